@@ -1,0 +1,59 @@
+use super::GameError;
+use std::{fmt, str::FromStr};
+
+/// A place on a board of up to 8x8: `a1` is top left, `c2` is column 3 of row 2.
+#[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord, Hash)]
+pub struct Cell(u8);
+
+impl Cell {
+    /// The cell at a column and row counted from 0, if both are below 8.
+    pub fn new(column: u8, row: u8) -> Option<Self> {
+        (column < 8 && row < 8).then(|| Self(row * 8 + column))
+    }
+
+    /// The column, from 0 at the left.
+    pub fn column(self) -> u8 {
+        self.0 % 8
+    }
+
+    /// The row, from 0 at the top.
+    pub fn row(self) -> u8 {
+        self.0 / 8
+    }
+
+    /// The cell's bit in a bitboard. Rows are 8 bits apart on boards of every size.
+    pub(crate) fn bit(self) -> u64 {
+        1 << self.0
+    }
+
+    /// The cells of a bitboard, in reading order.
+    pub(crate) fn each(mut bits: u64) -> impl Iterator<Item = Self> {
+        std::iter::from_fn(move || {
+            let cell = (bits != 0).then(|| Self(bits.trailing_zeros() as u8));
+            bits &= bits.wrapping_sub(1);
+            cell
+        })
+    }
+}
+
+impl FromStr for Cell {
+    type Err = GameError;
+
+    fn from_str(text: &str) -> Result<Self, GameError> {
+        let not_a_cell = || GameError::NotACell(text.into());
+        let (letter, digits) = text.split_at_checked(1).ok_or_else(not_a_cell)?;
+        let letter = letter.as_bytes()[0].to_ascii_lowercase();
+        if !letter.is_ascii_lowercase() || !digits.starts_with(|c: char| c.is_ascii_digit()) {
+            return Err(not_a_cell());
+        }
+        let row: u8 = digits.parse().map_err(|_| not_a_cell())?;
+        Self::new(letter - b'a', row.wrapping_sub(1))
+            .ok_or_else(|| GameError::OffEveryBoard(text.into()))
+    }
+}
+
+impl fmt::Display for Cell {
+    fn fmt(&self, f: &mut fmt::Formatter) -> fmt::Result {
+        write!(f, "{}{}", char::from(b'a' + self.column()), self.row() + 1)
+    }
+}

@@ -1,0 +1,116 @@
+use super::GameError;
+use std::{fmt, str::FromStr};
+
+/// Where a gust carries the seeds. North is towards row 1.
+#[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord, Hash)]
+#[allow(missing_docs)]
+pub enum Direction {
+    N,
+    NE,
+    E,
+    SE,
+    S,
+    SW,
+    W,
+    NW,
+}
+
+/// The short name, the long name, and the step in columns and rows.
+const COMPASS: [(&str, &str, i8, i8); 8] = [
+    ("n", "north", 0, -1),
+    ("ne", "northeast", 1, -1),
+    ("e", "east", 1, 0),
+    ("se", "southeast", 1, 1),
+    ("s", "south", 0, 1),
+    ("sw", "southwest", -1, 1),
+    ("w", "west", -1, 0),
+    ("nw", "northwest", -1, -1),
+];
+
+impl Direction {
+    /// All eight, clockwise from north.
+    pub const ALL: [Self; 8] =
+        [Self::N, Self::NE, Self::E, Self::SE, Self::S, Self::SW, Self::W, Self::NW];
+
+    /// One step this way, in columns and rows.
+    pub(crate) const fn step(self) -> (i8, i8) {
+        let (_, _, columns, rows) = COMPASS[self as usize];
+        (columns, rows)
+    }
+
+    /// The direction's bit in a set of directions.
+    pub(crate) const fn bit(self) -> u8 {
+        1 << self as u8
+    }
+
+    /// Every cell of an 8x8 bitboard that lies this way from one of `flowers`.
+    pub(crate) const fn reach(self, flowers: u64) -> u64 {
+        const FIRST_COLUMN: u64 = 0x0101_0101_0101_0101;
+        let (columns, rows) = self.step();
+        let turn = (rows * 8 + columns) as u32 % 64;
+        // The cells that a step can arrive at without wrapping round an edge.
+        let inside = match columns {
+            1 => !FIRST_COLUMN,
+            -1 => !(FIRST_COLUMN << 7),
+            _ => !0,
+        } & match rows {
+            1 => !0 << 8,
+            -1 => !0 >> 8,
+            _ => !0,
+        };
+        let inside_2 = inside & inside.rotate_left(turn);
+        let inside_4 = inside_2 & inside_2.rotate_left(turn * 2);
+        let mut seeds = flowers.rotate_left(turn) & inside;
+        seeds |= seeds.rotate_left(turn) & inside;
+        seeds |= seeds.rotate_left(turn * 2) & inside_2;
+        seeds | seeds.rotate_left(turn * 4) & inside_4
+    }
+}
+
+impl FromStr for Direction {
+    type Err = GameError;
+
+    fn from_str(text: &str) -> Result<Self, GameError> {
+        let word = text.to_ascii_lowercase().replace(['-', '_', ' '], "");
+        let is_named = |direction: &Self| {
+            let (short, long, ..) = COMPASS[*direction as usize];
+            word == short || word == long || (short.len() == 1 && word == long[..2])
+        };
+        Self::ALL.into_iter().find(is_named).ok_or_else(|| GameError::NotADirection(text.into()))
+    }
+}
+
+impl fmt::Display for Direction {
+    fn fmt(&self, f: &mut fmt::Formatter) -> fmt::Result {
+        f.write_str(COMPASS[*self as usize].0)
+    }
+}
+
+#[cfg(test)]
+mod tests {
+    use super::*;
+    use crate::dandelions::Cell;
+
+    #[test]
+    fn reach_is_the_walk_to_the_edge() {
+        for start in Cell::each(!0) {
+            for direction in Direction::ALL {
+                let (columns, rows) = direction.step();
+                let next = |cell: &Cell| {
+                    let column = cell.column().checked_add_signed(columns)?;
+                    Cell::new(column, cell.row().checked_add_signed(rows)?)
+                };
+                let walked: u64 = std::iter::successors(next(&start), next).map(Cell::bit).sum();
+                assert_eq!(direction.reach(start.bit()), walked, "{start} {direction}");
+            }
+        }
+    }
+
+    #[test]
+    fn every_spelling_is_read() {
+        for (text, name) in [("North", "n"), ("north-east", "ne"), ("EA", "e"), ("so", "s")] {
+            assert_eq!(text.parse::<Direction>().unwrap().to_string(), name);
+        }
+        assert!("up".parse::<Direction>().is_err());
+    }
+}

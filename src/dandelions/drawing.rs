@@ -1,0 +1,42 @@
+//! The plain drawings of a board and a compass.
+
+use super::{Cell, Direction, Position, Square};
+
+impl Square {
+    pub(crate) fn symbol(self) -> char {
+        match self {
+            Self::Empty => ' ',
+            Self::Seed => '.',
+            Self::Flower => '*',
+        }
+    }
+}
+
+/// The position as text: a string for each row, a character for each cell.
+pub fn rows(position: &Position) -> Vec<String> {
+    let symbol = |column, row| Some(position.square(Cell::new(column, row)?)?.symbol());
+    let row = |row| (0..position.size()).filter_map(|column| symbol(column, row)).collect();
+    (0..position.size()).map(row).collect()
+}
+
+/// Draws rows of symbols between rules, whether or not a game can reach them.
+pub fn board(rows: &[String]) -> String {
+    let rule = " -".repeat(rows.len());
+    let mut drawing = rule.clone();
+    for row in rows {
+        let cells: Vec<String> = row.chars().map(String::from).collect();
+        drawing += &format!("\n|{}|\n{rule}", cells.join(" "));
+    }
+    drawing
+}
+
+/// Draws three lines, with a stroke for each direction in `used`.
+pub fn compass(used: impl IntoIterator<Item = Direction>) -> String {
+    let mut lines = [[' '; 3], [' ', '+', ' '], [' '; 3]];
+    for direction in used {
+        let (columns, rows) = direction.step();
+        lines[(rows + 1) as usize][(columns + 1) as usize] =
+            ['|', '/', '-', '\\'][direction as usize % 4];
+    }
+    lines.map(|line| String::from_iter(line).trim_end().to_owned()).join("\n")
+}

@@ -1,0 +1,55 @@
+use super::{GameError, Move, Position, Side};
+
+/// The player name that stands for a person at the keyboard.
+pub const HUMAN: &str = "human";
+
+/// A game in progress: who plays each side, and the moves so far.
+#[derive(Clone, Debug, PartialEq, Eq)]
+pub struct Game {
+    start: Position,
+    position: Position,
+    moves: Vec<Move>,
+    dandelions: String,
+    wind: String,
+}
+
+impl Game {
+    pub fn new(start: Position, dandelions: String, wind: String) -> Self {
+        Self { start, position: start, moves: Vec::new(), dandelions, wind }
+    }
+
+    pub fn position(&self) -> Position {
+        self.position
+    }
+
+    pub fn moves(&self) -> &[Move] {
+        &self.moves
+    }
+
+    /// The name of the strategy that plays `side`.
+    pub fn player(&self, side: Side) -> &str {
+        match side {
+            Side::Dandelions => &self.dandelions,
+            Side::Wind => &self.wind,
+        }
+    }
+
+    pub fn play(&mut self, choice: Move) -> Result<(), GameError> {
+        self.position = self.position.play(choice)?;
+        self.moves.push(choice);
+        Ok(())
+    }
+
+    /// Each move so far, with the position that it was made in.
+    pub fn history(&self) -> impl Iterator<Item = (Position, Move)> {
+        self.moves.iter().scan(self.start, |position, &choice| {
+            Some((std::mem::replace(position, position.after(choice)), choice))
+        })
+    }
+
+    /// The bitboard of the cells that the latest gust seeded.
+    pub fn last_seeded(&self) -> u64 {
+        let gust = self.history().filter(|(_, choice)| matches!(choice, Move::Blow(_))).last();
+        gust.map_or(0, |(before, choice)| before.empty & !before.after(choice).empty)
+    }
+}

@@ -1,0 +1,50 @@
+use super::{Cell, Direction, GameError};
+use std::{fmt, str::FromStr};
+
+/// One of the two players.
+#[derive(Clone, Copy, Debug, PartialEq, Eq, Hash)]
+pub enum Side {
+    /// Plants flowers, and wins by covering the board.
+    Dandelions,
+    /// Blows seeds, and wins if a cell is empty after the seventh gust.
+    Wind,
+}
+
+impl fmt::Display for Side {
+    fn fmt(&self, f: &mut fmt::Formatter) -> fmt::Result {
+        f.write_str(match self {
+            Self::Dandelions => "dandelions",
+            Self::Wind => "wind",
+        })
+    }
+}
+
+/// What a side does on its turn.
+#[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord, Hash)]
+pub enum Move {
+    /// The dandelions' move.
+    Plant(Cell),
+    /// The wind's move.
+    Blow(Direction),
+}
+
+impl FromStr for Move {
+    type Err = GameError;
+
+    fn from_str(text: &str) -> Result<Self, GameError> {
+        if text.contains(|c: char| c.is_ascii_digit()) {
+            text.parse().map(Self::Plant)
+        } else {
+            text.parse().map(Self::Blow)
+        }
+    }
+}
+
+impl fmt::Display for Move {
+    fn fmt(&self, f: &mut fmt::Formatter) -> fmt::Result {
+        match self {
+            Self::Plant(cell) => cell.fmt(f),
+            Self::Blow(direction) => direction.fmt(f),
+        }
+    }
+}
