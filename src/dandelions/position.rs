@@ -21,6 +21,8 @@ pub struct Position {
     /// Directions that the wind has used.
     pub(super) used: u8,
     size: u8,
+    /// Moves so far. Counting bits instead is slow on processors with no instruction for it.
+    made: u8,
 }
 
 impl Default for Position {
@@ -40,7 +42,7 @@ impl Position {
     }
 
     fn blank(size: u8) -> Self {
-        Self { flowers: 0, empty: board(size), used: 0, size }
+        Self { flowers: 0, empty: board(size), used: 0, size, made: 0 }
     }
 
     /// Cells along one side.
@@ -70,7 +72,7 @@ impl Position {
 
     /// Whose move it is, or would be if the game were not over.
     pub fn side(&self) -> Side {
-        if self.flowers.count_ones() > self.gusts() { Side::Wind } else { Side::Dandelions }
+        if self.made % 2 == 1 { Side::Wind } else { Side::Dandelions }
     }
 
     /// Who has won, if the game is over.
@@ -94,6 +96,7 @@ impl Position {
     }
 
     /// The position after a move, or the rule that it breaks.
+    #[inline]
     pub fn play(&self, choice: Move) -> Result<Self, GameError> {
         if let Some(winner) = self.winner() {
             return Err(GameError::Over(winner));
@@ -116,6 +119,7 @@ impl Position {
     }
 
     /// The position after a move that is known to be legal.
+    #[inline]
     pub(super) fn after(mut self, choice: Move) -> Self {
         match choice {
             Move::Plant(cell) => {
@@ -127,12 +131,13 @@ impl Position {
                 self.empty &= !direction.reach(self.flowers);
             }
         }
+        self.made += 1;
         self
     }
 
     /// How many turns are complete.
     pub(crate) fn gusts(&self) -> u32 {
-        self.used.count_ones()
+        u32::from(self.made / 2)
     }
 
     /// The bitboard of every cell.
