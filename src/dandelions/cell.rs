@@ -21,6 +21,11 @@ impl Cell {
         self.0 / 8
     }
 
+    /// The cell's place in a table of all 64.
+    pub(crate) fn index(self) -> usize {
+        usize::from(self.0 % 64)
+    }
+
     /// The cell's bit in a bitboard. Rows are 8 bits apart on boards of every size.
     pub(crate) fn bit(self) -> u64 {
         1 << self.0

@@ -43,6 +43,15 @@ impl Direction {
         1 << self as u8
     }
 
+    /// The directions of a set, clockwise from north.
+    pub(crate) fn each(mut bits: u8) -> impl Iterator<Item = Self> {
+        std::iter::from_fn(move || {
+            let direction = Self::ALL.get(bits.trailing_zeros() as usize).copied();
+            bits &= bits.wrapping_sub(1);
+            direction
+        })
+    }
+
     /// Every cell of an 8x8 bitboard that lies this way from one of `flowers`.
     pub(crate) const fn reach(self, flowers: u64) -> u64 {
         const FIRST_COLUMN: u64 = 0x0101_0101_0101_0101;

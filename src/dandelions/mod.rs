@@ -5,14 +5,24 @@ mod direction;
 pub mod drawing;
 mod error;
 mod game;
+mod greedy;
 mod moves;
 mod position;
+mod puzzle;
+mod solver;
 mod strategy;
+#[cfg(test)]
+mod testing;
+mod watch;
 
 pub use cell::Cell;
 pub use direction::Direction;
 pub use error::GameError;
 pub use game::{Game, HUMAN};
+pub use greedy::Greedy;
 pub use moves::{Move, Side};
 pub use position::{Position, Square};
+pub use puzzle::puzzle;
+pub use solver::{Choice, Solution, best_move, solve};
 pub use strategy::{Fixed, Random, Strategy, checked, play};
+pub use watch::{Cancelled, Watch};

@@ -10,6 +10,15 @@ pub enum Side {
     Wind,
 }
 
+impl Side {
+    pub(super) fn other(self) -> Self {
+        match self {
+            Self::Dandelions => Self::Wind,
+            Self::Wind => Self::Dandelions,
+        }
+    }
+}
+
 impl fmt::Display for Side {
     fn fmt(&self, f: &mut fmt::Formatter) -> fmt::Result {
         f.write_str(match self {
@@ -26,6 +35,11 @@ pub enum Move {
     Plant(Cell),
     /// The wind's move.
     Blow(Direction),
+}
+
+impl Move {
+    /// What a strategy answers if asked after the end, when `play` refuses every move.
+    pub(super) const NONE: Self = Self::Blow(Direction::N);
 }
 
 impl FromStr for Move {

@@ -1,0 +1,129 @@
+//! A bound on how many gaps the remaining flowers can close.
+
+use super::{Gaps, counts::Counts, gaps::RAYS};
+use crate::dandelions::{Cell, Direction};
+
+/// The row of `SOURCES` after those of the eight directions: planting on the gap itself.
+const ITSELF: usize = 8;
+
+/// For each direction and gap, 1 on every cell from which a flower seeds that gap.
+static SOURCES: [[Counts; 64]; 9] = {
+    let mut sources = [[Counts::ZERO; 64]; 9];
+    let mut i = 0;
+    while i < 9 * 64 {
+        let (way, gap) = (i / 64, i % 64);
+        let cells = if way == ITSELF { 1 << gap } else { RAYS[gap][(way + 4) % 8] };
+        sources[way][gap] = Counts::on(cells, 1);
+        i += 1;
+    }
+    sources
+};
+
+/// What the next flower can do from each cell.
+///
+/// A flower covers at most 22 cells with six gusts, so seven times that fits in a byte.
+pub(super) struct Prospects {
+    /// 0 where planting is sure to lose, and higher the more there is to spare.
+    margins: Counts,
+    /// How many gaps the flower closes, over all skips.
+    closed: Counts,
+}
+
+impl Prospects {
+    /// `None` if every flower loses. `board` is 255 on the board and 0 off it, and two to
+    /// six flowers are still to be planted: a search begins after a move, never before the first.
+    #[inline(always)]
+    pub fn new(gaps: &Gaps, board: &Counts) -> Option<Self> {
+        // Knowing the number of gusts lets the compiler keep their counts in registers.
+        match gaps.gusts_left() {
+            2 => Self::with_gusts::<2>(gaps, board),
+            3 => Self::with_gusts::<3>(gaps, board),
+            4 => Self::with_gusts::<4>(gaps, board),
+            5 => Self::with_gusts::<5>(gaps, board),
+            _ => Self::with_gusts::<6>(gaps, board),
+        }
+    }
+
+    #[inline(always)]
+    fn with_gusts<const GUSTS: usize>(gaps: &Gaps, board: &Counts) -> Option<Self> {
+        let (mut margins, mut closed) = (*board, Counts::ZERO);
+        for skipped in Direction::each(gaps.unused) {
+            let mut gusts = [skipped; GUSTS];
+            for (slot, gust) in gusts.iter_mut().zip(Direction::each(gaps.unused ^ skipped.bit())) {
+                *slot = gust;
+            }
+            let (mut next, mut by_gust) = (Counts::ZERO, [Counts::ZERO; GUSTS]);
+            for gap in Cell::each(gaps.skipping(skipped)) {
+                next = next + SOURCES[ITSELF][gap.index()];
+                for i in 0..GUSTS {
+                    by_gust[i] = by_gust[i] + SOURCES[gusts[i] as usize][gap.index()];
+                }
+            }
+            for seeded in &mut by_gust {
+                *seeded = seeded.zip(*board, u8::min);
+                next = next + *seeded;
+            }
+            let later = most_closed_later(next, by_gust);
+            let needed = gaps.skipping(skipped).count_ones() as u8;
+            margins = margins.zip(next, |m, now| m.min((now + later + 1).saturating_sub(needed)));
+            if margins == Counts::ZERO {
+                return None;
+            }
+            closed = closed + next;
+        }
+        Some(Self { margins, closed })
+    }
+
+    /// A guess at how good the position is for the dandelions.
+    #[inline(always)]
+    pub fn promise(&self) -> u32 {
+        self.margins.sum()
+    }
+
+    /// The cells that may win, those that close the most gaps first.
+    #[inline(always)]
+    pub fn cells(&self) -> Ranking {
+        let closed = self.closed.zip(self.margins, |n, margin| if margin == 0 { 0 } else { n });
+        let mut keys = [0; 64];
+        for (i, key) in keys.iter_mut().enumerate() {
+            *key = u16::from(closed.0[i]) << 8 | i as u16;
+        }
+        Ranking(keys)
+    }
+}
+
+/// The most gaps that the flowers after the next can close, if the wind always spends the
+/// gust whose loss hurts the best of them most. `closed` is what a flower closes with all gusts.
+#[inline(always)]
+fn most_closed_later<const GUSTS: usize>(mut closed: Counts, mut by_gust: [Counts; GUSTS]) -> u8 {
+    let mut total = 0;
+    for last in (1..GUSTS).rev() {
+        let (mut most, mut spent) = (u8::MAX, 0);
+        for (i, &seeded) in by_gust.iter().enumerate().take(last + 1) {
+            let without = (closed - seeded).max();
+            (most, spent) = if without < most { (without, i) } else { (most, spent) };
+        }
+        total += most;
+        closed = closed - by_gust[spent];
+        by_gust[spent] = by_gust[last];
+    }
+    total
+}
+
+/// Yields cells by falling score, and none that scores 0. A key is a score and then a cell.
+/// Picking the best each time beats sorting, because the first cell usually wins.
+pub(super) struct Ranking([u16; 64]);
+
+impl Iterator for Ranking {
+    type Item = Cell;
+
+    #[inline(always)]
+    fn next(&mut self) -> Option<Cell> {
+        let best = self.0.iter().fold(0, |best, &key| best.max(key));
+        for key in &mut self.0 {
+            *key = if *key == best { 0 } else { *key };
+        }
+        let [score, index] = best.to_be_bytes();
+        Cell::new(index % 8, index / 8).filter(|_| score > 0)
+    }
+}

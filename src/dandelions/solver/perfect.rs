@@ -1,0 +1,95 @@
+use super::search::{Stopped, spread};
+use super::{Limit, Search, Table, symmetry::alike};
+use crate::dandelions::{Cancelled, Move, Position, Watch, greedy::ranked, watch::Meter};
+use crate::dice::Dice;
+use std::sync::atomic::{AtomicU32, Ordering::Relaxed};
+use std::time::Duration;
+
+/// Boards up to this size are always searched to the end, whatever the budget.
+const ALWAYS_PROVED: u8 = 6;
+
+/// What a step of the search is taken to cost. Counting steps, and not reading the clock,
+/// makes a seed give the same game on any machine under any load.
+const STEP: Duration = Duration::from_micros(1);
+
+/// A move that the computer chose.
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+pub struct Choice {
+    /// The move.
+    pub choice: Move,
+    /// False for a guess: the budget ran out before a win was found or ruled out.
+    pub proved: bool,
+}
+
+/// A winning move if there is one, and otherwise the move that leaves the opponent the
+/// fewest winning replies. `dice` picks among equals, and `budget` only binds above 6x6.
+pub fn best_move(
+    position: &Position,
+    budget: Duration,
+    dice: &mut Dice,
+    watch: Watch,
+) -> Result<Choice, Cancelled> {
+    best_move_with(&Table::default(), position, budget, dice, watch)
+}
+
+/// `best_move`, with a table that outlives the move. It changes the speed, never the choice.
+pub fn best_move_with(
+    table: &Table,
+    position: &Position,
+    budget: Duration,
+    dice: &mut Dice,
+    watch: Watch,
+) -> Result<Choice, Cancelled> {
+    let moves: Vec<Move> = alike(position, ranked(position, dice)).iter().map(|g| g[0]).collect();
+    let meter = Meter::new(watch, 2 * moves.len() as u64);
+    // Where a budget runs out must not depend on what other games or threads have proved.
+    let (unlimited, private) = (position.size() <= ALWAYS_PROVED, Table::default());
+    let steps = u64::try_from(budget.as_nanos() / STEP.as_nanos()).unwrap_or(u64::MAX);
+    let new_search = || match unlimited {
+        true => Search::new(position, table, Limit::Never, watch),
+        false => Search::new(position, &private, Limit::Steps(steps), watch),
+    };
+
+    let mut search = new_search();
+    for &choice in &moves {
+        match search.wins(position, choice) {
+            Ok(false) => meter.advance(1),
+            won => return watch.check().map(|()| Choice { choice, proved: won.is_ok() }),
+        }
+    }
+
+    let fewest = AtomicU32::new(u32::MAX);
+    let count = |search: &mut Search, choice| {
+        let replies = winning_replies(search, &position.after(choice), &fewest);
+        replies.inspect(|_| meter.advance(1)).unwrap_or(u32::MAX)
+    };
+    let replies = match unlimited {
+        true => spread(position, &moves, |&choice| count(&mut new_search(), choice)),
+        false => moves.iter().map(|&choice| count(&mut search, choice)).collect(),
+    };
+    watch.check()?;
+    let best = moves.iter().zip(replies).min_by_key(|&(_, replies)| replies);
+    Ok(Choice { choice: best.map_or(Move::NONE, |(&choice, _)| choice), proved: true })
+}
+
+/// How many moves win, or any number above `fewest` once it is clear that more than that do.
+/// Ties are counted in full, so the order in which threads lower `fewest` does not matter.
+fn winning_replies(
+    search: &mut Search,
+    position: &Position,
+    fewest: &AtomicU32,
+) -> Result<u32, Stopped> {
+    if position.winner().is_some() {
+        // Losing on the spot leaves no replies, but also no room for a mistake.
+        return Ok(u32::MAX);
+    }
+    let mut count = 0;
+    for reply in ranked(position, &mut Dice::new(0)) {
+        count += u32::from(search.wins(position, reply)?);
+        if count > fewest.load(Relaxed) {
+            break;
+        }
+    }
+    fewest.fetch_min(count, Relaxed);
+    Ok(count)
+}

@@ -1,0 +1,177 @@
+use super::{cpu::Build, *};
+use crate::dandelions::{Cell, Direction, Move, Position, Side, Watch, puzzle, testing::*};
+use crate::dice::Dice;
+use proptest::{prelude::*, test_runner::RngSeed};
+use std::sync::atomic::{AtomicBool, Ordering::Relaxed};
+use std::time::Duration;
+
+fn solved(position: &Position) -> Solution {
+    solve(position, None, UNWATCHED).unwrap()
+}
+
+fn best(position: &Position, budget: Duration, seed: u64) -> Choice {
+    best_move(position, budget, &mut Dice::new(seed), UNWATCHED).unwrap()
+}
+
+/// Checks `solve`, and the portable build of the search, which `solve` may not have used.
+fn assert_wins(position: &Position, moves: Vec<Move>) {
+    let table = Table::default();
+    let mut search = Search::new(position, &table, Limit::Never, UNWATCHED);
+    search.build = Build::PORTABLE;
+    let portable = position.legal().filter(|&choice| search.wins(position, choice).unwrap());
+    assert_eq!(portable.collect::<Vec<_>>(), moves, "{position:?}");
+    let winner = if moves.is_empty() { position.side().other() } else { position.side() };
+    assert_eq!(solved(position), Solution { winner: Some(winner), moves, undecided: vec![] });
+}
+
+fn assert_rows(size: u8, rows: &str) {
+    for row in rows.lines() {
+        let columns: Vec<&str> = row.split('\t').collect();
+        let position = position(size, columns[0]);
+        assert_wins(&position, moves(columns[2]));
+        assert_eq!(solved(&position).winner.unwrap().to_string(), columns[1], "{row}");
+    }
+}
+
+#[test]
+fn agrees_with_the_known_5x5_positions() {
+    assert_rows(5, include_str!("../../../tests/data/positions-5x5.tsv"));
+}
+
+#[test]
+fn agrees_with_the_known_6x6_positions() {
+    assert_rows(6, include_str!("../../../tests/data/positions-6x6.tsv"));
+}
+
+#[test]
+fn the_dandelions_win_every_opening_up_to_5x5_and_none_on_8x8() {
+    for size in 3..=5 {
+        let start = position(size, "");
+        assert_wins(&start, start.legal().collect());
+    }
+    assert_eq!(solved(&position(8, "")).winner, Some(Side::Wind));
+}
+
+#[test]
+fn a_finished_game_has_a_winner_and_no_moves() {
+    for (size, game, winner) in [
+        (3, "a1 n a2 w a3 e", Side::Dandelions),
+        (8, "a1 n a2 ne a3 e a4 se a5 s a6 sw a7 w", Side::Wind),
+    ] {
+        let solution = Solution { winner: Some(winner), moves: vec![], undecided: vec![] };
+        assert_eq!(solved(&position(size, game)), solution);
+    }
+}
+
+#[test]
+fn running_out_of_time_proves_nothing() {
+    let start = position(6, "");
+    let solution = Solution { winner: None, moves: vec![], undecided: start.legal().collect() };
+    assert_eq!(solve(&start, Some(Duration::ZERO), UNWATCHED).unwrap(), solution);
+    let start = position(3, "");
+    assert_eq!(solve(&start, Some(Duration::MAX), UNWATCHED).unwrap(), solved(&start));
+}
+
+#[test]
+fn cancelling_stops_a_search_before_or_during_it() {
+    let start = position(7, "");
+    assert!(solve(&start, None, CANCELLED).is_err());
+    assert!(best_move(&start, Duration::MAX, &mut Dice::new(0), CANCELLED).is_err());
+
+    let cancel = AtomicBool::new(false);
+    let progress = |done, total| cancel.store(done <= total, Relaxed);
+    let watch = Watch { cancel: &cancel, progress: &progress };
+    assert!(best_move(&start, Duration::MAX, &mut Dice::new(0), watch).is_err());
+}
+
+#[test]
+fn only_large_boards_keep_to_the_budget() {
+    let start = position(7, "");
+    let guess = best(&start, Duration::from_millis(1), 0);
+    assert!(!guess.proved && start.play(guess.choice).is_ok());
+    assert!(best(&position(6, "c3 n d4 s"), Duration::ZERO, 0).proved);
+}
+
+#[test]
+fn the_choice_is_the_same_on_any_number_of_threads() {
+    for (size, game) in [(5, "c3"), (5, "c3 n b2"), (6, "a1 n a2 w"), (7, "d4 ne"), (8, "a1 n")] {
+        let choose = || best(&position(size, game), Duration::from_millis(5), 7);
+        assert_eq!(on_threads(1, choose), on_threads(5, choose), "{game}");
+    }
+}
+
+/// The move as it appears in a mirror along the top edge, or along the diagonal from a1.
+fn mirrored(choice: Move, size: u8, diagonal: bool) -> Move {
+    match choice {
+        Move::Plant(c) if diagonal => Move::Plant(Cell::new(c.row(), c.column()).unwrap()),
+        Move::Plant(c) => Move::Plant(Cell::new(c.column(), size - 1 - c.row()).unwrap()),
+        Move::Blow(gust) => {
+            let (x, y) = gust.step();
+            let image = if diagonal { (y, x) } else { (x, -y) };
+            Move::Blow(Direction::ALL.into_iter().find(|d| d.step() == image).unwrap())
+        }
+    }
+}
+
+#[test]
+fn all_images_of_a_game_have_one_key() {
+    for size in 4..=8 {
+        let key = |game: &[Move]| {
+            Gaps::new(&game.iter().fold(position(size, ""), |at, &m| at.after(m))).canonical()
+        };
+        let mut game = moves("b1 sw c3 e a1");
+        let first = key(&game);
+        for step in 0..8 {
+            game = game.into_iter().map(|m| mirrored(m, size, step % 2 == 0)).collect();
+            assert_eq!(key(&game), first);
+        }
+        assert_ne!(key(&moves("b1 sw c3 n a1")), first);
+    }
+}
+
+proptest! {
+    #![proptest_config(ProptestConfig {
+        cases: 96,
+        rng_seed: RngSeed::Fixed(0),
+        failure_persistence: None,
+        ..ProptestConfig::default()
+    })]
+
+    #[test]
+    fn agrees_with_a_plain_search_on_small_boards(size in 3..=4u8, extra in 0..6u32, seed: u64) {
+        let position = sample(size, if size == 3 { 2 } else { 5 } + extra, seed);
+        assert_wins(&position, plain_wins(&position));
+    }
+
+    #[test]
+    fn agrees_with_a_plain_search_late_on(size in 3..=8u8, length in 8..14u32, seed: u64) {
+        let position = sample(size, length, seed);
+        assert_wins(&position, plain_wins(&position));
+    }
+
+    /// A bound that is a little too tight shows first where only one move wins.
+    #[test]
+    fn agrees_with_a_plain_search_on_close_games(size in 3..=7u8, seed: u64) {
+        let start = position(size, "");
+        let game = puzzle(start, &mut Dice::new(seed), UNWATCHED).unwrap().unwrap();
+        let position = game.into_iter().fold(start, Position::after);
+        assert_wins(&position, plain_wins(&position));
+    }
+
+    #[test]
+    fn perfect_wins_or_leaves_the_fewest_replies(size in 3..=8u8, length in 5..14u32, seed: u64) {
+        let position = sample(size, length, seed);
+        let Choice { choice, proved } = best(&position, Duration::MAX, seed);
+        prop_assert!(proved);
+        let wins = solved(&position).moves;
+        if wins.is_empty() {
+            let replies = |choice| match position.play(choice).unwrap() {
+                next if next.winner().is_some() => usize::MAX,
+                next => solved(&next).moves.len(),
+            };
+            prop_assert_eq!(Some(replies(choice)), position.legal().map(replies).min());
+        } else {
+            prop_assert!(wins.contains(&choice));
+        }
+    }
+}
