@@ -41,12 +41,28 @@ impl Strategy for Random {
     }
 
     fn choose(&mut self, position: &Position, dice: &mut Dice) -> Move {
-        let nth = dice.below(position.legal().count() as u64) as usize;
-        position.legal().nth(nth).unwrap_or(Move::Blow(Direction::N))
+        // The same move as `legal().nth(..)`, but with no branch that depends on the roll:
+        // step past each place at or before the choice that is already taken.
+        let step_past = |nth: u8, taken: u8| nth + u8::from(taken <= nth);
+        let (size, turns) = (position.size(), position.gusts() as u8);
+        let choice = match position.side() {
+            Side::Dandelions => {
+                let taken = Cell::each(position.flowers).map(|c| c.row() * size + c.column());
+                let nth = taken.fold(dice.below((size * size - turns).into()) as u8, step_past);
+                Cell::new(nth % size, nth / size).map(Move::Plant)
+            }
+            Side::Wind => {
+                let taken = Direction::each(position.used).map(|direction| direction as u8);
+                let nth = taken.fold(dice.below((8 - turns).into()) as u8, step_past);
+                Direction::ALL.get(usize::from(nth)).copied().map(Move::Blow)
+            }
+        };
+        choice.unwrap_or(Move::NONE)
     }
 }
 
 /// The position after the move that `strategy` chose, or an error that names the strategy.
+#[inline]
 pub fn checked(position: &Position, strategy: &str, choice: Move) -> Result<Position, GameError> {
     position.play(choice).map_err(|reason| GameError::Strategy {
         strategy: strategy.into(),
@@ -72,5 +88,21 @@ pub fn play(
         };
         let choice = strategy.choose(&position, dice);
         position = checked(&position, strategy.name(), choice)?;
+    }
+}
+
+#[cfg(test)]
+mod tests {
+    use super::*;
+    use crate::dandelions::testing::sample;
+
+    #[test]
+    fn random_rolls_for_a_place_among_the_legal_moves() {
+        for seed in 0..1000 {
+            let position = sample(3 + (seed / 14 % 6) as u8, (seed % 14) as u32, seed);
+            let legal: Vec<Move> = position.legal().collect();
+            let nth = Dice::new(!seed).below(legal.len() as u64) as usize;
+            assert_eq!(Random.choose(&position, &mut Dice::new(!seed)), legal[nth]);
+        }
     }
 }
