@@ -1,6 +1,7 @@
 //! Dandelions, the pen-and-paper game by Ben Orlin.
 
 mod cell;
+mod computer;
 mod direction;
 pub mod drawing;
 mod error;
@@ -13,9 +14,11 @@ mod solver;
 mod strategy;
 #[cfg(test)]
 mod testing;
+mod tournament;
 mod watch;
 
 pub use cell::Cell;
+pub use computer::Computer;
 pub use direction::Direction;
 pub use error::GameError;
 pub use game::{Game, HUMAN};
@@ -25,4 +28,5 @@ pub use position::{Position, Square};
 pub use puzzle::puzzle;
 pub use solver::{Choice, Solution, best_move, solve};
 pub use strategy::{Fixed, Random, Strategy, checked, play};
+pub use tournament::{Halt, Pairing, Score, game_dice, tournament, wilson};
 pub use watch::{Cancelled, Watch};

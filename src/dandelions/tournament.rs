@@ -1,0 +1,214 @@
+use super::{Cancelled, Computer, GameError, Position, Side, Watch, checked};
+use super::{solver::Table, watch::Meter};
+use crate::dice::{Dice, scramble};
+use rayon::prelude::*;
+use std::sync::atomic::{AtomicU64, Ordering::Relaxed};
+use std::time::Duration;
+
+/// A series of games between two built-in strategies.
+#[derive(Clone, Copy, Debug)]
+pub struct Pairing {
+    /// Where every game starts.
+    pub start: Position,
+    /// Who plants.
+    pub dandelions: Computer,
+    /// Who blows.
+    pub wind: Computer,
+    /// How many games to play.
+    pub games: u64,
+    /// Decides every game, through [`game_dice`].
+    pub seed: u64,
+    /// For each move of `Perfect`.
+    pub budget: Duration,
+}
+
+/// How a series went.
+#[derive(Clone, Copy, Debug, Default, PartialEq, Eq)]
+pub struct Score {
+    /// The wind won the other games.
+    pub dandelion_wins: u64,
+    /// How many moves of `Perfect` were guesses.
+    pub unproved_moves: u64,
+}
+
+/// Why a series was not finished.
+#[derive(Clone, Debug, PartialEq, Eq)]
+pub enum Halt {
+    /// The cancel flag was set.
+    Cancelled,
+    /// The illegal move of the earliest game that had one.
+    Illegal(GameError),
+}
+
+impl From<Cancelled> for Halt {
+    fn from(_: Cancelled) -> Self {
+        Self::Cancelled
+    }
+}
+
+/// Plays a series on all cores. The result does not depend on how many there are.
+pub fn tournament(pairing: &Pairing, watch: Watch) -> Result<Score, Halt> {
+    let slow = [pairing.dandelions, pairing.wind].contains(&Computer::Perfect);
+    let batch = if slow { 1 } else { 256 };
+    let (table, meter) = (Table::default(), Meter::new(watch, pairing.games));
+    // Batches are taken in order, so when a game halts, all earlier ones are under way.
+    let unplayed = AtomicU64::new(0);
+    let take_batch = || {
+        let end = |first: u64| first.saturating_add(batch).min(pairing.games);
+        let first = unplayed.update(Relaxed, Relaxed, end);
+        (first < pairing.games).then(|| first..end(first))
+    };
+    let work = |_| {
+        let mut score = Score::default();
+        while let Some(games) = take_batch() {
+            for game in games.clone() {
+                if let Err(halt) = pairing.play(game, &table, watch.quiet(), &mut score) {
+                    unplayed.store(pairing.games, Relaxed);
+                    return Err((game, halt));
+                }
+            }
+            meter.advance(games.end - games.start);
+        }
+        Ok(score)
+    };
+    let mut shares: Vec<_> = (0..rayon::current_num_threads()).into_par_iter().map(work).collect();
+
+    shares.sort_by_key(|share| share.as_ref().err().map(|&(game, _)| game));
+    shares.into_iter().try_fold(Score::default(), |total, share| {
+        let share = share.map_err(|(_, halt)| halt)?;
+        Ok(Score {
+            dandelion_wins: total.dandelion_wins + share.dandelion_wins,
+            unproved_moves: total.unproved_moves + share.unproved_moves,
+        })
+    })
+}
+
+impl Pairing {
+    fn play(&self, game: u64, table: &Table, watch: Watch, score: &mut Score) -> Result<(), Halt> {
+        watch.check()?;
+        let (mut position, mut dice) = (self.start, game_dice(self.seed, game));
+        while position.winner().is_none() {
+            let player = match position.side() {
+                Side::Dandelions => self.dandelions,
+                Side::Wind => self.wind,
+            };
+            let chosen = player.choose_with(table, &position, self.budget, &mut dice, watch)?;
+            score.unproved_moves += u64::from(!chosen.proved);
+            checked(&position, player.name(), chosen.choice).map_err(Halt::Illegal)?;
+            // Making the move again is faster than copying it out of that `Result`.
+            position = position.after(chosen.choice);
+        }
+        score.dandelion_wins += u64::from(position.winner() == Some(Side::Dandelions));
+        Ok(())
+    }
+}
+
+/// The dice of one game of a series, counted from 0. No game's rolls depend on another's.
+pub fn game_dice(seed: u64, game: u64) -> Dice {
+    Dice::new(scramble(Dice::new(seed).roll() ^ game))
+}
+
+/// Wilson's 95% interval for the chance of a win; from 0 to 1 if there were no games.
+pub fn wilson(wins: u64, games: u64) -> (f64, f64) {
+    const Z: f64 = 1.959_963_984_540_054;
+    // Taking the upper end from the losses makes it exactly 1 when there are none.
+    let lower = |wins: u64| {
+        if wins == 0 {
+            return 0.0;
+        }
+        let (wins, losses, games) = (wins as f64, (games - wins) as f64, games as f64);
+        let spread = Z * (wins * losses / games + Z * Z / 4.0).sqrt();
+        (wins + Z * Z / 2.0 - spread) / (games + Z * Z)
+    };
+    (lower(wins.min(games)), 1.0 - lower(games.saturating_sub(wins)))
+}
+
+#[cfg(test)]
+mod tests {
+    use super::{Computer::*, *};
+    use crate::dandelions::{self, testing::*};
+    use std::sync::atomic::AtomicBool;
+
+    fn pairing(size: u8, dandelions: Computer, wind: Computer, games: u64) -> Pairing {
+        let (start, budget) = (position(size, ""), Duration::from_micros(500));
+        Pairing { start, dandelions, wind, games, seed: 3, budget }
+    }
+
+    fn score(pairing: Pairing) -> Score {
+        tournament(&pairing, UNWATCHED).unwrap()
+    }
+
+    #[test]
+    fn each_game_is_played_once_with_its_own_dice() {
+        let won = |&game: &u64| {
+            let (mut planter, mut blower) = (dandelions::Random, dandelions::Random);
+            let mut dice = game_dice(3, game);
+            let winner = dandelions::play(position(5, ""), &mut planter, &mut blower, &mut dice);
+            winner == Ok(Side::Dandelions)
+        };
+        for games in [0, 1, 1000] {
+            let wins = (0..games).filter(won).count() as u64;
+            assert_eq!(score(pairing(5, Random, Random, games)).dandelion_wins, wins);
+        }
+    }
+
+    #[test]
+    fn perfect_dandelions_always_win_5x5() {
+        for wind in [Fixed, Random, Greedy] {
+            let expected = Score { dandelion_wins: 20, unproved_moves: 0 };
+            assert_eq!(score(pairing(5, Perfect, wind, 20)), expected);
+        }
+    }
+
+    #[test]
+    fn greedy_beats_random_on_either_side() {
+        let wins = |dandelions, wind| score(pairing(5, dandelions, wind, 500)).dandelion_wins;
+        assert!(wins(Random, Greedy) < wins(Random, Random));
+        assert!(wins(Random, Random) < wins(Greedy, Random));
+    }
+
+    #[test]
+    fn guesses_are_counted() {
+        assert!(score(pairing(7, Perfect, Random, 2)).unproved_moves > 0);
+    }
+
+    #[test]
+    fn the_number_of_threads_changes_nothing() {
+        let clash = Pairing { start: position(4, "d4 se"), ..pairing(4, Greedy, Fixed, 2000) };
+        assert!(matches!(tournament(&clash, UNWATCHED), Err(Halt::Illegal(_))));
+        for pairing in [
+            pairing(5, Random, Random, 3000),
+            pairing(4, Random, Perfect, 12),
+            pairing(7, Perfect, Perfect, 6),
+            pairing(3, Fixed, Random, 3000),
+            clash,
+        ] {
+            let run = || tournament(&pairing, UNWATCHED);
+            assert_eq!(on_threads(1, run), on_threads(5, run), "{pairing:?}");
+        }
+    }
+
+    #[test]
+    fn an_endless_series_reports_progress_and_can_be_cancelled() {
+        let cancel = AtomicBool::new(false);
+        let progress = |done, total| {
+            assert!(done > 0 && total == u64::MAX);
+            cancel.store(true, Relaxed);
+        };
+        let watch = Watch { cancel: &cancel, progress: &progress };
+        assert_eq!(tournament(&pairing(5, Random, Random, u64::MAX), watch), Err(Halt::Cancelled));
+    }
+
+    #[test]
+    fn wilson_gives_the_textbook_intervals() {
+        let rounded = |wins, games| {
+            let (low, high) = wilson(wins, games);
+            format!("{low:.4} {high:.4}")
+        };
+        assert_eq!(rounded(50, 100), "0.4038 0.5962");
+        assert_eq!(rounded(0, 10), "0.0000 0.2775");
+        assert_eq!(rounded(10, 10), "0.7225 1.0000");
+        assert_eq!(wilson(0, 0), (0.0, 1.0));
+        assert_eq!(wilson(11, 10), wilson(10, 10));
+    }
+}
