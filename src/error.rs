@@ -1,0 +1,150 @@
+//! The error that reaches a person: what went wrong, where, and what to do.
+
+use crate::source::{Source, Span};
+use std::{fmt, rc::Rc};
+
+pub type Result<T, E = Error> = std::result::Result<T, E>;
+
+/// Boxed, so that the evaluator's results stay small.
+#[derive(Clone, Debug)]
+pub struct Error(Box<Details>);
+
+#[derive(Clone, Debug)]
+pub struct Details {
+    pub kind: Kind,
+    pub message: String,
+    pub help: Option<String>,
+    /// Where it happened, once that is known.
+    pub span: Option<Span>,
+    /// What `span` points into; set as the error leaves the script or procedure.
+    pub source: Option<Rc<Source>>,
+    /// The calls that led there, innermost first.
+    pub calls: Vec<Caller>,
+}
+
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+pub enum Kind {
+    /// A command or assertion failed. Only this kind can be caught.
+    Failure,
+    Syntax,
+    /// A syntax error that more lines could mend.
+    Unfinished,
+    Interrupted,
+    /// The reader of standard output has gone.
+    OutputClosed,
+    Exit(u8),
+}
+
+/// One step in a chain of calls.
+#[derive(Clone, Debug)]
+pub struct Caller {
+    pub callee: String,
+    pub span: Span,
+    pub source: Option<Rc<Source>>,
+}
+
+impl Error {
+    #[cold]
+    pub fn new(message: impl fmt::Display) -> Self {
+        Self::of_kind(Kind::Failure, message)
+    }
+
+    #[cold]
+    pub fn of_kind(kind: Kind, message: impl fmt::Display) -> Self {
+        let message = message.to_string();
+        Self(Box::new(Details {
+            kind,
+            message,
+            help: None,
+            span: None,
+            source: None,
+            calls: vec![],
+        }))
+    }
+
+    pub fn interrupted() -> Self {
+        Self::of_kind(Kind::Interrupted, "interrupted")
+    }
+
+    /// Says what to do, unless the error already does.
+    pub fn help(self, help: impl Into<String>) -> Self {
+        self.maybe_help(Some(help.into()))
+    }
+
+    pub fn maybe_help(mut self, help: Option<String>) -> Self {
+        self.0.help = self.0.help.take().or(help);
+        self
+    }
+
+    /// Puts what was being attempted in front of the message.
+    pub fn context(mut self, attempt: impl fmt::Display) -> Self {
+        let attempt = format!("{attempt}: ");
+        // Recursion would say it again at every level.
+        if self.kind == Kind::Failure && !self.message.contains(&attempt) {
+            self.0.message.insert_str(0, &attempt);
+        }
+        self
+    }
+
+    /// Says where it happened, unless a more exact place is known.
+    pub fn at(mut self, span: Span) -> Self {
+        self.0.span.get_or_insert(span);
+        self
+    }
+
+    /// Says which source the spans that were added since the last call of this belong to.
+    pub fn within(mut self, source: &Rc<Source>) -> Self {
+        if self.span.is_some() {
+            self.0.source.get_or_insert_with(|| source.clone());
+        }
+        if let Some(caller) = self.0.calls.last_mut() {
+            caller.source.get_or_insert_with(|| source.clone());
+        }
+        self
+    }
+
+    /// Points at the call of `callee`: as the place itself, or as a step on the way to it.
+    pub fn leaving(mut self, callee: &str, span: Span) -> Self {
+        if self.source.is_some() {
+            self.0.calls.push(Caller { callee: callee.into(), span, source: None });
+        }
+        self.at(span)
+    }
+
+    /// Whether more lines could mend `source`, as opposed to a script that it ran.
+    pub fn awaits_more_of(&self, source: &Rc<Source>) -> bool {
+        self.kind == Kind::Unfinished
+            && self.source.as_ref().is_some_and(|own| Rc::ptr_eq(own, source))
+    }
+
+    /// The exit status that this error ends the program with.
+    pub fn status(&self) -> u8 {
+        match self.kind {
+            Kind::Failure => 1,
+            Kind::Syntax | Kind::Unfinished => 2,
+            Kind::Interrupted => 130,
+            Kind::OutputClosed => 0,
+            Kind::Exit(status) => status,
+        }
+    }
+
+    /// Whether this is a way of ending rather than something to report.
+    pub fn is_quiet(&self) -> bool {
+        matches!(self.kind, Kind::Exit(_) | Kind::OutputClosed)
+    }
+}
+
+impl std::ops::Deref for Error {
+    type Target = Details;
+
+    fn deref(&self) -> &Details {
+        &self.0
+    }
+}
+
+/// The domains' own errors are whole sentences already.
+impl<E: std::error::Error> From<E> for Error {
+    fn from(error: E) -> Self {
+        Self::new(error)
+    }
+}

@@ -1,0 +1,35 @@
+//! Bounds that turn runaway input into a quick, clear error. `docs/limits.md` lists them.
+
+const MIB: usize = 1 << 20;
+
+/// Brackets and blocks inside one another in source, and lists and records in a value.
+pub const NESTING: usize = 100;
+/// Procedures calling procedures.
+pub const CALLS: usize = 10_000;
+/// Bytes in one text value.
+pub const TEXT: usize = 256 * MIB;
+/// Values in one list.
+pub const LIST: usize = 10_000_000;
+/// What a list or record may weigh in all: 24 bytes a value, plus its text.
+pub const WEIGHT: usize = 1024 * MIB;
+/// Bytes in one line of a script.
+pub const LINE: usize = 16 * MIB;
+/// Bytes in one statement, with its blocks.
+pub const STATEMENT: usize = 64 * MIB;
+/// Bytes in a script, a file to import, or the unpacked contents of a workbook.
+pub const FILE: usize = 512 * MIB;
+/// Bytes in a TOML store.
+pub const STORE: usize = 1024 * MIB;
+/// Columns in an imported table of cars.
+pub const COLUMNS: usize = 1_000;
+/// Bytes in an inventory exported as repeated names.
+pub const REPEATED_NAMES: usize = 64 * MIB;
+/// Statements that `undo` can step back over.
+pub const UNDO_STEPS: usize = 1_000;
+/// Changed items and cars that those statements may hold; the latest is kept whatever its size.
+pub const UNDO_ENTRIES: usize = 1_000_000;
+
+/// A byte limit as people read it.
+pub fn size(bytes: usize) -> String {
+    format!("{} MiB", bytes / MIB)
+}

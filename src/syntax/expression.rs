@@ -1,0 +1,254 @@
+//! Operators and their operands.
+
+use super::ast::{Expr, ExprKind, Spanned, Variable};
+use super::parser::*;
+use crate::value::{Value, number, ops::Op};
+use nom::Parser as _;
+use nom::branch::alt;
+use nom::bytes::complete::{tag, take_till1, take_while_m_n, take_while1};
+use nom::character::complete::{char, satisfy};
+use nom::combinator::{not, opt, value};
+use nom::multi::many0_count;
+
+/// How tightly each operator binds, loosest first.
+#[derive(Clone, Copy, PartialEq, PartialOrd)]
+enum Level {
+    Or,
+    And,
+    Comparison,
+    Range,
+    Sum,
+    Product,
+    Operand,
+}
+
+/// The level of an operator, and of what stands on its right.
+fn levels(op: Op) -> (Level, Level) {
+    match op {
+        Op::Or => (Level::Or, Level::And),
+        Op::And => (Level::And, Level::Comparison),
+        Op::Range => (Level::Range, Level::Sum),
+        Op::Add | Op::Subtract => (Level::Sum, Level::Product),
+        Op::Multiply | Op::Divide | Op::Remainder => (Level::Product, Level::Operand),
+        _ => (Level::Comparison, Level::Range),
+    }
+}
+
+pub(super) fn operator(input: &str) -> Option<(&str, Op)> {
+    use Op::*;
+    let sign = |op: Op| value(op, tag(op.symbol()));
+    let signs: Parsed<Op> = alt((
+        alt([Equal, NotEqual, LessOrEqual, GreaterOrEqual, Less, Greater].map(sign)),
+        alt([Range, Add, Subtract, Multiply, Divide, Remainder].map(sign)),
+    ))
+    .parse(input);
+    let word = |op: Op| Some((keyword(input, op.symbol())?, op));
+    signs.ok().or_else(|| [Or, And, In, NotIn].into_iter().find_map(word))
+}
+
+/// What follows `12`, `1.5`, `$8,990.50` or a date such as `2026-01-15`.
+fn after_number(input: &str) -> Option<&str> {
+    let digit = |c: char| c.is_ascii_digit();
+    let digits = |count| take_while_m_n(count, count, digit);
+    let fraction = || opt((char('.'), take_while1(digit)));
+    let thousands = many0_count((char(','), digits(3), not(satisfy(digit))));
+    let number: Parsed<()> = alt((
+        value((), (digits(4), char('-'), digits(2), char('-'), digits(2), not(satisfy(digit)))),
+        value((), (opt(char('-')), char('$'), take_while1(digit), thousands, fraction())),
+        value((), (opt(char('-')), take_while1(digit), fraction())),
+    ))
+    .parse(input);
+    number.ok().map(|(rest, ())| rest).filter(|rest| !rest.starts_with(is_name_char))
+}
+
+impl Parser {
+    pub(super) fn expression(self, input: &str) -> Parsed<'_, Expr<'_>> {
+        self.binding(input, Level::Or)
+    }
+
+    /// An expression whose operators all bind at least as tightly as `loosest`.
+    fn binding(self, input: &str, loosest: Level) -> Parsed<'_, Expr<'_>> {
+        let (mut rest, mut left) = self.prefixed(input, loosest)?;
+        while let Some((_, op)) = self.next_operator(rest).filter(|o| levels(o.1).0 >= loosest) {
+            let (level, tighter) = levels(op);
+            let mut links = Vec::new();
+            while let Some((after, op)) =
+                self.next_operator(rest).filter(|o| levels(o.1).0 == level)
+            {
+                if matches!(level, Level::Comparison | Level::Range) && !links.is_empty() {
+                    let error = self.error(self.space(rest), "comparisons and ranges do not chain");
+                    return Err(error.help("join them with `and`: `1 < $n and $n < 5`").into());
+                }
+                let operand = blank_lines(after);
+                if operand.is_empty() {
+                    let message = format!("a value must follow this `{}`", op.symbol());
+                    return Err(self.unfinished(self.space(rest), &message).into());
+                }
+                let (after, right) = self.binding(operand, tighter)?;
+                links.push((op, right));
+                rest = after;
+            }
+            (rest, left) = self.spanned(input, rest, ExprKind::Chain(Box::new(left), links))?;
+        }
+        Ok((rest, left))
+    }
+
+    fn next_operator(self, input: &str) -> Option<(&str, Op)> {
+        let start = self.space(input);
+        let (rest, op) = operator(start)?;
+        // `[1 -2]` has two items.
+        let is_sign =
+            op == Op::Subtract && start.len() < input.len() && !rest.starts_with(is_space);
+        (!(self.in_list && is_sign)).then_some((rest, op))
+    }
+
+    fn prefixed(self, input: &str, loosest: Level) -> Parsed<'_, Expr<'_>> {
+        let inner = || self.nested(input).map(|Self { depth, .. }| Self { depth, ..self });
+        if let Some(rest) = keyword(input, "not") {
+            let level = if loosest > Level::Comparison { loosest } else { Level::Comparison };
+            let (rest, operand) = inner()?.binding(self.space(rest), level)?;
+            return self.spanned(input, rest, ExprKind::Not(Box::new(operand)));
+        }
+        if input.starts_with('-') && after_number(input).is_none() {
+            let (rest, operand) = inner()?.prefixed(self.space(&input[1..]), Level::Operand)?;
+            return self.spanned(input, rest, ExprKind::Negate(Box::new(operand)));
+        }
+        self.operand(input)
+    }
+
+    pub(super) fn operand(self, input: &str) -> Parsed<'_, Expr<'_>> {
+        let (rest, whole) = match input.as_bytes() {
+            [b'"' | b'\'', ..] => return self.string(input),
+            [b'(', ..] => self.parenthesised(input)?,
+            [b'[', ..] => self.list(input)?,
+            [b'{', ..] => self.record(input)?,
+            [b'$', b'(', ..] => self.parenthesised(&input[1..])?,
+            [b'$', ..] if input[1..].starts_with(starts_name) => return self.variable(input),
+            _ => return self.scalar(input),
+        };
+        match self.path(rest)? {
+            (_, path) if path.is_empty() => self.spanned(input, rest, whole.node),
+            (rest, path) => self.spanned(input, rest, ExprKind::Member(Box::new(whole), path)),
+        }
+    }
+
+    /// A number, a constant or a bare word.
+    fn scalar(self, input: &str) -> Parsed<'_, Expr<'_>> {
+        if let Some(rest) = after_number(input) {
+            let spelling = &input[..input.len() - rest.len()];
+            let is_date = spelling.matches('-').count() == 2;
+            if !is_date && number::parse(spelling).is_none() {
+                let error = self.error(input, "this number is too large or has too many digits");
+                return Err(error.help("numbers have 64 bits; for text, use quotes").into());
+            }
+            return self.spanned(input, rest, ExprKind::Literal(Value::from_word(spelling)));
+        }
+        let starts_word = |c: char| is_name_char(c) || !(c.is_ascii() || is_space(c));
+        if !input.starts_with(starts_word) {
+            let help = match input.as_bytes() {
+                [b'!', ..] => Some("write `not`".into()),
+                [b'$', ..] => Some("a variable is `$name`, and money is `$12.50`".into()),
+                [b'/', b'/', ..] => Some("a comment starts with `#`".into()),
+                _ => None,
+            };
+            return Err(self.expected(input, "a value").maybe_help(help).into());
+        }
+        let ends = |c| {
+            let in_column = self.in_where && "-+*/%.".contains(c);
+            ends_word(c) || in_column || ",]=<>!".contains(c)
+        };
+        let (rest, word) = take_till1(ends).parse(input)?;
+        let node = match word {
+            "true" | "false" | "nothing" => ExprKind::Literal(Value::from_word(word)),
+            _ => ExprKind::Word(word),
+        };
+        self.spanned(input, rest, node)
+    }
+
+    /// `$name`, with any path.
+    pub(super) fn variable(self, input: &str) -> Parsed<'_, Expr<'_>> {
+        let (rest, name) = identifier(&input[1..])?;
+        let (rest, name) = self.spanned(input, rest, name)?;
+        let (rest, path) = self.path(rest)?;
+        self.spanned(input, rest, ExprKind::Variable(Variable { name, path }))
+    }
+
+    /// Steps such as `.0`, `.vin` and `.$i`.
+    fn path(self, mut input: &str) -> Parsed<'_, Vec<Expr<'_>>> {
+        let mut path = Vec::new();
+        while let Some(step) = input.strip_prefix('.') {
+            let name: Parsed<_> = take_while1(is_name_char).parse(step);
+            let (rest, key) = if let Ok((rest, key)) = name {
+                let key = number::from_word(key).unwrap_or_else(|| key.into());
+                (rest, ExprKind::Literal(key))
+            } else if let Some(Ok((rest, name))) = step.strip_prefix('$').map(identifier) {
+                let name = self.spanned(step, rest, name)?.1;
+                (rest, ExprKind::Variable(Variable { name, path: Vec::new() }))
+            } else {
+                break;
+            };
+            if path.len() >= crate::limits::NESTING {
+                return Err(self.error(step, "this path is longer than any value is deep").into());
+            }
+            path.push(self.spanned(step, rest, key)?.1);
+            input = rest;
+        }
+        Ok((input, path))
+    }
+
+    pub(super) fn parenthesised(self, input: &str) -> Parsed<'_, Expr<'_>> {
+        let inner = Self { in_parentheses: true, ..self.nested(input)? };
+        let start = inner.space(&input[1..]);
+        if start.is_empty() {
+            self.close(input, start, ')')?;
+        }
+        let (rest, value) = inner.pipeline(start)?;
+        let end = inner.space(rest);
+        if !at_end(end) {
+            return Err(self.stray(end, "`)`").into());
+        }
+        Ok((self.close(input, end, ')')?.0, value))
+    }
+
+    fn list(self, input: &str) -> Parsed<'_, Expr<'_>> {
+        let inner = Self { in_list: true, in_where: false, ..self.nested(input)? };
+        let (mut rest, mut items) = (blank_lines(&input[1..]), Vec::new());
+        while !at_end(rest) && !rest.starts_with(']') {
+            let (after, item) = inner.expression(rest)?;
+            items.push(item);
+            rest = separator(after);
+        }
+        self.spanned(input, self.close(input, rest, ']')?.0, ExprKind::List(items))
+    }
+
+    fn record(self, input: &str) -> Parsed<'_, Expr<'_>> {
+        let inner = self.nested(input)?;
+        let (mut rest, mut fields) = (blank_lines(&input[1..]), Vec::new());
+        let mut names = std::collections::HashSet::new();
+        while !at_end(rest) {
+            let not_a_field = |at: &str, what| {
+                self.expected(at, what).help("a record is written `{name: \"rope\", count: 2}`")
+            };
+            let (after, name) = match (identifier(rest), rest.starts_with(['"', '\''])) {
+                (Ok((after, name)), _) => (after, name.into()),
+                (_, true) => match self.string(rest)? {
+                    (after, Spanned { node: ExprKind::Literal(name), .. }) => {
+                        (after, std::borrow::Cow::from(name.to_string()))
+                    }
+                    _ => return Err(not_a_field(rest, "a fixed name").into()),
+                },
+                _ => return Err(not_a_field(rest, "the name of a field").into()),
+            };
+            if !names.insert(name.clone()) {
+                return Err(self.error(rest, "the record has this field twice").into());
+            }
+            let name = self.spanned(rest, after, name)?.1;
+            let colon = self.space(after);
+            let after = colon.strip_prefix(':').ok_or_else(|| not_a_field(colon, "`:`"))?;
+            let (after, value) = inner.expression(self.space(after))?;
+            fields.push((name, value));
+            rest = separator(after);
+        }
+        self.spanned(input, self.close(input, rest, '}')?.0, ExprKind::Record(fields))
+    }
+}

@@ -1,0 +1,171 @@
+//! Small things done to people's text everywhere.
+
+use ecow::EcoString;
+use std::{borrow::Cow, cmp::Ordering};
+use unicode_normalization::{UnicodeNormalization, char::is_combining_mark};
+
+/// The form in which two names are compared: trimmed, without letter case, normalised.
+pub fn fold(name: &str) -> EcoString {
+    let name = name.trim();
+    if name.is_ascii() {
+        let mut folded = EcoString::from(name);
+        folded.make_mut().make_ascii_lowercase();
+        return folded;
+    }
+    // The trip through upper case joins pairs such as ß and ss, or the two Greek sigmas.
+    let lower = name.nfd().flat_map(char::to_lowercase);
+    lower.flat_map(char::to_uppercase).flat_map(char::to_lowercase).nfc().collect()
+}
+
+/// Dictionary order: letter case and accents make no difference, so Škoda is near Seat.
+pub fn alphabetical(a: &str, b: &str) -> Ordering {
+    if a.is_ascii() && b.is_ascii() {
+        let lower = |byte: u8| byte.to_ascii_lowercase();
+        return a.bytes().map(lower).cmp(b.bytes().map(lower));
+    }
+    letters(a).cmp(letters(b))
+}
+
+/// The form in which text is searched, so that `skoda` finds Škoda.
+pub fn searchable(text: &str) -> EcoString {
+    if text.is_ascii() { fold(text) } else { letters(text.trim()).collect() }
+}
+
+fn letters(text: &str) -> impl Iterator<Item = char> {
+    text.nfd().filter(|&c| !is_combining_mark(c)).flat_map(char::to_lowercase)
+}
+
+/// Whether a terminal would act on `c` instead of showing it.
+pub fn is_control(c: char) -> bool {
+    c.is_control() || matches!(c, '\u{202a}'..='\u{202e}' | '\u{2066}'..='\u{2069}')
+}
+
+/// Text for one line or cell, with its control characters written as escapes.
+pub fn visible(text: &str) -> Cow<'_, str> {
+    escape(text, is_control)
+}
+
+/// Like `visible`, but tabs and line ends keep their meaning.
+pub fn visible_lines(text: &str) -> Cow<'_, str> {
+    escape(text, |c| is_control(c) && c != '\n' && c != '\t')
+}
+
+fn escape(text: &str, hidden: impl Fn(char) -> bool) -> Cow<'_, str> {
+    if !text.contains(&hidden) {
+        return text.into();
+    }
+    let mut shown = String::new();
+    for c in text.chars() {
+        if hidden(c) { shown.extend(c.escape_default()) } else { shown.push(c) }
+    }
+    shown.into()
+}
+
+/// Text for a message: in backticks, on one line, and cut short if long.
+pub fn quoted(text: &str) -> String {
+    format!("`{}`", visible(&shortened(&hide_passwords(text), 60)))
+}
+
+pub fn shortened(text: &str, characters: usize) -> Cow<'_, str> {
+    text.char_indices()
+        .nth(characters)
+        .map_or(text.into(), |(end, _)| format!("{}…", &text[..end]).into())
+}
+
+/// `1 car`, `2 cars`.
+pub fn counted(count: impl TryInto<u64> + std::fmt::Display + Copy, noun: &str) -> String {
+    format!("{count} {noun}{}", if matches!(count.try_into(), Ok(1)) { "" } else { "s" })
+}
+
+/// The first few of `items` with `separator` between them, and how many are left out.
+pub fn some_of(items: &[impl AsRef<str>], most: usize, separator: &str) -> String {
+    let shown: Vec<&str> = items.iter().take(most).map(AsRef::as_ref).collect();
+    match items.len() - shown.len() {
+        0 => shown.join(separator),
+        more => format!("{}{separator}and {more} more", shown.join(separator)),
+    }
+}
+
+/// ``did you mean `x`?``, if one of `known` is close to `typed`.
+pub fn did_you_mean<S: AsRef<str>>(
+    typed: &str,
+    known: impl IntoIterator<Item = S>,
+) -> Option<String> {
+    let typed = Some(fold(typed)).filter(|typed| typed.len() <= 100)?;
+    let allowed = typed.chars().count().div_ceil(3).min(3);
+    let distance = |name: &str| {
+        let name = fold(name);
+        if name.len().abs_diff(typed.len()) <= 4 * allowed {
+            let edits = strsim::osa_distance(&typed, &name);
+            if edits <= allowed && edits < typed.chars().count() {
+                return Some(edits);
+            }
+        }
+        (typed.len() >= 3 && name.contains(typed.as_str())).then_some(allowed + 1)
+    };
+    let scored = known.into_iter().filter_map(|name| Some((distance(name.as_ref())?, name)));
+    let (_, best) = scored.min_by_key(|(edits, _)| *edits)?;
+    Some(format!("did you mean {}?", quoted(best.as_ref())))
+}
+
+/// Stars out the password in any PostgreSQL URL, byte for byte so that spans still fit.
+pub fn hide_passwords(text: &str) -> Cow<'_, str> {
+    let mut hidden = Cow::from(text);
+    for (start, _) in text.match_indices("://") {
+        let scheme = &text.as_bytes()[start.saturating_sub(12)..start].to_ascii_lowercase();
+        if !scheme.windows(5).any(|part| part == b"postg") {
+            continue;
+        }
+        let line = &text[start + 3..];
+        let line = &line[..line.find(['\n', '\r']).unwrap_or(line.len())];
+        let line = &line[..line.find("://").unwrap_or(line.len())];
+        // An unescaped password may hold anything, so it is taken to run to the last `@`.
+        let before_host = line.rfind('@').and_then(|at| Some(line[..at].find(':')? + 1..at));
+        let in_query = line.match_indices("password=").map(|(key, name)| {
+            let value = key + name.len();
+            value..line[value..].find(['&', ' ', '"', '\'']).map_or(line.len(), |end| value + end)
+        });
+        for secret in before_host.into_iter().chain(in_query) {
+            let stars = "*".repeat(secret.len());
+            hidden.to_mut().replace_range(start + 3 + secret.start..start + 3 + secret.end, &stars);
+        }
+    }
+    hidden
+}
+
+/// A hash that is the same on every system and in every release (FNV-1a, then mixed).
+pub fn stable_hash(bytes: impl IntoIterator<Item = u8>) -> u64 {
+    let step = |hash: u64, byte| (hash ^ u64::from(byte)).wrapping_mul(0x100_0000_01B3);
+    crate::dice::scramble(bytes.into_iter().fold(0xCBF2_9CE4_8422_2325, step))
+}
+
+#[cfg(test)]
+mod tests {
+    use super::*;
+
+    #[test]
+    fn names_fold_over_case_space_and_normalisation() {
+        assert_eq!(fold(" E\u{301}pe\u{301}e "), fold("épée"));
+        assert_eq!(fold("STRASSE"), fold("Straße"));
+        assert_ne!(fold("epee"), fold("épée"));
+    }
+
+    #[test]
+    fn passwords_are_hidden_wherever_they_stand() {
+        for (url, shown) in [
+            ("postgres://bob:s3@é@db/lot", "postgres://bob:*****@db/lot"),
+            ("postgresql://db/lot?password=abc&x=1", "postgresql://db/lot?password=***&x=1"),
+            ("postgres://bob@db:5432/lot", "postgres://bob@db:5432/lot"),
+            ("postgres://a:b@c postgres://d:e@f", "postgres://a:*@c postgres://d:*@f"),
+        ] {
+            assert_eq!(hide_passwords(url), shown);
+        }
+    }
+
+    #[test]
+    fn suggestions_are_close_or_absent() {
+        assert_eq!(did_you_mean("rpoe", ["ruby", "rope"]).unwrap(), "did you mean `rope`?");
+        assert_eq!(did_you_mean("gold", ["gold coin"]).unwrap(), "did you mean `gold coin`?");
+        assert_eq!(did_you_mean("x", ["y", "rope"]), None);
+    }
+}

@@ -1,0 +1,46 @@
+//! Numbers as they are typed in the language, and as arithmetic leaves them.
+
+use super::Value;
+use rust_decimal::{Decimal, prelude::ToPrimitive};
+
+/// `42`, `-1.50` or `$8,990`. Leading zeros are allowed.
+pub fn parse(text: &str) -> Option<Value> {
+    let (sign, unsigned) = text.strip_prefix('-').map_or(("", text), |rest| ("-", rest));
+    let money = unsigned.strip_prefix('$');
+    let number = money.unwrap_or(unsigned);
+    let (whole, fraction) = number.split_once('.').map_or((number, None), |(w, f)| (w, Some(f)));
+    let digits = |part: &str| !part.is_empty() && part.bytes().all(|byte| byte.is_ascii_digit());
+    let mut groups = whole.split(',');
+    let well_formed = groups.next().is_some_and(digits)
+        && groups.all(|group| money.is_some() && group.len() == 3 && digits(group))
+        && fraction.is_none_or(digits);
+    if !well_formed {
+        return None;
+    }
+    let plain = money.map(|number| format!("{sign}{}", number.replace(',', "")));
+    let plain = plain.as_deref().unwrap_or(text);
+    match fraction {
+        None => plain.parse().ok().map(Value::Int),
+        Some(_) => Decimal::from_str_exact(plain).ok().map(Value::Decimal),
+    }
+}
+
+/// Like `parse`, but not where the number would print otherwise than it was spelt, like `007`.
+pub fn from_word(word: &str) -> Option<Value> {
+    let digits = word.strip_prefix('-').unwrap_or(word).as_bytes();
+    let padded = matches!(digits, [b'0', b'0'..=b'9', ..]) || word == "-0";
+    if padded { None } else { parse(word) }
+}
+
+/// A computed decimal without needless zeros: whole numbers become integers, and what had
+/// cents keeps two places.
+pub fn tidy(decimal: Decimal) -> Value {
+    let mut short = decimal.normalize();
+    if let (0, Some(int)) = (short.scale(), short.to_i64()) {
+        return Value::Int(int);
+    }
+    if short.scale() == 1 && decimal.scale() >= 2 {
+        short.rescale(2);
+    }
+    Value::Decimal(short)
+}

@@ -1,0 +1,264 @@
+//! What the operators do.
+
+use super::{Record, Value, check_text, number};
+use crate::error::{Error, Result};
+use crate::text;
+use rust_decimal::Decimal;
+use std::{cmp::Ordering, rc::Rc};
+
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+pub enum Op {
+    Or,
+    And,
+    Equal,
+    NotEqual,
+    Less,
+    LessOrEqual,
+    Greater,
+    GreaterOrEqual,
+    In,
+    NotIn,
+    Range,
+    Add,
+    Subtract,
+    Multiply,
+    Divide,
+    Remainder,
+}
+
+impl Op {
+    pub fn symbol(self) -> &'static str {
+        const SYMBOLS: [&str; 16] = [
+            "or", "and", "==", "!=", "<", "<=", ">", ">=", "in", "not in", "..", "+", "-", "*",
+            "/", "%",
+        ];
+        SYMBOLS[self as usize]
+    }
+
+    pub fn is_comparison(self) -> bool {
+        (Self::Equal as u8..=Self::NotIn as u8).contains(&(self as u8))
+    }
+
+    /// The common case, kept small enough to inline. `None` means "ask `apply`".
+    #[inline(always)]
+    pub fn on_integers(self, a: i64, b: i64) -> Option<Value> {
+        Some(match self {
+            Self::Add => Value::Int(a.checked_add(b)?),
+            Self::Subtract => Value::Int(a.checked_sub(b)?),
+            Self::Multiply => Value::Int(a.checked_mul(b)?),
+            Self::Remainder if b > 0 => Value::Int(a.rem_euclid(b)),
+            Self::Equal => Value::Bool(a == b),
+            Self::NotEqual => Value::Bool(a != b),
+            Self::Less => Value::Bool(a < b),
+            Self::LessOrEqual => Value::Bool(a <= b),
+            Self::Greater => Value::Bool(a > b),
+            Self::GreaterOrEqual => Value::Bool(a >= b),
+            _ => return None,
+        })
+    }
+
+    pub fn apply(self, a: &Value, b: &Value) -> Result<Value> {
+        if let (&Value::Int(x), &Value::Int(y)) = (a, b) {
+            match self.on_integers(x, y) {
+                Some(value) => return Ok(value),
+                None if matches!(self, Self::Add | Self::Subtract | Self::Multiply) => {
+                    return Err(self.overflow(a, b));
+                }
+                None => {}
+            }
+        }
+        let ordered = |test: fn(Ordering) -> bool| Ok(compare(a, b)?.is_some_and(test).into());
+        match self {
+            Self::Or => Ok((truth(a)? || truth(b)?).into()),
+            Self::And => Ok((truth(a)? && truth(b)?).into()),
+            Self::Equal => Ok((a == b).into()),
+            Self::NotEqual => Ok((a != b).into()),
+            Self::Less => ordered(Ordering::is_lt),
+            Self::LessOrEqual => ordered(Ordering::is_le),
+            Self::Greater => ordered(Ordering::is_gt),
+            Self::GreaterOrEqual => ordered(Ordering::is_ge),
+            Self::In => contains(b, a).map(Value::Bool),
+            Self::NotIn => Ok((!contains(b, a)?).into()),
+            Self::Range => Value::list(range(a, b)?),
+            Self::Add if matches!(a, Value::Text(_) | Value::List(_)) => {
+                let mut sum = a.clone();
+                add_to(&mut sum, b).map(|()| sum)
+            }
+            _ => self.arithmetic(a, b),
+        }
+    }
+
+    /// Like `apply`, for the cells of a table: an unknown cell makes the result unknown, and a
+    /// number is equal to text with its spelling, as a model may be called 500.
+    pub fn apply_to_cells(self, a: &Value, b: &Value) -> Result<Value> {
+        let is_arithmetic = self as u8 >= Self::Add as u8;
+        match (self, a, b) {
+            (_, Value::Nothing, _) | (_, _, Value::Nothing) if is_arithmetic => Ok(Value::Nothing),
+            (Self::In | Self::NotIn, _, Value::Nothing)
+            | (Self::In | Self::NotIn, Value::Nothing, Value::Text(_)) => {
+                Ok((self == Self::NotIn).into())
+            }
+            (Self::Equal | Self::NotEqual, Value::Text(text), Value::Int(int))
+            | (Self::Equal | Self::NotEqual, Value::Int(int), Value::Text(text)) => {
+                Ok(((*text == int.to_string()) == (self == Self::Equal)).into())
+            }
+            _ => self.apply(a, b),
+        }
+    }
+
+    fn arithmetic(self, a: &Value, b: &Value) -> Result<Value> {
+        let (Some(x), Some(y)) = (a.as_decimal(), b.as_decimal()) else {
+            return Err(self.mismatch(a, b));
+        };
+        if matches!(self, Self::Divide | Self::Remainder) && y.is_zero() {
+            return Err(Error::new("cannot divide by zero"));
+        }
+        let result = match self {
+            Self::Add => x.checked_add(y),
+            Self::Subtract => x.checked_sub(y),
+            Self::Multiply => x.checked_mul(y),
+            Self::Divide => x.checked_div(y).map(|quotient| {
+                let mut quotient = quotient.normalize();
+                quotient.rescale(quotient.scale().max(x.scale().min(2)));
+                quotient
+            }),
+            // The remainder has the sign of the divisor, so that it wraps like a clock.
+            _ => x.checked_rem(y).and_then(|rest| {
+                let opposed = !rest.is_zero() && (rest < Decimal::ZERO) != (y < Decimal::ZERO);
+                if opposed { rest.checked_add(y) } else { Some(rest) }
+            }),
+        };
+        let fits = |result: &Decimal| (i64::MIN.into()..=i64::MAX.into()).contains(result);
+        result.filter(fits).map(number::tidy).ok_or_else(|| self.overflow(a, b))
+    }
+
+    fn overflow(self, a: &Value, b: &Value) -> Error {
+        Error::new(format!("{a} {} {b} overflows: the result is too large", self.symbol()))
+            .help(format!("numbers run from {} to {}", i64::MIN, i64::MAX))
+    }
+
+    fn mismatch(self, a: &Value, b: &Value) -> Error {
+        let has_text = matches!(a, Value::Text(_)) || matches!(b, Value::Text(_));
+        let advice = "join text as in \"$a$b\", or read text as a number with `(number $a)`";
+        let (symbol, a, b) = (self.symbol(), a.describe(), b.describe());
+        Error::new(format!("`{symbol}` does not work on {a} and {b}"))
+            .maybe_help(has_text.then(|| advice.into()))
+    }
+}
+
+/// `target + more` without copying `target`, so that growing text or a list stays linear.
+pub fn add_to(target: &mut Value, more: &Value) -> Result<()> {
+    match (&mut *target, more) {
+        (Value::Text(text), Value::Text(more)) => {
+            check_text(text.len() + more.len())?;
+            text.push_str(more);
+        }
+        (Value::List(list), Value::List(more)) => {
+            Rc::make_mut(list).extend(more.items().iter().cloned())?;
+        }
+        (Value::Text(_) | Value::List(_), _) => return Err(Op::Add.mismatch(target, more)),
+        _ => *target = Op::Add.apply(target, more)?,
+    }
+    Ok(())
+}
+
+pub fn truth(value: &Value) -> Result<bool> {
+    match value {
+        Value::Bool(truth) => Ok(*truth),
+        other => Err(Error::new(format!("expected true or false, found {}", other.describe()))
+            .help("write a comparison, such as `$n > 0` or `$x != nothing`")),
+    }
+}
+
+/// The order of two values; `None` if either is nothing, which is neither less nor greater.
+pub fn compare(a: &Value, b: &Value) -> Result<Option<Ordering>> {
+    Ok(Some(match (a, b) {
+        (Value::Nothing, _) | (_, Value::Nothing) => return Ok(None),
+        (Value::Int(a), Value::Int(b)) => a.cmp(b),
+        (Value::Bool(a), Value::Bool(b)) => a.cmp(b),
+        (Value::Text(a), Value::Text(b)) => text::alphabetical(a, b).then_with(|| a.cmp(b)),
+        _ => match (a.as_decimal(), b.as_decimal()) {
+            (Some(a), Some(b)) => a.cmp(&b),
+            _ => {
+                let (a, b) = (a.describe(), b.describe());
+                return Err(Error::new(format!("cannot compare {a} with {b}")));
+            }
+        },
+    }))
+}
+
+pub fn range(first: &Value, last: &Value) -> Result<std::ops::RangeInclusive<i64>> {
+    match (first, last) {
+        (Value::Int(first), Value::Int(last)) => Ok(*first..=*last),
+        _ => Err(Op::Range.mismatch(first, last).help("a range runs between whole numbers")),
+    }
+}
+
+fn contains(whole: &Value, part: &Value) -> Result<bool> {
+    match (whole, part) {
+        (Value::List(list), _) => Ok(list.items().contains(part)),
+        (Value::Record(record), Value::Text(name)) => Ok(record.get(name).is_some()),
+        (Value::Text(text), Value::Text(_) | Value::Int(_)) => Ok(text.contains(&part.to_string())),
+        _ => {
+            Err(Error::new(format!("cannot look for {} in {}", part.describe(), whole.describe()))
+                .help("`in` looks for an item in a list, a field in a record, or text in text"))
+        }
+    }
+}
+
+/// One step of a path such as `$cars.0.vin`. A column of a table is the list of its cells.
+pub fn member(whole: &Value, key: &Value) -> Result<Value> {
+    match (whole, key) {
+        (Value::List(list), &Value::Int(index)) => {
+            Ok(list.items()[position(index, list.items().len())?].clone())
+        }
+        (Value::Record(record), Value::Text(_) | Value::Int(_)) => {
+            let name = key.to_string();
+            let found = record.get(&name).cloned();
+            found.ok_or_else(|| Record::unknown("field", &name, record.columns()))
+        }
+        (Value::List(list), Value::Text(name)) => match list.columns() {
+            Some(columns) if !columns.contains(name) => {
+                Err(Record::unknown("column", name, &columns))
+            }
+            None if !list.items().is_empty() => Err(no_member(whole, key)),
+            _ => Value::list(list.items().iter().map(|row| row.field(name).clone())),
+        },
+        _ => Err(no_member(whole, key)),
+    }
+}
+
+/// Puts `value` at the end of `path`. A record gains the last field if it lacks it.
+pub fn set_member(whole: &mut Value, path: &[Value], value: Value) -> Result<()> {
+    let [key, rest @ ..] = path else {
+        *whole = value;
+        return Ok(());
+    };
+    let mut part = if rest.is_empty() { Value::Nothing } else { member(whole, key)? };
+    set_member(&mut part, rest, value)?;
+    match (&mut *whole, key) {
+        (Value::List(list), &Value::Int(index)) => {
+            let index = position(index, list.items().len())?;
+            Rc::make_mut(list).replace(index, part)
+        }
+        (Value::Record(record), Value::Text(_) | Value::Int(_)) => {
+            Rc::make_mut(record).set(&key.to_string(), part)
+        }
+        _ => Err(no_member(whole, key)),
+    }
+}
+
+fn position(index: i64, length: usize) -> Result<usize> {
+    usize::try_from(index).ok().filter(|&index| index < length).ok_or_else(|| {
+        Error::new(format!(
+            "there is no item {index} in a list of {}",
+            text::counted(length, "item")
+        ))
+        .help("items are numbered from 0")
+    })
+}
+
+fn no_member(whole: &Value, key: &Value) -> Error {
+    Error::new(format!("{} has no part called {}", whole.describe(), key.literal()))
+        .help("lists have numbered items and records have fields; for a plain dot, use quotes")
+}
