@@ -1,0 +1,98 @@
+use super::InventoryError;
+use crate::text;
+use ecow::EcoString;
+use std::str::FromStr;
+
+#[derive(Clone, Debug, PartialEq, Eq)]
+pub struct Item {
+    /// The first spelling.
+    pub name: EcoString,
+    /// Always above zero.
+    pub count: i64,
+    /// Its place in the inventory; lower is earlier.
+    pub order: i64,
+}
+
+impl Item {
+    pub(super) fn changed_by(self, difference: i64) -> Option<Self> {
+        Some(Self { count: self.count + difference, ..self }).filter(|item| item.count > 0)
+    }
+}
+
+/// What all spellings of one item have in common.
+#[derive(Clone, Debug, PartialEq, Eq, PartialOrd, Ord, Hash)]
+pub struct ItemKey(EcoString);
+
+impl ItemKey {
+    pub fn as_str(&self) -> &str {
+        &self.0
+    }
+}
+
+/// A name as someone spelt it, without outer spaces.
+#[derive(Clone, Debug)]
+pub struct ItemName {
+    spelling: EcoString,
+    key: ItemKey,
+}
+
+impl ItemName {
+    pub fn spelling(&self) -> &EcoString {
+        &self.spelling
+    }
+
+    pub fn key(&self) -> &ItemKey {
+        &self.key
+    }
+}
+
+impl FromStr for ItemName {
+    type Err = InventoryError;
+
+    fn from_str(name: &str) -> Result<Self, InventoryError> {
+        let name = name.trim();
+        if name.is_empty() || name.contains('\0') {
+            return Err(InventoryError::BadName);
+        }
+        Ok(Self { spelling: name.into(), key: ItemKey(text::fold(name)) })
+    }
+}
+
+impl std::fmt::Display for ItemName {
+    fn fmt(&self, f: &mut std::fmt::Formatter) -> std::fmt::Result {
+        f.write_str(&self.spelling)
+    }
+}
+
+/// How many: 0 or more.
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+pub struct Count(i64);
+
+impl Count {
+    pub const ONE: Self = Self(1);
+
+    pub fn new(count: i64) -> Result<Self, InventoryError> {
+        if count < 0 { Err(InventoryError::Negative(count.to_string())) } else { Ok(Self(count)) }
+    }
+
+    pub fn get(self) -> i64 {
+        self.0
+    }
+}
+
+impl FromStr for Count {
+    type Err = InventoryError;
+
+    fn from_str(text: &str) -> Result<Self, InventoryError> {
+        Self::new(text.parse().map_err(|error: std::num::ParseIntError| match error.kind() {
+            std::num::IntErrorKind::PosOverflow => InventoryError::Overflow,
+            _ => InventoryError::NotACount(text.into()),
+        })?)
+    }
+}
+
+impl std::fmt::Display for Count {
+    fn fmt(&self, f: &mut std::fmt::Formatter) -> std::fmt::Result {
+        self.0.fmt(f)
+    }
+}

@@ -1,0 +1,130 @@
+//! Years, days and distances.
+
+use super::{LotError, money::ungrouped};
+use jiff::civil::Date;
+use std::{fmt, num::NonZeroI16, str::FromStr};
+
+/// A model year.
+#[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord)]
+pub struct Year(NonZeroI16);
+
+impl Year {
+    /// The year of the first car.
+    pub const FIRST: i16 = 1886;
+
+    pub fn get(self) -> i16 {
+        self.0.get()
+    }
+
+    /// Refuses a model year that is not on sale yet. A store is never held to this, since the
+    /// computer that opens it may have a wrong clock.
+    pub fn possible_on(self, today: Day) -> Result<Self, LotError> {
+        let latest = today.0.year() + 2;
+        if self.get() > latest {
+            Err(LotError::FutureYear { year: self, latest })
+        } else {
+            Ok(self)
+        }
+    }
+}
+
+impl FromStr for Year {
+    type Err = LotError;
+
+    fn from_str(text: &str) -> Result<Self, LotError> {
+        let year = text.trim().parse().ok().map(Self);
+        let year = year.filter(|year| (Self::FIRST..=9999).contains(&year.get()));
+        year.ok_or_else(|| LotError::NotAYear(text.into()))
+    }
+}
+
+impl fmt::Display for Year {
+    fn fmt(&self, f: &mut fmt::Formatter) -> fmt::Result {
+        self.0.fmt(f)
+    }
+}
+
+/// A calendar day from 1900 on, which is where spreadsheets start.
+#[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord)]
+pub struct Day(Date);
+
+impl Day {
+    pub fn new(date: Date) -> Option<Self> {
+        (date.year() >= 1900).then_some(Self(date))
+    }
+
+    /// Today, by this computer's clock and time zone.
+    pub fn today() -> Self {
+        Self(jiff::ZonedDateTime::now().date())
+    }
+
+    pub fn days_until(self, later: Self) -> i64 {
+        self.0.duration_until(later.0).as_hours() / 24
+    }
+
+    /// `2026-01`.
+    pub fn month(self) -> String {
+        format!("{}-{:02}", self.0.year(), self.0.month())
+    }
+}
+
+impl FromStr for Day {
+    type Err = LotError;
+
+    fn from_str(text: &str) -> Result<Self, LotError> {
+        let date = Some(text.trim()).filter(|text| text.len() == 10).and_then(|t| t.parse().ok());
+        date.and_then(Self::new).ok_or_else(|| LotError::NotADate(text.into()))
+    }
+}
+
+impl fmt::Display for Day {
+    fn fmt(&self, f: &mut fmt::Formatter) -> fmt::Result {
+        self.0.fmt(f)
+    }
+}
+
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+pub enum Unit {
+    Miles,
+    Kilometres,
+}
+
+impl Unit {
+    pub fn named(word: &str) -> Option<Self> {
+        match word.trim().trim_end_matches('.').to_ascii_lowercase().as_str() {
+            "mi" | "mile" | "miles" => Some(Self::Miles),
+            "km" | "kms" | "kilometers" | "kilometres" => Some(Self::Kilometres),
+            _ => None,
+        }
+    }
+
+    pub fn symbol(self) -> &'static str {
+        if self == Self::Miles { "mi" } else { "km" }
+    }
+}
+
+/// An odometer reading. It is never converted.
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+pub struct Mileage {
+    pub distance: u32,
+    pub unit: Unit,
+}
+
+impl FromStr for Mileage {
+    type Err = LotError;
+
+    fn from_str(text: &str) -> Result<Self, LotError> {
+        let (number, unit) = text.split_at(text.find(char::is_alphabetic).unwrap_or(text.len()));
+        let unit = if unit.is_empty() { Some(Unit::Miles) } else { Unit::named(unit) };
+        let distance = ungrouped(number.trim()).and_then(|digits| digits.parse().ok());
+        let (distance, unit) =
+            distance.zip(unit).ok_or_else(|| LotError::NotMileage(text.into()))?;
+        Ok(Self { distance, unit })
+    }
+}
+
+impl fmt::Display for Mileage {
+    fn fmt(&self, f: &mut fmt::Formatter) -> fmt::Result {
+        write!(f, "{} {}", self.distance, self.unit.symbol())
+    }
+}

@@ -1,0 +1,135 @@
+use super::LotError;
+use rust_decimal::Decimal;
+use std::{fmt, num::NonZeroU64, str::FromStr};
+
+/// An exact amount, from zero to just under a trillion. That is 14 digits with the cents, all of
+/// which a spreadsheet keeps.
+///
+/// Held as cents plus one, so that an unknown price takes no extra room in a car.
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+pub struct Money(NonZeroU64);
+
+impl Money {
+    fn cents(self) -> u64 {
+        self.0.get() - 1
+    }
+
+    /// From the digits before and after the decimal mark; `written` is for the message.
+    pub fn from_digits(whole: &str, fraction: &str, written: &str) -> Result<Self, LotError> {
+        let (whole, fraction) = (whole.trim_start_matches('0'), fraction.trim_end_matches('0'));
+        if !whole.bytes().chain(fraction.bytes()).all(|byte| byte.is_ascii_digit()) {
+            return Err(LotError::NotMoney(written.into()));
+        } else if fraction.len() > 2 {
+            return Err(LotError::FractionOfACent(written.into()));
+        } else if whole.len() > 12 {
+            return Err(LotError::TooMuchMoney(written.into()));
+        }
+        let digits = whole.bytes().chain(fraction.bytes().chain(*b"00").take(2));
+        let cents = digits.fold(0, |cents, digit| cents * 10 + u64::from(digit - b'0'));
+        Ok(Self(NonZeroU64::MIN.saturating_add(cents)))
+    }
+
+    /// As an asking price, zero means that there is none yet.
+    pub fn asked(self) -> Option<Self> {
+        (self.cents() > 0).then_some(self)
+    }
+
+    pub fn amount(self) -> Decimal {
+        amount(self.cents().into())
+    }
+}
+
+/// Cents only where there are any.
+fn amount(cents: i128) -> Decimal {
+    match cents % 100 {
+        0 => Decimal::from_i128_with_scale(cents / 100, 0),
+        _ => Decimal::from_i128_with_scale(cents, 2),
+    }
+}
+
+/// The digits of `8990` or `8,990`.
+pub(super) fn ungrouped(number: &str) -> Option<String> {
+    let mut groups = number.split(',');
+    let first = groups.next()?.len();
+    let well_grouped = groups.all(|group| group.len() == 3 && first <= 3);
+    let digits = number.replace(',', "");
+    (first > 0 && well_grouped && digits.bytes().all(|byte| byte.is_ascii_digit()))
+        .then_some(digits)
+}
+
+impl FromStr for Money {
+    type Err = LotError;
+
+    fn from_str(text: &str) -> Result<Self, LotError> {
+        let number = text.trim().strip_prefix('$').unwrap_or(text.trim());
+        if number.starts_with('-') {
+            return Err(LotError::NegativeMoney(text.into()));
+        }
+        let (whole, fraction) = number.split_once('.').unwrap_or((number, ""));
+        let whole = ungrouped(whole).ok_or_else(|| LotError::NotMoney(text.into()))?;
+        Self::from_digits(&whole, fraction, text)
+    }
+}
+
+impl fmt::Display for Money {
+    fn fmt(&self, f: &mut fmt::Formatter) -> fmt::Result {
+        self.amount().fmt(f)
+    }
+}
+
+/// A sum of amounts, and how many of them were unknown.
+#[derive(Clone, Copy, Debug, Default)]
+pub struct Total {
+    cents: i128,
+    pub known: usize,
+    pub unknown: usize,
+}
+
+impl Total {
+    pub fn add(&mut self, money: Option<Money>) {
+        self.add_difference(money, Some(Money(NonZeroU64::MIN)));
+    }
+
+    /// Adds `more - less`, if both are known.
+    pub fn add_difference(&mut self, more: Option<Money>, less: Option<Money>) {
+        match more.zip(less) {
+            Some((more, less)) => {
+                self.cents += i128::from(more.cents()) - i128::from(less.cents());
+                self.known += 1;
+            }
+            None => self.unknown += 1,
+        }
+    }
+
+    pub fn amount(self) -> Decimal {
+        amount(self.cents)
+    }
+
+    /// The amount, unless nothing went into it.
+    pub fn if_known(self) -> Option<Decimal> {
+        (self.known > 0).then(|| self.amount())
+    }
+}
+
+impl FromIterator<Option<Money>> for Total {
+    fn from_iter<I: IntoIterator<Item = Option<Money>>>(amounts: I) -> Self {
+        let mut total = Self::default();
+        amounts.into_iter().for_each(|money| total.add(money));
+        total
+    }
+}
+
+#[cfg(test)]
+mod tests {
+    use super::*;
+
+    #[test]
+    fn typed_prices_are_exact_or_refused() {
+        for (typed, shown) in [("$8,990", "8990"), ("8990.5", "8990.50"), ("0.10", "0.10")] {
+            assert_eq!(typed.parse::<Money>().unwrap().to_string(), shown);
+        }
+        for typed in ["", "$", "4,20", "1.005", "-1", "1e5", "8990,500", "1000000000000", "1.x"] {
+            assert!(typed.parse::<Money>().is_err(), "{typed}");
+        }
+    }
+}
