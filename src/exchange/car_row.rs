@@ -1,0 +1,230 @@
+//! One row of a feed as a car.
+
+use super::fields::Field;
+use super::layout::{Layout, unnamed};
+use crate::error::{Error, Result};
+use crate::files::dates::{self, Order};
+use crate::files::numbers::{self, Mark, Number, NumberError};
+use crate::files::{Row, Table, is_blank, plain_header};
+use crate::lot::{Car, Day, Label, Mileage, Money, Unit, Vin, Year, matching};
+use crate::text;
+use std::cell::OnceCell;
+use std::collections::BTreeSet;
+
+pub struct RowReader<'a> {
+    table: &'a Table,
+    layout: &'a Layout,
+    today: Day,
+    /// As the user gave it.
+    mark: Option<Mark>,
+    /// As the whole file shows it; only worked out if a cell needs it.
+    shown_mark: OnceCell<Option<Mark>>,
+    order: Order,
+    /// What the header says, for cells without a unit.
+    unit: Unit,
+    /// The currencies, other than a bare `$`, that amounts were marked with.
+    pub currencies: BTreeSet<String>,
+}
+
+impl<'a> RowReader<'a> {
+    pub fn new(
+        table: &'a Table,
+        layout: &'a Layout,
+        today: Day,
+        mark: Option<Mark>,
+        order: Option<Order>,
+    ) -> Result<Self> {
+        let header = plain_header(layout.header(Field::Mileage));
+        let unit = if header.contains("km") || header.contains("kilomet") {
+            Unit::Kilometres
+        } else {
+            Unit::Miles
+        };
+        let order = order.map_or_else(|| date_order(table, layout), Ok)?;
+        Ok(Self {
+            table,
+            layout,
+            today,
+            mark,
+            shown_mark: OnceCell::new(),
+            order,
+            unit,
+            currencies: BTreeSet::new(),
+        })
+    }
+
+    /// The car, or everything that is wrong with the row.
+    pub fn read(&mut self, row: &Row) -> Result<Car, String> {
+        let layout = self.layout;
+        if !layout.widths.contains(&row.width()) {
+            let (cells, columns) = (text::counted(row.width(), "cell"), layout.headers.len());
+            return Err(format!(
+                "it has {cells}, where the header has {columns}; a cell that holds a separator needs quotes"
+            ));
+        }
+        let (mut car, mut problems) = (Car::default(), Vec::new());
+        for field in Field::all() {
+            let cell = layout.cell(row, field);
+            if !cell.is_empty()
+                && let Err(error) = self.fill(&mut car, field, cell)
+            {
+                problems.push(format!("column `{}`: {}", layout.header(field), error.message));
+            }
+        }
+        let beyond = (layout.headers.len()..row.width()).map(|column| (column, unnamed(column)));
+        for (column, name) in layout.extra.iter().cloned().chain(beyond) {
+            match row.get(column) {
+                "" => {}
+                _ if column >= layout.headers.len() && self.table.is_delimited() => {
+                    problems.push("it has more cells than the header; a cell that holds a separator needs quotes".into());
+                }
+                cell => car.extra.push((name, cell.into())),
+            }
+        }
+        if problems.is_empty() { Ok(car) } else { Err(problems.join("; ")) }
+    }
+
+    fn fill(&mut self, car: &mut Car, field: Field, cell: &str) -> Result<()> {
+        let problem = |problem: &str| Error::new(format!("{} {problem}", text::quoted(cell)));
+        // Only a database's NULL is no text; a model or a color may well be called `-`.
+        let label = || if cell == "NULL" { Ok(Label::default()) } else { cell.parse() };
+        match field {
+            Field::Make => car.make = label()?,
+            Field::Model => car.model = label()?,
+            Field::Color => car.color = label()?,
+            Field::Location => car.location = label()?,
+            _ if is_blank(cell) => {}
+            Field::Stock => car.stock = label()?,
+            Field::Year | Field::Acquired if cell.bytes().all(|byte| b"0-/.: ".contains(&byte)) => {
+            }
+            Field::Year => {
+                let year: Year = cell.trim_end_matches(".0").parse()?;
+                car.year = Some(year.possible_on(self.today)?);
+            }
+            Field::Vin if is_no_vin(cell) => {}
+            Field::Vin if matching::is_ruined(cell) => {
+                car.extra.push(("original vin".into(), cell.into()))
+            }
+            Field::Vin => car.vin = Some(cell.parse::<Vin>()?),
+            Field::Price | Field::Cost if is_no_price(cell) => {}
+            Field::Price => car.price = self.money(cell)?.asked(),
+            Field::Cost => car.cost = Some(self.money(cell)?),
+            Field::Mileage
+                if matches!(cell.to_lowercase().as_str(), "exempt" | "tmu" | "unknown") =>
+            {
+                car.extra.push(("original mileage".into(), cell.into()));
+            }
+            Field::Mileage => {
+                let number = self.number(cell)?;
+                let unit =
+                    if number.unit.is_empty() { Some(self.unit) } else { Unit::named(number.unit) };
+                let mileage =
+                    number.integer().zip(unit).map(|(distance, unit)| Mileage { distance, unit });
+                car.mileage =
+                    Some(mileage.ok_or_else(|| problem("is not a whole number of miles or km"))?);
+            }
+            Field::MileageUnit => {
+                let unit = Unit::named(cell).ok_or_else(|| problem("is neither mi nor km"))?;
+                car.mileage.iter_mut().for_each(|mileage| mileage.unit = unit);
+            }
+            Field::Acquired => {
+                let readings = dates::read(cell);
+                let day = readings.in_order(self.order).and_then(Day::new);
+                car.acquired = Some(day.ok_or_else(|| match readings.shows() {
+                    Some(_) => problem("is not a date in the order of day and month given"),
+                    None => problem("is not a date"),
+                })?);
+            }
+        }
+        Ok(())
+    }
+
+    fn number<'c>(&self, cell: &'c str) -> Result<Number<'c>> {
+        let number = match numbers::read(cell, self.mark) {
+            Err(NumberError::Ambiguous) => {
+                numbers::read(cell, *self.shown_mark.get_or_init(|| self.decimal_mark()))
+            }
+            number => number,
+        };
+        number.map_err(|error| Error::new(format!("{} {error}", text::quoted(cell))))
+    }
+
+    fn money(&mut self, cell: &str) -> Result<Money> {
+        let number = self.number(cell)?;
+        if !number.is_money() {
+            return Err(Error::new(format!("{} is not an amount of money", text::quoted(cell))));
+        }
+        if !matches!(number.unit, "" | "$") && !self.currencies.contains(number.unit) {
+            self.currencies.insert(number.unit.into());
+        }
+        Ok(Money::from_digits(&number.whole, number.fraction, cell)?)
+    }
+
+    /// A decimal comma, if the file's other numbers show it and nothing else. A point they show
+    /// settles nothing: 8.990 among 8900.50 is still more likely thousands than $8.99.
+    fn decimal_mark(&self) -> Option<Mark> {
+        let (mut rows, mut shown) = (self.table.rows(), None);
+        while let Some(row) = rows.next() {
+            for field in [Field::Price, Field::Cost, Field::Mileage] {
+                match numbers::read(self.layout.cell(&row, field), None)
+                    .ok()
+                    .and_then(|number| number.shows)
+                {
+                    Some(Mark::Point) => return None,
+                    mark => shown = shown.or(mark),
+                }
+            }
+        }
+        shown
+    }
+}
+
+fn is_no_vin(cell: &str) -> bool {
+    const WORDS: [&str; 7] = ["0", "?", "na", "none", "tbd", "unknown", "no vin"];
+    cell.len() < 8 && WORDS.iter().any(|word| cell.eq_ignore_ascii_case(word))
+}
+
+fn is_no_price(cell: &str) -> bool {
+    const WORDS: [&str; 9] =
+        ["ask", "call", "contact", "request", "inquire", "enquire", "poa", "tbd", "none"];
+    !cell.contains(|c: char| c.is_ascii_digit())
+        && (cell.to_lowercase().split([' ', '!']).any(|word| WORDS.contains(&word))
+            || cell.trim_matches(['$', ' ']) == "-")
+}
+
+/// Day or month first, from the whole column.
+fn date_order(table: &Table, layout: &Layout) -> Result<Order> {
+    let (mut rows, mut shown, mut doubt) = (table.rows(), None::<(Order, String)>, None);
+    let header = layout.header(Field::Acquired);
+    let undecided = |problem: String| {
+        Error::new(format!("column `{header}` is ambiguous: {problem}"))
+            .help("say which comes first, with --dates mdy (month) or --dates dmy (day)")
+    };
+    while let Some(row) = rows.next().filter(|_| layout.column(Field::Acquired).is_some()) {
+        let cell = layout.cell(&row, Field::Acquired);
+        let (readings, place) =
+            (dates::read(cell), || format!("{} on line {}", text::quoted(cell), row.line));
+        match (readings.shows(), &shown) {
+            _ if row.line < layout.first_line => {}
+            (Some(order), Some((other, first))) if order != *other => {
+                return Err(undecided(format!(
+                    "{first} and {} have day and month in opposite order",
+                    place()
+                )));
+            }
+            (Some(order), None) => shown = Some((order, place())),
+            // Only countries that put the day first write dates with points.
+            _ if readings.is_ambiguous() && !cell.contains('.') && doubt.is_none() => {
+                doubt = Some(place())
+            }
+            _ => {}
+        }
+    }
+    match (shown, doubt) {
+        (Some((order, _)), _) => Ok(order),
+        (None, Some(place)) => {
+            Err(undecided(format!("{place} may have the day or the month first")))
+        }
+        (None, None) => Ok(Order::DayFirst),
+    }
+}

@@ -1,0 +1,37 @@
+//! What the rows of a file mean as items and cars, and the reverse.
+
+pub mod car_export;
+pub mod car_import;
+mod car_row;
+pub mod fields;
+pub mod items;
+mod layout;
+
+use crate::text;
+
+/// Things of one kind found in a file: how many, and the first few.
+#[derive(Default)]
+struct Findings {
+    count: usize,
+    examples: Vec<String>,
+}
+
+impl Findings {
+    fn add(&mut self, describe: impl FnOnce() -> String) {
+        self.count += 1;
+        if self.examples.len() < 50 {
+            self.examples.push(describe());
+        }
+    }
+
+    /// Up to `most` examples, each on a line of its own.
+    fn list(&self, most: usize) -> String {
+        let shown = self.examples.iter().take(most);
+        let mut list: String =
+            shown.map(|example| format!("\n  {}", text::visible(example))).collect();
+        if self.count > most {
+            list += &format!("\n  and {} more", self.count - most);
+        }
+        list
+    }
+}

@@ -1,0 +1,172 @@
+//! Whole files in, and whole files out or not at all.
+
+use crate::error::{Error, Result};
+use crate::source::{Source, Span};
+use crate::{limits, text};
+use std::fs::{self, File};
+use std::io::{self, Read, Write};
+use std::path::{Path, PathBuf};
+use std::rc::Rc;
+
+pub fn read(path: &Path, limit: usize) -> Result<Vec<u8>> {
+    let read = || {
+        let file = File::open(path)?;
+        let (size, mut bytes) = (file.metadata()?.len(), Vec::new());
+        // A pipe or a device has no size, so the reading itself is bounded too.
+        if size <= limit as u64 {
+            bytes.try_reserve_exact(size as usize)?;
+            if file.take(limit as u64).read_to_end(&mut bytes)? < limit {
+                return Ok(bytes);
+            }
+        }
+        Err(io::Error::other(format!("it is larger than the limit of {}", limits::size(limit))))
+    };
+    read().map_err(|error| {
+        let missing = error.kind() == io::ErrorKind::NotFound;
+        cannot("read", path, &error).maybe_help(missing.then(|| where_to_look(path)))
+    })
+}
+
+fn where_to_look(path: &Path) -> String {
+    if path.to_string_lossy().contains("://") {
+        return "a URL is not a file; to use a server, name it with --store".into();
+    }
+    let folder = folder_of(path);
+    let files = fs::read_dir(folder).into_iter().flatten().flatten().take(10_000);
+    let names = files.map(|file| file.file_name().to_string_lossy().into_owned());
+    text::did_you_mean(&path.file_name().unwrap_or_default().to_string_lossy(), names)
+        .unwrap_or_else(|| {
+            let folder = std::path::absolute(folder).unwrap_or_else(|_| folder.into());
+            format!("check the name; it was looked for in {}", folder.display())
+        })
+}
+
+/// A script or a store: UTF-8, or UTF-16 with a byte order mark as PowerShell writes it.
+pub fn decode_source(name: String, mut bytes: Vec<u8>) -> Result<Source> {
+    if let Some((encoding, mark)) = encoding_rs::Encoding::for_bom(&bytes) {
+        bytes.drain(..mark);
+        if encoding != encoding_rs::UTF_8
+            && let Some(text) = encoding.decode_without_bom_handling_and_without_replacement(&bytes)
+        {
+            return Ok(Source::new(name, text));
+        }
+    }
+    decode_utf8(name, bytes, 1)
+}
+
+pub fn decode_utf8(name: String, bytes: Vec<u8>, first_line: usize) -> Result<Source> {
+    match String::from_utf8(bytes) {
+        Ok(text) => Ok(Source { name, text, first_line }),
+        Err(error) => {
+            let at = error.utf8_error().valid_up_to();
+            let shown = &error.as_bytes()[..error.as_bytes().len().min(at + 200)];
+            let source = Source { name, text: String::from_utf8_lossy(shown).into(), first_line };
+            let error = Error::of_kind(crate::error::Kind::Syntax, "this is not UTF-8 text");
+            Err(error
+                .help("save the file as UTF-8")
+                .at(Span::new(at, at + 1))
+                .within(&Rc::new(source)))
+        }
+    }
+}
+
+pub fn cannot(verb: &str, path: &Path, error: &io::Error) -> Error {
+    Error::new(format!(
+        "cannot {verb} {}: {}",
+        text::visible(&path.to_string_lossy()),
+        explain(error)
+    ))
+}
+
+pub fn explain(error: &io::Error) -> String {
+    use io::ErrorKind::*;
+    match error.kind() {
+        NotFound => "no such file or folder".into(),
+        IsADirectory => "it is a folder".into(),
+        StorageFull | QuotaExceeded => "the disk is full (no space left)".into(),
+        ReadOnlyFilesystem => "the disk is read-only".into(),
+        PermissionDenied => {
+            "permission denied: the file or its folder is read-only, private or in use".into()
+        }
+        _ => error.to_string(),
+    }
+}
+
+pub fn folder_of(path: &Path) -> &Path {
+    path.parent().filter(|folder| !folder.as_os_str().is_empty()).unwrap_or(Path::new("."))
+}
+
+/// Where a symbolic link leads, even if nothing is there yet.
+pub fn follow_links(path: &Path) -> PathBuf {
+    let next = |path: &PathBuf| Some(folder_of(path).join(fs::read_link(path).ok()?));
+    std::iter::successors(Some(path.to_owned()), next).take(40).last().unwrap_or_default()
+}
+
+pub fn create_private_folder(folder: &Path) -> io::Result<()> {
+    let mut builder = fs::DirBuilder::new();
+    #[cfg(unix)]
+    std::os::unix::fs::DirBuilderExt::mode(&mut builder, 0o700);
+    builder.recursive(true).create(folder)
+}
+
+/// Gives `path` new contents. After a failure or a crash it has the old ones.
+pub fn replace(path: &Path, bytes: &[u8]) -> Result<()> {
+    let write = || {
+        // A device or a pipe can only be written to.
+        if path.metadata().is_ok_and(|file| !file.is_file()) {
+            return File::options().append(true).open(path)?.write_all(bytes);
+        }
+        let temporary =
+            follow_links(path).with_file_name(format!(".oddlot-{}.tmp", std::process::id()));
+        Replacement::write(path, temporary, bytes, path)?.finish()
+    };
+    write().map_err(|error| cannot("write", path, &error))
+}
+
+/// New contents that are safely on disk, but not yet in place.
+pub struct Replacement {
+    target: PathBuf,
+    temporary: tempfile::TempPath,
+}
+
+impl Replacement {
+    /// The new file gets the permissions of `model`, if that exists.
+    pub fn write(
+        target: &Path,
+        temporary: PathBuf,
+        bytes: &[u8],
+        model: &Path,
+    ) -> io::Result<Self> {
+        let model = model.metadata().ok();
+        if model.as_ref().is_some_and(|model| model.permissions().readonly()) {
+            return Err(io::ErrorKind::PermissionDenied.into());
+        }
+        // What a killed writer left goes first; if it cannot, creating the file says why.
+        let _ = fs::remove_file(&temporary);
+        let mut file = File::create_new(&temporary)?;
+        let temporary = tempfile::TempPath::try_from_path(temporary)?;
+        if let Some(model) = model {
+            #[cfg(unix)]
+            {
+                use std::os::unix::fs::{MetadataExt, fchown};
+                // Only root may give a file away, but a member may keep its group.
+                let _ = fchown(&file, Some(model.uid()), Some(model.gid()))
+                    .or_else(|_| fchown(&file, None, Some(model.gid())));
+            }
+            if file.metadata()?.permissions() != model.permissions() {
+                file.set_permissions(model.permissions())?;
+            }
+        }
+        file.write_all(bytes)?;
+        file.sync_all()?;
+        Ok(Self { target: follow_links(target), temporary })
+    }
+
+    pub fn finish(self) -> io::Result<()> {
+        fs::rename(&self.temporary, &self.target)?;
+        // The rename has happened, so it must not be reported as a failure, which would invite
+        // a repeat; and Windows and some shared drives cannot sync a folder at all.
+        let _ = File::open(folder_of(&self.target)).and_then(|folder| folder.sync_all());
+        Ok(())
+    }
+}

@@ -1,0 +1,28 @@
+//! Reading and writing files and tables as people save them. Nothing here knows what a car is.
+
+pub mod dates;
+mod delimited;
+pub mod disk;
+mod encoding;
+mod grid;
+pub mod numbers;
+mod table;
+pub mod write;
+
+pub use table::{Reading, Row, Table};
+
+use crate::error::Result;
+
+/// Called now and then during long work with how much is done, of how much. An error stops it.
+pub type Tick<'a> = &'a dyn Fn(u64, u64) -> Result<()>;
+
+/// Whether a cell says "no value" in one of the usual ways.
+pub fn is_blank(cell: &str) -> bool {
+    const WORDS: [&str; 7] = ["null", "n/a", "#n/a", "nan", "\\n", "-", "--"];
+    cell.is_empty() || (cell.len() <= 4 && WORDS.iter().any(|word| cell.eq_ignore_ascii_case(word)))
+}
+
+/// A header without case, spaces and punctuation: `Stock #` and `stock` are one.
+pub fn plain_header(header: &str) -> String {
+    header.chars().filter(|c| c.is_alphanumeric()).flat_map(char::to_lowercase).collect()
+}

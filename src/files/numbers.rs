@@ -1,0 +1,172 @@
+//! Numbers as they are written in files: `$10,300`, `12 500`, `8.990,50`, `45,000 kms`.
+
+/// The mark between whole units and cents.
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+pub enum Mark {
+    Point,
+    Comma,
+}
+
+#[derive(Debug, PartialEq, Eq)]
+pub struct Number<'a> {
+    /// Digits only.
+    pub whole: ecow::EcoString,
+    pub fraction: &'a str,
+    /// The currency or unit before or after it, or empty.
+    pub unit: &'a str,
+    /// The decimal mark, if the spelling settles it.
+    pub shows: Option<Mark>,
+}
+
+#[derive(Debug, PartialEq, Eq, thiserror::Error)]
+pub enum NumberError {
+    #[error("is not a number")]
+    Malformed,
+    #[error("is negative")]
+    Negative,
+    #[error(
+        "is ambiguous, as the point may mark thousands; settle it with --decimal comma or --decimal point"
+    )]
+    Ambiguous,
+}
+
+/// Whether `number` is like `8.990`.
+pub(super) fn may_be_thousands(number: &str) -> bool {
+    number.split_once('.').is_some_and(|(whole, rest)| is_first_group(whole) && rest.len() == 3)
+}
+
+fn is_first_group(digits: &str) -> bool {
+    (1..=3).contains(&digits.len()) && !digits.starts_with('0')
+}
+
+/// Only `8,990` and `8.990` need `mark`. Without it the comma marks thousands, since no price,
+/// distance or count has three decimals; the point would be too much of a guess.
+pub fn read(cell: &str, mark: Option<Mark>) -> Result<Number<'_>, NumberError> {
+    if !cell.is_empty() && cell.bytes().all(|byte| byte.is_ascii_digit()) {
+        return Ok(Number { whole: cell.into(), fraction: "", unit: "", shows: None });
+    }
+    let is_digit = |c: char| c.is_ascii_digit();
+    let (first, last) =
+        cell.find(is_digit).zip(cell.rfind(is_digit)).ok_or(NumberError::Malformed)?;
+    let (before, digits) = (cell[..first].trim(), &cell[first..=last]);
+    let after = cell[last + 1..].trim_start_matches([',', '.', '/']);
+    let after = after
+        .strip_prefix('-')
+        .filter(|_| after.len() < cell.len() - last - 1)
+        .unwrap_or(after)
+        .trim();
+    if [before, after].iter().any(|part| part.contains(['-', '−', '('])) {
+        return Err(NumberError::Negative);
+    }
+    // A mark before the first digit, as in `.50`, is too easily a stray one.
+    let bare_fraction = before.ends_with(['.', ',']) && !before.contains(char::is_alphabetic);
+    let unit = match (before, after) {
+        _ if bare_fraction => return Err(NumberError::Malformed),
+        (unit, "") | ("" | "$", unit) => unit,
+        _ => return Err(NumberError::Malformed),
+    };
+    let (whole, fraction, shows) = match digits.rfind(['.', ',']) {
+        None => (digits, "", None),
+        Some(at) => {
+            let (whole, symbol, rest) = (&digits[..at], &digits[at..=at], &digits[at + 1..]);
+            let (this, other) =
+                if symbol == "." { (Mark::Point, Mark::Comma) } else { (Mark::Comma, Mark::Point) };
+            let is_open = is_first_group(whole) && rest.len() == 3;
+            match (mark, this) {
+                _ if whole.contains(symbol) => (digits, "", Some(other)),
+                _ if !is_open => (whole, rest, Some(this)),
+                (Some(mark), _) if mark == this => (whole, rest, None),
+                (None, Mark::Point) if !matches!(unit, "€" | "EUR" | "km") => {
+                    return Err(NumberError::Ambiguous);
+                }
+                _ => (digits, "", None),
+            }
+        }
+    };
+    let groups: Vec<_> =
+        whole.split(['.', ',', ' ', '\'', '’', '\u{a0}', '\u{202f}', '\u{2009}']).collect();
+    let well_grouped = match groups[..] {
+        // India groups by two, except at the end.
+        [first, ref middle @ .., last] => {
+            is_first_group(first)
+                && middle.iter().all(|group| matches!(group.len(), 2 | 3))
+                && last.len() == 3
+        }
+        _ => true,
+    };
+    let whole = groups.concat();
+    if !well_grouped || !whole.chars().chain(fraction.chars()).all(is_digit) {
+        return Err(NumberError::Malformed);
+    }
+    Ok(Number { whole: whole.into(), fraction, unit, shows })
+}
+
+impl Number<'_> {
+    /// The value, if it is a whole number that fits.
+    pub fn integer<T: std::str::FromStr>(&self) -> Option<T> {
+        self.whole.parse().ok().filter(|_| self.fraction.bytes().all(|digit| digit == b'0'))
+    }
+
+    /// Whether the unit is a currency or absent, and not a multiplier such as `k` or `Lakh`.
+    pub fn is_money(&self) -> bool {
+        const NAMES: [&str; 26] = [
+            "usd", "cad", "aud", "nzd", "mxn", "gbp", "eur", "euro", "chf", "sek", "nok", "dkk",
+            "pln", "czk", "huf", "inr", "pkr", "jpy", "cny", "brl", "zar", "aed", "rs", "kr", "zł",
+            "kč",
+        ];
+        let unit = self.unit.trim_end_matches('.');
+        unit.is_empty()
+            || (unit.len() <= 4 && unit.ends_with(['$', '£', '€', '¥', '₹']))
+            || NAMES.contains(&unit.to_lowercase().as_str())
+    }
+}
+
+#[cfg(test)]
+mod tests {
+    use super::*;
+
+    #[test]
+    fn numbers_are_read_as_their_writers_meant() {
+        for (cell, whole, fraction, unit) in [
+            ("$10,300", "10300", "", "$"),
+            ("8900.00", "8900", "00", ""),
+            ("13995 GBP", "13995", "", "GBP"),
+            ("12 500", "12500", "", ""),
+            ("4,25,000", "425000", "", ""),
+            ("8.990,50", "8990", "50", ""),
+            ("4,20", "4", "20", ""),
+            ("1.234.567", "1234567", "", ""),
+            ("8.990,- €", "8990", "", "€"),
+            ("CHF 12'500.50", "12500", "50", "CHF"),
+            ("51,000 mi.", "51000", "", "mi."),
+            ("0,125", "0", "125", ""),
+        ] {
+            let number = read(cell, None).unwrap();
+            assert_eq!(
+                (number.whole.as_str(), number.fraction, number.unit),
+                (whole, fraction, unit)
+            );
+        }
+    }
+
+    #[test]
+    fn doubtful_numbers_are_refused() {
+        use NumberError::*;
+        for (cell, error) in [
+            ("8.990", Ambiguous),
+            ("-5", Negative),
+            ("($500)", Negative),
+            ("500-", Negative),
+            ("1.07E+11", Malformed),
+            ("12 50", Malformed),
+            ("1,2,3", Malformed),
+            (".50", Malformed),
+            ("5000-6000", Malformed),
+        ] {
+            assert_eq!(read(cell, None), Err(error), "{cell}");
+        }
+        assert_eq!(read("8.990", Some(Mark::Comma)).unwrap().whole, "8990");
+        assert_eq!(read("8.990", Some(Mark::Point)).unwrap().whole, "8");
+        assert!(!read("12k", None).unwrap().is_money());
+    }
+}

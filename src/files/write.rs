@@ -1,0 +1,221 @@
+//! Tables as CSV, JSON and workbooks. Text stays text in all of them.
+
+use super::{Tick, disk};
+use crate::error::{Error, Result};
+use crate::text;
+use crate::value::Value;
+use ecow::EcoString;
+use rust_decimal::prelude::ToPrimitive;
+use rust_xlsxwriter::{ExcelDateTime, Format, Workbook};
+use std::{borrow::Cow, fmt::Write, path::Path};
+
+/// Whether a spreadsheet would run the text, once any guards are taken off.
+fn is_formula(text: &str) -> bool {
+    text.trim_start_matches('\'').starts_with(['=', '+', '-', '@', '\t', '\r'])
+}
+
+/// Puts an apostrophe before a would-be formula. Text that already looks guarded gets another,
+/// so that `unguard` always gives the original back.
+pub fn guard(text: &str) -> Cow<'_, str> {
+    if is_formula(text) { format!("'{text}").into() } else { text.into() }
+}
+
+pub fn unguard(cell: &str) -> &str {
+    cell.strip_prefix('\'').filter(|text| is_formula(text)).unwrap_or(cell)
+}
+
+/// One line of JSON, with numbers exactly as they are.
+pub fn json(value: &Value) -> String {
+    let mut json = String::new();
+    push_json(value, &mut json);
+    json
+}
+
+fn push_json(value: &Value, json: &mut String) {
+    let string = |text: &str| serde_json::Value::from(text);
+    let comma = |index| if index == 0 { "" } else { "," };
+    // Writing to a string cannot fail.
+    let _ = match value {
+        Value::Nothing => json.write_str("null"),
+        Value::Text(text) => write!(json, "{}", string(text)),
+        Value::List(list) => {
+            json.push('[');
+            for (index, item) in list.items().iter().enumerate() {
+                *json += comma(index);
+                push_json(item, json);
+            }
+            json.write_str("]")
+        }
+        Value::Record(record) => {
+            json.push('{');
+            for (index, (name, field)) in record.fields().enumerate() {
+                let _ = write!(json, "{}{}:", comma(index), string(name));
+                push_json(field, json);
+            }
+            json.write_str("}")
+        }
+        _ => write!(json, "{value}"),
+    };
+}
+
+/// Rows on their way to a file, made one at a time so that a large export stays small.
+pub struct Sheet<'a> {
+    pub columns: Vec<EcoString>,
+    pub rows: Box<dyn ExactSizeIterator<Item = Vec<Value>> + 'a>,
+    /// Columns whose text is a date, for a workbook to treat as one.
+    pub dates: &'a [&'a str],
+}
+
+impl<'a> Sheet<'a> {
+    /// A table as it is, a record as one row, and anything else as one column without a header.
+    pub fn of(value: &'a Value) -> Self {
+        let (columns, rows) = match value {
+            Value::List(list) => (list.columns(), list.items()),
+            Value::Record(record) => (Some(record.columns().clone()), std::slice::from_ref(value)),
+            _ => (None, std::slice::from_ref(value)),
+        };
+        let header = columns.as_deref().unwrap_or_default().to_vec();
+        let cells = move |row: &Value| match &columns {
+            Some(columns) => columns.iter().map(|column| row.field(column).clone()).collect(),
+            None if row.items().is_empty() => vec![row.clone()],
+            None => row.items().to_vec(),
+        };
+        Self { columns: header, rows: Box::new(rows.iter().map(cells)), dates: &[] }
+    }
+
+    fn each_row(
+        &mut self,
+        tick: Tick,
+        mut write: impl FnMut(usize, Vec<Value>) -> Result<()>,
+    ) -> Result<()> {
+        let total = self.rows.len() as u64;
+        self.rows.by_ref().enumerate().try_for_each(|(index, row)| {
+            if index % 1024 == 0 {
+                tick(index as u64, total)?;
+            }
+            write(index, row)
+        })
+    }
+
+    /// CSV, with a line end after each row.
+    pub fn csv(mut self, tick: Tick) -> Result<String> {
+        let mut writer = csv::WriterBuilder::new().flexible(true).from_writer(Vec::new());
+        if !self.columns.is_empty() {
+            writer.write_record(self.columns.iter().map(|name| guard(name).into_owned()))?;
+        }
+        let cell = |value: &Value| match value {
+            Value::Text(text) => guard(text).into_owned(),
+            Value::List(_) | Value::Record(_) => json(value),
+            other => other.to_string(),
+        };
+        self.each_row(tick, |_, row| Ok(writer.write_record(row.iter().map(cell))?))?;
+        Ok(String::from_utf8(writer.into_inner()?)?)
+    }
+
+    fn json(mut self, tick: Tick) -> Result<String> {
+        let (columns, mut text): (crate::value::Columns, _) =
+            (self.columns.clone().into(), String::from("["));
+        self.each_row(tick, |index, mut row| {
+            text += if index == 0 { "\n" } else { ",\n" };
+            let row = match row.len() {
+                _ if !columns.is_empty() => crate::value::Record::new(columns.clone(), row)?.into(),
+                1 => row.remove(0),
+                _ => Value::list(row)?,
+            };
+            push_json(&row, &mut text);
+            Ok(())
+        })?;
+        Ok(text + "\n]\n")
+    }
+
+    fn workbook(mut self, tick: Tick) -> Result<Vec<u8>> {
+        const ROWS: usize = 1_048_575;
+        if self.rows.len() > ROWS || self.columns.len() > crate::limits::COLUMNS {
+            return Err(Error::new(format!(
+                "a sheet holds at most {ROWS} rows and {} columns",
+                crate::limits::COLUMNS
+            ))
+            .help("export as .csv"));
+        }
+        let mut workbook = Workbook::new();
+        let sheet = workbook.add_worksheet_with_constant_memory().map_err(|error| {
+            Error::from(error)
+                .context(format!("cannot write in {}", std::env::temp_dir().display()))
+        })?;
+        let [text, cents, day] =
+            ["@", "0.00", "yyyy-mm-dd"].map(|code| Format::new().set_num_format(code));
+        for (column, name) in (0..).zip(&self.columns) {
+            sheet.set_column_width(column, if name == "vin" { 21 } else { 14 })?;
+            sheet.write_string_with_format(0, column, name.as_str(), &Format::new().set_bold())?;
+        }
+        let top = u32::from(!self.columns.is_empty());
+        sheet.set_freeze_panes(top, 0)?;
+        let is_date: Vec<_> =
+            self.columns.iter().map(|name| self.dates.contains(&name.as_str())).collect();
+        self.each_row(tick, |index, cells| {
+            let row = top + index as u32;
+            for (column, cell) in (0..=u16::MAX).zip(&cells) {
+                let date = is_date.get(usize::from(column)).filter(|&&is_date| is_date);
+                let date = date.and_then(|_| ExcelDateTime::parse_from_str(&cell.to_string()).ok());
+                let number =
+                    cell.as_decimal().filter(|number| number.mantissa().abs() < 10i128.pow(15));
+                match (cell, number.and_then(|number| number.to_f64()), date) {
+                    (Value::Nothing, ..) => continue,
+                    (Value::Text(_), _, Some(date)) => {
+                        sheet.write_datetime_with_format(row, column, date, &day)
+                    }
+                    (Value::Decimal(exact), Some(number), _) if exact.scale() == 2 => {
+                        sheet.write_number_with_format(row, column, number, &cents)
+                    }
+                    (_, Some(number), _) => sheet.write_number(row, column, number),
+                    (Value::Bool(truth), ..) => sheet.write_boolean(row, column, *truth),
+                    // This includes numbers with more digits than a spreadsheet keeps.
+                    _ => sheet.write_string_with_format(row, column, cell.to_string(), &text),
+                }
+                .map_err(|error| {
+                    Error::from(error).context(format!("row {}", row + 1)).help("export as .csv")
+                })?;
+            }
+            Ok(())
+        })?;
+        Ok(workbook.save_to_buffer()?)
+    }
+
+    pub fn save(self, path: &Path, kind: FileKind, tick: Tick) -> Result<()> {
+        match kind {
+            FileKind::Csv => save_csv(path, self.csv(tick)?),
+            FileKind::Json => disk::replace(path, self.json(tick)?.as_bytes()),
+            FileKind::Workbook => disk::replace(path, &self.workbook(tick)?),
+        }
+    }
+}
+
+/// Excel needs a byte order mark to see accents, and other programs are better off without one.
+pub fn save_csv(path: &Path, mut csv: String) -> Result<()> {
+    if !csv.is_ascii() {
+        csv.insert(0, '\u{feff}');
+    }
+    disk::replace(path, csv.as_bytes())
+}
+
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+pub enum FileKind {
+    Csv,
+    Json,
+    Workbook,
+}
+
+impl FileKind {
+    pub fn of(path: &Path) -> Result<Self> {
+        match path.extension().unwrap_or_default().to_string_lossy().to_lowercase().as_str() {
+            "csv" | "txt" | "" => Ok(Self::Csv),
+            "json" => Ok(Self::Json),
+            "xlsx" => Ok(Self::Workbook),
+            other => Err(Error::new(format!(
+                "cannot export to a file that ends in {}",
+                text::quoted(other)
+            ))
+            .help("end the name in .csv, .xlsx or .json")),
+        }
+    }
+}
