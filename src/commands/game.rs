@@ -1,0 +1,207 @@
+//! Playing Dandelions.
+
+use super::players::{self, Player, StrategyName};
+use super::types::Several;
+use crate::dandelions::{Cell, Direction, Game, GameError, HUMAN, Move, Position, Side, drawing};
+use crate::error::{Error, Result};
+use crate::interpreter::{Args, Argument, Command, Interpreter};
+use crate::render;
+use crate::state::Entry;
+use crate::value::Value;
+
+/// The empty board of a size.
+impl Argument for Position {
+    fn from_value(value: &Value) -> Result<Self> {
+        let size = i64::from_value(value)?;
+        Ok(Self::new(size.try_into().map_err(|_| GameError::Size(size))?)?)
+    }
+}
+
+/// A square of `*`, `.` and spaces, reachable or not.
+struct Drawn(Vec<String>);
+
+impl Argument for Drawn {
+    fn from_value(value: &Value) -> Result<Self> {
+        let row = |row: &Value| match row {
+            Value::List(cells) => cells.items().iter().map(String::from_value).collect(),
+            text => String::from_value(text),
+        };
+        let rows: Vec<String> = value.items().iter().map(row).collect::<Result<_>>()?;
+        let is_sound =
+            |row: &String| row.len() == rows.len() && row.chars().all(|c| "*. ".contains(c));
+        let problem = match rows.iter().position(|row| !is_sound(row)) {
+            _ if !(3..=8).contains(&rows.len()) => "a board is a list of 3 to 8 rows".into(),
+            Some(bad) => {
+                format!("row {} needs {} cells, each `*`, `.` or a space", bad + 1, rows.len())
+            }
+            None => return Ok(Self(rows)),
+        };
+        Err(Error::new(problem).help(r#"write it like ["*. ", ".  ", "   "]"#))
+    }
+}
+
+pub fn commands() -> Vec<Command> {
+    vec![
+        Command::new("game new", "Start a game of Dandelions, with any moves given already made")
+            .details(
+                "For seven turns the dandelions plant a flower, then the wind blows in an unused direction and every flower seeds the cells that way. \
+                 The dandelions win if no cell is left empty. A side is human unless it is given a strategy: random, fixed, greedy, perfect, or the name of a def. \
+                 Against a human, the computer moves by itself.",
+            )
+            .rest::<Several<Move>>("MOVE", 0)
+            .flag::<StrategyName>("--dandelions", "STRATEGY")
+            .flag::<StrategyName>("--wind", "STRATEGY")
+            .flag::<Position>("--size", "N")
+            .example("game new --wind fixed; game plant c3; echo (game moves)", r#"["c3", "n"]"#)
+            .run(new),
+        Command::new("game plant", "Plant a flower, from a1 at the top left")
+            .required::<Cell>("CELL")
+            .example("game new; game plant c3; game moves", "c3")
+            .run(|oddlot, args| human_move(oddlot, Move::Plant(args.get("CELL")?)).map_err(|error| args.blame("CELL", error))),
+        Command::new("game blow", "Blow the seeds towards n, ne, e, se, s, sw, w or nw")
+            .required::<Direction>("DIRECTION")
+            .example("game new c3; game blow north-east; game moves | last", "ne")
+            .run(|oddlot, args| human_move(oddlot, Move::Blow(args.get("DIRECTION")?)).map_err(|error| args.blame("DIRECTION", error))),
+        Command::new("game step", "Make one move by the strategy of the side to move")
+            .example("game new --dandelions fixed --wind fixed; game step; game moves", "c3")
+            .run(|oddlot, _| {
+                let mut game = current(oddlot)?;
+                strategy_move(oddlot, &mut game)?;
+                store(oddlot, game)
+            }),
+        Command::new("game play", "Let the strategies play to the end, showing each move")
+            .example("game new --dandelions fixed --wind fixed; game play | last | get winner", "wind")
+            .columns(|| PLAYED.into())
+            .view(|rows, _, _| render::game::played(rows))
+            .run(play),
+        Command::new("game show", "Show the board with coordinates, the compass, and whose move it is")
+            .details("In a pipeline it is the record that a strategy is given: board, compass, legal and turn.")
+            .example("game new c3; game show | get turn", "wind")
+            .view(|_, state, screen| state.game.as_ref().map(|game| render::game::show(game, screen)).unwrap_or_default())
+            .run(|oddlot, _| players::record(&position(oddlot)?)),
+        Command::new("game board", "Draw the board, or a list of rows")
+            .optional::<Drawn>("ROWS")
+            .example(r#"game board ["*. ", ".  ", "   "]"#, " - - -\n|* .  |\n - - -\n|.    |\n - - -\n|     |\n - - -")
+            .run(|oddlot, args| match args.optional("ROWS")? {
+                Some(Drawn(rows)) => Ok(drawing::board(&rows)),
+                None => Ok(drawing::board(&drawing::rows(&position(oddlot)?))),
+            }),
+        Command::new("game compass", "Draw the directions used, or those given")
+            .rest::<Several<Direction>>("DIRECTION", 0)
+            .example("game compass n e sw", " |\n +-\n/")
+            .run(|oddlot, args| match args.has("DIRECTION") {
+                true => Ok(drawing::compass(Several::given(args, "DIRECTION")?)),
+                false => Ok(drawing::compass(position(oddlot)?.used())),
+            }),
+        Command::new("game moves", "List the moves made")
+            .example("game new c3 n; game moves", "c3\nn")
+            .run(|oddlot, _| players::moves(current(oddlot)?.moves())),
+        Command::new("game legal", "List the legal moves")
+            .example("game new c3 n d2; game legal | count", "7")
+            .run(|oddlot, _| players::moves(position(oddlot)?.legal())),
+        Command::new("game winner", "Who won: dandelions, wind, or nothing yet")
+            .example("game new; (game winner) == nothing", "true")
+            .run(|oddlot, _| Ok(position(oddlot)?.winner().map(|side| side.to_string()))),
+        Command::new("game done", "Whether the game is over")
+            .example("game new; game done", "false")
+            .run(|oddlot, _| Ok(position(oddlot)?.winner().is_some())),
+    ]
+}
+
+pub fn current(oddlot: &mut Interpreter) -> Result<Game> {
+    let game = oddlot.workspace.state()?.game.clone();
+    game.ok_or_else(|| Error::new("there is no game in progress").help("start one with `game new`"))
+}
+
+pub fn position(oddlot: &mut Interpreter) -> Result<Position> {
+    Ok(current(oddlot)?.position())
+}
+
+/// The position, if there is still a move to make.
+pub fn unfinished(game: &Game) -> Result<Position> {
+    game.position()
+        .winner()
+        .map_or(Ok(game.position()), |winner| Err(GameError::Over(winner).into()))
+}
+
+pub fn store(oddlot: &mut Interpreter, game: Game) -> Result<()> {
+    oddlot.workspace.state()?;
+    oddlot.confirm(|oddlot| render::game::show(&game, oddlot.console.screen()));
+    oddlot.workspace.ledger.put(Entry::game(Some(game)));
+    Ok(())
+}
+
+fn new(oddlot: &mut Interpreter, args: &Args) -> Result<()> {
+    let player = |flag| {
+        let name = args.optional(flag)?.map_or(HUMAN.into(), |StrategyName(name)| name);
+        Player::named(oddlot, &name).map_err(|error| args.blame(flag, error))?;
+        Ok::<_, Error>(name)
+    };
+    let mut game = Game::new(
+        args.optional("--size")?.unwrap_or_default(),
+        player("--dandelions")?,
+        player("--wind")?,
+    );
+    for (number, choice) in (1..).zip(Several::<Move>::given(args, "MOVE")?) {
+        game.play(choice)
+            .map_err(|error| Error::from(error).context(format!("move {number}, {choice}")))?;
+    }
+    reply(oddlot, game)
+}
+
+fn human_move(oddlot: &mut Interpreter, choice: Move) -> Result<()> {
+    let mut game = current(oddlot)?;
+    game.play(choice)?;
+    reply(oddlot, game)
+}
+
+/// Makes the computer's move if it faces a human, and stores the game.
+fn reply(oddlot: &mut Interpreter, mut game: Game) -> Result<()> {
+    let faces_human = [Side::Dandelions, Side::Wind].iter().any(|&side| game.player(side) == HUMAN);
+    if faces_human
+        && game.position().winner().is_none()
+        && game.player(game.position().side()) != HUMAN
+    {
+        strategy_move(oddlot, &mut game)?;
+    }
+    store(oddlot, game)
+}
+
+fn strategy_move(oddlot: &mut Interpreter, game: &mut Game) -> Result<Move> {
+    let position = unfinished(game)?;
+    let chosen = Player::named(oddlot, game.player(position.side()))?.choose(oddlot, &position)?;
+    game.play(chosen.choice)?;
+    if !chosen.proved {
+        oddlot
+            .console
+            .note(&format!("note: {} is unproved; the search ran out of time", chosen.choice));
+    }
+    oddlot.confirm(|_| {
+        render::game::announce(&position.side().to_string(), &chosen.choice.to_string())
+    });
+    Ok(chosen.choice)
+}
+
+const PLAYED: [&str; 5] = ["side", "move", "board", "compass", "winner"];
+
+fn play(oddlot: &mut Interpreter, _: &Args) -> Result<Value> {
+    let (mut game, mut rows) = (current(oddlot)?, Vec::new());
+    unfinished(&game)?;
+    oddlot.skip_confirmations();
+    while game.position().winner().is_none() {
+        let side = game.position().side();
+        let choice = strategy_move(oddlot, &mut game)?;
+        let after = game.position();
+        let (board, winner) =
+            (Value::list(drawing::rows(&after))?, after.winner().map(|side| side.to_string()));
+        rows.push(vec![
+            side.to_string().into(),
+            choice.to_string().into(),
+            board,
+            players::moves(after.used())?,
+            winner.into(),
+        ]);
+    }
+    store(oddlot, game)?;
+    Value::table(&PLAYED, rows)
+}

@@ -1,0 +1,164 @@
+use super::types::{self, Several};
+use crate::error::{Error, Result};
+use crate::exchange::items;
+use crate::files::Table;
+use crate::files::write::{self, FileKind, Sheet};
+use crate::interpreter::{Args, Choice, Command, Interpreter};
+use crate::inventory::{Count, InventoryError, ItemName};
+use crate::state::Entry;
+use crate::value::Value;
+use crate::{render, text};
+use std::path::PathBuf;
+
+const COLUMNS: [&str; 2] = ["item", "count"];
+
+#[derive(Clone, Copy)]
+enum Order {
+    Descending,
+    Ascending,
+}
+
+impl Choice for Order {
+    const WORDS: &[&str] = &["count,desc", "count,asc"];
+    const MEANINGS: &[Self] = &[Self::Descending, Self::Ascending];
+}
+
+pub fn commands() -> Vec<Command> {
+    vec![
+        Command::new("inv add", "Add N of an item, or one")
+            .details("Names that differ only in letter case, outer spaces or Unicode normalisation are one item.")
+            .required::<ItemName>("ITEM")
+            .optional::<Count>("N")
+            .example(r#"inv add "gold coin" 42; inv add "Gold Coin"; inv count "gold coin""#, "43")
+            .run(|oddlot, args| add(oddlot, &args.get("ITEM")?, args.optional("N")?.unwrap_or(Count::ONE))),
+        Command::new("inv remove", "Take away N of an item, or one")
+            .required::<ItemName>("ITEM")
+            .optional::<Count>("N")
+            .example("inv add arrow 12; inv remove arrow 5; inv count arrow", "7")
+            .run(remove),
+        Command::new("inv loot", "Add one for each name, given as words or a list")
+            .rest::<Several<ItemName>>("ITEM", 1)
+            .example(r#"inv loot ruby ["gold coin", ruby]; inv count ruby"#, "2")
+            .run(|oddlot, args| Several::given(args, "ITEM")?.iter().try_for_each(|name| add(oddlot, name, Count::ONE))),
+        Command::new("inv clear", "Remove every item")
+            .example("inv add rope; inv clear; inv total", "0")
+            .run(|oddlot, _| {
+                let keys: Vec<_> = oddlot.workspace.state()?.inventory.items().iter().map(|(key, _)| Entry::item(key, None)).collect();
+                keys.into_iter().for_each(|entry| oddlot.workspace.ledger.put(entry));
+                oddlot.confirm(|_| "The inventory is empty.".into());
+                Ok(())
+            }),
+        Command::new("inv count", "How many of an item there are")
+            .required::<ItemName>("ITEM")
+            .example("inv count rope", "0")
+            .run(|oddlot, args| Ok(oddlot.workspace.state()?.inventory.count(args.get::<ItemName>("ITEM")?.key()))),
+        Command::new("inv total", "How many items there are in all")
+            .example("inv add rope; inv add torch 6; inv total", "7")
+            .run(|oddlot, _| Ok(oddlot.workspace.state()?.inventory.total()?)),
+        Command::new("inv show", "List the items in the order they were first added")
+            .example("inv add arrow 12; inv show", "Inventory:\n12 arrow\nTotal number of items: 12")
+            .example("inv add arrow 12; inv show | to csv", "item,count\narrow,12")
+            .columns(|| COLUMNS.into())
+            .view(|rows, _, _| render::inventory::list(rows))
+            .run(|oddlot, _| rows(oddlot, None)),
+        Command::new("inv table", "Show the items as a table, sorted by count,desc or count,asc")
+            .optional::<Order>("ORDER")
+            .example(
+                "inv add rope; inv add torch 6; inv table count,desc",
+                "Inventory:\n  count    item name\n--------------------\n      6        torch\n      1         rope\n--------------------\nTotal number of items: 7",
+            )
+            .columns(|| COLUMNS.into())
+            .view(|rows, _, _| render::inventory::table(rows))
+            .run(|oddlot, args| rows(oddlot, args.optional("ORDER")?)),
+        types::with_reading_flags(Command::new("inv import", "Add the items in a file, by default import_inventory.csv").optional::<PathBuf>("FILE").switch("--names"))
+            .details("The file is a list of names, or rows of a name and a count. --names takes every cell as a name, even a number.")
+            .example("inv add rope 2; inv export loot.csv; inv import loot.csv; inv count rope", "4")
+            .run(import),
+        Command::new("inv export", "Write the items to a file, by default export_inventory.csv")
+            .details("A .csv file gets one line with each name repeated, or with --counts a row for each item. A .xlsx or .json file always gets rows.")
+            .optional::<PathBuf>("FILE")
+            .switch("--counts")
+            .example("inv add arrow 500; inv export --counts; inv clear; inv import export_inventory.csv; inv total", "500")
+            .run(export),
+    ]
+}
+
+fn add(oddlot: &mut Interpreter, name: &ItemName, count: Count) -> Result<()> {
+    let item = oddlot.workspace.state()?.inventory.added(name, count)?;
+    oddlot.workspace.ledger.put(Entry::item(name.key(), item));
+    confirm(oddlot, "Added", name, count);
+    Ok(())
+}
+
+fn remove(oddlot: &mut Interpreter, args: &Args) -> Result<()> {
+    let (name, count) = (args.get::<ItemName>("ITEM")?, args.optional("N")?.unwrap_or(Count::ONE));
+    let inventory = &oddlot.workspace.state()?.inventory;
+    let item = inventory.removed(&name, count).map_err(|error| match error {
+        InventoryError::Missing(_) => {
+            let held = inventory.items().into_iter().map(|(_, item)| &item.name);
+            args.blame("ITEM", error).maybe_help(text::did_you_mean(name.spelling(), held))
+        }
+        _ => args.blame("N", error),
+    })?;
+    oddlot.workspace.ledger.put(Entry::item(name.key(), item));
+    confirm(oddlot, "Removed", &name, count);
+    Ok(())
+}
+
+fn confirm(oddlot: &mut Interpreter, verb: &str, name: &ItemName, count: Count) {
+    oddlot.confirm(|oddlot| {
+        let now = oddlot.workspace.ledger.state().inventory.count(name.key());
+        format!("{verb} {count} {} (now {now}).", text::visible(name.spelling()))
+    });
+}
+
+fn rows(oddlot: &mut Interpreter, order: Option<Order>) -> Result<Value> {
+    let mut items = oddlot.workspace.state()?.inventory.items();
+    items.sort_by_key(|(_, item)| match order {
+        Some(Order::Descending) => -item.count,
+        Some(Order::Ascending) => item.count,
+        None => 0,
+    });
+    Value::table(
+        &COLUMNS,
+        items.iter().map(|(_, item)| vec![item.name.clone().into(), item.count.into()]),
+    )
+}
+
+fn import(oddlot: &mut Interpreter, args: &Args) -> Result<()> {
+    let path = args.optional("FILE")?.unwrap_or_else(|| PathBuf::from("import_inventory.csv"));
+    let table =
+        Table::open(&path, &types::reading(args)?).map_err(|error| args.blame("FILE", error))?;
+    let tally =
+        oddlot.with_progress("Importing", |_, tick| items::read(&table, args.has("--names"), tick));
+    let tally = tally.map_err(|error| {
+        args.blame("FILE", error.context(format!("cannot import {}", path.display())))
+    })?;
+    for (key, (name, count)) in &tally.items {
+        let item = oddlot.workspace.state()?.inventory.added(name, *count)?;
+        oddlot.workspace.ledger.put(Entry::item(key, item));
+    }
+    let (total, kinds) =
+        (text::counted(tally.total, "item"), text::counted(tally.items.len(), "kind"));
+    oddlot.console.note(&format!("Imported {total} of {kinds} from {}.", path.display()));
+    tally.notes.iter().for_each(|note| oddlot.console.note(&format!("  {note}")));
+    Ok(())
+}
+
+fn export(oddlot: &mut Interpreter, args: &Args) -> Result<()> {
+    let path = args.optional("FILE")?.unwrap_or_else(|| PathBuf::from("export_inventory.csv"));
+    let kind = types::export_kind(oddlot, args, &path)?;
+    oddlot.with_progress("Exporting", |oddlot, tick| -> Result<(), Error> {
+        let inventory = &oddlot.workspace.state()?.inventory;
+        if kind == FileKind::Csv && !args.has("--counts") {
+            return write::save_csv(&path, items::repeated_names(inventory)?);
+        }
+        let rows = items::counted_rows(inventory)?
+            .into_iter()
+            .map(|(name, count)| vec![name.into(), count.into()]);
+        Sheet { columns: COLUMNS.map(Into::into).into(), rows: Box::new(rows), dates: &[] }
+            .save(&path, kind, tick)
+    })?;
+    oddlot.confirm(|_| format!("Exported the inventory to {}.", path.display()));
+    Ok(())
+}

@@ -1,0 +1,40 @@
+//! The declarations of the built-in commands. Each reads its arguments, calls a domain, and
+//! returns a value.
+
+mod analysis;
+mod car;
+mod car_files;
+mod car_sales;
+mod game;
+mod help;
+mod helpers;
+mod inventory;
+mod keywords;
+mod pipeline;
+mod players;
+mod session;
+mod store;
+mod types;
+
+pub use help::manual;
+
+use crate::interpreter::Commands;
+
+pub const CAR_LOT: &str = "Car lot";
+
+pub fn all() -> Commands {
+    let mut all = Commands::default();
+    all.add("Inventory", inventory::commands());
+    all.add(CAR_LOT, car::commands());
+    all.add(CAR_LOT, car_sales::commands());
+    all.add(CAR_LOT, car_files::commands());
+    all.add("Dandelions", game::commands());
+    all.add("Dandelions", analysis::commands());
+    all.add("Pipelines", pipeline::commands());
+    all.add("Helpers", helpers::commands());
+    all.add("Saving", store::commands());
+    all.add("Session", session::commands());
+    all.add("Session", [help::command()]);
+    all.add("Language", keywords::all());
+    all
+}

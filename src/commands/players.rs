@@ -1,0 +1,111 @@
+//! Asking a strategy for a move, whether it is built in or a `def`.
+
+use crate::dandelions::{self, Cancelled, Choice, Computer, HUMAN, Move, Position, Watch, drawing};
+use crate::error::{Error, Result};
+use crate::interpreter::{Argument, Completion, Interpreter, spelling};
+use crate::text;
+use crate::value::Value;
+use std::time::Duration;
+
+/// How long `perfect` may think about a move on a board that is too large to solve at once.
+pub const BUDGET: Duration = Duration::from_secs(1);
+
+pub struct StrategyName(pub String);
+
+pub const STRATEGIES: Completion =
+    Completion::Live(|_, procedures| names(procedures.iter().copied()).map(String::from).collect());
+
+impl Argument for StrategyName {
+    const COMPLETION: Completion = STRATEGIES;
+
+    fn from_value(value: &Value) -> Result<Self> {
+        Ok(Self(spelling(value)?.into()))
+    }
+}
+
+fn names<'a>(procedures: impl Iterator<Item = &'a str>) -> impl Iterator<Item = &'a str> {
+    [HUMAN].into_iter().chain(Computer::ALL.map(Computer::name)).chain(procedures)
+}
+
+#[derive(Clone, Copy)]
+pub enum Player<'a> {
+    Human,
+    Computer(Computer),
+    Procedure(&'a str),
+}
+
+impl<'a> Player<'a> {
+    pub fn named(oddlot: &Interpreter, name: &'a str) -> Result<Self> {
+        let procedures = || oddlot.procedures().map(|(name, _)| name);
+        match Computer::ALL.into_iter().find(|computer| computer.name() == name) {
+            _ if name == HUMAN => Ok(Self::Human),
+            _ if procedures().any(|known| known == name) => Ok(Self::Procedure(name)),
+            Some(computer) => Ok(Self::Computer(computer)),
+            None => Err(Error::new(format!("unknown strategy {}", text::quoted(name)))
+                .maybe_help(text::did_you_mean(name, names(procedures())))
+                .help("use human, random, fixed, greedy or perfect, or first run a `def` of that name")),
+        }
+    }
+
+    /// A legal move, or an error that names the strategy.
+    pub fn choose(self, oddlot: &mut Interpreter, position: &Position) -> Result<Choice> {
+        let (name, chosen) = match self {
+            Self::Human => {
+                return Err(Error::new(format!(
+                    "a human plays the {}, and it is their move",
+                    position.side()
+                ))
+                .help("move with `game plant` or `game blow`, or name a strategy in `game new`"));
+            }
+            Self::Computer(computer) => {
+                let mut dice = oddlot.dice.clone();
+                let chosen = watched(oddlot, "Thinking", |watch| {
+                    computer.choose(position, BUDGET, &mut dice, watch)
+                })?;
+                oddlot.dice = dice;
+                (computer.name(), chosen)
+            }
+            Self::Procedure(name) => {
+                let answer = oddlot.call_procedure(name, record(position)?).transpose();
+                let choice =
+                    answer.and_then(|answer| Move::from_value(&answer.unwrap_or_default()));
+                (
+                    name,
+                    Choice {
+                        choice: choice.map_err(|error| {
+                            error.context(format!("strategy `{name}` gave no move"))
+                        })?,
+                        proved: true,
+                    },
+                )
+            }
+        };
+        dandelions::checked(position, name, chosen.choice)?;
+        Ok(chosen)
+    }
+}
+
+/// Runs a search that shows its progress and stops on Ctrl-C.
+pub fn watched<T>(
+    oddlot: &mut Interpreter,
+    label: &str,
+    search: impl FnOnce(Watch) -> Result<T, Cancelled>,
+) -> Result<T> {
+    let progress = oddlot.console.progress(label);
+    search(Watch { cancel: &oddlot.cancel, progress: &*progress })
+        .map_err(|Cancelled| Error::interrupted())
+}
+
+pub fn moves(moves: impl IntoIterator<Item = impl ToString>) -> Result<Value> {
+    Value::list(moves.into_iter().map(|choice| choice.to_string()))
+}
+
+/// The position as a `def` is given it.
+pub fn record(position: &Position) -> Result<Value> {
+    Value::record([
+        ("board", Value::list(drawing::rows(position))?),
+        ("compass", moves(position.used())?),
+        ("legal", moves(position.legal())?),
+        ("turn", position.side().to_string().into()),
+    ])
+}

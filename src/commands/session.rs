@@ -1,0 +1,63 @@
+//! Printing, running scripts, and leaving.
+
+use crate::error::{Error, Kind, Result};
+use crate::interpreter::{Argument, Command, Shown};
+use crate::render;
+use crate::value::{Value, check_text};
+use std::path::PathBuf;
+
+struct Status(u8);
+
+impl Argument for Status {
+    fn from_value(value: &Value) -> Result<Self> {
+        i64::from_value(value)?
+            .try_into()
+            .map(Self)
+            .map_err(|_| Error::new("an exit status runs from 0 to 255"))
+    }
+}
+
+pub fn commands() -> Vec<Command> {
+    let leave = |name, summary| {
+        Command::new(name, summary).optional::<Status>("STATUS").run(|_, args| -> Result<()> {
+            Err(Error::of_kind(
+                Kind::Exit(args.optional("STATUS")?.map_or(0, |Status(status)| status)),
+                "exit",
+            ))
+        })
+    };
+    vec![
+        Command::new("echo", "Print values, with spaces between them")
+            .rest::<Shown>("VALUE", 0)
+            .example(r#"let n = 3; echo "carrying $n, or $(inv total)" (7 / 2)"#, "carrying 3, or 0 3.5")
+            .view(|value, _, screen| match value {
+                Value::List(list) if list.columns().is_some() => render::plain(value, screen),
+                other => screen.safe(other.to_string()),
+            })
+            .run(|_, args| {
+                let mut values = args.all::<Shown>("VALUE")?;
+                if values.len() == 1 {
+                    return Ok(values.remove(0).0);
+                }
+                let mut line = String::new();
+                for (index, Shown(value)) in values.iter().enumerate() {
+                    line.extend([if index == 0 { "" } else { " " }, &value.to_string()]);
+                    check_text(line.len())?;
+                }
+                Ok(line.into())
+            }),
+        Command::new("run", "Run a script, which sees the arguments as $args")
+            .details("The path is relative to the running script. Its variables and procedures stay defined afterwards.")
+            .required::<PathBuf>("FILE")
+            .rest::<Value>("ARG", 0)
+            .example("['echo $args'] | export hello.txt; run hello.txt rope 2", r#"["rope", 2]"#)
+            .run(|oddlot, args| oddlot.run_file(&args.get::<PathBuf>("FILE")?, Value::list(args.all::<Value>("ARG")?)?)),
+        Command::new("history", "List what has been typed at the prompt, oldest first")
+            .details("Outside the prompt it is empty.")
+            .example(r#"history | where "car" in it | count"#, "0")
+            .view(|lines, _, screen| screen.safe(render::lines((1..).zip(lines.items()).map(|(number, line)| format!("{number:>5}  {line}")))))
+            .run(|oddlot, _| Value::list(oddlot.console.history())),
+        leave("exit", "Leave, with a status of 0 unless another is given").example("echo one; exit; echo two", "one"),
+        leave("quit", "The same as exit").example("quit", ""),
+    ]
+}

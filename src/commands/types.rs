@@ -1,0 +1,154 @@
+//! How the domains' types are read from arguments, and what Tab offers for them.
+
+use crate::dandelions::{Cell, Direction, Move};
+use crate::error::{Error, Result};
+use crate::files::{Reading, dates::Order, numbers::Mark, write::FileKind};
+use crate::interpreter::{
+    Args, Argument, Choice, Command, Completion, Expecting, Interpreter, spelling,
+};
+use crate::inventory::{Count, ItemName};
+use crate::lot::{Day, Label, Mileage, Money, Vin, Year};
+use crate::state::State;
+use crate::value::Value;
+use std::path::Path;
+
+macro_rules! read_from_text {
+    ($($type:ty $(=> $live:expr)?),* $(,)?) => {$(
+        impl Argument for $type {
+            $(const COMPLETION: Completion = Completion::Live($live);)?
+
+            fn from_value(value: &Value) -> Result<Self> {
+                Ok(spelling(value)?.parse()?)
+            }
+        }
+    )*};
+}
+
+read_from_text! {
+    Count, Year, Money, Vin, Label, Day, Mileage, Move,
+    ItemName => |state, _| state.inventory.items().iter().map(|(_, item)| item.name.to_string()).collect(),
+    Cell => |state, _| legal(state, |choice| matches!(choice, Move::Plant(_))),
+    Direction => |state, _| legal(state, |choice| matches!(choice, Move::Blow(_))),
+}
+
+fn legal(state: &State, is_wanted: fn(&Move) -> bool) -> Vec<String> {
+    let moves = state.game.iter().flat_map(|game| game.position().legal());
+    moves.filter(is_wanted).map(|choice| choice.to_string()).collect()
+}
+
+/// One value, or a list of them.
+pub struct Several<T>(Vec<T>);
+
+impl<T: Argument> Several<T> {
+    /// All the values given for a parameter, whether as words or as lists.
+    pub fn given(args: &Args, name: &str) -> Result<Vec<T>> {
+        Ok(args.all::<Self>(name)?.into_iter().flat_map(|several| several.0).collect())
+    }
+}
+
+impl<T: Argument> Argument for Several<T> {
+    const EXPECTING: Expecting = T::EXPECTING;
+    const COMPLETION: Completion = T::COMPLETION;
+
+    fn from_value(value: &Value) -> Result<Self> {
+        let values =
+            if let Value::List(list) = value { list.items() } else { std::slice::from_ref(value) };
+        values.iter().map(T::from_value).collect::<Result<_>>().map(Self)
+    }
+}
+
+/// A list, or one word with commas.
+pub fn comma_list(value: &Value) -> Result<Vec<String>> {
+    match value {
+        Value::List(_) => Several::from_value(value).map(|several| several.0),
+        word => Ok(spelling(word)?.split(',').map(|part| part.trim().into()).collect()),
+    }
+}
+
+/// A value, or `""` or `nothing` for none.
+pub struct Clearable<T>(pub Option<T>);
+
+impl<T: Argument> Argument for Clearable<T> {
+    const COMPLETION: Completion = T::COMPLETION;
+
+    fn from_value(value: &Value) -> Result<Self> {
+        let is_none = value.is_nothing() || matches!(spelling(value)?.as_ref(), "" | "nothing");
+        (!is_none).then(|| T::from_value(value)).transpose().map(Self)
+    }
+}
+
+/// A VIN, a stock number, or the end of a VIN.
+pub struct CarName(pub String);
+
+impl Argument for CarName {
+    const COMPLETION: Completion = Completion::Live(|state, _| {
+        state.lot.in_stock().filter_map(|(_, car)| car.handle().map(String::from)).collect()
+    });
+
+    fn from_value(value: &Value) -> Result<Self> {
+        Ok(Self(spelling(value)?.trim().into()))
+    }
+}
+
+pub struct Location(pub Label);
+
+impl Argument for Location {
+    const COMPLETION: Completion = Completion::Live(|state, _| {
+        state.lot.all().filter_map(|(_, car)| car.location.known().map(String::from)).collect()
+    });
+
+    fn from_value(value: &Value) -> Result<Self> {
+        Label::from_value(value).map(Self)
+    }
+}
+
+impl Choice for Order {
+    const WORDS: &[&str] = &["dmy", "mdy"];
+    const MEANINGS: &[Self] = &[Self::DayFirst, Self::MonthFirst];
+}
+
+impl Choice for Mark {
+    const WORDS: &[&str] = &["point", "comma"];
+    const MEANINGS: &[Self] = &[Self::Point, Self::Comma];
+}
+
+struct Separator(u8);
+
+impl Argument for Separator {
+    const COMPLETION: Completion = Completion::Words(&["comma", "semicolon", "tab", "pipe"]);
+
+    fn from_value(value: &Value) -> Result<Self> {
+        match spelling(value)?.as_ref() {
+            "comma" | "," => Ok(Self(b',')),
+            "semicolon" | ";" => Ok(Self(b';')),
+            "tab" | "\t" => Ok(Self(b'\t')),
+            "pipe" | "|" => Ok(Self(b'|')),
+            _ => Err(Error::new("the separator must be comma, semicolon, tab or pipe")),
+        }
+    }
+}
+
+/// The kind of file to write for the argument `FILE`, which must not be the store.
+pub fn export_kind(oddlot: &Interpreter, args: &Args, path: &Path) -> Result<FileKind> {
+    let kind = match oddlot.workspace.is_stored_at(path) {
+        true => Err(Error::new("this file is the store").help("export to another name")),
+        false => FileKind::of(path),
+    };
+    kind.map_err(|error| args.blame("FILE", error))
+}
+
+/// The flags that both importers have.
+pub fn with_reading_flags(command: Command) -> Command {
+    command
+        .flag::<String>("--sheet", "NAME")
+        .flag::<Separator>("--separator", "S")
+        .flag::<String>("--encoding", "E")
+}
+
+pub fn reading(args: &Args) -> Result<Reading> {
+    Ok(Reading {
+        sheet: args.optional("--sheet")?,
+        separator: args.optional("--separator")?.map(|Separator(byte)| byte),
+        encoding: args.optional("--encoding")?,
+    })
+}

@@ -1,0 +1,147 @@
+//! The types that a command's parameters can have.
+
+use crate::error::{Error, Result};
+use crate::state::State;
+use crate::text;
+use crate::value::{List, Value, number};
+use rust_decimal::Decimal;
+use std::{borrow::Cow, path::PathBuf, rc::Rc};
+
+pub trait Argument: Sized {
+    const EXPECTING: Expecting = Expecting::Text;
+    const COMPLETION: Completion = Completion::None;
+
+    fn from_value(value: &Value) -> Result<Self>;
+}
+
+/// What a bare word means for a parameter.
+#[derive(Clone, Copy, PartialEq, Eq)]
+pub enum Expecting {
+    /// It keeps its spelling.
+    Text,
+    /// It is a number or a constant if it looks like one.
+    Value,
+    /// As for `Value`, but `$5` and `--flag` are left as they were typed.
+    Shown,
+    /// It is a mistake: the rows were not piped in.
+    Rows,
+}
+
+/// What the Tab key offers.
+#[derive(Clone, Copy)]
+pub enum Completion {
+    None,
+    Path,
+    Column,
+    Command,
+    Words(&'static [&'static str]),
+    /// Read from the state, and given the names of the procedures.
+    Live(fn(&State, &[&str]) -> Vec<String>),
+}
+
+/// Text, or a number as it is written.
+pub fn spelling(value: &Value) -> Result<Cow<'_, str>> {
+    match value {
+        Value::Text(text) => Ok(text.as_str().into()),
+        Value::Int(_) | Value::Decimal(_) | Value::Bool(_) => Ok(value.to_string().into()),
+        other => {
+            Err(Error::new(format!("expected one word or number, found {}", other.describe())))
+        }
+    }
+}
+
+impl Argument for Value {
+    const EXPECTING: Expecting = Expecting::Value;
+
+    fn from_value(value: &Value) -> Result<Self> {
+        Ok(value.clone())
+    }
+}
+
+/// Any value that is only going to be printed.
+pub struct Shown(pub Value);
+
+impl Argument for Shown {
+    const EXPECTING: Expecting = Expecting::Shown;
+
+    fn from_value(value: &Value) -> Result<Self> {
+        Ok(Self(value.clone()))
+    }
+}
+
+impl Argument for String {
+    fn from_value(value: &Value) -> Result<Self> {
+        spelling(value).map(Cow::into_owned)
+    }
+}
+
+impl Argument for PathBuf {
+    const COMPLETION: Completion = Completion::Path;
+
+    fn from_value(value: &Value) -> Result<Self> {
+        let path = spelling(value)?;
+        let home = path.strip_prefix("~/").and_then(|rest| Some(std::env::home_dir()?.join(rest)));
+        Ok(home.unwrap_or_else(|| path.into_owned().into()))
+    }
+}
+
+impl Argument for Decimal {
+    fn from_value(value: &Value) -> Result<Self> {
+        let read = || number::parse(spelling(value).ok()?.trim())?.as_decimal();
+        let number = value.as_decimal().or_else(read);
+        number.ok_or_else(|| Error::new(format!("expected a number, found {}", value.describe())))
+    }
+}
+
+impl Argument for i64 {
+    fn from_value(value: &Value) -> Result<Self> {
+        match Decimal::from_value(value).map(Value::from) {
+            Ok(Value::Int(int)) => Ok(int),
+            _ => Err(Error::new(format!("expected a whole number, found {}", value.describe()))),
+        }
+    }
+}
+
+impl Argument for usize {
+    fn from_value(value: &Value) -> Result<Self> {
+        let int = i64::from_value(value)?;
+        int.try_into().map_err(|_| Error::new(format!("expected 0 or more, found {int}")))
+    }
+}
+
+/// A list or table.
+pub struct Rows(pub Rc<List>);
+
+impl Argument for Rows {
+    const EXPECTING: Expecting = Expecting::Rows;
+
+    fn from_value(value: &Value) -> Result<Self> {
+        match value {
+            Value::List(list) => Ok(Self(list.clone())),
+            other => {
+                Err(Error::new(format!("expected a list or table, found {}", other.describe())))
+            }
+        }
+    }
+}
+
+/// One of a few words.
+pub trait Choice: Copy + 'static {
+    const WORDS: &'static [&'static str];
+    /// What each word means.
+    const MEANINGS: &'static [Self];
+}
+
+impl<T: Choice> Argument for T {
+    const COMPLETION: Completion = Completion::Words(T::WORDS);
+
+    fn from_value(value: &Value) -> Result<Self> {
+        let word = spelling(value)?;
+        let chosen = T::WORDS.iter().position(|known| known.eq_ignore_ascii_case(&word));
+        chosen.map(|index| T::MEANINGS[index]).ok_or_else(|| {
+            let message =
+                format!("expected {}, found {}", T::WORDS.join(" or "), text::quoted(&word));
+            Error::new(message).maybe_help(text::did_you_mean(&word, T::WORDS))
+        })
+    }
+}

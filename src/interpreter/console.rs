@@ -1,0 +1,54 @@
+use crate::error::Error;
+use crate::render::Screen;
+use std::io;
+
+/// Told how much is done, of how much. Dropping it clears what it showed.
+pub type Progress = Box<dyn Fn(u64, u64) + Sync>;
+
+/// The interpreter's only way to the outside.
+pub trait Console {
+    /// A line of results.
+    fn print(&mut self, line: &str) -> io::Result<()>;
+
+    fn flush(&mut self) -> io::Result<()>;
+
+    /// A warning or a summary, which is no part of the results.
+    fn note(&mut self, _line: &str) {}
+
+    /// An error that the run goes on after.
+    fn report(&mut self, _error: &Error) {}
+
+    fn screen(&self) -> Screen {
+        Screen::default()
+    }
+
+    fn progress(&mut self, _label: &str) -> Progress {
+        Box::new(|_, _| ())
+    }
+
+    /// Shows a prompt and returns the answer, or `None` when there are no more.
+    fn ask(&mut self, _prompt: &str) -> io::Result<Option<String>> {
+        Ok(None)
+    }
+
+    /// Appends a line of piped input to `line`; at the end of input, nothing.
+    fn read_line(&mut self, _line: &mut Vec<u8>) -> io::Result<()> {
+        Ok(())
+    }
+
+    /// What has been typed at the prompt, oldest first.
+    fn history(&self) -> Vec<String> {
+        Vec::new()
+    }
+}
+
+/// Any writer will do, for results alone.
+impl<W: io::Write> Console for W {
+    fn print(&mut self, line: &str) -> io::Result<()> {
+        writeln!(self, "{line}")
+    }
+
+    fn flush(&mut self) -> io::Result<()> {
+        io::Write::flush(self)
+    }
+}

@@ -1,0 +1,200 @@
+//! Running statements. One evaluator serves the prompt, files, pipes and `-c`.
+//!
+//! Each top-level statement is parsed, compiled (`compile`), run (`exec`, `eval`), and then
+//! committed: made a step for `undo` and, with autosave, saved.
+
+mod argument;
+mod binding;
+mod check;
+mod code;
+mod command;
+mod compile;
+mod console;
+mod eval;
+mod exec;
+mod names;
+mod script;
+
+pub use argument::{Argument, Choice, Completion, Expecting, Rows, Shown, spelling};
+pub use command::{Args, Command, Commands, Param, Presence, View};
+pub use console::{Console, Progress};
+
+use crate::dice::Dice;
+use crate::error::{Error, Kind, Result};
+use crate::files::{Tick, write};
+use crate::lot::Day;
+use crate::render::{self, Format};
+use crate::store::Workspace;
+use crate::value::Value;
+use std::rc::Rc;
+use std::sync::Arc;
+use std::sync::atomic::{AtomicBool, Ordering};
+
+#[derive(Clone, Debug)]
+pub struct Settings {
+    pub format: Format,
+    /// Print each statement before it runs.
+    pub echo: bool,
+    pub keep_going: bool,
+    /// At the prompt, commands confirm what they changed.
+    pub interactive: bool,
+    /// Instead of the clock's.
+    pub today: Option<Day>,
+    /// How much of the thread's stack calls may use up.
+    pub stack_bytes: usize,
+    /// How many more calls and turns of a loop may run.
+    pub steps: u64,
+}
+
+impl Default for Settings {
+    fn default() -> Self {
+        Self {
+            format: Format::Text,
+            echo: false,
+            keep_going: false,
+            interactive: false,
+            today: None,
+            // Leaves room to spare on the smallest usual stack, the 1 MiB of Windows.
+            stack_bytes: 512 * 1024,
+            steps: u64::MAX,
+        }
+    }
+}
+
+pub struct Interpreter {
+    pub workspace: Workspace,
+    pub console: Box<dyn Console>,
+    pub commands: Commands,
+    pub settings: Settings,
+    pub dice: Dice,
+    /// Set from outside, as by Ctrl-C, to stop the statement in progress.
+    pub cancel: Arc<AtomicBool>,
+    /// The worst exit status among the errors that `keep_going` went past.
+    pub status: u8,
+    globals: names::Names<Value>,
+    procedures: names::Names<Rc<code::Procedure>>,
+    /// The local variables of every call in progress; the innermost's start at `base`.
+    locals: Vec<Value>,
+    base: usize,
+    calls: usize,
+    /// An address near the bottom of the part of the stack that is in use.
+    stack_start: usize,
+    /// The row that `where` is testing.
+    row: Value,
+    /// The outermost script, or the prompt, comes first.
+    scripts: Vec<script::Script>,
+    transactions: usize,
+    /// What to tell the user once the statement has been committed, if they are to be told.
+    confirmations: Option<Vec<String>>,
+}
+
+impl Interpreter {
+    pub fn new(commands: Commands, workspace: Workspace, console: Box<dyn Console>) -> Self {
+        use std::hash::{BuildHasher, RandomState};
+        let mut interpreter = Self {
+            workspace,
+            console,
+            commands,
+            settings: Settings::default(),
+            dice: Dice::new(RandomState::new().hash_one(0)),
+            cancel: Arc::default(),
+            status: 0,
+            globals: Default::default(),
+            procedures: Default::default(),
+            locals: Vec::new(),
+            base: 0,
+            calls: 0,
+            stack_start: 0,
+            row: Value::Nothing,
+            scripts: vec![Default::default()],
+            transactions: 0,
+            confirmations: None,
+        };
+        interpreter
+            .set_script_variables([Value::list::<Value>([]).unwrap_or_default(), ".".into()]);
+        interpreter
+    }
+
+    pub fn today(&self) -> Day {
+        self.settings.today.unwrap_or_else(Day::today)
+    }
+
+    pub fn in_transaction(&self) -> bool {
+        self.transactions > 0
+    }
+
+    pub fn variables(&self) -> impl Iterator<Item = (&str, &Value)> {
+        self.globals.defined()
+    }
+
+    /// Each `def`, with its parameters.
+    pub fn procedures(&self) -> impl Iterator<Item = (&str, &[String])> {
+        self.procedures.defined().map(|(name, procedure)| (name, &procedure.parameters[..]))
+    }
+
+    /// Says what a command changed, if it was typed at the prompt by itself.
+    pub fn confirm(&mut self, message: impl FnOnce(&Self) -> String) {
+        if self.confirmations.is_some() && self.calls == 0 {
+            let message = message(self);
+            self.confirmations.iter_mut().for_each(|messages| messages.push(message.clone()));
+        }
+    }
+
+    /// For a command whose result already says what it did.
+    pub fn skip_confirmations(&mut self) {
+        self.confirmations = None;
+    }
+
+    pub fn warn(&mut self, warning: impl std::fmt::Display) {
+        self.console.note(&format!("warning: {warning}"));
+    }
+
+    /// Runs long work with a progress bar, and a `Tick` that fails after Ctrl-C.
+    pub fn with_progress<T>(&mut self, label: &str, work: impl FnOnce(&mut Self, Tick) -> T) -> T {
+        let (progress, cancel) = (self.console.progress(label), self.cancel.clone());
+        work(self, &|done, total| {
+            progress(done, total);
+            if cancel.load(Ordering::Relaxed) { Err(Error::interrupted()) } else { Ok(()) }
+        })
+    }
+
+    /// Prints a statement's result.
+    fn show(&mut self, value: &Value, view: View) -> Result<()> {
+        let screen = self.console.screen();
+        let text = match (self.settings.format, view) {
+            (Format::Text, View::Custom(view)) => {
+                view(value, self.workspace.ledger.state(), screen)
+            }
+            _ if value.is_nothing() && !matches!(view, View::Custom(_)) => return Ok(()),
+            (Format::Json, _) => screen.safe(write::json(value)),
+            (Format::Csv, View::Plain | View::Custom(_)) => screen.safe(render::csv(value)?),
+            _ if matches!(value, Value::List(list) if list.items().is_empty() && list.columns().is_none()) =>
+            {
+                return Ok(());
+            }
+            _ => render::plain(value, screen),
+        };
+        self.print(&text)
+    }
+
+    pub fn print(&mut self, line: &str) -> Result<()> {
+        self.console.print(line).map_err(output_error)
+    }
+
+    /// Called before a save, so that after a kill the output is never more than one save behind.
+    pub fn send_output(&mut self) {
+        // The save matters more, and the next flush reports the failure.
+        let _ = self.console.flush();
+    }
+}
+
+pub fn output_error(error: std::io::Error) -> Error {
+    match error.kind() {
+        std::io::ErrorKind::BrokenPipe => {
+            Error::of_kind(Kind::OutputClosed, "the output was closed")
+        }
+        _ => {
+            Error::new(format!("cannot write the output: {}", crate::files::disk::explain(&error)))
+        }
+    }
+}

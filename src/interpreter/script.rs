@@ -1,0 +1,266 @@
+//! Running whole scripts, and committing each top-level statement.
+
+use super::code::Statement;
+use super::compile::Compiler;
+use super::eval::stack_address;
+use super::{Interpreter, View};
+use crate::error::{Error, Kind, Result};
+use crate::files::disk;
+use crate::render::Format;
+use crate::source::{Source, Span};
+use crate::state::merge::Winner;
+use crate::store::Workspace;
+use crate::syntax::{self, ast};
+use crate::value::Value;
+use crate::{limits, text};
+use std::path::{Path, PathBuf};
+use std::rc::Rc;
+
+/// The variables that each script has its own values of.
+pub(super) const VARIABLES: [&str; 2] = ["args", "script_dir"];
+
+/// Scripts running scripts.
+pub(super) const DEPTH: usize = 1000;
+
+#[derive(Default)]
+pub struct Script {
+    /// `None` for the prompt, a pipe and `-c`.
+    file: Option<(PathBuf, PathBuf)>,
+    /// The workspace that `scratch` set aside.
+    parked: Option<Workspace>,
+}
+
+pub(super) fn identity(path: &Path) -> PathBuf {
+    path.canonicalize().unwrap_or_else(|_| path.into())
+}
+
+pub(super) fn load(path: &Path) -> Result<Rc<Source>> {
+    let name = path.strip_prefix(".").unwrap_or(path).to_string_lossy().into_owned();
+    disk::decode_source(name, disk::read(path, limits::FILE)?).map(Rc::new)
+}
+
+/// The trees are dropped as they are made, so that a long script takes little memory.
+pub(super) fn check_syntax(source: &Rc<Source>) -> Result<()> {
+    let mut start = 0;
+    for line in source.text.split('\n').take_while(|_| source.text.len() > limits::LINE) {
+        if line.len() > limits::LINE {
+            let message = format!("this line is longer than {}", limits::size(limits::LINE));
+            return Err(Error::of_kind(Kind::Syntax, message)
+                .at(Span::new(start, start + 1))
+                .within(source));
+        }
+        start += line.len() + 1;
+    }
+    syntax::statements(&source.text)
+        .try_for_each(|statement| statement.map(drop))
+        .map_err(|error| error.within(source))
+}
+
+impl Interpreter {
+    /// Runs `source`, unless it has a syntax error anywhere.
+    pub fn run(&mut self, source: &Rc<Source>) -> Result<()> {
+        self.run_showing(source, true).map(drop)
+    }
+
+    /// Like `run`, but returns the last statement's result in place of showing it.
+    pub fn evaluate(&mut self, source: &Rc<Source>) -> Result<Value> {
+        if self.stack_start == 0 {
+            return self.run_showing(source, false);
+        }
+        // A command is calling back in, so its statements are part of the one in progress.
+        self.nested(None, |this| this.run_showing(source, false))
+    }
+
+    fn run_showing(&mut self, source: &Rc<Source>, shows_last: bool) -> Result<Value> {
+        check_syntax(source)?;
+        let (mut statements, mut last) =
+            (syntax::statements(&source.text).flatten(), Value::Nothing);
+        let is_outermost = self.stack_start == 0;
+        if is_outermost {
+            self.stack_start = stack_address();
+        }
+        let outcome = statements.try_for_each(|statement| {
+            let rest = &source.text[statement.span.range().end..];
+            let shows = shows_last || syntax::statements(rest).next().is_some();
+            match self
+                .statement(statement, source, shows, is_outermost)
+                .map_err(|error| error.within(source))
+            {
+                Ok(value) => last = value,
+                Err(error) if is_outermost => self.go_on_after(error)?,
+                Err(error) => return Err(error),
+            }
+            Ok(())
+        });
+        if is_outermost {
+            self.stack_start = 0;
+        }
+        outcome.map(|()| last)
+    }
+
+    /// With `keep_going`, reports the error and notes its status; otherwise gives it back.
+    pub fn go_on_after(&mut self, error: Error) -> Result<()> {
+        if !self.settings.keep_going || error.is_quiet() || error.kind == Kind::Interrupted {
+            return Err(error);
+        }
+        self.console.report(&error);
+        self.status = self.status.max(error.status());
+        Ok(())
+    }
+
+    fn statement(
+        &mut self,
+        statement: ast::Statement,
+        source: &Rc<Source>,
+        shows: bool,
+        is_outermost: bool,
+    ) -> Result<Value> {
+        let span = statement.span;
+        if self.settings.echo {
+            self.echo(&source.text[span.range()])?;
+        }
+        let (code, locals) = Compiler::new(self, source, None).top_level(statement);
+        let is_one_call = matches!(&code, Statement::Show(expr) if expr.last_command().is_some());
+        self.confirmations =
+            (self.settings.interactive && is_outermost && is_one_call).then(Vec::new);
+        if is_outermost {
+            self.workspace.expire();
+        }
+        let edits = self.workspace.ledger.edits();
+        let outer = std::mem::replace(&mut self.base, self.locals.len());
+        self.locals.resize_with(self.base + locals, Value::default);
+        self.workspace.ledger.begin();
+        // The result waits until the change behind it is stored.
+        let result = self.step().and_then(|()| match &code {
+            Statement::Show(expr) => self.eval(expr).map(|value| (value, expr.view())),
+            other => self.exec(other).map(|_| (Value::Nothing, View::Plain)),
+        });
+        match &result {
+            Err(error) if !error.is_quiet() => self.workspace.ledger.roll_back(),
+            _ => self.workspace.ledger.end_statement(),
+        }
+        self.locals.truncate(self.base);
+        self.base = outer;
+        if is_outermost {
+            match (self.store_changes(), &result) {
+                (Ok(()), _) => {}
+                // An earlier statement has failed for this already.
+                (Err(error), Ok(_)) if edits == self.workspace.ledger.edits() => {
+                    self.warn(&error.message)
+                }
+                (Err(_), Err(first)) if !first.is_quiet() => {}
+                (Err(error), _) => return Err(error.at(span)),
+            }
+        }
+        let (value, view) = result.map_err(|error| error.at(span))?;
+        for message in self.confirmations.take().into_iter().flatten() {
+            self.print_aside(&message)?;
+        }
+        if shows {
+            self.show(&value, view)?;
+        }
+        Ok(value)
+    }
+
+    fn echo(&mut self, statement: &str) -> Result<()> {
+        let line = format!("> {}", text::hide_passwords(statement).replace("\r\n", "\n"));
+        self.print_aside(&self.console.screen().safe(line))
+    }
+
+    /// Among the results if they are text; JSON and CSV must stay pure.
+    fn print_aside(&mut self, line: &str) -> Result<()> {
+        if self.settings.format == Format::Text {
+            return self.print(line);
+        }
+        self.console.note(line);
+        Ok(())
+    }
+
+    /// Autosaves, and keeps the copy of unsaved work current.
+    pub fn store_changes(&mut self) -> Result<()> {
+        let is_due = self.workspace.autosave && self.workspace.has_unsaved();
+        if is_due {
+            self.send_output();
+        }
+        let saved = if is_due { self.workspace.save(Winner::Neither) } else { Ok(()) };
+        if let Err(error) = self.workspace.protect() {
+            self.warn(format!("unsaved work would not survive a crash: {}", error.message));
+        }
+        saved
+    }
+
+    /// Runs the script that the program was started for. A relative path starts from here.
+    pub fn run_main(&mut self, path: &Path, args: Value) -> Result<()> {
+        let source = load(path)?;
+        self.scripts[0].file = Some((path.into(), identity(path)));
+        self.set_script_variables([args, folder_variable(path)]);
+        self.run(&source)
+    }
+
+    /// Runs a script from another, whose folder a relative path starts from.
+    pub fn run_file(&mut self, path: &Path, args: Value) -> Result<()> {
+        let running = || self.scripts.iter().filter_map(|script| script.file.as_ref());
+        let path = running()
+            .next_back()
+            .map_or(path.into(), |(outer, _)| disk::folder_of(outer).join(path));
+        let (source, identity) = (load(&path)?, identity(&path));
+        if let Some(first) = running().position(|(_, other)| *other == identity) {
+            let chain: Vec<_> =
+                running().skip(first).map(|(path, _)| path.to_string_lossy()).collect();
+            return Err(Error::new(format!(
+                "this script runs itself: {} -> {}",
+                chain.join(" -> "),
+                source.name
+            ))
+            .help("to repeat something, use a loop or a `def`"));
+        }
+        let outer = self.set_script_variables([args, folder_variable(&path)]);
+        let outcome = self.nested(Some((path, identity)), |this| this.run(&source));
+        self.set_script_variables(outer);
+        outcome
+    }
+
+    fn nested<T>(
+        &mut self,
+        file: Option<(PathBuf, PathBuf)>,
+        run: impl FnOnce(&mut Self) -> Result<T>,
+    ) -> Result<T> {
+        self.check_depth()?;
+        self.scripts.push(Script { file, parked: None });
+        self.workspace.ledger.enter_script();
+        let outcome = run(self);
+        self.leave_scratch();
+        self.workspace.ledger.leave_script();
+        self.scripts.pop();
+        outcome
+    }
+
+    /// Gives `VARIABLES` new values, and returns the old.
+    pub(super) fn set_script_variables(&mut self, mut values: [Value; 2]) -> [Value; 2] {
+        for (name, value) in VARIABLES.iter().zip(&mut values) {
+            let slot = self.globals.declare(name);
+            std::mem::swap(self.globals.value(slot).get_or_insert_default(), value);
+        }
+        values
+    }
+
+    /// Puts empty, throwaway state in place until the current script ends.
+    pub fn enter_scratch(&mut self) {
+        let scratch = self.workspace.scratch();
+        let real = std::mem::replace(&mut self.workspace, scratch);
+        if let Some(script) = self.scripts.last_mut() {
+            script.parked.get_or_insert(real);
+        }
+    }
+
+    pub fn leave_scratch(&mut self) {
+        if let Some(parked) = self.scripts.last_mut().and_then(|script| script.parked.take()) {
+            self.workspace = parked;
+        }
+    }
+}
+
+fn folder_variable(script: &Path) -> Value {
+    let folder = disk::folder_of(script);
+    std::path::absolute(folder).as_deref().unwrap_or(folder).to_string_lossy().as_ref().into()
+}

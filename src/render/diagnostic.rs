@@ -1,0 +1,67 @@
+//! An error with its place, the source underlined, and the calls that led there.
+
+use crate::error::Error;
+use crate::source::{Source, Span};
+use crate::text;
+use annotate_snippets::{AnnotationKind, Group, Level, Origin, Renderer, Snippet};
+
+/// How many bytes of a long line are shown on each side of the fault.
+const MARGIN: usize = 120;
+
+pub fn render(error: &Error, color: bool) -> String {
+    let safe = |words: &str| text::visible_lines(&text::hide_passwords(words)).into_owned();
+    let mut group = Group::with_title(Level::ERROR.primary_title(safe(&error.message)));
+    if let Some((source, span)) = error.source.as_deref().zip(error.span) {
+        let (line, column, _) = source.locate(span);
+        let (excerpt, marked, is_whole) = excerpt(source, span);
+        let snippet = Snippet::source(excerpt)
+            .line_start(line)
+            .annotation(AnnotationKind::Primary.span(marked));
+        // The crate counts the column itself, which is only right if it sees the line as it is.
+        group = match is_whole {
+            true => group.element(snippet.path(safe(&source.name))),
+            false => group
+                .element(Origin::path(safe(&source.name)).line(line).char_column(column))
+                .element(snippet),
+        };
+    }
+    group = group.elements(calls(error).iter().map(|call| Level::NOTE.message(safe(call))));
+    group = group.elements(error.help.as_deref().map(|help| Level::HELP.message(safe(help))));
+    if color { Renderer::styled() } else { Renderer::plain() }.render(&[group])
+}
+
+/// The line made safe to show, the span within it, and whether its start is unchanged.
+fn excerpt(source: &Source, span: Span) -> (String, std::ops::Range<usize>, bool) {
+    let (.., line) = source.locate(span);
+    let text = text::hide_passwords(&source.text[line.clone()]);
+    let within = |at: usize| text.floor_char_boundary(at.saturating_sub(line.start));
+    let start = within(span.range().start);
+    let end = within(span.range().end.min(span.range().start + MARGIN)).max(start);
+    let (from, to) = (
+        text.floor_char_boundary(start.saturating_sub(MARGIN)),
+        text.floor_char_boundary(end + MARGIN),
+    );
+    let ellipsis = |is_cut| if is_cut { "..." } else { "" };
+    let before = ellipsis(from > 0).to_owned() + &text::visible_lines(&text[from..start]);
+    let (marked, after) =
+        (text::visible_lines(&text[start..end]), text::visible_lines(&text[end..to]));
+    let excerpt = format!("{before}{marked}{after}{}", ellipsis(to < text.len()));
+    (excerpt, before.len()..before.len() + marked.len(), before == text[..start])
+}
+
+/// The first and last of a long chain stand for all of it.
+fn calls(error: &Error) -> Vec<String> {
+    const ENDS: usize = 4;
+    let describe = |call: &crate::error::Caller| match &call.source {
+        Some(source) => {
+            let (line, column, _) = source.locate(call.span);
+            format!("in `{}`, called at {}:{line}:{column}", call.callee, source.name)
+        }
+        None => format!("in `{}`", call.callee),
+    };
+    let hidden = error.calls.len().saturating_sub(2 * ENDS + 1);
+    let mut shown: Vec<_> = error.calls.iter().take(ENDS).map(describe).collect();
+    shown.extend((hidden > 0).then(|| format!("… {} …", text::counted(hidden, "more call"))));
+    shown.extend(error.calls.iter().skip(ENDS + hidden).map(describe));
+    shown
+}

@@ -1,0 +1,66 @@
+//! Views of cars and reports.
+
+use super::{Screen, lines, table};
+use crate::files::write::Sheet;
+use crate::lot::{Car, Total};
+use crate::value::Value;
+use rust_decimal::prelude::ToPrimitive;
+
+/// `1978 Plymouth Duster, Taupe (321CBA): $800`.
+pub fn line(car: &Car) -> String {
+    format!("{}: {}", car.title(), car.price.map_or("no price".into(), |price| format!("${price}")))
+}
+
+pub fn dollars(amount: rust_decimal::Decimal) -> String {
+    format!("{}${}", if amount.is_sign_negative() { "-" } else { "" }, amount.abs())
+}
+
+/// A line for each car, then the total.
+pub fn list<'a>(cars: impl Iterator<Item = &'a Car> + Clone) -> String {
+    let total: Total = cars.clone().map(|car| car.price).collect();
+    let unpriced =
+        if total.unknown > 0 { format!(" ({} unpriced)", total.unknown) } else { String::new() };
+    lines(cars.map(line).chain([format!("TOTAL VALUE: ${}{unpriced}", total.amount())]))
+}
+
+/// A table without the columns that no row has anything in.
+pub fn table(rows: &Value, screen: Screen) -> String {
+    let Sheet { columns, rows: cells, dates } = Sheet::of(rows);
+    let is_used = |name: &ecow::EcoString| {
+        rows.items().is_empty() || rows.items().iter().any(|row| !row.field(name).is_nothing())
+    };
+    let used: Vec<_> = columns.iter().map(is_used).collect();
+    fn keep<T>(cells: Vec<T>, used: &[bool]) -> Vec<T> {
+        cells.into_iter().zip(used).filter_map(|(cell, &used)| used.then_some(cell)).collect()
+    }
+    let sheet = Sheet {
+        columns: keep(columns, &used),
+        rows: Box::new(cells.map(|row| keep(row, &used))),
+        dates,
+    };
+    table::bordered(sheet, screen)
+}
+
+/// A report whose first column names the groups. On a terminal, bars show the cars of each age,
+/// or else the money in the third column.
+pub fn report(rows: &Value, screen: Screen) -> String {
+    let mut sheet = Sheet::of(rows);
+    let measure = sheet.columns[if sheet.columns[0] == "age" { 1 } else { 2 }].clone();
+    let size = |row: &Value| {
+        row.field(&measure).as_decimal().and_then(|size| size.to_f64()).unwrap_or(0.0)
+    };
+    let largest = rows.items().iter().map(size).fold(f64::MIN_POSITIVE, f64::max);
+    let bars = screen.width.map(|_| {
+        rows.items().iter().map(|row| "█".repeat((size(row) / largest * 12.0).ceil() as usize))
+    });
+    let mut bars = bars.into_iter().flatten().collect::<Vec<_>>().into_iter();
+    sheet.columns.extend(screen.width.map(|_| "".into()));
+    sheet.rows = Box::new(sheet.rows.map(move |mut row| {
+        if row[0].is_nothing() {
+            row[0] = "(unknown)".into();
+        }
+        row.extend(bars.next().map(Value::from));
+        row
+    }));
+    table::bordered(sheet, screen)
+}

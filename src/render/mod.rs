@@ -1,0 +1,104 @@
+//! Values and errors as text. Nothing here changes state.
+
+pub mod diagnostic;
+pub mod game;
+pub mod inventory;
+pub mod lot;
+pub mod table;
+
+use crate::error::Result;
+use crate::files::write::Sheet;
+use crate::text;
+use crate::value::Value;
+use unicode_width::UnicodeWidthStr;
+
+/// Where results are going. The default is a pipe.
+#[derive(Clone, Copy, Debug, Default)]
+pub struct Screen {
+    /// In columns; `None` unless it is a terminal.
+    pub width: Option<usize>,
+    pub color: bool,
+}
+
+impl Screen {
+    /// `text` in an ANSI style such as `1;33`, if there is colour.
+    pub fn paint(self, style: &str, text: &str) -> String {
+        if self.color { format!("\x1b[{style}m{text}\x1b[0m") } else { text.into() }
+    }
+
+    /// Free text, which must not be able to steer a terminal. A pipe gets it untouched.
+    pub fn safe(self, text: String) -> String {
+        if self.width.is_some() { text::visible_lines(&text).into_owned() } else { text }
+    }
+}
+
+#[derive(Clone, Copy, Debug, Default, PartialEq, Eq)]
+pub enum Format {
+    #[default]
+    Text,
+    Json,
+    Csv,
+}
+
+/// A value whose command has no view of its own. Like all views, it lacks the last line end.
+pub fn plain(value: &Value, screen: Screen) -> String {
+    match value {
+        Value::List(list) if list.columns().is_some() => table::bordered(Sheet::of(value), screen),
+        Value::List(list) => {
+            lines(list.items().iter().map(|item| text::visible(&item.to_string()).into_owned()))
+        }
+        Value::Record(record) => {
+            fields(record.fields().map(|(name, value)| (name.as_str(), value)))
+        }
+        other => screen.safe(other.to_string()),
+    }
+}
+
+/// A `name: value` line for each field.
+pub fn fields<'a>(fields: impl Iterator<Item = (&'a str, &'a Value)>) -> String {
+    lines(
+        fields
+            .map(|(name, value)| text::visible(format!("{name}: {value}").trim_end()).into_owned()),
+    )
+}
+
+pub fn csv(value: &Value) -> Result<String> {
+    let mut csv = Sheet::of(value).csv(&|_, _| Ok(()))?;
+    csv.pop();
+    Ok(csv)
+}
+
+pub fn lines(lines: impl Iterator<Item = String>) -> String {
+    let mut text = lines.fold(String::new(), |text, line| text + &line + "\n");
+    text.pop();
+    text
+}
+
+/// `text` with spaces before it, up to `width` columns on screen.
+pub fn align_right(text: &str, width: usize) -> String {
+    " ".repeat(width.saturating_sub(text.width())) + text
+}
+
+pub fn align_left(text: &str, width: usize) -> String {
+    text.to_owned() + &" ".repeat(width.saturating_sub(text.width()))
+}
+
+/// A record of `store`, `autosave` and `unsaved`.
+pub fn status(status: &Value) -> String {
+    let store = match status.field("store") {
+        Value::Nothing => "none (scratch state)".into(),
+        name => name.to_string(),
+    };
+    let autosave = if *status.field("autosave") == true.into() { "on" } else { "off" };
+    let changes: Vec<_> = status.field("unsaved").items().iter().map(Value::to_string).collect();
+    let unsaved = if changes.is_empty() { "Nothing is unsaved.".into() } else { unsaved(&changes) };
+    format!("Store: {store}\nAutosave: {autosave}\n{unsaved}")
+}
+
+pub fn unsaved(changes: &[String]) -> String {
+    format!(
+        "{}:\n  {}",
+        text::counted(changes.len(), "unsaved change"),
+        text::some_of(changes, 20, "\n  ")
+    )
+}
