@@ -1,4 +1,4 @@
-use super::solver::{Table, best_move_with};
+use super::solver::{Table, best_move};
 use super::{Cancelled, Choice, Fixed, Greedy, Position, Random, Strategy, Watch};
 use crate::dice::Dice;
 use std::time::Duration;
@@ -12,7 +12,7 @@ pub enum Computer {
     Random,
     /// See [`Greedy`].
     Greedy,
-    /// See [`best_move`](super::best_move).
+    /// See [`best_move`].
     Perfect,
 }
 
@@ -54,7 +54,7 @@ impl Computer {
             Self::Fixed => Fixed.choose(position, dice),
             Self::Random => Random.choose(position, dice),
             Self::Greedy => Greedy.choose(position, dice),
-            Self::Perfect => return best_move_with(table, position, budget, dice, watch),
+            Self::Perfect => return best_move(table, position, budget, dice, watch),
         };
         Ok(Choice { choice, proved: true })
     }

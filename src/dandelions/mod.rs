@@ -1,9 +1,9 @@
-//! Dandelions, the pen-and-paper game by Ben Orlin.
+//! Dandelions, the pen-and-paper game by Ben Orlin: its rules, and a trait for strategies.
 
 mod cell;
 mod computer;
 mod direction;
-pub mod drawing;
+pub(crate) mod drawing;
 mod error;
 mod game;
 mod greedy;
@@ -18,17 +18,20 @@ mod testing;
 mod tournament;
 mod watch;
 
+pub use crate::dice::Dice;
 pub use cell::Cell;
-pub use computer::Computer;
 pub use direction::Direction;
 pub use error::GameError;
-pub use game::{Game, HUMAN};
 pub use greedy::Greedy;
 pub use moves::{Move, Side};
-pub use paths::paths;
 pub use position::{Position, Square};
-pub use puzzle::puzzle;
-pub use solver::{Choice, Solution, best_move, solve};
-pub use strategy::{Fixed, Random, Strategy, checked, play};
-pub use tournament::{Halt, Pairing, Score, game_dice, tournament, wilson};
-pub use watch::{Cancelled, Watch};
+pub use strategy::{Fixed, Random, Strategy, play};
+
+pub(crate) use computer::Computer;
+pub(crate) use game::{Game, HUMAN};
+pub(crate) use paths::paths;
+pub(crate) use puzzle::puzzle;
+pub(crate) use solver::{Choice, solve};
+pub(crate) use strategy::checked;
+pub(crate) use tournament::{Halt, Pairing, Score, game_dice, tournament, wilson};
+pub(crate) use watch::{Cancelled, Watch};

@@ -13,8 +13,7 @@ mod table;
 mod tests;
 
 pub(super) use gaps::Gaps;
-pub(super) use perfect::best_move_with;
 pub use perfect::{Choice, best_move};
 pub(super) use search::{Limit, Search};
-pub use solve::{Solution, solve};
+pub use solve::solve;
 pub(super) use table::Table;

@@ -23,17 +23,8 @@ pub struct Choice {
 
 /// A winning move if there is one, and otherwise the move that leaves the opponent the
 /// fewest winning replies. `dice` picks among equals, and `budget` only binds above 6x6.
+/// `table` may outlive the move; it changes the speed, never the choice.
 pub fn best_move(
-    position: &Position,
-    budget: Duration,
-    dice: &mut Dice,
-    watch: Watch,
-) -> Result<Choice, Cancelled> {
-    best_move_with(&Table::default(), position, budget, dice, watch)
-}
-
-/// `best_move`, with a table that outlives the move. It changes the speed, never the choice.
-pub fn best_move_with(
     table: &Table,
     position: &Position,
     budget: Duration,

@@ -1,4 +1,4 @@
-use super::{cpu::Build, *};
+use super::{cpu::Build, solve::Solution, *};
 use crate::dandelions::{Cell, Direction, Move, Position, Side, Watch, puzzle, testing::*};
 use crate::dice::Dice;
 use proptest::{prelude::*, test_runner::RngSeed};
@@ -10,7 +10,7 @@ fn solved(position: &Position) -> Solution {
 }
 
 fn best(position: &Position, budget: Duration, seed: u64) -> Choice {
-    best_move(position, budget, &mut Dice::new(seed), UNWATCHED).unwrap()
+    best_move(&Table::default(), position, budget, &mut Dice::new(seed), UNWATCHED).unwrap()
 }
 
 /// Checks `solve`, and the portable build of the search, which `solve` may not have used.
@@ -76,12 +76,14 @@ fn running_out_of_time_proves_nothing() {
 fn cancelling_stops_a_search_before_or_during_it() {
     let start = position(7, "");
     assert!(solve(&start, None, CANCELLED).is_err());
-    assert!(best_move(&start, Duration::MAX, &mut Dice::new(0), CANCELLED).is_err());
+    assert!(
+        best_move(&Table::default(), &start, Duration::MAX, &mut Dice::new(0), CANCELLED).is_err()
+    );
 
     let cancel = AtomicBool::new(false);
     let progress = |done, total| cancel.store(done <= total, Relaxed);
     let watch = Watch { cancel: &cancel, progress: &progress };
-    assert!(best_move(&start, Duration::MAX, &mut Dice::new(0), watch).is_err());
+    assert!(best_move(&Table::default(), &start, Duration::MAX, &mut Dice::new(0), watch).is_err());
 }
 
 #[test]

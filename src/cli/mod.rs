@@ -1,0 +1,140 @@
+//! The program: reads the command line, does the task, and makes an exit status of the outcome.
+
+mod options;
+mod pipe;
+mod testing;
+
+use crate::dice::Dice;
+use crate::error::{Error, Result};
+use crate::interpreter::{Commands, Console, Interpreter, Settings, output_error};
+use crate::source::Source;
+use crate::store::Workspace;
+use crate::terminal::Terminal;
+use crate::value::Value;
+use crate::{commands, menu, repl, text};
+use options::{Input, Options, Task};
+use std::io::{self, IsTerminal};
+use std::path::{Path, PathBuf};
+use std::{process::ExitCode, rc::Rc, thread};
+
+/// Address space only: pages are used as recursion reaches them.
+const STACK: usize = 128 << 20;
+
+/// Runs the `oddlot` program on this process's arguments and standard streams.
+pub fn main() -> ExitCode {
+    let on_own_stack = thread::Builder::new().stack_size(STACK).spawn(|| run(STACK / 8 * 7));
+    ExitCode::from(match on_own_stack {
+        Ok(thread) => thread.join().unwrap_or(101),
+        Err(_) => run(Settings::default().stack_bytes),
+    })
+}
+
+fn run(stack_bytes: usize) -> u8 {
+    let (options, task) = match options::parse(std::env::args_os()) {
+        Ok(parsed) => parsed,
+        Err(error) if error.use_stderr() => {
+            Terminal::new(crate::terminal::Color::Never).note(error.to_string().trim_end());
+            return 2;
+        }
+        Err(help) => return help.print().map_or_else(|error| output_error(error).status(), |()| 0),
+    };
+    let mut terminal = Terminal::new(options.color);
+    let mut print = |text: &str| terminal.print(text.trim_end()).map(|()| 0).map_err(output_error);
+    let outcome = match task {
+        Task::Interpret(input) => interpret(input, &options, stack_bytes),
+        Task::Manual => print(&commands::manual(&all_commands())),
+        Task::Completions(shell) => {
+            let mut script = Vec::new();
+            clap_complete::generate(shell, &mut options::definition(), "oddlot", &mut script);
+            print(&String::from_utf8_lossy(&script))
+        }
+        Task::Test { paths, bless } => {
+            testing::run(&paths, bless, &options.for_tests(), &mut terminal)
+        }
+        Task::Check(files) => Ok(check(&files, &mut terminal)),
+    };
+    conclude(outcome, &mut terminal)
+}
+
+/// Reports an error, sends the last of the output, and gives the exit status.
+fn conclude(outcome: Result<u8>, console: &mut dyn Console) -> u8 {
+    let flushed = console.flush().map_err(output_error);
+    let error = match (outcome, flushed) {
+        (Ok(status), Ok(())) => return status,
+        (Ok(status), Err(error)) if error.is_quiet() => return status,
+        (Err(error), Err(lost)) if error.is_quiet() && !lost.is_quiet() => lost,
+        (Err(error), _) | (_, Err(error)) => error,
+    };
+    if !error.is_quiet() {
+        console.report(&error);
+    }
+    error.status()
+}
+
+fn all_commands() -> Commands {
+    let mut all = commands::all();
+    all.add(commands::CAR_LOT, [menu::command()]);
+    all
+}
+
+fn interpret(input: Input, options: &Options, stack_bytes: usize) -> Result<u8> {
+    let mut terminal = Terminal::new(options.color);
+    if matches!(input, Input::Stdin | Input::Menu) && io::stdin().is_terminal() {
+        terminal.editor = Some(repl::Editor::new(terminal.screen().color)?);
+    }
+    let (editor, cancel) = (terminal.editor.clone(), terminal.catch_interrupts());
+    let is_dialogue = editor.is_some() || matches!(input, Input::Menu);
+    let recovery =
+        is_dialogue.then(repl::own_folder).flatten().map(|folder| folder.join("unsaved"));
+    let mut workspace = Workspace::open(&options.store, recovery.as_deref())?;
+    workspace.autosave |= options.autosave;
+
+    let mut oddlot = Interpreter::new(all_commands(), workspace, Box::new(terminal));
+    let Options { format, echo, keep_going, today, .. } = *options;
+    oddlot.settings = Settings { format, echo, keep_going, today, stack_bytes, ..oddlot.settings };
+    oddlot.cancel = cancel;
+    if let Some(seed) = options.seed {
+        oddlot.dice = Dice::new(seed);
+    }
+    let outcome = match (input, editor) {
+        (Input::Stdin, Some(editor)) => return repl::run(oddlot, &editor),
+        (Input::Stdin, None) => pipe::run(&mut oddlot),
+        (Input::Text(text), _) => oddlot.run(&Rc::new(Source::new("<command line>", text))),
+        (Input::File(path, args), _) => run_file(&mut oddlot, &path, &args),
+        (Input::Menu, editor) => menu::run_alone(&mut oddlot, editor.is_some()),
+    };
+    let status = conclude(outcome.map(|()| 0), &mut *oddlot.console).max(oddlot.status);
+    oddlot.leave_scratch();
+    if !is_dialogue && oddlot.workspace.store_exists() && oddlot.workspace.has_unsaved() {
+        let store = oddlot.workspace.store_name().unwrap_or_default();
+        oddlot.console.note(&format!(
+            "note: changes were not saved to {store}; use `save` or --autosave to keep them"
+        ));
+    }
+    // Freeing a large lot piece by piece would only delay the exit.
+    std::mem::forget(oddlot);
+    Ok(status)
+}
+
+fn run_file(oddlot: &mut Interpreter, path: &Path, args: &[String]) -> Result<()> {
+    let word = path.to_string_lossy();
+    if !path.exists() && oddlot.commands.find(&word, args.first().map(String::as_str)).is_some() {
+        let error = Error::of_kind(
+            crate::error::Kind::Syntax,
+            format!("there is no script {}", text::quoted(&word)),
+        );
+        return Err(error.help(format!(
+            "to run a command, write: oddlot -c '{}'",
+            [&[word.into()], args].concat().join(" ")
+        )));
+    }
+    oddlot.run_main(path, Value::list(args.iter().map(|arg| Value::from_word(arg)))?)
+}
+
+fn check(files: &[PathBuf], terminal: &mut Terminal) -> u8 {
+    let mistakes = |file: &PathBuf| {
+        Interpreter::new(all_commands(), Workspace::default(), Box::new(io::sink())).check(file)
+    };
+    let reported = files.iter().flat_map(mistakes).inspect(|error| terminal.report(error));
+    reported.map(|error| error.status()).max().unwrap_or(0)
+}

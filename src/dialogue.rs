@@ -1,0 +1,130 @@
+//! The questions about unsaved work that the prompt and the menu both ask.
+
+use crate::error::{Error, Kind, Result};
+use crate::interpreter::{Interpreter, output_error};
+use crate::state::merge::Winner;
+use crate::{render, text};
+use std::io;
+
+/// The answer without outer spaces, or `None` at the end of input.
+pub fn ask(oddlot: &mut Interpreter, prompt: &str) -> Result<Option<String>> {
+    match oddlot.console.ask(prompt) {
+        Ok(answer) => Ok(answer.map(|answer| answer.trim().into())),
+        Err(error) if error.kind() == io::ErrorKind::Interrupted => Err(Error::interrupted()),
+        Err(error) if error.kind() == io::ErrorKind::BrokenPipe => Err(output_error(error)),
+        Err(error) => Err(Error::from(error).context("cannot read the answer")),
+    }
+}
+
+/// Asks until the answer is one of `words` or its first letter, and returns that word.
+fn choose(
+    oddlot: &mut Interpreter,
+    prompt: &str,
+    words: &[&'static str],
+) -> Result<Option<&'static str>> {
+    while let Some(answer) = ask(oddlot, prompt)? {
+        let is_meant = |word: &&&str| {
+            answer.eq_ignore_ascii_case(word) || answer.eq_ignore_ascii_case(&word[..1])
+        };
+        if let Some(word) = words.iter().find(is_meant) {
+            return Ok(Some(word));
+        }
+        oddlot.print(&format!("Please answer {}.", words.join(" or ")))?;
+    }
+    Ok(None)
+}
+
+/// Tells of a failure as part of the dialogue; any other error goes on its way.
+pub fn explain(oddlot: &mut Interpreter, error: Error) -> Result<()> {
+    if error.kind != Kind::Failure {
+        return Err(error);
+    }
+    let mut letters = error.message.chars();
+    let message: String =
+        letters.next().into_iter().flat_map(char::to_uppercase).chain(letters).collect();
+    let stop = if message.contains('\n') { "" } else { "." };
+    oddlot.print(&text::visible_lines(&text::hide_passwords(&(message + stop))))
+}
+
+/// Saves, asking how to settle a conflict. Says why if it cannot, and returns whether it did.
+pub fn save(oddlot: &mut Interpreter) -> Result<bool> {
+    let mut winner = Winner::Neither;
+    while let Err(error) = oddlot.workspace.save(winner) {
+        explain(oddlot, error)?;
+        if winner == Winner::Neither && oddlot.workspace.has_clashes() {
+            let prompt = "Where they clash, keep (m)ine or (t)heirs, or decide (l)ater? ";
+            winner = match choose(oddlot, prompt, &["mine", "theirs", "later"])? {
+                Some("mine") => Winner::Ours,
+                Some("theirs") => Winner::Theirs,
+                _ => return Ok(false),
+            };
+        } else {
+            oddlot.print("Your changes are still here; save again when this is put right.")?;
+            return Ok(false);
+        }
+    }
+    oddlot.workspace.abandon();
+    Ok(true)
+}
+
+#[derive(Clone, Copy, PartialEq, Eq)]
+pub enum Parting {
+    /// The work is saved, or the user chose to do without it.
+    Settled,
+    /// The user changed their mind, or the save failed.
+    Staying,
+    /// The input has ended.
+    Unanswered,
+}
+
+pub fn offer_to_save(oddlot: &mut Interpreter) -> Result<Parting> {
+    if !oddlot.workspace.has_unsaved() {
+        return Ok(Parting::Settled);
+    }
+    let outcome =
+        choose(oddlot, "Save your changes? (y/n) ", &["yes", "no"]).and_then(
+            |answer| match answer {
+                Some("yes") if !save(oddlot)? => Ok(Parting::Staying),
+                Some(_) => Ok(Parting::Settled),
+                None => Ok(Parting::Unanswered),
+            },
+        );
+    outcome.or_else(
+        |error| if error.kind == Kind::Interrupted { Ok(Parting::Staying) } else { Err(error) },
+    )
+}
+
+/// Drops the copy of unsaved work if the user has dealt with it, and otherwise says that it stays.
+pub fn leave(oddlot: &mut Interpreter, parting: Parting) {
+    if parting == Parting::Settled || !oddlot.workspace.has_unsaved() {
+        oddlot.workspace.abandon();
+    } else {
+        oddlot
+            .console
+            .note("note: your changes are not saved; they will be offered back at the next start");
+    }
+}
+
+/// Offers back the work of each program that ended without saving or declining to.
+pub fn offer_recovery(oddlot: &mut Interpreter) -> Result<()> {
+    for orphan in oddlot.workspace.orphans() {
+        let Ok(orphan) = orphan.inspect_err(|error| oddlot.warn(&error.message)) else { continue };
+        oddlot.print(&format!(
+            "An earlier run of oddlot ended with {}",
+            render::unsaved(&orphan.describe())
+        ))?;
+        match choose(oddlot, "Restore the unsaved work? (y/n) ", &["yes", "no"])? {
+            Some("yes") => {
+                let clashes = oddlot.workspace.adopt(orphan)?;
+                clashes.iter().for_each(|clash| {
+                    oddlot.warn(format!("conflict to settle when you save: {clash}"))
+                });
+                oddlot.store_changes().or_else(|error| explain(oddlot, error))?;
+                oddlot.print("Restored.")?;
+            }
+            Some(_) => orphan.discard(),
+            None => break,
+        }
+    }
+    Ok(())
+}

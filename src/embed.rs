@@ -1,0 +1,170 @@
+//! The public face of the interpreter. It wraps the inner types so that they stay free to change.
+
+use crate::interpreter::{self, Args, Interpreter};
+use crate::source::Source;
+use crate::store::Workspace;
+use crate::{commands, error, render, value};
+use std::{fmt, io::Write, rc::Rc};
+
+/// An interpreter with its own variables, procedures and state.
+///
+/// Recursion in scripts is stopped once it has used 512 KiB of the calling thread's stack.
+pub struct Oddlot(Interpreter);
+
+impl Oddlot {
+    /// Starts on empty state that is never saved. Results go to `output`; warnings are dropped.
+    pub fn new(output: impl Write + 'static) -> Self {
+        Self(Interpreter::new(commands::all(), Workspace::default(), Box::new(output)))
+    }
+
+    /// Starts on what `store` holds, given as for `--store`.
+    pub fn open(store: &str, output: impl Write + 'static) -> Result<Self, Error> {
+        let workspace = Workspace::open(store, None).map_err(Error)?;
+        Ok(Self(Interpreter::new(commands::all(), workspace, Box::new(output))))
+    }
+
+    /// Adds a command, in place of any other of its name.
+    pub fn add_command(&mut self, command: Command) {
+        self.0.commands.add("Added commands", [command.0]);
+    }
+
+    /// Runs a script as far as its first error.
+    pub fn run(&mut self, script: &str) -> Result<(), Error> {
+        match self.0.run(&source(script)) {
+            Err(error) if error.kind != error::Kind::Exit(0) => Err(Error(error)),
+            _ => Ok(()),
+        }
+    }
+
+    /// Like [`run`](Self::run), but returns the last statement's result in place of printing it.
+    pub fn eval(&mut self, script: &str) -> Result<Value, Error> {
+        self.0.evaluate(&source(script)).map(Value).map_err(Error)
+    }
+}
+
+fn source(script: &str) -> Rc<Source> {
+    Rc::new(Source::new("<script>", script))
+}
+
+/// A command of one's own. The declaration drives argument checks and `help`.
+pub struct Command(interpreter::Command);
+
+impl Command {
+    /// `name` is one word, or a group and a word such as `inv double`.
+    pub fn new(name: &'static str, summary: &'static str) -> Self {
+        Self(interpreter::Command::new(name, summary))
+    }
+
+    /// Adds a parameter that [`Call::text`] reads.
+    pub fn text(self, name: &'static str) -> Self {
+        Self(self.0.required::<String>(name))
+    }
+
+    /// Adds a parameter that [`Call::integer`] reads.
+    pub fn integer(self, name: &'static str) -> Self {
+        Self(self.0.required::<i64>(name))
+    }
+
+    /// Says what the command does. If `body` fails, what it changed in the state is taken back.
+    pub fn run<T: Into<Value>>(
+        self,
+        body: impl Fn(&mut Call) -> Result<T, Error> + 'static,
+    ) -> Self {
+        Self(self.0.run(move |oddlot, args| match body(&mut Call { oddlot, args }) {
+            Ok(value) => Ok(value.into().0),
+            Err(Error(error)) => Err(error),
+        }))
+    }
+}
+
+/// One call of a [`Command`].
+pub struct Call<'a> {
+    oddlot: &'a mut Interpreter,
+    args: &'a Args<'a>,
+}
+
+impl Call<'_> {
+    /// The argument for a parameter, as it was spelt.
+    pub fn text(&self, name: &str) -> Result<String, Error> {
+        self.args.get(name).map_err(Error)
+    }
+
+    /// The argument for a parameter, which must be a whole number.
+    pub fn integer(&self, name: &str) -> Result<i64, Error> {
+        self.args.get(name).map_err(Error)
+    }
+
+    /// Runs a script as part of this call. Pass users' text through [`quote`](crate::quote).
+    pub fn eval(&mut self, script: &str) -> Result<Value, Error> {
+        self.oddlot.evaluate(&source(script)).map(Value).map_err(Error)
+    }
+}
+
+/// A value of the language. It displays as it would inside `"…"`.
+#[derive(Clone, Debug, PartialEq)]
+pub struct Value(value::Value);
+
+impl Value {
+    /// The number, if this is an integer.
+    pub fn as_integer(&self) -> Option<i64> {
+        if let value::Value::Int(int) = self.0 { Some(int) } else { None }
+    }
+
+    /// The items of a list or the rows of a table; none for any other value.
+    pub fn items(&self) -> impl Iterator<Item = Value> {
+        self.0.items().iter().cloned().map(Self)
+    }
+
+    /// A field of a record, unless it is absent or holds nothing.
+    pub fn field(&self, name: &str) -> Option<Value> {
+        Some(self.0.field(name)).filter(|value| !value.is_nothing()).cloned().map(Self)
+    }
+}
+
+impl fmt::Display for Value {
+    fn fmt(&self, f: &mut fmt::Formatter) -> fmt::Result {
+        self.0.fmt(f)
+    }
+}
+
+macro_rules! values_from {
+    ($($type:ty),*) => {$(
+        impl From<$type> for Value {
+            fn from(value: $type) -> Self {
+                Self(value.into())
+            }
+        }
+    )*};
+}
+
+values_from!((), bool, i64, &str, String);
+
+/// Why a script stopped. It displays as the program would report it, with the source underlined.
+pub struct Error(error::Error);
+
+impl Error {
+    /// A failure of a command, which scripts can catch.
+    pub fn new(message: impl fmt::Display) -> Self {
+        Self(error::Error::new(message))
+    }
+
+    /// The exit status that the program would end with.
+    pub fn status(&self) -> u8 {
+        self.0.status()
+    }
+}
+
+impl fmt::Display for Error {
+    fn fmt(&self, f: &mut fmt::Formatter) -> fmt::Result {
+        f.write_str(&render::diagnostic::render(&self.0, false))
+    }
+}
+
+/// The same as `Display`, since this is what `main` and `unwrap` print.
+impl fmt::Debug for Error {
+    fn fmt(&self, f: &mut fmt::Formatter) -> fmt::Result {
+        fmt::Display::fmt(self, f)
+    }
+}
+
+impl std::error::Error for Error {}

@@ -1,0 +1,137 @@
+//! What the targets in `fuzz/` do with their input. None of it touches a file.
+
+use crate::error::{Error, Result};
+use crate::exchange::{car_import, items};
+use crate::files::{Reading, Table, dates, numbers};
+use crate::interpreter::{Command, Completion, Interpreter};
+use crate::lot::{Day, Label, Mileage, Money};
+use crate::render::diagnostic;
+use crate::source::Source;
+use crate::state::{Ledger, State};
+use crate::syntax::{self, tokens};
+use crate::{commands, store};
+use std::rc::Rc;
+
+fn show(error: Error, text: &str) {
+    assert!(
+        !diagnostic::render(&error.within(&Rc::new(Source::new("fuzz", text))), false).is_empty()
+    );
+}
+
+/// The parser, the rough tokens, and the drawing of errors.
+pub fn parser(text: &str) {
+    syntax::statements(text).filter_map(Result::err).for_each(|error| show(error, text));
+    tokens::tokens(text).for_each(|token| assert_eq!(&text[token.range], token.text));
+    // A pipe must not wait for more once the statements are whole.
+    let mut nesting = tokens::Nesting::default();
+    let may_end = text.split_inclusive('\n').map(|line| nesting.may_end_with(line)).last();
+    let is_short = text.lines().count() <= 8;
+    assert!(
+        may_end != Some(false)
+            || !is_short
+            || syntax::statements(text).any(|statement| statement.is_err())
+    );
+    let quoted = format!("echo {}", syntax::quote(text));
+    assert!(syntax::statements(&quoted).all(|statement| statement.is_ok()), "{quoted}");
+}
+
+/// The evaluator with a step budget. Whatever state results must survive being stored.
+pub fn evaluator(text: &str) {
+    let mut commands = commands::all();
+    let has_path = |command: &Command| {
+        command.params.iter().any(|param| matches!(param.completion, Completion::Path))
+    };
+    // A tournament runs for as long as it is asked to, without counting steps.
+    let barred = commands
+        .all()
+        .filter(|(_, command)| has_path(command) || command.name == "game tournament");
+    let barred: Vec<_> =
+        barred.map(|(_, command)| Command::new(command.name, "").run(|_, _| Ok(()))).collect();
+    commands.add("", barred);
+    let mut oddlot = Interpreter::new(commands, Default::default(), Box::new(std::io::sink()));
+    oddlot.dice = crate::dice::Dice::new(0);
+    (oddlot.settings.steps, oddlot.settings.keep_going) = (200, true);
+    oddlot.run(&Rc::new(Source::new("fuzz", text))).unwrap_or_else(|error| show(error, text));
+    assert_storable(oddlot.workspace.ledger.state());
+}
+
+/// Both importers. A feed that was taken in adds nothing the second time.
+pub fn table(bytes: &[u8]) {
+    let Ok(table) = Table::new(bytes.into(), bytes.starts_with(b"["), &Reading::default()) else {
+        return;
+    };
+    if let Ok(tally) = items::read(&table, false, &|_, _| Ok(())) {
+        assert_eq!(tally.items.values().map(|(_, count)| count.get()).sum::<i64>(), tally.total);
+    }
+    let options = car_import::Options {
+        map: Vec::new(),
+        columns: None,
+        location: Label::default(),
+        skip_bad: true,
+        restock: false,
+        dates: None,
+        decimal: None,
+        today: "2026-01-01".parse().unwrap(),
+    };
+    let mut ledger = Ledger::default();
+    let mut import =
+        || ledger.bulk(0, |lot| car_import::import(&table, &options, lot, &|_, _| Ok(())));
+    if import().is_ok() {
+        assert_eq!(import().unwrap().added, 0);
+        assert_storable(ledger.state());
+    }
+}
+
+/// The readers of money, mileage and dates. What they accept prints as text that reads the same.
+pub fn cells(text: &str) {
+    fn assert_stable<T: std::str::FromStr + std::fmt::Display + std::fmt::Debug + PartialEq>(
+        value: Option<T>,
+    ) {
+        assert_eq!(value.as_ref().and_then(|value| value.to_string().parse().ok()), value);
+    }
+    assert_stable(text.parse::<Money>().ok());
+    assert_stable(text.parse::<Mileage>().ok());
+    assert_stable(text.parse::<Day>().ok());
+    for mark in [None, Some(numbers::Mark::Point), Some(numbers::Mark::Comma)] {
+        let number = numbers::read(text, mark).ok().filter(numbers::Number::is_money);
+        assert_stable(
+            number.and_then(|number| Money::from_digits(&number.whole, number.fraction, text).ok()),
+        );
+    }
+    for order in [dates::Order::DayFirst, dates::Order::MonthFirst] {
+        assert_stable(dates::read(text).in_order(order).and_then(Day::new));
+    }
+}
+
+/// The loader of the TOML store.
+pub fn store(text: &str) {
+    store::read(text).map_or_else(|error| show(error, text), |(state, _)| assert_storable(&state));
+}
+
+fn assert_storable(state: &State) {
+    let text = store::write(state, "").unwrap();
+    let (again, _) = store::read(&text).unwrap();
+    assert_eq!(store::write(&again, "").unwrap(), text);
+    assert_eq!(again.lot.all().count(), state.lot.all().count());
+    assert!(state.lot.all().all(|(id, car)| again.lot.get(id) == Some(car)));
+}
+
+#[cfg(test)]
+mod tests {
+    use super::*;
+
+    /// Each folder holds a target's starting points, and every input that once broke it.
+    #[test]
+    fn the_kept_inputs_pass() {
+        let targets: [(_, fn(&str)); 4] =
+            [("parser", parser), ("evaluator", evaluator), ("cells", cells), ("store", store)];
+        let inputs = |target: &str| {
+            let files = std::fs::read_dir(format!("tests/data/fuzz/{target}")).unwrap();
+            files.map(|file| std::fs::read(file.unwrap().path()).unwrap())
+        };
+        inputs("table").for_each(|input| table(&input));
+        for (name, target) in targets {
+            inputs(name).for_each(|input| target(str::from_utf8(&input).unwrap()));
+        }
+    }
+}

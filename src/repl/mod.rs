@@ -1,0 +1,101 @@
+//! The prompt.
+
+mod complete;
+mod editor;
+mod helper;
+mod place;
+
+pub use editor::Editor;
+
+use crate::dialogue::{self, Parting};
+use crate::error::{Error, Kind, Result};
+use crate::interpreter::Interpreter;
+use crate::source::Source;
+use crate::{syntax, text};
+use etcetera::BaseStrategy;
+use helper::Helper;
+use std::sync::atomic::Ordering;
+use std::{cell::RefCell, io, path::PathBuf, rc::Rc};
+
+/// Where history and the copies of unsaved work are kept.
+pub fn own_folder() -> Option<PathBuf> {
+    let chosen = std::env::var_os("ODDLOT_HOME").filter(|folder| !folder.is_empty());
+    chosen
+        .map(Into::into)
+        .or_else(|| Some(etcetera::choose_base_strategy().ok()?.data_dir().join("oddlot")))
+}
+
+/// Returns the exit status.
+pub fn run(mut oddlot: Interpreter, editor: &Editor) -> Result<u8> {
+    oddlot.settings.interactive = true;
+    greet(&mut oddlot)?;
+    dialogue::offer_recovery(&mut oddlot)?;
+    let shared = Rc::new(RefCell::new(oddlot));
+    loop {
+        let typed = read(editor, &shared)?;
+        let oddlot = &mut *shared.borrow_mut();
+        oddlot.cancel.store(false, Ordering::Relaxed);
+        let outcome = match typed {
+            Some(text) => {
+                editor.remember(&text).unwrap_or_else(|error| oddlot.warn(&error.message));
+                oddlot.run(&Rc::new(Source::new("<prompt>", text)))
+            }
+            None => Err(Error::of_kind(Kind::Exit(0), "exit")),
+        };
+        oddlot.send_output();
+        match outcome {
+            Ok(()) => {}
+            Err(error) if !error.is_quiet() => oddlot.console.report(&error),
+            Err(ending) => {
+                oddlot.leave_scratch();
+                let parting = dialogue::offer_to_save(oddlot)?;
+                if parting != Parting::Staying {
+                    dialogue::leave(oddlot, parting);
+                    return Ok(ending.status());
+                }
+            }
+        }
+    }
+}
+
+fn greet(oddlot: &mut Interpreter) -> Result<()> {
+    // Completion needs the cars, which a server sends only when asked.
+    let cars = oddlot.workspace.lot()?.in_stock().count();
+    let items = oddlot.workspace.state()?.inventory.items().len();
+    let store = oddlot.workspace.store_name().unwrap_or_default();
+    let holdings = match oddlot.workspace.store_exists() {
+        true => format!("{}, {}", text::counted(cars, "car"), text::counted(items, "item")),
+        false => "made at the first `save`".into(),
+    };
+    let version = env!("CARGO_PKG_VERSION");
+    oddlot.print(&format!("oddlot {version}. Store: {store} ({holdings}).\n`help` lists the commands, Tab completes, and Ctrl-D leaves."))
+}
+
+/// Reads lines until they add up to whole statements. `None` is the end of input.
+fn read(editor: &Editor, oddlot: &Rc<RefCell<Interpreter>>) -> Result<Option<String>> {
+    let mut text = String::new();
+    loop {
+        let helper = Helper { oddlot: oddlot.clone(), before: text.clone() };
+        match editor.read(if text.is_empty() { "oddlot> " } else { "   ...> " }, Some(helper)) {
+            Ok(Some(line)) => text += &line,
+            // Running an unfinished block tells what it lacked.
+            Ok(None) => return Ok((!text.is_empty()).then_some(text)),
+            Err(error) if error.kind() == io::ErrorKind::Interrupted => {
+                return Ok(Some(String::new()));
+            }
+            Err(error) if error.kind() == io::ErrorKind::InvalidData => {
+                oddlot.borrow_mut().console.report(
+                    &Error::new("that was not UTF-8 text").help("set the terminal to UTF-8"),
+                );
+                return Ok(Some(String::new()));
+            }
+            Err(error) => return Err(Error::from(error).context("cannot read from the terminal")),
+        }
+        if !syntax::statements(&text)
+            .any(|statement| statement.is_err_and(|error| error.kind == Kind::Unfinished))
+        {
+            return Ok(Some(text));
+        }
+        text.push('\n');
+    }
+}

@@ -1,0 +1,165 @@
+//! The standard streams as the interpreter's `Console`, be they a terminal, pipes or files.
+
+use crate::error::Error;
+use crate::interpreter::{Console, Progress};
+use crate::render::{Screen, diagnostic};
+use crate::repl::Editor;
+use crate::{limits, text};
+use indicatif::{ProgressBar, ProgressFinish, ProgressStyle};
+use signal_hook::{consts::SIGINT, flag};
+use std::io::{self, BufRead, BufReader, BufWriter, IsTerminal, Read, Write};
+use std::sync::atomic::{AtomicBool, Ordering};
+use std::sync::{Arc, OnceLock};
+use std::time::{Duration, Instant};
+
+/// Work that ends sooner than this shows no progress bar.
+const BLINK: Duration = Duration::from_millis(200);
+
+#[derive(Clone, Copy, PartialEq, Eq)]
+pub enum Color {
+    Auto,
+    Always,
+    Never,
+}
+
+impl Color {
+    fn on(self, stream: &impl IsTerminal) -> bool {
+        let is_set = |name, to: fn(&std::ffi::OsStr) -> bool| {
+            std::env::var_os(name).is_some_and(|value| to(&value))
+        };
+        let is_refused = || {
+            is_set("NO_COLOR", |value| !value.is_empty()) || is_set("TERM", |term| term == "dumb")
+        };
+        self == Self::Always || (self == Self::Auto && stream.is_terminal() && !is_refused())
+    }
+}
+
+pub struct Terminal {
+    input: Option<BufReader<io::Stdin>>,
+    output: BufWriter<io::Stdout>,
+    /// Whether results go to a person, who wants each line at once.
+    is_watched: bool,
+    color: bool,
+    color_errors: bool,
+    /// Set while input is awaited, when there is nothing for Ctrl-C to wind down.
+    is_waiting: Arc<AtomicBool>,
+    /// Present if a person is typing.
+    pub editor: Option<Editor>,
+}
+
+impl Terminal {
+    pub fn new(color: Color) -> Self {
+        Self {
+            input: None,
+            output: BufWriter::with_capacity(1 << 16, io::stdout()),
+            is_watched: io::stdout().is_terminal(),
+            color: color.on(&io::stdout()),
+            color_errors: color.on(&io::stderr()),
+            is_waiting: Arc::default(),
+            editor: None,
+        }
+    }
+
+    /// A flag that Ctrl-C sets. Unless a person is typing, a second Ctrl-C ends the program.
+    pub fn catch_interrupts(&self) -> Arc<AtomicBool> {
+        let cancel = Arc::<AtomicBool>::default();
+        // If a handler cannot be set, Ctrl-C ends the program, which the store is proof against.
+        let _ = flag::register_conditional_default(SIGINT, self.is_waiting.clone());
+        if self.editor.is_none() {
+            let _ = flag::register_conditional_default(SIGINT, cancel.clone());
+        }
+        let _ = flag::register(SIGINT, cancel.clone());
+        cancel
+    }
+
+    /// Writes to standard error, after the results that came before.
+    fn aside(&mut self, line: &str) {
+        // A failed flush keeps its bytes, so the next one reports it.
+        let _ = Write::flush(&mut self.output);
+        let _ = io::stderr().write_all(format!("{line}\n").as_bytes());
+    }
+}
+
+impl Console for Terminal {
+    fn print(&mut self, line: &str) -> io::Result<()> {
+        self.output.write_all(line.as_bytes())?;
+        self.output.write_all(b"\n")?;
+        if self.is_watched { Write::flush(&mut self.output) } else { Ok(()) }
+    }
+
+    fn flush(&mut self) -> io::Result<()> {
+        Write::flush(&mut self.output)
+    }
+
+    fn note(&mut self, line: &str) {
+        self.aside(&text::visible_lines(&text::hide_passwords(line)));
+    }
+
+    fn report(&mut self, error: &Error) {
+        self.aside(&diagnostic::render(error, self.color_errors));
+    }
+
+    fn screen(&self) -> Screen {
+        let columns = || terminal_size::terminal_size().map_or(80, |(width, _)| width.0.into());
+        Screen { width: self.is_watched.then(columns), color: self.color }
+    }
+
+    fn progress(&mut self, label: &str) -> Progress {
+        if !io::stderr().is_terminal() {
+            return Box::new(|_, _| ());
+        }
+        let (label, start, bar) = (label.to_owned(), Instant::now(), OnceLock::new());
+        Box::new(move |done, total| {
+            if start.elapsed() > BLINK {
+                let bar = bar.get_or_init(|| progress_bar(label.clone()));
+                bar.set_length(total);
+                bar.set_position(done);
+            }
+        })
+    }
+
+    fn ask(&mut self, prompt: &str) -> io::Result<Option<String>> {
+        if let Some(editor) = &self.editor {
+            Write::flush(&mut self.output)?;
+            return editor.read(prompt, None);
+        }
+        self.output.write_all(prompt.as_bytes())?;
+        let mut line = Vec::new();
+        self.read_line(&mut line)?;
+        let answer = String::from_utf8_lossy(&line);
+        let answer = answer.trim_start_matches('\u{feff}').trim_end_matches(['\r', '\n']);
+        // A terminal shows what was typed; for a pipe, this does.
+        if !io::stdin().is_terminal() {
+            self.print(&text::visible(answer))?;
+        }
+        Ok((!line.is_empty()).then(|| answer.into()))
+    }
+
+    fn read_line(&mut self, line: &mut Vec<u8>) -> io::Result<()> {
+        let input =
+            self.input.get_or_insert_with(|| BufReader::with_capacity(1 << 16, io::stdin()));
+        if !input.buffer().contains(&b'\n') {
+            Write::flush(&mut self.output)?;
+            self.is_waiting.store(true, Ordering::Relaxed);
+        }
+        let read = input.take(limits::LINE as u64 + 1).read_until(b'\n', line);
+        self.is_waiting.store(false, Ordering::Relaxed);
+        if read? > limits::LINE && !line.ends_with(b"\n") {
+            return Err(io::Error::other(format!(
+                "a line is longer than {}",
+                limits::size(limits::LINE)
+            )));
+        }
+        Ok(())
+    }
+
+    fn history(&self) -> Vec<String> {
+        self.editor.as_ref().map(Editor::history).unwrap_or_default()
+    }
+}
+
+fn progress_bar(label: String) -> ProgressBar {
+    let style = ProgressStyle::with_template("{msg} {bar:30} {percent}% {elapsed} (Ctrl-C stops)");
+    let style = style.unwrap_or_else(|_| ProgressStyle::default_bar());
+    ProgressBar::new(1).with_style(style).with_message(label).with_finish(ProgressFinish::AndClear)
+}
