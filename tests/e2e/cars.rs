@@ -1,0 +1,65 @@
+use crate::sandbox::run;
+
+const LOT: &str = "car add 2012 Toyota Yaris Blue JTDJTUD38CD514425 $7,000 --location North --cost 5000 --stock N1 --acquired 2026-05-20 --mileage 61000
+    car add 1998 Ford Ka Red 123ABC 900.50 --location South --cost 400 --acquired 2026-01-01
+    car add 2001 Ford Focus Grey 999ABC 2000 --location North --acquired 2026-04-15\n";
+
+#[test]
+fn a_car_is_a_record_with_null_for_the_unknown() {
+    run(&format!("{LOT} car show 999ABC | to json")).quietly().prints(
+        r#"{"year":2001,"make":"Ford","model":"Focus","color":"Grey","vin":"999ABC","price":2000,"mileage":null,"cost":null,"stock":null,"location":"North","acquired":"2026-04-15","days":47}"#,
+    );
+}
+
+#[test]
+fn a_stock_number_or_a_clear_ending_stands_for_the_vin() {
+    run(&format!("{LOT} car set n1 --price 6500; car move 4425 South; car list | where location == \"South\" | sum price")).prints("7400.50");
+    run(&format!("{LOT} car remove ABC")).fails("123ABC").says("999ABC");
+    run(&format!("{LOT} car set 123ABC --vin 999abc")).fails("already in stock");
+    run(&format!("{LOT} car set 123ABC --stock N1")).fails("N1");
+    run(&format!("{LOT} car find ford north | get vin")).prints("999ABC");
+}
+
+#[test]
+fn reports_add_up() {
+    let sales = "car sell N1 6800 --on 2026-05-30; car sell 123ABC 350 --on 2026-03-02";
+    run(&format!("{LOT} car report value | to csv; car report aging | where cars > 0 | select age cars value | to csv"))
+        .prints("location,cars,value,unpriced,cost,uncosted\nNorth,2,9000,0,5000,1\nSouth,1,900.50,0,400,0\nage,cars,value\n0-30,1,7000\n31-60,1,2000\n91+,1,900.50");
+    run(&format!("{LOT} {sales}; car report sales | to csv; car total"))
+        .prints("month,cars,revenue,gross,uncosted,days\n2026-03,1,350,-50,0,60\n2026-05,1,6800,1800,0,10\n2000");
+}
+
+#[test]
+fn a_sold_car_comes_back_without_disturbing_its_history() {
+    let script = "car sell 123ABC 800 --on 2026-02-01; expect-error sold { car sell 123ABC 1 }
+        car add 1998 Ford Ka Red 123ABC 700 --cost 100; car sell 123ABC 650
+        car sold | select sold price gross days | to csv";
+    run(&format!("{LOT} {script}"))
+        .prints("sold,price,gross,days\n2026-02-01,800,400,31\n2026-06-01,650,550,0");
+}
+
+#[test]
+fn a_doubtful_vin_is_a_warning() {
+    run("car add 2005 Buick Regal Red 1G4AH59H45G118341 1").prints("").quietly();
+    run("car add 2011 Ford Fiesta Red 3FADP4CJ1BM11945C 1; car total")
+        .prints("1")
+        .says("check digit");
+    run("car add 2015 Toyota Yaris Red JTDJTUD38CD514425 1").exits(0).says("model year");
+}
+
+#[test]
+fn impossible_details_are_refused() {
+    for details in [
+        "0 A B C V 1",
+        "2090 A B C V 1",
+        "1998 A B C V -1",
+        "1998 A B C V 1e5",
+        "1998 A B C V 4,20",
+        "1998 '' B C V 1",
+        "1998 A B C '' 1",
+        "1998 A B C V 1 --mileage -5",
+        "1998 A B C V 1 --acquired 2026-02-30",
+    ] {
+        run(&format!("expect-error {{ car add {details} }}; car list")).prints("TOTAL VALUE: $0");
+    }
+}

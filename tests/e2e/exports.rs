@@ -1,0 +1,87 @@
+use crate::sandbox::Sandbox;
+use calamine::{Data, Reader, Xlsx};
+
+fn stocked() -> Sandbox {
+    let notes = format!("\"one, two\nthree {}\"", "x".repeat(5000));
+    let feed = format!(
+        "year,make,model,color,vin,price,mileage,acquired,Notes\n2015,Škoda,=1+1,@red,007,7450.50,82000 km,2026-02-03,{notes}\n\
+         1998,Ford,-Ka,+Red,1E5,900,5,,\n,Fiat,Uno,,,,,,plain\n"
+    );
+    let sandbox = Sandbox::new().with("feed.csv", feed);
+    sandbox.run("car import feed.csv; save").exits(0);
+    sandbox
+}
+
+#[test]
+fn each_kind_of_export_imports_back_to_the_same_lot() {
+    let sandbox = stocked();
+    for file in ["lot.csv", "lot.xlsx", "lot.json"] {
+        sandbox
+            .run(&format!("car export {file}; car import {file}"))
+            .exits(0)
+            .says("0 added, 0 updated, 3 unchanged");
+        sandbox
+            .call(&["--store", &format!("{file}.toml"), "-c", &format!("car import {file}; save")])
+            .exits(0);
+        assert_eq!(sandbox.read(&format!("{file}.toml")), sandbox.read("oddlot.toml"), "{file}");
+    }
+}
+
+#[test]
+fn no_cell_of_a_csv_file_is_a_formula() {
+    let sandbox = stocked();
+    sandbox.run("car export lot.csv").exits(0);
+    let csv = sandbox.read("lot.csv");
+    assert!(
+        csv.starts_with('\u{feff}')
+            && csv.contains("Škoda,'=1+1,'@red,007,7450.50")
+            && csv.contains("'-Ka,'+Red"),
+        "{csv}"
+    );
+}
+
+#[test]
+fn a_workbook_has_text_as_text_and_money_as_numbers() {
+    let sandbox = stocked();
+    sandbox.run("car export lot.xlsx").exits(0);
+    let mut workbook: Xlsx<_> = calamine::open_workbook(sandbox.path("lot.xlsx")).unwrap();
+    let cells = workbook.worksheet_range_at(0).unwrap().unwrap();
+    let text = |text: &str| Data::String(text.into());
+    assert_eq!(
+        cells[3][..6],
+        [
+            Data::Float(2015.0),
+            text("Škoda"),
+            text("=1+1"),
+            text("@red"),
+            text("007"),
+            Data::Float(7450.5)
+        ]
+    );
+    assert_eq!(cells[2][4], text("1E5"));
+    assert!(matches!(cells[3][10], Data::DateTime(_)));
+    assert!(workbook.worksheet_formula("Sheet1").unwrap().is_empty());
+}
+
+#[test]
+fn a_failed_export_leaves_the_old_file() {
+    let sandbox = Sandbox::new().with("lot.xlsx", "old");
+    sandbox.run("let s = \"x\"; for i in 1..16 { $s = $s + $s }; car add 1998 Ford $s Red V1 1; car export lot.xlsx").fails("export as .csv");
+    sandbox.run("car export nowhere/lot.csv").fails("no such file or folder");
+    sandbox.run("car export lot.pdf").fails(".xlsx");
+    assert_eq!((sandbox.read("lot.xlsx"), sandbox.files().len()), ("old".into(), 1));
+}
+
+#[test]
+fn an_export_never_overwrites_the_store() {
+    let sandbox = Sandbox::new();
+    sandbox
+        .call(&[
+            "--store",
+            "lot.csv",
+            "-c",
+            "car add 1998 Ford Ka Red V1 1; save; car export ./lot.csv",
+        ])
+        .fails("is the store");
+    sandbox.call(&["--store", "lot.csv", "-c", "car total"]).prints("1");
+}

@@ -1,0 +1,225 @@
+//! `car import`, on files as people save them.
+
+use crate::sandbox::{Outcome, Sandbox};
+use rust_xlsxwriter::{ExcelDateTime, Format, Workbook};
+
+const CLEAN: &str = "year,make,model,color,vin,price\n2015,Škoda,Octavia,Grün,007,7450.50\n1998,Ford,Ka,Red,1E5,900\n";
+const LISTED: &str = "1998 Ford Ka, Red (1E5): $900\n2015 Škoda Octavia, Grün (007): $7450.50\nTOTAL VALUE: $8350.50";
+
+fn import(feed: impl AsRef<[u8]>, then: &str) -> Outcome {
+    Sandbox::new().with("feed.csv", feed).run(&format!("car import feed.csv {then}"))
+}
+
+/// What some cells of one column are read as.
+fn column(header: &str, cells: &[&str], field: &str) -> Outcome {
+    let rows = cells.iter().enumerate().map(|(row, cell)| format!("V{row:02},Ford,\"{cell}\"\n"));
+    import(
+        format!("vin,make,{header}\n{}", rows.collect::<String>()),
+        &format!("; car list | get {field} | to json"),
+    )
+}
+
+#[test]
+fn every_way_of_saving_a_table_gives_the_same_cars() {
+    let utf16 = |bytes: fn(u16) -> [u8; 2]| {
+        format!("\u{feff}{CLEAN}").encode_utf16().flat_map(bytes).collect()
+    };
+    let texts = [
+        CLEAN.into(),
+        format!("\u{feff}{CLEAN}"),
+        CLEAN.replace('\n', "\r\n"),
+        CLEAN.replace('\n', "\r"),
+        CLEAN.replace('\n', "\r\r\n"),
+        CLEAN.trim_end().into(),
+        CLEAN.replace(',', ";").replace(".50", ",50"),
+        CLEAN.replace(',', "\t"),
+        CLEAN.replace(',', "|"),
+        format!("sep=;\n{}", CLEAN.replace(',', ";")),
+        format!("Stock list, June\n\n,,,,,\n{CLEAN}"),
+        CLEAN.replace('\n', "\n,,,,,\n\n"),
+        format!("{CLEAN}Total,,,,,8350.50\n"),
+        format!("{CLEAN},,,,,8350.50\n"),
+        CLEAN.replace('\n', ",\n"),
+        CLEAN.replace("year,make", " YEAR , Make "),
+        CLEAN.replace(",Octavia", ", \"Octavia\""),
+        CLEAN.replace("1998", "year,make,model,color,vin,price\n1998"),
+    ];
+    let encoded = [
+        utf16(u16::to_le_bytes),
+        utf16(u16::to_be_bytes),
+        encoding_rs::WINDOWS_1252.encode(CLEAN).0.into(),
+    ];
+    for feed in texts.into_iter().map(String::into_bytes).chain(encoded) {
+        import(feed, "; car list").prints(LISTED);
+    }
+}
+
+#[test]
+fn a_workbook_is_read_as_it_is_shown() {
+    let sandbox = Sandbox::new();
+    let mut workbook = Workbook::new();
+    let sheet = workbook.add_worksheet().set_name("Lot").unwrap();
+    sheet
+        .write(0, 1, "Stock list")
+        .unwrap()
+        .write_row(2, 1, ["Year", "Make", "VIN", "Price", "Date Added"])
+        .unwrap();
+    sheet
+        .write(3, 1, 2015)
+        .unwrap()
+        .write_row(3, 2, ["Škoda", "007"])
+        .unwrap()
+        .write(3, 4, 0.1 + 0.2)
+        .unwrap();
+    sheet
+        .write_with_format(
+            3,
+            5,
+            &ExcelDateTime::from_ymd(2026, 2, 3).unwrap(),
+            &Format::new().set_num_format("d/m/yy"),
+        )
+        .unwrap();
+    workbook.save(sandbox.path("one.xlsx")).unwrap();
+    workbook.add_worksheet().write(0, 0, "notes").unwrap();
+    workbook.save(sandbox.path("two.xlsx")).unwrap();
+    let (show, shown) = (
+        "car list | select year make vin price acquired | to csv",
+        "year,make,vin,price,acquired\n2015,Škoda,007,0.30,2026-02-03",
+    );
+    sandbox.run(&format!("car import one.xlsx; {show}")).prints(shown);
+    sandbox.run(&format!("car import two.xlsx --sheet lot; {show}")).prints(shown);
+    sandbox.run("car import two.xlsx").fails("--sheet");
+    import(b"PK\x03\x04 cut short", "").fails("not a sound .xlsx");
+}
+
+#[test]
+fn columns_are_found_by_their_usual_names() {
+    for (field, cell, headers) in [
+        ("year", "1998", "Year,ModelYear,model_year,Vehicle Year,production_year"),
+        ("make", "Fiat", "Make,Vehicle Make,brand,company,marque,manufacturer"),
+        ("model", "Uno", "Model,Vehicle Model"),
+        ("color", "Red", "Color,Colour,ExteriorColor,Exterior Color,exterior_color,ext_col"),
+        (
+            "price",
+            "900",
+            "Price,SpecialPrice,SellingPrice,selling_price,ListPrice,Retail,Retail Price,Internet Price",
+        ),
+        ("mileage", "5", "Mileage,Miles,Odometer,milage,mileage.value,kms_driven"),
+        ("cost", "400", "Cost,Total Cost,PurchasePrice,invoice_amount"),
+        ("stock", "S1", "Stock,Stock#,Stock Number,StockNumber"),
+        ("location", "North", "Location,Location Code"),
+        ("acquired", "2024-01-15", "Purchase Date,PurchaseDate,Date Added"),
+    ] {
+        for header in headers.split(',') {
+            import(
+                format!("Vehicle Vin,{header}\nV1,{cell}"),
+                &format!("; car list | get {field}"),
+            )
+            .prints(cell);
+        }
+    }
+    let decoys = "vin,make,InteriorColor,Color 2,Wholesale,MSRP,Down Payment,Other Price/Cost\nV1,Ford,Tan,Red,1,2,3,4";
+    import(decoys, "; car list | select color price cost | to csv")
+        .prints("color,price,cost\n,,")
+        .says("kept as they are: InteriorColor");
+    let two = "vin,Retail Price,Internet Price\nV1,1000,900";
+    import(two, "; car total").prints("900").says("--map \"price=Retail Price\"");
+    import(two, "--map \"price=Retail Price\"; car total").prints("1000");
+}
+
+#[test]
+fn cells_mean_what_their_writers_meant() {
+    column(
+        "price",
+        &["$10,300 ", "    8900.00", "13995 GBP", "12 500", "4,25,000", "8.990,50", "4,20"],
+        "price",
+    )
+    .prints("[10300,8900,13995,12500,425000,8990.50,4.20]")
+    .says("GBP");
+    column("price", &["", "NULL", "Ask For Price", "0", "5"], "price")
+        .prints("[null,null,null,null,5]")
+        .says("4 cars with no price");
+    column("price", &["8.990", "1.200,50"], "price").prints("[8990,1200.50]");
+    column("price", &["8.990"], "price").fails("--decimal");
+    column("mileage", &["51,000 mi.", "45,000 kms", "173 000 km"], "mileage")
+        .prints("[51000,45000,173000]");
+    column("mileage", &["51,000 mi.", "45,000 kms"], "mileage_unit").prints(r#"["mi","km"]"#);
+    column("kms_driven", &["45000"], "mileage_unit").prints(r#"["km"]"#);
+    column("year", &["0", "1998.0"], "year").prints("[null,1998]");
+    column("acquired", &[" 8/29/2023", "6/4/2014 16:25", "2024-01-15"], "acquired")
+        .prints(r#"["2023-08-29","2014-06-04","2024-01-15"]"#);
+    column("acquired", &["29.08.2023", "01.02.2023"], "acquired")
+        .prints(r#"["2023-08-29","2023-02-01"]"#);
+    column("acquired", &["1/2/2023"], "acquired").fails("--dates");
+    column("acquired", &["13/2/2023", "2/13/2023"], "acquired").fails("opposite order");
+    import("vin,acquired\nV1,1/2/2023", "--dates dmy; car list | get acquired")
+        .prints("2023-02-01");
+}
+
+#[test]
+fn a_feed_without_a_header_needs_its_columns_named() {
+    let rows = CLEAN.split_once('\n').unwrap().1;
+    import(rows, "").fails("--columns");
+    import(rows, "--columns year,make,model,color,vin,price; car list").prints(LISTED);
+}
+
+#[test]
+fn importing_again_updates_and_never_doubles() {
+    let feed = "vin,stock,make,model,price\nabc1,,Ford,Ka,100\n,S7,Fiat,Uno,200\n,1.07E+11,Kia,Rio,300\n,1.07E+11,Kia,Soul,400\n,,Audi,A3,500\n,,Audi,A3,500\n";
+    let sandbox = Sandbox::new().with("a.csv", feed).with(
+        "b.csv",
+        feed.replace("abc1,,Ford,Ka,100", "ABC1,,Ford,Ka,150").replace("200", "250"),
+    );
+    sandbox
+        .run("car import a.csv; car import a.csv; car list | count; car total")
+        .prints("6\n2000")
+        .says("0 added, 0 updated, 6 unchanged")
+        .says("5 cars with no VIN");
+    sandbox
+        .run("car import a.csv; car import b.csv; car list | count; car total; undo; car total")
+        .prints("6\n2100\n2000")
+        .says("2 updated");
+    let sell_all = "car import a.csv; for car in (car list) { if $car.vin == nothing { car sell $car.stock 1 } else { car sell $car.vin 1 } }";
+    sandbox
+        .run(&format!("{sell_all}; car import a.csv; car list | count"))
+        .prints("0")
+        .says("6 sold cars left out");
+    sandbox
+        .run(&format!("{sell_all}; car import a.csv --restock; car list | count; car sold | count"))
+        .prints("6\n6")
+        .says("put back in stock");
+    import("vin,make,price\nV1,Ford,1\nv1,Ford,2", "; car total")
+        .prints("2")
+        .says("repeated a VIN");
+    import("vin,year,make\nV1,1998,Ford\nV1,2005,Fiat", "").fails("VIN of another car");
+}
+
+#[test]
+fn an_import_is_all_or_nothing() {
+    let feed = "year,make,vin,price\n1998,Ford,V1,900\n19x8,Ford,V2,900\n1998,Ford,V3,cheap\n1998,Ford,V4,1,200\n";
+    let outcome = Sandbox::new().with("feed.csv", feed).call(&[
+        "--keep-going",
+        "-c",
+        "car import feed.csv; car total",
+    ]);
+    outcome
+        .fails("3 bad rows")
+        .says("line 3: column `year`")
+        .says("19x8")
+        .says("line 4: column `price`: `cheap`")
+        .says("line 5")
+        .shows("0");
+    import(feed, "--skip-bad; car list | get vin").prints("V1").says("3 bad rows skipped");
+    import(CLEAN, "--dry-run; car total; (status).unsaved == []")
+        .prints("0\ntrue")
+        .says("Would import 2 cars");
+}
+
+#[test]
+fn unpriced_cars_are_counted_in_totals() {
+    import(
+        "vin,make,price\nV1,Ford,\nV2,Ford,5",
+        "--location North; car list; car report value | get unpriced",
+    )
+    .prints("Ford (V1): no price\nFord (V2): $5\nTOTAL VALUE: $5 (1 unpriced)\n1");
+}

@@ -1,0 +1,89 @@
+use crate::sandbox::{Outcome, Sandbox, run};
+
+fn import(file: impl AsRef<[u8]>) -> Outcome {
+    Sandbox::new()
+        .with("import_inventory.csv", file)
+        .run("inv import; for row in (inv show) { echo $row.count $row.item }")
+}
+
+#[test]
+fn spellings_of_a_name_are_one_item() {
+    run("inv add Épée; inv add ' épée '; inv add e\u{301}pe\u{301}e; inv show")
+        .prints("Inventory:\n3 Épée\nTotal number of items: 3");
+}
+
+#[test]
+fn counts_are_checked() {
+    run("inv add a 9223372036854775807; inv add a").fails("too many items");
+    run("inv add a 2; inv remove a 2; inv add b; inv add a; inv show | get item").prints("b\na");
+}
+
+#[test]
+fn every_shape_of_file_gives_its_items() {
+    for (file, items) in [
+        ("ruby, rope, ruby", "2 ruby\n1 rope"),
+        ("dagger;gold coin;dagger;", "2 dagger\n1 gold coin"),
+        ("ruby\r\nrope\r\n\r\nruby", "2 ruby\n1 rope"),
+        ("ruby,rope\nruby,axe,axe\n", "2 ruby\n1 rope\n2 axe"),
+        ("gold\tcoin,rope", "1 gold\tcoin\n1 rope"),
+        ("Ann's \"lucky\" mace,rope", "1 Ann's \"lucky\" mace\n1 rope"),
+        ("\"salt, fine\",\"two\nlines\"", "1 salt, fine\n1 two\nlines"),
+        ("", ""),
+    ] {
+        import(file).prints(items);
+    }
+    for file in [
+        "torch,6\ngold coin,45\n",
+        "item_name,count\ntorch,6\ngold coin,45",
+        "\u{feff} Item ; COUNT \r\ntorch;6\r\ngold coin;45\r\n",
+        "name\tqty\rtorch\t6\rgold coin\t45\r",
+        "sep=|\nqty|name\n6|torch\n45|gold coin\n",
+        "My loot,\n,\nitem,count\ntorch,6\n,\ngold coin,45\nTotal,51\n",
+        "item,count,\r\r\ntorch,2,\r\r\ngold coin,45,\r\r\nTORCH,4,\r\r\n",
+    ] {
+        import(file).prints("6 torch\n45 gold coin");
+    }
+    import(b"\xe9p\xe9e,2").prints("2 épée").says("Windows-1252");
+    import("\u{feff}épée,2".encode_utf16().flat_map(u16::to_le_bytes).collect::<Vec<_>>())
+        .prints("2 épée");
+}
+
+#[test]
+fn a_doubtful_file_is_refused_with_its_cause() {
+    import("item,count\nrope,2\ntorch,-1\naxe,many").fails("line 3").says("line 4");
+    import("rope,6,axe").fails("--names");
+    import("item,count\nrope,2\nTotal,5").fails("add up to 2");
+    import("rope,\"axe\nruby").fails("unclosed quote");
+    run("inv import").fails("cannot read import_inventory.csv");
+}
+
+#[test]
+fn an_export_never_reads_back_as_another_shape() {
+    for items in [
+        "rope 6",
+        "item count",
+        "'a;b'",
+        "item",
+        "Total",
+        "'sep=;'",
+        "SEP=x",
+        "'=1+1' '+1 sword' \"'=x\"",
+        "PK\u{3}\u{4}",
+    ] {
+        for (flag, file) in [("", "a.csv"), ("--counts", "a.csv"), ("", "a.xlsx"), ("", "a.json")] {
+            let script = format!(
+                "inv loot {items}; let all = (inv show); inv export {file} {flag}; inv clear; inv import {file}; assert (inv show) == $all"
+            );
+            run(&script).prints("");
+        }
+    }
+}
+
+#[test]
+fn a_huge_export_of_names_is_refused_and_leaves_the_old_file() {
+    let sandbox = Sandbox::new();
+    sandbox
+        .run("inv add rope 2; inv export; inv add coin 9000000000000; inv export")
+        .fails("--counts");
+    assert_eq!(sandbox.read("export_inventory.csv"), "rope,rope\n");
+}

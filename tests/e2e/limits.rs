@@ -1,0 +1,92 @@
+//! Past a limit comes a clear refusal; on Linux, under a 2 GB cap on address space.
+
+use crate::sandbox::{Outcome, Sandbox};
+
+fn capped(sandbox: &Sandbox, args: &[&str], input: &str) -> Outcome {
+    if !cfg!(target_os = "linux") {
+        return sandbox.pipe(args, input);
+    }
+    let mut shell = sandbox.wrapper("sh");
+    shell
+        .args(["-c", "ulimit -v 2000000; exec \"$@\"", "sh", env!("CARGO_BIN_EXE_oddlot")])
+        .args(args);
+    sandbox.write_input(shell, input.as_bytes())
+}
+
+fn run(script: &str) -> Outcome {
+    let outcome = capped(&Sandbox::new(), &[], script);
+    assert!(outcome.stderr.len() < 2000, "{}", &outcome.stderr[..2000]);
+    outcome
+}
+
+#[test]
+fn deep_source_is_refused() {
+    for opener in ["(", "[", "{a: ", "\"$(", "(not ", "(- "] {
+        run(&format!("echo {}", opener.repeat(1_000_000))).exits(2).says("nested more than 100");
+    }
+    run(&"if true {\n".repeat(1_000_000)).exits(2).says("nested more than 100");
+    run(&format!("echo ({}true)", "not ".repeat(1_000_000))).exits(2).says("nested more than 100");
+    run(&format!("echo {}1{}", "(".repeat(99), ")".repeat(99))).prints("1");
+}
+
+#[test]
+fn long_flat_source_just_runs() {
+    run(&format!("echo (1{})", " + 1".repeat(999_999))).prints("1000000");
+    run(&format!("[1]{}", " | first 1".repeat(100_000))).prints("1");
+    run(&format!("if false {{ }}{} else {{ echo last }}", " else if false { }".repeat(100_000)))
+        .prints("last");
+    run(&format!("if true {{\n{}}}\ninv total", "inv add a\n".repeat(100_000))).prints("100000");
+}
+
+#[test]
+fn endless_recursion_is_stopped() {
+    run("def f() { f }; f").fails("recursion is too deep");
+    run(&format!("def f() {{ return {}(f){} }}; f", "[".repeat(90), "]".repeat(90)))
+        .fails("recursion is too deep");
+    run("def f(p) { game new --dandelions f }; f 1").fails("recursion is too deep");
+}
+
+#[test]
+fn endless_growth_is_stopped() {
+    run("let s = \"x\"; while true { $s = $s + $s }").fails("text cannot be longer");
+    run("let s = \"x\"; while true { $s = \"$s$s\" }").fails("text cannot be longer");
+    run("let l = []; while true { $l = [$l] }").fails("cannot nest");
+    run("let l = [1]; while true { $l = [$l, $l] }").fails("cannot hold more");
+    run("let l = [1]; while true { $l = $l + $l }").fails("more than 10000000 items");
+    run("echo (1..9000000000000)").fails("more than 10000000 items");
+}
+
+#[cfg(target_os = "linux")]
+#[test]
+fn running_out_of_memory_is_an_error() {
+    run("def f() { let l = 1..9000000; f }; f").fails("out of memory");
+}
+
+#[test]
+fn totals_past_64_bits_are_errors() {
+    run("inv add a 9223372036854775807; inv add b").fails("too many items");
+    for total in
+        ["[9223372036854775807, 1] | sum", "-9223372036854775807 - 2", "3037000500 * 3037000500"]
+    {
+        run(total).fails("overflows");
+    }
+    run("car add 1998 A B C V1 99999999999999999999").fails("too large");
+}
+
+#[test]
+fn oversized_lines_and_files_are_refused() {
+    let line = format!("echo {}\n", "x".repeat(17 << 20));
+    run(&line).exits(2).says("longer than 16 MiB");
+    let sandbox = Sandbox::new().with("long.cmd", line).with("wide.csv", "vin,".repeat(2000));
+    capped(&sandbox, &["long.cmd"], "").exits(2).says("longer than 16 MiB");
+    capped(&sandbox, &[], "car import wide.csv").fails("more than 1000 columns");
+    std::fs::File::create(sandbox.path("huge")).unwrap().set_len(1100 << 20).unwrap();
+    for args in [
+        &["huge"][..],
+        &["-c", "car import huge"],
+        &["-c", "inv import huge"],
+        &["--store", "huge"],
+    ] {
+        capped(&sandbox, args, "").fails("larger than the limit");
+    }
+}

@@ -1,0 +1,20 @@
+//! Tests of the real program, each in a temporary folder.
+
+mod cars;
+mod command_line;
+mod exports;
+mod feeds;
+mod file_store;
+mod game;
+mod inventory;
+mod language;
+mod limits;
+mod menu;
+#[cfg(unix)]
+mod prompt;
+mod properties;
+mod sandbox;
+#[cfg(feature = "postgres")]
+mod server;
+mod sharing;
+mod transcripts;

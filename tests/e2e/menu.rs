@@ -1,0 +1,81 @@
+use crate::sandbox::{Sandbox, own};
+
+const FORD: &str = "a\n1998\nFord\nKa\nRed\n8YY\n900\n";
+
+#[test]
+fn the_original_dialogue_shows_its_screen() {
+    let [typed, screen] = ["in", "out"].map(|ending| {
+        std::fs::read_to_string(own("tests/data/acceptance/menu").with_extension(ending)).unwrap()
+    });
+    let sandbox = Sandbox::new();
+    sandbox.pipe(&["menu"], typed.replace('\n', "\r\n")).prints(&screen).quietly();
+    sandbox.run("car total").prints("800");
+}
+
+#[test]
+fn a_bad_answer_is_explained_and_asked_again() {
+    let sandbox = Sandbox::new();
+    let typed = format!(
+        "{FORD}a\nsoon\n2090\n2001\n\nFiat\n\"; exit 9\n$x\n8yy\n9ZZ\n-1\n$1,200\nd\n0\n3\n\nq\nmaybe\ny\n"
+    );
+    let screen = sandbox.pipe(&["menu"], typed).exits(0).stdout;
+    let asked = |prompt| screen.matches(prompt).count();
+    assert_eq!(
+        [
+            asked("Year: "),
+            asked("Make: "),
+            asked("VIN: "),
+            asked("Price: "),
+            asked("Car to delete: "),
+            asked("(y/n)")
+        ],
+        [4, 3, 3, 3, 3, 2]
+    );
+    sandbox.run("car list").prints(
+        "1998 Ford Ka, Red (8YY): $900\n2001 Fiat \"; exit 9, $x (9ZZ): $1200\nTOTAL VALUE: $2100",
+    );
+}
+
+#[test]
+fn it_sells_moves_and_finds() {
+    let sandbox = Sandbox::new();
+    sandbox.pipe(&["menu", "--autosave"], FORD).exits(0).quietly();
+    let screen =
+        sandbox.pipe(&["menu"], "m\n1\nNorth Lot\nf\nnorth ka\ne\n1\n850\ns\nq\n").exits(0).stdout;
+    assert!(
+        screen.contains("s(e)ll a car")
+            && screen.contains("1998 Ford Ka, Red (8YY): $900, at North Lot"),
+        "{screen}"
+    );
+    sandbox
+        .run("car sold | select price location | to csv")
+        .prints("price,location\n850,North Lot");
+}
+
+#[test]
+fn the_end_of_input_leaves_from_anywhere_and_saves_nothing() {
+    let typed = format!("{FORD}d\n1\n{FORD}q\n");
+    for (end, _) in typed.match_indices('\n') {
+        let sandbox = Sandbox::new();
+        sandbox.pipe(&["menu"], &typed[..end]).exits(0);
+        assert!(sandbox.files().is_empty());
+        assert!(!sandbox.pipe(&["menu"], "q").stdout.contains("unsaved"));
+    }
+}
+
+#[test]
+fn a_save_that_fails_is_a_failure_and_keeps_the_work() {
+    let sandbox = Sandbox::new();
+    let store = ["menu", "--store", "later/lot.toml"];
+    assert!(sandbox.pipe(&store, format!("{FORD}q\ny\n")).exits(1).stdout.contains("Cannot save"));
+    std::fs::create_dir(sandbox.path("later")).unwrap();
+    sandbox.pipe(&store, "y\ns\nq\n").exits(0);
+    assert!(sandbox.read("later/lot.toml").contains("8YY"));
+}
+
+#[test]
+fn a_script_can_open_it_and_undo_each_action() {
+    let typed =
+        format!("car menu\n{FORD}{}q\nn\nundo\ncar list | get vin\n", FORD.replace("8YY", "9ZZ"));
+    assert!(Sandbox::new().pipe(&[], typed).exits(0).stdout.ends_with("(y/n) n\n8YY\n"));
+}

@@ -1,0 +1,172 @@
+//! The prompt and the menu, through a pseudo-terminal.
+
+use crate::sandbox::Sandbox;
+use expectrl::process::unix::{Signal, WaitStatus};
+use expectrl::{Eof, Expect, session::OsSession};
+use std::time::Duration;
+
+/// What the editor sends as it starts on a line, once it has the terminal in hand.
+const READY: &str = "\x1b[?2004h";
+
+struct Screen(OsSession);
+
+impl Screen {
+    fn open(sandbox: &Sandbox, args: &[&str]) -> Self {
+        let mut command = sandbox.command(args);
+        command.env("TERM", "xterm");
+        let mut session = OsSession::spawn(command).unwrap();
+        session.set_expect_timeout(Some(Duration::from_secs(60)));
+        Self(session)
+    }
+
+    /// Waits for `text`, and returns what came before it.
+    #[track_caller]
+    fn sees(&mut self, text: &str) -> String {
+        let found = self.0.expect(text).unwrap_or_else(|error| panic!("{text:?}: {error}"));
+        String::from_utf8_lossy(found.before()).into()
+    }
+
+    /// Types at the next prompt.
+    #[track_caller]
+    fn types(&mut self, keys: &str) -> &mut Self {
+        self.sees(READY);
+        self.presses(keys)
+    }
+
+    fn presses(&mut self, keys: &str) -> &mut Self {
+        self.0.send(keys).unwrap();
+        self
+    }
+
+    #[track_caller]
+    fn ends(&mut self, status: i32) {
+        self.0.expect(Eof).unwrap();
+        assert!(
+            matches!(self.0.get_process().wait().unwrap(), WaitStatus::Exited(_, code) if code == status)
+        );
+    }
+
+    fn dies(&mut self, signal: Signal) {
+        self.sees(READY);
+        self.0.get_process_mut().kill(signal).unwrap();
+        self.0.get_process().wait().unwrap();
+    }
+}
+
+#[test]
+fn it_confirms_survives_errors_and_offers_to_save() {
+    let sandbox = Sandbox::new();
+    let mut screen = Screen::open(&sandbox, &[]);
+    screen.types("inv add rope 2\r").sees("Added 2 rope (now 2).");
+    screen.types("inv remove rope 3\r").sees("error");
+    screen.types("echo )\r").sees("error");
+    screen.types("inv clear\x03").types("\x04").sees("Save your changes?");
+    screen.presses("\x03").types("exit 3\r").types("y\r").ends(3);
+    sandbox.run("inv total").prints("2");
+}
+
+#[test]
+fn blocks_can_be_typed_or_pasted() {
+    let sandbox = Sandbox::new();
+    let mut screen = Screen::open(&sandbox, &[]);
+    screen.types("for i in 6..7 {\r").types("echo ($i * 111)\r").types("}\r").sees("666\r\n777");
+    screen.types("\x1b[200~def f(n) {\n  return $n * 3\n}\nf 111\x1b[201~\r").sees("333");
+    screen.types("f 1\rf 148\r").sees("444");
+    screen.types("if true {\r").types("\x03").types("f 185\r").sees("555");
+    screen.types("\x04").ends(0);
+}
+
+#[test]
+fn tab_completes_and_a_grey_hint_follows() {
+    let sandbox = Sandbox::new().with("my loot/a.cmd", "inv add 'gold coin' 5");
+    let mut screen = Screen::open(&sandbox, &[]);
+    screen.types("ru\tmy\t\t\r").types("inv rem\t").sees("\x1b[90mITEM [N]");
+    screen.presses("go\t\r").sees("Removed 1 gold coin (now 4).");
+}
+
+#[test]
+fn history_is_shared_and_holds_no_password() {
+    let sandbox = Sandbox::new();
+    let (mut first, mut second) = (Screen::open(&sandbox, &[]), Screen::open(&sandbox, &[]));
+    first.types("echo postgres://bob:hunter2@db/lot\r");
+    second.types("echo (100 + 23)\r").types("\x04").ends(0);
+    first.types("echo (400 + 56)\r").dies(Signal::SIGKILL);
+    let mut third = Screen::open(&sandbox, &[]);
+    third.types("\x1b[A\r").sees("456");
+    third.types("history\r").sees("echo (100 + 23)");
+    let file = std::fs::read_to_string(sandbox.home().join("history")).unwrap();
+    assert!(file.contains("postgres://bob:") && !file.contains("hunter2"), "{file}");
+}
+
+#[test]
+fn ctrl_c_stops_long_work_and_rolls_it_back() {
+    let sandbox = Sandbox::new();
+    let mut screen = Screen::open(&sandbox, &[]);
+    screen.types("inv add rope\r");
+    screen
+        .types("if true { inv add rope; echo (100 + 23); while true { try { inv add rope } } }\r")
+        .sees("123");
+    screen.presses("\x03").sees("interrupted");
+    screen.types("game tournament --games 9000000000000\r").sees("Ctrl-C stops");
+    screen.presses("\x03").sees("interrupted");
+    screen.types("echo \"total $(inv total).\"\r").sees("total 1.");
+}
+
+#[test]
+fn unsaved_work_survives_a_kill_or_a_closed_terminal_once() {
+    for signal in [Signal::SIGKILL, Signal::SIGHUP] {
+        let sandbox = Sandbox::new();
+        Screen::open(&sandbox, &[])
+            .types("inv add rope 2\r")
+            .types("save\r")
+            .types("inv add rope 3\r")
+            .dies(signal);
+        sandbox.run("inv add rope 10; save").exits(0);
+        let mut screen = Screen::open(&sandbox, &[]);
+        screen.sees("rope: 2 to 5");
+        screen.types("y\r").types("save\r").types("\x04").ends(0);
+        sandbox.run("inv total").prints("15");
+        Screen::open(&sandbox, &[]).types("inv add rope\r").types("\x04").types("n\r").ends(0);
+        Screen::open(&sandbox, &[]).types("\x04").ends(0);
+    }
+}
+
+#[test]
+fn the_menu_opens_from_the_prompt_and_settles_a_conflict() {
+    let sandbox = Sandbox::new();
+    sandbox.run("car add 1998 Ford Ka Red 8YY 900; save").exits(0);
+    let mut screen = Screen::open(&sandbox, &[]);
+    screen
+        .types("car menu\r")
+        .types("a\r")
+        .types("1998\r")
+        .types("\x03")
+        .sees("Nothing was changed.");
+    screen.types("m\r").types("1\r").types("North\r").sees("Moved.");
+    sandbox.run("car move 8YY South; save").exits(0);
+    screen.types("q\r").types("y\r").sees("someone else to South");
+    screen.types("m\r").types("\x04").ends(0);
+    sandbox.run("car list | get location").prints("North");
+}
+
+#[test]
+fn a_terminal_gets_fitted_tables_bars_and_colour_but_no_raw_escapes() {
+    let script = format!(
+        "car add 1998 Ford {} \x1b]0 8YY 900; car table; car list; car report aging; echo \x1b]0",
+        "Ka".repeat(99)
+    );
+    let sandbox = Sandbox::new();
+    let shown = Screen::open(&sandbox, &["-c", &format!("{script}; echo END")]).sees("END");
+    assert!(
+        shown.lines().filter(|line| line.contains('│')).all(|line| line.chars().count() <= 80),
+        "{shown}"
+    );
+    assert!(shown.contains('█') && !shown.contains("\x1b]"), "{shown}");
+    let game = ["-c", "game new c3 n; game show; echo END"];
+    assert!(Screen::open(&sandbox, &game).sees("END").contains('\x1b'));
+    assert!(
+        !Screen::open(&sandbox, &[&game[..], &["--color=never"]].concat())
+            .sees("END")
+            .contains('\x1b')
+    );
+}

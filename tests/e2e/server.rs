@@ -1,0 +1,200 @@
+//! The PostgreSQL store. `.ci/with-postgres` starts a server and sets the variables used here.
+
+use crate::sandbox::{Outcome, Sandbox, own};
+use std::io::{Read, Write};
+use std::net::{Shutdown, TcpListener, TcpStream};
+use std::sync::atomic::{AtomicBool, AtomicUsize, Ordering::SeqCst};
+use std::sync::{RwLock, RwLockReadGuard};
+use std::{thread, time::Duration};
+
+/// Taken for writing by the test that restarts the server.
+static RUNNING: RwLock<()> = RwLock::new(());
+
+fn setting(name: &str) -> String {
+    std::env::var(name)
+        .unwrap_or_else(|_| panic!("{name} is not set; run this through .ci/with-postgres"))
+}
+
+fn url(host: &str, port: &str, database: &str) -> String {
+    format!("postgres://oddlot@{host}:{port}/{database}")
+}
+
+fn connect(database: &str) -> postgres::Client {
+    let mut config: postgres::Config =
+        url("127.0.0.1", &setting("ODDLOT_TEST_PORT"), database).parse().unwrap();
+    config.password(setting("PGPASSWORD")).connect(postgres::NoTls).unwrap()
+}
+
+/// A sandbox whose store is a new database.
+struct Database {
+    name: String,
+    sandbox: Sandbox,
+    running: Option<RwLockReadGuard<'static, ()>>,
+}
+
+impl Database {
+    fn new() -> Self {
+        static COUNT: AtomicUsize = AtomicUsize::new(0);
+        let running = RUNNING.read().ok();
+        let name = format!("test_{}_{}", std::process::id(), COUNT.fetch_add(1, SeqCst));
+        connect("postgres").batch_execute(&format!("CREATE DATABASE {name}")).unwrap();
+        let mut sandbox = Sandbox::new();
+        sandbox.store = Some(url("127.0.0.1", &setting("ODDLOT_TEST_PORT"), &name));
+        Self { name, sandbox, running }
+    }
+}
+
+impl std::ops::Deref for Database {
+    type Target = Sandbox;
+
+    fn deref(&self) -> &Sandbox {
+        &self.sandbox
+    }
+}
+
+crate::sharing::shared_tests!(Database::new(), ignore = "needs a server");
+
+#[test]
+#[ignore = "needs a server"]
+fn format_1_opens_whole() {
+    let database = Database::new();
+    connect(&database.name)
+        .batch_execute(&std::fs::read_to_string(own("tests/data/format-1/postgres.sql")).unwrap())
+        .unwrap();
+    crate::file_store::assert_format_1(&database);
+    connect(&database.name).batch_execute("UPDATE oddlot_store SET version = 2").unwrap();
+    database.run("inv add rope").fails("newer");
+}
+
+#[test]
+#[ignore = "needs a server"]
+fn a_store_is_copied_there_and_back_and_can_be_queried() {
+    let (database, fixture) =
+        (Database::new(), std::fs::read_to_string(own("tests/data/format-1/oddlot.toml")).unwrap());
+    let url = database.store.as_ref().unwrap();
+    database.write("a.toml", &fixture);
+    database.run(&format!("store copy a.toml {url}; store copy {url} b.toml")).exits(0);
+    assert_eq!(database.read("b.toml"), fixture);
+    database.run(&format!("store copy a.toml {url}")).fails("--replace");
+    let total = connect(&database.name)
+        .query_one("SELECT sum(price)::text FROM oddlot_cars WHERE sold_on IS NULL", &[]);
+    database.run("car total").prints(total.unwrap().get(0));
+}
+
+#[test]
+#[ignore = "needs a server"]
+fn certificates_and_passwords_are_checked_as_psql_does() {
+    let (database, root) = (Database::new(), setting("ODDLOT_TEST_CERTIFICATES"));
+    let open = |host, options: String| {
+        let store =
+            format!("{}?{options}", url(host, &setting("ODDLOT_TEST_PORT"), &database.name));
+        database.call(&["--store", &store, "-c", "inv total"])
+    };
+    open("localhost", format!("sslmode=verify-full&sslrootcert={root}/root.crt")).prints("0");
+    open("127.0.0.1", format!("sslmode=verify-full&sslrootcert={root}/root.crt"))
+        .fails("certificate");
+    open("127.0.0.1", format!("sslmode=verify-ca&sslrootcert={root}/root.crt")).prints("0");
+    open("localhost", format!("sslmode=verify-ca&sslrootcert={root}/other.crt"))
+        .fails("certificate");
+    open("localhost", format!("sslmode=require&sslrootcert={root}/other.crt")).fails("certificate");
+    open("localhost", format!("sslmode=verify-full&sslrootcert={root}/absent.crt"))
+        .fails("root certificate");
+    open("localhost", format!("sslmode=require&sslrootcert={root}/absent.crt")).prints("0");
+    let refused =
+        Outcome::from(database.command(&["-c", ""]).env("PGPASSWORD", "hunter2").output().unwrap());
+    assert!(!refused.fails("password authentication failed").stderr.contains("hunter2"));
+}
+
+/// Passes connections on to the server, but cuts the first at its first save: before the server
+/// hears the commit, or before the client hears the answer.
+fn cut_at_commit(server_hears: bool) -> String {
+    let listener = TcpListener::bind("127.0.0.1:0").unwrap();
+    let port = listener.local_addr().unwrap().port().to_string();
+    thread::spawn(move || {
+        for (number, client) in listener.incoming().enumerate() {
+            let (mut client, mut server) = (
+                client.unwrap(),
+                TcpStream::connect(format!("127.0.0.1:{}", setting("ODDLOT_TEST_PORT"))).unwrap(),
+            );
+            let (mut answers, mut back) =
+                (server.try_clone().unwrap(), client.try_clone().unwrap());
+            thread::spawn(move || std::io::copy(&mut answers, &mut back));
+            thread::spawn(move || {
+                let (mut bytes, mut is_saving) = ([0; 8192], false);
+                while let Ok(length @ 1..) = client.read(&mut bytes) {
+                    let text = String::from_utf8_lossy(&bytes[..length]);
+                    is_saving |= text.contains("INSERT INTO oddlot_saves");
+                    if number == 0 && is_saving && text.contains("COMMIT") {
+                        client.shutdown(Shutdown::Both).unwrap();
+                        server.write_all(&bytes[..if server_hears { length } else { 0 }]).unwrap();
+                        break;
+                    }
+                    server.write_all(&bytes[..length]).unwrap();
+                }
+                server.shutdown(Shutdown::Write)
+            });
+        }
+    });
+    port
+}
+
+#[test]
+#[ignore = "needs a server"]
+fn a_commit_whose_answer_was_lost_is_neither_repeated_nor_forgotten() {
+    for server_hears in [true, false] {
+        let database = Database::new();
+        let store =
+            url("127.0.0.1", &cut_at_commit(server_hears), &database.name) + "?sslmode=disable";
+        let mut talk = database.talk(&["--store", &store]);
+        match server_hears {
+            true => talk.expect("inv add coin", ""),
+            false => talk.expect_error("inv add coin", &["lost the connection", "still in memory"]),
+        }
+        talk.expect("inv count coin", "1");
+        database.run("inv count coin").prints("1");
+    }
+}
+
+#[test]
+#[ignore = "needs a server"]
+fn every_acknowledged_change_survives_a_restart_once() {
+    let mut database = Database::new();
+    database.running = None;
+    let (_alone, sandbox, is_over) = (RUNNING.write(), &database.sandbox, AtomicBool::new(false));
+    let (acknowledged, refused) = thread::scope(|scope| {
+        let mut talk = sandbox.talk(&[]);
+        talk.expect("inv total", "0");
+        let is_over = &is_over;
+        let writer = scope.spawn(move || {
+            let (mut acknowledged, mut refused) = (Vec::new(), 0);
+            for number in (0..).take_while(|_| !is_over.load(SeqCst)) {
+                match talk.say(&format!("inv add item{number}")).as_str() {
+                    "" => acknowledged.push(format!("item{number}")),
+                    _ => refused += 1,
+                }
+            }
+            talk.expect("save", "");
+            (acknowledged, refused)
+        });
+        for mode in ["fast", "immediate", "immediate"] {
+            thread::sleep(Duration::from_millis(300));
+            let restart = format!("{} restart -m {mode}", setting("ODDLOT_TEST_PG_CTL"));
+            assert!(
+                std::process::Command::new("sh")
+                    .args(["-c", &restart])
+                    .output()
+                    .unwrap()
+                    .status
+                    .success()
+            );
+        }
+        thread::sleep(Duration::from_millis(300));
+        is_over.store(true, SeqCst);
+        writer.join().unwrap()
+    });
+    assert!(refused > 0 && !acknowledged.is_empty());
+    let stored =
+        sandbox.run("assert (inv show | max count) == 1; inv show | get item").exits(0).stdout;
+    let stored: std::collections::HashSet<_> = stored.lines().collect();
+    assert!(acknowledged.iter().all(|item| stored.contains(item.as_str())));
+}

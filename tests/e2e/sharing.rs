@@ -1,0 +1,164 @@
+//! What must hold for every kind of store. `server.rs` runs the same functions on PostgreSQL.
+
+use crate::sandbox::Sandbox;
+use std::process::Stdio;
+use std::{thread, time::Duration};
+
+macro_rules! shared_tests {
+    ($sandbox:expr $(, $attribute:meta)?) => {
+        crate::sharing::each_test!([$(#[$attribute])?] $sandbox;
+            everything_survives_a_save
+            eight_writers_lose_nothing
+            one_of_eight_sellers_succeeds
+            a_killed_save_is_whole_or_absent
+            changes_merge_by_difference_and_by_field
+            a_conflict_writes_nothing_until_it_is_settled
+            autosave_sees_the_latest_and_undoes_only_its_own
+        );
+    };
+}
+
+macro_rules! each_test {
+    ($attributes:tt $sandbox:expr;) => {};
+    ([$($attribute:tt)*] $sandbox:expr; $name:ident $($rest:ident)*) => {
+        crate::sharing::each_test!([$($attribute)*] $sandbox; $($rest)*);
+
+        #[test]
+        $($attribute)*
+        fn $name() {
+            crate::sharing::$name(&$sandbox);
+        }
+    };
+}
+pub(crate) use {each_test, shared_tests};
+
+mod in_a_file {
+    super::shared_tests!(crate::sandbox::Sandbox::new());
+}
+
+const KA: &str = "car add 1998 Ford Ka Red 8YY 900";
+
+/// A program that made `ours` while another made and saved `theirs`. A server saves at the end
+/// of each statement, so ours is held open until a file appears.
+fn race(sandbox: &Sandbox, ours: &str, theirs: &str) -> crate::sandbox::Talk {
+    ["waiting.csv", "go.cmd"].iter().for_each(|file| _ = std::fs::remove_file(sandbox.path(file)));
+    let mut talk = sandbox.talk(&[]);
+    let wait = "[1] | export waiting.csv; while true { try { run go.cmd; break } }";
+    thread::scope(|scope| {
+        let statement = scope.spawn(|| talk.say(&format!("if true {{ {ours}; {wait} }}")));
+        while !sandbox.path("waiting.csv").exists() && !statement.is_finished() {
+            thread::sleep(Duration::from_millis(5));
+        }
+        let outcome = sandbox.run(&format!("{theirs}; save"));
+        sandbox.write("go.cmd", "");
+        outcome.exits(0);
+    });
+    talk
+}
+
+pub fn everything_survives_a_save(sandbox: &Sandbox) {
+    sandbox.write(
+        "feed.csv",
+        "vin,make,mileage,Zeta,Alpha\nV1,\"'); DROP TABLE oddlot_cars; --\",5 km,\"a\nb\",魔法",
+    );
+    let show = "inv show | to json; car list | to json; car show V1 | to json; car sold | to json; game moves";
+    let changes = format!(
+        "inv add \"z\\t'\\\"\" 9223372036854775807; car import feed.csv; {KA}.50 --cost 1; car sell 8YY 5.05; {KA}; game new c3 n"
+    );
+    let before = sandbox.run(&format!("{changes}; save; {show}")).exits(0).stdout;
+    sandbox.run(show).prints(&before).quietly();
+}
+
+fn eight_at_once<T: Send>(work: impl Fn(usize) -> T + Sync) -> Vec<T> {
+    let work = &work;
+    thread::scope(|scope| {
+        let writers: Vec<_> = (0..8).map(|writer| scope.spawn(move || work(writer))).collect();
+        writers.into_iter().map(|writer| writer.join().unwrap()).collect()
+    })
+}
+
+pub fn eight_writers_lose_nothing(sandbox: &Sandbox) {
+    eight_at_once(|_| (0..50).for_each(|_| drop(sandbox.run("inv add coin; save").exits(0))));
+    sandbox.run("inv count coin").prints("400");
+}
+
+pub fn one_of_eight_sellers_succeeds(sandbox: &Sandbox) {
+    for round in 1..=5 {
+        sandbox.run(&format!("{KA}; save")).exits(0);
+        let mut statuses = eight_at_once(|_| sandbox.run("car sell 8YY 800; save").status.unwrap());
+        statuses.sort_unstable();
+        assert_eq!(statuses, [0, 1, 1, 1, 1, 1, 1, 1]);
+        sandbox.run("car sold | count; car total").prints(&format!("{round}\n0"));
+    }
+}
+
+pub fn a_killed_save_is_whole_or_absent(sandbox: &Sandbox) {
+    let script = "while true { let n = (inv count coin) + 1; inv add coin; inv add gem; car add 1998 A B C V$n 1; save; echo $n }";
+    let (mut dice, mut stored) = (oddlot::dandelions::Dice::new(1), 0);
+    for _ in 0..100 {
+        let mut child = sandbox.command(&["-c", script]).stdout(Stdio::piped()).spawn().unwrap();
+        let mut output = std::io::BufReader::new(child.stdout.take().unwrap());
+        let mut acknowledged = String::new();
+        std::io::BufRead::read_line(&mut output, &mut acknowledged).unwrap();
+        thread::sleep(Duration::from_micros(dice.below(10_000)));
+        child.kill().unwrap();
+        child.wait().unwrap();
+        std::io::Read::read_to_string(&mut output, &mut acknowledged).unwrap();
+        let acknowledged: u64 = acknowledged.lines().last().unwrap().parse().unwrap();
+        assert!(acknowledged > stored);
+        // A save waits for any commit that a server is still finishing.
+        let check = "save; let n = (inv count coin); assert (inv count gem) == $n and (car total) == $n; echo $n";
+        stored = sandbox.run(check).exits(0).stdout.trim().parse().unwrap();
+        assert!((acknowledged..=acknowledged + 2).contains(&stored), "{acknowledged} {stored}");
+    }
+}
+
+pub fn changes_merge_by_difference_and_by_field(sandbox: &Sandbox) {
+    sandbox.run(&format!("inv add coin 10; {KA}; save")).exits(0);
+    let mut talk = race(
+        sandbox,
+        "inv remove coin 3; inv add rope; car set 8YY --price 850",
+        "inv add coin 5; inv add ROPE; car move 8YY North",
+    );
+    talk.expect("save", "");
+    let (show, merged) = (
+        "inv show | get count; car list | select price location | to csv",
+        "12\n2\nprice,location\n850,North",
+    );
+    talk.expect(show, merged);
+    sandbox.run(show).prints(merged);
+}
+
+pub fn a_conflict_writes_nothing_until_it_is_settled(sandbox: &Sandbox) {
+    sandbox.run(&format!("inv add coin 10; {KA}; game new; save")).exits(0);
+    let mut talk =
+        race(sandbox, "inv add rope; car set 8YY --price 850", "car set 8YY --price 700");
+    talk.expect_error("save", &["8YY", "850", "700", "save --mine", "reload --theirs"]);
+    sandbox.run("inv count rope; car total").prints("0\n700");
+    assert!(talk.say("status").contains("2 unsaved changes"));
+    talk.expect("save --mine", "");
+    sandbox.run("inv count rope; car total").prints("1\n850");
+    for (ours, theirs, clash) in [
+        ("inv remove coin 8", "inv remove coin 7", "only 3 are left"),
+        ("game plant a1", "game plant b2", "the game"),
+        ("car remove 8YY", "car move 8YY South", "you removed it"),
+        ("car sell 8YY 800", "car sell 8YY 800", "already sold"),
+    ] {
+        let mut talk = race(sandbox, &format!("inv add rope; {ours}"), theirs);
+        talk.expect_error("save", &[clash]);
+        talk.expect("reload --theirs; save", "");
+    }
+    sandbox
+        .run("inv show | get count; game moves; car sold | get location")
+        .prints("3\n5\nb2\nSouth");
+}
+
+pub fn autosave_sees_the_latest_and_undoes_only_its_own(sandbox: &Sandbox) {
+    let (mut ann, mut bob) = (sandbox.talk(&["--autosave"]), sandbox.talk(&["--autosave"]));
+    ann.expect("inv add coin 5", "");
+    bob.expect(&format!("inv add coin 2; {KA}"), "");
+    ann.expect("inv count coin; car total; undo; inv count coin", "7\n900\n2");
+    bob.expect("inv count coin; car remove 8YY", "2");
+    ann.expect_error("car sell 8YY 1", &["8YY"]);
+    ann.expect("car total; (status).unsaved == []", "0\ntrue");
+}

@@ -1,0 +1,133 @@
+//! Everything whose exact output is written down: acceptance scripts, `scripts/`, the docs, and
+//! the messages for wrong scripts. With `BLESS=1`, the generated ones are rewritten.
+
+use crate::sandbox::{Sandbox, own};
+use std::{fs, io::Read, path::Path, path::PathBuf};
+
+fn files(folder: &str, ending: &str) -> Vec<PathBuf> {
+    let paths = fs::read_dir(own(folder)).unwrap().map(|file| file.unwrap().path());
+    let mut paths: Vec<_> =
+        paths.filter(|path| path.extension().is_some_and(|own| own == ending)).collect();
+    paths.sort();
+    assert!(!paths.is_empty());
+    paths
+}
+
+#[track_caller]
+fn assert_snapshot(path: &Path, actual: &str) {
+    if std::env::var_os("BLESS").is_some() {
+        fs::write(path, actual).unwrap();
+    }
+    let kept = fs::read_to_string(path).unwrap_or_default();
+    let diff = similar::TextDiff::from_lines(&*kept, actual).unified_diff().to_string();
+    assert!(
+        kept == actual,
+        "{} differs; if that is right, run with BLESS=1\n{diff}",
+        path.display()
+    );
+}
+
+#[test]
+fn acceptance_scripts_match_as_files_and_piped_however_they_were_saved() {
+    for path in files("tests/data/acceptance", "cmd") {
+        let [script, expected] =
+            [&path, &path.with_extension("out")].map(|path| fs::read_to_string(path).unwrap());
+        for script in [format!("\u{feff}{}", script.replace('\n', "\r\n")), script] {
+            let feed = fs::read(path.with_file_name("import_inventory.csv")).unwrap();
+            let sandbox = Sandbox::new().with("import_inventory.csv", feed).with("it.cmd", &script);
+            sandbox.call(&["run", "it.cmd"]).prints(&expected);
+            sandbox.pipe(&[], &script).prints(&expected);
+        }
+    }
+}
+
+#[test]
+fn the_scripts_pass_their_tests_and_checks() {
+    let scripts = files("scripts", "cmd");
+    assert!(scripts.iter().all(|script| script.with_extension("out").exists()));
+    let outcome = Sandbox::new()
+        .call(&["test", "--today", "2031-01-01", own("scripts").to_str().unwrap()])
+        .exits(0);
+    assert!(outcome.stdout.ends_with(&format!("{} passed, 0 failed\n", scripts.len())));
+    for script in scripts {
+        Sandbox::new().call(&["check", script.to_str().unwrap()]).prints("").quietly();
+    }
+}
+
+#[test]
+fn the_demo_is_the_same_on_any_day_and_leaves_no_trace() {
+    let sandbox = Sandbox::new();
+    sandbox.run("inv add heirloom; save").exits(0);
+    let (files, store) = (sandbox.files(), sandbox.read("oddlot.toml"));
+    let expected = fs::read_to_string(own("scripts/demo.out")).unwrap();
+    let demo = own("scripts/demo.cmd");
+    sandbox
+        .call(&["--autosave", "--today", "2031-01-01", "run", demo.to_str().unwrap()])
+        .prints(&expected)
+        .quietly();
+    assert_eq!((sandbox.files(), sandbox.read("oddlot.toml")), (files, store));
+}
+
+#[test]
+fn the_reference_page_is_current() {
+    assert_snapshot(&own("docs/commands.md"), &Sandbox::new().call(&["manual"]).exits(0).stdout);
+}
+
+/// In an `oddlot` block, lines after `> ` are run and the rest is what they print; in an
+/// `oddlot stderr` block that includes standard error. A `csv NAME` block is a file for them.
+/// The reference page has every example of `help`.
+#[test]
+fn examples_in_the_docs_print_what_they_say() {
+    let mut count = 0;
+    for page in files("docs", "md").into_iter().chain([own("README.md")]) {
+        let text = fs::read_to_string(&page).unwrap();
+        let blocks =
+            || text.split("```").skip(1).step_by(2).filter_map(|block| block.split_once('\n'));
+        for (kind, block) in blocks().filter(|(kind, _)| kind.starts_with("oddlot")) {
+            let sandbox = Sandbox::new();
+            blocks()
+                .filter_map(|(kind, file)| Some((kind.strip_prefix("csv ")?, file)))
+                .for_each(|(name, file)| sandbox.write(name, file));
+            let (typed, expected): (Vec<_>, Vec<_>) =
+                block.lines().partition(|line| line.starts_with("> "));
+            let script: Vec<_> = typed.iter().map(|line| &line[2..]).collect();
+            let (mut reader, writer) = std::io::pipe().unwrap();
+            let mut command =
+                sandbox.command(&["--seed", "1", "--keep-going", "-c", &script.join("\n")]);
+            if kind == "oddlot stderr" {
+                command.stderr(writer.try_clone().unwrap());
+            }
+            let outcome = command.stdout(writer).output().unwrap();
+            let mut printed = String::new();
+            drop(command);
+            reader.read_to_string(&mut printed).unwrap();
+            let context = format!(
+                "{}\n{block}{printed}{}",
+                page.display(),
+                String::from_utf8_lossy(&outcome.stderr)
+            );
+            assert!(
+                printed.lines().map(str::trim_end).eq(expected.iter().map(|line| line.trim_end())),
+                "{context}"
+            );
+            assert_eq!(outcome.status.success(), !printed.contains("error: "), "{context}");
+            count += 1;
+        }
+    }
+    assert!(count > 80);
+}
+
+#[test]
+fn wrong_scripts_get_their_messages() {
+    for path in files("tests/data/wrong", "cmd") {
+        let name = path.file_name().unwrap().to_str().unwrap();
+        let script = fs::read_to_string(&path).unwrap();
+        // Scripts are parsed whole, so each paragraph is tried by itself.
+        let messages = script.split("\n\n").map(|paragraph| {
+            let outcome = Sandbox::new().with(name, paragraph).call(&[name]);
+            assert_ne!(outcome.status, Some(0), "{paragraph}");
+            format!("{}exit status {}\n", outcome.stderr, outcome.status.unwrap())
+        });
+        assert_snapshot(&path.with_extension("err"), &messages.collect::<Vec<_>>().join("\n"));
+    }
+}
