@@ -76,6 +76,12 @@ impl Error {
         self
     }
 
+    pub fn more_help(mut self, line: &str) -> Self {
+        self.0.help =
+            Some(self.0.help.take().map_or(line.into(), |help| format!("{help}\n{line}")));
+        self
+    }
+
     /// Puts what was being attempted in front of the message.
     pub fn context(mut self, attempt: impl fmt::Display) -> Self {
         let attempt = format!("{attempt}: ");

@@ -57,11 +57,11 @@ pub fn commands() -> Vec<Command> {
         Command::new("game plant", "Plant a flower, from a1 at the top left")
             .required::<Cell>("CELL")
             .example("game new; game plant c3; game moves", "c3")
-            .run(|oddlot, args| human_move(oddlot, Move::Plant(args.get("CELL")?)).map_err(|error| args.blame("CELL", error))),
+            .run(|oddlot, args| human_move(oddlot, args, "CELL", Move::Plant)),
         Command::new("game blow", "Blow the seeds towards n, ne, e, se, s, sw, w or nw")
             .required::<Direction>("DIRECTION")
             .example("game new c3; game blow north-east; game moves | last", "ne")
-            .run(|oddlot, args| human_move(oddlot, Move::Blow(args.get("DIRECTION")?)).map_err(|error| args.blame("DIRECTION", error))),
+            .run(|oddlot, args| human_move(oddlot, args, "DIRECTION", Move::Blow)),
         Command::new("game step", "Make one move by the strategy of the side to move")
             .example("game new --dandelions fixed --wind fixed; game step; game moves", "c3")
             .run(|oddlot, _| {
@@ -149,9 +149,14 @@ fn new(oddlot: &mut Interpreter, args: &Args) -> Result<()> {
     reply(oddlot, game)
 }
 
-fn human_move(oddlot: &mut Interpreter, choice: Move) -> Result<()> {
+fn human_move<T: Argument>(
+    oddlot: &mut Interpreter,
+    args: &Args,
+    param: &str,
+    choice: fn(T) -> Move,
+) -> Result<()> {
     let mut game = current(oddlot)?;
-    game.play(choice)?;
+    game.play(choice(args.get(param)?)).map_err(|error| args.blame(param, error))?;
     reply(oddlot, game)
 }
 

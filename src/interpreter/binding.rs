@@ -202,6 +202,8 @@ impl Interpreter {
             Some(format!("`def {first}` must run before it is called"))
         } else if self.globals.is_declared(first) {
             Some(format!("for the variable, write `${first}`"))
+        } else if second == "=" {
+            Some(format!("to declare a variable, write `let {first} = …`"))
         } else if first == "print" {
             Some("did you mean `echo`?".into())
         } else if !by_second_word.is_empty() {

@@ -159,7 +159,8 @@ impl Interpreter {
             Some((columns.clone(), named.iter().find(|(name, _)| !columns.contains(name))?))
         }) {
             let error = Record::unknown("column", name, &columns).at(*span);
-            return Err(error.context("in `where`, bare words are columns and text needs quotes"));
+            let quotes = format!("in `where`, a bare word is a column; for text, write \"{name}\"");
+            return Err(error.more_help(&quotes));
         }
         let outer = std::mem::take(&mut self.row);
         let kept = self.keep_rows(&rows, test);

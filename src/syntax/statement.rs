@@ -166,7 +166,8 @@ impl Parser {
         let (rest, name) = self.variable_name(input)?;
         let equals = self.space(rest);
         let rest = equals.strip_prefix('=').ok_or_else(|| {
-            self.expected(equals, "`=`").help("a variable's name has letters, digits and `_`")
+            self.expected(equals, "`=`")
+                .help("write `let NAME = VALUE`; a name has letters, digits and `_`")
         })?;
         let (rest, value) = self.value(self.space(rest))?;
         Ok((rest, Kind::Let(name, Box::new(value))))
