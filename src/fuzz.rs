@@ -1,6 +1,6 @@
 //! What the targets in `fuzz/` do with their input. None of it touches a file.
 
-use crate::error::{Error, Result};
+use crate::error::Error;
 use crate::exchange::{car_import, items};
 use crate::files::{Reading, Table, dates, numbers};
 use crate::interpreter::{Command, Completion, Interpreter};
@@ -20,19 +20,15 @@ fn show(error: Error, text: &str) {
 
 /// The parser, the rough tokens, and the drawing of errors.
 pub fn parser(text: &str) {
-    syntax::statements(text).filter_map(Result::err).for_each(|error| show(error, text));
+    syntax::check(text).unwrap_or_else(|error| show(error, text));
     tokens::tokens(text).for_each(|token| assert_eq!(&text[token.range], token.text));
     // A pipe must not wait for more once the statements are whole.
     let mut nesting = tokens::Nesting::default();
     let may_end = text.split_inclusive('\n').map(|line| nesting.may_end_with(line)).last();
     let is_short = text.lines().count() <= 8;
-    assert!(
-        may_end != Some(false)
-            || !is_short
-            || syntax::statements(text).any(|statement| statement.is_err())
-    );
+    assert!(may_end != Some(false) || !is_short || syntax::check(text).is_err());
     let quoted = format!("echo {}", syntax::quote(text));
-    assert!(syntax::statements(&quoted).all(|statement| statement.is_ok()), "{quoted}");
+    assert!(syntax::check(&quoted).is_ok(), "{quoted}");
 }
 
 /// The evaluator with a step budget. Whatever state results must survive being stored.

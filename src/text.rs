@@ -17,6 +17,21 @@ pub fn fold(name: &str) -> EcoString {
     lower.flat_map(char::to_uppercase).flat_map(char::to_lowercase).nfc().collect()
 }
 
+/// `a == b`, without the call that costs more than comparing a short word does.
+#[inline]
+pub fn same_word(a: &str, b: &str) -> bool {
+    a.len() == b.len() && a.bytes().zip(b.bytes()).all(|(a, b)| a == b)
+}
+
+/// `str::trim`, with a short cut for the usual text that has nothing to trim.
+#[inline]
+pub fn trim(text: &str) -> &str {
+    match text.as_bytes() {
+        [] | [b'!'..=b'~'] | [b'!'..=b'~', .., b'!'..=b'~'] => text,
+        _ => text.trim(),
+    }
+}
+
 /// Dictionary order: letter case and accents make no difference, so Škoda is near Seat.
 pub fn alphabetical(a: &str, b: &str) -> Ordering {
     if a.is_ascii() && b.is_ascii() {

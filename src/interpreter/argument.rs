@@ -27,6 +27,17 @@ pub enum Expecting {
     Rows,
 }
 
+impl Expecting {
+    #[inline]
+    pub fn read(self, word: &str) -> Value {
+        match self {
+            Self::Value => Value::from_word(word),
+            Self::Shown if !word.contains('$') && word != "nothing" => Value::from_word(word),
+            _ => word.into(),
+        }
+    }
+}
+
 /// What the Tab key offers.
 #[derive(Clone, Copy)]
 pub enum Completion {
@@ -40,6 +51,7 @@ pub enum Completion {
 }
 
 /// Text, or a number as it is written.
+#[inline]
 pub fn spelling(value: &Value) -> Result<Cow<'_, str>> {
     match value {
         Value::Text(text) => Ok(text.as_str().into()),

@@ -7,7 +7,6 @@ use crate::error::{Error, Result};
 use crate::source::Span;
 use crate::syntax::ast;
 use crate::text;
-use crate::value::Value;
 
 fn word<'a>(expr: Option<&ast::Expr<'a>>) -> Option<&'a str> {
     if let ast::ExprKind::Word(word) = expr?.node { Some(word) } else { None }
@@ -128,11 +127,7 @@ impl<'a> Compiler<'a> {
 
     pub fn argument(&mut self, given: ast::Expr<'a>, expecting: Expecting) -> Expr {
         let Some(word) = word(Some(&given)) else { return self.expr(given) };
-        let value = match expecting {
-            Expecting::Value => Value::from_word(word),
-            Expecting::Shown if !word.contains('$') && word != "nothing" => Value::from_word(word),
-            _ => word.into(),
-        };
+        let value = expecting.read(word);
         let kind = match self.columns {
             Some(_) => ExprKind::ColumnOr(Box::new((word.into(), value))),
             None => ExprKind::Constant(value),
@@ -165,6 +160,7 @@ fn find_flag(command: &Command, flag: &str, given: &[Arg]) -> Result<usize> {
 }
 
 impl Procedure {
+    #[inline]
     pub fn check_arguments(&self, given: usize) -> Result<()> {
         if given == self.parameters.len() {
             return Ok(());

@@ -105,7 +105,7 @@ impl Interpreter {
         // After a syntax error, what the rest of the file defines is unknown.
         script::check_syntax(&source).inspect_err(|_| findings.is_open_ended = true)?;
         for statement in syntax::statements(&source.text).flatten() {
-            Compiler::new(self, &source, Some(findings)).top_level(statement);
+            Compiler::new(self, &source, Some(findings)).top_level(statement.into_statement());
             for (file, span) in std::mem::take(&mut findings.scripts) {
                 let file = file
                     .map(|file| disk::folder_of(path).join(file))

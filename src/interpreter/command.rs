@@ -5,6 +5,7 @@ use super::{Interpreter, code};
 use crate::error::Result;
 use crate::render::Screen;
 use crate::state::State;
+use crate::text;
 use crate::value::Value;
 use std::rc::Rc;
 
@@ -213,7 +214,9 @@ impl Commands {
     /// The command that a statement's first two words call.
     pub fn find(&self, first: &str, second: Option<&str>) -> Option<&Rc<Command>> {
         let group = self.by_name.get(first)?;
-        let named = |name| group.iter().find(|(word, _)| *word == name).map(|(_, command)| command);
+        let named = |name| {
+            group.iter().find(|(word, _)| text::same_word(word, name)).map(|(_, command)| command)
+        };
         second.and_then(named).or_else(|| named(""))
     }
 }
@@ -222,26 +225,29 @@ impl Commands {
 pub struct Args<'a> {
     pub(super) params: &'a [Param],
     pub(super) given: &'a [code::Arg],
-    pub(super) values: Vec<Value>,
+    pub(super) values: &'a [Value],
 }
 
 impl Args<'_> {
     /// Each argument given for `name`. An error about one points at it.
+    #[inline(always)]
     fn each<T: Argument>(&self, name: &str) -> impl Iterator<Item = Result<T>> {
         let given = self
             .given
             .iter()
-            .zip(&self.values)
+            .zip(self.values)
             .filter(move |(arg, _)| self.params[arg.param].name == name);
         given.map(|(arg, value)| T::from_value(value).map_err(|error| error.at(arg.span)))
     }
 
+    #[inline(always)]
     pub fn get<T: Argument>(&self, name: &str) -> Result<T> {
         self.each(name)
             .next()
             .unwrap_or_else(|| Err(crate::error::Error::new(format!("{name} is missing"))))
     }
 
+    #[inline(always)]
     pub fn optional<T: Argument>(&self, name: &str) -> Result<Option<T>> {
         self.each(name).next().transpose()
     }

@@ -1,8 +1,8 @@
 //! Evaluating expressions and calls.
 
-use super::code::{Call, Expr, ExprKind, Procedure, Stage, Target};
+use super::code::{Arg, Call, Expr, ExprKind, Procedure, Stage, Target};
 use super::exec::Flow;
-use super::{Args, Interpreter};
+use super::{Args, Command, Interpreter};
 use crate::error::{Error, Result};
 use crate::limits;
 use crate::source::Span;
@@ -21,30 +21,34 @@ impl Interpreter {
         match &expr.kind {
             ExprKind::Constant(value) => Ok(value.clone()),
             ExprKind::Local(slot) => Ok(self.locals[self.base + slot].clone()),
-            ExprKind::Binary(op, operands) => self.binary(*op, operands, expr.span),
+            ExprKind::Binary(op, operands) => match self.arithmetic(*op, operands) {
+                Some(int) => Ok(Value::Int(int)),
+                None => self.binary(*op, operands, expr.span),
+            },
             ExprKind::Call(call) => self.call(call, Value::Nothing),
             _ => self.eval_other(expr).map_err(|error| error.at(expr.span)),
         }
     }
 
-    /// The value of a constant or variable that holds an integer, without making a `Value`.
+    /// The value of plain arithmetic on integers, kept in a register. That has no effects, so
+    /// after `None` the expression can still be evaluated in full.
     #[inline(always)]
-    pub(super) fn plain_integer(&mut self, expr: &Expr) -> Option<i64> {
+    pub(super) fn integer(&self, expr: &Expr) -> Option<i64> {
         let value = match &expr.kind {
             ExprKind::Constant(value) => value,
             ExprKind::Local(slot) => &self.locals[self.base + slot],
-            ExprKind::Global(slot) => self.globals.value(*slot).as_ref()?,
+            ExprKind::Global(slot) => self.globals.get(*slot)?,
+            ExprKind::Binary(op, operands) => return self.arithmetic(*op, operands),
             _ => return None,
         };
         if let Value::Int(int) = value { Some(*int) } else { None }
     }
 
+    fn arithmetic(&self, op: Op, (left, right): &(Expr, Expr)) -> Option<i64> {
+        op.calculate(self.integer(left)?, self.integer(right)?)
+    }
+
     fn binary(&mut self, op: Op, (left, right): &(Expr, Expr), span: Span) -> Result<Value> {
-        if let Some(value) =
-            self.plain_integer(left).and_then(|a| op.on_integers(a, self.plain_integer(right)?))
-        {
-            return Ok(value);
-        }
         let (a, b) = (self.eval(left)?, self.eval(right)?);
         if let (&Value::Int(a), &Value::Int(b)) = (&a, &b)
             && let Some(value) = op.on_integers(a, b)
@@ -56,6 +60,12 @@ impl Interpreter {
 
     #[inline(always)]
     pub(super) fn test(&mut self, expr: &Expr) -> Result<bool> {
+        if let ExprKind::Binary(op, operands) = &expr.kind
+            && let Some(truth) =
+                self.integer(&operands.0).and_then(|a| op.relate(a, self.integer(&operands.1)?))
+        {
+            return Ok(truth);
+        }
         match self.eval(expr)? {
             Value::Bool(truth) => Ok(truth),
             other => ops::truth(&other).map_err(|error| error.at(expr.span)),
@@ -181,7 +191,7 @@ impl Interpreter {
     }
 
     fn call(&mut self, call: &Call, mut input: Value) -> Result<Value> {
-        let mut argument = |this: &mut Self, arg: &super::code::Arg| match &arg.value {
+        let mut argument = |this: &mut Self, arg: &Arg| match &arg.value {
             Some(expr) => this.eval(expr),
             None => Ok(std::mem::take(&mut input)),
         };
@@ -191,11 +201,7 @@ impl Interpreter {
                 for arg in &call.args {
                     values.push(argument(self, arg)?);
                 }
-                let args = Args { params: &command.params, given: &call.args, values };
-                let result = self.atomically(|this| {
-                    command.body.as_ref().map_or(Ok(Value::Nothing), |body| body(this, &args))
-                });
-                result.map_err(|error| error.leaving(command.name, call.span))
+                self.invoke(command, &call.args, &values, call.span)
             }
             Target::Procedure(slot, second) => {
                 let Some(procedure) = self.procedures.value(*slot).clone() else {
@@ -210,6 +216,21 @@ impl Interpreter {
                     .map_err(|error| error.leaving(&procedure.name, call.span))
             }
         }
+    }
+
+    #[inline]
+    pub(super) fn invoke(
+        &mut self,
+        command: &Command,
+        given: &[Arg],
+        values: &[Value],
+        span: Span,
+    ) -> Result<Value> {
+        let (args, Some(body)) = (Args { params: &command.params, given, values }, &command.body)
+        else {
+            return Ok(Value::Nothing);
+        };
+        self.atomically(|this| body(this, &args)).map_err(|error| error.leaving(command.name, span))
     }
 
     /// Calls the `def` called `name`, if there is one.

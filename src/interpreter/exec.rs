@@ -45,9 +45,10 @@ impl Interpreter {
             Statement::Let(Variable::Local(slot), value) => {
                 self.locals[self.base + slot] = self.eval(value)?
             }
-            Statement::Assign(variable, span, value) => {
-                *self.place(*variable, *span)? = self.eval(value)?
-            }
+            Statement::Assign(variable, span, value) => match self.integer(value) {
+                Some(int) => self.place(*variable, *span)?.set_integer(int),
+                None => *self.place(*variable, *span)? = self.eval(value)?,
+            },
             Statement::Grow { variable, span, grow, more } => {
                 self.grow(*variable, *span, *grow, more)?
             }
@@ -121,7 +122,7 @@ impl Interpreter {
 
     #[inline(always)]
     fn grow(&mut self, variable: Variable, span: Span, growth: Growth, more: &Expr) -> Result<()> {
-        if let (Growth::Add, Some(more)) = (growth, self.plain_integer(more))
+        if let (Growth::Add, Some(more)) = (growth, self.integer(more))
             && let Value::Int(int) = self.place(variable, span)?
             && let Some(sum) = int.checked_add(more)
         {
@@ -157,21 +158,20 @@ impl Interpreter {
     }
 
     fn for_each(&mut self, slot: usize, items: &Expr, body: &Block) -> Result<Flow> {
-        fn over(
-            slot: usize,
-            mut items: impl Iterator<Item = Value>,
-        ) -> impl FnMut(&mut Interpreter) -> Result<bool> {
-            move |this| Ok(items.next().map(|item| this.locals[this.base + slot] = item).is_some())
-        }
         // A range is counted through without being made into a list.
         if let ExprKind::Binary(Op::Range, ends) = &items.kind {
-            let range = ops::range(&self.eval(&ends.0)?, &self.eval(&ends.1)?)
+            let mut range = ops::range(&self.eval(&ends.0)?, &self.eval(&ends.1)?)
                 .map_err(|error| error.at(items.span))?;
-            return self.repeat(body, items.span, over(slot, range.map(Value::Int)));
+            return self.repeat(body, items.span, |this| {
+                Ok(range.next().map(|int| this.locals[this.base + slot].set_integer(int)).is_some())
+            });
         }
         match self.eval(items)? {
             Value::List(list) => {
-                self.repeat(body, items.span, over(slot, list.items().iter().cloned()))
+                let mut rest = list.items().iter().cloned();
+                self.repeat(body, items.span, |this| {
+                    Ok(rest.next().map(|item| this.locals[this.base + slot] = item).is_some())
+                })
             }
             other => Err(Error::new(format!("`for` cannot go through {}", other.describe()))
                 .help("give it a list, a table, or a range such as 1..10")

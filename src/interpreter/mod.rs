@@ -8,11 +8,13 @@ mod binding;
 mod check;
 mod code;
 mod command;
+mod commit;
 mod compile;
 mod console;
 mod eval;
 mod exec;
 mod names;
+mod plain;
 mod script;
 
 pub use argument::{Argument, Choice, Completion, Expecting, Rows, Shown, spelling};
@@ -84,6 +86,7 @@ pub struct Interpreter {
     /// The outermost script, or the prompt, comes first.
     scripts: Vec<script::Script>,
     transactions: usize,
+    spare: Option<Box<plain::Bound>>,
     /// What to tell the user once the statement has been committed, if they are to be told.
     confirmations: Option<Vec<String>>,
 }
@@ -108,6 +111,7 @@ impl Interpreter {
             row: Value::Nothing,
             scripts: vec![Default::default()],
             transactions: 0,
+            spare: None,
             confirmations: None,
         };
         interpreter
@@ -133,6 +137,7 @@ impl Interpreter {
     }
 
     /// Says what a command changed, if it was typed at the prompt by itself.
+    #[inline]
     pub fn confirm(&mut self, message: impl FnOnce(&Self) -> String) {
         if self.confirmations.is_some() && self.calls == 0 {
             let message = message(self);
@@ -159,13 +164,21 @@ impl Interpreter {
     }
 
     /// Prints a statement's result.
+    #[inline]
     fn show(&mut self, value: &Value, view: View) -> Result<()> {
+        if value.is_nothing() && !matches!(view, View::Custom(_)) {
+            Ok(())
+        } else {
+            self.render(value, view)
+        }
+    }
+
+    fn render(&mut self, value: &Value, view: View) -> Result<()> {
         let screen = self.console.screen();
         let text = match (self.settings.format, view) {
             (Format::Text, View::Custom(view)) => {
                 view(value, self.workspace.ledger.state(), screen)
             }
-            _ if value.is_nothing() && !matches!(view, View::Custom(_)) => return Ok(()),
             (Format::Json, _) => screen.safe(write::json(value)),
             (Format::Csv, View::Plain | View::Custom(_)) => screen.safe(render::csv(value)?),
             _ if matches!(value, Value::List(list) if list.items().is_empty() && list.columns().is_none()) =>

@@ -48,6 +48,11 @@ impl<T> Names<T> {
     }
 
     #[inline]
+    pub fn get(&self, slot: usize) -> Option<&T> {
+        self.0[slot].value.as_ref()
+    }
+
+    #[inline]
     pub fn value(&mut self, slot: usize) -> &mut Option<T> {
         &mut self.0[slot].value
     }

@@ -1,18 +1,13 @@
-//! Running whole scripts, and committing each top-level statement.
+//! Running whole scripts, and scripts inside scripts.
 
-use super::code::Statement;
-use super::compile::Compiler;
+use super::Interpreter;
 use super::eval::stack_address;
-use super::{Interpreter, View};
 use crate::error::{Error, Kind, Result};
 use crate::files::disk;
-use crate::render::Format;
 use crate::source::{Source, Span};
-use crate::state::merge::Winner;
 use crate::store::Workspace;
-use crate::syntax::{self, ast};
 use crate::value::Value;
-use crate::{limits, text};
+use crate::{limits, syntax};
 use std::path::{Path, PathBuf};
 use std::rc::Rc;
 
@@ -39,21 +34,18 @@ pub(super) fn load(path: &Path) -> Result<Rc<Source>> {
     disk::decode_source(name, disk::read(path, limits::FILE)?).map(Rc::new)
 }
 
-/// The trees are dropped as they are made, so that a long script takes little memory.
 pub(super) fn check_syntax(source: &Rc<Source>) -> Result<()> {
     let mut start = 0;
-    for line in source.text.split('\n').take_while(|_| source.text.len() > limits::LINE) {
-        if line.len() > limits::LINE {
+    while let Some(stretch) = source.text.as_bytes().get(start..=start + limits::LINE) {
+        let Some(line_end) = stretch.iter().rposition(|&byte| byte == b'\n') else {
             let message = format!("this line is longer than {}", limits::size(limits::LINE));
             return Err(Error::of_kind(Kind::Syntax, message)
                 .at(Span::new(start, start + 1))
                 .within(source));
-        }
-        start += line.len() + 1;
+        };
+        start += line_end + 1;
     }
-    syntax::statements(&source.text)
-        .try_for_each(|statement| statement.map(drop))
-        .map_err(|error| error.within(source))
+    syntax::check(&source.text).map_err(|error| error.within(source))
 }
 
 impl Interpreter {
@@ -80,8 +72,8 @@ impl Interpreter {
             self.stack_start = stack_address();
         }
         let outcome = statements.try_for_each(|statement| {
-            let rest = &source.text[statement.span.range().end..];
-            let shows = shows_last || syntax::statements(rest).next().is_some();
+            let rest = || syntax::statements(&source.text[statement.span().range().end..]);
+            let shows = shows_last || rest().next().is_some();
             match self
                 .statement(statement, source, shows, is_outermost)
                 .map_err(|error| error.within(source))
@@ -106,87 +98,6 @@ impl Interpreter {
         self.console.report(&error);
         self.status = self.status.max(error.status());
         Ok(())
-    }
-
-    fn statement(
-        &mut self,
-        statement: ast::Statement,
-        source: &Rc<Source>,
-        shows: bool,
-        is_outermost: bool,
-    ) -> Result<Value> {
-        let span = statement.span;
-        if self.settings.echo {
-            self.echo(&source.text[span.range()])?;
-        }
-        let (code, locals) = Compiler::new(self, source, None).top_level(statement);
-        let is_one_call = matches!(&code, Statement::Show(expr) if expr.last_command().is_some());
-        self.confirmations =
-            (self.settings.interactive && is_outermost && is_one_call).then(Vec::new);
-        if is_outermost {
-            self.workspace.expire();
-        }
-        let edits = self.workspace.ledger.edits();
-        let outer = std::mem::replace(&mut self.base, self.locals.len());
-        self.locals.resize_with(self.base + locals, Value::default);
-        self.workspace.ledger.begin();
-        // The result waits until the change behind it is stored.
-        let result = self.step().and_then(|()| match &code {
-            Statement::Show(expr) => self.eval(expr).map(|value| (value, expr.view())),
-            other => self.exec(other).map(|_| (Value::Nothing, View::Plain)),
-        });
-        match &result {
-            Err(error) if !error.is_quiet() => self.workspace.ledger.roll_back(),
-            _ => self.workspace.ledger.end_statement(),
-        }
-        self.locals.truncate(self.base);
-        self.base = outer;
-        if is_outermost {
-            match (self.store_changes(), &result) {
-                (Ok(()), _) => {}
-                // An earlier statement has failed for this already.
-                (Err(error), Ok(_)) if edits == self.workspace.ledger.edits() => {
-                    self.warn(&error.message)
-                }
-                (Err(_), Err(first)) if !first.is_quiet() => {}
-                (Err(error), _) => return Err(error.at(span)),
-            }
-        }
-        let (value, view) = result.map_err(|error| error.at(span))?;
-        for message in self.confirmations.take().into_iter().flatten() {
-            self.print_aside(&message)?;
-        }
-        if shows {
-            self.show(&value, view)?;
-        }
-        Ok(value)
-    }
-
-    fn echo(&mut self, statement: &str) -> Result<()> {
-        let line = format!("> {}", text::hide_passwords(statement).replace("\r\n", "\n"));
-        self.print_aside(&self.console.screen().safe(line))
-    }
-
-    /// Among the results if they are text; JSON and CSV must stay pure.
-    fn print_aside(&mut self, line: &str) -> Result<()> {
-        if self.settings.format == Format::Text {
-            return self.print(line);
-        }
-        self.console.note(line);
-        Ok(())
-    }
-
-    /// Autosaves, and keeps the copy of unsaved work current.
-    pub fn store_changes(&mut self) -> Result<()> {
-        let is_due = self.workspace.autosave && self.workspace.has_unsaved();
-        if is_due {
-            self.send_output();
-        }
-        let saved = if is_due { self.workspace.save(Winner::Neither) } else { Ok(()) };
-        if let Err(error) = self.workspace.protect() {
-            self.warn(format!("unsaved work would not survive a crash: {}", error.message));
-        }
-        saved
     }
 
     /// Runs the script that the program was started for. A relative path starts from here.

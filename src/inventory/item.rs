@@ -49,7 +49,13 @@ impl ItemName {
 impl FromStr for ItemName {
     type Err = InventoryError;
 
+    #[inline]
     fn from_str(name: &str) -> Result<Self, InventoryError> {
+        // Most names are their own key.
+        if !name.is_empty() && name.bytes().all(|byte| matches!(byte, b'!'..b'A' | b'['..=b'~')) {
+            let spelling = EcoString::from(name);
+            return Ok(Self { key: ItemKey(spelling.clone()), spelling });
+        }
         let name = name.trim();
         if name.is_empty() || name.contains('\0') {
             return Err(InventoryError::BadName);

@@ -84,7 +84,10 @@ impl Inventory {
             Some(item) => {
                 self.total += i128::from(item.count);
                 self.next_order = self.next_order.max(item.order.saturating_add(1));
-                self.items.insert(key.clone(), item)
+                match self.items.get_mut(key) {
+                    Some(held) => Some(std::mem::replace(held, item)),
+                    None => self.items.insert(key.clone(), item),
+                }
             }
             None => self.items.remove(key),
         };

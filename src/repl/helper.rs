@@ -3,7 +3,7 @@
 use super::complete::{command_words, complete};
 use super::place::Place;
 use crate::interpreter::{Interpreter, Presence};
-use crate::syntax::KEYWORDS;
+use crate::syntax::is_keyword;
 use crate::syntax::tokens::{Kind, tokens};
 use crate::text;
 use crate::value::number;
@@ -106,7 +106,7 @@ impl Highlighter for Helper {
             let style = match token.kind {
                 Kind::Comment => Some("90"),
                 Kind::Quoted => Some("32"),
-                Kind::Word if KEYWORDS.contains(&word) => Some("35"),
+                Kind::Word if is_keyword(word) => Some("35"),
                 Kind::Word if is_name() => Some("1;36"),
                 Kind::Word if number::parse(word).is_some() => Some("36"),
                 Kind::Word if word.starts_with('$') => Some("33"),

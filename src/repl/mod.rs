@@ -91,9 +91,7 @@ fn read(editor: &Editor, oddlot: &Rc<RefCell<Interpreter>>) -> Result<Option<Str
             }
             Err(error) => return Err(Error::from(error).context("cannot read from the terminal")),
         }
-        if !syntax::statements(&text)
-            .any(|statement| statement.is_err_and(|error| error.kind == Kind::Unfinished))
-        {
+        if !syntax::check(&text).is_err_and(|error| error.kind == Kind::Unfinished) {
             return Ok(Some(text));
         }
         text.push('\n');

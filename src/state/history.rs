@@ -22,16 +22,22 @@ pub struct History {
 }
 
 impl History {
-    /// Notes a new statement, which ends any redoing.
-    pub fn record(&mut self, step: Step) {
+    /// Notes a new statement, which ends any redoing. Returns an empty step to fill next, which
+    /// has the room of a forgotten one if that was small.
+    #[inline]
+    pub fn record(&mut self, step: Step) -> Step {
+        let mut spare = Step::new();
         while self.pop(Travel::Redo).is_some() {}
         self.push(Travel::Undo, step);
         let past = &mut self.steps[Travel::Undo as usize];
         while past.len() > limits::UNDO_STEPS
             || (past.len() > 1 && self.entries > limits::UNDO_ENTRIES)
         {
-            self.entries -= past.pop_front().map_or(0, |step| step.len());
+            spare = past.pop_front().unwrap_or_default();
+            self.entries -= spare.len();
         }
+        spare.clear();
+        if spare.capacity() <= 4 { spare } else { Step::new() }
     }
 
     pub fn push(&mut self, travel: Travel, step: Step) {

@@ -3,6 +3,7 @@ use super::log::Log;
 use super::merge::{Winner, merge};
 use super::{Entries, Entry, Key, State};
 use crate::error::{Error, Result};
+use crate::inventory::ItemKey;
 use foldhash::{HashMap, HashSet};
 
 /// The state, with the logs that let changes be rolled back, undone, and told from what is saved.
@@ -15,6 +16,7 @@ pub struct Ledger {
     marks: Vec<usize>,
     /// Covers everything since the last save: its oldest entries are what the store held.
     baseline: Log,
+    items_in_baseline: HashSet<ItemKey>,
     history: History,
     /// Each script started by `run` has a history of its own, and began under this many marks.
     scripts: Vec<(History, usize)>,
@@ -54,7 +56,10 @@ impl Ledger {
 
     fn put_unthinned(&mut self, entry: Entry) {
         let before = self.state.put(entry);
-        self.baseline.entries.push(before.clone());
+        // Items change by the million, and only the oldest entry of each counts.
+        if !matches!(&before, Entry::Item(item) if !self.items_in_baseline.insert(item.0.clone())) {
+            self.baseline.entries.push(before.clone());
+        }
         self.journal.entries.push(before);
         self.version += 1;
         self.edits += 1;
@@ -114,7 +119,7 @@ impl Ledger {
     /// Makes the changes so far final: they can be undone, but no failure rolls them back.
     pub fn settle(&mut self) {
         if !self.journal.entries.is_empty() {
-            self.history.record(std::mem::take(&mut self.journal.entries));
+            self.journal.entries = self.history.record(std::mem::take(&mut self.journal.entries));
             self.marks.fill(0);
         }
     }
@@ -170,7 +175,7 @@ impl Ledger {
     }
 
     pub fn mark_saved(&mut self) {
-        self.baseline = Log::default();
+        (self.baseline, self.items_in_baseline) = Default::default();
         self.version += 1;
     }
 

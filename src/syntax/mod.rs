@@ -7,9 +7,11 @@ pub mod ast;
 mod call;
 mod expression;
 mod parser;
+mod plain;
 mod statement;
 mod string;
 pub mod tokens;
 
-pub use statement::{KEYWORDS, statements};
+pub use plain::Line;
+pub use statement::{Piece, check, is_keyword, statements};
 pub use string::quote;

@@ -145,6 +145,7 @@ pub fn starts_name(c: char) -> bool {
 }
 
 /// Whether `c` ends a bare word among a command's arguments.
+#[inline]
 pub fn ends_word(c: char) -> bool {
     matches!(c, ';' | '|' | '(' | ')' | '{' | '}') || is_space(c)
 }

@@ -1,65 +1,89 @@
 //! Statements and blocks.
 
 use super::ast::{Block, Expr, ExprKind, Name, Statement, StatementKind as Kind};
-use super::parser::*;
+use super::{parser::*, plain::Line};
 use crate::error::{Error, Result};
-use crate::limits;
+use crate::{limits, source::Span};
 
-/// Words that cannot name a procedure.
-pub const KEYWORDS: &[&str] = &[
-    "let",
-    "if",
-    "else",
-    "for",
-    "in",
-    "while",
-    "break",
-    "continue",
-    "def",
-    "return",
-    "assert",
-    "try",
-    "catch",
-    "expect-error",
-    "transaction",
-    "where",
-    "and",
-    "or",
-    "not",
-    "true",
-    "false",
-    "nothing",
-];
-
-/// The statements of `text`, one at a time, ending with the first error.
-pub fn statements(text: &str) -> impl Iterator<Item = Result<Statement<'_>>> {
-    let parser = Parser::new(text);
-    let mut remaining = text;
-    std::iter::from_fn(move || {
-        let input = between_statements(std::mem::take(&mut remaining));
-        (!input.is_empty()).then(|| match parser.statement(input) {
-            Ok((rest, statement)) => {
-                remaining = rest;
-                Ok(statement)
-            }
-            Err(nom::Err::Failure(Fault(Some(error)))) => Err(error),
-            Err(_) => Err(parser.expected(input, "a statement")),
-        })
-    })
+/// Whether `word` belongs to the grammar, and so cannot name a procedure.
+#[inline]
+#[rustfmt::skip]
+pub fn is_keyword(word: &str) -> bool {
+    matches!(
+        word,
+        "let" | "if" | "else" | "for" | "in" | "while" | "break" | "continue" | "def" | "return"
+            | "assert" | "try" | "catch" | "expect-error" | "transaction" | "where" | "and" | "or"
+            | "not" | "true" | "false" | "nothing"
+    )
 }
 
-fn between_statements(mut input: &str) -> &str {
-    loop {
-        input = blank_lines(input);
-        match input.strip_prefix(';') {
-            Some(rest) => input = rest,
-            None => return input,
+/// A top-level statement.
+pub enum Piece<'a> {
+    Plain(Line<'a>),
+    Parsed(Statement<'a>),
+}
+
+impl<'a> Piece<'a> {
+    pub fn span(&self) -> Span {
+        match self {
+            Self::Plain(line) => line.span(),
+            Self::Parsed(statement) => statement.span,
+        }
+    }
+
+    pub fn into_statement(self) -> Statement<'a> {
+        match self {
+            Self::Plain(line) => line.statement(),
+            Self::Parsed(statement) => statement,
         }
     }
 }
 
+/// The statements of `text`, one at a time, ending with the first error.
+pub fn statements(text: &str) -> impl Iterator<Item = Result<Piece<'_>>> {
+    let mut remaining = text;
+    std::iter::from_fn(move || {
+        let input = between_statements(std::mem::take(&mut remaining));
+        if let Some((rest, line)) = Line::take(input, text.len() - input.len()) {
+            remaining = rest;
+            return Some(Ok(Piece::Plain(line)));
+        }
+        (!input.is_empty()).then(|| {
+            let statement;
+            (remaining, statement) = Parser::new(text).top_level(input)?;
+            Ok(Piece::Parsed(statement))
+        })
+    })
+}
+
+/// The first error in `text`. Trees are dropped as they are made, so this takes little memory.
+pub fn check(text: &str) -> Result<()> {
+    statements(text).try_for_each(|statement| statement.map(drop))
+}
+
+#[inline]
+fn between_statements(mut input: &str) -> &str {
+    loop {
+        input = match input.as_bytes() {
+            [b'\n' | b';', ..] => &input[1..],
+            [b'a'..=b'z', ..] => return input,
+            _ => match blank_lines(input) {
+                rest if rest.len() == input.len() => return input,
+                rest => rest,
+            },
+        };
+    }
+}
+
 impl Parser {
-    fn statement(self, input: &str) -> Parsed<'_, Statement<'_>> {
+    fn top_level(self, input: &str) -> Result<(&str, Statement<'_>)> {
+        self.statement(input).map_err(|fault| match fault {
+            nom::Err::Failure(Fault(Some(error))) => error,
+            _ => self.expected(input, "a statement"),
+        })
+    }
+
+    pub(super) fn statement(self, input: &str) -> Parsed<'_, Statement<'_>> {
         let (after_word, word) = command_name(input)?;
         let rest = self.space(after_word);
         let refuse = |message: &str| self.error(input, message);
@@ -208,7 +232,7 @@ impl Parser {
 
     fn def_statement(self, input: &str) -> Parsed<'_, Kind<'_>> {
         let (rest, word) = command_name(input)?;
-        if !word.starts_with(starts_name) || KEYWORDS.contains(&word) {
+        if !word.starts_with(starts_name) || is_keyword(word) {
             return Err(self.expected(input, "a name for the procedure").into());
         }
         let (rest, name) = self.spanned(input, rest, word)?;

@@ -3,6 +3,7 @@
 
 use super::expression::operator;
 use super::parser::{ends_word, is_space};
+use super::plain;
 use std::{borrow::BorrowMut, ops::Range};
 
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
@@ -104,6 +105,10 @@ pub struct Nesting {
 impl Nesting {
     /// Takes the next line, and says whether the text so far is worth parsing.
     pub fn may_end_with(&mut self, line: &str) -> bool {
+        if self.open.is_empty() && self.continued_lines == 0 && plain::Line::take(line, 0).is_some()
+        {
+            return true;
+        }
         for token in tokens_inside(&mut self.open, line) {
             match token.kind {
                 Kind::Comment => continue,

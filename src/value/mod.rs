@@ -16,6 +16,8 @@ use std::{fmt, rc::Rc};
 
 /// Values never change once shared, so a clone is cheap.
 #[derive(Clone, Debug, Default)]
+// A tag as wide as a word lines up every variant's data, which makes copies much faster.
+#[repr(u64)]
 pub enum Value {
     #[default]
     Nothing,
@@ -65,6 +67,15 @@ impl Value {
     ) -> Result<Self> {
         let (names, values): (Vec<_>, _) = fields.into_iter().map(|(k, v)| (k.into(), v)).unzip();
         Record::new(names.into(), values).map(Into::into)
+    }
+
+    /// Writing only the number spares the processor a stall when it is read straight back.
+    #[inline(always)]
+    pub fn set_integer(&mut self, int: i64) {
+        match self {
+            Self::Int(old) => *old = int,
+            other => *other = Self::Int(int),
+        }
     }
 
     pub fn is_nothing(&self) -> bool {

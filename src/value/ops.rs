@@ -42,17 +42,29 @@ impl Op {
     /// The common case, kept small enough to inline. `None` means "ask `apply`".
     #[inline(always)]
     pub fn on_integers(self, a: i64, b: i64) -> Option<Value> {
+        self.calculate(a, b).map(Value::Int).or_else(|| self.relate(a, b).map(Value::Bool))
+    }
+
+    #[inline(always)]
+    pub fn calculate(self, a: i64, b: i64) -> Option<i64> {
+        match self {
+            Self::Add => a.checked_add(b),
+            Self::Subtract => a.checked_sub(b),
+            Self::Multiply => a.checked_mul(b),
+            Self::Remainder if b > 0 => Some(a.rem_euclid(b)),
+            _ => None,
+        }
+    }
+
+    #[inline(always)]
+    pub fn relate(self, a: i64, b: i64) -> Option<bool> {
         Some(match self {
-            Self::Add => Value::Int(a.checked_add(b)?),
-            Self::Subtract => Value::Int(a.checked_sub(b)?),
-            Self::Multiply => Value::Int(a.checked_mul(b)?),
-            Self::Remainder if b > 0 => Value::Int(a.rem_euclid(b)),
-            Self::Equal => Value::Bool(a == b),
-            Self::NotEqual => Value::Bool(a != b),
-            Self::Less => Value::Bool(a < b),
-            Self::LessOrEqual => Value::Bool(a <= b),
-            Self::Greater => Value::Bool(a > b),
-            Self::GreaterOrEqual => Value::Bool(a >= b),
+            Self::Equal => a == b,
+            Self::NotEqual => a != b,
+            Self::Less => a < b,
+            Self::LessOrEqual => a <= b,
+            Self::Greater => a > b,
+            Self::GreaterOrEqual => a >= b,
             _ => return None,
         })
     }

@@ -75,7 +75,7 @@ fn a_workbook_is_read_as_it_is_shown() {
         .write_with_format(
             3,
             5,
-            &ExcelDateTime::from_ymd(2026, 2, 3).unwrap(),
+            ExcelDateTime::from_ymd(2026, 2, 3).unwrap(),
             &Format::new().set_num_format("d/m/yy"),
         )
         .unwrap();

@@ -33,6 +33,21 @@ fn bare_words_keep_their_spelling() {
     run(r#"let n = 2; echo "a\tb \$n \"$n\" $($n + 1)" '$n\t'"#).prints("a\tb $n \"2\" 3 $n\\t");
 }
 
+/// A line of bare words takes a short cut past the compiler, unless a `;` ends it.
+#[test]
+fn a_plain_line_does_what_a_compiled_one_does() {
+    let lines = "inv add 007 2\ninv  loot a-b -c  \ninv add a b\ninv add\ninv add a 1 2\ninv loot\ninv table count,asc\n\
+        echo 007 1.50 nothing true\nlength 007\nrandom 3 3\nsort a\ngame new c3 n\ngame moves\nundo\ngame\nhelp inv add\n\
+        def inv(a) { echo own $a }\ninv total\n";
+    let [plain, compiled] = [lines, &lines.replace('\n', ";\n")]
+        .map(|lines| Sandbox::new().pipe(&["--keep-going"], lines));
+    assert!(plain.stdout.ends_with("own total\n"));
+    assert_eq!(
+        (plain.stdout, plain.stderr),
+        (compiled.stdout, compiled.stderr.replace(";\n", "\n"))
+    );
+}
+
 #[test]
 fn variables_have_scope_and_values_are_never_shared() {
     run("let n = 1; def f(n) { $n = 9 }; f 5; if true { let n = 2 }; echo $n").prints("1");
