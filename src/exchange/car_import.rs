@@ -1,11 +1,11 @@
 //! Bringing a feed onto the lot.
 
 use super::Findings;
-use super::car_row::RowReader;
+use super::car_row::{Meaning, RowReader};
 use super::fields::Field;
 use super::layout::Layout;
 use crate::error::{Error, Result};
-use crate::files::{Row, Table, Tick, dates::Order, numbers::Mark};
+use crate::files::{Table, Tick, dates::Order, numbers::Mark};
 use crate::lot::{self, Car, CarId, Day, Label, matching};
 use crate::state::{Bulk, Entry};
 use crate::text::counted;
@@ -38,6 +38,7 @@ pub fn import(table: &Table, options: &Options, lot: Bulk, tick: Tick) -> Result
     let layout = Layout::find(table, &options.map, options.columns.as_deref())?;
     let mut reader = RowReader::new(table, &layout, options.today, options.decimal, options.dates)?;
     let mut import = Import {
+        held_before: lot.state().lot.len(),
         lot,
         options,
         shared_stock: shared_stock(table, &layout),
@@ -45,33 +46,26 @@ pub fn import(table: &Table, options: &Options, lot: Bulk, tick: Tick) -> Result
         tally: Tally::default(),
     };
     let mut notes: Vec<_> = table.note.iter().cloned().chain(layout.describe()).collect();
-    let (mut rows, mut count, mut skipped) = (table.rows(), 0u64, Findings::default());
+    let mut skipped = Findings::default();
     // A row that names no car is a totals row if it is the last, and a bad one otherwise.
     let mut nameless = None;
-    while let Some(row) = rows.next() {
-        count += 1;
-        if count % 4096 == 0 {
-            tick(row.offset as u64, table.bytes() as u64)?;
-        }
-        if row.line < layout.first_line || layout.is_header(&row) {
-            continue;
-        }
+    reader.read_all(tick, |line, meaning| {
         if let Some(line) = nameless.take() {
             import
                 .tally
                 .bad
                 .add(|| format!("line {line}: it has no VIN, stock number, make or model"));
         }
-        let names = [Field::Vin, Field::Stock, Field::Make, Field::Model]
-            .map(|field| layout.cell(&row, field));
-        if is_totals(&row, names) {
-            skipped.add(|| format!("line {}", row.line));
-        } else if names == [""; 4] {
-            nameless = Some(row.line);
-        } else if let Err(problem) = reader.read(&row).and_then(|car| import.take(car, row.line)) {
-            import.tally.bad.add(|| format!("line {}: {problem}", row.line));
+        match meaning {
+            Meaning::Totals => skipped.add(|| format!("line {line}")),
+            Meaning::Nameless => nameless = Some(line),
+            Meaning::Car(car) => {
+                if let Err(problem) = car.and_then(|car| import.take(car, line)) {
+                    import.tally.bad.add(|| format!("line {line}: {problem}"));
+                }
+            }
         }
-    }
+    })?;
     nameless.into_iter().for_each(|line| skipped.add(|| format!("line {line}")));
     notes.extend(skipped.examples.iter().map(|line| format!("{line}: skipped as a totals row")));
     let mut summary = import.tally.finish(options)?;
@@ -82,15 +76,6 @@ pub fn import(table: &Table, options: &Options, lot: Bulk, tick: Tick) -> Result
             .push(format!("amounts marked {currencies} were taken as they stand, not converted"));
     }
     Ok(Summary { notes, ..summary })
-}
-
-/// A label such as `Total`, and nothing but figures where a car would be named.
-fn is_totals(row: &Row, names: [&str; 4]) -> bool {
-    let is_figure = |cell: &str| {
-        let unit = cell.trim_start_matches(|c: char| c.is_ascii_digit() || ",. ".contains(c));
-        ["", "car", "cars", "vehicles", "units"].contains(&unit.to_lowercase().as_str())
-    };
-    row.is_labelled_total() && names.iter().all(|cell| Row::is_total_label(cell) || is_figure(cell))
 }
 
 /// The tags of the stock numbers that more than one row has.
@@ -107,7 +92,8 @@ struct Import<'a> {
     lot: Bulk<'a>,
     options: &'a Options,
     shared_stock: HashSet<u64>,
-    /// The cars that earlier rows were about.
+    held_before: usize,
+    /// Those of the cars held before that earlier rows were about.
     met: HashSet<CarId>,
     tally: Tally,
 }
@@ -162,7 +148,7 @@ impl Import<'_> {
             None => (lot.new_id(&row), row),
         };
         let is_changed = known.is_none_or(|(_, old)| *old != car);
-        if self.met.insert(id) {
+        if known.is_none() || (lot.place(id) < Some(self.held_before) && self.met.insert(id)) {
             let lacks = [
                 car.vin.is_none(),
                 car.price.is_none(),

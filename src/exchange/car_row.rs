@@ -5,11 +5,22 @@ use super::layout::{Layout, unnamed};
 use crate::error::{Error, Result};
 use crate::files::dates::{self, Order};
 use crate::files::numbers::{self, Mark, Number, NumberError};
-use crate::files::{Row, Table, is_blank, plain_header};
+use crate::files::{Row, Table, Tick, is_blank, plain_header};
 use crate::lot::{Car, Day, Label, Mileage, Money, Unit, Vin, Year, matching};
 use crate::text;
 use std::cell::OnceCell;
 use std::collections::BTreeSet;
+use std::{sync::mpsc, thread};
+
+/// Rows that the reading thread hands over at a time.
+const BATCH: usize = 512;
+
+pub enum Meaning {
+    /// The car, or everything that is wrong with the row.
+    Car(Result<Car, String>),
+    Totals,
+    Nameless,
+}
 
 pub struct RowReader<'a> {
     table: &'a Table,
@@ -53,8 +64,45 @@ impl<'a> RowReader<'a> {
         })
     }
 
-    /// The car, or everything that is wrong with the row.
-    pub fn read(&mut self, row: &Row) -> Result<Car, String> {
+    /// Gives `take` each row below the header, with its line. Meanwhile a second thread reads on.
+    pub fn read_all(&mut self, tick: Tick, mut take: impl FnMut(usize, Meaning)) -> Result<()> {
+        let (sender, batches) = mpsc::sync_channel(4);
+        let (mut rows, layout, bytes) = (self.table.rows(), self.layout, self.table.bytes());
+        let read = move || {
+            let mut batch = Vec::new();
+            while let Some(row) = rows.next() {
+                if row.line >= layout.first_line && !layout.is_header(&row) {
+                    batch.push((row.line, self.meaning(&row)));
+                }
+                if batch.len() == BATCH {
+                    sender.send((
+                        row.offset,
+                        std::mem::replace(&mut batch, Vec::with_capacity(BATCH)),
+                    ))?;
+                }
+            }
+            sender.send((bytes, batch))
+        };
+        thread::scope(|scope| {
+            thread::Builder::new().spawn_scoped(scope, read)?;
+            batches.into_iter().try_for_each(|(offset, batch)| {
+                batch.into_iter().for_each(|(line, meaning)| take(line, meaning));
+                tick(offset as u64, bytes as u64)
+            })
+        })
+    }
+
+    fn meaning(&mut self, row: &Row) -> Meaning {
+        let names = [Field::Vin, Field::Stock, Field::Make, Field::Model]
+            .map(|field| self.layout.cell(row, field));
+        match names {
+            _ if is_totals(row, names) => Meaning::Totals,
+            ["", "", "", ""] => Meaning::Nameless,
+            _ => Meaning::Car(self.car(row)),
+        }
+    }
+
+    fn car(&mut self, row: &Row) -> Result<Car, String> {
         let layout = self.layout;
         if !layout.widths.contains(&row.width()) {
             let (cells, columns) = (text::counted(row.width(), "cell"), layout.headers.len());
@@ -177,6 +225,15 @@ impl<'a> RowReader<'a> {
         }
         shown
     }
+}
+
+/// A label such as `Total`, and nothing but figures where a car would be named.
+fn is_totals(row: &Row, names: [&str; 4]) -> bool {
+    let is_figure = |cell: &str| {
+        let unit = cell.trim_start_matches(|c: char| c.is_ascii_digit() || ",. ".contains(c));
+        ["", "car", "cars", "vehicles", "units"].contains(&unit.to_lowercase().as_str())
+    };
+    row.is_labelled_total() && names.iter().all(|cell| Row::is_total_label(cell) || is_figure(cell))
 }
 
 fn is_no_vin(cell: &str) -> bool {

@@ -144,7 +144,7 @@ pub struct Row<'a> {
 impl<'a> Row<'a> {
     /// A cell without outer spaces or formula guard; empty past the end of the row.
     pub fn get(&self, column: usize) -> &'a str {
-        write::unguard(self.record.get(column).unwrap_or("").trim())
+        write::unguard(text::trim(self.record.get(column).unwrap_or("")))
     }
 
     pub fn cells(&self) -> impl Iterator<Item = &'a str> {

@@ -146,7 +146,7 @@ impl FromStr for Label {
     type Err = LotError;
 
     fn from_str(text: &str) -> Result<Self, LotError> {
-        let text = text.trim();
+        let text = text::trim(text);
         if text.is_empty() || text.contains('\0') {
             Err(LotError::BadLabel)
         } else {

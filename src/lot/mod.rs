@@ -40,6 +40,15 @@ impl Lot {
         self.cars.get(&id)
     }
 
+    pub fn len(&self) -> usize {
+        self.cars.len()
+    }
+
+    /// How many cars came before this one, for as long as none is removed.
+    pub fn place(&self, id: CarId) -> Option<usize> {
+        self.cars.get_index_of(&id)
+    }
+
     /// Every car, sold or not, in no useful order.
     pub fn all(&self) -> impl Iterator<Item = (CarId, &Car)> {
         self.cars.iter().map(|(id, car)| (*id, car))

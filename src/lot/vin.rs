@@ -27,7 +27,7 @@ pub enum Doubt {
 
 /// The bytes of a VIN, with the letter O read as the zero that it must be at standard length.
 pub(super) fn canonical(word: &str) -> impl Iterator<Item = u8> {
-    let word = word.trim();
+    let word = text::trim(word);
     let standard = word.len() == STANDARD_LENGTH;
     word.bytes().map(move |byte| if standard && matches!(byte, b'O' | b'o') { b'0' } else { byte })
 }
@@ -83,7 +83,7 @@ impl FromStr for Vin {
     type Err = LotError;
 
     fn from_str(typed: &str) -> Result<Self, LotError> {
-        let text = typed.trim();
+        let text = text::trim(typed);
         let fits = text.len() <= Self::LONGEST && !text.contains(text::is_control);
         let length = NonZeroU8::new(text.len() as u8).filter(|_| fits);
         let length = length.ok_or_else(|| LotError::NotAVin(typed.into()))?;
