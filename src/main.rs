@@ -39,8 +39,8 @@ fn granted(memory: *mut u8) -> *mut u8 {
 
 #[cold]
 fn out_of_memory() -> ! {
-    let message = "error: out of memory; the store holds what was last saved\n\
-                   help: work on less data at a time, or allow the program more memory\n";
+    let message = "error: out of memory; the store holds what was last saved\nhelp: work on less \
+                   data at a time, or allow the program more memory\n";
     let _ = std::io::stderr().write_all(message.as_bytes());
     std::process::exit(1)
 }

@@ -47,7 +47,8 @@ fn visit(oddlot: &mut Interpreter) -> Result<Parting> {
         .print(&format!("{}\nWelcome to Bargain Bob's Discount Autos!", "=".repeat(RULE.len())))?;
     loop {
         oddlot.print(&format!(
-            "{RULE}\n(a)dd a new car\n(d)elete a car\n(l)ist all cars\n{more}(s)ave\n(q)uit\n{RULE}"
+            "{RULE}\n(a)dd a new car\n(d)elete a car\n(l)ist all \
+             cars\n{more}(s)ave\n(q)uit\n{RULE}"
         ))?;
         let choice = match dialogue::ask(oddlot, "Enter your choice: ") {
             Err(error) if error.kind == Kind::Interrupted => Some("q".into()),

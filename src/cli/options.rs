@@ -53,28 +53,80 @@ pub fn definition() -> Command {
     Command::new("oddlot")
         .version(env!("CARGO_PKG_VERSION"))
         .about(env!("CARGO_PKG_DESCRIPTION"))
-        .override_usage("oddlot [OPTIONS]                a prompt, or the statements piped in\n       oddlot [OPTIONS] FILE [ARG]...\n       oddlot [OPTIONS] -c TEXT\n       oddlot [OPTIONS] <COMMAND>")
-        .after_help("`oddlot -c help` lists the commands of the language.\nExit status: 0 success; 1 a command or assertion failed; 2 usage or syntax error.")
+        .override_usage(
+            "oddlot [OPTIONS]                a prompt, or the statements piped in
+       oddlot [OPTIONS] FILE [ARG]...
+       oddlot [OPTIONS] -c TEXT
+       oddlot [OPTIONS] <COMMAND>",
+        )
+        .after_help(
+            "`oddlot -c help` lists the commands of the language.\nExit status: 0 success; 1 a \
+             command or assertion failed; 2 usage or syntax error.",
+        )
         .args_override_self(true)
         .arg(script.clone())
-        .arg(Arg::new("text").short('c').value_name("TEXT").help("Run TEXT").allow_hyphen_values(true).action(ArgAction::Append))
-        .arg(option("store", "A TOML file or a postgres:// URL [default: oddlot.toml]").value_name("PATH|URL").value_hint(ValueHint::FilePath).env("ODDLOT_STORE").hide_env_values(true))
+        .arg(
+            Arg::new("text")
+                .short('c')
+                .value_name("TEXT")
+                .help("Run TEXT")
+                .allow_hyphen_values(true)
+                .action(ArgAction::Append),
+        )
+        .arg(
+            option("store", "A TOML file or a postgres:// URL [default: oddlot.toml]")
+                .value_name("PATH|URL")
+                .value_hint(ValueHint::FilePath)
+                .env("ODDLOT_STORE")
+                .hide_env_values(true),
+        )
         .arg(switch("autosave", "Save after each statement, and see others' changes before it"))
-        .arg(option("format", "How results are printed").value_name("FORMAT").value_parser(one_of(&FORMATS)))
+        .arg(
+            option("format", "How results are printed")
+                .value_name("FORMAT")
+                .value_parser(one_of(&FORMATS)),
+        )
         .arg(switch("echo", "Print each statement before it runs"))
         .arg(switch("keep-going", "Report an error and go on; the exit status still shows it"))
-        .arg(option("seed", "Make everything random repeatable").value_name("N").value_parser(value_parser!(u64)))
-        .arg(option("today", "Take this for today's date").value_name("YYYY-MM-DD").value_parser(|day: &str| day.parse::<Day>()))
-        .arg(option("color", "When to use colour; auto heeds NO_COLOR").value_name("WHEN").value_parser(one_of(&COLORS)).num_args(0..=1).require_equals(true).default_missing_value("always"))
+        .arg(
+            option("seed", "Make everything random repeatable")
+                .value_name("N")
+                .value_parser(value_parser!(u64)),
+        )
+        .arg(
+            option("today", "Take this for today's date")
+                .value_name("YYYY-MM-DD")
+                .value_parser(|day: &str| day.parse::<Day>()),
+        )
+        .arg(
+            option("color", "When to use colour; auto heeds NO_COLOR")
+                .value_name("WHEN")
+                .value_parser(one_of(&COLORS))
+                .num_args(0..=1)
+                .require_equals(true)
+                .default_missing_value("always"),
+        )
         .subcommands([
             Command::new("run").about("Run a script").arg(script.required(true)),
             Command::new("menu").about("Open the car lot's letter menu"),
             Command::new("test")
-                .about("Run each .cmd file on empty state, and compare what it prints with its .out file")
+                .about(
+                    "Run each .cmd file on empty state, and compare what it prints with its .out \
+                     file",
+                )
                 .arg(paths("PATH").help("Scripts, or folders to search").default_value("."))
-                .arg(Arg::new("bless").long("bless").help("Rewrite the .out files").action(ArgAction::SetTrue)),
-            Command::new("check").about("Find mistakes in scripts without running them").arg(paths("FILE").required(true)),
-            Command::new("completions").about("Print completions for a shell").arg(Arg::new("SHELL").required(true).value_parser(value_parser!(Shell))),
+                .arg(
+                    Arg::new("bless")
+                        .long("bless")
+                        .help("Rewrite the .out files")
+                        .action(ArgAction::SetTrue),
+                ),
+            Command::new("check")
+                .about("Find mistakes in scripts without running them")
+                .arg(paths("FILE").required(true)),
+            Command::new("completions")
+                .about("Print completions for a shell")
+                .arg(Arg::new("SHELL").required(true).value_parser(value_parser!(Shell))),
             Command::new("manual").about("Print the reference of every command, in Markdown"),
         ])
 }
@@ -122,7 +174,8 @@ pub fn parse(words: impl Iterator<Item = OsString>) -> Result<(Options, Task), c
         }
         (None, false, Some(("manual", _))) => Task::Manual,
         _ => {
-            let problem = "give only one of -c TEXT, a script and a subcommand; TEXT with spaces needs quotes";
+            let problem = "give only one of -c TEXT, a script and a subcommand; TEXT with spaces \
+                           needs quotes";
             return Err(command.error(ErrorKind::ArgumentConflict, problem));
         }
     };

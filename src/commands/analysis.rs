@@ -44,11 +44,17 @@ impl Argument for Strategies {
 
 pub fn commands() -> Vec<Command> {
     vec![
-        Command::new("game solve", "The winner under perfect play, and every winning move of the side to move")
-            .details("If --time runs out first, the winner may be nothing, and a third field, `undecided`, lists the moves that are not settled.")
-            .flag::<Duration>("--time", "SECONDS")
-            .example("game new b4 w a3 s; game solve", "winner: dandelions\nmoves: [\"d5\"]")
-            .run(solve),
+        Command::new(
+            "game solve",
+            "The winner under perfect play, and every winning move of the side to move",
+        )
+        .details(
+            "If --time runs out first, the winner may be nothing, and a third field, `undecided`, \
+             lists the moves that are not settled.",
+        )
+        .flag::<Duration>("--time", "SECONDS")
+        .example("game new b4 w a3 s; game solve", "winner: dandelions\nmoves: [\"d5\"]")
+        .run(solve),
         Command::new("game hint", "A best move for the side to move")
             .example("game new b4 w a3 s; game hint", "d5")
             .run(|oddlot, _| {
@@ -60,7 +66,10 @@ pub fn commands() -> Vec<Command> {
                 Ok(chosen.choice.to_string())
             }),
         Command::new("game review", "List the moves so far, marking those that threw a win away")
-            .details("`winner` is who wins after the move under perfect play; `better` lists the moves that would have kept the win.")
+            .details(
+                "`winner` is who wins after the move under perfect play; `better` lists the moves \
+                 that would have kept the win.",
+            )
             .example("game new b4 w a3 s a1; game review | where blunder | last | get better", "d5")
             .columns(|| REVIEW.into())
             .view(|rows, _, screen| render::game::review(rows, screen))
@@ -73,14 +82,24 @@ pub fn commands() -> Vec<Command> {
         Command::new("game paths", "Count the move sequences from here to the seventh gust")
             .details("Games that the dandelions win early are played on.")
             .example("game new; game paths", "97684392960000")
-            .run(|oddlot, _| Decimal::from_u128(dandelions::paths(&position(oddlot)?)).ok_or_else(|| Error::new("there are too many to count"))),
+            .run(|oddlot, _| {
+                Decimal::from_u128(dandelions::paths(&position(oddlot)?))
+                    .ok_or_else(|| Error::new("there are too many to count"))
+            }),
         Command::new("game tournament", "Play each dandelion strategy against each wind strategy")
-            .details("`rate` is the dandelions' share of wins, and `low` to `high` its 95% Wilson interval. The defaults are random, random and 1000 games.")
+            .details(
+                "`rate` is the dandelions' share of wins, and `low` to `high` its 95% Wilson \
+                 interval. The defaults are random, random and 1000 games.",
+            )
             .flag::<Strategies>("--dandelions", "A,B")
             .flag::<Strategies>("--wind", "C,D")
             .flag::<usize>("--games", "N")
             .flag::<Position>("--size", "N")
-            .example("game tournament --dandelions perfect --wind random,greedy --games 20 | get dandelion_wins", "20\n20")
+            .example(
+                "game tournament --dandelions perfect --wind random,greedy --games 20 | get \
+                 dandelion_wins",
+                "20\n20",
+            )
             .columns(|| TOURNAMENT.into())
             .run(tournament),
     ]

@@ -11,7 +11,10 @@ use crate::{render, text};
 
 pub fn commands() -> Vec<Command> {
     let add = Command::new("car add", "Put a car in stock")
-        .details("It counts as acquired today unless --acquired says otherwise. A price of 0 means none yet.")
+        .details(
+            "It counts as acquired today unless --acquired says otherwise. A price of 0 means \
+             none yet.",
+        )
         .required::<Year>("YEAR")
         .required::<Label>("MAKE")
         .required::<Label>("MODEL")
@@ -19,7 +22,10 @@ pub fn commands() -> Vec<Command> {
         .required::<Vin>("VIN")
         .required::<Money>("PRICE");
     let set = Command::new("car set", "Change details of a car")
-        .details("Wherever a VIN is asked for, a stock number or the last three or more characters of the VIN will do. \"\" clears a detail.")
+        .details(
+            "Wherever a VIN is asked for, a stock number or the last three or more characters of \
+             the VIN will do. \"\" clears a detail.",
+        )
         .required::<CarName>("VIN")
         .flag::<Clearable<Money>>("--price", "P")
         .flag::<Clearable<Year>>("--year", "Y")
@@ -31,66 +37,110 @@ pub fn commands() -> Vec<Command> {
         with_detail_flags(add)
             .example("car add 1998 Ford Mustang Red 123ABC $8,990; car total", "8990")
             .example(
-                r#"car add 2015 Škoda Octavia "Dark Green" 007 7450.50 --location North --mileage 82000km; car list"#,
+                "car add 2015 Škoda Octavia 'Dark Green' 007 7450.50 --location North\ncar list",
                 "2015 Škoda Octavia, Dark Green (007): $7450.50\nTOTAL VALUE: $7450.50",
             )
             .run(self::add),
         with_detail_flags(set)
-            .example("car add 1998 Ford Mustang Red 123ABC 8990; car set ABC --price 8500; car total", "8500")
+            .example(
+                "car add 1998 Ford Mustang Red 123ABC 8990; car set ABC --price 8500; car total",
+                "8500",
+            )
             .run(self::set),
         Command::new("car move", "Transfer a car to a location")
             .required::<CarName>("VIN")
             .required::<Location>("LOCATION")
-            .example("car add 1998 Ford Mustang Red 123ABC 8990; car move 123ABC North; car list | get location", "North")
+            .example(
+                "car add 1998 Ford Mustang Red 123ABC 8990; car move 123ABC North; car list | get \
+                 location",
+                "North",
+            )
             .run(|oddlot, args| {
                 let ((id, car), Location(location)) = (find(oddlot, args)?, args.get("LOCATION")?);
-                oddlot.confirm(|_| format!("Moved {} to {}.", car.title(), text::visible(location.as_str())));
+                oddlot.confirm(|_| {
+                    format!("Moved {} to {}.", car.title(), text::visible(location.as_str()))
+                });
                 oddlot.workspace.ledger.put(Entry::car(id, Some(Car { location, ..car })));
                 Ok(())
             }),
         Command::new("car remove", "Delete a car from the stock, leaving no record")
             .required::<CarName>("VIN")
-            .example("car add 1998 Ford Mustang Red 123ABC 8990; car remove 123ABC; car list", "TOTAL VALUE: $0")
+            .example(
+                "car add 1998 Ford Mustang Red 123ABC 8990; car remove 123ABC; car list",
+                "TOTAL VALUE: $0",
+            )
             .run(|oddlot, args| {
                 let (id, car) = find(oddlot, args)?;
                 oddlot.confirm(|_| format!("Removed {}.", car.title()));
                 oddlot.workspace.ledger.put(Entry::car(id, None));
                 Ok(())
             }),
-        Command::new("car list", "List the stock by year, make, model, color and VIN, with its total")
-            .example(
-                "car add 1978 Plymouth Duster Taupe 321CBA 800; car list",
-                "1978 Plymouth Duster, Taupe (321CBA): $800\nTOTAL VALUE: $800",
-            )
-            .columns(columns)
-            .view(|_, state, _| render::lot::list(state.lot.sorted().iter().map(|(_, car)| *car)))
-            .run(|oddlot, _| stock(oddlot, &[])),
+        Command::new(
+            "car list",
+            "List the stock by year, make, model, color and VIN, with its total",
+        )
+        .example(
+            "car add 1978 Plymouth Duster Taupe 321CBA 800; car list",
+            "1978 Plymouth Duster, Taupe (321CBA): $800\nTOTAL VALUE: $800",
+        )
+        .columns(columns)
+        .view(|_, state, _| render::lot::list(state.lot.sorted().iter().map(|(_, car)| *car)))
+        .run(|oddlot, _| stock(oddlot, &[])),
         Command::new("car table", "Show the stock as a table, without columns that are empty")
-            .example("car add 1998 Ford Mustang Red 123ABC 8990; car table | select vin price | to csv", "vin,price\n123ABC,8990")
+            .example(
+                "car add 1998 Ford Mustang Red 123ABC 8990; car table | select vin price | to csv",
+                "vin,price\n123ABC,8990",
+            )
             .columns(columns)
             .view(|rows, _, screen| render::lot::table(rows, screen))
             .run(|oddlot, _| stock(oddlot, &[])),
         Command::new("car find", "Show the cars in stock that match every word")
-            .details("A word may be any part of a year, make, model, color, VIN, price, stock number, location or imported column. Case and accents make no difference.")
+            .details(
+                "A word may be any part of a year, make, model, color, VIN, price, stock number, \
+                 location or imported column. Case and accents make no difference.",
+            )
             .rest::<String>("WORD", 1)
-            .example("car add 1998 Škoda Felicia Green 007 1200; car find skoda 1998 | get vin", "007")
+            .example(
+                "car add 1998 Škoda Felicia Green 007 1200; car find skoda 1998 | get vin",
+                "007",
+            )
             .columns(columns)
-            .view(|rows, _, screen| if rows.items().is_empty() { "No car in stock matches.".into() } else { render::lot::table(rows, screen) })
+            .view(|rows, _, screen| {
+                if rows.items().is_empty() {
+                    "No car in stock matches.".into()
+                } else {
+                    render::lot::table(rows, screen)
+                }
+            })
             .run(|oddlot, args| stock(oddlot, &args.all("WORD")?)),
         Command::new("car show", "Show all that is known about one car")
             .required::<CarName>("VIN")
-            .example("car add 1998 Ford Mustang Red 123ABC 8990; echo (car show 123ABC).model", "Mustang")
+            .example(
+                "car add 1998 Ford Mustang Red 123ABC 8990; echo (car show 123ABC).model",
+                "Mustang",
+            )
             .view(|car, _, _| match car {
-                Value::Record(car) => render::fields(car.fields().filter(|(_, value)| !value.is_nothing()).map(|(name, value)| (name.as_str(), value))),
+                Value::Record(car) => render::fields(
+                    car.fields()
+                        .filter(|(_, value)| !value.is_nothing())
+                        .map(|(name, value)| (name.as_str(), value)),
+                ),
                 _ => String::new(),
             })
             .run(show),
         Command::new("car total", "The sum of the asking prices in stock")
-            .example("car add 1998 Ford Escort Blue 9ZZ 0.10; car add 1998 Ford Ka Red 8YY 0.20; car total", "0.30")
+            .example(
+                "car add 1998 Ford Escort Blue 9ZZ 0.10; car add 1998 Ford Ka Red 8YY 0.20; car \
+                 total",
+                "0.30",
+            )
             .run(|oddlot, _| {
                 let total = oddlot.workspace.lot()?.total();
                 if total.unknown > 0 {
-                    oddlot.warn(format!("the total leaves out {}", text::counted(total.unknown, "unpriced car")));
+                    oddlot.warn(format!(
+                        "the total leaves out {}",
+                        text::counted(total.unknown, "unpriced car")
+                    ));
                 }
                 Ok(total.amount())
             }),

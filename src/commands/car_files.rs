@@ -33,9 +33,10 @@ impl Argument for Headers {
 pub fn commands() -> Vec<Command> {
     let import = Command::new("car import", "Add and update cars from a .csv, .xlsx or .json file")
         .details(
-            "Columns are matched by their usual names, and the others are kept. A car is updated by its VIN, else its stock number, else an identical row. \
-             One bad row stops it all, unless --skip-bad. --map names a field's column, --columns stands in for a missing header, \
-             --location is for rows without one, and --restock lets sold cars come back.",
+            "Columns are matched by their usual names, and the others are kept. A car is updated \
+             by its VIN, else its stock number, else an identical row. One bad row stops it all, \
+             unless --skip-bad. --map names a field's column, --columns stands in for a missing \
+             header, --location is for rows without one, and --restock lets sold cars come back.",
         )
         .required::<PathBuf>("FILE")
         .switch("--dry-run")
@@ -49,14 +50,22 @@ pub fn commands() -> Vec<Command> {
     vec![
         types::with_reading_flags(import)
             .example(
-                "[{Brand: Ford, VIN: 8YY, Ask: 900}] | export feed.csv\ncar import feed.csv --map price=Ask --location North\ncar total",
+                "[{Brand: Ford, VIN: 8YY, Ask: 900}] | export feed.csv\ncar import feed.csv --map \
+                 price=Ask --location North\ncar total",
                 "900",
             )
             .run(self::import),
         Command::new("car export", "Write the stock to a .csv, .xlsx or .json file")
-            .details("Every imported column comes back out. For sales and reports, pipe them into `export`.")
+            .details(
+                "Every imported column comes back out. For sales and reports, pipe them into \
+                 `export`.",
+            )
             .required::<PathBuf>("FILE")
-            .example("car add 1998 Ford Ka Red 007 900; car export lot.xlsx; car remove 007; car import lot.xlsx; car list | get vin", "007")
+            .example(
+                "car add 1998 Ford Ka Red 007 900; car export lot.xlsx; car remove 007; car \
+                 import lot.xlsx; car list | get vin",
+                "007",
+            )
             .run(export),
     ]
 }

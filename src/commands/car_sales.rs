@@ -29,30 +29,47 @@ impl Choice for Report {
 pub fn commands() -> Vec<Command> {
     vec![
         Command::new("car sell", "Record a sale, today or --on a date")
-            .details("The car leaves the stock and stays in `car sold`. If it comes back, add it again under the same VIN.")
+            .details(
+                "The car leaves the stock and stays in `car sold`. If it comes back, add it again \
+                 under the same VIN.",
+            )
             .required::<CarName>("VIN")
             .required::<Money>("PRICE")
             .flag::<Day>("--on", "DATE")
-            .example("car add 1998 Ford Ka Red 8YY 900 --cost 500; car sell 8YY 850; car sold | get gross", "350")
+            .example(
+                "car add 1998 Ford Ka Red 8YY 900 --cost 500; car sell 8YY 850; car sold | get \
+                 gross",
+                "350",
+            )
             .run(sell),
         Command::new("car sold", "List the cars sold, with gross profit and days on the lot")
             .example(
-                "car add 1998 Ford Ka Red 8YY 900 --acquired 2026-01-05\ncar sell 8YY 850 --on 2026-02-04\ncar sold | select vin price days | to csv",
+                "car add 1998 Ford Ka Red 8YY 900 --acquired 2026-01-05\ncar sell 8YY 850 --on \
+                 2026-02-04\ncar sold | select vin price days | to csv",
                 "vin,price,days\n8YY,850,30",
             )
             .columns(|| SOLD.into())
             .view(|rows, _, screen| render::lot::table(rows, screen))
             .run(sold),
-        Command::new("car report", "Report value by location, aging by days on the lot, or sales by month")
-            .details("`unpriced` and `uncosted` count the cars that a sum leaves out.")
-            .required::<Report>("value|aging|sales")
-            .example(
-                "car add 1998 Ford Ka Red 8YY 900 --location North --cost 500; car report value | to csv",
-                "location,cars,value,unpriced,cost,uncosted\nNorth,1,900,0,500,0",
-            )
-            .columns(|| vec!["location", "age", "month", "cars", "value", "unpriced", "cost", "uncosted", "revenue", "gross", "days"])
-            .view(|rows, _, screen| render::lot::report(rows, screen))
-            .run(self::report),
+        Command::new(
+            "car report",
+            "Report value by location, aging by days on the lot, or sales by month",
+        )
+        .details("`unpriced` and `uncosted` count the cars that a sum leaves out.")
+        .required::<Report>("value|aging|sales")
+        .example(
+            "car add 1998 Ford Ka Red 8YY 900 --location North --cost 500; car report value | to \
+             csv",
+            "location,cars,value,unpriced,cost,uncosted\nNorth,1,900,0,500,0",
+        )
+        .columns(|| {
+            vec![
+                "location", "age", "month", "cars", "value", "unpriced", "cost", "uncosted",
+                "revenue", "gross", "days",
+            ]
+        })
+        .view(|rows, _, screen| render::lot::report(rows, screen))
+        .run(self::report),
     ]
 }
 
@@ -64,7 +81,11 @@ fn sell(oddlot: &mut Interpreter, args: &Args) -> Result<()> {
     let (id, car) = super::car::find(oddlot, args)?;
     let car = car.sold(sale);
     if let Some(acquired) = car.acquired.filter(|&acquired| acquired > sale.on) {
-        oddlot.warn(format!("the sale on {} is before the car was acquired on {acquired}, so its days on the lot are unknown", sale.on));
+        oddlot.warn(format!(
+            "the sale on {} is before the car was acquired on {acquired}, so its days on the lot \
+             are unknown",
+            sale.on
+        ));
     }
     oddlot.confirm(|_| {
         let gross = car

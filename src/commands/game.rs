@@ -44,9 +44,11 @@ pub fn commands() -> Vec<Command> {
     vec![
         Command::new("game new", "Start a game of Dandelions, with any moves given already made")
             .details(
-                "For seven turns the dandelions plant a flower, then the wind blows in an unused direction and every flower seeds the cells that way. \
-                 The dandelions win if no cell is left empty. A side is human unless it is given a strategy: random, fixed, greedy, perfect, or the name of a def. \
-                 Against a human, the computer moves by itself.",
+                "For seven turns the dandelions plant a flower, then the wind blows in an unused \
+                 direction and every flower seeds the cells that way. The dandelions win if no \
+                 cell is left empty. A side is human unless it is given a strategy: random, \
+                 fixed, greedy, perfect, or the name of a def. Against a human, the computer \
+                 moves by itself.",
             )
             .rest::<Several<Move>>("MOVE", 0)
             .flag::<StrategyName>("--dandelions", "STRATEGY")
@@ -70,18 +72,32 @@ pub fn commands() -> Vec<Command> {
                 store(oddlot, game)
             }),
         Command::new("game play", "Let the strategies play to the end, showing each move")
-            .example("game new --dandelions fixed --wind fixed; game play | last | get winner", "wind")
+            .example(
+                "game new --dandelions fixed --wind fixed; game play | last | get winner",
+                "wind",
+            )
             .columns(|| PLAYED.into())
             .view(|rows, _, _| render::game::played(rows))
             .run(play),
-        Command::new("game show", "Show the board with coordinates, the compass, and whose move it is")
-            .details("In a pipeline it is the record that a strategy is given: board, compass, legal and turn.")
-            .example("game new c3; game show | get turn", "wind")
-            .view(|_, state, screen| state.game.as_ref().map(|game| render::game::show(game, screen)).unwrap_or_default())
-            .run(|oddlot, _| players::record(&position(oddlot)?)),
+        Command::new(
+            "game show",
+            "Show the board with coordinates, the compass, and whose move it is",
+        )
+        .details(
+            "In a pipeline it is the record that a strategy is given: board, compass, legal and \
+             turn.",
+        )
+        .example("game new c3; game show | get turn", "wind")
+        .view(|_, state, screen| {
+            state.game.as_ref().map(|game| render::game::show(game, screen)).unwrap_or_default()
+        })
+        .run(|oddlot, _| players::record(&position(oddlot)?)),
         Command::new("game board", "Draw the board, or a list of rows")
             .optional::<Drawn>("ROWS")
-            .example(r#"game board ["*. ", ".  ", "   "]"#, " - - -\n|* .  |\n - - -\n|.    |\n - - -\n|     |\n - - -")
+            .example(
+                r#"game board ["*. ", ".  ", "   "]"#,
+                " - - -\n|* .  |\n - - -\n|.    |\n - - -\n|     |\n - - -",
+            )
             .run(|oddlot, args| match args.optional("ROWS")? {
                 Some(Drawn(rows)) => Ok(drawing::board(&rows)),
                 None => Ok(drawing::board(&drawing::rows(&position(oddlot)?))),

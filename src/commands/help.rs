@@ -75,7 +75,8 @@ fn overview(commands: &Commands) -> String {
         let names: Vec<_> = commands.iter().map(|command| command.name).collect();
         format!("{title}\n  {}", names.join(", "))
     };
-    let advice = "\n`help car add` explains a command, `help car` sums up a group, and `help WORD` searches.";
+    let advice = "\n`help car add` explains a command, `help car` sums up a group, and `help \
+                  WORD` searches.";
     lines(sections(commands).into_iter().map(section).chain([advice.into()]))
 }
 
@@ -115,8 +116,8 @@ fn wrap(text: &str, width: Option<usize>) -> String {
 /// The reference page, in Markdown.
 pub fn manual(commands: &Commands) -> String {
     let mut page = String::from(
-        "# Commands\n\n`oddlot manual` prints this page from the commands' declarations; `help` shows the same text.\n\
-         Each example starts from empty state.\n",
+        "# Commands\n\n`oddlot manual` prints this page from the commands' declarations; `help` \
+         shows the same text.\nEach example starts from empty state.\n",
     );
     for (title, commands) in sections(commands) {
         page += &format!("\n## {title}\n");

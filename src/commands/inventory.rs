@@ -26,11 +26,16 @@ impl Choice for Order {
 pub fn commands() -> Vec<Command> {
     vec![
         Command::new("inv add", "Add N of an item, or one")
-            .details("Names that differ only in letter case, outer spaces or Unicode normalisation are one item.")
+            .details(
+                "Names that differ only in letter case, outer spaces or Unicode normalisation are \
+                 one item.",
+            )
             .required::<ItemName>("ITEM")
             .optional::<Count>("N")
             .example(r#"inv add "gold coin" 42; inv add "Gold Coin"; inv count "gold coin""#, "43")
-            .run(|oddlot, args| add(oddlot, &args.get("ITEM")?, args.optional("N")?.unwrap_or(Count::ONE))),
+            .run(|oddlot, args| {
+                add(oddlot, &args.get("ITEM")?, args.optional("N")?.unwrap_or(Count::ONE))
+            }),
         Command::new("inv remove", "Take away N of an item, or one")
             .required::<ItemName>("ITEM")
             .optional::<Count>("N")
@@ -39,11 +44,22 @@ pub fn commands() -> Vec<Command> {
         Command::new("inv loot", "Add one for each name, given as words or a list")
             .rest::<Several<ItemName>>("ITEM", 1)
             .example(r#"inv loot ruby ["gold coin", ruby]; inv count ruby"#, "2")
-            .run(|oddlot, args| Several::given(args, "ITEM")?.iter().try_for_each(|name| add(oddlot, name, Count::ONE))),
+            .run(|oddlot, args| {
+                Several::given(args, "ITEM")?
+                    .iter()
+                    .try_for_each(|name| add(oddlot, name, Count::ONE))
+            }),
         Command::new("inv clear", "Remove every item")
             .example("inv add rope; inv clear; inv total", "0")
             .run(|oddlot, _| {
-                let keys: Vec<_> = oddlot.workspace.state()?.inventory.items().iter().map(|(key, _)| Entry::item(key, None)).collect();
+                let keys: Vec<_> = oddlot
+                    .workspace
+                    .state()?
+                    .inventory
+                    .items()
+                    .iter()
+                    .map(|(key, _)| Entry::item(key, None))
+                    .collect();
                 keys.into_iter().for_each(|entry| oddlot.workspace.ledger.put(entry));
                 oddlot.confirm(|_| "The inventory is empty.".into());
                 Ok(())
@@ -51,12 +67,17 @@ pub fn commands() -> Vec<Command> {
         Command::new("inv count", "How many of an item there are")
             .required::<ItemName>("ITEM")
             .example("inv count rope", "0")
-            .run(|oddlot, args| Ok(oddlot.workspace.state()?.inventory.count(args.get::<ItemName>("ITEM")?.key()))),
+            .run(|oddlot, args| {
+                Ok(oddlot.workspace.state()?.inventory.count(args.get::<ItemName>("ITEM")?.key()))
+            }),
         Command::new("inv total", "How many items there are in all")
             .example("inv add rope; inv add torch 6; inv total", "7")
             .run(|oddlot, _| Ok(oddlot.workspace.state()?.inventory.total()?)),
         Command::new("inv show", "List the items in the order they were first added")
-            .example("inv add arrow 12; inv show", "Inventory:\n12 arrow\nTotal number of items: 12")
+            .example(
+                "inv add arrow 12; inv show",
+                "Inventory:\n12 arrow\nTotal number of items: 12",
+            )
             .example("inv add arrow 12; inv show | to csv", "item,count\narrow,12")
             .columns(|| COLUMNS.into())
             .view(|rows, _, _| render::inventory::list(rows))
@@ -65,20 +86,42 @@ pub fn commands() -> Vec<Command> {
             .optional::<Order>("ORDER")
             .example(
                 "inv add rope; inv add torch 6; inv table count,desc",
-                "Inventory:\n  count    item name\n--------------------\n      6        torch\n      1         rope\n--------------------\nTotal number of items: 7",
+                concat!(
+                    "Inventory:\n",
+                    "  count    item name\n",
+                    "--------------------\n",
+                    "      6        torch\n",
+                    "      1         rope\n",
+                    "--------------------\n",
+                    "Total number of items: 7"
+                ),
             )
             .columns(|| COLUMNS.into())
             .view(|rows, _, _| render::inventory::table(rows))
             .run(|oddlot, args| rows(oddlot, args.optional("ORDER")?)),
-        types::with_reading_flags(Command::new("inv import", "Add the items in a file, by default import_inventory.csv").optional::<PathBuf>("FILE").switch("--names"))
-            .details("The file is a list of names, or rows of a name and a count. --names takes every cell as a name, even a number.")
-            .example("inv add rope 2; inv export loot.csv; inv import loot.csv; inv count rope", "4")
-            .run(import),
+        types::with_reading_flags(
+            Command::new("inv import", "Add the items in a file, by default import_inventory.csv")
+                .optional::<PathBuf>("FILE")
+                .switch("--names"),
+        )
+        .details(
+            "The file is a list of names, or rows of a name and a count. --names takes every cell \
+             as a name, even a number.",
+        )
+        .example("inv add rope 2; inv export loot.csv; inv import loot.csv; inv count rope", "4")
+        .run(import),
         Command::new("inv export", "Write the items to a file, by default export_inventory.csv")
-            .details("A .csv file gets one line with each name repeated, or with --counts a row for each item. A .xlsx or .json file always gets rows.")
+            .details(
+                "A .csv file gets one line with each name repeated, or with --counts a row for \
+                 each item. A .xlsx or .json file always gets rows.",
+            )
             .optional::<PathBuf>("FILE")
             .switch("--counts")
-            .example("inv add arrow 500; inv export --counts; inv clear; inv import export_inventory.csv; inv total", "500")
+            .example(
+                "inv add arrow 500; inv export --counts; inv clear; inv import \
+                 export_inventory.csv; inv total",
+                "500",
+            )
             .run(export),
     ]
 }

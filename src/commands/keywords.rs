@@ -4,31 +4,78 @@ use crate::interpreter::Command;
 
 pub fn all() -> Vec<Command> {
     vec![
-        Command::keyword("let", "let NAME = EXPRESSION", "Declare a variable; change it later with `$NAME = …`")
-            .details("The operators are + - * / % == != < <= > >= and or not in. Put a command in ( ) to use its result.")
-            .example("let n = (inv total) + 2; $n = $n * 10; echo $n", "20"),
-        Command::keyword("if", "if CONDITION { … } [else if CONDITION { … }] [else { … }]", "Choose between blocks")
-            .example("if 7 % 2 == 0 { echo even } else { echo odd }", "odd"),
-        Command::keyword("for", "for NAME in LIST { … }", "Repeat for each item of a list, table or inclusive range")
-            .example("for i in 1..3 { echo $i }", "1\n2\n3"),
+        Command::keyword(
+            "let",
+            "let NAME = EXPRESSION",
+            "Declare a variable; change it later with `$NAME = …`",
+        )
+        .details(
+            "The operators are + - * / % == != < <= > >= and or not in. Put a command in ( ) to \
+             use its result.",
+        )
+        .example("let n = (inv total) + 2; $n = $n * 10; echo $n", "20"),
+        Command::keyword(
+            "if",
+            "if CONDITION { … } [else if CONDITION { … }] [else { … }]",
+            "Choose between blocks",
+        )
+        .example("if 7 % 2 == 0 { echo even } else { echo odd }", "odd"),
+        Command::keyword(
+            "for",
+            "for NAME in LIST { … }",
+            "Repeat for each item of a list, table or inclusive range",
+        )
+        .example("for i in 1..3 { echo $i }", "1\n2\n3"),
         Command::keyword("while", "while CONDITION { … }", "Repeat while a condition holds")
             .example("let n = 1; while $n < 100 { $n = $n * 2 }; echo $n", "128"),
         Command::keyword("break", "break", "Leave the innermost loop")
             .example("for i in 1..9 { if $i > 1 { break }; echo $i }", "1"),
         Command::keyword("continue", "continue", "Go on to the next turn of the innermost loop")
             .example("for i in 1..2 { if $i == 1 { continue }; echo $i }", "2"),
-        Command::keyword("def", "def NAME(PARAMETER, …) { … }", "Define a procedure, which is called like any command")
-            .details("It sees its own variables and those declared at the top level. If it fails, what it changed is taken back.")
-            .example("def restock(item, n) { inv add $item $n; return (inv count $item) }\nrestock rope 2", "2"),
+        Command::keyword(
+            "def",
+            "def NAME(PARAMETER, …) { … }",
+            "Define a procedure, which is called like any command",
+        )
+        .details(
+            "It sees its own variables and those declared at the top level. If it fails, what it \
+             changed is taken back.",
+        )
+        .example(
+            "def restock(item, n) { inv add $item $n; return (inv count $item) }\nrestock rope 2",
+            "2",
+        ),
         Command::keyword("return", "return [EXPRESSION]", "Leave a procedure, with a result")
             .example("def double(n) { return $n * 2 }; double 21", "42"),
-        Command::keyword("assert", "assert CONDITION [\"MESSAGE\"]", "Fail unless a condition holds, showing both sides")
-            .example("try { assert 1 + 1 == 3 } catch e { echo $e }", "assertion failed\n left: 2\nright: 3"),
-        Command::keyword("try", "try { … } [catch [NAME] { … }]", "Go on after a failure, with its message in a variable")
-            .example("try { inv remove rope } catch e { echo $e }", "there is no `rope` in the inventory"),
-        Command::keyword("expect-error", "expect-error [TEXT] { … }", "Fail unless the block fails with TEXT in its message")
-            .example(r#"expect-error "rope" { inv remove rope 99 }; echo refused"#, "refused"),
-        Command::keyword("transaction", "transaction { … }", "Make all of a block's changes, or none")
-            .example("try { transaction { inv add sword; inv remove coin 10 } }; inv count sword", "0"),
+        Command::keyword(
+            "assert",
+            "assert CONDITION [\"MESSAGE\"]",
+            "Fail unless a condition holds, showing both sides",
+        )
+        .example(
+            "try { assert 1 + 1 == 3 } catch e { echo $e }",
+            "assertion failed\n left: 2\nright: 3",
+        ),
+        Command::keyword(
+            "try",
+            "try { … } [catch [NAME] { … }]",
+            "Go on after a failure, with its message in a variable",
+        )
+        .example(
+            "try { inv remove rope } catch e { echo $e }",
+            "there is no `rope` in the inventory",
+        ),
+        Command::keyword(
+            "expect-error",
+            "expect-error [TEXT] { … }",
+            "Fail unless the block fails with TEXT in its message",
+        )
+        .example(r#"expect-error "rope" { inv remove rope 99 }; echo refused"#, "refused"),
+        Command::keyword(
+            "transaction",
+            "transaction { … }",
+            "Make all of a block's changes, or none",
+        )
+        .example("try { transaction { inv add sword; inv remove coin 10 } }; inv count sword", "0"),
     ]
 }

@@ -50,8 +50,14 @@ pub fn commands() -> Vec<Command> {
     let over_column = |name, summary| stage(name, summary).optional::<Column>("COLUMN");
     vec![
         Command::keyword("where", "ROWS | where CONDITION", "Keep the rows that meet a condition")
-            .details("Bare words are columns, so text needs quotes. In a plain list, each item is `it`. An unknown cell is neither less nor greater than anything.")
-            .example(r#"inv loot rope ruby ruby; inv show | where count > 1 and item != "axe" | get item"#, "ruby")
+            .details(
+                "Bare words are columns, so text needs quotes. In a plain list, each item is \
+                 `it`. An unknown cell is neither less nor greater than anything.",
+            )
+            .example(
+                "inv loot rope ruby ruby; inv show | where count > 1 and item != 'axe' | get item",
+                "ruby",
+            )
             .example("1..6 | where it % 3 == 0", "3\n6"),
         over_column("sort", "Sort by a column, or a plain list by its items")
             .details("Ties keep their order, and unknown cells go last.")
@@ -77,12 +83,12 @@ pub fn commands() -> Vec<Command> {
         over_column("sum", "Add up a column or a list, leaving out unknown cells")
             .example("inv loot rope ruby ruby; inv show | sum count", "3")
             .run(|_, args| sum(&known(args)?)),
-        over_column("avg", "The mean of a column or a list")
-            .example("[1, 2] | avg", "1.5")
-            .run(|_, args| match &known(args)?[..] {
+        over_column("avg", "The mean of a column or a list").example("[1, 2] | avg", "1.5").run(
+            |_, args| match &known(args)?[..] {
                 [] => Ok(Value::Nothing),
                 cells => Op::Divide.apply(&sum(cells)?, &cells.len().into()),
-            }),
+            },
+        ),
         over_column("min", "The least value of a column or a list")
             .example("[3, 1, 2] | min", "1")
             .run(|_, args| extreme(args, Ordering::Less)),
@@ -91,7 +97,11 @@ pub fn commands() -> Vec<Command> {
             .run(|_, args| extreme(args, Ordering::Greater)),
         over_column("group", "A row for each value of a column, with its count")
             .flag::<Column>("--sum", "COLUMN")
-            .example("[{make: Ford, price: 9}, {make: Ford, price: 1}] | group make --sum price | to csv", "make,count,price\nFord,2,10")
+            .example(
+                "[{make: Ford, price: 9}, {make: Ford, price: 1}] | group make --sum price | to \
+                 csv",
+                "make,count,price\nFord,2,10",
+            )
             .run(group),
         Command::new("get", "A column of a table, a field of a record, or an item of a list")
             .required::<Value>("VALUE")
@@ -99,14 +109,21 @@ pub fn commands() -> Vec<Command> {
             .example("inv add rope 2; inv show | get 0 | get count", "2")
             .run(|_, args| {
                 let (whole, Column(key)) = (args.get::<Value>("VALUE")?, args.get("KEY")?);
-                let key = key.parse().ok().filter(|_| matches!(whole, Value::List(_))).map_or(key.into(), Value::Int);
+                let key = key
+                    .parse()
+                    .ok()
+                    .filter(|_| matches!(whole, Value::List(_)))
+                    .map_or(key.into(), Value::Int);
                 ops::member(&whole, &key).map_err(|error| args.blame("KEY", error))
             }),
         Command::new("to", "Turn a value into JSON, CSV or Markdown text")
             .required::<Shown>("VALUE")
             .required::<Notation>("json|csv|markdown")
             .example("inv add rope 2; inv show | to json", r#"[{"item":"rope","count":2}]"#)
-            .example("inv add rope 2; inv show | to markdown", "| item | count |\n| --- | --- |\n| rope | 2 |")
+            .example(
+                "inv add rope 2; inv show | to markdown",
+                "| item | count |\n| --- | --- |\n| rope | 2 |",
+            )
             .formatted()
             .run(|_, args| {
                 let Shown(value) = args.get("VALUE")?;
@@ -118,7 +135,10 @@ pub fn commands() -> Vec<Command> {
             }),
         stage("export", "Write rows to a .csv, .xlsx or .json file")
             .required::<PathBuf>("FILE")
-            .example("inv add rope 2; inv show | export loot.xlsx; inv import loot.xlsx; inv total", "4")
+            .example(
+                "inv add rope 2; inv show | export loot.xlsx; inv import loot.xlsx; inv total",
+                "4",
+            )
             .run(export),
     ]
 }

@@ -43,7 +43,10 @@ impl<'a> Player<'a> {
             Some(computer) => Ok(Self::Computer(computer)),
             None => Err(Error::new(format!("unknown strategy {}", text::quoted(name)))
                 .maybe_help(text::did_you_mean(name, names(procedures())))
-                .help("use human, random, fixed, greedy or perfect, or first run a `def` of that name")),
+                .help(
+                    "use human, random, fixed, greedy or perfect, or first run a `def` of that \
+                     name",
+                )),
         }
     }
 

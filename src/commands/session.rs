@@ -29,7 +29,10 @@ pub fn commands() -> Vec<Command> {
     vec![
         Command::new("echo", "Print values, with spaces between them")
             .rest::<Shown>("VALUE", 0)
-            .example(r#"let n = 3; echo "carrying $n, or $(inv total)" (7 / 2)"#, "carrying 3, or 0 3.5")
+            .example(
+                r#"let n = 3; echo "carrying $n, or $(inv total)" (7 / 2)"#,
+                "carrying 3, or 0 3.5",
+            )
             .view(|value, _, screen| match value {
                 Value::List(list) if list.columns().is_some() => render::plain(value, screen),
                 other => screen.safe(other.to_string()),
@@ -47,17 +50,30 @@ pub fn commands() -> Vec<Command> {
                 Ok(line.into())
             }),
         Command::new("run", "Run a script, which sees the arguments as $args")
-            .details("The path is relative to the running script. Its variables and procedures stay defined afterwards.")
+            .details(
+                "The path is relative to the running script. Its variables and procedures stay \
+                 defined afterwards.",
+            )
             .required::<PathBuf>("FILE")
             .rest::<Value>("ARG", 0)
             .example("['echo $args'] | export hello.txt; run hello.txt rope 2", r#"["rope", 2]"#)
-            .run(|oddlot, args| oddlot.run_file(&args.get::<PathBuf>("FILE")?, Value::list(args.all::<Value>("ARG")?)?)),
+            .run(|oddlot, args| {
+                oddlot.run_file(
+                    &args.get::<PathBuf>("FILE")?,
+                    Value::list(args.all::<Value>("ARG")?)?,
+                )
+            }),
         Command::new("history", "List what has been typed at the prompt, oldest first")
             .details("Outside the prompt it is empty.")
             .example(r#"history | where "car" in it | count"#, "0")
-            .view(|lines, _, screen| screen.safe(render::lines((1..).zip(lines.items()).map(|(number, line)| format!("{number:>5}  {line}")))))
+            .view(|lines, _, screen| {
+                screen.safe(render::lines(
+                    (1..).zip(lines.items()).map(|(number, line)| format!("{number:>5}  {line}")),
+                ))
+            })
             .run(|oddlot, _| Value::list(oddlot.console.history())),
-        leave("exit", "Leave, with a status of 0 unless another is given").example("echo one; exit; echo two", "one"),
+        leave("exit", "Leave, with a status of 0 unless another is given")
+            .example("echo one; exit; echo two", "one"),
         leave("quit", "The same as exit").example("quit", ""),
     ]
 }

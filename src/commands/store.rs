@@ -11,12 +11,18 @@ use std::path::PathBuf;
 pub fn commands() -> Vec<Command> {
     vec![
         Command::new("save", "Apply your changes on top of what is stored now")
-            .details("If they clash with someone else's, nothing is written. --mine lets yours stand wherever they clash.")
+            .details(
+                "If they clash with someone else's, nothing is written. --mine lets yours stand \
+                 wherever they clash.",
+            )
             .switch("--mine")
             .example("inv add rope; save; (status).unsaved == []", "true")
             .run(save),
         Command::new("reload", "Take in what others have saved, keeping your unsaved changes")
-            .details("--theirs gives way wherever they clash. --discard drops all your unsaved changes; `undo` brings them back.")
+            .details(
+                "--theirs gives way wherever they clash. --discard drops all your unsaved \
+                 changes; `undo` brings them back.",
+            )
             .switch("--theirs")
             .switch("--discard")
             .example("inv add rope; save; inv add rope; reload --discard; inv count rope", "1")
@@ -24,46 +30,75 @@ pub fn commands() -> Vec<Command> {
                 outside_transaction(oddlot, "reload")?;
                 match args.has("--discard") {
                     true => oddlot.workspace.discard()?,
-                    false => oddlot.workspace.reload(if args.has("--theirs") { Winner::Theirs } else { Winner::Neither })?,
+                    false => oddlot.workspace.reload(if args.has("--theirs") {
+                        Winner::Theirs
+                    } else {
+                        Winner::Neither
+                    })?,
                 }
                 oddlot.confirm(|_| "Reloaded.".into());
                 Ok(())
             }),
         Command::new("status", "Show the store, and what is unsaved")
-            .example("inv add rope 2; status", "Store: oddlot.toml\nAutosave: off\n1 unsaved change:\n  rope: 0 to 2")
+            .example(
+                "inv add rope 2; status",
+                "Store: oddlot.toml\nAutosave: off\n1 unsaved change:\n  rope: 0 to 2",
+            )
             .view(|status, _, _| render::status(status))
             .run(|oddlot, _| {
                 let workspace = &oddlot.workspace;
-                let unsaved = Value::list(workspace.ledger.unsaved().map(|(before, after)| before.change_to(&after)))?;
-                Value::record([("store", workspace.store_name().into()), ("autosave", workspace.autosave.into()), ("unsaved", unsaved)])
+                let unsaved = Value::list(
+                    workspace.ledger.unsaved().map(|(before, after)| before.change_to(&after)),
+                )?;
+                Value::record([
+                    ("store", workspace.store_name().into()),
+                    ("autosave", workspace.autosave.into()),
+                    ("unsaved", unsaved),
+                ])
             }),
-        Command::new("undo", "Take back the latest statement that changed the inventory, the lot or the game")
-            .example("inv add rope; for i in 1..3 { inv add torch }; undo; inv total", "1")
-            .run(|oddlot, _| travel(oddlot, Travel::Undo, "Undone")),
+        Command::new(
+            "undo",
+            "Take back the latest statement that changed the inventory, the lot or the game",
+        )
+        .example("inv add rope; for i in 1..3 { inv add torch }; undo; inv total", "1")
+        .run(|oddlot, _| travel(oddlot, Travel::Undo, "Undone")),
         Command::new("redo", "Repeat what `undo` took back")
             .example("inv add rope; undo; redo; inv total", "1")
             .run(|oddlot, _| travel(oddlot, Travel::Redo, "Redone")),
-        Command::new("scratch", "Run the rest of this script on empty, throwaway state that is never saved")
-            .example("inv add rope; scratch; inv total", "0")
-            .run(|oddlot, _| {
-                outside_transaction(oddlot, "scratch")?;
-                oddlot.enter_scratch();
-                oddlot.confirm(|_| "Working on scratch state until you leave; nothing from here on is saved.".into());
-                Ok(())
-            }),
-        Command::new("store copy", "Copy one store to another: each is a TOML file or a postgres:// URL")
-            .details("It copies what is saved. A target that holds anything needs --replace.")
-            .required::<PathBuf>("FROM")
-            .required::<PathBuf>("TO")
-            .switch("--replace")
-            .example("inv add rope; save; store copy oddlot.toml backup.toml", "")
-            .run(|oddlot, args| {
-                let [from, to] = [args.get::<PathBuf>("FROM")?, args.get("TO")?].map(|path| path.to_string_lossy().into_owned());
-                let state = Workspace::copy(&from, &to, args.has("--replace"))?;
-                let (items, cars) = (state.inventory.items().len(), state.lot.all().count());
-                oddlot.console.note(&format!("Copied {} and {}.", text::counted(items, "item"), text::counted(cars, "car")));
-                Ok(())
-            }),
+        Command::new(
+            "scratch",
+            "Run the rest of this script on empty, throwaway state that is never saved",
+        )
+        .example("inv add rope; scratch; inv total", "0")
+        .run(|oddlot, _| {
+            outside_transaction(oddlot, "scratch")?;
+            oddlot.enter_scratch();
+            oddlot.confirm(|_| {
+                "Working on scratch state until you leave; nothing from here on is saved.".into()
+            });
+            Ok(())
+        }),
+        Command::new(
+            "store copy",
+            "Copy one store to another: each is a TOML file or a postgres:// URL",
+        )
+        .details("It copies what is saved. A target that holds anything needs --replace.")
+        .required::<PathBuf>("FROM")
+        .required::<PathBuf>("TO")
+        .switch("--replace")
+        .example("inv add rope; save; store copy oddlot.toml backup.toml", "")
+        .run(|oddlot, args| {
+            let [from, to] = [args.get::<PathBuf>("FROM")?, args.get("TO")?]
+                .map(|path| path.to_string_lossy().into_owned());
+            let state = Workspace::copy(&from, &to, args.has("--replace"))?;
+            let (items, cars) = (state.inventory.items().len(), state.lot.all().count());
+            oddlot.console.note(&format!(
+                "Copied {} and {}.",
+                text::counted(items, "item"),
+                text::counted(cars, "car")
+            ));
+            Ok(())
+        }),
     ]
 }
 

@@ -107,7 +107,8 @@ impl<'a> RowReader<'a> {
         if !layout.widths.contains(&row.width()) {
             let (cells, columns) = (text::counted(row.width(), "cell"), layout.headers.len());
             return Err(format!(
-                "it has {cells}, where the header has {columns}; a cell that holds a separator needs quotes"
+                "it has {cells}, where the header has {columns}; a cell that holds a separator \
+                 needs quotes"
             ));
         }
         let (mut car, mut problems) = (Car::default(), Vec::new());
@@ -124,7 +125,11 @@ impl<'a> RowReader<'a> {
             match row.get(column) {
                 "" => {}
                 _ if column >= layout.headers.len() && self.table.is_delimited() => {
-                    problems.push("it has more cells than the header; a cell that holds a separator needs quotes".into());
+                    problems.push(
+                        "it has more cells than the header; a cell that holds a separator needs \
+                         quotes"
+                            .into(),
+                    );
                 }
                 cell => car.extra.push((name, cell.into())),
             }

@@ -56,9 +56,14 @@ impl Layout {
             }
             (None, None) if top.is_empty() => (Vec::new(), 0, 0),
             (None, None) => {
-                return Err(Error::new(format!("found no header; the first row is {}", text::quoted(&top[0].2.join(", ")))).help(
-                    "if there is none, list the columns with --columns year,make,model,color,vin,price; \
-                     if its names are unusual, use --map FIELD=HEADER",
+                return Err(Error::new(format!(
+                    "found no header; the first row is {}",
+                    text::quoted(&top[0].2.join(", "))
+                ))
+                .help(
+                    "if there is none, list the columns with --columns \
+                     year,make,model,color,vin,price; if its names are unusual, use --map \
+                     FIELD=HEADER",
                 ));
             }
         };

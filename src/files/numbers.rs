@@ -25,7 +25,8 @@ pub enum NumberError {
     #[error("is negative")]
     Negative,
     #[error(
-        "is ambiguous, as the point may mark thousands; settle it with --decimal comma or --decimal point"
+        "is ambiguous, as the point may mark thousands; settle it with --decimal comma or \
+         --decimal point"
     )]
     Ambiguous,
 }

@@ -223,7 +223,10 @@ impl Interpreter {
         Error::new(format!("unknown variable `${name}`"))
             .maybe_help((name == "env").then(|| "name the variable, as in `$env.HOME`".into()))
             .maybe_help(guess.map(|guess| guess.replacen('`', "`$", 1)))
-            .help(format!("declare it first with `let {name} = …`; one declared in a block ends with that block"))
+            .help(format!(
+                "declare it first with `let {name} = …`; one declared in a block ends with that \
+                 block"
+            ))
             .at(span)
     }
 }

@@ -175,14 +175,14 @@ impl Interpreter {
 
     fn render(&mut self, value: &Value, view: View) -> Result<()> {
         let screen = self.console.screen();
+        let is_plain_list = matches!(value, Value::List(list) if list.columns().is_none());
         let text = match (self.settings.format, view) {
             (Format::Text, View::Custom(view)) => {
                 view(value, self.workspace.ledger.state(), screen)
             }
             (Format::Json, _) => screen.safe(write::json(value)),
             (Format::Csv, View::Plain | View::Custom(_)) => screen.safe(render::csv(value)?),
-            _ if matches!(value, Value::List(list) if list.items().is_empty() && list.columns().is_none()) =>
-            {
+            _ if is_plain_list && value.items().is_empty() => {
                 return Ok(());
             }
             _ => render::plain(value, screen),

@@ -68,7 +68,10 @@ fn greet(oddlot: &mut Interpreter) -> Result<()> {
         false => "made at the first `save`".into(),
     };
     let version = env!("CARGO_PKG_VERSION");
-    oddlot.print(&format!("oddlot {version}. Store: {store} ({holdings}).\n`help` lists the commands, Tab completes, and Ctrl-D leaves."))
+    oddlot.print(&format!(
+        "oddlot {version}. Store: {store} ({holdings}).\n`help` lists the commands, Tab \
+         completes, and Ctrl-D leaves."
+    ))
 }
 
 /// Reads lines until they add up to whole statements. `None` is the end of input.

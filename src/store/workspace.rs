@@ -162,13 +162,16 @@ impl Workspace {
             Ok(true) => Ok(()),
             Ok(false) => Err(error),
             Err(_) => Err(error.help(
-                "it is not known whether the change was stored; while oddlot keeps running, \
-                 it finds out at the next statement and stores the change exactly once",
+                "it is not known whether the change was stored; while oddlot keeps running, it \
+                 finds out at the next statement and stores the change exactly once",
             )),
         });
         self.save_has_failed = outcome.is_err();
         outcome.map_err(|error| {
-            error.help("your changes are still in memory; do not repeat them, but `save` again when this is put right")
+            error.help(
+                "your changes are still in memory; do not repeat them, but `save` again when this \
+                 is put right",
+            )
         })
     }
 
@@ -299,7 +302,7 @@ fn conflict(outcome: &str, clashes: &[String]) -> Error {
     let (count, list) =
         (text::counted(clashes.len(), "conflict"), text::some_of(clashes, 20, "\n"));
     Error::new(format!("{count} with someone else's changes; {outcome}:\n{list}")).help(
-        "your work is still in memory: `reload --theirs` gives way where it clashes, \
-         and `save --mine` overrules them",
+        "your work is still in memory: `reload --theirs` gives way where it clashes, and `save \
+         --mine` overrules them",
     )
 }

@@ -55,8 +55,8 @@ impl Parser {
                 [b'\\', ..] => {
                     let (after, c) = escape(&stop[1..]).map_err(|_| {
                         self.error(stop, "unknown escape").help(
-                            "the escapes are \\t \\n \\r \\\" \\\\ \\$ and \\u{e9}; \
-                             put a Windows path in single quotes",
+                            "the escapes are \\t \\n \\r \\\" \\\\ \\$ and \\u{e9}; put a Windows \
+                             path in single quotes",
                         )
                     })?;
                     text.push(c);

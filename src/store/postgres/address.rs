@@ -42,7 +42,8 @@ impl Address {
             base.matches('@').count() <= 1 && (base.contains('@') || !is_cut_short(query));
         let mut config = config.filter(|_| is_sound).ok_or_else(|| {
             Error::new("the PostgreSQL URL is not well formed, or has an unknown option").help(
-                "write postgres://USER@HOST:PORT/DATABASE?sslmode=MODE, and put the password in PGPASSWORD",
+                "write postgres://USER@HOST:PORT/DATABASE?sslmode=MODE, and put the password in \
+                 PGPASSWORD",
             )
         })?;
         fill_in(&mut config)?;
