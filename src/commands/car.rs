@@ -260,10 +260,14 @@ pub fn find(oddlot: &mut Interpreter, args: &Args) -> Result<(CarId, Car)> {
     let lot = &oddlot.workspace.ledger.state().lot;
     lot.find(&word).map(|(id, car)| (id, car.clone())).map_err(|error| {
         let handles = lot.in_stock().filter_map(|(_, car)| car.handle());
-        let guess = matches!(error, LotError::NotFound(_)).then(|| {
-            text::did_you_mean(&word, handles)
-                .unwrap_or_else(|| "look for it with `car find` or `car list`".into())
-        });
+        let guess = match error {
+            LotError::NotFound(_) => text::did_you_mean(&word, handles)
+                .or_else(|| Some("look for it with `car find` or `car list`".into())),
+            LotError::Sold { .. } => {
+                Some("to correct or cancel the sale, first `car unsell` it".into())
+            }
+            _ => None,
+        };
         args.blame("VIN", error).maybe_help(guess)
     })
 }

@@ -3,7 +3,7 @@
 use super::types::{self, Location};
 use crate::error::{Error, Result};
 use crate::exchange::car_import::{self, Options};
-use crate::exchange::{car_export, fields::Field};
+use crate::exchange::{car_export, car_tally::Summary, fields::Field};
 use crate::files::{Table, dates::Order, numbers::Mark};
 use crate::interpreter::{Args, Argument, Command, Interpreter, Presence, spelling};
 use crate::text;
@@ -100,7 +100,7 @@ fn import(oddlot: &mut Interpreter, args: &Args) -> Result<()> {
     let file = path.display();
     let summary = summary
         .map_err(|error| args.blame("FILE", error.context(format!("cannot import {file}"))))?;
-    let car_import::Summary { added, updated, unchanged, .. } = summary;
+    let Summary { added, updated, unchanged, .. } = summary;
     let lead = if is_dry { "Dry run, nothing changed. Would import" } else { "Imported" };
     let cars = text::counted(added + updated + unchanged, "car");
     oddlot.console.note(&format!(

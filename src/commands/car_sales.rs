@@ -1,13 +1,13 @@
 //! Selling cars, and the reports.
 
 use super::types::CarName;
-use crate::error::Result;
+use crate::error::{Error, Result};
 use crate::interpreter::{Args, Choice, Command, Interpreter};
 use crate::lot::report::{self, Group};
-use crate::lot::{Day, Money, Sale};
-use crate::render;
+use crate::lot::{Car, Day, Money, Sale};
 use crate::state::Entry;
 use crate::value::Value;
+use crate::{render, text};
 
 const SOLD: [&str; 12] = [
     "sold", "year", "make", "model", "vin", "price", "cost", "gross", "days", "location", "color",
@@ -42,6 +42,17 @@ pub fn commands() -> Vec<Command> {
                 "350",
             )
             .run(sell),
+        Command::new(
+            "car unsell",
+            "Cancel a car's latest sale, and put it back in stock as it was",
+        )
+        .details("Give its whole VIN or stock number. To correct a sale, cancel it and sell again.")
+        .required::<String>("VIN")
+        .example(
+            "car add 1998 Ford Ka Red 8YY 900; car sell 8YY 85; car unsell 8YY; car total",
+            "900",
+        )
+        .run(unsell),
         Command::new("car sold", "List the cars sold, with gross profit and days on the lot")
             .example(
                 "car add 1998 Ford Ka Red 8YY 900 --acquired 2026-01-05\ncar sell 8YY 850 --on \
@@ -80,6 +91,9 @@ fn sell(oddlot: &mut Interpreter, args: &Args) -> Result<()> {
     };
     let (id, car) = super::car::find(oddlot, args)?;
     let car = car.sold(sale);
+    if sale.on > oddlot.today() {
+        oddlot.warn(format!("the sale on {} is in the future", sale.on));
+    }
     if let Some(acquired) = car.acquired.filter(|&acquired| acquired > sale.on) {
         oddlot.warn(format!(
             "the sale on {} is before the car was acquired on {acquired}, so its days on the lot \
@@ -94,6 +108,21 @@ fn sell(oddlot: &mut Interpreter, args: &Args) -> Result<()> {
             .unwrap_or_default();
         format!("Sold {} for ${}{gross}.", car.title(), sale.price)
     });
+    oddlot.workspace.ledger.put(Entry::car(id, Some(car)));
+    Ok(())
+}
+
+fn unsell(oddlot: &mut Interpreter, args: &Args) -> Result<()> {
+    let word: String = args.get("VIN")?;
+    let lot = oddlot.workspace.lot()?;
+    let (id, car, sale) = lot.last_sale(&word).ok_or_else(|| {
+        let error =
+            Error::new(format!("no sold car has the VIN or stock number {}", text::quoted(&word)));
+        args.blame("VIN", error.help("look for it with `car sold`"))
+    })?;
+    let car = Car { sale: None, ..car.clone() };
+    lot.check_vin_is_free(Some(id), &car).map_err(|error| args.blame("VIN", error))?;
+    oddlot.confirm(|_| format!("Cancelled the sale of {} on {}.", car.title(), sale.on));
     oddlot.workspace.ledger.put(Entry::car(id, Some(car)));
     Ok(())
 }

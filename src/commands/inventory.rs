@@ -33,9 +33,7 @@ pub fn commands() -> Vec<Command> {
             .required::<ItemName>("ITEM")
             .optional::<Count>("N")
             .example(r#"inv add "gold coin" 42; inv add "Gold Coin"; inv count "gold coin""#, "43")
-            .run(|oddlot, args| {
-                add(oddlot, &args.get("ITEM")?, args.optional("N")?.unwrap_or(Count::ONE))
-            }),
+            .run(|oddlot, args| add(oddlot, &args.get("ITEM")?, count(args)?)),
         Command::new("inv remove", "Take away N of an item, or one")
             .required::<ItemName>("ITEM")
             .optional::<Count>("N")
@@ -44,11 +42,7 @@ pub fn commands() -> Vec<Command> {
         Command::new("inv loot", "Add one for each name, given as words or a list")
             .rest::<Several<ItemName>>("ITEM", 1)
             .example(r#"inv loot ruby ["gold coin", ruby]; inv count ruby"#, "2")
-            .run(|oddlot, args| {
-                Several::given(args, "ITEM")?
-                    .iter()
-                    .try_for_each(|name| add(oddlot, name, Count::ONE))
-            }),
+            .run(loot),
         Command::new("inv clear", "Remove every item")
             .example("inv add rope; inv clear; inv total", "0")
             .run(|oddlot, _| {
@@ -126,6 +120,26 @@ pub fn commands() -> Vec<Command> {
     ]
 }
 
+fn count(args: &Args) -> Result<Count> {
+    let help = "the name comes first, in quotes if it has spaces, as in `\"gold coin\" 5`";
+    args.optional("N").map(|count| count.unwrap_or(Count::ONE)).map_err(|error| error.help(help))
+}
+
+fn loot(oddlot: &mut Interpreter, args: &Args) -> Result<()> {
+    let names = Several::<ItemName>::given(args, "ITEM")?;
+    let is_slip = |name: &&ItemName| {
+        name.spelling().ends_with(',')
+            || (name.spelling().starts_with('“') && !name.spelling().contains('”'))
+    };
+    if let Some(name) = names.iter().find(is_slip) {
+        oddlot.warn(format!(
+            "{} was taken as a name; separate names with spaces, and use straight quotes",
+            text::quoted(name.spelling())
+        ));
+    }
+    names.iter().try_for_each(|name| add(oddlot, name, Count::ONE))
+}
+
 fn add(oddlot: &mut Interpreter, name: &ItemName, count: Count) -> Result<()> {
     let item = oddlot.workspace.state()?.inventory.added(name, count)?;
     oddlot.workspace.ledger.put(Entry::item(name.key(), item));
@@ -134,7 +148,7 @@ fn add(oddlot: &mut Interpreter, name: &ItemName, count: Count) -> Result<()> {
 }
 
 fn remove(oddlot: &mut Interpreter, args: &Args) -> Result<()> {
-    let (name, count) = (args.get::<ItemName>("ITEM")?, args.optional("N")?.unwrap_or(Count::ONE));
+    let (name, count) = (args.get::<ItemName>("ITEM")?, count(args)?);
     let inventory = &oddlot.workspace.state()?.inventory;
     let item = inventory.removed(&name, count).map_err(|error| match error {
         InventoryError::Missing(_) => {

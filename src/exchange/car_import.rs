@@ -1,14 +1,13 @@
 //! Bringing a feed onto the lot.
 
-use super::Findings;
 use super::car_row::{Meaning, RowReader};
+use super::car_tally::{Summary, Tally};
 use super::fields::Field;
 use super::layout::Layout;
-use crate::error::{Error, Result};
+use crate::error::Result;
 use crate::files::{Table, Tick, dates::Order, numbers::Mark};
 use crate::lot::{self, Car, CarId, Day, Label, matching};
 use crate::state::{Bulk, Entry};
-use crate::text::counted;
 use foldhash::{HashMap, HashSet};
 
 pub struct Options {
@@ -24,15 +23,6 @@ pub struct Options {
     pub today: Day,
 }
 
-#[derive(Default)]
-pub struct Summary {
-    pub added: usize,
-    pub updated: usize,
-    pub unchanged: usize,
-    pub notes: Vec<String>,
-    pub warnings: Vec<String>,
-}
-
 /// After an error the caller must roll back what was put.
 pub fn import(table: &Table, options: &Options, lot: Bulk, tick: Tick) -> Result<Summary> {
     let layout = Layout::find(table, &options.map, options.columns.as_deref())?;
@@ -43,22 +33,31 @@ pub fn import(table: &Table, options: &Options, lot: Bulk, tick: Tick) -> Result
         options,
         shared_stock: shared_stock(table, &layout),
         met: Default::default(),
+        copies: Default::default(),
         tally: Tally::default(),
     };
-    let mut notes: Vec<_> = table.note.iter().cloned().chain(layout.describe()).collect();
-    let mut skipped = Findings::default();
-    // A row that names no car is a totals row if it is the last, and a bad one otherwise.
-    let mut nameless = None;
+    import.tally.summary.notes = table.note.iter().cloned().chain(layout.describe()).collect();
+    let skipped = |line| format!("line {line}: skipped as a totals or footer row");
+    // Rows that name no car are a footer if no car follows, and bad otherwise. One may hold figures.
+    let (mut footer, mut has_figures) = (Vec::new(), false);
     reader.read_all(tick, |line, meaning| {
-        if let Some(line) = nameless.take() {
-            import
-                .tally
-                .bad
-                .add(|| format!("line {line}: it has no VIN, stock number, make or model"));
+        if matches!(meaning, Meaning::Car(_))
+            || (has_figures && matches!(meaning, Meaning::Nameless))
+        {
+            has_figures = false;
+            for line in footer.drain(..) {
+                import
+                    .tally
+                    .bad
+                    .add(|| format!("line {line}: it has no VIN, stock number, make or model"));
+            }
         }
         match meaning {
-            Meaning::Totals => skipped.add(|| format!("line {line}")),
-            Meaning::Nameless => nameless = Some(line),
+            Meaning::Totals => import.tally.totals.add(|| skipped(line)),
+            Meaning::Remark | Meaning::Nameless => {
+                has_figures |= matches!(meaning, Meaning::Nameless);
+                footer.push(line);
+            }
             Meaning::Car(car) => {
                 if let Err(problem) = car.and_then(|car| import.take(car, line)) {
                     import.tally.bad.add(|| format!("line {line}: {problem}"));
@@ -66,8 +65,8 @@ pub fn import(table: &Table, options: &Options, lot: Bulk, tick: Tick) -> Result
             }
         }
     })?;
-    nameless.into_iter().for_each(|line| skipped.add(|| format!("line {line}")));
-    notes.extend(skipped.examples.iter().map(|line| format!("{line}: skipped as a totals row")));
+    footer.into_iter().for_each(|line| import.tally.totals.add(|| skipped(line)));
+    import.tally.swallowing = reader.swallowing;
     let mut summary = import.tally.finish(options)?;
     if !reader.currencies.is_empty() {
         let currencies = Vec::from_iter(reader.currencies).join(", ");
@@ -75,7 +74,7 @@ pub fn import(table: &Table, options: &Options, lot: Bulk, tick: Tick) -> Result
             .warnings
             .push(format!("amounts marked {currencies} were taken as they stand, not converted"));
     }
-    Ok(Summary { notes, ..summary })
+    Ok(summary)
 }
 
 /// The tags of the stock numbers that more than one row has.
@@ -95,20 +94,9 @@ struct Import<'a> {
     held_before: usize,
     /// Those of the cars held before that earlier rows were about.
     met: HashSet<CarId>,
-    tally: Tally,
-}
-
-#[derive(Default)]
-struct Tally {
-    summary: Summary,
     /// How many rows without a VIN or sound stock number have had each fingerprint.
     copies: HashMap<u64, usize>,
-    /// Cars without a VIN, price, make and color.
-    lacking: [usize; 4],
-    bad: Findings,
-    repeated: Findings,
-    doubtful: Findings,
-    sold: Findings,
+    tally: Tally,
 }
 
 impl Import<'_> {
@@ -121,7 +109,7 @@ impl Import<'_> {
         });
         if row.vin.is_none() && !sound {
             let fingerprint = row.fingerprint();
-            let copy = tally.copies.entry(fingerprint).or_default();
+            let copy = self.copies.entry(fingerprint).or_default();
             *copy += 1;
             row.make_up_stock(fingerprint, *copy);
             sound = true;
@@ -133,15 +121,25 @@ impl Import<'_> {
         if let Some((_, car)) = known.filter(|(_, car)| car.is_another_vehicle_than(&row)) {
             return Err(format!("{} has the VIN of another car, {}", row.title(), car.title()));
         }
-        if let Some(sale) = known.and_then(|(_, car)| car.sale.as_ref()) {
+        let older = |car| lot.sale_since(&row, car).filter(|_| !self.options.restock);
+        if let Some(sale) =
+            known.and_then(|(_, car)| car.sale.as_deref().copied().or_else(|| older(car)))
+        {
             tally.sold.add(|| format!("line {line}: {}, sold on {}", row.title(), sale.on));
             if !self.options.restock {
                 return Ok(());
             }
             known = None;
         }
-        if let Some((vin, doubt)) = row.vin.and_then(|vin| Some((vin, vin.doubt(row.year)?))) {
-            tally.doubtful.add(|| format!("line {line}: {vin} {doubt}"));
+        tally.note_doubts(&row, line, self.options.today);
+        if known.is_none()
+            && sound
+            && let Some((_, other)) =
+                lot.with_stock(row.stock.as_str()).find(|(_, car)| car.sale.is_none())
+        {
+            tally
+                .shared_stock
+                .add(|| format!("line {line}: {}, beside {}", row.title(), other.title()));
         }
         let (id, car) = match known {
             Some((id, car)) => (id, car.updated_by(&row)),
@@ -168,61 +166,12 @@ impl Import<'_> {
         } else {
             tally.repeated.add(|| format!("line {line}: {}", car.title()));
         }
+        if let Some((_, old)) = known.filter(|_| is_changed) {
+            tally.updates.add(|| format!("line {line}: {}: {}", old.title(), old.changes_to(&car)));
+        }
         if is_changed {
             self.lot.put(Entry::car(id, Some(car)));
         }
         Ok(())
-    }
-}
-
-impl Tally {
-    fn finish(mut self, options: &Options) -> Result<Summary> {
-        if self.bad.count > 0 && !options.skip_bad {
-            return Err(Error::new(format!(
-                "{}:{}",
-                counted(self.bad.count, "bad row"),
-                self.bad.list(50)
-            ))
-            .help(
-                "nothing was imported; correct the file, or leave these rows out with --skip-bad",
-            ));
-        }
-        let lacking = self
-            .lacking
-            .iter()
-            .zip(["VIN", "price", "make", "color"])
-            .filter(|(count, _)| **count > 0);
-        let lacking: Vec<_> = lacking
-            .map(|(&count, what)| format!("{} with no {what}", counted(count, "car")))
-            .collect();
-        let warnings = &mut self.summary.warnings;
-        if !lacking.is_empty() {
-            let handle = if self.lacking[0] > 0 {
-                "; a stock number stands in for a missing VIN"
-            } else {
-                ""
-            };
-            warnings.push(lacking.join(", ") + handle);
-        }
-        let sold = if options.restock {
-            "put back in stock"
-        } else {
-            "left out; if back on the lot, import with --restock"
-        };
-        for (findings, noun, what, most) in [
-            (&self.bad, "bad row", "skipped", 50),
-            (&self.sold, "sold car", sold, 10),
-            (&self.repeated, "row", "repeated a VIN; the later row stands", 5),
-            (&self.doubtful, "VIN", "may be mistyped", 5),
-        ] {
-            if findings.count > 0 {
-                warnings.push(format!(
-                    "{} {what}:{}",
-                    counted(findings.count, noun),
-                    findings.list(most)
-                ));
-            }
-        }
-        Ok(self.summary)
     }
 }

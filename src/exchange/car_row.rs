@@ -1,5 +1,6 @@
 //! One row of a feed as a car.
 
+use super::Findings;
 use super::fields::Field;
 use super::layout::{Layout, unnamed};
 use crate::error::{Error, Result};
@@ -19,6 +20,8 @@ pub enum Meaning {
     /// The car, or everything that is wrong with the row.
     Car(Result<Car, String>),
     Totals,
+    /// Some words in the first cell alone, such as `Printed 1 June`.
+    Remark,
     Nameless,
 }
 
@@ -35,6 +38,7 @@ pub struct RowReader<'a> {
     unit: Unit,
     /// The currencies, other than a bare `$`, that amounts were marked with.
     pub currencies: BTreeSet<String>,
+    pub swallowing: Findings,
 }
 
 impl<'a> RowReader<'a> {
@@ -61,6 +65,7 @@ impl<'a> RowReader<'a> {
             order,
             unit,
             currencies: BTreeSet::new(),
+            swallowing: Findings::default(),
         })
     }
 
@@ -93,10 +98,17 @@ impl<'a> RowReader<'a> {
     }
 
     fn meaning(&mut self, row: &Row) -> Meaning {
+        if let Some(inner) = self.table.row_inside(row) {
+            self.swallowing
+                .add(|| format!("line {}: a cell holds {}", row.line, text::quoted(inner)));
+        }
         let names = [Field::Vin, Field::Stock, Field::Make, Field::Model]
             .map(|field| self.layout.cell(row, field));
         match names {
             _ if is_totals(row, names) => Meaning::Totals,
+            _ if row.width() > 3 && row.get(0).contains(' ') && row.filled().count() == 1 => {
+                Meaning::Remark
+            }
             ["", "", "", ""] => Meaning::Nameless,
             _ => Meaning::Car(self.car(row)),
         }
@@ -232,13 +244,20 @@ impl<'a> RowReader<'a> {
     }
 }
 
-/// A label such as `Total`, and nothing but figures where a car would be named.
+/// A label such as `Total` or `12 cars`, with nothing but figures where a car would be named.
 fn is_totals(row: &Row, names: [&str; 4]) -> bool {
-    let is_figure = |cell: &str| {
-        let unit = cell.trim_start_matches(|c: char| c.is_ascii_digit() || ",. ".contains(c));
-        ["", "car", "cars", "vehicles", "units"].contains(&unit.to_lowercase().as_str())
+    fn unit(cell: &str) -> &str {
+        cell.trim_start_matches(|c: char| c.is_ascii_digit() || matches!(c, ',' | '.' | ' '))
+    }
+    let is_count = |cell: &str| {
+        cell.starts_with(|c: char| c.is_ascii_digit())
+            && ["car", "cars", "vehicles", "units"]
+                .iter()
+                .any(|word| unit(cell).eq_ignore_ascii_case(word))
     };
-    row.is_labelled_total() && names.iter().all(|cell| Row::is_total_label(cell) || is_figure(cell))
+    let is_figure =
+        |cell: &&str| unit(cell).is_empty() || is_count(cell) || Row::is_total_label(cell);
+    names.iter().all(is_figure) && (row.is_labelled_total() || names.into_iter().any(is_count))
 }
 
 fn is_no_vin(cell: &str) -> bool {

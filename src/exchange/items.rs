@@ -49,16 +49,15 @@ fn is_among(headers: &[&str], cell: &str) -> bool {
 fn shape(table: &Table) -> Result<(Shape, Option<usize>)> {
     let mut rows = table.rows();
     let Some(first) = rows.next() else { return Ok((Shape::Names, None)) };
-    let lone_header = (first.filled().count() == 1
-        && first.filled().all(|cell| is_among(&NAME_HEADERS[..3], cell)))
-    .then_some(first.line);
+    let (first_line, first_width) = (first.line, first.filled().count());
+    let has_header = first.filled().next().is_some_and(|cell| is_among(&NAME_HEADERS[..3], cell));
     // One line in quotes is how an export says "these are names, whatever they look like".
     let starts_quoted = first.starts_quoted;
     let is_one_row = rows.next().is_none();
     if starts_quoted && is_one_row {
         return Ok((Shape::Names, None));
     }
-    let mut rows = table.rows();
+    let (mut rows, mut above) = (table.rows(), 0);
     while let Some(row) = rows.next() {
         let column = |headers: &[&str]| {
             row.cells().take(limits::COLUMNS).position(|cell| is_among(headers, cell))
@@ -66,10 +65,19 @@ fn shape(table: &Table) -> Result<(Shape, Option<usize>)> {
         if let Some((name, count)) = column(&NAME_HEADERS).zip(column(&COUNT_HEADERS)) {
             return Ok((Shape::Counts { name, count }, Some(row.line)));
         }
+        if has_header && first_width > 1 && !is_one_row {
+            return Err(Error::new(format!(
+                "line {first_line} is a header, but names no column of counts"
+            ))
+            .help("call that column `count`; or use --names if every cell is a name"));
+        }
         if let Some(count) = row.cells().position(looks_like_count) {
+            // One cell with an empty line below it is a title.
+            let title =
+                (above == 1 && first_width == 1 && row.line > first_line + 1).then(|| row.line - 1);
             let name = row.cells().position(|cell| !cell.is_empty() && !looks_like_count(cell));
             return match name.filter(|_| row.filled().count() == 2) {
-                Some(name) => Ok((Shape::Counts { name, count }, None)),
+                Some(name) => Ok((Shape::Counts { name, count }, title)),
                 None => Err(Error::new(format!(
                     "line {}: {} may be a name or a count",
                     row.line,
@@ -80,8 +88,9 @@ fn shape(table: &Table) -> Result<(Shape, Option<usize>)> {
                 )),
             };
         }
+        above += 1;
     }
-    Ok((Shape::Names, lone_header.filter(|_| !is_one_row)))
+    Ok((Shape::Names, (has_header && !is_one_row).then_some(first_line)))
 }
 
 pub fn read(table: &Table, only_names: bool, tick: Tick) -> Result<Tally> {
@@ -97,7 +106,7 @@ pub fn read(table: &Table, only_names: bool, tick: Tick) -> Result<Tally> {
             tick(row.offset as u64, table.bytes() as u64)?;
         }
         if header.is_some_and(|header| row.line <= header) {
-            width = row.filled().count();
+            width = row.filled().count().max(2);
             if Some(row.line) != header || shape == Shape::Names {
                 let cell = text::quoted(row.filled().next().unwrap_or_default());
                 tally.notes.push(format!("line {}: skipped the heading {cell}", row.line));
@@ -146,12 +155,15 @@ pub fn read(table: &Table, only_names: bool, tick: Tick) -> Result<Tally> {
             text::counted(bad.count, "bad row"),
             bad.list(50)
         ))
-        .help("correct the file; or use --names if every cell is a name"));
+        .help("correct the file (a header must read like `item,count`); or use --names if every cell is a name"));
     }
     Ok(tally)
 }
 
 fn read_count(cell: &str) -> Result<i64> {
+    if cell.is_empty() {
+        return Err(Error::new("it has no count"));
+    }
     let problem = |problem: &dyn std::fmt::Display| {
         Error::new(format!("the count {} {problem}", text::quoted(cell)))
     };

@@ -3,6 +3,7 @@
 pub mod car_export;
 pub mod car_import;
 mod car_row;
+pub mod car_tally;
 pub mod fields;
 pub mod items;
 mod layout;
@@ -11,7 +12,7 @@ use crate::text;
 
 /// Things of one kind found in a file: how many, and the first few.
 #[derive(Default)]
-struct Findings {
+pub struct Findings {
     count: usize,
     examples: Vec<String>,
 }

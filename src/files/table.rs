@@ -67,6 +67,15 @@ impl Table {
         self.row_numbers.is_none()
     }
 
+    /// A line inside one of the row's cells that has as many separators as the row itself.
+    pub fn row_inside<'a>(&self, row: &Row<'a>) -> Option<&'a str> {
+        if !self.is_delimited() || row.width() < 3 || !row.record.as_slice().contains('\n') {
+            return None;
+        }
+        let mut lines = row.record.iter().flat_map(|cell| cell.lines().skip(1));
+        lines.find(|line| line.split(char::from(self.separator)).count() == row.width())
+    }
+
     /// The size that `Row::offset` counts towards.
     pub fn bytes(&self) -> usize {
         self.text.len()

@@ -84,6 +84,24 @@ impl Car {
         labels.into_iter().map(|label| label.0.clone()).chain(shown).chain(extra).chain(more)
     }
 
+    /// What differs in `new`, as in `price 900 to 850`.
+    pub fn changes_to(&self, new: &Self) -> String {
+        const NAMES: [&str; 11] = [
+            "make", "model", "color", "stock", "location", "year", "vin", "price", "mileage",
+            "cost", "acquired",
+        ];
+        let own = |car: &Self| Self { extra: EcoVec::new(), ..car.clone() };
+        let (old, now) = (own(self), own(new));
+        let changes =
+            NAMES.iter().zip(old.details().zip(now.details())).filter(|(_, (old, new))| old != new);
+        let changes = changes.map(|(name, (old, new))| match old.as_str() {
+            "" => format!("{name} {new}"),
+            _ => format!("{name} {old} to {new}"),
+        });
+        let extra = new.extra.iter().filter(|(name, value)| self.extra(name) != Some(value));
+        changes.chain(extra.map(|(name, _)| name.to_string())).collect::<Vec<_>>().join(", ")
+    }
+
     /// A hash of everything known, the same for an identical row in a later feed.
     pub fn fingerprint(&self) -> u64 {
         let details: Vec<_> = self.details().collect();

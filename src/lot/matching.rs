@@ -1,6 +1,6 @@
 //! Which car on the lot a row of a feed is about.
 
-use super::{Car, CarId, Label, Lot};
+use super::{Car, CarId, Label, Lot, Sale};
 use crate::text;
 
 /// The extra column that keeps a stock number which could not tell its car from others.
@@ -27,15 +27,23 @@ impl Car {
         self.stock = format!("ODD-{:012X}{suffix}", fingerprint >> 16).parse().unwrap_or_default();
     }
 
+    /// How many of year, make and model differ, and how many of color and location.
+    fn differences(&self, other: &Self) -> (usize, usize) {
+        let differ = |a: &Label, b: &Label| {
+            usize::from(
+                a.known().zip(b.known()).is_some_and(|(a, b)| text::alphabetical(a, b).is_ne()),
+            )
+        };
+        let year = usize::from(self.year.zip(other.year).is_some_and(|(a, b)| a != b));
+        (
+            year + differ(&self.make, &other.make) + differ(&self.model, &other.model),
+            differ(&self.color, &other.color) + differ(&self.location, &other.location),
+        )
+    }
+
     /// Whether two of year, make and model differ. One alone may be a correction.
     pub fn is_another_vehicle_than(&self, other: &Self) -> bool {
-        let differ = |a: &Label, b: &Label| {
-            a.known().zip(b.known()).is_some_and(|(a, b)| text::alphabetical(a, b).is_ne())
-        };
-        let year = self.year.zip(other.year).is_some_and(|(a, b)| a != b);
-        let differences =
-            [year, differ(&self.make, &other.make), differ(&self.model, &other.model)];
-        differences.into_iter().filter(|&differs| differs).count() >= 2
+        self.differences(other).0 >= 2
     }
 
     /// This car with every detail that `row` knows. A blank never erases anything.
@@ -71,11 +79,21 @@ impl Lot {
         let rank = |(id, car): &(CarId, &Car)| (car.sale.is_some(), *id);
         let by_vin = row.vin.as_ref().and_then(|vin| self.with_vin(vin).min_by_key(rank));
         by_vin.or_else(|| {
-            // Stock numbers are reused, so one never joins two VINs or two vehicles.
-            let fits =
-                |car: &Car| row.vin.and(car.vin).is_none() && !car.is_another_vehicle_than(row);
+            // Stock numbers are reused, and each location may have its own, so they need more
+            // agreement than a VIN does.
+            let fits = |car: &Car| {
+                row.vin.and(car.vin).is_none() && matches!(car.differences(row), (0, _) | (1, 0))
+            };
             let stock = row.stock.known().filter(|_| sound)?;
-            self.with_stock(stock).filter(|(_, car)| fits(car)).min_by_key(rank)
+            let cars = self.with_stock(stock).filter(|(_, car)| fits(car));
+            cars.min_by_key(|found| (found.1.differences(row), rank(found)))
         })
+    }
+
+    /// The sale that `row` is older than, if it describes an earlier stay of `car`, now in stock.
+    pub fn sale_since(&self, row: &Car, car: &Car) -> Option<Sale> {
+        let acquired = row.acquired.filter(|_| row.acquired != car.acquired)?;
+        let stays = self.with_vin(car.vin.as_ref()?);
+        stays.filter_map(|(_, stay)| stay.sale.as_deref().copied()).find(|sale| acquired < sale.on)
     }
 }

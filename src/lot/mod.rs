@@ -107,10 +107,11 @@ impl Lot {
         before
     }
 
-    /// An unused id. It follows from the VIN, so two people who add one car make one entry.
+    /// An unused id. It follows from the VIN, or else from the stock number and the vehicle, so
+    /// that two people who add one car make one entry.
     pub fn new_id(&self, car: &Car) -> CarId {
-        let tag = car.tags().into_iter().flatten().next();
-        let mut id = CarId::first(tag.unwrap_or_else(|| car.fingerprint()));
+        let by_stock = || tag(&car.title());
+        let mut id = CarId::first(car.vin.map_or_else(by_stock, |vin| tag(vin.as_str())));
         while self.cars.contains_key(&id) {
             id = id.next();
         }
@@ -176,7 +177,7 @@ impl Lot {
         let mut found = self.named(word);
         if found.is_empty() {
             // The whole VIN of a sold car must not be taken for the end of another's.
-            if let Some((car, sale)) = self.last_sale(word) {
+            if let Some((_, car, sale)) = self.last_sale(word) {
                 return Err(LotError::Sold { car: car.title(), on: sale.on });
             }
             if word.len() >= SHORTEST_ENDING {
@@ -197,8 +198,9 @@ impl Lot {
     }
 
     /// The latest sale of a car with this whole VIN or stock number.
-    pub fn last_sale(&self, word: &str) -> Option<(&Car, Sale)> {
-        let sales = self.tagged(word).filter_map(|(_, car)| Some((car, *car.sale.as_deref()?)));
-        sales.max_by_key(|(_, sale)| sale.on)
+    pub fn last_sale(&self, word: &str) -> Option<(CarId, &Car, Sale)> {
+        let sales =
+            self.tagged(word).filter_map(|(id, car)| Some((id, car, *car.sale.as_deref()?)));
+        sales.max_by_key(|(id, _, sale)| (sale.on, *id))
     }
 }

@@ -66,6 +66,10 @@ impl FromStr for Money {
             return Err(LotError::NegativeMoney(text.into()));
         }
         let (whole, fraction) = number.split_once('.').unwrap_or((number, ""));
+        // In much of the world, 8.990 is 8990.
+        if whole.len() <= 3 && fraction.len() == 3 && fraction.ends_with('0') {
+            return Err(LotError::NotMoney(text.into()));
+        }
         let whole = ungrouped(whole).ok_or_else(|| LotError::NotMoney(text.into()))?;
         Self::from_digits(&whole, fraction, text)
     }
@@ -128,7 +132,9 @@ mod tests {
         for (typed, shown) in [("$8,990", "8990"), ("8990.5", "8990.50"), ("0.10", "0.10")] {
             assert_eq!(typed.parse::<Money>().unwrap().to_string(), shown);
         }
-        for typed in ["", "$", "4,20", "1.005", "-1", "1e5", "8990,500", "1000000000000", "1.x"] {
+        for typed in
+            ["", "$", "4,20", "1.005", "8.990", "-1", "1e5", "8990,500", "1000000000000", "1.x"]
+        {
             assert!(typed.parse::<Money>().is_err(), "{typed}");
         }
     }

@@ -63,3 +63,13 @@ fn impossible_details_are_refused() {
         run(&format!("expect-error {{ car add {details} }}; car list")).prints("TOTAL VALUE: $0");
     }
 }
+
+#[test]
+fn a_sale_can_be_cancelled_unless_the_car_is_back() {
+    let sold = format!("{LOT} let before = (car list); car sell 123ABC 80");
+    run(&format!("{sold}; car unsell 123abc; assert (car list) == $before; car sold | count"))
+        .prints("0");
+    run(&format!("{sold}; car add 1998 Ford Ka Red 123ABC 1; car unsell 123ABC"))
+        .fails("already in stock");
+    run(&format!("{sold}; car unsell 999ABC")).fails("no sold car");
+}

@@ -39,6 +39,7 @@ fn every_way_of_saving_a_table_gives_the_same_cars() {
         CLEAN.replace('\n', "\n,,,,,\n\n"),
         format!("{CLEAN}Total,,,,,8350.50\n"),
         format!("{CLEAN},,,,,8350.50\n"),
+        format!("{CLEAN},2 cars,,,,8350.50\nPrinted 1 June,,,,,\n"),
         CLEAN.replace('\n', ",\n"),
         CLEAN.replace("year,make", " YEAR , Make "),
         CLEAN.replace(",Octavia", ", \"Octavia\""),
@@ -210,6 +211,7 @@ fn an_import_is_all_or_nothing() {
         .says("line 5")
         .shows("0");
     import(feed, "--skip-bad; car list | get vin").prints("V1").says("3 bad rows skipped");
+    import(CLEAN.replace("1998", "1999 Fiat Uno 700,,,,,\n1998"), "").fails("line 3");
     import(CLEAN, "--dry-run; car total; (status).unsaved == []")
         .prints("0\ntrue")
         .says("Would import 2 cars");
@@ -222,4 +224,42 @@ fn unpriced_cars_are_counted_in_totals() {
         "--location North; car list; car report value | get unpriced",
     )
     .prints("Ford (V1): no price\nFord (V2): $5\nTOTAL VALUE: $5 (1 unpriced)\n1");
+}
+
+#[test]
+fn two_locations_may_use_one_stock_number() {
+    let feed = |row| format!("stock,year,make,model,color,price\n101,{row}");
+    for other in ["2019,Ford,F150,Red,200", "2015,Ford,Focus,White,200"] {
+        let sandbox =
+            Sandbox::new().with("n.csv", feed("2015,Ford,F150,Red,100")).with("s.csv", feed(other));
+        let (north, south) =
+            ("car import n.csv --location North", "car import s.csv --location South");
+        sandbox
+            .run(&format!("{north}; {south}; {north}; {south}; car total"))
+            .prints("300")
+            .says("stock number of a different car");
+        let mut talk = sandbox.talk(&[]);
+        talk.say(north);
+        sandbox.run(&format!("{south}; save")).exits(0);
+        talk.expect("save; car total", "300");
+    }
+}
+
+#[test]
+fn an_update_is_spelt_out_and_an_old_row_leaves_a_bought_back_car_alone() {
+    let feed = "year,make,model,vin,price,acquired\n1998,Ford,Ka,8YY,900,2026-01-15";
+    import(feed, "; car set 8YY --price 850; car import feed.csv --location North")
+        .exits(0)
+        .says("(8YY): location North, price 850 to 900");
+    import(feed, "; car sell 8YY 800 --on 2026-03-01; car add 1998 Ford Ka Red 8YY 500; car import feed.csv; car total").prints("500").says("sold on 2026-03-01");
+}
+
+#[test]
+fn rows_that_may_not_mean_what_they_say_are_warned_of() {
+    import("vin,make,notes\nV1,Ford,\"nice\nV2,Ford,ok\nV3,Kia,rims 17\"", "")
+        .exits(0)
+        .says("stray quote")
+        .says("V2,Ford,ok");
+    import("vin,make,Status\nV1,Ford,SOLD", "").exits(0).says("marked as sold");
+    import("vin,acquired\nV1,2062-01-20", "").exits(0).says("in the future");
 }

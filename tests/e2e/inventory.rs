@@ -34,6 +34,7 @@ fn every_shape_of_file_gives_its_items() {
     }
     for file in [
         "torch,6\ngold coin,45\n",
+        "Party loot\n\ntorch,6\ngold coin,45\n",
         "item_name,count\ntorch,6\ngold coin,45",
         "\u{feff} Item ; COUNT \r\ntorch;6\r\ngold coin;45\r\n",
         "name\tqty\rtorch\t6\rgold coin\t45\r",
@@ -51,6 +52,8 @@ fn every_shape_of_file_gives_its_items() {
 #[test]
 fn a_doubtful_file_is_refused_with_its_cause() {
     import("item,count\nrope,2\ntorch,-1\naxe,many").fails("line 3").says("line 4");
+    import("Item,Type\nSword,weapon").fails("no column of counts");
+    import("rope\ntorch,6").fails("line 1: it has no count");
     import("rope,6,axe").fails("--names");
     import("item,count\nrope,2\nTotal,5").fails("add up to 2");
     import("rope,\"axe\nruby").fails("unclosed quote");
