@@ -123,6 +123,16 @@ impl Error {
             && self.source.as_ref().is_some_and(|own| Rc::ptr_eq(own, source))
     }
 
+    /// A closed output is no success if statements, perhaps a `save` or an `assert`, never ran.
+    pub fn skipping_statements(self) -> Self {
+        const AS_FOR_SIGPIPE: u8 = 141;
+        if self.kind == Kind::OutputClosed {
+            Self::of_kind(Kind::Exit(AS_FOR_SIGPIPE), &self.message)
+        } else {
+            self
+        }
+    }
+
     /// The exit status that this error ends the program with.
     pub fn status(&self) -> u8 {
         match self.kind {

@@ -14,7 +14,9 @@ pub fn run(oddlot: &mut Interpreter) -> Result<()> {
         let start = pending.len();
         line += 1;
         oddlot.console.read_line(&mut pending).map_err(|error| match error.kind() {
-            io::ErrorKind::BrokenPipe | io::ErrorKind::StorageFull => output_error(error),
+            io::ErrorKind::BrokenPipe | io::ErrorKind::StorageFull => {
+                output_error(error).skipping_statements()
+            }
             _ => unreadable(line, disk::explain(&error)),
         })?;
         if pending.len() > limits::STATEMENT {
@@ -40,7 +42,7 @@ pub fn run(oddlot: &mut Interpreter) -> Result<()> {
                 },
                 Err(error) => Err(error),
             };
-        outcome.or_else(|error| oddlot.go_on_after(error))?;
+        outcome.or_else(|error| oddlot.go_on_after(error.skipping_statements()))?;
         if has_ended {
             return Ok(());
         }

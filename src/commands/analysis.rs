@@ -56,10 +56,12 @@ pub fn commands() -> Vec<Command> {
         .example("game new b4 w a3 s; game solve", "winner: dandelions\nmoves: [\"d5\"]")
         .run(solve),
         Command::new("game hint", "A best move for the side to move")
+            .details("If no move wins, as `game solve` shows, it is the one that leaves the fewest winning replies.")
             .example("game new b4 w a3 s; game hint", "d5")
             .run(|oddlot, _| {
-                let position = unfinished(&current(oddlot)?)?;
-                let chosen = Player::Computer(Computer::Perfect).choose(oddlot, &position)?;
+                let game = current(oddlot)?;
+                unfinished(&game)?;
+                let chosen = Player::Computer(Computer::Perfect).choose(oddlot, &game)?;
                 if !chosen.proved {
                     oddlot.console.note("note: this hint is unproved; the search ran out of time");
                 }
@@ -159,7 +161,7 @@ fn puzzle(oddlot: &mut Interpreter, args: &Args) -> Result<()> {
     };
     moves.into_iter().try_for_each(|choice| game.play(choice))?;
     oddlot.confirm(|_| {
-        format!("Find the one winning move for the {side}; `game review` checks your answer.")
+        format!("Find the one winning move for the {side}; `game hint` gives the answer.")
     });
     store(oddlot, game)
 }
@@ -234,17 +236,17 @@ fn play_in_turn(
 ) -> Result<Score> {
     let (dice, mut score) = (oddlot.dice.clone(), Score { dandelion_wins: 0, unproved_moves: 0 });
     let outcome = oddlot.with_progress(label, |oddlot, tick| {
-        (0..games).try_for_each(|game| {
-            tick(game, games)?;
-            oddlot.dice = dandelions::game_dice(seed, game);
-            let mut position = start;
-            while position.winner().is_none() {
-                let chosen = players[usize::from(position.side() == Side::Wind)]
-                    .choose(oddlot, &position)?;
+        (0..games).try_for_each(|number| {
+            tick(number, games)?;
+            oddlot.dice = dandelions::game_dice(seed, number);
+            let mut game = Game::new(start, HUMAN.into(), HUMAN.into());
+            while game.position().winner().is_none() {
+                let player = players[usize::from(game.position().side() == Side::Wind)];
+                let chosen = player.choose(oddlot, &game)?;
                 score.unproved_moves += u64::from(!chosen.proved);
-                position = position.play(chosen.choice)?;
+                game.play(chosen.choice)?;
             }
-            score.dandelion_wins += u64::from(position.winner() == Some(Side::Dandelions));
+            score.dandelion_wins += u64::from(game.position().winner() == Some(Side::Dandelions));
             Ok(())
         })
     });

@@ -190,7 +190,7 @@ fn reply(oddlot: &mut Interpreter, mut game: Game) -> Result<()> {
 
 fn strategy_move(oddlot: &mut Interpreter, game: &mut Game) -> Result<Move> {
     let position = unfinished(game)?;
-    let chosen = Player::named(oddlot, game.player(position.side()))?.choose(oddlot, &position)?;
+    let chosen = Player::named(oddlot, game.player(position.side()))?.choose(oddlot, game)?;
     game.play(chosen.choice)?;
     if !chosen.proved {
         oddlot

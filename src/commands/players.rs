@@ -1,8 +1,11 @@
 //! Asking a strategy for a move, whether it is built in or a `def`.
 
-use crate::dandelions::{self, Cancelled, Choice, Computer, HUMAN, Move, Position, Watch, drawing};
+use crate::dandelions::{
+    self, Cancelled, Choice, Computer, Game, HUMAN, Move, Position, Watch, drawing,
+};
 use crate::error::{Error, Result};
 use crate::interpreter::{Argument, Completion, Interpreter, spelling};
+use crate::state::Entry;
 use crate::text;
 use crate::value::Value;
 use std::time::Duration;
@@ -51,7 +54,8 @@ impl<'a> Player<'a> {
     }
 
     /// A legal move, or an error that names the strategy.
-    pub fn choose(self, oddlot: &mut Interpreter, position: &Position) -> Result<Choice> {
+    pub fn choose(self, oddlot: &mut Interpreter, game: &Game) -> Result<Choice> {
+        let position = &game.position();
         let (name, chosen) = match self {
             Self::Human => {
                 return Err(Error::new(format!(
@@ -69,23 +73,29 @@ impl<'a> Player<'a> {
                 (computer.name(), chosen)
             }
             Self::Procedure(name) => {
-                let answer = oddlot.call_procedure(name, record(position)?).transpose();
-                let choice =
-                    answer.and_then(|answer| Move::from_value(&answer.unwrap_or_default()));
-                (
-                    name,
-                    Choice {
-                        choice: choice.map_err(|error| {
-                            error.context(format!("strategy `{name}` gave no move"))
-                        })?,
-                        proved: true,
-                    },
-                )
+                let choice = ask_procedure(oddlot, name, game);
+                let choice = choice
+                    .map_err(|error| error.context(format!("strategy `{name}` gave no move")))?;
+                (name, Choice { choice, proved: true })
             }
         };
         dandelions::checked(position, name, chosen.choice)?;
         Ok(chosen)
     }
+}
+
+/// While the procedure runs, the `game` commands work on a copy of the game that it is asked about.
+fn ask_procedure(oddlot: &mut Interpreter, name: &str, game: &Game) -> Result<Move> {
+    let (own, position) = (oddlot.workspace.state()?.game.clone(), record(&game.position())?);
+    oddlot.workspace.ledger.put(Entry::game(Some(game.unattended())));
+    let answer = oddlot.call_procedure(name, position).transpose();
+    oddlot.workspace.ledger.put(Entry::game(own));
+    let answer = answer?.filter(|answer| !answer.is_nothing());
+    Move::from_value(
+        &answer.ok_or_else(|| {
+            Error::new("it returned nothing").help("end it with `return` and a move")
+        })?,
+    )
 }
 
 /// Runs a search that shows its progress and stops on Ctrl-C.

@@ -72,8 +72,11 @@ pub fn commands() -> Vec<Command> {
                 ))
             })
             .run(|oddlot, _| Value::list(oddlot.console.history())),
-        leave("exit", "Leave, with a status of 0 unless another is given")
-            .example("echo one; exit; echo two", "one"),
+        leave(
+            "exit",
+            "End the program, even from a script that another ran, with status 0 or STATUS",
+        )
+        .example("echo one; exit; echo two", "one"),
         leave("quit", "The same as exit").example("quit", ""),
     ]
 }

@@ -40,6 +40,11 @@ impl Game {
         Ok(())
     }
 
+    /// The same game with both sides left to a human.
+    pub fn unattended(&self) -> Self {
+        Self { dandelions: HUMAN.into(), wind: HUMAN.into(), ..self.clone() }
+    }
+
     /// Each move so far, with the position that it was made in.
     pub fn history(&self) -> impl Iterator<Item = (Position, Move)> {
         self.moves.iter().scan(self.start, |position, &choice| {

@@ -183,6 +183,9 @@ impl Interpreter {
         if !in_group.is_empty() {
             let guess = text::did_you_mean(second, &in_group)
                 .map(|guess| guess.replacen('`', &format!("`{first} "), 1));
+            let alone =
+                self.commands.find(second, None).map(|_| format!("did you mean `{second}`?"));
+            let guess = alone.or(guess);
             let message = match second {
                 "" => format!("`{first}` needs a second word"),
                 _ => format!("unknown command {}", text::quoted(&both)),
@@ -213,7 +216,7 @@ impl Interpreter {
         };
         Error::new(format!("unknown command {}", text::quoted(first)))
             .maybe_help(help)
-            .help("`help` lists the commands")
+            .help("`help` lists the commands; a `def` must come before its first call")
     }
 
     pub(super) fn unknown_variable(&self, slot: usize, span: Span) -> Error {

@@ -1,12 +1,12 @@
 //! Finding mistakes in a script without running it.
 
-use super::code::{Call, ExprKind, Procedure, Target};
+use super::code::{Call, Expr, ExprKind, Procedure, Target};
 use super::compile::Compiler;
 use super::{Interpreter, script};
 use crate::error::Error;
 use crate::files::disk;
 use crate::source::{Source, Span};
-use crate::syntax;
+use crate::{syntax, value::Value};
 use std::path::{Path, PathBuf};
 use std::rc::Rc;
 
@@ -50,9 +50,29 @@ impl Compiler<'_> {
         if let (Some(findings), "run", Some(file)) =
             (&mut self.findings, command.name, call.args.first())
         {
-            findings.scripts.push((constant(file).map(|path| path.to_string().into()), file.span));
+            // Paths start from the script's folder anyway.
+            let path = match file.value.as_ref().map(|path| &path.kind) {
+                Some(ExprKind::Text(parts)) => match &parts[..] {
+                    [
+                        ..,
+                        Expr { kind: ExprKind::Global(slot), .. },
+                        Expr { kind: ExprKind::Constant(rest), .. },
+                    ] if self.oddlot.globals.name(*slot) == script::FOLDER
+                        && parts[..parts.len() - 2].iter().all(is_empty_text) =>
+                    {
+                        Some(format!(".{rest}"))
+                    }
+                    _ => None,
+                },
+                _ => constant(file).map(|path| path.to_string()),
+            };
+            findings.scripts.push((path.map(Into::into), file.span));
         }
     }
+}
+
+fn is_empty_text(expr: &Expr) -> bool {
+    matches!(&expr.kind, ExprKind::Constant(Value::Text(text)) if text.is_empty())
 }
 
 impl Interpreter {

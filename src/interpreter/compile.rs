@@ -222,13 +222,17 @@ impl<'a> Compiler<'a> {
         self.source.clone()
     }
 
-    /// An expression in a place where a bare word that names a variable or a procedure is far
-    /// more likely a slip than text.
+    /// An expression in a place where a bare word that names a variable, a procedure or another
+    /// language's constant is far more likely a slip than text.
     fn result(&mut self, expr: ast::Expr<'a>) -> Expr {
-        let (ast::ExprKind::Word(word), None) = (&expr.node, &self.columns) else {
+        let ast::ExprKind::Word(word) = &expr.node else { return self.expr(expr) };
+        let meant = if ["null", "nil", "None"].contains(word) {
+            "`nothing` for no value".into()
+        } else if ["True", "False"].contains(word) {
+            format!("`{}`", word.to_lowercase())
+        } else if self.columns.is_some() {
             return self.expr(expr);
-        };
-        let meant = if self.scope.slots.contains_key(word)
+        } else if self.scope.slots.contains_key(word)
             || (self.oddlot.globals.is_declared(word) && !script::VARIABLES.contains(word))
         {
             format!("`${word}` for the variable")

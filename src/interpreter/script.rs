@@ -12,7 +12,8 @@ use std::path::{Path, PathBuf};
 use std::rc::Rc;
 
 /// The variables that each script has its own values of.
-pub(super) const VARIABLES: [&str; 2] = ["args", "script_dir"];
+pub(super) const VARIABLES: [&str; 2] = ["args", FOLDER];
+pub(super) const FOLDER: &str = "script_dir";
 
 /// Scripts running scripts.
 pub(super) const DEPTH: usize = 1000;
@@ -72,13 +73,17 @@ impl Interpreter {
             self.stack_start = stack_address();
         }
         let outcome = statements.try_for_each(|statement| {
-            let rest = || syntax::statements(&source.text[statement.span().range().end..]);
+            let end = statement.span().range().end;
+            let rest = || syntax::statements(&source.text[end..]);
             let shows = shows_last || rest().next().is_some();
             match self
                 .statement(statement, source, shows, is_outermost)
                 .map_err(|error| error.within(source))
             {
                 Ok(value) => last = value,
+                Err(error) if error.is_quiet() && rest().next().is_some() => {
+                    return Err(error.skipping_statements());
+                }
                 Err(error) if is_outermost => self.go_on_after(error)?,
                 Err(error) => return Err(error),
             }

@@ -12,7 +12,11 @@ use std::path::{PathBuf, is_separator};
 pub fn complete(oddlot: &Interpreter, typed: &str) -> (usize, Vec<Pair>) {
     let Some(place) = Place::at_end_of(typed) else { return (0, Vec::new()) };
     let is_name = |name: &str| name.chars().all(|c| c.is_alphanumeric() || "_.".contains(c));
-    if let Some((_, name)) = place.partial.rsplit_once('$').filter(|(_, name)| is_name(name)) {
+    if let Some((_, name)) = place
+        .partial
+        .rsplit_once('$')
+        .filter(|(before, name)| is_name(name) && !before.ends_with('\\'))
+    {
         let names = variables(oddlot, name).into_iter().filter(|known| known.starts_with(name));
         return (
             name.len(),

@@ -61,10 +61,12 @@ pub fn run(mut oddlot: Interpreter, editor: &Editor) -> Result<u8> {
 fn greet(oddlot: &mut Interpreter) -> Result<()> {
     // Completion needs the cars, which a server sends only when asked.
     let cars = oddlot.workspace.lot()?.in_stock().count();
-    let items = oddlot.workspace.state()?.inventory.items().len();
+    let state = oddlot.workspace.state()?;
+    let (items, game) =
+        (state.inventory.items().len(), state.game.as_ref().map_or("", |_| ", a game"));
     let store = oddlot.workspace.store_name().unwrap_or_default();
     let holdings = match oddlot.workspace.store_exists() {
-        true => format!("{}, {}", text::counted(cars, "car"), text::counted(items, "item")),
+        true => format!("{}, {}{game}", text::counted(cars, "car"), text::counted(items, "item")),
         false => "made at the first `save`".into(),
     };
     let version = env!("CARGO_PKG_VERSION");

@@ -146,7 +146,7 @@ impl Ledger {
                 .help("use it as a statement of its own, outside any `def` or `transaction`"));
         }
         let step = self.current_history().pop(travel);
-        let step = step.ok_or_else(|| Error::new(format!("there is nothing to {verb}")))?;
+        let step = step.ok_or_else(|| Error::new(format!("there is nothing to {verb}")).help("only changes from this run count, and none from before someone else changed the same thing"))?;
         step.into_iter().rev().for_each(|entry| self.put_unthinned(entry));
         let reverse = self.journal.entries[self.marks[depth]..].to_vec();
         let changes = self.changes_since(&reverse).map(|(old, new)| old.change_to(&new)).collect();

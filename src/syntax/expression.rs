@@ -7,8 +7,8 @@ use nom::Parser as _;
 use nom::branch::alt;
 use nom::bytes::complete::{tag, take_till1, take_while_m_n, take_while1};
 use nom::character::complete::{char, satisfy};
-use nom::combinator::{not, opt, value};
-use nom::multi::many0_count;
+use nom::combinator::{not, opt, recognize, value};
+use nom::multi::{many0_count, many1_count};
 
 /// How tightly each operator binds, loosest first.
 #[derive(Clone, Copy, PartialEq, PartialOrd)]
@@ -59,6 +59,12 @@ fn after_number(input: &str) -> Option<&str> {
     ))
     .parse(input);
     number.ok().map(|(rest, ())| rest).filter(|rest| !rest.starts_with(is_name_char))
+}
+
+fn hyphenated_number(input: &str) -> Parsed<'_, &str> {
+    let digits = || take_while1(|c: char| c.is_ascii_digit());
+    let whole = not(satisfy(|c| is_name_char(c) || c == '.'));
+    recognize((digits(), many1_count((char('-'), digits())), whole)).parse(input)
 }
 
 impl Parser {
@@ -134,6 +140,12 @@ impl Parser {
 
     /// A number, a constant or a bare word.
     fn scalar(self, input: &str) -> Parsed<'_, Expr<'_>> {
+        // Among items and cells, `9-3` is far more likely a model than a subtraction.
+        if (self.in_list || self.in_where)
+            && let Ok((rest, code)) = hyphenated_number(input)
+        {
+            return self.spanned(input, rest, ExprKind::Literal(code.into()));
+        }
         if let Some(rest) = after_number(input) {
             let spelling = &input[..input.len() - rest.len()];
             let is_date = spelling.matches('-').count() == 2;
@@ -147,6 +159,7 @@ impl Parser {
         if !input.starts_with(starts_word) {
             let help = match input.as_bytes() {
                 [b'!', ..] => Some("write `not`".into()),
+                [b'=', ..] => Some("to change a variable, write `$n = $n + 1`".into()),
                 [b'$', ..] => Some("a variable is `$name`, and money is `$12.50`".into()),
                 [b'/', b'/', ..] => Some("a comment starts with `#`".into()),
                 _ => None,
@@ -213,10 +226,19 @@ impl Parser {
     fn list(self, input: &str) -> Parsed<'_, Expr<'_>> {
         let inner = Self { in_list: true, in_where: false, ..self.nested(input)? };
         let (mut rest, mut items) = (blank_lines(&input[1..]), Vec::new());
+        let (mut has_comma, mut spaced) = (false, None);
         while !at_end(rest) && !rest.starts_with(']') {
             let (after, item) = inner.expression(rest)?;
             items.push(item);
             rest = separator(after);
+            let gap = &after[..after.len() - rest.len()];
+            if !gap.contains('\n') && !at_end(rest) && !rest.starts_with(']') {
+                if gap.contains(',') { has_comma = true } else { spaced = spaced.or(Some(rest)) }
+            }
+        }
+        if let Some(item) = spaced.filter(|_| has_comma) {
+            let error = self.error(item, "this list has commas, but none before this item");
+            return Err(error.help("add one, or put text with spaces in quotes").into());
         }
         self.spanned(input, self.close(input, rest, ']')?.0, ExprKind::List(items))
     }

@@ -106,7 +106,9 @@ impl Parser {
             "continue" => (after_word, Kind::Continue),
             "return" if !self.in_def => {
                 let error = refuse("`return` only works inside a `def`");
-                return Err(error.help("to end a script, use `exit`").into());
+                return Err(error
+                    .help("`exit` ends the whole program; to skip the rest of a script, use `if`")
+                    .into());
             }
             "return" if at_end(rest) => (after_word, Kind::Return(None)),
             "return" => self.value(rest).map(|(rest, value)| (rest, Kind::Return(Some(value))))?,
@@ -137,6 +139,10 @@ impl Parser {
                 [b'&', b'&', ..] => Some("write `and`"),
                 [b'|', b'|', ..] => Some("write `or`"),
                 [b')' | b']', ..] => Some("this bracket closes nothing"),
+                [b',', ..] => Some("arguments are separated by spaces, without commas"),
+                _ if input.starts_with("elif") || input.starts_with("elsif") => {
+                    Some("write `else if`")
+                }
                 _ if at_end(input) => None,
                 _ => Some("put a command in ( ) to use its result, and text with spaces in quotes"),
             }

@@ -114,6 +114,23 @@ impl Op {
             | (Self::Equal | Self::NotEqual, Value::Int(int), Value::Text(text)) => {
                 Ok(((*text == int.to_string()) == (self == Self::Equal)).into())
             }
+            (Self::In | Self::NotIn, _, Value::List(list)) => {
+                let is_equal = |item| {
+                    Self::Equal.apply_to_cells(a, item).is_ok_and(|equal| equal == true.into())
+                };
+                Ok((list.items().iter().any(is_equal) == (self == Self::In)).into())
+            }
+            (
+                Self::Less | Self::LessOrEqual | Self::Greater | Self::GreaterOrEqual,
+                Value::Text(day),
+                Value::Text(other),
+            ) if day.len() == DATE.len() && starts_like_date(day) && !starts_like_date(other) => {
+                Err(Error::new(format!(
+                    "cannot compare the date {day} with {}",
+                    text::quoted(other)
+                ))
+                .help("write a date like 2026-01-15"))
+            }
             _ => self.apply(a, b),
         }
     }
@@ -172,6 +189,15 @@ pub fn add_to(target: &mut Value, more: &Value) -> Result<()> {
         _ => *target = Op::Add.apply(target, more)?,
     }
     Ok(())
+}
+
+const DATE: &str = "0000-00-00";
+
+/// Whether `text` sorts among dates as it should, as `2026-03` does.
+fn starts_like_date(text: &str) -> bool {
+    text.bytes()
+        .zip(DATE.bytes())
+        .all(|(byte, shape)| if shape == b'-' { byte == b'-' } else { byte.is_ascii_digit() })
 }
 
 pub fn truth(value: &Value) -> Result<bool> {

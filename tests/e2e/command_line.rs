@@ -74,10 +74,12 @@ fn a_pipe_is_answered_statement_by_statement() {
 #[test]
 fn a_closed_pipe_ends_the_program_quietly() {
     let sandbox = Sandbox::new();
-    let mut command = sandbox.command(&["-c", "while true { try { echo y } }"]);
-    let mut child = command.stdout(Stdio::piped()).stderr(Stdio::piped()).spawn().unwrap();
-    BufReader::new(child.stdout.take().unwrap()).read_line(&mut String::new()).unwrap();
-    crate::sandbox::Outcome::from(child.wait_with_output().unwrap()).exits(0).quietly();
+    for (script, status) in [("while true { try { echo y } }", 0), ("1..99999; save", 141)] {
+        let mut command = sandbox.command(&["-c", script]);
+        let mut child = command.stdout(Stdio::piped()).stderr(Stdio::piped()).spawn().unwrap();
+        BufReader::new(child.stdout.take().unwrap()).read_line(&mut String::new()).unwrap();
+        crate::sandbox::Outcome::from(child.wait_with_output().unwrap()).exits(status).quietly();
+    }
 }
 
 #[cfg(target_os = "linux")]
@@ -117,7 +119,7 @@ fn test_compares_output_on_empty_state_and_blesses_only_success() {
 
 #[test]
 fn check_finds_every_mistake_and_runs_nothing() {
-    let script = "inv export\nrun lib.cmd\nhelper 1\nif false { inv ad x; inv add x -1; helper; echo $nope }\nexpect-error { inv add }";
+    let script = "inv export\nrun $script_dir/lib.cmd\nhelper 1\nif false { inv ad x; inv add x -1; helper; echo $nope }\nexpect-error { inv add }";
     let sandbox = Sandbox::new()
         .with("a.cmd", script)
         .with("lib.cmd", "def helper(n) { }")

@@ -50,6 +50,13 @@ fn a_procedure_is_a_strategy_and_its_faults_bear_its_name() {
 }
 
 #[test]
+fn a_strategy_can_study_its_own_game() {
+    let wise = "def wise(p) { inv add asked; let move = (game hint); game plant $move; return $move }; game new a1";
+    run(&format!("{wise}; game tournament --dandelions wise --size 4 --games 2 | get dandelion_wins; game moves; (inv total) > 2"))
+        .prints("2\na1\ntrue");
+}
+
+#[test]
 fn a_tournament_is_the_same_on_any_number_of_threads() {
     let sandbox = Sandbox::new();
     let on = |threads| {

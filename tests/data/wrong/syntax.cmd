@@ -39,3 +39,10 @@ where price < 5
 echo (1 < 2 < 3)
 
 echo (99999999999999999999 + 1)
+
+inv loot [gold coin, ruby]
+
+let n = 1
+$n += 1
+
+if true { } elif false { }

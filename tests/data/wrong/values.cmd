@@ -39,3 +39,8 @@ def forever(n) { return (forever ($n + 1)) }
 forever 1
 
 run values.cmd
+
+assert (inv total) != null
+
+car add 1998 Ford Ka Red 8YY 900
+car list | where acquired > "6/1/2026"
