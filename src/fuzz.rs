@@ -22,11 +22,10 @@ fn show(error: Error, text: &str) {
 pub fn parser(text: &str) {
     syntax::check(text).unwrap_or_else(|error| show(error, text));
     tokens::tokens(text).for_each(|token| assert_eq!(&text[token.range], token.text));
-    // A pipe must not wait for more once the statements are whole.
-    let mut nesting = tokens::Nesting::default();
-    let may_end = text.split_inclusive('\n').map(|line| nesting.may_end_with(line)).last();
-    let is_short = text.lines().count() <= 8;
-    assert!(may_end != Some(false) || !is_short || syntax::check(text).is_err());
+    // A pipe must not wait for more after a line that is whole.
+    for line in text.split_inclusive('\n').filter(|line| syntax::check(line).is_ok()) {
+        assert!(tokens::Nesting::default().may_end(line.as_bytes(), 0));
+    }
     let quoted = format!("echo {}", syntax::quote(text));
     assert!(syntax::check(&quoted).is_ok(), "{quoted}");
 }

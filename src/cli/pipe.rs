@@ -26,7 +26,7 @@ pub fn run(oddlot: &mut Interpreter) -> Result<()> {
             ));
         }
         let has_ended = pending.len() == start;
-        if !has_ended && !nesting.may_end_with(&String::from_utf8_lossy(&pending[start..])) {
+        if !has_ended && !nesting.may_end(&pending, start) {
             continue;
         }
         let outcome =

@@ -103,8 +103,16 @@ pub struct Nesting {
 }
 
 impl Nesting {
-    /// Takes the next line, and says whether the text so far is worth parsing.
-    pub fn may_end_with(&mut self, line: &str) -> bool {
+    /// Whether `text`, whose new last line starts at byte `start`, is worth running.
+    pub fn may_end(&mut self, text: &[u8], start: usize) -> bool {
+        // The rough reading can mistake a bracket in odd spellings such as `1<"("`, so the parser
+        // has the last word where that is cheap and a statement is likely to end.
+        let is_likely = || text.len() < 1 << 16 && (start == 0 || text[start..].starts_with(b"}"));
+        self.follow(&String::from_utf8_lossy(&text[start..]))
+            || (is_likely() && str::from_utf8(text).is_ok_and(|text| super::check(text).is_ok()))
+    }
+
+    fn follow(&mut self, line: &str) -> bool {
         if self.open.is_empty() && self.continued_lines == 0 && plain::Line::take(line, 0).is_some()
         {
             return true;

@@ -65,6 +65,7 @@ fn a_pipe_is_answered_statement_by_statement() {
     talk.expect("for i in 1..2 {\n echo \"{ $i\" # {\n}", "{ 1\n{ 2");
     talk.expect("[3, 1,\n 2] |\n sort | first", "1");
     talk.expect_error("nonsense", &["<stdin>:11:1"]);
+    talk.expect("5#{\nif true {\n echo (\"a\"<\"(\")\n}", "5\nfalse");
     sandbox.pipe(&[], "echo a\nif true {\n echo b\n").exits(2).shows("a").says("<stdin>:2:9");
     sandbox.pipe(&[], b"echo a\necho \xff\n").exits(2).shows("a").says("not UTF-8");
     sandbox.write("open.cmd", "if true {");
