@@ -3,6 +3,7 @@
 use crate::error::{Error, Kind, Result};
 use crate::interpreter::{Interpreter, output_error};
 use crate::state::merge::Winner;
+use crate::store::Orphan;
 use crate::{render, text};
 use std::io;
 
@@ -114,17 +115,18 @@ pub fn offer_recovery(oddlot: &mut Interpreter) -> Result<()> {
             render::unsaved(&orphan.describe())
         ))?;
         match choose(oddlot, "Restore the unsaved work? (y/n) ", &["yes", "no"])? {
-            Some("yes") => {
-                let clashes = oddlot.workspace.adopt(orphan)?;
-                clashes.iter().for_each(|clash| {
-                    oddlot.warn(format!("conflict to settle when you save: {clash}"))
-                });
-                oddlot.store_changes().or_else(|error| explain(oddlot, error))?;
-                oddlot.print("Restored.")?;
-            }
+            Some("yes") => restore(oddlot, orphan).or_else(|error| explain(oddlot, error))?,
             Some(_) => orphan.discard(),
             None => break,
         }
     }
     Ok(())
+}
+
+fn restore(oddlot: &mut Interpreter, orphan: Orphan) -> Result<()> {
+    for clash in oddlot.workspace.adopt(orphan)? {
+        oddlot.warn(format!("conflict to settle when you save: {clash}"));
+    }
+    oddlot.print("Restored.")?;
+    oddlot.store_changes()
 }

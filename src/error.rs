@@ -32,6 +32,8 @@ pub enum Kind {
     Interrupted,
     /// The reader of standard output has gone.
     OutputClosed,
+    /// The same, while statements remained.
+    CutShort,
     Exit(u8),
 }
 
@@ -124,13 +126,11 @@ impl Error {
     }
 
     /// A closed output is no success if statements, perhaps a `save` or an `assert`, never ran.
-    pub fn skipping_statements(self) -> Self {
-        const AS_FOR_SIGPIPE: u8 = 141;
+    pub fn skipping_statements(mut self) -> Self {
         if self.kind == Kind::OutputClosed {
-            Self::of_kind(Kind::Exit(AS_FOR_SIGPIPE), &self.message)
-        } else {
-            self
+            self.0.kind = Kind::CutShort;
         }
+        self
     }
 
     /// The exit status that this error ends the program with.
@@ -140,13 +140,20 @@ impl Error {
             Kind::Syntax | Kind::Unfinished => 2,
             Kind::Interrupted => 130,
             Kind::OutputClosed => 0,
+            // What a shell reports for SIGPIPE.
+            Kind::CutShort => 141,
             Kind::Exit(status) => status,
         }
     }
 
+    /// Whether a script chose to end, so that what it did stands.
+    pub fn is_exit(&self) -> bool {
+        matches!(self.kind, Kind::Exit(_))
+    }
+
     /// Whether this is a way of ending rather than something to report.
     pub fn is_quiet(&self) -> bool {
-        matches!(self.kind, Kind::Exit(_) | Kind::OutputClosed)
+        matches!(self.kind, Kind::Exit(_) | Kind::OutputClosed | Kind::CutShort)
     }
 }
 

@@ -15,9 +15,7 @@ pub fn command() -> Command {
     Command::new("car menu", "Open the letter menu: add, delete, list, sell, move, find and save")
         .details("Ctrl-C drops the action in progress, and so does an empty answer to which car.")
         .run(|oddlot, _| {
-            if oddlot.in_transaction() {
-                return Err(Error::new("the menu cannot open inside a transaction"));
-            }
+            oddlot.check_divisible("car menu")?;
             oddlot.skip_confirmations();
             visit(oddlot).map(drop)
         })

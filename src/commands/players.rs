@@ -88,7 +88,7 @@ impl<'a> Player<'a> {
 fn ask_procedure(oddlot: &mut Interpreter, name: &str, game: &Game) -> Result<Move> {
     let (own, position) = (oddlot.workspace.state()?.game.clone(), record(&game.position())?);
     oddlot.workspace.ledger.put(Entry::game(Some(game.unattended())));
-    let answer = oddlot.call_procedure(name, position).transpose();
+    let answer = oddlot.undivided(|oddlot| oddlot.call_procedure(name, position)).transpose();
     oddlot.workspace.ledger.put(Entry::game(own));
     let answer = answer?.filter(|answer| !answer.is_nothing());
     Move::from_value(

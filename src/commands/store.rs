@@ -21,13 +21,13 @@ pub fn commands() -> Vec<Command> {
         Command::new("reload", "Take in what others have saved, keeping your unsaved changes")
             .details(
                 "--theirs gives way wherever they clash. --discard drops all your unsaved \
-                 changes; `undo` brings them back.",
+                 changes; `undo` brings back those that did not clash.",
             )
             .switch("--theirs")
             .switch("--discard")
             .example("inv add rope; save; inv add rope; reload --discard; inv count rope", "1")
             .run(|oddlot, args| {
-                outside_transaction(oddlot, "reload")?;
+                between_changes(oddlot, "reload")?;
                 match args.has("--discard") {
                     true => oddlot.workspace.discard()?,
                     false => oddlot.workspace.reload(if args.has("--theirs") {
@@ -71,7 +71,7 @@ pub fn commands() -> Vec<Command> {
         )
         .example("inv add rope; scratch; inv total", "0")
         .run(|oddlot, _| {
-            outside_transaction(oddlot, "scratch")?;
+            between_changes(oddlot, "scratch")?;
             oddlot.enter_scratch();
             oddlot.confirm(|_| {
                 "Working on scratch state until you leave; nothing from here on is saved.".into()
@@ -102,16 +102,17 @@ pub fn commands() -> Vec<Command> {
     ]
 }
 
-fn outside_transaction(oddlot: &Interpreter, command: &str) -> Result<()> {
-    if oddlot.in_transaction() {
-        return Err(Error::new(format!("`{command}` cannot run inside a transaction"))
-            .help("put it after the closing brace"));
+fn between_changes(oddlot: &Interpreter, command: &str) -> Result<()> {
+    oddlot.check_divisible(command)?;
+    if oddlot.workspace.ledger.is_in_change() {
+        let error = Error::new(format!("`{command}` cannot run in the middle of a change"));
+        return Err(error.help("put it first, or make it a statement of its own"));
     }
     Ok(())
 }
 
 fn save(oddlot: &mut Interpreter, args: &Args) -> Result<()> {
-    outside_transaction(oddlot, "save")?;
+    oddlot.check_divisible("save")?;
     oddlot.send_output();
     oddlot.workspace.save(if args.has("--mine") { Winner::Ours } else { Winner::Neither })?;
     match oddlot.workspace.store_name() {

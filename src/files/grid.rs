@@ -29,7 +29,12 @@ impl Grid {
         } else if column <= self.column {
             return Err(Error::new(format!("the cells of row {row} are out of order")));
         }
-        if column >= limits::COLUMNS {
+        if cell.contains('\0') {
+            return Err(Error::new(format!(
+                "row {row} has a NUL character in column {}",
+                column + 1
+            )));
+        } else if column >= limits::COLUMNS {
             return Err(Error::new(format!("row {row} has more than {} columns", limits::COLUMNS)));
         } else if self.text.len() + cell.len() > limits::FILE {
             return Err(too_large());

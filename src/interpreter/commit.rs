@@ -77,7 +77,7 @@ impl Interpreter {
         // The result waits until the change behind it is stored.
         let result = self.step().and_then(|()| work(self));
         match &result {
-            Err(error) if !error.is_quiet() => self.workspace.ledger.roll_back(),
+            Err(error) if !error.is_exit() => self.workspace.ledger.roll_back(),
             _ => self.workspace.ledger.end_statement(),
         }
         if is_outermost {
@@ -88,7 +88,11 @@ impl Interpreter {
                     self.warn(&error.message)
                 }
                 (Err(_), Err(first)) if !first.is_quiet() => {}
-                (Err(error), _) => return Err(error.at(span)),
+                (Err(error), Err(_)) => {
+                    self.console.report(&error);
+                    self.status = self.status.max(error.status());
+                }
+                (Err(error), Ok(_)) => return Err(error.at(span)),
             }
         }
         let value = result.map_err(|error| error.at(span))?;

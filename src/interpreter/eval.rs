@@ -279,7 +279,7 @@ impl Interpreter {
         self.workspace.ledger.begin();
         let result = change(self);
         match &result {
-            Err(error) if !error.is_quiet() => self.workspace.ledger.roll_back(),
+            Err(error) if !error.is_exit() => self.workspace.ledger.roll_back(),
             _ => self.workspace.ledger.keep(),
         }
         result

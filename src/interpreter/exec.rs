@@ -221,9 +221,7 @@ impl Interpreter {
     /// Unlike a call, a transaction that `exit` cuts short is rolled back.
     fn transaction(&mut self, body: &Block) -> Result<Flow> {
         self.workspace.ledger.begin();
-        self.transactions += 1;
-        let flow = self.block(body);
-        self.transactions -= 1;
+        let flow = self.undivided(|this| this.block(body));
         if flow.is_ok() {
             self.workspace.ledger.keep()
         } else {

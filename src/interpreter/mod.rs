@@ -123,8 +123,22 @@ impl Interpreter {
         self.settings.today.unwrap_or_else(Day::today)
     }
 
-    pub fn in_transaction(&self) -> bool {
-        self.transactions > 0
+    /// Runs `work` with the commands barred that would make part of it final.
+    pub fn undivided<T>(&mut self, work: impl FnOnce(&mut Self) -> T) -> T {
+        self.transactions += 1;
+        let result = work(self);
+        self.transactions -= 1;
+        result
+    }
+
+    /// Refuses `command` inside `undivided`.
+    pub fn check_divisible(&self, command: &str) -> Result<()> {
+        if self.transactions > 0 {
+            let error =
+                Error::new(format!("`{command}` cannot run inside a transaction or a strategy"));
+            return Err(error.help("put it after the closing brace"));
+        }
+        Ok(())
     }
 
     pub fn variables(&self) -> impl Iterator<Item = (&str, &Value)> {

@@ -50,10 +50,14 @@ impl History {
     }
 
     /// Fits the steps to other people's changes, given as each key's old and new entry, so that
-    /// an undo takes back only our own. A step that clashes is forgotten, with those behind it.
-    pub fn rebase(&mut self, changes: &HashMap<Key, (Entry, Entry)>) {
+    /// an undo takes back only our own. A step that clashes, or whose key has no such pair, is
+    /// forgotten, with those behind it.
+    pub fn rebase(&mut self, changes: &HashMap<Key, Option<(Entry, Entry)>>) {
         let rebase = |entry: &mut Entry| match changes.get(&entry.key()) {
-            Some((old, new)) => merge(old, entry, new, Winner::Neither).map(|e| *entry = e).is_ok(),
+            Some(Some((old, new))) => {
+                merge(old, entry, new, Winner::Neither).map(|e| *entry = e).is_ok()
+            }
+            Some(None) => false,
             None => true,
         };
         for steps in &mut self.steps {

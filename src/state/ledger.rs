@@ -105,6 +105,12 @@ impl Ledger {
     /// Like `keep`, and makes the stretch a step for `undo`.
     pub fn end_statement(&mut self) {
         let mark = self.marks.pop().unwrap_or(0);
+        // A strategy borrows the game and puts it back, which is no step.
+        if let stretch @ [Entry::Game(_), _, ..] = &self.journal.entries[mark..]
+            && self.changes_since(stretch).next().is_none()
+        {
+            self.journal.entries.truncate(mark);
+        }
         match self.scripts.last_mut() {
             // The `run` is one step too, so the journal keeps its copy.
             Some((history, _)) if mark < self.journal.entries.len() => {
@@ -118,10 +124,24 @@ impl Ledger {
 
     /// Makes the changes so far final: they can be undone, but no failure rolls them back.
     pub fn settle(&mut self) {
-        if !self.journal.entries.is_empty() {
-            self.journal.entries = self.history.record(std::mem::take(&mut self.journal.entries));
-            self.marks.fill(0);
+        if self.journal.entries.is_empty() {
+            return;
         }
+        for (history, depth) in &mut self.scripts {
+            if let Some(step @ [_, ..]) =
+                self.marks.get(*depth).map(|&mark| &self.journal.entries[mark..])
+            {
+                history.record(step.to_vec());
+            }
+        }
+        self.journal.entries = self.history.record(std::mem::take(&mut self.journal.entries));
+        self.marks.fill(0);
+    }
+
+    /// Whether the current script's statement has changed something that a failure must take back.
+    pub fn is_in_change(&self) -> bool {
+        let depth = self.scripts.last().map_or(0, |(_, depth)| *depth);
+        self.marks.get(depth).is_some_and(|&mark| mark < self.journal.entries.len())
     }
 
     pub fn enter_script(&mut self) {
@@ -192,7 +212,8 @@ impl Ledger {
         self.state.put(after)
     }
 
-    fn baseline(&self) -> Entries {
+    /// What the store held, for each key that has changed since.
+    pub fn baseline(&self) -> Entries {
         let mut baseline = Entries::default();
         for entry in &self.baseline.entries {
             baseline.entry(entry.key()).or_insert_with(|| entry.clone());
@@ -243,13 +264,18 @@ impl Ledger {
             (self.baseline(), HashMap::default(), vec![]);
         incoming.retain(|key, theirs| {
             let ours = self.state.get(key);
-            match merge(baseline.get(key).unwrap_or(&ours), &ours, theirs, winner) {
+            let base = baseline.get(key).unwrap_or(&ours);
+            let clean = merge(base, &ours, theirs, Winner::Neither);
+            // Once our change has been overruled, or is theirs too, it cannot be taken back alone.
+            let is_ours =
+                clean.is_ok() && (matches!(key, Key::Item(_)) || ours != *theirs || ours == *base);
+            match clean.or_else(|_| merge(base, &ours, theirs, winner)) {
                 Ok(merged) => {
                     if let Some(base) = baseline.get_mut(key) {
                         base.clone_from(theirs);
                     }
                     self.state.put(merged.clone());
-                    changes.insert(key.clone(), (ours, merged));
+                    changes.insert(key.clone(), is_ours.then_some((ours, merged)));
                     false
                 }
                 Err(clash) => {

@@ -11,6 +11,7 @@ mod workspace;
 
 #[cfg(any(fuzzing, test))]
 pub use document::{read, write};
+pub use recovery::Orphan;
 pub use workspace::Workspace;
 
 use crate::error::{Error, Result};

@@ -2,7 +2,7 @@ use super::recovery::{Orphan, Recovery, Unsaved};
 use super::{News, Receipt, Store};
 use crate::error::{Error, Result};
 use crate::lot::Lot;
-use crate::state::merge::Winner;
+use crate::state::merge::{Winner, merge};
 use crate::state::{Entries, Entry, Ledger, State};
 use crate::text;
 use std::path::Path;
@@ -148,12 +148,12 @@ impl Workspace {
         }
     }
 
-    /// Drops all unsaved work, as a change that can be undone.
+    /// Drops all unsaved work; what did not clash, as a change that can be undone.
     pub fn discard(&mut self) -> Result<()> {
-        self.conclude_attempt()?;
+        self.reload(Winner::Theirs)?;
         let stored: Vec<_> = self.ledger.unsaved().map(|(stored, _)| stored.clone()).collect();
         stored.into_iter().for_each(|entry| self.ledger.put(entry));
-        self.reload(Winner::Theirs)
+        Ok(())
     }
 
     pub fn save(&mut self, winner: Winner) -> Result<()> {
@@ -266,7 +266,21 @@ impl Workspace {
     /// Takes an orphan's work as our own unsaved changes, and describes what clashes.
     pub fn adopt(&mut self, mut orphan: Orphan) -> Result<Vec<String>> {
         self.lot()?;
-        for (before, after) in std::mem::take(&mut orphan.work.changes) {
+        // What is unsaved here already, from another orphan, is merged with and not displaced.
+        let touched = self.ledger.baseline();
+        let changes = std::mem::take(&mut orphan.work.changes).into_iter();
+        let (shared, alone): (Vec<_>, Vec<_>) =
+            changes.partition(|(before, _)| touched.contains_key(&before.key()));
+        let state = self.ledger.state();
+        let merged = shared.iter().map(|(before, after)| {
+            merge(before, after, &state.get(&before.key()), Winner::Neither)
+        });
+        let merged = merged.collect::<Result<Vec<_>, _>>().map_err(|clash| {
+            Error::new(format!("this clashes with the work just restored, so it is kept for the next start: {clash}"))
+        })?;
+        merged.into_iter().for_each(|entry| self.ledger.put(entry));
+        self.ledger.settle();
+        for (before, after) in alone {
             let displaced = self.ledger.restore(before, after);
             self.incoming.entry(displaced.key()).or_insert(displaced);
         }

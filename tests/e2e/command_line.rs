@@ -75,11 +75,15 @@ fn a_pipe_is_answered_statement_by_statement() {
 #[test]
 fn a_closed_pipe_ends_the_program_quietly() {
     let sandbox = Sandbox::new();
-    for (script, status) in [("while true { try { echo y } }", 0), ("1..99999; save", 141)] {
-        let mut command = sandbox.command(&["-c", script]);
+    for (script, status) in [
+        ("def f() { inv add half; echo y; inv clear }; while true { try { f } }", 0),
+        ("1..99999; save", 141),
+    ] {
+        let mut command = sandbox.command(&["--autosave", "-c", script]);
         let mut child = command.stdout(Stdio::piped()).stderr(Stdio::piped()).spawn().unwrap();
         BufReader::new(child.stdout.take().unwrap()).read_line(&mut String::new()).unwrap();
         crate::sandbox::Outcome::from(child.wait_with_output().unwrap()).exits(status).quietly();
+        sandbox.run("inv total").prints("0");
     }
 }
 

@@ -94,6 +94,10 @@ fn a_save_that_cannot_write_keeps_the_work() {
     let mut talk = sandbox.talk(&["--autosave"]);
     std::fs::create_dir(sandbox.path("oddlot.toml.tmp")).unwrap();
     talk.expect_error("inv add rope", &["cannot save", "still in memory"]);
+    sandbox
+        .call(&["--autosave", "--keep-going", "-c", "if true { inv add x; exit }; echo after"])
+        .fails("cannot save")
+        .shows("");
     std::fs::remove_dir(sandbox.path("oddlot.toml.tmp")).unwrap();
     talk.expect("save", "");
     sandbox.run("inv total").prints("2");

@@ -75,6 +75,10 @@ fn a_failure_changes_nothing() {
         .call(&["--keep-going", "-c", "for i in 1..3 { inv add a; assert $i < 3 }; inv total"])
         .exits(1)
         .shows("0");
+    for command in ["reload", "scratch"] {
+        run(&format!("def f() {{ inv add a; {command} }}; f")).fails("middle of a change");
+    }
+    run("def s(p) { save }; game new --dandelions s").fails("or a strategy");
     run("transaction { save }").fails("inside a transaction");
 }
 
@@ -82,6 +86,10 @@ fn a_failure_changes_nothing() {
 fn undo_and_redo_step_over_whole_statements() {
     run("inv add a; inv add b 2; inv clear; echo x; undo; inv show | get item; undo; inv total; redo; inv total")
         .prints("x\na\nb\n1\n3");
+    run("def s(p) { return $p.legal.0 }; inv add a; undo; let t = (game tournament --wind s --games 1); redo; inv total").prints("1");
+    let script =
+        "def buy(x) { inv add $x; save }; inv add coin 5; buy sword; undo; inv show | get item";
+    Sandbox::new().with("s.cmd", script).run("run s.cmd").prints("coin");
     run("inv add a; undo; inv add b; redo").fails("nothing to redo");
     run("car add 1998 Ford Ka Red 8YY 900; car sell 8YY 800; undo; car total; car sold | count")
         .prints("900\n0");

@@ -132,6 +132,22 @@ fn unsaved_work_survives_a_kill_or_a_closed_terminal_once() {
 }
 
 #[test]
+fn work_from_two_killed_prompts_adds_up() {
+    let sandbox = Sandbox::new();
+    sandbox.run("inv add coin 10; car add 1998 Ford Ka Red 8YY 900; save").exits(0);
+    let mut screens = [(); 2].map(|()| Screen::open(&sandbox, &[]));
+    screens[0].types("inv add coin 1; car set 8YY --price 800\r");
+    screens[1].types("inv add coin 2; car move 8YY North\r");
+    screens.iter_mut().for_each(|screen| screen.dies(Signal::SIGKILL));
+    sandbox.run("inv add coin 100; save").exits(0);
+    let mut screen = Screen::open(&sandbox, &[]);
+    screen.types("y\r").types("y\r").sees(READY);
+    sandbox.run("inv add coin 1000; save").exits(0);
+    screen.presses("save\r").types("\x04").ends(0);
+    sandbox.run("inv total; car total; car list | get location").prints("1113\n800\nNorth");
+}
+
+#[test]
 fn the_menu_opens_from_the_prompt_and_settles_a_conflict() {
     let sandbox = Sandbox::new();
     sandbox.run("car add 1998 Ford Ka Red 8YY 900; save").exits(0);

@@ -13,6 +13,7 @@ macro_rules! shared_tests {
             a_killed_save_is_whole_or_absent
             changes_merge_by_difference_and_by_field
             a_conflict_writes_nothing_until_it_is_settled
+            undo_after_a_conflict_invents_and_destroys_nothing
             autosave_sees_the_latest_and_undoes_only_its_own
         );
     };
@@ -161,4 +162,15 @@ pub fn autosave_sees_the_latest_and_undoes_only_its_own(sandbox: &Sandbox) {
     bob.expect("inv count coin; car remove 8YY", "2");
     ann.expect_error("car sell 8YY 1", &["8YY"]);
     ann.expect("car total; (status).unsaved == []", "0\ntrue");
+}
+
+pub fn undo_after_a_conflict_invents_and_destroys_nothing(sandbox: &Sandbox) {
+    for (settle, left) in [("reload --theirs", "2"), ("save --mine", "0")] {
+        sandbox.run("inv clear; inv add coin 5; save").exits(0);
+        let mut talk = race(sandbox, "inv remove coin 5", "inv remove coin 3");
+        talk.expect(&format!("{settle}; try {{ undo }}; save; inv total"), left);
+    }
+    race(sandbox, KA, KA).expect("save; try { undo }; save; car total", "900");
+    let mut talk = race(sandbox, "inv add gold 7; car set 8YY --price 1", "car set 8YY --price 2");
+    talk.expect("reload --discard; inv total; undo; inv total; car total", "0\n7\n2");
 }
