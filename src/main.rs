@@ -3,7 +3,7 @@
 use std::alloc::{GlobalAlloc, Layout, System};
 use std::io::Write;
 
-fn main() -> std::process::ExitCode {
+fn main() {
     oddlot::main()
 }
 

@@ -15,18 +15,18 @@ use crate::{commands, menu, repl, text};
 use options::{Input, Options, Task};
 use std::io::{self, IsTerminal};
 use std::path::{Path, PathBuf};
-use std::{process::ExitCode, rc::Rc, thread};
+use std::{process, rc::Rc, thread};
 
 /// Address space only: pages are used as recursion reaches them.
 const STACK: usize = 128 << 20;
 
-/// Runs the `oddlot` program on this process's arguments and standard streams.
-pub fn main() -> ExitCode {
-    let on_own_stack = thread::Builder::new().stack_size(STACK).spawn(|| run(STACK / 8 * 7));
-    ExitCode::from(match on_own_stack {
-        Ok(thread) => thread.join().unwrap_or(101),
-        Err(_) => run(Settings::default().stack_bytes),
-    })
+/// Runs the `oddlot` program on this process's arguments and standard streams, and ends the process.
+pub fn main() -> ! {
+    let finish = |stack_bytes| -> ! { process::exit(run(stack_bytes).into()) };
+    match thread::Builder::new().stack_size(STACK).spawn(move || finish(STACK / 8 * 7)) {
+        Ok(thread) => std::panic::resume_unwind(thread.join().unwrap_err()),
+        Err(_) => finish(Settings::default().stack_bytes),
+    }
 }
 
 fn run(stack_bytes: usize) -> u8 {
