@@ -1,4 +1,4 @@
-//! What the targets in `fuzz/` do with their input. None of it touches a file.
+//! What the targets in `.ci/fuzz` do with their input. None of it touches a file.
 
 use crate::error::Error;
 use crate::exchange::{car_import, items};
