@@ -34,38 +34,16 @@ pub fn import(table: &Table, options: &Options, lot: Bulk, tick: Tick) -> Result
         shared_stock: shared_stock(table, &layout),
         met: Default::default(),
         copies: Default::default(),
+        footer: Vec::new(),
+        footer_has_figures: false,
         tally: Tally::default(),
     };
     import.tally.summary.notes = table.note.iter().cloned().chain(layout.describe()).collect();
-    let skipped = |line| format!("line {line}: skipped as a totals or footer row");
-    // Rows that name no car are a footer if no car follows, and bad otherwise. One may hold figures.
-    let (mut footer, mut has_figures) = (Vec::new(), false);
-    reader.read_all(tick, |line, meaning| {
-        if matches!(meaning, Meaning::Car(_))
-            || (has_figures && matches!(meaning, Meaning::Nameless))
-        {
-            has_figures = false;
-            for line in footer.drain(..) {
-                import
-                    .tally
-                    .bad
-                    .add(|| format!("line {line}: it has no VIN, stock number, make or model"));
-            }
-        }
-        match meaning {
-            Meaning::Totals => import.tally.totals.add(|| skipped(line)),
-            Meaning::Remark | Meaning::Nameless => {
-                has_figures |= matches!(meaning, Meaning::Nameless);
-                footer.push(line);
-            }
-            Meaning::Car(car) => {
-                if let Err(problem) = car.and_then(|car| import.take(car, line)) {
-                    import.tally.bad.add(|| format!("line {line}: {problem}"));
-                }
-            }
-        }
+    reader.read_all(tick, |batch| {
+        import.lot.state().lot.warm(batch.iter().filter_map(|(_, meaning)| meaning.vin()));
+        batch.into_iter().for_each(|(line, meaning)| import.row(line, meaning));
     })?;
-    footer.into_iter().for_each(|line| import.tally.totals.add(|| skipped(line)));
+    std::mem::take(&mut import.footer).into_iter().for_each(|line| import.skip(line));
     import.tally.swallowing = reader.swallowing;
     let mut summary = import.tally.finish(options)?;
     if !reader.currencies.is_empty() {
@@ -96,10 +74,41 @@ struct Import<'a> {
     met: HashSet<CarId>,
     /// How many rows without a VIN or sound stock number have had each fingerprint.
     copies: HashMap<u64, usize>,
+    /// Lines that name no car. They are a footer if no car follows and only one holds figures.
+    footer: Vec<usize>,
+    footer_has_figures: bool,
     tally: Tally,
 }
 
 impl Import<'_> {
+    #[inline]
+    fn row(&mut self, line: usize, meaning: Meaning) {
+        let has_figures = matches!(meaning, Meaning::Nameless);
+        if matches!(meaning, Meaning::Car(_)) || (has_figures && self.footer_has_figures) {
+            self.footer_has_figures = false;
+            for line in self.footer.drain(..) {
+                let problem = "it has no VIN, stock number, make or model";
+                self.tally.bad.add(|| format!("line {line}: {problem}"));
+            }
+        }
+        match meaning {
+            Meaning::Totals => self.skip(line),
+            Meaning::Remark | Meaning::Nameless => {
+                self.footer_has_figures |= has_figures;
+                self.footer.push(line);
+            }
+            Meaning::Car(car) => {
+                if let Err(problem) = car.and_then(|car| self.take(car, line)) {
+                    self.tally.bad.add(|| format!("line {line}: {problem}"));
+                }
+            }
+        }
+    }
+
+    fn skip(&mut self, line: usize) {
+        self.tally.totals.add(|| format!("line {line}: skipped as a totals or footer row"));
+    }
+
     fn take(&mut self, mut row: Car, line: usize) -> Result<(), String> {
         let (lot, tally) = (&self.lot.state().lot, &mut self.tally);
         let mut sound = row.stock.known().is_some_and(|stock| {

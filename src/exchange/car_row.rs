@@ -25,6 +25,12 @@ pub enum Meaning {
     Nameless,
 }
 
+impl Meaning {
+    pub fn vin(&self) -> Option<&Vin> {
+        if let Self::Car(Ok(car)) = self { car.vin.as_ref() } else { None }
+    }
+}
+
 pub struct RowReader<'a> {
     table: &'a Table,
     layout: &'a Layout,
@@ -69,8 +75,12 @@ impl<'a> RowReader<'a> {
         })
     }
 
-    /// Gives `take` each row below the header, with its line. Meanwhile a second thread reads on.
-    pub fn read_all(&mut self, tick: Tick, mut take: impl FnMut(usize, Meaning)) -> Result<()> {
+    /// Gives `take` the rows below the header in batches, each with its line. Meanwhile a second thread reads on.
+    pub fn read_all(
+        &mut self,
+        tick: Tick,
+        mut take: impl FnMut(Vec<(usize, Meaning)>),
+    ) -> Result<()> {
         let (sender, batches) = mpsc::sync_channel(4);
         let (mut rows, layout, bytes) = (self.table.rows(), self.layout, self.table.bytes());
         let read = move || {
@@ -91,7 +101,7 @@ impl<'a> RowReader<'a> {
         thread::scope(|scope| {
             thread::Builder::new().spawn_scoped(scope, read)?;
             batches.into_iter().try_for_each(|(offset, batch)| {
-                batch.into_iter().for_each(|(line, meaning)| take(line, meaning));
+                take(batch);
                 tick(offset as u64, bytes as u64)
             })
         })

@@ -192,7 +192,9 @@ impl<'a> Row<'a> {
             "totalunits",
             "totalprice",
         ];
-        cell.starts_with(['t', 'T', 'g', 'G', 's', 'S'])
+        // Every row is asked, so most are turned away by their first three letters.
+        let start = cell.as_bytes().get(..3).unwrap_or(b"   ");
+        LABELS.iter().any(|label| label.as_bytes()[..3].eq_ignore_ascii_case(start))
             && LABELS.contains(
                 &super::plain_header(cell.split(['(', ':']).next().unwrap_or(cell)).as_str(),
             )

@@ -89,6 +89,15 @@ impl Lot {
         self.tags.reserve(more, |entry| entry.0);
     }
 
+    /// Makes coming look-ups of these VINs faster. In a large lot each waits for memory, and in
+    /// one tight loop the waits overlap.
+    pub fn warm<'a>(&self, vins: impl Iterator<Item = &'a Vin>) {
+        let tags: Vec<_> = vins.map(|vin| tag(vin.as_str())).collect();
+        let tagged = tags.iter().filter(|&&tag| self.tags.iter_hash(tag).next().is_some()).count();
+        let held = tags.iter().filter(|&&tag| self.cars.contains_key(&CarId::first(tag))).count();
+        std::hint::black_box((tagged, held));
+    }
+
     /// Sets or removes a car, and returns what it was.
     pub fn put(&mut self, id: CarId, car: Option<Car>) -> Option<Car> {
         let tags = car.as_ref().map(Car::tags).unwrap_or_default();
