@@ -32,6 +32,7 @@ pub fn run(mut oddlot: Interpreter, editor: &Editor) -> Result<u8> {
     dialogue::offer_recovery(&mut oddlot)?;
     let shared = Rc::new(RefCell::new(oddlot));
     loop {
+        shared.borrow_mut().send_output();
         let typed = read(editor, &shared)?;
         let oddlot = &mut *shared.borrow_mut();
         oddlot.cancel.store(false, Ordering::Relaxed);
@@ -42,7 +43,6 @@ pub fn run(mut oddlot: Interpreter, editor: &Editor) -> Result<u8> {
             }
             None => Err(Error::of_kind(Kind::Exit(0), "exit")),
         };
-        oddlot.send_output();
         match outcome {
             Ok(()) => {}
             Err(error) if !error.is_quiet() => oddlot.console.report(&error),
@@ -51,6 +51,7 @@ pub fn run(mut oddlot: Interpreter, editor: &Editor) -> Result<u8> {
                 let parting = dialogue::offer_to_save(oddlot)?;
                 if parting != Parting::Staying {
                     dialogue::leave(oddlot, parting);
+                    oddlot.send_output();
                     return Ok(ending.status());
                 }
             }
