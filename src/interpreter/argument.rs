@@ -28,7 +28,7 @@ pub enum Expecting {
 }
 
 impl Expecting {
-    #[inline]
+    #[inline(always)]
     pub fn read(self, word: &str) -> Value {
         match self {
             Self::Value => Value::from_word(word),
@@ -51,7 +51,7 @@ pub enum Completion {
 }
 
 /// Text, or a number as it is written.
-#[inline]
+#[inline(always)]
 pub fn spelling(value: &Value) -> Result<Cow<'_, str>> {
     match value {
         Value::Text(text) => Ok(text.as_str().into()),

@@ -212,6 +212,7 @@ impl Commands {
     }
 
     /// The command that a statement's first two words call.
+    #[inline]
     pub fn find(&self, first: &str, second: Option<&str>) -> Option<&Rc<Command>> {
         let group = self.by_name.get(first)?;
         let named = |name| {

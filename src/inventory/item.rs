@@ -1,6 +1,7 @@
 use super::InventoryError;
 use crate::text;
 use ecow::EcoString;
+use std::hash::{Hash, Hasher};
 use std::str::FromStr;
 
 #[derive(Clone, Debug, PartialEq, Eq)]
@@ -20,8 +21,22 @@ impl Item {
 }
 
 /// What all spellings of one item have in common.
-#[derive(Clone, Debug, PartialEq, Eq, PartialOrd, Ord, Hash)]
+#[derive(Clone, Debug, Eq, PartialOrd, Ord)]
 pub struct ItemKey(EcoString);
+
+impl PartialEq for ItemKey {
+    #[inline]
+    fn eq(&self, other: &Self) -> bool {
+        text::same_word(&self.0, &other.0)
+    }
+}
+
+impl Hash for ItemKey {
+    #[inline]
+    fn hash<H: Hasher>(&self, hasher: &mut H) {
+        hasher.write(self.0.as_bytes());
+    }
+}
 
 impl ItemKey {
     pub fn as_str(&self) -> &str {
@@ -49,7 +64,7 @@ impl ItemName {
 impl FromStr for ItemName {
     type Err = InventoryError;
 
-    #[inline]
+    #[inline(always)]
     fn from_str(name: &str) -> Result<Self, InventoryError> {
         // Most names are their own key.
         if !name.is_empty() && name.bytes().all(|byte| matches!(byte, b'!'..b'A' | b'['..=b'~')) {

@@ -27,7 +27,7 @@ pub struct Line<'a> {
 
 impl<'a> Line<'a> {
     /// The line that `input`, at byte `start` of its source, begins with, and what follows it.
-    #[inline]
+    #[inline(always)]
     pub(super) fn take(input: &'a str, start: usize) -> Option<(&'a str, Self)> {
         let bytes = input.as_bytes();
         let run = |from: usize, test: fn(u8) -> bool| {

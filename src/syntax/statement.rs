@@ -6,7 +6,7 @@ use crate::error::{Error, Result};
 use crate::{limits, source::Span};
 
 /// Whether `word` belongs to the grammar, and so cannot name a procedure.
-#[inline]
+#[inline(always)]
 #[rustfmt::skip]
 pub fn is_keyword(word: &str) -> bool {
     matches!(
@@ -20,7 +20,8 @@ pub fn is_keyword(word: &str) -> bool {
 /// A top-level statement.
 pub enum Piece<'a> {
     Plain(Line<'a>),
-    Parsed(Statement<'a>),
+    /// Boxed, so that a plain line is cheap to hand on.
+    Parsed(Box<Statement<'a>>),
 }
 
 impl<'a> Piece<'a> {
@@ -34,7 +35,7 @@ impl<'a> Piece<'a> {
     pub fn into_statement(self) -> Statement<'a> {
         match self {
             Self::Plain(line) => line.statement(),
-            Self::Parsed(statement) => statement,
+            Self::Parsed(statement) => *statement,
         }
     }
 }
@@ -51,14 +52,21 @@ pub fn statements(text: &str) -> impl Iterator<Item = Result<Piece<'_>>> {
         (!input.is_empty()).then(|| {
             let statement;
             (remaining, statement) = Parser::new(text).top_level(input)?;
-            Ok(Piece::Parsed(statement))
+            Ok(Piece::Parsed(statement.into()))
         })
     })
 }
 
 /// The first error in `text`. Trees are dropped as they are made, so this takes little memory.
 pub fn check(text: &str) -> Result<()> {
-    statements(text).try_for_each(|statement| statement.map(drop))
+    let mut input = between_statements(text);
+    while !input.is_empty() {
+        input = between_statements(match Line::take(input, 0) {
+            Some((rest, _)) => rest,
+            None => Parser::new(text).top_level(input)?.0,
+        });
+    }
+    Ok(())
 }
 
 #[inline]
