@@ -27,8 +27,7 @@ pub fn merge(base: &Entry, ours: &Entry, theirs: &Entry, winner: Winner) -> Resu
             items([&base.1, &ours.1, &theirs.1]).map(|item| Entry::item(&base.0, item))
         }
         (Entry::Car(id, base), Entry::Car(_, Some(ours)), Entry::Car(_, Some(theirs))) => {
-            let base = base.as_deref().cloned().unwrap_or_default();
-            cars(&base, ours, theirs, winner).map(|car| Entry::car(*id, Some(car)))
+            cars(base.as_deref(), ours, theirs, winner).map(|car| Entry::car(*id, Some(car)))
         }
         _ if ours == theirs => Ok(ours.clone()),
         (_, Entry::Car(_, None), Entry::Car(..)) => {
@@ -70,7 +69,9 @@ fn items([base, ours, theirs]: [&Option<Item>; 3]) -> Result<Option<Item>, Strin
     }
 }
 
-fn cars(base: &Car, ours: &Car, theirs: &Car, winner: Winner) -> Result<Car, String> {
+/// With no `base`, both sides added the car.
+fn cars(base: Option<&Car>, ours: &Car, theirs: &Car, winner: Winner) -> Result<Car, String> {
+    let (is_new, base) = (base.is_none(), &base.cloned().unwrap_or_default());
     let mut fields = Fields { winner, clashes: Vec::new() };
     let mut car = theirs.clone();
     macro_rules! merge_fields {
@@ -93,6 +94,14 @@ fn cars(base: &Car, ours: &Car, theirs: &Car, winner: Winner) -> Result<Car, Str
             format!(
                 "you sold it for ${} on {}, but someone else already sold it for ${} on {}",
                 our.price, our.on, their.price, their.on
+            ),
+        ),
+        // Ours may be the car coming back, and must not leave the stock unannounced.
+        [None, None, Some(their)] if is_new => fields.clash(
+            sales,
+            format!(
+                "you added it, but someone else added it too and sold it for ${} on {}",
+                their.price, their.on
             ),
         ),
         _ => fields.pick("sale", sales, |sale| optional(&sale.as_ref().map(|sale| sale.price))),

@@ -13,6 +13,7 @@ macro_rules! shared_tests {
             a_killed_save_is_whole_or_absent
             changes_merge_by_difference_and_by_field
             a_conflict_writes_nothing_until_it_is_settled
+            a_car_just_added_is_not_sold_unannounced
             undo_after_a_conflict_invents_and_destroys_nothing
             autosave_sees_the_latest_and_undoes_only_its_own
         );
@@ -152,6 +153,13 @@ pub fn a_conflict_writes_nothing_until_it_is_settled(sandbox: &Sandbox) {
     sandbox
         .run("inv show | get count; game moves; car sold | get location")
         .prints("3\n5\nb2\nSouth");
+}
+
+pub fn a_car_just_added_is_not_sold_unannounced(sandbox: &Sandbox) {
+    let mut talk = race(sandbox, KA, &format!("{KA}; car sell 8YY 800"));
+    talk.expect_error("save", &["8YY", "added it too and sold it for $800"]);
+    talk.expect(&format!("reload --theirs; {KA}; save"), "");
+    sandbox.run("car total; car sold | get price").prints("900\n800");
 }
 
 pub fn autosave_sees_the_latest_and_undoes_only_its_own(sandbox: &Sandbox) {
