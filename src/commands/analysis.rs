@@ -64,6 +64,8 @@ pub fn commands() -> Vec<Command> {
                 let chosen = Player::Computer(Computer::Perfect).choose(oddlot, &game)?;
                 if !chosen.proved {
                     oddlot.console.note("note: this hint is unproved; the search ran out of time");
+                } else if chosen.lost {
+                    oddlot.confirm(|_| "No move wins against perfect play; this one resists best:".into());
                 }
                 Ok(chosen.choice.to_string())
             }),

@@ -76,7 +76,7 @@ impl<'a> Player<'a> {
                 let choice = ask_procedure(oddlot, name, game);
                 let choice = choice
                     .map_err(|error| error.context(format!("strategy `{name}` gave no move")))?;
-                (name, Choice { choice, proved: true })
+                (name, Choice::unsearched(choice))
             }
         };
         dandelions::checked(position, name, chosen.choice)?;

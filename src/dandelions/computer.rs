@@ -56,6 +56,6 @@ impl Computer {
             Self::Greedy => Greedy.choose(position, dice),
             Self::Perfect => return best_move(table, position, budget, dice, watch),
         };
-        Ok(Choice { choice, proved: true })
+        Ok(Choice::unsearched(choice))
     }
 }

@@ -186,3 +186,12 @@ fn a_terminal_gets_fitted_tables_bars_and_colour_but_no_raw_escapes() {
             .contains('\x1b')
     );
 }
+
+#[test]
+fn a_hint_says_when_no_move_wins() {
+    let sandbox = Sandbox::new();
+    let mut screen = Screen::open(&sandbox, &[]);
+    screen.types("game new b4 w a3 s\r").types("game hint\r");
+    assert!(!screen.sees("d5").contains("No move wins"));
+    screen.types("game plant d5\r").types("game hint\r").sees("No move wins");
+}

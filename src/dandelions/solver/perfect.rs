@@ -19,6 +19,15 @@ pub struct Choice {
     pub choice: Move,
     /// False for a guess: the budget ran out before a win was found or ruled out.
     pub proved: bool,
+    /// Whether a search proved that no move wins.
+    pub lost: bool,
+}
+
+impl Choice {
+    /// A move that nothing was searched for.
+    pub(crate) fn unsearched(choice: Move) -> Self {
+        Self { choice, proved: true, lost: false }
+    }
 }
 
 /// A winning move if there is one, and otherwise the move that leaves the opponent the
@@ -45,7 +54,9 @@ pub fn best_move(
     for &choice in &moves {
         match search.wins(position, choice) {
             Ok(false) => meter.advance(1),
-            won => return watch.check().map(|()| Choice { choice, proved: won.is_ok() }),
+            won => {
+                return watch.check().map(|()| Choice { choice, proved: won.is_ok(), lost: false });
+            }
         }
     }
 
@@ -60,7 +71,7 @@ pub fn best_move(
     };
     watch.check()?;
     let best = moves.iter().zip(replies).min_by_key(|&(_, replies)| replies);
-    Ok(Choice { choice: best.map_or(Move::NONE, |(&choice, _)| choice), proved: true })
+    Ok(Choice { choice: best.map_or(Move::NONE, |(&choice, _)| choice), proved: true, lost: true })
 }
 
 /// How many moves win, or any number above `fewest` once it is clear that more than that do.

@@ -163,10 +163,11 @@ proptest! {
     #[test]
     fn perfect_wins_or_leaves_the_fewest_replies(size in 3..=8u8, length in 5..14u32, seed: u64) {
         let position = sample(size, length, seed);
-        let Choice { choice, proved } = best(&position, Duration::MAX, seed);
+        let Choice { choice, proved, lost } = best(&position, Duration::MAX, seed);
         prop_assert!(proved);
         let wins = solved(&position).moves;
-        if wins.is_empty() {
+        prop_assert_eq!(lost, wins.is_empty());
+        if lost {
             let replies = |choice| match position.play(choice).unwrap() {
                 next if next.winner().is_some() => usize::MAX,
                 next => solved(&next).moves.len(),
