@@ -14,6 +14,8 @@ pub struct Details {
     pub kind: Kind,
     pub message: String,
     pub help: Option<String>,
+    /// Whether the script is miswritten, with an unknown name or arguments that fit no parameter.
+    pub is_slip: bool,
     /// Where it happened, once that is known.
     pub span: Option<Span>,
     /// What `span` points into; set as the error leaves the script or procedure.
@@ -58,10 +60,18 @@ impl Error {
             kind,
             message,
             help: None,
+            is_slip: false,
             span: None,
             source: None,
             calls: vec![],
         }))
+    }
+
+    /// See `Details::is_slip`.
+    #[cold]
+    pub fn slip(mut self) -> Self {
+        self.0.is_slip = true;
+        self
     }
 
     pub fn interrupted() -> Self {

@@ -70,6 +70,7 @@ pub fn all() -> Vec<Command> {
             "expect-error [TEXT] { … }",
             "Fail unless the block fails with TEXT in its message",
         )
+        .details("Without TEXT, any error will do but an unknown name or a miswritten call.")
         .example(r#"expect-error "rope" { inv remove rope 99 }; echo refused"#, "refused"),
         Command::keyword(
             "transaction",

@@ -166,10 +166,12 @@ impl Procedure {
             return Ok(());
         }
         let (name, takes) = (&self.name, text::counted(self.parameters.len(), "argument"));
-        Err(Error::new(format!("`{name}` takes {takes}, but was given {given}")).help(format!(
-            "it is `def {name}({})`; arguments follow the name, separated by spaces",
-            self.parameters.join(", ")
-        )))
+        Err(Error::new(format!("`{name}` takes {takes}, but was given {given}")).slip().help(
+            format!(
+                "it is `def {name}({})`; arguments follow the name, separated by spaces",
+                self.parameters.join(", ")
+            ),
+        ))
     }
 }
 
@@ -224,6 +226,7 @@ impl Interpreter {
         let guess =
             text::did_you_mean(name, self.globals.declared().filter(|&other| other != name));
         Error::new(format!("unknown variable `${name}`"))
+            .slip()
             .maybe_help((name == "env").then(|| "name the variable, as in `$env.HOME`".into()))
             .maybe_help(guess.map(|guess| guess.replacen('`', "`$", 1)))
             .help(format!(

@@ -215,7 +215,7 @@ impl<'a> Compiler<'a> {
         if let Some(findings) = &mut self.findings {
             findings.errors.push(error.clone().within(self.source));
         }
-        error
+        error.slip()
     }
 
     pub fn source(&self) -> Rc<Source> {

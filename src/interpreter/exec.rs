@@ -206,7 +206,14 @@ impl Interpreter {
 
     fn expect_error(&mut self, text: Option<&Expr>, body: &Block, span: Span) -> Result<()> {
         let wanted = text.map(|text| self.eval(text)).transpose()?.unwrap_or_default().to_string();
-        let problem = match self.block(body).map_err(caught) {
+        let outcome = match self.block(body) {
+            Err(error) if error.is_slip && wanted.is_empty() => {
+                return Err(error
+                    .more_help("if this is the error you expect, give `expect-error` its text"));
+            }
+            outcome => outcome,
+        };
+        let problem = match outcome.map_err(caught) {
             Err(Err(uncatchable)) => return Err(uncatchable),
             Err(Ok(message)) if message.contains(&wanted) => return Ok(()),
             Err(Ok(message)) => format!(

@@ -168,3 +168,25 @@ fn a_piped_table_is_whole_and_plain() {
         "{table}"
     );
 }
+
+#[test]
+fn a_typing_slip_satisfies_expect_error_only_by_name() {
+    for (slip, message) in [
+        ("inv remvoe rope", "unknown command"),
+        ("remvoe rope", "unknown command"),
+        ("inv remove $rpoe", "unknown variable"),
+        ("$n = 1", "unknown variable"),
+        ("inv remove", "missing its ITEM"),
+        ("inv remove rope --all", "--all"),
+        ("take rope", "takes 0"),
+        ("take", "unknown command"),
+    ] {
+        let take = "def take() { inv remvoe rope }";
+        run(&format!("{take}; expect-error {{ {slip} }}"))
+            .fails(message)
+            .says("give `expect-error`");
+        run(&format!("{take}; expect-error '{message}' {{ {slip} }}; echo met")).prints("met");
+    }
+    run("expect-error { inv remove rope }; expect-error { inv add rope -1 }; echo met")
+        .prints("met");
+}
