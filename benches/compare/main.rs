@@ -74,14 +74,14 @@ fn lines(bench: &Bench) {
     bench.write("a.cmd", &script);
     bench.write("b.cmd", &longer);
     bench.compare(
-        5,
+        21,
         [
             Run::new("Lua 5.4, 1,000,000 calls", "lua5.4", &["a.lua"], &total),
             Run::oddlot("1,000,000 lines of `inv add`", &["a.cmd"], &total),
             Run::oddlot("the same, piped", &[], &total).reading("a.cmd"),
-            Run::oddlot("10,000,000 lines, piped", &[], &more).reading("b.cmd"),
         ],
     );
+    bench.compare(3, [Run::oddlot("10,000,000 lines, piped", &[], &more).reading("b.cmd")]);
 }
 
 fn loops(bench: &Bench) {
