@@ -114,14 +114,16 @@ fn sell(oddlot: &mut Interpreter, args: &Args) -> Result<()> {
 
 fn unsell(oddlot: &mut Interpreter, args: &Args) -> Result<()> {
     let word: String = args.get("VIN")?;
-    let lot = oddlot.workspace.lot()?;
-    let (id, car, sale) = lot.last_sale(&word).ok_or_else(|| {
+    let (id, car, sale) = oddlot.workspace.lot_with(&word)?.last_sale(&word).ok_or_else(|| {
         let error =
             Error::new(format!("no sold car has the VIN or stock number {}", text::quoted(&word)));
         args.blame("VIN", error.help("look for it with `car sold`"))
     })?;
     let car = Car { sale: None, ..car.clone() };
-    lot.check_vin_is_free(Some(id), &car).map_err(|error| args.blame("VIN", error))?;
+    if let Some(vin) = car.vin {
+        let lot = oddlot.workspace.lot_with(vin.as_str())?;
+        lot.check_vin_is_free(Some(id), &car).map_err(|error| args.blame("VIN", error))?;
+    }
     oddlot.confirm(|_| format!("Cancelled the sale of {} on {}.", car.title(), sale.on));
     oddlot.workspace.ledger.put(Entry::car(id, Some(car)));
     Ok(())

@@ -14,6 +14,7 @@ macro_rules! shared_tests {
             changes_merge_by_difference_and_by_field
             a_conflict_writes_nothing_until_it_is_settled
             a_car_just_added_is_not_sold_unannounced
+            a_sale_cancelled_by_stock_number_minds_the_vin
             undo_after_a_conflict_invents_and_destroys_nothing
             autosave_sees_the_latest_and_undoes_only_its_own
         );
@@ -160,6 +161,14 @@ pub fn a_car_just_added_is_not_sold_unannounced(sandbox: &Sandbox) {
     talk.expect_error("save", &["8YY", "added it too and sold it for $800"]);
     talk.expect(&format!("reload --theirs; {KA}; save"), "");
     sandbox.run("car total; car sold | get price").prints("900\n800");
+}
+
+pub fn a_sale_cancelled_by_stock_number_minds_the_vin(sandbox: &Sandbox) {
+    sandbox.run(&format!("{KA} --stock N1; car sell N1 800; {KA} --stock N2; save")).exits(0);
+    sandbox.run("car unsell N1; save").fails("already in stock");
+    sandbox.run("car remove N2; save").exits(0);
+    sandbox.run("car unsell N1; save").exits(0);
+    sandbox.run("car list | get stock; car sold | count").prints("N1\n0");
 }
 
 pub fn autosave_sees_the_latest_and_undoes_only_its_own(sandbox: &Sandbox) {
