@@ -107,7 +107,7 @@ fn assert_storable(state: &State) {
     let text = store::write(state, "").unwrap();
     let (again, _) = store::read(&text).unwrap();
     assert_eq!(store::write(&again, "").unwrap(), text);
-    assert_eq!(again.lot.all().count(), state.lot.all().count());
+    assert_eq!(again.lot.len(), state.lot.len());
     assert!(state.lot.all().all(|(id, car)| again.lot.get(id) == Some(car)));
 }
 

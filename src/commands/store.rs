@@ -91,7 +91,7 @@ pub fn commands() -> Vec<Command> {
             let [from, to] = [args.get::<PathBuf>("FROM")?, args.get("TO")?]
                 .map(|path| path.to_string_lossy().into_owned());
             let state = Workspace::copy(&from, &to, args.has("--replace"))?;
-            let (items, cars) = (state.inventory.items().len(), state.lot.all().count());
+            let (items, cars) = (state.inventory.items().len(), state.lot.len());
             oddlot.console.note(&format!(
                 "Copied {} and {}.",
                 text::counted(items, "item"),

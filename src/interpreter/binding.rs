@@ -193,6 +193,7 @@ impl Interpreter {
                 _ => format!("unknown command {}", text::quoted(&both)),
             };
             return Error::new(message)
+                .slip()
                 .maybe_help(guess)
                 .help(format!("after `{first}` comes one of: {}", in_group.join(", ")));
         }
@@ -217,6 +218,7 @@ impl Interpreter {
                 .or_else(|| text::did_you_mean(first, firsts.chain(self.procedures.declared())))
         };
         Error::new(format!("unknown command {}", text::quoted(first)))
+            .slip()
             .maybe_help(help)
             .help("`help` lists the commands; a `def` must come before its first call")
     }

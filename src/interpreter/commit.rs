@@ -1,6 +1,6 @@
 //! Running one top-level statement, and making its changes final or taking them back.
 
-use super::code::Statement;
+use super::code::{Expr, Statement};
 use super::compile::Compiler;
 use super::{Interpreter, View};
 use crate::error::Result;
@@ -39,9 +39,9 @@ impl Interpreter {
             let (code, locals) =
                 Compiler::new(self, source, None).top_level(statement.into_statement());
             let shown = if let Statement::Show(expr) = &code { Some(expr) } else { None };
-            let command = shown.and_then(|expr| expr.last_command());
-            view = command.map_or(View::Plain, |command| command.view);
-            value = self.commit(span, is_outermost, command.is_some(), |this| {
+            let is_one_call = shown.and_then(Expr::last_command).is_some();
+            view = shown.map_or(View::Plain, Expr::view);
+            value = self.commit(span, is_outermost, is_one_call, |this| {
                 let outer = std::mem::replace(&mut this.base, this.locals.len());
                 this.locals.resize_with(this.base + locals, Value::default);
                 let value = match shown {

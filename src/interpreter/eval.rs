@@ -205,7 +205,7 @@ impl Interpreter {
             }
             Target::Procedure(slot, second) => {
                 let Some(procedure) = self.procedures.value(*slot).clone() else {
-                    return Err(self.unknown_command(*slot, second).slip().at(call.span));
+                    return Err(self.unknown_command(*slot, second).at(call.span));
                 };
                 let base = self.locals.len();
                 for arg in &call.args {

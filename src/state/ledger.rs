@@ -140,8 +140,12 @@ impl Ledger {
 
     /// Whether the current script's statement has changed something that a failure must take back.
     pub fn is_in_change(&self) -> bool {
-        let depth = self.scripts.last().map_or(0, |(_, depth)| *depth);
-        self.marks.get(depth).is_some_and(|&mark| mark < self.journal.entries.len())
+        self.marks.get(self.script_depth()).is_some_and(|&mark| mark < self.journal.entries.len())
+    }
+
+    /// How many marks the current script began under.
+    fn script_depth(&self) -> usize {
+        self.scripts.last().map_or(0, |(_, depth)| *depth)
     }
 
     pub fn enter_script(&mut self) {
@@ -159,7 +163,7 @@ impl Ledger {
             Travel::Undo => ("undo", Travel::Redo),
             Travel::Redo => ("redo", Travel::Undo),
         };
-        let depth = self.scripts.last().map_or(0, |(_, depth)| *depth);
+        let depth = self.script_depth();
         // Open are the statement, and the call of the command itself.
         if self.marks.get(depth..) != Some(&[self.journal.entries.len(); 2]) {
             return Err(Error::new(format!("`{verb}` cannot run in the middle of a change"))
