@@ -19,7 +19,7 @@ impl Oddlot {
 
     /// Starts on what `store` holds, given as for `--store`.
     pub fn open(store: &str, output: impl Write + 'static) -> Result<Self, Error> {
-        let workspace = Workspace::open(store, None).map_err(Error)?;
+        let workspace = Workspace::open(store, None, &Default::default()).map_err(Error)?;
         Ok(Self(Interpreter::new(commands::all(), workspace, Box::new(output))))
     }
 

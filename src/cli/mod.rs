@@ -86,7 +86,7 @@ fn interpret(input: Input, options: &Options, stack_bytes: usize) -> Result<u8> 
     let is_dialogue = editor.is_some() || matches!(input, Input::Menu);
     let recovery =
         is_dialogue.then(repl::own_folder).flatten().map(|folder| folder.join("unsaved"));
-    let mut workspace = Workspace::open(&options.store, recovery.as_deref())?;
+    let mut workspace = Workspace::open(&options.store, recovery.as_deref(), &cancel)?;
     workspace.autosave |= options.autosave;
 
     let mut oddlot = Interpreter::new(all_commands(), workspace, Box::new(terminal));

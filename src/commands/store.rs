@@ -90,7 +90,7 @@ pub fn commands() -> Vec<Command> {
         .run(|oddlot, args| {
             let [from, to] = [args.get::<PathBuf>("FROM")?, args.get("TO")?]
                 .map(|path| path.to_string_lossy().into_owned());
-            let state = Workspace::copy(&from, &to, args.has("--replace"))?;
+            let state = Workspace::copy(&from, &to, args.has("--replace"), &oddlot.cancel)?;
             let (items, cars) = (state.inventory.items().len(), state.lot.len());
             oddlot.console.note(&format!(
                 "Copied {} and {}.",

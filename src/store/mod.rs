@@ -17,6 +17,8 @@ pub use workspace::Workspace;
 use crate::error::{Error, Result};
 use crate::state::{Entry, State};
 use std::hash::{BuildHasher, RandomState};
+use std::sync::Arc;
+use std::sync::atomic::AtomicBool;
 use std::time::Duration;
 
 /// The version of the TOML format, the PostgreSQL schema and the file of unsaved work.
@@ -82,11 +84,14 @@ pub fn is_server(location: &str) -> bool {
 }
 
 /// A file keeps receipts only if asked, so that a script's saves give the same bytes every time.
-fn open(location: &str, keep_receipts: bool) -> Result<Box<dyn Store>> {
+#[cfg_attr(not(feature = "postgres"), expect(unused_variables))]
+fn open(location: &str, keep_receipts: bool, cancel: &Arc<AtomicBool>) -> Result<Box<dyn Store>> {
     match location.split_once("://") {
         None => Ok(Box::new(file::FileStore::new(location.into(), keep_receipts))),
         #[cfg(feature = "postgres")]
-        Some(("postgres" | "postgresql", _)) => Ok(Box::new(postgres::Server::connect(location)?)),
+        Some(("postgres" | "postgresql", _)) => {
+            Ok(Box::new(postgres::Server::connect(location, cancel.clone())?))
+        }
         #[cfg(not(feature = "postgres"))]
         Some(("postgres" | "postgresql", _)) => Err(Error::new(
             "this build of oddlot has no PostgreSQL support",

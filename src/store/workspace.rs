@@ -6,6 +6,8 @@ use crate::state::merge::{Winner, merge};
 use crate::state::{Entries, Entry, Ledger, State};
 use crate::text;
 use std::path::Path;
+use std::sync::Arc;
+use std::sync::atomic::AtomicBool;
 
 /// The state in memory, and its dealings with the store.
 #[derive(Default)]
@@ -27,8 +29,9 @@ pub struct Workspace {
 
 impl Workspace {
     /// With a `recovery` folder, unsaved work is copied there after each change.
-    pub fn open(location: &str, recovery: Option<&Path>) -> Result<Self> {
-        let mut store = super::open(location, recovery.is_some())?;
+    /// Setting `cancel` ends any wait for a server.
+    pub fn open(location: &str, recovery: Option<&Path>, cancel: &Arc<AtomicBool>) -> Result<Self> {
+        let mut store = super::open(location, recovery.is_some(), cancel)?;
         let state = match store.news()? {
             News::Whole(state) => *state,
             News::Changed(entries) => {
@@ -291,14 +294,14 @@ impl Workspace {
     }
 
     /// Makes the store at `to` hold what the one at `from` does, and returns that.
-    pub fn copy(from: &str, to: &str, replace: bool) -> Result<State> {
-        let mut source = Self::open(from, None)?;
+    pub fn copy(from: &str, to: &str, replace: bool, cancel: &Arc<AtomicBool>) -> Result<State> {
+        let mut source = Self::open(from, None, cancel)?;
         if !source.store_exists() {
             return Err(Error::new(format!("there is no store {}", text::quoted(from))));
         }
         source.lot()?;
         let state = source.state()?.clone();
-        let mut target = Self::open(to, None)?;
+        let mut target = Self::open(to, None, cancel)?;
         target.lot()?;
         let old: Vec<_> = target.ledger.state().keys().collect();
         if !old.is_empty() && !replace {

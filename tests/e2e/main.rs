@@ -2,6 +2,10 @@
 
 mod cars;
 mod command_line;
+#[cfg(feature = "postgres")]
+mod connection;
+#[cfg(feature = "postgres")]
+mod database;
 mod exports;
 mod feeds;
 mod file_store;

@@ -1,56 +1,11 @@
-//! The PostgreSQL store. `.ci/with-postgres` starts a server and sets the variables used here.
+//! The PostgreSQL store.
 
-use crate::sandbox::{Outcome, Sandbox, own};
+use crate::database::{Database, RUNNING, connect, setting, url};
+use crate::sandbox::own;
 use std::io::{Read, Write};
 use std::net::{Shutdown, TcpListener, TcpStream};
-use std::sync::atomic::{AtomicBool, AtomicUsize, Ordering::SeqCst};
-use std::sync::{RwLock, RwLockReadGuard};
+use std::sync::atomic::{AtomicBool, Ordering::SeqCst};
 use std::{thread, time::Duration};
-
-/// Taken for writing by the test that restarts the server.
-static RUNNING: RwLock<()> = RwLock::new(());
-
-fn setting(name: &str) -> String {
-    std::env::var(name)
-        .unwrap_or_else(|_| panic!("{name} is not set; run this through .ci/with-postgres"))
-}
-
-fn url(host: &str, port: &str, database: &str) -> String {
-    format!("postgres://oddlot@{host}:{port}/{database}")
-}
-
-fn connect(database: &str) -> postgres::Client {
-    let mut config: postgres::Config =
-        url("127.0.0.1", &setting("ODDLOT_TEST_PORT"), database).parse().unwrap();
-    config.password(setting("PGPASSWORD")).connect(postgres::NoTls).unwrap()
-}
-
-/// A sandbox whose store is a new database.
-struct Database {
-    name: String,
-    sandbox: Sandbox,
-    running: Option<RwLockReadGuard<'static, ()>>,
-}
-
-impl Database {
-    fn new() -> Self {
-        static COUNT: AtomicUsize = AtomicUsize::new(0);
-        let running = RUNNING.read().ok();
-        let name = format!("test_{}_{}", std::process::id(), COUNT.fetch_add(1, SeqCst));
-        connect("postgres").batch_execute(&format!("CREATE DATABASE {name}")).unwrap();
-        let mut sandbox = Sandbox::new();
-        sandbox.store = Some(url("127.0.0.1", &setting("ODDLOT_TEST_PORT"), &name));
-        Self { name, sandbox, running }
-    }
-}
-
-impl std::ops::Deref for Database {
-    type Target = Sandbox;
-
-    fn deref(&self) -> &Sandbox {
-        &self.sandbox
-    }
-}
 
 crate::sharing::shared_tests!(Database::new(), ignore = "needs a server");
 
@@ -76,33 +31,9 @@ fn a_store_is_copied_there_and_back_and_can_be_queried() {
     database.run(&format!("store copy a.toml {url}; store copy {url} b.toml")).exits(0);
     assert_eq!(database.read("b.toml"), fixture);
     database.run(&format!("store copy a.toml {url}")).fails("--replace");
-    let total = connect(&database.name)
-        .query_one("SELECT sum(price)::text FROM oddlot_cars WHERE sold_on IS NULL", &[]);
-    database.run("car total").prints(total.unwrap().get(0));
-}
-
-#[test]
-#[ignore = "needs a server"]
-fn certificates_and_passwords_are_checked_as_psql_does() {
-    let (database, root) = (Database::new(), setting("ODDLOT_TEST_CERTIFICATES"));
-    let open = |host, options: String| {
-        let store =
-            format!("{}?{options}", url(host, &setting("ODDLOT_TEST_PORT"), &database.name));
-        database.call(&["--store", &store, "-c", "inv total"])
-    };
-    open("localhost", format!("sslmode=verify-full&sslrootcert={root}/root.crt")).prints("0");
-    open("127.0.0.1", format!("sslmode=verify-full&sslrootcert={root}/root.crt"))
-        .fails("certificate");
-    open("127.0.0.1", format!("sslmode=verify-ca&sslrootcert={root}/root.crt")).prints("0");
-    open("localhost", format!("sslmode=verify-ca&sslrootcert={root}/other.crt"))
-        .fails("certificate");
-    open("localhost", format!("sslmode=require&sslrootcert={root}/other.crt")).fails("certificate");
-    open("localhost", format!("sslmode=verify-full&sslrootcert={root}/absent.crt"))
-        .fails("root certificate");
-    open("localhost", format!("sslmode=require&sslrootcert={root}/absent.crt")).prints("0");
-    let refused =
-        Outcome::from(database.command(&["-c", ""]).env("PGPASSWORD", "hunter2").output().unwrap());
-    assert!(!refused.fails("password authentication failed").stderr.contains("hunter2"));
+    let total =
+        connect(&database.name).column("SELECT sum(price) FROM oddlot_cars WHERE sold_on IS NULL");
+    database.run("car total").prints(&total[0]);
 }
 
 /// Passes connections on to the server, but cuts the first at its first save: before the server

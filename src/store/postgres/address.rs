@@ -1,11 +1,14 @@
 //! Connection settings, from the URL and then the environment, as psql takes them.
 
-use super::{PATIENCE, explain, tls};
+use super::connection::Driver;
+use super::wait::Waiter;
+use super::{Fault, tls};
 use crate::error::{Error, Result};
+use crate::store::PATIENCE;
 use percent_encoding::percent_decode_str;
-use postgres::config::{Host, SslMode};
-use postgres::{Client, Config};
 use std::time::Duration;
+use tokio_postgres::config::{Host, SslMode};
+use tokio_postgres::{Client, Config};
 use tokio_postgres_rustls::MakeRustlsConnect;
 
 pub struct Address {
@@ -69,13 +72,21 @@ impl Address {
         Ok(Self { name: name(&config), config, tls, modes })
     }
 
-    pub fn connect(&self) -> Result<Client> {
+    pub fn connect(&self, waiter: &Waiter) -> Result<(Client, Driver)> {
         let mut reasons = Vec::new();
+        let hosts = self.config.get_hosts().len() as u32;
+        let limit = self.config.get_connect_timeout().unwrap_or(&PATIENCE).saturating_mul(hosts);
         for &mode in self.modes {
-            match self.config.clone().ssl_mode(mode).connect(self.tls.clone()).and_then(set_limits)
-            {
-                Ok(client) => return Ok(client),
-                Err(error) => reasons.push(explain(&error)),
+            let mut config = self.config.clone();
+            config.ssl_mode(mode);
+            match waiter.wait(limit, || 0, async { Ok(config.connect(self.tls.clone()).await?) }) {
+                Ok((client, driver)) => return Ok((client, Box::pin(driver))),
+                Err(Fault::Interrupted) => return Err(Error::interrupted()),
+                Err(fault @ Fault::Silent(_)) => {
+                    reasons.push(fault.to_string());
+                    break;
+                }
+                Err(fault) => reasons.push(fault.to_string()),
             }
             if reasons.last().is_some_and(|reason| reason.starts_with("error connecting")) {
                 break;
@@ -104,19 +115,9 @@ fn is_cut_short(query: &str) -> bool {
     query.split('=').next().is_some_and(|key| key.contains('@'))
 }
 
-/// Bounds the wait for the lock, and how long a writer that vanished can hold it.
-fn set_limits(mut client: Client) -> Result<Client, postgres::Error> {
-    client.query_typed(
-        "SELECT set_config('lock_timeout', $1, false),
-                set_config('idle_in_transaction_session_timeout', '60s', false)",
-        &[(&PATIENCE.as_millis().to_string(), postgres::types::Type::TEXT)],
-    )?;
-    Ok(client)
-}
-
 fn fill_in(config: &mut Config) -> Result<()> {
     if config.get_hosts().is_empty() {
-        config.host(&variable("PGHOST").unwrap_or_else(|| "localhost".into()));
+        config.host(variable("PGHOST").unwrap_or_else(|| "localhost".into()));
     }
     if let ([], Some(port)) = (config.get_ports(), variable("PGPORT")) {
         config.port(port.parse().map_err(|_| Error::new("PGPORT is not a port number"))?);

@@ -1,19 +1,15 @@
 //! The SQL. Every statement is a constant; rows travel as JSON in a bound parameter.
 
 use super::Fault;
+use super::connection::{Link, Parameters, Transaction};
 use crate::error::{Error, Result};
 use crate::inventory::ItemName;
 use crate::lot::{self, CarId};
 use crate::state::Entry;
 use crate::store::Receipt;
 use crate::store::rows::{CarRow, GameRow, ItemRow};
-use postgres::Client;
-use postgres::fallible_iterator::FallibleIterator;
-use postgres::types::{ToSql, Type};
 use serde::Serialize;
-
-/// Whatever the server's default, a writer must see what the one before it committed.
-pub const LOCK: &str = "BEGIN ISOLATION LEVEL READ COMMITTED; SELECT FROM oddlot_store FOR UPDATE";
+use tokio_postgres::types::Type;
 
 /// Rows in one statement of a large save.
 const BATCH: usize = 10_000;
@@ -31,48 +27,51 @@ macro_rules! select_cars {
 }
 
 /// Creates the tables if they are missing.
-pub fn prepare(client: &mut Client) -> Result<(), Fault> {
+pub fn prepare(link: &mut Link) -> Result<(), Fault> {
     // Unlike `to_regclass`, a plain query sees what was committed while it waited for the lock.
     const EXISTS: &str =
         "SELECT FROM pg_class WHERE relname = 'oddlot_store' AND pg_table_is_visible(oid)";
-    if client.query_typed(EXISTS, &[])?.is_empty() {
-        client.batch_execute("SELECT pg_advisory_lock(hashtext('oddlot_store'))")?;
-        if client.query_typed(EXISTS, &[])?.is_empty() {
-            client.batch_execute(include_str!("schema.sql"))?;
+    if link.query(EXISTS, &[])?.is_empty() {
+        link.begin(Transaction::Write, "SELECT pg_advisory_xact_lock(hashtext('oddlot_store'))")?;
+        if link.query(EXISTS, &[])?.is_empty() {
+            link.patiently(|link| link.batch(include_str!("schema.sql")))?;
         }
-        client.batch_execute("SELECT pg_advisory_unlock_all()")?;
+        link.commit()?;
     }
     Ok(())
 }
 
+/// Opens a transaction that keeps other writers out.
+pub fn lock(link: &mut Link) -> Result<(), Fault> {
+    link.begin(Transaction::Write, "SELECT FROM oddlot_store FOR UPDATE")
+}
+
 /// The schema's version and the latest revision.
-pub fn heading(client: &mut Client) -> Result<(i64, i64), Fault> {
-    let row = client.query_typed_one("SELECT version::bigint, revision FROM oddlot_store", &[])?;
+pub fn heading(link: &mut Link) -> Result<(i64, i64), Fault> {
+    let row = link.query_one("SELECT version::bigint, revision FROM oddlot_store", &[])?;
     Ok((row.try_get(0)?, row.try_get(1)?))
 }
 
 /// What changed after a revision; with none, all but the cars.
-pub fn changes(client: &mut Client, after: Option<i64>) -> Result<Vec<Entry>, Fault> {
+pub fn changes(link: &mut Link, after: Option<i64>) -> Result<Vec<Entry>, Fault> {
     let since = after.unwrap_or(-1);
-    let since: &[(&(dyn ToSql + Sync), Type)] = &[(&since, Type::INT8)];
+    let since: Parameters = &[(&since, Type::INT8)];
     let mut entries = Vec::new();
     if after.is_some() {
         // Removals go first, so that what was added again afterwards replaces them.
-        for row in
-            client.query_typed("SELECT kind, key FROM oddlot_removed WHERE revision > $1", since)?
-        {
+        for row in link.query("SELECT kind, key FROM oddlot_removed WHERE revision > $1", since)? {
             entries.push(removal(row.try_get(0)?, row.try_get(1)?)?);
         }
-        entries.extend(read_cars(client, select_cars!("WHERE revision > $1"), since)?);
+        entries.extend(read_cars(link, select_cars!("WHERE revision > $1"), since)?);
     }
-    for row in client
-        .query_typed("SELECT name, count, position FROM oddlot_items WHERE revision > $1", since)?
+    for row in
+        link.query("SELECT name, count, position FROM oddlot_items WHERE revision > $1", since)?
     {
         entries.push(ItemRow::new(row.try_get(0)?, row.try_get(1)?)?.into_entry(row.try_get(2)?));
     }
     const GAME: &str =
         "SELECT (to_jsonb(game) - 'revision')::text FROM oddlot_game game WHERE revision > $1";
-    for row in client.query_typed(GAME, since)? {
+    for row in link.query(GAME, since)? {
         let game: GameRow = serde_json::from_str(row.try_get(0)?).map_err(Error::from)?;
         entries.push(Entry::game(Some(game.into_game()?)));
     }
@@ -88,10 +87,10 @@ fn removal(kind: &str, key: &str) -> Result<Entry> {
 }
 
 /// All cars; or those tagged with `word`, and those whose ids a new car of that name could get.
-pub fn cars(client: &mut Client, word: Option<&str>) -> Result<Vec<Entry>, Fault> {
-    let Some(tag) = word.map(lot::tag) else { return read_cars(client, select_cars!(""), &[]) };
+pub fn cars(link: &mut Link, word: Option<&str>) -> Result<Vec<Entry>, Fault> {
+    let Some(tag) = word.map(lot::tag) else { return read_cars(link, select_cars!(""), &[]) };
     read_cars(
-        client,
+        link,
         select_cars!(
             "WHERE vin_tag = $1 OR stock_tag = $1 OR id BETWEEN $2 AND left($2, 14) || 'ff'"
         ),
@@ -99,23 +98,20 @@ pub fn cars(client: &mut Client, word: Option<&str>) -> Result<Vec<Entry>, Fault
     )
 }
 
-fn read_cars(
-    client: &mut Client,
-    query: &str,
-    values: &[(&(dyn ToSql + Sync), Type)],
-) -> Result<Vec<Entry>, Fault> {
+fn read_cars(link: &mut Link, query: &str, values: Parameters) -> Result<Vec<Entry>, Fault> {
     let read = |json: &str| -> Result<Entry> {
         let row: CarRow = serde_json::from_str(json)?;
         let id = row.id.as_ref().ok_or_else(|| Error::new("it has no id"))?.0;
         Ok(Entry::car(id, Some(row.into_car()?)))
     };
-    let (mut rows, mut cars) = (client.query_typed_raw(query, values.iter().cloned())?, Vec::new());
-    while let Some(row) = rows.next()? {
+    let mut cars = Vec::new();
+    link.each_row(query, values, |row| {
         let json = row.try_get(0)?;
         cars.push(
             read(json).map_err(|e| e.context(format!("the car {}", crate::text::quoted(json))))?,
         );
-    }
+        Ok(())
+    })?;
     Ok(cars)
 }
 
@@ -135,7 +131,7 @@ struct Tagged {
 }
 
 pub fn write(
-    client: &mut Client,
+    link: &mut Link,
     changed: &[Entry],
     revision: i64,
     receipt: Receipt,
@@ -168,7 +164,7 @@ pub fn write(
                     }
                 }
                 Entry::Game(game) => {
-                    client.batch_execute("DELETE FROM oddlot_game")?;
+                    link.batch("DELETE FROM oddlot_game")?;
                     match game {
                         Some(game) => games.push(GameRow::new(game)),
                         None => removed.push(json!({ "kind": "game", "key": "" })),
@@ -181,19 +177,19 @@ pub fn write(
             ("DELETE FROM oddlot_cars WHERE id = ANY ($1)", ids),
         ] {
             if !keys.is_empty() {
-                client.query_typed(delete, &[(&keys, Type::TEXT_ARRAY)])?;
+                link.query(delete, &[(&keys, Type::TEXT_ARRAY)])?;
             }
         }
         macro_rules! insert {
             ($($rows:ident => $table:literal),*) => {$(
-                insert_rows(client, concat!(
+                insert_rows(link, concat!(
                     "INSERT INTO ", $table, " SELECT * FROM json_populate_recordset(NULL::", $table, ", $1::json)"
                 ), $rows, revision)?;
             )*};
         }
         insert!(items => "oddlot_items", cars => "oddlot_cars", games => "oddlot_game", removed => "oddlot_removed");
     }
-    client.query_typed(
+    link.query(
         "WITH advanced AS (UPDATE oddlot_store SET revision = $2)
          INSERT INTO oddlot_saves (receipt, revision) VALUES ($1, $2)",
         &[(&receipt.to_string(), Type::TEXT), (&revision, Type::INT8)],
@@ -202,7 +198,7 @@ pub fn write(
 }
 
 fn insert_rows(
-    client: &mut Client,
+    link: &mut Link,
     insert: &str,
     rows: Vec<impl Serialize>,
     revision: i64,
@@ -210,18 +206,18 @@ fn insert_rows(
     if !rows.is_empty() {
         let rows: Vec<_> = rows.into_iter().map(|row| Revised { row, revision }).collect();
         let json = serde_json::to_string(&rows).map_err(Error::from)?;
-        client.query_typed(insert, &[(&json, Type::TEXT)])?;
+        link.query(insert, &[(&json, Type::TEXT)])?;
     }
     Ok(())
 }
 
 /// Takes the writers' lock first, so that a commit still under way has ended one way or the other.
-pub fn has_receipt(client: &mut Client, receipt: Receipt) -> Result<bool, Fault> {
-    client.batch_execute(LOCK)?;
-    let rows = client.query_typed(
+pub fn has_receipt(link: &mut Link, receipt: Receipt) -> Result<bool, Fault> {
+    lock(link)?;
+    let rows = link.query(
         "SELECT FROM oddlot_saves WHERE receipt = $1",
         &[(&receipt.to_string(), Type::TEXT)],
     )?;
-    client.batch_execute("ROLLBACK")?;
+    link.roll_back()?;
     Ok(!rows.is_empty())
 }

@@ -1,0 +1,76 @@
+//! The ways in which a request to the server fails, and what to tell the user of each.
+
+use crate::error::Error;
+use crate::store::PATIENCE;
+use std::error::Error as _;
+use std::time::Duration;
+use tokio_postgres::error::SqlState;
+
+pub enum Fault {
+    /// The server answered with an error, so the statement had no effect.
+    Refused(SqlState, String),
+    /// The connection broke. What was under way may or may not have taken effect.
+    Lost(String),
+    /// Like `Lost`, but given up by us after this long without a sign of life.
+    Silent(Duration),
+    /// Like `Lost`, but given up for Ctrl-C.
+    Interrupted,
+    /// What the server holds is of no use.
+    Data(Error),
+}
+
+impl Fault {
+    pub fn into_error(self, store: &str) -> Error {
+        match self {
+            Self::Refused(..) => Error::new(format!("the store {store} refused: {self}")),
+            Self::Lost(_) | Self::Silent(_) => {
+                Error::new(format!("lost the connection to {store}: {self}"))
+            }
+            Self::Interrupted => Error::interrupted(),
+            Self::Data(error) => error.context(format!("cannot use the store {store}")),
+        }
+    }
+}
+
+impl std::fmt::Display for Fault {
+    fn fmt(&self, f: &mut std::fmt::Formatter) -> std::fmt::Result {
+        match self {
+            Self::Refused(SqlState::LOCK_NOT_AVAILABLE, _) => {
+                write!(f, "another writer has held the lock for {} seconds", PATIENCE.as_secs())
+            }
+            Self::Refused(_, reason) | Self::Lost(reason) => f.write_str(reason),
+            Self::Silent(time) => {
+                write!(f, "no answer for {}", crate::text::counted(time.as_secs(), "second"))
+            }
+            Self::Interrupted => f.write_str("interrupted"),
+            Self::Data(error) => f.write_str(&error.message),
+        }
+    }
+}
+
+impl From<tokio_postgres::Error> for Fault {
+    fn from(error: tokio_postgres::Error) -> Self {
+        if let Some(refusal) = error.as_db_error() {
+            let code = refusal.code();
+            // Class 57P is a server that is shutting down; class 08, a pooler that has lost it.
+            let is_lost = code.code().starts_with("57P")
+                || code.code().starts_with("08")
+                || *code == SqlState::IDLE_IN_TRANSACTION_SESSION_TIMEOUT;
+            let reason = refusal.message().to_owned();
+            return if is_lost { Self::Lost(reason) } else { Self::Refused(code.clone(), reason) };
+        }
+        // The crate's own messages, such as "error communicating", say little without their causes.
+        match error.source() {
+            Some(cause) if cause.is::<std::io::Error>() => Self::Lost(format!("{error}: {cause}")),
+            Some(cause) => Self::Data(Error::new(format!("{error}: {cause}"))),
+            None if error.is_closed() => Self::Lost(error.to_string()),
+            None => Self::Data(Error::new(error)),
+        }
+    }
+}
+
+impl From<Error> for Fault {
+    fn from(error: Error) -> Self {
+        Self::Data(error)
+    }
+}

@@ -1,0 +1,78 @@
+//! Waiting for the server, never without end and never past Ctrl-C.
+
+use super::Fault;
+use std::cell::Cell;
+use std::pin::pin;
+use std::sync::Arc;
+use std::sync::atomic::{AtomicBool, Ordering};
+use std::time::{Duration, Instant};
+use tokio::runtime::{Builder, Runtime};
+
+/// How often a wait looks at the clock and for Ctrl-C.
+const TICK: Duration = Duration::from_millis(25);
+
+/// Ctrl-C spares a request this young, so that a sound server can still end a save or tell its fate.
+const GRACE: Duration = Duration::from_millis(500);
+
+pub struct Waiter {
+    /// Present until dropped.
+    runtime: Option<Runtime>,
+    cancel: Arc<AtomicBool>,
+    request_began: Cell<Instant>,
+}
+
+impl Waiter {
+    pub fn new(cancel: Arc<AtomicBool>) -> std::io::Result<Self> {
+        let runtime = Builder::new_current_thread().enable_all().build()?;
+        Ok(Self { runtime: Some(runtime), cancel, request_began: Instant::now().into() })
+    }
+
+    pub fn begin_request(&self) {
+        self.request_began.set(Instant::now());
+    }
+
+    pub fn is_cancelled(&self) -> bool {
+        self.cancel.load(Ordering::Relaxed)
+    }
+
+    /// Runs `work` until it ends, or `progress` has stood still for `limit`.
+    pub fn wait<T>(
+        &self,
+        limit: Duration,
+        progress: impl Fn() -> u64,
+        work: impl Future<Output = Result<T, Fault>>,
+    ) -> Result<T, Fault> {
+        let runtime = self.runtime.as_ref().expect("only `drop` takes the runtime");
+        runtime.block_on(async {
+            let mut work = pin!(work);
+            let mut seen = progress();
+            let mut silence = Duration::ZERO;
+            loop {
+                if self.is_cancelled() && self.request_began.get().elapsed() > GRACE {
+                    return Err(Fault::Interrupted);
+                }
+                let tick_began = Instant::now();
+                if let Ok(outcome) = tokio::time::timeout(TICK, &mut work).await {
+                    return outcome;
+                }
+                // Time for which this program was itself stopped is no fault of the server's.
+                silence += tick_began.elapsed().min(10 * TICK);
+                if progress() != seen {
+                    seen = progress();
+                    silence = Duration::ZERO;
+                } else if silence >= limit {
+                    return Err(Fault::Silent(limit));
+                }
+            }
+        })
+    }
+}
+
+impl Drop for Waiter {
+    fn drop(&mut self) {
+        // A plain drop would wait for a look-up of a host's name that was given up.
+        if let Some(runtime) = self.runtime.take() {
+            runtime.shutdown_background();
+        }
+    }
+}
