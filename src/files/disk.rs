@@ -7,15 +7,17 @@ use std::fs::{self, File};
 use std::io::{self, Read, Write};
 use std::path::{Path, PathBuf};
 use std::rc::Rc;
+use std::time::Duration;
 
 pub fn read(path: &Path, limit: usize) -> Result<Vec<u8>> {
     let read = || {
         let file = File::open(path)?;
-        let (size, mut bytes) = (file.metadata()?.len(), Vec::new());
+        let size = file.metadata()?.len();
+        let mut bytes = Vec::new();
         // A pipe or a device has no size, so the reading itself is bounded too.
         if size <= limit as u64 {
             bytes.try_reserve_exact(size as usize)?;
-            if file.take(limit as u64).read_to_end(&mut bytes)? < limit {
+            if file.take(limit as u64 + 1).read_to_end(&mut bytes)? <= limit {
                 return Ok(bytes);
             }
         }
@@ -130,7 +132,8 @@ pub struct Replacement {
 }
 
 impl Replacement {
-    /// The new file gets the permissions of `model`, if that exists.
+    /// The new file gets the permissions of `model`, if that exists. On Windows it has its
+    /// folder's access list: `ReplaceFile` would keep the old one, but is not atomic.
     pub fn write(
         target: &Path,
         temporary: PathBuf,
@@ -163,10 +166,61 @@ impl Replacement {
     }
 
     pub fn finish(self) -> io::Result<()> {
-        fs::rename(&self.temporary, &self.target)?;
+        let patience = if cfg!(windows) { Duration::from_secs(3) } else { Duration::ZERO };
+        while_in_use(patience, || fs::rename(&self.temporary, &self.target))?;
         // The rename has happened, so it must not be reported as a failure, which would invite
         // a repeat; and Windows and some shared drives cannot sync a folder at all.
         let _ = File::open(folder_of(&self.target)).and_then(|folder| folder.sync_all());
         Ok(())
+    }
+}
+
+/// Tries again while the file is in use. Windows refuses to replace one that another writer, a
+/// virus scanner or an indexer has open, which is usually for a moment.
+fn while_in_use(patience: Duration, mut attempt: impl FnMut() -> io::Result<()>) -> io::Result<()> {
+    const SHARING_VIOLATION: i32 = 32;
+    let is_in_use = |error: &io::Error| {
+        error.kind() == io::ErrorKind::PermissionDenied
+            || error.raw_os_error() == Some(SHARING_VIOLATION)
+    };
+    let mut waited = Duration::ZERO;
+    loop {
+        match attempt() {
+            Err(error) if waited < patience && is_in_use(&error) => {
+                let pause = waited.clamp(Duration::from_millis(1), Duration::from_millis(50));
+                std::thread::sleep(pause);
+                waited += pause;
+            }
+            outcome => return outcome,
+        }
+    }
+}
+
+#[cfg(test)]
+mod tests {
+    use super::*;
+    use io::ErrorKind::{NotFound, PermissionDenied};
+
+    #[test]
+    fn a_file_may_be_as_large_as_the_limit() {
+        let file = tempfile::NamedTempFile::new().unwrap();
+        fs::write(&file, "12345").unwrap();
+        assert_eq!(read(file.path(), 5).unwrap(), b"12345");
+        assert!(read(file.path(), 4).unwrap_err().message.contains("larger than the limit"));
+    }
+
+    #[test]
+    fn only_a_file_in_use_is_waited_for_and_not_for_ever() {
+        let attempts = |failures: usize, kind: io::ErrorKind| {
+            let mut made = 0;
+            let outcome = while_in_use(Duration::from_millis(8), || {
+                made += 1;
+                if made <= failures { Err(kind.into()) } else { Ok(()) }
+            });
+            (made, outcome.is_ok())
+        };
+        assert_eq!(attempts(3, PermissionDenied), (4, true));
+        assert_eq!(attempts(usize::MAX, PermissionDenied), (5, false));
+        assert_eq!(attempts(3, NotFound), (1, false));
     }
 }

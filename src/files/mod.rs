@@ -6,6 +6,7 @@ pub mod disk;
 mod encoding;
 mod grid;
 pub mod numbers;
+mod panics;
 mod table;
 pub mod write;
 

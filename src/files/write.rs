@@ -1,6 +1,6 @@
 //! Tables as CSV, JSON and workbooks. Text stays text in all of them.
 
-use super::{Tick, disk};
+use super::{Tick, disk, panics};
 use crate::error::{Error, Result};
 use crate::text;
 use crate::value::Value;
@@ -128,20 +128,23 @@ impl<'a> Sheet<'a> {
         Ok(text + "\n]\n")
     }
 
-    fn workbook(mut self, tick: Tick) -> Result<Vec<u8>> {
+    fn workbook(self, tick: Tick) -> Result<Vec<u8>> {
         const ROWS: usize = 1_048_575;
-        if self.rows.len() > ROWS || self.columns.len() > crate::limits::COLUMNS {
-            return Err(Error::new(format!(
-                "a sheet holds at most {ROWS} rows and {} columns",
-                crate::limits::COLUMNS
-            ))
-            .help("export as .csv"));
+        const COLUMNS: usize = 16_384;
+        if self.rows.len() > ROWS || self.columns.len() > COLUMNS {
+            let problem = format!("a sheet holds at most {ROWS} rows and {COLUMNS} columns");
+            return Err(Error::new(problem).help("export as .csv"));
         }
+        panics::contain(|| self.assemble(tick)).unwrap_or_else(|words| {
+            // The words end in the `Debug` form of the system's error.
+            Err(no_scratch_space(words.rsplit('"').nth(1).unwrap_or(&words)))
+        })
+    }
+
+    /// The rows wait in a temporary file, and the crate panics if it cannot write to that.
+    fn assemble(mut self, tick: Tick) -> Result<Vec<u8>> {
         let mut workbook = Workbook::new();
-        let sheet = workbook.add_worksheet_with_constant_memory().map_err(|error| {
-            Error::from(error)
-                .context(format!("cannot write in {}", std::env::temp_dir().display()))
-        })?;
+        let sheet = workbook.add_worksheet_with_constant_memory().map_err(no_scratch_space)?;
         let [text, cents, day] =
             ["@", "0.00", "yyyy-mm-dd"].map(|code| Format::new().set_num_format(code));
         for (column, name) in (0..).zip(&self.columns) {
@@ -188,6 +191,13 @@ impl<'a> Sheet<'a> {
             FileKind::Workbook => disk::replace(path, &self.workbook(tick)?),
         }
     }
+}
+
+fn no_scratch_space(cause: impl std::fmt::Display) -> Error {
+    let folder = std::env::temp_dir();
+    let variable = if cfg!(windows) { "TMP" } else { "TMPDIR" };
+    Error::new(format!("cannot write in the temporary folder {}: {cause}", folder.display()))
+        .help(format!("make room there, name another folder in {variable}, or export as .csv"))
 }
 
 /// Excel needs a byte order mark to see accents, and other programs are better off without one.

@@ -85,3 +85,22 @@ fn an_export_never_overwrites_the_store() {
         .fails("is the store");
     sandbox.call(&["--store", "lot.csv", "-c", "car total"]).prints("1");
 }
+
+/// A limit on the size of files makes writing fail as a full disk does.
+#[cfg(unix)]
+#[test]
+fn a_full_temporary_folder_fails_the_export_and_nothing_else() {
+    for cars in [5, 500] {
+        let sandbox = Sandbox::new().with("lot.xlsx", "old");
+        let script = format!(
+            "for i in 1..{cars} {{ car add 1998 Ford Ka Red \"V$i\" 1 }}; car export lot.xlsx; car total"
+        );
+        let mut shell = sandbox.wrapper("sh");
+        shell.args(["-c", "trap '' XFSZ; ulimit -f 1; exec \"$@\"", "sh"]);
+        shell.args([env!("CARGO_BIN_EXE_oddlot"), "--keep-going", "-c", &script]);
+        let outcome = sandbox.write_input(shell, b"").fails("temporary folder").says("TMPDIR");
+        assert!(!outcome.stderr.contains("panicked"), "{}", outcome.stderr);
+        outcome.shows(&cars.to_string());
+        assert_eq!(sandbox.read("lot.xlsx"), "old");
+    }
+}
