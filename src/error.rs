@@ -32,9 +32,9 @@ pub enum Kind {
     /// A syntax error that more lines could mend.
     Unfinished,
     Interrupted,
-    /// The reader of standard output has gone.
+    /// The reader of standard output has gone, and nothing was left to do but print.
     OutputClosed,
-    /// The same, while statements remained.
+    /// The reader has gone while work remained, perhaps a `save` or an `assert`.
     CutShort,
     Exit(u8),
 }
@@ -135,7 +135,15 @@ impl Error {
             && self.source.as_ref().is_some_and(|own| Rc::ptr_eq(own, source))
     }
 
-    /// A closed output is no success if statements, perhaps a `save` or an `assert`, never ran.
+    /// A closed output is no failure once the work stands.
+    pub fn after_the_work(mut self) -> Self {
+        if self.kind == Kind::CutShort {
+            self.0.kind = Kind::OutputClosed;
+        }
+        self
+    }
+
+    /// Takes back `after_the_work`, since more statements were to follow.
     pub fn skipping_statements(mut self) -> Self {
         if self.kind == Kind::OutputClosed {
             self.0.kind = Kind::CutShort;

@@ -36,10 +36,13 @@ fn run(stack_bytes: usize) -> u8 {
             Terminal::new(crate::terminal::Color::Never).note(error.to_string().trim_end());
             return 2;
         }
-        Err(help) => return help.print().map_or_else(|error| output_error(error).status(), |()| 0),
+        Err(help) => {
+            return help.print().map_or_else(|error| printing_error(error).status(), |()| 0);
+        }
     };
     let mut terminal = Terminal::new(options.color);
-    let mut print = |text: &str| terminal.print(text.trim_end()).map(|()| 0).map_err(output_error);
+    let mut print =
+        |text: &str| terminal.print(text.trim_end()).map(|()| 0).map_err(printing_error);
     let outcome = match task {
         Task::Interpret(input) => interpret(input, &options, stack_bytes),
         Task::Manual => print(&commands::manual(&all_commands())),
@@ -54,6 +57,11 @@ fn run(stack_bytes: usize) -> u8 {
         Task::Check(files) => Ok(check(&files, &mut terminal)),
     };
     conclude(outcome, &mut terminal)
+}
+
+/// For tasks that do nothing but print.
+fn printing_error(error: io::Error) -> Error {
+    output_error(error).after_the_work()
 }
 
 /// Reports an error, sends the last of the output, and gives the exit status.

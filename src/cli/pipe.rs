@@ -14,9 +14,7 @@ pub fn run(oddlot: &mut Interpreter) -> Result<()> {
         let start = pending.len();
         line += 1;
         oddlot.console.read_line(&mut pending).map_err(|error| match error.kind() {
-            io::ErrorKind::BrokenPipe | io::ErrorKind::StorageFull => {
-                output_error(error).skipping_statements()
-            }
+            io::ErrorKind::BrokenPipe | io::ErrorKind::StorageFull => output_error(error),
             _ => unreadable(line, disk::explain(&error)),
         })?;
         if pending.len() > limits::STATEMENT {

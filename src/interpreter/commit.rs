@@ -54,7 +54,9 @@ impl Interpreter {
             })?;
         }
         if shows {
-            self.show(&value, view)?;
+            // Inside a `run`, the failure takes back what the script did.
+            self.show(&value, view)
+                .map_err(|error| if is_outermost { error.after_the_work() } else { error })?;
         }
         Ok(value)
     }

@@ -217,9 +217,7 @@ impl Interpreter {
 
 pub fn output_error(error: std::io::Error) -> Error {
     match error.kind() {
-        std::io::ErrorKind::BrokenPipe => {
-            Error::of_kind(Kind::OutputClosed, "the output was closed")
-        }
+        std::io::ErrorKind::BrokenPipe => Error::of_kind(Kind::CutShort, "the output was closed"),
         _ => {
             Error::new(format!("cannot write the output: {}", crate::files::disk::explain(&error)))
         }

@@ -1,6 +1,4 @@
-use crate::sandbox::{Sandbox, run};
-use std::io::{BufRead, BufReader};
-use std::process::Stdio;
+use crate::sandbox::{Outcome, Sandbox, run};
 
 #[test]
 fn the_exit_status_says_what_happened() {
@@ -73,16 +71,28 @@ fn a_pipe_is_answered_statement_by_statement() {
 }
 
 #[test]
-fn a_closed_pipe_ends_the_program_quietly() {
-    let sandbox = Sandbox::new();
-    for (script, status) in [
-        ("def f() { inv add half; echo y; inv clear }; while true { try { f } }", 0),
-        ("1..99999; save", 141),
+fn a_closed_pipe_is_a_success_only_if_no_work_was_dropped() {
+    let long = format!("inv add {}", "x".repeat(100_000));
+    for (args, status) in [
+        (&["-c", "1..99999"][..], 0),
+        (&["manual"], 0),
+        (&["-c", "1..99999; inv add half"], 141),
+        (&["-c", "def main() { for i in 1..99999 { echo $i }; assert false }; main"], 141),
+        (&["-c", "def f() { inv add half; echo y; inv clear }; while true { try { f } }"], 141),
+        (&["-c", "transaction { inv add half; 1..99999 }"], 141),
+        (&["-c", "run half.cmd"], 141),
+        (&["--echo", "-c", &long], 141),
+        (&["menu"], 141),
     ] {
-        let mut command = sandbox.command(&["--autosave", "-c", script]);
-        let mut child = command.stdout(Stdio::piped()).stderr(Stdio::piped()).spawn().unwrap();
-        BufReader::new(child.stdout.take().unwrap()).read_line(&mut String::new()).unwrap();
-        crate::sandbox::Outcome::from(child.wait_with_output().unwrap()).exits(status).quietly();
+        // Windows allows no such command line.
+        if cfg!(windows) && args[0] == "--echo" {
+            continue;
+        }
+        let sandbox = Sandbox::new().with("half.cmd", "inv add half; 1..99999");
+        let (reader, writer) = std::io::pipe().unwrap();
+        drop(reader);
+        let output = sandbox.command(&[&["--autosave"], args].concat()).stdout(writer).output();
+        Outcome::from(output.unwrap()).exits(status).quietly();
         sandbox.run("inv total").prints("0");
     }
 }
