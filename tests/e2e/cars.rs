@@ -1,4 +1,4 @@
-use crate::sandbox::run;
+use crate::sandbox::{Sandbox, run};
 
 const LOT: &str = "car add 2012 Toyota Yaris Blue JTDJTUD38CD514425 $7,000 --location North --cost 5000 --stock N1 --acquired 2026-05-20 --mileage 61000
     car add 1998 Ford Ka Red 123ABC 900.50 --location South --cost 400 --acquired 2026-01-01
@@ -72,4 +72,18 @@ fn a_sale_can_be_cancelled_unless_the_car_is_back() {
     run(&format!("{sold}; car add 1998 Ford Ka Red 123ABC 1; car unsell 123ABC"))
         .fails("already in stock");
     run(&format!("{sold}; car unsell 999ABC")).fails("no sold car");
+}
+
+/// These numbers hash a row's details, and a lot that holds them must know its feed again.
+#[test]
+fn made_up_stock_numbers_never_change() {
+    let feed = "year,make,model,color,vin,price,mileage,cost,stock,location,acquired,Trim,Notes
+2015,Škoda,Octavia,Dark Green,,\"7,450.50\",82000 km,5900,1.07E+11,North,2026-02-03,LE,two words
+,Fiat,Uno,,,,,,,,,,
+,Fiat,Uno,,,,,,,,,,
+1998,Ford,Ka,Red,1.2E+16,900,TMU,0,0,,,,x";
+    Sandbox::new()
+        .with("feed.csv", feed)
+        .run("car import feed.csv --location South; car list | get stock")
+        .prints("ODD-DD31EC6B6E2A\nODD-DD31EC6B6E2A-2\nODD-D4E81D75BE3D\nODD-A16841F17DD6");
 }
