@@ -2,7 +2,7 @@
 
 use crate::error::{Error, Kind, Result};
 use crate::interpreter::{Interpreter, output_error};
-use crate::state::merge::Winner;
+use crate::state::Winner;
 use crate::store::Orphan;
 use crate::{render, text};
 use std::io;

@@ -100,13 +100,13 @@ pub fn cells(text: &str) {
 
 /// The loader of the TOML store.
 pub fn store(text: &str) {
-    store::read(text).map_or_else(|error| show(error, text), |(state, _)| assert_storable(&state));
+    store::from_toml(text).map_or_else(|error| show(error, text), |state| assert_storable(&state));
 }
 
 fn assert_storable(state: &State) {
-    let text = store::write(state, "").unwrap();
-    let (again, _) = store::read(&text).unwrap();
-    assert_eq!(store::write(&again, "").unwrap(), text);
+    let text = store::to_toml(state).unwrap();
+    let again = store::from_toml(&text).unwrap();
+    assert_eq!(store::to_toml(&again).unwrap(), text);
     assert_eq!(again.lot.len(), state.lot.len());
     assert!(state.lot.all().all(|(id, car)| again.lot.get(id) == Some(car)));
 }

@@ -26,6 +26,7 @@ mod inventory;
 mod limits;
 mod lot;
 mod menu;
+mod record;
 mod render;
 mod repl;
 mod source;

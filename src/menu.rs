@@ -3,7 +3,8 @@
 use crate::dialogue::{self, Parting};
 use crate::error::{Error, Kind, Result};
 use crate::interpreter::{Argument, Command, Interpreter};
-use crate::lot::{Car, CarId, Label, Money, Vin, Year};
+use crate::lot::{Car, Label, Money, Vin, Year};
+use crate::record::Id;
 use crate::source::Source;
 use crate::{render, syntax, text};
 use std::rc::Rc;
@@ -149,7 +150,7 @@ fn pick(oddlot: &mut Interpreter, verb: &str) -> Result<String> {
     if cars.is_empty() {
         return Err(Error::new(format!("there are no cars to {verb}")));
     }
-    let ids: Vec<CarId> = cars.iter().map(|(id, _)| *id).collect();
+    let ids: Vec<Id> = cars.iter().map(|(id, _)| *id).collect();
     let listing = render::lines(
         (1..).zip(cars).map(|(number, (_, car))| format!("({number}) {}", render::lot::line(car))),
     );
@@ -157,7 +158,7 @@ fn pick(oddlot: &mut Interpreter, verb: &str) -> Result<String> {
     ask_until(oddlot, &format!("Car to {verb}"), |_, answer| {
         let chosen =
             answer.parse::<usize>().ok().and_then(|number| ids.get(number.checked_sub(1)?));
-        chosen.map(CarId::to_string).ok_or_else(|| match answer {
+        chosen.map(Id::to_string).ok_or_else(|| match answer {
             "" => Error::interrupted(),
             _ => {
                 Error::new(format!("type a number from 1 to {}, or nothing to go back", ids.len()))
@@ -193,7 +194,7 @@ fn find(oddlot: &mut Interpreter) -> Result<()> {
         .split_whitespace()
         .map(text::searchable)
         .collect();
-    let line = |(_, car): (CarId, &Car)| match car.location.known() {
+    let line = |(_, car): (Id, &Car)| match car.location.known() {
         Some(location) => format!("{}, at {}", render::lot::line(car), text::visible(location)),
         None => render::lot::line(car),
     };

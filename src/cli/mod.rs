@@ -96,6 +96,8 @@ fn interpret(input: Input, options: &Options, stack_bytes: usize) -> Result<u8> 
         is_dialogue.then(repl::own_folder).flatten().map(|folder| folder.join("unsaved"));
     let mut workspace = Workspace::open(&options.store, recovery.as_deref(), &cancel)?;
     workspace.autosave |= options.autosave;
+    workspace.user.clone_from(&options.user);
+    workspace.today = options.today;
 
     let mut oddlot = Interpreter::new(all_commands(), workspace, Box::new(terminal));
     let Options { format, echo, keep_going, today, .. } = *options;

@@ -15,6 +15,7 @@ const FORMATS: [(&str, Format); 3] =
 
 pub struct Options {
     pub store: String,
+    pub user: Option<String>,
     pub autosave: bool,
     pub format: Format,
     pub echo: bool,
@@ -79,6 +80,11 @@ pub fn definition() -> Command {
                 .value_hint(ValueHint::FilePath)
                 .env("ODDLOT_STORE")
                 .hide_env_values(true),
+        )
+        .arg(
+            option("user", "Whom the history names [default: ODDLOT_USER, else the login name]")
+                .value_name("NAME")
+                .value_parser(clap::builder::NonEmptyStringValueParser::new()),
         )
         .arg(switch("autosave", "Save after each statement, and see others' changes before it"))
         .arg(
@@ -148,6 +154,7 @@ pub fn parse(words: impl Iterator<Item = OsString>) -> Result<(Options, Task), c
             .filter(|store| !store.is_empty())
             .map_or("oddlot.toml", |store| store)
             .into(),
+        user: matches.get_one("user").cloned(),
         autosave: matches.get_flag("autosave"),
         format: matches.get_one("format").copied().unwrap_or_default(),
         echo: matches.get_flag("echo"),
@@ -214,6 +221,7 @@ impl Options {
         let format = FORMATS.iter().find(|(_, format)| *format == self.format);
         let words = [
             format.map(|(name, _)| format!("--format={name}")),
+            self.user.as_ref().map(|user| format!("--user={user}")),
             self.autosave.then(|| "--autosave".into()),
             self.echo.then(|| "--echo".into()),
             self.keep_going.then(|| "--keep-going".into()),

@@ -1,13 +1,19 @@
 //! Adding, changing, finding and removing cars.
 
-use super::types::{CarName, Clearable, Location};
+use super::car_flags;
+use super::types::{CarName, Location};
 use crate::error::{Error, Result};
 use crate::exchange::car_export::CarColumns;
-use crate::interpreter::{Args, Argument, Command, Interpreter};
-use crate::lot::{Car, CarId, Day, Label, LotError, Mileage, Money, Vin, Year};
+use crate::interpreter::{Args, Command, Interpreter};
+use crate::lot::{Car, Day, Field, Label, LotError, Money, Vin, Year};
+use crate::record::Id;
 use crate::state::Entry;
 use crate::value::Value;
 use crate::{render, text};
+
+/// The fields that `car add` takes without a flag.
+const SPELT_OUT: [Field; 6] =
+    [Field::Year, Field::Make, Field::Model, Field::Color, Field::Vin, Field::Price];
 
 pub fn commands() -> Vec<Command> {
     let add = Command::new("car add", "Put a car in stock")
@@ -26,22 +32,16 @@ pub fn commands() -> Vec<Command> {
             "Wherever a VIN is asked for, a stock number or the last three or more characters of \
              the VIN will do. \"\" clears a detail.",
         )
-        .required::<CarName>("VIN")
-        .flag::<Clearable<Money>>("--price", "P")
-        .flag::<Clearable<Year>>("--year", "Y")
-        .flag::<Clearable<Label>>("--make", "M")
-        .flag::<Clearable<Label>>("--model", "M")
-        .flag::<Clearable<Label>>("--color", "C")
-        .flag::<Vin>("--vin", "VIN");
+        .required::<CarName>("VIN");
     vec![
-        with_detail_flags(add)
+        car_flags::declare(add, &SPELT_OUT)
             .example("car add 1998 Ford Mustang Red 123ABC $8,990; car total", "8990")
             .example(
                 "car add 2015 Škoda Octavia 'Dark Green' 007 7450.50 --location North\ncar list",
                 "2015 Škoda Octavia, Dark Green (007): $7450.50\nTOTAL VALUE: $7450.50",
             )
             .run(self::add),
-        with_detail_flags(set)
+        car_flags::declare(set, &[])
             .example(
                 "car add 1998 Ford Mustang Red 123ABC 8990; car set ABC --price 8500; car total",
                 "8500",
@@ -63,7 +63,7 @@ pub fn commands() -> Vec<Command> {
                 oddlot.workspace.ledger.put(Entry::car(id, Some(Car { location, ..car })));
                 Ok(())
             }),
-        Command::new("car remove", "Delete a car from the stock, leaving no record")
+        Command::new("car remove", "Delete a car from the stock; only `car history` keeps it")
             .required::<CarName>("VIN")
             .example(
                 "car add 1998 Ford Mustang Red 123ABC 8990; car remove 123ABC; car list",
@@ -151,43 +151,6 @@ fn columns() -> Vec<&'static str> {
     CarColumns::new([].into_iter(), Day::today()).names()
 }
 
-fn with_detail_flags(command: Command) -> Command {
-    command
-        .flag::<Clearable<Location>>("--location", "L")
-        .flag::<Clearable<Mileage>>("--mileage", "N")
-        .flag::<Clearable<Money>>("--cost", "P")
-        .flag::<Clearable<Label>>("--stock", "S")
-        .flag::<Clearable<Day>>("--acquired", "DATE")
-}
-
-/// Sets each detail that has a flag.
-fn apply_flags(car: &mut Car, args: &Args) -> Result<()> {
-    fn set<T: Argument>(detail: &mut Option<T>, args: &Args, flag: &str) -> Result<()> {
-        args.optional(flag)
-            .map(|given| given.into_iter().for_each(|Clearable(value)| *detail = value))
-    }
-    set(&mut car.year, args, "--year")?;
-    set(&mut car.vin, args, "--vin")?;
-    set(&mut car.price, args, "--price")?;
-    set(&mut car.mileage, args, "--mileage")?;
-    set(&mut car.cost, args, "--cost")?;
-    set(&mut car.acquired, args, "--acquired")?;
-    let Car { make, model, color, stock, location, .. } = car;
-    for (label, flag) in [
-        (make, "--make"),
-        (model, "--model"),
-        (color, "--color"),
-        (stock, "--stock"),
-        (location, "--location"),
-    ] {
-        args.optional(flag)?
-            .into_iter()
-            .for_each(|Clearable::<Label>(value)| *label = value.unwrap_or_default());
-    }
-    car.price = car.price.and_then(Money::asked);
-    Ok(())
-}
-
 fn add(oddlot: &mut Interpreter, args: &Args) -> Result<()> {
     let today = oddlot.today();
     let mut car = Car {
@@ -200,13 +163,13 @@ fn add(oddlot: &mut Interpreter, args: &Args) -> Result<()> {
         model: args.get("MODEL")?,
         color: args.get("COLOR")?,
         vin: Some(args.get("VIN")?),
-        price: Some(args.get("PRICE")?),
+        price: args.get::<Money>("PRICE")?.asked(),
         acquired: Some(today),
         ..Car::default()
     };
-    apply_flags(&mut car, args)?;
+    car_flags::apply(&mut car, args)?;
     vet(oddlot, args, None, &car, "VIN")?;
-    let id = oddlot.workspace.ledger.state().lot.new_id(&car);
+    let id = oddlot.workspace.ledger.new_id();
     oddlot.confirm(|_| format!("Added {}.", render::lot::line(&car)));
     oddlot.workspace.ledger.put(Entry::car(id, Some(car)));
     Ok(())
@@ -217,7 +180,7 @@ fn set(oddlot: &mut Interpreter, args: &Args) -> Result<()> {
         return Err(Error::new("there is nothing to set").help("name a detail, as in --price 8500"));
     }
     let (id, mut car) = find(oddlot, args)?;
-    apply_flags(&mut car, args)?;
+    car_flags::apply(&mut car, args)?;
     if let Some(year) = car.year.filter(|_| args.has("--year")) {
         year.possible_on(oddlot.today()).map_err(|error| args.blame("--year", error))?;
     }
@@ -231,7 +194,7 @@ fn set(oddlot: &mut Interpreter, args: &Args) -> Result<()> {
 fn vet(
     oddlot: &mut Interpreter,
     args: &Args,
-    id: Option<CarId>,
+    id: Option<Id>,
     car: &Car,
     vin_param: &str,
 ) -> Result<()> {
@@ -250,7 +213,7 @@ fn vet(
 }
 
 /// The car in stock that the `VIN` argument stands for.
-pub fn find(oddlot: &mut Interpreter, args: &Args) -> Result<(CarId, Car)> {
+pub fn find(oddlot: &mut Interpreter, args: &Args) -> Result<(Id, Car)> {
     let CarName(word) = args.get("VIN")?;
     // A server is asked for all its cars only if the whole VIN or stock number finds none.
     let lot = oddlot.workspace.lot_with(&word)?;

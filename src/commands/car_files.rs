@@ -3,14 +3,14 @@
 use super::types::{self, Location};
 use crate::error::{Error, Result};
 use crate::exchange::car_import::{self, Options};
-use crate::exchange::{car_export, car_tally::Summary, fields::Field};
+use crate::exchange::{car_export, car_tally::Summary, fields::Role};
 use crate::files::{Table, dates::Order, numbers::Mark};
 use crate::interpreter::{Args, Argument, Command, Interpreter, Presence, spelling};
 use crate::text;
 use crate::value::Value;
 use std::path::PathBuf;
 
-struct Mapping(Field, String);
+struct Mapping(Role, String);
 
 impl Argument for Mapping {
     fn from_value(value: &Value) -> Result<Self> {
@@ -18,7 +18,7 @@ impl Argument for Mapping {
         let (field, header) = mapping.split_once('=').ok_or_else(|| {
             Error::new("expected FIELD=HEADER").help("write it like --map \"price=Retail Price\"")
         })?;
-        Ok(Self(Field::named(field)?, header.trim().trim_matches(['"', '\'']).into()))
+        Ok(Self(Role::named(field)?, header.trim().trim_matches(['"', '\'']).into()))
     }
 }
 

@@ -85,20 +85,17 @@ pub fn commands() -> Vec<Command> {
 }
 
 fn sell(oddlot: &mut Interpreter, args: &Args) -> Result<()> {
-    let sale = Sale {
-        price: args.get("PRICE")?,
-        on: args.optional("--on")?.unwrap_or_else(|| oddlot.today()),
-    };
+    let price: Money = args.get("PRICE")?;
+    let on = args.optional("--on")?.unwrap_or_else(|| oddlot.today());
     let (id, car) = super::car::find(oddlot, args)?;
-    let car = car.sold(sale);
-    if sale.on > oddlot.today() {
-        oddlot.warn(format!("the sale on {} is in the future", sale.on));
+    let car = car.sold(Sale::new(price, on));
+    if on > oddlot.today() {
+        oddlot.warn(format!("the sale on {on} is in the future"));
     }
-    if let Some(acquired) = car.acquired.filter(|&acquired| acquired > sale.on) {
+    if let Some(acquired) = car.acquired.filter(|&acquired| acquired > on) {
         oddlot.warn(format!(
-            "the sale on {} is before the car was acquired on {acquired}, so its days on the lot \
-             are unknown",
-            sale.on
+            "the sale on {on} is before the car was acquired on {acquired}, so its days on the lot \
+             are unknown"
         ));
     }
     oddlot.confirm(|_| {
@@ -106,7 +103,7 @@ fn sell(oddlot: &mut Interpreter, args: &Args) -> Result<()> {
             .gross()
             .map(|gross| format!("; gross {}", render::lot::dollars(gross)))
             .unwrap_or_default();
-        format!("Sold {} for ${}{gross}.", car.title(), sale.price)
+        format!("Sold {} for ${price}{gross}.", car.title())
     });
     oddlot.workspace.ledger.put(Entry::car(id, Some(car)));
     Ok(())
@@ -119,12 +116,13 @@ fn unsell(oddlot: &mut Interpreter, args: &Args) -> Result<()> {
             Error::new(format!("no sold car has the VIN or stock number {}", text::quoted(&word)));
         args.blame("VIN", error.help("look for it with `car sold`"))
     })?;
+    let on = sale.on;
     let car = Car { sale: None, ..car.clone() };
     if let Some(vin) = car.vin {
         let lot = oddlot.workspace.lot_with(vin.as_str())?;
         lot.check_vin_is_free(Some(id), &car).map_err(|error| args.blame("VIN", error))?;
     }
-    oddlot.confirm(|_| format!("Cancelled the sale of {} on {}.", car.title(), sale.on));
+    oddlot.confirm(|_| format!("Cancelled the sale of {} on {on}.", car.title()));
     oddlot.workspace.ledger.put(Entry::car(id, Some(car)));
     Ok(())
 }

@@ -2,8 +2,7 @@
 
 use crate::error::{Error, Result};
 use crate::interpreter::{Args, Command, Interpreter};
-use crate::state::{Travel, merge::Winner};
-use crate::store::Workspace;
+use crate::state::{Entry, Travel, Winner};
 use crate::value::Value;
 use crate::{render, text};
 use std::path::PathBuf;
@@ -82,7 +81,7 @@ pub fn commands() -> Vec<Command> {
             "store copy",
             "Copy one store to another: each is a TOML file or a postgres:// URL",
         )
-        .details("It copies what is saved. A target that holds anything needs --replace.")
+        .details("It copies what is saved, with its history. A target that holds anything needs --replace.")
         .required::<PathBuf>("FROM")
         .required::<PathBuf>("TO")
         .switch("--replace")
@@ -90,8 +89,12 @@ pub fn commands() -> Vec<Command> {
         .run(|oddlot, args| {
             let [from, to] = [args.get::<PathBuf>("FROM")?, args.get("TO")?]
                 .map(|path| path.to_string_lossy().into_owned());
-            let state = Workspace::copy(&from, &to, args.has("--replace"), &oddlot.cancel)?;
-            let (items, cars) = (state.inventory.items().len(), state.lot.len());
+            let copied = oddlot.workspace.copy(&from, &to, args.has("--replace"), &oddlot.cancel)?;
+            if let Some(gap) = copied.gap {
+                oddlot.warn(gap);
+            }
+            let items = copied.state.inventory.everything().len();
+            let cars = copied.state.lot.len();
             oddlot.console.note(&format!(
                 "Copied {} and {}.",
                 text::counted(items, "item"),
@@ -127,9 +130,12 @@ fn travel(oddlot: &mut Interpreter, travel: Travel, label: &str) -> Result<()> {
     let changes = oddlot.workspace.ledger.travel(travel)?;
     oddlot.confirm(|oddlot| {
         let game = oddlot.workspace.ledger.state().game.as_ref();
-        match game.filter(|_| matches!(&changes[..], [only] if only.starts_with("game at "))) {
+        match game.filter(|_| matches!(&changes[..], [(_, Entry::Game(_))])) {
             Some(game) => render::game::show(game, oddlot.console.screen()),
-            None => format!("{label} ({}).", text::some_of(&changes, 3, "; ")),
+            None => {
+                let lines: Vec<_> = changes.iter().map(|(old, new)| old.change_to(new)).collect();
+                format!("{label} ({}).", text::some_of(&lines, 3, "; "))
+            }
         }
     });
     Ok(())

@@ -1,8 +1,8 @@
 //! Cars as rows, for pipelines and for files.
 
-use super::fields::Field;
+use super::fields::Role;
 use crate::files::write::Sheet;
-use crate::lot::{Car, Day, Money, Unit};
+use crate::lot::{Car, Day, Detail, Field, Unit};
 use crate::value::Value;
 use ecow::EcoString;
 use indexmap::IndexSet;
@@ -13,7 +13,22 @@ pub const DAYS: &str = "days";
 pub const DATES: &[&str] = &["acquired", "sold"];
 
 pub fn is_own_column(name: &str) -> bool {
-    name == DAYS || Field::all().any(|field| field.name() == name)
+    name == DAYS || Role::all().any(|field| field.name() == name)
+}
+
+fn listed() -> impl Iterator<Item = Field> {
+    Field::ALL.iter().copied().filter(|field| field.about().is_listed)
+}
+
+pub fn cell(field: Field, car: &Car) -> Value {
+    match field.get(car) {
+        Some(Detail::Year(year)) => i64::from(year.get()).into(),
+        Some(Detail::Text(text)) => text.into(),
+        Some(Detail::Money(money)) => money.amount().into(),
+        Some(Detail::Mileage(mileage)) => i64::from(mileage.distance).into(),
+        Some(Detail::Day(day)) => day.to_string().into(),
+        None => Value::Nothing,
+    }
 }
 
 /// The columns for some cars. Readings are never converted, so where one is in kilometres, a
@@ -33,25 +48,14 @@ impl CarColumns {
     }
 
     pub fn names(self) -> Vec<&'static str> {
-        let fields = Field::all().filter(|&field| field != Field::MileageUnit).map(Field::name);
-        fields.chain([DAYS]).chain(self.has_units.then(|| Field::MileageUnit.name())).collect()
+        let fields = listed().map(Field::name);
+        fields.chain([DAYS]).chain(self.has_units.then(|| Role::MileageUnit.name())).collect()
     }
 
     pub fn cells(self, car: &Car) -> Vec<Value> {
-        let mut cells = vec![
-            car.year.map(|year| i64::from(year.get())).into(),
-            car.make.known().into(),
-            car.model.known().into(),
-            car.color.known().into(),
-            car.vin.as_ref().map(|vin| vin.as_str()).into(),
-            car.price.map(Money::amount).into(),
-            car.mileage.map(|mileage| i64::from(mileage.distance)).into(),
-            car.cost.map(Money::amount).into(),
-            car.stock.known().into(),
-            car.location.known().into(),
-            car.acquired.map(|day| day.to_string()).into(),
-            car.days(self.today).into(),
-        ];
+        let mut cells = Vec::with_capacity(Field::ALL.len() + 1);
+        cells.extend(listed().map(|field| cell(field, car)));
+        cells.push(car.days(self.today).into());
         if self.has_units {
             cells.push(car.mileage.map(|mileage| mileage.unit.symbol()).into());
         }
@@ -62,13 +66,17 @@ impl CarColumns {
 /// The cars with every column that was ever imported with them.
 pub fn sheet<'a>(cars: &'a [&'a Car], today: Day) -> Sheet<'a> {
     let own = CarColumns::new(cars.iter().copied(), today);
+    let is_used = |field: &Field| cars.iter().any(|car| field.get(car).is_some());
+    let unlisted = Field::ALL.iter().copied().filter(|field| !field.about().is_listed);
+    let unlisted: Vec<_> = unlisted.filter(is_used).collect();
     let extra: IndexSet<&EcoString> =
-        cars.iter().flat_map(|car| &car.extra).map(|(name, _)| name).collect();
-    let columns =
-        own.names().into_iter().map(Into::into).chain(extra.iter().copied().cloned()).collect();
+        cars.iter().flat_map(|car| car.extra.iter()).map(|(name, _)| name).collect();
+    let names = own.names().into_iter().chain(unlisted.iter().map(|field| field.name()));
+    let columns = names.map(Into::into).chain(extra.iter().copied().cloned()).collect();
     let row = move |car: &&Car| {
         let mut cells = own.cells(car);
-        cells.extend(extra.iter().map(|name| car.extra(name).cloned().into()));
+        cells.extend(unlisted.iter().map(|&field| cell(field, car)));
+        cells.extend(extra.iter().map(|name| car.extra.get(name).cloned().into()));
         cells
     };
     Sheet { columns, rows: Box::new(cars.iter().map(row)), dates: DATES }

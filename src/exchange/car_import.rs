@@ -2,16 +2,17 @@
 
 use super::car_row::{Meaning, RowReader};
 use super::car_tally::{Summary, Tally};
-use super::fields::Field;
+use super::fields::Role;
 use super::layout::Layout;
 use crate::error::Result;
 use crate::files::{Table, Tick, dates::Order, numbers::Mark};
-use crate::lot::{self, Car, CarId, Day, Label, matching};
+use crate::lot::{self, Car, Day, Field, Label, matching};
+use crate::record::Id;
 use crate::state::{Bulk, Entry};
 use foldhash::{HashMap, HashSet};
 
 pub struct Options {
-    pub map: Vec<(Field, String)>,
+    pub map: Vec<(Role, String)>,
     pub columns: Option<Vec<String>>,
     /// For rows that name none.
     pub location: Label,
@@ -71,7 +72,7 @@ struct Import<'a> {
     shared_stock: HashSet<u64>,
     held_before: usize,
     /// Those of the cars held before that earlier rows were about.
-    met: HashSet<CarId>,
+    met: HashSet<Id>,
     /// How many rows without a VIN or sound stock number have had each fingerprint.
     copies: HashMap<u64, usize>,
     /// Lines that name no car. They are a footer if no car follows and only one holds figures.
@@ -131,9 +132,7 @@ impl Import<'_> {
             return Err(format!("{} has the VIN of another car, {}", row.title(), car.title()));
         }
         let older = |car| lot.sale_since(&row, car).filter(|_| !self.options.restock);
-        if let Some(sale) =
-            known.and_then(|(_, car)| car.sale.as_deref().copied().or_else(|| older(car)))
-        {
+        if let Some(sale) = known.and_then(|(_, car)| car.sale.as_deref().or_else(|| older(car))) {
             tally.sold.add(|| format!("line {line}: {}, sold on {}", row.title(), sale.on));
             if !self.options.restock {
                 return Ok(());
@@ -144,18 +143,19 @@ impl Import<'_> {
         if known.is_none()
             && sound
             && let Some((_, other)) =
-                lot.with_stock(row.stock.as_str()).find(|(_, car)| car.sale.is_none())
+                lot.with_stock(row.stock.as_str()).next().filter(|(_, car)| car.sale.is_none())
         {
             tally
                 .shared_stock
                 .add(|| format!("line {line}: {}, beside {}", row.title(), other.title()));
         }
-        let (id, car) = match known {
-            Some((id, car)) => (id, car.updated_by(&row)),
-            None => (lot.new_id(&row), row),
+        let car = match known {
+            Some((_, car)) => car.updated_by(&row),
+            None => row,
         };
         let is_changed = known.is_none_or(|(_, old)| *old != car);
-        if known.is_none() || (lot.place(id) < Some(self.held_before) && self.met.insert(id)) {
+        if known.is_none_or(|(id, _)| lot.place(id) < Some(self.held_before) && self.met.insert(id))
+        {
             let lacks = [
                 car.vin.is_none(),
                 car.price.is_none(),
@@ -179,6 +179,7 @@ impl Import<'_> {
             tally.updates.add(|| format!("line {line}: {}: {}", old.title(), old.changes_to(&car)));
         }
         if is_changed {
+            let id = known.map(|(id, _)| id).unwrap_or_else(|| self.lot.new_id());
             self.lot.put(Entry::car(id, Some(car)));
         }
         Ok(())

@@ -1,13 +1,13 @@
 //! One row of a feed as a car.
 
 use super::Findings;
-use super::fields::Field;
+use super::fields::Role;
 use super::layout::{Layout, unnamed};
 use crate::error::{Error, Result};
 use crate::files::dates::{self, Order};
 use crate::files::numbers::{self, Mark, Number, NumberError};
 use crate::files::{Row, Table, Tick, is_blank, plain_header};
-use crate::lot::{Car, Day, Label, Mileage, Money, Unit, Vin, Year, matching};
+use crate::lot::{Car, Day, Field, Label, Mileage, Money, Slot, Unit, Vin, Year, matching};
 use crate::text;
 use std::cell::OnceCell;
 use std::collections::BTreeSet;
@@ -134,7 +134,7 @@ impl<'a> RowReader<'a> {
             ));
         }
         let (mut car, mut problems) = (Car::default(), Vec::new());
-        for field in Field::all() {
+        for field in Role::all() {
             let cell = layout.cell(row, field);
             if !cell.is_empty()
                 && let Err(error) = self.fill(&mut car, field, cell)
@@ -153,59 +153,61 @@ impl<'a> RowReader<'a> {
                             .into(),
                     );
                 }
-                cell => car.extra.push((name, cell.into())),
+                cell => car.extra.push(name, cell.into()),
             }
         }
         if problems.is_empty() { Ok(car) } else { Err(problems.join("; ")) }
     }
 
-    fn fill(&mut self, car: &mut Car, field: Field, cell: &str) -> Result<()> {
+    fn fill(&mut self, car: &mut Car, role: Role, cell: &str) -> Result<()> {
         let problem = |problem: &str| Error::new(format!("{} {problem}", text::quoted(cell)));
+        let Role::Field(field) = role else {
+            if !is_blank(cell) {
+                let unit = Unit::named(cell).ok_or_else(|| problem("is neither mi nor km"))?;
+                car.mileage = car.mileage.map(|mileage| Mileage { unit, ..mileage });
+            }
+            return Ok(());
+        };
+        let is_kept_aside = match field.slot(car) {
+            Slot::Vin(_) => matching::is_ruined(cell),
+            Slot::Mileage(_) => {
+                ["exempt", "tmu", "unknown"].iter().any(|word| cell.eq_ignore_ascii_case(word))
+            }
+            _ => false,
+        };
+        if is_kept_aside {
+            car.extra.push(ecow::eco_format!("original {}", field.name()), cell.into());
+            return Ok(());
+        }
         // Only a database's NULL is no text; a model or a color may well be called `-`.
         let label = || if cell == "NULL" { Ok(Label::default()) } else { cell.parse() };
-        match field {
-            Field::Make => car.make = label()?,
-            Field::Model => car.model = label()?,
-            Field::Color => car.color = label()?,
-            Field::Location => car.location = label()?,
+        match field.slot(car) {
+            Slot::Label(slot) | Slot::Location(slot) => *slot = label()?,
             _ if is_blank(cell) => {}
-            Field::Stock => car.stock = label()?,
-            Field::Year | Field::Acquired if cell.bytes().all(|byte| b"0-/.: ".contains(&byte)) => {
-            }
-            Field::Year => {
+            Slot::Stock(slot) => *slot = label()?,
+            Slot::Year(_) | Slot::Day(_) if cell.bytes().all(|byte| b"0-/.: ".contains(&byte)) => {}
+            Slot::Year(slot) => {
                 let year: Year = cell.trim_end_matches(".0").parse()?;
-                car.year = Some(year.possible_on(self.today)?);
+                *slot = Some(year.possible_on(self.today)?);
             }
-            Field::Vin if is_no_vin(cell) => {}
-            Field::Vin if matching::is_ruined(cell) => {
-                car.extra.push(("original vin".into(), cell.into()))
-            }
-            Field::Vin => car.vin = Some(cell.parse::<Vin>()?),
-            Field::Price | Field::Cost if is_no_price(cell) => {}
-            Field::Price => car.price = self.money(cell)?.asked(),
-            Field::Cost => car.cost = Some(self.money(cell)?),
-            Field::Mileage
-                if matches!(cell.to_lowercase().as_str(), "exempt" | "tmu" | "unknown") =>
-            {
-                car.extra.push(("original mileage".into(), cell.into()));
-            }
-            Field::Mileage => {
+            Slot::Vin(_) if is_no_vin(cell) => {}
+            Slot::Vin(slot) => *slot = Some(cell.parse::<Vin>()?),
+            Slot::Asking(_) | Slot::Money(_) if is_no_price(cell) => {}
+            Slot::Asking(slot) => *slot = self.money(cell)?.asked(),
+            Slot::Money(slot) => *slot = Some(self.money(cell)?),
+            Slot::Mileage(slot) => {
                 let number = self.number(cell)?;
                 let unit =
                     if number.unit.is_empty() { Some(self.unit) } else { Unit::named(number.unit) };
                 let mileage =
                     number.integer().zip(unit).map(|(distance, unit)| Mileage { distance, unit });
-                car.mileage =
+                *slot =
                     Some(mileage.ok_or_else(|| problem("is not a whole number of miles or km"))?);
             }
-            Field::MileageUnit => {
-                let unit = Unit::named(cell).ok_or_else(|| problem("is neither mi nor km"))?;
-                car.mileage.iter_mut().for_each(|mileage| mileage.unit = unit);
-            }
-            Field::Acquired => {
+            Slot::Day(slot) => {
                 let readings = dates::read(cell);
                 let day = readings.in_order(self.order).and_then(Day::new);
-                car.acquired = Some(day.ok_or_else(|| match readings.shows() {
+                *slot = Some(day.ok_or_else(|| match readings.shows() {
                     Some(_) => problem("is not a date in the order of day and month given"),
                     None => problem("is not a date"),
                 })?);

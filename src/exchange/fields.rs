@@ -1,58 +1,50 @@
-//! The details of a car, and the headers that feeds give them.
+//! What the headers of a feed stand for.
 
 use crate::error::{Error, Result};
 use crate::files::plain_header;
+use crate::lot::Field;
 use crate::text;
 
+/// What a column of a feed may give.
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
-pub enum Field {
-    Year,
-    Make,
-    Model,
-    Color,
-    Vin,
-    Price,
-    Mileage,
-    Cost,
-    Stock,
-    Location,
-    Acquired,
+pub enum Role {
+    Field(Field),
     MileageUnit,
 }
 
-/// Each field's own name, then its other plain headers, most preferred first.
-const HEADERS: [(Field, &str, &str); 12] = [
-    (Field::Year, "year", "modelyear vehicleyear productionyear yr"),
-    (Field::Make, "make", "vehiclemake brand marque manufacturer company"),
-    (Field::Model, "model", "vehiclemodel modelname"),
-    (Field::Color, "color", "colour exteriorcolor exteriorcolour extcolor extcol"),
-    (Field::Vin, "vin", "vehiclevin vinnumber vinno vehicleidentificationnumber"),
-    (
-        Field::Price,
-        "price",
-        "sellingprice askingprice internetprice listprice retailprice retail specialprice",
-    ),
-    (
-        Field::Mileage,
-        "mileage",
-        "miles odometer milage mileagevalue kmsdriven km kms kilometers kilometres",
-    ),
-    (Field::Cost, "cost", "totalcost purchaseprice invoiceamount"),
-    (Field::Stock, "stock", "stocknumber stockno stocknum stockid"),
-    (Field::Location, "location", "locationcode"),
-    (Field::Acquired, "acquired", "purchasedate dateacquired dateadded dateinstock"),
-    (Field::MileageUnit, "mileage_unit", "mileageunit odometerunit odometerunits"),
-];
+impl From<Field> for Role {
+    fn from(field: Field) -> Self {
+        Self::Field(field)
+    }
+}
 
-impl Field {
-    pub const COUNT: usize = HEADERS.len();
+impl Role {
+    pub const COUNT: usize = Field::ALL.len() + 1;
 
+    /// The unit comes after the reading that it is about.
     pub fn all() -> impl Iterator<Item = Self> {
-        HEADERS.iter().map(|(field, ..)| *field)
+        Field::ALL.iter().copied().map(Self::Field).chain([Self::MileageUnit])
+    }
+
+    pub fn index(self) -> usize {
+        match self {
+            Self::Field(field) => field as usize,
+            Self::MileageUnit => Field::ALL.len(),
+        }
     }
 
     pub fn name(self) -> &'static str {
-        HEADERS[self as usize].1
+        match self {
+            Self::Field(field) => field.name(),
+            Self::MileageUnit => "mileage_unit",
+        }
+    }
+
+    fn headers(self) -> &'static str {
+        match self {
+            Self::Field(field) => field.about().headers,
+            Self::MileageUnit => "mileageunit odometerunit odometerunits",
+        }
     }
 
     pub fn named(name: &str) -> Result<Self> {
@@ -68,10 +60,10 @@ impl Field {
     /// in brackets, as in `Price (USD)`, makes no difference.
     pub fn of_header(header: &str) -> Option<(Self, usize)> {
         let plain = plain_header(header.split('(').next().filter(|name| name.len() < 50)?);
-        HEADERS.iter().find_map(|&(field, name, others)| {
-            let rank =
-                std::iter::once(name).chain(others.split(' ')).position(|known| known == plain)?;
-            Some((field, 2 * rank + usize::from(header.contains('('))))
+        Self::all().find_map(|role| {
+            let mut known = std::iter::once(role.name()).chain(role.headers().split(' '));
+            let rank = known.position(|known| known == plain)?;
+            Some((role, 2 * rank + usize::from(header.contains('('))))
         })
     }
 }

@@ -1,9 +1,10 @@
 //! Where in a feed the header is, and which column holds what.
 
 use super::car_export;
-use super::fields::Field;
+use super::fields::Role;
 use crate::error::{Error, Result};
 use crate::files::{Row, Table, plain_header};
+use crate::lot::Field;
 use crate::{limits, text};
 use ecow::{EcoString, eco_format};
 
@@ -12,7 +13,7 @@ const TOP: usize = 50;
 
 pub struct Layout {
     pub headers: Vec<String>,
-    columns: [Option<usize>; Field::COUNT],
+    columns: [Option<usize>; Role::COUNT],
     /// The other columns, with the unique names that they are kept under.
     pub extra: Vec<(usize, EcoString)>,
     /// The first line that may hold a car.
@@ -24,9 +25,9 @@ pub struct Layout {
 
 impl Layout {
     /// `map` ties fields to headers; `given` stands in for a header that the file lacks.
-    pub fn find(table: &Table, map: &[(Field, String)], given: Option<&[String]>) -> Result<Self> {
+    pub fn find(table: &Table, map: &[(Role, String)], given: Option<&[String]>) -> Result<Self> {
         let is_known = |cell: &&str| {
-            Field::of_header(cell).is_some() || map.iter().any(|(_, header)| same(header, cell))
+            Role::of_header(cell).is_some() || map.iter().any(|(_, header)| same(header, cell))
         };
         let (mut rows, mut top) = (table.rows(), Vec::new());
         while let Some(row) = rows.next().filter(|_| top.len() < TOP) {
@@ -81,7 +82,7 @@ impl Layout {
         // Some programs end every row but the header with a separator.
         let trailing = top[first..].iter().all(|row| row.2.last().is_some_and(String::is_empty));
         let mut layout = Self {
-            columns: [None; Field::COUNT],
+            columns: [None; Role::COUNT],
             extra: Vec::new(),
             first_line: top.get(first).map_or(usize::MAX, |row| row.0),
             widths: if table.is_delimited() {
@@ -99,19 +100,19 @@ impl Layout {
         Ok(layout)
     }
 
-    fn assign(&mut self, map: &[(Field, String)]) -> Result<()> {
+    fn assign(&mut self, map: &[(Role, String)]) -> Result<()> {
         for (field, wanted) in map {
             let exact = self.headers.iter().position(|header| header == wanted);
             let column =
                 exact.or_else(|| self.headers.iter().position(|header| same(header, wanted)));
-            self.columns[*field as usize] = Some(column.ok_or_else(|| {
+            self.columns[field.index()] = Some(column.ok_or_else(|| {
                 Error::new(format!("it has no column {} for --map", text::quoted(wanted)))
                     .maybe_help(text::did_you_mean(wanted, &self.headers))
                     .help(format!("its columns are {}", text::some_of(&self.headers, 30, ", ")))
             })?);
         }
-        let fits: Vec<_> = self.headers.iter().map(|header| Field::of_header(header)).collect();
-        for field in Field::all() {
+        let fits: Vec<_> = self.headers.iter().map(|header| Role::of_header(header)).collect();
+        for field in Role::all() {
             let rank = |column: usize| {
                 fits[column].filter(|fit| fit.0 == field).map(|fit| (fit.1, column))
             };
@@ -119,7 +120,7 @@ impl Layout {
             let mut candidates: Vec<_> = free.filter_map(rank).collect();
             candidates.sort_unstable();
             if let (None, [(_, best), others @ ..]) = (self.column(field), &candidates[..]) {
-                self.columns[field as usize] = Some(*best);
+                self.columns[field.index()] = Some(*best);
                 for (_, other) in others {
                     let (name, best, other) =
                         (field.name(), &self.headers[*best], &self.headers[*other]);
@@ -148,17 +149,17 @@ impl Layout {
         Ok(())
     }
 
-    pub fn column(&self, field: Field) -> Option<usize> {
-        self.columns[field as usize]
+    pub fn column(&self, field: impl Into<Role>) -> Option<usize> {
+        self.columns[field.into().index()]
     }
 
     /// The header of a field's column, or empty.
-    pub fn header(&self, field: Field) -> &str {
+    pub fn header(&self, field: impl Into<Role>) -> &str {
         self.column(field).map_or("", |column| &self.headers[column])
     }
 
     /// The row's cell for a field, or empty.
-    pub fn cell<'a>(&self, row: &Row<'a>, field: Field) -> &'a str {
+    pub fn cell<'a>(&self, row: &Row<'a>, field: impl Into<Role>) -> &'a str {
         self.column(field).map_or("", |column| row.get(column))
     }
 
@@ -172,7 +173,7 @@ impl Layout {
 
     /// Lines that say what was matched and what was kept.
     pub fn describe(&self) -> Vec<String> {
-        let matched = Field::all().filter(|&field| self.column(field).is_some()).map(|field| {
+        let matched = Role::all().filter(|&field| self.column(field).is_some()).map(|field| {
             match self.header(field) {
                 header if header.eq_ignore_ascii_case(field.name()) => field.name().into(),
                 header => format!("{} from `{header}`", field.name()),

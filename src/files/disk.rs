@@ -140,6 +140,16 @@ impl Replacement {
         bytes: &[u8],
         model: &Path,
     ) -> io::Result<Self> {
+        Self::fill(target, temporary, model, |file| file.write_all(bytes))
+    }
+
+    /// Like `write`, for contents that are too large to hold in memory.
+    pub fn fill(
+        target: &Path,
+        temporary: PathBuf,
+        model: &Path,
+        contents: impl FnOnce(&mut File) -> io::Result<()>,
+    ) -> io::Result<Self> {
         let model = model.metadata().ok();
         if model.as_ref().is_some_and(|model| model.permissions().readonly()) {
             return Err(io::ErrorKind::PermissionDenied.into());
@@ -160,7 +170,7 @@ impl Replacement {
                 file.set_permissions(model.permissions())?;
             }
         }
-        file.write_all(bytes)?;
+        contents(&mut file)?;
         file.sync_all()?;
         Ok(Self { target: follow_links(target), temporary })
     }

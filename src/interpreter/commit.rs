@@ -6,7 +6,7 @@ use super::{Interpreter, View};
 use crate::error::Result;
 use crate::render::Format;
 use crate::source::{Source, Span};
-use crate::state::merge::Winner;
+use crate::state::Winner;
 use crate::syntax::Piece;
 use crate::text;
 use crate::value::Value;

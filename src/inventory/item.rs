@@ -1,4 +1,4 @@
-use super::InventoryError;
+use super::{Bag, InventoryError};
 use crate::text;
 use ecow::EcoString;
 use std::hash::{Hash, Hasher};
@@ -6,6 +6,7 @@ use std::str::FromStr;
 
 #[derive(Clone, Debug, PartialEq, Eq)]
 pub struct Item {
+    pub bag: Bag,
     /// The first spelling.
     pub name: EcoString,
     /// Always above zero.
@@ -20,7 +21,8 @@ impl Item {
     }
 }
 
-/// What all spellings of one item have in common.
+/// What all spellings of one item have in common. Outside the main bag it starts with the
+/// bag's key between tabs, as no name can.
 #[derive(Clone, Debug, Eq, PartialOrd, Ord)]
 pub struct ItemKey(EcoString);
 
@@ -39,19 +41,40 @@ impl Hash for ItemKey {
 }
 
 impl ItemKey {
-    pub fn as_str(&self) -> &str {
-        &self.0
+    pub fn new(bag: &Bag, name: &str) -> Self {
+        match bag.is_main() {
+            true => Self(text::fold(name)),
+            false => Self(ecow::eco_format!("\t{}\t{}", bag.key(), text::fold(name))),
+        }
+    }
+}
+
+impl std::fmt::Display for ItemKey {
+    fn fmt(&self, f: &mut std::fmt::Formatter) -> std::fmt::Result {
+        f.write_str(&self.0)
+    }
+}
+
+impl FromStr for ItemKey {
+    type Err = InventoryError;
+
+    fn from_str(key: &str) -> Result<Self, InventoryError> {
+        Ok(Self(key.into()))
     }
 }
 
 /// A name as someone spelt it, without outer spaces.
-#[derive(Clone, Debug)]
+#[derive(Clone, Debug, PartialEq, Eq)]
 pub struct ItemName {
     spelling: EcoString,
     key: ItemKey,
 }
 
 impl ItemName {
+    pub fn of(item: &Item) -> Self {
+        Self { spelling: item.name.clone(), key: ItemKey::new(&Bag::default(), &item.name) }
+    }
+
     pub fn spelling(&self) -> &EcoString {
         &self.spelling
     }
@@ -94,6 +117,10 @@ impl Count {
 
     pub fn new(count: i64) -> Result<Self, InventoryError> {
         if count < 0 { Err(InventoryError::Negative(count.to_string())) } else { Ok(Self(count)) }
+    }
+
+    pub fn of(item: &Item) -> Self {
+        Self(item.count)
     }
 
     pub fn get(self) -> i64 {

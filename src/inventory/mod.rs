@@ -3,8 +3,10 @@
 //! `added` and `removed` only work out the new item; `put` is the one way to change anything,
 //! so that every change can be logged.
 
+mod bag;
 mod item;
 
+pub use bag::Bag;
 pub use item::{Count, Item, ItemKey, ItemName};
 
 use crate::text::quoted;
@@ -14,6 +16,8 @@ use foldhash::HashMap;
 pub enum InventoryError {
     #[error("an item needs a name that is not blank and has no NUL character")]
     BadName,
+    #[error("a bag needs a name that is not blank and has no control character")]
+    BadBag,
     #[error("{} is not a count; write a whole number, 0 or more, such as 3", quoted(.0))]
     NotACount(String),
     #[error("a count cannot be negative, as {0} is")]
@@ -29,8 +33,10 @@ pub enum InventoryError {
 #[derive(Clone, Debug, Default)]
 pub struct Inventory {
     items: HashMap<ItemKey, Item>,
-    /// Wider than a count, since two people's additions may meet in a merge.
+    /// Of all bags. Wider than a count, since two people's additions may meet in a merge.
     total: i128,
+    /// The part of it that is outside the main bag.
+    elsewhere: i128,
     next_order: i64,
 }
 
@@ -43,26 +49,41 @@ impl Inventory {
         self.get(key).map_or(0, |item| item.count)
     }
 
+    /// Of the main bag.
     pub fn total(&self) -> Result<i64, InventoryError> {
-        self.total.try_into().map_err(|_| InventoryError::Overflow)
+        (self.total - self.elsewhere).try_into().map_err(|_| InventoryError::Overflow)
     }
 
-    /// Every item, in the order first added.
-    pub fn items(&self) -> Vec<(&ItemKey, &Item)> {
+    /// Whether all the bags together hold more than can be counted.
+    pub fn overflows(&self) -> bool {
+        self.total > i64::MAX.into()
+    }
+
+    /// The items of every bag, in the order first added.
+    pub fn everything(&self) -> Vec<(&ItemKey, &Item)> {
         let mut items: Vec<_> = self.items.iter().collect();
         items.sort_unstable_by_key(|&(key, item)| (item.order, key));
         items
     }
 
-    /// An `order` after that of every item there has been.
-    pub fn next_order(&self) -> i64 {
-        self.next_order
+    /// Those of the main bag.
+    pub fn items(&self) -> Vec<(&ItemKey, &Item)> {
+        let mut items = self.everything();
+        items.retain(|(_, item)| item.bag.is_main());
+        items
     }
 
     /// What the item becomes with `more` of it.
     pub fn added(&self, name: &ItemName, more: Count) -> Result<Option<Item>, InventoryError> {
-        self.total()?.checked_add(more.get()).ok_or(InventoryError::Overflow)?;
-        let new = || Item { name: name.spelling().clone(), count: 0, order: self.next_order };
+        if self.total + i128::from(more.get()) > i64::MAX.into() {
+            return Err(InventoryError::Overflow);
+        }
+        let new = || Item {
+            bag: Bag::default(),
+            name: name.spelling().clone(),
+            count: 0,
+            order: self.next_order,
+        };
         let item = self.get(name.key()).cloned().unwrap_or_else(new);
         Ok(item.changed_by(more.get()))
     }
@@ -82,7 +103,7 @@ impl Inventory {
     pub fn put(&mut self, key: &ItemKey, item: Option<Item>) -> Option<Item> {
         let before = match item {
             Some(item) => {
-                self.total += i128::from(item.count);
+                self.tally(&item, item.count);
                 self.next_order = self.next_order.max(item.order.saturating_add(1));
                 match self.items.get_mut(key) {
                     Some(held) => Some(std::mem::replace(held, item)),
@@ -91,7 +112,16 @@ impl Inventory {
             }
             None => self.items.remove(key),
         };
-        self.total -= before.as_ref().map_or(0, |item| i128::from(item.count));
+        if let Some(item) = &before {
+            self.tally(item, -item.count);
+        }
         before
+    }
+
+    fn tally(&mut self, item: &Item, more: i64) {
+        self.total += i128::from(more);
+        if !item.bag.is_main() {
+            self.elsewhere += i128::from(more);
+        }
     }
 }

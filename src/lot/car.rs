@@ -1,33 +1,11 @@
-use super::{Day, LotError, Mileage, Money, Total, Vin, Year, tag};
+//! What follows from a car's fields.
+
+use super::{Car, Day, Field, Sale, Total, Vin, tag};
+use crate::record::Fields;
 use crate::text;
-use ecow::{EcoString, EcoVec};
+use ecow::EcoString;
 use rust_decimal::Decimal;
-use std::{cmp::Ordering, fmt, str::FromStr};
-
-/// One stay of one car on the lot. Feeds leave out anything, so anything may be unknown.
-#[derive(Clone, Debug, Default, PartialEq, Eq)]
-pub struct Car {
-    pub year: Option<Year>,
-    pub make: Label,
-    pub model: Label,
-    pub color: Label,
-    pub vin: Option<Vin>,
-    pub price: Option<Money>,
-    pub mileage: Option<Mileage>,
-    pub cost: Option<Money>,
-    pub stock: Label,
-    pub location: Label,
-    pub acquired: Option<Day>,
-    /// Imported columns that mean nothing here, by header.
-    pub extra: EcoVec<(EcoString, EcoString)>,
-    pub sale: Option<Box<Sale>>,
-}
-
-#[derive(Clone, Copy, Debug, PartialEq, Eq)]
-pub struct Sale {
-    pub price: Money,
-    pub on: Day,
-}
+use std::cmp::Ordering;
 
 impl Car {
     /// `1998 Ford Mustang, Red (123ABC)`, without what is unknown, and safe to print.
@@ -54,6 +32,14 @@ impl Car {
         self.vin.as_ref().map(Vin::as_str).or(self.stock.known())
     }
 
+    pub fn has_vin(&self, vin: &Vin) -> bool {
+        self.vin.is_some_and(|own| own.matches(vin))
+    }
+
+    pub fn has_stock(&self, stock: &str) -> bool {
+        self.stock.known().is_some_and(|own| own.eq_ignore_ascii_case(stock.trim()))
+    }
+
     pub(super) fn order(&self, other: &Self) -> Ordering {
         fn words(car: &Car) -> [&str; 4] {
             [car.make.as_str(), car.model.as_str(), car.color.as_str(), car.handle().unwrap_or("")]
@@ -72,46 +58,30 @@ impl Car {
         [vin, stock.map(tag).filter(|&stock| Some(stock) != vin)]
     }
 
-    /// Every known detail as text, for searching.
-    fn details(&self) -> impl Iterator<Item = EcoString> {
-        fn show(value: Option<impl fmt::Display>) -> EcoString {
-            value.map(|value| ecow::eco_format!("{value}")).unwrap_or_default()
-        }
-        let labels = [&self.make, &self.model, &self.color, &self.stock, &self.location];
-        let shown = [show(self.year), show(self.vin), show(self.price)];
-        let more = [show(self.mileage), show(self.cost), show(self.acquired)];
-        let extra = self.extra.iter().map(|(_, value)| value.clone());
-        labels.into_iter().map(|label| label.0.clone()).chain(shown).chain(extra).chain(more)
-    }
-
     /// What differs in `new`, as in `price 900 to 850`.
     pub fn changes_to(&self, new: &Self) -> String {
-        const NAMES: [&str; 11] = [
-            "make", "model", "color", "stock", "location", "year", "vin", "price", "mileage",
-            "cost", "acquired",
-        ];
-        let own = |car: &Self| Self { extra: EcoVec::new(), ..car.clone() };
-        let (old, now) = (own(self), own(new));
-        let changes =
-            NAMES.iter().zip(old.details().zip(now.details())).filter(|(_, (old, new))| old != new);
-        let changes = changes.map(|(name, (old, new))| match old.as_str() {
-            "" => format!("{name} {new}"),
-            _ => format!("{name} {old} to {new}"),
-        });
-        let extra = new.extra.iter().filter(|(name, value)| self.extra(name) != Some(value));
-        changes.chain(extra.map(|(name, _)| name.to_string())).collect::<Vec<_>>().join(", ")
+        let differences = self.all_facts().differences(new.all_facts());
+        let changes: Vec<_> = differences.iter().map(ToString::to_string).collect();
+        text::visible(&changes.join(", ")).into_owned()
     }
 
-    /// A hash of everything known, the same for an identical row in a later feed.
+    /// A hash of a feed's row, the same for an identical row in a later feed. Lots hold stock
+    /// numbers made from it, so no field may join or leave.
     pub fn fingerprint(&self) -> u64 {
-        let details: Vec<_> = self.details().collect();
+        use Field::*;
+        let before = [Make, Model, Color, Stock, Location, Year, Vin, Price];
+        let mut details = before.map(|field| field.text(self)).to_vec();
+        details.extend(self.extra.iter().map(|(_, value)| value.clone()));
+        details.extend([Mileage, Cost, Acquired].map(|field| field.text(self)));
         text::stable_hash(details.join("\0").bytes())
     }
 
-    /// Whether each word is part of a detail other than mileage, cost and date.
+    /// Whether each word is part of a field that is searched, or of an imported column.
     pub fn matches(&self, words: &[EcoString]) -> bool {
-        let searched = self.details().take(8 + self.extra.len());
-        let details: Vec<_> = searched.map(|detail| text::searchable(&detail)).collect();
+        let searched = Field::ALL.iter().filter(|field| field.about().is_searched);
+        let own = searched.map(|field| text::searchable(&field.text(self)));
+        let extra = self.extra.iter().map(|(_, value)| text::searchable(value));
+        let details: Vec<_> = own.chain(extra).collect();
         words.iter().all(|word| details.iter().any(|detail| detail.contains(word.as_str())))
     }
 
@@ -130,81 +100,5 @@ impl Car {
 
     pub fn sold(self, sale: Sale) -> Self {
         Self { sale: Some(Box::new(sale)), ..self }
-    }
-
-    pub fn extra(&self, header: &str) -> Option<&EcoString> {
-        self.extra.iter().find(|(name, _)| name == header).map(|(_, value)| value)
-    }
-
-    pub fn set_extra(&mut self, header: &EcoString, value: Option<&EcoString>) {
-        match (self.extra.iter().position(|(name, _)| name == header), value) {
-            (Some(at), Some(value)) => self.extra.make_mut()[at].1 = value.clone(),
-            (Some(at), None) => drop(self.extra.remove(at)),
-            (None, Some(value)) => self.extra.push((header.clone(), value.clone())),
-            (None, None) => {}
-        }
-    }
-}
-
-/// Trimmed text, such as a make or a location. The default is "unknown".
-#[derive(Clone, Debug, Default, PartialEq, Eq)]
-pub struct Label(EcoString);
-
-impl Label {
-    pub fn as_str(&self) -> &str {
-        &self.0
-    }
-
-    pub fn known(&self) -> Option<&str> {
-        (!self.0.is_empty()).then_some(&self.0)
-    }
-}
-
-impl FromStr for Label {
-    type Err = LotError;
-
-    fn from_str(text: &str) -> Result<Self, LotError> {
-        let text = text::trim(text);
-        if text.is_empty() || text.contains('\0') {
-            Err(LotError::BadLabel)
-        } else {
-            Ok(Self(text.into()))
-        }
-    }
-}
-
-impl fmt::Display for Label {
-    fn fmt(&self, f: &mut fmt::Formatter) -> fmt::Result {
-        f.write_str(&self.0)
-    }
-}
-
-/// What identifies a car in a store, through any change to its details.
-#[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord, Hash)]
-pub struct CarId(u64);
-
-impl CarId {
-    /// The id that a car with this tag gets on its first stay. Later stays count up from it.
-    pub fn first(tag: u64) -> Self {
-        Self(tag & !0xFF)
-    }
-
-    pub(super) fn next(self) -> Self {
-        Self(self.0.wrapping_add(1))
-    }
-}
-
-impl FromStr for CarId {
-    type Err = LotError;
-
-    fn from_str(text: &str) -> Result<Self, LotError> {
-        let id = u64::from_str_radix(text, 16).ok().filter(|_| text.len() == 16);
-        id.map(Self).ok_or_else(|| LotError::NotAnId(text.into()))
-    }
-}
-
-impl fmt::Display for CarId {
-    fn fmt(&self, f: &mut fmt::Formatter) -> fmt::Result {
-        write!(f, "{:016x}", self.0)
     }
 }

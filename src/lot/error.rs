@@ -21,8 +21,10 @@ pub enum LotError {
     NotADate(String),
     #[error("{} is not a VIN; it needs 1 to {} printable characters", quoted(.0), Vin::LONGEST)]
     NotAVin(String),
-    #[error("{} is not a car's id, which has 16 hexadecimal digits", quoted(.0))]
-    NotAnId(String),
+    #[error("{} is not a rate; write a percentage from 0 to 100, like 6.25", quoted(.0))]
+    NotARate(String),
+    #[error("expected yes or no, found {}", quoted(.0))]
+    NotYesOrNo(String),
     #[error("this text cannot be blank or hold a NUL character")]
     BadLabel,
     #[error("VIN {vin} is already in stock: {car}")]

@@ -1,6 +1,7 @@
 //! Which car on the lot a row of a feed is about.
 
-use super::{Car, CarId, Label, Lot, Sale};
+use super::{Car, Field, Label, Lot, Sale};
+use crate::record::Id;
 use crate::text;
 
 /// The extra column that keeps a stock number which could not tell its car from others.
@@ -20,8 +21,8 @@ impl Car {
     /// An identical row in a later feed gets the same number, and so finds the car again after
     /// it was repriced, moved or sold. `copy` counts identical rows within one feed, from 1.
     pub fn make_up_stock(&mut self, fingerprint: u64, copy: usize) {
-        if let Some(original) = self.stock.known().map(Into::into) {
-            self.set_extra(&ORIGINAL_STOCK.into(), Some(&original));
+        if let Some(original) = self.stock.known() {
+            self.extra.set(&ORIGINAL_STOCK.into(), Some(original.into()));
         }
         let suffix = if copy > 1 { format!("-{copy}") } else { String::new() };
         self.stock = format!("ODD-{:012X}{suffix}", fingerprint >> 16).parse().unwrap_or_default();
@@ -29,11 +30,7 @@ impl Car {
 
     /// How many of year, make and model differ, and how many of color and location.
     fn differences(&self, other: &Self) -> (usize, usize) {
-        let differ = |a: &Label, b: &Label| {
-            usize::from(
-                a.known().zip(b.known()).is_some_and(|(a, b)| text::alphabetical(a, b).is_ne()),
-            )
-        };
+        let differ = |a, b| usize::from(differ(a, b));
         let year = usize::from(self.year.zip(other.year).is_some_and(|(a, b)| a != b));
         (
             year + differ(&self.make, &other.make) + differ(&self.model, &other.model),
@@ -46,38 +43,45 @@ impl Car {
         self.differences(other).0 >= 2
     }
 
+    /// Whether two people who each added one of these meant the same car.
+    pub fn is_same_as(&self, other: &Self) -> bool {
+        if let Some((own, others)) = self.vin.zip(other.vin) {
+            return own.matches(&others) && !self.is_another_vehicle_than(other);
+        }
+        // Each location may have stock numbers of its own.
+        self.stock.known().is_some_and(|stock| stock.eq_ignore_ascii_case(other.stock.as_str()))
+            && self.differences(other).0 == 0
+            && !differ(&self.color, &other.color)
+    }
+
     /// This car with every detail that `row` knows. A blank never erases anything.
     pub fn updated_by(&self, row: &Self) -> Self {
-        let label =
-            |new: &Label, old: &Label| if new.known().is_some() { new } else { old }.clone();
-        let mut car = Self {
-            year: row.year.or(self.year),
-            make: label(&row.make, &self.make),
-            model: label(&row.model, &self.model),
-            color: label(&row.color, &self.color),
-            vin: row.vin.or(self.vin),
-            price: row.price.or(self.price),
-            mileage: row.mileage.or(self.mileage),
-            cost: row.cost.or(self.cost),
-            stock: label(&row.stock, &self.stock),
-            location: label(&row.location, &self.location),
-            acquired: row.acquired.or(self.acquired),
-            ..self.clone()
-        };
-        if is_ruined(row.stock.as_str()) {
-            car.stock = label(&self.stock, &row.stock);
+        let mut car = self.clone();
+        for field in Field::ALL {
+            if field.get(row).is_some() {
+                field.copy(row, &mut car);
+            }
         }
-        row.extra.iter().for_each(|(header, value)| car.set_extra(header, Some(value)));
+        if is_ruined(row.stock.as_str()) && self.stock.known().is_some() {
+            car.stock = self.stock.clone();
+        }
+        for (header, value) in row.extra.iter() {
+            car.extra.set(header, Some(value.clone()));
+        }
         car
     }
+}
+
+fn differ(a: &Label, b: &Label) -> bool {
+    a.known().zip(b.known()).is_some_and(|(a, b)| text::alphabetical(a, b).is_ne())
 }
 
 impl Lot {
     /// The car with the row's VIN, or else with its stock number if that is `sound`. One in
     /// stock comes before one sold.
-    pub fn match_row(&self, row: &Car, sound: bool) -> Option<(CarId, &Car)> {
-        let rank = |(id, car): &(CarId, &Car)| (car.sale.is_some(), *id);
-        let by_vin = row.vin.as_ref().and_then(|vin| self.with_vin(vin).min_by_key(rank));
+    pub fn match_row(&self, row: &Car, sound: bool) -> Option<(Id, &Car)> {
+        let rank = |(id, car): &(Id, &Car)| (car.sale.is_some(), *id);
+        let by_vin = row.vin.as_ref().and_then(|vin| self.with_vin(vin).next());
         by_vin.or_else(|| {
             // Stock numbers are reused, and each location may have its own, so they need more
             // agreement than a VIN does.
@@ -91,9 +95,9 @@ impl Lot {
     }
 
     /// The sale that `row` is older than, if it describes an earlier stay of `car`, now in stock.
-    pub fn sale_since(&self, row: &Car, car: &Car) -> Option<Sale> {
+    pub fn sale_since(&self, row: &Car, car: &Car) -> Option<&Sale> {
         let acquired = row.acquired.filter(|_| row.acquired != car.acquired)?;
         let stays = self.with_vin(car.vin.as_ref()?);
-        stays.filter_map(|(_, stay)| stay.sale.as_deref().copied()).find(|sale| acquired < sale.on)
+        stays.filter_map(|(_, stay)| stay.sale.as_deref()).find(|sale| acquired < sale.on)
     }
 }

@@ -1,6 +1,7 @@
 //! Years, days and distances.
 
 use super::{LotError, money::ungrouped};
+use crate::record::{Scalar, Shape};
 use jiff::civil::Date;
 use std::{fmt, num::NonZeroI16, str::FromStr};
 
@@ -44,13 +45,20 @@ impl fmt::Display for Year {
     }
 }
 
+impl Scalar for Year {
+    const SHAPE: Shape = Shape::Integer;
+}
+
 /// A calendar day from 1900 on, which is where spreadsheets start.
 #[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord)]
 pub struct Day(Date);
 
 impl Day {
+    pub const FIRST: Self = Self(jiff::civil::date(1900, 1, 1));
+    pub const LAST: Self = Self(Date::MAX);
+
     pub fn new(date: Date) -> Option<Self> {
-        (date.year() >= 1900).then_some(Self(date))
+        Some(Self(date)).filter(|&day| day >= Self::FIRST)
     }
 
     /// Today, by this computer's clock and time zone.
@@ -81,6 +89,10 @@ impl fmt::Display for Day {
     fn fmt(&self, f: &mut fmt::Formatter) -> fmt::Result {
         self.0.fmt(f)
     }
+}
+
+impl Scalar for Day {
+    const SHAPE: Shape = Shape::Date;
 }
 
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
@@ -128,3 +140,5 @@ impl fmt::Display for Mileage {
         write!(f, "{} {}", self.distance, self.unit.symbol())
     }
 }
+
+impl Scalar for Mileage {}

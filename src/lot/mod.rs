@@ -3,31 +3,47 @@
 //! As with the inventory, `put` is the one way to change anything.
 
 mod car;
+mod dealer;
 mod error;
+mod expense;
+mod feed;
+mod field;
+mod index;
+mod label;
 pub mod matching;
 mod measures;
 mod money;
+mod papers;
 pub mod report;
+mod sale;
 mod vin;
 
-pub use car::{Car, CarId, Label, Sale};
+pub use dealer::{Dealer, Rate, YesNo};
 pub use error::LotError;
+pub use expense::Expenses;
+pub use feed::Feed;
+pub use field::{Car, Detail, Field, Slot};
+pub use label::Label;
 pub use measures::{Day, Mileage, Unit, Year};
-pub use money::{Money, Total};
+pub use money::{Money, SignedMoney, Total};
+pub use papers::Papers;
+pub use sale::Sale;
 pub use vin::Vin;
 
+use crate::record::Id;
 use crate::text;
-use hashbrown::HashTable;
+use index::{Index, Listing};
 use indexmap::IndexMap;
 
 /// The shortest end of a VIN that may stand for it, so that a slip does not pick a car.
-const SHORTEST_ENDING: usize = 3;
+pub const SHORTEST_ENDING: usize = 3;
 
 #[derive(Clone, Debug, Default)]
 pub struct Lot {
-    cars: IndexMap<CarId, Car, foldhash::fast::RandomState>,
-    /// The `tag` of each VIN and usable stock number, with the car that bears it.
-    tags: HashTable<(u64, CarId)>,
+    cars: IndexMap<Id, Car, foldhash::fast::RandomState>,
+    index: Index,
+    /// The highest id that has been here. Later stays get higher ones, and so sort after it.
+    newest: Id,
 }
 
 /// A hash shared by all spellings of a VIN or stock number. Stores keep it, so it cannot change.
@@ -36,8 +52,12 @@ pub fn tag(word: &str) -> u64 {
 }
 
 impl Lot {
-    pub fn get(&self, id: CarId) -> Option<&Car> {
+    pub fn get(&self, id: Id) -> Option<&Car> {
         self.cars.get(&id)
+    }
+
+    pub fn newest(&self) -> Id {
+        self.newest
     }
 
     pub fn len(&self) -> usize {
@@ -45,26 +65,26 @@ impl Lot {
     }
 
     /// How many cars came before this one, for as long as none is removed.
-    pub fn place(&self, id: CarId) -> Option<usize> {
+    pub fn place(&self, id: Id) -> Option<usize> {
         self.cars.get_index_of(&id)
     }
 
     /// Every car, sold or not, in no useful order.
-    pub fn all(&self) -> impl Iterator<Item = (CarId, &Car)> {
+    pub fn all(&self) -> impl Iterator<Item = (Id, &Car)> {
         self.cars.iter().map(|(id, car)| (*id, car))
     }
 
-    pub fn in_stock(&self) -> impl Iterator<Item = (CarId, &Car)> {
+    pub fn in_stock(&self) -> impl Iterator<Item = (Id, &Car)> {
         self.all().filter(|(_, car)| car.sale.is_none())
     }
 
     /// The cars in stock by year, make, model, color and VIN.
-    pub fn sorted(&self) -> Vec<(CarId, &Car)> {
+    pub fn sorted(&self) -> Vec<(Id, &Car)> {
         self.matching(&[])
     }
 
     /// Those of `sorted` that match every one of some `text::searchable` words.
-    pub fn matching(&self, words: &[ecow::EcoString]) -> Vec<(CarId, &Car)> {
+    pub fn matching(&self, words: &[ecow::EcoString]) -> Vec<(Id, &Car)> {
         let mut cars: Vec<_> =
             self.in_stock().filter(|(_, car)| words.is_empty() || car.matches(words)).collect();
         cars.sort_by(|a, b| a.1.order(b.1).then(a.0.cmp(&b.0)));
@@ -72,8 +92,8 @@ impl Lot {
     }
 
     /// The cars sold, earliest first.
-    pub fn sold(&self) -> Vec<(CarId, &Car, Sale)> {
-        let sales = self.all().filter_map(|(id, car)| Some((id, car, *car.sale.as_deref()?)));
+    pub fn sold(&self) -> Vec<(Id, &Car, &Sale)> {
+        let sales = self.all().filter_map(|(id, car)| Some((id, car, car.sale.as_deref()?)));
         let mut sales: Vec<_> = sales.collect();
         sales.sort_by(|a, b| a.2.on.cmp(&b.2.on).then_with(|| a.1.order(b.1)).then(a.0.cmp(&b.0)));
         sales
@@ -86,67 +106,66 @@ impl Lot {
     /// Makes room for `more` cars, to spare a large import repeated growth.
     pub fn reserve(&mut self, more: usize) {
         self.cars.reserve(more);
-        self.tags.reserve(more, |entry| entry.0);
+        self.index.reserve(more);
     }
 
     /// Makes coming look-ups of these VINs faster. In a large lot each waits for memory, and in
     /// one tight loop the waits overlap.
     pub fn warm<'a>(&self, vins: impl Iterator<Item = &'a Vin>) {
         let tags: Vec<_> = vins.map(|vin| tag(vin.as_str())).collect();
-        let tagged = tags.iter().filter(|&&tag| self.tags.iter_hash(tag).next().is_some()).count();
-        let held = tags.iter().filter(|&&tag| self.cars.contains_key(&CarId::first(tag))).count();
-        std::hint::black_box((tagged, held));
+        let held = tags.iter().filter(|&&tag| self.index.in_stock(tag).next().is_some()).count();
+        std::hint::black_box(held);
     }
 
     /// Sets or removes a car, and returns what it was.
-    pub fn put(&mut self, id: CarId, car: Option<Car>) -> Option<Car> {
-        let tags = car.as_ref().map(Car::tags).unwrap_or_default();
+    pub fn put(&mut self, id: Id, car: Option<Car>) -> Option<Car> {
+        let listing = car.as_ref().map(Listing::of).unwrap_or_default();
+        // Doubling would ask for gigabytes that a large lot never fills.
+        if self.cars.len() == self.cars.capacity() {
+            self.cars.reserve_exact(self.cars.len() / 8 + 16);
+        }
         let before = match car {
             Some(car) => self.cars.insert(id, car),
             None => self.cars.swap_remove(&id),
         };
-        for tag in before.iter().flat_map(Car::tags).flatten() {
-            if let Ok(found) = self.tags.find_entry(tag, |entry| *entry == (tag, id)) {
-                found.remove();
-            }
+        let old_listing = before.as_ref().map(Listing::of).unwrap_or_default();
+        if listing != old_listing {
+            self.index.remove(id, old_listing);
+            self.index.insert(id, listing);
         }
-        for tag in tags.into_iter().flatten() {
-            self.tags.insert_unique(tag, (tag, id), |entry| entry.0);
-        }
+        self.newest = self.newest.max(id);
         before
     }
 
-    /// An unused id. It follows from the VIN, or else from the stock number and the vehicle, so
-    /// that two people who add one car make one entry.
-    pub fn new_id(&self, car: &Car) -> CarId {
-        let by_stock = || tag(&car.title());
-        let mut id = CarId::first(car.vin.map_or_else(by_stock, |vin| tag(vin.as_str())));
-        while self.cars.contains_key(&id) {
-            id = id.next();
-        }
-        id
+    fn bearing(&self, tag: u64, ids: impl Iterator<Item = Id>) -> impl Iterator<Item = (Id, &Car)> {
+        let cars = ids.filter_map(|id| Some((id, self.get(id)?)));
+        cars.filter(move |(_, car)| car.tags().contains(&Some(tag)))
     }
 
-    fn tagged(&self, word: &str) -> impl Iterator<Item = (CarId, &Car)> {
-        let tag = tag(word);
-        let entries = self.tags.iter_hash(tag).filter(move |entry| entry.0 == tag);
-        entries.filter_map(|&(_, id)| Some((id, self.get(id)?)))
+    pub fn in_stock_with(&self, tag: u64) -> impl Iterator<Item = (Id, &Car)> {
+        self.bearing(tag, self.index.in_stock(tag))
     }
 
-    /// Every car, sold or not, with this VIN.
-    pub fn with_vin(&self, vin: &Vin) -> impl Iterator<Item = (CarId, &Car)> {
-        self.tagged(vin.as_str()).filter(|(_, car)| car.vin.is_some_and(|own| own.matches(vin)))
+    /// Every car with this tag: those in stock, then those sold from the latest back.
+    pub fn tagged(&self, tag: u64) -> impl Iterator<Item = (Id, &Car)> {
+        self.bearing(tag, self.index.in_stock(tag).chain(self.index.sold(tag)))
     }
 
-    /// Every car, sold or not, with this stock number.
-    pub fn with_stock(&self, stock: &str) -> impl Iterator<Item = (CarId, &Car)> {
-        self.tagged(stock).filter(|(_, car)| car.stock.as_str().eq_ignore_ascii_case(stock.trim()))
+    /// Every car with this VIN, in the order of `tagged`.
+    pub fn with_vin(&self, vin: &Vin) -> impl Iterator<Item = (Id, &Car)> {
+        self.tagged(tag(vin.as_str())).filter(|(_, car)| car.has_vin(vin))
+    }
+
+    /// Every car with this stock number, in the order of `tagged`.
+    pub fn with_stock(&self, stock: &str) -> impl Iterator<Item = (Id, &Car)> {
+        self.tagged(tag(stock)).filter(|(_, car)| car.has_stock(stock))
     }
 
     /// Refuses `car` if a car in stock other than `id` has its VIN.
-    pub fn check_vin_is_free(&self, id: Option<CarId>, car: &Car) -> Result<(), LotError> {
+    pub fn check_vin_is_free(&self, id: Option<Id>, car: &Car) -> Result<(), LotError> {
         let Some(vin) = car.vin.filter(|_| car.sale.is_none()) else { return Ok(()) };
-        match self.with_vin(&vin).find(|(other, car)| Some(*other) != id && car.sale.is_none()) {
+        let mut holders = self.in_stock_with(tag(vin.as_str()));
+        match holders.find(|(other, car)| Some(*other) != id && car.has_vin(&vin)) {
             Some((_, other)) => Err(LotError::VinInStock { vin, car: other.title() }),
             None => Ok(()),
         }
@@ -154,10 +173,11 @@ impl Lot {
 
     /// Refuses `car` if a car in stock other than `id` has its stock number, or if it would be
     /// left with nothing to call it by.
-    pub fn check_stock_number(&self, id: Option<CarId>, car: &Car) -> Result<(), LotError> {
+    pub fn check_stock_number(&self, id: Option<Id>, car: &Car) -> Result<(), LotError> {
         car.handle().ok_or(LotError::Nameless)?;
-        let mut holders = self.with_stock(car.stock.as_str());
-        match holders.find(|(other, car)| Some(*other) != id && car.sale.is_none()) {
+        let stock = car.stock.as_str();
+        let mut holders = self.in_stock_with(tag(stock));
+        match holders.find(|(other, car)| Some(*other) != id && car.has_stock(stock)) {
             Some((_, other)) => {
                 Err(LotError::StockInUse { stock: car.stock.to_string(), car: other.title() })
             }
@@ -166,13 +186,13 @@ impl Lot {
     }
 
     /// The cars in stock whose whole VIN, or else stock number, or else id, is `word`.
-    pub fn named(&self, word: &str) -> Vec<(CarId, &Car)> {
-        let in_stock = |(_, car): &(CarId, &Car)| car.sale.is_none();
+    pub fn named(&self, word: &str) -> Vec<(Id, &Car)> {
+        let in_stock = |(_, car): &(Id, &Car)| car.sale.is_none();
         let vin = word.parse::<Vin>().ok();
-        let mut found: Vec<_> =
-            vin.iter().flat_map(|vin| self.with_vin(vin)).filter(in_stock).collect();
+        let has_vin = |(_, car): &(Id, &Car)| vin.is_some_and(|vin| car.has_vin(&vin));
+        let mut found: Vec<_> = self.in_stock_with(tag(word)).filter(has_vin).collect();
         if found.is_empty() {
-            found.extend(self.with_stock(word).filter(in_stock));
+            found.extend(self.in_stock_with(tag(word)).filter(|(_, car)| car.has_stock(word)));
         }
         if found.is_empty() {
             let id = word.parse().ok();
@@ -182,7 +202,7 @@ impl Lot {
     }
 
     /// The one car in stock that `word` stands for. Only the end of a VIN takes a search.
-    pub fn find(&self, word: &str) -> Result<(CarId, &Car), LotError> {
+    pub fn find(&self, word: &str) -> Result<(Id, &Car), LotError> {
         let mut found = self.named(word);
         if found.is_empty() {
             // The whole VIN of a sold car must not be taken for the end of another's.
@@ -207,9 +227,8 @@ impl Lot {
     }
 
     /// The latest sale of a car with this whole VIN or stock number.
-    pub fn last_sale(&self, word: &str) -> Option<(CarId, &Car, Sale)> {
-        let sales =
-            self.tagged(word).filter_map(|(id, car)| Some((id, car, *car.sale.as_deref()?)));
-        sales.max_by_key(|(id, _, sale)| (sale.on, *id))
+    pub fn last_sale(&self, word: &str) -> Option<(Id, &Car, &Sale)> {
+        let (id, car) = self.bearing(tag(word), self.index.sold(tag(word))).next()?;
+        Some((id, car, car.sale.as_deref()?))
     }
 }

@@ -1,4 +1,5 @@
 use super::LotError;
+use crate::record::{Scalar, Shape};
 use rust_decimal::Decimal;
 use std::{fmt, num::NonZeroU64, str::FromStr};
 
@@ -79,6 +80,39 @@ impl fmt::Display for Money {
     fn fmt(&self, f: &mut fmt::Formatter) -> fmt::Result {
         self.amount().fmt(f)
     }
+}
+
+impl Scalar for Money {
+    const SHAPE: Shape = Shape::Money;
+}
+
+/// Money paid out, or below zero, money that came back.
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+pub struct SignedMoney {
+    cents: i64,
+}
+
+impl FromStr for SignedMoney {
+    type Err = LotError;
+
+    fn from_str(text: &str) -> Result<Self, LotError> {
+        let text = text.trim();
+        let cents = match text.strip_prefix('-').or_else(|| text.strip_prefix("$-")) {
+            Some(size) => -(size.parse::<Money>()?.cents() as i64),
+            None => text.parse::<Money>()?.cents() as i64,
+        };
+        Ok(Self { cents })
+    }
+}
+
+impl fmt::Display for SignedMoney {
+    fn fmt(&self, f: &mut fmt::Formatter) -> fmt::Result {
+        amount(self.cents.into()).fmt(f)
+    }
+}
+
+impl Scalar for SignedMoney {
+    const SHAPE: Shape = Shape::Money;
 }
 
 /// A sum of amounts, and how many of them were unknown.

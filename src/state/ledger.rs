@@ -1,29 +1,28 @@
-use super::history::{History, Travel};
+//! Changing the state, in stretches that can be rolled back or undone.
+
+use super::baseline::{Baseline, oldest};
 use super::log::Log;
-use super::merge::{Winner, merge};
-use super::{Entries, Entry, Key, State};
+use super::meeting::Encounters;
+use super::undo::{Rebase, Steps, Travel};
+use super::{Entry, State};
 use crate::error::{Error, Result};
-use crate::inventory::ItemKey;
-use foldhash::{HashMap, HashSet};
+use crate::record::{Id, Mint};
 
 /// The state, with the logs that let changes be rolled back, undone, and told from what is saved.
 #[derive(Debug, Default)]
 pub struct Ledger {
-    state: State,
+    pub(super) state: State,
     /// Covers the top-level statement in progress.
-    journal: Log,
+    pub(super) journal: Log,
     /// Where in the journal each open statement, call or transaction began.
     marks: Vec<usize>,
-    /// Covers everything since the last save: its oldest entries are what the store held.
-    baseline: Log,
-    items_in_baseline: HashSet<ItemKey>,
-    history: History,
-    /// Each script started by `run` has a history of its own, and began under this many marks.
-    scripts: Vec<(History, usize)>,
-    /// Grows with every change, whoever made it.
-    version: u64,
+    pub(super) baseline: Baseline,
+    pub(super) steps: Steps,
+    /// Each script started by `run` has steps of its own, and began under this many marks.
+    scripts: Vec<(Steps, usize)>,
     /// Grows with every change that a command makes.
     edits: u64,
+    pub mint: Mint,
 }
 
 impl Ledger {
@@ -33,7 +32,7 @@ impl Ledger {
 
     /// An empty ledger that can take over from this one in the middle of a statement.
     pub fn stand_in(&self) -> Self {
-        let scripts = self.scripts.iter().map(|(_, depth)| (History::default(), *depth)).collect();
+        let scripts = self.scripts.iter().map(|(_, depth)| (Steps::default(), *depth)).collect();
         Self { marks: vec![0; self.marks.len()], scripts, ..Self::default() }
     }
 
@@ -41,34 +40,35 @@ impl Ledger {
         &self.state
     }
 
-    pub fn version(&self) -> u64 {
-        self.version
+    pub fn into_state(self) -> State {
+        self.state
     }
 
     pub fn edits(&self) -> u64 {
         self.edits
     }
 
+    /// An id for a car's new stay.
+    pub fn new_id(&mut self) -> Id {
+        self.mint.after(self.state.lot.newest())
+    }
+
+    #[inline]
     pub fn put(&mut self, entry: Entry) {
         self.put_unthinned(entry);
         self.thin();
     }
 
+    #[inline]
     fn put_unthinned(&mut self, entry: Entry) {
-        let before = self.state.put(entry);
-        // Items change by the million, and only the oldest entry of each counts.
-        if !matches!(&before, Entry::Item(item) if !self.items_in_baseline.insert(item.0.clone())) {
-            self.baseline.entries.push(before.clone());
-        }
-        self.journal.entries.push(before);
-        self.version += 1;
+        self.baseline.note(&entry);
+        self.journal.entries.push(self.state.put(entry));
         self.edits += 1;
     }
 
     #[inline]
     fn thin(&mut self) {
         self.journal.thin(self.marks.last().copied().unwrap_or(0));
-        self.baseline.thin(0);
     }
 
     /// Lets `change` put about `cars` different cars, without the upkeep that `put` does.
@@ -77,7 +77,6 @@ impl Ledger {
         self.state.lot.reserve(cars);
         let result = change(Bulk(self));
         self.journal.assume_thin();
-        self.baseline.assume_thin();
         result
     }
 
@@ -96,9 +95,13 @@ impl Ledger {
 
     pub fn roll_back(&mut self) {
         let mark = self.marks.pop().unwrap_or(0);
+        self.roll_back_to(mark);
+    }
+
+    fn roll_back_to(&mut self, mark: usize) {
         for before in self.journal.entries.drain(mark..).rev() {
+            self.baseline.note(&before);
             self.state.put(before);
-            self.version += 1;
         }
     }
 
@@ -107,14 +110,14 @@ impl Ledger {
         let mark = self.marks.pop().unwrap_or(0);
         // A strategy borrows the game and puts it back, which is no step.
         if let stretch @ [Entry::Game(_), _, ..] = &self.journal.entries[mark..]
-            && self.changes_since(stretch).next().is_none()
+            && oldest(stretch.iter()).all(|entry| self.state.agrees_with(entry))
         {
             self.journal.entries.truncate(mark);
         }
         match self.scripts.last_mut() {
             // The `run` is one step too, so the journal keeps its copy.
-            Some((history, _)) if mark < self.journal.entries.len() => {
-                history.record(self.journal.entries[mark..].to_vec());
+            Some((steps, _)) if mark < self.journal.entries.len() => {
+                steps.record(self.journal.entries[mark..].to_vec());
                 self.thin();
             }
             Some(_) => {}
@@ -127,14 +130,16 @@ impl Ledger {
         if self.journal.entries.is_empty() {
             return;
         }
-        for (history, depth) in &mut self.scripts {
+        for (steps, depth) in &mut self.scripts {
             if let Some(step @ [_, ..]) =
                 self.marks.get(*depth).map(|&mark| &self.journal.entries[mark..])
             {
-                history.record(step.to_vec());
+                steps.record(step.to_vec());
             }
         }
-        self.journal.entries = self.history.record(std::mem::take(&mut self.journal.entries));
+        self.catch_up_with_steps();
+        self.journal.entries = self.steps.record(std::mem::take(&mut self.journal.entries));
+        self.baseline.lags = true;
         self.marks.fill(0);
     }
 
@@ -149,7 +154,7 @@ impl Ledger {
     }
 
     pub fn enter_script(&mut self) {
-        self.scripts.push((History::default(), self.marks.len()));
+        self.scripts.push((Steps::default(), self.marks.len()));
     }
 
     /// Closes the innermost script, with whatever a stand-in left open in it.
@@ -157,8 +162,8 @@ impl Ledger {
         self.marks.truncate(self.scripts.pop().map_or(0, |(_, depth)| depth));
     }
 
-    /// Undoes or redoes one statement, and describes some of what that changed.
-    pub fn travel(&mut self, travel: Travel) -> Result<Vec<String>> {
+    /// Undoes or redoes one statement, and returns each entry that changed, before and after.
+    pub fn travel(&mut self, travel: Travel) -> Result<Vec<(Entry, Entry)>> {
         let (verb, back) = match travel {
             Travel::Undo => ("undo", Travel::Redo),
             Travel::Redo => ("redo", Travel::Undo),
@@ -169,13 +174,28 @@ impl Ledger {
             return Err(Error::new(format!("`{verb}` cannot run in the middle of a change"))
                 .help("use it as a statement of its own, outside any `def` or `transaction`"));
         }
-        let step = self.current_history().pop(travel);
-        let step = step.ok_or_else(|| Error::new(format!("there is nothing to {verb}")).help("only changes from this run count, and none from before someone else changed the same thing"))?;
-        step.into_iter().rev().for_each(|entry| self.put_unthinned(entry));
-        let reverse = self.journal.entries[self.marks[depth]..].to_vec();
-        let changes = self.changes_since(&reverse).map(|(old, new)| old.change_to(&new)).collect();
-        self.current_history().push(back, reverse);
+        self.catch_up();
+        let Some(step) = self.current_steps().pop(travel) else {
+            return Err(Error::new(format!("there is nothing to {verb}")).help(
+                "only changes from this run count, and none from before someone else changed the \
+                 same thing",
+            ));
+        };
+        let mark = self.marks[depth];
+        for entry in step.iter().rev() {
+            self.put_unthinned(entry.clone());
+        }
+        let reverse = self.journal.entries[mark..].to_vec();
+        if let Err(reason) = oldest(reverse.iter()).try_for_each(|old| self.state.verify(old)) {
+            self.roll_back_to(mark);
+            self.current_steps().push(travel, step);
+            return Err(Error::new(format!("cannot {verb} that now: {reason}")));
+        }
+        let changes = self.changes_since(oldest(reverse.iter()));
+        let changes = changes.map(|(old, new)| (old.clone(), new)).collect();
+        self.current_steps().push(back, reverse);
         if self.scripts.is_empty() {
+            self.catch_up();
             self.journal.entries.clear();
         }
         self.marks[depth..].fill(self.journal.entries.len());
@@ -183,116 +203,31 @@ impl Ledger {
         Ok(changes)
     }
 
-    fn current_history(&mut self) -> &mut History {
-        self.scripts.last_mut().map_or(&mut self.history, |(history, _)| history)
+    /// What the latest step changed, as it is now.
+    pub fn latest_changes(&self) -> impl Iterator<Item = Entry> {
+        self.changes_since(oldest(self.steps.latest().iter())).map(|(_, now)| now)
     }
 
-    /// Each entry that differs from the store: as it was there, and as it is now.
-    pub fn unsaved(&self) -> impl Iterator<Item = (&Entry, Entry)> {
-        self.changes_since(&self.baseline.entries)
-    }
-
-    fn changes_since<'a>(&'a self, log: &'a [Entry]) -> impl Iterator<Item = (&'a Entry, Entry)> {
-        let mut seen = HashSet::default();
-        let oldest = log.iter().filter(move |entry| seen.insert(entry.key()));
-        oldest.map(|old| (old, self.state.get(&old.key()))).filter(|(old, new)| *old != new)
-    }
-
-    pub fn mark_saved(&mut self) {
-        (self.baseline, self.items_in_baseline) = Default::default();
-        self.version += 1;
-    }
-
-    /// Notes that the store holds these entries, whatever is in memory.
-    pub fn mark_stored(&mut self, entries: Vec<Entry>) {
-        self.baseline.entries.splice(..0, entries);
-        self.version += 1;
-    }
-
-    /// Takes up unsaved work from an earlier run, and returns what it displaced.
-    pub fn restore(&mut self, before: Entry, after: Entry) -> Entry {
-        self.baseline.entries.push(before);
-        self.version += 1;
-        self.state.put(after)
-    }
-
-    /// What the store held, for each key that has changed since.
-    pub fn baseline(&self) -> Entries {
-        let mut baseline = Entries::default();
-        for entry in &self.baseline.entries {
-            baseline.entry(entry.key()).or_insert_with(|| entry.clone());
-        }
-        baseline
-    }
-
-    /// The entries in which `stored` differs from what the store was last known to hold.
-    pub fn differences(&self, stored: &State) -> Entries {
-        let (baseline, mut order) = (self.baseline(), self.state.inventory.next_order());
-        let mut differences = Entries::default();
-        for key in stored.keys().chain(self.state.keys()).chain(baseline.keys().cloned()) {
-            let known = baseline.get(&key).cloned().unwrap_or_else(|| self.state.get(&key));
-            let mut theirs = stored.get(&key);
-            // A file only lists its items, so known ones keep their place and new ones go last.
-            if let (Entry::Item(known), Entry::Item(theirs)) = (&known, &mut theirs)
-                && let Some(item) = &mut theirs.1
-            {
-                order += i64::from(known.1.is_none());
-                item.order = known.1.as_ref().map_or(order, |known| known.order);
-            }
-            if theirs != known {
-                differences.entry(key).or_insert(theirs);
-            }
-        }
-        differences
-    }
-
-    /// Adds cars that were in the store all along, but had not been read.
-    pub fn fill_in(&mut self, cars: Vec<Entry>) {
-        let touched: HashSet<Key> = self.baseline.entries.iter().map(Entry::key).collect();
-        self.state.lot.reserve(cars.len());
-        for entry in cars {
-            let unread = matches!(entry, Entry::Car(id, _) if self.state.lot.get(id).is_none());
-            if unread && !touched.contains(&entry.key()) {
-                self.state.put(entry);
-            }
+    /// Takes back the latest step for good. The journal must be empty.
+    pub fn retract(&mut self) {
+        self.catch_up();
+        self.journal.entries = self.steps.pop(Travel::Undo).unwrap_or_default();
+        self.roll_back_to(0);
+        for (steps, _) in &mut self.scripts {
+            *steps = Steps::default();
         }
     }
 
-    /// Merges in other people's entries. Those that clash stay in `incoming`, and are described.
-    /// The journal must be empty.
-    pub fn absorb(&mut self, incoming: &mut Entries, winner: Winner) -> Vec<String> {
-        if incoming.is_empty() {
-            return Vec::new();
+    fn current_steps(&mut self) -> &mut Steps {
+        self.scripts.last_mut().map_or(&mut self.steps, |(steps, _)| steps)
+    }
+
+    pub(super) fn rebase_steps(&mut self, encounters: &Encounters) {
+        let rebase = &Rebase::new(encounters, &self.state);
+        self.steps.rebase(rebase);
+        for (steps, _) in &mut self.scripts {
+            steps.rebase(rebase);
         }
-        let (mut baseline, mut changes, mut clashes) =
-            (self.baseline(), HashMap::default(), vec![]);
-        incoming.retain(|key, theirs| {
-            let ours = self.state.get(key);
-            let base = baseline.get(key).unwrap_or(&ours);
-            let clean = merge(base, &ours, theirs, Winner::Neither);
-            // Once our change has been overruled, or is theirs too, it cannot be taken back alone.
-            let is_ours =
-                clean.is_ok() && (matches!(key, Key::Item(_)) || ours != *theirs || ours == *base);
-            match clean.or_else(|_| merge(base, &ours, theirs, winner)) {
-                Ok(merged) => {
-                    if let Some(base) = baseline.get_mut(key) {
-                        base.clone_from(theirs);
-                    }
-                    self.state.put(merged.clone());
-                    changes.insert(key.clone(), is_ours.then_some((ours, merged)));
-                    false
-                }
-                Err(clash) => {
-                    clashes.push(clash);
-                    true
-                }
-            }
-        });
-        self.baseline.entries = baseline.into_values().collect();
-        self.history.rebase(&changes);
-        self.scripts.iter_mut().for_each(|(history, _)| history.rebase(&changes));
-        self.version += 1;
-        clashes
     }
 }
 
@@ -302,6 +237,10 @@ pub struct Bulk<'a>(&'a mut Ledger);
 impl Bulk<'_> {
     pub fn state(&self) -> &State {
         &self.0.state
+    }
+
+    pub fn new_id(&mut self) -> Id {
+        self.0.new_id()
     }
 
     pub fn put(&mut self, entry: Entry) {

@@ -1,28 +1,26 @@
 //! Saved state. One rule holds for every store: a save applies our changes on top of whatever
 //! is stored now. `Workspace` carries that rule out; a `Store` only reads, locks and writes.
 
-mod document;
 mod file;
 #[cfg(feature = "postgres")]
 mod postgres;
 mod recovery;
-mod rows;
 mod workspace;
 
 #[cfg(any(fuzzing, test))]
-pub use document::{read, write};
+pub use file::{from_toml, to_toml};
 pub use recovery::Orphan;
 pub use workspace::Workspace;
 
 use crate::error::{Error, Result};
-use crate::state::{Entry, State};
+use crate::state::{Entry, Event, State};
 use std::hash::{BuildHasher, RandomState};
 use std::sync::Arc;
 use std::sync::atomic::AtomicBool;
 use std::time::Duration;
 
 /// The version of the TOML format, the PostgreSQL schema and the file of unsaved work.
-const VERSION: i64 = 1;
+const VERSION: i64 = 2;
 
 /// How long a writer waits for its turn.
 const PATIENCE: Duration = Duration::from_secs(10);
@@ -36,14 +34,20 @@ trait Store {
         self.name()
     }
 
-    fn exists(&self) -> bool;
+    /// Its format as of the latest `news`; none if nothing has been saved there.
+    fn version(&self) -> Option<i64>;
 
-    /// What has been stored since the last call. A server leaves out the cars at first.
+    /// What has been stored since the last call. A server leaves out records with tags at first.
     fn news(&mut self) -> Result<News>;
 
-    /// Stored cars that `news` may have left out: those that `word` may name, or all.
-    fn cars(&mut self, _word: Option<&str>) -> Result<Vec<Entry>> {
+    /// Records that have never been sent: those with this tag, or all.
+    fn fetch(&mut self, _tag: Option<u64>) -> Result<Vec<Fetched>> {
         Ok(Vec::new())
+    }
+
+    /// Why it could never hold these entries, if so.
+    fn objection(&mut self, _entries: &mut dyn Iterator<Item = Entry>) -> Result<Option<Error>> {
+        Ok(None)
     }
 
     /// Waits until no one else is writing, and keeps others out until `unlock`.
@@ -51,16 +55,50 @@ trait Store {
 
     fn unlock(&mut self);
 
-    /// Stores `state`, which differs from the latest `news` in `changed`, wholly or not at all.
-    fn commit(&mut self, state: &State, changed: &[Entry], receipt: Receipt) -> Result<()>;
+    /// Stores all of it, in the current format, or nothing.
+    fn commit(&mut self, save: &Save) -> Result<()>;
 
     /// Whether the commit with this receipt took effect.
     fn holds(&mut self, receipt: Receipt) -> Result<bool>;
+
+    /// As of the latest `news` or `commit`.
+    fn history(&mut self) -> Result<History>;
 }
 
 enum News {
-    Changed(Vec<Entry>),
+    Changed(Changes),
     Whole(Box<State>),
+}
+
+#[derive(Default)]
+struct Changes {
+    entries: Vec<Entry>,
+    /// What some of them were before, where that was never sent. It tells a change from an addition.
+    earlier: Vec<Entry>,
+}
+
+#[cfg_attr(not(feature = "postgres"), allow(dead_code))]
+struct Fetched {
+    entry: Entry,
+    /// Whether it was saved after the latest `news`, and so will be in the next.
+    is_news: bool,
+}
+
+struct Save<'a> {
+    state: &'a State,
+    /// Each entry in which `state` differs from the latest `news`, before and after.
+    #[cfg_attr(not(feature = "postgres"), allow(dead_code))]
+    changes: &'a [(Entry, Entry)],
+    events: &'a [Event],
+    receipt: Receipt,
+}
+
+#[derive(Default)]
+pub struct History {
+    /// Oldest first.
+    pub events: Vec<Event>,
+    /// Why earlier ones are missing, if they are.
+    pub gap: Option<String>,
 }
 
 /// A random number stored with a save, by which to learn later whether the save took effect.
@@ -83,14 +121,13 @@ pub fn is_server(location: &str) -> bool {
     location.contains("://")
 }
 
-/// A file keeps receipts only if asked, so that a script's saves give the same bytes every time.
-#[cfg_attr(not(feature = "postgres"), expect(unused_variables))]
+/// A file keeps the receipt of a save that adds nothing to the history only if asked.
 fn open(location: &str, keep_receipts: bool, cancel: &Arc<AtomicBool>) -> Result<Box<dyn Store>> {
     match location.split_once("://") {
-        None => Ok(Box::new(file::FileStore::new(location.into(), keep_receipts))),
+        None => Ok(Box::new(file::FileStore::new(location.into(), keep_receipts, cancel.clone()))),
         #[cfg(feature = "postgres")]
         Some(("postgres" | "postgresql", _)) => {
-            Ok(Box::new(postgres::Server::connect(location, cancel.clone())?))
+            Ok(Box::new(postgres::Server::new(location, cancel.clone())?))
         }
         #[cfg(not(feature = "postgres"))]
         Some(("postgres" | "postgresql", _)) => Err(Error::new(
@@ -104,8 +141,8 @@ fn open(location: &str, keep_receipts: bool, cancel: &Arc<AtomicBool>) -> Result
 
 fn check_version(version: i64) -> Result<()> {
     match version {
-        VERSION => Ok(()),
-        ..VERSION => Err(Error::new(format!("there is no format version {version}"))),
+        1..=VERSION => Ok(()),
+        ..1 => Err(Error::new(format!("there is no format version {version}"))),
         _ => Err(Error::new(format!(
             "it has format version {version}, newer than version {VERSION} that this oddlot reads"
         ))

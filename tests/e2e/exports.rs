@@ -23,7 +23,11 @@ fn each_kind_of_export_imports_back_to_the_same_lot() {
         sandbox
             .call(&["--store", &format!("{file}.toml"), "-c", &format!("car import {file}; save")])
             .exits(0);
-        assert_eq!(sandbox.read(&format!("{file}.toml")), sandbox.read("oddlot.toml"), "{file}");
+        let details = |store: &str| -> Vec<String> {
+            let is_drawn = |line: &&str| line.starts_with("id =") || line.starts_with("history =");
+            sandbox.read(store).lines().filter(|line| !is_drawn(line)).map(String::from).collect()
+        };
+        assert_eq!(details(&format!("{file}.toml")), details("oddlot.toml"), "{file}");
     }
 }
 

@@ -252,7 +252,7 @@ fn an_update_is_spelt_out_and_an_old_row_leaves_a_bought_back_car_alone() {
     let feed = "year,make,model,vin,price,acquired\n1998,Ford,Ka,8YY,900,2026-01-15";
     import(feed, "; car set 8YY --price 850; car import feed.csv --location North")
         .exits(0)
-        .says("(8YY): location North, price 850 to 900");
+        .says("(8YY): price 850 to 900, location North");
     import(feed, "; car sell 8YY 800 --on 2026-03-01; car add 1998 Ford Ka Red 8YY 500; car import feed.csv; car total").prints("500").says("sold on 2026-03-01");
 }
 

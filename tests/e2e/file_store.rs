@@ -15,12 +15,25 @@ pub fn assert_format_1(sandbox: &Sandbox) {
 }
 
 #[test]
-fn format_1_opens_whole_and_is_written_back_the_same() {
+fn format_1_is_read_as_it_is_and_migrated_by_the_first_save() {
     let fixture = std::fs::read_to_string(own("tests/data/format-1/oddlot.toml")).unwrap();
     let sandbox = Sandbox::new().with("oddlot.toml", &fixture);
     assert_format_1(&sandbox);
-    sandbox.run("inv add x; save; inv remove x; save").exits(0);
+    sandbox.run("car history | count").prints("0");
+    assert_eq!(sandbox.files(), ["oddlot.toml"]);
+    std::fs::create_dir(sandbox.path("oddlot.toml.tmp")).unwrap();
+    sandbox.run("save").fails("cannot save");
     assert_eq!(sandbox.read("oddlot.toml"), fixture);
+    std::fs::remove_dir(sandbox.path("oddlot.toml.tmp")).unwrap();
+    sandbox.run("inv add x; save; inv remove x; save").exits(0);
+    assert_eq!(sandbox.read("oddlot.toml"), fixture.replace("version = 1", "version = 2"));
+    assert_eq!(sandbox.read("oddlot.toml.v1"), fixture);
+    sandbox.write("oddlot.toml", "version = 1");
+    sandbox.run("save").exits(0);
+    assert_eq!(
+        [sandbox.read("oddlot.toml.v1"), sandbox.read("oddlot.toml.v1.2")],
+        [&fixture, "version = 1"]
+    );
 }
 
 #[test]
@@ -51,12 +64,12 @@ fn nothing_is_written_without_save() {
 #[test]
 fn a_damaged_store_is_reported_with_its_line_and_never_overwritten() {
     for (from, to, message) in [
-        ("count = 1", "count = ", "oddlot.toml:6:"),
-        ("count = 1", "count = -1", "oddlot.toml:6:"),
+        ("count = 1", "count = ", "oddlot.toml:7:"),
+        ("count = 1", "count = -1", "oddlot.toml:7:"),
         ("color =", "colr =", "colr"),
-        ("[[cars]]", "[[car]]", "oddlot.toml:8:"),
-        ("version = 1", "version = 2\nfuture = true", "newer"),
-        ("version = 1", "", "version = 1"),
+        ("[[cars]]", "[[car]]", "oddlot.toml:9:"),
+        ("version = 2", "version = 3\nfuture = true", "newer"),
+        ("version = 2", "", "version = 2"),
     ] {
         let sandbox = saved();
         let mut open = sandbox.talk(&[]);
@@ -125,7 +138,10 @@ fn a_save_follows_a_link_and_keeps_permissions() {
     symlink("oddlot.toml", sandbox.path("link.toml")).unwrap();
     sandbox.call(&["--store", "link.toml", "-c", "inv add rope; save"]).exits(0);
     assert!(sandbox.path("link.toml").is_symlink());
-    assert_eq!([mode("oddlot.toml"), mode("oddlot.toml.bak")], [0o600; 2]);
+    sandbox.run("car move 8YY North; save").exits(0);
+    assert_eq!(["oddlot.toml", "oddlot.toml.bak", "oddlot.toml.history"].map(mode), [0o600; 3]);
+    // On NFS, only someone who may write the lock file can lock it.
+    assert_eq!(mode("oddlot.toml.lock"), 0o666);
     set_mode(0o400);
     sandbox.run("inv total; inv add rope; save").fails("read-only").shows("2");
 }
@@ -149,4 +165,46 @@ fn a_write_that_fails_half_way_leaves_the_store_whole() {
     let printed = sandbox.write_input(shell, b"").exits(0).stdout;
     assert!(printed.starts_with("cannot save") && printed.ends_with("\n1000\n"), "{printed}");
     assert_eq!((sandbox.read("oddlot.toml"), sandbox.files()), (before, files));
+}
+
+#[test]
+fn an_emptied_file_is_damaged_and_nothing_is_written() {
+    let sandbox = saved();
+    let mut talk = sandbox.talk(&[]);
+    talk.expect("car total", "900");
+    let files = sandbox.files();
+    sandbox.write("oddlot.toml", "");
+    talk.expect_error("inv add y; save", &["damaged"]);
+    assert_eq!((sandbox.read("oddlot.toml"), sandbox.files()), (String::new(), files));
+    std::fs::remove_file(sandbox.path("oddlot.toml")).unwrap();
+    talk.expect("save", "");
+    sandbox.run("car total; inv total; car history | count").prints("900\n2\n1").quietly();
+    Sandbox::new().with("oddlot.toml", "").run("inv add rope; save; inv total").prints("1");
+}
+
+#[test]
+fn a_bare_value_in_the_file_is_taken_as_it_was_typed() {
+    let store =
+        |keys: &str| Sandbox::new().with("oddlot.toml", format!("version = 1\n[[cars]]\n{keys}"));
+    store("vin = 1E5\nstock = 1.10\nprice = 8_990.50\nextra.Doors = 4\nextra.Engine = 2.0")
+        .run("save; let car = (car show 1E5); [$car.vin, $car.stock, $car.price, $car.Doors, $car.Engine] | to json")
+        .prints(r#"["1E5","1.10",8990.50,"4","2.0"]"#);
+    store("vin = 'V1'\nprice = 8.990").run("car total").fails("`8.990`").says("oddlot.toml:4:");
+}
+
+#[test]
+fn a_large_file_is_read_in_parts_whatever_its_text_holds() {
+    let note = "\\n[[cars]]\\n".repeat(20_000).replace("\\n", "\n");
+    let cars: String = (0..3000).map(|n| format!("[[cars]]\nvin = 'V{n}'\nprice = 1\n")).collect();
+    let store = format!("version = 2\n[[cars]]\nvin = 'A'\nextra.Note = '''x{note}x'''\n{cars}");
+    let utf16: Vec<_> =
+        format!("\u{feff}{store}").encode_utf16().flat_map(u16::to_le_bytes).collect();
+    let sandbox = Sandbox::new().with("oddlot.toml", utf16);
+    for _ in 0..2 {
+        let show = "save; car list | count; length (car show A).Note";
+        sandbox.run(&format!("inv add rope; {show}")).prints(&format!("3001\n{}", note.len() + 2));
+    }
+    let line = store.lines().count() + 1;
+    sandbox.write("oddlot.toml", store + "year = 5");
+    sandbox.run("car total").fails(&format!("oddlot.toml:{line}:"));
 }

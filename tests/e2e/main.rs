@@ -10,6 +10,8 @@ mod exports;
 mod feeds;
 mod file_store;
 mod game;
+mod history;
+mod identity;
 mod inventory;
 mod language;
 mod limits;

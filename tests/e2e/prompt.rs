@@ -48,6 +48,10 @@ impl Screen {
 
     fn dies(&mut self, signal: Signal) {
         self.sees(READY);
+        self.dies_at_work(signal);
+    }
+
+    fn dies_at_work(&mut self, signal: Signal) {
         self.0.get_process_mut().kill(signal).unwrap();
         self.0.get_process().wait().unwrap();
     }
@@ -129,6 +133,17 @@ fn unsaved_work_survives_a_kill_or_a_closed_terminal_once() {
         Screen::open(&sandbox, &[]).types("inv add rope\r").types("\x04").types("n\r").ends(0);
         Screen::open(&sandbox, &[]).types("\x04").ends(0);
     }
+}
+
+#[test]
+fn what_a_killed_statement_saved_is_not_restored() {
+    let sandbox = Sandbox::new();
+    let mut screen = Screen::open(&sandbox, &[]);
+    screen.types("if true { inv add g 5; save; echo (6 * 7); while true { } }\r").sees("42");
+    screen.dies_at_work(Signal::SIGKILL);
+    Screen::open(&sandbox, &[]).types("for i in 1..20 { inv add x; save }\r").types("\x04").ends(0);
+    Screen::open(&sandbox, &[]).types("\x04").ends(0);
+    sandbox.run("inv count g").prints("5");
 }
 
 #[test]

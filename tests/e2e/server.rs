@@ -11,13 +11,31 @@ crate::sharing::shared_tests!(Database::new(), ignore = "needs a server");
 
 #[test]
 #[ignore = "needs a server"]
-fn format_1_opens_whole() {
+fn format_1_is_read_as_it_is_and_migrated_by_the_first_save() {
     let database = Database::new();
     connect(&database.name)
         .batch_execute(&std::fs::read_to_string(own("tests/data/format-1/postgres.sql")).unwrap())
         .unwrap();
     crate::file_store::assert_format_1(&database);
-    connect(&database.name).batch_execute("UPDATE oddlot_store SET version = 2").unwrap();
+    let session = connect(&database.name);
+    let version = || session.column("SELECT version FROM oddlot_store");
+    assert_eq!(version(), ["1"]);
+    // A migration is part of its save, and needs no row that replication could not send.
+    session.batch_execute("CREATE PUBLICATION everything FOR ALL TABLES").unwrap();
+    session.batch_execute("ALTER TABLE oddlot_items ADD CHECK (name <> 'x')").unwrap();
+    database.run("inv add x").fails("refused");
+    assert_eq!(version(), ["1"]);
+    std::thread::scope(|scope| {
+        for _ in 0..4 {
+            scope.spawn(|| database.run("inv add y; inv remove y").exits(0));
+        }
+    });
+    assert_eq!(version(), ["2"]);
+    crate::file_store::assert_format_1(&database);
+    database
+        .run("game plant a1; car move 007 South; car remove 007; car history | count")
+        .prints("2");
+    session.batch_execute("UPDATE oddlot_store SET version = 3").unwrap();
     database.run("inv add rope").fails("newer");
 }
 
@@ -29,7 +47,7 @@ fn a_store_is_copied_there_and_back_and_can_be_queried() {
     let url = database.store.as_ref().unwrap();
     database.write("a.toml", &fixture);
     database.run(&format!("store copy a.toml {url}; store copy {url} b.toml")).exits(0);
-    assert_eq!(database.read("b.toml"), fixture);
+    assert_eq!(database.read("b.toml"), fixture.replace("version = 1", "version = 2"));
     database.run(&format!("store copy a.toml {url}")).fails("--replace");
     let total =
         connect(&database.name).column("SELECT sum(price) FROM oddlot_cars WHERE sold_on IS NULL");
@@ -128,4 +146,71 @@ fn every_acknowledged_change_survives_a_restart_once() {
         sandbox.run("assert (inv show | max count) == 1; inv show | get item").exits(0).stdout;
     let stored: std::collections::HashSet<_> = stored.lines().collect();
     assert!(acknowledged.iter().all(|item| stored.contains(item.as_str())));
+}
+
+#[test]
+#[ignore = "needs a server"]
+fn reading_makes_no_tables_and_those_of_a_save_can_be_replicated() {
+    let database = Database::new();
+    let session = connect(&database.name);
+    session.batch_execute("CREATE PUBLICATION everything FOR ALL TABLES").unwrap();
+    database.run("car total; car history | count").prints("0\n0");
+    database.run("store copy $env.ODDLOT_STORE a.toml").fails("there is no store");
+    assert!(session.column("SELECT 1 FROM pg_tables WHERE tablename LIKE 'oddlot%'").is_empty());
+    database
+        .run("inv add a 2; inv remove a; game new; game plant a1; inv clear; inv total")
+        .prints("0");
+}
+
+#[test]
+#[ignore = "needs a server"]
+fn a_role_does_not_get_a_second_store_unawares() {
+    let database = Database::new();
+    let role = format!("{}_role", database.name);
+    let password = setting("PGPASSWORD");
+    let session = connect(&database.name);
+    let make = format!(
+        "CREATE ROLE {role} LOGIN PASSWORD '{password}'; CREATE SCHEMA AUTHORIZATION {role}"
+    );
+    session.batch_execute(&make).unwrap();
+    let own = database.store.as_ref().unwrap().replace("//oddlot@", &format!("//{role}@"));
+    database.call(&["--store", &own, "-c", "inv add rope"]).exits(0);
+    database.run("inv add rope").fails(&format!("store in the schema `{role}`"));
+    let path = format!("ALTER ROLE oddlot IN DATABASE {} SET search_path = {role}", database.name);
+    session.batch_execute(&path).unwrap();
+    database.run("inv add rope; inv total").prints("2");
+}
+
+#[test]
+#[ignore = "needs a server"]
+fn a_migration_by_the_owner_leaves_other_roles_their_rights() {
+    let database = Database::new();
+    let role = format!("{}_role", database.name);
+    let password = setting("PGPASSWORD");
+    let tables = std::fs::read_to_string(own("tests/data/format-1/postgres.sql")).unwrap();
+    let make = format!(
+        "{tables}; CREATE ROLE {role} LOGIN PASSWORD '{password}'; GRANT ALL ON ALL TABLES IN SCHEMA public TO {role}"
+    );
+    connect(&database.name).batch_execute(&make).unwrap();
+    let store = database.store.as_ref().unwrap().replace("//oddlot@", &format!("//{role}@"));
+    let sell = || {
+        database.call(&["--store", &store, "-c", "car sell 007 1; inv clear; car history | count"])
+    };
+    sell().fails("the role that owns them");
+    database.run("save").exits(0);
+    sell().prints("2");
+}
+
+#[test]
+#[ignore = "needs a server"]
+fn a_name_that_the_database_cannot_hold_does_not_block_later_saves() {
+    let database = Database::new();
+    let name = &database.name;
+    connect("postgres").batch_execute(&format!("DROP DATABASE {name}")).unwrap();
+    let make = format!("CREATE DATABASE {name} ENCODING 'LATIN1' TEMPLATE template0");
+    connect("postgres").batch_execute(&make).unwrap();
+    let mut talk = database.talk(&[]);
+    talk.expect_error("inv add 魔法", &["taken back", "魔", "UTF8"]);
+    talk.expect("inv add épée; inv total", "1");
+    database.run("inv show | get item").prints("épée");
 }

@@ -6,7 +6,7 @@ use std::{thread, time::Duration};
 
 macro_rules! shared_tests {
     ($sandbox:expr $(, $attribute:meta)?) => {
-        crate::sharing::each_test!([$(#[$attribute])?] $sandbox;
+        crate::sharing::each_test!([$(#[$attribute])?] $sandbox; sharing:
             everything_survives_a_save
             eight_writers_lose_nothing
             one_of_eight_sellers_succeeds
@@ -18,18 +18,33 @@ macro_rules! shared_tests {
             undo_after_a_conflict_invents_and_destroys_nothing
             autosave_sees_the_latest_and_undoes_only_its_own
         );
+        crate::sharing::each_test!([$(#[$attribute])?] $sandbox; identity:
+            a_car_that_took_over_a_vin_is_not_sold_in_its_place
+            cars_that_began_under_one_name_stay_two
+            two_imports_of_one_feed_make_one_lot
+            undo_stops_where_someone_has_built_on_it
+            undo_does_not_erase_a_price_that_is_theirs_too
+            a_vin_in_stock_twice_is_settled_either_way
+            a_sale_is_not_cancelled_once_the_car_was_sold_again
+            two_cars_do_not_get_one_stock_number
+            counts_do_not_add_up_past_64_bits
+        );
+        crate::sharing::each_test!([$(#[$attribute])?] $sandbox; history:
+            the_history_has_every_saved_change
+            a_copy_carries_the_history_and_a_restore_adds_to_it
+        );
     };
 }
 
 macro_rules! each_test {
-    ($attributes:tt $sandbox:expr;) => {};
-    ([$($attribute:tt)*] $sandbox:expr; $name:ident $($rest:ident)*) => {
-        crate::sharing::each_test!([$($attribute)*] $sandbox; $($rest)*);
+    ($attributes:tt $sandbox:expr; $module:ident:) => {};
+    ([$($attribute:tt)*] $sandbox:expr; $module:ident: $name:ident $($rest:ident)*) => {
+        crate::sharing::each_test!([$($attribute)*] $sandbox; $module: $($rest)*);
 
         #[test]
         $($attribute)*
         fn $name() {
-            crate::sharing::$name(&$sandbox);
+            crate::$module::$name(&$sandbox);
         }
     };
 }
@@ -43,7 +58,7 @@ const KA: &str = "car add 1998 Ford Ka Red 8YY 900";
 
 /// A program that made `ours` while another made and saved `theirs`. A server saves at the end
 /// of each statement, so ours is held open until a file appears.
-fn race(sandbox: &Sandbox, ours: &str, theirs: &str) -> crate::sandbox::Talk {
+pub fn race(sandbox: &Sandbox, ours: &str, theirs: &str) -> crate::sandbox::Talk {
     ["waiting.csv", "go.cmd"].iter().for_each(|file| _ = std::fs::remove_file(sandbox.path(file)));
     let mut talk = sandbox.talk(&[]);
     let wait = "[1] | export waiting.csv; while true { try { run go.cmd; break } }";

@@ -1,0 +1,196 @@
+//! The one declaration of a car's fields. Flags, merging, import, export, search, the history and
+//! both stores follow from it.
+
+use super::{Day, Label, Mileage, Money, Papers, Sale, Vin, Year};
+use crate::lot;
+use crate::record::{Terms, record};
+use ecow::{EcoString, eco_format};
+
+macro_rules! car {
+    ($($variant:ident $field:ident: $sort:ident { $($about:tt)* })*) => {
+        record! {
+            /// One stay of one car on the lot. Feeds leave out anything, so anything may be unknown.
+            #[derive(Default)]
+            pub struct Car {
+                $($field: holder::$sort,)*
+                sale: Option<Box<Sale>>,
+                papers: Option<Box<Papers>>,
+                /// Imported columns that mean nothing here, by header.
+                extra: Terms<EcoString>,
+            }
+        }
+
+        /// A detail of a car that people type, import and list.
+        #[derive(Clone, Copy, Debug, PartialEq, Eq)]
+        pub enum Field {
+            $($variant,)*
+        }
+
+        impl Field {
+            pub const ALL: &[Self] = &[$(Self::$variant,)*];
+
+            pub fn name(self) -> &'static str {
+                match self { $(Self::$variant => stringify!($field),)* }
+            }
+
+            pub fn flag(self) -> &'static str {
+                match self { $(Self::$variant => concat!("--", stringify!($field)),)* }
+            }
+
+            pub fn about(self) -> About {
+                match self { $(Self::$variant => About { $($about)* },)* }
+            }
+
+            pub fn get(self, car: &Car) -> Option<Detail<'_>> {
+                match self { $(Self::$variant => car.$field.detail(),)* }
+            }
+
+            #[inline]
+            pub fn slot(self, car: &mut Car) -> Slot<'_> {
+                match self { $(Self::$variant => Slot::$sort(&mut car.$field),)* }
+            }
+
+            pub fn copy(self, from: &Car, to: &mut Car) {
+                match self { $(Self::$variant => to.$field.clone_from(&from.$field),)* }
+            }
+        }
+    };
+}
+
+car! {
+    Year year: Year {
+        headers: "modelyear vehicleyear productionyear yr",
+        is_searched: true, is_listed: true, is_public: true,
+    }
+    Make make: Label {
+        headers: "vehiclemake brand marque manufacturer company",
+        is_searched: true, is_listed: true, is_public: true,
+    }
+    Model model: Label {
+        headers: "vehiclemodel modelname",
+        is_searched: true, is_listed: true, is_public: true,
+    }
+    Color color: Label {
+        headers: "colour exteriorcolor exteriorcolour extcolor extcol",
+        is_searched: true, is_listed: true, is_public: true,
+    }
+    Vin vin: Vin {
+        headers: "vehiclevin vinnumber vinno vehicleidentificationnumber",
+        is_searched: true, is_listed: true, is_public: true,
+    }
+    Price price: Asking {
+        headers: "sellingprice askingprice internetprice listprice retailprice retail specialprice",
+        is_searched: true, is_listed: true, is_public: true,
+    }
+    Mileage mileage: Mileage {
+        headers: "miles odometer milage mileagevalue kmsdriven km kms kilometers kilometres",
+        is_searched: false, is_listed: true, is_public: true,
+    }
+    Cost cost: Money {
+        headers: "totalcost purchaseprice invoiceamount",
+        is_searched: false, is_listed: true, is_public: false,
+    }
+    Stock stock: Stock {
+        headers: "stocknumber stockno stocknum stockid",
+        is_searched: true, is_listed: true, is_public: true,
+    }
+    Location location: Location {
+        headers: "locationcode",
+        is_searched: true, is_listed: true, is_public: true,
+    }
+    Acquired acquired: Day {
+        headers: "purchasedate dateacquired dateadded dateinstock",
+        is_searched: false, is_listed: true, is_public: false,
+    }
+}
+
+pub struct About {
+    /// What else feeds call it, in lower case without punctuation; the most preferred first.
+    pub headers: &'static str,
+    /// Whether `car find` looks in it.
+    pub is_searched: bool,
+    /// Whether rows have it unasked. Scripts count on their columns, so a new field is not.
+    pub is_listed: bool,
+    /// Whether a buyer may see it.
+    #[expect(dead_code)]
+    pub is_public: bool,
+}
+
+macro_rules! sorts {
+    ($($(#[$about:meta])* $sort:ident($holder:ty),)*) => {
+        /// A field to be set, by its sort. Whatever reads text into a car matches on all of them.
+        pub enum Slot<'a> {
+            $($(#[$about])* $sort(&'a mut $holder),)*
+        }
+
+        mod holder {
+            $(pub type $sort = $holder;)*
+            use crate::lot;
+        }
+    };
+}
+
+sorts! {
+    Year(Option<lot::Year>),
+    Label(lot::Label),
+    Vin(Option<lot::Vin>),
+    /// Money of which zero means that there is none yet.
+    Asking(Option<lot::Money>),
+    Money(Option<lot::Money>),
+    Mileage(Option<lot::Mileage>),
+    Stock(lot::Label),
+    Location(lot::Label),
+    Day(Option<lot::Day>),
+}
+
+/// What a field holds, where it is known.
+#[derive(Clone, Copy)]
+pub enum Detail<'a> {
+    Year(Year),
+    Text(&'a str),
+    Money(Money),
+    Mileage(Mileage),
+    Day(Day),
+}
+
+impl Field {
+    /// Its text, or none where it is unknown.
+    pub fn text(self, car: &Car) -> EcoString {
+        match self.get(car) {
+            Some(Detail::Year(year)) => eco_format!("{year}"),
+            Some(Detail::Text(text)) => text.into(),
+            Some(Detail::Money(money)) => eco_format!("{money}"),
+            Some(Detail::Mileage(mileage)) => eco_format!("{mileage}"),
+            Some(Detail::Day(day)) => eco_format!("{day}"),
+            None => EcoString::new(),
+        }
+    }
+}
+
+trait Holder {
+    fn detail(&self) -> Option<Detail<'_>>;
+}
+
+macro_rules! holders {
+    ($($sort:ident)*) => {$(
+        impl Holder for Option<$sort> {
+            fn detail(&self) -> Option<Detail<'_>> {
+                self.map(Detail::$sort)
+            }
+        }
+    )*};
+}
+
+holders!(Year Money Mileage Day);
+
+impl Holder for Label {
+    fn detail(&self) -> Option<Detail<'_>> {
+        self.known().map(Detail::Text)
+    }
+}
+
+impl Holder for Option<Vin> {
+    fn detail(&self) -> Option<Detail<'_>> {
+        self.as_ref().map(|vin| Detail::Text(vin.as_str()))
+    }
+}

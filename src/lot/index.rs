@@ -1,0 +1,82 @@
+//! Finding cars by the `tag` of a VIN or stock number, however many share it.
+
+use super::{Car, Day};
+use crate::record::Id;
+use foldhash::HashMap;
+use std::collections::{BTreeSet, hash_map};
+
+/// Half a tag is kept, to spare memory, so a caller checks each car that it is given.
+#[derive(Clone, Debug, Default)]
+pub struct Index {
+    /// One car in stock for each tag. Nearly always it is the only one.
+    first: HashMap<u32, Id>,
+    further: BTreeSet<(u32, Id)>,
+    sold: BTreeSet<(u32, Day, Id)>,
+}
+
+/// All about a car that the index depends on.
+#[derive(Clone, Copy, Default, PartialEq)]
+pub struct Listing {
+    tags: [Option<u32>; 2],
+    sold: Option<Day>,
+}
+
+impl Listing {
+    pub fn of(car: &Car) -> Self {
+        let tags = car.tags().map(|tag| tag.map(|tag| tag as u32));
+        Self { tags, sold: car.sale.as_ref().map(|sale| sale.on) }
+    }
+
+    fn tags(self) -> impl Iterator<Item = u32> {
+        let [vin, stock] = self.tags;
+        vin.into_iter().chain(stock.filter(|_| stock != vin))
+    }
+}
+
+impl Index {
+    pub fn reserve(&mut self, more: usize) {
+        self.first.reserve(more);
+    }
+
+    pub fn insert(&mut self, id: Id, listing: Listing) {
+        for tag in listing.tags() {
+            if let Some(day) = listing.sold {
+                self.sold.insert((tag, day, id));
+            } else if let hash_map::Entry::Vacant(first) = self.first.entry(tag) {
+                first.insert(id);
+            } else {
+                self.further.insert((tag, id));
+            }
+        }
+    }
+
+    pub fn remove(&mut self, id: Id, listing: Listing) {
+        for tag in listing.tags() {
+            if let Some(day) = listing.sold {
+                self.sold.remove(&(tag, day, id));
+            } else if !self.further.remove(&(tag, id)) {
+                self.first.remove(&tag);
+                let next = self.further(tag).next();
+                if let Some(next) = next {
+                    self.further.remove(&(tag, next));
+                    self.first.insert(tag, next);
+                }
+            }
+        }
+    }
+
+    fn further(&self, tag: u32) -> impl Iterator<Item = Id> {
+        self.further.range((tag, Id::FIRST)..=(tag, Id::LAST)).map(|&(_, id)| id)
+    }
+
+    pub fn in_stock(&self, tag: u64) -> impl Iterator<Item = Id> {
+        let first = self.first.get(&(tag as u32));
+        first.into_iter().flat_map(move |&id| std::iter::once(id).chain(self.further(tag as u32)))
+    }
+
+    /// The latest sale first.
+    pub fn sold(&self, tag: u64) -> impl Iterator<Item = Id> {
+        let all = (tag as u32, Day::FIRST, Id::FIRST)..=(tag as u32, Day::LAST, Id::LAST);
+        self.sold.range(all).rev().map(|&(.., id)| id)
+    }
+}

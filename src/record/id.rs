@@ -1,0 +1,112 @@
+//! Identities that nothing else ever gets, on any computer.
+
+use crate::dice::Dice;
+use crate::text::quoted;
+use std::hash::{BuildHasher, RandomState};
+use std::time::{SystemTime, UNIX_EPOCH};
+use std::{fmt, str::FromStr};
+
+/// 36 bits of seconds and 60 of chance, in 24 hexadecimal digits. Format 1 had 16 digits that
+/// followed from a VIN; those stay as they are, and come before all others.
+#[derive(Clone, Copy, Debug, Default, PartialEq, Eq, PartialOrd, Ord, Hash)]
+pub struct Id([u32; 3]);
+
+const CHANCE: u32 = 60;
+
+#[derive(Debug, thiserror::Error)]
+#[error("{} is not an id, which has 24 hexadecimal digits", quoted(.0))]
+pub struct NotAnId(String);
+
+impl Id {
+    pub const FIRST: Self = Self([0; 3]);
+    pub const LAST: Self = Self([u32::MAX; 3]);
+
+    /// The low 96 bits of `number`.
+    pub fn new(number: u128) -> Self {
+        Self([(number >> 64) as u32, (number >> 32) as u32, number as u32])
+    }
+
+    fn number(self) -> u128 {
+        self.0.iter().fold(0, |number, &word| number << 32 | u128::from(word))
+    }
+
+    pub fn next(self) -> Self {
+        Self::new(self.number() + 1)
+    }
+
+    /// Whether format 1 made it, and so may have given it to one record after another.
+    pub fn is_reusable(self) -> bool {
+        self.0[0] == 0
+    }
+}
+
+impl FromStr for Id {
+    type Err = NotAnId;
+
+    fn from_str(text: &str) -> Result<Self, NotAnId> {
+        let number = u128::from_str_radix(text, 16).ok().filter(|_| matches!(text.len(), 16 | 24));
+        number.map(Self::new).ok_or_else(|| NotAnId(text.into()))
+    }
+}
+
+impl fmt::Display for Id {
+    fn fmt(&self, f: &mut fmt::Formatter) -> fmt::Result {
+        let width = if self.is_reusable() { 16 } else { 24 };
+        write!(f, "{:0width$x}", self.number())
+    }
+}
+
+/// Makes ids, counting up from a random one.
+#[derive(Clone, Debug)]
+pub struct Mint {
+    latest: Option<Id>,
+    dice: Dice,
+    seconds: fn() -> u64,
+}
+
+impl Default for Mint {
+    fn default() -> Self {
+        let seconds = || SystemTime::now().duration_since(UNIX_EPOCH).map_or(0, |t| t.as_secs());
+        Self::new(Dice::new(RandomState::new().hash_one(0)), seconds)
+    }
+}
+
+impl Mint {
+    pub fn new(dice: Dice, seconds: fn() -> u64) -> Self {
+        Self { latest: None, dice, seconds }
+    }
+
+    /// A new id that sorts after `floor`, whatever this computer's clock says.
+    pub fn after(&mut self, floor: Id) -> Id {
+        // An id that someone typed may leave no room above it.
+        const ROOM: u128 = 1 << 35;
+        let floor = Some(floor.number() >> CHANCE).filter(|&seconds| seconds < ROOM).map(|_| floor);
+        let id = match self.latest {
+            Some(latest) if Some(latest) >= floor => latest.next(),
+            _ => {
+                let earliest = (floor.unwrap_or_default().number() >> CHANCE).max(15) + 1;
+                let seconds = earliest.max((self.seconds)().into());
+                Id::new(seconds << CHANCE | u128::from(self.dice.below(1 << (CHANCE - 1))))
+            }
+        };
+        self.latest = Some(id);
+        id
+    }
+}
+
+#[cfg(test)]
+mod tests {
+    use super::*;
+
+    #[test]
+    fn ids_grow_past_any_floor_on_a_stopped_clock() {
+        let mut mint = Mint::new(Dice::new(1), || 0);
+        for floor in ["ffffffffffffffff", "06a000000fffffffffffffff"] {
+            let floor: Id = floor.parse().unwrap();
+            let id = mint.after(floor);
+            assert!(id > floor && !id.is_reusable());
+            assert_eq!(id.to_string().parse::<Id>().unwrap(), id);
+            assert!(mint.after(floor) > id);
+        }
+    }
+}

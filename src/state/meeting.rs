@@ -1,0 +1,66 @@
+//! Our changes and other people's, side by side, for the rules that hold between records.
+
+use super::kind::{Holder, Member};
+use super::{Entries, Entry, Key, State};
+use indexmap::IndexMap;
+
+/// What became of one key in a merge.
+pub struct Encounter {
+    pub base: Entry,
+    pub ours: Entry,
+    pub theirs: Entry,
+    /// Where ours stood, if both sides added the same thing under different keys.
+    pub twin: Option<Key>,
+    /// Whether it took a winner to settle it.
+    pub has_clashed: bool,
+}
+
+pub type Encounters = IndexMap<Key, Encounter, foldhash::fast::RandomState>;
+
+pub struct Meeting<'a> {
+    pub merged: &'a State,
+    pub(super) baseline: &'a Entries,
+    pub(super) encounters: &'a Encounters,
+}
+
+/// A rule that the merged state breaks.
+pub struct Breach {
+    pub message: String,
+    /// What to put if our side wins. Until one does, their changes to these keys wait.
+    pub if_ours: Vec<Entry>,
+    pub if_theirs: Vec<Entry>,
+}
+
+impl<'a> Meeting<'a> {
+    /// The keys that either side has changed.
+    pub fn touched<K: Member + 'a>(&self) -> impl Iterator<Item = &'a K::Key> {
+        let baseline = self.baseline;
+        let theirs = self.encounters.iter().filter(move |(key, _)| !baseline.contains_key(*key));
+        let entries = baseline.values().chain(theirs.map(|(_, encounter)| &encounter.theirs));
+        entries.filter_map(|entry| Some(&K::held(entry)?.key))
+    }
+
+    /// What we had before the merge.
+    pub fn ours<K: Member>(&self, key: &K::Key) -> Option<&'a K> {
+        match self.encounters.get(&K::wrap_key(key.clone())) {
+            Some(encounter) => K::within(&encounter.ours),
+            None => K::holder(self.merged).record(key),
+        }
+    }
+
+    /// What the store has.
+    pub fn stored<K: Member>(&self, key: &K::Key) -> Option<&'a K> {
+        let wrapped = K::wrap_key(key.clone());
+        let theirs = self.encounters.get(&wrapped).map(|encounter| &encounter.theirs);
+        match theirs.or_else(|| self.baseline.get(&wrapped)) {
+            Some(entry) => K::within(entry),
+            None => K::holder(self.merged).record(key),
+        }
+    }
+
+    /// Whether this merge is the first that we hear of it.
+    pub fn is_new<K: Member>(&self, key: &K::Key) -> bool {
+        let encounter = self.encounters.get(&K::wrap_key(key.clone()));
+        encounter.is_some_and(|encounter| encounter.base.is_vacant() && encounter.ours.is_vacant())
+    }
+}

@@ -1,0 +1,110 @@
+//! The TOML file as a run of forms. The toml crate takes some 25 bytes of memory for each byte
+//! that it reads at once, so a file is read in parts.
+
+use crate::error::{Error, Result};
+use crate::files::disk;
+use crate::record::{Datum, Form};
+use crate::source::{Source, Span};
+use crate::state::SCHEMAS;
+use encoding_rs_io::{DecodeReaderBytes, DecodeReaderBytesBuilder};
+use std::io::{BufRead, BufReader, Read};
+use std::ops::Range;
+use std::rc::Rc;
+use toml::Spanned;
+use toml::de::{DeTable, DeValue};
+
+const PART: usize = 64 * 1024;
+
+pub struct Parts<R> {
+    name: String,
+    input: BufReader<DecodeReaderBytes<R, Vec<u8>>>,
+    /// The first line of the next part, which has been read.
+    ahead: Vec<u8>,
+    line: usize,
+}
+
+impl<R: Read> Parts<R> {
+    /// UTF-8, or UTF-16 with a byte order mark as PowerShell writes it.
+    pub fn new(name: String, input: R) -> Self {
+        let decoded =
+            DecodeReaderBytesBuilder::new().utf8_passthru(true).strip_bom(true).build(input);
+        Self { name, input: BufReader::with_capacity(PART, decoded), ahead: Vec::new(), line: 1 }
+    }
+
+    /// Gives `take` the next part, and returns whether there are more.
+    pub fn next(&mut self, take: impl FnOnce(&Rc<Source>, DeTable) -> Result<()>) -> Result<bool> {
+        let mut bytes = Vec::new();
+        let mut size = PART;
+        loop {
+            self.extend(&mut bytes, size).map_err(|error| Error::new(disk::explain(&error)))?;
+            let has_more = !self.ahead.is_empty();
+            let source = Rc::new(self.decode(bytes)?);
+            let text = &source.text;
+            match DeTable::parse(text) {
+                Ok(table) => {
+                    self.line += text.bytes().filter(|&byte| byte == b'\n').count();
+                    take(&source, table.into_inner()).map_err(|error| error.within(&source))?;
+                    return Ok(has_more);
+                }
+                // The cut may have fallen inside a string of several lines.
+                Err(_) if has_more && (text.contains("\"\"\"") || text.contains("'''")) => {
+                    size = 2 * text.len();
+                    bytes = text.clone().into_bytes();
+                }
+                Err(error) => {
+                    let place = span(error.span().unwrap_or_default());
+                    return Err(Error::new(error.message()).at(place).within(&source));
+                }
+            }
+        }
+    }
+
+    /// Reads on to the start of the first record past `size`.
+    fn extend(&mut self, bytes: &mut Vec<u8>, size: usize) -> std::io::Result<()> {
+        bytes.append(&mut self.ahead);
+        loop {
+            let start = bytes.len();
+            if self.input.read_until(b'\n', bytes)? == 0 {
+                return Ok(());
+            } else if start >= size && starts_record(&bytes[start..]) {
+                self.ahead = bytes.split_off(start);
+                return Ok(());
+            }
+        }
+    }
+
+    fn decode(&self, bytes: Vec<u8>) -> Result<Source> {
+        let text = String::from_utf8(bytes).map_err(|error| {
+            let sound = &error.as_bytes()[..error.utf8_error().valid_up_to()];
+            let line = self.line + sound.iter().filter(|&&byte| byte == b'\n').count();
+            Error::new(format!("line {line} is not UTF-8 text")).help("save the file as UTF-8")
+        })?;
+        Ok(Source { first_line: self.line, ..Source::new(self.name.clone(), text) })
+    }
+}
+
+fn starts_record(line: &[u8]) -> bool {
+    let table = line.trim_ascii_end().strip_prefix(b"[[").and_then(|rest| rest.strip_suffix(b"]]"));
+    SCHEMAS.iter().any(|schema| Some(schema.table.as_bytes()) == table)
+}
+
+pub fn span(range: Range<usize>) -> Span {
+    Span::new(range.start, range.end)
+}
+
+/// A bare value keeps the spelling that it was typed in, so `1E5` and `1.10` stay as they are.
+pub fn datum(value: &Spanned<DeValue>, text: &str) -> Datum {
+    match value.get_ref() {
+        DeValue::String(string) => Datum::Text(string.as_ref().into()),
+        DeValue::Integer(_) | DeValue::Float(_) => Datum::Number(text[value.span()].into()),
+        DeValue::Boolean(_) | DeValue::Datetime(_) => Datum::Text(text[value.span()].into()),
+        DeValue::Array(items) => Datum::List(items.iter().map(|item| datum(item, text)).collect()),
+        DeValue::Table(table) => {
+            let mut form = Form::default();
+            for (key, value) in table {
+                form.push_at(key.get_ref().as_ref(), datum(value, text), key.span());
+            }
+            Datum::Table(form)
+        }
+    }
+}
