@@ -4,6 +4,8 @@ use super::{Screen, align_left, align_right, lines};
 use crate::files::write::Sheet;
 use crate::text;
 use crate::value::Value;
+use std::borrow::Cow;
+use std::fmt::Write;
 use tabled::{builder::Builder, settings::Style};
 use unicode_width::{UnicodeWidthChar, UnicodeWidthStr};
 
@@ -23,57 +25,86 @@ struct Column {
     is_prose: bool,
 }
 
-fn cell(value: &Value) -> String {
-    text::visible(&value.to_string()).into_owned()
+impl Column {
+    fn headed(name: &str) -> Self {
+        Self { width: name.width(), is_numeric: true, is_prose: false }
+    }
+
+    fn make_room_for(&mut self, value: &Value, shown: &str) {
+        self.width = self.width.max(shown.width());
+        if !value.is_nothing() && value.as_decimal().is_none() {
+            let is_code = shown.len() <= 20
+                && !shown.contains(' ')
+                && shown.contains(|c: char| c.is_ascii_digit());
+            self.is_numeric = false;
+            self.is_prose |= !is_code;
+        }
+    }
+
+    fn pad(&self, cell: &str) -> String {
+        let align = if self.is_numeric { align_right } else { align_left };
+        align(&cut(cell, self.width), self.width.min(WIDEST_PADDING))
+    }
 }
 
 /// Whole in a pipe, and fitted to the width of a terminal.
 pub fn bordered(sheet: Sheet, screen: Screen) -> String {
-    let header: Vec<Value> = sheet.columns.iter().cloned().map(Value::Text).collect();
-    let rows: Vec<_> = sheet.rows.collect();
-    let measure = |(index, name): (usize, &Value)| {
-        let cells = || rows.iter().map(|row| &row[index]).filter(|cell| !cell.is_nothing());
-        let is_code = |cell: &Value| {
-            let text = cell.to_string();
-            text.len() <= 20 && !text.contains([' ']) && text.contains(|c: char| c.is_ascii_digit())
-        };
-        Column {
-            width: cells().chain([name]).map(|value| cell(value).width()).max().unwrap_or(0),
-            is_numeric: cells().all(|cell| cell.as_decimal().is_some()),
-            is_prose: !cells().all(|cell| cell.as_decimal().is_some() || is_code(cell)),
+    let header: Vec<_> = sheet.columns.iter().map(|name| text::visible(name)).collect();
+    let mut columns: Vec<_> = header.iter().map(|name| Column::headed(name)).collect();
+    let height = sheet.rows.len();
+    // Every cell is measured before any is drawn. Meanwhile they wait as text, each on a line,
+    // which takes a fraction of the memory that values do.
+    let mut cells = String::new();
+    let mut plain = String::new();
+    for row in sheet.rows {
+        for (value, column) in row.iter().zip(&mut columns) {
+            plain.clear();
+            // Writing to a string cannot fail.
+            let _ = write!(plain, "{value}");
+            let shown = text::visible(&plain);
+            column.make_room_for(value, &shown);
+            cells.extend([&shown, "\n"]);
         }
-    };
-    let mut columns: Vec<_> = header.iter().enumerate().map(measure).collect();
+    }
     if let Some(width) = screen.width {
         fit(&mut columns, width);
     }
-    let pad = |row: &Vec<Value>| -> Vec<String> {
-        let pad = |(value, column): (&Value, &Column)| {
-            let align = if column.is_numeric { align_right } else { align_left };
-            align(&cut(cell(value), column.width), column.width.min(WIDEST_PADDING))
-        };
-        row.iter().zip(&columns).map(pad).collect()
-    };
-    let (mut drawing, mut bottom) = (String::new(), String::new());
-    for page in rows.chunks(PAGE).chain(rows.is_empty().then_some(&[][..])) {
-        let page = Builder::from_iter([&header].into_iter().chain(page).map(pad))
-            .build()
-            .with(Style::sharp())
-            .to_string();
-        let (body, last) = page.rsplit_once('\n').unwrap_or_default();
-        // Later pages go on without their top border, header and rule.
-        body.lines()
-            .skip(if drawing.is_empty() { 0 } else { 3 })
-            .for_each(|line| drawing.extend([line, "\n"]));
-        bottom = last.into();
-    }
-    drawing += &bottom;
+    let mut drawing = draw(&header, &columns, height, cells.split('\n'));
     if columns.len() < header.len() {
-        let hidden: Vec<_> = header[columns.len()..].iter().map(cell).collect();
-        let note = format!("no room for {}; pick columns with `| select`", hidden.join(", "));
-        drawing += &format!("\n{}", cut(note, screen.width.unwrap_or(usize::MAX)));
+        let hidden = header[columns.len()..].join(", ");
+        let note = format!("no room for {hidden}; pick columns with `| select`");
+        drawing.extend(["\n", &cut(&note, screen.width.unwrap_or(usize::MAX))]);
     }
     drawing
+}
+
+/// `cells` has one for each name in `header`, row after row; only the first `columns` are drawn.
+fn draw<'a>(
+    header: &[Cow<str>],
+    columns: &[Column],
+    height: usize,
+    mut cells: impl Iterator<Item = &'a str>,
+) -> String {
+    let mut drawing = String::new();
+    let mut bottom = String::new();
+    for top in (0..height.max(1)).step_by(PAGE) {
+        let mut page = Builder::new();
+        page.push_record(columns.iter().zip(header).map(|(column, name)| column.pad(name)));
+        for _ in top..height.min(top + PAGE) {
+            page.push_record(columns.iter().zip(&mut cells).map(|(column, cell)| column.pad(cell)));
+            for _ in columns.len()..header.len() {
+                cells.next();
+            }
+        }
+        let page = page.build().with(Style::sharp()).to_string();
+        let (body, last) = page.rsplit_once('\n').unwrap_or_default();
+        // Later pages go on without their top border, header and rule.
+        for line in body.lines().skip(if top == 0 { 0 } else { 3 }) {
+            drawing.extend([line, "\n"]);
+        }
+        bottom = last.into();
+    }
+    drawing + &bottom
 }
 
 /// Leaves out columns from the right until the rest can fit, then narrows the widest prose.
@@ -89,14 +120,14 @@ fn fit(columns: &mut Vec<Column>, room: usize) {
     }
     let most =
         (NARROWEST..room.min(WIDEST_PADDING)).rev().find(|&most| needed(columns, most) <= room);
-    columns
-        .iter_mut()
-        .for_each(|column| column.width = narrowed(column, most.unwrap_or(NARROWEST)));
+    for column in columns {
+        column.width = narrowed(column, most.unwrap_or(NARROWEST));
+    }
 }
 
-fn cut(text: String, width: usize) -> String {
+fn cut(text: &str, width: usize) -> Cow<'_, str> {
     if text.width() <= width {
-        return text;
+        return text.into();
     }
     let mut used = 0;
     let fits = |c: &char| {
