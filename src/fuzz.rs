@@ -4,7 +4,7 @@ use crate::error::Error;
 use crate::exchange::{car_import, items};
 use crate::files::{Reading, Table, dates, numbers};
 use crate::interpreter::{Command, Completion, Interpreter};
-use crate::lot::{Day, Label, Mileage, Money};
+use crate::lot::{Day, Mileage, Money};
 use crate::render::diagnostic;
 use crate::source::Source;
 use crate::state::{Ledger, State};
@@ -52,25 +52,16 @@ pub fn evaluator(text: &str) {
 
 /// Both importers. A feed that was taken in adds nothing the second time.
 pub fn table(bytes: &[u8]) {
-    let Ok(table) = Table::new(bytes.into(), bytes.starts_with(b"["), &Reading::default()) else {
-        return;
-    };
+    let open = || Table::new(bytes.into(), bytes.starts_with(b"["), &Reading::default());
+    let Ok(table) = open() else { return };
     if let Ok(tally) = items::read(&table, false, &|_, _| Ok(())) {
         assert_eq!(tally.items.values().map(|(_, count)| count.get()).sum::<i64>(), tally.total);
     }
-    let options = car_import::Options {
-        map: Vec::new(),
-        columns: None,
-        location: Label::default(),
-        skip_bad: true,
-        restock: false,
-        dates: None,
-        decimal: None,
-        today: "2026-01-01".parse().unwrap(),
-    };
+    let today = "2026-01-01".parse().unwrap();
+    let options = car_import::Options { skip_bad: true, ..car_import::Options::new(today) };
     let mut ledger = Ledger::default();
     let mut import =
-        || ledger.bulk(0, |lot| car_import::import(&table, &options, lot, &|_, _| Ok(())));
+        || ledger.bulk(0, |lot| car_import::import(open()?, &options, lot, &|_, _| Ok(())));
     if import().is_ok() {
         assert_eq!(import().unwrap().added, 0);
         assert_storable(ledger.state());
@@ -90,7 +81,8 @@ pub fn cells(text: &str) {
     for mark in [None, Some(numbers::Mark::Point), Some(numbers::Mark::Comma)] {
         let number = numbers::read(text, mark).ok().filter(numbers::Number::is_money);
         assert_stable(
-            number.and_then(|number| Money::from_digits(&number.whole, number.fraction, text).ok()),
+            number
+                .and_then(|number| Money::from_digits(&number.whole, &number.fraction, text).ok()),
         );
     }
     for order in [dates::Order::DayFirst, dates::Order::MonthFirst] {

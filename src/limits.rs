@@ -22,6 +22,11 @@ pub const FILE: usize = 512 * MIB;
 pub const STORE: usize = 1024 * MIB;
 /// Columns in an imported table of cars.
 pub const COLUMNS: usize = 1_000;
+/// Room beyond that for the columns which an export adds to those that were imported.
+pub const ADDED_COLUMNS: usize = 100;
+/// Bytes in an .xls workbook, and the cells within the bounds of its sheets.
+pub const XLS_FILE: usize = 128 * MIB;
+pub const XLS_CELLS: usize = 10_000_000;
 /// Bytes in an inventory exported as repeated names.
 pub const REPEATED_NAMES: usize = 64 * MIB;
 /// Statements that `undo` can step back over.

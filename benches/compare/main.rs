@@ -146,22 +146,31 @@ fn solver(bench: &Bench) {
 
 fn import(bench: &Bench) {
     let (csv, total) = feed(1_000_000);
-    bench.write("cars.csv", &csv);
+    let mut lines: Vec<_> = csv.split_inclusive('\n').collect();
+    lines[1..].sort_by_key(|line| line.split(',').nth(4));
     let table =
         "CREATE TABLE cars (year INTEGER, make, model, color, vin TEXT PRIMARY KEY, price INTEGER)";
     let sql =
         [":memory:", table, ".import --csv --skip 1 cars.csv cars", "SELECT sum(price) FROM cars"];
-    bench.compare(
-        5,
-        [
-            Run::new("sqlite3, `.import` of 1,000,000 cars", "sqlite3", &sql, &total),
-            Run::oddlot(
-                "import and total 1,000,000 cars",
-                &["-c", "car import cars.csv; car total"],
-                &total,
-            ),
-        ],
-    );
+    for (order, csv) in [("scattered", &csv), ("sorted", &lines.concat())] {
+        bench.write("cars.csv", csv);
+        bench.compare(
+            5,
+            [
+                Run::new(
+                    &format!("sqlite3, `.import` of 1,000,000 cars, {order} VINs"),
+                    "sqlite3",
+                    &sql,
+                    &total,
+                ),
+                Run::oddlot(
+                    &format!("import and total 1,000,000 cars, {order} VINs"),
+                    &["-c", "car import cars.csv; car total"],
+                    &total,
+                ),
+            ],
+        );
+    }
 }
 
 /// Fills a store with this many cars, and returns the sum of their prices.
@@ -216,13 +225,18 @@ fn scaling(bench: &Bench) {
     );
     for (work, then) in [
         ("import", ""),
+        ("import twice", "car import FILE"),
         ("import and draw a table", "car table"),
         ("import and export", "car export out.csv"),
     ] {
         let run = |n| {
             Run::oddlot(
                 &format!("{work}, {n} cars"),
-                &["-c", &format!("car import {n}.csv; {then}; car total")],
+                &[
+                    "-c",
+                    &format!("car import FILE; {then}; car total")
+                        .replace("FILE", &format!("{n}.csv")),
+                ],
                 &feed(n).1,
             )
         };

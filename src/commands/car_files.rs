@@ -2,10 +2,11 @@
 
 use super::types::{self, Location};
 use crate::error::{Error, Result};
-use crate::exchange::car_import::{self, Options};
-use crate::exchange::{car_export, car_tally::Summary, fields::Role};
+use crate::exchange::car_export;
+use crate::exchange::car_import::{self, Options, Role, Settings, Summary};
 use crate::files::{Table, dates::Order, numbers::Mark};
-use crate::interpreter::{Args, Argument, Command, Interpreter, Presence, spelling};
+use crate::interpreter::{Args, Argument, Choice, Command, Interpreter, Presence, spelling};
+use crate::lot::{Label, Unit};
 use crate::text;
 use crate::value::Value;
 use std::path::PathBuf;
@@ -30,18 +31,42 @@ impl Argument for Headers {
     }
 }
 
+/// One field, or several with commas.
+struct Roles(Vec<Role>);
+
+impl Argument for Roles {
+    fn from_value(value: &Value) -> Result<Self> {
+        types::comma_list(value)?
+            .iter()
+            .map(|name| Role::named(name))
+            .collect::<Result<_>>()
+            .map(Self)
+    }
+}
+
+impl Choice for Unit {
+    const WORDS: &[&str] = &["mi", "km"];
+    const MEANINGS: &[Self] = &[Self::Miles, Self::Kilometres];
+}
+
 pub fn commands() -> Vec<Command> {
-    let import = Command::new("car import", "Add and update cars from a .csv, .xlsx or .json file")
+    let import = Command::new("car import", "Add and update cars from a .csv, a workbook or JSON")
         .details(
             "Columns are matched by their usual names, and the others are kept. A car is updated \
-             by its VIN, else its stock number, else an identical row. One bad row stops it all, \
-             unless --skip-bad. --map names a field's column, --columns stands in for a missing \
-             header, --location is for rows without one, and --restock lets sold cars come back.",
+             by its VIN, else its stock number, else the feed's own id, else an identical row. One \
+             bad row stops it all, unless --skip-bad. --map names a field's column, --ignore takes \
+             none for it, --columns stands in for a missing header, --location and --unit are for \
+             rows without one, and --restock lets sold cars come back. --feed remembers the \
+             options that describe the file, until --fresh, and lists the cars that have left it.",
         )
         .required::<PathBuf>("FILE")
         .switch("--dry-run")
         .switch("--skip-bad")
         .param::<Mapping>("--map", Presence::RepeatedFlag("FIELD=HEADER"))
+        .param::<Roles>("--ignore", Presence::RepeatedFlag("FIELD"))
+        .flag::<Label>("--feed", "NAME")
+        .switch("--fresh")
+        .flag::<Unit>("--unit", "mi|km")
         .flag::<Headers>("--columns", "A,B,…")
         .flag::<Location>("--location", "L")
         .switch("--restock")
@@ -71,25 +96,34 @@ pub fn commands() -> Vec<Command> {
 }
 
 fn import(oddlot: &mut Interpreter, args: &Args) -> Result<()> {
-    let (path, is_dry) = (args.get::<PathBuf>("FILE")?, args.has("--dry-run"));
-    let options = Options {
-        map: args.all("--map")?.into_iter().map(|Mapping(field, header)| (field, header)).collect(),
+    let path = args.get::<PathBuf>("FILE")?;
+    let is_dry = args.has("--dry-run");
+    let settings = Settings {
+        reading: types::reading(args)?,
+        map: args.all("--map")?.into_iter().map(|Mapping(role, header)| (role, header)).collect(),
+        ignore: args.all("--ignore")?.into_iter().flat_map(|Roles(roles)| roles).collect(),
         columns: args.optional("--columns")?.map(|Headers(headers)| headers),
-        location: args.optional("--location")?.map(|Location(label)| label).unwrap_or_default(),
-        skip_bad: args.has("--skip-bad"),
-        restock: args.has("--restock"),
+        location: args.optional("--location")?.map(|Location(label)| label),
         dates: args.optional("--dates")?,
         decimal: args.optional("--decimal")?,
-        today: oddlot.today(),
+        unit: args.optional("--unit")?,
     };
-    let table =
-        Table::open(&path, &types::reading(args)?).map_err(|error| args.blame("FILE", error))?;
+    let mut options = Options {
+        settings,
+        feed: args.optional("--feed")?,
+        skip_bad: args.has("--skip-bad"),
+        restock: args.has("--restock"),
+        ..Options::new(oddlot.today())
+    };
     oddlot.workspace.lot()?;
+    options.recall(oddlot.workspace.ledger.state(), args.has("--fresh"))?;
+    let table =
+        Table::open(&path, &options.settings.reading).map_err(|error| args.blame("FILE", error))?;
     let summary = oddlot.with_progress("Importing", |oddlot, tick| {
         let ledger = &mut oddlot.workspace.ledger;
         ledger.begin();
         let summary =
-            ledger.bulk(table.likely_rows(), |lot| car_import::import(&table, &options, lot, tick));
+            ledger.bulk(table.likely_rows(), |lot| car_import::import(table, &options, lot, tick));
         if is_dry {
             ledger.roll_back()
         } else {
@@ -102,7 +136,7 @@ fn import(oddlot: &mut Interpreter, args: &Args) -> Result<()> {
         .map_err(|error| args.blame("FILE", error.context(format!("cannot import {file}"))))?;
     let Summary { added, updated, unchanged, .. } = summary;
     let lead = if is_dry { "Dry run, nothing changed. Would import" } else { "Imported" };
-    let cars = text::counted(added + updated + unchanged, "car");
+    let cars = text::counted(summary.cars(), "car");
     oddlot.console.note(&format!(
         "{lead} {cars} from {file}: {added} added, {updated} updated, {unchanged} unchanged."
     ));
@@ -114,11 +148,16 @@ fn import(oddlot: &mut Interpreter, args: &Args) -> Result<()> {
 fn export(oddlot: &mut Interpreter, args: &Args) -> Result<()> {
     let (path, today) = (args.get::<PathBuf>("FILE")?, oddlot.today());
     let kind = types::export_kind(oddlot, args, &path)?;
-    let count = oddlot.with_progress("Exporting", |oddlot, tick| {
+    let (count, warning) = oddlot.with_progress("Exporting", |oddlot, tick| {
         let cars: Vec<_> =
             oddlot.workspace.lot()?.sorted().into_iter().map(|(_, car)| car).collect();
-        car_export::sheet(&cars, today).save(&path, kind, tick).map(|()| cars.len())
+        let sheet = car_export::sheet(&cars, today);
+        let warning = car_export::width_warning(&sheet);
+        sheet.save(&path, kind, tick).map(|()| (cars.len(), warning))
     })?;
+    if let Some(warning) = warning {
+        oddlot.warn(warning);
+    }
     oddlot.confirm(|_| format!("Exported {} to {}.", text::counted(count, "car"), path.display()));
     Ok(())
 }

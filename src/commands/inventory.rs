@@ -199,6 +199,7 @@ fn import(oddlot: &mut Interpreter, args: &Args) -> Result<()> {
         (text::counted(tally.total, "item"), text::counted(tally.items.len(), "kind"));
     oddlot.console.note(&format!("Imported {total} of {kinds} from {}.", path.display()));
     tally.notes.iter().for_each(|note| oddlot.console.note(&format!("  {note}")));
+    tally.warnings.iter().for_each(|warning| oddlot.warn(warning));
     Ok(())
 }
 

@@ -1,7 +1,8 @@
 //! Cars as rows, for pipelines and for files.
 
-use super::fields::Role;
+use super::car_import::Role;
 use crate::files::write::Sheet;
+use crate::limits;
 use crate::lot::{Car, Day, Detail, Field, Unit};
 use crate::value::Value;
 use ecow::EcoString;
@@ -80,4 +81,12 @@ pub fn sheet<'a>(cars: &'a [&'a Car], today: Day) -> Sheet<'a> {
         cells
     };
     Sheet { columns, rows: Box::new(cars.iter().map(row)), dates: DATES }
+}
+
+/// Several wide feeds together can give a lot more columns than one file may have.
+pub fn width_warning(sheet: &Sheet) -> Option<String> {
+    let most = limits::COLUMNS + limits::ADDED_COLUMNS;
+    let columns = sheet.columns.len();
+    (columns > most)
+        .then(|| format!("the file has {columns} columns, and `car import` reads at most {most}"))
 }

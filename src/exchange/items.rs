@@ -1,9 +1,11 @@
 //! Inventory files: a list of names, or rows of a name and a count.
 
 use super::Findings;
+use super::item_lines::{self, Line, Style};
 use crate::error::{Error, Result};
+use crate::files::numbers::{self, Number, NumberError};
 use crate::files::write::guard;
-use crate::files::{Row, Table, Tick, numbers, plain_header};
+use crate::files::{self, Cell, Figure, Row, Table, Tick, plain_header};
 use crate::inventory::{Count, Inventory, InventoryError, ItemKey, ItemName};
 use crate::{limits, text};
 use indexmap::IndexMap;
@@ -24,6 +26,7 @@ pub struct Tally {
     pub items: IndexMap<ItemKey, (ItemName, Count), foldhash::fast::RandomState>,
     pub total: i64,
     pub notes: Vec<String>,
+    pub warnings: Vec<String>,
 }
 
 impl Tally {
@@ -49,7 +52,8 @@ fn is_among(headers: &[&str], cell: &str) -> bool {
 fn shape(table: &Table) -> Result<(Shape, Option<usize>)> {
     let mut rows = table.rows();
     let Some(first) = rows.next() else { return Ok((Shape::Names, None)) };
-    let (first_line, first_width) = (first.line, first.filled().count());
+    let first_line = first.line;
+    let first_width = first.filled().count();
     let has_header = first.filled().next().is_some_and(|cell| is_among(&NAME_HEADERS[..3], cell));
     // One line in quotes is how an export says "these are names, whatever they look like".
     let starts_quoted = first.starts_quoted;
@@ -57,7 +61,8 @@ fn shape(table: &Table) -> Result<(Shape, Option<usize>)> {
     if starts_quoted && is_one_row {
         return Ok((Shape::Names, None));
     }
-    let (mut rows, mut above) = (table.rows(), 0);
+    let mut rows = table.rows();
+    let mut above = 0;
     while let Some(row) = rows.next() {
         let column = |headers: &[&str]| {
             row.cells().take(limits::COLUMNS).position(|cell| is_among(headers, cell))
@@ -71,11 +76,14 @@ fn shape(table: &Table) -> Result<(Shape, Option<usize>)> {
             ))
             .help("call that column `count`; or use --names if every cell is a name"));
         }
-        if let Some(count) = row.cells().position(looks_like_count) {
+        let is_count = |&column: &usize| {
+            matches!(row.cell(column), Cell::Number(_)) || looks_like_count(row.get(column))
+        };
+        if let Some(count) = (0..row.width()).find(is_count) {
             // One cell with an empty line below it is a title.
             let title =
                 (above == 1 && first_width == 1 && row.line > first_line + 1).then(|| row.line - 1);
-            let name = row.cells().position(|cell| !cell.is_empty() && !looks_like_count(cell));
+            let name = (0..row.width()).find(|at| !row.get(*at).is_empty() && !is_count(at));
             return match name.filter(|_| row.filled().count() == 2) {
                 Some(name) => Ok((Shape::Counts { name, count }, title)),
                 None => Err(Error::new(format!(
@@ -94,81 +102,181 @@ fn shape(table: &Table) -> Result<(Shape, Option<usize>)> {
 }
 
 pub fn read(table: &Table, only_names: bool, tick: Tick) -> Result<Tally> {
-    let (shape, header) = if only_names { (Shape::Names, None) } else { shape(table)? };
-    let (mut tally, mut bad, mut rows) = (Tally::default(), Findings::default(), table.rows());
-    tally.notes.extend(table.note.clone());
-    // A row labelled as a total is an item unless it turns out to be the last.
-    let mut total_row: Option<(usize, String, i64)> = None;
-    let (mut width, mut seen) = (2, 0u64);
-    while let Some(row) = rows.next() {
-        seen += 1;
-        if seen % 4096 == 0 {
-            tick(row.offset as u64, table.bytes() as u64)?;
+    let mut counter = Counter::default();
+    counter.tally.notes.extend(table.note.clone());
+    match if only_names { Style::Other } else { item_lines::style(table) } {
+        style @ (Style::Printed | Style::Typed) => counter.read_lines(table, style, tick)?,
+        style => {
+            let (shape, header) = if only_names { (Shape::Names, None) } else { shape(table)? };
+            counter.read_rows(table, shape, header, tick)?;
+            if let (Style::Doubtful(line), Shape::Names) = (style, shape) {
+                counter.tally.warnings.push(format!(
+                    "line {line}: the number was taken as part of the name; for counts, write \
+                     every line like `12 arrow` or `arrow: 12`"
+                ));
+            }
         }
-        if header.is_some_and(|header| row.line <= header) {
+    }
+    if counter.tally.items.is_empty() {
+        let is_blank = table.rows().next().is_none();
+        let warning = if is_blank { "the file is empty" } else { "the file lists no items" };
+        counter.tally.warnings.push(warning.into());
+    }
+    counter.finish()
+}
+
+/// How many rows are read between two ticks.
+const STRIDE: usize = 4096;
+
+#[derive(Default)]
+struct Counter {
+    tally: Tally,
+    bad: Findings,
+    /// A row labelled as a total is an item unless it turns out to be the last.
+    total_row: Option<TotalRow>,
+}
+
+struct TotalRow {
+    line: usize,
+    label: String,
+    count: i64,
+}
+
+impl Counter {
+    fn read_lines(&mut self, table: &Table, style: Style, tick: Tick) -> Result<()> {
+        let lines = table.likely_rows();
+        let mut outcome = Ok(());
+        item_lines::each_item(table, style, |Line { number, name, count }| {
+            self.take(number, |counter| {
+                counter.add(number, name, count.map_or(Ok(1), read_count)?)
+            });
+            if number % STRIDE == 0 {
+                outcome = tick(number.min(lines) as u64, lines as u64);
+            }
+            outcome.is_ok()
+        });
+        if style == Style::Typed {
+            let note = "read as a list with counts; to take each line as a name, use --names";
+            self.tally.notes.push(note.into());
+        }
+        outcome
+    }
+
+    fn read_rows(
+        &mut self,
+        table: &Table,
+        shape: Shape,
+        header: Option<usize>,
+        tick: Tick,
+    ) -> Result<()> {
+        let mut rows = table.rows();
+        let mut width = 2;
+        let mut seen = 0;
+        while let Some(row) = rows.next() {
+            seen += 1;
+            if seen % STRIDE == 0 {
+                tick(row.offset as u64, table.extent() as u64)?;
+            }
+            if header.is_none_or(|header| row.line > header) {
+                self.take(row.line, |counter| counter.add_row(&row, shape, width));
+                continue;
+            }
             width = row.filled().count().max(2);
+            let notes = &mut self.tally.notes;
             if Some(row.line) != header || shape == Shape::Names {
                 let cell = text::quoted(row.filled().next().unwrap_or_default());
-                tally.notes.push(format!("line {}: skipped the heading {cell}", row.line));
+                notes.push(format!("line {}: skipped the heading {cell}", row.line));
             } else if width > 2 {
-                tally.notes.push("columns other than the name and the count were left out".into());
+                notes.push("columns other than the name and the count were left out".into());
             }
-            continue;
         }
-        if let Some((_, name, count)) = total_row.take() {
-            tally.add(&name, count)?;
+        Ok(())
+    }
+
+    /// Lets `add` add a line's items, and notes if it cannot.
+    fn take(&mut self, line: usize, add: impl FnOnce(&mut Self) -> Result<()>) {
+        let above =
+            self.total_row.take().map_or(Ok(()), |row| self.tally.add(&row.label, row.count));
+        if let Err(error) = above.map_err(Error::from).and_then(|()| add(self)) {
+            self.bad.add(|| format!("line {line}: {}", error.message));
         }
-        let outcome = match shape {
+    }
+
+    fn add_row(&mut self, row: &Row, shape: Shape, width: usize) -> Result<()> {
+        let name_in = |column| match row.cell(column) {
+            Cell::Error(name) => Err(Error::new(format!("it has a failed formula, {name}"))),
+            cell => Ok(cell.shown()),
+        };
+        match shape {
             Shape::Names => {
-                row.filled().try_for_each(|name| tally.add(name, 1)).map_err(Error::from)
+                for column in 0..row.width() {
+                    match name_in(column)? {
+                        "" => {}
+                        name => self.tally.add(name, 1)?,
+                    }
+                }
+                Ok(())
             }
             Shape::Counts { .. } if row.filled().count() > width => {
                 Err(Error::new("it has too many cells"))
             }
-            Shape::Counts { name, count } => read_count(row.get(count)).and_then(|count| {
-                match Row::is_total_label(row.get(name)) {
-                    true => total_row = Some((row.line, row.get(name).into(), count)),
-                    false => tally.add(row.get(name), count)?,
-                }
-                Ok(())
+            Shape::Counts { name, count } => {
+                let count = match row.cell(count) {
+                    Cell::Number(figure) => {
+                        let number = Number::of_figure(Figure { unit: "", ..figure });
+                        whole_count(figure.value, number)?
+                    }
+                    other => read_count(other.shown())?,
+                };
+                self.add(row.line, name_in(name)?, count)
+            }
+        }
+    }
+
+    fn add(&mut self, line: usize, name: &str, count: i64) -> Result<()> {
+        if Row::is_total_label(name) {
+            self.total_row = Some(TotalRow { line, label: name.into(), count });
+        } else {
+            self.tally.add(name, count)?;
+        }
+        Ok(())
+    }
+
+    fn finish(self) -> Result<Tally> {
+        let Self { mut tally, mut bad, total_row } = self;
+        match total_row {
+            Some(TotalRow { line, count, .. }) if count == tally.total => {
+                tally.notes.push(format!("line {line}: skipped the totals row"))
+            }
+            Some(TotalRow { line, count, .. }) if bad.count == 0 => bad.add(|| {
+                let sum = tally.total;
+                format!("line {line}: the totals row says {count}, but the rows add up to {sum}")
             }),
-        };
-        outcome.unwrap_or_else(|error| bad.add(|| format!("line {}: {}", row.line, error.message)));
-    }
-    match total_row {
-        Some((line, _, total)) if total == tally.total => {
-            tally.notes.push(format!("line {line}: skipped the totals row"))
+            _ => {}
         }
-        Some((line, _, total)) if bad.count == 0 => {
-            bad.add(|| {
-                format!(
-                    "line {line}: the totals row says {total}, but the rows add up to {}",
-                    tally.total
-                )
-            });
+        if bad.count == 0 {
+            return Ok(tally);
         }
-        _ => {}
-    }
-    if bad.count > 0 {
-        return Err(Error::new(format!(
-            "{}:{}",
-            text::counted(bad.count, "bad row"),
-            bad.list(50)
+        Err(Error::new(format!("{}:{}", text::counted(bad.count, "bad row"), bad.list(50))).help(
+            "correct the file (a header must read like `item,count`); or use --names if every \
+             cell is a name",
         ))
-        .help("correct the file (a header must read like `item,count`); or use --names if every cell is a name"));
     }
-    Ok(tally)
 }
 
 fn read_count(cell: &str) -> Result<i64> {
     if cell.is_empty() {
         return Err(Error::new("it has no count"));
     }
+    whole_count(cell, numbers::read(cell, None))
+}
+
+fn whole_count(cell: &str, number: Result<Number, NumberError>) -> Result<i64> {
     let problem = |problem: &dyn std::fmt::Display| {
         Error::new(format!("the count {} {problem}", text::quoted(cell)))
     };
-    let number = numbers::read(cell, None).map_err(|error| match error {
-        numbers::NumberError::Ambiguous => problem(&"is ambiguous; write it without the point"),
+    let number = number.map_err(|error| match error {
+        NumberError::Ambiguous => problem(&"is ambiguous; write it without the point"),
         other => problem(&other),
     })?;
     number
@@ -193,6 +301,8 @@ pub fn repeated_names(inventory: &Inventory) -> Result<String> {
     let misleads = |name: &str| {
         looks_like_count(name)
             || text::fold(name).starts_with("sep=")
+            || files::other_kind(name.as_bytes()).is_some()
+            || name.contains("</")
             || is_among(&COUNT_HEADERS, name)
             || name.contains(|c: char| ";|\"\u{feff}".contains(c) || c.is_control())
     };

@@ -2,11 +2,8 @@
 
 pub mod car_export;
 pub mod car_import;
-mod car_row;
-pub mod car_tally;
-pub mod fields;
+mod item_lines;
 pub mod items;
-mod layout;
 
 use crate::text;
 

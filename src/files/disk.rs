@@ -50,7 +50,13 @@ pub fn decode_source(name: String, mut bytes: Vec<u8>) -> Result<Source> {
         if encoding != encoding_rs::UTF_8
             && let Some(text) = encoding.decode_without_bom_handling_and_without_replacement(&bytes)
         {
-            return Ok(Source::new(name, text));
+            bytes = text.into_owned().into_bytes();
+        }
+    }
+    // Beside line feeds, a lone carriage return is text; without any, it is what ends a line.
+    if !bytes.contains(&b'\n') {
+        for byte in bytes.iter_mut().filter(|byte| **byte == b'\r') {
+            *byte = b'\n';
         }
     }
     decode_utf8(name, bytes, 1)

@@ -37,7 +37,12 @@ pub fn decode(mut bytes: Vec<u8>, label: Option<&str>) -> Result<(String, Option
             }
         },
     };
-    if text.contains('\0') {
+    if let Some(at) = text.find('\0') {
+        // A few among text are a slip of the program that wrote it.
+        if text.matches('\0').count() * 20 < text.len() && note.is_none() {
+            let line = 1 + text[..at].matches('\n').count();
+            return Err(Error::new(format!("line {line} has a NUL character")).help("delete it"));
+        }
         return Err(
             Error::new("it is not a text file or a workbook").help("save it as .csv or .xlsx")
         );

@@ -1,177 +1,190 @@
-//! Workbooks and JSON, turned into CSV so that one reader serves all.
+//! The typed cells of a workbook or of JSON, packed: all their text in one string, and eight bytes
+//! more for each that is filled.
 
-use super::write::guard;
+use super::cell::{Entry, Kind};
 use crate::error::{Error, Result};
-use crate::{limits, text};
-use calamine::{DataRef, Reader, SheetType, SheetVisible, Xlsx};
-use indexmap::{IndexMap, IndexSet};
-use serde_json::value::RawValue;
-use std::io::{self, Cursor, Read};
+use crate::limits;
+use std::collections::BTreeMap;
+use std::ops::Range;
 
-/// CSV text, and the number that a person knows each of its rows by.
+/// Between the texts of an entry that is not shown as it is stored. No cell may hold it.
+const BETWEEN: char = '\0';
+
 #[derive(Default)]
 pub struct Grid {
-    pub text: String,
-    pub row_numbers: Vec<usize>,
-    column: usize,
+    text: String,
+    slots: Vec<Slot>,
+    lines: Vec<Line>,
+}
+
+#[derive(Clone, Copy)]
+struct Slot {
+    /// Its text runs from the end of the slot before it to here.
+    end: u32,
+    column: u16,
+    kind: Kind,
+    is_carried: bool,
+}
+
+struct Line {
+    /// What a person knows the row by.
+    number: u32,
+    slots: Range<u32>,
 }
 
 impl Grid {
-    /// Cells must come in reading order; the gaps between them are filled.
-    fn push(&mut self, row: usize, column: usize, cell: &str) -> Result<()> {
-        if cell.trim().is_empty() {
+    pub fn len(&self) -> usize {
+        self.lines.len()
+    }
+
+    /// Puts a row's cells in `entries`, with blanks in the gaps, and returns its number.
+    pub fn load<'a>(&'a self, index: usize, entries: &mut Vec<Entry<'a>>) -> Option<usize> {
+        let line = self.lines.get(index)?;
+        entries.clear();
+        for at in line.slots.start as usize..line.slots.end as usize {
+            entries.resize(self.slots[at].column.into(), Entry::default());
+            entries.push(self.entry(at));
+        }
+        Some(line.number as usize)
+    }
+
+    fn span(&self, at: usize) -> Range<usize> {
+        let start = at.checked_sub(1).map_or(0, |before| self.slots[before].end);
+        start as usize..self.slots[at].end as usize
+    }
+
+    fn entry(&self, at: usize) -> Entry<'_> {
+        let Slot { kind, is_carried, .. } = self.slots[at];
+        let mut texts = self.text[self.span(at)].split(BETWEEN);
+        let shown = texts.next().unwrap_or_default();
+        let stored = texts.next().unwrap_or(shown);
+        Entry { kind, shown, stored, unit: texts.next().unwrap_or_default(), is_carried }
+    }
+
+    /// For a header that is only known once every row has been read.
+    pub fn move_last_row_to_top(&mut self) {
+        let moved = self.lines.len().min(1);
+        self.lines.rotate_right(moved);
+    }
+}
+
+/// A cell that is merged with those below it.
+#[derive(Clone, Copy)]
+struct Carried {
+    slot: usize,
+    last_row: usize,
+}
+
+#[derive(Default)]
+pub struct Builder {
+    grid: Grid,
+    /// By column.
+    carried: BTreeMap<usize, Carried>,
+    /// The first column of the latest row that is still free.
+    next_column: usize,
+    /// The empty cells between filled ones, which take time to read though no room.
+    gaps: usize,
+}
+
+impl Builder {
+    /// Cells must come in reading order.
+    pub fn push(&mut self, row: usize, column: usize, entry: Entry) -> Result<()> {
+        self.push_merged(row, column, entry, row)
+    }
+
+    /// A cell that reaches down to `last_row` is in each of those rows that has a cell of its own.
+    /// It is not repeated sideways, where it would make a title look like a row of the table.
+    pub fn push_merged(
+        &mut self,
+        row: usize,
+        column: usize,
+        entry: Entry,
+        last_row: usize,
+    ) -> Result<()> {
+        if entry.stored.is_empty() {
             return Ok(());
         }
-        if self.row_numbers.last() != Some(&row) {
-            self.row_numbers.push(row);
-            self.text.push('\n');
-            self.column = 0;
-        } else if column <= self.column {
+        if column >= limits::COLUMNS + limits::ADDED_COLUMNS {
+            return Err(too_wide(format_args!("row {row}")));
+        }
+        if entry.shown.contains(BETWEEN) || entry.stored.contains(BETWEEN) {
+            let column = column + 1;
+            return Err(Error::new(format!("row {row} has a NUL character in column {column}")));
+        }
+        self.begin_row(row)?;
+        if column < self.next_column {
             return Err(Error::new(format!("the cells of row {row} are out of order")));
         }
-        if cell.contains('\0') {
-            return Err(Error::new(format!(
-                "row {row} has a NUL character in column {}",
-                column + 1
-            )));
-        } else if column >= limits::COLUMNS {
-            return Err(Error::new(format!("row {row} has more than {} columns", limits::COLUMNS)));
-        } else if self.text.len() + cell.len() > limits::FILE {
+        self.carry_up_to(column)?;
+        if self.carried.contains_key(&column) {
+            // What lies hidden under a merged cell does not count.
+            return Ok(());
+        }
+        let text = &mut self.grid.text;
+        text.push_str(entry.shown);
+        if entry.shown != entry.stored {
+            for part in [entry.stored, entry.unit] {
+                text.push(BETWEEN);
+                text.push_str(part);
+            }
+        }
+        if last_row > row {
+            self.carried.insert(column, Carried { slot: self.grid.slots.len(), last_row });
+        }
+        self.end_cell(column, entry.kind, false)
+    }
+
+    pub fn finish(mut self) -> Result<Grid> {
+        self.carry_up_to(usize::MAX)?;
+        self.grid.text.shrink_to_fit();
+        self.grid.slots.shrink_to_fit();
+        Ok(self.grid)
+    }
+
+    fn begin_row(&mut self, row: usize) -> Result<()> {
+        let number = u32::try_from(row).map_err(|_| too_large())?;
+        if self.grid.lines.last().is_none_or(|line| line.number != number) {
+            self.carry_up_to(usize::MAX)?;
+            self.carried.retain(|_, carried| carried.last_row >= row);
+            let start = self.grid.slots.len() as u32;
+            self.grid.lines.push(Line { number, slots: start..start });
+            self.next_column = 0;
+        }
+        Ok(())
+    }
+
+    fn carry_up_to(&mut self, end: usize) -> Result<()> {
+        while let Some((&column, carried)) = self.carried.range(self.next_column..end).next() {
+            let kind = self.grid.slots[carried.slot].kind;
+            let span = self.grid.span(carried.slot);
+            self.grid.text.extend_from_within(span);
+            self.end_cell(column, kind, true)?;
+        }
+        Ok(())
+    }
+
+    fn end_cell(&mut self, column: usize, kind: Kind, is_carried: bool) -> Result<()> {
+        let Grid { text, slots, lines } = &mut self.grid;
+        self.gaps += column - self.next_column;
+        self.next_column = column + 1;
+        if text.len() + size_of_val(&slots[..]) + size_of_val(&lines[..]) + self.gaps > limits::FILE
+        {
             return Err(too_large());
         }
-        self.text.extend(std::iter::repeat_n(',', column - self.column));
-        self.column = column;
-        // The reader takes a guard off again, so that text like `'=x` comes through whole.
-        self.text.extend(["\"", &guard(cell.trim()).replace('"', "\"\""), "\""]);
+        slots.push(Slot { end: text.len() as u32, column: column as u16, kind, is_carried });
+        if let Some(line) = lines.last_mut() {
+            line.slots.end += 1;
+        }
         Ok(())
     }
 }
 
-fn too_large() -> Error {
+pub fn too_large() -> Error {
     Error::new(format!("it unpacks to more than the limit of {}", limits::size(limits::FILE)))
         .help("split it into smaller files")
 }
 
-fn damaged(error: impl std::fmt::Display) -> Error {
-    Error::new(format!("it is not a sound .xlsx workbook ({error})"))
-        .help("save it again as .xlsx or .csv")
-}
-
-pub fn from_workbook(bytes: &[u8], wanted: Option<&str>) -> Result<Grid> {
-    check_unpacked_size(bytes)?;
-    let mut workbook = Xlsx::new(Cursor::new(bytes)).map_err(damaged)?;
-    let mut sheets = workbook.sheets_metadata().to_vec();
-    sheets.retain(|sheet| sheet.typ == SheetType::WorkSheet);
-    let choose = |problem: String, names: Vec<&str>| {
-        Error::new(problem)
-            .help(format!("choose one with --sheet NAME: {}", text::some_of(&names, 20, ", ")))
-    };
-    if let Some(wanted) = wanted {
-        let Some(sheet) = sheets.iter().find(|sheet| text::fold(&sheet.name) == text::fold(wanted))
-        else {
-            let names = sheets.iter().map(|sheet| sheet.name.as_str()).collect();
-            return Err(choose(format!("it has no sheet {}", text::quoted(wanted)), names));
-        };
-        return read_sheet(&mut workbook, &sheet.name);
-    }
-    let (mut names, mut filled) = (Vec::new(), Grid::default());
-    for sheet in sheets.iter().filter(|sheet| sheet.visible == SheetVisible::Visible) {
-        let grid = read_sheet(&mut workbook, &sheet.name)?;
-        if !grid.text.is_empty() {
-            names.push(sheet.name.as_str());
-            filled = grid;
-        }
-    }
-    if names.len() > 1 {
-        Err(choose(format!("it has {} sheets with data", names.len()), names))
-    } else {
-        Ok(filled)
-    }
-}
-
-/// The sizes that an archive declares may be false, so it is unpacked and counted.
-fn check_unpacked_size(bytes: &[u8]) -> Result<()> {
-    let mut archive = zip::ZipArchive::new(Cursor::new(bytes)).map_err(damaged)?;
-    let mut room = limits::FILE as u64;
-    for index in 0..archive.len() {
-        let part = archive.by_index(index).map_err(damaged)?;
-        if part.size() > room {
-            return Err(too_large());
-        }
-        let size = io::copy(&mut part.take(room + 1), &mut io::sink()).map_err(damaged)?;
-        room = room.checked_sub(size).ok_or_else(too_large)?;
-    }
-    Ok(())
-}
-
-fn read_sheet(workbook: &mut Xlsx<Cursor<&[u8]>>, name: &str) -> Result<Grid> {
-    let mut cells = workbook.worksheet_cells_reader(name).map_err(damaged)?;
-    let mut grid = Grid::default();
-    while let Some(cell) = cells.next_cell().map_err(damaged)? {
-        let text = match cell.get_value() {
-            DataRef::Empty => continue,
-            DataRef::SharedString(text) => (*text).to_owned(),
-            DataRef::String(text) | DataRef::DateTimeIso(text) | DataRef::DurationIso(text) => {
-                text.clone()
-            }
-            DataRef::Int(int) => int.to_string(),
-            // A spreadsheet shows 15 digits, which hides the noise of binary fractions.
-            DataRef::Float(float) => {
-                unambiguous(format!("{float:.14e}").parse().unwrap_or(*float).to_string())
-            }
-            DataRef::Bool(truth) => truth.to_string(),
-            DataRef::DateTime(moment)
-                if moment.is_datetime() && (1.0..2.9e6).contains(&moment.as_f64()) =>
-            {
-                match moment.to_ymd_hms_milli() {
-                    (y, m, d, 0, 0, 0, _) => format!("{y:04}-{m:02}-{d:02}"),
-                    (y, m, d, h, min, s, _) => {
-                        format!("{y:04}-{m:02}-{d:02} {h:02}:{min:02}:{s:02}")
-                    }
-                }
-            }
-            DataRef::DateTime(other) => other.as_f64().to_string(),
-            DataRef::Error(error) => error.to_string(),
-        };
-        let (row, column) = cell.get_position();
-        grid.push(row as usize + 1, column as usize, &text)?;
-    }
-    Ok(grid)
-}
-
-/// A true number such as 8.995 gains a zero, so that it cannot be read as thousands.
-fn unambiguous(number: String) -> String {
-    if super::numbers::may_be_thousands(&number) { number + "0" } else { number }
-}
-
-/// A list of records. The header is row 0, so a record's number is its place in the list.
-pub fn from_json(json: &str) -> Result<Grid> {
-    let records: Vec<&RawValue> = serde_json::from_str(json).map_err(not_records)?;
-    let fields = |record| {
-        serde_json::from_str::<IndexMap<String, &RawValue>>(RawValue::get(record))
-            .map_err(not_records)
-    };
-    let (mut grid, mut columns) = (Grid::default(), IndexSet::new());
-    for record in &records {
-        columns.extend(fields(record)?.into_keys());
-    }
-    columns.iter().enumerate().try_for_each(|(column, name)| grid.push(0, column, name))?;
-    for (index, record) in records.iter().enumerate() {
-        let fields = fields(record)?;
-        for (column, name) in columns.iter().enumerate() {
-            let cell = match fields.get(name).map(|value| value.get()) {
-                None | Some("null") => continue,
-                Some(text) if text.starts_with('"') => {
-                    serde_json::from_str(text).map_err(not_records)?
-                }
-                Some(other) => unambiguous(other.into()),
-            };
-            grid.push(index + 1, column, &cell)?;
-        }
-    }
-    Ok(grid)
-}
-
-fn not_records(error: serde_json::Error) -> Error {
-    Error::new(format!("it is not a JSON list of records: {error}"))
+pub fn too_wide(place: impl std::fmt::Display) -> Error {
+    Error::new(format!("{place} has more than {} columns", limits::COLUMNS))
+        .help("delete the columns that you do not need")
 }

@@ -1,18 +1,26 @@
 //! Reading and writing files and tables as people save them. Nothing here knows what a car is.
 
+mod cell;
 pub mod dates;
 mod delimited;
 pub mod disk;
 mod encoding;
 mod grid;
+mod json;
 pub mod numbers;
 mod panics;
+mod row;
 mod table;
+mod workbook;
 pub mod write;
 
-pub use table::{Reading, Row, Table};
+pub use cell::{Cell, Figure};
+pub use grid::too_wide;
+pub use row::Row;
+pub use table::{Reading, Table, other_kind};
 
-use crate::error::Result;
+use crate::error::{Error, Result};
+use crate::text;
 
 /// Called now and then during long work with how much is done, of how much. An error stops it.
 pub type Tick<'a> = &'a dyn Fn(u64, u64) -> Result<()>;
@@ -26,4 +34,9 @@ pub fn is_blank(cell: &str) -> bool {
 /// A header without case, spaces and punctuation: `Stock #` and `stock` are one.
 pub fn plain_header(header: &str) -> String {
     header.chars().filter(|c| c.is_alphanumeric()).flat_map(char::to_lowercase).collect()
+}
+
+fn choose_sheet(problem: String, names: &[impl AsRef<str>]) -> Error {
+    let names = text::some_of(names, 20, ", ");
+    Error::new(problem).help(format!("choose one with --sheet NAME: {}", text::visible(&names)))
 }

@@ -1,5 +1,8 @@
 //! Numbers as they are written in files: `$10,300`, `12 500`, `8.990,50`, `45,000 kms`.
 
+use super::Figure;
+use ecow::EcoString;
+
 /// The mark between whole units and cents.
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
 pub enum Mark {
@@ -10,8 +13,8 @@ pub enum Mark {
 #[derive(Debug, PartialEq, Eq)]
 pub struct Number<'a> {
     /// Digits only.
-    pub whole: ecow::EcoString,
-    pub fraction: &'a str,
+    pub whole: EcoString,
+    pub fraction: EcoString,
     /// The currency or unit before or after it, or empty.
     pub unit: &'a str,
     /// The decimal mark, if the spelling settles it.
@@ -32,8 +35,16 @@ pub enum NumberError {
 }
 
 /// Whether `number` is like `8.990`.
-pub(super) fn may_be_thousands(number: &str) -> bool {
+pub fn may_be_thousands(number: &str) -> bool {
     number.split_once('.').is_some_and(|(whole, rest)| is_first_group(whole) && rest.len() == 3)
+}
+
+/// Whether such a number may stand anywhere in `text`.
+pub fn may_hold_thousands(text: &str) -> bool {
+    let bytes = text.as_bytes();
+    let digits_after =
+        |point: usize| bytes[point + 1..].iter().take_while(|b| b.is_ascii_digit()).count();
+    memchr::memchr_iter(b'.', bytes).any(|point| digits_after(point) == 3)
 }
 
 fn is_first_group(digits: &str) -> bool {
@@ -44,7 +55,10 @@ fn is_first_group(digits: &str) -> bool {
 /// distance or count has three decimals; the point would be too much of a guess.
 pub fn read(cell: &str, mark: Option<Mark>) -> Result<Number<'_>, NumberError> {
     if !cell.is_empty() && cell.bytes().all(|byte| byte.is_ascii_digit()) {
-        return Ok(Number { whole: cell.into(), fraction: "", unit: "", shows: None });
+        return Number::plain(cell, "");
+    }
+    if let Some(number) = written_out(cell) {
+        return Number::plain(&number, "");
     }
     let is_digit = |c: char| c.is_ascii_digit();
     let (first, last) =
@@ -99,10 +113,49 @@ pub fn read(cell: &str, mark: Option<Mark>) -> Result<Number<'_>, NumberError> {
     if !well_grouped || !whole.chars().chain(fraction.chars()).all(is_digit) {
         return Err(NumberError::Malformed);
     }
-    Ok(Number { whole: whole.into(), fraction, unit, shows })
+    Ok(Number { whole: whole.into(), fraction: fraction.into(), unit, shows })
 }
 
-impl Number<'_> {
+/// `6.20E+03` as `6200`, if it is such a number and has at most 28 digits.
+pub(super) fn written_out(cell: &str) -> Option<String> {
+    let (digits, power) = cell.split_once(['e', 'E'])?;
+    let is_plain = digits.bytes().all(|byte| byte.is_ascii_digit() || b"-.,".contains(&byte));
+    let power: i8 = power.parse().ok().filter(|_| is_plain)?;
+    let spelling = format!("{}e{power}", digits.replace(',', "."));
+    Some(rust_decimal::Decimal::from_scientific(&spelling).ok()?.normalize().to_string())
+}
+
+impl<'a> Number<'a> {
+    pub fn of_figure(figure: Figure<'a>) -> Result<Self, NumberError> {
+        Self::plain(figure.value, figure.unit)
+    }
+
+    /// From digits with at most a sign and a decimal point.
+    #[inline]
+    fn plain(value: &str, unit: &'a str) -> Result<Self, NumberError> {
+        if value.starts_with('-') {
+            return Err(NumberError::Negative);
+        }
+        let (whole, fraction) = value.split_once('.').unwrap_or((value, ""));
+        Ok(Self { whole: whole.into(), fraction: fraction.into(), unit, shows: None })
+    }
+
+    /// Rounds to `places` decimals, halves up, and says whether that changed it.
+    pub fn round(&mut self, places: usize) -> bool {
+        if self.fraction.trim_end_matches('0').len() <= places {
+            return false;
+        }
+        let Ok(kept) = format!("{}{}", self.whole, &self.fraction[..places]).parse::<u64>() else {
+            return false;
+        };
+        let rounded = u128::from(kept) + u128::from(self.fraction.as_bytes()[places] >= b'5');
+        let digits = format!("{rounded:0>width$}", width = places + 1);
+        let (whole, fraction) = digits.split_at(digits.len() - places);
+        self.whole = whole.into();
+        self.fraction = fraction.into();
+        true
+    }
+
     /// The value, if it is a whole number that fits.
     pub fn integer<T: std::str::FromStr>(&self) -> Option<T> {
         self.whole.parse().ok().filter(|_| self.fraction.bytes().all(|digit| digit == b'0'))
@@ -141,12 +194,29 @@ mod tests {
             ("CHF 12'500.50", "12500", "50", "CHF"),
             ("51,000 mi.", "51000", "", "mi."),
             ("0,125", "0", "125", ""),
+            ("6.20E+03", "6200", "", ""),
+            ("6,2055E+03", "6205", "5", ""),
         ] {
             let number = read(cell, None).unwrap();
             assert_eq!(
-                (number.whole.as_str(), number.fraction, number.unit),
+                (number.whole.as_str(), number.fraction.as_str(), number.unit),
                 (whole, fraction, unit)
             );
+        }
+    }
+
+    #[test]
+    fn halves_are_rounded_up() {
+        for (value, places, whole, fraction, is_changed) in [
+            ("6663.925", 2, "6663", "93", true),
+            ("99.996", 2, "100", "00", true),
+            ("0.004", 2, "0", "00", true),
+            ("81000.4", 0, "81000", "", true),
+            ("5.500", 2, "5", "500", false),
+        ] {
+            let mut number = Number::plain(value, "").unwrap();
+            assert_eq!(number.round(places), is_changed);
+            assert_eq!((number.whole.as_str(), number.fraction.as_str()), (whole, fraction));
         }
     }
 
@@ -158,7 +228,7 @@ mod tests {
             ("-5", Negative),
             ("($500)", Negative),
             ("500-", Negative),
-            ("1.07E+11", Malformed),
+            ("1.07E+111", Malformed),
             ("12 50", Malformed),
             ("1,2,3", Malformed),
             (".50", Malformed),

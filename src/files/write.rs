@@ -1,6 +1,6 @@
 //! Tables as CSV, JSON and workbooks. Text stays text in all of them.
 
-use super::{Tick, disk, panics};
+use super::{Cell, Tick, disk, panics};
 use crate::error::{Error, Result};
 use crate::text;
 use crate::value::Value;
@@ -9,9 +9,11 @@ use rust_decimal::prelude::ToPrimitive;
 use rust_xlsxwriter::{ExcelDateTime, Format, Workbook};
 use std::{borrow::Cow, fmt::Write, path::Path};
 
-/// Whether a spreadsheet would run the text, once any guards are taken off.
+/// Whether a spreadsheet would take the text for a formula, or for one that failed, once any
+/// guards are taken off.
 fn is_formula(text: &str) -> bool {
-    text.trim_start_matches('\'').starts_with(['=', '+', '-', '@', '\t', '\r'])
+    let text = text.trim_start_matches('\'');
+    text.starts_with(['=', '+', '-', '@', '\t', '\r']) || Cell::of_failure(text).is_some()
 }
 
 /// Puts an apostrophe before a would-be formula. Text that already looks guarded gets another,
@@ -20,6 +22,7 @@ pub fn guard(text: &str) -> Cow<'_, str> {
     if is_formula(text) { format!("'{text}").into() } else { text.into() }
 }
 
+#[inline]
 pub fn unguard(cell: &str) -> &str {
     cell.strip_prefix('\'').filter(|text| is_formula(text)).unwrap_or(cell)
 }

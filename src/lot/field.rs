@@ -59,54 +59,81 @@ macro_rules! car {
 
 car! {
     Year year: Year {
-        headers: "modelyear vehicleyear productionyear yr",
+        headers: "modelyear vehicleyear productionyear yr yearofmanufacture manufactureyear \
+            yearbuilt baujahr modelljahr annee anneemodele millesime ano anomodelo \
+            anodefabricacao anno",
+        hints: "jahr built",
         is_searched: true, is_listed: true, is_public: true,
     }
     Make make: Label {
-        headers: "vehiclemake brand marque manufacturer company",
+        headers: "vehiclemake brand marque manufacturer company makename carmake carbrand marke \
+            hersteller constructeur marca fabricante",
+        hints: "mfr mfg maker oem",
         is_searched: true, is_listed: true, is_public: true,
     }
     Model model: Label {
-        headers: "vehiclemodel modelname",
+        headers: "vehiclemodel modelname modelgroup carmodel modell modele modelo modello",
+        hints: "name title vehicle car series description",
         is_searched: true, is_listed: true, is_public: true,
     }
     Color color: Label {
-        headers: "colour exteriorcolor exteriorcolour extcolor extcol",
+        headers: "colour exteriorcolor exteriorcolour extcolor extcol bodycolor bodycolour farbe \
+            aussenfarbe außenfarbe couleur cor colore",
+        hints: "paint exterior",
         is_searched: true, is_listed: true, is_public: true,
     }
     Vin vin: Vin {
-        headers: "vehiclevin vinnumber vinno vehicleidentificationnumber",
+        headers: "vehiclevin vinnumber vinno vehicleidentificationnumber vincode chassisnumber \
+            chassisno fin fahrgestellnummer niv numerodechassis bastidor numerodebastidor \
+            chassi",
+        hints: "serial chassis",
         is_searched: true, is_listed: true, is_public: true,
     }
     Price price: Asking {
-        headers: "sellingprice askingprice internetprice listprice retailprice retail specialprice",
+        headers: "sellingprice askingprice internetprice listprice retailprice retail \
+            specialprice askprice advertisedprice webprice priceusd priceeur pricegbp \
+            preis verkaufspreis prix prixdevente precio preco prezzo",
+        hints: "ask amount value web",
         is_searched: true, is_listed: true, is_public: true,
     }
     Mileage mileage: Mileage {
-        headers: "miles odometer milage mileagevalue kmsdriven km kms kilometers kilometres",
+        headers: "miles odometer milage mileagevalue kmsdriven km kms kilometers kilometres \
+            kmdriven odometerreading odo kilometerstand kmstand laufleistung kilometrage \
+            kilometraje kilometros quilometragem quilometros",
+        hints: "km odo clock driven",
         is_searched: false, is_listed: true, is_public: true,
     }
     Cost cost: Money {
-        headers: "totalcost purchaseprice invoiceamount",
+        headers: "totalcost cost purchaseprice invoiceamount purchasecost vehiclecost \
+            einkaufspreis prixdachat preciodecompra coste costo custo",
+        hints: "paid invoice acv",
         is_searched: false, is_listed: true, is_public: false,
     }
     Stock stock: Stock {
-        headers: "stocknumber stockno stocknum stockid",
+        headers: "stocknumber stockno stocknum stockid stocknr lagernummer bestandsnummer",
+        hints: "id ref sku unit number stk",
         is_searched: true, is_listed: true, is_public: true,
     }
     Location location: Location {
-        headers: "locationcode",
+        headers: "locationcode lotlocation standort emplacement ubicacion localizacao",
+        hints: "lot branch store site",
         is_searched: true, is_listed: true, is_public: true,
     }
     Acquired acquired: Day {
-        headers: "purchasedate dateacquired dateadded dateinstock",
+        headers: "purchasedate dateacquired dateadded dateinstock datefirstonlot datein \
+            instockdate stockdate datepurchased acquisitiondate einkaufsdatum datedachat \
+            fechadecompra datadecompra",
+        hints: "bought purchased arrived received added",
         is_searched: false, is_listed: true, is_public: false,
     }
 }
 
 pub struct About {
-    /// What else feeds call it, in lower case without punctuation; the most preferred first.
+    /// What else feeds call it, in lower case without accents or punctuation; the most preferred
+    /// first. Its own name comes before them all, unless it is among them.
     pub headers: &'static str,
+    /// How a header may begin or end that is worth suggesting for it, but too unsure to take.
+    pub hints: &'static str,
     /// Whether `car find` looks in it.
     pub is_searched: bool,
     /// Whether rows have it unasked. Scripts count on their columns, so a new field is not.

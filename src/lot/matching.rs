@@ -21,11 +21,23 @@ impl Car {
     /// An identical row in a later feed gets the same number, and so finds the car again after
     /// it was repriced, moved or sold. `copy` counts identical rows within one feed, from 1.
     pub fn make_up_stock(&mut self, fingerprint: u64, copy: usize) {
+        let suffix = if copy > 1 { format!("-{copy}") } else { String::new() };
+        let stock = format!("ODD-{:012X}{suffix}", fingerprint >> 16);
+        self.replace_stock(stock.parse().unwrap_or_default());
+    }
+
+    /// Any stock number that the car had is kept among its imported columns.
+    pub fn replace_stock(&mut self, stock: Label) {
         if let Some(original) = self.stock.known() {
             self.extra.set(&ORIGINAL_STOCK.into(), Some(original.into()));
         }
-        let suffix = if copy > 1 { format!("-{copy}") } else { String::new() };
-        self.stock = format!("ODD-{:012X}{suffix}", fingerprint >> 16).parse().unwrap_or_default();
+        self.stock = stock;
+    }
+
+    /// Whether a row with this car's stock number or the like may be about it. Such numbers are
+    /// reused, and each location may have its own, so they need more agreement than a VIN does.
+    pub fn could_be(&self, row: &Self) -> bool {
+        matches!(self.differences(row), (0, _) | (1, 0))
     }
 
     /// How many of year, make and model differ, and how many of color and location.
@@ -83,11 +95,7 @@ impl Lot {
         let rank = |(id, car): &(Id, &Car)| (car.sale.is_some(), *id);
         let by_vin = row.vin.as_ref().and_then(|vin| self.with_vin(vin).next());
         by_vin.or_else(|| {
-            // Stock numbers are reused, and each location may have its own, so they need more
-            // agreement than a VIN does.
-            let fits = |car: &Car| {
-                row.vin.and(car.vin).is_none() && matches!(car.differences(row), (0, _) | (1, 0))
-            };
+            let fits = |car: &Car| row.vin.and(car.vin).is_none() && car.could_be(row);
             let stock = row.stock.known().filter(|_| sound)?;
             let cars = self.with_stock(stock).filter(|(_, car)| fits(car));
             cars.min_by_key(|found| (found.1.differences(row), rank(found)))

@@ -108,3 +108,29 @@ fn a_full_temporary_folder_fails_the_export_and_nothing_else() {
         assert_eq!(sandbox.read("lot.xlsx"), "old");
     }
 }
+
+#[test]
+fn the_widest_feed_can_be_exported_and_imported_again() {
+    let feed = |columns: usize| {
+        let names: Vec<_> = (1..columns).map(|column| format!("c{column}")).collect();
+        format!("vin,{0}\nV1,{0}", names.join(","))
+    };
+    let sandbox = Sandbox::new().with("a.csv", feed(1000)).with("b.csv", feed(1001));
+    for file in ["lot.csv", "lot.xlsx", "lot.json"] {
+        sandbox
+            .run(&format!("car import a.csv; car export {file}; car remove V1; car import {file}; (car show V1).c999"))
+            .prints("c999");
+    }
+    sandbox.run("car import b.csv").fails("more than 1000 columns");
+    sandbox
+        .with("c.csv", feed(200).replace('c', "d"))
+        .run("car import a.csv; car import c.csv; car export lot.csv")
+        .exits(0)
+        .says("`car import` reads at most 1100");
+}
+
+#[test]
+fn text_that_reads_like_a_failed_formula_comes_back() {
+    crate::sandbox::run("car add 1998 Ford '#REF!' '#N/A' V1 1; car export a.csv; car remove V1; car import a.csv; car list")
+        .prints("1998 Ford #REF!, #N/A (V1): $1\nTOTAL VALUE: $1");
+}

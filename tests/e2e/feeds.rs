@@ -1,6 +1,6 @@
 //! `car import`, on files as people save them.
 
-use crate::sandbox::{Outcome, Sandbox};
+use crate::sandbox::{Outcome, Sandbox, own};
 use rust_xlsxwriter::{ExcelDateTime, Format, Workbook};
 
 const CLEAN: &str = "year,make,model,color,vin,price\n2015,Škoda,Octavia,Grün,007,7450.50\n1998,Ford,Ka,Red,1E5,900\n";
@@ -8,6 +8,24 @@ const LISTED: &str = "1998 Ford Ka, Red (1E5): $900\n2015 Škoda Octavia, Grün 
 
 fn import(feed: impl AsRef<[u8]>, then: &str) -> Outcome {
     Sandbox::new().with("feed.csv", feed).run(&format!("car import feed.csv {then}"))
+}
+
+/// A folder with these files of `tests/data/imports`.
+pub fn with_samples(names: &[&str]) -> Sandbox {
+    let sandbox = Sandbox::new();
+    for name in names {
+        sandbox.write(name, std::fs::read(own("tests/data/imports").join(name)).unwrap());
+    }
+    sandbox
+}
+
+pub fn import_sample(name: &str, then: &str) -> Outcome {
+    with_samples(&[name]).run(&format!("car import {name} {then}"))
+}
+
+/// What follows an import to show some columns of the lot.
+pub fn select(columns: &str) -> String {
+    format!("; car list | select {columns} | to csv")
 }
 
 /// What some cells of one column are read as.
@@ -258,10 +276,169 @@ fn an_update_is_spelt_out_and_an_old_row_leaves_a_bought_back_car_alone() {
 
 #[test]
 fn rows_that_may_not_mean_what_they_say_are_warned_of() {
-    import("vin,make,notes\nV1,Ford,\"nice\nV2,Ford,ok\nV3,Kia,rims 17\"", "")
-        .exits(0)
+    import("vin,make,notes\nV1,Ford,\"nice\nalloys, tow bar, radio\"", "; car list | count")
+        .prints("1")
         .says("stray quote")
-        .says("V2,Ford,ok");
+        .says("alloys, tow bar, radio");
     import("vin,make,Status\nV1,Ford,SOLD", "").exits(0).says("marked as sold");
     import("vin,acquired\nV1,2062-01-20", "").exits(0).says("in the future");
+}
+
+#[test]
+fn numbers_keep_their_value_and_their_spelling() {
+    import_sample(
+        "numbers.json",
+        "; let car = (car show AA1); echo $car.price $car.stock $car.fee",
+    )
+    .prints("15000 1.234 1000");
+    import_sample("exponent.csv", "; car total").prints("6200");
+    Sandbox::new()
+        .with("a.json", r#"[{"vin": "V1", "price": 8.995, "mileage": 81000.4}]"#)
+        .run(&format!("car import a.json {}", select("price mileage")))
+        .prints("price,mileage\n9,81000")
+        .says("8.995 to 9.00");
+}
+
+#[test]
+fn json_is_read_in_each_of_its_usual_shapes() {
+    import_sample("wrapped.json", "; car total").prints("6200");
+    let car = r#"{"vin": "V1", "price": 5}"#;
+    let other = r#"{"price": 6, "vin": "V2"}"#;
+    for (json, total) in [
+        (car.into(), "5"),
+        (format!("{car}\n{other}\n"), "11"),
+        (format!(r#"{{"tags": ["a"], "data": {{"errors": [], "cars": [{car}, {other}]}}}}"#), "11"),
+        (format!(r#"{{"a": {car}, "b": {other}}}"#), "11"),
+    ] {
+        import(json, "; car total").prints(total);
+    }
+    let two = format!(r#"{{"stock": [{car}], "sold": [{other}]}}"#);
+    import(&two, "").fails("--sheet NAME: stock, sold");
+    import(&two, "--sheet stock; car total").prints("5");
+    import(format!("[{car}, 7]"), "").fails("entry 2");
+    import(format!("[{car},"), "").fails("cut short");
+}
+
+#[test]
+fn headers_are_known_in_several_languages() {
+    let listed = "year,make,model,color,price\n2017,Opel,Corsa,Rot,6200";
+    let show = select("year make model color price");
+    import_sample("foreign-header.csv", &show).prints(listed);
+    for header in [
+        "Marque;Modèle;Année;Couleur;Prix",
+        "Marca;Modelo;Año;Color;Precio",
+        "Marca;Modelo;Ano;Cor;Preço",
+    ] {
+        import(format!("{header}\nOpel;Corsa;2017;Rot;6200"), &show).prints(listed);
+    }
+    column("Kilométrage", &["5"], "mileage_unit").prints(r#"["km"]"#);
+    import_sample("vin-and-trim.csv", "; (car show AA1).Trim").prints("GS");
+    import_sample("askprice.csv", "; car total").prints("6200");
+    import_sample("unmatched-quiet.csv", &select("year model mileage mileage_unit acquired"))
+        .prints("year,model,mileage,mileage_unit,acquired\n2017,Corsa,81000,km,2026-03-20");
+}
+
+#[test]
+fn a_field_without_a_column_is_told_with_an_option_that_mends_it() {
+    let feed = "Make,Title,Built,Interior Color,Body Paint,Serial,MSRP,Our Web Price $,Clock km\n\
+                Opel,Corsa,2017,Grey,Red,1G4AH59H45G118341,9000,6200,81000";
+    let outcome = import(feed, "").exits(0);
+    let options = outcome.stderr.lines().filter_map(|line| line.split_once("is it, add "));
+    let options: Vec<_> = options.map(|(_, option)| option).collect();
+    let show = select("year model color vin price mileage");
+    import(feed, &format!("; car import feed.csv {} {show}", options.join(" ")))
+        .prints("year,model,color,vin,price,mileage\n2017,Corsa,Red,1G4AH59H45G118341,6200,81000");
+    import("vin,make\nV1,Ford", "").says("no column for year, model, color, price").says("--map");
+    let outcome = import(CLEAN.replace("color", "x"), "--ignore color").exits(0);
+    assert!(!outcome.stderr.contains("no column"), "{}", outcome.stderr);
+}
+
+#[test]
+fn a_column_under_a_rarer_name_never_stops_a_file() {
+    import("make,model,AskPrice,Date In\nOpel,Corsa,4.5 Lakh,1/2/2026", "; car total")
+        .prints("0")
+        .says("--map price=AskPrice")
+        .says("--map \"acquired=Date In\"");
+}
+
+#[test]
+fn miles_are_never_assumed_in_silence() {
+    import_sample("km-no-unit.csv", "").exits(0).says("miles were assumed").says("--unit km");
+    import("vin,mileage\nV1,5\nV2,6 mi", "--unit km; car list | get mileage_unit").prints("km\nmi");
+    for feed in ["vin,miles\nV1,5", "vin,mileage\nV1,5 km", "vin,mileage,mileage_unit\nV1,5,mi"] {
+        assert!(!import(feed, "").exits(0).stderr.contains("assumed"), "{feed}");
+    }
+}
+
+#[test]
+fn the_column_that_says_most_is_taken() {
+    import_sample("two-costs.csv", "; car list | get cost").prints("4650").says("--map cost=Cost");
+    import("vin,Cost,Total Cost\nV1,4000,0", "; car list | get cost").prints("4000");
+    import("vin,SellingPrice,Retail\nV1,,900\nV2,0.00,", "; car total").prints("900");
+    let again = "--map cost=Cost; car export lot.csv; car import lot.csv; car list | get cost";
+    import_sample("two-costs.csv", again).prints("4000");
+}
+
+#[test]
+fn a_location_code_of_zero_is_none() {
+    let again = "car import location-zero.csv";
+    let show = "car list | get location";
+    import_sample(
+        "location-zero.csv",
+        &format!("--location North; {show}; car move AA1 South; {again}; {again} --location North; {show}"),
+    )
+    .prints("North\nSouth");
+}
+
+#[test]
+fn the_usual_words_for_no_value_are_blank() {
+    import_sample("na.csv", &select("model price mileage"))
+        .prints("model,price,mileage\nCorsa,,81000\nLeon,9900,\nRio,,");
+    import("vin,make\n- / -,Opel\n- / -,Seat", "; car list | count").prints("2");
+    import("vin,color\nV1,#N/A", "; car list | get color | to json").prints("[null]");
+    import("vin,color\nV1,#VALUE!", "").fails("a formula that failed");
+}
+
+#[test]
+fn no_row_is_lost_with_status_zero() {
+    import_sample("last-row-dropped.csv", "").fails("line 4").says("--map model=Vehicle");
+    import_sample("last-row-dropped.csv", "--map model=Vehicle; car list | count").prints("3");
+    for last in [",,,Grey,,7000", "2020,,,,,", "1999 Fiat Uno 700,,,,,"] {
+        import(format!("{CLEAN}{last}"), "").fails("line 4");
+    }
+    import("vin,make,notes,price\nV1,Ford,,5\n,,Average price,5", "; car total").prints("5");
+    import_sample("open-quote.csv", "").fails("line 2 has an unclosed quote");
+    import("vin,year,notes,price\nV1,2010,\"as seen,900\nV2,2011,rims 15\",800", "")
+        .fails("line 2");
+    import_sample("empty.csv", "").exits(0).says("warning: the file is empty");
+    import("vin,make", "").exits(0).says("empty below its header");
+}
+
+#[test]
+fn columns_beyond_those_named_are_left_out_aloud() {
+    let columns = "--columns vin,year,make,model,color,price";
+    import_sample("columns-short.csv", &format!("{columns}; car total"))
+        .prints("16100")
+        .says("left out 2 columns");
+    import(
+        "A,2017,Opel,Corsa,Red,1,x\nB,2017,Opel,Corsa,Red,2,x\nC,2017,Kia,Rio,Red,1,200,x",
+        columns,
+    )
+    .fails("line 3");
+}
+
+#[test]
+fn a_refusal_names_its_cause_and_advice_that_works() {
+    import_sample("feed.xml", "").fails("it is XML, which is not read");
+    import("<html><table><tr><td>VIN", "").fails("a web page");
+    import(CLEAN.replace("Ka", "K\0a"), "").fails("line 3 has a NUL");
+    import("%PDF-1.4\n\0", "").fails("a PDF");
+    import_sample("no-identity.csv", "; car total").prints("16100").says("--map model=name");
+    let nameless = "name,year,price\nOpel Corsa,2017,6200";
+    import(nameless, "--skip-bad").fails("--map model=name");
+    import(nameless, "--map model=name; car total").prints("6200");
+    import("Wagen,Betrag\nCorsa,5", "--map model=Wagen; car list | get model").prints("Corsa");
+    let odd = "vin,mileage\nV1,low\nV2,high";
+    assert!(!import(odd, "").fails("--ignore mileage").stderr.contains("--skip-bad"));
+    import(odd, "--ignore mileage; car list | count").prints("2");
 }

@@ -72,6 +72,10 @@ fn an_export_never_reads_back_as_another_shape() {
         "SEP=x",
         "'=1+1' '+1 sword' \"'=x\"",
         "PK\u{3}\u{4}",
+        "'12 arrow' '3 oil' 'a: 1'",
+        "'<?xml' '#REF!' '#N/A'",
+        "'<a>' '</a>'",
+        "'{\"a\": 1}'",
     ] {
         for (flag, file) in [("", "a.csv"), ("--counts", "a.csv"), ("", "a.xlsx"), ("", "a.json")] {
             let script = format!(
@@ -89,4 +93,51 @@ fn a_huge_export_of_names_is_refused_and_leaves_the_old_file() {
         .run("inv add rope 2; inv export; inv add coin 9000000000000; inv export")
         .fails("--counts");
     assert_eq!(sandbox.read("export_inventory.csv"), "rope,rope\n");
+}
+
+#[test]
+fn a_list_is_read_as_it_was_typed() {
+    let items = "12 arrow\n3 lamp oil";
+    for file in [
+        "12 arrow\n3 lamp oil\n",
+        "arrow: 12\r\nlamp oil:3",
+        "Loot:\r\r- 12x arrow\r- lamp oil x3\r",
+        "12 × arrow\nlamp oil (3)\nTotal: 15",
+        "1. arrow - 12\n2. lamp oil = 3",
+        "12 arrow,\n3 lamp oil,",
+        r#"{"arrow": 12, "lamp oil": 3}"#,
+        r#"{"items": [{"name": "arrow", "qty": 1.2e1}, {"name": "lamp oil", "qty": 3}]}"#,
+    ] {
+        import(file).prints(items);
+    }
+    import("1,200 gold\n3 rope").prints("1200 gold\n3 rope");
+    import("* rope\n* axe\n* rope").prints("2 rope\n1 axe");
+    import("10 foot pole").prints("1 10 foot pole");
+    import("+1 sword\n+2 axe").prints("1 +1 sword\n1 +2 axe");
+    import("rope\n12 arrow").prints("1 rope\n1 12 arrow").says("line 2: the number was taken");
+    import("arrow: 12\nrope: 1\nTotal: 14").fails("add up to 13");
+    import("").prints("").says("the file is empty");
+    Sandbox::new().with("a.txt", items).run("inv import a.txt --names; inv total").prints("2");
+    Sandbox::new()
+        .with("a.json", r#"["a", "b", "a"]"#)
+        .run("inv import a.json; inv count a")
+        .prints("2");
+}
+
+#[test]
+fn what_is_shown_can_be_imported() {
+    for items in ["", "inv add rope", "inv add 'salt, fine' 12; inv add 'x 2: 5' 3; inv add 7"] {
+        let shown = run(&format!("{items}\ninv show")).exits(0).stdout;
+        for view in ["inv show", "inv table"] {
+            let file = run(&format!("{items}\n{view}")).exits(0).stdout;
+            Sandbox::new().with("a.txt", file).run("inv import a.txt; inv show").prints(&shown);
+        }
+    }
+}
+
+#[test]
+fn a_script_may_end_its_lines_in_carriage_returns() {
+    let sandbox = Sandbox::new().with("a.cmd", "# stock the bag\rinv add rope 3\rinv total\r");
+    sandbox.call(&["a.cmd"]).prints("3");
+    sandbox.with("b.cmd", "# a slip\rinv ad rope\r").call(&["check", "b.cmd"]).says("b.cmd:2");
 }

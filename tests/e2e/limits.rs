@@ -2,7 +2,7 @@
 
 use crate::sandbox::{Outcome, Sandbox};
 
-fn capped(sandbox: &Sandbox, args: &[&str], input: &str) -> Outcome {
+pub fn capped(sandbox: &Sandbox, args: &[&str], input: &str) -> Outcome {
     if !cfg!(target_os = "linux") {
         return sandbox.pipe(args, input);
     }

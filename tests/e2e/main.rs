@@ -4,6 +4,7 @@ mod cars;
 mod command_line;
 #[cfg(feature = "postgres")]
 mod connection;
+mod daily_feeds;
 #[cfg(feature = "postgres")]
 mod database;
 mod exports;
@@ -24,3 +25,4 @@ mod sandbox;
 mod server;
 mod sharing;
 mod transcripts;
+mod workbooks;

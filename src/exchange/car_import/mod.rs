@@ -1,0 +1,132 @@
+//! Bringing a feed onto the lot.
+//!
+//! `header` and `survey` settle the `layout`. Then `rows` reads each row with `cells` and gives it
+//! an `identity`, `intake` puts it on the lot, and `tally` says what happened.
+
+mod cells;
+mod conventions;
+mod gaps;
+mod header;
+mod identity;
+mod intake;
+mod layout;
+mod role;
+mod rows;
+mod settings;
+mod survey;
+mod tally;
+
+pub use role::Role;
+pub use settings::Settings;
+pub use tally::Summary;
+
+use super::Findings;
+use crate::error::{Error, Result};
+use crate::files::{Table, Tick};
+use crate::lot::{Day, Feed, Field, Label};
+use crate::record::NameKey;
+use crate::state::{Bulk, Entry, State};
+use crate::text;
+use gaps::Gap;
+use header::Header;
+use identity::Identifier;
+use intake::Intake;
+use layout::Layout;
+use role::Rules;
+use rows::RowReader;
+use survey::Survey;
+
+pub struct Options {
+    pub settings: Settings,
+    /// The name that the settings and the cars are remembered under.
+    pub feed: Option<Label>,
+    pub skip_bad: bool,
+    /// Whether a sold car in the feed has come back.
+    pub restock: bool,
+    pub today: Day,
+}
+
+impl Options {
+    pub fn new(today: Day) -> Self {
+        Self { settings: Settings::default(), feed: None, skip_bad: false, restock: false, today }
+    }
+
+    /// Takes up the spelling of a known feed's name and, unless `is_fresh`, its settings.
+    pub fn recall(&mut self, state: &State, is_fresh: bool) -> Result<()> {
+        self.settings.check()?;
+        if let Some(feed) = self.feed.as_ref().and_then(|name| known_feed(state, name)) {
+            self.feed = Some(feed.name.clone());
+            if !is_fresh {
+                self.settings = self.settings.over(feed)?;
+            }
+        }
+        Ok(())
+    }
+}
+
+fn known_feed<'a>(state: &'a State, name: &Label) -> Option<&'a Feed> {
+    state.feeds.get(&NameKey::new(name.as_str()))
+}
+
+/// After an error the caller must roll back what was put.
+pub fn import(mut table: Table, options: &Options, mut lot: Bulk, tick: Tick) -> Result<Summary> {
+    let header = Header::find(&table, &options.settings)?;
+    let survey = Survey::new(&table, &header, options);
+    let layout = survey.layout()?;
+    let identifier = Identifier::new(&survey, &layout, &lot.state().lot);
+    let gaps = gaps::find(&survey, &layout, identifier.key);
+    if identifier.key.is_none() && header.first_line != usize::MAX {
+        check_cars_are_named(&layout, &gaps)?;
+    }
+    let cells = survey.reader(layout.clone(), Rules::Current)?;
+    let mut reader = RowReader { cells, identifier, swallowing: Findings::default() };
+    let mut notes = Vec::from_iter(table.note.clone());
+    if let Some(name) = &options.feed {
+        notes.push(remember(name, &options.settings, &mut lot));
+    }
+    notes.extend(layout.describe());
+    let mut intake = Intake::new(lot, options, &layout);
+    reader.read_all(&mut table, tick, |batch| intake.take(batch))?;
+    let mut tally = intake.finish();
+    if let Some(key) = reader.identifier.key.filter(|_| tally.keyed > 0) {
+        let cars = text::counted(tally.keyed, "car");
+        notes.push(format!(
+            "{cars} with no VIN or stock number will be known by `{}`",
+            header.names[key]
+        ));
+    }
+    tally.summary.notes = notes.iter().map(|note| text::visible(note).into_owned()).collect();
+    tally.swallowing = reader.swallowing;
+    tally.finish(options, &layout, &gaps, reader.cells.assumptions)
+}
+
+fn check_cars_are_named(layout: &Layout, gaps: &[Gap]) -> Result<()> {
+    const NAMES: [Field; 4] = [Field::Vin, Field::Stock, Field::Make, Field::Model];
+    if NAMES.iter().any(|&field| layout.column(field).is_some()) {
+        return Ok(());
+    }
+    let mut help = String::new();
+    for gap in gaps.iter().filter(|gap| NAMES.contains(&gap.field)) {
+        help.extend(gap.advice().map(|advice| format!("for the {}: {advice}\n", gap.field.name())));
+    }
+    if help.is_empty() {
+        help += "name one as in --map model=HEADER; ";
+    }
+    help += &format!("its columns are {}", layout.header.listed());
+    Err(Error::new("it has no column for a VIN, stock number, make or model")
+        .help(text::visible_lines(&help)))
+}
+
+/// Stores the feed's settings, and says so.
+fn remember(name: &Label, settings: &Settings, lot: &mut Bulk) -> String {
+    let feed = Feed { name: name.clone(), options: settings.terms() };
+    let known = known_feed(lot.state(), name);
+    let lead = if known.is_some() { "feed" } else { "new feed" };
+    if known != Some(&feed) {
+        lot.put(Entry::new(NameKey::new(name.as_str()), Some(feed)));
+    }
+    match settings.spelling().as_str() {
+        "" => format!("{lead} `{name}`, with no options"),
+        options => format!("{lead} `{name}`, with {options}"),
+    }
+}

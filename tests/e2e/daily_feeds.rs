@@ -1,0 +1,150 @@
+//! Importing one source again and again.
+
+use crate::feeds::{select, with_samples};
+use crate::sandbox::Sandbox;
+use std::fmt::Write;
+
+#[test]
+fn a_car_is_known_by_the_feeds_own_number() {
+    let sandbox = with_samples(&["id-day1.csv", "id-day2.csv"]);
+    for option in ["", "--map stock=vehicle_id"] {
+        let days = format!("car import id-day1.csv; car import id-day2.csv {option}");
+        sandbox
+            .run(&format!("{days}; car import id-day2.csv; car list | count; car total"))
+            .prints("2\n15800");
+    }
+    sandbox
+        .with("other.csv", "vehicle_id,make,model,year\nV71,Kia,Rio,2020")
+        .run("car import id-day1.csv; car import other.csv; car list | count")
+        .prints("3");
+}
+
+#[test]
+fn numbers_that_only_count_the_rows_name_no_car() {
+    Sandbox::new()
+        .with("a.csv", "id,make,model,price\n1,Ford,Ka,100\n2,Ford,Ka,200")
+        .with("b.csv", "id,make,model,price\n1,Ford,Ka,300")
+        .run("car import a.csv; car import b.csv; car total")
+        .prints("600")
+        .says("to be known by next time")
+        .says("--map stock=id");
+}
+
+/// The first release made `released.toml` from the other files.
+#[test]
+fn a_lot_from_the_first_release_knows_its_feeds() {
+    let files =
+        ["released.toml", "id-day1.csv", "id-day2.csv", "no-vin.csv", "no-vin.json", "no-vin.xlsx"];
+    let sandbox = with_samples(&files);
+    let on = |store, script: &str| sandbox.call(&["--store", store, "-c", script]);
+    let import = "for f in [no-vin.csv, no-vin.json, no-vin.xlsx] { car import $f }";
+    on("released.toml", &format!("{import}; car import id-day2.csv; car list | count; car total"))
+        .prints("9\n29800");
+    on(
+        "released.toml",
+        "car import no-vin.csv --ignore cost --unit km --map color=Trim; car list | count",
+    )
+    .prints("9");
+    let made_up = "car find ODD- | get stock | sort";
+    let released = on("released.toml", made_up).exits(0).stdout;
+    assert_eq!(released.lines().count(), 7);
+    on("new.toml", &format!("{import}; car import id-day1.csv; {made_up}")).prints(&released);
+}
+
+#[test]
+fn a_feed_remembers_its_options_until_told_otherwise() {
+    let sandbox = Sandbox::new().with("a.csv", "vin,Our Ask,Retail,cost,mileage\nV1,900,950,1,5");
+    let show = select("price cost");
+    sandbox
+        .run("car import a.csv --feed Web --map 'price=Our Ask' --ignore cost --unit km; car remove V1; save")
+        .says("new feed `Web`");
+    sandbox
+        .run(&format!("car import a.csv --feed web {show}; car list | get mileage_unit"))
+        .prints("price,cost\n900,\nkm")
+        .says("feed `Web`, with --map \"price=Our Ask\" --ignore cost --unit km");
+    sandbox
+        .run(&format!("car import a.csv --feed web --map cost=cost {show}"))
+        .prints("price,cost\n900,1");
+    sandbox.run(&format!("car import a.csv --feed web --fresh {show}")).prints("price,cost\n950,1");
+    for forgotten in ["--dry-run", "; undo"] {
+        let script = format!(
+            "car import a.csv --feed web --fresh {forgotten}; car import a.csv --feed web {show}"
+        );
+        sandbox.run(&script).prints("price,cost\n900,");
+    }
+    sandbox
+        .run("car import a.csv --ignore cost --map cost=Retail")
+        .fails("both --map and --ignore");
+    sandbox.run("car import a.csv --ignore costs").fails("did you mean `cost`");
+}
+
+#[test]
+fn each_feed_answers_for_its_own_cars() {
+    let sandbox = Sandbox::new()
+        .with("a.csv", "vin\nA1\nA2\nA3")
+        .with("b.csv", "vin\nB1")
+        .with("c.csv", "vin\nA1");
+    sandbox
+        .run("car import a.csv --feed a; car import b.csv --feed b; car sell A3 1; save")
+        .exits(0);
+    let outcome = sandbox.run("car import c.csv --feed a; car list | count").prints("3");
+    let (_, departed) = outcome.stderr.split_once("1 car in stock has left the feed").unwrap();
+    assert!(departed.contains("(A2)") && !departed.contains("B1"), "{departed}");
+}
+
+/// Car `n` is listed from day `n - 8` for twelve days. A third of the cars have a VIN from the
+/// start, a third get theirs later, and a third never do.
+#[test]
+fn a_month_of_daily_files_leaves_the_lot_exactly_right() {
+    let listed = |day: usize| day.saturating_sub(3).max(1)..=day + 8;
+    let price = |car: usize, day: usize| 5000 + 100 * car - 50 * (day / 4);
+    let vin = |car: usize, day: usize| match car % 3 {
+        0 => format!("VIN{car}"),
+        1 if day >= car => format!("VIN{car}"),
+        _ => String::new(),
+    };
+    let is_sold = |car: usize| car.is_multiple_of(2);
+    let is_moved = |car: usize| car.is_multiple_of(5);
+    let sandbox = Sandbox::new();
+    let prelude = "def find(n) { return (car find \"<$n>\" | first 1).0.stock }";
+    for day in 1..=30 {
+        let mut file =
+            String::from("vehicle_id;VIN;Make;Model;Web;Cost;Odometer;Location Code;photo;tag\n");
+        for car in listed(day).rev() {
+            let details = format!("{};Opel;Corsa;{};1", vin(car, day), price(car, day));
+            writeln!(file, "U{car};{details};{};0;{car}-{day}.jpg;<{car}>", 9000 + car).unwrap();
+        }
+        sandbox.write("today.csv", file);
+        let options =
+            if day == 1 { "--map price=Web --ignore cost --unit km --location North" } else { "" };
+        let mut script = format!("{prelude}\ncar import today.csv --feed web {options}\n");
+        let handle = |car| match vin(car, day.min(car + 3)) {
+            vin if vin.is_empty() => format!("(find {car})"),
+            vin => vin,
+        };
+        if is_moved(day) {
+            writeln!(script, "car move {0} South; car set {0} --cost {day}", handle(day)).unwrap();
+        }
+        let gone = day.saturating_sub(4);
+        if gone > 0 && is_sold(gone) {
+            writeln!(script, "car sell {} 1", handle(gone)).unwrap();
+        }
+        let outcome = sandbox.run(&(script + "save")).exits(0);
+        let departed = outcome
+            .stderr
+            .split_once("left the feed")
+            .map_or(0, |(_, list)| list.matches("Opel").count());
+        let expected = (1..=gone).filter(|&car| car == gone || !is_sold(car)).count();
+        assert_eq!(departed, expected, "day {day}: {}", outcome.stderr);
+    }
+    let mut lot = String::from("vin,price,cost,location,mileage,mileage_unit");
+    for car in (1..=38).filter(|&car| car > 26 || !is_sold(car)) {
+        let day = 30.min(car + 3);
+        let own = if is_moved(car) && car <= 30 { format!("{car},South") } else { ",North".into() };
+        write!(lot, "\n{},{},{own},{},km", vin(car, day), price(car, day), 9000 + car).unwrap();
+    }
+    sandbox
+        .run("car list | sort mileage | select vin price cost location mileage mileage_unit | to csv")
+        .prints(&lot);
+    sandbox.run("car sold | count").prints("13");
+}
