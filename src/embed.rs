@@ -42,6 +42,17 @@ impl Oddlot {
     }
 }
 
+#[cfg(test)]
+impl Oddlot {
+    pub(crate) fn on(workspace: Workspace) -> Self {
+        Self(Interpreter::new(commands::all(), workspace, Box::new(std::io::sink())))
+    }
+
+    pub(crate) fn workspace(&mut self) -> &mut Workspace {
+        &mut self.0.workspace
+    }
+}
+
 fn source(script: &str) -> Rc<Source> {
     Rc::new(Source::new("<script>", script))
 }

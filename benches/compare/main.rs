@@ -1,13 +1,14 @@
 //! Whole processes, timed beside their peers. `docs/performance.md` says how to run this.
 
 mod bench;
+mod lot;
 
 use bench::{Bench, Run};
 use std::fmt::Write;
 
 type Group = fn(&Bench);
 
-const GROUPS: [(&str, Group); 8] = [
+const GROUPS: [(&str, Group); 10] = [
     ("lines", lines),
     ("loops", loops),
     ("start", start),
@@ -15,6 +16,8 @@ const GROUPS: [(&str, Group); 8] = [
     ("import", import),
     ("store", store),
     ("scaling", scaling),
+    ("history", lot::history),
+    ("crowds", lot::crowds),
     ("server", server),
 ];
 

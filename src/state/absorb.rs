@@ -115,8 +115,12 @@ impl Merge<'_> {
     /// Mends what the merged state breaks, and returns whether that changed it. Each mending
     /// moves the state towards one side's, which was sound, so repeating this comes to an end.
     fn enforce_rules(&mut self, incoming: &mut Entries) -> bool {
-        let meeting =
-            Meeting { merged: self.state, baseline: self.baseline, encounters: &self.encounters };
+        let meeting = Meeting {
+            merged: self.state,
+            baseline: self.baseline,
+            encounters: &self.encounters,
+            waiting: incoming,
+        };
         let mut mended = foldhash::HashSet::default();
         for Breach { message, if_ours, if_theirs } in kinds::breaches(&meeting) {
             let remedy = if self.winner == Winner::Theirs { if_theirs } else { if_ours };

@@ -21,6 +21,8 @@ pub struct Meeting<'a> {
     pub merged: &'a State,
     pub(super) baseline: &'a Entries,
     pub(super) encounters: &'a Encounters,
+    /// Their entries that have been held back.
+    pub(super) waiting: &'a Entries,
 }
 
 /// A rule that the merged state breaks.
@@ -35,8 +37,10 @@ impl<'a> Meeting<'a> {
     /// The keys that either side has changed.
     pub fn touched<K: Member + 'a>(&self) -> impl Iterator<Item = &'a K::Key> {
         let baseline = self.baseline;
-        let theirs = self.encounters.iter().filter(move |(key, _)| !baseline.contains_key(*key));
-        let entries = baseline.values().chain(theirs.map(|(_, encounter)| &encounter.theirs));
+        let theirs = self.encounters.values().map(|encounter| &encounter.theirs);
+        let theirs = theirs.chain(self.waiting.values());
+        let entries =
+            baseline.values().chain(theirs.filter(|entry| !baseline.contains_key(&entry.key())));
         entries.filter_map(|entry| Some(&K::held(entry)?.key))
     }
 
@@ -52,7 +56,8 @@ impl<'a> Meeting<'a> {
     pub fn stored<K: Member>(&self, key: &K::Key) -> Option<&'a K> {
         let wrapped = K::wrap_key(key.clone());
         let theirs = self.encounters.get(&wrapped).map(|encounter| &encounter.theirs);
-        match theirs.or_else(|| self.baseline.get(&wrapped)) {
+        match theirs.or_else(|| self.waiting.get(&wrapped)).or_else(|| self.baseline.get(&wrapped))
+        {
             Some(entry) => K::within(entry),
             None => K::holder(self.merged).record(key),
         }

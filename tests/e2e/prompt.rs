@@ -139,7 +139,9 @@ fn unsaved_work_survives_a_kill_or_a_closed_terminal_once() {
 fn what_a_killed_statement_saved_is_not_restored() {
     let sandbox = Sandbox::new();
     let mut screen = Screen::open(&sandbox, &[]);
-    screen.types("if true { inv add g 5; save; echo (6 * 7); while true { } }\r").sees("42");
+    screen
+        .types("if true { inv add g 5; save; echo (upper saved); while true { } }\r")
+        .sees("SAVED");
     screen.dies_at_work(Signal::SIGKILL);
     Screen::open(&sandbox, &[]).types("for i in 1..20 { inv add x; save }\r").types("\x04").ends(0);
     Screen::open(&sandbox, &[]).types("\x04").ends(0);

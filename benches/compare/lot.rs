@@ -1,0 +1,49 @@
+//! The lot as it ages: a long history, and many cars that share a name.
+
+use crate::bench::{Bench, ODDLOT, Run};
+use crate::{stock, text};
+
+pub fn history(bench: &Bench) {
+    let total = stock(bench, "long.toml", 1000);
+    let moves = "for n in 1..99 { for car in (car list) { car move $car.vin L$n }; save }";
+    let script = format!("{moves}; car history | count");
+    assert_eq!(bench.output(ODDLOT, &["--store", "long.toml", "-c", &script]), "100000\n");
+    bench.output("sh", &["-c", "grep -v '^history' long.toml > none.toml"]);
+    let change = "car set (car list).0.vin --cost (random 1 999999); save; car total";
+    for (work, script) in [("open", "car total"), ("open, change and save", change)] {
+        let run = |(store, rows)| {
+            let label = format!("{work} 1,000 cars, {rows} rows of history");
+            Run::oddlot(&label, &["--store", store, "-c", script], &total)
+        };
+        bench.compare(51, [("none.toml", "no"), ("long.toml", "100,000")].map(run));
+    }
+}
+
+pub fn crowds(bench: &Bench) {
+    let sizes = [10_000, 100_000];
+    for size in sizes {
+        let rows = text(size, |n| format!("V{n},7,1"));
+        bench.write(&format!("{size}.csv"), &format!("vin,stock,price\n{rows}"));
+    }
+    for (work, script) in [
+        ("import twice, one stock number", "car import N.csv; car import N.csv --location A"),
+        (
+            "add as `TBD` and set the VIN",
+            "for i in 1..N { car add 2000 A B C TBD 1; car set TBD --vin V$i }",
+        ),
+        ("add and sell one VIN", "for i in 1..N { car add 2000 A B C V 1; car sell V 1 }"),
+    ] {
+        let run = |size: usize| {
+            let cars = "echo ((car list | count) + (car sold | count))";
+            let script = script
+                .replace("..N", &format!("..{size}"))
+                .replace("N.csv", &format!("{size}.csv"));
+            Run::oddlot(
+                &format!("{work}, {size} cars"),
+                &["-c", &format!("{script}; {cars}")],
+                &size.to_string(),
+            )
+        };
+        bench.compare(3, sizes.map(run));
+    }
+}

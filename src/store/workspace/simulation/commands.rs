@@ -1,0 +1,40 @@
+//! Random statements that change something. There are few VINs, stock numbers and prices, so
+//! that writers often meet.
+
+use super::World;
+use crate::syntax::quote;
+
+pub fn change(world: &mut World) -> String {
+    world.serial += 1;
+    let serial = world.serial;
+    let mut below = |bound| world.dice.below(bound);
+    let [vin, other] = [(); 2].map(|()| format!("V{}", below(6)));
+    let stock = format!("S{}", below(8));
+    let price = 100 + below(3);
+    let item = format!("item{}", below(2));
+    let count = 1 + below(4);
+    let feed = below(3);
+    match below(16) {
+        0 | 1 => format!("car add 2000 Make{serial} Model{serial} Red {vin} {price}"),
+        2 => format!("car add 2000 Make{serial} Model{serial} Red {vin} {price} --stock {stock}"),
+        3 => format!("car remove {vin}"),
+        4 | 5 => format!("car set {vin} --price {price}"),
+        6 => format!("car move {vin} Lot{count}"),
+        7 => format!("car set {vin} --vin {other}"),
+        8 => format!("car set {vin} --stock {stock} --cost {serial}"),
+        9 | 10 => format!("car sell {vin} {price}"),
+        11 => format!("car unsell {vin}"),
+        12 => format!("car import {} --skip-bad", quote(&write_feed(world, feed, price))),
+        13 => format!("inv add {item} {count}"),
+        14 => format!("inv remove {item} {count}"),
+        _ => format!("game new --size {}", 3 + count),
+    }
+}
+
+fn write_feed(world: &World, feed: u64, price: u64) -> String {
+    let path = world.folder.path().join("feed.csv");
+    let row = |car| format!("V{car},Feed{car},Row{car},{price}\n");
+    std::fs::write(&path, format!("vin,make,model,price\n{}{}", row(2 * feed), row(2 * feed + 1)))
+        .unwrap();
+    path.display().to_string()
+}

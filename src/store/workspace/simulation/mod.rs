@@ -1,0 +1,103 @@
+//! Several writers run random commands on one store, with crashes and lost answers, and each step
+//! is held against a simple model. Everything follows from the seed.
+
+mod commands;
+mod faults;
+mod model;
+mod snapshot;
+mod steps;
+mod writer;
+
+use crate::dice::Dice;
+use snapshot::Snapshot;
+use std::ops::Range;
+use tempfile::TempDir;
+use writer::Writer;
+
+const WRITERS: usize = 3;
+const OPERATIONS: usize = 200;
+
+/// What the writers share.
+pub struct World {
+    folder: TempDir,
+    store: String,
+    dice: Dice,
+    /// What the store should hold.
+    stored: Snapshot,
+    /// Grows with each use, so that no two cars or values are alike by chance.
+    serial: u64,
+    log: Vec<String>,
+    /// How often each rare thing has happened.
+    met: std::collections::BTreeMap<&'static str, usize>,
+}
+
+impl World {
+    fn meet(&mut self, what: &'static str) {
+        *self.met.entry(what).or_default() += 1;
+    }
+}
+
+impl Drop for World {
+    fn drop(&mut self) {
+        if std::thread::panicking() {
+            eprintln!("{}", self.log.join("\n"));
+        }
+    }
+}
+
+/// `SIMULATE=7..8` replays one seed, and a longer range makes a longer run.
+fn seeds(usual: Range<u64>) -> Range<u64> {
+    let Ok(range) = std::env::var("SIMULATE") else { return usual };
+    let (first, end) = range.split_once("..").expect("SIMULATE is a range, such as 7..8");
+    first.parse().unwrap()..end.parse().unwrap()
+}
+
+fn simulate(seeds: Range<u64>, new_store: impl Fn(&TempDir, u64) -> String) {
+    let mut met = std::collections::BTreeMap::new();
+    for seed in seeds.clone() {
+        let folder = TempDir::new().unwrap();
+        let mut world = World {
+            store: new_store(&folder, seed),
+            folder,
+            dice: Dice::new(seed),
+            stored: Snapshot::new(),
+            serial: 0,
+            log: vec![format!("SIMULATE={seed}..{}", seed + 1)],
+            met,
+        };
+        let mut writers: Vec<_> = (0..WRITERS).map(Writer::new).collect();
+        for _ in 0..OPERATIONS {
+            writers[world.dice.below(WRITERS as u64) as usize].act(&mut world);
+        }
+        for writer in &mut writers {
+            writer.finish(&mut world);
+        }
+        met = std::mem::take(&mut world.met);
+    }
+    println!("{} operations: {met:?}", seeds.clone().count() * OPERATIONS);
+    if seeds.count() >= 10 {
+        for rare in ["conflict", "twin", "undo", "undo stopped", "lost answer", "restored work"] {
+            assert!(met.contains_key(rare), "no {rare} came up");
+        }
+    }
+}
+
+#[test]
+fn writers_of_a_file_follow_the_model() {
+    simulate(seeds(0..20), |folder, _| folder.path().join("store.toml").display().to_string());
+}
+
+#[cfg(feature = "postgres")]
+#[test]
+#[ignore = "needs a server"]
+fn writers_on_a_server_follow_the_model() {
+    let port = std::env::var("ODDLOT_TEST_PORT").expect("run this through .ci/with-postgres");
+    let url = |database: &str| format!("postgres://oddlot@127.0.0.1:{port}/{database}");
+    simulate(seeds(100..104), |_, seed| {
+        let database = format!("simulation_{}_{seed}", std::process::id());
+        let mut psql = std::process::Command::new("psql");
+        psql.args([&url("postgres"), "-qc", &format!("CREATE DATABASE {database}")]);
+        assert!(psql.status().unwrap().success());
+        url(&database) + "?sslmode=disable"
+    });
+}

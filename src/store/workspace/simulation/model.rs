@@ -1,0 +1,162 @@
+//! What a merge should give, worked out on snapshots.
+
+use super::snapshot::{COUNT, Record, SALE, Snapshot, Subject, count, has_double};
+use crate::state::{Key, Winner};
+use std::collections::{BTreeMap, BTreeSet};
+
+/// What two cars may come to dispute, and so what the loser may have to give up.
+const DISPUTED: [&str; 3] = ["vin", "stock", SALE];
+
+pub struct Merge<'a> {
+    ours: &'a Snapshot,
+    theirs: &'a Snapshot,
+    winner: Winner,
+    expected: Snapshot,
+    /// Our car for each of theirs that is the same one.
+    pub twins: BTreeMap<Subject, Subject>,
+    pub must_clash: bool,
+    pub may_clash: bool,
+}
+
+impl<'a> Merge<'a> {
+    pub fn new(base: &Snapshot, ours: &'a Snapshot, theirs: &'a Snapshot, winner: Winner) -> Self {
+        let twins = twins(base, ours, theirs);
+        let expected = Snapshot::new();
+        let mut merge =
+            Self { ours, theirs, winner, expected, twins, must_clash: false, may_clash: false };
+        let subjects: BTreeSet<_> = base.keys().chain(ours.keys()).chain(theirs.keys()).collect();
+        for subject in subjects {
+            if merge.twins.values().any(|twin| twin == subject) {
+                continue;
+            }
+            let our = ours.get(merge.twins.get(subject).unwrap_or(subject));
+            let versions = [base.get(subject), our, theirs.get(subject)];
+            let merged = match subject.0 {
+                Key::Item(_) => merge.counts(versions),
+                _ => merge.records(versions),
+            };
+            merge.expected.extend(merged.map(|record| (subject.clone(), record)));
+        }
+        merge.must_clash |= has_double(&merge.expected, "vin") || merge.is_overtaken(base);
+        merge.may_clash = merge.must_clash || has_double(&merge.expected, "stock");
+        merge
+    }
+
+    fn clash<T>(&mut self, ours: T, theirs: T) -> T {
+        self.must_clash = true;
+        if self.winner == Winner::Ours { ours } else { theirs }
+    }
+
+    fn counts(&mut self, versions: [Option<&Record>; 3]) -> Option<Record> {
+        let [base, ours, theirs] = versions.map(count);
+        let sum = theirs + ours - base;
+        let sum = if sum < 0 { self.clash(0, theirs) } else { sum };
+        (sum > 0).then(|| [(COUNT.into(), sum.to_string())].into())
+    }
+
+    fn records(&mut self, [base, ours, theirs]: [Option<&Record>; 3]) -> Option<Record> {
+        let (Some(our), Some(their)) = (ours, theirs) else {
+            return self.pick([base, ours, theirs]).cloned();
+        };
+        let mut merged = Record::new();
+        for field in our.keys().chain(their.keys()) {
+            let values = [base, ours, theirs].map(|record| record?.get(field));
+            let is_sold_twice = values[0].is_none()
+                && values[2].is_some()
+                && (values[1].is_some() || base.is_none());
+            let value = match field == SALE && is_sold_twice {
+                true => self.clash(values[1], values[2]),
+                false => self.pick(values),
+            };
+            merged.extend(value.map(|value| (field.clone(), value.clone())));
+        }
+        Some(merged)
+    }
+
+    fn pick<T: PartialEq>(&mut self, [base, ours, theirs]: [T; 3]) -> T {
+        if theirs == base || theirs == ours {
+            ours
+        } else if ours == base {
+            theirs
+        } else {
+            self.clash(ours, theirs)
+        }
+    }
+
+    /// Whether we cancelled the sale of a car that has since come back and been sold again.
+    fn is_overtaken(&self, base: &Snapshot) -> bool {
+        let is_sold =
+            |side: &Snapshot, car| side.get(car).is_some_and(|car: &Record| car.contains_key(SALE));
+        let is_later = |car| {
+            !base.contains_key(car) && !self.ours.contains_key(car) && !self.twins.contains_key(car)
+        };
+        self.expected.iter().any(|(car, record)| {
+            is_sold(self.theirs, car)
+                && !record.contains_key(SALE)
+                && self.expected.iter().any(|(other, later)| {
+                    is_later(other)
+                        && later.contains_key(SALE)
+                        && later.get("vin") == record.get("vin")
+                })
+        })
+    }
+
+    /// Whether a version of this car has the VIN or stock number of a version of another.
+    fn is_disputed(&self, car: &Subject) -> bool {
+        let versions = || self.ours.iter().chain(self.theirs);
+        let is_own = |subject: &Subject| subject == car || self.twins.get(car) == Some(subject);
+        let shares = |one: &Record, other: &Record| {
+            ["vin", "stock"]
+                .iter()
+                .any(|&field| one.contains_key(field) && one.get(field) == other.get(field))
+        };
+        versions().filter(|(subject, _)| is_own(subject)).any(|(_, own)| {
+            versions().any(|(subject, other)| !is_own(subject) && shares(own, other))
+        })
+    }
+
+    /// `waiting` are the keys whose news was held back for a conflict.
+    pub fn assert_gave(&self, actual: &Snapshot, waiting: &BTreeSet<Key>) {
+        assert!(!has_double(actual, "vin"), "a VIN is in stock twice");
+        let mut expected = self.expected.clone();
+        expected.retain(|subject, _| !waiting.contains(&subject.0));
+        for (subject, record) in self.ours {
+            let twin = self.twins.iter().find(|(_, twin)| *twin == subject);
+            if waiting.contains(&twin.map_or(subject, |(theirs, _)| theirs).0) {
+                expected.insert(subject.clone(), record.clone());
+            }
+        }
+        if self.may_clash && self.winner != Winner::Neither {
+            let winners = if self.winner == Winner::Ours { self.ours } else { self.theirs };
+            for car in self.expected.keys().filter(|car| self.is_disputed(car)) {
+                let Some(kept) = actual.get(car) else {
+                    assert!(!winners.contains_key(car), "the winner lost {car:?}");
+                    expected.remove(car);
+                    continue;
+                };
+                let record = expected.get_mut(car).unwrap();
+                for field in DISPUTED {
+                    record.remove(field);
+                    record.extend(kept.get(field).map(|value| (field.to_owned(), value.clone())));
+                }
+            }
+        }
+        assert_eq!(super::snapshot::changes(&expected, actual), [].into(), "expected, then actual");
+    }
+}
+
+/// Cars from one row of a feed, which both sides have added.
+fn twins(base: &Snapshot, ours: &Snapshot, theirs: &Snapshot) -> BTreeMap<Subject, Subject> {
+    let mut twins = BTreeMap::new();
+    let is_added = |car: &Subject, other: &Snapshot| {
+        matches!(car.0, Key::Car(_)) && !base.contains_key(car) && !other.contains_key(car)
+    };
+    for (our, record) in ours.iter().filter(|(car, _)| is_added(car, theirs)) {
+        let is_same = |(their, other): &(&Subject, &Record)| {
+            is_added(their, ours) && their.1 == our.1 && other.get("vin") == record.get("vin")
+        };
+        let twin = theirs.iter().filter(is_same).find(|(their, _)| !twins.contains_key(*their));
+        twins.extend(twin.map(|(their, _)| (their.clone(), our.clone())));
+    }
+    twins
+}
