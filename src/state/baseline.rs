@@ -89,12 +89,14 @@ impl Ledger {
         let Some(keys) = self.baseline.touched.replace(IndexSet::default()) else {
             return Touched::Anything;
         };
+        Touched::Entries(keys.iter().map(|key| self.versions(key)).collect())
+    }
+
+    /// An entry as it is stored and as it is now. The journal should be empty, or this is slow.
+    pub fn versions(&mut self, key: &Key) -> (Entry, Entry) {
         self.catch_up();
-        let versions = |key: Key| {
-            let now = self.state.get(&key);
-            (self.baseline.stored.get(&key).unwrap_or(&now).clone(), now)
-        };
-        Touched::Entries(keys.into_iter().map(versions).collect())
+        let now = self.state.get(key);
+        (self.baseline.stored.get(key).unwrap_or(&now).clone(), now)
     }
 
     /// The journal must be empty.

@@ -4,7 +4,7 @@
 use super::{Attempt, Update, Work, format_1};
 use crate::error::Result;
 use crate::record::Form;
-use crate::state::{Entry, Key, Schema, State};
+use crate::state::{Entry, Schema, State};
 use crate::store::{Receipt, VERSION, check_version};
 use serde::{Deserialize, Serialize};
 
@@ -17,43 +17,29 @@ struct Heading {
 #[derive(Serialize, Deserialize)]
 struct Line {
     changes: Vec<Change>,
-    known: Vec<Name>,
     attempt: Option<(Receipt, Vec<Change>)>,
 }
 
-/// A key's kind and text.
+/// A kind and a key, with the record before and after.
 #[derive(Serialize, Deserialize)]
-struct Name(String, String);
-
-/// A key, with its record before and after.
-#[derive(Serialize, Deserialize)]
-struct Change(Name, Option<Form>, Option<Form>);
-
-impl Name {
-    fn of(key: &Key) -> Self {
-        Self(key.schema().name.into(), key.to_string())
-    }
-
-    fn key(&self) -> Result<Key> {
-        Ok((Schema::named(&self.0)?.key)(&self.1)?)
-    }
-}
+struct Change(String, String, Option<Form>, Option<Form>);
 
 impl Change {
     fn all(changes: &[(Entry, Entry)]) -> Vec<Self> {
-        changes
-            .iter()
-            .map(|(old, new)| Self(Name::of(&old.key()), old.form(), new.form()))
-            .collect()
+        let change = |(old, new): &(Entry, Entry)| {
+            let key = old.key();
+            Self(key.schema().name.into(), key.to_string(), old.form(), new.form())
+        };
+        changes.iter().map(change).collect()
     }
 
     fn entries(self) -> Result<(Entry, Entry)> {
-        let key = self.0.key()?;
+        let key = (Schema::named(&self.0)?.key)(&self.1)?;
         let read = |form: Option<Form>| match form {
             Some(form) => entry(key.schema(), form),
             None => Ok(key.vacant()),
         };
-        Ok((read(self.1)?, read(self.2)?))
+        Ok((read(self.2)?, read(self.3)?))
     }
 }
 
@@ -76,7 +62,6 @@ pub fn heading(replaces: Option<&str>) -> Result<Vec<u8>> {
 pub fn line(update: &Update) -> Result<Vec<u8>> {
     to_line(&Line {
         changes: Change::all(&update.changes),
-        known: update.known.iter().map(Name::of).collect(),
         attempt: update.attempt.map(|attempt| (attempt.receipt, Change::all(&attempt.changes))),
     })
 }
@@ -90,7 +75,6 @@ pub fn read(bytes: &[u8]) -> Result<Work> {
         return format_1::read(first);
     }
     let mut work = Work { replaces, ..Work::default() };
-    let mut known = foldhash::HashSet::default();
     // A line without its end was cut short by the kill, before its statement was confirmed.
     for line in lines.filter(|line| line.ends_with(b"\n")) {
         let line: Line = serde_json::from_slice(line)?;
@@ -98,13 +82,10 @@ pub fn read(bytes: &[u8]) -> Result<Work> {
             let entries = change.entries()?;
             work.changes.insert(entries.0.key(), entries);
         }
-        for name in line.known {
-            known.insert(name.key()?);
-        }
         if let Some((receipt, changes)) = line.attempt {
             let changes = changes.into_iter().map(Change::entries).collect::<Result<_>>()?;
             work.attempt = Some(Attempt { receipt, changes });
         }
     }
-    Ok(Work { known: Some(known), ..work })
+    Ok(work)
 }

@@ -44,7 +44,7 @@ impl Row {
 
 pub fn read(json: &[u8]) -> Result<Work> {
     let unsaved: Unsaved = serde_json::from_slice(json)?;
-    let mut work = Work::default();
+    let mut work = Work { is_format_1: true, ..Work::default() };
     for (before, after) in unsaved.changes {
         let before = before.entry()?;
         work.changes.insert(before.key(), (before, after.entry()?));

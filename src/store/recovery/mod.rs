@@ -9,7 +9,6 @@ use crate::error::{Error, Result};
 use crate::files::disk;
 use crate::state::{Entry, Key};
 use crate::text;
-use foldhash::HashSet;
 use indexmap::IndexMap;
 use std::fs::{self, File};
 use std::io::{self, Write};
@@ -24,10 +23,9 @@ pub(super) struct Attempt {
 
 /// What one writing adds to the copy.
 pub(super) struct Update<'a> {
-    /// Each entry as it is stored and as it is now.
+    /// Each entry as it is stored and as it is now. With those that changed go the records that
+    /// share a tag with them, to tell later what someone else has done with that tag.
     pub changes: Vec<(Entry, Entry)>,
-    /// Unchanged records that share a tag with those. Any others were added by someone else.
-    pub known: Vec<Key>,
     pub attempt: Option<&'a Attempt>,
 }
 
@@ -35,18 +33,17 @@ pub(super) struct Update<'a> {
 #[derive(Default)]
 pub(super) struct Work {
     pub changes: IndexMap<Key, (Entry, Entry)>,
-    /// None in format 1.
-    known: Option<HashSet<Key>>,
+    /// Format 1 has only the records that changed.
+    is_format_1: bool,
     pub attempt: Option<Attempt>,
     /// The file whose work this took over, in case that outlived it.
     replaces: Option<String>,
 }
 
 impl Work {
-    /// Whether the program had seen this record, which shares a tag with one that it changed.
-    pub fn knew(&self, key: &Key) -> bool {
-        self.changes.contains_key(key)
-            || self.known.as_ref().map_or(format_1::may_know(key), |known| known.contains(key))
+    /// Whether the program may have seen this record without noting it.
+    pub fn may_know(&self, key: &Key) -> bool {
+        self.is_format_1 && format_1::may_know(key)
     }
 }
 

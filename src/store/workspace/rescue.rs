@@ -2,14 +2,15 @@
 
 use super::Workspace;
 use crate::error::{Error, Result};
-use crate::state::{Entries, Entry, Key, Ledger, State, Touched, Winner};
+use crate::state::{Entries, Entry, Ledger, State, Touched, Winner};
 use crate::store::recovery::{Orphan, Recovery, Update, Work};
 use foldhash::HashSet;
+use indexmap::IndexSet;
 use std::path::Path;
 
 pub struct Rescue {
     file: Recovery,
-    /// The tags whose records the file lists as known.
+    /// The tags whose records the file lists.
     listed: HashSet<u64>,
 }
 
@@ -18,14 +19,15 @@ impl Rescue {
         Self { file: Recovery::new(folder, store), listed: HashSet::default() }
     }
 
-    fn newly_known(&mut self, changes: &[(Entry, Entry)], state: &State) -> Vec<Key> {
-        let mut known = Vec::new();
-        for (_, now) in changes {
+    /// Adds the records that share a tag with the changed ones, unless the file has them.
+    fn add_neighbours(&mut self, changes: &mut Vec<(Entry, Entry)>, ledger: &mut Ledger) {
+        let mut neighbours = Vec::new();
+        for (_, now) in changes.iter() {
             for tag in now.tags().into_iter().flatten().filter(|&tag| self.listed.insert(tag)) {
-                known.extend(state.tagged(tag).filter(|key| *key != now.key()));
+                neighbours.extend(ledger.state().tagged(tag).filter(|key| *key != now.key()));
             }
         }
-        known
+        changes.extend(neighbours.iter().map(|key| ledger.versions(key)));
     }
 }
 
@@ -36,9 +38,9 @@ impl Workspace {
         let Some(rescue) = &mut self.rescue else { return Ok(()) };
         match self.ledger.take_touched() {
             Touched::Entries(changes) if changes.is_empty() => Ok(()),
-            Touched::Entries(changes) if rescue.file.has_room_for(changes.len()) => {
-                let known = rescue.newly_known(&changes, self.ledger.state());
-                rescue.file.append(&Update { changes, known, attempt: None })
+            Touched::Entries(mut changes) if rescue.file.has_room_for(changes.len()) => {
+                rescue.add_neighbours(&mut changes, &mut self.ledger);
+                rescue.file.append(&Update { changes, attempt: None })
             }
             _ => self.rewrite_copy(None),
         }
@@ -47,10 +49,10 @@ impl Workspace {
     pub(super) fn rewrite_copy(&mut self, replaces: Option<&Orphan>) -> Result<()> {
         let Some(rescue) = &mut self.rescue else { return Ok(()) };
         self.ledger.take_touched();
-        let changes: Vec<_> = self.ledger.unsaved().map(|(old, new)| (old.clone(), new)).collect();
+        let mut changes = self.ledger.unsaved().map(|(old, new)| (old.clone(), new)).collect();
         rescue.listed.clear();
-        let known = rescue.newly_known(&changes, self.ledger.state());
-        rescue.file.write(&Update { changes, known, attempt: self.attempt.as_ref() }, replaces)
+        rescue.add_neighbours(&mut changes, &mut self.ledger);
+        rescue.file.write(&Update { changes, attempt: self.attempt.as_ref() }, replaces)
     }
 
     /// Removes the copy of unsaved work, once the user has chosen to do without it.
@@ -117,14 +119,17 @@ impl Workspace {
 fn revive(work: &Work, state: &State) -> (Ledger, Entries) {
     let mut ledger = Ledger::new(state.clone());
     let mut missed = Entries::default();
-    let mut tags = HashSet::default();
-    for (key, (stored, now)) in work.changes.iter().filter(|(_, (stored, now))| stored != now) {
-        missed.insert(key.clone(), ledger.restore(stored.clone(), now.clone()));
-        for tag in now.tags().into_iter().flatten().filter(|&tag| tags.insert(tag)) {
-            for unknown in state.tagged(tag).filter(|key| !work.knew(key)) {
-                ledger.fill_in(unknown.vacant());
-                missed.insert(unknown.clone(), state.get(&unknown));
-            }
+    let tags_of = |entry: &Entry| entry.tags().into_iter().flatten();
+    let changed = work.changes.values().filter(|(stored, now)| stored != now);
+    let tags: IndexSet<_> = changed.flat_map(|(_, now)| tags_of(now)).collect();
+    for (key, (stored, now)) in &work.changes {
+        if stored != now || tags_of(now).any(|tag| tags.contains(&tag)) {
+            missed.insert(key.clone(), ledger.restore(stored.clone(), now.clone()));
+        }
+    }
+    for key in tags.into_iter().flat_map(|tag| state.tagged(tag)) {
+        if !missed.contains_key(&key) && !work.may_know(&key) {
+            missed.insert(key.clone(), ledger.fill_in(key.vacant()));
         }
     }
     (ledger, missed)

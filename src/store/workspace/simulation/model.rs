@@ -1,6 +1,6 @@
 //! What a merge should give, worked out on snapshots.
 
-use super::snapshot::{COUNT, Record, SALE, Snapshot, Subject, count, has_double};
+use super::snapshot::{COUNT, Record, SALE, Snapshot, Subject, count, has_double, share_a_name};
 use crate::state::{Key, Winner};
 use std::collections::{BTreeMap, BTreeSet};
 
@@ -105,13 +105,8 @@ impl<'a> Merge<'a> {
     fn is_disputed(&self, car: &Subject) -> bool {
         let versions = || self.ours.iter().chain(self.theirs);
         let is_own = |subject: &Subject| subject == car || self.twins.get(car) == Some(subject);
-        let shares = |one: &Record, other: &Record| {
-            ["vin", "stock"]
-                .iter()
-                .any(|&field| one.contains_key(field) && one.get(field) == other.get(field))
-        };
         versions().filter(|(subject, _)| is_own(subject)).any(|(_, own)| {
-            versions().any(|(subject, other)| !is_own(subject) && shares(own, other))
+            versions().any(|(subject, other)| !is_own(subject) && share_a_name(own, other))
         })
     }
 

@@ -74,6 +74,10 @@ pub fn changes(old: &Snapshot, new: &Snapshot) -> Changes {
     changes
 }
 
+pub fn share_a_name(one: &Record, other: &Record) -> bool {
+    ["vin", "stock"].iter().any(|&name| one.contains_key(name) && one.get(name) == other.get(name))
+}
+
 /// Whether two cars in stock have the same value in `field`.
 pub fn has_double(snapshot: &Snapshot, field: &str) -> bool {
     let in_stock = snapshot.values().filter(|record| !record.contains_key(SALE));

@@ -110,8 +110,22 @@ impl Writer {
         let has_clashed = workspace.has_clashes();
         self.program = Some(Oddlot::on(workspace));
         self.steps = Steps::default();
+        self.forget();
         let merged = self.look();
         self.merged(world, Winner::Neither, has_clashed, merged);
+    }
+
+    /// All that outlives a kill is the unsaved work, and the cars that share a name with it.
+    fn forget(&mut self) {
+        let is_changed = |subject: &_| self.base.get(subject) != self.view.get(subject);
+        let changed: Vec<_> = self.view.iter().filter(|(subject, _)| is_changed(subject)).collect();
+        let mut forgotten = self.view.clone();
+        forgotten.retain(|subject, record| {
+            !is_changed(subject)
+                && !changed.iter().any(|(_, other)| snapshot::share_a_name(record, other))
+        });
+        self.base.retain(|subject, _| !forgotten.contains_key(subject));
+        self.view.retain(|subject, _| !forgotten.contains_key(subject));
     }
 
     fn change(&mut self, world: &mut World) {
