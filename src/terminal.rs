@@ -30,7 +30,19 @@ impl Color {
         let is_refused = || {
             is_set("NO_COLOR", |value| !value.is_empty()) || is_set("TERM", |term| term == "dumb")
         };
-        self == Self::Always || (self == Self::Auto && stream.is_terminal() && !is_refused())
+        // A Windows console shows colour codes as text until it is told otherwise.
+        let obeys_codes = || {
+            anstyle_query::windows::enable_ansi_colors().unwrap_or(true)
+                || anstyle_query::term_supports_ansi_color()
+        };
+        match self {
+            Self::Auto => stream.is_terminal() && !is_refused() && obeys_codes(),
+            Self::Always => {
+                obeys_codes();
+                true
+            }
+            Self::Never => false,
+        }
     }
 }
 

@@ -22,13 +22,31 @@ pub enum Fault {
 impl Fault {
     pub fn into_error(self, store: &str) -> Error {
         match self {
-            Self::Refused(..) => Error::new(format!("the store {store} refused: {self}")),
-            Self::Lost(_) | Self::Silent(_) => {
-                Error::new(format!("lost the connection to {store}: {self}"))
+            Self::Refused(ref code, ref reason) => {
+                Error::new(format!("the store {store} refused: {self}"))
+                    .maybe_help(advice(code, reason).map(String::from))
+            }
+            Self::Lost(_) => Error::new(format!("lost the connection to {store}: {self}")),
+            Self::Silent(_) => {
+                Self::Lost(format!("{self} (ODDLOT_ANSWER_TIMEOUT)")).into_error(store)
             }
             Self::Interrupted => Error::interrupted(),
             Self::Data(error) => error.context(format!("cannot use the store {store}")),
         }
+    }
+}
+
+fn advice(code: &SqlState, reason: &str) -> Option<&'static str> {
+    const SCHEMA: &str = "the user needs a schema to keep oddlot's tables in: have the \
+        database's owner run `GRANT USAGE, CREATE ON SCHEMA public TO your_user` in this database";
+    const TABLES: &str = "oddlot's tables belong to another user: connect as that user, or have \
+        an administrator run `GRANT that_user TO your_user`";
+    match *code {
+        SqlState::INVALID_SCHEMA_NAME => Some(SCHEMA),
+        // The server may speak any language, but it does not translate a table's name.
+        SqlState::INSUFFICIENT_PRIVILEGE if reason.contains("oddlot_") => Some(TABLES),
+        SqlState::INSUFFICIENT_PRIVILEGE => Some(SCHEMA),
+        _ => None,
     }
 }
 
@@ -66,6 +84,12 @@ impl From<tokio_postgres::Error> for Fault {
             None if error.is_closed() => Self::Lost(error.to_string()),
             None => Self::Data(Error::new(error)),
         }
+    }
+}
+
+impl From<std::io::Error> for Fault {
+    fn from(error: std::io::Error) -> Self {
+        Self::Lost(error.to_string())
     }
 }
 

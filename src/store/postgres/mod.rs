@@ -1,13 +1,10 @@
 //! The store as tables on a PostgreSQL server.
 
-mod address;
 mod connection;
 mod fault;
 mod history;
 mod layout;
 mod rows;
-mod tls;
-mod wait;
 
 use super::{Changes, Fetched, History, News, Receipt, Save, Store, VERSION, check_version};
 use crate::error::{Error, Result};

@@ -1,6 +1,7 @@
 //! Waiting for the server, never without end and never past Ctrl-C.
 
 use super::Fault;
+use super::socket::Traffic;
 use std::cell::Cell;
 use std::pin::pin;
 use std::sync::Arc;
@@ -35,13 +36,14 @@ impl Waiter {
         self.cancel.load(Ordering::Relaxed)
     }
 
-    /// Runs `work` until it ends, or `progress` has stood still for `limit`.
+    /// Runs `work` until it ends, or `limit` has passed; any `traffic` starts the time anew.
     pub fn wait<T>(
         &self,
         limit: Duration,
-        progress: impl Fn() -> u64,
+        traffic: Option<&Traffic>,
         work: impl Future<Output = Result<T, Fault>>,
     ) -> Result<T, Fault> {
+        let progress = || traffic.map(|count| count.get());
         let runtime = self.runtime.as_ref().expect("only `drop` takes the runtime");
         runtime.block_on(async {
             let mut work = pin!(work);

@@ -1,98 +1,23 @@
-//! The one way to the server. It leaves no state in the session (no named statement, plain `SET`
-//! or session lock), since a pooler gives each transaction whichever session is free.
+//! Running statements on an open connection.
 
 use super::Fault;
-use super::address::Address;
+use super::socket::Traffic;
 use super::wait::Waiter;
-use crate::error::{Error, Result};
+use crate::error::Error;
 use crate::store::PATIENCE;
 use futures_util::TryStreamExt;
 use futures_util::future::{Either, select};
-use std::cell::Cell;
 use std::pin::{Pin, pin};
 use std::rc::Rc;
-use std::sync::Arc;
-use std::sync::atomic::AtomicBool;
-use std::time::{Duration, Instant};
+use std::time::Duration;
 use tokio_postgres::types::{ToSql, Type};
 use tokio_postgres::{Client, Row};
-
-/// How long the server may keep silent in the middle of a statement.
-const SILENCE: Duration = Duration::from_secs(30);
 
 /// The values of `$1`, `$2` and so on.
 pub type Parameters<'a> = &'a [(&'a (dyn ToSql + Sync), Type)];
 
 /// What moves a client's bytes. It ends when the connection does.
 pub type Driver = Pin<Box<dyn Future<Output = Result<(), tokio_postgres::Error>>>>;
-
-/// A server, which is connected to whenever need be.
-pub struct Connection {
-    address: Address,
-    link: Option<Link>,
-    waiter: Rc<Waiter>,
-}
-
-impl Connection {
-    /// Any wait ends once `cancel` is set.
-    pub fn new(url: &str, cancel: Arc<AtomicBool>) -> Result<Self> {
-        Ok(Self { address: Address::parse(url)?, link: None, waiter: Waiter::new(cancel)?.into() })
-    }
-
-    /// The URL without its password and options.
-    pub fn name(&self) -> &str {
-        &self.address.name
-    }
-
-    pub fn in_transaction(&self) -> bool {
-        self.link.as_ref().is_some_and(|link| link.in_transaction)
-    }
-
-    /// Runs `request`; if that fails, any transaction is over. A request that starts outside a
-    /// transaction must be safe to repeat: a connection that broke while idle is replaced unnoticed.
-    pub fn ask<T>(&mut self, mut request: impl FnMut(&mut Link) -> Result<T, Fault>) -> Result<T> {
-        self.waiter.begin_request();
-        let mut may_repeat = self.link.is_some() && !self.in_transaction();
-        loop {
-            let mut link = match self.link.take() {
-                Some(link) => link,
-                None => self.connect()?,
-            };
-            // On a fault the link is dropped, which ends its transaction in whatever state.
-            match request(&mut link) {
-                Ok(answer) => {
-                    self.link = Some(link);
-                    return Ok(answer);
-                }
-                Err(Fault::Lost(_)) if may_repeat => may_repeat = false,
-                Err(fault) => return Err(fault.into_error(self.name())),
-            }
-        }
-    }
-
-    /// Like `ask`, but keeps trying for a while, as a server may be restarting.
-    pub fn insist<T>(
-        &mut self,
-        mut request: impl FnMut(&mut Link) -> Result<T, Fault>,
-    ) -> Result<T> {
-        let deadline = Instant::now() + PATIENCE;
-        loop {
-            match self.ask(&mut request) {
-                Err(_) if self.waiter.is_cancelled() => return Err(Error::interrupted()),
-                Err(_) if Instant::now() < deadline => {
-                    std::thread::sleep(Duration::from_millis(200));
-                }
-                answer => return answer,
-            }
-        }
-    }
-
-    fn connect(&self) -> Result<Link> {
-        let (client, driver) = self.address.connect(&self.waiter)?;
-        let waiter = self.waiter.clone();
-        Ok(Link { client, driver, waiter, silence: SILENCE, in_transaction: false })
-    }
-}
 
 #[derive(Clone, Copy)]
 pub enum Transaction {
@@ -102,16 +27,31 @@ pub enum Transaction {
     Write,
 }
 
-/// An open connection.
 pub struct Link {
     client: Client,
     driver: Driver,
+    traffic: Traffic,
     waiter: Rc<Waiter>,
+    /// How long the server may keep silent in the middle of a statement.
     silence: Duration,
     in_transaction: bool,
 }
 
 impl Link {
+    pub(super) fn new(
+        client: Client,
+        driver: Driver,
+        traffic: Traffic,
+        waiter: Rc<Waiter>,
+        silence: Duration,
+    ) -> Self {
+        Self { client, driver, traffic, waiter, silence, in_transaction: false }
+    }
+
+    pub(super) fn in_transaction(&self) -> bool {
+        self.in_transaction
+    }
+
     /// Opens a transaction and runs the statements `first` in it, in one round trip.
     pub fn begin(&mut self, transaction: Transaction, first: &str) -> Result<(), Fault> {
         let isolation = match transaction {
@@ -139,7 +79,7 @@ impl Link {
 
     /// Runs statements that have no parameters, and drops their rows.
     pub fn batch(&mut self, sql: &str) -> Result<(), Fault> {
-        self.run(async |client, _| Ok(client.batch_execute(sql).await?))
+        self.run(async |client| Ok(client.batch_execute(sql).await?))
     }
 
     pub fn query(&mut self, sql: &str, parameters: Parameters) -> Result<Vec<Row>, Fault> {
@@ -166,10 +106,9 @@ impl Link {
         parameters: Parameters,
         mut take: impl FnMut(Row) -> Result<(), Fault>,
     ) -> Result<(), Fault> {
-        self.run(async |client, progress| {
+        self.run(async |client| {
             let mut rows = pin!(client.query_typed_raw(sql, parameters.iter().cloned()).await?);
             while let Some(row) = rows.try_next().await? {
-                progress.set(progress.get() + 1);
                 take(row)?;
             }
             Ok(())
@@ -187,11 +126,10 @@ impl Link {
 
     fn run<T>(
         &mut self,
-        statement: impl AsyncFnOnce(&Client, &Cell<u64>) -> Result<T, Fault>,
+        statement: impl AsyncFnOnce(&Client) -> Result<T, Fault>,
     ) -> Result<T, Fault> {
-        let progress = Cell::new(0);
-        let statement = pin!(statement(&self.client, &progress));
-        self.waiter.wait(self.silence, || progress.get(), async {
+        let statement = pin!(statement(&self.client));
+        self.waiter.wait(self.silence, Some(&self.traffic), async {
             match select(statement, &mut self.driver).await {
                 Either::Left((answer, _)) => answer,
                 Either::Right((end, statement)) => {

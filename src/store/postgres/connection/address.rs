@@ -1,0 +1,245 @@
+//! What a URL and the environment mean: which servers to try, as whom, and how.
+
+use super::options::Options;
+use super::tls::Tls;
+use crate::error::Result;
+use crate::store::PATIENCE;
+use socket2::TcpKeepalive;
+use std::net::IpAddr;
+use std::num::NonZeroU16;
+use std::time::Duration;
+use tokio_postgres::Config;
+use tokio_postgres::config::ChannelBinding;
+
+/// How long the server may keep silent in the middle of a statement, unless the user says.
+const SILENCE: Duration = Duration::from_secs(30);
+
+pub struct Address {
+    /// The URL without its password and options. Files of unsaved work are found by it.
+    pub name: String,
+    pub hosts: Vec<Host>,
+    pub is_host_given: bool,
+    /// Whether to try the hosts in random order.
+    pub shuffles: bool,
+    pub wanted: Option<Wanted>,
+    /// What to tell the server at the start. Its hosts and timeouts are not used.
+    pub login: Config,
+    /// `None` if no connection is to be encrypted.
+    pub tls: Option<Tls>,
+    pub keepalive: Option<TcpKeepalive>,
+    #[cfg(target_os = "linux")]
+    pub tcp_user_timeout: Duration,
+    /// For all of the handshake with one address of one host.
+    pub connect_timeout: Duration,
+    pub answer_timeout: Duration,
+}
+
+pub struct Host {
+    /// A name, an IP address or the folder of a Unix socket.
+    pub name: String,
+    /// Where to go in place of looking `name` up.
+    pub ip: Option<IpAddr>,
+    pub port: u16,
+}
+
+impl Host {
+    pub fn is_folder(&self) -> bool {
+        cfg!(unix) && self.ip.is_none() && self.name.starts_with('/')
+    }
+}
+
+/// A kind of server that `target_session_attrs` can ask for.
+#[derive(Clone, Copy)]
+pub enum Wanted {
+    ReadWrite,
+    ReadOnly,
+    Primary,
+    Standby,
+}
+
+impl Wanted {
+    /// A query that tells whether the server is of this kind.
+    pub fn test(self) -> &'static str {
+        match self {
+            Self::ReadWrite => "SELECT current_setting('transaction_read_only') = 'off'",
+            Self::ReadOnly => "SELECT current_setting('transaction_read_only') = 'on'",
+            Self::Primary => "SELECT NOT pg_is_in_recovery()",
+            Self::Standby => "SELECT pg_is_in_recovery()",
+        }
+    }
+}
+
+impl Address {
+    pub fn parse(url: &str) -> Result<Self> {
+        Self::new(&Options::read(url, |name| std::env::var_os(name))?)
+    }
+
+    fn new(options: &Options) -> Result<Self> {
+        let hosts = hosts(options)?;
+        let login = login(options)?;
+        let user = login.get_user().map(|user| format!("{user}@")).unwrap_or_default();
+        let database = login.get_dbname().unwrap_or_default();
+        let kinds = [
+            ("any", None),
+            ("read-write", Some(Wanted::ReadWrite)),
+            ("read-only", Some(Wanted::ReadOnly)),
+            ("primary", Some(Wanted::Primary)),
+            ("standby", Some(Wanted::Standby)),
+        ];
+        let orders = [("disable", false), ("random", true)];
+        Ok(Self {
+            name: format!("postgres://{user}{}:{}/{database}", hosts[0].name, hosts[0].port),
+            is_host_given: options.bytes("host").or(options.bytes("hostaddr")).is_some(),
+            shuffles: options.choice("load_balance_hosts", &orders)?.unwrap_or(false),
+            wanted: options.choice("target_session_attrs", &kinds)?.flatten(),
+            tls: if hosts.iter().all(Host::is_folder) { None } else { Tls::new(options)? },
+            keepalive: keepalive(options)?,
+            #[cfg(target_os = "linux")]
+            tcp_user_timeout: time(options, "tcp_user_timeout", Duration::from_millis)?
+                .unwrap_or(SILENCE),
+            // psql too takes one second for two.
+            connect_timeout: time(options, "connect_timeout", |n| Duration::from_secs(n.max(2)))?
+                .unwrap_or(PATIENCE),
+            answer_timeout: time(options, "answer_timeout", Duration::from_secs)?
+                .unwrap_or(SILENCE),
+            hosts,
+            login,
+        })
+    }
+}
+
+/// At least one.
+fn hosts(options: &Options) -> Result<Vec<Host>> {
+    let names = options.list::<String>("host", "a name")?;
+    let ips = options.list::<IpAddr>("hostaddr", "an IP address")?;
+    let ports = options.list::<NonZeroU16>("port", "a number from 1 to 65535")?;
+    let count = names.len().max(ips.len()).max(1);
+    if !names.is_empty() && !ips.is_empty() && names.len() != ips.len() {
+        return Err(options.wrong("hostaddr", "one address for each host"));
+    }
+    if ports.len() > 1 && ports.len() != count {
+        return Err(options.wrong("port", "one number, or one for each host"));
+    }
+    let host = |index: usize| Host {
+        name: names.get(index).cloned().flatten().unwrap_or_else(|| "localhost".into()),
+        ip: ips.get(index).copied().flatten(),
+        port: ports.get(index).or(ports.first()).copied().flatten().map_or(5432, NonZeroU16::get),
+    };
+    Ok((0..count).map(host).collect())
+}
+
+fn login(options: &Options) -> Result<Config> {
+    let mut login = Config::new();
+    if let Some(user) = options.text("user")? {
+        login.user(user);
+    }
+    if let Some(password) = options.bytes("password") {
+        login.password(password);
+    }
+    if let Some(database) = options.text("dbname")? {
+        login.dbname(database);
+    }
+    if let Some(switches) = options.text("options")? {
+        login.options(switches);
+    }
+    let program = options.text("application_name")?.or(options.text("fallback_application_name")?);
+    login.application_name(program.unwrap_or("oddlot"));
+    let bindings = [
+        ("disable", ChannelBinding::Disable),
+        ("prefer", ChannelBinding::Prefer),
+        ("require", ChannelBinding::Require),
+    ];
+    if let Some(binding) = options.choice("channel_binding", &bindings)? {
+        login.channel_binding(binding);
+    }
+    Ok(login)
+}
+
+/// A cable that was pulled gives no error by itself.
+fn keepalive(options: &Options) -> Result<Option<TcpKeepalive>> {
+    let idle = time(options, "keepalives_idle", Duration::from_secs)?;
+    let interval = time(options, "keepalives_interval", Duration::from_secs)?;
+    let mut keepalive = TcpKeepalive::new()
+        .with_time(idle.unwrap_or(PATIENCE))
+        .with_interval(interval.unwrap_or(PATIENCE / 2));
+    let count = options.number("keepalives_count")?.or(options.number("keepalives_retries")?);
+    if let Some(count @ 1..) = count {
+        keepalive = keepalive.with_retries(count);
+    }
+    Ok((options.number::<i32>("keepalives")? != Some(0)).then_some(keepalive))
+}
+
+/// Zero or less, which to psql is no limit, leaves oddlot's own.
+fn time(
+    options: &Options,
+    name: &'static str,
+    unit: fn(u64) -> Duration,
+) -> Result<Option<Duration>> {
+    let number = options.number::<i32>(name)?.filter(|number| *number > 0);
+    Ok(number.map(|number| unit(number.unsigned_abs().into())))
+}
+
+#[cfg(test)]
+mod tests {
+    use super::*;
+
+    fn parse(url: &str, variables: &str) -> Result<Address> {
+        let environment = |name: &str| {
+            let mut pairs = variables.split(' ').filter_map(|pair| pair.split_once('='));
+            pairs.find(|(key, _)| *key == name).map(|(_, value)| value.into())
+        };
+        Address::new(&Options::read(&format!("postgres://{url}"), environment)?)
+    }
+
+    /// Unsaved work is filed under these, so they can never change.
+    #[test]
+    fn names_are_stable() {
+        for (url, variables, name) in [
+            ("", "", "localhost:5432/"),
+            ("lot:secret@db/cars?sslmode=require", "", "lot@db:5432/cars"),
+            ("lot:se/cret@db/cars", "", "lot@db:5432/cars"),
+            ("lot:12/34@db/cars", "", "lot@db:5432/cars"),
+            ("lot:se?c=ret@db/cars", "", "lot@db:5432/cars"),
+            ("db", "PGPORT=6 PGUSER=me PGDATABASE=cars", "me@db:6/cars"),
+            ("/cars", "PGHOST=db PGPORT=6", "db:6/cars"),
+            ("[::1]/cars", "PGPORT=6", "::1:6/cars"),
+            ("a:1,b:2/cars", "", "a:1/cars"),
+            ("me%40srv@%2Frun%2Fpg/my%20cars", "", "me@srv@/run/pg:5432/my cars"),
+            ("?host=/run/pg&port=6&user=me&dbname=cars", "", "me@/run/pg:6/cars"),
+            ("lot@db/a?user=me&dbname=b&keepalives_retries=3", "", "me@db:5432/b"),
+            ("/cars?hostaddr=127.0.0.1", "", "localhost:5432/cars"),
+        ] {
+            assert_eq!(parse(url, variables).unwrap().name, format!("postgres://{name}"), "{url}");
+        }
+    }
+
+    #[test]
+    fn an_empty_option_overrides_the_environment_and_an_empty_part_does_not() {
+        let name = |url| parse(url, "PGHOST=db PGPORT=6 PGUSER=me").unwrap().name;
+        assert_eq!(name("@:/cars"), "postgres://me@db:6/cars");
+        assert_eq!(name("/cars?host=&port=&user="), "postgres://localhost:5432/cars");
+    }
+
+    #[test]
+    fn no_part_of_an_unescaped_password_shows() {
+        let marks = ["", "@", "/", "?", ":", "&", "=", ",", "[", "#", "%", " "];
+        for first in marks {
+            for second in marks {
+                let password = format!("hunter{first}hunter{second}hunter");
+                for url in [
+                    format!("lot:{password}@db/cars"),
+                    format!("lot:{password}@db:6"),
+                    format!("lot@db/cars?password={password}"),
+                    format!("db:6/cars?password={password}"),
+                    format!("db?password={password}"),
+                ] {
+                    let shown = match parse(&url, "PGSSLMODE=disable") {
+                        Ok(address) => address.name,
+                        Err(error) => error.message.clone(),
+                    };
+                    assert!(!shown.contains("hunter"), "{url}: {shown}");
+                }
+            }
+        }
+    }
+}

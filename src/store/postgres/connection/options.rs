@@ -1,0 +1,166 @@
+//! psql's connection options, from the URL and then the environment. Each is either heeded, or has
+//! no bearing on oddlot, or is refused by name.
+
+use crate::error::{Error, Result};
+use crate::text;
+use std::collections::HashMap;
+use std::ffi::OsString;
+use std::str::FromStr;
+
+#[derive(Clone, Copy)]
+enum Support {
+    Heeded,
+    /// Whatever its value, oddlot would do the same.
+    Moot,
+    /// Refused, unless it has one of these values, which ask for nothing.
+    Refused(&'static [&'static str]),
+}
+
+use Support::{Heeded, Moot, Refused};
+
+/// Each option, and the variable that stands in for it.
+const OPTIONS: &[(&str, Option<&str>, Support)] = &[
+    ("host", Some("PGHOST"), Heeded),
+    ("hostaddr", Some("PGHOSTADDR"), Heeded),
+    ("port", Some("PGPORT"), Heeded),
+    ("dbname", Some("PGDATABASE"), Heeded),
+    ("user", Some("PGUSER"), Heeded),
+    ("password", Some("PGPASSWORD"), Heeded),
+    ("options", Some("PGOPTIONS"), Heeded),
+    ("application_name", Some("PGAPPNAME"), Heeded),
+    ("fallback_application_name", None, Heeded),
+    ("connect_timeout", Some("PGCONNECT_TIMEOUT"), Heeded),
+    ("keepalives", None, Heeded),
+    ("keepalives_idle", None, Heeded),
+    ("keepalives_interval", None, Heeded),
+    ("keepalives_count", None, Heeded),
+    ("tcp_user_timeout", None, Heeded),
+    ("target_session_attrs", Some("PGTARGETSESSIONATTRS"), Heeded),
+    ("load_balance_hosts", Some("PGLOADBALANCEHOSTS"), Heeded),
+    ("channel_binding", Some("PGCHANNELBINDING"), Heeded),
+    ("sslmode", Some("PGSSLMODE"), Heeded),
+    ("sslnegotiation", Some("PGSSLNEGOTIATION"), Heeded),
+    ("sslrootcert", Some("PGSSLROOTCERT"), Heeded),
+    ("sslcrl", Some("PGSSLCRL"), Heeded),
+    ("sslcert", Some("PGSSLCERT"), Heeded),
+    ("sslkey", Some("PGSSLKEY"), Heeded),
+    ("sslpassword", None, Heeded),
+    ("sslsni", Some("PGSSLSNI"), Heeded),
+    ("ssl_min_protocol_version", Some("PGSSLMINPROTOCOLVERSION"), Heeded),
+    ("ssl_max_protocol_version", Some("PGSSLMAXPROTOCOLVERSION"), Heeded),
+    // These two are not psql's.
+    ("keepalives_retries", None, Heeded),
+    ("answer_timeout", Some("ODDLOT_ANSWER_TIMEOUT"), Heeded),
+    // It matters only when a password is missing, and that error names it.
+    ("passfile", None, Moot),
+    ("client_encoding", None, Moot),
+    ("sslcompression", None, Moot),
+    ("krbsrvname", None, Moot),
+    ("gsslib", None, Moot),
+    ("gssdelegation", None, Moot),
+    ("gssencmode", Some("PGGSSENCMODE"), Refused(&["disable", "prefer"])),
+    ("sslcertmode", Some("PGSSLCERTMODE"), Refused(&["allow"])),
+    ("min_protocol_version", Some("PGMINPROTOCOLVERSION"), Refused(&["3.0"])),
+    ("replication", None, Refused(&["0", "off", "false", "no"])),
+    ("service", Some("PGSERVICE"), Refused(&[])),
+    ("sslcrldir", Some("PGSSLCRLDIR"), Refused(&[])),
+    ("requirepeer", Some("PGREQUIREPEER"), Refused(&[])),
+    ("require_auth", Some("PGREQUIREAUTH"), Refused(&[])),
+];
+
+pub fn known(key: &str) -> Option<&'static str> {
+    OPTIONS.iter().map(|(name, ..)| *name).find(|name| *name == key)
+}
+
+pub fn unknown(key: &str) -> Error {
+    Error::new(format!("the PostgreSQL URL has an unknown option {}", text::quoted(key)))
+        .help("remove it; docs/postgresql.md lists the options")
+}
+
+struct Setting {
+    value: Vec<u8>,
+    /// The option or variable that gave it.
+    source: &'static str,
+}
+
+pub struct Options(HashMap<&'static str, Setting>);
+
+impl Options {
+    pub fn read(url: &str, environment: impl Fn(&str) -> Option<OsString>) -> Result<Self> {
+        let mut settings = HashMap::new();
+        if environment("PGREQUIRESSL").is_some_and(|value| value == "1") {
+            settings.insert("sslmode", Setting { value: "require".into(), source: "PGREQUIRESSL" });
+        }
+        for &(name, variable, _) in OPTIONS {
+            if let Some(source) = variable
+                && let Some(value) = environment(source).filter(|value| !value.is_empty())
+            {
+                settings.insert(name, Setting { value: value.into_encoded_bytes(), source });
+            }
+        }
+        for (name, value) in super::url::split(url)? {
+            settings.insert(name, Setting { value, source: name });
+        }
+        let options = Self(settings);
+        for &(name, _, support) in OPTIONS {
+            if let Refused(harmless) = support
+                && options.text(name)?.is_some_and(|value| !harmless.contains(&value))
+            {
+                let source = options.source(name);
+                return Err(Error::new(format!("oddlot does not support PostgreSQL's {source}"))
+                    .help(format!("leave {source} out; docs/postgresql.md lists the options")));
+            }
+        }
+        Ok(options)
+    }
+
+    /// An empty value in the URL asks for the default, whatever the environment says.
+    pub fn bytes(&self, name: &str) -> Option<&[u8]> {
+        debug_assert!(known(name).is_some());
+        self.0.get(name).map(|setting| &*setting.value).filter(|value| !value.is_empty())
+    }
+
+    pub fn text(&self, name: &'static str) -> Result<Option<&str>> {
+        let text = |bytes| str::from_utf8(bytes).ok().filter(|text| !text.contains('\0'));
+        let checked = |bytes| text(bytes).ok_or_else(|| self.wrong(name, "UTF-8 text without %00"));
+        self.bytes(name).map(checked).transpose()
+    }
+
+    pub fn number<T: FromStr>(&self, name: &'static str) -> Result<Option<T>> {
+        let parse =
+            |text: &str| text.trim().parse().map_err(|_| self.wrong(name, "a whole number"));
+        self.text(name)?.map(parse).transpose()
+    }
+
+    /// The items between commas; `None` for an empty one.
+    pub fn list<T: FromStr>(&self, name: &'static str, wanted: &str) -> Result<Vec<Option<T>>> {
+        let mut items = Vec::new();
+        for item in self.text(name)?.iter().flat_map(|text| text.split(',')) {
+            let item = Some(item.trim()).filter(|item| !item.is_empty()).map(str::parse);
+            items.push(item.transpose().map_err(|_| self.wrong(name, wanted))?);
+        }
+        Ok(items)
+    }
+
+    /// Here an empty value is wrong: `sslmode=$UNSET` must not quietly ask for less.
+    pub fn choice<T: Copy>(&self, name: &'static str, choices: &[(&str, T)]) -> Result<Option<T>> {
+        let Some(setting) = self.0.get(name) else { return Ok(None) };
+        match choices.iter().find(|(word, _)| word.as_bytes().eq_ignore_ascii_case(&setting.value))
+        {
+            Some((_, meaning)) => Ok(Some(*meaning)),
+            None => {
+                let words: Vec<_> = choices.iter().map(|(word, _)| *word).collect();
+                Err(self.wrong(name, &format!("one of {}", words.join(", "))))
+            }
+        }
+    }
+
+    /// The value is not quoted, as it may be part of a password.
+    pub fn wrong(&self, name: &'static str, wanted: &str) -> Error {
+        Error::new(format!("PostgreSQL's {} must be {wanted}", self.source(name)))
+    }
+
+    fn source(&self, name: &'static str) -> &'static str {
+        self.0.get(name).map_or(name, |setting| setting.source)
+    }
+}

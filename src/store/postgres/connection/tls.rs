@@ -1,0 +1,200 @@
+//! The TLS options. They are carried out by OpenSSL, as psql's are, so the two take the same
+//! certificates; rustls refuses even those that PostgreSQL's manual says how to make.
+
+use super::options::Options;
+use crate::error::{Error, Result};
+use openssl::pkey::PKey;
+use openssl::ssl::{
+    SslContext, SslContextBuilder, SslFiletype, SslMethod, SslMode, SslVerifyMode, SslVersion,
+};
+use openssl::x509::X509;
+use openssl::x509::store::{X509Lookup, X509StoreBuilder};
+use openssl::x509::verify::X509VerifyFlags;
+use std::fmt::Display;
+use std::path::PathBuf;
+use tokio_postgres::config::SslNegotiation;
+
+/// `sslmode`, from the weakest to the strongest.
+#[derive(Clone, Copy, PartialEq, Eq, PartialOrd, Ord)]
+pub enum Mode {
+    Allow,
+    Prefer,
+    Require,
+    VerifyCa,
+    VerifyFull,
+}
+
+pub struct Tls {
+    pub mode: Mode,
+    pub negotiation: SslNegotiation,
+    /// Whether to tell the server by which name it was reached.
+    pub sends_name: bool,
+    pub context: SslContext,
+}
+
+impl Tls {
+    /// `None` for `sslmode=disable`.
+    pub fn new(options: &Options) -> Result<Option<Self>> {
+        let modes = [
+            ("disable", None),
+            ("allow", Some(Mode::Allow)),
+            ("prefer", Some(Mode::Prefer)),
+            ("require", Some(Mode::Require)),
+            ("verify-ca", Some(Mode::VerifyCa)),
+            ("verify-full", Some(Mode::VerifyFull)),
+        ];
+        let trusts_system = options.text("sslrootcert")? == Some("system");
+        let usual = if trusts_system { Mode::VerifyFull } else { Mode::Prefer };
+        let Some(mode) = options.choice("sslmode", &modes)?.unwrap_or(Some(usual)) else {
+            return Ok(None);
+        };
+        let ways = [("postgres", SslNegotiation::Postgres), ("direct", SslNegotiation::Direct)];
+        let negotiation = options.choice("sslnegotiation", &ways)?;
+        if negotiation == Some(SslNegotiation::Direct) && mode < Mode::Require {
+            return Err(Error::new("sslnegotiation=direct needs sslmode=require or stronger"));
+        }
+        let mut context = SslContext::builder(SslMethod::tls_client())?;
+        // A write that must wait is repeated from a buffer that may have grown meanwhile.
+        context.set_mode(SslMode::ACCEPT_MOVING_WRITE_BUFFER | SslMode::ENABLE_PARTIAL_WRITE);
+        context.set_alpn_protos(b"\x0apostgresql")?;
+        limit_versions(&mut context, options)?;
+        if trusts_system {
+            trust_system(&mut context, mode)?;
+        } else {
+            trust_file(&mut context, mode, options)?;
+        }
+        identify_client(&mut context, options)?;
+        Ok(Some(Self {
+            mode,
+            negotiation: negotiation.unwrap_or(SslNegotiation::Postgres),
+            sends_name: options.text("sslsni")?.is_none_or(|value| value.starts_with('1')),
+            context: context.build(),
+        }))
+    }
+}
+
+fn limit_versions(context: &mut SslContextBuilder, options: &Options) -> Result<()> {
+    let versions = [
+        ("TLSv1", (0, SslVersion::TLS1)),
+        ("TLSv1.1", (1, SslVersion::TLS1_1)),
+        ("TLSv1.2", (2, SslVersion::TLS1_2)),
+        ("TLSv1.3", (3, SslVersion::TLS1_3)),
+    ];
+    let oldest = options.choice("ssl_min_protocol_version", &versions)?.unwrap_or(versions[2].1);
+    let newest = options.choice("ssl_max_protocol_version", &versions)?;
+    if newest.is_some_and(|newest| newest.0 < oldest.0) {
+        return Err(options.wrong("ssl_max_protocol_version", "at least ssl_min_protocol_version"));
+    }
+    context.set_min_proto_version(Some(oldest.1))?;
+    Ok(context.set_max_proto_version(newest.map(|(_, version)| version))?)
+}
+
+fn trust_system(context: &mut SslContextBuilder, mode: Mode) -> Result<()> {
+    if mode != Mode::VerifyFull {
+        return Err(Error::new("sslrootcert=system needs sslmode=verify-full"));
+    }
+    let mut store = X509StoreBuilder::new()?;
+    // OpenSSL's own search knows nothing of where Windows and macOS keep theirs.
+    for root in rustls_native_certs::load_native_certs().certs {
+        if let Ok(root) = X509::from_der(&root) {
+            store.add_cert(root)?;
+        }
+    }
+    trust(context, store)
+}
+
+/// In any mode, the issuer is checked if there is a file of root certificates.
+fn trust_file(context: &mut SslContextBuilder, mode: Mode, options: &Options) -> Result<()> {
+    let roots = File::new(options, "sslrootcert", "root certificate", "root.crt")?;
+    if mode < Mode::VerifyCa && !roots.path.exists() {
+        return Ok(());
+    }
+    let advice = "name its file with sslrootcert=FILE, or use sslrootcert=system";
+    let mut store = X509StoreBuilder::new()?;
+    for root in roots.certificates().map_err(|error| error.help(advice))? {
+        store.add_cert(root)?;
+    }
+    let revoked = File::new(options, "sslcrl", "list of revoked certificates", "root.crl")?;
+    if revoked.path.exists() {
+        let path = revoked.path.to_str().ok_or_else(|| revoked.error("its name is not UTF-8"))?;
+        let loaded = store.add_lookup(X509Lookup::file())?.load_crl_file(path, SslFiletype::PEM);
+        loaded.map_err(|_| revoked.error("it is not in PEM format"))?;
+        store.set_flags(X509VerifyFlags::CRL_CHECK | X509VerifyFlags::CRL_CHECK_ALL)?;
+    }
+    trust(context, store)
+}
+
+fn trust(context: &mut SslContextBuilder, mut store: X509StoreBuilder) -> Result<()> {
+    // Any certificate that the user names is trusted, though it be no root.
+    store.set_flags(X509VerifyFlags::PARTIAL_CHAIN)?;
+    context.set_cert_store(store.build());
+    context.set_verify(SslVerifyMode::PEER);
+    Ok(())
+}
+
+fn identify_client(context: &mut SslContextBuilder, options: &Options) -> Result<()> {
+    let chain = File::new(options, "sslcert", "client certificate", "postgresql.crt")?;
+    if !chain.path.exists() {
+        return Ok(());
+    }
+    for (index, certificate) in chain.certificates()?.into_iter().enumerate() {
+        let added = match index {
+            0 => context.set_certificate(&certificate),
+            _ => context.add_extra_chain_cert(certificate),
+        };
+        added.map_err(|error| chain.error(error))?;
+    }
+    let file = File::new(options, "sslkey", "client's key", "postgresql.key")?;
+    let pem = file.read()?;
+    #[cfg(unix)]
+    {
+        use std::os::unix::fs::MetadataExt;
+        let details = file.path.metadata()?;
+        if details.mode() & if details.uid() == 0 { 0o037 } else { 0o077 } != 0 {
+            return Err(file.error("others have access to it").help("run `chmod 600` on it"));
+        }
+    }
+    let password = options.text("sslpassword")?.unwrap_or_default();
+    let key = PKey::private_key_from_pem_passphrase(&pem, password.as_bytes());
+    let key = key.map_err(|_| file.error("it is not in PEM format, or sslpassword is wrong"))?;
+    let fits = context.set_private_key(&key).and_then(|()| context.check_private_key());
+    fits.map_err(|_| file.error("it does not belong to sslcert"))
+}
+
+/// The file that an option names, or else the one in psql's own folder.
+struct File {
+    option: &'static str,
+    purpose: &'static str,
+    path: PathBuf,
+}
+
+impl File {
+    fn new(
+        options: &Options,
+        option: &'static str,
+        purpose: &'static str,
+        usual: &str,
+    ) -> Result<Self> {
+        let folder = if cfg!(windows) {
+            std::env::var_os("APPDATA").map(|data| PathBuf::from(data).join("postgresql"))
+        } else {
+            std::env::home_dir().map(|home| home.join(".postgresql"))
+        };
+        let path = options.text(option)?.map(PathBuf::from).or(folder.map(|f| f.join(usual)));
+        Ok(Self { option, purpose, path: path.unwrap_or_default() })
+    }
+
+    fn read(&self) -> Result<Vec<u8>> {
+        std::fs::read(&self.path).map_err(|error| self.error(error))
+    }
+
+    fn certificates(&self) -> Result<Vec<X509>> {
+        let found = X509::stack_from_pem(&self.read()?).ok().filter(|found| !found.is_empty());
+        found.ok_or_else(|| self.error("it holds no certificate in PEM format"))
+    }
+
+    fn error(&self, reason: impl Display) -> Error {
+        let Self { option, purpose, path } = self;
+        Error::new(format!("cannot use the {purpose} {} ({option}): {reason}", path.display()))
+    }
+}

@@ -1,0 +1,99 @@
+//! Cutting a URL into options, as psql does. An unescaped password can spill into any other part,
+//! so what is doubtful is refused, and no message quotes it.
+
+use super::options;
+use crate::error::{Error, Result};
+use percent_encoding::percent_decode_str;
+
+/// Each option's name and value. Of two with one name, the later counts.
+pub fn split(url: &str) -> Result<Vec<(&'static str, Vec<u8>)>> {
+    let rest = url.split_once("://").map_or(url, |(_, rest)| rest);
+    let (login, rest) = split_login(rest)?;
+    let (user, password) = login.split_once(':').unwrap_or((login, ""));
+    let (place, query) = rest.split_once('?').unwrap_or((rest, ""));
+    let (servers, database) = place.split_once('/').unwrap_or((place, ""));
+    if servers.contains('@') || (!password.is_empty() && database.contains('@')) {
+        return Err(malformed("it has a second `@`; in a user, password or dbname, write %40"));
+    }
+    let (hosts, ports) = split_servers(servers)?;
+    let mut found = Vec::new();
+    for (name, value) in [
+        ("user", user),
+        ("password", password),
+        ("host", &hosts),
+        ("port", &ports),
+        ("dbname", database),
+    ] {
+        if !value.is_empty() {
+            found.push((name, decode(value)));
+        }
+    }
+    let mut may_be_password = rest.contains('@') && url.matches(':').count() > 1;
+    for option in query.split('&').filter(|option| !option.is_empty()) {
+        let (key, value) = option.split_once('=').unwrap_or((option, ""));
+        let key = percent_decode_str(key).decode_utf8_lossy();
+        let (key, value) = match (&*key, value) {
+            ("ssl", "true") | ("requiressl", "1") => ("sslmode", "require"),
+            ("requiressl", "0") => ("sslmode", "prefer"),
+            other => other,
+        };
+        match options::known(key) {
+            Some(name) if option.contains('=') => found.push((name, decode(value))),
+            Some(name) => return Err(malformed(&format!("the option {name} has no `=`"))),
+            None if may_be_password => return Err(malformed("it has an unknown option")),
+            None => return Err(options::unknown(key)),
+        }
+        may_be_password |= key.ends_with("password");
+    }
+    Ok(found)
+}
+
+/// What stands before the `@` that ends `USER:PASSWORD`, and what follows it.
+fn split_login(text: &str) -> Result<(&str, &str)> {
+    let Some((login, rest)) = text.split_once('@') else { return Ok(("", text)) };
+    let Some((server, path)) = login.split_once('/') else {
+        let query = login.split_once('?').map_or("", |(_, query)| query);
+        let key = query.rsplit('&').next().and_then(|option| option.split_once('='));
+        return match key.and_then(|(key, _)| options::known(key)) {
+            Some(name) => Err(malformed(&format!("in the option {name}, write `@` as %40"))),
+            None if query.contains("password=") => Err(malformed("write `@` as %40")),
+            None => Ok((login, rest)),
+        };
+    };
+    if path.contains('?') || !server.contains(':') {
+        return Ok(("", text));
+    }
+    // Either HOST:PORT/DATA@BASE, or USER:PASS/WORD@HOST, which psql would misread.
+    let ends_in_port = server.rsplit(':').next().is_some_and(|end| end.parse::<u16>().is_ok());
+    if ends_in_port && !rest.contains(['/', ':']) {
+        return Err(malformed("in a dbname write `@` as %40, and in a password `/` as %2F"));
+    }
+    Ok((login, rest))
+}
+
+/// The hosts and the ports of `HOST:PORT,[IPV6]:PORT,…`, each as a list with commas.
+fn split_servers(servers: &str) -> Result<(String, String)> {
+    let mut hosts = Vec::new();
+    let mut ports = Vec::new();
+    for server in servers.split(',') {
+        let (host, port) = match server.strip_prefix('[').map(|rest| rest.split_once(']')) {
+            None => server.split_once(':').unwrap_or((server, "")),
+            Some(Some((host, ""))) => (host, ""),
+            Some(Some((host, port))) if port.starts_with(':') => (host, &port[1..]),
+            Some(_) => return Err(malformed("an IPv6 host is written [ADDRESS]:PORT")),
+        };
+        hosts.push(host);
+        ports.push(port);
+    }
+    Ok((hosts.join(","), ports.join(",")))
+}
+
+fn decode(text: &str) -> Vec<u8> {
+    percent_decode_str(text).collect()
+}
+
+fn malformed(reason: &str) -> Error {
+    Error::new(format!("the PostgreSQL URL is not well formed: {reason}")).help(
+        "write postgres://USER@HOST:PORT/DATABASE?sslmode=MODE, and put the password in PGPASSWORD",
+    )
+}
