@@ -1,6 +1,7 @@
 //! The public face of the interpreter. It wraps the inner types so that they stay free to change.
 
-use crate::interpreter::{self, Args, Interpreter};
+use crate::interpreter::parameters::{Located, Parameters, required};
+use crate::interpreter::{self, Argument, Interpreter};
 use crate::source::Source;
 use crate::store::Workspace;
 use crate::{commands, error, render, value};
@@ -8,7 +9,8 @@ use std::{fmt, io::Write, rc::Rc};
 
 /// An interpreter with its own variables, procedures and state.
 ///
-/// Recursion in scripts is stopped once it has used 512 KiB of the calling thread's stack.
+/// Recursion through commands, such as `run`, is stopped once it has used 512 KiB of the calling
+/// thread's stack.
 pub struct Oddlot(Interpreter);
 
 impl Oddlot {
@@ -25,7 +27,7 @@ impl Oddlot {
 
     /// Adds a command, in place of any other of its name.
     pub fn add_command(&mut self, command: Command) {
-        self.0.commands.add("Added commands", [command.0]);
+        self.0.commands.add("Added commands", [command.declaration()]);
     }
 
     /// Runs a script as far as its first error.
@@ -58,22 +60,39 @@ fn source(script: &str) -> Rc<Source> {
 }
 
 /// A command of one's own. The declaration drives argument checks and `help`.
-pub struct Command(interpreter::Command);
+pub struct Command {
+    name: &'static str,
+    summary: &'static str,
+    params: Vec<&'static str>,
+    body: Option<Body>,
+}
+
+type Body = Box<dyn Fn(&mut Call) -> Result<Value, Error>>;
+
+/// An argument whose type is chosen when it is read. A bare word keeps its spelling.
+struct Unread(value::Value);
+
+impl Argument for Unread {
+    fn from_value(value: &value::Value) -> error::Result<Self> {
+        Ok(Self(value.clone()))
+    }
+}
 
 impl Command {
     /// `name` is one word, or a group and a word such as `inv double`.
     pub fn new(name: &'static str, summary: &'static str) -> Self {
-        Self(interpreter::Command::new(name, summary))
+        Self { name, summary, params: Vec::new(), body: None }
     }
 
     /// Adds a parameter that [`Call::text`] reads.
-    pub fn text(self, name: &'static str) -> Self {
-        Self(self.0.required::<String>(name))
+    pub fn text(mut self, name: &'static str) -> Self {
+        self.params.push(name);
+        self
     }
 
     /// Adds a parameter that [`Call::integer`] reads.
     pub fn integer(self, name: &'static str) -> Self {
-        Self(self.0.required::<i64>(name))
+        self.text(name)
     }
 
     /// Says what the command does. If `body` fails, what it changed in the state is taken back.
@@ -81,33 +100,49 @@ impl Command {
         self,
         body: impl Fn(&mut Call) -> Result<T, Error> + 'static,
     ) -> Self {
-        Self(self.0.run(move |oddlot, args| match body(&mut Call { oddlot, args }) {
-            Ok(value) => Ok(value.into().0),
-            Err(Error(error)) => Err(error),
-        }))
+        Self { body: Some(Box::new(move |call| body(call).map(Into::into))), ..self }
+    }
+
+    fn declaration(self) -> interpreter::Command {
+        let command = interpreter::Command::new(self.name, self.summary);
+        let Some(body) = self.body else { return command };
+        let named = |name| required::<Unread>(name).located().map(move |given| (name, given));
+        let params: Vec<_> = self.params.into_iter().map(named).collect();
+        command.takes(params).run(move |oddlot, arguments| {
+            match body(&mut Call { oddlot, arguments }) {
+                Ok(Value(value)) => Ok(value),
+                Err(Error(error)) => Err(error),
+            }
+        })
     }
 }
 
 /// One call of a [`Command`].
 pub struct Call<'a> {
     oddlot: &'a mut Interpreter,
-    args: &'a Args<'a>,
+    arguments: Vec<(&'static str, Located<Unread>)>,
 }
 
 impl Call<'_> {
     /// The argument for a parameter, as it was spelt.
     pub fn text(&self, name: &str) -> Result<String, Error> {
-        self.args.get(name).map_err(Error)
+        self.read(name)
     }
 
     /// The argument for a parameter, which must be a whole number.
     pub fn integer(&self, name: &str) -> Result<i64, Error> {
-        self.args.get(name).map_err(Error)
+        self.read(name)
     }
 
     /// Runs a script as part of this call. Pass users' text through [`quote`](crate::quote).
     pub fn eval(&mut self, script: &str) -> Result<Value, Error> {
         self.oddlot.evaluate(&source(script)).map(Value).map_err(Error)
+    }
+
+    fn read<T: Argument>(&self, name: &str) -> Result<T, Error> {
+        let found = self.arguments.iter().find(|(param, _)| *param == name);
+        let (_, given) = found.ok_or_else(|| Error::new(format!("{name} is missing")))?;
+        T::from_value(&given.0).map_err(|error| Error(given.blame(error)))
     }
 }
 

@@ -31,6 +31,8 @@ pub enum Kind {
     Syntax,
     /// A syntax error that more lines could mend.
     Unfinished,
+    /// Something that runs, but probably not as it was meant. It is reported, never raised.
+    Warning,
     Interrupted,
     /// The reader of standard output has gone, and nothing was left to do but print.
     OutputClosed,
@@ -65,6 +67,11 @@ impl Error {
             source: None,
             calls: vec![],
         }))
+    }
+
+    pub fn with_kind(mut self, kind: Kind) -> Self {
+        self.0.kind = kind;
+        self
     }
 
     /// See `Details::is_slip`.
@@ -129,9 +136,9 @@ impl Error {
         self.at(span)
     }
 
-    /// Whether more lines could mend `source`, as opposed to a script that it ran.
-    pub fn awaits_more_of(&self, source: &Rc<Source>) -> bool {
-        self.kind == Kind::Unfinished
+    /// Whether `source` itself could not be read, as opposed to a script that it ran.
+    pub fn is_misreading(&self, source: &Rc<Source>) -> bool {
+        matches!(self.kind, Kind::Syntax | Kind::Unfinished)
             && self.source.as_ref().is_some_and(|own| Rc::ptr_eq(own, source))
     }
 
@@ -157,7 +164,7 @@ impl Error {
             Kind::Failure => 1,
             Kind::Syntax | Kind::Unfinished => 2,
             Kind::Interrupted => 130,
-            Kind::OutputClosed => 0,
+            Kind::OutputClosed | Kind::Warning => 0,
             // What a shell reports for SIGPIPE.
             Kind::CutShort => 141,
             Kind::Exit(status) => status,

@@ -8,7 +8,7 @@ use crate::lot::{Day, Mileage, Money};
 use crate::render::diagnostic;
 use crate::source::Source;
 use crate::state::{Ledger, State};
-use crate::syntax::{self, tokens};
+use crate::syntax::{self, Cursor, Nesting, Outline};
 use crate::{commands, store};
 use std::rc::Rc;
 
@@ -18,13 +18,15 @@ fn show(error: Error, text: &str) {
     );
 }
 
-/// The parser, the rough tokens, and the drawing of errors.
+/// The parser, what it notes for an editor, and the drawing of errors.
 pub fn parser(text: &str) {
     syntax::check(text).unwrap_or_else(|error| show(error, text));
-    tokens::tokens(text).for_each(|token| assert_eq!(&text[token.range], token.text));
+    let classes = Outline::of(text).classes;
+    assert!((1..text.len()).all(|at| text.is_char_boundary(at) || classes[at] == classes[at - 1]));
+    assert!(Cursor::at_end_of(text).is_none_or(|cursor| text.ends_with(cursor.partial)));
     // A pipe must not wait for more after a line that is whole.
     for line in text.split_inclusive('\n').filter(|line| syntax::check(line).is_ok()) {
-        assert!(tokens::Nesting::default().may_end(line.as_bytes(), 0));
+        assert!(Nesting::default().may_end(line.as_bytes(), 0));
     }
     let quoted = format!("echo {}", syntax::quote(text));
     assert!(syntax::check(&quoted).is_ok(), "{quoted}");
@@ -34,7 +36,7 @@ pub fn parser(text: &str) {
 pub fn evaluator(text: &str) {
     let mut commands = commands::all();
     let has_path = |command: &Command| {
-        command.params.iter().any(|param| matches!(param.completion, Completion::Path))
+        command.completions.iter().any(|completion| matches!(completion, Completion::Path))
     };
     // A tournament runs for as long as it is asked to, without counting steps.
     let barred = commands
@@ -45,7 +47,8 @@ pub fn evaluator(text: &str) {
     commands.add("", barred);
     let mut oddlot = Interpreter::new(commands, Default::default(), Box::new(std::io::sink()));
     oddlot.dice = crate::dice::Dice::new(0);
-    (oddlot.settings.steps, oddlot.settings.keep_going) = (200, true);
+    oddlot.machine.steps = Some(200);
+    oddlot.settings.keep_going = true;
     oddlot.run(&Rc::new(Source::new("fuzz", text))).unwrap_or_else(|error| show(error, text));
     assert_storable(oddlot.workspace.ledger.state());
 }

@@ -23,6 +23,7 @@ mod files;
 pub mod fuzz;
 mod interpreter;
 mod inventory;
+mod language;
 mod limits;
 mod lot;
 mod menu;
@@ -32,10 +33,10 @@ mod repl;
 mod source;
 mod state;
 mod store;
-mod syntax;
 mod terminal;
 mod text;
-mod value;
+
+use language::{syntax, value};
 
 pub use cli::main;
 pub use embed::{Call, Command, Error, Oddlot, Value};

@@ -43,9 +43,11 @@ impl Source {
     pub fn locate(&self, span: Span) -> (usize, usize, Range<usize>) {
         let at = self.text.floor_char_boundary(span.range().start);
         let before = &self.text[..at];
-        let start = before.rfind('\n').map_or(0, |newline| newline + 1);
+        let start = before.rfind(['\r', '\n']).map_or(0, |newline| newline + 1);
         let end = self.text[at..].find(['\r', '\n']).map_or(self.text.len(), |end| at + end);
-        let line = self.first_line + before.bytes().filter(|&byte| byte == b'\n').count();
+        let lone_returns =
+            before.match_indices('\r').filter(|(at, _)| !self.text[at + 1..].starts_with('\n'));
+        let line = self.first_line + before.matches('\n').count() + lone_returns.count();
         (line, before[start..].chars().count() + 1, start..end)
     }
 }

@@ -7,7 +7,7 @@ use crate::repl::Editor;
 use crate::{limits, text};
 use indicatif::{ProgressBar, ProgressFinish, ProgressStyle};
 use signal_hook::{consts::SIGINT, flag};
-use std::io::{self, BufRead, BufReader, BufWriter, IsTerminal, Read, Write};
+use std::io::{self, BufRead, BufReader, BufWriter, IsTerminal, Write};
 use std::sync::atomic::{AtomicBool, Ordering};
 use std::sync::{Arc, OnceLock};
 use std::time::{Duration, Instant};
@@ -48,6 +48,8 @@ impl Color {
 
 pub struct Terminal {
     input: Option<BufReader<io::Stdin>>,
+    /// Whether the latest line ended with a carriage return whose line feed may be yet to come.
+    is_after_return: bool,
     output: BufWriter<io::Stdout>,
     /// Whether results go to a person, who wants each line at once.
     is_watched: bool,
@@ -63,6 +65,7 @@ impl Terminal {
     pub fn new(color: Color) -> Self {
         Self {
             input: None,
+            is_after_return: false,
             output: BufWriter::with_capacity(1 << 16, io::stdout()),
             is_watched: io::stdout().is_terminal(),
             color: color.on(&io::stdout()),
@@ -150,19 +153,41 @@ impl Console for Terminal {
     fn read_line(&mut self, line: &mut Vec<u8>) -> io::Result<()> {
         let input =
             self.input.get_or_insert_with(|| BufReader::with_capacity(1 << 16, io::stdin()));
-        if !input.buffer().contains(&b'\n') {
-            Write::flush(&mut self.output)?;
-            self.is_waiting.store(true, Ordering::Relaxed);
+        let start = line.len();
+        loop {
+            if input.buffer().is_empty() {
+                Write::flush(&mut self.output)?;
+                self.is_waiting.store(true, Ordering::Relaxed);
+                let filled = input.fill_buf().map(<[u8]>::is_empty);
+                self.is_waiting.store(false, Ordering::Relaxed);
+                match filled {
+                    Ok(true) => return Ok(()),
+                    Err(error) if error.kind() != io::ErrorKind::Interrupted => return Err(error),
+                    _ => continue,
+                }
+            }
+            let buffer = input.buffer();
+            if std::mem::take(&mut self.is_after_return) && buffer[0] == b'\n' {
+                input.consume(1);
+                continue;
+            }
+            let end = buffer.iter().position(|byte| matches!(byte, b'\n' | b'\r'));
+            if line.len() - start + end.unwrap_or(buffer.len()) > limits::LINE {
+                let limit = limits::size(limits::LINE);
+                return Err(io::Error::other(format!("a line is longer than {limit}")));
+            }
+            let length = match end {
+                Some(end) if buffer[end..].starts_with(b"\r\n") => end + 2,
+                Some(end) => end + 1,
+                None => buffer.len(),
+            };
+            line.extend_from_slice(&buffer[..length]);
+            input.consume(length);
+            if end.is_some() {
+                self.is_after_return = line.ends_with(b"\r");
+                return Ok(());
+            }
         }
-        let read = input.take(limits::LINE as u64 + 1).read_until(b'\n', line);
-        self.is_waiting.store(false, Ordering::Relaxed);
-        if read? > limits::LINE && !line.ends_with(b"\n") {
-            return Err(io::Error::other(format!(
-                "a line is longer than {}",
-                limits::size(limits::LINE)
-            )));
-        }
-        Ok(())
     }
 
     fn history(&self) -> Vec<String> {

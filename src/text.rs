@@ -106,6 +106,11 @@ pub fn did_you_mean<S: AsRef<str>>(
     typed: &str,
     known: impl IntoIterator<Item = S>,
 ) -> Option<String> {
+    closest(typed, known).map(|best| format!("did you mean {}?", quoted(best.as_ref())))
+}
+
+/// The one of `known` that `typed` is most likely a slip for, if any is close.
+pub fn closest<S: AsRef<str>>(typed: &str, known: impl IntoIterator<Item = S>) -> Option<S> {
     let typed = Some(fold(typed)).filter(|typed| typed.len() <= 100)?;
     let allowed = typed.chars().count().div_ceil(3).min(3);
     let distance = |name: &str| {
@@ -119,8 +124,7 @@ pub fn did_you_mean<S: AsRef<str>>(
         (typed.len() >= 3 && name.contains(typed.as_str())).then_some(allowed + 1)
     };
     let scored = known.into_iter().filter_map(|name| Some((distance(name.as_ref())?, name)));
-    let (_, best) = scored.min_by_key(|(edits, _)| *edits)?;
-    Some(format!("did you mean {}?", quoted(best.as_ref())))
+    scored.min_by_key(|(edits, _)| *edits).map(|(_, best)| best)
 }
 
 /// Stars out the password in any PostgreSQL URL, byte for byte so that spans still fit.

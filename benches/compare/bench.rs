@@ -74,8 +74,8 @@ impl Bench {
     }
 
     /// Prints a row for each run: the median of `rounds` in which all take turns, after one
-    /// untimed round under GNU time for the memory.
-    pub fn compare(&self, rounds: usize, runs: impl IntoIterator<Item = Run>) {
+    /// untimed round under GNU time for the memory. Gives the medians, in milliseconds.
+    pub fn compare(&self, rounds: usize, runs: impl IntoIterator<Item = Run>) -> Vec<f64> {
         let kilobytes = |run: &Run| {
             self.once(run, &["time", "-f", "%M", "-o", "memory"]);
             std::fs::read_to_string(self.0.path().join("memory"))
@@ -89,14 +89,14 @@ impl Bench {
         for _ in 0..rounds {
             rows.iter_mut().for_each(|(_, run, times)| times.push(self.once(run, &[]).0));
         }
-        let mut first = None;
+        let mut medians = Vec::new();
         for (kilobytes, run, mut times) in rows {
             times.sort();
             let ms = times[rounds / 2].as_secs_f64() * 1000.0;
-            let ratio = first.map_or(String::new(), |first: f64| {
+            let ratio = medians.first().map_or(String::new(), |first: &f64| {
                 format!("{:.*}", if ms < first / 50.0 { 4 } else { 2 }, ms / first)
             });
-            first.get_or_insert(ms);
+            medians.push(ms);
             let megabytes = kilobytes * 1024.0 / 1e6;
             println!(
                 "| {} | {ms:.*} ms | {megabytes:.0} MB | {ratio} |",
@@ -104,5 +104,6 @@ impl Bench {
                 usize::from(ms < 100.0)
             );
         }
+        medians
     }
 }

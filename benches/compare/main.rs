@@ -1,6 +1,7 @@
 //! Whole processes, timed beside their peers. `docs/performance.md` says how to run this.
 
 mod bench;
+mod language;
 mod lot;
 
 use bench::{Bench, Run};
@@ -8,9 +9,10 @@ use std::fmt::Write;
 
 type Group = fn(&Bench);
 
-const GROUPS: [(&str, Group); 10] = [
-    ("lines", lines),
-    ("loops", loops),
+const GROUPS: [(&str, Group); 11] = [
+    ("programs", language::programs),
+    ("lines", language::lines),
+    ("loops", language::loops),
     ("start", start),
     ("solver", solver),
     ("import", import),
@@ -64,51 +66,6 @@ fn feed(cars: usize) -> (String, String) {
         writeln!(csv, "{},{},{color},{vin},{}", 2001 + n % 9, MODELS[n % 4], price(n)).unwrap();
     }
     (csv, (0..cars).map(price).sum::<usize>().to_string())
-}
-
-fn lines(bench: &Bench) {
-    let ((script, total), (longer, more)) = (additions(1_000_000), additions(10_000_000));
-    let calls = text(1_000_000, |n| format!("add(\"item{}\", {})", n % 5000, n % 9 + 1));
-    let lua = "local inv = {}\nlocal function add(item, n) inv[item] = (inv[item] or 0) + n end\n";
-    bench.write(
-        "a.lua",
-        &format!("{lua}{calls}local t = 0 for _, n in pairs(inv) do t = t + n end print(t)"),
-    );
-    bench.write("a.cmd", &script);
-    bench.write("b.cmd", &longer);
-    bench.compare(
-        21,
-        [
-            Run::new("Lua 5.4, 1,000,000 calls", "lua5.4", &["a.lua"], &total),
-            Run::oddlot("1,000,000 lines of `inv add`", &["a.cmd"], &total),
-            Run::oddlot("the same, piped", &[], &total).reading("a.cmd"),
-        ],
-    );
-    bench.compare(3, [Run::oddlot("10,000,000 lines, piped", &[], &more).reading("b.cmd")]);
-}
-
-fn loops(bench: &Bench) {
-    let oddlot = "def fib(n) { if $n < 2 { return $n }; return (fib ($n - 1)) + (fib ($n - 2)) }
-        let hits = 0; for i in 1..5000000 { if $i % 3 == 0 { $hits = $hits + 1 } }; echo ($hits + (fib 28))";
-    let python = "def fib(n):\n if n < 2: return n\n return fib(n - 1) + fib(n - 2)\n\
-        def main():\n hits = 0\n for i in range(1, 5000001):\n  if i % 3 == 0: hits = hits + 1\n print(hits + fib(28))\nmain()";
-    let lua = "local function fib(n) if n < 2 then return n end return fib(n - 1) + fib(n - 2) end
-        local hits = 0 for i = 1, 5000000 do if i % 3 == 0 then hits = hits + 1 end end print(hits + fib(28))";
-    // A version manager's wrapper would be timed along with Python.
-    let real_python = bench.output("python3", &["-c", "import sys; print(sys.executable)"]);
-    bench.compare(
-        9,
-        [
-            Run::new(
-                "CPython, loop and fib(28)",
-                real_python.trim(),
-                &["-S", "-c", python],
-                "1984477",
-            ),
-            Run::oddlot("loop and fib(28)", &["-c", oddlot], "1984477"),
-            Run::new("Lua 5.4, the same", "lua5.4", &["-e", lua], "1984477"),
-        ],
-    );
 }
 
 fn start(bench: &Bench) {

@@ -15,21 +15,17 @@ use crate::{commands, menu, repl, text};
 use options::{Input, Options, Task};
 use std::io::{self, IsTerminal};
 use std::path::{Path, PathBuf};
-use std::{process, rc::Rc, thread};
+use std::{process, rc::Rc};
 
-/// Address space only: pages are used as recursion reaches them.
-const STACK: usize = 128 << 20;
+/// Half of what the main thread usually has.
+const STACK: usize = if cfg!(unix) { 4 << 20 } else { 512 << 10 };
 
 /// Runs the `oddlot` program on this process's arguments and standard streams, and ends the process.
 pub fn main() -> ! {
-    let finish = |stack_bytes| -> ! { process::exit(run(stack_bytes).into()) };
-    match thread::Builder::new().stack_size(STACK).spawn(move || finish(STACK / 8 * 7)) {
-        Ok(thread) => std::panic::resume_unwind(thread.join().unwrap_err()),
-        Err(_) => finish(Settings::default().stack_bytes),
-    }
+    process::exit(run().into())
 }
 
-fn run(stack_bytes: usize) -> u8 {
+fn run() -> u8 {
     let (options, task) = match options::parse(std::env::args_os()) {
         Ok(parsed) => parsed,
         Err(error) if error.use_stderr() => {
@@ -44,7 +40,7 @@ fn run(stack_bytes: usize) -> u8 {
     let mut print =
         |text: &str| terminal.print(text.trim_end()).map(|()| 0).map_err(printing_error);
     let outcome = match task {
-        Task::Interpret(input) => interpret(input, &options, stack_bytes),
+        Task::Interpret(input) => interpret(input, &options),
         Task::Manual => print(&commands::manual(&all_commands())),
         Task::Completions(shell) => {
             let mut script = Vec::new();
@@ -85,7 +81,7 @@ fn all_commands() -> Commands {
     all
 }
 
-fn interpret(input: Input, options: &Options, stack_bytes: usize) -> Result<u8> {
+fn interpret(input: Input, options: &Options) -> Result<u8> {
     let mut terminal = Terminal::new(options.color);
     if matches!(input, Input::Stdin | Input::Menu) && io::stdin().is_terminal() {
         terminal.editor = Some(repl::Editor::new(terminal.screen().color)?);
@@ -101,7 +97,8 @@ fn interpret(input: Input, options: &Options, stack_bytes: usize) -> Result<u8> 
 
     let mut oddlot = Interpreter::new(all_commands(), workspace, Box::new(terminal));
     let Options { format, echo, keep_going, today, .. } = *options;
-    oddlot.settings = Settings { format, echo, keep_going, today, stack_bytes, ..oddlot.settings };
+    oddlot.settings =
+        Settings { format, echo, keep_going, today, stack_bytes: STACK, ..oddlot.settings };
     oddlot.cancel = cancel;
     if let Some(seed) = options.seed {
         oddlot.dice = Dice::new(seed);
@@ -142,9 +139,8 @@ fn run_file(oddlot: &mut Interpreter, path: &Path, args: &[String]) -> Result<()
 }
 
 fn check(files: &[PathBuf], terminal: &mut Terminal) -> u8 {
-    let mistakes = |file: &PathBuf| {
-        Interpreter::new(all_commands(), Workspace::default(), Box::new(io::sink())).check(file)
-    };
-    let reported = files.iter().flat_map(mistakes).inspect(|error| terminal.report(error));
+    let oddlot = Interpreter::new(all_commands(), Workspace::default(), Box::new(io::sink()));
+    let findings = files.iter().flat_map(|file| oddlot.check_file(file));
+    let reported = findings.inspect(|error| terminal.report(error));
     reported.map(|error| error.status()).max().unwrap_or(0)
 }

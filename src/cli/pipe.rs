@@ -3,13 +3,15 @@
 use crate::error::{Error, Kind, Result};
 use crate::files::disk;
 use crate::interpreter::{Interpreter, output_error};
+use crate::language::syntax::Nesting;
 use crate::limits;
-use crate::syntax::tokens::Nesting;
 use std::{io, rc::Rc};
 
 pub fn run(oddlot: &mut Interpreter) -> Result<()> {
-    let (mut pending, mut nesting) = (Vec::new(), Nesting::default());
-    let (mut first_line, mut line) = (1, 0);
+    let mut pending = Vec::new();
+    let mut nesting = Nesting::default();
+    let mut first_line = 1;
+    let mut line = 0;
     loop {
         let start = pending.len();
         line += 1;
@@ -24,27 +26,29 @@ pub fn run(oddlot: &mut Interpreter) -> Result<()> {
             ));
         }
         let has_ended = pending.len() == start;
-        if !has_ended && !nesting.may_end(&pending, start) {
+        // Most lines are whole, so a first one is tried before its brackets are counted.
+        let is_uncounted = start == 0 && pending.is_ascii();
+        if !has_ended && !is_uncounted && !nesting.may_end(&pending, start) {
             continue;
         }
-        let outcome =
-            match disk::decode_utf8("<stdin>".into(), std::mem::take(&mut pending), first_line)
-                .map(Rc::new)
-            {
-                Ok(source) => match oddlot.run(&source) {
-                    Err(error) if error.awaits_more_of(&source) && !has_ended => {
-                        pending = source.text.clone().into_bytes();
-                        continue;
-                    }
-                    outcome => outcome,
-                },
-                Err(error) => Err(error),
-            };
+        let source = disk::decode_utf8("<stdin>".into(), std::mem::take(&mut pending), first_line)
+            .map(Rc::new);
+        let outcome = source.clone().and_then(|source| oddlot.run(&source));
+        if let (Ok(source), Err(error)) = (source, &outcome)
+            && !has_ended
+            && error.is_misreading(&source)
+            && ((is_uncounted && !nesting.may_end(source.text.as_bytes(), 0))
+                || error.kind == Kind::Unfinished)
+        {
+            pending = source.text.clone().into_bytes();
+            continue;
+        }
         outcome.or_else(|error| oddlot.go_on_after(error.skipping_statements()))?;
         if has_ended {
             return Ok(());
         }
-        (first_line, nesting) = (line + 1, Nesting::default());
+        first_line = line + 1;
+        nesting = Nesting::default();
     }
 }
 

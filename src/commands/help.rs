@@ -1,6 +1,7 @@
 //! `help` and the reference page, both made from the declarations.
 
 use crate::error::{Error, Result};
+use crate::interpreter::parameters::rest;
 use crate::interpreter::{Argument, Command, Commands, Completion, Interpreter};
 use crate::render::{align_left, lines};
 use crate::text;
@@ -18,15 +19,14 @@ impl Argument for Topic {
 
 pub fn command() -> Command {
     Command::new("help", "List the commands, explain one, or search for a word")
-        .rest::<Topic>("COMMAND|WORD", 0)
         .example(
             "help gross",
             "car sold  List the cars sold, with gross profit and days on the lot",
         )
         .formatted()
-        .run(|oddlot, args| {
-            let words: Vec<_> =
-                args.all("COMMAND|WORD")?.into_iter().map(|Topic(word)| word).collect();
+        .takes(rest::<Topic>("COMMAND|WORD", 0))
+        .run(|oddlot, topics| {
+            let words: Vec<_> = topics.into_iter().map(|Topic(word)| word).collect();
             help(oddlot, &words.join(" ")).map(|help| wrap(&help, oddlot.console.screen().width))
         })
 }

@@ -1,105 +1,93 @@
 //! The few functions on lists, text and numbers that scripts need.
 
 use crate::error::{Error, Result};
-use crate::interpreter::{Args, Command, Interpreter, Rows};
-use crate::value::{Value, check_text, number, ops};
+use crate::interpreter::parameters::{Parameters, optional, required};
+use crate::interpreter::{Command, Interpreter, Rows, spelling};
+use crate::language::Shortcut;
+use crate::value::{Value, number, ops};
+use ecow::EcoString;
 use rust_decimal::{Decimal, RoundingStrategy};
-use std::rc::Rc;
 
 pub fn commands() -> Vec<Command> {
-    let on_text = |name, summary| Command::new(name, summary).required::<String>("TEXT");
+    let text = || required::<EcoString>("TEXT");
+    let separator = || optional::<EcoString>("SEPARATOR").map(Option::unwrap_or_default);
     vec![
         Command::new("length", "How many characters, items or fields a value has")
-            .required::<Value>("VALUE")
             .example("length Škoda", "5")
-            .run(|_, args| match args.get("VALUE")? {
+            .shortcut(Shortcut::Length)
+            .takes(required::<Value>("VALUE").located())
+            .compute(|given| match &given.value {
                 Value::List(list) => Ok(list.items().len()),
                 Value::Record(record) => Ok(record.columns().len()),
-                _ => Ok(args.get::<String>("VALUE")?.chars().count()),
+                other => Ok(spelling(other).map_err(|error| given.blame(error))?.chars().count()),
             }),
         Command::new("append", "A list with one more item")
-            .required::<Value>("LIST")
-            .required::<Value>("ITEM")
             .example(
                 "let bag = [rope]; $bag = (append $bag ruby); echo $bag",
                 r#"["rope", "ruby"]"#,
             )
-            .in_place(append)
-            .run(|_, args| {
-                let mut list = args.get("LIST")?;
-                append(&mut list, &args.get("ITEM")?).map(|()| list)
-            }),
-        on_text("upper", "Text in upper case")
+            .shortcut(Shortcut::Append)
+            .takes((required::<Value>("LIST"), required::<Value>("ITEM")))
+            .change(ops::append),
+        Command::new("upper", "Text in upper case")
             .example("upper épée", "ÉPÉE")
-            .run(|_, args| Value::text(args.get::<String>("TEXT")?.to_uppercase())),
-        on_text("lower", "Text in lower case")
+            .takes(text())
+            .compute(|text| Value::text(text.as_str().to_uppercase())),
+        Command::new("lower", "Text in lower case")
             .details("To search text, use `in`.")
             .example(r#""ford" in (lower "Ford Ka")"#, "true")
-            .run(|_, args| Value::text(args.get::<String>("TEXT")?.to_lowercase())),
-        on_text("split", "The parts of text between a separator, or its characters")
-            .optional::<String>("SEPARATOR")
+            .takes(text())
+            .compute(|text| Value::text(text.as_str().to_lowercase())),
+        Command::new("split", "The parts of text between a separator, or its characters")
             .example("split a,b ,", "a\nb")
             .example("split c3 | last", "3")
-            .run(|_, args| {
-                let text: String = args.get("TEXT")?;
-                match args
-                    .optional::<String>("SEPARATOR")?
-                    .filter(|separator| !separator.is_empty())
-                {
-                    Some(separator) => Value::list(text.split(&separator)),
-                    None => Value::list(text.chars().map(ecow::EcoString::from)),
-                }
+            .takes((text(), separator()))
+            .compute(|(text, separator)| match separator.as_str() {
+                "" => Value::list(text.chars().map(EcoString::from)),
+                separator => Value::list(text.split(separator)),
             }),
         Command::new("join", "The items of a list as one text")
-            .required::<Rows>("LIST")
-            .optional::<String>("SEPARATOR")
             .example(r#"[a, b] | join ", ""#, "a, b")
-            .run(|_, args| {
-                let (Rows(list), separator) =
-                    (args.get("LIST")?, args.optional::<String>("SEPARATOR")?.unwrap_or_default());
-                let mut text = String::new();
-                for (index, item) in list.items().iter().enumerate() {
-                    text.extend([if index == 0 { "" } else { &separator }, &item.to_string()]);
-                    check_text(text.len())?;
-                }
-                Ok(text)
-            }),
-        on_text("number", "Read text as a number")
+            .takes((required::<Rows>("LIST"), separator()))
+            .compute(|(Rows(list), separator)| joined(list.items(), &separator)),
+        Command::new("number", "Read text as a number")
             .example("(number '$1,200.50') + 1", "1201.50")
-            .run(|_, args| args.get::<Decimal>("TEXT")),
+            .takes(required::<Decimal>("TEXT"))
+            .compute(Ok),
         Command::new(
             "round",
             "Round to a whole number or to some decimal places; halves go away from zero",
         )
-        .required::<Decimal>("NUMBER")
-        .optional::<usize>("PLACES")
         .example("round (20 / 3) 2", "6.67")
-        .run(|_, args| {
-            let places = args.optional::<usize>("PLACES")?.unwrap_or(0).min(28) as u32;
-            let number = args.get::<Decimal>("NUMBER")?;
+        .takes((required::<Decimal>("NUMBER"), optional::<usize>("PLACES")))
+        .compute(|(number, places)| {
+            let places = places.unwrap_or(0).min(28) as u32;
             Ok(number::tidy(
                 number.round_dp_with_strategy(places, RoundingStrategy::MidpointAwayFromZero),
             ))
         }),
         Command::new("random", "A random item of a list, or a whole number from LOW to HIGH")
             .details("The same --seed gives the same results.")
-            .required::<Value>("LIST|LOW")
-            .optional::<i64>("HIGH")
             .example("(random 1 6) in 1..6", "true")
             .example("random [ruby]", "ruby")
+            .takes((required::<Value>("LIST|LOW"), optional::<i64>("HIGH")))
             .run(random),
     ]
 }
 
-fn append(list: &mut Value, item: &Value) -> Result<()> {
-    match list {
-        Value::List(list) => Rc::make_mut(list).push(item.clone()),
-        other => Err(Error::new(format!("`append` needs a list, not {}", other.describe()))),
+pub fn joined<'a>(values: impl IntoIterator<Item = &'a Value>, separator: &str) -> Result<Value> {
+    let mut text = String::new();
+    for (index, value) in values.into_iter().enumerate() {
+        if index > 0 {
+            text += separator;
+        }
+        value.write_to(&mut text)?;
     }
+    Ok(text.into())
 }
 
-fn random(oddlot: &mut Interpreter, args: &Args) -> Result<Value> {
-    let range = match (args.get("LIST|LOW")?, args.optional::<i64>("HIGH")?) {
+fn random(oddlot: &mut Interpreter, choices: (Value, Option<i64>)) -> Result<Value> {
+    let range = match choices {
         (Value::List(list), None) => {
             let picked = list.items().get(oddlot.dice.below(list.items().len() as u64) as usize);
             return picked.cloned().ok_or_else(|| Error::new("cannot pick from an empty list"));

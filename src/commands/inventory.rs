@@ -127,15 +127,9 @@ fn count(args: &Args) -> Result<Count> {
 
 fn loot(oddlot: &mut Interpreter, args: &Args) -> Result<()> {
     let names = Several::<ItemName>::given(args, "ITEM")?;
-    let is_slip = |name: &&ItemName| {
-        name.spelling().ends_with(',')
-            || (name.spelling().starts_with('“') && !name.spelling().contains('”'))
-    };
-    if let Some(name) = names.iter().find(is_slip) {
-        oddlot.warn(format!(
-            "{} was taken as a name; separate names with spaces, and use straight quotes",
-            text::quoted(name.spelling())
-        ));
+    if let Some(name) = names.iter().find(|name| name.spelling().ends_with(',')) {
+        let name = text::quoted(name.spelling());
+        oddlot.warn(format!("{name} was taken as a name; separate names with spaces"));
     }
     names.iter().try_for_each(|name| add(oddlot, name, Count::ONE))
 }

@@ -1,9 +1,10 @@
 //! Printing, running scripts, and leaving.
 
 use crate::error::{Error, Kind, Result};
-use crate::interpreter::{Argument, Command, Shown};
+use crate::interpreter::parameters::{optional, required, rest};
+use crate::interpreter::{Argument, Command, Completion, Expecting, Shown};
 use crate::render;
-use crate::value::{Value, check_text};
+use crate::value::Value;
 use std::path::PathBuf;
 
 struct Status(u8);
@@ -17,18 +18,27 @@ impl Argument for Status {
     }
 }
 
+struct Script(PathBuf);
+
+impl Argument for Script {
+    const EXPECTING: Expecting = Expecting::Script;
+    const COMPLETION: Completion = Completion::Path;
+
+    fn from_value(value: &Value) -> Result<Self> {
+        PathBuf::from_value(value).map(Self)
+    }
+}
+
 pub fn commands() -> Vec<Command> {
     let leave = |name, summary| {
-        Command::new(name, summary).optional::<Status>("STATUS").run(|_, args| -> Result<()> {
-            Err(Error::of_kind(
-                Kind::Exit(args.optional("STATUS")?.map_or(0, |Status(status)| status)),
-                "exit",
-            ))
-        })
+        Command::new(name, summary).takes(optional::<Status>("STATUS")).run(
+            |_, status| -> Result<()> {
+                Err(Error::of_kind(Kind::Exit(status.map_or(0, |Status(status)| status)), "exit"))
+            },
+        )
     };
     vec![
         Command::new("echo", "Print values, with spaces between them")
-            .rest::<Shown>("VALUE", 0)
             .example(
                 r#"let n = 3; echo "carrying $n, or $(inv total)" (7 / 2)"#,
                 "carrying 3, or 0 3.5",
@@ -37,32 +47,19 @@ pub fn commands() -> Vec<Command> {
                 Value::List(list) if list.columns().is_some() => render::plain(value, screen),
                 other => screen.safe(other.to_string()),
             })
-            .run(|_, args| {
-                let mut values = args.all::<Shown>("VALUE")?;
-                if values.len() == 1 {
-                    return Ok(values.remove(0).0);
-                }
-                let mut line = String::new();
-                for (index, Shown(value)) in values.iter().enumerate() {
-                    line.extend([if index == 0 { "" } else { " " }, &value.to_string()]);
-                    check_text(line.len())?;
-                }
-                Ok(line.into())
+            .takes(rest::<Shown>("VALUE", 0))
+            .compute(|values| match &values[..] {
+                [Shown(only)] => Ok(only.clone()),
+                _ => super::helpers::joined(values.iter().map(|Shown(value)| value), " "),
             }),
         Command::new("run", "Run a script, which sees the arguments as $args")
             .details(
                 "The path is relative to the running script. Its variables and procedures stay \
                  defined afterwards.",
             )
-            .required::<PathBuf>("FILE")
-            .rest::<Value>("ARG", 0)
             .example("['echo $args'] | export hello.txt; run hello.txt rope 2", r#"["rope", 2]"#)
-            .run(|oddlot, args| {
-                oddlot.run_file(
-                    &args.get::<PathBuf>("FILE")?,
-                    Value::list(args.all::<Value>("ARG")?)?,
-                )
-            }),
+            .takes((required::<Script>("FILE"), rest::<Value>("ARG", 0)))
+            .run(|oddlot, (Script(path), args)| oddlot.run_file(&path, Value::list(args)?)),
         Command::new("history", "List what has been typed at the prompt, oldest first")
             .details("Outside the prompt it is empty.")
             .example(r#"history | where "car" in it | count"#, "0")

@@ -130,11 +130,14 @@ impl Argument for Separator {
 
 /// The kind of file to write for the argument `FILE`, which must not be the store.
 pub fn export_kind(oddlot: &Interpreter, args: &Args, path: &Path) -> Result<FileKind> {
-    let kind = match oddlot.workspace.is_stored_at(path) {
+    file_kind(oddlot, path).map_err(|error| args.blame("FILE", error))
+}
+
+pub fn file_kind(oddlot: &Interpreter, path: &Path) -> Result<FileKind> {
+    match oddlot.workspace.is_stored_at(path) {
         true => Err(Error::new("this file is the store").help("export to another name")),
         false => FileKind::of(path),
-    };
-    kind.map_err(|error| args.blame("FILE", error))
+    }
 }
 
 /// The flags that both importers have.

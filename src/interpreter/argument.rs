@@ -1,41 +1,19 @@
 //! The types that a command's parameters can have.
 
 use crate::error::{Error, Result};
+use crate::language::Expecting;
 use crate::state::State;
 use crate::text;
 use crate::value::{List, Value, number};
+use ecow::EcoString;
 use rust_decimal::Decimal;
 use std::{borrow::Cow, path::PathBuf, rc::Rc};
 
-pub trait Argument: Sized {
+pub trait Argument: Sized + 'static {
     const EXPECTING: Expecting = Expecting::Text;
     const COMPLETION: Completion = Completion::None;
 
     fn from_value(value: &Value) -> Result<Self>;
-}
-
-/// What a bare word means for a parameter.
-#[derive(Clone, Copy, PartialEq, Eq)]
-pub enum Expecting {
-    /// It keeps its spelling.
-    Text,
-    /// It is a number or a constant if it looks like one.
-    Value,
-    /// As for `Value`, but `$5` and `--flag` are left as they were typed.
-    Shown,
-    /// It is a mistake: the rows were not piped in.
-    Rows,
-}
-
-impl Expecting {
-    #[inline(always)]
-    pub fn read(self, word: &str) -> Value {
-        match self {
-            Self::Value => Value::from_word(word),
-            Self::Shown if !word.contains('$') && word != "nothing" => Value::from_word(word),
-            _ => word.into(),
-        }
-    }
 }
 
 /// What the Tab key offers.
@@ -51,7 +29,7 @@ pub enum Completion {
 }
 
 /// Text, or a number as it is written.
-#[inline(always)]
+#[inline]
 pub fn spelling(value: &Value) -> Result<Cow<'_, str>> {
     match value {
         Value::Text(text) => Ok(text.as_str().into()),
@@ -87,6 +65,16 @@ impl Argument for String {
     }
 }
 
+/// Text that is not copied.
+impl Argument for EcoString {
+    fn from_value(value: &Value) -> Result<Self> {
+        match value {
+            Value::Text(text) => Ok(text.clone()),
+            other => spelling(other).map(Into::into),
+        }
+    }
+}
+
 impl Argument for PathBuf {
     const COMPLETION: Completion = Completion::Path;
 
@@ -107,6 +95,9 @@ impl Argument for Decimal {
 
 impl Argument for i64 {
     fn from_value(value: &Value) -> Result<Self> {
+        if let Value::Int(int) = value {
+            return Ok(*int);
+        }
         match Decimal::from_value(value).map(Value::from) {
             Ok(Value::Int(int)) => Ok(int),
             _ => Err(Error::new(format!("expected a whole number, found {}", value.describe()))),
@@ -128,12 +119,7 @@ impl Argument for Rows {
     const EXPECTING: Expecting = Expecting::Rows;
 
     fn from_value(value: &Value) -> Result<Self> {
-        match value {
-            Value::List(list) => Ok(Self(list.clone())),
-            other => {
-                Err(Error::new(format!("expected a list or table, found {}", other.describe())))
-            }
-        }
+        value.as_list().cloned().map(Self)
     }
 }
 

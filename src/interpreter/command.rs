@@ -1,33 +1,33 @@
 //! A command's one declaration, which drives argument checks, help, completion and the manual.
 
-use super::argument::{Argument, Completion, Expecting};
-use super::{Interpreter, code};
+use super::parameters::{Parameters, Reading};
+use super::{Completion, Interpreter};
 use crate::error::Result;
+use crate::language::value::Value;
+use crate::language::{Arguments, Body, Shortcut, Signature, Vocabulary};
 use crate::render::Screen;
 use crate::state::State;
 use crate::text;
-use crate::value::Value;
 use std::rc::Rc;
 
-type Body = Box<dyn Fn(&mut Interpreter, &Args) -> Result<Value>>;
+type Action = Rc<dyn Fn(&mut Interpreter, &mut Arguments) -> Result<Value>>;
 
+#[derive(Clone)]
 pub struct Command {
-    /// One word, or a group and a word.
-    pub name: &'static str,
+    pub(super) signature: Rc<Signature>,
     pub summary: &'static str,
     pub details: &'static str,
-    pub params: Vec<Param>,
+    /// One for each parameter.
+    pub completions: Vec<Completion>,
     /// Code, and exactly what it prints on empty state.
     pub examples: Vec<(&'static str, &'static str)>,
-    /// How a keyword is written; a command's usage follows from its parameters.
+    /// How a keyword is written. A keyword is here only for `help`.
     syntax: Option<&'static str>,
     pub view: View,
     /// The columns of its rows, for completion.
     pub columns: Option<fn() -> Vec<&'static str>>,
-    /// Does what the command does to its first argument, without a copy.
-    pub in_place: Option<fn(&mut Value, &Value) -> Result<()>>,
-    /// A keyword has none: it is here only for `help`.
-    pub body: Option<Body>,
+    /// What it does, unless its signature says.
+    pub(super) action: Option<Action>,
 }
 
 /// How a result is shown as text when it ends a statement.
@@ -39,96 +39,26 @@ pub enum View {
     Custom(fn(&Value, &State, Screen) -> String),
 }
 
-pub struct Param {
-    /// `ITEM`, or `--counts`.
-    pub name: &'static str,
-    pub presence: Presence,
-    pub expecting: Expecting,
-    pub completion: Completion,
-    pub check: fn(&Value) -> Result<()>,
-}
-
-#[derive(Clone, Copy, PartialEq, Eq)]
-pub enum Presence {
-    Required,
-    Optional,
-    /// All remaining arguments, and at least this many.
-    Rest(usize),
-    Switch,
-    /// A flag with a value, which has this name.
-    Flag(&'static str),
-    RepeatedFlag(&'static str),
-}
-
-impl Param {
-    pub fn is_flag(&self) -> bool {
-        self.name.starts_with("--")
-    }
-
-    pub fn usage(&self) -> String {
-        let name = self.name;
-        match self.presence {
-            Presence::Required => name.into(),
-            Presence::Optional | Presence::Switch => format!("[{name}]"),
-            Presence::Rest(0) => format!("[{name}…]"),
-            Presence::Rest(_) => format!("{name}…"),
-            Presence::Flag(value) => format!("[{name} {value}]"),
-            Presence::RepeatedFlag(value) => format!("[{name} {value}]…"),
-        }
-    }
-}
-
 impl Command {
+    /// `name` is one word, or a group and a word.
     pub fn new(name: &'static str, summary: &'static str) -> Self {
-        let (params, examples) = (Vec::new(), Vec::new());
+        let signature =
+            Signature { id: 0, name, params: Vec::new(), body: Body::Hosted, shortcut: None };
         Self {
-            name,
+            signature: Rc::new(signature),
             summary,
             details: "",
-            params,
-            examples,
+            completions: Vec::new(),
+            examples: Vec::new(),
             syntax: None,
             view: View::Plain,
             columns: None,
-            in_place: None,
-            body: None,
+            action: None,
         }
     }
 
     pub fn keyword(name: &'static str, syntax: &'static str, summary: &'static str) -> Self {
         Self { syntax: Some(syntax), ..Self::new(name, summary) }
-    }
-
-    pub fn param<T: Argument>(mut self, name: &'static str, presence: Presence) -> Self {
-        let check = |value: &Value| T::from_value(value).map(drop);
-        self.params.push(Param {
-            name,
-            presence,
-            expecting: T::EXPECTING,
-            completion: T::COMPLETION,
-            check,
-        });
-        self
-    }
-
-    pub fn required<T: Argument>(self, name: &'static str) -> Self {
-        self.param::<T>(name, Presence::Required)
-    }
-
-    pub fn optional<T: Argument>(self, name: &'static str) -> Self {
-        self.param::<T>(name, Presence::Optional)
-    }
-
-    pub fn rest<T: Argument>(self, name: &'static str, at_least: usize) -> Self {
-        self.param::<T>(name, Presence::Rest(at_least))
-    }
-
-    pub fn flag<T: Argument>(self, name: &'static str, value: &'static str) -> Self {
-        self.param::<T>(name, Presence::Flag(value))
-    }
-
-    pub fn switch(self, name: &'static str) -> Self {
-        self.param::<Value>(name, Presence::Switch)
     }
 
     pub fn details(self, details: &'static str) -> Self {
@@ -152,124 +82,145 @@ impl Command {
         Self { columns: Some(columns), ..self }
     }
 
-    pub fn in_place(self, change: fn(&mut Value, &Value) -> Result<()>) -> Self {
-        Self { in_place: Some(change), ..self }
+    pub fn shortcut(mut self, shortcut: Shortcut) -> Self {
+        self.signature_mut().shortcut = Some(shortcut);
+        self
     }
 
-    pub fn run<T: Into<Value>>(
-        self,
-        body: impl Fn(&mut Interpreter, &Args) -> Result<T> + 'static,
-    ) -> Self {
-        Self {
-            body: Some(Box::new(move |oddlot, args| body(oddlot, args).map(Into::into))),
-            ..self
-        }
+    /// Declares its parameters. The body comes next, and is given their values.
+    pub fn takes<P: Parameters>(mut self, parameters: P) -> Taking<P> {
+        let mut declared = Vec::new();
+        parameters.declare(&mut declared);
+        (self.signature_mut().params, self.completions) = declared.into_iter().unzip();
+        Taking { command: self, parameters }
     }
 
     pub fn usage(&self) -> String {
-        let (lead, params) = match &self.params[..] {
-            [rows, rest @ ..] if rows.expecting == Expecting::Rows => {
-                (format!("{} | ", rows.name), rest)
-            }
-            all => (String::new(), all),
-        };
-        let usage =
-            params.iter().fold(lead + self.name, |usage, param| usage + " " + &param.usage());
-        self.syntax.map_or(usage, String::from)
+        self.syntax.map_or_else(|| self.signature.usage(), String::from)
     }
 
     /// The first word of a name that has two.
     pub fn group(&self) -> Option<&'static str> {
         self.name.split_once(' ').map(|(group, _)| group)
     }
+
+    pub(super) fn signature_mut(&mut self) -> &mut Signature {
+        Rc::make_mut(&mut self.signature)
+    }
 }
 
-/// Every command and keyword, in the order of the manual.
+impl std::ops::Deref for Command {
+    type Target = Signature;
+
+    fn deref(&self) -> &Signature {
+        &self.signature
+    }
+}
+
+/// A command that lacks only its body.
+pub struct Taking<P> {
+    command: Command,
+    parameters: P,
+}
+
+impl<P: Parameters> Taking<P> {
+    /// If `body` fails, what it changed in the state is taken back.
+    pub fn run<T: Into<Value>>(
+        self,
+        body: impl Fn(&mut Interpreter, P::Values) -> Result<T> + 'static,
+    ) -> Command {
+        let Self { command, parameters } = self;
+        let action: Action = Rc::new(move |session, arguments| {
+            body(session, parameters.read(&mut Reading::new(arguments))?).map(Into::into)
+        });
+        Command { action: Some(action), ..command }
+    }
+
+    /// For a command whose result follows from its arguments alone, which is quicker to call.
+    pub fn compute<T: Into<Value>>(
+        self,
+        body: impl Fn(P::Values) -> Result<T> + 'static,
+    ) -> Command {
+        let Self { mut command, parameters } = self;
+        command.signature_mut().body = Body::Pure(Rc::new(move |arguments| {
+            body(parameters.read(&mut Reading::new(arguments))?).map(Into::into)
+        }));
+        command
+    }
+}
+
+impl<Subject: Parameters, Others: Parameters> Taking<(Subject, Others)> {
+    /// Like `compute`, for a command that turns its first argument into its result, adding no more
+    /// than the others. If `body` fails, it must leave that argument as it was.
+    pub fn change(
+        self,
+        body: impl Fn(&mut Value, Others::Values) -> Result<()> + 'static,
+    ) -> Command {
+        let Self { mut command, parameters } = self;
+        command.signature_mut().body = Body::InPlace(Rc::new(move |arguments| {
+            let others = parameters.read(&mut Reading::new(arguments)).map(|(_, others)| others)?;
+            let Some(subject) = arguments.subject() else { return Ok(Value::Nothing) };
+            body(subject, others)?;
+            Ok(std::mem::take(subject))
+        }));
+        command
+    }
+}
+
+/// Every command and keyword.
 #[derive(Clone, Default)]
 pub struct Commands {
-    all: Vec<(&'static str, Rc<Command>)>,
+    /// By id. One that was replaced stays, for code that was compiled before.
+    declared: Vec<Command>,
+    /// The ids in the order of the manual, each with the title of its section.
+    listed: Vec<(&'static str, usize)>,
     /// By first word and second word, which may be empty. Keywords are left out.
-    by_name: foldhash::HashMap<&'static str, Vec<(&'static str, Rc<Command>)>>,
+    by_name: foldhash::HashMap<&'static str, Vec<(&'static str, usize)>>,
 }
 
 impl Commands {
     /// A command replaces any earlier one of its name.
     pub fn add(&mut self, section: &'static str, commands: impl IntoIterator<Item = Command>) {
-        for command in commands.into_iter().map(Rc::new) {
+        for mut command in commands {
+            let id = self.declared.len();
+            command.signature_mut().id = id;
             let (first, second) = command.name.split_once(' ').unwrap_or((command.name, ""));
-            if command.body.is_some() {
-                self.by_name.entry(first).or_default().insert(0, (second, command.clone()));
+            if command.action.is_some() || !matches!(command.body, Body::Hosted) {
+                let group = self.by_name.entry(first).or_default();
+                group.retain(|(word, _)| *word != second);
+                group.push((second, id));
             }
-            self.all.retain(|(_, other)| other.name != command.name);
-            let end = self.all.iter().rposition(|(other, _)| *other == section);
-            self.all.insert(end.map_or(self.all.len(), |last| last + 1), (section, command));
+            self.listed.retain(|&(_, other)| self.declared[other].name != command.name);
+            let last = self.listed.iter().rposition(|(other, _)| *other == section);
+            self.listed.insert(last.map_or(self.listed.len(), |last| last + 1), (section, id));
+            self.declared.push(command);
         }
     }
 
     /// Each with the title of its section.
     pub fn all(&self) -> impl Iterator<Item = (&'static str, &Command)> + Clone {
-        self.all.iter().map(|(section, command)| (*section, &**command))
+        self.listed.iter().map(|&(section, id)| (section, &self.declared[id]))
     }
 
-    /// The command that a statement's first two words call.
+    pub(super) fn get(&self, id: usize) -> &Command {
+        &self.declared[id]
+    }
+
+    /// The command that a call's first two words name.
     #[inline]
-    pub fn find(&self, first: &str, second: Option<&str>) -> Option<&Rc<Command>> {
+    pub fn find(&self, first: &str, second: Option<&str>) -> Option<&Command> {
         let group = self.by_name.get(first)?;
-        let named = |name| {
-            group.iter().find(|(word, _)| text::same_word(word, name)).map(|(_, command)| command)
-        };
-        second.and_then(named).or_else(|| named(""))
+        let named = |name| group.iter().find(|(word, _)| text::same_word(word, name));
+        second.and_then(named).or_else(|| named("")).map(|&(_, id)| self.get(id))
     }
 }
 
-/// The arguments of one call, by the names of their parameters.
-pub struct Args<'a> {
-    pub(super) params: &'a [Param],
-    pub(super) given: &'a [code::Arg],
-    pub(super) values: &'a [Value],
-}
-
-impl Args<'_> {
-    /// Each argument given for `name`. An error about one points at it.
-    #[inline(always)]
-    fn each<T: Argument>(&self, name: &str) -> impl Iterator<Item = Result<T>> {
-        let given = self
-            .given
-            .iter()
-            .zip(self.values)
-            .filter(move |(arg, _)| self.params[arg.param].name == name);
-        given.map(|(arg, value)| T::from_value(value).map_err(|error| error.at(arg.span)))
+impl Vocabulary for Commands {
+    fn find(&self, first: &str, second: Option<&str>) -> Option<&Rc<Signature>> {
+        self.find(first, second).map(|command| &command.signature)
     }
 
-    #[inline(always)]
-    pub fn get<T: Argument>(&self, name: &str) -> Result<T> {
-        self.each(name)
-            .next()
-            .unwrap_or_else(|| Err(crate::error::Error::new(format!("{name} is missing"))))
-    }
-
-    #[inline(always)]
-    pub fn optional<T: Argument>(&self, name: &str) -> Result<Option<T>> {
-        self.each(name).next().transpose()
-    }
-
-    pub fn all<T: Argument>(&self, name: &str) -> Result<Vec<T>> {
-        self.each(name).collect()
-    }
-
-    pub fn count(&self) -> usize {
-        self.values.len()
-    }
-
-    pub fn has(&self, name: &str) -> bool {
-        self.each::<Value>(name).next().is_some()
-    }
-
-    /// Makes an error point at the argument for `name`.
-    pub fn blame(&self, name: &str, error: impl Into<crate::error::Error>) -> crate::error::Error {
-        match self.given.iter().find(|arg| self.params[arg.param].name == name) {
-            Some(arg) => error.into().at(arg.span),
-            None => error.into(),
-        }
+    fn names(&self) -> Vec<&'static str> {
+        self.all().map(|(_, command)| command.name).collect()
     }
 }

@@ -1,64 +1,51 @@
 //! Running one top-level statement, and making its changes final or taking them back.
 
-use super::code::{Expr, Statement};
-use super::compile::Compiler;
-use super::{Interpreter, View};
+use super::Interpreter;
 use crate::error::Result;
+use crate::language::{self, Code, Host};
 use crate::render::Format;
-use crate::source::{Source, Span};
+use crate::source::Span;
 use crate::state::Winner;
-use crate::syntax::Piece;
 use crate::text;
 use crate::value::Value;
 use std::rc::Rc;
 
 impl Interpreter {
+    /// `typed` is the statement's text, and `span` its place.
     #[inline]
     pub(super) fn statement(
         &mut self,
-        statement: Piece,
-        source: &Rc<Source>,
+        code: &Rc<Code>,
+        typed: &str,
+        span: Span,
         shows: bool,
         is_outermost: bool,
     ) -> Result<Value> {
-        let span = statement.span();
         if self.settings.echo {
-            self.echo(&source.text[span.range()])?;
+            self.echo(typed)?;
         }
-        let (value, view);
-        if let Piece::Plain(line) = statement
-            && let Some((command, mut spare)) = self.bind_plain(line)
-        {
-            view = command.view;
-            value = self.commit(span, is_outermost, true, |this| {
-                this.invoke(&command, &spare.given, &spare.values, span)
-            })?;
-            spare.clear();
-            self.spare = Some(spare);
-        } else {
-            let (code, locals) =
-                Compiler::new(self, source, None).top_level(statement.into_statement());
-            let shown = if let Statement::Show(expr) = &code { Some(expr) } else { None };
-            let is_one_call = shown.and_then(Expr::last_command).is_some();
-            view = shown.map_or(View::Plain, Expr::view);
-            value = self.commit(span, is_outermost, is_one_call, |this| {
-                let outer = std::mem::replace(&mut this.base, this.locals.len());
-                this.locals.resize_with(this.base + locals, Value::default);
-                let value = match shown {
-                    Some(expr) => this.eval(expr),
-                    None => this.exec(&code).map(|_| Value::Nothing),
-                };
-                this.locals.truncate(this.base);
-                this.base = outer;
-                value
-            })?;
+        if !self.findings.warnings.is_empty() {
+            self.report_warnings();
         }
+        let command = code.last_command();
+        let value = self
+            .commit(span, is_outermost, command.is_some(), |this| language::execute(this, code))?;
         if shows {
             // Inside a `run`, the failure takes back what the script did.
-            self.show(&value, view)
+            self.show(&value, command)
                 .map_err(|error| if is_outermost { error.after_the_work() } else { error })?;
         }
         Ok(value)
+    }
+
+    #[cold]
+    fn report_warnings(&mut self) {
+        for warning in self.findings.warnings.drain(..) {
+            self.console.report(&warning);
+        }
+        if self.settings.interactive {
+            self.findings.warned = 0;
+        }
     }
 
     #[inline]
@@ -77,7 +64,7 @@ impl Interpreter {
         let edits = self.workspace.ledger.edits();
         self.workspace.ledger.begin();
         // The result waits until the change behind it is stored.
-        let result = self.step().and_then(|()| work(self));
+        let result = self.machine.step(&self.cancel).and_then(|()| work(self));
         match &result {
             Err(error) if !error.is_exit() => self.workspace.ledger.roll_back(),
             _ => self.workspace.ledger.end_statement(),

@@ -1,34 +1,36 @@
-//! Running statements. One evaluator serves the prompt, files, pipes and `-c`.
+//! A session: the language, joined to the commands, the state and a console.
 //!
-//! Each top-level statement is parsed, compiled (`compile`), run (`exec`, `eval`), and then
-//! committed: made a step for `undo` and, with autosave, saved.
+//! It offers `run`, `check`, `complete`, `hint` and `colours` on text, and every front end goes
+//! through those. Each top-level statement is read, compiled, run, and then committed: made a step
+//! for `undo` and, with autosave, saved.
 
 mod argument;
-mod binding;
+mod by_name;
 mod check;
-mod code;
 mod command;
 mod commit;
-mod compile;
+mod complete;
 mod console;
-mod eval;
-mod exec;
-mod names;
-mod plain;
+mod host;
+pub mod parameters;
+mod place;
 mod script;
 
-pub use argument::{Argument, Choice, Completion, Expecting, Rows, Shown, spelling};
-pub use command::{Args, Command, Commands, Param, Presence, View};
+pub use crate::language::{Expecting, Presence};
+pub use argument::{Argument, Choice, Completion, Rows, Shown, spelling};
+pub use by_name::Args;
+pub use command::{Command, Commands, View};
+pub use complete::Candidate;
 pub use console::{Console, Progress};
 
 use crate::dice::Dice;
 use crate::error::{Error, Kind, Result};
 use crate::files::{Tick, write};
+use crate::language::{Findings, Machine};
 use crate::lot::Day;
 use crate::render::{self, Format};
 use crate::store::Workspace;
 use crate::value::Value;
-use std::rc::Rc;
 use std::sync::Arc;
 use std::sync::atomic::{AtomicBool, Ordering};
 
@@ -42,10 +44,8 @@ pub struct Settings {
     pub interactive: bool,
     /// Instead of the clock's.
     pub today: Option<Day>,
-    /// How much of the thread's stack calls may use up.
+    /// How much of the thread's stack may be used up by commands that run more code.
     pub stack_bytes: usize,
-    /// How many more calls and turns of a loop may run.
-    pub steps: u64,
 }
 
 impl Default for Settings {
@@ -58,7 +58,6 @@ impl Default for Settings {
             today: None,
             // Leaves room to spare on the smallest usual stack, the 1 MiB of Windows.
             stack_bytes: 512 * 1024,
-            steps: u64::MAX,
         }
     }
 }
@@ -73,20 +72,15 @@ pub struct Interpreter {
     pub cancel: Arc<AtomicBool>,
     /// The worst exit status among the errors that `keep_going` went past.
     pub status: u8,
-    globals: names::Names<Value>,
-    procedures: names::Names<Rc<code::Procedure>>,
-    /// The local variables of every call in progress; the innermost's start at `base`.
-    locals: Vec<Value>,
-    base: usize,
-    calls: usize,
-    /// An address near the bottom of the part of the stack that is in use.
-    stack_start: usize,
-    /// The row that `where` is testing.
-    row: Value,
+    pub machine: Machine,
+    /// Where the compiler leaves its warnings.
+    findings: Findings,
+    /// While a statement runs, an address near the bottom of the part of the stack that is in use.
+    stack_start: Option<usize>,
     /// The outermost script, or the prompt, comes first.
     scripts: Vec<script::Script>,
     transactions: usize,
-    spare: Option<Box<plain::Bound>>,
+    spare: Option<Box<script::Room>>,
     /// What to tell the user once the statement has been committed, if they are to be told.
     confirmations: Option<Vec<String>>,
 }
@@ -102,13 +96,9 @@ impl Interpreter {
             dice: Dice::new(RandomState::new().hash_one(0)),
             cancel: Arc::default(),
             status: 0,
-            globals: Default::default(),
-            procedures: Default::default(),
-            locals: Vec::new(),
-            base: 0,
-            calls: 0,
-            stack_start: 0,
-            row: Value::Nothing,
+            machine: Machine::default(),
+            findings: Findings::default(),
+            stack_start: None,
             scripts: vec![Default::default()],
             transactions: 0,
             spare: None,
@@ -141,19 +131,15 @@ impl Interpreter {
         Ok(())
     }
 
-    pub fn variables(&self) -> impl Iterator<Item = (&str, &Value)> {
-        self.globals.defined()
-    }
-
     /// Each `def`, with its parameters.
     pub fn procedures(&self) -> impl Iterator<Item = (&str, &[String])> {
-        self.procedures.defined().map(|(name, procedure)| (name, &procedure.parameters[..]))
+        self.machine.definitions.procedures()
     }
 
     /// Says what a command changed, if it was typed at the prompt by itself.
     #[inline]
     pub fn confirm(&mut self, message: impl FnOnce(&Self) -> String) {
-        if self.confirmations.is_some() && self.calls == 0 {
+        if self.confirmations.is_some() && self.machine.calls() == 0 {
             let message = message(self);
             self.confirmations.iter_mut().for_each(|messages| messages.push(message.clone()));
         }
@@ -178,15 +164,6 @@ impl Interpreter {
     }
 
     /// Prints a statement's result.
-    #[inline]
-    fn show(&mut self, value: &Value, view: View) -> Result<()> {
-        if value.is_nothing() && !matches!(view, View::Custom(_)) {
-            Ok(())
-        } else {
-            self.render(value, view)
-        }
-    }
-
     fn render(&mut self, value: &Value, view: View) -> Result<()> {
         let screen = self.console.screen();
         let is_plain_list = matches!(value, Value::List(list) if list.columns().is_none());

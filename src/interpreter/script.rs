@@ -1,22 +1,24 @@
 //! Running whole scripts, and scripts inside scripts.
 
 use super::Interpreter;
-use super::eval::stack_address;
+use super::host::stack_address;
 use crate::error::{Error, Kind, Result};
 use crate::files::disk;
-use crate::source::{Source, Span};
+use crate::language::syntax::{Arena, Reader};
+use crate::language::{self, Code, SCRIPT_VARIABLES};
+use crate::limits;
+use crate::source::Source;
 use crate::store::Workspace;
 use crate::value::Value;
-use crate::{limits, syntax};
 use std::path::{Path, PathBuf};
 use std::rc::Rc;
 
-/// The variables that each script has its own values of.
-pub(super) const VARIABLES: [&str; 2] = ["args", FOLDER];
-pub(super) const FOLDER: &str = "script_dir";
-
-/// Scripts running scripts.
-pub(super) const DEPTH: usize = 1000;
+/// What one statement needs to be read and compiled, kept for the next.
+#[derive(Default)]
+pub struct Room {
+    arena: Arena,
+    code: Rc<Code>,
+}
 
 #[derive(Default)]
 pub struct Script {
@@ -35,20 +37,6 @@ pub(super) fn load(path: &Path) -> Result<Rc<Source>> {
     disk::decode_source(name, disk::read(path, limits::FILE)?).map(Rc::new)
 }
 
-pub(super) fn check_syntax(source: &Rc<Source>) -> Result<()> {
-    let mut start = 0;
-    while let Some(stretch) = source.text.as_bytes().get(start..=start + limits::LINE) {
-        let Some(line_end) = stretch.iter().rposition(|&byte| byte == b'\n') else {
-            let message = format!("this line is longer than {}", limits::size(limits::LINE));
-            return Err(Error::of_kind(Kind::Syntax, message)
-                .at(Span::new(start, start + 1))
-                .within(source));
-        };
-        start += line_end + 1;
-    }
-    syntax::check(&source.text).map_err(|error| error.within(source))
-}
-
 impl Interpreter {
     /// Runs `source`, unless it has a syntax error anywhere.
     pub fn run(&mut self, source: &Rc<Source>) -> Result<()> {
@@ -57,7 +45,7 @@ impl Interpreter {
 
     /// Like `run`, but returns the last statement's result in place of showing it.
     pub fn evaluate(&mut self, source: &Rc<Source>) -> Result<Value> {
-        if self.stack_start == 0 {
+        if self.stack_start.is_none() {
             return self.run_showing(source, false);
         }
         // A command is calling back in, so its statements are part of the one in progress.
@@ -65,34 +53,64 @@ impl Interpreter {
     }
 
     fn run_showing(&mut self, source: &Rc<Source>, shows_last: bool) -> Result<Value> {
-        check_syntax(source)?;
-        let (mut statements, mut last) =
-            (syntax::statements(&source.text).flatten(), Value::Nothing);
-        let is_outermost = self.stack_start == 0;
-        if is_outermost {
-            self.stack_start = stack_address();
-        }
-        let outcome = statements.try_for_each(|statement| {
-            let end = statement.span().range().end;
-            let rest = || syntax::statements(&source.text[end..]);
-            let shows = shows_last || rest().next().is_some();
-            match self
-                .statement(statement, source, shows, is_outermost)
-                .map_err(|error| error.within(source))
-            {
-                Ok(value) => last = value,
-                Err(error) if error.is_quiet() && rest().next().is_some() => {
+        let outer_start = self.stack_start;
+        self.stack_start.get_or_insert_with(stack_address);
+        let mut room = self.spare.take().unwrap_or_default();
+        let outcome = self.statements(source, &mut room, shows_last, outer_start.is_none());
+        self.spare = Some(room);
+        self.stack_start = outer_start;
+        outcome.map_err(|error| error.within(source))
+    }
+
+    fn statements(
+        &mut self,
+        source: &Rc<Source>,
+        Room { arena, code }: &mut Room,
+        shows_last: bool,
+        is_outermost: bool,
+    ) -> Result<Value> {
+        let mut reader = Reader::new(&source.text);
+        reader.check_lines()?;
+        let mut is_checked = false;
+        loop {
+            arena.reset();
+            let Some(statement) = reader.next(arena).transpose()? else {
+                return Ok(Value::Nothing);
+            };
+            // A text of one statement, as each piped one is, is thus read only once.
+            if !std::mem::replace(&mut is_checked, true) {
+                reader.check_rest()?;
+            }
+            let Some(room) = Rc::get_mut(code) else {
+                unreachable!("no frame outlasts its statement")
+            };
+            let definitions = &mut self.machine.definitions;
+            language::compile(
+                &statement,
+                source,
+                definitions,
+                &self.commands,
+                &mut self.findings,
+                room,
+            );
+            let span = statement.span;
+            let is_last = reader.is_finished();
+            match self.statement(
+                code,
+                &source.text[span.range()],
+                span,
+                shows_last || !is_last,
+                is_outermost,
+            ) {
+                Ok(value) if is_last => return Ok(value),
+                Ok(_) => {}
+                Err(error) if error.is_quiet() && !is_last => {
                     return Err(error.skipping_statements());
                 }
-                Err(error) if is_outermost => self.go_on_after(error)?,
+                Err(error) if is_outermost => self.go_on_after(error.within(source))?,
                 Err(error) => return Err(error),
             }
-            Ok(())
-        });
-        if is_outermost {
-            self.stack_start = 0;
         }
-        outcome.map(|()| last)
     }
 
     /// With `keep_going`, reports the error and notes its status; otherwise gives it back.
@@ -141,7 +159,7 @@ impl Interpreter {
         file: Option<(PathBuf, PathBuf)>,
         run: impl FnOnce(&mut Self) -> Result<T>,
     ) -> Result<T> {
-        self.check_depth()?;
+        self.check_stack()?;
         self.scripts.push(Script { file, parked: None });
         self.workspace.ledger.enter_script();
         let outcome = run(self);
@@ -151,11 +169,10 @@ impl Interpreter {
         outcome
     }
 
-    /// Gives `VARIABLES` new values, and returns the old.
+    /// Gives `SCRIPT_VARIABLES` new values, and returns the old.
     pub(super) fn set_script_variables(&mut self, mut values: [Value; 2]) -> [Value; 2] {
-        for (name, value) in VARIABLES.iter().zip(&mut values) {
-            let slot = self.globals.declare(name);
-            std::mem::swap(self.globals.value(slot).get_or_insert_default(), value);
+        for (name, value) in SCRIPT_VARIABLES.iter().zip(&mut values) {
+            *value = self.machine.replace_variable(name, std::mem::take(value));
         }
         values
     }

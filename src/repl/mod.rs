@@ -1,9 +1,7 @@
 //! The prompt.
 
-mod complete;
 mod editor;
 mod helper;
-mod place;
 
 pub use editor::Editor;
 

@@ -66,6 +66,7 @@ fn a_pipe_is_answered_statement_by_statement() {
     talk.expect("5#{\nif true {\n echo (\"a\"<\"(\")\n}", "5\nfalse");
     sandbox.pipe(&[], "echo a\nif true {\n echo b\n").exits(2).shows("a").says("<stdin>:2:9");
     sandbox.pipe(&[], b"echo a\necho \xff\n").exits(2).shows("a").says("not UTF-8");
+    sandbox.pipe(&["--keep-going"], "if true { echo )(\n echo a\n}\necho b").exits(2).shows("b");
     sandbox.write("open.cmd", "if true {");
     sandbox.pipe(&["--keep-going"], "inv add rope; run open.cmd\ninv total").exits(2).shows("1");
 }

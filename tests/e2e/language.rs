@@ -34,19 +34,113 @@ fn bare_words_keep_their_spelling() {
     run(r#"let n = 2; echo "a\tb \$n \"$n\" $($n + 1)" '$n\t'"#).prints("a\tb $n \"2\" 3 $n\\t");
 }
 
-/// A line of bare words takes a short cut past the compiler, unless a `;` ends it.
 #[test]
-fn a_plain_line_does_what_a_compiled_one_does() {
-    let lines = "inv add 007 2\ninv  loot a-b -c  \ninv add a b\ninv add\ninv add a 1 2\ninv loot\ninv table count,asc\n\
-        echo 007 1.50 nothing true\nlength 007\nrandom 3 3\nsort a\ngame new c3 n\ngame moves\nundo\ngame\nhelp inv add\n\
-        def inv(a) { echo own $a }\ninv total\n";
-    let [plain, compiled] = [lines, &lines.replace('\n', ";\n")]
-        .map(|lines| Sandbox::new().pipe(&["--keep-going"], lines));
-    assert!(plain.stdout.ends_with("own total\n"));
-    assert_eq!(
-        (plain.stdout, plain.stderr),
-        (compiled.stdout, compiled.stderr.replace(";\n", "\n"))
-    );
+fn a_change_in_place_is_seen_by_no_other_holder() {
+    let start = r#"let l = [1, 2, 3]; let s = "a text that is not short"; let r = {l: $l, s: $s}"#;
+    for (change, place, result) in [
+        ("$l = ($l | append 4)", "$l", "[1, 2, 3, 4]"),
+        ("$l = $l + [4] + $l", "$l", "[1, 2, 3, 4, 1, 2, 3]"),
+        ("$l = ($l | first 2)", "$l", "[1, 2]"),
+        ("$r.l = (last $r.l 2)", "$r.l", "[2, 3]"),
+        ("$r.l = (append $r.l $r.l)", "$r.l", "[1, 2, 3, [1, 2, 3]]"),
+        ("$r.l.1 = $r.l", "$r.l", "[1, [1, 2, 3], 3]"),
+        (r#"$s = "$s!""#, "$s", "a text that is not short!"),
+        (r#"$r.s = $r.s + "!" + "?""#, "$r.s", "a text that is not short!?"),
+    ] {
+        let script = format!(
+            "let kept = [$l, $s, $r]; let was = \"$kept\"; {change}; assert \"$kept\" == $was; echo {place}"
+        );
+        // As globals, as globals that a loop has borrowed, and as locals.
+        run(&format!("{start}; {script}; for once in [1] {{ {start}; {script} }}; {start}; for once in [1] {{ {script} }}"))
+            .prints(&[result; 3].join("\n"));
+    }
+}
+
+#[test]
+fn a_failed_assignment_leaves_its_target_whole() {
+    let start = r#"let deep = []; for i in 1..98 { $deep = [$deep] }
+        let r = {l: [1, 2, 3], s: "a text that is not short"}"#;
+    for change in [
+        "$r.l = (append $r.l $deep)",
+        "$r.l = (append $r.l [$deep])",
+        "$r.l = ($r.l | first -1)",
+        "$r.l = $r.l + [4] + (1 / 0 == 1)",
+        "$r.l.3 = 4",
+        r#"$r.s = $r.s + "x" + [1]"#,
+        "$r.s = $r.s + 1",
+    ] {
+        run(&format!("{start}; expect-error {{ {change} }}; echo $r"))
+            .prints(r#"{l: [1, 2, 3], s: "a text that is not short"}"#);
+    }
+}
+
+#[test]
+fn operands_are_read_from_left_to_right_whatever_a_call_assigns() {
+    let start = "let n = 1; def bump() { $n = $n + 10; return 0 }";
+    for (body, result) in [
+        ("echo ($n + (bump)) $n", "1 11"),
+        ("echo [$n, (bump), $n] \"$n $(bump) $n\"", "[1, 0, 11] 11 0 21"),
+        ("$n = $n + (bump); echo $n", "1"),
+        ("let l = [5, 6]; $l.$n = (bump); echo $l", "[5, 0]"),
+        ("run add.cmd; echo $n", "4"),
+    ] {
+        Sandbox::new()
+            .with("add.cmd", "for i in 1..2 { $n = $n + $i }")
+            .run(&format!("{start}; for once in [1] {{ {body} }}"))
+            .prints(result);
+    }
+}
+
+#[test]
+fn there_may_be_any_number_of_variables_and_fields() {
+    let lets: String = (1..=700).map(|n| format!("let v{n} = {n}\n")).collect();
+    let all = (1..=700).map(|n| format!("$v{n}")).collect::<Vec<_>>().join(" ");
+    let twice = "def twice(n) { return $n * 2 }";
+    run(&format!("{twice}; def f() {{ {lets} return (twice ([{all}] | sum)) }}; f"))
+        .prints("490700");
+    run(&format!("{lets} for i in 1..2 {{ $v700 = ([{all}] | sum) }}; echo $v700"))
+        .prints("490000");
+    run(
+        "let r = {}; for i in 1..50 { $r.$i = $i }; let q = $r; $q.new = 0; $r.other = 1; $r.7 = 70
+         echo $r.7 $q.7 ('new' in $r) ('other' in $q) (length $q) (split \"$r\" ', ' | last 2)",
+    )
+    .prints(r#"70 7 false false 51 ["50: 50", "other: 1}"]"#);
+}
+
+#[test]
+fn leaving_a_block_early_closes_it() {
+    run("for i in 1..3 { try { transaction { inv add a; if $i == 1 { continue }; break } } }; inv total; save")
+        .prints("2");
+    run("def f() { try { return 1 } catch { echo stale } }; f; inv remove a")
+        .fails("no `a`")
+        .shows("1");
+    run("for i in 1..2 { expect-error { break } }").fails("but the block succeeded");
+}
+
+#[test]
+fn carriage_returns_end_lines_outside_quotes() {
+    let script =
+        "# stock the bag\rinv add rope 3\rif true {\r  inv total\r}\recho 'a\rb'\r\nnonsense\r";
+    let sandbox = Sandbox::new().with("a.cmd", script);
+    sandbox.call(&["a.cmd"]).fails("a.cmd:8:1").shows("3\na\rb");
+    sandbox.pipe(&[], script).fails("<stdin>:8:1").shows("3\na\rb");
+    sandbox.call(&["check", "a.cmd"]).fails("a.cmd:8:1");
+}
+
+#[test]
+fn curly_quotes_in_a_word_get_a_warning() {
+    let script =
+        "for i in 1..3 { inv add “rope” }\ninv loot “gold coin” O’Brien '“kept”'\ninv count “rope”";
+    let sandbox = Sandbox::new().with("a.cmd", script);
+    for outcome in
+        [sandbox.call(&["a.cmd"]).prints("3"), sandbox.call(&["check", "a.cmd"]).prints("")]
+    {
+        let warnings = outcome.says("a.cmd:2:10").stderr;
+        assert_eq!(warnings.matches("warning: these curly quotes").count(), 3, "{warnings}");
+    }
+    run("inv add “gold coin” 3").fails("too many arguments").says("curly quotes");
+    let warnings = sandbox.pipe(&[], "inv add “a”\n".repeat(50)).exits(0).stderr;
+    assert_eq!(warnings.matches("warning:").count(), 20);
 }
 
 #[test]
@@ -135,6 +229,7 @@ fn pipelines_treat_all_rows_alike() {
     ] {
         run(&format!("{lot}; car list | {stages}")).prints(result);
     }
+    run("[1] | where it < null").fails("`nothing` for no value");
     for stage in [
         "where prise > 1",
         "sort prise",

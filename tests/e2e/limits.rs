@@ -39,6 +39,14 @@ fn long_flat_source_just_runs() {
 }
 
 #[test]
+#[ignore = "slow"]
+fn the_longest_block_fits_in_memory() {
+    let lines = (63 << 20) / "inv add a 1\n".len();
+    run(&format!("if true {{\n{}}}\ninv total", "inv add a 1\n".repeat(lines)))
+        .prints(&lines.to_string());
+}
+
+#[test]
 fn endless_recursion_is_stopped() {
     run("def f() { f }; f").fails("recursion is too deep");
     run(&format!("def f() {{ return {}(f){} }}; f", "[".repeat(90), "]".repeat(90)))

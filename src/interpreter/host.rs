@@ -1,0 +1,84 @@
+//! What running code gets from the session.
+
+use super::{Interpreter, View};
+use crate::error::Result;
+use crate::language::value::Value;
+use crate::language::{self, Arguments, Definitions, Host, Machine, Stretch, Vocabulary};
+use std::sync::atomic::AtomicBool;
+
+impl Host for Interpreter {
+    #[inline]
+    fn machine(&mut self) -> (&mut Machine, &AtomicBool) {
+        (&mut self.machine, &self.cancel)
+    }
+
+    fn definitions(&self) -> &Definitions {
+        &self.machine.definitions
+    }
+
+    fn vocabulary(&self) -> &dyn Vocabulary {
+        &self.commands
+    }
+
+    #[inline]
+    fn invoke(&mut self, command: usize, arguments: &mut Arguments) -> Result<Value> {
+        let Some(action) = self.commands.get(command).action.clone() else {
+            return Ok(Value::Nothing);
+        };
+        self.atomically(|this| action(this, arguments))
+    }
+
+    #[inline]
+    fn show(&mut self, value: &Value, command: Option<usize>) -> Result<()> {
+        match command.map_or(View::Plain, |command| self.commands.get(command).view) {
+            View::Plain | View::Formatted if value.is_nothing() => Ok(()),
+            view => self.render(value, view),
+        }
+    }
+
+    fn environment(&self, name: &str) -> Option<String> {
+        std::env::var_os(name).map(|value| value.to_string_lossy().into_owned())
+    }
+
+    fn begin(&mut self, stretch: Stretch) {
+        self.transactions += usize::from(stretch == Stretch::Transaction);
+        self.workspace.ledger.begin();
+    }
+
+    fn end(&mut self, stretch: Stretch, is_kept: bool) {
+        self.transactions -= usize::from(stretch == Stretch::Transaction);
+        if is_kept { self.workspace.ledger.keep() } else { self.workspace.ledger.roll_back() }
+    }
+}
+
+impl Interpreter {
+    /// Runs `change`, and takes back what it did if it fails.
+    #[inline]
+    pub fn atomically<T>(&mut self, change: impl FnOnce(&mut Self) -> Result<T>) -> Result<T> {
+        self.begin(Stretch::Call);
+        let result = change(self);
+        self.end(Stretch::Call, !result.as_ref().is_err_and(|error| !error.is_exit()));
+        result
+    }
+
+    /// Calls the `def` called `name`, if there is one.
+    pub fn call_procedure(&mut self, name: &str, argument: Value) -> Option<Result<Value>> {
+        match self.check_stack() {
+            Ok(()) => language::call_procedure(self, name, vec![argument]),
+            Err(error) => Some(Err(error)),
+        }
+    }
+
+    /// A command that runs more code does so on the native stack. This refuses to go deeper
+    /// while there is still room to report it.
+    pub(super) fn check_stack(&self) -> Result<()> {
+        let used = self.stack_start.map_or(0, |start| stack_address().abs_diff(start));
+        if used < self.settings.stack_bytes { Ok(()) } else { Err(self.machine.too_deep()) }
+    }
+}
+
+#[inline]
+pub(super) fn stack_address() -> usize {
+    let marker = 0u8;
+    std::ptr::from_ref(&marker).addr()
+}

@@ -1,0 +1,244 @@
+//! A command's parameters, each declared once with its type.
+//!
+//! Tuples and vectors of parameters are parameters too, so a group can be shared between commands
+//! or made from a table, and `map` turns a group's values into a struct.
+
+use super::{Argument, Completion};
+use crate::error::{Error, Result};
+use crate::language::value::Value;
+use crate::language::{Arguments, Param, Presence};
+use crate::source::Span;
+use std::marker::PhantomData;
+
+pub trait Parameters: 'static {
+    /// What the command's body is given for them.
+    type Values;
+
+    fn declare(&self, declared: &mut Vec<(Param, Completion)>);
+
+    /// Reads as many parameters as `declare` adds.
+    fn read(&self, reading: &mut Reading) -> Result<Self::Values>;
+
+    fn map<T>(self, make: impl Fn(Self::Values) -> T + 'static) -> impl Parameters<Values = T>
+    where
+        Self: Sized,
+    {
+        Mapped(self, move |values, _| make(values))
+    }
+
+    /// For a value that an error may have to point at.
+    fn located(self) -> impl Parameters<Values = Located<Self::Values>>
+    where
+        Self: Sized,
+    {
+        Mapped(self, |value, span| Located { value, span })
+    }
+
+    /// For a vector of parameters whose types differ.
+    #[expect(dead_code)]
+    fn boxed(self) -> Box<dyn Parameters<Values = Self::Values>>
+    where
+        Self: Sized,
+    {
+        Box::new(self)
+    }
+}
+
+/// A call's arguments, as they are read in the order of the parameters.
+pub struct Reading<'a> {
+    arguments: &'a Arguments<'a>,
+    param: usize,
+    /// Of the latest argument read.
+    span: Option<Span>,
+}
+
+impl<'a> Reading<'a> {
+    pub(super) fn new(arguments: &'a Arguments<'a>) -> Self {
+        Self { arguments, param: 0, span: None }
+    }
+
+    #[inline]
+    fn next<T: Argument>(&mut self) -> impl Iterator<Item = Result<T>> {
+        self.param += 1;
+        self.arguments.of(self.param - 1).map(|(value, span)| {
+            self.span = Some(span);
+            T::from_value(value).map_err(|error| error.at(span))
+        })
+    }
+}
+
+/// A value, and where it was given, if it was.
+pub struct Located<T> {
+    pub value: T,
+    span: Option<Span>,
+}
+
+impl<T> Located<T> {
+    /// Makes an error point at the argument.
+    pub fn blame(&self, error: impl Into<Error>) -> Error {
+        match self.span {
+            Some(span) => error.into().at(span),
+            None => error.into(),
+        }
+    }
+}
+
+impl<T> std::ops::Deref for Located<T> {
+    type Target = T;
+
+    fn deref(&self) -> &T {
+        &self.value
+    }
+}
+
+pub fn required<T: Argument>(name: &'static str) -> impl Parameters<Values = T> {
+    let read = |reading: &mut Reading| {
+        reading.next::<T>().next().unwrap_or_else(|| Err(Error::new("an argument is missing")))
+    };
+    Parameter { name, presence: Presence::Required, read, argument: PhantomData::<T> }
+}
+
+pub fn optional<T: Argument>(name: &'static str) -> impl Parameters<Values = Option<T>> {
+    at_most_one(name, Presence::Optional)
+}
+
+/// All the remaining arguments. `at_least` is 0 or 1.
+pub fn rest<T: Argument>(name: &'static str, at_least: usize) -> impl Parameters<Values = Vec<T>> {
+    many(name, Presence::Rest(at_least))
+}
+
+/// `--name VALUE`.
+pub fn flag<T: Argument>(
+    name: &'static str,
+    value: &'static str,
+) -> impl Parameters<Values = Option<T>> {
+    at_most_one(name, Presence::Flag(value))
+}
+
+/// `--name VALUE`, any number of times.
+#[expect(dead_code)]
+pub fn repeated<T: Argument>(
+    name: &'static str,
+    value: &'static str,
+) -> impl Parameters<Values = Vec<T>> {
+    many(name, Presence::RepeatedFlag(value))
+}
+
+/// `--name` alone.
+#[expect(dead_code)]
+pub fn switch(name: &'static str) -> impl Parameters<Values = bool> {
+    at_most_one::<Value>(name, Presence::Switch).map(|given| given.is_some())
+}
+
+fn at_most_one<T: Argument>(
+    name: &'static str,
+    presence: Presence,
+) -> impl Parameters<Values = Option<T>> {
+    let read = |reading: &mut Reading| reading.next::<T>().next().transpose();
+    Parameter { name, presence, read, argument: PhantomData::<T> }
+}
+
+fn many<T: Argument>(name: &'static str, presence: Presence) -> impl Parameters<Values = Vec<T>> {
+    let read = |reading: &mut Reading| reading.next::<T>().collect();
+    Parameter { name, presence, read, argument: PhantomData::<T> }
+}
+
+struct Parameter<T, Read> {
+    name: &'static str,
+    presence: Presence,
+    read: Read,
+    argument: PhantomData<T>,
+}
+
+impl<T: Argument, V, Read: Fn(&mut Reading) -> Result<V> + 'static> Parameters
+    for Parameter<T, Read>
+{
+    type Values = V;
+
+    fn declare(&self, declared: &mut Vec<(Param, Completion)>) {
+        let check = |value: &Value| T::from_value(value).map(drop);
+        let param =
+            Param { name: self.name, presence: self.presence, expecting: T::EXPECTING, check };
+        declared.push((param, T::COMPLETION));
+    }
+
+    #[inline]
+    fn read(&self, reading: &mut Reading) -> Result<V> {
+        (self.read)(reading)
+    }
+}
+
+struct Mapped<P, Make>(P, Make);
+
+impl<P: Parameters, T, Make> Parameters for Mapped<P, Make>
+where
+    Make: Fn(P::Values, Option<Span>) -> T + 'static,
+{
+    type Values = T;
+
+    fn declare(&self, declared: &mut Vec<(Param, Completion)>) {
+        self.0.declare(declared);
+    }
+
+    #[inline]
+    fn read(&self, reading: &mut Reading) -> Result<T> {
+        let earlier = reading.span.take();
+        let values = self.0.read(reading)?;
+        let span = reading.span;
+        reading.span = span.or(earlier);
+        Ok(self.1(values, span))
+    }
+}
+
+impl<V: 'static> Parameters for Box<dyn Parameters<Values = V>> {
+    type Values = V;
+
+    fn declare(&self, declared: &mut Vec<(Param, Completion)>) {
+        (**self).declare(declared);
+    }
+
+    fn read(&self, reading: &mut Reading) -> Result<V> {
+        (**self).read(reading)
+    }
+}
+
+impl<P: Parameters> Parameters for Vec<P> {
+    type Values = Vec<P::Values>;
+
+    fn declare(&self, declared: &mut Vec<(Param, Completion)>) {
+        for each in self {
+            each.declare(declared);
+        }
+    }
+
+    fn read(&self, reading: &mut Reading) -> Result<Self::Values> {
+        self.iter().map(|each| each.read(reading)).collect()
+    }
+}
+
+macro_rules! tuples {
+    ($(($($each:ident $index:tt),*))*) => {$(
+        impl<$($each: Parameters),*> Parameters for ($($each,)*) {
+            type Values = ($($each::Values,)*);
+
+            fn declare(&self, declared: &mut Vec<(Param, Completion)>) {
+                $(self.$index.declare(declared);)*
+            }
+
+            #[inline]
+            fn read(&self, reading: &mut Reading) -> Result<Self::Values> {
+                Ok(($(self.$index.read(reading)?,)*))
+            }
+        }
+    )*};
+}
+
+tuples! {
+    (A 0, B 1)
+    (A 0, B 1, C 2)
+    (A 0, B 1, C 2, D 3)
+    (A 0, B 1, C 2, D 3, E 4)
+    (A 0, B 1, C 2, D 3, E 4, F 5)
+    (A 0, B 1, C 2, D 3, E 4, F 5, G 6)
+    (A 0, B 1, C 2, D 3, E 4, F 5, G 6, H 7)
+}

@@ -1,0 +1,20 @@
+//! Text to a tree with spans. Nothing here knows a command.
+//!
+//! The parser picks each branch from the next character and never backtracks over a nested
+//! part, so its time is linear and its errors are about the place that it stopped at.
+
+pub mod ast;
+mod call;
+mod characters;
+mod expression;
+mod nesting;
+mod outline;
+mod parser;
+mod reader;
+mod statement;
+mod string;
+
+pub use nesting::Nesting;
+pub use outline::{Class, Cursor, Outline};
+pub use reader::{Arena, Reader, check};
+pub use string::quote;

@@ -1,0 +1,134 @@
+//! The names of a record's fields, which the rows of a table share.
+
+use ecow::EcoString;
+use hashbrown::HashTable;
+use std::cell::Cell;
+use std::hash::BuildHasher;
+use std::rc::Rc;
+use std::sync::atomic::{AtomicU64, Ordering};
+
+/// Up to this many names are found faster by looking at each than by hashing.
+const FEW: usize = 8;
+
+#[derive(Clone, Debug)]
+pub struct Columns(Rc<Names>);
+
+#[derive(Clone, Debug)]
+struct Names {
+    /// No other list of names has it. It outlasts `push`, which moves no name.
+    identity: u64,
+    list: Vec<EcoString>,
+    bytes: usize,
+    /// Empty while there are few.
+    slots: HashTable<u32>,
+    hasher: foldhash::fast::RandomState,
+}
+
+/// Where one name was last found, so that it is found at once in every record of that shape.
+#[derive(Debug, Default)]
+pub struct Hint {
+    identity: Cell<u64>,
+    slot: Cell<usize>,
+}
+
+fn new_identity() -> u64 {
+    static NEXT: AtomicU64 = AtomicU64::new(1);
+    NEXT.fetch_add(1, Ordering::Relaxed)
+}
+
+impl Columns {
+    /// Whether both are the very same list.
+    pub fn ptr_eq(&self, other: &Self) -> bool {
+        Rc::ptr_eq(&self.0, &other.0)
+    }
+
+    #[inline]
+    pub fn slot(&self, name: &str) -> Option<usize> {
+        let Names { list, slots, hasher, .. } = &*self.0;
+        if list.len() <= FEW {
+            return list.iter().position(|known| known == name);
+        }
+        let found = slots.find(hasher.hash_one(name), |&slot| list[slot as usize] == name);
+        found.map(|&slot| slot as usize)
+    }
+
+    /// Like `slot`. A `hint` must always be used with the same `name`.
+    #[inline]
+    pub fn slot_by_hint(&self, name: &EcoString, hint: &Hint) -> Option<usize> {
+        if hint.identity.get() == self.0.identity {
+            return Some(hint.slot.get());
+        }
+        self.renew_hint(name, hint)
+    }
+
+    #[inline(never)]
+    fn renew_hint(&self, name: &str, hint: &Hint) -> Option<usize> {
+        let slot = self.slot(name)?;
+        hint.identity.set(self.0.identity);
+        hint.slot.set(slot);
+        Some(slot)
+    }
+
+    /// The length of all the names together.
+    pub(super) fn bytes(&self) -> usize {
+        self.0.bytes
+    }
+
+    pub(super) fn push(&mut self, name: EcoString) {
+        let is_shared = Rc::strong_count(&self.0) > 1;
+        let names = Rc::make_mut(&mut self.0);
+        if is_shared {
+            names.identity = new_identity();
+        }
+        names.bytes += name.len();
+        names.list.push(name);
+        names.index_new();
+    }
+}
+
+impl Names {
+    fn index_new(&mut self) {
+        let Self { list, slots, hasher, .. } = self;
+        if list.len() <= FEW {
+            return;
+        }
+        let hash = |slot: &u32| hasher.hash_one(list[*slot as usize].as_str());
+        for slot in slots.len() as u32..list.len() as u32 {
+            slots.insert_unique(hash(&slot), slot, hash);
+        }
+    }
+}
+
+impl From<Vec<EcoString>> for Columns {
+    fn from(list: Vec<EcoString>) -> Self {
+        let mut names = Names {
+            identity: new_identity(),
+            bytes: list.iter().map(EcoString::len).sum(),
+            list,
+            slots: HashTable::new(),
+            hasher: Default::default(),
+        };
+        names.index_new();
+        Self(Rc::new(names))
+    }
+}
+
+impl FromIterator<EcoString> for Columns {
+    fn from_iter<I: IntoIterator<Item = EcoString>>(names: I) -> Self {
+        Vec::from_iter(names).into()
+    }
+}
+
+impl std::ops::Deref for Columns {
+    type Target = [EcoString];
+
+    fn deref(&self) -> &[EcoString] {
+        &self.0.list
+    }
+}
+
+impl PartialEq for Columns {
+    fn eq(&self, other: &Self) -> bool {
+        self.ptr_eq(other) || self.0.list == other.0.list
+    }
+}

@@ -1,0 +1,284 @@
+//! What the operators do.
+
+use super::{Value, check_text, number};
+use crate::error::{Error, Result};
+use crate::text;
+use rust_decimal::Decimal;
+use std::{cmp::Ordering, rc::Rc};
+
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+pub enum Op {
+    Or,
+    And,
+    Equal,
+    NotEqual,
+    Less,
+    LessOrEqual,
+    Greater,
+    GreaterOrEqual,
+    In,
+    NotIn,
+    Range,
+    Add,
+    Subtract,
+    Multiply,
+    Divide,
+    Remainder,
+}
+
+/// Some of less, equal and greater.
+#[derive(Clone, Copy, Debug)]
+pub struct Orders(u8);
+
+impl Orders {
+    #[inline]
+    pub fn include(self, a: i64, b: i64) -> bool {
+        self.0 >> (u8::from(a >= b) + u8::from(a > b)) & 1 == 1
+    }
+
+    /// The others, unless `truth`.
+    pub fn giving(self, truth: bool) -> Self {
+        if truth { self } else { Self(!self.0) }
+    }
+}
+
+impl Op {
+    pub fn symbol(self) -> &'static str {
+        const SYMBOLS: [&str; 16] = [
+            "or", "and", "==", "!=", "<", "<=", ">", ">=", "in", "not in", "..", "+", "-", "*",
+            "/", "%",
+        ];
+        SYMBOLS[self as usize]
+    }
+
+    pub fn is_comparison(self) -> bool {
+        (Self::Equal as u8..=Self::NotIn as u8).contains(&(self as u8))
+    }
+
+    pub fn is_arithmetic(self) -> bool {
+        self as u8 >= Self::Add as u8
+    }
+
+    /// The result, if it is an integer.
+    #[inline]
+    pub fn calculate(self, a: i64, b: i64) -> Option<i64> {
+        match self {
+            Self::Add => a.checked_add(b),
+            Self::Subtract => a.checked_sub(b),
+            Self::Multiply => a.checked_mul(b),
+            Self::Divide if b > 0 && a % b == 0 => Some(a / b),
+            Self::Remainder if b > 0 => Some(a.rem_euclid(b)),
+            _ => None,
+        }
+    }
+
+    /// The orders of its operands for which it is true, if it is that kind of comparison.
+    pub fn orders(self) -> Option<Orders> {
+        Some(Orders(match self {
+            Self::Less => 0b001,
+            Self::Equal => 0b010,
+            Self::LessOrEqual => 0b011,
+            Self::Greater => 0b100,
+            Self::NotEqual => 0b101,
+            Self::GreaterOrEqual => 0b110,
+            _ => return None,
+        }))
+    }
+
+    /// The result of a comparison.
+    #[inline]
+    pub fn holds(self, a: &Value, b: &Value) -> Result<bool> {
+        let ordered = |test: fn(Ordering) -> bool| Ok(compare(a, b)?.is_some_and(test));
+        match self {
+            Self::Equal => Ok(a == b),
+            Self::NotEqual => Ok(a != b),
+            Self::Less => ordered(Ordering::is_lt),
+            Self::LessOrEqual => ordered(Ordering::is_le),
+            Self::Greater => ordered(Ordering::is_gt),
+            Self::GreaterOrEqual => ordered(Ordering::is_ge),
+            Self::In => contains(b, a),
+            Self::NotIn => Ok(!contains(b, a)?),
+            _ => truth(&self.apply(a, b)?),
+        }
+    }
+
+    pub fn apply(self, a: &Value, b: &Value) -> Result<Value> {
+        if let (&Value::Int(x), &Value::Int(y)) = (a, b) {
+            match self.calculate(x, y) {
+                Some(int) => return Ok(int.into()),
+                None if matches!(self, Self::Add | Self::Subtract | Self::Multiply) => {
+                    return Err(self.overflow(a, b));
+                }
+                None => {}
+            }
+        }
+        match self {
+            Self::Or => Ok((truth(a)? || truth(b)?).into()),
+            Self::And => Ok((truth(a)? && truth(b)?).into()),
+            _ if self.is_comparison() => self.holds(a, b).map(Value::Bool),
+            Self::Range => Value::list(range(a, b)?),
+            Self::Add if matches!(a, Value::Text(_) | Value::List(_)) => {
+                let mut sum = a.clone();
+                add_to(&mut sum, b).map(|()| sum)
+            }
+            _ => self.arithmetic(a, b),
+        }
+    }
+
+    /// Like `apply`, for the cells of a table: an unknown cell makes the result unknown, and a
+    /// number is equal to text with its spelling, as a model may be called 500.
+    pub fn apply_to_cells(self, a: &Value, b: &Value) -> Result<Value> {
+        match (self, a, b) {
+            (_, Value::Nothing, _) | (_, _, Value::Nothing) if self.is_arithmetic() => {
+                Ok(Value::Nothing)
+            }
+            (Self::In | Self::NotIn, _, Value::Nothing)
+            | (Self::In | Self::NotIn, Value::Nothing, Value::Text(_)) => {
+                Ok((self == Self::NotIn).into())
+            }
+            (Self::Equal | Self::NotEqual, Value::Text(text), Value::Int(int))
+            | (Self::Equal | Self::NotEqual, Value::Int(int), Value::Text(text)) => {
+                Ok(((*text == int.to_string()) == (self == Self::Equal)).into())
+            }
+            (Self::In | Self::NotIn, _, Value::List(list)) => {
+                let is_equal = |item| {
+                    Self::Equal.apply_to_cells(a, item).is_ok_and(|equal| equal == true.into())
+                };
+                Ok((list.items().iter().any(is_equal) == (self == Self::In)).into())
+            }
+            (
+                Self::Less | Self::LessOrEqual | Self::Greater | Self::GreaterOrEqual,
+                Value::Text(day),
+                Value::Text(other),
+            ) if day.len() == DATE.len() && starts_like_date(day) && !starts_like_date(other) => {
+                Err(Error::new(format!(
+                    "cannot compare the date {day} with {}",
+                    text::quoted(other)
+                ))
+                .help("write a date like 2026-01-15"))
+            }
+            _ => self.apply(a, b),
+        }
+    }
+
+    fn arithmetic(self, a: &Value, b: &Value) -> Result<Value> {
+        let (Some(x), Some(y)) = (a.as_decimal(), b.as_decimal()) else {
+            return Err(self.mismatch(a, b));
+        };
+        if matches!(self, Self::Divide | Self::Remainder) && y.is_zero() {
+            return Err(Error::new("cannot divide by zero"));
+        }
+        let result = match self {
+            Self::Add => x.checked_add(y),
+            Self::Subtract => x.checked_sub(y),
+            Self::Multiply => x.checked_mul(y),
+            Self::Divide => x.checked_div(y).map(|quotient| {
+                let mut quotient = quotient.normalize();
+                quotient.rescale(quotient.scale().max(x.scale().min(2)));
+                quotient
+            }),
+            // The remainder has the sign of the divisor, so that it wraps like a clock.
+            _ => x.checked_rem(y).and_then(|rest| {
+                let opposed = !rest.is_zero() && (rest < Decimal::ZERO) != (y < Decimal::ZERO);
+                if opposed { rest.checked_add(y) } else { Some(rest) }
+            }),
+        };
+        let fits = |result: &Decimal| {
+            i64::try_from(result.mantissa()).is_ok()
+                || (i64::MIN.into()..=i64::MAX.into()).contains(result)
+        };
+        result.filter(fits).map(number::tidy).ok_or_else(|| self.overflow(a, b))
+    }
+
+    fn overflow(self, a: &Value, b: &Value) -> Error {
+        Error::new(format!("{a} {} {b} overflows: the result is too large", self.symbol()))
+            .help(format!("numbers run from {} to {}", i64::MIN, i64::MAX))
+    }
+
+    fn mismatch(self, a: &Value, b: &Value) -> Error {
+        let has_text = matches!(a, Value::Text(_)) || matches!(b, Value::Text(_));
+        let advice = "join text as in \"$a$b\", or read text as a number with `(number $a)`";
+        let (symbol, a, b) = (self.symbol(), a.describe(), b.describe());
+        Error::new(format!("`{symbol}` does not work on {a} and {b}"))
+            .maybe_help(has_text.then(|| advice.into()))
+    }
+}
+
+/// `target + more` without copying `target`, so that growing text or a list stays linear.
+pub fn add_to(target: &mut Value, more: &Value) -> Result<()> {
+    match (&mut *target, more) {
+        (Value::Text(text), Value::Text(more)) => {
+            check_text(text.len() + more.len())?;
+            text.push_str(more);
+        }
+        (Value::List(list), Value::List(more)) => {
+            Rc::make_mut(list).extend(more.items().iter().cloned())?;
+        }
+        (Value::Text(_) | Value::List(_), _) => return Err(Op::Add.mismatch(target, more)),
+        _ => *target = Op::Add.apply(target, more)?,
+    }
+    Ok(())
+}
+
+/// Adds an item to a list, or leaves it as it was.
+#[inline]
+pub fn append(list: &mut Value, item: Value) -> Result<()> {
+    match list {
+        Value::List(list) => Rc::make_mut(list).push(item),
+        other => Err(Error::new(format!("`append` needs a list, not {}", other.describe()))),
+    }
+}
+
+const DATE: &str = "0000-00-00";
+
+/// Whether `text` sorts among dates as it should, as `2026-03` does.
+fn starts_like_date(text: &str) -> bool {
+    text.bytes()
+        .zip(DATE.bytes())
+        .all(|(byte, shape)| if shape == b'-' { byte == b'-' } else { byte.is_ascii_digit() })
+}
+
+pub fn truth(value: &Value) -> Result<bool> {
+    match value {
+        Value::Bool(truth) => Ok(*truth),
+        other => Err(Error::new(format!("expected true or false, found {}", other.describe()))
+            .help("write a comparison, such as `$n > 0` or `$x != nothing`")),
+    }
+}
+
+/// The order of two values; `None` if either is nothing, which is neither less nor greater.
+pub fn compare(a: &Value, b: &Value) -> Result<Option<Ordering>> {
+    Ok(Some(match (a, b) {
+        (Value::Nothing, _) | (_, Value::Nothing) => return Ok(None),
+        (Value::Int(a), Value::Int(b)) => a.cmp(b),
+        (Value::Bool(a), Value::Bool(b)) => a.cmp(b),
+        (Value::Text(a), Value::Text(b)) => text::alphabetical(a, b).then_with(|| a.cmp(b)),
+        _ => match (a.as_decimal(), b.as_decimal()) {
+            (Some(a), Some(b)) => a.cmp(&b),
+            _ => {
+                let (a, b) = (a.describe(), b.describe());
+                return Err(Error::new(format!("cannot compare {a} with {b}")));
+            }
+        },
+    }))
+}
+
+pub fn range(first: &Value, last: &Value) -> Result<std::ops::RangeInclusive<i64>> {
+    match (first, last) {
+        (Value::Int(first), Value::Int(last)) => Ok(*first..=*last),
+        _ => Err(Op::Range.mismatch(first, last).help("a range runs between whole numbers")),
+    }
+}
+
+fn contains(whole: &Value, part: &Value) -> Result<bool> {
+    match (whole, part) {
+        (Value::List(list), _) => Ok(list.items().contains(part)),
+        (Value::Record(record), Value::Text(name)) => Ok(record.get(name).is_some()),
+        (Value::Text(text), Value::Text(part)) => Ok(text.contains(part.as_str())),
+        (Value::Text(text), Value::Int(_)) => Ok(text.contains(&part.to_string())),
+        _ => {
+            Err(Error::new(format!("cannot look for {} in {}", part.describe(), whole.describe()))
+                .help("`in` looks for an item in a list, a field in a record, or text in text"))
+        }
+    }
+}

@@ -1,0 +1,117 @@
+use super::table::Row;
+use super::{Bulk, Columns, Hint, Value};
+use crate::error::{Error, Result};
+use crate::text;
+use ecow::EcoString;
+
+/// Named values in a fixed order.
+#[derive(Clone, Debug)]
+pub struct Record {
+    columns: Columns,
+    cells: Cells,
+    pub(super) bulk: Bulk,
+}
+
+#[derive(Clone, Debug)]
+enum Cells {
+    Own(Vec<Value>),
+    /// Kept with the neighbouring rows of its table, until it is changed.
+    Packed(Row),
+}
+
+impl Record {
+    #[inline]
+    pub fn new(columns: Columns, values: Vec<Value>) -> Result<Self> {
+        let bulk = Self::measure(&columns, &values)?;
+        Ok(Self { columns, cells: Cells::Own(values), bulk })
+    }
+
+    pub(super) fn packed(columns: Columns, row: Row, bulk: Bulk) -> Self {
+        Self { columns, cells: Cells::Packed(row), bulk }
+    }
+
+    #[inline]
+    pub(super) fn measure(columns: &Columns, values: &[Value]) -> Result<Bulk> {
+        debug_assert_eq!(columns.len(), values.len());
+        let mut bulk = Bulk::EMPTY;
+        for value in values {
+            bulk = bulk.holding(Bulk::of(value), 1);
+        }
+        Ok(bulk.checked()?.plus_bytes(columns.bytes()))
+    }
+
+    pub fn columns(&self) -> &Columns {
+        &self.columns
+    }
+
+    pub fn values(&self) -> impl ExactSizeIterator<Item = &Value> {
+        (0..self.columns.len()).map(|slot| self.value(slot))
+    }
+
+    pub fn fields(&self) -> impl Iterator<Item = (&EcoString, &Value)> {
+        self.columns.iter().zip(self.values())
+    }
+
+    #[inline]
+    pub fn get(&self, name: &str) -> Option<&Value> {
+        self.columns.slot(name).map(|slot| self.value(slot))
+    }
+
+    #[inline]
+    pub fn get_by_hint(&self, name: &EcoString, hint: &Hint) -> Option<&Value> {
+        self.columns.slot_by_hint(name, hint).map(|slot| self.value(slot))
+    }
+
+    /// The value of the column at `slot`.
+    #[inline]
+    pub fn value(&self, slot: usize) -> &Value {
+        match &self.cells {
+            Cells::Own(values) => &values[slot],
+            Cells::Packed(row) => row.cell(slot),
+        }
+    }
+
+    /// The caller keeps `bulk` true.
+    #[inline]
+    pub(super) fn values_mut(&mut self) -> &mut Vec<Value> {
+        if let Cells::Packed(_) = self.cells {
+            self.unpack();
+        }
+        match &mut self.cells {
+            Cells::Own(values) => values,
+            Cells::Packed(_) => unreachable!("the row was just unpacked"),
+        }
+    }
+
+    #[cold]
+    fn unpack(&mut self) {
+        self.cells = Cells::Own(self.values().cloned().collect());
+    }
+
+    /// Adds a field that the record lacks. The caller keeps `bulk` true.
+    pub(super) fn push(&mut self, name: EcoString, value: Value) {
+        self.values_mut().push(value);
+        self.columns.push(name);
+    }
+
+    /// The error for a `name` that is not among `columns`; `noun` is "column" or "field".
+    pub fn unknown(noun: &str, name: &str, columns: &[EcoString]) -> Error {
+        Error::new(format!("there is no {noun} {}", text::quoted(name)))
+            .maybe_help(text::did_you_mean(name, columns))
+            .maybe_help(
+                (!columns.is_empty())
+                    .then(|| format!("the {noun}s are {}", text::some_of(columns, 20, ", "))),
+            )
+    }
+}
+
+/// The order of the fields makes no difference.
+impl PartialEq for Record {
+    fn eq(&self, other: &Self) -> bool {
+        if self.columns == other.columns {
+            return self.values().eq(other.values());
+        }
+        self.columns.len() == other.columns.len()
+            && self.fields().all(|(name, value)| other.get(name) == Some(value))
+    }
+}
