@@ -43,7 +43,7 @@ pub fn evaluator(text: &str) {
         .all()
         .filter(|(_, command)| has_path(command) || command.name == "game tournament");
     let barred: Vec<_> =
-        barred.map(|(_, command)| Command::new(command.name, "").run(|_, _| Ok(()))).collect();
+        barred.map(|(_, command)| Command::new(command.name, "").run(|_| Ok(()))).collect();
     commands.add("", barred);
     let mut oddlot = Interpreter::new(commands, Default::default(), Box::new(std::io::sink()));
     oddlot.dice = crate::dice::Dice::new(0);

@@ -15,7 +15,7 @@ const FOR_A_STOCKED_LOT: &str = "s(e)ll a car\n(m)ove a car\n(f)ind cars\n";
 pub fn command() -> Command {
     Command::new("car menu", "Open the letter menu: add, delete, list, sell, move, find and save")
         .details("Ctrl-C drops the action in progress, and so does an empty answer to which car.")
-        .run(|oddlot, _| {
+        .run(|oddlot| {
             oddlot.check_divisible("car menu")?;
             oddlot.skip_confirmations();
             visit(oddlot).map(drop)

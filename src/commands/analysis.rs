@@ -1,11 +1,12 @@
 //! Solving, reviewing and measuring Dandelions.
 
-use super::game::{current, position, store, unfinished};
+use super::game::{current, position, size, store, unfinished};
 use super::players::{self, BUDGET, Player, watched};
 use super::types::comma_list;
 use crate::dandelions::{self, Computer, Game, HUMAN, Halt, Pairing, Position, Score, Side};
 use crate::error::{Error, Result};
-use crate::interpreter::{Args, Argument, Command, Completion, Interpreter};
+use crate::interpreter::parameters::{Located, Parameters, flag};
+use crate::interpreter::{Argument, Command, Completion, Interpreter};
 use crate::value::Value;
 use crate::{render, text};
 use rust_decimal::Decimal;
@@ -43,6 +44,13 @@ impl Argument for Strategies {
 }
 
 pub fn commands() -> Vec<Command> {
+    let strategies = |name, value| {
+        let random = || vec![Computer::Random.name().into()];
+        let given = flag::<Strategies>(name, value);
+        given.map(move |given| given.map_or_else(random, |Strategies(names)| names)).located()
+    };
+    let sides = (strategies("--dandelions", "A,B"), strategies("--wind", "C,D"));
+    let games = flag::<usize>("--games", "N").map(|games| games.unwrap_or(1000) as u64).located();
     vec![
         Command::new(
             "game solve",
@@ -52,13 +60,13 @@ pub fn commands() -> Vec<Command> {
             "If --time runs out first, the winner may be nothing, and a third field, `undecided`, \
              lists the moves that are not settled.",
         )
-        .flag::<Duration>("--time", "SECONDS")
         .example("game new b4 w a3 s; game solve", "winner: dandelions\nmoves: [\"d5\"]")
+        .takes(flag::<Duration>("--time", "SECONDS"))
         .run(solve),
         Command::new("game hint", "A best move for the side to move")
             .details("If no move wins, as `game solve` shows, it is the one that leaves the fewest winning replies.")
             .example("game new b4 w a3 s; game hint", "d5")
-            .run(|oddlot, _| {
+            .run(|oddlot| {
                 let game = current(oddlot)?;
                 unfinished(&game)?;
                 let chosen = Player::Computer(Computer::Perfect).choose(oddlot, &game)?;
@@ -80,13 +88,13 @@ pub fn commands() -> Vec<Command> {
             .run(review),
         Command::new("game puzzle", "Set up a position with exactly one winning move")
             .details("You take the side to move, and `perfect` the other.")
-            .flag::<Position>("--size", "N")
             .example("game puzzle; game solve | get moves | count", "1")
+            .takes(size())
             .run(puzzle),
         Command::new("game paths", "Count the move sequences from here to the seventh gust")
             .details("Games that the dandelions win early are played on.")
             .example("game new; game paths", "97684392960000")
-            .run(|oddlot, _| {
+            .run(|oddlot| {
                 Decimal::from_u128(dandelions::paths(&position(oddlot)?))
                     .ok_or_else(|| Error::new("there are too many to count"))
             }),
@@ -95,22 +103,21 @@ pub fn commands() -> Vec<Command> {
                 "`rate` is the dandelions' share of wins, and `low` to `high` its 95% Wilson \
                  interval. The defaults are random, random and 1000 games.",
             )
-            .flag::<Strategies>("--dandelions", "A,B")
-            .flag::<Strategies>("--wind", "C,D")
-            .flag::<usize>("--games", "N")
-            .flag::<Position>("--size", "N")
             .example(
                 "game tournament --dandelions perfect --wind random,greedy --games 20 | get \
                  dandelion_wins",
                 "20\n20",
             )
             .columns(|| TOURNAMENT.into())
-            .run(tournament),
+            .takes((sides, games, size()))
+            .run(|oddlot, ((planters, winds), games, start)| {
+                tournament(oddlot, &planters, &winds, &games, start)
+            }),
     ]
 }
 
-fn solve(oddlot: &mut Interpreter, args: &Args) -> Result<Value> {
-    let (position, limit) = (position(oddlot)?, args.optional("--time")?);
+fn solve(oddlot: &mut Interpreter, limit: Option<Duration>) -> Result<Value> {
+    let position = position(oddlot)?;
     let solution = watched(oddlot, "Solving", |watch| dandelions::solve(&position, limit, watch))?;
     let mut fields = vec![
         ("winner", solution.winner.map(|side| side.to_string()).into()),
@@ -126,7 +133,7 @@ fn solve(oddlot: &mut Interpreter, args: &Args) -> Result<Value> {
     Value::record(fields)
 }
 
-fn review(oddlot: &mut Interpreter, _: &Args) -> Result<Value> {
+fn review(oddlot: &mut Interpreter) -> Result<Value> {
     let (game, mut rows) = (current(oddlot)?, Vec::new());
     let mut solve = |position: Position| {
         watched(oddlot, "Reviewing", |watch| dandelions::solve(&position, None, watch))
@@ -149,8 +156,8 @@ fn review(oddlot: &mut Interpreter, _: &Args) -> Result<Value> {
     Value::table(&REVIEW, rows.into_iter().rev())
 }
 
-fn puzzle(oddlot: &mut Interpreter, args: &Args) -> Result<()> {
-    let (start, mut dice) = (args.optional("--size")?.unwrap_or_default(), oddlot.dice.clone());
+fn puzzle(oddlot: &mut Interpreter, start: Position) -> Result<()> {
+    let mut dice = oddlot.dice.clone();
     let moves = watched(oddlot, "Searching", |watch| dandelions::puzzle(start, &mut dice, watch))?;
     oddlot.dice = dice;
     let moves = moves.ok_or_else(|| {
@@ -168,29 +175,26 @@ fn puzzle(oddlot: &mut Interpreter, args: &Args) -> Result<()> {
     store(oddlot, game)
 }
 
-fn tournament(oddlot: &mut Interpreter, args: &Args) -> Result<Value> {
-    let names = |flag| -> Result<Vec<String>> {
-        let names = args
-            .optional(flag)?
-            .map_or(vec![Computer::Random.name().into()], |Strategies(names)| names);
-        for name in &names {
-            if let Player::Human =
-                Player::named(oddlot, name).map_err(|error| args.blame(flag, error))?
-            {
-                return Err(args.blame(flag, Error::new("a human cannot play in a tournament")));
+fn tournament(
+    oddlot: &mut Interpreter,
+    planters: &Located<Vec<String>>,
+    winds: &Located<Vec<String>>,
+    games: &Located<u64>,
+    start: Position,
+) -> Result<Value> {
+    for side in [planters, winds] {
+        for name in &side.value {
+            if let Player::Human = Player::named(oddlot, name).map_err(|error| side.blame(error))? {
+                return Err(side.blame(Error::new("a human cannot play in a tournament")));
             }
         }
-        Ok(names)
-    };
-    let (planters, winds) = (names("--dandelions")?, names("--wind")?);
-    let (start, games) = (
-        args.optional("--size")?.unwrap_or_default(),
-        args.optional::<usize>("--games")?.unwrap_or(1000) as u64,
-    );
-    if games == 0 {
-        return Err(args.blame("--games", Error::new("a tournament needs at least one game")));
     }
-    let (seed, mut rows) = (oddlot.dice.roll(), Vec::new());
+    if games.value == 0 {
+        return Err(games.blame(Error::new("a tournament needs at least one game")));
+    }
+    let games = games.value;
+    let seed = oddlot.dice.roll();
+    let mut rows = Vec::new();
     for (planter, wind) in
         planters.iter().flat_map(|planter| winds.iter().map(move |wind| (planter, wind)))
     {

@@ -5,7 +5,8 @@ use crate::error::{Error, Result};
 use crate::exchange::car_export;
 use crate::exchange::car_import::{self, Options, Role, Settings, Summary};
 use crate::files::{Table, dates::Order, numbers::Mark};
-use crate::interpreter::{Args, Argument, Choice, Command, Interpreter, Presence, spelling};
+use crate::interpreter::parameters::{Located, Parameters, flag, repeated, required, switch};
+use crate::interpreter::{Argument, Choice, Command, Interpreter, spelling};
 use crate::lot::{Label, Unit};
 use crate::text;
 use crate::value::Value;
@@ -50,80 +51,84 @@ impl Choice for Unit {
 }
 
 pub fn commands() -> Vec<Command> {
-    let import = Command::new("car import", "Add and update cars from a .csv, a workbook or JSON")
-        .details(
-            "Columns are matched by their usual names, and the others are kept. A car is updated \
-             by its VIN, else its stock number, else the feed's own id, else an identical row. One \
-             bad row stops it all, unless --skip-bad. --map names a field's column, --ignore takes \
-             none for it, --columns stands in for a missing header, --location and --unit are for \
-             rows without one, and --restock lets sold cars come back. --feed remembers the \
-             options that describe the file, until --fresh, and lists the cars that have left it.",
-        )
-        .required::<PathBuf>("FILE")
-        .switch("--dry-run")
-        .switch("--skip-bad")
-        .param::<Mapping>("--map", Presence::RepeatedFlag("FIELD=HEADER"))
-        .param::<Roles>("--ignore", Presence::RepeatedFlag("FIELD"))
-        .flag::<Label>("--feed", "NAME")
-        .switch("--fresh")
-        .flag::<Unit>("--unit", "mi|km")
-        .flag::<Headers>("--columns", "A,B,…")
-        .flag::<Location>("--location", "L")
-        .switch("--restock")
-        .flag::<Order>("--dates", "dmy|mdy")
-        .flag::<Mark>("--decimal", "point|comma");
+    let file = || required::<PathBuf>("FILE").located();
+    let switches = (switch("--dry-run"), switch("--skip-bad"), switch("--restock"));
+    let feed = (flag::<Label>("--feed", "NAME"), switch("--fresh"));
     vec![
-        types::with_reading_flags(import)
+        Command::new("car import", "Add and update cars from a .csv, a workbook or JSON")
+            .details(
+                "Columns are matched by their usual names, and the others are kept. A car is \
+                 updated by its VIN, else its stock number, else the feed's own id, else an \
+                 identical row. One bad row stops it all, unless --skip-bad. --map names a field's \
+                 column, --ignore takes none for it, --columns stands in for a missing header, \
+                 --location and --unit are for rows without one, and --restock lets sold cars come \
+                 back. --feed remembers the options that describe the file, until --fresh, and \
+                 lists the cars that have left it.",
+            )
             .example(
                 "[{Brand: Ford, VIN: 8YY, Ask: 900}] | export feed.csv\ncar import feed.csv --map \
                  price=Ask --location North\ncar total",
                 "900",
             )
-            .run(self::import),
+            .takes((file(), switches, feed, settings()))
+            .run(|oddlot, (file, (is_dry, skip_bad, restock), (feed, is_fresh), settings)| {
+                let mut options =
+                    Options { settings, feed, skip_bad, restock, ..Options::new(oddlot.today()) };
+                oddlot.workspace.lot()?;
+                options.recall(oddlot.workspace.ledger.state(), is_fresh)?;
+                import(oddlot, &file, &options, is_dry)
+            }),
         Command::new("car export", "Write the stock to a .csv, .xlsx or .json file")
             .details(
                 "Every imported column comes back out. For sales and reports, pipe them into \
                  `export`.",
             )
-            .required::<PathBuf>("FILE")
             .example(
                 "car add 1998 Ford Ka Red 007 900; car export lot.xlsx; car remove 007; car \
                  import lot.xlsx; car list | get vin",
                 "007",
             )
+            .takes(file())
             .run(export),
     ]
 }
 
-fn import(oddlot: &mut Interpreter, args: &Args) -> Result<()> {
-    let path = args.get::<PathBuf>("FILE")?;
-    let is_dry = args.has("--dry-run");
-    let settings = Settings {
-        reading: types::reading(args)?,
-        map: args.all("--map")?.into_iter().map(|Mapping(role, header)| (role, header)).collect(),
-        ignore: args.all("--ignore")?.into_iter().flat_map(|Roles(roles)| roles).collect(),
-        columns: args.optional("--columns")?.map(|Headers(headers)| headers),
-        location: args.optional("--location")?.map(|Location(label)| label),
-        dates: args.optional("--dates")?,
-        decimal: args.optional("--decimal")?,
-        unit: args.optional("--unit")?,
-    };
-    let mut options = Options {
-        settings,
-        feed: args.optional("--feed")?,
-        skip_bad: args.has("--skip-bad"),
-        restock: args.has("--restock"),
-        ..Options::new(oddlot.today())
-    };
-    oddlot.workspace.lot()?;
-    options.recall(oddlot.workspace.ledger.state(), args.has("--fresh"))?;
-    let table =
-        Table::open(&path, &options.settings.reading).map_err(|error| args.blame("FILE", error))?;
+/// The flags that describe a file, which a feed remembers.
+fn settings() -> impl Parameters<Values = Settings> {
+    let flags = (
+        repeated::<Mapping>("--map", "FIELD=HEADER"),
+        repeated::<Roles>("--ignore", "FIELD"),
+        flag::<Unit>("--unit", "mi|km"),
+        flag::<Headers>("--columns", "A,B,…"),
+        flag::<Location>("--location", "L"),
+        flag::<Order>("--dates", "dmy|mdy"),
+        flag::<Mark>("--decimal", "point|comma"),
+        types::reading(),
+    );
+    flags.map(|(map, ignore, unit, columns, location, dates, decimal, reading)| Settings {
+        reading,
+        map: map.into_iter().map(|Mapping(role, header)| (role, header)).collect(),
+        ignore: ignore.into_iter().flat_map(|Roles(roles)| roles).collect(),
+        columns: columns.map(|Headers(headers)| headers),
+        location: location.map(|Location(label)| label),
+        dates,
+        decimal,
+        unit,
+    })
+}
+
+fn import(
+    oddlot: &mut Interpreter,
+    path: &Located<PathBuf>,
+    options: &Options,
+    is_dry: bool,
+) -> Result<()> {
+    let table = Table::open(path, &options.settings.reading).map_err(|error| path.blame(error))?;
     let summary = oddlot.with_progress("Importing", |oddlot, tick| {
         let ledger = &mut oddlot.workspace.ledger;
         ledger.begin();
         let summary =
-            ledger.bulk(table.likely_rows(), |lot| car_import::import(table, &options, lot, tick));
+            ledger.bulk(table.likely_rows(), |lot| car_import::import(table, options, lot, tick));
         if is_dry {
             ledger.roll_back()
         } else {
@@ -132,8 +137,8 @@ fn import(oddlot: &mut Interpreter, args: &Args) -> Result<()> {
         summary
     });
     let file = path.display();
-    let summary = summary
-        .map_err(|error| args.blame("FILE", error.context(format!("cannot import {file}"))))?;
+    let summary =
+        summary.map_err(|error| path.blame(error.context(format!("cannot import {file}"))))?;
     let Summary { added, updated, unchanged, .. } = summary;
     let lead = if is_dry { "Dry run, nothing changed. Would import" } else { "Imported" };
     let cars = text::counted(summary.cars(), "car");
@@ -145,9 +150,9 @@ fn import(oddlot: &mut Interpreter, args: &Args) -> Result<()> {
     Ok(())
 }
 
-fn export(oddlot: &mut Interpreter, args: &Args) -> Result<()> {
-    let (path, today) = (args.get::<PathBuf>("FILE")?, oddlot.today());
-    let kind = types::export_kind(oddlot, args, &path)?;
+fn export(oddlot: &mut Interpreter, path: Located<PathBuf>) -> Result<()> {
+    let today = oddlot.today();
+    let kind = types::export_kind(oddlot, &path)?;
     let (count, warning) = oddlot.with_progress("Exporting", |oddlot, tick| {
         let cars: Vec<_> =
             oddlot.workspace.lot()?.sorted().into_iter().map(|(_, car)| car).collect();

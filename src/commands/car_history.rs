@@ -2,7 +2,8 @@
 
 use super::types::CarName;
 use crate::error::{Error, Result};
-use crate::interpreter::{Args, Command, Interpreter};
+use crate::interpreter::parameters::{Located, Parameters, flag, optional};
+use crate::interpreter::{Command, Interpreter};
 use crate::lot::{self, Day, Field, Lot, SHORTEST_ENDING, Vin};
 use crate::record::{Facts, Id};
 use crate::state::Event;
@@ -19,8 +20,6 @@ pub fn command() -> Command {
             "Sold and removed cars are in it too. `who` is --user, else ODDLOT_USER, else the \
              login name.",
         )
-        .optional::<CarName>("CAR")
-        .flag::<Day>("--since", "DATE")
         .example(
             "car add 1998 Ford Ka Red 8YY 900; save; car set 8YY --price 850; save\ncar history \
              8YY | where field == 'price' | select car old new | to csv",
@@ -31,23 +30,28 @@ pub fn command() -> Command {
             [] => "No saved changes.".into(),
             _ => crate::render::plain(rows, screen),
         })
-        .run(run)
+        .takes((optional::<CarName>("CAR").located(), flag::<Day>("--since", "DATE")))
+        .run(|oddlot, (name, since)| run(oddlot, &name, since))
 }
 
-fn run(oddlot: &mut Interpreter, args: &Args) -> Result<Value> {
+fn run(
+    oddlot: &mut Interpreter,
+    name: &Located<Option<CarName>>,
+    since: Option<Day>,
+) -> Result<Value> {
     let mut history = oddlot.workspace.history()?;
     if let Some(gap) = &history.gap {
         oddlot.warn(gap);
     }
-    if let Some(CarName(word)) = args.optional("CAR")? {
-        let mut stays = named(&word, oddlot.workspace.lot_with(&word)?, &history.events);
+    if let Some(CarName(word)) = &name.value {
+        let mut stays = named(word, oddlot.workspace.lot_with(word)?, &history.events);
         if stays.is_empty() {
-            let found = ending_in(&word, oddlot.workspace.lot()?, &history.events);
-            stays = found.map_err(|error| args.blame("CAR", error))?;
+            let found = ending_in(word, oddlot.workspace.lot()?, &history.events);
+            stays = found.map_err(|error| name.blame(error))?;
         }
         history.events.retain(|event| event.car.as_ref().is_some_and(|(id, _)| stays.contains(id)));
     }
-    if let Some(since) = args.optional::<Day>("--since")? {
+    if let Some(since) = since {
         let since = since.to_string();
         history.events.retain(|event| *event.stamp.when >= *since);
     }

@@ -2,7 +2,8 @@
 
 use super::types::CarName;
 use crate::error::{Error, Result};
-use crate::interpreter::{Args, Choice, Command, Interpreter};
+use crate::interpreter::parameters::{Located, Parameters, flag, required};
+use crate::interpreter::{Choice, Command, Interpreter};
 use crate::lot::report::{self, Group};
 use crate::lot::{Car, Day, Money, Sale};
 use crate::state::Entry;
@@ -33,25 +34,23 @@ pub fn commands() -> Vec<Command> {
                 "The car leaves the stock and stays in `car sold`. If it comes back, add it again \
                  under the same VIN.",
             )
-            .required::<CarName>("VIN")
-            .required::<Money>("PRICE")
-            .flag::<Day>("--on", "DATE")
             .example(
                 "car add 1998 Ford Ka Red 8YY 900 --cost 500; car sell 8YY 850; car sold | get \
                  gross",
                 "350",
             )
-            .run(sell),
+            .takes((super::car::named(), required::<Money>("PRICE"), flag::<Day>("--on", "DATE")))
+            .run(|oddlot, (name, price, on)| sell(oddlot, &name, price, on)),
         Command::new(
             "car unsell",
             "Cancel a car's latest sale, and put it back in stock as it was",
         )
         .details("Give its whole VIN or stock number. To correct a sale, cancel it and sell again.")
-        .required::<String>("VIN")
         .example(
             "car add 1998 Ford Ka Red 8YY 900; car sell 8YY 85; car unsell 8YY; car total",
             "900",
         )
+        .takes(required::<String>("VIN").located())
         .run(unsell),
         Command::new("car sold", "List the cars sold, with gross profit and days on the lot")
             .example(
@@ -67,7 +66,6 @@ pub fn commands() -> Vec<Command> {
             "Report value by location, aging by days on the lot, or sales by month",
         )
         .details("`unpriced` and `uncosted` count the cars that a sum leaves out.")
-        .required::<Report>("value|aging|sales")
         .example(
             "car add 1998 Ford Ka Red 8YY 900 --location North --cost 500; car report value | to \
              csv",
@@ -80,14 +78,19 @@ pub fn commands() -> Vec<Command> {
             ]
         })
         .view(|rows, _, screen| render::lot::report(rows, screen))
+        .takes(required::<Report>("value|aging|sales"))
         .run(self::report),
     ]
 }
 
-fn sell(oddlot: &mut Interpreter, args: &Args) -> Result<()> {
-    let price: Money = args.get("PRICE")?;
-    let on = args.optional("--on")?.unwrap_or_else(|| oddlot.today());
-    let (id, car) = super::car::find(oddlot, args)?;
+fn sell(
+    oddlot: &mut Interpreter,
+    name: &Located<CarName>,
+    price: Money,
+    on: Option<Day>,
+) -> Result<()> {
+    let on = on.unwrap_or_else(|| oddlot.today());
+    let (id, car) = super::car::find(oddlot, name)?;
     let car = car.sold(Sale::new(price, on));
     if on > oddlot.today() {
         oddlot.warn(format!("the sale on {on} is in the future"));
@@ -109,25 +112,24 @@ fn sell(oddlot: &mut Interpreter, args: &Args) -> Result<()> {
     Ok(())
 }
 
-fn unsell(oddlot: &mut Interpreter, args: &Args) -> Result<()> {
-    let word: String = args.get("VIN")?;
+fn unsell(oddlot: &mut Interpreter, word: Located<String>) -> Result<()> {
     let (id, car, sale) = oddlot.workspace.lot_with(&word)?.last_sale(&word).ok_or_else(|| {
         let error =
             Error::new(format!("no sold car has the VIN or stock number {}", text::quoted(&word)));
-        args.blame("VIN", error.help("look for it with `car sold`"))
+        word.blame(error.help("look for it with `car sold`"))
     })?;
     let on = sale.on;
     let car = Car { sale: None, ..car.clone() };
     if let Some(vin) = car.vin {
         let lot = oddlot.workspace.lot_with(vin.as_str())?;
-        lot.check_vin_is_free(Some(id), &car).map_err(|error| args.blame("VIN", error))?;
+        lot.check_vin_is_free(Some(id), &car).map_err(|error| word.blame(error))?;
     }
     oddlot.confirm(|_| format!("Cancelled the sale of {} on {on}.", car.title()));
     oddlot.workspace.ledger.put(Entry::car(id, Some(car)));
     Ok(())
 }
 
-fn sold(oddlot: &mut Interpreter, _: &Args) -> Result<Value> {
+fn sold(oddlot: &mut Interpreter) -> Result<Value> {
     let rows = oddlot.workspace.lot()?.sold().into_iter().map(|(_, car, sale)| {
         vec![
             sale.on.to_string().into(),
@@ -147,8 +149,8 @@ fn sold(oddlot: &mut Interpreter, _: &Args) -> Result<Value> {
     Value::table(&SOLD, rows)
 }
 
-fn report(oddlot: &mut Interpreter, args: &Args) -> Result<Value> {
-    let (kind, today) = (args.get("value|aging|sales")?, oddlot.today());
+fn report(oddlot: &mut Interpreter, kind: Report) -> Result<Value> {
+    let today = oddlot.today();
     let lot = oddlot.workspace.lot()?;
     let stock = |group: Group| -> Vec<Value> {
         let Group { name, cars, value, cost, .. } = group;

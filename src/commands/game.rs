@@ -1,10 +1,11 @@
 //! Playing Dandelions.
 
 use super::players::{self, Player, StrategyName};
-use super::types::Several;
+use super::types::several;
 use crate::dandelions::{Cell, Direction, Game, GameError, HUMAN, Move, Position, Side, drawing};
 use crate::error::{Error, Result};
-use crate::interpreter::{Args, Argument, Command, Interpreter};
+use crate::interpreter::parameters::{Located, Parameters, flag, optional, required};
+use crate::interpreter::{Argument, Command, Interpreter};
 use crate::render;
 use crate::state::Entry;
 use crate::value::Value;
@@ -40,7 +41,16 @@ impl Argument for Drawn {
     }
 }
 
+/// `--size`, as the empty board.
+pub fn size() -> impl Parameters<Values = Position> {
+    flag::<Position>("--size", "N").map(Option::unwrap_or_default)
+}
+
 pub fn commands() -> Vec<Command> {
+    let player = |name| {
+        let given = flag::<StrategyName>(name, "STRATEGY");
+        given.map(|given| given.map_or(HUMAN.into(), |StrategyName(name)| name)).located()
+    };
     vec![
         Command::new("game new", "Start a game of Dandelions, with any moves given already made")
             .details(
@@ -50,23 +60,22 @@ pub fn commands() -> Vec<Command> {
                  fixed, greedy, perfect, or the name of a def. Against a human, the computer \
                  moves by itself.",
             )
-            .rest::<Several<Move>>("MOVE", 0)
-            .flag::<StrategyName>("--dandelions", "STRATEGY")
-            .flag::<StrategyName>("--wind", "STRATEGY")
-            .flag::<Position>("--size", "N")
             .example("game new --wind fixed; game plant c3; echo (game moves)", r#"["c3", "n"]"#)
-            .run(new),
+            .takes((several::<Move>("MOVE", 0), player("--dandelions"), player("--wind"), size()))
+            .run(|oddlot, (moves, dandelions, wind, start)| {
+                new(oddlot, start, [dandelions, wind], moves.unwrap_or_default())
+            }),
         Command::new("game plant", "Plant a flower, from a1 at the top left")
-            .required::<Cell>("CELL")
             .example("game new; game plant c3; game moves", "c3")
-            .run(|oddlot, args| human_move(oddlot, args, "CELL", Move::Plant)),
+            .takes(required::<Cell>("CELL").map(Move::Plant).located())
+            .run(human_move),
         Command::new("game blow", "Blow the seeds towards n, ne, e, se, s, sw, w or nw")
-            .required::<Direction>("DIRECTION")
             .example("game new c3; game blow north-east; game moves | last", "ne")
-            .run(|oddlot, args| human_move(oddlot, args, "DIRECTION", Move::Blow)),
+            .takes(required::<Direction>("DIRECTION").map(Move::Blow).located())
+            .run(human_move),
         Command::new("game step", "Make one move by the strategy of the side to move")
             .example("game new --dandelions fixed --wind fixed; game step; game moves", "c3")
-            .run(|oddlot, _| {
+            .run(|oddlot| {
                 let mut game = current(oddlot)?;
                 strategy_move(oddlot, &mut game)?;
                 store(oddlot, game)
@@ -91,36 +100,36 @@ pub fn commands() -> Vec<Command> {
         .view(|_, state, screen| {
             state.game.as_ref().map(|game| render::game::show(game, screen)).unwrap_or_default()
         })
-        .run(|oddlot, _| players::record(&position(oddlot)?)),
+        .run(|oddlot| players::record(&position(oddlot)?)),
         Command::new("game board", "Draw the board, or a list of rows")
-            .optional::<Drawn>("ROWS")
             .example(
                 r#"game board ["*. ", ".  ", "   "]"#,
                 " - - -\n|* .  |\n - - -\n|.    |\n - - -\n|     |\n - - -",
             )
-            .run(|oddlot, args| match args.optional("ROWS")? {
+            .takes(optional::<Drawn>("ROWS"))
+            .run(|oddlot, drawn| match drawn {
                 Some(Drawn(rows)) => Ok(drawing::board(&rows)),
                 None => Ok(drawing::board(&drawing::rows(&position(oddlot)?))),
             }),
         Command::new("game compass", "Draw the directions used, or those given")
-            .rest::<Several<Direction>>("DIRECTION", 0)
             .example("game compass n e sw", " |\n +-\n/")
-            .run(|oddlot, args| match args.has("DIRECTION") {
-                true => Ok(drawing::compass(Several::given(args, "DIRECTION")?)),
-                false => Ok(drawing::compass(position(oddlot)?.used())),
+            .takes(several::<Direction>("DIRECTION", 0))
+            .run(|oddlot, directions| match directions {
+                Some(directions) => Ok(drawing::compass(directions)),
+                None => Ok(drawing::compass(position(oddlot)?.used())),
             }),
         Command::new("game moves", "List the moves made")
             .example("game new c3 n; game moves", "c3\nn")
-            .run(|oddlot, _| players::moves(current(oddlot)?.moves())),
+            .run(|oddlot| players::moves(current(oddlot)?.moves())),
         Command::new("game legal", "List the legal moves")
             .example("game new c3 n d2; game legal | count", "7")
-            .run(|oddlot, _| players::moves(position(oddlot)?.legal())),
+            .run(|oddlot| players::moves(position(oddlot)?.legal())),
         Command::new("game winner", "Who won: dandelions, wind, or nothing yet")
             .example("game new; (game winner) == nothing", "true")
-            .run(|oddlot, _| Ok(position(oddlot)?.winner().map(|side| side.to_string()))),
+            .run(|oddlot| Ok(position(oddlot)?.winner().map(|side| side.to_string()))),
         Command::new("game done", "Whether the game is over")
             .example("game new; game done", "false")
-            .run(|oddlot, _| Ok(position(oddlot)?.winner().is_some())),
+            .run(|oddlot| Ok(position(oddlot)?.winner().is_some())),
     ]
 }
 
@@ -147,32 +156,27 @@ pub fn store(oddlot: &mut Interpreter, game: Game) -> Result<()> {
     Ok(())
 }
 
-fn new(oddlot: &mut Interpreter, args: &Args) -> Result<()> {
-    let player = |flag| {
-        let name = args.optional(flag)?.map_or(HUMAN.into(), |StrategyName(name)| name);
-        Player::named(oddlot, &name).map_err(|error| args.blame(flag, error))?;
-        Ok::<_, Error>(name)
-    };
-    let mut game = Game::new(
-        args.optional("--size")?.unwrap_or_default(),
-        player("--dandelions")?,
-        player("--wind")?,
-    );
-    for (number, choice) in (1..).zip(Several::<Move>::given(args, "MOVE")?) {
+fn new(
+    oddlot: &mut Interpreter,
+    start: Position,
+    players: [Located<String>; 2],
+    moves: Vec<Move>,
+) -> Result<()> {
+    for name in &players {
+        Player::named(oddlot, name).map_err(|error| name.blame(error))?;
+    }
+    let [dandelions, wind] = players;
+    let mut game = Game::new(start, dandelions.value, wind.value);
+    for (number, choice) in (1..).zip(moves) {
         game.play(choice)
             .map_err(|error| Error::from(error).context(format!("move {number}, {choice}")))?;
     }
     reply(oddlot, game)
 }
 
-fn human_move<T: Argument>(
-    oddlot: &mut Interpreter,
-    args: &Args,
-    param: &str,
-    choice: fn(T) -> Move,
-) -> Result<()> {
+fn human_move(oddlot: &mut Interpreter, choice: Located<Move>) -> Result<()> {
     let mut game = current(oddlot)?;
-    game.play(choice(args.get(param)?)).map_err(|error| args.blame(param, error))?;
+    game.play(choice.value).map_err(|error| choice.blame(error))?;
     reply(oddlot, game)
 }
 
@@ -205,8 +209,9 @@ fn strategy_move(oddlot: &mut Interpreter, game: &mut Game) -> Result<Move> {
 
 const PLAYED: [&str; 5] = ["side", "move", "board", "compass", "winner"];
 
-fn play(oddlot: &mut Interpreter, _: &Args) -> Result<Value> {
-    let (mut game, mut rows) = (current(oddlot)?, Vec::new());
+fn play(oddlot: &mut Interpreter) -> Result<Value> {
+    let mut game = current(oddlot)?;
+    let mut rows = Vec::new();
     unfinished(&game)?;
     oddlot.skip_confirmations();
     while game.position().winner().is_none() {

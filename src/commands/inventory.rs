@@ -1,9 +1,10 @@
-use super::types::{self, Several};
+use super::types::{self, several};
 use crate::error::{Error, Result};
 use crate::exchange::items;
-use crate::files::Table;
 use crate::files::write::{self, FileKind, Sheet};
-use crate::interpreter::{Args, Choice, Command, Interpreter};
+use crate::files::{Reading, Table};
+use crate::interpreter::parameters::{Located, Parameters, optional, required, switch};
+use crate::interpreter::{Argument, Choice, Command, Interpreter};
 use crate::inventory::{Count, InventoryError, ItemName};
 use crate::state::Entry;
 use crate::value::Value;
@@ -23,29 +24,42 @@ impl Choice for Order {
     const MEANINGS: &[Self] = &[Self::Descending, Self::Ascending];
 }
 
+/// The count after an item's name. A wrong one is most often the rest of the name.
+struct HowMany(Count);
+
+impl Argument for HowMany {
+    #[inline]
+    fn from_value(value: &Value) -> Result<Self> {
+        let help = "the name comes first, in quotes if it has spaces, as in `\"gold coin\" 5`";
+        Count::from_value(value).map(Self).map_err(|error| error.help(help))
+    }
+}
+
 pub fn commands() -> Vec<Command> {
+    let item = || required::<ItemName>("ITEM");
+    let count = || optional::<HowMany>("N").map(|count| count.map_or(Count::ONE, |count| count.0));
+    let file = |default: &'static str| {
+        optional::<PathBuf>("FILE")
+            .map(move |file| file.unwrap_or_else(|| default.into()))
+            .located()
+    };
     vec![
         Command::new("inv add", "Add N of an item, or one")
             .details(
                 "Names that differ only in letter case, outer spaces or Unicode normalisation are \
                  one item.",
             )
-            .required::<ItemName>("ITEM")
-            .optional::<Count>("N")
             .example(r#"inv add "gold coin" 42; inv add "Gold Coin"; inv count "gold coin""#, "43")
-            .run(|oddlot, args| add(oddlot, &args.get("ITEM")?, count(args)?)),
+            .takes((item(), count())).run(|oddlot, (name, count)| add(oddlot, &name, count)),
         Command::new("inv remove", "Take away N of an item, or one")
-            .required::<ItemName>("ITEM")
-            .optional::<Count>("N")
             .example("inv add arrow 12; inv remove arrow 5; inv count arrow", "7")
-            .run(remove),
+            .takes((item().located(), count().located())).run(|oddlot, (name, count)| remove(oddlot, &name, &count)),
         Command::new("inv loot", "Add one for each name, given as words or a list")
-            .rest::<Several<ItemName>>("ITEM", 1)
             .example(r#"inv loot ruby ["gold coin", ruby]; inv count ruby"#, "2")
-            .run(loot),
+            .takes(several::<ItemName>("ITEM", 1)).run(|oddlot, names| loot(oddlot, &names.unwrap_or_default())),
         Command::new("inv clear", "Remove every item")
             .example("inv add rope; inv clear; inv total", "0")
-            .run(|oddlot, _| {
+            .run(|oddlot| {
                 let keys: Vec<_> = oddlot
                     .workspace
                     .state()?
@@ -59,14 +73,11 @@ pub fn commands() -> Vec<Command> {
                 Ok(())
             }),
         Command::new("inv count", "How many of an item there are")
-            .required::<ItemName>("ITEM")
             .example("inv count rope", "0")
-            .run(|oddlot, args| {
-                Ok(oddlot.workspace.state()?.inventory.count(args.get::<ItemName>("ITEM")?.key()))
-            }),
+            .takes(item()).run(|oddlot, name| Ok(oddlot.workspace.state()?.inventory.count(name.key()))),
         Command::new("inv total", "How many items there are in all")
             .example("inv add rope; inv add torch 6; inv total", "7")
-            .run(|oddlot, _| Ok(oddlot.workspace.state()?.inventory.total()?)),
+            .run(|oddlot| Ok(oddlot.workspace.state()?.inventory.total()?)),
         Command::new("inv show", "List the items in the order they were first added")
             .example(
                 "inv add arrow 12; inv show",
@@ -75,9 +86,8 @@ pub fn commands() -> Vec<Command> {
             .example("inv add arrow 12; inv show | to csv", "item,count\narrow,12")
             .columns(|| COLUMNS.into())
             .view(|rows, _, _| render::inventory::list(rows))
-            .run(|oddlot, _| rows(oddlot, None)),
+            .run(|oddlot| rows(oddlot, None)),
         Command::new("inv table", "Show the items as a table, sorted by count,desc or count,asc")
-            .optional::<Order>("ORDER")
             .example(
                 "inv add rope; inv add torch 6; inv table count,desc",
                 concat!(
@@ -92,41 +102,29 @@ pub fn commands() -> Vec<Command> {
             )
             .columns(|| COLUMNS.into())
             .view(|rows, _, _| render::inventory::table(rows))
-            .run(|oddlot, args| rows(oddlot, args.optional("ORDER")?)),
-        types::with_reading_flags(
-            Command::new("inv import", "Add the items in a file, by default import_inventory.csv")
-                .optional::<PathBuf>("FILE")
-                .switch("--names"),
-        )
+            .takes(optional::<Order>("ORDER")).run(rows),
+        Command::new("inv import", "Add the items in a file, by default import_inventory.csv")
         .details(
             "The file is a list of names, or rows of a name and a count. --names takes every cell \
              as a name, even a number.",
         )
         .example("inv add rope 2; inv export loot.csv; inv import loot.csv; inv count rope", "4")
-        .run(import),
+        .takes((file("import_inventory.csv"), switch("--names"), types::reading())).run(|oddlot, (file, names, reading)| import(oddlot, &file, names, &reading)),
         Command::new("inv export", "Write the items to a file, by default export_inventory.csv")
             .details(
                 "A .csv file gets one line with each name repeated, or with --counts a row for \
                  each item. A .xlsx or .json file always gets rows.",
             )
-            .optional::<PathBuf>("FILE")
-            .switch("--counts")
             .example(
                 "inv add arrow 500; inv export --counts; inv clear; inv import \
                  export_inventory.csv; inv total",
                 "500",
             )
-            .run(export),
+            .takes((file("export_inventory.csv"), switch("--counts"))).run(|oddlot, (file, counts)| export(oddlot, &file, counts)),
     ]
 }
 
-fn count(args: &Args) -> Result<Count> {
-    let help = "the name comes first, in quotes if it has spaces, as in `\"gold coin\" 5`";
-    args.optional("N").map(|count| count.unwrap_or(Count::ONE)).map_err(|error| error.help(help))
-}
-
-fn loot(oddlot: &mut Interpreter, args: &Args) -> Result<()> {
-    let names = Several::<ItemName>::given(args, "ITEM")?;
+fn loot(oddlot: &mut Interpreter, names: &[ItemName]) -> Result<()> {
     if let Some(name) = names.iter().find(|name| name.spelling().ends_with(',')) {
         let name = text::quoted(name.spelling());
         oddlot.warn(format!("{name} was taken as a name; separate names with spaces"));
@@ -141,18 +139,21 @@ fn add(oddlot: &mut Interpreter, name: &ItemName, count: Count) -> Result<()> {
     Ok(())
 }
 
-fn remove(oddlot: &mut Interpreter, args: &Args) -> Result<()> {
-    let (name, count) = (args.get::<ItemName>("ITEM")?, count(args)?);
+fn remove(
+    oddlot: &mut Interpreter,
+    name: &Located<ItemName>,
+    count: &Located<Count>,
+) -> Result<()> {
     let inventory = &oddlot.workspace.state()?.inventory;
-    let item = inventory.removed(&name, count).map_err(|error| match error {
+    let item = inventory.removed(name, count.value).map_err(|error| match error {
         InventoryError::Missing(_) => {
             let held = inventory.items().into_iter().map(|(_, item)| &item.name);
-            args.blame("ITEM", error).maybe_help(text::did_you_mean(name.spelling(), held))
+            name.blame(error).maybe_help(text::did_you_mean(name.spelling(), held))
         }
-        _ => args.blame("N", error),
+        _ => count.blame(error),
     })?;
     oddlot.workspace.ledger.put(Entry::item(name.key(), item));
-    confirm(oddlot, "Removed", &name, count);
+    confirm(oddlot, "Removed", name, count.value);
     Ok(())
 }
 
@@ -176,15 +177,16 @@ fn rows(oddlot: &mut Interpreter, order: Option<Order>) -> Result<Value> {
     )
 }
 
-fn import(oddlot: &mut Interpreter, args: &Args) -> Result<()> {
-    let path = args.optional("FILE")?.unwrap_or_else(|| PathBuf::from("import_inventory.csv"));
-    let table =
-        Table::open(&path, &types::reading(args)?).map_err(|error| args.blame("FILE", error))?;
-    let tally =
-        oddlot.with_progress("Importing", |_, tick| items::read(&table, args.has("--names"), tick));
-    let tally = tally.map_err(|error| {
-        args.blame("FILE", error.context(format!("cannot import {}", path.display())))
-    })?;
+fn import(
+    oddlot: &mut Interpreter,
+    path: &Located<PathBuf>,
+    names: bool,
+    reading: &Reading,
+) -> Result<()> {
+    let table = Table::open(path, reading).map_err(|error| path.blame(error))?;
+    let tally = oddlot.with_progress("Importing", |_, tick| items::read(&table, names, tick));
+    let tally = tally
+        .map_err(|error| path.blame(error.context(format!("cannot import {}", path.display()))))?;
     for (key, (name, count)) in &tally.items {
         let item = oddlot.workspace.state()?.inventory.added(name, *count)?;
         oddlot.workspace.ledger.put(Entry::item(key, item));
@@ -197,19 +199,18 @@ fn import(oddlot: &mut Interpreter, args: &Args) -> Result<()> {
     Ok(())
 }
 
-fn export(oddlot: &mut Interpreter, args: &Args) -> Result<()> {
-    let path = args.optional("FILE")?.unwrap_or_else(|| PathBuf::from("export_inventory.csv"));
-    let kind = types::export_kind(oddlot, args, &path)?;
+fn export(oddlot: &mut Interpreter, path: &Located<PathBuf>, counts: bool) -> Result<()> {
+    let kind = types::export_kind(oddlot, path)?;
     oddlot.with_progress("Exporting", |oddlot, tick| -> Result<(), Error> {
         let inventory = &oddlot.workspace.state()?.inventory;
-        if kind == FileKind::Csv && !args.has("--counts") {
-            return write::save_csv(&path, items::repeated_names(inventory)?);
+        if kind == FileKind::Csv && !counts {
+            return write::save_csv(path, items::repeated_names(inventory)?);
         }
         let rows = items::counted_rows(inventory)?
             .into_iter()
             .map(|(name, count)| vec![name.into(), count.into()]);
         Sheet { columns: COLUMNS.map(Into::into).into(), rows: Box::new(rows), dates: &[] }
-            .save(&path, kind, tick)
+            .save(path, kind, tick)
     })?;
     oddlot.confirm(|_| format!("Exported the inventory to {}.", path.display()));
     Ok(())

@@ -283,7 +283,7 @@ fn group(keyed: &Keyed, given: &Located<Option<Column>>) -> Result<Value> {
 }
 
 fn export(oddlot: &mut Interpreter, rows: &Value, file: &Located<PathBuf>) -> Result<()> {
-    let kind = types::file_kind(oddlot, file).map_err(|error| file.blame(error))?;
+    let kind = types::export_kind(oddlot, file)?;
     let sheet = Sheet { dates: car_export::DATES, ..Sheet::of(rows) };
     oddlot.with_progress("Exporting", |_, tick| sheet.save(file, kind, tick))?;
     oddlot.confirm(|_| {

@@ -68,7 +68,7 @@ pub fn commands() -> Vec<Command> {
                     (1..).zip(lines.items()).map(|(number, line)| format!("{number:>5}  {line}")),
                 ))
             })
-            .run(|oddlot, _| Value::list(oddlot.console.history())),
+            .run(|oddlot| Value::list(oddlot.console.history())),
         leave(
             "exit",
             "End the program, even from a script that another ran, with status 0 or STATUS",

@@ -1,7 +1,8 @@
 //! Saving, reloading and undoing.
 
 use crate::error::{Error, Result};
-use crate::interpreter::{Args, Command, Interpreter};
+use crate::interpreter::parameters::{required, switch};
+use crate::interpreter::{Command, Interpreter};
 use crate::state::{Entry, Travel, Winner};
 use crate::value::Value;
 use crate::{render, text};
@@ -14,26 +15,20 @@ pub fn commands() -> Vec<Command> {
                 "If they clash with someone else's, nothing is written. --mine lets yours stand \
                  wherever they clash.",
             )
-            .switch("--mine")
             .example("inv add rope; save; (status).unsaved == []", "true")
-            .run(save),
+            .takes(switch("--mine")).run(save),
         Command::new("reload", "Take in what others have saved, keeping your unsaved changes")
             .details(
                 "--theirs gives way wherever they clash. --discard drops all your unsaved \
                  changes; `undo` brings back those that did not clash.",
             )
-            .switch("--theirs")
-            .switch("--discard")
             .example("inv add rope; save; inv add rope; reload --discard; inv count rope", "1")
-            .run(|oddlot, args| {
+            .takes((switch("--theirs"), switch("--discard"))).run(|oddlot, (theirs, discard)| {
                 between_changes(oddlot, "reload")?;
-                match args.has("--discard") {
-                    true => oddlot.workspace.discard()?,
-                    false => oddlot.workspace.reload(if args.has("--theirs") {
-                        Winner::Theirs
-                    } else {
-                        Winner::Neither
-                    })?,
+                match (discard, theirs) {
+                    (true, _) => oddlot.workspace.discard()?,
+                    (false, true) => oddlot.workspace.reload(Winner::Theirs)?,
+                    (false, false) => oddlot.workspace.reload(Winner::Neither)?,
                 }
                 oddlot.confirm(|_| "Reloaded.".into());
                 Ok(())
@@ -44,7 +39,7 @@ pub fn commands() -> Vec<Command> {
                 "Store: oddlot.toml\nAutosave: off\n1 unsaved change:\n  rope: 0 to 2",
             )
             .view(|status, _, _| render::status(status))
-            .run(|oddlot, _| {
+            .run(|oddlot| {
                 let workspace = &oddlot.workspace;
                 let unsaved = Value::list(
                     workspace.ledger.unsaved().map(|(before, after)| before.change_to(&after)),
@@ -60,16 +55,16 @@ pub fn commands() -> Vec<Command> {
             "Take back the latest statement that changed the inventory, the lot or the game",
         )
         .example("inv add rope; for i in 1..3 { inv add torch }; undo; inv total", "1")
-        .run(|oddlot, _| travel(oddlot, Travel::Undo, "Undone")),
+        .run(|oddlot| travel(oddlot, Travel::Undo, "Undone")),
         Command::new("redo", "Repeat what `undo` took back")
             .example("inv add rope; undo; redo; inv total", "1")
-            .run(|oddlot, _| travel(oddlot, Travel::Redo, "Redone")),
+            .run(|oddlot| travel(oddlot, Travel::Redo, "Redone")),
         Command::new(
             "scratch",
             "Run the rest of this script on empty, throwaway state that is never saved",
         )
         .example("inv add rope; scratch; inv total", "0")
-        .run(|oddlot, _| {
+        .run(|oddlot| {
             between_changes(oddlot, "scratch")?;
             oddlot.enter_scratch();
             oddlot.confirm(|_| {
@@ -82,14 +77,11 @@ pub fn commands() -> Vec<Command> {
             "Copy one store to another: each is a TOML file or a postgres:// URL",
         )
         .details("It copies what is saved, with its history. A target that holds anything needs --replace.")
-        .required::<PathBuf>("FROM")
-        .required::<PathBuf>("TO")
-        .switch("--replace")
         .example("inv add rope; save; store copy oddlot.toml backup.toml", "")
-        .run(|oddlot, args| {
-            let [from, to] = [args.get::<PathBuf>("FROM")?, args.get("TO")?]
+        .takes((required::<PathBuf>("FROM"), required::<PathBuf>("TO"), switch("--replace"))).run(|oddlot, (from, to, replace)| {
+            let [from, to] = [from, to]
                 .map(|path| path.to_string_lossy().into_owned());
-            let copied = oddlot.workspace.copy(&from, &to, args.has("--replace"), &oddlot.cancel)?;
+            let copied = oddlot.workspace.copy(&from, &to, replace, &oddlot.cancel)?;
             if let Some(gap) = copied.gap {
                 oddlot.warn(gap);
             }
@@ -114,10 +106,10 @@ fn between_changes(oddlot: &Interpreter, command: &str) -> Result<()> {
     Ok(())
 }
 
-fn save(oddlot: &mut Interpreter, args: &Args) -> Result<()> {
+fn save(oddlot: &mut Interpreter, mine: bool) -> Result<()> {
     oddlot.check_divisible("save")?;
     oddlot.send_output();
-    oddlot.workspace.save(if args.has("--mine") { Winner::Ours } else { Winner::Neither })?;
+    oddlot.workspace.save(if mine { Winner::Ours } else { Winner::Neither })?;
     match oddlot.workspace.store_name() {
         Some(store) => oddlot.confirm(|_| format!("Saved to {store}.")),
         None => oddlot.console.note("note: this is scratch state, so nothing was saved"),

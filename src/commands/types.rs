@@ -3,14 +3,13 @@
 use crate::dandelions::{Cell, Direction, Move};
 use crate::error::{Error, Result};
 use crate::files::{Reading, dates::Order, numbers::Mark, write::FileKind};
-use crate::interpreter::{
-    Args, Argument, Choice, Command, Completion, Expecting, Interpreter, spelling,
-};
+use crate::interpreter::parameters::{Located, Parameters, flag, rest};
+use crate::interpreter::{Argument, Choice, Completion, Expecting, Interpreter, spelling};
 use crate::inventory::{Count, ItemName};
 use crate::lot::{Day, Label, Mileage, Money, Vin, Year};
 use crate::state::State;
 use crate::value::Value;
-use std::path::Path;
+use std::path::PathBuf;
 
 macro_rules! read_from_text {
     ($($type:ty $(=> $live:expr)?),* $(,)?) => {$(
@@ -37,13 +36,16 @@ fn legal(state: &State, is_wanted: fn(&Move) -> bool) -> Vec<String> {
 }
 
 /// One value, or a list of them.
-pub struct Several<T>(Vec<T>);
+struct Several<T>(Vec<T>);
 
-impl<T: Argument> Several<T> {
-    /// All the values given for a parameter, whether as words or as lists.
-    pub fn given(args: &Args, name: &str) -> Result<Vec<T>> {
-        Ok(args.all::<Self>(name)?.into_iter().flat_map(|several| several.0).collect())
-    }
+/// All the remaining arguments, whether given as words or as lists; `None` if there are none.
+pub fn several<T: Argument>(
+    name: &'static str,
+    at_least: usize,
+) -> impl Parameters<Values = Option<Vec<T>>> {
+    rest::<Several<T>>(name, at_least).map(|given| {
+        (!given.is_empty()).then(|| given.into_iter().flat_map(|Several(values)| values).collect())
+    })
 }
 
 impl<T: Argument> Argument for Several<T> {
@@ -128,30 +130,25 @@ impl Argument for Separator {
     }
 }
 
-/// The kind of file to write for the argument `FILE`, which must not be the store.
-pub fn export_kind(oddlot: &Interpreter, args: &Args, path: &Path) -> Result<FileKind> {
-    file_kind(oddlot, path).map_err(|error| args.blame("FILE", error))
-}
-
-pub fn file_kind(oddlot: &Interpreter, path: &Path) -> Result<FileKind> {
-    match oddlot.workspace.is_stored_at(path) {
+/// The kind of file to write, which must not be the store.
+pub fn export_kind(oddlot: &Interpreter, file: &Located<PathBuf>) -> Result<FileKind> {
+    let kind = match oddlot.workspace.is_stored_at(file) {
         true => Err(Error::new("this file is the store").help("export to another name")),
-        false => FileKind::of(path),
-    }
+        false => FileKind::of(file),
+    };
+    kind.map_err(|error| file.blame(error))
 }
 
-/// The flags that both importers have.
-pub fn with_reading_flags(command: Command) -> Command {
-    command
-        .flag::<String>("--sheet", "NAME")
-        .flag::<Separator>("--separator", "S")
-        .flag::<String>("--encoding", "E")
-}
-
-pub fn reading(args: &Args) -> Result<Reading> {
-    Ok(Reading {
-        sheet: args.optional("--sheet")?,
-        separator: args.optional("--separator")?.map(|Separator(byte)| byte),
-        encoding: args.optional("--encoding")?,
+/// The flags of every command that reads a table from a file.
+pub fn reading() -> impl Parameters<Values = Reading> {
+    let flags = (
+        flag::<String>("--sheet", "NAME"),
+        flag::<Separator>("--separator", "S"),
+        flag::<String>("--encoding", "E"),
+    );
+    flags.map(|(sheet, separator, encoding)| Reading {
+        sheet,
+        separator: separator.map(|Separator(byte)| byte),
+        encoding,
     })
 }

@@ -14,7 +14,7 @@ type Action = Rc<dyn Fn(&mut Interpreter, &mut Arguments) -> Result<Value>>;
 
 #[derive(Clone)]
 pub struct Command {
-    pub(super) signature: Rc<Signature>,
+    signature: Rc<Signature>,
     pub summary: &'static str,
     pub details: &'static str,
     /// One for each parameter.
@@ -95,6 +95,14 @@ impl Command {
         Taking { command: self, parameters }
     }
 
+    /// Gives a command without parameters its body; see `Taking::run`.
+    pub fn run<T: Into<Value>>(
+        self,
+        body: impl Fn(&mut Interpreter) -> Result<T> + 'static,
+    ) -> Self {
+        Self { action: Some(Rc::new(move |session, _| body(session).map(Into::into))), ..self }
+    }
+
     pub fn usage(&self) -> String {
         self.syntax.map_or_else(|| self.signature.usage(), String::from)
     }
@@ -104,7 +112,7 @@ impl Command {
         self.name.split_once(' ').map(|(group, _)| group)
     }
 
-    pub(super) fn signature_mut(&mut self) -> &mut Signature {
+    fn signature_mut(&mut self) -> &mut Signature {
         Rc::make_mut(&mut self.signature)
     }
 }

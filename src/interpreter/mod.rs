@@ -5,7 +5,6 @@
 //! for `undo` and, with autosave, saved.
 
 mod argument;
-mod by_name;
 mod check;
 mod command;
 mod commit;
@@ -16,9 +15,8 @@ pub mod parameters;
 mod place;
 mod script;
 
-pub use crate::language::{Expecting, Presence};
+pub use crate::language::Expecting;
 pub use argument::{Argument, Choice, Completion, Rows, Shown, spelling};
-pub use by_name::Args;
 pub use command::{Command, Commands, View};
 pub use complete::Candidate;
 pub use console::{Console, Progress};

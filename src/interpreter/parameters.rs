@@ -35,7 +35,6 @@ pub trait Parameters: 'static {
     }
 
     /// For a vector of parameters whose types differ.
-    #[expect(dead_code)]
     fn boxed(self) -> Box<dyn Parameters<Values = Self::Values>>
     where
         Self: Sized,
@@ -74,6 +73,11 @@ pub struct Located<T> {
 }
 
 impl<T> Located<T> {
+    /// Where it was given, without the value.
+    pub fn place(&self) -> Located<()> {
+        Located { value: (), span: self.span }
+    }
+
     /// Makes an error point at the argument.
     pub fn blame(&self, error: impl Into<Error>) -> Error {
         match self.span {
@@ -116,7 +120,6 @@ pub fn flag<T: Argument>(
 }
 
 /// `--name VALUE`, any number of times.
-#[expect(dead_code)]
 pub fn repeated<T: Argument>(
     name: &'static str,
     value: &'static str,
@@ -125,7 +128,6 @@ pub fn repeated<T: Argument>(
 }
 
 /// `--name` alone.
-#[expect(dead_code)]
 pub fn switch(name: &'static str) -> impl Parameters<Values = bool> {
     at_most_one::<Value>(name, Presence::Switch).map(|given| given.is_some())
 }
