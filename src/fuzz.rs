@@ -3,12 +3,12 @@
 use crate::error::Error;
 use crate::exchange::{car_import, items};
 use crate::files::{Reading, Table, dates, numbers};
-use crate::interpreter::{Command, Completion, Interpreter};
+use crate::language::syntax::{self, Cursor, Nesting, Outline};
 use crate::lot::{Day, Mileage, Money};
 use crate::render::diagnostic;
+use crate::session::{Command, Completion, Session};
 use crate::source::Source;
 use crate::state::{Ledger, State};
-use crate::syntax::{self, Cursor, Nesting, Outline};
 use crate::{commands, store};
 use std::rc::Rc;
 
@@ -45,7 +45,7 @@ pub fn evaluator(text: &str) {
     let barred: Vec<_> =
         barred.map(|(_, command)| Command::new(command.name, "").run(|_| Ok(()))).collect();
     commands.add("", barred);
-    let mut oddlot = Interpreter::new(commands, Default::default(), Box::new(std::io::sink()));
+    let mut oddlot = Session::new(commands, Default::default(), Box::new(std::io::sink()));
     oddlot.dice = crate::dice::Dice::new(0);
     oddlot.machine.steps = Some(200);
     oddlot.settings.keep_going = true;

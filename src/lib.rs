@@ -10,34 +10,25 @@
 //! # Ok::<(), oddlot::Error>(())
 //! ```
 
-mod cli;
 mod commands;
+mod common;
 pub mod dandelions;
-mod dialogue;
-mod dice;
-mod embed;
-mod error;
 mod exchange;
 mod files;
+mod front;
 #[cfg(any(fuzzing, test))]
 pub mod fuzz;
-mod interpreter;
 mod inventory;
 mod language;
-mod limits;
 mod lot;
-mod menu;
 mod record;
 mod render;
-mod repl;
-mod source;
+mod session;
 mod state;
 mod store;
-mod terminal;
-mod text;
 
-use language::{syntax, value};
+use common::{dice, error, limits, source, text};
 
-pub use cli::main;
-pub use embed::{Call, Command, Error, Oddlot, Value};
-pub use syntax::quote;
+pub use front::cli::main;
+pub use front::embed::{Call, Command, Error, Oddlot, Value};
+pub use language::syntax::quote;

@@ -5,9 +5,9 @@ use super::players::{self, BUDGET, Player, watched};
 use super::types::comma_list;
 use crate::dandelions::{self, Computer, Game, HUMAN, Halt, Pairing, Position, Score, Side};
 use crate::error::{Error, Result};
-use crate::interpreter::parameters::{Located, Parameters, flag};
-use crate::interpreter::{Argument, Command, Completion, Interpreter};
-use crate::value::Value;
+use crate::language::value::Value;
+use crate::session::parameters::{Located, Parameters, flag};
+use crate::session::{Argument, Command, Completion, Session};
 use crate::{render, text};
 use rust_decimal::Decimal;
 use rust_decimal::prelude::{FromPrimitive, ToPrimitive};
@@ -116,7 +116,7 @@ pub fn commands() -> Vec<Command> {
     ]
 }
 
-fn solve(oddlot: &mut Interpreter, limit: Option<Duration>) -> Result<Value> {
+fn solve(oddlot: &mut Session, limit: Option<Duration>) -> Result<Value> {
     let position = position(oddlot)?;
     let solution = watched(oddlot, "Solving", |watch| dandelions::solve(&position, limit, watch))?;
     let mut fields = vec![
@@ -133,7 +133,7 @@ fn solve(oddlot: &mut Interpreter, limit: Option<Duration>) -> Result<Value> {
     Value::record(fields)
 }
 
-fn review(oddlot: &mut Interpreter) -> Result<Value> {
+fn review(oddlot: &mut Session) -> Result<Value> {
     let (game, mut rows) = (current(oddlot)?, Vec::new());
     let mut solve = |position: Position| {
         watched(oddlot, "Reviewing", |watch| dandelions::solve(&position, None, watch))
@@ -156,7 +156,7 @@ fn review(oddlot: &mut Interpreter) -> Result<Value> {
     Value::table(&REVIEW, rows.into_iter().rev())
 }
 
-fn puzzle(oddlot: &mut Interpreter, start: Position) -> Result<()> {
+fn puzzle(oddlot: &mut Session, start: Position) -> Result<()> {
     let mut dice = oddlot.dice.clone();
     let moves = watched(oddlot, "Searching", |watch| dandelions::puzzle(start, &mut dice, watch))?;
     oddlot.dice = dice;
@@ -176,7 +176,7 @@ fn puzzle(oddlot: &mut Interpreter, start: Position) -> Result<()> {
 }
 
 fn tournament(
-    oddlot: &mut Interpreter,
+    oddlot: &mut Session,
     planters: &Located<Vec<String>>,
     winds: &Located<Vec<String>>,
     games: &Located<u64>,
@@ -233,7 +233,7 @@ fn tournament(
 
 /// A `def` needs the interpreter, so its games are played one after another.
 fn play_in_turn(
-    oddlot: &mut Interpreter,
+    oddlot: &mut Session,
     label: &str,
     players: [Player; 2],
     start: Position,

@@ -4,12 +4,12 @@ use super::car_flags::{Edits, edits};
 use super::types::{CarName, Location};
 use crate::error::{Error, Result};
 use crate::exchange::car_export::CarColumns;
-use crate::interpreter::parameters::{Located, Parameters, required, rest};
-use crate::interpreter::{Command, Interpreter};
+use crate::language::value::Value;
 use crate::lot::{Car, Day, Field, Label, LotError, Money, Vin, Year};
 use crate::record::Id;
+use crate::session::parameters::{Located, Parameters, required, rest};
+use crate::session::{Command, Session};
 use crate::state::Entry;
-use crate::value::Value;
 use crate::{render, text};
 
 /// The fields that `car add` takes without a flag.
@@ -165,7 +165,7 @@ fn columns() -> Vec<&'static str> {
     CarColumns::new([].into_iter(), Day::today()).names()
 }
 
-fn add(oddlot: &mut Interpreter, mut car: Car, vin: Located<()>, edits: &Edits) -> Result<()> {
+fn add(oddlot: &mut Session, mut car: Car, vin: Located<()>, edits: &Edits) -> Result<()> {
     edits.apply(&mut car);
     vet(oddlot, None, &car, Some(vin), edits.given(Field::Stock))?;
     let id = oddlot.workspace.ledger.new_id();
@@ -174,7 +174,7 @@ fn add(oddlot: &mut Interpreter, mut car: Car, vin: Located<()>, edits: &Edits) 
     Ok(())
 }
 
-fn set(oddlot: &mut Interpreter, name: &Located<CarName>, edits: &Edits) -> Result<()> {
+fn set(oddlot: &mut Session, name: &Located<CarName>, edits: &Edits) -> Result<()> {
     if edits.is_empty() {
         return Err(Error::new("there is nothing to set").help("name a detail, as in --price 8500"));
     }
@@ -191,7 +191,7 @@ fn set(oddlot: &mut Interpreter, name: &Located<CarName>, edits: &Edits) -> Resu
 
 /// Refuses a VIN or stock number that was just given and is in use, and warns of a doubtful VIN.
 fn vet(
-    oddlot: &mut Interpreter,
+    oddlot: &mut Session,
     id: Option<Id>,
     car: &Car,
     given_vin: Option<Located<()>>,
@@ -217,7 +217,7 @@ pub fn named() -> impl Parameters<Values = Located<CarName>> {
 }
 
 /// The car in stock that `name` stands for.
-pub fn find(oddlot: &mut Interpreter, name: &Located<CarName>) -> Result<(Id, Car)> {
+pub fn find(oddlot: &mut Session, name: &Located<CarName>) -> Result<(Id, Car)> {
     let CarName(word) = &name.value;
     // A server is asked for all its cars only if the whole VIN or stock number finds none.
     let lot = oddlot.workspace.lot_with(word)?;
@@ -239,7 +239,7 @@ pub fn find(oddlot: &mut Interpreter, name: &Located<CarName>) -> Result<(Id, Ca
     })
 }
 
-fn stock(oddlot: &mut Interpreter, words: &[String]) -> Result<Value> {
+fn stock(oddlot: &mut Session, words: &[String]) -> Result<Value> {
     let today = oddlot.today();
     let words: Vec<_> = words.iter().map(|word| text::searchable(word)).collect();
     let lot = oddlot.workspace.lot()?;
@@ -250,7 +250,7 @@ fn stock(oddlot: &mut Interpreter, words: &[String]) -> Result<Value> {
     )
 }
 
-fn show(oddlot: &mut Interpreter, name: Located<CarName>) -> Result<Value> {
+fn show(oddlot: &mut Session, name: Located<CarName>) -> Result<Value> {
     let (_, car) = find(oddlot, &name)?;
     let columns = CarColumns::new([&car].into_iter(), oddlot.today());
     let own = columns.names().into_iter().map(ecow::EcoString::from).zip(columns.cells(&car));

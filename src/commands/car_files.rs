@@ -5,11 +5,11 @@ use crate::error::{Error, Result};
 use crate::exchange::car_export;
 use crate::exchange::car_import::{self, Options, Role, Settings, Summary};
 use crate::files::{Table, dates::Order, numbers::Mark};
-use crate::interpreter::parameters::{Located, Parameters, flag, repeated, required, switch};
-use crate::interpreter::{Argument, Choice, Command, Interpreter, spelling};
+use crate::language::value::Value;
 use crate::lot::{Label, Unit};
+use crate::session::parameters::{Located, Parameters, flag, repeated, required, switch};
+use crate::session::{Argument, Choice, Command, Session, spelling};
 use crate::text;
-use crate::value::Value;
 use std::path::PathBuf;
 
 struct Mapping(Role, String);
@@ -118,7 +118,7 @@ fn settings() -> impl Parameters<Values = Settings> {
 }
 
 fn import(
-    oddlot: &mut Interpreter,
+    oddlot: &mut Session,
     path: &Located<PathBuf>,
     options: &Options,
     is_dry: bool,
@@ -150,7 +150,7 @@ fn import(
     Ok(())
 }
 
-fn export(oddlot: &mut Interpreter, path: Located<PathBuf>) -> Result<()> {
+fn export(oddlot: &mut Session, path: Located<PathBuf>) -> Result<()> {
     let today = oddlot.today();
     let kind = types::export_kind(oddlot, &path)?;
     let (count, warning) = oddlot.with_progress("Exporting", |oddlot, tick| {

@@ -1,8 +1,8 @@
 //! A flag for each field of a car.
 
 use super::types::{Clearable, Location};
-use crate::interpreter::parameters::{Located, Parameters, flag};
 use crate::lot::{Car, Day, Field, Label, Mileage, Money, Slot, Vin, Year};
+use crate::session::parameters::{Located, Parameters, flag};
 
 type Setter = Box<dyn Fn(Slot)>;
 

@@ -2,13 +2,13 @@
 
 use super::types::CarName;
 use crate::error::{Error, Result};
-use crate::interpreter::parameters::{Located, Parameters, flag, optional};
-use crate::interpreter::{Command, Interpreter};
+use crate::language::value::Value;
 use crate::lot::{self, Day, Field, Lot, SHORTEST_ENDING, Vin};
 use crate::record::{Facts, Id};
+use crate::session::parameters::{Located, Parameters, flag, optional};
+use crate::session::{Command, Session};
 use crate::state::Event;
 use crate::text;
-use crate::value::Value;
 use foldhash::HashSet;
 use std::collections::BTreeMap;
 
@@ -34,11 +34,7 @@ pub fn command() -> Command {
         .run(|oddlot, (name, since)| run(oddlot, &name, since))
 }
 
-fn run(
-    oddlot: &mut Interpreter,
-    name: &Located<Option<CarName>>,
-    since: Option<Day>,
-) -> Result<Value> {
+fn run(oddlot: &mut Session, name: &Located<Option<CarName>>, since: Option<Day>) -> Result<Value> {
     let mut history = oddlot.workspace.history()?;
     if let Some(gap) = &history.gap {
         oddlot.warn(gap);

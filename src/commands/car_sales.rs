@@ -2,12 +2,12 @@
 
 use super::types::CarName;
 use crate::error::{Error, Result};
-use crate::interpreter::parameters::{Located, Parameters, flag, required};
-use crate::interpreter::{Choice, Command, Interpreter};
+use crate::language::value::Value;
 use crate::lot::report::{self, Group};
 use crate::lot::{Car, Day, Money, Sale};
+use crate::session::parameters::{Located, Parameters, flag, required};
+use crate::session::{Choice, Command, Session};
 use crate::state::Entry;
-use crate::value::Value;
 use crate::{render, text};
 
 const SOLD: [&str; 12] = [
@@ -84,7 +84,7 @@ pub fn commands() -> Vec<Command> {
 }
 
 fn sell(
-    oddlot: &mut Interpreter,
+    oddlot: &mut Session,
     name: &Located<CarName>,
     price: Money,
     on: Option<Day>,
@@ -112,7 +112,7 @@ fn sell(
     Ok(())
 }
 
-fn unsell(oddlot: &mut Interpreter, word: Located<String>) -> Result<()> {
+fn unsell(oddlot: &mut Session, word: Located<String>) -> Result<()> {
     let (id, car, sale) = oddlot.workspace.lot_with(&word)?.last_sale(&word).ok_or_else(|| {
         let error =
             Error::new(format!("no sold car has the VIN or stock number {}", text::quoted(&word)));
@@ -129,7 +129,7 @@ fn unsell(oddlot: &mut Interpreter, word: Located<String>) -> Result<()> {
     Ok(())
 }
 
-fn sold(oddlot: &mut Interpreter) -> Result<Value> {
+fn sold(oddlot: &mut Session) -> Result<Value> {
     let rows = oddlot.workspace.lot()?.sold().into_iter().map(|(_, car, sale)| {
         vec![
             sale.on.to_string().into(),
@@ -149,7 +149,7 @@ fn sold(oddlot: &mut Interpreter) -> Result<Value> {
     Value::table(&SOLD, rows)
 }
 
-fn report(oddlot: &mut Interpreter, kind: Report) -> Result<Value> {
+fn report(oddlot: &mut Session, kind: Report) -> Result<Value> {
     let today = oddlot.today();
     let lot = oddlot.workspace.lot()?;
     let stock = |group: Group| -> Vec<Value> {

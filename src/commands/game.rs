@@ -4,11 +4,11 @@ use super::players::{self, Player, StrategyName};
 use super::types::several;
 use crate::dandelions::{Cell, Direction, Game, GameError, HUMAN, Move, Position, Side, drawing};
 use crate::error::{Error, Result};
-use crate::interpreter::parameters::{Located, Parameters, flag, optional, required};
-use crate::interpreter::{Argument, Command, Interpreter};
+use crate::language::value::Value;
 use crate::render;
+use crate::session::parameters::{Located, Parameters, flag, optional, required};
+use crate::session::{Argument, Command, Session};
 use crate::state::Entry;
-use crate::value::Value;
 
 /// The empty board of a size.
 impl Argument for Position {
@@ -133,12 +133,12 @@ pub fn commands() -> Vec<Command> {
     ]
 }
 
-pub fn current(oddlot: &mut Interpreter) -> Result<Game> {
+pub fn current(oddlot: &mut Session) -> Result<Game> {
     let game = oddlot.workspace.state()?.game.clone();
     game.ok_or_else(|| Error::new("there is no game in progress").help("start one with `game new`"))
 }
 
-pub fn position(oddlot: &mut Interpreter) -> Result<Position> {
+pub fn position(oddlot: &mut Session) -> Result<Position> {
     Ok(current(oddlot)?.position())
 }
 
@@ -149,7 +149,7 @@ pub fn unfinished(game: &Game) -> Result<Position> {
         .map_or(Ok(game.position()), |winner| Err(GameError::Over(winner).into()))
 }
 
-pub fn store(oddlot: &mut Interpreter, game: Game) -> Result<()> {
+pub fn store(oddlot: &mut Session, game: Game) -> Result<()> {
     oddlot.workspace.state()?;
     oddlot.confirm(|oddlot| render::game::show(&game, oddlot.console.screen()));
     oddlot.workspace.ledger.put(Entry::game(Some(game)));
@@ -157,7 +157,7 @@ pub fn store(oddlot: &mut Interpreter, game: Game) -> Result<()> {
 }
 
 fn new(
-    oddlot: &mut Interpreter,
+    oddlot: &mut Session,
     start: Position,
     players: [Located<String>; 2],
     moves: Vec<Move>,
@@ -174,14 +174,14 @@ fn new(
     reply(oddlot, game)
 }
 
-fn human_move(oddlot: &mut Interpreter, choice: Located<Move>) -> Result<()> {
+fn human_move(oddlot: &mut Session, choice: Located<Move>) -> Result<()> {
     let mut game = current(oddlot)?;
     game.play(choice.value).map_err(|error| choice.blame(error))?;
     reply(oddlot, game)
 }
 
 /// Makes the computer's move if it faces a human, and stores the game.
-fn reply(oddlot: &mut Interpreter, mut game: Game) -> Result<()> {
+fn reply(oddlot: &mut Session, mut game: Game) -> Result<()> {
     let faces_human = [Side::Dandelions, Side::Wind].iter().any(|&side| game.player(side) == HUMAN);
     if faces_human
         && game.position().winner().is_none()
@@ -192,7 +192,7 @@ fn reply(oddlot: &mut Interpreter, mut game: Game) -> Result<()> {
     store(oddlot, game)
 }
 
-fn strategy_move(oddlot: &mut Interpreter, game: &mut Game) -> Result<Move> {
+fn strategy_move(oddlot: &mut Session, game: &mut Game) -> Result<Move> {
     let position = unfinished(game)?;
     let chosen = Player::named(oddlot, game.player(position.side()))?.choose(oddlot, game)?;
     game.play(chosen.choice)?;
@@ -209,7 +209,7 @@ fn strategy_move(oddlot: &mut Interpreter, game: &mut Game) -> Result<Move> {
 
 const PLAYED: [&str; 5] = ["side", "move", "board", "compass", "winner"];
 
-fn play(oddlot: &mut Interpreter) -> Result<Value> {
+fn play(oddlot: &mut Session) -> Result<Value> {
     let mut game = current(oddlot)?;
     let mut rows = Vec::new();
     unfinished(&game)?;

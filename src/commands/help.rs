@@ -1,11 +1,11 @@
 //! `help` and the reference page, both made from the declarations.
 
 use crate::error::{Error, Result};
-use crate::interpreter::parameters::rest;
-use crate::interpreter::{Argument, Command, Commands, Completion, Interpreter};
+use crate::language::value::Value;
 use crate::render::{align_left, lines};
+use crate::session::parameters::rest;
+use crate::session::{Argument, Command, Commands, Completion, Session};
 use crate::text;
-use crate::value::Value;
 
 struct Topic(String);
 
@@ -31,7 +31,7 @@ pub fn command() -> Command {
         })
 }
 
-fn help(oddlot: &Interpreter, topic: &str) -> Result<String> {
+fn help(oddlot: &Session, topic: &str) -> Result<String> {
     let commands = || oddlot.commands.all().map(|(_, command)| command);
     if topic.is_empty() {
         return Ok(overview(&oddlot.commands));

@@ -1,10 +1,10 @@
 //! The few functions on lists, text and numbers that scripts need.
 
 use crate::error::{Error, Result};
-use crate::interpreter::parameters::{Parameters, optional, required};
-use crate::interpreter::{Command, Interpreter, Rows, spelling};
 use crate::language::Shortcut;
-use crate::value::{Value, number, ops};
+use crate::language::value::{Value, number, ops};
+use crate::session::parameters::{Parameters, optional, required};
+use crate::session::{Command, Rows, Session, spelling};
 use ecow::EcoString;
 use rust_decimal::{Decimal, RoundingStrategy};
 
@@ -86,7 +86,7 @@ pub fn joined<'a>(values: impl IntoIterator<Item = &'a Value>, separator: &str) 
     Ok(text.into())
 }
 
-fn random(oddlot: &mut Interpreter, choices: (Value, Option<i64>)) -> Result<Value> {
+fn random(oddlot: &mut Session, choices: (Value, Option<i64>)) -> Result<Value> {
     let range = match choices {
         (Value::List(list), None) => {
             let picked = list.items().get(oddlot.dice.below(list.items().len() as u64) as usize);

@@ -3,11 +3,11 @@ use crate::error::{Error, Result};
 use crate::exchange::items;
 use crate::files::write::{self, FileKind, Sheet};
 use crate::files::{Reading, Table};
-use crate::interpreter::parameters::{Located, Parameters, optional, required, switch};
-use crate::interpreter::{Argument, Choice, Command, Interpreter};
 use crate::inventory::{Count, InventoryError, ItemName};
+use crate::language::value::Value;
+use crate::session::parameters::{Located, Parameters, optional, required, switch};
+use crate::session::{Argument, Choice, Command, Session};
 use crate::state::Entry;
-use crate::value::Value;
 use crate::{render, text};
 use std::path::PathBuf;
 
@@ -124,7 +124,7 @@ pub fn commands() -> Vec<Command> {
     ]
 }
 
-fn loot(oddlot: &mut Interpreter, names: &[ItemName]) -> Result<()> {
+fn loot(oddlot: &mut Session, names: &[ItemName]) -> Result<()> {
     if let Some(name) = names.iter().find(|name| name.spelling().ends_with(',')) {
         let name = text::quoted(name.spelling());
         oddlot.warn(format!("{name} was taken as a name; separate names with spaces"));
@@ -132,18 +132,14 @@ fn loot(oddlot: &mut Interpreter, names: &[ItemName]) -> Result<()> {
     names.iter().try_for_each(|name| add(oddlot, name, Count::ONE))
 }
 
-fn add(oddlot: &mut Interpreter, name: &ItemName, count: Count) -> Result<()> {
+fn add(oddlot: &mut Session, name: &ItemName, count: Count) -> Result<()> {
     let item = oddlot.workspace.state()?.inventory.added(name, count)?;
     oddlot.workspace.ledger.put(Entry::item(name.key(), item));
     confirm(oddlot, "Added", name, count);
     Ok(())
 }
 
-fn remove(
-    oddlot: &mut Interpreter,
-    name: &Located<ItemName>,
-    count: &Located<Count>,
-) -> Result<()> {
+fn remove(oddlot: &mut Session, name: &Located<ItemName>, count: &Located<Count>) -> Result<()> {
     let inventory = &oddlot.workspace.state()?.inventory;
     let item = inventory.removed(name, count.value).map_err(|error| match error {
         InventoryError::Missing(_) => {
@@ -157,14 +153,14 @@ fn remove(
     Ok(())
 }
 
-fn confirm(oddlot: &mut Interpreter, verb: &str, name: &ItemName, count: Count) {
+fn confirm(oddlot: &mut Session, verb: &str, name: &ItemName, count: Count) {
     oddlot.confirm(|oddlot| {
         let now = oddlot.workspace.ledger.state().inventory.count(name.key());
         format!("{verb} {count} {} (now {now}).", text::visible(name.spelling()))
     });
 }
 
-fn rows(oddlot: &mut Interpreter, order: Option<Order>) -> Result<Value> {
+fn rows(oddlot: &mut Session, order: Option<Order>) -> Result<Value> {
     let mut items = oddlot.workspace.state()?.inventory.items();
     items.sort_by_key(|(_, item)| match order {
         Some(Order::Descending) => -item.count,
@@ -178,7 +174,7 @@ fn rows(oddlot: &mut Interpreter, order: Option<Order>) -> Result<Value> {
 }
 
 fn import(
-    oddlot: &mut Interpreter,
+    oddlot: &mut Session,
     path: &Located<PathBuf>,
     names: bool,
     reading: &Reading,
@@ -199,7 +195,7 @@ fn import(
     Ok(())
 }
 
-fn export(oddlot: &mut Interpreter, path: &Located<PathBuf>, counts: bool) -> Result<()> {
+fn export(oddlot: &mut Session, path: &Located<PathBuf>, counts: bool) -> Result<()> {
     let kind = types::export_kind(oddlot, path)?;
     oddlot.with_progress("Exporting", |oddlot, tick| -> Result<(), Error> {
         let inventory = &oddlot.workspace.state()?.inventory;

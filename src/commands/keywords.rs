@@ -1,6 +1,6 @@
 //! Help for the words that the parser itself knows.
 
-use crate::interpreter::Command;
+use crate::session::Command;
 
 pub fn all() -> Vec<Command> {
     vec![

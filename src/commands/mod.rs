@@ -20,7 +20,7 @@ mod types;
 
 pub use help::manual;
 
-use crate::interpreter::Commands;
+use crate::session::Commands;
 
 pub const CAR_LOT: &str = "Car lot";
 

@@ -4,10 +4,10 @@ use super::types;
 use crate::error::{Error, Result};
 use crate::exchange::car_export;
 use crate::files::write::{self, Sheet};
-use crate::interpreter::parameters::{Located, Parameters, flag, optional, required, rest};
-use crate::interpreter::{Argument, Choice, Command, Completion, Interpreter, Rows, Shown};
-use crate::value::ops::{self, Op};
-use crate::value::{List, Record, Value, path};
+use crate::language::value::ops::{self, Op};
+use crate::language::value::{List, Record, Value, path};
+use crate::session::parameters::{Located, Parameters, flag, optional, required, rest};
+use crate::session::{Argument, Choice, Command, Completion, Rows, Session, Shown};
 use crate::{render, text};
 use ecow::EcoString;
 use indexmap::{IndexMap, IndexSet};
@@ -282,7 +282,7 @@ fn group(keyed: &Keyed, given: &Located<Option<Column>>) -> Result<Value> {
     Value::table(&names, rows)
 }
 
-fn export(oddlot: &mut Interpreter, rows: &Value, file: &Located<PathBuf>) -> Result<()> {
+fn export(oddlot: &mut Session, rows: &Value, file: &Located<PathBuf>) -> Result<()> {
     let kind = types::export_kind(oddlot, file)?;
     let sheet = Sheet { dates: car_export::DATES, ..Sheet::of(rows) };
     oddlot.with_progress("Exporting", |_, tick| sheet.save(file, kind, tick))?;

@@ -4,10 +4,10 @@ use crate::dandelions::{
     self, Cancelled, Choice, Computer, Game, HUMAN, Move, Position, Watch, drawing,
 };
 use crate::error::{Error, Result};
-use crate::interpreter::{Argument, Completion, Interpreter, spelling};
+use crate::language::value::Value;
+use crate::session::{Argument, Completion, Session, spelling};
 use crate::state::Entry;
 use crate::text;
-use crate::value::Value;
 use std::time::Duration;
 
 /// How long `perfect` may think about a move on a board that is too large to solve at once.
@@ -38,7 +38,7 @@ pub enum Player<'a> {
 }
 
 impl<'a> Player<'a> {
-    pub fn named(oddlot: &Interpreter, name: &'a str) -> Result<Self> {
+    pub fn named(oddlot: &Session, name: &'a str) -> Result<Self> {
         let procedures = || oddlot.procedures().map(|(name, _)| name);
         match Computer::ALL.into_iter().find(|computer| computer.name() == name) {
             _ if name == HUMAN => Ok(Self::Human),
@@ -54,7 +54,7 @@ impl<'a> Player<'a> {
     }
 
     /// A legal move, or an error that names the strategy.
-    pub fn choose(self, oddlot: &mut Interpreter, game: &Game) -> Result<Choice> {
+    pub fn choose(self, oddlot: &mut Session, game: &Game) -> Result<Choice> {
         let position = &game.position();
         let (name, chosen) = match self {
             Self::Human => {
@@ -85,7 +85,7 @@ impl<'a> Player<'a> {
 }
 
 /// While the procedure runs, the `game` commands work on a copy of the game that it is asked about.
-fn ask_procedure(oddlot: &mut Interpreter, name: &str, game: &Game) -> Result<Move> {
+fn ask_procedure(oddlot: &mut Session, name: &str, game: &Game) -> Result<Move> {
     let (own, position) = (oddlot.workspace.state()?.game.clone(), record(&game.position())?);
     oddlot.workspace.ledger.put(Entry::game(Some(game.unattended())));
     let answer = oddlot.undivided(|oddlot| oddlot.call_procedure(name, position)).transpose();
@@ -100,7 +100,7 @@ fn ask_procedure(oddlot: &mut Interpreter, name: &str, game: &Game) -> Result<Mo
 
 /// Runs a search that shows its progress and stops on Ctrl-C.
 pub fn watched<T>(
-    oddlot: &mut Interpreter,
+    oddlot: &mut Session,
     label: &str,
     search: impl FnOnce(Watch) -> Result<T, Cancelled>,
 ) -> Result<T> {

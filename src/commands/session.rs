@@ -1,10 +1,10 @@
 //! Printing, running scripts, and leaving.
 
 use crate::error::{Error, Kind, Result};
-use crate::interpreter::parameters::{optional, required, rest};
-use crate::interpreter::{Argument, Command, Completion, Expecting, Shown};
+use crate::language::value::Value;
 use crate::render;
-use crate::value::Value;
+use crate::session::parameters::{optional, required, rest};
+use crate::session::{Argument, Command, Completion, Expecting, Shown};
 use std::path::PathBuf;
 
 struct Status(u8);

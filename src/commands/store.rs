@@ -1,10 +1,10 @@
 //! Saving, reloading and undoing.
 
 use crate::error::{Error, Result};
-use crate::interpreter::parameters::{required, switch};
-use crate::interpreter::{Command, Interpreter};
+use crate::language::value::Value;
+use crate::session::parameters::{required, switch};
+use crate::session::{Command, Session};
 use crate::state::{Entry, Travel, Winner};
-use crate::value::Value;
 use crate::{render, text};
 use std::path::PathBuf;
 
@@ -97,7 +97,7 @@ pub fn commands() -> Vec<Command> {
     ]
 }
 
-fn between_changes(oddlot: &Interpreter, command: &str) -> Result<()> {
+fn between_changes(oddlot: &Session, command: &str) -> Result<()> {
     oddlot.check_divisible(command)?;
     if oddlot.workspace.ledger.is_in_change() {
         let error = Error::new(format!("`{command}` cannot run in the middle of a change"));
@@ -106,7 +106,7 @@ fn between_changes(oddlot: &Interpreter, command: &str) -> Result<()> {
     Ok(())
 }
 
-fn save(oddlot: &mut Interpreter, mine: bool) -> Result<()> {
+fn save(oddlot: &mut Session, mine: bool) -> Result<()> {
     oddlot.check_divisible("save")?;
     oddlot.send_output();
     oddlot.workspace.save(if mine { Winner::Ours } else { Winner::Neither })?;
@@ -117,7 +117,7 @@ fn save(oddlot: &mut Interpreter, mine: bool) -> Result<()> {
     Ok(())
 }
 
-fn travel(oddlot: &mut Interpreter, travel: Travel, label: &str) -> Result<()> {
+fn travel(oddlot: &mut Session, travel: Travel, label: &str) -> Result<()> {
     oddlot.workspace.state()?;
     let changes = oddlot.workspace.ledger.travel(travel)?;
     oddlot.confirm(|oddlot| {

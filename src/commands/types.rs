@@ -3,12 +3,12 @@
 use crate::dandelions::{Cell, Direction, Move};
 use crate::error::{Error, Result};
 use crate::files::{Reading, dates::Order, numbers::Mark, write::FileKind};
-use crate::interpreter::parameters::{Located, Parameters, flag, rest};
-use crate::interpreter::{Argument, Choice, Completion, Expecting, Interpreter, spelling};
 use crate::inventory::{Count, ItemName};
+use crate::language::value::Value;
 use crate::lot::{Day, Label, Mileage, Money, Vin, Year};
+use crate::session::parameters::{Located, Parameters, flag, rest};
+use crate::session::{Argument, Choice, Completion, Expecting, Session, spelling};
 use crate::state::State;
-use crate::value::Value;
 use std::path::PathBuf;
 
 macro_rules! read_from_text {
@@ -131,7 +131,7 @@ impl Argument for Separator {
 }
 
 /// The kind of file to write, which must not be the store.
-pub fn export_kind(oddlot: &Interpreter, file: &Located<PathBuf>) -> Result<FileKind> {
+pub fn export_kind(oddlot: &Session, file: &Located<PathBuf>) -> Result<FileKind> {
     let kind = match oddlot.workspace.is_stored_at(file) {
         true => Err(Error::new("this file is the store").help("export to another name")),
         false => FileKind::of(file),

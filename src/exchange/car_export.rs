@@ -2,9 +2,9 @@
 
 use super::car_import::Role;
 use crate::files::write::Sheet;
+use crate::language::value::Value;
 use crate::limits;
 use crate::lot::{Car, Day, Detail, Field, Unit};
-use crate::value::Value;
 use ecow::EcoString;
 use indexmap::IndexSet;
 

@@ -2,8 +2,8 @@
 
 use super::{Cell, Tick, disk, panics};
 use crate::error::{Error, Result};
+use crate::language::value::Value;
 use crate::text;
-use crate::value::Value;
 use ecow::EcoString;
 use rust_decimal::prelude::ToPrimitive;
 use rust_xlsxwriter::{ExcelDateTime, Format, Workbook};
@@ -116,12 +116,14 @@ impl<'a> Sheet<'a> {
     }
 
     fn json(mut self, tick: Tick) -> Result<String> {
-        let (columns, mut text): (crate::value::Columns, _) =
+        let (columns, mut text): (crate::language::value::Columns, _) =
             (self.columns.clone().into(), String::from("["));
         self.each_row(tick, |index, mut row| {
             text += if index == 0 { "\n" } else { ",\n" };
             let row = match row.len() {
-                _ if !columns.is_empty() => crate::value::Record::new(columns.clone(), row)?.into(),
+                _ if !columns.is_empty() => {
+                    crate::language::value::Record::new(columns.clone(), row)?.into()
+                }
                 1 => row.remove(0),
                 _ => Value::list(row)?,
             };

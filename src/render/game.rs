@@ -2,8 +2,8 @@
 
 use super::{Screen, lines};
 use crate::dandelions::{Cell, Game, HUMAN, Side, Square, drawing};
+use crate::language::value::Value;
 use crate::text;
-use crate::value::Value;
 
 pub fn announce(side: &str, choice: &str) -> String {
     format!("{} {choice}", if side == "wind" { "Wind blows" } else { "Dandelions plant" })

@@ -1,8 +1,8 @@
 //! The two views of rows of `item` and `count`.
 
 use super::{align_right, lines, table::WIDEST_PADDING};
+use crate::language::value::Value;
 use crate::text;
-use crate::value::Value;
 use unicode_width::UnicodeWidthStr;
 
 fn cells(row: &Value) -> [String; 2] {

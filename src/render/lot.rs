@@ -2,8 +2,8 @@
 
 use super::{Screen, lines, table};
 use crate::files::write::Sheet;
+use crate::language::value::Value;
 use crate::lot::{Car, Total};
-use crate::value::Value;
 use rust_decimal::prelude::ToPrimitive;
 
 /// `1978 Plymouth Duster, Taupe (321CBA): $800`.

@@ -8,8 +8,8 @@ pub mod table;
 
 use crate::error::Result;
 use crate::files::write::Sheet;
+use crate::language::value::Value;
 use crate::text;
-use crate::value::Value;
 use unicode_width::UnicodeWidthStr;
 
 /// Where results are going. The default is a pipe.

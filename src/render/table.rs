@@ -2,8 +2,8 @@
 
 use super::{Screen, align_left, align_right, lines};
 use crate::files::write::Sheet;
+use crate::language::value::Value;
 use crate::text;
-use crate::value::Value;
 use std::borrow::Cow;
 use std::fmt::Write;
 use tabled::{builder::Builder, settings::Style};

@@ -137,7 +137,7 @@ pub fn map_option(role: &str, header: &str) -> String {
 
 fn word(text: &str) -> String {
     let is_bare = text.chars().all(|c| c.is_alphanumeric() || "=_,.".contains(c));
-    if is_bare && !text.is_empty() { text.into() } else { crate::syntax::quote(text) }
+    if is_bare && !text.is_empty() { text.into() } else { crate::language::syntax::quote(text) }
 }
 
 fn word_for<T: PartialEq>(words: &[(&'static str, T)], meaning: Option<T>) -> Option<&'static str> {

@@ -2,7 +2,7 @@
 //! that writers often meet.
 
 use super::World;
-use crate::syntax::quote;
+use crate::language::syntax::quote;
 
 pub fn change(world: &mut World) -> String {
     world.serial += 1;

@@ -1,15 +1,15 @@
 //! Running whole scripts, and scripts inside scripts.
 
-use super::Interpreter;
+use super::Session;
 use super::host::stack_address;
 use crate::error::{Error, Kind, Result};
 use crate::files::disk;
 use crate::language::syntax::{Arena, Reader};
+use crate::language::value::Value;
 use crate::language::{self, Code, SCRIPT_VARIABLES};
 use crate::limits;
 use crate::source::Source;
 use crate::store::Workspace;
-use crate::value::Value;
 use std::path::{Path, PathBuf};
 use std::rc::Rc;
 
@@ -37,7 +37,7 @@ pub(super) fn load(path: &Path) -> Result<Rc<Source>> {
     disk::decode_source(name, disk::read(path, limits::FILE)?).map(Rc::new)
 }
 
-impl Interpreter {
+impl Session {
     /// Runs `source`, unless it has a syntax error anywhere.
     pub fn run(&mut self, source: &Rc<Source>) -> Result<()> {
         self.run_showing(source, true).map(drop)

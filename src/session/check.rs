@@ -1,6 +1,6 @@
 //! Finding mistakes in a script without running it.
 
-use super::{Interpreter, script};
+use super::{Session, script};
 use crate::error::{Error, Result};
 use crate::files::disk;
 use crate::language::syntax::{self, Arena, Reader};
@@ -20,7 +20,7 @@ struct Checker<'a> {
     visited: Vec<PathBuf>,
 }
 
-impl Interpreter {
+impl Session {
     /// Every mistake and warning that can be found in `source`, which is the text of the script at
     /// `path`, and in the scripts that it runs.
     pub fn check(&self, source: &Rc<Source>, path: &Path) -> Vec<Error> {

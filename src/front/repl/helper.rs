@@ -1,7 +1,7 @@
 //! What the editor asks for as a line is typed: completions, a hint and colours.
 
-use crate::interpreter::{Candidate, Interpreter};
 use crate::language::syntax::Class;
+use crate::session::{Candidate, Session};
 use crate::text;
 use rustyline::completion::{Completer, Pair};
 use rustyline::highlight::{CmdKind, Highlighter};
@@ -11,7 +11,7 @@ use std::{borrow::Cow, cell::RefCell, rc::Rc};
 use unicode_width::UnicodeWidthStr;
 
 pub struct Helper {
-    pub oddlot: Rc<RefCell<Interpreter>>,
+    pub oddlot: Rc<RefCell<Session>>,
     /// The earlier lines of an unfinished statement.
     pub before: String,
 }

@@ -1,8 +1,8 @@
 //! The command line.
 
+use crate::front::terminal::Color;
 use crate::lot::Day;
 use crate::render::Format;
-use crate::terminal::Color;
 use clap::builder::{PossibleValuesParser, TypedValueParser};
 use clap::{Arg, ArgAction, ArgMatches, Command, ValueHint, error::ErrorKind, value_parser};
 use clap_complete::Shell;

@@ -1,12 +1,13 @@
 //! The car lot's letter menu. It changes the lot only by running the commands that scripts use.
 
-use crate::dialogue::{self, Parting};
 use crate::error::{Error, Kind, Result};
-use crate::interpreter::{Argument, Command, Interpreter};
+use crate::front::dialogue::{self, Parting};
+use crate::language::syntax;
 use crate::lot::{Car, Label, Money, Vin, Year};
 use crate::record::Id;
+use crate::session::{Argument, Command, Session};
 use crate::source::Source;
-use crate::{render, syntax, text};
+use crate::{render, text};
 use std::rc::Rc;
 
 const RULE: &str = "----------------------------------------";
@@ -23,7 +24,7 @@ pub fn command() -> Command {
 }
 
 /// The menu as the whole program. `is_typed` tells a terminal from a pipe.
-pub fn run_alone(oddlot: &mut Interpreter, is_typed: bool) -> Result<()> {
+pub fn run_alone(oddlot: &mut Session, is_typed: bool) -> Result<()> {
     (oddlot.settings.keep_going, oddlot.settings.echo) = (false, false);
     dialogue::offer_recovery(oddlot)?;
     let mut parting = visit(oddlot)?;
@@ -38,7 +39,7 @@ pub fn run_alone(oddlot: &mut Interpreter, is_typed: bool) -> Result<()> {
     Ok(())
 }
 
-fn visit(oddlot: &mut Interpreter) -> Result<Parting> {
+fn visit(oddlot: &mut Session) -> Result<Parting> {
     // Someone with no cars yet meets only the five plainest choices; the others work all the same.
     let more =
         if oddlot.workspace.lot()?.in_stock().next().is_some() { FOR_A_STOCKED_LOT } else { "" };
@@ -83,9 +84,9 @@ fn visit(oddlot: &mut Interpreter) -> Result<Parting> {
 
 /// Asks until `read` takes the answer. The end of input drops the action, as Ctrl-C does.
 fn ask_until<T>(
-    oddlot: &mut Interpreter,
+    oddlot: &mut Session,
     prompt: &str,
-    read: impl Fn(&mut Interpreter, &str) -> Result<T>,
+    read: impl Fn(&mut Session, &str) -> Result<T>,
 ) -> Result<T> {
     loop {
         let answer =
@@ -99,9 +100,9 @@ fn ask_until<T>(
 
 /// An answer that is a sound `T`, as it was typed.
 fn field<T: Argument>(
-    oddlot: &mut Interpreter,
+    oddlot: &mut Session,
     prompt: &str,
-    check: impl Fn(&mut Interpreter, T) -> Result<()>,
+    check: impl Fn(&mut Session, T) -> Result<()>,
 ) -> Result<String> {
     ask_until(oddlot, prompt, |oddlot, answer| {
         if answer.is_empty() {
@@ -113,19 +114,19 @@ fn field<T: Argument>(
     })
 }
 
-fn any<T>(_: &mut Interpreter, _: T) -> Result<()> {
+fn any<T>(_: &mut Session, _: T) -> Result<()> {
     Ok(())
 }
 
 /// Runs a command as a step of its own, to be undone, autosaved and recovered by itself.
-fn change(oddlot: &mut Interpreter, command: &str, args: &[String]) -> Result<()> {
+fn change(oddlot: &mut Session, command: &str, args: &[String]) -> Result<()> {
     let line = args.iter().fold(command.to_owned(), |line, arg| line + " " + &syntax::quote(arg));
     oddlot.evaluate(&Rc::new(Source::new("<menu>", line)))?;
     oddlot.workspace.ledger.settle();
     oddlot.store_changes().map_err(|error| error.context("the change is made, but not yet saved"))
 }
 
-fn add(oddlot: &mut Interpreter) -> Result<()> {
+fn add(oddlot: &mut Session) -> Result<()> {
     let answers = [
         field(oddlot, "Year", |oddlot, year: Year| {
             Ok(year.possible_on(oddlot.today()).map(drop)?)
@@ -145,7 +146,7 @@ fn add(oddlot: &mut Interpreter) -> Result<()> {
 }
 
 /// Lists the stock with numbers, and returns the id of the car chosen.
-fn pick(oddlot: &mut Interpreter, verb: &str) -> Result<String> {
+fn pick(oddlot: &mut Session, verb: &str) -> Result<String> {
     let cars = oddlot.workspace.lot()?.sorted();
     if cars.is_empty() {
         return Err(Error::new(format!("there are no cars to {verb}")));
@@ -167,29 +168,29 @@ fn pick(oddlot: &mut Interpreter, verb: &str) -> Result<String> {
     })
 }
 
-fn delete(oddlot: &mut Interpreter) -> Result<()> {
+fn delete(oddlot: &mut Session) -> Result<()> {
     let car = pick(oddlot, "delete")?;
     change(oddlot, "car remove", &[car])
 }
 
-fn sell(oddlot: &mut Interpreter) -> Result<()> {
+fn sell(oddlot: &mut Session) -> Result<()> {
     let answers = [pick(oddlot, "sell")?, field(oddlot, "Sale price", any::<Money>)?];
     change(oddlot, "car sell", &answers)?;
     oddlot.print("Sold.")
 }
 
-fn transfer(oddlot: &mut Interpreter) -> Result<()> {
+fn transfer(oddlot: &mut Session) -> Result<()> {
     let answers = [pick(oddlot, "move")?, field(oddlot, "Location", any::<Label>)?];
     change(oddlot, "car move", &answers)?;
     oddlot.print("Moved.")
 }
 
-fn list(oddlot: &mut Interpreter) -> Result<()> {
+fn list(oddlot: &mut Session) -> Result<()> {
     let listing = render::lot::list(oddlot.workspace.lot()?.sorted().iter().map(|(_, car)| *car));
     oddlot.print(&listing)
 }
 
-fn find(oddlot: &mut Interpreter) -> Result<()> {
+fn find(oddlot: &mut Session) -> Result<()> {
     let words: Vec<_> = field(oddlot, "Words to find", any::<String>)?
         .split_whitespace()
         .map(text::searchable)
@@ -202,7 +203,7 @@ fn find(oddlot: &mut Interpreter) -> Result<()> {
     oddlot.print(if found.is_empty() { "No car in stock matches." } else { &found })
 }
 
-fn save(oddlot: &mut Interpreter) -> Result<()> {
+fn save(oddlot: &mut Session) -> Result<()> {
     match (dialogue::save(oddlot)?, oddlot.workspace.store_name()) {
         (true, Some(store)) => oddlot.print(&format!("Saved to {store}.")),
         (true, None) => oddlot.print("This is scratch state, so nothing was saved."),

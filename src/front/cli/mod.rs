@@ -6,12 +6,13 @@ mod testing;
 
 use crate::dice::Dice;
 use crate::error::{Error, Result};
-use crate::interpreter::{Commands, Console, Interpreter, Settings, output_error};
+use crate::front::terminal::Terminal;
+use crate::front::{menu, repl};
+use crate::language::value::Value;
+use crate::session::{Commands, Console, Session, Settings, output_error};
 use crate::source::Source;
 use crate::store::Workspace;
-use crate::terminal::Terminal;
-use crate::value::Value;
-use crate::{commands, menu, repl, text};
+use crate::{commands, text};
 use options::{Input, Options, Task};
 use std::io::{self, IsTerminal};
 use std::path::{Path, PathBuf};
@@ -29,7 +30,7 @@ fn run() -> u8 {
     let (options, task) = match options::parse(std::env::args_os()) {
         Ok(parsed) => parsed,
         Err(error) if error.use_stderr() => {
-            Terminal::new(crate::terminal::Color::Never).note(error.to_string().trim_end());
+            Terminal::new(crate::front::terminal::Color::Never).note(error.to_string().trim_end());
             return 2;
         }
         Err(help) => {
@@ -95,7 +96,7 @@ fn interpret(input: Input, options: &Options) -> Result<u8> {
     workspace.user.clone_from(&options.user);
     workspace.today = options.today;
 
-    let mut oddlot = Interpreter::new(all_commands(), workspace, Box::new(terminal));
+    let mut oddlot = Session::new(all_commands(), workspace, Box::new(terminal));
     let Options { format, echo, keep_going, today, .. } = *options;
     oddlot.settings =
         Settings { format, echo, keep_going, today, stack_bytes: STACK, ..oddlot.settings };
@@ -123,7 +124,7 @@ fn interpret(input: Input, options: &Options) -> Result<u8> {
     Ok(status)
 }
 
-fn run_file(oddlot: &mut Interpreter, path: &Path, args: &[String]) -> Result<()> {
+fn run_file(oddlot: &mut Session, path: &Path, args: &[String]) -> Result<()> {
     let word = path.to_string_lossy();
     if !path.exists() && oddlot.commands.find(&word, args.first().map(String::as_str)).is_some() {
         let error = Error::of_kind(
@@ -139,7 +140,7 @@ fn run_file(oddlot: &mut Interpreter, path: &Path, args: &[String]) -> Result<()
 }
 
 fn check(files: &[PathBuf], terminal: &mut Terminal) -> u8 {
-    let oddlot = Interpreter::new(all_commands(), Workspace::default(), Box::new(io::sink()));
+    let oddlot = Session::new(all_commands(), Workspace::default(), Box::new(io::sink()));
     let findings = files.iter().flat_map(|file| oddlot.check_file(file));
     let reported = findings.inspect(|error| terminal.report(error));
     reported.map(|error| error.status()).max().unwrap_or(0)

@@ -1,10 +1,10 @@
 //! What Tab offers.
 
 use super::place::Awaited;
-use super::{Argument, Completion, Interpreter};
+use super::{Argument, Completion, Session};
 use crate::language::syntax::{Cursor, quote};
+use crate::language::value::Value;
 use crate::text;
-use crate::value::Value;
 use std::path::{PathBuf, is_separator};
 
 pub struct Candidate {
@@ -13,7 +13,7 @@ pub struct Candidate {
     pub replacement: String,
 }
 
-impl Interpreter {
+impl Session {
     /// The candidates for the end of `typed`, and how many of its bytes they replace.
     pub fn complete(&self, typed: &str) -> (usize, Vec<Candidate>) {
         let Some(cursor) = Cursor::at_end_of(typed) else { return (0, Vec::new()) };
@@ -194,7 +194,7 @@ mod tests {
     #[test]
     fn each_place_offers_what_fits_there() {
         let mut oddlot =
-            Interpreter::new(crate::commands::all(), Default::default(), Box::new(std::io::sink()));
+            Session::new(crate::commands::all(), Default::default(), Box::new(std::io::sink()));
         let setup = r#"inv add "gold coin"; inv add Épée; car add 1998 Ford Ka Red 8YY 900 --location North
             game new c3 n d2; let cheap = (car list); def restock(n) { inv add rope $n }"#;
         oddlot.run(&Rc::new(Source::new("", setup))).unwrap();

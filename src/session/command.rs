@@ -1,7 +1,7 @@
 //! A command's one declaration, which drives argument checks, help, completion and the manual.
 
 use super::parameters::{Parameters, Reading};
-use super::{Completion, Interpreter};
+use super::{Completion, Session};
 use crate::error::Result;
 use crate::language::value::Value;
 use crate::language::{Arguments, Body, Shortcut, Signature, Vocabulary};
@@ -10,7 +10,7 @@ use crate::state::State;
 use crate::text;
 use std::rc::Rc;
 
-type Action = Rc<dyn Fn(&mut Interpreter, &mut Arguments) -> Result<Value>>;
+type Action = Rc<dyn Fn(&mut Session, &mut Arguments) -> Result<Value>>;
 
 #[derive(Clone)]
 pub struct Command {
@@ -96,10 +96,7 @@ impl Command {
     }
 
     /// Gives a command without parameters its body; see `Taking::run`.
-    pub fn run<T: Into<Value>>(
-        self,
-        body: impl Fn(&mut Interpreter) -> Result<T> + 'static,
-    ) -> Self {
+    pub fn run<T: Into<Value>>(self, body: impl Fn(&mut Session) -> Result<T> + 'static) -> Self {
         Self { action: Some(Rc::new(move |session, _| body(session).map(Into::into))), ..self }
     }
 
@@ -135,7 +132,7 @@ impl<P: Parameters> Taking<P> {
     /// If `body` fails, what it changed in the state is taken back.
     pub fn run<T: Into<Value>>(
         self,
-        body: impl Fn(&mut Interpreter, P::Values) -> Result<T> + 'static,
+        body: impl Fn(&mut Session, P::Values) -> Result<T> + 'static,
     ) -> Command {
         let Self { command, parameters } = self;
         let action: Action = Rc::new(move |session, arguments| {

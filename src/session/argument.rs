@@ -2,9 +2,9 @@
 
 use crate::error::{Error, Result};
 use crate::language::Expecting;
+use crate::language::value::{List, Value, number};
 use crate::state::State;
 use crate::text;
-use crate::value::{List, Value, number};
 use ecow::EcoString;
 use rust_decimal::Decimal;
 use std::{borrow::Cow, path::PathBuf, rc::Rc};

@@ -5,11 +5,12 @@ mod helper;
 
 pub use editor::Editor;
 
-use crate::dialogue::{self, Parting};
 use crate::error::{Error, Kind, Result};
-use crate::interpreter::Interpreter;
+use crate::front::dialogue::{self, Parting};
+use crate::language::syntax;
+use crate::session::Session;
 use crate::source::Source;
-use crate::{syntax, text};
+use crate::text;
 use etcetera::BaseStrategy;
 use helper::Helper;
 use std::sync::atomic::Ordering;
@@ -24,7 +25,7 @@ pub fn own_folder() -> Option<PathBuf> {
 }
 
 /// Returns the exit status.
-pub fn run(mut oddlot: Interpreter, editor: &Editor) -> Result<u8> {
+pub fn run(mut oddlot: Session, editor: &Editor) -> Result<u8> {
     oddlot.settings.interactive = true;
     greet(&mut oddlot)?;
     dialogue::offer_recovery(&mut oddlot)?;
@@ -57,7 +58,7 @@ pub fn run(mut oddlot: Interpreter, editor: &Editor) -> Result<u8> {
     }
 }
 
-fn greet(oddlot: &mut Interpreter) -> Result<()> {
+fn greet(oddlot: &mut Session) -> Result<()> {
     // Completion needs the cars, which a server sends only when asked.
     let cars = oddlot.workspace.lot()?.in_stock().count();
     let state = oddlot.workspace.state()?;
@@ -76,7 +77,7 @@ fn greet(oddlot: &mut Interpreter) -> Result<()> {
 }
 
 /// Reads lines until they add up to whole statements. `None` is the end of input.
-fn read(editor: &Editor, oddlot: &Rc<RefCell<Interpreter>>) -> Result<Option<String>> {
+fn read(editor: &Editor, oddlot: &Rc<RefCell<Session>>) -> Result<Option<String>> {
     let mut text = String::new();
     loop {
         let helper = Helper { oddlot: oddlot.clone(), before: text.clone() };

@@ -1,6 +1,6 @@
 //! What an editor shows as a statement is typed: its colours, and the arguments that may follow.
 
-use super::{Command, Interpreter};
+use super::{Command, Session};
 use crate::language::syntax::{Class, Cursor, Outline};
 use crate::language::{Binder, Presence};
 use std::ops::Range;
@@ -11,7 +11,7 @@ pub(super) struct Awaited<'a> {
     pub binder: Binder<'a>,
 }
 
-impl Interpreter {
+impl Session {
     /// Binds the `words` of a call as running it would, but goes on past mistakes.
     pub(super) fn awaited(&self, words: &[&str], is_piped: bool) -> Option<Awaited<'_>> {
         let command = self.called(words)?;
@@ -85,8 +85,8 @@ impl Interpreter {
 mod tests {
     use super::*;
 
-    fn session() -> Interpreter {
-        Interpreter::new(crate::commands::all(), Default::default(), Box::new(std::io::sink()))
+    fn session() -> Session {
+        Session::new(crate::commands::all(), Default::default(), Box::new(std::io::sink()))
     }
 
     #[test]

@@ -1,14 +1,14 @@
 //! The questions about unsaved work that the prompt and the menu both ask.
 
 use crate::error::{Error, Kind, Result};
-use crate::interpreter::{Interpreter, output_error};
+use crate::session::{Session, output_error};
 use crate::state::Winner;
 use crate::store::Orphan;
 use crate::{render, text};
 use std::io;
 
 /// The answer without outer spaces, or `None` at the end of input.
-pub fn ask(oddlot: &mut Interpreter, prompt: &str) -> Result<Option<String>> {
+pub fn ask(oddlot: &mut Session, prompt: &str) -> Result<Option<String>> {
     match oddlot.console.ask(prompt) {
         Ok(answer) => Ok(answer.map(|answer| answer.trim().into())),
         Err(error) if error.kind() == io::ErrorKind::Interrupted => Err(Error::interrupted()),
@@ -19,7 +19,7 @@ pub fn ask(oddlot: &mut Interpreter, prompt: &str) -> Result<Option<String>> {
 
 /// Asks until the answer is one of `words` or its first letter, and returns that word.
 fn choose(
-    oddlot: &mut Interpreter,
+    oddlot: &mut Session,
     prompt: &str,
     words: &[&'static str],
 ) -> Result<Option<&'static str>> {
@@ -36,7 +36,7 @@ fn choose(
 }
 
 /// Tells of a failure as part of the dialogue; any other error goes on its way.
-pub fn explain(oddlot: &mut Interpreter, error: Error) -> Result<()> {
+pub fn explain(oddlot: &mut Session, error: Error) -> Result<()> {
     if error.kind != Kind::Failure {
         return Err(error);
     }
@@ -48,7 +48,7 @@ pub fn explain(oddlot: &mut Interpreter, error: Error) -> Result<()> {
 }
 
 /// Saves, asking how to settle a conflict. Says why if it cannot, and returns whether it did.
-pub fn save(oddlot: &mut Interpreter) -> Result<bool> {
+pub fn save(oddlot: &mut Session) -> Result<bool> {
     let mut winner = Winner::Neither;
     while let Err(error) = oddlot.workspace.save(winner) {
         explain(oddlot, error)?;
@@ -78,7 +78,7 @@ pub enum Parting {
     Unanswered,
 }
 
-pub fn offer_to_save(oddlot: &mut Interpreter) -> Result<Parting> {
+pub fn offer_to_save(oddlot: &mut Session) -> Result<Parting> {
     if !oddlot.workspace.has_unsaved() {
         return Ok(Parting::Settled);
     }
@@ -96,7 +96,7 @@ pub fn offer_to_save(oddlot: &mut Interpreter) -> Result<Parting> {
 }
 
 /// Drops the copy of unsaved work if the user has dealt with it, and otherwise says that it stays.
-pub fn leave(oddlot: &mut Interpreter, parting: Parting) {
+pub fn leave(oddlot: &mut Session, parting: Parting) {
     if parting == Parting::Settled || !oddlot.workspace.has_unsaved() {
         oddlot.workspace.abandon();
     } else {
@@ -107,7 +107,7 @@ pub fn leave(oddlot: &mut Interpreter, parting: Parting) {
 }
 
 /// Offers back the work of each program that ended without saving or declining to.
-pub fn offer_recovery(oddlot: &mut Interpreter) -> Result<()> {
+pub fn offer_recovery(oddlot: &mut Session) -> Result<()> {
     for orphan in oddlot.workspace.orphans() {
         let Ok(orphan) = orphan.inspect_err(|error| oddlot.warn(&error.message)) else { continue };
         oddlot.print(&format!(
@@ -123,7 +123,7 @@ pub fn offer_recovery(oddlot: &mut Interpreter) -> Result<()> {
     Ok(())
 }
 
-fn restore(oddlot: &mut Interpreter, orphan: Orphan) -> Result<()> {
+fn restore(oddlot: &mut Session, orphan: Orphan) -> Result<()> {
     for clash in oddlot.workspace.adopt(orphan)? {
         oddlot.warn(format!("conflict to settle when you save: {clash}"));
     }

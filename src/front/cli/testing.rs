@@ -2,7 +2,7 @@
 
 use crate::error::{Error, Kind, Result};
 use crate::files::disk;
-use crate::interpreter::{Console, output_error};
+use crate::session::{Console, output_error};
 use crate::{limits, text};
 use std::path::{Path, PathBuf};
 use std::process::{Command, Output, Stdio};

@@ -1,16 +1,16 @@
 //! Running one top-level statement, and making its changes final or taking them back.
 
-use super::Interpreter;
+use super::Session;
 use crate::error::Result;
+use crate::language::value::Value;
 use crate::language::{self, Code, Host};
 use crate::render::Format;
 use crate::source::Span;
 use crate::state::Winner;
 use crate::text;
-use crate::value::Value;
 use std::rc::Rc;
 
-impl Interpreter {
+impl Session {
     /// `typed` is the statement's text, and `span` its place.
     #[inline]
     pub(super) fn statement(

@@ -1,28 +1,29 @@
 //! The public face of the interpreter. It wraps the inner types so that they stay free to change.
 
-use crate::interpreter::parameters::{Located, Parameters, required};
-use crate::interpreter::{self, Argument, Interpreter};
+use crate::language::value;
+use crate::session::parameters::{Located, Parameters, required};
+use crate::session::{self, Argument, Session};
 use crate::source::Source;
 use crate::store::Workspace;
-use crate::{commands, error, render, value};
+use crate::{commands, error, render};
 use std::{fmt, io::Write, rc::Rc};
 
 /// An interpreter with its own variables, procedures and state.
 ///
 /// Recursion through commands, such as `run`, is stopped once it has used 512 KiB of the calling
 /// thread's stack.
-pub struct Oddlot(Interpreter);
+pub struct Oddlot(Session);
 
 impl Oddlot {
     /// Starts on empty state that is never saved. Results go to `output`; warnings are dropped.
     pub fn new(output: impl Write + 'static) -> Self {
-        Self(Interpreter::new(commands::all(), Workspace::default(), Box::new(output)))
+        Self(Session::new(commands::all(), Workspace::default(), Box::new(output)))
     }
 
     /// Starts on what `store` holds, given as for `--store`.
     pub fn open(store: &str, output: impl Write + 'static) -> Result<Self, Error> {
         let workspace = Workspace::open(store, None, &Default::default()).map_err(Error)?;
-        Ok(Self(Interpreter::new(commands::all(), workspace, Box::new(output))))
+        Ok(Self(Session::new(commands::all(), workspace, Box::new(output))))
     }
 
     /// Adds a command, in place of any other of its name.
@@ -47,7 +48,7 @@ impl Oddlot {
 #[cfg(test)]
 impl Oddlot {
     pub(crate) fn on(workspace: Workspace) -> Self {
-        Self(Interpreter::new(commands::all(), workspace, Box::new(std::io::sink())))
+        Self(Session::new(commands::all(), workspace, Box::new(std::io::sink())))
     }
 
     pub(crate) fn workspace(&mut self) -> &mut Workspace {
@@ -103,8 +104,8 @@ impl Command {
         Self { body: Some(Box::new(move |call| body(call).map(Into::into))), ..self }
     }
 
-    fn declaration(self) -> interpreter::Command {
-        let command = interpreter::Command::new(self.name, self.summary);
+    fn declaration(self) -> session::Command {
+        let command = session::Command::new(self.name, self.summary);
         let Some(body) = self.body else { return command };
         let named = |name| required::<Unread>(name).located().map(move |given| (name, given));
         let params: Vec<_> = self.params.into_iter().map(named).collect();
@@ -119,7 +120,7 @@ impl Command {
 
 /// One call of a [`Command`].
 pub struct Call<'a> {
-    oddlot: &'a mut Interpreter,
+    oddlot: &'a mut Session,
     arguments: Vec<(&'static str, Located<Unread>)>,
 }
 

@@ -2,12 +2,12 @@
 
 use crate::error::{Error, Kind, Result};
 use crate::files::disk;
-use crate::interpreter::{Interpreter, output_error};
 use crate::language::syntax::Nesting;
 use crate::limits;
+use crate::session::{Session, output_error};
 use std::{io, rc::Rc};
 
-pub fn run(oddlot: &mut Interpreter) -> Result<()> {
+pub fn run(oddlot: &mut Session) -> Result<()> {
     let mut pending = Vec::new();
     let mut nesting = Nesting::default();
     let mut first_line = 1;

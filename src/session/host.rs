@@ -1,12 +1,12 @@
 //! What running code gets from the session.
 
-use super::{Interpreter, View};
+use super::{Session, View};
 use crate::error::Result;
 use crate::language::value::Value;
 use crate::language::{self, Arguments, Definitions, Host, Machine, Stretch, Vocabulary};
 use std::sync::atomic::AtomicBool;
 
-impl Host for Interpreter {
+impl Host for Session {
     #[inline]
     fn machine(&mut self) -> (&mut Machine, &AtomicBool) {
         (&mut self.machine, &self.cancel)
@@ -51,7 +51,7 @@ impl Host for Interpreter {
     }
 }
 
-impl Interpreter {
+impl Session {
     /// Runs `change`, and takes back what it did if it fails.
     #[inline]
     pub fn atomically<T>(&mut self, change: impl FnOnce(&mut Self) -> Result<T>) -> Result<T> {

@@ -24,11 +24,11 @@ pub use console::{Console, Progress};
 use crate::dice::Dice;
 use crate::error::{Error, Kind, Result};
 use crate::files::{Tick, write};
+use crate::language::value::Value;
 use crate::language::{Findings, Machine};
 use crate::lot::Day;
 use crate::render::{self, Format};
 use crate::store::Workspace;
-use crate::value::Value;
 use std::sync::Arc;
 use std::sync::atomic::{AtomicBool, Ordering};
 
@@ -60,7 +60,7 @@ impl Default for Settings {
     }
 }
 
-pub struct Interpreter {
+pub struct Session {
     pub workspace: Workspace,
     pub console: Box<dyn Console>,
     pub commands: Commands,
@@ -83,7 +83,7 @@ pub struct Interpreter {
     confirmations: Option<Vec<String>>,
 }
 
-impl Interpreter {
+impl Session {
     pub fn new(commands: Commands, workspace: Workspace, console: Box<dyn Console>) -> Self {
         use std::hash::{BuildHasher, RandomState};
         let mut interpreter = Self {

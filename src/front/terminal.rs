@@ -1,9 +1,9 @@
 //! The standard streams as the interpreter's `Console`, be they a terminal, pipes or files.
 
 use crate::error::Error;
-use crate::interpreter::{Console, Progress};
+use crate::front::repl::Editor;
 use crate::render::{Screen, diagnostic};
-use crate::repl::Editor;
+use crate::session::{Console, Progress};
 use crate::{limits, text};
 use indicatif::{ProgressBar, ProgressFinish, ProgressStyle};
 use signal_hook::{consts::SIGINT, flag};

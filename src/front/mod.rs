@@ -1,0 +1,8 @@
+//! The ways in: the only code that sees a terminal. Each drives a session.
+
+pub mod cli;
+mod dialogue;
+pub mod embed;
+mod menu;
+mod repl;
+mod terminal;
