@@ -3,6 +3,7 @@
 
 mod analysis;
 mod car;
+mod car_decode;
 mod car_files;
 mod car_flags;
 mod car_history;
@@ -29,7 +30,7 @@ pub fn all() -> Commands {
     all.add("Inventory", inventory::commands());
     all.add(CAR_LOT, car::commands());
     all.add(CAR_LOT, car_sales::commands());
-    all.add(CAR_LOT, [car_history::command()]);
+    all.add(CAR_LOT, [car_history::command(), car_decode::command()]);
     all.add(CAR_LOT, car_files::commands());
     all.add("Dandelions", game::commands());
     all.add("Dandelions", analysis::commands());

@@ -4,6 +4,7 @@
 
 mod car;
 mod dealer;
+pub mod decode;
 mod error;
 mod expense;
 mod feed;

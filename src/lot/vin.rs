@@ -5,6 +5,9 @@ use crate::text;
 use std::{fmt, num::NonZeroU8, str::FromStr};
 
 const STANDARD_LENGTH: usize = 17;
+/// The tenth character of each model year from the first, and then round again.
+pub(super) const YEAR_CODES: &[u8; 30] = b"ABCDEFGHJKLMNPRSTVWXY123456789";
+pub(super) const FIRST_CODED_YEAR: i16 = 1980;
 
 /// Any short text, since old cars have short VINs and feeds have wrong ones. One of standard
 /// length is put in upper case; any other keeps its spelling.
@@ -43,6 +46,10 @@ impl Vin {
         str::from_utf8(self.bytes()).unwrap_or_default()
     }
 
+    pub fn has_standard_length(&self) -> bool {
+        self.bytes().len() == STANDARD_LENGTH
+    }
+
     /// Whether both are spellings of one VIN.
     pub fn matches(&self, other: &Self) -> bool {
         let mut pairs = canonical(self.as_str()).zip(canonical(other.as_str()));
@@ -58,7 +65,6 @@ impl Vin {
     pub fn doubt(&self, year: Option<Year>) -> Option<Doubt> {
         const WEIGHTS: [u32; STANDARD_LENGTH] =
             [8, 7, 6, 5, 4, 3, 2, 10, 0, 9, 8, 7, 6, 5, 4, 3, 2];
-        const YEAR_CODES: &[u8; 30] = b"ABCDEFGHJKLMNPRSTVWXY123456789";
         let vin: &[u8; STANDARD_LENGTH] = self.bytes().try_into().ok()?;
         let mut sum = 0;
         for (&byte, weight) in vin.iter().zip(WEIGHTS) {
@@ -74,7 +80,7 @@ impl Vin {
         if vin[8] != b"0123456789X"[sum as usize % 11] {
             return Some(Doubt::CheckDigit);
         }
-        let since_1980 = usize::try_from(year?.get() - 1980).ok()?;
+        let since_1980 = usize::try_from(year?.get() - FIRST_CODED_YEAR).ok()?;
         (vin[9] != YEAR_CODES[since_1980 % YEAR_CODES.len()]).then_some(Doubt::ModelYear)
     }
 }
