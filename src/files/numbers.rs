@@ -55,7 +55,12 @@ fn is_first_group(digits: &str) -> bool {
 /// distance or count has three decimals; the point would be too much of a guess.
 pub fn read(cell: &str, mark: Option<Mark>) -> Result<Number<'_>, NumberError> {
     if !cell.is_empty() && cell.bytes().all(|byte| byte.is_ascii_digit()) {
-        return Number::plain(cell, "");
+        return Ok(Number {
+            whole: cell.into(),
+            fraction: EcoString::new(),
+            unit: "",
+            shows: None,
+        });
     }
     if let Some(number) = written_out(cell) {
         return Number::plain(&number, "");

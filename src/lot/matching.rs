@@ -50,6 +50,11 @@ impl Car {
         )
     }
 
+    /// Whether none of year, make and model differs.
+    pub fn is_like(&self, other: &Self) -> bool {
+        self.differences(other).0 == 0
+    }
+
     /// Whether two of year, make and model differ. One alone may be a correction.
     pub fn is_another_vehicle_than(&self, other: &Self) -> bool {
         self.differences(other).0 >= 2

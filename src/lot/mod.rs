@@ -14,6 +14,7 @@ mod label;
 pub mod matching;
 mod measures;
 mod money;
+mod neighbours;
 mod papers;
 pub mod report;
 mod sale;
@@ -41,7 +42,7 @@ pub const SHORTEST_ENDING: usize = 3;
 
 #[derive(Clone, Debug, Default)]
 pub struct Lot {
-    cars: IndexMap<Id, Car, foldhash::fast::RandomState>,
+    cars: IndexMap<Id, Car, neighbours::Neighbours>,
     index: Index,
     /// The highest id that has been here. Later stays get higher ones, and so sort after it.
     newest: Id,

@@ -17,6 +17,11 @@ fn a_car_is_known_by_the_feeds_own_number() {
         .with("other.csv", "vehicle_id,make,model,year\nV71,Kia,Rio,2020")
         .run("car import id-day1.csv; car import other.csv; car list | count")
         .prints("3");
+    Sandbox::new()
+        .with("a.csv", "id,name,year\n71,Opel Corsa,2017")
+        .with("b.csv", "id,name,year\n71,Kia Rio,2020")
+        .run("car import a.csv; car import b.csv; car list | count")
+        .prints("2");
 }
 
 #[test]

@@ -161,7 +161,8 @@ impl<'a> CellReader<'a> {
             _ if is_unknown(text) => {}
             Slot::Year(_) | Slot::Day(_) if text.bytes().all(|byte| b"0-/.: ".contains(&byte)) => {}
             Slot::Year(slot) => {
-                let year: Year = unformatted(cell).trim_end_matches(".0").parse()?;
+                let digits = unformatted(cell);
+                let year: Year = digits.strip_suffix(".0").unwrap_or(digits).parse()?;
                 *slot = Some(year.possible_on(self.today)?);
             }
             Slot::Asking(_) | Slot::Money(_) if is_no_price(text) => {}

@@ -52,8 +52,17 @@ impl Clues {
         let holders = self.holders.iter().filter_map(|&id| Some((id, lot.get(id)?)));
         let has_other_vin =
             |car: &Car| row.vin.zip(car.vin).is_some_and(|(own, other)| !own.matches(&other));
+        // Another source may use the same numbers, so one difference is forgiven only where the
+        // two other details bear the number out.
+        let is_described = |car: &Car| {
+            [Field::Year, Field::Make, Field::Model].iter().all(|field| field.get(car).is_some())
+        };
+        let fits = |car: &Car| match is_described(car) && is_described(row) {
+            true => car.could_be(row),
+            false => car.is_like(row),
+        };
         let by_number = holders
-            .filter(|(id, car)| is_free(*id) && !has_other_vin(car) && car.could_be(row))
+            .filter(|(id, car)| is_free(*id) && !has_other_vin(car) && fits(car))
             .min_by_key(|(id, car)| (car.sale.is_some(), *id));
         by_number.or_else(|| {
             self.readings.iter().find_map(|(reading, stock)| {
@@ -201,7 +210,8 @@ impl<'a> Identifier<'a> {
     pub fn identify(&mut self, row: &Row, car: Car) -> Listing {
         let stock = judge_stock(&car, &self.shared_stock);
         let mut listing = Listing { car, stock, clues: None };
-        if stock == Stock::MadeUp || self.may_differ || !self.registers.is_empty() {
+        let has_holders = self.registers.iter().any(|register| !register.holders.is_empty());
+        if stock == Stock::MadeUp || self.may_differ || has_holders {
             self.add_clues(row, &mut listing);
         }
         listing
