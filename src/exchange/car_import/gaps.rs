@@ -101,7 +101,9 @@ fn likeness(field: Field, header: &str, cells: &[String]) -> i32 {
     };
     let about = field.about();
     let is_near = |name: &str| {
-        name.len() >= 4 && strsim::normalized_damerau_levenshtein(name, &plain) >= 0.75
+        name.len() >= 4
+            && name.len().abs_diff(plain.len()) * 3 <= name.len()
+            && strsim::normalized_damerau_levenshtein(name, &plain) >= 0.75
     };
     let names = || about.headers.split_whitespace().chain([field.name()]);
     let by_name = if names().any(|name| name == plain) {

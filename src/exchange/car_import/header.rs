@@ -14,6 +14,8 @@ const TOP: usize = 50;
 
 pub struct Header {
     pub names: Vec<String>,
+    /// What each name stands for and how well it fits, by `Rules`.
+    fits: [Vec<Option<(Role, usize)>>; 2],
     /// The first line that may hold a car.
     pub first_line: usize,
     /// How many cells a row may have. More or fewer means that its cells have shifted.
@@ -71,6 +73,8 @@ impl Header {
             first_line: body.first().map_or(usize::MAX, |row| row.line),
             widths: 0..=usize::MAX,
             extent: names.len(),
+            fits: [Rules::Current, Rules::First]
+                .map(|rules| names.iter().map(|name| Role::of_header(name, rules)).collect()),
             is_delimited: table.is_delimited(),
             notes: top[..titles].iter().map(skipped).collect(),
             names,
@@ -108,6 +112,10 @@ impl Header {
                 text::quoted(&usual[self.names.len()..].join(", "))
             ));
         }
+    }
+
+    pub fn fit(&self, column: usize, rules: Rules) -> Option<(Role, usize)> {
+        self.fits[rules as usize][column]
     }
 
     /// Whether `car export` wrote the file, so that its own columns are the ones to take.

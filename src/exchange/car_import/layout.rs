@@ -61,7 +61,7 @@ impl<'a> Layout<'a> {
         let is_export = self.header.is_export();
         let mut ranked = Vec::new();
         for (column, name) in self.header.names.iter().enumerate() {
-            if let Some((_, rank)) = Role::of_header(name, rules).filter(|fit| fit.0 == role)
+            if let Some((_, rank)) = self.header.fit(column, rules).filter(|fit| fit.0 == role)
                 && !self.columns.contains(&Some(column))
             {
                 ranked.push((!(is_export && name == role.name()), rank, column));
