@@ -97,6 +97,22 @@ fn solver(bench: &Bench) {
         3,
         baseline(6, "wind").into_iter().chain([6, 7, 8].map(|size| solve(size, "wind"))),
     );
+    let variant = |name: &str, game: &str, question: &str, answer| {
+        Run::oddlot(name, &["-c", &format!("game new {game}; game {question}")], answer)
+    };
+    bench.compare(
+        3,
+        [
+            variant("Double Planting, solve 6x6", "--size 6 --rules double", "solve", "wind"),
+            variant("Double Planting, solve 7x7", "--size 7 --rules double", "solve", "wind"),
+            variant("Double Planting, solve 8x8", "--size 8 --rules double", "solve", "wind"),
+            variant("score 6x6", "--size 6", "score", "empty: 1"),
+            variant("score 7x7", "--size 7", "score", "empty: 3"),
+            variant("score 8x8", "--size 8", "score", "empty: 6"),
+            variant("score 8x8 together", "--size 8", "score --together", "empty: 0"),
+            variant("Double Planting, score 8x8", "--size 8 --rules double", "score", "empty: 4"),
+        ],
+    );
     let tournament = ["-c", "game tournament --games 10000000"];
     bench.compare(
         3,

@@ -1,13 +1,15 @@
 //! Playing Dandelions.
 
-use super::players::{self, Player, StrategyName};
+use super::players::{self, Player, StrategyName, watched};
 use super::types::several;
-use crate::dandelions::{Cell, Direction, Game, GameError, HUMAN, Move, Position, Side, drawing};
+use crate::dandelions::{
+    Cell, Direction, Game, GameError, HUMAN, Move, Position, Remark, Rules, Side, drawing,
+};
 use crate::error::{Error, Result};
 use crate::language::value::Value;
 use crate::render;
 use crate::session::parameters::{Located, Parameters, flag, optional, required};
-use crate::session::{Argument, Command, Session};
+use crate::session::{Argument, Choice, Command, Session};
 use crate::state::Entry;
 
 /// The empty board of a size.
@@ -41,9 +43,15 @@ impl Argument for Drawn {
     }
 }
 
-/// `--size`, as the empty board.
-pub fn size() -> impl Parameters<Values = Position> {
-    flag::<Position>("--size", "N").map(Option::unwrap_or_default)
+impl Choice for Rules {
+    const WORDS: &[&str] = &["classic", "double"];
+    const MEANINGS: &[Self] = &[Self::Classic, Self::Double];
+}
+
+/// `--size` and `--rules`, as the empty board.
+pub fn start() -> impl Parameters<Values = Position> {
+    let flags = (flag::<Position>("--size", "N"), flag::<Rules>("--rules", "RULES"));
+    flags.map(|(board, rules)| board.unwrap_or_default().by_rules(rules.unwrap_or_default()))
 }
 
 pub fn commands() -> Vec<Command> {
@@ -58,10 +66,11 @@ pub fn commands() -> Vec<Command> {
                  direction and every flower seeds the cells that way. The dandelions win if no \
                  cell is left empty. A side is human unless it is given a strategy: random, \
                  fixed, greedy, perfect, or the name of a def. Against a human, the computer \
-                 moves by itself.",
+                 moves by itself. The rules are classic, or double: two flowers open the game and \
+                 two gusts end it. At the prompt, a move such as c3 or ne can be typed by itself.",
             )
             .example("game new --wind fixed; game plant c3; echo (game moves)", r#"["c3", "n"]"#)
-            .takes((several::<Move>("MOVE", 0), player("--dandelions"), player("--wind"), size()))
+            .takes((several::<Move>("MOVE", 0), player("--dandelions"), player("--wind"), start()))
             .run(|oddlot, (moves, dandelions, wind, start)| {
                 new(oddlot, start, [dandelions, wind], moves.unwrap_or_default())
             }),
@@ -93,14 +102,23 @@ pub fn commands() -> Vec<Command> {
             "Show the board with coordinates, the compass, and whose move it is",
         )
         .details(
-            "In a pipeline it is the record that a strategy is given: board, compass, legal and \
-             turn.",
+            "In a pipeline it is the record that a strategy is given: board, compass, legal, \
+             turn, size, moves, empty and winner.",
         )
         .example("game new c3; game show | get turn", "wind")
         .view(|_, state, screen| {
             state.game.as_ref().map(|game| render::game::show(game, screen)).unwrap_or_default()
         })
-        .run(|oddlot| players::record(&position(oddlot)?)),
+        .run(|oddlot| players::record(&current(oddlot)?)),
+        Command::new("game after", "The record of `game show` after more moves, changing nothing")
+            .details("No strategy replies, so give the moves of both sides.")
+            .example("game new; (game after c3 n).empty; game moves | count", "22\n0")
+            .takes(several::<Move>("MOVE", 0))
+            .run(|oddlot, moves| {
+                let mut game = current(oddlot)?;
+                play_all(&mut game, moves.unwrap_or_default())?;
+                players::record(&game)
+            }),
         Command::new("game board", "Draw the board, or a list of rows")
             .example(
                 r#"game board ["*. ", ".  ", "   "]"#,
@@ -167,29 +185,66 @@ fn new(
     }
     let [dandelions, wind] = players;
     let mut game = Game::new(start, dandelions.value, wind.value);
+    play_all(&mut game, moves)?;
+    oddlot.confirm(|_| render::lessons::introduction(&game));
+    reply(oddlot, &mut game)?;
+    store(oddlot, game)
+}
+
+fn play_all(game: &mut Game, moves: Vec<Move>) -> Result<()> {
     for (number, choice) in (1..).zip(moves) {
         game.play(choice)
             .map_err(|error| Error::from(error).context(format!("move {number}, {choice}")))?;
     }
-    reply(oddlot, game)
+    Ok(())
+}
+
+/// The command that a line at the prompt stands for, if it is a move and nothing else.
+pub fn bare_move(oddlot: &Session, line: &str) -> Option<String> {
+    let word = line.trim();
+    oddlot.workspace.ledger.state().game.as_ref()?;
+    if oddlot.procedures().any(|(name, _)| name == word) {
+        return None;
+    }
+    match word.parse() {
+        Ok(Move::Plant(_)) | Err(GameError::OffEveryBoard(_)) => Some(format!("game plant {word}")),
+        // `no` and `so` name directions too, but are more likely meant as words.
+        Ok(Move::Blow(gust)) if word.len() != 2 || word.eq_ignore_ascii_case(&gust.to_string()) => {
+            Some(format!("game blow {gust}"))
+        }
+        _ => None,
+    }
 }
 
 fn human_move(oddlot: &mut Session, choice: Located<Move>) -> Result<()> {
     let mut game = current(oddlot)?;
+    let before = game.position();
+    let is_answer = game.awaits_answer();
     game.play(choice.value).map_err(|error| choice.blame(error))?;
-    reply(oddlot, game)
+    let replies = reply(oddlot, &mut game)?;
+    store(oddlot, game)?;
+    if is_answer {
+        let remark = watched(oddlot, "Judging", |watch| Remark::new(before, choice.value, watch))?;
+        let verdict = render::lessons::verdict(&remark, &replies);
+        match oddlot.settings.interactive {
+            true => oddlot.confirm(|_| verdict),
+            false => oddlot.console.note(&verdict),
+        }
+    }
+    Ok(())
 }
 
-/// Makes the computer's move if it faces a human, and stores the game.
-fn reply(oddlot: &mut Session, mut game: Game) -> Result<()> {
+/// Makes the computer's moves if it faces a human, and returns them.
+fn reply(oddlot: &mut Session, game: &mut Game) -> Result<Vec<Move>> {
     let faces_human = [Side::Dandelions, Side::Wind].iter().any(|&side| game.player(side) == HUMAN);
-    if faces_human
+    let mut replies = Vec::new();
+    while faces_human
         && game.position().winner().is_none()
         && game.player(game.position().side()) != HUMAN
     {
-        strategy_move(oddlot, &mut game)?;
+        replies.push(strategy_move(oddlot, game)?);
     }
-    store(oddlot, game)
+    Ok(replies)
 }
 
 fn strategy_move(oddlot: &mut Session, game: &mut Game) -> Result<Move> {

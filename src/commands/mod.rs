@@ -13,12 +13,15 @@ mod help;
 mod helpers;
 mod inventory;
 mod keywords;
+mod lessons;
 mod pipeline;
 mod players;
 mod session;
 mod store;
+mod tournament;
 mod types;
 
+pub use game::bare_move;
 pub use help::manual;
 
 use crate::session::Commands;
@@ -33,7 +36,9 @@ pub fn all() -> Commands {
     all.add(CAR_LOT, [car_history::command(), car_decode::command()]);
     all.add(CAR_LOT, car_files::commands());
     all.add("Dandelions", game::commands());
+    all.add("Dandelions", lessons::commands());
     all.add("Dandelions", analysis::commands());
+    all.add("Dandelions", [tournament::command()]);
     all.add("Pipelines", pipeline::commands());
     all.add("Helpers", helpers::commands());
     all.add("Saving", store::commands());

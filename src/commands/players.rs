@@ -1,8 +1,6 @@
 //! Asking a strategy for a move, whether it is built in or a `def`.
 
-use crate::dandelions::{
-    self, Cancelled, Choice, Computer, Game, HUMAN, Move, Position, Watch, drawing,
-};
+use crate::dandelions::{self, Cancelled, Choice, Computer, Game, HUMAN, Move, Watch, drawing};
 use crate::error::{Error, Result};
 use crate::language::value::Value;
 use crate::session::{Argument, Completion, Session, spelling};
@@ -86,7 +84,7 @@ impl<'a> Player<'a> {
 
 /// While the procedure runs, the `game` commands work on a copy of the game that it is asked about.
 fn ask_procedure(oddlot: &mut Session, name: &str, game: &Game) -> Result<Move> {
-    let (own, position) = (oddlot.workspace.state()?.game.clone(), record(&game.position())?);
+    let (own, position) = (oddlot.workspace.state()?.game.clone(), record(game)?);
     oddlot.workspace.ledger.put(Entry::game(Some(game.unattended())));
     let answer = oddlot.undivided(|oddlot| oddlot.call_procedure(name, position)).transpose();
     oddlot.workspace.ledger.put(Entry::game(own));
@@ -114,11 +112,16 @@ pub fn moves(moves: impl IntoIterator<Item = impl ToString>) -> Result<Value> {
 }
 
 /// The position as a `def` is given it.
-pub fn record(position: &Position) -> Result<Value> {
+pub fn record(game: &Game) -> Result<Value> {
+    let position = &game.position();
     Value::record([
         ("board", Value::list(drawing::rows(position))?),
         ("compass", moves(position.used())?),
         ("legal", moves(position.legal())?),
         ("turn", position.side().to_string().into()),
+        ("size", i64::from(position.size()).into()),
+        ("moves", moves(game.moves())?),
+        ("empty", i64::from(position.empty_cells()).into()),
+        ("winner", position.winner().map(|side| side.to_string()).into()),
     ])
 }

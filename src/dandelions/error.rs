@@ -11,6 +11,8 @@ pub enum GameError {
     OffEveryBoard(String),
     #[error("unknown direction `{0}`; use n, ne, e, se, s, sw, w or nw")]
     NotADirection(String),
+    #[error("there are no rules called `{0}`; use classic or double")]
+    NotRules(String),
     #[error("a board has 3 to 8 cells a side, not {0}")]
     Size(i64),
     #[error("{cell} is off the board, which runs from a1 to {last}")]

@@ -11,11 +11,28 @@ pub struct Game {
     moves: Vec<Move>,
     dandelions: String,
     wind: String,
+    /// If it is a puzzle, how many of the moves set it up.
+    puzzle: Option<usize>,
 }
 
 impl Game {
     pub fn new(start: Position, dandelions: String, wind: String) -> Self {
-        Self { start, position: start, moves: Vec::new(), dandelions, wind }
+        Self { start, position: start, moves: Vec::new(), dandelions, wind, puzzle: None }
+    }
+
+    /// Makes a puzzle of the position so far.
+    pub fn pose(&mut self) {
+        self.puzzle = Some(self.moves.len());
+    }
+
+    /// If it is a puzzle, how many of the moves set it up.
+    pub fn puzzle(&self) -> Option<usize> {
+        self.puzzle
+    }
+
+    /// Whether the next move is the answer to a puzzle.
+    pub fn awaits_answer(&self) -> bool {
+        self.puzzle == Some(self.moves.len())
     }
 
     pub fn position(&self) -> Position {
@@ -40,9 +57,9 @@ impl Game {
         Ok(())
     }
 
-    /// The same game with both sides left to a human.
+    /// The same game with both sides left to a human, and no answer awaited.
     pub fn unattended(&self) -> Self {
-        Self { dandelions: HUMAN.into(), wind: HUMAN.into(), ..self.clone() }
+        Self { dandelions: HUMAN.into(), wind: HUMAN.into(), puzzle: None, ..self.clone() }
     }
 
     /// Each move so far, with the position that it was made in.

@@ -11,6 +11,8 @@ mod moves;
 mod paths;
 mod position;
 mod puzzle;
+mod review;
+mod rules;
 mod solver;
 mod strategy;
 #[cfg(test)]
@@ -25,13 +27,15 @@ pub use error::GameError;
 pub use greedy::Greedy;
 pub use moves::{Move, Side};
 pub use position::{Position, Square};
+pub use rules::Rules;
 pub use strategy::{Fixed, Random, Strategy, play};
 
 pub(crate) use computer::Computer;
 pub(crate) use game::{Game, HUMAN};
 pub(crate) use paths::paths;
-pub(crate) use puzzle::puzzle;
-pub(crate) use solver::{Choice, solve};
+pub(crate) use puzzle::{Level, puzzle};
+pub(crate) use review::{Remark, review};
+pub(crate) use solver::{Choice, Outcome, Wind, score, solve};
 pub(crate) use strategy::checked;
 pub(crate) use tournament::{Halt, Pairing, Score, game_dice, tournament, wilson};
 pub(crate) use watch::{Cancelled, Watch};

@@ -1,4 +1,4 @@
-use super::{Position, position::TURNS};
+use super::{Position, rules::TURNS};
 
 /// How many sequences of moves lead from here to the seventh gust, with early wins played on.
 pub fn paths(position: &Position) -> u128 {

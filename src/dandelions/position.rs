@@ -1,7 +1,4 @@
-use super::{Cell, Direction, GameError, Move, Side};
-
-/// How many flowers are planted, and how many gusts blow, in a whole game.
-pub(crate) const TURNS: u32 = 7;
+use super::{Cell, Direction, GameError, Move, Rules, Side, rules::TURNS};
 
 /// What a cell holds.
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
@@ -23,6 +20,7 @@ pub struct Position {
     size: u8,
     /// Moves so far. Counting bits instead is slow on processors with no instruction for it.
     made: u8,
+    rules: Rules,
 }
 
 impl Default for Position {
@@ -41,8 +39,23 @@ impl Position {
         }
     }
 
+    /// The empty board of 3 to 8 cells a side, for a game by these rules.
+    pub fn with_rules(size: u8, rules: Rules) -> Result<Self, GameError> {
+        Ok(Self::new(size)?.by_rules(rules))
+    }
+
+    /// The empty board of this size, for a game by these rules.
+    pub(crate) fn by_rules(self, rules: Rules) -> Self {
+        Self { rules, ..Self::blank(self.size) }
+    }
+
     fn blank(size: u8) -> Self {
-        Self { flowers: 0, empty: board(size), used: 0, size, made: 0 }
+        Self { flowers: 0, empty: board(size), used: 0, size, made: 0, rules: Rules::Classic }
+    }
+
+    /// The rules of its game.
+    pub fn rules(&self) -> Rules {
+        self.rules
     }
 
     /// Cells along one side.
@@ -72,7 +85,7 @@ impl Position {
 
     /// Whose move it is, or would be if the game were not over.
     pub fn side(&self) -> Side {
-        if self.made % 2 == 1 { Side::Wind } else { Side::Dandelions }
+        self.rules.side_after(self.made)
     }
 
     /// Who has won, if the game is over.
@@ -80,7 +93,7 @@ impl Position {
         if self.empty == 0 {
             Some(Side::Dandelions)
         } else {
-            (self.gusts() == TURNS).then_some(Side::Wind)
+            (self.moves_left() == 0).then_some(Side::Wind)
         }
     }
 
@@ -137,7 +150,30 @@ impl Position {
 
     /// How many turns are complete.
     pub(crate) fn gusts(&self) -> u32 {
-        u32::from(self.made / 2)
+        self.rules.gusts_after(self.made)
+    }
+
+    /// Of both sides, if the game goes to the seventh gust.
+    pub(super) fn moves_left(&self) -> u32 {
+        2 * TURNS - u32::from(self.made)
+    }
+
+    /// How many flowers are planted.
+    pub(super) fn planted(&self) -> u32 {
+        u32::from(self.made) - self.gusts()
+    }
+
+    /// The bitboard of the empty cells that the flowers so far will seed whatever the wind does.
+    /// It skips only one direction, so two flowers on different sides of a cell are enough.
+    pub(crate) fn sure(&self) -> u64 {
+        let mut once = 0;
+        let mut twice = 0;
+        for direction in Direction::each(!self.used) {
+            let reached = direction.reach(self.flowers);
+            twice |= once & reached;
+            once |= reached;
+        }
+        twice & self.empty
     }
 
     /// The bitboard of every cell.

@@ -1,49 +1,106 @@
 use super::solver::{Gaps, Limit, Search, Table};
-use super::{Cancelled, Move, Position, Random, Side, Strategy, Watch, watch::Meter};
+use super::watch::Meter;
+use super::{Cancelled, Computer, Game, HUMAN, Move, Position, Random, Side, Strategy, Watch};
 use crate::dice::Dice;
 
 /// How many random games to start from before giving up.
-const STARTS: u64 = 1000;
+const STARTS: u64 = 20_000;
 
 /// How many changes to try on each.
 const CHANGES: u32 = 500;
 
-/// Moves from `start` to a position in which just one of several legal moves wins.
+/// How far ahead a puzzle's player must see.
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+pub enum Level {
+    Easy,
+    Medium,
+    Hard,
+}
+
+impl Level {
+    /// How many moves of both sides remain up to and including the last flower.
+    fn depth(self, size: u8, dice: &mut Dice) -> u64 {
+        let rank = self as u64 + 1;
+        if is_one_sided(size) { rank } else { 2 * rank - dice.below(2) }
+    }
+
+    /// The move that looks best to `Greedy` is right in an easy puzzle, and wrong in a hard one.
+    fn suits(self, position: &Position, answer: Move) -> bool {
+        let gaps = |choice| Gaps::new(&position.after(choice)).count();
+        let looks_better = |choice| match position.side() {
+            Side::Dandelions => gaps(choice) < gaps(answer),
+            Side::Wind => gaps(choice) > gaps(answer),
+        };
+        match self {
+            Self::Easy => !position.legal().any(looks_better),
+            Self::Medium => true,
+            Self::Hard => is_one_sided(position.size()) || position.legal().any(looks_better),
+        }
+    }
+}
+
+/// On these boards a game is hardly ever close until its last two flowers.
+fn is_one_sided(size: u8) -> bool {
+    matches!(size, 3 | 8)
+}
+
+/// A game in which just one of several legal moves wins. A human is to move, against `perfect`.
 ///
 /// Random games are too one-sided for that on the smallest and largest boards, so the hunt
 /// changes one move at a time, and keeps the changes that help whichever side is losing.
 pub fn puzzle(
     start: Position,
+    level: Option<Level>,
     dice: &mut Dice,
     watch: Watch,
-) -> Result<Option<Vec<Move>>, Cancelled> {
-    let (table, meter) = (Table::default(), Meter::new(watch, STARTS));
+) -> Result<Option<Game>, Cancelled> {
+    let table = Table::default();
+    let meter = Meter::new(watch, STARTS);
     let mut search = Search::new(&start, &table, Limit::Never, watch);
+    let before_last_flower = u64::from(start.moves_left() - start.rules().closing_gusts() - 1);
     for failures in 0..STARTS {
         watch.check()?;
-        // Before the fifth flower is too deep for a person. The seventh needs no looking ahead,
-        // so it is a last resort, for boards where the dandelions can hardly force a win.
-        let length = (8 + dice.below(4) + failures / 8).min(12);
+        let length = match level {
+            Some(level) => before_last_flower + 1 - level.depth(start.size(), dice),
+            // Before the fifth flower is too deep for most. The seventh needs no looking ahead,
+            // so it is a last resort, for boards where the dandelions can hardly force a win.
+            None => before_last_flower.min(before_last_flower - 4 + dice.below(4) + failures / 8),
+        };
         let mut moves = vec![None; length as usize];
         let mut position = replay(start, &mut moves, dice);
-        let mut wins = count_wins(&mut search, &position)?;
+        let mut wins = first_wins(&mut search, &position)?;
         for _ in 0..CHANGES {
-            if wins == 1 {
-                return Ok(Some(moves.into_iter().flatten().collect()));
+            if let [answer] = wins[..]
+                && level.is_none_or(|level| level.suits(&position, answer))
+            {
+                return Ok(pose(start, &moves, position.side()));
             }
             let mut changed = moves.clone();
             changed[dice.below(moves.len() as u64) as usize] = None;
             let next = replay(start, &mut changed, dice);
-            let (before, after) = (Gaps::new(&position).count(), Gaps::new(&next).count());
-            let mover_wins = wins > 0;
+            let before = Gaps::new(&position).count();
+            let after = Gaps::new(&next).count();
+            let mover_wins = !wins.is_empty();
             let dandelions_win = before == 0 || mover_wins == (position.side() == Side::Dandelions);
             if after == before || (after > before) == dandelions_win {
-                (moves, position, wins) = (changed, next, count_wins(&mut search, &next)?);
+                moves = changed;
+                position = next;
+                wins = first_wins(&mut search, &next)?;
             }
         }
         meter.advance(1);
     }
     Ok(None)
+}
+
+fn pose(start: Position, moves: &[Option<Move>], human: Side) -> Option<Game> {
+    let player = |side| if side == human { HUMAN } else { Computer::Perfect.name() }.to_owned();
+    let mut game = Game::new(start, player(Side::Dandelions), player(Side::Wind));
+    for &choice in moves {
+        game.play(choice?).ok()?;
+    }
+    game.pose();
+    Some(game)
 }
 
 /// Plays `moves` until the game ends, putting a random one for each that is missing or illegal.
@@ -59,13 +116,15 @@ fn replay(mut position: Position, moves: &mut [Option<Move>], dice: &mut Dice) -
     position
 }
 
-/// How many moves win, counting no further than two.
-fn count_wins(search: &mut Search, position: &Position) -> Result<u32, Cancelled> {
-    let mut wins = 0;
+/// The winning moves, or the first two of them.
+fn first_wins(search: &mut Search, position: &Position) -> Result<Vec<Move>, Cancelled> {
+    let mut wins = Vec::new();
     for choice in position.legal() {
         // With no limit, only cancelling stops a search.
-        wins += u32::from(search.wins(position, choice).map_err(|_| Cancelled)?);
-        if wins > 1 {
+        if search.wins(position, choice).map_err(|_| Cancelled)? {
+            wins.push(choice);
+        }
+        if wins.len() > 1 {
             break;
         }
     }
@@ -75,21 +134,40 @@ fn count_wins(search: &mut Search, position: &Position) -> Result<u32, Cancelled
 #[cfg(test)]
 mod tests {
     use super::*;
-    use crate::dandelions::testing::*;
+    use crate::dandelions::{Greedy, solve, testing::*};
+
+    fn posed(start: Position, level: Option<Level>, seed: u64) -> Position {
+        puzzle(start, level, &mut Dice::new(seed), UNWATCHED).unwrap().unwrap().position()
+    }
 
     #[test]
     fn one_of_several_moves_wins_on_every_size() {
-        for (size, seed) in (3..=8).flat_map(|size| [(size, 1), (size, 2)]) {
-            let start = position(size, "");
-            let moves = puzzle(start, &mut Dice::new(seed), UNWATCHED).unwrap().unwrap();
-            let position = moves.into_iter().fold(start, |at, m| at.play(m).unwrap());
+        for (seed, start) in (0..).zip(starts(3..=8)) {
+            let position = posed(start, None, seed);
             assert_eq!(plain_wins(&position).len(), 1);
             assert!(position.legal().count() > 1);
         }
     }
 
     #[test]
+    fn the_levels_differ_on_every_size() {
+        for (seed, start) in (0..).zip(starts(3..=8)) {
+            let mut lengths = Vec::new();
+            for level in [Level::Easy, Level::Medium, Level::Hard] {
+                let position = posed(start, Some(level), seed);
+                let wins = solve(&position, None, UNWATCHED).unwrap().moves;
+                assert_eq!(wins.len(), 1, "{position:?}");
+                lengths.push(position.moves_left());
+                if level == Level::Hard && !is_one_sided(start.size()) {
+                    assert_ne!(Greedy.choose(&position, &mut Dice::new(seed)), wins[0]);
+                }
+            }
+            assert!(lengths.is_sorted_by(|easier, harder| easier < harder), "{start:?}");
+        }
+    }
+
+    #[test]
     fn the_hunt_can_be_cancelled() {
-        assert!(puzzle(position(8, ""), &mut Dice::new(0), CANCELLED).is_err());
+        assert!(puzzle(position(8, ""), None, &mut Dice::new(0), CANCELLED).is_err());
     }
 }

@@ -23,7 +23,7 @@ impl Strategy for Fixed {
         use Direction::*;
         const CELLS: [(u8, u8); 7] = [(2, 2), (3, 1), (2, 4), (1, 0), (4, 4), (3, 3), (0, 2)];
         let turn = position.gusts() as usize % CELLS.len();
-        let (column, row) = CELLS[turn];
+        let (column, row) = CELLS[position.planted() as usize % CELLS.len()];
         match (position.side(), Cell::new(column, row)) {
             (Side::Dandelions, Some(cell)) => Move::Plant(cell),
             _ => Move::Blow([N, SE, NW, E, NE, SW, S][turn]),
@@ -44,16 +44,17 @@ impl Strategy for Random {
         // The same move as `legal().nth(..)`, but with no branch that depends on the roll:
         // step past each place at or before the choice that is already taken.
         let step_past = |nth: u8, taken: u8| nth + u8::from(taken <= nth);
-        let (size, turns) = (position.size(), position.gusts() as u8);
+        let size = position.size();
         let choice = match position.side() {
             Side::Dandelions => {
                 let taken = Cell::each(position.flowers).map(|c| c.row() * size + c.column());
-                let nth = taken.fold(dice.below((size * size - turns).into()) as u8, step_past);
+                let free = u32::from(size * size) - position.planted();
+                let nth = taken.fold(dice.below(free.into()) as u8, step_past);
                 Cell::new(nth % size, nth / size).map(Move::Plant)
             }
             Side::Wind => {
                 let taken = Direction::each(position.used).map(|direction| direction as u8);
-                let nth = taken.fold(dice.below((8 - turns).into()) as u8, step_past);
+                let nth = taken.fold(dice.below((8 - position.gusts()).into()) as u8, step_past);
                 Direction::ALL.get(usize::from(nth)).copied().map(Move::Blow)
             }
         };
@@ -94,12 +95,13 @@ pub fn play(
 #[cfg(test)]
 mod tests {
     use super::*;
-    use crate::dandelions::testing::sample;
+    use crate::dandelions::{Rules, testing::sample};
 
     #[test]
     fn random_rolls_for_a_place_among_the_legal_moves() {
         for seed in 0..1000 {
-            let position = sample(3 + (seed / 14 % 6) as u8, (seed % 14) as u32, seed);
+            let rules = if seed < 500 { Rules::Classic } else { Rules::Double };
+            let position = sample(3 + (seed / 14 % 6) as u8, rules, (seed % 14) as u32, seed);
             let legal: Vec<Move> = position.legal().collect();
             let nth = Dice::new(!seed).below(legal.len() as u64) as usize;
             assert_eq!(Random.choose(&position, &mut Dice::new(!seed)), legal[nth]);

@@ -1,7 +1,8 @@
 //! What the tests of this folder share.
 
-use super::{Greedy, Move, Position, Random, Side, Strategy, Watch};
+use super::{Greedy, Move, Position, Random, Rules, Side, Strategy, Watch, Wind};
 use crate::dice::Dice;
+use std::ops::RangeInclusive;
 use std::sync::atomic::AtomicBool;
 
 static NEVER: AtomicBool = AtomicBool::new(false);
@@ -18,10 +19,18 @@ pub fn position(size: u8, text: &str) -> Position {
     moves(text).into_iter().fold(Position::new(size).unwrap(), |at, m| at.play(m).unwrap())
 }
 
+/// The empty boards of these sizes, by both rules.
+pub fn starts(sizes: RangeInclusive<u8>) -> impl Iterator<Item = Position> {
+    let both =
+        |size| [Rules::Classic, Rules::Double].map(|r| Position::with_rules(size, r).unwrap());
+    sizes.flat_map(both)
+}
+
 /// An unfinished position after at most `length` moves. The dandelions play with some care,
 /// or they would lose nearly every game on a large board.
-pub fn sample(size: u8, length: u32, seed: u64) -> Position {
-    let (mut position, mut dice) = (Position::new(size).unwrap(), Dice::new(seed));
+pub fn sample(size: u8, rules: Rules, length: u32, seed: u64) -> Position {
+    let mut position = Position::with_rules(size, rules).unwrap();
+    let mut dice = Dice::new(seed);
     let care = dice.below(size.into());
     for _ in 0..length {
         let next = position.after(match position.side() {
@@ -42,10 +51,23 @@ pub fn plain_wins(position: &Position) -> Vec<Move> {
         let next = position.after(choice);
         match next.winner() {
             Some(winner) => winner == position.side(),
-            None => !next.legal().any(|reply| wins(&next, reply)),
+            None => {
+                let mover_wins = next.legal().any(|reply| wins(&next, reply));
+                mover_wins == (next.side() == position.side())
+            }
         }
     }
     position.legal().filter(|&choice| wins(position, choice)).collect()
+}
+
+/// The cells left empty by the best play, by trying every sequence of moves.
+pub fn plain_score(position: &Position, wind: Wind) -> u32 {
+    let scores = position.legal().map(|choice| plain_score(&position.after(choice), wind));
+    let best = match (position.side(), wind) {
+        (Side::Wind, Wind::Opposes) => scores.max(),
+        _ => scores.min(),
+    };
+    best.unwrap_or(position.empty_cells())
 }
 
 pub fn on_threads<T: Send>(threads: usize, job: impl FnOnce() -> T + Send) -> T {

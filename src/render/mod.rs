@@ -3,6 +3,7 @@
 pub mod diagnostic;
 pub mod game;
 pub mod inventory;
+pub mod lessons;
 pub mod lot;
 pub mod table;
 

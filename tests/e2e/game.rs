@@ -76,3 +76,73 @@ fn solve_proves_or_says_that_it_has_not() {
     run("game new --size 8; let s = (game solve --time 0); echo ($s.winner == nothing) (length $s.undecided)").prints("true 64").says("unproved");
     run("game new --size 9").fails("3 to 8");
 }
+
+#[test]
+fn after_looks_ahead_and_changes_nothing() {
+    run("game new --size 3 --wind fixed a1 n; let p = (game after a2 w [a3, e])
+         echo $p.size (length $p.moves) $p.empty $p.winner; game moves; (game after) == (game show)")
+    .prints("3 6 0 dandelions\na1\nn\ntrue");
+    run("game new c3; game after n c3").fails("move 2, c3");
+}
+
+#[test]
+fn double_planting_opens_with_two_flowers_and_ends_with_two_gusts() {
+    run("game new --rules double --dandelions fixed --wind fixed; game play | get move | join ' '")
+        .prints("c3 d2 n c5 se b1 nw e5 e d4 ne a3 sw s");
+    run("game new --rules double --dandelions fixed; game moves").prints("c3\nd2");
+    run("game new --rules double c3 n").fails("out of turn");
+    run("game new --rules double c3 d2 n; game paths").prints("20350915200");
+    run("game new --rules triple").fails("classic or double");
+    run("def first(p) { return $p.legal.0 }
+         game tournament --rules double --size 4 --dandelions perfect --wind first,perfect --games 2 | get dandelion_wins")
+    .prints("2\n2");
+
+    let sandbox = Sandbox::new();
+    sandbox.run("game new --rules double --wind fixed; game plant c3; save").exits(0);
+    sandbox
+        .run("game plant (game hint); game review | get side")
+        .prints("dandelions\ndandelions\nwind");
+}
+
+#[test]
+fn a_score_is_reached_by_its_line_or_is_not_claimed() {
+    for (flag, empty) in [("", 2), ("--together", 0)] {
+        run(&format!(
+            "game new --size 6 a1 n a2 w; let s = (game score {flag}); echo $s.empty (game after $s.line).empty"
+        ))
+        .prints(&format!("{empty} {empty}"));
+    }
+    run("game new --size 7; let s = (game score --time 0); echo ($s.empty == nothing) $s.low $s.high")
+        .prints("true 0 49")
+        .says("time ran out");
+}
+
+#[test]
+fn a_puzzle_judges_the_answer_even_after_a_save() {
+    for level in ["easy", "medium", "hard"] {
+        let sandbox = Sandbox::new();
+        sandbox
+            .call(&["--seed", "1", "-c", &format!("game puzzle --level {level}; save")])
+            .exits(0);
+        let answer = |choice: &str| {
+            sandbox.run(&format!(
+                "let right = (game solve).moves.0; let choice = {choice}
+                 if (game show).turn == 'wind' {{ game blow $choice }} else {{ game plant $choice }}
+                 game review | get blunder"
+            ))
+        };
+        answer("$right").prints("false").says("Right: ");
+        answer("(game legal | where it != $right).0").prints("true").says("Wrong: ");
+    }
+}
+
+#[test]
+fn a_review_says_why_only_when_asked() {
+    let script =
+        "game puzzle --level medium; let side = (game show).turn; let right = (game solve).moves.0
+        let wrong = (game legal | where it != $right).0
+        if $side == 'wind' { game blow $wrong } else { game plant $wrong }
+        echo ('line' in (game review).0); let line = (game review --why).0.line
+        undo; echo ((game after $wrong $line).winner not in [$side, nothing])";
+    Sandbox::new().call(&["--seed", "1", "-c", script]).prints("false\ntrue");
+}

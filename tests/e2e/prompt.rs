@@ -212,3 +212,20 @@ fn a_hint_says_when_no_move_wins() {
     assert!(!screen.sees("d5").contains("No move wins"));
     screen.types("game plant d5\r").types("game hint\r").sees("No move wins");
 }
+
+#[test]
+fn a_newcomer_is_told_what_to_type_and_a_bare_move_is_played() {
+    let sandbox = Sandbox::new();
+    let mut screen = Screen::open(&sandbox, &[]);
+    screen.types("c3\r").sees("unknown command");
+    screen.types("game new\r").sees("You play the dandelions");
+    for choice in ["c3", "North", "a3"] {
+        screen.types(&format!("{choice}\r")).sees("Unused");
+    }
+    screen.sees("sure to be seeded");
+    screen.types("no\r").sees("unknown command");
+    screen.types("def e() { return 6 * 7 }\r").types("e\r").sees("42");
+    screen.types("n\r").sees("already used");
+    screen.types("save; exit\r").ends(0);
+    sandbox.run("game moves").prints("c3\nn\na3");
+}

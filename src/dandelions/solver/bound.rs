@@ -1,6 +1,6 @@
 //! A bound on how many gaps the remaining flowers can close.
 
-use super::{Gaps, counts::Counts, gaps::RAYS};
+use super::{Gaps, Goal, Wind, counts::Counts, gaps::RAYS};
 use crate::dandelions::{Cell, Direction};
 
 /// The row of `SOURCES` after those of the eight directions: planting on the gap itself.
@@ -30,29 +30,37 @@ pub(super) struct Prospects {
 }
 
 impl Prospects {
-    /// `None` if every flower loses. `board` is 255 on the board and 0 off it, and two to
-    /// six flowers are still to be planted: a search begins after a move, never before the first.
+    /// `None` if every flower misses the goal. `board` is 255 on the board and 0 off it. One to six
+    /// gusts are left, and the last flower has `closing` of them. For that flower it is exact.
     #[inline(always)]
-    pub fn new(gaps: &Gaps, board: &Counts) -> Option<Self> {
+    pub fn new(gaps: &Gaps, board: &Counts, goal: Goal, closing: usize) -> Option<Self> {
         // Knowing the number of gusts lets the compiler keep their counts in registers.
         match gaps.gusts_left() {
-            2 => Self::with_gusts::<2>(gaps, board),
-            3 => Self::with_gusts::<3>(gaps, board),
-            4 => Self::with_gusts::<4>(gaps, board),
-            5 => Self::with_gusts::<5>(gaps, board),
-            _ => Self::with_gusts::<6>(gaps, board),
+            1 => Self::with_gusts::<1>(gaps, board, goal, closing),
+            2 => Self::with_gusts::<2>(gaps, board, goal, closing),
+            3 => Self::with_gusts::<3>(gaps, board, goal, closing),
+            4 => Self::with_gusts::<4>(gaps, board, goal, closing),
+            5 => Self::with_gusts::<5>(gaps, board, goal, closing),
+            _ => Self::with_gusts::<6>(gaps, board, goal, closing),
         }
     }
 
     #[inline(always)]
-    fn with_gusts<const GUSTS: usize>(gaps: &Gaps, board: &Counts) -> Option<Self> {
-        let (mut margins, mut closed) = (*board, Counts::ZERO);
+    fn with_gusts<const GUSTS: usize>(
+        gaps: &Gaps,
+        board: &Counts,
+        goal: Goal,
+        closing: usize,
+    ) -> Option<Self> {
+        let mut margins = if goal.wind == Wind::Opposes { *board } else { Counts::ZERO };
+        let mut closed = Counts::ZERO;
         for skipped in Direction::each(gaps.unused) {
             let mut gusts = [skipped; GUSTS];
             for (slot, gust) in gusts.iter_mut().zip(Direction::each(gaps.unused ^ skipped.bit())) {
                 *slot = gust;
             }
-            let (mut next, mut by_gust) = (Counts::ZERO, [Counts::ZERO; GUSTS]);
+            let mut next = Counts::ZERO;
+            let mut by_gust = [Counts::ZERO; GUSTS];
             for gap in Cell::each(gaps.skipping(skipped)) {
                 next = next + SOURCES[ITSELF][gap.index()];
                 for i in 0..GUSTS {
@@ -63,15 +71,25 @@ impl Prospects {
                 *seeded = seeded.zip(*board, u8::min);
                 next = next + *seeded;
             }
-            let later = most_closed_later(next, by_gust);
-            let needed = gaps.skipping(skipped).count_ones() as u8;
-            margins = margins.zip(next, |m, now| m.min((now + later + 1).saturating_sub(needed)));
-            if margins == Counts::ZERO {
-                return None;
+            let needed = (gaps.skipping(skipped).count_ones() as u8).saturating_sub(goal.empty);
+            let margin = |now: u8, later: u8| (now + later + 1).saturating_sub(needed);
+            match goal.wind {
+                Wind::Opposes => {
+                    let later = most_closed_later(next, by_gust, closing);
+                    margins = margins.zip(next, |least, now| least.min(margin(now, later)));
+                    if margins == Counts::ZERO {
+                        return None;
+                    }
+                }
+                Wind::Helps => {
+                    let later = most_closed_with_help(next, by_gust, closing);
+                    margins = margins.zip(next, |most, now| most.max(margin(now, later)));
+                    margins = margins.zip(*board, u8::min);
+                }
             }
             closed = closed + next;
         }
-        Some(Self { margins, closed })
+        (margins != Counts::ZERO).then_some(Self { margins, closed })
     }
 
     /// A guess at how good the position is for the dandelions.
@@ -95,9 +113,16 @@ impl Prospects {
 /// The most gaps that the flowers after the next can close, if the wind always spends the
 /// gust whose loss hurts the best of them most. `closed` is what a flower closes with all gusts.
 #[inline(always)]
-fn most_closed_later<const GUSTS: usize>(mut closed: Counts, mut by_gust: [Counts; GUSTS]) -> u8 {
+fn most_closed_later<const GUSTS: usize>(
+    mut closed: Counts,
+    mut by_gust: [Counts; GUSTS],
+    closing: usize,
+) -> u8 {
     let mut total = 0;
     for last in (1..GUSTS).rev() {
+        if last < closing {
+            break;
+        }
         let (mut most, mut spent) = (u8::MAX, 0);
         for (i, &seeded) in by_gust.iter().enumerate().take(last + 1) {
             let without = (closed - seeded).max();
@@ -106,6 +131,27 @@ fn most_closed_later<const GUSTS: usize>(mut closed: Counts, mut by_gust: [Count
         total += most;
         closed = closed - by_gust[spent];
         by_gust[spent] = by_gust[last];
+    }
+    total
+}
+
+/// The same for any order of the gusts: each flower is given those that suit it best.
+#[inline(always)]
+fn most_closed_with_help<const GUSTS: usize>(
+    mut closed: Counts,
+    mut by_gust: [Counts; GUSTS],
+    closing: usize,
+) -> u8 {
+    let mut total = 0;
+    for last in (closing..GUSTS).rev() {
+        // One pass of a bubble sort, for all cells at once, brings each one's weakest gust last.
+        for i in 0..last {
+            let weaker = by_gust[i].zip(by_gust[i + 1], u8::min);
+            by_gust[i] = by_gust[i].zip(by_gust[i + 1], u8::max);
+            by_gust[i + 1] = weaker;
+        }
+        closed = closed - by_gust[last];
+        total += closed.max();
     }
     total
 }

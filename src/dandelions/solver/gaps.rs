@@ -1,3 +1,4 @@
+use super::Wind;
 use crate::dandelions::{Cell, Direction, Position};
 
 /// For each cell and direction, the cells that a flower there would seed.
@@ -49,6 +50,17 @@ impl Gaps {
     /// How many gaps there are, counting a cell once for each skip that leaves it empty.
     pub fn count(&self) -> u32 {
         self.cells.iter().map(|cells| cells.count_ones()).sum()
+    }
+
+    /// How many cells stay empty if no more flowers are planted, and the wind skips as it likes.
+    #[inline(always)]
+    pub(super) fn left_by(&self, wind: Wind) -> u8 {
+        let counts = Direction::each(self.unused).map(|skip| self.skipping(skip).count_ones());
+        let left = match wind {
+            Wind::Opposes => counts.max(),
+            Wind::Helps => counts.min(),
+        };
+        left.unwrap_or(0) as u8
     }
 
     #[inline(always)]

@@ -5,6 +5,7 @@ mod counts;
 mod cpu;
 mod gaps;
 mod perfect;
+mod score;
 mod search;
 mod solve;
 mod symmetry;
@@ -14,6 +15,8 @@ mod tests;
 
 pub(super) use gaps::Gaps;
 pub use perfect::{Choice, best_move};
-pub(super) use search::{Limit, Search};
+pub use score::{Outcome, score};
+pub use search::Wind;
+pub(super) use search::{Goal, Limit, Search};
 pub use solve::solve;
 pub(super) use table::Table;

@@ -1,6 +1,9 @@
 use super::search::{Stopped, spread};
-use super::{Limit, Search, Table, symmetry::alike};
-use crate::dandelions::{Cancelled, Move, Position, Watch, greedy::ranked, watch::Meter};
+use super::{
+    Limit, Search, Table,
+    symmetry::{alike, distinct},
+};
+use crate::dandelions::{Cancelled, Move, Position, Side, Watch, greedy::ranked, watch::Meter};
 use crate::dice::Dice;
 use std::sync::atomic::{AtomicU32, Ordering::Relaxed};
 use std::time::Duration;
@@ -62,7 +65,7 @@ pub fn best_move(
 
     let fewest = AtomicU32::new(u32::MAX);
     let count = |search: &mut Search, choice| {
-        let replies = winning_replies(search, &position.after(choice), &fewest);
+        let replies = winning_replies(search, &position.after(choice), position.side(), &fewest);
         replies.inspect(|_| meter.advance(1)).unwrap_or(u32::MAX)
     };
     let replies = match unlimited {
@@ -79,11 +82,20 @@ pub fn best_move(
 fn winning_replies(
     search: &mut Search,
     position: &Position,
+    loser: Side,
     fewest: &AtomicU32,
 ) -> Result<u32, Stopped> {
     if position.winner().is_some() {
         // Losing on the spot leaves no replies, but also no room for a mistake.
         return Ok(u32::MAX);
+    }
+    if position.side() == loser {
+        // It moves twice running, so what counts is the best that its second move can do.
+        let mut least = u32::MAX;
+        for choice in distinct(position) {
+            least = least.min(winning_replies(search, &position.after(choice), loser, fewest)?);
+        }
+        return Ok(least);
     }
     let mut count = 0;
     for reply in ranked(position, &mut Dice::new(0)) {

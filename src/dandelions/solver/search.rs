@@ -1,6 +1,6 @@
-use super::{Gaps, Table, bound::Prospects, counts::Counts, cpu::Build};
-use crate::dandelions::{Direction, Move, Position, Side, Watch};
-use std::time::Instant;
+use super::{Gaps, Table, bound::Prospects, counts::Counts, cpu::Build, symmetry::distinct};
+use crate::dandelions::{Direction, Move, Position, Side, Watch, rules::TURNS};
+use std::time::{Duration, Instant};
 
 /// With this many gusts left, a subtree is large enough to repay the table, a careful choice
 /// of the first gust to try, and a thread of its own.
@@ -15,6 +15,32 @@ pub enum Limit {
     Steps(u64),
 }
 
+impl Limit {
+    pub(super) fn after(time: Option<Duration>) -> Self {
+        time.and_then(|time| Instant::now().checked_add(time)).map_or(Self::Never, Self::At)
+    }
+}
+
+/// Whose side the wind is on.
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+pub enum Wind {
+    Opposes,
+    Helps,
+}
+
+/// What the dandelions must do to count as the winners.
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+pub struct Goal {
+    /// The most cells that they may leave empty.
+    pub empty: u8,
+    pub wind: Wind,
+}
+
+impl Goal {
+    /// That of the game itself.
+    pub const COVER: Self = Self { empty: 0, wind: Wind::Opposes };
+}
+
 /// The search met its limit, or was cancelled.
 #[derive(Debug)]
 pub struct Stopped;
@@ -22,11 +48,13 @@ pub struct Stopped;
 /// Who wins under perfect play.
 pub(super) type Verdict = Result<Side, Stopped>;
 
-/// One thread's depth-first search of boards of one size.
+/// One thread's depth-first search of games of one size, by one set of rules.
 pub struct Search<'a> {
     pub(super) build: Build,
+    pub(super) goal: Goal,
     board: u64,
     on_board: Counts,
+    closing_gusts: u32,
     table: &'a Table,
     limit: Limit,
     watch: Watch<'a>,
@@ -34,40 +62,77 @@ pub struct Search<'a> {
 }
 
 impl<'a> Search<'a> {
-    /// A search for positions of the same size as `position`.
+    /// A search for who wins positions of the same size and rules as `position`.
     pub fn new(position: &Position, table: &'a Table, limit: Limit, watch: Watch<'a>) -> Self {
-        let board = position.board();
-        let on_board = Counts::on(board, u8::MAX);
-        Self { build: Build::fastest(), board, on_board, table, limit, watch, steps: 0 }
+        Self {
+            build: Build::fastest(),
+            goal: Goal::COVER,
+            board: position.board(),
+            on_board: Counts::on(position.board(), u8::MAX),
+            closing_gusts: position.rules().closing_gusts(),
+            table,
+            limit,
+            watch,
+            steps: 0,
+        }
     }
 
     /// Whether a legal move wins for the side that makes it.
     pub fn wins(&mut self, position: &Position, choice: Move) -> Result<bool, Stopped> {
-        let gaps = Gaps::new(&position.after(choice));
-        Ok(match choice {
-            Move::Plant(_) => self.wind_to_move(&gaps)? == Side::Dandelions,
-            Move::Blow(_) => self.dandelions_to_move(&gaps)? == Side::Wind,
-        })
+        Ok(self.winner(&position.after(choice))? == position.side())
+    }
+
+    pub(super) fn winner(&mut self, position: &Position) -> Verdict {
+        let gaps = Gaps::new(position);
+        if position.planted() == TURNS {
+            return Ok(if self.is_met(&gaps) { Side::Dandelions } else { Side::Wind });
+        }
+        match position.side() {
+            Side::Wind => self.wind_to_move(&gaps),
+            Side::Dandelions if position.gusts() > 0 => self.dandelions_to_move(&gaps),
+            // Before the first gust the bound rules out little, and symmetry a lot.
+            Side::Dandelions => {
+                for choice in distinct(position) {
+                    if self.wins(position, choice)? {
+                        return Ok(Side::Dandelions);
+                    }
+                }
+                Ok(Side::Wind)
+            }
+        }
+    }
+
+    #[inline(always)]
+    fn is_met(&self, gaps: &Gaps) -> bool {
+        gaps.left_by(self.goal.wind) <= self.goal.empty
     }
 
     #[inline(always)]
     fn dandelions_to_move(&mut self, gaps: &Gaps) -> Verdict {
-        match gaps.gusts_left() {
-            0 if gaps.count() == 0 => Ok(Side::Dandelions),
-            1.. if gaps.one_flower_closes(self.board) => Ok(Side::Dandelions),
-            0 | 1 => Ok(Side::Wind),
-            _ => self.build.try_flowers(self, gaps),
+        // When every gap must be closed, bitboards settle the last flower faster than counting.
+        if self.goal == Goal::COVER {
+            if gaps.one_flower_closes(self.board) {
+                return Ok(Side::Dandelions);
+            } else if gaps.gusts_left() == self.closing_gusts {
+                return Ok(Side::Wind);
+            }
         }
+        self.build.try_flowers(self, gaps)
     }
 
     /// Call it through `Build`. All that it uses is inlined, to share its vector instructions.
     #[inline(always)]
     pub(super) fn try_flowers(&mut self, gaps: &Gaps) -> Verdict {
-        if let Some(prospects) = self.prospects(gaps)? {
-            for cell in prospects.cells() {
-                if self.wind_to_move(&gaps.plant(cell))? == Side::Dandelions {
-                    return Ok(Side::Dandelions);
-                }
+        if self.goal != Goal::COVER && self.is_met(gaps) {
+            return Ok(Side::Dandelions);
+        }
+        let Some(prospects) = self.prospects(gaps)? else { return Ok(Side::Wind) };
+        if gaps.gusts_left() == self.closing_gusts {
+            return Ok(Side::Dandelions);
+        }
+        for cell in prospects.cells() {
+            if self.wind_to_move(&gaps.plant(cell))? == Side::Dandelions {
+                return Ok(Side::Dandelions);
             }
         }
         Ok(Side::Wind)
@@ -79,20 +144,26 @@ impl<'a> Search<'a> {
             return self.try_gusts(gaps);
         }
         let key = gaps.canonical();
-        if let Some(winner) = self.table.get(&key) {
+        if let Some(winner) = self.table.get(&key, self.goal.empty) {
             return Ok(winner);
         }
-        self.try_gusts(gaps).inspect(|&winner| self.table.insert(key, winner))
+        let winner = self.try_gusts(gaps)?;
+        self.table.insert(key, self.goal.empty, winner);
+        Ok(winner)
     }
 
     #[inline(always)]
     fn try_gusts(&mut self, gaps: &Gaps) -> Verdict {
         // The gust to spend is the one that is least worth skipping; of equals, a straight
-        // one, as diagonals are shorter and leave less to the last flowers.
+        // one, as diagonals are shorter and leave less to the last flowers. A wind that helps
+        // takes them in the opposite order.
         let mut ranks = [u32::MAX; 8];
+        let wanted = if self.goal.wind == Wind::Opposes { Side::Wind } else { Side::Dandelions };
         for gust in Direction::each(gaps.unused) {
             let mut rank = 4 * gaps.skipping(gust).count_ones() + 2 * (gust as u32 % 2);
-            if gaps.gusts_left() >= EARLY {
+            if wanted == Side::Dandelions {
+                rank = u32::from(u16::MAX) - rank;
+            } else if gaps.gusts_left() >= EARLY {
                 match self.prospects(&gaps.blow(gust))? {
                     Some(prospects) => rank += prospects.promise(),
                     None => return Ok(Side::Wind),
@@ -103,11 +174,11 @@ impl<'a> Search<'a> {
         for _ in 0..=gaps.gusts_left() {
             let first = ranks.iter().fold(u32::MAX, |least, &rank| least.min(rank)) as usize % 8;
             ranks[first] = u32::MAX;
-            if self.dandelions_to_move(&gaps.blow(Direction::ALL[first]))? == Side::Wind {
-                return Ok(Side::Wind);
+            if self.dandelions_to_move(&gaps.blow(Direction::ALL[first]))? == wanted {
+                return Ok(wanted);
             }
         }
-        Ok(Side::Dandelions)
+        Ok(wanted.other())
     }
 
     /// Nearly all the time goes here, so this is where work is counted and limits are checked.
@@ -117,7 +188,7 @@ impl<'a> Search<'a> {
             return Err(Stopped);
         }
         self.steps += 1;
-        Ok(Prospects::new(gaps, &self.on_board))
+        Ok(Prospects::new(gaps, &self.on_board, self.goal, self.closing_gusts as usize))
     }
 
     fn must_stop(&self) -> bool {

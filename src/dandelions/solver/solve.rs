@@ -1,7 +1,7 @@
 use super::{Limit, Search, Table, search::spread, symmetry::alike};
 use crate::dandelions::{Cancelled, Move, Position, Side, Watch, greedy::ranked, watch::Meter};
 use crate::dice::Dice;
-use std::time::{Duration, Instant};
+use std::time::Duration;
 
 /// What is proved about a position.
 #[derive(Clone, Debug, PartialEq, Eq)]
@@ -20,8 +20,7 @@ pub fn solve(
     limit: Option<Duration>,
     watch: Watch,
 ) -> Result<Solution, Cancelled> {
-    let deadline = limit.and_then(|limit| Instant::now().checked_add(limit));
-    let limit = deadline.map_or(Limit::Never, Limit::At);
+    let limit = Limit::after(limit);
     // Likely wins go first, so that a short limit still has a chance to name the winner.
     let groups = alike(position, ranked(position, &mut Dice::new(0)));
     let (table, meter) = (Table::default(), Meter::new(watch, groups.len() as u64));

@@ -1,7 +1,7 @@
 //! The eight ways to turn and mirror a board, none of which changes who wins.
 
 use super::Gaps;
-use crate::dandelions::{Move, Position};
+use crate::dandelions::{Dice, Move, Position, greedy::ranked};
 
 impl Gaps {
     /// The same value for all eight images of these gaps.
@@ -48,4 +48,10 @@ pub(super) fn alike(position: &Position, moves: Vec<Move>) -> Vec<Vec<Move>> {
         }
     }
     groups.into_iter().map(|(_, group)| group).collect()
+}
+
+/// One legal move of each group, those that look best first.
+pub(super) fn distinct(position: &Position) -> Vec<Move> {
+    let groups = alike(position, ranked(position, &mut Dice::new(0)));
+    groups.iter().map(|group| group[0]).collect()
 }

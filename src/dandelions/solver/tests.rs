@@ -1,5 +1,5 @@
 use super::{cpu::Build, solve::Solution, *};
-use crate::dandelions::{Cell, Direction, Move, Position, Side, Watch, puzzle, testing::*};
+use crate::dandelions::{Cell, Direction, Move, Position, Rules, Side, Watch, puzzle, testing::*};
 use crate::dice::Dice;
 use proptest::{prelude::*, test_runner::RngSeed};
 use std::sync::atomic::{AtomicBool, Ordering::Relaxed};
@@ -131,6 +131,50 @@ fn all_images_of_a_game_have_one_key() {
     }
 }
 
+fn rules() -> impl proptest::strategy::Strategy<Value = Rules> {
+    prop_oneof![Just(Rules::Classic), Just(Rules::Double)]
+}
+
+/// The score, after checking that its line reaches it.
+fn scored(position: &Position, wind: Wind) -> u32 {
+    let Outcome::Proved { empty, line } = score(position, wind, None, UNWATCHED).unwrap() else {
+        panic!("no proof for {position:?}");
+    };
+    let end = line.into_iter().fold(*position, |at, choice| at.play(choice).unwrap());
+    assert!(end.winner().is_some());
+    assert_eq!(end.empty_cells(), u32::from(empty));
+    end.empty_cells()
+}
+
+fn assert_scores(position: &Position) {
+    for wind in [Wind::Opposes, Wind::Helps] {
+        assert_eq!(scored(position, wind), plain_score(position, wind), "{position:?} {wind:?}");
+    }
+}
+
+#[test]
+fn together_the_sides_cover_every_board() {
+    for start in starts(3..=8) {
+        assert_eq!(scored(&start, Wind::Helps), 0);
+    }
+}
+
+#[test]
+fn a_score_out_of_time_is_only_bounded() {
+    let start = position(7, "");
+    let outcome = score(&start, Wind::Opposes, Some(Duration::ZERO), UNWATCHED).unwrap();
+    assert_eq!(outcome, Outcome::Between { low: 0, high: 49 });
+    assert!(score(&start, Wind::Opposes, None, CANCELLED).is_err());
+}
+
+#[test]
+fn double_planting_is_won_by_the_dandelions_up_to_5x5() {
+    for size in 3..=5 {
+        let start = Position::with_rules(size, Rules::Double).unwrap();
+        assert_eq!(solved(&start).winner, Some(Side::Dandelions));
+    }
+}
+
 proptest! {
     #![proptest_config(ProptestConfig {
         cases: 96,
@@ -140,29 +184,42 @@ proptest! {
     })]
 
     #[test]
-    fn agrees_with_a_plain_search_on_small_boards(size in 3..=4u8, extra in 0..6u32, seed: u64) {
-        let position = sample(size, if size == 3 { 2 } else { 5 } + extra, seed);
+    fn scores_agree_with_a_plain_search(size in 3..=8u8, rules in rules(), extra in 0..5u32, seed: u64) {
+        let earliest = [5, 8, 8, 9, 9, 9][usize::from(size - 3)];
+        assert_scores(&sample(size, rules, earliest + extra, seed));
+    }
+
+    #[test]
+    fn a_cell_is_sure_if_no_skip_leaves_it_empty(size in 3..=8u8, rules in rules(), length in 0..14u32, seed: u64) {
+        let position = sample(size, rules, length, seed);
+        let open = Gaps::new(&position).cells.into_iter().fold(0, |open, cells| open | cells);
+        prop_assert_eq!(position.sure(), position.empty & !open);
+    }
+
+    #[test]
+    fn agrees_with_a_plain_search_on_small_boards(size in 3..=4u8, rules in rules(), extra in 0..6u32, seed: u64) {
+        let position = sample(size, rules, if size == 3 { 2 } else { 5 } + extra, seed);
         assert_wins(&position, plain_wins(&position));
     }
 
     #[test]
-    fn agrees_with_a_plain_search_late_on(size in 3..=8u8, length in 8..14u32, seed: u64) {
-        let position = sample(size, length, seed);
+    fn agrees_with_a_plain_search_late_on(size in 3..=8u8, rules in rules(), length in 8..14u32, seed: u64) {
+        let position = sample(size, rules, length, seed);
         assert_wins(&position, plain_wins(&position));
     }
 
     /// A bound that is a little too tight shows first where only one move wins.
     #[test]
-    fn agrees_with_a_plain_search_on_close_games(size in 3..=7u8, seed: u64) {
-        let start = position(size, "");
-        let game = puzzle(start, &mut Dice::new(seed), UNWATCHED).unwrap().unwrap();
-        let position = game.into_iter().fold(start, Position::after);
+    fn agrees_with_a_plain_search_on_close_games(size in 3..=7u8, rules in rules(), seed: u64) {
+        let start = Position::with_rules(size, rules).unwrap();
+        let game = puzzle(start, None, &mut Dice::new(seed), UNWATCHED).unwrap().unwrap();
+        let position = game.position();
         assert_wins(&position, plain_wins(&position));
     }
 
     #[test]
-    fn perfect_wins_or_leaves_the_fewest_replies(size in 3..=8u8, length in 5..14u32, seed: u64) {
-        let position = sample(size, length, seed);
+    fn perfect_wins_or_leaves_the_fewest_replies(size in 3..=8u8, rules in rules(), length in 5..14u32, seed: u64) {
+        let position = sample(size, rules, length, seed);
         let Choice { choice, proved, lost } = best(&position, Duration::MAX, seed);
         prop_assert!(proved);
         let wins = solved(&position).moves;
@@ -170,6 +227,8 @@ proptest! {
         if lost {
             let replies = |choice| match position.play(choice).unwrap() {
                 next if next.winner().is_some() => usize::MAX,
+                // Only the wind moves twice this late, and then the game is over.
+                next if next.side() == position.side() => usize::MAX,
                 next => solved(&next).moves.len(),
             };
             prop_assert_eq!(Some(replies(choice)), position.legal().map(replies).min());

@@ -38,6 +38,7 @@ pub fn run(mut oddlot: Session, editor: &Editor) -> Result<u8> {
         let outcome = match typed {
             Some(text) => {
                 editor.remember(&text).unwrap_or_else(|error| oddlot.warn(&error.message));
+                let text = crate::commands::bare_move(oddlot, &text).unwrap_or(text);
                 oddlot.run(&Rc::new(Source::new("<prompt>", text)))
             }
             None => Err(Error::of_kind(Kind::Exit(0), "exit")),
@@ -63,7 +64,7 @@ fn greet(oddlot: &mut Session) -> Result<()> {
     let cars = oddlot.workspace.lot()?.in_stock().count();
     let state = oddlot.workspace.state()?;
     let (items, game) =
-        (state.inventory.items().len(), state.game.as_ref().map_or("", |_| ", a game"));
+        (state.inventory.everything().len(), state.game.as_ref().map_or("", |_| ", a game"));
     let store = oddlot.workspace.store_name().unwrap_or_default();
     let holdings = match oddlot.workspace.store_exists() {
         true => format!("{}, {}{game}", text::counted(cars, "car"), text::counted(items, "item")),

@@ -1,8 +1,7 @@
-use crate::dandelions::{Game, Move, Position, Side};
+use crate::dandelions::{Game, Move, Position, Rules, Side};
 use crate::record::{Column, Facts, Fields, Flaw, Form, NameKey, Scalar, Versions, Winner, record};
 use crate::state::kind::{Holder, Kind, settle};
 use crate::state::{Entry, Keying, State};
-use crate::text::quoted;
 use ecow::EcoString;
 
 const CLASH: &str = "the game: you and someone else both played in it or replaced it";
@@ -62,15 +61,19 @@ impl Holder<Game> for Option<Game> {
 
 impl Scalar for Move {}
 
+impl Scalar for Rules {}
+
 record! {
     /// A game is stored as its moves, which are played again to read it.
     struct StoredGame {
         size: i64,
         /// Left out for the classic rules.
-        rules: Option<EcoString>,
+        rules: Option<Rules>,
         dandelions: EcoString,
         wind: EcoString,
         moves: Vec<Move>,
+        /// In a puzzle, how many of the moves set it up.
+        puzzle: Option<i64>,
     }
 }
 
@@ -78,10 +81,11 @@ impl StoredGame {
     fn of(game: &Game) -> Self {
         Self {
             size: game.position().size().into(),
-            rules: None,
+            rules: Some(game.position().rules()).filter(|&rules| rules != Rules::Classic),
             dandelions: game.player(Side::Dandelions).into(),
             wind: game.player(Side::Wind).into(),
             moves: game.moves().to_vec(),
+            puzzle: game.puzzle().map(|moves| moves as i64),
         }
     }
 }
@@ -97,13 +101,18 @@ impl Fields for Game {
 
     fn read(form: &mut Form) -> Result<Self, Flaw> {
         let stored = StoredGame::read(form)?;
-        if let Some(rules) = stored.rules {
-            return Err(Flaw::new(format!("there are no rules called {}", quoted(&rules))));
-        }
-        let start = Position::new(stored.size.try_into().map_err(Flaw::new)?).map_err(Flaw::new)?;
-        let mut game = Self::new(start, stored.dandelions.into(), stored.wind.into());
-        for choice in stored.moves {
+        let size = stored.size.try_into().map_err(Flaw::new)?;
+        let start = Position::with_rules(size, stored.rules.unwrap_or_default());
+        let mut game =
+            Self::new(start.map_err(Flaw::new)?, stored.dandelions.into(), stored.wind.into());
+        for (made, choice) in (1..).zip(stored.moves) {
             game.play(choice).map_err(Flaw::new)?;
+            if stored.puzzle == Some(made) {
+                game.pose();
+            }
+        }
+        if stored.puzzle.is_some() && game.puzzle().is_none() {
+            return Err(Flaw::new("`puzzle` must be from 1 to the number of moves"));
         }
         Ok(game)
     }

@@ -1,0 +1,66 @@
+use super::{GameError, Side};
+use std::{fmt, str::FromStr};
+
+/// How many flowers are planted, and how many gusts blow, in a whole game.
+pub const TURNS: u32 = 7;
+
+/// The order in which the seven flowers and the seven gusts come.
+#[derive(Clone, Copy, Debug, Default, PartialEq, Eq, Hash)]
+#[non_exhaustive]
+pub enum Rules {
+    /// A flower, then a gust, seven times.
+    #[default]
+    Classic,
+    /// Orlin's Double Planting: two flowers open the game, and two gusts end it.
+    Double,
+}
+
+impl Rules {
+    /// Bit `n` is set if the move after `n` others is a gust. The top one is for a finished game.
+    fn gusts(self) -> u16 {
+        match self {
+            Self::Classic => 0b010_1010_1010_1010,
+            Self::Double => 0b011_0101_0101_0100,
+        }
+    }
+
+    pub(super) fn side_after(self, moves: u8) -> Side {
+        if self.gusts() >> moves & 1 == 1 { Side::Wind } else { Side::Dandelions }
+    }
+
+    pub(super) fn gusts_after(self, moves: u8) -> u32 {
+        u32::from(match (self, moves) {
+            (Self::Double, 1..14) => (moves - 1) / 2,
+            _ => moves / 2,
+        })
+    }
+
+    /// How many gusts follow the seventh flower.
+    pub(super) fn closing_gusts(self) -> u32 {
+        match self {
+            Self::Classic => 1,
+            Self::Double => 2,
+        }
+    }
+}
+
+impl FromStr for Rules {
+    type Err = GameError;
+
+    fn from_str(text: &str) -> Result<Self, GameError> {
+        match text.to_ascii_lowercase().as_str() {
+            "classic" => Ok(Self::Classic),
+            "double" => Ok(Self::Double),
+            _ => Err(GameError::NotRules(text.into())),
+        }
+    }
+}
+
+impl fmt::Display for Rules {
+    fn fmt(&self, f: &mut fmt::Formatter) -> fmt::Result {
+        f.write_str(match self {
+            Self::Classic => "classic",
+            Self::Double => "double",
+        })
+    }
+}
