@@ -3,15 +3,16 @@ use crate::error::{Error, Result};
 use crate::exchange::items;
 use crate::files::write::{self, FileKind, Sheet};
 use crate::files::{Reading, Table};
-use crate::inventory::{Count, InventoryError, ItemName};
+use crate::inventory::{Bag, Count, InventoryError, ItemName};
 use crate::language::value::Value;
-use crate::session::parameters::{Located, Parameters, optional, required, switch};
+use crate::session::parameters::{Located, Parameters, flag, optional, required, switch};
 use crate::session::{Argument, Choice, Command, Session};
 use crate::state::Entry;
 use crate::{render, text};
 use std::path::PathBuf;
 
 const COLUMNS: [&str; 2] = ["item", "count"];
+const BAGS: [&str; 2] = ["bag", "total"];
 
 #[derive(Clone, Copy)]
 enum Order {
@@ -38,6 +39,8 @@ impl Argument for HowMany {
 pub fn commands() -> Vec<Command> {
     let item = || required::<ItemName>("ITEM");
     let count = || optional::<HowMany>("N").map(|count| count.map_or(Count::ONE, |count| count.0));
+    let named_bag = |name| flag::<Bag>(name, "NAME").map(Option::unwrap_or_default);
+    let bag = || named_bag("--bag");
     let file = |default: &'static str| {
         optional::<PathBuf>("FILE")
             .map(move |file| file.unwrap_or_else(|| default.into()))
@@ -47,37 +50,43 @@ pub fn commands() -> Vec<Command> {
         Command::new("inv add", "Add N of an item, or one")
             .details(
                 "Names that differ only in letter case, outer spaces or Unicode normalisation are \
-                 one item.",
+                 one item. --bag names another inventory than `main`, here and in the other `inv` \
+                 commands.",
             )
             .example(r#"inv add "gold coin" 42; inv add "Gold Coin"; inv count "gold coin""#, "43")
-            .takes((item(), count())).run(|oddlot, (name, count)| add(oddlot, &name, count)),
+            .takes((item(), count(), bag()))
+            .run(|oddlot, (name, count, bag)| add(oddlot, &bag, &name, count)),
         Command::new("inv remove", "Take away N of an item, or one")
             .example("inv add arrow 12; inv remove arrow 5; inv count arrow", "7")
-            .takes((item().located(), count().located())).run(|oddlot, (name, count)| remove(oddlot, &name, &count)),
+            .takes((item().located(), count().located(), bag()))
+            .run(|oddlot, (name, count, bag)| remove(oddlot, &bag, &name, &count)),
+        Command::new("inv give", "Move N of an item, or one, from one bag to another")
+            .details("A bag that is not named is `main`. If the giver has too few, none move.")
+            .example("inv add gold 10; inv give gold 4 --to ann; inv count gold --bag ann", "4")
+            .takes((item().located(), count().located(), named_bag("--from"), named_bag("--to")))
+            .run(|oddlot, (name, count, from, to)| give(oddlot, &name, &count, &from, &to)),
         Command::new("inv loot", "Add one for each name, given as words or a list")
             .example(r#"inv loot ruby ["gold coin", ruby]; inv count ruby"#, "2")
-            .takes(several::<ItemName>("ITEM", 1)).run(|oddlot, names| loot(oddlot, &names.unwrap_or_default())),
-        Command::new("inv clear", "Remove every item")
+            .takes((several::<ItemName>("ITEM", 1), bag()))
+            .run(|oddlot, (names, bag)| loot(oddlot, &bag, &names.unwrap_or_default())),
+        Command::new("inv clear", "Remove every item of one bag")
             .example("inv add rope; inv clear; inv total", "0")
-            .run(|oddlot| {
-                let keys: Vec<_> = oddlot
-                    .workspace
-                    .state()?
-                    .inventory
-                    .items()
-                    .iter()
-                    .map(|(key, _)| Entry::item(key, None))
-                    .collect();
-                keys.into_iter().for_each(|entry| oddlot.workspace.ledger.put(entry));
-                oddlot.confirm(|_| "The inventory is empty.".into());
-                Ok(())
-            }),
+            .takes(bag())
+            .run(|oddlot, bag| clear(oddlot, &bag)),
         Command::new("inv count", "How many of an item there are")
             .example("inv count rope", "0")
-            .takes(item()).run(|oddlot, name| Ok(oddlot.workspace.state()?.inventory.count(name.key()))),
+            .takes((item(), bag()))
+            .run(|oddlot, (name, bag)| {
+                Ok(oddlot.workspace.state()?.inventory.count(&name.key().within(&bag)))
+            }),
         Command::new("inv total", "How many items there are in all")
             .example("inv add rope; inv add torch 6; inv total", "7")
-            .run(|oddlot| Ok(oddlot.workspace.state()?.inventory.total()?)),
+            .takes(bag())
+            .run(|oddlot, bag| Ok(oddlot.workspace.state()?.inventory.total(&bag)?)),
+        Command::new("inv bags", "List `main` and every other bag that holds something")
+            .example("inv add rope 2 --bag ann; inv bags | to csv", "bag,total\nmain,0\nann,2")
+            .columns(|| BAGS.into())
+            .run(bags),
         Command::new("inv show", "List the items in the order they were first added")
             .example(
                 "inv add arrow 12; inv show",
@@ -86,7 +95,8 @@ pub fn commands() -> Vec<Command> {
             .example("inv add arrow 12; inv show | to csv", "item,count\narrow,12")
             .columns(|| COLUMNS.into())
             .view(|rows, _, _| render::inventory::list(rows))
-            .run(|oddlot| rows(oddlot, None)),
+            .takes(bag())
+            .run(|oddlot, bag| rows(oddlot, &bag, None)),
         Command::new("inv table", "Show the items as a table, sorted by count,desc or count,asc")
             .example(
                 "inv add rope; inv add torch 6; inv table count,desc",
@@ -102,14 +112,21 @@ pub fn commands() -> Vec<Command> {
             )
             .columns(|| COLUMNS.into())
             .view(|rows, _, _| render::inventory::table(rows))
-            .takes(optional::<Order>("ORDER")).run(rows),
+            .takes((optional::<Order>("ORDER"), bag()))
+            .run(|oddlot, (order, bag)| rows(oddlot, &bag, order)),
         Command::new("inv import", "Add the items in a file, by default import_inventory.csv")
-        .details(
-            "The file is a list of names, or rows of a name and a count. --names takes every cell \
-             as a name, even a number.",
-        )
-        .example("inv add rope 2; inv export loot.csv; inv import loot.csv; inv count rope", "4")
-        .takes((file("import_inventory.csv"), switch("--names"), types::reading())).run(|oddlot, (file, names, reading)| import(oddlot, &file, names, &reading)),
+            .details(
+                "The file is a list of names, or rows of a name and a count. --names takes every \
+                 cell as a name, even a number.",
+            )
+            .example(
+                "inv add rope 2; inv export loot.csv; inv import loot.csv; inv count rope",
+                "4",
+            )
+            .takes((file("import_inventory.csv"), switch("--names"), types::reading(), bag()))
+            .run(|oddlot, (file, names, reading, bag)| {
+                import(oddlot, &bag, &file, names, &reading)
+            }),
         Command::new("inv export", "Write the items to a file, by default export_inventory.csv")
             .details(
                 "A .csv file gets one line with each name repeated, or with --counts a row for \
@@ -120,48 +137,129 @@ pub fn commands() -> Vec<Command> {
                  export_inventory.csv; inv total",
                 "500",
             )
-            .takes((file("export_inventory.csv"), switch("--counts"))).run(|oddlot, (file, counts)| export(oddlot, &file, counts)),
+            .takes((file("export_inventory.csv"), switch("--counts"), bag()))
+            .run(|oddlot, (file, counts, bag)| export(oddlot, &bag, &file, counts)),
     ]
 }
 
-fn loot(oddlot: &mut Session, names: &[ItemName]) -> Result<()> {
+fn loot(oddlot: &mut Session, bag: &Bag, names: &[ItemName]) -> Result<()> {
     if let Some(name) = names.iter().find(|name| name.spelling().ends_with(',')) {
         let name = text::quoted(name.spelling());
         oddlot.warn(format!("{name} was taken as a name; separate names with spaces"));
     }
-    names.iter().try_for_each(|name| add(oddlot, name, Count::ONE))
+    names.iter().try_for_each(|name| add(oddlot, bag, name, Count::ONE))
 }
 
-fn add(oddlot: &mut Session, name: &ItemName, count: Count) -> Result<()> {
-    let item = oddlot.workspace.state()?.inventory.added(name, count)?;
-    oddlot.workspace.ledger.put(Entry::item(name.key(), item));
-    confirm(oddlot, "Added", name, count);
+fn add(oddlot: &mut Session, bag: &Bag, name: &ItemName, count: Count) -> Result<()> {
+    put_in(oddlot, bag, name, count)?;
+    confirm(oddlot, "Added", bag, name, count);
     Ok(())
 }
 
-fn remove(oddlot: &mut Session, name: &Located<ItemName>, count: &Located<Count>) -> Result<()> {
+fn remove(
+    oddlot: &mut Session,
+    bag: &Bag,
+    name: &Located<ItemName>,
+    count: &Located<Count>,
+) -> Result<()> {
+    take_out(oddlot, bag, name, count)?;
+    confirm(oddlot, "Removed", bag, name, count.value);
+    Ok(())
+}
+
+fn give(
+    oddlot: &mut Session,
+    name: &Located<ItemName>,
+    count: &Located<Count>,
+    from: &Bag,
+    to: &Bag,
+) -> Result<()> {
+    if from.key() == to.key() {
+        let error = Error::new(format!("{} cannot give to itself", from.title()));
+        return Err(error.help("name the other bag with --to or --from"));
+    }
+    let held = oddlot.workspace.state()?.inventory.get(&name.key().within(from));
+    let spelt = held.map_or_else(|| name.value.clone(), ItemName::of);
+    take_out(oddlot, from, name, count)?;
+    put_in(oddlot, to, &spelt, count.value)?;
+    oddlot.confirm(|oddlot| {
+        let [giver, taker] =
+            [from, to].map(|bag| format!("{bag} (now {})", held_now(oddlot, bag, name)));
+        format!("Gave {} {} from {giver} to {taker}.", count.value, text::visible(spelt.spelling()))
+    });
+    Ok(())
+}
+
+#[inline]
+fn put_in(oddlot: &mut Session, bag: &Bag, name: &ItemName, count: Count) -> Result<()> {
+    let item = oddlot.workspace.state()?.inventory.added(bag, name, count)?;
+    oddlot.workspace.ledger.put(Entry::item(&name.key().within(bag), item));
+    Ok(())
+}
+
+fn take_out(
+    oddlot: &mut Session,
+    bag: &Bag,
+    name: &Located<ItemName>,
+    count: &Located<Count>,
+) -> Result<()> {
     let inventory = &oddlot.workspace.state()?.inventory;
-    let item = inventory.removed(name, count.value).map_err(|error| match error {
-        InventoryError::Missing(_) => {
-            let held = inventory.items().into_iter().map(|(_, item)| &item.name);
-            name.blame(error).maybe_help(text::did_you_mean(name.spelling(), held))
+    let item = inventory.removed(bag, name, count.value).map_err(|error| match error {
+        InventoryError::Missing { .. } => {
+            let held = inventory.items(bag);
+            let guess = match held.is_empty() && !bag.is_main() {
+                true => text::did_you_mean(
+                    &bag.to_string(),
+                    inventory.bags().iter().map(Bag::to_string),
+                ),
+                false => {
+                    text::did_you_mean(name.spelling(), held.iter().map(|(_, item)| &item.name))
+                }
+            };
+            name.blame(error).maybe_help(guess)
         }
         _ => count.blame(error),
     })?;
-    oddlot.workspace.ledger.put(Entry::item(name.key(), item));
-    confirm(oddlot, "Removed", name, count.value);
+    oddlot.workspace.ledger.put(Entry::item(&name.key().within(bag), item));
     Ok(())
 }
 
-fn confirm(oddlot: &mut Session, verb: &str, name: &ItemName, count: Count) {
+fn held_now(oddlot: &Session, bag: &Bag, name: &ItemName) -> i64 {
+    oddlot.workspace.ledger.state().inventory.count(&name.key().within(bag))
+}
+
+fn confirm(oddlot: &mut Session, verb: &str, bag: &Bag, name: &ItemName, count: Count) {
     oddlot.confirm(|oddlot| {
-        let now = oddlot.workspace.ledger.state().inventory.count(name.key());
-        format!("{verb} {count} {} (now {now}).", text::visible(name.spelling()))
+        let now = held_now(oddlot, bag, name);
+        let place = if bag.is_main() { String::new() } else { format!(" in {}", bag.title()) };
+        format!("{verb} {count} {} (now {now}{place}).", text::visible(name.spelling()))
     });
 }
 
-fn rows(oddlot: &mut Session, order: Option<Order>) -> Result<Value> {
-    let mut items = oddlot.workspace.state()?.inventory.items();
+fn clear(oddlot: &mut Session, bag: &Bag) -> Result<()> {
+    let items = oddlot.workspace.state()?.inventory.items(bag);
+    let removals: Vec<_> = items.iter().map(|(key, _)| Entry::item(key, None)).collect();
+    for removal in removals {
+        oddlot.workspace.ledger.put(removal);
+    }
+    oddlot.confirm(|_| match bag.is_main() {
+        true => "The inventory is empty.".into(),
+        false => format!("Emptied {}.", bag.title()),
+    });
+    Ok(())
+}
+
+fn bags(oddlot: &mut Session) -> Result<Value> {
+    let inventory = &oddlot.workspace.state()?.inventory;
+    let mut rows = Vec::new();
+    for bag in inventory.bags() {
+        rows.push(vec![bag.to_string().into(), inventory.total(&bag)?.into()]);
+    }
+    Value::table(&BAGS, rows)
+}
+
+fn rows(oddlot: &mut Session, bag: &Bag, order: Option<Order>) -> Result<Value> {
+    let mut items = oddlot.workspace.state()?.inventory.items(bag);
     items.sort_by_key(|(_, item)| match order {
         Some(Order::Descending) => -item.count,
         Some(Order::Ascending) => item.count,
@@ -175,6 +273,7 @@ fn rows(oddlot: &mut Session, order: Option<Order>) -> Result<Value> {
 
 fn import(
     oddlot: &mut Session,
+    bag: &Bag,
     path: &Located<PathBuf>,
     names: bool,
     reading: &Reading,
@@ -183,9 +282,8 @@ fn import(
     let tally = oddlot.with_progress("Importing", |_, tick| items::read(&table, names, tick));
     let tally = tally
         .map_err(|error| path.blame(error.context(format!("cannot import {}", path.display()))))?;
-    for (key, (name, count)) in &tally.items {
-        let item = oddlot.workspace.state()?.inventory.added(name, *count)?;
-        oddlot.workspace.ledger.put(Entry::item(key, item));
+    for (name, count) in tally.items.values() {
+        put_in(oddlot, bag, name, *count)?;
     }
     let (total, kinds) =
         (text::counted(tally.total, "item"), text::counted(tally.items.len(), "kind"));
@@ -195,19 +293,19 @@ fn import(
     Ok(())
 }
 
-fn export(oddlot: &mut Session, path: &Located<PathBuf>, counts: bool) -> Result<()> {
+fn export(oddlot: &mut Session, bag: &Bag, path: &Located<PathBuf>, counts: bool) -> Result<()> {
     let kind = types::export_kind(oddlot, path)?;
     oddlot.with_progress("Exporting", |oddlot, tick| -> Result<(), Error> {
         let inventory = &oddlot.workspace.state()?.inventory;
         if kind == FileKind::Csv && !counts {
-            return write::save_csv(path, items::repeated_names(inventory)?);
+            return write::save_csv(path, items::repeated_names(inventory, bag)?);
         }
-        let rows = items::counted_rows(inventory)?
+        let rows = items::counted_rows(inventory, bag)?
             .into_iter()
             .map(|(name, count)| vec![name.into(), count.into()]);
         Sheet { columns: COLUMNS.map(Into::into).into(), rows: Box::new(rows), dates: &[] }
             .save(path, kind, tick)
     })?;
-    oddlot.confirm(|_| format!("Exported the inventory to {}.", path.display()));
+    oddlot.confirm(|_| format!("Exported {} to {}.", bag.title(), path.display()));
     Ok(())
 }

@@ -3,7 +3,7 @@
 use crate::dandelions::{Cell, Direction, Move};
 use crate::error::{Error, Result};
 use crate::files::{Reading, dates::Order, numbers::Mark, write::FileKind};
-use crate::inventory::{Count, ItemName};
+use crate::inventory::{Bag, Count, ItemName};
 use crate::language::value::Value;
 use crate::lot::{Day, Label, Mileage, Money, Vin, Year};
 use crate::session::parameters::{Located, Parameters, flag, rest};
@@ -25,7 +25,8 @@ macro_rules! read_from_text {
 
 read_from_text! {
     Count, Year, Money, Vin, Label, Day, Mileage, Move,
-    ItemName => |state, _| state.inventory.items().iter().map(|(_, item)| item.name.to_string()).collect(),
+    ItemName => |state, _| state.inventory.everything().iter().map(|(_, item)| item.name.to_string()).collect(),
+    Bag => |state, _| state.inventory.bags().iter().map(Bag::to_string).collect(),
     Cell => |state, _| legal(state, |choice| matches!(choice, Move::Plant(_))),
     Direction => |state, _| legal(state, |choice| matches!(choice, Move::Blow(_))),
 }

@@ -6,7 +6,7 @@ use crate::error::{Error, Result};
 use crate::files::numbers::{self, Number, NumberError};
 use crate::files::write::guard;
 use crate::files::{self, Cell, Figure, Row, Table, Tick, plain_header};
-use crate::inventory::{Count, Inventory, InventoryError, ItemKey, ItemName};
+use crate::inventory::{Bag, Count, Inventory, InventoryError, ItemKey, ItemName};
 use crate::{limits, text};
 use indexmap::IndexMap;
 
@@ -286,18 +286,21 @@ fn whole_count(cell: &str, number: Result<Number, NumberError>) -> Result<i64> {
 }
 
 /// Rows of a name and a count. If the last could pass for a totals row, a real one follows it.
-pub fn counted_rows(inventory: &Inventory) -> Result<Vec<(&str, i64)>> {
-    let mut rows: Vec<_> =
-        inventory.items().into_iter().map(|(_, item)| (item.name.as_str(), item.count)).collect();
+pub fn counted_rows<'a>(inventory: &'a Inventory, bag: &Bag) -> Result<Vec<(&'a str, i64)>> {
+    let mut rows: Vec<_> = inventory
+        .items(bag)
+        .into_iter()
+        .map(|(_, item)| (item.name.as_str(), item.count))
+        .collect();
     if rows.last().is_some_and(|(name, _)| Row::is_total_label(name)) {
-        rows.push(("Total", inventory.total()?));
+        rows.push(("Total", inventory.total(bag)?));
     }
     Ok(rows)
 }
 
 /// One CSV line with each name repeated.
-pub fn repeated_names(inventory: &Inventory) -> Result<String> {
-    let items = inventory.items();
+pub fn repeated_names(inventory: &Inventory, bag: &Bag) -> Result<String> {
+    let items = inventory.items(bag);
     let misleads = |name: &str| {
         looks_like_count(name)
             || text::fold(name).starts_with("sep=")

@@ -10,13 +10,24 @@ const MAIN: &str = "main";
 pub struct Bag(EcoString);
 
 impl Bag {
+    pub const MAIN: Self = Self(EcoString::new());
+
+    /// What to call it in a sentence; safe to print.
+    pub fn title(&self) -> String {
+        if self.is_main() {
+            "the inventory".into()
+        } else {
+            format!("bag {}", text::quoted(&self.0))
+        }
+    }
+
     pub fn is_main(&self) -> bool {
         self.0.is_empty()
     }
 
     /// What all its spellings have in common.
     pub fn key(&self) -> EcoString {
-        text::fold(&self.0)
+        if self.is_main() { EcoString::new() } else { text::fold(&self.0) }
     }
 }
 

@@ -1,6 +1,7 @@
 use super::{Bag, InventoryError};
 use crate::text;
 use ecow::EcoString;
+use std::borrow::Cow;
 use std::hash::{Hash, Hasher};
 use std::str::FromStr;
 
@@ -42,9 +43,21 @@ impl Hash for ItemKey {
 
 impl ItemKey {
     pub fn new(bag: &Bag, name: &str) -> Self {
+        Self(text::fold(name)).within(bag).into_owned()
+    }
+
+    /// The part that is the same in every bag.
+    pub fn name(&self) -> &str {
+        let qualified = self.0.strip_prefix('\t').and_then(|rest| rest.split_once('\t'));
+        qualified.map_or(&self.0, |(_, name)| name)
+    }
+
+    /// The key in `bag` of the item that has this one in the main bag.
+    #[inline]
+    pub fn within(&self, bag: &Bag) -> Cow<'_, Self> {
         match bag.is_main() {
-            true => Self(text::fold(name)),
-            false => Self(ecow::eco_format!("\t{}\t{}", bag.key(), text::fold(name))),
+            true => Cow::Borrowed(self),
+            false => Cow::Owned(Self(ecow::eco_format!("\t{}\t{}", bag.key(), self.0))),
         }
     }
 }
@@ -79,6 +92,7 @@ impl ItemName {
         &self.spelling
     }
 
+    /// Its key in the main bag.
     pub fn key(&self) -> &ItemKey {
         &self.key
     }

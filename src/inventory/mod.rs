@@ -1,4 +1,4 @@
-//! Counted items, in the order in which they were first added.
+//! Counted items in named bags, in the order in which they were first added.
 //!
 //! `added` and `removed` only work out the new item; `put` is the one way to change anything,
 //! so that every change can be logged.
@@ -10,6 +10,7 @@ pub use bag::Bag;
 pub use item::{Count, Item, ItemKey, ItemName};
 
 use crate::text::quoted;
+use ecow::EcoString;
 use foldhash::HashMap;
 
 #[derive(Debug, PartialEq, Eq, thiserror::Error)]
@@ -22,10 +23,10 @@ pub enum InventoryError {
     NotACount(String),
     #[error("a count cannot be negative, as {0} is")]
     Negative(String),
-    #[error("there is no {} in the inventory", quoted(.0))]
-    Missing(String),
-    #[error("cannot remove {wanted} {}: the inventory has only {held}", quoted(.name))]
-    TooFew { name: String, wanted: i64, held: i64 },
+    #[error("there is no {} in {}", quoted(.name), .bag.title())]
+    Missing { name: String, bag: Bag },
+    #[error("cannot remove {wanted} {}: {} has only {held}", quoted(.name), .bag.title())]
+    TooFew { name: String, bag: Bag, wanted: i64, held: i64 },
     #[error("too many items: the inventory cannot count past {}", i64::MAX)]
     Overflow,
 }
@@ -35,8 +36,8 @@ pub struct Inventory {
     items: HashMap<ItemKey, Item>,
     /// Of all bags. Wider than a count, since two people's additions may meet in a merge.
     total: i128,
-    /// The part of it that is outside the main bag.
-    elsewhere: i128,
+    /// The bags other than the main one that hold anything, by key: a spelling, and the total.
+    others: HashMap<EcoString, (Bag, i128)>,
     next_order: i64,
 }
 
@@ -49,9 +50,20 @@ impl Inventory {
         self.get(key).map_or(0, |item| item.count)
     }
 
-    /// Of the main bag.
-    pub fn total(&self) -> Result<i64, InventoryError> {
-        (self.total - self.elsewhere).try_into().map_err(|_| InventoryError::Overflow)
+    pub fn total(&self, bag: &Bag) -> Result<i64, InventoryError> {
+        let total = match bag.is_main() {
+            true => self.total - self.others.values().map(|(_, total)| total).sum::<i128>(),
+            false => self.others.get(&bag.key()).map_or(0, |&(_, total)| total),
+        };
+        total.try_into().map_err(|_| InventoryError::Overflow)
+    }
+
+    /// The main bag, then those that hold anything, by name.
+    pub fn bags(&self) -> Vec<Bag> {
+        let mut bags = vec![Bag::MAIN];
+        bags.extend(self.others.values().map(|(bag, _)| bag.clone()));
+        bags.sort_by_cached_key(Bag::key);
+        bags
     }
 
     /// Whether all the bags together hold more than can be counted.
@@ -66,35 +78,52 @@ impl Inventory {
         items
     }
 
-    /// Those of the main bag.
-    pub fn items(&self) -> Vec<(&ItemKey, &Item)> {
+    pub fn items(&self, bag: &Bag) -> Vec<(&ItemKey, &Item)> {
+        let bag = bag.key();
         let mut items = self.everything();
-        items.retain(|(_, item)| item.bag.is_main());
+        items.retain(|(_, item)| item.bag.key() == bag);
         items
     }
 
     /// What the item becomes with `more` of it.
-    pub fn added(&self, name: &ItemName, more: Count) -> Result<Option<Item>, InventoryError> {
+    #[inline]
+    pub fn added(
+        &self,
+        bag: &Bag,
+        name: &ItemName,
+        more: Count,
+    ) -> Result<Option<Item>, InventoryError> {
         if self.total + i128::from(more.get()) > i64::MAX.into() {
             return Err(InventoryError::Overflow);
         }
         let new = || Item {
-            bag: Bag::default(),
+            bag: self.others.get(&bag.key()).map_or(bag, |(first, _)| first).clone(),
             name: name.spelling().clone(),
             count: 0,
             order: self.next_order,
         };
-        let item = self.get(name.key()).cloned().unwrap_or_else(new);
+        let item = self.get(&name.key().within(bag)).cloned().unwrap_or_else(new);
         Ok(item.changed_by(more.get()))
     }
 
     /// What the item becomes with `fewer` of it taken away.
-    pub fn removed(&self, name: &ItemName, fewer: Count) -> Result<Option<Item>, InventoryError> {
+    pub fn removed(
+        &self,
+        bag: &Bag,
+        name: &ItemName,
+        fewer: Count,
+    ) -> Result<Option<Item>, InventoryError> {
         let spelling = || name.spelling().to_string();
-        let item = self.get(name.key()).ok_or_else(|| InventoryError::Missing(spelling()))?;
+        let Some(item) = self.get(&name.key().within(bag)) else {
+            return Err(InventoryError::Missing { name: spelling(), bag: bag.clone() });
+        };
         if fewer.get() > item.count {
-            let (wanted, held) = (fewer.get(), item.count);
-            return Err(InventoryError::TooFew { name: spelling(), wanted, held });
+            return Err(InventoryError::TooFew {
+                name: spelling(),
+                bag: bag.clone(),
+                wanted: fewer.get(),
+                held: item.count,
+            });
         }
         Ok(item.clone().changed_by(-fewer.get()))
     }
@@ -121,7 +150,12 @@ impl Inventory {
     fn tally(&mut self, item: &Item, more: i64) {
         self.total += i128::from(more);
         if !item.bag.is_main() {
-            self.elsewhere += i128::from(more);
+            let key = item.bag.key();
+            let (_, total) = self.others.entry(key.clone()).or_insert((item.bag.clone(), 0));
+            *total += i128::from(more);
+            if *total == 0 {
+                self.others.remove(&key);
+            }
         }
     }
 }

@@ -92,11 +92,11 @@ mod tests {
     #[test]
     fn the_hint_is_what_may_still_follow() {
         for (typed, hint) in [
-            ("inv add", Some(" ITEM [N]")),
-            ("inv add \"gold coin\"", Some(" [N]")),
-            ("inv add \"gold coin\" ", Some("[N]")),
-            ("inv add rope 2 ", None),
-            ("inv export --counts ", Some("[FILE]")),
+            ("inv add", Some(" ITEM [N] [--bag NAME]")),
+            ("inv add \"gold coin\"", Some(" [N] [--bag NAME]")),
+            ("inv add \"gold coin\" ", Some("[N] [--bag NAME]")),
+            ("inv add rope 2 --bag ann ", None),
+            ("inv export --counts ", Some("[FILE] [--bag NAME]")),
             ("car sell 8YY --on ", Some("DATE")),
             ("if true {\n  echo ([1] | first ", Some("[N]")),
             ("store ", Some("copy")),

@@ -52,6 +52,14 @@ impl<'a> Meeting<'a> {
         }
     }
 
+    /// What we had before our own unsaved changes.
+    pub fn base<K: Member>(&self, key: &K::Key) -> Option<&'a K> {
+        match self.encounters.get(&K::wrap_key(key.clone())) {
+            Some(encounter) => K::within(&encounter.base),
+            None => self.stored(key),
+        }
+    }
+
     /// What the store has.
     pub fn stored<K: Member>(&self, key: &K::Key) -> Option<&'a K> {
         let wrapped = K::wrap_key(key.clone());

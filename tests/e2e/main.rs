@@ -1,5 +1,6 @@
 //! Tests of the real program, each in a temporary folder.
 
+mod bags;
 mod cars;
 mod command_line;
 #[cfg(feature = "postgres")]

@@ -29,6 +29,10 @@ macro_rules! shared_tests {
             two_cars_do_not_get_one_stock_number
             counts_do_not_add_up_past_64_bits
         );
+        crate::sharing::each_test!([$(#[$attribute])?] $sandbox; bags:
+            gifts_from_two_people_merge
+            giving_away_the_same_last_item_never_copies_it
+        );
         crate::sharing::each_test!([$(#[$attribute])?] $sandbox; history:
             the_history_has_every_saved_change
             a_copy_carries_the_history_and_a_restore_adds_to_it

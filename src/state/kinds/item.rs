@@ -4,6 +4,7 @@ use crate::state::kind::{Holder, Kind};
 use crate::state::meeting::{Breach, Meeting};
 use crate::state::{Entry, Keying, State};
 use crate::text;
+use foldhash::HashMap;
 
 impl Entry {
     #[inline]
@@ -77,32 +78,74 @@ impl Kind for Item {
     }
 
     fn breaches(meeting: &Meeting) -> Vec<Breach> {
-        let inventory = &meeting.merged.inventory;
-        if !inventory.overflows() {
-            return Vec::new();
-        }
-        let mut if_ours = Vec::new();
-        let mut if_theirs = Vec::new();
-        for key in meeting.touched::<Self>() {
-            let sides = [(meeting.ours(key), &mut if_ours), (meeting.stored(key), &mut if_theirs)];
-            for (item, remedy) in sides {
-                if inventory.count(key) > count(item) {
-                    remedy.push(Entry::item(key, item.cloned()));
-                }
-            }
-        }
-        if if_theirs.is_empty() {
-            return Vec::new();
-        } else if if_ours.is_empty() {
-            if_ours.clone_from(&if_theirs);
-        }
-        let message = format!("with someone else's there are {}", InventoryError::Overflow);
-        vec![Breach { message, if_ours, if_theirs }]
+        let mut breaches = copies(meeting);
+        breaches.extend(overflow(meeting));
+        breaches
     }
 
     fn place(&mut self) -> Option<&mut i64> {
         Some(&mut self.order)
     }
+}
+
+/// A gift is a removal and an addition. If a clash was settled by taking less from a bag than
+/// our work did, that much comes off what the same work added to other bags.
+fn copies(meeting: &Meeting) -> Vec<Breach> {
+    let inventory = &meeting.merged.inventory;
+    let mut unpaid: HashMap<&str, i128> = HashMap::default();
+    let mut receivers = Vec::new();
+    for key in meeting.touched::<Item>() {
+        let meant = count(meeting.ours(key)) - count(meeting.base(key));
+        let done = inventory.count(key) - count(meeting.stored(key));
+        if done != meant {
+            *unpaid.entry(key.name()).or_default() += i128::from(done) - i128::from(meant);
+        }
+        if meant > 0 && done > 0 {
+            receivers.push((key, done));
+        }
+    }
+    receivers.retain(|(key, _)| unpaid.contains_key(key.name()));
+    receivers.sort();
+
+    let mut breaches = Vec::new();
+    for (key, received) in receivers {
+        let Some(item) = inventory.get(key) else { continue };
+        let Some(unpaid) = unpaid.get_mut(key.name()).filter(|unpaid| **unpaid > 0) else {
+            continue;
+        };
+        let taken = i64::try_from(*unpaid).map_or(received, |unpaid| unpaid.min(received));
+        *unpaid -= i128::from(taken);
+        let left = Item { count: item.count - taken, ..item.clone() };
+        let remedy = vec![Entry::item(key, left.tidy())];
+        let message = format!("{}: you gave {taken} that someone else had taken", item.title());
+        breaches.push(Breach { message, if_ours: remedy.clone(), if_theirs: remedy });
+    }
+    breaches
+}
+
+/// Both sides' additions together may be more than can be counted.
+fn overflow(meeting: &Meeting) -> Option<Breach> {
+    let inventory = &meeting.merged.inventory;
+    if !inventory.overflows() {
+        return None;
+    }
+    let mut if_ours = Vec::new();
+    let mut if_theirs = Vec::new();
+    for key in meeting.touched::<Item>() {
+        let sides = [(meeting.ours(key), &mut if_ours), (meeting.stored(key), &mut if_theirs)];
+        for (item, remedy) in sides {
+            if inventory.count(key) > count(item) {
+                remedy.push(Entry::item(key, item.cloned()));
+            }
+        }
+    }
+    if if_theirs.is_empty() {
+        return None;
+    } else if if_ours.is_empty() {
+        if_ours.clone_from(&if_theirs);
+    }
+    let message = format!("with someone else's there are {}", InventoryError::Overflow);
+    Some(Breach { message, if_ours, if_theirs })
 }
 
 impl Holder<Item> for Inventory {

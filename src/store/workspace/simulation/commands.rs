@@ -14,7 +14,8 @@ pub fn change(world: &mut World) -> String {
     let item = format!("item{}", below(2));
     let count = 1 + below(4);
     let feed = below(3);
-    match below(16) {
+    let [bag, receiver] = [(); 2].map(|()| ["main", "ann", "bob"][below(3) as usize]);
+    match below(22) {
         0 | 1 => format!("car add 2000 Make{serial} Model{serial} Red {vin} {price}"),
         2 => format!("car add 2000 Make{serial} Model{serial} Red {vin} {price} --stock {stock}"),
         3 => format!("car remove {vin}"),
@@ -25,8 +26,10 @@ pub fn change(world: &mut World) -> String {
         9 | 10 => format!("car sell {vin} {price}"),
         11 => format!("car unsell {vin}"),
         12 => format!("car import {} --skip-bad", quote(&write_feed(world, feed, price))),
-        13 => format!("inv add {item} {count}"),
-        14 => format!("inv remove {item} {count}"),
+        13 => format!("inv add {item} {count} --bag {bag}"),
+        14 => format!("inv remove {item} {count} --bag {bag}"),
+        15 => format!("inv add {item} {count}"),
+        16..=20 => format!("inv give {item} {count} --from {bag} --to {receiver}"),
         _ => format!("game new --size {}", 3 + count),
     }
 }

@@ -76,7 +76,15 @@ fn simulate(seeds: Range<u64>, new_store: impl Fn(&TempDir, u64) -> String) {
     }
     println!("{} operations: {met:?}", seeds.clone().count() * OPERATIONS);
     if seeds.count() >= 10 {
-        for rare in ["conflict", "twin", "undo", "undo stopped", "lost answer", "restored work"] {
+        for rare in [
+            "conflict",
+            "twin",
+            "undo",
+            "undo stopped",
+            "lost answer",
+            "restored work",
+            "recalled gift",
+        ] {
             assert!(met.contains_key(rare), "no {rare} came up");
         }
     }

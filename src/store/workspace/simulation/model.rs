@@ -14,6 +14,8 @@ pub struct Merge<'a> {
     expected: Snapshot,
     /// Our car for each of theirs that is the same one.
     pub twins: BTreeMap<Subject, Subject>,
+    /// Whether settling a clash takes back something that we gave.
+    pub recalls_a_gift: bool,
     pub must_clash: bool,
     pub may_clash: bool,
 }
@@ -22,8 +24,16 @@ impl<'a> Merge<'a> {
     pub fn new(base: &Snapshot, ours: &'a Snapshot, theirs: &'a Snapshot, winner: Winner) -> Self {
         let twins = twins(base, ours, theirs);
         let expected = Snapshot::new();
-        let mut merge =
-            Self { ours, theirs, winner, expected, twins, must_clash: false, may_clash: false };
+        let mut merge = Self {
+            ours,
+            theirs,
+            winner,
+            expected,
+            twins,
+            recalls_a_gift: false,
+            must_clash: false,
+            may_clash: false,
+        };
         let subjects: BTreeSet<_> = base.keys().chain(ours.keys()).chain(theirs.keys()).collect();
         for subject in subjects {
             if merge.twins.values().any(|twin| twin == subject) {
@@ -36,6 +46,9 @@ impl<'a> Merge<'a> {
                 _ => merge.records(versions),
             };
             merge.expected.extend(merged.map(|record| (subject.clone(), record)));
+        }
+        if winner != Winner::Neither {
+            merge.recall_gifts(base);
         }
         merge.must_clash |= has_double(&merge.expected, "vin") || merge.is_overtaken(base);
         merge.may_clash = merge.must_clash || has_double(&merge.expected, "stock");
@@ -52,6 +65,32 @@ impl<'a> Merge<'a> {
         let sum = theirs + ours - base;
         let sum = if sum < 0 { self.clash(0, theirs) } else { sum };
         (sum > 0).then(|| [(COUNT.into(), sum.to_string())].into())
+    }
+
+    /// While all the bags hold more of an item than both sides' work adds up to, takes one from
+    /// the first bag that still has some of what we added.
+    fn recall_gifts(&mut self, base: &Snapshot) {
+        for subject in self.ours.keys() {
+            let Key::Item(item) = &subject.0 else { continue };
+            let in_all_bags = |side: &Snapshot| -> i64 {
+                let is_same =
+                    |key: &Key| matches!(key, Key::Item(key) if key.name() == item.name());
+                let same = side.iter().filter(|((key, _), _)| is_same(key));
+                same.map(|(_, record)| count(Some(record))).sum()
+            };
+            let due = in_all_bags(self.theirs) + in_all_bags(self.ours) - in_all_bags(base);
+            while in_all_bags(&self.expected) > due
+                && count(self.expected.get(subject)) > count(self.theirs.get(subject))
+            {
+                self.recalls_a_gift = true;
+                match count(self.expected.get(subject)) - 1 {
+                    0 => self.expected.remove(subject),
+                    left => self
+                        .expected
+                        .insert(subject.clone(), [(COUNT.into(), left.to_string())].into()),
+                };
+            }
+        }
     }
 
     fn records(&mut self, [base, ours, theirs]: [Option<&Record>; 3]) -> Option<Record> {

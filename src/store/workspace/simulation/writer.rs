@@ -223,7 +223,11 @@ impl Writer {
         base.extend(waited.map(|(subject, record)| (subject.clone(), record.clone())));
         self.steps.meet(&snapshot::changes(&self.base, &base), model.may_clash);
         let has_twins = !model.twins.is_empty();
-        for (what, has_come) in [("conflict", has_clashed), ("twin", has_twins)] {
+        for (what, has_come) in [
+            ("conflict", has_clashed),
+            ("twin", has_twins),
+            ("recalled gift", model.recalls_a_gift),
+        ] {
             if has_come {
                 world.meet(what);
             }
