@@ -2,7 +2,7 @@
 
 use crate::error::Error;
 use crate::exchange::{car_import, items};
-use crate::files::{Reading, Table, dates, numbers};
+use crate::files::{Reading, Table, dates, document, numbers, write};
 use crate::language::syntax::{self, Cursor, Nesting, Outline};
 use crate::lot::{Day, Mileage, Money};
 use crate::render::diagnostic;
@@ -53,8 +53,21 @@ pub fn evaluator(text: &str) {
     assert_storable(oddlot.workspace.ledger.state());
 }
 
-/// Both importers. A feed that was taken in adds nothing the second time.
+/// What `open` reads comes back the same from JSON.
+fn documents(bytes: &[u8]) {
+    let read = |bytes: &[u8], ending| {
+        document::read(bytes.into(), ending, &Default::default(), &|_, _| Ok(()))
+    };
+    for ending in ["csv", "json", "jsonl", "toml"] {
+        if let Ok((value, _)) = read(bytes, ending) {
+            assert_eq!(read(write::json(&value).as_bytes(), "json").unwrap().0, value);
+        }
+    }
+}
+
+/// `open`, and both importers. A feed that was taken in adds nothing the second time.
 pub fn table(bytes: &[u8]) {
+    documents(bytes);
     let open = || Table::new(bytes.into(), bytes.starts_with(b"["), &Reading::default());
     let Ok(table) = open() else { return };
     if let Ok(tally) = items::read(&table, false, &|_, _| Ok(())) {

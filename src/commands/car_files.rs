@@ -1,6 +1,6 @@
 //! Importing and exporting the lot.
 
-use super::types::{self, Location};
+use super::types::{self, Headers, Location};
 use crate::error::{Error, Result};
 use crate::exchange::car_export;
 use crate::exchange::car_import::{self, Options, Role, Settings, Summary};
@@ -21,14 +21,6 @@ impl Argument for Mapping {
             Error::new("expected FIELD=HEADER").help("write it like --map \"price=Retail Price\"")
         })?;
         Ok(Self(Role::named(field)?, header.trim().trim_matches(['"', '\'']).into()))
-    }
-}
-
-struct Headers(Vec<String>);
-
-impl Argument for Headers {
-    fn from_value(value: &Value) -> Result<Self> {
-        types::comma_list(value).map(Self)
     }
 }
 

@@ -50,7 +50,7 @@ pub fn commands() -> Vec<Command> {
             .takes(rest::<Shown>("VALUE", 0))
             .compute(|values| match &values[..] {
                 [Shown(only)] => Ok(only.clone()),
-                _ => super::helpers::joined(values.iter().map(|Shown(value)| value), " "),
+                _ => super::library::joined(values.iter().map(|Shown(value)| value), " "),
             }),
         Command::new("run", "Run a script, which sees the arguments as $args")
             .details(
@@ -69,6 +69,10 @@ pub fn commands() -> Vec<Command> {
                 ))
             })
             .run(|oddlot| Value::list(oddlot.console.history())),
+        Command::new("fail", "Raise an error with just this message")
+            .example(r#"try { fail "no feed today" } catch e { echo $e }"#, "no feed today")
+            .takes(required::<String>("MESSAGE"))
+            .compute(|message| -> Result<()> { Err(Error::new(message)) }),
         leave(
             "exit",
             "End the program, even from a script that another ran, with status 0 or STATUS",

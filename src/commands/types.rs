@@ -68,6 +68,15 @@ pub fn comma_list(value: &Value) -> Result<Vec<String>> {
     }
 }
 
+/// The names for the columns of a file.
+pub struct Headers(pub Vec<String>);
+
+impl Argument for Headers {
+    fn from_value(value: &Value) -> Result<Self> {
+        comma_list(value).map(Self)
+    }
+}
+
 /// A value, or `""` or `nothing` for none.
 pub struct Clearable<T>(pub Option<T>);
 
@@ -131,13 +140,18 @@ impl Argument for Separator {
     }
 }
 
+/// For a file that is about to be written.
+pub fn refuse_store(oddlot: &Session, file: &Located<PathBuf>) -> Result<()> {
+    if oddlot.is_stored_at(file) {
+        return Err(file.blame(Error::new("this file is the store").help("choose another name")));
+    }
+    Ok(())
+}
+
 /// The kind of file to write, which must not be the store.
 pub fn export_kind(oddlot: &Session, file: &Located<PathBuf>) -> Result<FileKind> {
-    let kind = match oddlot.workspace.is_stored_at(file) {
-        true => Err(Error::new("this file is the store").help("export to another name")),
-        false => FileKind::of(file),
-    };
-    kind.map_err(|error| file.blame(error))
+    refuse_store(oddlot, file)?;
+    FileKind::of(file).map_err(|error| file.blame(error))
 }
 
 /// The flags of every command that reads a table from a file.

@@ -29,6 +29,8 @@ pub const XLS_FILE: usize = 128 * MIB;
 pub const XLS_CELLS: usize = 10_000_000;
 /// Bytes in an inventory exported as repeated names.
 pub const REPEATED_NAMES: usize = 64 * MIB;
+/// Dice in one `roll`.
+pub const DICE: u64 = 1_000_000;
 /// Statements that `undo` can step back over.
 pub const UNDO_STEPS: usize = 1_000;
 /// Changed items and cars that those statements may hold; the latest is kept whatever its size.

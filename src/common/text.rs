@@ -1,6 +1,7 @@
 //! Small things done to people's text everywhere.
 
-use ecow::EcoString;
+use ecow::{EcoString, eco_format};
+use indexmap::IndexSet;
 use std::{borrow::Cow, cmp::Ordering};
 use unicode_normalization::{UnicodeNormalization, char::is_combining_mark};
 
@@ -99,6 +100,20 @@ pub fn some_of(items: &[impl AsRef<str>], most: usize, separator: &str) -> Strin
         0 => shown.join(separator),
         more => format!("{}{separator}and {more} more", shown.join(separator)),
     }
+}
+
+/// The names in order, with `_2`, `_3` and so on after those that repeat an earlier one.
+pub fn distinct(names: impl IntoIterator<Item = EcoString>) -> IndexSet<EcoString> {
+    let mut distinct = IndexSet::new();
+    for name in names {
+        let mut number = 1;
+        let mut candidate = name.clone();
+        while !distinct.insert(candidate) {
+            number += 1;
+            candidate = eco_format!("{name}_{number}");
+        }
+    }
+    distinct
 }
 
 /// ``did you mean `x`?``, if one of `known` is close to `typed`.

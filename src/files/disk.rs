@@ -131,6 +131,23 @@ pub fn replace(path: &Path, bytes: &[u8]) -> Result<()> {
     write().map_err(|error| cannot("write", path, &error))
 }
 
+/// Adds to the end of `path`, which is made if need be. After a failure it is as it was.
+pub fn append(path: &Path, bytes: &[u8]) -> Result<()> {
+    let write = || {
+        let is_new = path.symlink_metadata().is_err();
+        let mut file = File::options().append(true).create(true).open(path)?;
+        let length = file.metadata()?.len();
+        file.write_all(bytes).inspect_err(|_| {
+            // On Windows, a file that is open for appending cannot be shortened.
+            let shorten = || File::options().write(true).open(path)?.set_len(length);
+            if path.is_file() {
+                let _ = if is_new { fs::remove_file(path) } else { shorten() };
+            }
+        })
+    };
+    write().map_err(|error| cannot("write", path, &error))
+}
+
 /// New contents that are safely on disk, but not yet in place.
 pub struct Replacement {
     target: PathBuf,

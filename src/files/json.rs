@@ -193,7 +193,10 @@ fn gather_lists<'a>(
 }
 
 /// Goes through a list without holding all of its items.
-fn each_item<'a>(list: &'a RawValue, take: impl FnMut(&'a RawValue) -> Result<()>) -> Result<()> {
+pub(super) fn each_item<'a>(
+    list: &'a RawValue,
+    take: impl FnMut(&'a RawValue) -> Result<()>,
+) -> Result<()> {
     struct Items<'f, F> {
         take: F,
         failure: &'f mut Option<Error>,
@@ -223,7 +226,7 @@ fn each_item<'a>(list: &'a RawValue, take: impl FnMut(&'a RawValue) -> Result<()
     outcome.map_err(|error| failure.unwrap_or_else(|| malformed(error)))
 }
 
-fn members(record: &RawValue) -> Result<Members<'_>> {
+pub(super) fn members(record: &RawValue) -> Result<Members<'_>> {
     serde_json::from_str(record.get()).map_err(malformed)
 }
 
@@ -239,7 +242,7 @@ fn is_number(value: &RawValue) -> bool {
     value.get().starts_with(|c: char| c == '-' || c.is_ascii_digit())
 }
 
-fn malformed(error: serde_json::Error) -> Error {
+pub(super) fn malformed(error: serde_json::Error) -> Error {
     let help =
         if error.is_eof() { "the file is cut short; get it again" } else { "correct it there" };
     Error::new(format!("it is not sound JSON: {error}")).help(help)

@@ -4,6 +4,7 @@ mod cell;
 pub mod dates;
 mod delimited;
 pub mod disk;
+pub mod document;
 mod encoding;
 mod grid;
 mod json;
@@ -11,6 +12,7 @@ pub mod numbers;
 mod panics;
 mod row;
 mod table;
+pub mod typed_table;
 mod workbook;
 pub mod write;
 

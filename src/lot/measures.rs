@@ -70,6 +70,12 @@ impl Day {
         self.0.duration_until(later.0).as_hours() / 24
     }
 
+    /// Earlier, if `days` is negative.
+    pub fn after(self, days: i64) -> Option<Self> {
+        let duration = jiff::SignedDuration::from_secs(days.checked_mul(24 * 60 * 60)?);
+        Self::new(self.0.checked_add(duration).ok()?)
+    }
+
     /// `2026-01`.
     pub fn month(self) -> String {
         format!("{}-{:02}", self.0.year(), self.0.month())

@@ -5,6 +5,7 @@ pub mod game;
 pub mod inventory;
 pub mod lessons;
 pub mod lot;
+pub mod markdown;
 pub mod table;
 
 use crate::error::Result;

@@ -1,6 +1,6 @@
-//! Tables with borders, and in Markdown.
+//! Tables with borders.
 
-use super::{Screen, align_left, align_right, lines};
+use super::{Screen, align_left, align_right};
 use crate::files::write::Sheet;
 use crate::language::value::Value;
 use crate::text;
@@ -136,20 +136,4 @@ fn cut(text: &str, width: usize) -> Cow<'_, str> {
         used < width
     };
     text.chars().take_while(fits).chain(['…']).collect()
-}
-
-pub fn markdown(sheet: Sheet) -> String {
-    let escaped = |value: &Value| {
-        value.to_string().replace('\\', "\\\\").replace('|', "\\|").replace('<', "\\<")
-    };
-    let line = |cells: Vec<String>| format!("| {} |", cells.join(" | "));
-    let row = |row: Vec<Value>| {
-        line(row.iter().map(|value| text::visible(&escaped(value)).into_owned()).collect())
-    };
-    let header: Vec<_> = match sheet.columns.is_empty() {
-        true => vec!["value".into()],
-        false => sheet.columns.into_iter().map(Value::Text).collect(),
-    };
-    let rule = line(vec!["---".into(); header.len()]);
-    lines([row(header), rule].into_iter().chain(sheet.rows.map(row)))
 }

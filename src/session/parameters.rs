@@ -78,6 +78,11 @@ impl<T> Located<T> {
         Located { value: (), span: self.span }
     }
 
+    /// For putting arguments in the order in which they were written.
+    pub fn offset(&self) -> Option<usize> {
+        self.span.map(|span| span.range().start)
+    }
+
     /// Makes an error point at the argument.
     pub fn blame(&self, error: impl Into<Error>) -> Error {
         match self.span {
@@ -127,6 +132,22 @@ pub fn repeated<T: Argument>(
     many(name, Presence::RepeatedFlag(value))
 }
 
+/// Like `rest`, with the place of each.
+pub fn rest_located<T: Argument>(
+    name: &'static str,
+    at_least: usize,
+) -> impl Parameters<Values = Vec<Located<T>>> {
+    many_located(name, Presence::Rest(at_least))
+}
+
+/// Like `repeated`, with the place of each.
+pub fn repeated_located<T: Argument>(
+    name: &'static str,
+    value: &'static str,
+) -> impl Parameters<Values = Vec<Located<T>>> {
+    many_located(name, Presence::RepeatedFlag(value))
+}
+
 /// `--name` alone.
 pub fn switch(name: &'static str) -> impl Parameters<Values = bool> {
     at_most_one::<Value>(name, Presence::Switch).map(|given| given.is_some())
@@ -142,6 +163,18 @@ fn at_most_one<T: Argument>(
 
 fn many<T: Argument>(name: &'static str, presence: Presence) -> impl Parameters<Values = Vec<T>> {
     let read = |reading: &mut Reading| reading.next::<T>().collect();
+    Parameter { name, presence, read, argument: PhantomData::<T> }
+}
+
+fn many_located<T: Argument>(
+    name: &'static str,
+    presence: Presence,
+) -> impl Parameters<Values = Vec<Located<T>>> {
+    let read = |reading: &mut Reading| {
+        let spans = reading.arguments.of(reading.param).map(|(_, span)| Some(span));
+        let located = |(value, span): (Result<T>, _)| Ok(Located { value: value?, span });
+        reading.next::<T>().zip(spans).map(located).collect()
+    };
     Parameter { name, presence, read, argument: PhantomData::<T> }
 }
 

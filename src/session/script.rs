@@ -186,6 +186,12 @@ impl Session {
         }
     }
 
+    /// Whether the file is part of the store, even one that `scratch` has set aside.
+    pub fn is_stored_at(&self, path: &Path) -> bool {
+        let mut parked = self.scripts.iter().filter_map(|script| script.parked.as_ref());
+        self.workspace.is_stored_at(path) || parked.any(|workspace| workspace.is_stored_at(path))
+    }
+
     pub fn leave_scratch(&mut self) {
         if let Some(parked) = self.scripts.last_mut().and_then(|script| script.parked.take()) {
             self.workspace = parked;

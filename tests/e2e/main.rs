@@ -16,8 +16,10 @@ mod history;
 mod identity;
 mod inventory;
 mod language;
+mod library;
 mod limits;
 mod menu;
+mod open_and_write;
 #[cfg(unix)]
 mod prompt;
 mod properties;

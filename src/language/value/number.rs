@@ -32,6 +32,20 @@ pub fn from_word(word: &str) -> Option<Value> {
     if padded { None } else { parse(word) }
 }
 
+/// A number that prints exactly as `text`, so not `007`, `-0`, `$5` or `1e3`.
+#[inline]
+pub fn exact(text: &str) -> Option<Value> {
+    let is_negative = text.starts_with('-');
+    match text.as_bytes()[usize::from(is_negative)..] {
+        [b'0'] if !is_negative => Some(Value::Int(0)),
+        [b'1'..=b'9', ..] | [b'0', b'.', ..] => match text.parse() {
+            Ok(int) => Some(Value::Int(int)),
+            Err(_) => parse(text).filter(|number| !(is_negative && *number == Value::Int(0))),
+        },
+        _ => None,
+    }
+}
+
 /// A computed decimal without needless zeros: whole numbers become integers, and what had
 /// cents keeps two places.
 pub fn tidy(decimal: Decimal) -> Value {

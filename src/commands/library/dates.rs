@@ -1,0 +1,50 @@
+//! Commands on dates, which are text such as `2026-01-31`.
+
+use super::Known;
+use crate::error::{Error, Result};
+use crate::language::value::Value;
+use crate::lot::Day;
+use crate::session::parameters::{Parameters, required};
+use crate::session::{Argument, Command, spelling};
+
+/// A date, less any time of day after it.
+struct Date(Day);
+
+impl Argument for Date {
+    fn from_value(value: &Value) -> Result<Self> {
+        let text = spelling(value)?;
+        let date = match text.split_at_checked("2026-01-31".len()) {
+            Some((date, time)) if time.starts_with([' ', 'T']) && time.contains(':') => date,
+            _ => &text,
+        };
+        Ok(Self(date.parse()?))
+    }
+}
+
+pub fn commands() -> Vec<Command> {
+    let date = |name| required::<Known<Date>>(name).map(|Known(date)| date.map(|Date(day)| day));
+    vec![
+        Command::new("date today", "Today's date, or the one that --today gives")
+            .example("(date today) > 2020-01-01", "true")
+            .run(|oddlot| Ok(oddlot.today().to_string())),
+        Command::new("date add", "The date some days later, or earlier if DAYS is negative")
+            .example("date add 2026-01-31 30", "2026-03-02")
+            .takes((date("DATE"), required::<Known<i64>>("DAYS").located()))
+            .compute(|(day, days)| {
+                let Some((day, count)) = day.zip(days.0) else { return Ok(None) };
+                let later = day.after(count).ok_or_else(|| {
+                    let problem = format!("dates run from {} to {}", Day::FIRST, Day::LAST);
+                    days.blame(Error::new(problem))
+                })?;
+                Ok(Some(later.to_string()))
+            }),
+        Command::new("date diff", "How many days TO is after FROM")
+            .example("date diff 2026-01-31 2026-03-02", "30")
+            .takes((date("FROM"), date("TO")))
+            .compute(|(from, to)| Ok(from.zip(to).map(|(from, to)| from.days_until(to)))),
+        Command::new("date month", "The month that a date is in")
+            .example("date month 2026-01-31", "2026-01")
+            .takes(date("DATE"))
+            .compute(|day| Ok(day.map(Day::month))),
+    ]
+}

@@ -1,0 +1,158 @@
+//! Reading files as values, and writing values as text and files.
+
+use crate::commands::types::{self, Headers};
+use crate::error::{Error, Result};
+use crate::exchange::car_export;
+use crate::files::write::{self, Sheet};
+use crate::files::{dates::Order, disk, document, numbers::Mark, typed_table};
+use crate::language::value::Value;
+use crate::session::parameters::{Located, Parameters, flag, required, switch};
+use crate::session::{Argument, Choice, Command, Rows, Session, Shown};
+use crate::{render, text};
+use std::path::PathBuf;
+
+#[derive(Clone, Copy)]
+enum Notation {
+    Json,
+    Csv,
+    Markdown,
+}
+
+impl Choice for Notation {
+    const WORDS: &[&str] = &["json", "csv", "markdown"];
+    const MEANINGS: &[Self] = &[Self::Json, Self::Csv, Self::Markdown];
+}
+
+/// What `write` can put in a file without choosing a notation.
+struct Lines(Value);
+
+impl Argument for Lines {
+    fn from_value(value: &Value) -> Result<Self> {
+        let error = || Error::new(format!("expected text or a list, found {}", value.describe()));
+        let advice = "say how to write it first, with `| to csv`, `| to json` or `| to markdown`";
+        match value {
+            Value::Nothing => Err(error()),
+            Value::Record(_) => Err(error().help(advice)),
+            Value::List(list) if list.columns().is_some() => Err(error().help(advice)),
+            _ => Ok(Self(value.clone())),
+        }
+    }
+}
+
+pub fn commands() -> Vec<Command> {
+    let file = || required::<PathBuf>("FILE").located();
+    vec![
+        Command::new("open", "Read a file as a value, a table or text")
+            .details(
+                ".json, .jsonl and .toml give a value; .csv, .tsv and workbooks a table; anything \
+                 else text, unless a flag describes a table. A column is numbers only if each of \
+                 its cells is one with no spelling lost, so `007` is text. A blank cell is \
+                 nothing. --columns stands in for a missing header, and --dates rewrites columns \
+                 of dates like 2026-01-31.",
+            )
+            .example(
+                "['item,gold', 'ruby,50', 'rope,2'] | write prices.csv; open prices.csv | sum gold",
+                "52",
+            )
+            .example("'days = 60' | write limits.toml; (open limits.toml).days", "60")
+            .takes((file(), table_options()))
+            .run(|oddlot, (file, options)| open(oddlot, &file, &options)),
+        Command::new("write", "Write text to a file, or a list as a line for each item")
+            .details("The file ends with a line end. If writing fails, it stays as it was.")
+            .example(
+                "[rope, ruby] | write bag.txt; 'axe' | write bag.txt --append; open bag.txt | trim",
+                "rope\nruby\naxe",
+            )
+            .takes((required::<Lines>("VALUE"), file(), switch("--append")))
+            .run(|oddlot, (lines, file, appends)| write_lines(oddlot, &lines, &file, appends)),
+        Command::new("to", "Turn a value into JSON, CSV or Markdown text")
+            .example("inv add rope 2; inv show | to json", r#"[{"item":"rope","count":2}]"#)
+            .example(
+                "inv add rope 2; inv show | to markdown",
+                "| item | count |\n| --- | --- |\n| rope | 2 |",
+            )
+            .formatted()
+            .takes((required::<Shown>("VALUE"), required::<Notation>("json|csv|markdown")))
+            .compute(|(Shown(value), notation)| {
+                Value::text(match notation {
+                    Notation::Json => write::json(&value),
+                    Notation::Csv => render::csv(&value)?,
+                    Notation::Markdown => render::markdown::table(&value),
+                })
+            }),
+        Command::new("export", "Write rows to a .csv, .xlsx or .json file")
+            .example(
+                "inv add rope 2; inv show | export loot.xlsx; inv import loot.xlsx; inv total",
+                "4",
+            )
+            .takes((required::<Rows>("ROWS"), file()))
+            .run(|oddlot, (Rows(rows), file)| export(oddlot, &Value::List(rows), &file)),
+    ]
+}
+
+fn table_options() -> impl Parameters<Values = typed_table::Options> {
+    let flags = (
+        flag::<Headers>("--columns", "A,B,…"),
+        flag::<Order>("--dates", "dmy|mdy"),
+        flag::<Mark>("--decimal", "point|comma"),
+        types::reading(),
+    );
+    flags.map(|(columns, dates, decimal, reading)| typed_table::Options {
+        columns: columns.map(|Headers(headers)| headers),
+        dates,
+        decimal,
+        reading,
+    })
+}
+
+fn open(
+    oddlot: &mut Session,
+    file: &Located<PathBuf>,
+    options: &typed_table::Options,
+) -> Result<Value> {
+    let opened = oddlot.with_progress("Reading", |_, tick| document::open(file, options, tick));
+    let (value, notes) = opened.map_err(|error| file.blame(error))?;
+    for note in notes {
+        oddlot.warn(format!("{}: {note}", file.display()));
+    }
+    Ok(value)
+}
+
+fn write_lines(
+    oddlot: &mut Session,
+    Lines(value): &Lines,
+    file: &Located<PathBuf>,
+    appends: bool,
+) -> Result<()> {
+    types::refuse_store(oddlot, file)?;
+    let mut contents = String::new();
+    if let Value::List(list) = value {
+        for item in list.items() {
+            item.write_to(&mut contents)?;
+            contents.push('\n');
+        }
+    } else {
+        value.write_to(&mut contents)?;
+        if !contents.ends_with('\n') {
+            contents.push('\n');
+        }
+    }
+    // The file may be the output itself, where earlier results must come first.
+    oddlot.send_output();
+    let put = if appends { disk::append } else { disk::replace };
+    put(file, contents.as_bytes()).map_err(|error| file.blame(error))?;
+    oddlot.confirm(|_| {
+        format!("Wrote {} to {}.", text::counted(contents.lines().count(), "line"), file.display())
+    });
+    Ok(())
+}
+
+fn export(oddlot: &mut Session, rows: &Value, file: &Located<PathBuf>) -> Result<()> {
+    let kind = types::export_kind(oddlot, file)?;
+    let sheet = Sheet { dates: car_export::DATES, ..Sheet::of(rows) };
+    oddlot.with_progress("Exporting", |_, tick| sheet.save(file, kind, tick))?;
+    oddlot.confirm(|_| {
+        format!("Exported {} to {}.", text::counted(rows.items().len(), "row"), file.display())
+    });
+    Ok(())
+}

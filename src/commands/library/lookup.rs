@@ -1,0 +1,89 @@
+//! `lookup`, which joins one table to another.
+
+use super::column::{Cells, Column, Key, Table};
+use crate::error::{Error, Result};
+use crate::language::value::{TableBuilder, Value, number};
+use crate::session::parameters::{Located, Parameters, required};
+use crate::session::{Command, Rows};
+use crate::text;
+use ecow::EcoString;
+
+pub fn command() -> Command {
+    Command::new("lookup", "Add the other columns of TABLE's row with the same COLUMN")
+        .details(
+            "A row without a match gets unknown cells. TABLE must not repeat a key, or share \
+             another column with ROWS.",
+        )
+        .example(
+            "let prices = [{item: ruby, gold: 50}]\ninv loot rope ruby; inv show | lookup $prices \
+             item | to csv",
+            "item,count,gold\nrope,1,\nruby,1,50",
+        )
+        .takes((
+            required::<Rows>("ROWS"),
+            required::<Value>("TABLE").located(),
+            required::<Column>("COLUMN").located(),
+        ))
+        .compute(|(Rows(rows), other, column)| lookup(&Table::new(rows), &other, &column))
+}
+
+fn lookup(own: &Table, given: &Located<Value>, column: &Located<Column>) -> Result<Value> {
+    let other = given.as_list().map_err(|error| {
+        given.blame(error.help("for a table in a file, write `(open prices.csv)`"))
+    })?;
+    let other = Table::new(other.clone());
+    let own_keys = own.cells_of(column)?;
+    let other_keys = other.cells(&column.0).map_err(|error| given.blame(error))?;
+    let index = index(other.rows(), &other_keys, &column.0).map_err(|error| given.blame(error))?;
+    let Some(own_names) = &own.columns else { return own.list.with_items([]) };
+
+    let other_names = other.columns.as_deref().unwrap_or_default();
+    let added: Vec<_> = other_names.iter().filter(|name| **name != column.0).collect();
+    if let Some(shared) = added.iter().find(|name| own.has(name)) {
+        let error = Error::new(format!("both tables have a column {}", text::quoted(shared)));
+        return Err(given.blame(error.help("take it out of one of them with `without`")));
+    }
+    let own_cells: Vec<_> = own_names.iter().map(Cells::named).collect();
+    let added_cells: Vec<_> = added.iter().copied().map(Cells::named).collect();
+    let mut joined = TableBuilder::new(own_names.iter().chain(added).cloned().collect());
+    for row in own.rows() {
+        let found = index.get(&key(own_keys.of(row))).copied().unwrap_or(&Value::Nothing);
+        let kept = own_cells.iter().map(|cells| cells.of(row));
+        joined
+            .push(kept.chain(added_cells.iter().map(|cells| cells.of(found))).cloned().collect())?;
+    }
+    joined.finish()
+}
+
+/// Rows whose key is unknown are left out, so that they match nothing.
+fn index<'a>(
+    rows: &'a [Value],
+    keys: &Cells,
+    name: &EcoString,
+) -> Result<foldhash::HashMap<Key<'a>, &'a Value>> {
+    let mut index = foldhash::HashMap::default();
+    index.reserve(rows.len());
+    for row in rows {
+        let cell = keys.of(row);
+        if !cell.is_nothing() && index.insert(key(cell), row).is_some() {
+            let name = text::quoted(name);
+            let repeated = text::quoted(&cell.to_string());
+            return Err(Error::new(format!("more than one row has {repeated} as its {name}"))
+                .help("a table to look in needs one row for each key; `group` makes one"));
+        }
+    }
+    Ok(index)
+}
+
+/// A whole number matches text of the same spelling, as in `where`: one stock number such as `A1`
+/// makes a file's whole column text.
+#[inline]
+fn key(cell: &Value) -> Key<'_> {
+    match cell {
+        Value::Text(text) => match number::exact(text) {
+            Some(Value::Int(int)) => Key::Int(int),
+            _ => Key::Text(text),
+        },
+        other => Key::of(other),
+    }
+}

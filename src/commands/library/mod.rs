@@ -1,0 +1,43 @@
+//! The commands that work on plain values, and know nothing of cars, items or the game.
+
+mod chance;
+mod column;
+mod dates;
+mod files;
+mod lookup;
+mod numbers;
+mod parts;
+mod rows;
+mod sorting;
+mod strings;
+mod summaries;
+
+pub use strings::joined;
+
+use crate::error::Result;
+use crate::language::value::Value;
+use crate::session::{Argument, Commands};
+
+pub fn add_to(all: &mut Commands) {
+    all.add("Pipelines", rows::commands());
+    all.add("Pipelines", [lookup::command(), sorting::command()]);
+    all.add("Pipelines", summaries::commands());
+    all.add("Files", files::commands());
+    all.add("Lists and records", parts::commands());
+    all.add("Text", strings::commands());
+    all.add("Numbers", numbers::commands());
+    all.add("Dates", dates::commands());
+    all.add("Chance", chance::commands());
+}
+
+/// An argument that may be an unknown cell, which makes the result unknown too.
+struct Known<T>(Option<T>);
+
+impl<T: Argument> Argument for Known<T> {
+    fn from_value(value: &Value) -> Result<Self> {
+        match value {
+            Value::Nothing => Ok(Self(None)),
+            known => Ok(Self(Some(T::from_value(known)?))),
+        }
+    }
+}

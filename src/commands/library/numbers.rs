@@ -1,0 +1,83 @@
+//! Commands on numbers.
+
+use super::Known;
+use crate::error::{Error, Result};
+use crate::language::value::Value;
+use crate::language::value::ops::Op;
+use crate::session::parameters::{flag, optional, required, switch};
+use crate::session::{Argument, Command};
+use rust_decimal::{Decimal, RoundingStrategy};
+
+struct Places(u32);
+
+impl Argument for Places {
+    fn from_value(value: &Value) -> Result<Self> {
+        match u32::try_from(usize::from_value(value)?) {
+            Ok(places) if places <= Decimal::MAX_SCALE => Ok(Self(places)),
+            _ => Err(Error::new(format!("a number has at most {} places", Decimal::MAX_SCALE))),
+        }
+    }
+}
+
+pub fn commands() -> Vec<Command> {
+    let known_number = || required::<Known<Decimal>>("NUMBER");
+    vec![
+        Command::new("number", "Read text as a number")
+            .example("(number '$1,200.50') + 1", "1201.50")
+            .takes(required::<Decimal>("TEXT"))
+            .compute(Ok),
+        Command::new(
+            "round",
+            "Round to a whole number or to some decimal places; halves go away from zero",
+        )
+        .example("round (20 / 3) 2", "6.67")
+        .takes((required::<Decimal>("NUMBER"), optional::<usize>("PLACES")))
+        .compute(|(number, places)| {
+            Ok(rounded(number, places.unwrap_or(0).min(Decimal::MAX_SCALE as usize) as u32))
+        }),
+        Command::new("floor", "Round down to a whole number")
+            .example("floor (7 / 2)", "3")
+            .example("floor -0.5", "-1")
+            .takes(known_number())
+            .compute(|Known(number)| Ok(number.map(|number| number.floor()))),
+        Command::new("abs", "A number without its sign")
+            .example("abs (3 - 10)", "7")
+            .takes(known_number())
+            .compute(|Known(number)| match number {
+                // Subtracting reports the one integer whose size does not fit.
+                Some(number) if number < Decimal::ZERO => {
+                    Op::Subtract.apply(&Value::Int(0), &number.into())
+                }
+                other => Ok(other.into()),
+            }),
+        Command::new("format", "A number as text, with fixed places or commas between thousands")
+            .details("It rounds as `round` does.")
+            .example("format 1234.5 --places 2 --commas", "1,234.50")
+            .takes((known_number(), flag::<Places>("--places", "N"), switch("--commas")))
+            .compute(|(Known(number), places, has_commas)| {
+                Ok(number.map(|number| format(number, places, has_commas)))
+            }),
+    ]
+}
+
+fn rounded(number: Decimal, places: u32) -> Decimal {
+    number.round_dp_with_strategy(places, RoundingStrategy::MidpointAwayFromZero)
+}
+
+fn format(number: Decimal, places: Option<Places>, has_commas: bool) -> String {
+    let places = places.map_or(number.scale(), |Places(places)| places);
+    let number = rounded(number, places);
+    let digits = number.abs().to_string();
+    let (whole, fraction) = digits.split_once('.').unwrap_or((&digits, ""));
+    let mut text = String::from(if number < Decimal::ZERO { "-" } else { "" });
+    for (index, digit) in whole.char_indices() {
+        if has_commas && index > 0 && (whole.len() - index) % 3 == 0 {
+            text.push(',');
+        }
+        text.push(digit);
+    }
+    if places > 0 {
+        text += &format!(".{fraction:0<width$}", width = places as usize);
+    }
+    text
+}

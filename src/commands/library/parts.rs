@@ -1,0 +1,183 @@
+//! Taking lists and records apart, and adding to them.
+
+use super::column::{Column, Table};
+use super::rows;
+use crate::error::{Error, Result};
+use crate::language::Shortcut;
+use crate::language::value::{Record, Value, ops, path};
+use crate::session::parameters::{Located, Parameters, flag, optional, required, rest_located};
+use crate::session::{Argument, Command, spelling};
+use ecow::EcoString;
+
+/// Text or a list. A bare word is text, so `007` keeps its zeros.
+struct Sequence;
+
+impl Argument for Sequence {
+    fn from_value(value: &Value) -> Result<Self> {
+        match value {
+            Value::Record(_) => Err(Error::new("expected text or a list, found a record")),
+            _ => Ok(Self),
+        }
+    }
+}
+
+pub fn commands() -> Vec<Command> {
+    let value = || required::<Value>("VALUE");
+    vec![
+        Command::new("length", "How many characters, items or fields a value has")
+            .example("length Škoda", "5")
+            .shortcut(Shortcut::Length)
+            .takes(value().located())
+            .compute(|given| match &given.value {
+                Value::List(list) => Ok(list.items().len()),
+                Value::Record(record) => Ok(record.columns().len()),
+                other => Ok(spelling(other).map_err(|error| given.blame(error))?.chars().count()),
+            }),
+        Command::new("append", "A list with one more item")
+            .example(
+                "let bag = [rope]; $bag = (append $bag ruby); echo $bag",
+                r#"["rope", "ruby"]"#,
+            )
+            .shortcut(Shortcut::Append)
+            .takes((required::<Value>("LIST"), required::<Value>("ITEM")))
+            .change(ops::append),
+        Command::new("get", "A column of a table, a field of a record, or an item of a list")
+            .details("If there is none, that is an error, unless --default gives a value for it.")
+            .example("inv add rope 2; inv show | get 0 | get count", "2")
+            .example("get {rope: 2} ruby --default 0", "0")
+            .takes((value(), required::<Column>("KEY").located(), flag::<Value>("--default", "X")))
+            .compute(|(whole, name, default)| {
+                let key = key_in(&whole, &name.0);
+                match default {
+                    Some(default) if lacks(&whole, &key) => Ok(default),
+                    _ => path::member(&whole, &key).map_err(|error| name.blame(error)),
+                }
+            }),
+        Command::new("without", "A record, table or list less some fields, columns or items")
+            .details("Items are numbered from 0. A key that is not there is an error.")
+            .example("without {rope: 2, ruby: 1} rope", "ruby: 1")
+            .example("[a, b, c] | without 0 2", "b")
+            .takes((value(), rest_located::<Column>("KEY", 1)))
+            .change(|whole, keys| without(whole, &keys)),
+        Command::new("pairs", "A record's fields as rows of key and value")
+            .example(
+                "pairs {rope: 2, ruby: 5} | sort value desc | to csv",
+                "key,value\nruby,5\nrope,2",
+            )
+            .columns(|| vec!["key", "value"])
+            .takes(required::<Value>("RECORD").located())
+            .compute(|given| {
+                let Value::Record(record) = &given.value else {
+                    let problem = format!("expected a record, found {}", given.describe());
+                    return Err(given.blame(Error::new(problem)));
+                };
+                let pair =
+                    |(key, value): (&EcoString, &Value)| vec![key.clone().into(), value.clone()];
+                Value::table(&["key", "value"], record.fields().map(pair))
+            }),
+        Command::new("slice", "The characters or items from FROM to TO, or to the end")
+            .details(
+                "They are numbered from 0, and both ends are included. TO may lie past the end.",
+            )
+            .example("slice 2026-01-31 0 3", "2026")
+            .example("[a, b, c] | slice 1", "b\nc")
+            .takes((
+                required::<Sequence>("VALUE"),
+                (required::<usize>("FROM"), optional::<usize>("TO")),
+            ))
+            .change(|whole, (from, to)| slice(whole, from, to)),
+    ]
+}
+
+/// In a list, a whole number is an index.
+fn key_in(whole: &Value, name: &EcoString) -> Value {
+    match whole {
+        Value::List(_) => name.parse().map_or_else(|_| name.clone().into(), Value::Int),
+        _ => name.clone().into(),
+    }
+}
+
+/// Whether `whole` might have had `key`, but does not. Nothing lacks every key, so that defaults
+/// can be chained.
+fn lacks(whole: &Value, key: &Value) -> bool {
+    match (whole, key) {
+        (Value::List(list), Value::Text(name)) => {
+            list.columns().is_some_and(|columns| columns.slot(name).is_none())
+        }
+        (Value::List(_) | Value::Record(_) | Value::Nothing, _) => path::slot(whole, key).is_none(),
+        _ => false,
+    }
+}
+
+fn without(whole: &mut Value, names: &[Located<Column>]) -> Result<()> {
+    let mut slots = Vec::new();
+    let mut columns = Vec::new();
+    for name in names {
+        let key = key_in(whole, &name.0);
+        // A column may be called `2026`.
+        let first_row = whole.items().first().unwrap_or(&Value::Nothing);
+        let is_column = matches!(first_row, Value::Record(row) if row.get(&name.0).is_some());
+        match path::slot(whole, &key) {
+            _ if is_column => columns.push(&name.0),
+            Some(slot) => slots.push(slot),
+            None => {
+                path::member(whole, &key).map_err(|error| name.blame(error))?;
+                columns.push(&name.0);
+            }
+        }
+    }
+    if let (Value::List(list), false) = (&*whole, columns.is_empty()) {
+        let table = Table::new(list.clone());
+        if let Some(all) = &table.columns {
+            let kept = all.iter().filter(|name| !columns.contains(name));
+            *whole = rows::keep_columns(&table, kept.cloned().collect())?;
+        }
+    }
+    slots.sort_unstable();
+    slots.dedup();
+    remove(whole, &slots)
+}
+
+fn remove(whole: &mut Value, slots: &[usize]) -> Result<()> {
+    let is_kept = |slot: usize| slots.binary_search(&slot).is_err();
+    match whole {
+        Value::List(list) if !slots.is_empty() => {
+            let kept = list.items().iter().enumerate().filter(|(slot, _)| is_kept(*slot));
+            *whole = list.with_items(kept.map(|(_, item)| item.clone()))?;
+        }
+        Value::Record(record) => {
+            let kept = record.fields().enumerate().filter(|(slot, _)| is_kept(*slot));
+            let (names, values): (Vec<_>, _) =
+                kept.map(|(_, (name, value))| (name.clone(), value.clone())).unzip();
+            *whole = Record::new(names.into(), values)?.into();
+        }
+        _ => {}
+    }
+    Ok(())
+}
+
+fn slice(whole: &mut Value, from: usize, to: Option<usize>) -> Result<()> {
+    let end = to.map_or(usize::MAX, |to| to.saturating_add(1));
+    match whole {
+        Value::Nothing => {}
+        Value::List(list) => {
+            let end = end.min(list.items().len());
+            list.narrow(from.min(end)..end)?;
+        }
+        _ => {
+            let text = spelling(whole)?;
+            let rest = &text[offset(&text, from)..];
+            *whole = rest[..offset(rest, end.saturating_sub(from))].into();
+        }
+    }
+    Ok(())
+}
+
+/// Where the character with this number starts, or else the end.
+fn offset(text: &str, character: usize) -> usize {
+    let bytes = character.min(text.len());
+    if text.as_bytes()[..bytes].is_ascii() {
+        return bytes;
+    }
+    text.char_indices().nth(character).map_or(text.len(), |(at, _)| at)
+}

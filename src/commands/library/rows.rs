@@ -1,0 +1,83 @@
+//! Stages that keep some of a table's rows or columns.
+
+use super::column::{Cells, Column, Table};
+use crate::error::{Error, Result};
+use crate::language::Shortcut;
+use crate::language::value::{TableBuilder, Value};
+use crate::session::parameters::{optional, required, rest};
+use crate::session::{Command, Rows};
+use ecow::EcoString;
+use indexmap::IndexSet;
+use std::ops::Range;
+
+pub fn commands() -> Vec<Command> {
+    let rows = || required::<Rows>("ROWS");
+    vec![
+        Command::keyword("where", "ROWS | where CONDITION", "Keep the rows that meet a condition")
+            .details(
+                "Bare words are columns, so text needs quotes. In a plain list, each item is \
+                 `it`. An unknown cell is neither less nor greater than anything.",
+            )
+            .example(
+                "inv loot rope ruby ruby; inv show | where count > 1 and item != 'axe' | get item",
+                "ruby",
+            )
+            .example("1..6 | where it % 3 == 0", "3\n6"),
+        Command::new("select", "Keep these columns, in this order")
+            .example("inv add rope 2; inv show | select count item | to csv", "count,item\n2,rope")
+            .takes((rows(), rest::<Column>("COLUMN", 1)))
+            .compute(|(Rows(rows), columns)| select(&Table::new(rows), &columns)),
+        Command::new("first", "The first N rows, or without N the first row itself")
+            .example("[a, b, c] | first 2", "a\nb")
+            .takes((rows(), optional::<usize>("N")))
+            .change(|rows, count| keep_end(rows, count, |count, _| 0..count)),
+        Command::new("last", "The last N rows, or without N the last row itself")
+            .example("[a, b, c] | last", "c")
+            .takes((rows(), optional::<usize>("N")))
+            .change(|rows, count| keep_end(rows, count, |count, length| length - count..length)),
+        Command::new("count", "How many rows there are")
+            .example("[a, b, c] | count", "3")
+            .shortcut(Shortcut::Length)
+            .takes(rows())
+            .compute(|Rows(rows)| Ok(rows.items().len())),
+    ]
+}
+
+fn select(table: &Table, given: &[Column]) -> Result<Value> {
+    if table.columns.is_none() && !table.rows().is_empty() {
+        return Err(Error::new("`select` needs a table, not a plain list"));
+    }
+    let mut names = IndexSet::<EcoString>::new();
+    for Column(name) in given {
+        if table.has(name) {
+            names.insert(name.clone());
+        } else {
+            names.extend(name.split(',').filter(|part| !part.is_empty()).map(Into::into));
+        }
+    }
+    keep_columns(table, names.into_iter().collect())
+}
+
+pub fn keep_columns(table: &Table, names: Vec<EcoString>) -> Result<Value> {
+    let columns: Vec<Cells> = names.iter().map(|name| table.cells(name)).collect::<Result<_>>()?;
+    let mut kept = TableBuilder::new(names.into());
+    for row in table.rows() {
+        kept.push(columns.iter().map(|cells| cells.of(row).clone()).collect())?;
+    }
+    kept.finish()
+}
+
+/// `end` tells which items are meant, from how many are wanted and how many there are.
+fn keep_end(
+    rows: &mut Value,
+    count: Option<usize>,
+    end: fn(usize, usize) -> Range<usize>,
+) -> Result<()> {
+    let length = rows.items().len();
+    let range = end(count.unwrap_or(1).min(length), length);
+    match rows {
+        Value::List(list) if count.is_some() => list.narrow(range)?,
+        _ => *rows = rows.items()[range].first().cloned().into(),
+    }
+    Ok(())
+}

@@ -1,0 +1,111 @@
+//! `sort`.
+
+use super::column::{Cells, Column, Table};
+use crate::error::Result;
+use crate::language::value::{Value, ops};
+use crate::session::parameters::{Located, required, rest_located};
+use crate::session::{Command, Rows};
+use crate::text;
+use std::cmp::Ordering;
+
+#[derive(Clone, Copy, PartialEq)]
+enum Direction {
+    Ascending,
+    Descending,
+}
+
+impl Direction {
+    const WORDS: [&str; 2] = ["asc", "desc"];
+
+    fn named(word: &str) -> Option<Self> {
+        match word.to_ascii_lowercase().as_str() {
+            "asc" => Some(Self::Ascending),
+            "desc" => Some(Self::Descending),
+            _ => None,
+        }
+    }
+}
+
+struct SortKey {
+    cells: Cells,
+    direction: Option<Direction>,
+}
+
+pub fn command() -> Command {
+    Command::new("sort", "Sort by columns, or a plain list by its items")
+        .details(
+            "`desc` after a column reverses that one. Later columns settle ties; rows that still \
+             tie keep their order, and unknown cells go last.",
+        )
+        .example(
+            "inv loot rope ruby ruby axe; inv show | sort count desc item | get item",
+            "ruby\naxe\nrope",
+        )
+        .example("[1, 3, 2] | sort desc", "3\n2\n1")
+        .takes((required::<Rows>("ROWS"), rest_located::<Column>("COLUMN [desc]", 0)))
+        .compute(|(Rows(rows), words)| sort(&Table::new(rows), &words))
+}
+
+fn sort(table: &Table, words: &[Located<Column>]) -> Result<Value> {
+    let mut rows: Vec<&Value> = table.rows().iter().collect();
+    // Each pass keeps the order of its ties, so the first key is sorted by last.
+    for key in keys(table, words)?.iter().rev() {
+        rows = sorted_by(key, rows)?;
+    }
+    table.list.with_items(rows.into_iter().cloned())
+}
+
+fn keys(table: &Table, words: &[Located<Column>]) -> Result<Vec<SortKey>> {
+    let mut keys: Vec<SortKey> = Vec::new();
+    for word in words {
+        let undirected = keys.last_mut().filter(|key| key.direction.is_none());
+        match (Direction::named(&word.0), undirected) {
+            (Some(direction), Some(key)) => key.direction = Some(direction),
+            // A plain list has no column, so there the direction stands alone.
+            (Some(direction), None) if table.columns.is_none() => {
+                keys.push(SortKey { cells: table.items()?, direction: Some(direction) });
+            }
+            (_, undirected) => {
+                let slip = undirected.and_then(|_| text::did_you_mean(&word.0, Direction::WORDS));
+                let cells = table.cells_of(word).map_err(|error| match &slip {
+                    Some(slip) => error.more_help(slip),
+                    None => error,
+                })?;
+                keys.push(SortKey { cells, direction: None });
+            }
+        }
+    }
+    if keys.is_empty() {
+        keys.push(SortKey { cells: table.items()?, direction: None });
+    }
+    Ok(keys)
+}
+
+fn sorted_by<'a>(key: &SortKey, rows: Vec<&'a Value>) -> Result<Vec<&'a Value>> {
+    let mut known: Vec<(Value, &Value)> = Vec::with_capacity(rows.len());
+    let mut unknown = Vec::new();
+    for row in rows {
+        let cell = key.cells.of(row);
+        if cell.is_nothing() {
+            unknown.push(row);
+            continue;
+        }
+        // If every cell can be compared with the first, they can all be compared with each other.
+        ops::compare(cell, known.first().map_or(cell, |(first, _)| first))?;
+        known.push((cell.clone(), row));
+    }
+    match key.direction {
+        Some(Direction::Descending) => known.sort_by(|(a, _), (b, _)| order(b, a)),
+        _ => known.sort_by(|(a, _), (b, _)| order(a, b)),
+    }
+    Ok(known.into_iter().map(|(_, row)| row).chain(unknown).collect())
+}
+
+#[inline]
+fn order(a: &Value, b: &Value) -> Ordering {
+    match (a, b) {
+        (Value::Int(a), Value::Int(b)) => a.cmp(b),
+        (Value::Text(a), Value::Text(b)) if a == b => Ordering::Equal,
+        _ => ops::compare(a, b).ok().flatten().unwrap_or(Ordering::Equal),
+    }
+}

@@ -1,0 +1,87 @@
+//! Commands on text.
+
+use super::Known;
+use crate::error::{Error, Result};
+use crate::language::value::{Value, check_text};
+use crate::render;
+use crate::session::parameters::{Parameters, optional, required, switch};
+use crate::session::{Command, Rows};
+use ecow::EcoString;
+
+pub fn commands() -> Vec<Command> {
+    let text = || required::<EcoString>("TEXT");
+    let known_text = || required::<Known<EcoString>>("TEXT");
+    let separator = || optional::<EcoString>("SEPARATOR").map(Option::unwrap_or_default);
+    vec![
+        Command::new("upper", "Text in upper case")
+            .example("upper épée", "ÉPÉE")
+            .takes(text())
+            .compute(|text| Value::text(text.as_str().to_uppercase())),
+        Command::new("lower", "Text in lower case")
+            .details("To search text, use `in`.")
+            .example(r#""ford" in (lower "Ford Ka")"#, "true")
+            .takes(text())
+            .compute(|text| Value::text(text.as_str().to_lowercase())),
+        Command::new("trim", "Text without the spaces and line ends around it")
+            .example(r#"trim "  Ford Ka\n""#, "Ford Ka")
+            .takes(known_text())
+            .compute(|Known(text)| Ok(text.map(|text| Value::from(text.trim())))),
+        Command::new("replace", "Text with NEW in place of each OLD")
+            .example(r#"replace "F 150 XL" " " "-""#, "F-150-XL")
+            .takes((
+                known_text(),
+                required::<EcoString>("OLD").located(),
+                required::<EcoString>("NEW"),
+            ))
+            .compute(|(Known(text), old, new)| {
+                if old.is_empty() {
+                    return Err(old.blame(Error::new("the text to replace is empty")));
+                }
+                text.map(|text| replace(&text, &old, &new)).transpose()
+            }),
+        Command::new("split", "The parts of text between a separator, or its characters")
+            .example("split a,b ,", "a\nb")
+            .example("split c3 | last", "3")
+            .takes((text(), separator()))
+            .compute(|(text, separator)| match separator.as_str() {
+                "" => Value::list(text.chars().map(EcoString::from)),
+                separator => Value::list(text.split(separator)),
+            }),
+        Command::new("join", "The items of a list as one text")
+            .example(r#"[a, b] | join ", ""#, "a, b")
+            .takes((required::<Rows>("LIST"), separator()))
+            .compute(|(Rows(list), separator)| joined(list.items(), &separator)),
+        Command::new("pad", "Text with spaces before it, to fill WIDTH columns on screen")
+            .details("--left keeps the text on the left. Longer text is not cut.")
+            .example(r#"echo "$(pad rope 6 --left)$(pad 12 4)""#, "rope    12")
+            .takes((
+                required::<Known<EcoString>>("VALUE"),
+                required::<usize>("WIDTH").located(),
+                switch("--left"),
+            ))
+            .compute(|(Known(text), width, is_left)| {
+                check_text(*width).map_err(|error| width.blame(error))?;
+                let align = if is_left { render::align_left } else { render::align_right };
+                Value::text(align(&text.unwrap_or_default(), *width))
+            }),
+    ]
+}
+
+fn replace(text: &str, old: &str, new: &str) -> Result<String> {
+    if new.len() > old.len() {
+        let growth = text.matches(old).count().saturating_mul(new.len() - old.len());
+        check_text(growth.saturating_add(text.len()))?;
+    }
+    Ok(text.replace(old, new))
+}
+
+pub fn joined<'a>(values: impl IntoIterator<Item = &'a Value>, separator: &str) -> Result<Value> {
+    let mut text = String::new();
+    for (index, value) in values.into_iter().enumerate() {
+        if index > 0 {
+            text += separator;
+        }
+        value.write_to(&mut text)?;
+    }
+    Ok(text.into())
+}

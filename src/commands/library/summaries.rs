@@ -1,0 +1,226 @@
+//! Stages that make one figure of many cells, for a whole table or for each group of its rows.
+
+use super::column::{Cells, Column, Key, Table};
+use crate::error::{Error, Result};
+use crate::language::value::ops::{self, Op};
+use crate::language::value::{TableBuilder, Value};
+use crate::session::parameters::{
+    Located, Parameters, optional, repeated_located, required, rest_located,
+};
+use crate::session::{Command, Rows};
+use ecow::{EcoString, eco_format};
+use indexmap::IndexSet;
+use std::cmp::Ordering;
+
+#[derive(Clone, Copy, PartialEq)]
+enum Measure {
+    Sum,
+    Avg,
+    Min,
+    Max,
+}
+
+impl Measure {
+    const ALL: [Self; 4] = [Self::Sum, Self::Avg, Self::Min, Self::Max];
+
+    fn flag(self) -> &'static str {
+        match self {
+            Self::Sum => "--sum",
+            Self::Avg => "--avg",
+            Self::Min => "--min",
+            Self::Max => "--max",
+        }
+    }
+
+    fn word(self) -> &'static str {
+        self.flag().trim_start_matches('-')
+    }
+
+    fn command(self, summary: &'static str, code: &'static str, output: &'static str) -> Command {
+        Command::new(self.word(), summary)
+            .example(code, output)
+            .takes((required::<Rows>("ROWS"), optional::<Column>("COLUMN").located()))
+            .compute(move |(Rows(rows), column)| {
+                let table = Table::new(rows);
+                let cells = match &column.value {
+                    Some(Column(name)) => table.cells(name).map_err(|error| column.blame(error))?,
+                    None => table.items()?,
+                };
+                let mut figure = Figure::new(self);
+                for row in table.rows() {
+                    figure.add(cells.of(row))?;
+                }
+                figure.finish()
+            })
+    }
+}
+
+/// A measure of the cells that have come so far.
+struct Figure {
+    measure: Measure,
+    value: Value,
+    known: usize,
+}
+
+impl Figure {
+    fn new(measure: Measure) -> Self {
+        let value = match measure {
+            Measure::Sum | Measure::Avg => Value::Int(0),
+            Measure::Min | Measure::Max => Value::Nothing,
+        };
+        Self { measure, value, known: 0 }
+    }
+
+    #[inline]
+    fn add(&mut self, cell: &Value) -> Result<()> {
+        if cell.is_nothing() {
+            return Ok(());
+        }
+        self.known += 1;
+        let wanted = match self.measure {
+            Measure::Min => Ordering::Less,
+            Measure::Max => Ordering::Greater,
+            _ if matches!(cell, Value::Int(_) | Value::Decimal(_)) => {
+                self.value = Op::Add.apply(&self.value, cell)?;
+                return Ok(());
+            }
+            _ => return Err(not_a_number(cell)),
+        };
+        if ops::compare(cell, &self.value)?.is_none_or(|order| order == wanted) {
+            self.value = cell.clone();
+        }
+        Ok(())
+    }
+
+    fn finish(self) -> Result<Value> {
+        match (self.measure, self.known) {
+            (Measure::Avg, 0) => Ok(Value::Nothing),
+            (Measure::Avg, known) => Op::Divide.apply(&self.value, &known.into()),
+            _ => Ok(self.value),
+        }
+    }
+}
+
+#[cold]
+fn not_a_number(cell: &Value) -> Error {
+    let advice = "one cell such as `$900` or `n/a` makes a file's whole column text; leave such \
+                  rows out with `where`, and read the rest with `with price (number price)`";
+    Error::new(format!("only numbers can be added up, not {}", cell.describe()))
+        .maybe_help(matches!(cell, Value::Text(_)).then(|| advice.into()))
+}
+
+/// What one of `group`'s flags asks for.
+struct Aggregate {
+    measure: Measure,
+    column: Located<Column>,
+}
+
+pub fn commands() -> Vec<Command> {
+    vec![
+        Measure::Sum.command(
+            "Add up a column or a list, leaving out unknown cells",
+            "inv loot rope ruby ruby; inv show | sum count",
+            "3",
+        ),
+        Measure::Avg.command("The mean of a column or a list", "[1, 2] | avg", "1.5"),
+        Measure::Min.command("The least value of a column or a list", "[3, 1, 2] | min", "1"),
+        Measure::Max.command("The greatest value of a column or a list", "[3, 1, 2] | max", "3"),
+        Command::new("group", "A row for each value of some columns, with its count")
+            .details(
+                "Each flag adds a column, and leaves out unknown cells. A sum keeps its column's \
+                 name; the others are `avg_price` and so on.",
+            )
+            .example(
+                "[{make: Ford, price: 9}, {make: Ford, price: 1}] | group make --sum price --max \
+                 price | to csv",
+                "make,count,price,max_price\nFord,2,10,9",
+            )
+            .example("[a, b, a] | group | to csv", "value,count\na,2\nb,1")
+            .takes((required::<Rows>("ROWS"), rest_located::<Column>("COLUMN", 0), aggregates()))
+            .compute(|(Rows(rows), keys, aggregates)| group(&Table::new(rows), &keys, &aggregates)),
+    ]
+}
+
+/// In the order in which they were written.
+fn aggregates() -> impl Parameters<Values = Vec<Aggregate>> {
+    let flags = Measure::ALL.map(|measure| repeated_located::<Column>(measure.flag(), "COLUMN"));
+    Parameters::map(Vec::from(flags), |given| {
+        let mut aggregates = Vec::new();
+        for (measure, columns) in Measure::ALL.into_iter().zip(given) {
+            aggregates.extend(columns.into_iter().map(|column| Aggregate { measure, column }));
+        }
+        aggregates.sort_by_key(|aggregate| aggregate.column.offset());
+        aggregates
+    })
+}
+
+struct Group<'a> {
+    first_row: &'a Value,
+    count: usize,
+}
+
+fn group(table: &Table, keys: &[Located<Column>], aggregates: &[Aggregate]) -> Result<Value> {
+    let mut measured = Vec::new();
+    for aggregate in aggregates {
+        measured.push(table.cells_of(&aggregate.column)?);
+    }
+    let mut key_cells: Vec<Cells> =
+        keys.iter().map(|key| table.cells_of(key)).collect::<Result<_>>()?;
+    if keys.is_empty() {
+        key_cells.push(table.items()?);
+    }
+
+    let mut numbers = foldhash::HashMap::<Box<[Key]>, usize>::default();
+    let mut groups = Vec::new();
+    // Each group has a run of these, one for each aggregate.
+    let mut figures = Vec::new();
+    let mut key = Vec::new();
+    for row in table.rows() {
+        key.clear();
+        key.extend(key_cells.iter().map(|cells| Key::of(cells.of(row))));
+        let number = numbers.get(&key[..]).copied().unwrap_or(groups.len());
+        if number == groups.len() {
+            numbers.insert(key[..].into(), number);
+            groups.push(Group { first_row: row, count: 0 });
+            figures.extend(aggregates.iter().map(|aggregate| Figure::new(aggregate.measure)));
+        }
+        groups[number].count += 1;
+        for (index, cells) in measured.iter().enumerate() {
+            let added = figures[number * measured.len() + index].add(cells.of(row));
+            added.map_err(|error| aggregates[index].column.blame(error))?;
+        }
+    }
+    drop(numbers);
+
+    let mut result = TableBuilder::new(heading(keys, aggregates).into_iter().collect());
+    let mut figures = figures.into_iter();
+    for Group { first_row, count } in groups {
+        let mut row: Vec<_> = key_cells.iter().map(|cells| cells.of(first_row).clone()).collect();
+        row.push(count.into());
+        for figure in figures.by_ref().take(aggregates.len()) {
+            row.push(figure.finish()?);
+        }
+        result.push(row)?;
+    }
+    result.finish()
+}
+
+/// The names of the result's columns, all different.
+fn heading(keys: &[Located<Column>], aggregates: &[Aggregate]) -> IndexSet<EcoString> {
+    let is_key = |name: &str| keys.iter().any(|key| key.0 == name);
+    let is_summed =
+        |name: &str| aggregates.iter().any(|it| it.measure == Measure::Sum && it.column.0 == name);
+    let mut wanted: Vec<EcoString> = keys.iter().map(|key| key.0.clone()).collect();
+    if keys.is_empty() {
+        wanted.push("value".into());
+    }
+    wanted.push(if is_key("count") || is_summed("count") { "rows" } else { "count" }.into());
+    for Aggregate { measure, column } in aggregates {
+        wanted.push(match measure {
+            Measure::Sum if is_key(&column.0) => "sum".into(),
+            Measure::Sum => column.0.clone(),
+            other => eco_format!("{}_{}", other.word(), column.0),
+        });
+    }
+    crate::text::distinct(wanted)
+}
