@@ -15,7 +15,7 @@ use std::time::{Duration, Instant};
 /// Work that ends sooner than this shows no progress bar.
 const BLINK: Duration = Duration::from_millis(200);
 
-#[derive(Clone, Copy, PartialEq, Eq)]
+#[derive(Clone, Copy, PartialEq, Eq, clap::ValueEnum)]
 pub enum Color {
     Auto,
     Always,

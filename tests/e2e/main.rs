@@ -23,6 +23,7 @@ mod open_and_write;
 #[cfg(unix)]
 mod prompt;
 mod properties;
+mod reports;
 mod sandbox;
 #[cfg(feature = "postgres")]
 mod server;

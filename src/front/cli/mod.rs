@@ -1,5 +1,6 @@
 //! The program: reads the command line, does the task, and makes an exit status of the outcome.
 
+mod check;
 mod options;
 mod pipe;
 mod testing;
@@ -13,10 +14,11 @@ use crate::session::{Commands, Console, Session, Settings, output_error};
 use crate::source::Source;
 use crate::store::Workspace;
 use crate::{commands, text};
-use options::{Input, Options, Task};
+use options::{Input, Options, Task, Tool};
 use std::io::{self, IsTerminal};
-use std::path::{Path, PathBuf};
+use std::path::Path;
 use std::{process, rc::Rc};
+use testing::journal::Journal;
 
 /// Half of what the main thread usually has.
 const STACK: usize = if cfg!(unix) { 4 << 20 } else { 512 << 10 };
@@ -38,22 +40,42 @@ fn run() -> u8 {
         }
     };
     let mut terminal = Terminal::new(options.color);
-    let mut print =
-        |text: &str| terminal.print(text.trim_end()).map(|()| 0).map_err(printing_error);
     let outcome = match task {
         Task::Interpret(input) => interpret(input, &options),
-        Task::Manual => print(&commands::manual(&all_commands())),
-        Task::Completions(shell) => {
+        Task::Tool(tool) => run_tool(tool, &options, &mut terminal),
+    };
+    conclude(outcome, &mut terminal)
+}
+
+fn run_tool(tool: Tool, options: &Options, terminal: &mut Terminal) -> Result<u8> {
+    let mut print =
+        |text: &str| terminal.print(text.trim_end()).map(|()| 0).map_err(printing_error);
+    match tool {
+        Tool::Manual => print(&commands::manual(&all_commands())),
+        Tool::Completions { shell } => {
             let mut script = Vec::new();
             clap_complete::generate(shell, &mut options::definition(), "oddlot", &mut script);
             print(&String::from_utf8_lossy(&script))
         }
-        Task::Test { paths, bless } => {
-            testing::run(&paths, bless, &options.for_tests(), &mut terminal)
+        Tool::Test(testing) => testing::run(&testing, options, terminal),
+        Tool::Check { files } => {
+            let oddlot = Session::new(all_commands(), Workspace::default(), Box::new(io::sink()));
+            check::run(&oddlot, &files, options.format, terminal)
         }
-        Task::Check(files) => Ok(check(&files, &mut terminal)),
-    };
-    conclude(outcome, &mut terminal)
+    }
+}
+
+/// A line of a report. A reader that has gone must not turn a failure into a success.
+fn print_line(console: &mut dyn Console, line: &str) -> Result<()> {
+    match console.print(line).and_then(|()| console.flush()).map_err(output_error) {
+        Err(error) if !error.is_quiet() => Err(error),
+        _ => Ok(()),
+    }
+}
+
+fn print_json(console: &mut dyn Console, item: &impl serde::Serialize) -> Result<()> {
+    let line = console.screen().safe(serde_json::to_string(item)?);
+    print_line(console, &line)
 }
 
 /// For tasks that do nothing but print.
@@ -91,7 +113,7 @@ fn interpret(input: Input, options: &Options) -> Result<u8> {
     let is_dialogue = editor.is_some() || matches!(input, Input::Menu);
     let recovery =
         is_dialogue.then(repl::own_folder).flatten().map(|folder| folder.join("unsaved"));
-    let mut workspace = Workspace::open(&options.store, recovery.as_deref(), &cancel)?;
+    let mut workspace = Workspace::open(options.store(), recovery.as_deref(), &cancel)?;
     workspace.autosave |= options.autosave;
     workspace.user.clone_from(&options.user);
     workspace.today = options.today;
@@ -108,7 +130,10 @@ fn interpret(input: Input, options: &Options) -> Result<u8> {
         (Input::Stdin, Some(editor)) => return repl::run(oddlot, &editor),
         (Input::Stdin, None) => pipe::run(&mut oddlot),
         (Input::Text(text), _) => oddlot.run(&Rc::new(Source::new("<command line>", text))),
-        (Input::File(path, args), _) => run_file(&mut oddlot, &path, &args),
+        (Input::File(script, args), _) => match options.journal.clone() {
+            Some(path) => Journal { path, script }.run(&mut oddlot),
+            None => run_file(&mut oddlot, &script, &args),
+        },
         (Input::Menu, editor) => menu::run_alone(&mut oddlot, editor.is_some()),
     };
     let status = conclude(outcome.map(|()| 0), &mut *oddlot.console).max(oddlot.status);
@@ -137,11 +162,4 @@ fn run_file(oddlot: &mut Session, path: &Path, args: &[String]) -> Result<()> {
         )));
     }
     oddlot.run_main(path, Value::list(args.iter().map(|arg| Value::from_word(arg)))?)
-}
-
-fn check(files: &[PathBuf], terminal: &mut Terminal) -> u8 {
-    let oddlot = Session::new(all_commands(), Workspace::default(), Box::new(io::sink()));
-    let findings = files.iter().flat_map(|file| oddlot.check_file(file));
-    let reported = findings.inspect(|error| terminal.report(error));
-    reported.map(|error| error.status()).max().unwrap_or(0)
 }

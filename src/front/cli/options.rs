@@ -3,34 +3,122 @@
 use crate::front::terminal::Color;
 use crate::lot::Day;
 use crate::render::Format;
-use clap::builder::{PossibleValuesParser, TypedValueParser};
-use clap::{Arg, ArgAction, ArgMatches, Command, ValueHint, error::ErrorKind, value_parser};
+use clap::builder::{NonEmptyStringValueParser, PossibleValuesParser, TypedValueParser};
+use clap::{Args, CommandFactory, Parser, Subcommand, ValueEnum, ValueHint, error::ErrorKind};
 use clap_complete::Shell;
 use std::{ffi::OsString, path::PathBuf};
 
-const COLORS: [(&str, Color); 3] =
-    [("auto", Color::Auto), ("always", Color::Always), ("never", Color::Never)];
+const USAGE: &str = "oddlot [OPTIONS]                a prompt, or the statements piped in
+       oddlot [OPTIONS] FILE [ARG]...
+       oddlot [OPTIONS] -c TEXT
+       oddlot [OPTIONS] <COMMAND>";
+
+const AFTER_HELP: &str = "`oddlot -c help` lists the commands of the language.
+Exit status: 0 success; 1 a command or assertion failed; 2 usage or syntax error.";
+
+const SCRIPT_HELP: &str =
+    "A script, and what it sees as $args; put -- before any that starts with a hyphen";
+
 const FORMATS: [(&str, Format); 3] =
     [("text", Format::Text), ("json", Format::Json), ("csv", Format::Csv)];
 
+#[derive(Parser)]
+#[command(name = "oddlot", version, about, args_override_self = true)]
+#[command(override_usage = USAGE, after_help = AFTER_HELP)]
+struct CommandLine {
+    #[arg(value_name = "FILE", help = SCRIPT_HELP, allow_negative_numbers = true)]
+    script: Vec<PathBuf>,
+    /// Run TEXT
+    #[arg(short = 'c', allow_hyphen_values = true)]
+    text: Vec<String>,
+    #[command(flatten)]
+    options: Options,
+    #[command(subcommand)]
+    named: Option<Named>,
+}
+
+#[derive(Args)]
 pub struct Options {
-    pub store: String,
+    /// A TOML file or a postgres:// URL [default: oddlot.toml]
+    #[arg(long, global = true, value_name = "PATH|URL", value_hint = ValueHint::FilePath)]
+    #[arg(env = "ODDLOT_STORE", hide_env_values = true)]
+    store: Option<String>,
+    /// Whom the history names [default: ODDLOT_USER, else the login name]
+    #[arg(long, global = true, value_name = "NAME", value_parser = NonEmptyStringValueParser::new())]
     pub user: Option<String>,
+    /// Save after each statement, and see others' changes before it
+    #[arg(long, global = true)]
     pub autosave: bool,
+    /// How results are printed
+    #[arg(long, global = true, default_value = "text", value_parser = formats())]
     pub format: Format,
+    /// Print each statement before it runs
+    #[arg(long, global = true)]
     pub echo: bool,
+    /// Report an error and go on; the exit status still shows it
+    #[arg(long, global = true)]
     pub keep_going: bool,
+    /// Make everything random repeatable
+    #[arg(long, global = true, value_name = "N")]
     pub seed: Option<u64>,
+    /// Take this for today's date
+    #[arg(long, global = true, value_name = "YYYY-MM-DD")]
     pub today: Option<Day>,
+    /// When to use colour; auto heeds NO_COLOR
+    #[arg(long, global = true, value_name = "WHEN", default_value = "auto")]
+    #[arg(num_args = 0..=1, require_equals = true, default_missing_value = "always")]
     pub color: Color,
+    /// Run the script's cases and note their results in FILE, for `oddlot test`
+    #[arg(long, value_name = "FILE", hide = true)]
+    pub journal: Option<PathBuf>,
+}
+
+#[derive(Subcommand)]
+enum Named {
+    /// Run a script
+    Run {
+        #[arg(value_name = "FILE", help = SCRIPT_HELP, allow_negative_numbers = true, required = true)]
+        script: Vec<PathBuf>,
+    },
+    /// Open the car lot's letter menu
+    Menu,
+    #[command(flatten)]
+    Tool(Tool),
+}
+
+// The subcommands that open no store. A doc comment here would replace the program's own summary.
+#[derive(Subcommand)]
+pub enum Tool {
+    /// Run each .cmd file and its cases on empty state, and compare what it prints with its .out
+    /// file
+    Test(Testing),
+    /// Find mistakes in scripts without running them
+    Check {
+        #[arg(value_name = "FILE", required = true)]
+        files: Vec<PathBuf>,
+    },
+    /// Print completions for a shell
+    Completions { shell: Shell },
+    /// Print the reference of every command, in Markdown
+    Manual,
+}
+
+#[derive(Args)]
+pub struct Testing {
+    /// Scripts, or folders to search; names that start with _ are passed over
+    #[arg(value_name = "PATH", default_value = ".")]
+    pub paths: Vec<PathBuf>,
+    /// Rewrite the .out files
+    #[arg(long)]
+    pub bless: bool,
+    /// Also write the results as JUnit XML
+    #[arg(long, value_name = "FILE")]
+    pub junit: Option<PathBuf>,
 }
 
 pub enum Task {
     Interpret(Input),
-    Test { paths: Vec<PathBuf>, bless: bool },
-    Check(Vec<PathBuf>),
-    Completions(Shell),
-    Manual,
+    Tool(Tool),
 }
 
 /// Where statements come from.
@@ -41,149 +129,31 @@ pub enum Input {
     Menu,
 }
 
-pub fn definition() -> Command {
-    let option =
-        |name: &'static str, help: &'static str| Arg::new(name).long(name).help(help).global(true);
-    let switch = |name, help| option(name, help).action(ArgAction::SetTrue);
-    let paths = |name| {
-        Arg::new(name).num_args(1..).action(ArgAction::Append).value_parser(value_parser!(PathBuf))
-    };
-    let script = paths("script").value_name("FILE").allow_negative_numbers(true);
-    let script = script
-        .help("A script, and what it sees as $args; put -- before any that starts with a hyphen");
-    Command::new("oddlot")
-        .version(env!("CARGO_PKG_VERSION"))
-        .about(env!("CARGO_PKG_DESCRIPTION"))
-        .override_usage(
-            "oddlot [OPTIONS]                a prompt, or the statements piped in
-       oddlot [OPTIONS] FILE [ARG]...
-       oddlot [OPTIONS] -c TEXT
-       oddlot [OPTIONS] <COMMAND>",
-        )
-        .after_help(
-            "`oddlot -c help` lists the commands of the language.\nExit status: 0 success; 1 a \
-             command or assertion failed; 2 usage or syntax error.",
-        )
-        .args_override_self(true)
-        .arg(script.clone())
-        .arg(
-            Arg::new("text")
-                .short('c')
-                .value_name("TEXT")
-                .help("Run TEXT")
-                .allow_hyphen_values(true)
-                .action(ArgAction::Append),
-        )
-        .arg(
-            option("store", "A TOML file or a postgres:// URL [default: oddlot.toml]")
-                .value_name("PATH|URL")
-                .value_hint(ValueHint::FilePath)
-                .env("ODDLOT_STORE")
-                .hide_env_values(true),
-        )
-        .arg(
-            option("user", "Whom the history names [default: ODDLOT_USER, else the login name]")
-                .value_name("NAME")
-                .value_parser(clap::builder::NonEmptyStringValueParser::new()),
-        )
-        .arg(switch("autosave", "Save after each statement, and see others' changes before it"))
-        .arg(
-            option("format", "How results are printed")
-                .value_name("FORMAT")
-                .value_parser(one_of(&FORMATS)),
-        )
-        .arg(switch("echo", "Print each statement before it runs"))
-        .arg(switch("keep-going", "Report an error and go on; the exit status still shows it"))
-        .arg(
-            option("seed", "Make everything random repeatable")
-                .value_name("N")
-                .value_parser(value_parser!(u64)),
-        )
-        .arg(
-            option("today", "Take this for today's date")
-                .value_name("YYYY-MM-DD")
-                .value_parser(|day: &str| day.parse::<Day>()),
-        )
-        .arg(
-            option("color", "When to use colour; auto heeds NO_COLOR")
-                .value_name("WHEN")
-                .value_parser(one_of(&COLORS))
-                .num_args(0..=1)
-                .require_equals(true)
-                .default_missing_value("always"),
-        )
-        .subcommands([
-            Command::new("run").about("Run a script").arg(script.required(true)),
-            Command::new("menu").about("Open the car lot's letter menu"),
-            Command::new("test")
-                .about(
-                    "Run each .cmd file on empty state, and compare what it prints with its .out \
-                     file",
-                )
-                .arg(paths("PATH").help("Scripts, or folders to search").default_value("."))
-                .arg(
-                    Arg::new("bless")
-                        .long("bless")
-                        .help("Rewrite the .out files")
-                        .action(ArgAction::SetTrue),
-                ),
-            Command::new("check")
-                .about("Find mistakes in scripts without running them")
-                .arg(paths("FILE").required(true)),
-            Command::new("completions")
-                .about("Print completions for a shell")
-                .arg(Arg::new("SHELL").required(true).value_parser(value_parser!(Shell))),
-            Command::new("manual").about("Print the reference of every command, in Markdown"),
-        ])
+pub fn definition() -> clap::Command {
+    CommandLine::command()
 }
 
-fn one_of<T: Copy + Send + Sync>(
-    choices: &'static [(&'static str, T)],
-) -> impl TypedValueParser<Value = T> {
-    let meaning =
-        |word: String| choices.iter().find(|(name, _)| *name == word).unwrap_or(&choices[0]).1;
-    PossibleValuesParser::new(choices.iter().map(|(name, _)| name)).map(meaning)
+/// `render` knows nothing of clap, so it cannot derive this.
+fn formats() -> impl TypedValueParser<Value = Format> {
+    PossibleValuesParser::new(FORMATS.map(|(name, _)| name)).map(|word| {
+        FORMATS.iter().find(|(name, _)| *name == word).map_or(Format::Text, |(_, format)| *format)
+    })
 }
 
 pub fn parse(words: impl Iterator<Item = OsString>) -> Result<(Options, Task), clap::Error> {
-    let mut command = definition();
-    let matches = command.try_get_matches_from_mut(join_color(words))?;
-    let options = Options {
-        store: matches
-            .get_one::<String>("store")
-            .filter(|store| !store.is_empty())
-            .map_or("oddlot.toml", |store| store)
-            .into(),
-        user: matches.get_one("user").cloned(),
-        autosave: matches.get_flag("autosave"),
-        format: matches.get_one("format").copied().unwrap_or_default(),
-        echo: matches.get_flag("echo"),
-        keep_going: matches.get_flag("keep-going"),
-        seed: matches.get_one("seed").copied(),
-        today: matches.get_one("today").copied(),
-        color: matches.get_one("color").copied().unwrap_or(Color::Auto),
-    };
-    let text = matches
-        .get_many::<String>("text")
-        .map(|texts| texts.cloned().collect::<Vec<_>>().join("\n"));
-    let task = match (text, matches.contains_id("script"), matches.subcommand()) {
-        (None, false, None) => Task::Interpret(Input::Stdin),
-        (Some(text), false, None) => Task::Interpret(Input::Text(text)),
-        (None, true, None) => script(&matches),
-        (None, false, Some(("run", run))) => script(run),
-        (None, false, Some(("menu", _))) => Task::Interpret(Input::Menu),
-        (None, false, Some(("test", test))) => {
-            Task::Test { paths: paths(test, "PATH"), bless: test.get_flag("bless") }
-        }
-        (None, false, Some(("check", check))) => Task::Check(paths(check, "FILE")),
-        (None, false, Some(("completions", of))) => {
-            Task::Completions(of.get_one("SHELL").copied().unwrap_or(Shell::Bash))
-        }
-        (None, false, Some(("manual", _))) => Task::Manual,
+    let CommandLine { script, text, options, named } =
+        CommandLine::try_parse_from(join_color(words))?;
+    let task = match (&text[..], &script[..], named) {
+        ([], [], None) => Task::Interpret(Input::Stdin),
+        (_, [], None) => Task::Interpret(Input::Text(text.join("\n"))),
+        ([], _, None) => Task::Interpret(file(script)),
+        ([], [], Some(Named::Run { script })) => Task::Interpret(file(script)),
+        ([], [], Some(Named::Menu)) => Task::Interpret(Input::Menu),
+        ([], [], Some(Named::Tool(tool))) => Task::Tool(tool),
         _ => {
             let problem = "give only one of -c TEXT, a script and a subcommand; TEXT with spaces \
                            needs quotes";
-            return Err(command.error(ErrorKind::ArgumentConflict, problem));
+            return Err(definition().error(ErrorKind::ArgumentConflict, problem));
         }
     };
     Ok((options, task))
@@ -193,32 +163,33 @@ pub fn parse(words: impl Iterator<Item = OsString>) -> Result<(Options, Task), c
 fn join_color(words: impl Iterator<Item = OsString>) -> Vec<OsString> {
     let mut joined: Vec<OsString> = Vec::new();
     for word in words {
-        match (joined.last_mut(), COLORS.iter().find(|(name, _)| word == *name)) {
-            (Some(last), Some((name, _))) if last == "--color" => last.push(format!("={name}")),
+        match (joined.last_mut(), word.to_str()) {
+            (Some(last), Some(when))
+                if last == "--color" && Color::from_str(when, false).is_ok() =>
+            {
+                last.push(format!("={when}"));
+            }
             _ => joined.push(word),
         }
     }
     joined
 }
 
-fn paths(matches: &ArgMatches, name: &str) -> Vec<PathBuf> {
-    matches.get_many(name).into_iter().flatten().cloned().collect()
-}
-
-fn script(matches: &ArgMatches) -> Task {
-    let mut words = paths(matches, "script").into_iter();
-    let file = words.next().unwrap_or_default();
-    Task::Interpret(Input::File(
-        file,
-        words.map(|word| word.to_string_lossy().into_owned()).collect(),
-    ))
+fn file(words: Vec<PathBuf>) -> Input {
+    let mut words = words.into_iter();
+    let path = words.next().unwrap_or_default();
+    Input::File(path, words.map(|word| word.to_string_lossy().into_owned()).collect())
 }
 
 impl Options {
-    /// Those that bear on what a script prints, as words for another run. A test must
+    pub fn store(&self) -> &str {
+        self.store.as_deref().filter(|store| !store.is_empty()).unwrap_or("oddlot.toml")
+    }
+
+    /// Those that bear on what a script prints, as words for another run in `format`. A test must
     /// repeat, so it always has a seed.
-    pub fn for_tests(&self) -> Vec<String> {
-        let format = FORMATS.iter().find(|(_, format)| *format == self.format);
+    pub fn for_tests(&self, format: Format) -> Vec<String> {
+        let format = FORMATS.iter().find(|(_, known)| *known == format);
         let words = [
             format.map(|(name, _)| format!("--format={name}")),
             self.user.as_ref().map(|user| format!("--user={user}")),

@@ -1,0 +1,60 @@
+//! How a script's process tells `oddlot test` what happened: a line of JSON in a file for each
+//! outcome, written at once so that it survives a crash, and apart from what the script prints.
+
+use super::{Failure, Outcome, Verdict};
+use crate::error::{Error, Result};
+use crate::files::disk;
+use crate::language::value::Value;
+use crate::render::diagnostic;
+use crate::session::Session;
+use crate::{limits, text};
+use std::path::{Path, PathBuf};
+use std::time::Duration;
+
+#[derive(Clone)]
+pub struct Journal {
+    pub path: PathBuf,
+    pub script: PathBuf,
+}
+
+impl Journal {
+    /// Runs the script with its cases.
+    pub fn run(self, oddlot: &mut Session) -> Result<()> {
+        let outcome = oddlot.run_main(&self.script, Value::list::<Value>([])?);
+        if let Err(error) = &outcome
+            && !error.is_quiet()
+        {
+            self.note(None, Duration::ZERO, Some(error));
+        }
+        outcome
+    }
+
+    fn note(&self, case: Option<String>, time: Duration, error: Option<&Error>) {
+        let verdict = error.map_or(Verdict::Passed, |error| Verdict::Failed(self.failure(error)));
+        let outcome = Outcome { case, seconds: time.as_secs_f64(), verdict };
+        let write =
+            || disk::append(&self.path, (serde_json::to_string(&outcome)? + "\n").as_bytes());
+        if let Err(error) = write() {
+            // Going on could let a failed case go unseen.
+            eprintln!("{}", diagnostic::render(&error, false));
+            std::process::exit(error.status().into());
+        }
+    }
+
+    fn failure(&self, error: &Error) -> Failure {
+        let calls = error.calls.iter().map(|call| (&call.source, Some(call.span)));
+        let mut places = [(&error.source, error.span)].into_iter().chain(calls);
+        let place = places.find_map(|(source, span)| {
+            let source = source.as_ref().filter(|source| Path::new(&source.name) == self.script)?;
+            let (line, column, _) = source.locate(span?);
+            Some((line, column))
+        });
+        let message = text::hide_passwords(&error.message).into_owned();
+        Failure { message, details: diagnostic::render(error, false), place }
+    }
+}
+
+pub(super) fn read(path: &Path) -> Result<Vec<Outcome>> {
+    let bytes = disk::read(path, limits::FILE)?;
+    Ok(serde_json::Deserializer::from_slice(&bytes).into_iter().collect::<Result<_, _>>()?)
+}

@@ -1,0 +1,159 @@
+//! `oddlot test`. Each script gets a process and a folder of its own, so none can affect another.
+
+pub mod journal;
+mod junit;
+mod script;
+
+use super::options::{Options, Testing};
+use super::{print_json, print_line};
+use crate::error::{Error, Kind, Result};
+use crate::files::disk;
+use crate::render::Format;
+use crate::session::Console;
+use crate::text;
+use serde::{Deserialize, Serialize};
+use std::path::{Path, PathBuf};
+
+/// How a case went, or a script as a whole.
+#[derive(Deserialize, Serialize)]
+struct Outcome {
+    /// None for the script.
+    case: Option<String>,
+    seconds: f64,
+    verdict: Verdict,
+}
+
+#[derive(Deserialize, Serialize)]
+enum Verdict {
+    Passed,
+    Blessed,
+    Failed(Failure),
+}
+
+#[derive(Deserialize, Serialize)]
+struct Failure {
+    message: String,
+    /// All that a person is shown.
+    details: String,
+    /// The line and column in the script.
+    place: Option<(usize, usize)>,
+}
+
+impl Outcome {
+    fn failure(&self) -> Option<&Failure> {
+        if let Verdict::Failed(failure) = &self.verdict { Some(failure) } else { None }
+    }
+}
+
+/// One script's outcomes.
+struct Suite {
+    file: String,
+    outcomes: Vec<Outcome>,
+}
+
+pub fn run(testing: &Testing, options: &Options, console: &mut dyn Console) -> Result<u8> {
+    let mut suites = Vec::new();
+    for path in scripts(&testing.paths)? {
+        let file = path.strip_prefix(".").unwrap_or(&path).to_string_lossy().into_owned();
+        let outcomes = script::test(&path, testing.bless, options);
+        for outcome in &outcomes {
+            match options.format {
+                Format::Json => print_json(console, &JsonLine::of(&file, outcome))?,
+                Format::Text | Format::Csv => show(&file, outcome, console)?,
+            }
+        }
+        suites.push(Suite { file, outcomes });
+    }
+    let outcomes = || suites.iter().flat_map(|suite| &suite.outcomes);
+    let failed = outcomes().filter_map(Outcome::failure).count();
+    let total = format!("{} passed, {failed} failed", outcomes().count() - failed);
+    match options.format {
+        Format::Json => console.note(&total),
+        Format::Text | Format::Csv => print_line(console, &total)?,
+    }
+    if let Some(path) = &testing.junit {
+        junit::save(&suites, path)?;
+    }
+    Ok((failed > 0).into())
+}
+
+fn scripts(paths: &[PathBuf]) -> Result<Vec<PathBuf>> {
+    let mut scripts = Vec::new();
+    for path in paths {
+        path.metadata()
+            .map_err(|error| disk::cannot("read", path, &error).with_kind(Kind::Syntax))?;
+        if path.is_dir() { search(path, &mut scripts)? } else { scripts.push(path.clone()) }
+    }
+    if scripts.is_empty() {
+        let error = Error::of_kind(Kind::Syntax, "found no .cmd files to test");
+        return Err(error.help(
+            "name a script, or a folder that holds some; one whose name starts with _ runs only \
+             if it is named",
+        ));
+    }
+    Ok(scripts)
+}
+
+/// Leaves out helpers, what is hidden, Cargo's `target`, and links to folders, which could loop.
+fn search(folder: &Path, scripts: &mut Vec<PathBuf>) -> Result<()> {
+    let entries = folder.read_dir().and_then(Iterator::collect::<std::io::Result<Vec<_>>>);
+    let mut entries = entries.map_err(|error| disk::cannot("read", folder, &error))?;
+    entries.retain(|entry| !entry.file_name().to_string_lossy().starts_with(['.', '_']));
+    entries.sort_by_key(|entry| entry.file_name());
+    for entry in entries {
+        let path = entry.path();
+        if !entry.file_type()?.is_dir() {
+            scripts.extend(path.extension().is_some_and(|ending| ending == "cmd").then_some(path));
+        } else if !path.join("CACHEDIR.TAG").exists() {
+            search(&path, scripts)?;
+        }
+    }
+    Ok(())
+}
+
+fn show(file: &str, outcome: &Outcome, console: &mut dyn Console) -> Result<()> {
+    let name = outcome.case.as_ref().map_or(file.into(), |case| format!("{file} > {case}"));
+    let name = text::visible(&name);
+    let screen = console.screen();
+    let line = match &outcome.verdict {
+        Verdict::Passed => format!("{} {name}", screen.paint("32", "ok")),
+        Verdict::Blessed => format!("{} {name}", screen.paint("32", "blessed")),
+        Verdict::Failed(Failure { details, .. }) => {
+            format!("{} {name}: {}", screen.paint("1;31", "FAIL"), text::visible_lines(details))
+        }
+    };
+    print_line(console, &line)
+}
+
+#[derive(Serialize)]
+struct JsonLine<'a> {
+    file: &'a str,
+    name: &'a str,
+    status: &'static str,
+    seconds: f64,
+    line: Option<usize>,
+    column: Option<usize>,
+    message: Option<&'a str>,
+    details: Option<&'a str>,
+}
+
+impl<'a> JsonLine<'a> {
+    fn of(file: &'a str, outcome: &'a Outcome) -> Self {
+        let failure = outcome.failure();
+        let (line, column) = failure.and_then(|failure| failure.place).unzip();
+        Self {
+            file,
+            name: outcome.case.as_deref().unwrap_or(file),
+            status: match outcome.verdict {
+                Verdict::Passed => "passed",
+                Verdict::Blessed => "blessed",
+                Verdict::Failed(_) => "failed",
+            },
+            seconds: (outcome.seconds * 1000.0).round() / 1000.0,
+            line,
+            column,
+            message: failure.map(|failure| failure.message.as_str()),
+            details: failure.map(|failure| failure.details.as_str()),
+        }
+    }
+}

@@ -1,0 +1,90 @@
+//! What `oddlot test` and `oddlot check` tell a CI server.
+
+use crate::sandbox::Sandbox;
+use quick_xml::events::Event;
+use serde_json::{Value, json};
+
+/// These fields of each line.
+fn json_lines(printed: &str, fields: &[&str]) -> Value {
+    let lines = printed.lines().map(|line| serde_json::from_str::<Value>(line).unwrap());
+    lines.map(|line| fields.iter().map(|field| line[field].clone()).collect::<Value>()).collect()
+}
+
+/// Each element's name, and those of its attributes that do not vary.
+fn elements(xml: &str) -> Vec<String> {
+    let mut reader = quick_xml::Reader::from_str(xml);
+    let mut elements = Vec::new();
+    loop {
+        match reader.read_event().unwrap() {
+            Event::Start(tag) | Event::Empty(tag) => {
+                let mut words = vec![tag.name().as_ref().to_string()];
+                for name in ["name", "tests", "failures", "message"] {
+                    let attribute = tag.try_get_attribute(name).unwrap();
+                    words.extend(attribute.map(|attribute| attribute.value.to_string()));
+                }
+                elements.push(words.join(" "));
+            }
+            Event::Eof => return elements,
+            _ => {}
+        }
+    }
+}
+
+#[test]
+fn helpers_run_only_if_named() {
+    let sandbox = Sandbox::new()
+        .with("a.cmd", "run _help.cmd")
+        .with("_help.cmd", "def f() { }")
+        .with("_lib/b.cmd", "assert false");
+    sandbox.call(&["test"]).prints("ok a.cmd\n1 passed, 0 failed");
+    sandbox.call(&["test", "_help.cmd"]).prints("ok _help.cmd\n1 passed, 0 failed");
+    sandbox.call(&["test", "_lib"]).exits(1);
+}
+
+#[test]
+fn json_and_junit_say_where_each_script_failed() {
+    let sandbox = Sandbox::new()
+        .with("a.cmd", "echo hi")
+        .with("a.out", "hi\n")
+        .with("b.cmd", "echo hi")
+        .with("b.out", "\"hi\"\n")
+        .with("c.cmd", "run _lib.cmd\n  refuse")
+        .with("_lib.cmd", r#"def refuse() { fail "<&> \u{1b}\u{ffff}]]>" }"#)
+        .with("d.cmd", "exit 3");
+    let outcome = sandbox.call(&["test", "--format", "json", "--junit", "out/junit.xml"]);
+    assert_eq!(
+        json_lines(
+            &outcome.fails("2 passed, 2 failed").stdout,
+            &["file", "status", "line", "column", "message"]
+        ),
+        json!([
+            ["a.cmd", "passed", null, null, null],
+            ["b.cmd", "passed", null, null, null],
+            ["c.cmd", "failed", 2, 3, "<&> \u{1b}\u{ffff}]]>"],
+            ["d.cmd", "failed", null, null, "exit status 3"],
+        ])
+    );
+    let xml = sandbox.read("out/junit.xml");
+    assert!(!xml.contains(['\u{1b}', '\u{ffff}']) && !xml.contains("]]>"), "{xml}");
+    let elements = elements(&xml);
+    assert_eq!(elements[..3], ["testsuites oddlot 4 2", "testsuite a.cmd 1 0", "testcase a.cmd"]);
+    assert_eq!(elements[7], "failure &lt;&amp;&gt; \\u{1b}\u{fffd}]]&gt;");
+    sandbox.call(&["test", "a.cmd", "--junit", "a.out/junit.xml"]).fails("cannot write");
+}
+
+#[test]
+fn check_gives_a_line_of_json_for_each_finding() {
+    let sandbox =
+        Sandbox::new().with("a.cmd", "echo é $nope\nroll 2x6").with("sound.cmd", "echo 1");
+    let outcome =
+        sandbox.call(&["check", "a.cmd", "gone.cmd", "--format", "json"]).exits(1).quietly();
+    assert_eq!(
+        json_lines(&outcome.stdout, &["file", "line", "column", "severity", "message"]),
+        json!([
+            ["a.cmd", 1, 8, "error", "unknown variable `$nope`"],
+            ["a.cmd", 2, 6, "error", "expected dice, found `2x6`"],
+            ["gone.cmd", null, null, "error", "cannot read gone.cmd: no such file or folder"],
+        ])
+    );
+    sandbox.call(&["--format", "json", "check", "sound.cmd"]).prints("").quietly();
+}
