@@ -34,6 +34,7 @@ impl Options {
 pub(super) fn read(table: &Table, options: &Options, tick: Tick) -> Result<(Value, Vec<String>)> {
     let header = Header::find(table, options)?;
     let mut columns = vec![Column::default(); header.names.len()];
+    let mut values = Vec::new();
     // A column's first cells nearly always show its type. If a later one proves them wrong, the
     // pass goes on only to learn of any others, and the next one knows better.
     loop {
@@ -57,7 +58,7 @@ pub(super) fn read(table: &Table, options: &Options, tick: Tick) -> Result<(Valu
                 let line = text::quoted(line);
                 notes.push(format!("line {}: a cell holds {line}, which may be a row", row.line));
             }
-            let mut values = Vec::with_capacity(columns.len());
+            values.clear();
             for (index, column) in columns.iter_mut().enumerate() {
                 values.push(column.value(row.cell(index), options));
                 if std::mem::take(&mut column.was_misread) {
@@ -65,7 +66,7 @@ pub(super) fn read(table: &Table, options: &Options, tick: Tick) -> Result<(Valu
                 }
             }
             if let Some(builder) = &mut builder {
-                builder.push(values)?;
+                builder.push(values.drain(..))?;
             }
         }
         if let Some(builder) = builder {

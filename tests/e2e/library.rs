@@ -115,6 +115,16 @@ fn records_serve_as_dictionaries() {
 }
 
 #[test]
+fn a_large_record_finds_its_fields_after_others_are_taken_out() {
+    let script = "let d = {}; for i in 1..40 { $d.$i = $i }
+        let kept = $d
+        for i in 1..38 { $d = (without $d $i); assert (pairs $d | where (get $d key) != value | count) == 0 }
+        for i in 1..20 { $d.$i = 0 - $i }
+        echo $d.39 $d.20 (length $d) $kept.1 (length $kept)";
+    run(script).prints("39 -20 22 1 40");
+}
+
+#[test]
 fn numbers_and_text_are_shaped_exactly() {
     each_prints(&[
         ("format -1234567.895 --places 2 --commas", "-1,234,567.90"),

@@ -48,9 +48,13 @@ fn lookup(own: &Table, given: &Located<Value>, column: &Located<Column>) -> Resu
     let mut joined = TableBuilder::new(own_names.iter().chain(added).cloned().collect());
     for row in own.rows() {
         let found = index.get(&key(own_keys.of(row))).copied().unwrap_or(&Value::Nothing);
-        let kept = own_cells.iter().map(|cells| cells.of(row));
-        joined
-            .push(kept.chain(added_cells.iter().map(|cells| cells.of(found))).cloned().collect())?;
+        let added = added_cells.iter().map(|cells| cells.of(found).clone());
+        match row {
+            Value::Record(record) if record.columns() == own_names => {
+                joined.push_extended(record, added)?;
+            }
+            _ => joined.push(own_cells.iter().map(|cells| cells.of(row).clone()).chain(added))?,
+        }
     }
     joined.finish()
 }

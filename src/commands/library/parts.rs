@@ -4,10 +4,11 @@ use super::column::{Column, Table};
 use super::rows;
 use crate::error::{Error, Result};
 use crate::language::Shortcut;
-use crate::language::value::{Record, Value, ops, path};
+use crate::language::value::{Value, ops, path};
 use crate::session::parameters::{Located, Parameters, flag, optional, required, rest_located};
 use crate::session::{Argument, Command, spelling};
 use ecow::EcoString;
+use std::rc::Rc;
 
 /// Text or a list. A bare word is text, so `007` keeps its zeros.
 struct Sequence;
@@ -139,17 +140,21 @@ fn without(whole: &mut Value, names: &[Located<Column>]) -> Result<()> {
 }
 
 fn remove(whole: &mut Value, slots: &[usize]) -> Result<()> {
-    let is_kept = |slot: usize| slots.binary_search(&slot).is_err();
-    match whole {
-        Value::List(list) if !slots.is_empty() => {
-            let kept = list.items().iter().enumerate().filter(|(slot, _)| is_kept(*slot));
+    let length = whole.items().len();
+    match (&mut *whole, slots) {
+        (_, []) => {}
+        // As for a queue or a stack, which are changed in place.
+        (Value::List(list), [0]) => list.narrow(1..length)?,
+        (Value::List(list), &[last]) if last + 1 == length => list.narrow(0..last)?,
+        (Value::List(list), _) => {
+            let all = list.items().iter().enumerate();
+            let kept = all.filter(|(slot, _)| slots.binary_search(slot).is_err());
             *whole = list.with_items(kept.map(|(_, item)| item.clone()))?;
         }
-        Value::Record(record) => {
-            let kept = record.fields().enumerate().filter(|(slot, _)| is_kept(*slot));
-            let (names, values): (Vec<_>, _) =
-                kept.map(|(_, (name, value))| (name.clone(), value.clone())).unzip();
-            *whole = Record::new(names.into(), values)?.into();
+        (Value::Record(record), _) => {
+            for &slot in slots.iter().rev() {
+                Rc::make_mut(record).remove(slot)?;
+            }
         }
         _ => {}
     }

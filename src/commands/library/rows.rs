@@ -62,7 +62,7 @@ pub fn keep_columns(table: &Table, names: Vec<EcoString>) -> Result<Value> {
     let columns: Vec<Cells> = names.iter().map(|name| table.cells(name)).collect::<Result<_>>()?;
     let mut kept = TableBuilder::new(names.into());
     for row in table.rows() {
-        kept.push(columns.iter().map(|cells| cells.of(row).clone()).collect())?;
+        kept.push(columns.iter().map(|cells| cells.of(row).clone()))?;
     }
     kept.finish()
 }

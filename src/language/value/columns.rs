@@ -84,6 +84,19 @@ impl Columns {
         names.list.push(name);
         names.index_new();
     }
+
+    pub(super) fn remove(&mut self, slot: usize) {
+        let names = Rc::make_mut(&mut self.0);
+        names.identity = new_identity();
+        names.bytes -= names.list.remove(slot).len();
+        // Renumbering is far quicker than hashing every name again.
+        let slot = slot as u32;
+        names.slots.retain(|other| {
+            let is_kept = *other != slot;
+            *other -= u32::from(*other > slot);
+            is_kept
+        });
+    }
 }
 
 impl Names {

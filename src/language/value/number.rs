@@ -35,14 +35,30 @@ pub fn from_word(word: &str) -> Option<Value> {
 /// A number that prints exactly as `text`, so not `007`, `-0`, `$5` or `1e3`.
 #[inline]
 pub fn exact(text: &str) -> Option<Value> {
+    /// So many digits fit in 64 bits.
+    const SHORT: usize = 18;
     let is_negative = text.starts_with('-');
-    match text.as_bytes()[usize::from(is_negative)..] {
-        [b'0'] if !is_negative => Some(Value::Int(0)),
-        [b'1'..=b'9', ..] | [b'0', b'.', ..] => match text.parse() {
-            Ok(int) => Some(Value::Int(int)),
-            Err(_) => parse(text).filter(|number| !(is_negative && *number == Value::Int(0))),
-        },
-        _ => None,
+    let digits = &text.as_bytes()[usize::from(is_negative)..];
+    if !matches!(digits, [b'1'..=b'9', ..] | [b'0'] | [b'0', b'.', ..]) {
+        return None;
+    } else if digits.len() > SHORT {
+        return parse(text).filter(|number| number.to_string() == text);
+    }
+    let mut size = 0;
+    let mut places = None;
+    for (index, &byte) in digits.iter().enumerate() {
+        match byte {
+            b'0'..=b'9' => size = size * 10 + i64::from(byte - b'0'),
+            b'.' if places.is_none() => places = Some((digits.len() - index - 1) as u32),
+            _ => return None,
+        }
+    }
+    let mantissa = if is_negative { -size } else { size };
+    match places {
+        _ if is_negative && size == 0 => None,
+        None => Some(Value::Int(mantissa)),
+        Some(0) => None,
+        Some(places) => Some(Value::Decimal(Decimal::new(mantissa, places))),
     }
 }
 

@@ -30,8 +30,12 @@ impl Record {
         Self { columns, cells: Cells::Packed(row), bulk }
     }
 
+    pub(super) fn packed_row(&self) -> Option<&Row> {
+        if let Cells::Packed(row) = &self.cells { Some(row) } else { None }
+    }
+
     #[inline]
-    pub(super) fn measure(columns: &Columns, values: &[Value]) -> Result<Bulk> {
+    fn measure(columns: &Columns, values: &[Value]) -> Result<Bulk> {
         debug_assert_eq!(columns.len(), values.len());
         let mut bulk = Bulk::EMPTY;
         for value in values {
@@ -92,6 +96,14 @@ impl Record {
     pub(super) fn push(&mut self, name: EcoString, value: Value) {
         self.values_mut().push(value);
         self.columns.push(name);
+    }
+
+    pub fn remove(&mut self, slot: usize) -> Result<()> {
+        let mut values = std::mem::take(self.values_mut());
+        values.remove(slot);
+        self.columns.remove(slot);
+        *self = Self::new(self.columns.clone(), values)?;
+        Ok(())
     }
 
     /// The error for a `name` that is not among `columns`; `noun` is "column" or "field".

@@ -32,6 +32,37 @@ impl Row {
     }
 }
 
+/// Where the values of another table's batch were put, so that each is looked at only once.
+#[derive(Default)]
+struct Copies {
+    source: Option<Rc<Batch>>,
+    /// By a value's place in the source: the round in which it was copied, and its new place.
+    places: Vec<(u32, u16)>,
+    /// A sorted table changes its source with every row, so forgetting must cost nothing.
+    round: u32,
+}
+
+impl Copies {
+    #[inline]
+    fn take_from(&mut self, batch: &Rc<Batch>) {
+        if !self.source.as_ref().is_some_and(|source| Rc::ptr_eq(source, batch)) {
+            self.source = Some(batch.clone());
+            self.round += 1;
+            self.places.resize(self.places.len().max(batch.values.len()), (0, 0));
+        }
+    }
+
+    #[inline]
+    fn get(&self, old: u16) -> Option<u16> {
+        let (round, place) = self.places[usize::from(old)];
+        (round == self.round).then_some(place)
+    }
+
+    fn set(&mut self, old: u16, place: u16) {
+        self.places[usize::from(old)] = (self.round, place);
+    }
+}
+
 /// A table in the making. It has its columns whether or not it gets rows.
 pub struct TableBuilder {
     table: List,
@@ -42,6 +73,7 @@ pub struct TableBuilder {
     bulks: Vec<Bulk>,
     /// By hash, a place in `values` that may hold an equal value.
     recent: [u16; REMEMBERED],
+    copies: Copies,
 }
 
 impl TableBuilder {
@@ -53,19 +85,56 @@ impl TableBuilder {
             cells: Vec::new(),
             bulks: Vec::new(),
             recent: [0; REMEMBERED],
+            copies: Copies::default(),
         }
     }
 
     /// `row` has a value for each column.
-    pub fn push(&mut self, row: Vec<Value>) -> Result<()> {
-        if !(1..=CELLS_IN_BATCH).contains(&self.columns.len()) {
-            return self.table.push(Record::new(self.columns.clone(), row)?.into());
+    #[inline]
+    pub fn push(&mut self, row: impl IntoIterator<Item = Value>) -> Result<()> {
+        if !self.packs() {
+            let record = Record::new(self.columns.clone(), row.into_iter().collect())?;
+            return self.table.push(record.into());
         }
-        self.bulks.push(Record::measure(&self.columns, &row)?);
-        for value in row {
+        self.end_row(Bulk::EMPTY, row)
+    }
+
+    /// Like `push`, for a row whose first columns are all those of `start`, in their order.
+    pub fn push_extended(
+        &mut self,
+        start: &Record,
+        rest: impl IntoIterator<Item = Value>,
+    ) -> Result<()> {
+        let Some(row) = start.packed_row().filter(|_| self.packs()) else {
+            return self.push(start.values().cloned().chain(rest));
+        };
+        self.copies.take_from(&row.batch);
+        for &old in &row.batch.cells[row.first_cell..][..start.columns().len()] {
+            let place = self.copies.get(old).unwrap_or_else(|| {
+                let place = self.place_of(row.batch.values[usize::from(old)].clone());
+                self.copies.set(old, place);
+                place
+            });
+            self.cells.push(place);
+        }
+        let names = Bulk { depth: 0, weight: start.columns().bytes() as u32 };
+        self.end_row(start.bulk.without(names), rest)
+    }
+
+    fn packs(&self) -> bool {
+        (1..=CELLS_IN_BATCH).contains(&self.columns.len())
+    }
+
+    /// `bulk` is that of the row so far, without its names.
+    #[inline]
+    fn end_row(&mut self, mut bulk: Bulk, rest: impl IntoIterator<Item = Value>) -> Result<()> {
+        for value in rest {
+            bulk = bulk.holding(Bulk::of(&value), 1);
             let place = self.place_of(value);
             self.cells.push(place);
         }
+        self.bulks.push(bulk.checked()?.plus_bytes(self.columns.bytes()));
+        debug_assert_eq!(self.cells.len(), self.bulks.len() * self.columns.len());
         if self.cells.len() >= CELLS_IN_BATCH { self.end_batch() } else { Ok(()) }
     }
 
@@ -92,6 +161,7 @@ impl TableBuilder {
     }
 
     fn end_batch(&mut self) -> Result<()> {
+        self.copies.source = None;
         let values = self.values.drain(..).collect();
         let cells = self.cells.drain(..).collect();
         let batch = Rc::new(Batch { values, cells });
@@ -118,6 +188,24 @@ fn is_copy(a: &Value, b: &Value) -> bool {
 mod tests {
     use super::*;
     use crate::language::value::{number, path};
+
+    #[test]
+    fn an_extended_row_is_the_same_as_one_made_whole() {
+        let row = |n: usize| vec![n.into(), format!("text {}", n % 70).into()];
+        let source = Value::table(&["n", "text"], (0..9000).map(row)).unwrap();
+        let mut extended =
+            TableBuilder::new(["n", "text", "more"].into_iter().map(Into::into).collect());
+        let order = || (0..9000).chain((0..9000).map(|n| n * 4001 % 9000));
+        for n in order() {
+            let Value::Record(start) = &source.items()[n] else { unreachable!() };
+            extended.push_extended(start, [(n % 3).into()]).unwrap();
+        }
+        let extended = extended.finish().unwrap();
+        let rows = order().map(|n| [row(n), vec![(n % 3).into()]].concat());
+        let whole = Value::table(&["n", "text", "more"], rows).unwrap();
+        assert_eq!(extended, whole);
+        assert_eq!(Bulk::of(&extended).weight, Bulk::of(&whole).weight);
+    }
 
     #[test]
     fn packed_rows_hold_and_change_as_other_records_do() {
