@@ -42,6 +42,22 @@ pub fn alphabetical(a: &str, b: &str) -> Ordering {
     letters(a).cmp(letters(b))
 }
 
+/// The first few letters as a number, which never contradicts `alphabetical`.
+pub fn alphabetical_start(text: &str) -> u64 {
+    let folded: String;
+    let mut start = [0; 8];
+    let bytes = if text.is_ascii() {
+        text.bytes()
+    } else {
+        folded = letters(text).take(start.len()).collect();
+        folded.bytes()
+    };
+    for (place, byte) in start.iter_mut().zip(bytes) {
+        *place = byte.to_ascii_lowercase();
+    }
+    u64::from_be_bytes(start)
+}
+
 /// The form in which text is searched, so that `skoda` finds Škoda.
 pub fn searchable(text: &str) -> EcoString {
     if text.is_ascii() { fold(text) } else { letters(text.trim()).collect() }

@@ -34,12 +34,11 @@ impl Options {
 pub(super) fn read(table: &Table, options: &Options, tick: Tick) -> Result<(Value, Vec<String>)> {
     let header = Header::find(table, options)?;
     let mut columns = vec![Column::default(); header.names.len()];
-    let mut values = Vec::new();
     // A column's first cells nearly always show its type. If a later one proves them wrong, the
     // pass goes on only to learn of any others, and the next one knows better.
     loop {
         let mut notes: Vec<_> = table.note.iter().chain(&header.notes).cloned().collect();
-        let mut builder = Some(TableBuilder::new(header.names.clone()));
+        let mut builder = TableBuilder::new(header.names.clone());
         let mut rows = table.rows();
         let mut count = 0_usize;
         let mut has_doubt = false;
@@ -58,19 +57,16 @@ pub(super) fn read(table: &Table, options: &Options, tick: Tick) -> Result<(Valu
                 let line = text::quoted(line);
                 notes.push(format!("line {}: a cell holds {line}, which may be a row", row.line));
             }
-            values.clear();
             for (index, column) in columns.iter_mut().enumerate() {
-                values.push(column.value(row.cell(index), options));
-                if std::mem::take(&mut column.was_misread) {
-                    builder = None;
-                }
+                column.add(row.cell(index), options, &mut builder);
             }
-            if let Some(builder) = &mut builder {
-                builder.push(values.drain(..))?;
-            }
+            builder.end_row()?;
         }
-        if let Some(builder) = builder {
+        if !columns.iter().any(|column| column.was_misread) {
             return Ok((builder.finish()?, notes));
+        }
+        for column in &mut columns {
+            column.was_misread = false;
         }
     }
 }
@@ -162,26 +158,26 @@ enum Kind {
 struct Column {
     kind: Kind,
     has_values: bool,
-    /// Whether the latest cell showed that those before it were given the wrong kind.
+    /// Whether a cell has shown that those before it in this pass were given the wrong kind.
     was_misread: bool,
 }
 
 impl Column {
     #[inline]
-    fn value(&mut self, cell: Cell, options: &Options) -> Value {
+    fn add(&mut self, cell: Cell, options: &Options, table: &mut TableBuilder) {
         if cell.shown().is_empty() {
-            return Value::Nothing;
+            return table.add(Value::Nothing);
         }
         loop {
             let (value, next) = match self.kind {
                 Kind::Number if options.dates.is_some() => (as_number(cell, options), Kind::Date),
                 Kind::Number => (as_number(cell, options), Kind::Text),
                 Kind::Date => (as_date(cell, options), Kind::Text),
-                Kind::Text => return cell.shown().into(),
+                Kind::Text => return table.add_text(cell.shown()),
             };
             if let Some(value) = value {
                 self.has_values = true;
-                return value;
+                return table.add(value);
             }
             self.was_misread |= self.has_values;
             self.kind = next;

@@ -48,6 +48,19 @@ fn each_sort_key_has_its_own_direction_and_unknown_cells_go_last() {
 }
 
 #[test]
+fn sorting_agrees_with_the_operators() {
+    let script = "let numbers = [0, -0.00001, 0.00001, 0.00002, -1, -1.00001, 1.5, 2, 922337203685477.6,
+            9223372036854775807, 9223372036854775806, -9223372036854775807, 922337203685478]
+        let words = ['', a, A, Z, é, f, Škoda, Seat, sz, 日本, 日本語, abcdefgh, abcdefgi, abcdefghI, abcdéfgh, '_']
+        for list in [$numbers, $words] {
+            let sorted = ($list | shuffle | sort)
+            for i in 1..((length $list) - 1) { assert (get $sorted ($i - 1)) < $sorted.$i }
+        }";
+    run(script).prints("");
+    each_fails(&[("[1, 2] | sort asc desc", "no part called")]);
+}
+
+#[test]
 fn groups_have_several_keys_and_figures_in_the_order_written() {
     each_prints(&[
         (

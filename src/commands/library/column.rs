@@ -89,7 +89,7 @@ impl Cells {
 }
 
 /// A cell as it is hashed: `1` and `1.0` are one key.
-#[derive(Clone, PartialEq, Eq, Hash)]
+#[derive(PartialEq, Eq, Hash)]
 pub enum Key<'a> {
     Nothing,
     Bool(bool),

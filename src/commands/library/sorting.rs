@@ -62,7 +62,7 @@ fn keys(table: &Table, words: &[Located<Column>]) -> Result<Vec<SortKey>> {
         match (Direction::named(&word.0), undirected) {
             (Some(direction), Some(key)) => key.direction = Some(direction),
             // A plain list has no column, so there the direction stands alone.
-            (Some(direction), None) if table.columns.is_none() => {
+            (Some(direction), None) if table.columns.is_none() && words.len() == 1 => {
                 keys.push(SortKey { cells: table.items()?, direction: Some(direction) });
             }
             (_, undirected) => {
@@ -82,7 +82,7 @@ fn keys(table: &Table, words: &[Located<Column>]) -> Result<Vec<SortKey>> {
 }
 
 fn sorted_by<'a>(key: &SortKey, rows: Vec<&'a Value>) -> Result<Vec<&'a Value>> {
-    let mut known: Vec<(Value, &Value)> = Vec::with_capacity(rows.len());
+    let mut known: Vec<Entry> = Vec::with_capacity(rows.len());
     let mut unknown = Vec::new();
     for row in rows {
         let cell = key.cells.of(row);
@@ -91,21 +91,44 @@ fn sorted_by<'a>(key: &SortKey, rows: Vec<&'a Value>) -> Result<Vec<&'a Value>> 
             continue;
         }
         // If every cell can be compared with the first, they can all be compared with each other.
-        ops::compare(cell, known.first().map_or(cell, |(first, _)| first))?;
-        known.push((cell.clone(), row));
+        ops::compare(cell, known.first().map_or(cell, |first| &first.cell))?;
+        known.push(Entry { rough: rough_place(cell), cell: cell.clone(), row });
     }
     match key.direction {
-        Some(Direction::Descending) => known.sort_by(|(a, _), (b, _)| order(b, a)),
-        _ => known.sort_by(|(a, _), (b, _)| order(a, b)),
+        Some(Direction::Descending) => known.sort_by(|a, b| b.order(a)),
+        _ => known.sort_by(Entry::order),
     }
-    Ok(known.into_iter().map(|(_, row)| row).chain(unknown).collect())
+    Ok(known.into_iter().map(|entry| entry.row).chain(unknown).collect())
 }
 
-#[inline]
-fn order(a: &Value, b: &Value) -> Ordering {
-    match (a, b) {
-        (Value::Int(a), Value::Int(b)) => a.cmp(b),
-        (Value::Text(a), Value::Text(b)) if a == b => Ordering::Equal,
-        _ => ops::compare(a, b).ok().flatten().unwrap_or(Ordering::Equal),
+struct Entry<'a> {
+    rough: i64,
+    cell: Value,
+    row: &'a Value,
+}
+
+impl Entry<'_> {
+    #[inline]
+    fn order(&self, other: &Self) -> Ordering {
+        self.rough.cmp(&other.rough).then_with(|| match self.cell == other.cell {
+            true => Ordering::Equal,
+            false => {
+                ops::compare(&self.cell, &other.cell).ok().flatten().unwrap_or(Ordering::Equal)
+            }
+        })
+    }
+}
+
+/// A number that is never less for a later cell, and so settles most comparisons cheaply.
+fn rough_place(cell: &Value) -> i64 {
+    const PARTS: i64 = 10_000;
+    match cell {
+        Value::Int(int) => int.saturating_mul(PARTS),
+        Value::Decimal(decimal) => {
+            let parts = decimal.mantissa() * i128::from(PARTS) / 10_i128.pow(decimal.scale());
+            parts.clamp(i64::MIN.into(), i64::MAX.into()) as i64
+        }
+        Value::Text(words) => (text::alphabetical_start(words) >> 1) as i64,
+        _ => 0,
     }
 }

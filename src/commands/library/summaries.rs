@@ -9,8 +9,10 @@ use crate::session::parameters::{
 };
 use crate::session::{Command, Rows};
 use ecow::{EcoString, eco_format};
+use hashbrown::HashTable;
 use indexmap::IndexSet;
 use std::cmp::Ordering;
+use std::hash::{BuildHasher, Hash, Hasher};
 
 #[derive(Clone, Copy, PartialEq)]
 enum Measure {
@@ -159,6 +161,46 @@ struct Group<'a> {
     count: usize,
 }
 
+/// Rows with the same keys, numbered in the order in which they were first met.
+struct Groups<'a> {
+    keys: &'a [Cells],
+    groups: Vec<Group<'a>>,
+    /// Each group's hash and number. Its keys are read from its first row.
+    numbers: HashTable<(u64, usize)>,
+    hasher: foldhash::fast::RandomState,
+}
+
+impl<'a> Groups<'a> {
+    fn new(keys: &'a [Cells]) -> Self {
+        Self { keys, groups: Vec::new(), numbers: HashTable::new(), hasher: Default::default() }
+    }
+
+    /// Gives the number of the row's group.
+    #[inline]
+    fn add(&mut self, row: &'a Value) -> usize {
+        let mut hasher = self.hasher.build_hasher();
+        for cells in self.keys {
+            Key::of(cells.of(row)).hash(&mut hasher);
+        }
+        let hash = hasher.finish();
+        let is_its_group = |&(known, number): &(u64, usize)| {
+            let first_row = self.groups[number].first_row;
+            known == hash
+                && self
+                    .keys
+                    .iter()
+                    .all(|cells| Key::of(cells.of(row)) == Key::of(cells.of(first_row)))
+        };
+        let entry = self.numbers.entry(hash, is_its_group, |&(hash, _)| hash);
+        let (_, number) = *entry.or_insert((hash, self.groups.len())).get();
+        match self.groups.get_mut(number) {
+            Some(group) => group.count += 1,
+            None => self.groups.push(Group { first_row: row, count: 1 }),
+        }
+        number
+    }
+}
+
 fn group(table: &Table, keys: &[Located<Column>], aggregates: &[Aggregate]) -> Result<Value> {
     let mut measured = Vec::new();
     for aggregate in aggregates {
@@ -170,31 +212,24 @@ fn group(table: &Table, keys: &[Located<Column>], aggregates: &[Aggregate]) -> R
         key_cells.push(table.items()?);
     }
 
-    let mut numbers = foldhash::HashMap::<Box<[Key]>, usize>::default();
-    let mut groups = Vec::new();
+    let mut groups = Groups::new(&key_cells);
     // Each group has a run of these, one for each aggregate.
     let mut figures = Vec::new();
-    let mut key = Vec::new();
     for row in table.rows() {
-        key.clear();
-        key.extend(key_cells.iter().map(|cells| Key::of(cells.of(row))));
-        let number = numbers.get(&key[..]).copied().unwrap_or(groups.len());
-        if number == groups.len() {
-            numbers.insert(key[..].into(), number);
-            groups.push(Group { first_row: row, count: 0 });
+        let start = groups.add(row) * aggregates.len();
+        if start == figures.len() {
             figures.extend(aggregates.iter().map(|aggregate| Figure::new(aggregate.measure)));
         }
-        groups[number].count += 1;
         for (index, cells) in measured.iter().enumerate() {
-            let added = figures[number * measured.len() + index].add(cells.of(row));
+            let added = figures[start + index].add(cells.of(row));
             added.map_err(|error| aggregates[index].column.blame(error))?;
         }
     }
-    drop(numbers);
+    drop(groups.numbers);
 
     let mut result = TableBuilder::new(heading(keys, aggregates).into_iter().collect());
     let mut figures = figures.into_iter();
-    for Group { first_row, count } in groups {
+    for Group { first_row, count } in groups.groups {
         let mut row: Vec<_> = key_cells.iter().map(|cells| cells.of(first_row).clone()).collect();
         row.push(count.into());
         for figure in figures.by_ref().take(aggregates.len()) {

@@ -5,7 +5,8 @@
 
 use super::{Bulk, Columns, List, Record, Value};
 use crate::error::Result;
-use std::hash::BuildHasher;
+use crate::text::same_word;
+use std::hash::{BuildHasher, Hash};
 use std::rc::Rc;
 
 /// One row keeps its whole batch alive, so batches are small.
@@ -43,13 +44,16 @@ struct Copies {
 }
 
 impl Copies {
+    /// Whether it was the source already.
     #[inline]
-    fn take_from(&mut self, batch: &Rc<Batch>) {
-        if !self.source.as_ref().is_some_and(|source| Rc::ptr_eq(source, batch)) {
+    fn take_from(&mut self, batch: &Rc<Batch>) -> bool {
+        let is_same = self.source.as_ref().is_some_and(|source| Rc::ptr_eq(source, batch));
+        if !is_same {
             self.source = Some(batch.clone());
             self.round += 1;
             self.places.resize(self.places.len().max(batch.values.len()), (0, 0));
         }
+        is_same
     }
 
     #[inline]
@@ -63,16 +67,25 @@ impl Copies {
     }
 }
 
+/// A place in the batch, and part of the hash of what was put there.
+#[derive(Clone, Copy, Default)]
+struct Recent {
+    mark: u16,
+    place: u16,
+}
+
 /// A table in the making. It has its columns whether or not it gets rows.
 pub struct TableBuilder {
     table: List,
     columns: Columns,
     values: Vec<Value>,
     cells: Vec<u16>,
-    /// One for each row of the batch.
+    /// One for each finished row of the batch.
     bulks: Vec<Bulk>,
-    /// By hash, a place in `values` that may hold an equal value.
-    recent: [u16; REMEMBERED],
+    /// Of the row in the making, without its names.
+    bulk: Bulk,
+    /// By hash, where an equal value may be.
+    recent: [Recent; REMEMBERED],
     copies: Copies,
 }
 
@@ -84,7 +97,8 @@ impl TableBuilder {
             values: Vec::new(),
             cells: Vec::new(),
             bulks: Vec::new(),
-            recent: [0; REMEMBERED],
+            bulk: Bulk::EMPTY,
+            recent: [Recent::default(); REMEMBERED],
             copies: Copies::default(),
         }
     }
@@ -92,11 +106,10 @@ impl TableBuilder {
     /// `row` has a value for each column.
     #[inline]
     pub fn push(&mut self, row: impl IntoIterator<Item = Value>) -> Result<()> {
-        if !self.packs() {
-            let record = Record::new(self.columns.clone(), row.into_iter().collect())?;
-            return self.table.push(record.into());
+        for value in row {
+            self.add(value);
         }
-        self.end_row(Bulk::EMPTY, row)
+        self.end_row()
     }
 
     /// Like `push`, for a row whose first columns are all those of `start`, in their order.
@@ -108,31 +121,51 @@ impl TableBuilder {
         let Some(row) = start.packed_row().filter(|_| self.packs()) else {
             return self.push(start.values().cloned().chain(rest));
         };
-        self.copies.take_from(&row.batch);
+        // Within a run of rows from one batch, equal values have one place already.
+        let is_in_run = self.copies.take_from(&row.batch);
         for &old in &row.batch.cells[row.first_cell..][..start.columns().len()] {
             let place = self.copies.get(old).unwrap_or_else(|| {
-                let place = self.place_of(row.batch.values[usize::from(old)].clone());
+                let value = row.batch.values[usize::from(old)].clone();
+                let place = if is_in_run { self.new_place(value) } else { self.place_of(value) };
                 self.copies.set(old, place);
                 place
             });
             self.cells.push(place);
         }
-        let names = Bulk { depth: 0, weight: start.columns().bytes() as u32 };
-        self.end_row(start.bulk.without(names), rest)
+        self.bulk = start.bulk.without(Bulk { depth: 0, weight: start.columns().bytes() as u32 });
+        self.push(rest)
     }
 
-    fn packs(&self) -> bool {
-        (1..=CELLS_IN_BATCH).contains(&self.columns.len())
-    }
-
-    /// `bulk` is that of the row so far, without its names.
+    /// Gives the row in the making its next cell.
     #[inline]
-    fn end_row(&mut self, mut bulk: Bulk, rest: impl IntoIterator<Item = Value>) -> Result<()> {
-        for value in rest {
-            bulk = bulk.holding(Bulk::of(&value), 1);
-            let place = self.place_of(value);
-            self.cells.push(place);
+    pub fn add(&mut self, value: Value) {
+        if !self.packs() {
+            return self.values.push(value);
         }
+        self.bulk = self.bulk.holding(Bulk::of(&value), 1);
+        let place = self.place_of(value);
+        self.cells.push(place);
+    }
+
+    /// Like `add`, but text that came lately is not copied again.
+    #[inline]
+    pub fn add_text(&mut self, text: &str) {
+        if !self.packs() {
+            return self.add(text.into());
+        }
+        self.bulk = self.bulk.holding(Bulk::PLAIN.plus_bytes(text.len()), 1);
+        let is_it = |known: &Value| matches!(known, Value::Text(known) if same_word(known, text));
+        let place = self.recall(hash(text), is_it).unwrap_or_else(|| self.new_place(text.into()));
+        self.cells.push(place);
+    }
+
+    #[inline]
+    pub fn end_row(&mut self) -> Result<()> {
+        if !self.packs() {
+            let record = Record::new(self.columns.clone(), std::mem::take(&mut self.values))?;
+            return self.table.push(record.into());
+        }
+        let bulk = std::mem::replace(&mut self.bulk, Bulk::EMPTY);
         self.bulks.push(bulk.checked()?.plus_bytes(self.columns.bytes()));
         debug_assert_eq!(self.cells.len(), self.bulks.len() * self.columns.len());
         if self.cells.len() >= CELLS_IN_BATCH { self.end_batch() } else { Ok(()) }
@@ -143,21 +176,39 @@ impl TableBuilder {
         Ok(self.table.into())
     }
 
+    #[inline]
+    fn packs(&self) -> bool {
+        (1..=CELLS_IN_BATCH).contains(&self.columns.len())
+    }
+
+    #[inline]
     fn place_of(&mut self, value: Value) -> u16 {
-        let hasher = foldhash::fast::FixedState::default();
         let hash = match &value {
-            Value::Text(text) => hasher.hash_one(text.as_str()),
-            Value::Int(int) => hasher.hash_one(int),
-            Value::Decimal(decimal) => hasher.hash_one(decimal.mantissa()),
+            Value::Text(text) => hash(text.as_str()),
+            Value::Int(int) => hash(int),
+            Value::Decimal(decimal) => hash(decimal.mantissa()),
             Value::Bool(truth) => 1 + u64::from(*truth),
             Value::Nothing | Value::List(_) | Value::Record(_) => 0,
         };
-        let place = &mut self.recent[hash as usize % REMEMBERED];
-        if !self.values.get(usize::from(*place)).is_some_and(|known| is_copy(known, &value)) {
-            *place = self.values.len() as u16;
-            self.values.push(value);
+        self.recall(hash, |known| is_copy(known, &value)).unwrap_or_else(|| self.new_place(value))
+    }
+
+    /// If the value is not found, the next place is remembered for it.
+    #[inline]
+    fn recall(&mut self, hash: u64, is_it: impl Fn(&Value) -> bool) -> Option<u16> {
+        let mark = (hash >> 48) as u16;
+        let recent = &mut self.recent[hash as usize % REMEMBERED];
+        if recent.mark == mark && self.values.get(usize::from(recent.place)).is_some_and(is_it) {
+            return Some(recent.place);
         }
-        *place
+        *recent = Recent { mark, place: self.values.len() as u16 };
+        None
+    }
+
+    #[inline]
+    fn new_place(&mut self, value: Value) -> u16 {
+        self.values.push(value);
+        (self.values.len() - 1) as u16
     }
 
     fn end_batch(&mut self) -> Result<()> {
@@ -173,9 +224,16 @@ impl TableBuilder {
     }
 }
 
+#[inline]
+fn hash(value: impl Hash) -> u64 {
+    foldhash::fast::FixedState::default().hash_one(value)
+}
+
 /// Stricter than `==`, for which `1` and `1.0` are the same although they print differently.
+#[inline]
 fn is_copy(a: &Value, b: &Value) -> bool {
     match (a, b) {
+        (Value::Int(a), Value::Int(b)) => a == b,
         (Value::Decimal(a), Value::Decimal(b)) => a.serialize() == b.serialize(),
         (Value::Decimal(_) | Value::List(_) | Value::Record(_), _) | (_, Value::Decimal(_)) => {
             false
