@@ -40,7 +40,7 @@ fn each_sort_key_has_its_own_direction_and_unknown_cells_go_last() {
         ("[] | sort make price desc | count", "0"),
     ]);
     each_fails(&[
-        ("$cars | sort price dsec", "did you mean `desc`?"),
+        ("$cars | sort price dsc", "did you mean `desc`?"),
         ("$cars | sort make prise", "did you mean `price`?"),
         ("$cars | sort", "needs a COLUMN"),
         ("[{a: 1, b: x}, {a: 2, b: 3}] | sort a b", "cannot compare"),

@@ -7,7 +7,7 @@ use crate::files::write::{self, Sheet};
 use crate::files::{dates::Order, disk, document, numbers::Mark, typed_table};
 use crate::language::value::Value;
 use crate::session::parameters::{Located, Parameters, flag, required, switch};
-use crate::session::{Argument, Choice, Command, Rows, Session, Shown};
+use crate::session::{Argument, Choice, Command, Expecting, Rows, Session, Shown};
 use crate::{render, text};
 use std::path::PathBuf;
 
@@ -27,6 +27,8 @@ impl Choice for Notation {
 struct Lines(Value);
 
 impl Argument for Lines {
+    const EXPECTING: Expecting = Expecting::Value;
+
     fn from_value(value: &Value) -> Result<Self> {
         let error = || Error::new(format!("expected text or a list, found {}", value.describe()));
         let advice = "say how to write it first, with `| to csv`, `| to json` or `| to markdown`";

@@ -6,21 +6,9 @@ use crate::error::{Error, Result};
 use crate::language::Shortcut;
 use crate::language::value::{Value, ops, path};
 use crate::session::parameters::{Located, Parameters, flag, optional, required, rest_located};
-use crate::session::{Argument, Command, spelling};
+use crate::session::{Command, spelling};
 use ecow::EcoString;
 use std::rc::Rc;
-
-/// Text or a list. A bare word is text, so `007` keeps its zeros.
-struct Sequence;
-
-impl Argument for Sequence {
-    fn from_value(value: &Value) -> Result<Self> {
-        match value {
-            Value::Record(_) => Err(Error::new("expected text or a list, found a record")),
-            _ => Ok(Self),
-        }
-    }
-}
 
 pub fn commands() -> Vec<Command> {
     let value = || required::<Value>("VALUE");
@@ -82,10 +70,7 @@ pub fn commands() -> Vec<Command> {
             )
             .example("slice 2026-01-31 0 3", "2026")
             .example("[a, b, c] | slice 1", "b\nc")
-            .takes((
-                required::<Sequence>("VALUE"),
-                (required::<usize>("FROM"), optional::<usize>("TO")),
-            ))
+            .takes((value(), (required::<usize>("FROM"), optional::<usize>("TO"))))
             .change(|whole, (from, to)| slice(whole, from, to)),
     ]
 }
@@ -165,6 +150,7 @@ fn slice(whole: &mut Value, from: usize, to: Option<usize>) -> Result<()> {
     let end = to.map_or(usize::MAX, |to| to.saturating_add(1));
     match whole {
         Value::Nothing => {}
+        Value::Record(_) => return Err(Error::new("`slice` needs text or a list, not a record")),
         Value::List(list) => {
             let end = end.min(list.items().len());
             list.narrow(from.min(end)..end)?;

@@ -15,7 +15,7 @@ enum Direction {
 }
 
 impl Direction {
-    const WORDS: [&str; 2] = ["asc", "desc"];
+    const WORDS: [&str; 2] = ["desc", "asc"];
 
     fn named(word: &str) -> Option<Self> {
         match word.to_ascii_lowercase().as_str() {
