@@ -106,7 +106,7 @@ pub fn commands() -> Vec<Command> {
                 "vin,price\n123ABC,8990",
             )
             .columns(columns)
-            .view(|rows, _, screen| render::lot::table(rows, screen))
+            .long_view(render::lot::print_table)
             .run(|oddlot| stock(oddlot, &[])),
         Command::new("car find", "Show the cars in stock that match every word")
             .details(

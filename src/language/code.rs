@@ -19,6 +19,8 @@ pub(super) const BORROWED: usize = 64;
 pub struct Code {
     pub(super) procedure: Option<Procedure>,
     pub(super) registers: usize,
+    /// The first register that is not kept for borrowed globals. The result is left in it.
+    pub(super) first_register: usize,
     pub(super) instructions: Vec<Instruction>,
     /// For each instruction, what its failure points at.
     pub(super) spans: Vec<Span>,
@@ -55,13 +57,8 @@ impl Code {
         self.last_command
     }
 
-    /// The first register that is not kept for borrowed globals. The result is left in it.
-    #[inline]
-    pub(super) fn first_register(&self) -> usize {
-        if self.procedure.is_some() { 0 } else { BORROWED }
-    }
-
     /// Keeps the room for the next statement.
+    #[inline]
     pub(super) fn clear(&mut self) {
         self.instructions.clear();
         self.spans.clear();
@@ -79,7 +76,7 @@ impl Code {
         {
             self.tables = Tables::default();
         }
-        self.registers = 0;
+        self.first_register = BORROWED;
         self.last_command = None;
     }
 
@@ -407,6 +404,11 @@ pub(super) enum Instruction {
         to: Slot,
         whole: Slot,
         field: u32,
+    },
+    /// The next `count` instructions read along one path. If they can all be done without holding
+    /// the parts between, this does so and skips them.
+    Path {
+        count: u32,
     },
     /// In text, a path ends where it reaches a plain value, as in `"$name.csv"`.
     IndexInText {

@@ -25,6 +25,10 @@ pub fn list<'a>(cars: impl Iterator<Item = &'a Car> + Clone) -> String {
 
 /// A table without the columns that no row has anything in.
 pub fn table(rows: &Value, screen: Screen) -> String {
+    super::collected(|print| print_table(rows, screen, print))
+}
+
+pub fn print_table(rows: &Value, screen: Screen, print: super::Print) -> crate::error::Result<()> {
     let Sheet { columns, rows: cells, dates } = Sheet::of(rows);
     let is_used = |name: &ecow::EcoString| {
         rows.items().is_empty() || rows.items().iter().any(|row| !row.field(name).is_nothing())
@@ -38,7 +42,7 @@ pub fn table(rows: &Value, screen: Screen) -> String {
         rows: Box::new(cells.map(|row| keep(row, &used))),
         dates,
     };
-    table::bordered(sheet, screen)
+    table::print_bordered(sheet, screen, print)
 }
 
 /// A report whose first column names the groups. On a terminal, bars show the cars of each age,

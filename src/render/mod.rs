@@ -42,6 +42,20 @@ pub enum Format {
     Csv,
 }
 
+/// Takes a view's lines one at a time.
+pub type Print<'a> = &'a mut dyn FnMut(&str) -> Result<()>;
+
+/// The lines of a view that fails only if printing does.
+fn collected(view: impl FnOnce(Print) -> Result<()>) -> String {
+    let mut text = String::new();
+    let _ = view(&mut |line| {
+        text.extend([line, "\n"]);
+        Ok(())
+    });
+    text.pop();
+    text
+}
+
 /// A value whose command has no view of its own. Like all views, it lacks the last line end.
 pub fn plain(value: &Value, screen: Screen) -> String {
     match value {

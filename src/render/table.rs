@@ -1,6 +1,7 @@
 //! Tables with borders.
 
-use super::{Screen, align_left, align_right};
+use super::{Print, Screen, align_left, align_right};
+use crate::error::Result;
 use crate::files::write::Sheet;
 use crate::language::value::Value;
 use crate::text;
@@ -49,6 +50,11 @@ impl Column {
 
 /// Whole in a pipe, and fitted to the width of a terminal.
 pub fn bordered(sheet: Sheet, screen: Screen) -> String {
+    super::collected(|print| print_bordered(sheet, screen, print))
+}
+
+/// The same line by line, so that the drawing of a long table is never all in memory.
+pub fn print_bordered(sheet: Sheet, screen: Screen, print: Print) -> Result<()> {
     let header: Vec<_> = sheet.columns.iter().map(|name| text::visible(name)).collect();
     let mut columns: Vec<_> = header.iter().map(|name| Column::headed(name)).collect();
     let height = sheet.rows.len();
@@ -69,13 +75,13 @@ pub fn bordered(sheet: Sheet, screen: Screen) -> String {
     if let Some(width) = screen.width {
         fit(&mut columns, width);
     }
-    let mut drawing = draw(&header, &columns, height, cells.split('\n'));
+    draw(&header, &columns, height, cells.split('\n'), print)?;
     if columns.len() < header.len() {
         let hidden = header[columns.len()..].join(", ");
         let note = format!("no room for {hidden}; pick columns with `| select`");
-        drawing.extend(["\n", &cut(&note, screen.width.unwrap_or(usize::MAX))]);
+        print(&cut(&note, screen.width.unwrap_or(usize::MAX)))?;
     }
-    drawing
+    Ok(())
 }
 
 /// `cells` has one for each name in `header`, row after row; only the first `columns` are drawn.
@@ -84,8 +90,8 @@ fn draw<'a>(
     columns: &[Column],
     height: usize,
     mut cells: impl Iterator<Item = &'a str>,
-) -> String {
-    let mut drawing = String::new();
+    print: Print,
+) -> Result<()> {
     let mut bottom = String::new();
     for top in (0..height.max(1)).step_by(PAGE) {
         let mut page = Builder::new();
@@ -100,11 +106,11 @@ fn draw<'a>(
         let (body, last) = page.rsplit_once('\n').unwrap_or_default();
         // Later pages go on without their top border, header and rule.
         for line in body.lines().skip(if top == 0 { 0 } else { 3 }) {
-            drawing.extend([line, "\n"]);
+            print(line)?;
         }
         bottom = last.into();
     }
-    drawing + &bottom
+    print(&bottom)
 }
 
 /// Leaves out columns from the right until the rest can fit, then narrows the widest prose.

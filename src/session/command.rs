@@ -5,7 +5,7 @@ use super::{Completion, Session};
 use crate::error::Result;
 use crate::language::value::Value;
 use crate::language::{Arguments, Body, Shortcut, Signature, Vocabulary};
-use crate::render::Screen;
+use crate::render::{Print, Screen};
 use crate::state::State;
 use crate::text;
 use std::rc::Rc;
@@ -37,6 +37,8 @@ pub enum View {
     /// It is already formatted, so `--format csv` leaves it alone too.
     Formatted,
     Custom(fn(&Value, &State, Screen) -> String),
+    /// Printed line by line, since it may be too long to hold.
+    Long(fn(&Value, Screen, Print) -> Result<()>),
 }
 
 impl Command {
@@ -72,6 +74,10 @@ impl Command {
 
     pub fn view(self, view: fn(&Value, &State, Screen) -> String) -> Self {
         Self { view: View::Custom(view), ..self }
+    }
+
+    pub fn long_view(self, view: fn(&Value, Screen, Print) -> Result<()>) -> Self {
+        Self { view: View::Long(view), ..self }
     }
 
     pub fn formatted(self) -> Self {

@@ -169,10 +169,19 @@ impl Session {
             (Format::Text, View::Custom(view)) => {
                 view(value, self.workspace.ledger.state(), screen)
             }
+            (Format::Text, View::Long(view)) => {
+                return view(value, screen, &mut |line| self.print(line));
+            }
             (Format::Json, _) => screen.safe(write::json(value)),
-            (Format::Csv, View::Plain | View::Custom(_)) => screen.safe(render::csv(value)?),
+            (Format::Csv, View::Plain | View::Custom(_) | View::Long(_)) => {
+                screen.safe(render::csv(value)?)
+            }
             _ if is_plain_list && value.items().is_empty() => {
                 return Ok(());
+            }
+            _ if matches!(value, Value::List(_)) && !is_plain_list => {
+                let sheet = write::Sheet::of(value);
+                return render::table::print_bordered(sheet, screen, &mut |line| self.print(line));
             }
             _ => render::plain(value, screen),
         };

@@ -46,7 +46,7 @@ const RULES: &[(&str, &[&str])] = &[
         "(<test> or <test>) and <test>", "<number> in <list>", "$k@ not in $d@", "<short> in <text>", "$r@ == $q@", "$b@"]),
     ("any", &["<number>", "<text>", "<list>", "nothing", "(<test>)", "<table>", "$r@", "$d@", "$g@"]),
     ("odd", &["nothing", "\"odd\"", "[]", "1.5", "true", "{}", "$nope", "n@", "null", "(nope 1)", "(length)", "(1 / 0)", "$r@.nope",
-        "$l@.99", "(f0@)", "(inv add a --x (<call>))", "$t@.n.0", "$n@.0"]),
+        "$l@.99", "(f0@)", "(upper a --x (<call>))", "$t@.n.0", "$n@.0"]),
     ("call", &["f<callee>@ <nvar> a <few>", "f<callee>@ 1 <svar> <lvar>", "<nvar> | f<callee>@ b [7, 8, 9]", "f<callee>@ 2 c $l@",
         "f<callee>@ <number> <short> <list>"]),
     ("ntarget", &["$n@", "$m@", "$r@.n", "$x", "$l@.<small>", "$g@.<small>.<small>", "$r@.inner.n", "$r@.l.$i@", "$g@.$i@.$i@",

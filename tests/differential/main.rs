@@ -1,5 +1,5 @@
-//! Runs random programs on this build and on another, and stops at the first difference in what
-//! they print, on either stream, or in their exit status.
+//! Runs random programs on this build and on another, and stops at the first difference in their
+//! output or exit status. Messages may be improved, so differences in those are only shown.
 //!
 //! `cargo test --test differential -- OTHER_BINARY [PROGRAMS] [FIRST_SEED]`
 
@@ -28,6 +28,7 @@ fn main() -> ExitCode {
     std::fs::write(folder.path().join("nested.cmd"), generator::NESTED).unwrap();
     let mut lines = 0;
     let mut errors = 0;
+    let mut reworded = 0;
     for seed in (first..first + count).step_by(BATCH as usize) {
         let batch: String =
             (seed..seed + BATCH).map(|seed| generator::program(seed, false)).collect();
@@ -37,11 +38,10 @@ fn main() -> ExitCode {
             [(batch, &[&["--keep-going"], piped].concat()), (alone, &vec!["program.cmd"])]
         {
             std::fs::write(folder.path().join("program.cmd"), script).unwrap();
-            let theirs = transcript(&other, args, folder.path());
-            let ours = transcript(&own, args, folder.path());
+            let (theirs, their_errors) = transcript(&other, args, folder.path());
+            let (ours, our_errors) = transcript(&own, args, folder.path());
             if ours != theirs {
-                let diff = similar::TextDiff::from_lines(&theirs, &ours);
-                println!("{}", diff.unified_diff().context_radius(6).header("other", "this"));
+                show_difference(&theirs, &ours);
                 println!(
                     "seed {seed} differs: oddlot {} in {}",
                     args.join(" "),
@@ -49,15 +49,26 @@ fn main() -> ExitCode {
                 );
                 return ExitCode::FAILURE;
             }
+            if our_errors != their_errors {
+                reworded += 1;
+                show_difference(&their_errors, &our_errors);
+            }
             lines += ours.lines().count();
-            errors += ours.matches("\nerror: ").count();
+            errors += our_errors.lines().filter(|line| line.starts_with("error: ")).count();
         }
     }
-    println!("{count} programs agree, on {lines} lines with {errors} uncaught errors");
+    println!("{count} programs agree on {lines} lines of output");
+    println!("they met {errors} uncaught errors, and {reworded} runs showed one differently");
     ExitCode::SUCCESS
 }
 
-fn transcript(program: &Path, args: &[&str], folder: &Path) -> String {
+fn show_difference(theirs: &str, ours: &str) {
+    let diff = similar::TextDiff::from_lines(theirs, ours);
+    println!("{}", diff.unified_diff().header("other", "this"));
+}
+
+/// The output with the exit status, and the errors.
+fn transcript(program: &Path, args: &[&str], folder: &Path) -> (String, String) {
     let output = Command::new(program)
         .args(["--seed", "1"])
         .args(args)
@@ -69,5 +80,8 @@ fn transcript(program: &Path, args: &[&str], folder: &Path) -> String {
         .unwrap();
     let [printed, errors] =
         [output.stdout, output.stderr].map(|bytes| String::from_utf8(bytes).unwrap());
-    format!("{printed}{}\n{errors}", output.status)
+    // Advice follows the set of commands, which grows.
+    let errors: String =
+        errors.split_inclusive('\n').filter(|line| !line.contains("= help:")).collect();
+    (format!("{printed}{}\n", output.status), errors)
 }

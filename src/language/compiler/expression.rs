@@ -219,6 +219,16 @@ impl Compiler<'_> {
                 Variable::Global(global) => _ = self.emit(Instruction::Global { to, global }, span),
             },
             path => {
+                let is_direct = |step: &Expr| match step.node {
+                    ExprKind::Variable(key) => self.register_of(key.name.node).is_some(),
+                    _ => matches!(step.node, ExprKind::Literal(_)),
+                };
+                let can_skip = !in_text && path.iter().all(is_direct);
+                let is_global = self.register_of(name.node).is_none();
+                let count = path.len() as u32 + u32::from(is_global);
+                if can_skip && count > 1 {
+                    self.emit(Instruction::Path { count }, span);
+                }
                 let whole = self.read(name, name.span);
                 self.path(whole, path, in_text, to);
             }
@@ -282,7 +292,8 @@ impl Compiler<'_> {
             return;
         }
         let b = self.checked_operand(right);
-        if !is_arithmetic {
+        let is_integer = |slot: Slot| matches!(self.code.constants[slot.index()], Value::Int(_));
+        if !is_arithmetic || (b.is_constant() && !is_integer(b)) {
             self.emit(Instruction::Apply { op, on_cells, to, a, b }, span);
             return;
         }

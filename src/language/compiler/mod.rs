@@ -136,24 +136,28 @@ impl Compiler<'_> {
         self.emit(Instruction::Fail { mistake }, span);
     }
 
-    /// A global that is used in a top-level loop is borrowed, and is then as fast as a local.
     fn variable(&mut self, name: &Name) -> Variable {
-        if let Some(register) = self.scope.find(name.node) {
-            return Variable::Register(Slot::variable(register));
+        if let Some(register) = self.register_of(name.node) {
+            return Variable::Register(register);
         }
         let global = self.definitions.globals.slot(name.node);
         self.findings.variable(global, name.span, self.source);
+        Variable::Global(global)
+    }
+
+    /// A global that is used in a top-level loop is borrowed, and is then as fast as a local.
+    fn register_of(&mut self, name: &str) -> Option<Slot> {
+        if let Some(register) = self.scope.find(name) {
+            return Some(Slot::variable(register));
+        }
+        let global = self.definitions.globals.slot(name);
         let borrowed = &mut self.code.tables.borrowed;
         let is_worth_it = self.procedure.is_none()
             && (self.scope.is_in_loop() || self.row.is_some())
-            && self.definitions.globals.is_defined(global);
-        match borrowed.iter().position(|&other| other == global) {
-            Some(register) => Variable::Register(Slot::variable(register)),
-            None if is_worth_it && borrowed.len() < BORROWED => {
-                Variable::Register(Slot::variable(add(borrowed, global) as usize))
-            }
-            None => Variable::Global(global),
-        }
+            && self.definitions.globals.is_defined(global)
+            && borrowed.len() < BORROWED;
+        let known = borrowed.iter().position(|&other| other == global);
+        known.or_else(|| is_worth_it.then(|| add(borrowed, global) as usize)).map(Slot::variable)
     }
 
     /// Whether `slot` is a variable that a procedure or a script could assign to.

@@ -1,6 +1,6 @@
 //! The inner loop. Each instruction has its commonest case here, and calls out for the others.
 
-use super::registers::{Registers, put, release};
+use super::registers::{Registers, copying, copying_plain, put, release};
 use super::{Frame, Machine, NARROW, OpenGuard, Request, step};
 use crate::error::{Error, Result};
 use crate::language::code::{Growth, Guard, Instruction, Slot};
@@ -14,10 +14,12 @@ use std::sync::atomic::{AtomicBool, Ordering};
 /// Stands in for the flag when steps are counted, so that each turn tests only one thing.
 static ALWAYS: AtomicBool = AtomicBool::new(true);
 
-/// Writing only the number spares the processor a stall when it is read straight back.
 #[inline(always)]
 fn put_integer(place: &mut Value, int: i64) {
-    put(place, Value::Int(int));
+    if !place.is_plain() {
+        cold_path();
+    }
+    put(place, || Value::Int(int));
 }
 
 impl Machine {
@@ -40,7 +42,17 @@ impl Machine {
                 return Ok(Request::OtherWidth);
             }
             let instructions = &code.instructions[..];
-            let mut next = frame.next;
+            let mut rest = instructions[frame.next..].iter();
+            macro_rules! next {
+                () => {
+                    instructions.len() - rest.len()
+                };
+            }
+            macro_rules! jump {
+                ($target:expr) => {
+                    rest = instructions[$target as usize..].iter()
+                };
+            }
 
             macro_rules! window {
                 () => {
@@ -70,7 +82,7 @@ impl Machine {
             macro_rules! stop {
                 ($outcome:expr) => {{
                     let outcome = $outcome;
-                    frame.next = next;
+                    frame.next = next!();
                     return outcome;
                 }};
             }
@@ -96,9 +108,7 @@ impl Machine {
             macro_rules! jump_if {
                 ($condition:expr, $target:expr) => {
                     if $condition {
-                        // A real branch can be predicted; a conditional move would stall the fetch.
-                        std::hint::black_box(());
-                        next = $target as usize;
+                        jump!($target);
                     }
                 };
             }
@@ -128,47 +138,33 @@ impl Machine {
             }
             // Copies a part of the value in `$whole`, which is then spent.
             macro_rules! fetch {
-                ($to:expr, $whole:expr, $part:expr) => {{
-                    macro_rules! deliver {
-                        ($value:expr) => {{
-                            let value = $value;
-                            if $whole.is_temporary() {
-                                release(&mut register!($whole));
-                            }
-                            put(&mut register!($to), value);
-                        }};
-                    }
-                    match $part {
-                        &Value::Int(int) => deliver!(Value::Int(int)),
-                        &Value::Bool(truth) => deliver!(Value::Bool(truth)),
-                        Value::List(list) => deliver!(Value::List(list.clone())),
-                        Value::Record(record) => deliver!(Value::Record(record.clone())),
-                        other => deliver!(other.clone()),
-                    }
-                }};
+                ($to:expr, $whole:expr, $part:expr) => {
+                    copying!($part, |make| {
+                        if $whole.is_temporary() {
+                            release(&mut register!($whole));
+                        }
+                        put(&mut register!($to), make);
+                    })
+                };
             }
             // Goes on to the next instruction if a plain value could be put in place of another.
             macro_rules! overwrite {
-                ($whole:expr, $slot:expr, $value:expr) => {{
-                    macro_rules! deliver {
-                        ($plain:expr) => {
-                            if let Some(part) = path::plain_part(&mut register!($whole), &[$slot]) {
-                                put(part, $plain);
-                                continue;
-                            }
-                        };
-                    }
-                    match *source!($value) {
-                        Value::Int(int) => deliver!(Value::Int(int)),
-                        Value::Bool(truth) => deliver!(Value::Bool(truth)),
-                        _ => {}
-                    }
-                }};
+                ($whole:expr, $slot:expr, $value:expr) => {
+                    copying_plain!(source!($value), |make| {
+                        if let Some(part) = path::unshared_part(&mut register!($whole), $slot)
+                            && part.is_plain()
+                        {
+                            put(part, make);
+                            continue;
+                        }
+                    })
+                };
             }
 
             loop {
-                let instruction = &instructions[next];
-                next += 1;
+                let Some(instruction) = rest.next() else {
+                    unreachable!("code ends with `Return`")
+                };
                 match *instruction {
                     Instruction::Move { to, from } => match *source!(from) {
                         Value::Int(int) => put_integer(&mut register!(to), int),
@@ -179,22 +175,27 @@ impl Machine {
                             release(&mut register!(first.after(offset)));
                         }
                     }
-                    Instruction::Global { to, global } => match self.global(global) {
-                        Some(&mut Value::Int(int)) => {
+                    Instruction::Global { to, global } => {
+                        let Some(value) = self.global_value(global) else {
+                            stop!(Err(self.definitions.unknown_variable(global)));
+                        };
+                        copying!(value, |make| {
                             values = window!();
-                            put_integer(&mut register!(to), int);
-                        }
-                        Some(value) => {
-                            let value = value.clone();
-                            values = window!();
-                            put(&mut register!(to), value);
-                        }
-                        None => stop!(Err(self.definitions.unknown_variable(global))),
-                    },
+                            put(&mut register!(to), make);
+                        });
+                    }
                     Instruction::SetGlobal { global, from } => {
+                        copying_plain!(source!(from), |make| {
+                            let is_done =
+                                self.global(global).map(|place| put(place, make)).is_some();
+                            values = window!();
+                            if is_done {
+                                continue;
+                            }
+                        });
                         let value = general!().take(from);
                         match self.global(global) {
-                            Some(place) => put(place, value),
+                            Some(place) => *place = value,
                             None => stop!(Err(self.definitions.unknown_variable(global))),
                         }
                         values = window!();
@@ -227,7 +228,7 @@ impl Machine {
                         attempt!(general!().apply(op, on_cells, to, a, b));
                     }
 
-                    Instruction::Jump { target } => next = target as usize,
+                    Instruction::Jump { target } => jump!(target),
                     Instruction::Test { when, value, target } => {
                         let truth = match source!(value) {
                             Value::Bool(truth) => *truth,
@@ -260,7 +261,7 @@ impl Machine {
 
                     Instruction::Repeat { target } => {
                         count_step!();
-                        next = target as usize;
+                        jump!(target);
                     }
                     Instruction::RangeStart { state, target } => {
                         let range =
@@ -277,7 +278,7 @@ impl Machine {
                             let count = *count;
                             put_integer(&mut register!(state.after(2)), count);
                             count_step!();
-                            next = target as usize;
+                            jump!(target);
                         }
                     }
                     Instruction::ListStart { state, target } => {
@@ -285,7 +286,7 @@ impl Machine {
                             stop!(Err(not_a_sequence(&register!(state))));
                         }
                         put_integer(&mut register!(state.after(1)), 0);
-                        next = target as usize;
+                        jump!(target);
                     }
                     Instruction::ListNext { state, target } => {
                         if let Value::Int(index) = register!(state.after(1))
@@ -294,7 +295,7 @@ impl Machine {
                             fetch!(state.after(2), Slot::variable(0), item);
                             put_integer(&mut register!(state.after(1)), index + 1);
                             count_step!();
-                            next = target as usize;
+                            jump!(target);
                         }
                     }
                     Instruction::RowsStart { state, columns } => {
@@ -333,6 +334,15 @@ impl Machine {
                             cold_path();
                             attempt!(general!().field(to, whole, field));
                         }
+                    }
+                    Instruction::Path { count } => {
+                        if let Some((steps, after)) =
+                            rest.as_slice().split_at_checked(count as usize)
+                            && self.follow(frame, steps).is_some()
+                        {
+                            rest = after.iter();
+                        }
+                        values = window!();
                     }
                     Instruction::IndexInText { to, whole, key } => {
                         attempt!(general!().index_in_text(to, whole, key));
@@ -385,7 +395,7 @@ impl Machine {
                             let length = items.items().len() as i64;
                             general!().spend(list);
                             put_integer(&mut register!(to), length);
-                            next += 1;
+                            rest.next();
                         }
                     }
                     Instruction::Invoke { to, call } => {
@@ -395,7 +405,7 @@ impl Machine {
                         };
                         let value = attempt!(outcome);
                         values = window!();
-                        put(&mut register!(to), value);
+                        put(&mut register!(to), || value);
                     }
                     Instruction::Show { value } if source!(value).is_nothing() => {}
                     Instruction::Define { procedure, body } => {
@@ -419,24 +429,28 @@ impl Machine {
                             stop!(Err(self.too_deep()));
                         }
                         self.calls += 1;
+                        let next = next!();
                         let base = frame.base + first.index();
                         Self::make_room(&mut self.stack, base, callee);
-                        let code = mem::replace(&mut frame.code, callee.clone());
-                        self.callers.push(Frame { code, next, base: frame.base });
+                        // As with `put`, the frame is made right in its place.
+                        self.callers.extend(std::iter::once_with(|| {
+                            let code = mem::replace(&mut frame.code, callee.clone());
+                            Frame { code, next, base: frame.base }
+                        }));
                         frame.next = 0;
                         frame.base = base;
                         continue 'frames;
                     }
                     Instruction::Return { value } => {
-                        let first = Slot::variable(code.first_register());
+                        let first = Slot::variable(code.first_register);
                         match *source!(value) {
                             Value::Int(int) => put_integer(&mut register!(first), int),
                             _ if value.is_constant() => general!().copy(first, value),
+                            _ if value.index() == first.index() => {}
                             _ => general!().copy(first, Slot::temporary(value.index())),
                         }
-                        for place in values.iter_mut().take(code.registers).skip(first.index() + 1)
-                        {
-                            release(place);
+                        for index in first.index() + 1..code.registers {
+                            release(&mut register!(Slot::variable(index)));
                         }
                         let is_first = self.callers.len() == floor;
                         let Some(caller) = self.callers.pop_if(|_| !is_first) else {
@@ -458,7 +472,7 @@ impl Machine {
                             guard,
                             register,
                             target,
-                            start: next - 1,
+                            start: next!() - 1,
                             depth,
                         });
                     }

@@ -85,7 +85,7 @@ fn run(host: &mut impl Host, code: &Rc<Code>, base: usize) -> Result<Value> {
         let served = match request {
             Ok(Request::Done) => {
                 machine.top = base;
-                return Ok(mem::take(&mut machine.stack[base + code.first_register()]));
+                return Ok(mem::take(&mut machine.stack[base + code.first_register]));
             }
             Ok(Request::Effect) => serve(host, &frame),
             Ok(Request::OtherWidth) => Ok(()),
@@ -217,7 +217,7 @@ fn unwind(host: &mut impl Host, frame: &mut Frame, floor: Floor, error: Error) -
             }
             continue;
         }
-        registers[frame.code.first_register()..].iter_mut().for_each(release);
+        registers[frame.code.first_register..].iter_mut().for_each(release);
         let Some(caller) = machine.callers.pop_if(|_| depth > floor.callers) else {
             return Err(error);
         };

@@ -146,6 +146,14 @@ impl Machine {
     }
 
     #[inline]
+    fn global_value(&self, global: u32) -> Option<&Value> {
+        match self.definitions.globals.values[global as usize].as_ref()? {
+            Global::Here(value) => Some(value),
+            Global::Lent(place) => Some(&self.stack[*place]),
+        }
+    }
+
+    #[inline]
     fn make_room(stack: &mut Vec<Value>, base: usize, code: &Code) {
         let end = base + code.registers.max(NARROW);
         if stack.len() < end {

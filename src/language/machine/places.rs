@@ -1,9 +1,9 @@
 //! Assigning to any place, and changing a value that came from one without copying it.
 
-use super::registers::{Registers, put};
+use super::registers::{Registers, copying, copying_plain, put};
 use super::{Frame, Machine};
 use crate::error::Result;
-use crate::language::code::{Call, Growth, Place, Slot, Step, Variable};
+use crate::language::code::{Call, Growth, Instruction, Place, Slot, Step, Variable};
 use crate::language::definitions::Global;
 use crate::language::value::{Value, ops, path};
 use crate::language::{Arguments, Body};
@@ -28,12 +28,7 @@ impl Machine {
         let register = |slot: Slot| &self.stack[frame.base + slot.index()];
         let mut inner = match place.variable {
             Variable::Register(slot) => register(slot),
-            Variable::Global(global) => {
-                match self.definitions.globals.values[global as usize].as_ref()? {
-                    Global::Here(value) => value,
-                    Global::Lent(index) => &self.stack[*index],
-                }
-            }
+            Variable::Global(global) => self.global_value(global)?,
         };
         for step in &place.steps {
             let slot = match *step {
@@ -52,19 +47,96 @@ impl Machine {
     #[inline(never)]
     pub(super) fn store(&mut self, frame: &Frame, place: u32, value: Slot) -> Result<()> {
         let place = &frame.code.tables.places[place as usize];
+        copying_plain!(Registers::of(&mut self.stack, frame).get(value), |make| {
+            if self.overwrite(frame, place, make).is_some() {
+                return Ok(());
+            }
+        });
         let value = Registers::of(&mut self.stack, frame).take(value);
         let mut slots = Slots::new();
-        if self.locate(frame, place, &mut slots).is_none() {
-            return self.store_anew(frame, place, value);
-        }
-        let Some(whole) = self.variable(frame, place.variable) else { return Ok(()) };
-        if value.is_plain()
-            && let Some(part) = path::plain_part(whole, &slots)
+        match self
+            .locate(frame, place, &mut slots)
+            .and_then(|()| self.variable(frame, place.variable))
         {
-            put(part, value);
-            return Ok(());
+            Some(whole) => path::replace(whole, &slots, value),
+            None => self.store_anew(frame, place, value),
         }
-        path::replace(whole, &slots, value)
+    }
+
+    /// Puts a plain value in place of another, if nothing on the way is shared.
+    #[inline]
+    fn overwrite(
+        &mut self,
+        frame: &Frame,
+        place: &Place,
+        make: impl FnOnce() -> Value,
+    ) -> Option<()> {
+        // The keys are read while the variable is being changed, so it is set apart from them.
+        let (below, mut inner, above) = match place.variable {
+            Variable::Register(register) => {
+                set_apart(&mut self.stack, frame.base + register.index())?
+            }
+            Variable::Global(global) => {
+                match self.definitions.globals.values[global as usize].as_mut()? {
+                    Global::Here(value) => (&self.stack[..], value, &[][..]),
+                    Global::Lent(index) => set_apart(&mut self.stack, *index)?,
+                }
+            }
+        };
+        let key = |slot: Slot| match frame.base + slot.index() {
+            _ if slot.is_constant() => frame.code.constants.get(slot.index()),
+            index => below.get(index).or_else(|| above.get(index.checked_sub(below.len() + 1)?)),
+        };
+        for step in &place.steps {
+            let slot = match *step {
+                Step::Field(field) => frame.code.tables.fields[field as usize].slot_in(inner)?,
+                Step::Key(slot) => match (&*inner, key(slot)?) {
+                    (Value::List(_), &Value::Int(index)) => usize::try_from(index).ok()?,
+                    (whole, key) => path::slot(whole, key)?,
+                },
+            };
+            inner = path::unshared_part(inner, slot)?;
+        }
+        inner.is_plain().then(|| put(inner, make))
+    }
+
+    /// Does what `steps` would, unless one of them would fail or make a new value.
+    #[inline(always)]
+    pub(super) fn follow(&mut self, frame: &Frame, steps: &[Instruction]) -> Option<()> {
+        let registers = &self.stack[frame.base..];
+        let mut inner = match *steps.first()? {
+            Instruction::Index { whole, .. } | Instruction::Field { whole, .. } => {
+                &registers[whole.index()]
+            }
+            _ => &Value::Nothing,
+        };
+        let mut result = None;
+        for step in steps {
+            (inner, result) = match (*step, inner) {
+                (Instruction::Index { to, key, .. }, _) => {
+                    let key = if key.is_constant() {
+                        &frame.code.constants[key.index()]
+                    } else {
+                        &registers[key.index()]
+                    };
+                    match (inner, key) {
+                        (Value::List(list), &Value::Int(index)) => {
+                            (list.items().get(usize::try_from(index).ok()?)?, Some(to))
+                        }
+                        _ => (path::part(inner, path::slot(inner, key)?), Some(to)),
+                    }
+                }
+                (Instruction::Field { to, field, .. }, Value::Record(record)) => {
+                    let field = &frame.code.tables.fields[field as usize];
+                    (record.get_by_hint(&field.name, &field.hint)?, Some(to))
+                }
+                (Instruction::Global { global, .. }, _) => (self.global_value(global)?, None),
+                _ => return None,
+            };
+        }
+        let to = frame.base + result?.index();
+        copying!(inner, |make| put(&mut self.stack[to], make));
+        Some(())
     }
 
     /// Adds a field, or says why it cannot.
@@ -156,4 +228,12 @@ impl Machine {
         self.arguments = values;
         Some(outcome)
     }
+}
+
+/// The values below `index`, the one at it, and those above.
+#[inline]
+fn set_apart(stack: &mut [Value], index: usize) -> Option<(&[Value], &mut Value, &[Value])> {
+    let (below, rest) = stack.split_at_mut_checked(index)?;
+    let (own, above) = rest.split_first_mut()?;
+    Some((below, own, above))
 }

@@ -7,6 +7,7 @@ use crate::language::value::ops::{self, Op};
 use crate::language::value::{List, Record, Value, path};
 use crate::text;
 use std::mem;
+use std::rc::Rc;
 
 /// What `where` calls the item of a list that is not a table.
 const ITEM: &str = "it";
@@ -16,12 +17,70 @@ pub struct Registers<'a> {
     pub code: &'a Code,
 }
 
-/// `*place = value`, without a call to drop what is plain.
+/// `*place = make()`, without a call to drop what is plain.
+///
+/// The value is made last, so that it is written straight to its place. One that waits on the
+/// native stack is copied from there in wider pieces than were just stored, which stalls the
+/// processor for longer than most instructions take.
 #[inline(always)]
-pub fn put(place: &mut Value, value: Value) {
+pub fn put(place: &mut Value, make: impl FnOnce() -> Value) {
     release(place);
-    mem::forget(mem::replace(place, value));
+    mem::forget(mem::replace(place, make()));
 }
+
+/// Expands `$use` for each kind of value, with `$make` as what `put` needs to copy `$value`.
+macro_rules! copying {
+    ($value:expr, |$make:ident| $use:expr) => {
+        match $value {
+            &Value::Int(int) => {
+                let $make = move || Value::Int(int);
+                $use
+            }
+            Value::List(list) => {
+                let list = list.clone();
+                let $make = move || Value::List(list);
+                $use
+            }
+            Value::Record(record) => {
+                let record = record.clone();
+                let $make = move || Value::Record(record);
+                $use
+            }
+            &Value::Bool(truth) => {
+                let $make = move || Value::Bool(truth);
+                $use
+            }
+            Value::Nothing => {
+                let $make = || Value::Nothing;
+                $use
+            }
+            other => {
+                let other = other.clone();
+                let $make = move || other;
+                $use
+            }
+        }
+    };
+}
+
+/// Like `copying`, for the commonest plain values; it does nothing for the others.
+macro_rules! copying_plain {
+    ($value:expr, |$make:ident| $use:expr) => {
+        match *$value {
+            Value::Int(int) => {
+                let $make = move || Value::Int(int);
+                $use
+            }
+            Value::Bool(truth) => {
+                let $make = move || Value::Bool(truth);
+                $use
+            }
+            _ => {}
+        }
+    };
+}
+
+pub(super) use {copying, copying_plain};
 
 /// Makes `place` plain.
 #[inline(always)]
@@ -69,17 +128,25 @@ impl<'a> Registers<'a> {
 
     #[inline]
     pub fn set(&mut self, slot: Slot, value: Value) {
-        put(&mut self.values[slot.index()], value);
+        put(&mut self.values[slot.index()], || value);
     }
 
     #[inline(never)]
     pub fn copy(&mut self, to: Slot, from: Slot) {
-        let value = self.take(from);
-        self.set(to, value);
+        if from.is_temporary() {
+            self.values.swap(to.index(), from.index());
+            release(&mut self.values[from.index()]);
+        } else {
+            copying!(self.get(from), |make| put(&mut self.values[to.index()], make));
+        }
     }
 
     #[inline(never)]
     pub fn apply(&mut self, op: Op, on_cells: bool, to: Slot, a: Slot, b: Slot) -> Result<()> {
+        if let Some(small) = op.calculate_small(self.get(a), self.get(b)) {
+            put(&mut self.values[to.index()], || small.value());
+            return Ok(());
+        }
         let can_grow = op == Op::Add && !on_cells && !self.get(a).is_plain();
         if can_grow && (a == to || a.is_temporary()) {
             let more = self.take(b);
@@ -101,7 +168,12 @@ impl<'a> Registers<'a> {
 
     #[inline(never)]
     pub fn apply_to_integer(&mut self, op: Op, to: Slot, a: Slot, b: i32) -> Result<()> {
-        let value = op.apply(self.get(a), &Value::Int(b.into()))?;
+        let b = Value::Int(b.into());
+        if let Some(small) = op.calculate_small(self.get(a), &b) {
+            put(&mut self.values[to.index()], || small.value());
+            return Ok(());
+        }
+        let value = op.apply(self.get(a), &b)?;
         self.set(to, value);
         Ok(())
     }
@@ -199,6 +271,13 @@ impl<'a> Registers<'a> {
 
     #[inline(never)]
     pub fn append(&mut self, list: Slot, item: Slot) -> Result<()> {
+        copying_plain!(self.get(item), |make| {
+            if let Value::List(list) = &mut self.values[list.index()]
+                && Rc::get_mut(list).is_some_and(|list| list.push_plain(make))
+            {
+                return Ok(());
+            }
+        });
         let item = self.take(item);
         ops::append(&mut self.values[list.index()], item)
     }

@@ -12,15 +12,15 @@ type Words<'a> = SmallVec<[Expr<'a>; 8]>;
 
 impl<'a> Parser<'a> {
     /// A command if a bare word leads, otherwise an expression; then any stages.
-    pub(super) fn pipeline(self, input: &'a str) -> Parsed<'a, Expr<'a>> {
+    pub(super) fn pipeline(&self, input: &'a str) -> Parsed<'a, Expr<'a>> {
         let (rest, word) = COMMAND.take(input);
         self.pipeline_led_by(input, word, rest)
     }
 
     /// `input` starts with `word`, which could name a command, and `rest` follows that.
-    #[inline]
+    #[inline(always)]
     pub(super) fn pipeline_led_by(
-        self,
+        &self,
         input: &'a str,
         word: &str,
         rest: &'a str,
@@ -41,13 +41,13 @@ impl<'a> Parser<'a> {
     }
 
     /// An expression, then any stages.
-    pub(super) fn value(self, input: &'a str) -> Parsed<'a, Expr<'a>> {
+    pub(super) fn value(&self, input: &'a str) -> Parsed<'a, Expr<'a>> {
         let (rest, head) = self.expression(input)?;
         self.stages(input, rest, head)
     }
 
     #[inline]
-    fn starts_command(self, word: &str, rest: &'a str) -> bool {
+    fn starts_command(&self, word: &str, rest: &'a str) -> bool {
         if !word.starts_with(starts_name) || matches!(word, "not" | "true" | "false" | "nothing") {
             return false;
         }
@@ -60,8 +60,8 @@ impl<'a> Parser<'a> {
         signed_argument || !(next.starts_with(')') || operator(next).is_some())
     }
 
-    #[inline]
-    fn stages(self, start: &str, rest: &'a str, head: Expr<'a>) -> Parsed<'a, Expr<'a>> {
+    #[inline(always)]
+    fn stages(&self, start: &str, rest: &'a str, head: Expr<'a>) -> Parsed<'a, Expr<'a>> {
         if self.after_bar(rest).is_none() {
             return Ok((rest, head));
         }
@@ -70,11 +70,11 @@ impl<'a> Parser<'a> {
     }
 
     #[inline]
-    fn after_bar(self, input: &'a str) -> Option<&'a str> {
+    fn after_bar(&self, input: &'a str) -> Option<&'a str> {
         self.space(input).strip_prefix('|').filter(|after| !after.starts_with('|'))
     }
 
-    fn some_stages(self, mut rest: &'a str, head: &Expr) -> Parsed<'a, &'a [Stage<'a>]> {
+    fn some_stages(&self, mut rest: &'a str, head: &Expr) -> Parsed<'a, &'a [Stage<'a>]> {
         let mut stages = SmallVec::<[Stage; 4]>::new();
         while let Some(after) = self.after_bar(rest) {
             let input = self.blank_lines(after);
@@ -99,7 +99,7 @@ impl<'a> Parser<'a> {
         Ok((rest, self.keep_all(&stages)))
     }
 
-    fn call(self, input: &'a str, head: Option<&Expr>) -> Parsed<'a, &'a [Expr<'a>]> {
+    fn call(&self, input: &'a str, head: Option<&Expr>) -> Parsed<'a, &'a [Expr<'a>]> {
         let (rest, name) = WORD.take(input);
         self.note_word(input, rest);
         let mut words = Words::new();
@@ -110,7 +110,7 @@ impl<'a> Parser<'a> {
     }
 
     #[inline]
-    fn arguments(self, mut rest: &'a str, words: &mut Words<'a>) -> Parsed<'a, ()> {
+    fn arguments(&self, mut rest: &'a str, words: &mut Words<'a>) -> Parsed<'a, ()> {
         loop {
             let mut next = self.space(rest);
             if at_end(next) {
@@ -124,6 +124,11 @@ impl<'a> Parser<'a> {
                 let Some(value) = after.strip_prefix('=') else { continue };
                 next = value;
             }
+            if let Some((after, word)) = self.plain_word(next) {
+                words.push(word);
+                rest = after;
+                continue;
+            }
             let (after, argument) = self.argument(next)?;
             if !(after.is_empty() || after.starts_with(ends_word)) {
                 let error = self.expected(after, "a space after the argument");
@@ -135,25 +140,31 @@ impl<'a> Parser<'a> {
     }
 
     /// Something in quotes or brackets, or a bare word.
-    #[inline]
-    pub(super) fn argument(self, input: &'a str) -> Parsed<'a, Expr<'a>> {
+    pub(super) fn argument(&self, input: &'a str) -> Parsed<'a, Expr<'a>> {
         match input.as_bytes() {
-            [b'"' | b'\'', ..] => return self.string(input),
-            [b'(' | b'[' | b'{', ..] => return self.operand(input),
-            _ => {}
+            [b'"' | b'\'', ..] => self.string(input),
+            [b'(' | b'[' | b'{', ..] => self.operand(input),
+            _ if WORD.take(input).1.is_empty() => Err(self.expected(input, "a value").into()),
+            _ => self.plain_word(input).map_or_else(|| self.word_with_dollar(input), Ok),
+        }
+    }
+
+    /// A bare word without `$`.
+    #[inline(always)]
+    fn plain_word(&self, input: &'a str) -> Option<(&'a str, Expr<'a>)> {
+        if matches!(input.as_bytes(), [b'"' | b'\'' | b'[', ..]) {
+            return None;
         }
         let (rest, word) = PLAIN_WORD.take(input);
-        if rest.starts_with('$') {
-            return self.word_with_dollar(input);
-        } else if word.is_empty() {
-            return Err(self.expected(input, "a value").into());
+        if word.is_empty() || rest.as_bytes().first() == Some(&b'$') {
+            return None;
         }
         self.note_word(input, rest);
-        self.spanned(input, rest, ExprKind::Word(word))
+        Some((rest, Spanned { node: ExprKind::Word(word), span: self.span(input, rest) }))
     }
 
     /// A bare word that may hold variables: `$item`, `$script_dir/cars.csv`, `$5`.
-    fn word_with_dollar(self, input: &'a str) -> Parsed<'a, Expr<'a>> {
+    fn word_with_dollar(&self, input: &'a str) -> Parsed<'a, Expr<'a>> {
         let mut parts = Words::new();
         // The plain text so far starts at `plain`.
         let mut plain = input;
@@ -191,7 +202,8 @@ impl<'a> Parser<'a> {
 /// The name in `--name`, before a space or `=`.
 #[inline]
 fn flag(input: &str) -> Option<(&str, &str)> {
-    let name = input.strip_prefix("--").filter(|name| name.starts_with(starts_name))?;
+    let [b'-', b'-', ..] = input.as_bytes() else { return None };
+    let name = Some(&input[2..]).filter(|name| name.starts_with(starts_name))?;
     let (rest, name) = COMMAND.take(name);
     (rest.is_empty() || rest.starts_with(|c| c == '=' || ends_word(c))).then_some((rest, name))
 }

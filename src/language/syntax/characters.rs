@@ -18,6 +18,7 @@ pub fn starts_name(c: char) -> bool {
 }
 
 /// Whether `c` ends a bare word among a command's arguments.
+#[inline]
 pub const fn ends_word(c: char) -> bool {
     matches!(c, ';' | '|' | '(' | ')' | '{' | '}') || is_space(c)
 }
@@ -53,16 +54,14 @@ pub static PLAIN_TEXT: Run = run!(|c| !matches!(c, '"' | '\\' | '$' | '\n'), |_|
 
 impl Run {
     /// As nom has it: what is left of `input`, and then the run that it starts with.
-    #[inline]
+    #[inline(always)]
     pub fn take<'a>(&self, input: &'a str) -> (&'a str, &'a str) {
         let bytes = input.as_bytes();
-        let mut end = 0;
-        while end < bytes.len() && self.ascii[usize::from(bytes[end])] {
-            end += 1;
-        }
-        if end < bytes.len() && !bytes[end].is_ascii() {
-            end = self.end_from(input, end);
-        }
+        let end = match bytes.iter().position(|&byte| !self.ascii[usize::from(byte)]) {
+            Some(end) if bytes[end].is_ascii() => end,
+            Some(end) => self.end_from(input, end),
+            None => bytes.len(),
+        };
         let (run, rest) = input.split_at(end);
         (rest, run)
     }

@@ -74,12 +74,12 @@ fn hyphenated_number(input: &str) -> Parsed<'_, &str> {
 }
 
 impl<'a> Parser<'a> {
-    pub(super) fn expression(self, input: &'a str) -> Parsed<'a, Expr<'a>> {
+    pub(super) fn expression(&self, input: &'a str) -> Parsed<'a, Expr<'a>> {
         self.binding(input, Level::Or)
     }
 
     /// An expression whose operators all bind at least as tightly as `loosest`.
-    fn binding(self, input: &'a str, loosest: Level) -> Parsed<'a, Expr<'a>> {
+    fn binding(&self, input: &'a str, loosest: Level) -> Parsed<'a, Expr<'a>> {
         let (mut rest, mut left) = self.prefixed(input, loosest)?;
         while let Some((_, op)) = self.next_operator(rest).filter(|o| levels(o.1).0 >= loosest) {
             let (level, tighter) = levels(op);
@@ -106,7 +106,7 @@ impl<'a> Parser<'a> {
         Ok((rest, left))
     }
 
-    fn next_operator(self, input: &'a str) -> Option<(&'a str, Op)> {
+    fn next_operator(&self, input: &'a str) -> Option<(&'a str, Op)> {
         let start = self.space(input);
         let (rest, op) = operator(start)?;
         if matches!(op, Op::Or | Op::And | Op::In | Op::NotIn) {
@@ -118,7 +118,7 @@ impl<'a> Parser<'a> {
         (!(self.context.in_list && is_sign)).then_some((rest, op))
     }
 
-    fn prefixed(self, input: &'a str, loosest: Level) -> Parsed<'a, Expr<'a>> {
+    fn prefixed(&self, input: &'a str, loosest: Level) -> Parsed<'a, Expr<'a>> {
         let deeper = |nested: Self| Context { depth: nested.context.depth, ..self.context };
         let inner = || self.nested(input).map(|nested| self.with(deeper(nested)));
         if let Some(rest) = self.keyword(input, "not") {
@@ -133,7 +133,7 @@ impl<'a> Parser<'a> {
         self.operand(input)
     }
 
-    pub(super) fn operand(self, input: &'a str) -> Parsed<'a, Expr<'a>> {
+    pub(super) fn operand(&self, input: &'a str) -> Parsed<'a, Expr<'a>> {
         let (rest, whole) = match input.as_bytes() {
             [b'"' | b'\'', ..] => return self.string(input),
             [b'(', ..] => self.parenthesised(input)?,
@@ -152,7 +152,7 @@ impl<'a> Parser<'a> {
     }
 
     /// A number, a constant or a bare word.
-    fn scalar(self, input: &'a str) -> Parsed<'a, Expr<'a>> {
+    fn scalar(&self, input: &'a str) -> Parsed<'a, Expr<'a>> {
         // Among items and cells, `9-3` is far more likely a model than a subtraction.
         if (self.context.in_list || self.context.in_where)
             && let Ok((rest, code)) = hyphenated_number(input)
@@ -197,7 +197,7 @@ impl<'a> Parser<'a> {
     }
 
     /// `$name`, with any path.
-    pub(super) fn variable(self, input: &'a str) -> Parsed<'a, Expr<'a>> {
+    pub(super) fn variable(&self, input: &'a str) -> Parsed<'a, Expr<'a>> {
         let (rest, name) = identifier(&input[1..])?;
         let (rest, name) = self.spanned(input, rest, name)?;
         let (rest, path) = self.path(rest)?;
@@ -207,7 +207,7 @@ impl<'a> Parser<'a> {
     }
 
     /// Steps such as `.0`, `.vin` and `.$i`.
-    fn path(self, mut input: &'a str) -> Parsed<'a, &'a [Expr<'a>]> {
+    fn path(&self, mut input: &'a str) -> Parsed<'a, &'a [Expr<'a>]> {
         let mut path = SmallVec::<[Expr; 4]>::new();
         while let Some(step) = input.strip_prefix('.') {
             let name: Parsed<_> = take_while1(is_name_char).parse(step);
@@ -228,7 +228,7 @@ impl<'a> Parser<'a> {
         Ok((input, self.keep_all(&path)))
     }
 
-    pub(super) fn parenthesised(self, input: &'a str) -> Parsed<'a, Expr<'a>> {
+    pub(super) fn parenthesised(&self, input: &'a str) -> Parsed<'a, Expr<'a>> {
         let inner = self.with(Context { in_parentheses: true, ..self.nested(input)?.context });
         let start = inner.space(&input[1..]);
         if start.is_empty() {
@@ -242,7 +242,7 @@ impl<'a> Parser<'a> {
         Ok((self.close(input, end, ')')?.0, value))
     }
 
-    fn list(self, input: &'a str) -> Parsed<'a, Expr<'a>> {
+    fn list(&self, input: &'a str) -> Parsed<'a, Expr<'a>> {
         let inner =
             self.with(Context { in_list: true, in_where: false, ..self.nested(input)?.context });
         let mut rest = self.blank_lines(&input[1..]);
@@ -265,7 +265,7 @@ impl<'a> Parser<'a> {
         self.spanned(input, self.close(input, rest, ']')?.0, ExprKind::List(self.keep_all(&items)))
     }
 
-    fn record(self, input: &'a str) -> Parsed<'a, Expr<'a>> {
+    fn record(&self, input: &'a str) -> Parsed<'a, Expr<'a>> {
         let inner = self.nested(input)?;
         let mut rest = self.blank_lines(&input[1..]);
         let mut fields = Vec::new();

@@ -93,7 +93,7 @@ impl<'a> Cursor<'a> {
 
 impl Parser<'_> {
     #[inline]
-    fn note(self, note: impl FnOnce(&mut Outline)) {
+    fn note(&self, note: impl FnOnce(&mut Outline)) {
         if let Some(outline) = self.outline {
             std::hint::cold_path();
             note(&mut outline.borrow_mut());
@@ -102,7 +102,7 @@ impl Parser<'_> {
 
     /// Gives a class to the text between two remainders, except to parts that have their own.
     #[inline]
-    pub(super) fn note_class(self, from: &str, to: &str, class: Class) {
+    pub(super) fn note_class(&self, from: &str, to: &str, class: Class) {
         self.note(|outline| {
             for byte in &mut outline.classes[self.span(from, to).range()] {
                 byte.get_or_insert(class);
@@ -111,7 +111,7 @@ impl Parser<'_> {
     }
 
     #[inline]
-    pub(super) fn note_word(self, from: &str, to: &str) {
+    pub(super) fn note_word(&self, from: &str, to: &str) {
         self.note(|outline| {
             if to.is_empty() {
                 outline.last_word.get_or_insert(self.span(from, to).range().start);
@@ -121,7 +121,7 @@ impl Parser<'_> {
 
     /// `to` follows the closing quote, or is the end of the line if there is none.
     #[inline]
-    pub(super) fn note_quoted(self, from: &str, to: &str) {
+    pub(super) fn note_quoted(&self, from: &str, to: &str) {
         self.note_class(from, to, Class::Quoted);
         self.note(|outline| {
             if to.is_empty() || to == PLACEHOLDER {
@@ -132,7 +132,7 @@ impl Parser<'_> {
 
     /// `head` is what its pipeline starts with, if it is a stage.
     #[inline]
-    pub(super) fn note_call(self, words: &[Expr], head: Option<&Expr>) {
+    pub(super) fn note_call(&self, words: &[Expr], head: Option<&Expr>) {
         self.note(|outline| {
             let second = words.get(1).filter(|second| second.word().is_some());
             outline.calls.extend(words.first().map(|first| (first.span, second.map(|s| s.span))));
@@ -148,7 +148,7 @@ impl Parser<'_> {
         });
     }
 
-    pub(super) fn note_where(self, head: &Expr) {
+    pub(super) fn note_where(&self, head: &Expr) {
         self.note(|outline| {
             if outline.last_word.is_some() && outline.head.is_none() {
                 outline.is_in_where = true;

@@ -66,33 +66,33 @@ impl<'a> Parser<'a> {
         Self { arena, outline: None, context }
     }
 
-    pub fn with(self, context: Context) -> Self {
-        Self { context, ..self }
+    pub fn with(&self, context: Context) -> Self {
+        Self { context, ..*self }
     }
 
-    pub fn keep<T: Copy>(self, part: T) -> &'a T {
+    pub fn keep<T: Copy>(&self, part: T) -> &'a T {
         self.arena.alloc(part)
     }
 
     #[inline]
-    pub fn keep_all<T: Copy>(self, parts: &[T]) -> &'a [T] {
+    pub fn keep_all<T: Copy>(&self, parts: &[T]) -> &'a [T] {
         self.arena.alloc_slice_copy(parts)
     }
 
     /// The span of what was consumed between two remainders of the text.
     #[inline]
-    pub fn span(self, from: &str, to: &str) -> Span {
+    pub fn span(&self, from: &str, to: &str) -> Span {
         let length = self.context.length as usize;
         Span::new(length - from.len(), length - to.len())
     }
 
     #[inline]
-    pub fn spanned<T>(self, from: &str, to: &'a str, node: T) -> Parsed<'a, Spanned<T>> {
+    pub fn spanned<T>(&self, from: &str, to: &'a str, node: T) -> Parsed<'a, Spanned<T>> {
         Ok((to, Spanned { node, span: self.span(from, to) }))
     }
 
     /// The parser for what is inside the bracket that `input` starts with.
-    pub fn nested(self, input: &str) -> Result<Self, Error> {
+    pub fn nested(&self, input: &str) -> Result<Self, Error> {
         if usize::from(self.context.depth) >= limits::NESTING {
             let message = format!("this is nested more than {} levels deep", limits::NESTING);
             return Err(self.error(input, message).help("move the inner part to a `let` or `def`"));
@@ -103,12 +103,12 @@ impl<'a> Parser<'a> {
 
     /// An error about the token that `input` starts with.
     #[cold]
-    pub fn error(self, input: &str, message: impl std::fmt::Display) -> Error {
+    pub fn error(&self, input: &str, message: impl std::fmt::Display) -> Error {
         Error::of_kind(Kind::Syntax, message).at(self.span(input, &input[token(input).len()..]))
     }
 
     #[cold]
-    pub fn expected(self, input: &str, what: &str) -> Error {
+    pub fn expected(&self, input: &str, what: &str) -> Error {
         let found = match token(input) {
             "" => "the end of the line".into(),
             token => text::quoted(token),
@@ -117,12 +117,12 @@ impl<'a> Parser<'a> {
     }
 
     /// The error for text that ends while the token at `opener` waits for more.
-    pub fn unfinished(self, opener: &str, message: &str) -> Error {
+    pub fn unfinished(&self, opener: &str, message: &str) -> Error {
         Error::of_kind(Kind::Unfinished, message).at(self.span(opener, &opener[1..]))
     }
 
     /// Skips the bracket that closes the one at `opener`.
-    pub fn close(self, opener: &str, input: &'a str, bracket: char) -> Parsed<'a, ()> {
+    pub fn close(&self, opener: &str, input: &'a str, bracket: char) -> Parsed<'a, ()> {
         let message = || format!("this `{}` is never closed", &opener[..1]);
         match input.strip_prefix(bracket) {
             Some(rest) => Ok((rest, ())),
@@ -133,27 +133,31 @@ impl<'a> Parser<'a> {
         }
     }
 
-    /// Skips what does not end a statement here.
-    #[inline]
-    pub fn space(self, input: &'a str) -> &'a str {
-        if self.context.in_parentheses { self.blank_lines(input) } else { self.blanks(input) }
+    /// Skips what does not end a statement here. Usually that is one space or none.
+    #[inline(always)]
+    pub fn space(&self, input: &'a str) -> &'a str {
+        match input.as_bytes() {
+            [b' ', b'!' | b'"' | b'$'..=b'~', ..] => &input[1..],
+            [b'!' | b'"' | b'$'..=b'~', ..] => input,
+            _ if self.context.in_parentheses => self.blank_lines(input),
+            [b'\n', ..] => input,
+            _ => self.blanks(input),
+        }
     }
 
     /// Skips spaces and a comment, up to the end of the line.
-    #[inline]
-    fn blanks(self, input: &'a str) -> &'a str {
-        let rest = BLANKS.take(input).0;
-        if rest.starts_with('#') { self.after_comment(rest) } else { rest }
-    }
-
-    fn after_comment(self, input: &'a str) -> &'a str {
-        let rest = input.trim_start_matches(|c| !is_line_end(c));
-        self.note_class(input, rest, Class::Comment);
+    fn blanks(&self, input: &'a str) -> &'a str {
+        let start = BLANKS.take(input).0;
+        if !start.starts_with('#') {
+            return start;
+        }
+        let rest = start.trim_start_matches(|c| !is_line_end(c));
+        self.note_class(start, rest, Class::Comment);
         rest
     }
 
     /// Skips spaces, comments and line ends.
-    pub fn blank_lines(self, mut input: &'a str) -> &'a str {
+    pub fn blank_lines(&self, mut input: &'a str) -> &'a str {
         loop {
             input = self.blanks(input);
             match input.as_bytes() {
@@ -164,28 +168,31 @@ impl<'a> Parser<'a> {
     }
 
     #[inline]
-    pub fn between_statements(self, mut input: &'a str) -> &'a str {
+    pub fn between_statements(&self, mut input: &'a str) -> &'a str {
         loop {
-            input = self.blanks(input);
-            match input.as_bytes() {
-                [b'\n' | b'\r' | b';', ..] => input = &input[1..],
-                _ => return input,
-            }
+            input = match input.as_bytes() {
+                [b'\n' | b'\r' | b';', ..] => &input[1..],
+                [b'$'..=b'~', ..] => return input,
+                _ => match self.blanks(input) {
+                    rest if rest.len() == input.len() => return input,
+                    rest => rest,
+                },
+            };
         }
     }
 
     /// What follows an optional comma and any blank lines.
-    pub fn separator(self, input: &'a str) -> &'a str {
+    pub fn separator(&self, input: &'a str) -> &'a str {
         let rest = self.blank_lines(input);
         rest.strip_prefix(',').map_or(rest, |rest| self.blank_lines(rest))
     }
 
     /// What follows `word`, if `input` starts with it as a whole word.
-    pub fn keyword(self, input: &'a str, word: &str) -> Option<&'a str> {
+    pub fn keyword(&self, input: &'a str, word: &str) -> Option<&'a str> {
         after_keyword(input, word).inspect(|rest| self.note_class(input, rest, Class::Keyword))
     }
 
-    pub fn name(self, input: &'a str, what: &str) -> Parsed<'a, Name<'a>> {
+    pub fn name(&self, input: &'a str, what: &str) -> Parsed<'a, Name<'a>> {
         let (rest, name) = identifier(input).map_err(|_| self.expected(input, what))?;
         self.spanned(input, rest, name)
     }

@@ -12,6 +12,7 @@ use crate::limits;
 const KEPT: usize = 1 << 16;
 
 /// Whether `word` belongs to the grammar, and so cannot name a procedure.
+#[inline]
 #[rustfmt::skip]
 fn is_keyword(word: &str) -> bool {
     matches!(
@@ -24,14 +25,14 @@ fn is_keyword(word: &str) -> bool {
 
 impl<'a> Parser<'a> {
     #[inline]
-    pub(super) fn whole_statement(self, input: &'a str) -> Result<(&'a str, Statement<'a>)> {
+    pub(super) fn whole_statement(&self, input: &'a str) -> Result<(&'a str, Statement<'a>)> {
         self.statement(input).map_err(|fault| match fault {
             nom::Err::Failure(Fault(Some(error))) => error,
             _ => self.expected(input, "a statement"),
         })
     }
 
-    fn statement(self, input: &'a str) -> Parsed<'a, Statement<'a>> {
+    fn statement(&self, input: &'a str) -> Parsed<'a, Statement<'a>> {
         let (after_word, word) = COMMAND.take(input);
         let (rest, kind) = match is_keyword(word) {
             true => self.keyword_statement(input, word, after_word)?,
@@ -51,7 +52,7 @@ impl<'a> Parser<'a> {
 
     #[inline(never)]
     fn keyword_statement(
-        self,
+        &self,
         input: &'a str,
         word: &str,
         after_word: &'a str,
@@ -96,7 +97,7 @@ impl<'a> Parser<'a> {
     }
 
     /// The error for something left over after an expression, with the likeliest reason.
-    pub(super) fn stray(self, input: &'a str, wanted: &str) -> Error {
+    pub(super) fn stray(&self, input: &'a str, wanted: &str) -> Error {
         self.expected(input, wanted).maybe_help(
             match input.as_bytes() {
                 [b'=', ..] => Some("to compare, write `==`"),
@@ -114,7 +115,7 @@ impl<'a> Parser<'a> {
         )
     }
 
-    fn block(self, input: &'a str) -> Parsed<'a, Block<'a>> {
+    fn block(&self, input: &'a str) -> Parsed<'a, Block<'a>> {
         let Some(rest) = input.strip_prefix('{') else {
             let error = self.stray(input, "`{`");
             return Err(error.help("a block opens on the same line, as in `if $n > 0 {`").into());
@@ -137,14 +138,14 @@ impl<'a> Parser<'a> {
         Ok((self.close(input, rest, '}')?.0, Block { start: self.keep_all(&start), rest: unread }))
     }
 
-    fn loop_body(self, input: &'a str) -> Parsed<'a, Block<'a>> {
+    fn loop_body(&self, input: &'a str) -> Parsed<'a, Block<'a>> {
         self.with(Context { in_loop: true, ..self.context }).block(self.space(input))
     }
 
     /// A command, an expression, or an assignment.
-    #[inline]
+    #[inline(always)]
     fn plain_statement(
-        self,
+        &self,
         input: &'a str,
         word: &str,
         after_word: &'a str,
@@ -162,7 +163,7 @@ impl<'a> Parser<'a> {
         Ok((rest, Kind::Show(shown)))
     }
 
-    fn variable_name(self, input: &'a str) -> Parsed<'a, Name<'a>> {
+    fn variable_name(&self, input: &'a str) -> Parsed<'a, Name<'a>> {
         if input.starts_with('$') {
             let error = self.error(input, "a variable is declared without `$`");
             return Err(error.help("write `let n = 1`, and then use it as `$n`").into());
@@ -170,7 +171,7 @@ impl<'a> Parser<'a> {
         self.name(input, "a variable name")
     }
 
-    fn let_statement(self, input: &'a str) -> Parsed<'a, Kind<'a>> {
+    fn let_statement(&self, input: &'a str) -> Parsed<'a, Kind<'a>> {
         let (rest, name) = self.variable_name(input)?;
         let equals = self.space(rest);
         let rest = equals.strip_prefix('=').ok_or_else(|| {
@@ -181,7 +182,7 @@ impl<'a> Parser<'a> {
         Ok((rest, Kind::Let(name, self.keep(value))))
     }
 
-    fn if_statement(self, mut input: &'a str) -> Parsed<'a, Kind<'a>> {
+    fn if_statement(&self, mut input: &'a str) -> Parsed<'a, Kind<'a>> {
         let mut branches = Vec::new();
         loop {
             let (rest, condition) = self.expression(input)?;
@@ -204,13 +205,13 @@ impl<'a> Parser<'a> {
         }
     }
 
-    fn while_statement(self, input: &'a str) -> Parsed<'a, Kind<'a>> {
+    fn while_statement(&self, input: &'a str) -> Parsed<'a, Kind<'a>> {
         let (rest, condition) = self.expression(input)?;
         let (rest, body) = self.loop_body(rest)?;
         Ok((rest, Kind::While(self.keep(condition), self.keep(body))))
     }
 
-    fn for_statement(self, input: &'a str) -> Parsed<'a, Kind<'a>> {
+    fn for_statement(&self, input: &'a str) -> Parsed<'a, Kind<'a>> {
         let (rest, name) = self.variable_name(input)?;
         let rest = self.space(rest);
         let rest = self.keyword(rest, "in").ok_or_else(|| self.expected(rest, "`in`"))?;
@@ -219,7 +220,7 @@ impl<'a> Parser<'a> {
         Ok((rest, Kind::For(self.keep(name), self.keep(items), self.keep(body))))
     }
 
-    fn def_statement(self, input: &'a str) -> Parsed<'a, Kind<'a>> {
+    fn def_statement(&self, input: &'a str) -> Parsed<'a, Kind<'a>> {
         let (rest, word) = COMMAND.take(input);
         if !word.starts_with(starts_name) || is_keyword(word) {
             return Err(self.expected(input, "a name for the procedure").into());
@@ -246,7 +247,7 @@ impl<'a> Parser<'a> {
         Ok((rest, Kind::Def(self.keep(Definition { name, parameters, body }))))
     }
 
-    fn try_statement(self, input: &'a str) -> Parsed<'a, Kind<'a>> {
+    fn try_statement(&self, input: &'a str) -> Parsed<'a, Kind<'a>> {
         let (rest, body) = self.block(input)?;
         let body = self.keep(body);
         let Some(rest) = self.keyword(self.space(rest), "catch").map(|rest| self.space(rest))
@@ -261,7 +262,7 @@ impl<'a> Parser<'a> {
         Ok((rest, Kind::Try { body, error, handler: self.keep(handler) }))
     }
 
-    fn expect_error_statement(self, input: &'a str) -> Parsed<'a, Kind<'a>> {
+    fn expect_error_statement(&self, input: &'a str) -> Parsed<'a, Kind<'a>> {
         let (rest, text) = self.unless_block(input, |rest| self.argument(rest))?;
         let (rest, body) = self.block(self.space(rest))?;
         Ok((rest, Kind::ExpectError(text, self.keep(body))))
@@ -269,7 +270,7 @@ impl<'a> Parser<'a> {
 
     /// Parses the optional part that may stand before a block.
     fn unless_block<T: Copy>(
-        self,
+        &self,
         input: &'a str,
         part: impl FnOnce(&'a str) -> Parsed<'a, T>,
     ) -> Parsed<'a, Option<&'a T>> {
@@ -279,7 +280,7 @@ impl<'a> Parser<'a> {
         part(input).map(|(rest, part)| (rest, Some(self.keep(part))))
     }
 
-    fn assert_statement(self, input: &'a str) -> Parsed<'a, Kind<'a>> {
+    fn assert_statement(&self, input: &'a str) -> Parsed<'a, Kind<'a>> {
         let (rest, condition) = self.expression(input)?;
         let (rest, message) = match self.space(rest) {
             quote if quote.starts_with(['"', '\'']) => {

@@ -32,7 +32,7 @@ fn escape(input: &str) -> Parsed<'_, char> {
 
 impl<'a> Parser<'a> {
     #[inline]
-    pub(super) fn string(self, input: &'a str) -> Parsed<'a, Expr<'a>> {
+    pub(super) fn string(&self, input: &'a str) -> Parsed<'a, Expr<'a>> {
         let (quote, inside) = input.split_at(1);
         let (stop, text) = match quote {
             "'" => take_till(|c| c == '\'' || c == '\n').parse(inside)?,
@@ -48,7 +48,7 @@ impl<'a> Parser<'a> {
     }
 
     /// Text in double quotes, with escapes or values in it.
-    fn composed_string(self, input: &'a str) -> Parsed<'a, ExprKind<'a>> {
+    fn composed_string(&self, input: &'a str) -> Parsed<'a, ExprKind<'a>> {
         let literal = |text: &str| ExprKind::Literal(Literal::Text(self.arena.alloc_str(text)));
         let mut parts = Vec::new();
         let mut text = String::new();
@@ -93,7 +93,7 @@ impl<'a> Parser<'a> {
     }
 
     #[cold]
-    fn unclosed(self, input: &str, stop: &str) -> Error {
+    fn unclosed(&self, input: &str, stop: &str) -> Error {
         self.note_quoted(input, stop);
         // In quotes a carriage return is no line end, but a pipe hands over what came before one.
         let may_go_on = stop.is_empty() && input.ends_with('\r') && input.len() < 1 << 12;
@@ -103,7 +103,7 @@ impl<'a> Parser<'a> {
     }
 
     /// `$name.path` or `$( … )` inside text.
-    pub(super) fn substitution(self, input: &'a str) -> Parsed<'a, Expr<'a>> {
+    pub(super) fn substitution(&self, input: &'a str) -> Parsed<'a, Expr<'a>> {
         if input.starts_with("$(") { self.parenthesised(&input[1..]) } else { self.variable(input) }
     }
 }

@@ -51,11 +51,22 @@ impl List {
         Ok(())
     }
 
+    /// Like `push` for a plain value, which is made right in its place; false at a limit.
+    #[inline]
+    pub fn push_plain(&mut self, make: impl FnOnce() -> Value) -> bool {
+        let bulk = self.bulk.holding(Bulk::PLAIN, 1);
+        let has_room = self.items.len() < limits::LIST && bulk.fits();
+        if has_room {
+            self.bulk = bulk;
+            self.items.extend(std::iter::once_with(make));
+        }
+        has_room
+    }
+
     /// Adds all of `items`, or none.
     pub fn extend(&mut self, items: impl IntoIterator<Item = Value>) -> Result<()> {
         let items = items.into_iter();
         let length = self.items.len();
-        let bulk = self.bulk;
         let expected = items.size_hint().0;
         if length.saturating_add(expected) > limits::LIST {
             return Err(too_long());
@@ -64,13 +75,18 @@ impl List {
             0 => self.items.reserve_exact(expected),
             _ => self.items.reserve(expected),
         }
-        for item in items {
-            if let Err(error) = self.push(item) {
-                self.items.truncate(length);
-                self.bulk = bulk;
-                return Err(error);
-            }
+        if items.size_hint().1 == Some(expected) {
+            self.items.extend(items);
+        } else {
+            self.items.extend(items.take(limits::LIST + 1 - length));
         }
+        let mut bulk = self.bulk;
+        for item in &self.items[length..] {
+            bulk = bulk.holding(Bulk::of(item), 1);
+        }
+        let checked =
+            if self.items.len() > limits::LIST { Err(too_long()) } else { bulk.checked() };
+        self.bulk = checked.inspect_err(|_| self.items.truncate(length))?;
         Ok(())
     }
 

@@ -7,6 +7,7 @@ pub mod number;
 pub mod ops;
 pub mod path;
 mod record;
+mod small;
 mod table;
 
 pub use bulk::check_text;

@@ -1,5 +1,6 @@
 //! What the operators do.
 
+use super::small::Small;
 use super::{Value, check_text, number};
 use crate::error::{Error, Result};
 use crate::text;
@@ -90,6 +91,9 @@ impl Op {
     pub fn holds(self, a: &Value, b: &Value) -> Result<bool> {
         let ordered = |test: fn(Ordering) -> bool| Ok(compare(a, b)?.is_some_and(test));
         match self {
+            Self::Equal | Self::NotEqual if let (Value::Text(a), Value::Text(b)) = (a, b) => {
+                Ok(text::same_word(a, b) == (self == Self::Equal))
+            }
             Self::Equal => Ok(a == b),
             Self::NotEqual => Ok(a != b),
             Self::Less => ordered(Ordering::is_lt),
@@ -162,6 +166,25 @@ impl Op {
     }
 
     fn arithmetic(self, a: &Value, b: &Value) -> Result<Value> {
+        self.calculate_small(a, b)
+            .map_or_else(|| self.calculate_large(a, b), |small| Ok(small.value()))
+    }
+
+    /// Arithmetic on decimals whose digits fit in 64 bits, as prices do, and that is exact.
+    #[inline(always)]
+    pub fn calculate_small(self, a: &Value, b: &Value) -> Option<Small> {
+        let a = Small::of(a)?;
+        let b = Small::of(b)?;
+        match self {
+            Self::Add => a.plus(b),
+            Self::Subtract => a.plus(b.negated()?),
+            Self::Multiply => a.times(b),
+            Self::Divide => a.over(b),
+            _ => None,
+        }
+    }
+
+    fn calculate_large(self, a: &Value, b: &Value) -> Result<Value> {
         let (Some(x), Some(y)) = (a.as_decimal(), b.as_decimal()) else {
             return Err(self.mismatch(a, b));
         };
@@ -280,5 +303,34 @@ fn contains(whole: &Value, part: &Value) -> Result<bool> {
             Err(Error::new(format!("cannot look for {} in {}", part.describe(), whole.describe()))
                 .help("`in` looks for an item in a list, a field in a record, or text in text"))
         }
+    }
+}
+
+#[cfg(test)]
+mod tests {
+    use super::*;
+    use crate::dice::Dice;
+
+    #[test]
+    fn small_numbers_get_the_digits_that_large_ones_would() {
+        let mut dice = Dice::new(1);
+        let mut number = || {
+            let size = [3, 30, 1000, 1 << 40, 1 << 62][dice.below(5) as usize];
+            let digits = dice.below(2 * size) as i64 - size as i64;
+            match [0, 0, 1, 2, 2, 3, 17, 28][dice.below(8) as usize] {
+                0 => Value::Int(digits),
+                places => Value::Decimal(Decimal::new(digits, places)),
+            }
+        };
+        let mut compared = 0;
+        for op in [Op::Add, Op::Subtract, Op::Multiply, Op::Divide].repeat(20_000) {
+            let [a, b] = [number(), number()];
+            if let Some(small) = op.calculate_small(&a, &b) {
+                let large = op.calculate_large(&a, &b).unwrap();
+                assert_eq!(format!("{:?}", small.value()), format!("{large:?}"), "{a} {op:?} {b}");
+                compared += 1;
+            }
+        }
+        assert!(compared > 20_000);
     }
 }

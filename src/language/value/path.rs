@@ -134,18 +134,15 @@ fn descend<'a>(mut inner: &'a mut Value, slots: &[usize], old: Bulk, new: Bulk) 
     inner
 }
 
-/// The part at `slots`, if it is plain and nothing else holds a container on the way. Another
-/// plain value can be put there with no more ado.
-#[inline]
-pub fn plain_part<'a>(mut inner: &'a mut Value, slots: &[usize]) -> Option<&'a mut Value> {
-    for &slot in slots {
-        inner = match inner {
-            Value::List(list) => Rc::get_mut(list)?.items.get_mut(slot)?,
-            Value::Record(record) => Rc::get_mut(record)?.values_mut().get_mut(slot)?,
-            _ => return None,
-        };
+/// The part at `slot`, if nothing else holds `whole`. Only a plain value may be put in it, and
+/// only in place of another, since the limits on size do not hear of it.
+#[inline(always)]
+pub fn unshared_part(whole: &mut Value, slot: usize) -> Option<&mut Value> {
+    match whole {
+        Value::List(list) => Rc::get_mut(list)?.items.get_mut(slot),
+        Value::Record(record) => Rc::get_mut(record)?.values_mut().get_mut(slot),
+        _ => None,
     }
-    inner.is_plain().then_some(inner)
 }
 
 /// Empties the place at `slots` if it holds the very `value`, so that `value` can grow without
