@@ -47,3 +47,27 @@ pub fn crowds(bench: &Bench) {
         bench.compare(3, sizes.map(run));
     }
 }
+
+pub fn books(bench: &Bench) {
+    let fill = "for i in 1..100000 {
+        car add 2000 A B C V$i 900 --cost 500 --acquired 2026-01-05
+        for month in 1..3 { car expense V$i 10 work --on \"2026-0$month-09\" }
+        if $i % 2 == 0 { car sell V$i 900 --on 2026-02-20 }
+    }; save";
+    bench.output(ODDLOT, &["--today", "2026-06-01", "-c", fill]);
+    bench.compare(
+        5,
+        [
+            Run::oddlot(
+                "open 100,000 cars with 300,000 expenses",
+                &["-c", "car total"],
+                "45000000",
+            ),
+            Run::oddlot(
+                "the same, and `car books`",
+                &["-c", "car books 2026-02"],
+                "opening: 51000000",
+            ),
+        ],
+    );
+}

@@ -9,7 +9,7 @@ use std::fmt::Write;
 
 type Group = fn(&Bench);
 
-const GROUPS: [(&str, Group); 11] = [
+const GROUPS: &[(&str, Group)] = &[
     ("programs", language::programs),
     ("lines", language::lines),
     ("loops", language::loops),
@@ -20,6 +20,7 @@ const GROUPS: [(&str, Group); 11] = [
     ("scaling", scaling),
     ("history", lot::history),
     ("crowds", lot::crowds),
+    ("books", lot::books),
     ("server", server),
 ];
 

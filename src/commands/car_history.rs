@@ -15,9 +15,9 @@ use std::collections::BTreeMap;
 const COLUMNS: [&str; 6] = ["when", "who", "car", "field", "old", "new"];
 
 pub fn command() -> Command {
-    Command::new("car history", "List every saved change to the lot, or to one car, oldest first")
+    Command::new("car history", "List who changed what and when, for the lot or one car, oldest first")
         .details(
-            "Sold and removed cars are in it too. `who` is --user, else ODDLOT_USER, else the \
+            "It has every saved change, to sold and removed cars too. `who` is --user, else ODDLOT_USER, else the \
              login name.",
         )
         .example(

@@ -20,8 +20,8 @@ impl Argument for Topic {
 pub fn command() -> Command {
     Command::new("help", "List the commands, explain one, or search for a word")
         .example(
-            "help gross",
-            "car sold  List the cars sold, with gross profit and days on the lot",
+            "help aging",
+            "car report  Report value by location, aging by days on the lot, or sales by month",
         )
         .formatted()
         .takes(rest::<Topic>("COMMAND|WORD", 0))
@@ -41,14 +41,20 @@ fn help(oddlot: &Session, topic: &str) -> Result<String> {
         return Ok(page(command));
     }
     let mut found: Vec<_> = commands().filter(|command| command.group() == Some(topic)).collect();
-    if found.is_empty() {
+    // Whole words come first, so that `who` does not find every `whole`.
+    for is_whole in [true, false] {
         let mentions = |(section, command): &(&str, &Command)| {
-            let all = text::fold(
-                &[section, &command.usage()[..], command.summary, command.details].join(" "),
-            );
-            text::fold(topic).split(' ').all(|word| all.contains(word))
+            let all = [section, &command.usage()[..], command.summary, command.details].join(" ");
+            let all = text::fold(&all);
+            let has = |wanted: &str| match is_whole {
+                true => all.split(|c: char| !c.is_alphanumeric()).any(|word| word == wanted),
+                false => all.contains(wanted),
+            };
+            text::fold(topic).split(' ').all(has)
         };
-        found.extend(oddlot.commands.all().filter(mentions).map(|(_, command)| command));
+        if found.is_empty() {
+            found.extend(oddlot.commands.all().filter(mentions).map(|(_, command)| command));
+        }
     }
     let width = found.iter().map(|command| command.name.len()).max().ok_or_else(|| {
         Error::new(format!("no help mentions {}", text::quoted(topic)))

@@ -3,11 +3,18 @@
 
 mod analysis;
 mod car;
+mod car_books;
+mod car_changes;
+mod car_deals;
 mod car_decode;
 mod car_files;
 mod car_flags;
 mod car_history;
-mod car_sales;
+mod car_names;
+mod car_offer;
+mod car_reports;
+mod car_upkeep;
+mod dealer;
 mod game;
 mod help;
 mod inventory;
@@ -30,8 +37,13 @@ pub const CAR_LOT: &str = "Car lot";
 pub fn all() -> Commands {
     let mut all = Commands::default();
     all.add("Inventory", inventory::commands());
+    all.add(CAR_LOT, car_changes::commands());
     all.add(CAR_LOT, car::commands());
-    all.add(CAR_LOT, car_sales::commands());
+    all.add(CAR_LOT, car_upkeep::commands());
+    all.add(CAR_LOT, car_deals::commands());
+    all.add(CAR_LOT, car_reports::commands());
+    all.add(CAR_LOT, [car_books::command()]);
+    all.add(CAR_LOT, dealer::commands());
     all.add(CAR_LOT, [car_history::command(), car_decode::command()]);
     all.add(CAR_LOT, car_files::commands());
     all.add("Dandelions", game::commands());

@@ -55,10 +55,10 @@ pub fn commands() -> Vec<Command> {
             "Take back the latest statement that changed the inventory, the lot or the game",
         )
         .example("inv add rope; for i in 1..3 { inv add torch }; undo; inv total", "1")
-        .run(|oddlot| travel(oddlot, Travel::Undo, "Undone")),
+        .run(|oddlot| travel(oddlot, Travel::Undo)),
         Command::new("redo", "Repeat what `undo` took back")
             .example("inv add rope; undo; redo; inv total", "1")
-            .run(|oddlot| travel(oddlot, Travel::Redo, "Redone")),
+            .run(|oddlot| travel(oddlot, Travel::Redo)),
         Command::new(
             "scratch",
             "Run the rest of this script on empty, throwaway state that is never saved",
@@ -117,17 +117,14 @@ fn save(oddlot: &mut Session, mine: bool) -> Result<()> {
     Ok(())
 }
 
-fn travel(oddlot: &mut Session, travel: Travel, label: &str) -> Result<()> {
+fn travel(oddlot: &mut Session, travel: Travel) -> Result<()> {
     oddlot.workspace.state()?;
     let changes = oddlot.workspace.ledger.travel(travel)?;
     oddlot.confirm(|oddlot| {
         let game = oddlot.workspace.ledger.state().game.as_ref();
         match game.filter(|_| matches!(&changes[..], [(_, Entry::Game(_))])) {
             Some(game) => render::game::show(game, oddlot.console.screen()),
-            None => {
-                let lines: Vec<_> = changes.iter().map(|(old, new)| old.change_to(new)).collect();
-                format!("{label} ({}).", text::some_of(&lines, 3, "; "))
-            }
+            None => render::travelled(travel, &changes),
         }
     });
     Ok(())

@@ -2,13 +2,14 @@
 
 use crate::dandelions::{Cell, Direction, Move};
 use crate::error::{Error, Result};
-use crate::files::{Reading, dates::Order, numbers::Mark, write::FileKind};
+use crate::files::{Reading, dates, dates::Order, numbers::Mark, write::FileKind};
 use crate::inventory::{Bag, Count, ItemName};
 use crate::language::value::Value;
-use crate::lot::{Day, Label, Mileage, Money, Vin, Year};
+use crate::lot::{Amount, Day, Label, Mileage, Money, Month, Rate, Vin, Year, YesNo};
 use crate::session::parameters::{Located, Parameters, flag, rest};
 use crate::session::{Argument, Choice, Completion, Expecting, Session, spelling};
 use crate::state::State;
+use crate::text;
 use std::path::PathBuf;
 
 macro_rules! read_from_text {
@@ -24,11 +25,50 @@ macro_rules! read_from_text {
 }
 
 read_from_text! {
-    Count, Year, Money, Vin, Label, Day, Mileage, Move,
+    Count, Year, Money, Vin, Label, Mileage, Month, Amount, Rate, Move,
     ItemName => |state, _| state.inventory.everything().iter().map(|(_, item)| item.name.to_string()).collect(),
     Bag => |state, _| state.inventory.bags().iter().map(Bag::to_string).collect(),
     Cell => |state, _| legal(state, |choice| matches!(choice, Move::Plant(_))),
     Direction => |state, _| legal(state, |choice| matches!(choice, Move::Blow(_))),
+}
+
+/// `2026-01-13`, or another spelling that cannot be misread, such as `1/13/2026`.
+impl Argument for Day {
+    fn from_value(value: &Value) -> Result<Self> {
+        let typed = spelling(value)?;
+        let has_year = typed.split(|c: char| !c.is_ascii_digit()).any(|digits| digits.len() == 4);
+        let readings = if has_year { dates::read(&typed) } else { Default::default() };
+        match [Order::MonthFirst, Order::DayFirst]
+            .map(|order| readings.in_order(order).and_then(Day::new))
+        {
+            [Some(one), Some(other)] if one != other => {
+                let error = Error::new(format!(
+                    "{} may have the month or the day first",
+                    text::quoted(&typed)
+                ));
+                Err(error.help(format!("write {one} or {other}")))
+            }
+            [one, other] => one.or(other).map_or_else(|| Ok(typed.parse()?), Ok),
+        }
+    }
+}
+
+impl Argument for YesNo {
+    const COMPLETION: Completion = Completion::Words(&["yes", "no"]);
+
+    fn from_value(value: &Value) -> Result<Self> {
+        Ok(spelling(value)?.parse()?)
+    }
+}
+
+/// The two sides of `NAME=VALUE`, of which the second may be empty.
+pub fn split_pair(value: &Value, form: &str, example: &str) -> Result<(String, String)> {
+    let pair = spelling(value)?;
+    let (name, value) = pair.split_once('=').ok_or_else(|| {
+        let error = Error::new(format!("expected {form}, found {}", text::quoted(&pair)));
+        error.help(format!("write it like {example}"))
+    })?;
+    Ok((name.parse::<Label>()?.to_string(), value.trim().into()))
 }
 
 fn legal(state: &State, is_wanted: fn(&Move) -> bool) -> Vec<String> {

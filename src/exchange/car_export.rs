@@ -11,7 +11,7 @@ use indexmap::IndexSet;
 pub const DAYS: &str = "days";
 
 /// The columns that hold a date, in any table about cars.
-pub const DATES: &[&str] = &["acquired", "sold"];
+pub const DATES: &[&str] = &["acquired", "sold", "date", "held_until"];
 
 pub fn is_own_column(name: &str) -> bool {
     name == DAYS || Role::all().any(|field| field.name() == name)

@@ -1,7 +1,9 @@
 //! What the rows of a file mean as items and cars, and the reverse.
 
+pub mod books;
 pub mod car_export;
 pub mod car_import;
+pub mod car_rows;
 mod item_lines;
 pub mod items;
 

@@ -6,7 +6,7 @@ use crate::language::value::Value;
 use crate::text;
 use ecow::EcoString;
 use rust_decimal::prelude::ToPrimitive;
-use rust_xlsxwriter::{ExcelDateTime, Format, Workbook};
+use rust_xlsxwriter::{ExcelDateTime, Format, Workbook, Worksheet};
 use std::{borrow::Cow, fmt::Write, path::Path};
 
 /// Whether a spreadsheet would take the text for a formula, or for one that failed, once any
@@ -133,23 +133,13 @@ impl<'a> Sheet<'a> {
         Ok(text + "\n]\n")
     }
 
-    fn workbook(self, tick: Tick) -> Result<Vec<u8>> {
+    fn fill(mut self, sheet: &mut Worksheet, tick: Tick) -> Result<()> {
         const ROWS: usize = 1_048_575;
         const COLUMNS: usize = 16_384;
         if self.rows.len() > ROWS || self.columns.len() > COLUMNS {
             let problem = format!("a sheet holds at most {ROWS} rows and {COLUMNS} columns");
             return Err(Error::new(problem).help("export as .csv"));
         }
-        panics::contain(|| self.assemble(tick)).unwrap_or_else(|words| {
-            // The words end in the `Debug` form of the system's error.
-            Err(no_scratch_space(words.rsplit('"').nth(1).unwrap_or(&words)))
-        })
-    }
-
-    /// The rows wait in a temporary file, and the crate panics if it cannot write to that.
-    fn assemble(mut self, tick: Tick) -> Result<Vec<u8>> {
-        let mut workbook = Workbook::new();
-        let sheet = workbook.add_worksheet_with_constant_memory().map_err(no_scratch_space)?;
         let [text, cents, day] =
             ["@", "0.00", "yyyy-mm-dd"].map(|code| Format::new().set_num_format(code));
         for (column, name) in (0..).zip(&self.columns) {
@@ -185,17 +175,33 @@ impl<'a> Sheet<'a> {
                 })?;
             }
             Ok(())
-        })?;
-        Ok(workbook.save_to_buffer()?)
+        })
     }
 
     pub fn save(self, path: &Path, kind: FileKind, tick: Tick) -> Result<()> {
         match kind {
             FileKind::Csv => save_csv(path, self.csv(tick)?),
             FileKind::Json => disk::replace(path, self.json(tick)?.as_bytes()),
-            FileKind::Workbook => disk::replace(path, &self.workbook(tick)?),
+            FileKind::Workbook => save_workbook(path, vec![("Sheet1", self)], tick),
         }
     }
+}
+
+pub fn save_workbook(path: &Path, sheets: Vec<(&str, Sheet)>, tick: Tick) -> Result<()> {
+    let assemble = || {
+        let mut workbook = Workbook::new();
+        for (name, rows) in sheets {
+            let sheet = workbook.add_worksheet_with_constant_memory().map_err(no_scratch_space)?;
+            rows.fill(sheet.set_name(name)?, tick)?;
+        }
+        Ok(workbook.save_to_buffer()?)
+    };
+    // The rows wait in a temporary file, and the crate panics if it cannot write to that. The
+    // words of the panic end in the `Debug` form of the system's error.
+    let bytes = panics::contain(assemble).unwrap_or_else(|words| {
+        Err(no_scratch_space(words.rsplit('"').nth(1).unwrap_or(&words)))
+    })?;
+    disk::replace(path, &bytes)
 }
 
 fn no_scratch_space(cause: impl std::fmt::Display) -> Error {

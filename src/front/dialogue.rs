@@ -18,7 +18,7 @@ pub fn ask(oddlot: &mut Session, prompt: &str) -> Result<Option<String>> {
 }
 
 /// Asks until the answer is one of `words` or its first letter, and returns that word.
-fn choose(
+pub fn choose(
     oddlot: &mut Session,
     prompt: &str,
     words: &[&'static str],
@@ -65,6 +65,7 @@ pub fn save(oddlot: &mut Session) -> Result<bool> {
         }
     }
     oddlot.workspace.abandon();
+    oddlot.give_notices();
     Ok(true)
 }
 

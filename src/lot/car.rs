@@ -1,10 +1,8 @@
 //! What follows from a car's fields.
 
-use super::{Car, Day, Field, Sale, Total, Vin, tag};
-use crate::record::Fields;
+use super::{Amount, Car, Day, Field, Sale, Vin, tag};
 use crate::text;
 use ecow::EcoString;
-use rust_decimal::Decimal;
 use std::cmp::Ordering;
 
 impl Car {
@@ -40,7 +38,8 @@ impl Car {
         self.stock.known().is_some_and(|own| own.eq_ignore_ascii_case(stock.trim()))
     }
 
-    pub(super) fn order(&self, other: &Self) -> Ordering {
+    /// By year, make, model, color and VIN.
+    pub fn order(&self, other: &Self) -> Ordering {
         fn words(car: &Car) -> [&str; 4] {
             [car.make.as_str(), car.model.as_str(), car.color.as_str(), car.handle().unwrap_or("")]
         }
@@ -56,13 +55,6 @@ impl Car {
         let vin = self.vin.map(|vin| tag(vin.as_str()));
         let stock = self.stock.known().filter(|stock| !super::matching::is_ruined(stock));
         [vin, stock.map(tag).filter(|&stock| Some(stock) != vin)]
-    }
-
-    /// What differs in `new`, as in `price 900 to 850`.
-    pub fn changes_to(&self, new: &Self) -> String {
-        let differences = self.all_facts().differences(new.all_facts());
-        let changes: Vec<_> = differences.iter().map(ToString::to_string).collect();
-        text::visible(&changes.join(", ")).into_owned()
     }
 
     /// A hash of a feed's row, the same for an identical row in a later feed. Lots hold stock
@@ -91,11 +83,9 @@ impl Car {
         Some(self.acquired?.days_until(until)).filter(|&days| days >= 0)
     }
 
-    /// The sale price less the cost.
-    pub fn gross(&self) -> Option<Decimal> {
-        let mut gross = Total::default();
-        gross.add_difference(self.sale.as_ref().map(|sale| sale.price), self.cost);
-        gross.if_known()
+    /// What its sale made.
+    pub fn gross(&self) -> Option<Amount> {
+        self.gross_at(self.sale.as_ref()?.price)
     }
 
     pub fn sold(self, sale: Sale) -> Self {

@@ -1,8 +1,9 @@
 //! The business, and its terms.
 
-use super::{Label, LotError, Money};
-use crate::record::{Scalar, record};
+use super::{Amount, Label, LotError, Money};
+use crate::record::{Fields, Merger, NameKey, Scalar, Versions, Winner, record};
 use rust_decimal::Decimal;
+use std::collections::BTreeMap;
 use std::{fmt, str::FromStr};
 
 record! {
@@ -20,9 +21,30 @@ record! {
     }
 }
 
+impl Dealer {
+    /// What holds at a location: its own settings, and otherwise the business's.
+    pub fn at(all: &BTreeMap<NameKey, Self>, location: &Label) -> Self {
+        let blank = Self::default();
+        let [ours, theirs] =
+            [location.as_str(), ""].map(|name| all.get(&NameKey::new(name)).unwrap_or(&blank));
+        let mut merger = Merger { winner: Winner::Ours, is_new: false, clashes: Vec::new() };
+        Self::merge_fields(Versions { base: &blank, ours, theirs }, &mut merger)
+    }
+}
+
 /// A percentage from 0 to 100, with at most six decimal places.
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
 pub struct Rate(Decimal);
+
+impl Rate {
+    pub fn percent(self) -> Decimal {
+        self.0
+    }
+
+    pub fn of(self, amount: Amount) -> Amount {
+        amount.times(self.0.mantissa(), 100 * 10i128.pow(self.0.scale()))
+    }
+}
 
 impl FromStr for Rate {
     type Err = LotError;

@@ -21,6 +21,18 @@ pub enum LotError {
     NotADate(String),
     #[error("{} is not a VIN; it needs 1 to {} printable characters", quoted(.0), Vin::LONGEST)]
     NotAVin(String),
+    #[error("{} is not a month; write it like 2026-01", quoted(.0))]
+    NotAMonth(String),
+    #[error("{car} is held for {hold}")]
+    Held { car: String, hold: String },
+    #[error("a trade-in needs --allowance, which is what it counts for")]
+    TradeWithoutAllowance,
+    #[error("{0} needs a trade-in; name it with --trade VIN")]
+    NoTrade(&'static str),
+    #[error("its trade-in, {car}, {reason}")]
+    TradeInUse { car: String, reason: String },
+    #[error("no sold car has the VIN or stock number {}", quoted(.0))]
+    NotSold(String),
     #[error("{} is not a rate; write a percentage from 0 to 100, like 6.25", quoted(.0))]
     NotARate(String),
     #[error("expected yes or no, found {}", quoted(.0))]

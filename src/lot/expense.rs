@@ -1,6 +1,6 @@
 //! Money put into a car.
 
-use super::{Day, Label, SignedMoney};
+use super::{Amount, Day, Label};
 use crate::record::{
     Column, Datum, Facts, Fields, Flaw, Form, Id, Merger, Part, Shape, Versions, record,
 };
@@ -11,7 +11,7 @@ record! {
         id: Id,
         on: Day,
         /// Below zero for a refund.
-        amount: SignedMoney,
+        amount: Amount,
         what: Label,
         vendor: Label,
     }
@@ -30,6 +30,10 @@ impl Expense {
 pub struct Expenses(EcoVec<Expense>);
 
 impl Expenses {
+    pub fn all(&self) -> &[Expense] {
+        &self.0
+    }
+
     fn find(&self, id: Id) -> Result<usize, usize> {
         self.0.binary_search_by_key(&id, |expense| expense.id)
     }

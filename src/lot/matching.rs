@@ -62,6 +62,10 @@ impl Car {
 
     /// Whether two people who each added one of these meant the same car.
     pub fn is_same_as(&self, other: &Self) -> bool {
+        // A trade-in belongs to its own deal.
+        if self.traded_for().or(other.traded_for()).is_some() {
+            return false;
+        }
         if let Some((own, others)) = self.vin.zip(other.vin) {
             return own.matches(&others) && !self.is_another_vehicle_than(other);
         }

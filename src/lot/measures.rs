@@ -76,9 +76,8 @@ impl Day {
         Self::new(self.0.checked_add(duration).ok()?)
     }
 
-    /// `2026-01`.
-    pub fn month(self) -> String {
-        format!("{}-{:02}", self.0.year(), self.0.month())
+    pub fn month(self) -> Month {
+        Month { year: self.0.year(), month: self.0.month() }
     }
 }
 
@@ -99,6 +98,28 @@ impl fmt::Display for Day {
 
 impl Scalar for Day {
     const SHAPE: Shape = Shape::Date;
+}
+
+/// A calendar month, written `2026-01`.
+#[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord)]
+pub struct Month {
+    year: i16,
+    month: i8,
+}
+
+impl FromStr for Month {
+    type Err = LotError;
+
+    fn from_str(text: &str) -> Result<Self, LotError> {
+        let first = format!("{}-01", text.trim()).parse::<Day>();
+        first.map(Day::month).map_err(|_| LotError::NotAMonth(text.into()))
+    }
+}
+
+impl fmt::Display for Month {
+    fn fmt(&self, f: &mut fmt::Formatter) -> fmt::Result {
+        write!(f, "{}-{:02}", self.year, self.month)
+    }
 }
 
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]

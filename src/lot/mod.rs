@@ -2,7 +2,10 @@
 //!
 //! As with the inventory, `put` is the one way to change anything.
 
+pub mod books;
 mod car;
+mod census;
+mod deal;
 mod dealer;
 pub mod decode;
 mod error;
@@ -15,30 +18,34 @@ pub mod matching;
 mod measures;
 mod money;
 mod neighbours;
+mod naming;
+mod numbering;
 mod papers;
 pub mod report;
 mod sale;
 mod vin;
 
+pub use deal::Deal;
 pub use dealer::{Dealer, Rate, YesNo};
 pub use error::LotError;
-pub use expense::Expenses;
+pub use expense::{Expense, Expenses};
 pub use feed::Feed;
 pub use field::{Car, Detail, Field, Slot};
 pub use label::Label;
-pub use measures::{Day, Mileage, Unit, Year};
-pub use money::{Money, SignedMoney, Total};
-pub use papers::Papers;
+pub use measures::{Day, Mileage, Month, Unit, Year};
+pub use money::{Amount, Money, Total};
+pub use naming::{Among, SHORTEST_ENDING};
+pub use numbering::StockNumber;
+pub use papers::{Hold, Papers};
 pub use sale::Sale;
 pub use vin::Vin;
 
 use crate::record::Id;
 use crate::text;
+use census::{Census, Counted};
+use ecow::EcoString;
 use index::{Index, Listing};
 use indexmap::IndexMap;
-
-/// The shortest end of a VIN that may stand for it, so that a slip does not pick a car.
-pub const SHORTEST_ENDING: usize = 3;
 
 #[derive(Clone, Debug, Default)]
 pub struct Lot {
@@ -46,6 +53,17 @@ pub struct Lot {
     index: Index,
     /// The highest id that has been here. Later stays get higher ones, and so sort after it.
     newest: Id,
+    stock_numbers: Census<StockNumber>,
+    locations: Census<Location>,
+}
+
+#[derive(Clone, Debug, PartialEq, Eq, PartialOrd, Ord)]
+struct Location(EcoString);
+
+impl Counted for Location {
+    fn of(car: &Car) -> Option<Self> {
+        Some(Self(car.location.known()?.into()))
+    }
 }
 
 /// A hash shared by all spellings of a VIN or stock number. Stores keep it, so it cannot change.
@@ -101,6 +119,16 @@ impl Lot {
         sales
     }
 
+    /// Of all cars, sold or not, so that a new one follows on from it.
+    pub fn highest_stock_number(&self) -> StockNumber {
+        self.stock_numbers.values(self.cars.values()).next_back().cloned().unwrap_or_default()
+    }
+
+    /// Each spelling of a location that a car has.
+    pub fn locations(&self) -> impl Iterator<Item = &str> {
+        self.locations.values(self.cars.values()).map(|location| location.0.as_str())
+    }
+
     pub fn total(&self) -> Total {
         self.in_stock().map(|(_, car)| car.price).collect()
     }
@@ -127,9 +155,17 @@ impl Lot {
             self.cars.reserve_exact(self.cars.len() / 8 + 16);
         }
         let before = match car {
-            Some(car) => self.cars.insert(id, car),
+            Some(car) => {
+                self.stock_numbers.enter(&car);
+                self.locations.enter(&car);
+                self.cars.insert(id, car)
+            }
             None => self.cars.swap_remove(&id),
         };
+        if let Some(car) = &before {
+            self.stock_numbers.leave(car);
+            self.locations.leave(car);
+        }
         let old_listing = before.as_ref().map(Listing::of).unwrap_or_default();
         if listing != old_listing {
             self.index.remove(id, old_listing);
@@ -185,52 +221,5 @@ impl Lot {
             }
             None => Ok(()),
         }
-    }
-
-    /// The cars in stock whose whole VIN, or else stock number, or else id, is `word`.
-    pub fn named(&self, word: &str) -> Vec<(Id, &Car)> {
-        let in_stock = |(_, car): &(Id, &Car)| car.sale.is_none();
-        let vin = word.parse::<Vin>().ok();
-        let has_vin = |(_, car): &(Id, &Car)| vin.is_some_and(|vin| car.has_vin(&vin));
-        let mut found: Vec<_> = self.in_stock_with(tag(word)).filter(has_vin).collect();
-        if found.is_empty() {
-            found.extend(self.in_stock_with(tag(word)).filter(|(_, car)| car.has_stock(word)));
-        }
-        if found.is_empty() {
-            let id = word.parse().ok();
-            found.extend(id.and_then(|id| Some((id, self.get(id)?))).filter(in_stock));
-        }
-        found
-    }
-
-    /// The one car in stock that `word` stands for. Only the end of a VIN takes a search.
-    pub fn find(&self, word: &str) -> Result<(Id, &Car), LotError> {
-        let mut found = self.named(word);
-        if found.is_empty() {
-            // The whole VIN of a sold car must not be taken for the end of another's.
-            if let Some((_, car, sale)) = self.last_sale(word) {
-                return Err(LotError::Sold { car: car.title(), on: sale.on });
-            }
-            if word.len() >= SHORTEST_ENDING {
-                let has_ending = |car: &Car| car.vin.is_some_and(|vin| vin.ends_with(word));
-                found.extend(self.in_stock().filter(|(_, car)| has_ending(car)));
-            }
-        }
-        match found[..] {
-            [only] => Ok(only),
-            [] => Err(LotError::NotFound(word.into())),
-            _ => {
-                let mut cars: Vec<_> =
-                    found.iter().map(|(id, car)| format!("{}, id {id}", car.title())).collect();
-                cars.sort();
-                Err(LotError::Ambiguous { word: word.into(), cars })
-            }
-        }
-    }
-
-    /// The latest sale of a car with this whole VIN or stock number.
-    pub fn last_sale(&self, word: &str) -> Option<(Id, &Car, &Sale)> {
-        let (id, car) = self.bearing(tag(word), self.index.sold(tag(word))).next()?;
-        Some((id, car, car.sale.as_deref()?))
     }
 }

@@ -86,53 +86,94 @@ impl Scalar for Money {
     const SHAPE: Shape = Shape::Money;
 }
 
-/// Money paid out, or below zero, money that came back.
-#[derive(Clone, Copy, Debug, PartialEq, Eq)]
-pub struct SignedMoney {
-    cents: i64,
+/// Money that may be below zero, or the sum of very much. It is exact to the cent.
+#[derive(Clone, Copy, Debug, Default, PartialEq, Eq, PartialOrd, Ord)]
+pub struct Amount {
+    cents: i128,
 }
 
-impl FromStr for SignedMoney {
+impl Amount {
+    pub const ZERO: Self = Self { cents: 0 };
+
+    pub fn decimal(self) -> Decimal {
+        amount(self.cents)
+    }
+
+    /// To the cent, with halves up. It must not be below zero.
+    pub(super) fn times(self, numerator: i128, denominator: i128) -> Self {
+        Self { cents: (2 * self.cents * numerator + denominator) / (2 * denominator) }
+    }
+}
+
+impl From<Money> for Amount {
+    fn from(money: Money) -> Self {
+        Self { cents: money.cents().into() }
+    }
+}
+
+impl From<Option<Money>> for Amount {
+    fn from(money: Option<Money>) -> Self {
+        money.map_or(Self::ZERO, Self::from)
+    }
+}
+
+impl std::ops::Add for Amount {
+    type Output = Self;
+
+    fn add(self, more: Self) -> Self {
+        Self { cents: self.cents + more.cents }
+    }
+}
+
+impl std::ops::Sub for Amount {
+    type Output = Self;
+
+    fn sub(self, less: Self) -> Self {
+        Self { cents: self.cents - less.cents }
+    }
+}
+
+impl std::iter::Sum for Amount {
+    fn sum<I: Iterator<Item = Self>>(amounts: I) -> Self {
+        amounts.fold(Self::ZERO, |sum, amount| sum + amount)
+    }
+}
+
+impl FromStr for Amount {
     type Err = LotError;
 
     fn from_str(text: &str) -> Result<Self, LotError> {
         let text = text.trim();
-        let cents = match text.strip_prefix('-').or_else(|| text.strip_prefix("$-")) {
-            Some(size) => -(size.parse::<Money>()?.cents() as i64),
-            None => text.parse::<Money>()?.cents() as i64,
-        };
-        Ok(Self { cents })
+        Ok(match text.strip_prefix('-').or_else(|| text.strip_prefix("$-")) {
+            Some(size) => Self::ZERO - size.parse::<Money>()?.into(),
+            None => text.parse::<Money>()?.into(),
+        })
     }
 }
 
-impl fmt::Display for SignedMoney {
+impl fmt::Display for Amount {
     fn fmt(&self, f: &mut fmt::Formatter) -> fmt::Result {
-        amount(self.cents.into()).fmt(f)
+        self.decimal().fmt(f)
     }
 }
 
-impl Scalar for SignedMoney {
+impl Scalar for Amount {
     const SHAPE: Shape = Shape::Money;
 }
 
 /// A sum of amounts, and how many of them were unknown.
 #[derive(Clone, Copy, Debug, Default)]
 pub struct Total {
-    cents: i128,
+    sum: Amount,
     pub known: usize,
     pub unknown: usize,
 }
 
 impl Total {
-    pub fn add(&mut self, money: Option<Money>) {
-        self.add_difference(money, Some(Money(NonZeroU64::MIN)));
-    }
-
-    /// Adds `more - less`, if both are known.
-    pub fn add_difference(&mut self, more: Option<Money>, less: Option<Money>) {
-        match more.zip(less) {
-            Some((more, less)) => {
-                self.cents += i128::from(more.cents()) - i128::from(less.cents());
+    pub fn add(&mut self, amount: Option<impl Into<Amount>>) {
+        match amount {
+            Some(amount) => {
+                self.sum = self.sum + amount.into();
                 self.known += 1;
             }
             None => self.unknown += 1,
@@ -140,7 +181,7 @@ impl Total {
     }
 
     pub fn amount(self) -> Decimal {
-        amount(self.cents)
+        self.sum.decimal()
     }
 
     /// The amount, unless nothing went into it.

@@ -1,15 +1,18 @@
 //! What is on file about a car besides its details and its sale.
 
-use super::{Car, Day, Expenses, Label, Money};
-use crate::record::{Fields, Id, Merger, Terms, Versions, group, record};
+use super::{Amount, Car, Day, Expense, Expenses, Label, Money};
+use crate::record::{Fields, Merger, Terms, Unshown, Versions, group, record};
 
 record! {
     /// Most cars of a large lot have none, so a car holds them in a box, and only if it has any.
     #[derive(Default)]
     pub struct Papers {
         seller: Label,
-        /// The car that this one was taken in trade for.
-        traded_for: Option<Id>,
+        /// The VIN or stock number of the car that this one was taken in trade for.
+        traded_for: Label,
+        /// The stock number that it was given unasked.
+        given_stock: Unshown<Label>,
+        /// It stays on file through a sale, in case that is cancelled.
         hold: Option<Box<Hold>>,
         /// Each feed that has listed it, with the day on which it first did.
         feeds: Terms<Day>,
@@ -26,6 +29,23 @@ fn merge_papers(versions: Versions<Option<&Papers>>, merger: &mut Merger) -> Opt
 }
 
 impl Car {
+    pub fn hold(&self) -> Option<&Hold> {
+        self.papers.as_ref()?.hold.as_deref()
+    }
+
+    pub fn expenses(&self) -> &[Expense] {
+        self.papers.as_ref().map_or(&[], |papers| papers.expenses.all())
+    }
+
+    /// The sum of its expenses.
+    pub fn spent(&self) -> Amount {
+        self.expenses().iter().map(|expense| expense.amount).sum()
+    }
+
+    pub fn traded_for(&self) -> Option<&str> {
+        self.papers.as_ref()?.traded_for.known()
+    }
+
     pub fn change_papers(&mut self, change: impl FnOnce(&mut Papers)) {
         let mut papers = self.papers.take().unwrap_or_default();
         change(&mut papers);
@@ -56,5 +76,5 @@ record! {
 group!(Hold, merge_holds);
 
 fn merge_holds(versions: Versions<Option<&Hold>>, merger: &mut Merger) -> Option<Hold> {
-    merger.pick("hold", versions, |hold| hold.map(|hold| hold.name.to_string())).cloned()
+    merger.pick("hold", versions, |hold| hold.map(Hold::describe)).cloned()
 }

@@ -28,7 +28,7 @@ impl Group {
         self.cars += 1;
         self.value.add(fetched.or(car.price));
         self.cost.add(car.cost);
-        self.gross.add_difference(fetched, car.cost);
+        self.gross.add(car.gross());
         if let Some(days) = car.days(today) {
             (self.days, self.dated) = (self.days + days, self.dated + 1);
         }
@@ -73,7 +73,7 @@ pub fn by_month(lot: &Lot) -> Vec<Group> {
     let mut groups = BTreeMap::new();
     for (_, car, sale) in lot.sold() {
         let group = groups.entry(sale.on.month());
-        group.or_insert_with_key(|month| Group::named(Some(month))).add(car, sale.on);
+        group.or_insert_with_key(|month| Group::named(Some(&month.to_string()))).add(car, sale.on);
     }
     groups.into_values().collect()
 }

@@ -1,7 +1,7 @@
 //! A sale, with the terms of its day.
 
 use super::{Day, Label, Money, Rate, Vin, YesNo};
-use crate::record::{Id, Merger, Terms, Versions, group, record};
+use crate::record::{Id, Merger, Terms, Unshown, Versions, group, record};
 
 record! {
     pub struct Sale {
@@ -12,14 +12,14 @@ record! {
         phone as "buyer_phone": Label,
         salesperson: Label,
         fees: Terms<Money>,
-        /// The tax, where it was given as an amount and not by a rate.
         tax: Option<Money>,
+        /// None where the tax was given as an amount.
         tax_rate: Option<Rate>,
         trade_credit: Option<YesNo>,
         tax_fees: Option<YesNo>,
         trade_vin: Option<Vin>,
         /// The stay that the trade-in began.
-        trade_id: Option<Id>,
+        trade_id: Unshown<Option<Id>>,
         allowance: Option<Money>,
         payoff: Option<Money>,
         deposit: Option<Money>,
@@ -44,7 +44,7 @@ impl Sale {
             trade_credit: None,
             tax_fees: None,
             trade_vin: None,
-            trade_id: None,
+            trade_id: Unshown(None),
             allowance: None,
             payoff: None,
             deposit: None,
@@ -53,7 +53,8 @@ impl Sale {
     }
 
     fn describe(&self) -> String {
-        format!("${} on {}", self.price, self.on)
+        let buyer = self.buyer.known().map(|buyer| format!(" to {buyer}"));
+        format!("${} on {}{}", self.price, self.on, buyer.unwrap_or_default())
     }
 }
 

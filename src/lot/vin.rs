@@ -36,6 +36,7 @@ pub(super) fn canonical(word: &str) -> impl Iterator<Item = u8> {
 }
 
 impl Vin {
+    pub const STANDARD_LENGTH: usize = STANDARD_LENGTH;
     pub const LONGEST: usize = 31;
 
     fn bytes(&self) -> &[u8] {

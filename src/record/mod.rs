@@ -14,7 +14,7 @@ pub use id::{Id, Mint};
 pub use merger::{Merger, Versions, Winner};
 pub use name::NameKey;
 pub(crate) use part::group;
-pub use part::{Column, Part, Scalar, Shape, Terms};
+pub use part::{Column, Part, Scalar, Shape, Terms, Unshown};
 
 /// A struct whose fields are stored.
 pub trait Fields: Clone + PartialEq {
@@ -42,6 +42,13 @@ pub trait Fields: Clone + PartialEq {
         let mut form = Form::default();
         self.write(&mut form);
         form
+    }
+
+    /// What differs in `new`, as in `price 900 to 850`; safe to print.
+    fn changes_to(&self, new: &Self) -> String {
+        let differences = self.all_facts().differences(new.all_facts());
+        let changes: Vec<_> = differences.iter().map(ToString::to_string).collect();
+        crate::text::visible(&changes.join(", ")).into_owned()
     }
 
     fn all_facts(&self) -> Facts {

@@ -115,6 +115,31 @@ impl<T: Scalar> Part for Option<T> {
     }
 }
 
+/// A field that is stored, but is only the program's business, and so is never shown.
+#[derive(Clone, Debug, Default, PartialEq, Eq)]
+pub struct Unshown<T>(pub T);
+
+impl<T: Part> Part for Unshown<T> {
+    fn columns(name: &'static str, columns: &mut Vec<Column>) {
+        T::columns(name, columns);
+    }
+
+    fn write(&self, name: &'static str, form: &mut Form) {
+        self.0.write(name, form);
+    }
+
+    fn read(name: &'static str, form: &mut Form) -> Result<Self, Flaw> {
+        T::read(name, form).map(Self)
+    }
+
+    fn facts(&self, _: &'static str, _: &mut Facts) {}
+
+    /// Nobody could settle a clash that they cannot see.
+    fn merge(_: &'static str, versions: Versions<&Self>, _: &mut Merger) -> Self {
+        if versions.theirs == versions.base { versions.ours } else { versions.theirs }.clone()
+    }
+}
+
 /// A list of words that changes as a whole.
 impl<T: Scalar> Part for Vec<T> {
     fn columns(name: &'static str, columns: &mut Vec<Column>) {

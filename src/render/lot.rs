@@ -11,6 +11,22 @@ pub fn line(car: &Car) -> String {
     format!("{}: {}", car.title(), car.price.map_or("no price".into(), |price| format!("${price}")))
 }
 
+/// The same with its stock number and location, and whether it is held or sold.
+pub fn full_line(car: &Car) -> String {
+    let mut line = match &car.sale {
+        Some(sale) => format!("{}: sold for ${} on {}", car.title(), sale.price, sale.on),
+        None => line(car),
+    };
+    line.extend(
+        car.stock.known().filter(|_| car.vin.is_some()).map(|stock| format!(", stock {stock}")),
+    );
+    line.extend(car.location.known().map(|location| format!(", at {location}")));
+    line.extend(
+        car.hold().filter(|_| car.sale.is_none()).map(|hold| format!(", held for {}", hold.name)),
+    );
+    crate::text::visible(&line).into_owned()
+}
+
 pub fn dollars(amount: rust_decimal::Decimal) -> String {
     format!("{}${}", if amount.is_sign_negative() { "-" } else { "" }, amount.abs())
 }

@@ -11,6 +11,7 @@ pub mod table;
 use crate::error::Result;
 use crate::files::write::Sheet;
 use crate::language::value::Value;
+use crate::state::{Entry, Travel};
 use crate::text;
 use unicode_width::UnicodeWidthStr;
 
@@ -76,6 +77,21 @@ pub fn fields<'a>(fields: impl Iterator<Item = (&'a str, &'a Value)>) -> String 
         fields
             .map(|(name, value)| text::visible(format!("{name}: {value}").trim_end()).into_owned()),
     )
+}
+
+/// The same for a record, without what is unknown.
+pub fn known_fields(record: &Value) -> String {
+    let Value::Record(record) = record else { return String::new() };
+    let known = record.fields().filter(|(_, value)| !value.is_nothing());
+    fields(known.map(|(name, value)| (name.as_str(), value)))
+}
+
+/// What `undo` or `redo` did.
+pub fn travelled(travel: Travel, changes: &[(Entry, Entry)]) -> String {
+    let lines: Vec<_> = changes.iter().take(3).map(|(old, new)| old.details_to(new)).collect();
+    let more = (changes.len() > 3).then(|| format!("; and {} more", changes.len() - 3));
+    let label = if travel == Travel::Undo { "Undone" } else { "Redone" };
+    format!("{label} ({}{}).", lines.join("; "), more.unwrap_or_default())
 }
 
 pub fn csv(value: &Value) -> Result<String> {

@@ -116,6 +116,17 @@ impl Session {
         if let Err(error) = self.workspace.protect() {
             self.warn(format!("unsaved work would not survive a crash: {}", error.message));
         }
+        self.give_notices();
         saved
+    }
+
+    /// Tells what merges have changed in our work without asking.
+    #[inline]
+    pub fn give_notices(&mut self) {
+        if !self.workspace.ledger.notices.is_empty() {
+            for notice in std::mem::take(&mut self.workspace.ledger.notices) {
+                self.warn(notice);
+            }
+        }
     }
 }

@@ -81,6 +81,8 @@ pub struct Session {
     spare: Option<Box<script::Room>>,
     /// What to tell the user once the statement has been committed, if they are to be told.
     confirmations: Option<Vec<String>>,
+    /// The same, for a front end that runs statements of its own and tells the user itself.
+    pub overheard: Option<Vec<String>>,
 }
 
 impl Session {
@@ -101,6 +103,7 @@ impl Session {
             transactions: 0,
             spare: None,
             confirmations: None,
+            overheard: None,
         };
         interpreter
             .set_script_variables([Value::list::<Value>([]).unwrap_or_default(), ".".into()]);
@@ -139,7 +142,10 @@ impl Session {
     pub fn confirm(&mut self, message: impl FnOnce(&Self) -> String) {
         if self.confirmations.is_some() && self.machine.calls() == 0 {
             let message = message(self);
-            self.confirmations.iter_mut().for_each(|messages| messages.push(message.clone()));
+            self.confirmations.get_or_insert_default().push(message);
+        } else if self.overheard.is_some() {
+            let message = message(self);
+            self.overheard.get_or_insert_default().push(message);
         }
     }
 

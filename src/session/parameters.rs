@@ -92,6 +92,12 @@ impl<T> Located<T> {
     }
 }
 
+impl<T> Located<Option<T>> {
+    pub fn transpose(self) -> Option<Located<T>> {
+        Some(Located { value: self.value?, span: self.span })
+    }
+}
+
 impl<T> std::ops::Deref for Located<T> {
     type Target = T;
 

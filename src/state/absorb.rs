@@ -19,6 +19,7 @@ impl Ledger {
             baseline: &self.baseline.stored,
             encounters: Encounters::default(),
             clashes: IndexSet::new(),
+            notices: &mut self.notices,
             winner,
         };
         let twins = merge.twins(incoming);
@@ -41,6 +42,7 @@ struct Merge<'a> {
     baseline: &'a Entries,
     encounters: Encounters,
     clashes: IndexSet<String>,
+    notices: &'a mut Vec<String>,
     winner: Winner,
 }
 
@@ -122,15 +124,16 @@ impl Merge<'_> {
             waiting: incoming,
         };
         let mut mended = foldhash::HashSet::default();
-        for Breach { message, if_ours, if_theirs } in kinds::breaches(&meeting) {
-            let remedy = if self.winner == Winner::Theirs { if_theirs } else { if_ours };
+        for Breach { message, if_ours, if_theirs, is_mended } in kinds::breaches(&meeting) {
+            let winner = if is_mended { Winner::Theirs } else { self.winner };
+            let remedy = if winner == Winner::Theirs { if_theirs } else { if_ours };
             // A remedy that was worked out before another changed the same record is out of date.
             if remedy.iter().any(|entry| mended.contains(&entry.key())) {
                 continue;
             }
             for entry in remedy {
                 let key = entry.key();
-                let has_changed = match self.winner {
+                let has_changed = match winner {
                     Winner::Neither => self.hold_back(&key, incoming),
                     Winner::Ours | Winner::Theirs => self.overrule(entry),
                 };
@@ -138,7 +141,9 @@ impl Merge<'_> {
                     mended.insert(key);
                 }
             }
-            if self.winner == Winner::Neither {
+            if is_mended {
+                self.notices.push(message);
+            } else if winner == Winner::Neither {
                 self.clashes.insert(message);
             }
         }

@@ -62,6 +62,14 @@ impl Entry {
         on_entry!(self, K, held => K::describe(held.record.as_deref(), K::within(after)))
     }
 
+    /// The same, with the old and new value of each field that changed.
+    pub fn details_to(&self, after: &Self) -> String {
+        let details = on_entry!(self, K, held => {
+            held.record.as_deref().zip(K::within(after)).and_then(|(old, new)| K::details(old, new))
+        });
+        self.change_to(after) + &details.map(|details| format!(": {details}")).unwrap_or_default()
+    }
+
     /// Adds the history's rows for this entry becoming `after`.
     pub(super) fn record(&self, after: &Self, history: &mut Recorder) {
         on_entry!(self, K, held => {

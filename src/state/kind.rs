@@ -41,6 +41,11 @@ pub trait Kind: Fields + Debug {
         }
     }
 
+    /// What `describe` leaves out of a change.
+    fn details(before: &Self, after: &Self) -> Option<String> {
+        Some(before.changes_to(after))
+    }
+
     /// What a record that someone may have typed into the store stands for.
     fn tidy(self) -> Option<Self> {
         Some(self)

@@ -23,6 +23,8 @@ pub struct Ledger {
     /// Grows with every change that a command makes.
     edits: u64,
     pub mint: Mint,
+    /// What merges have changed in our work without asking, until the user is told.
+    pub notices: Vec<String>,
 }
 
 impl Ledger {
@@ -164,16 +166,21 @@ impl Ledger {
 
     /// Undoes or redoes one statement, and returns each entry that changed, before and after.
     pub fn travel(&mut self, travel: Travel) -> Result<Vec<(Entry, Entry)>> {
-        let (verb, back) = match travel {
-            Travel::Undo => ("undo", Travel::Redo),
-            Travel::Redo => ("redo", Travel::Undo),
-        };
-        let depth = self.script_depth();
         // Open are the statement, and the call of the command itself.
-        if self.marks.get(depth..) != Some(&[self.journal.entries.len(); 2]) {
-            return Err(Error::new(format!("`{verb}` cannot run in the middle of a change"))
-                .help("use it as a statement of its own, outside any `def` or `transaction`"));
+        if self.marks.get(self.script_depth()..) != Some(&[self.journal.entries.len(); 2]) {
+            return Err(Error::new(format!(
+                "`{}` cannot run in the middle of a change",
+                travel.verb()
+            ))
+            .help("use it as a statement of its own, outside any `def` or `transaction`"));
         }
+        self.step_over(travel)
+    }
+
+    /// Like `travel`, for a caller that has just settled.
+    pub fn step_over(&mut self, travel: Travel) -> Result<Vec<(Entry, Entry)>> {
+        let verb = travel.verb();
+        let depth = self.script_depth();
         self.catch_up();
         let Some(step) = self.current_steps().pop(travel) else {
             return Err(Error::new(format!("there is nothing to {verb}")).help(
@@ -181,7 +188,7 @@ impl Ledger {
                  same thing",
             ));
         };
-        let mark = self.marks[depth];
+        let mark = self.journal.entries.len();
         for entry in step.iter().rev() {
             self.put_unthinned(entry.clone());
         }
@@ -193,7 +200,7 @@ impl Ledger {
         }
         let changes = self.changes_since(oldest(reverse.iter()));
         let changes = changes.map(|(old, new)| (old.clone(), new)).collect();
-        self.current_steps().push(back, reverse);
+        self.current_steps().push(travel.reversed(), reverse);
         if self.scripts.is_empty() {
             self.catch_up();
             self.journal.entries.clear();

@@ -31,6 +31,18 @@ pub struct Breach {
     /// What to put if our side wins. Until one does, their changes to these keys wait.
     pub if_ours: Vec<Entry>,
     pub if_theirs: Vec<Entry>,
+    /// Whether we give way at once, as nobody could mind; the message then says how.
+    pub is_mended: bool,
+}
+
+impl Breach {
+    pub fn new(message: String, if_ours: Vec<Entry>, if_theirs: Vec<Entry>) -> Self {
+        Self { message, if_ours, if_theirs, is_mended: false }
+    }
+
+    pub fn mended(message: String, entry: Entry) -> Self {
+        Self { message, if_ours: Vec::new(), if_theirs: vec![entry], is_mended: true }
+    }
 }
 
 impl<'a> Meeting<'a> {

@@ -16,6 +16,16 @@ pub enum Travel {
     Redo,
 }
 
+impl Travel {
+    pub fn verb(self) -> &'static str {
+        if self == Self::Undo { "undo" } else { "redo" }
+    }
+
+    pub fn reversed(self) -> Self {
+        if self == Self::Undo { Self::Redo } else { Self::Undo }
+    }
+}
+
 #[derive(Debug, Default)]
 pub struct Steps {
     /// Indexed by `Travel`; the next step is at the back.

@@ -49,19 +49,48 @@ fn a_doubtful_vin_is_a_warning() {
 
 #[test]
 fn impossible_details_are_refused() {
-    for details in [
-        "0 A B C V 1",
-        "2090 A B C V 1",
-        "1998 A B C V -1",
-        "1998 A B C V 1e5",
-        "1998 A B C V 4,20",
-        "1998 '' B C V 1",
-        "1998 A B C '' 1",
-        "1998 A B C V 1 --mileage -5",
-        "1998 A B C V 1 --acquired 2026-02-30",
+    for (details, reason) in [
+        ("0 A B C V 1", "not a possible year"),
+        ("2090 A B C V 1", "the latest is 2028"),
+        ("1998 A B C V -1", "cannot be negative"),
+        ("1998 A B C V 1e5", "not a price"),
+        ("1998 A B C V 4,20", "not a price"),
+        ("1998 '' B C V 1", "cannot be blank"),
+        ("1998 A B C '' 1", "not a VIN"),
+        ("1998 A B C V 1 --mileage -5", "not a mileage"),
+        ("1998 A B C V 1 --acquired 2026-02-30", "not a date"),
+        ("1998 A B C V 1 --acquired 1/2/2026", "month or the day first"),
+        ("1998 A B C V 1 --detail price=5", "flag of its own"),
     ] {
-        run(&format!("expect-error {{ car add {details} }}; car list")).prints("TOTAL VALUE: $0");
+        let script = format!("expect-error '{reason}' {{ car add {details} }}; car list");
+        run(&script).prints("TOTAL VALUE: $0");
     }
+}
+
+#[test]
+fn a_slip_in_a_location_is_a_warning() {
+    run(&format!("{LOT} car move N1 Nroth")).exits(0).says("did you mean `North`");
+    run(&format!("{LOT} car move N1 north; car move N1 'Lot 1'; car move 999ABC 'Lot 2'"))
+        .exits(0)
+        .quietly();
+}
+
+#[test]
+fn all_adds_the_new_and_the_imported_columns() {
+    let details = "car set N1 --detail Doors=4 --detail Code=007; car set 123ABC --detail Doors=10
+        car expense N1 25.50 wash --on 1/13/2026; car hold 123ABC Ann";
+    let script = "car list --all | where Doors > 5 | select vin held_for Doors | to json
+        car find yaris --all | select expenses Code | to json; (car expenses).0.date
+        car set N1 --detail code=; car sell N1 1 --buyer Bo; car sold --all | select buyer Doors mileage | to csv
+        'Code' in (car show N1 --all)";
+    run(&format!("{LOT} {details}; {script}")).quietly().prints(
+        r#"[{"vin":"123ABC","held_for":"Ann","Doors":10}]
+[{"expenses":25.50,"Code":"007"}]
+2026-01-13
+buyer,Doors,mileage
+Bo,4,61000
+false"#,
+    );
 }
 
 #[test]

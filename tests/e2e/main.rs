@@ -8,6 +8,7 @@ mod connection;
 mod daily_feeds;
 #[cfg(feature = "postgres")]
 mod database;
+mod deals;
 mod exports;
 mod feeds;
 mod file_store;

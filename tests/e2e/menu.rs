@@ -79,3 +79,39 @@ fn a_script_can_open_it_and_undo_each_action() {
         format!("car menu\n{FORD}{}q\nn\nundo\ncar list | get vin\n", FORD.replace("8YY", "9ZZ"));
     assert!(Sandbox::new().pipe(&[], typed).exits(0).stdout.ends_with("(y/n) n\n8YY\n"));
 }
+
+#[test]
+fn staff_can_run_a_car_from_purchase_to_deal() {
+    let sandbox = Sandbox::new();
+    sandbox
+        .run("dealer set --name 'Ace Autos' --tax-rate 10; car add 1998 Ford Ka Red 8YY 900; save")
+        .exits(0);
+    let answers = [
+        "b|JTDJTUD38CD514425||||5100|Blue||7400||",
+        "p|4425|7000",
+        "c|yaris|Trim|y|LE",
+        "w|1001|120|tyres||",
+        "w|1001|5|slip||",
+        "u",
+        "h|1001|Ann|200|",
+        "o|1001|||||6900||title|20||1G4AH59H45G118341|1000|||y|n",
+        "v|1001",
+        "s|q|",
+    ];
+    let screen = sandbox.pipe(&["menu"], answers.join("|").replace('|', "\n")).exits(0).stdout;
+    let yaris = "2012 Toyota Yaris, Blue (JTDJTUD38CD514425)";
+    for said in [
+        "Welcome to Ace Autos!",
+        &format!("Changed {yaris}: price 7400 to 7000."),
+        &format!("Undone (changed {yaris}: expense 5 for slip on 2026-06-01 to nothing)."),
+        &format!("Sold {yaris} for $6900 to Ann; $6310 is due; gross $1680."),
+        "in trade; stock number 1002.",
+        "Trim: LE",
+    ] {
+        assert!(screen.contains(said), "{said}\n{screen}");
+    }
+    let store = sandbox.read("oddlot.toml");
+    let mut ids = store.lines().filter_map(|line| line.strip_prefix("id = "));
+    assert!(ids.all(|id| !screen.contains(id.trim_matches('"'))));
+    sandbox.run("(car deal 1001).due; car list | count").prints("6310\n2");
+}

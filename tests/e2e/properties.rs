@@ -62,6 +62,34 @@ fn cars() -> impl Strategy<Value = String> {
     )
 }
 
+/// Statements about a car `CAR`, with any dates in any order, and all the cents put into it.
+fn booked_car() -> impl Strategy<Value = (String, i64)> {
+    use proptest::option::of;
+    let day = || (1..7, 1..29).prop_map(|(month, day)| format!("2026-0{month}-{day:02}"));
+    let money = |cents: i64| {
+        format!(
+            "{}{}.{:02}",
+            if cents < 0 { "-" } else { "" },
+            cents.abs() / 100,
+            cents.abs() % 100
+        )
+    };
+    (of(0..900_000i64), of(day()), of(day()), vec((-9_000..90_000i64, day()), 0..4)).prop_map(
+        move |(cost, came, sold, expenses)| {
+            let mut script = format!(
+                "car add 1998 A B C CAR 1 --cost '{}' --acquired '{}'",
+                cost.map(money).unwrap_or_default(),
+                came.unwrap_or_default()
+            );
+            script.extend(sold.map(|day| format!("; car sell CAR 700.10 --on {day}")));
+            for (cents, day) in &expenses {
+                script += &format!("; car expense CAR {} work --on {day}", money(*cents));
+            }
+            (script, cost.unwrap_or(0) + expenses.iter().map(|(cents, _)| cents).sum::<i64>())
+        },
+    )
+}
+
 const EVERYTHING: &str = "[(inv show), (car list), (car sold)]";
 
 #[derive(Clone, Debug, Default, PartialEq)]
@@ -172,6 +200,26 @@ proptest! {
         let folder = TempDir::new().unwrap();
         let before = open(&folder).eval(&format!("{items} {cars} try {{ car sell 00E5 1.10 }}; save; {EVERYTHING}")).unwrap();
         prop_assert_eq!(open(&folder).eval(EVERYTHING).unwrap(), before);
+    }
+
+    #[test]
+    fn the_books_balance_and_each_month_opens_as_the_last_closed(cars in vec(booked_car(), 0..6)) {
+        let mut oddlot = Oddlot::new(std::io::sink());
+        let mut spent = 0;
+        for (number, (script, cents)) in cars.iter().enumerate() {
+            oddlot.run(&script.replace("CAR", &format!("V{number}"))).unwrap();
+            spent += cents;
+        }
+        let check = "let closing = (car books 2025-12).closing; let gone = 0
+            for month in 1..7 {
+                let it = (car books \"2026-0$month\")
+                assert $it.opening == $closing
+                assert $it.opening + $it.purchases + $it.expenses - $it.cost_of_sales == $it.closing
+                assert $it.gross == $it.revenue - $it.cost_of_sales
+                $closing = $it.closing; $gone = $gone + $it.cost_of_sales
+            }
+            round (($closing + $gone) * 100)";
+        prop_assert_eq!(oddlot.eval(check).unwrap().as_integer(), Some(spent));
     }
 
     #[test]

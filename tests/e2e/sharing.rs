@@ -33,6 +33,11 @@ macro_rules! shared_tests {
             gifts_from_two_people_merge
             giving_away_the_same_last_item_never_copies_it
         );
+        crate::sharing::each_test!([$(#[$attribute])?] $sandbox; deals:
+            buyers_at_once_get_different_stock_numbers
+            expenses_add_up_and_a_hold_clashes_with_a_sale
+            a_deal_stands_or_falls_with_its_trade_in
+        );
         crate::sharing::each_test!([$(#[$attribute])?] $sandbox; history:
             the_history_has_every_saved_change
             a_copy_carries_the_history_and_a_restore_adds_to_it
@@ -91,7 +96,7 @@ pub fn everything_survives_a_save(sandbox: &Sandbox) {
     sandbox.run(show).prints(&before).quietly();
 }
 
-fn eight_at_once<T: Send>(work: impl Fn(usize) -> T + Sync) -> Vec<T> {
+pub fn eight_at_once<T: Send>(work: impl Fn(usize) -> T + Sync) -> Vec<T> {
     let work = &work;
     thread::scope(|scope| {
         let writers: Vec<_> = (0..8).map(|writer| scope.spawn(move || work(writer))).collect();

@@ -7,7 +7,7 @@ use super::layout::Layout;
 use super::rows::{Meaning, NAMELESS};
 use super::tally::Tally;
 use crate::lot::{Car, Field, Label, Lot};
-use crate::record::Id;
+use crate::record::{Fields, Id};
 use crate::state::{Bulk, Entry};
 use ecow::EcoString;
 

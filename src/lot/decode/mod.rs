@@ -20,7 +20,6 @@ pub fn decode(vin: &Vin) -> Decoded {
 }
 
 /// The VIN's make, if the typed one is plainly another.
-#[cfg_attr(not(test), expect(dead_code))]
 pub fn contradicts(vin: &Vin, typed_make: &str) -> Option<Label> {
     let make = decode(vin).make;
     (!makes::may_mean(typed_make, make.known()?)).then_some(make)

@@ -1,4 +1,4 @@
-use super::claims;
+use super::{claims, deals};
 use crate::lot::{self, Car, Lot, Money};
 use crate::record::{Fields, Id, Versions, Winner};
 use crate::state::history::{ADDED, REMOVED, Recorder};
@@ -54,7 +54,11 @@ impl Kind for Car {
     }
 
     fn merge(versions: Versions<Option<&Self>>, winner: Winner) -> Result<Option<Self>, String> {
-        merge_by_field(versions, winner)
+        let mut merged = merge_by_field(versions, winner)?;
+        if let Some(car) = &mut merged {
+            deals::mind_hold(versions, car, winner)?;
+        }
+        Ok(merged)
     }
 
     fn tags(&self) -> [Option<u64>; 2] {
@@ -75,7 +79,13 @@ impl Kind for Car {
     }
 
     fn breaches(meeting: &Meeting) -> Vec<Breach> {
-        claims::breaches(meeting)
+        // Each rule is put to what the ones before it have left.
+        let rules = [deals::split_deals, claims::renumber, claims::breaches];
+        rules
+            .iter()
+            .map(|rule| rule(meeting))
+            .find(|breaches| !breaches.is_empty())
+            .unwrap_or_default()
     }
 
     fn record(&id: &Id, [before, after]: [Option<&Self>; 2], history: &mut Recorder) {

@@ -115,7 +115,7 @@ fn contest(meeting: &Meeting, claim: Claim) -> Option<Breach> {
         text::visible(claim.word()),
         text::some_of(&titles, 4, "; ")
     );
-    Some(Breach { message, if_ours, if_theirs })
+    Some(Breach::new(message, if_ours, if_theirs))
 }
 
 /// We cancelled a sale, but meanwhile the car came back to someone else, who has sold it again.
@@ -123,12 +123,39 @@ fn overtaken(meeting: &Meeting, id: Id, car: &Car, stored: &Car) -> Option<Breac
     let vin = car.vin.filter(|_| car.sale.is_none() && stored.sale.is_some())?;
     let is_later = |(other, car): &(Id, &Car)| car.sale.is_some() && meeting.is_new::<Car>(other);
     let (later, later_car) = meeting.merged.lot.with_vin(&vin).find(is_later)?;
-    Some(Breach {
-        message: format!(
-            "{}: you cancelled its sale, but someone else has since had it back and sold it again",
-            car.title()
-        ),
-        if_ours: vec![Entry::car(later, Some(later_car.clone()))],
-        if_theirs: vec![Entry::car(id, Some(Car { sale: stored.sale.clone(), ..car.clone() }))],
-    })
+    let message = format!(
+        "{}: you cancelled its sale, but someone else has since had it back and sold it again",
+        car.title()
+    );
+    let still_sold = Entry::car(id, Some(Car { sale: stored.sale.clone(), ..car.clone() }));
+    Some(Breach::new(message, vec![Entry::car(later, Some(later_car.clone()))], vec![still_sold]))
+}
+
+/// Gives our new cars other numbers, where someone else has used those that they got unasked.
+pub fn renumber(meeting: &Meeting) -> Vec<Breach> {
+    let lot = &meeting.merged.lot;
+    let mut highest = None;
+    let mut breaches = Vec::new();
+    for &id in meeting.touched::<Car>() {
+        let Some(car) = lot.get(id).filter(|car| car.has_given_number()) else { continue };
+        let stock = car.stock.as_str();
+        let is_theirs = |(other, _): (Id, &Car)| {
+            other != id && !meeting.ours::<Car>(&other).is_some_and(|car| car.has_stock(stock))
+        };
+        if meeting.stored::<Car>(&id).is_none()
+            && meeting.ours::<Car>(&id).is_some()
+            && lot.with_stock(stock).any(is_theirs)
+        {
+            let mut renumbered = car.clone();
+            renumbered.number(highest.get_or_insert_with(|| lot.highest_stock_number()).advance());
+            let message = format!(
+                "someone else has used the stock number {}, so {} now has {}",
+                text::visible(stock),
+                car.title(),
+                text::visible(renumbered.stock.as_str())
+            );
+            breaches.push(Breach::mended(message, Entry::car(id, Some(renumbered))));
+        }
+    }
+    breaches
 }

@@ -40,6 +40,10 @@ impl Kind for Game {
         settle(versions, winner, CLASH.into())
     }
 
+    fn details(_: &Self, _: &Self) -> Option<String> {
+        None
+    }
+
     fn overlap(one: [Option<&Self>; 2], other: [Option<&Self>; 2]) -> bool {
         one[0] != one[1] && other[0] != other[1]
     }

@@ -65,6 +65,10 @@ impl Kind for Item {
         }
     }
 
+    fn details(_: &Self, _: &Self) -> Option<String> {
+        None
+    }
+
     fn overlap(_: [Option<&Self>; 2], _: [Option<&Self>; 2]) -> bool {
         false
     }
@@ -118,7 +122,7 @@ fn copies(meeting: &Meeting) -> Vec<Breach> {
         let left = Item { count: item.count - taken, ..item.clone() };
         let remedy = vec![Entry::item(key, left.tidy())];
         let message = format!("{}: you gave {taken} that someone else had taken", item.title());
-        breaches.push(Breach { message, if_ours: remedy.clone(), if_theirs: remedy });
+        breaches.push(Breach::new(message, remedy.clone(), remedy));
     }
     breaches
 }
@@ -145,7 +149,7 @@ fn overflow(meeting: &Meeting) -> Option<Breach> {
         if_ours.clone_from(&if_theirs);
     }
     let message = format!("with someone else's there are {}", InventoryError::Overflow);
-    Some(Breach { message, if_ours, if_theirs })
+    Some(Breach::new(message, if_ours, if_theirs))
 }
 
 impl Holder<Item> for Inventory {

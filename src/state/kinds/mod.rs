@@ -3,6 +3,7 @@
 mod car;
 mod claims;
 mod dealer;
+mod deals;
 mod feed;
 mod game;
 mod item;

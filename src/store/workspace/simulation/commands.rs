@@ -15,7 +15,9 @@ pub fn change(world: &mut World) -> String {
     let count = 1 + below(4);
     let feed = below(3);
     let [bag, receiver] = [(); 2].map(|()| ["main", "ann", "bob"][below(3) as usize]);
-    match below(22) {
+    let buyer = format!("Buyer{}", below(2));
+    let names = format!("--year 2000 --make Make{serial} --model Model{serial}");
+    match below(32) {
         0 | 1 => format!("car add 2000 Make{serial} Model{serial} Red {vin} {price}"),
         2 => format!("car add 2000 Make{serial} Model{serial} Red {vin} {price} --stock {stock}"),
         3 => format!("car remove {vin}"),
@@ -24,12 +26,25 @@ pub fn change(world: &mut World) -> String {
         7 => format!("car set {vin} --vin {other}"),
         8 => format!("car set {vin} --stock {stock} --cost {serial}"),
         9 | 10 => format!("car sell {vin} {price}"),
-        11 => format!("car unsell {vin}"),
-        12 => format!("car import {} --skip-bad", quote(&write_feed(world, feed, price))),
+        11 | 15 => format!("car unsell {vin}"),
+        12 => format!(
+            "car import {} --skip-bad --feed Feed{feed}",
+            quote(&write_feed(world, feed, price))
+        ),
         13 => format!("inv add {item} {count} --bag {bag}"),
         14 => format!("inv remove {item} {count} --bag {bag}"),
-        15 => format!("inv add {item} {count}"),
-        16..=20 => format!("inv give {item} {count} --from {bag} --to {receiver}"),
+        16 => format!("car buy {vin} {price} {names}"),
+        17 | 18 => format!("car expense {vin} {price} work{serial}"),
+        19 => format!("car hold {vin} {buyer} --deposit {count}"),
+        20 => format!("car release {vin}"),
+        21 | 22 => format!(
+            "transaction {{ car sell {vin} {price} --buyer {buyer} --trade {other} --allowance \
+             {count}; car set {other} {names} }}"
+        ),
+        23 => format!("car amend {vin} --price {price} --down {count}"),
+        24 => format!("dealer set --location Lot{feed} --tax-rate {count}"),
+        25 => format!("inv add {item} {count}"),
+        26..=30 => format!("inv give {item} {count} --from {bag} --to {receiver}"),
         _ => format!("game new --size {}", 3 + count),
     }
 }

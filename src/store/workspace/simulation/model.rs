@@ -1,6 +1,8 @@
 //! What a merge should give, worked out on snapshots.
 
-use super::snapshot::{COUNT, Record, SALE, Snapshot, Subject, count, has_double, share_a_name};
+use super::snapshot::{
+    COUNT, GIVEN, HOLD, Record, SALE, Snapshot, Subject, count, has_double, share_a_name, trade,
+};
 use crate::state::{Key, Winner};
 use std::collections::{BTreeMap, BTreeSet};
 
@@ -50,8 +52,13 @@ impl<'a> Merge<'a> {
         if winner != Winner::Neither {
             merge.recall_gifts(base);
         }
-        merge.must_clash |= has_double(&merge.expected, "vin") || merge.is_overtaken(base);
-        merge.may_clash = merge.must_clash || has_double(&merge.expected, "stock");
+        let mut fixed = merge.expected.clone();
+        for (_, car) in fixed.iter_mut().filter(|(car, _)| merge.may_be_renumbered(car)) {
+            car.remove("stock");
+        }
+        merge.must_clash |=
+            has_double(&fixed, "vin") || merge.is_overtaken(base) || merge.splits_a_deal(&fixed);
+        merge.may_clash = merge.must_clash || has_double(&fixed, "stock");
         merge
     }
 
@@ -109,7 +116,46 @@ impl<'a> Merge<'a> {
             };
             merged.extend(value.map(|value| (field.clone(), value.clone())));
         }
+        let terms = |car: Option<&Record>| [SALE, HOLD].map(|field| car?.get(field).cloned());
+        let now = terms(Some(&merged));
+        if now[0] != terms(base)[0] && now != terms(ours) && now != terms(theirs) {
+            for (field, value) in
+                [SALE, HOLD].into_iter().zip(self.clash(terms(ours), terms(theirs)))
+            {
+                merged.remove(field);
+                merged.extend(value.map(|value| (field.to_owned(), value)));
+            }
+        }
         Some(merged)
+    }
+
+    fn may_be_renumbered(&self, car: &Subject) -> bool {
+        let is_given = |car: &Record| car.contains_key(GIVEN) && car.get(GIVEN) == car.get("stock");
+        !self.theirs.contains_key(car) && self.ours.get(car).is_some_and(is_given)
+    }
+
+    /// Each sold car of either side, with its trade-in.
+    fn deals(&self) -> impl Iterator<Item = (&Subject, Key)> {
+        let cars = self.ours.iter().chain(self.theirs);
+        cars.filter_map(|(car, record)| Some((self.same_in_store(car), trade(record)?)))
+    }
+
+    fn same_in_store<'s>(&'s self, car: &'s Subject) -> &'s Subject {
+        self.twins.iter().find(|(_, twin)| *twin == car).map_or(car, |(theirs, _)| theirs)
+    }
+
+    /// Whether a lot has, of a sale and its trade-in, what neither side has.
+    fn splits_a_deal(&self, lot: &Snapshot) -> bool {
+        self.deals().any(|(car, traded)| {
+            let halves = |side: &Snapshot| {
+                let record = side.get(car).or_else(|| side.get(self.twins.get(car)?));
+                (
+                    record.and_then(trade).as_ref() == Some(&traded),
+                    side.keys().any(|it| it.0 == traded),
+                )
+            };
+            halves(lot) != halves(self.ours) && halves(lot) != halves(self.theirs)
+        })
     }
 
     fn pick<T: PartialEq>(&mut self, [base, ours, theirs]: [T; 3]) -> T {
@@ -140,13 +186,14 @@ impl<'a> Merge<'a> {
         })
     }
 
-    /// Whether a version of this car has the VIN or stock number of a version of another.
+    /// Whether this car is part of a deal, or in some version has the name of another.
     fn is_disputed(&self, car: &Subject) -> bool {
         let versions = || self.ours.iter().chain(self.theirs);
         let is_own = |subject: &Subject| subject == car || self.twins.get(car) == Some(subject);
-        versions().filter(|(subject, _)| is_own(subject)).any(|(_, own)| {
-            versions().any(|(subject, other)| !is_own(subject) && share_a_name(own, other))
-        })
+        self.deals().any(|(sold, traded)| sold == car || traded == car.0)
+            || versions().filter(|(subject, _)| is_own(subject)).any(|(_, own)| {
+                versions().any(|(subject, other)| !is_own(subject) && share_a_name(own, other))
+            })
     }
 
     /// `waiting` are the keys whose news was held back for a conflict.
@@ -155,25 +202,44 @@ impl<'a> Merge<'a> {
         let mut expected = self.expected.clone();
         expected.retain(|subject, _| !waiting.contains(&subject.0));
         for (subject, record) in self.ours {
-            let twin = self.twins.iter().find(|(_, twin)| *twin == subject);
-            if waiting.contains(&twin.map_or(subject, |(theirs, _)| theirs).0) {
+            if waiting.contains(&self.same_in_store(subject).0) {
                 expected.insert(subject.clone(), record.clone());
             }
         }
+        assert!(!self.splits_a_deal(actual), "half of a deal was kept");
+        let allow = |expected: &mut Record, actual: &Record, fields: &[&str]| {
+            for &field in fields {
+                expected.remove(field);
+                expected.extend(actual.get(field).map(|value| (field.to_owned(), value.clone())));
+            }
+        };
         if self.may_clash && self.winner != Winner::Neither {
             let winners = if self.winner == Winner::Ours { self.ours } else { self.theirs };
-            for car in self.expected.keys().filter(|car| self.is_disputed(car)) {
+            let cars = self.expected.keys().chain(actual.keys());
+            for car in cars.filter(|car| self.is_disputed(car)) {
                 let Some(kept) = actual.get(car) else {
                     assert!(!winners.contains_key(car), "the winner lost {car:?}");
                     expected.remove(car);
                     continue;
                 };
-                let record = expected.get_mut(car).unwrap();
-                for field in DISPUTED {
-                    record.remove(field);
-                    record.extend(kept.get(field).map(|value| (field.to_owned(), value.clone())));
-                }
+                allow(
+                    expected.entry(car.clone()).or_insert_with(|| winners[car].clone()),
+                    kept,
+                    &DISPUTED,
+                );
             }
+        }
+        for (car, record) in actual.iter().filter(|(car, _)| self.may_be_renumbered(car)) {
+            allow(expected.get_mut(car).unwrap(), record, &["stock", GIVEN]);
+            let has_it = |other: &Record| other.get("stock") == record.get("stock");
+            let had_it = |other: &Subject| {
+                self.ours.get(self.twins.get(other).unwrap_or(other)).is_some_and(has_it)
+            };
+            let mut sharers = actual.iter().filter(|(other, it)| *other != car && has_it(it));
+            assert!(
+                sharers.all(|(other, _)| had_it(other) && had_it(car)),
+                "a given number is shared"
+            );
         }
         assert_eq!(super::snapshot::changes(&expected, actual), [].into(), "expected, then actual");
     }

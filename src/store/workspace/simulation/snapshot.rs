@@ -12,6 +12,9 @@ pub type Record = BTreeMap<String, String>;
 pub type Snapshot = BTreeMap<Subject, Record>;
 
 pub const SALE: &str = "sale";
+pub const HOLD: &str = "hold";
+/// The stock number that a car was given unasked.
+pub const GIVEN: &str = "given";
 pub const COUNT: &str = "count";
 
 fn record(facts: Facts) -> Record {
@@ -24,9 +27,19 @@ fn car_record(car: &Car) -> Record {
     let mut hold = None;
     loose.change_papers(|papers| hold = papers.hold.take());
     let mut record = record(loose.all_facts());
-    record.extend(car.sale.as_ref().map(|sale| (SALE.into(), sale.all_facts().summary().into())));
-    record.extend(hold.map(|hold| ("hold".into(), hold.all_facts().summary().into())));
+    if let Some(sale) = &car.sale {
+        let trade = sale.trade_id.0.map(|id| id.to_string()).unwrap_or_default();
+        record.insert(SALE.into(), format!("{trade};{}", sale.all_facts().summary()));
+    }
+    record.extend(hold.map(|hold| (HOLD.into(), hold.all_facts().summary().into())));
+    let given = car.papers.as_ref().and_then(|papers| papers.given_stock.0.known());
+    record.extend(given.map(|stock| (GIVEN.into(), stock.into())));
     record
+}
+
+/// The key of the trade-in that a car's sale brought.
+pub fn trade(car: &Record) -> Option<Key> {
+    Some(Key::Car(car.get(SALE)?.split_once(';')?.0.parse().ok()?))
 }
 
 pub fn subject(entry: &Entry) -> Subject {

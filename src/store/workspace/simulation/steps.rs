@@ -58,11 +58,7 @@ impl Steps {
                 false => assert_eq!([new, old], [from, to]),
             }
         }
-        self.push(
-            if travel == Travel::Undo { Travel::Redo } else { Travel::Undo },
-            changes,
-            before,
-        );
+        self.push(travel.reversed(), changes, before);
     }
 
     /// Returns whether there was a step to take.

@@ -143,7 +143,7 @@ impl Writer {
     }
 
     fn travel(&mut self, world: &mut World, travel: Travel) {
-        let outcome = self.run(world, if travel == Travel::Undo { "undo" } else { "redo" });
+        let outcome = self.run(world, travel.verb());
         let view = self.look();
         match outcome {
             Ok(()) => {

@@ -1,14 +1,13 @@
-//! Selling cars, and the reports.
+//! The cars sold, and the reports.
 
-use super::types::CarName;
-use crate::error::{Error, Result};
+use crate::error::Result;
+use crate::exchange::car_rows::MoreColumns;
 use crate::language::value::Value;
+use crate::lot::Money;
 use crate::lot::report::{self, Group};
-use crate::lot::{Car, Day, Money, Sale};
-use crate::session::parameters::{Located, Parameters, flag, required};
+use crate::render;
+use crate::session::parameters::required;
 use crate::session::{Choice, Command, Session};
-use crate::state::Entry;
-use crate::{render, text};
 
 const SOLD: [&str; 12] = [
     "sold", "year", "make", "model", "vin", "price", "cost", "gross", "days", "location", "color",
@@ -29,30 +28,8 @@ impl Choice for Report {
 
 pub fn commands() -> Vec<Command> {
     vec![
-        Command::new("car sell", "Record a sale, today or --on a date")
-            .details(
-                "The car leaves the stock and stays in `car sold`. If it comes back, add it again \
-                 under the same VIN.",
-            )
-            .example(
-                "car add 1998 Ford Ka Red 8YY 900 --cost 500; car sell 8YY 850; car sold | get \
-                 gross",
-                "350",
-            )
-            .takes((super::car::named(), required::<Money>("PRICE"), flag::<Day>("--on", "DATE")))
-            .run(|oddlot, (name, price, on)| sell(oddlot, &name, price, on)),
-        Command::new(
-            "car unsell",
-            "Cancel a car's latest sale, and put it back in stock as it was",
-        )
-        .details("Give its whole VIN or stock number. To correct a sale, cancel it and sell again.")
-        .example(
-            "car add 1998 Ford Ka Red 8YY 900; car sell 8YY 85; car unsell 8YY; car total",
-            "900",
-        )
-        .takes(required::<String>("VIN").located())
-        .run(unsell),
         Command::new("car sold", "List the cars sold, with gross profit and days on the lot")
+            .details("--all adds the columns of expenses and deals, and the imported ones.")
             .example(
                 "car add 1998 Ford Ka Red 8YY 900 --acquired 2026-01-05\ncar sell 8YY 850 --on \
                  2026-02-04\ncar sold | select vin price days | to csv",
@@ -60,6 +37,7 @@ pub fn commands() -> Vec<Command> {
             )
             .columns(|| SOLD.into())
             .view(|rows, _, screen| render::lot::table(rows, screen))
+            .takes(super::car::all())
             .run(sold),
         Command::new(
             "car report",
@@ -83,55 +61,11 @@ pub fn commands() -> Vec<Command> {
     ]
 }
 
-fn sell(
-    oddlot: &mut Session,
-    name: &Located<CarName>,
-    price: Money,
-    on: Option<Day>,
-) -> Result<()> {
-    let on = on.unwrap_or_else(|| oddlot.today());
-    let (id, car) = super::car::find(oddlot, name)?;
-    let car = car.sold(Sale::new(price, on));
-    if on > oddlot.today() {
-        oddlot.warn(format!("the sale on {on} is in the future"));
-    }
-    if let Some(acquired) = car.acquired.filter(|&acquired| acquired > on) {
-        oddlot.warn(format!(
-            "the sale on {on} is before the car was acquired on {acquired}, so its days on the lot \
-             are unknown"
-        ));
-    }
-    oddlot.confirm(|_| {
-        let gross = car
-            .gross()
-            .map(|gross| format!("; gross {}", render::lot::dollars(gross)))
-            .unwrap_or_default();
-        format!("Sold {} for ${price}{gross}.", car.title())
-    });
-    oddlot.workspace.ledger.put(Entry::car(id, Some(car)));
-    Ok(())
-}
-
-fn unsell(oddlot: &mut Session, word: Located<String>) -> Result<()> {
-    let (id, car, sale) = oddlot.workspace.lot_with(&word)?.last_sale(&word).ok_or_else(|| {
-        let error =
-            Error::new(format!("no sold car has the VIN or stock number {}", text::quoted(&word)));
-        word.blame(error.help("look for it with `car sold`"))
-    })?;
-    let on = sale.on;
-    let car = Car { sale: None, ..car.clone() };
-    if let Some(vin) = car.vin {
-        let lot = oddlot.workspace.lot_with(vin.as_str())?;
-        lot.check_vin_is_free(Some(id), &car).map_err(|error| word.blame(error))?;
-    }
-    oddlot.confirm(|_| format!("Cancelled the sale of {} on {on}.", car.title()));
-    oddlot.workspace.ledger.put(Entry::car(id, Some(car)));
-    Ok(())
-}
-
-fn sold(oddlot: &mut Session) -> Result<Value> {
-    let rows = oddlot.workspace.lot()?.sold().into_iter().map(|(_, car, sale)| {
-        vec![
+fn sold(oddlot: &mut Session, all: bool) -> Result<Value> {
+    let sales = oddlot.workspace.lot()?.sold();
+    let more = all.then(|| MoreColumns::new(&SOLD, true, sales.iter().map(|&(_, car, _)| car)));
+    let rows = sales.into_iter().map(|(_, car, sale)| {
+        let cells = vec![
             sale.on.to_string().into(),
             car.year.map(|year| i64::from(year.get())).into(),
             car.make.known().into(),
@@ -139,14 +73,15 @@ fn sold(oddlot: &mut Session) -> Result<Value> {
             car.vin.as_ref().map(|vin| vin.as_str()).into(),
             sale.price.amount().into(),
             car.cost.map(Money::amount).into(),
-            car.gross().into(),
+            car.gross().map(|gross| gross.decimal()).into(),
             car.days(sale.on).into(),
             car.location.known().into(),
             car.color.known().into(),
             car.stock.known().into(),
-        ]
+        ];
+        (car, cells)
     });
-    Value::table(&SOLD, rows)
+    super::car::table(&SOLD, more, rows)
 }
 
 fn report(oddlot: &mut Session, kind: Report) -> Result<Value> {

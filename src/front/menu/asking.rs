@@ -1,0 +1,262 @@
+//! The menu's questions, and running the command that their answers make.
+
+use crate::error::{Error, Result};
+use crate::front::dialogue;
+use crate::language::syntax;
+use crate::language::value::Value;
+use crate::lot::{Among, Car, Lot};
+use crate::record::Id;
+use crate::session::{Argument, Session};
+use crate::source::Source;
+use crate::{render, text};
+use std::rc::Rc;
+
+/// A longer list would scroll away, so a person at a terminal searches instead.
+const LONGEST_LIST: usize = 30;
+
+pub struct Menu<'a> {
+    pub oddlot: &'a mut Session,
+    /// Whether a person is answering. Piped answers get just the questions that they expect.
+    pub is_typed: bool,
+    /// Whether to show only the five plainest choices and say little, for a pipe and an empty lot.
+    pub is_plain: bool,
+}
+
+pub type Picked = (Id, Car);
+
+/// A statement, made of words that the user cannot break out of.
+#[derive(Clone)]
+pub struct Order {
+    pub words: String,
+    /// The car's id, which must not show in a message, and what to say in its place.
+    car: Option<(String, String)>,
+}
+
+impl Order {
+    pub fn new(command: &str) -> Self {
+        Self { words: command.into(), car: None }
+    }
+
+    pub fn about(command: &str, (id, car): &Picked) -> Self {
+        let names = (id.to_string(), car.handle().unwrap_or_default().into());
+        Self { words: format!("{command} {}", syntax::quote(&names.0)), car: Some(names) }
+    }
+
+    pub fn with(mut self, argument: &str) -> Self {
+        self.words += &format!(" {}", syntax::quote(argument));
+        self
+    }
+
+    pub fn flag(mut self, flag: &str, value: Option<&str>) -> Self {
+        self.words.extend(value.map(|value| format!(" {flag} {}", syntax::quote(value))));
+        self
+    }
+}
+
+impl Menu<'_> {
+    pub fn print(&mut self, line: &str) -> Result<()> {
+        self.oddlot.print(line)
+    }
+
+    /// Asks until `read` takes the answer. The end of input drops the action, as Ctrl-C does.
+    pub fn ask_until<T>(
+        &mut self,
+        prompt: &str,
+        read: impl Fn(&mut Session, &str) -> Result<T>,
+    ) -> Result<T> {
+        loop {
+            let answer = dialogue::ask(self.oddlot, &format!("{prompt}: "))?
+                .ok_or_else(Error::interrupted)?;
+            let outcome = match answer.contains(char::REPLACEMENT_CHARACTER) {
+                true => Err(Error::new("that is not UTF-8 text")),
+                false => read(self.oddlot, &answer),
+            };
+            match outcome {
+                Ok(value) => return Ok(value),
+                Err(error) => dialogue::explain(self.oddlot, error)?,
+            }
+        }
+    }
+
+    /// An answer that is a sound `T` and passes `check`, as it was typed.
+    pub fn checked<T: Argument>(
+        &mut self,
+        prompt: &str,
+        check: impl Fn(&mut Session, T) -> Result<()>,
+    ) -> Result<String> {
+        self.ask_until(prompt, |oddlot, answer| {
+            if answer.is_empty() {
+                return Err(Error::new("an answer is needed; Ctrl-C goes back to the menu"));
+            }
+            check(oddlot, T::from_value(&answer.into())?).map(|()| answer.into())
+        })
+    }
+
+    pub fn required<T: Argument>(&mut self, prompt: &str) -> Result<String> {
+        self.checked(prompt, |_, _: T| Ok(()))
+    }
+
+    /// `otherwise` says what an empty answer means.
+    pub fn optional<T: Argument>(
+        &mut self,
+        prompt: &str,
+        otherwise: &str,
+    ) -> Result<Option<String>> {
+        let prompt = format!("{prompt} [{}]", text::visible(otherwise));
+        self.ask_until(&prompt, |_, answer| match answer {
+            "" => Ok(None),
+            _ => T::from_value(&answer.into()).map(|_| Some(answer.into())),
+        })
+    }
+
+    /// Takes `usual` for an empty answer, if there is one.
+    pub fn suggested<T: Argument>(
+        &mut self,
+        prompt: &str,
+        usual: Option<String>,
+    ) -> Result<String> {
+        match usual {
+            Some(usual) => Ok(self.optional::<T>(prompt, &usual)?.unwrap_or(usual)),
+            None => self.required::<T>(prompt),
+        }
+    }
+
+    pub fn agrees(&mut self, question: &str) -> Result<bool> {
+        Ok(dialogue::choose(self.oddlot, &format!("{question} (y/n) "), &["yes", "no"])?
+            == Some("yes"))
+    }
+
+    /// Like `pick`; but piped answers choose by number, from a list of the whole stock.
+    pub fn pick_listed(&mut self, verb: &str) -> Result<Picked> {
+        if self.is_typed {
+            return self.pick(verb, Among::Stock);
+        }
+        let cars = self.candidates(verb, Among::Stock)?;
+        self.choose(verb, cars)
+    }
+
+    /// A car by its number in the list, its stock number, the end of its VIN, or a search.
+    pub fn pick(&mut self, verb: &str, among: Among) -> Result<Picked> {
+        let mut listed = self.candidates(verb, among)?;
+        if listed.len() > LONGEST_LIST {
+            listed.clear();
+        }
+        self.list(&listed)?;
+        let number = if listed.is_empty() { "" } else { "its number above, " };
+        self.print(&format!(
+            "Type {number}a stock number, the end of a VIN, or words to search for."
+        ))?;
+        let found = self.ask_until(&format!("Car to {verb}"), |oddlot, answer| {
+            let by_number =
+                answer.parse::<usize>().ok().and_then(|number| listed.get(number.checked_sub(1)?));
+            match search(oddlot.workspace.lot()?, answer, among, by_number.copied()) {
+                _ if answer.is_empty() => Err(Error::interrupted()),
+                found if found.is_empty() => {
+                    Err(Error::new("no car matches; try again, or type nothing to go back"))
+                }
+                found => Ok(found),
+            }
+        })?;
+        match found[..] {
+            [only] => self.fetch(only),
+            _ => self.choose(verb, found),
+        }
+    }
+
+    /// The cars in stock, or else those sold.
+    fn candidates(&mut self, verb: &str, among: Among) -> Result<Vec<Id>> {
+        let lot = self.oddlot.workspace.lot()?;
+        let cars = match among {
+            Among::Sold => lot.sold().into_iter().rev().map(|(id, ..)| id).collect(),
+            Among::Stock | Among::All => lot.sorted().into_iter().map(|(id, _)| id).collect(),
+        };
+        match lot.all().any(|(_, car)| among.includes(car)) {
+            true => Ok(cars),
+            false => Err(Error::new(format!("there are no cars to {verb}"))),
+        }
+    }
+
+    fn list(&mut self, ids: &[Id]) -> Result<()> {
+        for (number, &id) in (1..).zip(ids) {
+            let (_, car) = self.fetch(id)?;
+            let line =
+                if self.is_typed { render::lot::full_line(&car) } else { render::lot::line(&car) };
+            self.print(&format!("({number}) {line}"))?;
+        }
+        Ok(())
+    }
+
+    fn choose(&mut self, verb: &str, ids: Vec<Id>) -> Result<Picked> {
+        self.list(&ids)?;
+        let id = self.ask_until(&format!("Car to {verb}"), |_, answer| {
+            let chosen =
+                answer.parse::<usize>().ok().and_then(|number| ids.get(number.checked_sub(1)?));
+            chosen.copied().ok_or_else(|| match answer {
+                "" => Error::interrupted(),
+                _ => Error::new(format!(
+                    "type a number from 1 to {}, or nothing to go back",
+                    ids.len()
+                )),
+            })
+        })?;
+        self.fetch(id)
+    }
+
+    fn fetch(&mut self, id: Id) -> Result<Picked> {
+        let car = self.oddlot.workspace.ledger.state().lot.get(id).cloned();
+        Ok((id, car.ok_or_else(|| Error::new("that car has just been removed"))?))
+    }
+
+    /// Runs a command that changes nothing.
+    pub fn query(&mut self, order: &Order) -> Result<Value> {
+        let source = Rc::new(Source::new("<menu>", order.words.clone()));
+        self.oddlot.evaluate(&source).map_err(|error| match &order.car {
+            Some((id, name)) if error.message.contains(id) => {
+                Error::new(error.message.replace(id, name))
+            }
+            _ => error,
+        })
+    }
+
+    /// Runs a command as a step of its own, to be undone, autosaved and recovered by itself, and
+    /// says what it did.
+    pub fn change(&mut self, order: &Order) -> Result<()> {
+        self.oddlot.overheard = Some(Vec::new());
+        let outcome = self.query(order);
+        let confirmations = self.oddlot.overheard.take().unwrap_or_default();
+        outcome?;
+        self.oddlot.workspace.ledger.settle();
+        if !self.is_plain {
+            for line in confirmations {
+                self.print(&line)?;
+            }
+        }
+        self.store()
+    }
+
+    pub fn store(&mut self) -> Result<()> {
+        self.oddlot
+            .store_changes()
+            .map_err(|error| error.context("the change is made, but not yet saved"))
+    }
+}
+
+/// An answer that is both a number in the list and a car's name may mean either.
+fn search(lot: &Lot, answer: &str, among: Among, by_number: Option<Id>) -> Vec<Id> {
+    let mut found = Vec::from_iter(by_number);
+    found.extend(lot.named(answer, among).into_iter().map(|(id, _)| id));
+    found.dedup();
+    if found.is_empty() {
+        found.extend(lot.ending_in(answer, among).into_iter().map(|(id, _)| id));
+    }
+    if found.is_empty() {
+        let words: Vec<_> = answer.split_whitespace().map(text::searchable).collect();
+        let mut cars: Vec<_> =
+            lot.all().filter(|(_, car)| among.includes(car) && car.matches(&words)).collect();
+        cars.sort_by(|(_, a), (_, b)| {
+            a.sale.is_some().cmp(&b.sale.is_some()).then_with(|| a.order(b))
+        });
+        found.extend(cars.into_iter().map(|(id, _)| id));
+    }
+    found
+}

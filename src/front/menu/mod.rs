@@ -1,0 +1,145 @@
+//! The car lot's letter menu. It changes the lot only by running the commands that scripts use.
+
+mod asking;
+mod selling;
+mod stock;
+
+use crate::error::{Kind, Result};
+use crate::front::dialogue::{self, Parting};
+use crate::lot::{Dealer, Label};
+use crate::session::{Command, Session};
+use crate::state::Travel;
+use crate::{render, text};
+use asking::Menu;
+
+const RULE: &str = "----------------------------------------";
+
+struct Action {
+    /// With its letter in brackets.
+    line: &'static str,
+    word: &'static str,
+    run: fn(&mut Menu) -> Result<()>,
+}
+
+impl Action {
+    const fn new(line: &'static str, word: &'static str, run: fn(&mut Menu) -> Result<()>) -> Self {
+        Self { line, word, run }
+    }
+
+    fn is_chosen_by(&self, answer: &str) -> bool {
+        answer == self.word || self.line.contains(&format!("({answer})"))
+    }
+}
+
+const ACTIONS: [Action; 17] = [
+    Action::new("(a)dd a new car", "add", stock::add),
+    Action::new("(d)elete a car", "delete", stock::delete),
+    Action::new("(l)ist all cars", "list", stock::list),
+    Action::new("s(e)ll a car", "sell", selling::sell),
+    Action::new("(m)ove a car", "move", stock::transfer),
+    Action::new("(f)ind cars", "find", stock::find),
+    Action::new("(b)uy a car by VIN", "buy", stock::buy),
+    Action::new("(v)iew a car", "view", stock::view),
+    Action::new("change a (p)rice", "price", stock::reprice),
+    Action::new("(c)hange a detail", "change", stock::change),
+    Action::new("(w)ork or expense", "expense", stock::expense),
+    Action::new("(h)old or release", "hold", selling::hold),
+    Action::new("d(o) a deal", "deal", selling::deal),
+    Action::new("ta(k)e back a sale", "unsell", selling::cancel),
+    Action::new("prin(t) a page", "print", selling::print),
+    Action::new("(u)ndo", "undo", undo),
+    Action::new("(s)ave", "save", save),
+];
+
+/// What the plain menu lists. The others work all the same.
+const PLAIN: [&str; 4] = ["add", "delete", "list", "save"];
+
+pub fn command() -> Command {
+    Command::new("car menu", "Open the letter menu, from which staff can run the lot")
+        .details("Ctrl-C drops the action in progress, and so does an empty answer to which car.")
+        .run(|oddlot| {
+            oddlot.check_divisible("car menu")?;
+            oddlot.skip_confirmations();
+            visit(oddlot, oddlot.settings.interactive).map(drop)
+        })
+}
+
+/// The menu as the whole program. `is_typed` tells a terminal from a pipe.
+pub fn run_alone(oddlot: &mut Session, is_typed: bool) -> Result<()> {
+    (oddlot.settings.keep_going, oddlot.settings.echo) = (false, false);
+    dialogue::offer_recovery(oddlot)?;
+    let mut parting = visit(oddlot, is_typed)?;
+    if parting == Parting::Unanswered && oddlot.workspace.save_has_failed() {
+        oddlot.status = 1;
+    } else if parting == Parting::Unanswered && !is_typed {
+        // A question at the next start would take a line that was piped in for something else.
+        oddlot.console.note("note: the input ended, and changes were not saved");
+        parting = Parting::Settled;
+    }
+    dialogue::leave(oddlot, parting);
+    Ok(())
+}
+
+fn visit(oddlot: &mut Session, is_typed: bool) -> Result<Parting> {
+    let is_plain = !is_typed && oddlot.workspace.lot()?.in_stock().next().is_none();
+    let dealer = Dealer::at(&oddlot.workspace.state()?.dealers, &Label::default());
+    let name = text::visible(dealer.name.known().unwrap_or("Bargain Bob's Discount Autos"));
+    let mut menu = Menu { oddlot, is_typed, is_plain };
+    menu.print(&format!("{}\nWelcome to {name}!", "=".repeat(RULE.len())))?;
+    loop {
+        menu.print(&format!("{RULE}\n{}\n{RULE}", choices(&menu)))?;
+        let choice = match dialogue::ask(menu.oddlot, "Enter your choice: ") {
+            Err(error) if error.kind == Kind::Interrupted => None,
+            answer => answer?,
+        };
+        let choice = choice.map_or("q".into(), |answer| answer.to_lowercase());
+        menu.oddlot.cancel.store(false, std::sync::atomic::Ordering::Relaxed);
+        menu.print(RULE)?;
+        menu.oddlot.workspace.ledger.settle();
+        menu.oddlot.workspace.expire();
+        let outcome = match ACTIONS.iter().find(|action| action.is_chosen_by(&choice)) {
+            Some(action) => (action.run)(&mut menu),
+            None if choice == "q" || choice == "quit" => {
+                match dialogue::offer_to_save(menu.oddlot)? {
+                    Parting::Staying => Ok(()),
+                    parting => return Ok(parting),
+                }
+            }
+            None if dealer.name.known().is_some() => {
+                menu.print("Type one of the letters in brackets.")
+            }
+            None => menu.print("I'm sorry, Bob. I can't do that."),
+        };
+        match outcome {
+            Err(error) if error.kind == Kind::Interrupted => menu.print("Nothing was changed.")?,
+            Err(error) => dialogue::explain(menu.oddlot, error)?,
+            Ok(()) => {}
+        }
+    }
+}
+
+/// On a terminal they stand side by side, so that what an action said stays in sight.
+fn choices(menu: &Menu) -> String {
+    let actions = ACTIONS.iter().filter(|action| !menu.is_plain || PLAIN.contains(&action.word));
+    let lines: Vec<_> = actions.map(|action| action.line).chain(["(q)uit"]).collect();
+    let width = menu.oddlot.console.screen().width.filter(|_| menu.is_typed);
+    let rows = lines.chunks(width.map_or(1, |width| (width / 21).clamp(1, 3)));
+    render::lines(rows.map(|row| {
+        row.iter().map(|line| render::align_left(line, 21)).collect::<String>().trim_end().into()
+    }))
+}
+
+fn undo(menu: &mut Menu) -> Result<()> {
+    menu.oddlot.workspace.state()?;
+    let changes = menu.oddlot.workspace.ledger.step_over(Travel::Undo)?;
+    menu.print(&render::travelled(Travel::Undo, &changes))?;
+    menu.store()
+}
+
+fn save(menu: &mut Menu) -> Result<()> {
+    match (dialogue::save(menu.oddlot)?, menu.oddlot.workspace.store_name()) {
+        (true, Some(store)) => menu.print(&format!("Saved to {store}.")),
+        (true, None) => menu.print("This is scratch state, so nothing was saved."),
+        (false, _) => Ok(()),
+    }
+}

@@ -1,0 +1,116 @@
+//! The menu's actions with a customer.
+
+use super::asking::{Menu, Order, Picked};
+use super::stock::is_free;
+use crate::error::Result;
+use crate::lot::{Among, Car, Day, Dealer, Label, Money, Rate, Vin};
+use crate::render;
+use crate::session::Argument;
+
+pub fn sell(menu: &mut Menu) -> Result<()> {
+    let car = menu.pick_listed("sell")?;
+    let mut order = Order::about("car sell", &car).with(&menu.required::<Money>("Sale price")?);
+    if let Some(hold) = car.1.hold() {
+        let buyer = menu.suggested::<Label>("Buyer", Some(hold.name.to_string()))?;
+        order = order.flag("--buyer", Some(&buyer));
+    }
+    menu.change(&order)?;
+    if menu.is_typed { Ok(()) } else { menu.print("Sold.") }
+}
+
+pub fn hold(menu: &mut Menu) -> Result<()> {
+    let car = menu.pick("hold or release", Among::Stock)?;
+    if let Some(hold) = car.1.hold() {
+        menu.print(&format!("{} is held for {}.", car.1.title(), hold.describe()))?;
+        if menu.agrees("Release it?")? {
+            return menu.change(&Order::about("car release", &car));
+        }
+    }
+    let holder = car.1.hold().map(|hold| hold.name.to_string());
+    let [no_deposit, no_end] =
+        if holder.is_some() { ["as it is"; 2] } else { ["none", "released"] };
+    let order = Order::about("car hold", &car)
+        .with(&menu.suggested::<Label>("Hold it for", holder)?)
+        .flag("--deposit", menu.optional::<Money>("Deposit", no_deposit)?.as_deref())
+        .flag("--until", menu.optional::<Day>("Until", no_end)?.as_deref());
+    menu.change(&order)
+}
+
+pub fn deal(menu: &mut Menu) -> Result<()> {
+    let car = menu.pick("sell", Among::Stock)?;
+    menu.print(&render::lot::full_line(&car.1))?;
+    let terms = terms(menu, &car.1)?;
+    let on_terms = |mut order: Order| {
+        order.words += &terms.words;
+        order
+    };
+    let quote = menu.query(&on_terms(Order::about("car quote", &car)))?;
+    menu.print(&render::known_fields(&quote))?;
+    if menu.agrees("Sell it on these terms?")? {
+        menu.change(&on_terms(Order::about("car sell", &car)))?;
+        if menu.agrees("Print the bill of sale?")? {
+            let order = page(menu, &car, "bill")?;
+            menu.change(&order)?;
+        }
+    } else if menu.agrees("It is not sold. Print the quote?")? {
+        let order = page(menu, &car, "quote")?;
+        menu.change(&on_terms(order))?;
+    }
+    Ok(())
+}
+
+/// The price and the flags of a deal.
+fn terms(menu: &mut Menu, car: &Car) -> Result<Order> {
+    let today = menu.oddlot.today();
+    let holder = car.hold().filter(|hold| hold.lasts(today)).map(|hold| hold.name.to_string());
+    let buyer = menu.suggested::<Label>("Buyer", holder)?;
+    car.check_hold(&buyer, today)?;
+    let address = menu.optional::<Label>("Their address", "none")?;
+    let phone = menu.optional::<Label>("Their phone", "none")?;
+    let salesperson = menu.optional::<Label>("Salesperson", "none")?;
+    let rate = Dealer::at(&menu.oddlot.workspace.state()?.dealers, &car.location).tax_rate;
+    let rate = rate.map_or("none".into(), |rate| rate.to_string());
+    let mut terms = Order::new("")
+        .with(&menu.suggested::<Money>("Price", car.price.map(|price| price.to_string()))?)
+        .flag("--buyer", Some(&buyer))
+        .flag("--address", address.as_deref())
+        .flag("--phone", phone.as_deref())
+        .flag("--salesperson", salesperson.as_deref())
+        .flag("--tax-rate", menu.optional::<Rate>("Tax rate in percent", &rate)?.as_deref());
+    while let Some(name) = menu.optional::<Label>("Name of a further fee", "no more")? {
+        terms =
+            terms.flag("--fee", Some(&format!("{name}={}", menu.required::<Money>("Its amount")?)));
+    }
+    let trade = menu.ask_until("VIN of a trade-in [none]", |oddlot, answer| match answer {
+        "" => Ok(None),
+        _ => is_free(oddlot, Vin::from_value(&answer.into())?).map(|()| Some(answer.to_owned())),
+    })?;
+    if trade.is_some() {
+        terms = terms
+            .flag("--trade", trade.as_deref())
+            .flag("--allowance", Some(&menu.required::<Money>("Allowance for it")?))
+            .flag("--payoff", menu.optional::<Money>("Still owed on it", "nothing")?.as_deref());
+    }
+    Ok(terms.flag("--down", menu.optional::<Money>("Down payment", "none")?.as_deref()))
+}
+
+pub fn cancel(menu: &mut Menu) -> Result<()> {
+    let car = menu.pick("take back", Among::Sold)?;
+    menu.change(&Order::about("car unsell", &car))
+}
+
+pub fn print(menu: &mut Menu) -> Result<()> {
+    let car = menu.pick("print", Among::All)?;
+    let order = page(menu, &car, if car.1.sale.is_some() { "bill" } else { "sticker" })?;
+    menu.change(&order)
+}
+
+fn page(menu: &mut Menu, car: &Picked, kind: &str) -> Result<Order> {
+    let name = car.1.stock.known().or(car.1.handle()).unwrap_or("car");
+    let name: String = name.chars().filter(|c| c.is_alphanumeric()).collect();
+    let file = menu.suggested::<String>(
+        &format!("File for the {kind}"),
+        Some(format!("{kind}-{name}.html")),
+    )?;
+    Ok(Order::about("car print", car).with(kind).with(&file))
+}

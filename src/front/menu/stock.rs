@@ -1,0 +1,141 @@
+//! The menu's actions on the stock.
+
+use super::asking::{Menu, Order};
+use crate::error::Result;
+use crate::lot::{Among, Amount, Car, Day, Field, Label, Mileage, Money, Vin, Year, decode};
+use crate::session::Session;
+use crate::{render, text};
+
+fn year(menu: &mut Menu) -> Result<String> {
+    menu.checked("Year", |oddlot, year: Year| Ok(year.possible_on(oddlot.today()).map(drop)?))
+}
+
+pub fn is_free(oddlot: &mut Session, vin: Vin) -> Result<()> {
+    Ok(oddlot
+        .workspace
+        .lot()?
+        .check_vin_is_free(None, &Car { vin: Some(vin), ..Car::default() })?)
+}
+
+pub fn add(menu: &mut Menu) -> Result<()> {
+    let order = Order::new("car add")
+        .with(&year(menu)?)
+        .with(&menu.required::<Label>("Make")?)
+        .with(&menu.required::<Label>("Model")?)
+        .with(&menu.required::<Label>("Color")?)
+        .with(&menu.checked("VIN", is_free)?)
+        .with(&menu.required::<Money>("Price")?);
+    menu.change(&order)
+}
+
+pub fn buy(menu: &mut Menu) -> Result<()> {
+    let vin = menu.checked("VIN", is_free)?;
+    let decoded = decode::decode(&vin.parse()?);
+    let year = match decoded.year {
+        Some(year) => menu.suggested::<Year>("Year", Some(year.to_string()))?,
+        None => year(menu)?,
+    };
+    let make = menu.suggested::<Label>("Make", decoded.make.known().map(String::from))?;
+    let model = menu.suggested::<Label>("Model", decoded.model.known().map(String::from))?;
+    let order = Order::new("car buy")
+        .with(&vin)
+        .with(&menu.required::<Money>("What it cost")?)
+        .flag("--year", Some(&year))
+        .flag("--make", Some(&make))
+        .flag("--model", Some(&model))
+        .flag("--color", menu.optional::<Label>("Color", "unknown")?.as_deref())
+        .flag("--mileage", menu.optional::<Mileage>("Mileage", "unknown")?.as_deref())
+        .flag("--price", menu.optional::<Money>("Asking price", "none yet")?.as_deref())
+        .flag("--from", menu.optional::<Label>("Bought from", "unknown")?.as_deref())
+        .flag("--location", menu.optional::<Label>("Location", "none")?.as_deref());
+    menu.change(&order)
+}
+
+pub fn delete(menu: &mut Menu) -> Result<()> {
+    let car = menu.pick_listed("delete")?;
+    menu.change(&Order::about("car remove", &car))
+}
+
+pub fn list(menu: &mut Menu) -> Result<()> {
+    let cars = menu.oddlot.workspace.lot()?.sorted();
+    let listing = render::lot::list(cars.iter().map(|(_, car)| *car));
+    menu.print(&listing)
+}
+
+pub fn find(menu: &mut Menu) -> Result<()> {
+    let words = menu.required::<String>("Words to find")?;
+    let words: Vec<_> = words.split_whitespace().map(text::searchable).collect();
+    let line = |car: &Car| match car.location.known() {
+        _ if menu.is_typed => render::lot::full_line(car),
+        Some(location) => format!("{}, at {}", render::lot::line(car), text::visible(location)),
+        None => render::lot::line(car),
+    };
+    let cars = menu.oddlot.workspace.lot()?.matching(&words);
+    let found = render::lines(cars.into_iter().map(|(_, car)| line(car)));
+    menu.print(if found.is_empty() { "No car in stock matches." } else { &found })
+}
+
+pub fn view(menu: &mut Menu) -> Result<()> {
+    let car = menu.pick("view", Among::All)?;
+    let mut order = Order::about("car show", &car);
+    order.words += " --all";
+    let details = menu.query(&order)?;
+    menu.print(&render::known_fields(&details))?;
+    for expense in car.1.expenses() {
+        menu.print(&format!("expense: {}", text::visible(&expense.describe())))?;
+    }
+    Ok(())
+}
+
+pub fn transfer(menu: &mut Menu) -> Result<()> {
+    let car = menu.pick_listed("move")?;
+    let order = Order::about("car move", &car).with(&menu.required::<Label>("Location")?);
+    menu.change(&order)?;
+    if menu.is_typed { Ok(()) } else { menu.print("Moved.") }
+}
+
+pub fn reprice(menu: &mut Menu) -> Result<()> {
+    let car = menu.pick("price", Among::Stock)?;
+    menu.print(&render::lot::line(&car.1))?;
+    let price = menu.required::<Money>("New price")?;
+    menu.change(&Order::about("car set", &car).flag("--price", Some(&price)))
+}
+
+pub fn change(menu: &mut Menu) -> Result<()> {
+    let car = menu.pick("change", Among::All)?;
+    let own = Field::ALL.iter().map(|field| field.name());
+    let names: Vec<_> = own.chain(car.1.extra.iter().map(|(name, _)| name.as_str())).collect();
+    let title = car.1.title();
+    menu.print(&format!("{title} has: {}.", text::visible(&text::some_of(&names, 30, ", "))))?;
+    let (field, name, now) = loop {
+        let name = menu.required::<Label>("Detail to change, or a new one")?;
+        let is_meant = |known: &str| text::fold(known) == text::fold(&name);
+        if let Some(field) = Field::ALL.iter().find(|field| is_meant(field.name())) {
+            break (Some(field), name, field.text(&car.1));
+        } else if let Some((_, now)) = car.1.extra.iter().find(|(known, _)| is_meant(known)) {
+            break (None, name, now.clone());
+        } else if menu.agrees(&format!("It has no {}. Add that?", text::quoted(&name)))? {
+            break (None, name, Default::default());
+        }
+    };
+    let prompt = format!("New {} (- clears it)", text::visible(&name));
+    let Some(value) = menu.optional::<String>(&prompt, &text::shortened(&now, 40))? else {
+        return menu.print("Nothing was changed.");
+    };
+    let value = if value == "-" { "" } else { &value };
+    let order = Order::about("car set", &car);
+    menu.change(&match field {
+        Some(field) => order.flag(field.flag(), Some(value)),
+        None => order.flag("--detail", Some(&format!("{name}={value}"))),
+    })
+}
+
+pub fn expense(menu: &mut Menu) -> Result<()> {
+    let car = menu.pick("add an expense to", Among::All)?;
+    let order = Order::about("car expense", &car)
+        .with(&menu.required::<Amount>("Amount (with a minus for a refund)")?)
+        .with(&menu.required::<Label>("What for")?)
+        .flag("--vendor", menu.optional::<Label>("Paid to", "unknown")?.as_deref())
+        .flag("--on", menu.optional::<Day>("Date", "today")?.as_deref());
+    menu.change(&order)
+}

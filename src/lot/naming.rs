@@ -1,0 +1,88 @@
+//! Which car a word stands for.
+
+use super::{Car, Lot, LotError, Vin, tag};
+use crate::record::Id;
+
+/// The shortest end of a VIN that may stand for it, so that a slip does not pick a car.
+pub const SHORTEST_ENDING: usize = 3;
+
+/// The cars that a command can take. Of several stays of a sold car, it takes the latest.
+#[derive(Clone, Copy, PartialEq, Eq)]
+pub enum Among {
+    Stock,
+    Sold,
+    /// One in stock comes first.
+    All,
+}
+
+impl Among {
+    pub fn includes(self, car: &Car) -> bool {
+        self == Self::All || (self == Self::Sold) == car.sale.is_some()
+    }
+}
+
+impl Lot {
+    /// The cars whose whole VIN, or else stock number, or else id, is `word`.
+    pub fn named(&self, word: &str, among: Among) -> Vec<(Id, &Car)> {
+        let mut found = Vec::new();
+        if among != Among::Sold {
+            let vin = word.parse::<Vin>().ok();
+            let bearers = || self.in_stock_with(tag(word));
+            found.extend(bearers().filter(|(_, car)| vin.is_some_and(|vin| car.has_vin(&vin))));
+            if found.is_empty() {
+                found.extend(bearers().filter(|(_, car)| car.has_stock(word)));
+            }
+        }
+        if found.is_empty() && among != Among::Stock {
+            found.extend(self.bearing(tag(word), self.index.sold(tag(word))).next());
+        }
+        if found.is_empty() {
+            let by_id = word.parse().ok().and_then(|id| Some((id, self.get(id)?)));
+            found.extend(by_id.filter(|(_, car)| among.includes(car)));
+        }
+        found
+    }
+
+    /// The one car that `word` stands for. Only the end of a VIN takes a search.
+    pub fn find(&self, word: &str, among: Among) -> Result<(Id, &Car), LotError> {
+        let mut found = self.named(word, among);
+        if found.is_empty() {
+            // The whole name of one car must not be taken for the end of another's VIN.
+            match self.named(word, Among::All).first().map(|(_, car)| (car, &car.sale)) {
+                Some((car, Some(sale))) => {
+                    return Err(LotError::Sold { car: car.title(), on: sale.on });
+                }
+                Some(_) => {}
+                None => found = self.ending_in(word, among),
+            }
+        }
+        match found[..] {
+            [only] => Ok(only),
+            [] if among == Among::Sold => Err(LotError::NotSold(word.into())),
+            [] => Err(LotError::NotFound(word.into())),
+            _ => {
+                let describe = |(id, car): &(Id, &Car)| format!("{}, id {id}", car.title());
+                let mut cars: Vec<_> = found.iter().map(describe).collect();
+                cars.sort();
+                Err(LotError::Ambiguous { word: word.into(), cars })
+            }
+        }
+    }
+
+    pub fn ending_in(&self, word: &str, among: Among) -> Vec<(Id, &Car)> {
+        let fits = |car: &Car| {
+            word.len() >= SHORTEST_ENDING && car.vin.is_some_and(|vin| vin.ends_with(word))
+        };
+        let mut found: Vec<_> =
+            self.all().filter(|(_, car)| among.includes(car) && fits(car)).collect();
+        if found.iter().any(|(_, car)| car.sale.is_none()) {
+            found.retain(|(_, car)| car.sale.is_none());
+        }
+        let latest =
+            |vin: &Vin| self.with_vin(vin).find(|(_, car)| car.sale.is_some()).map(|(id, _)| id);
+        found.retain(|(id, car)| {
+            car.sale.is_none() || car.vin.as_ref().and_then(latest) == Some(*id)
+        });
+        found
+    }
+}
