@@ -45,10 +45,7 @@ pub fn commands() -> Vec<Command> {
             .takes((named(), required::<Money>("PRICE"), offer()))
             .run(|oddlot, (name, price, offer)| {
                 let (_, car) = find(oddlot, &name, Among::Stock)?;
-                let sale = offer.sale(oddlot, &car, price)?;
-                if let Err(held) = car.check_hold(sale.buyer.as_str(), sale.on.max(oddlot.today())) {
-                    oddlot.warn(held);
-                }
+                let sale = quote(oddlot, &car, price, &offer)?;
                 car_rows::deal(&car, &sale)
             }),
         Command::new("car deal", "Show the terms of a car's latest sale: its buyer, tax and the rest")
@@ -90,6 +87,15 @@ pub fn find_sale(oddlot: &mut Session, name: &Located<CarName>) -> Result<(Id, C
     let (id, mut car) = find(oddlot, name, Among::Sold)?;
     let sale = car.sale.take().ok_or_else(|| name.blame(Error::new("it is not sold")))?;
     Ok((id, car, *sale))
+}
+
+/// The sale that an offer would make. A hold does not forbid talking to others.
+pub fn quote(oddlot: &mut Session, car: &Car, price: Money, offer: &Offer) -> Result<Sale> {
+    let sale = offer.sale(oddlot, car, price)?;
+    if let Err(held) = car.check_hold(sale.buyer.as_str(), sale.on.max(oddlot.today())) {
+        oddlot.warn(held);
+    }
+    Ok(sale)
 }
 
 fn sell(oddlot: &mut Session, name: &Located<CarName>, price: Money, offer: &Offer) -> Result<()> {
@@ -153,7 +159,7 @@ fn take_trade_in(oddlot: &mut Session, sold: &Car, sale: &mut Sale) -> Result<()
 }
 
 /// The sale's trade-in, unless it has been removed.
-fn trade_in(oddlot: &mut Session, sale: &Sale) -> Result<Option<(Id, Car)>> {
+pub fn trade_in(oddlot: &mut Session, sale: &Sale) -> Result<Option<(Id, Car)>> {
     let Some((id, vin)) = sale.trade_id.0.zip(sale.trade_vin) else { return Ok(None) };
     // Its VIN may have been corrected since.
     if oddlot.workspace.lot_with(vin.as_str())?.get(id).is_none() {

@@ -12,6 +12,7 @@ mod car_flags;
 mod car_history;
 mod car_names;
 mod car_offer;
+mod car_print;
 mod car_reports;
 mod car_upkeep;
 mod dealer;
@@ -41,6 +42,7 @@ pub fn all() -> Commands {
     all.add(CAR_LOT, car::commands());
     all.add(CAR_LOT, car_upkeep::commands());
     all.add(CAR_LOT, car_deals::commands());
+    all.add(CAR_LOT, car_print::commands());
     all.add(CAR_LOT, car_reports::commands());
     all.add(CAR_LOT, [car_books::command()]);
     all.add(CAR_LOT, dealer::commands());

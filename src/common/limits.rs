@@ -31,6 +31,10 @@ pub const XLS_CELLS: usize = 10_000_000;
 pub const REPEATED_NAMES: usize = 64 * MIB;
 /// Dice in one `roll`.
 pub const DICE: u64 = 1_000_000;
+/// Bytes in a template for `car print`, with any pictures that it embeds.
+pub const TEMPLATE: usize = 16 * MIB;
+/// The work of filling one in: a step is an instruction, or about 64 bytes of text.
+pub const TEMPLATE_STEPS: u64 = 2_000_000;
 /// Statements that `undo` can step back over.
 pub const UNDO_STEPS: usize = 1_000;
 /// Changed items and cars that those statements may hold; the latest is kept whatever its size.

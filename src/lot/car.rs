@@ -6,11 +6,16 @@ use ecow::EcoString;
 use std::cmp::Ordering;
 
 impl Car {
-    /// `1998 Ford Mustang, Red (123ABC)`, without what is unknown, and safe to print.
-    pub fn title(&self) -> String {
+    /// `1998 Ford Mustang`, without what is unknown.
+    pub fn name(&self) -> String {
         let year = self.year.map(|year| year.to_string());
         let words = [year.as_deref(), self.make.known(), self.model.known()];
-        let mut title = words.into_iter().flatten().collect::<Vec<_>>().join(" ");
+        words.into_iter().flatten().collect::<Vec<_>>().join(" ")
+    }
+
+    /// `1998 Ford Mustang, Red (123ABC)`, without what is unknown, and safe to print.
+    pub fn title(&self) -> String {
+        let mut title = self.name();
         if title.is_empty() {
             title += "Unknown car";
         }

@@ -139,7 +139,6 @@ pub struct About {
     /// Whether rows have it unasked. Scripts count on their columns, so a new field is not.
     pub is_listed: bool,
     /// Whether a buyer may see it.
-    #[expect(dead_code)]
     pub is_public: bool,
 }
 

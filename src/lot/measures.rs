@@ -76,6 +76,11 @@ impl Day {
         Self::new(self.0.checked_add(duration).ok()?)
     }
 
+    /// `June 1, 2026`.
+    pub fn in_words(self) -> String {
+        self.0.strftime("%B %-d, %Y").to_string()
+    }
+
     pub fn month(self) -> Month {
         Month { year: self.0.year(), month: self.0.month() }
     }

@@ -17,15 +17,15 @@ mod label;
 pub mod matching;
 mod measures;
 mod money;
-mod neighbours;
 mod naming;
+mod neighbours;
 mod numbering;
 mod papers;
 pub mod report;
 mod sale;
 mod vin;
 
-pub use deal::Deal;
+pub use deal::{DOC_FEE, Deal};
 pub use dealer::{Dealer, Rate, YesNo};
 pub use error::LotError;
 pub use expense::{Expense, Expenses};

@@ -6,6 +6,7 @@ pub mod inventory;
 pub mod lessons;
 pub mod lot;
 pub mod markdown;
+pub mod pages;
 pub mod table;
 
 use crate::error::Result;

@@ -83,6 +83,10 @@ impl<T> Located<T> {
         self.span.map(|span| span.range().start)
     }
 
+    pub fn is_given(&self) -> bool {
+        self.span.is_some()
+    }
+
     /// Makes an error point at the argument.
     pub fn blame(&self, error: impl Into<Error>) -> Error {
         match self.span {

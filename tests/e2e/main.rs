@@ -21,6 +21,7 @@ mod library;
 mod limits;
 mod menu;
 mod open_and_write;
+mod printing;
 #[cfg(unix)]
 mod prompt;
 mod properties;

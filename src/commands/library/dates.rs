@@ -45,6 +45,6 @@ pub fn commands() -> Vec<Command> {
         Command::new("date month", "The month that a date is in")
             .example("date month 2026-01-31", "2026-01")
             .takes(date("DATE"))
-            .compute(|day| Ok(day.map(Day::month))),
+            .compute(|day| Ok(day.map(|day| day.month().to_string()))),
     ]
 }

@@ -1,0 +1,149 @@
+//! All that a template is told. A buyer may see any of it, so costs, expenses and profit stay out.
+
+use crate::lot::{Amount, Car, DOC_FEE, Dealer, Detail, Field, Label, Money, Sale, Unit};
+use crate::text;
+use minijinja::{Value, context};
+
+#[derive(Clone, Copy, PartialEq, Eq)]
+pub enum Page {
+    Sticker,
+    Quote,
+    Bill,
+}
+
+impl Page {
+    pub const NAMES: [&str; 3] = ["sticker", "quote", "bill"];
+
+    pub fn name(self) -> &'static str {
+        Self::NAMES[self as usize]
+    }
+}
+
+/// What a page is about.
+pub struct Subject {
+    pub page: Page,
+    pub dealer: Dealer,
+    pub car: Car,
+    /// The imported columns that were asked for by name, with their values.
+    pub details: Vec<(String, String)>,
+    pub sale: Option<Sale>,
+    pub trade: Option<Car>,
+}
+
+impl Subject {
+    pub(super) fn context(&self) -> Value {
+        let Dealer { name, address, phone, doc_fee, .. } = &self.dealer;
+        context! {
+            page => self.page.name(),
+            dealer => context! {
+                name => label(name),
+                address => label(address),
+                phone => label(phone),
+                doc_fee => or_blank(doc_fee.and_then(Money::asked), round_dollars),
+            },
+            car => car(&self.car, &self.details),
+            deal => self.sale.as_ref().map(|sale| deal(sale, self.trade.as_ref())),
+        }
+    }
+}
+
+fn car(car: &Car, details: &[(String, String)]) -> Value {
+    let mut facts = Vec::new();
+    for field in Field::ALL.iter().filter(|field| field.about().is_public) {
+        facts.push((field.name(), or_blank(field.get(car), detail).into()));
+    }
+    let details =
+        details.iter().map(|(name, value)| context! { name => shown(name), value => shown(value) });
+    facts.push(("details", details.collect()));
+    facts.push(("title", shown(&car.name()).into()));
+    Value::from_pairs::<_, _, Value>(facts)
+}
+
+fn detail(detail: Detail) -> String {
+    match detail {
+        Detail::Year(year) => year.to_string(),
+        Detail::Text(text) => shown(text),
+        Detail::Money(money) => round_dollars(money),
+        Detail::Day(day) => day.in_words(),
+        Detail::Mileage(reading) => {
+            let unit = if reading.unit == Unit::Miles { "miles" } else { "km" };
+            format!("{} {unit}", grouped(&reading.distance.to_string()))
+        }
+    }
+}
+
+fn deal(sale: &Sale, trade: Option<&Car>) -> Value {
+    let figures = sale.deal();
+    let refund = (figures.due < Amount::ZERO).then(|| Amount::ZERO - figures.due);
+    let mut fees = Vec::new();
+    for (name, amount) in sale.fees.iter() {
+        fees.push(context! { name => fee_name(name), amount => dollars(*amount) });
+    }
+    context! {
+        date => sale.on.in_words(),
+        buyer => context! {
+            name => label(&sale.buyer),
+            address => label(&sale.address),
+            phone => label(&sale.phone),
+        },
+        salesperson => label(&sale.salesperson),
+        // What it is offered for now would tell its last owner the margin.
+        trade => trade.map(|traded| car(&Car { price: None, ..traded.clone() }, &[])),
+        price => dollars(figures.price),
+        fees => fees,
+        tax_rate => or_blank(sale.tax_rate, |rate| format!("{rate}%")),
+        tax => or_blank(sale.tax, dollars),
+        total => dollars(figures.total),
+        allowance => or_blank(sale.allowance, dollars),
+        payoff => or_blank(sale.payoff, dollars),
+        deposit => or_blank(sale.deposit, dollars),
+        down => or_blank(sale.down, dollars),
+        due => dollars(figures.due),
+        refund => or_blank(refund, dollars),
+    }
+}
+
+fn fee_name(name: &str) -> String {
+    if text::same_word(name, DOC_FEE) {
+        return "Documentation fee".into();
+    }
+    let (initial, rest) = name.split_at(name.ceil_char_boundary(1));
+    shown(&(initial.to_uppercase() + rest))
+}
+
+/// Not none, which a filter such as `upper` would spell out.
+fn or_blank<T>(value: Option<T>, show: impl FnOnce(T) -> String) -> String {
+    value.map(show).unwrap_or_default()
+}
+
+fn label(label: &Label) -> String {
+    shown(label.as_str())
+}
+
+/// A character that reverses the text after it could reach a figure.
+fn shown(text: &str) -> String {
+    text::visible_lines(&text.replace("\r\n", "\n")).into_owned()
+}
+
+/// `$8,990.00`, for a column of figures.
+fn dollars(amount: impl Into<Amount>) -> String {
+    let amount = amount.into().decimal();
+    let sign = if amount.is_sign_negative() { "-" } else { "" };
+    format!("{sign}${}", grouped(&format!("{:.2}", amount.abs())))
+}
+
+/// `$8,990`, with cents only where there are any.
+fn round_dollars(money: Money) -> String {
+    format!("${}", grouped(&money.to_string()))
+}
+
+/// Commas between the thousands of an unsigned number.
+fn grouped(number: &str) -> String {
+    let mut grouped = number.to_owned();
+    let mut end = number.find('.').unwrap_or(number.len());
+    while end > 3 {
+        end -= 3;
+        grouped.insert(end, ',');
+    }
+    grouped
+}

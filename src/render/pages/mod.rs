@@ -1,0 +1,7 @@
+//! Pages to hand to a buyer, as HTML. See `docs/printing.md`.
+
+mod context;
+mod template;
+
+pub use context::{Page, Subject};
+pub use template::{BUILT_IN, built_in, fill};

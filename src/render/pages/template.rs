@@ -1,0 +1,71 @@
+//! Filling in a template, which may be a dealer's own.
+
+use super::Subject;
+use crate::error::{Error, Result};
+use crate::limits;
+use crate::source::{Source, Span};
+use minijinja::{AutoEscape, Environment, ErrorKind, HtmlEscape, UndefinedBehavior};
+use std::rc::Rc;
+
+pub const BUILT_IN: &str = include_str!("page.html");
+
+pub fn built_in() -> Source {
+    Source::new("the built-in template", BUILT_IN)
+}
+
+pub fn fill(template: Source, subject: &Subject) -> Result<String> {
+    let page = environment().render_named_str(&template.name, &template.text, subject.context());
+    page.map_err(|error| explain(&error, template))
+}
+
+fn environment() -> Environment<'static> {
+    let mut environment = Environment::new();
+    environment.set_undefined_behavior(UndefinedBehavior::Strict);
+    environment.set_fuel(Some(limits::TEMPLATE_STEPS));
+    environment.set_recursion_limit(limits::NESTING);
+    // With it, a loop could nest a list deeply enough to overflow the stack.
+    environment.remove_global("namespace");
+    environment.set_debug(true);
+    // Nothing lifts the escaping: not the file's name, `safe`, or an `autoescape` block.
+    environment.set_auto_escape_callback(|_| AutoEscape::Html);
+    environment.remove_filter("safe");
+    environment.set_formatter(|page, _, value| {
+        if value.is_safe() {
+            write!(page, "{value}")?;
+        } else if !value.is_none() {
+            write!(page, "{}", HtmlEscape(&value.to_string()))?;
+        }
+        Ok(())
+    });
+    environment
+}
+
+fn explain(error: &minijinja::Error, template: Source) -> Error {
+    let kind = error.kind();
+    let (message, help) = match kind {
+        ErrorKind::OutOfFuel => {
+            let steps = limits::TEMPLATE_STEPS;
+            (format!("it goes past the limit of {steps} steps"), "look for a runaway loop")
+        }
+        ErrorKind::UndefinedError => (
+            "there is no such variable on this page".into(),
+            "docs/printing.md lists the variables; costs and profit are never among them",
+        ),
+        _ => (
+            error.detail().map_or(kind.to_string(), |detail| format!("{kind}: {detail}")),
+            "`car template` shows the built-in template, to compare with",
+        ),
+    };
+    let explained = Error::new(format!("cannot use {}: {message}", template.name)).help(help);
+    match error.range().or_else(|| line_range(&template.text, error.line()?)) {
+        Some(range) => explained.at(Span::new(range.start, range.end)).within(&Rc::new(template)),
+        None => explained,
+    }
+}
+
+/// The bytes of a line, counted from 1.
+fn line_range(text: &str, line: usize) -> Option<std::ops::Range<usize>> {
+    let mut lines = text.split_inclusive('\n');
+    let start: usize = lines.by_ref().take(line.checked_sub(1)?).map(str::len).sum();
+    Some(start..start + lines.next()?.trim_end().len())
+}
