@@ -35,6 +35,12 @@ impl Entry {
         on_entry!(self, K, held => held.record.as_deref().map(<K as Kind>::tags).unwrap_or_default())
     }
 
+    pub fn partners(&self, state: &State) -> Vec<Key> {
+        on_entry!(self, K, held => {
+            held.record.as_deref().map(|record| K::partners(record, &held.key, state)).unwrap_or_default()
+        })
+    }
+
     /// The record as it is stored.
     pub fn form(&self) -> Option<Form> {
         fn form<K: Kind>(held: &Held<K>) -> Option<Form> {

@@ -56,6 +56,11 @@ pub trait Kind: Fields + Debug {
         [None; 2]
     }
 
+    /// The records that `breaches` ties to this one, other than by a tag.
+    fn partners(&self, _key: &Self::Key, _state: &State) -> Vec<Key> {
+        Vec::new()
+    }
+
     /// Whether this, which we added, is what someone else added under another key. Only records
     /// that share a tag are compared.
     fn is_twin_of(&self, _theirs: &Self) -> bool {

@@ -36,8 +36,35 @@ fn format_1_is_read_as_it_is_and_migrated_by_the_first_save() {
     );
 }
 
+/// Checks the state that each file in `tests/data/format-2` holds.
+pub fn assert_format_2(sandbox: &Sandbox) {
+    let show =
+        "dealer show | to json; inv show --bag ann | to csv; inv total; car list --all | to csv
+        car sold --all | to csv; car expenses | to csv; game moves | join ' '; car history | count";
+    sandbox
+        .run(show)
+        .prints(&std::fs::read_to_string(own("tests/data/format-2/shown.txt")).unwrap());
+}
+
 #[test]
-fn unsaved_work_of_format_1_is_restored() {
+fn format_2_opens_whole_and_is_written_back_the_same() {
+    let fixture = |name| std::fs::read_to_string(own("tests/data/format-2").join(name)).unwrap();
+    let sandbox = Sandbox::new();
+    for name in ["oddlot.toml", "oddlot.toml.history"] {
+        sandbox.write(name, fixture(name));
+    }
+    assert_format_2(&sandbox);
+    sandbox.run("inv add x; save; inv remove x; save").exits(0);
+    assert_eq!(sandbox.read("oddlot.toml"), fixture("oddlot.toml"));
+}
+
+#[test]
+fn unsaved_work_of_each_format_is_restored() {
+    assert_format_1(&restored("tests/data/format-1/unsaved.json"));
+    assert_format_2(&restored("tests/data/format-2/unsaved.json"));
+}
+
+fn restored(fixture: &str) -> Sandbox {
     let sandbox = Sandbox::new();
     // Work whose save failed is kept, which shows where this store's files go.
     std::fs::create_dir(sandbox.path("oddlot.toml.tmp")).unwrap();
@@ -46,9 +73,9 @@ fn unsaved_work_of_format_1_is_restored() {
     let mut files =
         sandbox.home().join("unsaved").read_dir().unwrap().map(|file| file.unwrap().path());
     let file = files.find(|file| file.extension().unwrap() == "json").unwrap();
-    std::fs::copy(own("tests/data/format-1/unsaved.json"), file).unwrap();
+    std::fs::copy(own(fixture), file).unwrap();
     sandbox.pipe(&["menu"], "y\ns\nq\n").exits(0);
-    assert_format_1(&sandbox);
+    sandbox
 }
 
 #[test]

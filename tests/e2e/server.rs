@@ -214,3 +214,13 @@ fn a_name_that_the_database_cannot_hold_does_not_block_later_saves() {
     talk.expect("inv add épée; inv total", "1");
     database.run("inv show | get item").prints("épée");
 }
+
+#[test]
+#[ignore = "needs a server"]
+fn format_2_opens_whole() {
+    let database = Database::new();
+    let tables = std::fs::read_to_string(own("tests/data/format-2/postgres.sql")).unwrap();
+    connect(&database.name).batch_execute(&tables).unwrap();
+    crate::file_store::assert_format_2(&database);
+    database.run("car unsell 1001; inv clear; game plant a1").exits(0);
+}

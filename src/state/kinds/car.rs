@@ -4,7 +4,7 @@ use crate::record::{Fields, Id, Versions, Winner};
 use crate::state::history::{ADDED, REMOVED, Recorder};
 use crate::state::kind::{Holder, Kind, merge_by_field};
 use crate::state::meeting::{Breach, Meeting};
-use crate::state::{Entry, Keying, State};
+use crate::state::{Entry, Key, Keying, State};
 
 impl Entry {
     #[inline]
@@ -63,6 +63,10 @@ impl Kind for Car {
 
     fn tags(&self) -> [Option<u64>; 2] {
         Self::tags(self)
+    }
+
+    fn partners(&self, &id: &Id, state: &State) -> Vec<Key> {
+        deals::partners(id, self, &state.lot).into_iter().map(Key::Car).collect()
     }
 
     fn is_twin_of(&self, theirs: &Self) -> bool {

@@ -1,6 +1,6 @@
 //! What must stay together when two people's deals meet.
 
-use crate::lot::{Car, Hold, Sale};
+use crate::lot::{Car, Hold, Lot, Sale};
 use crate::record::{Id, Versions, Winner};
 use crate::state::Entry;
 use crate::state::meeting::{Breach, Meeting};
@@ -38,6 +38,13 @@ pub fn mind_hold(
     merged.sale = sale(side).cloned().map(Box::new);
     merged.change_papers(|papers| papers.hold = hold(side).cloned().map(Box::new));
     Ok(())
+}
+
+/// The car's trade-in, and the car that it was itself traded for.
+pub fn partners(id: Id, car: &Car, lot: &Lot) -> Vec<Id> {
+    let trade = |car: &Car| car.sale.as_ref()?.trade_id.0;
+    let sold = car.traded_for().and_then(|_| lot.all().find(|(_, sold)| trade(sold) == Some(id)));
+    trade(car).into_iter().chain(sold.map(|(sold, _)| sold)).collect()
 }
 
 /// A sale and its trade-in are one change, so the merged lot must have of them what one side has.

@@ -24,7 +24,7 @@ pub(super) struct Attempt {
 /// What one writing adds to the copy.
 pub(super) struct Update<'a> {
     /// Each entry as it is stored and as it is now. With those that changed go the records that
-    /// share a tag with them, to tell later what someone else has done with that tag.
+    /// share a tag or a deal with them, to tell later what someone else has done to those.
     pub changes: Vec<(Entry, Entry)>,
     pub attempt: Option<&'a Attempt>,
 }

@@ -19,15 +19,23 @@ impl Rescue {
         Self { file: Recovery::new(folder, store), listed: HashSet::default() }
     }
 
-    /// Adds the records that share a tag with the changed ones, unless the file has them.
+    /// Adds the records that are tied to the changed ones. Those with a tag are added only once.
     fn add_neighbours(&mut self, changes: &mut Vec<(Entry, Entry)>, ledger: &mut Ledger) {
-        let mut neighbours = Vec::new();
-        for (_, now) in changes.iter() {
-            for tag in now.tags().into_iter().flatten().filter(|&tag| self.listed.insert(tag)) {
-                neighbours.extend(ledger.state().tagged(tag).filter(|key| *key != now.key()));
+        let changed = changes.len();
+        let mut added = HashSet::default();
+        // A neighbour brings its own partners, so the list grows while it is gone through.
+        for index in 0.. {
+            let Some((stored, now)) = changes.get(index) else { break };
+            let state = ledger.state();
+            let mut neighbours = [stored.partners(state), now.partners(state)].concat();
+            for tag in now.tags().into_iter().flatten() {
+                if index < changed && self.listed.insert(tag) {
+                    neighbours.extend(state.tagged(tag).filter(|key| *key != now.key()));
+                }
             }
+            neighbours.retain(|key| added.insert(key.clone()));
+            changes.extend(neighbours.iter().map(|key| ledger.versions(key)));
         }
-        changes.extend(neighbours.iter().map(|key| ledger.versions(key)));
     }
 }
 
@@ -119,17 +127,20 @@ impl Workspace {
 fn revive(work: &Work, state: &State) -> (Ledger, Entries) {
     let mut ledger = Ledger::new(state.clone());
     let mut missed = Entries::default();
-    let tags_of = |entry: &Entry| entry.tags().into_iter().flatten();
-    let changed = work.changes.values().filter(|(stored, now)| stored != now);
-    let tags: IndexSet<_> = changed.flat_map(|(_, now)| tags_of(now)).collect();
+    let mut tags = IndexSet::new();
     for (key, (stored, now)) in &work.changes {
-        if stored != now || tags_of(now).any(|tag| tags.contains(&tag)) {
-            missed.insert(key.clone(), ledger.restore(stored.clone(), now.clone()));
+        missed.insert(key.clone(), ledger.restore(stored.clone(), now.clone()));
+        if stored != now {
+            tags.extend(now.tags().into_iter().flatten());
         }
     }
-    for key in tags.into_iter().flat_map(|tag| state.tagged(tag)) {
+    let mut unknown: Vec<_> = tags.into_iter().flat_map(|tag| state.tagged(tag)).collect();
+    unknown.extend(missed.values().flat_map(|stored| stored.partners(state)));
+    while let Some(key) = unknown.pop() {
         if !missed.contains_key(&key) && !work.may_know(&key) {
-            missed.insert(key.clone(), ledger.fill_in(key.vacant()));
+            let entry = ledger.fill_in(key.vacant());
+            unknown.extend(entry.partners(state));
+            missed.insert(key, entry);
         }
     }
     (ledger, missed)

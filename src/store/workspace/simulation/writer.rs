@@ -103,25 +103,29 @@ impl Writer {
         let mut workspace = Workspace::on(store, Some(&folder)).unwrap();
         workspace.ledger.mint = Mint::new(Dice::new(world.dice.roll()), || 0);
         workspace.lot().unwrap();
-        for orphan in workspace.orphans() {
+        let mut noted = BTreeSet::new();
+        for orphan in workspace.orphans().into_iter().map(Result::unwrap) {
             world.meet("restored work");
-            workspace.adopt(orphan.unwrap()).unwrap();
+            noted.extend(orphan.work.changes.keys().cloned());
+            workspace.adopt(orphan).unwrap();
         }
         let has_clashed = workspace.has_clashes();
         self.program = Some(Oddlot::on(workspace));
         self.steps = Steps::default();
-        self.forget();
+        self.forget(&noted);
         let merged = self.look();
         self.merged(world, Winner::Neither, has_clashed, merged);
     }
 
-    /// All that outlives a kill is the unsaved work, and the cars that share a name with it.
-    fn forget(&mut self) {
+    /// All that outlives a kill is the unsaved work, the cars that share a name with it, and any
+    /// others that were `noted` with it.
+    fn forget(&mut self, noted: &BTreeSet<Key>) {
         let is_changed = |subject: &_| self.base.get(subject) != self.view.get(subject);
         let changed: Vec<_> = self.view.iter().filter(|(subject, _)| is_changed(subject)).collect();
         let mut forgotten = self.view.clone();
         forgotten.retain(|subject, record| {
             !is_changed(subject)
+                && !noted.contains(&subject.0)
                 && !changed.iter().any(|(_, other)| snapshot::share_a_name(record, other))
         });
         self.base.retain(|subject, _| !forgotten.contains_key(subject));
