@@ -3,6 +3,7 @@
 mod bench;
 mod language;
 mod lot;
+mod tables;
 
 use bench::{Bench, Run};
 use std::fmt::Write;
@@ -16,6 +17,8 @@ const GROUPS: &[(&str, Group)] = &[
     ("start", start),
     ("solver", solver),
     ("import", import),
+    ("tables", tables::query),
+    ("stages", tables::stages),
     ("store", store),
     ("scaling", scaling),
     ("history", lot::history),

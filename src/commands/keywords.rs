@@ -11,7 +11,7 @@ pub fn all() -> Vec<Command> {
         )
         .details(
             "The operators are + - * / % == != < <= > >= and or not in. Put a command in ( ) to \
-             use its result.",
+             use its result. `$n += 1` and `$n -= 1` change a variable by an amount.",
         )
         .example("let n = (inv total) + 2; $n = $n * 10; echo $n", "20"),
         Command::keyword(
@@ -23,7 +23,7 @@ pub fn all() -> Vec<Command> {
         Command::keyword(
             "for",
             "for NAME in LIST { … }",
-            "Repeat for each item of a list, table or inclusive range",
+            "Repeat for each item of a list, table, record or inclusive range",
         )
         .example("for i in 1..3 { echo $i }", "1\n2\n3"),
         Command::keyword("while", "while CONDITION { … }", "Repeat while a condition holds")
@@ -78,5 +78,12 @@ pub fn all() -> Vec<Command> {
             "Make all of a block's changes, or none",
         )
         .example("try { transaction { inv add sword; inv remove coin 10 } }; inv count sword", "0"),
+        Command::keyword(
+            "test",
+            "test \"NAME\" { … }",
+            "A case for `oddlot test`, run on empty state of its own",
+        )
+        .details("A failure ends only the case. Outside `oddlot test`, the block is skipped.")
+        .example("test \"rope\" { inv add rope; assert (inv total) == 1 }; inv total", "0"),
     ]
 }

@@ -4,6 +4,7 @@
 //! has worked out so far. An instruction writes its result last, so a failure changes no variable.
 
 use super::Signature;
+use super::doubt::Doubt;
 use super::value::ops::{Op, Orders};
 use super::value::{Columns, Hint, Value};
 use crate::error::Error;
@@ -42,6 +43,9 @@ pub(super) struct Tables {
     pub places: Vec<Place>,
     pub procedures: Vec<Rc<Code>>,
     pub mistakes: Vec<Error>,
+    pub doubts: Vec<Doubt>,
+    /// For placing a warning or a case's failure, which do not leave the code as errors do.
+    pub source: Option<Rc<Source>>,
 }
 
 pub(super) struct Procedure {
@@ -65,13 +69,16 @@ impl Code {
         self.constants.clear();
         self.operands.clear();
         self.calls.clear();
-        let Tables { borrowed, fields, shapes, places, procedures, mistakes } = &mut self.tables;
+        let Tables { borrowed, fields, shapes, places, procedures, mistakes, doubts, source } =
+            &mut self.tables;
         if borrowed.len()
             + fields.len()
             + shapes.len()
             + places.len()
             + procedures.len()
             + mistakes.len()
+            + doubts.len()
+            + usize::from(source.is_some())
             > 0
         {
             self.tables = Tables::default();
@@ -212,6 +219,8 @@ pub(super) enum Guard {
     /// The guard's register holds the text that the message must have.
     ExpectError,
     Transaction,
+    /// The guard's register holds its name. If the host runs no cases, the block is jumped over.
+    Case,
 }
 
 /// A `target` is the index of an instruction. `to` is always a register, and so are the operands
@@ -372,6 +381,17 @@ pub(super) enum Instruction {
     RowsEnd {
         to: Slot,
         state: Slot,
+    },
+    /// Like `RowsEnd`, where the loop has collected the cells of the column called `name`.
+    ColumnEnd {
+        to: Slot,
+        state: Slot,
+        name: Slot,
+    },
+    /// Warns if `value` bears the doubt out. It leaves `value` where it is.
+    Doubt {
+        value: Slot,
+        doubt: u32,
     },
     /// A cell of `row`. If there is no such column, `to` is left alone or else set to nothing.
     Cell {

@@ -88,6 +88,14 @@ impl Definitions {
     /// `second` is the next word, which helps to guess what was meant.
     pub(super) fn unknown_command(&self, slot: u32, second: &str, words: &dyn Vocabulary) -> Error {
         let first = self.procedures.name(slot);
+        let usage = match first {
+            "with" => Some("ROWS | with NAME EXPRESSION"),
+            "test" => Some("test \"NAME\" { … }"),
+            _ => None,
+        };
+        if let Some(usage) = usage.filter(|_| !self.procedures.is_declared(first)) {
+            return Error::new(format!("`{first}` is written `{usage}`")).slip();
+        }
         let names = words.names();
         let in_group: Vec<_> =
             names.iter().filter_map(|name| name.strip_prefix(first)?.strip_prefix(' ')).collect();
@@ -117,6 +125,9 @@ impl Definitions {
             Some(format!("to declare a variable, write `let {first} = …`"))
         } else if first == "print" {
             Some("did you mean `echo`?".into())
+        } else if first == "clear" {
+            // Whoever wants a clean screen must not be led to empty the inventory.
+            Some("Ctrl-L clears the screen".into())
         } else if !by_second_word.is_empty() {
             Some(format!("did you mean `{}`?", by_second_word.join("` or `")))
         } else {

@@ -8,6 +8,7 @@ mod binder;
 mod code;
 mod compiler;
 mod definitions;
+mod doubt;
 mod machine;
 mod signature;
 pub mod syntax;

@@ -13,6 +13,9 @@ pub trait Vocabulary {
 
     /// The names of all commands and keywords, to make suggestions from.
     fn names(&self) -> Vec<&'static str>;
+
+    /// The columns that the result of the command with this id is known to have.
+    fn columns(&self, command: usize) -> Vec<&'static str>;
 }
 
 #[derive(Clone)]

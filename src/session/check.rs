@@ -41,10 +41,11 @@ impl Session {
 
 impl Checker<'_> {
     fn script(&mut self, source: &Rc<Source>, path: &Path) {
-        if let Err(error) = syntax::check(&source.text) {
+        let errors = syntax::errors(&source.text);
+        if !errors.is_empty() {
             // What the rest of the file defines is unknown.
             self.findings.is_open_ended = true;
-            self.findings.errors.push(error.within(source));
+            self.findings.errors.extend(errors.into_iter().map(|error| error.within(source)));
             return;
         }
         let mut reader = Reader::new(&source.text);

@@ -231,6 +231,10 @@ impl Vocabulary for Commands {
         self.find(first, second).map(|command| &command.signature)
     }
 
+    fn columns(&self, command: usize) -> Vec<&'static str> {
+        self.get(command).columns.map_or_else(Vec::new, |columns| columns())
+    }
+
     fn names(&self) -> Vec<&'static str> {
         self.all().map(|(_, command)| command.name).collect()
     }

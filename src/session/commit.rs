@@ -39,7 +39,7 @@ impl Session {
     }
 
     #[cold]
-    fn report_warnings(&mut self) {
+    pub(super) fn report_warnings(&mut self) {
         for warning in self.findings.warnings.drain(..) {
             self.console.report(&warning);
         }

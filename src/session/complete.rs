@@ -71,7 +71,7 @@ impl Session {
             let takes_input =
                 command.params.first().is_some_and(|param| !param.expecting.is_text());
             let mut words = command.name.split(' ');
-            if (!is_piped || takes_input || command.name == "where")
+            if (!is_piped || takes_input || matches!(command.name, "where" | "with"))
                 && before.iter().all(|word| words.next() == Some(word))
             {
                 found.extend(words.next().map(String::from));

@@ -1,7 +1,7 @@
 //! What running code gets from the session.
 
 use super::{Session, View};
-use crate::error::Result;
+use crate::error::{Error, Result};
 use crate::language::value::Value;
 use crate::language::{self, Arguments, Definitions, Host, Machine, Stretch, Vocabulary};
 use std::sync::atomic::AtomicBool;
@@ -48,6 +48,19 @@ impl Host for Session {
     fn end(&mut self, stretch: Stretch, is_kept: bool) {
         self.transactions -= usize::from(stretch == Stretch::Transaction);
         if is_kept { self.workspace.ledger.keep() } else { self.workspace.ledger.roll_back() }
+    }
+
+    fn report_warning(&mut self, warning: Error) {
+        self.findings.warn(warning);
+        self.report_warnings();
+    }
+
+    fn begin_case(&mut self) -> bool {
+        self.open_case()
+    }
+
+    fn end_case(&mut self, name: String, error: Option<Error>) {
+        self.close_case(name, error);
     }
 }
 

@@ -5,6 +5,7 @@
 //! for `undo` and, with autosave, saved.
 
 mod argument;
+mod cases;
 mod check;
 mod command;
 mod commit;
@@ -17,6 +18,7 @@ mod script;
 
 pub use crate::language::Expecting;
 pub use argument::{Argument, Choice, Completion, Rows, Shown, spelling};
+pub use cases::Case;
 pub use command::{Command, Commands, View};
 pub use complete::Candidate;
 pub use console::{Console, Progress};
@@ -71,6 +73,10 @@ pub struct Session {
     /// The worst exit status among the errors that `keep_going` went past.
     pub status: u8,
     pub machine: Machine,
+    /// Told of each `test` block's outcome. Without it, those blocks are skipped.
+    pub cases: Option<Box<dyn FnMut(Case)>>,
+    /// When each running case began, outermost first.
+    case_starts: Vec<std::time::Instant>,
     /// Where the compiler leaves its warnings.
     findings: Findings,
     /// While a statement runs, an address near the bottom of the part of the stack that is in use.
@@ -97,6 +103,8 @@ impl Session {
             cancel: Arc::default(),
             status: 0,
             machine: Machine::default(),
+            cases: None,
+            case_starts: Vec::new(),
             findings: Findings::default(),
             stack_start: None,
             scripts: vec![Default::default()],

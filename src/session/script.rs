@@ -160,13 +160,21 @@ impl Session {
         run: impl FnOnce(&mut Self) -> Result<T>,
     ) -> Result<T> {
         self.check_stack()?;
+        self.enter_script(file);
+        let outcome = run(self);
+        self.leave_script();
+        outcome
+    }
+
+    pub(super) fn enter_script(&mut self, file: Option<(PathBuf, PathBuf)>) {
         self.scripts.push(Script { file, parked: None });
         self.workspace.ledger.enter_script();
-        let outcome = run(self);
+    }
+
+    pub(super) fn leave_script(&mut self) {
         self.leave_scratch();
         self.workspace.ledger.leave_script();
         self.scripts.pop();
-        outcome
     }
 
     /// Gives `SCRIPT_VARIABLES` new values, and returns the old.

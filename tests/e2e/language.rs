@@ -285,3 +285,102 @@ fn a_typing_slip_satisfies_expect_error_only_by_name() {
     run("expect-error { inv remove rope }; expect-error { inv add rope -1 }; echo met")
         .prints("met");
 }
+
+#[test]
+fn with_adds_or_replaces_a_column() {
+    let rows = "[{a: 3, s: x}, {a: nothing, s: nothing}]";
+    for (stage, table) in [
+        ("b (a * 2)", "a,s,b\n3,x,6\n,,"),
+        ("a a + 1", "a,s\n4,x\n,"),
+        ("'b c' (round (a / 2))", "a,s,b c\n3,x,2\n,,"),
+        ("b (number a) | with s (upper s) == nothing", "a,s,b\n3,false,3\n,true,"),
+        ("b 1 | where a == 9 | with c b", "a,s,b,c"),
+    ] {
+        run(&format!("{rows} | with {stage} | to csv")).prints(table).quietly();
+    }
+    run("1..2 | with square (it * it) | to csv").prints("it,square\n1,1\n2,4");
+    run("[{a: 1}, {b: 2}] | with c b | to csv").prints("a,b,c\n1,,\n,2,2");
+    run("[{cost: 1}] | with b cots").fails("did you mean `cost`");
+    run("[{a: 1}] | with b").fails("ROWS | with NAME EXPRESSION");
+}
+
+#[test]
+fn a_procedure_may_be_called_with_or_test() {
+    run("def with(a, b, c) { echo $a $b $c }; 1 | with x y; 1 | with 2 --z")
+        .prints("1 x y\n1 2 --z");
+    run("def test(a, b) { echo $a $b }; test 'x' {}; test 'x' {n: 1}; test 1 2")
+        .prints("x {}\nx {n: 1}\n1 2");
+}
+
+#[test]
+fn steps_are_computed_once_for_reading_and_updating() {
+    run("let a = [10, 20]; let i = 0; inv add $a.($i + 1); inv count 20").prints("1");
+    run("let n = 5; $n += 1; $n-=1 + 1; let s = 'a'; $s += 'b'; echo $n $s").prints("4 ab");
+    run("let n = 0; def next() { $n += 1; return $n }
+         let a = [0, 0, 0]; $a.(next) += 5; $a.($n + 1) = 7; echo $a $n")
+    .prints("[0, 5, 7] 1");
+    run("let r = {k: 1}; let a = [[1], [2]]; for i in 0..0 { echo $a.($r.k).$i }").prints("2");
+    run("let r = {}; $r.7 = 1; echo (7 in $r) (8 in $r)").prints("true false");
+    run("for p in {a: 1, b: 2} { echo $p.key $p.value }").prints("a 1\nb 2");
+    run(r#"let n = 1; echo "$n.(see below)""#).prints("1.(see below)");
+}
+
+#[test]
+fn silent_slips_get_warnings() {
+    let lot = "car add 1998 Ford Ka Red 007 900 --acquired 2026-01-20\n";
+    for (script, warning, is_visible) in [
+        (r#"car list | where "ford" in (lower mkae)"#, "did you mean `make`?", true),
+        ("car list | where acquired == 1/20/2026", "a division, not a date", true),
+        (r#"let a = 1; echo "${a}px""#, "`$($a)`", true),
+        (r#"let a = 1; echo "$a ${a}px""#, "`$($a)`", true),
+        ("car list | where acquired == 2026-01", "date month", false),
+        ("for i in 1..3 { if 900 > $env.UNSET_MAX { } }", "is not set", false),
+    ] {
+        let sandbox = Sandbox::new().with("a.cmd", format!("{lot}{script}"));
+        let outcome = sandbox.call(&["a.cmd"]).exits(0).says(warning);
+        assert_eq!(outcome.stderr.matches("warning").count(), 1, "{script}");
+        assert_eq!(sandbox.call(&["check", "a.cmd"]).stderr.contains(warning), is_visible);
+    }
+    run(&format!("{lot}car list | with m (date month acquired) | where m == 2026-01 | count"))
+        .prints("1")
+        .quietly();
+    run(r#"echo "\${a}" '${a}' ($env.UNSET_MAX == nothing)"#).prints("${a} ${a} true").quietly();
+    assert!(!run("clear").exits(1).stderr.contains("inv clear"));
+}
+
+#[test]
+fn check_reports_every_syntax_error() {
+    let script = "let = 1
+def f() {
+    let a 2
+    if true { 1 + }
+    echo \"open
+}
+let l = [1,
+    2 +,
+    4]
+test 'x' {
+    break
+}
+echo fine
+for { }";
+    let report = Sandbox::new().with("a.cmd", script).call(&["check", "a.cmd", "--format=json"]);
+    let line = |text| serde_json::from_str::<serde_json::Value>(text).unwrap()["line"].clone();
+    let lines: Vec<_> = report.stdout.lines().map(line).collect();
+    assert_eq!(lines, [1, 3, 4, 5, 8, 11, 14]);
+}
+
+#[test]
+fn a_case_leaves_the_state_around_it_alone() {
+    let script = "inv add rope
+def cases() {
+    inv add rope
+    for n in 1..2 { test \"case $n\" { scratch; inv add ruby $n; assert (inv total) == $n } }
+}
+cases
+assert (inv total) == 2
+undo
+assert (inv total) == 1";
+    let outcome = Sandbox::new().with("a.cmd", script).call(&["test"]).exits(0);
+    assert!(outcome.stdout.ends_with("case 2\n2 passed, 0 failed\n"));
+}

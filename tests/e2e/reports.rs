@@ -88,3 +88,50 @@ fn check_gives_a_line_of_json_for_each_finding() {
     );
     sandbox.call(&["--format", "json", "check", "sound.cmd"]).prints("").quietly();
 }
+
+#[test]
+fn each_case_counts_and_a_failure_stops_no_other() {
+    let cases = "inv add outer
+test \"first\" { inv add rope; assert (inv total) == 2 }
+test \"second\" { assert (inv total) == 0; echo shown }
+test \"leaves\" { exit }";
+    let sandbox = Sandbox::new().with("a.cmd", cases).with("b.cmd", "test \"one\" { }\nfail late");
+    let report = sandbox.call(&["test", "--junit", "junit.xml"]).exits(1).stdout;
+    assert!(report.starts_with("FAIL a.cmd > first: error: assertion failed"), "{report}");
+    assert!(report.contains("\nok a.cmd > second\n"), "{report}");
+    assert!(report.ends_with("\n2 passed, 3 failed\n"), "{report}");
+    assert_eq!(
+        elements(&sandbox.read("junit.xml"))[..5],
+        [
+            "testsuites oddlot 5 3",
+            "testsuite a.cmd 3 2",
+            "testcase first",
+            "failure assertion failed",
+            "testcase second"
+        ]
+    );
+    assert_eq!(
+        json_lines(
+            &sandbox.call(&["test", "--format=json"]).exits(1).stdout,
+            &["name", "status", "line"]
+        ),
+        json!([
+            ["first", "failed", 2],
+            ["second", "passed", null],
+            ["leaves", "failed", 4],
+            ["one", "passed", null],
+            ["b.cmd", "failed", 2],
+        ])
+    );
+    sandbox.call(&["a.cmd"]).prints("").quietly();
+    sandbox.call(&["test", "a.cmd", "--bless"]).exits(1);
+    assert!(!sandbox.path("a.out").exists());
+}
+
+#[test]
+fn a_script_with_cases_is_still_compared_with_its_output() {
+    let sandbox = Sandbox::new().with("a.cmd", "echo new; test \"one\" { }").with("a.out", "old\n");
+    assert!(sandbox.call(&["test"]).exits(1).stdout.ends_with("+new\n1 passed, 1 failed\n"));
+    sandbox.write("a.out", "new\n");
+    sandbox.call(&["test"]).prints("ok a.cmd > one\n1 passed, 0 failed");
+}

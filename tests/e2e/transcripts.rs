@@ -48,8 +48,9 @@ fn the_scripts_pass_their_tests_and_checks() {
     let outcome = Sandbox::new()
         .call(&["test", "--today", "2031-01-01", own("scripts").to_str().unwrap()])
         .exits(0);
-    assert!(outcome.stdout.ends_with(&format!("{} passed, 0 failed\n", scripts.len())));
+    assert!(outcome.stdout.ends_with(" passed, 0 failed\n"));
     for script in scripts {
+        assert!(outcome.stdout.contains(script.file_name().unwrap().to_str().unwrap()));
         Sandbox::new().call(&["check", script.to_str().unwrap()]).prints("").quietly();
     }
 }

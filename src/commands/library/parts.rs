@@ -60,9 +60,7 @@ pub fn commands() -> Vec<Command> {
                     let problem = format!("expected a record, found {}", given.describe());
                     return Err(given.blame(Error::new(problem)));
                 };
-                let pair =
-                    |(key, value): (&EcoString, &Value)| vec![key.clone().into(), value.clone()];
-                Value::table(&["key", "value"], record.fields().map(pair))
+                record.pairs()
             }),
         Command::new("slice", "The characters or items from FROM to TO, or to the end")
             .details(

@@ -89,7 +89,7 @@ enum Named {
 // The subcommands that open no store. A doc comment here would replace the program's own summary.
 #[derive(Subcommand)]
 pub enum Tool {
-    /// Run each .cmd file on empty state, and compare what it prints with its .out file
+    /// Run each .cmd file and its cases on empty state, and compare its output with its .out file
     Test(Testing),
     /// Find mistakes in scripts without running them
     Check {

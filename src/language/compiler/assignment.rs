@@ -3,10 +3,12 @@
 
 use super::{Compiler, add};
 use crate::language::code::{Growth, Instruction, Place, Slot, Step, Variable};
+use crate::language::syntax::Arena;
 use crate::language::syntax::ast::{self, Expr, ExprKind, Led, Literal, Stage};
 use crate::language::value::{Value, ops::Op};
 use crate::language::{Body, Expecting, Shortcut};
 use crate::source::Span;
+use smallvec::SmallVec;
 
 /// How a value is made from one that may be the target's own.
 enum Building<'e> {
@@ -51,6 +53,29 @@ impl Compiler<'_> {
             None => self.checked_operand(value),
         };
         self.store(place, value, span);
+    }
+
+    /// `$x += 1` is `$x = $x + 1`, but a computed step of the target is worked out only once.
+    pub(super) fn update(&mut self, target: &ast::Variable, op: Op, amount: &Expr, span: Span) {
+        let arena = Arena::new();
+        let opening = self.scope.open();
+        let mut path = SmallVec::<[Expr; 4]>::from_slice(target.path);
+        for (index, step) in path.iter_mut().enumerate() {
+            if self.runs_code(step) {
+                // No script can spell this name.
+                let name = ast::Name { node: arena.alloc_str(&index.to_string()), span: step.span };
+                let key = self.scope.temporary();
+                self.value_into(step, key);
+                self.scope.declare(name.node, key);
+                step.node = ExprKind::Variable(arena.alloc(ast::Variable { name, path: &[] }));
+            }
+        }
+        let target = ast::Variable { name: target.name, path: &path };
+        let read = target.name.span.to(path.last().map_or(target.name.span, |last| last.span));
+        let first = Expr { node: ExprKind::Variable(&target), span: read };
+        let chain = Led { first, steps: &[(op, *amount)] };
+        self.assignment(&target, &Expr { node: ExprKind::Chain(&chain), span });
+        self.scope.close(opening);
     }
 
     fn step(&mut self, step: &Expr, value: &Expr) -> Step {

@@ -4,6 +4,8 @@ use super::{Compiler, add};
 use crate::error::{Error, Result};
 use crate::language::code::{Call, Instruction, Operand, Slot};
 use crate::language::syntax::ast::{Expr, ExprKind, Led, Stage};
+use crate::language::syntax::{Arena, Unreserved};
+use crate::language::value::Value;
 use crate::language::{Binder, Body, Expecting, Presence, Shortcut, Signature};
 use crate::source::Span;
 use smallvec::SmallVec;
@@ -56,6 +58,7 @@ impl<'a> Compiler<'a> {
                 let stage = |stage: &Stage| match stage {
                     Stage::Call(words) => call(words),
                     Stage::Where(test) => self.runs_code(test),
+                    Stage::With(with) => self.is_own("with") || any(&[with.name, with.value]),
                 };
                 self.runs_code(first) || steps.iter().any(stage)
             }
@@ -115,14 +118,23 @@ impl<'a> Compiler<'a> {
     ) -> Option<usize> {
         let flow = self.scratch(last);
         let mark = self.scope.mark();
-        self.value_into(first, flow);
-        let mut command = None;
+        let mut command = self.calls(first, Outlet::Register(flow, None));
+        self.scope.free(mark);
         for (index, stage) in steps.iter().enumerate() {
             let outlet = if index + 1 == steps.len() { last } else { Outlet::Register(flow, None) };
             command = match stage {
                 Stage::Call(words) => self.call(Some(flow), words, outlet),
                 Stage::Where(test) => {
-                    self.filter(flow, test, span, flow);
+                    self.filter(flow, test, command, span);
+                    self.deliver(flow, outlet, span);
+                    None
+                }
+                Stage::With(with) if self.is_own("with") => {
+                    self.call_own(Some(flow), with.spelling, span, outlet);
+                    None
+                }
+                Stage::With(with) => {
+                    self.derive(flow, with, command, span);
                     self.deliver(flow, outlet, span);
                     None
                 }
@@ -130,6 +142,22 @@ impl<'a> Compiler<'a> {
             self.scope.free(mark);
         }
         command
+    }
+
+    /// Whether the script has a procedure of this name, which then means nothing else.
+    pub(super) fn is_own(&self, word: &str) -> bool {
+        self.definitions.procedures.is_declared(word)
+    }
+
+    pub(super) fn show_own(&mut self, spelling: Unreserved, span: Span) {
+        self.call_own(None, spelling, span, Outlet::Shown);
+    }
+
+    fn call_own(&mut self, piped: Option<Slot>, spelling: Unreserved, span: Span, outlet: Outlet) {
+        match spelling.words(&Arena::new()) {
+            Ok(words) => _ = self.call(piped, words, outlet),
+            Err(error) => self.fail(error, span),
+        }
     }
 
     /// `piped` is the last register in use, and becomes the first argument.
@@ -159,10 +187,18 @@ impl<'a> Compiler<'a> {
             self.emit(Instruction::Perform { call }, span);
             return Some(command.id);
         };
+        let skips = self.skips_if_unknown(command, &given);
         if let (Some(Shortcut::Length), [list]) = (command.shortcut, &given[..]) {
             self.emit(Instruction::Length { to, list: list.slot }, span);
         }
         self.emit(Instruction::Invoke { to, call }, span);
+        if !skips.is_empty() {
+            let done = self.emit(Instruction::Jump { target: 0 }, span);
+            self.land(skips);
+            let unknown = self.constant(Value::Nothing);
+            self.copy(to, unknown, span);
+            self.land([done]);
+        }
         Some(command.id)
     }
 

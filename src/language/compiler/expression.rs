@@ -13,7 +13,12 @@ impl Compiler<'_> {
     /// Where the value is: a constant, a variable's own register, or a new temporary.
     pub(super) fn operand(&mut self, expr: &Expr) -> Slot {
         match expr.node {
-            ExprKind::Literal(literal) => return self.constant(literal.value()),
+            ExprKind::Literal(literal) => {
+                if matches!(literal, Literal::Text(text) if text.contains('$')) {
+                    self.examine_text(expr.span);
+                }
+                return self.constant(literal.value());
+            }
             ExprKind::Word(word) if self.row.is_none() => {
                 return self.word(word, expr.span, Value::from);
             }
@@ -157,12 +162,14 @@ impl Compiler<'_> {
     }
 
     pub(super) fn text(&mut self, parts: &[Expr], span: Span, to: Slot) {
+        self.examine_text(span);
         let parts = self.operands(parts.iter(), Self::part_of_text);
         self.emit(Instruction::Text { to, parts }, span);
     }
 
     pub(super) fn part_of_text(&mut self, part: &Expr) -> Slot {
         match part.node {
+            ExprKind::Literal(literal) => self.constant(literal.value()),
             ExprKind::Variable(variable) if !variable.path.is_empty() => {
                 let to = self.scope.temporary();
                 self.reference(variable, part.span, true, to);
@@ -199,11 +206,15 @@ impl Compiler<'_> {
         }
     }
 
+    pub(super) fn is_environment(&self, name: &Name) -> bool {
+        name.node == "env"
+            && self.scope.find("env").is_none()
+            && !self.definitions.globals.is_declared("env")
+    }
+
     fn reference(&mut self, variable: &ast::Variable, span: Span, in_text: bool, to: Slot) {
         let name = &variable.name;
-        let is_environment = name.node == "env"
-            && self.scope.find("env").is_none()
-            && !self.definitions.globals.is_declared("env");
+        let is_environment = self.is_environment(name);
         match variable.path {
             [Expr { node: ExprKind::Literal(key), .. }, path @ ..] if is_environment => {
                 let whole = self.scope.scratch_for(to);
@@ -220,7 +231,9 @@ impl Compiler<'_> {
             },
             path => {
                 let is_direct = |step: &Expr| match step.node {
-                    ExprKind::Variable(key) => self.register_of(key.name.node).is_some(),
+                    ExprKind::Variable(key) => {
+                        key.path.is_empty() && self.register_of(key.name.node).is_some()
+                    }
                     _ => matches!(step.node, ExprKind::Literal(_)),
                 };
                 let can_skip = !in_text && path.iter().all(is_direct);
@@ -257,6 +270,9 @@ impl Compiler<'_> {
     }
 
     fn chain(&mut self, Led { first, steps }: &Led<(Op, Expr)>, span: Span, result: Slot) {
+        if let [(op, second)] = steps {
+            self.examine_comparison(first, *op, second);
+        }
         let is_alone = steps.len() == 1 && self.row.is_none();
         let sum = if steps.len() > 1 { self.scope.scratch_for(result) } else { result };
         let mark = self.scope.mark();
@@ -346,6 +362,7 @@ impl Compiler<'_> {
     }
 
     fn comparison(&mut self, left: &Expr, op: Op, right: &Expr, when: bool) -> Instruction {
+        self.examine_comparison(left, op, right);
         let target = 0;
         let a = self.checked_operand(left);
         let a = self.held_across(a, right);

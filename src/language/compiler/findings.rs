@@ -139,7 +139,7 @@ impl Findings {
         self.warn(Error::of_kind(Kind::Warning, message).help(help).at(span).within(source));
     }
 
-    fn warn(&mut self, warning: Error) {
+    pub fn warn(&mut self, warning: Error) {
         self.warned += 1;
         match self.warned.cmp(&WARNINGS) {
             std::cmp::Ordering::Less => self.warnings.push(warning),

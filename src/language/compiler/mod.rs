@@ -9,6 +9,7 @@ mod findings;
 mod rows;
 mod scope;
 mod statement;
+mod traps;
 
 pub use findings::Findings;
 
@@ -34,7 +35,7 @@ struct Compiler<'a> {
     scope: Scope,
     /// The slot of the procedure that this is the body of.
     procedure: Option<u32>,
-    /// Inside `where`, the row being tested.
+    /// Inside `where` or `with`, the row in hand.
     row: Option<rows::Row>,
 }
 

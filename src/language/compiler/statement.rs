@@ -28,6 +28,15 @@ impl Compiler<'_> {
                 self.emit(Instruction::DefineGlobal { global, from }, span);
             }
             StatementKind::Assign(target, value) => self.assignment(target, value),
+            StatementKind::Update(target, op, amount) => self.update(target, op, amount, span),
+            StatementKind::Case(case) if self.is_own("test") => self.show_own(case.spelling, span),
+            StatementKind::Case(case) => {
+                self.code.tables.source = Some(self.source.clone());
+                let register = self.scope.temporary();
+                self.value_into(&case.name, register);
+                let past = self.guarded(Guard::Case, register, &case.body, span);
+                self.land([past]);
+            }
             StatementKind::If { branches, otherwise } => self.choice(branches, otherwise),
             StatementKind::While(test, body) => self.while_loop(test, body),
             StatementKind::For(name, items, body) => self.for_loop(name, items, body),
@@ -199,6 +208,7 @@ impl Compiler<'_> {
         let second = self.scope.temporary();
         let passes = match comparison {
             Some((left, op, right)) => {
+                self.examine_comparison(left, op, right);
                 self.checked_into(left, first);
                 self.checked_into(right, second);
                 let holds = Instruction::Holds {

@@ -283,7 +283,9 @@ impl Machine {
                     }
                     Instruction::ListStart { state, target } => {
                         if !matches!(register!(state), Value::List(_)) {
-                            stop!(Err(not_a_sequence(&register!(state))));
+                            cold_path();
+                            let rows = attempt!(as_sequence(&register!(state)));
+                            register!(state) = rows;
                         }
                         put_integer(&mut register!(state.after(1)), 0);
                         jump!(target);
@@ -302,6 +304,9 @@ impl Machine {
                         attempt!(general!().start_rows(state, columns))
                     }
                     Instruction::RowsEnd { to, state } => attempt!(general!().end_rows(to, state)),
+                    Instruction::ColumnEnd { to, state, name } => {
+                        attempt!(general!().end_column(to, state, name))
+                    }
                     Instruction::Cell { is_optional, to, row, field } => {
                         general!().cell(is_optional, to, row, field);
                     }
@@ -465,7 +470,7 @@ impl Machine {
                     }
 
                     Instruction::Enter { guard, register, target }
-                        if guard != Guard::Transaction =>
+                        if matches!(guard, Guard::Try | Guard::ExpectError) =>
                     {
                         let depth = self.callers.len();
                         self.guards.push(OpenGuard {
@@ -485,6 +490,7 @@ impl Machine {
                         stop!(Err(code.tables.mistakes[mistake as usize].clone()))
                     }
                     Instruction::Environment { .. }
+                    | Instruction::Doubt { .. }
                     | Instruction::Perform { .. }
                     | Instruction::Show { .. }
                     | Instruction::Require { .. }
@@ -502,8 +508,12 @@ impl Machine {
     }
 }
 
+/// What `for` goes through in place of something that is not a list.
 #[cold]
-fn not_a_sequence(value: &Value) -> Error {
-    Error::new(format!("`for` cannot go through {}", value.describe()))
-        .help("give it a list, a table, or a range such as 1..10")
+fn as_sequence(value: &Value) -> Result<Value> {
+    if let Value::Record(record) = value {
+        return record.pairs();
+    }
+    Err(Error::new(format!("`for` cannot go through {}", value.describe()))
+        .help("give it a list, a table, a record, or a range such as 1..10"))
 }

@@ -7,6 +7,7 @@ use crate::language::Arguments;
 use crate::language::code::{Call, Code, Guard, Instruction};
 use crate::language::definitions::Global;
 use crate::language::value::Value;
+use crate::source::Span;
 use crate::{limits, text};
 use std::mem;
 use std::rc::Rc;
@@ -87,7 +88,7 @@ fn run(host: &mut impl Host, code: &Rc<Code>, base: usize) -> Result<Value> {
                 machine.top = base;
                 return Ok(mem::take(&mut machine.stack[base + code.first_register]));
             }
-            Ok(Request::Effect) => serve(host, &frame),
+            Ok(Request::Effect) => serve(host, &mut frame),
             Ok(Request::OtherWidth) => Ok(()),
             Ok(Request::Keep) => {
                 machine.begun -= 1;
@@ -105,7 +106,7 @@ fn run(host: &mut impl Host, code: &Rc<Code>, base: usize) -> Result<Value> {
 
 /// Carries out the instruction that `dispatch` stopped after.
 #[inline]
-fn serve(host: &mut impl Host, frame: &Frame) -> Result<()> {
+fn serve(host: &mut impl Host, frame: &mut Frame) -> Result<()> {
     let code = &*frame.code;
     let start = frame.next - 1;
     let machine = host.machine().0;
@@ -134,17 +135,35 @@ fn serve(host: &mut impl Host, frame: &Frame) -> Result<()> {
             let second = registers.get(second).to_string();
             return Err(host.definitions().unknown_command(procedure, &second, host.vocabulary()));
         }
+        Instruction::Doubt { value, doubt } => {
+            let doubt = &code.tables.doubts[doubt as usize];
+            if !doubt.is_told.get()
+                && let Some(warning) = doubt.suspicion.about(registers.get(value))
+            {
+                doubt.is_told.set(true);
+                host.report_warning(placed(warning.at(code.spans[start]), code));
+            }
+        }
         Instruction::Enter { guard, register, target } => {
             let depth = machine.callers.len();
-            machine.guards.push(OpenGuard { guard, register, target, start, depth });
             begin_calls(host);
-            host.begin(Stretch::Transaction);
+            if guard == Guard::Transaction {
+                host.begin(Stretch::Transaction);
+            } else if !host.begin_case() {
+                frame.next = target as usize;
+                return Ok(());
+            }
+            host.machine().0.guards.push(OpenGuard { guard, register, target, start, depth });
         }
         Instruction::Leave => match machine.guards.pop() {
             Some(OpenGuard { guard: Guard::ExpectError, start, .. }) => {
                 return Err(
                     Error::new("expected an error, but the block succeeded").at(code.spans[start])
                 );
+            }
+            Some(OpenGuard { guard: Guard::Case, register, .. }) => {
+                let name = registers.take(register).to_string();
+                host.end_case(name, None);
             }
             _ => host.end(Stretch::Transaction, true),
         },
@@ -201,6 +220,17 @@ fn unwind(host: &mut impl Host, frame: &mut Frame, floor: Floor, error: Error) -
                 Guard::Try => caught(error).map(|message| *own = message.into()),
                 Guard::ExpectError => expected(error, &mem::take(own).to_string())
                     .map_err(|error| error.at(frame.code.spans[open.start])),
+                Guard::Case => {
+                    let name = mem::take(own).to_string();
+                    above.iter_mut().for_each(release);
+                    let failure = case_failure(&error, frame.code.spans[frame.next - 1]);
+                    host.end_case(name, Some(placed(failure, &frame.code)));
+                    if matches!(error.kind, Kind::Interrupted | Kind::CutShort) {
+                        continue;
+                    }
+                    frame.next = open.target as usize;
+                    return Ok(());
+                }
                 // Unlike a call, a transaction that `exit` cuts short is rolled back.
                 Guard::Transaction => {
                     host.end(Stretch::Transaction, false);
@@ -229,6 +259,18 @@ fn unwind(host: &mut impl Host, frame: &mut Frame, floor: Floor, error: Error) -
                 .leaving(&header.name, frame.code.spans[frame.next - 1]);
         }
     }
+}
+
+fn placed(error: Error, code: &Code) -> Error {
+    match &code.tables.source {
+        Some(source) => error.within(source),
+        None => error,
+    }
+}
+
+/// A case that leaves has not been seen to pass, and `exit` has no message of its own.
+fn case_failure(error: &Error, place: Span) -> Error {
+    if error.is_exit() { Error::new("`exit` ended this case").at(place) } else { error.clone() }
 }
 
 /// The message of an error that scripts may catch; any other goes on its way.

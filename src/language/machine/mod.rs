@@ -8,6 +8,7 @@ mod dispatch;
 mod effects;
 mod places;
 mod registers;
+mod rows;
 
 pub use effects::{call_procedure, execute};
 
@@ -40,6 +41,13 @@ pub trait Host {
     fn begin(&mut self, stretch: Stretch);
 
     fn end(&mut self, stretch: Stretch, is_kept: bool);
+
+    fn report_warning(&mut self, warning: Error);
+
+    /// Whether cases are run. If so, the state is empty until `end_case`.
+    fn begin_case(&mut self) -> bool;
+
+    fn end_case(&mut self, name: String, error: Option<Error>);
 }
 
 /// Changes that a failure takes back together.
@@ -78,7 +86,7 @@ struct Frame {
     base: usize,
 }
 
-/// A block of `try`, `expect-error` or `transaction` that is running.
+/// A block of `try`, `expect-error`, `transaction` or `test` that is running.
 struct OpenGuard {
     guard: Guard,
     register: Slot,

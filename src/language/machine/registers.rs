@@ -10,7 +10,7 @@ use std::mem;
 use std::rc::Rc;
 
 /// What `where` calls the item of a list that is not a table.
-const ITEM: &str = "it";
+pub(super) const ITEM: &str = "it";
 
 pub struct Registers<'a> {
     pub values: &'a mut [Value],
@@ -311,8 +311,9 @@ impl<'a> Registers<'a> {
             for column in self.code.operands(named) {
                 let name = self.get(column.slot).to_string();
                 if columns.slot(&name).is_none() {
-                    let help =
-                        format!("in `where`, a bare word is a column; for text, write \"{name}\"");
+                    let help = format!(
+                        "in `where` and `with`, a bare word is a column; for text, write \"{name}\""
+                    );
                     return Err(Record::unknown("column", &name, &columns)
                         .at(column.span)
                         .more_help(&help));

@@ -4,6 +4,7 @@
 //! nothing and forgetting it costs nothing.
 
 use super::reader::Unread;
+use super::unreserved::Unreserved;
 use crate::language::value::{Value, number, ops::Op};
 use crate::source::Span;
 use rust_decimal::Decimal;
@@ -32,6 +33,8 @@ pub enum StatementKind<'a> {
     Show(Expr<'a>),
     Let(Name<'a>, &'a Expr<'a>),
     Assign(&'a Variable<'a>, &'a Expr<'a>),
+    /// `+=` or `-=`.
+    Update(&'a Variable<'a>, Op, &'a Expr<'a>),
     If {
         branches: &'a [(Expr<'a>, Block<'a>)],
         otherwise: Option<&'a Block<'a>>,
@@ -53,6 +56,23 @@ pub enum StatementKind<'a> {
     },
     ExpectError(Option<&'a Expr<'a>>, &'a Block<'a>),
     Transaction(&'a Block<'a>),
+    Case(&'a Case<'a>),
+}
+
+/// `test "NAME" { … }`.
+#[derive(Clone, Copy, Debug)]
+pub struct Case<'a> {
+    pub name: Expr<'a>,
+    pub body: Block<'a>,
+    pub spelling: Unreserved<'a>,
+}
+
+/// `with NAME EXPRESSION`.
+#[derive(Clone, Copy, Debug)]
+pub struct With<'a> {
+    pub name: Expr<'a>,
+    pub value: Expr<'a>,
+    pub spelling: Unreserved<'a>,
 }
 
 #[derive(Clone, Copy, Debug)]
@@ -111,6 +131,7 @@ pub struct Variable<'a> {
 pub enum Stage<'a> {
     Call(&'a [Expr<'a>]),
     Where(&'a Expr<'a>),
+    With(&'a With<'a>),
 }
 
 impl<'a> Literal<'a> {

@@ -85,6 +85,12 @@ impl<'a> Parser<'a> {
                 let (after, test) = test?;
                 stages.push(Stage::Where(self.keep(test)));
                 rest = after;
+            } else if let (after, "with") = WORD.take(input)
+                && !self.context.with_is_call
+            {
+                let (after, stage) = self.with_stage(input, after, head)?;
+                stages.push(stage);
+                rest = after;
             } else if input.starts_with(starts_name) {
                 let (after, words) = self.call(input, Some(head))?;
                 stages.push(Stage::Call(words));
@@ -99,7 +105,7 @@ impl<'a> Parser<'a> {
         Ok((rest, self.keep_all(&stages)))
     }
 
-    fn call(&self, input: &'a str, head: Option<&Expr>) -> Parsed<'a, &'a [Expr<'a>]> {
+    pub(super) fn call(&self, input: &'a str, head: Option<&Expr>) -> Parsed<'a, &'a [Expr<'a>]> {
         let (rest, name) = WORD.take(input);
         self.note_word(input, rest);
         let mut words = Words::new();

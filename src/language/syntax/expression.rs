@@ -109,6 +109,9 @@ impl<'a> Parser<'a> {
     fn next_operator(&self, input: &'a str) -> Option<(&'a str, Op)> {
         let start = self.space(input);
         let (rest, op) = operator(start)?;
+        if matches!(op, Op::Add | Op::Subtract) && rest.starts_with('=') {
+            return None;
+        }
         if matches!(op, Op::Or | Op::And | Op::In | Op::NotIn) {
             self.note_class(start, rest, Class::Keyword);
         }
@@ -206,7 +209,7 @@ impl<'a> Parser<'a> {
         self.spanned(input, rest, ExprKind::Variable(self.keep(Variable { name, path })))
     }
 
-    /// Steps such as `.0`, `.vin` and `.$i`.
+    /// Steps such as `.0`, `.vin`, `.$i` and `.($i + 1)`.
     fn path(&self, mut input: &'a str) -> Parsed<'a, &'a [Expr<'a>]> {
         let mut path = SmallVec::<[Expr; 4]>::new();
         while let Some(step) = input.strip_prefix('.') {
@@ -216,6 +219,8 @@ impl<'a> Parser<'a> {
             } else if let Some(Ok((rest, name))) = step.strip_prefix('$').map(identifier) {
                 let name = self.spanned(step, rest, name)?.1;
                 (rest, ExprKind::Variable(self.keep(Variable { name, path: &[] })))
+            } else if step.starts_with('(') && !self.context.in_quotes {
+                self.parenthesised(step).map(|(rest, key)| (rest, key.node))?
             } else {
                 break;
             };

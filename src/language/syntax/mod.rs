@@ -11,10 +11,14 @@ mod nesting;
 mod outline;
 mod parser;
 mod reader;
+mod recovery;
 mod statement;
 mod string;
+mod unreserved;
 
 pub use nesting::Nesting;
 pub use outline::{Class, Cursor, Outline};
 pub use reader::{Arena, Reader, check};
+pub use recovery::errors;
 pub use string::quote;
+pub use unreserved::Unreserved;

@@ -12,6 +12,8 @@ pub struct Nesting {
     /// Whether the latest word was `|` or an operator.
     continues: bool,
     continued_lines: usize,
+    /// Whether a `}` has closed something that was opened before the first line.
+    has_left_block: bool,
 }
 
 impl Nesting {
@@ -24,6 +26,27 @@ impl Nesting {
             || (is_likely() && str::from_utf8(text).is_ok_and(|text| super::check(text).is_ok()))
     }
 
+    /// The length of the lines of the statement that `input` starts with, which has a mistake at
+    /// byte `fault`. There is none if they also end the block around it.
+    pub(super) fn faulty_length(input: &str, fault: usize, is_in_block: bool) -> Option<usize> {
+        let mut nesting = Self::default();
+        let mut length = 0;
+        // This serves if a `(` or `[` is never closed.
+        let mut outside_braces = None;
+        for line in input.split_inclusive(['\n', '\r']) {
+            nesting.follow(line);
+            length += line.len();
+            if nesting.has_left_block && is_in_block {
+                break;
+            } else if length > fault && nesting.open.is_empty() && !nesting.continues {
+                return Some(length);
+            } else if length > fault && nesting.open.first() != Some(&b'{') {
+                outside_braces.get_or_insert(length);
+            }
+        }
+        outside_braces
+    }
+
     fn follow(&mut self, line: &str) -> bool {
         let mut rest = BLANKS.take(line).0;
         while let Some(&byte) = rest.as_bytes().first().filter(|byte| !b"#\r\n".contains(byte)) {
@@ -34,6 +57,7 @@ impl Nesting {
                     1
                 }
                 b')' | b'}' | b']' => {
+                    self.has_left_block |= byte == b'}' && self.open.last() != Some(&b'{');
                     self.open.pop();
                     1
                 }

@@ -37,6 +37,8 @@ pub struct Outline {
     /// The words that start the pipeline of which that call, or `where`, is a stage.
     head: Option<Vec<Span>>,
     is_in_where: bool,
+    /// Present if the parser is to go on after a mistake.
+    pub(super) errors: Option<Vec<crate::error::Error>>,
 }
 
 /// Where the end of a half-typed text stands.
@@ -52,6 +54,10 @@ pub struct Cursor<'a> {
 }
 
 impl Outline {
+    pub(super) fn collecting_errors(text: &str) -> Self {
+        Self { classes: vec![None; text.len()], errors: Some(Vec::new()), ..Self::default() }
+    }
+
     /// After an error, reading goes on at the next line.
     pub fn of(text: &str) -> Self {
         let outline = RefCell::new(Self { classes: vec![None; text.len()], ..Self::default() });

@@ -49,8 +49,12 @@ pub struct Context {
     pub in_parentheses: bool,
     /// Inside `[ ]`, where a space may separate items.
     pub in_list: bool,
-    /// Inside `where`, where bare words are columns.
+    /// Inside `where` and `with`, where bare words are columns.
     pub in_where: bool,
+    /// Inside `" "`, where a `(` after a variable is only text.
+    pub in_quotes: bool,
+    /// Among the arguments of a procedure called `with`.
+    pub with_is_call: bool,
     pub in_loop: bool,
     pub in_def: bool,
 }
@@ -98,7 +102,13 @@ impl<'a> Parser<'a> {
             return Err(self.error(input, message).help("move the inner part to a `let` or `def`"));
         }
         let depth = self.context.depth + 1;
-        Ok(self.with(Context { depth, in_parentheses: false, in_list: false, ..self.context }))
+        Ok(self.with(Context {
+            depth,
+            in_parentheses: false,
+            in_list: false,
+            in_quotes: false,
+            ..self.context
+        }))
     }
 
     /// An error about the token that `input` starts with.

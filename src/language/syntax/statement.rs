@@ -6,6 +6,7 @@ use super::outline::Class;
 use super::parser::*;
 use super::reader::Unread;
 use crate::error::{Error, Result};
+use crate::language::value::ops::Op;
 use crate::limits;
 
 /// How many bytes at the start of a block are kept as a tree.
@@ -36,11 +37,11 @@ impl<'a> Parser<'a> {
         let (after_word, word) = COMMAND.take(input);
         let (rest, kind) = match is_keyword(word) {
             true => self.keyword_statement(input, word, after_word)?,
+            false if word == "test" => self.test_statement(input, after_word)?,
             false => self.plain_statement(input, word, after_word)?,
         };
-        let next = self.space(rest);
-        if !matches!(next.as_bytes(), [] | [b'\n' | b'\r' | b';' | b'}', ..]) {
-            return Err(self.stray(next, "the end of the statement").into());
+        if !self.ends_statement(rest) {
+            return Err(self.stray(self.space(rest), "the end of the statement").into());
         }
         if input.len() - rest.len() > limits::STATEMENT {
             let message =
@@ -48,6 +49,11 @@ impl<'a> Parser<'a> {
             return Err(self.error(input, message).into());
         }
         self.spanned(input, rest, kind)
+    }
+
+    #[inline(always)]
+    pub(super) fn ends_statement(&self, input: &'a str) -> bool {
+        matches!(self.space(input).as_bytes(), [] | [b'\n' | b'\r' | b';' | b'}', ..])
     }
 
     #[inline(never)]
@@ -115,7 +121,7 @@ impl<'a> Parser<'a> {
         )
     }
 
-    fn block(&self, input: &'a str) -> Parsed<'a, Block<'a>> {
+    pub(super) fn block(&self, input: &'a str) -> Parsed<'a, Block<'a>> {
         let Some(rest) = input.strip_prefix('{') else {
             let error = self.stray(input, "`{`");
             return Err(error.help("a block opens on the same line, as in `if $n > 0 {`").into());
@@ -131,8 +137,13 @@ impl<'a> Parser<'a> {
                 rest = remainder.skip()?;
                 break;
             }
-            let (after, statement) = inner.statement(rest)?;
-            start.push(statement);
+            let after = match inner.whole_statement(rest) {
+                Ok((after, statement)) => {
+                    start.push(statement);
+                    after
+                }
+                Err(error) => inner.recover(rest, error)?,
+            };
             rest = self.between_statements(after);
         }
         Ok((self.close(input, rest, '}')?.0, Block { start: self.keep_all(&start), rest: unread }))
@@ -154,13 +165,17 @@ impl<'a> Parser<'a> {
             return Err(self.error(input, "this `}` closes nothing").into());
         }
         let (rest, shown): (_, Expr) = self.pipeline_led_by(input, word, after_word)?;
-        if let ExprKind::Variable(target) = shown.node
-            && let Some(value) = self.space(rest).strip_prefix('=')
-        {
-            let (rest, value) = self.value(self.space(value))?;
-            return Ok((rest, Kind::Assign(target, self.keep(value))));
-        }
-        Ok((rest, Kind::Show(shown)))
+        let ExprKind::Variable(target) = shown.node else { return Ok((rest, Kind::Show(shown))) };
+        let sign = self.space(rest);
+        let (op, value) = match sign.as_bytes() {
+            [b'=', ..] => (None, &sign[1..]),
+            [b'+', b'=', ..] => (Some(Op::Add), &sign[2..]),
+            [b'-', b'=', ..] => (Some(Op::Subtract), &sign[2..]),
+            _ => return Ok((rest, Kind::Show(shown))),
+        };
+        let (rest, value) = self.value(self.space(value))?;
+        let value = self.keep(value);
+        Ok((rest, op.map_or(Kind::Assign(target, value), |op| Kind::Update(target, op, value))))
     }
 
     fn variable_name(&self, input: &'a str) -> Parsed<'a, Name<'a>> {

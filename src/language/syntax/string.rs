@@ -79,7 +79,8 @@ impl<'a> Parser<'a> {
                     after
                 }
                 [b'$', ..] if starts_substitution(stop) => {
-                    let (after, value) = self.substitution(stop)?;
+                    let inner = self.with(Context { in_quotes: true, ..self.context });
+                    let (after, value) = inner.substitution(stop)?;
                     parts.push(value);
                     after
                 }

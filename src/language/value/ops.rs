@@ -154,13 +154,11 @@ impl Op {
                 Self::Less | Self::LessOrEqual | Self::Greater | Self::GreaterOrEqual,
                 Value::Text(day),
                 Value::Text(other),
-            ) if day.len() == DATE.len() && starts_like_date(day) && !starts_like_date(other) => {
-                Err(Error::new(format!(
-                    "cannot compare the date {day} with {}",
-                    text::quoted(other)
-                ))
-                .help("write a date like 2026-01-15"))
-            }
+            ) if is_date(day) && !starts_like_date(other) => Err(Error::new(format!(
+                "cannot compare the date {day} with {}",
+                text::quoted(other)
+            ))
+            .help("write a date like 2026-01-15")),
             _ => self.apply(a, b),
         }
     }
@@ -254,6 +252,14 @@ pub fn append(list: &mut Value, item: Value) -> Result<()> {
 
 const DATE: &str = "0000-00-00";
 
+pub fn is_date(text: &str) -> bool {
+    text.len() == DATE.len() && starts_like_date(text)
+}
+
+pub fn is_month(text: &str) -> bool {
+    text.len() == "0000-00".len() && starts_like_date(text)
+}
+
 /// Whether `text` sorts among dates as it should, as `2026-03` does.
 fn starts_like_date(text: &str) -> bool {
     text.bytes()
@@ -296,7 +302,9 @@ pub fn range(first: &Value, last: &Value) -> Result<std::ops::RangeInclusive<i64
 fn contains(whole: &Value, part: &Value) -> Result<bool> {
     match (whole, part) {
         (Value::List(list), _) => Ok(list.items().contains(part)),
-        (Value::Record(record), Value::Text(name)) => Ok(record.get(name).is_some()),
+        (Value::Record(_), Value::Text(_) | Value::Int(_)) => {
+            Ok(super::path::slot(whole, part).is_some())
+        }
         (Value::Text(text), Value::Text(part)) => Ok(text.contains(part.as_str())),
         (Value::Text(text), Value::Int(_)) => Ok(text.contains(&part.to_string())),
         _ => {

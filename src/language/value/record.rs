@@ -56,6 +56,12 @@ impl Record {
         self.columns.iter().zip(self.values())
     }
 
+    /// Its fields as rows of `key` and `value`.
+    pub fn pairs(&self) -> Result<Value> {
+        let pair = |(key, value): (&EcoString, &Value)| vec![key.clone().into(), value.clone()];
+        Value::table(&["key", "value"], self.fields().map(pair))
+    }
+
     #[inline]
     pub fn get(&self, name: &str) -> Option<&Value> {
         self.columns.slot(name).map(|slot| self.value(slot))

@@ -20,6 +20,10 @@ pub struct Journal {
 impl Journal {
     /// Runs the script with its cases.
     pub fn run(self, oddlot: &mut Session) -> Result<()> {
+        let journal = self.clone();
+        oddlot.cases = Some(Box::new(move |case| {
+            journal.note(Some(case.name), case.time, case.error.as_ref());
+        }));
         let outcome = oddlot.run_main(&self.script, Value::list::<Value>([])?);
         if let Err(error) = &outcome
             && !error.is_quiet()
