@@ -44,7 +44,8 @@ impl Choice for Unit {
 
 pub fn commands() -> Vec<Command> {
     let file = || required::<PathBuf>("FILE").located();
-    let switches = (switch("--dry-run"), switch("--skip-bad"), switch("--restock"));
+    let switches =
+        (switch("--dry-run"), switch("--skip-bad"), switch("--restock"), switch("--sales"));
     let feed = (flag::<Label>("--feed", "NAME"), switch("--fresh"));
     vec![
         Command::new("car import", "Add and update cars from a .csv, a workbook or JSON")
@@ -55,7 +56,7 @@ pub fn commands() -> Vec<Command> {
                  column, --ignore takes none for it, --columns stands in for a missing header, \
                  --location and --unit are for rows without one, and --restock lets sold cars come \
                  back. --feed remembers the options that describe the file, until --fresh, and \
-                 lists the cars that have left it.",
+                 lists the cars that have left it. --sales takes the rows as past sales.",
             )
             .example(
                 "[{Brand: Ford, VIN: 8YY, Ask: 900}] | export feed.csv\ncar import feed.csv --map \
@@ -63,25 +64,38 @@ pub fn commands() -> Vec<Command> {
                 "900",
             )
             .takes((file(), switches, feed, settings()))
-            .run(|oddlot, (file, (is_dry, skip_bad, restock), (feed, is_fresh), settings)| {
-                let mut options =
-                    Options { settings, feed, skip_bad, restock, ..Options::new(oddlot.today()) };
+            .run(|oddlot, (file, switches, (feed, is_fresh), settings)| {
+                let (is_dry, skip_bad, restock, are_sales) = switches;
+                if restock && are_sales {
+                    return Err(
+                        Error::new("--sales puts no car in stock").help("leave out --restock")
+                    );
+                }
+                let mut options = Options {
+                    settings,
+                    feed,
+                    skip_bad,
+                    restock,
+                    are_sales,
+                    ..Options::new(oddlot.today())
+                };
                 oddlot.workspace.lot()?;
                 options.recall(oddlot.workspace.ledger.state(), is_fresh)?;
                 import(oddlot, &file, &options, is_dry)
             }),
         Command::new("car export", "Write the stock to a .csv, .xlsx or .json file")
             .details(
-                "Every imported column comes back out. For sales and reports, pipe them into \
-                 `export`.",
+                "Every imported column comes back out. --public writes only what a buyer may see: \
+                 no cost, acquired or days, and only the imported columns named by --with. For \
+                 sales and reports, pipe them into `export`.",
             )
             .example(
                 "car add 1998 Ford Ka Red 007 900; car export lot.xlsx; car remove 007; car \
                  import lot.xlsx; car list | get vin",
                 "007",
             )
-            .takes(file())
-            .run(export),
+            .takes((file(), switch("--public"), repeated::<String>("--with", "COLUMN")))
+            .run(|oddlot, (file, is_public, named)| export(oddlot, &file, is_public, &named)),
     ]
 }
 
@@ -133,7 +147,7 @@ fn import(
         summary.map_err(|error| path.blame(error.context(format!("cannot import {file}"))))?;
     let Summary { added, updated, unchanged, .. } = summary;
     let lead = if is_dry { "Dry run, nothing changed. Would import" } else { "Imported" };
-    let cars = text::counted(summary.cars(), "car");
+    let cars = text::counted(summary.cars(), if options.are_sales { "sale" } else { "car" });
     oddlot.console.note(&format!(
         "{lead} {cars} from {file}: {added} added, {updated} updated, {unchanged} unchanged."
     ));
@@ -142,15 +156,28 @@ fn import(
     Ok(())
 }
 
-fn export(oddlot: &mut Session, path: Located<PathBuf>) -> Result<()> {
+fn export(
+    oddlot: &mut Session,
+    path: &Located<PathBuf>,
+    is_public: bool,
+    named: &[String],
+) -> Result<()> {
+    if !is_public && !named.is_empty() {
+        return Err(Error::new("--with needs --public")
+            .help("without --public, every column is written, cost too"));
+    }
     let today = oddlot.today();
-    let kind = types::export_kind(oddlot, &path)?;
+    let kind = types::export_kind(oddlot, path)?;
     let (count, warning) = oddlot.with_progress("Exporting", |oddlot, tick| {
         let cars: Vec<_> =
             oddlot.workspace.lot()?.sorted().into_iter().map(|(_, car)| car).collect();
-        let sheet = car_export::sheet(&cars, today);
+        let sheet = if is_public {
+            car_export::public_sheet(&cars, named)?
+        } else {
+            car_export::sheet(&cars, today)
+        };
         let warning = car_export::width_warning(&sheet);
-        sheet.save(&path, kind, tick).map(|()| (cars.len(), warning))
+        sheet.save(path, kind, tick).map(|()| (cars.len(), warning))
     })?;
     if let Some(warning) = warning {
         oddlot.warn(warning);

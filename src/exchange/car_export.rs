@@ -1,10 +1,12 @@
 //! Cars as rows, for pipelines and for files.
 
 use super::car_import::Role;
+use crate::error::{Error, Result};
 use crate::files::write::Sheet;
 use crate::language::value::Value;
 use crate::limits;
 use crate::lot::{Car, Day, Detail, Field, Unit};
+use crate::text;
 use ecow::EcoString;
 use indexmap::IndexSet;
 
@@ -70,8 +72,7 @@ pub fn sheet<'a>(cars: &'a [&'a Car], today: Day) -> Sheet<'a> {
     let is_used = |field: &Field| cars.iter().any(|car| field.get(car).is_some());
     let unlisted = Field::ALL.iter().copied().filter(|field| !field.about().is_listed);
     let unlisted: Vec<_> = unlisted.filter(is_used).collect();
-    let extra: IndexSet<&EcoString> =
-        cars.iter().flat_map(|car| car.extra.iter()).map(|(name, _)| name).collect();
+    let extra = imported(cars);
     let names = own.names().into_iter().chain(unlisted.iter().map(|field| field.name()));
     let columns = names.map(Into::into).chain(extra.iter().copied().cloned()).collect();
     let row = move |car: &&Car| {
@@ -81,6 +82,40 @@ pub fn sheet<'a>(cars: &'a [&'a Car], today: Day) -> Sheet<'a> {
         cells
     };
     Sheet { columns, rows: Box::new(cars.iter().map(row)), dates: DATES }
+}
+
+/// The cars as a buyer may see them, with only the imported columns that are `named`.
+pub fn public_sheet<'a>(cars: &'a [&'a Car], named: &[String]) -> Result<Sheet<'a>> {
+    let fields = Field::ALL.iter().copied().filter(|field| field.about().is_public);
+    let fields: Vec<_> = fields.collect();
+    let mut extra = IndexSet::new();
+    let known = imported(cars);
+    for name in named {
+        extra.insert(imported_column(&known, name)?);
+    }
+    let names = fields.iter().map(|field| field.name()).chain([Role::MileageUnit.name()]);
+    let columns = names.map(Into::into).chain(extra.iter().copied().cloned()).collect();
+    let row = move |car: &&Car| {
+        let mut cells: Vec<_> = fields.iter().map(|&field| cell(field, car)).collect();
+        cells.push(car.mileage.map(|mileage| mileage.unit.symbol()).into());
+        cells.extend(extra.iter().map(|name| car.extra.get(name).cloned().into()));
+        cells
+    };
+    Ok(Sheet { columns, rows: Box::new(cars.iter().map(row)), dates: &[] })
+}
+
+fn imported<'a>(cars: &[&'a Car]) -> IndexSet<&'a EcoString> {
+    cars.iter().flat_map(|car| car.extra.iter()).map(|(name, _)| name).collect()
+}
+
+/// Only the exact name will do, since a near one may be a column that a buyer is not to see.
+fn imported_column<'a>(known: &IndexSet<&'a EcoString>, name: &str) -> Result<&'a EcoString> {
+    known.iter().copied().find(|column| column.as_str() == name).ok_or_else(|| {
+        let names: Vec<_> = known.iter().map(|column| column.as_str()).collect();
+        let advice = "--with takes the columns that `car show` lists after oddlot's own";
+        Error::new(format!("no car in stock has an imported column {}", text::quoted(name)))
+            .help(text::did_you_mean(name, &names).unwrap_or_else(|| advice.into()))
+    })
 }
 
 /// Several wide feeds together can give a lot more columns than one file may have.

@@ -4,6 +4,7 @@ use super::{Print, Screen, align_left, align_right};
 use crate::error::Result;
 use crate::files::write::Sheet;
 use crate::language::value::Value;
+use crate::lot::Field;
 use crate::text;
 use std::borrow::Cow;
 use std::fmt::Write;
@@ -24,11 +25,20 @@ struct Column {
     is_numeric: bool,
     /// Numbers, dates and VINs are no use in part.
     is_prose: bool,
+    /// A stock number is what a car is called by, so other columns make way for it.
+    is_kept: bool,
+    is_shown: bool,
 }
 
 impl Column {
     fn headed(name: &str) -> Self {
-        Self { width: name.width(), is_numeric: true, is_prose: false }
+        Self {
+            width: name.width(),
+            is_numeric: true,
+            is_prose: false,
+            is_kept: name == Field::Stock.name(),
+            is_shown: true,
+        }
     }
 
     fn make_room_for(&mut self, value: &Value, shown: &str) {
@@ -38,7 +48,7 @@ impl Column {
                 && !shown.contains(' ')
                 && shown.contains(|c: char| c.is_ascii_digit());
             self.is_numeric = false;
-            self.is_prose |= !is_code;
+            self.is_prose |= !is_code && !self.is_kept;
         }
     }
 
@@ -76,15 +86,17 @@ pub fn print_bordered(sheet: Sheet, screen: Screen, print: Print) -> Result<()> 
         fit(&mut columns, width);
     }
     draw(&header, &columns, height, cells.split('\n'), print)?;
-    if columns.len() < header.len() {
-        let hidden = header[columns.len()..].join(", ");
+    let hidden = header.iter().zip(&columns).filter(|(_, column)| !column.is_shown);
+    let hidden: Vec<&str> = hidden.map(|(name, _)| name.as_ref()).collect();
+    if !hidden.is_empty() {
+        let hidden = hidden.join(", ");
         let note = format!("no room for {hidden}; pick columns with `| select`");
         print(&cut(&note, screen.width.unwrap_or(usize::MAX)))?;
     }
     Ok(())
 }
 
-/// `cells` has one for each name in `header`, row after row; only the first `columns` are drawn.
+/// `cells` has one for each name in `header`, row after row.
 fn draw<'a>(
     header: &[Cow<str>],
     columns: &[Column],
@@ -95,12 +107,9 @@ fn draw<'a>(
     let mut bottom = String::new();
     for top in (0..height.max(1)).step_by(PAGE) {
         let mut page = Builder::new();
-        page.push_record(columns.iter().zip(header).map(|(column, name)| column.pad(name)));
+        page.push_record(shown(columns, header.iter().map(Cow::as_ref)));
         for _ in top..height.min(top + PAGE) {
-            page.push_record(columns.iter().zip(&mut cells).map(|(column, cell)| column.pad(cell)));
-            for _ in columns.len()..header.len() {
-                cells.next();
-            }
+            page.push_record(shown(columns, &mut cells));
         }
         let page = page.build().with(Style::sharp()).to_string();
         let (body, last) = page.rsplit_once('\n').unwrap_or_default();
@@ -113,16 +122,33 @@ fn draw<'a>(
     print(&bottom)
 }
 
+/// Takes a cell for each column, and pads those that are drawn.
+fn shown<'a>(
+    columns: &[Column],
+    cells: impl Iterator<Item = &'a str>,
+) -> impl Iterator<Item = String> {
+    let pairs = columns.iter().zip(cells);
+    pairs.filter(|(column, _)| column.is_shown).map(|(column, cell)| column.pad(cell))
+}
+
 /// Leaves out columns from the right until the rest can fit, then narrows the widest prose.
-fn fit(columns: &mut Vec<Column>, room: usize) {
+fn fit(columns: &mut [Column], room: usize) {
     let narrowed = |column: &Column, most: usize| {
         if column.is_prose { column.width.min(most) } else { column.width }
     };
     let needed = |columns: &[Column], most| {
-        columns.iter().map(|column| narrowed(column, most) + 3).sum::<usize>() + 1
+        columns
+            .iter()
+            .filter(|column| column.is_shown)
+            .map(|column| narrowed(column, most) + 3)
+            .sum::<usize>()
+            + 1
     };
-    while columns.len() > 1 && needed(columns, NARROWEST) > room {
-        columns.pop();
+    for at in (1..columns.len()).rev() {
+        if needed(columns, NARROWEST) <= room {
+            break;
+        }
+        columns[at].is_shown = columns[at].is_kept;
     }
     let most =
         (NARROWEST..room.min(WIDEST_PADDING)).rev().find(|&most| needed(columns, most) <= room);

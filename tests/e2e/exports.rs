@@ -134,3 +134,16 @@ fn text_that_reads_like_a_failed_formula_comes_back() {
     crate::sandbox::run("car add 1998 Ford '#REF!' '#N/A' V1 1; car export a.csv; car remove V1; car import a.csv; car list")
         .prints("1998 Ford #REF!, #N/A (V1): $1\nTOTAL VALUE: $1");
 }
+
+#[test]
+fn a_public_export_has_only_what_a_buyer_may_see() {
+    let feed = "vin,make,price,cost,acquired,Trim,Wholesale\nAA1,Ford,900,444,2024-01-02,GT,555\n";
+    let sandbox = Sandbox::new().with("feed.csv", feed);
+    sandbox.run("car import feed.csv; save; car export web.csv --public --with Trim").exits(0);
+    let written = sandbox.read("web.csv");
+    let header = "year,make,model,color,vin,price,mileage,stock,location,mileage_unit,Trim";
+    assert_eq!(Vec::from_iter(written.lines()), [header, ",Ford,,,AA1,900,,,,,GT"]);
+    sandbox.run("car export web.csv --public --with cost").fails("imported column");
+    sandbox.run("car export web.csv --with Trim").fails("--with needs --public");
+    assert_eq!(sandbox.read("web.csv"), written);
+}

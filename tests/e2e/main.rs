@@ -23,6 +23,7 @@ mod menu;
 mod open_and_write;
 mod printing;
 #[cfg(unix)]
+mod past_sales;
 mod prompt;
 mod properties;
 mod reports;

@@ -4,12 +4,13 @@ use super::Options;
 use super::conventions::Conventions;
 use super::layout::{Layout, unnamed};
 use super::role::{Role, Rules, unaccented};
+use super::sales::SaleColumns;
 use crate::error::{Error, Result};
 use crate::exchange::Findings;
-use crate::files::dates;
+use crate::files::dates::{self, Order};
 use crate::files::numbers::{self, Mark, Number, NumberError};
 use crate::files::{Cell, Row, is_blank};
-use crate::lot::{Car, Day, Field, Label, Mileage, Money, Slot, Unit, Year, matching};
+use crate::lot::{Car, Day, Field, Label, Mileage, Money, Sale, Slot, Unit, Year, matching};
 use crate::text;
 use std::collections::BTreeSet;
 
@@ -172,7 +173,7 @@ impl<'a> CellReader<'a> {
                 let has_unit_cell = !self.layout.cell(row, Role::MileageUnit).is_empty();
                 *slot = Some(self.mileage(cell, has_unit_cell)?);
             }
-            Slot::Day(slot) => *slot = Some(self.day(unformatted(cell))?),
+            Slot::Day(slot) => *slot = Some(day(unformatted(cell), self.conventions.order)?),
         }
         Ok(())
     }
@@ -224,15 +225,42 @@ impl<'a> CellReader<'a> {
         Ok(Mileage { distance, unit: unit.unwrap_or(Unit::Miles) })
     }
 
-    fn day(&self, text: &str) -> Result<Day> {
-        let readings = dates::read(text);
-        readings.in_order(self.conventions.order).and_then(Day::new).ok_or_else(|| {
-            match readings.shows() {
-                Some(_) => problem(text, "is not a date in the order of day and month given"),
-                None => problem(text, "is not a date"),
+    /// The sale that a row tells of, once its `car` is read.
+    pub fn sale(&mut self, row: &Row, columns: SaleColumns, car: &Car) -> Result<Sale, Fault> {
+        let names = &self.layout.header.names;
+        let blame = |column: usize, problem: &str| {
+            Fault::new(format!("column `{}`: {problem}", names[column]))
+        };
+        for column in [columns.price, columns.date] {
+            if row.get(column).is_empty() {
+                return Err(blame(column, "it is blank, and a sale needs a price and a date"));
             }
-        })
+        }
+        self.line = row.line;
+        let price = self
+            .money(row.cell(columns.price))
+            .map_err(|error| blame(columns.price, &error.message))?;
+        let on = day(unformatted(row.cell(columns.date)), columns.order)
+            .map_err(|error| blame(columns.date, &error.message))?;
+        if on > self.today {
+            return Err(blame(columns.date, &format!("{on} is in the future")));
+        }
+        if let Some(acquired) = car.acquired.filter(|&acquired| acquired > on) {
+            return Err(blame(
+                columns.date,
+                &format!("{on} is before it was acquired, on {acquired}"),
+            ));
+        }
+        Ok(Sale::new(price, on))
     }
+}
+
+fn day(text: &str, order: Order) -> Result<Day> {
+    let readings = dates::read(text);
+    readings.in_order(order).and_then(Day::new).ok_or_else(|| match readings.shows() {
+        Some(_) => problem(text, "is not a date in the order of day and month given"),
+        None => problem(text, "is not a date"),
+    })
 }
 
 fn problem(cell: &str, what: impl std::fmt::Display) -> Error {

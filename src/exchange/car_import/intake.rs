@@ -5,6 +5,7 @@ use super::cells::Fault;
 use super::identity::{self, Listing, Stock};
 use super::layout::Layout;
 use super::rows::{Meaning, NAMELESS};
+use super::sales::Sales;
 use super::tally::Tally;
 use crate::lot::{Car, Field, Label, Lot};
 use crate::record::{Fields, Id};
@@ -22,6 +23,7 @@ pub struct Intake<'a> {
     /// Lines that name no car. They are a footer if no car follows and only one holds figures.
     footer: Vec<usize>,
     footer_has_figures: bool,
+    sales: Sales,
     tally: Tally,
 }
 
@@ -35,6 +37,7 @@ impl<'a> Intake<'a> {
             is_export: layout.header.is_export(),
             footer: Vec::new(),
             footer_has_figures: false,
+            sales: Sales::default(),
             tally: Tally::default(),
         }
     }
@@ -50,7 +53,9 @@ impl<'a> Intake<'a> {
         for line in std::mem::take(&mut self.footer) {
             self.skip(line);
         }
-        if let Some(feed) = &self.options.feed {
+        if self.options.are_sales {
+            self.sales.enter(&mut self.lot, &mut self.tally);
+        } else if let Some(feed) = &self.options.feed {
             let lot = &self.lot.state().lot;
             let has_left =
                 |(id, car): &(Id, &Car)| is_in_feed(car, feed) && is_unmet(&self.met, lot, *id);
@@ -64,7 +69,7 @@ impl<'a> Intake<'a> {
     #[inline]
     fn row(&mut self, line: usize, meaning: Meaning) {
         let has_figures = matches!(meaning, Meaning::Nameless);
-        if matches!(meaning, Meaning::Car(_) | Meaning::Bad(_))
+        if matches!(meaning, Meaning::Car(_) | Meaning::Sold(..) | Meaning::Bad(_))
             || (has_figures && self.footer_has_figures)
         {
             self.footer_has_figures = false;
@@ -80,6 +85,10 @@ impl<'a> Intake<'a> {
             }
             Meaning::Bad(fault) => self.tally.note_fault(line, fault),
             Meaning::Car(listing) => self.car(listing, line),
+            Meaning::Sold(mut listing, sale) => {
+                self.locate(&mut listing.car);
+                self.sales.push(line, listing, sale);
+            }
         }
     }
 

@@ -2,6 +2,7 @@
 
 use super::header::Header;
 use super::role::{Role, Rules};
+use super::sales::SaleColumns;
 use super::settings::map_option;
 use crate::error::Result;
 use crate::exchange::car_export;
@@ -21,6 +22,8 @@ pub struct Layout<'a> {
     pub extra: Vec<(usize, EcoString)>,
     /// The columns that would have been taken but for `--ignore`.
     ignored: Vec<usize>,
+    /// Only in an import of past sales.
+    pub sale: Option<SaleColumns>,
     notes: Vec<String>,
 }
 
@@ -41,6 +44,7 @@ impl<'a> Layout<'a> {
             taken: Vec::new(),
             extra: Vec::new(),
             ignored: Vec::new(),
+            sale: None,
             notes: Vec::new(),
         };
         for (role, wanted) in choices.map.iter().filter(|_| !header.names.is_empty()) {
@@ -54,6 +58,13 @@ impl<'a> Layout<'a> {
         }
         layout.name_the_rest();
         Ok(layout)
+    }
+
+    pub fn take_sales(&mut self, sale: SaleColumns) {
+        self.extra.retain(|(column, _)| ![sale.price, sale.date].contains(column));
+        let names = &self.header.names;
+        self.notes.push(format!("sold for `{}`, on `{}`", names[sale.price], names[sale.date]));
+        self.sale = Some(sale);
     }
 
     /// The free columns whose headers fit `role`, the best first.

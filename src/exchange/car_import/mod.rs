@@ -1,7 +1,8 @@
 //! Bringing a feed onto the lot.
 //!
 //! `header` and `survey` settle the `layout`. Then `rows` reads each row with `cells` and gives it
-//! an `identity`, `intake` puts it on the lot, and `tally` says what happened.
+//! an `identity`, `intake` puts it on the lot, and `tally` says what happened. `sales` has
+//! what differs for a file of past sales.
 
 mod cells;
 mod conventions;
@@ -12,6 +13,7 @@ mod intake;
 mod layout;
 mod role;
 mod rows;
+mod sales;
 mod settings;
 mod survey;
 mod tally;
@@ -34,6 +36,7 @@ use intake::Intake;
 use layout::Layout;
 use role::Rules;
 use rows::RowReader;
+use sales::SaleColumns;
 use survey::Survey;
 
 pub struct Options {
@@ -43,12 +46,21 @@ pub struct Options {
     pub skip_bad: bool,
     /// Whether a sold car in the feed has come back.
     pub restock: bool,
+    /// Whether the rows are past sales, not stock.
+    pub are_sales: bool,
     pub today: Day,
 }
 
 impl Options {
     pub fn new(today: Day) -> Self {
-        Self { settings: Settings::default(), feed: None, skip_bad: false, restock: false, today }
+        Self {
+            settings: Settings::default(),
+            feed: None,
+            skip_bad: false,
+            restock: false,
+            are_sales: false,
+            today,
+        }
     }
 
     /// Takes up the spelling of a known feed's name and, unless `is_fresh`, its settings.
@@ -72,7 +84,13 @@ fn known_feed<'a>(state: &'a State, name: &Label) -> Option<&'a Feed> {
 pub fn import(mut table: Table, options: &Options, mut lot: Bulk, tick: Tick) -> Result<Summary> {
     let header = Header::find(&table, &options.settings)?;
     let survey = Survey::new(&table, &header, options);
-    let layout = survey.layout()?;
+    let mut layout = survey.layout()?;
+    let mut mistaken = None;
+    if !options.are_sales {
+        mistaken = sales::warning(&survey, &layout);
+    } else if !header.names.is_empty() {
+        layout.take_sales(SaleColumns::find(&survey, &layout)?);
+    }
     let identifier = Identifier::new(&survey, &layout, &lot.state().lot);
     let gaps = gaps::find(&survey, &layout, identifier.key);
     if identifier.key.is_none() && header.first_line != usize::MAX {
@@ -96,8 +114,11 @@ pub fn import(mut table: Table, options: &Options, mut lot: Bulk, tick: Tick) ->
         ));
     }
     tally.summary.notes = notes.iter().map(|note| text::visible(note).into_owned()).collect();
+    tally.summary.warnings.extend(mistaken);
     tally.swallowing = reader.swallowing;
-    tally.finish(options, &layout, &gaps, reader.cells.assumptions)
+    // What a listing needs, such as an asking price, a past sale does not.
+    let gaps = if options.are_sales { &[] } else { &gaps[..] };
+    tally.finish(options, &layout, gaps, reader.cells.assumptions)
 }
 
 fn check_cars_are_named(layout: &Layout, gaps: &[Gap]) -> Result<()> {

@@ -5,7 +5,7 @@ use super::identity::{Identifier, Listing};
 use crate::error::{Error, Result};
 use crate::exchange::Findings;
 use crate::files::{Row, Table, Tick, plain_header};
-use crate::lot::{Field, Vin, Year};
+use crate::lot::{Field, Sale, Vin, Year};
 use crate::text;
 use std::{sync::mpsc, thread};
 
@@ -14,6 +14,7 @@ const BATCH: usize = 512;
 
 pub enum Meaning {
     Car(Listing),
+    Sold(Listing, Box<Sale>),
     Bad(Fault),
     Totals,
     /// Some words in the first cell alone, such as `Printed 1 June`.
@@ -117,8 +118,15 @@ impl RowReader<'_> {
                 return Meaning::Bad(Fault::new(NAMELESS));
             }
         }
-        match self.cells.car(row) {
-            Ok(car) => Meaning::Car(self.identifier.identify(row, car)),
+        let car = match self.cells.car(row) {
+            Ok(car) => car,
+            Err(fault) => return Meaning::Bad(fault),
+        };
+        let Some(columns) = self.cells.layout.sale else {
+            return Meaning::Car(self.identifier.identify(row, car));
+        };
+        match self.cells.sale(row, columns, &car) {
+            Ok(sale) => Meaning::Sold(self.identifier.identify(row, car), Box::new(sale)),
             Err(fault) => Meaning::Bad(fault),
         }
     }

@@ -62,7 +62,8 @@ impl<'t, 'a> Survey<'t, 'a> {
             (given, _) => given.unwrap_or(Order::DayFirst),
         };
         let numbers = [Field::Price, Field::Cost, Field::Mileage].map(|field| layout.column(field));
-        let numbers = numbers.into_iter().flatten().collect();
+        let numbers =
+            numbers.into_iter().flatten().chain(layout.sale.map(|sale| sale.price)).collect();
         let mark =
             self.marks.get(numbers, |columns| conventions::decimal_mark(self.table, columns));
         Ok(CellReader::new(layout, rules, Conventions { order, mark }, self.options))

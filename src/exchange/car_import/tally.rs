@@ -44,6 +44,9 @@ pub struct Tally {
     pub sold: Findings,
     marked_sold: Findings,
     pub repeated: Findings,
+    pub repeated_sales: Findings,
+    /// Sales that the lot has with another price or date.
+    pub other_terms: Findings,
     pub shared_stock: Findings,
     doubtful: Findings,
     future: Findings,
@@ -221,6 +224,13 @@ impl Tally {
                 10,
             ),
             (&self.repeated, "row", "repeated a VIN; the later row stands", 5),
+            (&self.repeated_sales, "row", "repeated a sale, which counts once", 5),
+            (
+                &self.other_terms,
+                "sale",
+                "already here on other terms, and left so; correct with `car amend`",
+                10,
+            ),
             (&self.shared_stock, "car", "added with the stock number of a different car", 10),
             (&self.doubtful, "VIN", "may be mistyped", 5),
             (&self.future, "car", "acquired in the future", 5),

@@ -1,0 +1,58 @@
+use crate::sandbox::Sandbox;
+
+const HEADER: &str = "VIN,Year,Make,Model,Total Cost,Sale Price,Sale Date\n";
+
+fn history() -> Sandbox {
+    let rows = "AA1,2012,Ford,Ka,500,\"$1,200.50\",3/14/2024\nAA1,2012,Ford,Ka,400,900,1/2/2023\n\
+                BB2,2015,Kia,Rio,700,1500,5/6/2024\n,2001,Fiat,Uno,100,300,5/6/2024\n";
+    Sandbox::new().with("sales.csv", format!("{HEADER}{rows}"))
+}
+
+#[test]
+fn sales_come_in_once_however_often_they_are_imported() {
+    let sandbox = history();
+    sandbox
+        .run("car import sales.csv --sales; save")
+        .exits(0)
+        .says("4 sales from sales.csv: 4 added");
+    sandbox
+        .run("car import sales.csv --sales; car list | length; car sales | length; echo (car show AA1).sold (car show AA1).sold_for")
+        .says("0 added, 0 updated, 4 unchanged")
+        .prints("0\n4\n2024-03-14 1200.50\n");
+    sandbox.write("later.csv", format!("{HEADER}BB2,2015,Kia,Rio,700,1600,2024-05-06\n"));
+    sandbox
+        .run("car import later.csv --sales; car sales | length")
+        .says("here $1500")
+        .prints("4\n");
+}
+
+#[test]
+fn a_row_sells_a_car_in_stock_unless_it_came_later() {
+    let stock = "vin,make,cost,acquired\nAA1,Ford,450,2024-06-01\nBB2,Kia,650,2024-01-01\n";
+    history()
+        .with("stock.csv", stock)
+        .run("car import stock.csv; car import sales.csv --sales; car import sales.csv --sales; car list | get vin; echo (car show BB2).gross")
+        .says("3 added, 1 updated, 0 unchanged")
+        .says("0 added, 0 updated, 4 unchanged")
+        .prints("AA1\n850\n");
+}
+
+#[test]
+fn sales_are_not_taken_as_stock_unannounced() {
+    history().run("car import sales.csv").exits(0).says("add --sales");
+}
+
+#[test]
+fn a_sale_needs_a_price_and_a_past_date() {
+    for (cells, problem) in [
+        (",2024-01-01", "is blank"),
+        ("5,soon", "is not a date"),
+        ("5,2099-01-01", "in the future"),
+    ] {
+        let sandbox =
+            Sandbox::new().with("sales.csv", format!("{HEADER}AA1,2012,Ford,Ka,1,{cells}\n"));
+        sandbox.run("car import sales.csv --sales").fails(problem);
+    }
+    let sandbox = Sandbox::new().with("stock.csv", "vin,price\nAA1,5\n");
+    sandbox.run("car import stock.csv --sales").fails("no column for the date of sale");
+}
