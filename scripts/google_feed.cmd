@@ -12,14 +12,14 @@ for car in (car list) {
     # A listing needs all of these.
     if nothing in [$car.vin, $car.year, $car.make, $car.model, $car.color, $car.price, $car.mileage] { continue }
     let unit = "Miles"
-    if $car.mileage_unit? == "km" { $unit = "Km" }
-    $rows = $rows + [{
+    if (get $car mileage_unit --default mi) == "km" { $unit = "Km" }
+    $rows = (append $rows {
         id: $car.vin, VIN: $car.vin, google_product_category: 916,
         store_code: $store, vehicle_fulfillment: "in_store:$store",
         link_template: ("$site/cars/" + $car.vin + "?store={store_code}"),
         brand: $car.make, model: $car.model, year: $car.year, mileage: "$car.mileage $unit",
         color: $car.color, condition: "Used", price: "$car.price USD",
         image_link: ("$site/photos/" + $car.vin + ".jpg")
-    }]
+    })
 }
 $rows | to csv

@@ -14,14 +14,14 @@ for car in (car list) {
     if nothing in [$car.vin, $car.year, $car.make, $car.model, $car.color, $car.price, $car.mileage] { continue }
     let title = "$car.year $car.make $car.model"
     let unit = "MI"
-    if $car.mileage_unit? == "km" { $unit = "KM" }
-    $rows = $rows + [{
+    if (get $car mileage_unit --default mi) == "km" { $unit = "KM" }
+    $rows = (append $rows {
         vehicle_id: $car.vin, title: $title, description: "Used $title in $car.color",
         url: "$site/cars/$car.vin", make: $car.make, model: $car.model, year: $car.year,
         "mileage.value": $car.mileage, "mileage.unit": $unit,
         "image[0].url": ("$site/photos/" + $car.vin + ".jpg"), body_style: "OTHER",
         price: "$car.price USD", exterior_color: $car.color, state_of_vehicle: "Used",
         address: $address, latitude: $latitude, longitude: $longitude
-    }]
+    })
 }
 $rows | to csv
