@@ -47,7 +47,8 @@ pub fn commands() -> Vec<Command> {
         Command::new("car find", "Show the cars in stock that match every word")
             .details(
                 "A word may be any part of a year, make, model, color, VIN, price, stock number, \
-                 location or imported column. Case and accents make no difference.",
+                 location or imported column. Case and accents make no difference. A terminal is \
+                 told which imported columns matched.",
             )
             .example(
                 "car add 1998 Škoda Felicia Green 007 1200; car find skoda 1998 | get vin",
@@ -62,7 +63,13 @@ pub fn commands() -> Vec<Command> {
                 }
             })
             .takes((rest::<String>("WORD", 1), all()))
-            .run(|oddlot, (words, all)| stock(oddlot, &words, all)),
+            .run(|oddlot, (words, all)| {
+                let rows = stock(oddlot, &words, all)?;
+                if oddlot.console.screen().width.is_some() {
+                    tell_imported_matches(oddlot, &words)?;
+                }
+                Ok(rows)
+            }),
         Command::new("car show", "Show one car, in stock or sold")
             .details("--all adds its expenses, and its hold or its deal.")
             .example(
@@ -104,6 +111,17 @@ fn stock(oddlot: &mut Session, words: &[String], all: bool) -> Result<Value> {
     let more = all.then(|| MoreColumns::new(&columns.names(), false, in_stock()));
     let rows = lot.matching(&words).into_iter().map(|(_, car)| (car, columns.cells(car)));
     table(&columns.names(), more, rows)
+}
+
+/// The table has no imported columns, so a car found through one would look like a mistake.
+fn tell_imported_matches(oddlot: &mut Session, words: &[String]) -> Result<()> {
+    let words: Vec<_> = words.iter().map(|word| text::searchable(word)).collect();
+    let cars = oddlot.workspace.lot()?.matching(&words);
+    let lines = render::lot::imported_matches(cars.iter().map(|(_, car)| *car), &words);
+    for line in lines {
+        oddlot.console.note(&line);
+    }
+    Ok(())
 }
 
 /// Each car's usual cells, and then any more.

@@ -75,11 +75,24 @@ impl Car {
 
     /// Whether each word is part of a field that is searched, or of an imported column.
     pub fn matches(&self, words: &[EcoString]) -> bool {
-        let searched = Field::ALL.iter().filter(|field| field.about().is_searched);
-        let own = searched.map(|field| text::searchable(&field.text(self)));
         let extra = self.extra.iter().map(|(_, value)| text::searchable(value));
-        let details: Vec<_> = own.chain(extra).collect();
+        let details: Vec<_> = self.searched_fields().chain(extra).collect();
         words.iter().all(|word| details.iter().any(|detail| detail.contains(word.as_str())))
+    }
+
+    fn searched_fields(&self) -> impl Iterator<Item = EcoString> {
+        let searched = Field::ALL.iter().filter(|field| field.about().is_searched);
+        searched.map(|field| text::searchable(&field.text(self)))
+    }
+
+    /// The imported column that holds `word`, and the word around it there, if no field does.
+    pub fn imported_match(&self, word: &str) -> Option<(&str, &str)> {
+        if self.searched_fields().any(|detail| detail.contains(word)) {
+            return None;
+        }
+        let holds = |part: &&str| text::searchable(part).contains(word);
+        let (name, value) = self.extra.iter().find(|(_, value)| holds(&value.as_str()))?;
+        Some((name, value.split_whitespace().find(holds).unwrap_or(value)))
     }
 
     /// Days on the lot, until the sale or else until `today`; unknown if that came first.

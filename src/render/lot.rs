@@ -4,6 +4,9 @@ use super::{Screen, lines, table};
 use crate::files::write::Sheet;
 use crate::language::value::Value;
 use crate::lot::{Car, Total};
+use crate::text;
+use ecow::EcoString;
+use indexmap::IndexMap;
 use rust_decimal::prelude::ToPrimitive;
 
 /// `1978 Plymouth Duster, Taupe (321CBA): $800`.
@@ -37,6 +40,32 @@ pub fn list<'a>(cars: impl Iterator<Item = &'a Car> + Clone) -> String {
     let unpriced =
         if total.unknown > 0 { format!(" ({} unpriced)", total.unknown) } else { String::new() };
     lines(cars.map(line).chain([format!("TOTAL VALUE: ${}{unpriced}", total.amount())]))
+}
+
+/// A line for each word and imported column through which some of `cars` were found.
+pub fn imported_matches<'a>(
+    cars: impl Iterator<Item = &'a Car>,
+    words: &[EcoString],
+) -> Vec<String> {
+    let mut matches = IndexMap::new();
+    for car in cars {
+        for word in words {
+            if let Some((column, example)) = car.imported_match(word) {
+                matches.entry((word, column)).or_insert((0, example)).0 += 1;
+            }
+        }
+    }
+    let mut told = Vec::new();
+    for ((word, column), (count, example)) in matches {
+        let cars = text::counted(count, "car");
+        let word = text::quoted(word);
+        let column = text::quoted(column);
+        told.push(format!(
+            "{word} matched the column {column} of {cars}, as in {}",
+            text::quoted(example)
+        ));
+    }
+    told
 }
 
 /// A table without the columns that no row has anything in.

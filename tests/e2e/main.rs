@@ -21,9 +21,9 @@ mod library;
 mod limits;
 mod menu;
 mod open_and_write;
-mod printing;
 #[cfg(unix)]
 mod past_sales;
+mod printing;
 mod prompt;
 mod properties;
 mod reports;

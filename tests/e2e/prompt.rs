@@ -229,3 +229,16 @@ fn a_newcomer_is_told_what_to_type_and_a_bare_move_is_played() {
     screen.types("save; exit\r").ends(0);
     sandbox.run("game moves").prints("c3\nn\na3");
 }
+
+#[test]
+fn a_terminal_keeps_the_stock_number_and_says_which_column_matched() {
+    let feed = "year,make,model,color,vin,price,mileage,cost,stock,location,Notes\n\
+                2012,Toyota,Land Cruiser,Midnight Blue,JTDJTUD38CD514425,17400,161200,15100,NORTHLOT,North,very affordable car\n";
+    let sandbox = Sandbox::new().with("feed.csv", feed);
+    sandbox.run("car import feed.csv; save").exits(0);
+    sandbox.run("car find ford | length").prints("1").quietly();
+    let mut screen = Screen::open(&sandbox, &[]);
+    screen.types("car find ford\r");
+    assert!(screen.sees("affordable").contains("Notes"));
+    assert!(screen.sees("no room for").contains("NORTHLOT"));
+}
