@@ -111,10 +111,11 @@ fn imported<'a>(cars: &[&'a Car]) -> IndexSet<&'a EcoString> {
 /// Only the exact name will do, since a near one may be a column that a buyer is not to see.
 fn imported_column<'a>(known: &IndexSet<&'a EcoString>, name: &str) -> Result<&'a EcoString> {
     known.iter().copied().find(|column| column.as_str() == name).ok_or_else(|| {
-        let names: Vec<_> = known.iter().map(|column| column.as_str()).collect();
-        let advice = "--with takes the columns that `car show` lists after oddlot's own";
+        let names: Vec<_> = known.iter().map(|column| text::quoted(column)).collect();
+        let help = (!names.is_empty())
+            .then(|| format!("the imported columns are {}", text::some_of(&names, 40, ", ")));
         Error::new(format!("no car in stock has an imported column {}", text::quoted(name)))
-            .help(text::did_you_mean(name, &names).unwrap_or_else(|| advice.into()))
+            .maybe_help(help)
     })
 }
 

@@ -143,7 +143,7 @@ fn a_public_export_has_only_what_a_buyer_may_see() {
     let written = sandbox.read("web.csv");
     let header = "year,make,model,color,vin,price,mileage,stock,location,mileage_unit,Trim";
     assert_eq!(Vec::from_iter(written.lines()), [header, ",Ford,,,AA1,900,,,,,GT"]);
-    sandbox.run("car export web.csv --public --with cost").fails("imported column");
+    sandbox.run("car export web.csv --public --with cost").fails("columns are `Trim`, `Wholesale`");
     sandbox.run("car export web.csv --with Trim").fails("--with needs --public");
     assert_eq!(sandbox.read("web.csv"), written);
 }
