@@ -96,7 +96,8 @@ const EVERYTHING: &str = "[(inv show), (car list), (car sold)]";
 struct Model {
     items: BTreeMap<u8, i64>,
     prices: BTreeMap<u8, i64>,
-    sales: usize,
+    /// How often each car has been sold.
+    sales: BTreeMap<u8, i64>,
 }
 
 #[derive(Clone, Debug)]
@@ -137,8 +138,13 @@ impl Change {
                 *model.items.get_mut(&item).filter(|held| **held >= count)? -= count
             }
             Self::Buy(car, price) => model.prices.insert(car, price).is_none().then_some(())?,
-            Self::Reprice(car, price) => *model.prices.get_mut(&car)? = price,
-            Self::Sell(car) => model.sales += model.prices.remove(&car).map(|_| 1)?,
+            Self::Reprice(car, price) => match model.prices.get_mut(&car) {
+                Some(asked) => *asked = price,
+                None => model.sales.contains_key(&car).then_some(())?,
+            },
+            Self::Sell(car) => {
+                *model.sales.entry(car).or_default() += model.prices.remove(&car).map(|_| 1)?
+            }
         }
         model.items.retain(|_, count| *count > 0);
         Some(model)
@@ -173,7 +179,7 @@ fn observe(oddlot: &mut Oddlot) -> Model {
             .collect()
     };
     let (items, prices) = (pairs("inv show", "item", "count"), pairs("car list", "vin", "price"));
-    Model { items, prices, sales: oddlot.eval("car sold").unwrap().items().count() }
+    Model { items, prices, sales: pairs("car sold | group vin", "vin", "count") }
 }
 
 proptest! {
