@@ -124,7 +124,11 @@ impl Merge<'_> {
             waiting: incoming,
         };
         let mut mended = foldhash::HashSet::default();
-        for Breach { message, if_ours, if_theirs, is_mended } in kinds::breaches(&meeting) {
+        let mut open_stage = usize::MAX;
+        for Breach { message, if_ours, if_theirs, is_mended, stage } in kinds::breaches(&meeting) {
+            if stage > open_stage {
+                continue;
+            }
             let winner = if is_mended { Winner::Theirs } else { self.winner };
             let remedy = if winner == Winner::Theirs { if_theirs } else { if_ours };
             // A remedy that was worked out before another changed the same record is out of date.
@@ -139,6 +143,7 @@ impl Merge<'_> {
                 };
                 if has_changed {
                     mended.insert(key);
+                    open_stage = stage;
                 }
             }
             if is_mended {

@@ -33,15 +33,17 @@ pub struct Breach {
     pub if_theirs: Vec<Entry>,
     /// Whether we give way at once, as nobody could mind; the message then says how.
     pub is_mended: bool,
+    /// It waits while a breach of an earlier stage is being mended, as that may end it too.
+    pub stage: usize,
 }
 
 impl Breach {
     pub fn new(message: String, if_ours: Vec<Entry>, if_theirs: Vec<Entry>) -> Self {
-        Self { message, if_ours, if_theirs, is_mended: false }
+        Self { message, if_ours, if_theirs, is_mended: false, stage: 0 }
     }
 
     pub fn mended(message: String, entry: Entry) -> Self {
-        Self { message, if_ours: Vec::new(), if_theirs: vec![entry], is_mended: true }
+        Self { message, if_ours: Vec::new(), if_theirs: vec![entry], is_mended: true, stage: 0 }
     }
 }
 
@@ -70,6 +72,12 @@ impl<'a> Meeting<'a> {
             Some(encounter) => K::within(&encounter.base),
             None => self.stored(key),
         }
+    }
+
+    /// Whether we added it, and the store has never had it.
+    pub fn is_our_addition<K: Member>(&self, key: &K::Key) -> bool {
+        let known = self.baseline.get(&K::wrap_key(key.clone()));
+        known.is_some_and(Entry::is_vacant) && self.stored::<K>(key).is_none()
     }
 
     /// What the store has.

@@ -83,13 +83,12 @@ impl Kind for Car {
     }
 
     fn breaches(meeting: &Meeting) -> Vec<Breach> {
-        // Each rule is put to what the ones before it have left.
         let rules = [deals::split_deals, claims::renumber, claims::breaches];
-        rules
-            .iter()
-            .map(|rule| rule(meeting))
-            .find(|breaches| !breaches.is_empty())
-            .unwrap_or_default()
+        let mut breaches = Vec::new();
+        for (stage, rule) in rules.into_iter().enumerate() {
+            breaches.extend(rule(meeting).into_iter().map(|breach| Breach { stage, ..breach }));
+        }
+        breaches
     }
 
     fn record(&id: &Id, [before, after]: [Option<&Self>; 2], history: &mut Recorder) {

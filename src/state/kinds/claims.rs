@@ -142,7 +142,7 @@ pub fn renumber(meeting: &Meeting) -> Vec<Breach> {
         let is_theirs = |(other, _): (Id, &Car)| {
             other != id && !meeting.ours::<Car>(&other).is_some_and(|car| car.has_stock(stock))
         };
-        if meeting.stored::<Car>(&id).is_none()
+        if meeting.is_our_addition::<Car>(&id)
             && meeting.ours::<Car>(&id).is_some()
             && lot.with_stock(stock).any(is_theirs)
         {

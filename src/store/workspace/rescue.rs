@@ -130,9 +130,7 @@ fn revive(work: &Work, state: &State) -> (Ledger, Entries) {
     let mut tags = IndexSet::new();
     for (key, (stored, now)) in &work.changes {
         missed.insert(key.clone(), ledger.restore(stored.clone(), now.clone()));
-        if stored != now {
-            tags.extend(now.tags().into_iter().flatten());
-        }
+        tags.extend(now.tags().into_iter().flatten());
     }
     let mut unknown: Vec<_> = tags.into_iter().flat_map(|tag| state.tagged(tag)).collect();
     unknown.extend(missed.values().flat_map(|stored| stored.partners(state)));

@@ -92,7 +92,18 @@ fn simulate(seeds: Range<u64>, new_store: impl Fn(&TempDir, u64) -> String) {
 
 #[test]
 fn writers_of_a_file_follow_the_model() {
-    simulate(seeds(0..20), |folder, _| folder.path().join("store.toml").display().to_string());
+    simulate(seeds(0..20), in_a_file);
+}
+
+#[test]
+fn seeds_that_found_a_fault_pass() {
+    for seed in [36, 177, 675, 813, 1229] {
+        simulate(seed..seed + 1, in_a_file);
+    }
+}
+
+fn in_a_file(folder: &TempDir, _: u64) -> String {
+    folder.path().join("store.toml").display().to_string()
 }
 
 #[cfg(feature = "postgres")]
