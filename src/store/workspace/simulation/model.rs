@@ -10,6 +10,8 @@ use std::collections::{BTreeMap, BTreeSet};
 const DISPUTED: [&str; 3] = ["vin", "stock", SALE];
 
 pub struct Merge<'a> {
+    /// Our cars that the store has never had.
+    added: BTreeSet<&'a Subject>,
     ours: &'a Snapshot,
     theirs: &'a Snapshot,
     winner: Winner,
@@ -26,7 +28,10 @@ impl<'a> Merge<'a> {
     pub fn new(base: &Snapshot, ours: &'a Snapshot, theirs: &'a Snapshot, winner: Winner) -> Self {
         let twins = twins(base, ours, theirs);
         let expected = Snapshot::new();
+        let is_added = |car: &&Subject| !base.contains_key(car) && !theirs.contains_key(car);
+        let added = ours.keys().filter(is_added).collect();
         let mut merge = Self {
+            added,
             ours,
             theirs,
             winner,
@@ -131,7 +136,7 @@ impl<'a> Merge<'a> {
 
     fn may_be_renumbered(&self, car: &Subject) -> bool {
         let is_given = |car: &Record| car.contains_key(GIVEN) && car.get(GIVEN) == car.get("stock");
-        !self.theirs.contains_key(car) && self.ours.get(car).is_some_and(is_given)
+        self.added.contains(car) && self.ours.get(car).is_some_and(is_given)
     }
 
     /// Each sold car of either side, with its trade-in.
