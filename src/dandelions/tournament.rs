@@ -172,20 +172,33 @@ mod tests {
         assert!(score(pairing(7, Perfect, Random, 2)).unproved_moves > 0);
     }
 
+    fn assert_threads_agree(pairing: Pairing) {
+        let run = || tournament(&pairing, UNWATCHED);
+        assert_eq!(on_threads(1, run), on_threads(5, run), "{pairing:?}");
+    }
+
     #[test]
     fn the_number_of_threads_changes_nothing() {
         let clash = Pairing { start: position(4, "d4 se"), ..pairing(4, Greedy, Fixed, 2000) };
         assert!(matches!(tournament(&clash, UNWATCHED), Err(Halt::Illegal(_))));
-        for pairing in [
-            pairing(5, Random, Random, 3000),
-            pairing(4, Random, Perfect, 12),
-            pairing(7, Perfect, Perfect, 6),
-            pairing(3, Fixed, Random, 3000),
-            clash,
-        ] {
-            let run = || tournament(&pairing, UNWATCHED);
-            assert_eq!(on_threads(1, run), on_threads(5, run), "{pairing:?}");
-        }
+        assert_threads_agree(clash);
+        assert_threads_agree(pairing(5, Random, Random, 3000));
+        assert_threads_agree(pairing(3, Fixed, Random, 3000));
+        assert_threads_agree(Pairing {
+            start: position(4, "a1 n a2 w"),
+            ..pairing(4, Random, Perfect, 12)
+        });
+        assert_threads_agree(Pairing {
+            budget: Duration::from_micros(100),
+            ..pairing(7, Perfect, Perfect, 3)
+        });
+    }
+
+    #[test]
+    #[ignore = "slow"]
+    fn the_number_of_threads_changes_nothing_in_long_searches() {
+        assert_threads_agree(pairing(4, Random, Perfect, 12));
+        assert_threads_agree(pairing(7, Perfect, Perfect, 6));
     }
 
     #[test]

@@ -1,7 +1,8 @@
 use std::ops::{Add, Sub};
 
 /// A small number for each cell. Every operation is a plain loop over all 64 bytes, which
-/// the compiler turns into one to four vector instructions.
+/// the compiler turns into one to four vector instructions. The loops count by hand because an
+/// unoptimised build, such as the tests', spends most of a search in an iterator's calls.
 #[derive(Clone, Copy, PartialEq)]
 #[repr(align(64))]
 pub(super) struct Counts(pub [u8; 64]);
@@ -21,15 +22,23 @@ impl Counts {
 
     #[inline(always)]
     pub fn zip(mut self, other: Self, combine: impl Fn(u8, u8) -> u8) -> Self {
-        for i in 0..64 {
+        let mut i = 0;
+        while i < 64 {
             self.0[i] = combine(self.0[i], other.0[i]);
+            i += 1;
         }
         self
     }
 
     #[inline(always)]
     pub fn max(&self) -> u8 {
-        self.0.iter().fold(0, |max, &count| max.max(count))
+        let mut max = 0;
+        let mut i = 0;
+        while i < 64 {
+            max = if self.0[i] > max { self.0[i] } else { max };
+            i += 1;
+        }
+        max
     }
 
     #[inline(always)]
@@ -42,8 +51,13 @@ impl Add for Counts {
     type Output = Self;
 
     #[inline(always)]
-    fn add(self, other: Self) -> Self {
-        self.zip(other, u8::wrapping_add)
+    fn add(mut self, other: Self) -> Self {
+        let mut i = 0;
+        while i < 64 {
+            self.0[i] = self.0[i].wrapping_add(other.0[i]);
+            i += 1;
+        }
+        self
     }
 }
 
@@ -51,7 +65,12 @@ impl Sub for Counts {
     type Output = Self;
 
     #[inline(always)]
-    fn sub(self, other: Self) -> Self {
-        self.zip(other, u8::wrapping_sub)
+    fn sub(mut self, other: Self) -> Self {
+        let mut i = 0;
+        while i < 64 {
+            self.0[i] = self.0[i].wrapping_sub(other.0[i]);
+            i += 1;
+        }
+        self
     }
 }

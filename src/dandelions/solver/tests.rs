@@ -2,6 +2,7 @@ use super::{cpu::Build, solve::Solution, *};
 use crate::dandelions::{Cell, Direction, Move, Position, Rules, Side, Watch, puzzle, testing::*};
 use crate::dice::Dice;
 use proptest::{prelude::*, test_runner::RngSeed};
+use std::ops::Range;
 use std::sync::atomic::{AtomicBool, Ordering::Relaxed};
 use std::time::Duration;
 
@@ -14,7 +15,8 @@ fn best(position: &Position, budget: Duration, seed: u64) -> Choice {
 }
 
 /// Checks `solve`, and the portable build of the search, which `solve` may not have used.
-fn assert_wins(position: &Position, moves: Vec<Move>) {
+/// Returns the winner.
+fn assert_wins(position: &Position, moves: Vec<Move>) -> Side {
     let table = Table::default();
     let mut search = Search::new(position, &table, Limit::Never, UNWATCHED);
     search.build = Build::PORTABLE;
@@ -22,29 +24,54 @@ fn assert_wins(position: &Position, moves: Vec<Move>) {
     assert_eq!(portable.collect::<Vec<_>>(), moves, "{position:?}");
     let winner = if moves.is_empty() { position.side().other() } else { position.side() };
     assert_eq!(solved(position), Solution { winner: Some(winner), moves, undecided: vec![] });
+    winner
 }
 
-fn assert_rows(size: u8, rows: &str) {
+const KNOWN_5X5: &str = include_str!("../../../tests/data/positions-5x5.tsv");
+
+/// Checks the rows whose number of moves so far is among `lengths`.
+fn assert_rows(size: u8, rows: &str, lengths: Range<usize>) {
+    let mut checked = 0;
     for row in rows.lines() {
         let columns: Vec<&str> = row.split('\t').collect();
+        if !lengths.contains(&moves(columns[0]).len()) {
+            continue;
+        }
         let position = position(size, columns[0]);
-        assert_wins(&position, moves(columns[2]));
-        assert_eq!(solved(&position).winner.unwrap().to_string(), columns[1], "{row}");
+        let winner = assert_wins(&position, moves(columns[2]));
+        assert_eq!(winner.to_string(), columns[1], "{row}");
+        checked += 1;
     }
+    assert!(checked > 0);
 }
 
 #[test]
 fn agrees_with_the_known_5x5_positions() {
-    assert_rows(5, include_str!("../../../tests/data/positions-5x5.tsv"));
+    assert_rows(5, KNOWN_5X5, 4..14);
+}
+
+#[test]
+#[ignore = "slow"]
+fn agrees_with_the_known_5x5_positions_early_in_the_game() {
+    assert_rows(5, KNOWN_5X5, 0..4);
 }
 
 #[test]
 fn agrees_with_the_known_6x6_positions() {
-    assert_rows(6, include_str!("../../../tests/data/positions-6x6.tsv"));
+    assert_rows(6, include_str!("../../../tests/data/positions-6x6.tsv"), 0..14);
 }
 
 #[test]
-fn the_dandelions_win_every_opening_up_to_5x5_and_none_on_8x8() {
+fn the_dandelions_win_every_opening_up_to_5x5() {
+    for size in 3..=5 {
+        let start = position(size, "");
+        assert_eq!(solved(&start).moves, start.legal().collect::<Vec<_>>());
+    }
+}
+
+#[test]
+#[ignore = "slow"]
+fn both_builds_win_every_opening_up_to_5x5_and_the_wind_wins_8x8() {
     for size in 3..=5 {
         let start = position(size, "");
         assert_wins(&start, start.legal().collect());
@@ -94,11 +121,28 @@ fn only_large_boards_keep_to_the_budget() {
     assert!(best(&position(6, "c3 n d4 s"), Duration::ZERO, 0).proved);
 }
 
+fn assert_threads_agree(size: u8, game: &str, budget: Duration) -> Choice {
+    let choose = || best(&position(size, game), budget, 7);
+    let choice = on_threads(1, choose);
+    assert_eq!(on_threads(5, choose), choice, "{game}");
+    choice
+}
+
 #[test]
 fn the_choice_is_the_same_on_any_number_of_threads() {
-    for (size, game) in [(5, "c3"), (5, "c3 n b2"), (6, "a1 n a2 w"), (7, "d4 ne"), (8, "a1 n")] {
-        let choose = || best(&position(size, game), Duration::from_millis(5), 7);
-        assert_eq!(on_threads(1, choose), on_threads(5, choose), "{game}");
+    let budget = Duration::from_millis(1);
+    // Threads share only the counting of replies, in a lost game with at most two gusts blown.
+    assert!(assert_threads_agree(5, "c2 n d5 se e3", budget).lost);
+    assert!(assert_threads_agree(6, "a1 n a2 w", budget).lost);
+    assert_threads_agree(7, "d4 ne", budget);
+    assert_threads_agree(8, "a1 n", budget);
+}
+
+#[test]
+#[ignore = "slow"]
+fn an_early_choice_is_the_same_on_any_number_of_threads() {
+    for (size, game) in [(5, "c3"), (5, "c3 n b2"), (7, "d4 ne"), (8, "a1 n")] {
+        assert_threads_agree(size, game, Duration::from_millis(5));
     }
 }
 

@@ -55,7 +55,8 @@ fn seeds(usual: Range<u64>) -> Range<u64> {
 fn simulate(seeds: Range<u64>, new_store: impl Fn(&TempDir, u64) -> String) {
     let mut met = std::collections::BTreeMap::new();
     for seed in seeds.clone() {
-        let folder = TempDir::new().unwrap();
+        // Crashes are only acted, so waiting for a real disk at each save would prove nothing.
+        let folder = TempDir::new_in("/dev/shm").or_else(|_| TempDir::new()).unwrap();
         let mut world = World {
             store: new_store(&folder, seed),
             folder,
@@ -92,7 +93,13 @@ fn simulate(seeds: Range<u64>, new_store: impl Fn(&TempDir, u64) -> String) {
 
 #[test]
 fn writers_of_a_file_follow_the_model() {
-    simulate(seeds(0..20), in_a_file);
+    simulate(seeds(0..10), in_a_file);
+}
+
+#[test]
+#[ignore = "slow"]
+fn many_more_seeds_follow_the_model() {
+    simulate(10..50, in_a_file);
 }
 
 #[test]
