@@ -16,15 +16,15 @@ use std::time::Duration;
 impl Argument for Duration {
     fn from_value(value: &Value) -> Result<Self> {
         let word = String::from_value(value)?;
-        let (number, unit) = word
-            .strip_suffix("ms")
-            .map_or((word.trim_end_matches('s'), 1.0), |number| (number, 0.001));
-        let seconds = Decimal::from_value(&number.into()).ok().and_then(|seconds| seconds.to_f64());
-        let seconds =
-            seconds.map(|seconds| seconds * unit).filter(|seconds| (0.0..=1e6).contains(seconds));
-        seconds
-            .map(Self::from_secs_f64)
-            .ok_or_else(|| Error::new("expected up to a million seconds, such as 2 or 0.5"))
+        let (number, unit) = match word.strip_suffix("ms") {
+            Some(number) => (number, 0.001),
+            None => (word.trim_end_matches('s'), 1.0),
+        };
+        let number = Decimal::from_value(&number.into()).ok().and_then(|number| number.to_f64());
+        match number.map(|number| number * unit) {
+            Some(seconds) if (0.0..=1e6).contains(&seconds) => Ok(Self::from_secs_f64(seconds)),
+            _ => Err(Error::new("expected up to a million seconds, such as 2 or 0.5")),
+        }
     }
 }
 

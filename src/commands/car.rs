@@ -150,7 +150,11 @@ fn show(oddlot: &mut Session, name: &Located<CarName>, all: bool) -> Result<Valu
         let more = MoreColumns::new(&names, car.sale.is_some(), [&car].into_iter());
         return Value::record(more.names(&names).into_iter().zip(more.extend(cells, &car)));
     }
-    let imported = car.extra.iter().filter(|(name, _)| !names.contains(&name.as_str()));
-    let imported = imported.map(|(name, value)| (name.clone(), value.clone().into()));
-    Value::record(names.iter().map(|&name| EcoString::from(name)).zip(cells).chain(imported))
+    let mut fields: Vec<_> = names.iter().map(|&name| EcoString::from(name)).zip(cells).collect();
+    for (name, value) in car.extra.iter() {
+        if !names.contains(&name.as_str()) {
+            fields.push((name.clone(), value.clone().into()));
+        }
+    }
+    Value::record(fields)
 }

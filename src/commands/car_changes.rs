@@ -163,7 +163,8 @@ pub fn put_in_stock(oddlot: &mut Session, car: Car) -> Id {
 fn buy(oddlot: &mut Session, mut car: Car, vin: Located<()>, edits: &Edits) -> Result<()> {
     edits.apply(&mut car);
     vet_vin(oddlot, None, &car).map_err(|error| vin.blame(error))?;
-    if let flags @ [_, ..] = &lacking(&car)[..] {
+    let flags = lacking(&car);
+    if !flags.is_empty() {
         let names: Vec<_> = flags.iter().map(|flag| flag.trim_start_matches('-')).collect();
         let error = Error::new(format!("this VIN does not tell the car's {}", names.join(", ")));
         return Err(vin.blame(error).help(format!("check the VIN, or add {}", flags.join(", "))));

@@ -109,22 +109,29 @@ fn sell(oddlot: &mut Session, name: &Located<CarName>, price: Money, offer: &Off
         warn_of_deposit(oddlot, hold);
     }
     vet_date(oddlot, &car, &sale);
-    oddlot.confirm(|_| {
-        let mut words = format!("Sold {} for ${price}", car.title());
-        words.extend(sale.buyer.known().map(|buyer| format!(" to {}", text::visible(buyer))));
-        let due = sale.deal().due;
-        words.extend((due != price.into()).then(|| format!("; {} is due", dollars(due.decimal()))));
-        words.extend(
-            car.gross_at(price).map(|gross| format!("; gross {}", dollars(gross.decimal()))),
-        );
-        words + "."
-    });
+    oddlot.confirm(|_| describe_sale(&car, &sale));
     take_trade_in(oddlot, &car, &mut sale).map_err(|error| offer.blame_trade(error))?;
     oddlot.workspace.ledger.put(Entry::car(id, Some(car.sold(sale))));
     Ok(())
 }
 
-fn vet_date(oddlot: &mut Session, car: &Car, &Sale { on, .. }: &Sale) {
+fn describe_sale(car: &Car, sale: &Sale) -> String {
+    let mut words = format!("Sold {} for ${}", car.title(), sale.price);
+    if let Some(buyer) = sale.buyer.known() {
+        words += &format!(" to {}", text::visible(buyer));
+    }
+    let due = sale.deal().due;
+    if due != sale.price.into() {
+        words += &format!("; {} is due", dollars(due.decimal()));
+    }
+    if let Some(gross) = car.gross_at(sale.price) {
+        words += &format!("; gross {}", dollars(gross.decimal()));
+    }
+    words + "."
+}
+
+fn vet_date(oddlot: &mut Session, car: &Car, sale: &Sale) {
+    let on = sale.on;
     if on > oddlot.today() {
         oddlot.warn(format!("the sale on {on} is in the future"));
     }
@@ -147,7 +154,8 @@ fn take_trade_in(oddlot: &mut Session, sold: &Car, sale: &mut Sale) -> Result<()
     car.change_papers(|papers| papers.traded_for = handle);
     vet_vin(oddlot, None, &car)?;
     give_stock_number(oddlot, &mut car)?;
-    if let flags @ [_, ..] = &lacking(&car)[..] {
+    let flags = lacking(&car);
+    if !flags.is_empty() {
         let flags = flags.join(", ");
         oddlot.warn(format!(
             "the trade-in's VIN does not tell all; use `car set {vin}` with {flags}"
@@ -190,7 +198,9 @@ fn amend(
         vet_date(oddlot, &car, &sale);
     }
     oddlot.confirm(|_| {
-        match car.clone().sold(old.clone()).changes_to(&car.clone().sold(sale.clone())).as_str() {
+        let before = car.clone().sold(old.clone());
+        let after = car.clone().sold(sale.clone());
+        match before.changes_to(&after).as_str() {
             "" => format!("The sale of {} was that way already.", car.title()),
             changes => format!("Amended the sale of {}: {changes}.", car.title()),
         }

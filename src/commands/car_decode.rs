@@ -1,5 +1,6 @@
 //! What a VIN says of its car.
 
+use super::car_names::warn_of_slip;
 use crate::language::value::Value;
 use crate::lot::Vin;
 use crate::lot::decode::{Decoded, decode};
@@ -17,12 +18,8 @@ pub fn command() -> Command {
         .takes(required::<Vin>("VIN"))
         .run(|oddlot, vin| {
             let Decoded { year, make, model } = decode(&vin);
-            if !vin.has_standard_length() {
-                oddlot.warn(format!(
-                    "VIN {vin} cannot be decoded, since it is not 17 characters long"
-                ));
-            } else if let Some(doubt) = vin.doubt(None) {
-                oddlot.warn(format!("VIN {vin} {doubt}; check it for a slip"));
+            if let Some(doubt) = vin.doubt_of_length().or(vin.doubt(None)) {
+                warn_of_slip(oddlot, vin, doubt);
             }
             Value::record([
                 ("year", year.map(|year| i64::from(year.get())).into()),

@@ -1,6 +1,7 @@
 //! Importing and exporting the lot.
 
 use super::types::{self, Headers, Location};
+use crate::commands::tell_of_import;
 use crate::error::{Error, Result};
 use crate::exchange::car_export;
 use crate::exchange::car_import::{self, Options, Role, Settings, Summary};
@@ -29,11 +30,11 @@ struct Roles(Vec<Role>);
 
 impl Argument for Roles {
     fn from_value(value: &Value) -> Result<Self> {
-        types::comma_list(value)?
-            .iter()
-            .map(|name| Role::named(name))
-            .collect::<Result<_>>()
-            .map(Self)
+        let mut roles = Vec::new();
+        for name in types::comma_list(value)? {
+            roles.push(Role::named(&name)?);
+        }
+        Ok(Self(roles))
     }
 }
 
@@ -151,8 +152,7 @@ fn import(
     oddlot.console.note(&format!(
         "{lead} {cars} from {file}: {added} added, {updated} updated, {unchanged} unchanged."
     ));
-    summary.notes.iter().for_each(|note| oddlot.console.note(&format!("  {note}")));
-    summary.warnings.iter().for_each(|warning| oddlot.warn(warning));
+    tell_of_import(oddlot, &summary.notes, &summary.warnings);
     Ok(())
 }
 

@@ -33,7 +33,8 @@ impl Argument for Detail {
                 Error::new(format!("`{name}` follows from other details")).help("use another name")
             );
         }
-        Ok(Self(name, (!value.is_empty()).then(|| value.parse()).transpose()?))
+        let value = if value.is_empty() { None } else { Some(value.parse()?) };
+        Ok(Self(name, value))
     }
 }
 

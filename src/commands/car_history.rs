@@ -3,7 +3,7 @@
 use super::types::CarName;
 use crate::error::{Error, Result};
 use crate::language::value::Value;
-use crate::lot::{self, Day, Field, Lot, SHORTEST_ENDING, Vin};
+use crate::lot::{self, Day, Field, Lot, Vin};
 use crate::record::{Facts, Id};
 use crate::session::parameters::{Located, Parameters, flag, optional};
 use crate::session::{Command, Session};
@@ -15,23 +15,26 @@ use std::collections::BTreeMap;
 const COLUMNS: [&str; 6] = ["when", "who", "car", "field", "old", "new"];
 
 pub fn command() -> Command {
-    Command::new("car history", "List who changed what and when, for the lot or one car, oldest first")
-        .details(
-            "It has every saved change, to sold and removed cars too. `who` is --user, else ODDLOT_USER, else the \
-             login name.",
-        )
-        .example(
-            "car add 1998 Ford Ka Red 8YY 900; save; car set 8YY --price 850; save\ncar history \
+    Command::new(
+        "car history",
+        "List who changed what and when, for the lot or one car, oldest first",
+    )
+    .details(
+        "It has every saved change, to sold and removed cars too. `who` is --user, else \
+             ODDLOT_USER, else the login name.",
+    )
+    .example(
+        "car add 1998 Ford Ka Red 8YY 900; save; car set 8YY --price 850; save\ncar history \
              8YY | where field == 'price' | select car old new | to csv",
-            "car,old,new\n8YY,900,850",
-        )
-        .columns(|| COLUMNS.into())
-        .view(|rows, _, screen| match rows.items() {
-            [] => "No saved changes.".into(),
-            _ => crate::render::plain(rows, screen),
-        })
-        .takes((optional::<CarName>("CAR").located(), flag::<Day>("--since", "DATE")))
-        .run(|oddlot, (name, since)| run(oddlot, &name, since))
+        "car,old,new\n8YY,900,850",
+    )
+    .columns(|| COLUMNS.into())
+    .view(|rows, _, screen| match rows.items() {
+        [] => "No saved changes.".into(),
+        _ => crate::render::plain(rows, screen),
+    })
+    .takes((optional::<CarName>("CAR").located(), flag::<Day>("--since", "DATE")))
+    .run(|oddlot, (name, since)| run(oddlot, &name, since))
 }
 
 fn run(oddlot: &mut Session, name: &Located<Option<CarName>>, since: Option<Day>) -> Result<Value> {
@@ -69,9 +72,10 @@ fn named(word: &str, lot: &Lot, events: &[Event]) -> HashSet<Id> {
     for Event { car, field, old, new, .. } in events {
         let Some((id, name)) = car else { continue };
         let mut texts = old.iter().chain(new);
-        let bears_it = match [Field::Vin.name(), stock].contains(&field.as_str()) {
-            true => texts.any(|text| lot::tag(text) == tag),
-            false => texts.any(|details| Facts::is_in_summary(details, stock, word)),
+        let bears_it = if [Field::Vin.name(), stock].contains(&field.as_str()) {
+            texts.any(|text| lot::tag(text) == tag)
+        } else {
+            texts.any(|details| Facts::is_in_summary(details, stock, word))
         };
         if bears_it || lot::tag(name) == tag {
             stays.insert(*id);
@@ -82,16 +86,19 @@ fn named(word: &str, lot: &Lot, events: &[Event]) -> HashSet<Id> {
 
 /// The stays of the one VIN that ends in `word`.
 fn ending_in(word: &str, lot: &Lot, events: &[Event]) -> Result<HashSet<Id>> {
-    let present = lot.all().filter_map(|(id, car)| Some((id, car.vin?)));
-    let past = events.iter().filter_map(|event| {
-        let (id, name) = event.car.as_ref()?;
-        Some((*id, name.parse::<Vin>().ok()?))
-    });
-    let mut vins: BTreeMap<String, HashSet<Id>> = BTreeMap::new();
-    for (id, vin) in present.chain(past) {
-        if word.len() >= SHORTEST_ENDING && vin.ends_with(word) {
-            vins.entry(vin.as_str().to_uppercase()).or_default().insert(id);
+    let present = lot.with_vin_ending(word).filter_map(|(id, car)| Some((id, car.vin?)));
+    let mut stays: Vec<_> = present.collect();
+    // Only the history knows the VINs of removed cars, and those since corrected.
+    for (id, name) in events.iter().filter_map(|event| event.car.as_ref()) {
+        if let Ok(vin) = name.parse::<Vin>()
+            && vin.has_ending(word)
+        {
+            stays.push((*id, vin));
         }
+    }
+    let mut vins: BTreeMap<String, HashSet<Id>> = BTreeMap::new();
+    for (id, vin) in stays {
+        vins.entry(vin.as_str().to_uppercase()).or_default().insert(id);
     }
     let word = text::quoted(word);
     // A VIN that was corrected may end as it did before.

@@ -2,7 +2,7 @@
 
 use super::types::CarName;
 use crate::error::Result;
-use crate::lot::{Among, Car, Label, LotError, Vin, decode};
+use crate::lot::{Among, Car, Label, Lot, LotError, Vin, VinDoubt, decode};
 use crate::record::Id;
 use crate::session::Session;
 use crate::session::parameters::{Located, Parameters, required};
@@ -20,20 +20,13 @@ pub fn find(oddlot: &mut Session, name: &Located<CarName>, among: Among) -> Resu
         oddlot.workspace.lot()?;
     }
     let lot = &oddlot.workspace.ledger.state().lot;
-    let (id, car) = lot.find(word, among).map(|(id, car)| (id, car.clone())).map_err(|error| {
-        let handles =
-            lot.all().filter(|(_, car)| among.includes(car)).filter_map(|(_, car)| car.handle());
-        let guess = match error {
-            LotError::NotFound(_) => text::did_you_mean(word, handles)
-                .or_else(|| Some("look for it with `car find` or `car list`".into())),
-            LotError::NotSold(_) => Some("look for it with `car sold`".into()),
-            LotError::Sold { .. } => {
-                Some("to correct the sale use `car amend`, and to cancel it `car unsell`".into())
-            }
-            _ => None,
-        };
-        name.blame(error).maybe_help(guess)
-    })?;
+    let (id, car) = match lot.find(word, among) {
+        Ok((id, car)) => (id, car.clone()),
+        Err(error) => {
+            let advice = advice(&error, lot, among);
+            return Err(name.blame(error).maybe_help(advice));
+        }
+    };
     // A change to a trade-in may have to be merged with one to its deal.
     if let Some(sold) = car.traded_for() {
         oddlot.workspace.lot_with(sold)?;
@@ -41,17 +34,36 @@ pub fn find(oddlot: &mut Session, name: &Located<CarName>, among: Among) -> Resu
     Ok((id, car))
 }
 
+fn advice(error: &LotError, lot: &Lot, among: Among) -> Option<String> {
+    match error {
+        LotError::NotFound(word) => {
+            let cars = lot.all().map(|(_, car)| car).filter(|car| among.includes(car));
+            let guess = text::did_you_mean(word, cars.filter_map(Car::handle));
+            Some(guess.unwrap_or("look for it with `car find` or `car list`".into()))
+        }
+        LotError::NotSold(_) => Some("look for it with `car sold`".into()),
+        LotError::Sold { .. } => {
+            Some("to correct the sale use `car amend`, and to cancel it `car unsell`".into())
+        }
+        _ => None,
+    }
+}
+
 /// Refuses a VIN that another car in stock has, and warns of one that looks mistyped.
 pub fn vet_vin(oddlot: &mut Session, id: Option<Id>, car: &Car) -> Result<()> {
     let Some(vin) = car.vin else { return Ok(()) };
     oddlot.workspace.lot_with(vin.as_str())?.check_vin_is_free(id, car)?;
-    if let Some(doubt) = vin.doubt(car.year) {
-        oddlot.warn(format!("VIN {vin} {doubt}; check it for a slip"));
-    } else if vin.as_str().len().abs_diff(Vin::STANDARD_LENGTH) == 1 {
-        let length = vin.as_str().len();
-        oddlot.warn(format!("VIN {vin} has {length} characters, not 17; check it for a slip"));
+    // Old cars have short VINs, so only a near miss of the standard length is suspect.
+    let is_near_miss = vin.as_str().len().abs_diff(Vin::STANDARD_LENGTH) == 1;
+    let doubt = if is_near_miss { vin.doubt_of_length() } else { vin.doubt(car.year) };
+    if let Some(doubt) = doubt {
+        warn_of_slip(oddlot, vin, doubt);
     }
     Ok(())
+}
+
+pub fn warn_of_slip(oddlot: &mut Session, vin: Vin, doubt: VinDoubt) {
+    oddlot.warn(format!("VIN {vin} {doubt}; check it for a slip"));
 }
 
 pub fn vet_make(oddlot: &mut Session, car: &Car) {
@@ -74,28 +86,33 @@ pub fn vet_location(oddlot: &mut Session, location: &Label) {
         let with_settings = state.dealers.values().filter_map(|dealer| dealer.location.known());
         state.lot.locations().chain(with_settings)
     };
-    // `South` is no slip for `North`, nor `Lot 2` for `Lot 1`, nor `Lot B` for `Lot A`.
-    let stem = |name: &str| {
-        let name = name.trim_end_matches(|c: char| c.is_ascii_digit());
-        name.rsplit_once(' ')
-            .filter(|(_, last)| last.len() <= 1)
-            .map_or(name, |(stem, _)| stem)
-            .to_owned()
-    };
-    let is_close = |other: &&str| {
-        let other = text::fold(other);
-        let allowed = typed.len().min(other.len()).min(100) / 4;
-        let is_part = |long: &str, short: &str| short.len() >= 3 && long.starts_with(short);
-        stem(&typed) != stem(&other)
-            && typed.len().max(other.len()) <= 100
-            && (strsim::osa_distance(&typed, &other) <= allowed.min(2)
-                || is_part(&typed, &other)
-                || is_part(&other, &typed))
-    };
-    let is_new = !known().any(|other| text::fold(other) == typed);
-    let likely = known().filter(|_| is_new).find(is_close).map(text::quoted);
+    if known().any(|other| text::fold(other) == typed) {
+        return;
+    }
+    let likely = known().find(|other| is_slip(&typed, &text::fold(other))).map(text::quoted);
     if let Some(likely) = likely {
         let new = text::quoted(location.as_str());
         oddlot.warn(format!("{new} is a new location; did you mean {likely}?"));
+    }
+}
+
+/// `South` is no slip for `North`, nor `Lot 2` for `Lot 1`, nor `Lot B` for `Lot A`.
+fn is_slip(typed: &str, known: &str) -> bool {
+    // Comparing takes time for every pair of characters.
+    const LONGEST: usize = 100;
+    if stem(typed) == stem(known) || typed.len().max(known.len()) > LONGEST {
+        return false;
+    }
+    let shorter = typed.len().min(known.len());
+    let is_part = shorter >= 3 && (typed.starts_with(known) || known.starts_with(typed));
+    is_part || strsim::osa_distance(typed, known) <= (shorter / 4).min(2)
+}
+
+/// A location without the number or letter at its end.
+fn stem(location: &str) -> &str {
+    let location = location.trim_end_matches(|c: char| c.is_ascii_digit());
+    match location.rsplit_once(' ') {
+        Some((stem, last)) if last.len() <= 1 => stem,
+        _ => location,
     }
 }

@@ -12,7 +12,8 @@ struct Fee(String, Option<Money>);
 impl Argument for Fee {
     fn from_value(value: &Value) -> Result<Self> {
         let (name, amount) = split_pair(value, "NAME=AMOUNT", "--fee title=75")?;
-        Ok(Self(name, Some(amount).filter(|it| !it.is_empty()).map(|it| it.parse()).transpose()?))
+        let amount = if amount.is_empty() { None } else { Some(amount.parse()?) };
+        Ok(Self(name, amount))
     }
 }
 
@@ -21,8 +22,10 @@ type Given<T> = Option<Clearable<T>>;
 
 pub struct Offer {
     on: Option<Day>,
-    /// The buyer, their address and phone, and the salesperson.
-    names: [Given<Label>; 4],
+    buyer: Given<Label>,
+    address: Given<Label>,
+    phone: Given<Label>,
+    salesperson: Given<Label>,
     tax_rate: Given<Rate>,
     tax: Located<Given<Money>>,
     fees: Vec<Fee>,
@@ -42,23 +45,29 @@ pub fn offer() -> impl Parameters<Values = Offer> {
     let trade = (flag("--trade", "VIN").located(), flag("--allowance", "P"), flag("--payoff", "P"));
     let flags = (
         flag("--on", "DATE"),
-        names.map(<[_; 4]>::from),
+        names,
         flag("--tax-rate", "PERCENT"),
         flag("--tax", "P").located(),
         repeated("--fee", "NAME=P"),
         trade,
         flag("--down", "P"),
     );
-    flags.map(|(on, names, tax_rate, tax, fees, (trade, allowance, payoff), down)| Offer {
-        on,
-        names,
-        tax_rate,
-        tax,
-        fees,
-        trade,
-        allowance,
-        payoff,
-        down,
+    flags.map(|(on, names, tax_rate, tax, fees, (trade, allowance, payoff), down)| {
+        let (buyer, address, phone, salesperson) = names;
+        Offer {
+            on,
+            buyer,
+            address,
+            phone,
+            salesperson,
+            tax_rate,
+            tax,
+            fees,
+            trade,
+            allowance,
+            payoff,
+            down,
+        }
     })
 }
 
@@ -83,18 +92,11 @@ impl Offer {
 
     /// Changes the terms that were given, and works out the tax again.
     pub fn amend(&self, sale: &mut Sale) -> Result<()> {
-        fn set<T: Clone>(term: &mut Option<T>, given: &Given<T>) {
-            if let Some(Clearable(value)) = given {
-                term.clone_from(value);
-            }
-        }
         sale.on = self.on.unwrap_or(sale.on);
-        let Sale { buyer, address, phone, salesperson, .. } = sale;
-        for (name, given) in [buyer, address, phone, salesperson].into_iter().zip(&self.names) {
-            if let Some(Clearable(value)) = given {
-                *name = value.clone().unwrap_or_default();
-            }
-        }
+        set_label(&mut sale.buyer, &self.buyer);
+        set_label(&mut sale.address, &self.address);
+        set_label(&mut sale.phone, &self.phone);
+        set_label(&mut sale.salesperson, &self.salesperson);
         match (&self.tax.value, &self.tax_rate) {
             (Some(_), Some(_)) => {
                 let error =
@@ -124,5 +126,17 @@ impl Offer {
 
     pub fn blame_trade(&self, error: impl Into<Error>) -> Error {
         self.trade.blame(error)
+    }
+}
+
+fn set<T: Clone>(term: &mut Option<T>, given: &Given<T>) {
+    if let Some(Clearable(value)) = given {
+        term.clone_from(value);
+    }
+}
+
+fn set_label(term: &mut Label, given: &Given<Label>) {
+    if let Some(Clearable(value)) = given {
+        *term = value.clone().unwrap_or_default();
     }
 }

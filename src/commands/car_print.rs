@@ -4,7 +4,7 @@ use super::car_changes::arrival;
 use super::car_deals::{find_sale, quote, trade_in};
 use super::car_names::{find, named};
 use super::car_offer::{Offer, offer};
-use super::types::CarName;
+use super::types::{CarName, refuse_store};
 use crate::error::{Error, Result};
 use crate::files::disk;
 use crate::lot::{Among, Car, Dealer, Money, Sale};
@@ -48,7 +48,8 @@ pub fn commands() -> Vec<Command> {
             )
             .takes((page, proposal.located(), columns, template))
             .run(|oddlot, ((name, page, file), proposal, columns, template)| {
-                vet_file(oddlot, &file, template.as_deref()).map_err(|error| file.blame(error))?;
+                refuse_store(oddlot, &file)?;
+                vet_file(&file, template.as_deref()).map_err(|error| file.blame(error))?;
                 let subject = subject(oddlot, &name, page, &proposal, &columns)?;
                 let html = fill(&subject, template.as_deref()).map_err(|it| template.blame(it))?;
                 disk::replace(&file, html.as_bytes()).map_err(|error| file.blame(error))?;
@@ -68,14 +69,12 @@ pub fn commands() -> Vec<Command> {
     ]
 }
 
-fn vet_file(oddlot: &Session, file: &Path, template: Option<&Path>) -> Result<()> {
+fn vet_file(file: &Path, template: Option<&Path>) -> Result<()> {
     let is_html = file.extension().is_some_and(|extension| {
         extension.eq_ignore_ascii_case("html") || extension.eq_ignore_ascii_case("htm")
     });
     let template = template.and_then(|template| template.canonicalize().ok());
-    if oddlot.is_stored_at(file) {
-        Err(Error::new("this file is the store").help("print to another name"))
-    } else if template.is_some() && template == file.canonicalize().ok() {
+    if template.is_some() && template == file.canonicalize().ok() {
         Err(Error::new("this file is the template").help("print to another name"))
     } else if !is_html {
         Err(Error::new("a page's name must end in .html")
@@ -152,8 +151,10 @@ fn details(oddlot: &mut Session, car: &Car, columns: &[String]) -> Vec<(String, 
             Some((name, value)) => details.push((name.to_string(), value.to_string())),
             None => {
                 let mut warning = format!("{} has no {}", car.title(), text::quoted(column));
-                let guess = text::did_you_mean(column, car.extra.iter().map(|(name, _)| name));
-                warning.extend(guess.map(|guess| format!("; {guess}")));
+                let names = car.extra.iter().map(|(name, _)| name);
+                if let Some(guess) = text::did_you_mean(column, names) {
+                    warning += &format!("; {guess}");
+                }
                 oddlot.warn(warning);
             }
         }

@@ -87,40 +87,40 @@ fn sold(oddlot: &mut Session, all: bool) -> Result<Value> {
 fn report(oddlot: &mut Session, kind: Report) -> Result<Value> {
     let today = oddlot.today();
     let lot = oddlot.workspace.lot()?;
-    let stock = |group: Group| -> Vec<Value> {
-        let Group { name, cars, value, cost, .. } = group;
-        vec![
+    match kind {
+        Report::Value => stock_table("location", report::by_location(lot, today)),
+        Report::Aging => stock_table("age", report::by_age(lot, today)),
+        Report::Sales => sales_table(report::by_month(lot)),
+    }
+}
+
+fn stock_table(grouped_by: &str, groups: Vec<Group>) -> Result<Value> {
+    let mut rows = Vec::new();
+    for Group { name, cars, value, cost, .. } in groups {
+        rows.push(vec![
             name.into(),
             cars.into(),
             value.amount().into(),
             value.unknown.into(),
             cost.if_known().into(),
             cost.unknown.into(),
-        ]
-    };
-    let stock_table = |first, groups: Vec<Group>| {
-        Value::table(
-            &[first, "cars", "value", "unpriced", "cost", "uncosted"],
-            groups.into_iter().map(stock),
-        )
-    };
-    let sales = |group: Group| -> Vec<Value> {
-        let (days, Group { name, cars, value, gross, .. }) = (group.average_days(), group);
-        vec![
-            name.into(),
-            cars.into(),
-            value.amount().into(),
-            gross.if_known().into(),
-            gross.unknown.into(),
-            days.into(),
-        ]
-    };
-    match kind {
-        Report::Value => stock_table("location", report::by_location(lot, today)),
-        Report::Aging => stock_table("age", report::by_age(lot, today)),
-        Report::Sales => Value::table(
-            &["month", "cars", "revenue", "gross", "uncosted", "days"],
-            report::by_month(lot).into_iter().map(sales),
-        ),
+        ]);
     }
+    Value::table(&[grouped_by, "cars", "value", "unpriced", "cost", "uncosted"], rows)
+}
+
+fn sales_table(months: Vec<Group>) -> Result<Value> {
+    let mut rows = Vec::new();
+    for month in months {
+        let days = month.average_days();
+        rows.push(vec![
+            month.name.into(),
+            month.cars.into(),
+            month.value.amount().into(),
+            month.gross.if_known().into(),
+            month.gross.unknown.into(),
+            days.into(),
+        ]);
+    }
+    Value::table(&["month", "cars", "revenue", "gross", "uncosted", "days"], rows)
 }

@@ -42,8 +42,8 @@ pub fn commands() -> Vec<Command> {
                 let expense =
                     Expense { id: number, on, amount, what, vendor: vendor.unwrap_or_default() };
                 oddlot.confirm(|_| {
-                    let [this, all] = [amount, car.spent() + amount]
-                        .map(|sum| render::lot::dollars(sum.decimal()));
+                    let this = render::lot::dollars(amount.decimal());
+                    let all = render::lot::dollars((car.spent() + amount).decimal());
                     let what = text::visible(expense.what.as_str());
                     format!("Put {this} for {what} into {}; {all} in all.", car.title())
                 });

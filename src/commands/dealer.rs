@@ -112,10 +112,16 @@ const COLUMNS: [&str; 8] =
 fn cells(dealer: &Dealer) -> Vec<Value> {
     let Dealer { location, name, address, phone, tax_rate, doc_fee, trade_credit, tax_fees } =
         dealer;
-    let mut cells = Vec::from([location, name, address, phone].map(|label| label.known().into()));
-    cells.extend([tax_rate.map(Rate::percent), doc_fee.map(Money::amount)].map(Value::from));
-    cells.extend([trade_credit, tax_fees].map(|answer| answer.map(|it| it.to_string()).into()));
-    cells
+    vec![
+        location.known().into(),
+        name.known().into(),
+        address.known().into(),
+        phone.known().into(),
+        tax_rate.map(Rate::percent).into(),
+        doc_fee.map(Money::amount).into(),
+        trade_credit.map(|answer| answer.to_string()).into(),
+        tax_fees.map(|answer| answer.to_string()).into(),
+    ]
 }
 
 fn show(oddlot: &mut Session, location: Label) -> Result<Value> {

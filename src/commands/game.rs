@@ -32,12 +32,12 @@ impl Argument for Drawn {
         let rows: Vec<String> = value.items().iter().map(row).collect::<Result<_>>()?;
         let is_sound =
             |row: &String| row.len() == rows.len() && row.chars().all(|c| "*. ".contains(c));
-        let problem = match rows.iter().position(|row| !is_sound(row)) {
-            _ if !(3..=8).contains(&rows.len()) => "a board is a list of 3 to 8 rows".into(),
-            Some(bad) => {
-                format!("row {} needs {} cells, each `*`, `.` or a space", bad + 1, rows.len())
-            }
-            None => return Ok(Self(rows)),
+        let problem = if !(3..=8).contains(&rows.len()) {
+            "a board is a list of 3 to 8 rows".into()
+        } else if let Some(bad) = rows.iter().position(|row| !is_sound(row)) {
+            format!("row {} needs {} cells, each `*`, `.` or a space", bad + 1, rows.len())
+        } else {
+            return Ok(Self(rows));
         };
         Err(Error::new(problem).help(r#"write it like ["*. ", ".  ", "   "]"#))
     }
@@ -162,9 +162,11 @@ pub fn position(oddlot: &mut Session) -> Result<Position> {
 
 /// The position, if there is still a move to make.
 pub fn unfinished(game: &Game) -> Result<Position> {
-    game.position()
-        .winner()
-        .map_or(Ok(game.position()), |winner| Err(GameError::Over(winner).into()))
+    let position = game.position();
+    match position.winner() {
+        Some(winner) => Err(GameError::Over(winner).into()),
+        None => Ok(position),
+    }
 }
 
 pub fn store(oddlot: &mut Session, game: Game) -> Result<()> {
@@ -226,9 +228,10 @@ fn human_move(oddlot: &mut Session, choice: Located<Move>) -> Result<()> {
     if is_answer {
         let remark = watched(oddlot, "Judging", |watch| Remark::new(before, choice.value, watch))?;
         let verdict = render::lessons::verdict(&remark, &replies);
-        match oddlot.settings.interactive {
-            true => oddlot.confirm(|_| verdict),
-            false => oddlot.console.note(&verdict),
+        if oddlot.settings.interactive {
+            oddlot.confirm(|_| verdict);
+        } else {
+            oddlot.console.note(&verdict);
         }
     }
     Ok(())
@@ -273,14 +276,12 @@ fn play(oddlot: &mut Session) -> Result<Value> {
         let side = game.position().side();
         let choice = strategy_move(oddlot, &mut game)?;
         let after = game.position();
-        let (board, winner) =
-            (Value::list(drawing::rows(&after))?, after.winner().map(|side| side.to_string()));
         rows.push(vec![
             side.to_string().into(),
             choice.to_string().into(),
-            board,
+            Value::list(drawing::rows(&after))?,
             players::moves(after.used())?,
-            winner.into(),
+            after.winner().map(|side| side.to_string()).into(),
         ]);
     }
     store(oddlot, game)?;

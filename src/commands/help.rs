@@ -6,6 +6,7 @@ use crate::render::{align_left, lines};
 use crate::session::parameters::rest;
 use crate::session::{Argument, Command, Commands, Completion, Session};
 use crate::text;
+use textwrap::{WordSeparator, WordSplitter, core::Word};
 
 struct Topic(String);
 
@@ -27,7 +28,11 @@ pub fn command() -> Command {
         .takes(rest::<Topic>("COMMAND|WORD", 0))
         .run(|oddlot, topics| {
             let words: Vec<_> = topics.into_iter().map(|Topic(word)| word).collect();
-            help(oddlot, &words.join(" ")).map(|help| wrap(&help, oddlot.console.screen().width))
+            let help = help(oddlot, &words.join(" "))?;
+            Ok(match oddlot.console.screen().width {
+                Some(width) => lines(help.lines().map(|line| wrap(line, width))),
+                None => help,
+            })
         })
 }
 
@@ -41,49 +46,57 @@ fn help(oddlot: &Session, topic: &str) -> Result<String> {
         return Ok(page(command));
     }
     let mut found: Vec<_> = commands().filter(|command| command.group() == Some(topic)).collect();
-    // Whole words come first, so that `who` does not find every `whole`.
-    for is_whole in [true, false] {
-        let mentions = |(section, command): &(&str, &Command)| {
-            let all = [section, &command.usage()[..], command.summary, command.details].join(" ");
-            let all = text::fold(&all);
-            let has = |wanted: &str| match is_whole {
-                true => all.split(|c: char| !c.is_alphanumeric()).any(|word| word == wanted),
-                false => all.contains(wanted),
-            };
-            text::fold(topic).split(' ').all(has)
-        };
-        if found.is_empty() {
-            found.extend(oddlot.commands.all().filter(mentions).map(|(_, command)| command));
+    if found.is_empty() {
+        found = search(&oddlot.commands, topic);
+    }
+    let Some(width) = found.iter().map(|command| command.name.len()).max() else {
+        return Err(Error::new(format!("no help mentions {}", text::quoted(topic)))
+            .maybe_help(text::did_you_mean(topic, commands().map(|command| command.name)))
+            .help("`help` alone lists the commands"));
+    };
+    let line =
+        |command: &Command| format!("{}  {}", align_left(command.name, width), command.summary);
+    Ok(lines(found.into_iter().map(line)))
+}
+
+/// Whole words come first, so that `who` does not find every `whole`.
+fn search<'a>(commands: &'a Commands, topic: &str) -> Vec<&'a Command> {
+    let topic = text::fold(topic);
+    let mut by_word = Vec::new();
+    let mut by_part = Vec::new();
+    for (section, command) in commands.all() {
+        let all = [section, &command.usage(), command.summary, command.details].join(" ");
+        let all = text::fold(&all);
+        let words: Vec<_> = all.split(|c: char| !c.is_alphanumeric()).collect();
+        if topic.split(' ').all(|wanted| words.contains(&wanted)) {
+            by_word.push(command);
+        } else if topic.split(' ').all(|wanted| all.contains(wanted)) {
+            by_part.push(command);
         }
     }
-    let width = found.iter().map(|command| command.name.len()).max().ok_or_else(|| {
-        Error::new(format!("no help mentions {}", text::quoted(topic)))
-            .maybe_help(text::did_you_mean(topic, commands().map(|command| command.name)))
-            .help("`help` alone lists the commands")
-    })?;
-    Ok(lines(
-        found
-            .iter()
-            .map(|command| format!("{}  {}", align_left(command.name, width), command.summary)),
-    ))
+    if by_word.is_empty() { by_part } else { by_word }
 }
 
 fn sections(commands: &Commands) -> Vec<(&str, Vec<&Command>)> {
-    let all: Vec<_> = commands.all().collect();
-    let sections = all.chunk_by(|a, b| a.0 == b.0);
+    let mut sections: Vec<(&str, Vec<&Command>)> = Vec::new();
+    for (title, command) in commands.all() {
+        match sections.last_mut() {
+            Some((last, commands)) if *last == title => commands.push(command),
+            _ => sections.push((title, vec![command])),
+        }
+    }
     sections
-        .map(|section| (section[0].0, section.iter().map(|(_, command)| *command).collect()))
-        .collect()
 }
 
 fn overview(commands: &Commands) -> String {
-    let section = |(title, commands): (&str, Vec<&Command>)| {
+    let mut overview = String::new();
+    for (title, commands) in sections(commands) {
         let names: Vec<_> = commands.iter().map(|command| command.name).collect();
-        format!("{title}\n  {}", names.join(", "))
-    };
-    let advice = "\n`help car add` explains a command, `help car` sums up a group, and `help \
-                  WORD` searches.";
-    lines(sections(commands).into_iter().map(section).chain([advice.into()]))
+        overview += &format!("{title}\n  {}\n", names.join(", "));
+    }
+    overview
+        + "\n`help car add` explains a command, `help car` sums up a group, and `help WORD` \
+           searches."
 }
 
 /// An example's code after `> `, then its output.
@@ -91,32 +104,33 @@ fn transcript(&(code, output): &(&'static str, &'static str)) -> impl Iterator<I
     code.lines().map(|line| format!("> {line}")).chain(output.lines().map(String::from))
 }
 
-fn page(command: &Command) -> String {
-    let about = format!("{}. {}", command.summary, command.details);
-    let examples =
-        lines(command.examples.iter().flat_map(transcript).map(|line| format!("    {line}")));
-    format!("{}\n\n{}\n\n{examples}", command.usage(), about.trim_end()).trim_end().into()
+fn about(command: &Command) -> String {
+    format!("{}. {}", command.summary, command.details).trim_end().into()
 }
 
-/// Breaks long lines at spaces, except those of examples.
-fn wrap(text: &str, width: Option<usize>) -> String {
-    let fill = |line: &str| {
-        let indent = &line[..line.len() - line.trim_start().len()];
-        let (mut filled, mut used) = (String::new(), 0);
-        for word in
-            line.split_inclusive(if line.contains(", ") && !indent.is_empty() { ", " } else { " " })
-        {
-            let length = word.chars().count();
-            if indent.len() < 4 && used > 0 && used + length > width.unwrap_or(usize::MAX) {
-                filled = format!("{}\n{indent}", filled.trim_end());
-                used = indent.len();
-            }
-            filled += word;
-            used += length;
-        }
-        filled
-    };
-    lines(text.split('\n').map(fill))
+const EXAMPLE_INDENT: &str = "    ";
+
+fn page(command: &Command) -> String {
+    let mut page = format!("{}\n\n{}\n", command.usage(), about(command));
+    for line in command.examples.iter().flat_map(transcript) {
+        page += &format!("\n{EXAMPLE_INDENT}{line}");
+    }
+    page.trim_end().into()
+}
+
+/// An example stays whole, so that it can be copied.
+fn wrap(line: &str, width: usize) -> String {
+    if line.starts_with(EXAMPLE_INDENT) {
+        return line.into();
+    }
+    let options =
+        textwrap::Options::new(width).word_splitter(WordSplitter::NoHyphenation).break_words(false);
+    let Some(names) = line.strip_prefix("  ") else { return textwrap::fill(line, options) };
+    // A command's name may be two words, so the overview breaks only at its commas.
+    let at_commas =
+        WordSeparator::Custom(|names| Box::new(names.split_inclusive(", ").map(Word::from)));
+    let options = options.word_separator(at_commas).initial_indent("  ").subsequent_indent("  ");
+    textwrap::fill(names, options)
 }
 
 /// The reference page, in Markdown.
@@ -128,13 +142,8 @@ pub fn manual(commands: &Commands) -> String {
     for (title, commands) in sections(commands) {
         page += &format!("\n## {title}\n");
         for command in commands {
-            let about = format!("{}. {}", command.summary, command.details);
-            page += &format!(
-                "\n### {}\n\n`{}`\n\n{}\n",
-                command.name,
-                command.usage(),
-                about.trim_end()
-            );
+            page +=
+                &format!("\n### {}\n\n`{}`\n\n{}\n", command.name, command.usage(), about(command));
             for example in &command.examples {
                 page += &format!("\n```oddlot\n{}\n```\n", lines(transcript(example)));
             }

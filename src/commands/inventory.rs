@@ -1,3 +1,6 @@
+//! The `inv` commands.
+
+use super::tell_of_import;
 use super::types::{self, several};
 use crate::error::{Error, Result};
 use crate::exchange::items;
@@ -147,7 +150,10 @@ fn loot(oddlot: &mut Session, bag: &Bag, names: &[ItemName]) -> Result<()> {
         let name = text::quoted(name.spelling());
         oddlot.warn(format!("{name} was taken as a name; separate names with spaces"));
     }
-    names.iter().try_for_each(|name| add(oddlot, bag, name, Count::ONE))
+    for name in names {
+        add(oddlot, bag, name, Count::ONE)?;
+    }
+    Ok(())
 }
 
 fn add(oddlot: &mut Session, bag: &Bag, name: &ItemName, count: Count) -> Result<()> {
@@ -183,8 +189,8 @@ fn give(
     take_out(oddlot, from, name, count)?;
     put_in(oddlot, to, &spelt, count.value)?;
     oddlot.confirm(|oddlot| {
-        let [giver, taker] =
-            [from, to].map(|bag| format!("{bag} (now {})", held_now(oddlot, bag, name)));
+        let giver = format!("{from} (now {})", held_now(oddlot, from, name));
+        let taker = format!("{to} (now {})", held_now(oddlot, to, name));
         format!("Gave {} {} from {giver} to {taker}.", count.value, text::visible(spelt.spelling()))
     });
     Ok(())
@@ -207,14 +213,10 @@ fn take_out(
     let item = inventory.removed(bag, name, count.value).map_err(|error| match error {
         InventoryError::Missing { .. } => {
             let held = inventory.items(bag);
-            let guess = match held.is_empty() && !bag.is_main() {
-                true => text::did_you_mean(
-                    &bag.to_string(),
-                    inventory.bags().iter().map(Bag::to_string),
-                ),
-                false => {
-                    text::did_you_mean(name.spelling(), held.iter().map(|(_, item)| &item.name))
-                }
+            let guess = if held.is_empty() && !bag.is_main() {
+                text::did_you_mean(&bag.to_string(), inventory.bags().iter().map(Bag::to_string))
+            } else {
+                text::did_you_mean(name.spelling(), held.iter().map(|(_, item)| &item.name))
             };
             name.blame(error).maybe_help(guess)
         }
@@ -242,9 +244,12 @@ fn clear(oddlot: &mut Session, bag: &Bag) -> Result<()> {
     for removal in removals {
         oddlot.workspace.ledger.put(removal);
     }
-    oddlot.confirm(|_| match bag.is_main() {
-        true => "The inventory is empty.".into(),
-        false => format!("Emptied {}.", bag.title()),
+    oddlot.confirm(|_| {
+        if bag.is_main() {
+            "The inventory is empty.".into()
+        } else {
+            format!("Emptied {}.", bag.title())
+        }
     });
     Ok(())
 }
@@ -285,11 +290,10 @@ fn import(
     for (name, count) in tally.items.values() {
         put_in(oddlot, bag, name, *count)?;
     }
-    let (total, kinds) =
-        (text::counted(tally.total, "item"), text::counted(tally.items.len(), "kind"));
+    let total = text::counted(tally.total, "item");
+    let kinds = text::counted(tally.items.len(), "kind");
     oddlot.console.note(&format!("Imported {total} of {kinds} from {}.", path.display()));
-    tally.notes.iter().for_each(|note| oddlot.console.note(&format!("  {note}")));
-    tally.warnings.iter().for_each(|warning| oddlot.warn(warning));
+    tell_of_import(oddlot, &tally.notes, &tally.warnings);
     Ok(())
 }
 

@@ -66,7 +66,9 @@ fn hint(oddlot: &mut Session) -> Result<String> {
 fn review(oddlot: &mut Session, says_why: bool) -> Result<Value> {
     let game = current(oddlot)?;
     let mut columns = REVIEW.to_vec();
-    columns.extend(says_why.then_some("line"));
+    if says_why {
+        columns.push("line");
+    }
     let mut rows = Vec::new();
     for remark in watched(oddlot, "Reviewing", |watch| dandelions::review(&game, watch))? {
         let Remark { position, choice, winner, better } = &remark;

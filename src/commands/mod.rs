@@ -31,7 +31,7 @@ mod types;
 pub use game::bare_move;
 pub use help::manual;
 
-use crate::session::Commands;
+use crate::session::{Commands, Session};
 
 pub const CAR_LOT: &str = "Car lot";
 
@@ -58,4 +58,14 @@ pub fn all() -> Commands {
     all.add("Session", [help::command()]);
     all.add("Language", keywords::all());
     all
+}
+
+/// What follows the first line of an import's summary.
+fn tell_of_import(oddlot: &mut Session, notes: &[String], warnings: &[String]) {
+    for note in notes {
+        oddlot.console.note(&format!("  {note}"));
+    }
+    for warning in warnings {
+        oddlot.warn(warning);
+    }
 }

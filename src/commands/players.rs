@@ -38,17 +38,16 @@ pub enum Player<'a> {
 impl<'a> Player<'a> {
     pub fn named(oddlot: &Session, name: &'a str) -> Result<Self> {
         let procedures = || oddlot.procedures().map(|(name, _)| name);
-        match Computer::ALL.into_iter().find(|computer| computer.name() == name) {
-            _ if name == HUMAN => Ok(Self::Human),
-            _ if procedures().any(|known| known == name) => Ok(Self::Procedure(name)),
-            Some(computer) => Ok(Self::Computer(computer)),
-            None => Err(Error::new(format!("unknown strategy {}", text::quoted(name)))
-                .maybe_help(text::did_you_mean(name, names(procedures())))
-                .help(
-                    "use human, random, fixed, greedy or perfect, or first run a `def` of that \
-                     name",
-                )),
+        if name == HUMAN {
+            return Ok(Self::Human);
+        } else if procedures().any(|known| known == name) {
+            return Ok(Self::Procedure(name));
+        } else if let Some(computer) = Computer::ALL.into_iter().find(|it| it.name() == name) {
+            return Ok(Self::Computer(computer));
         }
+        Err(Error::new(format!("unknown strategy {}", text::quoted(name)))
+            .maybe_help(text::did_you_mean(name, names(procedures())))
+            .help("use human, random, fixed, greedy or perfect, or first run a `def` of that name"))
     }
 
     /// A legal move, or an error that names the strategy.
@@ -84,16 +83,15 @@ impl<'a> Player<'a> {
 
 /// While the procedure runs, the `game` commands work on a copy of the game that it is asked about.
 fn ask_procedure(oddlot: &mut Session, name: &str, game: &Game) -> Result<Move> {
-    let (own, position) = (oddlot.workspace.state()?.game.clone(), record(game)?);
+    let own = oddlot.workspace.state()?.game.clone();
+    let position = record(game)?;
     oddlot.workspace.ledger.put(Entry::game(Some(game.unattended())));
     let answer = oddlot.undivided(|oddlot| oddlot.call_procedure(name, position)).transpose();
     oddlot.workspace.ledger.put(Entry::game(own));
-    let answer = answer?.filter(|answer| !answer.is_nothing());
-    Move::from_value(
-        &answer.ok_or_else(|| {
-            Error::new("it returned nothing").help("end it with `return` and a move")
-        })?,
-    )
+    match answer? {
+        Some(answer) if !answer.is_nothing() => Move::from_value(&answer),
+        _ => Err(Error::new("it returned nothing").help("end it with `return` and a move")),
+    }
 }
 
 /// Runs a search that shows its progress and stops on Ctrl-C.

@@ -11,10 +11,10 @@ struct Status(u8);
 
 impl Argument for Status {
     fn from_value(value: &Value) -> Result<Self> {
-        i64::from_value(value)?
-            .try_into()
-            .map(Self)
-            .map_err(|_| Error::new("an exit status runs from 0 to 255"))
+        match u8::try_from(i64::from_value(value)?) {
+            Ok(status) => Ok(Self(status)),
+            Err(_) => Err(Error::new("an exit status runs from 0 to 255")),
+        }
     }
 }
 

@@ -16,23 +16,16 @@ pub fn commands() -> Vec<Command> {
                  wherever they clash.",
             )
             .example("inv add rope; save; (status).unsaved == []", "true")
-            .takes(switch("--mine")).run(save),
+            .takes(switch("--mine"))
+            .run(save),
         Command::new("reload", "Take in what others have saved, keeping your unsaved changes")
             .details(
                 "--theirs gives way wherever they clash. --discard drops all your unsaved \
                  changes; `undo` brings back those that did not clash.",
             )
             .example("inv add rope; save; inv add rope; reload --discard; inv count rope", "1")
-            .takes((switch("--theirs"), switch("--discard"))).run(|oddlot, (theirs, discard)| {
-                between_changes(oddlot, "reload")?;
-                match (discard, theirs) {
-                    (true, _) => oddlot.workspace.discard()?,
-                    (false, true) => oddlot.workspace.reload(Winner::Theirs)?,
-                    (false, false) => oddlot.workspace.reload(Winner::Neither)?,
-                }
-                oddlot.confirm(|_| "Reloaded.".into());
-                Ok(())
-            }),
+            .takes((switch("--theirs"), switch("--discard")))
+            .run(|oddlot, (theirs, discard)| reload(oddlot, theirs, discard)),
         Command::new("status", "Show the store, and what is unsaved")
             .example(
                 "inv add rope 2; status",
@@ -76,23 +69,14 @@ pub fn commands() -> Vec<Command> {
             "store copy",
             "Copy one store to another: each is a TOML file or a postgres:// URL",
         )
-        .details("It copies what is saved, with its history. A target that holds anything needs --replace.")
+        .details(
+            "It copies what is saved, with its history. A target that holds anything needs \
+             --replace.",
+        )
         .example("inv add rope; save; store copy oddlot.toml backup.toml", "")
-        .takes((required::<PathBuf>("FROM"), required::<PathBuf>("TO"), switch("--replace"))).run(|oddlot, (from, to, replace)| {
-            let [from, to] = [from, to]
-                .map(|path| path.to_string_lossy().into_owned());
-            let copied = oddlot.workspace.copy(&from, &to, replace, &oddlot.cancel)?;
-            if let Some(gap) = copied.gap {
-                oddlot.warn(gap);
-            }
-            let items = copied.state.inventory.everything().len();
-            let cars = copied.state.lot.len();
-            oddlot.console.note(&format!(
-                "Copied {} and {}.",
-                text::counted(items, "item"),
-                text::counted(cars, "car")
-            ));
-            Ok(())
+        .takes((required::<PathBuf>("FROM"), required::<PathBuf>("TO"), switch("--replace")))
+        .run(|oddlot, (from, to, replace)| {
+            copy(oddlot, &from.to_string_lossy(), &to.to_string_lossy(), replace)
         }),
     ]
 }
@@ -114,6 +98,28 @@ fn save(oddlot: &mut Session, mine: bool) -> Result<()> {
         Some(store) => oddlot.confirm(|_| format!("Saved to {store}.")),
         None => oddlot.console.note("note: this is scratch state, so nothing was saved"),
     }
+    Ok(())
+}
+
+fn reload(oddlot: &mut Session, theirs: bool, discard: bool) -> Result<()> {
+    between_changes(oddlot, "reload")?;
+    if discard {
+        oddlot.workspace.discard()?;
+    } else {
+        oddlot.workspace.reload(if theirs { Winner::Theirs } else { Winner::Neither })?;
+    }
+    oddlot.confirm(|_| "Reloaded.".into());
+    Ok(())
+}
+
+fn copy(oddlot: &mut Session, from: &str, to: &str, replace: bool) -> Result<()> {
+    let copied = oddlot.workspace.copy(from, to, replace, &oddlot.cancel)?;
+    if let Some(gap) = copied.gap {
+        oddlot.warn(gap);
+    }
+    let items = text::counted(copied.state.inventory.everything().len(), "item");
+    let cars = text::counted(copied.state.lot.len(), "car");
+    oddlot.console.note(&format!("Copied {items} and {cars}."));
     Ok(())
 }
 

@@ -66,71 +66,88 @@ fn tournament(
     if games.value == 0 {
         return Err(games.blame(Error::new("a tournament needs at least one game")));
     }
-    let games = games.value;
-    let seed = oddlot.dice.roll();
+    let series = Series { start, games: games.value, seed: oddlot.dice.roll() };
     let mut rows = Vec::new();
-    for (planter, wind) in
-        planters.iter().flat_map(|planter| winds.iter().map(move |wind| (planter, wind)))
-    {
-        let label = format!("{planter} against {wind}");
-        let score = match [Player::named(oddlot, planter)?, Player::named(oddlot, wind)?] {
-            [Player::Computer(dandelions), Player::Computer(wind)] => {
-                let pairing = Pairing { start, dandelions, wind, games, seed, budget: BUDGET };
-                watched(oddlot, &label, |watch| Ok(dandelions::tournament(&pairing, watch)))?
-                    .map_err(|halt| match halt {
-                        Halt::Cancelled => Error::interrupted(),
-                        Halt::Illegal(error) => error.into(),
-                    })?
-            }
-            players => play_in_turn(oddlot, &label, players, start, games, seed)?,
-        };
-        if score.unproved_moves > 0 {
-            oddlot.warn(format!(
-                "{label}: {} of `perfect`",
-                text::counted(score.unproved_moves, "unproved move")
-            ));
+    for planter in &planters.value {
+        for wind in &winds.value {
+            let score = series.play(oddlot, planter, wind)?;
+            rows.push(row(planter, wind, series.games, score.dandelion_wins));
         }
-        let (wins, (low, high)) =
-            (score.dandelion_wins, dandelions::wilson(score.dandelion_wins, games));
-        let counts = [
-            planter.as_str().into(),
-            wind.as_str().into(),
-            (games as usize).into(),
-            (wins as usize).into(),
-        ];
-        let rates = [wins as f64 / games as f64, low, high]
-            .map(|rate| Value::Decimal(Decimal::new((rate * 1e4).round() as i64, 4)));
-        rows.push(counts.into_iter().chain(rates).collect());
     }
     Value::table(&TOURNAMENT, rows)
 }
 
-/// A `def` needs the interpreter, so its games are played one after another.
-fn play_in_turn(
-    oddlot: &mut Session,
-    label: &str,
-    players: [Player; 2],
+fn row(planter: &str, wind: &str, games: u64, wins: u64) -> Vec<Value> {
+    let (low, high) = dandelions::wilson(wins, games);
+    let four_places = |rate: f64| Value::Decimal(Decimal::new((rate * 1e4).round() as i64, 4));
+    vec![
+        planter.into(),
+        wind.into(),
+        (games as usize).into(),
+        (wins as usize).into(),
+        four_places(wins as f64 / games as f64),
+        four_places(low),
+        four_places(high),
+    ]
+}
+
+/// The games that each pair of strategies plays.
+#[derive(Clone, Copy)]
+struct Series {
     start: Position,
     games: u64,
     seed: u64,
-) -> Result<Score> {
-    let dice = oddlot.dice.clone();
-    let mut score = Score::default();
-    let outcome = oddlot.with_progress(label, |oddlot, tick| {
-        (0..games).try_for_each(|number| {
-            tick(number, games)?;
-            oddlot.dice = dandelions::game_dice(seed, number);
-            let mut game = Game::new(start, HUMAN.into(), HUMAN.into());
-            while game.position().winner().is_none() {
-                let player = players[usize::from(game.position().side() == Side::Wind)];
-                let chosen = player.choose(oddlot, &game)?;
-                score.unproved_moves += u64::from(!chosen.proved);
-                game.play(chosen.choice)?;
+}
+
+impl Series {
+    fn play(self, oddlot: &mut Session, planter: &str, wind: &str) -> Result<Score> {
+        let Self { start, games, seed } = self;
+        let label = format!("{planter} against {wind}");
+        let score = match [Player::named(oddlot, planter)?, Player::named(oddlot, wind)?] {
+            [Player::Computer(dandelions), Player::Computer(wind)] => {
+                let pairing = Pairing { start, dandelions, wind, games, seed, budget: BUDGET };
+                match watched(oddlot, &label, |watch| Ok(dandelions::tournament(&pairing, watch)))?
+                {
+                    Ok(score) => score,
+                    Err(Halt::Cancelled) => return Err(Error::interrupted()),
+                    Err(Halt::Illegal(error)) => return Err(error.into()),
+                }
             }
-            score.dandelion_wins += u64::from(game.position().winner() == Some(Side::Dandelions));
-            Ok(())
-        })
-    });
-    oddlot.dice = dice;
-    outcome.map(|()| score)
+            players => self.play_in_turn(oddlot, &label, players)?,
+        };
+        if score.unproved_moves > 0 {
+            let moves = text::counted(score.unproved_moves, "unproved move");
+            oddlot.warn(format!("{label}: {moves} of `perfect`"));
+        }
+        Ok(score)
+    }
+
+    /// A `def` needs the interpreter, so its games are played one after another.
+    fn play_in_turn(
+        self,
+        oddlot: &mut Session,
+        label: &str,
+        players: [Player; 2],
+    ) -> Result<Score> {
+        let dice = oddlot.dice.clone();
+        let score = oddlot.with_progress(label, |oddlot, tick| {
+            let mut score = Score::default();
+            for number in 0..self.games {
+                tick(number, self.games)?;
+                oddlot.dice = dandelions::game_dice(self.seed, number);
+                let mut game = Game::new(self.start, HUMAN.into(), HUMAN.into());
+                while game.position().winner().is_none() {
+                    let player = players[usize::from(game.position().side() == Side::Wind)];
+                    let chosen = player.choose(oddlot, &game)?;
+                    score.unproved_moves += u64::from(!chosen.proved);
+                    game.play(chosen.choice)?;
+                }
+                score.dandelion_wins +=
+                    u64::from(game.position().winner() == Some(Side::Dandelions));
+            }
+            Ok(score)
+        });
+        oddlot.dice = dice;
+        score
+    }
 }

@@ -26,7 +26,7 @@ macro_rules! read_from_text {
 
 read_from_text! {
     Count, Year, Money, Vin, Label, Mileage, Month, Amount, Rate, Move,
-    ItemName => |state, _| state.inventory.everything().iter().map(|(_, item)| item.name.to_string()).collect(),
+    ItemName => |state, _| item_names(state),
     Bag => |state, _| state.inventory.bags().iter().map(Bag::to_string).collect(),
     Cell => |state, _| legal(state, |choice| matches!(choice, Move::Plant(_))),
     Direction => |state, _| legal(state, |choice| matches!(choice, Move::Blow(_))),
@@ -38,17 +38,16 @@ impl Argument for Day {
         let typed = spelling(value)?;
         let has_year = typed.split(|c: char| !c.is_ascii_digit()).any(|digits| digits.len() == 4);
         let readings = if has_year { dates::read(&typed) } else { Default::default() };
-        match [Order::MonthFirst, Order::DayFirst]
-            .map(|order| readings.in_order(order).and_then(Day::new))
-        {
-            [Some(one), Some(other)] if one != other => {
-                let error = Error::new(format!(
-                    "{} may have the month or the day first",
-                    text::quoted(&typed)
-                ));
+        let month_first = readings.in_order(Order::MonthFirst).and_then(Day::new);
+        let day_first = readings.in_order(Order::DayFirst).and_then(Day::new);
+        match (month_first, day_first) {
+            (Some(one), Some(other)) if one != other => {
+                let typed = text::quoted(&typed);
+                let error = Error::new(format!("{typed} may have the month or the day first"));
                 Err(error.help(format!("write {one} or {other}")))
             }
-            [one, other] => one.or(other).map_or_else(|| Ok(typed.parse()?), Ok),
+            (Some(day), _) | (_, Some(day)) => Ok(day),
+            (None, None) => Ok(typed.parse()?),
         }
     }
 }
@@ -71,6 +70,10 @@ pub fn split_pair(value: &Value, form: &str, example: &str) -> Result<(String, S
     Ok((name.parse::<Label>()?.to_string(), value.trim().into()))
 }
 
+fn item_names(state: &State) -> Vec<String> {
+    state.inventory.everything().iter().map(|(_, item)| item.name.to_string()).collect()
+}
+
 fn legal(state: &State, is_wanted: fn(&Move) -> bool) -> Vec<String> {
     let moves = state.game.iter().flat_map(|game| game.position().legal());
     moves.filter(is_wanted).map(|choice| choice.to_string()).collect()
@@ -85,7 +88,10 @@ pub fn several<T: Argument>(
     at_least: usize,
 ) -> impl Parameters<Values = Option<Vec<T>>> {
     rest::<Several<T>>(name, at_least).map(|given| {
-        (!given.is_empty()).then(|| given.into_iter().flat_map(|Several(values)| values).collect())
+        if given.is_empty() {
+            return None;
+        }
+        Some(given.into_iter().flat_map(|Several(values)| values).collect())
     })
 }
 
@@ -124,8 +130,10 @@ impl<T: Argument> Argument for Clearable<T> {
     const COMPLETION: Completion = T::COMPLETION;
 
     fn from_value(value: &Value) -> Result<Self> {
-        let is_none = value.is_nothing() || matches!(spelling(value)?.as_ref(), "" | "nothing");
-        (!is_none).then(|| T::from_value(value)).transpose().map(Self)
+        if value.is_nothing() || matches!(spelling(value)?.as_ref(), "" | "nothing") {
+            return Ok(Self(None));
+        }
+        Ok(Self(Some(T::from_value(value)?)))
     }
 }
 

@@ -32,25 +32,33 @@ const CAR: [Field; 7] = [
 ];
 
 /// What a car may lack, and what the books make of that.
-type Gap = (&'static str, &'static str, fn(&Car) -> bool);
+struct Gap {
+    field: Field,
+    noun: &'static str,
+    treatment: &'static str,
+}
 
 const GAPS: [Gap; 2] = [
-    ("cost", "counted at 0", |car| car.cost.is_none()),
-    ("acquired", "counted as in stock from the start", |car| car.acquired.is_none()),
+    Gap { field: Field::Cost, noun: "cost", treatment: "counted at 0" },
+    Gap {
+        field: Field::Acquired,
+        noun: "date of purchase",
+        treatment: "counted as in stock from the start",
+    },
 ];
 
 pub fn warnings(books: &Books) -> Vec<String> {
     let mut warnings = Vec::new();
-    for (field, treatment, lacks) in GAPS {
-        let lines = books.lines.iter().filter(|line| lacks(line.car));
+    for Gap { field, noun, treatment } in GAPS {
+        let lines = books.lines.iter().filter(|line| field.get(line.car).is_none());
         let mut titles: Vec<_> = lines.map(|line| line.car.title()).collect();
         titles.sort_unstable();
         if !titles.is_empty() {
             let cars = text::counted(titles.len(), "car");
-            let what = if field == "cost" { "cost" } else { "date of purchase" };
+            let flag = field.flag();
             let list = text::some_of(&titles, 20, "\n  ");
             warnings.push(format!(
-                "{cars} with no {what}, {treatment}; use `car set CAR --{field}`:\n  {list}"
+                "{cars} with no {noun}, {treatment}; use `car set CAR {flag}`:\n  {list}"
             ));
         }
     }
@@ -60,47 +68,70 @@ pub fn warnings(books: &Books) -> Vec<String> {
 pub fn sheets<'a>(books: &'a Books, month: Month) -> Vec<(&'static str, Sheet<'a>)> {
     let mut lines: Vec<_> = books.lines.iter().collect();
     lines.sort_by(|a, b| a.car.order(b.car));
-    let by_car = |names: &[&'static str], is_in: fn(&Line) -> bool| {
-        let figures: Vec<_> =
-            FIGURES.into_iter().filter(|(name, _)| names.contains(name)).collect();
-        let columns: Vec<_> =
-            ["sold"].into_iter().chain(figures.iter().map(|(name, _)| *name)).collect();
-        let row = |line: &&Line<'a>| {
-            let sold = line.car.sale.as_ref().map(|sale| sale.on.to_string());
-            let amounts = figures.iter().map(|(_, figure)| figure(&line.figures).decimal().into());
-            (line.car, [sold.into()].into_iter().chain(amounts).collect())
-        };
-        sheet(&columns, lines.iter().filter(|line| is_in(line)).map(row).collect())
-    };
-    let mut expenses = Vec::new();
-    let mut gaps = Vec::new();
-    for &&Line { car, .. } in &lines {
-        for expense in car.expenses().iter().filter(|expense| expense.on.month() == month) {
-            let words = [&expense.what, &expense.vendor].map(|label| label.known().into());
-            let cells = [expense.on.to_string().into(), expense.amount.decimal().into()];
-            expenses.push((car, cells.into_iter().chain(words).collect()));
-        }
-        for (field, treatment, _) in GAPS.into_iter().filter(|(.., lacks)| lacks(car)) {
-            gaps.push((car, vec![field.into(), treatment.into()]));
-        }
-    }
-    let totals =
-        FIGURES.map(|(name, figure)| vec![name.into(), figure(&books.totals).decimal().into()]);
-    let summary = Sheet {
-        columns: vec!["figure".into(), month.to_string().into()],
-        rows: Box::new(totals.into_iter()),
-        dates: &[],
-    };
     let sales = ["cost_of_sales", "revenue", "gross", "fees", "tax"];
     vec![
-        ("Summary", summary),
-        ("Opening", by_car(&["opening"], |line| line.is_opening)),
-        ("Purchases", by_car(&["purchases"], |line| line.is_bought)),
-        ("Expenses", sheet(&["date", "amount", "what", "vendor"], expenses)),
-        ("Sales", by_car(&sales, |line| !line.is_closing)),
-        ("Closing", by_car(&["closing"], |line| line.is_closing)),
-        ("Incomplete", sheet(&["lacks", "is"], gaps)),
+        ("Summary", summary(&books.totals, month)),
+        ("Opening", by_car(&lines, &["opening"], |line| line.is_opening)),
+        ("Purchases", by_car(&lines, &["purchases"], |line| line.is_bought)),
+        ("Expenses", expenses(&lines, month)),
+        ("Sales", by_car(&lines, &sales, |line| !line.is_closing)),
+        ("Closing", by_car(&lines, &["closing"], |line| line.is_closing)),
+        ("Incomplete", incomplete(&lines)),
     ]
+}
+
+fn summary<'a>(totals: &Figures, month: Month) -> Sheet<'a> {
+    let rows = FIGURES.map(|(name, figure)| vec![name.into(), figure(totals).decimal().into()]);
+    Sheet {
+        columns: vec!["figure".into(), month.to_string().into()],
+        rows: Box::new(rows.into_iter()),
+        dates: &[],
+    }
+}
+
+/// The figures with these names, for each car that `is_in` them.
+fn by_car<'a>(lines: &[&Line<'a>], names: &[&str], is_in: fn(&Line) -> bool) -> Sheet<'a> {
+    let figures: Vec<_> = FIGURES.into_iter().filter(|(name, _)| names.contains(name)).collect();
+    let mut columns = vec!["sold"];
+    columns.extend(figures.iter().map(|(name, _)| name));
+    let mut rows = Vec::new();
+    for line in lines.iter().filter(|line| is_in(line)) {
+        let mut cells = Vec::with_capacity(columns.len());
+        cells.push(line.car.sale.as_ref().map(|sale| sale.on.to_string()).into());
+        for (_, figure) in &figures {
+            cells.push(figure(&line.figures).decimal().into());
+        }
+        rows.push((line.car, cells));
+    }
+    sheet(&columns, rows)
+}
+
+fn expenses<'a>(lines: &[&Line<'a>], month: Month) -> Sheet<'a> {
+    let mut rows = Vec::new();
+    for line in lines {
+        for expense in line.car.expenses().iter().filter(|expense| expense.on.month() == month) {
+            let cells = vec![
+                expense.on.to_string().into(),
+                expense.amount.decimal().into(),
+                expense.what.known().into(),
+                expense.vendor.known().into(),
+            ];
+            rows.push((line.car, cells));
+        }
+    }
+    sheet(&["date", "amount", "what", "vendor"], rows)
+}
+
+fn incomplete<'a>(lines: &[&Line<'a>]) -> Sheet<'a> {
+    let mut rows = Vec::new();
+    for line in lines {
+        for Gap { field, treatment, .. } in GAPS {
+            if field.get(line.car).is_none() {
+                rows.push((line.car, vec![field.name().into(), treatment.into()]));
+            }
+        }
+    }
+    sheet(&["lacks", "is"], rows)
 }
 
 /// Rows that start with their car.

@@ -51,8 +51,12 @@ impl CarColumns {
     }
 
     pub fn names(self) -> Vec<&'static str> {
-        let fields = listed().map(Field::name);
-        fields.chain([DAYS]).chain(self.has_units.then(|| Role::MileageUnit.name())).collect()
+        let mut names: Vec<_> = listed().map(Field::name).collect();
+        names.push(DAYS);
+        if self.has_units {
+            names.push(Role::MileageUnit.name());
+        }
+        names
     }
 
     pub fn cells(self, car: &Car) -> Vec<Value> {

@@ -99,9 +99,12 @@ impl MoreColumns {
         } else {
             own.extend(HOLD.map(|(name, _)| name))
         }
-        let imported = self.imported.keys().map(|name| match own.contains(&name.as_str()) {
-            true => eco_format!("{name} (imported)"),
-            false => name.clone(),
+        let imported = self.imported.keys().map(|name| {
+            if own.contains(&name.as_str()) {
+                eco_format!("{name} (imported)")
+            } else {
+                name.clone()
+            }
         });
         own.iter().map(|&name| name.into()).chain(imported).collect()
     }

@@ -26,14 +26,16 @@ const TOTAL: &str = "Total number of items:";
 
 pub fn style(table: &Table) -> Style {
     let separator = table.delimited().map(|text| text.separator());
-    let mut is_framed = [false; 2];
+    let mut has_title = false;
+    let mut ends_in_total = false;
     let mut lines = 0;
     let mut counted = 0;
     let mut bulleted = 0;
     let mut has_cells = false;
     let mut doubt = None;
     let are_single_cells = each_line(table, |number, text, is_first| {
-        is_framed = [if is_first { text == TITLE } else { is_framed[0] }, text.starts_with(TOTAL)];
+        has_title |= is_first && text == TITLE;
+        ends_in_total = text.starts_with(TOTAL);
         if is_first && text.ends_with(':') {
             return true;
         }
@@ -46,15 +48,18 @@ pub fn style(table: &Table) -> Style {
         if line.count.is_some() || ends_in_number {
             doubt.get_or_insert(number);
         }
-        is_framed[0] || !has_cells
+        has_title || !has_cells
     });
-    match doubt {
-        _ if !are_single_cells => Style::Other,
-        _ if is_framed == [true; 2] => Style::Printed,
-        _ if has_cells || lines < 2 => Style::Other,
-        _ if counted == lines || bulleted == lines => Style::Typed,
-        Some(line) => Style::Doubtful(line),
-        None => Style::Other,
+    if !are_single_cells {
+        Style::Other
+    } else if has_title && ends_in_total {
+        Style::Printed
+    } else if has_cells || lines < 2 {
+        Style::Other
+    } else if counted == lines || bulleted == lines {
+        Style::Typed
+    } else {
+        doubt.map_or(Style::Other, Style::Doubtful)
     }
 }
 
@@ -90,7 +95,8 @@ fn each_line(table: &Table, mut take: impl FnMut(usize, &str, bool) -> bool) -> 
     let mut rows = table.rows();
     while let Some(row) = rows.next() {
         let mut cells = row.filled();
-        if !cells.next().is_some_and(|only| cells.next().is_none() && take(row.line, only)) {
+        let Some(only) = cells.next() else { return false };
+        if cells.next().is_some() || !take(row.line, only) {
             return false;
         }
     }

@@ -104,9 +104,10 @@ fn shape(table: &Table) -> Result<(Shape, Option<usize>)> {
 pub fn read(table: &Table, only_names: bool, tick: Tick) -> Result<Tally> {
     let mut counter = Counter::default();
     counter.tally.notes.extend(table.note.clone());
-    match if only_names { Style::Other } else { item_lines::style(table) } {
-        style @ (Style::Printed | Style::Typed) => counter.read_lines(table, style, tick)?,
-        style => {
+    let style = if only_names { Style::Other } else { item_lines::style(table) };
+    match style {
+        Style::Printed | Style::Typed => counter.read_lines(table, style, tick)?,
+        Style::Doubtful(_) | Style::Other => {
             let (shape, header) = if only_names { (Shape::Names, None) } else { shape(table)? };
             counter.read_rows(table, shape, header, tick)?;
             if let (Style::Doubtful(line), Shape::Names) = (style, shape) {
@@ -309,9 +310,10 @@ pub fn repeated_names(inventory: &Inventory, bag: &Bag) -> Result<String> {
             || is_among(&COUNT_HEADERS, name)
             || name.contains(|c: char| ";|\"\u{feff}".contains(c) || c.is_control())
     };
-    let style = match items.iter().any(|(_, item)| misleads(&item.name)) {
-        true => csv::QuoteStyle::Always,
-        false => csv::QuoteStyle::Necessary,
+    let style = if items.iter().any(|(_, item)| misleads(&item.name)) {
+        csv::QuoteStyle::Always
+    } else {
+        csv::QuoteStyle::Necessary
     };
     let size: u128 =
         items.iter().map(|(_, item)| item.count as u128 * (item.name.len() as u128 + 1)).sum();

@@ -26,9 +26,10 @@ impl Findings {
 
     /// Up to `most` examples, each on a line of its own.
     fn list(&self, most: usize) -> String {
-        let shown = self.examples.iter().take(most);
-        let mut list: String =
-            shown.map(|example| format!("\n  {}", text::visible(example))).collect();
+        let mut list = String::new();
+        for example in self.examples.iter().take(most) {
+            list += &format!("\n  {}", text::visible(example));
+        }
         if self.count > most {
             list += &format!("\n  and {} more", self.count - most);
         }

@@ -40,11 +40,11 @@ pub fn explain(oddlot: &mut Session, error: Error) -> Result<()> {
     if error.kind != Kind::Failure {
         return Err(error);
     }
-    let mut letters = error.message.chars();
-    let message: String =
-        letters.next().into_iter().flat_map(char::to_uppercase).chain(letters).collect();
-    let stop = if message.contains('\n') { "" } else { "." };
-    oddlot.print(&text::visible_lines(&text::hide_passwords(&(message + stop))))
+    let mut message = render::capitalised(&error.message);
+    if !message.contains('\n') {
+        message.push('.');
+    }
+    oddlot.print(&text::visible_lines(&text::hide_passwords(&message)))
 }
 
 /// Saves, asking how to settle a conflict. Says why if it cannot, and returns whether it did.
@@ -83,17 +83,18 @@ pub fn offer_to_save(oddlot: &mut Session) -> Result<Parting> {
     if !oddlot.workspace.has_unsaved() {
         return Ok(Parting::Settled);
     }
-    let outcome =
-        choose(oddlot, "Save your changes? (y/n) ", &["yes", "no"]).and_then(
-            |answer| match answer {
-                Some("yes") if !save(oddlot)? => Ok(Parting::Staying),
-                Some(_) => Ok(Parting::Settled),
-                None => Ok(Parting::Unanswered),
-            },
-        );
-    outcome.or_else(
-        |error| if error.kind == Kind::Interrupted { Ok(Parting::Staying) } else { Err(error) },
-    )
+    match ask_to_save(oddlot) {
+        Err(error) if error.kind == Kind::Interrupted => Ok(Parting::Staying),
+        outcome => outcome,
+    }
+}
+
+fn ask_to_save(oddlot: &mut Session) -> Result<Parting> {
+    match choose(oddlot, "Save your changes? (y/n) ", &["yes", "no"])? {
+        Some("yes") if !save(oddlot)? => Ok(Parting::Staying),
+        Some(_) => Ok(Parting::Settled),
+        None => Ok(Parting::Unanswered),
+    }
 }
 
 /// Drops the copy of unsaved work if the user has dealt with it, and otherwise says that it stays.
@@ -110,7 +111,13 @@ pub fn leave(oddlot: &mut Session, parting: Parting) {
 /// Offers back the work of each program that ended without saving or declining to.
 pub fn offer_recovery(oddlot: &mut Session) -> Result<()> {
     for orphan in oddlot.workspace.orphans() {
-        let Ok(orphan) = orphan.inspect_err(|error| oddlot.warn(&error.message)) else { continue };
+        let orphan = match orphan {
+            Ok(orphan) => orphan,
+            Err(error) => {
+                oddlot.warn(&error.message);
+                continue;
+            }
+        };
         oddlot.print(&format!(
             "An earlier run of oddlot ended with {}",
             render::unsaved(&orphan.describe())

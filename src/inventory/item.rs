@@ -3,6 +3,7 @@ use crate::text;
 use ecow::EcoString;
 use std::borrow::Cow;
 use std::hash::{Hash, Hasher};
+use std::num::IntErrorKind;
 use std::str::FromStr;
 
 #[derive(Clone, Debug, PartialEq, Eq)]
@@ -55,9 +56,10 @@ impl ItemKey {
     /// The key in `bag` of the item that has this one in the main bag.
     #[inline]
     pub fn within(&self, bag: &Bag) -> Cow<'_, Self> {
-        match bag.is_main() {
-            true => Cow::Borrowed(self),
-            false => Cow::Owned(Self(ecow::eco_format!("\t{}\t{}", bag.key(), self.0))),
+        if bag.is_main() {
+            Cow::Borrowed(self)
+        } else {
+            Cow::Owned(Self(ecow::eco_format!("\t{}\t{}", bag.key(), self.0)))
         }
     }
 }
@@ -101,6 +103,7 @@ impl ItemName {
 impl FromStr for ItemName {
     type Err = InventoryError;
 
+    // It is much of the work of a line such as `inv add rope`; inlined, its result is not copied.
     #[inline(always)]
     fn from_str(name: &str) -> Result<Self, InventoryError> {
         // Most names are their own key.
@@ -146,10 +149,13 @@ impl FromStr for Count {
     type Err = InventoryError;
 
     fn from_str(text: &str) -> Result<Self, InventoryError> {
-        Self::new(text.parse().map_err(|error: std::num::ParseIntError| match error.kind() {
-            std::num::IntErrorKind::PosOverflow => InventoryError::Overflow,
-            _ => InventoryError::NotACount(text.into()),
-        })?)
+        match text.parse::<i64>() {
+            Ok(count) => Self::new(count),
+            Err(error) if *error.kind() == IntErrorKind::PosOverflow => {
+                Err(InventoryError::Overflow)
+            }
+            Err(_) => Err(InventoryError::NotACount(text.into())),
+        }
     }
 }
 

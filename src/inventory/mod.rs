@@ -51,9 +51,10 @@ impl Inventory {
     }
 
     pub fn total(&self, bag: &Bag) -> Result<i64, InventoryError> {
-        let total = match bag.is_main() {
-            true => self.total - self.others.values().map(|(_, total)| total).sum::<i128>(),
-            false => self.others.get(&bag.key()).map_or(0, |&(_, total)| total),
+        let total = if bag.is_main() {
+            self.total - self.others.values().map(|(_, total)| total).sum::<i128>()
+        } else {
+            self.others.get(&bag.key()).map_or(0, |&(_, total)| total)
         };
         total.try_into().map_err(|_| InventoryError::Overflow)
     }

@@ -92,7 +92,11 @@ impl<'a> Line<'a> {
         }
         let carried = figures.opening + figures.purchases + figures.expenses;
         let is_closing = !(was_gone || is_sold);
-        *if is_closing { &mut figures.closing } else { &mut figures.cost_of_sales } = carried;
+        if is_closing {
+            figures.closing = carried;
+        } else {
+            figures.cost_of_sales = carried;
+        }
         if let Some(deal) = car.sale.as_ref().filter(|_| is_sold).map(|sale| sale.deal()) {
             figures = Figures { revenue: deal.price, fees: deal.fees, tax: deal.tax, ..figures };
         }

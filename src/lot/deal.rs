@@ -82,8 +82,12 @@ impl Hold {
     /// `Ann until 2026-06-10, with a deposit of $500`.
     pub fn describe(&self) -> String {
         let mut words = text::visible(self.name.as_str()).into_owned();
-        words.extend(self.until.map(|until| format!(" until {until}")));
-        words.extend(self.deposit.map(|deposit| format!(", with a deposit of ${deposit}")));
+        if let Some(until) = self.until {
+            words += &format!(" until {until}");
+        }
+        if let Some(deposit) = self.deposit {
+            words += &format!(", with a deposit of ${deposit}");
+        }
         words
     }
 }

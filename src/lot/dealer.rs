@@ -25,8 +25,8 @@ impl Dealer {
     /// What holds at a location: its own settings, and otherwise the business's.
     pub fn at(all: &BTreeMap<NameKey, Self>, location: &Label) -> Self {
         let blank = Self::default();
-        let [ours, theirs] =
-            [location.as_str(), ""].map(|name| all.get(&NameKey::new(name)).unwrap_or(&blank));
+        let ours = all.get(&NameKey::new(location.as_str())).unwrap_or(&blank);
+        let theirs = all.get(&NameKey::new("")).unwrap_or(&blank);
         let mut merger = Merger { winner: Winner::Ours, is_new: false, clashes: Vec::new() };
         Self::merge_fields(Versions { base: &blank, ours, theirs }, &mut merger)
     }

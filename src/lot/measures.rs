@@ -90,7 +90,9 @@ impl FromStr for Day {
     type Err = LotError;
 
     fn from_str(text: &str) -> Result<Self, LotError> {
-        let date = Some(text.trim()).filter(|text| text.len() == 10).and_then(|t| t.parse().ok());
+        let trimmed = text.trim();
+        // jiff would also take a time of day, or a date without hyphens.
+        let date = if trimmed.len() == "2026-01-15".len() { trimmed.parse().ok() } else { None };
         date.and_then(Self::new).ok_or_else(|| LotError::NotADate(text.into()))
     }
 }
@@ -161,9 +163,10 @@ impl FromStr for Mileage {
         let (number, unit) = text.split_at(text.find(char::is_alphabetic).unwrap_or(text.len()));
         let unit = if unit.is_empty() { Some(Unit::Miles) } else { Unit::named(unit) };
         let distance = ungrouped(number.trim()).and_then(|digits| digits.parse().ok());
-        let (distance, unit) =
-            distance.zip(unit).ok_or_else(|| LotError::NotMileage(text.into()))?;
-        Ok(Self { distance, unit })
+        match (distance, unit) {
+            (Some(distance), Some(unit)) => Ok(Self { distance, unit }),
+            _ => Err(LotError::NotMileage(text.into())),
+        }
     }
 }
 

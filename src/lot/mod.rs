@@ -34,11 +34,11 @@ pub use field::{Car, Detail, Field, Slot};
 pub use label::Label;
 pub use measures::{Day, Mileage, Month, Unit, Year};
 pub use money::{Amount, Money, Total};
-pub use naming::{Among, SHORTEST_ENDING};
+pub use naming::Among;
 pub use numbering::StockNumber;
 pub use papers::{Hold, Papers};
 pub use sale::Sale;
-pub use vin::Vin;
+pub use vin::{Vin, VinDoubt};
 
 use crate::record::Id;
 use crate::text;
@@ -104,10 +104,10 @@ impl Lot {
     }
 
     /// Those of `sorted` that match every one of some `text::searchable` words.
-    pub fn matching(&self, words: &[ecow::EcoString]) -> Vec<(Id, &Car)> {
+    pub fn matching(&self, words: &[EcoString]) -> Vec<(Id, &Car)> {
         let mut cars: Vec<_> =
             self.in_stock().filter(|(_, car)| words.is_empty() || car.matches(words)).collect();
-        cars.sort_by(|a, b| a.1.order(b.1).then(a.0.cmp(&b.0)));
+        cars.sort_by(|(id, car), (other_id, other)| car.order(other).then(id.cmp(other_id)));
         cars
     }
 
@@ -115,7 +115,9 @@ impl Lot {
     pub fn sold(&self) -> Vec<(Id, &Car, &Sale)> {
         let sales = self.all().filter_map(|(id, car)| Some((id, car, car.sale.as_deref()?)));
         let mut sales: Vec<_> = sales.collect();
-        sales.sort_by(|a, b| a.2.on.cmp(&b.2.on).then_with(|| a.1.order(b.1)).then(a.0.cmp(&b.0)));
+        sales.sort_by(|(id, car, sale), (other_id, other, other_sale)| {
+            sale.on.cmp(&other_sale.on).then_with(|| car.order(other)).then(id.cmp(other_id))
+        });
         sales
     }
 

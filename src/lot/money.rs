@@ -1,3 +1,5 @@
+//! Amounts of money, exact to the cent.
+
 use super::LotError;
 use crate::record::{Scalar, Shape};
 use rust_decimal::Decimal;
@@ -17,7 +19,8 @@ impl Money {
 
     /// From the digits before and after the decimal mark; `written` is for the message.
     pub fn from_digits(whole: &str, fraction: &str, written: &str) -> Result<Self, LotError> {
-        let (whole, fraction) = (whole.trim_start_matches('0'), fraction.trim_end_matches('0'));
+        let whole = whole.trim_start_matches('0');
+        let fraction = fraction.trim_end_matches('0');
         if !whole.bytes().chain(fraction.bytes()).all(|byte| byte.is_ascii_digit()) {
             return Err(LotError::NotMoney(written.into()));
         } else if fraction.len() > 2 {
@@ -193,7 +196,9 @@ impl Total {
 impl FromIterator<Option<Money>> for Total {
     fn from_iter<I: IntoIterator<Item = Option<Money>>>(amounts: I) -> Self {
         let mut total = Self::default();
-        amounts.into_iter().for_each(|money| total.add(money));
+        for money in amounts {
+            total.add(money);
+        }
         total
     }
 }
@@ -207,10 +212,20 @@ mod tests {
         for (typed, shown) in [("$8,990", "8990"), ("8990.5", "8990.50"), ("0.10", "0.10")] {
             assert_eq!(typed.parse::<Money>().unwrap().to_string(), shown);
         }
-        for typed in
-            ["", "$", "4,20", "1.005", "8.990", "-1", "1e5", "8990,500", "1000000000000", "1.x"]
-        {
-            assert!(typed.parse::<Money>().is_err(), "{typed}");
+        for (typed, reason) in [
+            ("", "is not a price"),
+            ("$", "is not a price"),
+            ("4,20", "is not a price"),
+            ("8.990", "is not a price"),
+            ("1e5", "is not a price"),
+            ("8990,500", "is not a price"),
+            ("1.x", "is not a price"),
+            ("1.005", "a fraction of a cent"),
+            ("-1", "cannot be negative"),
+            ("1000000000000", "too large"),
+        ] {
+            let refusal = typed.parse::<Money>().unwrap_err().to_string();
+            assert!(refusal.contains(reason), "{typed}: {refusal}");
         }
     }
 }

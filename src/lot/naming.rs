@@ -3,9 +3,6 @@
 use super::{Car, Lot, LotError, Vin, tag};
 use crate::record::Id;
 
-/// The shortest end of a VIN that may stand for it, so that a slip does not pick a car.
-pub const SHORTEST_ENDING: usize = 3;
-
 /// The cars that a command can take. Of several stays of a sold car, it takes the latest.
 #[derive(Clone, Copy, PartialEq, Eq)]
 pub enum Among {
@@ -69,12 +66,15 @@ impl Lot {
         }
     }
 
+    /// Every stay of every car whose VIN ends in `word`.
+    pub fn with_vin_ending(&self, word: &str) -> impl Iterator<Item = (Id, &Car)> {
+        self.all().filter(move |(_, car)| car.vin.is_some_and(|vin| vin.has_ending(word)))
+    }
+
+    /// Those of them that a command would take: the cars in stock, or else each one's latest sale.
     pub fn ending_in(&self, word: &str, among: Among) -> Vec<(Id, &Car)> {
-        let fits = |car: &Car| {
-            word.len() >= SHORTEST_ENDING && car.vin.is_some_and(|vin| vin.ends_with(word))
-        };
         let mut found: Vec<_> =
-            self.all().filter(|(_, car)| among.includes(car) && fits(car)).collect();
+            self.with_vin_ending(word).filter(|(_, car)| among.includes(car)).collect();
         if found.iter().any(|(_, car)| car.sale.is_none()) {
             found.retain(|(_, car)| car.sale.is_none());
         }

@@ -26,8 +26,10 @@ impl Counted for StockNumber {
         let letters = prefix.trim_end_matches(['-', ' ', '#']);
         let is_plain = letters.len() <= 4 && letters.chars().all(char::is_alphabetic);
         // A number that an import made up may happen to have only digits.
-        let number =
-            digits.parse().ok().filter(|_| is_plain && prefix != "ODD-" && digits.len() < 19)?;
+        if !is_plain || prefix == "ODD-" || digits.len() >= 19 {
+            return None;
+        }
+        let number = digits.parse().ok()?;
         Some(Self { number, prefix: prefix.into(), digits: digits.len() })
     }
 }

@@ -30,7 +30,8 @@ impl Group {
         self.cost.add(car.cost);
         self.gross.add(car.gross());
         if let Some(days) = car.days(today) {
-            (self.days, self.dated) = (self.days + days, self.dated + 1);
+            self.days += days;
+            self.dated += 1;
         }
     }
 
@@ -62,9 +63,14 @@ pub fn by_age(lot: &Lot, today: Day) -> Vec<Group> {
     let mut undated = Group::named(None);
     for (_, car) in lot.in_stock() {
         let band = car.days(today).and_then(|days| BANDS.iter().position(|band| days <= band.1));
-        band.map_or(&mut undated, |band| &mut groups[band]).add(car, today);
+        match band {
+            Some(band) => groups[band].add(car, today),
+            None => undated.add(car, today),
+        }
     }
-    groups.extend((undated.cars > 0).then_some(undated));
+    if undated.cars > 0 {
+        groups.push(undated);
+    }
     groups
 }
 

@@ -5,6 +5,8 @@ use crate::text;
 use std::{fmt, num::NonZeroU8, str::FromStr};
 
 const STANDARD_LENGTH: usize = 17;
+/// The shortest end of a VIN that may stand for it, so that a slip does not pick a car.
+const SHORTEST_ENDING: usize = 3;
 /// The tenth character of each model year from the first, and then round again.
 pub(super) const YEAR_CODES: &[u8; 30] = b"ABCDEFGHJKLMNPRSTVWXY123456789";
 pub(super) const FIRST_CODED_YEAR: i16 = 1980;
@@ -17,9 +19,11 @@ pub struct Vin {
     length: NonZeroU8,
 }
 
-/// Why a VIN of standard length may be mistyped.
+/// Why a VIN may be mistyped.
 #[derive(Clone, Copy, Debug, PartialEq, Eq, thiserror::Error)]
-pub enum Doubt {
+pub enum VinDoubt {
+    #[error("has {0} characters, not {STANDARD_LENGTH}")]
+    Length(usize),
     #[error("has a character that VINs never use, such as I, O or Q")]
     Character,
     #[error("fails its check digit")]
@@ -57,32 +61,38 @@ impl Vin {
         self.length == other.length && pairs.all(|(a, b)| a.eq_ignore_ascii_case(&b))
     }
 
-    pub fn ends_with(&self, ending: &str) -> bool {
+    /// Whether `ending` is enough of its end to stand for it.
+    pub fn has_ending(&self, ending: &str) -> bool {
         let start = self.bytes().len().saturating_sub(ending.len());
-        self.bytes()[start..].eq_ignore_ascii_case(ending.as_bytes())
+        ending.len() >= SHORTEST_ENDING
+            && self.bytes()[start..].eq_ignore_ascii_case(ending.as_bytes())
     }
 
-    /// Only ever a warning: Europe does not require the check digit.
-    pub fn doubt(&self, year: Option<Year>) -> Option<Doubt> {
+    pub fn doubt_of_length(&self) -> Option<VinDoubt> {
+        if self.has_standard_length() { None } else { Some(VinDoubt::Length(self.bytes().len())) }
+    }
+
+    /// Of a VIN of standard length. Only ever a warning: Europe does not require the check digit.
+    pub fn doubt(&self, year: Option<Year>) -> Option<VinDoubt> {
         const WEIGHTS: [u32; STANDARD_LENGTH] =
             [8, 7, 6, 5, 4, 3, 2, 10, 0, 9, 8, 7, 6, 5, 4, 3, 2];
         let vin: &[u8; STANDARD_LENGTH] = self.bytes().try_into().ok()?;
         let mut sum = 0;
         for (&byte, weight) in vin.iter().zip(WEIGHTS) {
-            sum += weight
-                * u32::from(match byte {
-                    b'0'..=b'9' => byte - b'0',
-                    b'A'..=b'H' => byte - b'A' + 1,
-                    b'J'..=b'N' | b'P' | b'R' => byte - b'J' + 1,
-                    b'S'..=b'Z' => byte - b'S' + 2,
-                    _ => return Some(Doubt::Character),
-                });
+            let value = match byte {
+                b'0'..=b'9' => byte - b'0',
+                b'A'..=b'H' => byte - b'A' + 1,
+                b'J'..=b'N' | b'P' | b'R' => byte - b'J' + 1,
+                b'S'..=b'Z' => byte - b'S' + 2,
+                _ => return Some(VinDoubt::Character),
+            };
+            sum += weight * u32::from(value);
         }
         if vin[8] != b"0123456789X"[sum as usize % 11] {
-            return Some(Doubt::CheckDigit);
+            return Some(VinDoubt::CheckDigit);
         }
         let since_1980 = usize::try_from(year?.get() - FIRST_CODED_YEAR).ok()?;
-        (vin[9] != YEAR_CODES[since_1980 % YEAR_CODES.len()]).then_some(Doubt::ModelYear)
+        (vin[9] != YEAR_CODES[since_1980 % YEAR_CODES.len()]).then_some(VinDoubt::ModelYear)
     }
 }
 
@@ -127,10 +137,10 @@ mod tests {
             ("1G4AH59H45G118341", "2005", None),
             ("jtdjtud38cd514425", "2012", None),
             ("JTDJTUD38CD514425", "1982", None),
-            ("JTDJTUD38CD514425", "2013", Some(Doubt::ModelYear)),
-            ("3FADP4CJ1BM11945C", "2011", Some(Doubt::CheckDigit)),
-            ("WVGZZZ5NZJM131395", "2018", Some(Doubt::CheckDigit)),
-            ("1G4AH59H45G11834O", "2005", Some(Doubt::Character)),
+            ("JTDJTUD38CD514425", "2013", Some(VinDoubt::ModelYear)),
+            ("3FADP4CJ1BM11945C", "2011", Some(VinDoubt::CheckDigit)),
+            ("WVGZZZ5NZJM131395", "2018", Some(VinDoubt::CheckDigit)),
+            ("1G4AH59H45G11834O", "2005", Some(VinDoubt::Character)),
             ("123ABC", "1998", None),
         ] {
             assert_eq!(vin.parse::<Vin>().unwrap().doubt(year.parse().ok()), doubt, "{vin}");

@@ -19,16 +19,18 @@ pub fn render(error: &Error, color: bool) -> String {
             .line_start(line)
             .annotation(AnnotationKind::Primary.span(marked));
         // The crate counts the column itself, which is only right if it sees the line as it is.
-        group = match is_whole {
-            true => group.element(snippet.path(safe(&source.name))),
-            false => group
+        group = if is_whole {
+            group.element(snippet.path(safe(&source.name)))
+        } else {
+            group
                 .element(Origin::path(safe(&source.name)).line(line).char_column(column))
-                .element(snippet),
+                .element(snippet)
         };
     }
     group = group.elements(calls(error).iter().map(|call| Level::NOTE.message(safe(call))));
     group = group.elements(error.help.as_deref().map(|help| Level::HELP.message(safe(help))));
-    if color { Renderer::styled() } else { Renderer::plain() }.render(&[group])
+    let renderer = if color { Renderer::styled() } else { Renderer::plain() };
+    renderer.render(&[group])
 }
 
 /// The line made safe to show, the span within it, and whether its start is unchanged.
@@ -38,14 +40,12 @@ fn excerpt(source: &Source, span: Span) -> (String, std::ops::Range<usize>, bool
     let within = |at: usize| text.floor_char_boundary(at.saturating_sub(line.start));
     let start = within(span.range().start);
     let end = within(span.range().end.min(span.range().start + MARGIN)).max(start);
-    let (from, to) = (
-        text.floor_char_boundary(start.saturating_sub(MARGIN)),
-        text.floor_char_boundary(end + MARGIN),
-    );
+    let from = text.floor_char_boundary(start.saturating_sub(MARGIN));
+    let to = text.floor_char_boundary(end + MARGIN);
     let ellipsis = |is_cut| if is_cut { "..." } else { "" };
     let before = ellipsis(from > 0).to_owned() + &text::visible_lines(&text[from..start]);
-    let (marked, after) =
-        (text::visible_lines(&text[start..end]), text::visible_lines(&text[end..to]));
+    let marked = text::visible_lines(&text[start..end]);
+    let after = text::visible_lines(&text[end..to]);
     let excerpt = format!("{before}{marked}{after}{}", ellipsis(to < text.len()));
     (excerpt, before.len()..before.len() + marked.len(), before == text[..start])
 }
@@ -62,7 +62,9 @@ fn calls(error: &Error) -> Vec<String> {
     };
     let hidden = error.calls.len().saturating_sub(2 * ENDS + 1);
     let mut shown: Vec<_> = error.calls.iter().take(ENDS).map(describe).collect();
-    shown.extend((hidden > 0).then(|| format!("… {} …", text::counted(hidden, "more call"))));
+    if hidden > 0 {
+        shown.push(format!("… {} …", text::counted(hidden, "more call")));
+    }
     shown.extend(error.calls.iter().skip(ENDS + hidden).map(describe));
     shown
 }

@@ -4,6 +4,17 @@ use super::{Screen, lines};
 use crate::dandelions::{Cell, Direction, Game, HUMAN, Position, Side, Square, drawing};
 use crate::language::value::Value;
 use crate::text;
+use anstyle::{AnsiColor, Style};
+
+const FLOWER: Style = AnsiColor::Yellow.on_default().bold();
+const SEED: Style = AnsiColor::Green.on_default();
+const NEW_SEED: Style = AnsiColor::Cyan.on_default().bold();
+const SURE_SEED: Style = SEED.dimmed();
+
+/// The items of a list, each as text.
+pub(super) fn words(list: &Value) -> Vec<String> {
+    list.items().iter().map(Value::to_string).collect()
+}
 
 pub fn announce(side: &str, choice: &str) -> String {
     format!("{} {choice}", if side == "wind" { "Wind blows" } else { "Dandelions plant" })
@@ -11,7 +22,6 @@ pub fn announce(side: &str, choice: &str) -> String {
 
 /// Rows of `side`, `move`, `board`, `compass` and `winner`: each move drawn, then the result.
 pub fn played(rows: &Value) -> String {
-    let words = |list: &Value| list.items().iter().map(Value::to_string).collect::<Vec<_>>();
     let draw = |row: &Value| {
         let used = words(row.field("compass")).into_iter().filter_map(|name| name.parse().ok());
         let heading = announce(&row.field("side").to_string(), &row.field("move").to_string());
@@ -48,16 +58,16 @@ pub(super) fn grid(position: &Position, symbol: impl Fn(Cell) -> String) -> Vec<
 pub fn show(game: &Game, screen: Screen) -> String {
     let position = game.position();
     let mut marks = vec![
-        (game.last_seeded(), screen.paint("1;36", "o"), "seeded by the last gust"),
-        (position.sure(), screen.paint("2;32", "~"), "sure to be seeded"),
+        (game.last_seeded(), screen.styled(NEW_SEED, "o"), "seeded by the last gust"),
+        (position.sure(), screen.styled(SURE_SEED, "~"), "sure to be seeded"),
     ];
     marks.retain(|&(cells, ..)| screen.width.is_some() && cells != 0);
     let symbol = |cell: Cell| {
         let mark = marks.iter().find(|(cells, ..)| cells & cell.bit() != 0);
         match (position.square(cell), mark) {
-            (Some(Square::Flower), _) => screen.paint("1;33", "*"),
+            (Some(Square::Flower), _) => screen.styled(FLOWER, "*"),
             (_, Some((_, mark, _))) => mark.clone(),
-            (Some(Square::Seed), None) => screen.paint("32", "."),
+            (Some(Square::Seed), None) => screen.styled(SEED, "."),
             _ => " ".into(),
         }
     };

@@ -25,7 +25,8 @@ pub fn table(rows: &Value) -> String {
     let widest = |column: usize| {
         body.iter().chain([&header]).map(|row| row[column].width()).max().unwrap_or(0)
     };
-    let (counts, names) = (widest(0) + 2, widest(1).min(WIDEST_PADDING) + 4);
+    let counts = widest(0) + 2;
+    let names = widest(1).min(WIDEST_PADDING) + 4;
     let line = |[count, name]: &[String; 2]| {
         align_right(count, counts) + &align_right(&format!("    {name}"), names)
     };

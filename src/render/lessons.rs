@@ -1,10 +1,13 @@
 //! What teaches Dandelions: the rules, a word before a game, verdicts and reviews.
 
-use super::game::{announce, grid};
+use super::game::{announce, grid, words};
 use super::{Screen, align_left, lines};
 use crate::dandelions::{Game, GameError, HUMAN, Move, Position, Remark, Rules, Side};
 use crate::language::value::Value;
 use crate::text;
+use anstyle::{AnsiColor, Style};
+
+const BLUNDER: Style = AnsiColor::Red.on_default().bold();
 
 const GOALS: &str = "\
 Dandelions is a game for two by Ben Orlin. The dandelions try to cover the
@@ -62,7 +65,7 @@ pub fn introduction(game: &Game) -> String {
         side(Side::Wind, "keep one cell empty through seven gusts"),
     ];
     sentences.extend(instructions(game));
-    lines(sentences.into_iter())
+    sentences.join("\n")
 }
 
 pub fn challenge(game: &Game) -> String {
@@ -95,9 +98,10 @@ pub fn verdict(answer: &Remark, reply: &[Move]) -> String {
         return format!("Right: {choice} is the one winning move.");
     }
     let reply: Vec<_> = reply.iter().map(Move::to_string).collect();
-    let reason = match reply.is_empty() {
-        true => format!("{choice} hands the game to the {winner}"),
-        false => format!("{choice} loses to {}", reply.join(" ")),
+    let reason = if reply.is_empty() {
+        format!("{choice} hands the game to the {winner}")
+    } else {
+        format!("{choice} loses to {}", reply.join(" "))
     };
     format!("Wrong: {reason}. `undo` lets you try again, and `game review --why` explains.")
 }
@@ -107,24 +111,25 @@ pub fn review(rows: &Value, screen: Screen) -> String {
     if rows.items().is_empty() {
         return "No moves yet.".into();
     }
-    let words = |list: &Value| list.items().iter().map(Value::to_string).collect::<Vec<_>>();
     let mut shown = Vec::new();
     for row in rows.items() {
-        let [turn, side, choice, winner] =
-            ["turn", "side", "move", "winner"].map(|name| row.field(name).to_string());
+        let turn = row.field("turn");
+        let played = announce(&row.field("side").to_string(), &row.field("move").to_string());
+        let winner = row.field("winner");
         let better = words(row.field("better"));
-        let verdict = match better.is_empty() {
-            true => format!("{winner} winning"),
-            false => screen.paint(
-                "1;31",
+        let verdict = if better.is_empty() {
+            format!("{winner} winning")
+        } else {
+            screen.styled(
+                BLUNDER,
                 &format!("threw the win away; better: {}", text::some_of(&better, 8, " ")),
-            ),
+            )
         };
-        shown.push(format!("{turn}. {:<21}{verdict}", announce(&side, &choice)));
+        shown.push(format!("{turn}. {played:<21}{verdict}"));
         let line = words(row.field("line"));
         if !line.is_empty() {
             shown.push(format!("{:24}punished by: {}", "", line.join(" ")));
         }
     }
-    lines(shown.into_iter())
+    shown.join("\n")
 }

@@ -1,6 +1,7 @@
 //! Views of cars and reports.
 
-use super::{Screen, lines, table};
+use super::{Print, Screen, lines, table};
+use crate::error::Result;
 use crate::files::write::Sheet;
 use crate::language::value::Value;
 use crate::lot::{Car, Total};
@@ -20,14 +21,21 @@ pub fn full_line(car: &Car) -> String {
         Some(sale) => format!("{}: sold for ${} on {}", car.title(), sale.price, sale.on),
         None => line(car),
     };
-    line.extend(
-        car.stock.known().filter(|_| car.vin.is_some()).map(|stock| format!(", stock {stock}")),
-    );
-    line.extend(car.location.known().map(|location| format!(", at {location}")));
-    line.extend(
-        car.hold().filter(|_| car.sale.is_none()).map(|hold| format!(", held for {}", hold.name)),
-    );
-    crate::text::visible(&line).into_owned()
+    // Without a VIN, the title has the stock number already.
+    if let Some(stock) = car.stock.known()
+        && car.vin.is_some()
+    {
+        line += &format!(", stock {stock}");
+    }
+    if let Some(location) = car.location.known() {
+        line += &format!(", at {location}");
+    }
+    if let Some(hold) = car.hold()
+        && car.sale.is_none()
+    {
+        line += &format!(", held for {}", hold.name);
+    }
+    text::visible(&line).into_owned()
 }
 
 pub fn dollars(amount: rust_decimal::Decimal) -> String {
@@ -73,15 +81,12 @@ pub fn table(rows: &Value, screen: Screen) -> String {
     super::collected(|print| print_table(rows, screen, print))
 }
 
-pub fn print_table(rows: &Value, screen: Screen, print: super::Print) -> crate::error::Result<()> {
+pub fn print_table(rows: &Value, screen: Screen, print: Print) -> Result<()> {
     let Sheet { columns, rows: cells, dates } = Sheet::of(rows);
-    let is_used = |name: &ecow::EcoString| {
+    let is_used = |name: &EcoString| {
         rows.items().is_empty() || rows.items().iter().any(|row| !row.field(name).is_nothing())
     };
     let used: Vec<_> = columns.iter().map(is_used).collect();
-    fn keep<T>(cells: Vec<T>, used: &[bool]) -> Vec<T> {
-        cells.into_iter().zip(used).filter_map(|(cell, &used)| used.then_some(cell)).collect()
-    }
     let sheet = Sheet {
         columns: keep(columns, &used),
         rows: Box::new(cells.map(|row| keep(row, &used))),
@@ -90,26 +95,32 @@ pub fn print_table(rows: &Value, screen: Screen, print: super::Print) -> crate::
     table::print_bordered(sheet, screen, print)
 }
 
+fn keep<T>(cells: Vec<T>, used: &[bool]) -> Vec<T> {
+    cells.into_iter().zip(used).filter_map(|(cell, &used)| used.then_some(cell)).collect()
+}
+
 /// A report whose first column names the groups. On a terminal, bars show the cars of each age,
 /// or else the money in the third column.
 pub fn report(rows: &Value, screen: Screen) -> String {
-    let mut sheet = Sheet::of(rows);
-    let measure = sheet.columns[if sheet.columns[0] == "age" { 1 } else { 2 }].clone();
-    let size = |row: &Value| {
-        row.field(&measure).as_decimal().and_then(|size| size.to_f64()).unwrap_or(0.0)
-    };
-    let largest = rows.items().iter().map(size).fold(f64::MIN_POSITIVE, f64::max);
-    let bars = screen.width.map(|_| {
-        rows.items().iter().map(|row| "█".repeat((size(row) / largest * 12.0).ceil() as usize))
-    });
-    let mut bars = bars.into_iter().flatten().collect::<Vec<_>>().into_iter();
-    sheet.columns.extend(screen.width.map(|_| "".into()));
-    sheet.rows = Box::new(sheet.rows.map(move |mut row| {
+    const LONGEST_BAR: f64 = 12.0;
+    let Sheet { mut columns, rows, dates } = Sheet::of(rows);
+    let mut rows: Vec<_> = rows.collect();
+    for row in &mut rows {
         if row[0].is_nothing() {
             row[0] = "(unknown)".into();
         }
-        row.extend(bars.next().map(Value::from));
-        row
-    }));
-    table::bordered(sheet, screen)
+    }
+    if screen.width.is_some() {
+        let measure = if columns[0] == "age" { 1 } else { 2 };
+        let size = |row: &Vec<Value>| {
+            row[measure].as_decimal().and_then(|size| size.to_f64()).unwrap_or(0.0)
+        };
+        let largest = rows.iter().map(size).fold(f64::MIN_POSITIVE, f64::max);
+        for row in &mut rows {
+            let length = (size(row) / largest * LONGEST_BAR).ceil();
+            row.push("█".repeat(length as usize).into());
+        }
+        columns.push("".into());
+    }
+    table::bordered(Sheet { columns, rows: Box::new(rows.into_iter()), dates }, screen)
 }

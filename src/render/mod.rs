@@ -14,6 +14,7 @@ use crate::files::write::Sheet;
 use crate::language::value::Value;
 use crate::state::{Entry, Travel};
 use crate::text;
+use anstyle::Style;
 use unicode_width::UnicodeWidthStr;
 
 /// Where results are going. The default is a pipe.
@@ -25,7 +26,12 @@ pub struct Screen {
 }
 
 impl Screen {
-    /// `text` in an ANSI style such as `1;33`, if there is colour.
+    /// `text` in a style, if there is colour.
+    pub fn styled(self, style: Style, text: &str) -> String {
+        if self.color { format!("{style}{text}{style:#}") } else { text.into() }
+    }
+
+    /// The same for a style given as its ANSI codes, such as `1;33`.
     pub fn paint(self, style: &str, text: &str) -> String {
         if self.color { format!("\x1b[{style}m{text}\x1b[0m") } else { text.into() }
     }
@@ -102,7 +108,11 @@ pub fn csv(value: &Value) -> Result<String> {
 }
 
 pub fn lines(lines: impl Iterator<Item = String>) -> String {
-    let mut text = lines.fold(String::new(), |text, line| text + &line + "\n");
+    let mut text = String::new();
+    for line in lines {
+        text += &line;
+        text.push('\n');
+    }
     text.pop();
     text
 }
@@ -114,6 +124,23 @@ pub fn align_right(text: &str, width: usize) -> String {
 
 pub fn align_left(text: &str, width: usize) -> String {
     text.to_owned() + &" ".repeat(width.saturating_sub(text.width()))
+}
+
+pub fn capitalised(text: &str) -> String {
+    let (initial, rest) = text.split_at(text.ceil_char_boundary(1));
+    initial.to_uppercase() + rest
+}
+
+/// An unsigned number with commas between its thousands.
+pub fn with_commas(number: &str) -> String {
+    let mut grouped = String::with_capacity(2 * number.len());
+    grouped += number;
+    let mut end = number.find('.').unwrap_or(number.len());
+    while end > 3 {
+        end -= 3;
+        grouped.insert(end, ',');
+    }
+    grouped
 }
 
 /// A record of `store`, `autosave` and `unsaved`.

@@ -101,10 +101,8 @@ fn a_workbook_is_read_as_it_is_shown() {
     workbook.save(sandbox.path("one.xlsx")).unwrap();
     workbook.add_worksheet().write(0, 0, "notes").unwrap();
     workbook.save(sandbox.path("two.xlsx")).unwrap();
-    let (show, shown) = (
-        "car list | select year make vin price acquired | to csv",
-        "year,make,vin,price,acquired\n2015,Škoda,007,0.30,2026-02-03",
-    );
+    let show = "car list | select year make vin price acquired | to csv";
+    let shown = "year,make,vin,price,acquired\n2015,Škoda,007,0.30,2026-02-03";
     sandbox.run(&format!("car import one.xlsx; {show}")).prints(shown);
     sandbox.run(&format!("car import two.xlsx --sheet lot; {show}")).prints(shown);
     sandbox.run("car import two.xlsx").fails("--sheet");
@@ -252,8 +250,8 @@ fn two_locations_may_use_one_stock_number() {
     for other in ["2019,Ford,F150,Red,200", "2015,Ford,Focus,White,200"] {
         let sandbox =
             Sandbox::new().with("n.csv", feed("2015,Ford,F150,Red,100")).with("s.csv", feed(other));
-        let (north, south) =
-            ("car import n.csv --location North", "car import s.csv --location South");
+        let north = "car import n.csv --location North";
+        let south = "car import s.csv --location South";
         sandbox
             .run(&format!("{north}; {south}; {north}; {south}; car total"))
             .prints("300")

@@ -1,4 +1,4 @@
-//! The commands that work on plain values, and know nothing of cars, items or the game.
+//! The commands that work on plain values, whatever they came from.
 
 mod chance;
 mod column;

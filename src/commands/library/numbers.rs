@@ -4,6 +4,7 @@ use super::Known;
 use crate::error::{Error, Result};
 use crate::language::value::Value;
 use crate::language::value::ops::Op;
+use crate::render;
 use crate::session::parameters::{flag, optional, required, switch};
 use crate::session::{Argument, Command};
 use rust_decimal::{Decimal, RoundingStrategy};
@@ -70,11 +71,10 @@ fn format(number: Decimal, places: Option<Places>, has_commas: bool) -> String {
     let digits = number.abs().to_string();
     let (whole, fraction) = digits.split_once('.').unwrap_or((&digits, ""));
     let mut text = String::from(if number < Decimal::ZERO { "-" } else { "" });
-    for (index, digit) in whole.char_indices() {
-        if has_commas && index > 0 && (whole.len() - index) % 3 == 0 {
-            text.push(',');
-        }
-        text.push(digit);
+    if has_commas {
+        text += &render::with_commas(whole);
+    } else {
+        text += whole;
     }
     if places > 0 {
         text += &format!(".{fraction:0<width$}", width = places as usize);

@@ -110,7 +110,9 @@ fn without(whole: &mut Value, names: &[Located<Column>]) -> Result<()> {
             }
         }
     }
-    if let (Value::List(list), false) = (&*whole, columns.is_empty()) {
+    if let Value::List(list) = &*whole
+        && !columns.is_empty()
+    {
         let table = Table::new(list.clone());
         if let Some(all) = &table.columns {
             let kept = all.iter().filter(|name| !columns.contains(name));

@@ -24,8 +24,14 @@ pub fn commands() -> Vec<Command> {
             )
             .example("1..6 | where it % 3 == 0", "3\n6"),
         Command::keyword("with", "ROWS | with NAME EXPRESSION", "Add a column, or replace one")
-            .details("Bare words are columns, as in `where`. What is worked out from an unknown cell is unknown.")
-            .example("inv add rope 2; inv show | with feet (count * 50) | to csv", "item,count,feet\nrope,2,100"),
+            .details(
+                "Bare words are columns, as in `where`. What is worked out from an unknown cell is \
+                 unknown.",
+            )
+            .example(
+                "inv add rope 2; inv show | with feet (count * 50) | to csv",
+                "item,count,feet\nrope,2,100",
+            ),
         Command::new("select", "Keep these columns, in this order")
             .example("inv add rope 2; inv show | select count item | to csv", "count,item\n2,rope")
             .takes((rows(), rest::<Column>("COLUMN", 1)))

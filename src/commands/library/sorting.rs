@@ -110,12 +110,13 @@ struct Entry<'a> {
 impl Entry<'_> {
     #[inline]
     fn order(&self, other: &Self) -> Ordering {
-        self.rough.cmp(&other.rough).then_with(|| match self.cell == other.cell {
-            true => Ordering::Equal,
-            false => {
-                ops::compare(&self.cell, &other.cell).ok().flatten().unwrap_or(Ordering::Equal)
-            }
-        })
+        if self.rough != other.rough {
+            self.rough.cmp(&other.rough)
+        } else if self.cell == other.cell {
+            Ordering::Equal
+        } else {
+            ops::compare(&self.cell, &other.cell).ok().flatten().unwrap_or(Ordering::Equal)
+        }
     }
 }
 

@@ -215,7 +215,7 @@ impl<'a> CellReader<'a> {
 
     fn mileage(&mut self, cell: Cell, has_unit_cell: bool) -> Result<Mileage> {
         let number = self.number(cell, 0)?;
-        let named = Some(number.unit).filter(|unit| !unit.is_empty()).and_then(Unit::named);
+        let named = if number.unit.is_empty() { None } else { Unit::named(number.unit) };
         let is_sound = named.is_some() || number.unit.is_empty() || matches!(cell, Cell::Number(_));
         let Some(distance) = number.integer().filter(|_| is_sound) else {
             return Err(problem(cell.shown(), "is not a whole number of miles or km"));

@@ -6,7 +6,7 @@ use super::role;
 use super::settings::map_option;
 use super::survey::{SAMPLE, Survey};
 use crate::files::{dates, numbers};
-use crate::lot::{Car, Field, Slot};
+use crate::lot::{Car, Field, Slot, Vin};
 use crate::text;
 
 /// For each field without a column, the likeliest of those that were not taken.
@@ -15,24 +15,25 @@ pub fn find(survey: &Survey, layout: &Layout, key: Option<usize>) -> Vec<Gap> {
     survey.any_row(SAMPLE, |row| {
         for (column, _) in &layout.extra {
             let cell = row.get(*column);
-            samples[*column]
-                .extend((!is_unknown(cell)).then(|| text::shortened(cell, 60).into_owned()));
+            if !is_unknown(cell) {
+                samples[*column].push(text::shortened(cell, 60).into_owned());
+            }
         }
         false
     });
-    let is_missing =
-        |field: &Field| layout.column(*field).is_none() && !survey.options.settings.ignores(*field);
-    let mut gaps: Vec<_> = Field::ALL
-        .iter()
-        .copied()
-        .filter(is_missing)
-        .map(|field| Gap { field, header: None })
-        .collect();
+    let mut gaps = Vec::new();
+    for &field in Field::ALL {
+        if layout.column(field).is_none() && !survey.options.settings.ignores(field) {
+            gaps.push(Gap { field, header: None });
+        }
+    }
     let mut guesses = Vec::new();
     for (column, _) in layout.extra.iter().filter(|(column, _)| Some(*column) != key) {
         for (at, gap) in gaps.iter().enumerate() {
             let score = likeness(gap.field, &survey.header.names[*column], &samples[*column]);
-            guesses.extend((score > 0).then_some((-score, *column, at)));
+            if score > 0 {
+                guesses.push((-score, *column, at));
+            }
         }
     }
     guesses.sort_unstable();
@@ -74,31 +75,6 @@ fn likeness(field: Field, header: &str, cells: &[String]) -> i32 {
     if plain.is_empty() {
         return 0;
     }
-    let most = |test: &dyn Fn(&str) -> bool| {
-        cells.iter().filter(|cell| test(cell)).count() * 3 > cells.len() * 2
-    };
-    let number = |cell: &str| numbers::read(cell, Some(numbers::Mark::Comma)).is_ok();
-    let has_letters = |cell: &str| cell.contains(char::is_alphabetic);
-    // Whether the cells could be this field's, and whether they could hardly be another's.
-    let (fits, is_telling) = match field.slot(&mut Car::default()) {
-        Slot::Year(_) => {
-            let are_years =
-                most(&|cell| cell.parse().is_ok_and(|year: u16| (1900..2100).contains(&year)));
-            (are_years, are_years)
-        }
-        Slot::Vin(_) => (
-            most(&|cell| cell.contains(|c: char| c.is_ascii_digit()) && !cell.contains([' ', '/'])),
-            most(&|cell| cell.len() == 17 && cell.bytes().all(|byte| byte.is_ascii_alphanumeric())),
-        ),
-        Slot::Asking(_) => {
-            (most(&number), most(&|cell| cell.contains(['$', '€', '£']) && number(cell)))
-        }
-        Slot::Money(_) => (most(&number), false),
-        Slot::Mileage(_) => (most(&number), most(&|cell| cell.ends_with("km") && number(cell))),
-        Slot::Day(_) => (most(&|cell| dates::read(cell) != dates::Readings::default()), false),
-        Slot::Label(_) => (most(&has_letters), false),
-        Slot::Stock(_) | Slot::Location(_) => (true, false),
-    };
     let about = field.about();
     let is_near = |name: &str| {
         name.len() >= 4
@@ -124,6 +100,52 @@ fn likeness(field: Field, header: &str, cells: &[String]) -> i32 {
     };
     let is_misleading =
         MISLEADING.iter().any(|word| plain.starts_with(word) || plain.ends_with(word));
-    let is_possible = fits || (cells.is_empty() && by_name >= 4);
-    if is_possible { by_name + 2 * i32::from(is_telling) - 4 * i32::from(is_misleading) } else { 0 }
+    let is_possible = could_hold(field, cells) || (cells.is_empty() && by_name >= 4);
+    if !is_possible {
+        return 0;
+    }
+    by_name + 2 * i32::from(is_telling(field, cells)) - 4 * i32::from(is_misleading)
+}
+
+/// Whether the cells could be this field's.
+fn could_hold(field: Field, cells: &[String]) -> bool {
+    match field.slot(&mut Car::default()) {
+        Slot::Year(_) => most(cells, is_year),
+        Slot::Vin(_) => most(cells, |cell| {
+            cell.contains(|c: char| c.is_ascii_digit()) && !cell.contains([' ', '/'])
+        }),
+        Slot::Asking(_) | Slot::Money(_) | Slot::Mileage(_) => most(cells, is_number),
+        Slot::Day(_) => most(cells, |cell| dates::read(cell) != dates::Readings::default()),
+        Slot::Label(_) => most(cells, |cell| cell.contains(char::is_alphabetic)),
+        Slot::Stock(_) | Slot::Location(_) => true,
+    }
+}
+
+/// Whether the cells could hardly be another field's.
+fn is_telling(field: Field, cells: &[String]) -> bool {
+    match field.slot(&mut Car::default()) {
+        Slot::Year(_) => most(cells, is_year),
+        Slot::Vin(_) => most(cells, |cell| {
+            cell.len() == Vin::STANDARD_LENGTH
+                && cell.bytes().all(|byte| byte.is_ascii_alphanumeric())
+        }),
+        Slot::Asking(_) => most(cells, |cell| cell.contains(['$', '€', '£']) && is_number(cell)),
+        Slot::Mileage(_) => most(cells, |cell| cell.ends_with("km") && is_number(cell)),
+        Slot::Money(_) | Slot::Day(_) | Slot::Label(_) | Slot::Stock(_) | Slot::Location(_) => {
+            false
+        }
+    }
+}
+
+/// Whether more than two thirds of the cells pass.
+fn most(cells: &[String], test: fn(&str) -> bool) -> bool {
+    cells.iter().filter(|cell| test(cell)).count() * 3 > cells.len() * 2
+}
+
+fn is_year(cell: &str) -> bool {
+    cell.parse().is_ok_and(|year: u16| (1900..2100).contains(&year))
+}
+
+fn is_number(cell: &str) -> bool {
+    numbers::read(cell, Some(numbers::Mark::Comma)).is_ok()
 }

@@ -121,8 +121,8 @@ impl Header {
     /// Whether `car export` wrote the file, so that its own columns are the ones to take.
     pub fn is_export(&self) -> bool {
         let listed = Field::ALL.iter().filter(|field| field.about().is_listed);
-        let mut own = listed.map(|field| field.name()).chain([car_export::DAYS]).enumerate();
-        own.all(|(column, name)| self.names.get(column).is_some_and(|found| found == name))
+        let own: Vec<_> = listed.map(|field| field.name()).chain([car_export::DAYS]).collect();
+        self.names.get(..own.len()).is_some_and(|first| first == own)
     }
 
     /// Whether this is the header again, as where two files were joined.
@@ -207,5 +207,6 @@ fn no_header(table: &Table, first: &TopRow) -> Error {
 }
 
 fn same(a: &str, b: &str) -> bool {
-    a == b || Some(plain_header(a)).filter(|a| !a.is_empty()) == Some(plain_header(b))
+    let plain = plain_header(a);
+    a == b || (!plain.is_empty() && plain == plain_header(b))
 }

@@ -57,9 +57,12 @@ impl Clues {
         let is_described = |car: &Car| {
             [Field::Year, Field::Make, Field::Model].iter().all(|field| field.get(car).is_some())
         };
-        let fits = |car: &Car| match is_described(car) && is_described(row) {
-            true => car.could_be(row),
-            false => car.is_like(row),
+        let fits = |car: &Car| {
+            if is_described(car) && is_described(row) {
+                car.could_be(row)
+            } else {
+                car.is_like(row)
+            }
         };
         let by_number = holders
             .filter(|(id, car)| is_free(*id) && !has_other_vin(car) && fits(car))
@@ -126,10 +129,12 @@ impl<'a> Earlier<'a> {
 }
 
 fn judge_stock(car: &Car, shared: &Shared) -> Stock {
-    match car.vin {
-        _ if shared.is_sound(car.stock.as_str()) => Stock::Sound,
-        Some(_) => Stock::Unsound,
-        None => Stock::MadeUp,
+    if shared.is_sound(car.stock.as_str()) {
+        Stock::Sound
+    } else if car.vin.is_some() {
+        Stock::Unsound
+    } else {
+        Stock::MadeUp
     }
 }
 
@@ -258,9 +263,11 @@ fn earlier_layouts<'a>(survey: &Survey<'_, 'a>, has_cars: bool) -> Vec<Layout<'a
     let mut maps = vec![map.clone()];
     if has_cars {
         maps.push(Vec::new());
-        maps.extend(
-            (0..map.len()).map(|left_out| [&map[..left_out], &map[left_out + 1..]].concat()),
-        );
+        for left_out in 0..map.len() {
+            let mut others = map.clone();
+            others.remove(left_out);
+            maps.push(others);
+        }
     }
     let mut layouts: Vec<Layout> = Vec::new();
     for map in &maps {

@@ -108,10 +108,7 @@ impl<'a> Intake<'a> {
             let problem = format!("{} has the VIN of another car, {}", row.title(), car.title());
             return self.tally.note_fault(line, Fault::new(problem));
         }
-        let is_first_meeting = known.is_some_and(|(id, _)| {
-            let met = lot.place(id).and_then(|place| self.met.get_mut(place));
-            met.is_some_and(|met| !std::mem::replace(met, true))
-        });
+        let is_first_meeting = known.is_some_and(|(id, _)| meet(&mut self.met, lot, id));
         let older = |car| lot.sale_since(&row, car).filter(|_| !options.restock);
         if let Some(sale) = known.and_then(|(_, car)| car.sale.as_deref().or_else(|| older(car))) {
             self.tally.sold.add(|| format!("line {line}: {}, sold on {}", row.title(), sale.on));
@@ -134,9 +131,11 @@ impl<'a> Intake<'a> {
             row.location = Label::default();
         }
         let mut car = old.updated_by(&row);
-        for (field, header) in self.promoted.iter().filter(|_| !old.extra.is_empty()) {
-            if field.get(&row).is_some() {
-                car.extra.set(header, None);
+        if !old.extra.is_empty() {
+            for (field, header) in &self.promoted {
+                if field.get(&row).is_some() {
+                    car.extra.set(header, None);
+                }
             }
         }
         let is_changed = *old != car;
@@ -145,13 +144,12 @@ impl<'a> Intake<'a> {
                 .updates
                 .add(|| format!("line {line}: {}: {}", old.title(), old.changes_to(&car)));
         }
-        match (is_first_meeting, is_changed) {
-            (true, true) => self.tally.summary.updated += 1,
-            (true, false) => self.tally.summary.unchanged += 1,
-            (false, _) => self.tally.repeated.add(|| format!("line {line}: {}", car.title())),
-        }
         if is_first_meeting {
+            self.tally.summary.updated += usize::from(is_changed);
+            self.tally.summary.unchanged += usize::from(!is_changed);
             self.tally.note_lacks(&car);
+        } else {
+            self.tally.repeated.add(|| format!("line {line}: {}", car.title()));
         }
         if self.enrol(&mut car) || is_changed {
             self.lot.put(Entry::car(id, Some(car)));
@@ -206,4 +204,12 @@ fn is_in_feed(car: &Car, feed: &Label) -> bool {
 
 fn is_unmet(met: &[bool], lot: &Lot, id: Id) -> bool {
     lot.place(id).and_then(|place| met.get(place)) == Some(&false)
+}
+
+/// Notes that a row is about a car that was there before, and says whether it is the first.
+fn meet(met: &mut [bool], lot: &Lot, id: Id) -> bool {
+    match lot.place(id).and_then(|place| met.get_mut(place)) {
+        Some(was_met) => !std::mem::replace(was_met, true),
+        None => false,
+    }
 }

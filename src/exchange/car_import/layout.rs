@@ -47,14 +47,19 @@ impl<'a> Layout<'a> {
             sale: None,
             notes: Vec::new(),
         };
-        for (role, wanted) in choices.map.iter().filter(|_| !header.names.is_empty()) {
-            layout.columns[role.index()] = Some(header.position(wanted)?);
+        // An empty file has no columns for a `--map` to miss.
+        if !header.names.is_empty() {
+            for (role, wanted) in choices.map {
+                layout.columns[role.index()] = Some(header.position(wanted)?);
+            }
         }
         for role in Role::all() {
             if layout.column(role).is_none() {
                 layout.choose(role, choices);
             }
-            layout.taken.extend(layout.column(role).map(|column| (role, column)));
+            if let Some(column) = layout.column(role) {
+                layout.taken.push((role, column));
+            }
         }
         layout.name_the_rest();
         Ok(layout)

@@ -128,7 +128,9 @@ fn check_cars_are_named(layout: &Layout, gaps: &[Gap]) -> Result<()> {
     }
     let mut help = String::new();
     for gap in gaps.iter().filter(|gap| NAMES.contains(&gap.field)) {
-        help.extend(gap.advice().map(|advice| format!("for the {}: {advice}\n", gap.field.name())));
+        if let Some(advice) = gap.advice() {
+            help += &format!("for the {}: {advice}\n", gap.field.name());
+        }
     }
     if help.is_empty() {
         help += "name one as in --map model=HEADER; ";

@@ -60,9 +60,8 @@ impl RowReader<'_> {
                     continue;
                 }
                 if let Err(error) = self.check_quotes(&row) {
-                    return sender
-                        .send(Err(Refusal(error.message.clone(), error.help.clone())))
-                        .ok();
+                    let refusal = Refusal(error.message.clone(), error.help.clone());
+                    return sender.send(Err(refusal)).ok();
                 }
                 batch.push((row.line, self.meaning(&row)));
                 if batch.len() == BATCH {
@@ -106,9 +105,10 @@ impl RowReader<'_> {
             && row.get(0).contains(' ')
             && row.filled().count() == 1
         {
-            return match is_whole_car(row.get(0)) {
-                true => Meaning::Bad(Fault::new("it has everything in its first cell")),
-                false => Meaning::Remark,
+            return if is_whole_car(row.get(0)) {
+                Meaning::Bad(Fault::new("it has everything in its first cell"))
+            } else {
+                Meaning::Remark
             };
         }
         if names.iter().all(|name| name.is_empty()) {
@@ -166,10 +166,8 @@ impl RowReader<'_> {
 /// Such as `1999 Fiat Uno 700`, or a row with another separator than the rest.
 fn is_whole_car(cell: &str) -> bool {
     let has_year = cell.split(' ').next().is_some_and(|word| word.parse::<Year>().is_ok());
-    has_year
-        || [',', ';', '\t', '|']
-            .iter()
-            .any(|&separator| cell.matches(separator).count() >= 3 && !cell.contains(", "))
+    let has_cells = |separator| cell.matches(separator).count() >= 3 && !cell.contains(", ");
+    has_year || [',', ';', '\t', '|'].into_iter().any(has_cells)
 }
 
 /// A label such as `Total` or `12 cars`, with nothing but figures where a car would be named.

@@ -120,9 +120,9 @@ impl<'t, 'a> Survey<'t, 'a> {
         {
             return false;
         }
-        let mut reader = match self.reader(layout.clone(), Rules::Current) {
-            Ok(reader) => reader,
-            Err(_) => return role == Field::Acquired.into(),
+        // Only dates in no clear order keep a reader from being made.
+        let Ok(mut reader) = self.reader(layout.clone(), Rules::Current) else {
+            return role == Field::Acquired.into();
         };
         self.any_row(usize::MAX, |row| {
             !row.is_labelled_total() && reader.fill(&mut Car::default(), role, row, column).is_err()
@@ -153,17 +153,21 @@ impl<'t, 'a> Survey<'t, 'a> {
             layout.extra.iter().filter_map(|(column, name)| Some((role::key_rank(name)?, *column)));
         let mut ranked: Vec<_> = ranked.collect();
         ranked.sort_unstable();
-        ranked.into_iter().map(|(_, column)| column).find(|&column| {
-            let mut next = None;
-            self.any_row(SAMPLE, |row| {
-                let cell = row.get(column);
-                let Ok(number) = cell.parse::<u32>() else {
-                    return !cell.is_empty() && !row.is_labelled_total();
-                };
-                let is_in_step = next.map_or(number <= 1, |next| number == next);
-                next = number.checked_add(1);
-                !is_in_step
-            })
-        })
+        ranked.into_iter().map(|(_, column)| column).find(|&column| !self.counts_rows(column))
+    }
+
+    /// Whether the column runs up from 0 or 1, where it holds anything.
+    fn counts_rows(&self, column: usize) -> bool {
+        let mut next = None;
+        let is_out_of_step = |row: &Row| {
+            let cell = row.get(column);
+            let Ok(number) = cell.parse::<u32>() else {
+                return !cell.is_empty() && !row.is_labelled_total();
+            };
+            let is_in_step = next.map_or(number <= 1, |next| number == next);
+            next = number.checked_add(1);
+            !is_in_step
+        };
+        !self.any_row(SAMPLE, is_out_of_step)
     }
 }

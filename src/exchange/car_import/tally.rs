@@ -144,7 +144,9 @@ impl Tally {
         let Assumptions { currencies, rounded, has_assumed_miles } = assumptions;
         let Summary { notes, warnings, .. } = &mut self.summary;
         if has_assumed_miles {
-            notes.push("miles were assumed for readings without a unit; say which with --unit km or --unit mi".into());
+            let note = "miles were assumed for readings without a unit; say which with --unit km \
+                        or --unit mi";
+            notes.push(note.into());
         }
         if rounded.count > 0 {
             notes.push(format!(
@@ -186,10 +188,12 @@ impl Tally {
             return;
         }
         let stock = gaps.iter().find(|gap| gap.field == Field::Stock).and_then(Gap::advice);
-        let advice = stock.unwrap_or_else(|| match layout.column(Field::Stock) {
-            Some(_) => "give each a stock number of its own, or name another column with --map stock=HEADER".into(),
-            None => "if a column has a number for each car, add --map stock=HEADER".into(),
-        });
+        let otherwise = if layout.column(Field::Stock).is_some() {
+            "give each a stock number of its own, or name another column with --map stock=HEADER"
+        } else {
+            "if a column has a number for each car, add --map stock=HEADER"
+        };
+        let advice = stock.as_deref().unwrap_or(otherwise);
         self.summary.warnings.push(format!(
             "{} with no VIN, stock number or id to be known by next time: a row that changes \
              will count as another car; {advice}",
@@ -201,17 +205,21 @@ impl Tally {
         let warnings = &mut self.summary.warnings;
         let mut lacking = Vec::new();
         for (&count, what) in self.lacking.iter().zip(["VIN", "price", "make", "color"]) {
-            lacking
-                .extend((count > 0).then(|| format!("{} with no {what}", counted(count, "car"))));
+            if count > 0 {
+                lacking.push(format!("{} with no {what}", counted(count, "car")));
+            }
         }
         if !lacking.is_empty() {
-            let handle =
-                (self.lacking[0] > 0).then_some("; a stock number stands in for a missing VIN");
-            warnings.push(lacking.join(", ") + handle.unwrap_or_default());
+            let mut warning = lacking.join(", ");
+            if self.lacking[0] > 0 {
+                warning += "; a stock number stands in for a missing VIN";
+            }
+            warnings.push(warning);
         }
-        let sold = match options.restock {
-            true => "put back in stock",
-            false => "left out; if back on the lot, import with --restock",
+        let sold = if options.restock {
+            "put back in stock"
+        } else {
+            "left out; if back on the lot, import with --restock"
         };
         for (findings, noun, what, most) in [
             (&self.bad, "bad row", "skipped", 50),

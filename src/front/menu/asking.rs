@@ -22,7 +22,10 @@ pub struct Menu<'a> {
     pub is_plain: bool,
 }
 
-pub type Picked = (Id, Car);
+pub struct Picked {
+    id: Id,
+    pub car: Car,
+}
 
 /// A statement, made of words that the user cannot break out of.
 #[derive(Clone)]
@@ -37,9 +40,10 @@ impl Order {
         Self { words: command.into(), car: None }
     }
 
-    pub fn about(command: &str, (id, car): &Picked) -> Self {
-        let names = (id.to_string(), car.handle().unwrap_or_default().into());
-        Self { words: format!("{command} {}", syntax::quote(&names.0)), car: Some(names) }
+    pub fn about(command: &str, Picked { id, car }: &Picked) -> Self {
+        let id = id.to_string();
+        let handle = car.handle().unwrap_or_default().into();
+        Self { words: format!("{command} {}", syntax::quote(&id)), car: Some((id, handle)) }
     }
 
     pub fn with(mut self, argument: &str) -> Self {
@@ -48,7 +52,9 @@ impl Order {
     }
 
     pub fn flag(mut self, flag: &str, value: Option<&str>) -> Self {
-        self.words.extend(value.map(|value| format!(" {flag} {}", syntax::quote(value))));
+        if let Some(value) = value {
+            self.words += &format!(" {flag} {}", syntax::quote(value));
+        }
         self
     }
 }
@@ -67,9 +73,10 @@ impl Menu<'_> {
         loop {
             let answer = dialogue::ask(self.oddlot, &format!("{prompt}: "))?
                 .ok_or_else(Error::interrupted)?;
-            let outcome = match answer.contains(char::REPLACEMENT_CHARACTER) {
-                true => Err(Error::new("that is not UTF-8 text")),
-                false => read(self.oddlot, &answer),
+            let outcome = if answer.contains(char::REPLACEMENT_CHARACTER) {
+                Err(Error::new("that is not UTF-8 text"))
+            } else {
+                read(self.oddlot, &answer)
             };
             match outcome {
                 Ok(value) => return Ok(value),
@@ -122,8 +129,8 @@ impl Menu<'_> {
     }
 
     pub fn agrees(&mut self, question: &str) -> Result<bool> {
-        Ok(dialogue::choose(self.oddlot, &format!("{question} (y/n) "), &["yes", "no"])?
-            == Some("yes"))
+        let answer = dialogue::choose(self.oddlot, &format!("{question} (y/n) "), &["yes", "no"])?;
+        Ok(answer == Some("yes"))
     }
 
     /// Like `pick`; but piped answers choose by number, from a list of the whole stock.
@@ -147,14 +154,13 @@ impl Menu<'_> {
             "Type {number}a stock number, the end of a VIN, or words to search for."
         ))?;
         let found = self.ask_until(&format!("Car to {verb}"), |oddlot, answer| {
-            let by_number =
-                answer.parse::<usize>().ok().and_then(|number| listed.get(number.checked_sub(1)?));
-            match search(oddlot.workspace.lot()?, answer, among, by_number.copied()) {
-                _ if answer.is_empty() => Err(Error::interrupted()),
-                found if found.is_empty() => {
-                    Err(Error::new("no car matches; try again, or type nothing to go back"))
-                }
-                found => Ok(found),
+            let found = search(oddlot.workspace.lot()?, answer, among, numbered(&listed, answer));
+            if answer.is_empty() {
+                Err(Error::interrupted())
+            } else if found.is_empty() {
+                Err(Error::new("no car matches; try again, or type nothing to go back"))
+            } else {
+                Ok(found)
             }
         })?;
         match found[..] {
@@ -170,15 +176,16 @@ impl Menu<'_> {
             Among::Sold => lot.sold().into_iter().rev().map(|(id, ..)| id).collect(),
             Among::Stock | Among::All => lot.sorted().into_iter().map(|(id, _)| id).collect(),
         };
-        match lot.all().any(|(_, car)| among.includes(car)) {
-            true => Ok(cars),
-            false => Err(Error::new(format!("there are no cars to {verb}"))),
+        if lot.all().any(|(_, car)| among.includes(car)) {
+            Ok(cars)
+        } else {
+            Err(Error::new(format!("there are no cars to {verb}")))
         }
     }
 
     fn list(&mut self, ids: &[Id]) -> Result<()> {
         for (number, &id) in (1..).zip(ids) {
-            let (_, car) = self.fetch(id)?;
+            let car = self.fetch(id)?.car;
             let line =
                 if self.is_typed { render::lot::full_line(&car) } else { render::lot::line(&car) };
             self.print(&format!("({number}) {line}"))?;
@@ -189,9 +196,7 @@ impl Menu<'_> {
     fn choose(&mut self, verb: &str, ids: Vec<Id>) -> Result<Picked> {
         self.list(&ids)?;
         let id = self.ask_until(&format!("Car to {verb}"), |_, answer| {
-            let chosen =
-                answer.parse::<usize>().ok().and_then(|number| ids.get(number.checked_sub(1)?));
-            chosen.copied().ok_or_else(|| match answer {
+            numbered(&ids, answer).ok_or_else(|| match answer {
                 "" => Error::interrupted(),
                 _ => Error::new(format!(
                     "type a number from 1 to {}, or nothing to go back",
@@ -204,7 +209,8 @@ impl Menu<'_> {
 
     fn fetch(&mut self, id: Id) -> Result<Picked> {
         let car = self.oddlot.workspace.ledger.state().lot.get(id).cloned();
-        Ok((id, car.ok_or_else(|| Error::new("that car has just been removed"))?))
+        let car = car.ok_or_else(|| Error::new("that car has just been removed"))?;
+        Ok(Picked { id, car })
     }
 
     /// Runs a command that changes nothing.
@@ -239,6 +245,12 @@ impl Menu<'_> {
             .store_changes()
             .map_err(|error| error.context("the change is made, but not yet saved"))
     }
+}
+
+/// The car that has this number in a list, which counts from 1.
+fn numbered(listed: &[Id], answer: &str) -> Option<Id> {
+    let number: usize = answer.parse().ok()?;
+    listed.get(number.checked_sub(1)?).copied()
 }
 
 /// An answer that is both a number in the list and a car's name may mean either.

@@ -14,6 +14,9 @@ use asking::Menu;
 
 const RULE: &str = "----------------------------------------";
 
+/// The columns that a choice takes on a terminal.
+const CHOICE_WIDTH: usize = 21;
+
 struct Action {
     /// With its letter in brackets.
     line: &'static str,
@@ -66,7 +69,8 @@ pub fn command() -> Command {
 
 /// The menu as the whole program. `is_typed` tells a terminal from a pipe.
 pub fn run_alone(oddlot: &mut Session, is_typed: bool) -> Result<()> {
-    (oddlot.settings.keep_going, oddlot.settings.echo) = (false, false);
+    oddlot.settings.keep_going = false;
+    oddlot.settings.echo = false;
     dialogue::offer_recovery(oddlot)?;
     let mut parting = visit(oddlot, is_typed)?;
     if parting == Parting::Unanswered && oddlot.workspace.save_has_failed() {
@@ -123,10 +127,14 @@ fn choices(menu: &Menu) -> String {
     let actions = ACTIONS.iter().filter(|action| !menu.is_plain || PLAIN.contains(&action.word));
     let lines: Vec<_> = actions.map(|action| action.line).chain(["(q)uit"]).collect();
     let width = menu.oddlot.console.screen().width.filter(|_| menu.is_typed);
-    let rows = lines.chunks(width.map_or(1, |width| (width / 21).clamp(1, 3)));
-    render::lines(rows.map(|row| {
-        row.iter().map(|line| render::align_left(line, 21)).collect::<String>().trim_end().into()
-    }))
+    let side_by_side = width.map_or(1, |width| (width / CHOICE_WIDTH).clamp(1, 3));
+    let mut rows = Vec::new();
+    for choices in lines.chunks(side_by_side) {
+        let row: String =
+            choices.iter().map(|line| render::align_left(line, CHOICE_WIDTH)).collect();
+        rows.push(row.trim_end().to_owned());
+    }
+    rows.join("\n")
 }
 
 fn undo(menu: &mut Menu) -> Result<()> {
@@ -137,9 +145,11 @@ fn undo(menu: &mut Menu) -> Result<()> {
 }
 
 fn save(menu: &mut Menu) -> Result<()> {
-    match (dialogue::save(menu.oddlot)?, menu.oddlot.workspace.store_name()) {
-        (true, Some(store)) => menu.print(&format!("Saved to {store}.")),
-        (true, None) => menu.print("This is scratch state, so nothing was saved."),
-        (false, _) => Ok(()),
+    if !dialogue::save(menu.oddlot)? {
+        return Ok(());
+    }
+    match menu.oddlot.workspace.store_name() {
+        Some(store) => menu.print(&format!("Saved to {store}.")),
+        None => menu.print("This is scratch state, so nothing was saved."),
     }
 }

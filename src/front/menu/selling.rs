@@ -8,9 +8,9 @@ use crate::render;
 use crate::session::Argument;
 
 pub fn sell(menu: &mut Menu) -> Result<()> {
-    let car = menu.pick_listed("sell")?;
-    let mut order = Order::about("car sell", &car).with(&menu.required::<Money>("Sale price")?);
-    if let Some(hold) = car.1.hold() {
+    let picked = menu.pick_listed("sell")?;
+    let mut order = Order::about("car sell", &picked).with(&menu.required::<Money>("Sale price")?);
+    if let Some(hold) = picked.car.hold() {
         let buyer = menu.suggested::<Label>("Buyer", Some(hold.name.to_string()))?;
         order = order.flag("--buyer", Some(&buyer));
     }
@@ -19,17 +19,17 @@ pub fn sell(menu: &mut Menu) -> Result<()> {
 }
 
 pub fn hold(menu: &mut Menu) -> Result<()> {
-    let car = menu.pick("hold or release", Among::Stock)?;
-    if let Some(hold) = car.1.hold() {
-        menu.print(&format!("{} is held for {}.", car.1.title(), hold.describe()))?;
+    let picked = menu.pick("hold or release", Among::Stock)?;
+    if let Some(hold) = picked.car.hold() {
+        menu.print(&format!("{} is held for {}.", picked.car.title(), hold.describe()))?;
         if menu.agrees("Release it?")? {
-            return menu.change(&Order::about("car release", &car));
+            return menu.change(&Order::about("car release", &picked));
         }
     }
-    let holder = car.1.hold().map(|hold| hold.name.to_string());
-    let [no_deposit, no_end] =
-        if holder.is_some() { ["as it is"; 2] } else { ["none", "released"] };
-    let order = Order::about("car hold", &car)
+    let holder = picked.car.hold().map(|hold| hold.name.to_string());
+    let no_deposit = if holder.is_some() { "as it is" } else { "none" };
+    let no_end = if holder.is_some() { "as it is" } else { "released" };
+    let order = Order::about("car hold", &picked)
         .with(&menu.suggested::<Label>("Hold it for", holder)?)
         .flag("--deposit", menu.optional::<Money>("Deposit", no_deposit)?.as_deref())
         .flag("--until", menu.optional::<Day>("Until", no_end)?.as_deref());
@@ -37,23 +37,23 @@ pub fn hold(menu: &mut Menu) -> Result<()> {
 }
 
 pub fn deal(menu: &mut Menu) -> Result<()> {
-    let car = menu.pick("sell", Among::Stock)?;
-    menu.print(&render::lot::full_line(&car.1))?;
-    let terms = terms(menu, &car.1)?;
+    let picked = menu.pick("sell", Among::Stock)?;
+    menu.print(&render::lot::full_line(&picked.car))?;
+    let terms = terms(menu, &picked.car)?;
     let on_terms = |mut order: Order| {
         order.words += &terms.words;
         order
     };
-    let quote = menu.query(&on_terms(Order::about("car quote", &car)))?;
+    let quote = menu.query(&on_terms(Order::about("car quote", &picked)))?;
     menu.print(&render::known_fields(&quote))?;
     if menu.agrees("Sell it on these terms?")? {
-        menu.change(&on_terms(Order::about("car sell", &car)))?;
+        menu.change(&on_terms(Order::about("car sell", &picked)))?;
         if menu.agrees("Print the bill of sale?")? {
-            let order = page(menu, &car, "bill")?;
+            let order = page(menu, &picked, "bill")?;
             menu.change(&order)?;
         }
     } else if menu.agrees("It is not sold. Print the quote?")? {
-        let order = page(menu, &car, "quote")?;
+        let order = page(menu, &picked, "quote")?;
         menu.change(&on_terms(order))?;
     }
     Ok(())
@@ -78,8 +78,8 @@ fn terms(menu: &mut Menu, car: &Car) -> Result<Order> {
         .flag("--salesperson", salesperson.as_deref())
         .flag("--tax-rate", menu.optional::<Rate>("Tax rate in percent", &rate)?.as_deref());
     while let Some(name) = menu.optional::<Label>("Name of a further fee", "no more")? {
-        terms =
-            terms.flag("--fee", Some(&format!("{name}={}", menu.required::<Money>("Its amount")?)));
+        let amount = menu.required::<Money>("Its amount")?;
+        terms = terms.flag("--fee", Some(&format!("{name}={amount}")));
     }
     let trade = menu.ask_until("VIN of a trade-in [none]", |oddlot, answer| match answer {
         "" => Ok(None),
@@ -95,22 +95,22 @@ fn terms(menu: &mut Menu, car: &Car) -> Result<Order> {
 }
 
 pub fn cancel(menu: &mut Menu) -> Result<()> {
-    let car = menu.pick("take back", Among::Sold)?;
-    menu.change(&Order::about("car unsell", &car))
+    let picked = menu.pick("take back", Among::Sold)?;
+    menu.change(&Order::about("car unsell", &picked))
 }
 
 pub fn print(menu: &mut Menu) -> Result<()> {
-    let car = menu.pick("print", Among::All)?;
-    let order = page(menu, &car, if car.1.sale.is_some() { "bill" } else { "sticker" })?;
+    let picked = menu.pick("print", Among::All)?;
+    let order = page(menu, &picked, if picked.car.sale.is_some() { "bill" } else { "sticker" })?;
     menu.change(&order)
 }
 
-fn page(menu: &mut Menu, car: &Picked, kind: &str) -> Result<Order> {
-    let name = car.1.stock.known().or(car.1.handle()).unwrap_or("car");
+fn page(menu: &mut Menu, picked: &Picked, kind: &str) -> Result<Order> {
+    let name = picked.car.stock.known().or(picked.car.handle()).unwrap_or("car");
     let name: String = name.chars().filter(|c| c.is_alphanumeric()).collect();
     let file = menu.suggested::<String>(
         &format!("File for the {kind}"),
         Some(format!("{kind}-{name}.html")),
     )?;
-    Ok(Order::about("car print", car).with(kind).with(&file))
+    Ok(Order::about("car print", picked).with(kind).with(&file))
 }

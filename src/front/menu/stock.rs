@@ -11,10 +11,8 @@ fn year(menu: &mut Menu) -> Result<String> {
 }
 
 pub fn is_free(oddlot: &mut Session, vin: Vin) -> Result<()> {
-    Ok(oddlot
-        .workspace
-        .lot()?
-        .check_vin_is_free(None, &Car { vin: Some(vin), ..Car::default() })?)
+    let car = Car { vin: Some(vin), ..Car::default() };
+    Ok(oddlot.workspace.lot()?.check_vin_is_free(None, &car)?)
 }
 
 pub fn add(menu: &mut Menu) -> Result<()> {
@@ -52,8 +50,8 @@ pub fn buy(menu: &mut Menu) -> Result<()> {
 }
 
 pub fn delete(menu: &mut Menu) -> Result<()> {
-    let car = menu.pick_listed("delete")?;
-    menu.change(&Order::about("car remove", &car))
+    let picked = menu.pick_listed("delete")?;
+    menu.change(&Order::about("car remove", &picked))
 }
 
 pub fn list(menu: &mut Menu) -> Result<()> {
@@ -76,43 +74,43 @@ pub fn find(menu: &mut Menu) -> Result<()> {
 }
 
 pub fn view(menu: &mut Menu) -> Result<()> {
-    let car = menu.pick("view", Among::All)?;
-    let mut order = Order::about("car show", &car);
+    let picked = menu.pick("view", Among::All)?;
+    let mut order = Order::about("car show", &picked);
     order.words += " --all";
     let details = menu.query(&order)?;
     menu.print(&render::known_fields(&details))?;
-    for expense in car.1.expenses() {
+    for expense in picked.car.expenses() {
         menu.print(&format!("expense: {}", text::visible(&expense.describe())))?;
     }
     Ok(())
 }
 
 pub fn transfer(menu: &mut Menu) -> Result<()> {
-    let car = menu.pick_listed("move")?;
-    let order = Order::about("car move", &car).with(&menu.required::<Label>("Location")?);
+    let picked = menu.pick_listed("move")?;
+    let order = Order::about("car move", &picked).with(&menu.required::<Label>("Location")?);
     menu.change(&order)?;
     if menu.is_typed { Ok(()) } else { menu.print("Moved.") }
 }
 
 pub fn reprice(menu: &mut Menu) -> Result<()> {
-    let car = menu.pick("price", Among::Stock)?;
-    menu.print(&render::lot::line(&car.1))?;
+    let picked = menu.pick("price", Among::Stock)?;
+    menu.print(&render::lot::line(&picked.car))?;
     let price = menu.required::<Money>("New price")?;
-    menu.change(&Order::about("car set", &car).flag("--price", Some(&price)))
+    menu.change(&Order::about("car set", &picked).flag("--price", Some(&price)))
 }
 
 pub fn change(menu: &mut Menu) -> Result<()> {
-    let car = menu.pick("change", Among::All)?;
+    let picked = menu.pick("change", Among::All)?;
     let own = Field::ALL.iter().map(|field| field.name());
-    let names: Vec<_> = own.chain(car.1.extra.iter().map(|(name, _)| name.as_str())).collect();
-    let title = car.1.title();
+    let names: Vec<_> = own.chain(picked.car.extra.iter().map(|(name, _)| name.as_str())).collect();
+    let title = picked.car.title();
     menu.print(&format!("{title} has: {}.", text::visible(&text::some_of(&names, 30, ", "))))?;
     let (field, name, now) = loop {
         let name = menu.required::<Label>("Detail to change, or a new one")?;
         let is_meant = |known: &str| text::fold(known) == text::fold(&name);
         if let Some(field) = Field::ALL.iter().find(|field| is_meant(field.name())) {
-            break (Some(field), name, field.text(&car.1));
-        } else if let Some((_, now)) = car.1.extra.iter().find(|(known, _)| is_meant(known)) {
+            break (Some(field), name, field.text(&picked.car));
+        } else if let Some((_, now)) = picked.car.extra.iter().find(|(known, _)| is_meant(known)) {
             break (None, name, now.clone());
         } else if menu.agrees(&format!("It has no {}. Add that?", text::quoted(&name)))? {
             break (None, name, Default::default());
@@ -123,7 +121,7 @@ pub fn change(menu: &mut Menu) -> Result<()> {
         return menu.print("Nothing was changed.");
     };
     let value = if value == "-" { "" } else { &value };
-    let order = Order::about("car set", &car);
+    let order = Order::about("car set", &picked);
     menu.change(&match field {
         Some(field) => order.flag(field.flag(), Some(value)),
         None => order.flag("--detail", Some(&format!("{name}={value}"))),
@@ -131,8 +129,8 @@ pub fn change(menu: &mut Menu) -> Result<()> {
 }
 
 pub fn expense(menu: &mut Menu) -> Result<()> {
-    let car = menu.pick("add an expense to", Among::All)?;
-    let order = Order::about("car expense", &car)
+    let picked = menu.pick("add an expense to", Among::All)?;
+    let order = Order::about("car expense", &picked)
         .with(&menu.required::<Amount>("Amount (with a minus for a refund)")?)
         .with(&menu.required::<Label>("What for")?)
         .flag("--vendor", menu.optional::<Label>("Paid to", "unknown")?.as_deref())

@@ -1,6 +1,7 @@
 //! All that a template is told. A buyer may see any of it, so costs, expenses and profit stay out.
 
 use crate::lot::{Amount, Car, DOC_FEE, Dealer, Detail, Field, Label, Money, Sale, Unit};
+use crate::render::{capitalised, with_commas};
 use crate::text;
 use minijinja::{Value, context};
 
@@ -67,7 +68,7 @@ fn detail(detail: Detail) -> String {
         Detail::Day(day) => day.in_words(),
         Detail::Mileage(reading) => {
             let unit = if reading.unit == Unit::Miles { "miles" } else { "km" };
-            format!("{} {unit}", grouped(&reading.distance.to_string()))
+            format!("{} {unit}", with_commas(&reading.distance.to_string()))
         }
     }
 }
@@ -107,8 +108,7 @@ fn fee_name(name: &str) -> String {
     if text::same_word(name, DOC_FEE) {
         return "Documentation fee".into();
     }
-    let (initial, rest) = name.split_at(name.ceil_char_boundary(1));
-    shown(&(initial.to_uppercase() + rest))
+    shown(&capitalised(name))
 }
 
 /// Not none, which a filter such as `upper` would spell out.
@@ -129,21 +129,10 @@ fn shown(text: &str) -> String {
 fn dollars(amount: impl Into<Amount>) -> String {
     let amount = amount.into().decimal();
     let sign = if amount.is_sign_negative() { "-" } else { "" };
-    format!("{sign}${}", grouped(&format!("{:.2}", amount.abs())))
+    format!("{sign}${}", with_commas(&format!("{:.2}", amount.abs())))
 }
 
 /// `$8,990`, with cents only where there are any.
 fn round_dollars(money: Money) -> String {
-    format!("${}", grouped(&money.to_string()))
-}
-
-/// Commas between the thousands of an unsigned number.
-fn grouped(number: &str) -> String {
-    let mut grouped = number.to_owned();
-    let mut end = number.find('.').unwrap_or(number.len());
-    while end > 3 {
-        end -= 3;
-        grouped.insert(end, ',');
-    }
-    grouped
+    format!("${}", with_commas(&money.to_string()))
 }
