@@ -137,31 +137,6 @@ impl<T: Argument> Argument for Clearable<T> {
     }
 }
 
-/// A VIN, a stock number, or the end of a VIN.
-pub struct CarName(pub String);
-
-impl Argument for CarName {
-    const COMPLETION: Completion = Completion::Live(|state, _| {
-        state.lot.in_stock().filter_map(|(_, car)| car.handle().map(String::from)).collect()
-    });
-
-    fn from_value(value: &Value) -> Result<Self> {
-        Ok(Self(spelling(value)?.trim().into()))
-    }
-}
-
-pub struct Location(pub Label);
-
-impl Argument for Location {
-    const COMPLETION: Completion = Completion::Live(|state, _| {
-        state.lot.all().filter_map(|(_, car)| car.location.known().map(String::from)).collect()
-    });
-
-    fn from_value(value: &Value) -> Result<Self> {
-        Label::from_value(value).map(Self)
-    }
-}
-
 impl Choice for Order {
     const WORDS: &[&str] = &["dmy", "mdy"];
     const MEANINGS: &[Self] = &[Self::DayFirst, Self::MonthFirst];

@@ -1,11 +1,10 @@
 //! What the rows of a file mean as items and cars, and the reverse.
 
-pub mod books;
-pub mod car_export;
-pub mod car_import;
-pub mod car_rows;
-mod item_lines;
+pub mod car;
 pub mod items;
+
+#[cfg(any(fuzzing, test))]
+pub use car::import as car_import;
 
 use crate::text;
 

@@ -1,6 +1,6 @@
-//! What follows from a car's fields.
+//! What follows from a car's fields, its sale and its papers.
 
-use super::{Amount, Car, Day, Field, Sale, Vin, tag};
+use super::{Amount, Car, Day, Expense, Expenses, Field, Hold, Papers, Sale, Vin, tag};
 use crate::text;
 use ecow::EcoString;
 use std::cmp::Ordering;
@@ -108,5 +108,40 @@ impl Car {
 
     pub fn sold(self, sale: Sale) -> Self {
         Self { sale: Some(Box::new(sale)), ..self }
+    }
+
+    pub fn hold(&self) -> Option<&Hold> {
+        self.papers.as_ref()?.hold.as_deref()
+    }
+
+    pub fn expenses(&self) -> &[Expense] {
+        self.papers.as_ref().map_or(&[], |papers| papers.expenses.all())
+    }
+
+    /// The sum of its expenses.
+    pub fn spent(&self) -> Amount {
+        self.expenses().iter().map(|expense| expense.amount).sum()
+    }
+
+    pub fn traded_for(&self) -> Option<&str> {
+        self.papers.as_ref()?.traded_for.known()
+    }
+
+    pub fn change_papers(&mut self, change: impl FnOnce(&mut Papers)) {
+        let mut papers = self.papers.take().unwrap_or_default();
+        change(&mut papers);
+        self.papers = Some(papers).filter(|papers| **papers != Papers::default());
+    }
+
+    /// The car without what has been done with it on the lot.
+    pub fn as_it_arrived(&self) -> Self {
+        let mut car = Self { sale: None, ..self.clone() };
+        if car.papers.is_some() {
+            car.change_papers(|papers| {
+                papers.hold = None;
+                papers.expenses = Expenses::default();
+            });
+        }
+        car
     }
 }

@@ -1,6 +1,7 @@
 //! The figures of a sale, exact to the cent.
 
-use super::{Amount, Car, Day, Dealer, Hold, LotError, Money, Sale, YesNo};
+use super::values::BadValue;
+use super::{Amount, Car, Day, Dealer, LotError, Money, Sale, YesNo};
 use crate::text;
 
 /// The name of the fee that `Dealer::doc_fee` gives.
@@ -34,7 +35,7 @@ impl Sale {
     }
 
     /// Works out the tax from the rate, if there is one.
-    pub fn assess_tax(&mut self) -> Result<(), LotError> {
+    pub fn assess_tax(&mut self) -> Result<(), BadValue> {
         let Some(rate) = self.tax_rate else { return Ok(()) };
         let Deal { price: mut taxed, fees, allowance, .. } = self.deal();
         if self.trade_credit != Some(YesNo::No) {
@@ -67,28 +68,6 @@ impl Sale {
             (None, _, Some(_)) => Err(LotError::NoTrade("a payoff")),
             _ => Ok(()),
         }
-    }
-}
-
-impl Hold {
-    pub fn lasts(&self, day: Day) -> bool {
-        self.until.is_none_or(|until| day <= until)
-    }
-
-    pub fn is_for(&self, name: &str) -> bool {
-        text::fold(self.name.as_str()) == text::fold(name)
-    }
-
-    /// `Ann until 2026-06-10, with a deposit of $500`.
-    pub fn describe(&self) -> String {
-        let mut words = text::visible(self.name.as_str()).into_owned();
-        if let Some(until) = self.until {
-            words += &format!(" until {until}");
-        }
-        if let Some(deposit) = self.deposit {
-            words += &format!(", with a deposit of ${deposit}");
-        }
-        words
     }
 }
 

@@ -13,32 +13,28 @@ mod expense;
 mod feed;
 mod field;
 mod index;
-mod label;
 pub mod matching;
-mod measures;
-mod money;
 mod naming;
 mod neighbours;
 mod numbering;
 mod papers;
 pub mod report;
 mod sale;
-mod vin;
+mod values;
 
 pub use deal::{DOC_FEE, Deal};
-pub use dealer::{Dealer, Rate, YesNo};
+pub use dealer::Dealer;
 pub use error::LotError;
 pub use expense::{Expense, Expenses};
 pub use feed::Feed;
 pub use field::{Car, Detail, Field, Slot};
-pub use label::Label;
-pub use measures::{Day, Mileage, Month, Unit, Year};
-pub use money::{Amount, Money, Total};
 pub use naming::Among;
 pub use numbering::StockNumber;
 pub use papers::{Hold, Papers};
 pub use sale::Sale;
-pub use vin::{Vin, VinDoubt};
+pub use values::{
+    Amount, Day, Label, Mileage, Money, Month, Rate, Total, Unit, Vin, VinDoubt, Year, YesNo,
+};
 
 use crate::record::Id;
 use crate::text;
@@ -46,6 +42,7 @@ use census::{Census, Counted};
 use ecow::EcoString;
 use index::{Index, Listing};
 use indexmap::IndexMap;
+use values::vin;
 
 #[derive(Clone, Debug, Default)]
 pub struct Lot {

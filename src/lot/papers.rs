@@ -1,7 +1,8 @@
 //! What is on file about a car besides its details and its sale.
 
-use super::{Amount, Car, Day, Expense, Expenses, Label, Money};
+use super::{Day, Expenses, Label, Money};
 use crate::record::{Fields, Merger, Terms, Unshown, Versions, group, record};
+use crate::text;
 
 record! {
     /// Most cars of a large lot have none, so a car holds them in a box, and only if it has any.
@@ -28,48 +29,33 @@ fn merge_papers(versions: Versions<Option<&Papers>>, merger: &mut Merger) -> Opt
     (merged != none).then_some(merged)
 }
 
-impl Car {
-    pub fn hold(&self) -> Option<&Hold> {
-        self.papers.as_ref()?.hold.as_deref()
-    }
-
-    pub fn expenses(&self) -> &[Expense] {
-        self.papers.as_ref().map_or(&[], |papers| papers.expenses.all())
-    }
-
-    /// The sum of its expenses.
-    pub fn spent(&self) -> Amount {
-        self.expenses().iter().map(|expense| expense.amount).sum()
-    }
-
-    pub fn traded_for(&self) -> Option<&str> {
-        self.papers.as_ref()?.traded_for.known()
-    }
-
-    pub fn change_papers(&mut self, change: impl FnOnce(&mut Papers)) {
-        let mut papers = self.papers.take().unwrap_or_default();
-        change(&mut papers);
-        self.papers = Some(papers).filter(|papers| **papers != Papers::default());
-    }
-
-    /// The car without what has been done with it on the lot.
-    pub fn as_it_arrived(&self) -> Self {
-        let mut car = Self { sale: None, ..self.clone() };
-        if car.papers.is_some() {
-            car.change_papers(|papers| {
-                papers.hold = None;
-                papers.expenses = Expenses::default();
-            });
-        }
-        car
-    }
-}
-
 record! {
     pub struct Hold {
         name as "held_for": Label,
         deposit as "hold_deposit": Option<Money>,
         until as "held_until": Option<Day>,
+    }
+}
+
+impl Hold {
+    pub fn lasts(&self, day: Day) -> bool {
+        self.until.is_none_or(|until| day <= until)
+    }
+
+    pub fn is_for(&self, name: &str) -> bool {
+        text::fold(self.name.as_str()) == text::fold(name)
+    }
+
+    /// `Ann until 2026-06-10, with a deposit of $500`.
+    pub fn describe(&self) -> String {
+        let mut words = text::visible(self.name.as_str()).into_owned();
+        if let Some(until) = self.until {
+            words += &format!(" until {until}");
+        }
+        if let Some(deposit) = self.deposit {
+            words += &format!(", with a deposit of ${deposit}");
+        }
+        words
     }
 }
 

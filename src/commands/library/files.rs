@@ -2,7 +2,7 @@
 
 use crate::commands::types::{self, Headers};
 use crate::error::{Error, Result};
-use crate::exchange::car_export;
+use crate::exchange::car::export;
 use crate::files::write::{self, Sheet};
 use crate::files::{dates::Order, disk, document, numbers::Mark, typed_table};
 use crate::language::value::Value;
@@ -151,7 +151,7 @@ fn write_lines(
 
 fn export(oddlot: &mut Session, rows: &Value, file: &Located<PathBuf>) -> Result<()> {
     let kind = types::export_kind(oddlot, file)?;
-    let sheet = Sheet { dates: car_export::DATES, ..Sheet::of(rows) };
+    let sheet = Sheet { dates: export::DATES, ..Sheet::of(rows) };
     oddlot.with_progress("Exporting", |_, tick| sheet.save(file, kind, tick))?;
     oddlot.confirm(|_| {
         format!("Exported {} to {}.", text::counted(rows.items().len(), "row"), file.display())

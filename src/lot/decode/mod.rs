@@ -4,7 +4,7 @@ mod makes;
 mod pattern;
 mod tables;
 
-use super::{Label, Vin, Year, vin};
+use super::values::{Label, Vin, Year, vin};
 use tables::Maker;
 
 /// What is not known stays unknown.

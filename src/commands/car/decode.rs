@@ -1,0 +1,30 @@
+//! What a VIN says of its car.
+
+use super::names::warn_of_slip;
+use crate::language::value::Value;
+use crate::lot::Vin;
+use crate::lot::decode::{Decoded, decode};
+use crate::session::Command;
+use crate::session::parameters::required;
+
+pub fn command() -> Command {
+    Command::new("car decode", "Read the year, make and model from a VIN")
+        .details(
+            "It works offline, for vehicles made for the US since 1981. What the VIN does not \
+             tell is nothing.",
+        )
+        .example("car decode 1HGCM82633A004352 | get model", "Accord")
+        .columns(|| vec!["year", "make", "model"])
+        .takes(required::<Vin>("VIN"))
+        .run(|oddlot, vin| {
+            let Decoded { year, make, model } = decode(&vin);
+            if let Some(doubt) = vin.doubt_of_length().or(vin.doubt(None)) {
+                warn_of_slip(oddlot, vin, doubt);
+            }
+            Value::record([
+                ("year", year.map(|year| i64::from(year.get())).into()),
+                ("make", make.known().into()),
+                ("model", model.known().into()),
+            ])
+        })
+}

@@ -1,0 +1,188 @@
+//! Importing and exporting the lot.
+
+use super::names::Location;
+use crate::commands::tell_of_import;
+use crate::commands::types::{self, Headers};
+use crate::error::{Error, Result};
+use crate::exchange::car::export;
+use crate::exchange::car::import::{self, Options, Role, Settings, Summary};
+use crate::files::{Table, dates::Order, numbers::Mark};
+use crate::language::value::Value;
+use crate::lot::{Label, Unit};
+use crate::session::parameters::{Located, Parameters, flag, repeated, required, switch};
+use crate::session::{Argument, Choice, Command, Session, spelling};
+use crate::text;
+use std::path::PathBuf;
+
+struct Mapping(Role, String);
+
+impl Argument for Mapping {
+    fn from_value(value: &Value) -> Result<Self> {
+        let mapping = spelling(value)?;
+        let (field, header) = mapping.split_once('=').ok_or_else(|| {
+            Error::new("expected FIELD=HEADER").help("write it like --map \"price=Retail Price\"")
+        })?;
+        Ok(Self(Role::named(field)?, header.trim().trim_matches(['"', '\'']).into()))
+    }
+}
+
+/// One field, or several with commas.
+struct Roles(Vec<Role>);
+
+impl Argument for Roles {
+    fn from_value(value: &Value) -> Result<Self> {
+        let mut roles = Vec::new();
+        for name in types::comma_list(value)? {
+            roles.push(Role::named(&name)?);
+        }
+        Ok(Self(roles))
+    }
+}
+
+impl Choice for Unit {
+    const WORDS: &[&str] = &["mi", "km"];
+    const MEANINGS: &[Self] = &[Self::Miles, Self::Kilometres];
+}
+
+pub fn commands() -> Vec<Command> {
+    let file = || required::<PathBuf>("FILE").located();
+    let switches =
+        (switch("--dry-run"), switch("--skip-bad"), switch("--restock"), switch("--sales"));
+    let feed = (flag::<Label>("--feed", "NAME"), switch("--fresh"));
+    vec![
+        Command::new("car import", "Add and update cars from a .csv, a workbook or JSON")
+            .details(
+                "Columns are matched by their usual names, and the others are kept. A car is \
+                 updated by its VIN, else its stock number, else the feed's own id, else an \
+                 identical row. One bad row stops it all, unless --skip-bad. --map names a field's \
+                 column, --ignore takes none for it, --columns stands in for a missing header, \
+                 --location and --unit are for rows without one, and --restock lets sold cars come \
+                 back. --feed remembers the options that describe the file, until --fresh, and \
+                 lists the cars that have left it. --sales takes the rows as past sales.",
+            )
+            .example(
+                "[{Brand: Ford, VIN: 8YY, Ask: 900}] | export feed.csv\ncar import feed.csv --map \
+                 price=Ask --location North\ncar total",
+                "900",
+            )
+            .takes((file(), switches, feed, settings()))
+            .run(|oddlot, (file, switches, (feed, is_fresh), settings)| {
+                let (is_dry, skip_bad, restock, are_sales) = switches;
+                if restock && are_sales {
+                    return Err(
+                        Error::new("--sales puts no car in stock").help("leave out --restock")
+                    );
+                }
+                let mut options = Options {
+                    settings,
+                    feed,
+                    skip_bad,
+                    restock,
+                    are_sales,
+                    ..Options::new(oddlot.today())
+                };
+                oddlot.workspace.lot()?;
+                options.recall(oddlot.workspace.ledger.state(), is_fresh)?;
+                import(oddlot, &file, &options, is_dry)
+            }),
+        Command::new("car export", "Write the stock to a .csv, .xlsx or .json file")
+            .details(
+                "Every imported column comes back out. --public writes only what a buyer may see: \
+                 no cost, acquired or days, and only the imported columns named by --with. For \
+                 sales and reports, pipe them into `export`.",
+            )
+            .example(
+                "car add 1998 Ford Ka Red 007 900; car export lot.xlsx; car remove 007; car \
+                 import lot.xlsx; car list | get vin",
+                "007",
+            )
+            .takes((file(), switch("--public"), repeated::<String>("--with", "COLUMN")))
+            .run(|oddlot, (file, is_public, named)| export(oddlot, &file, is_public, &named)),
+    ]
+}
+
+/// The flags that describe a file, which a feed remembers.
+fn settings() -> impl Parameters<Values = Settings> {
+    let flags = (
+        repeated::<Mapping>("--map", "FIELD=HEADER"),
+        repeated::<Roles>("--ignore", "FIELD"),
+        flag::<Unit>("--unit", "mi|km"),
+        flag::<Headers>("--columns", "A,B,…"),
+        flag::<Location>("--location", "L"),
+        flag::<Order>("--dates", "dmy|mdy"),
+        flag::<Mark>("--decimal", "point|comma"),
+        types::reading(),
+    );
+    flags.map(|(map, ignore, unit, columns, location, dates, decimal, reading)| Settings {
+        reading,
+        map: map.into_iter().map(|Mapping(role, header)| (role, header)).collect(),
+        ignore: ignore.into_iter().flat_map(|Roles(roles)| roles).collect(),
+        columns: columns.map(|Headers(headers)| headers),
+        location: location.map(|Location(label)| label),
+        dates,
+        decimal,
+        unit,
+    })
+}
+
+fn import(
+    oddlot: &mut Session,
+    path: &Located<PathBuf>,
+    options: &Options,
+    is_dry: bool,
+) -> Result<()> {
+    let table = Table::open(path, &options.settings.reading).map_err(|error| path.blame(error))?;
+    let summary = oddlot.with_progress("Importing", |oddlot, tick| {
+        let ledger = &mut oddlot.workspace.ledger;
+        ledger.begin();
+        let summary =
+            ledger.bulk(table.likely_rows(), |lot| import::import(table, options, lot, tick));
+        if is_dry {
+            ledger.roll_back()
+        } else {
+            ledger.keep()
+        }
+        summary
+    });
+    let file = path.display();
+    let summary =
+        summary.map_err(|error| path.blame(error.context(format!("cannot import {file}"))))?;
+    let Summary { added, updated, unchanged, .. } = summary;
+    let lead = if is_dry { "Dry run, nothing changed. Would import" } else { "Imported" };
+    let cars = text::counted(summary.cars(), if options.are_sales { "sale" } else { "car" });
+    oddlot.console.note(&format!(
+        "{lead} {cars} from {file}: {added} added, {updated} updated, {unchanged} unchanged."
+    ));
+    tell_of_import(oddlot, &summary.notes, &summary.warnings);
+    Ok(())
+}
+
+fn export(
+    oddlot: &mut Session,
+    path: &Located<PathBuf>,
+    is_public: bool,
+    named: &[String],
+) -> Result<()> {
+    if !is_public && !named.is_empty() {
+        return Err(Error::new("--with needs --public")
+            .help("without --public, every column is written, cost too"));
+    }
+    let today = oddlot.today();
+    let kind = types::export_kind(oddlot, path)?;
+    let (count, warning) = oddlot.with_progress("Exporting", |oddlot, tick| {
+        let cars: Vec<_> =
+            oddlot.workspace.lot()?.sorted().into_iter().map(|(_, car)| car).collect();
+        let sheet = if is_public {
+            export::public_sheet(&cars, named)?
+        } else {
+            export::sheet(&cars, today)
+        };
+        let warning = export::width_warning(&sheet);
+        sheet.save(path, kind, tick).map(|()| (cars.len(), warning))
+    })?;
+    if let Some(warning) = warning {
+        oddlot.warn(warning);
+    }
+    oddlot.confirm(|_| format!("Exported {} to {}.", text::counted(count, "car"), path.display()));
+    Ok(())
+}

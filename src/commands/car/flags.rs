@@ -1,0 +1,102 @@
+//! A flag for each field of a car.
+
+use super::names::Location;
+use crate::commands::types::{Clearable, split_pair};
+use crate::error::{Error, Result};
+use crate::exchange::car::export::is_own_column;
+use crate::language::value::Value;
+use crate::lot::{Car, Day, Field, Label, Mileage, Money, Slot, Vin, Year};
+use crate::session::Argument;
+use crate::session::parameters::{Located, Parameters, flag, repeated};
+use crate::text;
+
+type Setter = Box<dyn Fn(Slot)>;
+
+/// The fields whose flags were given, with their new values.
+pub struct Edits {
+    fields: Vec<Located<Option<(Field, Setter)>>>,
+    details: Vec<Detail>,
+}
+
+/// An imported or new column, and its value unless that is to be cleared.
+struct Detail(String, Option<Label>);
+
+impl Argument for Detail {
+    fn from_value(value: &Value) -> Result<Self> {
+        let (name, value) = split_pair(value, "NAME=VALUE", "--detail Trim=LE")?;
+        if let Some(field) =
+            Field::ALL.iter().find(|field| field.name().eq_ignore_ascii_case(&name))
+        {
+            let error = Error::new(format!("{} has a flag of its own", field.name()));
+            return Err(error.help(format!("use {}", field.flag())));
+        } else if is_own_column(&name) {
+            return Err(
+                Error::new(format!("`{name}` follows from other details")).help("use another name")
+            );
+        }
+        let value = if value.is_empty() { None } else { Some(value.parse()?) };
+        Ok(Self(name, value))
+    }
+}
+
+pub fn edits(except: &[Field]) -> impl Parameters<Values = Edits> + use<> {
+    let fields = Field::ALL.iter().filter(|field| !except.contains(field));
+    let flags: Vec<_> = fields.map(|&field| edit(field).located()).collect();
+    (flags, repeated("--detail", "NAME=VALUE")).map(|(fields, details)| Edits { fields, details })
+}
+
+fn edit(field: Field) -> Box<dyn Parameters<Values = Option<(Field, Setter)>>> {
+    macro_rules! by_sort {
+        ($($sort:ident: $placeholder:literal $type:ty => $make:expr,)*) => {
+            match field.slot(&mut Car::default()) {$(
+                Slot::$sort(_) => flag::<Clearable<$type>>(field.flag(), $placeholder)
+                    .map(move |given| {
+                        let value = $make(given?.0);
+                        let set = move |slot: Slot| {
+                            if let Slot::$sort(slot) = slot {
+                                slot.clone_from(&value);
+                            }
+                        };
+                        Some((field, Box::new(set) as Setter))
+                    })
+                    .boxed(),
+            )*}
+        };
+    }
+    by_sort! {
+        Year: "Y" Year => Option::from,
+        Label: "TEXT" Label => Option::unwrap_or_default,
+        Vin: "VIN" Vin => Option::from,
+        Asking: "P" Money => |price: Option<Money>| price.and_then(Money::asked),
+        Money: "P" Money => Option::from,
+        Mileage: "N" Mileage => Option::from,
+        Stock: "S" Label => Option::unwrap_or_default,
+        Location: "L" Location => |at: Option<Location>| at.map(|at| at.0).unwrap_or_default(),
+        Day: "DATE" Day => Option::from,
+    }
+}
+
+impl Edits {
+    pub fn is_empty(&self) -> bool {
+        self.details.is_empty() && self.fields.iter().all(|edit| edit.is_none())
+    }
+
+    /// The argument for `field`, if there was one.
+    pub fn given(&self, field: Field) -> Option<Located<()>> {
+        let is_for = |(own, _): &(Field, Setter)| *own == field;
+        self.fields.iter().find(|edit| edit.value.as_ref().is_some_and(is_for)).map(Located::place)
+    }
+
+    pub fn apply(&self, car: &mut Car) {
+        for (field, set) in self.fields.iter().flat_map(|edit| &edit.value) {
+            set(field.slot(car));
+        }
+        for Detail(name, value) in &self.details {
+            let same = car.extra.iter().find(|(own, _)| own == name.as_str());
+            let same =
+                same.or(car.extra.iter().find(|(own, _)| text::fold(own) == text::fold(name)));
+            let name = same.map_or(name.into(), |(own, _)| own.clone());
+            car.extra.set(&name, value.as_ref().map(|value| value.as_str().into()));
+        }
+    }
+}

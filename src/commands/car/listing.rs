@@ -1,0 +1,159 @@
+//! Listing and finding cars.
+
+use super::names::{CarName, find, named};
+use crate::error::Result;
+use crate::exchange::car::export::CarColumns;
+use crate::exchange::car::rows::{EXPENSES, MoreColumns};
+use crate::language::value::Value;
+use crate::lot::{Among, Car, Day};
+use crate::session::parameters::{Located, Parameters, rest, switch};
+use crate::session::{Command, Session};
+use crate::{render, text};
+use ecow::EcoString;
+
+/// The switch for every column.
+pub fn all() -> impl Parameters<Values = bool> {
+    switch("--all")
+}
+
+pub fn commands() -> Vec<Command> {
+    vec![
+        Command::new(
+            "car list",
+            "List the stock by year, make, model, color and VIN, with its total",
+        )
+        .details("--all adds the columns of expenses and holds, and the imported ones.")
+        .example(
+            "car add 1978 Plymouth Duster Taupe 321CBA 800; car list",
+            "1978 Plymouth Duster, Taupe (321CBA): $800\nTOTAL VALUE: $800",
+        )
+        .columns(columns)
+        .view(|rows, state, screen| match rows.items().first() {
+            Some(row) if !row.field(EXPENSES).is_nothing() => render::lot::table(rows, screen),
+            _ => render::lot::list(state.lot.sorted().iter().map(|(_, car)| *car)),
+        })
+        .takes(all())
+        .run(|oddlot, all| stock(oddlot, &[], all)),
+        Command::new("car table", "Show the stock as a table, without columns that are empty")
+            .example(
+                "car add 1998 Ford Mustang Red 123ABC 8990; car table | select vin price | to csv",
+                "vin,price\n123ABC,8990",
+            )
+            .columns(columns)
+            .long_view(render::lot::print_table)
+            .takes(all())
+            .run(|oddlot, all| stock(oddlot, &[], all)),
+        Command::new("car find", "Show the cars in stock that match every word")
+            .details(
+                "A word may be any part of a year, make, model, color, VIN, price, stock number, \
+                 location or imported column. Case and accents make no difference. A terminal is \
+                 told which imported columns matched.",
+            )
+            .example(
+                "car add 1998 Škoda Felicia Green 007 1200; car find skoda 1998 | get vin",
+                "007",
+            )
+            .columns(columns)
+            .view(|rows, _, screen| {
+                if rows.items().is_empty() {
+                    "No car in stock matches.".into()
+                } else {
+                    render::lot::table(rows, screen)
+                }
+            })
+            .takes((rest::<String>("WORD", 1), all()))
+            .run(|oddlot, (words, all)| {
+                let rows = stock(oddlot, &words, all)?;
+                if oddlot.console.screen().width.is_some() {
+                    tell_imported_matches(oddlot, &words)?;
+                }
+                Ok(rows)
+            }),
+        Command::new("car show", "Show one car, in stock or sold")
+            .details("--all adds its expenses, and its hold or its deal.")
+            .example(
+                "car add 1998 Ford Mustang Red 123ABC 8990; echo (car show 123ABC).model",
+                "Mustang",
+            )
+            .view(|car, _, _| render::known_fields(car))
+            .takes((named(), all()))
+            .run(|oddlot, (name, all)| show(oddlot, &name, all)),
+        Command::new("car total", "The sum of the asking prices in stock")
+            .example(
+                "car add 1998 Ford Escort Blue 9ZZ 0.10; car add 1998 Ford Ka Red 8YY 0.20; car \
+                 total",
+                "0.30",
+            )
+            .run(|oddlot| {
+                let total = oddlot.workspace.lot()?.total();
+                if total.unknown > 0 {
+                    oddlot.warn(format!(
+                        "the total leaves out {}",
+                        text::counted(total.unknown, "unpriced car")
+                    ));
+                }
+                Ok(total.amount())
+            }),
+    ]
+}
+
+fn columns() -> Vec<&'static str> {
+    CarColumns::new([].into_iter(), Day::today()).names()
+}
+
+fn stock(oddlot: &mut Session, words: &[String], all: bool) -> Result<Value> {
+    let today = oddlot.today();
+    let words: Vec<_> = words.iter().map(|word| text::searchable(word)).collect();
+    let lot = oddlot.workspace.lot()?;
+    let in_stock = || lot.in_stock().map(|(_, car)| car);
+    let columns = CarColumns::new(in_stock(), today);
+    let more = all.then(|| MoreColumns::new(&columns.names(), false, in_stock()));
+    let rows = lot.matching(&words).into_iter().map(|(_, car)| (car, columns.cells(car)));
+    table(&columns.names(), more, rows)
+}
+
+/// The table has no imported columns, so a car found through one would look like a mistake.
+fn tell_imported_matches(oddlot: &mut Session, words: &[String]) -> Result<()> {
+    let words: Vec<_> = words.iter().map(|word| text::searchable(word)).collect();
+    let cars = oddlot.workspace.lot()?.matching(&words);
+    let lines = render::lot::imported_matches(cars.iter().map(|(_, car)| *car), &words);
+    for line in lines {
+        oddlot.console.note(&line);
+    }
+    Ok(())
+}
+
+/// Each car's usual cells, and then any more.
+pub fn table<'a>(
+    usual: &[&str],
+    more: Option<MoreColumns>,
+    rows: impl Iterator<Item = (&'a Car, Vec<Value>)>,
+) -> Result<Value> {
+    let Some(more) = more else { return Value::table(usual, rows.map(|(_, cells)| cells)) };
+    let names = more.names(usual);
+    let names: Vec<_> = names.iter().map(EcoString::as_str).collect();
+    Value::table(&names, rows.map(|(car, cells)| more.extend(cells, car)))
+}
+
+fn show(oddlot: &mut Session, name: &Located<CarName>, all: bool) -> Result<Value> {
+    let (_, car) = find(oddlot, name, Among::All)?;
+    let columns = CarColumns::new([&car].into_iter(), oddlot.today());
+    let mut names = columns.names();
+    let mut cells = columns.cells(&car);
+    if let Some(sale) = &car.sale {
+        names.extend(["sold", "sold_for", "gross"]);
+        cells.extend([sale.on.to_string().into(), sale.price.amount().into()]);
+        cells.push(car.gross().map(|gross| gross.decimal()).into());
+    }
+    if all {
+        let more = MoreColumns::new(&names, car.sale.is_some(), [&car].into_iter());
+        return Value::record(more.names(&names).into_iter().zip(more.extend(cells, &car)));
+    }
+    let mut fields: Vec<_> = names.iter().map(|&name| EcoString::from(name)).zip(cells).collect();
+    for (name, value) in car.extra.iter() {
+        if !names.contains(&name.as_str()) {
+            fields.push((name.clone(), value.clone().into()));
+        }
+    }
+    Value::record(fields)
+}

@@ -1,0 +1,33 @@
+//! The `car` and `dealer` commands. `names`, `flags` and `offer` are the arguments that they share.
+
+mod books;
+mod changes;
+mod dealer;
+mod deals;
+mod decode;
+mod files;
+mod flags;
+mod history;
+mod listing;
+mod names;
+mod offer;
+mod print;
+mod reports;
+mod upkeep;
+
+use crate::session::Commands;
+
+pub const CAR_LOT: &str = "Car lot";
+
+pub fn add_to(all: &mut Commands) {
+    all.add(CAR_LOT, changes::commands());
+    all.add(CAR_LOT, listing::commands());
+    all.add(CAR_LOT, upkeep::commands());
+    all.add(CAR_LOT, deals::commands());
+    all.add(CAR_LOT, print::commands());
+    all.add(CAR_LOT, reports::commands());
+    all.add(CAR_LOT, [books::command()]);
+    all.add(CAR_LOT, dealer::commands());
+    all.add(CAR_LOT, [history::command(), decode::command()]);
+    all.add(CAR_LOT, files::commands());
+}

@@ -1,0 +1,143 @@
+//! Finding the car that an argument names, and checking the names that a car is given.
+
+use crate::error::Result;
+use crate::language::value::Value;
+use crate::lot::{Among, Car, Label, Lot, LotError, Vin, VinDoubt, decode};
+use crate::record::Id;
+use crate::session::parameters::{Located, Parameters, required};
+use crate::session::{Argument, Completion, Session, spelling};
+use crate::text;
+
+/// A VIN, a stock number, or the end of a VIN.
+pub struct CarName(pub String);
+
+impl Argument for CarName {
+    const COMPLETION: Completion = Completion::Live(|state, _| {
+        state.lot.in_stock().filter_map(|(_, car)| car.handle().map(String::from)).collect()
+    });
+
+    fn from_value(value: &Value) -> Result<Self> {
+        Ok(Self(spelling(value)?.trim().into()))
+    }
+}
+
+pub struct Location(pub Label);
+
+impl Argument for Location {
+    const COMPLETION: Completion = Completion::Live(|state, _| {
+        state.lot.all().filter_map(|(_, car)| car.location.known().map(String::from)).collect()
+    });
+
+    fn from_value(value: &Value) -> Result<Self> {
+        Label::from_value(value).map(Self)
+    }
+}
+
+/// The parameter for `find`.
+pub fn named() -> impl Parameters<Values = Located<CarName>> {
+    required::<CarName>("CAR").located()
+}
+
+pub fn find(oddlot: &mut Session, name: &Located<CarName>, among: Among) -> Result<(Id, Car)> {
+    let CarName(word) = &name.value;
+    // A server is asked for all its cars only if the whole VIN or stock number finds none.
+    if oddlot.workspace.lot_with(word)?.named(word, Among::All).is_empty() {
+        oddlot.workspace.lot()?;
+    }
+    let lot = &oddlot.workspace.ledger.state().lot;
+    let (id, car) = match lot.find(word, among) {
+        Ok((id, car)) => (id, car.clone()),
+        Err(error) => {
+            let advice = advice(&error, lot, among);
+            return Err(name.blame(error).maybe_help(advice));
+        }
+    };
+    // A change to a trade-in may have to be merged with one to its deal.
+    if let Some(sold) = car.traded_for() {
+        oddlot.workspace.lot_with(sold)?;
+    }
+    Ok((id, car))
+}
+
+fn advice(error: &LotError, lot: &Lot, among: Among) -> Option<String> {
+    match error {
+        LotError::NotFound(word) => {
+            let cars = lot.all().map(|(_, car)| car).filter(|car| among.includes(car));
+            let guess = text::did_you_mean(word, cars.filter_map(Car::handle));
+            Some(guess.unwrap_or("look for it with `car find` or `car list`".into()))
+        }
+        LotError::NotSold(_) => Some("look for it with `car sold`".into()),
+        LotError::Sold { .. } => {
+            Some("to correct the sale use `car amend`, and to cancel it `car unsell`".into())
+        }
+        _ => None,
+    }
+}
+
+/// Refuses a VIN that another car in stock has, and warns of one that looks mistyped.
+pub fn vet_vin(oddlot: &mut Session, id: Option<Id>, car: &Car) -> Result<()> {
+    let Some(vin) = car.vin else { return Ok(()) };
+    oddlot.workspace.lot_with(vin.as_str())?.check_vin_is_free(id, car)?;
+    // Old cars have short VINs, so only a near miss of the standard length is suspect.
+    let is_near_miss = vin.as_str().len().abs_diff(Vin::STANDARD_LENGTH) == 1;
+    let doubt = if is_near_miss { vin.doubt_of_length() } else { vin.doubt(car.year) };
+    if let Some(doubt) = doubt {
+        warn_of_slip(oddlot, vin, doubt);
+    }
+    Ok(())
+}
+
+pub fn warn_of_slip(oddlot: &mut Session, vin: Vin, doubt: VinDoubt) {
+    oddlot.warn(format!("VIN {vin} {doubt}; check it for a slip"));
+}
+
+pub fn vet_make(oddlot: &mut Session, car: &Car) {
+    if let Some((vin, typed)) = car.vin.zip(car.make.known())
+        && let Some(make) = decode::contradicts(&vin, typed)
+    {
+        oddlot.warn(format!("VIN {vin} is that of a {make}, not a {}", text::visible(typed)));
+    }
+}
+
+pub fn vet_stock(oddlot: &mut Session, id: Option<Id>, car: &Car) -> Result<()> {
+    Ok(oddlot.workspace.lot_with(car.stock.as_str())?.check_stock_number(id, car)?)
+}
+
+/// Warns of a new location that looks like a slip for a known one.
+pub fn vet_location(oddlot: &mut Session, location: &Label) {
+    let Some(typed) = location.known().map(text::fold) else { return };
+    let state = oddlot.workspace.ledger.state();
+    let known = || {
+        let with_settings = state.dealers.values().filter_map(|dealer| dealer.location.known());
+        state.lot.locations().chain(with_settings)
+    };
+    if known().any(|other| text::fold(other) == typed) {
+        return;
+    }
+    let likely = known().find(|other| is_slip(&typed, &text::fold(other))).map(text::quoted);
+    if let Some(likely) = likely {
+        let new = text::quoted(location.as_str());
+        oddlot.warn(format!("{new} is a new location; did you mean {likely}?"));
+    }
+}
+
+/// `South` is no slip for `North`, nor `Lot 2` for `Lot 1`, nor `Lot B` for `Lot A`.
+fn is_slip(typed: &str, known: &str) -> bool {
+    // Comparing takes time for every pair of characters.
+    const LONGEST: usize = 100;
+    if stem(typed) == stem(known) || typed.len().max(known.len()) > LONGEST {
+        return false;
+    }
+    let shorter = typed.len().min(known.len());
+    let is_part = shorter >= 3 && (typed.starts_with(known) || known.starts_with(typed));
+    is_part || strsim::osa_distance(typed, known) <= (shorter / 4).min(2)
+}
+
+/// A location without the number or letter at its end.
+fn stem(location: &str) -> &str {
+    let location = location.trim_end_matches(|c: char| c.is_ascii_digit());
+    match location.rsplit_once(' ') {
+        Some((stem, last)) if last.len() <= 1 => stem,
+        _ => location,
+    }
+}

@@ -1,0 +1,174 @@
+//! Printing a sticker, a quote or a bill of sale.
+
+use super::changes::arrival;
+use super::deals::{find_sale, quote, trade_in};
+use super::names::{CarName, find, named};
+use super::offer::{Offer, offer};
+use crate::commands::types::refuse_store;
+use crate::error::{Error, Result};
+use crate::files::disk;
+use crate::lot::{Among, Car, Dealer, Money, Sale};
+use crate::render::pages::{self, Page, Subject};
+use crate::session::parameters::{Located, Parameters, flag, optional, repeated, required};
+use crate::session::{Choice, Command, Session};
+use crate::{limits, text};
+use std::path::{Path, PathBuf};
+
+impl Choice for Page {
+    const WORDS: &[&str] = &Self::NAMES;
+    const MEANINGS: &[Self] = &[Self::Sticker, Self::Quote, Self::Bill];
+}
+
+/// What only a quote takes.
+struct Proposal {
+    price: Option<Money>,
+    price_flag: Located<Option<Money>>,
+    offer: Offer,
+}
+
+pub fn commands() -> Vec<Command> {
+    let page = (named(), required::<Page>("PAGE"), required::<PathBuf>("FILE").located());
+    let proposal = (optional("PRICE"), flag("--price", "P").located(), offer())
+        .map(|(price, price_flag, offer)| Proposal { price, price_flag, offer });
+    let columns = repeated::<String>("--with", "COLUMN");
+    let template = flag::<PathBuf>("--template", "FILE").located();
+    vec![
+        Command::new("car print", "Write a sticker, a quote or a bill of sale, ready to print")
+            .details(
+                "PAGE is sticker, quote or bill, and FILE ends in .html: open it in a browser, and \
+                 print it. A quote takes the flags of `car quote`, and is at the asking price unless \
+                 you give another. A bill is of the car's latest sale. --with adds an imported \
+                 column, such as Trim; costs and profit are never shown. --template uses a page of \
+                 your own; see `car template`.",
+            )
+            .example(
+                "car add 1998 Ford Ka Red 8YY 900; car print 8YY sticker ka.html\ncar print 8YY \
+                 quote ann.html 850 --buyer Ann --tax-rate 6.25",
+                "",
+            )
+            .takes((page, proposal.located(), columns, template))
+            .run(|oddlot, ((name, page, file), proposal, columns, template)| {
+                refuse_store(oddlot, &file)?;
+                vet_file(&file, template.as_deref()).map_err(|error| file.blame(error))?;
+                let subject = subject(oddlot, &name, page, &proposal, &columns)?;
+                let html = fill(&subject, template.as_deref()).map_err(|it| template.blame(it))?;
+                disk::replace(&file, html.as_bytes()).map_err(|error| file.blame(error))?;
+                oddlot.confirm(|_| {
+                    let car = subject.car.title();
+                    let page = page.name();
+                    let file = file.display();
+                    format!("Wrote the {page} for {car} to {file}. Print it from a browser.")
+                });
+                Ok(())
+            }),
+        Command::new("car template", "Show the template of `car print`, to start your own from")
+            .details("From a shell, `oddlot -c 'car template' > ours.html` puts it in a file.")
+            .example("'{{ car.title }}' in (car template)", "true")
+            .formatted()
+            .run(|_| Ok(pages::BUILT_IN.trim_end())),
+    ]
+}
+
+fn vet_file(file: &Path, template: Option<&Path>) -> Result<()> {
+    let is_html = file.extension().is_some_and(|extension| {
+        extension.eq_ignore_ascii_case("html") || extension.eq_ignore_ascii_case("htm")
+    });
+    let template = template.and_then(|template| template.canonicalize().ok());
+    if template.is_some() && template == file.canonicalize().ok() {
+        Err(Error::new("this file is the template").help("print to another name"))
+    } else if !is_html {
+        Err(Error::new("a page's name must end in .html")
+            .help("a browser can print it, or save it as a PDF"))
+    } else {
+        Ok(())
+    }
+}
+
+fn subject(
+    oddlot: &mut Session,
+    name: &Located<CarName>,
+    page: Page,
+    proposal: &Located<Proposal>,
+    columns: &[String],
+) -> Result<Subject> {
+    if page != Page::Quote && proposal.is_given() {
+        let remedy = if page == Page::Bill { "car amend" } else { "car set" };
+        let error = Error::new("only a quote takes a price or terms")
+            .help(format!("to change what the {} says, first use `{remedy}`", page.name()));
+        return Err(proposal.blame(error));
+    }
+    let (car, sale) = match page {
+        Page::Sticker => (find(oddlot, name, Among::All)?.1, None),
+        Page::Quote => {
+            let (_, car) = find(oddlot, name, Among::Stock)?;
+            let price = proposal.price(&car).map_err(|error| name.blame(error))?;
+            let sale = quote(oddlot, &car, price, &proposal.offer)?;
+            (car, Some(sale))
+        }
+        Page::Bill => {
+            let (_, car, sale) = find_sale(oddlot, name)?;
+            (car, Some(sale))
+        }
+    };
+    let trade = match &sale {
+        Some(sale) => traded_car(oddlot, sale)?,
+        None => None,
+    };
+    let dealer = Dealer::at(&oddlot.workspace.state()?.dealers, &car.location);
+    if page == Page::Bill && dealer.name.known().is_none() {
+        oddlot.warn("the bill names no seller; give your name with `dealer set --name NAME`");
+    }
+    let details = details(oddlot, &car, columns);
+    Ok(Subject { page, dealer, car, details, sale, trade })
+}
+
+impl Proposal {
+    fn price(&self, car: &Car) -> Result<Money> {
+        if self.price.is_some() && self.price_flag.is_some() {
+            return Err(self.price_flag.blame(Error::new("the price is given twice")));
+        }
+        self.price.or(*self.price_flag).or(car.price).ok_or_else(|| {
+            Error::new(format!("{} has no asking price", car.title()))
+                .help("give the price to quote with --price")
+        })
+    }
+}
+
+/// The trade-in as the lot knows it, or else as its VIN describes it.
+fn traded_car(oddlot: &mut Session, sale: &Sale) -> Result<Option<Car>> {
+    if let Some((_, car)) = trade_in(oddlot, sale)? {
+        return Ok(Some(car));
+    }
+    let terms = sale.trade_vin.zip(sale.allowance);
+    Ok(terms.map(|(vin, allowance)| arrival(vin, allowance, sale.on, sale.buyer.clone())))
+}
+
+/// A column that is blank for this car is only a warning, so that a loop can print the whole lot.
+fn details(oddlot: &mut Session, car: &Car, columns: &[String]) -> Vec<(String, String)> {
+    let mut details = Vec::new();
+    for column in columns {
+        match car.extra.iter().find(|(name, _)| text::fold(name) == text::fold(column)) {
+            Some((name, value)) => details.push((name.to_string(), value.to_string())),
+            None => {
+                let mut warning = format!("{} has no {}", car.title(), text::quoted(column));
+                let names = car.extra.iter().map(|(name, _)| name);
+                if let Some(guess) = text::did_you_mean(column, names) {
+                    warning += &format!("; {guess}");
+                }
+                oddlot.warn(warning);
+            }
+        }
+    }
+    details
+}
+
+fn fill(subject: &Subject, template: Option<&Path>) -> Result<String> {
+    let source = match template {
+        Some(path) => {
+            let bytes = disk::read(path, limits::TEMPLATE)?;
+            disk::decode_source(path.display().to_string(), bytes)?
+        }
+        None => pages::built_in(),
+    };
+    pages::fill(source, subject)
+}

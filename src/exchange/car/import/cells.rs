@@ -1,0 +1,287 @@
+//! The cells of a row as the fields of a car.
+
+use super::blanks::{is_no_mileage, is_no_price, is_no_vin, is_unknown};
+use super::conventions::Conventions;
+use super::layout::{Layout, SaleColumns, unnamed};
+use super::options::Options;
+use super::role::{Role, Rules, unaccented};
+use crate::error::{Error, Result};
+use crate::exchange::Findings;
+use crate::files::dates::{self, Order};
+use crate::files::numbers::{self, Mark, Number, NumberError};
+use crate::files::{Cell, Row, is_blank};
+use crate::lot::{Car, Day, Field, Label, Mileage, Money, Sale, Slot, Unit, Year, matching};
+use crate::text;
+use std::collections::BTreeSet;
+
+/// Everything that is wrong with a row.
+pub struct Fault {
+    pub problem: String,
+    /// The one column that is to blame, if there is one.
+    pub role: Option<Role>,
+}
+
+impl Fault {
+    pub fn new(problem: impl Into<String>) -> Self {
+        Self { problem: problem.into(), role: None }
+    }
+}
+
+/// What was assumed or altered, for the summary.
+#[derive(Default)]
+pub struct Assumptions {
+    /// Those other than a bare `$`.
+    pub currencies: BTreeSet<String>,
+    pub rounded: Findings,
+    pub has_assumed_miles: bool,
+}
+
+pub struct CellReader<'a> {
+    pub layout: Layout<'a>,
+    rules: Rules,
+    today: Day,
+    /// As the user gave it.
+    mark: Option<Mark>,
+    conventions: Conventions,
+    /// For readings that name none.
+    unit: Option<Unit>,
+    line: usize,
+    pub assumptions: Assumptions,
+}
+
+impl<'a> CellReader<'a> {
+    pub fn new(
+        layout: Layout<'a>,
+        rules: Rules,
+        conventions: Conventions,
+        options: &Options,
+    ) -> Self {
+        let given_unit = options.settings.unit.filter(|_| rules == Rules::Current);
+        Self {
+            rules,
+            today: options.today,
+            mark: options.settings.decimal,
+            conventions,
+            unit: given_unit.or_else(|| unit_in_header(layout.name(Field::Mileage), rules)),
+            layout,
+            line: 0,
+            assumptions: Assumptions::default(),
+        }
+    }
+
+    pub fn car(&mut self, row: &Row) -> Result<Car, Fault> {
+        const NEEDS_QUOTES: &str = "a cell that holds a separator needs quotes";
+        let header = self.layout.header;
+        let is_shifted = header.is_delimited
+            && (header.extent..row.width()).any(|column| !row.get(column).is_empty());
+        if is_shifted || !header.widths.contains(&row.width()) {
+            let cells = text::counted(row.width(), "cell");
+            let advice =
+                if row.width() > header.extent { NEEDS_QUOTES } else { "some are missing" };
+            let columns = header.extent;
+            return Err(Fault::new(format!(
+                "it has {cells}, where the header has {columns}; {advice}"
+            )));
+        }
+        let mut car = Car::default();
+        let mut fault: Option<Fault> = None;
+        let mut blame = |role, name: &str, error: Error| {
+            let problem = format!("column `{name}`: {}", error.message);
+            fault = Some(match fault.take() {
+                Some(first) => Fault::new(format!("{}; {problem}", first.problem)),
+                None => Fault { problem, role },
+            });
+        };
+        for at in 0..self.layout.taken.len() {
+            let (role, column) = self.layout.taken[at];
+            if let Err(error) = self.fill(&mut car, role, row, column) {
+                blame(Some(role), &header.names[column], error);
+            }
+        }
+        let beyond = (header.extent..row.width()).map(|column| (column, unnamed(column)));
+        for (column, name) in self.layout.extra.iter().cloned().chain(beyond) {
+            match self.cell(row, column, &mut String::new()) {
+                Cell::Blank => {}
+                Cell::Error(failure) => blame(None, &name, failed(failure)),
+                cell => car.extra.push(name, cell.shown().into()),
+            }
+        }
+        fault.map_or(Ok(car), Err)
+    }
+
+    /// The first rules took every cell as text, and added a zero to a true number such as 8.995
+    /// so that it could not be read as thousands.
+    #[inline]
+    fn cell<'c>(&self, row: &Row<'c>, column: usize, scratch: &'c mut String) -> Cell<'c> {
+        let cell = row.cell(column);
+        if self.rules == Rules::Current {
+            return cell;
+        }
+        match row.stored(column) {
+            "" => Cell::Blank,
+            stored if matches!(cell, Cell::Number(_)) && numbers::may_be_thousands(stored) => {
+                *scratch = format!("{stored}0");
+                Cell::Text(scratch)
+            }
+            stored => Cell::Text(stored),
+        }
+    }
+
+    pub fn fill(&mut self, car: &mut Car, role: Role, row: &Row, column: usize) -> Result<()> {
+        let mut scratch = String::new();
+        let cell = match self.cell(row, column, &mut scratch) {
+            Cell::Blank => return Ok(()),
+            Cell::Error(failure) => return Err(failed(failure)),
+            cell => cell,
+        };
+        let text = cell.shown();
+        self.line = row.line;
+        let Role::Field(field) = role else {
+            if !is_unknown(text) {
+                let unit =
+                    Unit::named(text).ok_or_else(|| problem(text, "is neither mi nor km"))?;
+                car.mileage = car.mileage.map(|mileage| Mileage { unit, ..mileage });
+            }
+            return Ok(());
+        };
+        // Only a database's NULL is no text; a model or a color may well be called `-`.
+        let label = || if text == "NULL" { Ok(Label::default()) } else { text.parse() };
+        match field.slot(car) {
+            Slot::Label(slot) | Slot::Location(slot) => *slot = label()?,
+            _ if is_blank(text) => {}
+            Slot::Stock(slot) => *slot = label()?,
+            Slot::Vin(_) if is_no_vin(text) => {}
+            Slot::Vin(_) if self.rules == Rules::Current && is_unknown(text) => {}
+            Slot::Vin(_) if matching::is_ruined(text) => {
+                car.extra.push("original vin".into(), text.into());
+            }
+            Slot::Vin(slot) => *slot = Some(text.parse()?),
+            Slot::Mileage(_) if is_no_mileage(text) => {
+                car.extra.push("original mileage".into(), text.into());
+            }
+            _ if is_unknown(text) => {}
+            Slot::Year(_) | Slot::Day(_) if text.bytes().all(|byte| b"0-/.: ".contains(&byte)) => {}
+            Slot::Year(slot) => {
+                let digits = unformatted(cell);
+                let year: Year = digits.strip_suffix(".0").unwrap_or(digits).parse()?;
+                *slot = Some(year.possible_on(self.today)?);
+            }
+            Slot::Asking(_) | Slot::Money(_) if is_no_price(text) => {}
+            Slot::Asking(slot) => *slot = self.money(cell)?.asked(),
+            Slot::Money(slot) => *slot = Some(self.money(cell)?),
+            Slot::Mileage(slot) => {
+                let has_unit_cell = !self.layout.cell(row, Role::MileageUnit).is_empty();
+                *slot = Some(self.mileage(cell, has_unit_cell)?);
+            }
+            Slot::Day(slot) => *slot = Some(day(unformatted(cell), self.conventions.order)?),
+        }
+        Ok(())
+    }
+
+    /// A true number is rounded to `places`, as a sheet that calculated it would show it.
+    #[inline]
+    fn number<'c>(&mut self, cell: Cell<'c>, places: usize) -> Result<Number<'c>> {
+        let text = cell.shown();
+        let Cell::Number(figure) = cell else {
+            let number = match numbers::read(text, self.mark) {
+                Err(NumberError::Ambiguous) => numbers::read(text, self.conventions.mark),
+                number => number,
+            };
+            return number.map_err(|error| problem(text, error));
+        };
+        let mut number = Number::of_figure(figure).map_err(|error| problem(text, error))?;
+        if number.round(places) {
+            let rounded = [&*number.whole, &number.fraction].join(".");
+            let rounded = rounded.trim_end_matches('.');
+            let line = self.line;
+            self.assumptions.rounded.add(|| format!("line {line}: {} to {rounded}", figure.value));
+        }
+        Ok(number)
+    }
+
+    fn money(&mut self, cell: Cell) -> Result<Money> {
+        let number = self.number(cell, 2)?;
+        let currencies = &mut self.assumptions.currencies;
+        if !number.is_money() {
+            // Words in a number's format do not change its value.
+            if !matches!(cell, Cell::Number(_)) {
+                return Err(problem(cell.shown(), "is not an amount of money"));
+            }
+        } else if !matches!(number.unit, "" | "$") && !currencies.contains(number.unit) {
+            currencies.insert(number.unit.into());
+        }
+        Ok(Money::from_digits(&number.whole, &number.fraction, cell.shown())?)
+    }
+
+    fn mileage(&mut self, cell: Cell, has_unit_cell: bool) -> Result<Mileage> {
+        let number = self.number(cell, 0)?;
+        let named = if number.unit.is_empty() { None } else { Unit::named(number.unit) };
+        let is_sound = named.is_some() || number.unit.is_empty() || matches!(cell, Cell::Number(_));
+        let Some(distance) = number.integer().filter(|_| is_sound) else {
+            return Err(problem(cell.shown(), "is not a whole number of miles or km"));
+        };
+        let unit = named.or(self.unit);
+        self.assumptions.has_assumed_miles |= unit.is_none() && !has_unit_cell;
+        Ok(Mileage { distance, unit: unit.unwrap_or(Unit::Miles) })
+    }
+
+    /// The sale that a row tells of, once its `car` is read.
+    pub fn sale(&mut self, row: &Row, columns: SaleColumns, car: &Car) -> Result<Sale, Fault> {
+        let names = &self.layout.header.names;
+        let blame = |column: usize, problem: &str| {
+            Fault::new(format!("column `{}`: {problem}", names[column]))
+        };
+        for column in [columns.price, columns.date] {
+            if row.get(column).is_empty() {
+                return Err(blame(column, "it is blank, and a sale needs a price and a date"));
+            }
+        }
+        self.line = row.line;
+        let price = self
+            .money(row.cell(columns.price))
+            .map_err(|error| blame(columns.price, &error.message))?;
+        let on = day(unformatted(row.cell(columns.date)), columns.order)
+            .map_err(|error| blame(columns.date, &error.message))?;
+        if on > self.today {
+            return Err(blame(columns.date, &format!("{on} is in the future")));
+        }
+        if let Some(acquired) = car.acquired.filter(|&acquired| acquired > on) {
+            return Err(blame(
+                columns.date,
+                &format!("{on} is before it was acquired, on {acquired}"),
+            ));
+        }
+        Ok(Sale::new(price, on))
+    }
+}
+
+fn day(text: &str, order: Order) -> Result<Day> {
+    let readings = dates::read(text);
+    readings.in_order(order).and_then(Day::new).ok_or_else(|| match readings.shows() {
+        Some(_) => problem(text, "is not a date in the order of day and month given"),
+        None => problem(text, "is not a date"),
+    })
+}
+
+fn problem(cell: &str, what: impl std::fmt::Display) -> Error {
+    Error::new(format!("{} {what}", text::quoted(cell)))
+}
+
+fn failed(failure: &str) -> Error {
+    problem(failure, "is a formula that failed")
+}
+
+fn unformatted(cell: Cell<'_>) -> &str {
+    if let Cell::Number(figure) = cell { figure.value } else { cell.shown() }
+}
+
+fn unit_in_header(header: &str, rules: Rules) -> Option<Unit> {
+    let plain = unaccented(header);
+    let has = |words: &[&str]| words.iter().any(|word| plain.contains(word));
+    let is_foreign = rules == Rules::Current && has(&["quilomet", "chilomet", "laufleistung"]);
+    if is_foreign || has(&["km", "kilomet"]) {
+        Some(Unit::Kilometres)
+    } else {
+        (has(&["miles"]) || plain.ends_with("mi")).then_some(Unit::Miles)
+    }
+}

@@ -1,0 +1,62 @@
+//! What an import is asked to do, and what a named feed adds to that.
+
+use super::settings::Settings;
+use crate::error::Result;
+use crate::lot::{Day, Feed, Label};
+use crate::record::NameKey;
+use crate::state::{Bulk, Entry, State};
+
+pub struct Options {
+    pub settings: Settings,
+    /// The name that the settings and the cars are remembered under.
+    pub feed: Option<Label>,
+    pub skip_bad: bool,
+    /// Whether a sold car in the feed has come back.
+    pub restock: bool,
+    /// Whether the rows are past sales, not stock.
+    pub are_sales: bool,
+    pub today: Day,
+}
+
+impl Options {
+    pub fn new(today: Day) -> Self {
+        Self {
+            settings: Settings::default(),
+            feed: None,
+            skip_bad: false,
+            restock: false,
+            are_sales: false,
+            today,
+        }
+    }
+
+    /// Takes up the spelling of a known feed's name and, unless `is_fresh`, its settings.
+    pub fn recall(&mut self, state: &State, is_fresh: bool) -> Result<()> {
+        self.settings.check()?;
+        if let Some(feed) = self.feed.as_ref().and_then(|name| known_feed(state, name)) {
+            self.feed = Some(feed.name.clone());
+            if !is_fresh {
+                self.settings = self.settings.over(feed)?;
+            }
+        }
+        Ok(())
+    }
+}
+
+fn known_feed<'a>(state: &'a State, name: &Label) -> Option<&'a Feed> {
+    state.feeds.get(&NameKey::new(name.as_str()))
+}
+
+/// Stores the feed's settings, and says so.
+pub fn remember(name: &Label, settings: &Settings, lot: &mut Bulk) -> String {
+    let feed = Feed { name: name.clone(), options: settings.terms() };
+    let known = known_feed(lot.state(), name);
+    let lead = if known.is_some() { "feed" } else { "new feed" };
+    if known != Some(&feed) {
+        lot.put(Entry::new(NameKey::new(name.as_str()), Some(feed)));
+    }
+    match settings.spelling().as_str() {
+        "" => format!("{lead} `{name}`, with no options"),
+        options => format!("{lead} `{name}`, with {options}"),
+    }
+}

@@ -1,0 +1,118 @@
+//! Putting each past sale on the lot once.
+
+use super::cells::Fault;
+use super::identity::{Listing, Stock};
+use super::tally::Tally;
+use crate::lot::{Car, Field, Lot, Sale};
+use crate::record::Id;
+use crate::state::{Bulk, Entry};
+use foldhash::HashSet;
+
+/// The sales of a file, with their lines. They wait until all are read, so that the stays of one
+/// car are entered in the order of their dates.
+#[derive(Default)]
+pub struct Sales(Vec<(usize, Listing, Box<Sale>)>);
+
+impl Sales {
+    pub fn push(&mut self, line: usize, listing: Listing, sale: Box<Sale>) {
+        self.0.push((line, listing, sale));
+    }
+
+    pub fn enter(mut self, lot: &mut Bulk, tally: &mut Tally) {
+        self.0.sort_by_key(|(line, _, sale)| (sale.on, *line));
+        let mut met = HashSet::default();
+        for (line, listing, sale) in self.0 {
+            let row = &listing.car;
+            let about = || format!("line {line}: {}, ${} on {}", row.title(), sale.price, sale.on);
+            match verdict(&lot.state().lot, &listing, &sale, &met) {
+                Verdict::Known(id) if met.insert(id) => tally.summary.unchanged += 1,
+                Verdict::Known(_) => tally.repeated_sales.add(about),
+                Verdict::Differs(own) => {
+                    tally.summary.unchanged += 1;
+                    tally
+                        .other_terms
+                        .add(|| format!("{}; here ${} on {}", about(), own.price, own.on));
+                }
+                Verdict::Refused(problem) => tally.note_fault(line, Fault::new(problem)),
+                Verdict::Sells(id, car) => {
+                    tally.summary.updated += 1;
+                    tally.updates.add(|| format!("{}: sold from stock", about()));
+                    met.insert(id);
+                    let car = completed(car, row).sold(*sale);
+                    lot.put(Entry::car(id, Some(car)));
+                }
+                Verdict::New => {
+                    tally.summary.added += 1;
+                    let id = lot.new_id();
+                    met.insert(id);
+                    lot.put(Entry::car(id, Some(listing.car.sold(*sale))));
+                }
+            }
+        }
+    }
+}
+
+enum Verdict<'a> {
+    Known(Id),
+    /// The lot has this sale with another price or date, which may be a correction.
+    Differs(&'a Sale),
+    Sells(Id, &'a Car),
+    New,
+    Refused(String),
+}
+
+/// `met` has the stays whose sales other rows are about.
+fn verdict<'a>(lot: &'a Lot, listing: &'a Listing, sale: &Sale, met: &HashSet<Id>) -> Verdict<'a> {
+    let row = &listing.car;
+    let stays = stays(lot, listing);
+    let sold = || stays.iter().filter_map(|&(id, car)| Some((id, car, car.sale.as_deref()?)));
+    if let Some((id, ..)) = sold().find(|(.., own)| own.on == sale.on && own.price == sale.price) {
+        return Verdict::Known(id);
+    }
+    for (_, car, own) in sold().filter(|(id, ..)| !met.contains(id)) {
+        let is_during_stay = car.acquired.is_some_and(|day| day <= sale.on && sale.on < own.on);
+        if own.on == sale.on || (own.price == sale.price && is_during_stay) {
+            return Verdict::Differs(own);
+        }
+    }
+    let was_here = |car: &Car| car.sale.is_none() && car.acquired.is_none_or(|day| day <= sale.on);
+    match stays.iter().find(|(_, car)| was_here(car)) {
+        None => Verdict::New,
+        Some((_, car)) if car.is_another_vehicle_than(row) => {
+            Verdict::Refused(format!("{} has the VIN of another car, {}", row.title(), car.title()))
+        }
+        Some((_, car)) if car.hold().is_some() => Verdict::Refused(format!(
+            "{} has a hold; sell it with `car sell`, or `car release` it",
+            car.title()
+        )),
+        Some(&(id, car)) => Verdict::Sells(id, car),
+    }
+}
+
+/// Every stay of the row's car, in stock or sold.
+fn stays<'a>(lot: &'a Lot, listing: &'a Listing) -> Vec<(Id, &'a Car)> {
+    let row = &listing.car;
+    let mut stays: Vec<_> = row.vin.iter().flat_map(|vin| lot.with_vin(vin)).collect();
+    if listing.stock != Stock::Unsound {
+        let fits = |car: &Car| row.vin.and(car.vin).is_none() && car.could_be(row);
+        stays.extend(lot.with_stock(row.stock.as_str()).filter(|(_, car)| fits(car)));
+    }
+    stays.extend(listing.clues.as_ref().and_then(|clues| clues.find(row, lot, |_| true)));
+    stays
+}
+
+/// A row only fills blanks: its total cost may include the expenses that the car has here.
+fn completed(car: &Car, row: &Car) -> Car {
+    let mut car = car.clone();
+    for field in Field::ALL {
+        if field.get(&car).is_none() {
+            field.copy(row, &mut car);
+        }
+    }
+    for (header, value) in row.extra.iter() {
+        if car.extra.get(header).is_none() {
+            car.extra.set(header, Some(value.clone()));
+        }
+    }
+    car
+}

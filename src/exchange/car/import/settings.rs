@@ -1,0 +1,175 @@
+//! The options of an import that describe its file, which a feed remembers.
+
+use super::role::Role;
+use crate::error::{Error, Result};
+use crate::files::{Reading, dates::Order, numbers::Mark};
+use crate::lot::{Feed, Label, Unit};
+use crate::record::Terms;
+use crate::text;
+use ecow::{EcoString, eco_format};
+
+#[derive(Clone, Debug, Default, PartialEq, Eq)]
+pub struct Settings {
+    pub reading: Reading,
+    pub map: Vec<(Role, String)>,
+    pub ignore: Vec<Role>,
+    /// Stands in for a header.
+    pub columns: Option<Vec<String>>,
+    /// For rows that name none.
+    pub location: Option<Label>,
+    pub dates: Option<Order>,
+    pub decimal: Option<Mark>,
+    /// For readings that name none.
+    pub unit: Option<Unit>,
+}
+
+const ORDERS: [(&str, Order); 2] = [("dmy", Order::DayFirst), ("mdy", Order::MonthFirst)];
+const MARKS: [(&str, Mark); 2] = [("point", Mark::Point), ("comma", Mark::Comma)];
+const SEPARATORS: [(&str, u8); 4] =
+    [("comma", b','), ("semicolon", b';'), ("tab", b'\t'), ("pipe", b'|')];
+
+impl Settings {
+    pub fn maps(&self, role: Role) -> bool {
+        self.map.iter().any(|(mapped, _)| *mapped == role)
+    }
+
+    pub fn ignores(&self, role: impl Into<Role>) -> bool {
+        self.ignore.contains(&role.into())
+    }
+
+    pub fn check(&self) -> Result<()> {
+        match self.ignore.iter().find(|role| self.maps(**role)) {
+            Some(role) => Err(Error::new(format!("{} has both --map and --ignore", role.name()))
+                .help("leave out one of them")),
+            None => Ok(()),
+        }
+    }
+
+    /// These, and whatever `feed` remembers that they say nothing about.
+    pub fn over(&self, feed: &Feed) -> Result<Self> {
+        let mut settings = Self::default();
+        for (name, value) in feed.options.iter().chain(self.terms().iter()) {
+            settings.set(name, value).ok_or_else(|| {
+                let option = text::quoted(&format!("{name} {value}"));
+                Error::new(format!("the feed remembers {option}, which is no option"))
+                    .help("give its options again, with --fresh")
+            })?;
+        }
+        Ok(settings)
+    }
+
+    /// Each option with its value. What is said of a field goes under the field's name, so that
+    /// two people may each change another.
+    pub fn terms(&self) -> Terms<EcoString> {
+        let Self { reading, map, ignore, columns, location, dates, decimal, unit } = self;
+        let Reading { encoding, separator, sheet } = reading;
+        let mut terms = Terms::default();
+        for role in Role::all() {
+            let header = map.iter().rfind(|(mapped, _)| *mapped == role);
+            terms.set(&eco_format!("map {}", role.name()), header.map(|(_, name)| name.into()));
+        }
+        for role in Role::all().filter(|role| ignore.contains(role)) {
+            terms.push(eco_format!("ignore {}", role.name()), "yes".into());
+        }
+        let columns = columns.as_deref().map(|names| serde_json::Value::from(names).to_string());
+        for (name, value) in [
+            ("columns", columns.as_deref()),
+            ("location", location.as_ref().map(Label::as_str)),
+            ("unit", unit.map(Unit::symbol)),
+            ("dates", word_for(&ORDERS, *dates)),
+            ("decimal", word_for(&MARKS, *decimal)),
+            ("sheet", sheet.as_deref()),
+            ("separator", word_for(&SEPARATORS, *separator)),
+            ("encoding", encoding.as_deref()),
+        ] {
+            terms.set(&name.into(), value.map(Into::into));
+        }
+        terms
+    }
+
+    fn set(&mut self, name: &str, value: &str) -> Option<()> {
+        if let Some((option, role)) = name.split_once(' ') {
+            let role = Role::named(role).ok()?;
+            self.map.retain(|(mapped, _)| *mapped != role);
+            self.ignore.retain(|ignored| *ignored != role);
+            match option {
+                "map" => self.map.push((role, value.into())),
+                "ignore" if value == "yes" => self.ignore.push(role),
+                _ => return None,
+            }
+            return Some(());
+        }
+        match name {
+            "columns" => self.columns = Some(serde_json::from_str(value).ok()?),
+            "location" => self.location = Some(value.parse().ok()?),
+            "unit" => self.unit = Some(Unit::named(value)?),
+            "dates" => self.dates = Some(meaning_of(&ORDERS, value)?),
+            "decimal" => self.decimal = Some(meaning_of(&MARKS, value)?),
+            "sheet" => self.reading.sheet = Some(value.into()),
+            "separator" => self.reading.separator = Some(meaning_of(&SEPARATORS, value)?),
+            "encoding" => self.reading.encoding = Some(value.into()),
+            _ => return None,
+        }
+        Some(())
+    }
+
+    /// As they would be typed.
+    pub fn spelling(&self) -> String {
+        let mut options = Vec::new();
+        for (name, value) in self.terms().iter() {
+            options.push(match (name.split_once(' '), &self.columns) {
+                (Some(("map", role)), _) => map_option(role, value),
+                (Some(_), _) => format!("--{name}"),
+                (None, Some(names)) if name == "columns" => {
+                    format!("--columns {}", word(&names.join(",")))
+                }
+                (None, _) => format!("--{name} {}", word(value)),
+            });
+        }
+        options.join(" ")
+    }
+}
+
+/// `--map price=Retail`, ready to be typed.
+pub fn map_option(role: &str, header: &str) -> String {
+    format!("--map {}", word(&format!("{role}={header}")))
+}
+
+fn word(text: &str) -> String {
+    let is_bare = text.chars().all(|c| c.is_alphanumeric() || "=_,.".contains(c));
+    if is_bare && !text.is_empty() { text.into() } else { crate::language::syntax::quote(text) }
+}
+
+fn word_for<T: PartialEq>(words: &[(&'static str, T)], meaning: Option<T>) -> Option<&'static str> {
+    words.iter().find(|(_, own)| Some(own) == meaning.as_ref()).map(|(word, _)| *word)
+}
+
+fn meaning_of<T: Copy>(words: &[(&str, T)], word: &str) -> Option<T> {
+    words.iter().find(|(own, _)| *own == word).map(|(_, meaning)| *meaning)
+}
+
+#[cfg(test)]
+mod tests {
+    use super::*;
+    use crate::lot::Field;
+
+    #[test]
+    fn every_setting_is_remembered() {
+        let settings = Settings {
+            reading: Reading {
+                encoding: Some("macintosh".into()),
+                separator: Some(b'\t'),
+                sheet: Some("Lot 2".into()),
+            },
+            map: vec![(Field::Price.into(), "Ask, net".into())],
+            ignore: vec![Field::Cost.into(), Role::MileageUnit],
+            columns: Some(vec!["vin".into(), String::new(), "Ask, net".into()]),
+            location: "North".parse().ok(),
+            dates: Some(Order::MonthFirst),
+            decimal: Some(Mark::Comma),
+            unit: Some(Unit::Kilometres),
+        };
+        let feed = Feed { options: settings.terms(), ..Feed::default() };
+        assert_eq!(Settings::default().over(&feed).unwrap(), settings);
+    }
+}

@@ -1,0 +1,130 @@
+//! Years, months and days.
+
+use super::BadValue;
+use crate::record::{Scalar, Shape};
+use jiff::civil::Date;
+use std::{fmt, num::NonZeroI16, str::FromStr};
+
+/// A model year.
+#[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord)]
+pub struct Year(NonZeroI16);
+
+impl Year {
+    /// The year of the first car.
+    pub const FIRST: i16 = 1886;
+
+    pub fn get(self) -> i16 {
+        self.0.get()
+    }
+
+    /// Refuses a model year that is not on sale yet. A store is never held to this, since the
+    /// computer that opens it may have a wrong clock.
+    pub fn possible_on(self, today: Day) -> Result<Self, BadValue> {
+        let latest = today.0.year() + 2;
+        if self.get() > latest {
+            Err(BadValue::FutureYear { year: self.get(), latest })
+        } else {
+            Ok(self)
+        }
+    }
+}
+
+impl FromStr for Year {
+    type Err = BadValue;
+
+    fn from_str(text: &str) -> Result<Self, BadValue> {
+        let year = text.trim().parse().ok().map(Self);
+        let year = year.filter(|year| (Self::FIRST..=9999).contains(&year.get()));
+        year.ok_or_else(|| BadValue::NotAYear { typed: text.into(), first: Self::FIRST })
+    }
+}
+
+impl fmt::Display for Year {
+    fn fmt(&self, f: &mut fmt::Formatter) -> fmt::Result {
+        self.0.fmt(f)
+    }
+}
+
+impl Scalar for Year {
+    const SHAPE: Shape = Shape::Integer;
+}
+
+/// A calendar day from 1900 on, which is where spreadsheets start.
+#[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord)]
+pub struct Day(Date);
+
+impl Day {
+    pub const FIRST: Self = Self(jiff::civil::date(1900, 1, 1));
+    pub const LAST: Self = Self(Date::MAX);
+
+    pub fn new(date: Date) -> Option<Self> {
+        Some(Self(date)).filter(|&day| day >= Self::FIRST)
+    }
+
+    /// Today, by this computer's clock and time zone.
+    pub fn today() -> Self {
+        Self(jiff::ZonedDateTime::now().date())
+    }
+
+    pub fn days_until(self, later: Self) -> i64 {
+        self.0.duration_until(later.0).as_hours() / 24
+    }
+
+    /// Earlier, if `days` is negative.
+    pub fn after(self, days: i64) -> Option<Self> {
+        let duration = jiff::SignedDuration::from_secs(days.checked_mul(24 * 60 * 60)?);
+        Self::new(self.0.checked_add(duration).ok()?)
+    }
+
+    /// `June 1, 2026`.
+    pub fn in_words(self) -> String {
+        self.0.strftime("%B %-d, %Y").to_string()
+    }
+
+    pub fn month(self) -> Month {
+        Month { year: self.0.year(), month: self.0.month() }
+    }
+}
+
+impl FromStr for Day {
+    type Err = BadValue;
+
+    fn from_str(text: &str) -> Result<Self, BadValue> {
+        let trimmed = text.trim();
+        // jiff would also take a time of day, or a date without hyphens.
+        let date = if trimmed.len() == "2026-01-15".len() { trimmed.parse().ok() } else { None };
+        date.and_then(Self::new).ok_or_else(|| BadValue::NotADate(text.into()))
+    }
+}
+
+impl fmt::Display for Day {
+    fn fmt(&self, f: &mut fmt::Formatter) -> fmt::Result {
+        self.0.fmt(f)
+    }
+}
+
+impl Scalar for Day {
+    const SHAPE: Shape = Shape::Date;
+}
+
+/// A calendar month, written `2026-01`.
+#[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord)]
+pub struct Month {
+    year: i16,
+    month: i8,
+}
+
+impl FromStr for Month {
+    type Err = BadValue;
+
+    fn from_str(text: &str) -> Result<Self, BadValue> {
+        let first = format!("{}-01", text.trim()).parse::<Day>();
+        first.map(Day::month).map_err(|_| BadValue::NotAMonth(text.into()))
+    }
+}
+
+impl fmt::Display for Month {
+    fn fmt(&self, f: &mut fmt::Formatter) -> fmt::Result {
+        write!(f, "{}-{:02}", self.year, self.month)
+    }
+}

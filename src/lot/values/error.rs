@@ -1,0 +1,32 @@
+use crate::text::quoted;
+
+/// Why some text is not the value that it was meant as.
+#[derive(Debug, PartialEq, Eq, thiserror::Error)]
+pub enum BadValue {
+    #[error("{} is not a possible year; write four digits, {first} or later", quoted(.typed))]
+    NotAYear { typed: String, first: i16 },
+    #[error("{year} is not a possible year yet; the latest is {latest}")]
+    FutureYear { year: i16, latest: i16 },
+    #[error("{} is not a price; write it like 8990, $8,990 or 8990.50", quoted(.0))]
+    NotMoney(String),
+    #[error("a price cannot be negative, as {} is", quoted(.0))]
+    NegativeMoney(String),
+    #[error("{} has a fraction of a cent; round the price to two places", quoted(.0))]
+    FractionOfACent(String),
+    #[error("{} is too large for a price; it must be under $1,000,000,000,000", quoted(.0))]
+    TooMuchMoney(String),
+    #[error("{} is not a mileage; write a whole number like 51000, 51,000 or 82000km", quoted(.0))]
+    NotMileage(String),
+    #[error("{} is not a date; write it like 2026-01-15", quoted(.0))]
+    NotADate(String),
+    #[error("{} is not a VIN; it needs 1 to {longest} printable characters", quoted(.typed))]
+    NotAVin { typed: String, longest: usize },
+    #[error("{} is not a month; write it like 2026-01", quoted(.0))]
+    NotAMonth(String),
+    #[error("{} is not a rate; write a percentage from 0 to 100, like 6.25", quoted(.0))]
+    NotARate(String),
+    #[error("expected yes or no, found {}", quoted(.0))]
+    NotYesOrNo(String),
+    #[error("this text cannot be blank or hold a NUL character")]
+    BadLabel,
+}

@@ -1,0 +1,231 @@
+//! Amounts of money, exact to the cent.
+
+use super::BadValue;
+use crate::record::{Scalar, Shape};
+use rust_decimal::Decimal;
+use std::{fmt, num::NonZeroU64, str::FromStr};
+
+/// An exact amount, from zero to just under a trillion. That is 14 digits with the cents, all of
+/// which a spreadsheet keeps.
+///
+/// Held as cents plus one, so that an unknown price takes no extra room in a car.
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+pub struct Money(NonZeroU64);
+
+impl Money {
+    fn cents(self) -> u64 {
+        self.0.get() - 1
+    }
+
+    /// From the digits before and after the decimal mark; `written` is for the message.
+    pub fn from_digits(whole: &str, fraction: &str, written: &str) -> Result<Self, BadValue> {
+        let whole = whole.trim_start_matches('0');
+        let fraction = fraction.trim_end_matches('0');
+        if !whole.bytes().chain(fraction.bytes()).all(|byte| byte.is_ascii_digit()) {
+            return Err(BadValue::NotMoney(written.into()));
+        } else if fraction.len() > 2 {
+            return Err(BadValue::FractionOfACent(written.into()));
+        } else if whole.len() > 12 {
+            return Err(BadValue::TooMuchMoney(written.into()));
+        }
+        let digits = whole.bytes().chain(fraction.bytes().chain(*b"00").take(2));
+        let cents = digits.fold(0, |cents, digit| cents * 10 + u64::from(digit - b'0'));
+        Ok(Self(NonZeroU64::MIN.saturating_add(cents)))
+    }
+
+    /// As an asking price, zero means that there is none yet.
+    pub fn asked(self) -> Option<Self> {
+        (self.cents() > 0).then_some(self)
+    }
+
+    pub fn amount(self) -> Decimal {
+        amount(self.cents().into())
+    }
+}
+
+/// Cents only where there are any.
+fn amount(cents: i128) -> Decimal {
+    match cents % 100 {
+        0 => Decimal::from_i128_with_scale(cents / 100, 0),
+        _ => Decimal::from_i128_with_scale(cents, 2),
+    }
+}
+
+/// The digits of `8990` or `8,990`.
+pub(super) fn ungrouped(number: &str) -> Option<String> {
+    let mut groups = number.split(',');
+    let first = groups.next()?.len();
+    let well_grouped = groups.all(|group| group.len() == 3 && first <= 3);
+    let digits = number.replace(',', "");
+    (first > 0 && well_grouped && digits.bytes().all(|byte| byte.is_ascii_digit()))
+        .then_some(digits)
+}
+
+impl FromStr for Money {
+    type Err = BadValue;
+
+    fn from_str(text: &str) -> Result<Self, BadValue> {
+        let number = text.trim().strip_prefix('$').unwrap_or(text.trim());
+        if number.starts_with('-') {
+            return Err(BadValue::NegativeMoney(text.into()));
+        }
+        let (whole, fraction) = number.split_once('.').unwrap_or((number, ""));
+        // In much of the world, 8.990 is 8990.
+        if whole.len() <= 3 && fraction.len() == 3 && fraction.ends_with('0') {
+            return Err(BadValue::NotMoney(text.into()));
+        }
+        let whole = ungrouped(whole).ok_or_else(|| BadValue::NotMoney(text.into()))?;
+        Self::from_digits(&whole, fraction, text)
+    }
+}
+
+impl fmt::Display for Money {
+    fn fmt(&self, f: &mut fmt::Formatter) -> fmt::Result {
+        self.amount().fmt(f)
+    }
+}
+
+impl Scalar for Money {
+    const SHAPE: Shape = Shape::Money;
+}
+
+/// Money that may be below zero, or the sum of very much. It is exact to the cent.
+#[derive(Clone, Copy, Debug, Default, PartialEq, Eq, PartialOrd, Ord)]
+pub struct Amount {
+    cents: i128,
+}
+
+impl Amount {
+    pub const ZERO: Self = Self { cents: 0 };
+
+    pub fn decimal(self) -> Decimal {
+        amount(self.cents)
+    }
+
+    /// To the cent, with halves up. It must not be below zero.
+    pub(super) fn times(self, numerator: i128, denominator: i128) -> Self {
+        Self { cents: (2 * self.cents * numerator + denominator) / (2 * denominator) }
+    }
+}
+
+impl From<Money> for Amount {
+    fn from(money: Money) -> Self {
+        Self { cents: money.cents().into() }
+    }
+}
+
+impl From<Option<Money>> for Amount {
+    fn from(money: Option<Money>) -> Self {
+        money.map_or(Self::ZERO, Self::from)
+    }
+}
+
+impl std::ops::Add for Amount {
+    type Output = Self;
+
+    fn add(self, more: Self) -> Self {
+        Self { cents: self.cents + more.cents }
+    }
+}
+
+impl std::ops::Sub for Amount {
+    type Output = Self;
+
+    fn sub(self, less: Self) -> Self {
+        Self { cents: self.cents - less.cents }
+    }
+}
+
+impl std::iter::Sum for Amount {
+    fn sum<I: Iterator<Item = Self>>(amounts: I) -> Self {
+        amounts.fold(Self::ZERO, |sum, amount| sum + amount)
+    }
+}
+
+impl FromStr for Amount {
+    type Err = BadValue;
+
+    fn from_str(text: &str) -> Result<Self, BadValue> {
+        let text = text.trim();
+        Ok(match text.strip_prefix('-').or_else(|| text.strip_prefix("$-")) {
+            Some(size) => Self::ZERO - size.parse::<Money>()?.into(),
+            None => text.parse::<Money>()?.into(),
+        })
+    }
+}
+
+impl fmt::Display for Amount {
+    fn fmt(&self, f: &mut fmt::Formatter) -> fmt::Result {
+        self.decimal().fmt(f)
+    }
+}
+
+impl Scalar for Amount {
+    const SHAPE: Shape = Shape::Money;
+}
+
+/// A sum of amounts, and how many of them were unknown.
+#[derive(Clone, Copy, Debug, Default)]
+pub struct Total {
+    sum: Amount,
+    pub known: usize,
+    pub unknown: usize,
+}
+
+impl Total {
+    pub fn add(&mut self, amount: Option<impl Into<Amount>>) {
+        match amount {
+            Some(amount) => {
+                self.sum = self.sum + amount.into();
+                self.known += 1;
+            }
+            None => self.unknown += 1,
+        }
+    }
+
+    pub fn amount(self) -> Decimal {
+        self.sum.decimal()
+    }
+
+    /// The amount, unless nothing went into it.
+    pub fn if_known(self) -> Option<Decimal> {
+        (self.known > 0).then(|| self.amount())
+    }
+}
+
+impl FromIterator<Option<Money>> for Total {
+    fn from_iter<I: IntoIterator<Item = Option<Money>>>(amounts: I) -> Self {
+        let mut total = Self::default();
+        for money in amounts {
+            total.add(money);
+        }
+        total
+    }
+}
+
+#[cfg(test)]
+mod tests {
+    use super::*;
+
+    #[test]
+    fn typed_prices_are_exact_or_refused() {
+        for (typed, shown) in [("$8,990", "8990"), ("8990.5", "8990.50"), ("0.10", "0.10")] {
+            assert_eq!(typed.parse::<Money>().unwrap().to_string(), shown);
+        }
+        for (typed, reason) in [
+            ("", "is not a price"),
+            ("$", "is not a price"),
+            ("4,20", "is not a price"),
+            ("8.990", "is not a price"),
+            ("1e5", "is not a price"),
+            ("8990,500", "is not a price"),
+            ("1.x", "is not a price"),
+            ("1.005", "a fraction of a cent"),
+            ("-1", "cannot be negative"),
+            ("1000000000000", "too large"),
+        ] {
+            let refusal = typed.parse::<Money>().unwrap_err().to_string();
+            assert!(refusal.contains(reason), "{typed}: {refusal}");
+        }
+    }
+}

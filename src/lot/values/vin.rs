@@ -1,0 +1,150 @@
+//! Vehicle identification numbers, as 49 CFR 565 defines them.
+
+use super::{BadValue, Year};
+use crate::text;
+use std::{fmt, num::NonZeroU8, str::FromStr};
+
+const STANDARD_LENGTH: usize = 17;
+/// The shortest end of a VIN that may stand for it, so that a slip does not pick a car.
+const SHORTEST_ENDING: usize = 3;
+/// The tenth character of each model year from the first, and then round again.
+pub const YEAR_CODES: &[u8; 30] = b"ABCDEFGHJKLMNPRSTVWXY123456789";
+pub const FIRST_CODED_YEAR: i16 = 1980;
+
+/// Any short text, since old cars have short VINs and feeds have wrong ones. One of standard
+/// length is put in upper case; any other keeps its spelling.
+#[derive(Clone, Copy, PartialEq, Eq)]
+pub struct Vin {
+    bytes: [u8; Self::LONGEST],
+    length: NonZeroU8,
+}
+
+/// Why a VIN may be mistyped.
+#[derive(Clone, Copy, Debug, PartialEq, Eq, thiserror::Error)]
+pub enum VinDoubt {
+    #[error("has {0} characters, not {STANDARD_LENGTH}")]
+    Length(usize),
+    #[error("has a character that VINs never use, such as I, O or Q")]
+    Character,
+    #[error("fails its check digit")]
+    CheckDigit,
+    #[error("gives another model year than the car's")]
+    ModelYear,
+}
+
+/// The bytes of a VIN, with the letter O read as the zero that it must be at standard length.
+pub fn canonical(word: &str) -> impl Iterator<Item = u8> {
+    let word = text::trim(word);
+    let standard = word.len() == STANDARD_LENGTH;
+    word.bytes().map(move |byte| if standard && matches!(byte, b'O' | b'o') { b'0' } else { byte })
+}
+
+impl Vin {
+    pub const STANDARD_LENGTH: usize = STANDARD_LENGTH;
+    pub const LONGEST: usize = 31;
+
+    fn bytes(&self) -> &[u8] {
+        &self.bytes[..self.length.get().into()]
+    }
+
+    pub fn as_str(&self) -> &str {
+        str::from_utf8(self.bytes()).unwrap_or_default()
+    }
+
+    pub fn has_standard_length(&self) -> bool {
+        self.bytes().len() == STANDARD_LENGTH
+    }
+
+    /// Whether both are spellings of one VIN.
+    pub fn matches(&self, other: &Self) -> bool {
+        let mut pairs = canonical(self.as_str()).zip(canonical(other.as_str()));
+        self.length == other.length && pairs.all(|(a, b)| a.eq_ignore_ascii_case(&b))
+    }
+
+    /// Whether `ending` is enough of its end to stand for it.
+    pub fn has_ending(&self, ending: &str) -> bool {
+        let start = self.bytes().len().saturating_sub(ending.len());
+        ending.len() >= SHORTEST_ENDING
+            && self.bytes()[start..].eq_ignore_ascii_case(ending.as_bytes())
+    }
+
+    pub fn doubt_of_length(&self) -> Option<VinDoubt> {
+        if self.has_standard_length() { None } else { Some(VinDoubt::Length(self.bytes().len())) }
+    }
+
+    /// Of a VIN of standard length. Only ever a warning: Europe does not require the check digit.
+    pub fn doubt(&self, year: Option<Year>) -> Option<VinDoubt> {
+        const WEIGHTS: [u32; STANDARD_LENGTH] =
+            [8, 7, 6, 5, 4, 3, 2, 10, 0, 9, 8, 7, 6, 5, 4, 3, 2];
+        let vin: &[u8; STANDARD_LENGTH] = self.bytes().try_into().ok()?;
+        let mut sum = 0;
+        for (&byte, weight) in vin.iter().zip(WEIGHTS) {
+            let value = match byte {
+                b'0'..=b'9' => byte - b'0',
+                b'A'..=b'H' => byte - b'A' + 1,
+                b'J'..=b'N' | b'P' | b'R' => byte - b'J' + 1,
+                b'S'..=b'Z' => byte - b'S' + 2,
+                _ => return Some(VinDoubt::Character),
+            };
+            sum += weight * u32::from(value);
+        }
+        if vin[8] != b"0123456789X"[sum as usize % 11] {
+            return Some(VinDoubt::CheckDigit);
+        }
+        let since_1980 = usize::try_from(year?.get() - FIRST_CODED_YEAR).ok()?;
+        (vin[9] != YEAR_CODES[since_1980 % YEAR_CODES.len()]).then_some(VinDoubt::ModelYear)
+    }
+}
+
+impl FromStr for Vin {
+    type Err = BadValue;
+
+    fn from_str(typed: &str) -> Result<Self, BadValue> {
+        let text = text::trim(typed);
+        let fits = text.len() <= Self::LONGEST && !text.contains(text::is_control);
+        let length = NonZeroU8::new(text.len() as u8).filter(|_| fits);
+        let length = length
+            .ok_or_else(|| BadValue::NotAVin { typed: typed.into(), longest: Self::LONGEST })?;
+        let mut bytes = [0; Self::LONGEST];
+        bytes[..text.len()].copy_from_slice(text.as_bytes());
+        if text.len() == STANDARD_LENGTH {
+            bytes.make_ascii_uppercase();
+        }
+        Ok(Self { bytes, length })
+    }
+}
+
+impl fmt::Display for Vin {
+    fn fmt(&self, f: &mut fmt::Formatter) -> fmt::Result {
+        f.write_str(self.as_str())
+    }
+}
+
+impl crate::record::Scalar for Vin {}
+
+impl fmt::Debug for Vin {
+    fn fmt(&self, f: &mut fmt::Formatter) -> fmt::Result {
+        self.as_str().fmt(f)
+    }
+}
+
+#[cfg(test)]
+mod tests {
+    use super::*;
+
+    #[test]
+    fn standard_vins_are_checked_and_short_ones_are_not() {
+        for (vin, year, doubt) in [
+            ("1G4AH59H45G118341", "2005", None),
+            ("jtdjtud38cd514425", "2012", None),
+            ("JTDJTUD38CD514425", "1982", None),
+            ("JTDJTUD38CD514425", "2013", Some(VinDoubt::ModelYear)),
+            ("3FADP4CJ1BM11945C", "2011", Some(VinDoubt::CheckDigit)),
+            ("WVGZZZ5NZJM131395", "2018", Some(VinDoubt::CheckDigit)),
+            ("1G4AH59H45G11834O", "2005", Some(VinDoubt::Character)),
+            ("123ABC", "1998", None),
+        ] {
+            assert_eq!(vin.parse::<Vin>().unwrap().doubt(year.parse().ok()), doubt, "{vin}");
+        }
+    }
+}
