@@ -18,12 +18,12 @@ const COLUMNS: [&str; 2] = ["item", "count"];
 const BAGS: [&str; 2] = ["bag", "total"];
 
 #[derive(Clone, Copy)]
-enum Order {
+enum CountOrder {
     Descending,
     Ascending,
 }
 
-impl Choice for Order {
+impl Choice for CountOrder {
     const WORDS: &[&str] = &["count,desc", "count,asc"];
     const MEANINGS: &[Self] = &[Self::Descending, Self::Ascending];
 }
@@ -115,7 +115,7 @@ pub fn commands() -> Vec<Command> {
             )
             .columns(|| COLUMNS.into())
             .view(|rows, _, _| render::inventory::table(rows))
-            .takes((optional::<Order>("ORDER"), bag()))
+            .takes((optional::<CountOrder>("ORDER"), bag()))
             .run(|oddlot, (order, bag)| rows(oddlot, &bag, order)),
         Command::new("inv import", "Add the items in a file, by default import_inventory.csv")
             .details(
@@ -263,11 +263,11 @@ fn bags(oddlot: &mut Session) -> Result<Value> {
     Value::table(&BAGS, rows)
 }
 
-fn rows(oddlot: &mut Session, bag: &Bag, order: Option<Order>) -> Result<Value> {
+fn rows(oddlot: &mut Session, bag: &Bag, order: Option<CountOrder>) -> Result<Value> {
     let mut items = oddlot.workspace.state()?.inventory.items(bag);
     items.sort_by_key(|(_, item)| match order {
-        Some(Order::Descending) => -item.count,
-        Some(Order::Ascending) => item.count,
+        Some(CountOrder::Descending) => -item.count,
+        Some(CountOrder::Ascending) => item.count,
         None => 0,
     });
     Value::table(
@@ -284,16 +284,16 @@ fn import(
     reading: &Reading,
 ) -> Result<()> {
     let table = Table::open(path, reading).map_err(|error| path.blame(error))?;
-    let tally = oddlot.with_progress("Importing", |_, tick| items::read(&table, names, tick));
-    let tally = tally
+    let counts = oddlot.with_progress("Importing", |_, tick| items::read(&table, names, tick));
+    let counts = counts
         .map_err(|error| path.blame(error.context(format!("cannot import {}", path.display()))))?;
-    for (name, count) in tally.items.values() {
+    for (name, count) in counts.items.values() {
         put_in(oddlot, bag, name, *count)?;
     }
-    let total = text::counted(tally.total, "item");
-    let kinds = text::counted(tally.items.len(), "kind");
+    let total = text::counted(counts.total, "item");
+    let kinds = text::counted(counts.items.len(), "kind");
     oddlot.console.note(&format!("Imported {total} of {kinds} from {}.", path.display()));
-    tell_of_import(oddlot, &tally.notes, &tally.warnings);
+    tell_of_import(oddlot, &counts.notes, &counts.warnings);
     Ok(())
 }
 

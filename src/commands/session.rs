@@ -18,9 +18,9 @@ impl Argument for Status {
     }
 }
 
-struct Script(PathBuf);
+struct ScriptPath(PathBuf);
 
-impl Argument for Script {
+impl Argument for ScriptPath {
     const EXPECTING: Expecting = Expecting::Script;
     const COMPLETION: Completion = Completion::Path;
 
@@ -58,8 +58,8 @@ pub fn commands() -> Vec<Command> {
                  defined afterwards.",
             )
             .example("['echo $args'] | export hello.txt; run hello.txt rope 2", r#"["rope", 2]"#)
-            .takes((required::<Script>("FILE"), rest::<Value>("ARG", 0)))
-            .run(|oddlot, (Script(path), args)| oddlot.run_file(&path, Value::list(args)?)),
+            .takes((required::<ScriptPath>("FILE"), rest::<Value>("ARG", 0)))
+            .run(|oddlot, (ScriptPath(path), args)| oddlot.run_file(&path, Value::list(args)?)),
         Command::new("history", "List what has been typed at the prompt, oldest first")
             .details("Outside the prompt it is empty.")
             .example(r#"history | where "car" in it | count"#, "0")

@@ -10,12 +10,12 @@ use crate::text;
 
 /// Things of one kind found in a file: how many, and the first few.
 #[derive(Default)]
-pub struct Findings {
+pub struct Occurrences {
     count: usize,
     examples: Vec<String>,
 }
 
-impl Findings {
+impl Occurrences {
     fn add(&mut self, describe: impl FnOnce() -> String) {
         self.count += 1;
         if self.examples.len() < 50 {

@@ -35,7 +35,7 @@ impl Figures {
 }
 
 /// A car that was on the lot in the month, or had money put into it.
-pub struct Line<'a> {
+pub struct CarLine<'a> {
     pub car: &'a Car,
     pub figures: Figures,
     pub is_opening: bool,
@@ -45,12 +45,12 @@ pub struct Line<'a> {
 
 pub struct Books<'a> {
     pub totals: Figures,
-    pub lines: Vec<Line<'a>>,
+    pub lines: Vec<CarLine<'a>>,
 }
 
 impl<'a> Books<'a> {
     pub fn of(lot: &'a Lot, month: Month) -> Self {
-        let lines: Vec<_> = lot.all().filter_map(|(_, car)| Line::of(car, month)).collect();
+        let lines: Vec<_> = lot.all().filter_map(|(_, car)| CarLine::of(car, month)).collect();
         let mut totals = Figures::default();
         for line in &lines {
             totals.add(&line.figures);
@@ -59,7 +59,7 @@ impl<'a> Books<'a> {
     }
 }
 
-impl<'a> Line<'a> {
+impl<'a> CarLine<'a> {
     /// A car with no cost counts at 0, and one with no date as there all along. One that seems to
     /// have been sold before it came counts as bought on the day of its sale.
     fn of(car: &'a Car, month: Month) -> Option<Self> {

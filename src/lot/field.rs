@@ -46,8 +46,8 @@ macro_rules! car {
             }
 
             #[inline]
-            pub fn slot(self, car: &mut Car) -> Slot<'_> {
-                match self { $(Self::$variant => Slot::$sort(&mut car.$field),)* }
+            pub fn slot(self, car: &mut Car) -> FieldSlot<'_> {
+                match self { $(Self::$variant => FieldSlot::$sort(&mut car.$field),)* }
             }
 
             pub fn copy(self, from: &Car, to: &mut Car) {
@@ -145,7 +145,7 @@ pub struct About {
 macro_rules! sorts {
     ($($(#[$about:meta])* $sort:ident($holder:ty),)*) => {
         /// A field to be set, by its sort. Whatever reads text into a car matches on all of them.
-        pub enum Slot<'a> {
+        pub enum FieldSlot<'a> {
             $($(#[$about])* $sort(&'a mut $holder),)*
         }
 
@@ -193,13 +193,13 @@ impl Field {
     }
 }
 
-trait Holder {
+trait HasDetail {
     fn detail(&self) -> Option<Detail<'_>>;
 }
 
 macro_rules! holders {
     ($($sort:ident)*) => {$(
-        impl Holder for Option<$sort> {
+        impl HasDetail for Option<$sort> {
             fn detail(&self) -> Option<Detail<'_>> {
                 self.map(Detail::$sort)
             }
@@ -209,13 +209,13 @@ macro_rules! holders {
 
 holders!(Year Money Mileage Day);
 
-impl Holder for Label {
+impl HasDetail for Label {
     fn detail(&self) -> Option<Detail<'_>> {
         self.known().map(Detail::Text)
     }
 }
 
-impl Holder for Option<Vin> {
+impl HasDetail for Option<Vin> {
     fn detail(&self) -> Option<Detail<'_>> {
         self.as_ref().map(|vin| Detail::Text(vin.as_str()))
     }

@@ -16,12 +16,12 @@ pub struct Index {
 
 /// All about a car that the index depends on.
 #[derive(Clone, Copy, Default, PartialEq)]
-pub struct Listing {
+pub struct Indexed {
     tags: [Option<u32>; 2],
     sold: Option<Day>,
 }
 
-impl Listing {
+impl Indexed {
     pub fn of(car: &Car) -> Self {
         let tags = car.tags().map(|tag| tag.map(|tag| tag as u32));
         Self { tags, sold: car.sale.as_ref().map(|sale| sale.on) }
@@ -38,9 +38,9 @@ impl Index {
         self.first.reserve(more);
     }
 
-    pub fn insert(&mut self, id: Id, listing: Listing) {
-        for tag in listing.tags() {
-            if let Some(day) = listing.sold {
+    pub fn insert(&mut self, id: Id, indexed: Indexed) {
+        for tag in indexed.tags() {
+            if let Some(day) = indexed.sold {
                 self.sold.insert((tag, day, id));
             } else if let hash_map::Entry::Vacant(first) = self.first.entry(tag) {
                 first.insert(id);
@@ -50,9 +50,9 @@ impl Index {
         }
     }
 
-    pub fn remove(&mut self, id: Id, listing: Listing) {
-        for tag in listing.tags() {
-            if let Some(day) = listing.sold {
+    pub fn remove(&mut self, id: Id, indexed: Indexed) {
+        for tag in indexed.tags() {
+            if let Some(day) = indexed.sold {
                 self.sold.remove(&(tag, day, id));
             } else if !self.further.remove(&(tag, id)) {
                 self.first.remove(&tag);

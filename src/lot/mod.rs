@@ -27,7 +27,7 @@ pub use dealer::Dealer;
 pub use error::LotError;
 pub use expense::{Expense, Expenses};
 pub use feed::Feed;
-pub use field::{Car, Detail, Field, Slot};
+pub use field::{Car, Detail, Field, FieldSlot};
 pub use naming::Among;
 pub use numbering::StockNumber;
 pub use papers::{Hold, Papers};
@@ -40,7 +40,7 @@ use crate::record::Id;
 use crate::text;
 use census::{Census, Counted};
 use ecow::EcoString;
-use index::{Index, Listing};
+use index::{Index, Indexed};
 use indexmap::IndexMap;
 use values::vin;
 
@@ -148,7 +148,7 @@ impl Lot {
 
     /// Sets or removes a car, and returns what it was.
     pub fn put(&mut self, id: Id, car: Option<Car>) -> Option<Car> {
-        let listing = car.as_ref().map(Listing::of).unwrap_or_default();
+        let indexed = car.as_ref().map(Indexed::of).unwrap_or_default();
         // Doubling would ask for gigabytes that a large lot never fills.
         if self.cars.len() == self.cars.capacity() {
             self.cars.reserve_exact(self.cars.len() / 8 + 16);
@@ -165,10 +165,10 @@ impl Lot {
             self.stock_numbers.leave(car);
             self.locations.leave(car);
         }
-        let old_listing = before.as_ref().map(Listing::of).unwrap_or_default();
-        if listing != old_listing {
-            self.index.remove(id, old_listing);
-            self.index.insert(id, listing);
+        let was_indexed = before.as_ref().map(Indexed::of).unwrap_or_default();
+        if indexed != was_indexed {
+            self.index.remove(id, was_indexed);
+            self.index.insert(id, indexed);
         }
         self.newest = self.newest.max(id);
         before

@@ -6,7 +6,7 @@ use std::collections::BTreeMap;
 
 /// Sums over some cars.
 #[derive(Clone, Debug, Default)]
-pub struct Group {
+pub struct Subtotal {
     /// The location, age band or month; `None` for cars where that is unknown.
     pub name: Option<String>,
     pub cars: usize,
@@ -18,7 +18,7 @@ pub struct Group {
     dated: i64,
 }
 
-impl Group {
+impl Subtotal {
     fn named(name: Option<&str>) -> Self {
         Self { name: name.map(String::from), ..Self::default() }
     }
@@ -42,8 +42,8 @@ impl Group {
 }
 
 /// The stock by location, in dictionary order, with no location last.
-pub fn by_location(lot: &Lot, today: Day) -> Vec<Group> {
-    let mut groups: BTreeMap<_, Group> = BTreeMap::new();
+pub fn by_location(lot: &Lot, today: Day) -> Vec<Subtotal> {
+    let mut groups: BTreeMap<_, Subtotal> = BTreeMap::new();
     for (_, car) in lot.in_stock() {
         let location = car.location.known();
         let group = groups.entry((location.is_none(), location.map(text::fold))).or_default();
@@ -57,10 +57,10 @@ pub fn by_location(lot: &Lot, today: Day) -> Vec<Group> {
 }
 
 /// The stock by days on the lot, with undated cars last if there are any.
-pub fn by_age(lot: &Lot, today: Day) -> Vec<Group> {
+pub fn by_age(lot: &Lot, today: Day) -> Vec<Subtotal> {
     const BANDS: [(&str, i64); 4] = [("0-30", 30), ("31-60", 60), ("61-90", 90), ("91+", i64::MAX)];
-    let mut groups = BANDS.map(|(name, _)| Group::named(Some(name))).to_vec();
-    let mut undated = Group::named(None);
+    let mut groups = BANDS.map(|(name, _)| Subtotal::named(Some(name))).to_vec();
+    let mut undated = Subtotal::named(None);
     for (_, car) in lot.in_stock() {
         let band = car.days(today).and_then(|days| BANDS.iter().position(|band| days <= band.1));
         match band {
@@ -75,11 +75,13 @@ pub fn by_age(lot: &Lot, today: Day) -> Vec<Group> {
 }
 
 /// Sales by month, earliest first.
-pub fn by_month(lot: &Lot) -> Vec<Group> {
+pub fn by_month(lot: &Lot) -> Vec<Subtotal> {
     let mut groups = BTreeMap::new();
     for (_, car, sale) in lot.sold() {
         let group = groups.entry(sale.on.month());
-        group.or_insert_with_key(|month| Group::named(Some(&month.to_string()))).add(car, sale.on);
+        group
+            .or_insert_with_key(|month| Subtotal::named(Some(&month.to_string())))
+            .add(car, sale.on);
     }
     groups.into_values().collect()
 }

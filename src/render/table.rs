@@ -20,7 +20,7 @@ const NARROWEST: usize = 8;
 /// No cell is padded wider than this, so that one long note does not bloat every row.
 pub(super) const WIDEST_PADDING: usize = 200;
 
-struct Column {
+struct DrawnColumn {
     width: usize,
     is_numeric: bool,
     /// Numbers, dates and VINs are no use in part.
@@ -30,7 +30,7 @@ struct Column {
     is_shown: bool,
 }
 
-impl Column {
+impl DrawnColumn {
     fn headed(name: &str) -> Self {
         Self {
             width: name.width(),
@@ -66,7 +66,7 @@ pub fn bordered(sheet: Sheet, screen: Screen) -> String {
 /// The same line by line, so that the drawing of a long table is never all in memory.
 pub fn print_bordered(sheet: Sheet, screen: Screen, print: Print) -> Result<()> {
     let header: Vec<_> = sheet.columns.iter().map(|name| text::visible(name)).collect();
-    let mut columns: Vec<_> = header.iter().map(|name| Column::headed(name)).collect();
+    let mut columns: Vec<_> = header.iter().map(|name| DrawnColumn::headed(name)).collect();
     let height = sheet.rows.len();
     // Every cell is measured before any is drawn. Meanwhile they wait as text, each on a line,
     // which takes a fraction of the memory that values do.
@@ -99,7 +99,7 @@ pub fn print_bordered(sheet: Sheet, screen: Screen, print: Print) -> Result<()> 
 /// `cells` has one for each name in `header`, row after row.
 fn draw<'a>(
     header: &[Cow<str>],
-    columns: &[Column],
+    columns: &[DrawnColumn],
     height: usize,
     mut cells: impl Iterator<Item = &'a str>,
     print: Print,
@@ -124,7 +124,7 @@ fn draw<'a>(
 
 /// Takes a cell for each column, and pads those that are drawn.
 fn shown<'a>(
-    columns: &[Column],
+    columns: &[DrawnColumn],
     cells: impl Iterator<Item = &'a str>,
 ) -> impl Iterator<Item = String> {
     let pairs = columns.iter().zip(cells);
@@ -132,11 +132,11 @@ fn shown<'a>(
 }
 
 /// Leaves out columns from the right until the rest can fit, then narrows the widest prose.
-fn fit(columns: &mut [Column], room: usize) {
-    let narrowed = |column: &Column, most: usize| {
+fn fit(columns: &mut [DrawnColumn], room: usize) {
+    let narrowed = |column: &DrawnColumn, most: usize| {
         if column.is_prose { column.width.min(most) } else { column.width }
     };
-    let needed = |columns: &[Column], most| {
+    let needed = |columns: &[DrawnColumn], most| {
         columns
             .iter()
             .filter(|column| column.is_shown)

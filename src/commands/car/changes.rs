@@ -1,7 +1,9 @@
 //! Adding, buying, changing and removing cars.
 
 use super::flags::{Edits, edits};
-use super::names::{CarName, Location, find, named, vet_location, vet_make, vet_stock, vet_vin};
+use super::names::{
+    CarName, LocationName, find, named, vet_location, vet_make, vet_stock, vet_vin,
+};
 use crate::error::{Error, Result};
 use crate::lot::{Among, Car, Day, Field, Label, Money, Vin, Year, decode};
 use crate::record::{Fields, Id};
@@ -94,8 +96,8 @@ pub fn commands() -> Vec<Command> {
                  location",
                 "North",
             )
-            .takes((named(), required::<Location>("LOCATION")))
-            .run(|oddlot, (name, Location(location))| {
+            .takes((named(), required::<LocationName>("LOCATION")))
+            .run(|oddlot, (name, LocationName(location))| {
                 let (id, car) = find(oddlot, &name, Among::Stock)?;
                 vet_location(oddlot, &location);
                 oddlot.confirm(|_| {

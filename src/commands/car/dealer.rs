@@ -1,6 +1,6 @@
 //! The business's name and terms.
 
-use super::names::{Location, vet_location};
+use super::names::{LocationName, vet_location};
 use crate::commands::types::Clearable;
 use crate::error::{Error, Result};
 use crate::language::value::Value;
@@ -11,20 +11,21 @@ use crate::session::{Argument, Command, Session};
 use crate::state::Entry;
 use crate::{render, text};
 
-type Change = Box<dyn FnOnce(&mut Dealer)>;
+type SettingChange = Box<dyn FnOnce(&mut Dealer)>;
 
 fn setting<T: Argument + 'static>(
     name: &'static str,
     value: &'static str,
     set: fn(&mut Dealer, Option<T>),
-) -> Box<dyn Parameters<Values = Option<Change>>> {
-    let change =
-        move |Clearable(value)| Box::new(move |dealer: &mut Dealer| set(dealer, value)) as Change;
+) -> Box<dyn Parameters<Values = Option<SettingChange>>> {
+    let change = move |Clearable(value)| {
+        Box::new(move |dealer: &mut Dealer| set(dealer, value)) as SettingChange
+    };
     flag::<Clearable<T>>(name, value).map(move |given| given.map(change)).boxed()
 }
 
 fn location() -> impl Parameters<Values = Label> {
-    flag::<Location>("--location", "L").map(|given| given.map(|it| it.0).unwrap_or_default())
+    flag::<LocationName>("--location", "L").map(|given| given.map(|it| it.0).unwrap_or_default())
 }
 
 pub fn commands() -> Vec<Command> {
@@ -77,7 +78,7 @@ pub fn commands() -> Vec<Command> {
     ]
 }
 
-fn set(oddlot: &mut Session, location: Label, changes: Vec<Change>) -> Result<()> {
+fn set(oddlot: &mut Session, location: Label, changes: Vec<SettingChange>) -> Result<()> {
     if changes.is_empty() {
         return Err(
             Error::new("there is nothing to set").help("name a setting, as in --tax-rate 6.25")

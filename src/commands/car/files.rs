@@ -1,11 +1,11 @@
 //! Importing and exporting the lot.
 
-use super::names::Location;
+use super::names::LocationName;
 use crate::commands::tell_of_import;
 use crate::commands::types::{self, Headers};
 use crate::error::{Error, Result};
 use crate::exchange::car::export;
-use crate::exchange::car::import::{self, Options, Role, Settings, Summary};
+use crate::exchange::car::import::{self, FeedSettings, Options, Role, Summary};
 use crate::files::{Table, dates::Order, numbers::Mark};
 use crate::language::value::Value;
 use crate::lot::{Label, Unit};
@@ -102,23 +102,23 @@ pub fn commands() -> Vec<Command> {
 }
 
 /// The flags that describe a file, which a feed remembers.
-fn settings() -> impl Parameters<Values = Settings> {
+fn settings() -> impl Parameters<Values = FeedSettings> {
     let flags = (
         repeated::<Mapping>("--map", "FIELD=HEADER"),
         repeated::<Roles>("--ignore", "FIELD"),
         flag::<Unit>("--unit", "mi|km"),
         flag::<Headers>("--columns", "A,B,…"),
-        flag::<Location>("--location", "L"),
+        flag::<LocationName>("--location", "L"),
         flag::<Order>("--dates", "dmy|mdy"),
         flag::<Mark>("--decimal", "point|comma"),
         types::reading(),
     );
-    flags.map(|(map, ignore, unit, columns, location, dates, decimal, reading)| Settings {
+    flags.map(|(map, ignore, unit, columns, location, dates, decimal, reading)| FeedSettings {
         reading,
         map: map.into_iter().map(|Mapping(role, header)| (role, header)).collect(),
         ignore: ignore.into_iter().flat_map(|Roles(roles)| roles).collect(),
         columns: columns.map(|Headers(headers)| headers),
-        location: location.map(|Location(label)| label),
+        location: location.map(|LocationName(label)| label),
         dates,
         decimal,
         unit,

@@ -1,27 +1,27 @@
 //! A flag for each field of a car.
 
-use super::names::Location;
+use super::names::LocationName;
 use crate::commands::types::{Clearable, split_pair};
 use crate::error::{Error, Result};
 use crate::exchange::car::export::is_own_column;
 use crate::language::value::Value;
-use crate::lot::{Car, Day, Field, Label, Mileage, Money, Slot, Vin, Year};
+use crate::lot::{Car, Day, Field, FieldSlot, Label, Mileage, Money, Vin, Year};
 use crate::session::Argument;
 use crate::session::parameters::{Located, Parameters, flag, repeated};
 use crate::text;
 
-type Setter = Box<dyn Fn(Slot)>;
+type Setter = Box<dyn Fn(FieldSlot)>;
 
 /// The fields whose flags were given, with their new values.
 pub struct Edits {
     fields: Vec<Located<Option<(Field, Setter)>>>,
-    details: Vec<Detail>,
+    details: Vec<DetailEdit>,
 }
 
 /// An imported or new column, and its value unless that is to be cleared.
-struct Detail(String, Option<Label>);
+struct DetailEdit(String, Option<Label>);
 
-impl Argument for Detail {
+impl Argument for DetailEdit {
     fn from_value(value: &Value) -> Result<Self> {
         let (name, value) = split_pair(value, "NAME=VALUE", "--detail Trim=LE")?;
         if let Some(field) =
@@ -49,11 +49,11 @@ fn edit(field: Field) -> Box<dyn Parameters<Values = Option<(Field, Setter)>>> {
     macro_rules! by_sort {
         ($($sort:ident: $placeholder:literal $type:ty => $make:expr,)*) => {
             match field.slot(&mut Car::default()) {$(
-                Slot::$sort(_) => flag::<Clearable<$type>>(field.flag(), $placeholder)
+                FieldSlot::$sort(_) => flag::<Clearable<$type>>(field.flag(), $placeholder)
                     .map(move |given| {
                         let value = $make(given?.0);
-                        let set = move |slot: Slot| {
-                            if let Slot::$sort(slot) = slot {
+                        let set = move |slot: FieldSlot| {
+                            if let FieldSlot::$sort(slot) = slot {
                                 slot.clone_from(&value);
                             }
                         };
@@ -71,7 +71,7 @@ fn edit(field: Field) -> Box<dyn Parameters<Values = Option<(Field, Setter)>>> {
         Money: "P" Money => Option::from,
         Mileage: "N" Mileage => Option::from,
         Stock: "S" Label => Option::unwrap_or_default,
-        Location: "L" Location => |at: Option<Location>| at.map(|at| at.0).unwrap_or_default(),
+        Location: "L" LocationName => |at: Option<LocationName>| at.map(|at| at.0).unwrap_or_default(),
         Day: "DATE" Day => Option::from,
     }
 }
@@ -91,7 +91,7 @@ impl Edits {
         for (field, set) in self.fields.iter().flat_map(|edit| &edit.value) {
             set(field.slot(car));
         }
-        for Detail(name, value) in &self.details {
+        for DetailEdit(name, value) in &self.details {
             let same = car.extra.iter().find(|(own, _)| own == name.as_str());
             let same =
                 same.or(car.extra.iter().find(|(own, _)| text::fold(own) == text::fold(name)));

@@ -21,9 +21,9 @@ impl Argument for CarName {
     }
 }
 
-pub struct Location(pub Label);
+pub struct LocationName(pub Label);
 
-impl Argument for Location {
+impl Argument for LocationName {
     const COMPLETION: Completion = Completion::Live(|state, _| {
         state.lot.all().filter_map(|(_, car)| car.location.known().map(String::from)).collect()
     });

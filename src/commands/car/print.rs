@@ -8,7 +8,7 @@ use crate::commands::types::refuse_store;
 use crate::error::{Error, Result};
 use crate::files::disk;
 use crate::lot::{Among, Car, Dealer, Money, Sale};
-use crate::render::pages::{self, Page, Subject};
+use crate::render::pages::{self, Page, PageSubject};
 use crate::session::parameters::{Located, Parameters, flag, optional, repeated, required};
 use crate::session::{Choice, Command, Session};
 use crate::{limits, text};
@@ -90,7 +90,7 @@ fn subject(
     page: Page,
     proposal: &Located<Proposal>,
     columns: &[String],
-) -> Result<Subject> {
+) -> Result<PageSubject> {
     if page != Page::Quote && proposal.is_given() {
         let remedy = if page == Page::Bill { "car amend" } else { "car set" };
         let error = Error::new("only a quote takes a price or terms")
@@ -119,7 +119,7 @@ fn subject(
         oddlot.warn("the bill names no seller; give your name with `dealer set --name NAME`");
     }
     let details = details(oddlot, &car, columns);
-    Ok(Subject { page, dealer, car, details, sale, trade })
+    Ok(PageSubject { page, dealer, car, details, sale, trade })
 }
 
 impl Proposal {
@@ -162,7 +162,7 @@ fn details(oddlot: &mut Session, car: &Car, columns: &[String]) -> Vec<(String, 
     details
 }
 
-fn fill(subject: &Subject, template: Option<&Path>) -> Result<String> {
+fn fill(subject: &PageSubject, template: Option<&Path>) -> Result<String> {
     let source = match template {
         Some(path) => {
             let bytes = disk::read(path, limits::TEMPLATE)?;

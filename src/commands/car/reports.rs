@@ -4,7 +4,7 @@ use crate::error::Result;
 use crate::exchange::car::rows::MoreColumns;
 use crate::language::value::Value;
 use crate::lot::Money;
-use crate::lot::report::{self, Group};
+use crate::lot::report::{self, Subtotal};
 use crate::render;
 use crate::session::parameters::required;
 use crate::session::{Choice, Command, Session};
@@ -94,9 +94,9 @@ fn report(oddlot: &mut Session, kind: Report) -> Result<Value> {
     }
 }
 
-fn stock_table(grouped_by: &str, groups: Vec<Group>) -> Result<Value> {
+fn stock_table(grouped_by: &str, groups: Vec<Subtotal>) -> Result<Value> {
     let mut rows = Vec::new();
-    for Group { name, cars, value, cost, .. } in groups {
+    for Subtotal { name, cars, value, cost, .. } in groups {
         rows.push(vec![
             name.into(),
             cars.into(),
@@ -109,7 +109,7 @@ fn stock_table(grouped_by: &str, groups: Vec<Group>) -> Result<Value> {
     Value::table(&[grouped_by, "cars", "value", "unpriced", "cost", "uncosted"], rows)
 }
 
-fn sales_table(months: Vec<Group>) -> Result<Value> {
+fn sales_table(months: Vec<Subtotal>) -> Result<Value> {
     let mut rows = Vec::new();
     for month in months {
         let days = month.average_days();

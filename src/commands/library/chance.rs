@@ -1,6 +1,6 @@
 //! Commands that roll the session's dice, and so repeat under `--seed`.
 
-use super::column::{Column, Table};
+use super::column::{ColumnName, RowSet};
 use crate::dice::Dice;
 use crate::error::{Error, Result};
 use crate::language::value::{List, Value, ops};
@@ -25,7 +25,7 @@ pub fn commands() -> Vec<Command> {
             .takes((
                 required::<Value>("LIST|LOW"),
                 optional::<i64>("HIGH"),
-                flag::<Column>("--weight", "COLUMN").located(),
+                flag::<ColumnName>("--weight", "COLUMN").located(),
             ))
             .run(|oddlot, (first, high, weight)| random(&mut oddlot.dice, first, high, &weight)),
         Command::new("shuffle", "A list in a random order")
@@ -43,7 +43,7 @@ fn random(
     dice: &mut Dice,
     first: Value,
     high: Option<i64>,
-    weight: &Located<Option<Column>>,
+    weight: &Located<Option<ColumnName>>,
 ) -> Result<Value> {
     match (first, high, &weight.value) {
         (Value::List(list), None, _) if list.items().is_empty() => {
@@ -53,7 +53,7 @@ fn random(
             Ok(list.items()[dice.below(list.items().len() as u64) as usize].clone())
         }
         (Value::List(list), None, Some(column)) => {
-            weighted(dice, &Table::new(list), column).map_err(|error| weight.blame(error))
+            weighted(dice, &RowSet::new(list), column).map_err(|error| weight.blame(error))
         }
         (_, _, Some(_)) => Err(weight.blame(Error::new("--weight needs a table to pick from"))),
         (_, None, None) => Err(Error::new("`random` needs a list, or two numbers")
@@ -74,7 +74,7 @@ fn between(dice: &mut Dice, low: &Value, high: i64) -> Result<Value> {
     Ok(range.start().wrapping_add_unsigned(offset).into())
 }
 
-fn weighted(dice: &mut Dice, table: &Table, Column(name): &Column) -> Result<Value> {
+fn weighted(dice: &mut Dice, table: &RowSet, ColumnName(name): &ColumnName) -> Result<Value> {
     let cells = table.cells(name)?;
     // Sums of floats come out the same on every system, and cannot overflow here.
     let mut total = 0.0;

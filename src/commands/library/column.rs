@@ -10,9 +10,9 @@ use ecow::EcoString;
 use rust_decimal::Decimal;
 use std::rc::Rc;
 
-pub struct Column(pub EcoString);
+pub struct ColumnName(pub EcoString);
 
-impl Argument for Column {
+impl Argument for ColumnName {
     const COMPLETION: Completion = Completion::Column;
 
     fn from_value(value: &Value) -> Result<Self> {
@@ -21,13 +21,13 @@ impl Argument for Column {
 }
 
 /// Rows with their columns, which take a pass over all of them to find.
-pub struct Table {
+pub struct RowSet {
     pub list: Rc<List>,
     /// `None` for a plain list.
     pub columns: Option<Columns>,
 }
 
-impl Table {
+impl RowSet {
     pub fn new(list: Rc<List>) -> Self {
         Self { columns: list.columns(), list }
     }
@@ -41,7 +41,7 @@ impl Table {
     }
 
     /// An empty list has every column.
-    pub fn cells(&self, name: &EcoString) -> Result<Cells> {
+    pub fn cells(&self, name: &EcoString) -> Result<ColumnReader> {
         match &self.columns {
             Some(columns) if columns.slot(name).is_none() => {
                 return Err(Record::unknown("column", name, columns));
@@ -49,17 +49,17 @@ impl Table {
             Some(_) => {}
             None => drop(path::member(&Value::List(self.list.clone()), &name.clone().into())?),
         }
-        Ok(Cells::named(name))
+        Ok(ColumnReader::named(name))
     }
 
-    pub fn cells_of(&self, given: &Located<Column>) -> Result<Cells> {
+    pub fn cells_of(&self, given: &Located<ColumnName>) -> Result<ColumnReader> {
         self.cells(&given.0).map_err(|error| given.blame(error))
     }
 
     /// For a stage that was given no column, which only a plain list can do without.
-    pub fn items(&self) -> Result<Cells> {
+    pub fn items(&self) -> Result<ColumnReader> {
         match &self.columns {
-            None => Ok(Cells { name: None, hint: Hint::default() }),
+            None => Ok(ColumnReader { name: None, hint: Hint::default() }),
             Some(columns) => Err(Error::new("a table needs a COLUMN here")
                 .help(format!("the columns are {}", text::some_of(columns, 20, ", ")))),
         }
@@ -67,12 +67,12 @@ impl Table {
 }
 
 /// Reads one column, or each item of a plain list.
-pub struct Cells {
+pub struct ColumnReader {
     name: Option<EcoString>,
     hint: Hint,
 }
 
-impl Cells {
+impl ColumnReader {
     pub fn named(name: &EcoString) -> Self {
         Self { name: Some(name.clone()), hint: Hint::default() }
     }
@@ -90,7 +90,7 @@ impl Cells {
 
 /// A cell as it is hashed: `1` and `1.0` are one key.
 #[derive(PartialEq, Eq, Hash)]
-pub enum Key<'a> {
+pub enum CellKey<'a> {
     Nothing,
     Bool(bool),
     Int(i64),
@@ -100,7 +100,7 @@ pub enum Key<'a> {
     Nested(Box<str>),
 }
 
-impl<'a> Key<'a> {
+impl<'a> CellKey<'a> {
     #[inline]
     pub fn of(cell: &'a Value) -> Self {
         match cell {

@@ -1,6 +1,6 @@
 //! `lookup`, which joins one table to another.
 
-use super::column::{Cells, Column, Key, Table};
+use super::column::{CellKey, ColumnName, ColumnReader, RowSet};
 use crate::error::{Error, Result};
 use crate::language::value::{TableBuilder, Value, number};
 use crate::session::parameters::{Located, Parameters, required};
@@ -22,16 +22,16 @@ pub fn command() -> Command {
         .takes((
             required::<Rows>("ROWS"),
             required::<Value>("TABLE").located(),
-            required::<Column>("COLUMN").located(),
+            required::<ColumnName>("COLUMN").located(),
         ))
-        .compute(|(Rows(rows), other, column)| lookup(&Table::new(rows), &other, &column))
+        .compute(|(Rows(rows), other, column)| lookup(&RowSet::new(rows), &other, &column))
 }
 
-fn lookup(own: &Table, given: &Located<Value>, column: &Located<Column>) -> Result<Value> {
+fn lookup(own: &RowSet, given: &Located<Value>, column: &Located<ColumnName>) -> Result<Value> {
     let other = given.as_list().map_err(|error| {
         given.blame(error.help("for a table in a file, write `(open prices.csv)`"))
     })?;
-    let other = Table::new(other.clone());
+    let other = RowSet::new(other.clone());
     let own_keys = own.cells_of(column)?;
     let other_keys = other.cells(&column.0).map_err(|error| given.blame(error))?;
     let index = index(other.rows(), &other_keys, &column.0).map_err(|error| given.blame(error))?;
@@ -43,8 +43,8 @@ fn lookup(own: &Table, given: &Located<Value>, column: &Located<Column>) -> Resu
         let error = Error::new(format!("both tables have a column {}", text::quoted(shared)));
         return Err(given.blame(error.help("take it out of one of them with `without`")));
     }
-    let own_cells: Vec<_> = own_names.iter().map(Cells::named).collect();
-    let added_cells: Vec<_> = added.iter().copied().map(Cells::named).collect();
+    let own_cells: Vec<_> = own_names.iter().map(ColumnReader::named).collect();
+    let added_cells: Vec<_> = added.iter().copied().map(ColumnReader::named).collect();
     let mut joined = TableBuilder::new(own_names.iter().chain(added).cloned().collect());
     for row in own.rows() {
         let found = index.get(&key(own_keys.of(row))).copied().unwrap_or(&Value::Nothing);
@@ -62,9 +62,9 @@ fn lookup(own: &Table, given: &Located<Value>, column: &Located<Column>) -> Resu
 /// Rows whose key is unknown are left out, so that they match nothing.
 fn index<'a>(
     rows: &'a [Value],
-    keys: &Cells,
+    keys: &ColumnReader,
     name: &EcoString,
-) -> Result<foldhash::HashMap<Key<'a>, &'a Value>> {
+) -> Result<foldhash::HashMap<CellKey<'a>, &'a Value>> {
     let mut index = foldhash::HashMap::default();
     index.reserve(rows.len());
     for row in rows {
@@ -82,12 +82,12 @@ fn index<'a>(
 /// A whole number matches text of the same spelling, as in `where`: one stock number such as `A1`
 /// makes a file's whole column text.
 #[inline]
-fn key(cell: &Value) -> Key<'_> {
+fn key(cell: &Value) -> CellKey<'_> {
     match cell {
         Value::Text(text) => match number::exact(text) {
-            Some(Value::Int(int)) => Key::Int(int),
-            _ => Key::Text(text),
+            Some(Value::Int(int)) => CellKey::Int(int),
+            _ => CellKey::Text(text),
         },
-        other => Key::of(other),
+        other => CellKey::of(other),
     }
 }

@@ -1,6 +1,6 @@
 //! Taking lists and records apart, and adding to them.
 
-use super::column::{Column, Table};
+use super::column::{ColumnName, RowSet};
 use super::rows;
 use crate::error::{Error, Result};
 use crate::language::Shortcut;
@@ -34,7 +34,11 @@ pub fn commands() -> Vec<Command> {
             .details("If there is none, that is an error, unless --default gives a value for it.")
             .example("inv add rope 2; inv show | get 0 | get count", "2")
             .example("get {rope: 2} ruby --default 0", "0")
-            .takes((value(), required::<Column>("KEY").located(), flag::<Value>("--default", "X")))
+            .takes((
+                value(),
+                required::<ColumnName>("KEY").located(),
+                flag::<Value>("--default", "X"),
+            ))
             .compute(|(whole, name, default)| {
                 let key = key_in(&whole, &name.0);
                 match default {
@@ -46,7 +50,7 @@ pub fn commands() -> Vec<Command> {
             .details("Items are numbered from 0. A key that is not there is an error.")
             .example("without {rope: 2, ruby: 1} rope", "ruby: 1")
             .example("[a, b, c] | without 0 2", "b")
-            .takes((value(), rest_located::<Column>("KEY", 1)))
+            .takes((value(), rest_located::<ColumnName>("KEY", 1)))
             .change(|whole, keys| without(whole, &keys)),
         Command::new("pairs", "A record's fields as rows of key and value")
             .example(
@@ -93,7 +97,7 @@ fn lacks(whole: &Value, key: &Value) -> bool {
     }
 }
 
-fn without(whole: &mut Value, names: &[Located<Column>]) -> Result<()> {
+fn without(whole: &mut Value, names: &[Located<ColumnName>]) -> Result<()> {
     let mut slots = Vec::new();
     let mut columns = Vec::new();
     for name in names {
@@ -113,7 +117,7 @@ fn without(whole: &mut Value, names: &[Located<Column>]) -> Result<()> {
     if let Value::List(list) = &*whole
         && !columns.is_empty()
     {
-        let table = Table::new(list.clone());
+        let table = RowSet::new(list.clone());
         if let Some(all) = &table.columns {
             let kept = all.iter().filter(|name| !columns.contains(name));
             *whole = rows::keep_columns(&table, kept.cloned().collect())?;

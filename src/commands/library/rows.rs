@@ -1,6 +1,6 @@
 //! Stages that keep some of a table's rows or columns.
 
-use super::column::{Cells, Column, Table};
+use super::column::{ColumnName, ColumnReader, RowSet};
 use crate::error::{Error, Result};
 use crate::language::Shortcut;
 use crate::language::value::{TableBuilder, Value};
@@ -34,8 +34,8 @@ pub fn commands() -> Vec<Command> {
             ),
         Command::new("select", "Keep these columns, in this order")
             .example("inv add rope 2; inv show | select count item | to csv", "count,item\n2,rope")
-            .takes((rows(), rest::<Column>("COLUMN", 1)))
-            .compute(|(Rows(rows), columns)| select(&Table::new(rows), &columns)),
+            .takes((rows(), rest::<ColumnName>("COLUMN", 1)))
+            .compute(|(Rows(rows), columns)| select(&RowSet::new(rows), &columns)),
         Command::new("first", "The first N rows, or without N the first row itself")
             .example("[a, b, c] | first 2", "a\nb")
             .takes((rows(), optional::<usize>("N")))
@@ -52,12 +52,12 @@ pub fn commands() -> Vec<Command> {
     ]
 }
 
-fn select(table: &Table, given: &[Column]) -> Result<Value> {
+fn select(table: &RowSet, given: &[ColumnName]) -> Result<Value> {
     if table.columns.is_none() && !table.rows().is_empty() {
         return Err(Error::new("`select` needs a table, not a plain list"));
     }
     let mut names = IndexSet::<EcoString>::new();
-    for Column(name) in given {
+    for ColumnName(name) in given {
         if table.has(name) {
             names.insert(name.clone());
         } else {
@@ -67,8 +67,9 @@ fn select(table: &Table, given: &[Column]) -> Result<Value> {
     keep_columns(table, names.into_iter().collect())
 }
 
-pub fn keep_columns(table: &Table, names: Vec<EcoString>) -> Result<Value> {
-    let columns: Vec<Cells> = names.iter().map(|name| table.cells(name)).collect::<Result<_>>()?;
+pub fn keep_columns(table: &RowSet, names: Vec<EcoString>) -> Result<Value> {
+    let columns: Vec<ColumnReader> =
+        names.iter().map(|name| table.cells(name)).collect::<Result<_>>()?;
     let mut kept = TableBuilder::new(names.into());
     for row in table.rows() {
         kept.push(columns.iter().map(|cells| cells.of(row).clone()))?;

@@ -1,6 +1,6 @@
 //! `sort`.
 
-use super::column::{Cells, Column, Table};
+use super::column::{ColumnName, ColumnReader, RowSet};
 use crate::error::Result;
 use crate::language::value::{Value, ops};
 use crate::session::parameters::{Located, required, rest_located};
@@ -9,12 +9,12 @@ use crate::text;
 use std::cmp::Ordering;
 
 #[derive(Clone, Copy, PartialEq)]
-enum Direction {
+enum SortDirection {
     Ascending,
     Descending,
 }
 
-impl Direction {
+impl SortDirection {
     const WORDS: [&str; 2] = ["desc", "asc"];
 
     fn named(word: &str) -> Option<Self> {
@@ -27,8 +27,8 @@ impl Direction {
 }
 
 struct SortKey {
-    cells: Cells,
-    direction: Option<Direction>,
+    cells: ColumnReader,
+    direction: Option<SortDirection>,
 }
 
 pub fn command() -> Command {
@@ -42,11 +42,11 @@ pub fn command() -> Command {
             "ruby\naxe\nrope",
         )
         .example("[1, 3, 2] | sort desc", "3\n2\n1")
-        .takes((required::<Rows>("ROWS"), rest_located::<Column>("COLUMN [desc]", 0)))
-        .compute(|(Rows(rows), words)| sort(&Table::new(rows), &words))
+        .takes((required::<Rows>("ROWS"), rest_located::<ColumnName>("COLUMN [desc]", 0)))
+        .compute(|(Rows(rows), words)| sort(&RowSet::new(rows), &words))
 }
 
-fn sort(table: &Table, words: &[Located<Column>]) -> Result<Value> {
+fn sort(table: &RowSet, words: &[Located<ColumnName>]) -> Result<Value> {
     let mut rows: Vec<&Value> = table.rows().iter().collect();
     // Each pass keeps the order of its ties, so the first key is sorted by last.
     for key in keys(table, words)?.iter().rev() {
@@ -55,18 +55,19 @@ fn sort(table: &Table, words: &[Located<Column>]) -> Result<Value> {
     table.list.with_items(rows.into_iter().cloned())
 }
 
-fn keys(table: &Table, words: &[Located<Column>]) -> Result<Vec<SortKey>> {
+fn keys(table: &RowSet, words: &[Located<ColumnName>]) -> Result<Vec<SortKey>> {
     let mut keys: Vec<SortKey> = Vec::new();
     for word in words {
         let undirected = keys.last_mut().filter(|key| key.direction.is_none());
-        match (Direction::named(&word.0), undirected) {
+        match (SortDirection::named(&word.0), undirected) {
             (Some(direction), Some(key)) => key.direction = Some(direction),
             // A plain list has no column, so there the direction stands alone.
             (Some(direction), None) if table.columns.is_none() && words.len() == 1 => {
                 keys.push(SortKey { cells: table.items()?, direction: Some(direction) });
             }
             (_, undirected) => {
-                let slip = undirected.and_then(|_| text::did_you_mean(&word.0, Direction::WORDS));
+                let slip =
+                    undirected.and_then(|_| text::did_you_mean(&word.0, SortDirection::WORDS));
                 let cells = table.cells_of(word).map_err(|error| match &slip {
                     Some(slip) => error.more_help(slip),
                     None => error,
@@ -82,7 +83,7 @@ fn keys(table: &Table, words: &[Located<Column>]) -> Result<Vec<SortKey>> {
 }
 
 fn sorted_by<'a>(key: &SortKey, rows: Vec<&'a Value>) -> Result<Vec<&'a Value>> {
-    let mut known: Vec<Entry> = Vec::with_capacity(rows.len());
+    let mut known: Vec<SortedRow> = Vec::with_capacity(rows.len());
     let mut unknown = Vec::new();
     for row in rows {
         let cell = key.cells.of(row);
@@ -92,22 +93,22 @@ fn sorted_by<'a>(key: &SortKey, rows: Vec<&'a Value>) -> Result<Vec<&'a Value>> 
         }
         // If every cell can be compared with the first, they can all be compared with each other.
         ops::compare(cell, known.first().map_or(cell, |first| &first.cell))?;
-        known.push(Entry { rough: rough_place(cell), cell: cell.clone(), row });
+        known.push(SortedRow { rough: rough_place(cell), cell: cell.clone(), row });
     }
     match key.direction {
-        Some(Direction::Descending) => known.sort_by(|a, b| b.order(a)),
-        _ => known.sort_by(Entry::order),
+        Some(SortDirection::Descending) => known.sort_by(|a, b| b.order(a)),
+        _ => known.sort_by(SortedRow::order),
     }
     Ok(known.into_iter().map(|entry| entry.row).chain(unknown).collect())
 }
 
-struct Entry<'a> {
+struct SortedRow<'a> {
     rough: i64,
     cell: Value,
     row: &'a Value,
 }
 
-impl Entry<'_> {
+impl SortedRow<'_> {
     #[inline]
     fn order(&self, other: &Self) -> Ordering {
         if self.rough != other.rough {

@@ -1,6 +1,6 @@
 //! Stages that make one figure of many cells, for a whole table or for each group of its rows.
 
-use super::column::{Cells, Column, Key, Table};
+use super::column::{CellKey, ColumnName, ColumnReader, RowSet};
 use crate::error::{Error, Result};
 use crate::language::value::ops::{self, Op};
 use crate::language::value::{TableBuilder, Value};
@@ -41,14 +41,16 @@ impl Measure {
     fn command(self, summary: &'static str, code: &'static str, output: &'static str) -> Command {
         Command::new(self.word(), summary)
             .example(code, output)
-            .takes((required::<Rows>("ROWS"), optional::<Column>("COLUMN").located()))
+            .takes((required::<Rows>("ROWS"), optional::<ColumnName>("COLUMN").located()))
             .compute(move |(Rows(rows), column)| {
-                let table = Table::new(rows);
+                let table = RowSet::new(rows);
                 let cells = match &column.value {
-                    Some(Column(name)) => table.cells(name).map_err(|error| column.blame(error))?,
+                    Some(ColumnName(name)) => {
+                        table.cells(name).map_err(|error| column.blame(error))?
+                    }
                     None => table.items()?,
                 };
-                let mut figure = Figure::new(self);
+                let mut figure = RunningFigure::new(self);
                 for row in table.rows() {
                     figure.add(cells.of(row))?;
                 }
@@ -58,13 +60,13 @@ impl Measure {
 }
 
 /// A measure of the cells that have come so far.
-struct Figure {
+struct RunningFigure {
     measure: Measure,
     value: Value,
     known: usize,
 }
 
-impl Figure {
+impl RunningFigure {
     fn new(measure: Measure) -> Self {
         let value = match measure {
             Measure::Sum | Measure::Avg => Value::Int(0),
@@ -114,7 +116,7 @@ fn not_a_number(cell: &Value) -> Error {
 /// What one of `group`'s flags asks for.
 struct Aggregate {
     measure: Measure,
-    column: Located<Column>,
+    column: Located<ColumnName>,
 }
 
 pub fn commands() -> Vec<Command> {
@@ -138,14 +140,21 @@ pub fn commands() -> Vec<Command> {
                 "make,count,price,max_price\nFord,2,10,9",
             )
             .example("[a, b, a] | group | to csv", "value,count\na,2\nb,1")
-            .takes((required::<Rows>("ROWS"), rest_located::<Column>("COLUMN", 0), aggregates()))
-            .compute(|(Rows(rows), keys, aggregates)| group(&Table::new(rows), &keys, &aggregates)),
+            .takes((
+                required::<Rows>("ROWS"),
+                rest_located::<ColumnName>("COLUMN", 0),
+                aggregates(),
+            ))
+            .compute(|(Rows(rows), keys, aggregates)| {
+                group(&RowSet::new(rows), &keys, &aggregates)
+            }),
     ]
 }
 
 /// In the order in which they were written.
 fn aggregates() -> impl Parameters<Values = Vec<Aggregate>> {
-    let flags = Measure::ALL.map(|measure| repeated_located::<Column>(measure.flag(), "COLUMN"));
+    let flags =
+        Measure::ALL.map(|measure| repeated_located::<ColumnName>(measure.flag(), "COLUMN"));
     Parameters::map(Vec::from(flags), |given| {
         let mut aggregates = Vec::new();
         for (measure, columns) in Measure::ALL.into_iter().zip(given) {
@@ -156,22 +165,22 @@ fn aggregates() -> impl Parameters<Values = Vec<Aggregate>> {
     })
 }
 
-struct Group<'a> {
+struct RowGroup<'a> {
     first_row: &'a Value,
     count: usize,
 }
 
 /// Rows with the same keys, numbered in the order in which they were first met.
-struct Groups<'a> {
-    keys: &'a [Cells],
-    groups: Vec<Group<'a>>,
+struct RowGroups<'a> {
+    keys: &'a [ColumnReader],
+    groups: Vec<RowGroup<'a>>,
     /// Each group's hash and number. Its keys are read from its first row.
     numbers: HashTable<(u64, usize)>,
     hasher: foldhash::fast::RandomState,
 }
 
-impl<'a> Groups<'a> {
-    fn new(keys: &'a [Cells]) -> Self {
+impl<'a> RowGroups<'a> {
+    fn new(keys: &'a [ColumnReader]) -> Self {
         Self { keys, groups: Vec::new(), numbers: HashTable::new(), hasher: Default::default() }
     }
 
@@ -180,7 +189,7 @@ impl<'a> Groups<'a> {
     fn add(&mut self, row: &'a Value) -> usize {
         let mut hasher = self.hasher.build_hasher();
         for cells in self.keys {
-            Key::of(cells.of(row)).hash(&mut hasher);
+            CellKey::of(cells.of(row)).hash(&mut hasher);
         }
         let hash = hasher.finish();
         let is_its_group = |&(known, number): &(u64, usize)| {
@@ -189,36 +198,37 @@ impl<'a> Groups<'a> {
                 && self
                     .keys
                     .iter()
-                    .all(|cells| Key::of(cells.of(row)) == Key::of(cells.of(first_row)))
+                    .all(|cells| CellKey::of(cells.of(row)) == CellKey::of(cells.of(first_row)))
         };
         let entry = self.numbers.entry(hash, is_its_group, |&(hash, _)| hash);
         let (_, number) = *entry.or_insert((hash, self.groups.len())).get();
         match self.groups.get_mut(number) {
             Some(group) => group.count += 1,
-            None => self.groups.push(Group { first_row: row, count: 1 }),
+            None => self.groups.push(RowGroup { first_row: row, count: 1 }),
         }
         number
     }
 }
 
-fn group(table: &Table, keys: &[Located<Column>], aggregates: &[Aggregate]) -> Result<Value> {
+fn group(table: &RowSet, keys: &[Located<ColumnName>], aggregates: &[Aggregate]) -> Result<Value> {
     let mut measured = Vec::new();
     for aggregate in aggregates {
         measured.push(table.cells_of(&aggregate.column)?);
     }
-    let mut key_cells: Vec<Cells> =
+    let mut key_cells: Vec<ColumnReader> =
         keys.iter().map(|key| table.cells_of(key)).collect::<Result<_>>()?;
     if keys.is_empty() {
         key_cells.push(table.items()?);
     }
 
-    let mut groups = Groups::new(&key_cells);
+    let mut groups = RowGroups::new(&key_cells);
     // Each group has a run of these, one for each aggregate.
     let mut figures = Vec::new();
     for row in table.rows() {
         let start = groups.add(row) * aggregates.len();
         if start == figures.len() {
-            figures.extend(aggregates.iter().map(|aggregate| Figure::new(aggregate.measure)));
+            figures
+                .extend(aggregates.iter().map(|aggregate| RunningFigure::new(aggregate.measure)));
         }
         for (index, cells) in measured.iter().enumerate() {
             let added = figures[start + index].add(cells.of(row));
@@ -229,7 +239,7 @@ fn group(table: &Table, keys: &[Located<Column>], aggregates: &[Aggregate]) -> R
 
     let mut result = TableBuilder::new(heading(keys, aggregates).into_iter().collect());
     let mut figures = figures.into_iter();
-    for Group { first_row, count } in groups.groups {
+    for RowGroup { first_row, count } in groups.groups {
         let mut row: Vec<_> = key_cells.iter().map(|cells| cells.of(first_row).clone()).collect();
         row.push(count.into());
         for figure in figures.by_ref().take(aggregates.len()) {
@@ -241,7 +251,7 @@ fn group(table: &Table, keys: &[Located<Column>], aggregates: &[Aggregate]) -> R
 }
 
 /// The names of the result's columns, all different.
-fn heading(keys: &[Located<Column>], aggregates: &[Aggregate]) -> IndexSet<EcoString> {
+fn heading(keys: &[Located<ColumnName>], aggregates: &[Aggregate]) -> IndexSet<EcoString> {
     let is_key = |name: &str| keys.iter().any(|key| key.0 == name);
     let is_summed =
         |name: &str| aggregates.iter().any(|it| it.measure == Measure::Sum && it.column.0 == name);

@@ -3,13 +3,13 @@
 use super::export::{DATES, cell};
 use crate::files::write::Sheet;
 use crate::language::value::Value;
-use crate::lot::books::{Books, Figures, Line};
+use crate::lot::books::{Books, CarLine, Figures};
 use crate::lot::{Amount, Car, Field, Month};
 use crate::text;
 
-type Figure = (&'static str, fn(&Figures) -> Amount);
+type NamedFigure = (&'static str, fn(&Figures) -> Amount);
 
-pub const FIGURES: [Figure; 9] = [
+pub const FIGURES: [NamedFigure; 9] = [
     ("opening", |figures| figures.opening),
     ("purchases", |figures| figures.purchases),
     ("expenses", |figures| figures.expenses),
@@ -32,15 +32,15 @@ const CAR: [Field; 7] = [
 ];
 
 /// What a car may lack, and what the books make of that.
-struct Gap {
+struct Lack {
     field: Field,
     noun: &'static str,
     treatment: &'static str,
 }
 
-const GAPS: [Gap; 2] = [
-    Gap { field: Field::Cost, noun: "cost", treatment: "counted at 0" },
-    Gap {
+const LACKS: [Lack; 2] = [
+    Lack { field: Field::Cost, noun: "cost", treatment: "counted at 0" },
+    Lack {
         field: Field::Acquired,
         noun: "date of purchase",
         treatment: "counted as in stock from the start",
@@ -49,7 +49,7 @@ const GAPS: [Gap; 2] = [
 
 pub fn warnings(books: &Books) -> Vec<String> {
     let mut warnings = Vec::new();
-    for Gap { field, noun, treatment } in GAPS {
+    for Lack { field, noun, treatment } in LACKS {
         let lines = books.lines.iter().filter(|line| field.get(line.car).is_none());
         let mut titles: Vec<_> = lines.map(|line| line.car.title()).collect();
         titles.sort_unstable();
@@ -90,7 +90,7 @@ fn summary<'a>(totals: &Figures, month: Month) -> Sheet<'a> {
 }
 
 /// The figures with these names, for each car that `is_in` them.
-fn by_car<'a>(lines: &[&Line<'a>], names: &[&str], is_in: fn(&Line) -> bool) -> Sheet<'a> {
+fn by_car<'a>(lines: &[&CarLine<'a>], names: &[&str], is_in: fn(&CarLine) -> bool) -> Sheet<'a> {
     let figures: Vec<_> = FIGURES.into_iter().filter(|(name, _)| names.contains(name)).collect();
     let mut columns = vec!["sold"];
     columns.extend(figures.iter().map(|(name, _)| name));
@@ -106,7 +106,7 @@ fn by_car<'a>(lines: &[&Line<'a>], names: &[&str], is_in: fn(&Line) -> bool) -> 
     sheet(&columns, rows)
 }
 
-fn expenses<'a>(lines: &[&Line<'a>], month: Month) -> Sheet<'a> {
+fn expenses<'a>(lines: &[&CarLine<'a>], month: Month) -> Sheet<'a> {
     let mut rows = Vec::new();
     for line in lines {
         for expense in line.car.expenses().iter().filter(|expense| expense.on.month() == month) {
@@ -122,10 +122,10 @@ fn expenses<'a>(lines: &[&Line<'a>], month: Month) -> Sheet<'a> {
     sheet(&["date", "amount", "what", "vendor"], rows)
 }
 
-fn incomplete<'a>(lines: &[&Line<'a>]) -> Sheet<'a> {
+fn incomplete<'a>(lines: &[&CarLine<'a>]) -> Sheet<'a> {
     let mut rows = Vec::new();
     for line in lines {
-        for Gap { field, treatment, .. } in GAPS {
+        for Lack { field, treatment, .. } in LACKS {
             if field.get(line.car).is_none() {
                 rows.push((line.car, vec![field.name().into(), treatment.into()]));
             }

@@ -7,18 +7,18 @@ use crate::lot::{Amount, Car, Deal, Field, Money, Rate, Sale};
 use ecow::{EcoString, eco_format};
 use indexmap::IndexMap;
 
-type Column = (&'static str, fn(&Car) -> Value);
+type AddedColumn = (&'static str, fn(&Car) -> Value);
 
 /// The first column that only `--all` gives.
 pub const EXPENSES: &str = "expenses";
 
-const PAPERS: [Column; 3] = [
+const PAPERS: [AddedColumn; 3] = [
     (EXPENSES, |car| car.spent().decimal().into()),
     ("seller", |car| car.papers.as_ref().and_then(|papers| papers.seller.known()).into()),
     ("traded_for", |car| car.traded_for().into()),
 ];
 
-const HOLD: [Column; 3] = [
+const HOLD: [AddedColumn; 3] = [
     ("held_for", |car| car.hold().and_then(|hold| hold.name.known()).into()),
     ("deposit", |car| car.hold().and_then(|hold| hold.deposit).map(Money::amount).into()),
     ("held_until", |car| car.hold().and_then(|hold| hold.until).map(|day| day.to_string()).into()),

@@ -1,8 +1,8 @@
 //! Reading an inventory file: a list of names, or rows of a name and a count.
 
-use super::lines::{self, Line, Style};
+use super::lines::{self, ItemLine, LineStyle};
 use crate::error::{Error, Result};
-use crate::exchange::Findings;
+use crate::exchange::Occurrences;
 use crate::files::numbers::{self, Number, NumberError};
 use crate::files::{Cell, Figure, Row, Table, Tick, plain_header};
 use crate::inventory::{Count, InventoryError, ItemKey, ItemName};
@@ -15,21 +15,21 @@ pub const COUNT_HEADERS: [&str; 7] =
     ["count", "qty", "quantity", "amount", "itemcount", "number", "n"];
 
 #[derive(Clone, Copy, PartialEq, Eq)]
-enum Shape {
+enum ListShape {
     Names,
     Counts { name: usize, count: usize },
 }
 
 /// The items of a file, merged by name.
 #[derive(Default)]
-pub struct Tally {
+pub struct ItemCounts {
     pub items: IndexMap<ItemKey, (ItemName, Count), foldhash::fast::RandomState>,
     pub total: i64,
     pub notes: Vec<String>,
     pub warnings: Vec<String>,
 }
 
-impl Tally {
+impl ItemCounts {
     fn add(&mut self, name: &str, count: i64) -> Result<(), InventoryError> {
         let name: ItemName = name.parse()?;
         self.total = self.total.checked_add(count).ok_or(InventoryError::Overflow)?;
@@ -49,9 +49,9 @@ pub fn is_among(headers: &[&str], cell: &str) -> bool {
 }
 
 /// The shape of the file, and the line of its header if it has one.
-fn shape(table: &Table) -> Result<(Shape, Option<usize>)> {
+fn shape(table: &Table) -> Result<(ListShape, Option<usize>)> {
     let mut rows = table.rows();
-    let Some(first) = rows.next() else { return Ok((Shape::Names, None)) };
+    let Some(first) = rows.next() else { return Ok((ListShape::Names, None)) };
     let first_line = first.line;
     let first_width = first.filled().count();
     let has_header = first.filled().next().is_some_and(|cell| is_among(&NAME_HEADERS[..3], cell));
@@ -59,7 +59,7 @@ fn shape(table: &Table) -> Result<(Shape, Option<usize>)> {
     let starts_quoted = first.starts_quoted;
     let is_one_row = rows.next().is_none();
     if starts_quoted && is_one_row {
-        return Ok((Shape::Names, None));
+        return Ok((ListShape::Names, None));
     }
     let mut rows = table.rows();
     let mut above = 0;
@@ -68,7 +68,7 @@ fn shape(table: &Table) -> Result<(Shape, Option<usize>)> {
             row.cells().take(limits::COLUMNS).position(|cell| is_among(headers, cell))
         };
         if let Some((name, count)) = column(&NAME_HEADERS).zip(column(&COUNT_HEADERS)) {
-            return Ok((Shape::Counts { name, count }, Some(row.line)));
+            return Ok((ListShape::Counts { name, count }, Some(row.line)));
         }
         if has_header && first_width > 1 && !is_one_row {
             return Err(Error::new(format!(
@@ -85,7 +85,7 @@ fn shape(table: &Table) -> Result<(Shape, Option<usize>)> {
                 (above == 1 && first_width == 1 && row.line > first_line + 1).then(|| row.line - 1);
             let name = (0..row.width()).find(|at| !row.get(*at).is_empty() && !is_count(at));
             return match name.filter(|_| row.filled().count() == 2) {
-                Some(name) => Ok((Shape::Counts { name, count }, title)),
+                Some(name) => Ok((ListShape::Counts { name, count }, title)),
                 None => Err(Error::new(format!(
                     "line {}: {} may be a name or a count",
                     row.line,
@@ -98,30 +98,30 @@ fn shape(table: &Table) -> Result<(Shape, Option<usize>)> {
         }
         above += 1;
     }
-    Ok((Shape::Names, (has_header && !is_one_row).then_some(first_line)))
+    Ok((ListShape::Names, (has_header && !is_one_row).then_some(first_line)))
 }
 
-pub fn read(table: &Table, only_names: bool, tick: Tick) -> Result<Tally> {
+pub fn read(table: &Table, only_names: bool, tick: Tick) -> Result<ItemCounts> {
     let mut counter = Counter::default();
-    counter.tally.notes.extend(table.note.clone());
-    let style = if only_names { Style::Other } else { lines::style(table) };
+    counter.counts.notes.extend(table.note.clone());
+    let style = if only_names { LineStyle::Other } else { lines::style(table) };
     match style {
-        Style::Printed | Style::Typed => counter.read_lines(table, style, tick)?,
-        Style::Doubtful(_) | Style::Other => {
-            let (shape, header) = if only_names { (Shape::Names, None) } else { shape(table)? };
+        LineStyle::Printed | LineStyle::Typed => counter.read_lines(table, style, tick)?,
+        LineStyle::Doubtful(_) | LineStyle::Other => {
+            let (shape, header) = if only_names { (ListShape::Names, None) } else { shape(table)? };
             counter.read_rows(table, shape, header, tick)?;
-            if let (Style::Doubtful(line), Shape::Names) = (style, shape) {
-                counter.tally.warnings.push(format!(
+            if let (LineStyle::Doubtful(line), ListShape::Names) = (style, shape) {
+                counter.counts.warnings.push(format!(
                     "line {line}: the number was taken as part of the name; for counts, write \
                      every line like `12 arrow` or `arrow: 12`"
                 ));
             }
         }
     }
-    if counter.tally.items.is_empty() {
+    if counter.counts.items.is_empty() {
         let is_blank = table.rows().next().is_none();
         let warning = if is_blank { "the file is empty" } else { "the file lists no items" };
-        counter.tally.warnings.push(warning.into());
+        counter.counts.warnings.push(warning.into());
     }
     counter.finish()
 }
@@ -131,8 +131,8 @@ const STRIDE: usize = 4096;
 
 #[derive(Default)]
 struct Counter {
-    tally: Tally,
-    bad: Findings,
+    counts: ItemCounts,
+    bad: Occurrences,
     /// A row labelled as a total is an item unless it turns out to be the last.
     total_row: Option<TotalRow>,
 }
@@ -144,10 +144,10 @@ struct TotalRow {
 }
 
 impl Counter {
-    fn read_lines(&mut self, table: &Table, style: Style, tick: Tick) -> Result<()> {
+    fn read_lines(&mut self, table: &Table, style: LineStyle, tick: Tick) -> Result<()> {
         let lines = table.likely_rows();
         let mut outcome = Ok(());
-        lines::each_item(table, style, |Line { number, name, count }| {
+        lines::each_item(table, style, |ItemLine { number, name, count }| {
             self.take(number, |counter| {
                 counter.add(number, name, count.map_or(Ok(1), read_count)?)
             });
@@ -156,9 +156,9 @@ impl Counter {
             }
             outcome.is_ok()
         });
-        if style == Style::Typed {
+        if style == LineStyle::Typed {
             let note = "read as a list with counts; to take each line as a name, use --names";
-            self.tally.notes.push(note.into());
+            self.counts.notes.push(note.into());
         }
         outcome
     }
@@ -166,7 +166,7 @@ impl Counter {
     fn read_rows(
         &mut self,
         table: &Table,
-        shape: Shape,
+        shape: ListShape,
         header: Option<usize>,
         tick: Tick,
     ) -> Result<()> {
@@ -183,8 +183,8 @@ impl Counter {
                 continue;
             }
             width = row.filled().count().max(2);
-            let notes = &mut self.tally.notes;
-            if Some(row.line) != header || shape == Shape::Names {
+            let notes = &mut self.counts.notes;
+            if Some(row.line) != header || shape == ListShape::Names {
                 let cell = text::quoted(row.filled().next().unwrap_or_default());
                 notes.push(format!("line {}: skipped the heading {cell}", row.line));
             } else if width > 2 {
@@ -197,31 +197,31 @@ impl Counter {
     /// Lets `add` add a line's items, and notes if it cannot.
     fn take(&mut self, line: usize, add: impl FnOnce(&mut Self) -> Result<()>) {
         let above =
-            self.total_row.take().map_or(Ok(()), |row| self.tally.add(&row.label, row.count));
+            self.total_row.take().map_or(Ok(()), |row| self.counts.add(&row.label, row.count));
         if let Err(error) = above.map_err(Error::from).and_then(|()| add(self)) {
             self.bad.add(|| format!("line {line}: {}", error.message));
         }
     }
 
-    fn add_row(&mut self, row: &Row, shape: Shape, width: usize) -> Result<()> {
+    fn add_row(&mut self, row: &Row, shape: ListShape, width: usize) -> Result<()> {
         let name_in = |column| match row.cell(column) {
             Cell::Error(name) => Err(Error::new(format!("it has a failed formula, {name}"))),
             cell => Ok(cell.shown()),
         };
         match shape {
-            Shape::Names => {
+            ListShape::Names => {
                 for column in 0..row.width() {
                     match name_in(column)? {
                         "" => {}
-                        name => self.tally.add(name, 1)?,
+                        name => self.counts.add(name, 1)?,
                     }
                 }
                 Ok(())
             }
-            Shape::Counts { .. } if row.filled().count() > width => {
+            ListShape::Counts { .. } if row.filled().count() > width => {
                 Err(Error::new("it has too many cells"))
             }
-            Shape::Counts { name, count } => {
+            ListShape::Counts { name, count } => {
                 let count = match row.cell(count) {
                     Cell::Number(figure) => {
                         let number = Number::of_figure(Figure { unit: "", ..figure });
@@ -238,25 +238,25 @@ impl Counter {
         if Row::is_total_label(name) {
             self.total_row = Some(TotalRow { line, label: name.into(), count });
         } else {
-            self.tally.add(name, count)?;
+            self.counts.add(name, count)?;
         }
         Ok(())
     }
 
-    fn finish(self) -> Result<Tally> {
-        let Self { mut tally, mut bad, total_row } = self;
+    fn finish(self) -> Result<ItemCounts> {
+        let Self { mut counts, mut bad, total_row } = self;
         match total_row {
-            Some(TotalRow { line, count, .. }) if count == tally.total => {
-                tally.notes.push(format!("line {line}: skipped the totals row"))
+            Some(TotalRow { line, count, .. }) if count == counts.total => {
+                counts.notes.push(format!("line {line}: skipped the totals row"))
             }
             Some(TotalRow { line, count, .. }) if bad.count == 0 => bad.add(|| {
-                let sum = tally.total;
+                let sum = counts.total;
                 format!("line {line}: the totals row says {count}, but the rows add up to {sum}")
             }),
             _ => {}
         }
         if bad.count == 0 {
-            return Ok(tally);
+            return Ok(counts);
         }
         Err(Error::new(format!("{}:{}", text::counted(bad.count, "bad row"), bad.list(50))).help(
             "correct the file (a header must read like `item,count`); or use --names if every \

@@ -3,7 +3,7 @@
 use crate::files::Table;
 
 /// An item, with its count as it was typed.
-pub struct Line<'a> {
+pub struct ItemLine<'a> {
     pub number: usize,
     pub name: &'a str,
     pub count: Option<&'a str>,
@@ -11,7 +11,7 @@ pub struct Line<'a> {
 
 /// What the lines of a file turn out to be.
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
-pub enum Style {
+pub enum LineStyle {
     /// The output of `inv show` or `inv table`.
     Printed,
     /// Two or more lines that all have a count, or all have a bullet.
@@ -24,7 +24,7 @@ pub enum Style {
 const TITLE: &str = "Inventory:";
 const TOTAL: &str = "Total number of items:";
 
-pub fn style(table: &Table) -> Style {
+pub fn style(table: &Table) -> LineStyle {
     let separator = table.delimited().map(|text| text.separator());
     let mut has_title = false;
     let mut ends_in_total = false;
@@ -51,30 +51,30 @@ pub fn style(table: &Table) -> Style {
         has_title || !has_cells
     });
     if !are_single_cells {
-        Style::Other
+        LineStyle::Other
     } else if has_title && ends_in_total {
-        Style::Printed
+        LineStyle::Printed
     } else if has_cells || lines < 2 {
-        Style::Other
+        LineStyle::Other
     } else if counted == lines || bulleted == lines {
-        Style::Typed
+        LineStyle::Typed
     } else {
-        doubt.map_or(Style::Other, Style::Doubtful)
+        doubt.map_or(LineStyle::Other, LineStyle::Doubtful)
     }
 }
 
 /// Gives `take` each item of a printed or typed list, for as long as it returns true.
-pub fn each_item(table: &Table, style: Style, mut take: impl FnMut(Line) -> bool) {
+pub fn each_item(table: &Table, style: LineStyle, mut take: impl FnMut(ItemLine) -> bool) {
     each_line(table, |number, text, is_first| {
         let is_rule = text.bytes().all(|byte| byte == b'-');
         let is_header = text.split_whitespace().eq(["count", "item", "name"]);
         match style {
             _ if is_first && text.ends_with(':') => true,
-            Style::Printed if is_rule || is_header => true,
-            Style::Printed if !text.starts_with(TOTAL) => {
+            LineStyle::Printed if is_rule || is_header => true,
+            LineStyle::Printed if !text.starts_with(TOTAL) => {
                 // Here a name may itself begin with an `x` or a dash.
                 let (count, name) = text.split_once(' ').unwrap_or(("", text));
-                take(Line { number, name, count: Some(count) })
+                take(ItemLine { number, name, count: Some(count) })
             }
             _ => take(split(number, text)),
         }
@@ -103,11 +103,11 @@ fn each_line(table: &Table, mut take: impl FnMut(usize, &str, bool) -> bool) -> 
     true
 }
 
-fn split(number: usize, text: &str) -> Line<'_> {
+fn split(number: usize, text: &str) -> ItemLine<'_> {
     let text = without_bullet(text).unwrap_or(text);
     match count_first(text).or_else(|| count_last(text)) {
-        Some((name, count)) => Line { number, name, count: Some(count) },
-        None => Line { number, name: text, count: None },
+        Some((name, count)) => ItemLine { number, name, count: Some(count) },
+        None => ItemLine { number, name: text, count: None },
     }
 }
 

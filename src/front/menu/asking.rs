@@ -29,21 +29,21 @@ pub struct Picked {
 
 /// A statement, made of words that the user cannot break out of.
 #[derive(Clone)]
-pub struct Order {
+pub struct MenuCommand {
     pub words: String,
     /// The car's id, which must not show in a message, and what to say in its place.
     car: Option<(String, String)>,
 }
 
-impl Order {
-    pub fn new(command: &str) -> Self {
-        Self { words: command.into(), car: None }
+impl MenuCommand {
+    pub fn new(name: &str) -> Self {
+        Self { words: name.into(), car: None }
     }
 
-    pub fn about(command: &str, Picked { id, car }: &Picked) -> Self {
+    pub fn about(name: &str, Picked { id, car }: &Picked) -> Self {
         let id = id.to_string();
         let handle = car.handle().unwrap_or_default().into();
-        Self { words: format!("{command} {}", syntax::quote(&id)), car: Some((id, handle)) }
+        Self { words: format!("{name} {}", syntax::quote(&id)), car: Some((id, handle)) }
     }
 
     pub fn with(mut self, argument: &str) -> Self {
@@ -214,9 +214,9 @@ impl Menu<'_> {
     }
 
     /// Runs a command that changes nothing.
-    pub fn query(&mut self, order: &Order) -> Result<Value> {
-        let source = Rc::new(Source::new("<menu>", order.words.clone()));
-        self.oddlot.evaluate(&source).map_err(|error| match &order.car {
+    pub fn query(&mut self, command: &MenuCommand) -> Result<Value> {
+        let source = Rc::new(Source::new("<menu>", command.words.clone()));
+        self.oddlot.evaluate(&source).map_err(|error| match &command.car {
             Some((id, name)) if error.message.contains(id) => {
                 Error::new(error.message.replace(id, name))
             }
@@ -226,9 +226,9 @@ impl Menu<'_> {
 
     /// Runs a command as a step of its own, to be undone, autosaved and recovered by itself, and
     /// says what it did.
-    pub fn change(&mut self, order: &Order) -> Result<()> {
+    pub fn change(&mut self, command: &MenuCommand) -> Result<()> {
         self.oddlot.overheard = Some(Vec::new());
-        let outcome = self.query(order);
+        let outcome = self.query(command);
         let confirmations = self.oddlot.overheard.take().unwrap_or_default();
         outcome?;
         self.oddlot.workspace.ledger.settle();

@@ -17,14 +17,14 @@ const RULE: &str = "----------------------------------------";
 /// The columns that a choice takes on a terminal.
 const CHOICE_WIDTH: usize = 21;
 
-struct Action {
+struct MenuAction {
     /// With its letter in brackets.
     line: &'static str,
     word: &'static str,
     run: fn(&mut Menu) -> Result<()>,
 }
 
-impl Action {
+impl MenuAction {
     const fn new(line: &'static str, word: &'static str, run: fn(&mut Menu) -> Result<()>) -> Self {
         Self { line, word, run }
     }
@@ -34,24 +34,24 @@ impl Action {
     }
 }
 
-const ACTIONS: [Action; 17] = [
-    Action::new("(a)dd a new car", "add", stock::add),
-    Action::new("(d)elete a car", "delete", stock::delete),
-    Action::new("(l)ist all cars", "list", stock::list),
-    Action::new("s(e)ll a car", "sell", selling::sell),
-    Action::new("(m)ove a car", "move", stock::transfer),
-    Action::new("(f)ind cars", "find", stock::find),
-    Action::new("(b)uy a car by VIN", "buy", stock::buy),
-    Action::new("(v)iew a car", "view", stock::view),
-    Action::new("change a (p)rice", "price", stock::reprice),
-    Action::new("(c)hange a detail", "change", stock::change),
-    Action::new("(w)ork or expense", "expense", stock::expense),
-    Action::new("(h)old or release", "hold", selling::hold),
-    Action::new("d(o) a deal", "deal", selling::deal),
-    Action::new("ta(k)e back a sale", "unsell", selling::cancel),
-    Action::new("prin(t) a page", "print", selling::print),
-    Action::new("(u)ndo", "undo", undo),
-    Action::new("(s)ave", "save", save),
+const ACTIONS: [MenuAction; 17] = [
+    MenuAction::new("(a)dd a new car", "add", stock::add),
+    MenuAction::new("(d)elete a car", "delete", stock::delete),
+    MenuAction::new("(l)ist all cars", "list", stock::list),
+    MenuAction::new("s(e)ll a car", "sell", selling::sell),
+    MenuAction::new("(m)ove a car", "move", stock::transfer),
+    MenuAction::new("(f)ind cars", "find", stock::find),
+    MenuAction::new("(b)uy a car by VIN", "buy", stock::buy),
+    MenuAction::new("(v)iew a car", "view", stock::view),
+    MenuAction::new("change a (p)rice", "price", stock::reprice),
+    MenuAction::new("(c)hange a detail", "change", stock::change),
+    MenuAction::new("(w)ork or expense", "expense", stock::expense),
+    MenuAction::new("(h)old or release", "hold", selling::hold),
+    MenuAction::new("d(o) a deal", "deal", selling::deal),
+    MenuAction::new("ta(k)e back a sale", "unsell", selling::cancel),
+    MenuAction::new("prin(t) a page", "print", selling::print),
+    MenuAction::new("(u)ndo", "undo", undo),
+    MenuAction::new("(s)ave", "save", save),
 ];
 
 /// What the plain menu lists. The others work all the same.

@@ -1,6 +1,6 @@
 //! The menu's actions on the stock.
 
-use super::asking::{Menu, Order};
+use super::asking::{Menu, MenuCommand};
 use crate::error::Result;
 use crate::lot::{Among, Amount, Car, Day, Field, Label, Mileage, Money, Vin, Year, decode};
 use crate::session::Session;
@@ -16,14 +16,14 @@ pub fn is_free(oddlot: &mut Session, vin: Vin) -> Result<()> {
 }
 
 pub fn add(menu: &mut Menu) -> Result<()> {
-    let order = Order::new("car add")
+    let command = MenuCommand::new("car add")
         .with(&year(menu)?)
         .with(&menu.required::<Label>("Make")?)
         .with(&menu.required::<Label>("Model")?)
         .with(&menu.required::<Label>("Color")?)
         .with(&menu.checked("VIN", is_free)?)
         .with(&menu.required::<Money>("Price")?);
-    menu.change(&order)
+    menu.change(&command)
 }
 
 pub fn buy(menu: &mut Menu) -> Result<()> {
@@ -35,7 +35,7 @@ pub fn buy(menu: &mut Menu) -> Result<()> {
     };
     let make = menu.suggested::<Label>("Make", decoded.make.known().map(String::from))?;
     let model = menu.suggested::<Label>("Model", decoded.model.known().map(String::from))?;
-    let order = Order::new("car buy")
+    let command = MenuCommand::new("car buy")
         .with(&vin)
         .with(&menu.required::<Money>("What it cost")?)
         .flag("--year", Some(&year))
@@ -46,12 +46,12 @@ pub fn buy(menu: &mut Menu) -> Result<()> {
         .flag("--price", menu.optional::<Money>("Asking price", "none yet")?.as_deref())
         .flag("--from", menu.optional::<Label>("Bought from", "unknown")?.as_deref())
         .flag("--location", menu.optional::<Label>("Location", "none")?.as_deref());
-    menu.change(&order)
+    menu.change(&command)
 }
 
 pub fn delete(menu: &mut Menu) -> Result<()> {
     let picked = menu.pick_listed("delete")?;
-    menu.change(&Order::about("car remove", &picked))
+    menu.change(&MenuCommand::about("car remove", &picked))
 }
 
 pub fn list(menu: &mut Menu) -> Result<()> {
@@ -75,9 +75,9 @@ pub fn find(menu: &mut Menu) -> Result<()> {
 
 pub fn view(menu: &mut Menu) -> Result<()> {
     let picked = menu.pick("view", Among::All)?;
-    let mut order = Order::about("car show", &picked);
-    order.words += " --all";
-    let details = menu.query(&order)?;
+    let mut command = MenuCommand::about("car show", &picked);
+    command.words += " --all";
+    let details = menu.query(&command)?;
     menu.print(&render::known_fields(&details))?;
     for expense in picked.car.expenses() {
         menu.print(&format!("expense: {}", text::visible(&expense.describe())))?;
@@ -87,8 +87,9 @@ pub fn view(menu: &mut Menu) -> Result<()> {
 
 pub fn transfer(menu: &mut Menu) -> Result<()> {
     let picked = menu.pick_listed("move")?;
-    let order = Order::about("car move", &picked).with(&menu.required::<Label>("Location")?);
-    menu.change(&order)?;
+    let command =
+        MenuCommand::about("car move", &picked).with(&menu.required::<Label>("Location")?);
+    menu.change(&command)?;
     if menu.is_typed { Ok(()) } else { menu.print("Moved.") }
 }
 
@@ -96,7 +97,7 @@ pub fn reprice(menu: &mut Menu) -> Result<()> {
     let picked = menu.pick("price", Among::Stock)?;
     menu.print(&render::lot::line(&picked.car))?;
     let price = menu.required::<Money>("New price")?;
-    menu.change(&Order::about("car set", &picked).flag("--price", Some(&price)))
+    menu.change(&MenuCommand::about("car set", &picked).flag("--price", Some(&price)))
 }
 
 pub fn change(menu: &mut Menu) -> Result<()> {
@@ -121,19 +122,19 @@ pub fn change(menu: &mut Menu) -> Result<()> {
         return menu.print("Nothing was changed.");
     };
     let value = if value == "-" { "" } else { &value };
-    let order = Order::about("car set", &picked);
+    let command = MenuCommand::about("car set", &picked);
     menu.change(&match field {
-        Some(field) => order.flag(field.flag(), Some(value)),
-        None => order.flag("--detail", Some(&format!("{name}={value}"))),
+        Some(field) => command.flag(field.flag(), Some(value)),
+        None => command.flag("--detail", Some(&format!("{name}={value}"))),
     })
 }
 
 pub fn expense(menu: &mut Menu) -> Result<()> {
     let picked = menu.pick("add an expense to", Among::All)?;
-    let order = Order::about("car expense", &picked)
+    let command = MenuCommand::about("car expense", &picked)
         .with(&menu.required::<Amount>("Amount (with a minus for a refund)")?)
         .with(&menu.required::<Label>("What for")?)
         .flag("--vendor", menu.optional::<Label>("Paid to", "unknown")?.as_deref())
         .flag("--on", menu.optional::<Day>("Date", "today")?.as_deref());
-    menu.change(&order)
+    menu.change(&command)
 }

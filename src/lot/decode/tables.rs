@@ -7,12 +7,12 @@ use std::{ops::RangeInclusive, str::Split};
 static MAKERS: &str = include_str!("makers.tsv");
 static MODELS: &str = include_str!("models.tsv");
 
-type Fields = Split<'static, char>;
+type LineFields = Split<'static, char>;
 
 /// The holder of a world manufacturer identifier (WMI).
 pub struct Maker {
     pub only_make: Option<&'static str>,
-    periods: Fields,
+    periods: LineFields,
 }
 
 impl Maker {
@@ -70,7 +70,7 @@ pub fn latest_model_year() -> i16 {
 }
 
 /// The other fields of each line whose first field is `key`.
-fn rows(table: &'static str, key: &str) -> impl Iterator<Item = Fields> {
+fn rows(table: &'static str, key: &str) -> impl Iterator<Item = LineFields> {
     let lines = table[first_line_from(table, key)..].lines();
     let rests = lines.map_while(move |line| line.strip_prefix(key)?.strip_prefix('\t'));
     rests.map(|rest| rest.split('\t'))

@@ -21,7 +21,7 @@ impl Page {
 }
 
 /// What a page is about.
-pub struct Subject {
+pub struct PageSubject {
     pub page: Page,
     pub dealer: Dealer,
     pub car: Car,
@@ -31,7 +31,7 @@ pub struct Subject {
     pub trade: Option<Car>,
 }
 
-impl Subject {
+impl PageSubject {
     pub(super) fn context(&self) -> Value {
         let Dealer { name, address, phone, doc_fee, .. } = &self.dealer;
         context! {

@@ -3,5 +3,5 @@
 mod context;
 mod template;
 
-pub use context::{Page, Subject};
+pub use context::{Page, PageSubject};
 pub use template::{BUILT_IN, built_in, fill};

@@ -1,6 +1,6 @@
 //! Filling in a template, which may be a dealer's own.
 
-use super::Subject;
+use super::PageSubject;
 use crate::error::{Error, Result};
 use crate::limits;
 use crate::source::{Source, Span};
@@ -13,7 +13,7 @@ pub fn built_in() -> Source {
     Source::new("the built-in template", BUILT_IN)
 }
 
-pub fn fill(template: Source, subject: &Subject) -> Result<String> {
+pub fn fill(template: Source, subject: &PageSubject) -> Result<String> {
     let page = environment().render_named_str(&template.name, &template.text, subject.context());
     page.map_err(|error| explain(&error, template))
 }

@@ -4,24 +4,24 @@ use super::blanks::{is_no_mileage, is_no_price, is_no_vin, is_unknown};
 use super::conventions::Conventions;
 use super::layout::{Layout, SaleColumns, unnamed};
 use super::options::Options;
-use super::role::{Role, Rules, unaccented};
+use super::role::{ReadingRules, Role, unaccented};
 use crate::error::{Error, Result};
-use crate::exchange::Findings;
+use crate::exchange::Occurrences;
 use crate::files::dates::{self, Order};
 use crate::files::numbers::{self, Mark, Number, NumberError};
 use crate::files::{Cell, Row, is_blank};
-use crate::lot::{Car, Day, Field, Label, Mileage, Money, Sale, Slot, Unit, Year, matching};
+use crate::lot::{Car, Day, Field, FieldSlot, Label, Mileage, Money, Sale, Unit, Year, matching};
 use crate::text;
 use std::collections::BTreeSet;
 
 /// Everything that is wrong with a row.
-pub struct Fault {
+pub struct RowFault {
     pub problem: String,
     /// The one column that is to blame, if there is one.
     pub role: Option<Role>,
 }
 
-impl Fault {
+impl RowFault {
     pub fn new(problem: impl Into<String>) -> Self {
         Self { problem: problem.into(), role: None }
     }
@@ -32,13 +32,13 @@ impl Fault {
 pub struct Assumptions {
     /// Those other than a bare `$`.
     pub currencies: BTreeSet<String>,
-    pub rounded: Findings,
+    pub rounded: Occurrences,
     pub has_assumed_miles: bool,
 }
 
 pub struct CellReader<'a> {
     pub layout: Layout<'a>,
-    rules: Rules,
+    rules: ReadingRules,
     today: Day,
     /// As the user gave it.
     mark: Option<Mark>,
@@ -52,11 +52,11 @@ pub struct CellReader<'a> {
 impl<'a> CellReader<'a> {
     pub fn new(
         layout: Layout<'a>,
-        rules: Rules,
+        rules: ReadingRules,
         conventions: Conventions,
         options: &Options,
     ) -> Self {
-        let given_unit = options.settings.unit.filter(|_| rules == Rules::Current);
+        let given_unit = options.settings.unit.filter(|_| rules == ReadingRules::Current);
         Self {
             rules,
             today: options.today,
@@ -69,7 +69,7 @@ impl<'a> CellReader<'a> {
         }
     }
 
-    pub fn car(&mut self, row: &Row) -> Result<Car, Fault> {
+    pub fn car(&mut self, row: &Row) -> Result<Car, RowFault> {
         const NEEDS_QUOTES: &str = "a cell that holds a separator needs quotes";
         let header = self.layout.header;
         let is_shifted = header.is_delimited
@@ -79,17 +79,17 @@ impl<'a> CellReader<'a> {
             let advice =
                 if row.width() > header.extent { NEEDS_QUOTES } else { "some are missing" };
             let columns = header.extent;
-            return Err(Fault::new(format!(
+            return Err(RowFault::new(format!(
                 "it has {cells}, where the header has {columns}; {advice}"
             )));
         }
         let mut car = Car::default();
-        let mut fault: Option<Fault> = None;
+        let mut fault: Option<RowFault> = None;
         let mut blame = |role, name: &str, error: Error| {
             let problem = format!("column `{name}`: {}", error.message);
             fault = Some(match fault.take() {
-                Some(first) => Fault::new(format!("{}; {problem}", first.problem)),
-                None => Fault { problem, role },
+                Some(first) => RowFault::new(format!("{}; {problem}", first.problem)),
+                None => RowFault { problem, role },
             });
         };
         for at in 0..self.layout.taken.len() {
@@ -114,7 +114,7 @@ impl<'a> CellReader<'a> {
     #[inline]
     fn cell<'c>(&self, row: &Row<'c>, column: usize, scratch: &'c mut String) -> Cell<'c> {
         let cell = row.cell(column);
-        if self.rules == Rules::Current {
+        if self.rules == ReadingRules::Current {
             return cell;
         }
         match row.stored(column) {
@@ -147,33 +147,34 @@ impl<'a> CellReader<'a> {
         // Only a database's NULL is no text; a model or a color may well be called `-`.
         let label = || if text == "NULL" { Ok(Label::default()) } else { text.parse() };
         match field.slot(car) {
-            Slot::Label(slot) | Slot::Location(slot) => *slot = label()?,
+            FieldSlot::Label(slot) | FieldSlot::Location(slot) => *slot = label()?,
             _ if is_blank(text) => {}
-            Slot::Stock(slot) => *slot = label()?,
-            Slot::Vin(_) if is_no_vin(text) => {}
-            Slot::Vin(_) if self.rules == Rules::Current && is_unknown(text) => {}
-            Slot::Vin(_) if matching::is_ruined(text) => {
+            FieldSlot::Stock(slot) => *slot = label()?,
+            FieldSlot::Vin(_) if is_no_vin(text) => {}
+            FieldSlot::Vin(_) if self.rules == ReadingRules::Current && is_unknown(text) => {}
+            FieldSlot::Vin(_) if matching::is_ruined(text) => {
                 car.extra.push("original vin".into(), text.into());
             }
-            Slot::Vin(slot) => *slot = Some(text.parse()?),
-            Slot::Mileage(_) if is_no_mileage(text) => {
+            FieldSlot::Vin(slot) => *slot = Some(text.parse()?),
+            FieldSlot::Mileage(_) if is_no_mileage(text) => {
                 car.extra.push("original mileage".into(), text.into());
             }
             _ if is_unknown(text) => {}
-            Slot::Year(_) | Slot::Day(_) if text.bytes().all(|byte| b"0-/.: ".contains(&byte)) => {}
-            Slot::Year(slot) => {
+            FieldSlot::Year(_) | FieldSlot::Day(_)
+                if text.bytes().all(|byte| b"0-/.: ".contains(&byte)) => {}
+            FieldSlot::Year(slot) => {
                 let digits = unformatted(cell);
                 let year: Year = digits.strip_suffix(".0").unwrap_or(digits).parse()?;
                 *slot = Some(year.possible_on(self.today)?);
             }
-            Slot::Asking(_) | Slot::Money(_) if is_no_price(text) => {}
-            Slot::Asking(slot) => *slot = self.money(cell)?.asked(),
-            Slot::Money(slot) => *slot = Some(self.money(cell)?),
-            Slot::Mileage(slot) => {
+            FieldSlot::Asking(_) | FieldSlot::Money(_) if is_no_price(text) => {}
+            FieldSlot::Asking(slot) => *slot = self.money(cell)?.asked(),
+            FieldSlot::Money(slot) => *slot = Some(self.money(cell)?),
+            FieldSlot::Mileage(slot) => {
                 let has_unit_cell = !self.layout.cell(row, Role::MileageUnit).is_empty();
                 *slot = Some(self.mileage(cell, has_unit_cell)?);
             }
-            Slot::Day(slot) => *slot = Some(day(unformatted(cell), self.conventions.order)?),
+            FieldSlot::Day(slot) => *slot = Some(day(unformatted(cell), self.conventions.order)?),
         }
         Ok(())
     }
@@ -226,10 +227,10 @@ impl<'a> CellReader<'a> {
     }
 
     /// The sale that a row tells of, once its `car` is read.
-    pub fn sale(&mut self, row: &Row, columns: SaleColumns, car: &Car) -> Result<Sale, Fault> {
+    pub fn sale(&mut self, row: &Row, columns: SaleColumns, car: &Car) -> Result<Sale, RowFault> {
         let names = &self.layout.header.names;
         let blame = |column: usize, problem: &str| {
-            Fault::new(format!("column `{}`: {problem}", names[column]))
+            RowFault::new(format!("column `{}`: {problem}", names[column]))
         };
         for column in [columns.price, columns.date] {
             if row.get(column).is_empty() {
@@ -275,10 +276,11 @@ fn unformatted(cell: Cell<'_>) -> &str {
     if let Cell::Number(figure) = cell { figure.value } else { cell.shown() }
 }
 
-fn unit_in_header(header: &str, rules: Rules) -> Option<Unit> {
+fn unit_in_header(header: &str, rules: ReadingRules) -> Option<Unit> {
     let plain = unaccented(header);
     let has = |words: &[&str]| words.iter().any(|word| plain.contains(word));
-    let is_foreign = rules == Rules::Current && has(&["quilomet", "chilomet", "laufleistung"]);
+    let is_foreign =
+        rules == ReadingRules::Current && has(&["quilomet", "chilomet", "laufleistung"]);
     if is_foreign || has(&["km", "kilomet"]) {
         Some(Unit::Kilometres)
     } else {

@@ -1,6 +1,6 @@
 //! How a file writes its dates and numbers, where one cell alone does not show it.
 
-use super::header::Header;
+use super::header::FeedHeader;
 use crate::error::{Error, Result};
 use crate::files::dates::{self, Order};
 use crate::files::numbers::{self, Mark};
@@ -34,7 +34,7 @@ pub fn decimal_mark(table: &Table, columns: &[usize]) -> Option<Mark> {
 }
 
 /// Day or month first, from the whole column.
-pub fn date_order(table: &Table, header: &Header, column: usize) -> Result<Order> {
+pub fn date_order(table: &Table, header: &FeedHeader, column: usize) -> Result<Order> {
     let name = &header.names[column];
     let mut rows = table.rows();
     let mut shown: Option<(Order, String)> = None;

@@ -6,7 +6,7 @@ use super::role;
 use super::settings::map_option;
 use super::survey::{SAMPLE, Survey};
 use crate::files::{dates, numbers};
-use crate::lot::{Car, Field, Slot, Vin};
+use crate::lot::{Car, Field, FieldSlot, Vin};
 use crate::text;
 
 /// For each field without a column, the likeliest of those that were not taken.
@@ -110,30 +110,36 @@ fn likeness(field: Field, header: &str, cells: &[String]) -> i32 {
 /// Whether the cells could be this field's.
 fn could_hold(field: Field, cells: &[String]) -> bool {
     match field.slot(&mut Car::default()) {
-        Slot::Year(_) => most(cells, is_year),
-        Slot::Vin(_) => most(cells, |cell| {
+        FieldSlot::Year(_) => most(cells, is_year),
+        FieldSlot::Vin(_) => most(cells, |cell| {
             cell.contains(|c: char| c.is_ascii_digit()) && !cell.contains([' ', '/'])
         }),
-        Slot::Asking(_) | Slot::Money(_) | Slot::Mileage(_) => most(cells, is_number),
-        Slot::Day(_) => most(cells, |cell| dates::read(cell) != dates::Readings::default()),
-        Slot::Label(_) => most(cells, |cell| cell.contains(char::is_alphabetic)),
-        Slot::Stock(_) | Slot::Location(_) => true,
+        FieldSlot::Asking(_) | FieldSlot::Money(_) | FieldSlot::Mileage(_) => {
+            most(cells, is_number)
+        }
+        FieldSlot::Day(_) => most(cells, |cell| dates::read(cell) != dates::Readings::default()),
+        FieldSlot::Label(_) => most(cells, |cell| cell.contains(char::is_alphabetic)),
+        FieldSlot::Stock(_) | FieldSlot::Location(_) => true,
     }
 }
 
 /// Whether the cells could hardly be another field's.
 fn is_telling(field: Field, cells: &[String]) -> bool {
     match field.slot(&mut Car::default()) {
-        Slot::Year(_) => most(cells, is_year),
-        Slot::Vin(_) => most(cells, |cell| {
+        FieldSlot::Year(_) => most(cells, is_year),
+        FieldSlot::Vin(_) => most(cells, |cell| {
             cell.len() == Vin::STANDARD_LENGTH
                 && cell.bytes().all(|byte| byte.is_ascii_alphanumeric())
         }),
-        Slot::Asking(_) => most(cells, |cell| cell.contains(['$', '€', '£']) && is_number(cell)),
-        Slot::Mileage(_) => most(cells, |cell| cell.ends_with("km") && is_number(cell)),
-        Slot::Money(_) | Slot::Day(_) | Slot::Label(_) | Slot::Stock(_) | Slot::Location(_) => {
-            false
+        FieldSlot::Asking(_) => {
+            most(cells, |cell| cell.contains(['$', '€', '£']) && is_number(cell))
         }
+        FieldSlot::Mileage(_) => most(cells, |cell| cell.ends_with("km") && is_number(cell)),
+        FieldSlot::Money(_)
+        | FieldSlot::Day(_)
+        | FieldSlot::Label(_)
+        | FieldSlot::Stock(_)
+        | FieldSlot::Location(_) => false,
     }
 }
 

@@ -1,7 +1,7 @@
 //! Where in a feed the header is, and how wide its rows may be.
 
-use super::role::{Role, Rules};
-use super::settings::Settings;
+use super::role::{ReadingRules, Role};
+use super::settings::FeedSettings;
 use crate::error::{Error, Result};
 use crate::exchange::car::export;
 use crate::files::{self, Row, Table, plain_header};
@@ -12,9 +12,9 @@ use std::ops::RangeInclusive;
 /// How many rows from the top may hold the header.
 const TOP: usize = 50;
 
-pub struct Header {
+pub struct FeedHeader {
     pub names: Vec<String>,
-    /// What each name stands for and how well it fits, by `Rules`.
+    /// What each name stands for and how well it fits, by `ReadingRules`.
     fits: [Vec<Option<(Role, usize)>>; 2],
     /// The first line that may hold a car.
     pub first_line: usize,
@@ -44,8 +44,8 @@ impl TopRow {
     }
 }
 
-impl Header {
-    pub fn find(table: &Table, settings: &Settings) -> Result<Self> {
+impl FeedHeader {
+    pub fn find(table: &Table, settings: &FeedSettings) -> Result<Self> {
         let top = top_rows(table, settings)?;
         let given = settings.columns.as_deref();
         let found = header_among(&top, settings);
@@ -73,7 +73,7 @@ impl Header {
             first_line: body.first().map_or(usize::MAX, |row| row.line),
             widths: 0..=usize::MAX,
             extent: names.len(),
-            fits: [Rules::Current, Rules::First]
+            fits: [ReadingRules::Current, ReadingRules::First]
                 .map(|rules| names.iter().map(|name| Role::of_header(name, rules)).collect()),
             is_delimited: table.is_delimited(),
             notes: top[..titles].iter().map(skipped).collect(),
@@ -114,7 +114,7 @@ impl Header {
         }
     }
 
-    pub fn fit(&self, column: usize, rules: Rules) -> Option<(Role, usize)> {
+    pub fn fit(&self, column: usize, rules: ReadingRules) -> Option<(Role, usize)> {
         self.fits[rules as usize][column]
     }
 
@@ -147,10 +147,12 @@ impl Header {
     }
 }
 
-fn top_rows(table: &Table, settings: &Settings) -> Result<Vec<TopRow>> {
+fn top_rows(table: &Table, settings: &FeedSettings) -> Result<Vec<TopRow>> {
     let role = |cell: &str| {
         let mapped = settings.map.iter().find(|(_, header)| same(header, cell));
-        mapped.map(|(role, _)| *role).or_else(|| Some(Role::of_header(cell, Rules::Current)?.0))
+        mapped
+            .map(|(role, _)| *role)
+            .or_else(|| Some(Role::of_header(cell, ReadingRules::Current)?.0))
     };
     let mut rows = table.rows();
     let mut top = Vec::new();
@@ -171,7 +173,7 @@ fn top_rows(table: &Table, settings: &Settings) -> Result<Vec<TopRow>> {
 
 /// The first of the rows with most known names. One name will do in the first full row, if it is
 /// one that a car can be known by, or stands among nothing but words.
-fn header_among(top: &[TopRow], settings: &Settings) -> Option<usize> {
+fn header_among(top: &[TopRow], settings: &FeedSettings) -> Option<usize> {
     let headers = (0..top.len()).rev().filter(|&at| top[at].is_header());
     headers.max_by_key(|&at| top[at].roles.len()).or_else(|| {
         let widest = top.iter().map(TopRow::filled).max()?;

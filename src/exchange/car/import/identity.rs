@@ -3,8 +3,8 @@
 use super::blanks::is_unknown;
 use super::cells::CellReader;
 use super::layout::{Choices, Layout};
-use super::role::{Role, Rules};
-use super::settings::Settings;
+use super::role::{ReadingRules, Role};
+use super::settings::FeedSettings;
 use super::shared::Shared;
 use super::survey::Survey;
 use crate::files::Row;
@@ -92,7 +92,7 @@ impl<'a> Earlier<'a> {
     /// A way that fails is one in which the file was never imported.
     fn new(survey: &Survey<'_, 'a>, layout: Layout<'a>) -> Option<Self> {
         let shared_stock = survey.shared(layout.column(Field::Stock));
-        let reader = survey.reader(layout, Rules::First).ok()?;
+        let reader = survey.reader(layout, ReadingRules::First).ok()?;
         Some(Self { reader, shared_stock, copies: HashMap::default() })
     }
 
@@ -148,7 +148,7 @@ impl Register {
 
 pub struct Identifier<'a> {
     shared_stock: Arc<Shared>,
-    settings: &'a Settings,
+    settings: &'a FeedSettings,
     /// The first is the one that made-up stock numbers come from.
     earlier: Vec<Earlier<'a>>,
     /// Whether the lot may hold a car under another VIN or stock number than its row now gives.
@@ -249,7 +249,7 @@ fn earlier_layouts<'a>(survey: &Survey<'_, 'a>, has_cars: bool) -> Vec<Layout<'a
     }
     let mut layouts: Vec<Layout> = Vec::new();
     for map in &maps {
-        let choices = Choices { rules: Rules::First, map, ignore: &[], unfit: &[] };
+        let choices = Choices { rules: ReadingRules::First, map, ignore: &[], unfit: &[] };
         if let Ok(layout) = Layout::new(survey.header, &choices)
             && !layouts.iter().any(|known| known.agrees_with(&layout))
         {

@@ -1,12 +1,12 @@
 //! Putting the rows of a feed on the lot.
 
-use super::cells::Fault;
+use super::cells::RowFault;
 use super::identity::{self, Listing, Stock};
 use super::layout::Layout;
 use super::options::Options;
 use super::rows::{Meaning, NAMELESS};
 use super::sales::Sales;
-use super::tally::Tally;
+use super::tally::ImportTally;
 use crate::lot::{Car, Field, Label, Lot};
 use crate::record::{Fields, Id};
 use crate::state::{Bulk, Entry};
@@ -24,7 +24,7 @@ pub struct Intake<'a> {
     footer: Vec<usize>,
     footer_has_figures: bool,
     sales: Sales,
-    tally: Tally,
+    tally: ImportTally,
 }
 
 impl<'a> Intake<'a> {
@@ -38,7 +38,7 @@ impl<'a> Intake<'a> {
             footer: Vec::new(),
             footer_has_figures: false,
             sales: Sales::default(),
-            tally: Tally::default(),
+            tally: ImportTally::default(),
         }
     }
 
@@ -49,7 +49,7 @@ impl<'a> Intake<'a> {
         }
     }
 
-    pub fn finish(mut self) -> Tally {
+    pub fn finish(mut self) -> ImportTally {
         for line in std::mem::take(&mut self.footer) {
             self.skip(line);
         }
@@ -74,7 +74,7 @@ impl<'a> Intake<'a> {
         {
             self.footer_has_figures = false;
             for line in self.footer.drain(..) {
-                self.tally.note_fault(line, Fault::new(NAMELESS));
+                self.tally.note_fault(line, RowFault::new(NAMELESS));
             }
         }
         match meaning {
@@ -106,7 +106,7 @@ impl<'a> Intake<'a> {
             .or_else(|| clues.as_ref()?.find(&row, lot, |id| is_unmet(&self.met, lot, id)));
         if let Some((_, car)) = known.filter(|(_, car)| car.is_another_vehicle_than(&row)) {
             let problem = format!("{} has the VIN of another car, {}", row.title(), car.title());
-            return self.tally.note_fault(line, Fault::new(problem));
+            return self.tally.note_fault(line, RowFault::new(problem));
         }
         let is_first_meeting = known.is_some_and(|(id, _)| meet(&mut self.met, lot, id));
         let older = |car| lot.sale_since(&row, car).filter(|_| !options.restock);

@@ -1,7 +1,7 @@
 //! Which column of a feed holds what.
 
-use super::header::Header;
-use super::role::{Role, Rules};
+use super::header::FeedHeader;
+use super::role::{ReadingRules, Role};
 use super::settings::map_option;
 use crate::error::Result;
 use crate::exchange::car::export;
@@ -13,7 +13,7 @@ use foldhash::HashSet;
 
 #[derive(Clone)]
 pub struct Layout<'a> {
-    pub header: &'a Header,
+    pub header: &'a FeedHeader,
     columns: [Option<usize>; Role::COUNT],
     /// Those of `columns` that there are, in order.
     pub taken: Vec<(Role, usize)>,
@@ -35,7 +35,7 @@ pub struct SaleColumns {
 
 /// What decides a layout, besides the header.
 pub struct Choices<'a> {
-    pub rules: Rules,
+    pub rules: ReadingRules,
     pub map: &'a [(Role, String)],
     pub ignore: &'a [Role],
     /// Columns that fit by name, but are passed over for what they hold.
@@ -43,7 +43,7 @@ pub struct Choices<'a> {
 }
 
 impl<'a> Layout<'a> {
-    pub fn new(header: &'a Header, choices: &Choices) -> Result<Self> {
+    pub fn new(header: &'a FeedHeader, choices: &Choices) -> Result<Self> {
         let mut layout = Self {
             header,
             columns: [None; Role::COUNT],
@@ -79,7 +79,7 @@ impl<'a> Layout<'a> {
     }
 
     /// The free columns whose headers fit `role`, the best first.
-    pub fn candidates(&self, role: Role, rules: Rules) -> Vec<usize> {
+    pub fn candidates(&self, role: Role, rules: ReadingRules) -> Vec<usize> {
         let is_export = self.header.is_export();
         let mut ranked = Vec::new();
         for (column, name) in self.header.names.iter().enumerate() {

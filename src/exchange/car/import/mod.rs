@@ -24,27 +24,27 @@ mod tally;
 
 pub use options::Options;
 pub use role::Role;
-pub use settings::Settings;
+pub use settings::FeedSettings;
 pub use tally::Summary;
 
 use crate::error::{Error, Result};
-use crate::exchange::Findings;
+use crate::exchange::Occurrences;
 use crate::files::{Table, Tick};
 use crate::lot::Field;
 use crate::state::Bulk;
 use crate::text;
 use gaps::Gap;
-use header::Header;
+use header::FeedHeader;
 use identity::Identifier;
 use intake::Intake;
 use layout::Layout;
-use role::Rules;
+use role::ReadingRules;
 use rows::RowReader;
 use survey::Survey;
 
 /// After an error the caller must roll back what was put.
 pub fn import(mut table: Table, options: &Options, mut lot: Bulk, tick: Tick) -> Result<Summary> {
-    let header = Header::find(&table, &options.settings)?;
+    let header = FeedHeader::find(&table, &options.settings)?;
     let survey = Survey::new(&table, &header, options);
     let mut layout = survey.layout()?;
     let mut mistaken = None;
@@ -58,8 +58,8 @@ pub fn import(mut table: Table, options: &Options, mut lot: Bulk, tick: Tick) ->
     if identifier.key.is_none() && header.first_line != usize::MAX {
         check_cars_are_named(&layout, &gaps)?;
     }
-    let cells = survey.reader(layout.clone(), Rules::Current)?;
-    let mut reader = RowReader { cells, identifier, swallowing: Findings::default() };
+    let cells = survey.reader(layout.clone(), ReadingRules::Current)?;
+    let mut reader = RowReader { cells, identifier, swallowing: Occurrences::default() };
     let mut notes = Vec::from_iter(table.note.clone());
     if let Some(name) = &options.feed {
         notes.push(options::remember(name, &options.settings, &mut lot));

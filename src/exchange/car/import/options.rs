@@ -1,13 +1,13 @@
 //! What an import is asked to do, and what a named feed adds to that.
 
-use super::settings::Settings;
+use super::settings::FeedSettings;
 use crate::error::Result;
 use crate::lot::{Day, Feed, Label};
 use crate::record::NameKey;
 use crate::state::{Bulk, Entry, State};
 
 pub struct Options {
-    pub settings: Settings,
+    pub settings: FeedSettings,
     /// The name that the settings and the cars are remembered under.
     pub feed: Option<Label>,
     pub skip_bad: bool,
@@ -21,7 +21,7 @@ pub struct Options {
 impl Options {
     pub fn new(today: Day) -> Self {
         Self {
-            settings: Settings::default(),
+            settings: FeedSettings::default(),
             feed: None,
             skip_bad: false,
             restock: false,
@@ -48,7 +48,7 @@ fn known_feed<'a>(state: &'a State, name: &Label) -> Option<&'a Feed> {
 }
 
 /// Stores the feed's settings, and says so.
-pub fn remember(name: &Label, settings: &Settings, lot: &mut Bulk) -> String {
+pub fn remember(name: &Label, settings: &FeedSettings, lot: &mut Bulk) -> String {
     let feed = Feed { name: name.clone(), options: settings.terms() };
     let known = known_feed(lot.state(), name);
     let lead = if known.is_some() { "feed" } else { "new feed" };

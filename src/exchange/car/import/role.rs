@@ -15,14 +15,14 @@ pub enum Role {
 
 /// The rules that a row is read by.
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
-pub enum Rules {
+pub enum ReadingRules {
     Current,
     /// Those of the first release. Lots hold stock numbers that hash a row as it was read then, so
     /// these never change, while the current ones are free to.
     First,
 }
 
-/// All the headers that `Rules::First` knows, the most preferred first.
+/// All the headers that `ReadingRules::First` knows, the most preferred first.
 const FIRST_HEADERS: [&str; 12] = [
     "year modelyear vehicleyear productionyear yr",
     "make vehiclemake brand marque manufacturer company",
@@ -73,9 +73,9 @@ impl Role {
         })
     }
 
-    fn headers(self, rules: Rules) -> &'static str {
+    fn headers(self, rules: ReadingRules) -> &'static str {
         match (self, rules) {
-            (Self::Field(field), Rules::Current) => field.about().headers,
+            (Self::Field(field), ReadingRules::Current) => field.about().headers,
             _ => {
                 let is_own = |headers: &&str| headers.split(' ').next() == Some(self.name());
                 FIRST_HEADERS.into_iter().find(is_own).unwrap_or_default()
@@ -85,12 +85,13 @@ impl Role {
 
     /// What a header stands for, and how well it fits; 0 is best. A unit or currency in brackets,
     /// as in `Price (USD)`, makes no difference.
-    pub fn of_header(header: &str, rules: Rules) -> Option<(Self, usize)> {
+    pub fn of_header(header: &str, rules: ReadingRules) -> Option<(Self, usize)> {
         let name = header.split('(').next().filter(|name| name.len() < 50)?;
-        let plain = if rules == Rules::First { plain_header(name) } else { unaccented(name) };
+        let plain =
+            if rules == ReadingRules::First { plain_header(name) } else { unaccented(name) };
         Self::all().find_map(|role| {
             let listed = role.headers(rules).split_whitespace().position(|known| known == plain);
-            let is_own = rules == Rules::Current && plain == role.name();
+            let is_own = rules == ReadingRules::Current && plain == role.name();
             let rank = listed.map(|place| place + 1).or(is_own.then_some(0))?;
             Some((role, 2 * rank + usize::from(header.contains('('))))
         })
@@ -121,9 +122,10 @@ mod tests {
     #[test]
     fn a_header_keeps_its_meaning_and_has_only_one() {
         for role in Role::all() {
-            let headers = [Rules::First, Rules::Current].map(|rules| role.headers(rules));
+            let headers =
+                [ReadingRules::First, ReadingRules::Current].map(|rules| role.headers(rules));
             for header in headers.iter().flat_map(|headers| headers.split_whitespace()) {
-                let found = Role::of_header(header, Rules::Current).map(|(role, _)| role);
+                let found = Role::of_header(header, ReadingRules::Current).map(|(role, _)| role);
                 assert_eq!((found, key_rank(header)), (Some(role), None), "{header}");
             }
         }

@@ -1,9 +1,9 @@
 //! Telling the cars of a feed from its totals and footers, on a thread of its own.
 
-use super::cells::{CellReader, Fault};
+use super::cells::{CellReader, RowFault};
 use super::identity::{Identifier, Listing};
 use crate::error::{Error, Result};
-use crate::exchange::Findings;
+use crate::exchange::Occurrences;
 use crate::files::{Row, Table, Tick, plain_header};
 use crate::lot::{Field, Sale, Vin, Year};
 use crate::text;
@@ -15,7 +15,7 @@ const BATCH: usize = 512;
 pub enum Meaning {
     Car(Listing),
     Sold(Listing, Box<Sale>),
-    Bad(Fault),
+    Bad(RowFault),
     Totals,
     /// Some words in the first cell alone, such as `Printed 1 June`.
     Remark,
@@ -34,7 +34,7 @@ pub const NAMELESS: &str = "it has no VIN, stock number, make or model";
 pub struct RowReader<'a> {
     pub cells: CellReader<'a>,
     pub identifier: Identifier<'a>,
-    pub swallowing: Findings,
+    pub swallowing: Occurrences,
 }
 
 /// An error's message and help, which unlike an error can leave their thread.
@@ -106,7 +106,7 @@ impl RowReader<'_> {
             && row.filled().count() == 1
         {
             return if is_whole_car(row.get(0)) {
-                Meaning::Bad(Fault::new("it has everything in its first cell"))
+                Meaning::Bad(RowFault::new("it has everything in its first cell"))
             } else {
                 Meaning::Remark
             };
@@ -115,7 +115,7 @@ impl RowReader<'_> {
             if !self.describes_car(row) {
                 return Meaning::Nameless;
             } else if self.identifier.key.is_none_or(|key| row.get(key).is_empty()) {
-                return Meaning::Bad(Fault::new(NAMELESS));
+                return Meaning::Bad(RowFault::new(NAMELESS));
             }
         }
         let car = match self.cells.car(row) {

@@ -1,8 +1,8 @@
 //! Putting each past sale on the lot once.
 
-use super::cells::Fault;
+use super::cells::RowFault;
 use super::identity::{Listing, Stock};
-use super::tally::Tally;
+use super::tally::ImportTally;
 use crate::lot::{Car, Field, Lot, Sale};
 use crate::record::Id;
 use crate::state::{Bulk, Entry};
@@ -18,30 +18,30 @@ impl Sales {
         self.0.push((line, listing, sale));
     }
 
-    pub fn enter(mut self, lot: &mut Bulk, tally: &mut Tally) {
+    pub fn enter(mut self, lot: &mut Bulk, tally: &mut ImportTally) {
         self.0.sort_by_key(|(line, _, sale)| (sale.on, *line));
         let mut met = HashSet::default();
         for (line, listing, sale) in self.0 {
             let row = &listing.car;
             let about = || format!("line {line}: {}, ${} on {}", row.title(), sale.price, sale.on);
-            match verdict(&lot.state().lot, &listing, &sale, &met) {
-                Verdict::Known(id) if met.insert(id) => tally.summary.unchanged += 1,
-                Verdict::Known(_) => tally.repeated_sales.add(about),
-                Verdict::Differs(own) => {
+            match match_sale(&lot.state().lot, &listing, &sale, &met) {
+                SaleMatch::Known(id) if met.insert(id) => tally.summary.unchanged += 1,
+                SaleMatch::Known(_) => tally.repeated_sales.add(about),
+                SaleMatch::Differs(own) => {
                     tally.summary.unchanged += 1;
                     tally
                         .other_terms
                         .add(|| format!("{}; here ${} on {}", about(), own.price, own.on));
                 }
-                Verdict::Refused(problem) => tally.note_fault(line, Fault::new(problem)),
-                Verdict::Sells(id, car) => {
+                SaleMatch::Refused(problem) => tally.note_fault(line, RowFault::new(problem)),
+                SaleMatch::Sells(id, car) => {
                     tally.summary.updated += 1;
                     tally.updates.add(|| format!("{}: sold from stock", about()));
                     met.insert(id);
                     let car = completed(car, row).sold(*sale);
                     lot.put(Entry::car(id, Some(car)));
                 }
-                Verdict::New => {
+                SaleMatch::New => {
                     tally.summary.added += 1;
                     let id = lot.new_id();
                     met.insert(id);
@@ -52,7 +52,7 @@ impl Sales {
     }
 }
 
-enum Verdict<'a> {
+enum SaleMatch<'a> {
     Known(Id),
     /// The lot has this sale with another price or date, which may be a correction.
     Differs(&'a Sale),
@@ -62,30 +62,37 @@ enum Verdict<'a> {
 }
 
 /// `met` has the stays whose sales other rows are about.
-fn verdict<'a>(lot: &'a Lot, listing: &'a Listing, sale: &Sale, met: &HashSet<Id>) -> Verdict<'a> {
+fn match_sale<'a>(
+    lot: &'a Lot,
+    listing: &'a Listing,
+    sale: &Sale,
+    met: &HashSet<Id>,
+) -> SaleMatch<'a> {
     let row = &listing.car;
     let stays = stays(lot, listing);
     let sold = || stays.iter().filter_map(|&(id, car)| Some((id, car, car.sale.as_deref()?)));
     if let Some((id, ..)) = sold().find(|(.., own)| own.on == sale.on && own.price == sale.price) {
-        return Verdict::Known(id);
+        return SaleMatch::Known(id);
     }
     for (_, car, own) in sold().filter(|(id, ..)| !met.contains(id)) {
         let is_during_stay = car.acquired.is_some_and(|day| day <= sale.on && sale.on < own.on);
         if own.on == sale.on || (own.price == sale.price && is_during_stay) {
-            return Verdict::Differs(own);
+            return SaleMatch::Differs(own);
         }
     }
     let was_here = |car: &Car| car.sale.is_none() && car.acquired.is_none_or(|day| day <= sale.on);
     match stays.iter().find(|(_, car)| was_here(car)) {
-        None => Verdict::New,
-        Some((_, car)) if car.is_another_vehicle_than(row) => {
-            Verdict::Refused(format!("{} has the VIN of another car, {}", row.title(), car.title()))
-        }
-        Some((_, car)) if car.hold().is_some() => Verdict::Refused(format!(
+        None => SaleMatch::New,
+        Some((_, car)) if car.is_another_vehicle_than(row) => SaleMatch::Refused(format!(
+            "{} has the VIN of another car, {}",
+            row.title(),
+            car.title()
+        )),
+        Some((_, car)) if car.hold().is_some() => SaleMatch::Refused(format!(
             "{} has a hold; sell it with `car sell`, or `car release` it",
             car.title()
         )),
-        Some(&(id, car)) => Verdict::Sells(id, car),
+        Some(&(id, car)) => SaleMatch::Sells(id, car),
     }
 }
 

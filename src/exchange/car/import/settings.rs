@@ -9,7 +9,7 @@ use crate::text;
 use ecow::{EcoString, eco_format};
 
 #[derive(Clone, Debug, Default, PartialEq, Eq)]
-pub struct Settings {
+pub struct FeedSettings {
     pub reading: Reading,
     pub map: Vec<(Role, String)>,
     pub ignore: Vec<Role>,
@@ -28,7 +28,7 @@ const MARKS: [(&str, Mark); 2] = [("point", Mark::Point), ("comma", Mark::Comma)
 const SEPARATORS: [(&str, u8); 4] =
     [("comma", b','), ("semicolon", b';'), ("tab", b'\t'), ("pipe", b'|')];
 
-impl Settings {
+impl FeedSettings {
     pub fn maps(&self, role: Role) -> bool {
         self.map.iter().any(|(mapped, _)| *mapped == role)
     }
@@ -155,7 +155,7 @@ mod tests {
 
     #[test]
     fn every_setting_is_remembered() {
-        let settings = Settings {
+        let settings = FeedSettings {
             reading: Reading {
                 encoding: Some("macintosh".into()),
                 separator: Some(b'\t'),
@@ -170,6 +170,6 @@ mod tests {
             unit: Some(Unit::Kilometres),
         };
         let feed = Feed { options: settings.terms(), ..Feed::default() };
-        assert_eq!(Settings::default().over(&feed).unwrap(), settings);
+        assert_eq!(FeedSettings::default().over(&feed).unwrap(), settings);
     }
 }

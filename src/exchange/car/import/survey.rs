@@ -3,10 +3,10 @@
 use super::blanks::{is_no_price, is_unknown};
 use super::cells::CellReader;
 use super::conventions::{self, Conventions};
-use super::header::Header;
+use super::header::FeedHeader;
 use super::layout::{Choices, Layout};
 use super::options::Options;
-use super::role::{self, Role, Rules};
+use super::role::{self, ReadingRules, Role};
 use super::shared::Shared;
 use crate::error::Result;
 use crate::files::dates::Order;
@@ -23,7 +23,7 @@ pub const SAMPLE: usize = 200;
 /// `'t` is shorter than `'a`, since the table is used up by what the survey sets up to read it.
 pub struct Survey<'t, 'a> {
     pub table: &'t Table,
-    pub header: &'a Header,
+    pub header: &'a FeedHeader,
     pub options: &'a Options,
     /// What passes over the whole table have found, by column. Several layouts may ask.
     orders: Memo<usize, Result<Order>>,
@@ -44,7 +44,7 @@ impl<K: Ord, V: Clone> Memo<K, V> {
 }
 
 impl<'t, 'a> Survey<'t, 'a> {
-    pub fn new(table: &'t Table, header: &'a Header, options: &'a Options) -> Self {
+    pub fn new(table: &'t Table, header: &'a FeedHeader, options: &'a Options) -> Self {
         Self {
             table,
             header,
@@ -55,7 +55,7 @@ impl<'t, 'a> Survey<'t, 'a> {
         }
     }
 
-    pub fn reader(&self, layout: Layout<'a>, rules: Rules) -> Result<CellReader<'a>> {
+    pub fn reader(&self, layout: Layout<'a>, rules: ReadingRules) -> Result<CellReader<'a>> {
         let order = match (self.options.settings.dates, layout.column(Field::Acquired)) {
             (None, Some(column)) => self
                 .orders
@@ -81,7 +81,7 @@ impl<'t, 'a> Survey<'t, 'a> {
             let layout = Layout::new(
                 self.header,
                 &Choices {
-                    rules: Rules::Current,
+                    rules: ReadingRules::Current,
                     map: &settings.map,
                     ignore: &settings.ignore,
                     unfit: &unfit,
@@ -110,19 +110,19 @@ impl<'t, 'a> Survey<'t, 'a> {
                     && !cell.chars().all(|c| "0.,$ ".contains(c))
             })
         };
-        let mut rivals = layout.candidates(role, Rules::Current);
+        let mut rivals = layout.candidates(role, ReadingRules::Current);
         rivals.retain(|rival| !unfit.contains(rival));
         if !rivals.is_empty() && !is_filled(column) && rivals.into_iter().any(is_filled) {
             return true;
         }
-        let was_known = |name: &&String| Role::of_header(name, Rules::First).is_some();
+        let was_known = |name: &&String| Role::of_header(name, ReadingRules::First).is_some();
         if was_known(&&self.header.names[column])
             || self.header.names.iter().filter(was_known).count() < 2
         {
             return false;
         }
         // Only dates in no clear order keep a reader from being made.
-        let Ok(mut reader) = self.reader(layout.clone(), Rules::Current) else {
+        let Ok(mut reader) = self.reader(layout.clone(), ReadingRules::Current) else {
             return role == Field::Acquired.into();
         };
         self.any_row(usize::MAX, |row| {

@@ -1,12 +1,12 @@
 //! What an import of cars did and noticed, and the words for it.
 
-use super::cells::{Assumptions, Fault};
+use super::cells::{Assumptions, RowFault};
 use super::gaps::Gap;
 use super::layout::Layout;
 use super::options::Options;
 use super::role::Role;
 use crate::error::{Error, Result};
-use crate::exchange::Findings;
+use crate::exchange::Occurrences;
 use crate::lot::{Car, Day, Field};
 use crate::text::{self, counted};
 use ecow::EcoString;
@@ -27,7 +27,7 @@ impl Summary {
 }
 
 #[derive(Default)]
-pub struct Tally {
+pub struct ImportTally {
     pub summary: Summary,
     /// Cars without a VIN, price, make and color.
     lacking: [usize; 4],
@@ -35,27 +35,27 @@ pub struct Tally {
     pub keyed: usize,
     /// Rows that only their details can find again.
     pub unidentified: usize,
-    pub totals: Findings,
-    pub updates: Findings,
-    bad: Findings,
+    pub totals: Occurrences,
+    pub updates: Occurrences,
+    bad: Occurrences,
     /// The column that every bad row is bad in, if there is one.
     culprit: Option<Role>,
-    pub swallowing: Findings,
-    pub sold: Findings,
-    marked_sold: Findings,
-    pub repeated: Findings,
-    pub repeated_sales: Findings,
+    pub swallowing: Occurrences,
+    pub sold: Occurrences,
+    marked_sold: Occurrences,
+    pub repeated: Occurrences,
+    pub repeated_sales: Occurrences,
     /// Sales that the lot has with another price or date.
-    pub other_terms: Findings,
-    pub shared_stock: Findings,
-    doubtful: Findings,
-    future: Findings,
+    pub other_terms: Occurrences,
+    pub shared_stock: Occurrences,
+    doubtful: Occurrences,
+    future: Occurrences,
     /// The titles of the cars in stock that the feed no longer has.
     pub departed: Vec<String>,
 }
 
-impl Tally {
-    pub fn note_fault(&mut self, line: usize, fault: Fault) {
+impl ImportTally {
+    pub fn note_fault(&mut self, line: usize, fault: RowFault) {
         self.culprit = fault.role.filter(|_| self.bad.count == 0 || self.culprit == fault.role);
         self.bad.add(|| format!("line {line}: {}", fault.problem));
     }
@@ -263,6 +263,6 @@ impl Tally {
     }
 }
 
-fn indented(findings: &Findings, most: usize) -> String {
+fn indented(findings: &Occurrences, most: usize) -> String {
     findings.list(most).replace('\n', "\n  ")
 }
