@@ -150,6 +150,28 @@ fn a_bad_template_is_an_error_at_its_line_and_the_old_page_stays() {
 }
 
 #[test]
+fn a_long_chain_in_a_template_is_filled_in_or_refused() {
+    // With the tokens in each link, so that the longest chain allowed can be tried.
+    for (start, link, tokens, end, page) in [
+        ("{{ 1", " * 1", 2, " }}", "1"),
+        ("{{ 0 * ", "- ", 1, "1 }}", "0"),
+        ("{{ page", "|upper", 2, " }}", "STICKER"),
+        ("{{ ", "0 if 0 else ", 4, "1 }}", "1"),
+        ("{% if 0 %}", "{% elif 0 %}", 2, "{% else %}1{% endif %}", "1"),
+        ("{% set a = 1 %}", "{% set a = [[[[a]]]] %}", 12, "{{ a|length }}", "1"),
+    ] {
+        let print = |links: usize| {
+            let template = format!("{start}{}{end}", link.repeat(links));
+            let sandbox = Sandbox::new().with("own.html", template);
+            sandbox
+                .run(&format!("{LOT}car print A1 sticker a.html --template own.html; open a.html"))
+        };
+        print(19_980 / tokens).prints(page);
+        print(100_000).fails("limit of 20000 words and signs").says("own.html:1:");
+    }
+}
+
+#[test]
 fn what_cannot_be_printed_is_refused_and_writes_nothing() {
     let sandbox = Sandbox::new().with("own.html", "ours");
     for (script, message) in [

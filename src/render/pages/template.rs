@@ -1,20 +1,41 @@
 //! Filling in a template, which may be a dealer's own.
 
-use super::PageSubject;
+use super::{PageSubject, tags};
 use crate::error::{Error, Result};
 use crate::limits;
 use crate::source::{Source, Span};
 use minijinja::{AutoEscape, Environment, ErrorKind, HtmlEscape, UndefinedBehavior};
 use std::rc::Rc;
+use std::{panic, thread};
 
 pub const BUILT_IN: &str = include_str!("page.html");
+
+/// Words and signs in all the tags of a template. `docs/limits.md` lists it.
+const TOKENS: usize = 20_000;
+/// Room for MiniJinja to recurse once for each of them, even in an unoptimised build. Only what
+/// is used takes memory.
+const STACK: usize = TOKENS * (8 << 10);
 
 pub fn built_in() -> Source {
     Source::new("the built-in template", BUILT_IN)
 }
 
 pub fn fill(template: Source, subject: &PageSubject) -> Result<String> {
-    let page = environment().render_named_str(&template.name, &template.text, subject.context());
+    if let Some(at) = tags::token_beyond(&template.text, TOKENS) {
+        let name = &template.name;
+        let error = Error::new(format!(
+            "cannot use {name}: its tags go past the limit of {TOKENS} words and signs"
+        ));
+        let error = error.help("shorten them; text outside the tags does not count");
+        return Err(error.at(Span::new(at, at)).within(&Rc::new(template)));
+    }
+    let name: &str = &template.name;
+    let text: &str = &template.text;
+    let page = thread::scope(|scope| {
+        let render = || environment().render_named_str(name, text, subject.context());
+        let rendering = thread::Builder::new().stack_size(STACK).spawn_scoped(scope, render);
+        rendering.map(|thread| thread.join().unwrap_or_else(|cause| panic::resume_unwind(cause)))
+    })?;
     page.map_err(|error| explain(&error, template))
 }
 
