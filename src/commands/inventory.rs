@@ -114,7 +114,7 @@ pub fn commands() -> Vec<Command> {
                 ),
             )
             .columns(|| COLUMNS.into())
-            .view(|rows, _, _| render::inventory::table(rows))
+            .view(|rows, _, screen| render::inventory::table(rows, screen))
             .takes((optional::<CountOrder>("ORDER"), bag()))
             .run(|oddlot, (order, bag)| rows(oddlot, &bag, order)),
         Command::new("inv import", "Add the items in a file, by default import_inventory.csv")

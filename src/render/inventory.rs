@@ -1,6 +1,7 @@
 //! The two views of rows of `item` and `count`.
 
-use super::{align_right, lines, table::WIDEST_PADDING};
+use super::table::{WIDEST_PADDING, cut};
+use super::{Screen, align_right, lines};
 use crate::language::value::Value;
 use crate::text;
 use unicode_width::UnicodeWidthStr;
@@ -19,20 +20,37 @@ pub fn list(rows: &Value) -> String {
     framed(rows, rows.items().iter().map(|row| cells(row).join(" ")))
 }
 
-pub fn table(rows: &Value) -> String {
+pub fn table(rows: &Value, screen: Screen) -> String {
+    const GAP: &str = "    ";
     let header = ["count", "item name"].map(String::from);
     let body: Vec<_> = rows.items().iter().map(cells).collect();
     let widest = |column: usize| {
         body.iter().chain([&header]).map(|row| row[column].width()).max().unwrap_or(0)
     };
     let counts = widest(0) + 2;
-    let names = widest(1).min(WIDEST_PADDING) + 4;
+    let room = screen.width.map_or(usize::MAX, |width| width.saturating_sub(counts + GAP.len()));
+    let names = widest(1).min(WIDEST_PADDING).min(room);
     let line = |[count, name]: &[String; 2]| {
-        align_right(count, counts) + &align_right(&format!("    {name}"), names)
+        align_right(count, counts) + GAP + &align_right(&cut(name, room), names)
     };
-    let rule = "-".repeat(counts + names);
+    let rule = "-".repeat(counts + GAP.len() + names);
     framed(
         rows,
         [line(&header), rule.clone()].into_iter().chain(body.iter().map(line)).chain([rule]),
     )
+}
+
+#[cfg(test)]
+mod tests {
+    use super::*;
+
+    #[test]
+    fn a_long_name_is_cut_only_for_a_terminal() {
+        let name = "a rope that is far too long for the screen";
+        let rows = Value::table(&["item", "count"], [vec![name.into(), Value::Int(3)]]).unwrap();
+        let row =
+            |width| table(&rows, Screen { width, color: false }).lines().nth(3).map(String::from);
+        assert_eq!(row(Some(30)).unwrap(), "      3    a rope that is far…");
+        assert_eq!(row(None).unwrap(), format!("      3    {name}"));
+    }
 }

@@ -52,6 +52,10 @@ impl DrawnColumn {
         }
     }
 
+    fn narrowed(&self, most: usize) -> usize {
+        if self.is_prose { self.width.min(most) } else { self.width }
+    }
+
     fn pad(&self, cell: &str) -> String {
         let align = if self.is_numeric { align_right } else { align_left };
         align(&cut(cell, self.width), self.width.min(WIDEST_PADDING))
@@ -133,17 +137,6 @@ fn shown<'a>(
 
 /// Leaves out columns from the right until the rest can fit, then narrows the widest prose.
 fn fit(columns: &mut [DrawnColumn], room: usize) {
-    let narrowed = |column: &DrawnColumn, most: usize| {
-        if column.is_prose { column.width.min(most) } else { column.width }
-    };
-    let needed = |columns: &[DrawnColumn], most| {
-        columns
-            .iter()
-            .filter(|column| column.is_shown)
-            .map(|column| narrowed(column, most) + 3)
-            .sum::<usize>()
-            + 1
-    };
     for at in (1..columns.len()).rev() {
         if needed(columns, NARROWEST) <= room {
             break;
@@ -152,12 +145,26 @@ fn fit(columns: &mut [DrawnColumn], room: usize) {
     }
     let most =
         (NARROWEST..room.min(WIDEST_PADDING)).rev().find(|&most| needed(columns, most) <= room);
-    for column in columns {
-        column.width = narrowed(column, most.unwrap_or(NARROWEST));
+    for column in columns.iter_mut() {
+        column.width = column.narrowed(most.unwrap_or(NARROWEST)).min(room);
+    }
+    // The first column and the stock number always stay, so at last anything may have to be cut.
+    while needed(columns, room) > room {
+        let shown = columns.iter_mut().filter(|column| column.is_shown);
+        match shown.max_by_key(|column| column.width) {
+            Some(widest) if widest.width > 1 => widest.width -= 1,
+            _ => break,
+        }
     }
 }
 
-fn cut(text: &str, width: usize) -> Cow<'_, str> {
+/// The width of the table with its borders, if no prose is wider than `most`.
+fn needed(columns: &[DrawnColumn], most: usize) -> usize {
+    let shown = columns.iter().filter(|column| column.is_shown);
+    shown.map(|column| column.narrowed(most) + 3).sum::<usize>() + 1
+}
+
+pub(super) fn cut(text: &str, width: usize) -> Cow<'_, str> {
     if text.width() <= width {
         return text.into();
     }
@@ -168,4 +175,37 @@ fn cut(text: &str, width: usize) -> Cow<'_, str> {
         used < width
     };
     text.chars().take_while(fits).chain(['…']).collect()
+}
+
+#[cfg(test)]
+mod tests {
+    use super::*;
+
+    fn drawn(header: &[&str], cells: &[&str], width: usize) -> String {
+        let rows = Value::table(header, [cells.iter().map(|&cell| cell.into()).collect()]).unwrap();
+        bordered(Sheet::of(&rows), Screen { width: Some(width), color: false })
+    }
+
+    #[test]
+    fn a_table_is_never_wider_than_the_terminal() {
+        let long = "a name that goes on and on, 長い名前, well past the edge of a small screen";
+        let vin = "JTDJTUD38CD514425";
+        for (header, cells) in [
+            (["vin", "make", "stock"], [vin, "Ford", long]),
+            ([long, "make", "stock"], [vin, "Ford", "N1"]),
+            (["notes", long, "vin"], [long, vin, vin]),
+        ] {
+            for width in 10..130 {
+                let table = drawn(&header, &cells, width);
+                assert!(table.lines().all(|line| line.width() <= width), "{width}:\n{table}");
+            }
+        }
+    }
+
+    #[test]
+    fn the_widest_column_gives_way_first() {
+        let table = drawn(&["vin", "stock"], &["JTDJTUD38CD514425", &"N".repeat(52)], 60);
+        let row = format!("│ JTDJTUD38CD514425 │ {}… │", "N".repeat(35));
+        assert_eq!(table.lines().nth(3), Some(row.as_str()));
+    }
 }
