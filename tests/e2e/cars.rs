@@ -1,3 +1,5 @@
+//! Adding, naming, changing and reporting on cars.
+
 use crate::sandbox::{Sandbox, run};
 
 const LOT: &str = "car add 2012 Toyota Yaris Blue JTDJTUD38CD514425 $7,000 --location North --cost 5000 --stock N1 --acquired 2026-05-20 --mileage 61000
@@ -9,6 +11,15 @@ fn a_car_is_a_record_with_null_for_the_unknown() {
     run(&format!("{LOT} car show 999ABC | to json")).quietly().prints(
         r#"{"year":2001,"make":"Ford","model":"Focus","color":"Grey","vin":"999ABC","price":2000,"mileage":null,"cost":null,"stock":null,"location":"North","acquired":"2026-04-15","days":47}"#,
     );
+}
+
+#[test]
+fn the_length_of_an_unknown_cell_is_unknown() {
+    run(&format!("{LOT} car list | with n (length stock) | get n | to json"))
+        .prints("[null,null,2]");
+    run(&format!("{LOT} car list | where (length stock) > 1 | get stock")).prints("N1");
+    run("[{a: nothing}] | with b (pairs a) | get b | to json").prints("[null]");
+    run("let a = nothing; length $a").fails("found nothing");
 }
 
 #[test]
@@ -44,6 +55,7 @@ fn a_doubtful_vin_is_a_warning() {
     run("car add 2011 Ford Fiesta Red 3FADP4CJ1BM11945C 1; car total")
         .prints("1")
         .says("check digit");
+    run("car decode 123ABC | get make").exits(0).says("has 6 characters, not 17");
     run("car add 2015 Toyota Yaris Red JTDJTUD38CD514425 1").exits(0).says("model year");
 }
 

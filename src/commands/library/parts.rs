@@ -4,11 +4,41 @@ use super::column::{ColumnName, RowSet};
 use super::rows;
 use crate::error::{Error, Result};
 use crate::language::Shortcut;
-use crate::language::value::{Value, ops, path};
+use crate::language::value::{Record, Value, ops, path};
 use crate::session::parameters::{Located, Parameters, flag, optional, required, rest_located};
-use crate::session::{Command, spelling};
+use crate::session::{Argument, Command, Expecting, spelling};
 use ecow::EcoString;
 use std::rc::Rc;
+
+// These refuse an unknown cell as they are read, which is how `with` and `where` know to give
+// an unknown result in place of the call.
+
+struct Length(usize);
+
+impl Argument for Length {
+    const EXPECTING: Expecting = Expecting::Value;
+
+    fn from_value(value: &Value) -> Result<Self> {
+        Ok(Self(match value {
+            Value::List(list) => list.items().len(),
+            Value::Record(record) => record.columns().len(),
+            other => spelling(other)?.chars().count(),
+        }))
+    }
+}
+
+struct AnyRecord(Rc<Record>);
+
+impl Argument for AnyRecord {
+    const EXPECTING: Expecting = Expecting::Value;
+
+    fn from_value(value: &Value) -> Result<Self> {
+        match value {
+            Value::Record(record) => Ok(Self(record.clone())),
+            other => Err(Error::new(format!("expected a record, found {}", other.describe()))),
+        }
+    }
+}
 
 pub fn commands() -> Vec<Command> {
     let value = || required::<Value>("VALUE");
@@ -16,12 +46,8 @@ pub fn commands() -> Vec<Command> {
         Command::new("length", "How many characters, items or fields a value has")
             .example("length Škoda", "5")
             .shortcut(Shortcut::Length)
-            .takes(value().located())
-            .compute(|given| match &given.value {
-                Value::List(list) => Ok(list.items().len()),
-                Value::Record(record) => Ok(record.columns().len()),
-                other => Ok(spelling(other).map_err(|error| given.blame(error))?.chars().count()),
-            }),
+            .takes(required::<Length>("VALUE"))
+            .compute(|Length(length)| Ok(length)),
         Command::new("append", "A list with one more item")
             .example(
                 "let bag = [rope]; $bag = (append $bag ruby); echo $bag",
@@ -58,14 +84,8 @@ pub fn commands() -> Vec<Command> {
                 "key,value\nruby,5\nrope,2",
             )
             .columns(|| vec!["key", "value"])
-            .takes(required::<Value>("RECORD").located())
-            .compute(|given| {
-                let Value::Record(record) = &given.value else {
-                    let problem = format!("expected a record, found {}", given.describe());
-                    return Err(given.blame(Error::new(problem)));
-                };
-                record.pairs()
-            }),
+            .takes(required::<AnyRecord>("RECORD"))
+            .compute(|AnyRecord(record)| record.pairs()),
         Command::new("slice", "The characters or items from FROM to TO, or to the end")
             .details(
                 "They are numbered from 0, and both ends are included. TO may lie past the end.",
