@@ -1,6 +1,6 @@
 //! Which car on the lot a row of a feed is about.
 
-use super::{Car, Field, Label, Lot, Sale};
+use super::{Amount, Car, Field, Label, Lot, Money, Sale};
 use crate::record::Id;
 use crate::text;
 
@@ -73,6 +73,21 @@ impl Car {
         self.stock.known().is_some_and(|stock| stock.eq_ignore_ascii_case(other.stock.as_str()))
             && self.differences(other).0 == 0
             && !differ(&self.color, &other.color)
+    }
+
+    /// What was paid for this car, by a feed whose `total` has the expenses in it too. A total
+    /// from its cost up to its cost plus expenses is that of a feed which has not heard of them all.
+    pub fn cost_within(&self, total: Money) -> Money {
+        if self.expenses().is_empty() {
+            return total;
+        }
+        let less_expenses = Amount::from(total) - self.spent();
+        let low = less_expenses.min(total.into());
+        let high = less_expenses.max(total.into());
+        match self.cost {
+            Some(cost) if (low..=high).contains(&cost.into()) => cost,
+            _ => less_expenses.money().unwrap_or(total),
+        }
     }
 
     /// This car with every detail that `row` knows. A blank never erases anything.

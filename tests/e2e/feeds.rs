@@ -378,6 +378,36 @@ fn the_column_that_says_most_is_taken() {
 }
 
 #[test]
+fn a_total_cost_never_counts_an_expense_twice() {
+    let spent = "car add 1998 Ford Ka Red V1 9000 --cost 5000; car expense V1 400 tyres";
+    let show = "(car show V1).cost; car sell V1 9000; (car deal V1).gross";
+    for (before, header, cell, cost_and_gross) in [
+        ("", "Total Cost", 5400, "5000\n3600"),
+        // The feed has not heard of the expense, or only of part of it.
+        ("", "Total Cost", 5000, "5000\n3600"),
+        ("", "Total Cost", 5100, "5000\n3600"),
+        ("", "TotalCost (USD)", 5700, "5300\n3300"),
+        ("", "Total Cost", 4900, "4500\n4100"),
+        ("", "Total Cost", 300, "300\n8300"),
+        ("car set V1 --cost ''", "Total Cost", 5400, "5000\n3600"),
+        ("car expense V1 -500 refund", "Total Cost", 4900, "5000\n4100"),
+        ("", "Cost", 5400, "5400\n3200"),
+    ] {
+        Sandbox::new()
+            .with("a.csv", format!("vin,{header}\nV1,{cell}"))
+            .run(&format!("{spent}\n{before}\ncar import a.csv; car import a.csv; {show}"))
+            .prints(cost_and_gross)
+            .says("0 updated, 1 unchanged");
+    }
+    import(
+        "vin,Total Cost\nV1,5400",
+        "; car expense V1 400 tyres; car set V1 --cost 5000; car import feed.csv",
+    )
+    .says("`Total Cost` was taken to include the expenses recorded for 1 car")
+    .says("cost 5000 of 5400");
+}
+
+#[test]
 fn a_location_code_of_zero_is_none() {
     let again = "car import location-zero.csv";
     let show = "car list | get location";

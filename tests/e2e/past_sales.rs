@@ -1,3 +1,5 @@
+//! `car import --sales`.
+
 use crate::sandbox::Sandbox;
 
 const HEADER: &str = "VIN,Year,Make,Model,Total Cost,Sale Price,Sale Date\n";
@@ -32,6 +34,16 @@ fn a_row_sells_a_car_in_stock_unless_it_came_later() {
         .says("3 added, 1 updated, 0 unchanged")
         .says("0 added, 0 updated, 4 unchanged")
         .prints("AA1\n850\n");
+}
+
+#[test]
+fn a_total_cost_that_fills_a_blank_leaves_out_the_expenses() {
+    let spent = "car add 2015 Kia Rio Red BB2 1600 --acquired 2024-01-01; car expense BB2 50 wash";
+    history()
+        .run(&format!(
+            "{spent}; car import sales.csv --sales; (car show BB2).cost; (car show BB2).gross"
+        ))
+        .prints("650\n800");
 }
 
 #[test]

@@ -102,6 +102,11 @@ impl Amount {
         amount(self.cents)
     }
 
+    /// Unless it is below zero, or too much for a price.
+    pub fn money(self) -> Option<Money> {
+        self.to_string().parse().ok()
+    }
+
     /// To the cent, with halves up. It must not be below zero.
     pub(super) fn times(self, numerator: i128, denominator: i128) -> Self {
         Self { cents: (2 * self.cents * numerator + denominator) / (2 * denominator) }

@@ -18,6 +18,7 @@ pub struct Intake<'a> {
     promoted: Vec<(Field, EcoString)>,
     /// An export has no codes: there, a location `0` is one of that name.
     is_export: bool,
+    has_total_cost: bool,
     /// For each car that was there before, by its place, whether a row has been about it.
     met: Vec<bool>,
     /// Lines that name no car. They are a footer if no car follows and only one holds figures.
@@ -35,6 +36,7 @@ impl<'a> Intake<'a> {
             options,
             promoted: identity::promoted(layout),
             is_export: layout.header.is_export(),
+            has_total_cost: layout.has_total_cost(),
             footer: Vec::new(),
             footer_has_figures: false,
             sales: Sales::default(),
@@ -54,7 +56,7 @@ impl<'a> Intake<'a> {
             self.skip(line);
         }
         if self.options.are_sales {
-            self.sales.enter(&mut self.lot, &mut self.tally);
+            self.sales.enter(&mut self.lot, &mut self.tally, self.has_total_cost);
         } else if let Some(feed) = &self.options.feed {
             let lot = &self.lot.state().lot;
             let has_left =
@@ -129,6 +131,9 @@ impl<'a> Intake<'a> {
         }
         if only_fills_location && !matches!(old.location.as_str(), "" | NO_LOCATION) {
             row.location = Label::default();
+        }
+        if self.has_total_cost {
+            self.tally.net_cost(&mut row, old, line);
         }
         let mut car = old.updated_by(&row);
         if !old.extra.is_empty() {

@@ -1,7 +1,7 @@
 //! Which column of a feed holds what.
 
 use super::header::FeedHeader;
-use super::role::{ReadingRules, Role};
+use super::role::{ReadingRules, Role, unaccented};
 use super::settings::map_option;
 use crate::error::Result;
 use crate::exchange::car::export;
@@ -140,6 +140,11 @@ impl<'a> Layout<'a> {
     /// The header of a role's column, or empty.
     pub fn name(&self, role: impl Into<Role>) -> &'a str {
         self.column(role).map_or("", |column| &self.header.names[column])
+    }
+
+    /// Whether its costs have the cars' expenses in them.
+    pub fn has_total_cost(&self) -> bool {
+        unaccented(self.name(Field::Cost)).contains("total")
     }
 
     /// The row's cell for a role, or empty.

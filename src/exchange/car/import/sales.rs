@@ -18,7 +18,7 @@ impl Sales {
         self.0.push((line, listing, sale));
     }
 
-    pub fn enter(mut self, lot: &mut Bulk, tally: &mut ImportTally) {
+    pub fn enter(mut self, lot: &mut Bulk, tally: &mut ImportTally, has_total_cost: bool) {
         self.0.sort_by_key(|(line, _, sale)| (sale.on, *line));
         let mut met = HashSet::default();
         for (line, listing, sale) in self.0 {
@@ -38,8 +38,11 @@ impl Sales {
                     tally.summary.updated += 1;
                     tally.updates.add(|| format!("{}: sold from stock", about()));
                     met.insert(id);
-                    let car = completed(car, row).sold(*sale);
-                    lot.put(Entry::car(id, Some(car)));
+                    let mut sold = completed(car, row).sold(*sale);
+                    if has_total_cost && car.cost.is_none() {
+                        tally.net_cost(&mut sold, car, line);
+                    }
+                    lot.put(Entry::car(id, Some(sold)));
                 }
                 SaleMatch::New => {
                     tally.summary.added += 1;
@@ -108,7 +111,7 @@ fn stays<'a>(lot: &'a Lot, listing: &'a Listing) -> Vec<(Id, &'a Car)> {
     stays
 }
 
-/// A row only fills blanks: its total cost may include the expenses that the car has here.
+/// A row only fills blanks, since the lot knows its own car best.
 fn completed(car: &Car, row: &Car) -> Car {
     let mut car = car.clone();
     for field in Field::ALL {

@@ -45,6 +45,8 @@ pub struct ImportTally {
     marked_sold: Occurrences,
     pub repeated: Occurrences,
     pub repeated_sales: Occurrences,
+    /// Cars whose cost is not the total cost of their rows, since they have expenses here.
+    netted: Occurrences,
     /// Sales that the lot has with another price or date.
     pub other_terms: Occurrences,
     pub shared_stock: Occurrences,
@@ -70,6 +72,16 @@ impl ImportTally {
         ];
         for (count, lacks) in self.lacking.iter_mut().zip(lacks) {
             *count += usize::from(lacks);
+        }
+    }
+
+    /// Takes the expenses that `car` has here out of the total cost of its row.
+    pub fn net_cost(&mut self, row: &mut Car, car: &Car, line: usize) {
+        let Some(total) = row.cost else { return };
+        let cost = car.cost_within(total);
+        if cost != total {
+            row.cost = Some(cost);
+            self.netted.add(|| format!("line {line}: {}: cost {cost} of {total}", car.title()));
         }
     }
 
@@ -105,6 +117,14 @@ impl ImportTally {
         }
         self.summary.notes.extend(std::mem::take(&mut self.totals.examples));
         self.tell_assumptions(assumptions);
+        if self.netted.count > 0 {
+            self.summary.notes.push(format!(
+                "`{}` was taken to include the expenses recorded for {}:{}",
+                text::visible(layout.name(Field::Cost)),
+                counted(self.netted.count, "car"),
+                indented(&self.netted, 5)
+            ));
+        }
         if self.updates.count > 0 {
             self.summary.notes.push(format!("updated:{}", indented(&self.updates, 20)));
         }
