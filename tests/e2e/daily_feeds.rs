@@ -1,7 +1,7 @@
-//! Importing one source again and again.
+//! Importing one source again and again, and the feeds for listing sites.
 
 use crate::feeds::{select, with_samples};
-use crate::sandbox::Sandbox;
+use crate::sandbox::{Sandbox, own};
 use std::fmt::Write;
 
 #[test]
@@ -153,3 +153,32 @@ fn a_month_of_daily_files_leaves_the_lot_exactly_right() {
         .prints(&lot);
     sandbox.run("car sold | count").prints("13");
 }
+
+#[test]
+fn a_listing_feed_has_the_stores_cars_and_names_those_left_out() {
+    let meta = "V1,1998 Ford Ka,Used 1998 Ford Ka in Red,https://cars.example.com/cars/V1,Ford,Ka,\
+        1998,82000,KM,https://cars.example.com/photos/V1.jpg,OTHER,900.50 USD,Red,Used,\
+        \"1 Main St, Springfield, IL 62701, US\",39.8017,-89.6436";
+    let google = "V1,V1,916,MAIN,in_store:MAIN,https://cars.example.com/cars/V1?store={store_code},\
+        Ford,Ka,1998,82000 Km,Red,Used,900.50 USD,https://cars.example.com/photos/V1.jpg";
+    let lot = "car add 1998 Ford Ka Red V1 900.50 --mileage 82000km --cost 500
+        car add 2015 Kia Rio Blue V2 0 --stock N2; save";
+    for (script, header, row) in
+        [("scripts/meta_feed.cmd", META, meta), ("scripts/google_feed.cmd", GOOGLE, google)]
+    {
+        let sandbox = Sandbox::new().with("feed.csv", "old");
+        let write_feed = || sandbox.call(&[own(script).to_str().unwrap(), "feed.csv"]);
+        write_feed().prints("No car can be listed, so feed.csv was not written.");
+        assert_eq!(sandbox.read("feed.csv"), "old");
+        sandbox.run(lot).exits(0);
+        write_feed().quietly().prints(
+            "Left out 2015 Kia Rio V2 N2: it has no price, mileage.\nWrote 1 of 2 cars to feed.csv.",
+        );
+        assert_eq!(sandbox.read("feed.csv"), format!("{header}\n{row}\n"));
+    }
+}
+
+const META: &str = "vehicle_id,title,description,url,make,model,year,mileage.value,mileage.unit,\
+    image[0].url,body_style,price,exterior_color,state_of_vehicle,address,latitude,longitude";
+const GOOGLE: &str = "id,VIN,google_product_category,store_code,vehicle_fulfillment,link_template,\
+    brand,model,year,mileage,color,condition,price,image_link";
