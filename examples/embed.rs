@@ -6,7 +6,8 @@ fn main() -> Result<(), Error> {
     let buy = Command::new("shop buy", "Pay gold coins for an item").text("ITEM").integer("PRICE");
     let mut oddlot = Oddlot::new(std::io::stdout());
     oddlot.add_command(buy.run(|call| {
-        let (item, price) = (quote(&call.text("ITEM")?), call.integer("PRICE")?);
+        let item = quote(&call.text("ITEM")?);
+        let price = call.integer("PRICE")?;
         // If the payment fails, the item is taken back too.
         call.eval(&format!("inv add {item}; inv remove 'gold coin' {price}"))?;
         Ok(())

@@ -22,7 +22,8 @@ impl Strategy for FarSighted {
 }
 
 fn wins(dandelions: &mut dyn Strategy, games: u32) -> Result<u32, GameError> {
-    let (mut dice, mut wins) = (Dice::new(1), 0);
+    let mut dice = Dice::new(1);
+    let mut wins = 0;
     for _ in 0..games {
         let winner = play(Position::default(), dandelions, &mut Random, &mut dice)?;
         wins += u32::from(winner == Side::Dandelions);

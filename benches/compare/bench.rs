@@ -63,7 +63,8 @@ impl Bench {
         let start = Instant::now();
         let output =
             command.output().unwrap_or_else(|error| panic!("cannot run {program}: {error}"));
-        let (time, printed) = (start.elapsed(), String::from_utf8(output.stdout).unwrap());
+        let time = start.elapsed();
+        let printed = String::from_utf8(output.stdout).unwrap();
         let errors = String::from_utf8_lossy(&output.stderr);
         assert!(
             output.status.success() && printed.contains(&run.answer),
@@ -87,7 +88,9 @@ impl Bench {
         let mut rows: Vec<_> =
             runs.into_iter().map(|run| (kilobytes(&run), run, Vec::new())).collect();
         for _ in 0..rounds {
-            rows.iter_mut().for_each(|(_, run, times)| times.push(self.once(run, &[]).0));
+            for (_, run, times) in &mut rows {
+                times.push(self.once(run, &[]).0);
+            }
         }
         let mut medians = Vec::new();
         for (kilobytes, run, mut times) in rows {

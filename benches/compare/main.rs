@@ -66,7 +66,8 @@ fn feed(cars: usize) -> (String, String) {
         let sum: usize =
             vin.iter().zip(WEIGHTS).map(|(digit, weight)| usize::from(digit - b'0') * weight).sum();
         vin[8] = b"0123456789X"[sum % 11];
-        let (vin, color) = (String::from_utf8(vin).unwrap(), ["Red", "Silver", "Blue"][n % 3]);
+        let vin = String::from_utf8(vin).unwrap();
+        let color = ["Red", "Silver", "Blue"][n % 3];
         writeln!(csv, "{},{},{color},{vin},{}", 2001 + n % 9, MODELS[n % 4], price(n)).unwrap();
     }
     (csv, (0..cars).map(price).sum::<usize>().to_string())
@@ -97,26 +98,25 @@ fn solver(bench: &Bench) {
         ))
     };
     bench.compare(21, baseline(5, "dandelions").into_iter().chain([solve(5, "dandelions")]));
-    bench.compare(
-        3,
-        baseline(6, "wind").into_iter().chain([6, 7, 8].map(|size| solve(size, "wind"))),
-    );
+    bench.compare(3, baseline(6, "wind").into_iter().chain([solve(6, "wind")]));
+    for size in [7, 8] {
+        bench.compare(9, [solve(size, "wind")]);
+    }
     let variant = |name: &str, game: &str, question: &str, answer| {
         Run::oddlot(name, &["-c", &format!("game new {game}; game {question}")], answer)
     };
-    bench.compare(
-        3,
-        [
-            variant("Double Planting, solve 6x6", "--size 6 --rules double", "solve", "wind"),
-            variant("Double Planting, solve 7x7", "--size 7 --rules double", "solve", "wind"),
-            variant("Double Planting, solve 8x8", "--size 8 --rules double", "solve", "wind"),
-            variant("score 6x6", "--size 6", "score", "empty: 1"),
-            variant("score 7x7", "--size 7", "score", "empty: 3"),
-            variant("score 8x8", "--size 8", "score", "empty: 6"),
-            variant("score 8x8 together", "--size 8", "score --together", "empty: 0"),
-            variant("Double Planting, score 8x8", "--size 8 --rules double", "score", "empty: 4"),
-        ],
-    );
+    for run in [
+        variant("Double Planting, solve 6x6", "--size 6 --rules double", "solve", "wind"),
+        variant("Double Planting, solve 7x7", "--size 7 --rules double", "solve", "wind"),
+        variant("Double Planting, solve 8x8", "--size 8 --rules double", "solve", "wind"),
+        variant("score 6x6", "--size 6", "score", "empty: 1"),
+        variant("score 7x7", "--size 7", "score", "empty: 3"),
+        variant("score 8x8", "--size 8", "score", "empty: 6"),
+        variant("score 8x8 together", "--size 8", "score --together", "empty: 0"),
+        variant("Double Planting, score 8x8", "--size 8 --rules double", "score", "empty: 4"),
+    ] {
+        bench.compare(3, [run]);
+    }
     let tournament = ["-c", "game tournament --games 10000000"];
     bench.compare(
         3,

@@ -26,8 +26,10 @@ pub struct Details {
 
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
 pub enum Kind {
-    /// A command or assertion failed. Only this kind can be caught.
+    /// A command or assertion failed.
     Failure,
+    /// The text cannot be read, or the command line is wrong. `try` can catch it only from a
+    /// script that its block runs, since the block's own script would not have started.
     Syntax,
     /// A syntax error that more lines could mend.
     Unfinished,
@@ -117,7 +119,7 @@ impl Error {
         self
     }
 
-    /// Says which source the spans that were added since the last call of this belong to.
+    /// Says which source its place and its latest call are in, unless that is known.
     pub fn within(mut self, source: &Rc<Source>) -> Self {
         if self.span.is_some() {
             self.0.source.get_or_insert_with(|| source.clone());
@@ -190,7 +192,8 @@ impl std::ops::Deref for Error {
     }
 }
 
-/// The domains' own errors are whole sentences already.
+/// For the domains' errors, which are whole sentences. Where a library's error is expected, say what
+/// was being attempted, as `disk::cannot` does.
 impl<E: std::error::Error> From<E> for Error {
     fn from(error: E) -> Self {
         Self::new(error)

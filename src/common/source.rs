@@ -11,13 +11,18 @@ pub struct Span {
 
 impl Span {
     /// Sources are far below 4 GiB, so the offsets fit.
-    pub fn new(start: usize, end: usize) -> Self {
+    pub const fn new(start: usize, end: usize) -> Self {
         Self { start: start as u32, end: end as u32 }
     }
 
     /// From the start of this span to the end of `last`.
     pub fn to(self, last: Self) -> Self {
         Self { start: self.start, end: last.end }
+    }
+
+    /// Whether a cursor at this offset is in it or at either end.
+    pub fn touches(self, offset: usize) -> bool {
+        (self.start as usize..=self.end as usize).contains(&offset)
     }
 
     pub fn range(self) -> Range<usize> {

@@ -65,15 +65,15 @@ pub struct Command {
     name: &'static str,
     summary: &'static str,
     params: Vec<&'static str>,
-    body: Option<Body>,
+    body: Option<Callback>,
 }
 
-type Body = Box<dyn Fn(&mut Call) -> Result<Value, Error>>;
+type Callback = Box<dyn Fn(&mut Call) -> Result<Value, Error>>;
 
 /// An argument whose type is chosen when it is read. A bare word keeps its spelling.
-struct Unread(value::Value);
+struct Untyped(value::Value);
 
-impl Argument for Unread {
+impl Argument for Untyped {
     fn from_value(value: &value::Value) -> error::Result<Self> {
         Ok(Self(value.clone()))
     }
@@ -107,7 +107,7 @@ impl Command {
     fn declaration(self) -> session::Command {
         let command = session::Command::new(self.name, self.summary);
         let Some(body) = self.body else { return command };
-        let named = |name| required::<Unread>(name).located().map(move |given| (name, given));
+        let named = |name| required::<Untyped>(name).located().map(move |given| (name, given));
         let params: Vec<_> = self.params.into_iter().map(named).collect();
         command.takes(params).run(move |oddlot, arguments| {
             match body(&mut Call { oddlot, arguments }) {
@@ -121,7 +121,7 @@ impl Command {
 /// One call of a [`Command`].
 pub struct Call<'a> {
     oddlot: &'a mut Session,
-    arguments: Vec<(&'static str, Located<Unread>)>,
+    arguments: Vec<(&'static str, Located<Untyped>)>,
 }
 
 impl Call<'_> {

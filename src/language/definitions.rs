@@ -14,8 +14,8 @@ pub(super) const FOLDER: &str = "script_dir";
 
 #[derive(Clone, Default)]
 pub struct Definitions {
-    pub(super) globals: Names<Global>,
-    pub(super) procedures: Names<Rc<Code>>,
+    pub(super) globals: Namespace<Global>,
+    pub(super) procedures: Namespace<Rc<Code>>,
 }
 
 #[derive(Clone)]
@@ -28,19 +28,19 @@ pub(super) enum Global {
 /// Names that are given a slot when code that mentions them is compiled, and a value when their
 /// definition runs.
 #[derive(Clone)]
-pub(super) struct Names<T> {
+pub(super) struct Namespace<T> {
     /// Whether a definition has been compiled, whether or not it has run.
     declared: IndexMap<EcoString, bool, foldhash::fast::RandomState>,
     pub values: Vec<Option<T>>,
 }
 
-impl<T> Default for Names<T> {
+impl<T> Default for Namespace<T> {
     fn default() -> Self {
         Self { declared: IndexMap::default(), values: Vec::new() }
     }
 }
 
-impl<T> Names<T> {
+impl<T> Namespace<T> {
     pub fn slot(&mut self, name: &str) -> u32 {
         let slot = self.declared.get_index_of(name).unwrap_or_else(|| {
             self.values.push(None);

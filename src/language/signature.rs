@@ -1,6 +1,6 @@
 //! What the language knows of a command: its name, its parameters, and whether it has effects.
 
-use super::code::Operand;
+use super::operand::Operand;
 use super::value::Value;
 use crate::error::Result;
 use crate::source::Span;

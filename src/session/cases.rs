@@ -5,7 +5,7 @@ use crate::error::Error;
 use std::time::{Duration, Instant};
 
 /// How a `test` block ended.
-pub struct Case {
+pub struct CaseResult {
     pub name: String,
     pub time: Duration,
     pub error: Option<Error>,
@@ -26,7 +26,7 @@ impl Session {
         let time = self.case_starts.pop().map_or(Duration::ZERO, |start| start.elapsed());
         self.leave_script();
         if let Some(tell) = &mut self.cases {
-            tell(Case { name, time, error });
+            tell(CaseResult { name, time, error });
         }
     }
 }

@@ -1,6 +1,6 @@
 //! A command's one declaration, which drives argument checks, help, completion and the manual.
 
-use super::parameters::{Parameters, Reading};
+use super::parameters::{ArgumentReader, Parameters};
 use super::{Completion, Session};
 use crate::error::Result;
 use crate::language::value::Value;
@@ -110,6 +110,19 @@ impl Command {
         self.syntax.map_or_else(|| self.signature.usage(), String::from)
     }
 
+    /// Its usage, what it does and its examples, in Markdown.
+    pub fn reference(&self) -> String {
+        let mut page = format!("`{}`\n\n{}\n", self.usage(), self.about());
+        for example in &self.examples {
+            page += &format!("\n```oddlot\n{}\n```\n", transcript(example));
+        }
+        page
+    }
+
+    pub fn about(&self) -> String {
+        format!("{}. {}", self.summary, self.details).trim_end().into()
+    }
+
     /// The first word of a name that has two.
     pub fn group(&self) -> Option<&'static str> {
         self.name.split_once(' ').map(|(group, _)| group)
@@ -118,6 +131,12 @@ impl Command {
     fn signature_mut(&mut self) -> &mut Signature {
         Rc::make_mut(&mut self.signature)
     }
+}
+
+/// An example's code after `> `, then its output.
+fn transcript((code, output): &(&str, &str)) -> String {
+    let typed = code.lines().map(|line| format!("> {line}"));
+    crate::render::lines(typed.chain(output.lines().map(String::from)))
 }
 
 impl std::ops::Deref for Command {
@@ -142,7 +161,7 @@ impl<P: Parameters> Taking<P> {
     ) -> Command {
         let Self { command, parameters } = self;
         let action: Action = Rc::new(move |session, arguments| {
-            body(session, parameters.read(&mut Reading::new(arguments))?).map(Into::into)
+            body(session, parameters.read(&mut ArgumentReader::new(arguments))?).map(Into::into)
         });
         Command { action: Some(action), ..command }
     }
@@ -154,7 +173,7 @@ impl<P: Parameters> Taking<P> {
     ) -> Command {
         let Self { mut command, parameters } = self;
         command.signature_mut().body = Body::Pure(Rc::new(move |arguments| {
-            body(parameters.read(&mut Reading::new(arguments))?).map(Into::into)
+            body(parameters.read(&mut ArgumentReader::new(arguments))?).map(Into::into)
         }));
         command
     }
@@ -169,7 +188,8 @@ impl<Subject: Parameters, Others: Parameters> Taking<(Subject, Others)> {
     ) -> Command {
         let Self { mut command, parameters } = self;
         command.signature_mut().body = Body::InPlace(Rc::new(move |arguments| {
-            let others = parameters.read(&mut Reading::new(arguments)).map(|(_, others)| others)?;
+            let others =
+                parameters.read(&mut ArgumentReader::new(arguments)).map(|(_, others)| others)?;
             let Some(subject) = arguments.subject() else { return Ok(Value::Nothing) };
             body(subject, others)?;
             Ok(std::mem::take(subject))

@@ -86,7 +86,9 @@ impl Session {
         }
         let value = result.map_err(|error| error.at(span))?;
         if let Some(messages) = self.confirmations.take() {
-            messages.iter().try_for_each(|message| self.print_aside(message))?;
+            for message in messages {
+                self.print_aside(&message)?;
+            }
         }
         Ok(value)
     }

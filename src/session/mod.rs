@@ -1,7 +1,7 @@
 //! A session: the language, joined to the commands, the state and a console.
 //!
-//! It offers `run`, `check`, `complete`, `hint` and `colours` on text, and every front end goes
-//! through those. Each top-level statement is read, compiled, run, and then committed: made a step
+//! It offers `run`, `check` and `draft` (completion, hints and colours) on text, and every front end
+//! goes through those. Each top-level statement is read, compiled, run, and then committed: made a step
 //! for `undo` and, with autosave, saved.
 
 mod argument;
@@ -9,19 +9,20 @@ mod cases;
 mod check;
 mod command;
 mod commit;
-mod complete;
 mod console;
+mod editing;
 mod host;
 pub mod parameters;
-mod place;
 mod script;
 
 pub use crate::language::Expecting;
 pub use argument::{Argument, Choice, Completion, Rows, Shown, spelling};
-pub use cases::Case;
+pub use cases::CaseResult;
+pub use check::{Checked, Followed};
 pub use command::{Command, Commands, View};
-pub use complete::Candidate;
 pub use console::{Console, Progress};
+pub use editing::{Draft, Meaning, Suggestion, Symbol};
+pub use script::{identity, load};
 
 use crate::dice::Dice;
 use crate::error::{Error, Kind, Result};
@@ -74,7 +75,7 @@ pub struct Session {
     pub status: u8,
     pub machine: Machine,
     /// Told of each `test` block's outcome. Without it, those blocks are skipped.
-    pub cases: Option<Box<dyn FnMut(Case)>>,
+    pub cases: Option<Box<dyn FnMut(CaseResult)>>,
     /// When each running case began, outermost first.
     case_starts: Vec<std::time::Instant>,
     /// Where the compiler leaves its warnings.
@@ -82,7 +83,7 @@ pub struct Session {
     /// While a statement runs, an address near the bottom of the part of the stack that is in use.
     stack_start: Option<usize>,
     /// The outermost script, or the prompt, comes first.
-    scripts: Vec<script::Script>,
+    scripts: Vec<script::OpenScript>,
     transactions: usize,
     spare: Option<Box<script::Room>>,
     /// What to tell the user once the statement has been committed, if they are to be told.
@@ -94,7 +95,7 @@ pub struct Session {
 impl Session {
     pub fn new(commands: Commands, workspace: Workspace, console: Box<dyn Console>) -> Self {
         use std::hash::{BuildHasher, RandomState};
-        let mut interpreter = Self {
+        let mut session = Self {
             workspace,
             console,
             commands,
@@ -113,9 +114,8 @@ impl Session {
             confirmations: None,
             overheard: None,
         };
-        interpreter
-            .set_script_variables([Value::list::<Value>([]).unwrap_or_default(), ".".into()]);
-        interpreter
+        session.set_script_variables([Value::list::<Value>([]).unwrap_or_default(), ".".into()]);
+        session
     }
 
     pub fn today(&self) -> Day {
@@ -168,7 +168,8 @@ impl Session {
 
     /// Runs long work with a progress bar, and a `Tick` that fails after Ctrl-C.
     pub fn with_progress<T>(&mut self, label: &str, work: impl FnOnce(&mut Self, Tick) -> T) -> T {
-        let (progress, cancel) = (self.console.progress(label), self.cancel.clone());
+        let progress = self.console.progress(label);
+        let cancel = self.cancel.clone();
         work(self, &|done, total| {
             progress(done, total);
             if cancel.load(Ordering::Relaxed) { Err(Error::interrupted()) } else { Ok(()) }
@@ -219,5 +220,29 @@ pub fn output_error(error: std::io::Error) -> Error {
         _ => {
             Error::new(format!("cannot write the output: {}", crate::files::disk::explain(&error)))
         }
+    }
+}
+
+pub struct Candidate {
+    pub label: String,
+    pub replacement: String,
+}
+
+impl Session {
+    pub fn complete(&self, typed: &str) -> (usize, Vec<Candidate>) {
+        let (replaced, suggestions) = self.draft(typed).complete(typed.len());
+        let plain = |Suggestion { label, replacement, .. }| Candidate { label, replacement };
+        (replaced, suggestions.into_iter().map(plain).collect())
+    }
+
+    pub fn hint(&self, typed: &str) -> Option<String> {
+        self.draft(typed).hint()
+    }
+
+    pub fn colours(
+        &self,
+        text: &str,
+    ) -> Vec<(std::ops::Range<usize>, crate::language::syntax::Class)> {
+        self.draft(text).colours()
     }
 }

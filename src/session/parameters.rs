@@ -17,7 +17,7 @@ pub trait Parameters: 'static {
     fn declare(&self, declared: &mut Vec<(Param, Completion)>);
 
     /// Reads as many parameters as `declare` adds.
-    fn read(&self, reading: &mut Reading) -> Result<Self::Values>;
+    fn read(&self, reading: &mut ArgumentReader) -> Result<Self::Values>;
 
     fn map<T>(self, make: impl Fn(Self::Values) -> T + 'static) -> impl Parameters<Values = T>
     where
@@ -44,14 +44,14 @@ pub trait Parameters: 'static {
 }
 
 /// A call's arguments, as they are read in the order of the parameters.
-pub struct Reading<'a> {
+pub struct ArgumentReader<'a> {
     arguments: &'a Arguments<'a>,
     param: usize,
     /// Of the latest argument read.
     span: Option<Span>,
 }
 
-impl<'a> Reading<'a> {
+impl<'a> ArgumentReader<'a> {
     pub(super) fn new(arguments: &'a Arguments<'a>) -> Self {
         Self { arguments, param: 0, span: None }
     }
@@ -111,7 +111,7 @@ impl<T> std::ops::Deref for Located<T> {
 }
 
 pub fn required<T: Argument>(name: &'static str) -> impl Parameters<Values = T> {
-    let read = |reading: &mut Reading| {
+    let read = |reading: &mut ArgumentReader| {
         reading.next::<T>().next().unwrap_or_else(|| Err(Error::new("an argument is missing")))
     };
     Parameter { name, presence: Presence::Required, read, argument: PhantomData::<T> }
@@ -167,12 +167,12 @@ fn at_most_one<T: Argument>(
     name: &'static str,
     presence: Presence,
 ) -> impl Parameters<Values = Option<T>> {
-    let read = |reading: &mut Reading| reading.next::<T>().next().transpose();
+    let read = |reading: &mut ArgumentReader| reading.next::<T>().next().transpose();
     Parameter { name, presence, read, argument: PhantomData::<T> }
 }
 
 fn many<T: Argument>(name: &'static str, presence: Presence) -> impl Parameters<Values = Vec<T>> {
-    let read = |reading: &mut Reading| reading.next::<T>().collect();
+    let read = |reading: &mut ArgumentReader| reading.next::<T>().collect();
     Parameter { name, presence, read, argument: PhantomData::<T> }
 }
 
@@ -180,7 +180,7 @@ fn many_located<T: Argument>(
     name: &'static str,
     presence: Presence,
 ) -> impl Parameters<Values = Vec<Located<T>>> {
-    let read = |reading: &mut Reading| {
+    let read = |reading: &mut ArgumentReader| {
         let spans = reading.arguments.of(reading.param).map(|(_, span)| Some(span));
         let located = |(value, span): (Result<T>, _)| Ok(Located { value: value?, span });
         reading.next::<T>().zip(spans).map(located).collect()
@@ -195,7 +195,7 @@ struct Parameter<T, Read> {
     argument: PhantomData<T>,
 }
 
-impl<T: Argument, V, Read: Fn(&mut Reading) -> Result<V> + 'static> Parameters
+impl<T: Argument, V, Read: Fn(&mut ArgumentReader) -> Result<V> + 'static> Parameters
     for Parameter<T, Read>
 {
     type Values = V;
@@ -208,7 +208,7 @@ impl<T: Argument, V, Read: Fn(&mut Reading) -> Result<V> + 'static> Parameters
     }
 
     #[inline]
-    fn read(&self, reading: &mut Reading) -> Result<V> {
+    fn read(&self, reading: &mut ArgumentReader) -> Result<V> {
         (self.read)(reading)
     }
 }
@@ -226,7 +226,7 @@ where
     }
 
     #[inline]
-    fn read(&self, reading: &mut Reading) -> Result<T> {
+    fn read(&self, reading: &mut ArgumentReader) -> Result<T> {
         let earlier = reading.span.take();
         let values = self.0.read(reading)?;
         let span = reading.span;
@@ -242,7 +242,7 @@ impl<V: 'static> Parameters for Box<dyn Parameters<Values = V>> {
         (**self).declare(declared);
     }
 
-    fn read(&self, reading: &mut Reading) -> Result<V> {
+    fn read(&self, reading: &mut ArgumentReader) -> Result<V> {
         (**self).read(reading)
     }
 }
@@ -256,7 +256,7 @@ impl<P: Parameters> Parameters for Vec<P> {
         }
     }
 
-    fn read(&self, reading: &mut Reading) -> Result<Self::Values> {
+    fn read(&self, reading: &mut ArgumentReader) -> Result<Self::Values> {
         self.iter().map(|each| each.read(reading)).collect()
     }
 }
@@ -271,7 +271,7 @@ macro_rules! tuples {
             }
 
             #[inline]
-            fn read(&self, reading: &mut Reading) -> Result<Self::Values> {
+            fn read(&self, reading: &mut ArgumentReader) -> Result<Self::Values> {
                 Ok(($(self.$index.read(reading)?,)*))
             }
         }

@@ -21,18 +21,19 @@ pub struct Room {
 }
 
 #[derive(Default)]
-pub struct Script {
+pub struct OpenScript {
     /// `None` for the prompt, a pipe and `-c`.
     file: Option<(PathBuf, PathBuf)>,
     /// The workspace that `scratch` set aside.
     parked: Option<Workspace>,
 }
 
-pub(super) fn identity(path: &Path) -> PathBuf {
+/// What all names of one file have in common.
+pub fn identity(path: &Path) -> PathBuf {
     path.canonicalize().unwrap_or_else(|_| path.into())
 }
 
-pub(super) fn load(path: &Path) -> Result<Rc<Source>> {
+pub fn load(path: &Path) -> Result<Rc<Source>> {
     let name = path.strip_prefix(".").unwrap_or(path).to_string_lossy().into_owned();
     disk::decode_source(name, disk::read(path, limits::FILE)?).map(Rc::new)
 }
@@ -137,7 +138,8 @@ impl Session {
         let path = running()
             .next_back()
             .map_or(path.into(), |(outer, _)| disk::folder_of(outer).join(path));
-        let (source, identity) = (load(&path)?, identity(&path));
+        let source = load(&path)?;
+        let identity = identity(&path);
         if let Some(first) = running().position(|(_, other)| *other == identity) {
             let chain: Vec<_> =
                 running().skip(first).map(|(path, _)| path.to_string_lossy()).collect();
@@ -167,7 +169,7 @@ impl Session {
     }
 
     pub(super) fn enter_script(&mut self, file: Option<(PathBuf, PathBuf)>) {
-        self.scripts.push(Script { file, parked: None });
+        self.scripts.push(OpenScript { file, parked: None });
         self.workspace.ledger.enter_script();
     }
 

@@ -2,7 +2,9 @@
 //! that the machine can extend the value in place.
 
 use super::{Compiler, add};
-use crate::language::code::{Growth, Instruction, Place, Slot, Step, Variable};
+use crate::language::code::{Home, PathStep, Place};
+use crate::language::instruction::{Growth, Instruction};
+use crate::language::operand::Slot;
 use crate::language::syntax::Arena;
 use crate::language::syntax::ast::{self, Expr, ExprKind, Led, Literal, Stage};
 use crate::language::value::{Value, ops::Op};
@@ -25,7 +27,7 @@ impl Compiler<'_> {
         let variable = self.variable(&target.name);
         let building = self.building(target.name.node, value);
         let whole = target.name.span.to(value.span);
-        if let (Variable::Register(own), []) = (variable, target.path)
+        if let (Home::Register(own), []) = (variable, target.path)
             && !(self.is_borrowed(own) && self.runs_code(value))
         {
             let is_own =
@@ -78,23 +80,23 @@ impl Compiler<'_> {
         self.scope.close(opening);
     }
 
-    fn step(&mut self, step: &Expr, value: &Expr) -> Step {
+    fn step(&mut self, step: &Expr, value: &Expr) -> PathStep {
         if let ExprKind::Literal(Literal::Text(name)) = step.node {
-            return Step::Field(self.field(name));
+            return PathStep::Field(self.field(name));
         }
         let key = self.operand(step);
-        Step::Key(self.held_across(key, value))
+        PathStep::Key(self.held_across(key, value))
     }
 
     fn store(&mut self, place: u32, value: Slot, span: Span) {
         let Place { variable, steps, .. } = &self.code.tables.places[place as usize];
         let instruction = match (*variable, &steps[..]) {
-            (Variable::Register(to), []) => Instruction::Move { to, from: value },
-            (Variable::Global(global), []) => Instruction::SetGlobal { global, from: value },
-            (Variable::Register(whole), &[Step::Key(key)]) => {
+            (Home::Register(to), []) => Instruction::Move { to, from: value },
+            (Home::Global(global), []) => Instruction::SetGlobal { global, from: value },
+            (Home::Register(whole), &[PathStep::Key(key)]) => {
                 Instruction::SetIndex { whole, key, value }
             }
-            (Variable::Register(whole), &[Step::Field(field)]) => {
+            (Home::Register(whole), &[PathStep::Field(field)]) => {
                 Instruction::SetField { whole, field, value }
             }
             _ => Instruction::Store { place, value },

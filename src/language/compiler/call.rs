@@ -2,9 +2,11 @@
 
 use super::{Compiler, add};
 use crate::error::{Error, Result};
-use crate::language::code::{Call, Instruction, Operand, Slot};
+use crate::language::code::Invocation;
+use crate::language::instruction::Instruction;
+use crate::language::operand::{Operand, Slot};
 use crate::language::syntax::ast::{Expr, ExprKind, Led, Stage};
-use crate::language::syntax::{Arena, Unreserved};
+use crate::language::syntax::{Arena, Unread};
 use crate::language::value::Value;
 use crate::language::{Binder, Body, Expecting, Presence, Shortcut, Signature};
 use crate::source::Span;
@@ -149,11 +151,11 @@ impl<'a> Compiler<'a> {
         self.definitions.procedures.is_declared(word)
     }
 
-    pub(super) fn show_own(&mut self, spelling: Unreserved, span: Span) {
+    pub(super) fn show_own(&mut self, spelling: Unread, span: Span) {
         self.call_own(None, spelling, span, Outlet::Shown);
     }
 
-    fn call_own(&mut self, piped: Option<Slot>, spelling: Unreserved, span: Span, outlet: Outlet) {
+    fn call_own(&mut self, piped: Option<Slot>, spelling: Unread, span: Span, outlet: Outlet) {
         match spelling.words(&Arena::new()) {
             Ok(words) => _ = self.call(piped, words, outlet),
             Err(error) => self.fail(error, span),
@@ -180,9 +182,10 @@ impl<'a> Compiler<'a> {
             self.fail(error.help(format!("usage: {}", command.usage())), span);
             return None;
         }
-        let arguments = self.run_of(&given);
+        let arguments = self.add_operands(&given);
         let place = if let Outlet::Register(_, place) = outlet { place } else { None };
-        let call = add(&mut self.code.calls, Call { command: command.clone(), arguments, place });
+        let call =
+            add(&mut self.code.calls, Invocation { command: command.clone(), arguments, place });
         let Outlet::Register(to, _) = outlet else {
             self.emit(Instruction::Perform { call }, span);
             return Some(command.id);

@@ -1,9 +1,11 @@
-//! Expressions and conditions.
+//! Expressions whose value is wanted.
 
-use super::{Compiler, Jumps, add};
+use super::{Compiler, add};
 use crate::error::Error;
 use crate::language::SCRIPT_VARIABLES;
-use crate::language::code::{Instruction, Operand, Run, Slot, Variable};
+use crate::language::code::Home;
+use crate::language::instruction::Instruction;
+use crate::language::operand::{Operand, OperandRange, Slot};
 use crate::language::syntax::ast::{self, Expr, ExprKind, Led, Literal, Name};
 use crate::language::value::{Value, ops::Op};
 use crate::source::Span;
@@ -89,7 +91,7 @@ impl Compiler<'_> {
 
     /// A bare word that names a variable, a procedure or another language's constant is far more
     /// likely a slip than text.
-    fn refuses_slip(&mut self, expr: &Expr) -> bool {
+    pub(super) fn refuses_slip(&mut self, expr: &Expr) -> bool {
         let Some(word) = expr.word() else { return false };
         let is_global =
             self.definitions.globals.is_declared(word) && !SCRIPT_VARIABLES.contains(&word);
@@ -147,7 +149,7 @@ impl Compiler<'_> {
         &mut self,
         exprs: impl ExactSizeIterator<Item = &'e Expr<'e>> + DoubleEndedIterator + Clone,
         operand: fn(&mut Self, &Expr) -> Slot,
-    ) -> Run {
+    ) -> OperandRange {
         let mut last_effect = None;
         let mut operands = SmallVec::<[Operand; 8]>::new();
         for (index, expr) in exprs.clone().enumerate() {
@@ -158,7 +160,7 @@ impl Compiler<'_> {
             }
             operands.push(Operand { slot, param: 0, span: expr.span });
         }
-        self.run_of(&operands)
+        self.add_operands(&operands)
     }
 
     pub(super) fn text(&mut self, parts: &[Expr], span: Span, to: Slot) {
@@ -197,8 +199,8 @@ impl Compiler<'_> {
 
     fn read(&mut self, name: &Name, span: Span) -> Slot {
         match self.variable(name) {
-            Variable::Register(register) => register,
-            Variable::Global(global) => {
+            Home::Register(register) => register,
+            Home::Global(global) => {
                 let to = self.scope.temporary();
                 self.emit(Instruction::Global { to, global }, span);
                 to
@@ -226,8 +228,8 @@ impl Compiler<'_> {
                 }
             }
             [] => match self.variable(name) {
-                Variable::Register(from) => self.copy(to, from, span),
-                Variable::Global(global) => _ = self.emit(Instruction::Global { to, global }, span),
+                Home::Register(from) => self.copy(to, from, span),
+                Home::Global(global) => _ = self.emit(Instruction::Global { to, global }, span),
             },
             path => {
                 let is_direct = |step: &Expr| match step.node {
@@ -252,10 +254,12 @@ impl Compiler<'_> {
         for (index, step) in steps.iter().enumerate() {
             whole = self.held_across(whole, step);
             whole = self.in_register(whole, step.span);
-            let to = match index + 1 == steps.len() {
-                true => result,
-                false if whole.is_temporary() => whole,
-                false => self.scope.scratch_for(result),
+            let to = if index + 1 == steps.len() {
+                result
+            } else if whole.is_temporary() {
+                whole
+            } else {
+                self.scope.scratch_for(result)
             };
             let instruction = match step.node {
                 _ if in_text => Instruction::IndexInText { to, whole, key: self.operand(step) },
@@ -324,61 +328,9 @@ impl Compiler<'_> {
         };
         self.emit(instruction, span);
     }
-
-    /// Tests a condition, and gives the jumps that are taken if it is `when`.
-    pub(super) fn jumps_if(&mut self, test: &Expr, when: bool) -> Jumps {
-        if self.refuses_slip(test) { Jumps::new() } else { self.unchecked_jumps_if(test, when) }
-    }
-
-    pub(super) fn unchecked_jumps_if(&mut self, test: &Expr, when: bool) -> Jumps {
-        let mark = self.scope.mark();
-        let instruction = match test.node {
-            ExprKind::Not(operand) => return self.jumps_if(operand, !when),
-            ExprKind::Chain(Led { first, steps: steps @ [(op @ (Op::And | Op::Or), _), ..] }) => {
-                let decisive = *op == Op::Or;
-                let mut decided = Jumps::new();
-                let mut last = first;
-                for (_, next) in *steps {
-                    decided.extend(self.jumps_if(last, decisive));
-                    last = next;
-                }
-                let mut jumps = self.jumps_if(last, when);
-                if when == decisive {
-                    jumps.extend(decided)
-                } else {
-                    self.land(decided)
-                }
-                return jumps;
-            }
-            ExprKind::Chain(Led { first, steps: [(op, second)] })
-                if op.is_comparison() && self.row.is_none() =>
-            {
-                self.comparison(first, *op, second, when)
-            }
-            _ => Instruction::Test { when, value: self.operand(test), target: 0 },
-        };
-        self.scope.free(mark);
-        Jumps::from_slice(&[self.emit(instruction, test.span)])
-    }
-
-    fn comparison(&mut self, left: &Expr, op: Op, right: &Expr, when: bool) -> Instruction {
-        self.examine_comparison(left, op, right);
-        let target = 0;
-        let a = self.checked_operand(left);
-        let a = self.held_across(a, right);
-        let orders = op.orders().filter(|_| !a.is_constant()).map(|orders| orders.giving(when));
-        if let (Some(orders), Some(b)) = (orders, small_integer(right)) {
-            return Instruction::CompareInt { op, when, orders, a, b, target };
-        }
-        let b = self.checked_operand(right);
-        match orders.filter(|_| !b.is_constant()) {
-            Some(orders) => Instruction::Compare { op, when, orders, a, b, target },
-            None => Instruction::Holds { op, when, a, b, target },
-        }
-    }
 }
 
-fn small_integer(expr: &Expr) -> Option<i32> {
+pub(super) fn small_integer(expr: &Expr) -> Option<i32> {
     let ExprKind::Literal(Literal::Int(int)) = expr.node else { return None };
     int.try_into().ok()
 }

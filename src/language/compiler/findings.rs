@@ -2,8 +2,9 @@
 
 use super::Compiler;
 use crate::error::{Error, Kind};
-use crate::language::code::{Code, Operand};
+use crate::language::code::Code;
 use crate::language::definitions::FOLDER;
+use crate::language::operand::Operand;
 use crate::language::syntax::ast::{Expr, ExprKind, Literal, Variable};
 use crate::language::{Definitions, Expecting, Signature, Vocabulary};
 use crate::source::{Source, Span};

@@ -4,6 +4,7 @@
 
 mod assignment;
 mod call;
+mod condition;
 mod expression;
 mod findings;
 mod rows;
@@ -13,7 +14,9 @@ mod traps;
 
 pub use findings::Findings;
 
-use super::code::{BORROWED, Code, Field, Instruction, Operand, Run, Slot, Variable};
+use super::code::{BORROWED, Code, FieldName, Home};
+use super::instruction::Instruction;
+use super::operand::{Operand, OperandRange, Slot};
 use super::syntax::ast::{Name, Statement, StatementKind};
 use super::value::Value;
 use super::{Definitions, Vocabulary};
@@ -36,7 +39,7 @@ struct Compiler<'a> {
     /// The slot of the procedure that this is the body of.
     procedure: Option<u32>,
     /// Inside `where` or `with`, the row in hand.
-    row: Option<rows::Row>,
+    row: Option<rows::RowScope>,
 }
 
 /// Replaces `code` with that of a top-level statement, which must be the next to run. A mistake
@@ -113,14 +116,14 @@ impl Compiler<'_> {
     }
 
     fn field(&mut self, name: &str) -> u32 {
-        add(&mut self.code.tables.fields, Field { name: name.into(), hint: Default::default() })
+        add(&mut self.code.tables.fields, FieldName { name: name.into(), hint: Default::default() })
     }
 
     #[inline]
-    fn run_of(&mut self, operands: &[Operand]) -> Run {
+    fn add_operands(&mut self, operands: &[Operand]) -> OperandRange {
         let start = self.code.operands.len() as u32;
         self.code.operands.extend_from_slice(operands);
-        Run { start, end: self.code.operands.len() as u32 }
+        OperandRange { start, end: self.code.operands.len() as u32 }
     }
 
     fn copy(&mut self, to: Slot, from: Slot, span: Span) {
@@ -137,13 +140,13 @@ impl Compiler<'_> {
         self.emit(Instruction::Fail { mistake }, span);
     }
 
-    fn variable(&mut self, name: &Name) -> Variable {
+    fn variable(&mut self, name: &Name) -> Home {
         if let Some(register) = self.register_of(name.node) {
-            return Variable::Register(register);
+            return Home::Register(register);
         }
         let global = self.definitions.globals.slot(name.node);
         self.findings.variable(global, name.span, self.source);
-        Variable::Global(global)
+        Home::Global(global)
     }
 
     /// A global that is used in a top-level loop is borrowed, and is then as fast as a local.

@@ -1,14 +1,15 @@
 //! Expressions that are worked out for each row of a table, where bare words are columns.
 
 use super::{Compiler, Jumps};
-use crate::language::code::{Instruction, Operand, Slot};
 use crate::language::doubt::Suspicion;
+use crate::language::instruction::Instruction;
+use crate::language::operand::{Operand, Slot};
 use crate::language::syntax::ast::{Expr, With};
 use crate::language::value::{Value, ops::Op};
 use crate::language::{Body, Signature};
 use crate::source::Span;
 
-pub struct Row {
+pub struct RowScope {
     register: Slot,
     /// The columns named so far.
     columns: Vec<Operand>,
@@ -49,19 +50,25 @@ impl Compiler<'_> {
         span: Span,
         turn: impl FnOnce(&mut Self, Slot, Slot),
     ) {
-        let [_index, row, kept] = [(); 3].map(|()| self.scope.temporary().kept());
+        let _index = self.scope.temporary();
+        let row = self.scope.temporary().kept();
+        let kept = self.scope.temporary().kept();
         // This is replaced once the columns are known.
         let start = self.emit(Instruction::Leave, span);
         let first_turn = self.emit(Instruction::ListStart { state, target: 0 }, span);
         let target = self.here();
-        let outer =
-            self.row.replace(Row { register: row, columns: Vec::new(), suspicions: Vec::new() });
+        let outer = self.row.replace(RowScope {
+            register: row,
+            columns: Vec::new(),
+            suspicions: Vec::new(),
+        });
         turn(self, row, kept);
-        let Some(Row { columns: named, suspicions, .. }) = std::mem::replace(&mut self.row, outer)
+        let Some(RowScope { columns: named, suspicions, .. }) =
+            std::mem::replace(&mut self.row, outer)
         else {
             unreachable!("what takes the row away puts it back")
         };
-        let columns = self.run_of(&named);
+        let columns = self.add_operands(&named);
         self.code.instructions[start as usize] = Instruction::RowsStart { state, columns };
         self.land([first_turn]);
         self.emit(Instruction::ListNext { state, target }, span);
@@ -119,7 +126,7 @@ impl Compiler<'_> {
     }
 
     fn cell(&mut self, name: &str, is_optional: bool, span: Span, to: Slot) {
-        if let Some(Row { register: row, .. }) = self.row {
+        if let Some(RowScope { register: row, .. }) = self.row {
             let field = self.field(name);
             self.emit(Instruction::Cell { is_optional, to, row, field }, span);
         }

@@ -1,7 +1,7 @@
 //! The registers, variables and open blocks of one procedure or top-level statement.
 
 use super::Jumps;
-use crate::language::code::Slot;
+use crate::language::operand::Slot;
 use ecow::EcoString;
 use std::collections::HashMap;
 

@@ -3,7 +3,9 @@
 use super::scope::{Loop, Scope};
 use super::{Compiler, Jumps, add};
 use crate::language::Expecting;
-use crate::language::code::{Code, Guard, Instruction, Procedure, Slot};
+use crate::language::code::{Code, Procedure};
+use crate::language::instruction::{Guard, Instruction};
+use crate::language::operand::Slot;
 use crate::language::syntax::ast::{
     Block, Definition, Expr, ExprKind, Led, Name, Statement, StatementKind,
 };
@@ -83,7 +85,7 @@ impl Compiler<'_> {
         for (name, register) in variables {
             self.scope.declare(name.node, register);
         }
-        block.for_each(&mut |statement| self.statement(statement));
+        block.visit(&mut |statement| self.statement(statement));
         self.scope.close(opening);
     }
 

@@ -2,8 +2,9 @@
 
 use super::{Compiler, add};
 use crate::error::{Error, Kind};
-use crate::language::code::{Instruction, Slot};
 use crate::language::doubt::{DATE_HELP, Doubt, Suspicion};
+use crate::language::instruction::Instruction;
+use crate::language::operand::Slot;
 use crate::language::syntax::ast::{Expr, ExprKind, Led, Literal, Variable};
 use crate::language::value::ops::{self, Op};
 use crate::source::Span;

@@ -3,7 +3,8 @@
 use super::registers::{Registers, copying, copying_plain, put, release};
 use super::{Frame, Machine, NARROW, OpenGuard, Request, step};
 use crate::error::{Error, Result};
-use crate::language::code::{Growth, Guard, Instruction, Slot};
+use crate::language::instruction::{Growth, Guard, Instruction};
+use crate::language::operand::Slot;
 use crate::language::value::ops::{self, Op};
 use crate::language::value::{Value, path};
 use crate::limits;

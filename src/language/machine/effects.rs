@@ -4,8 +4,9 @@ use super::registers::{Registers, release};
 use super::{Frame, Host, Machine, NARROW, OpenGuard, Request, Stretch};
 use crate::error::{Error, Kind, Result};
 use crate::language::Arguments;
-use crate::language::code::{Call, Code, Guard, Instruction};
+use crate::language::code::{Code, Invocation};
 use crate::language::definitions::Global;
+use crate::language::instruction::{Guard, Instruction};
 use crate::language::value::Value;
 use crate::source::Span;
 use crate::{limits, text};
@@ -79,9 +80,10 @@ fn run(host: &mut impl Host, code: &Rc<Code>, base: usize) -> Result<Value> {
     let floor = Floor { callers: machine.callers.len(), guards: machine.guards.len() };
     loop {
         let (machine, cancel) = host.machine();
-        let request = match frame.code.registers > NARROW {
-            true => machine.dispatch::<true>(&mut frame, floor.callers, cancel),
-            false => machine.dispatch::<false>(&mut frame, floor.callers, cancel),
+        let request = if frame.code.registers > NARROW {
+            machine.dispatch::<true>(&mut frame, floor.callers, cancel)
+        } else {
+            machine.dispatch::<false>(&mut frame, floor.callers, cancel)
         };
         let served = match request {
             Ok(Request::Done) => {
@@ -173,7 +175,7 @@ fn serve(host: &mut impl Host, frame: &mut Frame) -> Result<()> {
 }
 
 #[inline]
-fn invoke(host: &mut impl Host, frame: &Frame, call: &Call) -> Result<Value> {
+fn invoke(host: &mut impl Host, frame: &Frame, call: &Invocation) -> Result<Value> {
     begin_calls(host);
     let machine = host.machine().0;
     machine.top = frame.base + frame.code.registers;
@@ -222,7 +224,7 @@ fn unwind(host: &mut impl Host, frame: &mut Frame, floor: Floor, error: Error) -
                     .map_err(|error| error.at(frame.code.spans[open.start])),
                 Guard::Case => {
                     let name = mem::take(own).to_string();
-                    above.iter_mut().for_each(release);
+                    release_all(above);
                     let failure = case_failure(&error, frame.code.spans[frame.next - 1]);
                     host.end_case(name, Some(placed(failure, &frame.code)));
                     if matches!(error.kind, Kind::Interrupted | Kind::CutShort) {
@@ -239,7 +241,7 @@ fn unwind(host: &mut impl Host, frame: &mut Frame, floor: Floor, error: Error) -
             };
             match outcome {
                 Ok(()) => {
-                    above.iter_mut().for_each(release);
+                    release_all(above);
                     frame.next = open.target as usize;
                     return Ok(());
                 }
@@ -247,7 +249,7 @@ fn unwind(host: &mut impl Host, frame: &mut Frame, floor: Floor, error: Error) -
             }
             continue;
         }
-        registers[frame.code.first_register..].iter_mut().for_each(release);
+        release_all(&mut registers[frame.code.first_register..]);
         let Some(caller) = machine.callers.pop_if(|_| depth > floor.callers) else {
             return Err(error);
         };
@@ -258,6 +260,12 @@ fn unwind(host: &mut impl Host, frame: &mut Frame, floor: Floor, error: Error) -
                 .within(&header.source)
                 .leaving(&header.name, frame.code.spans[frame.next - 1]);
         }
+    }
+}
+
+fn release_all(registers: &mut [Value]) {
+    for register in registers {
+        release(register);
     }
 }
 

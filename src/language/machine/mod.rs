@@ -12,8 +12,10 @@ mod rows;
 
 pub use effects::{call_procedure, execute};
 
-use super::code::{Call, Code, Guard, Slot};
+use super::code::{Code, Invocation};
 use super::definitions::Global;
+use super::instruction::Guard;
+use super::operand::Slot;
 use super::value::Value;
 use super::{Arguments, Definitions, Vocabulary};
 use crate::error::{Error, Result};
@@ -172,7 +174,7 @@ impl Machine {
 
     /// Adds the values of a call's arguments to `values`.
     #[inline]
-    fn gather(&mut self, frame: &Frame, call: &Call, values: &mut Vec<Value>) {
+    fn gather(&mut self, frame: &Frame, call: &Invocation, values: &mut Vec<Value>) {
         let mut registers = registers::Registers::of(&mut self.stack, frame);
         values.extend(
             frame.code.operands(call.arguments).iter().map(|given| registers.take(given.slot)),

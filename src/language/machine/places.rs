@@ -3,8 +3,10 @@
 use super::registers::{Registers, copying, copying_plain, put};
 use super::{Frame, Machine};
 use crate::error::Result;
-use crate::language::code::{Call, Growth, Instruction, Place, Slot, Step, Variable};
+use crate::language::code::{Home, Invocation, PathStep, Place};
 use crate::language::definitions::Global;
+use crate::language::instruction::{Growth, Instruction};
+use crate::language::operand::Slot;
 use crate::language::value::{Value, ops, path};
 use crate::language::{Arguments, Body};
 use smallvec::SmallVec;
@@ -15,10 +17,10 @@ type Slots = SmallVec<[usize; 4]>;
 
 impl Machine {
     #[inline]
-    fn variable(&mut self, frame: &Frame, variable: Variable) -> Option<&mut Value> {
+    fn variable(&mut self, frame: &Frame, variable: Home) -> Option<&mut Value> {
         match variable {
-            Variable::Register(register) => Some(&mut self.stack[frame.base + register.index()]),
-            Variable::Global(global) => self.global(global),
+            Home::Register(register) => Some(&mut self.stack[frame.base + register.index()]),
+            Home::Global(global) => self.global(global),
         }
     }
 
@@ -27,16 +29,16 @@ impl Machine {
     fn locate(&self, frame: &Frame, place: &Place, slots: &mut Slots) -> Option<()> {
         let register = |slot: Slot| &self.stack[frame.base + slot.index()];
         let mut inner = match place.variable {
-            Variable::Register(slot) => register(slot),
-            Variable::Global(global) => self.global_value(global)?,
+            Home::Register(slot) => register(slot),
+            Home::Global(global) => self.global_value(global)?,
         };
         for step in &place.steps {
             let slot = match *step {
-                Step::Field(field) => frame.code.tables.fields[field as usize].slot_in(inner),
-                Step::Key(key) if key.is_constant() => {
+                PathStep::Field(field) => frame.code.tables.fields[field as usize].slot_in(inner),
+                PathStep::Key(key) if key.is_constant() => {
                     path::slot(inner, &frame.code.constants[key.index()])
                 }
-                Step::Key(key) => path::slot(inner, register(key)),
+                PathStep::Key(key) => path::slot(inner, register(key)),
             }?;
             slots.push(slot);
             inner = path::part(inner, slot);
@@ -73,10 +75,8 @@ impl Machine {
     ) -> Option<()> {
         // The keys are read while the variable is being changed, so it is set apart from them.
         let (below, mut inner, above) = match place.variable {
-            Variable::Register(register) => {
-                set_apart(&mut self.stack, frame.base + register.index())?
-            }
-            Variable::Global(global) => {
+            Home::Register(register) => set_apart(&mut self.stack, frame.base + register.index())?,
+            Home::Global(global) => {
                 match self.definitions.globals.values[global as usize].as_mut()? {
                     Global::Here(value) => (&self.stack[..], value, &[][..]),
                     Global::Lent(index) => set_apart(&mut self.stack, *index)?,
@@ -89,8 +89,10 @@ impl Machine {
         };
         for step in &place.steps {
             let slot = match *step {
-                Step::Field(field) => frame.code.tables.fields[field as usize].slot_in(inner)?,
-                Step::Key(slot) => match (&*inner, key(slot)?) {
+                PathStep::Field(field) => {
+                    frame.code.tables.fields[field as usize].slot_in(inner)?
+                }
+                PathStep::Key(slot) => match (&*inner, key(slot)?) {
                     (Value::List(_), &Value::Int(index)) => usize::try_from(index).ok()?,
                     (whole, key) => path::slot(whole, key)?,
                 },
@@ -142,17 +144,17 @@ impl Machine {
     /// Adds a field, or says why it cannot.
     fn store_anew(&mut self, frame: &Frame, place: &Place, value: Value) -> Result<()> {
         let mut registers = Registers::of(&mut self.stack, frame);
-        let key = |step: &Step| match *step {
-            Step::Field(field) => frame.code.tables.fields[field as usize].name.clone().into(),
-            Step::Key(key) => registers.take(key),
+        let key = |step: &PathStep| match *step {
+            PathStep::Field(field) => frame.code.tables.fields[field as usize].name.clone().into(),
+            PathStep::Key(key) => registers.take(key),
         };
         let keys: SmallVec<[Value; 4]> = place.steps.iter().map(key).collect();
         match (self.variable(frame, place.variable), place.variable) {
             (Some(whole), _) => path::set(whole, &keys, value),
-            (None, Variable::Global(global)) => {
+            (None, Home::Global(global)) => {
                 Err(self.definitions.unknown_variable(global).at(place.name))
             }
-            (None, Variable::Register(_)) => Ok(()),
+            (None, Home::Register(_)) => Ok(()),
         }
     }
 
@@ -210,7 +212,11 @@ impl Machine {
 
     /// Runs a command that needs no host; `None` if it does.
     #[inline(never)]
-    pub(super) fn invoke_pure(&mut self, frame: &Frame, call: &Call) -> Option<Result<Value>> {
+    pub(super) fn invoke_pure(
+        &mut self,
+        frame: &Frame,
+        call: &Invocation,
+    ) -> Option<Result<Value>> {
         let (function, place) = match &call.command.body {
             Body::Hosted => return None,
             Body::Pure(function) => (function, None),

@@ -2,15 +2,13 @@
 
 use super::Frame;
 use crate::error::{Error, Result};
-use crate::language::code::{Code, Run, Slot};
+use crate::language::code::Code;
+use crate::language::operand::{OperandRange, Slot};
 use crate::language::value::ops::{self, Op};
 use crate::language::value::{List, Record, Value, path};
 use crate::text;
 use std::mem;
 use std::rc::Rc;
-
-/// What `where` calls the item of a list that is not a table.
-pub(super) const ITEM: &str = "it";
 
 pub struct Registers<'a> {
     pub values: &'a mut [Value],
@@ -156,9 +154,10 @@ impl<'a> Registers<'a> {
             }
             return Ok(());
         }
-        let value = match on_cells {
-            true => op.apply_to_cells(self.get(a), self.get(b))?,
-            false => op.apply(self.get(a), self.get(b))?,
+        let value = if on_cells {
+            op.apply_to_cells(self.get(a), self.get(b))?
+        } else {
+            op.apply(self.get(a), self.get(b))?
         };
         self.spend(a);
         self.spend(b);
@@ -194,7 +193,7 @@ impl<'a> Registers<'a> {
     }
 
     #[inline(never)]
-    pub fn list(&mut self, to: Slot, items: Run) -> Result<()> {
+    pub fn list(&mut self, to: Slot, items: OperandRange) -> Result<()> {
         let list = List::new(self.code.operands(items).iter().map(|item| self.take(item.slot)))?;
         self.set(to, list.into());
         Ok(())
@@ -203,14 +202,14 @@ impl<'a> Registers<'a> {
     #[inline(never)]
     pub fn record(&mut self, to: Slot, shape: u32, start: u32) -> Result<()> {
         let columns = &self.code.tables.shapes[shape as usize];
-        let fields = self.code.operands(Run { start, end: start + columns.len() as u32 });
+        let fields = self.code.operands(OperandRange { start, end: start + columns.len() as u32 });
         let values = fields.iter().map(|field| self.take(field.slot)).collect();
         self.set(to, Record::new(columns.clone(), values)?.into());
         Ok(())
     }
 
     #[inline(never)]
-    pub fn text(&mut self, to: Slot, parts: Run, text: &mut String) -> Result<()> {
+    pub fn text(&mut self, to: Slot, parts: OperandRange, text: &mut String) -> Result<()> {
         text.clear();
         for part in self.code.operands(parts) {
             self.get(part.slot).write_to(text)?;
@@ -300,50 +299,6 @@ impl<'a> Registers<'a> {
             }
         }
         Ok(())
-    }
-
-    /// The columns are checked first, so that a slip is an error even with no rows or behind `and`.
-    #[inline(never)]
-    pub fn start_rows(&mut self, state: Slot, named: Run) -> Result<()> {
-        let rows = self.get(state).as_list()?;
-        let plain = || (!rows.items().is_empty()).then(|| vec![ITEM.into()].into());
-        if let Some(columns) = rows.columns().or_else(plain) {
-            for column in self.code.operands(named) {
-                let name = self.get(column.slot).to_string();
-                if columns.slot(&name).is_none() {
-                    let help = format!(
-                        "in `where` and `with`, a bare word is a column; for text, write \"{name}\""
-                    );
-                    return Err(Record::unknown("column", &name, &columns)
-                        .at(column.span)
-                        .more_help(&help));
-                }
-            }
-        }
-        self.set(state.after(3), List::new([])?.into());
-        Ok(())
-    }
-
-    #[inline(never)]
-    pub fn end_rows(&mut self, to: Slot, state: Slot) -> Result<()> {
-        let [rows, _, _, mut kept] = [0, 1, 2, 3].map(|count| self.take(state.after(count)));
-        if kept.items().is_empty() {
-            kept = rows.as_list()?.with_items([])?;
-        }
-        self.set(to, kept);
-        Ok(())
-    }
-
-    #[inline(never)]
-    pub fn cell(&mut self, is_optional: bool, to: Slot, row: Slot, field: u32) {
-        let field = &self.code.tables.fields[field as usize];
-        let cell = match self.get(row) {
-            Value::Record(row) => row.get_by_hint(&field.name, &field.hint),
-            item => (field.name == ITEM).then_some(item),
-        };
-        if cell.is_some() || !is_optional {
-            self.set(to, cell.cloned().unwrap_or_default());
-        }
     }
 
     #[cold]

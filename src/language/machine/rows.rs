@@ -1,15 +1,69 @@
-//! Joining the cells that `with` has worked out to their rows.
+//! The instructions of `where` and `with`, which go through the rows of a table.
 
-use super::registers::{ITEM, Registers};
+use super::registers::Registers;
 use crate::error::{Error, Result};
-use crate::language::code::Slot;
-use crate::language::value::{Columns, TableBuilder, Value};
+use crate::language::operand::{OperandRange, Slot};
+use crate::language::value::{Columns, List, Record, TableBuilder, Value};
 use ecow::EcoString;
 
+/// What `where` calls the item of a list that is not a table.
+const ITEM: &str = "it";
+
 impl Registers<'_> {
+    /// The columns are checked first, so that a slip is an error even with no rows or behind `and`.
+    #[inline(never)]
+    pub fn start_rows(&mut self, state: Slot, named: OperandRange) -> Result<()> {
+        let rows = self.get(state).as_list()?;
+        let plain = || (!rows.items().is_empty()).then(|| vec![ITEM.into()].into());
+        if let Some(columns) = rows.columns().or_else(plain) {
+            for column in self.code.operands(named) {
+                let name = self.get(column.slot).to_string();
+                if columns.slot(&name).is_none() {
+                    let help = format!(
+                        "in `where` and `with`, a bare word is a column; for text, write \"{name}\""
+                    );
+                    return Err(Record::unknown("column", &name, &columns)
+                        .at(column.span)
+                        .more_help(&help));
+                }
+            }
+        }
+        self.set(state.after(3), List::new([])?.into());
+        Ok(())
+    }
+
+    #[inline(never)]
+    pub fn end_rows(&mut self, to: Slot, state: Slot) -> Result<()> {
+        let (rows, mut kept) = self.leave_rows(state);
+        if kept.items().is_empty() {
+            kept = rows.as_list()?.with_items([])?;
+        }
+        self.set(to, kept);
+        Ok(())
+    }
+
+    #[inline(never)]
+    pub fn cell(&mut self, is_optional: bool, to: Slot, row: Slot, field: u32) {
+        let field = &self.code.tables.fields[field as usize];
+        let cell = match self.get(row) {
+            Value::Record(row) => row.get_by_hint(&field.name, &field.hint),
+            item => (field.name == ITEM).then_some(item),
+        };
+        if cell.is_some() || !is_optional {
+            self.set(to, cell.cloned().unwrap_or_default());
+        }
+    }
+
+    /// Empties the registers of a loop over rows, and gives the rows and what it collected.
+    fn leave_rows(&mut self, state: Slot) -> (Value, Value) {
+        self.spend(state.after(1));
+        self.spend(state.after(2));
+        (self.take(state), self.take(state.after(3)))
+    }
+
     #[inline(never)]
     pub fn end_column(&mut self, to: Slot, state: Slot, name: Slot) -> Result<()> {
-        let [rows, _, _, cells] = [0, 1, 2, 3].map(|count| self.take(state.after(count)));
+        let (rows, cells) = self.leave_rows(state);
         let name = match self.take(name) {
             Value::Text(name) => name,
             Value::Int(number) => number.to_string().into(),

@@ -3,11 +3,13 @@
 //! Its parts live in an `Arena` or in the text itself, so that reading a statement allocates
 //! nothing and forgetting it costs nothing.
 
-use super::reader::Unread;
-use super::unreserved::Unreserved;
+use super::context::Unread;
 use crate::language::value::{Value, number, ops::Op};
 use crate::source::Span;
 use rust_decimal::Decimal;
+
+/// Where trees are kept. Resetting it forgets them and keeps the room.
+pub type Arena = bumpalo::Bump;
 
 #[derive(Clone, Copy, Debug)]
 pub struct Spanned<T> {
@@ -19,11 +21,12 @@ pub type Name<'a> = Spanned<&'a str>;
 pub type Statement<'a> = Spanned<StatementKind<'a>>;
 pub type Expr<'a> = Spanned<ExprKind<'a>>;
 
-/// `Block::for_each` gives its statements.
+/// `Block::visit` gives its statements.
 #[derive(Clone, Copy, Debug, Default)]
 pub struct Block<'a> {
     pub(super) start: &'a [Statement<'a>],
-    /// The tree of a long block would be many times its size, so the rest is read when needed.
+    /// The tree of a long block would be many times its size, so the rest, which is known to have
+    /// no errors, is read when needed.
     pub(super) rest: Option<&'a Unread<'a>>,
 }
 
@@ -64,7 +67,8 @@ pub enum StatementKind<'a> {
 pub struct Case<'a> {
     pub name: Expr<'a>,
     pub body: Block<'a>,
-    pub spelling: Unreserved<'a>,
+    /// From the keyword on, in case that names a procedure.
+    pub spelling: Unread<'a>,
 }
 
 /// `with NAME EXPRESSION`.
@@ -72,7 +76,8 @@ pub struct Case<'a> {
 pub struct With<'a> {
     pub name: Expr<'a>,
     pub value: Expr<'a>,
-    pub spelling: Unreserved<'a>,
+    /// From the keyword on, in case that names a procedure.
+    pub spelling: Unread<'a>,
 }
 
 #[derive(Clone, Copy, Debug)]

@@ -2,6 +2,7 @@
 
 use super::ast::{Expr, ExprKind, Led, Literal, Spanned, Stage};
 use super::characters::*;
+use super::context::Context;
 use super::expression::operator;
 use super::outline::Class;
 use super::parser::*;

@@ -24,12 +24,12 @@ pub const fn ends_word(c: char) -> bool {
 }
 
 /// A set of characters to skip over. Reading is mostly that, so ASCII is looked up in a table.
-pub struct Run {
+pub struct CharSet {
     ascii: [bool; 256],
     other: fn(char) -> bool,
 }
 
-macro_rules! run {
+macro_rules! set {
     (|$c:ident| $ascii:expr, $other:expr) => {{
         let mut ascii = [false; 256];
         let mut byte = 0_u8;
@@ -38,21 +38,22 @@ macro_rules! run {
             ascii[byte as usize] = $ascii;
             byte += 1;
         }
-        Run { ascii, other: $other }
+        CharSet { ascii, other: $other }
     }};
 }
 
-pub static BLANKS: Run = run!(|c| is_space(c) && !is_line_end(c), is_space);
-pub static NAME: Run = run!(|c| c.is_ascii_alphanumeric() || c == '_', is_name_char);
+pub static BLANKS: CharSet = set!(|c| is_space(c) && !is_line_end(c), is_space);
+pub static NAME: CharSet = set!(|c| c.is_ascii_alphanumeric() || c == '_', is_name_char);
 /// The name of a command or procedure, which may have hyphens.
-pub static COMMAND: Run = run!(|c| c.is_ascii_alphanumeric() || c == '_' || c == '-', is_name_char);
-pub static WORD: Run = run!(|c| !ends_word(c), |c| !is_space(c));
+pub static COMMAND: CharSet =
+    set!(|c| c.is_ascii_alphanumeric() || c == '_' || c == '-', is_name_char);
+pub static WORD: CharSet = set!(|c| !ends_word(c), |c| !is_space(c));
 /// A bare word, as far as any variable in it.
-pub static PLAIN_WORD: Run = run!(|c| !ends_word(c) && c != '$', |c| !is_space(c));
+pub static PLAIN_WORD: CharSet = set!(|c| !ends_word(c) && c != '$', |c| !is_space(c));
 /// What means nothing special between double quotes.
-pub static PLAIN_TEXT: Run = run!(|c| !matches!(c, '"' | '\\' | '$' | '\n'), |_| true);
+pub static PLAIN_TEXT: CharSet = set!(|c| !matches!(c, '"' | '\\' | '$' | '\n'), |_| true);
 
-impl Run {
+impl CharSet {
     /// As nom has it: what is left of `input`, and then the run that it starts with.
     #[inline(always)]
     pub fn take<'a>(&self, input: &'a str) -> (&'a str, &'a str) {

@@ -2,6 +2,7 @@
 
 use super::ast::{Expr, ExprKind, Led, Literal, Spanned, Variable};
 use super::characters::*;
+use super::context::Context;
 use super::outline::Class;
 use super::parser::*;
 use crate::language::value::{number, ops::Op};
@@ -15,7 +16,7 @@ use smallvec::SmallVec;
 
 /// How tightly each operator binds, loosest first.
 #[derive(Clone, Copy, PartialEq, PartialOrd)]
-enum Level {
+enum Precedence {
     Or,
     And,
     Comparison,
@@ -26,14 +27,14 @@ enum Level {
 }
 
 /// The level of an operator, and of what stands on its right.
-fn levels(op: Op) -> (Level, Level) {
+fn precedences(op: Op) -> (Precedence, Precedence) {
     match op {
-        Op::Or => (Level::Or, Level::And),
-        Op::And => (Level::And, Level::Comparison),
-        Op::Range => (Level::Range, Level::Sum),
-        Op::Add | Op::Subtract => (Level::Sum, Level::Product),
-        Op::Multiply | Op::Divide | Op::Remainder => (Level::Product, Level::Operand),
-        _ => (Level::Comparison, Level::Range),
+        Op::Or => (Precedence::Or, Precedence::And),
+        Op::And => (Precedence::And, Precedence::Comparison),
+        Op::Range => (Precedence::Range, Precedence::Sum),
+        Op::Add | Op::Subtract => (Precedence::Sum, Precedence::Product),
+        Op::Multiply | Op::Divide | Op::Remainder => (Precedence::Product, Precedence::Operand),
+        _ => (Precedence::Comparison, Precedence::Range),
     }
 }
 
@@ -75,19 +76,21 @@ fn hyphenated_number(input: &str) -> Parsed<'_, &str> {
 
 impl<'a> Parser<'a> {
     pub(super) fn expression(&self, input: &'a str) -> Parsed<'a, Expr<'a>> {
-        self.binding(input, Level::Or)
+        self.binding(input, Precedence::Or)
     }
 
     /// An expression whose operators all bind at least as tightly as `loosest`.
-    fn binding(&self, input: &'a str, loosest: Level) -> Parsed<'a, Expr<'a>> {
+    fn binding(&self, input: &'a str, loosest: Precedence) -> Parsed<'a, Expr<'a>> {
         let (mut rest, mut left) = self.prefixed(input, loosest)?;
-        while let Some((_, op)) = self.next_operator(rest).filter(|o| levels(o.1).0 >= loosest) {
-            let (level, tighter) = levels(op);
+        while let Some((_, op)) = self.next_operator(rest).filter(|o| precedences(o.1).0 >= loosest)
+        {
+            let (level, tighter) = precedences(op);
             let mut links = SmallVec::<[_; 2]>::new();
             while let Some((after, op)) =
-                self.next_operator(rest).filter(|o| levels(o.1).0 == level)
+                self.next_operator(rest).filter(|o| precedences(o.1).0 == level)
             {
-                if matches!(level, Level::Comparison | Level::Range) && !links.is_empty() {
+                if matches!(level, Precedence::Comparison | Precedence::Range) && !links.is_empty()
+                {
                     let error = self.error(self.space(rest), "comparisons and ranges do not chain");
                     return Err(error.help("join them with `and`: `1 < $n and $n < 5`").into());
                 }
@@ -121,16 +124,18 @@ impl<'a> Parser<'a> {
         (!(self.context.in_list && is_sign)).then_some((rest, op))
     }
 
-    fn prefixed(&self, input: &'a str, loosest: Level) -> Parsed<'a, Expr<'a>> {
+    fn prefixed(&self, input: &'a str, loosest: Precedence) -> Parsed<'a, Expr<'a>> {
         let deeper = |nested: Self| Context { depth: nested.context.depth, ..self.context };
         let inner = || self.nested(input).map(|nested| self.with(deeper(nested)));
         if let Some(rest) = self.keyword(input, "not") {
-            let level = if loosest > Level::Comparison { loosest } else { Level::Comparison };
+            let level =
+                if loosest > Precedence::Comparison { loosest } else { Precedence::Comparison };
             let (rest, operand) = inner()?.binding(self.space(rest), level)?;
             return self.spanned(input, rest, ExprKind::Not(self.keep(operand)));
         }
         if input.starts_with('-') && after_number(input).is_none() {
-            let (rest, operand) = inner()?.prefixed(self.space(&input[1..]), Level::Operand)?;
+            let (rest, operand) =
+                inner()?.prefixed(self.space(&input[1..]), Precedence::Operand)?;
             return self.spanned(input, rest, ExprKind::Negate(self.keep(operand)));
         }
         self.operand(input)
@@ -203,6 +208,7 @@ impl<'a> Parser<'a> {
     pub(super) fn variable(&self, input: &'a str) -> Parsed<'a, Expr<'a>> {
         let (rest, name) = identifier(&input[1..])?;
         let (rest, name) = self.spanned(input, rest, name)?;
+        self.note_variable(&name);
         let (rest, path) = self.path(rest)?;
         self.note_class(input, rest, Class::Variable);
         self.note_word(input, rest);
@@ -218,6 +224,7 @@ impl<'a> Parser<'a> {
                 (rest, ExprKind::Literal(Literal::number_or_text(key)))
             } else if let Some(Ok((rest, name))) = step.strip_prefix('$').map(identifier) {
                 let name = self.spanned(step, rest, name)?.1;
+                self.note_variable(&name);
                 (rest, ExprKind::Variable(self.keep(Variable { name, path: &[] })))
             } else if step.starts_with('(') && !self.context.in_quotes {
                 self.parenthesised(step).map(|(rest, key)| (rest, key.node))?

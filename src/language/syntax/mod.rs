@@ -6,8 +6,11 @@
 pub mod ast;
 mod call;
 mod characters;
+mod context;
+mod cursor;
 mod expression;
 mod nesting;
+mod noting;
 mod outline;
 mod parser;
 mod reader;
@@ -16,9 +19,11 @@ mod statement;
 mod string;
 mod unreserved;
 
+pub use ast::Arena;
+pub use context::Unread;
+pub use cursor::Cursor;
 pub use nesting::Nesting;
-pub use outline::{Class, Cursor, Outline};
-pub use reader::{Arena, Reader, check};
+pub use outline::{Class, Declaration, DeclarationKind, Outline};
+pub use reader::{Reader, check};
 pub use recovery::errors;
 pub use string::quote;
-pub use unreserved::Unreserved;

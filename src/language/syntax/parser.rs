@@ -1,21 +1,21 @@
 //! What all parts of the grammar share: positions, errors and the smallest tokens.
 
-use super::ast::{Name, Spanned};
+use super::ast::{Arena, Name, Spanned};
 use super::characters::*;
+use super::context::Context;
 use super::outline::{Class, Outline};
-use super::reader::Arena;
 use crate::error::{Error, Kind};
 use crate::source::Span;
 use crate::{limits, text};
 use std::cell::RefCell;
 
-pub type Parsed<'a, T> = nom::IResult<&'a str, T, Fault>;
+pub type Parsed<'a, T> = nom::IResult<&'a str, T, Mismatch>;
 
 /// `None` is nom's "this alternative does not match"; anything else ends the parse.
 #[derive(Debug)]
-pub struct Fault(pub Option<Error>);
+pub struct Mismatch(pub Option<Error>);
 
-impl nom::error::ParseError<&str> for Fault {
+impl nom::error::ParseError<&str> for Mismatch {
     fn from_error_kind(_: &str, _: nom::error::ErrorKind) -> Self {
         Self(None)
     }
@@ -25,9 +25,9 @@ impl nom::error::ParseError<&str> for Fault {
     }
 }
 
-impl From<Error> for nom::Err<Fault> {
+impl From<Error> for nom::Err<Mismatch> {
     fn from(error: Error) -> Self {
-        Self::Failure(Fault(Some(error)))
+        Self::Failure(Mismatch(Some(error)))
     }
 }
 
@@ -37,32 +37,6 @@ pub struct Parser<'a> {
     /// Present if an editor is asking.
     pub outline: Option<&'a RefCell<Outline>>,
     pub context: Context,
-}
-
-/// Where the parser is, besides its place in the text. Nested parts get a changed copy.
-#[derive(Clone, Copy, Debug, Default)]
-pub struct Context {
-    /// Of the whole text.
-    pub length: u32,
-    pub depth: u8,
-    /// Inside `( )`, where a line end is only a space.
-    pub in_parentheses: bool,
-    /// Inside `[ ]`, where a space may separate items.
-    pub in_list: bool,
-    /// Inside `where` and `with`, where bare words are columns.
-    pub in_where: bool,
-    /// Inside `" "`, where a `(` after a variable is only text.
-    pub in_quotes: bool,
-    /// Among the arguments of a procedure called `with`.
-    pub with_is_call: bool,
-    pub in_loop: bool,
-    pub in_def: bool,
-}
-
-impl Context {
-    pub fn new(text: &str) -> Self {
-        Self { length: text.len() as u32, ..Self::default() }
-    }
 }
 
 impl<'a> Parser<'a> {
@@ -212,7 +186,7 @@ pub fn identifier(input: &str) -> Parsed<'_, &str> {
     if input.starts_with(starts_name) {
         Ok(NAME.take(input))
     } else {
-        Err(nom::Err::Error(Fault(None)))
+        Err(nom::Err::Error(Mismatch(None)))
     }
 }
 

@@ -1,13 +1,11 @@
 //! Reading a text one statement at a time.
 
-use super::ast::{Block, Statement};
-use super::parser::{Context, Parser};
+use super::ast::{Arena, Block, Statement};
+use super::context::{Context, Unread};
+use super::parser::Parser;
 use crate::error::{Error, Kind, Result};
 use crate::limits;
 use crate::source::Span;
-
-/// Where trees are kept. Resetting it forgets them and keeps the room.
-pub type Arena = bumpalo::Bump;
 
 #[derive(Clone, Copy, Debug)]
 pub struct Reader<'t> {
@@ -74,15 +72,8 @@ pub fn check(text: &str) -> Result<()> {
     reader.check_rest()
 }
 
-/// The statements from here to the end of a block, which are known to be free of errors.
-#[derive(Clone, Copy, Debug)]
-pub struct Unread<'t> {
-    pub(super) input: &'t str,
-    pub(super) context: Context,
-}
-
 impl Block<'_> {
-    pub fn for_each(&self, visit: &mut dyn FnMut(&Statement)) {
+    pub fn visit(&self, visit: &mut dyn FnMut(&Statement)) {
         for statement in self.start {
             visit(statement);
         }
@@ -99,7 +90,7 @@ impl Block<'_> {
 }
 
 impl<'t> Unread<'t> {
-    /// What follows the statements, or the first error among them.
+    /// What follows the rest of a block's statements, or the first error among them.
     pub(super) fn skip(self) -> Result<&'t str> {
         let mut reader = Reader { rest: self.input, context: self.context };
         let mut arena = Arena::new();

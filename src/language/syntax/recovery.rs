@@ -1,9 +1,12 @@
-//! Going on after a syntax error, to find the others.
+//! Going on after a syntax error, to find the others and to outline the rest of the text.
 
+use super::ast::Arena;
+use super::characters::is_line_end;
+use super::context::Context;
 use super::nesting::Nesting;
 use super::outline::Outline;
-use super::parser::{Context, Parser};
-use super::reader::{Arena, Reader};
+use super::parser::Parser;
+use super::reader::Reader;
 use crate::error::{Error, Kind};
 use std::cell::RefCell;
 
@@ -14,49 +17,90 @@ const ERRORS: usize = 100;
 pub fn errors(text: &str) -> Vec<Error> {
     let reader = Reader::new(text);
     if let Err(error) = reader.check_lines() {
-        return vec![error];
+        vec![error]
     } else if reader.check_rest().is_ok() {
-        return Vec::new();
+        Vec::new()
+    } else {
+        Outline::of(text).errors
     }
-    let outline = RefCell::new(Outline::collecting_errors(text));
-    let mut arena = Arena::new();
-    let mut start = 0;
-    let mut last = None;
-    while last.is_none() {
-        arena.reset();
-        let parser = Parser { outline: Some(&outline), ..Parser::new(&arena, Context::new(text)) };
-        let input = parser.between_statements(&text[start..]);
-        if input.is_empty() {
-            break;
+}
+
+impl Outline {
+    pub fn of(text: &str) -> Self {
+        let outline = RefCell::new(Self { classes: vec![None; text.len()], ..Self::default() });
+        let mut arena = Arena::new();
+        let mut start = 0;
+        loop {
+            arena.reset();
+            let parser =
+                Parser { outline: Some(&outline), ..Parser::new(&arena, Context::new(text)) };
+            let input = parser.between_statements(&text[start..]);
+            if input.is_empty() {
+                break;
+            }
+            let outcome = parser.whole_statement(input).map(|(rest, _)| rest);
+            match outcome.or_else(|error| parser.recover(input, error)) {
+                Ok(rest) => start = text.len() - rest.len(),
+                Err(error) => {
+                    parser.skim(parser.after_line_of(input, &error), "");
+                    let errors = &mut outline.borrow_mut().errors;
+                    // A bracket that seems to be missing may have been skipped with an earlier mistake.
+                    if errors.is_empty() || error.kind != Kind::Unfinished {
+                        errors.push(error);
+                    }
+                    break;
+                }
+            }
         }
-        let outcome = parser.whole_statement(input).map(|(rest, _)| rest);
-        match outcome.or_else(|error| parser.recover(input, error)) {
-            Ok(rest) => start = text.len() - rest.len(),
-            Err(error) => last = Some(error),
-        }
+        outline.into_inner()
     }
-    let mut errors = outline.into_inner().errors.unwrap_or_default();
-    // The bracket that seems to be missing may have been skipped with an earlier mistake.
-    let is_sure = errors.is_empty();
-    errors.extend(last.filter(|error| is_sure || error.kind != Kind::Unfinished));
-    errors
 }
 
 impl<'a> Parser<'a> {
-    /// If errors are being collected, notes this one and skips the statement that `input` starts with.
+    /// If there is an outline, notes the error and skips the statement that `input` starts with.
     #[cold]
     pub(super) fn recover(&self, input: &'a str, error: Error) -> Result<&'a str, Error> {
-        let Some(mut outline) = self.outline.map(RefCell::borrow_mut) else { return Err(error) };
-        let errors = outline.errors.as_mut().filter(|errors| errors.len() + 1 < ERRORS);
-        let (Some(errors), Some(span), Kind::Syntax) = (errors, error.span, &error.kind) else {
+        let Some(outline) = self.outline else { return Err(error) };
+        let has_room = !self.context.is_skimming && outline.borrow().errors.len() + 1 < ERRORS;
+        if !has_room || error.kind != Kind::Syntax {
             return Err(error);
-        };
-        let fault = span.range().start.saturating_sub(self.span(input, input).range().start);
+        }
         let is_in_block = self.context.depth > 0;
-        let Some(length) = Nesting::faulty_length(input, fault, is_in_block) else {
+        let Some(length) = Nesting::faulty_length(input, self.fault(input, &error), is_in_block)
+        else {
             return Err(error);
         };
-        errors.push(error);
+        self.skim(self.after_line_of(input, &error), &input[length..]);
+        outline.borrow_mut().errors.push(error);
         Ok(&input[length..])
+    }
+
+    /// Outlines the lines between two remainders. After a mistake they may be out of their
+    /// setting, so what seems wrong with them is not noted.
+    fn skim(&self, mut from: &'a str, to: &str) {
+        let context = Context { is_skimming: true, in_def: true, in_loop: true, ..self.context };
+        let parser = self.with(context);
+        loop {
+            let input = parser.between_statements(from);
+            if input.len() <= to.len() {
+                return;
+            }
+            from = match parser.whole_statement(input) {
+                Ok((rest, _)) => rest,
+                Err(error) => self.after_line_of(input, &error),
+            };
+        }
+    }
+
+    /// How far into `input` the error is.
+    fn fault(&self, input: &str, error: &Error) -> usize {
+        let start = self.span(input, input).range().start;
+        error.span.map_or(0, |span| span.range().start.saturating_sub(start))
+    }
+
+    /// An unfinished statement has been read to the end of the text.
+    fn after_line_of(&self, input: &'a str, error: &Error) -> &'a str {
+        let next_line = input[self.fault(input, error)..].split_once(is_line_end);
+        next_line.filter(|_| error.kind != Kind::Unfinished).map_or("", |(_, rest)| rest)
     }
 }

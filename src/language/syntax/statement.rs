@@ -1,10 +1,10 @@
 //! Statements and blocks.
 
-use super::ast::{Block, Definition, Expr, ExprKind, Name, Statement, StatementKind as Kind};
+use super::ast::{Block, Definition, Expr, ExprKind, Name, Statement, StatementKind};
 use super::characters::{COMMAND, starts_name};
+use super::context::{Context, Unread};
 use super::outline::Class;
 use super::parser::*;
-use super::reader::Unread;
 use crate::error::{Error, Result};
 use crate::language::value::ops::Op;
 use crate::limits;
@@ -28,17 +28,19 @@ impl<'a> Parser<'a> {
     #[inline]
     pub(super) fn whole_statement(&self, input: &'a str) -> Result<(&'a str, Statement<'a>)> {
         self.statement(input).map_err(|fault| match fault {
-            nom::Err::Failure(Fault(Some(error))) => error,
+            nom::Err::Failure(Mismatch(Some(error))) => error,
             _ => self.expected(input, "a statement"),
         })
     }
 
     fn statement(&self, input: &'a str) -> Parsed<'a, Statement<'a>> {
         let (after_word, word) = COMMAND.take(input);
-        let (rest, kind) = match is_keyword(word) {
-            true => self.keyword_statement(input, word, after_word)?,
-            false if word == "test" => self.test_statement(input, after_word)?,
-            false => self.plain_statement(input, word, after_word)?,
+        let (rest, kind) = if is_keyword(word) {
+            self.keyword_statement(input, word, after_word)?
+        } else if word == "test" {
+            self.test_statement(input, after_word)?
+        } else {
+            self.plain_statement(input, word, after_word)?
         };
         if !self.ends_statement(rest) {
             return Err(self.stray(self.space(rest), "the end of the statement").into());
@@ -62,7 +64,7 @@ impl<'a> Parser<'a> {
         input: &'a str,
         word: &str,
         after_word: &'a str,
-    ) -> Parsed<'a, Kind<'a>> {
+    ) -> Parsed<'a, StatementKind<'a>> {
         self.note_class(input, after_word, Class::Keyword);
         let rest = self.space(after_word);
         let refuse = |message: &str| self.error(input, message);
@@ -75,24 +77,24 @@ impl<'a> Parser<'a> {
             "try" => self.try_statement(rest)?,
             "assert" => self.assert_statement(rest)?,
             "expect-error" => self.expect_error_statement(rest)?,
-            "transaction" => {
-                self.block(rest).map(|(rest, body)| (rest, Kind::Transaction(self.keep(body))))?
-            }
+            "transaction" => self
+                .block(rest)
+                .map(|(rest, body)| (rest, StatementKind::Transaction(self.keep(body))))?,
             "break" | "continue" if !self.context.in_loop => {
                 return Err(refuse(&format!("`{word}` only works inside `for` or `while`")).into());
             }
-            "break" => (after_word, Kind::Break),
-            "continue" => (after_word, Kind::Continue),
+            "break" => (after_word, StatementKind::Break),
+            "continue" => (after_word, StatementKind::Continue),
             "return" if !self.context.in_def => {
                 let error = refuse("`return` only works inside a `def`");
                 return Err(error
                     .help("`exit` ends the whole program; to skip the rest of a script, use `if`")
                     .into());
             }
-            "return" if at_end(rest) => (after_word, Kind::Return(None)),
+            "return" if at_end(rest) => (after_word, StatementKind::Return(None)),
             "return" => self
                 .value(rest)
-                .map(|(rest, value)| (rest, Kind::Return(Some(self.keep(value)))))?,
+                .map(|(rest, value)| (rest, StatementKind::Return(Some(self.keep(value)))))?,
             "else" | "catch" => {
                 let error = refuse(&format!("this `{word}` has no block before it"));
                 let help = format!("put it on the line of the closing brace: `}} {word} …`");
@@ -146,7 +148,9 @@ impl<'a> Parser<'a> {
             };
             rest = self.between_statements(after);
         }
-        Ok((self.close(input, rest, '}')?.0, Block { start: self.keep_all(&start), rest: unread }))
+        let (after, ()) = self.close(input, rest, '}')?;
+        self.note_block(input, rest);
+        Ok((after, Block { start: self.keep_all(&start), rest: unread }))
     }
 
     fn loop_body(&self, input: &'a str) -> Parsed<'a, Block<'a>> {
@@ -160,22 +164,29 @@ impl<'a> Parser<'a> {
         input: &'a str,
         word: &str,
         after_word: &'a str,
-    ) -> Parsed<'a, Kind<'a>> {
+    ) -> Parsed<'a, StatementKind<'a>> {
         if input.starts_with('}') {
             return Err(self.error(input, "this `}` closes nothing").into());
         }
         let (rest, shown): (_, Expr) = self.pipeline_led_by(input, word, after_word)?;
-        let ExprKind::Variable(target) = shown.node else { return Ok((rest, Kind::Show(shown))) };
+        let ExprKind::Variable(target) = shown.node else {
+            return Ok((rest, StatementKind::Show(shown)));
+        };
         let sign = self.space(rest);
         let (op, value) = match sign.as_bytes() {
             [b'=', ..] => (None, &sign[1..]),
             [b'+', b'=', ..] => (Some(Op::Add), &sign[2..]),
             [b'-', b'=', ..] => (Some(Op::Subtract), &sign[2..]),
-            _ => return Ok((rest, Kind::Show(shown))),
+            _ => return Ok((rest, StatementKind::Show(shown))),
         };
         let (rest, value) = self.value(self.space(value))?;
         let value = self.keep(value);
-        Ok((rest, op.map_or(Kind::Assign(target, value), |op| Kind::Update(target, op, value))))
+        Ok((
+            rest,
+            op.map_or(StatementKind::Assign(target, value), |op| {
+                StatementKind::Update(target, op, value)
+            }),
+        ))
     }
 
     fn variable_name(&self, input: &'a str) -> Parsed<'a, Name<'a>> {
@@ -186,18 +197,21 @@ impl<'a> Parser<'a> {
         self.name(input, "a variable name")
     }
 
-    fn let_statement(&self, input: &'a str) -> Parsed<'a, Kind<'a>> {
+    fn let_statement(&self, input: &'a str) -> Parsed<'a, StatementKind<'a>> {
         let (rest, name) = self.variable_name(input)?;
         let equals = self.space(rest);
         let rest = equals.strip_prefix('=').ok_or_else(|| {
             self.expected(equals, "`=`")
                 .help("write `let NAME = VALUE`; a name has letters, digits and `_`")
         })?;
-        let (rest, value) = self.value(self.space(rest))?;
-        Ok((rest, Kind::Let(name, self.keep(value))))
+        let value = self.value(self.space(rest));
+        // A name counts even while its value is half typed.
+        self.note_let(&name, value.as_ref().map_or(rest, |(after, _)| after));
+        let (rest, value) = value?;
+        Ok((rest, StatementKind::Let(name, self.keep(value))))
     }
 
-    fn if_statement(&self, mut input: &'a str) -> Parsed<'a, Kind<'a>> {
+    fn if_statement(&self, mut input: &'a str) -> Parsed<'a, StatementKind<'a>> {
         let mut branches = Vec::new();
         loop {
             let (rest, condition) = self.expression(input)?;
@@ -208,34 +222,38 @@ impl<'a> Parser<'a> {
             else {
                 return Ok((
                     rest,
-                    Kind::If { branches: self.keep_all(&branches), otherwise: None },
+                    StatementKind::If { branches: self.keep_all(&branches), otherwise: None },
                 ));
             };
             let Some(after_if) = self.keyword(after_else, "if") else {
                 let (rest, otherwise) = self.block(after_else)?;
                 let otherwise = Some(self.keep(otherwise));
-                return Ok((rest, Kind::If { branches: self.keep_all(&branches), otherwise }));
+                return Ok((
+                    rest,
+                    StatementKind::If { branches: self.keep_all(&branches), otherwise },
+                ));
             };
             input = self.space(after_if);
         }
     }
 
-    fn while_statement(&self, input: &'a str) -> Parsed<'a, Kind<'a>> {
+    fn while_statement(&self, input: &'a str) -> Parsed<'a, StatementKind<'a>> {
         let (rest, condition) = self.expression(input)?;
         let (rest, body) = self.loop_body(rest)?;
-        Ok((rest, Kind::While(self.keep(condition), self.keep(body))))
+        Ok((rest, StatementKind::While(self.keep(condition), self.keep(body))))
     }
 
-    fn for_statement(&self, input: &'a str) -> Parsed<'a, Kind<'a>> {
+    fn for_statement(&self, input: &'a str) -> Parsed<'a, StatementKind<'a>> {
         let (rest, name) = self.variable_name(input)?;
         let rest = self.space(rest);
         let rest = self.keyword(rest, "in").ok_or_else(|| self.expected(rest, "`in`"))?;
         let (rest, items) = self.value(self.space(rest))?;
+        self.note_local(&name, self.space(rest));
         let (rest, body) = self.loop_body(rest)?;
-        Ok((rest, Kind::For(self.keep(name), self.keep(items), self.keep(body))))
+        Ok((rest, StatementKind::For(self.keep(name), self.keep(items), self.keep(body))))
     }
 
-    fn def_statement(&self, input: &'a str) -> Parsed<'a, Kind<'a>> {
+    fn def_statement(&self, input: &'a str) -> Parsed<'a, StatementKind<'a>> {
         let (rest, word) = COMMAND.take(input);
         if !word.starts_with(starts_name) || is_keyword(word) {
             return Err(self.expected(input, "a name for the procedure").into());
@@ -256,31 +274,35 @@ impl<'a> Parser<'a> {
             rest = self.separator(after);
         }
         let (rest, ()) = self.close(opener, rest, ')')?;
+        self.note_def(&name, &parameters, self.space(rest));
         let inner = self.with(Context { in_def: true, in_loop: false, ..self.context });
         let (rest, body) = inner.block(self.space(rest))?;
         let parameters = self.keep_all(&parameters);
-        Ok((rest, Kind::Def(self.keep(Definition { name, parameters, body }))))
+        Ok((rest, StatementKind::Def(self.keep(Definition { name, parameters, body }))))
     }
 
-    fn try_statement(&self, input: &'a str) -> Parsed<'a, Kind<'a>> {
+    fn try_statement(&self, input: &'a str) -> Parsed<'a, StatementKind<'a>> {
         let (rest, body) = self.block(input)?;
         let body = self.keep(body);
         let Some(rest) = self.keyword(self.space(rest), "catch").map(|rest| self.space(rest))
         else {
             return Ok((
                 rest,
-                Kind::Try { body, error: None, handler: self.keep(Block::default()) },
+                StatementKind::Try { body, error: None, handler: self.keep(Block::default()) },
             ));
         };
         let (rest, error) = self.unless_block(rest, |rest| self.variable_name(rest))?;
+        if let Some(name) = error {
+            self.note_local(name, self.space(rest));
+        }
         let (rest, handler) = self.block(self.space(rest))?;
-        Ok((rest, Kind::Try { body, error, handler: self.keep(handler) }))
+        Ok((rest, StatementKind::Try { body, error, handler: self.keep(handler) }))
     }
 
-    fn expect_error_statement(&self, input: &'a str) -> Parsed<'a, Kind<'a>> {
+    fn expect_error_statement(&self, input: &'a str) -> Parsed<'a, StatementKind<'a>> {
         let (rest, text) = self.unless_block(input, |rest| self.argument(rest))?;
         let (rest, body) = self.block(self.space(rest))?;
-        Ok((rest, Kind::ExpectError(text, self.keep(body))))
+        Ok((rest, StatementKind::ExpectError(text, self.keep(body))))
     }
 
     /// Parses the optional part that may stand before a block.
@@ -295,7 +317,7 @@ impl<'a> Parser<'a> {
         part(input).map(|(rest, part)| (rest, Some(self.keep(part))))
     }
 
-    fn assert_statement(&self, input: &'a str) -> Parsed<'a, Kind<'a>> {
+    fn assert_statement(&self, input: &'a str) -> Parsed<'a, StatementKind<'a>> {
         let (rest, condition) = self.expression(input)?;
         let (rest, message) = match self.space(rest) {
             quote if quote.starts_with(['"', '\'']) => {
@@ -303,6 +325,6 @@ impl<'a> Parser<'a> {
             }
             _ => (rest, None),
         };
-        Ok((rest, Kind::Assert { condition: self.keep(condition), message }))
+        Ok((rest, StatementKind::Assert { condition: self.keep(condition), message }))
     }
 }

@@ -2,6 +2,7 @@
 
 use super::ast::{Expr, ExprKind, Literal, Spanned};
 use super::characters::*;
+use super::context::Context;
 use super::parser::*;
 use crate::error::{Error, Kind};
 use crate::text;

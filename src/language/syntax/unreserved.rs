@@ -3,26 +3,19 @@
 //! Only the compiler knows which is meant. What does not fit their grammar is read as a call, and
 //! what does can be read again as one.
 
-use super::ast::{Case, Expr, Stage, StatementKind, With};
+use super::ast::{Arena, Case, Expr, Stage, StatementKind, With};
+use super::context::{Context, Unread};
 use super::outline::Class;
 use super::parser::*;
-use super::reader::Arena;
 use crate::error::Result;
 
-/// The text from such a word on.
-#[derive(Clone, Copy, Debug)]
-pub struct Unreserved<'t> {
-    input: &'t str,
-    context: Context,
-}
-
-impl<'t> Unreserved<'t> {
+impl<'t> Unread<'t> {
     /// The words that it has as a call.
     pub fn words(self, arena: &'t Arena) -> Result<&'t [Expr<'t>]> {
         let parser = Parser::new(arena, Context { with_is_call: true, ..self.context });
         match parser.call(self.input, None) {
             Ok((_, words)) => Ok(words),
-            Err(nom::Err::Failure(Fault(Some(error)))) => Err(error),
+            Err(nom::Err::Failure(Mismatch(Some(error)))) => Err(error),
             Err(_) => Err(parser.expected(self.input, "a call")),
         }
     }
@@ -54,7 +47,8 @@ impl<'a> Parser<'a> {
         if !at_end(self.space(rest)) {
             return Err(self.stray(self.space(rest), "the end of the expression").into());
         }
-        let spelling = Unreserved { input, context: self.context };
+        self.note_class(input, &input["with".len()..], Class::Keyword);
+        let spelling = Unread { input, context: self.context };
         Ok((rest, Stage::With(self.keep(With { name, value, spelling }))))
     }
 
@@ -75,7 +69,7 @@ impl<'a> Parser<'a> {
         match inner.block(opener) {
             Ok((rest, body)) if self.ends_statement(rest) => {
                 self.note_class(input, after_word, Class::Keyword);
-                let spelling = Unreserved { input, context: self.context };
+                let spelling = Unread { input, context: self.context };
                 Ok((rest, StatementKind::Case(self.keep(Case { name, body, spelling }))))
             }
             Ok(_) => as_call(),

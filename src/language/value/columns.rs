@@ -11,10 +11,10 @@ use std::sync::atomic::{AtomicU64, Ordering};
 const FEW: usize = 8;
 
 #[derive(Clone, Debug)]
-pub struct Columns(Rc<Names>);
+pub struct Columns(Rc<NameList>);
 
 #[derive(Clone, Debug)]
-struct Names {
+struct NameList {
     /// No other list of names has it. It outlasts `push`, which moves no name.
     identity: u64,
     list: Vec<EcoString>,
@@ -44,7 +44,7 @@ impl Columns {
 
     #[inline]
     pub fn slot(&self, name: &str) -> Option<usize> {
-        let Names { list, slots, hasher, .. } = &*self.0;
+        let NameList { list, slots, hasher, .. } = &*self.0;
         if list.len() <= FEW {
             return list.iter().position(|known| known == name);
         }
@@ -99,7 +99,7 @@ impl Columns {
     }
 }
 
-impl Names {
+impl NameList {
     fn index_new(&mut self) {
         let Self { list, slots, hasher, .. } = self;
         if list.len() <= FEW {
@@ -114,7 +114,7 @@ impl Names {
 
 impl From<Vec<EcoString>> for Columns {
     fn from(list: Vec<EcoString>) -> Self {
-        let mut names = Names {
+        let mut names = NameList {
             identity: new_identity(),
             bytes: list.iter().map(EcoString::len).sum(),
             list,

@@ -71,9 +71,10 @@ impl List {
         if length.saturating_add(expected) > limits::LIST {
             return Err(too_long());
         }
-        match length {
-            0 => self.items.reserve_exact(expected),
-            _ => self.items.reserve(expected),
+        if length == 0 {
+            self.items.reserve_exact(expected);
+        } else {
+            self.items.reserve(expected);
         }
         if items.size_hint().1 == Some(expected) {
             self.items.extend(items);

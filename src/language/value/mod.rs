@@ -5,6 +5,7 @@ mod columns;
 mod list;
 pub mod number;
 pub mod ops;
+mod packed;
 pub mod path;
 mod record;
 mod small;

@@ -219,8 +219,8 @@ impl Op {
     fn mismatch(self, a: &Value, b: &Value) -> Error {
         let has_text = matches!(a, Value::Text(_)) || matches!(b, Value::Text(_));
         let advice = "join text as in \"$a$b\", or read text as a number with `(number $a)`";
-        let (symbol, a, b) = (self.symbol(), a.describe(), b.describe());
-        Error::new(format!("`{symbol}` does not work on {a} and {b}"))
+        let symbol = self.symbol();
+        Error::new(format!("`{symbol}` does not work on {} and {}", a.describe(), b.describe()))
             .maybe_help(has_text.then(|| advice.into()))
     }
 }
@@ -285,8 +285,8 @@ pub fn compare(a: &Value, b: &Value) -> Result<Option<Ordering>> {
         _ => match (a.as_decimal(), b.as_decimal()) {
             (Some(a), Some(b)) => a.cmp(&b),
             _ => {
-                let (a, b) = (a.describe(), b.describe());
-                return Err(Error::new(format!("cannot compare {a} with {b}")));
+                let message = format!("cannot compare {} with {}", a.describe(), b.describe());
+                return Err(Error::new(message));
             }
         },
     }))
@@ -332,7 +332,8 @@ mod tests {
         };
         let mut compared = 0;
         for op in [Op::Add, Op::Subtract, Op::Multiply, Op::Divide].repeat(20_000) {
-            let [a, b] = [number(), number()];
+            let a = number();
+            let b = number();
             if let Some(small) = op.calculate_small(&a, &b) {
                 let large = op.calculate_large(&a, &b).unwrap();
                 assert_eq!(format!("{:?}", small.value()), format!("{large:?}"), "{a} {op:?} {b}");

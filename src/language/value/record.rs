@@ -1,4 +1,4 @@
-use super::table::Row;
+use super::packed::PackedRow;
 use super::{Bulk, Columns, Hint, Value};
 use crate::error::{Error, Result};
 use crate::text;
@@ -8,30 +8,30 @@ use ecow::EcoString;
 #[derive(Clone, Debug)]
 pub struct Record {
     columns: Columns,
-    cells: Cells,
+    cells: Storage,
     pub(super) bulk: Bulk,
 }
 
 #[derive(Clone, Debug)]
-enum Cells {
+enum Storage {
     Own(Vec<Value>),
     /// Kept with the neighbouring rows of its table, until it is changed.
-    Packed(Row),
+    Packed(PackedRow),
 }
 
 impl Record {
     #[inline]
     pub fn new(columns: Columns, values: Vec<Value>) -> Result<Self> {
         let bulk = Self::measure(&columns, &values)?;
-        Ok(Self { columns, cells: Cells::Own(values), bulk })
+        Ok(Self { columns, cells: Storage::Own(values), bulk })
     }
 
-    pub(super) fn packed(columns: Columns, row: Row, bulk: Bulk) -> Self {
-        Self { columns, cells: Cells::Packed(row), bulk }
+    pub(super) fn packed(columns: Columns, row: PackedRow, bulk: Bulk) -> Self {
+        Self { columns, cells: Storage::Packed(row), bulk }
     }
 
-    pub(super) fn packed_row(&self) -> Option<&Row> {
-        if let Cells::Packed(row) = &self.cells { Some(row) } else { None }
+    pub(super) fn packed_row(&self) -> Option<&PackedRow> {
+        if let Storage::Packed(row) = &self.cells { Some(row) } else { None }
     }
 
     #[inline]
@@ -76,26 +76,26 @@ impl Record {
     #[inline]
     pub fn value(&self, slot: usize) -> &Value {
         match &self.cells {
-            Cells::Own(values) => &values[slot],
-            Cells::Packed(row) => row.cell(slot),
+            Storage::Own(values) => &values[slot],
+            Storage::Packed(row) => row.cell(slot),
         }
     }
 
     /// The caller keeps `bulk` true.
     #[inline]
     pub(super) fn values_mut(&mut self) -> &mut Vec<Value> {
-        if let Cells::Packed(_) = self.cells {
+        if let Storage::Packed(_) = self.cells {
             self.unpack();
         }
         match &mut self.cells {
-            Cells::Own(values) => values,
-            Cells::Packed(_) => unreachable!("the row was just unpacked"),
+            Storage::Own(values) => values,
+            Storage::Packed(_) => unreachable!("the row was just unpacked"),
         }
     }
 
     #[cold]
     fn unpack(&mut self) {
-        self.cells = Cells::Own(self.values().cloned().collect());
+        self.cells = Storage::Own(self.values().cloned().collect());
     }
 
     /// Adds a field that the record lacks. The caller keeps `bulk` true.

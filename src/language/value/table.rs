@@ -1,8 +1,6 @@
-//! Building a table whose rows take little memory.
-//!
-//! Most cells of a real table repeat: makes, colours, dates, blanks. So rows are packed in batches
-//! that hold each value once, and a cell is two bytes that say which.
+//! Building a table of packed rows.
 
+use super::packed::{Batch, PackedRow};
 use super::{Bulk, Columns, List, Record, Value};
 use crate::error::Result;
 use crate::text::same_word;
@@ -13,25 +11,6 @@ use std::rc::Rc;
 const CELLS_IN_BATCH: usize = 1 << 13;
 /// How many values of a batch are remembered, to notice when one comes again.
 const REMEMBERED: usize = 1 << 10;
-
-#[derive(Debug)]
-struct Batch {
-    values: Box<[Value]>,
-    cells: Box<[u16]>,
-}
-
-#[derive(Clone, Debug)]
-pub(super) struct Row {
-    batch: Rc<Batch>,
-    first_cell: usize,
-}
-
-impl Row {
-    #[inline]
-    pub fn cell(&self, slot: usize) -> &Value {
-        &self.batch.values[usize::from(self.batch.cells[self.first_cell + slot])]
-    }
-}
 
 /// Where the values of another table's batch were put, so that each is looked at only once.
 #[derive(Default)]
@@ -217,7 +196,7 @@ impl TableBuilder {
         let cells = self.cells.drain(..).collect();
         let batch = Rc::new(Batch { values, cells });
         for (index, bulk) in self.bulks.drain(..).enumerate() {
-            let row = Row { batch: batch.clone(), first_cell: index * self.columns.len() };
+            let row = PackedRow { batch: batch.clone(), first_cell: index * self.columns.len() };
             self.table.push(Record::packed(self.columns.clone(), row, bulk).into())?;
         }
         Ok(())
