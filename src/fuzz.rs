@@ -6,16 +6,50 @@ use crate::files::{Reading, Table, dates, document, numbers, write};
 use crate::language::syntax::{self, Cursor, Nesting, Outline};
 use crate::lot::{Day, Mileage, Money};
 use crate::render::diagnostic;
-use crate::session::{Command, Completion, Session};
+use crate::session::{Command, Commands, Completion, Session};
 use crate::source::Source;
 use crate::state::{Ledger, State};
-use crate::{commands, store};
+use crate::{commands, store, text};
+use std::io;
+use std::path::Path;
 use std::rc::Rc;
 
+/// An error points into its text, and is drawn with its place and nothing that steers a terminal.
 fn show(error: Error, text: &str) {
-    assert!(
-        !diagnostic::render(&error.within(&Rc::new(Source::new("fuzz", text))), false).is_empty()
-    );
+    let error = error.within(&Rc::new(Source::new("fuzz", text)));
+    let drawn = diagnostic::render(&error, false);
+    assert!(!drawn.contains(|c| text::is_control(c) && c != '\n'), "{drawn:?}");
+    if let Some((source, span)) = error.source.as_ref().zip(error.span) {
+        assert!(span.range().start <= source.text.len(), "{drawn}");
+        let (line, ..) = source.locate(span);
+        assert!(drawn.contains(&format!("{}:{line}:", source.name)), "{drawn}");
+    }
+}
+
+/// Completion, colours and meanings, with the cursor at the end and at some places before it.
+pub fn editor(text: &str) {
+    let oddlot = Session::new(commands_without_files(), Default::default(), Box::new(io::sink()));
+    let no_file = |_: &Path| Err(Error::new("no file is read"));
+    let checked = oddlot.check(&Rc::new(Source::new("fuzz", text)), Path::new(""), &no_file);
+    assert!(syntax::check(text).is_ok() || !checked.problems.is_empty());
+    for problem in checked.problems {
+        show(problem, text);
+    }
+    let draft = oddlot.draft(text);
+    let mut done = 0;
+    for (stretch, _) in draft.colours() {
+        assert!(done <= stretch.start && text.get(stretch.clone()).is_some());
+        done = stretch.end;
+    }
+    for eighths in 0..=8 {
+        let offset = text.floor_char_boundary(text.len() * eighths / 8);
+        let (replaced, _) = draft.complete(offset);
+        assert!(text.is_char_boundary(offset - replaced));
+        if let Some((span, _)) = draft.meaning(offset) {
+            assert!(span.touches(offset) && text.get(span.range()).is_some());
+        }
+    }
+    draft.hint();
 }
 
 /// The parser, what it notes for an editor, and the drawing of errors.
@@ -32,20 +66,24 @@ pub fn parser(text: &str) {
     assert!(syntax::check(&quoted).is_ok(), "{quoted}");
 }
 
+/// A tournament is left out too, since it runs for as long as it is asked to without counting steps.
+fn commands_without_files() -> Commands {
+    let mut commands = commands::all();
+    let is_path = |completion: &Completion| matches!(completion, Completion::Path);
+    let mut barred = Vec::new();
+    for (_, command) in commands.all() {
+        if command.completions.iter().any(is_path) || command.name == "game tournament" {
+            barred.push(Command::new(command.name, "").run(|_| Ok(())));
+        }
+    }
+    commands.add("", barred);
+    commands
+}
+
 /// The evaluator with a step budget. Whatever state results must survive being stored.
 pub fn evaluator(text: &str) {
-    let mut commands = commands::all();
-    let has_path = |command: &Command| {
-        command.completions.iter().any(|completion| matches!(completion, Completion::Path))
-    };
-    // A tournament runs for as long as it is asked to, without counting steps.
-    let barred = commands
-        .all()
-        .filter(|(_, command)| has_path(command) || command.name == "game tournament");
-    let barred: Vec<_> =
-        barred.map(|(_, command)| Command::new(command.name, "").run(|_| Ok(()))).collect();
-    commands.add("", barred);
-    let mut oddlot = Session::new(commands, Default::default(), Box::new(std::io::sink()));
+    let mut oddlot =
+        Session::new(commands_without_files(), Default::default(), Box::new(io::sink()));
     oddlot.dice = crate::dice::Dice::new(0);
     oddlot.machine.steps = Some(200);
     oddlot.settings.keep_going = true;
@@ -126,15 +164,35 @@ mod tests {
     /// Each folder holds a target's starting points, and every input that once broke it.
     #[test]
     fn the_kept_inputs_pass() {
-        let targets: [(_, fn(&str)); 4] =
-            [("parser", parser), ("evaluator", evaluator), ("cells", cells), ("store", store)];
+        let targets: [(_, fn(&str)); 5] = [
+            ("parser", parser),
+            ("parser", editor),
+            ("evaluator", evaluator),
+            ("cells", cells),
+            ("store", store),
+        ];
         let inputs = |target: &str| {
             let files = std::fs::read_dir(format!("tests/data/fuzz/{target}")).unwrap();
             files.map(|file| std::fs::read(file.unwrap().path()).unwrap())
         };
-        inputs("table").for_each(|input| table(&input));
+        for input in inputs("table") {
+            table(&input);
+        }
         for (name, target) in targets {
-            inputs(name).for_each(|input| target(str::from_utf8(&input).unwrap()));
+            for input in inputs(name) {
+                target(str::from_utf8(&input).unwrap());
+            }
+        }
+    }
+
+    #[test]
+    fn an_editor_survives_a_script_at_every_stage_of_its_typing() {
+        let script = "def f(n, é) {\r\n  for i in 1..$n { echo \"😀 $(inv count $é.$i)\" } # x\n  \
+            try { let r = {a: [1 -2]} } catch e { return $e }\n}\n\
+            test 'a' { car list | where price < $5 | with b (f 1 2) | first --x=1 }";
+        for (end, _) in script.char_indices() {
+            editor(&script[..end]);
+            editor(&script[end..]);
         }
     }
 }
