@@ -3,6 +3,7 @@
 pub mod cli;
 mod dialogue;
 pub mod embed;
+mod lsp;
 mod menu;
 mod repl;
 mod terminal;

@@ -8,7 +8,7 @@ mod testing;
 use crate::dice::Dice;
 use crate::error::{Error, Result};
 use crate::front::terminal::Terminal;
-use crate::front::{menu, repl};
+use crate::front::{lsp, menu, repl};
 use crate::language::value::Value;
 use crate::session::{Commands, Console, Session, Settings, output_error};
 use crate::source::Source;
@@ -58,11 +58,13 @@ fn run_tool(tool: Tool, options: &Options, terminal: &mut Terminal) -> Result<u8
             print(&String::from_utf8_lossy(&script))
         }
         Tool::Test(testing) => testing::run(&testing, options, terminal),
-        Tool::Check { files } => {
-            let oddlot = Session::new(all_commands(), Workspace::default(), Box::new(io::sink()));
-            check::run(&oddlot, &files, options.format, terminal)
-        }
+        Tool::Check { files } => check::run(&without_store(), &files, options.format, terminal),
+        Tool::Lsp { .. } => lsp::serve(without_store(), io::stdin().lock(), io::stdout().lock()),
     }
+}
+
+fn without_store() -> Session {
+    Session::new(all_commands(), Workspace::default(), Box::new(io::sink()))
 }
 
 /// A line of a report. A reader that has gone must not turn a failure into a success.
@@ -109,7 +111,8 @@ fn interpret(input: Input, options: &Options) -> Result<u8> {
     if matches!(input, Input::Stdin | Input::Menu) && io::stdin().is_terminal() {
         terminal.editor = Some(repl::Editor::new(terminal.screen().color)?);
     }
-    let (editor, cancel) = (terminal.editor.clone(), terminal.catch_interrupts());
+    let editor = terminal.editor.clone();
+    let cancel = terminal.catch_interrupts();
     let is_dialogue = editor.is_some() || matches!(input, Input::Menu);
     let recovery =
         is_dialogue.then(repl::own_folder).flatten().map(|folder| folder.join("unsaved"));

@@ -96,6 +96,12 @@ pub enum Tool {
         #[arg(value_name = "FILE", required = true)]
         files: Vec<PathBuf>,
     },
+    /// Serve an editor over standard input and output, by the Language Server Protocol
+    Lsp {
+        /// Some editors always pass this.
+        #[arg(long, hide = true)]
+        stdio: bool,
+    },
     /// Print completions for a shell
     Completions { shell: Shell },
     /// Print the reference of every command, in Markdown

@@ -15,8 +15,12 @@ pub fn save(suites: &[Suite], path: &Path) -> Result<()> {
     let mut xml = Writer::new_with_indent(Vec::new(), b' ', 2);
     xml.write_event(Event::Decl(BytesDecl::new("1.0", Some("UTF-8"), None)))?;
     let outcomes = suites.iter().flat_map(|suite| &suite.outcomes);
-    counting(xml.create_element("testsuites"), "oddlot", outcomes)
-        .write_inner_content(|xml| suites.iter().try_for_each(|suite| write_suite(suite, xml)))?;
+    counting(xml.create_element("testsuites"), "oddlot", outcomes).write_inner_content(|xml| {
+        for suite in suites {
+            write_suite(suite, xml)?;
+        }
+        Ok(())
+    })?;
     let mut bytes = xml.into_inner();
     bytes.push(b'\n');
     std::fs::create_dir_all(disk::folder_of(path))
@@ -27,7 +31,12 @@ pub fn save(suites: &[Suite], path: &Path) -> Result<()> {
 fn write_suite(Suite { file, outcomes }: &Suite, xml: &mut Xml) -> io::Result<()> {
     let file = one_line(file);
     counting(xml.create_element("testsuite"), &file, outcomes.iter()).write_inner_content(
-        |xml| outcomes.iter().try_for_each(|outcome| write_case(&file, outcome, xml)),
+        |xml| {
+            for outcome in outcomes {
+                write_case(&file, outcome, xml)?;
+            }
+            Ok(())
+        },
     )?;
     Ok(())
 }

@@ -13,6 +13,7 @@ use crate::session::Console;
 use crate::text;
 use serde::{Deserialize, Serialize};
 use std::path::{Path, PathBuf};
+use walkdir::{DirEntry, WalkDir};
 
 /// How a case went, or a script as a whole.
 #[derive(Deserialize, Serialize)]
@@ -96,16 +97,18 @@ fn scripts(paths: &[PathBuf]) -> Result<Vec<PathBuf>> {
 
 /// Leaves out helpers, what is hidden, Cargo's `target`, and links to folders, which could loop.
 fn search(folder: &Path, scripts: &mut Vec<PathBuf>) -> Result<()> {
-    let entries = folder.read_dir().and_then(Iterator::collect::<std::io::Result<Vec<_>>>);
-    let mut entries = entries.map_err(|error| disk::cannot("read", folder, &error))?;
-    entries.retain(|entry| !entry.file_name().to_string_lossy().starts_with(['.', '_']));
-    entries.sort_by_key(|entry| entry.file_name());
-    for entry in entries {
-        let path = entry.path();
-        if !entry.file_type()?.is_dir() {
-            scripts.extend(path.extension().is_some_and(|ending| ending == "cmd").then_some(path));
-        } else if !path.join("CACHEDIR.TAG").exists() {
-            search(&path, scripts)?;
+    let is_left_out = |entry: &DirEntry| {
+        entry.file_name().to_string_lossy().starts_with(['.', '_'])
+            || (entry.file_type().is_dir() && entry.path().join("CACHEDIR.TAG").exists())
+    };
+    let walk = WalkDir::new(folder).min_depth(1).sort_by_file_name();
+    for entry in walk.into_iter().filter_entry(|entry| !is_left_out(entry)) {
+        let entry = entry.map_err(|error| {
+            let path = error.path().unwrap_or(folder).to_owned();
+            disk::cannot("read", &path, &error.into())
+        })?;
+        if !entry.file_type().is_dir() && entry.path().extension() == Some("cmd".as_ref()) {
+            scripts.push(entry.into_path());
         }
     }
     Ok(())

@@ -44,12 +44,12 @@ fn judge(
     }
 
     let path = script.with_extension("out");
-    let expected = match path.exists() {
-        true => {
-            disk::decode_source(path.display().to_string(), disk::read(&path, limits::FILE)?)?.text
-        }
-        false if bless => String::new(),
-        false => return Ok(Verdict::Passed),
+    let expected = if path.exists() {
+        disk::decode_source(path.display().to_string(), disk::read(&path, limits::FILE)?)?.text
+    } else if bless {
+        String::new()
+    } else {
+        return Ok(Verdict::Passed);
     };
     // Git and editors on Windows change the line ends of a file.
     let with_line_feeds = expected.replace("\r\n", "\n");

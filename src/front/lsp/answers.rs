@@ -1,0 +1,167 @@
+//! What a draft knows, in the protocol's terms.
+
+use super::document::{Document, Documents};
+use super::lines::{Lines, units};
+use crate::language::syntax::Class;
+use crate::session::{Draft, Meaning, Suggestion, Symbol};
+use crate::text;
+use gen_lsp_types::{
+    CompletionItem, CompletionItemKind, CompletionList, CompletionOptions, Hover, InitializeResult,
+    Location, MarkupContent, MarkupKind, Range, SemanticToken, SemanticTokens,
+    SemanticTokensLegend, SemanticTokensOptions, ServerCapabilities, ServerInfo,
+    TextDocumentSyncKind, TextDocumentSyncOptions, TextEdit,
+};
+
+/// The protocol's names for what is coloured. `token_type` gives indexes into this.
+const TOKEN_TYPES: [&str; 7] =
+    ["comment", "keyword", "function", "parameter", "number", "string", "variable"];
+
+fn token_type(class: Class) -> u32 {
+    match class {
+        Class::Comment => 0,
+        Class::Keyword => 1,
+        Class::Command => 2,
+        Class::Flag => 3,
+        Class::Number => 4,
+        Class::Quoted => 5,
+        Class::Variable => 6,
+    }
+}
+
+/// A question about one place.
+pub struct Question<'a> {
+    pub documents: &'a Documents,
+    pub document: &'a Document,
+    pub draft: &'a Draft<'a>,
+    pub offset: usize,
+}
+
+pub fn introduction() -> InitializeResult {
+    let sync = TextDocumentSyncOptions {
+        open_close: Some(true),
+        change: Some(TextDocumentSyncKind::Full),
+        save: Some(true.into()),
+        ..Default::default()
+    };
+    let trigger_characters = Some(["$", ".", "-", "/"].map(String::from).into());
+    let token_types = TOKEN_TYPES.map(String::from).into();
+    let tokens = SemanticTokensOptions {
+        legend: SemanticTokensLegend { token_types, token_modifiers: Vec::new() },
+        full: Some(true.into()),
+        ..Default::default()
+    };
+    let capabilities = ServerCapabilities {
+        text_document_sync: Some(sync.into()),
+        completion_provider: Some(CompletionOptions { trigger_characters, ..Default::default() }),
+        hover_provider: Some(true.into()),
+        definition_provider: Some(true.into()),
+        semantic_tokens_provider: Some(tokens.into()),
+        ..Default::default()
+    };
+    let version = Some(env!("CARGO_PKG_VERSION").into());
+    InitializeResult {
+        capabilities,
+        server_info: Some(ServerInfo { name: "oddlot".into(), version }),
+    }
+}
+
+pub fn completion(Question { document, draft, offset, .. }: Question) -> CompletionList {
+    let (replaced, suggestions) = draft.complete(offset);
+    let range = document.lines().range(offset - replaced..offset);
+    let items = suggestions.into_iter().map(|suggestion| item(suggestion, range)).collect();
+    // A `-` or a `/` typed next can call for quite other words.
+    CompletionList { is_incomplete: true, items, ..Default::default() }
+}
+
+fn item(
+    Suggestion { label, replacement, class, summary }: Suggestion,
+    range: Range,
+) -> CompletionItem {
+    let new_text = replacement.strip_suffix(' ').unwrap_or(&replacement).to_owned();
+    let kind = match class {
+        Some(Class::Command) => CompletionItemKind::Function,
+        Some(Class::Variable) => CompletionItemKind::Variable,
+        Some(Class::Flag) => CompletionItemKind::Property,
+        _ => CompletionItemKind::Value,
+    };
+    CompletionItem {
+        label,
+        kind: Some(kind),
+        detail: summary.map(String::from),
+        filter_text: Some(new_text.clone()),
+        text_edit: Some(TextEdit { range, new_text }.into()),
+        ..Default::default()
+    }
+}
+
+pub fn hover(Question { document, draft, offset, .. }: Question) -> Option<Hover> {
+    let (span, meaning) = draft.meaning(offset)?;
+    let value = match meaning {
+        Meaning::Command(command) => command.reference(),
+        Meaning::Symbol(symbol) => declaration(symbol),
+        Meaning::Script(_) => return None,
+    };
+    let contents = MarkupContent { kind: MarkupKind::Markdown, value }.into();
+    Some(Hover { contents, range: Some(document.lines().range(span.range())) })
+}
+
+/// How it is declared, under the comments that stand right above that. It is all a block of code,
+/// so that nothing of the script is taken for Markdown.
+fn declaration(symbol: &Symbol) -> String {
+    let lines = Lines::of(symbol.text);
+    let mut upwards = lines.upwards_from(symbol.span().range().start).map(str::trim);
+    let own_line = upwards.next().unwrap_or_default();
+    let mut shown = vec![match symbol.parameters() {
+        Some(parameters) => format!("def {}({})", symbol.name(), parameters.join(", ")),
+        None => own_line.into(),
+    }];
+    shown.extend(upwards.take_while(|line| line.starts_with('#')).map(String::from));
+    let mut code = String::new();
+    for line in shown.iter().rev() {
+        code += &text::visible(&text::shortened(&text::hide_passwords(line), 200));
+        code += "\n";
+    }
+    // Only a line of nothing but backticks would end it, and these all hold more.
+    format!("```oddlot\n{code}```")
+}
+
+pub fn definition(Question { documents, document, draft, offset }: Question) -> Option<Location> {
+    let symbol = match draft.meaning(offset)?.1 {
+        Meaning::Command(_) => return None,
+        Meaning::Script(script) => return Some(documents.locate(script, 0..0)),
+        Meaning::Symbol(symbol) => symbol,
+    };
+    let name = symbol.span().range();
+    Some(match symbol.script {
+        Some(script) => documents.locate(script, name),
+        None => Location { uri: document.uri.clone(), range: document.lines().range(name) },
+    })
+}
+
+/// Each token is placed from the one before, and lies within a line.
+pub fn colours(draft: &Draft, document: &Document) -> SemanticTokens {
+    let text = &document.source.text;
+    let lines = document.lines();
+    let mut data = Vec::new();
+    let mut last_line = 0;
+    let mut last_start = 0;
+    for (stretch, class) in draft.colours() {
+        let touched = lines.onwards_from(stretch.start);
+        for (number, line) in touched.take_while(|(_, line)| line.start < stretch.end) {
+            let part = stretch.start.max(line.start)..stretch.end.min(line.end);
+            if part.is_empty() {
+                continue;
+            }
+            data.push(SemanticToken {
+                delta_line: number - last_line,
+                delta_start: units(&text[last_start.max(line.start)..part.start]),
+                length: units(&text[part.clone()]),
+                token_type: token_type(class),
+                token_modifiers_bitset: 0,
+            });
+            last_line = number;
+            last_start = part.start;
+        }
+    }
+    SemanticTokens { result_id: None, data }
+}

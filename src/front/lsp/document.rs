@@ -1,0 +1,115 @@
+//! The texts that the editor has open, which count in place of the files.
+
+use super::lines::Lines;
+use super::uri;
+use crate::error::{Error, Result};
+use crate::files::disk;
+use crate::session::{self, Checked, Draft, Followed, Session};
+use crate::source::Source;
+use gen_lsp_types::{Location, TextDocumentContentChangeEvent as Change, Uri};
+use indexmap::IndexMap;
+use std::ops::Range;
+use std::path::{Path, PathBuf};
+use std::rc::Rc;
+
+pub struct Document {
+    pub uri: Uri,
+    pub version: i32,
+    pub source: Rc<Source>,
+    /// Empty if it is no file; its scripts are then looked for in the current folder.
+    path: PathBuf,
+    pub checked: Checked,
+}
+
+impl Document {
+    pub fn draft<'a>(&'a self, session: &'a Session) -> Draft<'a> {
+        let folder = disk::folder_of(&self.path);
+        session.draft_of_file(&self.source.text, folder, &self.checked.followed)
+    }
+
+    pub fn lines(&self) -> Lines<'_> {
+        Lines::of(&self.source.text)
+    }
+}
+
+#[derive(Default)]
+pub struct Documents(IndexMap<Uri, Document>);
+
+impl Documents {
+    pub fn get(&self, uri: &Uri) -> Option<&Document> {
+        self.0.get(uri)
+    }
+
+    pub fn open(&mut self, uri: Uri, version: i32, text: String) {
+        let path = uri::to_path(&uri).unwrap_or_default();
+        let source = Rc::new(Source::new(path.to_string_lossy(), text));
+        let checked = Checked::default();
+        self.0.insert(uri.clone(), Document { uri, version, source, path, checked });
+    }
+
+    pub fn change(&mut self, uri: &Uri, version: i32, changes: Vec<Change>) {
+        let Some(document) = self.get(uri) else { return };
+        let mut text = document.source.text.clone();
+        for change in changes {
+            match change {
+                Change::TextDocumentContentChangeWholeDocument(whole) => text = whole.text,
+                Change::TextDocumentContentChangePartial(part) => {
+                    let lines = Lines::of(&text);
+                    let start = lines.offset(part.range.start);
+                    let end = lines.offset(part.range.end).max(start);
+                    text.replace_range(start..end, &part.text);
+                }
+            }
+        }
+        self.open(uri.clone(), version, text);
+    }
+
+    pub fn close(&mut self, uri: &Uri) {
+        self.0.shift_remove(uri);
+    }
+
+    /// The changed document and those that run it; without one, all.
+    pub fn affected_by(&self, changed: Option<&Uri>) -> Vec<Uri> {
+        let Some(changed) = changed else { return self.0.keys().cloned().collect() };
+        let mut affected = vec![changed.clone()];
+        for (uri, document) in &self.0 {
+            let mut scripts = document.checked.followed.iter();
+            if scripts.any(|script| self.at(&script.path).is_some_and(|open| open.uri == *changed))
+            {
+                affected.push(uri.clone());
+            }
+        }
+        affected
+    }
+
+    pub fn check(&mut self, uri: &Uri, session: &Session) {
+        let Some(document) = self.get(uri) else { return };
+        let checked = session.check(&document.source, &document.path, &|path| self.load(path));
+        self.0[uri].checked = checked;
+    }
+
+    /// Some bytes of a script that a document runs.
+    pub fn locate(&self, script: &Followed, bytes: Range<usize>) -> Location {
+        let uri = match self.at(&script.path) {
+            Some(open) => open.uri.clone(),
+            None => uri::of_path(&script.path),
+        };
+        Location { uri, range: Lines::of(&script.source.text).range(bytes) }
+    }
+
+    fn at(&self, path: &Path) -> Option<&Document> {
+        let identity = session::identity(path);
+        self.0.values().find(|document| session::identity(&document.path) == identity)
+    }
+
+    fn load(&self, path: &Path) -> Result<Rc<Source>> {
+        if let Some(document) = self.at(path) {
+            return Ok(document.source.clone());
+        }
+        // Reading a pipe could wait for ever, or take the editor's own messages.
+        if path.metadata().is_ok_and(|file| !file.is_file() && !file.is_dir()) {
+            return Err(Error::new("this is a device or a pipe, so it cannot be checked"));
+        }
+        session::load(path)
+    }
+}
