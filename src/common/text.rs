@@ -21,7 +21,20 @@ pub fn fold(name: &str) -> EcoString {
 /// `a == b`, without the call that costs more than comparing a short word does.
 #[inline]
 pub fn same_word(a: &str, b: &str) -> bool {
-    a.len() == b.len() && a.bytes().zip(b.bytes()).all(|(a, b)| a == b)
+    /// For lengths from `N` to twice that.
+    fn same_ends<const N: usize>(a: &[u8], b: &[u8]) -> bool {
+        a.first_chunk::<N>() == b.first_chunk() && a.last_chunk::<N>() == b.last_chunk()
+    }
+    let a = a.as_bytes();
+    let b = b.as_bytes();
+    match a.len() {
+        length if length != b.len() => false,
+        1 => same_ends::<1>(a, b),
+        2..4 => same_ends::<2>(a, b),
+        4..8 => same_ends::<4>(a, b),
+        8..=16 => same_ends::<8>(a, b),
+        _ => a == b,
+    }
 }
 
 /// `str::trim`, with a short cut for the usual text that has nothing to trim.
@@ -198,6 +211,19 @@ mod tests {
         assert_eq!(fold(" E\u{301}pe\u{301}e "), fold("épée"));
         assert_eq!(fold("STRASSE"), fold("Straße"));
         assert_ne!(fold("epee"), fold("épée"));
+    }
+
+    #[test]
+    fn words_differ_wherever_a_byte_does() {
+        for length in 0..20 {
+            let word = "a".repeat(length);
+            assert!(same_word(&word, &word.clone()));
+            assert!(!same_word(&word, &"a".repeat(length + 1)));
+            for place in 0..length {
+                let other = format!("{}b{}", &word[..place], &word[place + 1..]);
+                assert!(!same_word(&word, &other), "{other}");
+            }
+        }
     }
 
     #[test]

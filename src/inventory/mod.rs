@@ -12,6 +12,7 @@ pub use item::{Count, Item, ItemKey, ItemName};
 use crate::text::quoted;
 use ecow::EcoString;
 use foldhash::HashMap;
+use indexmap::IndexMap;
 
 #[derive(Debug, PartialEq, Eq, thiserror::Error)]
 pub enum InventoryError {
@@ -33,7 +34,8 @@ pub enum InventoryError {
 
 #[derive(Clone, Debug, Default)]
 pub struct Inventory {
-    items: HashMap<ItemKey, Item>,
+    /// Side by side, where a hash table's empty places would take half of the processor's cache.
+    items: IndexMap<ItemKey, Item, foldhash::fast::RandomState>,
     /// Of all bags. Wider than a count, since two people's additions may meet in a merge.
     total: i128,
     /// The bags other than the main one that hold anything, by key: a spelling, and the total.
@@ -140,7 +142,7 @@ impl Inventory {
                     None => self.items.insert(key.clone(), item),
                 }
             }
-            None => self.items.remove(key),
+            None => self.items.swap_remove(key),
         };
         if let Some(item) = &before {
             self.tally(item, -item.count);

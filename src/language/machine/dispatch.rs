@@ -113,6 +113,15 @@ impl Machine {
                     }
                 };
             }
+            // Goes on to the next instruction if the operands are numbers of everyday size.
+            macro_rules! try_decimals {
+                ($op:expr, $to:expr, $a:expr, $b:expr) => {
+                    if let Some(small) = $op.calculate_small($a, $b) {
+                        put(&mut register!($to), || small.value());
+                        continue;
+                    }
+                };
+            }
             macro_rules! arithmetic {
                 ($op:expr, $to:expr, $a:expr, $b:expr) => {
                     if let (&Value::Int(a), &Value::Int(b)) = (&register!($a), &register!($b))
@@ -121,6 +130,7 @@ impl Machine {
                         put_integer(&mut register!($to), int);
                     } else {
                         cold_path();
+                        try_decimals!($op, $to, &register!($a), &register!($b));
                         attempt!(general!().apply($op, false, $to, $a, $b));
                     }
                 };
@@ -133,6 +143,7 @@ impl Machine {
                         put_integer(&mut register!($to), int);
                     } else {
                         cold_path();
+                        try_decimals!($op, $to, &register!($a), &Value::Int($b.into()));
                         attempt!(general!().apply_to_integer($op, $to, $a, $b));
                     }
                 };
@@ -226,6 +237,7 @@ impl Machine {
                         arithmetic_with_integer!(Op::Remainder, to, a, b)
                     }
                     Instruction::Apply { op, on_cells, to, a, b } => {
+                        try_decimals!(op, to, source!(a), source!(b));
                         attempt!(general!().apply(op, on_cells, to, a, b));
                     }
 

@@ -141,10 +141,6 @@ impl<'a> Registers<'a> {
 
     #[inline(never)]
     pub fn apply(&mut self, op: Op, on_cells: bool, to: Slot, a: Slot, b: Slot) -> Result<()> {
-        if let Some(small) = op.calculate_small(self.get(a), self.get(b)) {
-            put(&mut self.values[to.index()], || small.value());
-            return Ok(());
-        }
         let can_grow = op == Op::Add && !on_cells && !self.get(a).is_plain();
         if can_grow && (a == to || a.is_temporary()) {
             let more = self.take(b);
@@ -167,12 +163,7 @@ impl<'a> Registers<'a> {
 
     #[inline(never)]
     pub fn apply_to_integer(&mut self, op: Op, to: Slot, a: Slot, b: i32) -> Result<()> {
-        let b = Value::Int(b.into());
-        if let Some(small) = op.calculate_small(self.get(a), &b) {
-            put(&mut self.values[to.index()], || small.value());
-            return Ok(());
-        }
-        let value = op.apply(self.get(a), &b)?;
+        let value = op.apply(self.get(a), &Value::Int(b.into()))?;
         self.set(to, value);
         Ok(())
     }

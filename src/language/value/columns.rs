@@ -20,8 +20,20 @@ struct NameList {
     list: Vec<EcoString>,
     bytes: usize,
     /// Empty while there are few.
-    slots: HashTable<u32>,
+    slots: HashTable<Indexed>,
     hasher: foldhash::fast::RandomState,
+}
+
+/// A name's place in the list. With its hash at hand, the index can grow without visiting any name.
+#[derive(Clone, Copy, Debug)]
+struct Indexed {
+    slot: u32,
+    hash: u32,
+}
+
+/// The table wants a hash whose high and low bits both vary.
+fn widened(hash: u32) -> u64 {
+    u64::from(hash) << 32 | u64::from(hash)
 }
 
 /// Where one name was last found, so that it is found at once in every record of that shape.
@@ -48,8 +60,9 @@ impl Columns {
         if list.len() <= FEW {
             return list.iter().position(|known| known == name);
         }
-        let found = slots.find(hasher.hash_one(name), |&slot| list[slot as usize] == name);
-        found.map(|&slot| slot as usize)
+        let hash = hasher.hash_one(name) as u32;
+        let is_it = |known: &Indexed| known.hash == hash && list[known.slot as usize] == name;
+        slots.find(widened(hash), is_it).map(|known| known.slot as usize)
     }
 
     /// Like `slot`. A `hint` must always be used with the same `name`.
@@ -92,8 +105,8 @@ impl Columns {
         // Renumbering is far quicker than hashing every name again.
         let slot = slot as u32;
         names.slots.retain(|other| {
-            let is_kept = *other != slot;
-            *other -= u32::from(*other > slot);
+            let is_kept = other.slot != slot;
+            other.slot -= u32::from(other.slot > slot);
             is_kept
         });
     }
@@ -105,9 +118,10 @@ impl NameList {
         if list.len() <= FEW {
             return;
         }
-        let hash = |slot: &u32| hasher.hash_one(list[*slot as usize].as_str());
-        for slot in slots.len() as u32..list.len() as u32 {
-            slots.insert_unique(hash(&slot), slot, hash);
+        for (slot, name) in list.iter().enumerate().skip(slots.len()) {
+            let hash = hasher.hash_one(name.as_str()) as u32;
+            let entry = Indexed { slot: slot as u32, hash };
+            slots.insert_unique(widened(hash), entry, |known| widened(known.hash));
         }
     }
 }

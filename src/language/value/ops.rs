@@ -1,6 +1,6 @@
 //! What the operators do.
 
-use super::small::Small;
+use super::small::{self, Small};
 use super::{Value, check_text, number};
 use crate::error::{Error, Result};
 use crate::text;
@@ -168,16 +168,14 @@ impl Op {
             .map_or_else(|| self.calculate_large(a, b), |small| Ok(small.value()))
     }
 
-    /// Arithmetic on decimals whose digits fit in 64 bits, as prices do, and that is exact.
-    #[inline(always)]
+    /// The result, if it is exact and has few enough digits.
+    #[inline]
     pub fn calculate_small(self, a: &Value, b: &Value) -> Option<Small> {
-        let a = Small::of(a)?;
-        let b = Small::of(b)?;
         match self {
-            Self::Add => a.plus(b),
-            Self::Subtract => a.plus(b.negated()?),
-            Self::Multiply => a.times(b),
-            Self::Divide => a.over(b),
+            Self::Add => small::sum(a, b),
+            Self::Subtract => small::difference(a, b),
+            Self::Multiply => small::product(a, b),
+            Self::Divide => small::quotient(a, b),
             _ => None,
         }
     }
