@@ -1,7 +1,7 @@
 //! What the targets in `.ci/fuzz` do with their input. None of it touches a file.
 
 use crate::error::Error;
-use crate::exchange::{car_import, items};
+use crate::exchange::{car, items};
 use crate::files::{Reading, Table, dates, document, numbers, write};
 use crate::language::syntax::{self, Cursor, Nesting, Outline};
 use crate::lot::{Day, Mileage, Money};
@@ -112,10 +112,10 @@ pub fn table(bytes: &[u8]) {
         assert_eq!(tally.items.values().map(|(_, count)| count.get()).sum::<i64>(), tally.total);
     }
     let today = "2026-01-01".parse().unwrap();
-    let options = car_import::Options { skip_bad: true, ..car_import::Options::new(today) };
+    let options = car::import::Options { skip_bad: true, ..car::import::Options::new(today) };
     let mut ledger = Ledger::default();
     let mut import =
-        || ledger.bulk(0, |lot| car_import::import(open()?, &options, lot, &|_, _| Ok(())));
+        || ledger.bulk(0, |lot| car::import::import(open()?, &options, lot, &|_, _| Ok(())));
     if import().is_ok() {
         assert_eq!(import().unwrap().added, 0);
         assert_storable(ledger.state());

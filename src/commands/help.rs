@@ -99,20 +99,11 @@ fn overview(commands: &Commands) -> String {
            searches."
 }
 
-/// An example's code after `> `, then its output.
-fn transcript(&(code, output): &(&'static str, &'static str)) -> impl Iterator<Item = String> {
-    code.lines().map(|line| format!("> {line}")).chain(output.lines().map(String::from))
-}
-
-fn about(command: &Command) -> String {
-    format!("{}. {}", command.summary, command.details).trim_end().into()
-}
-
 const EXAMPLE_INDENT: &str = "    ";
 
 fn page(command: &Command) -> String {
-    let mut page = format!("{}\n\n{}\n", command.usage(), about(command));
-    for line in command.examples.iter().flat_map(transcript) {
+    let mut page = format!("{}\n\n{}\n", command.usage(), command.about());
+    for line in lines(command.transcripts()).lines() {
         page += &format!("\n{EXAMPLE_INDENT}{line}");
     }
     page.trim_end().into()
@@ -142,11 +133,7 @@ pub fn manual(commands: &Commands) -> String {
     for (title, commands) in sections(commands) {
         page += &format!("\n## {title}\n");
         for command in commands {
-            page +=
-                &format!("\n### {}\n\n`{}`\n\n{}\n", command.name, command.usage(), about(command));
-            for example in &command.examples {
-                page += &format!("\n```oddlot\n{}\n```\n", lines(transcript(example)));
-            }
+            page += &format!("\n### {}\n\n{}", command.name, command.reference());
         }
     }
     page

@@ -33,6 +33,8 @@ pub const REPEATED_NAMES: usize = 64 * MIB;
 pub const DICE: u64 = 1_000_000;
 /// Bytes in a template for `car print`, with any pictures that it embeds.
 pub const TEMPLATE: usize = 16 * MIB;
+/// Words and signs in all its tags.
+pub const TEMPLATE_TOKENS: usize = 20_000;
 /// The work of filling one in: a step is an instruction, or about 64 bytes of text.
 pub const TEMPLATE_STEPS: u64 = 2_000_000;
 /// Statements that `undo` can step back over.

@@ -3,9 +3,6 @@
 pub mod car;
 pub mod items;
 
-#[cfg(any(fuzzing, test))]
-pub use car::import as car_import;
-
 use crate::text;
 
 /// Things of one kind found in a file: how many, and the first few.

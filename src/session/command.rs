@@ -5,7 +5,7 @@ use super::{Completion, Session};
 use crate::error::Result;
 use crate::language::value::Value;
 use crate::language::{Arguments, Body, Shortcut, Signature, Vocabulary};
-use crate::render::{Print, Screen};
+use crate::render::{Print, Screen, lines};
 use crate::state::State;
 use crate::text;
 use std::rc::Rc;
@@ -113,10 +113,18 @@ impl Command {
     /// Its usage, what it does and its examples, in Markdown.
     pub fn reference(&self) -> String {
         let mut page = format!("`{}`\n\n{}\n", self.usage(), self.about());
-        for example in &self.examples {
-            page += &format!("\n```oddlot\n{}\n```\n", transcript(example));
+        for transcript in self.transcripts() {
+            page += &format!("\n```oddlot\n{transcript}\n```\n");
         }
         page
+    }
+
+    /// Each example's code after `> `, then its output.
+    pub fn transcripts(&self) -> impl Iterator<Item = String> {
+        self.examples.iter().map(|(code, output)| {
+            let typed = code.lines().map(|line| format!("> {line}"));
+            lines(typed.chain(output.lines().map(String::from)))
+        })
     }
 
     pub fn about(&self) -> String {
@@ -131,12 +139,6 @@ impl Command {
     fn signature_mut(&mut self) -> &mut Signature {
         Rc::make_mut(&mut self.signature)
     }
-}
-
-/// An example's code after `> `, then its output.
-fn transcript((code, output): &(&str, &str)) -> String {
-    let typed = code.lines().map(|line| format!("> {line}"));
-    crate::render::lines(typed.chain(output.lines().map(String::from)))
 }
 
 impl std::ops::Deref for Command {

@@ -2,7 +2,7 @@
 
 use super::{PageSubject, tags};
 use crate::error::{Error, Result};
-use crate::limits;
+use crate::limits::{self, TEMPLATE_TOKENS};
 use crate::source::{Source, Span};
 use minijinja::{AutoEscape, Environment, ErrorKind, HtmlEscape, UndefinedBehavior};
 use std::rc::Rc;
@@ -10,21 +10,19 @@ use std::{panic, thread};
 
 pub const BUILT_IN: &str = include_str!("page.html");
 
-/// Words and signs in all the tags of a template. `docs/limits.md` lists it.
-const TOKENS: usize = 20_000;
-/// Room for MiniJinja to recurse once for each of them, even in an unoptimised build. Only what
+/// Room for MiniJinja to recurse once for each token, even in an unoptimised build. Only what
 /// is used takes memory.
-const STACK: usize = TOKENS * (8 << 10);
+const STACK: usize = TEMPLATE_TOKENS * (8 << 10);
 
 pub fn built_in() -> Source {
     Source::new("the built-in template", BUILT_IN)
 }
 
 pub fn fill(template: Source, subject: &PageSubject) -> Result<String> {
-    if let Some(at) = tags::token_beyond(&template.text, TOKENS) {
+    if let Some(at) = tags::token_beyond(&template.text, TEMPLATE_TOKENS) {
         let name = &template.name;
         let error = Error::new(format!(
-            "cannot use {name}: its tags go past the limit of {TOKENS} words and signs"
+            "cannot use {name}: its tags go past the limit of {TEMPLATE_TOKENS} words and signs"
         ));
         let error = error.help("shorten them; text outside the tags does not count");
         return Err(error.at(Span::new(at, at)).within(&Rc::new(template)));

@@ -11,9 +11,13 @@ use crate::files::disk;
 use crate::render::Format;
 use crate::session::Console;
 use crate::text;
+use anstyle::{AnsiColor, Style};
 use serde::{Deserialize, Serialize};
 use std::path::{Path, PathBuf};
 use walkdir::{DirEntry, WalkDir};
+
+const GOOD: Style = AnsiColor::Green.on_default();
+const BAD: Style = AnsiColor::Red.on_default().bold();
 
 /// How a case went, or a script as a whole.
 #[derive(Deserialize, Serialize)]
@@ -119,10 +123,10 @@ fn show(file: &str, outcome: &Outcome, console: &mut dyn Console) -> Result<()> 
     let name = text::visible(&name);
     let screen = console.screen();
     let line = match &outcome.verdict {
-        Verdict::Passed => format!("{} {name}", screen.paint("32", "ok")),
-        Verdict::Blessed => format!("{} {name}", screen.paint("32", "blessed")),
+        Verdict::Passed => format!("{} {name}", screen.styled(GOOD, "ok")),
+        Verdict::Blessed => format!("{} {name}", screen.styled(GOOD, "blessed")),
         Verdict::Failed(Failure { details, .. }) => {
-            format!("{} {name}: {}", screen.paint("1;31", "FAIL"), text::visible_lines(details))
+            format!("{} {name}: {}", screen.styled(BAD, "FAIL"), text::visible_lines(details))
         }
     };
     print_line(console, &line)
