@@ -19,23 +19,47 @@ fn run(script: &str) -> Outcome {
     outcome
 }
 
+fn refuses_deep_source(depth: usize) {
+    for opener in ["(", "[", "{a: ", "\"$(", "(not ", "(- "] {
+        run(&format!("echo {}", opener.repeat(depth))).exits(2).says("nested more than 100");
+    }
+    run(&"if true {\n".repeat(depth)).exits(2).says("nested more than 100");
+    run(&format!("echo ({}true)", "not ".repeat(depth))).exits(2).says("nested more than 100");
+    run(&format!("echo {}1{}", "(".repeat(99), ")".repeat(99))).prints("1");
+}
+
+fn runs_long_flat_source(length: usize) {
+    let terms = 10 * length;
+    run(&format!("echo (1{})", " + 1".repeat(terms - 1))).prints(&terms.to_string());
+    run(&format!("[1]{}", " | first 1".repeat(length))).prints("1");
+    run(&format!("if false {{ }}{} else {{ echo last }}", " else if false { }".repeat(length)))
+        .prints("last");
+    run(&format!("if true {{\n{}}}\ninv total", "inv add a\n".repeat(length)))
+        .prints(&length.to_string());
+}
+
 #[test]
 fn deep_source_is_refused() {
-    for opener in ["(", "[", "{a: ", "\"$(", "(not ", "(- "] {
-        run(&format!("echo {}", opener.repeat(1_000_000))).exits(2).says("nested more than 100");
-    }
-    run(&"if true {\n".repeat(1_000_000)).exits(2).says("nested more than 100");
-    run(&format!("echo ({}true)", "not ".repeat(1_000_000))).exits(2).says("nested more than 100");
-    run(&format!("echo {}1{}", "(".repeat(99), ")".repeat(99))).prints("1");
+    refuses_deep_source(100_000);
 }
 
 #[test]
 fn long_flat_source_just_runs() {
-    run(&format!("echo (1{})", " + 1".repeat(999_999))).prints("1000000");
-    run(&format!("[1]{}", " | first 1".repeat(100_000))).prints("1");
-    run(&format!("if false {{ }}{} else {{ echo last }}", " else if false { }".repeat(100_000)))
-        .prints("last");
-    run(&format!("if true {{\n{}}}\ninv total", "inv add a\n".repeat(100_000))).prints("100000");
+    runs_long_flat_source(20_000);
+}
+
+#[test]
+#[ignore = "slow"]
+fn the_same_holds_for_far_larger_source() {
+    refuses_deep_source(1_000_000);
+    runs_long_flat_source(100_000);
+}
+
+#[test]
+#[ignore = "slow"]
+fn text_that_doubles_is_stopped() {
+    run("let s = \"x\"; while true { $s = $s + $s }").fails("text cannot be longer");
+    run("let s = \"x\"; while true { $s = \"$s$s\" }").fails("text cannot be longer");
 }
 
 #[test]
@@ -56,8 +80,10 @@ fn endless_recursion_is_stopped() {
 
 #[test]
 fn endless_growth_is_stopped() {
-    run("let s = \"x\"; while true { $s = $s + $s }").fails("text cannot be longer");
-    run("let s = \"x\"; while true { $s = \"$s$s\" }").fails("text cannot be longer");
+    let start = "let s = ''; let more = (pad x 100000)";
+    run(&format!("{start}; while true {{ $s += $more }}")).fails("text cannot be longer");
+    run(&format!("{start}; for i in 1..1400 {{ $s += $more }}; echo \"$s$s\""))
+        .fails("text cannot be longer");
     run("let l = []; while true { $l = [$l] }").fails("cannot nest");
     run("let l = [1]; while true { $l = [$l, $l] }").fails("cannot hold more");
     run("let l = [1]; while true { $l = $l + $l }").fails("more than 10000000 items");
