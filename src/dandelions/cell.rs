@@ -1,5 +1,4 @@
-use super::GameError;
-use std::{fmt, str::FromStr};
+use std::fmt;
 
 /// A place on a board of up to 8x8: `a1` is top left, `c2` is column 3 of row 2.
 #[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord, Hash)]
@@ -38,22 +37,6 @@ impl Cell {
             bits &= bits.wrapping_sub(1);
             cell
         })
-    }
-}
-
-impl FromStr for Cell {
-    type Err = GameError;
-
-    fn from_str(text: &str) -> Result<Self, GameError> {
-        let not_a_cell = || GameError::NotACell(text.into());
-        let (letter, digits) = text.split_at_checked(1).ok_or_else(not_a_cell)?;
-        let letter = letter.as_bytes()[0].to_ascii_lowercase();
-        if !letter.is_ascii_lowercase() || !digits.starts_with(|c: char| c.is_ascii_digit()) {
-            return Err(not_a_cell());
-        }
-        let row: u8 = digits.parse().map_err(|_| not_a_cell())?;
-        Self::new(letter - b'a', row.wrapping_sub(1))
-            .ok_or_else(|| GameError::OffEveryBoard(text.into()))
     }
 }
 

@@ -1,4 +1,4 @@
-use super::solver::{Table, best_move};
+use super::solver::{ProofTable, best_move};
 use super::{Cancelled, Choice, Fixed, Greedy, Position, Random, Strategy, Watch};
 use crate::dice::Dice;
 use std::time::Duration;
@@ -39,12 +39,12 @@ impl Computer {
         dice: &mut Dice,
         watch: Watch,
     ) -> Result<Choice, Cancelled> {
-        self.choose_with(&Table::default(), position, budget, dice, watch)
+        self.choose_with(&ProofTable::default(), position, budget, dice, watch)
     }
 
     pub(super) fn choose_with(
         self,
-        table: &Table,
+        table: &ProofTable,
         position: &Position,
         budget: Duration,
         dice: &mut Dice,

@@ -1,5 +1,4 @@
-use super::GameError;
-use std::{fmt, str::FromStr};
+use std::fmt;
 
 /// Where a gust carries the seeds. North is towards row 1.
 #[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord, Hash)]
@@ -32,6 +31,12 @@ impl Direction {
     pub const ALL: [Self; 8] =
         [Self::N, Self::NE, Self::E, Self::SE, Self::S, Self::SW, Self::W, Self::NW];
 
+    /// Its short name and its long one.
+    pub(super) fn names(self) -> (&'static str, &'static str) {
+        let (short, long, ..) = COMPASS[self as usize];
+        (short, long)
+    }
+
     /// One step this way, in columns and rows.
     pub(crate) const fn step(self) -> (i8, i8) {
         let (_, _, columns, rows) = COMPASS[self as usize];
@@ -58,15 +63,17 @@ impl Direction {
         let (columns, rows) = self.step();
         let turn = (rows * 8 + columns) as u32 % 64;
         // The cells that a step can arrive at without wrapping round an edge.
-        let inside = match columns {
+        let inside_columns = match columns {
             1 => !FIRST_COLUMN,
             -1 => !(FIRST_COLUMN << 7),
             _ => !0,
-        } & match rows {
+        };
+        let inside_rows = match rows {
             1 => !0 << 8,
             -1 => !0 >> 8,
             _ => !0,
         };
+        let inside = inside_columns & inside_rows;
         let inside_2 = inside & inside.rotate_left(turn);
         let inside_4 = inside_2 & inside_2.rotate_left(turn * 2);
         let mut seeds = flowers.rotate_left(turn) & inside;
@@ -76,22 +83,9 @@ impl Direction {
     }
 }
 
-impl FromStr for Direction {
-    type Err = GameError;
-
-    fn from_str(text: &str) -> Result<Self, GameError> {
-        let word = text.to_ascii_lowercase().replace(['-', '_', ' '], "");
-        let is_named = |direction: &Self| {
-            let (short, long, ..) = COMPASS[*direction as usize];
-            word == short || word == long || (short.len() == 1 && word == long[..2])
-        };
-        Self::ALL.into_iter().find(is_named).ok_or_else(|| GameError::NotADirection(text.into()))
-    }
-}
-
 impl fmt::Display for Direction {
     fn fmt(&self, f: &mut fmt::Formatter) -> fmt::Result {
-        f.write_str(COMPASS[*self as usize].0)
+        f.write_str(self.names().0)
     }
 }
 
@@ -113,13 +107,5 @@ mod tests {
                 assert_eq!(direction.reach(start.bit()), walked, "{start} {direction}");
             }
         }
-    }
-
-    #[test]
-    fn every_spelling_is_read() {
-        for (text, name) in [("North", "n"), ("north-east", "ne"), ("EA", "e"), ("so", "s")] {
-            assert_eq!(text.parse::<Direction>().unwrap().to_string(), name);
-        }
-        assert!("up".parse::<Direction>().is_err());
     }
 }

@@ -14,9 +14,13 @@ impl Square {
 
 /// The position as text: a string for each row, a character for each cell.
 pub fn rows(position: &Position) -> Vec<String> {
-    let symbol = |column, row| Some(position.square(Cell::new(column, row)?)?.symbol());
-    let row = |row| (0..position.size()).filter_map(|column| symbol(column, row)).collect();
-    (0..position.size()).map(row).collect()
+    let mut rows = Vec::new();
+    for row in 0..position.size() {
+        let cells = (0..position.size()).filter_map(|column| Cell::new(column, row));
+        let squares = cells.filter_map(|cell| position.square(cell));
+        rows.push(squares.map(Square::symbol).collect());
+    }
+    rows
 }
 
 /// Draws rows of symbols between rules, whether or not a game can reach them.

@@ -65,7 +65,9 @@ impl Game {
     /// Each move so far, with the position that it was made in.
     pub fn history(&self) -> impl Iterator<Item = (Position, Move)> {
         self.moves.iter().scan(self.start, |position, &choice| {
-            Some((std::mem::replace(position, position.after(choice)), choice))
+            let before = *position;
+            *position = before.after(choice);
+            Some((before, choice))
         })
     }
 

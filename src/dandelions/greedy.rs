@@ -1,4 +1,4 @@
-use super::{Move, Position, Side, Strategy, solver::Gaps};
+use super::{Gaps, Move, Position, Side, Strategy};
 use crate::dice::Dice;
 
 /// Looks one move ahead. It counts the cells that the flowers so far would leave empty, for
@@ -27,7 +27,8 @@ pub(super) fn ranked(position: &Position, dice: &mut Dice) -> Vec<Move> {
 /// Lower is better. Empty cells break ties, so that a won game is ended and a lost one is not.
 fn rank(position: &Position, choice: Move, dice: &mut Dice) -> (u32, u32, u64) {
     let next = position.after(choice);
-    let (gaps, empty) = (Gaps::new(&next).count(), next.empty_cells());
+    let gaps = Gaps::new(&next).count();
+    let empty = next.empty_cells();
     match position.side() {
         Side::Dandelions => (gaps, empty, dice.roll()),
         Side::Wind => (!gaps, !empty, dice.roll()),

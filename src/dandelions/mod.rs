@@ -6,8 +6,11 @@ mod direction;
 pub(crate) mod drawing;
 mod error;
 mod game;
+mod gaps;
+mod goal;
 mod greedy;
 mod moves;
+mod notation;
 mod paths;
 mod position;
 mod puzzle;
@@ -32,10 +35,14 @@ pub use strategy::{Fixed, Random, Strategy, play};
 
 pub(crate) use computer::Computer;
 pub(crate) use game::{Game, HUMAN};
+pub(crate) use goal::Wind;
 pub(crate) use paths::paths;
 pub(crate) use puzzle::{Level, puzzle};
 pub(crate) use review::{Remark, review};
-pub(crate) use solver::{Choice, Outcome, Wind, score, solve};
+pub(crate) use solver::{Choice, Outcome, score, solve};
 pub(crate) use strategy::checked;
 pub(crate) use tournament::{Halt, Pairing, Score, game_dice, tournament, wilson};
 pub(crate) use watch::{Cancelled, Watch};
+
+use gaps::Gaps;
+use goal::Goal;

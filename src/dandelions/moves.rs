@@ -1,5 +1,5 @@
-use super::{Cell, Direction, GameError};
-use std::{fmt, str::FromStr};
+use super::{Cell, Direction};
+use std::fmt;
 
 /// One of the two players.
 #[derive(Clone, Copy, Debug, PartialEq, Eq, Hash)]
@@ -40,18 +40,6 @@ pub enum Move {
 impl Move {
     /// What a strategy answers if asked after the end, when `play` refuses every move.
     pub(super) const NONE: Self = Self::Blow(Direction::N);
-}
-
-impl FromStr for Move {
-    type Err = GameError;
-
-    fn from_str(text: &str) -> Result<Self, GameError> {
-        if text.contains(|c: char| c.is_ascii_digit()) {
-            text.parse().map(Self::Plant)
-        } else {
-            text.parse().map(Self::Blow)
-        }
-    }
 }
 
 impl fmt::Display for Move {

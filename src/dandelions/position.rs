@@ -65,11 +65,16 @@ impl Position {
 
     /// What `cell` holds, or `None` if it is off the board.
     pub fn square(&self, cell: Cell) -> Option<Square> {
-        (self.board() & cell.bit() != 0).then(|| match cell.bit() {
-            bit if self.flowers & bit != 0 => Square::Flower,
-            bit if self.empty & bit != 0 => Square::Empty,
-            _ => Square::Seed,
-        })
+        let bit = cell.bit();
+        if self.board() & bit == 0 {
+            None
+        } else if self.flowers & bit != 0 {
+            Some(Square::Flower)
+        } else if self.empty & bit != 0 {
+            Some(Square::Empty)
+        } else {
+            Some(Square::Seed)
+        }
     }
 
     /// How many cells have neither a flower nor a seed.
@@ -148,7 +153,7 @@ impl Position {
         self
     }
 
-    /// How many turns are complete.
+    /// How many gusts have blown.
     pub(crate) fn gusts(&self) -> u32 {
         self.rules.gusts_after(self.made)
     }

@@ -1,6 +1,6 @@
-use super::solver::{Gaps, Limit, Search, Table};
-use super::watch::Meter;
+use super::solver::{Limit, ProofTable, Search};
 use super::{Cancelled, Computer, Game, HUMAN, Move, Position, Random, Side, Strategy, Watch};
+use super::{Gaps, watch::Meter};
 use crate::dice::Dice;
 
 /// How many random games to start from before giving up.
@@ -54,7 +54,7 @@ pub fn puzzle(
     dice: &mut Dice,
     watch: Watch,
 ) -> Result<Option<Game>, Cancelled> {
-    let table = Table::default();
+    let table = ProofTable::default();
     let meter = Meter::new(watch, STARTS);
     let mut search = Search::new(&start, &table, Limit::Never, watch);
     let before_last_flower = u64::from(start.moves_left() - start.rules().closing_gusts() - 1);
@@ -111,7 +111,8 @@ fn replay(mut position: Position, moves: &mut [Option<Move>], dice: &mut Dice) -
         }
         let kept = slot.filter(|&choice| position.play(choice).is_ok());
         let choice = kept.unwrap_or_else(|| Random.choose(&position, dice));
-        (*slot, position) = (Some(choice), position.after(choice));
+        *slot = Some(choice);
+        position = position.after(choice);
     }
     position
 }

@@ -1,6 +1,6 @@
 //! Where a game was thrown away, and how that is punished.
 
-use super::solver::{Table, best_move};
+use super::solver::{ProofTable, best_move};
 use super::{Cancelled, Dice, Game, Move, Position, Side, Watch, solve, watch::Meter};
 use std::time::Duration;
 
@@ -23,10 +23,11 @@ impl Remark {
     pub fn new(position: Position, choice: Move, watch: Watch) -> Result<Self, Cancelled> {
         let wins = solve(&position, None, watch)?.moves;
         let mover = position.side();
-        Ok(match wins.contains(&choice) {
-            true => Self { position, choice, winner: mover, better: Vec::new() },
-            false => Self { position, choice, winner: mover.other(), better: wins },
-        })
+        if wins.contains(&choice) {
+            Ok(Self { position, choice, winner: mover, better: Vec::new() })
+        } else {
+            Ok(Self { position, choice, winner: mover.other(), better: wins })
+        }
     }
 
     pub fn is_blunder(&self) -> bool {
@@ -36,7 +37,7 @@ impl Remark {
     /// The rest of the game after a blunder, with the winner playing proved wins and the loser
     /// resisting as `perfect` does. Any other move has none.
     pub fn refutation(&self, watch: Watch) -> Result<Vec<Move>, Cancelled> {
-        let table = Table::default();
+        let table = ProofTable::default();
         let mut position = self.position.after(self.choice);
         let mut line = Vec::new();
         while self.is_blunder() && position.winner().is_none() {
@@ -52,7 +53,9 @@ impl Remark {
 /// A remark on each move so far; in a puzzle, on each of the player's own.
 pub fn review(game: &Game, watch: Watch) -> Result<Vec<Remark>, Cancelled> {
     let mut moves: Vec<_> = game.history().skip(game.puzzle().unwrap_or(0)).collect();
-    if let (Some(_), Some(&(first, _))) = (game.puzzle(), moves.first()) {
+    if game.puzzle().is_some()
+        && let Some(&(first, _)) = moves.first()
+    {
         moves.retain(|(position, _)| position.side() == first.side());
     }
     let meter = Meter::new(watch, moves.len() as u64);

@@ -1,5 +1,5 @@
-use super::{GameError, Side};
-use std::{fmt, str::FromStr};
+use super::Side;
+use std::fmt;
 
 /// How many flowers are planted, and how many gusts blow, in a whole game.
 pub const TURNS: u32 = 7;
@@ -40,18 +40,6 @@ impl Rules {
         match self {
             Self::Classic => 1,
             Self::Double => 2,
-        }
-    }
-}
-
-impl FromStr for Rules {
-    type Err = GameError;
-
-    fn from_str(text: &str) -> Result<Self, GameError> {
-        match text.to_ascii_lowercase().as_str() {
-            "classic" => Ok(Self::Classic),
-            "double" => Ok(Self::Double),
-            _ => Err(GameError::NotRules(text.into())),
         }
     }
 }

@@ -16,7 +16,11 @@ pub fn moves(text: &str) -> Vec<Move> {
 }
 
 pub fn position(size: u8, text: &str) -> Position {
-    moves(text).into_iter().fold(Position::new(size).unwrap(), |at, m| at.play(m).unwrap())
+    let mut position = Position::new(size).unwrap();
+    for choice in moves(text) {
+        position = position.play(choice).unwrap();
+    }
+    position
 }
 
 /// The empty boards of these sizes, by both rules.

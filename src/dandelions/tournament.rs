@@ -1,5 +1,5 @@
 use super::{Cancelled, Computer, GameError, Position, Side, Watch, checked};
-use super::{solver::Table, watch::Meter};
+use super::{solver::ProofTable, watch::Meter};
 use crate::dice::{Dice, scramble};
 use rayon::prelude::*;
 use std::sync::atomic::{AtomicU64, Ordering::Relaxed};
@@ -50,7 +50,8 @@ impl From<Cancelled> for Halt {
 pub fn tournament(pairing: &Pairing, watch: Watch) -> Result<Score, Halt> {
     let slow = [pairing.dandelions, pairing.wind].contains(&Computer::Perfect);
     let batch = if slow { 1 } else { 256 };
-    let (table, meter) = (Table::default(), Meter::new(watch, pairing.games));
+    let table = ProofTable::default();
+    let meter = Meter::new(watch, pairing.games);
     // Batches are taken in order, so when a game halts, all earlier ones are under way.
     let unplayed = AtomicU64::new(0);
     let take_batch = || {
@@ -73,20 +74,28 @@ pub fn tournament(pairing: &Pairing, watch: Watch) -> Result<Score, Halt> {
     };
     let mut shares: Vec<_> = (0..rayon::current_num_threads()).into_par_iter().map(work).collect();
 
+    // Of several halts, the earliest game's is the one to report.
     shares.sort_by_key(|share| share.as_ref().err().map(|&(game, _)| game));
-    shares.into_iter().try_fold(Score::default(), |total, share| {
+    let mut total = Score::default();
+    for share in shares {
         let share = share.map_err(|(_, halt)| halt)?;
-        Ok(Score {
-            dandelion_wins: total.dandelion_wins + share.dandelion_wins,
-            unproved_moves: total.unproved_moves + share.unproved_moves,
-        })
-    })
+        total.dandelion_wins += share.dandelion_wins;
+        total.unproved_moves += share.unproved_moves;
+    }
+    Ok(total)
 }
 
 impl Pairing {
-    fn play(&self, game: u64, table: &Table, watch: Watch, score: &mut Score) -> Result<(), Halt> {
+    fn play(
+        &self,
+        game: u64,
+        table: &ProofTable,
+        watch: Watch,
+        score: &mut Score,
+    ) -> Result<(), Halt> {
         watch.check()?;
-        let (mut position, mut dice) = (self.start, game_dice(self.seed, game));
+        let mut position = self.start;
+        let mut dice = game_dice(self.seed, game);
         while position.winner().is_none() {
             let player = match position.side() {
                 Side::Dandelions => self.dandelions,
@@ -116,7 +125,9 @@ pub fn wilson(wins: u64, games: u64) -> (f64, f64) {
         if wins == 0 {
             return 0.0;
         }
-        let (wins, losses, games) = (wins as f64, (games - wins) as f64, games as f64);
+        let losses = (games - wins) as f64;
+        let wins = wins as f64;
+        let games = games as f64;
         let spread = Z * (wins * losses / games + Z * Z / 4.0).sqrt();
         (wins + Z * Z / 2.0 - spread) / (games + Z * Z)
     };
@@ -130,7 +141,8 @@ mod tests {
     use std::sync::atomic::AtomicBool;
 
     fn pairing(size: u8, dandelions: Computer, wind: Computer, games: u64) -> Pairing {
-        let (start, budget) = (position(size, ""), Duration::from_micros(500));
+        let start = position(size, "");
+        let budget = Duration::from_micros(500);
         Pairing { start, dandelions, wind, games, seed: 3, budget }
     }
 
@@ -141,7 +153,8 @@ mod tests {
     #[test]
     fn each_game_is_played_once_with_its_own_dice() {
         let won = |&game: &u64| {
-            let (mut planter, mut blower) = (dandelions::Random, dandelions::Random);
+            let mut planter = dandelions::Random;
+            let mut blower = dandelions::Random;
             let mut dice = game_dice(3, game);
             let winner = dandelions::play(position(5, ""), &mut planter, &mut blower, &mut dice);
             winner == Ok(Side::Dandelions)

@@ -1,7 +1,7 @@
 //! A bound on how many gaps the remaining flowers can close.
 
-use super::{Gaps, Goal, Wind, counts::Counts, gaps::RAYS};
-use crate::dandelions::{Cell, Direction};
+use super::counts::Counts;
+use crate::dandelions::{Cell, Direction, Gaps, Goal, Wind, gaps::RAYS};
 
 /// The row of `SOURCES` after those of the eight directions: planting on the gap itself.
 const ITSELF: usize = 8;
@@ -11,7 +11,8 @@ static SOURCES: [[Counts; 64]; 9] = {
     let mut sources = [[Counts::ZERO; 64]; 9];
     let mut i = 0;
     while i < 9 * 64 {
-        let (way, gap) = (i / 64, i % 64);
+        let way = i / 64;
+        let gap = i % 64;
         let cells = if way == ITSELF { 1 << gap } else { RAYS[gap][(way + 4) % 8] };
         sources[way][gap] = Counts::on(cells, 1);
         i += 1;
@@ -123,10 +124,12 @@ fn most_closed_later<const GUSTS: usize>(
         if last < closing {
             break;
         }
-        let (mut most, mut spent) = (u8::MAX, 0);
+        let mut most = u8::MAX;
+        let mut spent = 0;
         for (i, &seeded) in by_gust.iter().enumerate().take(last + 1) {
             let without = (closed - seeded).max();
-            (most, spent) = if without < most { (without, i) } else { (most, spent) };
+            spent = if without < most { i } else { spent };
+            most = most.min(without);
         }
         total += most;
         closed = closed - by_gust[spent];

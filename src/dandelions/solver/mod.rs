@@ -2,8 +2,7 @@
 
 mod bound;
 mod counts;
-mod cpu;
-mod gaps;
+mod limit;
 mod perfect;
 mod score;
 mod search;
@@ -12,11 +11,11 @@ mod symmetry;
 mod table;
 #[cfg(test)]
 mod tests;
+mod threads;
 
-pub(super) use gaps::Gaps;
+pub(super) use limit::Limit;
 pub use perfect::{Choice, best_move};
 pub use score::{Outcome, score};
-pub use search::Wind;
-pub(super) use search::{Goal, Limit, Search};
+pub(super) use search::Search;
 pub use solve::solve;
-pub(super) use table::Table;
+pub(super) use table::ProofTable;

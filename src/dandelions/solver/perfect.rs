@@ -1,8 +1,5 @@
-use super::search::{Stopped, spread};
-use super::{
-    Limit, Search, Table,
-    symmetry::{alike, distinct},
-};
+use super::symmetry::{alike, distinct};
+use super::{Limit, ProofTable, Search, limit::Stopped, threads::spread};
 use crate::dandelions::{Cancelled, Move, Position, Side, Watch, greedy::ranked, watch::Meter};
 use crate::dice::Dice;
 use std::sync::atomic::{AtomicU32, Ordering::Relaxed};
@@ -37,20 +34,25 @@ impl Choice {
 /// fewest winning replies. `dice` picks among equals, and `budget` only binds above 6x6.
 /// `table` may outlive the move; it changes the speed, never the choice.
 pub fn best_move(
-    table: &Table,
+    table: &ProofTable,
     position: &Position,
     budget: Duration,
     dice: &mut Dice,
     watch: Watch,
 ) -> Result<Choice, Cancelled> {
-    let moves: Vec<Move> = alike(position, ranked(position, dice)).iter().map(|g| g[0]).collect();
+    let groups = alike(position, ranked(position, dice));
+    let moves: Vec<Move> = groups.iter().map(|group| group[0]).collect();
     let meter = Meter::new(watch, 2 * moves.len() as u64);
+    let unlimited = position.size() <= ALWAYS_PROVED;
     // Where a budget runs out must not depend on what other games or threads have proved.
-    let (unlimited, private) = (position.size() <= ALWAYS_PROVED, Table::default());
+    let private = ProofTable::default();
     let steps = u64::try_from(budget.as_nanos() / STEP.as_nanos()).unwrap_or(u64::MAX);
-    let new_search = || match unlimited {
-        true => Search::new(position, table, Limit::Never, watch),
-        false => Search::new(position, &private, Limit::Steps(steps), watch),
+    let new_search = || {
+        if unlimited {
+            Search::new(position, table, Limit::Never, watch)
+        } else {
+            Search::new(position, &private, Limit::Steps(steps), watch)
+        }
     };
 
     let mut search = new_search();
@@ -58,7 +60,8 @@ pub fn best_move(
         match search.wins(position, choice) {
             Ok(false) => meter.advance(1),
             won => {
-                return watch.check().map(|()| Choice { choice, proved: won.is_ok(), lost: false });
+                watch.check()?;
+                return Ok(Choice { choice, proved: won.is_ok(), lost: false });
             }
         }
     }
@@ -68,13 +71,15 @@ pub fn best_move(
         let replies = winning_replies(search, &position.after(choice), position.side(), &fewest);
         replies.inspect(|_| meter.advance(1)).unwrap_or(u32::MAX)
     };
-    let replies = match unlimited {
-        true => spread(position, &moves, |&choice| count(&mut new_search(), choice)),
-        false => moves.iter().map(|&choice| count(&mut search, choice)).collect(),
+    let replies = if unlimited {
+        spread(position, &moves, |&choice| count(&mut new_search(), choice))
+    } else {
+        moves.iter().map(|&choice| count(&mut search, choice)).collect()
     };
     watch.check()?;
     let best = moves.iter().zip(replies).min_by_key(|&(_, replies)| replies);
-    Ok(Choice { choice: best.map_or(Move::NONE, |(&choice, _)| choice), proved: true, lost: true })
+    let choice = best.map_or(Move::NONE, |(&choice, _)| choice);
+    Ok(Choice { choice, proved: true, lost: true })
 }
 
 /// How many moves win, or any number above `fewest` once it is clear that more than that do.

@@ -1,8 +1,7 @@
 //! Orlin's Keeping Score: how many cells are left empty, and not only whether any is.
 
-use super::search::{Goal, Stopped, Wind};
-use super::{Gaps, Limit, Search, Table, symmetry::distinct};
-use crate::dandelions::{Cancelled, Move, Position, Side, Watch, watch::Meter};
+use super::{Limit, ProofTable, Search, limit::Stopped, symmetry::distinct};
+use crate::dandelions::{Cancelled, Gaps, Goal, Move, Position, Side, Watch, Wind, watch::Meter};
 use std::time::Duration;
 
 /// How many cells the best play leaves empty at the end.
@@ -21,7 +20,7 @@ pub fn score(
     limit: Option<Duration>,
     watch: Watch,
 ) -> Result<Outcome, Cancelled> {
-    let table = Table::default();
+    let table = ProofTable::default();
     let mut scorer = Scorer {
         search: Search::new(position, &table, Limit::after(limit), watch),
         wind,
@@ -73,9 +72,10 @@ impl Scorer<'_> {
         let wants_most = position.side() == Side::Wind && self.wind == Wind::Opposes;
         for choice in distinct(position) {
             let next = position.after(choice);
-            let keeps_score = match wants_most {
-                true => self.low == 0 || !self.leaves_at_most(&next, self.low - 1)?,
-                false => self.leaves_at_most(&next, self.low)?,
+            let keeps_score = if wants_most {
+                self.low == 0 || !self.leaves_at_most(&next, self.low - 1)?
+            } else {
+                self.leaves_at_most(&next, self.low)?
             };
             if keeps_score {
                 return Ok(Some(choice));

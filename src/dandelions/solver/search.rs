@@ -1,52 +1,18 @@
-use super::{Gaps, Table, bound::Prospects, counts::Counts, cpu::Build, symmetry::distinct};
-use crate::dandelions::{Direction, Move, Position, Side, Watch, rules::TURNS};
-use std::time::{Duration, Instant};
+//! The depth-first search. Its heart is compiled twice: for any processor, and for AVX2.
+
+use super::bound::Prospects;
+use super::counts::Counts;
+use super::limit::{Limit, Stopped};
+use super::symmetry::distinct;
+use super::table::ProofTable;
+use crate::dandelions::{Direction, Gaps, Goal, Move, Position, Side, Watch, Wind, rules::TURNS};
 
 /// With this many gusts left, a subtree is large enough to repay the table, a careful choice
 /// of the first gust to try, and a thread of its own.
 pub(super) const EARLY: u32 = 5;
 
-/// When a search gives up.
-#[derive(Clone, Copy)]
-pub enum Limit {
-    Never,
-    At(Instant),
-    /// After this many uses of the bound, which is the same point on every machine.
-    Steps(u64),
-}
-
-impl Limit {
-    pub(super) fn after(time: Option<Duration>) -> Self {
-        time.and_then(|time| Instant::now().checked_add(time)).map_or(Self::Never, Self::At)
-    }
-}
-
-/// Whose side the wind is on.
-#[derive(Clone, Copy, Debug, PartialEq, Eq)]
-pub enum Wind {
-    Opposes,
-    Helps,
-}
-
-/// What the dandelions must do to count as the winners.
-#[derive(Clone, Copy, Debug, PartialEq, Eq)]
-pub struct Goal {
-    /// The most cells that they may leave empty.
-    pub empty: u8,
-    pub wind: Wind,
-}
-
-impl Goal {
-    /// That of the game itself.
-    pub const COVER: Self = Self { empty: 0, wind: Wind::Opposes };
-}
-
-/// The search met its limit, or was cancelled.
-#[derive(Debug)]
-pub struct Stopped;
-
 /// Who wins under perfect play.
-pub(super) type Verdict = Result<Side, Stopped>;
+type Proof = Result<Side, Stopped>;
 
 /// One thread's depth-first search of games of one size, by one set of rules.
 pub struct Search<'a> {
@@ -55,7 +21,7 @@ pub struct Search<'a> {
     board: u64,
     on_board: Counts,
     closing_gusts: u32,
-    table: &'a Table,
+    table: &'a ProofTable,
     limit: Limit,
     watch: Watch<'a>,
     steps: u64,
@@ -63,7 +29,7 @@ pub struct Search<'a> {
 
 impl<'a> Search<'a> {
     /// A search for who wins positions of the same size and rules as `position`.
-    pub fn new(position: &Position, table: &'a Table, limit: Limit, watch: Watch<'a>) -> Self {
+    pub fn new(position: &Position, table: &'a ProofTable, limit: Limit, watch: Watch<'a>) -> Self {
         Self {
             build: Build::fastest(),
             goal: Goal::COVER,
@@ -82,7 +48,7 @@ impl<'a> Search<'a> {
         Ok(self.winner(&position.after(choice))? == position.side())
     }
 
-    pub(super) fn winner(&mut self, position: &Position) -> Verdict {
+    pub(super) fn winner(&mut self, position: &Position) -> Proof {
         let gaps = Gaps::new(position);
         if position.planted() == TURNS {
             return Ok(if self.is_met(&gaps) { Side::Dandelions } else { Side::Wind });
@@ -108,7 +74,7 @@ impl<'a> Search<'a> {
     }
 
     #[inline(always)]
-    fn dandelions_to_move(&mut self, gaps: &Gaps) -> Verdict {
+    fn dandelions_to_move(&mut self, gaps: &Gaps) -> Proof {
         // When every gap must be closed, bitboards settle the last flower faster than counting.
         if self.goal == Goal::COVER {
             if gaps.one_flower_closes(self.board) {
@@ -122,7 +88,7 @@ impl<'a> Search<'a> {
 
     /// Call it through `Build`. All that it uses is inlined, to share its vector instructions.
     #[inline(always)]
-    pub(super) fn try_flowers(&mut self, gaps: &Gaps) -> Verdict {
+    fn try_flowers(&mut self, gaps: &Gaps) -> Proof {
         if self.goal != Goal::COVER && self.is_met(gaps) {
             return Ok(Side::Dandelions);
         }
@@ -139,7 +105,7 @@ impl<'a> Search<'a> {
     }
 
     #[inline(always)]
-    fn wind_to_move(&mut self, gaps: &Gaps) -> Verdict {
+    fn wind_to_move(&mut self, gaps: &Gaps) -> Proof {
         if gaps.gusts_left() < EARLY {
             return self.try_gusts(gaps);
         }
@@ -153,7 +119,7 @@ impl<'a> Search<'a> {
     }
 
     #[inline(always)]
-    fn try_gusts(&mut self, gaps: &Gaps) -> Verdict {
+    fn try_gusts(&mut self, gaps: &Gaps) -> Proof {
         // The gust to spend is the one that is least worth skipping; of equals, a straight
         // one, as diagonals are shorter and leave less to the last flowers. A wind that helps
         // takes them in the opposite order.
@@ -192,25 +158,34 @@ impl<'a> Search<'a> {
     }
 
     fn must_stop(&self) -> bool {
-        self.watch.check().is_err()
-            || match self.limit {
-                Limit::Never => false,
-                Limit::At(deadline) => Instant::now() >= deadline,
-                Limit::Steps(steps) => self.steps >= steps,
-            }
+        self.watch.check().is_err() || self.limit.is_reached(self.steps)
     }
 }
 
-/// Maps `items` in order, on all cores if the game is young enough to repay waking them.
-pub(super) fn spread<T: Sync, R: Send>(
-    position: &Position,
-    items: &[T],
-    job: impl Fn(&T) -> R + Sync + Send,
-) -> Vec<R> {
-    use rayon::prelude::*;
-    if Gaps::new(position).gusts_left() >= EARLY {
-        items.par_iter().with_max_len(1).map(job).collect()
-    } else {
-        items.iter().map(job).collect()
+/// A build of `Search::try_flowers` that this processor can run.
+#[derive(Clone, Copy)]
+pub(super) struct Build(fn(&mut Search, &Gaps) -> Proof);
+
+impl Build {
+    pub const PORTABLE: Self = Self(|search, gaps| search.try_flowers(gaps));
+
+    fn fastest() -> Self {
+        #[cfg(target_arch = "x86_64")]
+        if is_x86_feature_detected!("avx2")
+            && is_x86_feature_detected!("bmi1")
+            && is_x86_feature_detected!("popcnt")
+        {
+            #[target_feature(enable = "avx2,bmi1,popcnt")]
+            fn with_avx2(search: &mut Search, gaps: &Gaps) -> Proof {
+                search.try_flowers(gaps)
+            }
+            // SAFETY: all that the function needs is those three features, just detected.
+            return Self(|search, gaps| unsafe { with_avx2(search, gaps) });
+        }
+        Self::PORTABLE
+    }
+
+    fn try_flowers(self, search: &mut Search, gaps: &Gaps) -> Proof {
+        self.0(search, gaps)
     }
 }

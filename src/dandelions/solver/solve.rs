@@ -1,4 +1,4 @@
-use super::{Limit, Search, Table, search::spread, symmetry::alike};
+use super::{Limit, ProofTable, Search, symmetry::alike, threads::spread};
 use crate::dandelions::{Cancelled, Move, Position, Side, Watch, greedy::ranked, watch::Meter};
 use crate::dice::Dice;
 use std::time::Duration;
@@ -23,23 +23,33 @@ pub fn solve(
     let limit = Limit::after(limit);
     // Likely wins go first, so that a short limit still has a chance to name the winner.
     let groups = alike(position, ranked(position, &mut Dice::new(0)));
-    let (table, meter) = (Table::default(), Meter::new(watch, groups.len() as u64));
+    let table = ProofTable::default();
+    let meter = Meter::new(watch, groups.len() as u64);
     let verdicts = spread(position, &groups, |group| {
         let wins = Search::new(position, &table, limit, watch).wins(position, group[0]);
         wins.inspect(|_| meter.advance(1)).ok()
     });
     watch.check()?;
 
-    let with_verdict = |wanted| {
-        let matching = groups.iter().zip(&verdicts).filter(|&(_, &wins)| wins == wanted);
-        let mut moves: Vec<Move> = matching.flat_map(|(group, _)| group).copied().collect();
-        moves.sort();
-        moves
+    let mut moves = Vec::new();
+    let mut undecided = Vec::new();
+    for (group, wins) in groups.into_iter().zip(verdicts) {
+        match wins {
+            Some(true) => moves.extend(group),
+            Some(false) => {}
+            None => undecided.extend(group),
+        }
+    }
+    moves.sort();
+    undecided.sort();
+    let winner = if position.winner().is_some() {
+        position.winner()
+    } else if !moves.is_empty() {
+        Some(position.side())
+    } else if undecided.is_empty() {
+        Some(position.side().other())
+    } else {
+        None
     };
-    let (moves, undecided) = (with_verdict(Some(true)), with_verdict(None));
-    let winner = position.winner().or(match moves.is_empty() {
-        false => Some(position.side()),
-        true => undecided.is_empty().then(|| position.side().other()),
-    });
     Ok(Solution { winner, moves, undecided })
 }

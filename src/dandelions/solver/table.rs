@@ -1,9 +1,8 @@
-use super::Gaps;
-use crate::dandelions::Side;
+use crate::dandelions::{Gaps, Side};
 use std::collections::HashMap;
 use std::sync::{Mutex, MutexGuard, PoisonError};
 
-/// About 10 MB, and several times what the empty board of any size needs.
+/// About 10 MB, and several times what the empty board of any size needs by the classic rules.
 const CAPACITY: usize = 100_000;
 
 /// What is proved of positions with the wind to move, in games of one size and rules, and with
@@ -12,7 +11,7 @@ const CAPACITY: usize = 100_000;
 /// Keys are whole, so a hit is never false. Only early positions come here, too rarely for
 /// threads to queue at the lock.
 #[derive(Default)]
-pub struct Table(Mutex<HashMap<Gaps, Bounds>>);
+pub struct ProofTable(Mutex<HashMap<Gaps, Bounds>>);
 
 /// Perfect play leaves from `low` to `high` cells empty.
 #[derive(Clone, Copy)]
@@ -21,7 +20,7 @@ struct Bounds {
     high: u8,
 }
 
-impl Table {
+impl ProofTable {
     /// Who wins if the dandelions may leave `empty` cells empty.
     pub(super) fn get(&self, gaps: &Gaps, empty: u8) -> Option<Side> {
         let bounds = *self.lock().get(gaps)?;
@@ -59,7 +58,7 @@ mod tests {
 
     #[test]
     fn a_full_table_starts_again() {
-        let table = Table::default();
+        let table = ProofTable::default();
         for n in 0..=CAPACITY as u64 {
             table.insert(key(n), 0, Side::Wind);
         }
@@ -69,11 +68,12 @@ mod tests {
 
     #[test]
     fn a_verdict_settles_only_the_goals_beyond_it() {
-        let table = Table::default();
+        let table = ProofTable::default();
         table.insert(key(1), 1, Side::Wind);
         table.insert(key(1), 3, Side::Dandelions);
         let winners = [0, 1, 2, 3, 4].map(|empty| table.get(&key(1), empty));
-        let [wind, dandelions] = [Side::Wind, Side::Dandelions].map(Some);
+        let wind = Some(Side::Wind);
+        let dandelions = Some(Side::Dandelions);
         assert_eq!(winners, [wind, wind, None, dandelions, dandelions]);
     }
 }

@@ -1,5 +1,6 @@
-use super::{cpu::Build, solve::Solution, *};
-use crate::dandelions::{Cell, Direction, Move, Position, Rules, Side, Watch, puzzle, testing::*};
+use super::{search::Build, solve::Solution, *};
+use crate::dandelions::{Cell, Direction, Gaps, Move, Position, Rules, Side, Watch, Wind};
+use crate::dandelions::{puzzle, testing::*};
 use crate::dice::Dice;
 use proptest::{prelude::*, test_runner::RngSeed};
 use std::ops::Range;
@@ -11,13 +12,13 @@ fn solved(position: &Position) -> Solution {
 }
 
 fn best(position: &Position, budget: Duration, seed: u64) -> Choice {
-    best_move(&Table::default(), position, budget, &mut Dice::new(seed), UNWATCHED).unwrap()
+    best_move(&ProofTable::default(), position, budget, &mut Dice::new(seed), UNWATCHED).unwrap()
 }
 
 /// Checks `solve`, and the portable build of the search, which `solve` may not have used.
 /// Returns the winner.
 fn assert_wins(position: &Position, moves: Vec<Move>) -> Side {
-    let table = Table::default();
+    let table = ProofTable::default();
     let mut search = Search::new(position, &table, Limit::Never, UNWATCHED);
     search.build = Build::PORTABLE;
     let portable = position.legal().filter(|&choice| search.wins(position, choice).unwrap());
@@ -104,13 +105,16 @@ fn cancelling_stops_a_search_before_or_during_it() {
     let start = position(7, "");
     assert!(solve(&start, None, CANCELLED).is_err());
     assert!(
-        best_move(&Table::default(), &start, Duration::MAX, &mut Dice::new(0), CANCELLED).is_err()
+        best_move(&ProofTable::default(), &start, Duration::MAX, &mut Dice::new(0), CANCELLED)
+            .is_err()
     );
 
     let cancel = AtomicBool::new(false);
     let progress = |done, total| cancel.store(done <= total, Relaxed);
     let watch = Watch { cancel: &cancel, progress: &progress };
-    assert!(best_move(&Table::default(), &start, Duration::MAX, &mut Dice::new(0), watch).is_err());
+    assert!(
+        best_move(&ProofTable::default(), &start, Duration::MAX, &mut Dice::new(0), watch).is_err()
+    );
 }
 
 #[test]

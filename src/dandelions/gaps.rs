@@ -1,5 +1,6 @@
-use super::Wind;
-use crate::dandelions::{Cell, Direction, Position};
+//! What is left to cover: the view of a position that the solver, `Greedy` and puzzles share.
+
+use super::{Cell, Direction, Position, Wind};
 
 /// For each cell and direction, the cells that a flower there would seed.
 pub(super) static RAYS: [[u64; 8]; 64] = {
@@ -17,7 +18,8 @@ static STARS: [[u64; 64]; 256] = {
     let mut stars = [[0; 64]; 256];
     let mut i = 0;
     while i < 256 * 64 {
-        let (set, cell) = (i / 64, i % 64);
+        let set = i / 64;
+        let cell = i % 64;
         stars[set][cell] = match set {
             0 => 1 << cell,
             _ => stars[set & (set - 1)][cell] | RAYS[cell][set.trailing_zeros() as usize],
@@ -38,13 +40,16 @@ pub struct Gaps {
     pub(super) size: u8,
 }
 
-// Always inlined, so that each build of the search in `cpu` has its own vector code.
+// What the search calls is always inlined, so that each of its builds has its own vector code.
 impl Gaps {
     pub fn new(position: &Position) -> Self {
         let unused = !position.used;
         let cells = Direction::ALL.map(|d| if unused & d.bit() == 0 { 0 } else { position.empty });
-        let unplanted = Self { cells, unused, size: position.size() };
-        Cell::each(position.flowers).fold(unplanted, |gaps, cell| gaps.plant(cell))
+        let mut gaps = Self { cells, unused, size: position.size() };
+        for cell in Cell::each(position.flowers) {
+            gaps = gaps.plant(cell);
+        }
+        gaps
     }
 
     /// How many gaps there are, counting a cell once for each skip that leaves it empty.
