@@ -49,7 +49,7 @@ impl<'a> Cell<'a> {
 }
 
 #[derive(Clone, Copy, Debug, Default, PartialEq, Eq)]
-pub(super) enum Kind {
+pub(super) enum CellKind {
     #[default]
     Blank,
     Text,
@@ -60,8 +60,8 @@ pub(super) enum Kind {
 
 /// A cell of a workbook or of JSON, with all that is known of it.
 #[derive(Clone, Copy, Debug, Default)]
-pub(super) struct Entry<'a> {
-    pub kind: Kind,
+pub(super) struct GridCell<'a> {
+    pub kind: CellKind,
     pub shown: &'a str,
     /// As the file spells it, without a format.
     pub stored: &'a str,
@@ -70,35 +70,35 @@ pub(super) struct Entry<'a> {
     pub is_carried: bool,
 }
 
-impl<'a> Entry<'a> {
-    pub fn new(kind: Kind, text: &'a str) -> Self {
+impl<'a> GridCell<'a> {
+    pub fn new(kind: CellKind, text: &'a str) -> Self {
         let text = text.trim();
         Self { kind, shown: text, stored: text, unit: "", is_carried: false }
     }
 
     pub fn text(text: &'a str) -> Self {
-        Self::new(Kind::Text, text)
+        Self::new(CellKind::Text, text)
     }
 
     pub fn failure(name: &'a str) -> Self {
         match Cell::of_failure(name) {
-            Some(Cell::Blank) => Self { shown: "", ..Self::new(Kind::Blank, name) },
-            _ => Self::new(Kind::Error, name),
+            Some(Cell::Blank) => Self { shown: "", ..Self::new(CellKind::Blank, name) },
+            _ => Self::new(CellKind::Error, name),
         }
     }
 
     /// `2026-01-31T00:00:00` is shown as `2026-01-31`.
     pub fn date(iso: &'a str) -> Self {
-        Self { shown: iso.trim_end_matches("T00:00:00"), ..Self::new(Kind::Date, iso) }
+        Self { shown: iso.trim_end_matches("T00:00:00"), ..Self::new(CellKind::Date, iso) }
     }
 
     pub fn cell(self) -> Cell<'a> {
         match self.kind {
-            Kind::Blank => Cell::Blank,
-            Kind::Text => Cell::Text(self.shown),
-            Kind::Date => Cell::Date(self.shown),
-            Kind::Error => Cell::Error(self.shown),
-            Kind::Number => {
+            CellKind::Blank => Cell::Blank,
+            CellKind::Text => Cell::Text(self.shown),
+            CellKind::Date => Cell::Date(self.shown),
+            CellKind::Error => Cell::Error(self.shown),
+            CellKind::Number => {
                 // Only JSON stores an exponent, and it shows the number written out.
                 let value = if self.stored.contains(['e', 'E']) { self.shown } else { self.stored };
                 Cell::Number(Figure { value, shown: self.shown, unit: self.unit })

@@ -1,5 +1,7 @@
 //! Dates as they are written in files: `2024-01-15`, `8/29/2023`, `29.08.2023`, `15-Jan-24`.
 
+use ecow::eco_format;
+use jiff::SignedDuration;
 use jiff::civil::Date;
 
 /// Which comes first in a date such as 01/02/2024.
@@ -55,16 +57,7 @@ pub fn read(cell: &str) -> Readings {
         [packed] if packed.len() == 8 && packed.is_ascii() => {
             either(civil(&packed[..4], &packed[4..6], &packed[6..]))
         }
-        // A spreadsheet's count of days, from a cell that lost its format.
-        [serial] if serial.len() == 5 => either(
-            serial.parse::<i32>().ok().filter(|days| (25_000..60_000).contains(days)).and_then(
-                |days| {
-                    jiff::civil::date(1899, 12, 30)
-                        .checked_add(jiff::SignedDuration::from_hours(24 * i64::from(days)))
-                        .ok()
-                },
-            ),
-        ),
+        [serial] if serial.len() == 5 => either(from_serial(serial)),
         _ => Readings::default(),
     }
 }
@@ -74,31 +67,33 @@ fn number(part: &str) -> Option<i16> {
 }
 
 fn civil(year: &str, month: &str, day: &str) -> Option<Date> {
-    const MONTHS: [&str; 12] = [
-        "january",
-        "february",
-        "march",
-        "april",
-        "may",
-        "june",
-        "july",
-        "august",
-        "september",
-        "october",
-        "november",
-        "december",
-    ];
     let year = match (year.len(), number(year)?) {
         (2, year @ ..70) => 2000 + year,
         (2, year) => 1900 + year,
         (4, year) => year,
         _ => return None,
     };
-    let named = || {
-        MONTHS.iter().position(|name| month.len() >= 3 && name.starts_with(&month.to_lowercase()))
+    let month = match number(month) {
+        Some(month) => month.try_into().ok()?,
+        None => month_named(month)?,
     };
-    let month = number(month).or_else(|| Some(named()? as i16 + 1))?;
-    Date::new(year, month.try_into().ok()?, number(day)?.try_into().ok()?).ok()
+    Date::new(year, month, number(day)?.try_into().ok()?).ok()
+}
+
+/// From the first three or more letters of its English name, as in `Sept`.
+fn month_named(word: &str) -> Option<i8> {
+    let month = jiff::fmt::strtime::parse("%b", word.get(..3)?).ok()?.month()?;
+    let name = eco_format!("{}", Date::new(2000, month, 1).ok()?.strftime("%B"));
+    name.get(..word.len())?.eq_ignore_ascii_case(word).then_some(month)
+}
+
+/// A spreadsheet's count of days, from a cell that lost its format.
+fn from_serial(serial: &str) -> Option<Date> {
+    let days: i64 = serial.parse().ok()?;
+    if !(25_000..60_000).contains(&days) {
+        return None;
+    }
+    jiff::civil::date(1899, 12, 30).checked_add(SignedDuration::from_hours(24 * days)).ok()
 }
 
 #[cfg(test)]
@@ -126,5 +121,15 @@ mod tests {
         assert!(read("01/02/2024").is_ambiguous());
         assert!(!read("02/02/2024").is_ambiguous());
         assert_eq!(read("2/30/2024"), Readings::default());
+    }
+
+    #[test]
+    fn a_month_is_named_by_any_start_of_three_letters_or_more() {
+        for word in ["sep", "Sept", "SEPTEM", "September"] {
+            assert_eq!(month_named(word), Some(9), "{word}");
+        }
+        for word in ["se", "Sepx", "Septembers", "März", "Maé", ""] {
+            assert_eq!(month_named(word), None, "{word}");
+        }
     }
 }

@@ -5,37 +5,14 @@ use encoding_rs::{Encoding, UTF_8, UTF_16BE, UTF_16LE, WINDOWS_1252};
 
 /// The text, and a note if its encoding had to be assumed.
 pub fn decode(mut bytes: Vec<u8>, label: Option<&str>) -> Result<(String, Option<String>)> {
-    let named = label.map(|label| {
-        Encoding::for_label(label.as_bytes()).ok_or_else(|| {
-            Error::new(format!("unknown encoding {}", crate::text::quoted(label)))
-                .help("try utf-8, utf-16, windows-1252, windows-1250, macintosh or shift_jis")
-        })
-    });
-    let marked = Encoding::for_bom(&bytes).map(|(encoding, mark)| {
-        bytes.drain(..mark);
-        encoding
-    });
-    let known = marked.or(named.transpose()?).or_else(|| unmarked_utf16(&bytes));
-    let (text, note) = match known.filter(|&encoding| encoding != UTF_8) {
-        Some(encoding) => (convert(encoding, &bytes)?, None),
-        None => match String::from_utf8(bytes) {
-            Ok(text) => (text, None),
-            Err(error) => {
-                let (bytes, at) = (error.as_bytes(), error.utf8_error().valid_up_to());
-                if (known.is_some() || is_mostly_utf8(bytes)) && !bytes.contains(&0) {
-                    let line = 1 + bytes[..at].iter().filter(|&&byte| byte == b'\n').count();
-                    return Err(Error::new(format!(
-                        "line {line} is not UTF-8, as the rest of the file is"
-                    ))
-                    .help(
-                        "retype that line, or name the encoding, as in --encoding windows-1252",
-                    ));
-                }
-                let note =
-                    "not UTF-8, so read as Windows-1252; if accents look wrong, use --encoding";
-                (convert(WINDOWS_1252, bytes)?, Some(note.into()))
-            }
-        },
+    let mut known = label.map(named).transpose()?;
+    if let Some((marked, length)) = Encoding::for_bom(&bytes) {
+        bytes.drain(..length);
+        known = Some(marked);
+    }
+    let (text, note) = match known.or_else(|| unmarked_utf16(&bytes)) {
+        Some(encoding) if encoding != UTF_8 => (convert(encoding, &bytes)?, None),
+        known => utf8_or_windows_1252(bytes, known.is_some())?,
     };
     if let Some(at) = text.find('\0') {
         // A few among text are a slip of the program that wrote it.
@@ -48,6 +25,32 @@ pub fn decode(mut bytes: Vec<u8>, label: Option<&str>) -> Result<(String, Option
         );
     }
     Ok((text, note))
+}
+
+fn named(label: &str) -> Result<&'static Encoding> {
+    Encoding::for_label(label.as_bytes()).ok_or_else(|| {
+        Error::new(format!("unknown encoding {}", crate::text::quoted(label)))
+            .help("try utf-8, utf-16, windows-1252, windows-1250, macintosh or shift_jis")
+    })
+}
+
+fn utf8_or_windows_1252(
+    bytes: Vec<u8>,
+    is_said_to_be_utf8: bool,
+) -> Result<(String, Option<String>)> {
+    let error = match String::from_utf8(bytes) {
+        Ok(text) => return Ok((text, None)),
+        Err(error) => error,
+    };
+    let bytes = error.as_bytes();
+    if (is_said_to_be_utf8 || is_mostly_utf8(bytes)) && !bytes.contains(&0) {
+        let sound = &bytes[..error.utf8_error().valid_up_to()];
+        let line = 1 + sound.iter().filter(|&&byte| byte == b'\n').count();
+        return Err(Error::new(format!("line {line} is not UTF-8, as the rest of the file is"))
+            .help("retype that line, or name the encoding, as in --encoding windows-1252"));
+    }
+    let note = "not UTF-8, so read as Windows-1252; if accents look wrong, use --encoding";
+    Ok((convert(WINDOWS_1252, bytes)?, Some(note.into())))
 }
 
 fn convert(encoding: &'static Encoding, bytes: &[u8]) -> Result<String> {
@@ -69,7 +72,8 @@ fn unmarked_utf16(bytes: &[u8]) -> Option<&'static Encoding> {
 
 /// Windows-1252 text only rarely happens to hold a valid UTF-8 sequence.
 fn is_mostly_utf8(bytes: &[u8]) -> bool {
-    let (mut valid, mut invalid) = (0, 0);
+    let mut valid = 0;
+    let mut invalid = 0;
     for chunk in bytes.utf8_chunks() {
         valid += chunk.valid().chars().filter(|c| !c.is_ascii()).count();
         invalid += usize::from(!chunk.invalid().is_empty());

@@ -1,7 +1,7 @@
 //! The typed cells of a workbook or of JSON, packed: all their text in one string, and eight bytes
 //! more for each that is filled.
 
-use super::cell::{Entry, Kind};
+use super::cell::{CellKind, GridCell};
 use crate::error::{Error, Result};
 use crate::limits;
 use std::collections::BTreeMap;
@@ -13,20 +13,20 @@ const BETWEEN: char = '\0';
 #[derive(Default)]
 pub struct Grid {
     text: String,
-    slots: Vec<Slot>,
-    lines: Vec<Line>,
+    slots: Vec<PackedCell>,
+    lines: Vec<GridRow>,
 }
 
 #[derive(Clone, Copy)]
-struct Slot {
+struct PackedCell {
     /// Its text runs from the end of the slot before it to here.
     end: u32,
     column: u16,
-    kind: Kind,
+    kind: CellKind,
     is_carried: bool,
 }
 
-struct Line {
+struct GridRow {
     /// What a person knows the row by.
     number: u32,
     slots: Range<u32>,
@@ -38,11 +38,11 @@ impl Grid {
     }
 
     /// Puts a row's cells in `entries`, with blanks in the gaps, and returns its number.
-    pub fn load<'a>(&'a self, index: usize, entries: &mut Vec<Entry<'a>>) -> Option<usize> {
+    pub fn load<'a>(&'a self, index: usize, entries: &mut Vec<GridCell<'a>>) -> Option<usize> {
         let line = self.lines.get(index)?;
         entries.clear();
         for at in line.slots.start as usize..line.slots.end as usize {
-            entries.resize(self.slots[at].column.into(), Entry::default());
+            entries.resize(self.slots[at].column.into(), GridCell::default());
             entries.push(self.entry(at));
         }
         Some(line.number as usize)
@@ -53,12 +53,12 @@ impl Grid {
         start as usize..self.slots[at].end as usize
     }
 
-    fn entry(&self, at: usize) -> Entry<'_> {
-        let Slot { kind, is_carried, .. } = self.slots[at];
+    fn entry(&self, at: usize) -> GridCell<'_> {
+        let PackedCell { kind, is_carried, .. } = self.slots[at];
         let mut texts = self.text[self.span(at)].split(BETWEEN);
         let shown = texts.next().unwrap_or_default();
         let stored = texts.next().unwrap_or(shown);
-        Entry { kind, shown, stored, unit: texts.next().unwrap_or_default(), is_carried }
+        GridCell { kind, shown, stored, unit: texts.next().unwrap_or_default(), is_carried }
     }
 
     /// For a header that is only known once every row has been read.
@@ -76,7 +76,7 @@ struct Carried {
 }
 
 #[derive(Default)]
-pub struct Builder {
+pub struct GridBuilder {
     grid: Grid,
     /// By column.
     carried: BTreeMap<usize, Carried>,
@@ -86,9 +86,9 @@ pub struct Builder {
     gaps: usize,
 }
 
-impl Builder {
+impl GridBuilder {
     /// Cells must come in reading order.
-    pub fn push(&mut self, row: usize, column: usize, entry: Entry) -> Result<()> {
+    pub fn push(&mut self, row: usize, column: usize, entry: GridCell) -> Result<()> {
         self.push_merged(row, column, entry, row)
     }
 
@@ -98,7 +98,7 @@ impl Builder {
         &mut self,
         row: usize,
         column: usize,
-        entry: Entry,
+        entry: GridCell,
         last_row: usize,
     ) -> Result<()> {
         if entry.stored.is_empty() {
@@ -147,7 +147,7 @@ impl Builder {
             self.carry_up_to(usize::MAX)?;
             self.carried.retain(|_, carried| carried.last_row >= row);
             let start = self.grid.slots.len() as u32;
-            self.grid.lines.push(Line { number, slots: start..start });
+            self.grid.lines.push(GridRow { number, slots: start..start });
             self.next_column = 0;
         }
         Ok(())
@@ -163,7 +163,7 @@ impl Builder {
         Ok(())
     }
 
-    fn end_cell(&mut self, column: usize, kind: Kind, is_carried: bool) -> Result<()> {
+    fn end_cell(&mut self, column: usize, kind: CellKind, is_carried: bool) -> Result<()> {
         let Grid { text, slots, lines } = &mut self.grid;
         self.gaps += column - self.next_column;
         self.next_column = column + 1;
@@ -171,7 +171,7 @@ impl Builder {
         {
             return Err(too_large());
         }
-        slots.push(Slot { end: text.len() as u32, column: column as u16, kind, is_carried });
+        slots.push(PackedCell { end: text.len() as u32, column: column as u16, kind, is_carried });
         if let Some(line) = lines.last_mut() {
             line.slots.end += 1;
         }

@@ -1,7 +1,7 @@
 //! JSON as a table.
 
-use super::cell::{Entry, Kind};
-use super::grid::{self, Builder, Grid};
+use super::cell::{CellKind, GridCell};
+use super::grid::{self, Grid, GridBuilder};
 use super::numbers;
 use crate::error::{Error, Result};
 use crate::{limits, text};
@@ -25,7 +25,7 @@ pub fn begins(text: &str) -> bool {
 /// A row's number is its place in the list, and the header is row 0. `wanted` picks among several
 /// lists.
 pub fn read(json: &str, wanted: Option<&str>) -> Result<Grid> {
-    let mut rows = Rows::default();
+    let mut rows = JsonRows::default();
     let mut values = Deserializer::from_str(json).into_iter::<&RawValue>();
     match (values.next().transpose().map_err(malformed)?, values.next()) {
         (None, _) => {}
@@ -41,15 +41,15 @@ pub fn read(json: &str, wanted: Option<&str>) -> Result<Grid> {
 }
 
 #[derive(Default)]
-struct Rows {
-    grid: Builder,
+struct JsonRows {
+    grid: GridBuilder,
     columns: IndexSet<String, foldhash::fast::RandomState>,
     count: usize,
     /// Whether the rows are records, once there is one.
     are_records: Option<bool>,
 }
 
-impl Rows {
+impl JsonRows {
     fn add_document(&mut self, whole: &RawValue, wanted: Option<&str>) -> Result<()> {
         if is_list(whole) {
             return each_item(whole, |row| self.add(row));
@@ -66,14 +66,14 @@ impl Rows {
             for (key, record) in members {
                 let column = self.columns.insert_full("key".into()).0;
                 self.count += 1;
-                self.grid.push(self.count, column, Entry::text(&key))?;
+                self.grid.push(self.count, column, GridCell::text(&key))?;
                 self.add_fields(record)?;
             }
         } else if members.values().all(|value| is_number(value)) {
             self.columns.extend(["name".into(), "number".into()]);
             for (name, number) in members {
                 self.count += 1;
-                self.grid.push(self.count, 0, Entry::text(&name))?;
+                self.grid.push(self.count, 0, GridCell::text(&name))?;
                 self.put(1, number)?;
             }
         } else {
@@ -125,23 +125,23 @@ impl Rows {
             return Ok(());
         } else if spelling.starts_with('"') {
             written = serde_json::from_str(spelling).map_err(malformed)?;
-            Entry::text(&written)
+            GridCell::text(&written)
         } else if !is_number(value) {
-            Entry::text(spelling)
+            GridCell::text(spelling)
         } else if !spelling.contains(['e', 'E']) {
-            Entry::new(Kind::Number, spelling)
+            GridCell::new(CellKind::Number, spelling)
         } else if let Some(number) = numbers::written_out(spelling) {
             written = number;
-            Entry { shown: &written, ..Entry::new(Kind::Number, spelling) }
+            GridCell { shown: &written, ..GridCell::new(CellKind::Number, spelling) }
         } else {
-            Entry::text(spelling)
+            GridCell::text(spelling)
         };
         self.grid.push(self.count, column, entry)
     }
 
     fn finish(mut self) -> Result<Grid> {
         for (column, name) in self.columns.iter().enumerate() {
-            self.grid.push(0, column, Entry::text(name))?;
+            self.grid.push(0, column, GridCell::text(name))?;
         }
         let mut grid = self.grid.finish()?;
         if self.columns.iter().any(|name| !name.trim().is_empty()) {

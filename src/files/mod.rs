@@ -1,4 +1,6 @@
-//! Reading and writing files and tables as people save them. Nothing here knows what a car is.
+//! Reading and writing files and tables as people save them: as typed cells for the importers,
+//! and as the language's values for `open` and the exports. No rule of the lot is here, only two
+//! of its habits: a row may be labelled `Total cars`, and a workbook's `vin` column is made wider.
 
 mod cell;
 pub mod dates;
@@ -7,10 +9,12 @@ pub mod disk;
 pub mod document;
 mod encoding;
 mod grid;
+mod guard;
 mod json;
 pub mod numbers;
 mod panics;
 mod row;
+mod swallowed;
 mod table;
 pub mod typed_table;
 mod workbook;

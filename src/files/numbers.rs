@@ -52,7 +52,8 @@ fn is_first_group(digits: &str) -> bool {
 }
 
 /// Only `8,990` and `8.990` need `mark`. Without it the comma marks thousands, since no price,
-/// distance or count has three decimals; the point would be too much of a guess.
+/// distance or count has three decimals; the point would be too much of a guess, unless the
+/// unit is euros or kilometres.
 pub fn read(cell: &str, mark: Option<Mark>) -> Result<Number<'_>, NumberError> {
     if !cell.is_empty() && cell.bytes().all(|byte| byte.is_ascii_digit()) {
         return Ok(Number {
@@ -66,15 +67,11 @@ pub fn read(cell: &str, mark: Option<Mark>) -> Result<Number<'_>, NumberError> {
         return Number::plain(&number, "");
     }
     let is_digit = |c: char| c.is_ascii_digit();
-    let (first, last) =
-        cell.find(is_digit).zip(cell.rfind(is_digit)).ok_or(NumberError::Malformed)?;
-    let (before, digits) = (cell[..first].trim(), &cell[first..=last]);
-    let after = cell[last + 1..].trim_start_matches([',', '.', '/']);
-    let after = after
-        .strip_prefix('-')
-        .filter(|_| after.len() < cell.len() - last - 1)
-        .unwrap_or(after)
-        .trim();
+    let first = cell.find(is_digit).ok_or(NumberError::Malformed)?;
+    let last = cell.rfind(is_digit).unwrap_or(first);
+    let before = cell[..first].trim();
+    let digits = &cell[first..=last];
+    let after = skip_empty_cents(&cell[last + 1..]).trim();
     if [before, after].iter().any(|part| part.contains(['-', '−', '('])) {
         return Err(NumberError::Negative);
     }
@@ -85,40 +82,54 @@ pub fn read(cell: &str, mark: Option<Mark>) -> Result<Number<'_>, NumberError> {
         (unit, "") | ("" | "$", unit) => unit,
         _ => return Err(NumberError::Malformed),
     };
-    let (whole, fraction, shows) = match digits.rfind(['.', ',']) {
-        None => (digits, "", None),
-        Some(at) => {
-            let (whole, symbol, rest) = (&digits[..at], &digits[at..=at], &digits[at + 1..]);
-            let (this, other) =
-                if symbol == "." { (Mark::Point, Mark::Comma) } else { (Mark::Comma, Mark::Point) };
-            let is_open = is_first_group(whole) && rest.len() == 3;
-            match (mark, this) {
-                _ if whole.contains(symbol) => (digits, "", Some(other)),
-                _ if !is_open => (whole, rest, Some(this)),
-                (Some(mark), _) if mark == this => (whole, rest, None),
-                (None, Mark::Point) if !matches!(unit, "€" | "EUR" | "km") => {
-                    return Err(NumberError::Ambiguous);
-                }
-                _ => (digits, "", None),
-            }
-        }
-    };
+    let (whole, fraction, shows) = split_at_mark(digits, unit, mark)?;
     let groups: Vec<_> =
         whole.split(['.', ',', ' ', '\'', '’', '\u{a0}', '\u{202f}', '\u{2009}']).collect();
-    let well_grouped = match groups[..] {
-        // India groups by two, except at the end.
-        [first, ref middle @ .., last] => {
-            is_first_group(first)
-                && middle.iter().all(|group| matches!(group.len(), 2 | 3))
-                && last.len() == 3
-        }
-        _ => true,
-    };
     let whole = groups.concat();
-    if !well_grouped || !whole.chars().chain(fraction.chars()).all(is_digit) {
+    if !is_well_grouped(&groups) || !whole.chars().chain(fraction.chars()).all(is_digit) {
         return Err(NumberError::Malformed);
     }
     Ok(Number { whole: whole.into(), fraction: fraction.into(), unit, shows })
+}
+
+/// What follows the digits, less the marks of `8.990,-` or `500/-`, whose dash is no sign.
+fn skip_empty_cents(after: &str) -> &str {
+    let rest = after.trim_start_matches([',', '.', '/']);
+    if rest.len() < after.len() { rest.strip_prefix('-').unwrap_or(rest) } else { rest }
+}
+
+/// The whole part, still grouped; the fraction; and the decimal mark, if the spelling settles it.
+fn split_at_mark<'a>(
+    digits: &'a str,
+    unit: &str,
+    mark: Option<Mark>,
+) -> Result<(&'a str, &'a str, Option<Mark>), NumberError> {
+    let Some(at) = digits.rfind(['.', ',']) else { return Ok((digits, "", None)) };
+    let whole = &digits[..at];
+    let symbol = &digits[at..=at];
+    let rest = &digits[at + 1..];
+    let written = if symbol == "." { Mark::Point } else { Mark::Comma };
+    if whole.contains(symbol) {
+        // Only a mark of thousands comes twice.
+        let other = if written == Mark::Point { Mark::Comma } else { Mark::Point };
+        Ok((digits, "", Some(other)))
+    } else if !is_first_group(whole) || rest.len() != 3 {
+        Ok((whole, rest, Some(written)))
+    } else if mark == Some(written) {
+        Ok((whole, rest, None))
+    } else if mark.is_none() && written == Mark::Point && !matches!(unit, "€" | "EUR" | "km") {
+        Err(NumberError::Ambiguous)
+    } else {
+        Ok((digits, "", None))
+    }
+}
+
+fn is_well_grouped(groups: &[&str]) -> bool {
+    let [first, middle @ .., last] = groups else { return true };
+    // India groups by two, except at the end.
+    is_first_group(first)
+        && middle.iter().all(|group| matches!(group.len(), 2 | 3))
+        && last.len() == 3
 }
 
 /// `6.20E+03` as `6200`, if it is such a number and has at most 28 digits.

@@ -1,45 +1,44 @@
 //! Going through the rows of a table.
 
-use super::cell::{Cell, Entry};
-use super::delimited::{self, Records};
+use super::cell::{Cell, GridCell};
+use super::delimited::Records;
 use super::grid::Grid;
-use super::write;
-use crate::error::Result;
+use super::guard::unguard;
 use crate::text;
 use csv::StringRecord;
 
-pub struct Rows<'a>(Source<'a>);
+pub struct RowCursor<'a>(RowSource<'a>);
 
-enum Source<'a> {
+enum RowSource<'a> {
     Text(Box<Records<'a>>),
-    Grid { grid: &'a Grid, next: usize, entries: Vec<Entry<'a>> },
+    Grid { grid: &'a Grid, next: usize, entries: Vec<GridCell<'a>> },
 }
 
-impl<'a> Rows<'a> {
+impl<'a> RowCursor<'a> {
     pub(super) fn of_text(records: Records<'a>) -> Self {
-        Self(Source::Text(Box::new(records)))
+        Self(RowSource::Text(Box::new(records)))
     }
 
     pub(super) fn of_grid(grid: &'a Grid) -> Self {
-        Self(Source::Grid { grid, next: 0, entries: Vec::new() })
+        Self(RowSource::Grid { grid, next: 0, entries: Vec::new() })
     }
 
     pub fn next(&mut self) -> Option<Row<'_>> {
         match &mut self.0 {
-            Source::Text(records) => {
+            RowSource::Text(records) => {
                 records.advance()?;
                 Some(Row {
                     line: records.line,
                     offset: records.start,
                     starts_quoted: records.starts_quoted(),
-                    cells: Cells::Text(&records.record, records.separator),
+                    cells: RowCells::Text(&records.record, records.separator),
                 })
             }
-            Source::Grid { grid, next, entries } => loop {
+            RowSource::Grid { grid, next, entries } => loop {
                 let line = grid.load(*next, entries)?;
                 *next += 1;
                 if entries.iter().any(|entry| !entry.shown.is_empty()) {
-                    let cells = Cells::Typed(entries);
+                    let cells = RowCells::Typed(entries);
                     return Some(Row { line, offset: *next, starts_quoted: false, cells });
                 }
             },
@@ -52,14 +51,14 @@ pub struct Row<'a> {
     /// How far into the table's `extent` it lies.
     pub offset: usize,
     pub starts_quoted: bool,
-    cells: Cells<'a>,
+    cells: RowCells<'a>,
 }
 
 #[derive(Clone, Copy)]
-enum Cells<'a> {
+enum RowCells<'a> {
     /// With the separator.
     Text(&'a StringRecord, u8),
-    Typed(&'a [Entry<'a>]),
+    Typed(&'a [GridCell<'a>]),
 }
 
 impl<'a> Row<'a> {
@@ -67,11 +66,13 @@ impl<'a> Row<'a> {
     #[inline]
     pub fn cell(&self, column: usize) -> Cell<'a> {
         match self.cells {
-            Cells::Text(record, _) => match text::trim(record.get(column).unwrap_or("")) {
+            RowCells::Text(record, _) => match text::trim(record.get(column).unwrap_or("")) {
                 "" => Cell::Blank,
-                text => Cell::of_failure(text).unwrap_or_else(|| Cell::Text(write::unguard(text))),
+                text => Cell::of_failure(text).unwrap_or_else(|| Cell::Text(unguard(text))),
             },
-            Cells::Typed(entries) => entries.get(column).map_or(Cell::Blank, |entry| entry.cell()),
+            RowCells::Typed(entries) => {
+                entries.get(column).map_or(Cell::Blank, |entry| entry.cell())
+            }
         }
     }
 
@@ -79,16 +80,16 @@ impl<'a> Row<'a> {
     #[inline]
     pub fn get(&self, column: usize) -> &'a str {
         match self.cells {
-            Cells::Text(record, _) => write::unguard(text::trim(record.get(column).unwrap_or(""))),
-            Cells::Typed(entries) => entries.get(column).map_or("", |entry| entry.shown),
+            RowCells::Text(record, _) => unguard(text::trim(record.get(column).unwrap_or(""))),
+            RowCells::Typed(entries) => entries.get(column).map_or("", |entry| entry.shown),
         }
     }
 
     /// What the file holds in this very cell: without its format, and nothing under a merged one.
     pub fn stored(&self, column: usize) -> &'a str {
         match self.cells {
-            Cells::Text(..) => self.get(column),
-            Cells::Typed(entries) => {
+            RowCells::Text(..) => self.get(column),
+            RowCells::Typed(entries) => {
                 entries.get(column).filter(|entry| !entry.is_carried).map_or("", |own| own.stored)
             }
         }
@@ -104,21 +105,17 @@ impl<'a> Row<'a> {
 
     pub fn width(&self) -> usize {
         match self.cells {
-            Cells::Text(record, _) => record.len(),
-            Cells::Typed(entries) => entries.len(),
+            RowCells::Text(record, _) => record.len(),
+            RowCells::Typed(entries) => entries.len(),
         }
     }
 
-    /// Refuses a row in which two stray quotes have made a cell of the rows between them. If a
-    /// line in a cell only may be a row, that line is returned.
+    /// The record and its separator, if the row is of delimited text.
     #[inline]
-    pub fn check_for_swallowed_rows(&self) -> Result<Option<&'a str>> {
-        let has_lines = |text: &str| memchr::memchr2(b'\n', b'\r', text.as_bytes()).is_some();
+    pub(super) fn delimited(&self) -> Option<(&'a StringRecord, u8)> {
         match self.cells {
-            Cells::Text(record, separator) if record.len() >= 3 && has_lines(record.as_slice()) => {
-                delimited::check_for_swallowed_rows(self, separator.into())
-            }
-            _ => Ok(None),
+            RowCells::Text(record, separator) => Some((record, separator)),
+            RowCells::Typed(_) => None,
         }
     }
 
@@ -148,9 +145,10 @@ impl<'a> Row<'a> {
         ];
         // Every row is asked, so most are turned away by their first three letters.
         let start = cell.as_bytes().get(..3).unwrap_or(b"   ");
-        LABELS.iter().any(|label| label.as_bytes()[..3].eq_ignore_ascii_case(start))
-            && LABELS.contains(
-                &super::plain_header(cell.split(['(', ':']).next().unwrap_or(cell)).as_str(),
-            )
+        if !LABELS.iter().any(|label| label.as_bytes()[..3].eq_ignore_ascii_case(start)) {
+            return false;
+        }
+        let label = cell.split(['(', ':']).next().unwrap_or(cell);
+        LABELS.contains(&super::plain_header(label).as_str())
     }
 }

@@ -2,7 +2,7 @@
 
 use super::delimited::Delimited;
 use super::grid::Grid;
-use super::row::Rows;
+use super::row::RowCursor;
 use super::{disk, encoding, json, workbook};
 use crate::error::{Error, Result};
 use crate::{limits, text};
@@ -18,12 +18,12 @@ pub struct Reading {
 }
 
 pub struct Table {
-    cells: Cells,
+    contents: Contents,
     /// What had to be assumed.
     pub note: Option<String>,
 }
 
-enum Cells {
+enum Contents {
     /// Split as it is read, so that it takes no more memory than the file's size.
     Delimited(Delimited),
     Typed(Grid),
@@ -41,17 +41,20 @@ impl Table {
     pub fn new(bytes: Vec<u8>, is_json: bool, reading: &Reading) -> Result<Self> {
         let sheet = reading.sheet.as_deref();
         if workbook::begins(&bytes) {
-            return Ok(Self { cells: Cells::Typed(workbook::read(&bytes, sheet)?), note: None });
+            return Ok(Self {
+                contents: Contents::Typed(workbook::read(&bytes, sheet)?),
+                note: None,
+            });
         }
         refuse_other_kinds(&bytes)?;
         let (text, note) = encoding::decode(bytes, reading.encoding.as_deref())?;
         refuse_other_kinds(text.as_bytes())?;
-        let cells = if is_json || json::begins(&text) {
-            Cells::Typed(json::read(&text, sheet)?)
+        let contents = if is_json || json::begins(&text) {
+            Contents::Typed(json::read(&text, sheet)?)
         } else {
-            Cells::Delimited(Delimited::new(text, reading.separator)?)
+            Contents::Delimited(Delimited::new(text, reading.separator)?)
         };
-        Ok(Self { cells, note })
+        Ok(Self { contents, note })
     }
 
     /// Whether a row's cells were counted off by separators, so that a slip shifts them.
@@ -60,39 +63,39 @@ impl Table {
     }
 
     pub fn delimited(&self) -> Option<&Delimited> {
-        if let Cells::Delimited(delimited) = &self.cells { Some(delimited) } else { None }
+        if let Contents::Delimited(delimited) = &self.contents { Some(delimited) } else { None }
     }
 
     /// The size that `Row::offset` counts towards.
     pub fn extent(&self) -> usize {
-        match &self.cells {
-            Cells::Delimited(delimited) => delimited.text().len(),
-            Cells::Typed(grid) => grid.len(),
+        match &self.contents {
+            Contents::Delimited(delimited) => delimited.text().len(),
+            Contents::Typed(grid) => grid.len(),
         }
     }
 
     /// Roughly how many rows there are.
     pub fn likely_rows(&self) -> usize {
-        match &self.cells {
-            Cells::Delimited(delimited) => delimited.likely_rows(),
-            Cells::Typed(grid) => grid.len().min(limits::FILE / 256),
+        match &self.contents {
+            Contents::Delimited(delimited) => delimited.likely_rows(),
+            Contents::Typed(grid) => grid.len().min(limits::FILE / 256),
         }
     }
 
     /// Every row that is not empty, from the top.
-    pub fn rows(&self) -> Rows<'_> {
-        match &self.cells {
-            Cells::Delimited(delimited) => Rows::of_text(delimited.records()),
-            Cells::Typed(grid) => Rows::of_grid(grid),
+    pub fn rows(&self) -> RowCursor<'_> {
+        match &self.contents {
+            Contents::Delimited(delimited) => RowCursor::of_text(delimited.records()),
+            Contents::Typed(grid) => RowCursor::of_grid(grid),
         }
     }
 
     /// `rows` for the last time. Delimited text gives its memory back as it is read, to make room
     /// for what is made of it.
-    pub fn drain(&mut self) -> Rows<'_> {
-        match &mut self.cells {
-            Cells::Delimited(delimited) => Rows::of_text(delimited.drain()),
-            Cells::Typed(grid) => Rows::of_grid(grid),
+    pub fn drain(&mut self) -> RowCursor<'_> {
+        match &mut self.contents {
+            Contents::Delimited(delimited) => RowCursor::of_text(delimited.drain()),
+            Contents::Typed(grid) => RowCursor::of_grid(grid),
         }
     }
 }

@@ -32,8 +32,8 @@ impl Options {
 
 /// The table, and notes of what had to be assumed.
 pub(super) fn read(table: &Table, options: &Options, tick: Tick) -> Result<(Value, Vec<String>)> {
-    let header = Header::find(table, options)?;
-    let mut columns = vec![Column::default(); header.names.len()];
+    let header = TableHeader::find(table, options)?;
+    let mut columns = vec![ColumnGuess::default(); header.names.len()];
     // A column's first cells nearly always show its type. If a later one proves them wrong, the
     // pass goes on only to learn of any others, and the next one knows better.
     loop {
@@ -52,8 +52,9 @@ pub(super) fn read(table: &Table, options: &Options, tick: Tick) -> Result<(Valu
             }
             header.check_width(&row, table.is_delimited())?;
             if let Some(line) = row.check_for_swallowed_rows()?
-                && !std::mem::replace(&mut has_doubt, true)
+                && !has_doubt
             {
+                has_doubt = true;
                 let line = text::quoted(line);
                 notes.push(format!("line {}: a cell holds {line}, which may be a row", row.line));
             }
@@ -71,14 +72,14 @@ pub(super) fn read(table: &Table, options: &Options, tick: Tick) -> Result<(Valu
     }
 }
 
-struct Header {
+struct TableHeader {
     names: Columns,
     /// How many rows stand above the first of the table's own.
     rows: usize,
     notes: Vec<String>,
 }
 
-impl Header {
+impl TableHeader {
     fn find(table: &Table, options: &Options) -> Result<Self> {
         if let Some(names) = &options.columns {
             let names = Self::distinct(names.iter().map(String::as_str));
@@ -147,7 +148,7 @@ fn filled_width(row: &Row) -> usize {
 
 /// Tried in this order.
 #[derive(Clone, Copy, Default)]
-enum Kind {
+enum ColumnKind {
     #[default]
     Number,
     Date,
@@ -155,14 +156,14 @@ enum Kind {
 }
 
 #[derive(Clone, Default)]
-struct Column {
-    kind: Kind,
+struct ColumnGuess {
+    kind: ColumnKind,
     has_values: bool,
     /// Whether a cell has shown that those before it in this pass were given the wrong kind.
     was_misread: bool,
 }
 
-impl Column {
+impl ColumnGuess {
     #[inline]
     fn add(&mut self, cell: Cell, options: &Options, table: &mut TableBuilder) {
         if cell.shown().is_empty() {
@@ -170,10 +171,12 @@ impl Column {
         }
         loop {
             let (value, next) = match self.kind {
-                Kind::Number if options.dates.is_some() => (as_number(cell, options), Kind::Date),
-                Kind::Number => (as_number(cell, options), Kind::Text),
-                Kind::Date => (as_date(cell, options), Kind::Text),
-                Kind::Text => return table.add_text(cell.shown()),
+                ColumnKind::Number if options.dates.is_some() => {
+                    (as_number(cell, options), ColumnKind::Date)
+                }
+                ColumnKind::Number => (as_number(cell, options), ColumnKind::Text),
+                ColumnKind::Date => (as_date(cell, options), ColumnKind::Text),
+                ColumnKind::Text => return table.add_text(cell.shown()),
             };
             if let Some(value) = value {
                 self.has_values = true;

@@ -42,16 +42,19 @@ impl<'a> Archive<'a> {
         let mut features = Features::default();
         let mut room = limits::FILE;
         for index in 0..zip.len() {
-            names
-                .extend(zip.name_for_index(index).and_then(|name| Some(name.ok()?.to_lowercase())));
+            if let Some(Ok(name)) = zip.name_for_index(index) {
+                names.push(name.to_lowercase());
+            }
             let mut part = zip.by_index(index).map_err(unsound)?;
             if part.size() > room as u64 {
                 return Err(too_large());
             }
             let mut window = Vec::new();
-            while let size @ 1.. =
-                (&mut part).take(CHUNK).read_to_end(&mut window).map_err(unsound)?
-            {
+            loop {
+                let size = (&mut part).take(CHUNK).read_to_end(&mut window).map_err(unsound)?;
+                if size == 0 {
+                    break;
+                }
                 room = room.checked_sub(size).ok_or_else(too_large)?;
                 features.look_at(&window);
                 window.drain(..window.len().saturating_sub(OVERLAP));

@@ -1,11 +1,11 @@
 //! Excel's three kinds of workbook. calamine tells number formats for .xlsx only.
 
 use super::archive::Features;
-use super::format::{self, Format};
+use super::format::{self, NumberFormat};
 use super::{SheetName, Workbook, damaged, has_password, uncalculated};
 use crate::error::{Error, Result};
-use crate::files::cell::{Entry, Kind};
-use crate::files::grid::{Builder, Grid};
+use crate::files::cell::{CellKind, GridCell};
+use crate::files::grid::{Grid, GridBuilder};
 use crate::limits;
 use calamine::{Data, DataRef, Dimensions, ExcelDateTime, Reader, SheetType, SheetVisible};
 use calamine::{Xls, XlsError, XlsOptions, Xlsb, XlsxError};
@@ -46,7 +46,10 @@ impl<'a> Xlsx<'a> {
                 has_results = true;
             }
         }
-        first_zero.filter(|_| !has_results).map_or(Ok(()), Err)
+        match first_zero {
+            Some(error) if !has_results => Err(error),
+            _ => Ok(()),
+        }
     }
 }
 
@@ -76,7 +79,7 @@ impl Workbook for Xlsx<'_> {
         let mut cells = self.book.worksheet_cells_reader(sheet).map_err(bad_xlsx)?;
         for style in cells.styles() {
             let code = style.number_format.as_ref().map_or("", |format| &format.format_code);
-            grid.formats.push(Format::of_code(code));
+            grid.formats.push(NumberFormat::of_code(code));
         }
         while let Some((cell, style)) = cells.next_cell_with_style_id().map_err(bad_xlsx)? {
             grid.push(cell.get_position(), cell.get_value(), style)?;
@@ -161,10 +164,10 @@ impl Workbook for Xls<Bytes<'_>> {
 /// Takes calamine's cells into a grid.
 #[derive(Default)]
 struct Collector {
-    builder: Builder,
+    builder: GridBuilder,
     /// By style.
-    formats: Vec<Format>,
-    plain: Format,
+    formats: Vec<NumberFormat>,
+    plain: NumberFormat,
     /// The last row of each merged cell, by its first row and column.
     merged: HashMap<(u32, u32), u32>,
     scratch: String,
@@ -180,16 +183,16 @@ impl Collector {
         let scratch = &mut self.scratch;
         let entry = match value {
             DataRef::Empty => return Ok(()),
-            DataRef::SharedString(text) => Entry::text(text),
-            DataRef::String(text) | DataRef::DurationIso(text) => Entry::text(text),
-            DataRef::DateTimeIso(iso) => Entry::date(iso),
+            DataRef::SharedString(text) => GridCell::text(text),
+            DataRef::String(text) | DataRef::DurationIso(text) => GridCell::text(text),
+            DataRef::DateTimeIso(iso) => GridCell::date(iso),
             DataRef::Int(number) => format.entry(*number as f64, scratch),
             DataRef::Float(number) => format.entry(*number, scratch),
-            DataRef::Bool(truth) => Entry::text(if *truth { "true" } else { "false" }),
+            DataRef::Bool(truth) => GridCell::text(if *truth { "true" } else { "false" }),
             DataRef::DateTime(moment) => moment_entry(moment, scratch),
             DataRef::Error(error) => {
                 *scratch = error.to_string();
-                Entry::failure(scratch)
+                GridCell::failure(scratch)
             }
         };
         let last_row = self.merged.get(&(row, column)).copied().unwrap_or(row);
@@ -197,14 +200,14 @@ impl Collector {
     }
 }
 
-fn moment_entry<'a>(moment: &ExcelDateTime, scratch: &'a mut String) -> Entry<'a> {
+fn moment_entry<'a>(moment: &ExcelDateTime, scratch: &'a mut String) -> GridCell<'a> {
     let days = moment.as_f64();
     if moment.is_datetime() && (1.0..2.9e6).contains(&days) {
         *scratch = match moment.to_ymd_hms_milli() {
             (y, m, d, 0, 0, 0, _) => format!("{y:04}-{m:02}-{d:02}"),
             (y, m, d, h, min, s, _) => format!("{y:04}-{m:02}-{d:02} {h:02}:{min:02}:{s:02}"),
         };
-        return Entry::new(Kind::Date, scratch);
+        return GridCell::new(CellKind::Date, scratch);
     }
     *scratch = days.to_string();
     let stored = scratch.len();
@@ -215,7 +218,7 @@ fn moment_entry<'a>(moment: &ExcelDateTime, scratch: &'a mut String) -> Entry<'a
         *scratch += &format::digits(days);
     }
     let (stored, shown) = scratch.split_at(stored);
-    Entry { shown, ..Entry::text(stored) }
+    GridCell { shown, ..GridCell::text(stored) }
 }
 
 fn borrowed(value: &Data) -> DataRef<'_> {

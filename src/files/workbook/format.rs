@@ -1,10 +1,10 @@
 //! What a number format adds to a number: zeros, a unit or a currency. Digits that it would round
 //! away are kept, and thousands are not marked.
 
-use crate::files::cell::{Entry, Kind};
+use crate::files::cell::{CellKind, GridCell};
 
 #[derive(Clone, Debug, Default)]
-pub struct Format {
+pub struct NumberFormat {
     before: String,
     /// The whole part: `0` and `#` for digits, and what stands between them, as in `000-0000`.
     pattern: String,
@@ -14,7 +14,7 @@ pub struct Format {
     is_percent: bool,
 }
 
-impl Format {
+impl NumberFormat {
     /// From Excel's code, such as `#,##0 "km"`. One that does more than dress a number is ignored.
     pub fn of_code(code: &str) -> Self {
         Self::parse(&code.replace("General", "#")).unwrap_or_default().with_unit()
@@ -31,7 +31,10 @@ impl Format {
                 ';' => break,
                 '"' => words.extend(chars.by_ref().take_while(|&c| c != '"')),
                 '\\' => words.extend(chars.next()),
-                '_' | '*' => drop(chars.next()),
+                // These pad with the next character.
+                '_' | '*' => {
+                    chars.next();
+                }
                 '[' => {
                     let inside: String = chars.by_ref().take_while(|&c| c != ']').collect();
                     if inside.starts_with(['<', '>', '=']) {
@@ -93,10 +96,10 @@ impl Format {
     }
 
     /// The cell for `number`, with its texts in `scratch`.
-    pub fn entry<'a>(&'a self, number: f64, scratch: &'a mut String) -> Entry<'a> {
+    pub fn entry<'a>(&'a self, number: f64, scratch: &'a mut String) -> GridCell<'a> {
         *scratch = digits(number);
         if !number.is_finite() {
-            return Entry::failure("#NUM!");
+            return GridCell::failure("#NUM!");
         }
         let stored = scratch.len();
         let size =
@@ -109,7 +112,7 @@ impl Format {
         }
         scratch.push_str(self.after.trim_end());
         let (stored, shown) = scratch.split_at(stored);
-        Entry { kind: Kind::Number, shown, stored, unit: &self.unit, is_carried: false }
+        GridCell { kind: CellKind::Number, shown, stored, unit: &self.unit, is_carried: false }
     }
 
     fn push_whole(&self, whole: &str, shown: &mut String) {
@@ -140,7 +143,7 @@ pub fn digits(number: f64) -> String {
 mod tests {
     use super::*;
 
-    fn show(format: &Format, number: f64) -> (String, String) {
+    fn show(format: &NumberFormat, number: f64) -> (String, String) {
         let mut scratch = String::new();
         let entry = format.entry(number, &mut scratch);
         (entry.shown.into(), entry.unit.into())
@@ -167,7 +170,11 @@ mod tests {
             ("#,##0,\"k\"", 6200.0, "6200", ""),
             ("# ?/?", 1.5, "1.5", ""),
         ] {
-            assert_eq!(show(&Format::of_code(code), number), (shown.into(), unit.into()), "{code}");
+            assert_eq!(
+                show(&NumberFormat::of_code(code), number),
+                (shown.into(), unit.into()),
+                "{code}"
+            );
         }
     }
 
@@ -181,7 +188,7 @@ mod tests {
             ("6.20E+03", 6200.0, "6200"),
             ("###", 6200.0, "6200"),
         ] {
-            assert_eq!(show(&Format::of_example(example, false), number).0, shown);
+            assert_eq!(show(&NumberFormat::of_example(example, false), number).0, shown);
         }
     }
 }

@@ -2,11 +2,11 @@
 //! like, and it spells out repeated cells before any limit can be applied.
 
 use super::archive::Archive;
-use super::format::Format;
+use super::format::NumberFormat;
 use super::{SheetName, Workbook, damaged, has_password, uncalculated};
 use crate::error::{Error, Result};
-use crate::files::cell::Entry;
-use crate::files::grid::{self, Builder, Grid};
+use crate::files::cell::GridCell;
+use crate::files::grid::{self, Grid, GridBuilder};
 use crate::limits;
 use foldhash::HashSet;
 use quick_xml::events::{BytesStart, Event};
@@ -82,7 +82,7 @@ impl Workbook for Ods<'_> {
     fn read(&mut self, sheet: &str) -> Result<Grid> {
         let mut xml = self.content()?;
         let mut buffer = Vec::new();
-        let mut builder = Builder::default();
+        let mut builder = GridBuilder::default();
         let mut is_wanted = false;
         let mut row = 0usize;
         while let Some(event) = next_event(&mut xml, &mut buffer)? {
@@ -115,7 +115,8 @@ struct Written {
     kind: String,
     value: String,
     shown: String,
-    has_formula: bool,
+    /// Whether it has a formula, and no text for its result.
+    has_bare_formula: bool,
     is_error: bool,
     repeats: usize,
     rows_spanned: usize,
@@ -137,7 +138,7 @@ impl Written {
                 | "office:date-value"
                 | "office:string-value"
                 | "office:boolean-value" => cell.value = value.into(),
-                "table:formula" => cell.has_formula = true,
+                "table:formula" => cell.has_bare_formula = true,
                 "table:number-columns-repeated" => cell.repeats = count(&value)?,
                 "table:number-rows-spanned" => cell.rows_spanned = count(&value)?,
                 _ => {}
@@ -145,7 +146,7 @@ impl Written {
         }
         let paragraphs = read_paragraphs(xml, &mut cell.shown)?;
         // A formula whose result is empty text has a paragraph, though no type.
-        cell.has_formula &= paragraphs == 0;
+        cell.has_bare_formula &= paragraphs == 0;
         Ok(cell)
     }
 
@@ -168,7 +169,9 @@ fn read_paragraphs(xml: &mut Reader<impl BufRead>, text: &mut String) -> Result<
                 depth += 1;
                 match tag.name().as_ref() {
                     "text:p" => {
-                        text.extend((paragraphs > 0).then_some('\n'));
+                        if paragraphs > 0 {
+                            text.push('\n');
+                        }
                         paragraphs += 1;
                     }
                     "text:line-break" => text.push('\n'),
@@ -203,7 +206,7 @@ fn read_row(xml: &mut Reader<impl BufRead>, row: usize) -> Result<Vec<(usize, Wr
             Some(Event::Start(tag)) => {
                 let cell = Written::read(&tag, xml)?;
                 let next = column.saturating_add(cell.repeats);
-                if cell.is_empty() && cell.has_formula && cell.kind.is_empty() {
+                if cell.is_empty() && cell.has_bare_formula && cell.kind.is_empty() {
                     return Err(uncalculated(row, column));
                 } else if !cell.is_empty() && tag.name().as_ref() == "table:table-cell" {
                     if next > limits::COLUMNS + limits::ADDED_COLUMNS {
@@ -220,7 +223,7 @@ fn read_row(xml: &mut Reader<impl BufRead>, row: usize) -> Result<Vec<(usize, Wr
 }
 
 fn push_rows(
-    builder: &mut Builder,
+    builder: &mut GridBuilder,
     rows: std::ops::Range<usize>,
     cells: &[(usize, Written)],
 ) -> Result<()> {
@@ -229,14 +232,14 @@ fn push_rows(
         for (first, cell) in cells {
             let format;
             let entry = match cell.kind.as_str() {
-                _ if cell.is_error => Entry::failure(&cell.shown),
+                _ if cell.is_error => GridCell::failure(&cell.shown),
                 "float" | "currency" | "percentage" => {
-                    format = Format::of_example(&cell.shown, cell.kind == "percentage");
+                    format = NumberFormat::of_example(&cell.shown, cell.kind == "percentage");
                     format.entry(cell.value.parse().map_err(bad)?, &mut scratch)
                 }
-                "date" => Entry::date(&cell.value),
-                _ if cell.value.is_empty() => Entry::text(&cell.shown),
-                _ => Entry::text(&cell.value),
+                "date" => GridCell::date(&cell.value),
+                _ if cell.value.is_empty() => GridCell::text(&cell.shown),
+                _ => GridCell::text(&cell.value),
             };
             for column in *first..first + cell.repeats {
                 let last_row = row.saturating_add(cell.rows_spanned);
