@@ -4,17 +4,37 @@
 use super::World;
 use crate::language::syntax::quote;
 
-pub fn change(world: &mut World) -> String {
+const BAGS: [&str; 3] = ["main", "ann", "bob"];
+
+/// Makes the next statement that changes something.
+pub type Mix = fn(&mut World) -> String;
+
+/// Cars with two VINs come and go, so that an undo often finds its VIN taken by someone else.
+pub fn turnover(world: &mut World) -> String {
+    world.serial += 1;
+    let serial = world.serial;
+    let vin = format!("V{}", world.dice.below(2));
+    match world.dice.below(4) {
+        0 => format!("car remove {vin}"),
+        1 => format!("car sell {vin} 100"),
+        _ => format!("car add 2000 Make{serial} Model{serial} Red {vin} 100"),
+    }
+}
+
+/// Every kind of change. The seeds that are kept depend on each of its rolls.
+pub fn everything(world: &mut World) -> String {
     world.serial += 1;
     let serial = world.serial;
     let mut below = |bound| world.dice.below(bound);
-    let [vin, other] = [(); 2].map(|()| format!("V{}", below(6)));
+    let vin = format!("V{}", below(6));
+    let other = format!("V{}", below(6));
     let stock = format!("S{}", below(8));
     let price = 100 + below(3);
     let item = format!("item{}", below(2));
     let count = 1 + below(4);
     let feed = below(3);
-    let [bag, receiver] = [(); 2].map(|()| ["main", "ann", "bob"][below(3) as usize]);
+    let bag = BAGS[below(3) as usize];
+    let receiver = BAGS[below(3) as usize];
     let buyer = format!("Buyer{}", below(2));
     let names = format!("--year 2000 --make Make{serial} --model Model{serial}");
     match below(32) {

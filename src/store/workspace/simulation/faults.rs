@@ -7,7 +7,7 @@ use std::cell::RefCell;
 use std::rc::Rc;
 
 #[derive(Clone, Copy, Debug)]
-pub struct Fault {
+pub struct CommitFault {
     /// Whether the commit reaches the store.
     pub lands: bool,
     pub sequel: Sequel,
@@ -24,7 +24,7 @@ pub enum Sequel {
 
 #[derive(Default)]
 pub struct Control {
-    pub fault: Option<Fault>,
+    pub fault: Option<CommitFault>,
     pub is_away: bool,
     /// The state that the latest commit set out to store.
     pub committing: Option<Snapshot>,
@@ -63,7 +63,9 @@ impl Store for Faulty {
     fn commit(&mut self, save: &Save) -> Result<()> {
         let mut control = self.control.borrow_mut();
         control.committing = Some(snapshot::take(save.state));
-        let Some(Fault { lands, sequel }) = control.fault else { return self.store.commit(save) };
+        let Some(CommitFault { lands, sequel }) = control.fault else {
+            return self.store.commit(save);
+        };
         if lands {
             self.store.commit(save)?;
         }

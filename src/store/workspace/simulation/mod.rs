@@ -9,7 +9,9 @@ mod steps;
 mod writer;
 
 use crate::dice::Dice;
+use commands::Mix;
 use snapshot::Snapshot;
+use std::collections::BTreeMap;
 use std::ops::Range;
 use tempfile::TempDir;
 use writer::Writer;
@@ -17,18 +19,22 @@ use writer::Writer;
 const WRITERS: usize = 3;
 const OPERATIONS: usize = 200;
 
+/// How often each rare thing has happened.
+type Rarities = BTreeMap<&'static str, usize>;
+
 /// What the writers share.
 pub struct World {
     folder: TempDir,
     store: String,
     dice: Dice,
+    mix: Mix,
     /// What the store should hold.
     stored: Snapshot,
     /// Grows with each use, so that no two cars or values are alike by chance.
     serial: u64,
     log: Vec<String>,
-    /// How often each rare thing has happened.
-    met: std::collections::BTreeMap<&'static str, usize>,
+
+    met: Rarities,
 }
 
 impl World {
@@ -52,8 +58,8 @@ fn seeds(usual: Range<u64>) -> Range<u64> {
     first.parse().unwrap()..end.parse().unwrap()
 }
 
-fn simulate(seeds: Range<u64>, new_store: impl Fn(&TempDir, u64) -> String) {
-    let mut met = std::collections::BTreeMap::new();
+fn simulate(seeds: Range<u64>, mix: Mix, new_store: impl Fn(&TempDir, u64) -> String) -> Rarities {
+    let mut met = Rarities::new();
     for seed in seeds.clone() {
         // Crashes are only acted, so waiting for a real disk at each save would prove nothing.
         let folder = TempDir::new_in("/dev/shm").or_else(|_| TempDir::new()).unwrap();
@@ -61,6 +67,7 @@ fn simulate(seeds: Range<u64>, new_store: impl Fn(&TempDir, u64) -> String) {
             store: new_store(&folder, seed),
             folder,
             dice: Dice::new(seed),
+            mix,
             stored: Snapshot::new(),
             serial: 0,
             log: vec![format!("SIMULATE={seed}..{}", seed + 1)],
@@ -75,37 +82,43 @@ fn simulate(seeds: Range<u64>, new_store: impl Fn(&TempDir, u64) -> String) {
         }
         met = std::mem::take(&mut world.met);
     }
-    println!("{} operations: {met:?}", seeds.clone().count() * OPERATIONS);
+    println!("{} operations: {met:?}", seeds.count() * OPERATIONS);
+    met
+}
+
+/// A run proves little if these never come up, though a replay of a few seeds may miss them.
+fn assert_meets(seeds: Range<u64>, mix: Mix, rare: &[&str]) {
+    let met = simulate(seeds.clone(), mix, in_a_file);
     if seeds.count() >= 10 {
-        for rare in [
-            "conflict",
-            "twin",
-            "undo",
-            "undo stopped",
-            "lost answer",
-            "restored work",
-            "recalled gift",
-        ] {
+        for rare in rare {
             assert!(met.contains_key(rare), "no {rare} came up");
         }
     }
 }
 
+const RARE: [&str; 7] =
+    ["conflict", "twin", "undo", "undo stopped", "lost answer", "restored work", "recalled gift"];
+
 #[test]
 fn writers_of_a_file_follow_the_model() {
-    simulate(seeds(0..10), in_a_file);
+    assert_meets(seeds(0..10), commands::everything, &RARE);
+}
+
+#[test]
+fn writers_of_two_vins_follow_the_model() {
+    assert_meets(seeds(0..10), commands::turnover, &["undo of a taken VIN"]);
 }
 
 #[test]
 #[ignore = "slow"]
 fn many_more_seeds_follow_the_model() {
-    simulate(10..50, in_a_file);
+    assert_meets(10..50, commands::everything, &RARE);
 }
 
 #[test]
 fn seeds_that_found_a_fault_pass() {
     for seed in [36, 177, 675, 813, 1229] {
-        simulate(seed..seed + 1, in_a_file);
+        simulate(seed..seed + 1, commands::everything, in_a_file);
     }
 }
 
@@ -119,7 +132,7 @@ fn in_a_file(folder: &TempDir, _: u64) -> String {
 fn writers_on_a_server_follow_the_model() {
     let port = std::env::var("ODDLOT_TEST_PORT").expect("run this through .ci/with-postgres");
     let url = |database: &str| format!("postgres://oddlot@127.0.0.1:{port}/{database}");
-    simulate(seeds(100..104), |_, seed| {
+    simulate(seeds(100..104), commands::everything, |_, seed| {
         let database = format!("simulation_{}_{seed}", std::process::id());
         let mut psql = std::process::Command::new("psql");
         psql.args([&url("postgres"), "-qc", &format!("CREATE DATABASE {database}")]);

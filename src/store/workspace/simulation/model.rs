@@ -1,7 +1,8 @@
 //! What a merge should give, worked out on snapshots.
 
 use super::snapshot::{
-    COUNT, GIVEN, HOLD, Record, SALE, Snapshot, Subject, count, has_double, share_a_name, trade,
+    GIVEN, HOLD, ModelKey, ModelRecord, SALE, Snapshot, count, has_double, item, share_a_name,
+    trade,
 };
 use crate::state::{Key, Winner};
 use std::collections::{BTreeMap, BTreeSet};
@@ -9,26 +10,26 @@ use std::collections::{BTreeMap, BTreeSet};
 /// What two cars may come to dispute, and so what the loser may have to give up.
 const DISPUTED: [&str; 3] = ["vin", "stock", SALE];
 
-pub struct Merge<'a> {
+pub struct ModelMerge<'a> {
     /// Our cars that the store has never had.
-    added: BTreeSet<&'a Subject>,
+    added: BTreeSet<&'a ModelKey>,
     ours: &'a Snapshot,
     theirs: &'a Snapshot,
     winner: Winner,
     expected: Snapshot,
     /// Our car for each of theirs that is the same one.
-    pub twins: BTreeMap<Subject, Subject>,
+    pub twins: BTreeMap<ModelKey, ModelKey>,
     /// Whether settling a clash takes back something that we gave.
     pub recalls_a_gift: bool,
     pub must_clash: bool,
     pub may_clash: bool,
 }
 
-impl<'a> Merge<'a> {
+impl<'a> ModelMerge<'a> {
     pub fn new(base: &Snapshot, ours: &'a Snapshot, theirs: &'a Snapshot, winner: Winner) -> Self {
         let twins = twins(base, ours, theirs);
         let expected = Snapshot::new();
-        let is_added = |car: &&Subject| !base.contains_key(car) && !theirs.contains_key(car);
+        let is_added = |car: &&ModelKey| !base.contains_key(car) && !theirs.contains_key(car);
         let added = ours.keys().filter(is_added).collect();
         let mut merge = Self {
             added,
@@ -72,21 +73,21 @@ impl<'a> Merge<'a> {
         if self.winner == Winner::Ours { ours } else { theirs }
     }
 
-    fn counts(&mut self, versions: [Option<&Record>; 3]) -> Option<Record> {
+    fn counts(&mut self, versions: [Option<&ModelRecord>; 3]) -> Option<ModelRecord> {
         let [base, ours, theirs] = versions.map(count);
         let sum = theirs + ours - base;
         let sum = if sum < 0 { self.clash(0, theirs) } else { sum };
-        (sum > 0).then(|| [(COUNT.into(), sum.to_string())].into())
+        (sum > 0).then(|| item(sum))
     }
 
     /// While all the bags hold more of an item than both sides' work adds up to, takes one from
     /// the first bag that still has some of what we added.
     fn recall_gifts(&mut self, base: &Snapshot) {
         for subject in self.ours.keys() {
-            let Key::Item(item) = &subject.0 else { continue };
+            let Key::Item(given) = &subject.0 else { continue };
             let in_all_bags = |side: &Snapshot| -> i64 {
                 let is_same =
-                    |key: &Key| matches!(key, Key::Item(key) if key.name() == item.name());
+                    |key: &Key| matches!(key, Key::Item(key) if key.name() == given.name());
                 let same = side.iter().filter(|((key, _), _)| is_same(key));
                 same.map(|(_, record)| count(Some(record))).sum()
             };
@@ -95,33 +96,34 @@ impl<'a> Merge<'a> {
                 && count(self.expected.get(subject)) > count(self.theirs.get(subject))
             {
                 self.recalls_a_gift = true;
-                match count(self.expected.get(subject)) - 1 {
-                    0 => self.expected.remove(subject),
-                    left => self
-                        .expected
-                        .insert(subject.clone(), [(COUNT.into(), left.to_string())].into()),
-                };
+                let left = count(self.expected.get(subject)) - 1;
+                if left == 0 {
+                    self.expected.remove(subject);
+                } else {
+                    self.expected.insert(subject.clone(), item(left));
+                }
             }
         }
     }
 
-    fn records(&mut self, [base, ours, theirs]: [Option<&Record>; 3]) -> Option<Record> {
-        let (Some(our), Some(their)) = (ours, theirs) else {
+    fn records(&mut self, [base, ours, theirs]: [Option<&ModelRecord>; 3]) -> Option<ModelRecord> {
+        let Some((our, their)) = ours.zip(theirs) else {
             return self.pick([base, ours, theirs]).cloned();
         };
-        let mut merged = Record::new();
+        let mut merged = ModelRecord::new();
         for field in our.keys().chain(their.keys()) {
             let values = [base, ours, theirs].map(|record| record?.get(field));
             let is_sold_twice = values[0].is_none()
                 && values[2].is_some()
                 && (values[1].is_some() || base.is_none());
-            let value = match field == SALE && is_sold_twice {
-                true => self.clash(values[1], values[2]),
-                false => self.pick(values),
+            let value = if field == SALE && is_sold_twice {
+                self.clash(values[1], values[2])
+            } else {
+                self.pick(values)
             };
             merged.extend(value.map(|value| (field.clone(), value.clone())));
         }
-        let terms = |car: Option<&Record>| [SALE, HOLD].map(|field| car?.get(field).cloned());
+        let terms = |car: Option<&ModelRecord>| [SALE, HOLD].map(|field| car?.get(field).cloned());
         let now = terms(Some(&merged));
         if now[0] != terms(base)[0] && now != terms(ours) && now != terms(theirs) {
             for (field, value) in
@@ -134,18 +136,19 @@ impl<'a> Merge<'a> {
         Some(merged)
     }
 
-    fn may_be_renumbered(&self, car: &Subject) -> bool {
-        let is_given = |car: &Record| car.contains_key(GIVEN) && car.get(GIVEN) == car.get("stock");
+    fn may_be_renumbered(&self, car: &ModelKey) -> bool {
+        let is_given =
+            |car: &ModelRecord| car.contains_key(GIVEN) && car.get(GIVEN) == car.get("stock");
         self.added.contains(car) && self.ours.get(car).is_some_and(is_given)
     }
 
     /// Each sold car of either side, with its trade-in.
-    fn deals(&self) -> impl Iterator<Item = (&Subject, Key)> {
+    fn deals(&self) -> impl Iterator<Item = (&ModelKey, Key)> {
         let cars = self.ours.iter().chain(self.theirs);
         cars.filter_map(|(car, record)| Some((self.same_in_store(car), trade(record)?)))
     }
 
-    fn same_in_store<'s>(&'s self, car: &'s Subject) -> &'s Subject {
+    fn same_in_store<'s>(&'s self, car: &'s ModelKey) -> &'s ModelKey {
         self.twins.iter().find(|(_, twin)| *twin == car).map_or(car, |(theirs, _)| theirs)
     }
 
@@ -175,8 +178,9 @@ impl<'a> Merge<'a> {
 
     /// Whether we cancelled the sale of a car that has since come back and been sold again.
     fn is_overtaken(&self, base: &Snapshot) -> bool {
-        let is_sold =
-            |side: &Snapshot, car| side.get(car).is_some_and(|car: &Record| car.contains_key(SALE));
+        let is_sold = |side: &Snapshot, car| {
+            side.get(car).is_some_and(|car: &ModelRecord| car.contains_key(SALE))
+        };
         let is_later = |car| {
             !base.contains_key(car) && !self.ours.contains_key(car) && !self.twins.contains_key(car)
         };
@@ -192,9 +196,9 @@ impl<'a> Merge<'a> {
     }
 
     /// Whether this car is part of a deal, or in some version has the name of another.
-    fn is_disputed(&self, car: &Subject) -> bool {
+    fn is_disputed(&self, car: &ModelKey) -> bool {
         let versions = || self.ours.iter().chain(self.theirs);
-        let is_own = |subject: &Subject| subject == car || self.twins.get(car) == Some(subject);
+        let is_own = |subject: &ModelKey| subject == car || self.twins.get(car) == Some(subject);
         self.deals().any(|(sold, traded)| sold == car || traded == car.0)
             || versions().filter(|(subject, _)| is_own(subject)).any(|(_, own)| {
                 versions().any(|(subject, other)| !is_own(subject) && share_a_name(own, other))
@@ -212,7 +216,7 @@ impl<'a> Merge<'a> {
             }
         }
         assert!(!self.splits_a_deal(actual), "half of a deal was kept");
-        let allow = |expected: &mut Record, actual: &Record, fields: &[&str]| {
+        let allow = |expected: &mut ModelRecord, actual: &ModelRecord, fields: &[&str]| {
             for &field in fields {
                 expected.remove(field);
                 expected.extend(actual.get(field).map(|value| (field.to_owned(), value.clone())));
@@ -236,8 +240,8 @@ impl<'a> Merge<'a> {
         }
         for (car, record) in actual.iter().filter(|(car, _)| self.may_be_renumbered(car)) {
             allow(expected.get_mut(car).unwrap(), record, &["stock", GIVEN]);
-            let has_it = |other: &Record| other.get("stock") == record.get("stock");
-            let had_it = |other: &Subject| {
+            let has_it = |other: &ModelRecord| other.get("stock") == record.get("stock");
+            let had_it = |other: &ModelKey| {
                 self.ours.get(self.twins.get(other).unwrap_or(other)).is_some_and(has_it)
             };
             let mut sharers = actual.iter().filter(|(other, it)| *other != car && has_it(it));
@@ -251,13 +255,13 @@ impl<'a> Merge<'a> {
 }
 
 /// Cars from one row of a feed, which both sides have added.
-fn twins(base: &Snapshot, ours: &Snapshot, theirs: &Snapshot) -> BTreeMap<Subject, Subject> {
+fn twins(base: &Snapshot, ours: &Snapshot, theirs: &Snapshot) -> BTreeMap<ModelKey, ModelKey> {
     let mut twins = BTreeMap::new();
-    let is_added = |car: &Subject, other: &Snapshot| {
+    let is_added = |car: &ModelKey, other: &Snapshot| {
         matches!(car.0, Key::Car(_)) && !base.contains_key(car) && !other.contains_key(car)
     };
     for (our, record) in ours.iter().filter(|(car, _)| is_added(car, theirs)) {
-        let is_same = |(their, other): &(&Subject, &Record)| {
+        let is_same = |(their, other): &(&ModelKey, &ModelRecord)| {
             is_added(their, ours) && their.1 == our.1 && other.get("vin") == record.get("vin")
         };
         let twin = theirs.iter().filter(is_same).find(|(their, _)| !twins.contains_key(*their));

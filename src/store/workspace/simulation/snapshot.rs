@@ -7,9 +7,9 @@ use std::collections::{BTreeMap, BTreeSet};
 
 /// A record's key, and for a car its model, which no command here changes and only a feed's cars
 /// share. So two cars are told apart even if they were to get one id.
-pub type Subject = (Key, String);
-pub type Record = BTreeMap<String, String>;
-pub type Snapshot = BTreeMap<Subject, Record>;
+pub type ModelKey = (Key, String);
+pub type ModelRecord = BTreeMap<String, String>;
+pub type Snapshot = BTreeMap<ModelKey, ModelRecord>;
 
 pub const SALE: &str = "sale";
 pub const HOLD: &str = "hold";
@@ -17,12 +17,12 @@ pub const HOLD: &str = "hold";
 pub const GIVEN: &str = "given";
 pub const COUNT: &str = "count";
 
-fn record(facts: Facts) -> Record {
+fn record(facts: Facts) -> ModelRecord {
     let all = Facts::default().differences(facts).into_iter();
     all.map(|fact| (fact.key.into(), fact.new.unwrap().into())).collect()
 }
 
-fn car_record(car: &Car) -> Record {
+fn car_record(car: &Car) -> ModelRecord {
     let mut loose = Car { sale: None, ..car.clone() };
     let mut hold = None;
     loose.change_papers(|papers| hold = papers.hold.take());
@@ -38,11 +38,11 @@ fn car_record(car: &Car) -> Record {
 }
 
 /// The key of the trade-in that a car's sale brought.
-pub fn trade(car: &Record) -> Option<Key> {
+pub fn trade(car: &ModelRecord) -> Option<Key> {
     Some(Key::Car(car.get(SALE)?.split_once(';')?.0.parse().ok()?))
 }
 
-pub fn subject(entry: &Entry) -> Subject {
+pub fn subject(entry: &Entry) -> ModelKey {
     let model = match entry {
         Entry::Car(held) => held.record.as_ref().map(|car| car.model.to_string()),
         _ => None,
@@ -55,9 +55,7 @@ pub fn take(state: &State) -> Snapshot {
     for entry in state.keys().map(|key| state.get(&key)) {
         let record = match &entry {
             Entry::Car(held) => car_record(held.record.as_ref().unwrap()),
-            Entry::Item(held) => {
-                [(COUNT.into(), held.record.as_ref().unwrap().count.to_string())].into()
-            }
+            Entry::Item(held) => item(held.record.as_ref().unwrap().count),
             Entry::Game(held) => [("game".into(), format!("{:?}", held.record))].into(),
             Entry::Dealer(held) => record(held.record.as_ref().unwrap().all_facts()),
             Entry::Feed(held) => record(held.record.as_ref().unwrap().all_facts()),
@@ -67,15 +65,19 @@ pub fn take(state: &State) -> Snapshot {
     snapshot
 }
 
-pub fn count(record: Option<&Record>) -> i64 {
+pub fn item(count: i64) -> ModelRecord {
+    [(COUNT.into(), count.to_string())].into()
+}
+
+pub fn count(record: Option<&ModelRecord>) -> i64 {
     record.and_then(|record| record.get(COUNT)).map_or(0, |count| count.parse().unwrap())
 }
 
 /// Each field that differs, with its two values.
-pub type Changes = BTreeMap<(Subject, String), [Option<String>; 2]>;
+pub type FieldChanges = BTreeMap<(ModelKey, String), [Option<String>; 2]>;
 
-pub fn changes(old: &Snapshot, new: &Snapshot) -> Changes {
-    let mut changes = Changes::new();
+pub fn changes(old: &Snapshot, new: &Snapshot) -> FieldChanges {
+    let mut changes = FieldChanges::new();
     for (subject, record) in old.iter().chain(new) {
         for field in record.keys() {
             let values = [old, new].map(|side| side.get(subject)?.get(field).cloned());
@@ -87,7 +89,7 @@ pub fn changes(old: &Snapshot, new: &Snapshot) -> Changes {
     changes
 }
 
-pub fn share_a_name(one: &Record, other: &Record) -> bool {
+pub fn share_a_name(one: &ModelRecord, other: &ModelRecord) -> bool {
     ["vin", "stock"].iter().any(|&name| one.contains_key(name) && one.get(name) == other.get(name))
 }
 
@@ -110,7 +112,7 @@ pub fn assert_replays(events: &[Event], state: &State) {
         let Some((id, _)) = event.car else { continue };
         match event.field.as_str() {
             "added" => assert_eq!(replayed.insert(id, split(event.new.as_ref().unwrap())), None),
-            "removed" => drop(replayed.remove(&id).expect("removed twice")),
+            "removed" => assert!(replayed.remove(&id).is_some(), "removed twice"),
             field => {
                 let facts = replayed.get_mut(&id).expect("changed, but never added");
                 if let Some(old) = &event.old {

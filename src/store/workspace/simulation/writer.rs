@@ -1,10 +1,10 @@
 //! One person's program, beside what the model says that it knows.
 
-use super::faults::{Control, Fault, Faulty, Sequel};
-use super::model::Merge;
+use super::World;
+use super::faults::{CommitFault, Control, Faulty, Sequel};
+use super::model::ModelMerge;
 use super::snapshot::{self, Snapshot};
-use super::steps::Steps;
-use super::{World, commands};
+use super::steps::ModelSteps;
 use crate::Oddlot;
 use crate::dice::Dice;
 use crate::record::Mint;
@@ -23,13 +23,19 @@ pub struct Writer {
     /// What it last knew the store to hold, and what it has in memory.
     base: Snapshot,
     view: Snapshot,
-    steps: Steps,
+    steps: ModelSteps,
 }
 
 impl Writer {
     pub fn new(number: usize) -> Self {
-        let (base, view) = Default::default();
-        Self { number, program: None, control: Rc::default(), base, view, steps: Steps::default() }
+        Self {
+            number,
+            program: None,
+            control: Rc::default(),
+            base: Snapshot::new(),
+            view: Snapshot::new(),
+            steps: ModelSteps::default(),
+        }
     }
 
     pub fn act(&mut self, world: &mut World) {
@@ -47,7 +53,7 @@ impl Writer {
             37 | 38 => {
                 let sequel =
                     [Sequel::Blip, Sequel::Outage, Sequel::Crash][world.dice.below(3) as usize];
-                let fault = Fault { lands: world.dice.below(2) == 0, sequel };
+                let fault = CommitFault { lands: world.dice.below(2) == 0, sequel };
                 self.settle_and_save(world, winner, Some(fault));
             }
             _ => {
@@ -111,7 +117,7 @@ impl Writer {
         }
         let has_clashed = workspace.has_clashes();
         self.program = Some(Oddlot::on(workspace));
-        self.steps = Steps::default();
+        self.steps = ModelSteps::default();
         self.forget(&noted);
         let merged = self.look();
         self.merged(world, Winner::Neither, has_clashed, merged);
@@ -133,7 +139,7 @@ impl Writer {
     }
 
     fn change(&mut self, world: &mut World) {
-        let statement = commands::change(world);
+        let statement = (world.mix)(world);
         let edits = self.workspace().ledger.edits();
         let outcome = self.run(world, &statement);
         let view = self.look();
@@ -147,6 +153,9 @@ impl Writer {
     }
 
     fn travel(&mut self, world: &mut World, travel: Travel) {
+        if self.steps.next_has_lost_a_vin(travel) {
+            world.meet("undo of a taken VIN");
+        }
         let outcome = self.run(world, travel.verb());
         let view = self.look();
         match outcome {
@@ -172,7 +181,12 @@ impl Writer {
         self.merged(world, winner, has_clashed, merged);
     }
 
-    fn settle_and_save(&mut self, world: &mut World, mut winner: Winner, fault: Option<Fault>) {
+    fn settle_and_save(
+        &mut self,
+        world: &mut World,
+        mut winner: Winner,
+        fault: Option<CommitFault>,
+    ) {
         if winner == Winner::Theirs {
             self.reload(world, winner);
             winner = Winner::Neither;
@@ -192,7 +206,8 @@ impl Writer {
             let merged = self.look();
             self.merged(world, winner, outcome.is_err(), merged);
             assert!(outcome.is_err() || self.view == world.stored);
-            return drop(read_back(world));
+            read_back(world);
+            return;
         };
         self.merged(world, winner, false, committing);
         let has_landed = fault.is_none_or(|fault| fault.lands);
@@ -213,7 +228,7 @@ impl Writer {
     /// Checks what came of taking in the store, and moves the model on.
     fn merged(&mut self, world: &mut World, winner: Winner, has_clashed: bool, merged: Snapshot) {
         let waiting: BTreeSet<Key> = self.workspace().incoming.keys().cloned().collect();
-        let model = Merge::new(&self.base, &self.view, &world.stored, winner);
+        let model = ModelMerge::new(&self.base, &self.view, &world.stored, winner);
         match winner {
             Winner::Neither if has_clashed => assert!(model.may_clash, "a false conflict"),
             Winner::Neither => assert!(!model.must_clash, "a conflict was missed"),
@@ -227,14 +242,15 @@ impl Writer {
         base.extend(waited.map(|(subject, record)| (subject.clone(), record.clone())));
         self.steps.meet(&snapshot::changes(&self.base, &base), model.may_clash);
         let has_twins = !model.twins.is_empty();
-        for (what, has_come) in [
-            ("conflict", has_clashed),
-            ("twin", has_twins),
-            ("recalled gift", model.recalls_a_gift),
-        ] {
-            if has_come {
-                world.meet(what);
-            }
+        let recalls_a_gift = model.recalls_a_gift;
+        if has_clashed {
+            world.meet("conflict");
+        }
+        if has_twins {
+            world.meet("twin");
+        }
+        if recalls_a_gift {
+            world.meet("recalled gift");
         }
         self.base = base;
         self.view = merged;
