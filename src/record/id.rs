@@ -6,8 +6,8 @@ use std::hash::{BuildHasher, RandomState};
 use std::time::{SystemTime, UNIX_EPOCH};
 use std::{fmt, str::FromStr};
 
-/// 36 bits of seconds and 60 of chance, in 24 hexadecimal digits. Format 1 had 16 digits that
-/// followed from a VIN; those stay as they are, and come before all others.
+/// 36 bits of seconds and 60 that count up from a random start, in 24 hexadecimal digits. Format 1
+/// had 16 digits that followed from a VIN; those stay as they are, and come before all others.
 #[derive(Clone, Copy, Debug, Default, PartialEq, Eq, PartialOrd, Ord, Hash)]
 pub struct Id([u32; 3]);
 
@@ -44,8 +44,10 @@ impl FromStr for Id {
     type Err = NotAnId;
 
     fn from_str(text: &str) -> Result<Self, NotAnId> {
-        let number = u128::from_str_radix(text, 16).ok().filter(|_| matches!(text.len(), 16 | 24));
-        number.map(Self::new).ok_or_else(|| NotAnId(text.into()))
+        match u128::from_str_radix(text, 16) {
+            Ok(number) if matches!(text.len(), 16 | 24) => Ok(Self::new(number)),
+            _ => Err(NotAnId(text.into())),
+        }
     }
 }
 
@@ -80,11 +82,12 @@ impl Mint {
     pub fn after(&mut self, floor: Id) -> Id {
         // An id that someone typed may leave no room above it.
         const ROOM: u128 = 1 << 35;
-        let floor = Some(floor.number() >> CHANCE).filter(|&seconds| seconds < ROOM).map(|_| floor);
+        let floor = if floor.number() >> CHANCE < ROOM { floor } else { Id::FIRST };
         let id = match self.latest {
-            Some(latest) if Some(latest) >= floor => latest.next(),
+            Some(latest) if latest >= floor => latest.next(),
             _ => {
-                let earliest = (floor.unwrap_or_default().number() >> CHANCE).max(15) + 1;
+                // Below 16 seconds it would pass for an id of format 1.
+                let earliest = (floor.number() >> CHANCE).max(15) + 1;
                 let seconds = earliest.max((self.seconds)().into());
                 Id::new(seconds << CHANCE | u128::from(self.dice.below(1 << (CHANCE - 1))))
             }

@@ -7,6 +7,7 @@ mod id;
 mod merger;
 mod name;
 mod part;
+mod terms;
 
 pub use facts::Facts;
 pub use form::{Datum, Flaw, Form};
@@ -14,7 +15,8 @@ pub use id::{Id, Mint};
 pub use merger::{Merger, Versions, Winner};
 pub use name::NameKey;
 pub(crate) use part::group;
-pub use part::{Column, Part, Scalar, Shape, Terms, Unshown};
+pub use part::{Column, Part, Scalar, Shape, Unshown};
+pub use terms::Terms;
 
 /// A struct whose fields are stored.
 pub trait Fields: Clone + PartialEq {

@@ -1,7 +1,9 @@
 //! Merging other people's entries into the ledger.
 
+use super::kind::Kind;
+use super::kinds::each_kind;
 use super::meeting::{Breach, Encounter, Encounters, Meeting};
-use super::{Entries, Entry, Key, Ledger, State, Winner, kinds};
+use super::{Entries, Entry, Key, Ledger, State, Winner};
 use crate::record::Versions;
 use foldhash::HashMap;
 use indexmap::IndexSet;
@@ -14,7 +16,7 @@ impl Ledger {
     /// Entries that clash stay in `incoming`, and are described. The journal must be empty.
     pub fn absorb(&mut self, incoming: &mut Entries, winner: Winner) -> Vec<String> {
         self.catch_up();
-        let mut merge = Merge {
+        let mut merge = Absorption {
             state: &mut self.state,
             baseline: &self.baseline.stored,
             encounters: Encounters::default(),
@@ -25,7 +27,7 @@ impl Ledger {
         let twins = merge.twins(incoming);
         incoming.retain(|key, theirs| !merge.take(key, theirs, twins.get(key)));
         while merge.enforce_rules(incoming) {}
-        let Merge { encounters, clashes, .. } = merge;
+        let Absorption { encounters, clashes, .. } = merge;
         if !encounters.is_empty() {
             for (key, encounter) in &encounters {
                 self.baseline.learn(key, encounter, &self.state);
@@ -37,7 +39,8 @@ impl Ledger {
     }
 }
 
-struct Merge<'a> {
+/// One call of `absorb`, under way.
+struct Absorption<'a> {
     state: &'a mut State,
     baseline: &'a Entries,
     encounters: Encounters,
@@ -46,7 +49,7 @@ struct Merge<'a> {
     winner: Winner,
 }
 
-impl Merge<'_> {
+impl Absorption<'_> {
     /// For each record that they added, the one that we added if it is the same thing. Several
     /// alike, such as the stays of one car, pair off in order.
     fn twins(&self, incoming: &Entries) -> HashMap<Key, Key> {
@@ -63,7 +66,10 @@ impl Merge<'_> {
                 by_tag.entry(tag).or_default().push_back(key);
             }
         }
-        let ours = self.baseline.iter().filter(|(_, base)| base.is_vacant() && !by_tag.is_empty());
+        if by_tag.is_empty() {
+            return twins;
+        }
+        let ours = self.baseline.iter().filter(|(_, base)| base.is_vacant());
         let mut ours: Vec<_> = ours.map(|(key, _)| key).collect();
         ours.sort();
         for key in ours {
@@ -123,9 +129,12 @@ impl Merge<'_> {
             encounters: &self.encounters,
             waiting: incoming,
         };
+        let breaches = each_kind!(K => K::breaches(&meeting));
         let mut mended = foldhash::HashSet::default();
         let mut open_stage = usize::MAX;
-        for Breach { message, if_ours, if_theirs, is_mended, stage } in kinds::breaches(&meeting) {
+        for Breach { message, if_ours, if_theirs, is_mended, stage } in
+            breaches.into_iter().flatten()
+        {
             if stage > open_stage {
                 continue;
             }

@@ -1,20 +1,11 @@
 //! What one key holds, and all that is done with that whatever its kind.
 
 use super::history::Recorder;
-use super::kind::{Holder, Kind, Member, settle};
+use super::kind::{Collection, Held, Kind, Member, settle};
 use super::kinds::{on_entry, on_key};
 use super::{Entry, ID, Key, Keying, SCHEMAS, Schema, State};
 use crate::record::{Datum, Form, Versions, Winner};
 use ecow::eco_format;
-
-pub type Entries = indexmap::IndexMap<Key, Entry, foldhash::fast::RandomState>;
-
-/// What one key holds, or that it holds nothing. Boxed, as a large import logs millions.
-#[derive(Clone, Debug, PartialEq, Eq)]
-pub struct Held<K: Kind> {
-    pub key: K::Key,
-    pub record: Option<Box<K>>,
-}
 
 impl Entry {
     #[inline]
@@ -32,12 +23,12 @@ impl Entry {
     }
 
     pub fn tags(&self) -> [Option<u64>; 2] {
-        on_entry!(self, K, held => held.record.as_deref().map(<K as Kind>::tags).unwrap_or_default())
+        on_entry!(self, K, held => held.record.as_deref().map_or([None; 2], <K as Kind>::tags))
     }
 
     pub fn partners(&self, state: &State) -> Vec<Key> {
         on_entry!(self, K, held => {
-            held.record.as_deref().map(|record| K::partners(record, &held.key, state)).unwrap_or_default()
+            held.record.as_ref().map_or_else(Vec::new, |it| K::partners(it, &held.key, state))
         })
     }
 
@@ -71,13 +62,18 @@ impl Entry {
     /// The same, with the old and new value of each field that changed.
     pub fn details_to(&self, after: &Self) -> String {
         let details = on_entry!(self, K, held => {
-            held.record.as_deref().zip(K::within(after)).and_then(|(old, new)| K::details(old, new))
+            let versions = held.record.as_deref().zip(K::within(after));
+            versions.and_then(|(old, new)| K::details(old, new))
         });
-        self.change_to(after) + &details.map(|details| format!(": {details}")).unwrap_or_default()
+        let change = self.change_to(after);
+        match details {
+            Some(details) => format!("{change}: {details}"),
+            None => change,
+        }
     }
 
     /// Adds the history's rows for this entry becoming `after`.
-    pub(super) fn record(&self, after: &Self, history: &mut Recorder) {
+    pub fn record(&self, after: &Self, history: &mut Recorder) {
         on_entry!(self, K, held => {
             <K as Kind>::record(&held.key, [held.record.as_deref(), K::within(after)], history)
         });
@@ -141,18 +137,18 @@ impl std::fmt::Display for Key {
 impl State {
     pub fn get(&self, key: &Key) -> Entry {
         on_key!(key, K, key => {
-            Entry::new::<K>(Clone::clone(key), Holder::<K>::record(K::holder(self), key).cloned())
+            Entry::new::<K>(Clone::clone(key), Collection::<K>::record(K::collection(self), key).cloned())
         })
     }
 
     pub fn has(&self, key: &Key) -> bool {
-        on_key!(key, K, key => Holder::<K>::record(K::holder(self), key).is_some())
+        on_key!(key, K, key => Collection::<K>::record(K::collection(self), key).is_some())
     }
 
     /// Whether the entry's key holds just that.
     pub fn agrees_with(&self, entry: &Entry) -> bool {
         on_entry!(entry, K, held => {
-            Holder::<K>::record(K::holder(self), &held.key) == held.record.as_deref()
+            Collection::<K>::record(K::collection(self), &held.key) == held.record.as_deref()
         })
     }
 
@@ -161,7 +157,7 @@ impl State {
     pub fn put(&mut self, mut entry: Entry) -> Entry {
         on_entry!(&mut entry, K, held => {
             let record = held.record.take().map(|record| *record);
-            held.record = Holder::replace(K::holder_mut(self), &held.key, record).map(Box::new);
+            held.record = Collection::replace(K::collection_mut(self), &held.key, record).map(Box::new);
         });
         entry
     }

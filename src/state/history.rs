@@ -1,6 +1,5 @@
 //! The rows that say who changed what, and when.
 
-use super::Entry;
 use crate::record::Id;
 use ecow::EcoString;
 
@@ -26,16 +25,10 @@ pub struct Event {
     pub new: Option<EcoString>,
 }
 
-impl Event {
-    /// Adds the rows for `before` becoming `after`.
-    pub fn record(before: &Entry, after: &Entry, stamp: &Stamp, events: &mut Vec<Self>) {
-        before.record(after, &mut Recorder { stamp, events });
-    }
-}
-
+/// Adds the rows of one save.
 pub struct Recorder<'a> {
-    stamp: &'a Stamp,
-    events: &'a mut Vec<Event>,
+    pub stamp: &'a Stamp,
+    pub events: &'a mut Vec<Event>,
 }
 
 impl Recorder<'_> {

@@ -1,13 +1,23 @@
 //! What a kind of record declares, to get rollback, undo, merging, recovery and both stores.
 
-use super::entry::Held;
 use super::history::Recorder;
 use super::meeting::{Breach, Meeting};
-use super::{Entry, Key, Keying, State};
+use super::{Entry, Key, State};
 use crate::record::{Facts, Fields, Merger, Versions, Winner};
 use crate::text;
 use std::collections::BTreeMap;
 use std::{fmt::Debug, fmt::Display, hash::Hash, str::FromStr};
+
+/// Where the key of a stored record is found.
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+pub enum Keying {
+    /// The key is stored beside the record.
+    Id,
+    /// The key follows from the record.
+    Name,
+    /// There is at most one.
+    Single,
+}
 
 /// The defaults suit a record that depends on no other.
 pub trait Kind: Fields + Debug {
@@ -77,7 +87,8 @@ pub trait Kind: Fields + Debug {
     fn overlap(one: [Option<&Self>; 2], other: [Option<&Self>; 2]) -> bool {
         let facts = |record: Option<&Self>| record.map_or_else(Facts::default, Self::all_facts);
         let differences = |[old, new]: [Option<&Self>; 2]| facts(old).differences(facts(new));
-        let touched: foldhash::HashSet<_> = differences(one).into_iter().map(|d| d.key).collect();
+        let touched: foldhash::HashSet<_> =
+            differences(one).into_iter().map(|difference| difference.key).collect();
         differences(other).iter().any(|difference| touched.contains(&difference.key))
     }
 
@@ -106,7 +117,7 @@ pub fn merge_by_field<K: Kind + Default>(
     winner: Winner,
 ) -> Result<Option<K>, String> {
     let Versions { base, ours, theirs } = versions;
-    let (Some(our), Some(their)) = (ours, theirs) else {
+    let Some((our, their)) = ours.zip(theirs) else {
         let clash = match (ours, theirs) {
             (None, None) => return Ok(None),
             (None, _) => format!("you removed it, but someone else {}", K::describe(base, theirs)),
@@ -138,7 +149,7 @@ pub fn settle<K: Clone>(
 }
 
 /// The part of the state that holds one kind.
-pub trait Holder<K: Kind>: Default {
+pub trait Collection<K: Kind>: Default {
     fn record(&self, key: &K::Key) -> Option<&K>;
 
     /// Sets or removes a record, and returns what it was.
@@ -152,7 +163,7 @@ pub trait Holder<K: Kind>: Default {
     }
 }
 
-impl<K: Kind> Holder<K> for BTreeMap<K::Key, K> {
+impl<K: Kind> Collection<K> for BTreeMap<K::Key, K> {
     fn record(&self, key: &K::Key) -> Option<&K> {
         self.get(key)
     }
@@ -169,13 +180,20 @@ impl<K: Kind> Holder<K> for BTreeMap<K::Key, K> {
     }
 }
 
+/// What one key holds, or that it holds nothing. Boxed, as a large import logs millions.
+#[derive(Clone, Debug, PartialEq, Eq)]
+pub struct Held<K: Kind> {
+    pub key: K::Key,
+    pub record: Option<Box<K>>,
+}
+
 /// A kind's place in `State`, `Key` and `Entry`; `kinds!` provides it.
 pub trait Member: Kind {
-    type Holder: Holder<Self>;
+    type Collection: Collection<Self>;
 
-    fn holder(state: &State) -> &Self::Holder;
+    fn collection(state: &State) -> &Self::Collection;
 
-    fn holder_mut(state: &mut State) -> &mut Self::Holder;
+    fn collection_mut(state: &mut State) -> &mut Self::Collection;
 
     fn wrap_key(key: Self::Key) -> Key;
 

@@ -1,9 +1,9 @@
 //! Changing the state, in stretches that can be rolled back or undone.
 
-use super::baseline::{Baseline, oldest};
-use super::log::Log;
+use super::baseline::Baseline;
+use super::log::{Log, oldest};
 use super::meeting::Encounters;
-use super::undo::{Rebase, Steps, Travel};
+use super::undo::{Rebase, Travel, UndoSteps};
 use super::{Entry, State};
 use crate::error::{Error, Result};
 use crate::record::{Id, Mint};
@@ -17,9 +17,9 @@ pub struct Ledger {
     /// Where in the journal each open statement, call or transaction began.
     marks: Vec<usize>,
     pub(super) baseline: Baseline,
-    pub(super) steps: Steps,
+    pub(super) steps: UndoSteps,
     /// Each script started by `run` has steps of its own, and began under this many marks.
-    scripts: Vec<(Steps, usize)>,
+    scripts: Vec<(UndoSteps, usize)>,
     /// Grows with every change that a command makes.
     edits: u64,
     pub mint: Mint,
@@ -34,7 +34,8 @@ impl Ledger {
 
     /// An empty ledger that can take over from this one in the middle of a statement.
     pub fn stand_in(&self) -> Self {
-        let scripts = self.scripts.iter().map(|(_, depth)| (Steps::default(), *depth)).collect();
+        let scripts =
+            self.scripts.iter().map(|(_, depth)| (UndoSteps::default(), *depth)).collect();
         Self { marks: vec![0; self.marks.len()], scripts, ..Self::default() }
     }
 
@@ -133,10 +134,10 @@ impl Ledger {
             return;
         }
         for (steps, depth) in &mut self.scripts {
-            if let Some(step @ [_, ..]) =
-                self.marks.get(*depth).map(|&mark| &self.journal.entries[mark..])
+            if let Some(&mark) = self.marks.get(*depth)
+                && mark < self.journal.entries.len()
             {
-                steps.record(step.to_vec());
+                steps.record(self.journal.entries[mark..].to_vec());
             }
         }
         self.catch_up_with_steps();
@@ -156,7 +157,7 @@ impl Ledger {
     }
 
     pub fn enter_script(&mut self) {
-        self.scripts.push((Steps::default(), self.marks.len()));
+        self.scripts.push((UndoSteps::default(), self.marks.len()));
     }
 
     /// Closes the innermost script, with whatever a stand-in left open in it.
@@ -168,11 +169,9 @@ impl Ledger {
     pub fn travel(&mut self, travel: Travel) -> Result<Vec<(Entry, Entry)>> {
         // Open are the statement, and the call of the command itself.
         if self.marks.get(self.script_depth()..) != Some(&[self.journal.entries.len(); 2]) {
-            return Err(Error::new(format!(
-                "`{}` cannot run in the middle of a change",
-                travel.verb()
-            ))
-            .help("use it as a statement of its own, outside any `def` or `transaction`"));
+            let problem = format!("`{}` cannot run in the middle of a change", travel.verb());
+            return Err(Error::new(problem)
+                .help("use it as a statement of its own, outside any `def` or `transaction`"));
         }
         self.step_over(travel)
     }
@@ -193,7 +192,7 @@ impl Ledger {
             self.put_unthinned(entry.clone());
         }
         let reverse = self.journal.entries[mark..].to_vec();
-        if let Err(reason) = oldest(reverse.iter()).try_for_each(|old| self.state.verify(old)) {
+        if let Some(reason) = oldest(reverse.iter()).find_map(|old| self.state.verify(old).err()) {
             self.roll_back_to(mark);
             self.current_steps().push(travel, step);
             return Err(Error::new(format!("cannot {verb} that now: {reason}")));
@@ -221,11 +220,33 @@ impl Ledger {
         self.journal.entries = self.steps.pop(Travel::Undo).unwrap_or_default();
         self.roll_back_to(0);
         for (steps, _) in &mut self.scripts {
-            *steps = Steps::default();
+            *steps = UndoSteps::default();
         }
     }
 
-    fn current_steps(&mut self) -> &mut Steps {
+    /// Brings the baseline up to the latest change.
+    #[inline]
+    pub(super) fn catch_up(&mut self) {
+        self.catch_up_with_steps();
+        self.baseline.cover(&self.journal.entries);
+    }
+
+    #[inline]
+    fn catch_up_with_steps(&mut self) {
+        if std::mem::take(&mut self.baseline.lags) {
+            self.baseline.cover(self.steps.latest());
+        }
+    }
+
+    /// Each of these earlier entries that no longer holds, with what its key holds now.
+    pub(super) fn changes_since<'a>(
+        &'a self,
+        old: impl Iterator<Item = &'a Entry>,
+    ) -> impl Iterator<Item = (&'a Entry, Entry)> {
+        old.filter(|old| !self.state.agrees_with(old)).map(|old| (old, self.state.get(&old.key())))
+    }
+
+    fn current_steps(&mut self) -> &mut UndoSteps {
         self.scripts.last_mut().map_or(&mut self.steps, |(steps, _)| steps)
     }
 

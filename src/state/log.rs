@@ -24,7 +24,14 @@ impl Log {
     #[cold]
     fn keep_oldest(&mut self, floor: usize) {
         let mut seen = HashSet::default();
-        self.entries.extract_if(floor.., |entry| !seen.insert(entry.key())).for_each(drop);
+        let mut kept = floor;
+        for index in floor..self.entries.len() {
+            if seen.insert(self.entries[index].key()) {
+                self.entries.swap(kept, index);
+                kept += 1;
+            }
+        }
+        self.entries.truncate(kept);
         self.assume_thin();
     }
 
@@ -32,4 +39,10 @@ impl Log {
     pub fn assume_thin(&mut self) {
         self.thinned = self.entries.len();
     }
+}
+
+/// The first entry of each key.
+pub(super) fn oldest<'a>(log: impl Iterator<Item = &'a Entry>) -> impl Iterator<Item = &'a Entry> {
+    let mut seen = HashSet::default();
+    log.filter(move |entry| seen.insert(entry.key()))
 }

@@ -1,6 +1,6 @@
 //! Our changes and other people's, side by side, for the rules that hold between records.
 
-use super::kind::{Holder, Member};
+use super::kind::{Collection, Member};
 use super::{Entries, Entry, Key, State};
 use indexmap::IndexMap;
 
@@ -62,7 +62,7 @@ impl<'a> Meeting<'a> {
     pub fn ours<K: Member>(&self, key: &K::Key) -> Option<&'a K> {
         match self.encounters.get(&K::wrap_key(key.clone())) {
             Some(encounter) => K::within(&encounter.ours),
-            None => K::holder(self.merged).record(key),
+            None => K::collection(self.merged).record(key),
         }
     }
 
@@ -84,10 +84,10 @@ impl<'a> Meeting<'a> {
     pub fn stored<K: Member>(&self, key: &K::Key) -> Option<&'a K> {
         let wrapped = K::wrap_key(key.clone());
         let theirs = self.encounters.get(&wrapped).map(|encounter| &encounter.theirs);
-        match theirs.or_else(|| self.waiting.get(&wrapped)).or_else(|| self.baseline.get(&wrapped))
-        {
+        let known = theirs.or_else(|| self.waiting.get(&wrapped));
+        match known.or_else(|| self.baseline.get(&wrapped)) {
             Some(entry) => K::within(entry),
-            None => K::holder(self.merged).record(key),
+            None => K::collection(self.merged).record(key),
         }
     }
 

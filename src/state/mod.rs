@@ -1,5 +1,8 @@
 //! Everything that is saved, seen as keyed entries so that one mechanism serves rollback, undo,
 //! saving and merging.
+//!
+//! `kind`, `kinds` and `meeting` import each other, and must: a rule between records looks at the
+//! whole `State`, which is itself made of every `Kind`. The other modules depend one way.
 
 mod absorb;
 mod baseline;
@@ -12,14 +15,16 @@ mod log;
 mod meeting;
 mod schema;
 mod undo;
+mod unsaved;
 
 pub use crate::record::Winner;
-pub use baseline::Touched;
-pub use entry::Entries;
+
 #[cfg(feature = "postgres")]
 pub use history::ADDED;
-pub use history::{Event, Stamp};
-pub use kinds::{Entry, Key, SCHEMAS, State};
+pub use history::{Event, Recorder, Stamp};
+pub use kind::Keying;
+pub use kinds::{Entries, Entry, Key, State};
 pub use ledger::{Bulk, Ledger};
-pub use schema::{ID, Keying, PLACE, Schema};
+pub use schema::{ID, PLACE, SCHEMAS, Schema};
 pub use undo::Travel;
+pub use unsaved::Touched;

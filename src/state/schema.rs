@@ -1,6 +1,7 @@
 //! All that a store knows about a kind of record.
 
-use super::kind::{Holder, Member};
+use super::kind::{Collection, Keying, Member};
+use super::kinds::each_kind;
 use super::{Entry, Key, State};
 use crate::record::{Column, Flaw, Form};
 
@@ -9,15 +10,8 @@ pub const ID: &str = "id";
 /// The column of a record's `Kind::place`.
 pub const PLACE: &str = "position";
 
-#[derive(Clone, Copy, Debug, PartialEq, Eq)]
-pub enum Keying {
-    /// The key is stored beside the record.
-    Id,
-    /// The key follows from the record.
-    Name,
-    /// There is at most one.
-    Single,
-}
+/// Of every kind, in the order of a file.
+pub const SCHEMAS: &[Schema] = &each_kind!(K => Schema::of::<K>());
 
 #[derive(Clone, Copy)]
 #[cfg_attr(not(feature = "postgres"), expect(dead_code))]
@@ -46,15 +40,22 @@ impl Schema {
             columns: K::all_columns,
             read: read::<K>,
             key: |text| text.parse().map(K::wrap_key).map_err(Flaw::new),
-            keys: |state| K::holder(state).listed().into_iter().map(K::wrap_key).collect(),
+            keys: |state| K::collection(state).listed().into_iter().map(K::wrap_key).collect(),
             tagged: |state, tag| {
-                K::holder(state).with_tag(tag).into_iter().map(K::wrap_key).collect()
+                K::collection(state).with_tag(tag).into_iter().map(K::wrap_key).collect()
             },
         }
     }
 
+    /// The record of a form that has its key, and nothing else beside it.
+    pub fn read_whole(&self, mut form: Form) -> Result<Entry, Flaw> {
+        let entry = (self.read)(&mut form, &State::default(), None)?;
+        form.finish()?;
+        Ok(entry)
+    }
+
     pub fn named(name: &str) -> Result<Self, Flaw> {
-        let found = super::SCHEMAS.iter().find(|schema| schema.name == name).copied();
+        let found = SCHEMAS.iter().find(|schema| schema.name == name).copied();
         found.ok_or_else(|| Flaw::new(format!("unknown kind {}", crate::text::quoted(name))))
     }
 }

@@ -8,7 +8,7 @@ use foldhash::{HashMap, HashSet};
 use std::collections::VecDeque;
 
 /// What to put back, last entry first, to step over one statement.
-pub type Step = Vec<Entry>;
+pub type UndoStep = Vec<Entry>;
 
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
 pub enum Travel {
@@ -27,18 +27,19 @@ impl Travel {
 }
 
 #[derive(Debug, Default)]
-pub struct Steps {
+pub struct UndoSteps {
     /// Indexed by `Travel`; the next step is at the back.
-    steps: [VecDeque<Step>; 2],
+    steps: [VecDeque<UndoStep>; 2],
+    /// In all the steps together.
     entries: usize,
 }
 
-impl Steps {
+impl UndoSteps {
     /// Notes a new statement, which ends any redoing. Returns an empty step to fill next, which
     /// has the room of a forgotten one if that was small.
     #[inline]
-    pub fn record(&mut self, step: Step) -> Step {
-        let mut spare = Step::new();
+    pub fn record(&mut self, step: UndoStep) -> UndoStep {
+        let mut spare = UndoStep::new();
         while self.pop(Travel::Redo).is_some() {}
         self.push(Travel::Undo, step);
         let past = &mut self.steps[Travel::Undo as usize];
@@ -49,7 +50,7 @@ impl Steps {
             self.entries -= spare.len();
         }
         spare.clear();
-        if spare.capacity() <= 4 { spare } else { Step::new() }
+        if spare.capacity() <= 4 { spare } else { UndoStep::new() }
     }
 
     /// The step that `undo` would take.
@@ -57,22 +58,26 @@ impl Steps {
         self.steps[Travel::Undo as usize].back().map_or(&[], Vec::as_slice)
     }
 
-    pub fn push(&mut self, travel: Travel, step: Step) {
+    pub fn push(&mut self, travel: Travel, step: UndoStep) {
         self.entries += step.len();
         self.steps[travel as usize].push_back(step);
     }
 
-    pub fn pop(&mut self, travel: Travel) -> Option<Step> {
-        self.steps[travel as usize].pop_back().inspect(|step| self.entries -= step.len())
+    pub fn pop(&mut self, travel: Travel) -> Option<UndoStep> {
+        let step = self.steps[travel as usize].pop_back()?;
+        self.entries -= step.len();
+        Some(step)
     }
 
     /// Fits the steps to other people's changes, so that an undo takes back only our own. A step
     /// that they have built on is forgotten, with those behind it.
     pub fn rebase(&mut self, rebase: &Rebase) {
         for steps in &mut self.steps {
-            let clashes = |step: &mut Step| !step.iter_mut().all(|entry| rebase.fit(entry));
+            let clashes = |step: &mut UndoStep| !step.iter_mut().all(|entry| rebase.fit(entry));
             if let Some(clash) = steps.iter_mut().rposition(clashes) {
-                self.entries -= steps.drain(..=clash).map(|step| step.len()).sum::<usize>();
+                for step in steps.drain(..=clash) {
+                    self.entries -= step.len();
+                }
             }
         }
     }
@@ -118,6 +123,8 @@ impl<'a> Rebase<'a> {
             return false;
         }
         let versions = Versions { base: ours, ours: &*entry, theirs: &self.merged.get(&key) };
-        Entry::merge(versions, Winner::Neither).map(|merged| *entry = merged).is_ok()
+        let Ok(merged) = Entry::merge(versions, Winner::Neither) else { return false };
+        *entry = merged;
+        true
     }
 }

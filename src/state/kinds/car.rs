@@ -2,7 +2,7 @@ use super::{claims, deals};
 use crate::lot::{self, Car, Lot, Money};
 use crate::record::{Fields, Id, Versions, Winner};
 use crate::state::history::{ADDED, REMOVED, Recorder};
-use crate::state::kind::{Holder, Kind, merge_by_field};
+use crate::state::kind::{Collection, Kind, merge_by_field};
 use crate::state::meeting::{Breach, Meeting};
 use crate::state::{Entry, Key, Keying, State};
 
@@ -118,7 +118,7 @@ impl Kind for Car {
     }
 }
 
-impl Holder<Car> for Lot {
+impl Collection<Car> for Lot {
     fn record(&self, &id: &Id) -> Option<&Car> {
         self.get(id)
     }

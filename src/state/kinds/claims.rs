@@ -91,19 +91,22 @@ fn contest(meeting: &Meeting, claim: Claim) -> Option<Breach> {
     let mut if_ours = Vec::new();
     let mut if_theirs = Vec::new();
     for &(id, car) in &holders {
-        let sides = [(meeting.ours(&id), &mut if_ours), (meeting.stored(&id), &mut if_theirs)];
-        for (winners, remedy) in sides {
-            if !claim.is_held_by(winners) {
-                remedy.push(claim.given_up(id, car, winners));
-            }
+        let ours = meeting.ours(&id);
+        if !claim.is_held_by(ours) {
+            if_ours.push(claim.given_up(id, car, ours));
+        }
+        let theirs = meeting.stored(&id);
+        if !claim.is_held_by(theirs) {
+            if_theirs.push(claim.given_up(id, car, theirs));
         }
     }
     // Each location's feed has its own numbers, and without VINs knows its cars by nothing else.
     let is_from_feeds = holders.iter().all(|(_, car)| car.vin.is_none());
-    if holders.len() < 2 || (claim.field() == Field::Stock && (if_ours.is_empty() || is_from_feeds))
-    {
+    let may_share = claim.field() == Field::Stock && (if_ours.is_empty() || is_from_feeds);
+    if holders.len() < 2 || may_share {
         return None;
-    } else if if_ours.is_empty() {
+    }
+    if if_ours.is_empty() {
         // Restored work can meet a car that is already in memory.
         let stored = holders.iter().filter(|(id, _)| claim.is_held_by(meeting.stored(id)));
         if_ours = stored.map(|&(id, _)| Entry::car(id, None)).collect();
@@ -147,7 +150,8 @@ pub fn renumber(meeting: &Meeting) -> Vec<Breach> {
             && lot.with_stock(stock).any(is_theirs)
         {
             let mut renumbered = car.clone();
-            renumbered.number(highest.get_or_insert_with(|| lot.highest_stock_number()).advance());
+            let highest = highest.get_or_insert_with(|| lot.highest_stock_number());
+            renumbered.number(highest.advance());
             let message = format!(
                 "someone else has used the stock number {}, so {} now has {}",
                 text::visible(stock),

@@ -34,7 +34,8 @@ impl Kind for Dealer {
         let location = after.or(before).map(|dealer| dealer.location.clone()).unwrap_or_default();
         let place = location.known().map(|name| format!(" at {name}")).unwrap_or_default();
         let blank = Self { location, ..Self::default() };
-        let [old, new] = [before, after].map(|dealer| dealer.unwrap_or(&blank).all_facts());
+        let old = before.unwrap_or(&blank).all_facts();
+        let new = after.unwrap_or(&blank).all_facts();
         for change in old.differences(new) {
             let field = eco_format!("dealer {}{place}", change.name);
             history.add(None, field, change.old, change.new);

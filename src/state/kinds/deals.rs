@@ -31,8 +31,12 @@ pub fn mind_hold(
             let held = hold(Some(merged)).map(|hold| format!("held it for {}", hold.describe()));
             let held = held.unwrap_or("released it".into());
             let sold = if sale(base).is_none() { "sold it" } else { "changed its sale" };
-            let [you, they] = if sale(ours) == sale(base) { [&held, sold] } else { [sold, &held] };
-            return Err(format!("{}: you {you}, but someone else {they}", merged.title()));
+            let title = merged.title();
+            return Err(if sale(ours) == sale(base) {
+                format!("{title}: you {held}, but someone else {sold}")
+            } else {
+                format!("{title}: you {sold}, but someone else {held}")
+            });
         }
     };
     merged.sale = sale(side).cloned().map(Box::new);
@@ -47,42 +51,58 @@ pub fn partners(id: Id, car: &Car, lot: &Lot) -> Vec<Id> {
     trade(car).into_iter().chain(sold.map(|(sold, _)| sold)).collect()
 }
 
+/// One lot's version of a sold car, and of the car that was traded for it.
+#[derive(Clone, Copy)]
+struct DealCars<'a> {
+    sold: Option<&'a Car>,
+    traded: Option<&'a Car>,
+}
+
+impl DealCars<'_> {
+    fn has_sale_with(self, trade: Id) -> bool {
+        sale(self.sold).is_some_and(|sale| sale.trade_id.0 == Some(trade))
+    }
+
+    /// What to put so that these have the same halves of the deal as `wanted`.
+    fn remedy(self, wanted: Self, id: Id, trade: Id) -> Vec<Entry> {
+        let mut remedy = Vec::new();
+        if wanted.has_sale_with(trade) != self.has_sale_with(trade) {
+            remedy.push(with_sale_of(id, self.sold, wanted.sold));
+        }
+        if wanted.traded.is_some() != self.traded.is_some() {
+            remedy.push(Entry::car(trade, wanted.traded.cloned()));
+        }
+        remedy
+    }
+}
+
 /// A sale and its trade-in are one change, so the merged lot must have of them what one side has.
 pub fn split_deals(meeting: &Meeting) -> Vec<Breach> {
     let mut breaches = Vec::new();
     for &id in meeting.touched::<Car>() {
-        let merged = meeting.merged.lot.get(id);
-        let sides = [meeting.ours::<Car>(&id), meeting.stored::<Car>(&id)];
-        for trade in sides.into_iter().filter_map(|car| sale(car)?.trade_id.0) {
-            let trades = [meeting.ours::<Car>(&trade), meeting.stored::<Car>(&trade)];
-            let halves = |car, traded: Option<&Car>| {
-                (sale(car).is_some_and(|sale| sale.trade_id.0 == Some(trade)), traded.is_some())
-            };
-            let now = halves(merged, meeting.merged.lot.get(trade));
-            if (0..2).any(|side| halves(sides[side], trades[side]) == now) {
-                continue;
+        for car in [meeting.ours(&id), meeting.stored(&id)] {
+            if let Some(trade) = sale(car).and_then(|sale| sale.trade_id.0) {
+                breaches.extend(split_deal(meeting, id, trade));
             }
-            let [if_ours, if_theirs] = [0, 1].map(|side| {
-                let wanted = halves(sides[side], trades[side]);
-                let mut remedy = Vec::new();
-                if wanted.0 != now.0 {
-                    remedy.push(with_sale_of(id, merged, sides[side]));
-                }
-                if wanted.1 != now.1 {
-                    remedy.push(Entry::car(trade, trades[side].cloned()));
-                }
-                remedy
-            });
-            let [sold, traded] = [sides, trades].map(|cars| cars[0].or(cars[1]).map(Car::title));
-            let message = format!(
-                "{}: its sale and its trade-in, {}, stand or fall together",
-                sold.unwrap_or_default(),
-                traded.unwrap_or_default()
-            );
-            breaches.push(Breach::new(message, if_ours, if_theirs));
         }
     }
     breaches
+}
+
+fn split_deal(meeting: &Meeting, id: Id, trade: Id) -> Option<Breach> {
+    let lot = &meeting.merged.lot;
+    let merged = DealCars { sold: lot.get(id), traded: lot.get(trade) };
+    let ours = DealCars { sold: meeting.ours(&id), traded: meeting.ours(&trade) };
+    let theirs = DealCars { sold: meeting.stored(&id), traded: meeting.stored(&trade) };
+    let if_ours = merged.remedy(ours, id, trade);
+    let if_theirs = merged.remedy(theirs, id, trade);
+    if if_ours.is_empty() || if_theirs.is_empty() {
+        return None;
+    }
+    let sold = ours.sold.or(theirs.sold).map(Car::title).unwrap_or_default();
+    let traded = ours.traded.or(theirs.traded).map(Car::title).unwrap_or_default();
+    let message = format!("{sold}: its sale and its trade-in, {traded}, stand or fall together");
+    Some(Breach::new(message, if_ours, if_theirs))
 }
 
 fn with_sale_of(id: Id, merged: Option<&Car>, side: Option<&Car>) -> Entry {

@@ -1,6 +1,6 @@
 use crate::dandelions::{Game, Move, Position, Rules, Side};
 use crate::record::{Column, Facts, Fields, Flaw, Form, NameKey, Scalar, Versions, Winner, record};
-use crate::state::kind::{Holder, Kind, settle};
+use crate::state::kind::{Collection, Kind, settle};
 use crate::state::{Entry, Keying, State};
 use ecow::EcoString;
 
@@ -49,7 +49,7 @@ impl Kind for Game {
     }
 }
 
-impl Holder<Game> for Option<Game> {
+impl Collection<Game> for Option<Game> {
     fn record(&self, _: &NameKey) -> Option<&Game> {
         self.as_ref()
     }

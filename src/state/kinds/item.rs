@@ -1,6 +1,6 @@
 use crate::inventory::{Bag, Count, Inventory, InventoryError, Item, ItemKey, ItemName};
 use crate::record::{Column, Facts, Fields, Flaw, Form, Scalar, Shape, Versions, Winner, record};
-use crate::state::kind::{Holder, Kind};
+use crate::state::kind::{Collection, Kind};
 use crate::state::meeting::{Breach, Meeting};
 use crate::state::{Entry, Keying, State};
 use crate::text;
@@ -136,23 +136,26 @@ fn overflow(meeting: &Meeting) -> Option<Breach> {
     let mut if_ours = Vec::new();
     let mut if_theirs = Vec::new();
     for key in meeting.touched::<Item>() {
-        let sides = [(meeting.ours(key), &mut if_ours), (meeting.stored(key), &mut if_theirs)];
-        for (item, remedy) in sides {
-            if inventory.count(key) > count(item) {
-                remedy.push(Entry::item(key, item.cloned()));
-            }
+        let ours = meeting.ours(key);
+        if inventory.count(key) > count(ours) {
+            if_ours.push(Entry::item(key, ours.cloned()));
+        }
+        let theirs = meeting.stored(key);
+        if inventory.count(key) > count(theirs) {
+            if_theirs.push(Entry::item(key, theirs.cloned()));
         }
     }
     if if_theirs.is_empty() {
         return None;
-    } else if if_ours.is_empty() {
+    }
+    if if_ours.is_empty() {
         if_ours.clone_from(&if_theirs);
     }
     let message = format!("with someone else's there are {}", InventoryError::Overflow);
     Some(Breach::new(message, if_ours, if_theirs))
 }
 
-impl Holder<Item> for Inventory {
+impl Collection<Item> for Inventory {
     fn record(&self, key: &ItemKey) -> Option<&Item> {
         self.get(key)
     }

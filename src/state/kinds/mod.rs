@@ -8,22 +8,21 @@ mod feed;
 mod game;
 mod item;
 
-use super::Schema;
-use super::entry::Held;
-use super::kind::{Kind, Member};
-use super::meeting::{Breach, Meeting};
+use super::kind::{Held, Kind, Member};
 use crate::dandelions::Game;
 use crate::inventory::{Inventory, Item};
 use crate::lot::{Car, Dealer, Feed, Lot};
 use crate::record::NameKey;
 use std::collections::BTreeMap;
 
+pub type Entries = indexmap::IndexMap<Key, Entry, foldhash::fast::RandomState>;
+
 macro_rules! kinds {
     // `$d` is a dollar sign, for the macros that this one defines.
-    ($d:tt $($kind:ident in $field:ident: $holder:ty,)*) => {
+    ($d:tt $($kind:ident in $field:ident: $collection:ty,)*) => {
         #[derive(Clone, Debug, Default)]
         pub struct State {
-            $(pub $field: $holder,)*
+            $(pub $field: $collection,)*
         }
 
         #[derive(Clone, Debug, PartialEq, Eq, PartialOrd, Ord, Hash)]
@@ -36,26 +35,19 @@ macro_rules! kinds {
             $($kind(Held<$kind>),)*
         }
 
-        /// In the order of a file.
-        pub const SCHEMAS: &[Schema] = &[$(Schema::of::<$kind>(),)*];
-
         /// Each kind's type, under one path.
         pub(super) mod types {
             $(pub type $kind = super::$kind;)*
         }
 
-        pub(super) fn breaches(meeting: &Meeting) -> Vec<Breach> {
-            [$($kind::breaches(meeting),)*].into_iter().flatten().collect()
-        }
-
         $(impl Member for $kind {
-            type Holder = $holder;
+            type Collection = $collection;
 
-            fn holder(state: &State) -> &$holder {
+            fn collection(state: &State) -> &$collection {
                 &state.$field
             }
 
-            fn holder_mut(state: &mut State) -> &mut $holder {
+            fn collection_mut(state: &mut State) -> &mut $collection {
                 &mut state.$field
             }
 
@@ -71,6 +63,16 @@ macro_rules! kinds {
                 if let Entry::$kind(held) = entry { Some(held) } else { None }
             }
         })*
+
+        /// An array of `body` for each kind in turn, with a name for the kind.
+        macro_rules! each_kind {
+            ($d alias:ident => $d body:expr) => {
+                [$({
+                    type $d alias = crate::state::kinds::types::$kind;
+                    $d body
+                },)*]
+            };
+        }
 
         /// Evaluates `body` with a name for the entry's kind, and one for its `Held`.
         macro_rules! on_entry {
@@ -96,10 +98,11 @@ macro_rules! kinds {
             };
         }
 
-        pub(super) use {on_entry, on_key};
+        pub(super) use {each_kind, on_entry, on_key};
     };
 }
 
+// In the order of a file.
 kinds! { $
     Game in game: Option<Game>,
     Dealer in dealers: BTreeMap<NameKey, Dealer>,

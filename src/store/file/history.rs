@@ -22,17 +22,17 @@ pub struct HistoryFile {
 }
 
 #[derive(Serialize, Deserialize)]
-struct Header {
+struct SaveHeader {
     save: String,
     after: Option<String>,
     rows: usize,
 }
 
 /// When, who, the car's id and name, the field, and its old and new text.
-type Line<T> = (T, T, Option<(T, T)>, T, Option<T>, Option<T>);
+type EventLine<T> = (T, T, Option<(T, T)>, T, Option<T>, Option<T>);
 
-struct Block {
-    header: Header,
+struct SaveBlock {
+    header: SaveHeader,
     events: Vec<Event>,
 }
 
@@ -58,7 +58,7 @@ impl HistoryFile {
 
     /// Whether `save` is `latest`, or came before it.
     pub fn leads_to(&self, latest: &str, save: &str) -> Result<bool> {
-        let is_before = |block: &Block| block.header.after.as_deref() == Some(save);
+        let is_before = |block: &SaveBlock| block.header.after.as_deref() == Some(save);
         Ok(latest == save || self.chain(latest, false)?.iter().any(is_before))
     }
 
@@ -72,24 +72,25 @@ impl HistoryFile {
                 self.path.display()
             )
         });
-        Ok(History {
-            events: chain.into_iter().rev().flat_map(|block| block.events).collect(),
-            gap,
-        })
+        let mut events = Vec::new();
+        for block in chain.into_iter().rev() {
+            events.extend(block.events);
+        }
+        Ok(History { events, gap })
     }
 
     /// The saves from `latest` back, as far as they can be followed.
-    fn chain(&self, latest: &str, with_rows: bool) -> Result<Vec<Block>> {
+    fn chain(&self, latest: &str, with_rows: bool) -> Result<Vec<SaveBlock>> {
         let blocks = match File::open(&self.path).and_then(|file| read_blocks(file, with_rows)) {
             Err(error) if error.kind() == io::ErrorKind::NotFound => Vec::new(),
             blocks => blocks.map_err(|error| disk::cannot("read", &self.path, &error))?,
         };
         let mut blocks: HashMap<_, _> =
             blocks.into_iter().map(|block| (block.header.save.clone(), block)).collect();
-        let mut chain = Vec::from_iter(blocks.remove(latest));
-        while let Some(block) =
-            chain.last().and_then(|last| blocks.remove(last.header.after.as_ref()?))
-        {
+        let mut chain = Vec::new();
+        let mut next = blocks.remove(latest);
+        while let Some(block) = next {
+            next = block.header.after.as_ref().and_then(|after| blocks.remove(after));
             chain.push(block);
         }
         Ok(chain)
@@ -98,7 +99,7 @@ impl HistoryFile {
 
 fn write_block(file: &mut File, save: &Save, after: Option<&str>) -> io::Result<()> {
     let mut output = BufWriter::with_capacity(1 << 16, file);
-    let header = Header {
+    let header = SaveHeader {
         save: save.receipt.to_string(),
         after: after.map(String::from),
         rows: save.events.len(),
@@ -109,7 +110,7 @@ fn write_block(file: &mut File, save: &Save, after: Option<&str>) -> io::Result<
     for Event { stamp, car, field, old, new } in save.events {
         let id = car.as_ref().map(|(id, _)| id.to_string());
         let car = id.as_deref().zip(car.as_ref().map(|(_, name)| name.as_str()));
-        let line: Line<&str> =
+        let line: EventLine<&str> =
             (&stamp.when, &stamp.who, car, field, old.as_deref(), new.as_deref());
         output.write_all(b"\n")?;
         serde_json::to_writer(&mut output, &line)?;
@@ -117,14 +118,15 @@ fn write_block(file: &mut File, save: &Save, after: Option<&str>) -> io::Result<
     output.flush()
 }
 
-fn read_blocks(file: File, with_rows: bool) -> io::Result<Vec<Block>> {
-    let mut blocks: Vec<Block> = Vec::new();
+fn read_blocks(file: File, with_rows: bool) -> io::Result<Vec<SaveBlock>> {
+    let mut blocks: Vec<SaveBlock> = Vec::new();
     for line in BufReader::new(file).split(b'\n') {
         let line = line?;
         if line.starts_with(b"{") {
             let header = serde_json::from_slice(&line).ok();
-            blocks.extend(header.map(|header| Block { header, events: Vec::new() }));
-        } else if let Some(block) = blocks.last_mut().filter(|_| with_rows)
+            blocks.extend(header.map(|header| SaveBlock { header, events: Vec::new() }));
+        } else if with_rows
+            && let Some(block) = blocks.last_mut()
             && block.events.len() < block.header.rows
         {
             block.events.extend(read_event(&line));
@@ -134,7 +136,8 @@ fn read_blocks(file: File, with_rows: bool) -> io::Result<Vec<Block>> {
 }
 
 fn read_event(line: &[u8]) -> Option<Event> {
-    let (when, who, car, field, old, new): Line<EcoString> = serde_json::from_slice(line).ok()?;
+    let (when, who, car, field, old, new): EventLine<EcoString> =
+        serde_json::from_slice(line).ok()?;
     let car = match car {
         Some((id, name)) => Some((id.parse::<Id>().ok()?, name)),
         None => None,

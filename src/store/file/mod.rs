@@ -23,7 +23,7 @@ use std::sync::atomic::AtomicBool;
 
 /// The keys at the top of the file.
 #[derive(Clone, Default)]
-struct Heading {
+struct FileHeading {
     version: i64,
     /// The receipt of the latest save in the history's file.
     history: Option<String>,
@@ -36,7 +36,7 @@ pub struct FileStore {
     /// Of the file as last read or written. Times of change are too coarse to go by, and on a
     /// shared drive unreliable.
     known: Option<Digest>,
-    heading: Heading,
+    heading: FileHeading,
     keep_receipts: bool,
     lock: Option<File>,
     cancel: Arc<AtomicBool>,
@@ -53,7 +53,14 @@ pub fn identity(path: &Path) -> String {
 
 impl FileStore {
     pub fn new(path: PathBuf, keep_receipts: bool, cancel: Arc<AtomicBool>) -> Self {
-        Self { path, known: None, heading: Heading::default(), keep_receipts, lock: None, cancel }
+        Self {
+            path,
+            known: None,
+            heading: FileHeading::default(),
+            keep_receipts,
+            lock: None,
+            cancel,
+        }
     }
 
     /// A file beside the real store, wherever links lead.
@@ -86,10 +93,12 @@ impl FileStore {
 
     fn cannot_open(&self, error: Error) -> Error {
         let backup = self.beside(".bak");
-        let remedy = match (backup.exists(), self.known) {
-            (true, _) => format!(", or copy {} over it", backup.display()),
-            (false, Some(_)) => ", or delete it and `save` to write it anew from memory".into(),
-            (false, None) => String::new(),
+        let remedy = if backup.exists() {
+            format!(", or copy {} over it", backup.display())
+        } else if self.known.is_some() {
+            ", or delete it and `save` to write it anew from memory".into()
+        } else {
+            String::new()
         };
         error
             .context(format!("cannot open the store {}", self.name()))
@@ -120,7 +129,7 @@ impl FileStore {
     }
 
     /// The rename at the end is what makes the save, and its part of the history, count.
-    fn write(&self, save: &Save, heading: &Heading) -> io::Result<Digest> {
+    fn write(&self, save: &Save, heading: &FileHeading) -> io::Result<Digest> {
         let mut digest = Digest::default();
         let new = Replacement::fill(&self.path, self.beside(".tmp"), &self.path, |file| {
             let mut output = io::BufWriter::with_capacity(1 << 16, Digesting::new(file));
@@ -167,8 +176,9 @@ impl Store for FileStore {
             self.known = None;
             return Ok(News::Changed(Changes::default()));
         };
-        let digest = Digest::of(&file).and_then(|digest| file.rewind().map(|()| digest));
-        let digest = digest.map_err(|error| disk::cannot("read", &self.path, &error))?;
+        let cannot_read = |error| disk::cannot("read", &self.path, &error);
+        let digest = Digest::of(&file).map_err(cannot_read)?;
+        file.rewind().map_err(cannot_read)?;
         if self.known == Some(digest) {
             return Ok(News::Changed(Changes::default()));
         }
@@ -195,7 +205,7 @@ impl Store for FileStore {
     }
 
     fn commit(&mut self, save: &Save) -> Result<()> {
-        let mut heading = Heading { version: VERSION, ..self.heading.clone() };
+        let mut heading = FileHeading { version: VERSION, ..self.heading.clone() };
         if self.keep_receipts || !save.events.is_empty() {
             heading.history = Some(save.receipt.to_string());
         }
@@ -212,12 +222,17 @@ impl Store for FileStore {
         if heading.recent_saves.is_some_and(|receipts| receipts.contains(&receipt)) {
             return Ok(true);
         }
-        heading.history.map_or(Ok(false), |latest| self.history_file().leads_to(&latest, &receipt))
+        match heading.history {
+            Some(latest) => self.history_file().leads_to(&latest, &receipt),
+            None => Ok(false),
+        }
     }
 
     fn history(&mut self) -> Result<History> {
-        let latest = self.heading.history.as_deref();
-        latest.map_or(Ok(History::default()), |latest| self.history_file().read(latest))
+        match &self.heading.history {
+            Some(latest) => self.history_file().read(latest),
+            None => Ok(History::default()),
+        }
     }
 }
 
@@ -229,6 +244,6 @@ pub fn from_toml(text: &str) -> Result<crate::state::State> {
 #[cfg(any(fuzzing, test))]
 pub fn to_toml(state: &crate::state::State) -> Result<String> {
     let mut bytes = Vec::new();
-    writing::write(state, &Heading { version: VERSION, ..Heading::default() }, &mut bytes)?;
+    writing::write(state, &FileHeading { version: VERSION, ..FileHeading::default() }, &mut bytes)?;
     Ok(String::from_utf8(bytes)?)
 }

@@ -1,6 +1,6 @@
 //! The state from its TOML form, in any format so far.
 
-use super::Heading;
+use super::FileHeading;
 use super::parts::{Parts, datum, span};
 use crate::error::{Error, Result};
 use crate::record::{Datum, Flaw, Form};
@@ -12,8 +12,8 @@ use ecow::eco_format;
 use std::{io::Read, ops::Range, rc::Rc};
 use toml::de::{DeTable, DeValue};
 
-pub fn heading(name: String, input: impl Read) -> Result<Heading> {
-    let mut heading = Heading::default();
+pub fn heading(name: String, input: impl Read) -> Result<FileHeading> {
+    let mut heading = FileHeading::default();
     Parts::new(name, input).next(|source, mut table| {
         heading = take_heading(&mut table, &source.text)?;
         Ok(())
@@ -21,10 +21,10 @@ pub fn heading(name: String, input: impl Read) -> Result<Heading> {
     Ok(heading)
 }
 
-pub fn read(name: String, input: impl Read) -> Result<(State, Heading)> {
+pub fn read(name: String, input: impl Read) -> Result<(State, FileHeading)> {
     let mut parts = Parts::new(name, input);
     let mut heading = None;
-    let mut reader = Reader::default();
+    let mut reader = StateReader::default();
     let mut take = |source: &Rc<Source>, mut table: DeTable| {
         if heading.is_none() {
             heading = Some(take_heading(&mut table, &source.text)?);
@@ -42,21 +42,25 @@ pub fn read(name: String, input: impl Read) -> Result<(State, Heading)> {
 }
 
 /// A newer format may have any other keys, so the version is checked first.
-fn take_heading(table: &mut DeTable, text: &str) -> Result<Heading> {
+fn take_heading(table: &mut DeTable, text: &str) -> Result<FileHeading> {
     let Some(version) = table.remove("version") else {
         return Err(Error::new(format!("it lacks the line `version = {VERSION}`")).at(span(0..0)));
     };
-    let number = datum(&version, text).integer();
-    let number = number.ok_or_else(|| Error::new("the version must be a whole number"));
-    let version = number
-        .and_then(|number| check_version(number).map(|()| number))
-        .map_err(|error| error.at(span(version.span())))?;
+    let place = span(version.span());
+    let Some(version) = datum(&version, text).integer() else {
+        return Err(Error::new("the version must be a whole number").at(place));
+    };
+    check_version(version).map_err(|error| error.at(place))?;
     let mut receipts = |key| {
         let Some(value) = table.remove(key) else { return Ok(None) };
         let receipts = datum(&value, text).text().map(ToString::to_string);
         receipts.map(Some).map_err(|flaw| locate(flaw, value.span()))
     };
-    Ok(Heading { version, history: receipts("history")?, recent_saves: receipts("recent_saves")? })
+    Ok(FileHeading {
+        version,
+        history: receipts("history")?,
+        recent_saves: receipts("recent_saves")?,
+    })
 }
 
 fn locate(flaw: Flaw, fallback: Range<usize>) -> Error {
@@ -71,14 +75,14 @@ struct Listed {
 }
 
 #[derive(Default)]
-struct Reader {
+struct StateReader {
     state: State,
     /// Records that someone typed in without an id. They get theirs once all others are known.
     keyless: Vec<(Listed, Rc<Source>)>,
     count: i64,
 }
 
-impl Reader {
+impl StateReader {
     fn part(&mut self, source: &Rc<Source>, table: &DeTable) -> Result<()> {
         for (key, value) in table {
             let Some(&schema) = SCHEMAS.iter().find(|schema| schema.table == key.get_ref()) else {
@@ -111,9 +115,9 @@ impl Reader {
     }
 
     fn add(&mut self, Listed { schema, mut form, place }: Listed, salt: Option<u64>) -> Result<()> {
-        let entry = (schema.read)(&mut form, &self.state, salt);
-        let entry = entry.and_then(|entry| form.finish().map(|()| entry));
-        let entry = entry.map_err(|flaw| locate(flaw, place.clone()))?;
+        let located = |flaw| locate(flaw, place.clone());
+        let entry = (schema.read)(&mut form, &self.state, salt).map_err(located)?;
+        form.finish().map_err(located)?;
         let key = entry.key();
         if !self.state.put(entry).is_vacant() {
             let error = match schema.keying {

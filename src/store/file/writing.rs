@@ -1,6 +1,6 @@
 //! The state as TOML.
 
-use super::Heading;
+use super::FileHeading;
 use crate::record::{Datum, Form};
 use crate::state::{Keying, PLACE, SCHEMAS, State};
 use std::fmt::{self, Write as _};
@@ -10,28 +10,24 @@ use toml_writer::TomlWrite;
 const BANNER: &str =
     "# The oddlot store. You may edit it; a save keeps your values but not your comments.";
 
-pub fn write(state: &State, heading: &Heading, output: &mut impl io::Write) -> io::Result<()> {
+pub fn write(state: &State, heading: &FileHeading, output: &mut impl io::Write) -> io::Result<()> {
     let mut text = String::new();
-    let mut send = |text: &mut String, written: fmt::Result| {
-        written.map_err(io::Error::other)?;
-        output.write_all(text.as_bytes())?;
-        text.clear();
-        io::Result::Ok(())
-    };
-    let written = write_heading(&mut text, heading);
-    send(&mut text, written)?;
+    write_heading(&mut text, heading).map_err(io::Error::other)?;
+    output.write_all(text.as_bytes())?;
     for schema in SCHEMAS {
+        let is_one_of_many = schema.keying != Keying::Single;
         for key in (schema.keys)(state) {
             let Some(mut form) = state.get(&key).form() else { continue };
             form.remove(PLACE);
-            let written = table(&mut text, schema.table, schema.keying != Keying::Single, &form);
-            send(&mut text, written)?;
+            text.clear();
+            table(&mut text, schema.table, is_one_of_many, &form).map_err(io::Error::other)?;
+            output.write_all(text.as_bytes())?;
         }
     }
     Ok(())
 }
 
-fn write_heading(text: &mut String, heading: &Heading) -> fmt::Result {
+fn write_heading(text: &mut String, heading: &FileHeading) -> fmt::Result {
     writeln!(text, "{BANNER}\nversion = {}", heading.version)?;
     for (key, receipts) in [("history", &heading.history), ("recent_saves", &heading.recent_saves)]
     {
@@ -80,7 +76,9 @@ fn value(text: &mut String, datum: &Datum) -> fmt::Result {
         (Datum::List(items), _) => {
             text.push('[');
             for (index, item) in items.iter().enumerate() {
-                text.push_str(if index == 0 { "" } else { ", " });
+                if index > 0 {
+                    text.push_str(", ");
+                }
                 value(text, item)?;
             }
             text.write_char(']')

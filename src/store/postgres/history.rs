@@ -60,10 +60,16 @@ pub fn rewind<'a>(
     entries: impl Iterator<Item = &'a Entry>,
     revision: i64,
 ) -> Result<Vec<Entry>, Fault> {
-    let entries = entries.filter(|entry| entry.key().schema().keying == Keying::Id);
-    let mut forms: HashMap<_, _> = entries
-        .filter_map(|entry| Some((entry.key().to_string(), (entry.key().schema(), entry.form()?))))
-        .collect();
+    let mut forms = HashMap::default();
+    for entry in entries {
+        let key = entry.key();
+        let schema = key.schema();
+        if schema.keying == Keying::Id
+            && let Some(form) = entry.form()
+        {
+            forms.insert(key.to_string(), (schema, form));
+        }
+    }
     if forms.is_empty() {
         return Ok(Vec::new());
     }

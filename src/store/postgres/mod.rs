@@ -19,7 +19,7 @@ use tokio_postgres::types::Type;
 
 /// The one row of `oddlot_store`.
 #[derive(Clone, Copy, PartialEq, Eq)]
-struct Heading {
+struct ServerHeading {
     version: i64,
     revision: i64,
 }
@@ -27,7 +27,7 @@ struct Heading {
 pub struct Server {
     connection: Connection,
     /// What `news` has reported up to; none while there are no tables.
-    heading: Option<Heading>,
+    heading: Option<ServerHeading>,
     /// The records with tags that the workspace has had, unless it has had them all. From then
     /// on, `news` keeps them current.
     sent: Option<Sent>,
@@ -54,19 +54,18 @@ impl Server {
     }
 }
 
-fn read_heading(link: &mut Link) -> Result<Heading, Fault> {
+fn read_heading(link: &mut Link) -> Result<ServerHeading, Fault> {
     let row = link.query_one("SELECT version::bigint, revision FROM oddlot_store", &[])?;
-    let heading = Heading { version: row.try_get(0)?, revision: row.try_get(1)? };
+    let heading = ServerHeading { version: row.try_get(0)?, revision: row.try_get(1)? };
     check_version(heading.version)?;
     Ok(heading)
 }
 
 /// Opens a transaction that keeps other writers out, and returns whether there are tables.
-fn lock(link: &mut Link, known: Option<Heading>) -> Result<bool, Fault> {
+fn lock(link: &mut Link, known: Option<ServerHeading>) -> Result<bool, Fault> {
     if known.is_some_and(|heading| heading.version == VERSION) {
-        return link
-            .begin(Transaction::Write, "SELECT FROM oddlot_store FOR UPDATE")
-            .map(|()| true);
+        link.begin(Transaction::Write, "SELECT FROM oddlot_store FOR UPDATE")?;
+        return Ok(true);
     }
     link.begin(Transaction::Write, "SELECT pg_advisory_xact_lock(hashtext('oddlot_store'))")?;
     let has_tables = layout::has_tables(link)?;
@@ -90,16 +89,21 @@ impl Store for Server {
         let known = self.heading;
         let is_locked = self.connection.in_transaction();
         // A workspace that found no tables has had all that there was.
-        let after = known.map(|heading| heading.revision).or(self.sent.is_none().then_some(0));
-        let read = |link: &mut Link, heading: Heading| {
+        let after = match known {
+            Some(heading) => Some(heading.revision),
+            None if self.sent.is_none() => Some(0),
+            None => None,
+        };
+        let read = |link: &mut Link, heading: ServerHeading| {
             let entries = rows::changes(link, heading.version, after)?;
-            let earlier = match self.sent.as_ref().zip(after).filter(|_| heading.version > 1) {
-                Some((sent, after)) => {
-                    let unsent = entries.iter().filter(|entry| !sent.keys.contains(&entry.key()));
-                    history::rewind(link, unsent, after)?
-                }
-                None => Vec::new(),
-            };
+            let mut earlier = Vec::new();
+            if heading.version > 1
+                && let Some(sent) = &self.sent
+                && let Some(after) = after
+            {
+                let unsent = entries.iter().filter(|entry| !sent.keys.contains(&entry.key()));
+                earlier = history::rewind(link, unsent, after)?;
+            }
             Ok::<_, Fault>((Some(heading), Changes { entries, earlier }))
         };
         let (heading, changes) = self.connection.ask(|link| {
@@ -131,9 +135,8 @@ impl Store for Server {
     }
 
     fn fetch(&mut self, tag: Option<u64>) -> Result<Vec<Fetched>> {
-        let (Some(sent), Some(heading)) = (&mut self.sent, self.heading) else {
-            return Ok(Vec::new());
-        };
+        let Some(sent) = &mut self.sent else { return Ok(Vec::new()) };
+        let Some(heading) = self.heading else { return Ok(Vec::new()) };
         if tag.is_some_and(|tag| sent.tags.contains(&tag)) {
             return Ok(Vec::new());
         }
@@ -155,7 +158,9 @@ impl Store for Server {
             Ok(fetched)
         })?;
         match tag {
-            Some(tag) => drop(sent.tags.insert(tag)),
+            Some(tag) => {
+                sent.tags.insert(tag);
+            }
             None => self.sent = None,
         }
         self.note_sent(fetched.iter().map(|fetched| &fetched.entry));
@@ -225,7 +230,7 @@ impl Store for Server {
             )?;
             link.commit()
         })?;
-        self.heading = Some(Heading { version: VERSION, revision });
+        self.heading = Some(ServerHeading { version: VERSION, revision });
         Ok(())
     }
 

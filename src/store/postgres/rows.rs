@@ -100,11 +100,14 @@ fn write_batch(
         forms.push(form);
     }
     let table = format!("oddlot_{}", schema.table);
-    let (key, is_replaced) = match schema.keying {
-        Keying::Id => (ID, format!("{ID} = ANY ($1)")),
-        _ => (KEY, format!("md5({KEY}) = ANY (ARRAY(SELECT md5(unnest($1))))")),
-    };
+    let key = if schema.keying == Keying::Id { ID } else { KEY };
     if !replaced.is_empty() {
+        let is_replaced = match schema.keying {
+            Keying::Id => format!("{ID} = ANY ($1)"),
+            Keying::Name | Keying::Single => {
+                format!("md5({KEY}) = ANY (ARRAY(SELECT md5(unnest($1))))")
+            }
+        };
         let sql = format!("DELETE FROM {table} WHERE {is_replaced}");
         link.query(&sql, &[(&replaced, Type::TEXT_ARRAY)])?;
     }

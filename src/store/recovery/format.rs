@@ -1,30 +1,31 @@
 //! The file of unsaved work: a line of JSON with its version, then one for each update. A change
 //! costs a line, however much else is unsaved.
 
-use super::{Attempt, Update, Work, format_1};
+use super::format_1;
+use super::work::{SaveAttempt, Update, Work};
 use crate::error::Result;
 use crate::record::Form;
-use crate::state::{Entry, Schema, State};
+use crate::state::{Entry, Schema};
 use crate::store::{Receipt, VERSION, check_version};
 use serde::{Deserialize, Serialize};
 
 #[derive(Serialize, Deserialize)]
-struct Heading {
+struct WorkHeading {
     version: i64,
     replaces: Option<String>,
 }
 
 #[derive(Serialize, Deserialize)]
-struct Line {
-    changes: Vec<Change>,
-    attempt: Option<(Receipt, Vec<Change>)>,
+struct UpdateLine {
+    changes: Vec<WrittenChange>,
+    attempt: Option<(Receipt, Vec<WrittenChange>)>,
 }
 
 /// A kind and a key, with the record before and after.
 #[derive(Serialize, Deserialize)]
-struct Change(String, String, Option<Form>, Option<Form>);
+struct WrittenChange(String, String, Option<Form>, Option<Form>);
 
-impl Change {
+impl WrittenChange {
     fn all(changes: &[(Entry, Entry)]) -> Vec<Self> {
         let change = |(old, new): &(Entry, Entry)| {
             let key = old.key();
@@ -34,19 +35,14 @@ impl Change {
     }
 
     fn entries(self) -> Result<(Entry, Entry)> {
-        let key = (Schema::named(&self.0)?.key)(&self.1)?;
+        let Self(kind, key, before, after) = self;
+        let key = (Schema::named(&kind)?.key)(&key)?;
         let read = |form: Option<Form>| match form {
-            Some(form) => entry(key.schema(), form),
+            Some(form) => key.schema().read_whole(form),
             None => Ok(key.vacant()),
         };
-        Ok((read(self.2)?, read(self.3)?))
+        Ok((read(before)?, read(after)?))
     }
-}
-
-pub fn entry(schema: Schema, mut form: Form) -> Result<Entry> {
-    let entry = (schema.read)(&mut form, &State::default(), None)?;
-    form.finish()?;
-    Ok(entry)
 }
 
 fn to_line(value: &impl Serialize) -> Result<Vec<u8>> {
@@ -56,20 +52,22 @@ fn to_line(value: &impl Serialize) -> Result<Vec<u8>> {
 }
 
 pub fn heading(replaces: Option<&str>) -> Result<Vec<u8>> {
-    to_line(&Heading { version: VERSION, replaces: replaces.map(String::from) })
+    to_line(&WorkHeading { version: VERSION, replaces: replaces.map(String::from) })
 }
 
 pub fn line(update: &Update) -> Result<Vec<u8>> {
-    to_line(&Line {
-        changes: Change::all(&update.changes),
-        attempt: update.attempt.map(|attempt| (attempt.receipt, Change::all(&attempt.changes))),
+    to_line(&UpdateLine {
+        changes: WrittenChange::all(&update.changes),
+        attempt: update
+            .attempt
+            .map(|attempt| (attempt.receipt, WrittenChange::all(&attempt.changes))),
     })
 }
 
 pub fn read(bytes: &[u8]) -> Result<Work> {
     let mut lines = bytes.split_inclusive(|&byte| byte == b'\n');
     let first = lines.next().unwrap_or_default();
-    let Heading { version, replaces } = serde_json::from_slice(first)?;
+    let WorkHeading { version, replaces } = serde_json::from_slice(first)?;
     check_version(version)?;
     if version == 1 {
         return format_1::read(first);
@@ -77,14 +75,14 @@ pub fn read(bytes: &[u8]) -> Result<Work> {
     let mut work = Work { replaces, ..Work::default() };
     // A line without its end was cut short by the kill, before its statement was confirmed.
     for line in lines.filter(|line| line.ends_with(b"\n")) {
-        let line: Line = serde_json::from_slice(line)?;
+        let line: UpdateLine = serde_json::from_slice(line)?;
         for change in line.changes {
-            let entries = change.entries()?;
-            work.changes.insert(entries.0.key(), entries);
+            let (stored, now) = change.entries()?;
+            work.changes.insert(stored.key(), (stored, now));
         }
         if let Some((receipt, changes)) = line.attempt {
-            let changes = changes.into_iter().map(Change::entries).collect::<Result<_>>()?;
-            work.attempt = Some(Attempt { receipt, changes });
+            let changes = changes.into_iter().map(WrittenChange::entries).collect::<Result<_>>()?;
+            work.attempt = Some(SaveAttempt { receipt, changes });
         }
     }
     Ok(work)

@@ -1,30 +1,29 @@
 //! Reading unsaved work in format 1, which was one JSON object.
 
-use super::format::entry;
-use super::{Attempt, Work};
+use super::work::{SaveAttempt, Work};
 use crate::error::Result;
 use crate::record::{Datum, Form};
-use crate::state::{Entry, Key, PLACE, Schema};
+use crate::state::{Entry, PLACE, Schema};
 use crate::store::Receipt;
 use ecow::eco_format;
 use serde::Deserialize;
 
 #[derive(Deserialize)]
 struct Unsaved {
-    changes: Vec<(Row, Row)>,
-    attempt: Option<(Receipt, Vec<Row>)>,
+    changes: Vec<(Format1Entry, Format1Entry)>,
+    attempt: Option<(Receipt, Vec<Format1Entry>)>,
 }
 
 #[derive(Deserialize)]
 #[serde(rename_all = "lowercase")]
-enum Row {
+enum Format1Entry {
     /// With its place. A count of 0 stands for no item.
     Item(Form, i64),
     Car(String, Option<Form>),
     Game(Option<Form>),
 }
 
-impl Row {
+impl Format1Entry {
     fn entry(self) -> Result<Entry> {
         let (kind, key, form) = match self {
             Self::Item(mut form, place) => {
@@ -36,7 +35,7 @@ impl Row {
         };
         let schema = Schema::named(kind)?;
         match form {
-            Some(form) => entry(schema, form),
+            Some(form) => Ok(schema.read_whole(form)?),
             None => Ok((schema.key)(&key)?.vacant()),
         }
     }
@@ -55,12 +54,7 @@ pub fn read(json: &[u8]) -> Result<Work> {
             let written = row.entry()?;
             changes.push((written.clone(), written));
         }
-        work.attempt = Some(Attempt { receipt, changes });
+        work.attempt = Some(SaveAttempt { receipt, changes });
     }
     Ok(work)
-}
-
-/// Format 1 does not say what its program had seen, but that was nothing made since.
-pub fn may_know(key: &Key) -> bool {
-    matches!(key, Key::Car(id) if id.is_reusable())
 }

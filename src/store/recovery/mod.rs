@@ -2,50 +2,20 @@
 
 mod format;
 mod format_1;
+mod work;
+
+pub(super) use work::{SaveAttempt, Update, Work};
 
 use super::Receipt;
 use super::file::open_lock;
 use crate::error::{Error, Result};
 use crate::files::disk;
-use crate::state::{Entry, Key};
+
 use crate::text;
-use indexmap::IndexMap;
+
 use std::fs::{self, File};
 use std::io::{self, Write};
 use std::path::{Path, PathBuf};
-
-/// A save that was under way, with each entry before it and as it wrote it.
-#[derive(Clone)]
-pub(super) struct Attempt {
-    pub receipt: Receipt,
-    pub changes: Vec<(Entry, Entry)>,
-}
-
-/// What one writing adds to the copy.
-pub(super) struct Update<'a> {
-    /// Each entry as it is stored and as it is now. With those that changed go the records that
-    /// share a tag or a deal with them, to tell later what someone else has done to those.
-    pub changes: Vec<(Entry, Entry)>,
-    pub attempt: Option<&'a Attempt>,
-}
-
-/// Changes that the store may lack.
-#[derive(Default)]
-pub(super) struct Work {
-    pub changes: IndexMap<Key, (Entry, Entry)>,
-    /// Format 1 has only the records that changed.
-    is_format_1: bool,
-    pub attempt: Option<Attempt>,
-    /// The file whose work this took over, in case that outlived it.
-    replaces: Option<String>,
-}
-
-impl Work {
-    /// Whether the program may have seen this record without noting it.
-    pub fn may_know(&self, key: &Key) -> bool {
-        self.is_format_1 && format_1::may_know(key)
-    }
-}
 
 /// One program's file of unsaved work. While the program lives, it holds a lock beside the file.
 pub(super) struct Recovery {
@@ -141,15 +111,8 @@ impl Recovery {
 
     /// The files for the same store that no running program holds.
     pub fn orphans(&self) -> Vec<Result<Orphan>> {
-        let store = |path: &Path| Some(path.file_name()?.to_str()?.split_once('-')?.0.to_owned());
-        let files = fs::read_dir(disk::folder_of(&self.path)).into_iter().flatten().flatten();
-        let mut paths: Vec<_> = files.map(|file| file.path()).collect();
-        paths.retain(|path| {
-            path.extension() == self.path.extension() && store(path) == store(&self.path)
-        });
-        paths.sort_by_key(|path| path.metadata().and_then(|file| file.modified()).ok());
         let mut orphans = Vec::new();
-        for path in paths.into_iter().filter(|path| *path != self.path) {
+        for path in self.siblings() {
             let mut file = Self::at(path);
             if file.take_lock().is_ok() && file.path.exists() {
                 orphans.push(file.read());
@@ -165,6 +128,23 @@ impl Recovery {
             orphan.discard();
         }
         orphans
+    }
+
+    /// The other files for the same store, oldest first.
+    fn siblings(&self) -> Vec<PathBuf> {
+        let store = |path: &Path| Some(path.file_name()?.to_str()?.split_once('-')?.0.to_owned());
+        let Ok(files) = fs::read_dir(disk::folder_of(&self.path)) else { return Vec::new() };
+        let mut paths = Vec::new();
+        for file in files.flatten() {
+            let path = file.path();
+            let is_alike =
+                path.extension() == self.path.extension() && store(&path) == store(&self.path);
+            if is_alike && path != self.path {
+                paths.push(path);
+            }
+        }
+        paths.sort_by_key(|path| path.metadata().and_then(|file| file.modified()).ok());
+        paths
     }
 
     fn read(self) -> Result<Orphan> {

@@ -6,7 +6,7 @@ mod saving;
 #[cfg(test)]
 mod simulation;
 
-use super::recovery::Attempt;
+use super::recovery::SaveAttempt;
 use super::{Fetched, History, News, Store, file};
 use crate::error::Result;
 use crate::lot::{self, Day, Lot};
@@ -33,7 +33,7 @@ pub struct Workspace {
     has_clashes: bool,
     save_has_failed: bool,
     /// A save that may or may not have taken effect.
-    attempt: Option<Attempt>,
+    attempt: Option<SaveAttempt>,
     rescue: Option<Rescue>,
 }
 
@@ -143,6 +143,9 @@ impl Workspace {
     /// The saved changes, as far as they have been taken in.
     pub fn history(&mut self) -> Result<History> {
         self.state()?;
-        self.store.as_mut().map_or(Ok(History::default()), |store| store.history())
+        match &mut self.store {
+            Some(store) => store.history(),
+            None => Ok(History::default()),
+        }
     }
 }

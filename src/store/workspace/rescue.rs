@@ -3,6 +3,7 @@
 use super::Workspace;
 use crate::error::{Error, Result};
 use crate::state::{Entries, Entry, Ledger, State, Touched, Winner};
+use crate::store::Store;
 use crate::store::recovery::{Orphan, Recovery, Update, Work};
 use foldhash::HashSet;
 use indexmap::IndexSet;
@@ -72,26 +73,14 @@ impl Workspace {
 
     /// What programs that did not end in order left unsaved, less what did reach the store.
     pub fn orphans(&mut self) -> Vec<Result<Orphan>> {
-        let (Some(rescue), Some(store)) = (&self.rescue, &mut self.store) else {
-            return Vec::new();
-        };
-        let mut conclude = |mut orphan: Orphan| {
-            let Work { changes, attempt, .. } = &mut orphan.work;
-            if let Some(attempt) = attempt.take()
-                && store.holds(attempt.receipt)?
-            {
-                for (before, written) in attempt.changes {
-                    changes.entry(before.key()).or_insert((before.clone(), before)).0 = written;
-                }
-            }
-            if changes.values().all(|(stored, now)| stored == now) {
-                orphan.discard();
-                return Ok(None);
-            }
-            Ok(Some(orphan))
-        };
-        let orphans = rescue.file.orphans().into_iter();
-        orphans.filter_map(|orphan| orphan.and_then(&mut conclude).transpose()).collect()
+        let Some(rescue) = &self.rescue else { return Vec::new() };
+        let Some(store) = &mut self.store else { return Vec::new() };
+        let mut orphans = Vec::new();
+        for orphan in rescue.file.orphans() {
+            let unsaved = orphan.and_then(|orphan| still_unsaved(orphan, store.as_mut()));
+            orphans.extend(unsaved.transpose());
+        }
+        orphans
     }
 
     /// Takes an orphan's work as our own unsaved changes, and describes what clashes.
@@ -121,6 +110,24 @@ impl Workspace {
         orphan.discard();
         Ok(clashes)
     }
+}
+
+/// Allows for the orphan's last save if that took effect, and discards it if nothing is then left.
+fn still_unsaved(mut orphan: Orphan, store: &mut dyn Store) -> Result<Option<Orphan>> {
+    let Work { changes, attempt, .. } = &mut orphan.work;
+    if let Some(attempt) = attempt.take()
+        && store.holds(attempt.receipt)?
+    {
+        for (before, written) in attempt.changes {
+            let (stored, _) = changes.entry(before.key()).or_insert((before.clone(), before));
+            *stored = written;
+        }
+    }
+    if changes.values().all(|(stored, now)| stored == now) {
+        orphan.discard();
+        return Ok(None);
+    }
+    Ok(Some(orphan))
 }
 
 /// The ledger as the orphan's program had it, where that matters, and the news that it missed.

@@ -2,8 +2,8 @@
 
 use super::Workspace;
 use crate::error::{Error, Result};
-use crate::state::{Entry, Event, Stamp, Winner};
-use crate::store::recovery::Attempt;
+use crate::state::{Entry, Event, Recorder, Stamp, Winner};
+use crate::store::recovery::SaveAttempt;
 use crate::store::{Changes, News, Receipt, Save, VERSION};
 use crate::text;
 use ecow::eco_format;
@@ -33,11 +33,11 @@ impl Workspace {
 
     /// Learns whether a doubtful save took effect, so that it is neither repeated nor forgotten.
     fn conclude_attempt(&mut self) -> Result<bool> {
-        let (Some(store), Some(attempt)) = (&mut self.store, &self.attempt) else {
-            return Ok(false);
-        };
+        let Some(store) = &mut self.store else { return Ok(false) };
+        let Some(attempt) = &self.attempt else { return Ok(false) };
         let held = store.holds(attempt.receipt)?;
-        if let Some(attempt) = self.attempt.take().filter(|_| held) {
+        let attempt = self.attempt.take();
+        if held && let Some(attempt) = attempt {
             self.ledger.mark_stored(attempt.changes.into_iter().map(|(_, written)| written));
         }
         Ok(held)
@@ -71,15 +71,17 @@ impl Workspace {
 
     pub(super) fn save_with(&mut self, winner: Winner, chronicler: Chronicler) -> Result<()> {
         self.ledger.settle();
-        let outcome =
-            self.save_once(winner, chronicler).or_else(|error| match self.conclude_attempt() {
+        let mut outcome = self.save_once(winner, chronicler);
+        if let Err(error) = outcome {
+            outcome = match self.conclude_attempt() {
                 Ok(true) => Ok(()),
                 Ok(false) => Err(error),
                 Err(_) => Err(error.help(
                     "it is not known whether the change was stored; while oddlot keeps running, it \
                      finds out at the next statement and stores the change exactly once",
                 )),
-            });
+            };
+        }
         self.save_has_failed = outcome.is_err();
         // A save is worth more than a copy of it, so it stands regardless.
         let _ = self.protect();
@@ -117,11 +119,11 @@ impl Workspace {
         let mut events = self.events(&changes);
         chronicler(&mut events);
         let is_current = self.store.as_ref().is_some_and(|store| store.version() == Some(VERSION));
-        if !(changes.is_empty() && events.is_empty() && is_current) {
-            self.attempt = Some(Attempt { receipt: Receipt::new(), changes });
+        if !changes.is_empty() || !events.is_empty() || !is_current {
+            self.attempt = Some(SaveAttempt { receipt: Receipt::new(), changes });
             let _ = self.rewrite_copy(None);
-            if let (Some(store), Some(Attempt { receipt, changes })) =
-                (&mut self.store, &self.attempt)
+            if let Some(store) = &mut self.store
+                && let Some(SaveAttempt { receipt, changes }) = &self.attempt
             {
                 let state = self.ledger.state();
                 store.commit(&Save { state, changes, events: &events, receipt: *receipt })?;
@@ -142,8 +144,9 @@ impl Workspace {
         let who = self.user.clone().or_else(named).or_else(|| whoami::username().ok());
         let stamp = Stamp { when, who: who.as_deref().unwrap_or("unknown").into() };
         let mut events = Vec::new();
+        let mut history = Recorder { stamp: &stamp, events: &mut events };
         for (before, after) in changes {
-            Event::record(before, after, &stamp, &mut events);
+            before.record(after, &mut history);
         }
         events
     }
