@@ -127,7 +127,7 @@ fn open(location: &str, keep_receipts: bool, cancel: &Arc<AtomicBool>) -> Result
         None => Ok(Box::new(file::FileStore::new(location.into(), keep_receipts, cancel.clone()))),
         #[cfg(feature = "postgres")]
         Some(("postgres" | "postgresql", _)) => {
-            Ok(Box::new(postgres::Server::new(location, cancel.clone())?))
+            Ok(Box::new(postgres::PostgresStore::new(location, cancel.clone())?))
         }
         #[cfg(not(feature = "postgres"))]
         Some(("postgres" | "postgresql", _)) => Err(Error::new(

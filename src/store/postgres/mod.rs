@@ -24,7 +24,7 @@ struct ServerHeading {
     revision: i64,
 }
 
-pub struct Server {
+pub struct PostgresStore {
     connection: Connection,
     /// What `news` has reported up to; none while there are no tables.
     heading: Option<ServerHeading>,
@@ -41,7 +41,7 @@ struct Sent {
     tags: HashSet<u64>,
 }
 
-impl Server {
+impl PostgresStore {
     pub fn new(url: &str, cancel: Arc<AtomicBool>) -> Result<Self> {
         let connection = Connection::new(url, cancel)?;
         Ok(Self { connection, heading: None, sent: Some(Sent::default()), is_unicode: None })
@@ -76,7 +76,7 @@ fn lock(link: &mut Link, known: Option<ServerHeading>) -> Result<bool, Fault> {
     Ok(has_tables)
 }
 
-impl Store for Server {
+impl Store for PostgresStore {
     fn name(&self) -> String {
         self.connection.name().into()
     }
