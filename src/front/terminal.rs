@@ -24,12 +24,9 @@ pub enum Color {
 
 impl Color {
     fn on(self, stream: &impl IsTerminal) -> bool {
-        let is_set = |name, to: fn(&std::ffi::OsStr) -> bool| {
-            std::env::var_os(name).is_some_and(|value| to(&value))
-        };
-        let is_refused = || {
-            is_set("NO_COLOR", |value| !value.is_empty()) || is_set("TERM", |term| term == "dumb")
-        };
+        // A terminal that does not say what it is still gets colour.
+        let is_dumb = || std::env::var_os("TERM").is_some_and(|term| term == "dumb");
+        let is_refused = || anstyle_query::no_color() || is_dumb();
         // A Windows console shows colour codes as text until it is told otherwise.
         let obeys_codes = || {
             anstyle_query::windows::enable_ansi_colors().unwrap_or(true)
@@ -123,7 +120,9 @@ impl Console for Terminal {
         if !io::stderr().is_terminal() {
             return Box::new(|_, _| ());
         }
-        let (label, start, bar) = (label.to_owned(), Instant::now(), OnceLock::new());
+        let label = label.to_owned();
+        let start = Instant::now();
+        let bar = OnceLock::new();
         Box::new(move |done, total| {
             if start.elapsed() > BLINK {
                 let bar = bar.get_or_init(|| progress_bar(label.clone()));

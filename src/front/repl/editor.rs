@@ -24,20 +24,20 @@ struct Inner {
 
 impl Editor {
     pub fn new(color: bool) -> Result<Self> {
+        // When results are piped on, the editing must stay out of them.
+        let behavior =
+            if io::stdout().is_terminal() { Behavior::Stdio } else { Behavior::PreferTerm };
         let config = Config::builder()
             .max_history_size(HISTORY)?
             .completion_type(CompletionType::List)
             .color_mode(if color { ColorMode::Enabled } else { ColorMode::Disabled })
-            // When results are piped on, the editing must stay out of them.
-            .behavior(if io::stdout().is_terminal() {
-                Behavior::Stdio
-            } else {
-                Behavior::PreferTerm
-            });
+            .behavior(behavior);
         let mut editor = rustyline::Editor::with_config(config.build())?;
         let history_file = super::own_folder().map(|folder| folder.join("history"));
-        // There is none at first; one that cannot be read shows when it is added to.
-        history_file.iter().for_each(|file| _ = editor.load_history(file));
+        if let Some(file) = &history_file {
+            // There is none at first; one that cannot be read shows when it is added to.
+            let _ = editor.load_history(file);
+        }
         Ok(Self(Rc::new(RefCell::new(Inner { editor, history_file }))))
     }
 

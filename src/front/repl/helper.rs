@@ -54,9 +54,11 @@ impl Hinter for Helper {
 
     fn hint(&self, line: &str, cursor: usize, _: &Context) -> Option<Usage> {
         let oddlot = self.oddlot.borrow();
+        let screen = oddlot.console.screen();
         // Without colour, a hint would pass for typing.
-        let screen =
-            Some(oddlot.console.screen()).filter(|screen| screen.color && cursor == line.len())?;
+        if !screen.color || cursor < line.len() {
+            return None;
+        }
         let room = screen.width?.checked_sub(line.width() + "oddlot> …".width() + 1)?;
         let usage = oddlot.hint(&(self.before.clone() + line))?;
         Some(Usage(text::shortened(&usage, room).into()))

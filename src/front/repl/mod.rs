@@ -18,10 +18,10 @@ use std::{cell::RefCell, io, path::PathBuf, rc::Rc};
 
 /// Where history and the copies of unsaved work are kept.
 pub fn own_folder() -> Option<PathBuf> {
-    let chosen = std::env::var_os("ODDLOT_HOME").filter(|folder| !folder.is_empty());
-    chosen
-        .map(Into::into)
-        .or_else(|| Some(etcetera::choose_base_strategy().ok()?.data_dir().join("oddlot")))
+    match std::env::var_os("ODDLOT_HOME") {
+        Some(folder) if !folder.is_empty() => Some(folder.into()),
+        _ => Some(etcetera::choose_base_strategy().ok()?.data_dir().join("oddlot")),
+    }
 }
 
 /// Returns the exit status.
@@ -63,8 +63,8 @@ fn greet(oddlot: &mut Session) -> Result<()> {
     // Completion needs the cars, which a server sends only when asked.
     let cars = oddlot.workspace.lot()?.in_stock().count();
     let state = oddlot.workspace.state()?;
-    let (items, game) =
-        (state.inventory.everything().len(), state.game.as_ref().map_or("", |_| ", a game"));
+    let items = state.inventory.everything().len();
+    let game = if state.game.is_some() { ", a game" } else { "" };
     let store = oddlot.workspace.store_name().unwrap_or_default();
     let holdings = match oddlot.workspace.store_exists() {
         true => format!("{}, {}{game}", text::counted(cars, "car"), text::counted(items, "item")),

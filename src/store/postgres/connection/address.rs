@@ -1,6 +1,6 @@
 //! What a URL and the environment mean: which servers to try, as whom, and how.
 
-use super::options::Options;
+use super::options::ConnectionOptions;
 use super::tls::Tls;
 use crate::error::Result;
 use crate::store::PATIENCE;
@@ -17,7 +17,7 @@ const SILENCE: Duration = Duration::from_secs(30);
 pub struct Address {
     /// The URL without its password and options. Files of unsaved work are found by it.
     pub name: String,
-    pub hosts: Vec<Host>,
+    pub hosts: Vec<ServerHost>,
     pub is_host_given: bool,
     /// Whether to try the hosts in random order.
     pub shuffles: bool,
@@ -34,7 +34,7 @@ pub struct Address {
     pub answer_timeout: Duration,
 }
 
-pub struct Host {
+pub struct ServerHost {
     /// A name, an IP address or the folder of a Unix socket.
     pub name: String,
     /// Where to go in place of looking `name` up.
@@ -42,7 +42,7 @@ pub struct Host {
     pub port: u16,
 }
 
-impl Host {
+impl ServerHost {
     pub fn is_folder(&self) -> bool {
         cfg!(unix) && self.ip.is_none() && self.name.starts_with('/')
     }
@@ -71,10 +71,10 @@ impl Wanted {
 
 impl Address {
     pub fn parse(url: &str) -> Result<Self> {
-        Self::new(&Options::read(url, |name| std::env::var_os(name))?)
+        Self::new(&ConnectionOptions::read(url, |name| std::env::var_os(name))?)
     }
 
-    fn new(options: &Options) -> Result<Self> {
+    fn new(options: &ConnectionOptions) -> Result<Self> {
         let hosts = hosts(options)?;
         let login = login(options)?;
         let user = login.get_user().map(|user| format!("{user}@")).unwrap_or_default();
@@ -92,7 +92,7 @@ impl Address {
             is_host_given: options.bytes("host").or(options.bytes("hostaddr")).is_some(),
             shuffles: options.choice("load_balance_hosts", &orders)?.unwrap_or(false),
             wanted: options.choice("target_session_attrs", &kinds)?.flatten(),
-            tls: if hosts.iter().all(Host::is_folder) { None } else { Tls::new(options)? },
+            tls: if hosts.iter().all(ServerHost::is_folder) { None } else { Tls::new(options)? },
             keepalive: keepalive(options)?,
             #[cfg(target_os = "linux")]
             tcp_user_timeout: time(options, "tcp_user_timeout", Duration::from_millis)?
@@ -109,7 +109,7 @@ impl Address {
 }
 
 /// At least one.
-fn hosts(options: &Options) -> Result<Vec<Host>> {
+fn hosts(options: &ConnectionOptions) -> Result<Vec<ServerHost>> {
     let names = options.list::<String>("host", "a name")?;
     let ips = options.list::<IpAddr>("hostaddr", "an IP address")?;
     let ports = options.list::<NonZeroU16>("port", "a number from 1 to 65535")?;
@@ -120,15 +120,19 @@ fn hosts(options: &Options) -> Result<Vec<Host>> {
     if ports.len() > 1 && ports.len() != count {
         return Err(options.wrong("port", "one number, or one for each host"));
     }
-    let host = |index: usize| Host {
-        name: names.get(index).cloned().flatten().unwrap_or_else(|| "localhost".into()),
-        ip: ips.get(index).copied().flatten(),
-        port: ports.get(index).or(ports.first()).copied().flatten().map_or(5432, NonZeroU16::get),
-    };
-    Ok((0..count).map(host).collect())
+    let mut hosts = Vec::new();
+    for index in 0..count {
+        let port = ports.get(index).or(ports.first()).copied().flatten();
+        hosts.push(ServerHost {
+            name: names.get(index).cloned().flatten().unwrap_or_else(|| "localhost".into()),
+            ip: ips.get(index).copied().flatten(),
+            port: port.map_or(5432, NonZeroU16::get),
+        });
+    }
+    Ok(hosts)
 }
 
-fn login(options: &Options) -> Result<Config> {
+fn login(options: &ConnectionOptions) -> Result<Config> {
     let mut login = Config::new();
     if let Some(user) = options.text("user")? {
         login.user(user);
@@ -156,7 +160,7 @@ fn login(options: &Options) -> Result<Config> {
 }
 
 /// A cable that was pulled gives no error by itself.
-fn keepalive(options: &Options) -> Result<Option<TcpKeepalive>> {
+fn keepalive(options: &ConnectionOptions) -> Result<Option<TcpKeepalive>> {
     let idle = time(options, "keepalives_idle", Duration::from_secs)?;
     let interval = time(options, "keepalives_interval", Duration::from_secs)?;
     let mut keepalive = TcpKeepalive::new()
@@ -171,7 +175,7 @@ fn keepalive(options: &Options) -> Result<Option<TcpKeepalive>> {
 
 /// Zero or less, which to psql is no limit, leaves oddlot's own.
 fn time(
-    options: &Options,
+    options: &ConnectionOptions,
     name: &'static str,
     unit: fn(u64) -> Duration,
 ) -> Result<Option<Duration>> {
@@ -188,7 +192,7 @@ mod tests {
             let mut pairs = variables.split(' ').filter_map(|pair| pair.split_once('='));
             pairs.find(|(key, _)| *key == name).map(|(_, value)| value.into())
         };
-        Address::new(&Options::read(&format!("postgres://{url}"), environment)?)
+        Address::new(&ConnectionOptions::read(&format!("postgres://{url}"), environment)?)
     }
 
     /// Unsaved work is filed under these, so they can never change.

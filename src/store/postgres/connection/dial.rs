@@ -1,8 +1,8 @@
 //! Trying each address of each host, with TLS and without, until one lets us in.
 
 use super::Fault;
-use super::address::{Address, Host};
-use super::handshake::{Handshake, Stage};
+use super::address::{Address, ServerHost};
+use super::handshake::{Handshake, TlsStage};
 use super::link::{Driver, Link};
 use super::socket::{Endpoint, Traffic};
 use super::tls::Mode;
@@ -61,7 +61,7 @@ struct Dialer<'a> {
 }
 
 impl Dialer<'_> {
-    fn try_host(&mut self, host: &Host) -> Result<Link, Fault> {
+    fn try_host(&mut self, host: &ServerHost) -> Result<Link, Fault> {
         let mut outcome = Err(Fault::Lost("the host has no address".into()));
         let mut endpoints = self.look_up(host)?.into_iter().peekable();
         while let Some(endpoint) = endpoints.next() {
@@ -75,7 +75,7 @@ impl Dialer<'_> {
         outcome
     }
 
-    fn look_up(&self, host: &Host) -> Result<Vec<Endpoint>, Fault> {
+    fn look_up(&self, host: &ServerHost) -> Result<Vec<Endpoint>, Fault> {
         #[cfg(unix)]
         if host.is_folder() {
             return Ok(vec![Endpoint::Unix(
@@ -93,19 +93,19 @@ impl Dialer<'_> {
         })
     }
 
-    fn try_endpoint(&mut self, host: &Host, endpoint: &Endpoint) -> Result<Link, Fault> {
+    fn try_endpoint(&mut self, host: &ServerHost, endpoint: &Endpoint) -> Result<Link, Fault> {
         let address = self.address;
-        let attempt = Attempt {
+        let route = Route {
             address,
             host,
             endpoint,
             traffic: Traffic::default(),
-            stage: Cell::new(Stage::NotBegun),
+            stage: Cell::new(TlsStage::NotBegun),
         };
         let (client, driver) =
-            self.waiter.wait(address.connect_timeout, None, attempt.run(&mut self.reasons))?;
+            self.waiter.wait(address.connect_timeout, None, route.run(&mut self.reasons))?;
         let waiter = self.waiter.clone();
-        let mut link = Link::new(client, driver, attempt.traffic, waiter, address.answer_timeout);
+        let mut link = Link::new(client, driver, route.traffic, waiter, address.answer_timeout);
         if let Some(wanted) = address.wanted
             && !link.query_one(wanted.test(), &[])?.try_get::<_, bool>(0)?
         {
@@ -115,16 +115,16 @@ impl Dialer<'_> {
     }
 }
 
-/// The handshake with one address.
-struct Attempt<'a> {
+/// One address of one host, and how far the handshake with it has got.
+struct Route<'a> {
     address: &'a Address,
-    host: &'a Host,
+    host: &'a ServerHost,
     endpoint: &'a Endpoint,
     traffic: Traffic,
-    stage: Cell<Stage>,
+    stage: Cell<TlsStage>,
 }
 
-impl Attempt<'_> {
+impl Route<'_> {
     async fn run(&self, reasons: &mut Vec<String>) -> Result<(Client, Driver), Fault> {
         let tls = self.address.tls.as_ref().filter(|_| !self.host.is_folder());
         let mode = tls.map(|tls| tls.mode);
@@ -141,8 +141,8 @@ impl Attempt<'_> {
         let second = match (mode, self.stage.get(), &fault) {
             // A pooler that demands TLS says so with the code of a lost connection.
             (Some(Mode::Allow), _, Fault::Refused(..) | Fault::Lost(_)) => SslMode::Prefer,
-            (Some(Mode::Prefer), Stage::Begun, _)
-            | (Some(Mode::Prefer), Stage::Done, Fault::Refused(..)) => SslMode::Disable,
+            (Some(Mode::Prefer), TlsStage::Begun, _)
+            | (Some(Mode::Prefer), TlsStage::Done, Fault::Refused(..)) => SslMode::Disable,
             _ => return Err(fault),
         };
         reasons.push(fault.to_string());

@@ -13,10 +13,10 @@ use tokio_openssl::SslStream;
 use tokio_postgres::tls::{ChannelBinding, TlsConnect, TlsStream};
 
 type Encrypted = Metered<SslStream<Socket>>;
-type Failure = Box<dyn std::error::Error + Send + Sync>;
+type TlsError = Box<dyn std::error::Error + Send + Sync>;
 
 #[derive(Clone, Copy, PartialEq, Eq)]
-pub enum Stage {
+pub enum TlsStage {
     NotBegun,
     Begun,
     Done,
@@ -26,18 +26,18 @@ pub struct Handshake<'a> {
     pub tls: &'a Tls,
     pub host: &'a str,
     /// How far it got, which decides whether plain text may be tried next.
-    pub stage: &'a Cell<Stage>,
+    pub stage: &'a Cell<TlsStage>,
 }
 
 impl Handshake<'_> {
-    async fn run(self, socket: Socket) -> Result<Encrypted, Failure> {
+    async fn run(self, socket: Socket) -> Result<Encrypted, TlsError> {
         let mut ssl = Ssl::new(&self.tls.context)?;
         if self.tls.sends_name && self.host.parse::<IpAddr>().is_err() {
             ssl.set_hostname(self.host)?;
         }
         let traffic = socket.traffic.clone();
         let mut stream = SslStream::new(ssl, socket)?;
-        self.stage.set(Stage::Begun);
+        self.stage.set(TlsStage::Begun);
         if let Err(error) = Pin::new(&mut stream).connect().await {
             let verdict = stream.ssl().verify_result();
             if stream.ssl().verify_mode() == SslVerifyMode::PEER && verdict != X509VerifyResult::OK
@@ -49,7 +49,7 @@ impl Handshake<'_> {
             let reason = error.ssl_error().and_then(|stack| stack.errors().first()?.reason());
             return Err(reason.map_or_else(|| error.to_string(), String::from).into());
         }
-        self.stage.set(Stage::Done);
+        self.stage.set(TlsStage::Done);
         if self.tls.mode == Mode::VerifyFull
             && !stream.ssl().peer_certificate().is_some_and(|found| is_for(&found, self.host))
         {
@@ -65,8 +65,8 @@ impl Handshake<'_> {
 
 impl<'a> TlsConnect<Socket> for Handshake<'a> {
     type Stream = Encrypted;
-    type Error = Failure;
-    type Future = Pin<Box<dyn Future<Output = Result<Encrypted, Failure>> + 'a>>;
+    type Error = TlsError;
+    type Future = Pin<Box<dyn Future<Output = Result<Encrypted, TlsError>> + 'a>>;
 
     fn connect(self, socket: Socket) -> Self::Future {
         Box::pin(self.run(socket))

@@ -4,6 +4,7 @@
 mod address;
 mod dial;
 mod handshake;
+mod keywords;
 mod link;
 mod options;
 mod socket;

@@ -1,81 +1,11 @@
-//! psql's connection options, from the URL and then the environment. Each is either heeded, or has
-//! no bearing on oddlot, or is refused by name.
+//! The values of the connection options, from the URL and then the environment.
 
+use super::keywords::{self, OPTIONS, Support};
+use super::url;
 use crate::error::{Error, Result};
-use crate::text;
 use std::collections::HashMap;
 use std::ffi::OsString;
 use std::str::FromStr;
-
-#[derive(Clone, Copy)]
-enum Support {
-    Heeded,
-    /// Whatever its value, oddlot would do the same.
-    Moot,
-    /// Refused, unless it has one of these values, which ask for nothing.
-    Refused(&'static [&'static str]),
-}
-
-use Support::{Heeded, Moot, Refused};
-
-/// Each option, and the variable that stands in for it.
-const OPTIONS: &[(&str, Option<&str>, Support)] = &[
-    ("host", Some("PGHOST"), Heeded),
-    ("hostaddr", Some("PGHOSTADDR"), Heeded),
-    ("port", Some("PGPORT"), Heeded),
-    ("dbname", Some("PGDATABASE"), Heeded),
-    ("user", Some("PGUSER"), Heeded),
-    ("password", Some("PGPASSWORD"), Heeded),
-    ("options", Some("PGOPTIONS"), Heeded),
-    ("application_name", Some("PGAPPNAME"), Heeded),
-    ("fallback_application_name", None, Heeded),
-    ("connect_timeout", Some("PGCONNECT_TIMEOUT"), Heeded),
-    ("keepalives", None, Heeded),
-    ("keepalives_idle", None, Heeded),
-    ("keepalives_interval", None, Heeded),
-    ("keepalives_count", None, Heeded),
-    ("tcp_user_timeout", None, Heeded),
-    ("target_session_attrs", Some("PGTARGETSESSIONATTRS"), Heeded),
-    ("load_balance_hosts", Some("PGLOADBALANCEHOSTS"), Heeded),
-    ("channel_binding", Some("PGCHANNELBINDING"), Heeded),
-    ("sslmode", Some("PGSSLMODE"), Heeded),
-    ("sslnegotiation", Some("PGSSLNEGOTIATION"), Heeded),
-    ("sslrootcert", Some("PGSSLROOTCERT"), Heeded),
-    ("sslcrl", Some("PGSSLCRL"), Heeded),
-    ("sslcert", Some("PGSSLCERT"), Heeded),
-    ("sslkey", Some("PGSSLKEY"), Heeded),
-    ("sslpassword", None, Heeded),
-    ("sslsni", Some("PGSSLSNI"), Heeded),
-    ("ssl_min_protocol_version", Some("PGSSLMINPROTOCOLVERSION"), Heeded),
-    ("ssl_max_protocol_version", Some("PGSSLMAXPROTOCOLVERSION"), Heeded),
-    // These two are not psql's.
-    ("keepalives_retries", None, Heeded),
-    ("answer_timeout", Some("ODDLOT_ANSWER_TIMEOUT"), Heeded),
-    // It matters only when a password is missing, and that error names it.
-    ("passfile", None, Moot),
-    ("client_encoding", None, Moot),
-    ("sslcompression", None, Moot),
-    ("krbsrvname", None, Moot),
-    ("gsslib", None, Moot),
-    ("gssdelegation", None, Moot),
-    ("gssencmode", Some("PGGSSENCMODE"), Refused(&["disable", "prefer"])),
-    ("sslcertmode", Some("PGSSLCERTMODE"), Refused(&["allow"])),
-    ("min_protocol_version", Some("PGMINPROTOCOLVERSION"), Refused(&["3.0"])),
-    ("replication", None, Refused(&["0", "off", "false", "no"])),
-    ("service", Some("PGSERVICE"), Refused(&[])),
-    ("sslcrldir", Some("PGSSLCRLDIR"), Refused(&[])),
-    ("requirepeer", Some("PGREQUIREPEER"), Refused(&[])),
-    ("require_auth", Some("PGREQUIREAUTH"), Refused(&[])),
-];
-
-pub fn known(key: &str) -> Option<&'static str> {
-    OPTIONS.iter().map(|(name, ..)| *name).find(|name| *name == key)
-}
-
-pub fn unknown(key: &str) -> Error {
-    Error::new(format!("the PostgreSQL URL has an unknown option {}", text::quoted(key)))
-        .help("remove it; docs/postgresql.md lists the options")
-}
 
 struct Setting {
     value: Vec<u8>,
@@ -83,9 +13,9 @@ struct Setting {
     source: &'static str,
 }
 
-pub struct Options(HashMap<&'static str, Setting>);
+pub struct ConnectionOptions(HashMap<&'static str, Setting>);
 
-impl Options {
+impl ConnectionOptions {
     pub fn read(url: &str, environment: impl Fn(&str) -> Option<OsString>) -> Result<Self> {
         let mut settings = HashMap::new();
         if environment("PGREQUIRESSL").is_some_and(|value| value == "1") {
@@ -98,12 +28,12 @@ impl Options {
                 settings.insert(name, Setting { value: value.into_encoded_bytes(), source });
             }
         }
-        for (name, value) in super::url::split(url)? {
+        for (name, value) in url::split(url)? {
             settings.insert(name, Setting { value, source: name });
         }
         let options = Self(settings);
         for &(name, _, support) in OPTIONS {
-            if let Refused(harmless) = support
+            if let Support::Refused(harmless) = support
                 && options.text(name)?.is_some_and(|value| !harmless.contains(&value))
             {
                 let source = options.source(name);
@@ -116,7 +46,7 @@ impl Options {
 
     /// An empty value in the URL asks for the default, whatever the environment says.
     pub fn bytes(&self, name: &str) -> Option<&[u8]> {
-        debug_assert!(known(name).is_some());
+        debug_assert!(keywords::known(name).is_some());
         self.0.get(name).map(|setting| &*setting.value).filter(|value| !value.is_empty())
     }
 

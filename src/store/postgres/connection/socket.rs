@@ -13,11 +13,11 @@ use tokio::io::{AsyncRead, AsyncWrite, ReadBuf};
 /// Grows whenever bytes move, in either direction.
 pub type Traffic = Rc<Cell<u64>>;
 
-pub trait Stream: AsyncRead + AsyncWrite + Unpin {}
+pub trait Duplex: AsyncRead + AsyncWrite + Unpin {}
 
-impl<S: AsyncRead + AsyncWrite + Unpin> Stream for S {}
+impl<S: AsyncRead + AsyncWrite + Unpin> Duplex for S {}
 
-pub type Socket = Metered<Box<dyn Stream>>;
+pub type Socket = Metered<Box<dyn Duplex>>;
 
 pub enum Endpoint {
     Tcp(SocketAddr),
@@ -27,7 +27,7 @@ pub enum Endpoint {
 
 impl Endpoint {
     pub async fn open(&self, address: &Address, traffic: Traffic) -> io::Result<Socket> {
-        let stream: Box<dyn Stream> = match self {
+        let stream: Box<dyn Duplex> = match self {
             Self::Tcp(place) => {
                 let stream = tokio::net::TcpStream::connect(place).await?;
                 stream.set_nodelay(true)?;
@@ -58,7 +58,7 @@ impl<S> Metered<S> {
     }
 }
 
-impl<S: Stream> AsyncRead for Metered<S> {
+impl<S: Duplex> AsyncRead for Metered<S> {
     fn poll_read(
         mut self: Pin<&mut Self>,
         context: &mut Context,
@@ -69,7 +69,7 @@ impl<S: Stream> AsyncRead for Metered<S> {
     }
 }
 
-impl<S: Stream> AsyncWrite for Metered<S> {
+impl<S: Duplex> AsyncWrite for Metered<S> {
     fn poll_write(
         mut self: Pin<&mut Self>,
         context: &mut Context,

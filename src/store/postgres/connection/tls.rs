@@ -1,7 +1,7 @@
 //! The TLS options. They are carried out by OpenSSL, as psql's are, so the two take the same
 //! certificates; rustls refuses even those that PostgreSQL's manual says how to make.
 
-use super::options::Options;
+use super::options::ConnectionOptions;
 use crate::error::{Error, Result};
 use openssl::pkey::PKey;
 use openssl::ssl::{
@@ -13,6 +13,11 @@ use openssl::x509::verify::X509VerifyFlags;
 use std::fmt::Display;
 use std::path::PathBuf;
 use tokio_postgres::config::SslNegotiation;
+
+// OpenSSL takes its random numbers from this library, which `openssl-sys` does not ask for.
+#[cfg(windows)]
+#[link(name = "bcrypt")]
+unsafe extern "C" {}
 
 /// `sslmode`, from the weakest to the strongest.
 #[derive(Clone, Copy, PartialEq, Eq, PartialOrd, Ord)]
@@ -34,7 +39,7 @@ pub struct Tls {
 
 impl Tls {
     /// `None` for `sslmode=disable`.
-    pub fn new(options: &Options) -> Result<Option<Self>> {
+    pub fn new(options: &ConnectionOptions) -> Result<Option<Self>> {
         let modes = [
             ("disable", None),
             ("allow", Some(Mode::Allow)),
@@ -73,7 +78,7 @@ impl Tls {
     }
 }
 
-fn limit_versions(context: &mut SslContextBuilder, options: &Options) -> Result<()> {
+fn limit_versions(context: &mut SslContextBuilder, options: &ConnectionOptions) -> Result<()> {
     let versions = [
         ("TLSv1", (0, SslVersion::TLS1)),
         ("TLSv1.1", (1, SslVersion::TLS1_1)),
@@ -104,8 +109,12 @@ fn trust_system(context: &mut SslContextBuilder, mode: Mode) -> Result<()> {
 }
 
 /// In any mode, the issuer is checked if there is a file of root certificates.
-fn trust_file(context: &mut SslContextBuilder, mode: Mode, options: &Options) -> Result<()> {
-    let roots = File::new(options, "sslrootcert", "root certificate", "root.crt")?;
+fn trust_file(
+    context: &mut SslContextBuilder,
+    mode: Mode,
+    options: &ConnectionOptions,
+) -> Result<()> {
+    let roots = PemFile::new(options, "sslrootcert", "root certificate", "root.crt")?;
     if mode < Mode::VerifyCa && !roots.path.exists() {
         return Ok(());
     }
@@ -114,7 +123,7 @@ fn trust_file(context: &mut SslContextBuilder, mode: Mode, options: &Options) ->
     for root in roots.certificates().map_err(|error| error.help(advice))? {
         store.add_cert(root)?;
     }
-    let revoked = File::new(options, "sslcrl", "list of revoked certificates", "root.crl")?;
+    let revoked = PemFile::new(options, "sslcrl", "list of revoked certificates", "root.crl")?;
     if revoked.path.exists() {
         let path = revoked.path.to_str().ok_or_else(|| revoked.error("its name is not UTF-8"))?;
         let loaded = store.add_lookup(X509Lookup::file())?.load_crl_file(path, SslFiletype::PEM);
@@ -132,8 +141,8 @@ fn trust(context: &mut SslContextBuilder, mut store: X509StoreBuilder) -> Result
     Ok(())
 }
 
-fn identify_client(context: &mut SslContextBuilder, options: &Options) -> Result<()> {
-    let chain = File::new(options, "sslcert", "client certificate", "postgresql.crt")?;
+fn identify_client(context: &mut SslContextBuilder, options: &ConnectionOptions) -> Result<()> {
+    let chain = PemFile::new(options, "sslcert", "client certificate", "postgresql.crt")?;
     if !chain.path.exists() {
         return Ok(());
     }
@@ -144,13 +153,15 @@ fn identify_client(context: &mut SslContextBuilder, options: &Options) -> Result
         };
         added.map_err(|error| chain.error(error))?;
     }
-    let file = File::new(options, "sslkey", "client's key", "postgresql.key")?;
+    let file = PemFile::new(options, "sslkey", "client's key", "postgresql.key")?;
     let pem = file.read()?;
     #[cfg(unix)]
     {
         use std::os::unix::fs::MetadataExt;
         let details = file.path.metadata()?;
-        if details.mode() & if details.uid() == 0 { 0o037 } else { 0o077 } != 0 {
+        // As in psql, a key of root's may be read by its group.
+        let forbidden = if details.uid() == 0 { 0o037 } else { 0o077 };
+        if details.mode() & forbidden != 0 {
             return Err(file.error("others have access to it").help("run `chmod 600` on it"));
         }
     }
@@ -162,15 +173,15 @@ fn identify_client(context: &mut SslContextBuilder, options: &Options) -> Result
 }
 
 /// The file that an option names, or else the one in psql's own folder.
-struct File {
+struct PemFile {
     option: &'static str,
     purpose: &'static str,
     path: PathBuf,
 }
 
-impl File {
+impl PemFile {
     fn new(
-        options: &Options,
+        options: &ConnectionOptions,
         option: &'static str,
         purpose: &'static str,
         usual: &str,
@@ -180,7 +191,8 @@ impl File {
         } else {
             std::env::home_dir().map(|home| home.join(".postgresql"))
         };
-        let path = options.text(option)?.map(PathBuf::from).or(folder.map(|f| f.join(usual)));
+        let usual = folder.map(|folder| folder.join(usual));
+        let path = options.text(option)?.map(PathBuf::from).or(usual);
         Ok(Self { option, purpose, path: path.unwrap_or_default() })
     }
 

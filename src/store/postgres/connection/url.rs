@@ -1,7 +1,10 @@
 //! Cutting a URL into options, as psql does. An unescaped password can spill into any other part,
 //! so what is doubtful is refused, and no message quotes it.
+//!
+//! The `url` and `fluent-uri` crates would not do: they refuse URLs that psql takes, with several
+//! hosts or a `#` in the password, and `url` also refuses `user@/database`.
 
-use super::options;
+use super::keywords;
 use crate::error::{Error, Result};
 use percent_encoding::percent_decode_str;
 
@@ -37,11 +40,11 @@ pub fn split(url: &str) -> Result<Vec<(&'static str, Vec<u8>)>> {
             ("requiressl", "0") => ("sslmode", "prefer"),
             other => other,
         };
-        match options::known(key) {
+        match keywords::known(key) {
             Some(name) if option.contains('=') => found.push((name, decode(value))),
             Some(name) => return Err(malformed(&format!("the option {name} has no `=`"))),
             None if may_be_password => return Err(malformed("it has an unknown option")),
-            None => return Err(options::unknown(key)),
+            None => return Err(keywords::unknown(key)),
         }
         may_be_password |= key.ends_with("password");
     }
@@ -54,7 +57,7 @@ fn split_login(text: &str) -> Result<(&str, &str)> {
     let Some((server, path)) = login.split_once('/') else {
         let query = login.split_once('?').map_or("", |(_, query)| query);
         let key = query.rsplit('&').next().and_then(|option| option.split_once('='));
-        return match key.and_then(|(key, _)| options::known(key)) {
+        return match key.and_then(|(key, _)| keywords::known(key)) {
             Some(name) => Err(malformed(&format!("in the option {name}, write `@` as %40"))),
             None if query.contains("password=") => Err(malformed("write `@` as %40")),
             None => Ok((login, rest)),
