@@ -43,7 +43,7 @@ fn where_to_look(path: &Path) -> String {
         })
 }
 
-/// A script or a store: UTF-8, or UTF-16 with a byte order mark as PowerShell writes it.
+/// A script, its expected output or a template: UTF-8, or UTF-16 with a byte order mark as PowerShell writes it.
 pub fn decode_source(name: String, mut bytes: Vec<u8>) -> Result<Source> {
     if let Some((encoding, mark)) = encoding_rs::Encoding::for_bom(&bytes) {
         bytes.drain(..mark);
@@ -54,6 +54,7 @@ pub fn decode_source(name: String, mut bytes: Vec<u8>) -> Result<Source> {
         }
     }
     // Beside line feeds, a lone carriage return is text; without any, it is what ends a line.
+    // The grammar cannot tell that inside quotes, and the other two kinds of file have no grammar.
     if !bytes.contains(&b'\n') {
         for byte in bytes.iter_mut().filter(|byte| **byte == b'\r') {
             *byte = b'\n';
@@ -79,11 +80,11 @@ pub fn decode_utf8(name: String, bytes: Vec<u8>, first_line: usize) -> Result<So
 }
 
 pub fn cannot(verb: &str, path: &Path, error: &io::Error) -> Error {
-    Error::new(format!(
-        "cannot {verb} {}: {}",
-        text::visible(&path.to_string_lossy()),
-        explain(error)
-    ))
+    // Windows says of a folder only that access is denied.
+    let is_folder = cfg!(windows) && is_denied(error) && path.is_dir();
+    let reason =
+        if is_folder { explain(&io::ErrorKind::IsADirectory.into()) } else { explain(error) };
+    Error::new(format!("cannot {verb} {}: {reason}", text::visible(&path.to_string_lossy())))
 }
 
 pub fn explain(error: &io::Error) -> String {
@@ -93,21 +94,42 @@ pub fn explain(error: &io::Error) -> String {
         IsADirectory => "it is a folder".into(),
         StorageFull | QuotaExceeded => "the disk is full (no space left)".into(),
         ReadOnlyFilesystem => "the disk is read-only".into(),
-        PermissionDenied => {
+        _ if is_denied(error) => {
             "permission denied: the file or its folder is read-only, private or in use".into()
         }
         _ => error.to_string(),
     }
 }
 
+/// Windows reports a file that is in use in either of two ways, one of them as a lack of rights.
+fn is_denied(error: &io::Error) -> bool {
+    const SHARING_VIOLATION: i32 = 32;
+    error.kind() == io::ErrorKind::PermissionDenied
+        || (cfg!(windows) && error.raw_os_error() == Some(SHARING_VIOLATION))
+}
+
 pub fn folder_of(path: &Path) -> &Path {
     path.parent().filter(|folder| !folder.as_os_str().is_empty()).unwrap_or(Path::new("."))
 }
 
-/// Where a symbolic link leads, even if nothing is there yet.
+/// The name that a file really has, at the end of any symbolic links, even if nothing is there yet.
 pub fn follow_links(path: &Path) -> PathBuf {
     let next = |path: &PathBuf| Some(folder_of(path).join(fs::read_link(path).ok()?));
-    std::iter::successors(Some(path.to_owned()), next).take(40).last().unwrap_or_default()
+    let path =
+        std::iter::successors(Some(path.to_owned()), next).take(40).last().unwrap_or_default();
+    if cfg!(any(windows, target_os = "macos")) { respell(&path).unwrap_or(path) } else { path }
+}
+
+/// For systems that take `LOT.TOML` for `lot.toml`, where only the disk knows which it holds.
+fn respell(path: &Path) -> Option<PathBuf> {
+    if folder_of(path).exists() {
+        return Some(path.with_file_name(path.canonicalize().ok()?.file_name()?));
+    }
+    // A folder that is missing for now must be spelled as `canonicalize` will spell it later, or
+    // the work that could not be saved there would not be found again.
+    let path = std::path::absolute(path).ok()?;
+    let present = path.ancestors().find(|folder| folder.exists())?;
+    Some(present.canonicalize().ok()?.join(path.strip_prefix(present).ok()?))
 }
 
 pub fn create_private_folder(folder: &Path) -> io::Result<()> {
@@ -136,10 +158,11 @@ pub fn append(path: &Path, bytes: &[u8]) -> Result<()> {
     let write = || {
         let is_new = path.symlink_metadata().is_err();
         let mut file = File::options().append(true).create(true).open(path)?;
-        let length = file.metadata()?.len();
+        // On Windows, a device has no length.
+        let length = file.metadata().map(|file| file.len());
         file.write_all(bytes).inspect_err(|_| {
             // On Windows, a file that is open for appending cannot be shortened.
-            let shorten = || File::options().write(true).open(path)?.set_len(length);
+            let shorten = || File::options().write(true).open(path)?.set_len(length?);
             if path.is_file() {
                 let _ = if is_new { fs::remove_file(path) } else { shorten() };
             }
@@ -202,24 +225,30 @@ impl Replacement {
         let patience = if cfg!(windows) { Duration::from_secs(3) } else { Duration::ZERO };
         while_in_use(patience, || fs::rename(&self.temporary, &self.target))?;
         // The rename has happened, so it must not be reported as a failure, which would invite
-        // a repeat; and Windows and some shared drives cannot sync a folder at all.
-        let _ = File::open(folder_of(&self.target)).and_then(|folder| folder.sync_all());
+        // a repeat; and some shared drives cannot sync a folder at all.
+        let _ = sync_folder(folder_of(&self.target));
         Ok(())
     }
+}
+
+fn sync_folder(folder: &Path) -> io::Result<()> {
+    let mut options = File::options();
+    #[cfg(windows)]
+    {
+        // Without this flag Windows opens no folder, and it syncs only what is open for writing.
+        const BACKUP_SEMANTICS: u32 = 0x0200_0000;
+        std::os::windows::fs::OpenOptionsExt::custom_flags(options.write(true), BACKUP_SEMANTICS);
+    }
+    options.read(true).open(folder)?.sync_all()
 }
 
 /// Tries again while the file is in use. Windows refuses to replace one that another writer, a
 /// virus scanner or an indexer has open, which is usually for a moment.
 fn while_in_use(patience: Duration, mut attempt: impl FnMut() -> io::Result<()>) -> io::Result<()> {
-    const SHARING_VIOLATION: i32 = 32;
-    let is_in_use = |error: &io::Error| {
-        error.kind() == io::ErrorKind::PermissionDenied
-            || error.raw_os_error() == Some(SHARING_VIOLATION)
-    };
     let mut waited = Duration::ZERO;
     loop {
         match attempt() {
-            Err(error) if waited < patience && is_in_use(&error) => {
+            Err(error) if waited < patience && is_denied(&error) => {
                 let pause = waited.clamp(Duration::from_millis(1), Duration::from_millis(50));
                 std::thread::sleep(pause);
                 waited += pause;

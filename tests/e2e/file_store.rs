@@ -1,6 +1,6 @@
 use crate::sandbox::{Sandbox, own};
 
-fn saved() -> Sandbox {
+pub fn saved() -> Sandbox {
     let sandbox = Sandbox::new();
     sandbox.run("inv add rope; car add 1998 Ford Ka Red 8YY 900; save").prints("").quietly();
     sandbox
@@ -178,7 +178,8 @@ fn a_save_follows_a_link_and_keeps_permissions() {
 #[test]
 fn a_write_that_fails_half_way_leaves_the_store_whole() {
     let sandbox = saved();
-    let (before, files) = (sandbox.read("oddlot.toml"), sandbox.files());
+    let before = sandbox.read("oddlot.toml");
+    let files = sandbox.files();
     let script = "for i in 1..999 { inv add item$i }; try { save } catch e { echo $e }; inv total";
     let mut shell = sandbox.wrapper("sh");
     shell.args([

@@ -73,12 +73,11 @@ pub fn undo_does_not_erase_a_price_that_is_theirs_too(sandbox: &Sandbox) {
 }
 
 pub fn a_vin_in_stock_twice_is_settled_either_way(sandbox: &Sandbox) {
-    let (sold, ford, audi) = (
-        format!("{FORD} --stock F; car sell F 1"),
-        format!("{FORD} --stock F"),
-        format!("{AUDI} --stock A"),
-    );
-    let (kia, renamed) = ("car add 2010 Kia Rio Red V2 5 --stock K", "car set K --vin V1");
+    let sold = format!("{FORD} --stock F; car sell F 1");
+    let ford = format!("{FORD} --stock F");
+    let audi = format!("{AUDI} --stock A");
+    let kia = "car add 2010 Kia Rio Red V2 5 --stock K";
+    let renamed = "car set K --vin V1";
     for (steps, mine, theirs) in [
         (["", &ford, &audi], "Ford,V1", "Audi,V1"),
         ([&sold, "car unsell F", &audi], "Ford,V1", "Audi,V1"),

@@ -21,9 +21,10 @@ mod library;
 mod limits;
 mod menu;
 mod open_and_write;
-#[cfg(unix)]
 mod past_sales;
 mod printing;
+// It drives the program through a pseudo-terminal.
+#[cfg(unix)]
 mod prompt;
 mod properties;
 mod reports;
@@ -32,4 +33,6 @@ mod sandbox;
 mod server;
 mod sharing;
 mod transcripts;
+#[cfg(windows)]
+mod windows;
 mod workbooks;

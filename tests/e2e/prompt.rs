@@ -91,7 +91,8 @@ fn tab_completes_and_a_grey_hint_follows() {
 #[test]
 fn history_is_shared_and_holds_no_password() {
     let sandbox = Sandbox::new();
-    let (mut first, mut second) = (Screen::open(&sandbox, &[]), Screen::open(&sandbox, &[]));
+    let mut first = Screen::open(&sandbox, &[]);
+    let mut second = Screen::open(&sandbox, &[]);
     first.types("echo postgres://bob:hunter2@db/lot\r");
     second.types("echo (100 + 23)\r").types("\x04").ends(0);
     first.types("echo (400 + 56)\r").dies(Signal::SIGKILL);
@@ -155,7 +156,9 @@ fn work_from_two_killed_prompts_adds_up() {
     let mut screens = [(); 2].map(|()| Screen::open(&sandbox, &[]));
     screens[0].types("inv add coin 1; car set 8YY --price 800\r");
     screens[1].types("inv add coin 2; car move 8YY North\r");
-    screens.iter_mut().for_each(|screen| screen.dies(Signal::SIGKILL));
+    for screen in &mut screens {
+        screen.dies(Signal::SIGKILL);
+    }
     sandbox.run("inv add coin 100; save").exits(0);
     let mut screen = Screen::open(&sandbox, &[]);
     screen.types("y\r").types("y\r").sees(READY);

@@ -178,7 +178,8 @@ fn observe(oddlot: &mut Oddlot) -> Model {
             .map(|row| (number(&row, key) as u8, number(&row, value)))
             .collect()
     };
-    let (items, prices) = (pairs("inv show", "item", "count"), pairs("car list", "vin", "price"));
+    let items = pairs("inv show", "item", "count");
+    let prices = pairs("car list", "vin", "price");
     Model { items, prices, sales: pairs("car sold | group vin", "vin", "count") }
 }
 
@@ -188,7 +189,8 @@ proptest! {
     #[test]
     fn items_survive_export_and_import(items in items(), (file, flag) in prop::sample::select(vec![("a.csv", ""), ("a.csv", "--counts"), ("a.xlsx", ""), ("a.json", "")])) {
         let folder = TempDir::new().unwrap();
-        let (mut oddlot, file) = (open(&folder), quote(&path(&folder, file)));
+        let mut oddlot = open(&folder);
+        let file = quote(&path(&folder, file));
         let before = oddlot.eval(&format!("{items} inv export {file} {flag}; inv show")).unwrap();
         prop_assert_eq!(oddlot.eval(&format!("inv clear; inv import {file}; inv show")).unwrap(), before);
     }
@@ -232,13 +234,19 @@ proptest! {
     fn commands_undo_and_saving_follow_a_simple_model(steps in vec(step(), 0..40)) {
         let folder = TempDir::new().unwrap();
         let mut oddlot = open(&folder);
-        let (mut model, mut stored, mut past, mut future) = (Model::default(), Model::default(), Vec::new(), Vec::new());
+        let mut model = Model::default();
+        let mut stored = Model::default();
+        let mut past = Vec::new();
+        let mut future = Vec::new();
         for step in steps {
             let (code, next) = match &step {
                 Step::Transaction(changes) => {
                     let code: Vec<_> = changes.iter().map(Change::code).collect();
                     let next = changes.iter().try_fold(model.clone(), |model, change| change.on(model));
-                    next.iter().for_each(|_| { past.push(model.clone()); future.clear() });
+                    if next.is_some() {
+                        past.push(model.clone());
+                        future.clear();
+                    }
                     (format!("transaction {{ {} }}", code.join("; ")), next)
                 }
                 Step::Undo => ("undo".into(), past.pop().inspect(|_| future.push(model.clone()))),

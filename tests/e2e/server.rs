@@ -42,8 +42,8 @@ fn format_1_is_read_as_it_is_and_migrated_by_the_first_save() {
 #[test]
 #[ignore = "needs a server"]
 fn a_store_is_copied_there_and_back_and_can_be_queried() {
-    let (database, fixture) =
-        (Database::new(), std::fs::read_to_string(own("tests/data/format-1/oddlot.toml")).unwrap());
+    let database = Database::new();
+    let fixture = std::fs::read_to_string(own("tests/data/format-1/oddlot.toml")).unwrap();
     let url = database.store.as_ref().unwrap();
     database.write("a.toml", &fixture);
     database.run(&format!("store copy a.toml {url}; store copy {url} b.toml")).exits(0);
@@ -61,15 +61,15 @@ fn cut_at_commit(server_hears: bool) -> String {
     let port = listener.local_addr().unwrap().port().to_string();
     thread::spawn(move || {
         for (number, client) in listener.incoming().enumerate() {
-            let (mut client, mut server) = (
-                client.unwrap(),
-                TcpStream::connect(format!("127.0.0.1:{}", setting("ODDLOT_TEST_PORT"))).unwrap(),
-            );
-            let (mut answers, mut back) =
-                (server.try_clone().unwrap(), client.try_clone().unwrap());
+            let mut client = client.unwrap();
+            let mut server =
+                TcpStream::connect(format!("127.0.0.1:{}", setting("ODDLOT_TEST_PORT"))).unwrap();
+            let mut answers = server.try_clone().unwrap();
+            let mut back = client.try_clone().unwrap();
             thread::spawn(move || std::io::copy(&mut answers, &mut back));
             thread::spawn(move || {
-                let (mut bytes, mut is_saving) = ([0; 8192], false);
+                let mut bytes = [0; 8192];
+                let mut is_saving = false;
                 while let Ok(length @ 1..) = client.read(&mut bytes) {
                     let text = String::from_utf8_lossy(&bytes[..length]);
                     is_saving |= text.contains("INSERT INTO oddlot_saves");
@@ -109,13 +109,16 @@ fn a_commit_whose_answer_was_lost_is_neither_repeated_nor_forgotten() {
 fn every_acknowledged_change_survives_a_restart_once() {
     let mut database = Database::new();
     database.running = None;
-    let (_alone, sandbox, is_over) = (RUNNING.write(), &database.sandbox, AtomicBool::new(false));
+    let _alone = RUNNING.write();
+    let sandbox = &database.sandbox;
+    let is_over = AtomicBool::new(false);
     let (acknowledged, refused) = thread::scope(|scope| {
         let mut talk = sandbox.talk(&[]);
         talk.expect("inv total", "0");
         let is_over = &is_over;
         let writer = scope.spawn(move || {
-            let (mut acknowledged, mut refused) = (Vec::new(), 0);
+            let mut acknowledged = Vec::new();
+            let mut refused = 0;
             for number in (0..).take_while(|_| !is_over.load(SeqCst)) {
                 match talk.say(&format!("inv add item{number}")).as_str() {
                     "" => acknowledged.push(format!("item{number}")),

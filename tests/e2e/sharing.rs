@@ -68,7 +68,9 @@ const KA: &str = "car add 1998 Ford Ka Red 8YY 900";
 /// A program that made `ours` while another made and saved `theirs`. A server saves at the end
 /// of each statement, so ours is held open until a file appears.
 pub fn race(sandbox: &Sandbox, ours: &str, theirs: &str) -> crate::sandbox::Talk {
-    ["waiting.csv", "go.cmd"].iter().for_each(|file| _ = std::fs::remove_file(sandbox.path(file)));
+    for file in ["waiting.csv", "go.cmd"] {
+        let _ = std::fs::remove_file(sandbox.path(file));
+    }
     let mut talk = sandbox.talk(&[]);
     let wait = "[1] | export waiting.csv; while true { try { run go.cmd; break } }";
     thread::scope(|scope| {
@@ -105,7 +107,11 @@ pub fn eight_at_once<T: Send>(work: impl Fn(usize) -> T + Sync) -> Vec<T> {
 }
 
 pub fn eight_writers_lose_nothing(sandbox: &Sandbox) {
-    eight_at_once(|_| (0..50).for_each(|_| drop(sandbox.run("inv add coin; save").exits(0))));
+    eight_at_once(|_| {
+        for _ in 0..50 {
+            sandbox.run("inv add coin; save").exits(0);
+        }
+    });
     sandbox.run("inv count coin").prints("400");
 }
 
@@ -121,7 +127,8 @@ pub fn one_of_eight_sellers_succeeds(sandbox: &Sandbox) {
 
 pub fn a_killed_save_is_whole_or_absent(sandbox: &Sandbox) {
     let script = "while true { let n = (inv count coin) + 1; inv add coin; inv add gem; car add 1998 A B C V$n 1; save; echo $n }";
-    let (mut dice, mut stored) = (oddlot::dandelions::Dice::new(1), 0);
+    let mut dice = oddlot::dandelions::Dice::new(1);
+    let mut stored = 0;
     for _ in 0..100 {
         let mut child = sandbox.command(&["-c", script]).stdout(Stdio::piped()).spawn().unwrap();
         let mut output = std::io::BufReader::new(child.stdout.take().unwrap());
@@ -148,10 +155,8 @@ pub fn changes_merge_by_difference_and_by_field(sandbox: &Sandbox) {
         "inv add coin 5; inv add ROPE; car move 8YY North",
     );
     talk.expect("save", "");
-    let (show, merged) = (
-        "inv show | get count; car list | select price location | to csv",
-        "12\n2\nprice,location\n850,North",
-    );
+    let show = "inv show | get count; car list | select price location | to csv";
+    let merged = "12\n2\nprice,location\n850,North";
     talk.expect(show, merged);
     sandbox.run(show).prints(merged);
 }
@@ -196,7 +201,8 @@ pub fn a_sale_cancelled_by_stock_number_minds_the_vin(sandbox: &Sandbox) {
 }
 
 pub fn autosave_sees_the_latest_and_undoes_only_its_own(sandbox: &Sandbox) {
-    let (mut ann, mut bob) = (sandbox.talk(&["--autosave"]), sandbox.talk(&["--autosave"]));
+    let mut ann = sandbox.talk(&["--autosave"]);
+    let mut bob = sandbox.talk(&["--autosave"]);
     ann.expect("inv add coin 5", "");
     bob.expect(&format!("inv add coin 2; {KA}"), "");
     ann.expect("inv count coin; car total; undo; inv count coin", "7\n900\n2");

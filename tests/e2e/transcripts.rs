@@ -59,7 +59,8 @@ fn the_scripts_pass_their_tests_and_checks() {
 fn the_demo_is_the_same_on_any_day_and_leaves_no_trace() {
     let sandbox = Sandbox::new();
     sandbox.run("inv add heirloom; save").exits(0);
-    let (files, store) = (sandbox.files(), sandbox.read("oddlot.toml"));
+    let files = sandbox.files();
+    let store = sandbox.read("oddlot.toml");
     let expected = fs::read_to_string(own("scripts/demo.out")).unwrap();
     let demo = own("scripts/demo.cmd");
     sandbox
@@ -86,9 +87,11 @@ fn examples_in_the_docs_print_what_they_say() {
             || text.split("```").skip(1).step_by(2).filter_map(|block| block.split_once('\n'));
         for (kind, block) in blocks().filter(|(kind, _)| kind.starts_with("oddlot")) {
             let sandbox = Sandbox::new();
-            blocks()
-                .filter_map(|(kind, file)| Some((kind.strip_prefix("csv ")?, file)))
-                .for_each(|(name, file)| sandbox.write(name, file));
+            for (kind, file) in blocks() {
+                if let Some(name) = kind.strip_prefix("csv ") {
+                    sandbox.write(name, file);
+                }
+            }
             let (typed, expected): (Vec<_>, Vec<_>) =
                 block.lines().partition(|line| line.starts_with("> "));
             let script: Vec<_> = typed.iter().map(|line| &line[2..]).collect();

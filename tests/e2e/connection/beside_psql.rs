@@ -1,4 +1,5 @@
-//! Each case is given to both psql and oddlot, and the server says how they came in.
+//! Each case is given to both psql and oddlot, and the server says how they came in. On Windows
+//! there is only oddlot: the server's psql is a Unix program, which Wine cannot wait for.
 
 use crate::database::{Database, Session, connect, setting};
 use crate::sandbox::Outcome;
@@ -70,7 +71,7 @@ impl Bench {
         let mut words: Vec<_> = case.split(' ').collect();
         let url = format!("postgres://{}", words.pop().unwrap());
         let mut command = self.database.wrapper(program);
-        command.env("HOME", self.database.path(""));
+        command.env("HOME", self.database.path("")).env("APPDATA", self.database.path(""));
         command.envs(words.iter().map(|word| word.split_once('=').unwrap()));
         (command, url)
     }
@@ -105,12 +106,14 @@ impl Bench {
     fn check(&self, cases: &[(&str, Expected)]) {
         let mut wrong = Vec::new();
         for &(case, expected) in cases {
-            let psql = self.psql(case);
+            let psql = cfg!(unix).then(|| self.psql(case));
             let oddlot = self.oddlot(case);
-            let is_right = match (expected, &psql, &oddlot) {
-                (Tls, Ok(theirs), Ok(ours)) => ours == theirs && ours.starts_with("t "),
-                (Plain, Ok(theirs), Ok(ours)) => ours == theirs && ours.starts_with("f "),
-                (Fails(part), Err(_), Err(error)) | (Unsupported(part), _, Err(error)) => {
+            let agrees =
+                psql.as_ref().is_none_or(|psql| psql.as_ref().ok() == oddlot.as_ref().ok());
+            let is_right = match (expected, agrees, &oddlot) {
+                (Tls, true, Ok(how)) => how.starts_with("t "),
+                (Plain, true, Ok(how)) => how.starts_with("f "),
+                (Fails(part), true, Err(error)) | (Unsupported(part), _, Err(error)) => {
                     let secrets = ["hunter2", &setting("PGPASSWORD")];
                     error.contains(part) && !secrets.iter().any(|secret| error.contains(secret))
                 }
@@ -145,7 +148,9 @@ fn urls_and_variables() {
         ("oddlot@/$DB?host=127.0.0.2,127.0.0.1&port=$PORT", Tls),
         ("oddlot@:$PORT/$DB?hostaddr=127.0.0.1", Tls),
         ("PGHOSTADDR=127.0.0.1 oddlot@127.0.0.2:$PORT/$DB", Tls),
+        #[cfg(unix)]
         ("oddlot@:$PORT/$DB?host=$F&sslmode=verify-full", Plain),
+        #[cfg(unix)]
         ("oddlot@/$DB?host=127.0.0.1,$F&port=1,$PORT&sslmode=require", Plain),
         ("$URL?port=1,2", Fails("port")),
         ("$URL?port=65536", Fails("port")),
@@ -235,22 +240,24 @@ fn tls_options() {
     // Older versions of psql do not know this value.
     bench.oddlot("SSL_CERT_FILE=$F/root.crt $URL?sslrootcert=system").unwrap();
 
+    let folder = if cfg!(windows) { "postgresql" } else { ".postgresql" };
     // Whoever runs the tests must own a client's key.
     for (from, to) in [
-        ("root.crt", ".postgresql/root.crt"),
-        ("client.crt", ".postgresql/postgresql.crt"),
-        ("client.key", ".postgresql/postgresql.key"),
+        ("root.crt", &*format!("{folder}/root.crt")),
+        ("client.crt", &*format!("{folder}/postgresql.crt")),
+        ("client.key", &*format!("{folder}/postgresql.key")),
         ("locked.key", "locked.key"),
     ] {
         bench.database.write(to, "");
         std::fs::copy(bench.expand(&format!("$F/{from}")), bench.database.path(to)).unwrap();
     }
-    bench.database.write("open.key", bench.database.read(".postgresql/postgresql.key"));
+    bench.database.write("open.key", bench.database.read(&format!("{folder}/postgresql.key")));
     bench.check(&[
         ("PGSSLROOTCERT=$F/other.crt $URL?sslmode=verify-full&sslrootcert=", Tls),
         ("by_certificate@$AT", Tls),
         ("by_certificate@$AT?sslkey=locked.key&sslpassword=sesame", Tls),
         ("$URL?sslmode=require&sslkey=locked.key&sslpassword=hunter2", Fails("sslpassword")),
+        #[cfg(unix)]
         ("$URL?sslmode=require&sslkey=open.key", Fails("chmod")),
         ("$URL?sslmode=require&sslkey=absent", Fails("sslkey")),
         ("$URL?sslmode=require&sslcert=$F/server.crt", Fails("sslcert")),

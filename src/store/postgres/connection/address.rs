@@ -167,7 +167,10 @@ fn keepalive(options: &ConnectionOptions) -> Result<Option<TcpKeepalive>> {
         .with_time(idle.unwrap_or(PATIENCE))
         .with_interval(interval.unwrap_or(PATIENCE / 2));
     let count = options.number("keepalives_count")?.or(options.number("keepalives_retries")?);
-    if let Some(count @ 1..) = count {
+    // As in psql, the count has no effect on Windows, not every version of which can set it.
+    if let Some(count @ 1..) = count
+        && !cfg!(windows)
+    {
         keepalive = keepalive.with_retries(count);
     }
     Ok((options.number::<i32>("keepalives")? != Some(0)).then_some(keepalive))
