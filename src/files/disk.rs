@@ -143,7 +143,7 @@ pub fn create_private_folder(folder: &Path) -> io::Result<()> {
 pub fn replace(path: &Path, bytes: &[u8]) -> Result<()> {
     let write = || {
         // A device or a pipe can only be written to.
-        if path.metadata().is_ok_and(|file| !file.is_file()) {
+        if is_special(path) {
             return File::options().append(true).open(path)?.write_all(bytes);
         }
         let temporary =
@@ -151,6 +151,15 @@ pub fn replace(path: &Path, bytes: &[u8]) -> Result<()> {
         Replacement::write(path, temporary, bytes, path)?.finish()
     };
     write().map_err(|error| cannot("write", path, &error))
+}
+
+/// Windows cannot describe a device such as `NUL`, but shows it by its full path.
+fn is_special(path: &Path) -> bool {
+    let is_device = |path: PathBuf| path.to_string_lossy().starts_with(r"\\.\");
+    match path.metadata() {
+        Ok(file) => !file.is_file(),
+        Err(_) => cfg!(windows) && std::path::absolute(path).is_ok_and(is_device),
+    }
 }
 
 /// Adds to the end of `path`, which is made if need be. After a failure it is as it was.
