@@ -19,6 +19,7 @@ mod inventory;
 mod language;
 mod library;
 mod limits;
+mod lsp;
 mod menu;
 mod open_and_write;
 mod past_sales;
