@@ -14,10 +14,18 @@ use std::fmt::Display;
 use std::path::PathBuf;
 use tokio_postgres::config::SslNegotiation;
 
-// OpenSSL takes its random numbers from this library, which `openssl-sys` does not ask for.
+/// OpenSSL takes its random numbers from a library that `openssl-sys` does not ask for.
 #[cfg(windows)]
-#[link(name = "bcrypt")]
-unsafe extern "C" {}
+mod bcrypt {
+    #[link(name = "bcrypt")]
+    unsafe extern "system" {
+        fn BCryptGenRandom(algorithm: usize, bytes: *mut u8, length: u32, flags: u32) -> i32;
+    }
+
+    /// MinGW's linker may meet the library before OpenSSL, and takes only what is wanted by then.
+    #[used]
+    static WANTED: unsafe extern "system" fn(usize, *mut u8, u32, u32) -> i32 = BCryptGenRandom;
+}
 
 /// `sslmode`, from the weakest to the strongest.
 #[derive(Clone, Copy, PartialEq, Eq, PartialOrd, Ord)]
