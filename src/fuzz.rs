@@ -112,7 +112,8 @@ pub fn table(bytes: &[u8]) {
         assert_eq!(tally.items.values().map(|(_, count)| count.get()).sum::<i64>(), tally.total);
     }
     let today = "2026-01-01".parse().unwrap();
-    let options = car::import::Options { skip_bad: true, ..car::import::Options::new(today) };
+    let options =
+        car::import::ImportOptions { skip_bad: true, ..car::import::ImportOptions::new(today) };
     let mut ledger = Ledger::default();
     let mut import =
         || ledger.bulk(0, |lot| car::import::import(open()?, &options, lot, &|_, _| Ok(())));

@@ -1,5 +1,5 @@
 use super::solver::{ProofTable, best_move};
-use super::{Cancelled, Choice, Fixed, Greedy, Position, Random, Strategy, Watch};
+use super::{Cancelled, ChosenMove, Fixed, Greedy, Position, Random, Strategy, Watch};
 use crate::dice::Dice;
 use std::time::Duration;
 
@@ -38,7 +38,7 @@ impl Computer {
         budget: Duration,
         dice: &mut Dice,
         watch: Watch,
-    ) -> Result<Choice, Cancelled> {
+    ) -> Result<ChosenMove, Cancelled> {
         self.choose_with(&ProofTable::default(), position, budget, dice, watch)
     }
 
@@ -49,13 +49,13 @@ impl Computer {
         budget: Duration,
         dice: &mut Dice,
         watch: Watch,
-    ) -> Result<Choice, Cancelled> {
+    ) -> Result<ChosenMove, Cancelled> {
         let choice = match self {
             Self::Fixed => Fixed.choose(position, dice),
             Self::Random => Random.choose(position, dice),
             Self::Greedy => Greedy.choose(position, dice),
             Self::Perfect => return best_move(table, position, budget, dice, watch),
         };
-        Ok(Choice::unsearched(choice))
+        Ok(ChosenMove::unsearched(choice))
     }
 }

@@ -39,7 +39,7 @@ pub(crate) use goal::Wind;
 pub(crate) use paths::paths;
 pub(crate) use puzzle::{Level, puzzle};
 pub(crate) use review::{Remark, review};
-pub(crate) use solver::{Choice, Outcome, score, solve};
+pub(crate) use solver::{ChosenMove, ProvedScore, score, solve};
 pub(crate) use strategy::checked;
 pub(crate) use tournament::{Halt, Pairing, Score, game_dice, tournament, wilson};
 pub(crate) use watch::{Cancelled, Watch};

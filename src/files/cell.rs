@@ -2,7 +2,7 @@
 
 /// What a cell holds. Delimited text has no numbers or dates: its reader must judge the spelling.
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
-pub enum Cell<'a> {
+pub enum TableCell<'a> {
     /// Also `#N/A`, which is how a spreadsheet says "no value".
     Blank,
     Text(&'a str),
@@ -24,7 +24,7 @@ pub struct Figure<'a> {
     pub unit: &'a str,
 }
 
-impl<'a> Cell<'a> {
+impl<'a> TableCell<'a> {
     /// The cell as the sheet shows it.
     #[inline]
     pub fn shown(self) -> &'a str {
@@ -81,8 +81,8 @@ impl<'a> GridCell<'a> {
     }
 
     pub fn failure(name: &'a str) -> Self {
-        match Cell::of_failure(name) {
-            Some(Cell::Blank) => Self { shown: "", ..Self::new(CellKind::Blank, name) },
+        match TableCell::of_failure(name) {
+            Some(TableCell::Blank) => Self { shown: "", ..Self::new(CellKind::Blank, name) },
             _ => Self::new(CellKind::Error, name),
         }
     }
@@ -92,16 +92,16 @@ impl<'a> GridCell<'a> {
         Self { shown: iso.trim_end_matches("T00:00:00"), ..Self::new(CellKind::Date, iso) }
     }
 
-    pub fn cell(self) -> Cell<'a> {
+    pub fn cell(self) -> TableCell<'a> {
         match self.kind {
-            CellKind::Blank => Cell::Blank,
-            CellKind::Text => Cell::Text(self.shown),
-            CellKind::Date => Cell::Date(self.shown),
-            CellKind::Error => Cell::Error(self.shown),
+            CellKind::Blank => TableCell::Blank,
+            CellKind::Text => TableCell::Text(self.shown),
+            CellKind::Date => TableCell::Date(self.shown),
+            CellKind::Error => TableCell::Error(self.shown),
             CellKind::Number => {
                 // Only JSON stores an exponent, and it shows the number written out.
                 let value = if self.stored.contains(['e', 'E']) { self.shown } else { self.stored };
-                Cell::Number(Figure { value, shown: self.shown, unit: self.unit })
+                TableCell::Number(Figure { value, shown: self.shown, unit: self.unit })
             }
         }
     }

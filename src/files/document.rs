@@ -1,6 +1,6 @@
 //! A whole file as one value, by the ending of its name.
 
-use super::typed_table::{self, Options};
+use super::typed_table::{self, TableOptions};
 use super::{Reading, Table, Tick, disk, encoding, json, numbers};
 use crate::error::{Error, Result};
 use crate::language::value::{Columns, List, Record, Value, number};
@@ -11,7 +11,7 @@ use std::path::Path;
 use toml::de::{DeTable, DeValue};
 
 /// The value, and notes of what had to be assumed.
-pub fn open(path: &Path, options: &Options, tick: Tick) -> Result<(Value, Vec<String>)> {
+pub fn open(path: &Path, options: &TableOptions, tick: Tick) -> Result<(Value, Vec<String>)> {
     let ending = path.extension().unwrap_or_default().to_string_lossy().to_lowercase();
     read(disk::read(path, limits::FILE)?, &ending, options, tick).map_err(|error| {
         error.context(format!("cannot read {}", text::visible(&path.to_string_lossy())))
@@ -21,7 +21,7 @@ pub fn open(path: &Path, options: &Options, tick: Tick) -> Result<(Value, Vec<St
 pub fn read(
     bytes: Vec<u8>,
     ending: &str,
-    options: &Options,
+    options: &TableOptions,
     tick: Tick,
 ) -> Result<(Value, Vec<String>)> {
     let is_table = matches!(ending, "csv" | "tsv" | "xlsx" | "xlsm" | "xlsb" | "xls" | "ods");

@@ -1,13 +1,13 @@
 //! Keeping a spreadsheet from taking text for a formula.
 
-use super::Cell;
+use super::TableCell;
 use std::borrow::Cow;
 
 /// Whether a spreadsheet would take the text for a formula, or for one that failed, once any
 /// guards are taken off.
 fn is_formula(text: &str) -> bool {
     let text = text.trim_start_matches('\'');
-    text.starts_with(['=', '+', '-', '@', '\t', '\r']) || Cell::of_failure(text).is_some()
+    text.starts_with(['=', '+', '-', '@', '\t', '\r']) || TableCell::of_failure(text).is_some()
 }
 
 /// Puts an apostrophe before a would-be formula. Text that already looks guarded gets another,

@@ -12,7 +12,7 @@ mod grid;
 mod guard;
 mod json;
 pub mod numbers;
-mod panics;
+pub mod panics;
 mod row;
 mod swallowed;
 mod table;
@@ -20,7 +20,7 @@ pub mod typed_table;
 mod workbook;
 pub mod write;
 
-pub use cell::{Cell, Figure};
+pub use cell::{Figure, TableCell};
 pub use grid::too_wide;
 pub use row::Row;
 pub use table::{Reading, Table, other_kind};

@@ -1,5 +1,4 @@
-//! The workbook crates panic on a full disk and on some damaged files, where a person needs an
-//! error.
+//! Some crates panic on a full disk or on damaged input, where a person needs an error.
 
 use std::cell::Cell;
 use std::panic::{self, AssertUnwindSafe};

@@ -1,6 +1,6 @@
 //! Going through the rows of a table.
 
-use super::cell::{Cell, GridCell};
+use super::cell::{GridCell, TableCell};
 use super::delimited::Records;
 use super::grid::Grid;
 use super::guard::unguard;
@@ -64,14 +64,16 @@ enum RowCells<'a> {
 impl<'a> Row<'a> {
     /// Blank past the end of the row.
     #[inline]
-    pub fn cell(&self, column: usize) -> Cell<'a> {
+    pub fn cell(&self, column: usize) -> TableCell<'a> {
         match self.cells {
             RowCells::Text(record, _) => match text::trim(record.get(column).unwrap_or("")) {
-                "" => Cell::Blank,
-                text => Cell::of_failure(text).unwrap_or_else(|| Cell::Text(unguard(text))),
+                "" => TableCell::Blank,
+                text => {
+                    TableCell::of_failure(text).unwrap_or_else(|| TableCell::Text(unguard(text)))
+                }
             },
             RowCells::Typed(entries) => {
-                entries.get(column).map_or(Cell::Blank, |entry| entry.cell())
+                entries.get(column).map_or(TableCell::Blank, |entry| entry.cell())
             }
         }
     }

@@ -1,6 +1,6 @@
 //! A table file as a value, with one type for each column.
 
-use super::{Cell, Figure, Reading, Row, Table, Tick, dates, numbers::Mark};
+use super::{Figure, Reading, Row, Table, TableCell, Tick, dates, numbers::Mark};
 use crate::error::{Error, Result};
 use crate::language::value::{Columns, TableBuilder, Value, number};
 use crate::{limits, text};
@@ -11,7 +11,7 @@ const TOP: usize = 10;
 
 /// What the user said about a table.
 #[derive(Default)]
-pub struct Options {
+pub struct TableOptions {
     /// The names for a table that has no header.
     pub columns: Option<Vec<String>>,
     pub dates: Option<dates::Order>,
@@ -19,7 +19,7 @@ pub struct Options {
     pub reading: Reading,
 }
 
-impl Options {
+impl TableOptions {
     /// Whether any was given that only a table has.
     pub(super) fn describe_table(&self) -> bool {
         self.columns.is_some()
@@ -31,7 +31,11 @@ impl Options {
 }
 
 /// The table, and notes of what had to be assumed.
-pub(super) fn read(table: &Table, options: &Options, tick: Tick) -> Result<(Value, Vec<String>)> {
+pub(super) fn read(
+    table: &Table,
+    options: &TableOptions,
+    tick: Tick,
+) -> Result<(Value, Vec<String>)> {
     let header = TableHeader::find(table, options)?;
     let mut columns = vec![ColumnGuess::default(); header.names.len()];
     // A column's first cells nearly always show its type. If a later one proves them wrong, the
@@ -80,7 +84,7 @@ struct TableHeader {
 }
 
 impl TableHeader {
-    fn find(table: &Table, options: &Options) -> Result<Self> {
+    fn find(table: &Table, options: &TableOptions) -> Result<Self> {
         if let Some(names) = &options.columns {
             let names = Self::distinct(names.iter().map(String::as_str));
             return Ok(Self { names, rows: 0, notes: Vec::new() });
@@ -165,7 +169,7 @@ struct ColumnGuess {
 
 impl ColumnGuess {
     #[inline]
-    fn add(&mut self, cell: Cell, options: &Options, table: &mut TableBuilder) {
+    fn add(&mut self, cell: TableCell, options: &TableOptions, table: &mut TableBuilder) {
         if cell.shown().is_empty() {
             return table.add(Value::Nothing);
         }
@@ -189,22 +193,22 @@ impl ColumnGuess {
 }
 
 #[inline]
-fn as_number(cell: Cell, options: &Options) -> Option<Value> {
+fn as_number(cell: TableCell, options: &TableOptions) -> Option<Value> {
     match cell {
-        Cell::Text(text) if options.decimal == Some(Mark::Comma) => {
+        TableCell::Text(text) if options.decimal == Some(Mark::Comma) => {
             number::exact(&text.replace(',', ".")).filter(|_| !text.contains('.'))
         }
-        Cell::Text(text) => number::exact(text),
+        TableCell::Text(text) => number::exact(text),
         // A format's zeros and words are part of what the cell says; a currency sign is not.
-        Cell::Number(Figure { shown, unit: "", .. }) => number::exact(shown),
-        Cell::Number(figure) if !figure.unit.contains(char::is_alphabetic) => {
+        TableCell::Number(Figure { shown, unit: "", .. }) => number::exact(shown),
+        TableCell::Number(figure) if !figure.unit.contains(char::is_alphabetic) => {
             number::exact(figure.value)
         }
         _ => None,
     }
 }
 
-fn as_date(cell: Cell, options: &Options) -> Option<Value> {
+fn as_date(cell: TableCell, options: &TableOptions) -> Option<Value> {
     let text = cell.shown();
     // The importers take `45000` for a day in a column that they know to be dates; this cannot.
     if text.bytes().all(|byte| byte.is_ascii_digit()) {

@@ -21,7 +21,7 @@ pub use cases::CaseResult;
 pub use check::{Checked, Followed};
 pub use command::{Command, Commands, View};
 pub use console::{Console, Progress};
-pub use editing::{Draft, Meaning, Suggestion, Symbol};
+pub use editing::{Draft, Referent, Suggestion, Symbol};
 pub use script::{identity, load};
 
 use crate::dice::Dice;

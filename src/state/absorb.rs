@@ -1,6 +1,6 @@
 //! Merging other people's entries into the ledger.
 
-use super::kind::Kind;
+use super::kind::RecordKind;
 use super::kinds::each_kind;
 use super::meeting::{Breach, Encounter, Encounters, Meeting};
 use super::{Entries, Entry, Key, Ledger, State, Winner};

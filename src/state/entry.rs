@@ -1,7 +1,7 @@
 //! What one key holds, and all that is done with that whatever its kind.
 
 use super::history::Recorder;
-use super::kind::{Collection, Held, Kind, Member, settle};
+use super::kind::{Collection, Held, Member, RecordKind, settle};
 use super::kinds::{on_entry, on_key};
 use super::{Entry, ID, Key, Keying, SCHEMAS, Schema, State};
 use crate::record::{Datum, Form, Versions, Winner};
@@ -23,7 +23,7 @@ impl Entry {
     }
 
     pub fn tags(&self) -> [Option<u64>; 2] {
-        on_entry!(self, K, held => held.record.as_deref().map_or([None; 2], <K as Kind>::tags))
+        on_entry!(self, K, held => held.record.as_deref().map_or([None; 2], <K as RecordKind>::tags))
     }
 
     pub fn partners(&self, state: &State) -> Vec<Key> {
@@ -34,7 +34,7 @@ impl Entry {
 
     /// The record as it is stored.
     pub fn form(&self) -> Option<Form> {
-        fn form<K: Kind>(held: &Held<K>) -> Option<Form> {
+        fn form<K: RecordKind>(held: &Held<K>) -> Option<Form> {
             let mut form = Form::default();
             if K::KEYING == Keying::Id {
                 form.push(ID, Datum::Text(eco_format!("{}", held.key)));
@@ -75,7 +75,7 @@ impl Entry {
     /// Adds the history's rows for this entry becoming `after`.
     pub fn record(&self, after: &Self, history: &mut Recorder) {
         on_entry!(self, K, held => {
-            <K as Kind>::record(&held.key, [held.record.as_deref(), K::within(after)], history)
+            <K as RecordKind>::record(&held.key, [held.record.as_deref(), K::within(after)], history)
         });
     }
 
@@ -156,8 +156,18 @@ impl State {
     #[inline]
     pub fn put(&mut self, mut entry: Entry) -> Entry {
         on_entry!(&mut entry, K, held => {
-            let record = held.record.take().map(|record| *record);
-            held.record = Collection::replace(K::collection_mut(self), &held.key, record).map(Box::new);
+            let collection = K::collection_mut(self);
+            held.record = match held.record.take() {
+                // The old record moves into the box that the new one leaves.
+                Some(mut boxed) => match Collection::replace(collection, &held.key, Some(*boxed)) {
+                    Some(old) => {
+                        *boxed = old;
+                        Some(boxed)
+                    }
+                    None => None,
+                },
+                None => Collection::replace(collection, &held.key, None).map(Box::new),
+            };
         });
         entry
     }

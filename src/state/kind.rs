@@ -20,7 +20,7 @@ pub enum Keying {
 }
 
 /// The defaults suit a record that depends on no other.
-pub trait Kind: Fields + Debug {
+pub trait RecordKind: Fields + Debug {
     type Key: Clone + Debug + Ord + Hash + Display + FromStr<Err: Display>;
 
     /// What one is called in a store, and what their table is.
@@ -112,7 +112,7 @@ pub trait Kind: Fields + Debug {
 }
 
 /// Merges two versions field by field. A change clashes with a removal.
-pub fn merge_by_field<K: Kind + Default>(
+pub fn merge_by_field<K: RecordKind + Default>(
     versions: Versions<Option<&K>>,
     winner: Winner,
 ) -> Result<Option<K>, String> {
@@ -149,7 +149,7 @@ pub fn settle<K: Clone>(
 }
 
 /// The part of the state that holds one kind.
-pub trait Collection<K: Kind>: Default {
+pub trait Collection<K: RecordKind>: Default {
     fn record(&self, key: &K::Key) -> Option<&K>;
 
     /// Sets or removes a record, and returns what it was.
@@ -163,7 +163,7 @@ pub trait Collection<K: Kind>: Default {
     }
 }
 
-impl<K: Kind> Collection<K> for BTreeMap<K::Key, K> {
+impl<K: RecordKind> Collection<K> for BTreeMap<K::Key, K> {
     fn record(&self, key: &K::Key) -> Option<&K> {
         self.get(key)
     }
@@ -182,13 +182,13 @@ impl<K: Kind> Collection<K> for BTreeMap<K::Key, K> {
 
 /// What one key holds, or that it holds nothing. Boxed, as a large import logs millions.
 #[derive(Clone, Debug, PartialEq, Eq)]
-pub struct Held<K: Kind> {
+pub struct Held<K: RecordKind> {
     pub key: K::Key,
     pub record: Option<Box<K>>,
 }
 
 /// A kind's place in `State`, `Key` and `Entry`; `kinds!` provides it.
-pub trait Member: Kind {
+pub trait Member: RecordKind {
     type Collection: Collection<Self>;
 
     fn collection(state: &State) -> &Self::Collection;

@@ -75,10 +75,10 @@ impl Ledger {
     }
 
     /// Lets `change` put about `cars` different cars, without the upkeep that `put` does.
-    pub fn bulk<T>(&mut self, cars: usize, change: impl FnOnce(Bulk) -> T) -> T {
+    pub fn bulk<T>(&mut self, cars: usize, change: impl FnOnce(BulkLedger) -> T) -> T {
         self.thin();
         self.state.lot.reserve(cars);
-        let result = change(Bulk(self));
+        let result = change(BulkLedger(self));
         self.journal.assume_thin();
         result
     }
@@ -260,9 +260,9 @@ impl Ledger {
 }
 
 /// A ledger during `Ledger::bulk`.
-pub struct Bulk<'a>(&'a mut Ledger);
+pub struct BulkLedger<'a>(&'a mut Ledger);
 
-impl Bulk<'_> {
+impl BulkLedger<'_> {
     pub fn state(&self) -> &State {
         &self.0.state
     }

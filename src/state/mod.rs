@@ -2,7 +2,7 @@
 //! saving and merging.
 //!
 //! `kind`, `kinds` and `meeting` import each other, and must: a rule between records looks at the
-//! whole `State`, which is itself made of every `Kind`. The other modules depend one way.
+//! whole `State`, which is itself made of every `RecordKind`. The other modules depend one way.
 
 mod absorb;
 mod baseline;
@@ -24,7 +24,7 @@ pub use history::ADDED;
 pub use history::{Event, Recorder, Stamp};
 pub use kind::Keying;
 pub use kinds::{Entries, Entry, Key, State};
-pub use ledger::{Bulk, Ledger};
+pub use ledger::{BulkLedger, Ledger};
 pub use schema::{ID, PLACE, SCHEMAS, Schema};
 pub use undo::Travel;
 pub use unsaved::Touched;

@@ -7,7 +7,7 @@ use crate::record::{Column, Flaw, Form};
 
 /// The column of the key, where that is an id.
 pub const ID: &str = "id";
-/// The column of a record's `Kind::place`.
+/// The column of a record's `RecordKind::place`.
 pub const PLACE: &str = "position";
 
 /// Of every kind, in the order of a file.
@@ -22,7 +22,7 @@ pub struct Schema {
     pub since: i64,
     pub tags: &'static [&'static str],
     pub columns: fn() -> Vec<Column>,
-    /// Takes a record out of a form. The state and salt are as for `Kind::key`.
+    /// Takes a record out of a form. The state and salt are as for `RecordKind::key`.
     pub read: fn(&mut Form, &State, Option<u64>) -> Result<Entry, Flaw>,
     pub key: fn(&str) -> Result<Key, Flaw>,
     pub keys: fn(&State) -> Vec<Key>,

@@ -192,7 +192,9 @@ fn a_wrong_message_is_refused_and_the_server_goes_on() {
     editor.open("a.cmd", "let a = 1; $a");
     assert_eq!(editor.at("definition", "a.cmd", 7, 7)["range"], range(0, 4, 5));
     assert_eq!(editor.leave().0, Some(1));
-    Sandbox::new().pipe(&["lsp"], "echo 1\n").fails("cannot read the editor's message");
+    for garbage in ["echo 1\n".into(), format!("Content-Length: {}\r\n\r\n", usize::MAX)] {
+        Sandbox::new().pipe(&["lsp"], garbage).fails("cannot read the editor's message");
+    }
 }
 
 /// With the set-up that the manual gives.

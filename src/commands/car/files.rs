@@ -5,7 +5,7 @@ use crate::commands::tell_of_import;
 use crate::commands::types::{self, Headers};
 use crate::error::{Error, Result};
 use crate::exchange::car::export;
-use crate::exchange::car::import::{self, FeedSettings, Options, Role, Summary};
+use crate::exchange::car::import::{self, FeedSettings, ImportOptions, Role, Summary};
 use crate::files::{Table, dates::Order, numbers::Mark};
 use crate::language::value::Value;
 use crate::lot::{Label, Unit};
@@ -73,13 +73,13 @@ pub fn commands() -> Vec<Command> {
                         Error::new("--sales puts no car in stock").help("leave out --restock")
                     );
                 }
-                let mut options = Options {
+                let mut options = ImportOptions {
                     settings,
                     feed,
                     skip_bad,
                     restock,
                     are_sales,
-                    ..Options::new(oddlot.today())
+                    ..ImportOptions::new(oddlot.today())
                 };
                 oddlot.workspace.lot()?;
                 options.recall(oddlot.workspace.ledger.state(), is_fresh)?;
@@ -128,7 +128,7 @@ fn settings() -> impl Parameters<Values = FeedSettings> {
 fn import(
     oddlot: &mut Session,
     path: &Located<PathBuf>,
-    options: &Options,
+    options: &ImportOptions,
     is_dry: bool,
 ) -> Result<()> {
     let table = Table::open(path, &options.settings.reading).map_err(|error| path.blame(error))?;

@@ -2,7 +2,7 @@
 
 use super::play::position;
 use super::players::{self, watched};
-use crate::dandelions::{self, Outcome, Wind};
+use crate::dandelions::{self, ProvedScore, Wind};
 use crate::error::{Error, Result};
 use crate::language::value::Value;
 use crate::session::parameters::{Parameters, flag, switch};
@@ -85,10 +85,10 @@ fn solve(oddlot: &mut Session, limit: Option<Duration>) -> Result<Value> {
 fn score(oddlot: &mut Session, wind: Wind, limit: Option<Duration>) -> Result<Value> {
     let position = position(oddlot)?;
     match watched(oddlot, "Scoring", |watch| dandelions::score(&position, wind, limit, watch))? {
-        Outcome::Proved { empty, line } => {
+        ProvedScore::Proved { empty, line } => {
             Value::record([("empty", i64::from(empty).into()), ("line", players::moves(line)?)])
         }
-        Outcome::Between { low, high } => {
+        ProvedScore::Between { low, high } => {
             oddlot.warn(format!("time ran out; it is only proved that {low} to {high} stay empty"));
             Value::record([
                 ("empty", Value::Nothing),

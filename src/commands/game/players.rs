@@ -1,6 +1,6 @@
 //! Asking a strategy for a move, whether it is built in or a `def`.
 
-use crate::dandelions::{self, Cancelled, Choice, Computer, Game, HUMAN, Move, Watch, drawing};
+use crate::dandelions::{self, Cancelled, ChosenMove, Computer, Game, HUMAN, Move, Watch, drawing};
 use crate::error::{Error, Result};
 use crate::language::value::Value;
 use crate::session::{Argument, Completion, Session, spelling};
@@ -51,7 +51,7 @@ impl<'a> Player<'a> {
     }
 
     /// A legal move, or an error that names the strategy.
-    pub fn choose(self, oddlot: &mut Session, game: &Game) -> Result<Choice> {
+    pub fn choose(self, oddlot: &mut Session, game: &Game) -> Result<ChosenMove> {
         let position = &game.position();
         let (name, chosen) = match self {
             Self::Human => {
@@ -73,7 +73,7 @@ impl<'a> Player<'a> {
                 let choice = ask_procedure(oddlot, name, game);
                 let choice = choice
                     .map_err(|error| error.context(format!("strategy `{name}` gave no move")))?;
-                (name, Choice::unsearched(choice))
+                (name, ChosenMove::unsearched(choice))
             }
         };
         dandelions::checked(position, name, chosen.choice)?;

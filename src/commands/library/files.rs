@@ -92,14 +92,14 @@ pub fn commands() -> Vec<Command> {
     ]
 }
 
-fn table_options() -> impl Parameters<Values = typed_table::Options> {
+fn table_options() -> impl Parameters<Values = typed_table::TableOptions> {
     let flags = (
         flag::<Headers>("--columns", "A,B,…"),
         flag::<Order>("--dates", "dmy|mdy"),
         flag::<Mark>("--decimal", "point|comma"),
         types::reading(),
     );
-    flags.map(|(columns, dates, decimal, reading)| typed_table::Options {
+    flags.map(|(columns, dates, decimal, reading)| typed_table::TableOptions {
         columns: columns.map(|Headers(headers)| headers),
         dates,
         decimal,
@@ -110,7 +110,7 @@ fn table_options() -> impl Parameters<Values = typed_table::Options> {
 fn open(
     oddlot: &mut Session,
     file: &Located<PathBuf>,
-    options: &typed_table::Options,
+    options: &typed_table::TableOptions,
 ) -> Result<Value> {
     let opened = oddlot.with_progress("Reading", |_, tick| document::open(file, options, tick));
     let (value, notes) = opened.map_err(|error| file.blame(error))?;

@@ -14,8 +14,8 @@ mod tests;
 mod threads;
 
 pub(super) use limit::Limit;
-pub use perfect::{Choice, best_move};
-pub use score::{Outcome, score};
+pub use perfect::{ChosenMove, best_move};
+pub use score::{ProvedScore, score};
 pub(super) use search::Search;
 pub use solve::solve;
 pub(super) use table::ProofTable;

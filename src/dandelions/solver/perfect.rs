@@ -14,7 +14,7 @@ const STEP: Duration = Duration::from_micros(1);
 
 /// A move that the computer chose.
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
-pub struct Choice {
+pub struct ChosenMove {
     /// The move.
     pub choice: Move,
     /// False for a guess: the budget ran out before a win was found or ruled out.
@@ -23,7 +23,7 @@ pub struct Choice {
     pub lost: bool,
 }
 
-impl Choice {
+impl ChosenMove {
     /// A move that nothing was searched for.
     pub(crate) fn unsearched(choice: Move) -> Self {
         Self { choice, proved: true, lost: false }
@@ -39,7 +39,7 @@ pub fn best_move(
     budget: Duration,
     dice: &mut Dice,
     watch: Watch,
-) -> Result<Choice, Cancelled> {
+) -> Result<ChosenMove, Cancelled> {
     let groups = alike(position, ranked(position, dice));
     let moves: Vec<Move> = groups.iter().map(|group| group[0]).collect();
     let meter = Meter::new(watch, 2 * moves.len() as u64);
@@ -61,7 +61,7 @@ pub fn best_move(
             Ok(false) => meter.advance(1),
             won => {
                 watch.check()?;
-                return Ok(Choice { choice, proved: won.is_ok(), lost: false });
+                return Ok(ChosenMove { choice, proved: won.is_ok(), lost: false });
             }
         }
     }
@@ -79,7 +79,7 @@ pub fn best_move(
     watch.check()?;
     let best = moves.iter().zip(replies).min_by_key(|&(_, replies)| replies);
     let choice = best.map_or(Move::NONE, |(&choice, _)| choice);
-    Ok(Choice { choice, proved: true, lost: true })
+    Ok(ChosenMove { choice, proved: true, lost: true })
 }
 
 /// How many moves win, or any number above `fewest` once it is clear that more than that do.

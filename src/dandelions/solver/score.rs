@@ -6,7 +6,7 @@ use std::time::Duration;
 
 /// How many cells the best play leaves empty at the end.
 #[derive(Clone, Debug, PartialEq, Eq)]
-pub enum Outcome {
+pub enum ProvedScore {
     /// Just that many. `line` plays the game out, and no move in it gives a cell away.
     Proved { empty: u8, line: Vec<Move> },
     /// The time ran out, with these bounds proved.
@@ -19,7 +19,7 @@ pub fn score(
     wind: Wind,
     limit: Option<Duration>,
     watch: Watch,
-) -> Result<Outcome, Cancelled> {
+) -> Result<ProvedScore, Cancelled> {
     let table = ProofTable::default();
     let mut scorer = Scorer {
         search: Search::new(position, &table, Limit::after(limit), watch),
@@ -28,8 +28,8 @@ pub fn score(
         high: Gaps::new(position).left_by(wind),
     };
     let outcome = match scorer.prove(position, watch) {
-        Ok(line) => Outcome::Proved { empty: scorer.low, line },
-        Err(Stopped) => Outcome::Between { low: scorer.low, high: scorer.high },
+        Ok(line) => ProvedScore::Proved { empty: scorer.low, line },
+        Err(Stopped) => ProvedScore::Between { low: scorer.low, high: scorer.high },
     };
     watch.check()?;
     Ok(outcome)

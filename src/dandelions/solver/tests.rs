@@ -11,7 +11,7 @@ fn solved(position: &Position) -> Solution {
     solve(position, None, UNWATCHED).unwrap()
 }
 
-fn best(position: &Position, budget: Duration, seed: u64) -> Choice {
+fn best(position: &Position, budget: Duration, seed: u64) -> ChosenMove {
     best_move(&ProofTable::default(), position, budget, &mut Dice::new(seed), UNWATCHED).unwrap()
 }
 
@@ -125,7 +125,7 @@ fn only_large_boards_keep_to_the_budget() {
     assert!(best(&position(6, "c3 n d4 s"), Duration::ZERO, 0).proved);
 }
 
-fn assert_threads_agree(size: u8, game: &str, budget: Duration) -> Choice {
+fn assert_threads_agree(size: u8, game: &str, budget: Duration) -> ChosenMove {
     let choose = || best(&position(size, game), budget, 7);
     let choice = on_threads(1, choose);
     assert_eq!(on_threads(5, choose), choice, "{game}");
@@ -185,7 +185,8 @@ fn rules() -> impl proptest::strategy::Strategy<Value = Rules> {
 
 /// The score, after checking that its line reaches it.
 fn scored(position: &Position, wind: Wind) -> u32 {
-    let Outcome::Proved { empty, line } = score(position, wind, None, UNWATCHED).unwrap() else {
+    let ProvedScore::Proved { empty, line } = score(position, wind, None, UNWATCHED).unwrap()
+    else {
         panic!("no proof for {position:?}");
     };
     let end = line.into_iter().fold(*position, |at, choice| at.play(choice).unwrap());
@@ -211,7 +212,7 @@ fn together_the_sides_cover_every_board() {
 fn a_score_out_of_time_is_only_bounded() {
     let start = position(7, "");
     let outcome = score(&start, Wind::Opposes, Some(Duration::ZERO), UNWATCHED).unwrap();
-    assert_eq!(outcome, Outcome::Between { low: 0, high: 49 });
+    assert_eq!(outcome, ProvedScore::Between { low: 0, high: 49 });
     assert!(score(&start, Wind::Opposes, None, CANCELLED).is_err());
 }
 
@@ -268,7 +269,7 @@ proptest! {
     #[test]
     fn perfect_wins_or_leaves_the_fewest_replies(size in 3..=8u8, rules in rules(), length in 5..14u32, seed: u64) {
         let position = sample(size, rules, length, seed);
-        let Choice { choice, proved, lost } = best(&position, Duration::MAX, seed);
+        let ChosenMove { choice, proved, lost } = best(&position, Duration::MAX, seed);
         prop_assert!(proved);
         let wins = solved(&position).moves;
         prop_assert_eq!(lost, wins.is_empty());

@@ -4,7 +4,7 @@ use super::lines::{self, ItemLine, LineStyle};
 use crate::error::{Error, Result};
 use crate::exchange::Occurrences;
 use crate::files::numbers::{self, Number, NumberError};
-use crate::files::{Cell, Figure, Row, Table, Tick, plain_header};
+use crate::files::{Figure, Row, Table, TableCell, Tick, plain_header};
 use crate::inventory::{Count, InventoryError, ItemKey, ItemName};
 use crate::{limits, text};
 use indexmap::IndexMap;
@@ -77,7 +77,7 @@ fn shape(table: &Table) -> Result<(ListShape, Option<usize>)> {
             .help("call that column `count`; or use --names if every cell is a name"));
         }
         let is_count = |&column: &usize| {
-            matches!(row.cell(column), Cell::Number(_)) || looks_like_count(row.get(column))
+            matches!(row.cell(column), TableCell::Number(_)) || looks_like_count(row.get(column))
         };
         if let Some(count) = (0..row.width()).find(is_count) {
             // One cell with an empty line below it is a title.
@@ -205,7 +205,7 @@ impl Counter {
 
     fn add_row(&mut self, row: &Row, shape: ListShape, width: usize) -> Result<()> {
         let name_in = |column| match row.cell(column) {
-            Cell::Error(name) => Err(Error::new(format!("it has a failed formula, {name}"))),
+            TableCell::Error(name) => Err(Error::new(format!("it has a failed formula, {name}"))),
             cell => Ok(cell.shown()),
         };
         match shape {
@@ -223,7 +223,7 @@ impl Counter {
             }
             ListShape::Counts { name, count } => {
                 let count = match row.cell(count) {
-                    Cell::Number(figure) => {
+                    TableCell::Number(figure) => {
                         let number = Number::of_figure(Figure { unit: "", ..figure });
                         whole_count(figure.value, number)?
                     }

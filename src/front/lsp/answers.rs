@@ -1,9 +1,9 @@
 //! What a draft knows, in the protocol's terms.
 
 use super::document::{Document, Documents};
-use super::lines::{Lines, units};
+use super::lines::{LineIndex, units};
 use crate::language::syntax::Class;
-use crate::session::{Draft, Meaning, Suggestion, Symbol};
+use crate::session::{Draft, Referent, Suggestion, Symbol};
 use crate::text;
 use gen_lsp_types::{
     CompletionItem, CompletionItemKind, CompletionList, CompletionOptions, Hover, InitializeResult,
@@ -97,9 +97,9 @@ fn item(
 pub fn hover(Question { document, draft, offset, .. }: Question) -> Option<Hover> {
     let (span, meaning) = draft.meaning(offset)?;
     let value = match meaning {
-        Meaning::Command(command) => command.reference(),
-        Meaning::Symbol(symbol) => declaration(symbol),
-        Meaning::Script(_) => return None,
+        Referent::Command(command) => command.reference(),
+        Referent::Symbol(symbol) => declaration(symbol),
+        Referent::Script(_) => return None,
     };
     let contents = MarkupContent { kind: MarkupKind::Markdown, value }.into();
     Some(Hover { contents, range: Some(document.lines().range(span.range())) })
@@ -108,7 +108,7 @@ pub fn hover(Question { document, draft, offset, .. }: Question) -> Option<Hover
 /// How it is declared, under the comments that stand right above that. It is all a block of code,
 /// so that nothing of the script is taken for Markdown.
 fn declaration(symbol: &Symbol) -> String {
-    let lines = Lines::of(symbol.text);
+    let lines = LineIndex::of(symbol.text);
     let mut upwards = lines.upwards_from(symbol.span().range().start).map(str::trim);
     let own_line = upwards.next().unwrap_or_default();
     let mut shown = vec![match symbol.parameters() {
@@ -127,9 +127,9 @@ fn declaration(symbol: &Symbol) -> String {
 
 pub fn definition(Question { documents, document, draft, offset }: Question) -> Option<Location> {
     let symbol = match draft.meaning(offset)?.1 {
-        Meaning::Command(_) => return None,
-        Meaning::Script(script) => return Some(documents.locate(script, 0..0)),
-        Meaning::Symbol(symbol) => symbol,
+        Referent::Command(_) => return None,
+        Referent::Script(script) => return Some(documents.locate(script, 0..0)),
+        Referent::Symbol(symbol) => symbol,
     };
     let name = symbol.span().range();
     Some(match symbol.script {

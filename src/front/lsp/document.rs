@@ -1,6 +1,6 @@
 //! The texts that the editor has open, which count in place of the files.
 
-use super::lines::Lines;
+use super::lines::LineIndex;
 use super::uri;
 use crate::error::{Error, Result};
 use crate::files::disk;
@@ -27,8 +27,8 @@ impl Document {
         session.draft_of_file(&self.source.text, folder, &self.checked.followed)
     }
 
-    pub fn lines(&self) -> Lines<'_> {
-        Lines::of(&self.source.text)
+    pub fn lines(&self) -> LineIndex<'_> {
+        LineIndex::of(&self.source.text)
     }
 }
 
@@ -54,7 +54,7 @@ impl Documents {
             match change {
                 Change::TextDocumentContentChangeWholeDocument(whole) => text = whole.text,
                 Change::TextDocumentContentChangePartial(part) => {
-                    let lines = Lines::of(&text);
+                    let lines = LineIndex::of(&text);
                     let start = lines.offset(part.range.start);
                     let end = lines.offset(part.range.end).max(start);
                     text.replace_range(start..end, &part.text);
@@ -94,7 +94,7 @@ impl Documents {
             Some(open) => open.uri.clone(),
             None => uri::of_path(&script.path),
         };
-        Location { uri, range: Lines::of(&script.source.text).range(bytes) }
+        Location { uri, range: LineIndex::of(&script.source.text).range(bytes) }
     }
 
     fn at(&self, path: &Path) -> Option<&Document> {

@@ -3,13 +3,13 @@
 use gen_lsp_types::{Position, Range};
 use std::ops;
 
-pub struct Lines<'a> {
+pub struct LineIndex<'a> {
     text: &'a str,
     /// The bytes of each line, without its end. There is at least one.
     lines: Vec<ops::Range<usize>>,
 }
 
-impl<'a> Lines<'a> {
+impl<'a> LineIndex<'a> {
     pub fn of(text: &'a str) -> Self {
         let mut lines = Vec::new();
         let mut start = 0;
@@ -75,7 +75,7 @@ mod tests {
     #[test]
     fn places_are_counted_in_utf16_after_any_line_end() {
         let text = "a\r\né😀b\rc\n\n";
-        let lines = Lines::of(text);
+        let lines = LineIndex::of(text);
         let at = |line, character| Position { line, character };
         for (offset, position) in [
             (0, at(0, 0)),

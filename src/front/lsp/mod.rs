@@ -7,6 +7,7 @@ mod lines;
 mod uri;
 
 use crate::error::{Error, Result};
+use crate::files::panics;
 use crate::session::Session;
 use document::Documents;
 use gen_lsp_types::{
@@ -58,8 +59,9 @@ pub fn serve(session: Session, mut input: impl BufRead, mut output: impl Write) 
 }
 
 fn receive(input: &mut impl BufRead) -> Result<Option<Message>> {
-    Message::read(input).map_err(|error| {
-        let reason = error.to_string();
+    // The crate panics on a length that no memory could hold.
+    let read = panics::contain(|| Message::read(input).map_err(|error| error.to_string()));
+    read.flatten().map_err(|reason| {
         let reason = crate::text::shortened(&reason, 200);
         Error::new(format!("cannot read the editor's message: {reason}"))
             .help("`oddlot lsp` is for an editor to start; `oddlot check FILE` finds mistakes")

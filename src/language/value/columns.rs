@@ -20,13 +20,13 @@ struct NameList {
     list: Vec<EcoString>,
     bytes: usize,
     /// Empty while there are few.
-    slots: HashTable<Indexed>,
+    slots: HashTable<HashedSlot>,
     hasher: foldhash::fast::RandomState,
 }
 
 /// A name's place in the list. With its hash at hand, the index can grow without visiting any name.
 #[derive(Clone, Copy, Debug)]
-struct Indexed {
+struct HashedSlot {
     slot: u32,
     hash: u32,
 }
@@ -61,7 +61,7 @@ impl Columns {
             return list.iter().position(|known| known == name);
         }
         let hash = hasher.hash_one(name) as u32;
-        let is_it = |known: &Indexed| known.hash == hash && list[known.slot as usize] == name;
+        let is_it = |known: &HashedSlot| known.hash == hash && list[known.slot as usize] == name;
         slots.find(widened(hash), is_it).map(|known| known.slot as usize)
     }
 
@@ -120,7 +120,7 @@ impl NameList {
         }
         for (slot, name) in list.iter().enumerate().skip(slots.len()) {
             let hash = hasher.hash_one(name.as_str()) as u32;
-            let entry = Indexed { slot: slot as u32, hash };
+            let entry = HashedSlot { slot: slot as u32, hash };
             slots.insert_unique(widened(hash), entry, |known| widened(known.hash));
         }
     }

@@ -5,7 +5,7 @@ use crate::language::syntax::Class;
 use crate::session::{Command, Followed};
 use crate::source::Span;
 
-pub enum Meaning<'a> {
+pub enum Referent<'a> {
     /// Or a keyword.
     Command(&'a Command),
     Symbol(&'a Symbol<'a>),
@@ -15,7 +15,7 @@ pub enum Meaning<'a> {
 
 impl Draft<'_> {
     /// The word that a cursor at `offset` touches, with its meaning.
-    pub fn meaning(&self, offset: usize) -> Option<(Span, Meaning<'_>)> {
+    pub fn meaning(&self, offset: usize) -> Option<(Span, Referent<'_>)> {
         self.variable(offset)
             .or_else(|| self.declared(offset))
             .or_else(|| self.callee(offset))
@@ -23,50 +23,50 @@ impl Draft<'_> {
             .or_else(|| self.keyword(offset))
     }
 
-    fn variable(&self, offset: usize) -> Option<(Span, Meaning<'_>)> {
+    fn variable(&self, offset: usize) -> Option<(Span, Referent<'_>)> {
         let span = *self.outline.variables.iter().rfind(|span| span.touches(offset))?;
         let name = self.text[span.range()].trim_start_matches('$');
         let mut in_sight = self.variables_at(span.range().start).into_iter();
         let symbol = in_sight.rfind(|symbol| symbol.name() == name)?;
-        Some((span, Meaning::Symbol(symbol)))
+        Some((span, Referent::Symbol(symbol)))
     }
 
-    fn declared(&self, offset: usize) -> Option<(Span, Meaning<'_>)> {
+    fn declared(&self, offset: usize) -> Option<(Span, Referent<'_>)> {
         let mut own = self.symbols.iter().filter(|symbol| symbol.script.is_none());
         let symbol = own.find(|symbol| symbol.span().touches(offset))?;
-        Some((symbol.span(), Meaning::Symbol(symbol)))
+        Some((symbol.span(), Referent::Symbol(symbol)))
     }
 
-    fn callee(&self, offset: usize) -> Option<(Span, Meaning<'_>)> {
+    fn callee(&self, offset: usize) -> Option<(Span, Referent<'_>)> {
         let mut calls = self.outline.calls.iter().copied();
         let (first, second) =
             calls.find(|(first, second)| first.to(second.unwrap_or(*first)).touches(offset))?;
         let mut words = vec![&self.text[first.range()]];
         words.extend(second.map(|second| &self.text[second.range()]));
         let (name, meaning) = match self.procedures().rfind(|symbol| symbol.name() == words[0]) {
-            Some(symbol) => (first, Meaning::Symbol(symbol)),
+            Some(symbol) => (first, Referent::Symbol(symbol)),
             None => {
                 let command = self.called(&words)?;
                 let last = second.filter(|_| command.group().is_some()).unwrap_or(first);
-                (first.to(last), Meaning::Command(command))
+                (first.to(last), Referent::Command(command))
             }
         };
         name.touches(offset).then_some((name, meaning))
     }
 
-    fn script(&self, offset: usize) -> Option<(Span, Meaning<'_>)> {
+    fn script(&self, offset: usize) -> Option<(Span, Referent<'_>)> {
         let script = self.followed.iter().find(|script| script.argument.touches(offset))?;
-        Some((script.argument, Meaning::Script(script)))
+        Some((script.argument, Referent::Script(script)))
     }
 
-    fn keyword(&self, offset: usize) -> Option<(Span, Meaning<'_>)> {
+    fn keyword(&self, offset: usize) -> Option<(Span, Referent<'_>)> {
         let (before, after) = self.outline.classes.split_at_checked(offset)?;
         let is_keyword = |class: &&Option<Class>| **class == Some(Class::Keyword);
         let start = offset - before.iter().rev().take_while(is_keyword).count();
         let end = offset + after.iter().take_while(is_keyword).count();
         let mut commands = self.session.commands.all().map(|(_, command)| command);
         let command = commands.find(|command| command.name == &self.text[start..end])?;
-        Some((Span::new(start, end), Meaning::Command(command)))
+        Some((Span::new(start, end), Referent::Command(command)))
     }
 }
 
@@ -104,7 +104,7 @@ mod tests {
             let session = empty_session();
             let draft = session.draft(&text);
             let found = match draft.meaning(cursor) {
-                Some((_, Meaning::Symbol(symbol))) => Some(symbol.span().range().start),
+                Some((_, Referent::Symbol(symbol))) => Some(symbol.span().range().start),
                 _ => None,
             };
             assert_eq!(found, declared, "{marked}");

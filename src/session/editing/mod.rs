@@ -8,7 +8,7 @@ mod meaning;
 mod symbol;
 
 pub use complete::Suggestion;
-pub use meaning::Meaning;
+pub use meaning::Referent;
 pub use symbol::Symbol;
 
 use super::{Followed, Session};

@@ -2,7 +2,7 @@ use super::{claims, deals};
 use crate::lot::{self, Car, Lot, Money};
 use crate::record::{Fields, Id, Versions, Winner};
 use crate::state::history::{ADDED, REMOVED, Recorder};
-use crate::state::kind::{Collection, Kind, merge_by_field};
+use crate::state::kind::{Collection, RecordKind, merge_by_field};
 use crate::state::meeting::{Breach, Meeting};
 use crate::state::{Entry, Key, Keying, State};
 
@@ -13,7 +13,7 @@ impl Entry {
     }
 }
 
-impl Kind for Car {
+impl RecordKind for Car {
     type Key = Id;
 
     const NAME: &str = "car";

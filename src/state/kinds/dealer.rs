@@ -1,12 +1,12 @@
 use crate::lot::Dealer;
 use crate::record::{Fields, NameKey, Versions, Winner};
 use crate::state::history::Recorder;
-use crate::state::kind::{Kind, merge_by_field};
+use crate::state::kind::{RecordKind, merge_by_field};
 use crate::state::{Keying, State};
 use crate::text;
 use ecow::eco_format;
 
-impl Kind for Dealer {
+impl RecordKind for Dealer {
     /// The location; empty for the whole business.
     type Key = NameKey;
 

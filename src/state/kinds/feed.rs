@@ -1,10 +1,10 @@
 use crate::lot::Feed;
 use crate::record::{NameKey, Versions, Winner};
-use crate::state::kind::{Kind, merge_by_field};
+use crate::state::kind::{RecordKind, merge_by_field};
 use crate::state::{Keying, State};
 use crate::text;
 
-impl Kind for Feed {
+impl RecordKind for Feed {
     type Key = NameKey;
 
     const NAME: &str = "feed";

@@ -1,6 +1,6 @@
 use crate::dandelions::{Game, Move, Position, Rules, Side};
 use crate::record::{Column, Facts, Fields, Flaw, Form, NameKey, Scalar, Versions, Winner, record};
-use crate::state::kind::{Collection, Kind, settle};
+use crate::state::kind::{Collection, RecordKind, settle};
 use crate::state::{Entry, Keying, State};
 use ecow::EcoString;
 
@@ -12,7 +12,7 @@ impl Entry {
     }
 }
 
-impl Kind for Game {
+impl RecordKind for Game {
     /// Always empty.
     type Key = NameKey;
 

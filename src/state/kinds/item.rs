@@ -1,6 +1,6 @@
 use crate::inventory::{Bag, Count, Inventory, InventoryError, Item, ItemKey, ItemName};
 use crate::record::{Column, Facts, Fields, Flaw, Form, Scalar, Shape, Versions, Winner, record};
-use crate::state::kind::{Collection, Kind};
+use crate::state::kind::{Collection, RecordKind};
 use crate::state::meeting::{Breach, Meeting};
 use crate::state::{Entry, Keying, State};
 use crate::text;
@@ -17,7 +17,7 @@ fn count(item: Option<&Item>) -> i64 {
     item.map_or(0, |item| item.count)
 }
 
-impl Kind for Item {
+impl RecordKind for Item {
     type Key = ItemKey;
 
     const NAME: &str = "item";

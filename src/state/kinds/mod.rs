@@ -1,4 +1,4 @@
-//! The kinds of record. A new one needs a `Kind`, and a line at the end of this file.
+//! The kinds of record. A new one needs a `RecordKind`, and a line at the end of this file.
 
 mod car;
 mod claims;
@@ -8,7 +8,7 @@ mod feed;
 mod game;
 mod item;
 
-use super::kind::{Held, Kind, Member};
+use super::kind::{Held, Member, RecordKind};
 use crate::dandelions::Game;
 use crate::inventory::{Inventory, Item};
 use crate::lot::{Car, Dealer, Feed, Lot};
@@ -27,7 +27,7 @@ macro_rules! kinds {
 
         #[derive(Clone, Debug, PartialEq, Eq, PartialOrd, Ord, Hash)]
         pub enum Key {
-            $($kind(<$kind as Kind>::Key),)*
+            $($kind(<$kind as RecordKind>::Key),)*
         }
 
         #[derive(Clone, Debug, PartialEq, Eq)]

@@ -3,13 +3,13 @@
 use super::blanks::{is_no_mileage, is_no_price, is_no_vin, is_unknown};
 use super::conventions::Conventions;
 use super::layout::{Layout, SaleColumns, unnamed};
-use super::options::Options;
+use super::options::ImportOptions;
 use super::role::{ReadingRules, Role, unaccented};
 use crate::error::{Error, Result};
 use crate::exchange::Occurrences;
 use crate::files::dates::{self, Order};
 use crate::files::numbers::{self, Mark, Number, NumberError};
-use crate::files::{Cell, Row, is_blank};
+use crate::files::{Row, TableCell, is_blank};
 use crate::lot::{Car, Day, Field, FieldSlot, Label, Mileage, Money, Sale, Unit, Year, matching};
 use crate::text;
 use std::collections::BTreeSet;
@@ -54,7 +54,7 @@ impl<'a> CellReader<'a> {
         layout: Layout<'a>,
         rules: ReadingRules,
         conventions: Conventions,
-        options: &Options,
+        options: &ImportOptions,
     ) -> Self {
         let given_unit = options.settings.unit.filter(|_| rules == ReadingRules::Current);
         Self {
@@ -101,8 +101,8 @@ impl<'a> CellReader<'a> {
         let beyond = (header.extent..row.width()).map(|column| (column, unnamed(column)));
         for (column, name) in self.layout.extra.iter().cloned().chain(beyond) {
             match self.cell(row, column, &mut String::new()) {
-                Cell::Blank => {}
-                Cell::Error(failure) => blame(None, &name, failed(failure)),
+                TableCell::Blank => {}
+                TableCell::Error(failure) => blame(None, &name, failed(failure)),
                 cell => car.extra.push(name, cell.shown().into()),
             }
         }
@@ -112,26 +112,26 @@ impl<'a> CellReader<'a> {
     /// The first rules took every cell as text, and added a zero to a true number such as 8.995
     /// so that it could not be read as thousands.
     #[inline]
-    fn cell<'c>(&self, row: &Row<'c>, column: usize, scratch: &'c mut String) -> Cell<'c> {
+    fn cell<'c>(&self, row: &Row<'c>, column: usize, scratch: &'c mut String) -> TableCell<'c> {
         let cell = row.cell(column);
         if self.rules == ReadingRules::Current {
             return cell;
         }
         match row.stored(column) {
-            "" => Cell::Blank,
-            stored if matches!(cell, Cell::Number(_)) && numbers::may_be_thousands(stored) => {
+            "" => TableCell::Blank,
+            stored if matches!(cell, TableCell::Number(_)) && numbers::may_be_thousands(stored) => {
                 *scratch = format!("{stored}0");
-                Cell::Text(scratch)
+                TableCell::Text(scratch)
             }
-            stored => Cell::Text(stored),
+            stored => TableCell::Text(stored),
         }
     }
 
     pub fn fill(&mut self, car: &mut Car, role: Role, row: &Row, column: usize) -> Result<()> {
         let mut scratch = String::new();
         let cell = match self.cell(row, column, &mut scratch) {
-            Cell::Blank => return Ok(()),
-            Cell::Error(failure) => return Err(failed(failure)),
+            TableCell::Blank => return Ok(()),
+            TableCell::Error(failure) => return Err(failed(failure)),
             cell => cell,
         };
         let text = cell.shown();
@@ -181,9 +181,9 @@ impl<'a> CellReader<'a> {
 
     /// A true number is rounded to `places`, as a sheet that calculated it would show it.
     #[inline]
-    fn number<'c>(&mut self, cell: Cell<'c>, places: usize) -> Result<Number<'c>> {
+    fn number<'c>(&mut self, cell: TableCell<'c>, places: usize) -> Result<Number<'c>> {
         let text = cell.shown();
-        let Cell::Number(figure) = cell else {
+        let TableCell::Number(figure) = cell else {
             let number = match numbers::read(text, self.mark) {
                 Err(NumberError::Ambiguous) => numbers::read(text, self.conventions.mark),
                 number => number,
@@ -200,12 +200,12 @@ impl<'a> CellReader<'a> {
         Ok(number)
     }
 
-    fn money(&mut self, cell: Cell) -> Result<Money> {
+    fn money(&mut self, cell: TableCell) -> Result<Money> {
         let number = self.number(cell, 2)?;
         let currencies = &mut self.assumptions.currencies;
         if !number.is_money() {
             // Words in a number's format do not change its value.
-            if !matches!(cell, Cell::Number(_)) {
+            if !matches!(cell, TableCell::Number(_)) {
                 return Err(problem(cell.shown(), "is not an amount of money"));
             }
         } else if !matches!(number.unit, "" | "$") && !currencies.contains(number.unit) {
@@ -214,10 +214,11 @@ impl<'a> CellReader<'a> {
         Ok(Money::from_digits(&number.whole, &number.fraction, cell.shown())?)
     }
 
-    fn mileage(&mut self, cell: Cell, has_unit_cell: bool) -> Result<Mileage> {
+    fn mileage(&mut self, cell: TableCell, has_unit_cell: bool) -> Result<Mileage> {
         let number = self.number(cell, 0)?;
         let named = if number.unit.is_empty() { None } else { Unit::named(number.unit) };
-        let is_sound = named.is_some() || number.unit.is_empty() || matches!(cell, Cell::Number(_));
+        let is_sound =
+            named.is_some() || number.unit.is_empty() || matches!(cell, TableCell::Number(_));
         let Some(distance) = number.integer().filter(|_| is_sound) else {
             return Err(problem(cell.shown(), "is not a whole number of miles or km"));
         };
@@ -272,8 +273,8 @@ fn failed(failure: &str) -> Error {
     problem(failure, "is a formula that failed")
 }
 
-fn unformatted(cell: Cell<'_>) -> &str {
-    if let Cell::Number(figure) = cell { figure.value } else { cell.shown() }
+fn unformatted(cell: TableCell<'_>) -> &str {
+    if let TableCell::Number(figure) = cell { figure.value } else { cell.shown() }
 }
 
 fn unit_in_header(header: &str, rules: ReadingRules) -> Option<Unit> {

@@ -4,7 +4,7 @@ use super::header::FeedHeader;
 use crate::error::{Error, Result};
 use crate::files::dates::{self, Order};
 use crate::files::numbers::{self, Mark};
-use crate::files::{Cell, Table};
+use crate::files::{Table, TableCell};
 use crate::text;
 
 #[derive(Clone, Copy)]
@@ -23,7 +23,7 @@ pub fn decimal_mark(table: &Table, columns: &[usize]) -> Option<Mark> {
     let mut shown = None;
     while let Some(row) = rows.next() {
         for &column in columns {
-            let Cell::Text(cell) = row.cell(column) else { continue };
+            let TableCell::Text(cell) = row.cell(column) else { continue };
             match numbers::read(cell, None).ok().and_then(|number| number.shows) {
                 Some(Mark::Point) => return None,
                 mark => shown = shown.or(mark),

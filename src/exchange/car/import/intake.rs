@@ -3,18 +3,18 @@
 use super::cells::RowFault;
 use super::identity::{self, Listing, Stock};
 use super::layout::Layout;
-use super::options::Options;
+use super::options::ImportOptions;
 use super::rows::{Meaning, NAMELESS};
 use super::sales::Sales;
 use super::tally::ImportTally;
 use crate::lot::{Car, Field, Label, Lot};
 use crate::record::{Fields, Id};
-use crate::state::{Bulk, Entry};
+use crate::state::{BulkLedger, Entry};
 use ecow::EcoString;
 
 pub struct Intake<'a> {
-    lot: Bulk<'a>,
-    options: &'a Options,
+    lot: BulkLedger<'a>,
+    options: &'a ImportOptions,
     promoted: Vec<(Field, EcoString)>,
     /// An export has no codes: there, a location `0` is one of that name.
     is_export: bool,
@@ -29,7 +29,7 @@ pub struct Intake<'a> {
 }
 
 impl<'a> Intake<'a> {
-    pub fn new(lot: Bulk<'a>, options: &'a Options, layout: &Layout) -> Self {
+    pub fn new(lot: BulkLedger<'a>, options: &'a ImportOptions, layout: &Layout) -> Self {
         Self {
             met: vec![false; lot.state().lot.len()],
             lot,

@@ -22,7 +22,7 @@ mod shared;
 mod survey;
 mod tally;
 
-pub use options::Options;
+pub use options::ImportOptions;
 pub use role::Role;
 pub use settings::FeedSettings;
 pub use tally::Summary;
@@ -31,7 +31,7 @@ use crate::error::{Error, Result};
 use crate::exchange::Occurrences;
 use crate::files::{Table, Tick};
 use crate::lot::Field;
-use crate::state::Bulk;
+use crate::state::BulkLedger;
 use crate::text;
 use gaps::Gap;
 use header::FeedHeader;
@@ -43,7 +43,12 @@ use rows::RowReader;
 use survey::Survey;
 
 /// After an error the caller must roll back what was put.
-pub fn import(mut table: Table, options: &Options, mut lot: Bulk, tick: Tick) -> Result<Summary> {
+pub fn import(
+    mut table: Table,
+    options: &ImportOptions,
+    mut lot: BulkLedger,
+    tick: Tick,
+) -> Result<Summary> {
     let header = FeedHeader::find(&table, &options.settings)?;
     let survey = Survey::new(&table, &header, options);
     let mut layout = survey.layout()?;

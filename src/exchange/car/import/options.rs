@@ -4,9 +4,9 @@ use super::settings::FeedSettings;
 use crate::error::Result;
 use crate::lot::{Day, Feed, Label};
 use crate::record::NameKey;
-use crate::state::{Bulk, Entry, State};
+use crate::state::{BulkLedger, Entry, State};
 
-pub struct Options {
+pub struct ImportOptions {
     pub settings: FeedSettings,
     /// The name that the settings and the cars are remembered under.
     pub feed: Option<Label>,
@@ -18,7 +18,7 @@ pub struct Options {
     pub today: Day,
 }
 
-impl Options {
+impl ImportOptions {
     pub fn new(today: Day) -> Self {
         Self {
             settings: FeedSettings::default(),
@@ -48,7 +48,7 @@ fn known_feed<'a>(state: &'a State, name: &Label) -> Option<&'a Feed> {
 }
 
 /// Stores the feed's settings, and says so.
-pub fn remember(name: &Label, settings: &FeedSettings, lot: &mut Bulk) -> String {
+pub fn remember(name: &Label, settings: &FeedSettings, lot: &mut BulkLedger) -> String {
     let feed = Feed { name: name.clone(), options: settings.terms() };
     let known = known_feed(lot.state(), name);
     let lead = if known.is_some() { "feed" } else { "new feed" };

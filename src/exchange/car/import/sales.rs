@@ -5,7 +5,7 @@ use super::identity::{Listing, Stock};
 use super::tally::ImportTally;
 use crate::lot::{Car, Field, Lot, Sale};
 use crate::record::Id;
-use crate::state::{Bulk, Entry};
+use crate::state::{BulkLedger, Entry};
 use foldhash::HashSet;
 
 /// The sales of a file, with their lines. They wait until all are read, so that the stays of one
@@ -18,7 +18,7 @@ impl Sales {
         self.0.push((line, listing, sale));
     }
 
-    pub fn enter(mut self, lot: &mut Bulk, tally: &mut ImportTally, has_total_cost: bool) {
+    pub fn enter(mut self, lot: &mut BulkLedger, tally: &mut ImportTally, has_total_cost: bool) {
         self.0.sort_by_key(|(line, _, sale)| (sale.on, *line));
         let mut met = HashSet::default();
         for (line, listing, sale) in self.0 {

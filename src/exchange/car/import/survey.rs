@@ -5,7 +5,7 @@ use super::cells::CellReader;
 use super::conventions::{self, Conventions};
 use super::header::FeedHeader;
 use super::layout::{Choices, Layout};
-use super::options::Options;
+use super::options::ImportOptions;
 use super::role::{self, ReadingRules, Role};
 use super::shared::Shared;
 use crate::error::Result;
@@ -24,7 +24,7 @@ pub const SAMPLE: usize = 200;
 pub struct Survey<'t, 'a> {
     pub table: &'t Table,
     pub header: &'a FeedHeader,
-    pub options: &'a Options,
+    pub options: &'a ImportOptions,
     /// What passes over the whole table have found, by column. Several layouts may ask.
     orders: Memo<usize, Result<Order>>,
     marks: Memo<Vec<usize>, Option<Mark>>,
@@ -44,7 +44,7 @@ impl<K: Ord, V: Clone> Memo<K, V> {
 }
 
 impl<'t, 'a> Survey<'t, 'a> {
-    pub fn new(table: &'t Table, header: &'a FeedHeader, options: &'a Options) -> Self {
+    pub fn new(table: &'t Table, header: &'a FeedHeader, options: &'a ImportOptions) -> Self {
         Self {
             table,
             header,

@@ -3,7 +3,7 @@
 use super::cells::{Assumptions, RowFault};
 use super::gaps::Gap;
 use super::layout::Layout;
-use super::options::Options;
+use super::options::ImportOptions;
 use super::role::Role;
 use crate::error::{Error, Result};
 use crate::exchange::Occurrences;
@@ -107,7 +107,7 @@ impl ImportTally {
 
     pub fn finish(
         mut self,
-        options: &Options,
+        options: &ImportOptions,
         layout: &Layout,
         gaps: &[Gap],
         assumptions: Assumptions,
@@ -221,7 +221,7 @@ impl ImportTally {
         ));
     }
 
-    fn tell_findings(&mut self, options: &Options) {
+    fn tell_findings(&mut self, options: &ImportOptions) {
         let warnings = &mut self.summary.warnings;
         let mut lacking = Vec::new();
         for (&count, what) in self.lacking.iter().zip(["VIN", "price", "make", "color"]) {
