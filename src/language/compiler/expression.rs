@@ -16,7 +16,7 @@ impl Compiler<'_> {
     pub(super) fn operand(&mut self, expr: &Expr) -> Slot {
         match expr.node {
             ExprKind::Literal(literal) => {
-                if matches!(literal, Literal::Text(text) if text.contains('$')) {
+                if matches!(literal, Literal::Text(text) if text.bytes().any(|byte| byte == b'$')) {
                     self.examine_text(expr.span);
                 }
                 return self.constant(literal.value());

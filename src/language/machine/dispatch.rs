@@ -6,7 +6,7 @@ use crate::error::{Error, Result};
 use crate::language::instruction::{Growth, Guard, Instruction};
 use crate::language::operand::Slot;
 use crate::language::value::ops::{self, Op};
-use crate::language::value::{Value, path};
+use crate::language::value::{Small, Value, path};
 use crate::limits;
 use std::hint::cold_path;
 use std::mem;
@@ -21,6 +21,14 @@ fn put_integer(place: &mut Value, int: i64) {
         cold_path();
     }
     put(place, || Value::Int(int));
+}
+
+#[inline(never)]
+fn put_small(place: &mut Value, small: Small) {
+    match small.integer() {
+        Some(int) => put_integer(place, int),
+        None => put(place, || Value::Decimal(small.decimal())),
+    }
 }
 
 impl Machine {
@@ -117,7 +125,7 @@ impl Machine {
             macro_rules! try_decimals {
                 ($op:expr, $to:expr, $a:expr, $b:expr) => {
                     if let Some(small) = $op.calculate_small($a, $b) {
-                        put(&mut register!($to), || small.value());
+                        put_small(&mut register!($to), small);
                         continue;
                     }
                 };

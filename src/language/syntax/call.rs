@@ -49,13 +49,14 @@ impl<'a> Parser<'a> {
 
     #[inline]
     fn starts_command(&self, word: &str, rest: &'a str) -> bool {
-        if !word.starts_with(starts_name) || matches!(word, "not" | "true" | "false" | "nothing") {
-            return false;
-        }
-        if !self.context.in_where {
-            return true;
-        }
-        // In `where (price - cost) > 0` the leading word is a column.
+        word.starts_with(starts_name)
+            && !matches!(word.as_bytes(), b"not" | b"true" | b"false" | b"nothing")
+            && (!self.context.in_where || self.starts_arguments(rest))
+    }
+
+    /// In `where (price - cost) > 0` the leading word is a column.
+    #[cold]
+    fn starts_arguments(&self, rest: &'a str) -> bool {
         let next = self.space(rest);
         let signed_argument = next.starts_with('-') && !next[1..].starts_with(is_space);
         signed_argument || !(next.starts_with(')') || operator(next).is_some())

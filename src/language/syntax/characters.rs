@@ -52,6 +52,8 @@ pub static WORD: CharSet = set!(|c| !ends_word(c), |c| !is_space(c));
 pub static PLAIN_WORD: CharSet = set!(|c| !ends_word(c) && c != '$', |c| !is_space(c));
 /// What means nothing special between double quotes.
 pub static PLAIN_TEXT: CharSet = set!(|c| !matches!(c, '"' | '\\' | '$' | '\n'), |_| true);
+/// The same between single quotes.
+pub static RAW_TEXT: CharSet = set!(|c| !matches!(c, '\'' | '\n'), |_| true);
 
 impl CharSet {
     /// As nom has it: what is left of `input`, and then the run that it starts with.

@@ -122,9 +122,9 @@ impl<'a> Parser<'a> {
     pub fn space(&self, input: &'a str) -> &'a str {
         match input.as_bytes() {
             [b' ', b'!' | b'"' | b'$'..=b'~', ..] => &input[1..],
+            [b'\n', ..] if !self.context.in_parentheses => input,
             [b'!' | b'"' | b'$'..=b'~', ..] => input,
             _ if self.context.in_parentheses => self.blank_lines(input),
-            [b'\n', ..] => input,
             _ => self.blanks(input),
         }
     }

@@ -16,16 +16,18 @@ const KEPT: usize = 1 << 16;
 #[inline]
 #[rustfmt::skip]
 fn is_keyword(word: &str) -> bool {
+    // Bytes are told apart by their first, where strings would each be compared in turn.
     matches!(
-        word,
-        "let" | "if" | "else" | "for" | "in" | "while" | "break" | "continue" | "def" | "return"
-            | "assert" | "try" | "catch" | "expect-error" | "transaction" | "where" | "and" | "or"
-            | "not" | "true" | "false" | "nothing"
+        word.as_bytes(),
+        b"let" | b"if" | b"else" | b"for" | b"in" | b"while" | b"break" | b"continue" | b"def"
+            | b"return" | b"assert" | b"try" | b"catch" | b"expect-error" | b"transaction"
+            | b"where" | b"and" | b"or" | b"not" | b"true" | b"false" | b"nothing"
     )
 }
 
 impl<'a> Parser<'a> {
-    #[inline]
+    /// Its result is large, and is copied once more by each call that it is returned through.
+    #[inline(always)]
     pub(super) fn whole_statement(&self, input: &'a str) -> Result<(&'a str, Statement<'a>)> {
         self.statement(input).map_err(|fault| match fault {
             nom::Err::Failure(Mismatch(Some(error))) => error,
@@ -33,6 +35,7 @@ impl<'a> Parser<'a> {
         })
     }
 
+    #[inline(always)]
     fn statement(&self, input: &'a str) -> Parsed<'a, Statement<'a>> {
         let (after_word, word) = COMMAND.take(input);
         let (rest, kind) = if is_keyword(word) {

@@ -8,7 +8,7 @@ use crate::error::{Error, Kind};
 use crate::text;
 use nom::Parser as _;
 use nom::branch::alt;
-use nom::bytes::complete::{tag, take_till, take_while_m_n};
+use nom::bytes::complete::{tag, take_while_m_n};
 use nom::character::complete::{char, one_of};
 use nom::combinator::{map_opt, value};
 use nom::sequence::delimited;
@@ -34,11 +34,8 @@ fn escape(input: &str) -> Parsed<'_, char> {
 impl<'a> Parser<'a> {
     #[inline]
     pub(super) fn string(&self, input: &'a str) -> Parsed<'a, Expr<'a>> {
-        let (quote, inside) = input.split_at(1);
-        let (stop, text) = match quote {
-            "'" => take_till(|c| c == '\'' || c == '\n').parse(inside)?,
-            _ => PLAIN_TEXT.take(inside),
-        };
+        let plain = if input.starts_with('"') { &PLAIN_TEXT } else { &RAW_TEXT };
+        let (stop, text) = plain.take(&input[1..]);
         let (rest, node) = match stop.as_bytes() {
             [b'"' | b'\'', ..] => (&stop[1..], ExprKind::Literal(Literal::Text(text))),
             [b'\\' | b'$', ..] => self.composed_string(input)?,

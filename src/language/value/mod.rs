@@ -15,6 +15,7 @@ pub use bulk::check_text;
 pub use columns::{Columns, Hint};
 pub use list::List;
 pub use record::Record;
+pub use small::Small;
 pub use table::TableBuilder;
 
 use crate::error::{Error, Result};

@@ -67,16 +67,21 @@ impl Small {
         }
     }
 
+    pub(super) fn value(self) -> Value {
+        self.integer().map_or_else(|| Value::Decimal(self.decimal()), Value::Int)
+    }
+
     #[inline]
-    pub fn value(self) -> Value {
-        let digits = self.digits.get();
-        if self.places == 0 {
-            return Value::Int(digits);
-        }
-        let size = digits.unsigned_abs();
+    pub fn integer(self) -> Option<i64> {
+        (self.places == 0).then_some(self.digits.get())
+    }
+
+    #[inline]
+    pub fn decimal(self) -> Decimal {
+        let size = self.digits.unsigned_abs().get();
         let low = size as u32;
         let middle = (size >> 32) as u32;
-        Value::Decimal(Decimal::from_parts(low, middle, 0, digits < 0, self.places))
+        Decimal::from_parts(low, middle, 0, self.digits.is_negative(), self.places)
     }
 
     #[inline]
