@@ -31,11 +31,6 @@ impl Screen {
         if self.color { format!("{style}{text}{style:#}") } else { text.into() }
     }
 
-    /// The same for a style given as its ANSI codes, such as `1;33`.
-    pub fn paint(self, style: &str, text: &str) -> String {
-        if self.color { format!("\x1b[{style}m{text}\x1b[0m") } else { text.into() }
-    }
-
     /// Free text, which must not be able to steer a terminal. A pipe gets it untouched.
     pub fn safe(self, text: String) -> String {
         if self.width.is_some() { text::visible_lines(&text).into_owned() } else { text }

@@ -222,27 +222,3 @@ pub fn output_error(error: std::io::Error) -> Error {
         }
     }
 }
-
-pub struct Candidate {
-    pub label: String,
-    pub replacement: String,
-}
-
-impl Session {
-    pub fn complete(&self, typed: &str) -> (usize, Vec<Candidate>) {
-        let (replaced, suggestions) = self.draft(typed).complete(typed.len());
-        let plain = |Suggestion { label, replacement, .. }| Candidate { label, replacement };
-        (replaced, suggestions.into_iter().map(plain).collect())
-    }
-
-    pub fn hint(&self, typed: &str) -> Option<String> {
-        self.draft(typed).hint()
-    }
-
-    pub fn colours(
-        &self,
-        text: &str,
-    ) -> Vec<(std::ops::Range<usize>, crate::language::syntax::Class)> {
-        self.draft(text).colours()
-    }
-}

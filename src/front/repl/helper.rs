@@ -1,14 +1,29 @@
 //! What the editor asks for as a line is typed: completions, a hint and colours.
 
 use crate::language::syntax::Class;
-use crate::session::{Candidate, Session};
+use crate::session::{Session, Suggestion};
 use crate::text;
+use anstyle::{AnsiColor, Style};
 use rustyline::completion::{Completer, Pair};
 use rustyline::highlight::{CmdKind, Highlighter};
 use rustyline::hint::{Hint, Hinter};
 use rustyline::{Context, validate::Validator};
 use std::{borrow::Cow, cell::RefCell, rc::Rc};
 use unicode_width::UnicodeWidthStr;
+
+const FAINT: Style = AnsiColor::BrightBlack.on_default();
+
+fn style(class: Class) -> Style {
+    match class {
+        Class::Comment => FAINT,
+        Class::Quoted => AnsiColor::Green.on_default(),
+        Class::Keyword => AnsiColor::Magenta.on_default(),
+        Class::Command => AnsiColor::Cyan.on_default().bold(),
+        Class::Number => AnsiColor::Cyan.on_default(),
+        Class::Variable => AnsiColor::Yellow.on_default(),
+        Class::Flag => AnsiColor::Blue.on_default(),
+    }
+}
 
 pub struct Helper {
     pub oddlot: Rc<RefCell<Session>>,
@@ -29,10 +44,10 @@ impl Completer for Helper {
         cursor: usize,
         _: &Context,
     ) -> rustyline::Result<(usize, Vec<Pair>)> {
-        let (replaced, candidates) =
-            self.oddlot.borrow().complete(&(self.before.clone() + &line[..cursor]));
-        let pair = |Candidate { label, replacement }| Pair { display: label, replacement };
-        Ok((cursor.saturating_sub(replaced), candidates.into_iter().map(pair).collect()))
+        let typed = self.before.clone() + &line[..cursor];
+        let (replaced, suggestions) = self.oddlot.borrow().draft(&typed).complete(typed.len());
+        let pair = |Suggestion { label, replacement, .. }| Pair { display: label, replacement };
+        Ok((cursor.saturating_sub(replaced), suggestions.into_iter().map(pair).collect()))
     }
 }
 
@@ -60,7 +75,7 @@ impl Hinter for Helper {
             return None;
         }
         let room = screen.width?.checked_sub(line.width() + "oddlot> …".width() + 1)?;
-        let usage = oddlot.hint(&(self.before.clone() + line))?;
+        let usage = oddlot.draft(&(self.before.clone() + line)).hint()?;
         Some(Usage(text::shortened(&usage, room).into()))
     }
 }
@@ -72,28 +87,19 @@ impl Highlighter for Helper {
         let text = self.before.clone() + line;
         let mut painted = String::new();
         let mut done = self.before.len();
-        for (range, class) in oddlot.colours(&text) {
+        for (range, class) in oddlot.draft(&text).colours() {
             if range.start < done {
                 continue;
             }
-            let style = match class {
-                Class::Comment => "90",
-                Class::Quoted => "32",
-                Class::Keyword => "35",
-                Class::Command => "1;36",
-                Class::Number => "36",
-                Class::Variable => "33",
-                Class::Flag => "34",
-            };
             painted += &text[done..range.start];
             done = range.end;
-            painted += &screen.paint(style, &text[range]);
+            painted += &screen.styled(style(class), &text[range]);
         }
         (painted + &text[done..]).into()
     }
 
     fn highlight_hint<'h>(&self, hint: &'h str) -> Cow<'h, str> {
-        self.oddlot.borrow().console.screen().paint("90", hint).into()
+        self.oddlot.borrow().console.screen().styled(FAINT, hint).into()
     }
 
     fn highlight_char(&self, _: &str, _: usize, kind: CmdKind) -> bool {

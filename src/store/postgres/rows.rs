@@ -2,7 +2,7 @@
 //! JSON in a bound parameter.
 
 use super::Fault;
-use super::connection::{Link, Parameters};
+use super::connection::{Bindings, Link};
 use super::layout::KEY;
 use crate::error::{Error, Result};
 use crate::record::{Datum, Form};
@@ -25,7 +25,7 @@ pub fn select(
     link: &mut Link,
     schema: &Schema,
     condition: &str,
-    parameters: Parameters,
+    parameters: Bindings,
     mut take: impl FnMut(Entry, i64),
 ) -> Result<(), Fault> {
     let nothing = State::default();
@@ -46,7 +46,7 @@ pub fn select(
 /// What changed after a revision; with none, all but the records with tags.
 pub fn changes(link: &mut Link, version: i64, after: Option<i64>) -> Result<Vec<Entry>, Fault> {
     let since = after.unwrap_or(-1);
-    let since: Parameters = &[(&since, Type::INT8)];
+    let since: Bindings = &[(&since, Type::INT8)];
     let mut entries = Vec::new();
     if after.is_some() {
         // Removals go first, so that what was added again afterwards replaces them.

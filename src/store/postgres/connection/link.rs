@@ -14,7 +14,7 @@ use tokio_postgres::types::{ToSql, Type};
 use tokio_postgres::{Client, Row};
 
 /// The values of `$1`, `$2` and so on.
-pub type Parameters<'a> = &'a [(&'a (dyn ToSql + Sync), Type)];
+pub type Bindings<'a> = &'a [(&'a (dyn ToSql + Sync), Type)];
 
 /// What moves a client's bytes. It ends when the connection does.
 pub type Driver = Pin<Box<dyn Future<Output = Result<(), tokio_postgres::Error>>>>;
@@ -82,7 +82,7 @@ impl Link {
         self.run(async |client| Ok(client.batch_execute(sql).await?))
     }
 
-    pub fn query(&mut self, sql: &str, parameters: Parameters) -> Result<Vec<Row>, Fault> {
+    pub fn query(&mut self, sql: &str, parameters: Bindings) -> Result<Vec<Row>, Fault> {
         let mut rows = Vec::new();
         self.each_row(sql, parameters, |row| {
             rows.push(row);
@@ -91,7 +91,7 @@ impl Link {
         Ok(rows)
     }
 
-    pub fn query_one(&mut self, sql: &str, parameters: Parameters) -> Result<Row, Fault> {
+    pub fn query_one(&mut self, sql: &str, parameters: Bindings) -> Result<Row, Fault> {
         let rows = self.query(sql, parameters)?;
         let [row] = <[Row; 1]>::try_from(rows).map_err(|rows| {
             Error::new(format!("`{sql}` should give one row, but gave {}", rows.len()))
@@ -103,7 +103,7 @@ impl Link {
     pub fn each_row(
         &mut self,
         sql: &str,
-        parameters: Parameters,
+        parameters: Bindings,
         mut take: impl FnMut(Row) -> Result<(), Fault>,
     ) -> Result<(), Fault> {
         self.run(async |client| {

@@ -12,7 +12,7 @@ mod tls;
 mod url;
 mod wait;
 
-pub use link::{Link, Parameters, Transaction};
+pub use link::{Bindings, Link, Transaction};
 
 use super::Fault;
 use crate::error::{Error, Result};
