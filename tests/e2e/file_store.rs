@@ -56,6 +56,10 @@ fn format_2_opens_whole_and_is_written_back_the_same() {
     assert_format_2(&sandbox);
     sandbox.run("inv add x; save; inv remove x; save").exits(0);
     assert_eq!(sandbox.read("oddlot.toml"), fixture("oddlot.toml"));
+
+    let sandbox = Sandbox::new().with("oddlot.toml", fixture("puzzle.toml"));
+    let review = "6. Dandelions plant a1  threw the win away; better: e2";
+    sandbox.run("game plant a1; game review").prints(review).says("Wrong: a1 loses to nw");
 }
 
 #[test]
