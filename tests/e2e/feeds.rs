@@ -106,8 +106,8 @@ fn a_workbook_is_read_as_it_is_shown() {
     sandbox.run(&format!("car import one.xlsx; {show}")).prints(shown);
     sandbox.run(&format!("car import two.xlsx --sheet lot; {show}")).prints(shown);
     sandbox.run("car import two.xlsx").fails("--sheet");
-    sandbox.write("nul.json", r#"[{"vin": "V1", "make": "Ford", "Trim": "a\u0000b"}]"#);
-    sandbox.run("car import nul.json").fails("NUL");
+    sandbox.write("zero.json", r#"[{"vin": "V1", "make": "Ford", "Trim": "a\u0000b"}]"#);
+    sandbox.run("car import zero.json").fails("NUL");
     import(b"PK\x03\x04 cut short", "").fails("not a sound .xlsx");
 }
 

@@ -1,6 +1,6 @@
 //! The language server, spoken to as an editor would.
 
-use crate::sandbox::{Sandbox, own};
+use crate::sandbox::Sandbox;
 use lsp_server::{Message, Notification, Request, ResponseError};
 use serde_json::{Value, json};
 use std::collections::HashMap;
@@ -202,6 +202,7 @@ fn a_wrong_message_is_refused_and_the_server_goes_on() {
 #[test]
 #[ignore = "needs Neovim"]
 fn neovim_is_served() {
+    use crate::sandbox::own;
     let manual = std::fs::read_to_string(own("docs/editors.md")).unwrap();
     let setup = manual.split("```").find_map(|block| block.strip_prefix("lua\n")).unwrap();
     let script = "run lib.cmd\nlet gold = 1\necho \"😀\" $glod\n";
