@@ -89,6 +89,7 @@ impl Checker<'_> {
             let Self { vocabulary, definitions, findings, .. } = self;
             language::compile(&statement, source, definitions, *vocabulary, findings, &mut code);
             arena.reset();
+            let uses = std::mem::take(&mut self.findings.uses);
             for (file, span) in std::mem::take(&mut self.findings.scripts) {
                 let Some(file) = file.filter(|_| self.visited.len() < SCRIPTS) else {
                     self.findings.is_open_ended = true;
@@ -98,6 +99,11 @@ impl Checker<'_> {
                 if let Err(error) = self.follow(path, argument.unwrap_or(span)) {
                     self.findings.errors.push(error.at(span).within(source));
                 }
+            }
+            // A script that is followed may be run from a `def`, and so at any later time.
+            match argument {
+                None => self.findings.judge(uses, &self.definitions, self.vocabulary),
+                Some(_) => self.findings.judge_at_end(uses),
             }
         }
     }

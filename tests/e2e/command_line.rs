@@ -179,3 +179,17 @@ fn a_server_needs_the_feature() {
         .call(&["--store", "postgres://127.0.0.1/lot", "-c", ""])
         .fails("--features postgres");
 }
+
+#[test]
+fn check_finds_a_name_that_is_used_before_it_is_declared() {
+    let check = |script: &str| {
+        let sandbox = Sandbox::new().with("a.cmd", script).with("lib.cmd", "def f() { }; echo $x");
+        sandbox.call(&["check", "a.cmd"])
+    };
+    check("f\ndef f() { }").fails("unknown command `f`");
+    check("echo $x\nlet x = 1").fails("unknown variable `$x`");
+    check("f\nlet x = 1\nrun lib.cmd").fails("unknown command `f`");
+    check("def g() { f; echo $x }\ndef f() { }\nlet x = 1\ng").exits(0).quietly();
+    check("def g() { run lib.cmd }\nlet x = 1\nif true { g; f }").exits(0).quietly();
+    check("let x = 1\nif true { run lib.cmd; f }").exits(0).quietly();
+}

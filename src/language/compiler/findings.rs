@@ -28,14 +28,22 @@ pub struct Findings {
     pub scripts: Vec<(Option<String>, Span)>,
     /// Whether a script that could not be followed may define anything.
     pub is_open_ended: bool,
-    /// Uses of names are judged at the end, when all definitions are known.
-    variables: Vec<(u32, Span, Rc<Source>)>,
-    calls: Vec<Use>,
+    /// Those of the latest statement, outside any `def`.
+    pub uses: Uses,
+    /// A procedure runs later, so its uses are judged at the end, when all definitions are known.
+    late_uses: Uses,
     definitions: foldhash::HashMap<u32, Vec<Rc<Code>>>,
 }
 
+/// Names that must be defined by the time that they are reached.
+#[derive(Default)]
+pub struct Uses {
+    variables: Vec<(u32, Span, Rc<Source>)>,
+    calls: Vec<ProcedureUse>,
+}
+
 /// A call of something that is not a command.
-struct Use {
+struct ProcedureUse {
     procedure: u32,
     second: String,
     arguments: usize,
@@ -48,16 +56,15 @@ impl Findings {
         Self { is_checking: true, ..Self::default() }
     }
 
-    /// All mistakes and warnings, in the order of their places.
-    pub fn conclude(self, definitions: &Definitions, vocabulary: &dyn Vocabulary) -> Vec<Error> {
-        let mut all = self.errors;
-        for (global, span, source) in self.variables {
+    /// Notes a mistake for each use of what has not been defined so far.
+    pub fn judge(&mut self, uses: Uses, definitions: &Definitions, vocabulary: &dyn Vocabulary) {
+        for (global, span, source) in uses.variables {
             let globals = &definitions.globals;
             if !self.is_open_ended && !globals.is_declared(globals.name(global)) {
-                all.push(definitions.unknown_variable(global).at(span).within(&source));
+                self.errors.push(definitions.unknown_variable(global).at(span).within(&source));
             }
         }
-        for Use { procedure, second, arguments, span, source } in self.calls {
+        for ProcedureUse { procedure, second, arguments, span, source } in uses.calls {
             let compiled = self.definitions.get(&procedure).into_iter().flatten();
             let earlier = &definitions.procedures.values[procedure as usize];
             let mut known = compiled.chain(earlier).filter_map(|code| code.procedure.as_ref());
@@ -67,8 +74,24 @@ impl Findings {
                 Some(_) if known.any(|known| known.parameters.len() == arguments) => continue,
                 Some(first) => first.wrong_count(arguments),
             };
-            all.push(error.at(span).within(&source));
+            self.errors.push(error.at(span).within(&source));
         }
+    }
+
+    pub fn judge_at_end(&mut self, uses: Uses) {
+        self.late_uses.variables.extend(uses.variables);
+        self.late_uses.calls.extend(uses.calls);
+    }
+
+    /// All mistakes and warnings, in the order of their places.
+    pub fn conclude(
+        mut self,
+        definitions: &Definitions,
+        vocabulary: &dyn Vocabulary,
+    ) -> Vec<Error> {
+        let uses = std::mem::take(&mut self.late_uses);
+        self.judge(uses, definitions, vocabulary);
+        let mut all = self.errors;
         all.extend(self.warnings);
         all.sort_by_cached_key(|error| {
             let name = error.source.as_ref().map(|source| source.name.clone());
@@ -85,7 +108,7 @@ impl Findings {
 
     pub(super) fn variable(&mut self, global: u32, span: Span, source: &Rc<Source>) {
         if self.is_checking {
-            self.variables.push((global, span, source.clone()));
+            self.uses.variables.push((global, span, source.clone()));
         }
     }
 
@@ -99,7 +122,13 @@ impl Findings {
     ) {
         if self.is_checking {
             let second = second.into();
-            self.calls.push(Use { procedure, second, arguments, span, source: source.clone() });
+            self.uses.calls.push(ProcedureUse {
+                procedure,
+                second,
+                arguments,
+                span,
+                source: source.clone(),
+            });
         }
     }
 

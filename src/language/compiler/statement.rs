@@ -242,6 +242,7 @@ impl Compiler<'_> {
             source: self.source.clone(),
         };
         let mut code = Code { procedure: Some(header), ..Code::default() };
+        let outer_uses = std::mem::take(&mut self.findings.uses);
         let mut inner = Compiler {
             definitions: self.definitions,
             vocabulary: self.vocabulary,
@@ -256,6 +257,8 @@ impl Compiler<'_> {
         inner.block_with(parameters.iter().zip(registers), body);
         let nothing = inner.constant(Value::Nothing);
         inner.finish(nothing, span);
+        let uses = std::mem::replace(&mut self.findings.uses, outer_uses);
+        self.findings.judge_at_end(uses);
         let code = Rc::new(code);
         self.findings.definition(procedure, &code);
         let body = add(&mut self.code.tables.procedures, code);
