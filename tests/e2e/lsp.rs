@@ -4,7 +4,7 @@ use crate::sandbox::Sandbox;
 use lsp_server::{Message, Notification, Request, ResponseError};
 use serde_json::{Value, json};
 use std::collections::HashMap;
-use std::io::BufReader;
+use std::io::{BufReader, Write};
 use std::process::{Child, ChildStdin, ChildStdout, Stdio};
 
 const LIBRARY: &str = "# Adds one.\ndef restock(item) { inv add $item }\n";
@@ -131,6 +131,16 @@ fn a_script_that_is_run_lends_its_names_and_its_problems() {
 }
 
 #[test]
+fn a_script_that_is_open_counts_before_it_is_saved() {
+    let mut editor = Editor::start(Sandbox::new());
+    editor.open("a.cmd", "let rate = 1\nrun new.cmd\necho $rate");
+    assert_eq!(editor.problems("a.cmd").len(), 1);
+    editor.open("new.cmd", "let rate = 5");
+    assert_eq!(editor.problems("a.cmd"), []);
+    assert_eq!(editor.at("definition", "a.cmd", 2, 7)["uri"], editor.uri("new.cmd"));
+}
+
+#[test]
 fn completion_hover_and_colours_come_from_the_declarations() {
     let mut editor = Editor::start(Sandbox::new());
     editor.open("a.cmd", "echo '😀'; inv rem\nfor car in [] { echo $c }\ninv add a --b # é");
@@ -189,6 +199,7 @@ fn a_wrong_message_is_refused_and_the_server_goes_on() {
     assert_eq!(editor.ask("textDocument/rename", json!({})).unwrap_err().code, -32601);
     assert_eq!(editor.ask("textDocument/hover", json!({})).unwrap_err().code, -32602);
     assert_eq!(editor.at("hover", "unopened.cmd", 0, 0), Value::Null);
+    editor.input.write_all(b"Content-Length: 4\r\n\r\n{bad").unwrap();
     editor.open("a.cmd", "let a = 1; $a");
     assert_eq!(editor.at("definition", "a.cmd", 7, 7)["range"], range(0, 4, 5));
     assert_eq!(editor.leave().0, Some(1));

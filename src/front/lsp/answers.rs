@@ -115,7 +115,11 @@ fn declaration(symbol: &Symbol) -> String {
         Some(parameters) => format!("def {}({})", symbol.name(), parameters.join(", ")),
         None => own_line.into(),
     }];
-    shown.extend(upwards.take_while(|line| line.starts_with('#')).map(String::from));
+    shown.extend(
+        upwards
+            .take_while(|line| line.starts_with('#') && !line.starts_with("#!"))
+            .map(String::from),
+    );
     let mut code = String::new();
     for line in shown.iter().rev() {
         code += &text::visible(&text::shortened(&text::hide_passwords(line), 200));

@@ -48,8 +48,7 @@ impl Documents {
     }
 
     pub fn change(&mut self, uri: &Uri, version: i32, changes: Vec<Change>) {
-        let Some(document) = self.get(uri) else { return };
-        let mut text = document.source.text.clone();
+        let mut text = self.get(uri).map(|open| open.source.text.clone()).unwrap_or_default();
         for change in changes {
             match change {
                 Change::TextDocumentContentChangeWholeDocument(whole) => text = whole.text,

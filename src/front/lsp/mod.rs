@@ -8,7 +8,8 @@ mod uri;
 
 use crate::error::{Error, Result};
 use crate::files::panics;
-use crate::session::Session;
+use crate::session::{Session, output_error};
+use crate::text;
 use document::Documents;
 use gen_lsp_types::{
     DidChangeTextDocumentParams, DidCloseTextDocumentParams, DidOpenTextDocumentParams,
@@ -17,7 +18,8 @@ use gen_lsp_types::{
 };
 use lsp_server::{ErrorCode, Message, Notification, Request, Response, ResponseError};
 use serde::{Serialize, de::DeserializeOwned};
-use std::io::{BufRead, Write};
+use std::fmt::Display;
+use std::io::{self, BufRead, Write};
 
 #[derive(Clone, Copy, PartialEq, Eq)]
 enum Phase {
@@ -44,28 +46,40 @@ pub fn serve(session: Session, mut input: impl BufRead, mut output: impl Write) 
             Message::Notification(notification) if notification.method == "exit" => break,
             Message::Notification(notification) if server.phase == Phase::Serving => {
                 server.heed(notification).unwrap_or_else(|error| {
-                    // It cannot be answered, and editors keep a log of this stream.
-                    let _ = writeln!(std::io::stderr(), "warning: {}", error.message);
+                    warn(&error.message);
                     Vec::new()
                 })
             }
             Message::Notification(_) | Message::Response(_) => Vec::new(),
         };
         for reply in replies {
-            reply.write(&mut output).map_err(crate::session::output_error)?;
+            reply.write(&mut output).map_err(output_error)?;
         }
     }
     Ok(u8::from(server.phase != Phase::ShutDown))
 }
 
+/// The next message that can be read; `None` once the editor has gone.
 fn receive(input: &mut impl BufRead) -> Result<Option<Message>> {
-    // The crate panics on a length that no memory could hold.
-    let read = panics::contain(|| Message::read(input).map_err(|error| error.to_string()));
-    read.flatten().map_err(|reason| {
-        let reason = crate::text::shortened(&reason, 200);
-        Error::new(format!("cannot read the editor's message: {reason}"))
-            .help("`oddlot lsp` is for an editor to start; `oddlot check FILE` finds mistakes")
-    })
+    let cannot_read = |reason: &dyn Display| {
+        format!("cannot read the editor's message: {}", text::shortened(&reason.to_string(), 200))
+    };
+    loop {
+        // The crate panics on a length that no memory could hold.
+        match panics::contain(|| Message::read(input)) {
+            Ok(Ok(message)) => return Ok(message),
+            Ok(Err(error)) if error.kind() == io::ErrorKind::InvalidData => {
+                warn(&cannot_read(&error));
+            }
+            Ok(Err(error)) => return Err(Error::new(cannot_read(&error))),
+            Err(reason) => return Err(Error::new(cannot_read(&reason))),
+        }
+    }
+}
+
+/// For a fault that has no request to be the answer to. Editors keep a log of this stream.
+fn warn(message: &str) {
+    let _ = writeln!(io::stderr(), "warning: {}", text::visible(message));
 }
 
 impl Server {
@@ -118,11 +132,12 @@ impl Server {
     fn heed(&mut self, notification: Notification) -> Result<Vec<Message>, ResponseError> {
         let Notification { method, params } = notification;
         let mut messages = Vec::new();
+        // When a file comes or goes, any `run` may find something else.
         let changed: Option<Uri> = match LspNotificationMethod::from(method.as_str()) {
             LspNotificationMethod::TextDocumentDidOpen => {
                 let DidOpenTextDocumentParams { text_document: item } = read(params)?;
-                self.documents.open(item.uri.clone(), item.version, item.text);
-                Some(item.uri)
+                self.documents.open(item.uri, item.version, item.text);
+                None
             }
             LspNotificationMethod::TextDocumentDidChange => {
                 let DidChangeTextDocumentParams { text_document, content_changes } = read(params)?;
@@ -142,7 +157,6 @@ impl Server {
                 }));
                 None
             }
-            // It may be a script that another could not find until now.
             LspNotificationMethod::TextDocumentDidSave => None,
             _ => return Ok(messages),
         };

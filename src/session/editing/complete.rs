@@ -29,6 +29,13 @@ impl Draft<'_> {
     /// The suggestions for a cursor at `offset`, and how many bytes before it they replace.
     pub fn complete(&self, offset: usize) -> (usize, Vec<Suggestion>) {
         let Some(cursor) = Cursor::at_end_of(&self.text[..offset]) else { return (0, Vec::new()) };
+        if let Some(typed) = cursor.partial.strip_prefix("$script_dir/") {
+            let mut found = paths(self.folder, typed);
+            // Quotes cannot open in the middle of a word.
+            found.retain(|path| quote(path) == *path);
+            let suggestions = Partial::of(typed).matching(found).into_iter().map(open_folder);
+            return (typed.len(), suggestions.collect());
+        }
         let Some(typed) = cursor.partial.strip_prefix('$') else {
             return (cursor.partial.len(), self.words(&cursor));
         };
@@ -235,6 +242,7 @@ mod tests {
             ("$cheap | first 2 | sort mi", &["$cheap | first 2 | sort mileage "]),
             ("help car se", &["help car sell ", "help car set "]),
             ("run sr", &["run src/"]),
+            ("open $script_dir/src/li", &["open $script_dir/src/lib.rs "]),
             ("run Cargo.t", &["run Cargo.toml "]),
             ("def f(item) { inv add $it", &["def f(item) { inv add $item"]),
             ("for item in [] { }; echo $it", &[]),

@@ -41,15 +41,18 @@ impl Draft<'_> {
         let mut calls = self.outline.calls.iter().copied();
         let (first, second) =
             calls.find(|(first, second)| first.to(second.unwrap_or(*first)).touches(offset))?;
-        let mut words = vec![&self.text[first.range()]];
-        words.extend(second.map(|second| &self.text[second.range()]));
-        let (name, meaning) = match self.procedures().rfind(|symbol| symbol.name() == words[0]) {
-            Some(symbol) => (first, Referent::Symbol(symbol)),
-            None => {
-                let command = self.called(&words)?;
+        let word = &self.text[first.range()];
+        let named = || self.procedures().filter(|symbol| symbol.name() == word);
+        let command =
+            self.session.commands.find(word, second.map(|second| &self.text[second.range()]));
+        // A `def` hides a command only from where it stands.
+        let (name, meaning) = match (named().rfind(|symbol| symbol.start() < offset), command) {
+            (Some(earlier), _) => (first, Referent::Symbol(earlier)),
+            (None, Some(command)) => {
                 let last = second.filter(|_| command.group().is_some()).unwrap_or(first);
                 (first.to(last), Referent::Command(command))
             }
+            (None, None) => (first, Referent::Symbol(named().next()?)),
         };
         name.touches(offset).then_some((name, meaning))
     }
@@ -93,6 +96,8 @@ mod tests {
             "def f() { ^g 1 }; def @g(n) { }",
             "def @echo(n) { }; ec^ho 1",
             "def @f(n) { }; 1 | f^",
+            "def @f() { }; ^f; def f() { }",
+            "[1] | ^count; def count(a) { }",
             "def f(@a) {\n  let = \n  echo ($^a +",
             "if true { let a = 1 }; echo $^a",
             "echo $^a; let a = 1",

@@ -19,7 +19,7 @@ pub struct Draft<'a> {
     session: &'a Session,
     text: &'a str,
     outline: Outline,
-    /// Those of the scripts that it runs, and then its own.
+    /// Its own and those of the scripts that it runs, in the order in which they come into being.
     symbols: Vec<Symbol<'a>>,
     followed: &'a [Followed],
     /// Where its `run` looks for a script.
@@ -50,6 +50,7 @@ impl Session {
         for declaration in std::mem::take(&mut outline.declarations) {
             symbols.push(Symbol { declaration, text, script: None });
         }
+        symbols.sort_by_key(Symbol::start);
         Draft { session: self, text, outline, symbols, followed, folder }
     }
 }

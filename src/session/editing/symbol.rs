@@ -33,12 +33,17 @@ impl<'a> Symbol<'a> {
         matches!(self.declaration.kind, DeclarationKind::Procedure(_))
     }
 
+    /// For a procedure, whether `offset` is in its body.
     fn reaches(&self, offset: usize) -> bool {
-        self.script.is_none() && self.declaration.reach.touches(offset) && self.start() < offset
+        match self.script {
+            Some(_) => self.declaration.kind == DeclarationKind::Global && self.start() < offset,
+            None => self.declaration.reach.touches(offset) && self.start() < offset,
+        }
     }
 
-    fn start(&self) -> usize {
-        self.declaration.reach.range().start
+    /// Where in the draft it comes into being.
+    pub(super) fn start(&self) -> usize {
+        self.script.map_or(self.declaration.reach, |script| script.argument).range().start
     }
 }
 
@@ -71,7 +76,7 @@ impl<'a> Draft<'a> {
         for symbol in &self.symbols {
             let reaches = symbol.reaches(offset);
             match symbol.declaration.kind {
-                DeclarationKind::Global if reaches || body.is_some() || symbol.script.is_some() => {
+                DeclarationKind::Global if reaches || body.is_some() => {
                     globals.push(symbol);
                 }
                 DeclarationKind::Local if reaches && symbol.start() >= body.unwrap_or(0) => {
