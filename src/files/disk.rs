@@ -43,7 +43,8 @@ fn where_to_look(path: &Path) -> String {
         })
 }
 
-/// A script, its expected output or a template: UTF-8, or UTF-16 with a byte order mark as PowerShell writes it.
+/// A script, its expected output or a template: UTF-8, or UTF-16 with a byte order mark as
+/// PowerShell writes it.
 pub fn decode_source(name: String, mut bytes: Vec<u8>) -> Result<Source> {
     if let Some((encoding, mark)) = encoding_rs::Encoding::for_bom(&bytes) {
         bytes.drain(..mark);

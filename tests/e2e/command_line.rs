@@ -192,4 +192,5 @@ fn check_finds_a_name_that_is_used_before_it_is_declared() {
     check("def g() { f; echo $x }\ndef f() { }\nlet x = 1\ng").exits(0).quietly();
     check("def g() { run lib.cmd }\nlet x = 1\nif true { g; f }").exits(0).quietly();
     check("let x = 1\nif true { run lib.cmd; f }").exits(0).quietly();
+    assert_eq!(check(&"echo $x\n".repeat(150)).exits(1).stderr.matches("error: ").count(), 100);
 }

@@ -12,6 +12,8 @@ use std::rc::Rc;
 
 /// A generated script may have the same fault on every line.
 const WARNINGS: usize = 20;
+/// Past this many mistakes no more names are judged, since each guess goes through all the others.
+const MISTAKES: usize = 100;
 
 #[derive(Default)]
 pub struct Findings {
@@ -59,12 +61,18 @@ impl Findings {
     /// Notes a mistake for each use of what has not been defined so far.
     pub fn judge(&mut self, uses: Uses, definitions: &Definitions, vocabulary: &dyn Vocabulary) {
         for (global, span, source) in uses.variables {
+            if self.errors.len() >= MISTAKES {
+                return;
+            }
             let globals = &definitions.globals;
             if !self.is_open_ended && !globals.is_declared(globals.name(global)) {
                 self.errors.push(definitions.unknown_variable(global).at(span).within(&source));
             }
         }
         for ProcedureUse { procedure, second, arguments, span, source } in uses.calls {
+            if self.errors.len() >= MISTAKES {
+                return;
+            }
             let compiled = self.definitions.get(&procedure).into_iter().flatten();
             let earlier = &definitions.procedures.values[procedure as usize];
             let mut known = compiled.chain(earlier).filter_map(|code| code.procedure.as_ref());
