@@ -10,7 +10,7 @@ use crate::session::{Argument, Command, Expecting, spelling};
 use ecow::EcoString;
 use std::rc::Rc;
 
-// These refuse an unknown cell as they are read, which is how `with` and `where` know to give
+// These refuse an unknown cell as they are read, which is how `with` knows to give
 // an unknown result in place of the call.
 
 struct Length(usize);

@@ -11,6 +11,8 @@ use crate::source::Span;
 
 pub struct RowScope {
     register: Slot,
+    /// In `with`, a command that would refuse an unknown cell gives unknown. In `where` it fails.
+    spreads_unknown: bool,
     /// The columns named so far.
     columns: Vec<Operand>,
     /// What the rows as a whole will settle.
@@ -32,6 +34,9 @@ impl Compiler<'_> {
     /// `with`, on the same terms as `filter`.
     pub(super) fn derive(&mut self, state: Slot, with: &With, maker: Option<usize>, span: Span) {
         self.each_row(state, maker, span, |this, _, cells| {
+            if let Some(row) = &mut this.row {
+                row.spreads_unknown = true;
+            }
             let item = this.checked_operand(&with.value);
             this.emit(Instruction::Append { list: cells, item }, span);
         });
@@ -59,6 +64,7 @@ impl Compiler<'_> {
         let target = self.here();
         let outer = self.row.replace(RowScope {
             register: row,
+            spreads_unknown: false,
             columns: Vec::new(),
             suspicions: Vec::new(),
         });
@@ -87,7 +93,8 @@ impl Compiler<'_> {
     /// The jumps that skip a call on an unknown cell which the command would refuse.
     pub(super) fn skips_if_unknown(&mut self, command: &Signature, given: &[Operand]) -> Jumps {
         let mut skips = Jumps::new();
-        if self.row.is_none() || matches!(command.body, Body::Hosted) {
+        let spreads_unknown = self.row.as_ref().is_some_and(|row| row.spreads_unknown);
+        if !spreads_unknown || matches!(command.body, Body::Hosted) {
             return skips;
         }
         for &Operand { slot, param, span } in given {
