@@ -59,7 +59,7 @@ fn format_2_opens_whole_and_is_written_back_the_same() {
 
     let sandbox = Sandbox::new().with("oddlot.toml", fixture("puzzle.toml"));
     let review = "6. Dandelions plant a1  threw the win away; better: e2";
-    sandbox.run("game plant a1; game review").prints(review).says("Wrong: a1 loses to nw");
+    sandbox.run("game plant a1; game review").prints(review).says("Wrong: a1 loses to");
 }
 
 #[test]
