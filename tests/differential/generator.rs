@@ -3,6 +3,8 @@
 //! A grammar is a list of templates, in which `<name>` stands for another rule and `@` for the
 //! program's own suffix. A variable's first letter tells its usual type. No value may be made from
 //! two that can grow, so sizes stay small.
+//!
+//! No number is looked for in what may be a record, since the first release refused that.
 
 use oddlot::dandelions::Dice;
 
@@ -34,7 +36,7 @@ const RULES: &[(&str, &[&str])] = &[
     ("few", &["[1, 2, 3]", "[<nvar>, 5, 6]", "(0..3)", "[4 -5 6]", "[<number>, <number>, <number>]", "(<list> | last 3)"]),
     ("list", &["<lvar>", "<few>", "<lvar>", "<lvar>", "(<list> + <few>)", "(append <list> <number>)", "(<list> | sort desc)",
         "(<list> | first <small>)", "(<list> | where it <order> <number>)", "(<table> | get n)", "$t@.n", "[]",
-        "(<list> | where it in <few> or (<few> | where it > 1 | count) == it)"]),
+        "(<list> | where it in ([] + <few>) or (<few> | where it > 1 | count) == it)"]),
     ("row", &["{n: <small>, s: a}", "{s: b, n: <nvar>}", "{n: nothing, s: 7}", "{n: <number>, s: <short>, more: 1}"]),
     ("table", &["$t@", "$t@", "$t@", "[<row>, <row>]", "(<table> | where <cells>)", "(<table> | sort n)", "(<table> | select s n)",
         "(<table> | first <small>)", "(<table> | group s --sum n)", "(inv show)"]),
@@ -43,7 +45,7 @@ const RULES: &[(&str, &[&str])] = &[
     ("order", &["<", "==", ">=", "!=", ">", "<="]),
     ("test", &["<nvar> <order> <small>", "true", "<nvar> <order> <nvar>", "false", "<number> <order> <number>",
         "<text> <order> <text>", "<list> == <list>", "<test> and <test>", "<test> or <test> or <test>", "not <test>",
-        "(<test> or <test>) and <test>", "<number> in <list>", "$k@ not in $d@", "<short> in <text>", "$r@ == $q@", "$b@"]),
+        "(<test> or <test>) and <test>", "<number> in ([] + <list>)", "$k@ not in $d@", "<short> in <text>", "$r@ == $q@", "$b@"]),
     ("any", &["<number>", "<text>", "<list>", "nothing", "(<test>)", "<table>", "$r@", "$d@", "$g@"]),
     ("odd", &["nothing", "\"odd\"", "[]", "1.5", "true", "{}", "$nope", "n@", "null", "(nope 1)", "(length)", "(1 / 0)", "$r@.nope",
         "$l@.99", "(f0@)", "(upper a --x (<call>))", "$t@.n.0", "$n@.0"]),
