@@ -4,7 +4,7 @@
 //! program's own suffix. A variable's first letter tells its usual type. No value may be made from
 //! two that can grow, so sizes stay small.
 //!
-//! No number is looked for in what may be a record, since the first release refused that.
+//! `for`, and `in` with a number, are kept from records, since the first release refused those.
 
 use oddlot::dandelions::Dice;
 
@@ -66,7 +66,7 @@ const RULES: &[(&str, &[&str])] = &[
         "assert <test>", "assert <number> <order> <number> \"at $(<number>)\"", "<table> | to csv", "inv show", "<jump>", "<jump>",
         "run nested.cmd <number>", "<assignment>", "<assignment>", "inv add <key>"]),
     ("statement", &["<simple>", "<simple>", "<simple>", "<simple>", "<simple>", "<simple>", "if <test> <block>",
-        "if <test> <block> else if <test> <block> else <block>", "for x in <small>..2 <loop>", "for x in <few> <loop>",
+        "if <test> <block> else if <test> <block> else <block>", "for x in <small>..2 <loop>", "for x in ([] + <few>) <loop>",
         "for row in (<table> | first 2) <loop>", "if true { let w = 0; while $w < 3 and (<test>) { $w = $w + 1; if true <loop> } }",
         "try <block> catch e { echo $e; <statement> }", "try <block>", "try { transaction <block> } catch e { echo $e }",
         "transaction <block>", "expect-error { <statement>; assert <test> and false }", "expect-error 'no' { <simple>; echo <odd> }", "try { <simple> } catch e { echo $e }",
