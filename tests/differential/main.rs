@@ -33,7 +33,7 @@ fn main() -> ExitCode {
         let batch: String =
             (seed..seed + BATCH).map(|seed| generator::program(seed, false)).collect();
         let alone = generator::program(seed, true);
-        let piped: &[&str] = if seed / BATCH % 4 == 0 { &[] } else { &["program.cmd"] };
+        let piped: &[&str] = if (seed / BATCH).is_multiple_of(4) { &[] } else { &["program.cmd"] };
         for (script, args) in
             [(batch, &[&["--keep-going"], piped].concat()), (alone, &vec!["program.cmd"])]
         {
