@@ -89,7 +89,7 @@ fn staff_can_run_a_car_from_purchase_to_deal() {
     let answers = [
         "b|JTDJTUD38CD514425||||5100|Blue||7400||",
         "p|4425|7000",
-        "c|yaris|Trim|y|LE",
+        "c|yaris|y|Trim|y|LE",
         "w|1001|120|tyres||",
         "w|1001|5|slip||",
         "u",
@@ -114,4 +114,18 @@ fn staff_can_run_a_car_from_purchase_to_deal() {
     let mut ids = store.lines().filter_map(|line| line.strip_prefix("id = "));
     assert!(ids.all(|id| !screen.contains(id.trim_matches('"'))));
     sandbox.run("(car deal 1001).due; car list | count").prints("6310\n2");
+}
+
+#[test]
+fn a_search_acts_on_no_car_without_a_yes() {
+    let sandbox = Sandbox::new();
+    let lot = "car add 1998 Ford Ka Red 8YY 10995 --stock 1098
+        car add 2001 Kia Rio Red 9ZZ 1 --stock 1099; car sell 1099 8000; save";
+    sandbox.run(lot).exits(0);
+    let answers = "p|1099|0995|n||k|1098||p|ford|y|7800|s|q|".replace('|', "\n");
+    let screen = sandbox.pipe(&["menu"], answers).exits(0).stdout;
+    for said in ["1099 is already sold", "Do you mean 1998 Ford Ka", "1098 is not sold"] {
+        assert!(screen.contains(said), "{said}\n{screen}");
+    }
+    sandbox.run("car history | where field == 'price' | get new").prints("7800");
 }

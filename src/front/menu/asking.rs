@@ -153,19 +153,23 @@ impl Menu<'_> {
         self.print(&format!(
             "Type {number}a stock number, the end of a VIN, or words to search for."
         ))?;
-        let found = self.ask_until(&format!("Car to {verb}"), |oddlot, answer| {
-            let found = search(oddlot.workspace.lot()?, answer, among, numbered(&listed, answer));
-            if answer.is_empty() {
-                Err(Error::interrupted())
-            } else if found.is_empty() {
-                Err(Error::new("no car matches; try again, or type nothing to go back"))
-            } else {
-                Ok(found)
+        loop {
+            let found =
+                self.ask_until(&format!("Car to {verb}"), |oddlot, answer| match answer {
+                    "" => Err(Error::interrupted()),
+                    _ => search(oddlot.workspace.lot()?, answer, among, numbered(&listed, answer)),
+                })?;
+            let [only] = found.cars[..] else { return self.choose(verb, found.cars) };
+            let picked = self.fetch(only)?;
+            let is_sure = match found.by {
+                FoundBy::Name => true,
+                FoundBy::VinEnding => !self.is_typed,
+                FoundBy::Words => false,
+            };
+            let question = format!("Do you mean {}?", render::lot::full_line(&picked.car));
+            if is_sure || self.agrees(&question)? {
+                return Ok(picked);
             }
-        })?;
-        match found[..] {
-            [only] => self.fetch(only),
-            _ => self.choose(verb, found),
         }
     }
 
@@ -253,22 +257,42 @@ fn numbered(listed: &[Id], answer: &str) -> Option<Id> {
     listed.get(number.checked_sub(1)?).copied()
 }
 
+struct Found {
+    cars: Vec<Id>,
+    by: FoundBy,
+}
+
+enum FoundBy {
+    /// A number in the list, a whole VIN or a stock number.
+    Name,
+    VinEnding,
+    Words,
+}
+
 /// An answer that is both a number in the list and a car's name may mean either.
-fn search(lot: &Lot, answer: &str, among: Among, by_number: Option<Id>) -> Vec<Id> {
-    let mut found = Vec::from_iter(by_number);
-    found.extend(lot.named(answer, among).into_iter().map(|(id, _)| id));
-    found.dedup();
-    if found.is_empty() {
-        found.extend(lot.ending_in(answer, among).into_iter().map(|(id, _)| id));
+fn search(lot: &Lot, answer: &str, among: Among, by_number: Option<Id>) -> Result<Found> {
+    let ids = |cars: Vec<(Id, &Car)>| cars.into_iter().map(|(id, _)| id).collect::<Vec<_>>();
+    let mut cars = Vec::from_iter(by_number);
+    cars.extend(ids(lot.named(answer, among)));
+    cars.dedup();
+    if !cars.is_empty() {
+        return Ok(Found { cars, by: FoundBy::Name });
     }
-    if found.is_empty() {
-        let words: Vec<_> = answer.split_whitespace().map(text::searchable).collect();
-        let mut cars: Vec<_> =
-            lot.all().filter(|(_, car)| among.includes(car) && car.matches(&words)).collect();
-        cars.sort_by(|(_, a), (_, b)| {
-            a.sale.is_some().cmp(&b.sale.is_some()).then_with(|| a.order(b))
-        });
-        found.extend(cars.into_iter().map(|(id, _)| id));
+    // The whole name of one car is never taken for a part of another's details.
+    if let Some((_, car)) = lot.named(answer, Among::All).first() {
+        let state = if car.sale.is_some() { "already sold" } else { "not sold" };
+        return Err(Error::new(format!("{} is {state}: {}", text::visible(answer), car.title())));
     }
-    found
+    let cars = ids(lot.ending_in(answer, among));
+    if !cars.is_empty() {
+        return Ok(Found { cars, by: FoundBy::VinEnding });
+    }
+    let words: Vec<_> = answer.split_whitespace().map(text::searchable).collect();
+    let mut cars: Vec<_> =
+        lot.all().filter(|(_, car)| among.includes(car) && car.matches(&words)).collect();
+    if cars.is_empty() {
+        return Err(Error::new("no car matches; try again, or type nothing to go back"));
+    }
+    cars.sort_by(|(_, a), (_, b)| a.sale.is_some().cmp(&b.sale.is_some()).then_with(|| a.order(b)));
+    Ok(Found { cars: ids(cars), by: FoundBy::Words })
 }
