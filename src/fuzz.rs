@@ -1,10 +1,10 @@
 //! What the targets in `.ci/fuzz` do with their input. None of it touches a file.
 
+use crate::domain::lot::{Day, Mileage, Money};
 use crate::error::Error;
 use crate::exchange::{car, items};
 use crate::files::{Reading, Table, dates, document, numbers, write};
 use crate::language::syntax::{self, Cursor, Nesting, Outline};
-use crate::lot::{Day, Mileage, Money};
 use crate::render::diagnostic;
 use crate::session::{Command, Commands, Completion, Session};
 use crate::source::Source;

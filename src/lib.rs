@@ -13,14 +13,13 @@
 mod commands;
 mod common;
 pub mod dandelions;
+mod domain;
 mod exchange;
 mod files;
 mod front;
 #[cfg(any(fuzzing, test))]
 pub mod fuzz;
-mod inventory;
 mod language;
-mod lot;
 mod record;
 mod render;
 mod session;

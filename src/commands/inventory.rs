@@ -2,11 +2,11 @@
 
 use super::tell_of_import;
 use super::types::{self, several};
+use crate::domain::inventory::{Bag, Count, InventoryError, ItemName};
 use crate::error::{Error, Result};
 use crate::exchange::items;
 use crate::files::write::{self, FileKind, Sheet};
 use crate::files::{Reading, Table};
-use crate::inventory::{Bag, Count, InventoryError, ItemName};
 use crate::language::value::Value;
 use crate::session::parameters::{Located, Parameters, flag, optional, required, switch};
 use crate::session::{Argument, Choice, Command, Session};

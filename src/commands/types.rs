@@ -1,11 +1,11 @@
 //! How the domains' types are read from arguments, and what Tab offers for them.
 
 use crate::dandelions::{Cell, Direction, Move};
+use crate::domain::inventory::{Bag, Count, ItemName};
+use crate::domain::lot::{Amount, Day, Label, Mileage, Money, Month, Rate, Vin, Year, YesNo};
 use crate::error::{Error, Result};
 use crate::files::{Reading, dates, dates::Order, numbers::Mark, write::FileKind};
-use crate::inventory::{Bag, Count, ItemName};
 use crate::language::value::Value;
-use crate::lot::{Amount, Day, Label, Mileage, Money, Month, Rate, Vin, Year, YesNo};
 use crate::session::parameters::{Located, Parameters, flag, rest};
 use crate::session::{Argument, Choice, Completion, Expecting, Session, spelling};
 use crate::state::State;

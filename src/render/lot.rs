@@ -1,10 +1,10 @@
 //! Views of cars and reports.
 
 use super::{Print, Screen, lines, table};
+use crate::domain::lot::{Car, Total};
 use crate::error::Result;
 use crate::files::write::Sheet;
 use crate::language::value::Value;
-use crate::lot::{Car, Total};
 use crate::text;
 use ecow::EcoString;
 use indexmap::IndexMap;

@@ -1,10 +1,10 @@
 //! Tables with borders.
 
 use super::{Print, Screen, align_left, align_right};
+use crate::domain::lot::Field;
 use crate::error::Result;
 use crate::files::write::Sheet;
 use crate::language::value::Value;
-use crate::lot::Field;
 use crate::text;
 use std::borrow::Cow;
 use std::fmt::Write;

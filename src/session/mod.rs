@@ -25,11 +25,11 @@ pub use editing::{Draft, Referent, Suggestion, Symbol};
 pub use script::{identity, load};
 
 use crate::dice::Dice;
+use crate::domain::lot::Day;
 use crate::error::{Error, Kind, Result};
 use crate::files::{Tick, write};
 use crate::language::value::Value;
 use crate::language::{Findings, Machine};
-use crate::lot::Day;
 use crate::render::{self, Format};
 use crate::store::Workspace;
 use std::sync::Arc;

@@ -1,14 +1,14 @@
 //! Saved state. One rule holds for every store: a save applies our changes on top of whatever
 //! is stored now. `Workspace` carries that rule out; a `Store` only reads, locks and writes.
 
-mod file;
 #[cfg(feature = "postgres")]
 mod postgres;
 mod recovery;
+mod toml;
 mod workspace;
 
 #[cfg(any(fuzzing, test))]
-pub use file::{from_toml, to_toml};
+pub use self::toml::{from_toml, to_toml};
 pub use recovery::Orphan;
 pub use workspace::Workspace;
 
@@ -124,7 +124,7 @@ pub fn is_server(location: &str) -> bool {
 /// A file keeps the receipt of a save that adds nothing to the history only if asked.
 fn open(location: &str, keep_receipts: bool, cancel: &Arc<AtomicBool>) -> Result<Box<dyn Store>> {
     match location.split_once("://") {
-        None => Ok(Box::new(file::FileStore::new(location.into(), keep_receipts, cancel.clone()))),
+        None => Ok(Box::new(toml::FileStore::new(location.into(), keep_receipts, cancel.clone()))),
         #[cfg(feature = "postgres")]
         Some(("postgres" | "postgresql", _)) => {
             Ok(Box::new(postgres::PostgresStore::new(location, cancel.clone())?))

@@ -1,11 +1,11 @@
 //! Closing a month.
 
 use crate::commands::types;
+use crate::domain::lot::{Month, books::Books};
 use crate::error::{Error, Result};
 use crate::exchange::car::books;
 use crate::files::write::{self, FileKind};
 use crate::language::value::Value;
-use crate::lot::{Month, books::Books};
 use crate::session::parameters::{Located, Parameters, flag, required};
 use crate::session::{Command, Session};
 use std::path::PathBuf;

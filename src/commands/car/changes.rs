@@ -4,8 +4,8 @@ use super::flags::{Edits, edits};
 use super::names::{
     CarName, LocationName, find, named, vet_location, vet_make, vet_stock, vet_vin,
 };
+use crate::domain::lot::{Among, Car, Day, Field, Label, Money, Vin, Year, decode};
 use crate::error::{Error, Result};
-use crate::lot::{Among, Car, Day, Field, Label, Money, Vin, Year, decode};
 use crate::record::{Fields, Id};
 use crate::session::parameters::{Located, Parameters, flag, required};
 use crate::session::{Command, Session};

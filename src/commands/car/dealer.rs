@@ -2,9 +2,9 @@
 
 use super::names::{LocationName, vet_location};
 use crate::commands::types::Clearable;
+use crate::domain::lot::{Dealer, Label, Money, Rate, YesNo};
 use crate::error::{Error, Result};
 use crate::language::value::Value;
-use crate::lot::{Dealer, Label, Money, Rate, YesNo};
 use crate::record::{Fields, NameKey};
 use crate::session::parameters::{Parameters, flag};
 use crate::session::{Argument, Command, Session};

@@ -1,9 +1,9 @@
 //! What a VIN says of its car.
 
 use super::names::warn_of_slip;
+use crate::domain::lot::Vin;
+use crate::domain::lot::decode::{Decoded, decode};
 use crate::language::value::Value;
-use crate::lot::Vin;
-use crate::lot::decode::{Decoded, decode};
 use crate::session::Command;
 use crate::session::parameters::required;
 

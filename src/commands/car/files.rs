@@ -3,12 +3,12 @@
 use super::names::LocationName;
 use crate::commands::tell_of_import;
 use crate::commands::types::{self, Headers};
+use crate::domain::lot::{Label, Unit};
 use crate::error::{Error, Result};
 use crate::exchange::car::export;
 use crate::exchange::car::import::{self, FeedSettings, ImportOptions, Role, Summary};
 use crate::files::{Table, dates::Order, numbers::Mark};
 use crate::language::value::Value;
-use crate::lot::{Label, Unit};
 use crate::session::parameters::{Located, Parameters, flag, repeated, required, switch};
 use crate::session::{Argument, Choice, Command, Session, spelling};
 use crate::text;

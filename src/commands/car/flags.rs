@@ -2,10 +2,10 @@
 
 use super::names::LocationName;
 use crate::commands::types::{Clearable, split_pair};
+use crate::domain::lot::{Car, Day, Field, FieldSlot, Label, Mileage, Money, Vin, Year};
 use crate::error::{Error, Result};
 use crate::exchange::car::export::is_own_column;
 use crate::language::value::Value;
-use crate::lot::{Car, Day, Field, FieldSlot, Label, Mileage, Money, Vin, Year};
 use crate::session::Argument;
 use crate::session::parameters::{Located, Parameters, flag, repeated};
 use crate::text;

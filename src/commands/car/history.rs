@@ -1,9 +1,9 @@
 //! Who changed what, and when.
 
 use super::names::CarName;
+use crate::domain::lot::{self, Day, Field, Lot, Vin};
 use crate::error::{Error, Result};
 use crate::language::value::Value;
-use crate::lot::{self, Day, Field, Lot, Vin};
 use crate::record::{Facts, Id};
 use crate::session::parameters::{Located, Parameters, flag, optional};
 use crate::session::{Command, Session};

@@ -1,11 +1,11 @@
 //! Listing and finding cars.
 
 use super::names::{CarName, find, named};
+use crate::domain::lot::{Among, Car, Day};
 use crate::error::Result;
 use crate::exchange::car::export::CarColumns;
 use crate::exchange::car::rows::{EXPENSES, MoreColumns};
 use crate::language::value::Value;
-use crate::lot::{Among, Car, Day};
 use crate::session::parameters::{Located, Parameters, rest, switch};
 use crate::session::{Command, Session};
 use crate::{render, text};

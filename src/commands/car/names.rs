@@ -1,8 +1,8 @@
 //! Finding the car that an argument names, and checking the names that a car is given.
 
+use crate::domain::lot::{Among, Car, Label, Lot, LotError, Vin, VinDoubt, decode};
 use crate::error::Result;
 use crate::language::value::Value;
-use crate::lot::{Among, Car, Label, Lot, LotError, Vin, VinDoubt, decode};
 use crate::record::Id;
 use crate::session::parameters::{Located, Parameters, required};
 use crate::session::{Argument, Completion, Session, spelling};

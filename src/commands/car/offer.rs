@@ -1,9 +1,9 @@
 //! The flags of a deal, which `car sell`, `car quote`, `car amend` and `car print` share.
 
 use crate::commands::types::{Clearable, split_pair};
+use crate::domain::lot::{Car, Day, Dealer, Label, Money, Rate, Sale, Vin};
 use crate::error::{Error, Result};
 use crate::language::value::Value;
-use crate::lot::{Car, Day, Dealer, Label, Money, Rate, Sale, Vin};
 use crate::session::parameters::{Located, Parameters, flag, repeated};
 use crate::session::{Argument, Session};
 

@@ -1,10 +1,10 @@
 //! The cars sold, and the reports.
 
+use crate::domain::lot::Money;
+use crate::domain::lot::report::{self, Subtotal};
 use crate::error::Result;
 use crate::exchange::car::rows::MoreColumns;
 use crate::language::value::Value;
-use crate::lot::Money;
-use crate::lot::report::{self, Subtotal};
 use crate::render;
 use crate::session::parameters::required;
 use crate::session::{Choice, Command, Session};

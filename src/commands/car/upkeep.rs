@@ -1,9 +1,9 @@
 //! Expenses and holds.
 
 use super::names::{CarName, find, named};
+use crate::domain::lot::{Among, Amount, Car, Day, Expense, Hold, Label, Money};
 use crate::error::{Error, Result};
 use crate::language::value::Value;
-use crate::lot::{Among, Amount, Car, Day, Expense, Hold, Label, Money};
 use crate::session::parameters::{Located, Parameters, flag, optional, required};
 use crate::session::{Command, Session};
 use crate::state::Entry;

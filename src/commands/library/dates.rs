@@ -1,9 +1,9 @@
 //! Commands on dates, which are text such as `2026-01-31`.
 
 use super::Known;
+use crate::domain::lot::Day;
 use crate::error::{Error, Result};
 use crate::language::value::Value;
-use crate::lot::Day;
 use crate::session::parameters::{Parameters, required};
 use crate::session::{Argument, Command, spelling};
 

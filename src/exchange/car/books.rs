@@ -1,10 +1,10 @@
 //! A month's books as a record, and as sheets with the cars behind each figure.
 
 use super::export::{DATES, cell};
+use crate::domain::lot::books::{Books, CarLine, Figures};
+use crate::domain::lot::{Amount, Car, Field, Month};
 use crate::files::write::Sheet;
 use crate::language::value::Value;
-use crate::lot::books::{Books, CarLine, Figures};
-use crate::lot::{Amount, Car, Field, Month};
 use crate::text;
 
 type NamedFigure = (&'static str, fn(&Figures) -> Amount);

@@ -1,10 +1,10 @@
 //! Cars as rows, for pipelines and for files.
 
+use crate::domain::lot::{Car, Day, Detail, Field, Unit};
 use crate::error::{Error, Result};
 use crate::files::write::Sheet;
 use crate::language::value::Value;
 use crate::limits;
-use crate::lot::{Car, Day, Detail, Field, Unit};
 use crate::text;
 use ecow::EcoString;
 use indexmap::IndexSet;

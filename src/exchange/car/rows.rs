@@ -1,9 +1,9 @@
 //! The columns that `--all` adds to rows of cars, and a deal as a record.
 
 use super::export::cell;
+use crate::domain::lot::{Amount, Car, Deal, Field, Money, Rate, Sale};
 use crate::error::Result;
 use crate::language::value::Value;
-use crate::lot::{Amount, Car, Deal, Field, Money, Rate, Sale};
 use ecow::{EcoString, eco_format};
 use indexmap::IndexMap;
 

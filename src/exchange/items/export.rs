@@ -1,10 +1,10 @@
 //! Writing an inventory so that it is read back as it went out.
 
 use super::import::{COUNT_HEADERS, is_among, looks_like_count};
+use crate::domain::inventory::{Bag, Inventory};
 use crate::error::{Error, Result};
 use crate::files::write::guard;
 use crate::files::{self, Row};
-use crate::inventory::{Bag, Inventory};
 use crate::{limits, text};
 
 /// Rows of a name and a count. If the last could pass for a totals row, a real one follows it.

@@ -1,11 +1,11 @@
 //! Reading an inventory file: a list of names, or rows of a name and a count.
 
 use super::lines::{self, ItemLine, LineStyle};
+use crate::domain::inventory::{Count, InventoryError, ItemKey, ItemName};
 use crate::error::{Error, Result};
 use crate::exchange::Occurrences;
 use crate::files::numbers::{self, Number, NumberError};
 use crate::files::{Figure, Row, Table, TableCell, Tick, plain_header};
-use crate::inventory::{Count, InventoryError, ItemKey, ItemName};
 use crate::{limits, text};
 use indexmap::IndexMap;
 

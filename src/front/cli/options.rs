@@ -1,7 +1,7 @@
 //! The command line.
 
+use crate::domain::lot::Day;
 use crate::front::terminal::Color;
-use crate::lot::Day;
 use crate::render::Format;
 use clap::builder::{NonEmptyStringValueParser, PossibleValuesParser, TypedValueParser};
 use clap::{Args, CommandFactory, Parser, Subcommand, ValueEnum, ValueHint, error::ErrorKind};

@@ -1,10 +1,10 @@
 //! The menu's questions, and running the command that their answers make.
 
+use crate::domain::lot::{Among, Car, Lot};
 use crate::error::{Error, Result};
 use crate::front::dialogue;
 use crate::language::syntax;
 use crate::language::value::Value;
-use crate::lot::{Among, Car, Lot};
 use crate::record::Id;
 use crate::session::{Argument, Session};
 use crate::source::Source;

@@ -4,9 +4,9 @@ mod asking;
 mod selling;
 mod stock;
 
+use crate::domain::lot::{Dealer, Label};
 use crate::error::{Kind, Result};
 use crate::front::dialogue::{self, Parting};
-use crate::lot::{Dealer, Label};
 use crate::session::{Command, Session};
 use crate::state::Travel;
 use crate::{render, text};

@@ -2,8 +2,8 @@
 
 use super::asking::{Menu, MenuCommand, Picked};
 use super::stock::is_free;
+use crate::domain::lot::{Among, Car, Day, Dealer, Label, Money, Rate, Vin};
 use crate::error::Result;
-use crate::lot::{Among, Car, Day, Dealer, Label, Money, Rate, Vin};
 use crate::render;
 use crate::session::Argument;
 

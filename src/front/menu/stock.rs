@@ -1,8 +1,10 @@
 //! The menu's actions on the stock.
 
 use super::asking::{Menu, MenuCommand};
+use crate::domain::lot::{
+    Among, Amount, Car, Day, Field, Label, Mileage, Money, Vin, Year, decode,
+};
 use crate::error::Result;
-use crate::lot::{Among, Amount, Car, Day, Field, Label, Mileage, Money, Vin, Year, decode};
 use crate::session::Session;
 use crate::{render, text};
 

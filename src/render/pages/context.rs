@@ -1,6 +1,6 @@
 //! All that a template is told. A buyer may see any of it, so costs, expenses and profit stay out.
 
-use crate::lot::{Amount, Car, DOC_FEE, Dealer, Detail, Field, Label, Money, Sale, Unit};
+use crate::domain::lot::{Amount, Car, DOC_FEE, Dealer, Detail, Field, Label, Money, Sale, Unit};
 use crate::render::{capitalised, with_commas};
 use crate::text;
 use minijinja::{Value, context};

@@ -1,5 +1,5 @@
 use super::{claims, deals};
-use crate::lot::{self, Car, Lot, Money};
+use crate::domain::lot::{self, Car, Lot, Money};
 use crate::record::{Fields, Id, Versions, Winner};
 use crate::state::history::{ADDED, REMOVED, Recorder};
 use crate::state::kind::{Collection, RecordKind, merge_by_field};

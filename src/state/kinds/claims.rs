@@ -1,6 +1,6 @@
 //! Two people's cars laying claim to one VIN or stock number.
 
-use crate::lot::{self, Car, Field, Vin, matching};
+use crate::domain::lot::{self, Car, Field, Vin, matching};
 use crate::record::Id;
 use crate::state::Entry;
 use crate::state::meeting::{Breach, Meeting};

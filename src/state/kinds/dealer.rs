@@ -1,4 +1,4 @@
-use crate::lot::Dealer;
+use crate::domain::lot::Dealer;
 use crate::record::{Fields, NameKey, Versions, Winner};
 use crate::state::history::Recorder;
 use crate::state::kind::{RecordKind, merge_by_field};

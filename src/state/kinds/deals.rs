@@ -1,6 +1,6 @@
 //! What must stay together when two people's deals meet.
 
-use crate::lot::{Car, Hold, Lot, Sale};
+use crate::domain::lot::{Car, Hold, Lot, Sale};
 use crate::record::{Id, Versions, Winner};
 use crate::state::Entry;
 use crate::state::meeting::{Breach, Meeting};

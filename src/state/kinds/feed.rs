@@ -1,4 +1,4 @@
-use crate::lot::Feed;
+use crate::domain::lot::Feed;
 use crate::record::{NameKey, Versions, Winner};
 use crate::state::kind::{RecordKind, merge_by_field};
 use crate::state::{Keying, State};

@@ -1,4 +1,4 @@
-use crate::inventory::{Bag, Count, Inventory, InventoryError, Item, ItemKey, ItemName};
+use crate::domain::inventory::{Bag, Count, Inventory, InventoryError, Item, ItemKey, ItemName};
 use crate::record::{Column, Facts, Fields, Flaw, Form, Scalar, Shape, Versions, Winner, record};
 use crate::state::kind::{Collection, RecordKind};
 use crate::state::meeting::{Breach, Meeting};

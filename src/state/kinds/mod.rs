@@ -10,8 +10,8 @@ mod item;
 
 use super::kind::{Held, Member, RecordKind};
 use crate::dandelions::Game;
-use crate::inventory::{Inventory, Item};
-use crate::lot::{Car, Dealer, Feed, Lot};
+use crate::domain::inventory::{Inventory, Item};
+use crate::domain::lot::{Car, Dealer, Feed, Lot};
 use crate::record::NameKey;
 use std::collections::BTreeMap;
 

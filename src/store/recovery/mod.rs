@@ -7,7 +7,7 @@ mod work;
 pub(super) use work::{SaveAttempt, Update, Work};
 
 use super::Receipt;
-use super::file::open_lock;
+use super::toml::open_lock;
 use crate::error::{Error, Result};
 use crate::files::disk;
 

@@ -7,9 +7,9 @@ mod saving;
 mod simulation;
 
 use super::recovery::SaveAttempt;
-use super::{Fetched, History, News, Store, file};
+use super::{Fetched, History, News, Store, toml};
+use crate::domain::lot::{self, Day, Lot};
 use crate::error::Result;
-use crate::lot::{self, Day, Lot};
 use crate::state::{Entries, Ledger, State, Winner};
 use rescue::Rescue;
 use std::path::Path;
@@ -80,7 +80,7 @@ impl Workspace {
     /// Whether the file is the store or its history.
     pub fn is_stored_at(&self, path: &Path) -> bool {
         let Some(store) = &self.store else { return false };
-        let identity = file::identity(path);
+        let identity = toml::identity(path);
         matches!(identity.strip_prefix(&store.identity()), Some("" | ".history"))
     }
 

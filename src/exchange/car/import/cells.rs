@@ -5,12 +5,14 @@ use super::conventions::Conventions;
 use super::layout::{Layout, SaleColumns, unnamed};
 use super::options::ImportOptions;
 use super::role::{ReadingRules, Role, unaccented};
+use crate::domain::lot::{
+    Car, Day, Field, FieldSlot, Label, Mileage, Money, Sale, Unit, Year, matching,
+};
 use crate::error::{Error, Result};
 use crate::exchange::Occurrences;
 use crate::files::dates::{self, Order};
 use crate::files::numbers::{self, Mark, Number, NumberError};
 use crate::files::{Row, TableCell, is_blank};
-use crate::lot::{Car, Day, Field, FieldSlot, Label, Mileage, Money, Sale, Unit, Year, matching};
 use crate::text;
 use std::collections::BTreeSet;
 

@@ -5,8 +5,8 @@ use super::layout::Layout;
 use super::role;
 use super::settings::map_option;
 use super::survey::{SAMPLE, Survey};
+use crate::domain::lot::{Car, Field, FieldSlot, Vin};
 use crate::files::{dates, numbers};
-use crate::lot::{Car, Field, FieldSlot, Vin};
 use crate::text;
 
 /// For each field without a column, the likeliest of those that were not taken.

@@ -2,10 +2,10 @@
 
 use super::role::{ReadingRules, Role};
 use super::settings::FeedSettings;
+use crate::domain::lot::Field;
 use crate::error::{Error, Result};
 use crate::exchange::car::export;
 use crate::files::{self, Row, Table, plain_header};
-use crate::lot::Field;
 use crate::{limits, text};
 use std::ops::RangeInclusive;
 

@@ -7,7 +7,7 @@ use super::options::ImportOptions;
 use super::rows::{Meaning, NAMELESS};
 use super::sales::Sales;
 use super::tally::ImportTally;
-use crate::lot::{Car, Field, Label, Lot};
+use crate::domain::lot::{Car, Field, Label, Lot};
 use crate::record::{Fields, Id};
 use crate::state::{BulkLedger, Entry};
 use ecow::EcoString;

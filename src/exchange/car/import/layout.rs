@@ -3,10 +3,10 @@
 use super::header::FeedHeader;
 use super::role::{ReadingRules, Role, unaccented};
 use super::settings::map_option;
+use crate::domain::lot::Field;
 use crate::error::Result;
 use crate::exchange::car::export;
 use crate::files::{Row, dates::Order};
-use crate::lot::Field;
 use crate::text;
 use ecow::{EcoString, eco_format};
 use foldhash::HashSet;

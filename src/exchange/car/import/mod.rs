@@ -27,10 +27,10 @@ pub use role::Role;
 pub use settings::FeedSettings;
 pub use tally::Summary;
 
+use crate::domain::lot::Field;
 use crate::error::{Error, Result};
 use crate::exchange::Occurrences;
 use crate::files::{Table, Tick};
-use crate::lot::Field;
 use crate::state::BulkLedger;
 use crate::text;
 use gaps::Gap;

@@ -1,8 +1,8 @@
 //! What an import is asked to do, and what a named feed adds to that.
 
 use super::settings::FeedSettings;
+use crate::domain::lot::{Day, Feed, Label};
 use crate::error::Result;
-use crate::lot::{Day, Feed, Label};
 use crate::record::NameKey;
 use crate::state::{BulkLedger, Entry, State};
 

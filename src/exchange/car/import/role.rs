@@ -1,9 +1,9 @@
 //! What a column of a feed can stand for, and the headers that say so.
 
+use crate::domain::lot::Field;
 use crate::error::{Error, Result};
 use crate::exchange::car::export;
 use crate::files::plain_header;
-use crate::lot::Field;
 use crate::text;
 
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]

@@ -2,10 +2,10 @@
 
 use super::cells::{CellReader, RowFault};
 use super::identity::{Identifier, Listing};
+use crate::domain::lot::{Field, Sale, Vin, Year};
 use crate::error::{Error, Result};
 use crate::exchange::Occurrences;
 use crate::files::{Row, Table, Tick, plain_header};
-use crate::lot::{Field, Sale, Vin, Year};
 use crate::text;
 use std::{sync::mpsc, thread};
 

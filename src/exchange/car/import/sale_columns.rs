@@ -4,8 +4,8 @@ use super::conventions;
 use super::layout::{Layout, SaleColumns};
 use super::role::unaccented;
 use super::survey::Survey;
+use crate::domain::lot::Field;
 use crate::error::{Error, Result};
-use crate::lot::Field;
 use crate::text;
 
 /// Headers in the form of `About::headers`.

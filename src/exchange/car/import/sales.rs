@@ -3,7 +3,7 @@
 use super::cells::RowFault;
 use super::identity::{Listing, Stock};
 use super::tally::ImportTally;
-use crate::lot::{Car, Field, Lot, Sale};
+use crate::domain::lot::{Car, Field, Lot, Sale};
 use crate::record::Id;
 use crate::state::{BulkLedger, Entry};
 use foldhash::HashSet;

@@ -1,9 +1,9 @@
 //! The options of an import that describe its file, which a feed remembers.
 
 use super::role::Role;
+use crate::domain::lot::{Feed, Label, Unit};
 use crate::error::{Error, Result};
 use crate::files::{Reading, dates::Order, numbers::Mark};
-use crate::lot::{Feed, Label, Unit};
 use crate::record::Terms;
 use crate::text;
 use ecow::{EcoString, eco_format};
@@ -151,7 +151,7 @@ fn meaning_of<T: Copy>(words: &[(&str, T)], word: &str) -> Option<T> {
 #[cfg(test)]
 mod tests {
     use super::*;
-    use crate::lot::Field;
+    use crate::domain::lot::Field;
 
     #[test]
     fn every_setting_is_remembered() {

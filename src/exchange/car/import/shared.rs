@@ -1,7 +1,7 @@
 //! Telling whether a number in a feed belongs to one row alone.
 
+use crate::domain::lot::{self, matching};
 use crate::files::Table;
-use crate::lot::{self, matching};
 use foldhash::HashSet;
 
 /// The values that more than one row has in a column, as tags.

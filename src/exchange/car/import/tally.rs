@@ -5,9 +5,9 @@ use super::gaps::Gap;
 use super::layout::Layout;
 use super::options::ImportOptions;
 use super::role::Role;
+use crate::domain::lot::{Car, Day, Field};
 use crate::error::{Error, Result};
 use crate::exchange::Occurrences;
-use crate::lot::{Car, Day, Field};
 use crate::text::{self, counted};
 use ecow::EcoString;
 

@@ -1,6 +1,6 @@
 //! The state as plain maps, which is all that the model knows of it.
 
-use crate::lot::Car;
+use crate::domain::lot::Car;
 use crate::record::{Facts, Fields};
 use crate::state::{Entry, Event, Key, State};
 use std::collections::{BTreeMap, BTreeSet};

@@ -2,7 +2,7 @@
 //! both stores follow from it.
 
 use super::{Day, Label, Mileage, Money, Papers, Sale, Vin, Year};
-use crate::lot;
+use crate::domain::lot;
 use crate::record::{Terms, record};
 use ecow::{EcoString, eco_format};
 
@@ -151,7 +151,7 @@ macro_rules! sorts {
 
         mod holder {
             $(pub type $sort = $holder;)*
-            use crate::lot;
+            use crate::domain::lot;
         }
     };
 }
