@@ -115,8 +115,7 @@ pub fn table(bytes: &[u8]) {
     let options =
         car::import::ImportOptions { skip_bad: true, ..car::import::ImportOptions::new(today) };
     let mut ledger = Ledger::default();
-    let mut import =
-        || ledger.bulk(0, |lot| car::import::import(open()?, &options, lot, &|_, _| Ok(())));
+    let mut import = || car::import::import(open()?, &options, &mut ledger, &|_, _| Ok(()));
     if import().is_ok() {
         assert_eq!(import().unwrap().added, 0);
         assert_storable(ledger.state());

@@ -20,7 +20,6 @@ mod front;
 #[cfg(any(fuzzing, test))]
 pub mod fuzz;
 mod language;
-mod record;
 mod render;
 mod session;
 mod state;

@@ -2,7 +2,7 @@
 
 use super::tell_of_import;
 use super::types::{self, several};
-use crate::domain::inventory::{Bag, Count, InventoryError, ItemName};
+use crate::domain::inventory::{Bag, Count, InventoryError, ItemName, Recount};
 use crate::error::{Error, Result};
 use crate::exchange::items;
 use crate::files::write::{self, FileKind, Sheet};
@@ -10,7 +10,6 @@ use crate::files::{Reading, Table};
 use crate::language::value::Value;
 use crate::session::parameters::{Located, Parameters, flag, optional, required, switch};
 use crate::session::{Argument, Choice, Command, Session};
-use crate::state::Entry;
 use crate::{render, text};
 use std::path::PathBuf;
 
@@ -168,7 +167,8 @@ fn remove(
     name: &Located<ItemName>,
     count: &Located<Count>,
 ) -> Result<()> {
-    take_out(oddlot, bag, name, count)?;
+    let removal = removal(oddlot, bag, name, count)?;
+    oddlot.workspace.ledger.perform(removal)?;
     confirm(oddlot, "Removed", bag, name, count.value);
     Ok(())
 }
@@ -186,8 +186,9 @@ fn give(
     }
     let held = oddlot.workspace.state()?.inventory.get(&name.key().within(from));
     let spelt = held.map_or_else(|| name.value.clone(), ItemName::of);
-    take_out(oddlot, from, name, count)?;
-    put_in(oddlot, to, &spelt, count.value)?;
+    let taken = removal(oddlot, from, name, count)?;
+    let gift = oddlot.workspace.state()?.inventory.give(taken, to)?;
+    oddlot.workspace.ledger.perform(gift)?;
     oddlot.confirm(|oddlot| {
         let giver = format!("{from} (now {})", held_now(oddlot, from, name));
         let taker = format!("{to} (now {})", held_now(oddlot, to, name));
@@ -198,19 +199,18 @@ fn give(
 
 #[inline]
 fn put_in(oddlot: &mut Session, bag: &Bag, name: &ItemName, count: Count) -> Result<()> {
-    let item = oddlot.workspace.state()?.inventory.added(bag, name, count)?;
-    oddlot.workspace.ledger.put(Entry::item(&name.key().within(bag), item));
-    Ok(())
+    let addition = oddlot.workspace.state()?.inventory.add(bag, name, count)?;
+    oddlot.workspace.ledger.perform(addition)
 }
 
-fn take_out(
+fn removal(
     oddlot: &mut Session,
     bag: &Bag,
     name: &Located<ItemName>,
     count: &Located<Count>,
-) -> Result<()> {
+) -> Result<Recount> {
     let inventory = &oddlot.workspace.state()?.inventory;
-    let item = inventory.removed(bag, name, count.value).map_err(|error| match error {
+    inventory.remove(bag, name, count.value).map_err(|error| match error {
         InventoryError::Missing { .. } => {
             let held = inventory.items(bag);
             let guess = if held.is_empty() && !bag.is_main() {
@@ -221,9 +221,7 @@ fn take_out(
             name.blame(error).maybe_help(guess)
         }
         _ => count.blame(error),
-    })?;
-    oddlot.workspace.ledger.put(Entry::item(&name.key().within(bag), item));
-    Ok(())
+    })
 }
 
 fn held_now(oddlot: &Session, bag: &Bag, name: &ItemName) -> i64 {
@@ -239,10 +237,8 @@ fn confirm(oddlot: &mut Session, verb: &str, bag: &Bag, name: &ItemName, count: 
 }
 
 fn clear(oddlot: &mut Session, bag: &Bag) -> Result<()> {
-    let items = oddlot.workspace.state()?.inventory.items(bag);
-    let removals: Vec<_> = items.iter().map(|(key, _)| Entry::item(key, None)).collect();
-    for removal in removals {
-        oddlot.workspace.ledger.put(removal);
+    for removal in oddlot.workspace.state()?.inventory.clear(bag) {
+        oddlot.workspace.ledger.perform(removal)?;
     }
     oddlot.confirm(|_| {
         if bag.is_main() {

@@ -2,6 +2,7 @@
 //! returns a value.
 
 mod car;
+mod data;
 mod game;
 mod help;
 mod inventory;
@@ -23,6 +24,7 @@ pub fn all() -> Commands {
     car::add_to(&mut all);
     game::add_to(&mut all);
     library::add_to(&mut all);
+    all.add("Saving", data::commands());
     all.add("Saving", store::commands());
     all.add("Session", session::commands());
     all.add("Session", [help::command()]);

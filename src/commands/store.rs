@@ -1,10 +1,12 @@
 //! Saving, reloading and undoing.
 
+use crate::domain::Winner;
 use crate::error::{Error, Result};
 use crate::language::value::Value;
-use crate::session::parameters::{required, switch};
+use crate::session::parameters::{flag, optional, required, switch};
 use crate::session::{Command, Session};
-use crate::state::{Entry, Travel, Winner};
+use crate::state::{Difference, Direction, Kind};
+use crate::store::Survey;
 use crate::{render, text};
 use std::path::PathBuf;
 
@@ -13,14 +15,22 @@ pub fn commands() -> Vec<Command> {
         Command::new("save", "Apply your changes on top of what is stored now")
             .details(
                 "If they clash with someone else's, nothing is written. --mine lets yours stand \
-                 wherever they clash.",
+                 wherever that breaks no rule. --copy writes all that is in memory to a new store \
+                 instead, without the history.",
             )
             .example("inv add rope; save; (status).unsaved == []", "true")
-            .takes(switch("--mine"))
-            .run(save),
+            .takes((switch("--mine"), flag::<PathBuf>("--copy", "FILE")))
+            .run(|oddlot, (mine, copy)| match copy {
+                Some(to) => {
+                    let survey = oddlot.workspace.save_copy(&to.to_string_lossy(), &oddlot.cancel)?;
+                    tell_of_copy(oddlot, survey);
+                    Ok(())
+                }
+                None => save(oddlot, mine),
+            }),
         Command::new("reload", "Take in what others have saved, keeping your unsaved changes")
             .details(
-                "--theirs gives way wherever they clash. --discard drops all your unsaved \
+                "--theirs drops those of them that clash. --discard drops all your unsaved \
                  changes; `undo` brings back those that did not clash.",
             )
             .example("inv add rope; save; inv add rope; reload --discard; inv count rope", "1")
@@ -33,10 +43,9 @@ pub fn commands() -> Vec<Command> {
             )
             .view(|status, _, _| render::status(status))
             .run(|oddlot| {
+                oddlot.workspace.state()?;
                 let workspace = &oddlot.workspace;
-                let unsaved = Value::list(
-                    workspace.ledger.unsaved().map(|(before, after)| before.change_to(&after)),
-                )?;
+                let unsaved = Value::list(workspace.ledger.unsaved().iter().map(Difference::summary))?;
                 Value::record([
                     ("store", workspace.store_name().into()),
                     ("autosave", workspace.autosave.into()),
@@ -45,13 +54,13 @@ pub fn commands() -> Vec<Command> {
             }),
         Command::new(
             "undo",
-            "Take back the latest statement that changed the inventory, the lot or the game",
+            "Take back the latest statement that changed the inventory, the lot, the data or the game",
         )
         .example("inv add rope; for i in 1..3 { inv add torch }; undo; inv total", "1")
-        .run(|oddlot| travel(oddlot, Travel::Undo)),
+        .run(|oddlot| step(oddlot, Direction::Undo)),
         Command::new("redo", "Repeat what `undo` took back")
             .example("inv add rope; undo; redo; inv total", "1")
-            .run(|oddlot| travel(oddlot, Travel::Redo)),
+            .run(|oddlot| step(oddlot, Direction::Redo)),
         Command::new(
             "scratch",
             "Run the rest of this script on empty, throwaway state that is never saved",
@@ -71,13 +80,18 @@ pub fn commands() -> Vec<Command> {
         )
         .details(
             "It copies what is saved, with its history. A target that holds anything needs \
-             --replace.",
+             --replace, which also restores a missing or damaged file and keeps the damaged one.",
         )
         .example("inv add rope; save; store copy oddlot.toml backup.toml", "")
         .takes((required::<PathBuf>("FROM"), required::<PathBuf>("TO"), switch("--replace")))
         .run(|oddlot, (from, to, replace)| {
             copy(oddlot, &from.to_string_lossy(), &to.to_string_lossy(), replace)
         }),
+        Command::new("store check", "Verify a store and its history, by default the one in use")
+            .details("It fails, and says what is wrong, unless all is well.")
+            .example("inv add rope; save; store check", "The store is sound: 1 item, 0 cars and 0 rows of history.")
+            .takes(optional::<PathBuf>("STORE"))
+            .run(check),
     ]
 }
 
@@ -113,25 +127,49 @@ fn reload(oddlot: &mut Session, theirs: bool, discard: bool) -> Result<()> {
 }
 
 fn copy(oddlot: &mut Session, from: &str, to: &str, replace: bool) -> Result<()> {
-    let copied = oddlot.workspace.copy(from, to, replace, &oddlot.cancel)?;
-    if let Some(gap) = copied.gap {
-        oddlot.warn(gap);
-    }
-    let items = text::counted(copied.state.inventory.everything().len(), "item");
-    let cars = text::counted(copied.state.lot.len(), "car");
-    oddlot.console.note(&format!("Copied {items} and {cars}."));
+    let survey = oddlot.workspace.copy(from, to, replace, &oddlot.cancel)?;
+    tell_of_copy(oddlot, survey);
     Ok(())
 }
 
-fn travel(oddlot: &mut Session, travel: Travel) -> Result<()> {
+fn holdings(Survey { state, .. }: &Survey) -> [String; 2] {
+    [
+        text::counted(state.inventory.everything().len(), "item"),
+        text::counted(state.lot.len(), "car"),
+    ]
+}
+
+fn tell_of_copy(oddlot: &mut Session, survey: Survey) {
+    survey.problems.iter().for_each(|problem| oddlot.warn(problem));
+    oddlot.console.note(&format!("Copied {}.", holdings(&survey).join(" and ")));
+    if let Some(path) = survey.set_aside {
+        oddlot.console.note(&format!("The damaged file is kept as {}.", path.display()));
+    }
+}
+
+fn check(oddlot: &mut Session, store: Option<PathBuf>) -> Result<String> {
+    let store = store.as_ref().map(|store| store.to_string_lossy());
+    let survey = oddlot.workspace.check(store.as_deref(), &oddlot.cancel)?;
+    if !survey.problems.is_empty() {
+        let count = text::counted(survey.problems.len(), "problem");
+        let problems = text::some_of(&survey.problems, 50, "\n");
+        return Err(Error::new(format!("the store has {count}:\n{problems}")).help(
+            "correct a car with `car set` or `car amend`, or restore a backup with `store copy`; a \
+             copy to a new store has all the history that is left, in one piece",
+        ));
+    }
+    let rows = text::counted(survey.history_rows, "row");
+    Ok(format!("The store is sound: {} and {rows} of history.", holdings(&survey).join(", ")))
+}
+
+fn step(oddlot: &mut Session, direction: Direction) -> Result<()> {
     oddlot.workspace.state()?;
-    let changes = oddlot.workspace.ledger.travel(travel)?;
-    oddlot.confirm(|oddlot| {
-        let game = oddlot.workspace.ledger.state().game.as_ref();
-        match game.filter(|_| matches!(&changes[..], [(_, Entry::Game(_))])) {
-            Some(game) => render::game::show(game, oddlot.console.screen()),
-            None => render::travelled(travel, &changes),
+    let changes = oddlot.workspace.ledger.step(direction)?;
+    oddlot.confirm(|oddlot| match (&changes[..], oddlot.workspace.ledger.state().game()) {
+        ([only], Some(game)) if only.key.kind() == Kind::Game => {
+            render::game::show(game, oddlot.console.screen())
         }
+        _ => render::stepped(direction, &changes),
     });
     Ok(())
 }

@@ -75,7 +75,7 @@ fn item_names(state: &State) -> Vec<String> {
 }
 
 fn legal(state: &State, is_wanted: fn(&Move) -> bool) -> Vec<String> {
-    let moves = state.game.iter().flat_map(|game| game.position().legal());
+    let moves = state.game().into_iter().flat_map(|game| game.position().legal());
     moves.filter(is_wanted).map(|choice| choice.to_string()).collect()
 }
 
@@ -166,7 +166,9 @@ impl Argument for Separator {
 /// For a file that is about to be written.
 pub fn refuse_store(oddlot: &Session, file: &Located<PathBuf>) -> Result<()> {
     if oddlot.is_stored_at(file) {
-        return Err(file.blame(Error::new("this file is the store").help("choose another name")));
+        return Err(file.blame(
+            Error::new("this file is the store, or is kept with it").help("choose another name"),
+        ));
     }
     Ok(())
 }

@@ -171,26 +171,43 @@ pub fn closest<S: AsRef<str>>(typed: &str, known: impl IntoIterator<Item = S>) -
     scored.min_by_key(|(edits, _)| *edits).map(|(_, best)| best)
 }
 
-/// Stars out the password in any PostgreSQL URL, byte for byte so that spans still fit.
+/// Stars out the password in any PostgreSQL URL or list of options, however mistyped, byte for byte
+/// so that spans still fit.
 pub fn hide_passwords(text: &str) -> Cow<'_, str> {
     let mut hidden = Cow::from(text);
-    for (start, _) in text.match_indices("://") {
-        let scheme = &text.as_bytes()[start.saturating_sub(12)..start].to_ascii_lowercase();
-        if !scheme.windows(5).any(|part| part == b"postg") {
+    let mut hide = |secret: std::ops::Range<usize>| {
+        hidden.to_mut().replace_range(secret.clone(), &"*".repeat(secret.len()));
+    };
+    let line_from = |start: usize| text[start..].split(['\n', '\r']).next().unwrap_or_default();
+    for (colon, _) in text.match_indices(':') {
+        let before = &text.as_bytes()[colon.saturating_sub(12)..colon];
+        let scheme = before.rsplit(|byte| !byte.is_ascii_alphabetic()).next().unwrap_or_default();
+        let is_url = scheme.to_ascii_lowercase().windows(5).any(|part| part == b"postg");
+        if !is_url || text[..colon - scheme.len()].ends_with("//") {
             continue;
         }
-        let line = &text[start + 3..];
-        let line = &line[..line.find(['\n', '\r']).unwrap_or(line.len())];
-        let line = &line[..line.find("://").unwrap_or(line.len())];
         // An unescaped password may hold anything, so it is taken to run to the last `@`.
-        let before_host = line.rfind('@').and_then(|at| Some(line[..at].find(':')? + 1..at));
-        let in_query = line.match_indices("password=").map(|(key, name)| {
-            let value = key + name.len();
-            value..line[value..].find(['&', ' ', '"', '\'']).map_or(line.len(), |end| value + end)
-        });
-        for secret in before_host.into_iter().chain(in_query) {
-            let stars = "*".repeat(secret.len());
-            hidden.to_mut().replace_range(start + 3 + secret.start..start + 3 + secret.end, &stars);
+        let start = colon + 1;
+        let line = line_from(start).split("://").next().unwrap_or_default();
+        if let Some(at) = line.rfind('@')
+            && let Some(separator) = line[..at].find(':')
+        {
+            hide(start + separator + 1..start + at);
+        }
+    }
+    for (key, name) in text.match_indices("password") {
+        let line = line_from(key + name.len());
+        let Some(value) = line.trim_start().strip_prefix('=').map(str::trim_start) else {
+            continue;
+        };
+        let start = key + name.len() + line.len() - value.len();
+        let length = match value.strip_prefix('\'') {
+            Some(quoted) => quoted.rfind('\'').map_or(value.len(), |end| end + 2),
+            None if value.starts_with('=') => 0,
+            None => value.find(['&', ' ', '"', '\'']).unwrap_or(value.len()),
+        };
+        if value.len() == line.len() - 1 || text[..key].contains('=') {
+            hide(start..start + length);
         }
     }
     hidden
@@ -231,6 +248,11 @@ mod tests {
         for (url, shown) in [
             ("postgres://bob:s3@é@db/lot", "postgres://bob:*****@db/lot"),
             ("postgresql://db/lot?password=abc&x=1", "postgresql://db/lot?password=***&x=1"),
+            ("postgres:/u:s3@h", "postgres:/u:**@h"),
+            ("postgres://postgres:s3@db:5/lot", "postgres://postgres:**@db:5/lot"),
+            ("host=db password = 's 3' user=u", "host=db password = ***** user=u"),
+            ("'password=s3 host=db'", "'password=** host=db'"),
+            ("let password = 5", "let password = 5"),
             ("postgres://bob@db:5432/lot", "postgres://bob@db:5432/lot"),
             ("postgres://a:b@c postgres://d:e@f", "postgres://a:*@c postgres://d:*@f"),
         ] {

@@ -1,5 +1,6 @@
 //! Whole files in, and whole files out or not at all.
 
+use super::access::Access;
 use crate::error::{Error, Result};
 use crate::source::{Source, Span};
 use crate::{limits, text};
@@ -149,7 +150,9 @@ pub fn replace(path: &Path, bytes: &[u8]) -> Result<()> {
         }
         let temporary =
             follow_links(path).with_file_name(format!(".oddlot-{}.tmp", std::process::id()));
-        Replacement::write(path, temporary, bytes, path)?.finish()
+        let mut new = Replacement::new(path, temporary, Access::of(path).as_ref())?;
+        new.file.write_all(bytes)?;
+        new.finish()
     };
     write().map_err(|error| cannot("write", path, &error))
 }
@@ -181,64 +184,63 @@ pub fn append(path: &Path, bytes: &[u8]) -> Result<()> {
     write().map_err(|error| cannot("write", path, &error))
 }
 
-/// New contents that are safely on disk, but not yet in place.
+/// New contents for a file, which are not in place until `finish`.
 pub struct Replacement {
+    pub file: File,
     target: PathBuf,
     temporary: tempfile::TempPath,
 }
 
 impl Replacement {
-    /// The new file gets the permissions of `model`, if that exists. On Windows it has its
-    /// folder's access list: `ReplaceFile` would keep the old one, but is not atomic.
-    pub fn write(
-        target: &Path,
-        temporary: PathBuf,
-        bytes: &[u8],
-        model: &Path,
-    ) -> io::Result<Self> {
-        Self::fill(target, temporary, model, |file| file.write_all(bytes))
-    }
-
-    /// Like `write`, for contents that are too large to hold in memory.
-    pub fn fill(
-        target: &Path,
-        temporary: PathBuf,
-        model: &Path,
-        contents: impl FnOnce(&mut File) -> io::Result<()>,
-    ) -> io::Result<Self> {
-        let model = model.metadata().ok();
-        if model.as_ref().is_some_and(|model| model.permissions().readonly()) {
+    /// Without `access`, it is like any new file.
+    pub fn new(target: &Path, temporary: PathBuf, access: Option<&Access>) -> io::Result<Self> {
+        if target.metadata().is_ok_and(|target| target.permissions().readonly()) {
             return Err(io::ErrorKind::PermissionDenied.into());
         }
         // What a killed writer left goes first; if it cannot, creating the file says why.
         let _ = fs::remove_file(&temporary);
-        let mut file = File::create_new(&temporary)?;
+        let file =
+            access.map_or_else(|| File::create_new(&temporary), |it| it.create(&temporary))?;
         let temporary = tempfile::TempPath::try_from_path(temporary)?;
-        if let Some(model) = model {
-            #[cfg(unix)]
-            {
-                use std::os::unix::fs::{MetadataExt, fchown};
-                // Only root may give a file away, but a member may keep its group.
-                let _ = fchown(&file, Some(model.uid()), Some(model.gid()))
-                    .or_else(|_| fchown(&file, None, Some(model.gid())));
-            }
-            if file.metadata()?.permissions() != model.permissions() {
-                file.set_permissions(model.permissions())?;
-            }
-        }
-        contents(&mut file)?;
-        file.sync_all()?;
-        Ok(Self { target: follow_links(target), temporary })
+        access.map_or(Ok(()), |access| access.give_to(&file))?;
+        Ok(Self { file, target: follow_links(target), temporary })
     }
 
     pub fn finish(self) -> io::Result<()> {
+        sync(&self.file)?;
+        drop(self.file);
         let patience = if cfg!(windows) { Duration::from_secs(3) } else { Duration::ZERO };
-        while_in_use(patience, || fs::rename(&self.temporary, &self.target))?;
+        while_in_use(patience, || fs::rename(&self.temporary, &self.target))
+            .map_err(|error| blame_sticky_folder(folder_of(&self.target), error))?;
         // The rename has happened, so it must not be reported as a failure, which would invite
         // a repeat; and some shared drives cannot sync a folder at all.
         let _ = sync_folder(folder_of(&self.target));
         Ok(())
     }
+}
+
+/// On macOS `sync_all` asks for more than a shared drive offers.
+pub fn sync(file: &File) -> io::Result<()> {
+    match file.sync_all() {
+        #[cfg(unix)]
+        Err(error) if error.raw_os_error() == Some(rustix::io::Errno::NOTSUP.raw_os_error()) => {
+            Ok(rustix::fs::fsync(file)?)
+        }
+        outcome => outcome,
+    }
+}
+
+fn blame_sticky_folder(folder: &Path, error: io::Error) -> io::Error {
+    #[cfg(unix)]
+    let is_sticky = |it: fs::Metadata| std::os::unix::fs::MetadataExt::mode(&it) & 0o1000 != 0;
+    #[cfg(not(unix))]
+    let is_sticky = |_| false;
+    if !is_denied(&error) || !folder.metadata().is_ok_and(is_sticky) {
+        return error;
+    }
+    io::Error::other(
+        "its folder is sticky, so only the file's owner may replace it; share it in another folder",
+    )
 }
 
 fn sync_folder(folder: &Path) -> io::Result<()> {
@@ -249,7 +251,7 @@ fn sync_folder(folder: &Path) -> io::Result<()> {
         const BACKUP_SEMANTICS: u32 = 0x0200_0000;
         std::os::windows::fs::OpenOptionsExt::custom_flags(options.write(true), BACKUP_SEMANTICS);
     }
-    options.read(true).open(folder)?.sync_all()
+    sync(&options.read(true).open(folder)?)
 }
 
 /// Tries again while the file is in use. Windows refuses to replace one that another writer, a

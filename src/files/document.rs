@@ -42,6 +42,12 @@ pub fn read(
     Ok((value, note.into_iter().collect()))
 }
 
+pub fn from_json(text: &str) -> Result<Value> {
+    let mut reader =
+        JsonReader { latest: Vec::new(), extent: text, tick: &|_, _| Ok(()), values_read: 0 };
+    reader.value(serde_json::from_str(text).map_err(json::malformed)?, 0)
+}
+
 /// A number that cannot be held exactly stays text, so that no digit is lost.
 fn number_or_text(spelling: &str) -> Value {
     let written_out = numbers::written_out(spelling);

@@ -2,6 +2,7 @@
 //! and as the language's values for `open` and the exports. No rule of the lot is here, only two
 //! of its habits: a row may be labelled `Total cars`, and a workbook's `vin` column is made wider.
 
+pub mod access;
 mod cell;
 pub mod dates;
 mod delimited;

@@ -34,12 +34,7 @@ pub enum NumberError {
     Ambiguous,
 }
 
-/// Whether `number` is like `8.990`.
-pub fn may_be_thousands(number: &str) -> bool {
-    number.split_once('.').is_some_and(|(whole, rest)| is_first_group(whole) && rest.len() == 3)
-}
-
-/// Whether such a number may stand anywhere in `text`.
+/// Whether a number like `8.990` may stand anywhere in `text`.
 pub fn may_hold_thousands(text: &str) -> bool {
     let bytes = text.as_bytes();
     let digits_after =

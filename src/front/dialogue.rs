@@ -1,8 +1,8 @@
 //! The questions about unsaved work that the prompt and the menu both ask.
 
+use crate::domain::Winner;
 use crate::error::{Error, Kind, Result};
 use crate::session::{Session, output_error};
-use crate::state::Winner;
 use crate::store::Orphan;
 use crate::{render, text};
 use std::io;
@@ -52,7 +52,7 @@ pub fn save(oddlot: &mut Session) -> Result<bool> {
     let mut winner = Winner::Neither;
     while let Err(error) = oddlot.workspace.save(winner) {
         explain(oddlot, error)?;
-        if winner == Winner::Neither && oddlot.workspace.has_clashes() {
+        if winner == Winner::Neither && oddlot.workspace.has_conflicts() {
             let prompt = "Where they clash, keep (m)ine or (t)heirs, or decide (l)ater? ";
             winner = match choose(oddlot, prompt, &["mine", "theirs", "later"])? {
                 Some("mine") => Winner::Ours,
@@ -110,7 +110,7 @@ pub fn leave(oddlot: &mut Session, parting: Parting) {
 
 /// Offers back the work of each program that ended without saving or declining to.
 pub fn offer_recovery(oddlot: &mut Session) -> Result<()> {
-    for orphan in oddlot.workspace.orphans() {
+    for orphan in oddlot.workspace.orphans()? {
         let orphan = match orphan {
             Ok(orphan) => orphan,
             Err(error) => {

@@ -22,7 +22,8 @@ impl Oddlot {
 
     /// Starts on what `store` holds, given as for `--store`.
     pub fn open(store: &str, output: impl Write + 'static) -> Result<Self, Error> {
-        let workspace = Workspace::open(store, None, &Default::default()).map_err(Error)?;
+        let mut workspace = Workspace::open(store, None, &Default::default()).map_err(Error)?;
+        workspace.state().map_err(Error)?;
         Ok(Self(Session::new(commands::all(), workspace, Box::new(output))))
     }
 

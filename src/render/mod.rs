@@ -12,7 +12,7 @@ pub mod table;
 use crate::error::Result;
 use crate::files::write::Sheet;
 use crate::language::value::Value;
-use crate::state::{Entry, Travel};
+use crate::state::{Difference, Direction};
 use crate::text;
 use anstyle::Style;
 use unicode_width::UnicodeWidthStr;
@@ -89,10 +89,10 @@ pub fn known_fields(record: &Value) -> String {
 }
 
 /// What `undo` or `redo` did.
-pub fn travelled(travel: Travel, changes: &[(Entry, Entry)]) -> String {
-    let lines: Vec<_> = changes.iter().take(3).map(|(old, new)| old.details_to(new)).collect();
+pub fn stepped(direction: Direction, changes: &[Difference]) -> String {
+    let lines: Vec<_> = changes.iter().take(3).map(Difference::details).collect();
     let more = (changes.len() > 3).then(|| format!("; and {} more", changes.len() - 3));
-    let label = if travel == Travel::Undo { "Undone" } else { "Redone" };
+    let label = if direction == Direction::Undo { "Undone" } else { "Redone" };
     format!("{label} ({}{}).", lines.join("; "), more.unwrap_or_default())
 }
 

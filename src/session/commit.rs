@@ -1,12 +1,12 @@
 //! Running one top-level statement, and making its changes final or taking them back.
 
 use super::Session;
+use crate::domain::Winner;
 use crate::error::Result;
 use crate::language::value::Value;
 use crate::language::{self, Code, Host};
 use crate::render::Format;
 use crate::source::Span;
-use crate::state::Winner;
 use crate::text;
 use std::rc::Rc;
 

@@ -1,11 +1,15 @@
 //! The rows that say who changed what, and when.
 
-use crate::record::Id;
-use ecow::EcoString;
+use super::{Difference, Key, Record};
+use crate::domain::lot::{Car, Dealer};
+use crate::domain::{Facts, Id};
+use ecow::{EcoString, eco_format};
 
 /// The `field` of the row for a whole car.
 pub const ADDED: &str = "added";
 pub const REMOVED: &str = "removed";
+/// The fields of the rows that give a car a name or take one away.
+pub const NAMING: [&str; 4] = [ADDED, REMOVED, "vin", "stock"];
 
 /// Whom a save is put down to.
 #[derive(Clone, Debug, Default, PartialEq, Eq, Hash)]
@@ -25,21 +29,76 @@ pub struct Event {
     pub new: Option<EcoString>,
 }
 
-/// Adds the rows of one save.
-pub struct Recorder<'a> {
-    pub stamp: &'a Stamp,
-    pub events: &'a mut Vec<Event>,
+/// Which rows to read.
+#[derive(Clone, Copy)]
+pub enum Rows<'a> {
+    All,
+    /// Those with a field in `NAMING`.
+    Naming,
+    /// The ids are sorted.
+    Of(&'a [Id]),
 }
 
-impl Recorder<'_> {
-    pub fn add(
-        &mut self,
-        car: Option<(Id, &str)>,
-        field: EcoString,
-        old: Option<EcoString>,
-        new: Option<EcoString>,
-    ) {
-        let car = car.map(|(id, name)| (id, name.into()));
-        self.events.push(Event { stamp: self.stamp.clone(), car, field, old, new });
+impl Rows<'_> {
+    pub fn include(self, event: &Event) -> bool {
+        match self {
+            Self::All => true,
+            Self::Naming => NAMING.contains(&event.field.as_str()),
+            Self::Of(ids) => {
+                event.car.as_ref().is_some_and(|(id, _)| ids.binary_search(id).is_ok())
+            }
+        }
     }
+}
+
+impl Difference {
+    /// The rows that saving it adds.
+    pub fn events(&self, stamp: &Stamp) -> Vec<Event> {
+        let (car, changes) = match (&self.key, self.new.as_ref().or(self.old.as_ref())) {
+            (&Key::Car(id), Some(Record::Car(car))) => {
+                let [old, new] = [&self.old, &self.new].map(|it| Record::car(it).map(|car| &**car));
+                (Some((id, car.handle().unwrap_or_default().into())), car_changes(old, new))
+            }
+            (_, Some(Record::Dealer(dealer))) => (None, self.setting_changes(dealer)),
+            _ => return Vec::new(),
+        };
+        let event =
+            |(field, old, new)| Event { stamp: stamp.clone(), car: car.clone(), field, old, new };
+        changes.into_iter().map(event).collect()
+    }
+
+    fn setting_changes(&self, Dealer { location, .. }: &Dealer) -> Vec<FieldChange> {
+        let place = location.known().map(|name| format!(" at {name}")).unwrap_or_default();
+        let [old, new] =
+            [&self.old, &self.new].map(|it| it.as_ref().map_or_else(Facts::default, Record::facts));
+        let changes = old.differences(new).into_iter().filter(|change| change.name != "location");
+        changes.map(|it| (eco_format!("dealer {}{place}", it.name), it.old, it.new)).collect()
+    }
+}
+
+type FieldChange = (EcoString, Option<EcoString>, Option<EcoString>);
+
+fn car_changes(old: Option<&Car>, new: Option<&Car>) -> Vec<FieldChange> {
+    let Some(new) = new else {
+        return vec![(REMOVED.into(), old.map(|car| car.facts().summary()), None)];
+    };
+    let mut changes = Vec::new();
+    // What was done with a car before its first save has rows of its own all the same.
+    let arrived;
+    let old = match old {
+        Some(old) => old,
+        None => {
+            arrived = new.as_it_arrived();
+            changes.push((ADDED.into(), None, Some(arrived.facts().summary())));
+            &arrived
+        }
+    };
+    if old != new {
+        for change in old.facts().differences(new.facts()) {
+            // An imported column may have any name.
+            let is_taken = [ADDED, REMOVED].contains(&change.name.as_str());
+            changes.push((if is_taken { change.key } else { change.name }, change.old, change.new));
+        }
+    }
+    changes
 }

@@ -1,30 +1,22 @@
-//! Everything that is saved, seen as keyed entries so that one mechanism serves rollback, undo,
-//! saving and merging.
-//!
-//! `kind`, `kinds` and `meeting` import each other, and must: a rule between records looks at the
-//! whole `State`, which is itself made of every `RecordKind`. The other modules depend one way.
+//! Everything that is saved, and the log of operations that rollback, undo, saving and recovery
+//! all work from.
 
-mod absorb;
-mod baseline;
-mod entry;
-mod history;
-mod kind;
+mod fold;
+mod game;
+pub mod history;
 mod kinds;
 mod ledger;
-mod log;
-mod meeting;
-mod schema;
+mod merge;
+mod operation;
+mod records;
+mod replay;
 mod undo;
 mod unsaved;
 
-pub use crate::record::Winner;
-
-#[cfg(feature = "postgres")]
-pub use history::ADDED;
-pub use history::{Event, Recorder, Stamp};
-pub use kind::Keying;
-pub use kinds::{Entries, Entry, Key, State};
-pub use ledger::{BulkLedger, Ledger};
-pub use schema::{ID, PLACE, SCHEMAS, Schema};
-pub use undo::Travel;
-pub use unsaved::Touched;
+pub use kinds::{Datum, Key, Kind, Record, State};
+pub use ledger::Ledger;
+pub use merge::Incoming;
+pub use operation::Operation;
+pub use records::{Difference, Records};
+pub use undo::Direction;
+pub use unsaved::Fresh;

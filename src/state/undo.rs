@@ -1,22 +1,21 @@
-//! The statements that can be undone and redone.
+//! Undoing and redoing statements. Both perform operations, under the same rules as any other.
 
-use super::meeting::{Encounter, Encounters};
-use super::{Entry, Key, State, Winner};
+use super::operation::Subject;
+use super::{Difference, Ledger, Operation};
+use crate::domain::lot::StockNumber;
+use crate::domain::{Clash, Id, Merge, Winner};
+use crate::error::{Error, Result};
 use crate::limits;
-use crate::record::Versions;
-use foldhash::{HashMap, HashSet};
-use std::collections::VecDeque;
-
-/// What to put back, last entry first, to step over one statement.
-pub type UndoStep = Vec<Entry>;
+use foldhash::HashMap;
+use std::{collections::VecDeque, rc::Rc};
 
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
-pub enum Travel {
+pub enum Direction {
     Undo,
     Redo,
 }
 
-impl Travel {
+impl Direction {
     pub fn verb(self) -> &'static str {
         if self == Self::Undo { "undo" } else { "redo" }
     }
@@ -26,105 +25,175 @@ impl Travel {
     }
 }
 
-#[derive(Debug, Default)]
-pub struct UndoSteps {
-    /// Indexed by `Travel`; the next step is at the back.
-    steps: [VecDeque<UndoStep>; 2],
-    /// In all the steps together.
-    entries: usize,
+/// Counts merges.
+type Time = u64;
+
+/// What one statement did.
+#[derive(Clone, Debug)]
+struct Step {
+    operations: Rc<Vec<Operation>>,
+    /// When it was last done or undone.
+    time: Time,
 }
 
-impl UndoSteps {
-    /// Notes a new statement, which ends any redoing. Returns an empty step to fill next, which
-    /// has the room of a forgotten one if that was small.
+#[derive(Debug, Default)]
+pub struct Steps {
+    /// Indexed by `Direction`; the next step is at the back.
+    steps: [VecDeque<Step>; 2],
+    /// In all the steps together.
+    operations: usize,
+}
+
+impl Steps {
+    /// Notes a new statement, which ends any redoing.
     #[inline]
-    pub fn record(&mut self, step: UndoStep) -> UndoStep {
-        let mut spare = UndoStep::new();
-        while self.pop(Travel::Redo).is_some() {}
-        self.push(Travel::Undo, step);
-        let past = &mut self.steps[Travel::Undo as usize];
+    pub fn record(&mut self, operations: Rc<Vec<Operation>>, time: Time) {
+        while self.pop(Direction::Redo).is_some() {}
+        self.push(Direction::Undo, Step { operations, time });
+        let past = &mut self.steps[Direction::Undo as usize];
         while past.len() > limits::UNDO_STEPS
-            || (past.len() > 1 && self.entries > limits::UNDO_ENTRIES)
+            || (past.len() > 1 && self.operations > limits::UNDO_OPERATIONS)
         {
-            spare = past.pop_front().unwrap_or_default();
-            self.entries -= spare.len();
+            self.operations -= past.pop_front().map_or(0, |step| step.operations.len());
         }
-        spare.clear();
-        if spare.capacity() <= 4 { spare } else { UndoStep::new() }
     }
 
-    /// The step that `undo` would take.
-    pub fn latest(&self) -> &[Entry] {
-        self.steps[Travel::Undo as usize].back().map_or(&[], Vec::as_slice)
+    pub fn is_empty(&self) -> bool {
+        self.operations == 0
     }
 
-    pub fn push(&mut self, travel: Travel, step: UndoStep) {
-        self.entries += step.len();
-        self.steps[travel as usize].push_back(step);
+    fn push(&mut self, direction: Direction, step: Step) {
+        self.operations += step.operations.len();
+        self.steps[direction as usize].push_back(step);
     }
 
-    pub fn pop(&mut self, travel: Travel) -> Option<UndoStep> {
-        let step = self.steps[travel as usize].pop_back()?;
-        self.entries -= step.len();
+    fn pop(&mut self, direction: Direction) -> Option<Step> {
+        let step = self.steps[direction as usize].pop_back()?;
+        self.operations -= step.operations.len();
         Some(step)
     }
+}
 
-    /// Fits the steps to other people's changes, so that an undo takes back only our own. A step
-    /// that they have built on is forgotten, with those behind it.
-    pub fn rebase(&mut self, rebase: &Rebase) {
-        for steps in &mut self.steps {
-            let clashes = |step: &mut UndoStep| !step.iter_mut().all(|entry| rebase.fit(entry));
-            if let Some(clash) = steps.iter_mut().rposition(clashes) {
-                for step in steps.drain(..=clash) {
-                    self.entries -= step.len();
-                }
-            }
-        }
+/// What other people have done that the values which an operation saw cannot show.
+#[derive(Debug, Default)]
+pub struct Interference {
+    now: Time,
+    /// Where our change was dropped, overruled theirs, or was theirs too.
+    overlaps: HashMap<Subject, Time>,
+    /// The tag of each VIN and stock number that they have given a car.
+    claims: HashMap<u64, (Id, Time)>,
+}
+
+impl Interference {
+    pub fn now(&self) -> Time {
+        self.now
+    }
+
+    pub(super) fn note_merge(
+        &mut self,
+        overlaps: Vec<Subject>,
+        claims: impl Iterator<Item = (u64, Id)>,
+    ) {
+        self.now += 1;
+        self.overlaps.extend(overlaps.into_iter().map(|subject| (subject, self.now)));
+        self.claims.extend(claims.map(|(tag, id)| (tag, (id, self.now))));
     }
 }
 
-/// What a merge means for the steps.
-pub struct Rebase<'a> {
-    encounters: &'a Encounters,
-    merged: &'a State,
-    /// Our keys that gave way to a twin's.
-    gone: HashSet<&'a Key>,
-    /// Each tag that they have newly given to a record, with its key if there is only one.
-    claimed: HashMap<u64, Option<&'a Key>>,
-}
-
-impl<'a> Rebase<'a> {
-    pub fn new(encounters: &'a Encounters, merged: &'a State) -> Self {
-        let gone = encounters.values().filter_map(|encounter| encounter.twin.as_ref()).collect();
-        let mut claimed = HashMap::default();
-        for (key, Encounter { base, theirs, .. }) in encounters {
-            for tag in theirs.tags().into_iter().flatten() {
-                if !base.tags().contains(&Some(tag)) {
-                    claimed.entry(tag).and_modify(|only| *only = None).or_insert(Some(key));
-                }
-            }
+impl Ledger {
+    /// Undoes or redoes one statement, and returns what that changed.
+    pub fn step(&mut self, direction: Direction) -> Result<Vec<Difference>> {
+        // Open are the statement, and the call of the command itself.
+        if self.savepoints.get(self.script_depth()..) != Some(&[self.journal.len(); 2]) {
+            let problem = format!("`{}` cannot run in the middle of a change", direction.verb());
+            return Err(Error::new(problem)
+                .help("use it as a statement of its own, outside any `def` or `transaction`"));
         }
-        Self { encounters, merged, gone, claimed }
+        self.step_when_settled(direction)
     }
 
-    /// Gives an earlier version of a record their changes, unless it cannot come back.
-    fn fit(&self, entry: &mut Entry) -> bool {
-        let key = entry.key();
-        let is_taken = |tag| self.claimed.get(&tag).is_some_and(|&owner| owner != Some(&key));
-        if self.gone.contains(&key) || entry.tags().into_iter().flatten().any(is_taken) {
-            return false;
-        }
-        let Some(Encounter { base, ours, theirs, has_clashed, .. }) = self.encounters.get(&key)
-        else {
-            return true;
+    pub fn step_when_settled(&mut self, direction: Direction) -> Result<Vec<Difference>> {
+        let nothing = format!("there is nothing to {}", direction.verb());
+        let Some(step) = self.current_steps().pop(direction) else {
+            return Err(Error::new(nothing).help("only changes from this run count"));
         };
-        // Once our change has been overruled, or is theirs too, it cannot be taken back alone.
-        if *has_clashed || Entry::overlap([base, theirs], [ours, entry]) {
-            return false;
+        let start = self.journal.len();
+        if let Err(Clash(reason)) = self.retrace(&step, direction) {
+            self.roll_back_to(start);
+            self.current_steps().push(direction, step);
+            let problem = format!("{nothing}, as someone else has built on that change: {reason}");
+            return Err(Error::new(problem).help("make the change with a command"));
         }
-        let versions = Versions { base: ours, ours: &*entry, theirs: &self.merged.get(&key) };
-        let Ok(merged) = Entry::merge(versions, Winner::Neither) else { return false };
-        *entry = merged;
-        true
+        let done = &self.journal[start..];
+        let changes = self.state.changes_by(done.iter());
+        let step = Step { time: self.interference.now, ..step };
+        self.current_steps().push(direction.reversed(), step);
+        if self.scripts.is_empty() && !self.journal.is_empty() {
+            self.close_journal();
+        }
+        let depth = self.script_depth();
+        self.savepoints[depth..].fill(self.journal.len());
+        Ok(changes)
+    }
+
+    fn retrace(&mut self, step: &Step, direction: Direction) -> Result<(), Clash> {
+        let mut operations = step.operations.iter().filter(|operation| !operation.is_none());
+        while let Some(operation) = match direction {
+            Direction::Undo => operations.next_back(),
+            Direction::Redo => operations.next(),
+        } {
+            let overlap = self.interference.overlaps.get(&operation.subject());
+            let mut merge = Merge::new(Winner::Neither);
+            merge.has_overlap = overlap.is_some_and(|&time| time > step.time);
+            let operation = match direction {
+                Direction::Undo => operation.reversed().rebase(&self.state, &mut merge)?,
+                Direction::Redo => operation.rebase(&self.state, &mut merge)?,
+            };
+            let Some(operation) = operation.filter(|_| !merge.has_overlap) else {
+                return Err(Clash("they changed the same thing".into()));
+            };
+            operation.validate(&self.state).map_err(|error| Clash(error.message.clone()))?;
+            self.log(operation.clone());
+            self.check_claims(&operation, step.time)?;
+        }
+        Ok(())
+    }
+
+    /// Refuses to have put a car in stock under a name that someone has since given to another.
+    fn check_claims(&self, operation: &Operation, since: Time) -> Result<(), Clash> {
+        let Operation::Car(operation) = operation else { return Ok(()) };
+        let lot = &self.state.lot;
+        let Some((id, car)) = operation.claimant(lot) else { return Ok(()) };
+        // They may have given the number to a car that has left again.
+        let may_be_spent = self.interference.now > since
+            && !operation.is_reversal
+            && operation.arrival().is_some_and(|(_, car)| car.has_given_number())
+            && StockNumber::new(car.stock.as_str()).as_ref() <= lot.retired();
+        let mut claims =
+            car.tags().into_iter().filter_map(|tag| self.interference.claims.get(&tag?));
+        if may_be_spent || claims.any(|&(other, time)| other != id && time > since) {
+            let car = car.title();
+            return Err(Clash(format!("another car has had the VIN or stock number of {car}")));
+        }
+        Ok(())
+    }
+
+    /// What the latest step changed.
+    pub fn latest_changes(&self) -> Vec<Difference> {
+        let step = self.steps.steps[Direction::Undo as usize].back();
+        step.map_or_else(Vec::new, |step| self.state.changes_by(step.operations.iter()))
+    }
+
+    /// Takes back the latest step for good. The journal must be empty.
+    pub fn retract(&mut self) {
+        let scripts = std::mem::take(&mut self.scripts);
+        if self.step_when_settled(Direction::Undo).is_ok() {
+            self.steps.pop(Direction::Redo);
+        }
+        self.scripts = scripts.into_iter().map(|(_, depth)| (Steps::default(), depth)).collect();
+    }
+
+    fn current_steps(&mut self) -> &mut Steps {
+        self.scripts.last_mut().map_or(&mut self.steps, |(steps, _)| steps)
     }
 }

@@ -1,103 +1,136 @@
-//! Telling what is in memory from what the store was last known to hold.
+//! The operations that the store lacks. The state is always what it held, with these applied.
 
-use super::baseline::Baseline;
-use super::log::oldest;
-use super::{Entries, Entry, Key, Ledger, Schema, State};
-use foldhash::HashMap;
+use super::fold::{Growth, fold};
+use super::{Difference, Key, Ledger, Operation, Records};
+use std::rc::Rc;
 
-/// What has become of the unsaved work.
-pub enum Touched {
-    /// Each of these entries, as it is stored and as it is now.
-    Entries(Vec<(Entry, Entry)>),
-    Anything,
+#[derive(Debug, Default)]
+pub struct Unsaved {
+    /// A statement's operations are shared with its step for `undo`, until they are folded.
+    batches: Vec<Rc<Vec<Operation>>>,
+    /// How many operations there are.
+    length: usize,
+    growth: Growth,
+    /// How many batches were sent in a save whose outcome is not known yet.
+    sent: usize,
+    /// How many batches the copy of unsaved work has; none once they have been rewritten.
+    copied: Option<usize>,
+}
+
+impl Unsaved {
+    #[inline]
+    pub fn push(&mut self, batch: Rc<Vec<Operation>>) {
+        if self.sent == 0 && self.batches.len() > 1 && self.growth.is_due(0, self.length) {
+            let folded = self.take();
+            self.set(folded);
+        }
+        self.length += batch.len();
+        self.batches.push(batch);
+    }
+
+    /// Takes them all out, folded.
+    pub fn take(&mut self) -> Vec<Operation> {
+        let mut operations = Vec::with_capacity(self.length);
+        for batch in std::mem::take(self).batches {
+            operations.extend(Rc::unwrap_or_clone(batch));
+        }
+        fold(&mut operations, 0);
+        operations
+    }
+
+    pub fn set(&mut self, operations: Vec<Operation>) {
+        *self = Self { length: operations.len(), ..Self::default() };
+        self.growth.note_fold(self.length);
+        self.batches.extend((self.length > 0).then(|| operations.into()));
+    }
+
+    fn from(&self, batch: usize) -> impl DoubleEndedIterator<Item = &Operation> + Clone {
+        self.batches[batch..].iter().flat_map(|batch| batch.iter())
+    }
+}
+
+/// What the copy of unsaved work lacks.
+pub struct Fresh<'a> {
+    /// Whether it is all the work, so that the copy starts again.
+    pub is_all: bool,
+    /// What the operations' records were before them.
+    pub base: Records,
+    pub operations: Vec<&'a Operation>,
+    /// How many of them were sent in a save whose outcome is not known.
+    pub sent: usize,
+    pub lot: &'a crate::domain::lot::Lot,
 }
 
 impl Ledger {
-    /// Each entry that differs from the store: as it was there, and as it is now.
-    pub fn unsaved(&self) -> impl Iterator<Item = (&Entry, Entry)> {
-        let stored = &self.baseline.stored;
-        let latest = if self.baseline.lags { self.steps.latest() } else { &[] };
-        let uncovered = latest.iter().chain(&self.journal.entries);
-        let uncovered = oldest(uncovered.filter(|entry| !stored.contains_key(&entry.key())));
-        self.changes_since(stored.values().chain(uncovered))
+    /// What the unsaved operations come to.
+    pub fn unsaved(&self) -> Vec<Difference> {
+        self.state.changes_by(self.unsaved.from(0).chain(&self.journal))
     }
 
-    /// What has changed since the last call.
-    pub fn take_touched(&mut self) -> Touched {
-        let Some(keys) = self.baseline.take_touched() else {
-            return Touched::Anything;
-        };
-        Touched::Entries(keys.iter().map(|key| self.versions(key)).collect())
-    }
-
-    /// An entry as it is stored and as it is now. The journal should be empty, or this is slow.
-    pub fn versions(&mut self, key: &Key) -> (Entry, Entry) {
-        self.catch_up();
-        let now = self.state.get(key);
-        (self.baseline.stored.get(key).unwrap_or(&now).clone(), now)
-    }
-
-    /// The journal must be empty.
-    pub fn mark_saved(&mut self) {
-        self.baseline = Baseline::default();
-    }
-
-    /// Notes that the store holds these entries, whatever is in memory.
-    pub fn mark_stored(&mut self, entries: impl IntoIterator<Item = Entry>) {
-        self.baseline.stored.extend(entries.into_iter().map(|entry| (entry.key(), entry)));
-        self.baseline.lose_track();
-    }
-
-    /// Sets an entry and what the store held for it, with nothing to undo. Returns what it was.
-    pub fn restore(&mut self, stored: Entry, now: Entry) -> Entry {
-        self.mark_stored([stored]);
-        self.state.put(now)
-    }
-
-    /// Sets an entry to what the store has held all along, and returns what it was.
-    pub fn fill_in(&mut self, entry: Entry) -> Entry {
-        self.state.put(entry)
-    }
-
-    /// The entries in which `stored`, read from a file, differs from what it was known to hold.
-    pub fn differences(&mut self, stored: &State) -> Entries {
-        self.catch_up();
-        let known = |key: &Key| {
-            self.baseline.stored.get(key).cloned().unwrap_or_else(|| self.state.get(key))
-        };
-        let mut last_places = HashMap::default();
-        let mut differences = Entries::default();
-        for key in stored.keys() {
-            let mut known = known(&key);
-            let mut theirs = stored.get(&key);
-            // A file only lists its records, so known ones keep their place and new ones go last.
-            if let Some(place) = theirs.place() {
-                *place = match known.place() {
-                    Some(known) => *known,
-                    None => {
-                        let schema = key.schema();
-                        let last = last_places
-                            .entry(schema.name)
-                            .or_insert_with(|| last_place(&self.state, schema));
-                        *last += 1;
-                        *last
-                    }
-                };
-            }
-            if theirs != known {
-                differences.insert(key, theirs);
-            }
+    /// Forgets operations that come to nothing, since they could still clash.
+    #[inline]
+    pub fn has_unsaved(&mut self) -> bool {
+        if self.unsaved.length + self.journal.len() == 0 {
+            return false;
         }
-        for key in self.state.keys().chain(self.baseline.stored.keys().cloned()) {
-            if !stored.has(&key) && !known(&key).is_vacant() {
-                differences.insert(key.clone(), key.vacant());
-            }
+        let has_unsaved = self.last_change_stands() || !self.unsaved().is_empty();
+        if !has_unsaved && self.journal.is_empty() && self.unsaved.sent == 0 {
+            self.unsaved.set(Vec::new());
         }
-        differences
+        has_unsaved || self.unsaved.sent > 0
     }
-}
 
-fn last_place(state: &State, schema: Schema) -> i64 {
-    let keys = (schema.keys)(state).into_iter();
-    keys.filter_map(|key| state.get(&key).place().copied()).max().unwrap_or(0)
+    /// What only one operation touched has changed. Looking for that spares a large import the
+    /// working out of all that it did.
+    fn last_change_stands(&self) -> bool {
+        let mut operations = self.unsaved.from(0).chain(&self.journal).filter(|it| !it.is_none());
+        let keys: Vec<Key> = operations.next_back().into_iter().flat_map(Operation::keys).collect();
+        !keys.is_empty() && !operations.flat_map(Operation::keys).any(|key| keys.contains(&key))
+    }
+
+    /// Notes that all the unsaved operations are being saved, and returns what they come to. The
+    /// journal must be empty.
+    pub fn begin_save(&mut self) -> Vec<Difference> {
+        let changes = self.unsaved();
+        self.state.retire_numbers(&changes);
+        self.unsaved.sent = self.unsaved.batches.len();
+        self.unsaved.copied = None;
+        changes
+    }
+
+    pub fn end_save(&mut self, is_stored: bool) {
+        let unsaved = &mut self.unsaved;
+        let sent = std::mem::take(&mut unsaved.sent);
+        if is_stored {
+            unsaved.length -= unsaved.batches.drain(..sent).map(|batch| batch.len()).sum::<usize>();
+        }
+        unsaved.copied = None;
+    }
+
+    /// Reverses all unsaved work, as a change that can be undone. The journal must be empty.
+    pub fn discard(&mut self) {
+        let operations = self.unsaved.take();
+        for operation in operations.iter().rev() {
+            self.log(operation.reversed());
+        }
+        self.unsaved.set(operations);
+    }
+
+    /// What has been settled since the last call, or with `is_all`, ever; none if nothing has.
+    pub fn take_fresh(&mut self, is_all: bool) -> Option<Fresh<'_>> {
+        let unsaved = &mut self.unsaved;
+        let copied = unsaved.copied.replace(unsaved.batches.len()).filter(|_| !is_all);
+        if copied == Some(unsaved.batches.len()) {
+            return None;
+        }
+        let unsaved = &self.unsaved;
+        let start = copied.unwrap_or(0);
+        Some(Fresh {
+            is_all: copied.is_none(),
+            lot: &self.state.lot,
+            base: self.state.before(unsaved.from(start).chain(&self.journal)),
+            operations: unsaved.from(start).collect(),
+            sent: unsaved.batches.iter().take(unsaved.sent).skip(start).map(|it| it.len()).sum(),
+        })
+    }
 }

@@ -1,6 +1,9 @@
-//! Saved state. One rule holds for every store: a save applies our changes on top of whatever
-//! is stored now. `Workspace` carries that rule out; a `Store` only reads, locks and writes.
+//! Saved state. One rule holds for every store: a save replays our operations on whatever is stored
+//! now. `Workspace` carries that rule out; a `Store` only reads, locks and writes.
 
+mod json;
+mod location;
+mod migrate;
 #[cfg(feature = "postgres")]
 mod postgres;
 mod recovery;
@@ -9,18 +12,20 @@ mod workspace;
 
 #[cfg(any(fuzzing, test))]
 pub use self::toml::{from_toml, to_toml};
+pub use location::is_file_of;
 pub use recovery::Orphan;
-pub use workspace::Workspace;
+pub use workspace::{Survey, Workspace};
 
+use crate::domain::Id;
+use crate::domain::lot::{Car, Lot, StockNumber};
 use crate::error::{Error, Result};
-use crate::state::{Entry, Event, State};
+use crate::files::access::Access;
+use crate::state::history::{Event, Rows};
+use crate::state::{Difference, Incoming, State};
 use std::hash::{BuildHasher, RandomState};
-use std::sync::Arc;
-use std::sync::atomic::AtomicBool;
+use std::path::PathBuf;
+use std::rc::Rc;
 use std::time::Duration;
-
-/// The version of the TOML format, the PostgreSQL schema and the file of unsaved work.
-const VERSION: i64 = 2;
 
 /// How long a writer waits for its turn.
 const PATIENCE: Duration = Duration::from_secs(10);
@@ -34,19 +39,23 @@ trait Store {
         self.name()
     }
 
-    /// Its format as of the latest `news`; none if nothing has been saved there.
-    fn version(&self) -> Option<i64>;
+    /// As of the latest `fetch_changes` or `commit`; none if nothing has been saved there.
+    fn heading(&self) -> Option<&Heading>;
 
-    /// What has been stored since the last call. A server leaves out records with tags at first.
-    fn news(&mut self) -> Result<News>;
+    /// What has been stored since the last call. A server leaves out the cars at first. Those that
+    /// are the same in `like` are shared with it, so that a second reading takes little memory.
+    fn fetch_changes(&mut self, like: &Lot) -> Result<Incoming>;
 
-    /// Records that have never been sent: those with this tag, or all.
-    fn fetch(&mut self, _tag: Option<u64>) -> Result<Vec<Fetched>> {
+    /// Whether every car has been fetched.
+    fn has_sent_all(&self) -> bool;
+
+    /// From a store that has not sent them all.
+    fn fetch_cars(&mut self, _: Cars, _like: &Lot) -> Result<Vec<Fetched>> {
         Ok(Vec::new())
     }
 
-    /// Why it could never hold these entries, if so.
-    fn objection(&mut self, _entries: &mut dyn Iterator<Item = Entry>) -> Result<Option<Error>> {
+    /// Why it could never hold these changes, if so.
+    fn refusal(&mut self, _changes: &dyn Fn() -> Vec<Difference>) -> Result<Option<Error>> {
         Ok(None)
     }
 
@@ -56,54 +65,114 @@ trait Store {
     fn unlock(&mut self);
 
     /// Stores all of it, in the current format, or nothing.
-    fn commit(&mut self, save: &Save) -> Result<()>;
+    fn commit(&mut self, save: Save) -> Result<()>;
 
     /// Whether the commit with this receipt took effect.
     fn holds(&mut self, receipt: Receipt) -> Result<bool>;
 
-    /// As of the latest `news` or `commit`.
-    fn history(&mut self) -> Result<History>;
+    /// Gives `take` the rows up to the `heading`, oldest first. Says so if some are missing.
+    fn history(&mut self, rows: Rows, take: Sink) -> Result<Option<String>>;
+
+    /// What is wrong with its own bookkeeping, given all the cars.
+    fn check(&mut self, _: &Lot) -> Result<Vec<String>> {
+        Ok(Vec::new())
+    }
+
+    /// After `fetch_changes` has failed for this reason: lets the next commit replace what is
+    /// there, and returns where that is kept.
+    fn set_aside(&mut self, reason: Error) -> Result<Option<PathBuf>> {
+        Err(reason)
+    }
+
+    fn access(&self) -> Option<Access> {
+        None
+    }
 }
 
-enum News {
-    Changed(Changes),
-    Whole(Box<State>),
+/// What a store says of itself.
+#[derive(Clone, Debug, Default, PartialEq)]
+struct Heading {
+    version: i64,
+    /// Of the latest save.
+    receipt: Option<Receipt>,
+    /// The highest stock number that may not be given, whether or not a car still has it.
+    retired: Option<StockNumber>,
 }
 
-#[derive(Default)]
-struct Changes {
-    entries: Vec<Entry>,
-    /// What some of them were before, where that was never sent. It tells a change from an addition.
-    earlier: Vec<Entry>,
+#[derive(Clone, Copy, PartialEq)]
+enum Cars {
+    All,
+    /// Those whose VIN or stock number has this tag.
+    Tagged(u64),
+    /// The one with the highest stock number.
+    Highest,
 }
 
 #[cfg_attr(not(feature = "postgres"), allow(dead_code))]
 struct Fetched {
-    entry: Entry,
-    /// Whether it was saved after the latest `news`, and so will be in the next.
-    is_news: bool,
+    id: Id,
+    car: Rc<Car>,
+    /// Whether this is the first that the caller gets of it.
+    is_unsent: bool,
+    /// Whether it was saved after the latest `fetch_changes`, and so will be in the next.
+    is_newer: bool,
 }
+
+/// Takes rows of the history one at a time, since there may be millions.
+type Sink<'a> = &'a mut dyn FnMut(Event) -> Result<()>;
+
+type Events<'a> = &'a mut dyn FnMut(Sink) -> Result<()>;
 
 struct Save<'a> {
     state: &'a State,
-    /// Each entry in which `state` differs from the latest `news`, before and after.
+    /// How `state` differs from what is stored.
     #[cfg_attr(not(feature = "postgres"), allow(dead_code))]
-    changes: &'a [(Entry, Entry)],
-    events: &'a [Event],
+    changes: &'a [Difference],
+    events: Events<'a>,
     receipt: Receipt,
+    /// For a file, in place of what it has.
+    access: Option<Access>,
 }
 
-#[derive(Default)]
-pub struct History {
-    /// Oldest first.
-    pub events: Vec<Event>,
-    /// Why earlier ones are missing, if they are.
-    pub gap: Option<String>,
+impl Save<'_> {
+    fn heading(&self) -> Heading {
+        let retired = self.state.lot.retired().cloned();
+        Heading { version: migrate::VERSION, receipt: Some(self.receipt), retired }
+    }
 }
 
-/// A random number stored with a save, by which to learn later whether the save took effect.
-#[derive(Clone, Copy, Debug, PartialEq, Eq, serde::Serialize, serde::Deserialize)]
+/// Gives `write` the rows some at a time, and says which are the last. Those may be none.
+fn in_batches(events: Events, mut write: impl FnMut(&[Event], bool) -> Result<()>) -> Result<()> {
+    const SIZE: usize = 2000;
+    let mut batch = Vec::new();
+    events(&mut |event| {
+        if batch.len() == SIZE {
+            write(&batch, false)?;
+            batch.clear();
+        }
+        batch.push(event);
+        Ok(())
+    })?;
+    write(&batch, true)
+}
+
+/// The car itself, or the same one from `like`.
+fn shared(id: Id, car: Rc<Car>, like: &Lot) -> Rc<Car> {
+    like.shared(id).filter(|known| **known == car).cloned().unwrap_or(car)
+}
+
+fn gone_back() -> Error {
+    Error::new("it has gone back: it lacks a save that it had while this program was running").help(
+        "to keep what is here, `save --copy FILE`, leave, and restore FILE with `store copy`; to go \
+         on from the store as it is now, start oddlot again",
+    )
+}
+
+/// A random number stored with a save, by which to learn later whether the store has that save.
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
 struct Receipt(u64);
+
+crate::domain::stored::as_text!(Receipt);
 
 impl Receipt {
     fn new() -> Self {
@@ -117,35 +186,10 @@ impl std::fmt::Display for Receipt {
     }
 }
 
-pub fn is_server(location: &str) -> bool {
-    location.contains("://")
-}
+impl std::str::FromStr for Receipt {
+    type Err = &'static str;
 
-/// A file keeps the receipt of a save that adds nothing to the history only if asked.
-fn open(location: &str, keep_receipts: bool, cancel: &Arc<AtomicBool>) -> Result<Box<dyn Store>> {
-    match location.split_once("://") {
-        None => Ok(Box::new(toml::FileStore::new(location.into(), keep_receipts, cancel.clone()))),
-        #[cfg(feature = "postgres")]
-        Some(("postgres" | "postgresql", _)) => {
-            Ok(Box::new(postgres::PostgresStore::new(location, cancel.clone())?))
-        }
-        #[cfg(not(feature = "postgres"))]
-        Some(("postgres" | "postgresql", _)) => Err(Error::new(
-            "this build of oddlot has no PostgreSQL support",
-        )
-        .help("in oddlot's source folder, run `cargo install --path . --features postgres`")),
-        Some(_) => Err(Error::new("this kind of URL is not a store")
-            .help("give the path of a TOML file, or a URL that starts with postgres://")),
-    }
-}
-
-fn check_version(version: i64) -> Result<()> {
-    match version {
-        1..=VERSION => Ok(()),
-        ..1 => Err(Error::new(format!("there is no format version {version}"))),
-        _ => Err(Error::new(format!(
-            "it has format version {version}, newer than version {VERSION} that this oddlot reads"
-        ))
-        .help("upgrade oddlot; the store was left as it is")),
+    fn from_str(text: &str) -> Result<Self, Self::Err> {
+        u64::from_str_radix(text, 16).map(Self).map_err(|_| "a save is named by hexadecimal digits")
     }
 }

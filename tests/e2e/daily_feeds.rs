@@ -41,7 +41,9 @@ fn a_lot_from_the_first_release_knows_its_feeds() {
     let files =
         ["released.toml", "id-day1.csv", "id-day2.csv", "no-vin.csv", "no-vin.json", "no-vin.xlsx"];
     let sandbox = with_samples(&files);
-    let on = |store, script: &str| sandbox.call(&["--store", store, "-c", script]);
+    let on = |store, script: &str| {
+        sandbox.call(&["--store", store, "-c", script, "-c", "reload --discard"])
+    };
     let import = "for f in [no-vin.csv, no-vin.json, no-vin.xlsx] { car import $f }";
     on("released.toml", &format!("{import}; car import id-day2.csv; car list | count; car total"))
         .prints("9\n29800");
@@ -50,22 +52,28 @@ fn a_lot_from_the_first_release_knows_its_feeds() {
         "car import no-vin.csv --ignore cost --unit km --map color=Trim; car list | count",
     )
     .prints("9");
-    let made_up = "car find ODD- | get stock | sort";
-    let released = on("released.toml", made_up).exits(0).stdout;
-    assert_eq!(released.lines().count(), 7);
-    on("new.toml", &format!("{import}; car import id-day1.csv; {made_up}")).prints(&released);
+    // Once a car has its row's key, it is found whatever has been done to it.
+    let edit =
+        "for car in (car find ODD-) { car set $car.stock --price 1 --color Mine --mileage 5 }";
+    for store in ["released.toml", "new.toml"] {
+        let script =
+            format!("{import}; car import id-day2.csv; {edit}; {import}; car list | count");
+        on(store, &script).prints("9");
+    }
+    let moved = "car set ODD-C0DD96E34464 --location South; car sell ODD-C0DD96E34464-2 1";
+    on("released.toml", &format!("{moved}; {import}; car list | count")).prints("8");
 }
 
 #[test]
 fn a_feed_remembers_its_options_until_told_otherwise() {
     let sandbox = Sandbox::new().with("a.csv", "vin,Our Ask,Retail,cost,mileage\nV1,900,950,1,5");
-    let show = select("price cost");
+    let show = select("price cost") + "; reload --discard";
     sandbox
         .run("car import a.csv --feed Web --map 'price=Our Ask' --ignore cost --unit km; car remove V1; save")
         .says("new feed `Web`");
     sandbox
-        .run(&format!("car import a.csv --feed web {show}; car list | get mileage_unit"))
-        .prints("price,cost\n900,\nkm")
+        .run(&format!("car import a.csv --feed web ; car list | get mileage_unit {show}"))
+        .prints("km\nprice,cost\n900,")
         .says("feed `Web`, with --map \"price=Our Ask\" --ignore cost --unit km");
     sandbox
         .run(&format!("car import a.csv --feed web --map cost=cost {show}"))

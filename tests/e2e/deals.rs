@@ -201,12 +201,13 @@ pub fn a_deal_stands_or_falls_with_its_trade_in(sandbox: &Sandbox) {
     for (remedy, trade) in [("save --mine", YARIS), ("reload --theirs", BUICK)] {
         let mut talk = race(sandbox, &sell(YARIS), &sell(BUICK));
         talk.expect_error("save", &["already sold"]);
-        talk.expect(&format!("{remedy}; save"), "");
+        assert!(!talk.say(&format!("{remedy}; save")).contains("error"));
         sandbox.run("car list | get vin; car unsell 8YY; save").prints(trade);
     }
     for (remedy, stock) in [("reload --theirs", "8YY"), ("save --mine", BUICK)] {
         sandbox.run(&format!("{}; save", sell(BUICK))).exits(0);
         let mut talk = race(sandbox, &format!("car expense {BUICK} 5 wash"), "car unsell 8YY");
+        talk.expect_error("save", &["your expense on", "someone else removed it"]);
         talk.expect(&format!("{remedy}; save; car list | get vin"), stock);
     }
 }

@@ -6,6 +6,15 @@ pub fn saved() -> Sandbox {
     sandbox
 }
 
+/// The lines of a file without its heading and its end, sorted.
+pub fn records(file: &str) -> Vec<&str> {
+    let lines = file.lines().skip_while(|line| !line.starts_with('['));
+    let mut lines: Vec<_> =
+        lines.filter(|line| !["", "[end]"].contains(line) && !line.starts_with('#')).collect();
+    lines.sort_unstable();
+    lines
+}
+
 /// Checks the state that each file in `tests/data/format-1` holds.
 pub fn assert_format_1(sandbox: &Sandbox) {
     let show = "inv show | to csv; car list | to csv; (car show 007).Notes; car sold | to csv; game moves | join ' '; game legal | count";
@@ -26,7 +35,7 @@ fn format_1_is_read_as_it_is_and_migrated_by_the_first_save() {
     assert_eq!(sandbox.read("oddlot.toml"), fixture);
     std::fs::remove_dir(sandbox.path("oddlot.toml.tmp")).unwrap();
     sandbox.run("inv add x; save; inv remove x; save").exits(0);
-    assert_eq!(sandbox.read("oddlot.toml"), fixture.replace("version = 1", "version = 2"));
+    assert_eq!(records(&sandbox.read("oddlot.toml")), records(&fixture));
     assert_eq!(sandbox.read("oddlot.toml.v1"), fixture);
     sandbox.write("oddlot.toml", "version = 1");
     sandbox.run("save").exits(0);
@@ -46,16 +55,47 @@ pub fn assert_format_2(sandbox: &Sandbox) {
         .prints(&std::fs::read_to_string(own("tests/data/format-2/shown.txt")).unwrap());
 }
 
-#[test]
-fn format_2_opens_whole_and_is_written_back_the_same() {
-    let fixture = |name| std::fs::read_to_string(own("tests/data/format-2").join(name)).unwrap();
+/// The same for format 3, which also has data, and a stock number that has left the lot.
+pub fn assert_format_3(sandbox: &Sandbox) {
+    let show =
+        "data list | to json; car list --all | to csv; car sold --all | to csv; car history | count
+        car buy V9 1 --year 2000 --make A --model B; (car show V9).stock; undo";
+    sandbox
+        .run(show)
+        .prints(&std::fs::read_to_string(own("tests/data/format-3/shown.txt")).unwrap());
+}
+
+fn with_fixture(version: u8) -> Sandbox {
     let sandbox = Sandbox::new();
     for name in ["oddlot.toml", "oddlot.toml.history"] {
-        sandbox.write(name, fixture(name));
+        sandbox.write(
+            name,
+            std::fs::read(own(&format!("tests/data/format-{version}/{name}"))).unwrap(),
+        );
     }
+    sandbox
+}
+
+#[test]
+fn format_3_opens_whole_and_is_written_back_the_same() {
+    let sandbox = with_fixture(3);
+    let fixture = sandbox.read("oddlot.toml");
+    assert_format_3(&sandbox);
+    sandbox.run("inv add x; save; inv remove x; save; store check").exits(0);
+    let [saved, kept] = [&sandbox.read("oddlot.toml"), &fixture]
+        .map(|file| file.lines().filter(|line| !line.starts_with("history")).collect::<String>());
+    assert_eq!(saved, kept);
+}
+
+#[test]
+fn format_2_opens_whole_and_is_migrated_by_the_first_save() {
+    let fixture = |name| std::fs::read_to_string(own("tests/data/format-2").join(name)).unwrap();
+    let sandbox = with_fixture(2);
     assert_format_2(&sandbox);
-    sandbox.run("inv add x; save; inv remove x; save").exits(0);
-    assert_eq!(sandbox.read("oddlot.toml"), fixture("oddlot.toml"));
+    sandbox.run("save; store check").exits(0);
+    assert_format_2(&sandbox);
+    assert_eq!(records(&sandbox.read("oddlot.toml")), records(&fixture("oddlot.toml")));
+    assert_eq!(sandbox.read("oddlot.toml.v2"), fixture("oddlot.toml"));
 
     let sandbox = Sandbox::new().with("oddlot.toml", fixture("puzzle.toml"));
     let review = "6. Dandelions plant a1  threw the win away; better: e2";
@@ -66,6 +106,7 @@ fn format_2_opens_whole_and_is_written_back_the_same() {
 fn unsaved_work_of_each_format_is_restored() {
     assert_format_1(&restored("tests/data/format-1/unsaved.json"));
     assert_format_2(&restored("tests/data/format-2/unsaved.json"));
+    assert_format_3(&restored("tests/data/format-3/unsaved.json"));
 }
 
 fn restored(fixture: &str) -> Sandbox {
@@ -88,7 +129,19 @@ fn nothing_is_written_without_save() {
     empty.run("inv add rope").prints("").quietly();
     assert!(empty.files().is_empty());
     let sandbox = saved();
-    assert_eq!(sandbox.run("inv add rope").exits(0).says("not saved").stderr.lines().count(), 1);
+    for change in
+        ["inv add rope", "car set 8YY --price 1; exit", "data set hp 1", "dealer set --name A"]
+    {
+        sandbox.run(change).fails("not saved").says("`scratch`").says("`reload --discard`");
+    }
+    sandbox.pipe(&[], "car sell 8YY 1\n").fails("not saved");
+    sandbox.run("inv add rope; exit 3").exits(3);
+    sandbox.run("game new").exits(0).says("not saved");
+    for cured in
+        ["scratch; inv add rope", "inv add rope; reload --discard", "inv add x; inv remove x"]
+    {
+        sandbox.run(cured).exits(0).quietly();
+    }
     sandbox.run("inv add rope; undo; inv total").prints("1").quietly();
 }
 
@@ -99,8 +152,10 @@ fn a_damaged_store_is_reported_with_its_line_and_never_overwritten() {
         ("count = 1", "count = -1", "oddlot.toml:7:"),
         ("color =", "colr =", "colr"),
         ("[[cars]]", "[[car]]", "oddlot.toml:9:"),
-        ("version = 2", "version = 3\nfuture = true", "newer"),
-        ("version = 2", "", "version = 2"),
+        ("version = 3", "version = 4\nfuture = true", "newer"),
+        ("version = 3", "", "version = 3"),
+        ("price = 900", "sold_for = 'much'", "`much` is not a price"),
+        ("price = 900", "buyer = 'Ann'", "sold_for"),
     ] {
         let sandbox = saved();
         let mut open = sandbox.talk(&[]);
@@ -184,7 +239,7 @@ fn a_write_that_fails_half_way_leaves_the_store_whole() {
     let sandbox = saved();
     let before = sandbox.read("oddlot.toml");
     let files = sandbox.files();
-    let script = "for i in 1..999 { inv add item$i }; try { save } catch e { echo $e }; inv total";
+    let script = "for i in 1..999 { inv add item$i }; try { save } catch e { echo $e }; inv total; reload --discard";
     let mut shell = sandbox.wrapper("sh");
     shell.args([
         "-c",
@@ -209,7 +264,9 @@ fn an_emptied_file_is_damaged_and_nothing_is_written() {
     talk.expect_error("inv add y; save", &["damaged"]);
     assert_eq!((sandbox.read("oddlot.toml"), sandbox.files()), (String::new(), files));
     std::fs::remove_file(sandbox.path("oddlot.toml")).unwrap();
-    talk.expect("save", "");
+    talk.expect_error("save", &["missing", "save --copy"]);
+    talk.say("save --copy kept.toml");
+    sandbox.run("store copy kept.toml oddlot.toml --replace").exits(0);
     sandbox.run("car total; inv total; car history | count").prints("900\n2\n1").quietly();
     Sandbox::new().with("oddlot.toml", "").run("inv add rope; save; inv total").prints("1");
 }

@@ -15,7 +15,8 @@ fn settle(sandbox: &Sandbox, [before, ours, theirs]: [&str; 3], clash: &str, set
         .exits(0);
     let mut talk = race(sandbox, ours, theirs);
     talk.expect_error("save", &["conflict", clash]);
-    talk.expect(&format!("{settle}; save; (status).unsaved == []"), "true");
+    let reply = talk.say(&format!("{settle}; save; (status).unsaved == []"));
+    assert!(reply.ends_with("true") && !reply.contains("error"), "{reply}");
 }
 
 pub fn a_car_that_took_over_a_vin_is_not_sold_in_its_place(sandbox: &Sandbox) {

@@ -183,7 +183,7 @@ fn undo_and_redo_step_over_whole_statements() {
     run("def s(p) { return $p.legal.0 }; inv add a; undo; let t = (game tournament --wind s --games 1); redo; inv total").prints("1");
     let script =
         "def buy(x) { inv add $x; save }; inv add coin 5; buy sword; undo; inv show | get item";
-    Sandbox::new().with("s.cmd", script).run("run s.cmd").prints("coin");
+    Sandbox::new().with("s.cmd", script).run("run s.cmd; save").prints("coin");
     run("inv add a; undo; inv add b; redo").fails("nothing to redo");
     run("car add 1998 Ford Ka Red 8YY 900; car sell 8YY 800; undo; car total; car sold | count")
         .prints("900\n0");

@@ -6,6 +6,7 @@ mod command_line;
 #[cfg(feature = "postgres")]
 mod connection;
 mod daily_feeds;
+mod damage;
 #[cfg(feature = "postgres")]
 mod database;
 mod deals;
@@ -28,6 +29,7 @@ mod printing;
 #[cfg(unix)]
 mod prompt;
 mod properties;
+mod replay;
 mod reports;
 mod sandbox;
 #[cfg(feature = "postgres")]

@@ -1,6 +1,7 @@
 //! The PostgreSQL store.
 
 use crate::database::{Database, RUNNING, connect, setting, url};
+use crate::file_store::records;
 use crate::sandbox::own;
 use std::io::{Read, Write};
 use std::net::{Shutdown, TcpListener, TcpStream};
@@ -30,12 +31,12 @@ fn format_1_is_read_as_it_is_and_migrated_by_the_first_save() {
             scope.spawn(|| database.run("inv add y; inv remove y").exits(0));
         }
     });
-    assert_eq!(version(), ["2"]);
+    assert_eq!(version(), ["3"]);
     crate::file_store::assert_format_1(&database);
     database
         .run("game plant a1; car move 007 South; car remove 007; car history | count")
         .prints("2");
-    session.batch_execute("UPDATE oddlot_store SET version = 3").unwrap();
+    session.batch_execute("UPDATE oddlot_store SET version = 4").unwrap();
     database.run("inv add rope").fails("newer");
 }
 
@@ -47,7 +48,7 @@ fn a_store_is_copied_there_and_back_and_can_be_queried() {
     let url = database.store.as_ref().unwrap();
     database.write("a.toml", &fixture);
     database.run(&format!("store copy a.toml {url}; store copy {url} b.toml")).exits(0);
-    assert_eq!(database.read("b.toml"), fixture.replace("version = 1", "version = 2"));
+    assert_eq!(records(&database.read("b.toml")), records(&fixture));
     database.run(&format!("store copy a.toml {url}")).fails("--replace");
     let total =
         connect(&database.name).column("SELECT sum(price) FROM oddlot_cars WHERE sold_on IS NULL");
@@ -220,10 +221,79 @@ fn a_name_that_the_database_cannot_hold_does_not_block_later_saves() {
 
 #[test]
 #[ignore = "needs a server"]
-fn format_2_opens_whole() {
+fn later_formats_open_whole_and_take_a_save() {
+    use crate::file_store::{assert_format_2, assert_format_3};
+    for (version, assert_format) in [(2, assert_format_2 as fn(&_)), (3, assert_format_3)] {
+        let database = Database::new();
+        let tables = own(&format!("tests/data/format-{version}/postgres.sql"));
+        connect(&database.name).batch_execute(&std::fs::read_to_string(tables).unwrap()).unwrap();
+        assert_format(&database);
+        let buy = "car buy V8 1 --year 2000 --make A --model B; (car show V8).stock > '1002'";
+        database.run(&format!("save; {buy}")).prints("true");
+        database
+            .run("car unsell 1001; inv clear; data set a 1; game plant a1; store check")
+            .exits(0);
+    }
+}
+
+const KA: &str = "car add 1998 Ford Ka Red 8YY 900";
+
+#[test]
+#[ignore = "needs a server"]
+fn a_change_leaves_what_users_have_tied_to_a_row_and_needs_no_sequence() {
     let database = Database::new();
-    let tables = std::fs::read_to_string(own("tests/data/format-2/postgres.sql")).unwrap();
-    connect(&database.name).batch_execute(&tables).unwrap();
-    crate::file_store::assert_format_2(&database);
-    database.run("car unsell 1001; inv clear; game plant a1").exits(0);
+    database.run(&format!("{KA}; inv add rope")).exits(0);
+    let session = connect(&database.name);
+    let own = "ALTER TABLE oddlot_cars ADD note text; UPDATE oddlot_cars SET note = 'mine';
+        CREATE TABLE photos (car text REFERENCES oddlot_cars ON DELETE CASCADE);
+        INSERT INTO photos SELECT id FROM oddlot_cars";
+    session.batch_execute(own).unwrap();
+    database.run("car set 8YY --price 850; inv add rope; inv add gem; inv remove gem").exits(0);
+    assert_eq!(session.column("SELECT note FROM oddlot_cars JOIN photos ON id = car"), ["mine"]);
+    assert!(session.column("SELECT 1 FROM pg_sequences").is_empty());
+    session.batch_execute("UPDATE oddlot_cars SET vin = '9ZZ'").unwrap();
+    database.run("store check").fails("not set by oddlot");
+}
+
+#[test]
+#[ignore = "needs a server"]
+fn the_next_stock_number_is_found_without_reading_the_lot() {
+    let database = Database::new();
+    database.run(&format!("{KA} --stock N9; car add 1998 A B C 9ZZ 1 --stock N10")).exits(0);
+    let spoil = "UPDATE oddlot_cars SET mileage = 'unreadable' WHERE stock = 'N9'";
+    connect(&database.name).batch_execute(spoil).unwrap();
+    database.run("car buy V1 1 --year 2000 --make A --model B; (car show V1).stock").prints("N11");
+    database.run("car total").fails("unreadable");
+}
+
+#[test]
+#[ignore = "needs a server"]
+fn a_running_program_notices_a_restored_dump() {
+    let database = Database::new();
+    database.run(KA).exits(0);
+    let session = connect(&database.name);
+    let tables = ["store", "saves", "cars", "history"];
+    let each =
+        |sql: &str| session.batch_execute(&tables.map(|it| sql.replace('@', it)).concat()).unwrap();
+    each("CREATE TABLE dump_@ AS TABLE oddlot_@;");
+    let mut talk = database.talk(&[]);
+    talk.expect("car set 8YY --price 1", "");
+    each("DELETE FROM oddlot_@; INSERT INTO oddlot_@ TABLE dump_@;");
+    database.run("car sell 8YY 700").exits(0);
+    talk.expect_error("car sell 8YY 800", &["gone back"]);
+    database.run("car sold | get price").prints("700");
+}
+
+#[test]
+#[ignore = "needs a server"]
+fn a_list_of_keywords_names_a_server() {
+    let database = Database::new();
+    let [port, password] = ["ODDLOT_TEST_PORT", "PGPASSWORD"].map(setting);
+    let list = format!(
+        "host=127.0.0.1 port={port} user=oddlot password='{password}' dbname={}",
+        database.name
+    );
+    database.call(&["--store", &list, "-c", "inv add rope"]).exits(0);
+    database.run("inv total").prints("1");
+    assert!(database.files().is_empty());
 }

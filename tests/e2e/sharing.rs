@@ -38,6 +38,14 @@ macro_rules! shared_tests {
             expenses_add_up_and_a_hold_clashes_with_a_sale
             a_deal_stands_or_falls_with_its_trade_in
         );
+        crate::sharing::each_test!([$(#[$attribute])?] $sandbox; replay:
+            amendments_of_one_sale_both_stand_and_the_trade_in_follows
+            a_conflict_names_the_whole_operation_and_keeps_it_in_view
+            mine_overrules_values_but_no_rule
+            what_oddlot_chose_is_no_conflict
+            a_stock_number_is_never_given_twice
+            data_is_saved_undone_and_shared
+        );
         crate::sharing::each_test!([$(#[$attribute])?] $sandbox; history:
             the_history_has_every_saved_change
             a_copy_carries_the_history_and_a_restore_adds_to_it
@@ -68,10 +76,15 @@ const KA: &str = "car add 1998 Ford Ka Red 8YY 900";
 /// A program that made `ours` while another made and saved `theirs`. A server saves at the end
 /// of each statement, so ours is held open until a file appears.
 pub fn race(sandbox: &Sandbox, ours: &str, theirs: &str) -> crate::sandbox::Talk {
+    let mut talk = sandbox.talk(&[]);
+    hold_open(sandbox, &mut talk, ours, theirs);
+    talk
+}
+
+pub fn hold_open(sandbox: &Sandbox, talk: &mut crate::sandbox::Talk, ours: &str, theirs: &str) {
     for file in ["waiting.csv", "go.cmd"] {
         let _ = std::fs::remove_file(sandbox.path(file));
     }
-    let mut talk = sandbox.talk(&[]);
     let wait = "[1] | export waiting.csv; while true { try { run go.cmd; break } }";
     thread::scope(|scope| {
         let statement = scope.spawn(|| talk.say(&format!("if true {{ {ours}; {wait} }}")));
@@ -82,7 +95,6 @@ pub fn race(sandbox: &Sandbox, ours: &str, theirs: &str) -> crate::sandbox::Talk
         sandbox.write("go.cmd", "");
         outcome.exits(0);
     });
-    talk
 }
 
 pub fn everything_survives_a_save(sandbox: &Sandbox) {
@@ -215,6 +227,7 @@ pub fn undo_after_a_conflict_invents_and_destroys_nothing(sandbox: &Sandbox) {
     for (settle, left) in [("reload --theirs", "2"), ("save --mine", "0")] {
         sandbox.run("inv clear; inv add coin 5; save").exits(0);
         let mut talk = race(sandbox, "inv remove coin 5", "inv remove coin 3");
+        talk.expect_error("save", &["only 2"]);
         talk.expect(&format!("{settle}; try {{ undo }}; save; inv total"), left);
     }
     race(sandbox, KA, KA).expect("save; try { undo }; save; car total", "900");

@@ -1,15 +1,12 @@
 //! Adding, buying, changing and removing cars.
 
 use super::flags::{Edits, edits};
-use super::names::{
-    CarName, LocationName, find, named, vet_location, vet_make, vet_stock, vet_vin,
-};
-use crate::domain::lot::{Among, Car, Day, Field, Label, Money, Vin, Year, decode};
+use super::names::{CarName, LocationName, find, named, perform, vet_location, vet_make, vet_vin};
+use crate::domain::Id;
+use crate::domain::lot::{Among, Car, CarChange, Day, Field, Label, Money, Origin, Vin, Year};
 use crate::error::{Error, Result};
-use crate::record::{Fields, Id};
 use crate::session::parameters::{Located, Parameters, flag, required};
 use crate::session::{Command, Session};
-use crate::state::Entry;
 use crate::{render, text};
 
 /// The fields that `car add` takes without a flag.
@@ -54,13 +51,12 @@ pub fn commands() -> Vec<Command> {
                 vet_make(oddlot, &car);
                 vet(oddlot, None, &car, &edits)?;
                 oddlot.confirm(|_| format!("Added {}.", render::lot::line(&car)));
-                put_in_stock(oddlot, car);
-                Ok(())
+                put_in_stock(oddlot, car, edits.given(Field::Acquired).is_some(), &edits)
             }),
         Command::new("car buy", "Put a car in stock by its VIN, with the next stock number")
             .details(
                 "The VIN gives the year, make and model; where it does not, give them as flags. \
-                 The number follows on from the highest that any car has.",
+                 The number follows on from the highest that any car has had.",
             )
             .example(
                 "car buy JTDJTUD38CD514425 5100 --price 7400 --from 'City Auction'\ncar list | \
@@ -75,9 +71,11 @@ pub fn commands() -> Vec<Command> {
                 edits(&[Field::Vin, Field::Cost]),
             ))
             .run(|oddlot, (vin, cost, seller, on, edits)| {
+                let is_dated = on.is_some() || edits.given(Field::Acquired).is_some();
                 let on = on.unwrap_or_else(|| oddlot.today());
-                let car = arrival(*vin, cost, on, seller.unwrap_or_default());
-                buy(oddlot, car, vin.place(), &edits)
+                let mut car = Car::bought(*vin, cost, on, seller.unwrap_or_default());
+                buy(oddlot, &mut car, vin.place(), &edits)?;
+                put_in_stock(oddlot, car, is_dated, &edits)
             }),
         Command::new("car set", "Change details of a car, in stock or sold")
             .details(
@@ -103,8 +101,9 @@ pub fn commands() -> Vec<Command> {
                 oddlot.confirm(|_| {
                     format!("Moved {} to {}.", car.title(), text::visible(location.as_str()))
                 });
-                oddlot.workspace.ledger.put(Entry::car(id, Some(Car { location, ..car })));
-                Ok(())
+                let change = CarChange::set(&car, Field::Location, Some(location.as_str().into()));
+                drop(car);
+                perform(oddlot, change.to(id, Origin::Typed))
             }),
         Command::new("car remove", "Delete a car from the stock; only `car history` keeps it")
             .example(
@@ -114,6 +113,11 @@ pub fn commands() -> Vec<Command> {
             .takes(named())
             .run(|oddlot, name| {
                 let (id, car) = find(oddlot, &name, Among::Stock)?;
+                perform(oddlot, CarChange::Remove(car.clone()).to(id, Origin::Typed)).map_err(
+                    |it| {
+                        name.blame(it).help("use `car unsell`, or `car amend` with another --trade")
+                    },
+                )?;
                 if let Some(hold) = car.hold() {
                     oddlot.warn(format!("it was held for {}", hold.describe()));
                 }
@@ -122,26 +126,9 @@ pub fn commands() -> Vec<Command> {
                     oddlot.warn(format!("its expenses of {spent} leave the books with it"));
                 }
                 oddlot.confirm(|_| format!("Removed {}.", car.title()));
-                oddlot.workspace.ledger.put(Entry::car(id, None));
                 Ok(())
             }),
     ]
-}
-
-/// A car that was just bought, with what its VIN tells.
-pub fn arrival(vin: Vin, cost: Money, on: Day, seller: Label) -> Car {
-    let decode::Decoded { year, make, model } = decode::decode(&vin);
-    let mut car = Car {
-        year,
-        make,
-        model,
-        vin: Some(vin),
-        cost: Some(cost),
-        acquired: Some(on),
-        ..Car::default()
-    };
-    car.change_papers(|papers| papers.seller = seller);
-    car
 }
 
 /// The flags for what a bought car's VIN has left unknown.
@@ -150,42 +137,37 @@ pub fn lacking(car: &Car) -> Vec<&'static str> {
     fields.filter(|field| field.get(car).is_none()).map(Field::flag).collect()
 }
 
-pub fn give_stock_number(oddlot: &mut Session, car: &mut Car) -> Result<()> {
-    car.number(oddlot.workspace.lot()?.highest_stock_number().advance());
-    Ok(())
+fn put_in_stock(oddlot: &mut Session, car: Car, is_dated: bool, edits: &Edits) -> Result<()> {
+    let origin = if is_dated { Origin::Typed } else { Origin::Undated };
+    let operation = CarChange::Add(car.into()).to(oddlot.workspace.ledger.new_id(), origin);
+    perform(oddlot, operation).map_err(|error| edits.blame(Field::Stock, error))
 }
 
-pub fn put_in_stock(oddlot: &mut Session, car: Car) -> Id {
-    let id = oddlot.workspace.ledger.new_id();
-    oddlot.workspace.ledger.put(Entry::car(id, Some(car)));
-    id
-}
-
-fn buy(oddlot: &mut Session, mut car: Car, vin: Located<()>, edits: &Edits) -> Result<()> {
-    edits.apply(&mut car);
-    vet_vin(oddlot, None, &car).map_err(|error| vin.blame(error))?;
-    let flags = lacking(&car);
+/// Completes and checks a car that is being bought.
+fn buy(oddlot: &mut Session, car: &mut Car, vin: Located<()>, edits: &Edits) -> Result<()> {
+    edits.apply(car);
+    vet_vin(oddlot, None, car).map_err(|error| vin.blame(error))?;
+    let flags = lacking(car);
     if !flags.is_empty() {
         let names: Vec<_> = flags.iter().map(|flag| flag.trim_start_matches('-')).collect();
         let error = Error::new(format!("this VIN does not tell the car's {}", names.join(", ")));
         return Err(vin.blame(error).help(format!("check the VIN, or add {}", flags.join(", "))));
     }
     if car.stock.known().is_none() {
-        give_stock_number(oddlot, &mut car)?;
+        car.number(oddlot.workspace.lot_with_highest()?.highest_stock_number().next());
     }
-    vet(oddlot, None, &car, edits)?;
+    vet(oddlot, None, car, edits)?;
     if let Some(day) = car.acquired.filter(|&day| day > oddlot.today()) {
         oddlot.warn(format!("the purchase on {day} is in the future"));
     }
     oddlot.confirm(|_| {
-        let cost = Field::Cost.text(&car);
+        let cost = Field::Cost.text(car);
         format!(
             "Bought {} for ${cost}; stock number {}.",
             car.title(),
             text::visible(car.stock.as_str())
         )
     });
-    put_in_stock(oddlot, car);
     Ok(())
 }
 
@@ -194,7 +176,7 @@ fn set(oddlot: &mut Session, name: &Located<CarName>, edits: &Edits) -> Result<(
         return Err(Error::new("there is nothing to set").help("name a detail, as in --price 8500"));
     }
     let (id, old) = find(oddlot, name, Among::All)?;
-    let mut car = old.clone();
+    let mut car = Car::clone(&old);
     edits.apply(&mut car);
     vet(oddlot, Some(id), &car, edits)?;
     if car.sale.is_some() && edits.given(Field::Price).is_some() {
@@ -204,7 +186,15 @@ fn set(oddlot: &mut Session, name: &Located<CarName>, edits: &Edits) -> Result<(
         "" => format!("{} was that way already.", old.title()),
         changes => format!("Changed {}: {changes}.", old.title()),
     });
-    oddlot.workspace.ledger.put(Entry::car(id, Some(car)));
+    let mut changes: Vec<_> = CarChange::edits(&old, &car).collect();
+    if changes.is_empty() {
+        changes.push(CarChange::nothing());
+    }
+    drop((old, car));
+    for change in changes {
+        perform(oddlot, change.to(id, Origin::Typed))
+            .map_err(|it| edits.blame(Field::Stock, it))?;
+    }
     Ok(())
 }
 
@@ -218,9 +208,6 @@ fn vet(oddlot: &mut Session, id: Option<Id>, car: &Car, edits: &Edits) -> Result
     }
     if edits.given(Field::Vin).or(edits.given(Field::Make)).is_some() {
         vet_make(oddlot, car);
-    }
-    if let Some(given) = edits.given(Field::Stock) {
-        vet_stock(oddlot, id, car).map_err(|error| given.blame(error))?;
     }
     if edits.given(Field::Location).is_some() {
         vet_location(oddlot, &car.location);

@@ -3,12 +3,12 @@
 use super::names::{LocationName, vet_location};
 use crate::commands::types::Clearable;
 use crate::domain::lot::{Dealer, Label, Money, Rate, YesNo};
+use crate::domain::{Facts, NameKey};
 use crate::error::{Error, Result};
 use crate::language::value::Value;
-use crate::record::{Fields, NameKey};
 use crate::session::parameters::{Parameters, flag};
 use crate::session::{Argument, Command, Session};
-use crate::state::Entry;
+use crate::state::Kind;
 use crate::{render, text};
 
 type SettingChange = Box<dyn FnOnce(&mut Dealer)>;
@@ -98,13 +98,12 @@ fn set(oddlot: &mut Session, location: Label, changes: Vec<SettingChange>) -> Re
     }
     oddlot.confirm(|_| {
         let place = dealer.location.known().map(|name| format!(" at {}", text::visible(name)));
-        match old.changes_to(&dealer).as_str() {
+        match Facts::of(&old).changes_to(Facts::of(&dealer)).as_str() {
             "" => "The settings were that way already.".into(),
             changes => format!("Set{}: {changes}.", place.unwrap_or_default()),
         }
     });
-    oddlot.workspace.ledger.put(Entry::new(key, (dealer != blank).then_some(dealer)));
-    Ok(())
+    oddlot.workspace.ledger.put(Kind::Dealer, key, (dealer != blank).then(|| dealer.into()))
 }
 
 const COLUMNS: [&str; 8] =

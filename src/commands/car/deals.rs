@@ -1,18 +1,18 @@
 //! Quoting, selling, and correcting or cancelling a sale. A trade-in comes and goes with its deal.
 
-use super::changes::{arrival, give_stock_number, lacking, put_in_stock};
-use super::names::{CarName, find, named, vet_vin};
+use super::changes::lacking;
+use super::names::{CarName, doubt_vin, find, named, perform};
 use super::offer::{Offer, offer};
 use super::upkeep::warn_of_deposit;
-use crate::domain::lot::{Among, Car, Money, Sale};
+use crate::domain::lot::{Among, Car, CarChange, LotError, Money, Origin, Sale, Sold};
+use crate::domain::{Facts, Id};
 use crate::error::{Error, Result};
 use crate::exchange::car::rows;
-use crate::record::{Fields, Id};
 use crate::render::{self, lot::dollars};
 use crate::session::parameters::{Located, flag, required};
 use crate::session::{Command, Session};
-use crate::state::Entry;
 use crate::text;
+use std::rc::Rc;
 
 pub fn commands() -> Vec<Command> {
     vec![
@@ -55,8 +55,8 @@ pub fn commands() -> Vec<Command> {
             .view(|deal, _, _| render::known_fields(deal))
             .takes(named())
             .run(|oddlot, name| {
-                let (_, car, sale) = find_sale(oddlot, &name)?;
-                rows::deal(&car, &sale)
+                let (_, car, sold) = find_sale(oddlot, &name)?;
+                rows::deal(&car, &sold.sale)
             }),
         Command::new("car amend", "Correct a car's latest sale in place")
             .details(
@@ -81,11 +81,17 @@ pub fn commands() -> Vec<Command> {
     ]
 }
 
-/// The car as it would be unsold, and its sale.
-pub fn find_sale(oddlot: &mut Session, name: &Located<CarName>) -> Result<(Id, Car, Sale)> {
-    let (id, mut car) = find(oddlot, name, Among::Sold)?;
-    let sale = car.sale.take().ok_or_else(|| name.blame(Error::new("it is not sold")))?;
-    Ok((id, car, *sale))
+/// A sold car, with its sale and its trade-in.
+pub fn find_sale(oddlot: &mut Session, name: &Located<CarName>) -> Result<(Id, Rc<Car>, Sold)> {
+    let (id, car) = find(oddlot, name, Among::Sold)?;
+    if let Some((trade, vin)) = car.sale.as_ref().and_then(|sale| sale.trade_id.zip(sale.trade_vin))
+        && oddlot.workspace.lot_with(vin.as_str())?.get(trade).is_none()
+    {
+        // Its VIN may have been corrected since.
+        oddlot.workspace.lot()?;
+    }
+    let sold = oddlot.workspace.ledger.state().lot.sale_of(&car);
+    Ok((id, car, sold.ok_or_else(|| name.blame(Error::new("it is not sold")))?))
 }
 
 /// The sale that an offer would make. A hold does not forbid talking to others.
@@ -99,19 +105,25 @@ pub fn quote(oddlot: &mut Session, car: &Car, price: Money, offer: &Offer) -> Re
 
 fn sell(oddlot: &mut Session, name: &Located<CarName>, price: Money, offer: &Offer) -> Result<()> {
     let (id, car) = find(oddlot, name, Among::Stock)?;
-    let mut sale = offer.sale(oddlot, &car, price)?;
-    car.check_hold(sale.buyer.as_str(), sale.on.max(oddlot.today())).map_err(|error| {
-        name.blame(error)
-            .help("if it goes to them, name them with --buyer; else first `car release` it")
+    let sale = offer.sale(oddlot, &car, price)?;
+    let today = oddlot.today();
+    if sale.trade_vin.is_some() {
+        oddlot.workspace.lot_with_highest()?;
+    }
+    let (state, ids) = oddlot.workspace.ledger.state_and_ids();
+    let change = state.lot.sell(&car, sale.clone(), today, ids).map_err(|error| match error {
+        LotError::Held { .. } => name
+            .blame(error)
+            .help("if it goes to them, name them with --buyer; else first `car release` it"),
+        _ => offer.blame_trade(error),
     })?;
     if let Some(hold) = car.hold().filter(|hold| !hold.is_for(sale.buyer.as_str())) {
         warn_of_deposit(oddlot, hold);
     }
     vet_date(oddlot, &car, &sale);
     oddlot.confirm(|_| describe_sale(&car, &sale));
-    take_trade_in(oddlot, &car, &mut sale).map_err(|error| offer.blame_trade(error))?;
-    oddlot.workspace.ledger.put(Entry::car(id, Some(car.sold(sale))));
-    Ok(())
+    drop(car);
+    change_sale(oddlot, id, change).map_err(|error| offer.blame_trade(error))
 }
 
 fn describe_sale(car: &Car, sale: &Sale) -> String {
@@ -142,44 +154,23 @@ fn vet_date(oddlot: &mut Session, car: &Car, sale: &Sale) {
     }
 }
 
-fn take_trade_in(oddlot: &mut Session, sold: &Car, sale: &mut Sale) -> Result<()> {
-    let Some((vin, allowance)) = sale.trade_vin.zip(sale.allowance) else { return Ok(()) };
-    if sold.has_vin(&vin) {
-        return Err(Error::new("a car cannot be traded in for itself"));
-    }
-    let mut car = arrival(vin, allowance, sale.on, sale.buyer.clone());
-    car.location = sold.location.clone();
-    let handle = sold.handle().unwrap_or("a car").parse()?;
-    car.change_papers(|papers| papers.traded_for = handle);
-    vet_vin(oddlot, None, &car)?;
-    give_stock_number(oddlot, &mut car)?;
-    let flags = lacking(&car);
-    if !flags.is_empty() {
-        let flags = flags.join(", ");
-        oddlot.warn(format!(
-            "the trade-in's VIN does not tell all; use `car set {vin}` with {flags}"
-        ));
-    }
-    oddlot.confirm(|_| format!("Took {} in trade; stock number {}.", car.title(), car.stock));
-    sale.trade_id.0 = Some(put_in_stock(oddlot, car));
-    Ok(())
-}
-
-/// The sale's trade-in, unless it has been removed.
-pub fn trade_in(oddlot: &mut Session, sale: &Sale) -> Result<Option<(Id, Car)>> {
-    let Some((id, vin)) = sale.trade_id.0.zip(sale.trade_vin) else { return Ok(None) };
-    // Its VIN may have been corrected since.
-    if oddlot.workspace.lot_with(vin.as_str())?.get(id).is_none() {
-        oddlot.workspace.lot()?;
-    }
-    Ok(oddlot.workspace.ledger.state().lot.get(id).map(|car| (id, car.clone())))
-}
-
-fn give_back_trade_in(oddlot: &mut Session, sale: &Sale) -> Result<()> {
-    if let Some((id, car)) = trade_in(oddlot, sale)? {
-        car.check_untouched()?;
+/// Performs it, and tells of the trade-ins that go and come.
+fn change_sale(oddlot: &mut Session, id: Id, change: CarChange) -> Result<()> {
+    perform(oddlot, change.clone().to(id, Origin::Typed))?;
+    let CarChange::Sale(deal) = change else { return Ok(()) };
+    if let Some((_, car)) = deal.leaving() {
         oddlot.confirm(|_| format!("The trade-in, {}, has left the stock.", car.title()));
-        oddlot.workspace.ledger.put(Entry::car(id, None));
+    }
+    if let Some((_, car)) = deal.coming() {
+        doubt_vin(oddlot, car);
+        let flags = lacking(car).join(", ");
+        if !flags.is_empty() {
+            let vin = car.handle().unwrap_or_default();
+            oddlot.warn(format!(
+                "the trade-in's VIN does not tell all; use `car set {vin}` with {flags}"
+            ));
+        }
+        oddlot.confirm(|_| format!("Took {} in trade; stock number {}.", car.title(), car.stock));
     }
     Ok(())
 }
@@ -190,54 +181,31 @@ fn amend(
     price: Option<Money>,
     offer: &Offer,
 ) -> Result<()> {
-    let (id, car, old) = find_sale(oddlot, name)?;
+    let (id, car, Sold { sale: old, .. }) = find_sale(oddlot, name)?;
     let mut sale = Sale { price: price.unwrap_or(old.price), ..old.clone() };
     offer.amend(&mut sale)?;
     if sale.on != old.on {
         vet_date(oddlot, &car, &sale);
     }
-    oddlot.confirm(|_| {
-        let before = car.clone().sold(old.clone());
-        let after = car.clone().sold(sale.clone());
-        match before.changes_to(&after).as_str() {
-            "" => format!("The sale of {} was that way already.", car.title()),
-            changes => format!("Amended the sale of {}: {changes}.", car.title()),
-        }
+    oddlot.confirm(|_| match Facts::of(&old).changes_to(Facts::of(&sale)).as_str() {
+        "" => format!("The sale of {} was that way already.", car.title()),
+        changes => format!("Amended the sale of {}: {changes}.", car.title()),
     });
-    let is_same_trade =
-        sale.trade_vin.zip(old.trade_vin).is_some_and(|(new, old)| new.matches(&old));
-    if !is_same_trade {
-        give_back_trade_in(oddlot, &old)
-            .map_err(|error| offer.blame_trade(error.context("cannot change the trade")))?;
-        sale.trade_id.0 = None;
-        take_trade_in(oddlot, &car, &mut sale).map_err(|error| offer.blame_trade(error))?;
-    } else if let Some((trade, mut traded)) = trade_in(oddlot, &old)? {
-        if sale.allowance != old.allowance {
-            traded.cost = sale.allowance;
-        }
-        if sale.on != old.on {
-            traded.acquired = Some(sale.on);
-        }
-        if sale.buyer != old.buyer {
-            traded.change_papers(|papers| papers.seller = sale.buyer.clone());
-        }
-        oddlot.workspace.ledger.put(Entry::car(trade, Some(traded)));
+    if sale.trade_vin.is_some() {
+        oddlot.workspace.lot_with_highest()?;
     }
-    oddlot.workspace.ledger.put(Entry::car(id, Some(car.sold(sale))));
-    Ok(())
+    let (state, ids) = oddlot.workspace.ledger.state_and_ids();
+    let change = state.lot.amend(&car, sale, ids).map_err(|error| offer.blame_trade(error))?;
+    change_sale(oddlot, id, change)
+        .map_err(|error| offer.blame_trade(error.context("cannot change the trade")))
 }
 
 fn unsell(oddlot: &mut Session, name: Located<CarName>) -> Result<()> {
-    let (id, car, sale) = find_sale(oddlot, &name)?;
-    oddlot.confirm(|_| format!("Cancelled the sale of {} on {}.", car.title(), sale.on));
-    give_back_trade_in(oddlot, &sale).map_err(|error| {
+    let (id, car, sold) = find_sale(oddlot, &name)?;
+    oddlot.confirm(|_| format!("Cancelled the sale of {} on {}.", car.title(), sold.sale.on));
+    let change = oddlot.workspace.ledger.state().lot.change_sale(&car, None);
+    change_sale(oddlot, id, change).map_err(|error| {
         name.blame(error.context("cannot cancel the sale"))
             .help("to correct its terms, use `car amend`")
-    })?;
-    if let Some(vin) = car.vin {
-        let lot = oddlot.workspace.lot_with(vin.as_str())?;
-        lot.check_vin_is_free(Some(id), &car).map_err(|error| name.blame(error))?;
-    }
-    oddlot.workspace.ledger.put(Entry::car(id, Some(car)));
-    Ok(())
+    })
 }

@@ -135,8 +135,8 @@ fn import(
     let summary = oddlot.with_progress("Importing", |oddlot, tick| {
         let ledger = &mut oddlot.workspace.ledger;
         ledger.begin();
-        let summary =
-            ledger.bulk(table.likely_rows(), |lot| import::import(table, options, lot, tick));
+        ledger.reserve(table.likely_rows());
+        let summary = import::import(table, options, ledger, tick);
         if is_dry {
             ledger.roll_back()
         } else {

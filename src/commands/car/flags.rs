@@ -87,6 +87,14 @@ impl Edits {
         self.fields.iter().find(|edit| edit.value.as_ref().is_some_and(is_for)).map(Located::place)
     }
 
+    /// Points at the argument for `field`, if there was one.
+    pub fn blame(&self, field: Field, error: Error) -> Error {
+        match self.given(field) {
+            Some(given) => given.blame(error),
+            None => error,
+        }
+    }
+
     pub fn apply(&self, car: &mut Car) {
         for (field, set) in self.fields.iter().flat_map(|edit| &edit.value) {
             set(field.slot(car));

@@ -1,14 +1,15 @@
 //! Who changed what, and when.
 
 use super::names::CarName;
-use crate::domain::lot::{self, Day, Field, Lot, Vin};
+use crate::domain::lot::{self, Day, Field, Vin};
+use crate::domain::{Facts, Id};
 use crate::error::{Error, Result};
-use crate::language::value::Value;
-use crate::record::{Facts, Id};
+use crate::language::value::{TableBuilder, Value};
 use crate::session::parameters::{Located, Parameters, flag, optional};
 use crate::session::{Command, Session};
-use crate::state::Event;
+use crate::state::history::{Event, Rows};
 use crate::text;
+use ecow::EcoString;
 use foldhash::HashSet;
 use std::collections::BTreeMap;
 
@@ -38,64 +39,68 @@ pub fn command() -> Command {
 }
 
 fn run(oddlot: &mut Session, name: &Located<Option<CarName>>, since: Option<Day>) -> Result<Value> {
-    let mut history = oddlot.workspace.history()?;
-    if let Some(gap) = &history.gap {
-        oddlot.warn(gap);
-    }
-    if let Some(CarName(word)) = &name.value {
-        let mut stays = named(word, oddlot.workspace.lot_with(word)?, &history.events);
-        if stays.is_empty() {
-            let found = ending_in(word, oddlot.workspace.lot()?, &history.events);
-            stays = found.map_err(|error| name.blame(error))?;
+    let stays = name.value.as_ref().map(|CarName(word)| stays(oddlot, word));
+    let stays = stays.transpose().map_err(|error| name.blame(error))?;
+    let since = since.map(|since| since.to_string()).unwrap_or_default();
+    let mut table = TableBuilder::new(COLUMNS.into_iter().map(Into::into).collect());
+    let rows = stays.as_deref().map_or(Rows::All, Rows::Of);
+    let gap = oddlot.workspace.history(rows, &mut |Event { stamp, car, field, old, new }| {
+        if *stamp.when < *since {
+            return Ok(());
         }
-        history.events.retain(|event| event.car.as_ref().is_some_and(|(id, _)| stays.contains(id)));
-    }
-    if let Some(since) = since {
-        let since = since.to_string();
-        history.events.retain(|event| *event.stamp.when >= *since);
+        let car = car.map(|(_, name)| name).into();
+        table.push(vec![
+            stamp.when.into(),
+            stamp.who.into(),
+            car,
+            field.into(),
+            old.into(),
+            new.into(),
+        ])
+    })?;
+    if let Some(gap) = gap {
+        oddlot.warn(gap);
     }
     if oddlot.workspace.has_unsaved() {
         oddlot.console.note("note: your unsaved changes are not in the history yet");
     }
-    let row = |Event { stamp, car, field, old, new }| {
-        let car = car.map(|(_, name)| name);
-        vec![stamp.when.into(), stamp.who.into(), car.into(), field.into(), old.into(), new.into()]
-    };
-    Value::table(&COLUMNS, history.events.into_iter().map(row))
+    table.finish()
 }
 
-/// The stays that have, or once had, this whole VIN or stock number.
-fn named(word: &str, lot: &Lot, events: &[Event]) -> HashSet<Id> {
+/// In order, the stays that have or once had this whole VIN or stock number; or else those of the
+/// one VIN that ends in it.
+fn stays(oddlot: &mut Session, word: &str) -> Result<Vec<Id>> {
     let tag = lot::tag(word);
-    let mut stays: HashSet<_> = lot.tagged(tag).map(|(id, _)| id).collect();
-    let stock = Field::Stock.name();
-    for Event { car, field, old, new, .. } in events {
-        let Some((id, name)) = car else { continue };
-        let mut texts = old.iter().chain(new);
+    let mut named: HashSet<_> =
+        oddlot.workspace.lot_with(word)?.tagged(tag).map(|it| it.0).collect();
+    let mut endings = HashSet::default();
+    // Only the history knows the names of removed cars, and those since corrected.
+    oddlot.workspace.history(Rows::Naming, &mut |Event { car, field, old, new, .. }| {
+        let Some((id, name)) = car else { return Ok(()) };
+        let stock = Field::Stock.name();
+        let mut texts = old.iter().chain(&new);
         let bears_it = if [Field::Vin.name(), stock].contains(&field.as_str()) {
             texts.any(|text| lot::tag(text) == tag)
         } else {
             texts.any(|details| Facts::is_in_summary(details, stock, word))
         };
-        if bears_it || lot::tag(name) == tag {
-            stays.insert(*id);
-        }
+        named.extend((bears_it || lot::tag(&name) == tag).then_some(id));
+        let vins = [Some(name), old.filter(|_| field == Field::Vin.name())].into_iter().flatten();
+        let has_ending = |vin: &EcoString| vin.parse::<Vin>().is_ok_and(|vin| vin.has_ending(word));
+        endings.extend(vins.filter(has_ending).map(|vin| (id, vin)));
+        Ok(())
+    })?;
+    if named.is_empty() {
+        let present = oddlot.workspace.lot()?.with_vin_ending(word);
+        endings.extend(present.map(|(id, car)| (id, Field::Vin.text(car))));
+        named = of_one_vin(word, endings)?;
     }
-    stays
+    let mut stays = Vec::from_iter(named);
+    stays.sort();
+    Ok(stays)
 }
 
-/// The stays of the one VIN that ends in `word`.
-fn ending_in(word: &str, lot: &Lot, events: &[Event]) -> Result<HashSet<Id>> {
-    let present = lot.with_vin_ending(word).filter_map(|(id, car)| Some((id, car.vin?)));
-    let mut stays: Vec<_> = present.collect();
-    // Only the history knows the VINs of removed cars, and those since corrected.
-    for (id, name) in events.iter().filter_map(|event| event.car.as_ref()) {
-        if let Ok(vin) = name.parse::<Vin>()
-            && vin.has_ending(word)
-        {
-            stays.push((*id, vin));
-        }
-    }
+fn of_one_vin(word: &str, stays: HashSet<(Id, EcoString)>) -> Result<HashSet<Id>> {
     let mut vins: BTreeMap<String, HashSet<Id>> = BTreeMap::new();
     for (id, vin) in stays {
         vins.entry(vin.as_str().to_uppercase()).or_default().insert(id);

@@ -136,7 +136,7 @@ pub fn table<'a>(
 }
 
 fn show(oddlot: &mut Session, name: &Located<CarName>, all: bool) -> Result<Value> {
-    let (_, car) = find(oddlot, name, Among::All)?;
+    let car = std::rc::Rc::unwrap_or_clone(find(oddlot, name, Among::All)?.1);
     let columns = CarColumns::new([&car].into_iter(), oddlot.today());
     let mut names = columns.names();
     let mut cells = columns.cells(&car);

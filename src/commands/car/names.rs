@@ -1,12 +1,13 @@
 //! Finding the car that an argument names, and checking the names that a car is given.
 
-use crate::domain::lot::{Among, Car, Label, Lot, LotError, Vin, VinDoubt, decode};
+use crate::domain::Id;
+use crate::domain::lot::{Among, Car, CarOperation, Label, Lot, LotError, Vin, VinDoubt, decode};
 use crate::error::Result;
 use crate::language::value::Value;
-use crate::record::Id;
 use crate::session::parameters::{Located, Parameters, required};
 use crate::session::{Argument, Completion, Session, spelling};
 use crate::text;
+use std::rc::Rc;
 
 /// A VIN, a stock number, or the end of a VIN.
 pub struct CarName(pub String);
@@ -38,7 +39,7 @@ pub fn named() -> impl Parameters<Values = Located<CarName>> {
     required::<CarName>("CAR").located()
 }
 
-pub fn find(oddlot: &mut Session, name: &Located<CarName>, among: Among) -> Result<(Id, Car)> {
+pub fn find(oddlot: &mut Session, name: &Located<CarName>, among: Among) -> Result<(Id, Rc<Car>)> {
     let CarName(word) = &name.value;
     // A server is asked for all its cars only if the whole VIN or stock number finds none.
     if oddlot.workspace.lot_with(word)?.named(word, Among::All).is_empty() {
@@ -46,13 +47,13 @@ pub fn find(oddlot: &mut Session, name: &Located<CarName>, among: Among) -> Resu
     }
     let lot = &oddlot.workspace.ledger.state().lot;
     let (id, car) = match lot.find(word, among) {
-        Ok((id, car)) => (id, car.clone()),
+        Ok((id, _)) => (id, lot.shared(id).cloned().unwrap_or_default()),
         Err(error) => {
             let advice = advice(&error, lot, among);
             return Err(name.blame(error).maybe_help(advice));
         }
     };
-    // A change to a trade-in may have to be merged with one to its deal.
+    // Overruling the removal of a trade-in brings back its deal.
     if let Some(sold) = car.traded_for() {
         oddlot.workspace.lot_with(sold)?;
     }
@@ -74,17 +75,36 @@ fn advice(error: &LotError, lot: &Lot, among: Among) -> Option<String> {
     }
 }
 
+/// Performs a change that was typed. A server is first asked for the cars that its rules look at.
+pub fn perform(oddlot: &mut Session, operation: CarOperation) -> Result<()> {
+    for name in operation.names(&oddlot.workspace.ledger.state().lot) {
+        oddlot.workspace.lot_with(&name)?;
+    }
+    if operation.needs_whole_lot() {
+        oddlot.workspace.lot()?;
+    }
+    oddlot.workspace.ledger.perform(operation)
+}
+
 /// Refuses a VIN that another car in stock has, and warns of one that looks mistyped.
 pub fn vet_vin(oddlot: &mut Session, id: Option<Id>, car: &Car) -> Result<()> {
     let Some(vin) = car.vin else { return Ok(()) };
-    oddlot.workspace.lot_with(vin.as_str())?.check_vin_is_free(id, car)?;
+    let lot = oddlot.workspace.lot_with(vin.as_str())?;
+    if car.sale.is_none() {
+        lot.check_vin_is_free(&vin, id.as_slice())?;
+    }
+    doubt_vin(oddlot, car);
+    Ok(())
+}
+
+pub fn doubt_vin(oddlot: &mut Session, car: &Car) {
+    let Some(vin) = car.vin else { return };
     // Old cars have short VINs, so only a near miss of the standard length is suspect.
     let is_near_miss = vin.as_str().len().abs_diff(Vin::STANDARD_LENGTH) == 1;
     let doubt = if is_near_miss { vin.doubt_of_length() } else { vin.doubt(car.year) };
     if let Some(doubt) = doubt {
         warn_of_slip(oddlot, vin, doubt);
     }
-    Ok(())
 }
 
 pub fn warn_of_slip(oddlot: &mut Session, vin: Vin, doubt: VinDoubt) {
@@ -97,10 +117,6 @@ pub fn vet_make(oddlot: &mut Session, car: &Car) {
     {
         oddlot.warn(format!("VIN {vin} is that of a {make}, not a {}", text::visible(typed)));
     }
-}
-
-pub fn vet_stock(oddlot: &mut Session, id: Option<Id>, car: &Car) -> Result<()> {
-    Ok(oddlot.workspace.lot_with(car.stock.as_str())?.check_stock_number(id, car)?)
 }
 
 /// Warns of a new location that looks like a slip for a known one.

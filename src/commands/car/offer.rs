@@ -83,9 +83,8 @@ impl Offer {
             .filter(|hold| hold.is_for(sale.buyer.as_str()))
             .and_then(|hold| hold.deposit);
         if let Some(vin) = sale.trade_vin {
-            let traded = Car { vin: Some(vin), ..Car::default() };
             let lot = oddlot.workspace.lot_with(vin.as_str())?;
-            lot.check_vin_is_free(None, &traded).map_err(|error| self.blame_trade(error))?;
+            lot.check_vin_is_free(&vin, &[]).map_err(|error| self.blame_trade(error))?;
         }
         Ok(sale)
     }
@@ -120,8 +119,7 @@ impl Offer {
         set(&mut sale.allowance, &self.allowance);
         set(&mut sale.payoff, &self.payoff);
         set(&mut sale.down, &self.down);
-        sale.check_trade().map_err(|error| self.blame_trade(error))?;
-        Ok(sale.assess_tax()?)
+        sale.assess().map_err(|error| self.blame_trade(error))
     }
 
     pub fn blame_trade(&self, error: impl Into<Error>) -> Error {

@@ -1,7 +1,6 @@
 //! Printing a sticker, a quote or a bill of sale.
 
-use super::changes::arrival;
-use super::deals::{find_sale, quote, trade_in};
+use super::deals::{find_sale, quote};
 use super::names::{CarName, find, named};
 use super::offer::{Offer, offer};
 use crate::commands::types::refuse_store;
@@ -13,6 +12,7 @@ use crate::session::parameters::{Located, Parameters, flag, optional, repeated, 
 use crate::session::{Choice, Command, Session};
 use crate::{limits, text};
 use std::path::{Path, PathBuf};
+use std::rc::Rc;
 
 impl Choice for Page {
     const WORDS: &[&str] = &Self::NAMES;
@@ -97,23 +97,21 @@ fn subject(
             .help(format!("to change what the {} says, first use `{remedy}`", page.name()));
         return Err(proposal.blame(error));
     }
-    let (car, sale) = match page {
-        Page::Sticker => (find(oddlot, name, Among::All)?.1, None),
+    let (car, sale, trade_in) = match page {
+        Page::Sticker => (find(oddlot, name, Among::All)?.1, None, None),
         Page::Quote => {
             let (_, car) = find(oddlot, name, Among::Stock)?;
             let price = proposal.price(&car).map_err(|error| name.blame(error))?;
             let sale = quote(oddlot, &car, price, &proposal.offer)?;
-            (car, Some(sale))
+            (car, Some(sale), None)
         }
         Page::Bill => {
-            let (_, car, sale) = find_sale(oddlot, name)?;
-            (car, Some(sale))
+            let (_, car, sold) = find_sale(oddlot, name)?;
+            (car, Some(sold.sale), sold.trade_in)
         }
     };
-    let trade = match &sale {
-        Some(sale) => traded_car(oddlot, sale)?,
-        None => None,
-    };
+    let car = Rc::unwrap_or_clone(car);
+    let trade = trade_in.map(Rc::unwrap_or_clone).or_else(|| described_by_vin(sale.as_ref()?));
     let dealer = Dealer::at(&oddlot.workspace.state()?.dealers, &car.location);
     if page == Page::Bill && dealer.name.known().is_none() {
         oddlot.warn("the bill names no seller; give your name with `dealer set --name NAME`");
@@ -134,13 +132,9 @@ impl Proposal {
     }
 }
 
-/// The trade-in as the lot knows it, or else as its VIN describes it.
-fn traded_car(oddlot: &mut Session, sale: &Sale) -> Result<Option<Car>> {
-    if let Some((_, car)) = trade_in(oddlot, sale)? {
-        return Ok(Some(car));
-    }
-    let terms = sale.trade_vin.zip(sale.allowance);
-    Ok(terms.map(|(vin, allowance)| arrival(vin, allowance, sale.on, sale.buyer.clone())))
+/// A trade-in that is not on the lot.
+fn described_by_vin(sale: &Sale) -> Option<Car> {
+    Some(Car::bought(sale.trade_vin?, sale.allowance?, sale.on, sale.buyer.clone()))
 }
 
 /// A column that is blank for this car is only a warning, so that a loop can print the whole lot.

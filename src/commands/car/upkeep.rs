@@ -1,12 +1,11 @@
 //! Expenses and holds.
 
-use super::names::{CarName, find, named};
-use crate::domain::lot::{Among, Amount, Car, Day, Expense, Hold, Label, Money};
+use super::names::{CarName, find, named, perform};
+use crate::domain::lot::{Among, Amount, Car, CarChange, Day, Expense, Hold, Label, Money, Origin};
 use crate::error::{Error, Result};
 use crate::language::value::Value;
 use crate::session::parameters::{Located, Parameters, flag, optional, required};
 use crate::session::{Command, Session};
-use crate::state::Entry;
 use crate::{render, text};
 
 const EXPENSES: [&str; 6] = ["date", "vin", "stock", "amount", "what", "vendor"];
@@ -31,13 +30,13 @@ pub fn commands() -> Vec<Command> {
                 flag::<Label>("--vendor", "V"),
             ))
             .run(|oddlot, (name, amount, what, on, vendor)| {
-                let (id, mut car) = find(oddlot, &name, Among::All)?;
+                let (id, car) = find(oddlot, &name, Among::All)?;
                 let on = on.unwrap_or_else(|| oddlot.today());
                 if on > oddlot.today() {
                     oddlot.warn(format!("the expense on {on} is in the future"));
                 }
                 let latest = car.expenses().last().map(|expense| expense.id).unwrap_or_default();
-                let number = oddlot.workspace.ledger.mint.after(latest);
+                let number = oddlot.workspace.ledger.ids.after(latest);
                 let expense =
                     Expense { id: number, on, amount, what, vendor: vendor.unwrap_or_default() };
                 oddlot.confirm(|_| {
@@ -46,9 +45,9 @@ pub fn commands() -> Vec<Command> {
                     let what = text::visible(expense.what.as_str());
                     format!("Put {this} for {what} into {}; {all} in all.", car.title())
                 });
-                car.change_papers(|papers| papers.expenses.set(number, Some(expense)));
-                oddlot.workspace.ledger.put(Entry::car(id, Some(car)));
-                Ok(())
+                // While it is shared, a change would copy it with all its expenses.
+                drop(car);
+                perform(oddlot, CarChange::expense(expense).to(id, Origin::Typed))
             }),
         Command::new("car expenses", "List the expenses of every car, or of one, by date")
             .example(
@@ -60,7 +59,7 @@ pub fn commands() -> Vec<Command> {
             .view(|rows, _, screen| render::lot::table(rows, screen))
             .takes(optional::<CarName>("CAR").located())
             .run(|oddlot, name| match name.transpose() {
-                Some(name) => expenses([&find(oddlot, &name, Among::All)?.1]),
+                Some(name) => expenses([&*find(oddlot, &name, Among::All)?.1]),
                 None => expenses(oddlot.workspace.lot()?.all().map(|(_, car)| car)),
             }),
         Command::new("car hold", "Keep a car for someone, up to and including a date")
@@ -90,16 +89,14 @@ pub fn commands() -> Vec<Command> {
             )
             .takes(named())
             .run(|oddlot, name| {
-                let (id, mut car) = find(oddlot, &name, Among::Stock)?;
+                let (id, car) = find(oddlot, &name, Among::Stock)?;
                 let Some(hold) = car.hold() else {
                     return Err(name.blame(Error::new(format!("{} is not held", car.title()))));
                 };
                 oddlot.confirm(|_| {
                     format!("Released {}, which was held for {}.", car.title(), hold.describe())
                 });
-                car.change_papers(|papers| papers.hold = None);
-                oddlot.workspace.ledger.put(Entry::car(id, Some(car)));
-                Ok(())
+                perform(oddlot, CarChange::hold(&car, None).to(id, Origin::Typed))
             }),
     ]
 }
@@ -123,26 +120,20 @@ fn expenses<'a>(cars: impl IntoIterator<Item = &'a Car>) -> Result<Value> {
     Value::table(&EXPENSES, all.into_iter().map(row))
 }
 
-fn hold(oddlot: &mut Session, name: &Located<CarName>, mut hold: Hold) -> Result<()> {
+fn hold(oddlot: &mut Session, name: &Located<CarName>, hold: Hold) -> Result<()> {
     let today = oddlot.today();
-    let (id, mut car) = find(oddlot, name, Among::Stock)?;
-    car.check_hold(hold.name.as_str(), today)
+    let (id, car) = find(oddlot, name, Among::Stock)?;
+    let hold = car
+        .renewed_hold(hold, today)
         .map_err(|error| name.blame(error).help("first end that hold with `car release`"))?;
-    match car.hold() {
-        Some(old) if old.is_for(hold.name.as_str()) => {
-            hold.deposit = hold.deposit.or(old.deposit);
-            hold.until = hold.until.or(old.until.filter(|_| old.lasts(today)));
-        }
-        Some(old) => warn_of_deposit(oddlot, old),
-        None => {}
+    if let Some(old) = car.hold().filter(|old| !old.is_for(hold.name.as_str())) {
+        warn_of_deposit(oddlot, old);
     }
     if !hold.lasts(today) {
         oddlot.warn("this hold has ended already");
     }
     oddlot.confirm(|_| format!("Holding {} for {}.", car.title(), hold.describe()));
-    car.change_papers(|papers| papers.hold = Some(Box::new(hold)));
-    oddlot.workspace.ledger.put(Entry::car(id, Some(car)));
-    Ok(())
+    perform(oddlot, CarChange::hold(&car, Some(hold)).to(id, Origin::Typed))
 }
 
 /// For a car that goes to someone else after a hold has run out.

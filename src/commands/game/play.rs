@@ -10,7 +10,6 @@ use crate::language::value::Value;
 use crate::render;
 use crate::session::parameters::{Located, Parameters, flag, optional, required};
 use crate::session::{Argument, Choice, Command, Session};
-use crate::state::Entry;
 
 /// The empty board of a size.
 impl Argument for Position {
@@ -107,7 +106,7 @@ pub fn commands() -> Vec<Command> {
         )
         .example("game new c3; game show | get turn", "wind")
         .view(|_, state, screen| {
-            state.game.as_ref().map(|game| render::game::show(game, screen)).unwrap_or_default()
+            state.game().map(|game| render::game::show(game, screen)).unwrap_or_default()
         })
         .run(|oddlot| players::record(&current(oddlot)?)),
         Command::new("game after", "The record of `game show` after more moves, changing nothing")
@@ -152,7 +151,7 @@ pub fn commands() -> Vec<Command> {
 }
 
 pub fn current(oddlot: &mut Session) -> Result<Game> {
-    let game = oddlot.workspace.state()?.game.clone();
+    let game = oddlot.workspace.state()?.game().cloned();
     game.ok_or_else(|| Error::new("there is no game in progress").help("start one with `game new`"))
 }
 
@@ -172,8 +171,7 @@ pub fn unfinished(game: &Game) -> Result<Position> {
 pub fn store(oddlot: &mut Session, game: Game) -> Result<()> {
     oddlot.workspace.state()?;
     oddlot.confirm(|oddlot| render::game::show(&game, oddlot.console.screen()));
-    oddlot.workspace.ledger.put(Entry::game(Some(game)));
-    Ok(())
+    oddlot.workspace.ledger.put_game(Some(game))
 }
 
 fn new(
@@ -204,7 +202,7 @@ fn play_all(game: &mut Game, moves: Vec<Move>) -> Result<()> {
 /// The command that a line at the prompt stands for, if it is a move and nothing else.
 pub fn bare_move(oddlot: &Session, line: &str) -> Option<String> {
     let word = line.trim();
-    oddlot.workspace.ledger.state().game.as_ref()?;
+    oddlot.workspace.ledger.state().game()?;
     if oddlot.procedures().any(|(name, _)| name == word) {
         return None;
     }

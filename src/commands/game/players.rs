@@ -4,7 +4,6 @@ use crate::dandelions::{self, Cancelled, ChosenMove, Computer, Game, HUMAN, Move
 use crate::error::{Error, Result};
 use crate::language::value::Value;
 use crate::session::{Argument, Completion, Session, spelling};
-use crate::state::Entry;
 use crate::text;
 use std::time::Duration;
 
@@ -83,11 +82,11 @@ impl<'a> Player<'a> {
 
 /// While the procedure runs, the `game` commands work on a copy of the game that it is asked about.
 fn ask_procedure(oddlot: &mut Session, name: &str, game: &Game) -> Result<Move> {
-    let own = oddlot.workspace.state()?.game.clone();
+    let own = oddlot.workspace.state()?.game().cloned();
     let position = record(game)?;
-    oddlot.workspace.ledger.put(Entry::game(Some(game.unattended())));
+    oddlot.workspace.ledger.put_game(Some(game.unattended()))?;
     let answer = oddlot.undivided(|oddlot| oddlot.call_procedure(name, position)).transpose();
-    oddlot.workspace.ledger.put(Entry::game(own));
+    oddlot.workspace.ledger.put_game(own)?;
     match answer? {
         Some(answer) if !answer.is_nothing() => Move::from_value(&answer),
         _ => Err(Error::new("it returned nothing").help("end it with `return` and a move")),

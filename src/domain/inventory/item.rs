@@ -1,27 +1,39 @@
 use super::{Bag, InventoryError};
+use crate::domain::stored::{as_text, is_default, parse_number, parse_text};
 use crate::text;
 use ecow::EcoString;
+use serde::{Deserialize, Deserializer, Serialize};
 use std::borrow::Cow;
 use std::hash::{Hash, Hasher};
 use std::num::IntErrorKind;
 use std::str::FromStr;
 
-#[derive(Clone, Debug, PartialEq, Eq)]
+#[derive(Clone, Debug, PartialEq, Eq, Serialize, Deserialize)]
+#[serde(deny_unknown_fields)]
 pub struct Item {
+    #[serde(default, skip_serializing_if = "Bag::is_main")]
     pub bag: Bag,
     /// The first spelling.
+    #[serde(deserialize_with = "read_name")]
     pub name: EcoString,
     /// Always above zero.
+    #[serde(deserialize_with = "read_count")]
     pub count: i64,
-    /// Its place in the inventory; lower is earlier.
+    /// Its place in the inventory; lower is earlier. A file has none, but lists items in order.
+    #[serde(rename = "position", deserialize_with = "parse_number")]
+    #[serde(default, skip_serializing_if = "is_default")]
     pub order: i64,
 }
 
-impl Item {
-    pub(super) fn changed_by(self, difference: i64) -> Option<Self> {
-        Some(Self { count: self.count + difference, ..self }).filter(|item| item.count > 0)
-    }
+fn read_name<'de, D: Deserializer<'de>>(from: D) -> Result<EcoString, D::Error> {
+    parse_text(from).map(|name: ItemName| name.spelling)
 }
+
+fn read_count<'de, D: Deserializer<'de>>(from: D) -> Result<i64, D::Error> {
+    parse_number(from).map(Count::get)
+}
+
+as_text!(Bag, ItemKey);
 
 /// What all spellings of one item have in common. Outside the main bag it starts with the
 /// bag's key between tabs, as no name can.
@@ -45,12 +57,6 @@ impl Hash for ItemKey {
 impl ItemKey {
     pub fn new(bag: &Bag, name: &str) -> Self {
         Self(text::fold(name)).within(bag).into_owned()
-    }
-
-    /// The part that is the same in every bag.
-    pub fn name(&self) -> &str {
-        let qualified = self.0.strip_prefix('\t').and_then(|rest| rest.split_once('\t'));
-        qualified.map_or(&self.0, |(_, name)| name)
     }
 
     /// The key in `bag` of the item that has this one in the main bag.
@@ -134,10 +140,6 @@ impl Count {
 
     pub fn new(count: i64) -> Result<Self, InventoryError> {
         if count < 0 { Err(InventoryError::Negative(count.to_string())) } else { Ok(Self(count)) }
-    }
-
-    pub fn of(item: &Item) -> Self {
-        Self(item.count)
     }
 
     pub fn get(self) -> i64 {

@@ -1,13 +1,13 @@
 //! Counted items in named bags, in the order in which they were first added.
-//!
-//! `added` and `removed` only work out the new item; `put` is the one way to change anything,
-//! so that every change can be logged.
 
 mod bag;
 mod item;
+mod operation;
 
 pub use bag::Bag;
 pub use item::{Count, Item, ItemKey, ItemName};
+
+pub use operation::{Gift, Recount};
 
 use crate::text::quoted;
 use ecow::EcoString;
@@ -36,11 +36,11 @@ pub enum InventoryError {
 pub struct Inventory {
     /// Side by side, where a hash table's empty places would take half of the processor's cache.
     items: IndexMap<ItemKey, Item, foldhash::fast::RandomState>,
-    /// Of all bags. Wider than a count, since two people's additions may meet in a merge.
+    /// Of all bags. Wider than a count, since a store that was edited may hold more.
     total: i128,
     /// The bags other than the main one that hold anything, by key: a spelling, and the total.
     others: HashMap<EcoString, (Bag, i128)>,
-    next_order: i64,
+    last_order: i64,
 }
 
 impl Inventory {
@@ -69,9 +69,9 @@ impl Inventory {
         bags
     }
 
-    /// Whether all the bags together hold more than can be counted.
-    pub fn overflows(&self) -> bool {
-        self.total > i64::MAX.into()
+    /// The place of the next new item.
+    pub fn next_order(&self) -> i64 {
+        self.last_order.saturating_add(1)
     }
 
     /// The items of every bag, in the order first added.
@@ -88,55 +88,12 @@ impl Inventory {
         items
     }
 
-    /// What the item becomes with `more` of it.
-    #[inline]
-    pub fn added(
-        &self,
-        bag: &Bag,
-        name: &ItemName,
-        more: Count,
-    ) -> Result<Option<Item>, InventoryError> {
-        if self.total + i128::from(more.get()) > i64::MAX.into() {
-            return Err(InventoryError::Overflow);
-        }
-        let new = || Item {
-            bag: self.others.get(&bag.key()).map_or(bag, |(first, _)| first).clone(),
-            name: name.spelling().clone(),
-            count: 0,
-            order: self.next_order,
-        };
-        let item = self.get(&name.key().within(bag)).cloned().unwrap_or_else(new);
-        Ok(item.changed_by(more.get()))
-    }
-
-    /// What the item becomes with `fewer` of it taken away.
-    pub fn removed(
-        &self,
-        bag: &Bag,
-        name: &ItemName,
-        fewer: Count,
-    ) -> Result<Option<Item>, InventoryError> {
-        let spelling = || name.spelling().to_string();
-        let Some(item) = self.get(&name.key().within(bag)) else {
-            return Err(InventoryError::Missing { name: spelling(), bag: bag.clone() });
-        };
-        if fewer.get() > item.count {
-            return Err(InventoryError::TooFew {
-                name: spelling(),
-                bag: bag.clone(),
-                wanted: fewer.get(),
-                held: item.count,
-            });
-        }
-        Ok(item.clone().changed_by(-fewer.get()))
-    }
-
     /// Sets or removes an item, and returns what it was.
     pub fn put(&mut self, key: &ItemKey, item: Option<Item>) -> Option<Item> {
         let before = match item {
             Some(item) => {
                 self.tally(&item, item.count);
-                self.next_order = self.next_order.max(item.order.saturating_add(1));
+                self.last_order = self.last_order.max(item.order);
                 match self.items.get_mut(key) {
                     Some(held) => Some(std::mem::replace(held, item)),
                     None => self.items.insert(key.clone(), item),

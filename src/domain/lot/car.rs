@@ -1,6 +1,7 @@
 //! What follows from a car's fields, its sale and its papers.
 
-use super::{Amount, Car, Day, Expense, Expenses, Field, Hold, Papers, Sale, Vin, tag};
+use super::{Amount, Car, Day, Expense, Field, Hold, Papers, Sale, Vin, tag};
+use crate::domain::Facts;
 use crate::text;
 use ecow::EcoString;
 use std::cmp::Ordering;
@@ -111,11 +112,11 @@ impl Car {
     }
 
     pub fn hold(&self) -> Option<&Hold> {
-        self.papers.as_ref()?.hold.as_deref()
+        self.hold.as_deref()
     }
 
     pub fn expenses(&self) -> &[Expense] {
-        self.papers.as_ref().map_or(&[], |papers| papers.expenses.all())
+        self.papers.as_ref().map_or(&[], |papers| &papers.expenses)
     }
 
     /// The sum of its expenses.
@@ -135,13 +136,31 @@ impl Car {
 
     /// The car without what has been done with it on the lot.
     pub fn as_it_arrived(&self) -> Self {
-        let mut car = Self { sale: None, ..self.clone() };
+        let mut car = Self { sale: None, hold: None, ..self.clone() };
         if car.papers.is_some() {
-            car.change_papers(|papers| {
-                papers.hold = None;
-                papers.expenses = Expenses::default();
-            });
+            car.change_papers(|papers| papers.expenses = Default::default());
         }
         car
+    }
+
+    pub fn facts(&self) -> Facts {
+        let mut facts = match self.expenses() {
+            [] => Facts::of(self),
+            _ => Facts::of(&Self {
+                sale: self.sale.clone(),
+                hold: self.hold.clone(),
+                ..self.as_it_arrived()
+            }),
+        };
+        for expense in self.expenses() {
+            let key = ecow::eco_format!("expenses.{}", expense.id);
+            facts.push_keyed(key, "expense".into(), expense.describe().into());
+        }
+        facts
+    }
+
+    /// What differs in `new`, as in `price 900 to 850`; safe to print.
+    pub fn changes_to(&self, new: &Self) -> String {
+        self.facts().changes_to(new.facts())
     }
 }

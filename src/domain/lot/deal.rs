@@ -1,6 +1,5 @@
 //! The figures of a sale, exact to the cent.
 
-use super::values::BadValue;
 use super::{Amount, Car, Day, Dealer, LotError, Money, Sale, YesNo};
 use crate::text;
 
@@ -34,8 +33,9 @@ impl Sale {
         self.fees.set(&name, fee.and_then(Money::asked));
     }
 
-    /// Works out the tax from the rate, if there is one.
-    pub fn assess_tax(&mut self) -> Result<(), BadValue> {
+    /// Checks the terms, and works out the tax from the rate, if there is one.
+    pub fn assess(&mut self) -> Result<(), LotError> {
+        self.check()?;
         let Some(rate) = self.tax_rate else { return Ok(()) };
         let Deal { price: mut taxed, fees, allowance, .. } = self.deal();
         if self.trade_credit != Some(YesNo::No) {
@@ -61,7 +61,7 @@ impl Sale {
     }
 
     /// Refuses terms that contradict each other.
-    pub fn check_trade(&self) -> Result<(), LotError> {
+    pub fn check(&self) -> Result<(), LotError> {
         match (self.trade_vin, self.allowance, self.payoff) {
             (Some(_), None, _) => Err(LotError::TradeWithoutAllowance),
             (None, Some(_), _) => Err(LotError::NoTrade("an allowance")),

@@ -1,4 +1,5 @@
 use super::{Day, Vin};
+use crate::domain::Id;
 use crate::text::{quoted, some_of};
 
 /// What the lot refuses to do.
@@ -10,14 +11,20 @@ pub enum LotError {
     TradeWithoutAllowance,
     #[error("{0} needs a trade-in; name it with --trade VIN")]
     NoTrade(&'static str),
+    #[error("a car cannot be traded in for itself")]
+    TradeForItself,
+    #[error("{car} was taken in trade for {sold}, and leaves the stock only with that deal")]
+    TradeIn { car: String, sold: String },
     #[error("its trade-in, {car}, {reason}")]
     TradeInUse { car: String, reason: String },
     #[error("no sold car has the VIN or stock number {}", quoted(.0))]
     NotSold(String),
     #[error("VIN {vin} is already in stock: {car}")]
-    VinInStock { vin: Vin, car: String },
+    VinInStock { vin: Vin, car: String, holder: Id },
     #[error("stock number {} is already in use: {car}", quoted(.stock))]
-    StockInUse { stock: String, car: String },
+    StockInUse { stock: String, car: String, holder: Id },
+    #[error(transparent)]
+    BadValue(#[from] super::values::BadValue),
     #[error("a car without a VIN needs a stock number")]
     Nameless,
     #[error("no car in stock has the VIN or stock number {}", quoted(.0))]

@@ -1,13 +1,15 @@
 use super::Label;
-use crate::record::{Terms, record};
+use crate::domain::{Terms, stored::is_default};
 use ecow::EcoString;
+use serde::{Deserialize, Serialize};
 
-record! {
-    /// A source of cars that is imported again and again.
-    #[derive(Default)]
-    pub struct Feed {
-        name: Label,
-        /// The options of its latest import, as they are typed.
-        options: Terms<EcoString>,
-    }
+/// A source of cars that is imported again and again.
+#[derive(Clone, Debug, Default, PartialEq, Eq, Serialize, Deserialize)]
+#[serde(default, deny_unknown_fields)]
+pub struct Feed {
+    #[serde(skip_serializing_if = "is_default")]
+    pub name: Label,
+    /// The options of its latest import, as they are typed.
+    #[serde(skip_serializing_if = "is_default")]
+    pub options: Terms<EcoString>,
 }

@@ -1,27 +1,39 @@
-//! The one declaration of a car's fields. Flags, merging, import, export, search, the history and
+//! The one declaration of a car's fields. Flags, operations, import, export, search, the history and
 //! both stores follow from it.
 
-use super::{Day, Label, Mileage, Money, Papers, Sale, Vin, Year};
+use super::values::BadValue;
+use super::{Day, Hold, Label, Mileage, Money, Papers, Sale, Vin, Year};
+use crate::domain::Terms;
 use crate::domain::lot;
-use crate::record::{Terms, record};
+use crate::domain::stored::{self, if_any_key, is_default};
 use ecow::{EcoString, eco_format};
+use serde::{Deserialize, Serialize};
 
 macro_rules! car {
     ($($variant:ident $field:ident: $sort:ident { $($about:tt)* })*) => {
-        record! {
-            /// One stay of one car on the lot. Feeds leave out anything, so anything may be unknown.
-            #[derive(Default)]
-            pub struct Car {
-                $($field: holder::$sort,)*
-                sale: Option<Box<Sale>>,
-                papers: Option<Box<Papers>>,
-                /// Imported columns that mean nothing here, by header.
-                extra: Terms<EcoString>,
-            }
+        /// One stay of one car on the lot. Feeds leave out anything, so anything may be unknown.
+        #[derive(Clone, Debug, Default, PartialEq, Eq, Serialize, Deserialize)]
+        #[serde(deny_unknown_fields)]
+        pub struct Car {
+            $(
+                #[serde(default, skip_serializing_if = "is_default")]
+                pub $field: holder::$sort,
+            )*
+            #[serde(flatten, deserialize_with = "if_any_key")]
+            pub sale: Option<Box<Sale>>,
+            /// It stays on file through a sale, in case that is cancelled.
+            #[serde(flatten, deserialize_with = "if_any_key")]
+            pub hold: Option<Box<Hold>>,
+            #[serde(flatten, deserialize_with = "if_any_key")]
+            pub papers: Option<Box<Papers>>,
+            /// Imported columns that mean nothing here, by header.
+            #[serde(default, skip_serializing_if = "is_default")]
+            pub extra: Terms<EcoString>,
         }
 
         /// A detail of a car that people type, import and list.
-        #[derive(Clone, Copy, Debug, PartialEq, Eq)]
+        #[derive(Clone, Copy, Debug, PartialEq, Eq, Hash, Serialize, Deserialize)]
+        #[serde(rename_all = "lowercase")]
         pub enum Field {
             $($variant,)*
         }
@@ -59,31 +71,31 @@ macro_rules! car {
 
 car! {
     Year year: Year {
-        headers: "modelyear vehicleyear productionyear yr yearofmanufacture manufactureyear \
+        headers: "modelyear vehicleyear productionyear yr | yearofmanufacture manufactureyear \
             yearbuilt baujahr modelljahr annee anneemodele millesime ano anomodelo \
             anodefabricacao anno",
         hints: "jahr built",
         is_searched: true, is_listed: true, is_public: true,
     }
     Make make: Label {
-        headers: "vehiclemake brand marque manufacturer company makename carmake carbrand marke \
+        headers: "vehiclemake brand marque manufacturer company | makename carmake carbrand marke \
             hersteller constructeur marca fabricante",
         hints: "mfr mfg maker oem",
         is_searched: true, is_listed: true, is_public: true,
     }
     Model model: Label {
-        headers: "vehiclemodel modelname modelgroup carmodel modell modele modelo modello",
+        headers: "vehiclemodel modelname | modelgroup carmodel modell modele modelo modello",
         hints: "name title vehicle car series description",
         is_searched: true, is_listed: true, is_public: true,
     }
     Color color: Label {
-        headers: "colour exteriorcolor exteriorcolour extcolor extcol bodycolor bodycolour farbe \
+        headers: "colour exteriorcolor exteriorcolour extcolor extcol | bodycolor bodycolour farbe \
             aussenfarbe außenfarbe couleur cor colore",
         hints: "paint exterior",
         is_searched: true, is_listed: true, is_public: true,
     }
     Vin vin: Vin {
-        headers: "vehiclevin vinnumber vinno vehicleidentificationnumber vincode chassisnumber \
+        headers: "vehiclevin vinnumber vinno vehicleidentificationnumber | vincode chassisnumber \
             chassisno fin fahrgestellnummer niv numerodechassis bastidor numerodebastidor \
             chassi",
         hints: "serial chassis",
@@ -91,36 +103,36 @@ car! {
     }
     Price price: Asking {
         headers: "sellingprice askingprice internetprice listprice retailprice retail \
-            specialprice askprice advertisedprice webprice priceusd priceeur pricegbp \
+            specialprice | askprice advertisedprice webprice priceusd priceeur pricegbp \
             preis verkaufspreis prix prixdevente precio preco prezzo",
         hints: "ask amount value web",
         is_searched: true, is_listed: true, is_public: true,
     }
     Mileage mileage: Mileage {
-        headers: "miles odometer milage mileagevalue kmsdriven km kms kilometers kilometres \
+        headers: "miles odometer milage mileagevalue kmsdriven km kms kilometers kilometres | \
             kmdriven odometerreading odo kilometerstand kmstand laufleistung kilometrage \
             kilometraje kilometros quilometragem quilometros",
         hints: "km odo clock driven",
         is_searched: false, is_listed: true, is_public: true,
     }
     Cost cost: Money {
-        headers: "totalcost cost purchaseprice invoiceamount purchasecost vehiclecost \
+        headers: "totalcost cost purchaseprice invoiceamount | purchasecost vehiclecost \
             einkaufspreis prixdachat preciodecompra coste costo custo",
         hints: "paid invoice acv",
         is_searched: false, is_listed: true, is_public: false,
     }
     Stock stock: Stock {
-        headers: "stocknumber stockno stocknum stockid stocknr lagernummer bestandsnummer",
+        headers: "stocknumber stockno stocknum stockid | stocknr lagernummer bestandsnummer",
         hints: "id ref sku unit number stk",
         is_searched: true, is_listed: true, is_public: true,
     }
     Location location: Location {
-        headers: "locationcode lotlocation standort emplacement ubicacion localizacao",
+        headers: "locationcode | lotlocation standort emplacement ubicacion localizacao",
         hints: "lot branch store site",
         is_searched: true, is_listed: true, is_public: true,
     }
     Acquired acquired: Day {
-        headers: "purchasedate dateacquired dateadded dateinstock datefirstonlot datein \
+        headers: "purchasedate dateacquired dateadded dateinstock | datefirstonlot datein \
             instockdate stockdate datepurchased acquisitiondate einkaufsdatum datedachat \
             fechadecompra datadecompra",
         hints: "bought purchased arrived received added",
@@ -130,7 +142,8 @@ car! {
 
 pub struct About {
     /// What else feeds call it, in lower case without accents or punctuation; the most preferred
-    /// first. Its own name comes before them all, unless it is among them.
+    /// first. Its own name comes before them all, unless it is among them. Those after `|` are rare
+    /// enough that a column which cannot be read is more likely something else.
     pub headers: &'static str,
     /// How a header may begin or end that is worth suggesting for it, but too unsure to take.
     pub hints: &'static str,
@@ -170,7 +183,7 @@ sorts! {
 }
 
 /// What a field holds, where it is known.
-#[derive(Clone, Copy)]
+#[derive(Clone, Copy, PartialEq)]
 pub enum Detail<'a> {
     Year(Year),
     Text(&'a str),
@@ -190,6 +203,32 @@ impl Field {
             Some(Detail::Day(day)) => eco_format!("{day}"),
             None => EcoString::new(),
         }
+    }
+
+    /// Sets it from what `text` gives.
+    pub fn set(self, car: &mut Car, text: Option<&str>) -> Result<(), BadValue> {
+        match self.slot(car) {
+            FieldSlot::Year(slot) => *slot = text.map(str::parse).transpose()?,
+            FieldSlot::Vin(slot) => *slot = text.map(str::parse).transpose()?,
+            FieldSlot::Mileage(slot) => *slot = text.map(str::parse).transpose()?,
+            FieldSlot::Day(slot) => *slot = text.map(str::parse).transpose()?,
+            FieldSlot::Asking(slot) | FieldSlot::Money(slot) => {
+                *slot = text.map(str::parse).transpose()?;
+            }
+            FieldSlot::Label(slot) | FieldSlot::Stock(slot) | FieldSlot::Location(slot) => {
+                *slot = text.map(str::parse).transpose()?.unwrap_or_default();
+            }
+        }
+        Ok(())
+    }
+}
+
+impl Car {
+    /// The keys that it is stored under.
+    pub fn keys() -> Vec<&'static str> {
+        let own: Vec<_> = Field::ALL.iter().map(|field| field.name()).collect();
+        let groups = [stored::keys::<Sale>(), stored::keys::<Hold>(), stored::keys::<Papers>()];
+        [&own[..], &groups.concat(), &["extra"]].concat()
     }
 }
 

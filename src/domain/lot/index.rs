@@ -1,7 +1,7 @@
 //! Finding cars by the `tag` of a VIN or stock number, however many share it.
 
 use super::{Car, Day};
-use crate::record::Id;
+use crate::domain::Id;
 use foldhash::HashMap;
 use std::collections::{BTreeSet, hash_map};
 
@@ -38,7 +38,14 @@ impl Index {
         self.first.reserve(more);
     }
 
-    pub fn insert(&mut self, id: Id, indexed: Indexed) {
+    pub fn update(&mut self, id: Id, old: Indexed, new: Indexed) {
+        if old != new {
+            self.remove(id, old);
+            self.insert(id, new);
+        }
+    }
+
+    fn insert(&mut self, id: Id, indexed: Indexed) {
         for tag in indexed.tags() {
             if let Some(day) = indexed.sold {
                 self.sold.insert((tag, day, id));
@@ -50,7 +57,7 @@ impl Index {
         }
     }
 
-    pub fn remove(&mut self, id: Id, indexed: Indexed) {
+    fn remove(&mut self, id: Id, indexed: Indexed) {
         for tag in indexed.tags() {
             if let Some(day) = indexed.sold {
                 self.sold.remove(&(tag, day, id));

@@ -1,7 +1,7 @@
 //! Which car on the lot a row of a feed is about.
 
 use super::{Amount, Car, Field, Label, Lot, Money, Sale};
-use crate::record::Id;
+use crate::domain::Id;
 use crate::text;
 
 /// The extra column that keeps a stock number which could not tell its car from others.
@@ -26,8 +26,25 @@ impl Car {
         self.replace_stock(stock.parse().unwrap_or_default());
     }
 
+    pub fn has_made_up_stock(&self) -> bool {
+        self.stock.as_str().starts_with("ODD-")
+    }
+
+    /// Whether its details are still those that its stock number was made from.
+    pub fn is_as_imported(&self) -> bool {
+        [self.location.clone(), Label::default()].into_iter().any(|location| {
+            let mut row = Self { stock: Label::default(), location, ..self.clone() };
+            row.make_up_stock(row.fingerprint(), 1);
+            self.stock.as_str().starts_with(row.stock.as_str())
+        })
+    }
+
+    pub fn import_key(&self) -> Option<&str> {
+        self.papers.as_ref()?.import_key.known()
+    }
+
     /// Any stock number that the car had is kept among its imported columns.
-    pub fn replace_stock(&mut self, stock: Label) {
+    fn replace_stock(&mut self, stock: Label) {
         if let Some(original) = self.stock.known() {
             self.extra.set(&ORIGINAL_STOCK.into(), Some(original.into()));
         }

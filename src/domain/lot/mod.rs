@@ -1,6 +1,4 @@
 //! The used-car lot: cars in stock, and those sold.
-//!
-//! As with the inventory, `put` is the one way to change anything.
 
 pub mod books;
 mod car;
@@ -15,8 +13,8 @@ mod field;
 mod index;
 pub mod matching;
 mod naming;
-mod neighbours;
 mod numbering;
+mod operation;
 mod papers;
 pub mod report;
 mod sale;
@@ -25,32 +23,36 @@ mod values;
 pub use deal::{DOC_FEE, Deal};
 pub use dealer::Dealer;
 pub use error::LotError;
-pub use expense::{Expense, Expenses};
+pub use expense::Expense;
 pub use feed::Feed;
 pub use field::{Car, Detail, Field, FieldSlot};
 pub use naming::Among;
 pub use numbering::StockNumber;
+pub use operation::{Attribute, CarChange, CarOperation, Origin, Sold};
 pub use papers::{Hold, Papers};
 pub use sale::Sale;
 pub use values::{
     Amount, Day, Label, Mileage, Money, Month, Rate, Total, Unit, Vin, VinDoubt, Year, YesNo,
 };
 
-use crate::record::Id;
+use crate::domain::Id;
 use crate::text;
 use census::{Census, Counted};
 use ecow::EcoString;
 use index::{Index, Indexed};
-use indexmap::IndexMap;
+use std::{collections::BTreeMap, rc::Rc};
 use values::vin;
 
 #[derive(Clone, Debug, Default)]
 pub struct Lot {
-    cars: IndexMap<Id, Car, neighbours::Neighbours>,
+    /// Shared with the operations that added them, and with other readings of the same store.
+    cars: BTreeMap<Id, Rc<Car>>,
     index: Index,
     /// The highest id that has been here. Later stays get higher ones, and so sort after it.
     newest: Id,
     stock_numbers: Census<StockNumber>,
+    /// The highest stock number that may not be given, whether or not a car still has it.
+    retired: Option<StockNumber>,
     locations: Census<Location>,
 }
 
@@ -70,6 +72,10 @@ pub fn tag(word: &str) -> u64 {
 
 impl Lot {
     pub fn get(&self, id: Id) -> Option<&Car> {
+        self.shared(id).map(Rc::as_ref)
+    }
+
+    pub fn shared(&self, id: Id) -> Option<&Rc<Car>> {
         self.cars.get(&id)
     }
 
@@ -81,14 +87,9 @@ impl Lot {
         self.cars.len()
     }
 
-    /// How many cars came before this one, for as long as none is removed.
-    pub fn place(&self, id: Id) -> Option<usize> {
-        self.cars.get_index_of(&id)
-    }
-
-    /// Every car, sold or not, in no useful order.
+    /// Every car, sold or not, in the order of their ids.
     pub fn all(&self) -> impl Iterator<Item = (Id, &Car)> {
-        self.cars.iter().map(|(id, car)| (*id, car))
+        self.cars.iter().map(|(id, car)| (*id, &**car))
     }
 
     pub fn in_stock(&self) -> impl Iterator<Item = (Id, &Car)> {
@@ -118,14 +119,9 @@ impl Lot {
         sales
     }
 
-    /// Of all cars, sold or not, so that a new one follows on from it.
-    pub fn highest_stock_number(&self) -> StockNumber {
-        self.stock_numbers.values(self.cars.values()).next_back().cloned().unwrap_or_default()
-    }
-
     /// Each spelling of a location that a car has.
     pub fn locations(&self) -> impl Iterator<Item = &str> {
-        self.locations.values(self.cars.values()).map(|location| location.0.as_str())
+        self.locations.values(self.all().map(|(_, car)| car)).map(|location| location.0.as_str())
     }
 
     pub fn total(&self) -> Total {
@@ -134,7 +130,6 @@ impl Lot {
 
     /// Makes room for `more` cars, to spare a large import repeated growth.
     pub fn reserve(&mut self, more: usize) {
-        self.cars.reserve(more);
         self.index.reserve(more);
     }
 
@@ -147,31 +142,35 @@ impl Lot {
     }
 
     /// Sets or removes a car, and returns what it was.
-    pub fn put(&mut self, id: Id, car: Option<Car>) -> Option<Car> {
-        let indexed = car.as_ref().map(Indexed::of).unwrap_or_default();
-        // Doubling would ask for gigabytes that a large lot never fills.
-        if self.cars.len() == self.cars.capacity() {
-            self.cars.reserve_exact(self.cars.len() / 8 + 16);
-        }
+    pub fn put(&mut self, id: Id, car: Option<Rc<Car>>) -> Option<Rc<Car>> {
+        let indexed = car.as_deref().map(Indexed::of).unwrap_or_default();
         let before = match car {
             Some(car) => {
                 self.stock_numbers.enter(&car);
                 self.locations.enter(&car);
                 self.cars.insert(id, car)
             }
-            None => self.cars.swap_remove(&id),
+            None => self.cars.remove(&id),
         };
         if let Some(car) = &before {
             self.stock_numbers.leave(car);
             self.locations.leave(car);
         }
-        let was_indexed = before.as_ref().map(Indexed::of).unwrap_or_default();
-        if indexed != was_indexed {
-            self.index.remove(id, was_indexed);
-            self.index.insert(id, indexed);
-        }
+        self.index.update(id, before.as_deref().map(Indexed::of).unwrap_or_default(), indexed);
         self.newest = self.newest.max(id);
         before
+    }
+
+    /// Changes a car in place, so that one more expense costs the same however many it has.
+    fn change(&mut self, id: Id, change: impl FnOnce(&mut Car)) {
+        let Some(car) = self.cars.get_mut(&id).map(Rc::make_mut) else { return };
+        let indexed = Indexed::of(car);
+        self.stock_numbers.leave(car);
+        self.locations.leave(car);
+        change(car);
+        self.stock_numbers.enter(car);
+        self.locations.enter(car);
+        self.index.update(id, indexed, Indexed::of(car));
     }
 
     fn bearing(&self, tag: u64, ids: impl Iterator<Item = Id>) -> impl Iterator<Item = (Id, &Car)> {
@@ -198,27 +197,54 @@ impl Lot {
         self.tagged(tag(stock)).filter(|(_, car)| car.has_stock(stock))
     }
 
-    /// Refuses `car` if a car in stock other than `id` has its VIN.
-    pub fn check_vin_is_free(&self, id: Option<Id>, car: &Car) -> Result<(), LotError> {
-        let Some(vin) = car.vin.filter(|_| car.sale.is_none()) else { return Ok(()) };
+    /// Refuses a VIN that a car in stock has, other than those in `except`.
+    pub fn check_vin_is_free(&self, vin: &Vin, except: &[Id]) -> Result<(), LotError> {
         let mut holders = self.in_stock_with(tag(vin.as_str()));
-        match holders.find(|(other, car)| Some(*other) != id && car.has_vin(&vin)) {
-            Some((_, other)) => Err(LotError::VinInStock { vin, car: other.title() }),
+        match holders.find(|(other, car)| !except.contains(other) && car.has_vin(vin)) {
+            Some((holder, car)) => {
+                Err(LotError::VinInStock { vin: *vin, car: car.title(), holder })
+            }
             None => Ok(()),
         }
     }
 
-    /// Refuses `car` if a car in stock other than `id` has its stock number, or if it would be
-    /// left with nothing to call it by.
-    pub fn check_stock_number(&self, id: Option<Id>, car: &Car) -> Result<(), LotError> {
-        car.handle().ok_or(LotError::Nameless)?;
-        let stock = car.stock.as_str();
+    /// Refuses a stock number that another car in stock has, if that car `counts`.
+    pub fn check_stock_is_free(
+        &self,
+        stock: &str,
+        counts: impl Fn(Id, &Car) -> bool,
+    ) -> Result<(), LotError> {
         let mut holders = self.in_stock_with(tag(stock));
-        match holders.find(|(other, car)| Some(*other) != id && car.has_stock(stock)) {
-            Some((_, other)) => {
-                Err(LotError::StockInUse { stock: car.stock.to_string(), car: other.title() })
+        match holders.find(|&(other, car)| car.has_stock(stock) && counts(other, car)) {
+            Some((holder, car)) => {
+                Err(LotError::StockInUse { stock: stock.into(), car: car.title(), holder })
             }
             None => Ok(()),
         }
+    }
+
+    /// What no operation leaves behind, but editing a store can.
+    pub fn violations(&self) -> Vec<String> {
+        let mut violations = Vec::new();
+        let mut trade_ins = foldhash::HashSet::default();
+        for (id, car) in self.all() {
+            let vin = car.vin.filter(|_| car.sale.is_none());
+            let mut checks = vec![vin.map_or(Ok(()), |vin| self.check_vin_is_free(&vin, &[id]))];
+            checks.extend(car.sale.as_deref().map(Sale::check));
+            let mut problems: Vec<_> =
+                checks.into_iter().filter_map(|check| Some(check.err()?.to_string())).collect();
+            if let Some(trade) = car.sale.as_ref().and_then(|sale| sale.trade_id)
+                && !trade_ins.insert(trade)
+            {
+                problems.push("its trade-in belongs to another sale too".into());
+            }
+            violations.extend(problems.iter().map(|problem| format!("{}: {problem}", car.title())));
+        }
+        for (id, car) in self.all() {
+            if car.traded_for().is_some() && !trade_ins.contains(&id) {
+                violations.push(format!("{}: it is the trade-in of no sale", car.title()));
+            }
+        }
+        violations
     }
 }

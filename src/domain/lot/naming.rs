@@ -1,7 +1,7 @@
 //! Which car a word stands for.
 
 use super::{Car, Lot, LotError, Vin, tag};
-use crate::record::Id;
+use crate::domain::Id;
 
 /// The cars that a command can take. Of several stays of a sold car, it takes the latest.
 #[derive(Clone, Copy, PartialEq, Eq)]

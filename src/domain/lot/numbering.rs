@@ -1,7 +1,7 @@
 //! Stock numbers that count up.
 
 use super::census::Counted;
-use super::{Car, Label};
+use super::{Car, Label, Lot};
 use ecow::EcoString;
 
 /// A stock number of up to four letters and then digits, such as `1041` or `N-007`.
@@ -21,7 +21,12 @@ impl Default for StockNumber {
 
 impl Counted for StockNumber {
     fn of(car: &Car) -> Option<Self> {
-        let stock = car.stock.as_str();
+        Self::new(car.stock.as_str())
+    }
+}
+
+impl StockNumber {
+    pub fn new(stock: &str) -> Option<Self> {
         let (prefix, digits) = stock.split_at(stock.find(|c: char| c.is_ascii_digit())?);
         let letters = prefix.trim_end_matches(['-', ' ', '#']);
         let is_plain = letters.len() <= 4 && letters.chars().all(char::is_alphabetic);
@@ -32,25 +37,50 @@ impl Counted for StockNumber {
         let number = digits.parse().ok()?;
         Some(Self { number, prefix: prefix.into(), digits: digits.len() })
     }
+
+    pub fn number(&self) -> u64 {
+        self.number
+    }
+
+    pub fn next(&self) -> Label {
+        let next = Self { number: self.number + 1, ..self.clone() };
+        next.to_string().parse().unwrap_or_default()
+    }
 }
 
-impl StockNumber {
-    pub fn advance(&mut self) -> Label {
-        self.number += 1;
-        let Self { number, prefix, digits } = &*self;
-        format!("{prefix}{number:0digits$}").parse().unwrap_or_default()
+impl std::fmt::Display for StockNumber {
+    fn fmt(&self, f: &mut std::fmt::Formatter) -> std::fmt::Result {
+        let Self { number, prefix, digits } = self;
+        write!(f, "{prefix}{number:0digits$}")
+    }
+}
+
+impl Lot {
+    /// The highest that a car has, sold or not, or that is retired.
+    pub fn highest_stock_number(&self) -> StockNumber {
+        let present = self.stock_numbers.values(self.all().map(|(_, car)| car)).next_back();
+        present.max(self.retired.as_ref()).cloned().unwrap_or_default()
+    }
+
+    pub fn retired(&self) -> Option<&StockNumber> {
+        self.retired.as_ref()
+    }
+
+    /// Keeps a number from being given again, which would mix two cars in the history.
+    pub fn retire(&mut self, number: Option<StockNumber>) {
+        self.retired = self.retired.take().max(number);
     }
 }
 
 impl Car {
-    /// Gives it a number that a merge may change, if someone else has meanwhile used it.
+    /// Gives it a number that a save chooses again, if someone else has meanwhile used it.
     pub fn number(&mut self, stock: Label) {
         self.stock = stock.clone();
-        self.change_papers(|papers| papers.given_stock.0 = stock);
+        self.change_papers(|papers| papers.given_stock = stock);
     }
 
     pub fn has_given_number(&self) -> bool {
         self.stock.known().is_some()
-            && self.papers.as_ref().is_some_and(|it| it.given_stock.0 == self.stock)
+            && self.papers.as_ref().is_some_and(|it| it.given_stock == self.stock)
     }
 }

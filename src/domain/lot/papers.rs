@@ -1,40 +1,44 @@
 //! What is on file about a car besides its details and its sale.
 
-use super::{Day, Expenses, Label, Money};
-use crate::record::{Fields, Merger, Terms, Unshown, Versions, group, record};
+use super::expense::{self, Expense};
+use super::{Day, Label, Money};
+use crate::domain::Terms;
+use crate::domain::stored::is_default;
 use crate::text;
+use ecow::EcoVec;
+use serde::{Deserialize, Serialize};
 
-record! {
-    /// Most cars of a large lot have none, so a car holds them in a box, and only if it has any.
-    #[derive(Default)]
-    pub struct Papers {
-        seller: Label,
-        /// The VIN or stock number of the car that this one was taken in trade for.
-        traded_for: Label,
-        /// The stock number that it was given unasked.
-        given_stock: Unshown<Label>,
-        /// It stays on file through a sale, in case that is cancelled.
-        hold: Option<Box<Hold>>,
-        /// Each feed that has listed it, with the day on which it first did.
-        feeds: Terms<Day>,
-        expenses: Expenses,
-    }
+/// Most cars of a large lot have none, so a car holds them in a box, and only if it has any.
+#[derive(Clone, Debug, Default, PartialEq, Eq, Serialize, Deserialize)]
+#[serde(default)]
+pub struct Papers {
+    #[serde(skip_serializing_if = "is_default")]
+    pub seller: Label,
+    /// The VIN or stock number of the car that this one was taken in trade for.
+    #[serde(skip_serializing_if = "is_default")]
+    pub traded_for: Label,
+    /// The stock number that it was given unasked.
+    #[serde(skip_serializing_if = "is_default")]
+    pub given_stock: Label,
+    /// For a car without a VIN: a hash of the row that it was last imported from.
+    #[serde(skip_serializing_if = "is_default")]
+    pub import_key: Label,
+    /// Each feed that has listed it, with the day on which it first did.
+    #[serde(skip_serializing_if = "is_default")]
+    pub feeds: Terms<Day>,
+    /// In the order of their ids.
+    #[serde(skip_serializing_if = "is_default", deserialize_with = "expense::read_all")]
+    pub expenses: EcoVec<Expense>,
 }
 
-group!(Papers, merge_papers);
-
-fn merge_papers(versions: Versions<Option<&Papers>>, merger: &mut Merger) -> Option<Papers> {
-    let none = Papers::default();
-    let merged = Papers::merge_fields(versions.map(|papers| papers.unwrap_or(&none)), merger);
-    (merged != none).then_some(merged)
-}
-
-record! {
-    pub struct Hold {
-        name as "held_for": Label,
-        deposit as "hold_deposit": Option<Money>,
-        until as "held_until": Option<Day>,
-    }
+#[derive(Clone, Debug, PartialEq, Eq, Serialize, Deserialize)]
+pub struct Hold {
+    #[serde(rename = "held_for", default, skip_serializing_if = "is_default")]
+    pub name: Label,
+    #[serde(rename = "hold_deposit")]
+    pub deposit: Option<Money>,
+    #[serde(rename = "held_until")]
+    pub until: Option<Day>,
 }
 
 impl Hold {
@@ -57,10 +61,4 @@ impl Hold {
         }
         words
     }
-}
-
-group!(Hold, merge_holds);
-
-fn merge_holds(versions: Versions<Option<&Hold>>, merger: &mut Merger) -> Option<Hold> {
-    merger.pick("hold", versions, |hold| hold.map(Hold::describe)).cloned()
 }

@@ -12,6 +12,7 @@ use crate::front::{lsp, menu, repl};
 use crate::language::value::Value;
 use crate::session::{Commands, Console, Session, Settings, output_error};
 use crate::source::Source;
+use crate::state::{Difference, Kind};
 use crate::store::Workspace;
 use crate::{commands, text};
 use options::{Input, Options, Task, Tool};
@@ -139,17 +140,36 @@ fn interpret(input: Input, options: &Options) -> Result<u8> {
         },
         (Input::Menu, editor) => menu::run_alone(&mut oddlot, editor.is_some()),
     };
-    let status = conclude(outcome.map(|()| 0), &mut *oddlot.console).max(oddlot.status);
+    let mut status = conclude(outcome.map(|()| 0), &mut *oddlot.console).max(oddlot.status);
     oddlot.leave_scratch();
-    if !is_dialogue && oddlot.workspace.store_exists() && oddlot.workspace.has_unsaved() {
-        let store = oddlot.workspace.store_name().unwrap_or_default();
-        oddlot.console.note(&format!(
-            "note: changes were not saved to {store}; use `save` or --autosave to keep them"
-        ));
+    let unreported = oddlot.workspace.unreported.take().filter(|_| status == 0);
+    if !is_dialogue && let Some(error) = unreported.or_else(|| forgotten_save(&mut oddlot, status))
+    {
+        oddlot.console.report(&error);
+        status = error.status();
     }
     // Freeing a large lot piece by piece would only delay the exit.
     std::mem::forget(oddlot);
     Ok(status)
+}
+
+/// Work that a script did on an existing store and did not save is lost, which must not pass for
+/// success. A game, or a first try with no store, is played with rather than kept.
+fn forgotten_save(oddlot: &mut Session, status: u8) -> Option<Error> {
+    let exists = oddlot.workspace.store_exists();
+    if !(exists || io::stderr().is_terminal()) || !oddlot.workspace.has_unsaved() {
+        return None;
+    }
+    let problem = format!("changes were not saved to {}", oddlot.workspace.store_name()?);
+    let is_kept = |change: &Difference| change.key.kind() != Kind::Game;
+    if exists && status == 0 && oddlot.workspace.ledger.unsaved().iter().any(is_kept) {
+        return Some(Error::new(problem).help(
+            "end with `save` to keep them, or with `reload --discard` to drop them; or start with \
+             `scratch` to work on throwaway state",
+        ));
+    }
+    oddlot.console.note(&format!("note: {problem}; use `save` or --autosave to keep them"));
+    None
 }
 
 fn run_file(oddlot: &mut Session, path: &Path, args: &[String]) -> Result<()> {

@@ -1,11 +1,11 @@
 //! The menu's questions, and running the command that their answers make.
 
+use crate::domain::Id;
 use crate::domain::lot::{Among, Car, Lot};
 use crate::error::{Error, Result};
 use crate::front::dialogue;
 use crate::language::syntax;
 use crate::language::value::Value;
-use crate::record::Id;
 use crate::session::{Argument, Session};
 use crate::source::Source;
 use crate::{render, text};

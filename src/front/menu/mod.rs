@@ -8,7 +8,7 @@ use crate::domain::lot::{Dealer, Label};
 use crate::error::{Kind, Result};
 use crate::front::dialogue::{self, Parting};
 use crate::session::{Command, Session};
-use crate::state::Travel;
+use crate::state::Direction;
 use crate::{render, text};
 use asking::Menu;
 
@@ -139,8 +139,8 @@ fn choices(menu: &Menu) -> String {
 
 fn undo(menu: &mut Menu) -> Result<()> {
     menu.oddlot.workspace.state()?;
-    let changes = menu.oddlot.workspace.ledger.step_over(Travel::Undo)?;
-    menu.print(&render::travelled(Travel::Undo, &changes))?;
+    let changes = menu.oddlot.workspace.ledger.step_when_settled(Direction::Undo)?;
+    menu.print(&render::stepped(Direction::Undo, &changes))?;
     menu.store()
 }
 

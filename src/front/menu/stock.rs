@@ -13,8 +13,7 @@ fn year(menu: &mut Menu) -> Result<String> {
 }
 
 pub fn is_free(oddlot: &mut Session, vin: Vin) -> Result<()> {
-    let car = Car { vin: Some(vin), ..Car::default() };
-    Ok(oddlot.workspace.lot()?.check_vin_is_free(None, &car)?)
+    Ok(oddlot.workspace.lot()?.check_vin_is_free(&vin, &[])?)
 }
 
 pub fn add(menu: &mut Menu) -> Result<()> {

@@ -64,7 +64,7 @@ fn greet(oddlot: &mut Session) -> Result<()> {
     let cars = oddlot.workspace.lot()?.in_stock().count();
     let state = oddlot.workspace.state()?;
     let items = state.inventory.everything().len();
-    let game = if state.game.is_some() { ", a game" } else { "" };
+    let game = if state.game().is_some() { ", a game" } else { "" };
     let store = oddlot.workspace.store_name().unwrap_or_default();
     let holdings = match oddlot.workspace.store_exists() {
         true => format!("{}, {}{game}", text::counted(cars, "car"), text::counted(items, "item")),

@@ -1,16 +1,11 @@
-//! Finding the tables, and making or migrating them. A kind's table follows from its `Schema`.
+//! Finding the tables, and having them made or migrated.
 
 use super::Fault;
 use super::connection::Link;
 use crate::error::Error;
-use crate::record::Shape;
-use crate::state::{ID, Keying, SCHEMAS, Schema};
-use crate::store::VERSION;
+use crate::store::migrate::{self, VERSION};
 use crate::text::quoted;
 use tokio_postgres::error::SqlState;
-
-/// The column of the key, where that is no id.
-pub const KEY: &str = "key";
 
 /// Whether this role's search path leads to a store.
 pub fn has_tables(link: &mut Link) -> Result<bool, Fault> {
@@ -41,22 +36,9 @@ pub fn has_tables(link: &mut Link) -> Result<bool, Fault> {
     Ok(is_visible)
 }
 
-/// Makes the tables, or brings those of format 1 up to date, in the open transaction.
+/// Makes the tables, or brings them up to date, in the open transaction.
 pub fn prepare(link: &mut Link, version: Option<i64>) -> Result<(), Fault> {
-    let mut sql = String::new();
-    if version.is_some() {
-        // New tables belong beside the old, which need not be first on the search path.
-        sql += "SELECT set_config('search_path', relnamespace::regnamespace::text, true)
-                FROM pg_class WHERE oid = 'oddlot_store'::regclass;\n";
-    }
-    sql += include_str!("bookkeeping.sql");
-    for schema in SCHEMAS {
-        sql += &table(schema);
-    }
-    if version.is_some() {
-        sql += include_str!("grants.sql");
-    }
-    sql += &format!("UPDATE oddlot_store SET version = {VERSION}");
+    let sql = migrate::postgres::script(version.unwrap_or(0));
     match link.patiently(|link| link.batch(&sql)) {
         Err(fault @ Fault::Refused(SqlState::INSUFFICIENT_PRIVILEGE, _)) if version.is_some() => {
             Err(Error::new(format!("its tables must be brought to format {VERSION}: {fault}"))
@@ -65,45 +47,4 @@ pub fn prepare(link: &mut Link, version: Option<i64>) -> Result<(), Fault> {
         }
         outcome => outcome,
     }
-}
-
-/// Statements that add whatever is missing of a kind's table.
-fn table(schema: &Schema) -> String {
-    let table = format!("oddlot_{}", schema.table);
-    let mut columns = match schema.keying {
-        Keying::Id => vec![format!("{ID} text COLLATE \"C\" NOT NULL")],
-        Keying::Name | Keying::Single => vec![format!("{KEY} text NOT NULL DEFAULT ''")],
-    };
-    for column in (schema.columns)() {
-        let sort = match column.shape {
-            Shape::Text => "text",
-            Shape::Integer => "bigint",
-            Shape::Money => "numeric(14, 2)",
-            Shape::Date => "date",
-            Shape::Words => "text[]",
-            Shape::Nested => "json",
-        };
-        columns.push(format!("\"{}\" {sort}", column.name));
-    }
-    columns.extend(schema.tags.iter().map(|tag| format!("{tag} bigint")));
-    columns.push("revision bigint NOT NULL".into());
-    let additions: Vec<_> =
-        columns.iter().map(|it| format!("ADD COLUMN IF NOT EXISTS {it}")).collect();
-    let additions = additions.join(", ");
-    // Replication needs primary keys. A name may be too long to index, so its hash is.
-    let mut sql = match schema.keying {
-        Keying::Id => format!(
-            "CREATE TABLE IF NOT EXISTS {table} ({} PRIMARY KEY); ALTER TABLE {table} {additions};",
-            columns[0]
-        ),
-        Keying::Name | Keying::Single => format!(
-            "CREATE TABLE IF NOT EXISTS {table} ();
-             ALTER TABLE {table} {additions}, ADD COLUMN number bigint GENERATED ALWAYS AS IDENTITY PRIMARY KEY;
-             CREATE UNIQUE INDEX IF NOT EXISTS {table}_md5_idx ON {table} (md5({KEY}));"
-        ),
-    };
-    for column in schema.tags.iter().chain(&["revision"]) {
-        sql += &format!("CREATE INDEX IF NOT EXISTS {table}_{column}_idx ON {table} ({column});\n");
-    }
-    sql
 }

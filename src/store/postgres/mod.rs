@@ -6,9 +6,13 @@ mod history;
 mod layout;
 mod rows;
 
-use super::{Changes, Fetched, History, News, Receipt, Save, Store, VERSION, check_version};
+use super::migrate::{self, VERSION};
+use super::{Cars, Fetched, Heading, Receipt, Save, Sink, Store, gone_back, in_batches, shared};
+use crate::domain::Id;
+use crate::domain::lot::{Lot, StockNumber};
 use crate::error::{Error, Result};
-use crate::state::{Entry, Key};
+use crate::state::history::Rows;
+use crate::state::{Difference, Incoming, Key, Kind, Record, Records};
 use connection::{Connection, Link, Transaction};
 use fault::Fault;
 use foldhash::HashSet;
@@ -18,18 +22,18 @@ use tokio_postgres::error::SqlState;
 use tokio_postgres::types::Type;
 
 /// The one row of `oddlot_store`.
-#[derive(Clone, Copy, PartialEq, Eq)]
+#[derive(Clone, PartialEq)]
 struct ServerHeading {
-    version: i64,
+    heading: Heading,
     revision: i64,
 }
 
 pub struct PostgresStore {
     connection: Connection,
-    /// What `news` has reported up to; none while there are no tables.
-    heading: Option<ServerHeading>,
-    /// The records with tags that the workspace has had, unless it has had them all. From then
-    /// on, `news` keeps them current.
+    /// What `fetch_changes` has reported up to; none while there are no tables.
+    known: Option<ServerHeading>,
+    /// The cars that the workspace has had, unless it has had them all. From then on,
+    /// `fetch_changes` keeps them current.
     sent: Option<Sent>,
     /// Whether the database can hold any character; none until that matters.
     is_unicode: Option<bool>,
@@ -37,33 +41,54 @@ pub struct PostgresStore {
 
 #[derive(Default)]
 struct Sent {
-    keys: HashSet<Key>,
+    ids: HashSet<Id>,
     tags: HashSet<u64>,
 }
 
 impl PostgresStore {
-    pub fn new(url: &str, cancel: Arc<AtomicBool>) -> Result<Self> {
-        let connection = Connection::new(url, cancel)?;
-        Ok(Self { connection, heading: None, sent: Some(Sent::default()), is_unicode: None })
+    pub fn new(location: &str, cancel: Arc<AtomicBool>) -> Result<Self> {
+        let connection = Connection::new(location, cancel)?;
+        Ok(Self { connection, known: None, sent: Some(Sent::default()), is_unicode: None })
     }
 
-    fn note_sent<'a>(&mut self, entries: impl Iterator<Item = &'a Entry>) {
+    fn note_sent<'a>(&mut self, keys: impl Iterator<Item = &'a Key>) {
         if let Some(sent) = &mut self.sent {
-            sent.keys.extend(entries.map(Entry::key).filter(|key| !key.schema().tags.is_empty()));
+            sent.ids.extend(
+                keys.filter_map(|key| if let Key::Car(id) = key { Some(id) } else { None }),
+            );
         }
+    }
+
+    fn version(&self) -> Option<i64> {
+        self.heading().map(|heading| heading.version)
     }
 }
 
 fn read_heading(link: &mut Link) -> Result<ServerHeading, Fault> {
-    let row = link.query_one("SELECT version::bigint, revision FROM oddlot_store", &[])?;
-    let heading = ServerHeading { version: row.try_get(0)?, revision: row.try_get(1)? };
-    check_version(heading.version)?;
-    Ok(heading)
+    let row = link.query_one(
+        "SELECT version::bigint, revision, to_json(it) ->> 'retired_stock',
+             (SELECT receipt FROM oddlot_saves WHERE revision = it.revision LIMIT 1)
+         FROM oddlot_store it",
+        &[],
+    )?;
+    let text = |index| row.try_get::<_, Option<&str>>(index);
+    let heading = Heading {
+        version: row.try_get(0)?,
+        retired: text(2)?.and_then(StockNumber::new),
+        receipt: text(3)?.and_then(|receipt| receipt.parse().ok()),
+    };
+    migrate::check_version(heading.version)?;
+    Ok(ServerHeading { heading, revision: row.try_get(1)? })
+}
+
+fn has_save(link: &mut Link, receipt: Receipt) -> Result<bool, Fault> {
+    let sql = "SELECT FROM oddlot_saves WHERE receipt = $1";
+    Ok(!link.query(sql, &[(&receipt.to_string(), Type::TEXT)])?.is_empty())
 }
 
 /// Opens a transaction that keeps other writers out, and returns whether there are tables.
-fn lock(link: &mut Link, known: Option<ServerHeading>) -> Result<bool, Fault> {
-    if known.is_some_and(|heading| heading.version == VERSION) {
+fn lock(link: &mut Link, version: Option<i64>) -> Result<bool, Fault> {
+    if version == Some(VERSION) {
         link.begin(Transaction::Write, "SELECT FROM oddlot_store FOR UPDATE")?;
         return Ok(true);
     }
@@ -81,94 +106,97 @@ impl Store for PostgresStore {
         self.connection.name().into()
     }
 
-    fn version(&self) -> Option<i64> {
-        self.heading.map(|heading| heading.version)
+    fn heading(&self) -> Option<&Heading> {
+        Some(&self.known.as_ref()?.heading)
     }
 
-    fn news(&mut self) -> Result<News> {
-        let known = self.heading;
+    fn has_sent_all(&self) -> bool {
+        self.sent.is_none()
+    }
+
+    fn fetch_changes(&mut self, _: &Lot) -> Result<Incoming> {
+        let known = self.known.as_ref();
         let is_locked = self.connection.in_transaction();
         // A workspace that found no tables has had all that there was.
-        let after = match known {
-            Some(heading) => Some(heading.revision),
-            None if self.sent.is_none() => Some(0),
-            None => None,
-        };
-        let read = |link: &mut Link, heading: ServerHeading| {
-            let entries = rows::changes(link, heading.version, after)?;
-            let mut earlier = Vec::new();
-            if heading.version > 1
-                && let Some(sent) = &self.sent
-                && let Some(after) = after
-            {
-                let unsent = entries.iter().filter(|entry| !sent.keys.contains(&entry.key()));
-                earlier = history::rewind(link, unsent, after)?;
+        let after = known.map(|known| known.revision).or(self.sent.is_none().then_some(0));
+        let read = |link: &mut Link, now: ServerHeading| {
+            // After a restore, other saves may have made up the count of revisions.
+            let receipt = known.and_then(|known| known.heading.receipt);
+            if Some(now.revision) < after || !receipt.map_or(Ok(true), |it| has_save(link, it))? {
+                return Err(gone_back().into());
             }
-            Ok::<_, Fault>((Some(heading), Changes { entries, earlier }))
+            let records = rows::changes(link, now.heading.version, after)?;
+            Ok::<_, Fault>((Some(now), records))
         };
-        let (heading, changes) = self.connection.ask(|link| {
+        let (now, records) = self.connection.ask(|link| {
             if known.is_none() && !layout::has_tables(link)? {
-                return Ok((None, Changes::default()));
+                return Ok((None, Records::default()));
             }
-            let mut heading = read_heading(link)?;
-            if Some(heading) == known {
-                return Ok((known, Changes::default()));
-            } else if Some(heading.revision) < after {
-                let error = Error::new("it has gone back to an earlier state, as after a restore");
-                return Err(error.help("start oddlot again").into());
+            let now = read_heading(link)?;
+            if Some(&now) == known {
+                return Ok((Some(now), Records::default()));
             } else if is_locked {
-                return read(link, heading);
+                return read(link, now);
             }
             // The snapshot must not be taken while a migration is rewriting tables.
             link.begin(Transaction::Snapshot, "LOCK TABLE oddlot_store IN ACCESS SHARE MODE")?;
-            heading = read_heading(link)?;
-            let news = read(link, heading)?;
+            let now = read_heading(link)?;
+            let changes = read(link, now)?;
             link.commit()?;
-            Ok(news)
+            Ok(changes)
         })?;
-        self.heading = heading;
-        if heading.is_none() {
-            self.sent = None;
-        }
-        self.note_sent(changes.entries.iter());
-        Ok(News::Changed(changes))
+        self.known = now;
+        self.sent.take_if(|_| self.known.is_none());
+        self.note_sent(records.keys());
+        Ok(Incoming::Changed(records))
     }
 
-    fn fetch(&mut self, tag: Option<u64>) -> Result<Vec<Fetched>> {
-        let Some(sent) = &mut self.sent else { return Ok(Vec::new()) };
-        let Some(heading) = self.heading else { return Ok(Vec::new()) };
-        if tag.is_some_and(|tag| sent.tags.contains(&tag)) {
+    fn fetch_cars(&mut self, mut cars: Cars, like: &Lot) -> Result<Vec<Fetched>> {
+        let (Some(sent), Some(known)) = (&mut self.sent, &self.known) else {
             return Ok(Vec::new());
+        };
+        if cars == Cars::Highest && known.heading.version < VERSION {
+            cars = Cars::All;
         }
-        let number = tag.map(|tag| tag as i64);
+        let (condition, tag) = match cars {
+            Cars::All => ("$1 = 0", 0),
+            Cars::Tagged(tag) if sent.tags.contains(&tag) => return Ok(Vec::new()),
+            Cars::Tagged(tag) => ("vin_tag = $1 OR stock_tag = $1", tag as i64),
+            Cars::Highest => ("stock_number >= $1 ORDER BY stock_number DESC LIMIT 1", 0),
+        };
         let fetched = self.connection.ask(|link| {
             let mut fetched = Vec::new();
-            for schema in rows::schemas(heading.version).filter(|schema| !schema.tags.is_empty()) {
-                let take = |entry: Entry, revision| {
-                    if !sent.keys.contains(&entry.key()) {
-                        fetched.push(Fetched { entry, is_news: revision > heading.revision });
+            rows::select(
+                link,
+                Kind::Car,
+                condition,
+                &[(&tag, Type::INT8)],
+                |key, car, revision| {
+                    if let (Key::Car(id), Record::Car(car)) = (key, car) {
+                        let (is_unsent, is_newer) =
+                            (!sent.ids.contains(&id), revision > known.revision);
+                        fetched.push(Fetched {
+                            id,
+                            car: shared(id, car, like),
+                            is_unsent,
+                            is_newer,
+                        });
                     }
-                };
-                let has_tag = format!("{} = $1", schema.tags.join(" = $1 OR "));
-                match &number {
-                    Some(tag) => rows::select(link, schema, &has_tag, &[(tag, Type::INT8)], take)?,
-                    None => rows::select(link, schema, "true", &[], take)?,
-                }
-            }
+                },
+            )?;
             Ok(fetched)
         })?;
-        match tag {
-            Some(tag) => {
-                sent.tags.insert(tag);
-            }
-            None => self.sent = None,
+        if cars == Cars::All {
+            self.sent = None;
+        } else {
+            sent.ids.extend(fetched.iter().map(|fetched| fetched.id));
+            sent.tags.extend(if let Cars::Tagged(tag) = cars { Some(tag) } else { None });
         }
-        self.note_sent(fetched.iter().map(|fetched| &fetched.entry));
         Ok(fetched)
     }
 
     /// A database in an encoding such as LATIN1 lacks most characters.
-    fn objection(&mut self, entries: &mut dyn Iterator<Item = Entry>) -> Result<Option<Error>> {
+    fn refusal(&mut self, changes: &dyn Fn() -> Vec<Difference>) -> Result<Option<Error>> {
         if self.is_unicode.is_none() {
             let sql = "SELECT current_setting('server_encoding') IN ('UTF8', 'SQL_ASCII')";
             self.is_unicode =
@@ -178,8 +206,8 @@ impl Store for PostgresStore {
             return Ok(None);
         }
         let mut characters = std::collections::BTreeSet::new();
-        for entry in entries {
-            let text = serde_json::to_string(&entry.form())? + &entry.key().to_string();
+        for Difference { key, new, .. } in changes() {
+            let text = serde_json::to_string(&new)? + &key.to_string();
             characters.extend(text.chars().filter(|c| !c.is_ascii()));
         }
         for character in characters.into_iter().map(String::from) {
@@ -203,7 +231,8 @@ impl Store for PostgresStore {
     }
 
     fn lock(&mut self) -> Result<()> {
-        self.connection.ask(|link| lock(link, self.heading)).map(drop)
+        let version = self.version();
+        self.connection.ask(|link| lock(link, version)).map(drop)
     }
 
     fn unlock(&mut self) {
@@ -213,44 +242,78 @@ impl Store for PostgresStore {
         }
     }
 
-    fn commit(&mut self, save: &Save) -> Result<()> {
+    fn commit(&mut self, save: Save) -> Result<()> {
         let version = self.version();
-        let revision = self.heading.map_or(0, |heading| heading.revision) + 1;
-        self.note_sent(save.changes.iter().map(|(_, new)| new));
+        let revision = self.known.as_ref().map_or(0, |known| known.revision) + 1;
+        let heading = save.heading();
+        self.note_sent(save.changes.iter().map(|change| &change.key));
         self.connection.ask(|link| {
             if version != Some(VERSION) {
                 layout::prepare(link, version)?;
             }
-            rows::write(link, save.changes, revision)?;
-            history::write(link, save.events, revision)?;
+            rows::write(link, save.changes, revision)
+        })?;
+        let mut written = 0;
+        in_batches(save.events, |events, _| {
+            if !events.is_empty() {
+                self.connection.ask(|link| history::write(link, events, revision, written))?;
+                written += events.len() as i64;
+            }
+            Ok(())
+        })?;
+        let retired = heading.retired.as_ref().map(ToString::to_string);
+        let receipt = save.receipt.to_string();
+        self.connection.ask(|link| {
             link.query(
-                "WITH advanced AS (UPDATE oddlot_store SET revision = $2)
+                "WITH advanced AS (UPDATE oddlot_store SET revision = $2, retired_stock = $3)
                  INSERT INTO oddlot_saves (receipt, revision) VALUES ($1, $2)",
-                &[(&save.receipt.to_string(), Type::TEXT), (&revision, Type::INT8)],
+                &[(&receipt, Type::TEXT), (&revision, Type::INT8), (&retired, Type::TEXT)],
             )?;
             link.commit()
         })?;
-        self.heading = Some(ServerHeading { version: VERSION, revision });
+        self.known = Some(ServerHeading { heading, revision });
         Ok(())
     }
 
     /// Waits a while for a server that is restarting, since the answer cannot be guessed.
     fn holds(&mut self, receipt: Receipt) -> Result<bool> {
-        let sql = "SELECT FROM oddlot_saves WHERE receipt = $1";
+        let version = self.version();
         self.connection.insist(|link| {
             // With the lock, a commit that was still under way has ended one way or the other.
-            let holds = lock(link, self.heading)?
-                && !link.query(sql, &[(&receipt.to_string(), Type::TEXT)])?.is_empty();
+            let holds = lock(link, version)? && has_save(link, receipt)?;
             link.roll_back()?;
             Ok(holds)
         })
     }
 
-    fn history(&mut self) -> Result<History> {
-        let Some(heading) = self.heading.filter(|heading| heading.version > 1) else {
-            return Ok(History::default());
-        };
-        let events = self.connection.ask(|link| history::read(link, heading.revision))?;
-        Ok(History { events, gap: None })
+    fn history(&mut self, rows: Rows, take: Sink) -> Result<Option<String>> {
+        match &self.known {
+            Some(known) if migrate::postgres::has_history(known.heading.version) => {
+                history::read(&mut self.connection, known.revision, rows, take).and(Ok(None))
+            }
+            _ => Ok(None),
+        }
+    }
+
+    /// A car that was changed with SQL may no longer be found by its name.
+    fn check(&mut self, lot: &Lot) -> Result<Vec<String>> {
+        let Some(known) = &self.known else { return Ok(Vec::new()) };
+        let [vin, stock, _] = rows::LOOKUP_COLUMNS;
+        let sql = format!("SELECT id, {vin}, {stock} FROM oddlot_cars WHERE revision <= $1");
+        self.connection.ask(|link| {
+            let has_history = migrate::postgres::has_history(known.heading.version);
+            let mut problems = if has_history { history::gaps(link)? } else { Vec::new() };
+            link.each_row(&sql, &[(&known.revision, Type::INT8)], |row| {
+                let car = row.try_get::<_, &str>(0)?.parse().ok().and_then(|id| lot.get(id));
+                let tags = [row.try_get(1)?, row.try_get(2)?];
+                if let Some(car) = car.filter(|car| rows::lookups(car)[..2] != tags) {
+                    let title = car.title();
+                    problems
+                        .push(format!("{title}: its VIN or stock number was not set by oddlot"));
+                }
+                Ok(())
+            })?;
+            Ok(problems)
+        })
     }
 }

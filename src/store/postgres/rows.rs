@@ -3,131 +3,176 @@
 
 use super::Fault;
 use super::connection::{Bindings, Link};
-use super::layout::KEY;
+use crate::domain::lot::{Car, StockNumber};
 use crate::error::{Error, Result};
-use crate::record::{Datum, Form};
-use crate::state::{Entry, ID, Keying, SCHEMAS, Schema, State};
+use crate::state::{Difference, Key, Kind, Record, Records};
+use crate::store::{json, migrate};
 use crate::text::quoted;
-use ecow::eco_format;
+use serde::Serialize;
 use tokio_postgres::types::Type;
 
 /// Rows in one statement of a large save.
-pub const BATCH: usize = 10_000;
+const BATCH: usize = 10_000;
 
-/// The kinds that a store of this version has.
-pub fn schemas(version: i64) -> impl Iterator<Item = &'static Schema> {
-    SCHEMAS.iter().filter(move |schema| schema.since <= version)
+/// The columns by which a car is found without reading the lot.
+pub const LOOKUP_COLUMNS: [&str; 3] = ["vin_tag", "stock_tag", "stock_number"];
+
+pub fn lookups(car: &Car) -> [Option<i64>; 3] {
+    let [vin, stock] = car.tags();
+    let number = StockNumber::new(car.stock.as_str()).map(|stock| stock.number());
+    [vin, stock, number].map(|value| Some(value? as i64))
 }
 
 /// Gives `take` each record that meets a condition, with the revision that last changed it.
 /// Columns that someone else has added to the table are passed over.
 pub fn select(
     link: &mut Link,
-    schema: &Schema,
+    kind: Kind,
     condition: &str,
     parameters: Bindings,
-    mut take: impl FnMut(Entry, i64),
+    mut take: impl FnMut(Key, Record, i64),
 ) -> Result<(), Fault> {
-    let nothing = State::default();
-    let read = |json: &str| -> Result<Entry> {
-        Ok((schema.read)(&mut Form::from_json(json)?, &nothing, None)?)
-    };
-    let table = schema.table;
-    let sql =
-        format!("SELECT to_json(it)::text, revision FROM oddlot_{table} it WHERE {condition}");
+    let keys = kind.keys();
+    let table = kind.table();
+    let id = if kind == Kind::Car { "id" } else { "''" };
+    let sql = format!(
+        "SELECT json_strip_nulls(to_json(it))::text, revision, {id} FROM oddlot_{table} it WHERE {condition}"
+    );
     link.each_row(&sql, parameters, |row| {
-        let json = row.try_get(0)?;
-        let about = |error: Error| error.context(format!("the {} {}", schema.name, quoted(json)));
-        take(read(json).map_err(about)?, row.try_get(1)?);
+        let (json, id): (&str, &str) = (row.try_get(0)?, row.try_get(2)?);
+        let read = || -> Result<_> {
+            let record = json::read(kind, &keys, json)?;
+            Ok((record.key().map_or_else(|| id.parse().map(Key::Car), Ok)?, record))
+        };
+        let about = |error: Error| error.context(format!("the {} {}", kind.name(), quoted(json)));
+        let (key, record) = read().map_err(about)?;
+        take(key, record, row.try_get(1)?);
         Ok(())
     })
 }
 
-/// What changed after a revision; with none, all but the records with tags.
-pub fn changes(link: &mut Link, version: i64, after: Option<i64>) -> Result<Vec<Entry>, Fault> {
+/// What changed after a revision; with none, all but the cars.
+pub fn changes(link: &mut Link, version: i64, after: Option<i64>) -> Result<Records, Fault> {
     let since = after.unwrap_or(-1);
     let since: Bindings = &[(&since, Type::INT8)];
-    let mut entries = Vec::new();
+    let mut records = Records::default();
     if after.is_some() {
         // Removals go first, so that what was added again afterwards replaces them.
         for row in link.query("SELECT kind, key FROM oddlot_removed WHERE revision > $1", since)? {
-            let schema = Schema::named(row.try_get(0)?).map_err(Error::from)?;
-            entries.push((schema.key)(row.try_get(1)?).map_err(Error::from)?.vacant());
+            let key = Key::parse(row.try_get(0)?, row.try_get(1)?);
+            records.insert(key.ok_or(Error::new("oddlot_removed has an unknown record"))?, None);
         }
     }
-    for schema in schemas(version).filter(|schema| after.is_some() || schema.tags.is_empty()) {
-        select(link, schema, "revision > $1", since, |entry, _| entries.push(entry))?;
+    for kind in migrate::postgres::kinds(version).filter(|&it| after.is_some() || it != Kind::Car) {
+        select(link, kind, "revision > $1", since, |key, record, _| {
+            records.insert(key, Some(record));
+        })?;
     }
-    Ok(entries)
+    Ok(records)
 }
 
-pub fn write(link: &mut Link, changes: &[(Entry, Entry)], revision: i64) -> Result<(), Fault> {
-    for schema in SCHEMAS {
-        let own = changes.iter().filter(|(old, _)| old.key().schema().name == schema.name);
-        for batch in own.collect::<Vec<_>>().chunks(BATCH) {
-            write_batch(link, schema, batch, revision)?;
+/// A row is updated in place, so what users have added to it or tied to it stays.
+pub fn write(link: &mut Link, changes: &[Difference], revision: i64) -> Result<(), Fault> {
+    for &kind in Kind::ALL {
+        let table = Table(kind);
+        for (has_old, has_new) in [(true, false), (true, true), (false, true)] {
+            let is_alike = |it: &&Difference| {
+                it.key.kind() == kind && (it.old.is_some(), it.new.is_some()) == (has_old, has_new)
+            };
+            for batch in changes.iter().filter(is_alike).collect::<Vec<_>>().chunks(BATCH) {
+                let rows: Vec<_> = batch.iter().map(|change| Row::of(change)).collect();
+                let json = serde_json::to_string(&rows).map_err(Error::from)?;
+                let sql = match (has_old, has_new) {
+                    (true, false) => table.delete(),
+                    (true, true) => table.update(),
+                    _ => table.insert(),
+                };
+                link.query(&sql, &[(&json, Type::TEXT), (&revision, Type::INT8)])?;
+            }
         }
     }
     Ok(())
 }
 
-fn write_batch(
-    link: &mut Link,
-    schema: &Schema,
-    changes: &[&(Entry, Entry)],
-    revision: i64,
-) -> Result<(), Fault> {
-    let mut replaced = Vec::new();
-    let mut removed = Vec::new();
-    let mut forms = Vec::new();
-    for (old, new) in changes {
-        let key = old.key().to_string();
-        if !old.is_vacant() {
-            replaced.push(key.clone());
+#[derive(Serialize)]
+struct Row<F> {
+    #[serde(flatten)]
+    key: std::collections::BTreeMap<&'static str, String>,
+    #[serde(flatten)]
+    lookups: std::collections::BTreeMap<&'static str, i64>,
+    #[serde(flatten)]
+    fields: Option<F>,
+}
+
+impl Row<()> {
+    fn of(Difference { key, new, .. }: &Difference) -> Row<impl Serialize> {
+        let lookups = Record::car(new).map(|car| lookups(car)).unwrap_or_default();
+        let lookups = LOOKUP_COLUMNS.into_iter().zip(lookups);
+        Row {
+            key: [(key_column(key.kind()), key.to_string())].into(),
+            lookups: lookups.filter_map(|(column, value)| Some((column, value?))).collect(),
+            fields: new.as_ref().map(Record::fields),
         }
-        let Some(mut form) = new.form() else {
-            removed.push(key);
-            continue;
+    }
+}
+
+fn key_column(kind: Kind) -> &'static str {
+    if kind == Kind::Car { "id" } else { "key" }
+}
+
+/// In each statement, `$1` is the rows and `$2` the revision.
+struct Table(Kind);
+
+impl Table {
+    /// The table's name, the rows given, and the condition that pairs them.
+    fn parts(&self) -> (String, String, &'static str) {
+        let table = format!("oddlot_{}", self.0.table());
+        let given = format!("json_populate_recordset(NULL::{table}, $1::json) AS given");
+        (
+            table,
+            given,
+            if self.0 == Kind::Car { "it.id = given.id" } else { "md5(it.key) = md5(given.key)" },
+        )
+    }
+
+    fn columns(&self, prefix: &str) -> String {
+        let lookups = if self.0 == Kind::Car { &LOOKUP_COLUMNS[..] } else { &[] };
+        let columns = [&self.0.keys(), lookups].concat();
+        format!("{prefix}\"{}\"", columns.join(&format!("\", {prefix}\"")))
+    }
+
+    fn delete(&self) -> String {
+        let (table, given, is_same) = self.parts();
+        let (key, kind) = (key_column(self.0), self.0.name());
+        format!(
+            "WITH gone AS (DELETE FROM {table} it USING {given} WHERE {is_same} RETURNING it.{key})
+             INSERT INTO oddlot_removed (kind, key, revision, number)
+             SELECT '{kind}', {key}, $2, {} FROM gone",
+            next_number("oddlot_removed")
+        )
+    }
+
+    fn update(&self) -> String {
+        let (table, given, is_same) = self.parts();
+        let [columns, values] = ["", "given."].map(|prefix| self.columns(prefix));
+        format!(
+            "UPDATE {table} it SET ({columns}, revision) = ({values}, $2) FROM {given} WHERE {is_same}"
+        )
+    }
+
+    fn insert(&self) -> String {
+        let (table, given, _) = self.parts();
+        let columns = self.columns("");
+        let (own, values) = match self.0 {
+            Kind::Car => ("id", "id".into()),
+            _ => ("key, number", format!("key, {}", next_number(&table))),
         };
-        if schema.keying != Keying::Id {
-            form.push(KEY, Datum::Text(key.into()));
-        }
-        for (&column, tag) in schema.tags.iter().zip(new.tags()) {
-            if let Some(tag) = tag {
-                form.push(column, Datum::Number(eco_format!("{}", tag as i64)));
-            }
-        }
-        forms.push(form);
+        format!(
+            "INSERT INTO {table} ({own}, {columns}, revision) SELECT {values}, {columns}, $2 FROM {given}"
+        )
     }
-    let table = format!("oddlot_{}", schema.table);
-    let key = if schema.keying == Keying::Id { ID } else { KEY };
-    if !replaced.is_empty() {
-        let is_replaced = match schema.keying {
-            Keying::Id => format!("{ID} = ANY ($1)"),
-            Keying::Name | Keying::Single => {
-                format!("md5({KEY}) = ANY (ARRAY(SELECT md5(unnest($1))))")
-            }
-        };
-        let sql = format!("DELETE FROM {table} WHERE {is_replaced}");
-        link.query(&sql, &[(&replaced, Type::TEXT_ARRAY)])?;
-    }
-    if !removed.is_empty() {
-        link.query(
-            "INSERT INTO oddlot_removed (kind, key, revision) SELECT $1, unnest($2), $3",
-            &[(&schema.name, Type::TEXT), (&removed, Type::TEXT_ARRAY), (&revision, Type::INT8)],
-        )?;
-    }
-    if !forms.is_empty() {
-        let mut columns = vec![key];
-        columns.extend((schema.columns)().iter().map(|column| column.name));
-        columns.extend(schema.tags);
-        let columns = format!("\"{}\"", columns.join("\", \""));
-        let sql = format!(
-            "INSERT INTO {table} ({columns}, revision)
-             SELECT {columns}, $2 FROM json_populate_recordset(NULL::{table}, $1::json)"
-        );
-        let json = serde_json::to_string(&forms).map_err(Error::from)?;
-        link.query(&sql, &[(&json, Type::TEXT), (&revision, Type::INT8)])?;
-    }
-    Ok(())
+}
+
+fn next_number(table: &str) -> String {
+    format!("(SELECT coalesce(max(number), 0) FROM {table}) + row_number() OVER ()")
 }

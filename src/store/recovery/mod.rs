@@ -1,40 +1,55 @@
 //! A copy of unsaved work, kept in the user's own folder so that it outlives a kill.
 
 mod format;
-mod format_1;
-mod work;
-
-pub(super) use work::{SaveAttempt, Update, Work};
 
 use super::Receipt;
 use super::toml::open_lock;
+use crate::domain::lot::Lot;
 use crate::error::{Error, Result};
 use crate::files::disk;
-
+use crate::state::{Difference, Fresh, Key, Ledger, Operation, Record, Records, State};
 use crate::text;
-
+use foldhash::HashSet;
+use format::Line;
 use std::fs::{self, File};
 use std::io::{self, Write};
 use std::path::{Path, PathBuf};
+
+/// Asks the store whether a save took effect.
+pub(super) type Holds<'a> = &'a mut dyn FnMut(Receipt) -> Result<bool>;
+
+/// Operations that the store lacks.
+#[derive(Default)]
+pub(super) struct Work {
+    /// The stored records that they were made on.
+    pub base: Records,
+    pub operations: Vec<Operation>,
+}
 
 /// One program's file of unsaved work. While the program lives, it holds a lock beside the file.
 pub(super) struct Recovery {
     path: PathBuf,
     lock: Option<File>,
-    /// How many more changes may be appended before it is shorter to start again.
-    room: usize,
+    /// Whether the file ends in a whole line, which more can follow.
+    is_open: bool,
+    /// The records that its base has, and the tags whose cars it has.
+    keys: HashSet<Key>,
+    tags: HashSet<u64>,
 }
 
 /// Unsaved work whose program has gone.
 pub struct Orphan {
     file: Recovery,
     pub(super) work: Work,
+    replaces: Option<String>,
 }
 
 impl Orphan {
     pub fn describe(&self) -> Vec<String> {
-        let changes = self.work.changes.values().filter(|(before, after)| before != after);
-        changes.map(|(before, after)| before.change_to(after)).collect()
+        let before = State::from_records(&self.work.base);
+        let mut after = before.clone();
+        self.work.operations.iter().for_each(|operation| operation.apply(&mut after));
+        before.differences(&after).iter().map(Difference::summary).collect()
     }
 
     pub fn discard(mut self) {
@@ -53,7 +68,13 @@ impl Recovery {
     }
 
     fn at(path: PathBuf) -> Self {
-        Self { path, lock: None, room: 0 }
+        Self {
+            path,
+            lock: None,
+            is_open: false,
+            keys: HashSet::default(),
+            tags: HashSet::default(),
+        }
     }
 
     fn take_lock(&mut self) -> io::Result<()> {
@@ -66,41 +87,63 @@ impl Recovery {
         Ok(())
     }
 
-    /// Starts the file again, with all the unsaved work.
-    pub fn write(&mut self, update: &Update, replaces: Option<&Orphan>) -> Result<()> {
-        if update.changes.is_empty() && update.attempt.is_none() {
+    /// Adds the ledger's new operations, or starts again if the earlier ones have changed.
+    pub fn update(
+        &mut self,
+        ledger: &mut Ledger,
+        attempt: Option<Receipt>,
+        replaces: Option<&Orphan>,
+    ) -> Result<()> {
+        let Some(fresh) = ledger.take_fresh(!self.is_open || replaces.is_some()) else {
+            return Ok(());
+        };
+        if fresh.is_all && fresh.operations.is_empty() {
             self.remove();
             return Ok(());
         }
-        self.room = 0;
-        let mut bytes = format::heading(replaces.and_then(Orphan::file_name))?;
-        bytes.extend(format::line(update)?);
-        self.take_lock().map_err(|error| disk::cannot("write", &self.path, &error))?;
-        disk::replace(&self.path, &bytes)?;
-        self.room = update.changes.len() + 1000;
+        self.is_open = false;
+        let is_all = fresh.is_all;
+        let lines = self.lines(fresh, attempt)?;
+        let cannot_write = |path: &Path, error| disk::cannot("write", path, &error);
+        if is_all {
+            self.take_lock().map_err(|error| cannot_write(&self.path, error))?;
+            let heading = format::heading(replaces.and_then(Orphan::file_name))?;
+            disk::replace(&self.path, &[heading, lines].concat())?;
+        } else {
+            let file = File::options().append(true).open(&self.path);
+            let appended = file.and_then(|mut file| file.write_all(&lines).and(disk::sync(&file)));
+            appended.map_err(|error| cannot_write(&self.path, error))?;
+        }
+        self.is_open = true;
         Ok(())
     }
 
-    pub fn has_room_for(&self, changes: usize) -> bool {
-        changes <= self.room
-    }
-
-    pub fn append(&mut self, update: &Update) -> Result<()> {
-        // Nothing may follow a line that was left unfinished.
-        let room = std::mem::take(&mut self.room);
-        let line = format::line(update)?;
-        let append = || {
-            let mut file = File::options().append(true).open(&self.path)?;
-            file.write_all(&line)?;
-            file.sync_all()
+    fn lines(&mut self, fresh: Fresh, attempt: Option<Receipt>) -> Result<Vec<u8>> {
+        let Fresh { is_all, mut base, mut operations, sent, lot } = fresh;
+        if is_all {
+            self.keys.clear();
+            self.tags.clear();
+        }
+        // By these, a car that someone adds later is told from one that was there all along.
+        let ids =
+            base.keys().filter_map(|key| if let &Key::Car(id) = key { lot.get(id) } else { None });
+        let tags: Vec<_> =
+            ids.flat_map(|car| car.tags()).flatten().filter(|&it| self.tags.insert(it)).collect();
+        for (id, _) in tags.into_iter().flat_map(|tag| lot.tagged(tag)) {
+            base.entry(Key::Car(id)).or_insert_with(|| lot.shared(id).cloned().map(Record::Car));
+        }
+        let base = base.into_iter().filter(|(key, _)| self.keys.insert(key.clone())).collect();
+        let Some(attempt) = attempt.filter(|_| sent > 0) else {
+            return format::to_line(&Line { base, operations, attempt: None });
         };
-        append().map_err(|error| disk::cannot("write", &self.path, &error))?;
-        self.room = room.saturating_sub(update.changes.len());
-        Ok(())
+        let later =
+            Line { base: Vec::new(), operations: operations.split_off(sent), attempt: None };
+        let first = Line { base, operations, attempt: Some(attempt) };
+        Ok([format::to_line(&first)?, format::to_line(&later)?].concat())
     }
 
     pub fn remove(&mut self) {
-        self.room = 0;
+        self.is_open = false;
         if let Some(lock) = self.lock.take() {
             // A file that stays is offered again, which is harmless.
             let _ = fs::remove_file(&self.path);
@@ -109,22 +152,24 @@ impl Recovery {
         }
     }
 
-    /// The files for the same store that no running program holds.
-    pub fn orphans(&self) -> Vec<Result<Orphan>> {
+    /// The files for the same store that no running program holds, and that have anything unsaved.
+    pub fn orphans(&self, holds: Holds, lot: &Lot) -> Vec<Result<Orphan>> {
         let mut orphans = Vec::new();
         for path in self.siblings() {
             let mut file = Self::at(path);
             if file.take_lock().is_ok() && file.path.exists() {
-                orphans.push(file.read());
+                orphans.push(file.read(holds, lot));
             }
         }
         let replaced: Vec<_> =
-            orphans.iter().flatten().filter_map(|orphan| orphan.work.replaces.clone()).collect();
-        let is_replaced = |orphan: &mut Result<Orphan>| {
-            let name = orphan.as_ref().ok().and_then(Orphan::file_name);
-            replaced.iter().any(|replaced| Some(replaced.as_str()) == name)
+            orphans.iter().flatten().filter_map(|orphan| orphan.replaces.clone()).collect();
+        let is_spent = |orphan: &mut Result<Orphan>| {
+            orphan.as_ref().is_ok_and(|orphan| {
+                replaced.iter().any(|name| Some(name.as_str()) == orphan.file_name())
+                    || orphan.describe().is_empty()
+            })
         };
-        for orphan in orphans.extract_if(.., is_replaced).flatten() {
+        for orphan in orphans.extract_if(.., is_spent).flatten() {
             orphan.discard();
         }
         orphans
@@ -147,11 +192,13 @@ impl Recovery {
         paths
     }
 
-    fn read(self) -> Result<Orphan> {
-        let work = fs::read(&self.path).map_err(Error::from).and_then(|bytes| format::read(&bytes));
-        let work = work.map_err(|error| {
+    fn read(self, holds: Holds, lot: &Lot) -> Result<Orphan> {
+        let work = fs::read(&self.path)
+            .map_err(Error::from)
+            .and_then(|bytes| format::read(&bytes, holds, lot));
+        let (work, replaces) = work.map_err(|error| {
             error.context(format!("cannot read the unsaved work in {}", self.path.display()))
         })?;
-        Ok(Orphan { file: self, work })
+        Ok(Orphan { file: self, work, replaces })
     }
 }

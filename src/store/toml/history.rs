@@ -1,146 +1,236 @@
 //! The history, in a file of its own that only grows, so that its size costs a save nothing.
 //!
-//! Each save appends a line that names it and the save before, and then a line for each row. The
-//! store names the latest. What cannot be reached from there, such as the rows of a save that was
-//! killed, or that a restored backup does not have, is passed over.
+//! Each save appends a block: a line that names it and the save before, then a line for each row.
+//! The store names the latest. A block that the chain from there passes over, as that of a save
+//! that was killed or that a restored backup does not have, does not count. Where the chain is
+//! broken, it goes on with the block before, so a gap hides nothing else.
 
 use crate::error::Result;
+use crate::files::access::Access;
 use crate::files::disk::{self, Replacement};
-use crate::record::Id;
-use crate::state::{Event, Stamp};
-use crate::store::{History, Save};
+use crate::state::history::{Event, NAMING, Rows, Stamp};
+use crate::store::{Events, Receipt, Sink, in_batches};
 use ecow::EcoString;
-use foldhash::HashMap;
+use memchr::memmem::Finder;
 use serde::{Deserialize, Serialize};
 use std::fs::File;
-use std::io::{self, BufRead, BufReader, BufWriter, Write};
-use std::path::{Path, PathBuf};
+use std::io::{self, BufRead, BufReader, BufWriter, Seek, SeekFrom, Write};
+use std::ops::Range;
+use std::path::PathBuf;
 
 pub struct HistoryFile {
     pub path: PathBuf,
     pub temporary: PathBuf,
 }
 
-#[derive(Serialize, Deserialize)]
-struct SaveHeader {
-    save: String,
-    after: Option<String>,
-    rows: usize,
+#[derive(Clone, Copy, Serialize, Deserialize)]
+struct Header {
+    save: Receipt,
+    after: Option<Receipt>,
+    rows: u32,
 }
 
 /// When, who, the car's id and name, the field, and its old and new text.
-type EventLine<T> = (T, T, Option<(T, T)>, T, Option<T>, Option<T>);
+type Line<T> = (T, T, Option<(crate::domain::Id, T)>, T, Option<T>, Option<T>);
 
-struct SaveBlock {
-    header: SaveHeader,
-    events: Vec<Event>,
+struct Block {
+    /// None if its line is damaged.
+    header: Option<Header>,
+    /// Of its rows in the file.
+    bytes: Range<u64>,
+    lacks_rows: bool,
+    /// Whether the chain leads to it unbroken.
+    is_linked: bool,
 }
 
 impl HistoryFile {
-    /// The file is as private as `store`.
-    pub fn append(&self, save: &Save, after: Option<&str>, store: &Path) -> io::Result<()> {
-        let permissions = |path: &Path| path.metadata().map(|file| file.permissions()).ok();
+    /// `after` is the save before. The file ends up with the store's `access`.
+    pub fn append(
+        &self,
+        events: Events,
+        save: Receipt,
+        after: Option<Receipt>,
+        access: &Access,
+    ) -> Result<()> {
+        let cannot_write = |error| disk::cannot("write", &self.path, &error);
+        let mut write = |file: &mut File| {
+            let mut output = BufWriter::with_capacity(1 << 16, file);
+            let mut after = after;
+            in_batches(events, |events, is_last| {
+                let save = if is_last { save } else { Receipt::new() };
+                let header = Header { save, after: after.replace(save), rows: events.len() as u32 };
+                write_block(&mut output, header, events).map_err(cannot_write)
+            })?;
+            output.flush().map_err(cannot_write)
+        };
         match File::options().append(true).open(&self.path) {
-            Ok(mut file) if permissions(&self.path) == permissions(store) => {
-                write_block(&mut file, save, after)?;
-                file.sync_all()
+            Ok(mut file) if Access::of(&self.path).is_some_and(|own| own.grants_as(access)) => {
+                write(&mut file)?;
+                disk::sync(&file).map_err(cannot_write)
             }
             // It is new, or another user's in a folder that both may write.
-            _ => Replacement::fill(&self.path, self.temporary.clone(), store, |file| {
-                if self.path.exists() {
-                    io::copy(&mut File::open(&self.path)?, file)?;
+            _ => {
+                let new = Replacement::new(&self.path, self.temporary.clone(), Some(access));
+                let mut new = new.map_err(cannot_write)?;
+                if let Some(mut old) = self.open()? {
+                    io::copy(&mut old, &mut new.file).map_err(cannot_write)?;
                 }
-                write_block(file, save, after)
-            })?
-            .finish(),
+                write(&mut new.file)?;
+                new.finish().map_err(cannot_write)
+            }
         }
     }
 
     /// Whether `save` is `latest`, or came before it.
-    pub fn leads_to(&self, latest: &str, save: &str) -> Result<bool> {
-        let is_before = |block: &SaveBlock| block.header.after.as_deref() == Some(save);
-        Ok(latest == save || self.chain(latest, false)?.iter().any(is_before))
-    }
-
-    pub fn read(&self, latest: &str) -> Result<History> {
-        let chain = self.chain(latest, true)?;
-        let is_whole = chain.last().is_some_and(|first| first.header.after.is_none())
-            && chain.iter().all(|block| block.events.len() == block.header.rows);
-        let gap = (!is_whole).then(|| {
-            format!(
-                "part of the history is missing from {}; keep that file with the store",
-                self.path.display()
-            )
-        });
-        let mut events = Vec::new();
-        for block in chain.into_iter().rev() {
-            events.extend(block.events);
+    pub fn leads_to(&self, latest: Receipt, save: Receipt) -> Result<bool> {
+        // It is nearly always among the last few.
+        for from in [self.path.metadata().map_or(0, |file| file.len()).saturating_sub(1 << 16), 0] {
+            let names_it = |block: &Block| {
+                block.is_linked && block.header.is_some_and(|header| header.after == Some(save))
+            };
+            if latest == save || chain(self.blocks(from)?, Some(latest)).iter().any(names_it) {
+                return Ok(true);
+            }
         }
-        Ok(History { events, gap })
+        Ok(false)
     }
 
-    /// The saves from `latest` back, as far as they can be followed.
-    fn chain(&self, latest: &str, with_rows: bool) -> Result<Vec<SaveBlock>> {
-        let blocks = match File::open(&self.path).and_then(|file| read_blocks(file, with_rows)) {
-            Err(error) if error.kind() == io::ErrorKind::NotFound => Vec::new(),
-            blocks => blocks.map_err(|error| disk::cannot("read", &self.path, &error))?,
+    /// The latest save that it has.
+    pub fn last(&self) -> Result<Option<Receipt>> {
+        Ok(self.blocks(0)?.iter().rev().find_map(|block| Some(block.header?.save)))
+    }
+
+    pub fn read(&self, latest: Receipt, rows: Rows, take: Sink) -> Result<Option<String>> {
+        let chain = chain(self.blocks(0)?, Some(latest));
+        let mut is_whole = chain.iter().all(|block| block.is_linked && !block.lacks_rows)
+            && chain.first().is_some_and(|first| first.header.is_some_and(|it| it.after.is_none()));
+        // Looking for a few words costs far less than reading each line.
+        let words: Vec<_> = match rows {
+            Rows::Naming => NAMING.map(|field| format!("\"{field}\"")).into(),
+            Rows::Of(ids) if ids.len() <= 8 => ids.iter().map(ToString::to_string).collect(),
+            _ => vec![String::new()],
         };
-        let mut blocks: HashMap<_, _> =
-            blocks.into_iter().map(|block| (block.header.save.clone(), block)).collect();
-        let mut chain = Vec::new();
-        let mut next = blocks.remove(latest);
-        while let Some(block) = next {
-            next = block.header.after.as_ref().and_then(|after| blocks.remove(after));
-            chain.push(block);
+        let words: Vec<_> = words.iter().map(Finder::new).collect();
+        let mut chain = chain.iter().peekable();
+        let mut damaged = None;
+        let mut number = 0;
+        self.each_line(0, |line, bytes| {
+            number += 1;
+            while chain.next_if(|block| block.bytes.end <= bytes.start).is_some() {}
+            let counts = chain.peek().is_some_and(|block| block.bytes.contains(&bytes.start));
+            let is_sound = line.starts_with(b"[") && line.ends_with(b"]");
+            if !counts
+                || line.is_empty()
+                || (is_sound && !words.iter().any(|it| it.find(line).is_some()))
+            {
+                return Ok(());
+            }
+            match serde_json::from_slice::<Line<EcoString>>(line) {
+                Ok((when, who, car, field, old, new)) => {
+                    let event = Event { stamp: Stamp { when, who }, car, field, old, new };
+                    if rows.include(&event) { take(event) } else { Ok(()) }
+                }
+                Err(_) => {
+                    is_whole = false;
+                    damaged.get_or_insert(number);
+                    Ok(())
+                }
+            }
+        })?;
+        let path = self.path.display();
+        Ok((!is_whole).then(|| match damaged {
+            Some(line) => {
+                format!("part of the history is missing: line {line} of {path} is damaged")
+            }
+            None => {
+                format!("part of the history is missing from {path}; keep that file with the store")
+            }
+        }))
+    }
+
+    fn open(&self) -> Result<Option<File>> {
+        match File::open(&self.path) {
+            Err(error) if error.kind() == io::ErrorKind::NotFound => Ok(None),
+            file => file.map(Some).map_err(|error| disk::cannot("read", &self.path, &error)),
         }
-        Ok(chain)
+    }
+
+    /// Gives `take` each line without its end, and where it lies.
+    fn each_line(
+        &self,
+        from: u64,
+        mut take: impl FnMut(&[u8], Range<u64>) -> Result<()>,
+    ) -> Result<()> {
+        let cannot_read = |error| disk::cannot("read", &self.path, &error);
+        let Some(mut file) = self.open()? else { return Ok(()) };
+        let mut start = file.seek(SeekFrom::Start(from)).map_err(cannot_read)?;
+        let mut input = BufReader::with_capacity(1 << 16, file);
+        let mut line = Vec::new();
+        while let length @ 1.. = input.read_until(b'\n', &mut line).map_err(cannot_read)? as u64 {
+            take(line.trim_ascii_end(), start..start + length)?;
+            start += length;
+            line.clear();
+        }
+        Ok(())
+    }
+
+    fn blocks(&self, from: u64) -> Result<Vec<Block>> {
+        let mut blocks: Vec<Block> = Vec::new();
+        let mut room = 0;
+        self.each_line(from, |line, bytes| {
+            let header =
+                line.starts_with(b"{").then(|| serde_json::from_slice::<Header>(line).ok());
+            match (header.flatten(), blocks.last_mut()) {
+                _ if line.is_empty() => {}
+                (None, Some(block)) if room > 0 || block.header.is_none() => {
+                    room -= u32::from(room > 0);
+                    block.bytes.end = bytes.end;
+                    block.lacks_rows = room > 0;
+                }
+                (header, _) => {
+                    room = header.map_or(0, |header| header.rows);
+                    let bytes = if header.is_some() { bytes.end..bytes.end } else { bytes };
+                    blocks.push(Block { header, bytes, lacks_rows: room > 0, is_linked: true });
+                }
+            }
+            Ok(())
+        })?;
+        Ok(blocks)
     }
 }
 
-fn write_block(file: &mut File, save: &Save, after: Option<&str>) -> io::Result<()> {
-    let mut output = BufWriter::with_capacity(1 << 16, file);
-    let header = SaveHeader {
-        save: save.receipt.to_string(),
-        after: after.map(String::from),
-        rows: save.events.len(),
-    };
+/// The blocks that count, oldest first.
+fn chain(mut blocks: Vec<Block>, mut wanted: Option<Receipt>) -> Vec<Block> {
+    let mut counts = vec![false; blocks.len()];
+    let mut end = blocks.len();
+    let mut is_linked = true;
+    while end > 0 {
+        let is_wanted = |block: &Block| block.header.is_some_and(|it| Some(it.save) == wanted);
+        let found = wanted.and_then(|_| blocks[..end].iter().rposition(is_wanted));
+        is_linked &= found.is_some();
+        end = found.unwrap_or(end - 1);
+        counts[end] = true;
+        blocks[end].is_linked = is_linked;
+        wanted = blocks[end].header.and_then(|header| header.after);
+        if blocks[end].header.is_some() && wanted.is_none() {
+            break;
+        }
+    }
+    let mut counts = counts.into_iter();
+    blocks.retain(|_| counts.next() == Some(true));
+    blocks
+}
+
+fn write_block(output: &mut impl Write, header: Header, events: &[Event]) -> io::Result<()> {
     // Each line starts with its line end, as a killed save may have left half of one.
     output.write_all(b"\n")?;
-    serde_json::to_writer(&mut output, &header)?;
-    for Event { stamp, car, field, old, new } in save.events {
-        let id = car.as_ref().map(|(id, _)| id.to_string());
-        let car = id.as_deref().zip(car.as_ref().map(|(_, name)| name.as_str()));
-        let line: EventLine<&str> =
-            (&stamp.when, &stamp.who, car, field, old.as_deref(), new.as_deref());
+    serde_json::to_writer(&mut *output, &header)?;
+    for Event { stamp, car, field, old, new } in events {
+        let car = car.as_ref().map(|(id, name)| (*id, name));
+        let line: Line<&EcoString> =
+            (&stamp.when, &stamp.who, car, field, old.as_ref(), new.as_ref());
         output.write_all(b"\n")?;
-        serde_json::to_writer(&mut output, &line)?;
+        serde_json::to_writer(&mut *output, &line)?;
     }
-    output.flush()
-}
-
-fn read_blocks(file: File, with_rows: bool) -> io::Result<Vec<SaveBlock>> {
-    let mut blocks: Vec<SaveBlock> = Vec::new();
-    for line in BufReader::new(file).split(b'\n') {
-        let line = line?;
-        if line.starts_with(b"{") {
-            let header = serde_json::from_slice(&line).ok();
-            blocks.extend(header.map(|header| SaveBlock { header, events: Vec::new() }));
-        } else if with_rows
-            && let Some(block) = blocks.last_mut()
-            && block.events.len() < block.header.rows
-        {
-            block.events.extend(read_event(&line));
-        }
-    }
-    Ok(blocks)
-}
-
-fn read_event(line: &[u8]) -> Option<Event> {
-    let (when, who, car, field, old, new): EventLine<EcoString> =
-        serde_json::from_slice(line).ok()?;
-    let car = match car {
-        Some((id, name)) => Some((id.parse::<Id>().ok()?, name)),
-        None => None,
-    };
-    Some(Event { stamp: Stamp { when, who }, car, field, old, new })
+    Ok(())
 }

@@ -9,26 +9,38 @@ mod writing;
 
 pub use lock::open_lock;
 
-use super::{Changes, History, News, Receipt, Save, Store, VERSION};
+use super::migrate::{VERSION, toml::RecentSaves};
+use super::{Heading, Receipt, Save, Sink, Store, gone_back};
+use crate::domain::lot::{Lot, StockNumber};
+use crate::domain::stored::parse_number;
 use crate::error::{Error, Result};
+use crate::files::access::Access;
 use crate::files::disk::{self, Replacement};
+use crate::language::syntax::quote;
+use crate::state::Incoming;
+use crate::state::history::Rows;
 use crate::{limits, text};
 use digest::{Digest, Digesting};
 use history::HistoryFile;
-use std::fs::File;
+use serde::{Deserialize, Serialize};
+use std::fs::{self, File};
 use std::io::{self, Seek};
 use std::path::{Path, PathBuf};
 use std::sync::Arc;
 use std::sync::atomic::AtomicBool;
 
+/// The empty table that is written last.
+const END: &str = "end";
+
 /// The keys at the top of the file.
-#[derive(Clone, Default)]
+#[derive(Clone, Default, Serialize, Deserialize)]
 struct FileHeading {
+    #[serde(deserialize_with = "parse_number")]
     version: i64,
-    /// The receipt of the latest save in the history's file.
-    history: Option<String>,
-    /// Receipts from format 1, which unsaved work of that time may ask for.
-    recent_saves: Option<String>,
+    /// The latest save in the history's file.
+    history: Option<Receipt>,
+    retired_stock: Option<String>,
+    recent_saves: Option<RecentSaves>,
 }
 
 pub struct FileStore {
@@ -36,8 +48,8 @@ pub struct FileStore {
     /// Of the file as last read or written. Times of change are too coarse to go by, and on a
     /// shared drive unreliable.
     known: Option<Digest>,
-    heading: FileHeading,
-    keep_receipts: bool,
+    heading: Heading,
+    recent_saves: Option<RecentSaves>,
     lock: Option<File>,
     cancel: Arc<AtomicBool>,
 }
@@ -51,13 +63,27 @@ pub fn identity(path: &Path) -> String {
     folder.join(path.file_name().unwrap_or_default()).to_string_lossy().into_owned()
 }
 
+/// Whether `file` is the store with this identity, or one that is kept beside it.
+pub fn is_part_of(store: &str, file: &Path) -> bool {
+    const ENDINGS: [&str; 9] =
+        ["", ".history", ".history.tmp", ".bak", ".bak.tmp", ".lock", ".tmp", ".new", ".damaged"];
+    let file = identity(file);
+    let Some(ending) = file.strip_prefix(store) else { return false };
+    let unnumbered = ending.trim_end_matches(|c: char| c.is_ascii_digit() || c == '.');
+    ENDINGS.contains(&ending) || (unnumbered != ending && [".v", ".damaged"].contains(&unnumbered))
+}
+
+fn has_contents(path: &Path) -> bool {
+    path.metadata().is_ok_and(|file| file.len() > 0)
+}
+
 impl FileStore {
-    pub fn new(path: PathBuf, keep_receipts: bool, cancel: Arc<AtomicBool>) -> Self {
+    pub fn new(path: PathBuf, cancel: Arc<AtomicBool>) -> Self {
         Self {
             path,
             known: None,
-            heading: FileHeading::default(),
-            keep_receipts,
+            heading: Heading::default(),
+            recent_saves: None,
             lock: None,
             cancel,
         }
@@ -74,35 +100,56 @@ impl FileStore {
         HistoryFile { path: self.beside(".history"), temporary: self.beside(".history.tmp") }
     }
 
-    /// The file, unless it is absent or was only just made, as by `touch`.
+    /// The file, unless there has never been one or it was only just made, as by `touch`.
     fn open(&self) -> Result<Option<File>> {
-        let file = match File::open(&self.path) {
-            Err(error) if error.kind() == io::ErrorKind::NotFound => return Ok(None),
-            file => file.map_err(|error| disk::cannot("read", &self.path, &error))?,
+        // A first save makes `.new` before the history, and deletes it after the store. So whether it
+        // is under way or was killed, looking in this order does not take it for a lost store.
+        let trace = [".bak", ".history"]
+            .map(|ending| self.beside(ending))
+            .into_iter()
+            .find(|it| has_contents(it));
+        let trace =
+            trace.filter(|trace| *trace == self.beside(".bak") || !self.beside(".new").exists());
+        let problem = match File::open(&self.path) {
+            Err(error) if error.kind() != io::ErrorKind::NotFound => {
+                return Err(disk::cannot("read", &self.path, &error));
+            }
+            Ok(file) if !file.metadata().is_ok_and(|file| file.len() == 0) => {
+                return Ok(Some(file));
+            }
+            Ok(_) if trace.is_some() || self.known.is_some() => {
+                "it is damaged: the file is empty".into()
+            }
+            _ => match trace {
+                Some(trace) => format!("it is missing, though {} is there", trace.display()),
+                None => return Ok(None),
+            },
         };
-        let is_empty = |file: io::Result<std::fs::Metadata>| file.is_ok_and(|file| file.len() == 0);
-        if !is_empty(file.metadata()) {
-            return Ok(Some(file));
-        }
-        let backup = self.beside(".bak");
-        if self.known.is_some() || (backup.exists() && !is_empty(backup.metadata())) {
-            return Err(self.cannot_open(Error::new("it is damaged: the file is empty")));
-        }
-        Ok(None)
+        let name = self.name();
+        let afresh = format!("to start afresh, move away every file whose name starts with {name}");
+        Err(self.cannot_open(Error::new(problem)).more_help(&afresh))
     }
 
     fn cannot_open(&self, error: Error) -> Error {
         let backup = self.beside(".bak");
-        let remedy = if backup.exists() {
-            format!(", or copy {} over it", backup.display())
-        } else if self.known.is_some() {
-            ", or delete it and `save` to write it anew from memory".into()
-        } else {
-            String::new()
+        let (what, from) = match has_contents(&backup) {
+            true => ("the version before the latest save", backup.to_string_lossy()),
+            false => ("a backup", "BACKUP.toml".into()),
         };
-        error
-            .context(format!("cannot open the store {}", self.name()))
-            .help(format!("the file was left as it is; correct it{remedy}"))
+        let word =
+            |path: &str| match path.chars().all(|c| c.is_alphanumeric() || "./_-".contains(c)) {
+                true => path.into(),
+                false => quote(path),
+            };
+        let restore = format!("store copy {} {} --replace", word(&from), word(&self.name()));
+        let error = error.context(format!("cannot open the store {}", self.name()));
+        let error = error.more_help(&format!("to restore {what}, run oddlot -c '{restore}'"));
+        match self.known {
+            Some(_) => {
+                error.more_help("`save --copy FILE` keeps all that this program has in memory")
+            }
+            None => error,
+        }
     }
 
     fn cannot_save(&self, error: &io::Error) -> Error {
@@ -110,33 +157,38 @@ impl FileStore {
     }
 
     /// The lock makes the temporary names ours, so a killed save leaves no litter for long.
-    fn copy_to(&self, target: &Path) -> io::Result<()> {
-        let copy = |copy: &mut File| io::copy(&mut File::open(&self.path)?, copy).map(drop);
-        Replacement::fill(target, self.beside(".bak.tmp"), &self.path, copy)?.finish()
+    fn copy_to(&self, target: &Path, access: &Access) -> io::Result<()> {
+        let mut copy = Replacement::new(target, self.beside(".bak.tmp"), Some(access))?;
+        io::copy(&mut File::open(&self.path)?, &mut copy.file)?;
+        copy.finish()
     }
 
-    /// Keeps a file of an older format for good, for the program that wrote it.
-    fn keep_original(&self) -> io::Result<()> {
-        let mut target = self.beside(&format!(".v{}", self.heading.version));
+    /// Copies the file for good, under a name that no other version has.
+    fn keep_as(&self, ending: &str, access: &Access) -> io::Result<PathBuf> {
+        let own = Digest::of(&File::open(&self.path)?)?;
+        let mut target = self.beside(ending);
         for number in 2.. {
             match File::open(&target) {
-                Ok(kept) if Some(Digest::of(&kept)?) == self.known => return Ok(()),
-                Ok(_) => target = self.beside(&format!(".v{}.{number}", self.heading.version)),
+                Ok(kept) if Digest::of(&kept)? == own => return Ok(target),
+                Ok(_) => target = self.beside(&format!("{ending}.{number}")),
                 Err(_) => break,
             }
         }
-        self.copy_to(&target)
+        self.copy_to(&target, access).map(|()| target)
     }
 
-    /// The rename at the end is what makes the save, and its part of the history, count.
-    fn write(&self, save: &Save, heading: &FileHeading) -> io::Result<Digest> {
-        let mut digest = Digest::default();
-        let new = Replacement::fill(&self.path, self.beside(".tmp"), &self.path, |file| {
-            let mut output = io::BufWriter::with_capacity(1 << 16, Digesting::new(file));
-            writing::write(save.state, heading, &mut output)?;
-            digest = output.into_inner()?.finish();
-            Ok(())
-        })?;
+    /// All of a save but the history, and the rename that makes both count.
+    fn prepare(&self, save: &Save, access: &Access) -> io::Result<(Replacement, Digest)> {
+        let mut new = Replacement::new(&self.path, self.beside(".tmp"), Some(access))?;
+        let heading = FileHeading {
+            version: VERSION,
+            history: Some(save.receipt),
+            retired_stock: save.state.lot.retired().map(ToString::to_string),
+            recent_saves: self.recent_saves.clone(),
+        };
+        let mut output = io::BufWriter::with_capacity(1 << 16, Digesting::new(&mut new.file));
+        writing::write(save.state, &heading, &mut output)?;
+        let digest = output.into_inner()?.finish();
         if digest.length > limits::STORE {
             let limit = limits::size(limits::STORE);
             return Err(io::Error::other(format!(
@@ -145,15 +197,13 @@ impl FileStore {
         }
         if self.known.is_some() {
             if self.heading.version < VERSION {
-                self.keep_original()?;
+                self.keep_as(&format!(".v{}", self.heading.version), access)?;
             }
-            self.copy_to(&self.beside(".bak"))?;
+            self.copy_to(&self.beside(".bak"), access)?;
+        } else if !has_contents(&self.beside(".history")) {
+            File::create(self.beside(".new"))?;
         }
-        if heading.history != self.heading.history {
-            self.history_file().append(save, self.heading.history.as_deref(), &self.path)?;
-        }
-        new.finish()?;
-        Ok(digest)
+        Ok((new, digest))
     }
 }
 
@@ -166,27 +216,40 @@ impl Store for FileStore {
         identity(&self.path)
     }
 
-    fn version(&self) -> Option<i64> {
-        self.known.map(|_| self.heading.version)
+    fn heading(&self) -> Option<&Heading> {
+        self.known.and(Some(&self.heading))
     }
 
-    fn news(&mut self) -> Result<News> {
-        // A file that has gone is not taken for a lot that was emptied; a save writes it anew.
+    fn has_sent_all(&self) -> bool {
+        self.known.is_some()
+    }
+
+    fn fetch_changes(&mut self, like: &Lot) -> Result<Incoming> {
+        // If every trace of it has gone, a save writes it anew from memory.
         let Some(mut file) = self.open()? else {
             self.known = None;
-            return Ok(News::Changed(Changes::default()));
+            return Ok(Incoming::Changed(Default::default()));
         };
         let cannot_read = |error| disk::cannot("read", &self.path, &error);
         let digest = Digest::of(&file).map_err(cannot_read)?;
         file.rewind().map_err(cannot_read)?;
         if self.known == Some(digest) {
-            return Ok(News::Changed(Changes::default()));
+            return Ok(Incoming::Changed(Default::default()));
         }
         let (state, heading) =
-            reading::read(self.name(), file).map_err(|error| self.cannot_open(error))?;
-        self.heading = heading;
+            reading::read(self.name(), file, like).map_err(|error| self.cannot_open(error))?;
+        let is_current = match (self.heading.receipt, heading.history) {
+            (Some(known), Some(latest)) => self.history_file().leads_to(latest, known)?,
+            (known, _) => known.is_none(),
+        };
+        if !is_current {
+            return Err(gone_back().context(format!("cannot use the store {}", self.name())));
+        }
+        let retired = heading.retired_stock.as_deref().and_then(StockNumber::new);
+        self.heading = Heading { version: heading.version, receipt: heading.history, retired };
+        self.recent_saves = heading.recent_saves;
         self.known = Some(digest);
-        Ok(News::Whole(state.into()))
+        Ok(Incoming::Whole(state.into()))
     }
 
     fn lock(&mut self) -> Result<()> {
@@ -204,12 +267,17 @@ impl Store for FileStore {
         self.lock = None;
     }
 
-    fn commit(&mut self, save: &Save) -> Result<()> {
-        let mut heading = FileHeading { version: VERSION, ..self.heading.clone() };
-        if self.keep_receipts || !save.events.is_empty() {
-            heading.history = Some(save.receipt.to_string());
-        }
-        self.known = Some(self.write(save, &heading).map_err(|error| self.cannot_save(&error))?);
+    fn commit(&mut self, save: Save) -> Result<()> {
+        let access = save.access.clone().or_else(|| self.access()).unwrap_or_else(Access::private);
+        let (new, digest) =
+            self.prepare(&save, &access).map_err(|error| self.cannot_save(&error))?;
+        let heading = save.heading();
+        let history = self.history_file();
+        let appended = history.append(save.events, save.receipt, self.heading.receipt, &access);
+        appended.map_err(|error| error.context(format!("cannot save to {}", self.name())))?;
+        new.finish().map_err(|error| self.cannot_save(&error))?;
+        let _ = fs::remove_file(self.beside(".new"));
+        self.known = Some(digest);
         self.heading = heading;
         Ok(())
     }
@@ -218,27 +286,44 @@ impl Store for FileStore {
         let Some(file) = self.open()? else { return Ok(false) };
         let heading =
             reading::heading(self.name(), file).map_err(|error| self.cannot_open(error))?;
-        let receipt = receipt.to_string();
-        if heading.recent_saves.is_some_and(|receipts| receipts.contains(&receipt)) {
-            return Ok(true);
-        }
         match heading.history {
-            Some(latest) => self.history_file().leads_to(&latest, &receipt),
+            _ if heading.recent_saves.is_some_and(|saves| saves.include(receipt)) => Ok(true),
+            Some(latest) => self.history_file().leads_to(latest, receipt),
             None => Ok(false),
         }
     }
 
-    fn history(&mut self) -> Result<History> {
-        match &self.heading.history {
-            Some(latest) => self.history_file().read(latest),
-            None => Ok(History::default()),
+    fn history(&mut self, rows: Rows, take: Sink) -> Result<Option<String>> {
+        let Some(latest) = self.heading.receipt else { return Ok(None) };
+        let mut history = self.history_file();
+        // The version before the latest save has the same history, less that save.
+        if !history.path.exists() && self.path.extension().is_some_and(|ending| ending == "bak") {
+            history.path = self.beside("").with_extension("history");
         }
+        history.read(latest, rows, take)
+    }
+
+    fn set_aside(&mut self, reason: Error) -> Result<Option<PathBuf>> {
+        let heading =
+            File::open(&self.path).ok().and_then(|it| reading::heading(self.name(), it).ok());
+        self.heading.receipt = match heading.and_then(|heading| heading.history) {
+            None => self.history_file().last()?,
+            latest => latest,
+        };
+        let Some(access) = self.access().filter(|_| has_contents(&self.path)) else {
+            return Ok(None);
+        };
+        self.keep_as(".damaged", &access).map(Some).map_err(|_| reason)
+    }
+
+    fn access(&self) -> Option<Access> {
+        Access::of(&self.path)
     }
 }
 
 #[cfg(any(fuzzing, test))]
 pub fn from_toml(text: &str) -> Result<crate::state::State> {
-    Ok(reading::read("store".into(), text.as_bytes())?.0)
+    Ok(reading::read("store".into(), text.as_bytes(), &Lot::default())?.0)
 }
 
 #[cfg(any(fuzzing, test))]

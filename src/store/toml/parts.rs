@@ -1,11 +1,10 @@
-//! The TOML file as a run of forms. The toml crate takes some 25 bytes of memory for each byte
+//! The TOML file a part at a time. The toml crate takes some 25 bytes of memory for each byte
 //! that it reads at once, so a file is read in parts.
 
 use crate::error::{Error, Result};
 use crate::files::disk;
-use crate::record::{Datum, Form};
 use crate::source::{Source, Span};
-use crate::state::SCHEMAS;
+use crate::state::Kind;
 use encoding_rs_io::{DecodeReaderBytes, DecodeReaderBytesBuilder};
 use std::io::{BufRead, BufReader, Read};
 use std::ops::Range;
@@ -32,7 +31,10 @@ impl<R: Read> Parts<R> {
     }
 
     /// Gives `take` the next part, and returns whether there are more.
-    pub fn next(&mut self, take: impl FnOnce(&Rc<Source>, DeTable) -> Result<()>) -> Result<bool> {
+    pub fn next(
+        &mut self,
+        take: impl for<'i> FnOnce(&'i Rc<Source>, DeTable<'i>) -> Result<()>,
+    ) -> Result<bool> {
         let mut bytes = Vec::new();
         let mut size = PART;
         loop {
@@ -53,7 +55,9 @@ impl<R: Read> Parts<R> {
                 }
                 Err(error) => {
                     let place = span(error.span().unwrap_or_default());
-                    return Err(Error::new(error.message()).at(place).within(&source));
+                    return Err(Error::new(format!("it is damaged: {}", error.message()))
+                        .at(place)
+                        .within(&source));
                 }
             }
         }
@@ -85,7 +89,7 @@ impl<R: Read> Parts<R> {
 
 fn starts_record(line: &[u8]) -> bool {
     let table = line.trim_ascii_end().strip_prefix(b"[[").and_then(|rest| rest.strip_suffix(b"]]"));
-    SCHEMAS.iter().any(|schema| Some(schema.table.as_bytes()) == table)
+    Kind::ALL.iter().any(|kind| Some(kind.table().as_bytes()) == table)
 }
 
 pub fn span(range: Range<usize>) -> Span {
@@ -93,18 +97,12 @@ pub fn span(range: Range<usize>) -> Span {
 }
 
 /// A bare value keeps the spelling that it was typed in, so `1E5` and `1.10` stay as they are.
-pub fn datum(value: &Spanned<DeValue>, text: &str) -> Datum {
-    match value.get_ref() {
-        DeValue::String(string) => Datum::Text(string.as_ref().into()),
-        DeValue::Integer(_) | DeValue::Float(_) => Datum::Number(text[value.span()].into()),
-        DeValue::Boolean(_) | DeValue::Datetime(_) => Datum::Text(text[value.span()].into()),
-        DeValue::Array(items) => Datum::List(items.iter().map(|item| datum(item, text)).collect()),
-        DeValue::Table(table) => {
-            let mut form = Form::default();
-            for (key, value) in table {
-                form.push_at(key.get_ref().as_ref(), datum(value, text), key.span());
-            }
-            Datum::Table(form)
-        }
+pub fn take_as_spelt<'i>(value: &mut Spanned<DeValue<'i>>, text: &'i str) {
+    let place = value.span();
+    match value.get_mut() {
+        DeValue::String(_) => {}
+        DeValue::Array(items) => items.iter_mut().for_each(|item| take_as_spelt(item, text)),
+        DeValue::Table(table) => table.iter_mut().for_each(|(_, it)| take_as_spelt(it, text)),
+        bare => *bare = DeValue::String(text[place].into()),
     }
 }

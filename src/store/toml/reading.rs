@@ -1,16 +1,20 @@
-//! The state from its TOML form, in any format so far.
+//! The state from its TOML form.
 
-use super::FileHeading;
-use super::parts::{Parts, datum, span};
+use super::parts::{Parts, span, take_as_spelt};
+use super::{END, FileHeading};
+use crate::domain::Id;
+use crate::domain::lot::{self, Car, Lot};
+use crate::domain::stored::Parsed;
 use crate::error::{Error, Result};
-use crate::record::{Datum, Flaw, Form};
-use crate::source::Source;
-use crate::state::{ID, Keying, PLACE, SCHEMAS, Schema, State};
-use crate::store::{VERSION, check_version};
-use crate::text;
-use ecow::eco_format;
-use std::{io::Read, ops::Range, rc::Rc};
-use toml::de::{DeTable, DeValue};
+use crate::source::{Source, Span};
+use crate::state::{Key, Kind, Record, State};
+use crate::store::migrate::{self, VERSION};
+use crate::store::shared;
+use crate::{dice, text};
+use serde::Deserialize;
+use std::{io::Read, rc::Rc};
+use toml::Spanned;
+use toml::de::{DeTable, DeValue, ValueDeserializer};
 
 pub fn heading(name: String, input: impl Read) -> Result<FileHeading> {
     let mut heading = FileHeading::default();
@@ -21,115 +25,153 @@ pub fn heading(name: String, input: impl Read) -> Result<FileHeading> {
     Ok(heading)
 }
 
-pub fn read(name: String, input: impl Read) -> Result<(State, FileHeading)> {
+pub fn read(name: String, input: impl Read, like: &Lot) -> Result<(State, FileHeading)> {
     let mut parts = Parts::new(name, input);
     let mut heading = None;
-    let mut reader = StateReader::default();
-    let mut take = |source: &Rc<Source>, mut table: DeTable| {
+    let mut reader = Reader { state: State::default(), like, unnamed: Vec::new(), has_end: false };
+    while parts.next(|source, mut table| {
         if heading.is_none() {
             heading = Some(take_heading(&mut table, &source.text)?);
         }
-        reader.part(source, &table)
-    };
-    while parts.next(&mut take)? {}
+        reader.part(source, table)
+    })? {}
     let heading = heading.unwrap_or_default();
-    let latest = heading.history.as_deref().unwrap_or_default();
-    let salt = (heading.version > 1).then(|| text::stable_hash(latest.bytes()));
-    for (record, source) in std::mem::take(&mut reader.keyless) {
-        reader.add(record, salt).map_err(|error| error.within(&source))?;
+    let allowances = migrate::toml::allowances(heading.version, heading.history);
+    if !reader.has_end && !allowances.has_no_end {
+        return Err(Error::new(format!(
+            "it is damaged: it is cut short, and lacks the line `[{END}]`"
+        ))
+        .help(format!(
+            "if you deleted that line yourself and nothing else is missing, put `[{END}]` back"
+        )));
+    }
+    for (car, place, source) in std::mem::take(&mut reader.unnamed) {
+        let key = Key::Car(reader.new_id(&car, allowances.id_seed));
+        reader.add(key, Record::Car(car)).map_err(|error| error.at(place).within(&source))?;
     }
     Ok((reader.state, heading))
 }
 
 /// A newer format may have any other keys, so the version is checked first.
-fn take_heading(table: &mut DeTable, text: &str) -> Result<FileHeading> {
-    let Some(version) = table.remove("version") else {
-        return Err(Error::new(format!("it lacks the line `version = {VERSION}`")).at(span(0..0)));
+fn take_heading<'i>(table: &mut DeTable<'i>, text: &'i str) -> Result<FileHeading> {
+    let Some(version) = table.get("version") else {
+        return Err(Error::new(format!("it is damaged: it lacks the line `version = {VERSION}`"))
+            .at(span(0..0)));
     };
-    let place = span(version.span());
-    let Some(version) = datum(&version, text).integer() else {
-        return Err(Error::new("the version must be a whole number").at(place));
-    };
-    check_version(version).map_err(|error| error.at(place))?;
-    let mut receipts = |key| {
-        let Some(value) = table.remove(key) else { return Ok(None) };
-        let receipts = datum(&value, text).text().map(ToString::to_string);
-        receipts.map(Some).map_err(|flaw| locate(flaw, value.span()))
-    };
-    Ok(FileHeading {
-        version,
-        history: receipts("history")?,
-        recent_saves: receipts("recent_saves")?,
-    })
+    let Parsed(number) = value(version.clone(), text, Deserialize::deserialize)?;
+    migrate::check_version(number).map_err(|error| error.at(span(version.span())))?;
+    let keys = crate::domain::stored::keys::<FileHeading>().iter();
+    let own = keys.filter_map(|&key| table.remove_entry(key)).collect();
+    value(Spanned::new(0..0, DeValue::Table(own)), text, FileHeading::deserialize)
 }
 
-fn locate(flaw: Flaw, fallback: Range<usize>) -> Error {
-    let place = flaw.place.clone().filter(|place| !place.is_empty()).unwrap_or(fallback);
-    Error::from(flaw).at(span(place))
+fn value<'i, T>(
+    mut value: Spanned<DeValue<'i>>,
+    text: &'i str,
+    read: impl FnOnce(ValueDeserializer<'i>) -> Result<T, toml::de::Error>,
+) -> Result<T> {
+    take_as_spelt(&mut value, text);
+    let place = value.span();
+    read(value.into())
+        .map_err(|error| Error::new(error.message()).at(span(error.span().unwrap_or(place))))
 }
 
-struct Listed {
-    schema: Schema,
-    form: Form,
-    place: Range<usize>,
+fn unknown_key(
+    key: &Spanned<impl AsRef<str>>,
+    known: impl IntoIterator<Item = &'static str>,
+) -> Error {
+    let name = key.get_ref().as_ref();
+    Error::new(format!("unknown key {}", text::quoted(name)))
+        .maybe_help(text::did_you_mean(name, known))
+        .at(span(key.span()))
 }
 
-#[derive(Default)]
-struct StateReader {
+struct Reader<'a> {
     state: State,
-    /// Records that someone typed in without an id. They get theirs once all others are known.
-    keyless: Vec<(Listed, Rc<Source>)>,
-    count: i64,
+    like: &'a Lot,
+    /// Cars that someone typed in without an id. They get theirs once all others are known.
+    unnamed: Vec<(Rc<Car>, Span, Rc<Source>)>,
+    has_end: bool,
 }
 
-impl StateReader {
-    fn part(&mut self, source: &Rc<Source>, table: &DeTable) -> Result<()> {
-        for (key, value) in table {
-            let Some(&schema) = SCHEMAS.iter().find(|schema| schema.table == key.get_ref()) else {
-                let tables = SCHEMAS.iter().map(|schema| schema.table);
-                return Err(Error::new(format!("unknown key {}", text::quoted(key.get_ref())))
-                    .maybe_help(text::did_you_mean(key.get_ref(), tables))
-                    .at(span(key.span())));
+impl Reader<'_> {
+    fn part<'i>(&mut self, source: &'i Rc<Source>, table: DeTable<'i>) -> Result<()> {
+        for (key, records) in table {
+            let Some(&kind) = Kind::ALL.iter().find(|kind| kind.table() == key.get_ref()) else {
+                self.has_end = match records.get_ref().as_table().filter(|_| key.get_ref() == END) {
+                    Some(end) => {
+                        end.keys().next().map_or(Ok(true), |key| Err(unknown_key(key, [])))?
+                    }
+                    None => {
+                        return Err(unknown_key(&key, Kind::ALL.iter().map(|kind| kind.table())));
+                    }
+                };
+                continue;
             };
-            let is_ordered = (schema.columns)().iter().any(|column| column.name == PLACE);
-            let records = match value.get_ref() {
-                DeValue::Array(records) => &records[..],
-                _ => std::slice::from_ref(value),
-            };
-            for record in records {
-                let place = record.span();
-                let form = datum(record, &source.text).into_table();
-                let mut form = form.map_err(|flaw| locate(flaw, place.clone()))?;
-                if is_ordered {
-                    form.push(PLACE, Datum::Number(eco_format!("{}", self.count)));
-                    self.count += 1;
+            let keys = kind.keys();
+            let place = records.span();
+            match records.into_inner() {
+                DeValue::Array(all) => {
+                    all.into_iter().try_for_each(|it| self.record(kind, &keys, it, source))?
                 }
-                if schema.keying == Keying::Id && !form.has(ID) {
-                    self.keyless.push((Listed { schema, form, place }, source.clone()));
-                } else {
-                    self.add(Listed { schema, form, place }, None)?;
-                }
+                only => self.record(kind, &keys, Spanned::new(place, only), source)?,
             }
         }
         Ok(())
     }
 
-    fn add(&mut self, Listed { schema, mut form, place }: Listed, salt: Option<u64>) -> Result<()> {
-        let located = |flaw| locate(flaw, place.clone());
-        let entry = (schema.read)(&mut form, &self.state, salt).map_err(located)?;
-        form.finish().map_err(located)?;
-        let key = entry.key();
-        if !self.state.put(entry).is_vacant() {
-            let error = match schema.keying {
-                Keying::Id => Error::new(format!("two {} have the id {key}", schema.table)).help(
-                    "delete the `id` line of the newer one; it gets its own at the next save",
-                ),
-                _ => Error::new(format!("this {} is listed twice", schema.name))
-                    .help("make one entry of the two"),
-            };
-            return Err(error.at(span(place)));
+    fn record<'i>(
+        &mut self,
+        kind: Kind,
+        keys: &[&'static str],
+        mut fields: Spanned<DeValue<'i>>,
+        source: &'i Rc<Source>,
+    ) -> Result<()> {
+        let place = span(fields.span());
+        let mut id = None;
+        if let DeValue::Table(table) = fields.get_mut() {
+            id = (kind == Kind::Car).then(|| table.remove("id")).flatten();
+            if let Some(key) = table.keys().find(|key| !keys.contains(&key.get_ref().as_ref())) {
+                return Err(unknown_key(key, keys.iter().copied()));
+            }
         }
-        let broken = self.state.verify(&self.state.get(&key));
-        broken.map_err(|reason| Error::new(reason).at(span(place)))
+        let id = id.map(|id| value(id, &source.text, Id::deserialize)).transpose()?;
+        let mut record = value(fields, &source.text, |fields| kind.read(fields))?;
+        match (&mut record, id) {
+            (Record::Item(item), _) => item.order = self.state.inventory.next_order(),
+            (Record::Car(car), Some(id)) => *car = shared(id, car.clone(), self.like),
+            (Record::Car(car), None) => self.unnamed.push((car.clone(), place, source.clone())),
+            _ => {}
+        }
+        let Some(key) = id.map(Key::Car).or_else(|| record.key()) else { return Ok(()) };
+        self.add(key, record).map_err(|error| error.at(place))
+    }
+
+    fn add(&mut self, key: Key, record: Record) -> Result<()> {
+        if let (&Key::Car(id), Record::Car(car)) = (&key, &record)
+            && let Some(vin) = car.vin.filter(|_| car.sale.is_none())
+        {
+            self.state.lot.check_vin_is_free(&vin, &[id])?;
+        }
+        match (self.state.put(&key, Some(record)), key.kind()) {
+            (None, _) => Ok(()),
+            (_, Kind::Car) => Err(Error::new(format!("two cars have the id {key}"))
+                .help("delete the `id` line of the newer one; it gets its own at the next save")),
+            (_, kind) => Err(Error::new(format!("this {} is listed twice", kind.name()))
+                .help("make one entry of the two")),
+        }
+    }
+
+    /// All who read one file must agree on it, while `seed` tells that file from earlier ones.
+    fn new_id(&self, car: &Car, seed: Option<u64>) -> Id {
+        let tag = car.vin.map_or_else(|| lot::tag(&car.title()), |vin| lot::tag(vin.as_str()));
+        let mut id = Id::new(match seed {
+            Some(seed) => 1 << 64 | u128::from(dice::scramble(tag ^ seed)),
+            None => (tag & !0xFF).into(),
+        });
+        while self.state.lot.get(id).is_some() {
+            id = id.next();
+        }
+        id
     }
 }

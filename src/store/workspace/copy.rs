@@ -1,64 +1,201 @@
-//! Making one store hold what another does.
+//! Working on a store as a whole: copying, restoring and checking it.
 
 use super::Workspace;
+use crate::domain::Id;
+use crate::domain::lot::Lot;
 use crate::error::{Error, Result};
-use crate::record::Id;
-use crate::state::{Event, State, Winner};
+use crate::state::history::{Event, Rows};
+use crate::state::{Incoming, Key, Record, State};
+use crate::store::{Cars, Receipt, Save, Sink, Store, location};
 use crate::text;
-use foldhash::{HashMap, HashSet};
+use foldhash::{HashSet, quality::FixedState};
+use std::hash::BuildHasher;
+use std::path::PathBuf;
 use std::sync::Arc;
 use std::sync::atomic::AtomicBool;
 
-pub struct Copied {
+/// What a store was found to hold.
+pub struct Survey {
     pub state: State,
-    /// Why part of the history could not be copied.
-    pub gap: Option<String>,
+    pub history_rows: usize,
+    pub problems: Vec<String>,
+    /// Where the damaged file that a copy replaced is kept.
+    pub set_aside: Option<PathBuf>,
 }
 
 impl Workspace {
-    /// The history of `to` keeps its rows and gains those that it lacks. Where they do not account
-    /// for what the copy changes, this workspace's user is named for it.
+    /// Reads all of a store afresh, by default this one.
+    pub fn check(&mut self, store: Option<&str>, cancel: &Arc<AtomicBool>) -> Result<Survey> {
+        self.unreported = None;
+        let location = store.or(self.store.as_ref().and(Some(&self.location)));
+        let location = location.ok_or(Error::new("this is scratch state, which has no store"))?;
+        let (mut store, state) = self.read_source(location, cancel)?;
+        let mut history_rows = 0;
+        let gap = store.history(Rows::All, &mut |_| {
+            history_rows += 1;
+            Ok(())
+        })?;
+        let problems = [state.lot.violations(), store.check(&state.lot)?, Vec::from_iter(gap)];
+        Ok(Survey { state, history_rows, problems: problems.concat(), set_aside: None })
+    }
+
     pub fn copy(
-        &self,
+        &mut self,
         from: &str,
         to: &str,
         replace: bool,
         cancel: &Arc<AtomicBool>,
-    ) -> Result<Copied> {
-        let mut source = Self::open(from, None, cancel)?;
-        if !source.store_exists() {
-            return Err(Error::new(format!("there is no store {}", text::quoted(from))));
-        }
-        source.lot()?;
-        // This brings the cars, the rest and the history to one moment.
-        source.take_in(Winner::Neither)?;
-        let history = source.history()?;
-        let state = source.ledger.into_state();
+    ) -> Result<Survey> {
+        self.unreported = None;
+        let (mut source, state) = self.read_source(from, cancel)?;
+        self.write_copy(Some(source.as_mut()), state, to, replace, cancel)
+    }
 
-        let mut target = Self::open(to, None, cancel)?;
-        target.user.clone_from(&self.user);
-        target.today = self.today;
-        target.lot()?;
-        let old: Vec<_> = target.ledger.state().keys().collect();
-        if !old.is_empty() && !replace {
-            let name = target.store_name().unwrap_or_default();
-            return Err(Error::new(format!("the store {name} is not empty"))
+    /// Writes what is in memory to a new store, without the history.
+    pub fn save_copy(&mut self, to: &str, cancel: &Arc<AtomicBool>) -> Result<Survey> {
+        // The store may be the very thing that is wrong, but then it must have been read before.
+        if !self.store.as_ref().is_none_or(|store| store.has_sent_all()) {
+            self.lot()?;
+        }
+        self.write_copy(None, self.ledger.state().clone(), to, false, cancel)
+    }
+
+    fn read_source(
+        &self,
+        location: &str,
+        cancel: &Arc<AtomicBool>,
+    ) -> Result<(Box<dyn Store>, State)> {
+        let mut store = location::open(location, cancel)?;
+        let state = read_all(store.as_mut(), &self.ledger.state().lot)?;
+        if store.heading().is_none() {
+            return Err(Error::new(format!("there is no store {}", store.name())));
+        }
+        Ok((store, state))
+    }
+
+    fn write_copy(
+        &mut self,
+        source: Option<&mut dyn Store>,
+        state: State,
+        to: &str,
+        replace: bool,
+        cancel: &Arc<AtomicBool>,
+    ) -> Result<Survey> {
+        let mut target = location::open(to, cancel)?;
+        let is_own = |store: &dyn Store| {
+            self.store.as_ref().is_some_and(|own| own.identity() == store.identity())
+        };
+        let is_beside = |store: &dyn Store| {
+            store.identity() != target.identity()
+                && location::is_file_of(&store.identity(), to.as_ref())
+        };
+        if source.as_deref().is_some_and(is_beside) || self.store.as_deref().is_some_and(is_beside)
+        {
+            let error = Error::new(format!("{} is one of the store's own files", target.name()));
+            return Err(error.help("choose another name"));
+        }
+        // A backup is as private as the store, and a store that is restored keeps who may use it.
+        let model = source.as_deref().or(self.store.as_deref());
+        let access = model.filter(|&model| is_own(model) || target.access().is_none());
+        let access = access.and_then(Store::access);
+        self.is_replaced |= is_own(target.as_ref());
+        target.lock()?;
+        let mut copy = Copy { source, target: target.as_mut(), state, replace };
+        let outcome = copy.write(self, access);
+        let state = copy.state;
+        target.unlock();
+        Ok(Survey { state, ..outcome? })
+    }
+}
+
+fn read_all(store: &mut dyn Store, like: &Lot) -> Result<State> {
+    let mut state = State::default();
+    // A second look brings the cars, the rest and the history to one moment.
+    for _ in 0..2 {
+        match store.fetch_changes(like)? {
+            Incoming::Whole(whole) => {
+                state = *whole;
+                break;
+            }
+            Incoming::Changed(records) => {
+                records.into_iter().for_each(|(key, record)| drop(state.put(&key, record)));
+            }
+        }
+        for fetched in store.fetch_cars(Cars::All, like)?.into_iter().filter(|it| it.is_unsent) {
+            state.put(&Key::Car(fetched.id), Some(Record::Car(fetched.car)));
+        }
+    }
+    state.lot.retire(store.heading().and_then(|heading| heading.retired.clone()));
+    Ok(state)
+}
+
+struct Copy<'a, 's> {
+    source: Option<&'a mut (dyn Store + 's)>,
+    target: &'a mut dyn Store,
+    state: State,
+    replace: bool,
+}
+
+impl Copy<'_, '_> {
+    /// The target's history keeps its rows and gains those that it lacks. Where they do not account
+    /// for what the copy changes, the workspace's user is named for it.
+    fn write(
+        &mut self,
+        workspace: &Workspace,
+        access: Option<crate::files::access::Access>,
+    ) -> Result<Survey> {
+        let mut survey = Survey {
+            state: State::default(),
+            history_rows: 0,
+            problems: Vec::new(),
+            set_aside: None,
+        };
+        let mut is_unknown = false;
+        let old = match read_all(self.target, &self.state.lot) {
+            Err(reason) if self.replace => {
+                survey.set_aside = self.target.set_aside(reason)?;
+                is_unknown = true;
+                State::default()
+            }
+            old => old?,
+        };
+        if old.keys().next().is_some() && !self.replace {
+            return Err(Error::new(format!("the store {} is not empty", self.target.name()))
                 .help("to overwrite all that it holds, add --replace"));
         }
-        let own = target.history()?.events;
-        let is_fresh = old.is_empty() && own.is_empty();
-        let missing = lacking(&history.events, &own);
-        let diverged: HashSet<_> = lacking(&own, &history.events).iter().map(subject).collect();
-        let mut explained: HashSet<_> = missing.iter().map(subject).collect();
-        explained.retain(|subject| !diverged.contains(subject));
-        for key in old.into_iter().chain(state.keys()) {
-            target.ledger.put(state.get(&key));
-        }
-        target.save_with(Winner::Neither, &|events| {
-            events.retain(|event| !is_fresh && !explained.contains(&subject(event)));
-            events.splice(..0, missing.iter().cloned());
-        })?;
-        Ok(Copied { state, gap: history.gap })
+        self.state.lot.retire(old.lot.retired().cloned());
+        let changes = old.differences(&self.state);
+        self.state.retire_numbers(&changes);
+        let mut own = OwnRows::of(self.target)?;
+        is_unknown |= own.rows.is_empty() && old.keys().next().is_none();
+        drop(old);
+        let stamp = workspace.stamp();
+        let mut events = |take: Sink| {
+            let mut explained = HashSet::default();
+            if let Some(source) = &mut self.source {
+                let gap = source.history(Rows::All, &mut |event| {
+                    survey.history_rows += 1;
+                    if own.strike(&event) {
+                        return Ok(());
+                    }
+                    explained.insert(subject(&event));
+                    take(event)
+                })?;
+                survey.problems.extend(gap);
+            }
+            let diverged = own.unmatched();
+            let is_explained = |event: &Event| {
+                explained.contains(&subject(event)) && !diverged.contains(&hash(&subject(event)))
+            };
+            let events = changes.iter().filter(|_| !is_unknown).flat_map(|it| it.events(&stamp));
+            events.filter(|event| !is_explained(event)).try_for_each(take)
+        };
+        let receipt = Receipt::new();
+        let save =
+            Save { state: &self.state, changes: &changes, events: &mut events, receipt, access };
+        self.target.commit(save)?;
+        survey.problems.iter_mut().for_each(|it| *it = text::visible(it).into_owned());
+        Ok(survey)
     }
 }
 
@@ -66,18 +203,40 @@ fn subject(event: &Event) -> Option<Id> {
     event.car.as_ref().map(|(id, _)| *id)
 }
 
-/// The rows of `all` that are not among `held`, each as often as it is short.
-fn lacking(all: &[Event], held: &[Event]) -> Vec<Event> {
-    let mut counts: HashMap<&Event, usize> = HashMap::default();
-    for event in held {
-        *counts.entry(event).or_default() += 1;
+fn hash(value: &impl std::hash::Hash) -> u64 {
+    FixedState::default().hash_one(value)
+}
+
+/// The rows that a target has, as hashes of each and of its car, since there may be millions.
+struct OwnRows {
+    /// Sorted.
+    rows: Vec<(u64, u64)>,
+    is_struck: Vec<bool>,
+}
+
+impl OwnRows {
+    fn of(store: &mut dyn Store) -> Result<Self> {
+        let mut rows = Vec::new();
+        store.history(Rows::All, &mut |event| {
+            rows.push((hash(&event), hash(&subject(&event))));
+            Ok(())
+        })?;
+        rows.sort_unstable();
+        Ok(Self { is_struck: vec![false; rows.len()], rows })
     }
-    let mut lacking = Vec::new();
-    for event in all {
-        match counts.get_mut(event) {
-            Some(count @ 1..) => *count -= 1,
-            _ => lacking.push(event.clone()),
-        }
+
+    /// Whether it has a row like this that has not been struck off yet.
+    fn strike(&mut self, event: &Event) -> bool {
+        let hash = hash(event);
+        let start = self.rows.partition_point(|&(row, _)| row < hash);
+        let end = start + self.rows[start..].partition_point(|&(row, _)| row == hash);
+        let next = start + self.is_struck[start..end].partition_point(|&is_struck| is_struck);
+        self.is_struck[..end].get_mut(next).map(|is_struck| *is_struck = true).is_some()
     }
-    lacking
+
+    /// The cars that it has rows of its own for.
+    fn unmatched(&self) -> HashSet<u64> {
+        let rows = self.rows.iter().zip(&self.is_struck);
+        rows.filter(|(_, is_struck)| !**is_struck).map(|(&(_, car), _)| car).collect()
+    }
 }

@@ -1,77 +1,71 @@
 //! Taking in what others have saved, and saving on top of it.
 
 use super::Workspace;
+use crate::domain::Winner;
 use crate::error::{Error, Result};
-use crate::state::{Entry, Event, Recorder, Stamp, Winner};
-use crate::store::recovery::SaveAttempt;
-use crate::store::{Changes, News, Receipt, Save, VERSION};
+use crate::state::Incoming;
+use crate::state::history::{Rows, Stamp};
+use crate::store::migrate::VERSION;
+use crate::store::{Receipt, Save};
 use crate::text;
 use ecow::eco_format;
 
-/// Revises the rows that a save is about to add to the history.
-pub type Chronicler<'a> = &'a dyn Fn(&mut Vec<Event>);
-
 impl Workspace {
-    /// Merges in what others have stored, and describes what clashes.
-    pub(super) fn take_in(&mut self, winner: Winner) -> Result<Vec<String>> {
+    /// Replays our unsaved operations on what others have stored.
+    pub(super) fn take_in(&mut self, winner: Winner) -> Result<()> {
+        self.unreported = None;
         self.conclude_attempt()?;
-        match self.store.as_mut().map(|store| store.news()).transpose()? {
-            Some(News::Whole(stored)) => self.incoming = self.ledger.differences(&stored),
-            Some(News::Changed(Changes { entries, earlier })) => {
-                for entry in earlier {
-                    self.ledger.fill_in(entry);
-                }
-                self.incoming.extend(entries.into_iter().map(|entry| (entry.key(), entry)));
-            }
-            None => {}
+        if let Some(store) = &mut self.store {
+            let incoming = store.fetch_changes(&self.ledger.state().lot)?;
+            self.merge(incoming, winner);
         }
-        self.stale = false;
-        let clashes = self.ledger.absorb(&mut self.incoming, winner);
-        self.has_clashes = !clashes.is_empty();
-        Ok(clashes)
+        self.is_stale = false;
+        Ok(())
+    }
+
+    pub(super) fn merge(&mut self, incoming: Incoming, winner: Winner) {
+        let Some(store) = &mut self.store else { return };
+        let retired = store.heading().and_then(|heading| heading.retired.clone());
+        self.ledger.merge(incoming, retired, winner, &mut |id, field| {
+            let mut former = None;
+            let read = store.history(Rows::Of(&[id]), &mut |event| {
+                former = (event.field == field.name()).then_some(event.old).or(former.take());
+                Ok(())
+            });
+            read.ok().and(former)
+        });
     }
 
     /// Learns whether a doubtful save took effect, so that it is neither repeated nor forgotten.
     fn conclude_attempt(&mut self) -> Result<bool> {
-        let Some(store) = &mut self.store else { return Ok(false) };
-        let Some(attempt) = &self.attempt else { return Ok(false) };
-        let held = store.holds(attempt.receipt)?;
-        let attempt = self.attempt.take();
-        if held && let Some(attempt) = attempt {
-            self.ledger.mark_stored(attempt.changes.into_iter().map(|(_, written)| written));
-        }
-        Ok(held)
+        let (Some(store), Some(receipt)) = (&mut self.store, self.attempt) else {
+            return Ok(false);
+        };
+        let is_stored = store.holds(receipt)?;
+        self.attempt = None;
+        self.ledger.end_save(is_stored);
+        Ok(is_stored)
     }
 
     pub fn reload(&mut self, winner: Winner) -> Result<()> {
         self.ledger.settle();
-        let clashes = self.take_in(winner)?;
+        self.take_in(winner)?;
         // The statement may go on for long, and what was given up must not come back after a kill.
         let _ = self.protect();
-        if clashes.is_empty() {
-            Ok(())
-        } else {
-            Err(conflict("everything else was reloaded", &clashes))
-        }
+        self.refuse_conflicts(winner, "the records that you have not changed were reloaded")
     }
 
     /// Drops all unsaved work; what did not clash, as a change that can be undone.
     pub fn discard(&mut self) -> Result<()> {
         self.reload(Winner::Theirs)?;
-        let stored: Vec<_> = self.ledger.unsaved().map(|(stored, _)| stored.clone()).collect();
-        for entry in stored {
-            self.ledger.put(entry);
-        }
+        self.ledger.notices.clear();
+        self.ledger.discard();
         Ok(())
     }
 
     pub fn save(&mut self, winner: Winner) -> Result<()> {
-        self.save_with(winner, &|_| ())
-    }
-
-    pub(super) fn save_with(&mut self, winner: Winner, chronicler: Chronicler) -> Result<()> {
         self.ledger.settle();
-        let mut outcome = self.save_once(winner, chronicler);
+        let mut outcome = self.save_once(winner);
         if let Err(error) = outcome {
             outcome = match self.conclude_attempt() {
                 Ok(true) => Ok(()),
@@ -93,48 +87,50 @@ impl Workspace {
         })
     }
 
-    fn save_once(&mut self, winner: Winner, chronicler: Chronicler) -> Result<()> {
+    fn save_once(&mut self, winner: Winner) -> Result<()> {
         self.conclude_attempt()?;
-        let Some(store) = &mut self.store else { return Ok(()) };
-        let objection = store.objection(&mut self.ledger.latest_changes())?;
-        if let Some(objection) = objection {
+        let Some(store) = &mut self.store else {
+            self.ledger.begin_save();
+            self.ledger.end_save(true);
+            return Ok(());
+        };
+        if let Some(refusal) = store.refusal(&|| self.ledger.latest_changes())? {
             // Left in memory, it would stand in the way of every later save.
             self.ledger.retract();
-            return Err(objection.context("the change was taken back"));
+            return Err(refusal.context("the change was taken back"));
         }
         store.lock()?;
-        let outcome = self.merge_and_commit(winner, chronicler);
+        let outcome = self.merge_and_commit(winner);
         if let Some(store) = &mut self.store {
             store.unlock();
         }
         outcome
     }
 
-    fn merge_and_commit(&mut self, winner: Winner, chronicler: Chronicler) -> Result<()> {
-        let clashes = self.take_in(winner)?;
-        if !clashes.is_empty() {
-            return Err(conflict("nothing was saved", &clashes));
-        }
-        let changes: Vec<_> = self.ledger.unsaved().map(|(old, new)| (old.clone(), new)).collect();
-        let mut events = self.events(&changes);
-        chronicler(&mut events);
-        let is_current = self.store.as_ref().is_some_and(|store| store.version() == Some(VERSION));
-        if !changes.is_empty() || !events.is_empty() || !is_current {
-            self.attempt = Some(SaveAttempt { receipt: Receipt::new(), changes });
-            let _ = self.rewrite_copy(None);
-            if let Some(store) = &mut self.store
-                && let Some(SaveAttempt { receipt, changes }) = &self.attempt
-            {
-                let state = self.ledger.state();
-                store.commit(&Save { state, changes, events: &events, receipt: *receipt })?;
-            }
+    fn merge_and_commit(&mut self, winner: Winner) -> Result<()> {
+        self.take_in(winner)?;
+        self.refuse_conflicts(winner, "nothing was saved")?;
+        let stamp = self.stamp();
+        let changes = self.ledger.begin_save();
+        if !changes.is_empty() || self.heading().is_none_or(|heading| heading.version < VERSION) {
+            let receipt = *self.attempt.insert(Receipt::new());
+            let _ = self.protect();
+            let mut events = changes.iter().flat_map(|change| change.events(&stamp));
+            let save = Save {
+                state: self.ledger.state(),
+                changes: &changes,
+                events: &mut |take| events.try_for_each(take),
+                receipt,
+                access: None,
+            };
+            self.store.as_mut().map_or(Ok(()), |store| store.commit(save))?;
             self.attempt = None;
         }
-        self.ledger.mark_saved();
+        self.ledger.end_save(true);
         Ok(())
     }
 
-    fn events(&self, changes: &[(Entry, Entry)]) -> Vec<Event> {
+    pub(super) fn stamp(&self) -> Stamp {
         let when = match self.today {
             Some(day) => eco_format!("{day} 00:00:00"),
             None => eco_format!("{}", jiff::ZonedDateTime::now().strftime("%F %T")),
@@ -142,21 +138,23 @@ impl Workspace {
         let variable = |name| std::env::var(name).ok().filter(|value| !value.is_empty());
         let named = || ["ODDLOT_USER", "LOGNAME", "USER"].into_iter().find_map(variable);
         let who = self.user.clone().or_else(named).or_else(|| whoami::username().ok());
-        let stamp = Stamp { when, who: who.as_deref().unwrap_or("unknown").into() };
-        let mut events = Vec::new();
-        let mut history = Recorder { stamp: &stamp, events: &mut events };
-        for (before, after) in changes {
-            before.record(after, &mut history);
-        }
-        events
+        Stamp { when, who: who.as_deref().unwrap_or("unknown").into() }
     }
-}
 
-fn conflict(outcome: &str, clashes: &[String]) -> Error {
-    let count = text::counted(clashes.len(), "conflict");
-    let list = text::some_of(clashes, 20, "\n");
-    Error::new(format!("{count} with someone else's changes; {outcome}:\n{list}")).help(
-        "your work is still in memory: `reload --theirs` gives way where it clashes, and `save \
-         --mine` overrules them",
-    )
+    fn refuse_conflicts(&self, winner: Winner, outcome: &str) -> Result<()> {
+        let conflicts = self.ledger.conflicts();
+        if conflicts.is_empty() {
+            return Ok(());
+        }
+        let count = text::counted(conflicts.len(), "conflict");
+        let list = text::some_of(conflicts, 20, "\n");
+        let error = Error::new(format!("{count} with someone else's changes; {outcome}:\n{list}"));
+        Err(error.help(if winner == Winner::Ours {
+            "your work is still in memory, but --mine cannot break a rule: `undo` these changes, or \
+             drop them with `reload --theirs`"
+        } else {
+            "your work is still in memory: `reload --theirs` drops these changes, and `save --mine` \
+             overrules the other side"
+        }))
+    }
 }

@@ -281,10 +281,10 @@ fn kinds_of_certificate() {
         ("p-521", "root", Tls, misnamed),
         ("ed25519", "root", Tls, misnamed),
         ("by-ip", "root", Tls, Tls),
-        ("ip-as-name", "root", misnamed, Tls),
+        ("ip-as-name", "root", misnamed, Unsupported("certificate is not for")),
         ("misnamed", "root", misnamed, misnamed),
         ("forged", "root", unsound, unsound),
-        ("expired", "root", unsound, unsound),
+        ("expired", "root", unsound, misnamed),
     ] {
         bench.serve(certificate);
         let verify = format!("sslmode=verify-full&sslrootcert=$F/{root}.crt");

@@ -1,7 +1,6 @@
 //! Years, months and days.
 
 use super::BadValue;
-use crate::record::{Scalar, Shape};
 use jiff::civil::Date;
 use std::{fmt, num::NonZeroI16, str::FromStr};
 
@@ -45,13 +44,15 @@ impl fmt::Display for Year {
     }
 }
 
-impl Scalar for Year {
-    const SHAPE: Shape = Shape::Integer;
-}
-
 /// A calendar day from 1900 on, which is where spreadsheets start.
 #[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord)]
 pub struct Day(Date);
+
+impl Default for Day {
+    fn default() -> Self {
+        Self::FIRST
+    }
+}
 
 impl Day {
     pub const FIRST: Self = Self(jiff::civil::date(1900, 1, 1));
@@ -101,10 +102,6 @@ impl fmt::Display for Day {
     fn fmt(&self, f: &mut fmt::Formatter) -> fmt::Result {
         self.0.fmt(f)
     }
-}
-
-impl Scalar for Day {
-    const SHAPE: Shape = Shape::Date;
 }
 
 /// A calendar month, written `2026-01`.

@@ -1,7 +1,6 @@
 //! Odometer readings.
 
 use super::{BadValue, money::ungrouped};
-use crate::record::Scalar;
 use std::{fmt, str::FromStr};
 
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
@@ -50,5 +49,3 @@ impl fmt::Display for Mileage {
         write!(f, "{} {}", self.distance, self.unit.symbol())
     }
 }
-
-impl Scalar for Mileage {}

@@ -17,3 +17,8 @@ pub use money::{Amount, Money, Total};
 pub use rate::Rate;
 pub use vin::{Vin, VinDoubt};
 pub use yes_no::YesNo;
+
+use crate::domain::stored::{as_number, as_text};
+
+as_text!(Day, Label, Mileage, Rate, Vin, YesNo);
+as_number!(Amount, Money, Year);

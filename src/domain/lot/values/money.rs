@@ -1,7 +1,6 @@
 //! Amounts of money, exact to the cent.
 
 use super::BadValue;
-use crate::record::{Scalar, Shape};
 use rust_decimal::Decimal;
 use std::{fmt, num::NonZeroU64, str::FromStr};
 
@@ -11,6 +10,12 @@ use std::{fmt, num::NonZeroU64, str::FromStr};
 /// Held as cents plus one, so that an unknown price takes no extra room in a car.
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
 pub struct Money(NonZeroU64);
+
+impl Default for Money {
+    fn default() -> Self {
+        Self(NonZeroU64::MIN)
+    }
+}
 
 impl Money {
     fn cents(self) -> u64 {
@@ -83,10 +88,6 @@ impl fmt::Display for Money {
     fn fmt(&self, f: &mut fmt::Formatter) -> fmt::Result {
         self.amount().fmt(f)
     }
-}
-
-impl Scalar for Money {
-    const SHAPE: Shape = Shape::Money;
 }
 
 /// Money that may be below zero, or the sum of very much. It is exact to the cent.
@@ -163,10 +164,6 @@ impl fmt::Display for Amount {
     fn fmt(&self, f: &mut fmt::Formatter) -> fmt::Result {
         self.decimal().fmt(f)
     }
-}
-
-impl Scalar for Amount {
-    const SHAPE: Shape = Shape::Money;
 }
 
 /// A sum of amounts, and how many of them were unknown.

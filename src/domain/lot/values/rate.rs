@@ -1,5 +1,4 @@
 use super::{Amount, BadValue};
-use crate::record::Scalar;
 use rust_decimal::Decimal;
 use std::{fmt, str::FromStr};
 
@@ -37,5 +36,3 @@ impl fmt::Display for Rate {
         self.0.fmt(f)
     }
 }
-
-impl Scalar for Rate {}

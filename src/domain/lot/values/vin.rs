@@ -120,8 +120,6 @@ impl fmt::Display for Vin {
     }
 }
 
-impl crate::record::Scalar for Vin {}
-
 impl fmt::Debug for Vin {
     fn fmt(&self, f: &mut fmt::Formatter) -> fmt::Result {
         self.as_str().fmt(f)

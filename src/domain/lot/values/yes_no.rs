@@ -1,5 +1,4 @@
 use super::BadValue;
-use crate::record::Scalar;
 use std::{fmt, str::FromStr};
 
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
@@ -25,5 +24,3 @@ impl fmt::Display for YesNo {
         f.write_str(if *self == Self::Yes { "yes" } else { "no" })
     }
 }
-
-impl Scalar for YesNo {}

@@ -4,7 +4,7 @@ use super::blanks::{is_no_mileage, is_no_price, is_no_vin, is_unknown};
 use super::conventions::Conventions;
 use super::layout::{Layout, SaleColumns, unnamed};
 use super::options::ImportOptions;
-use super::role::{ReadingRules, Role, unaccented};
+use super::role::{Role, unaccented};
 use crate::domain::lot::{
     Car, Day, Field, FieldSlot, Label, Mileage, Money, Sale, Unit, Year, matching,
 };
@@ -40,7 +40,6 @@ pub struct Assumptions {
 
 pub struct CellReader<'a> {
     pub layout: Layout<'a>,
-    rules: ReadingRules,
     today: Day,
     /// As the user gave it.
     mark: Option<Mark>,
@@ -52,19 +51,12 @@ pub struct CellReader<'a> {
 }
 
 impl<'a> CellReader<'a> {
-    pub fn new(
-        layout: Layout<'a>,
-        rules: ReadingRules,
-        conventions: Conventions,
-        options: &ImportOptions,
-    ) -> Self {
-        let given_unit = options.settings.unit.filter(|_| rules == ReadingRules::Current);
+    pub fn new(layout: Layout<'a>, conventions: Conventions, options: &ImportOptions) -> Self {
         Self {
-            rules,
             today: options.today,
             mark: options.settings.decimal,
             conventions,
-            unit: given_unit.or_else(|| unit_in_header(layout.name(Field::Mileage), rules)),
+            unit: options.settings.unit.or_else(|| unit_in_header(layout.name(Field::Mileage))),
             layout,
             line: 0,
             assumptions: Assumptions::default(),
@@ -102,7 +94,7 @@ impl<'a> CellReader<'a> {
         }
         let beyond = (header.extent..row.width()).map(|column| (column, unnamed(column)));
         for (column, name) in self.layout.extra.iter().cloned().chain(beyond) {
-            match self.cell(row, column, &mut String::new()) {
+            match row.cell(column) {
                 TableCell::Blank => {}
                 TableCell::Error(failure) => blame(None, &name, failed(failure)),
                 cell => car.extra.push(name, cell.shown().into()),
@@ -111,27 +103,8 @@ impl<'a> CellReader<'a> {
         fault.map_or(Ok(car), Err)
     }
 
-    /// The first rules took every cell as text, and added a zero to a true number such as 8.995
-    /// so that it could not be read as thousands.
-    #[inline]
-    fn cell<'c>(&self, row: &Row<'c>, column: usize, scratch: &'c mut String) -> TableCell<'c> {
-        let cell = row.cell(column);
-        if self.rules == ReadingRules::Current {
-            return cell;
-        }
-        match row.stored(column) {
-            "" => TableCell::Blank,
-            stored if matches!(cell, TableCell::Number(_)) && numbers::may_be_thousands(stored) => {
-                *scratch = format!("{stored}0");
-                TableCell::Text(scratch)
-            }
-            stored => TableCell::Text(stored),
-        }
-    }
-
     pub fn fill(&mut self, car: &mut Car, role: Role, row: &Row, column: usize) -> Result<()> {
-        let mut scratch = String::new();
-        let cell = match self.cell(row, column, &mut scratch) {
+        let cell = match row.cell(column) {
             TableCell::Blank => return Ok(()),
             TableCell::Error(failure) => return Err(failed(failure)),
             cell => cell,
@@ -152,8 +125,7 @@ impl<'a> CellReader<'a> {
             FieldSlot::Label(slot) | FieldSlot::Location(slot) => *slot = label()?,
             _ if is_blank(text) => {}
             FieldSlot::Stock(slot) => *slot = label()?,
-            FieldSlot::Vin(_) if is_no_vin(text) => {}
-            FieldSlot::Vin(_) if self.rules == ReadingRules::Current && is_unknown(text) => {}
+            FieldSlot::Vin(_) if is_no_vin(text) || is_unknown(text) => {}
             FieldSlot::Vin(_) if matching::is_ruined(text) => {
                 car.extra.push("original vin".into(), text.into());
             }
@@ -279,12 +251,10 @@ fn unformatted(cell: TableCell<'_>) -> &str {
     if let TableCell::Number(figure) = cell { figure.value } else { cell.shown() }
 }
 
-fn unit_in_header(header: &str, rules: ReadingRules) -> Option<Unit> {
+fn unit_in_header(header: &str) -> Option<Unit> {
     let plain = unaccented(header);
     let has = |words: &[&str]| words.iter().any(|word| plain.contains(word));
-    let is_foreign =
-        rules == ReadingRules::Current && has(&["quilomet", "chilomet", "laufleistung"]);
-    if is_foreign || has(&["km", "kilomet"]) {
+    if has(&["km", "kilomet", "quilomet", "chilomet", "laufleistung"]) {
         Some(Unit::Kilometres)
     } else {
         (has(&["miles"]) || plain.ends_with("mi")).then_some(Unit::Miles)

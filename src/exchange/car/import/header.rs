@@ -1,6 +1,6 @@
 //! Where in a feed the header is, and how wide its rows may be.
 
-use super::role::{ReadingRules, Role};
+use super::role::Role;
 use super::settings::FeedSettings;
 use crate::domain::lot::Field;
 use crate::error::{Error, Result};
@@ -14,8 +14,8 @@ const TOP: usize = 50;
 
 pub struct FeedHeader {
     pub names: Vec<String>,
-    /// What each name stands for and how well it fits, by `ReadingRules`.
-    fits: [Vec<Option<(Role, usize)>>; 2],
+    /// What each name stands for and how well it fits.
+    fits: Vec<Option<(Role, usize)>>,
     /// The first line that may hold a car.
     pub first_line: usize,
     /// How many cells a row may have. More or fewer means that its cells have shifted.
@@ -73,8 +73,7 @@ impl FeedHeader {
             first_line: body.first().map_or(usize::MAX, |row| row.line),
             widths: 0..=usize::MAX,
             extent: names.len(),
-            fits: [ReadingRules::Current, ReadingRules::First]
-                .map(|rules| names.iter().map(|name| Role::of_header(name, rules)).collect()),
+            fits: names.iter().map(|name| Role::of_header(name)).collect(),
             is_delimited: table.is_delimited(),
             notes: top[..titles].iter().map(skipped).collect(),
             names,
@@ -114,8 +113,8 @@ impl FeedHeader {
         }
     }
 
-    pub fn fit(&self, column: usize, rules: ReadingRules) -> Option<(Role, usize)> {
-        self.fits[rules as usize][column]
+    pub fn fit(&self, column: usize) -> Option<(Role, usize)> {
+        self.fits[column]
     }
 
     /// Whether `car export` wrote the file, so that its own columns are the ones to take.
@@ -150,9 +149,7 @@ impl FeedHeader {
 fn top_rows(table: &Table, settings: &FeedSettings) -> Result<Vec<TopRow>> {
     let role = |cell: &str| {
         let mapped = settings.map.iter().find(|(_, header)| same(header, cell));
-        mapped
-            .map(|(role, _)| *role)
-            .or_else(|| Some(Role::of_header(cell, ReadingRules::Current)?.0))
+        mapped.map(|(role, _)| *role).or_else(|| Some(Role::of_header(cell)?.0))
     };
     let mut rows = table.rows();
     let mut top = Vec::new();

@@ -1,15 +1,14 @@
 //! What a row's car can be known by, in the lot and in tomorrow's feed.
 
 use super::blanks::is_unknown;
-use super::cells::CellReader;
-use super::layout::{Choices, Layout};
-use super::role::{ReadingRules, Role};
-use super::settings::FeedSettings;
+use super::keys::{self, Keys, Lookalikes};
+use super::layout::Layout;
+use super::role::Role;
 use super::shared::Shared;
 use super::survey::Survey;
+use crate::domain::Id;
 use crate::domain::lot::{self, Car, Field, Lot};
 use crate::files::Row;
-use crate::record::Id;
 use ecow::EcoString;
 use foldhash::HashMap;
 use std::sync::Arc;
@@ -39,8 +38,11 @@ pub struct Clues {
     pub has_key: bool,
     /// The cars that hold this row's number among their imported columns.
     holders: Vec<Id>,
-    /// The row as imports under other rules or options read it.
-    readings: Vec<(Car, Stock)>,
+    /// A car that was imported from an identical row.
+    same_row: Option<Id>,
+    /// The row under each other VIN or stock number that its cells could give.
+    readings: Vec<Car>,
+    pub lookalikes: Option<Lookalikes>,
 }
 
 impl Clues {
@@ -69,40 +71,18 @@ impl Clues {
         let by_number = holders
             .filter(|(id, car)| is_free(*id) && !has_other_vin(car) && fits(car))
             .min_by_key(|(id, car)| (car.sale.is_some(), *id));
-        by_number.or_else(|| {
-            self.readings.iter().find_map(|(reading, stock)| {
-                let (id, car) = lot.match_row(reading, *stock != Stock::Unsound)?;
+        let by_row = || {
+            let id = self.same_row.filter(|&id| is_free(id))?;
+            Some((id, lot.get(id)?))
+        };
+        by_number.or_else(by_row).or_else(|| {
+            self.readings.iter().find_map(|reading| {
+                let (id, car) = lot.match_row(reading, true)?;
                 let is_same = !car.is_another_vehicle_than(row)
                     && (reading.vin.is_some() || !has_other_vin(car));
                 (is_free(id) && is_same).then_some((id, car))
             })
         })
-    }
-}
-
-/// A way in which an earlier import may have read the file.
-struct Earlier<'a> {
-    reader: CellReader<'a>,
-    shared_stock: Arc<Shared>,
-    /// How many rows without a VIN or sound stock number have had each fingerprint.
-    copies: HashMap<u64, usize>,
-}
-
-impl<'a> Earlier<'a> {
-    /// A way that fails is one in which the file was never imported.
-    fn new(survey: &Survey<'_, 'a>, layout: Layout<'a>) -> Option<Self> {
-        let shared_stock = survey.shared(layout.column(Field::Stock));
-        let reader = survey.reader(layout, ReadingRules::First).ok()?;
-        Some(Self { reader, shared_stock, copies: HashMap::default() })
-    }
-
-    fn read(&mut self, row: &Row) -> Option<(Car, Stock)> {
-        let mut car = self.reader.car(row).ok()?;
-        let stock = judge_stock(&car, &self.shared_stock);
-        if stock == Stock::MadeUp {
-            make_up_stock(&mut car, &mut self.copies);
-        }
-        Some((car, stock))
     }
 }
 
@@ -114,13 +94,6 @@ fn judge_stock(car: &Car, shared: &Shared) -> Stock {
     } else {
         Stock::MadeUp
     }
-}
-
-fn make_up_stock(car: &mut Car, copies: &mut HashMap<u64, usize>) {
-    let fingerprint = car.fingerprint();
-    let copy = copies.entry(fingerprint).or_default();
-    *copy += 1;
-    car.make_up_stock(fingerprint, *copy);
 }
 
 /// A column of numbers that cars on the lot hold among their imported columns.
@@ -146,21 +119,19 @@ impl Register {
     }
 }
 
-pub struct Identifier<'a> {
+pub struct Identifier {
     shared_stock: Arc<Shared>,
-    settings: &'a FeedSettings,
-    /// The first is the one that made-up stock numbers come from.
-    earlier: Vec<Earlier<'a>>,
-    /// Whether the lot may hold a car under another VIN or stock number than its row now gives.
-    may_differ: bool,
+    /// The columns that an earlier import may have taken for the VIN or the stock number.
+    name_columns: Vec<(Field, usize, Arc<Shared>)>,
+    keys: Keys,
     pub key: Option<usize>,
     registers: Vec<Register>,
+    /// How many rows without a VIN or sound stock number have had each fingerprint.
     copies: HashMap<u64, usize>,
 }
 
-impl<'a> Identifier<'a> {
-    pub fn new(survey: &Survey<'_, 'a>, layout: &Layout<'a>, lot: &Lot) -> Self {
-        let table = survey.table;
+impl Identifier {
+    pub fn new(survey: &Survey, layout: &Layout, lot: &Lot) -> Self {
         let key = survey.key(layout);
         let mut registers = Vec::new();
         for column in
@@ -172,17 +143,19 @@ impl<'a> Identifier<'a> {
                 registers.push(Register::new(survey, column, name, lot));
             }
         }
-        let has_cars = lot.len() > 0;
-        let earlier_layouts = earlier_layouts(survey, has_cars);
-        let differs = |earlier: &Layout| !earlier.agrees_with(layout);
+        let mut name_columns = Vec::new();
+        for field in [Field::Vin, Field::Stock] {
+            // A workbook or JSON may hold a number otherwise than it shows it.
+            let own = layout.column(field).filter(|_| !survey.table.is_delimited());
+            let columns = layout.candidates(field.into()).into_iter().chain(own);
+            if lot.len() > 0 && !survey.options.settings.ignores(field) {
+                name_columns.extend(columns.map(|it| (field, it, survey.shared(Some(it)))));
+            }
+        }
         Self {
             shared_stock: survey.shared(layout.column(Field::Stock)),
-            may_differ: has_cars && (!table.is_delimited() || earlier_layouts.iter().any(differs)),
-            settings: &survey.options.settings,
-            earlier: earlier_layouts
-                .into_iter()
-                .filter_map(|layout| Earlier::new(survey, layout))
-                .collect(),
+            name_columns,
+            keys: Keys::of(lot),
             key,
             registers,
             copies: HashMap::default(),
@@ -194,13 +167,17 @@ impl<'a> Identifier<'a> {
         let stock = judge_stock(&car, &self.shared_stock);
         let mut listing = Listing { car, stock, clues: None };
         let has_holders = self.registers.iter().any(|register| !register.holders.is_empty());
-        if stock == Stock::MadeUp || self.may_differ || has_holders {
+        if listing.car.vin.is_none()
+            || has_holders
+            || !self.keys.is_empty()
+            || !self.name_columns.is_empty()
+        {
             self.add_clues(row, &mut listing);
         }
         listing
     }
 
-    fn add_clues(&mut self, row: &Row, listing: &mut Listing) {
+    fn add_clues(&mut self, row: &Row, Listing { car, stock, clues: slot }: &mut Listing) {
         let mut clues = Clues::default();
         for register in &self.registers {
             let number = row.get(register.column);
@@ -209,54 +186,35 @@ impl<'a> Identifier<'a> {
                 clues.holders.extend(register.holders(number));
             }
         }
-        let mut made_up = None;
-        if listing.stock == Stock::MadeUp || self.may_differ {
-            for (at, earlier) in self.earlier.iter_mut().enumerate() {
-                let Some((reading, stock)) = earlier.read(row) else { continue };
-                if at == 0 && stock == Stock::MadeUp {
-                    made_up = Some(reading.stock.clone());
-                }
-                let goes_by = if reading.vin.is_some() { Field::Vin } else { Field::Stock };
-                if self.may_differ && (stock == Stock::MadeUp || !self.settings.ignores(goes_by)) {
-                    clues.readings.push((reading, stock));
+        for (field, column, shared) in &self.name_columns {
+            let stored = row.stored(*column);
+            // Lots hold numbers such as 1.234 with a zero that kept them from being read as thousands.
+            let padded = stored.contains('.').then(|| format!("{stored}0"));
+            for name in [Some(stored), padded.as_deref()].into_iter().flatten() {
+                let mut reading = Car { vin: None, stock: Default::default(), ..car.clone() };
+                let is_sound = shared.is_sound(row.get(*column)) && !is_unknown(name);
+                if is_sound
+                    && name != field.text(car)
+                    && field.set(&mut reading, Some(name)).is_ok()
+                {
+                    clues.readings.push(reading);
                 }
             }
         }
-        if listing.stock == Stock::MadeUp {
-            let copies =
-                self.earlier.first_mut().map_or(&mut self.copies, |first| &mut first.copies);
-            match made_up {
-                Some(stock) => listing.car.replace_stock(stock),
-                None => make_up_stock(&mut listing.car, copies),
-            }
+        let key = keys::key_of(row);
+        clues.same_row = self.keys.take(&key);
+        clues.lookalikes = self.keys.lookalikes(row);
+        if *stock == Stock::MadeUp {
+            let fingerprint = car.fingerprint();
+            let copy = self.copies.entry(fingerprint).or_default();
+            *copy += 1;
+            car.make_up_stock(fingerprint, *copy);
         }
-        listing.clues = Some(Box::new(clues));
-    }
-}
-
-/// The first rules with this import's `--map`s. If there are cars to find, also with none of them
-/// and with each left out, since the way to mend an import is to repeat it with another.
-fn earlier_layouts<'a>(survey: &Survey<'_, 'a>, has_cars: bool) -> Vec<Layout<'a>> {
-    let map = &survey.options.settings.map;
-    let mut maps = vec![map.clone()];
-    if has_cars {
-        maps.push(Vec::new());
-        for left_out in 0..map.len() {
-            let mut others = map.clone();
-            others.remove(left_out);
-            maps.push(others);
+        if car.vin.is_none() {
+            car.change_papers(|papers| papers.import_key = key);
         }
+        *slot = Some(Box::new(clues));
     }
-    let mut layouts: Vec<Layout> = Vec::new();
-    for map in &maps {
-        let choices = Choices { rules: ReadingRules::First, map, ignore: &[], unfit: &[] };
-        if let Ok(layout) = Layout::new(survey.header, &choices)
-            && !layouts.iter().any(|known| known.agrees_with(&layout))
-        {
-            layouts.push(layout);
-        }
-    }
-    layouts
 }
 
 /// The headers of the columns that are now fields, but that an earlier import may have kept.

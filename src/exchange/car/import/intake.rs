@@ -7,31 +7,33 @@ use super::options::ImportOptions;
 use super::rows::{Meaning, NAMELESS};
 use super::sales::Sales;
 use super::tally::ImportTally;
-use crate::domain::lot::{Car, Field, Label, Lot};
-use crate::record::{Fields, Id};
-use crate::state::{BulkLedger, Entry};
+use crate::domain::Id;
+use crate::domain::lot::{Car, CarChange, Field, Label, Origin};
+use crate::error::Result;
+use crate::state::Ledger;
 use ecow::EcoString;
 
 pub struct Intake<'a> {
-    lot: BulkLedger<'a>,
+    lot: &'a mut Ledger,
     options: &'a ImportOptions,
     promoted: Vec<(Field, EcoString)>,
     /// An export has no codes: there, a location `0` is one of that name.
     is_export: bool,
     has_total_cost: bool,
-    /// For each car that was there before, by its place, whether a row has been about it.
-    met: Vec<bool>,
+    earlier: EarlierCars,
     /// Lines that name no car. They are a footer if no car follows and only one holds figures.
     footer: Vec<usize>,
     footer_has_figures: bool,
     sales: Sales,
+    /// Rows that only resemble a car. They wait, since a later row may be just that car.
+    doubtful: Vec<(Listing, usize)>,
     tally: ImportTally,
 }
 
 impl<'a> Intake<'a> {
-    pub fn new(lot: BulkLedger<'a>, options: &'a ImportOptions, layout: &Layout) -> Self {
+    pub fn new(lot: &'a mut Ledger, options: &'a ImportOptions, layout: &Layout) -> Self {
         Self {
-            met: vec![false; lot.state().lot.len()],
+            earlier: EarlierCars(lot.state().lot.all().map(|(id, _)| (id, false)).collect()),
             lot,
             options,
             promoted: identity::promoted(layout),
@@ -40,36 +42,38 @@ impl<'a> Intake<'a> {
             footer: Vec::new(),
             footer_has_figures: false,
             sales: Sales::default(),
+            doubtful: Vec::new(),
             tally: ImportTally::default(),
         }
     }
 
-    pub fn take(&mut self, batch: Vec<(usize, Meaning)>) {
+    pub fn take(&mut self, batch: Vec<(usize, Meaning)>) -> Result<()> {
         self.lot.state().lot.warm(batch.iter().filter_map(|(_, meaning)| meaning.vin()));
-        for (line, meaning) in batch {
-            self.row(line, meaning);
-        }
+        batch.into_iter().try_for_each(|(line, meaning)| self.row(line, meaning))
     }
 
-    pub fn finish(mut self) -> ImportTally {
+    pub fn finish(mut self) -> Result<ImportTally> {
         for line in std::mem::take(&mut self.footer) {
             self.skip(line);
         }
+        for (listing, line) in std::mem::take(&mut self.doubtful) {
+            self.car(listing, line, true)?;
+        }
         if self.options.are_sales {
-            self.sales.enter(&mut self.lot, &mut self.tally, self.has_total_cost);
+            self.sales.enter(self.lot, &mut self.tally, self.has_total_cost)?;
         } else if let Some(feed) = &self.options.feed {
             let lot = &self.lot.state().lot;
             let has_left =
-                |(id, car): &(Id, &Car)| is_in_feed(car, feed) && is_unmet(&self.met, lot, *id);
+                |(id, car): &(Id, &Car)| is_in_feed(car, feed) && self.earlier.is_unmet(*id);
             self.tally.departed =
                 lot.in_stock().filter(has_left).map(|(_, car)| car.title()).collect();
             self.tally.departed.sort();
         }
-        self.tally
+        Ok(self.tally)
     }
 
     #[inline]
-    fn row(&mut self, line: usize, meaning: Meaning) {
+    fn row(&mut self, line: usize, meaning: Meaning) -> Result<()> {
         let has_figures = matches!(meaning, Meaning::Nameless);
         if matches!(meaning, Meaning::Car(_) | Meaning::Sold(..) | Meaning::Bad(_))
             || (has_figures && self.footer_has_figures)
@@ -86,36 +90,51 @@ impl<'a> Intake<'a> {
                 self.footer.push(line);
             }
             Meaning::Bad(fault) => self.tally.note_fault(line, fault),
-            Meaning::Car(listing) => self.car(listing, line),
+            Meaning::Car(listing) => self.car(listing, line, false)?,
             Meaning::Sold(mut listing, sale) => {
                 self.locate(&mut listing.car);
                 self.sales.push(line, listing, sale);
             }
         }
+        Ok(())
     }
 
     fn skip(&mut self, line: usize) {
         self.tally.totals.add(|| format!("line {line}: skipped as a totals or footer row"));
     }
 
-    fn car(&mut self, listing: Listing, line: usize) {
-        let Listing { car: mut row, stock, clues } = listing;
+    fn car(&mut self, listing: Listing, line: usize, is_last_try: bool) -> Result<()> {
         let options = self.options;
-        let only_fills_location = self.locate(&mut row);
         let lot = &self.lot.state().lot;
+        let is_free = |id| self.earlier.is_unmet(id);
+        let Listing { car: mut row, stock, clues } = listing;
+        let listed_location = row.location.clone();
+        let only_fills_location = self.locate(&mut row);
         let mut known = lot
             .match_row(&row, stock != Stock::Unsound)
-            .or_else(|| clues.as_ref()?.find(&row, lot, |id| is_unmet(&self.met, lot, id)));
+            .or_else(|| clues.as_ref()?.find(&row, lot, is_free));
+        if known.is_none()
+            && let Some(id) =
+                clues.as_ref().and_then(|it| it.lookalikes.as_ref()?.find(&row, lot, is_free))
+        {
+            if !is_last_try {
+                row.location = listed_location;
+                self.doubtful.push((Listing { car: row, stock, clues }, line));
+                return Ok(());
+            }
+            known = lot.get(id).map(|car| (id, car));
+        }
         if let Some((_, car)) = known.filter(|(_, car)| car.is_another_vehicle_than(&row)) {
             let problem = format!("{} has the VIN of another car, {}", row.title(), car.title());
-            return self.tally.note_fault(line, RowFault::new(problem));
+            self.tally.note_fault(line, RowFault::new(problem));
+            return Ok(());
         }
-        let is_first_meeting = known.is_some_and(|(id, _)| meet(&mut self.met, lot, id));
+        let is_first_meeting = known.is_some_and(|(id, _)| self.earlier.meet(id));
         let older = |car| lot.sale_since(&row, car).filter(|_| !options.restock);
         if let Some(sale) = known.and_then(|(_, car)| car.sale.as_deref().or_else(|| older(car))) {
             self.tally.sold.add(|| format!("line {line}: {}, sold on {}", row.title(), sale.on));
             if !options.restock {
-                return;
+                return Ok(());
             }
             known = None;
         }
@@ -156,9 +175,15 @@ impl<'a> Intake<'a> {
         } else {
             self.tally.repeated.add(|| format!("line {line}: {}", car.title()));
         }
-        if self.enrol(&mut car) || is_changed {
-            self.lot.put(Entry::car(id, Some(car)));
+        if let Some(row) = row.papers.filter(|_| is_changed || is_last_try) {
+            car.change_papers(|papers| papers.import_key = row.import_key);
         }
+        if self.enrol(&mut car) || is_changed || is_last_try {
+            for change in CarChange::edits(old, &car).collect::<Vec<_>>() {
+                self.lot.perform(change.to(id, Origin::Imported))?;
+            }
+        }
+        Ok(())
     }
 
     /// Gives `--location` to a row that names none, and says whether a car that already has a
@@ -173,7 +198,7 @@ impl<'a> Intake<'a> {
         is_coded_none || self.options.feed.is_some() || settings.ignores(Field::Location)
     }
 
-    fn add(&mut self, mut car: Car, stock: Stock, line: usize) {
+    fn add(&mut self, mut car: Car, stock: Stock, line: usize) -> Result<()> {
         let lot = &self.lot.state().lot;
         if stock != Stock::Unsound
             && let Some((_, other)) =
@@ -187,7 +212,7 @@ impl<'a> Intake<'a> {
         self.tally.note_lacks(&car);
         self.enrol(&mut car);
         let id = self.lot.new_id();
-        self.lot.put(Entry::car(id, Some(car)));
+        self.lot.perform(CarChange::Add(car.into()).to(id, Origin::Imported))
     }
 
     /// Notes on the car that the feed lists it, and says whether that is news.
@@ -207,14 +232,16 @@ fn is_in_feed(car: &Car, feed: &Label) -> bool {
     car.papers.as_ref().is_some_and(|papers| papers.feeds.get(feed.as_str()).is_some())
 }
 
-fn is_unmet(met: &[bool], lot: &Lot, id: Id) -> bool {
-    lot.place(id).and_then(|place| met.get(place)) == Some(&false)
-}
+/// The cars that were there before the import, in order, and whether a row has been about each.
+struct EarlierCars(Vec<(Id, bool)>);
 
-/// Notes that a row is about a car that was there before, and says whether it is the first.
-fn meet(met: &mut [bool], lot: &Lot, id: Id) -> bool {
-    match lot.place(id).and_then(|place| met.get_mut(place)) {
-        Some(was_met) => !std::mem::replace(was_met, true),
-        None => false,
+impl EarlierCars {
+    fn is_unmet(&self, id: Id) -> bool {
+        self.0.binary_search(&(id, false)).is_ok()
+    }
+
+    /// Notes that a row is about the car, and says whether it is the first.
+    fn meet(&mut self, id: Id) -> bool {
+        self.0.binary_search(&(id, false)).map(|place| self.0[place].1 = true).is_ok()
     }
 }

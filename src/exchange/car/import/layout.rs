@@ -1,7 +1,7 @@
 //! Which column of a feed holds what.
 
 use super::header::FeedHeader;
-use super::role::{ReadingRules, Role, unaccented};
+use super::role::{Role, unaccented};
 use super::settings::map_option;
 use crate::domain::lot::Field;
 use crate::error::Result;
@@ -35,7 +35,6 @@ pub struct SaleColumns {
 
 /// What decides a layout, besides the header.
 pub struct Choices<'a> {
-    pub rules: ReadingRules,
     pub map: &'a [(Role, String)],
     pub ignore: &'a [Role],
     /// Columns that fit by name, but are passed over for what they hold.
@@ -79,11 +78,11 @@ impl<'a> Layout<'a> {
     }
 
     /// The free columns whose headers fit `role`, the best first.
-    pub fn candidates(&self, role: Role, rules: ReadingRules) -> Vec<usize> {
+    pub fn candidates(&self, role: Role) -> Vec<usize> {
         let is_export = self.header.is_export();
         let mut ranked = Vec::new();
         for (column, name) in self.header.names.iter().enumerate() {
-            if let Some((_, rank)) = self.header.fit(column, rules).filter(|fit| fit.0 == role)
+            if let Some((_, rank)) = self.header.fit(column).filter(|fit| fit.0 == role)
                 && !self.columns.contains(&Some(column))
             {
                 ranked.push((!(is_export && name == role.name()), rank, column));
@@ -94,7 +93,7 @@ impl<'a> Layout<'a> {
     }
 
     fn choose(&mut self, role: Role, choices: &Choices) {
-        let candidates = self.candidates(role, choices.rules);
+        let candidates = self.candidates(role);
         let Some(&best) = candidates.iter().find(|column| !choices.unfit.contains(column)) else {
             return;
         };
@@ -151,11 +150,6 @@ impl<'a> Layout<'a> {
     #[inline]
     pub fn cell<'r>(&self, row: &Row<'r>, role: impl Into<Role>) -> &'r str {
         self.column(role).map_or("", |column| row.get(column))
-    }
-
-    /// Whether both take the same columns for the same things.
-    pub fn agrees_with(&self, other: &Self) -> bool {
-        self.columns == other.columns && self.ignored == other.ignored
     }
 
     /// Lines that say what was matched and what was kept.

@@ -11,6 +11,7 @@ mod gaps;
 mod header;
 mod identity;
 mod intake;
+mod keys;
 mod layout;
 mod options;
 mod role;
@@ -31,14 +32,13 @@ use crate::domain::lot::Field;
 use crate::error::{Error, Result};
 use crate::exchange::Occurrences;
 use crate::files::{Table, Tick};
-use crate::state::BulkLedger;
+use crate::state::Ledger;
 use crate::text;
 use gaps::Gap;
 use header::FeedHeader;
 use identity::Identifier;
 use intake::Intake;
 use layout::Layout;
-use role::ReadingRules;
 use rows::RowReader;
 use survey::Survey;
 
@@ -46,7 +46,7 @@ use survey::Survey;
 pub fn import(
     mut table: Table,
     options: &ImportOptions,
-    mut lot: BulkLedger,
+    lot: &mut Ledger,
     tick: Tick,
 ) -> Result<Summary> {
     let header = FeedHeader::find(&table, &options.settings)?;
@@ -63,16 +63,16 @@ pub fn import(
     if identifier.key.is_none() && header.first_line != usize::MAX {
         check_cars_are_named(&layout, &gaps)?;
     }
-    let cells = survey.reader(layout.clone(), ReadingRules::Current)?;
+    let cells = survey.reader(layout.clone())?;
     let mut reader = RowReader { cells, identifier, swallowing: Occurrences::default() };
     let mut notes = Vec::from_iter(table.note.clone());
     if let Some(name) = &options.feed {
-        notes.push(options::remember(name, &options.settings, &mut lot));
+        notes.push(options::remember(name, &options.settings, lot)?);
     }
     notes.extend(layout.describe());
     let mut intake = Intake::new(lot, options, &layout);
     reader.read_all(&mut table, tick, |batch| intake.take(batch))?;
-    let mut tally = intake.finish();
+    let mut tally = intake.finish()?;
     if let Some(key) = reader.identifier.key.filter(|_| tally.keyed > 0) {
         let cars = text::counted(tally.keyed, "car");
         notes.push(format!(

@@ -1,10 +1,10 @@
 //! What an import is asked to do, and what a named feed adds to that.
 
 use super::settings::FeedSettings;
+use crate::domain::NameKey;
 use crate::domain::lot::{Day, Feed, Label};
 use crate::error::Result;
-use crate::record::NameKey;
-use crate::state::{BulkLedger, Entry, State};
+use crate::state::{Kind, Ledger, State};
 
 pub struct ImportOptions {
     pub settings: FeedSettings,
@@ -48,15 +48,15 @@ fn known_feed<'a>(state: &'a State, name: &Label) -> Option<&'a Feed> {
 }
 
 /// Stores the feed's settings, and says so.
-pub fn remember(name: &Label, settings: &FeedSettings, lot: &mut BulkLedger) -> String {
+pub fn remember(name: &Label, settings: &FeedSettings, lot: &mut Ledger) -> Result<String> {
     let feed = Feed { name: name.clone(), options: settings.terms() };
     let known = known_feed(lot.state(), name);
     let lead = if known.is_some() { "feed" } else { "new feed" };
     if known != Some(&feed) {
-        lot.put(Entry::new(NameKey::new(name.as_str()), Some(feed)));
+        lot.put(Kind::Feed, NameKey::new(name.as_str()), Some(feed.into()))?;
     }
-    match settings.spelling().as_str() {
+    Ok(match settings.spelling().as_str() {
         "" => format!("{lead} `{name}`, with no options"),
         options => format!("{lead} `{name}`, with {options}"),
-    }
+    })
 }

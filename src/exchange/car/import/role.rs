@@ -13,31 +13,6 @@ pub enum Role {
     MileageUnit,
 }
 
-/// The rules that a row is read by.
-#[derive(Clone, Copy, Debug, PartialEq, Eq)]
-pub enum ReadingRules {
-    Current,
-    /// Those of the first release. Lots hold stock numbers that hash a row as it was read then, so
-    /// these never change, while the current ones are free to.
-    First,
-}
-
-/// All the headers that `ReadingRules::First` knows, the most preferred first.
-const FIRST_HEADERS: [&str; 12] = [
-    "year modelyear vehicleyear productionyear yr",
-    "make vehiclemake brand marque manufacturer company",
-    "model vehiclemodel modelname",
-    "color colour exteriorcolor exteriorcolour extcolor extcol",
-    "vin vehiclevin vinnumber vinno vehicleidentificationnumber",
-    "price sellingprice askingprice internetprice listprice retailprice retail specialprice",
-    "mileage miles odometer milage mileagevalue kmsdriven km kms kilometers kilometres",
-    "cost totalcost purchaseprice invoiceamount",
-    "stock stocknumber stockno stocknum stockid",
-    "location locationcode",
-    "acquired purchasedate dateacquired dateadded dateinstock",
-    "mileage_unit mileageunit odometerunit odometerunits",
-];
-
 /// The headers of a feed's own number for each car, the most preferred first.
 const KEYS: &str = "vehicleid carid inventoryid unitid unitnumber listingid adid sku reference \
                     ref referenz referencia registration reg regno id";
@@ -73,25 +48,25 @@ impl Role {
         })
     }
 
-    fn headers(self, rules: ReadingRules) -> &'static str {
-        match (self, rules) {
-            (Self::Field(field), ReadingRules::Current) => field.about().headers,
-            _ => {
-                let is_own = |headers: &&str| headers.split(' ').next() == Some(self.name());
-                FIRST_HEADERS.into_iter().find(is_own).unwrap_or_default()
-            }
+    fn headers(self) -> &'static str {
+        match self {
+            Self::Field(field) => field.about().headers,
+            Self::MileageUnit => "mileageunit odometerunit odometerunits",
         }
+    }
+
+    fn usual_headers(self) -> usize {
+        self.headers().split_whitespace().take_while(|&header| header != "|").count()
     }
 
     /// What a header stands for, and how well it fits; 0 is best. A unit or currency in brackets,
     /// as in `Price (USD)`, makes no difference.
-    pub fn of_header(header: &str, rules: ReadingRules) -> Option<(Self, usize)> {
+    pub fn of_header(header: &str) -> Option<(Self, usize)> {
         let name = header.split('(').next().filter(|name| name.len() < 50)?;
-        let plain =
-            if rules == ReadingRules::First { plain_header(name) } else { unaccented(name) };
+        let plain = unaccented(name);
         Self::all().find_map(|role| {
-            let listed = role.headers(rules).split_whitespace().position(|known| known == plain);
-            let is_own = rules == ReadingRules::Current && plain == role.name();
+            let listed = role.headers().split_whitespace().position(|known| known == plain);
+            let is_own = plain == role.name();
             let rank = listed.map(|place| place + 1).or(is_own.then_some(0))?;
             Some((role, 2 * rank + usize::from(header.contains('('))))
         })
@@ -102,6 +77,11 @@ impl From<Field> for Role {
     fn from(field: Field) -> Self {
         Self::Field(field)
     }
+}
+
+/// Whether a header is among those that leave no doubt of their field. They come first in its list.
+pub fn is_usual(header: &str) -> bool {
+    Role::of_header(header).is_some_and(|(role, rank)| rank / 2 <= role.usual_headers())
 }
 
 /// How well a header fits a feed's own number for each car; 0 is best.
@@ -120,12 +100,10 @@ mod tests {
     use super::*;
 
     #[test]
-    fn a_header_keeps_its_meaning_and_has_only_one() {
+    fn a_header_has_only_one_meaning() {
         for role in Role::all() {
-            let headers =
-                [ReadingRules::First, ReadingRules::Current].map(|rules| role.headers(rules));
-            for header in headers.iter().flat_map(|headers| headers.split_whitespace()) {
-                let found = Role::of_header(header, ReadingRules::Current).map(|(role, _)| role);
+            for header in role.headers().split_whitespace().filter(|&header| header != "|") {
+                let found = Role::of_header(header).map(|(role, _)| role);
                 assert_eq!((found, key_rank(header)), (Some(role), None), "{header}");
             }
         }

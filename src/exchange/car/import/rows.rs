@@ -33,7 +33,7 @@ pub const NAMELESS: &str = "it has no VIN, stock number, make or model";
 
 pub struct RowReader<'a> {
     pub cells: CellReader<'a>,
-    pub identifier: Identifier<'a>,
+    pub identifier: Identifier,
     pub swallowing: Occurrences,
 }
 
@@ -47,7 +47,7 @@ impl RowReader<'_> {
         &mut self,
         table: &mut Table,
         tick: Tick,
-        mut take: impl FnMut(Vec<(usize, Meaning)>),
+        mut take: impl FnMut(Vec<(usize, Meaning)>) -> Result<()>,
     ) -> Result<()> {
         let (sender, batches) = mpsc::sync_channel(8);
         let extent = table.extent();
@@ -76,7 +76,7 @@ impl RowReader<'_> {
             for batch in batches {
                 let (offset, batch) =
                     batch.map_err(|Refusal(message, help)| Error::new(message).maybe_help(help))?;
-                take(batch);
+                take(batch)?;
                 tick(offset as u64, extent as u64)?;
             }
             Ok(())

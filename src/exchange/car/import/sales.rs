@@ -3,9 +3,10 @@
 use super::cells::RowFault;
 use super::identity::{Listing, Stock};
 use super::tally::ImportTally;
-use crate::domain::lot::{Car, Field, Lot, Sale};
-use crate::record::Id;
-use crate::state::{BulkLedger, Entry};
+use crate::domain::Id;
+use crate::domain::lot::{Car, CarChange, Field, Lot, Origin, Sale, Sold};
+use crate::error::Result;
+use crate::state::Ledger;
 use foldhash::HashSet;
 
 /// The sales of a file, with their lines. They wait until all are read, so that the stays of one
@@ -18,7 +19,12 @@ impl Sales {
         self.0.push((line, listing, sale));
     }
 
-    pub fn enter(mut self, lot: &mut BulkLedger, tally: &mut ImportTally, has_total_cost: bool) {
+    pub fn enter(
+        mut self,
+        lot: &mut Ledger,
+        tally: &mut ImportTally,
+        has_total_cost: bool,
+    ) -> Result<()> {
         self.0.sort_by_key(|(line, _, sale)| (sale.on, *line));
         let mut met = HashSet::default();
         for (line, listing, sale) in self.0 {
@@ -38,20 +44,28 @@ impl Sales {
                     tally.summary.updated += 1;
                     tally.updates.add(|| format!("{}: sold from stock", about()));
                     met.insert(id);
-                    let mut sold = completed(car, row).sold(*sale);
+                    let mut sold = completed(car, row);
                     if has_total_cost && car.cost.is_none() {
                         tally.net_cost(&mut sold, car, line);
                     }
-                    lot.put(Entry::car(id, Some(sold)));
+                    let mut changes: Vec<_> = CarChange::edits(car, &sold).collect();
+                    let sold = Sold { sale: *sale, trade_in: None };
+                    // Once it is sold, the VIN that it is given need not be free.
+                    changes.insert(0, lot.state().lot.change_sale(car, Some(sold)));
+                    for change in changes {
+                        lot.perform(change.to(id, Origin::Imported))?;
+                    }
                 }
                 SaleMatch::New => {
                     tally.summary.added += 1;
                     let id = lot.new_id();
                     met.insert(id);
-                    lot.put(Entry::car(id, Some(listing.car.sold(*sale))));
+                    let car = listing.car.sold(*sale);
+                    lot.perform(CarChange::Add(car.into()).to(id, Origin::Imported))?;
                 }
             }
         }
+        Ok(())
     }
 }
 
@@ -72,7 +86,7 @@ fn match_sale<'a>(
     met: &HashSet<Id>,
 ) -> SaleMatch<'a> {
     let row = &listing.car;
-    let stays = stays(lot, listing);
+    let stays = stays(lot, listing, met);
     let sold = || stays.iter().filter_map(|&(id, car)| Some((id, car, car.sale.as_deref()?)));
     if let Some((id, ..)) = sold().find(|(.., own)| own.on == sale.on && own.price == sale.price) {
         return SaleMatch::Known(id);
@@ -100,7 +114,7 @@ fn match_sale<'a>(
 }
 
 /// Every stay of the row's car, in stock or sold.
-fn stays<'a>(lot: &'a Lot, listing: &'a Listing) -> Vec<(Id, &'a Car)> {
+fn stays<'a>(lot: &'a Lot, listing: &'a Listing, met: &HashSet<Id>) -> Vec<(Id, &'a Car)> {
     let row = &listing.car;
     let mut stays: Vec<_> = row.vin.iter().flat_map(|vin| lot.with_vin(vin)).collect();
     if listing.stock != Stock::Unsound {
@@ -108,6 +122,11 @@ fn stays<'a>(lot: &'a Lot, listing: &'a Listing) -> Vec<(Id, &'a Car)> {
         stays.extend(lot.with_stock(row.stock.as_str()).filter(|(_, car)| fits(car)));
     }
     stays.extend(listing.clues.as_ref().and_then(|clues| clues.find(row, lot, |_| true)));
+    if stays.is_empty() {
+        let lookalikes = listing.clues.as_ref().and_then(|clues| clues.lookalikes.as_ref());
+        let found = lookalikes.and_then(|it| it.find(row, lot, |id| !met.contains(&id)));
+        stays.extend(found.and_then(|id| Some((id, lot.get(id)?))));
+    }
     stays
 }
 

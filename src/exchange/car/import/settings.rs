@@ -1,10 +1,10 @@
 //! The options of an import that describe its file, which a feed remembers.
 
 use super::role::Role;
+use crate::domain::Terms;
 use crate::domain::lot::{Feed, Label, Unit};
 use crate::error::{Error, Result};
 use crate::files::{Reading, dates::Order, numbers::Mark};
-use crate::record::Terms;
 use crate::text;
 use ecow::{EcoString, eco_format};
 

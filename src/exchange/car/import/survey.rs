@@ -6,7 +6,7 @@ use super::conventions::{self, Conventions};
 use super::header::FeedHeader;
 use super::layout::{Choices, Layout};
 use super::options::ImportOptions;
-use super::role::{self, ReadingRules, Role};
+use super::role::{self, Role};
 use super::shared::Shared;
 use crate::domain::lot::{Car, Field};
 use crate::error::Result;
@@ -55,7 +55,7 @@ impl<'t, 'a> Survey<'t, 'a> {
         }
     }
 
-    pub fn reader(&self, layout: Layout<'a>, rules: ReadingRules) -> Result<CellReader<'a>> {
+    pub fn reader(&self, layout: Layout<'a>) -> Result<CellReader<'a>> {
         let order = match (self.options.settings.dates, layout.column(Field::Acquired)) {
             (None, Some(column)) => self
                 .orders
@@ -67,7 +67,7 @@ impl<'t, 'a> Survey<'t, 'a> {
             numbers.into_iter().flatten().chain(layout.sale.map(|sale| sale.price)).collect();
         let mark =
             self.marks.get(numbers, |columns| conventions::decimal_mark(self.table, columns));
-        Ok(CellReader::new(layout, rules, Conventions { order, mark }, self.options))
+        Ok(CellReader::new(layout, Conventions { order, mark }, self.options))
     }
 
     pub fn shared(&self, column: Option<usize>) -> Arc<Shared> {
@@ -80,12 +80,7 @@ impl<'t, 'a> Survey<'t, 'a> {
         loop {
             let layout = Layout::new(
                 self.header,
-                &Choices {
-                    rules: ReadingRules::Current,
-                    map: &settings.map,
-                    ignore: &settings.ignore,
-                    unfit: &unfit,
-                },
+                &Choices { map: &settings.map, ignore: &settings.ignore, unfit: &unfit },
             )?;
             let is_unfit = |&&(role, column): &&(Role, usize)| {
                 !settings.maps(role)
@@ -100,7 +95,7 @@ impl<'t, 'a> Survey<'t, 'a> {
     }
 
     /// A column is passed over if it is empty while another for the field is not. So is one under a
-    /// name that was not always known, if it cannot be read: a file that came in once still does.
+    /// rare name, if it cannot be read.
     fn is_unfit(&self, layout: &Layout<'a>, role: Role, column: usize, unfit: &[usize]) -> bool {
         let is_filled = |column: usize| {
             self.any_row(usize::MAX, |row| {
@@ -110,19 +105,19 @@ impl<'t, 'a> Survey<'t, 'a> {
                     && !cell.chars().all(|c| "0.,$ ".contains(c))
             })
         };
-        let mut rivals = layout.candidates(role, ReadingRules::Current);
+        let mut rivals = layout.candidates(role);
         rivals.retain(|rival| !unfit.contains(rival));
         if !rivals.is_empty() && !is_filled(column) && rivals.into_iter().any(is_filled) {
             return true;
         }
-        let was_known = |name: &&String| Role::of_header(name, ReadingRules::First).is_some();
-        if was_known(&&self.header.names[column])
-            || self.header.names.iter().filter(was_known).count() < 2
+        let is_usual = |name: &&String| role::is_usual(name);
+        if is_usual(&&self.header.names[column])
+            || self.header.names.iter().filter(is_usual).count() < 2
         {
             return false;
         }
         // Only dates in no clear order keep a reader from being made.
-        let Ok(mut reader) = self.reader(layout.clone(), ReadingRules::Current) else {
+        let Ok(mut reader) = self.reader(layout.clone()) else {
             return role == Field::Acquired.into();
         };
         self.any_row(usize::MAX, |row| {

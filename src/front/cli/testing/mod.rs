@@ -57,6 +57,9 @@ struct Suite {
 }
 
 pub fn run(testing: &Testing, options: &Options, console: &mut dyn Console) -> Result<u8> {
+    if let Some(path) = &testing.junit {
+        refuse_store(path, options)?;
+    }
     let mut suites = Vec::new();
     for path in scripts(&testing.paths)? {
         let file = path.strip_prefix(".").unwrap_or(&path).to_string_lossy().into_owned();
@@ -80,6 +83,14 @@ pub fn run(testing: &Testing, options: &Options, console: &mut dyn Console) -> R
         junit::save(&suites, path)?;
     }
     Ok((failed > 0).into())
+}
+
+fn refuse_store(file: &Path, options: &Options) -> Result<()> {
+    if !crate::store::is_file_of(options.store(), file) {
+        return Ok(());
+    }
+    let file = text::quoted(&file.to_string_lossy());
+    Err(Error::new(format!("{file} is the store, or one of its files")).help("choose another name"))
 }
 
 fn scripts(paths: &[PathBuf]) -> Result<Vec<PathBuf>> {

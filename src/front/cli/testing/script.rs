@@ -63,6 +63,7 @@ fn judge(
     {
         return Ok(Verdict::Passed);
     } else if bless {
+        super::refuse_store(&path, options)?;
         return disk::replace(&path, &output.stdout).map(|()| Verdict::Blessed);
     }
     let printed = String::from_utf8_lossy(&output.stdout);

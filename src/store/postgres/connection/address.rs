@@ -4,12 +4,10 @@ use super::options::ConnectionOptions;
 use super::tls::Tls;
 use crate::error::Result;
 use crate::store::PATIENCE;
-use socket2::TcpKeepalive;
 use std::net::IpAddr;
 use std::num::NonZeroU16;
 use std::time::Duration;
 use tokio_postgres::Config;
-use tokio_postgres::config::ChannelBinding;
 
 /// How long the server may keep silent in the middle of a statement, unless the user says.
 const SILENCE: Duration = Duration::from_secs(30);
@@ -21,14 +19,12 @@ pub struct Address {
     pub is_host_given: bool,
     /// Whether to try the hosts in random order.
     pub shuffles: bool,
-    pub wanted: Option<Wanted>,
-    /// What to tell the server at the start. Its hosts and timeouts are not used.
-    pub login: Config,
+    /// What `target_session_attrs` asks to be true of the server.
+    pub wanted: Option<&'static str>,
+    /// All but the host.
+    pub config: Config,
     /// `None` if no connection is to be encrypted.
     pub tls: Option<Tls>,
-    pub keepalive: Option<TcpKeepalive>,
-    #[cfg(target_os = "linux")]
-    pub tcp_user_timeout: Duration,
     /// For all of the handshake with one address of one host.
     pub connect_timeout: Duration,
     pub answer_timeout: Duration,
@@ -48,27 +44,6 @@ impl ServerHost {
     }
 }
 
-/// A kind of server that `target_session_attrs` can ask for.
-#[derive(Clone, Copy)]
-pub enum Wanted {
-    ReadWrite,
-    ReadOnly,
-    Primary,
-    Standby,
-}
-
-impl Wanted {
-    /// A query that tells whether the server is of this kind.
-    pub fn test(self) -> &'static str {
-        match self {
-            Self::ReadWrite => "SELECT current_setting('transaction_read_only') = 'off'",
-            Self::ReadOnly => "SELECT current_setting('transaction_read_only') = 'on'",
-            Self::Primary => "SELECT NOT pg_is_in_recovery()",
-            Self::Standby => "SELECT pg_is_in_recovery()",
-        }
-    }
-}
-
 impl Address {
     pub fn parse(url: &str) -> Result<Self> {
         Self::new(&ConnectionOptions::read(url, |name| std::env::var_os(name))?)
@@ -76,34 +51,32 @@ impl Address {
 
     fn new(options: &ConnectionOptions) -> Result<Self> {
         let hosts = hosts(options)?;
-        let login = login(options)?;
-        let user = login.get_user().map(|user| format!("{user}@")).unwrap_or_default();
-        let database = login.get_dbname().unwrap_or_default();
+        let mut config = config(options)?;
+        let user = config.get_user().map(|user| format!("{user}@")).unwrap_or_default();
+        let database = config.get_dbname().unwrap_or_default().to_owned();
         let kinds = [
             ("any", None),
-            ("read-write", Some(Wanted::ReadWrite)),
-            ("read-only", Some(Wanted::ReadOnly)),
-            ("primary", Some(Wanted::Primary)),
-            ("standby", Some(Wanted::Standby)),
+            ("read-write", Some("current_setting('transaction_read_only') = 'off'")),
+            ("read-only", Some("current_setting('transaction_read_only') = 'on'")),
+            ("primary", Some("NOT pg_is_in_recovery()")),
+            ("standby", Some("pg_is_in_recovery()")),
         ];
         let orders = [("disable", false), ("random", true)];
+        let tls = if hosts.iter().all(ServerHost::is_folder) { None } else { Tls::new(options)? };
+        tls.as_ref().map(|tls| config.ssl_negotiation(tls.negotiation));
         Ok(Self {
             name: format!("postgres://{user}{}:{}/{database}", hosts[0].name, hosts[0].port),
             is_host_given: options.bytes("host").or(options.bytes("hostaddr")).is_some(),
             shuffles: options.choice("load_balance_hosts", &orders)?.unwrap_or(false),
             wanted: options.choice("target_session_attrs", &kinds)?.flatten(),
-            tls: if hosts.iter().all(ServerHost::is_folder) { None } else { Tls::new(options)? },
-            keepalive: keepalive(options)?,
-            #[cfg(target_os = "linux")]
-            tcp_user_timeout: time(options, "tcp_user_timeout", Duration::from_millis)?
-                .unwrap_or(SILENCE),
+            tls,
             // psql too takes one second for two.
             connect_timeout: time(options, "connect_timeout", |n| Duration::from_secs(n.max(2)))?
                 .unwrap_or(PATIENCE),
             answer_timeout: time(options, "answer_timeout", Duration::from_secs)?
                 .unwrap_or(SILENCE),
             hosts,
-            login,
+            config,
         })
     }
 }
@@ -132,48 +105,34 @@ fn hosts(options: &ConnectionOptions) -> Result<Vec<ServerHost>> {
     Ok(hosts)
 }
 
-fn login(options: &ConnectionOptions) -> Result<Config> {
-    let mut login = Config::new();
-    if let Some(user) = options.text("user")? {
-        login.user(user);
+/// The crate reads these options itself.
+fn config(options: &ConnectionOptions) -> Result<Config> {
+    // A cable that was pulled gives no error by itself.
+    let mut list = String::from("keepalives_idle=10 keepalives_interval=5 application_name=oddlot");
+    for (name, own) in [
+        ("user", "user"),
+        ("dbname", "dbname"),
+        ("options", "options"),
+        ("fallback_application_name", "application_name"),
+        ("application_name", "application_name"),
+        ("channel_binding", "channel_binding"),
+        ("keepalives", "keepalives"),
+        ("keepalives_idle", "keepalives_idle"),
+        ("keepalives_interval", "keepalives_interval"),
+        ("keepalives_count", "keepalives_retries"),
+    ] {
+        // As in psql, 0 is the default count, and none can be set on Windows.
+        let is_moot = |value: &&str| name == "keepalives_count" && (cfg!(windows) || *value == "0");
+        if let Some(value) = options.text(name)?.filter(|value| !is_moot(value)) {
+            list += &format!(" {own}='{}'", value.replace('\\', r"\\").replace('\'', r"\'"));
+            list.parse::<Config>().map_err(|_| options.wrong(name, "a value that psql takes"))?;
+        }
     }
-    if let Some(password) = options.bytes("password") {
-        login.password(password);
-    }
-    if let Some(database) = options.text("dbname")? {
-        login.dbname(database);
-    }
-    if let Some(switches) = options.text("options")? {
-        login.options(switches);
-    }
-    let program = options.text("application_name")?.or(options.text("fallback_application_name")?);
-    login.application_name(program.unwrap_or("oddlot"));
-    let bindings = [
-        ("disable", ChannelBinding::Disable),
-        ("prefer", ChannelBinding::Prefer),
-        ("require", ChannelBinding::Require),
-    ];
-    if let Some(binding) = options.choice("channel_binding", &bindings)? {
-        login.channel_binding(binding);
-    }
-    Ok(login)
-}
-
-/// A cable that was pulled gives no error by itself.
-fn keepalive(options: &ConnectionOptions) -> Result<Option<TcpKeepalive>> {
-    let idle = time(options, "keepalives_idle", Duration::from_secs)?;
-    let interval = time(options, "keepalives_interval", Duration::from_secs)?;
-    let mut keepalive = TcpKeepalive::new()
-        .with_time(idle.unwrap_or(PATIENCE))
-        .with_interval(interval.unwrap_or(PATIENCE / 2));
-    let count = options.number("keepalives_count")?.or(options.number("keepalives_retries")?);
-    // As in psql, the count has no effect on Windows, not every version of which can set it.
-    if let Some(count @ 1..) = count
-        && !cfg!(windows)
-    {
-        keepalive = keepalive.with_retries(count);
-    }
-    Ok((options.number::<i32>("keepalives")? != Some(0)).then_some(keepalive))
+    let mut config: Config = list.parse()?;
+    options.bytes("password").map(|password| config.password(password));
+    let patience = time(options, "tcp_user_timeout", Duration::from_millis)?;
+    config.tcp_user_timeout(patience.unwrap_or(SILENCE));
+    Ok(config)
 }
 
 /// Zero or less, which to psql is no limit, leaves oddlot's own.
@@ -213,10 +172,20 @@ mod tests {
             ("a:1,b:2/cars", "", "a:1/cars"),
             ("me%40srv@%2Frun%2Fpg/my%20cars", "", "me@srv@/run/pg:5432/my cars"),
             ("?host=/run/pg&port=6&user=me&dbname=cars", "", "me@/run/pg:6/cars"),
-            ("lot@db/a?user=me&dbname=b&keepalives_retries=3", "", "me@db:5432/b"),
+            ("lot@db/a?user=me&dbname=b&keepalives_count=3", "", "me@db:5432/b"),
             ("/cars?hostaddr=127.0.0.1", "", "localhost:5432/cars"),
         ] {
             assert_eq!(parse(url, variables).unwrap().name, format!("postgres://{name}"), "{url}");
+        }
+    }
+
+    #[test]
+    fn a_list_of_keywords_names_the_same_server() {
+        let name = |list| Address::new(&ConnectionOptions::read(list, |_| None)?).map(|it| it.name);
+        let list = r"host=db port = 6 password='a b\'' dbname='my cars' user=me sslmode=disable";
+        assert_eq!(name(list).unwrap(), "postgres://me@db:6/my cars");
+        for list in ["password=hunter2 hunter2", "password='hunter2", "password=a hunter2=b"] {
+            assert!(!name(list).unwrap_err().message.contains("hunter"), "{list}");
         }
     }
 

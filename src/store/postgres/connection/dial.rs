@@ -3,8 +3,7 @@
 use super::Fault;
 use super::address::{Address, ServerHost};
 use super::handshake::{Handshake, TlsStage};
-use super::link::{Driver, Link};
-use super::socket::{Endpoint, Traffic};
+use super::link::Link;
 use super::tls::Mode;
 use super::wait::Waiter;
 use crate::error::{Error, Result};
@@ -12,7 +11,7 @@ use std::cell::Cell;
 use std::hash::{BuildHasher, RandomState};
 use std::rc::Rc;
 use tokio_postgres::config::SslMode;
-use tokio_postgres::{Client, NoTls};
+use tokio_postgres::{Config, NoTls};
 
 pub fn dial(address: &Address, waiter: &Rc<Waiter>) -> Result<Link> {
     let mut hosts: Vec<_> = address.hosts.iter().enumerate().collect();
@@ -61,105 +60,71 @@ struct Dialer<'a> {
 }
 
 impl Dialer<'_> {
+    /// The crate would time only the TCP connect of each address, where psql times the whole login.
     fn try_host(&mut self, host: &ServerHost) -> Result<Link, Fault> {
+        let Self { address, waiter, .. } = *self;
+        let mut ips = vec![host.ip];
+        if host.ip.is_none() && !host.is_folder() {
+            let found = async { Ok(tokio::net::lookup_host((&*host.name, host.port)).await?) };
+            let found = waiter.wait(address.connect_timeout, None, found)?;
+            ips = found.map(|place| Some(place.ip())).collect();
+        }
         let mut outcome = Err(Fault::Lost("the host has no address".into()));
-        let mut endpoints = self.look_up(host)?.into_iter().peekable();
-        while let Some(endpoint) = endpoints.next() {
-            outcome = self.try_endpoint(host, &endpoint);
+        for (tried, ip) in ips.into_iter().enumerate() {
             match &outcome {
                 Ok(_) | Err(Fault::Interrupted) => break,
-                Err(fault) if endpoints.peek().is_some() => self.reasons.push(fault.to_string()),
-                Err(_) => {}
+                Err(fault) => self.reasons.extend((tried > 0).then(|| fault.to_string())),
             }
+            let mut config = address.config.clone();
+            config.host(&host.name).port(host.port);
+            ip.map(|ip| config.hostaddr(ip));
+            let link = waiter.wait(address.connect_timeout, None, self.connect(&config, host));
+            outcome = link.and_then(|link| check_kind(link, address));
         }
         outcome
     }
 
-    fn look_up(&self, host: &ServerHost) -> Result<Vec<Endpoint>, Fault> {
-        #[cfg(unix)]
-        if host.is_folder() {
-            return Ok(vec![Endpoint::Unix(
-                format!("{}/.s.PGSQL.{}", host.name, host.port).into(),
-            )]);
-        }
-        if let Some(ip) = host.ip {
-            return Ok(vec![Endpoint::Tcp((ip, host.port).into())]);
-        }
-        self.waiter.wait(self.address.connect_timeout, None, async {
-            Ok(tokio::net::lookup_host((&*host.name, host.port))
-                .await?
-                .map(Endpoint::Tcp)
-                .collect())
-        })
-    }
-
-    fn try_endpoint(&mut self, host: &ServerHost, endpoint: &Endpoint) -> Result<Link, Fault> {
-        let address = self.address;
-        let route = Route {
-            address,
-            host,
-            endpoint,
-            traffic: Traffic::default(),
-            stage: Cell::new(TlsStage::NotBegun),
+    async fn connect(&mut self, config: &Config, host: &ServerHost) -> Result<Link, Fault> {
+        let stage = Cell::new(TlsStage::NotBegun);
+        let tls = self.address.tls.as_ref().filter(|_| !host.is_folder());
+        let handshake = tls.map(|tls| Handshake { tls, host: &host.name, stage: &stage });
+        let (waiter, silence) = (self.waiter, self.address.answer_timeout);
+        let log_in = async |mode| -> Result<Link, Fault> {
+            let mut config = config.clone();
+            config.ssl_mode(mode);
+            Ok(match handshake {
+                Some(handshake) => Link::new(config.connect(handshake).await?, waiter, silence),
+                None => Link::new(config.connect(NoTls).await?, waiter, silence),
+            })
         };
-        let (client, driver) =
-            self.waiter.wait(address.connect_timeout, None, route.run(&mut self.reasons))?;
-        let waiter = self.waiter.clone();
-        let mut link = Link::new(client, driver, route.traffic, waiter, address.answer_timeout);
-        if let Some(wanted) = address.wanted
-            && !link.query_one(wanted.test(), &[])?.try_get::<_, bool>(0)?
-        {
-            return Err(Error::new("the server is not what target_session_attrs asks for").into());
-        }
-        Ok(link)
-    }
-}
-
-/// One address of one host, and how far the handshake with it has got.
-struct Route<'a> {
-    address: &'a Address,
-    host: &'a ServerHost,
-    endpoint: &'a Endpoint,
-    traffic: Traffic,
-    stage: Cell<TlsStage>,
-}
-
-impl Route<'_> {
-    async fn run(&self, reasons: &mut Vec<String>) -> Result<(Client, Driver), Fault> {
-        let tls = self.address.tls.as_ref().filter(|_| !self.host.is_folder());
         let mode = tls.map(|tls| tls.mode);
         let first = match mode {
             None | Some(Mode::Allow) => SslMode::Disable,
             Some(Mode::Prefer) => SslMode::Prefer,
             Some(Mode::Require | Mode::VerifyCa | Mode::VerifyFull) => SslMode::Require,
         };
-        let fault = match self.log_in(first).await {
-            Ok(session) => return Ok(session),
+        let fault = match log_in(first).await {
+            Ok(link) => return Ok(link),
             Err(fault) => fault,
         };
         // Only where psql would try the other way too: never for a shortcoming of ours.
-        let second = match (mode, self.stage.get(), &fault) {
+        let second = match (mode, stage.get(), &fault) {
             // A pooler that demands TLS says so with the code of a lost connection.
             (Some(Mode::Allow), _, Fault::Refused(..) | Fault::Lost(_)) => SslMode::Prefer,
             (Some(Mode::Prefer), TlsStage::Begun, _)
             | (Some(Mode::Prefer), TlsStage::Done, Fault::Refused(..)) => SslMode::Disable,
             _ => return Err(fault),
         };
-        reasons.push(fault.to_string());
-        self.log_in(second).await
+        self.reasons.push(fault.to_string());
+        log_in(second).await
     }
+}
 
-    async fn log_in(&self, mode: SslMode) -> Result<(Client, Driver), Fault> {
-        let socket = self.endpoint.open(self.address, self.traffic.clone()).await?;
-        let mut login = self.address.login.clone();
-        login.ssl_mode(mode);
-        let Some(tls) = &self.address.tls else {
-            let (client, driver) = login.connect_raw(socket, NoTls).await?;
-            return Ok((client, Box::pin(driver)));
-        };
-        let handshake = Handshake { tls, host: &self.host.name, stage: &self.stage };
-        let (client, driver) =
-            login.ssl_negotiation(tls.negotiation).connect_raw(socket, handshake).await?;
-        Ok((client, Box::pin(driver)))
+fn check_kind(mut link: Link, address: &Address) -> Result<Link, Fault> {
+    match address.wanted {
+        Some(test) if !link.query_one(&format!("SELECT {test}"), &[])?.try_get::<_, bool>(0)? => {
+            Err(Error::new("the server is not what target_session_attrs asks for").into())
+        }
+        _ => Ok(link),
     }
 }

@@ -1,18 +1,22 @@
-//! Starting TLS on a socket, and checking that the certificate is the host's.
+//! Starting TLS on a socket.
+//!
+//! The `postgres-openssl` crate does this only with an `SslConnector`, which first loads all the
+//! system's root certificates: 60 ms at every start, whether or not they are wanted.
 
-use super::socket::{Metered, Socket};
 use super::tls::{Mode, Tls};
 use openssl::hash::MessageDigest;
 use openssl::nid::Nid;
 use openssl::ssl::{Ssl, SslVerifyMode};
-use openssl::x509::{X509Ref, X509VerifyResult};
+use openssl::x509::X509VerifyResult;
 use std::cell::Cell;
-use std::net::IpAddr;
+use std::io;
 use std::pin::Pin;
+use std::task::{Context, Poll};
+use tokio::io::{AsyncRead, AsyncWrite, ReadBuf};
 use tokio_openssl::SslStream;
-use tokio_postgres::tls::{ChannelBinding, TlsConnect, TlsStream};
+use tokio_postgres::Socket;
+use tokio_postgres::tls::{ChannelBinding, MakeTlsConnect, TlsConnect, TlsStream};
 
-type Encrypted = Metered<SslStream<Socket>>;
 type TlsError = Box<dyn std::error::Error + Send + Sync>;
 
 #[derive(Clone, Copy, PartialEq, Eq)]
@@ -22,6 +26,7 @@ pub enum TlsStage {
     Done,
 }
 
+#[derive(Clone, Copy)]
 pub struct Handshake<'a> {
     pub tls: &'a Tls,
     pub host: &'a str,
@@ -32,34 +37,43 @@ pub struct Handshake<'a> {
 impl Handshake<'_> {
     async fn run(self, socket: Socket) -> Result<Encrypted, TlsError> {
         let mut ssl = Ssl::new(&self.tls.context)?;
-        if self.tls.sends_name && self.host.parse::<IpAddr>().is_err() {
+        let ip = self.host.parse().ok();
+        if self.tls.sends_name && ip.is_none() {
             ssl.set_hostname(self.host)?;
         }
-        let traffic = socket.traffic.clone();
+        match ip {
+            _ if self.tls.mode != Mode::VerifyFull => {}
+            Some(ip) => ssl.param_mut().set_ip(ip)?,
+            None => ssl.param_mut().set_host(self.host)?,
+        }
         let mut stream = SslStream::new(ssl, socket)?;
         self.stage.set(TlsStage::Begun);
-        if let Err(error) = Pin::new(&mut stream).connect().await {
-            let verdict = stream.ssl().verify_result();
-            if stream.ssl().verify_mode() == SslVerifyMode::PEER && verdict != X509VerifyResult::OK
-            {
-                return Err(
-                    format!("sslrootcert does not vouch for the certificate: {verdict}").into()
-                );
-            }
-            let reason = error.ssl_error().and_then(|stack| stack.errors().first()?.reason());
-            return Err(reason.map_or_else(|| error.to_string(), String::from).into());
-        }
-        self.stage.set(TlsStage::Done);
-        if self.tls.mode == Mode::VerifyFull
-            && !stream.ssl().peer_certificate().is_some_and(|found| is_for(&found, self.host))
+        let Err(error) = Pin::new(&mut stream).connect().await else {
+            self.stage.set(TlsStage::Done);
+            return Ok(Encrypted(stream));
+        };
+        let verdict = stream.ssl().verify_result();
+        let reason = if verdict.error_string().ends_with(" mismatch") {
+            format!("the certificate is not for {}, as sslmode=verify-full demands", self.host)
+        } else if stream.ssl().verify_mode() == SslVerifyMode::PEER
+            && verdict != X509VerifyResult::OK
         {
-            let host = self.host;
-            return Err(format!(
-                "the certificate is not for {host}, as sslmode=verify-full demands"
-            )
-            .into());
-        }
-        Ok(Metered { stream, traffic })
+            format!("sslrootcert does not vouch for the certificate: {verdict}")
+        } else {
+            let reason = error.ssl_error().and_then(|stack| stack.errors().first()?.reason());
+            reason.map_or_else(|| error.to_string(), String::from)
+        };
+        Err(reason.into())
+    }
+}
+
+impl MakeTlsConnect<Socket> for Handshake<'_> {
+    type Stream = Encrypted;
+    type TlsConnect = Self;
+    type Error = TlsError;
+
+    fn make_tls_connect(&mut self, _: &str) -> Result<Self, TlsError> {
+        Ok(*self)
     }
 }
 
@@ -73,10 +87,12 @@ impl<'a> TlsConnect<Socket> for Handshake<'a> {
     }
 }
 
+pub struct Encrypted(SslStream<Socket>);
+
 impl TlsStream for Encrypted {
     /// The certificate's hash, as RFC 5929 defines `tls-server-end-point`.
     fn channel_binding(&self) -> ChannelBinding {
-        let hash = self.stream.ssl().peer_certificate().and_then(|certificate| {
+        let hash = self.0.ssl().peer_certificate().and_then(|certificate| {
             let signature = certificate.signature_algorithm().object().nid();
             let digest = match signature.signature_algorithms()?.digest {
                 Nid::MD5 | Nid::SHA1 => MessageDigest::sha256(),
@@ -90,41 +106,24 @@ impl TlsStream for Encrypted {
     }
 }
 
-/// psql's rule, which unlike OpenSSL's finds an IP address among the names too. The common name
-/// counts only if no alternative name is of the host's kind.
-fn is_for(certificate: &X509Ref, host: &str) -> bool {
-    let ip = host.parse().ok().map(|ip| match ip {
-        IpAddr::V4(ip) => ip.octets().to_vec(),
-        IpAddr::V6(ip) => ip.octets().to_vec(),
-    });
-    let mut has_own_kind = false;
-    for name in certificate.subject_alt_names().iter().flatten() {
-        if name.dnsname().is_some_and(|pattern| matches(pattern.as_bytes(), host))
-            || (ip.is_some() && name.ipaddress() == ip.as_deref())
-        {
-            return true;
-        }
-        has_own_kind |=
-            if ip.is_some() { name.ipaddress().is_some() } else { name.dnsname().is_some() };
-    }
-    let common_name = certificate.subject_name().entries_by_nid(Nid::COMMONNAME).next();
-    !has_own_kind && common_name.is_some_and(|name| matches(name.data().as_slice(), host))
-}
+type Polled<T> = Poll<io::Result<T>>;
 
-/// A leading `*` stands for one label.
-fn matches(pattern: &[u8], host: &str) -> bool {
-    match (pattern.strip_prefix(b"*."), host.split_once('.')) {
-        (Some(domain @ [_, ..]), Some((label, rest))) => {
-            !label.is_empty() && domain.eq_ignore_ascii_case(rest.as_bytes())
-        }
-        _ => pattern.eq_ignore_ascii_case(host.as_bytes()),
+impl AsyncRead for Encrypted {
+    fn poll_read(mut self: Pin<&mut Self>, task: &mut Context, to: &mut ReadBuf) -> Polled<()> {
+        Pin::new(&mut self.0).poll_read(task, to)
     }
 }
 
-#[test]
-fn a_star_stands_for_exactly_one_label() {
-    assert!(matches(b"*.lot.test", "DB.Lot.test"));
-    for host in ["lot.test", ".lot.test", "a.b.lot.test", "db.lot.test.other"] {
-        assert!(!matches(b"*.lot.test", host), "{host}");
+impl AsyncWrite for Encrypted {
+    fn poll_write(mut self: Pin<&mut Self>, task: &mut Context, bytes: &[u8]) -> Polled<usize> {
+        Pin::new(&mut self.0).poll_write(task, bytes)
+    }
+
+    fn poll_flush(mut self: Pin<&mut Self>, task: &mut Context) -> Polled<()> {
+        Pin::new(&mut self.0).poll_flush(task)
+    }
+
+    fn poll_shutdown(mut self: Pin<&mut Self>, task: &mut Context) -> Polled<()> {
+        Pin::new(&mut self.0).poll_shutdown(task)
     }
 }

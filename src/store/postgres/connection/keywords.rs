@@ -45,8 +45,7 @@ pub const OPTIONS: &[(&str, Option<&str>, Support)] = &[
     ("sslsni", Some("PGSSLSNI"), Heeded),
     ("ssl_min_protocol_version", Some("PGSSLMINPROTOCOLVERSION"), Heeded),
     ("ssl_max_protocol_version", Some("PGSSLMAXPROTOCOLVERSION"), Heeded),
-    // These two are not psql's.
-    ("keepalives_retries", None, Heeded),
+    // This one is not psql's.
     ("answer_timeout", Some("ODDLOT_ANSWER_TIMEOUT"), Heeded),
     // It matters only when a password is missing, and that error names it.
     ("passfile", None, Moot),

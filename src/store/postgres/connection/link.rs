@@ -1,12 +1,12 @@
 //! Running statements on an open connection.
 
 use super::Fault;
-use super::socket::Traffic;
-use super::wait::Waiter;
+use super::wait::{Traffic, Waiter};
 use crate::error::Error;
 use crate::store::PATIENCE;
-use futures_util::TryStreamExt;
 use futures_util::future::{Either, select};
+use futures_util::stream::FuturesUnordered;
+use futures_util::{StreamExt, TryStreamExt};
 use std::pin::{Pin, pin};
 use std::rc::Rc;
 use std::time::Duration;
@@ -17,7 +17,9 @@ use tokio_postgres::{Client, Row};
 pub type Bindings<'a> = &'a [(&'a (dyn ToSql + Sync), Type)];
 
 /// What moves a client's bytes. It ends when the connection does.
-pub type Driver = Pin<Box<dyn Future<Output = Result<(), tokio_postgres::Error>>>>;
+type Driver = Pin<Box<dyn Future<Output = Ending>>>;
+
+type Ending = Result<(), tokio_postgres::Error>;
 
 #[derive(Clone, Copy)]
 pub enum Transaction {
@@ -39,13 +41,20 @@ pub struct Link {
 
 impl Link {
     pub(super) fn new(
-        client: Client,
-        driver: Driver,
-        traffic: Traffic,
-        waiter: Rc<Waiter>,
+        (client, mut connection): (Client, impl Future<Output = Ending> + Unpin + 'static),
+        waiter: &Rc<Waiter>,
         silence: Duration,
     ) -> Self {
-        Self { client, driver, traffic, waiter, silence, in_transaction: false }
+        let traffic = Traffic::default();
+        let polls = traffic.clone();
+        // In a set of its own it is polled only when it has something to do, which tells a slow
+        // server from one that has stopped.
+        let mut alone = FuturesUnordered::from_iter([std::future::poll_fn(move |task| {
+            polls.update(|count| count + 1);
+            Pin::new(&mut connection).poll(task)
+        })]);
+        let driver = Box::pin(async move { alone.next().await.unwrap_or(Ok(())) });
+        Self { client, driver, traffic, waiter: waiter.clone(), silence, in_transaction: false }
     }
 
     pub(super) fn in_transaction(&self) -> bool {

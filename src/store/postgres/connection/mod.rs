@@ -7,7 +7,6 @@ mod handshake;
 mod keywords;
 mod link;
 mod options;
-mod socket;
 mod tls;
 mod url;
 mod wait;

@@ -18,6 +18,7 @@ pub struct ConnectionOptions(HashMap<&'static str, Setting>);
 impl ConnectionOptions {
     pub fn read(url: &str, environment: impl Fn(&str) -> Option<OsString>) -> Result<Self> {
         let mut settings = HashMap::new();
+        // It is psql's old spelling, and to overlook it would be to ask for less.
         if environment("PGREQUIRESSL").is_some_and(|value| value == "1") {
             settings.insert("sslmode", Setting { value: "require".into(), source: "PGREQUIRESSL" });
         }

@@ -1,16 +1,24 @@
-//! Cutting a URL into options, as psql does. An unescaped password can spill into any other part,
+//! Cutting a connection string into options, as psql does. An unescaped password can spill into any other part,
 //! so what is doubtful is refused, and no message quotes it.
 //!
-//! The `url` and `fluent-uri` crates would not do: they refuse URLs that psql takes, with several
-//! hosts or a `#` in the password, and `url` also refuses `user@/database`.
+//! `Config::from_str` would not do: it refuses the options of TLS, and gives a host the port 5432
+//! whatever `PGPORT` says. Nor would the `url` crate, which refuses several hosts.
 
 use super::keywords;
 use crate::error::{Error, Result};
+use nom::bytes::complete::take_while1;
+use nom::character::complete::{anychar, char, multispace0, none_of};
+use nom::combinator::{all_consuming, map_opt};
+use nom::sequence::{delimited, preceded, separated_pair, terminated};
+use nom::{IResult, Parser, branch::alt, multi::many0};
 use percent_encoding::percent_decode_str;
 
 /// Each option's name and value. Of two with one name, the later counts.
 pub fn split(url: &str) -> Result<Vec<(&'static str, Vec<u8>)>> {
-    let rest = url.split_once("://").map_or(url, |(_, rest)| rest);
+    let Some(rest) = ["postgres://", "postgresql://"].iter().find_map(|it| url.strip_prefix(it))
+    else {
+        return split_list(url);
+    };
     let (login, rest) = split_login(rest)?;
     let (user, password) = login.split_once(':').unwrap_or((login, ""));
     let (place, query) = rest.split_once('?').unwrap_or((rest, ""));
@@ -36,8 +44,7 @@ pub fn split(url: &str) -> Result<Vec<(&'static str, Vec<u8>)>> {
         let (key, value) = option.split_once('=').unwrap_or((option, ""));
         let key = percent_decode_str(key).decode_utf8_lossy();
         let (key, value) = match (&*key, value) {
-            ("ssl", "true") | ("requiressl", "1") => ("sslmode", "require"),
-            ("requiressl", "0") => ("sslmode", "prefer"),
+            ("ssl", "true") => ("sslmode", "require"),
             other => other,
         };
         match keywords::known(key) {
@@ -49,6 +56,23 @@ pub fn split(url: &str) -> Result<Vec<(&'static str, Vec<u8>)>> {
         may_be_password |= key.ends_with("password");
     }
     Ok(found)
+}
+
+/// `host=db password='a b'`.
+fn split_list(list: &str) -> Result<Vec<(&'static str, Vec<u8>)>> {
+    let escaped = |end| many0(alt((preceded(char('\\'), anychar), none_of(end))));
+    let value = alt((delimited(char('\''), escaped("'"), char('\'')), escaped("' \t\r\n")));
+    let key = map_opt(take_while1(|c: char| c.is_ascii_lowercase() || c == '_'), keywords::known);
+    let option = separated_pair(key, (multispace0, char('='), multispace0), value);
+    let options: IResult<_, _> =
+        all_consuming(many0(terminated(option, multispace0))).parse(list.trim());
+    let (_, options) = options.map_err(|_| {
+        Error::new(
+            "the PostgreSQL connection string has an unknown option, or a stray word or quote",
+        )
+        .help("write host=HOST dbname=DATABASE, with quotes round a value that has spaces")
+    })?;
+    Ok(options.into_iter().map(|(key, value)| (key, String::from_iter(value).into())).collect())
 }
 
 /// What stands before the `@` that ends `USER:PASSWORD`, and what follows it.

@@ -1,13 +1,15 @@
 //! Waiting for the server, never without end and never past Ctrl-C.
 
 use super::Fault;
-use super::socket::Traffic;
 use std::cell::Cell;
 use std::pin::pin;
 use std::sync::Arc;
 use std::sync::atomic::{AtomicBool, Ordering};
 use std::time::{Duration, Instant};
 use tokio::runtime::{Builder, Runtime};
+
+/// Grows whenever bytes move, in either direction.
+pub type Traffic = std::rc::Rc<Cell<u64>>;
 
 /// How often a wait looks at the clock and for Ctrl-C.
 const TICK: Duration = Duration::from_millis(25);

@@ -1,8 +1,10 @@
 //! A real store whose commits go wrong on request.
 
-use super::snapshot::{self, Snapshot};
+use crate::domain::lot::Lot;
 use crate::error::{Error, Result};
-use crate::store::{Fetched, History, News, Receipt, Save, Store};
+use crate::state::history::Rows;
+use crate::state::{Incoming, State};
+use crate::store::{Cars, Fetched, Heading, Receipt, Save, Sink, Store};
 use std::cell::RefCell;
 use std::rc::Rc;
 
@@ -27,7 +29,7 @@ pub struct Control {
     pub fault: Option<CommitFault>,
     pub is_away: bool,
     /// The state that the latest commit set out to store.
-    pub committing: Option<Snapshot>,
+    pub committing: Option<State>,
 }
 
 pub struct Faulty {
@@ -40,16 +42,24 @@ impl Store for Faulty {
         self.store.name()
     }
 
-    fn version(&self) -> Option<i64> {
-        self.store.version()
+    fn identity(&self) -> String {
+        self.store.identity()
     }
 
-    fn news(&mut self) -> Result<News> {
-        self.store.news()
+    fn heading(&self) -> Option<&Heading> {
+        self.store.heading()
     }
 
-    fn fetch(&mut self, tag: Option<u64>) -> Result<Vec<Fetched>> {
-        self.store.fetch(tag)
+    fn has_sent_all(&self) -> bool {
+        self.store.has_sent_all()
+    }
+
+    fn fetch_changes(&mut self, like: &Lot) -> Result<Incoming> {
+        self.store.fetch_changes(like)
+    }
+
+    fn fetch_cars(&mut self, cars: Cars, like: &Lot) -> Result<Vec<Fetched>> {
+        self.store.fetch_cars(cars, like)
     }
 
     fn lock(&mut self) -> Result<()> {
@@ -60,9 +70,9 @@ impl Store for Faulty {
         self.store.unlock();
     }
 
-    fn commit(&mut self, save: &Save) -> Result<()> {
+    fn commit(&mut self, save: Save) -> Result<()> {
         let mut control = self.control.borrow_mut();
-        control.committing = Some(snapshot::take(save.state));
+        control.committing = Some(save.state.clone());
         let Some(CommitFault { lands, sequel }) = control.fault else {
             return self.store.commit(save);
         };
@@ -84,7 +94,20 @@ impl Store for Faulty {
         }
     }
 
-    fn history(&mut self) -> Result<History> {
-        self.store.history()
+    fn history(&mut self, rows: Rows, take: Sink) -> Result<Option<String>> {
+        self.store.history(rows, take)
+    }
+}
+
+impl CommitFault {
+    /// From words such as `landed crash`.
+    pub fn named(words: &str) -> Self {
+        let sequel = match words.split_once(' ').map(|(_, sequel)| sequel) {
+            Some("blip") => Sequel::Blip,
+            Some("outage") => Sequel::Outage,
+            Some("crash") => Sequel::Crash,
+            _ => panic!("there is no step [{words}]"),
+        };
+        Self { lands: words.starts_with("landed"), sequel }
     }
 }

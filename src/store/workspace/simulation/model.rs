@@ -1,271 +1,231 @@
-//! What a merge should give, worked out on snapshots.
+//! What must hold of a state, and of a merge. It knows nothing of operations: it compares states
+//! field by field.
 
-use super::snapshot::{
-    GIVEN, HOLD, ModelKey, ModelRecord, SALE, Snapshot, count, has_double, item, share_a_name,
-    trade,
-};
-use crate::state::{Key, Winner};
+use crate::domain::lot::books::Books;
+use crate::domain::lot::{Amount, Car};
+use crate::domain::{Facts, Id, Winner};
+use crate::state::history::Event;
+use crate::state::{Difference, Key, Kind, Record, State};
+use ecow::{EcoString, eco_format};
 use std::collections::{BTreeMap, BTreeSet};
 
-/// What two cars may come to dispute, and so what the loser may have to give up.
-const DISPUTED: [&str; 3] = ["vin", "stock", SALE];
+pub const COUNT: &str = "count";
 
-pub struct ModelMerge<'a> {
-    /// Our cars that the store has never had.
-    added: BTreeSet<&'a ModelKey>,
-    ours: &'a Snapshot,
-    theirs: &'a Snapshot,
-    winner: Winner,
-    expected: Snapshot,
-    /// Our car for each of theirs that is the same one.
-    pub twins: BTreeMap<ModelKey, ModelKey>,
-    /// Whether settling a clash takes back something that we gave.
-    pub recalls_a_gift: bool,
-    pub must_clash: bool,
-    pub may_clash: bool,
+/// Each field that differs, with its two values.
+pub type Changes = BTreeMap<(Key, EcoString), [Option<EcoString>; 2]>;
+
+fn facts(record: &Option<Record>) -> Facts {
+    let mut facts = Facts::default();
+    match record {
+        Some(Record::Item(item)) => {
+            facts.push_keyed(COUNT.into(), COUNT.into(), eco_format!("{}", item.count))
+        }
+        Some(Record::Game(game)) => {
+            facts.push_keyed("game".into(), "game".into(), eco_format!("{game:?}"))
+        }
+        Some(record) => facts = record.facts(),
+        None => {}
+    }
+    facts
 }
 
-impl<'a> ModelMerge<'a> {
-    pub fn new(base: &Snapshot, ours: &'a Snapshot, theirs: &'a Snapshot, winner: Winner) -> Self {
-        let twins = twins(base, ours, theirs);
-        let expected = Snapshot::new();
-        let is_added = |car: &&ModelKey| !base.contains_key(car) && !theirs.contains_key(car);
-        let added = ours.keys().filter(is_added).collect();
-        let mut merge = Self {
-            added,
-            ours,
-            theirs,
-            winner,
-            expected,
-            twins,
-            recalls_a_gift: false,
-            must_clash: false,
-            may_clash: false,
-        };
-        let subjects: BTreeSet<_> = base.keys().chain(ours.keys()).chain(theirs.keys()).collect();
-        for subject in subjects {
-            if merge.twins.values().any(|twin| twin == subject) {
-                continue;
-            }
-            let our = ours.get(merge.twins.get(subject).unwrap_or(subject));
-            let versions = [base.get(subject), our, theirs.get(subject)];
-            let merged = match subject.0 {
-                Key::Item(_) => merge.counts(versions),
-                _ => merge.records(versions),
-            };
-            merge.expected.extend(merged.map(|record| (subject.clone(), record)));
-        }
-        if winner != Winner::Neither {
-            merge.recall_gifts(base);
-        }
-        let mut fixed = merge.expected.clone();
-        for (_, car) in fixed.iter_mut().filter(|(car, _)| merge.may_be_renumbered(car)) {
-            car.remove("stock");
-        }
-        merge.must_clash |=
-            has_double(&fixed, "vin") || merge.is_overtaken(base) || merge.splits_a_deal(&fixed);
-        merge.may_clash = merge.must_clash || has_double(&fixed, "stock");
-        merge
-    }
-
-    fn clash<T>(&mut self, ours: T, theirs: T) -> T {
-        self.must_clash = true;
-        if self.winner == Winner::Ours { ours } else { theirs }
-    }
-
-    fn counts(&mut self, versions: [Option<&ModelRecord>; 3]) -> Option<ModelRecord> {
-        let [base, ours, theirs] = versions.map(count);
-        let sum = theirs + ours - base;
-        let sum = if sum < 0 { self.clash(0, theirs) } else { sum };
-        (sum > 0).then(|| item(sum))
-    }
-
-    /// While all the bags hold more of an item than both sides' work adds up to, takes one from
-    /// the first bag that still has some of what we added.
-    fn recall_gifts(&mut self, base: &Snapshot) {
-        for subject in self.ours.keys() {
-            let Key::Item(given) = &subject.0 else { continue };
-            let in_all_bags = |side: &Snapshot| -> i64 {
-                let is_same =
-                    |key: &Key| matches!(key, Key::Item(key) if key.name() == given.name());
-                let same = side.iter().filter(|((key, _), _)| is_same(key));
-                same.map(|(_, record)| count(Some(record))).sum()
-            };
-            let due = in_all_bags(self.theirs) + in_all_bags(self.ours) - in_all_bags(base);
-            while in_all_bags(&self.expected) > due
-                && count(self.expected.get(subject)) > count(self.theirs.get(subject))
-            {
-                self.recalls_a_gift = true;
-                let left = count(self.expected.get(subject)) - 1;
-                if left == 0 {
-                    self.expected.remove(subject);
-                } else {
-                    self.expected.insert(subject.clone(), item(left));
-                }
-            }
+pub fn changes(old: &State, new: &State) -> Changes {
+    let mut changes = Changes::new();
+    for Difference { key, old, new } in old.differences(new) {
+        for fact in facts(&old).differences(facts(&new)) {
+            changes.insert((key.clone(), fact.key), [fact.old, fact.new]);
         }
     }
+    changes
+}
 
-    fn records(&mut self, [base, ours, theirs]: [Option<&ModelRecord>; 3]) -> Option<ModelRecord> {
-        let Some((our, their)) = ours.zip(theirs) else {
-            return self.pick([base, ours, theirs]).cloned();
-        };
-        let mut merged = ModelRecord::new();
-        for field in our.keys().chain(their.keys()) {
-            let values = [base, ours, theirs].map(|record| record?.get(field));
-            let is_sold_twice = values[0].is_none()
-                && values[2].is_some()
-                && (values[1].is_some() || base.is_none());
-            let value = if field == SALE && is_sold_twice {
-                self.clash(values[1], values[2])
-            } else {
-                self.pick(values)
-            };
-            merged.extend(value.map(|value| (field.clone(), value.clone())));
-        }
-        let terms = |car: Option<&ModelRecord>| [SALE, HOLD].map(|field| car?.get(field).cloned());
-        let now = terms(Some(&merged));
-        if now[0] != terms(base)[0] && now != terms(ours) && now != terms(theirs) {
-            for (field, value) in
-                [SALE, HOLD].into_iter().zip(self.clash(terms(ours), terms(theirs)))
-            {
-                merged.remove(field);
-                merged.extend(value.map(|value| (field.to_owned(), value)));
-            }
-        }
-        Some(merged)
+#[track_caller]
+pub fn assert_same(expected: &State, actual: &State, what: &str) {
+    assert_eq!(changes(expected, actual), Changes::new(), "{what}");
+}
+
+fn value(state: &State, (key, field): &(Key, EcoString)) -> Option<EcoString> {
+    let all = Facts::default().differences(facts(&state.get(key)));
+    all.into_iter().find(|fact| fact.key == *field)?.new
+}
+
+pub fn number(count: &Option<EcoString>) -> i64 {
+    count.as_ref().map_or(0, |count| count.parse().unwrap())
+}
+
+/// What any state must be like, whatever led to it.
+pub fn assert_sound(state: &State) {
+    let lot = &state.lot;
+    assert_eq!(lot.violations(), Vec::<String>::new());
+    for (_, car, sale) in lot.sold() {
+        assert_eq!(sale.trade_id.is_some(), sale.trade_vin.is_some());
+        let Some(trade) = sale.trade_id else { continue };
+        let trade =
+            lot.get(trade).unwrap_or_else(|| panic!("{} has lost its trade-in", car.title()));
+        let seller = trade.papers.as_ref().map(|papers| &papers.seller);
+        assert_eq!(
+            (trade.cost, trade.acquired, seller),
+            (sale.allowance, Some(sale.on), Some(&sale.buyer))
+        );
     }
-
-    fn may_be_renumbered(&self, car: &ModelKey) -> bool {
-        let is_given =
-            |car: &ModelRecord| car.contains_key(GIVEN) && car.get(GIVEN) == car.get("stock");
-        self.added.contains(car) && self.ours.get(car).is_some_and(is_given)
+    let mut carried = None;
+    for month in ["2026-01", "2026-02", "2026-03", "2026-04"] {
+        let it = Books::of(lot, month.parse().unwrap()).totals;
+        assert_eq!(it.opening + it.purchases + it.expenses - it.cost_of_sales, it.closing);
+        assert_eq!(carried.replace(it.closing).unwrap_or(it.opening), it.opening);
     }
-
-    /// Each sold car of either side, with its trade-in.
-    fn deals(&self) -> impl Iterator<Item = (&ModelKey, Key)> {
-        let cars = self.ours.iter().chain(self.theirs);
-        cars.filter_map(|(car, record)| Some((self.same_in_store(car), trade(record)?)))
-    }
-
-    fn same_in_store<'s>(&'s self, car: &'s ModelKey) -> &'s ModelKey {
-        self.twins.iter().find(|(_, twin)| *twin == car).map_or(car, |(theirs, _)| theirs)
-    }
-
-    /// Whether a lot has, of a sale and its trade-in, what neither side has.
-    fn splits_a_deal(&self, lot: &Snapshot) -> bool {
-        self.deals().any(|(car, traded)| {
-            let halves = |side: &Snapshot| {
-                let record = side.get(car).or_else(|| side.get(self.twins.get(car)?));
-                (
-                    record.and_then(trade).as_ref() == Some(&traded),
-                    side.keys().any(|it| it.0 == traded),
-                )
-            };
-            halves(lot) != halves(self.ours) && halves(lot) != halves(self.theirs)
-        })
-    }
-
-    fn pick<T: PartialEq>(&mut self, [base, ours, theirs]: [T; 3]) -> T {
-        if theirs == base || theirs == ours {
-            ours
-        } else if ours == base {
-            theirs
-        } else {
-            self.clash(ours, theirs)
-        }
-    }
-
-    /// Whether we cancelled the sale of a car that has since come back and been sold again.
-    fn is_overtaken(&self, base: &Snapshot) -> bool {
-        let is_sold = |side: &Snapshot, car| {
-            side.get(car).is_some_and(|car: &ModelRecord| car.contains_key(SALE))
-        };
-        let is_later = |car| {
-            !base.contains_key(car) && !self.ours.contains_key(car) && !self.twins.contains_key(car)
-        };
-        self.expected.iter().any(|(car, record)| {
-            is_sold(self.theirs, car)
-                && !record.contains_key(SALE)
-                && self.expected.iter().any(|(other, later)| {
-                    is_later(other)
-                        && later.contains_key(SALE)
-                        && later.get("vin") == record.get("vin")
-                })
-        })
-    }
-
-    /// Whether this car is part of a deal, or in some version has the name of another.
-    fn is_disputed(&self, car: &ModelKey) -> bool {
-        let versions = || self.ours.iter().chain(self.theirs);
-        let is_own = |subject: &ModelKey| subject == car || self.twins.get(car) == Some(subject);
-        self.deals().any(|(sold, traded)| sold == car || traded == car.0)
-            || versions().filter(|(subject, _)| is_own(subject)).any(|(_, own)| {
-                versions().any(|(subject, other)| !is_own(subject) && share_a_name(own, other))
-            })
-    }
-
-    /// `waiting` are the keys whose news was held back for a conflict.
-    pub fn assert_gave(&self, actual: &Snapshot, waiting: &BTreeSet<Key>) {
-        assert!(!has_double(actual, "vin"), "a VIN is in stock twice");
-        let mut expected = self.expected.clone();
-        expected.retain(|subject, _| !waiting.contains(&subject.0));
-        for (subject, record) in self.ours {
-            if waiting.contains(&self.same_in_store(subject).0) {
-                expected.insert(subject.clone(), record.clone());
-            }
-        }
-        assert!(!self.splits_a_deal(actual), "half of a deal was kept");
-        let allow = |expected: &mut ModelRecord, actual: &ModelRecord, fields: &[&str]| {
-            for &field in fields {
-                expected.remove(field);
-                expected.extend(actual.get(field).map(|value| (field.to_owned(), value.clone())));
-            }
-        };
-        if self.may_clash && self.winner != Winner::Neither {
-            let winners = if self.winner == Winner::Ours { self.ours } else { self.theirs };
-            let cars = self.expected.keys().chain(actual.keys());
-            for car in cars.filter(|car| self.is_disputed(car)) {
-                let Some(kept) = actual.get(car) else {
-                    assert!(!winners.contains_key(car), "the winner lost {car:?}");
-                    expected.remove(car);
-                    continue;
-                };
-                allow(
-                    expected.entry(car.clone()).or_insert_with(|| winners[car].clone()),
-                    kept,
-                    &DISPUTED,
-                );
-            }
-        }
-        for (car, record) in actual.iter().filter(|(car, _)| self.may_be_renumbered(car)) {
-            allow(expected.get_mut(car).unwrap(), record, &["stock", GIVEN]);
-            let has_it = |other: &ModelRecord| other.get("stock") == record.get("stock");
-            let had_it = |other: &ModelKey| {
-                self.ours.get(self.twins.get(other).unwrap_or(other)).is_some_and(has_it)
-            };
-            let mut sharers = actual.iter().filter(|(other, it)| *other != car && has_it(it));
-            assert!(
-                sharers.all(|(other, _)| had_it(other) && had_it(car)),
-                "a given number is shared"
-            );
-        }
-        assert_eq!(super::snapshot::changes(&expected, actual), [].into(), "expected, then actual");
+    for (_, _, sale) in lot.sold() {
+        let taxed = (Amount::from(sale.price) - sale.allowance.into()).max(Amount::ZERO);
+        assert!(
+            sale.tax_rate.is_none_or(|rate| rate.of(taxed) == sale.tax.into()),
+            "the tax is stale"
+        );
     }
 }
 
-/// Cars from one row of a feed, which both sides have added.
-fn twins(base: &Snapshot, ours: &Snapshot, theirs: &Snapshot) -> BTreeMap<ModelKey, ModelKey> {
-    let mut twins = BTreeMap::new();
-    let is_added = |car: &ModelKey, other: &Snapshot| {
-        matches!(car.0, Key::Car(_)) && !base.contains_key(car) && !other.contains_key(car)
+/// The records that some changes touch, and the names that their cars have had.
+#[derive(Default)]
+pub struct Footprint {
+    keys: BTreeSet<Key>,
+    tags: BTreeSet<u64>,
+    /// How many items they have added to all the bags, not counting what they took.
+    pub added: i64,
+}
+
+impl Footprint {
+    pub fn add(&mut self, old: &State, new: &State) {
+        let mut added = 0;
+        for Difference { key, old, new } in old.differences(new) {
+            let count = |record| Record::item(record).map_or(0, |item| item.count);
+            added += count(&new) - count(&old);
+            for car in [&old, &new].into_iter().filter_map(Record::car) {
+                self.tags.extend(car.tags().into_iter().flatten());
+                self.keys.extend(car.sale.as_ref().and_then(|sale| sale.trade_id).map(Key::Car));
+            }
+            self.keys.insert(key);
+        }
+        self.added += added.max(0);
+    }
+
+    fn meets(&self, other: &Self) -> bool {
+        !self.keys.is_disjoint(&other.keys) || !self.tags.is_disjoint(&other.tags)
+    }
+}
+
+pub struct Merged<'a> {
+    pub base: &'a State,
+    pub ours: &'a State,
+    pub theirs: &'a State,
+    pub result: &'a State,
+    pub work: &'a Footprint,
+}
+
+impl Merged<'_> {
+    /// Our work stays in view, and the rest is as it was or as it is stored.
+    pub fn assert_conflict(&self, new_base: &State, conflicts: &[String]) {
+        let mut news = Footprint::default();
+        news.add(self.base, self.theirs);
+        assert!(self.work.meets(&news), "a false conflict: {conflicts:?}");
+        assert_eq!(
+            changes(new_base, self.result),
+            changes(self.base, self.ours),
+            "work was hidden"
+        );
+        for (place, [_, new]) in changes(self.base, new_base) {
+            let is_sound = new == value(self.theirs, &place) || new_base.get(&place.0).is_none();
+            assert!(is_sound, "{place:?} is neither as it was nor as it is stored");
+        }
+    }
+
+    /// Returns whether two cars became one.
+    pub fn assert_settled(&self, winner: Winner) -> bool {
+        let Self { base, ours, theirs, result, .. } = *self;
+        let (our_changes, their_changes) = (changes(base, ours), changes(base, theirs));
+        let twins = self.twins();
+        let is_twin =
+            |key: &Key| twins.iter().any(|(a, b)| [Key::Car(*a), Key::Car(*b)].contains(key));
+        let is_resold = |id| {
+            let [old, new] = [base, ours].map(|state| Some(state.lot.get(id)?.sale.as_ref()?.id));
+            old.zip(new).is_some_and(|(old, new)| old != new)
+        };
+        let is_chosen = |(key, field): &(Key, EcoString)| match (key, field.as_str()) {
+            (_, "tax" | COUNT) => true,
+            (&Key::Car(id), "stock") => ours.lot.get(id).is_some_and(Car::has_given_number),
+            // A sale that was cancelled and made again has fields that look unchanged.
+            (&Key::Car(id), _) if is_resold(id) => true,
+            _ => is_twin(key),
+        };
+        if winner != Winner::Ours {
+            for (place, [_, new]) in their_changes.iter().filter(|(place, _)| !is_chosen(place)) {
+                assert_eq!(value(result, place), *new, "their change to {place:?} was lost");
+            }
+        }
+        if winner != Winner::Theirs {
+            for (place, [_, new]) in our_changes.iter().filter(|(place, _)| !is_chosen(place)) {
+                assert_eq!(value(result, place), *new, "our change to {place:?} was lost");
+            }
+        }
+        let written = changes(theirs, result);
+        let is_count = |(key, _): &&(Key, EcoString)| key.kind() == Kind::Item;
+        let difference =
+            |changes: &Changes, place| changes.get(place).map_or(0, |[a, b]| number(b) - number(a));
+        if winner == Winner::Neither {
+            for place in written.keys().filter(|place| !is_chosen(place)) {
+                assert!(our_changes.contains_key(place), "a change to {place:?} was made up");
+            }
+            for place in written.keys().chain(our_changes.keys()).filter(is_count) {
+                assert_eq!(difference(&written, place), difference(&our_changes, place));
+            }
+        }
+        let more: i64 =
+            written.keys().filter(is_count).map(|place| difference(&written, place)).sum();
+        assert!(more <= self.work.added, "items were copied");
+        !twins.is_empty()
+    }
+
+    /// Our new cars that are gone, each with one of theirs that is like it.
+    fn twins(&self) -> Vec<(Id, Id)> {
+        let is_new = |(id, _): &(Id, &Car)| self.base.lot.get(*id).is_none();
+        let gone =
+            self.ours.lot.all().filter(is_new).filter(|(id, _)| self.result.lot.get(*id).is_none());
+        let pairs = gone.flat_map(|(id, ours)| {
+            let theirs = self.theirs.lot.all().filter(is_new);
+            theirs.filter(|(_, theirs)| theirs.model == ours.model).map(move |(twin, _)| (id, twin))
+        });
+        pairs.collect()
+    }
+}
+
+/// Checks that the history, replayed from nothing, gives the lot.
+pub fn assert_replays(events: &[Event], state: &State) {
+    type Cars = BTreeMap<Id, Vec<(String, String)>>;
+    let split = |summary: &str| {
+        let facts = summary.split(", ").map(|fact| fact.split_once(": ").unwrap());
+        facts.map(|(name, text)| (name.to_owned(), text.to_owned())).collect()
     };
-    for (our, record) in ours.iter().filter(|(car, _)| is_added(car, theirs)) {
-        let is_same = |(their, other): &(&ModelKey, &ModelRecord)| {
-            is_added(their, ours) && their.1 == our.1 && other.get("vin") == record.get("vin")
-        };
-        let twin = theirs.iter().filter(is_same).find(|(their, _)| !twins.contains_key(*their));
-        twins.extend(twin.map(|(their, _)| (their.clone(), our.clone())));
+    let mut replayed = Cars::new();
+    for event in events {
+        let Some((id, _)) = event.car else { continue };
+        match event.field.as_str() {
+            "added" => assert_eq!(replayed.insert(id, split(event.new.as_ref().unwrap())), None),
+            "removed" => assert!(replayed.remove(&id).is_some(), "removed twice"),
+            field => {
+                let facts = replayed.get_mut(&id).expect("changed, but never added");
+                if let Some(old) = &event.old {
+                    let index = facts.iter().position(|fact| fact.0 == field && fact.1 == **old);
+                    facts.remove(index.expect("the old value was not the car's"));
+                }
+                facts.extend(event.new.iter().map(|new| (field.to_owned(), new.to_string())));
+            }
+        }
     }
-    twins
+    let mut lot = Cars::new();
+    for (id, car) in state.lot.all() {
+        let facts = Facts::default().differences(car.facts()).into_iter();
+        lot.insert(id, facts.map(|fact| (fact.name.into(), fact.new.unwrap().into())).collect());
+    }
+    for facts in replayed.values_mut().chain(lot.values_mut()) {
+        facts.sort();
+    }
+    assert_eq!(replayed, lot);
 }

@@ -2,201 +2,191 @@
 
 use super::World;
 use super::faults::{CommitFault, Control, Faulty, Sequel};
-use super::model::ModelMerge;
-use super::snapshot::{self, Snapshot};
-use super::steps::ModelSteps;
+use super::model::{self, COUNT, Changes, Footprint, Merged};
 use crate::Oddlot;
 use crate::dice::Dice;
-use crate::record::Mint;
-use crate::state::{Key, Travel, Winner};
-use crate::store::{self, Workspace};
+use crate::domain::{IdGenerator, Winner};
+use crate::state::{Direction, State};
+use crate::store::{Workspace, location};
 use std::cell::RefCell;
-use std::collections::BTreeSet;
 use std::panic::{AssertUnwindSafe, catch_unwind};
 use std::rc::Rc;
 
+#[derive(Default)]
 pub struct Writer {
-    number: usize,
+    pub number: usize,
     /// None after a crash.
     program: Option<Oddlot>,
     control: Rc<RefCell<Control>>,
     /// What it last knew the store to hold, and what it has in memory.
-    base: Snapshot,
-    view: Snapshot,
-    steps: ModelSteps,
+    base: State,
+    view: State,
+    /// Of its unsaved work.
+    work: Footprint,
+    /// What each statement that can be undone, or redone, would change back, and whether anyone
+    /// else's change has arrived since.
+    steps: [Vec<(Changes, bool)>; 2],
+    /// Whether restored work has a conflict. Its view is then pieced together from two times.
+    is_patchwork: bool,
+    /// How many saves the store had when it last looked.
+    pub saves_seen: usize,
 }
 
 impl Writer {
-    pub fn new(number: usize) -> Self {
-        Self {
-            number,
-            program: None,
-            control: Rc::default(),
-            base: Snapshot::new(),
-            view: Snapshot::new(),
-            steps: ModelSteps::default(),
-        }
-    }
-
-    pub fn act(&mut self, world: &mut World) {
-        if self.program.is_none() {
-            return self.start(world);
-        }
-        let winners = [Winner::Neither, Winner::Neither, Winner::Ours, Winner::Theirs];
-        let winner = winners[world.dice.below(4) as usize];
-        match world.dice.below(40) {
-            0..=21 => self.change(world),
-            22..=25 => self.travel(world, Travel::Undo),
-            26 | 27 => self.travel(world, Travel::Redo),
-            28..=30 => self.reload(world, Winner::Neither),
-            31..=36 => self.settle_and_save(world, winner, None),
-            37 | 38 => {
-                let sequel =
-                    [Sequel::Blip, Sequel::Outage, Sequel::Crash][world.dice.below(3) as usize];
-                let fault = CommitFault { lands: world.dice.below(2) == 0, sequel };
-                self.settle_and_save(world, winner, Some(fault));
-            }
-            _ => {
-                self.note(world, "(killed)");
-                self.program = None;
-            }
-        }
-    }
-
-    /// Stores what is left, one way or the other.
-    pub fn finish(&mut self, world: &mut World) {
+    pub fn act(&mut self, world: &mut World, action: &str) {
         if self.program.is_none() {
             self.start(world);
         }
-        self.settle_and_save(world, [Winner::Ours, Winner::Theirs][self.number % 2], None);
-        assert!(!self.workspace().has_unsaved());
-        let mut reader = read_back(world);
-        let history = reader.history().unwrap();
-        assert_eq!(history.gap, None);
-        snapshot::assert_replays(&history.events, reader.ledger.state());
+        let (fault, statements) = match action.strip_prefix('[').and_then(|it| it.split_once(']')) {
+            Some(("kill", _)) => return self.program = None,
+            Some((fault, save)) => (Some(CommitFault::named(fault)), save.trim()),
+            None => (None, action),
+        };
+        match statements {
+            "undo" => self.step(world, Direction::Undo),
+            "redo" => self.step(world, Direction::Redo),
+            "reload" => self.reload(world, Winner::Neither),
+            "reload --discard" => {
+                self.reload(world, Winner::Theirs);
+                self.change(statements);
+                model::assert_same(&world.stored, &self.view, "something was not discarded");
+            }
+            "reload --theirs; save" => {
+                self.reload(world, Winner::Theirs);
+                self.save(world, Winner::Neither, fault);
+            }
+            "save" => self.save(world, Winner::Neither, fault),
+            "save --mine" => self.save(world, Winner::Ours, fault),
+            _ => self.change(&statements.replace("$FEEDS", &world.feeds)),
+        }
+        if self.program.is_some() {
+            self.workspace().protect().unwrap();
+            self.is_patchwork &= self.workspace().has_conflicts();
+            if !self.is_patchwork {
+                model::assert_sound(&self.view);
+            }
+        }
     }
 
-    fn note(&self, world: &mut World, line: &str) {
-        world.log.push(format!("{}: {line}", self.number));
+    /// While the store is not what it should be, nothing may be read from it or written to it.
+    pub fn assert_refused(&mut self, reason: &str) {
+        if self.program.is_none() {
+            return;
+        }
+        for statement in ["reload", "save --mine"] {
+            let error = self.run(statement).unwrap_err();
+            assert!(error.contains(reason), "{error}");
+            model::assert_same(
+                &self.view.clone(),
+                self.workspace().ledger.state(),
+                "after a refusal",
+            );
+        }
+    }
+
+    /// So that no save of its own is in doubt when the file is tampered with.
+    pub fn catch_up(&mut self, world: &mut World) {
+        if self.program.is_none() || self.workspace().attempt.is_some() {
+            self.act(world, "reload");
+        }
     }
 
     fn workspace(&mut self) -> &mut Workspace {
         self.program.as_mut().unwrap().workspace()
     }
 
-    fn look(&mut self) -> Snapshot {
-        snapshot::take(self.workspace().ledger.state())
+    fn look(&mut self) -> State {
+        self.workspace().ledger.state().clone()
     }
 
-    fn run(&mut self, world: &mut World, statement: &str) -> Result<(), String> {
-        self.note(world, statement);
-        let outcome =
-            self.program.as_mut().unwrap().run(statement).map_err(|error| error.to_string());
-        if let Err(error) = &outcome {
-            self.note(
-                world,
-                &error.lines().take_while(|line| !line.contains("-->")).collect::<String>(),
-            );
-        }
-        outcome
+    fn run(&mut self, statement: &str) -> Result<(), String> {
+        self.program.as_mut().unwrap().run(statement).map_err(|error| error.to_string())
     }
 
     fn start(&mut self, world: &mut World) {
-        self.note(world, "(started)");
-        let store = store::open(&world.store, true, &Default::default()).unwrap();
+        let store = location::open(&world.store, &Default::default()).unwrap();
         let store = Box::new(Faulty { store, control: self.control.clone() });
         let folder = world.folder.path().join(self.number.to_string());
-        let mut workspace = Workspace::on(store, Some(&folder)).unwrap();
-        workspace.ledger.mint = Mint::new(Dice::new(world.dice.roll()), || 0);
-        workspace.lot().unwrap();
-        let mut noted = BTreeSet::new();
-        for orphan in workspace.orphans().into_iter().map(Result::unwrap) {
+        let mut workspace = Workspace::on(store, Some(&folder));
+        world.starts += 1;
+        workspace.ledger.ids = IdGenerator::new(Dice::new(world.starts), || 0);
+        let orphans = workspace.orphans().unwrap();
+        if orphans.is_empty() {
+            model::assert_same(&self.base, &self.view, "unsaved work was not offered back");
+        }
+        for orphan in orphans {
             world.meet("restored work");
-            noted.extend(orphan.work.changes.keys().cloned());
-            workspace.adopt(orphan).unwrap();
+            workspace.adopt(orphan.unwrap()).unwrap();
         }
-        let has_clashed = workspace.has_clashes();
+        let has_conflicts = workspace.has_conflicts();
         self.program = Some(Oddlot::on(workspace));
-        self.steps = ModelSteps::default();
-        self.forget(&noted);
+        self.steps = Default::default();
+        self.is_patchwork = has_conflicts;
         let merged = self.look();
-        self.merged(world, Winner::Neither, has_clashed, merged);
+        self.merged(world, Winner::Neither, has_conflicts, merged);
     }
 
-    /// All that outlives a kill is the unsaved work, the cars that share a name with it, and any
-    /// others that were `noted` with it.
-    fn forget(&mut self, noted: &BTreeSet<Key>) {
-        let is_changed = |subject: &_| self.base.get(subject) != self.view.get(subject);
-        let changed: Vec<_> = self.view.iter().filter(|(subject, _)| is_changed(subject)).collect();
-        let mut forgotten = self.view.clone();
-        forgotten.retain(|subject, record| {
-            !is_changed(subject)
-                && !noted.contains(&subject.0)
-                && !changed.iter().any(|(_, other)| snapshot::share_a_name(record, other))
-        });
-        self.base.retain(|subject, _| !forgotten.contains_key(subject));
-        self.view.retain(|subject, _| !forgotten.contains_key(subject));
+    fn moved_to(&mut self, view: State) -> Changes {
+        self.work.add(&self.view, &view);
+        model::changes(&view, &std::mem::replace(&mut self.view, view.clone()))
     }
 
-    fn change(&mut self, world: &mut World) {
-        let statement = (world.mix)(world);
+    fn change(&mut self, statement: &str) {
         let edits = self.workspace().ledger.edits();
-        let outcome = self.run(world, &statement);
+        let outcome = self.run(statement);
         let view = self.look();
+        let back = self.moved_to(view);
         if outcome.is_err() {
-            assert_eq!(view, self.view);
+            assert_eq!(back, Changes::new(), "a statement that failed changed something");
         } else if self.workspace().ledger.edits() > edits {
-            self.steps.record(snapshot::changes(&self.view, &view), &self.view);
+            self.steps[Direction::Redo as usize].clear();
+            self.steps[Direction::Undo as usize].push((back, false));
         }
-        assert!(!snapshot::has_double(&view, "vin"));
-        self.view = view;
     }
 
-    fn travel(&mut self, world: &mut World, travel: Travel) {
-        if self.steps.next_has_lost_a_vin(travel) {
-            world.meet("undo of a taken VIN");
-        }
-        let outcome = self.run(world, travel.verb());
+    fn step(&mut self, world: &mut World, direction: Direction) {
+        let outcome = self.run(direction.verb());
         let view = self.look();
-        match outcome {
-            Ok(()) => {
-                world.meet("undo");
-                self.steps.travelled(travel, snapshot::changes(&self.view, &view), &self.view);
+        let back = self.moved_to(view);
+        let steps = &mut self.steps[direction as usize];
+        if let Err(error) = outcome {
+            assert_eq!(back, Changes::new());
+            if let Some((_, has_company)) = steps.last() {
+                assert!(has_company, "nothing stood in its way: {error}");
+                world.meet("undo stopped");
             }
-            Err(error) => {
-                assert_eq!(view, self.view);
-                if self.steps.stopped(travel, error.contains("nothing to")) {
-                    world.meet("undo stopped");
-                }
+            return;
+        }
+        world.meet("undo");
+        let (expected, has_company) = steps.pop().expect("there was no such step");
+        // The tax, and what follows from a deal, may have become another since.
+        let is_derived =
+            |field: &str| has_company && ["tax", "cost", "acquired", "seller"].contains(&field);
+        for place in expected.keys().chain(back.keys()).filter(|(_, field)| !is_derived(field)) {
+            let ([from, to], [now, was]) =
+                expected.get(place).zip(back.get(place)).expect(&place.1);
+            if place.1 == COUNT {
+                assert_eq!(
+                    model::number(to) - model::number(from),
+                    model::number(now) - model::number(was)
+                );
+            } else {
+                assert_eq!([from, to], [was, now], "{place:?}");
             }
         }
-        assert!(!snapshot::has_double(&view, "vin"));
-        self.view = view;
+        self.steps[direction.reversed() as usize].push((back, has_company));
     }
 
     fn reload(&mut self, world: &mut World, winner: Winner) {
-        let statement = if winner == Winner::Theirs { "reload --theirs" } else { "reload" };
-        let has_clashed = self.run(world, statement).is_err();
+        let outcome = self.run(if winner == Winner::Theirs { "reload --theirs" } else { "reload" });
         let merged = self.look();
-        self.merged(world, winner, has_clashed, merged);
+        self.merged(world, winner, is_conflict(&outcome), merged);
     }
 
-    fn settle_and_save(
-        &mut self,
-        world: &mut World,
-        mut winner: Winner,
-        fault: Option<CommitFault>,
-    ) {
-        if winner == Winner::Theirs {
-            self.reload(world, winner);
-            winner = Winner::Neither;
-        }
-        if let Some(fault) = fault {
-            self.note(world, &format!("({fault:?})"));
-        }
+    fn save(&mut self, world: &mut World, winner: Winner, fault: Option<CommitFault>) {
         *self.control.borrow_mut() = Control { fault, ..Control::default() };
         let statement = if winner == Winner::Ours { "save --mine" } else { "save" };
-        let outcome = catch_unwind(AssertUnwindSafe(|| self.run(world, statement)));
+        let outcome = catch_unwind(AssertUnwindSafe(|| self.run(statement)));
         let outcome = outcome.unwrap_or_else(|cause| {
             assert!(cause.is::<Sequel>(), "the program panicked");
             Err("crashed".into())
@@ -204,9 +194,11 @@ impl Writer {
         let Some(committing) = self.control.take().committing else {
             // There was a conflict, or nothing to store.
             let merged = self.look();
-            self.merged(world, winner, outcome.is_err(), merged);
-            assert!(outcome.is_err() || self.view == world.stored);
-            read_back(world);
+            self.merged(world, winner, is_conflict(&outcome), merged);
+            if outcome.is_ok() {
+                model::assert_same(&world.stored, &self.view, "a change was not stored");
+                self.work = Footprint::default();
+            }
             return;
         };
         self.merged(world, winner, false, committing);
@@ -214,54 +206,50 @@ impl Writer {
         let sequel = fault.map(|fault| fault.sequel);
         assert_eq!(outcome.is_ok(), has_landed && matches!(sequel, None | Some(Sequel::Blip)));
         if has_landed {
-            world.stored.clone_from(&self.view);
-            self.base.clone_from(&self.view);
+            world.note_save(&self.view);
+            self.base = self.view.clone();
+            self.work = Footprint::default();
+            self.saves_seen = if sequel.is_none() { world.saves } else { self.saves_seen };
         }
         match sequel {
             Some(Sequel::Crash) => self.program = None,
             Some(_) => world.meet("lost answer"),
             None => {}
         }
-        read_back(world);
+        world.read_back();
     }
 
     /// Checks what came of taking in the store, and moves the model on.
-    fn merged(&mut self, world: &mut World, winner: Winner, has_clashed: bool, merged: Snapshot) {
-        let waiting: BTreeSet<Key> = self.workspace().incoming.keys().cloned().collect();
-        let model = ModelMerge::new(&self.base, &self.view, &world.stored, winner);
-        match winner {
-            Winner::Neither if has_clashed => assert!(model.may_clash, "a false conflict"),
-            Winner::Neither => assert!(!model.must_clash, "a conflict was missed"),
-            Winner::Ours | Winner::Theirs => assert!(!has_clashed, "it could not be settled"),
-        }
-        assert_eq!(has_clashed, !waiting.is_empty());
-        model.assert_gave(&merged, &waiting);
+    fn merged(&mut self, world: &mut World, winner: Winner, has_conflicts: bool, result: State) {
         let mut base = world.stored.clone();
-        base.retain(|subject, _| !waiting.contains(&subject.0));
-        let waited = self.base.iter().filter(|(subject, _)| waiting.contains(&subject.0));
-        base.extend(waited.map(|(subject, record)| (subject.clone(), record.clone())));
-        self.steps.meet(&snapshot::changes(&self.base, &base), model.may_clash);
-        let has_twins = !model.twins.is_empty();
-        let recalls_a_gift = model.recalls_a_gift;
-        if has_clashed {
-            world.meet("conflict");
+        if has_conflicts {
+            base = result.clone();
+            for change in self.workspace().ledger.unsaved() {
+                base.put(&change.key, change.old);
+            }
         }
-        if has_twins {
+        let conflicts = self.workspace().ledger.conflicts().to_vec();
+        let Self { view: ours, work, .. } = &*self;
+        let merged =
+            Merged { base: &self.base, ours, theirs: &world.stored, result: &result, work };
+        if has_conflicts {
+            assert_ne!(winner, Winner::Theirs, "giving way did not settle it");
+            merged.assert_conflict(&base, &conflicts);
+            world.meet(if winner == Winner::Ours { "rule that stood" } else { "conflict" });
+        } else if merged.assert_settled(winner) {
             world.meet("twin");
         }
-        if recalls_a_gift {
-            world.meet("recalled gift");
-        }
+        let has_company = !self.base.differences(&world.stored).is_empty();
+        self.steps.iter_mut().flatten().for_each(|step| step.1 |= has_company);
+        let added = self.work.added;
+        self.work.add(&base, &result);
+        self.work.added = added;
         self.base = base;
-        self.view = merged;
+        self.view = result;
+        self.saves_seen = world.saves;
     }
 }
 
-/// Checks that a new program finds just what the model says is stored.
-fn read_back(world: &World) -> Workspace {
-    let mut reader = Workspace::open(&world.store, None, &Default::default()).unwrap();
-    reader.lot().unwrap();
-    let found = snapshot::take(reader.ledger.state());
-    assert_eq!(snapshot::changes(&world.stored, &found), [].into(), "expected, then stored");
-    reader
+fn is_conflict(outcome: &Result<(), String>) -> bool {
+    outcome.as_ref().inspect_err(|error| assert!(error.contains("conflict"), "{error}")).is_err()
 }

@@ -1,0 +1,126 @@
+//! A value that an operation saw and the one that it left, and what to do if someone else has
+//! changed it since.
+
+use crate::text;
+use serde::{Deserialize, Serialize, de::DeserializeOwned};
+use serde_json::{Map, Value};
+
+#[derive(Clone, Debug, PartialEq, Eq, Serialize, Deserialize)]
+pub struct Change<T> {
+    pub seen: T,
+    pub new: T,
+}
+
+impl<T: Clone + PartialEq> Change<T> {
+    pub fn none(value: T) -> Self {
+        Self { seen: value.clone(), new: value }
+    }
+
+    pub fn is_none(&self) -> bool {
+        self.seen == self.new
+    }
+
+    pub fn reversed(&self) -> Self {
+        Self { seen: self.new.clone(), new: self.seen.clone() }
+    }
+}
+
+/// Whose side of a conflict stands.
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+pub enum Winner {
+    Neither,
+    Ours,
+    Theirs,
+}
+
+/// Why an operation no longer holds.
+#[derive(Debug)]
+pub struct Clash(pub String);
+
+impl<E: std::error::Error> From<E> for Clash {
+    fn from(error: E) -> Self {
+        Self(error.to_string())
+    }
+}
+
+/// Fits one operation to the values that are there now.
+pub struct Merge {
+    pub winner: Winner,
+    /// Whether someone else has changed the very thing that the operation changes, even if to the
+    /// same value. Our part can then no longer be undone alone.
+    pub has_overlap: bool,
+}
+
+impl Merge {
+    pub fn new(winner: Winner) -> Self {
+        Self { winner, has_overlap: false }
+    }
+
+    /// Goes on only if our side wins.
+    pub fn overrule(&mut self, clash: impl FnOnce() -> String) -> Result<(), Clash> {
+        self.has_overlap = true;
+        if self.winner == Winner::Ours { Ok(()) } else { Err(Clash(clash())) }
+    }
+
+    /// The change as it applies to `now`.
+    pub fn value<T: Clone + PartialEq>(
+        &mut self,
+        change: &Change<T>,
+        now: T,
+        clash: impl FnOnce(&T) -> String,
+    ) -> Result<Change<T>, Clash> {
+        if now == change.new && now != change.seen {
+            self.has_overlap = true;
+        } else if now != change.seen {
+            self.overrule(|| clash(&now))?;
+        }
+        Ok(Change { seen: now, new: change.new.clone() })
+    }
+
+    /// `now`, with the stored fields that the change set. If their side wins, those that clash are
+    /// left as they are.
+    pub fn fields<T: Serialize + DeserializeOwned>(
+        &mut self,
+        change: Change<&T>,
+        now: &T,
+    ) -> Result<T, Clash> {
+        let [seen, new, now] = [change.seen, change.new, now].map(serde_json::to_value);
+        Ok(serde_json::from_value(self.field("", &seen?, &new?, now?)?)?)
+    }
+
+    fn field(&mut self, name: &str, seen: &Value, new: &Value, now: Value) -> Result<Value, Clash> {
+        if seen == new {
+            return Ok(now);
+        } else if seen.is_object() || new.is_object() {
+            let mut merged = if let Value::Object(now) = now { now } else { Map::new() };
+            let names = [new, seen].into_iter().filter_map(Value::as_object).flat_map(Map::keys);
+            for name in names.collect::<indexmap::IndexSet<_>>() {
+                let now = merged.get(name).cloned().unwrap_or_default();
+                match self.field(name, &seen[name], &new[name], now)? {
+                    Value::Null => merged.shift_remove(name),
+                    value => merged.insert(name.clone(), value),
+                };
+            }
+            return Ok(merged.into());
+        } else if now == *seen {
+            return Ok(new.clone());
+        }
+        let [ours, theirs] = [new, &now].map(super::facts::text);
+        if self.winner == Winner::Theirs || agree(ours.as_deref(), theirs.as_deref()) {
+            self.has_overlap = true;
+            return Ok(now);
+        }
+        self.overrule(|| set_differently(name, ours.as_deref(), theirs.as_deref()))?;
+        Ok(new.clone())
+    }
+}
+
+/// Two people who typed `North` and `north` meant the same.
+pub(super) fn agree(ours: Option<&str>, theirs: Option<&str>) -> bool {
+    ours.map(text::fold) == theirs.map(text::fold)
+}
+
+pub(super) fn set_differently(name: &str, ours: Option<&str>, theirs: Option<&str>) -> String {
+    let [ours, theirs] = [ours, theirs].map(|text| text::shortened(text.unwrap_or("nothing"), 60));
+    format!("you set the {name} to {ours}, but someone else to {theirs}")
+}

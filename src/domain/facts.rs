@@ -1,0 +1,118 @@
+//! A record as people read it: a flat list of named texts.
+
+use ecow::{EcoString, eco_format};
+use indexmap::IndexMap;
+use serde::Serialize;
+use serde_json::Value;
+
+/// Keys that are stored, but are only the program's business.
+const UNSHOWN: [&str; 4] = ["sale_id", "trade_id", "given_stock", "import_key"];
+
+#[derive(Default)]
+pub struct Facts(Vec<Fact>);
+
+struct Fact {
+    key: EcoString,
+    name: EcoString,
+    text: EcoString,
+}
+
+/// A fact that two versions of a record disagree on.
+pub struct Difference {
+    /// Unique within the record, where several facts may share a `name`.
+    pub key: EcoString,
+    pub name: EcoString,
+    pub old: Option<EcoString>,
+    pub new: Option<EcoString>,
+}
+
+impl Facts {
+    /// Adds the stored fields of a record, other than lists. Each name in a table is a fact.
+    pub fn with(mut self, record: &impl Serialize) -> Self {
+        let Ok(Value::Object(fields)) = serde_json::to_value(record) else { return self };
+        for (name, value) in fields.iter().filter(|(name, _)| !UNSHOWN.contains(&name.as_str())) {
+            for (term, value) in value.as_object().into_iter().flatten() {
+                let key = eco_format!("{name}.{term}");
+                self.push_keyed(key, term.into(), text(value).unwrap_or_default());
+            }
+            if let Some(text) = text(value) {
+                self.push_keyed(name.into(), name.into(), text);
+            }
+        }
+        self
+    }
+
+    pub fn of(record: &impl Serialize) -> Self {
+        Self::default().with(record)
+    }
+
+    pub fn push_keyed(&mut self, key: EcoString, name: EcoString, text: EcoString) {
+        self.0.push(Fact { key, name, text });
+    }
+
+    /// `make: Ford, color: "Red, faded"`. What could be misread is quoted as in JSON.
+    pub fn summary(&self) -> EcoString {
+        let mut summary = String::new();
+        for fact in &self.0 {
+            if !summary.is_empty() {
+                summary += ", ";
+            }
+            push_word(&mut summary, &fact.name);
+            summary += ": ";
+            push_word(&mut summary, &fact.text);
+        }
+        summary.into()
+    }
+
+    /// Whether a summary has this fact, in any letter case.
+    pub fn is_in_summary(summary: &str, name: &str, text: &str) -> bool {
+        let mut facts = summary.split(", ").filter_map(|fact| fact.split_once(": "));
+        facts.any(|(own, value)| own == name && value.eq_ignore_ascii_case(text))
+    }
+
+    pub fn differences(self, new: Self) -> Vec<Difference> {
+        let mut all = IndexMap::<_, _, foldhash::fast::RandomState>::default();
+        for Fact { key, name, text } in new.0 {
+            all.insert(key.clone(), Difference { key, name, old: None, new: Some(text) });
+        }
+        for Fact { key, name, text } in self.0 {
+            let blank = Difference { key: key.clone(), name, old: None, new: None };
+            all.entry(key).or_insert(blank).old = Some(text);
+        }
+        all.into_values().filter(|difference| difference.old != difference.new).collect()
+    }
+
+    /// What differs in `new`, as in `price 900 to 850`; safe to print.
+    pub fn changes_to(self, new: Self) -> String {
+        let changes: Vec<_> = self.differences(new).iter().map(ToString::to_string).collect();
+        crate::text::visible(&changes.join(", ")).into_owned()
+    }
+}
+
+pub(super) fn text(value: &Value) -> Option<EcoString> {
+    match value {
+        Value::String(text) => Some(text.into()),
+        Value::Number(number) => Some(eco_format!("{number}")),
+        _ => None,
+    }
+}
+
+fn push_word(summary: &mut String, word: &str) {
+    if word.contains(|c: char| matches!(c, ',' | ':' | '"') || c.is_control()) {
+        *summary += &serde_json::Value::from(word).to_string();
+    } else {
+        *summary += word;
+    }
+}
+
+impl std::fmt::Display for Difference {
+    /// `price 900 to 850`.
+    fn fmt(&self, f: &mut std::fmt::Formatter) -> std::fmt::Result {
+        let short = |text| crate::text::shortened(text, 60);
+        match (&self.old, &self.new) {
+            (Some(old), Some(new)) => write!(f, "{} {} to {}", self.name, short(old), short(new)),
+            (Some(old), None) => write!(f, "{} {} to nothing", self.name, short(old)),
+            (None, new) => write!(f, "{} {}", self.name, short(new.as_deref().unwrap_or(""))),
+        }
+    }
+}

@@ -1,0 +1,117 @@
+//! Identities that nothing else ever gets, on any computer.
+
+use crate::dice::Dice;
+use crate::text::quoted;
+use std::hash::{BuildHasher, RandomState};
+use std::time::{SystemTime, UNIX_EPOCH};
+use std::{fmt, str::FromStr};
+
+/// 36 bits of seconds and 60 that count up from a random start, in 24 hexadecimal digits. Those
+/// of 16 digits, which old lots have, come before all others.
+#[derive(Clone, Copy, Debug, Default, PartialEq, Eq, PartialOrd, Ord, Hash)]
+pub struct Id([u32; 3]);
+
+const CHANCE: u32 = 60;
+
+#[derive(Debug, thiserror::Error)]
+#[error("{} is not an id, which has 24 hexadecimal digits", quoted(.0))]
+pub struct NotAnId(String);
+
+impl Id {
+    pub const FIRST: Self = Self([0; 3]);
+    pub const LAST: Self = Self([u32::MAX; 3]);
+
+    /// The low 96 bits of `number`.
+    pub fn new(number: u128) -> Self {
+        Self([(number >> 64) as u32, (number >> 32) as u32, number as u32])
+    }
+
+    fn number(self) -> u128 {
+        self.0.iter().fold(0, |number, &word| number << 32 | u128::from(word))
+    }
+
+    pub fn next(self) -> Self {
+        Self::new(self.number() + 1)
+    }
+
+    /// Whether it has only 16 digits.
+    pub fn is_short(self) -> bool {
+        self.0[0] == 0
+    }
+}
+
+super::stored::as_text!(Id);
+
+impl FromStr for Id {
+    type Err = NotAnId;
+
+    fn from_str(text: &str) -> Result<Self, NotAnId> {
+        match u128::from_str_radix(text, 16) {
+            Ok(number) if matches!(text.len(), 16 | 24) => Ok(Self::new(number)),
+            _ => Err(NotAnId(text.into())),
+        }
+    }
+}
+
+impl fmt::Display for Id {
+    fn fmt(&self, f: &mut fmt::Formatter) -> fmt::Result {
+        let width = if self.is_short() { 16 } else { 24 };
+        write!(f, "{:0width$x}", self.number())
+    }
+}
+
+/// Makes ids, counting up from a random one.
+#[derive(Clone, Debug)]
+pub struct IdGenerator {
+    latest: Option<Id>,
+    dice: Dice,
+    seconds: fn() -> u64,
+}
+
+impl Default for IdGenerator {
+    fn default() -> Self {
+        let seconds = || SystemTime::now().duration_since(UNIX_EPOCH).map_or(0, |t| t.as_secs());
+        Self::new(Dice::new(RandomState::new().hash_one(0)), seconds)
+    }
+}
+
+impl IdGenerator {
+    pub fn new(dice: Dice, seconds: fn() -> u64) -> Self {
+        Self { latest: None, dice, seconds }
+    }
+
+    /// A new id that sorts after `floor`, whatever this computer's clock says.
+    pub fn after(&mut self, floor: Id) -> Id {
+        // An id that someone typed may leave no room above it.
+        const ROOM: u128 = 1 << 35;
+        let floor = if floor.number() >> CHANCE < ROOM { floor } else { Id::FIRST };
+        let id = match self.latest {
+            Some(latest) if latest >= floor => latest.next(),
+            _ => {
+                // Below 16 seconds it would be a short id.
+                let earliest = (floor.number() >> CHANCE).max(15) + 1;
+                let seconds = earliest.max((self.seconds)().into());
+                Id::new(seconds << CHANCE | u128::from(self.dice.below(1 << (CHANCE - 1))))
+            }
+        };
+        self.latest = Some(id);
+        id
+    }
+}
+
+#[cfg(test)]
+mod tests {
+    use super::*;
+
+    #[test]
+    fn ids_grow_past_any_floor_on_a_stopped_clock() {
+        let mut ids = IdGenerator::new(Dice::new(1), || 0);
+        for floor in ["ffffffffffffffff", "06a000000fffffffffffffff"] {
+            let floor: Id = floor.parse().unwrap();
+            let id = ids.after(floor);
+            assert!(id > floor && !id.is_short());
+            assert_eq!(id.to_string().parse::<Id>().unwrap(), id);
+            assert!(ids.after(floor) > id);
+        }
+    }
+}

@@ -1,0 +1,268 @@
+//! The kinds of record. One that is known by its name is a struct, a `Named`, and a line in
+//! `kinds!`; it then has operations, undo, merging, recovery and both stores.
+
+use crate::dandelions::Game;
+use crate::domain::inventory::{Inventory, Item, ItemKey};
+use crate::domain::lot::{Car, Dealer, Feed, Label, Lot, Money};
+use crate::domain::{Change, Clash, Id, Merge, NameKey, stored};
+use crate::text;
+use ecow::EcoString;
+use serde::{Deserialize, Deserializer, Serialize, Serializer};
+use std::{collections::BTreeMap, rc::Rc};
+
+pub trait Named {
+    /// Whether two people can each change another of its fields.
+    const MERGES_BY_FIELD: bool = true;
+
+    fn key(&self) -> NameKey;
+
+    /// What to call it in a message; safe to print.
+    fn title(&self) -> String;
+}
+
+impl Named for Game {
+    const MERGES_BY_FIELD: bool = false;
+
+    /// There is only one.
+    fn key(&self) -> NameKey {
+        NameKey::default()
+    }
+
+    fn title(&self) -> String {
+        "the game".into()
+    }
+}
+
+impl Named for Dealer {
+    /// Empty for the whole business.
+    fn key(&self) -> NameKey {
+        NameKey::new(self.location.as_str())
+    }
+
+    fn title(&self) -> String {
+        match self.location.known() {
+            Some(location) => format!("the settings of {}", text::visible(location)),
+            None => "the dealer's settings".into(),
+        }
+    }
+}
+
+impl Named for Feed {
+    fn key(&self) -> NameKey {
+        NameKey::new(self.name.as_str())
+    }
+
+    fn title(&self) -> String {
+        format!("the feed {}", text::quoted(self.name.as_str()))
+    }
+}
+
+/// A script's own value.
+#[derive(Clone, Debug, PartialEq, Eq, Serialize, Deserialize)]
+#[serde(deny_unknown_fields)]
+pub struct Datum {
+    pub name: Label,
+    /// As JSON, which unlike TOML has exact decimals and `nothing`.
+    #[serde(deserialize_with = "read_json")]
+    pub value: EcoString,
+}
+
+fn read_json<'de, D: Deserializer<'de>>(from: D) -> Result<EcoString, D::Error> {
+    let json = EcoString::deserialize(from)?;
+    match serde_json::from_str::<serde::de::IgnoredAny>(&json) {
+        Ok(_) => Ok(json),
+        Err(_) => {
+            Err(serde::de::Error::custom("a value is written as JSON, such as '\"Ann\"' or 7"))
+        }
+    }
+}
+
+impl Named for Datum {
+    const MERGES_BY_FIELD: bool = false;
+
+    fn key(&self) -> NameKey {
+        NameKey::new(self.name.as_str())
+    }
+
+    fn title(&self) -> String {
+        format!("the value {}", text::quoted(self.name.as_str()))
+    }
+}
+
+#[derive(Clone, Debug, PartialEq, Eq, PartialOrd, Ord, Hash, Serialize, Deserialize)]
+#[serde(rename_all = "snake_case")]
+pub enum Key {
+    Named(Kind, NameKey),
+    Item(ItemKey),
+    Car(Id),
+}
+
+macro_rules! kinds {
+    ($($kind:ident $name:literal in $field:ident as $table:literal,)*) => {
+        #[derive(Clone, Debug, Default)]
+        pub struct State {
+            $(pub $field: BTreeMap<NameKey, $kind>,)*
+            pub inventory: Inventory,
+            pub lot: Lot,
+        }
+
+        #[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord, Hash, Serialize, Deserialize)]
+        #[serde(rename_all = "snake_case")]
+        pub enum Kind {
+            $($kind,)*
+            Item,
+            Car,
+        }
+
+        #[derive(Clone, Debug, PartialEq, Eq, Serialize, Deserialize)]
+        #[serde(rename_all = "snake_case")]
+        pub enum Record {
+            $($kind(Box<$kind>),)*
+            Item(Box<Item>),
+            Car(Rc<Car>),
+        }
+
+        $(impl From<$kind> for Record {
+            fn from(record: $kind) -> Self {
+                Self::$kind(record.into())
+            }
+        })*
+
+        impl Kind {
+            /// In the order of a file.
+            pub const ALL: &[Self] = &[$(Self::$kind,)* Self::Item, Self::Car];
+
+            pub fn name(self) -> &'static str {
+                match self { $(Self::$kind => $name,)* Self::Item => "item", Self::Car => "car" }
+            }
+
+            pub fn table(self) -> &'static str {
+                match self { $(Self::$kind => $table,)* Self::Item => "items", Self::Car => "cars" }
+            }
+
+            /// Those of a file, which are the columns of a table.
+            pub fn keys(self) -> Vec<&'static str> {
+                match self {
+                    $(Self::$kind => stored::keys::<$kind>().into(),)*
+                    Self::Item => stored::keys::<Item>().into(),
+                    Self::Car => Car::keys(),
+                }
+            }
+
+            /// Reads a record's fields, which someone may have typed.
+            pub fn read<'de, D: Deserializer<'de>>(self, from: D) -> Result<Record, D::Error> {
+                match self {
+                    $(Self::$kind => Box::deserialize(from).map(Record::$kind),)*
+                    Self::Item => Box::deserialize(from).map(Record::Item),
+                    Self::Car => Car::deserialize(from).map(|car| Record::Car(tidy(car).into())),
+                }
+            }
+        }
+
+        impl Record {
+            /// None for a car, whose id is stored beside it.
+            pub fn key(&self) -> Option<Key> {
+                match self {
+                    $(Self::$kind(record) => Some(Key::Named(Kind::$kind, record.key())),)*
+                    Self::Item(item) => Some(Key::Item(ItemKey::new(&item.bag, &item.name))),
+                    Self::Car(_) => None,
+                }
+            }
+
+            /// Safe to print.
+            pub fn title(&self) -> String {
+                match self {
+                    $(Self::$kind(record) => record.title(),)*
+                    Self::Item(item) => item.title(),
+                    Self::Car(car) => car.title(),
+                }
+            }
+
+            /// Our change on top of `now`, for a kind that merges by field.
+            pub(super) fn merge_fields(
+                change: Change<&Self>,
+                now: &Self,
+                merge: &mut Merge,
+            ) -> Option<Result<Self, Clash>> {
+                match (change.seen, change.new, now) {
+                    $((Self::$kind(seen), Self::$kind(new), Self::$kind(now))
+                        if $kind::MERGES_BY_FIELD =>
+                    {
+                        Some(merge.fields(Change { seen, new }, now).map(Self::$kind))
+                    })*
+                    _ => None,
+                }
+            }
+        }
+
+        impl Serialize for Fields<'_> {
+            fn serialize<S: Serializer>(&self, serializer: S) -> Result<S::Ok, S::Error> {
+                match self.0 {
+                    $(Record::$kind(record) => record.serialize(serializer),)*
+                    Record::Item(item) => item.serialize(serializer),
+                    Record::Car(car) => car.serialize(serializer),
+                }
+            }
+        }
+
+        impl State {
+            pub fn get(&self, key: &Key) -> Option<Record> {
+                match key {
+                    $(Key::Named(Kind::$kind, name) => self.$field.get(name).cloned().map(Into::into),)*
+                    Key::Named(Kind::Item | Kind::Car, _) => None,
+                    Key::Item(key) => Some(Record::Item(self.inventory.get(key)?.clone().into())),
+                    Key::Car(id) => self.lot.shared(*id).cloned().map(Record::Car),
+                }
+            }
+
+            /// Sets or removes a record under no rule, as a store holds it. Returns what it was.
+            pub fn put(&mut self, key: &Key, record: Option<Record>) -> Option<Record> {
+                match (key, record) {
+                    $((Key::Named(Kind::$kind, name), record) => match record {
+                        Some(Record::$kind(new)) => self.$field.insert(name.clone(), *new),
+                        _ => self.$field.remove(name),
+                    }.map(Into::into),)*
+                    (Key::Named(Kind::Item | Kind::Car, _), _) => None,
+                    (Key::Item(key), record) => {
+                        let item = Record::item(&record).filter(|item| item.count > 0).cloned();
+                        Some(Record::Item(self.inventory.put(key, item)?.into()))
+                    }
+                    (Key::Car(id), record) => {
+                        self.lot.put(*id, Record::car(&record).cloned()).map(Record::Car)
+                    }
+                }
+            }
+
+            /// Those that hold a record. Items come in their order, and cars in that of their ids.
+            pub fn keys(&self) -> impl Iterator<Item = Key> {
+                let items = self.inventory.everything().into_iter();
+                std::iter::empty()
+                    $(.chain(self.$field.keys().map(|name| Key::Named(Kind::$kind, name.clone()))))*
+                    .chain(items.map(|(key, _)| Key::Item(key.clone())))
+                    .chain(self.lot.all().map(|(id, _)| Key::Car(id)))
+            }
+        }
+    };
+}
+
+kinds! {
+    Game "game" in games as "game",
+    Dealer "dealer" in dealers as "dealers",
+    Feed "feed" in feeds as "feeds",
+    Datum "datum" in data as "data",
+}
+
+/// A record's fields without its kind, as a store has them.
+pub struct Fields<'a>(&'a Record);
+
+impl Record {
+    pub fn fields(&self) -> Fields<'_> {
+        Fields(self)
+    }
+}
+
+fn tidy(mut car: Car) -> Car {
+    car.price = car.price.and_then(Money::asked);
+    car.papers.take_if(|papers| stored::is_default(&**papers));
+    car
+}

@@ -1,0 +1,124 @@
+//! Records of any kind, and how one differs from what it was.
+
+use super::{Key, Kind, Record, State};
+use crate::dandelions::Game;
+use crate::domain::inventory::Item;
+use crate::domain::lot::{Car, StockNumber};
+use crate::domain::{Facts, NameKey};
+use std::rc::Rc;
+
+/// What some keys hold, or that they hold nothing.
+pub type Records = indexmap::IndexMap<Key, Option<Record>, foldhash::fast::RandomState>;
+
+#[derive(Clone, Debug)]
+pub struct Difference {
+    pub key: Key,
+    pub old: Option<Record>,
+    pub new: Option<Record>,
+}
+
+impl Key {
+    pub fn kind(&self) -> Kind {
+        match self {
+            Self::Named(kind, _) => *kind,
+            Self::Item(_) => Kind::Item,
+            Self::Car(_) => Kind::Car,
+        }
+    }
+
+    /// From the kind's name, and the key as it displays.
+    pub fn parse(kind: &str, key: &str) -> Option<Self> {
+        Some(match Kind::ALL.iter().find(|known| known.name() == kind)? {
+            Kind::Item => Self::Item(key.parse().ok()?),
+            Kind::Car => Self::Car(key.parse().ok()?),
+            &kind => Self::Named(kind, NameKey::new(key)),
+        })
+    }
+}
+
+impl std::fmt::Display for Key {
+    fn fmt(&self, f: &mut std::fmt::Formatter) -> std::fmt::Result {
+        match self {
+            Self::Named(_, name) => name.fmt(f),
+            Self::Item(key) => key.fmt(f),
+            Self::Car(id) => id.fmt(f),
+        }
+    }
+}
+
+impl Record {
+    pub fn car(record: &Option<Self>) -> Option<&Rc<Car>> {
+        if let Some(Self::Car(car)) = record { Some(car) } else { None }
+    }
+
+    pub fn item(record: &Option<Self>) -> Option<&Item> {
+        if let Some(Self::Item(item)) = record { Some(item) } else { None }
+    }
+
+    pub fn facts(&self) -> Facts {
+        if let Self::Car(car) = self { car.facts() } else { Facts::of(&self.fields()) }
+    }
+}
+
+impl State {
+    pub fn from_records(records: &Records) -> Self {
+        let mut state = Self::default();
+        for (key, record) in records {
+            state.put(key, record.clone());
+        }
+        state
+    }
+
+    pub fn game(&self) -> Option<&Game> {
+        self.games.values().next()
+    }
+
+    /// Once these changes are stored, the history knows cars by these numbers for good: those that
+    /// oddlot has given, and those of the cars that have gone.
+    pub fn retire_numbers(&mut self, changes: &[Difference]) {
+        for Difference { old, new, .. } in changes {
+            let car = match Record::car(new) {
+                Some(car) => Some(car).filter(|car| car.has_given_number()),
+                None => Record::car(old),
+            };
+            self.lot.retire(car.and_then(|car| StockNumber::new(car.stock.as_str())));
+        }
+    }
+
+    /// What would make it hold what `other` does.
+    pub fn differences(&self, other: &Self) -> Vec<Difference> {
+        let gone = self.keys().filter(|key| other.get(key).is_none());
+        let all = other.keys().chain(gone);
+        let all = all.map(|key| Difference { old: self.get(&key), new: other.get(&key), key });
+        all.filter(|difference| difference.old != difference.new).collect()
+    }
+}
+
+impl Difference {
+    /// `rope: 0 to 2`, `sold 1998 Ford Ka`.
+    pub fn summary(&self) -> String {
+        let Self { old, new, .. } = self;
+        let title = new.as_ref().or(old.as_ref()).map(Record::title).unwrap_or_default();
+        let count = |record| Record::item(record).map_or(0, |item| item.count);
+        let is_sold = |record| Record::car(record).is_some_and(|car| car.sale.is_some());
+        match (self.key.kind(), old, new) {
+            (Kind::Item, ..) => format!("{title}: {} to {}", count(old), count(new)),
+            (_, _, Some(Record::Game(game))) => format!("game at move {}", game.moves().len()),
+            (Kind::Game, ..) => "no game".into(),
+            (_, None, _) => format!("added {title}"),
+            (_, _, None) => format!("removed {title}"),
+            _ if is_sold(new) && !is_sold(old) => format!("sold {title}"),
+            _ => format!("changed {title}"),
+        }
+    }
+
+    /// The same, with the old and new value of each field that changed.
+    pub fn details(&self) -> String {
+        match (self.key.kind(), &self.old, &self.new) {
+            (Kind::Item | Kind::Game, ..) | (_, None, _) | (_, _, None) => self.summary(),
+            (_, Some(old), Some(new)) => {
+                format!("{}: {}", self.summary(), old.facts().changes_to(new.facts()))
+            }
+        }
+    }
+}

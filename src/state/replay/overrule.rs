@@ -1,0 +1,150 @@
+//! Taking back what stands in an operation's way. That is done by operations too, so whatever a
+//! command would refuse, such as cancelling a sale whose trade-in is sold, stays a conflict.
+
+use super::Replay;
+use crate::domain::lot::{Car, CarChange, CarOperation, Field, LotError, Origin, Sold};
+use crate::domain::{Change, Clash, Id, Merge, Winner};
+use crate::state::{Key, Operation, Record};
+use ecow::EcoString;
+
+impl Replay<'_> {
+    /// Makes the side that gives way do so, for the operation to be tried again.
+    pub(super) fn clear_the_way(
+        &mut self,
+        operation: &mut CarOperation,
+        obstacle: LotError,
+    ) -> Result<(), Clash> {
+        let lot = &self.state.lot;
+        let remedy = match (&obstacle, self.winner, &operation.change) {
+            (LotError::Sold { .. }, Winner::Ours, _) => {
+                lot.get(operation.id).map(|car| (operation.id, lot.change_sale(car, None)))
+            }
+            (&LotError::VinInStock { holder, .. }, Winner::Ours, _) => {
+                self.release(holder, Field::Vin)
+            }
+            (&LotError::StockInUse { holder, .. }, Winner::Ours, _) => {
+                self.release(holder, Field::Stock)
+            }
+            // No car is dropped for the sake of a number.
+            (LotError::StockInUse { .. }, Winner::Theirs, CarChange::Add(car)) => {
+                let id = operation.id;
+                let new = spare_number(id, car).parse()?;
+                self.outcome.notices.push(format!("{obstacle}; so {} now has {new}", car.title()));
+                self.renumber(operation, id, Change { seen: car.stock.clone(), new });
+                return Ok(());
+            }
+            (LotError::StockInUse { .. }, Winner::Theirs, CarChange::Sale(deal)) => {
+                let car = lot.get(operation.id).filter(|_| deal.sold.new.is_none());
+                car.map(|car| (operation.id, renumbering(operation.id, car)))
+            }
+            _ => None,
+        };
+        match (remedy, obstacle) {
+            (Some((id, remedy)), _) => self.force(remedy.to(id, Origin::Imported)),
+            (None, LotError::StockInUse { stock, car, .. }) => {
+                Err(Clash(format!("stock number {stock} has gone to {car}")))
+            }
+            (None, obstacle) => Err(obstacle.into()),
+        }
+    }
+
+    fn force(&mut self, remedy: CarOperation) -> Result<(), Clash> {
+        if remedy.is_none() {
+            return Err(Clash("someone else's change cannot be taken back".into()));
+        }
+        remedy.validate(&self.state.lot)?;
+        self.apply(remedy.into());
+        Ok(())
+    }
+
+    /// What takes back the change by which their car got its VIN or stock number.
+    fn release(&mut self, id: Id, field: Field) -> Option<(Id, CarChange)> {
+        let lot = &self.state.lot;
+        let car = lot.shared(id).filter(|_| self.earlier.contains_key(&Key::Car(id)))?;
+        let earlier = self.earlier_car(id);
+        let former = match earlier {
+            Some(earlier) => Some(Some(field.text(earlier)).filter(|text| !text.is_empty())),
+            None => (self.past)(id, field),
+        };
+        let is_other = |former: &Option<EcoString>| match former {
+            Some(former) => !field.text(car).eq_ignore_ascii_case(former),
+            // It must be left something to be called by.
+            None => car.vin.is_some() && car.stock.known().is_some(),
+        };
+        let change = match (former.filter(is_other), field, earlier) {
+            (Some(former), ..) => CarChange::set(car, field, former),
+            (None, Field::Stock, _) => renumbering(id, car),
+            (None, _, Some(earlier)) => lot.change_sale(car, Some(self.earlier_sale(earlier)?)),
+            (None, _, None) => {
+                car.check_untouched().ok()?;
+                CarChange::Remove(car.clone())
+            }
+        };
+        Some((id, change))
+    }
+
+    fn earlier_sale(&self, car: &Car) -> Option<Sold> {
+        let sale = car.sale.as_deref()?.clone();
+        Some(Sold { trade_in: self.earlier_car(sale.trade_id.unwrap_or_default()).cloned(), sale })
+    }
+
+    /// Puts back the operation's car if they removed it; a trade-in, with its sale.
+    pub(super) fn bring_back(
+        &mut self,
+        operation: &CarOperation,
+        merge: &mut Merge,
+    ) -> Result<(), Clash> {
+        let id = operation.id;
+        let lot = &self.state.lot;
+        let is_needed = !matches!(operation.change, CarChange::Add(_) | CarChange::Remove(_));
+        let Some(car) = self.earlier_car(id).filter(|_| is_needed && lot.get(id).is_none()) else {
+            return Ok(());
+        };
+        merge.has_overlap = true;
+        if car.traded_for().is_none() {
+            // Its VIN need only be free once the rest of our work is done, which may sell it.
+            let car = Car { vin: None, ..Car::clone(car) };
+            self.apply(CarChange::Add(car.into()).restoring(id).into());
+            self.brought_back.push(id);
+            return Ok(());
+        }
+        let deal = self.earlier.iter().find_map(|(key, record)| {
+            let sold = self.earlier_sale(Record::car(record)?)?;
+            let &Key::Car(sold_id) = key else { return None };
+            let car = lot.get(sold_id).filter(|_| sold.sale.trade_id == Some(id))?;
+            Some(lot.change_sale(car, Some(sold)).restoring(sold_id))
+        });
+        deal.map_or(Ok(()), |deal| self.force(deal))
+    }
+
+    pub(super) fn return_vins(&mut self) {
+        for id in std::mem::take(&mut self.brought_back) {
+            if let Some(car) = self.state.lot.get(id).filter(|car| car.vin.is_none()) {
+                let vin =
+                    self.earlier_car(id).and_then(|car| car.vin).map(|vin| vin.as_str().into());
+                let change = CarChange::set(car, Field::Vin, vin);
+                self.settle(&change.restoring(id).into(), id);
+            }
+        }
+    }
+
+    /// Takes off the inventory what they added to one item, and returns whether there was any.
+    pub(super) fn take_back_additions(&mut self) -> bool {
+        let count = |record: &Option<Record>| Record::item(record).map_or(0, |item| item.count);
+        let added = self.earlier.iter().find(|(key, old)| count(&self.state.get(key)) > count(old));
+        let Some((key, old)) = added else { return false };
+        let change = Change { seen: self.state.get(key), new: old.clone() };
+        self.apply(Operation::put(key.clone(), change, false));
+        true
+    }
+}
+
+/// `N7-3F9A`, for a car that cannot keep `N7`.
+fn spare_number(id: Id, car: &Car) -> String {
+    let id = id.to_string();
+    format!("{}-{}", car.stock, id[id.len() - 4..].to_uppercase())
+}
+
+fn renumbering(id: Id, car: &Car) -> CarChange {
+    CarChange::set(car, Field::Stock, Some(spare_number(id, car).into()))
+}

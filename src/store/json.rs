@@ -1,0 +1,22 @@
+//! A record from a JSON object, as a row of a table is.
+
+use crate::error::Result;
+use crate::state::{Kind, Record};
+use serde_json::value::RawValue;
+use serde_json::{Map, Value};
+
+/// Nulls, and keys other than `keys`, are passed over. A number never passes through a float.
+pub fn read(kind: Kind, keys: &[&str], json: &str) -> Result<Record> {
+    let fields: indexmap::IndexMap<ecow::EcoString, &RawValue, foldhash::fast::RandomState> =
+        serde_json::from_str(json)?;
+    let mut record = Map::new();
+    for (key, value) in fields {
+        let value = value.get();
+        if value != "null" && keys.contains(&key.as_str()) {
+            let is_number = value.starts_with(|c: char| c == '-' || c.is_ascii_digit());
+            let value = if is_number { value.into() } else { serde_json::from_str(value)? };
+            record.insert(key.into(), value);
+        }
+    }
+    Ok(kind.read(Value::Object(record))?)
+}

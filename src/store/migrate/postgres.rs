@@ -1,0 +1,40 @@
+//! Making the tables, or bringing them up to date. A new store takes every step too.
+
+use super::VERSION;
+use crate::state::Kind;
+
+/// The step at index N makes format N + 1, and adds these tables.
+const STEPS: [(&str, &[&str]); VERSION as usize] = [
+    (include_str!("1.sql"), &["cars", "items", "game"]),
+    (include_str!("2.sql"), &["dealers", "feeds", "history"]),
+    (include_str!("3.sql"), &["data"]),
+];
+
+/// The statements that lead from this version, which is 0 where there are no tables.
+pub fn script(version: i64) -> String {
+    let mut sql = String::new();
+    if version > 0 {
+        // New tables belong beside the old, which need not be first on the search path.
+        sql += "SELECT set_config('search_path', relnamespace::regnamespace::text, true)
+                FROM pg_class WHERE oid = 'oddlot_store'::regclass;\n";
+    }
+    for (step, tables) in &STEPS[version as usize..] {
+        sql += step;
+        if version > 0 {
+            sql += &include_str!("grants.sql").replace("$ADDED", &tables.join("', 'oddlot_"));
+        }
+    }
+    sql + &format!("UPDATE oddlot_store SET version = {VERSION}")
+}
+
+fn has_table(version: i64, table: &str) -> bool {
+    STEPS[..version as usize].iter().any(|(_, tables)| tables.contains(&table))
+}
+
+pub fn kinds(version: i64) -> impl Iterator<Item = Kind> {
+    Kind::ALL.iter().copied().filter(move |kind| has_table(version, kind.table()))
+}
+
+pub fn has_history(version: i64) -> bool {
+    has_table(version, "history")
+}

@@ -1,0 +1,39 @@
+//! Reading a file of an earlier format as if it were current.
+
+use crate::store::Receipt;
+use crate::text;
+use serde::{Deserialize, Serialize};
+
+/// What a reader must do otherwise for an earlier format.
+pub struct Allowances {
+    /// Whether the file may lack the table that marks its end.
+    pub has_no_end: bool,
+    /// What the ids of cars that were typed in without one are made from, besides their names.
+    pub id_seed: Option<u64>,
+}
+
+/// The step at index N brings format N + 1 to the next.
+const STEPS: [fn(&mut Allowances); super::VERSION as usize - 1] = [
+    // Unsaved work of format 1 names such cars by ids that follow from the VIN alone.
+    |file| file.id_seed = None,
+    |file| file.has_no_end = true,
+];
+
+pub fn allowances(version: i64, receipt: Option<Receipt>) -> Allowances {
+    let latest = receipt.map(|receipt| receipt.to_string()).unwrap_or_default();
+    let mut allowances =
+        Allowances { has_no_end: false, id_seed: Some(text::stable_hash(latest.bytes())) };
+    STEPS[version as usize - 1..].iter().for_each(|step| step(&mut allowances));
+    allowances
+}
+
+/// The receipts that format 1 listed at the top of the file, which unsaved work of that time may
+/// yet ask for.
+#[derive(Clone, Serialize, Deserialize)]
+pub struct RecentSaves(String);
+
+impl RecentSaves {
+    pub fn include(&self, receipt: Receipt) -> bool {
+        self.0.contains(&receipt.to_string())
+    }
+}

@@ -1,0 +1,206 @@
+//! A file store is whole and current, or it is refused; and it is private.
+
+use crate::file_store::saved;
+use crate::sandbox::Sandbox;
+
+const RESTORE: &str = "store copy oddlot.toml.bak oddlot.toml --replace";
+
+fn saved_twice() -> Sandbox {
+    let sandbox = saved();
+    sandbox.run("car set 8YY --price 850; save").exits(0);
+    sandbox
+}
+
+#[test]
+fn every_cut_is_refused_or_reads_the_same() {
+    let sandbox = saved();
+    sandbox
+        .run("car set 8YY --cost 5000 --detail \"Note=a\\n[end]\\nb\"; car expense 8YY 5 x; save")
+        .exits(0);
+    let path = sandbox.path("oddlot.toml");
+    let whole = std::fs::read(&path).unwrap();
+    for length in 0..=whole.len() {
+        std::fs::write(&path, &whole[..length]).unwrap();
+        let opened = oddlot::Oddlot::open(path.to_str().unwrap(), std::io::sink());
+        assert_eq!(opened.is_ok(), length >= whole.trim_ascii_end().len(), "{length}");
+    }
+}
+
+#[test]
+fn a_missing_store_is_not_taken_for_a_new_one() {
+    let sandbox = saved_twice();
+    std::fs::remove_file(sandbox.path("oddlot.toml")).unwrap();
+    let files = sandbox.files();
+    for script in ["inv add rope; save", "car total", "status", "store check", ""] {
+        sandbox.run(script).fails("it is missing").says(RESTORE).says("start afresh");
+    }
+    assert_eq!(sandbox.files(), files);
+    sandbox.run(&format!("{RESTORE}; car total")).prints("900");
+    sandbox.run("store check").exits(0);
+}
+
+#[test]
+fn a_first_save_that_was_killed_leaves_no_lost_store() {
+    let sandbox = saved();
+    std::fs::rename(sandbox.path("oddlot.toml"), sandbox.path("oddlot.toml.tmp")).unwrap();
+    sandbox.run("car total").fails("oddlot.toml.history");
+    sandbox.write("oddlot.toml.new", "");
+    sandbox.run("inv add gem; save; car history | count").prints("0").quietly();
+    assert_eq!(sandbox.files(), ["oddlot.toml", "oddlot.toml.history", "oddlot.toml.lock"]);
+}
+
+#[test]
+fn a_damaged_store_is_restored_and_kept_aside() {
+    let sandbox = saved_twice();
+    sandbox.run("store copy oddlot.toml b.toml").exits(0);
+    let backup = sandbox.read("oddlot.toml.bak");
+    let damaged = sandbox.read("oddlot.toml") + "[[cars\n";
+    sandbox.write("oddlot.toml", &damaged);
+    sandbox.run("store copy b.toml oddlot.toml").fails("cannot open");
+    sandbox.run("store copy b.toml oddlot.toml --replace").exits(0).says("oddlot.toml.damaged");
+    assert_eq!(
+        [sandbox.read("oddlot.toml.damaged"), sandbox.read("oddlot.toml.bak")],
+        [damaged, backup]
+    );
+    sandbox.run("car total; car history | count").prints("850\n2").quietly();
+}
+
+#[test]
+fn a_running_program_notices_an_older_copy() {
+    let sandbox = saved();
+    let older = sandbox.read("oddlot.toml");
+    let mut talk = sandbox.talk(&[]);
+    talk.expect("car sell 8YY 800; save", "");
+    sandbox.write("oddlot.toml", older);
+    talk.expect_error("inv add gem; save", &["gone back"]);
+    // Saves on top of the older copy do not make it current.
+    sandbox.run("inv add a; save; inv add b; save").exits(0);
+    talk.expect_error("save --mine", &["gone back", "save --copy"]);
+    talk.say("save --copy kept.toml");
+    sandbox.run("store copy kept.toml oddlot.toml --replace; car sold | get price").prints("800");
+}
+
+#[test]
+fn a_gap_in_the_history_hides_nothing_else() {
+    let prices = "car history | where field == 'price' | get new";
+    // Each save has a line, and then one for its row; the file starts with an empty one.
+    for (line, is_deleted, left) in
+        [(4, false, "2\n3"), (3, false, "1\n2\n3"), (6, true, "1\n3"), (7, true, "1\n2\n3")]
+    {
+        let sandbox = saved();
+        sandbox.run("for price in 1..3 { car set 8YY --price $price; save }").exits(0);
+        let history = sandbox.read("oddlot.toml.history");
+        let mut lines: Vec<_> = history.lines().collect();
+        lines[line] = if is_deleted { "" } else { &lines[line][..20] };
+        sandbox.write("oddlot.toml.history", lines.join("\n"));
+        sandbox.run(prices).prints(left).says("part of the history is missing");
+        sandbox.run("store check").fails("part of the history is missing");
+        sandbox.run("store copy oddlot.toml b.toml").exits(0).says("missing");
+        sandbox.call(&["--store", "b.toml", "-c", prices]).prints(left).quietly();
+    }
+    let sandbox = saved_twice();
+    let behind = sandbox.read("oddlot.toml.history");
+    sandbox.run("car set 8YY --price 1; save").exits(0);
+    sandbox.write("oddlot.toml.history", behind);
+    sandbox.run(prices).prints("850").says("missing");
+    sandbox.run(&format!("car set 8YY --price 2; save; {prices}")).prints("850\n2").says("missing");
+}
+
+#[test]
+fn check_finds_what_no_command_could_have_made() {
+    let sandbox = saved();
+    sandbox.run("car sell 8YY 800 --trade T1 --allowance 5; save").exits(0);
+    sandbox.run("store check").prints("The store is sound: 1 item, 2 cars and 6 rows of history.");
+    let store = sandbox.read("oddlot.toml");
+    sandbox.write("oddlot.toml", store.replace("trade_id", "# ").replace("allowance", "# "));
+    sandbox.run("store check").fails("2 problems").says("the trade-in of no sale");
+}
+
+#[test]
+fn no_writer_replaces_a_file_of_the_store() {
+    let sandbox = saved_twice().with("x.cmd", "echo 1");
+    let read = || {
+        ["", ".bak", ".history", ".lock"]
+            .map(|ending| sandbox.read(&format!("oddlot.toml{ending}")))
+    };
+    let before = read();
+    for file in [
+        "oddlot.toml",
+        "./oddlot.toml.bak",
+        "oddlot.toml.history",
+        "oddlot.toml.lock",
+        "oddlot.toml.v2",
+    ] {
+        sandbox.call(&["test", "x.cmd", "--junit", file]).fails("the store");
+        sandbox.run(&format!("'text' | write {file}")).fails("the store");
+    }
+    sandbox.run("store copy oddlot.toml oddlot.toml.history --replace").fails("own files");
+    assert_eq!(read(), before);
+}
+
+#[test]
+fn a_password_reaches_no_file_name_or_message() {
+    let sandbox = Sandbox::new();
+    for store in [
+        "host=127.0.0.1 port=1 password=S3cret",
+        "postgres:/u:S3cret@h",
+        "Postgres://u:S3cret@h",
+        "u:S3cret@h/db",
+    ] {
+        let outcome = sandbox.call(&["--store", store, "-c", "inv add rope; save"]).exits(1);
+        assert!(!outcome.stderr.contains("S3cret") && sandbox.files().is_empty(), "{outcome:?}");
+    }
+    for store in ["host=127.0.0.1 port=1 password=S3cret", "postgres:/u:S3cret@h"] {
+        let outcome = sandbox.run(&format!("store copy '{store}' a.toml")).exits(1);
+        assert!(!outcome.stderr.contains("S3cret"), "{outcome:?}");
+    }
+}
+
+#[cfg(unix)]
+#[test]
+fn a_new_store_is_private_and_its_copies_are_like_it() {
+    use std::os::unix::fs::PermissionsExt;
+    let sandbox = saved();
+    let modes = |names: &[&str]| -> Vec<u32> {
+        names
+            .iter()
+            .map(|name| sandbox.path(name).metadata().unwrap().permissions().mode() & 0o777)
+            .collect()
+    };
+    assert_eq!(modes(&["oddlot.toml", "oddlot.toml.history"]), [0o600; 2]);
+    std::fs::set_permissions(sandbox.path("oddlot.toml"), PermissionsExt::from_mode(0o640))
+        .unwrap();
+    sandbox.run("inv add a; save; store copy oddlot.toml b.toml").exits(0);
+    let all = ["oddlot.toml", "oddlot.toml.history", "oddlot.toml.bak", "b.toml", "b.toml.history"];
+    assert_eq!(modes(&all), [0o640; 5]);
+}
+
+#[cfg(target_os = "linux")]
+#[test]
+fn a_save_keeps_the_access_list() {
+    use rustix::fs::{XattrFlags, getxattr, setxattr};
+    const NAME: &str = "system.posix_acl_access";
+    // The owner and user 12345 may read and write, and nobody else anything.
+    let entries = [
+        (1u16, 6u16, u32::MAX),
+        (2, 6, 12345),
+        (4, 0, u32::MAX),
+        (16, 6, u32::MAX),
+        (32, 0, u32::MAX),
+    ];
+    let mut list = 2u32.to_le_bytes().to_vec();
+    for (kind, rights, id) in entries {
+        list.extend([&kind.to_le_bytes()[..], &rights.to_le_bytes(), &id.to_le_bytes()].concat());
+    }
+    let sandbox = saved();
+    match setxattr(sandbox.path("oddlot.toml"), NAME, &list, XattrFlags::empty()) {
+        Err(rustix::io::Errno::NOTSUP) => return eprintln!("this disk has no access lists"),
+        outcome => outcome.unwrap(),
+    }
+    sandbox.run("inv add a; save; store copy oddlot.toml b.toml").exits(0);
+    for name in ["oddlot.toml", "oddlot.toml.history", "oddlot.toml.bak", "b.toml"] {
+        let mut found = vec![0; list.len()];
+        getxattr(sandbox.path(name), NAME, &mut found[..]).unwrap();
+        assert_eq!(found, list, "{name}");
+    }
+}
