@@ -35,6 +35,7 @@ impl Ledger {
         past: Past,
     ) {
         let own_mark = self.state.lot.retired().cloned();
+        self.interference.note_mark(&retired);
         let has_steps = !self.steps.is_empty() || self.scripts.iter().any(|it| !it.0.is_empty());
         match incoming {
             Incoming::Changed(records) if records.is_empty() && self.conflicts.is_empty() => {}
@@ -64,11 +65,8 @@ impl Ledger {
             let stored = self.state.put(key, record.clone());
             self.waiting.insert(key.clone(), stored);
         }
-        operations.iter().for_each(|operation| operation.apply(&mut self.state));
+        let tags = apply_all(&operations, &mut self.state);
         let lot = &self.state.lot;
-        let keys = operations.iter().flat_map(Operation::keys);
-        let cars = keys.filter_map(|key| Record::car(&self.state.get(&key)).cloned());
-        let tags: HashSet<u64> = cars.flat_map(|car| car.tags()).flatten().collect();
         let mut unseen: Vec<_> =
             tags.iter().flat_map(|&tag| lot.tagged(tag)).map(|it| it.0).collect();
         unseen.sort();
@@ -132,12 +130,7 @@ impl Ledger {
         for key in &held {
             view.put(key, earlier.get(key).cloned().unwrap_or_else(|| self.state.get(key)));
         }
-        let mut tags: HashSet<u64> = HashSet::default();
-        for operation in ours {
-            operation.apply(&mut view);
-            let cars = operation.keys().filter_map(|key| Record::car(&view.get(&key)).cloned());
-            tags.extend(cars.flat_map(|car| car.tags()).flatten());
-        }
+        let mut tags = apply_all(ours, &mut view);
         while !earlier.is_empty() {
             let count = self.waiting.len();
             earlier.retain(|key, old| {
@@ -162,6 +155,17 @@ impl Ledger {
             }
         }
     }
+}
+
+/// Returns the tag of each name that the operations' cars have had on the way.
+fn apply_all(operations: &[Operation], state: &mut State) -> HashSet<u64> {
+    let mut tags = HashSet::default();
+    for operation in operations {
+        operation.apply(state);
+        let cars = operation.keys().filter_map(|key| Record::car(&state.get(&key)).cloned());
+        tags.extend(cars.flat_map(|car| car.tags()).flatten());
+    }
+    tags
 }
 
 /// A file only lists its items, so known ones keep their place and new ones go last.

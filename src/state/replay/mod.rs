@@ -73,6 +73,8 @@ pub(super) struct Replay<'a> {
     renumbered: HashMap<Id, Change<Label>>,
     /// Our new cars that did not get onto the lot.
     dropped: HashMap<Id, Rc<Car>>,
+    /// Cars that both sides removed, as we saw them.
+    gone: HashMap<Id, Rc<Car>>,
     /// Cars that they removed and we have overruled them on.
     brought_back: Vec<Id>,
     outcome: Outcome,
@@ -104,6 +106,7 @@ impl<'a> Replay<'a> {
             matched: HashSet::default(),
             renumbered: HashMap::default(),
             dropped: HashMap::default(),
+            gone: HashMap::default(),
             brought_back: Vec::new(),
             outcome: Outcome::default(),
         };
@@ -174,6 +177,18 @@ impl<'a> Replay<'a> {
     }
 
     fn car(&mut self, mut operation: CarOperation, merge: &mut Merge) -> Result<(), Clash> {
+        match (&operation.change, self.gone.get(&operation.id)) {
+            (CarChange::Remove(car), None) if self.state.lot.get(operation.id).is_none() => {
+                self.gone.insert(operation.id, car.clone());
+            }
+            // Taking back our removal does not take back theirs.
+            (CarChange::Add(car), Some(removed)) if car == removed => {
+                merge.has_overlap = true;
+                return Ok(());
+            }
+            (CarChange::Add(_), Some(_)) => merge.overrule(|| "someone else removed it".into())?,
+            _ => {}
+        }
         self.choose_number(&mut operation);
         if self.winner == Winner::Ours {
             self.bring_back(&operation, merge)?;

@@ -102,10 +102,7 @@ impl Replay<'_> {
         };
         merge.has_overlap = true;
         if car.traded_for().is_none() {
-            // Its VIN need only be free once the rest of our work is done, which may sell it.
-            let car = Car { vin: None, ..Car::clone(car) };
-            self.apply(CarChange::Add(car.into()).restoring(id).into());
-            self.brought_back.push(id);
+            self.put_back(id);
             return Ok(());
         }
         let deal = self.earlier.iter().find_map(|(key, record)| {
@@ -115,6 +112,19 @@ impl Replay<'_> {
             Some(lot.change_sale(car, Some(sold)).restoring(sold_id))
         });
         deal.map_or(Ok(()), |deal| self.force(deal))
+    }
+
+    /// Its VIN need only be free once the rest of our work is done, which may sell it.
+    fn put_back(&mut self, id: Id) {
+        let Some(car) = self.earlier_car(id).filter(|_| self.state.lot.get(id).is_none()) else {
+            return;
+        };
+        let nameless = Car { vin: None, ..Car::clone(car) };
+        self.apply(CarChange::Add(nameless.into()).restoring(id).into());
+        self.brought_back.push(id);
+        if let Some(trade) = car.sale.as_ref().and_then(|sale| sale.trade_id) {
+            self.put_back(trade);
+        }
     }
 
     pub(super) fn return_vins(&mut self) {

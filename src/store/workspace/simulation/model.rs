@@ -90,6 +90,8 @@ pub struct Footprint {
     tags: BTreeSet<u64>,
     /// How many items they have added to all the bags, not counting what they took.
     pub added: i64,
+    /// What commands, and not `undo`, last set each field to.
+    pub typed: BTreeMap<(Key, EcoString), Option<EcoString>>,
 }
 
 impl Footprint {
@@ -148,8 +150,17 @@ impl Merged<'_> {
             let [old, new] = [base, ours].map(|state| Some(state.lot.get(id)?.sale.as_ref()?.id));
             old.zip(new).is_some_and(|(old, new)| old != new)
         };
-        let is_chosen = |(key, field): &(Key, EcoString)| match (key, field.as_str()) {
+        let is_trade_in = |id| result.lot.get(id).is_some_and(|car| car.traded_for().is_some());
+        let is_chosen = |place @ (key, field): &(Key, EcoString)| match (key, field.as_str()) {
             (_, "tax" | COUNT) => true,
+            // `assert_sound` holds these to the deal.
+            (&Key::Car(id), "cost" | "acquired" | "seller") if is_trade_in(id) => true,
+            // A value that was changed and then typed back is still ours.
+            _ if !our_changes.contains_key(place)
+                && self.work.typed.get(place).is_some_and(|it| *it == value(result, place)) =>
+            {
+                true
+            }
             (&Key::Car(id), "stock") => ours.lot.get(id).is_some_and(Car::has_given_number),
             // A sale that was cancelled and made again has fields that look unchanged.
             (&Key::Car(id), _) if is_resold(id) => true,

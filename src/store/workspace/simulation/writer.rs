@@ -139,6 +139,9 @@ impl Writer {
         if outcome.is_err() {
             assert_eq!(back, Changes::new(), "a statement that failed changed something");
         } else if self.workspace().ledger.edits() > edits {
+            self.work
+                .typed
+                .extend(back.iter().map(|(place, [new, _])| (place.clone(), new.clone())));
             self.steps[Direction::Redo as usize].clear();
             self.steps[Direction::Undo as usize].push((back, false));
         }
