@@ -38,6 +38,7 @@ impl StockNumber {
         Some(Self { number, prefix: prefix.into(), digits: digits.len() })
     }
 
+    #[cfg(feature = "postgres")]
     pub fn number(&self) -> u64 {
         self.number
     }

@@ -152,7 +152,10 @@ fn take_steps(steps: &[String], new_store: NewStore) -> Rarities {
     writers.iter_mut().for_each(|writer| writer.act(&mut world, "reload --theirs; save"));
     let mut events = Vec::new();
     let mut reader = world.read_back();
-    let gap = reader.history(Rows::All, &mut |event| Ok(events.push(event)));
+    let gap = reader.history(Rows::All, &mut |event| {
+        events.push(event);
+        Ok(())
+    });
     assert_eq!(gap.unwrap(), None);
     model::assert_replays(&events, reader.ledger.state());
     world.met
