@@ -55,8 +55,12 @@ impl FromStr for Id {
 
 impl fmt::Display for Id {
     fn fmt(&self, f: &mut fmt::Formatter) -> fmt::Result {
-        let width = if self.is_short() { 16 } else { 24 };
-        write!(f, "{:0width$x}", self.number())
+        let digit = |place: usize| {
+            b"0123456789abcdef"[(self.0[place / 8] >> (28 - place % 8 * 4) & 15) as usize]
+        };
+        let digits: [u8; 24] = std::array::from_fn(digit);
+        let shown = &digits[if self.is_short() { 8 } else { 0 }..];
+        f.write_str(str::from_utf8(shown).unwrap_or_default())
     }
 }
 

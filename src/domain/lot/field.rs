@@ -2,33 +2,60 @@
 //! both stores follow from it.
 
 use super::values::BadValue;
-use super::{Day, Hold, Label, Mileage, Money, Papers, Sale, Vin, Year};
+use super::{Day, Expense, Hold, Label, Mileage, Money, Papers, Sale, Vin, Year};
 use crate::domain::Terms;
 use crate::domain::lot;
 use crate::domain::stored::{self, if_any_key, is_default};
-use ecow::{EcoString, eco_format};
+use ecow::{EcoString, EcoVec, eco_format};
 use serde::{Deserialize, Serialize};
 
 macro_rules! car {
     ($($variant:ident $field:ident: $sort:ident { $($about:tt)* })*) => {
         /// One stay of one car on the lot. Feeds leave out anything, so anything may be unknown.
         #[derive(Clone, Debug, Default, PartialEq, Eq, Serialize, Deserialize)]
-        #[serde(deny_unknown_fields)]
+        #[serde(from = "StoredCar")]
         pub struct Car {
             $(
-                #[serde(default, skip_serializing_if = "is_default")]
+                #[serde(skip_serializing_if = "is_default")]
                 pub $field: holder::$sort,
             )*
-            #[serde(flatten, deserialize_with = "if_any_key")]
+            #[serde(flatten)]
             pub sale: Option<Box<Sale>>,
             /// It stays on file through a sale, in case that is cancelled.
-            #[serde(flatten, deserialize_with = "if_any_key")]
+            #[serde(flatten)]
             pub hold: Option<Box<Hold>>,
-            #[serde(flatten, deserialize_with = "if_any_key")]
+            #[serde(flatten)]
             pub papers: Option<Box<Papers>>,
             /// Imported columns that mean nothing here, by header.
-            #[serde(default, skip_serializing_if = "is_default")]
+            #[serde(skip_serializing_if = "is_default")]
             pub extra: Terms<EcoString>,
+        }
+
+        /// serde copies whatever is flattened before it reads it, so the expenses, which are most of a
+        /// store, are read apart from the other papers.
+        #[derive(Default, Deserialize)]
+        #[serde(default, deny_unknown_fields)]
+        struct StoredCar {
+            $($field: holder::$sort,)*
+            #[serde(flatten, deserialize_with = "if_any_key")]
+            sale: Option<Box<Sale>>,
+            #[serde(flatten, deserialize_with = "if_any_key")]
+            hold: Option<Box<Hold>>,
+            #[serde(flatten, deserialize_with = "if_any_key")]
+            papers: Option<Box<Papers>>,
+            #[serde(deserialize_with = "super::expense::read_all")]
+            expenses: EcoVec<Expense>,
+            extra: Terms<EcoString>,
+        }
+
+        impl From<StoredCar> for Car {
+            fn from(stored: StoredCar) -> Self {
+                let StoredCar { $($field,)* sale, hold, mut papers, expenses, extra } = stored;
+                if !expenses.is_empty() {
+                    papers.get_or_insert_default().expenses = expenses;
+                }
+                Self { $($field,)* sale, hold, papers, extra }
+            }
         }
 
         /// A detail of a car that people type, import and list.

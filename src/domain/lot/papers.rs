@@ -1,6 +1,6 @@
 //! What is on file about a car besides its details and its sale.
 
-use super::expense::{self, Expense};
+use super::expense::Expense;
 use super::{Day, Label, Money};
 use crate::domain::Terms;
 use crate::domain::stored::is_default;
@@ -27,7 +27,7 @@ pub struct Papers {
     #[serde(skip_serializing_if = "is_default")]
     pub feeds: Terms<Day>,
     /// In the order of their ids.
-    #[serde(skip_serializing_if = "is_default", deserialize_with = "expense::read_all")]
+    #[serde(skip_serializing_if = "is_default")]
     pub expenses: EcoVec<Expense>,
 }
 

@@ -71,11 +71,13 @@ impl Replay<'_> {
             // It must be left something to be called by.
             None => car.vin.is_some() && car.stock.known().is_some(),
         };
-        let change = match (former.filter(is_other), field, earlier) {
+        let sale = earlier.and_then(|earlier| self.earlier_sale(earlier));
+        let change = match (former.filter(is_other), field, sale) {
+            (_, Field::Vin, Some(sale)) => lot.change_sale(car, Some(sale)),
             (Some(former), ..) => CarChange::set(car, field, former),
             (None, Field::Stock, _) => renumbering(id, car),
-            (None, _, Some(earlier)) => lot.change_sale(car, Some(self.earlier_sale(earlier)?)),
-            (None, _, None) => {
+            (None, ..) if earlier.is_some() => return None,
+            (None, ..) => {
                 car.check_untouched().ok()?;
                 CarChange::Remove(car.clone())
             }

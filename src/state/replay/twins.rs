@@ -19,6 +19,13 @@ impl Replay<'_> {
             else {
                 continue;
             };
+            // Both may have brought back the very same car.
+            if self.earlier.get(&Key::Car(*id)) == Some(&None) {
+                if self.state.lot.shared(*id) != Some(ours) {
+                    self.twins.insert(*id, *id);
+                }
+                continue;
+            }
             let is_twin = |theirs: &&Id| {
                 let is_new = self.earlier.get(&Key::Car(**theirs)) == Some(&None);
                 let is_same = |car: &Car| {

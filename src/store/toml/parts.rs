@@ -12,7 +12,8 @@ use std::rc::Rc;
 use toml::Spanned;
 use toml::de::{DeTable, DeValue};
 
-const PART: usize = 64 * 1024;
+/// What is parsed from this many bytes stays in the processor's cache.
+const PART: usize = 4096;
 
 pub struct Parts<R> {
     name: String,
@@ -27,7 +28,12 @@ impl<R: Read> Parts<R> {
     pub fn new(name: String, input: R) -> Self {
         let decoded =
             DecodeReaderBytesBuilder::new().utf8_passthru(true).strip_bom(true).build(input);
-        Self { name, input: BufReader::with_capacity(PART, decoded), ahead: Vec::new(), line: 1 }
+        Self {
+            name,
+            input: BufReader::with_capacity(64 * 1024, decoded),
+            ahead: Vec::new(),
+            line: 1,
+        }
     }
 
     /// Gives `take` the next part, and returns whether there are more.

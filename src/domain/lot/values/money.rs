@@ -2,7 +2,7 @@
 
 use super::BadValue;
 use rust_decimal::Decimal;
-use std::{fmt, num::NonZeroU64, str::FromStr};
+use std::{borrow::Cow, fmt, num::NonZeroU64, str::FromStr};
 
 /// An exact amount, from zero to just under a trillion. That is 14 digits with the cents, all of
 /// which a spreadsheet keeps.
@@ -57,11 +57,12 @@ fn amount(cents: i128) -> Decimal {
 }
 
 /// The digits of `8990` or `8,990`.
-pub(super) fn ungrouped(number: &str) -> Option<String> {
+pub(super) fn ungrouped(number: &str) -> Option<Cow<'_, str>> {
     let mut groups = number.split(',');
     let first = groups.next()?.len();
     let well_grouped = groups.all(|group| group.len() == 3 && first <= 3);
-    let digits = number.replace(',', "");
+    let digits: Cow<str> =
+        if first == number.len() { number.into() } else { number.replace(',', "").into() };
     (first > 0 && well_grouped && digits.bytes().all(|byte| byte.is_ascii_digit()))
         .then_some(digits)
 }
@@ -86,7 +87,7 @@ impl FromStr for Money {
 
 impl fmt::Display for Money {
     fn fmt(&self, f: &mut fmt::Formatter) -> fmt::Result {
-        self.amount().fmt(f)
+        Amount::from(*self).fmt(f)
     }
 }
 
@@ -162,7 +163,10 @@ impl FromStr for Amount {
 
 impl fmt::Display for Amount {
     fn fmt(&self, f: &mut fmt::Formatter) -> fmt::Result {
-        self.decimal().fmt(f)
+        match i64::try_from(self.cents) {
+            Ok(cents) if cents % 100 == 0 && f.precision().is_none() => (cents / 100).fmt(f),
+            _ => self.decimal().fmt(f),
+        }
     }
 }
 

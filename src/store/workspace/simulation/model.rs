@@ -90,8 +90,8 @@ pub struct Footprint {
     tags: BTreeSet<u64>,
     /// How many items they have added to all the bags, not counting what they took.
     pub added: i64,
-    /// What commands, and not `undo`, last set each field to.
-    pub typed: BTreeMap<(Key, EcoString), Option<EcoString>>,
+    /// What commands, and not `undo`, have set each field to, in order.
+    pub typed: BTreeMap<(Key, EcoString), Vec<Option<EcoString>>>,
 }
 
 impl Footprint {
@@ -150,18 +150,25 @@ impl Merged<'_> {
             let [old, new] = [base, ours].map(|state| Some(state.lot.get(id)?.sale.as_ref()?.id));
             old.zip(new).is_some_and(|(old, new)| old != new)
         };
-        let is_trade_in = |id| result.lot.get(id).is_some_and(|car| car.traded_for().is_some());
+        // We too typed what they did, and then something else.
+        let follows_theirs = |place: &(Key, EcoString)| {
+            self.work.typed.get(place).and_then(|it| it.split_last()).is_some_and(
+                |(last, earlier)| {
+                    *last == value(result, place)
+                        && (earlier.contains(&value(theirs, place))
+                            || !our_changes.contains_key(place))
+                },
+            )
+        };
+        let is_trade_in = |id| {
+            ours.lot.get(id).or(result.lot.get(id)).is_some_and(|car| car.traded_for().is_some())
+        };
         let is_chosen = |place @ (key, field): &(Key, EcoString)| match (key, field.as_str()) {
             (_, "tax" | COUNT) => true,
             // `assert_sound` holds these to the deal.
             (&Key::Car(id), "cost" | "acquired" | "seller") if is_trade_in(id) => true,
-            // A value that was changed and then typed back is still ours.
-            _ if !our_changes.contains_key(place)
-                && self.work.typed.get(place).is_some_and(|it| *it == value(result, place)) =>
-            {
-                true
-            }
-            (&Key::Car(id), "stock") => ours.lot.get(id).is_some_and(Car::has_given_number),
+            _ if follows_theirs(place) => true,
+            (&Key::Car(id), "stock") if ours.lot.get(id).is_some_and(Car::has_given_number) => true,
             // A sale that was cancelled and made again has fields that look unchanged.
             (&Key::Car(id), _) if is_resold(id) => true,
             _ => is_twin(key),
@@ -203,7 +210,9 @@ impl Merged<'_> {
             let theirs = self.theirs.lot.all().filter(is_new);
             theirs.filter(|(_, theirs)| theirs.model == ours.model).map(move |(twin, _)| (id, twin))
         });
-        pairs.collect()
+        let both_restored =
+            self.ours.lot.all().filter(is_new).filter(|(id, _)| self.theirs.lot.get(*id).is_some());
+        pairs.chain(both_restored.map(|(id, _)| (id, id))).collect()
     }
 }
 

@@ -139,9 +139,9 @@ impl Writer {
         if outcome.is_err() {
             assert_eq!(back, Changes::new(), "a statement that failed changed something");
         } else if self.workspace().ledger.edits() > edits {
-            self.work
-                .typed
-                .extend(back.iter().map(|(place, [new, _])| (place.clone(), new.clone())));
+            for (place, [new, _]) in &back {
+                self.work.typed.entry(place.clone()).or_default().push(new.clone());
+            }
             self.steps[Direction::Redo as usize].clear();
             self.steps[Direction::Undo as usize].push((back, false));
         }
@@ -242,7 +242,8 @@ impl Writer {
         } else if merged.assert_settled(winner) {
             world.meet("twin");
         }
-        let has_company = !self.base.differences(&world.stored).is_empty();
+        let has_company = !self.base.differences(&world.stored).is_empty()
+            || self.base.lot.retired() < world.stored.lot.retired();
         self.steps.iter_mut().flatten().for_each(|step| step.1 |= has_company);
         let added = self.work.added;
         self.work.add(&base, &result);
