@@ -53,7 +53,10 @@ impl Replay<'_> {
             return Err(Clash("someone else's change cannot be taken back".into()));
         }
         remedy.validate(&self.state.lot)?;
+        // A trade-in that comes back may have been sold, with a trade-in of its own.
+        let further = remedy.arrival().and_then(|(_, car)| car.sale.as_ref()?.trade_id);
         self.apply(remedy.into());
+        further.into_iter().for_each(|trade| self.put_back(trade));
         Ok(())
     }
 
@@ -87,7 +90,11 @@ impl Replay<'_> {
 
     fn earlier_sale(&self, car: &Car) -> Option<Sold> {
         let sale = car.sale.as_deref()?.clone();
-        Some(Sold { trade_in: self.earlier_car(sale.trade_id.unwrap_or_default()).cloned(), sale })
+        let trade_in = match sale.trade_id {
+            Some(trade) => Some(self.earlier_car(trade)?.clone()),
+            None => None,
+        };
+        Some(Sold { sale, trade_in })
     }
 
     /// Puts back the operation's car if they removed it; a trade-in, with its sale.

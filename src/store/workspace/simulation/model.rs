@@ -90,8 +90,10 @@ pub struct Footprint {
     tags: BTreeSet<u64>,
     /// How many items they have added to all the bags, not counting what they took.
     pub added: i64,
-    /// What commands, and not `undo`, have set each field to, in order.
-    pub typed: BTreeMap<(Key, EcoString), Vec<Option<EcoString>>>,
+    /// Each value that they gave a field.
+    pub held: BTreeSet<((Key, EcoString), Option<EcoString>)>,
+    /// What a command, and not `undo`, last set each field to.
+    pub typed: BTreeMap<(Key, EcoString), Option<EcoString>>,
 }
 
 impl Footprint {
@@ -150,15 +152,11 @@ impl Merged<'_> {
             let [old, new] = [base, ours].map(|state| Some(state.lot.get(id)?.sale.as_ref()?.id));
             old.zip(new).is_some_and(|(old, new)| old != new)
         };
-        // We too typed what they did, and then something else.
+        // We too had the value that they gave it, and then typed another.
         let follows_theirs = |place: &(Key, EcoString)| {
-            self.work.typed.get(place).and_then(|it| it.split_last()).is_some_and(
-                |(last, earlier)| {
-                    *last == value(result, place)
-                        && (earlier.contains(&value(theirs, place))
-                            || !our_changes.contains_key(place))
-                },
-            )
+            self.work.typed.get(place).is_some_and(|last| *last == value(result, place))
+                && (self.work.held.contains(&(place.clone(), value(theirs, place)))
+                    || !our_changes.contains_key(place))
         };
         let is_trade_in = |id| {
             ours.lot.get(id).or(result.lot.get(id)).is_some_and(|car| car.traded_for().is_some())

@@ -128,7 +128,9 @@ impl Writer {
 
     fn moved_to(&mut self, view: State) -> Changes {
         self.work.add(&self.view, &view);
-        model::changes(&view, &std::mem::replace(&mut self.view, view.clone()))
+        let back = model::changes(&view, &std::mem::replace(&mut self.view, view.clone()));
+        self.work.held.extend(back.iter().map(|(place, [new, _])| (place.clone(), new.clone())));
+        back
     }
 
     fn change(&mut self, statement: &str) {
@@ -140,7 +142,7 @@ impl Writer {
             assert_eq!(back, Changes::new(), "a statement that failed changed something");
         } else if self.workspace().ledger.edits() > edits {
             for (place, [new, _]) in &back {
-                self.work.typed.entry(place.clone()).or_default().push(new.clone());
+                self.work.typed.insert(place.clone(), new.clone());
             }
             self.steps[Direction::Redo as usize].clear();
             self.steps[Direction::Undo as usize].push((back, false));
