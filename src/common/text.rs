@@ -48,7 +48,9 @@ pub fn trim(text: &str) -> &str {
 
 /// Dictionary order: letter case and accents make no difference, so Škoda is near Seat.
 pub fn alphabetical(a: &str, b: &str) -> Ordering {
-    if a.is_ascii() && b.is_ascii() {
+    if a == b {
+        return Ordering::Equal;
+    } else if a.is_ascii() && b.is_ascii() {
         let lower = |byte: u8| byte.to_ascii_lowercase();
         return a.bytes().map(lower).cmp(b.bytes().map(lower));
     }

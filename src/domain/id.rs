@@ -4,11 +4,11 @@ use crate::dice::Dice;
 use crate::text::quoted;
 use std::hash::{BuildHasher, RandomState};
 use std::time::{SystemTime, UNIX_EPOCH};
-use std::{fmt, str::FromStr};
+use std::{cmp::Ordering, fmt, str::FromStr};
 
 /// 36 bits of seconds and 60 that count up from a random start, in 24 hexadecimal digits. Those
 /// of 16 digits, which old lots have, come before all others.
-#[derive(Clone, Copy, Debug, Default, PartialEq, Eq, PartialOrd, Ord, Hash)]
+#[derive(Clone, Copy, Debug, Default, PartialEq, Eq, Hash)]
 pub struct Id([u32; 3]);
 
 const CHANCE: u32 = 60;
@@ -37,6 +37,21 @@ impl Id {
     /// Whether it has only 16 digits.
     pub fn is_short(self) -> bool {
         self.0[0] == 0
+    }
+}
+
+// The derived order is the same, but takes a branch for each word.
+impl Ord for Id {
+    #[inline]
+    fn cmp(&self, other: &Self) -> Ordering {
+        self.number().cmp(&other.number())
+    }
+}
+
+impl PartialOrd for Id {
+    #[inline]
+    fn partial_cmp(&self, other: &Self) -> Option<Ordering> {
+        Some(self.cmp(other))
     }
 }
 

@@ -4,7 +4,7 @@
 use super::operation::{Subject, revert};
 use super::{Operation, State};
 use crate::domain::Id;
-use crate::domain::lot::{CarChange, CarOperation};
+use crate::domain::lot::{Car, CarChange, CarOperation};
 use foldhash::{HashMap, HashSet};
 use std::rc::Rc;
 
@@ -32,6 +32,7 @@ impl Growth {
 pub fn fold(operations: &mut Vec<Operation>, floor: usize) {
     let mut folder = Folder { is_live: vec![true; operations.len()], ..Folder::default() };
     drop_passing_cars(&mut operations[floor..], &mut folder.is_live[floor..]);
+    drop_round_trips(&operations[floor..], &mut folder.is_live[floor..]);
     for index in floor..operations.len() {
         let (earlier, later) = operations.split_at_mut(index);
         match barrier_of(&later[0]) {
@@ -80,6 +81,29 @@ fn drop_passing_cars(operations: &mut [Operation], is_live: &mut [bool]) {
         let (&first, later) = places.split_last().unwrap_or((&0, &[]));
         operations[first] = removal.into();
         later.iter().for_each(|&place| is_live[place] = false);
+    }
+}
+
+/// A car that was removed, and that `undo` has made just as it was, has not changed.
+fn drop_round_trips(operations: &[Operation], is_live: &mut [bool]) {
+    let mut trips: HashMap<Id, (&Rc<Car>, Vec<usize>)> = HashMap::default();
+    let mut later = State::default();
+    for (index, operation) in operations.iter().enumerate() {
+        let (Operation::Car(operation), true) = (operation, is_live[index]) else { continue };
+        let id = operation.id;
+        if operation.ids().nth(1).is_some() {
+            operation.ids().for_each(|id| drop(trips.remove(&id)));
+        } else if let Some((car, places)) = trips.get_mut(&id) {
+            operation.apply(&mut later.lot);
+            places.push(index);
+            if later.lot.shared(id) == Some(car) {
+                places.iter().for_each(|&place| is_live[place] = false);
+                trips.remove(&id);
+            }
+        } else if let (CarChange::Remove(car), false) = (&operation.change, operation.is_reversal) {
+            later.lot.put(id, None);
+            trips.insert(id, (car, vec![index]));
+        }
     }
 }
 

@@ -35,7 +35,6 @@ impl Ledger {
         past: Past,
     ) {
         let own_mark = self.state.lot.retired().cloned();
-        self.interference.note_mark(&retired);
         let has_steps = !self.steps.is_empty() || self.scripts.iter().any(|it| !it.0.is_empty());
         match incoming {
             Incoming::Changed(records) if records.is_empty() && self.conflicts.is_empty() => {}

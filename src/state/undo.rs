@@ -82,20 +82,11 @@ pub struct Interference {
     overlaps: HashMap<Subject, Time>,
     /// The tag of each VIN and stock number that they have given a car.
     claims: HashMap<u64, (Id, Time)>,
-    /// The highest stock number that the store is known to have retired, and when they last raised it.
-    pub(super) mark: (Option<StockNumber>, Time),
 }
 
 impl Interference {
     pub fn now(&self) -> Time {
         self.now
-    }
-
-    pub(super) fn note_mark(&mut self, mark: &Option<StockNumber>) {
-        if *mark > self.mark.0 {
-            self.now += 1;
-            self.mark = (mark.clone(), self.now);
-        }
     }
 
     pub(super) fn note_merge(
@@ -174,7 +165,7 @@ impl Ledger {
         let lot = &self.state.lot;
         let Some((id, car)) = operation.claimant(lot) else { return Ok(()) };
         // They may have given the number to a car that has left again.
-        let may_be_spent = self.interference.mark.1 > since
+        let may_be_spent = self.interference.now > since
             && !operation.is_reversal
             && operation.arrival().is_some_and(|(_, car)| car.has_given_number())
             && StockNumber::new(car.stock.as_str()).as_ref() <= lot.retired();

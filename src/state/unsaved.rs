@@ -103,7 +103,6 @@ impl Ledger {
         let sent = std::mem::take(&mut unsaved.sent);
         if is_stored {
             unsaved.length -= unsaved.batches.drain(..sent).map(|batch| batch.len()).sum::<usize>();
-            self.interference.mark.0 = self.state.lot.retired().cloned();
         }
         unsaved.copied = None;
     }

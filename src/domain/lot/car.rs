@@ -46,19 +46,17 @@ impl Car {
 
     /// By year, make, model, color and VIN.
     pub fn order(&self, other: &Self) -> Ordering {
-        fn words(car: &Car) -> [&str; 4] {
-            [car.make.as_str(), car.model.as_str(), car.color.as_str(), car.handle().unwrap_or("")]
-        }
-        self.year.cmp(&other.year).then_with(|| {
-            let mut orders =
-                words(self).into_iter().zip(words(other)).map(|(a, b)| text::alphabetical(a, b));
-            orders.find(|order| order.is_ne()).unwrap_or(Ordering::Equal)
-        })
+        let by = |word: fn(&Self) -> &str| text::alphabetical(word(self), word(other));
+        (self.year.cmp(&other.year))
+            .then_with(|| by(|car| car.make.as_str()))
+            .then_with(|| by(|car| car.model.as_str()))
+            .then_with(|| by(|car| car.color.as_str()))
+            .then_with(|| by(|car| car.handle().unwrap_or("")))
     }
 
     /// The tags of the VIN and the stock number, where they can tell this car from others.
     pub fn tags(&self) -> [Option<u64>; 2] {
-        let vin = self.vin.map(|vin| tag(vin.as_str()));
+        let vin = self.vin.as_ref().map(super::Vin::tag);
         let stock = self.stock.known().filter(|stock| !super::matching::is_ruined(stock));
         [vin, stock.map(tag).filter(|&stock| Some(stock) != vin)]
     }

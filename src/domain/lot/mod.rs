@@ -67,7 +67,7 @@ impl Counted for Location {
 
 /// A hash shared by all spellings of a VIN or stock number. Stores keep it, so it cannot change.
 pub fn tag(word: &str) -> u64 {
-    text::stable_hash(vin::canonical(word).map(|byte| byte.to_ascii_uppercase()))
+    text::stable_hash(vin::canonical(text::trim(word).as_bytes()))
 }
 
 impl Lot {
@@ -136,7 +136,7 @@ impl Lot {
     /// Makes coming look-ups of these VINs faster. In a large lot each waits for memory, and in
     /// one tight loop the waits overlap.
     pub fn warm<'a>(&self, vins: impl Iterator<Item = &'a Vin>) {
-        let tags: Vec<_> = vins.map(|vin| tag(vin.as_str())).collect();
+        let tags: Vec<_> = vins.map(Vin::tag).collect();
         let held = tags.iter().filter(|&&tag| self.index.in_stock(tag).next().is_some()).count();
         std::hint::black_box(held);
     }
@@ -189,7 +189,7 @@ impl Lot {
 
     /// Every car with this VIN, in the order of `tagged`.
     pub fn with_vin(&self, vin: &Vin) -> impl Iterator<Item = (Id, &Car)> {
-        self.tagged(tag(vin.as_str())).filter(|(_, car)| car.has_vin(vin))
+        self.tagged(vin.tag()).filter(|(_, car)| car.has_vin(vin))
     }
 
     /// Every car with this stock number, in the order of `tagged`.
@@ -199,7 +199,7 @@ impl Lot {
 
     /// Refuses a VIN that a car in stock has, other than those in `except`.
     pub fn check_vin_is_free(&self, vin: &Vin, except: &[Id]) -> Result<(), LotError> {
-        let mut holders = self.in_stock_with(tag(vin.as_str()));
+        let mut holders = self.in_stock_with(vin.tag());
         match holders.find(|(other, car)| !except.contains(other) && car.has_vin(vin)) {
             Some((holder, car)) => {
                 Err(LotError::VinInStock { vin: *vin, car: car.title(), holder })

@@ -56,8 +56,7 @@ impl Replay<'_> {
         // A trade-in that comes back may have been sold, with a trade-in of its own.
         let further = remedy.arrival().and_then(|(_, car)| car.sale.as_ref()?.trade_id);
         self.apply(remedy.into());
-        further.into_iter().for_each(|trade| self.put_back(trade));
-        Ok(())
+        further.map_or(Ok(()), |trade| self.put_back(trade))
     }
 
     /// What takes back the change by which their car got its VIN or stock number.
@@ -111,8 +110,7 @@ impl Replay<'_> {
         };
         merge.has_overlap = true;
         if car.traded_for().is_none() {
-            self.put_back(id);
-            return Ok(());
+            return self.put_back(id);
         }
         let deal = self.earlier.iter().find_map(|(key, record)| {
             let sold = self.earlier_sale(Record::car(record)?)?;
@@ -124,16 +122,15 @@ impl Replay<'_> {
     }
 
     /// Its VIN need only be free once the rest of our work is done, which may sell it.
-    fn put_back(&mut self, id: Id) {
-        let Some(car) = self.earlier_car(id).filter(|_| self.state.lot.get(id).is_none()) else {
-            return;
-        };
+    fn put_back(&mut self, id: Id) -> Result<(), Clash> {
+        if self.state.lot.get(id).is_some() {
+            return Ok(());
+        }
+        let car = self.earlier_car(id).ok_or(Clash("someone else removed its trade-in".into()))?;
         let nameless = Car { vin: None, ..Car::clone(car) };
         self.apply(CarChange::Add(nameless.into()).restoring(id).into());
         self.brought_back.push(id);
-        if let Some(trade) = car.sale.as_ref().and_then(|sale| sale.trade_id) {
-            self.put_back(trade);
-        }
+        car.sale.as_ref().and_then(|sale| sale.trade_id).map_or(Ok(()), |it| self.put_back(it))
     }
 
     pub(super) fn return_vins(&mut self) {

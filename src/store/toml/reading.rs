@@ -164,7 +164,7 @@ impl Reader<'_> {
 
     /// All who read one file must agree on it, while `seed` tells that file from earlier ones.
     fn new_id(&self, car: &Car, seed: Option<u64>) -> Id {
-        let tag = car.vin.map_or_else(|| lot::tag(&car.title()), |vin| lot::tag(vin.as_str()));
+        let tag = car.vin.map_or_else(|| lot::tag(&car.title()), |vin| vin.tag());
         let mut id = Id::new(match seed {
             Some(seed) => 1 << 64 | u128::from(dice::scramble(tag ^ seed)),
             None => (tag & !0xFF).into(),

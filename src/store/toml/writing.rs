@@ -2,7 +2,7 @@
 
 use super::{END, FileHeading};
 use crate::domain::Id;
-use crate::state::{Key, Kind, Record, State};
+use crate::state::{Kind, Record, State};
 use serde::{Serialize, Serializer};
 use std::io::{self, Write};
 
@@ -12,18 +12,17 @@ const BANNER: &str =
 pub fn write(state: &State, heading: &FileHeading, output: &mut impl Write) -> io::Result<()> {
     let mut buffer = toml::ser::Buffer::new();
     write!(output, "{BANNER}\n{}", toml::to_string(heading).map_err(io::Error::other)?)?;
-    let in_stock = state.lot.sorted().into_iter().map(|(id, _)| id);
-    let cars = in_stock.chain(state.lot.sold().into_iter().map(|(id, ..)| id)).map(Key::Car);
-    for key in state.keys().take_while(|key| key.kind() != Kind::Car).chain(cars) {
+    for key in state.keys().take_while(|key| key.kind() != Kind::Car) {
         let Some(mut record) = state.get(&key) else { continue };
         if let Record::Item(item) = &mut record {
             item.order = 0;
         }
-        let id = if let Key::Car(id) = key { Some(id) } else { None };
-        buffer.clear();
-        let table = Table(key.kind(), Listed { id, fields: record.fields() });
-        table.serialize(toml::Serializer::new(&mut buffer)).map_err(io::Error::other)?;
-        write!(output, "\n{buffer}")?;
+        Table(key.kind(), Listed { id: None, fields: record.fields() })
+            .write(&mut buffer, output)?;
+    }
+    let sold = state.lot.sold().into_iter().map(|(id, car, _)| (id, car));
+    for (id, car) in state.lot.sorted().into_iter().chain(sold) {
+        Table(Kind::Car, Listed { id: Some(id), fields: car }).write(&mut buffer, output)?;
     }
     writeln!(
         output,
@@ -40,6 +39,14 @@ struct Listed<F> {
 
 /// A document with one record.
 struct Table<F>(Kind, Listed<F>);
+
+impl<F: Serialize> Table<F> {
+    fn write(&self, buffer: &mut toml::ser::Buffer, output: &mut impl Write) -> io::Result<()> {
+        buffer.clear();
+        self.serialize(toml::Serializer::new(buffer)).map_err(io::Error::other)?;
+        write!(output, "\n{buffer}")
+    }
+}
 
 impl<F: Serialize> Serialize for Table<F> {
     fn serialize<S: Serializer>(&self, serializer: S) -> Result<S::Ok, S::Error> {

@@ -26,7 +26,7 @@ pub fn contradicts(vin: &Vin, typed_make: &str) -> Option<Label> {
 }
 
 fn look_up(vin: &Vin) -> Option<Decoded> {
-    let code = String::from_utf8(vin::canonical(vin.as_str()).collect()).ok()?;
+    let code = String::from_utf8(vin::canonical(vin.as_str().as_bytes()).collect()).ok()?;
     if !vin.has_standard_length() || !code.is_ascii() {
         return None;
     }

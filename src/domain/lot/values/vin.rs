@@ -32,11 +32,12 @@ pub enum VinDoubt {
     ModelYear,
 }
 
-/// The bytes of a VIN, with the letter O read as the zero that it must be at standard length.
-pub fn canonical(word: &str) -> impl Iterator<Item = u8> {
-    let word = text::trim(word);
+/// The bytes of a VIN in upper case, with the letter O read as the zero that it must be at standard
+/// length.
+pub fn canonical(word: &[u8]) -> impl Iterator<Item = u8> {
     let standard = word.len() == STANDARD_LENGTH;
-    word.bytes().map(move |byte| if standard && matches!(byte, b'O' | b'o') { b'0' } else { byte })
+    let upper = word.iter().map(u8::to_ascii_uppercase);
+    upper.map(move |byte| if standard && byte == b'O' { b'0' } else { byte })
 }
 
 impl Vin {
@@ -57,8 +58,12 @@ impl Vin {
 
     /// Whether both are spellings of one VIN.
     pub fn matches(&self, other: &Self) -> bool {
-        let mut pairs = canonical(self.as_str()).zip(canonical(other.as_str()));
-        self.length == other.length && pairs.all(|(a, b)| a.eq_ignore_ascii_case(&b))
+        self.length == other.length && canonical(self.bytes()).eq(canonical(other.bytes()))
+    }
+
+    /// The same as `lot::tag` gives for its text.
+    pub fn tag(&self) -> u64 {
+        text::stable_hash(canonical(self.bytes()))
     }
 
     /// Whether `ending` is enough of its end to stand for it.

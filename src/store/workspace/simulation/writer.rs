@@ -244,8 +244,8 @@ impl Writer {
         } else if merged.assert_settled(winner) {
             world.meet("twin");
         }
-        let has_company = !self.base.differences(&world.stored).is_empty()
-            || self.base.lot.retired() < world.stored.lot.retired();
+        let has_company =
+            self.saves_seen != world.saves || !self.base.differences(&world.stored).is_empty();
         self.steps.iter_mut().flatten().for_each(|step| step.1 |= has_company);
         let added = self.work.added;
         self.work.add(&base, &result);
