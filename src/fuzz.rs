@@ -2,14 +2,14 @@
 
 use crate::domain::lot::{Day, Mileage, Money};
 use crate::error::Error;
-use crate::exchange::{car, items};
-use crate::files::{Reading, Table, dates, document, numbers, write};
+use crate::formats::{self, ReadOptions, document, write};
+use crate::import::{cars, items};
 use crate::language::syntax::{self, Cursor, Nesting, Outline};
 use crate::render::diagnostic;
 use crate::session::{Command, Commands, Completion, Session};
 use crate::source::Source;
 use crate::state::{Ledger, State};
-use crate::{commands, store, text};
+use crate::{commands, dates, numbers, store, text};
 use std::io;
 use std::path::Path;
 use std::rc::Rc;
@@ -106,16 +106,17 @@ fn documents(bytes: &[u8]) {
 /// `open`, and both importers. A feed that was taken in adds nothing the second time.
 pub fn table(bytes: &[u8]) {
     documents(bytes);
-    let open = || Table::new(bytes.into(), bytes.starts_with(b"["), &Reading::default());
-    let Ok(table) = open() else { return };
-    if let Ok(tally) = items::read(&table, false, &|_, _| Ok(())) {
+    let ending = if bytes.starts_with(b"[") { "json" } else { "csv" };
+    let reading = ReadOptions::default();
+    let open = || formats::Source::new(bytes.into(), ending, &reading);
+    let Ok(source) = open() else { return };
+    if let Ok(tally) = items::read(source, &reading, false, &|_, _| Ok(())) {
         assert_eq!(tally.items.values().map(|(_, count)| count.get()).sum::<i64>(), tally.total);
     }
     let today = "2026-01-01".parse().unwrap();
-    let options =
-        car::import::ImportOptions { skip_bad: true, ..car::import::ImportOptions::new(today) };
+    let options = cars::ImportOptions { skip_bad: true, ..cars::ImportOptions::new(today) };
     let mut ledger = Ledger::default();
-    let mut import = || car::import::import(open()?, &options, &mut ledger, &|_, _| Ok(()));
+    let mut import = || cars::import(open()?, &options, &mut ledger, &|_, _| Ok(()));
     if import().is_ok() {
         assert_eq!(import().unwrap().added, 0);
         assert_storable(ledger.state());
@@ -133,14 +134,11 @@ pub fn cells(text: &str) {
     assert_stable(text.parse::<Mileage>().ok());
     assert_stable(text.parse::<Day>().ok());
     for mark in [None, Some(numbers::Mark::Point), Some(numbers::Mark::Comma)] {
-        let number = numbers::read(text, mark).ok().filter(numbers::Number::is_money);
-        assert_stable(
-            number
-                .and_then(|number| Money::from_digits(&number.whole, &number.fraction, text).ok()),
-        );
+        let amount = numbers::read(text).and_then(|numeral| numeral.value(mark));
+        assert_stable(amount.and_then(|amount| Money::new(amount, text).ok()));
     }
     for order in [dates::Order::DayFirst, dates::Order::MonthFirst] {
-        assert_stable(dates::read(text).in_order(order).and_then(Day::new));
+        assert_stable(dates::read(text).and_then(|readings| Day::new(readings.in_order(order)?)));
     }
 }
 

@@ -14,18 +14,19 @@ mod commands;
 mod common;
 pub mod dandelions;
 mod domain;
-mod exchange;
-mod files;
+mod export;
+mod formats;
 mod front;
 #[cfg(any(fuzzing, test))]
 pub mod fuzz;
+mod import;
 mod language;
 mod render;
 mod session;
 mod state;
 mod store;
 
-use common::{dice, error, limits, source, text};
+use common::{access, dates, dice, disk, error, limits, numbers, panics, source, text};
 
 pub use front::cli::main;
 pub use front::embed::{Call, Command, Error, Oddlot, Value};

@@ -3,7 +3,7 @@
 use crate::domain::NameKey;
 use crate::domain::lot::Label;
 use crate::error::{Error, Result};
-use crate::files::{document, write};
+use crate::formats::{document, write};
 use crate::language::value::Value;
 use crate::session::parameters::{Located, Parameters, flag, required};
 use crate::session::{Argument, Command, Completion, Session};

@@ -1,12 +1,13 @@
 //! The `inv` commands.
 
 use super::tell_of_import;
-use super::types::{self, several};
+use super::types::{self, Input, several};
 use crate::domain::inventory::{Bag, Count, InventoryError, ItemName, Recount};
 use crate::error::{Error, Result};
-use crate::exchange::items;
-use crate::files::write::{self, FileKind, Sheet};
-use crate::files::{Reading, Table};
+use crate::export::items;
+use crate::formats::ReadOptions;
+use crate::formats::write::{self, FileKind, Sheet};
+use crate::import;
 use crate::language::value::Value;
 use crate::session::parameters::{Located, Parameters, flag, optional, required, switch};
 use crate::session::{Argument, Choice, Command, Session};
@@ -119,13 +120,18 @@ pub fn commands() -> Vec<Command> {
         Command::new("inv import", "Add the items in a file, by default import_inventory.csv")
             .details(
                 "The file is a list of names, or rows of a name and a count. --names takes every \
-                 cell as a name, even a number.",
+                 cell as a name, even a number. A table or a list may be piped in instead.",
             )
             .example(
                 "inv add rope 2; inv export loot.csv; inv import loot.csv; inv count rope",
                 "4",
             )
-            .takes((file("import_inventory.csv"), switch("--names"), types::reading(), bag()))
+            .takes((
+                optional::<Input>("FILE").located(),
+                switch("--names"),
+                types::read_options(),
+                bag(),
+            ))
             .run(|oddlot, (file, names, reading, bag)| {
                 import(oddlot, &bag, &file, names, &reading)
             }),
@@ -275,20 +281,23 @@ fn rows(oddlot: &mut Session, bag: &Bag, order: Option<CountOrder>) -> Result<Va
 fn import(
     oddlot: &mut Session,
     bag: &Bag,
-    path: &Located<PathBuf>,
+    input: &Located<Option<Input>>,
     names: bool,
-    reading: &Reading,
+    options: &ReadOptions,
 ) -> Result<()> {
-    let table = Table::open(path, reading).map_err(|error| path.blame(error))?;
-    let counts = oddlot.with_progress("Importing", |_, tick| items::read(&table, names, tick));
-    let counts = counts
-        .map_err(|error| path.blame(error.context(format!("cannot import {}", path.display()))))?;
+    let usual = Input::File("import_inventory.csv".into());
+    let file = input.value.as_ref().unwrap_or(&usual);
+    let source = file.open(options).map_err(|error| input.blame(error))?;
+    let counts = oddlot
+        .with_progress("Importing", |_, tick| import::items::read(source, options, names, tick));
+    let counts =
+        counts.map_err(|error| input.blame(error.context(format!("cannot import {file}"))))?;
     for (name, count) in counts.items.values() {
         put_in(oddlot, bag, name, *count)?;
     }
     let total = text::counted(counts.total, "item");
     let kinds = text::counted(counts.items.len(), "kind");
-    oddlot.console.note(&format!("Imported {total} of {kinds} from {}.", path.display()));
+    oddlot.console.note(&format!("Imported {total} of {kinds} from {file}."));
     tell_of_import(oddlot, &counts.notes, &counts.warnings);
     Ok(())
 }
@@ -300,7 +309,7 @@ fn export(oddlot: &mut Session, bag: &Bag, path: &Located<PathBuf>, counts: bool
         if kind == FileKind::Csv && !counts {
             return write::save_csv(path, items::repeated_names(inventory, bag)?);
         }
-        let rows = items::counted_rows(inventory, bag)?
+        let rows = items::counted_rows(inventory, bag, kind)?
             .into_iter()
             .map(|(name, count)| vec![name.into(), count.into()]);
         Sheet { columns: COLUMNS.map(Into::into).into(), rows: Box::new(rows), dates: &[] }

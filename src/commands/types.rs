@@ -1,11 +1,14 @@
 //! How the domains' types are read from arguments, and what Tab offers for them.
 
 use crate::dandelions::{Cell, Direction, Move};
+use crate::dates::{self, Order};
 use crate::domain::inventory::{Bag, Count, ItemName};
 use crate::domain::lot::{Amount, Day, Label, Mileage, Money, Month, Rate, Vin, Year, YesNo};
 use crate::error::{Error, Result};
-use crate::files::{Reading, dates, dates::Order, numbers::Mark, write::FileKind};
+use crate::formats::{ReadOptions, Source, write::FileKind};
 use crate::language::value::Value;
+use crate::language::value::inference::Conventions;
+use crate::numbers::Mark;
 use crate::session::parameters::{Located, Parameters, flag, rest};
 use crate::session::{Argument, Choice, Completion, Expecting, Session, spelling};
 use crate::state::State;
@@ -36,10 +39,10 @@ read_from_text! {
 impl Argument for Day {
     fn from_value(value: &Value) -> Result<Self> {
         let typed = spelling(value)?;
-        let has_year = typed.split(|c: char| !c.is_ascii_digit()).any(|digits| digits.len() == 4);
-        let readings = if has_year { dates::read(&typed) } else { Default::default() };
-        let month_first = readings.in_order(Order::MonthFirst).and_then(Day::new);
-        let day_first = readings.in_order(Order::DayFirst).and_then(Day::new);
+        let has_year = typed.split(|c: char| !c.is_ascii_digit()).any(|digits| digits.len() >= 4);
+        let readings = dates::read(&typed).filter(|_| has_year);
+        let [month_first, day_first] =
+            [Order::MonthFirst, Order::DayFirst].map(|order| Day::new(readings?.in_order(order)?));
         match (month_first, day_first) {
             (Some(one), Some(other)) if one != other => {
                 let typed = text::quoted(&typed);
@@ -115,7 +118,7 @@ pub fn comma_list(value: &Value) -> Result<Vec<String>> {
 }
 
 /// The names for the columns of a file.
-pub struct Headers(pub Vec<String>);
+struct Headers(Vec<String>);
 
 impl Argument for Headers {
     fn from_value(value: &Value) -> Result<Self> {
@@ -180,15 +183,55 @@ pub fn export_kind(oddlot: &Session, file: &Located<PathBuf>) -> Result<FileKind
 }
 
 /// The flags of every command that reads a table from a file.
-pub fn reading() -> impl Parameters<Values = Reading> {
+pub fn read_options() -> impl Parameters<Values = ReadOptions> {
     let flags = (
+        flag::<Headers>("--columns", "A,B,…"),
+        flag::<Order>("--dates", "dmy|mdy"),
+        flag::<Mark>("--decimal", "point|comma"),
         flag::<String>("--sheet", "NAME"),
         flag::<Separator>("--separator", "S"),
         flag::<String>("--encoding", "E"),
     );
-    flags.map(|(sheet, separator, encoding)| Reading {
+    flags.map(|(columns, dates, decimal, sheet, separator, encoding)| ReadOptions {
+        columns: columns.map(|Headers(headers)| headers),
+        conventions: Conventions { decimal, dates },
         sheet,
         separator: separator.map(|Separator(byte)| byte),
         encoding,
     })
+}
+
+/// What an import reads: a file, or rows that are piped in.
+pub enum Input {
+    File(PathBuf),
+    Rows(Value),
+}
+
+impl Argument for Input {
+    const COMPLETION: Completion = Completion::Path;
+
+    fn from_value(value: &Value) -> Result<Self> {
+        match value {
+            Value::List(_) | Value::Record(_) => Ok(Self::Rows(value.clone())),
+            name => PathBuf::from_value(name).map(Self::File),
+        }
+    }
+}
+
+impl Input {
+    pub fn open(&self, options: &ReadOptions) -> Result<Source> {
+        match self {
+            Self::File(path) => Source::open(path, options),
+            Self::Rows(rows) => Source::of_value(rows),
+        }
+    }
+}
+
+impl std::fmt::Display for Input {
+    fn fmt(&self, f: &mut std::fmt::Formatter) -> std::fmt::Result {
+        match self {
+            Self::File(path) => path.display().fmt(f),
+            Self::Rows(_) => f.write_str("the pipeline"),
+        }
+    }
 }

@@ -97,6 +97,11 @@ impl Error {
         self
     }
 
+    pub fn instead_help(mut self, help: String) -> Self {
+        self.0.help = Some(help);
+        self
+    }
+
     pub fn more_help(mut self, line: &str) -> Self {
         self.0.help =
             Some(self.0.help.take().map_or(line.into(), |help| format!("{help}\n{line}")));

@@ -24,6 +24,8 @@ pub const STORE: usize = 1024 * MIB;
 pub const COLUMNS: usize = 1_000;
 /// Room beyond that for the columns which an export adds to those that were imported.
 pub const ADDED_COLUMNS: usize = 100;
+/// Rows times columns in a table that is read.
+pub const CELLS: usize = 200_000_000;
 /// Bytes in an .xls workbook, and the cells within the bounds of its sheets.
 pub const XLS_FILE: usize = 128 * MIB;
 pub const XLS_CELLS: usize = 10_000_000;

@@ -1,13 +1,10 @@
 //! Slips that run without an error, and that only a value can show to be slips.
 
-use super::value::{Value, ops};
+use super::value::Value;
 use crate::error::{Error, Kind};
 use crate::text;
 use ecow::EcoString;
 use std::cell::Cell;
-
-pub(super) const DATE_HELP: &str =
-    "write a date like 2026-01-20, and a month as in `(date month COLUMN) == 2026-01`";
 
 pub(super) struct Doubt {
     pub suspicion: Suspicion,
@@ -18,8 +15,6 @@ pub(super) struct Doubt {
 pub(super) enum Suspicion {
     /// Of the rows: that this bare argument was meant as one of their columns.
     Misspelt(EcoString),
-    /// Of the rows: that this column, which is tested against a month, holds days.
-    HoldsDays(EcoString),
     /// Of one side of `<` or its like: that this environment variable is not set.
     Unset(EcoString),
 }
@@ -35,12 +30,6 @@ impl Suspicion {
                 let guess = text::did_you_mean(word, &columns[..])?;
                 let error = warning(format!("there is no column `{word}`, so this is text"));
                 Some(error.help(format!("{guess} For the text, write \"{word}\"")))
-            }
-            Self::HoldsDays(column) => {
-                let mut cells = value.items().iter().map(|row| row.field(column));
-                let Value::Text(cell) = cells.find(|cell| !cell.is_nothing())? else { return None };
-                let message = format!("`{column}` holds dates, and no date is equal to a month");
-                ops::is_date(cell).then(|| warning(message).help(DATE_HELP))
             }
             Self::Unset(name) => value.is_nothing().then(|| {
                 warning(format!("`$env.{name}` is not set, so this comparison is false"))

@@ -3,7 +3,7 @@
 use super::{Print, Screen, lines, table};
 use crate::domain::lot::{Car, Total};
 use crate::error::Result;
-use crate::files::write::Sheet;
+use crate::formats::write::Sheet;
 use crate::language::value::Value;
 use crate::text;
 use ecow::EcoString;

@@ -1,6 +1,6 @@
 //! Tables in Markdown, in which every cell shows as it is.
 
-use crate::files::write::Sheet;
+use crate::formats::write::Sheet;
 use crate::language::value::Value;
 use crate::text;
 

@@ -10,7 +10,7 @@ pub mod pages;
 pub mod table;
 
 use crate::error::Result;
-use crate::files::write::Sheet;
+use crate::formats::write::Sheet;
 use crate::language::value::Value;
 use crate::state::{Difference, Direction};
 use crate::text;

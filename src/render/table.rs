@@ -3,7 +3,7 @@
 use super::{Print, Screen, align_left, align_right};
 use crate::domain::lot::Field;
 use crate::error::Result;
-use crate::files::write::Sheet;
+use crate::formats::write::Sheet;
 use crate::language::value::Value;
 use crate::text;
 use std::borrow::Cow;

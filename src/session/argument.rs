@@ -2,7 +2,8 @@
 
 use crate::error::{Error, Result};
 use crate::language::Expecting;
-use crate::language::value::{List, Value, number};
+use crate::language::value::{List, Value};
+use crate::numbers::{self, Form, Mark};
 use crate::state::State;
 use crate::text;
 use ecow::EcoString;
@@ -87,7 +88,11 @@ impl Argument for PathBuf {
 
 impl Argument for Decimal {
     fn from_value(value: &Value) -> Result<Self> {
-        let read = || number::parse(spelling(value).ok()?.trim())?.as_decimal();
+        let read = || {
+            let text = spelling(value).ok()?;
+            let numeral = numbers::read(&text).filter(|it| it.is_number() && it.form != Form::Code);
+            numeral?.with(Mark::Point)
+        };
         let number = value.as_decimal().or_else(read);
         number.ok_or_else(|| Error::new(format!("expected a number, found {}", value.describe())))
     }

@@ -1,8 +1,8 @@
 //! Finding mistakes in a script without running it.
 
 use super::{Session, script};
+use crate::disk;
 use crate::error::{Error, Result};
-use crate::files::disk;
 use crate::language::syntax::{self, Arena, Reader};
 use crate::language::{self, Code, Definitions, Findings, Vocabulary};
 use crate::source::{Source, Span};

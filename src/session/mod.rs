@@ -27,7 +27,7 @@ pub use script::{identity, load};
 use crate::dice::Dice;
 use crate::domain::lot::Day;
 use crate::error::{Error, Kind, Result};
-use crate::files::{Tick, write};
+use crate::formats::{Tick, write};
 use crate::language::value::Value;
 use crate::language::{Findings, Machine};
 use crate::render::{self, Format};
@@ -217,8 +217,6 @@ impl Session {
 pub fn output_error(error: std::io::Error) -> Error {
     match error.kind() {
         std::io::ErrorKind::BrokenPipe => Error::of_kind(Kind::CutShort, "the output was closed"),
-        _ => {
-            Error::new(format!("cannot write the output: {}", crate::files::disk::explain(&error)))
-        }
+        _ => Error::new(format!("cannot write the output: {}", crate::disk::explain(&error))),
     }
 }

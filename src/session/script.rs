@@ -2,8 +2,9 @@
 
 use super::Session;
 use super::host::stack_address;
+use crate::disk;
 use crate::error::{Error, Kind, Result};
-use crate::files::disk;
+use crate::formats::encoding;
 use crate::language::syntax::{Arena, Reader};
 use crate::language::value::Value;
 use crate::language::{self, Code, SCRIPT_VARIABLES};
@@ -35,7 +36,7 @@ pub fn identity(path: &Path) -> PathBuf {
 
 pub fn load(path: &Path) -> Result<Rc<Source>> {
     let name = path.strip_prefix(".").unwrap_or(path).to_string_lossy().into_owned();
-    disk::decode_source(name, disk::read(path, limits::FILE)?).map(Rc::new)
+    encoding::script(name, disk::read(path, limits::FILE)?).map(Rc::new)
 }
 
 impl Session {

@@ -32,7 +32,7 @@ fn numbers_that_only_count_the_rows_name_no_car() {
         .run("car import a.csv; car import b.csv; car total")
         .prints("600")
         .says("to be known by next time")
-        .says("--map stock=id");
+        .says("--map stock=HEADER");
 }
 
 /// The first release made `released.toml` from the other files.

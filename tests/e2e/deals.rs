@@ -148,7 +148,9 @@ fn the_books_name_what_they_lack_and_the_workbook_adds_up() {
         .says("1 car with no date")
         .says("2001 Kia Rio, Red (V2)");
     let sheet = |name| {
-        format!("scratch; car import may.xlsx --sheet {name} --map price=purchases; car total")
+        format!(
+            "scratch; car import may.xlsx --sheet {name} --map price=purchases --ignore sold; car total"
+        )
     };
     sandbox.run(&sheet("Purchases")).prints("9000");
     sandbox.run("car books 2026-13").fails("not a month");

@@ -355,8 +355,8 @@ fn a_field_without_a_column_is_told_with_an_option_that_mends_it() {
 fn a_column_under_a_rarer_name_never_stops_a_file() {
     import("make,model,AskPrice,Date In\nOpel,Corsa,4.5 Lakh,1/2/2026", "; car total")
         .prints("0")
-        .says("--map price=AskPrice")
-        .says("--map \"acquired=Date In\"");
+        .says("`AskPrice` was only kept, since in line 2, `4.5 Lakh` is not an amount")
+        .says("say which with --dates");
 }
 
 #[test]

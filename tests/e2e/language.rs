@@ -333,7 +333,6 @@ fn silent_slips_get_warnings() {
         ("car list | where acquired == 1/20/2026", "a division, not a date", true),
         (r#"let a = 1; echo "${a}px""#, "`$($a)`", true),
         (r#"let a = 1; echo "$a ${a}px""#, "`$($a)`", true),
-        ("car list | where acquired == 2026-01", "date month", false),
         ("for i in 1..3 { if 900 > $env.UNSET_MAX { } }", "is not set", false),
     ] {
         let sandbox = Sandbox::new().with("a.cmd", format!("{lot}{script}"));

@@ -182,11 +182,13 @@ fn dates_follow_the_calendar() {
         ("date today", "2026-06-01"),
         ("date add 2024-03-01 -1", "2024-02-29"),
         ("date diff 2026-01-01 2024-01-01", "-731"),
+        ("date month 1/20/2026", "2026-01"),
+        ("date month 20190524", "2019-05"),
         ("date month '2026-12-31 23:59:00'", "2026-12"),
     ]);
     each_fails(&[
         ("date add 2026-02-30 1", "not a date"),
-        ("date month 1/20/2026", "write it like"),
+        ("date month 1/2/2026", "may have the month"),
         ("date add 2026-01-01 9223372036854775807", "dates run from"),
         ("date add 2026-01-01 1.5", "whole number"),
     ]);

@@ -10,6 +10,7 @@ mod damage;
 #[cfg(feature = "postgres")]
 mod database;
 mod deals;
+mod dialects;
 mod exports;
 mod feeds;
 mod file_store;
@@ -35,6 +36,7 @@ mod sandbox;
 #[cfg(feature = "postgres")]
 mod server;
 mod sharing;
+mod tables;
 mod transcripts;
 #[cfg(windows)]
 mod windows;

@@ -47,17 +47,15 @@ fn a_total_cost_that_fills_a_blank_leaves_out_the_expenses() {
 }
 
 #[test]
-fn sales_are_not_taken_as_stock_unannounced() {
-    history().run("car import sales.csv").exits(0).says("add --sales");
+fn sales_are_not_taken_as_stock() {
+    history().run("car import sales.csv; car list | count").prints("0").says("add --sales");
 }
 
 #[test]
 fn a_sale_needs_a_price_and_a_past_date() {
-    for (cells, problem) in [
-        (",2024-01-01", "is blank"),
-        ("5,soon", "is not a date"),
-        ("5,2099-01-01", "in the future"),
-    ] {
+    for (cells, problem) in
+        [("5,", "has no date"), ("5,soon", "is not a date"), ("5,2099-01-01", "in the future")]
+    {
         let sandbox =
             Sandbox::new().with("sales.csv", format!("{HEADER}AA1,2012,Ford,Ka,1,{cells}\n"));
         sandbox.run("car import sales.csv --sales").fails(problem);

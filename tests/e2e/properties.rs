@@ -5,7 +5,7 @@ use proptest::{collection::vec, prelude::*, test_runner::RngSeed};
 use std::collections::BTreeMap;
 use tempfile::TempDir;
 
-fn config(cases: u32) -> ProptestConfig {
+pub fn config(cases: u32) -> ProptestConfig {
     ProptestConfig {
         cases,
         rng_seed: RngSeed::Fixed(1),

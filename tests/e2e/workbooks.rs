@@ -63,18 +63,13 @@ fn import(workbook: Vec<u8>, then: &str) -> Outcome {
 #[test]
 fn each_kind_gives_what_the_sheet_shows() {
     let show = select("vin make price mileage stock location acquired") + "; (car show AA1).Notes";
-    let shown = |stock| {
-        format!(
-            "vin,make,price,mileage,stock,location,acquired\n007,Seat,9900,,1.598,North,\n\
-             AA1,Škoda,6663.93,150000,{stock},North,2026-02-03\ntow  bar & roof\nrack"
-        )
-    };
-    for file in ["lot.xlsx", "lot.ods"] {
-        import_sample(file, &show).prints(&shown("00042")).says("6663.925 to 6663.93").says("€");
+    let shown = "vin,make,price,mileage,stock,location,acquired\n007,Seat,9900,,1.598,North,\n\
+                 AA1,Škoda,6663.93,150000,00042,North,2026-02-03\ntow  bar & roof\nrack";
+    for file in ["lot.xlsx", "lot.ods", "lot.xls"] {
+        import_sample(file, &show).prints(shown).says("6663.925 to 6663.93").says("€");
         import_sample(file, "; (car show AA1).mileage_unit").prints("km");
         import_sample(file, "--sheet stock").fails("Lot, Hidden, Empty");
     }
-    import_sample("lot.xls", &show).prints(&shown("42")).says("miles were assumed");
     let cells = [(0, 0, "Location"), (0, 1, "VIN"), (1, 0, "North"), (1, 1, "A"), (2, 1, "B")];
     import(xlsb(&cells, [1, 2, 0, 0]), &select("vin location"))
         .prints("vin,location\nA,North\nB,North");

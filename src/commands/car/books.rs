@@ -3,8 +3,8 @@
 use crate::commands::types;
 use crate::domain::lot::{Month, books::Books};
 use crate::error::{Error, Result};
-use crate::exchange::car::books;
-use crate::files::write::{self, FileKind};
+use crate::export::books;
+use crate::formats::write::{self, FileKind};
 use crate::language::value::Value;
 use crate::session::parameters::{Located, Parameters, flag, required};
 use crate::session::{Command, Session};

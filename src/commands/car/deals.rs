@@ -7,7 +7,7 @@ use super::upkeep::warn_of_deposit;
 use crate::domain::lot::{Among, Car, CarChange, LotError, Money, Origin, Sale, Sold};
 use crate::domain::{Facts, Id};
 use crate::error::{Error, Result};
-use crate::exchange::car::rows;
+use crate::export::rows;
 use crate::render::{self, lot::dollars};
 use crate::session::parameters::{Located, flag, required};
 use crate::session::{Command, Session};

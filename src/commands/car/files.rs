@@ -2,12 +2,11 @@
 
 use super::names::LocationName;
 use crate::commands::tell_of_import;
-use crate::commands::types::{self, Headers};
+use crate::commands::types::{self, Input};
 use crate::domain::lot::{Label, Unit};
 use crate::error::{Error, Result};
-use crate::exchange::car::export;
-use crate::exchange::car::import::{self, FeedSettings, ImportOptions, Role, Summary};
-use crate::files::{Table, dates::Order, numbers::Mark};
+use crate::export;
+use crate::import::cars::{self, FeedSettings, ImportOptions, Role, Summary};
 use crate::language::value::Value;
 use crate::session::parameters::{Located, Parameters, flag, repeated, required, switch};
 use crate::session::{Argument, Choice, Command, Session, spelling};
@@ -58,14 +57,14 @@ pub fn commands() -> Vec<Command> {
                  column, --ignore takes none for it, --columns stands in for a missing header, \
                  --location and --unit are for rows without one, and --restock lets sold cars come \
                  back. --feed remembers the options that describe the file, until --fresh, and \
-                 lists the cars that have left it. --sales takes the rows as past sales.",
+                 lists the cars that have left it. --sales takes the rows as past sales. A table may be piped in instead of a file.",
             )
             .example(
                 "[{Brand: Ford, VIN: 8YY, Ask: 900}] | export feed.csv\ncar import feed.csv --map \
                  price=Ask --location North\ncar total",
                 "900",
             )
-            .takes((file(), switches, feed, settings()))
+            .takes((required::<Input>("FILE").located(), switches, feed, settings()))
             .run(|oddlot, (file, switches, (feed, is_fresh), settings)| {
                 let (is_dry, skip_bad, restock, are_sales) = switches;
                 if restock && are_sales {
@@ -107,36 +106,29 @@ fn settings() -> impl Parameters<Values = FeedSettings> {
         repeated::<Mapping>("--map", "FIELD=HEADER"),
         repeated::<Roles>("--ignore", "FIELD"),
         flag::<Unit>("--unit", "mi|km"),
-        flag::<Headers>("--columns", "A,B,…"),
         flag::<LocationName>("--location", "L"),
-        flag::<Order>("--dates", "dmy|mdy"),
-        flag::<Mark>("--decimal", "point|comma"),
-        types::reading(),
+        types::read_options(),
     );
-    flags.map(|(map, ignore, unit, columns, location, dates, decimal, reading)| FeedSettings {
+    flags.map(|(map, ignore, unit, location, reading)| FeedSettings {
         reading,
         map: map.into_iter().map(|Mapping(role, header)| (role, header)).collect(),
         ignore: ignore.into_iter().flat_map(|Roles(roles)| roles).collect(),
-        columns: columns.map(|Headers(headers)| headers),
         location: location.map(|LocationName(label)| label),
-        dates,
-        decimal,
         unit,
     })
 }
 
 fn import(
     oddlot: &mut Session,
-    path: &Located<PathBuf>,
+    input: &Located<Input>,
     options: &ImportOptions,
     is_dry: bool,
 ) -> Result<()> {
-    let table = Table::open(path, &options.settings.reading).map_err(|error| path.blame(error))?;
+    let source = input.open(&options.settings.reading).map_err(|error| input.blame(error))?;
     let summary = oddlot.with_progress("Importing", |oddlot, tick| {
         let ledger = &mut oddlot.workspace.ledger;
         ledger.begin();
-        ledger.reserve(table.likely_rows());
-        let summary = import::import(table, options, ledger, tick);
+        let summary = cars::import(source, options, ledger, tick);
         if is_dry {
             ledger.roll_back()
         } else {
@@ -144,9 +136,9 @@ fn import(
         }
         summary
     });
-    let file = path.display();
+    let file = &input.value;
     let summary =
-        summary.map_err(|error| path.blame(error.context(format!("cannot import {file}"))))?;
+        summary.map_err(|error| input.blame(error.context(format!("cannot import {file}"))))?;
     let Summary { added, updated, unchanged, .. } = summary;
     let lead = if is_dry { "Dry run, nothing changed. Would import" } else { "Imported" };
     let cars = text::counted(summary.cars(), if options.are_sales { "sale" } else { "car" });
@@ -173,11 +165,11 @@ fn export(
         let cars: Vec<_> =
             oddlot.workspace.lot()?.sorted().into_iter().map(|(_, car)| car).collect();
         let sheet = if is_public {
-            export::public_sheet(&cars, named)?
+            export::cars::public_sheet(&cars, named)?
         } else {
-            export::sheet(&cars, today)
+            export::cars::sheet(&cars, today)
         };
-        let warning = export::width_warning(&sheet);
+        let warning = export::cars::width_warning(&sheet);
         sheet.save(path, kind, tick).map(|()| (cars.len(), warning))
     })?;
     if let Some(warning) = warning {

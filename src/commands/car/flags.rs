@@ -4,7 +4,7 @@ use super::names::LocationName;
 use crate::commands::types::{Clearable, split_pair};
 use crate::domain::lot::{Car, Day, Field, FieldSlot, Label, Mileage, Money, Vin, Year};
 use crate::error::{Error, Result};
-use crate::exchange::car::export::is_own_column;
+use crate::export::cars::is_own_column;
 use crate::language::value::Value;
 use crate::session::Argument;
 use crate::session::parameters::{Located, Parameters, flag, repeated};

@@ -3,8 +3,8 @@
 use super::names::{CarName, find, named};
 use crate::domain::lot::{Among, Car, Day};
 use crate::error::Result;
-use crate::exchange::car::export::CarColumns;
-use crate::exchange::car::rows::{EXPENSES, MoreColumns};
+use crate::export::cars::CarColumns;
+use crate::export::rows::{EXPENSES, MoreColumns};
 use crate::language::value::Value;
 use crate::session::parameters::{Located, Parameters, rest, switch};
 use crate::session::{Command, Session};

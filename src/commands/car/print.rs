@@ -4,9 +4,10 @@ use super::deals::{find_sale, quote};
 use super::names::{CarName, find, named};
 use super::offer::{Offer, offer};
 use crate::commands::types::refuse_store;
+use crate::disk;
 use crate::domain::lot::{Among, Car, Dealer, Money, Sale};
 use crate::error::{Error, Result};
-use crate::files::disk;
+use crate::formats::encoding;
 use crate::render::pages::{self, Page, PageSubject};
 use crate::session::parameters::{Located, Parameters, flag, optional, repeated, required};
 use crate::session::{Choice, Command, Session};
@@ -160,7 +161,7 @@ fn fill(subject: &PageSubject, template: Option<&Path>) -> Result<String> {
     let source = match template {
         Some(path) => {
             let bytes = disk::read(path, limits::TEMPLATE)?;
-            disk::decode_source(path.display().to_string(), bytes)?
+            encoding::script(path.display().to_string(), bytes)?
         }
         None => pages::built_in(),
     };

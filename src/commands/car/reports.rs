@@ -3,7 +3,7 @@
 use crate::domain::lot::Money;
 use crate::domain::lot::report::{self, Subtotal};
 use crate::error::Result;
-use crate::exchange::car::rows::MoreColumns;
+use crate::export::rows::MoreColumns;
 use crate::language::value::Value;
 use crate::render;
 use crate::session::parameters::required;

@@ -1,8 +1,8 @@
 //! Naming a table's columns, reading their cells, and telling cells apart.
 
 use crate::error::{Error, Result};
-use crate::files::write;
-use crate::language::value::{Columns, Hint, List, Record, Value, path};
+use crate::formats::write;
+use crate::language::value::{Columns, Hint, List, Record, Resemblance, TableBuilder, Value, path};
 use crate::session::parameters::Located;
 use crate::session::{Argument, Completion};
 use crate::text;
@@ -85,6 +85,24 @@ impl ColumnReader {
             (Some(_), _) => None,
         };
         cell.unwrap_or(&Value::Nothing)
+    }
+
+    #[inline]
+    pub fn copy(&self, row: &Value, to: &mut TableBuilder) {
+        match (&self.name, row) {
+            (Some(name), Value::Record(record)) => {
+                to.add_cell(record, record.columns().slot_by_hint(name, &self.hint));
+            }
+            _ => to.add(self.of(row).clone()),
+        }
+    }
+
+    pub fn name(&self) -> &str {
+        self.name.as_deref().unwrap_or("it")
+    }
+
+    pub fn resemblance(&self, rows: &[Value]) -> Option<Resemblance> {
+        Resemblance::of(rows.iter().map(|row| self.of(row)))
     }
 }
 

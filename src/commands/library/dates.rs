@@ -2,27 +2,12 @@
 
 use super::Known;
 use crate::domain::lot::Day;
-use crate::error::{Error, Result};
-use crate::language::value::Value;
+use crate::error::Error;
+use crate::session::Command;
 use crate::session::parameters::{Parameters, required};
-use crate::session::{Argument, Command, spelling};
-
-/// A date, less any time of day after it.
-struct Date(Day);
-
-impl Argument for Date {
-    fn from_value(value: &Value) -> Result<Self> {
-        let text = spelling(value)?;
-        let date = match text.split_at_checked("2026-01-31".len()) {
-            Some((date, time)) if time.starts_with([' ', 'T']) && time.contains(':') => date,
-            _ => &text,
-        };
-        Ok(Self(date.parse()?))
-    }
-}
 
 pub fn commands() -> Vec<Command> {
-    let date = |name| required::<Known<Date>>(name).map(|Known(date)| date.map(|Date(day)| day));
+    let date = |name| required::<Known<Day>>(name).map(|Known(day)| day);
     vec![
         Command::new("date today", "Today's date, or the one that --today gives")
             .example("(date today) > 2020-01-01", "true")

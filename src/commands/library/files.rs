@@ -1,14 +1,14 @@
 //! Reading files as values, and writing values as text and files.
 
-use crate::commands::types::{self, Headers};
+use crate::commands::types;
 use crate::error::{Error, Result};
-use crate::exchange::car::export;
-use crate::files::write::{self, Sheet};
-use crate::files::{dates::Order, disk, document, numbers::Mark, typed_table};
+use crate::export;
+use crate::formats::document::{self, OpenOptions};
+use crate::formats::write::{self, Sheet};
 use crate::language::value::Value;
-use crate::session::parameters::{Located, Parameters, flag, required, switch};
+use crate::session::parameters::{Located, Parameters, required, rest, switch};
 use crate::session::{Argument, Choice, Command, Expecting, Rows, Session, Shown};
-use crate::{render, text};
+use crate::{disk, render, text};
 use std::path::PathBuf;
 
 #[derive(Clone, Copy)]
@@ -47,18 +47,24 @@ pub fn commands() -> Vec<Command> {
         Command::new("open", "Read a file as a value, a table or text")
             .details(
                 ".json, .jsonl and .toml give a value; .csv, .tsv and workbooks a table; anything \
-                 else text, unless a flag describes a table. A column is numbers only if each of \
-                 its cells is one with no spelling lost, so `007` is text. A blank cell is \
-                 nothing. --columns stands in for a missing header, and --dates rewrites columns \
-                 of dates like 2026-01-31.",
+                 else text, unless a flag describes a table. A column is numbers, dates or \
+                 booleans if all of its known cells are, so one with `007` is text. Titles, totals \
+                 and footers are skipped. --columns stands in for a missing header, and --text \
+                 keeps the columns that follow it, or all, as they are spelt.",
             )
             .example(
                 "['item,gold', 'ruby,50', 'rope,2'] | write prices.csv; open prices.csv | sum gold",
                 "52",
             )
             .example("'days = 60' | write limits.toml; (open limits.toml).days", "60")
-            .takes((file(), table_options()))
-            .run(|oddlot, (file, options)| open(oddlot, &file, &options)),
+            .takes((file(), switch("--text"), rest::<String>("COLUMN", 0).located(), types::read_options()))
+            .run(|oddlot, (file, is_text, columns, read)| {
+                if !is_text && !columns.is_empty() {
+                    let error = Error::new("`open` takes one file");
+                    return Err(columns.blame(error.help("put a name with spaces in quotes; to keep columns as text, put --text before them")));
+                }
+                open(oddlot, &file, &OpenOptions { read, as_text: is_text.then_some(columns.value) })
+            }),
         Command::new("write", "Write text to a file, or a list as a line for each item")
             .details("The file ends with a line end. If writing fails, it stays as it was.")
             .example(
@@ -92,26 +98,7 @@ pub fn commands() -> Vec<Command> {
     ]
 }
 
-fn table_options() -> impl Parameters<Values = typed_table::TableOptions> {
-    let flags = (
-        flag::<Headers>("--columns", "A,B,…"),
-        flag::<Order>("--dates", "dmy|mdy"),
-        flag::<Mark>("--decimal", "point|comma"),
-        types::reading(),
-    );
-    flags.map(|(columns, dates, decimal, reading)| typed_table::TableOptions {
-        columns: columns.map(|Headers(headers)| headers),
-        dates,
-        decimal,
-        reading,
-    })
-}
-
-fn open(
-    oddlot: &mut Session,
-    file: &Located<PathBuf>,
-    options: &typed_table::TableOptions,
-) -> Result<Value> {
+fn open(oddlot: &mut Session, file: &Located<PathBuf>, options: &OpenOptions) -> Result<Value> {
     let opened = oddlot.with_progress("Reading", |_, tick| document::open(file, options, tick));
     let (value, notes) = opened.map_err(|error| file.blame(error))?;
     for note in notes {
@@ -151,7 +138,7 @@ fn write_lines(
 
 fn export(oddlot: &mut Session, rows: &Value, file: &Located<PathBuf>) -> Result<()> {
     let kind = types::export_kind(oddlot, file)?;
-    let sheet = Sheet { dates: export::DATES, ..Sheet::of(rows) };
+    let sheet = Sheet { dates: export::cars::DATES, ..Sheet::of(rows) };
     oddlot.with_progress("Exporting", |_, tick| sheet.save(file, kind, tick))?;
     oddlot.confirm(|_| {
         format!("Exported {} to {}.", text::counted(rows.items().len(), "row"), file.display())

@@ -2,7 +2,7 @@
 
 use super::column::{CellKey, ColumnName, ColumnReader, RowSet};
 use crate::error::{Error, Result};
-use crate::language::value::{TableBuilder, Value, number};
+use crate::language::value::{TableBuilder, Value};
 use crate::session::parameters::{Located, Parameters, required};
 use crate::session::{Command, Rows};
 use crate::text;
@@ -84,8 +84,8 @@ fn index<'a>(
 #[inline]
 fn key(cell: &Value) -> CellKey<'_> {
     match cell {
-        Value::Text(text) => match number::exact(text) {
-            Some(Value::Int(int)) => CellKey::Int(int),
+        Value::Text(text) => match text.parse() {
+            Ok(int) if itoa::Buffer::new().format(int) == text.as_str() => CellKey::Int(int),
             _ => CellKey::Text(text),
         },
         other => CellKey::of(other),

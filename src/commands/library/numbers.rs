@@ -4,8 +4,9 @@ use super::Known;
 use crate::error::{Error, Result};
 use crate::language::value::Value;
 use crate::language::value::ops::Op;
+use crate::numbers::{self, Mark};
 use crate::render;
-use crate::session::parameters::{flag, optional, required, switch};
+use crate::session::parameters::{Parameters, flag, optional, required, switch};
 use crate::session::{Argument, Command};
 use rust_decimal::{Decimal, RoundingStrategy};
 
@@ -20,13 +21,36 @@ impl Argument for Places {
     }
 }
 
+/// A value, with a bare word as it is spelt.
+struct Given(Value);
+
+impl Argument for Given {
+    fn from_value(value: &Value) -> Result<Self> {
+        Ok(Self(value.clone()))
+    }
+}
+
 pub fn commands() -> Vec<Command> {
     let known_number = || required::<Known<Decimal>>("NUMBER");
     vec![
         Command::new("number", "Read text as a number")
+            .details(
+                "It reads what `open` does, such as `8.990,50`, `($67.00)` and `12%`. --default \
+                 stands in for anything else, and --decimal settles `1.200`.",
+            )
             .example("(number '$1,200.50') + 1", "1201.50")
-            .takes(required::<Decimal>("TEXT"))
-            .compute(Ok),
+            .example("number call --default 0", "0")
+            .takes((
+                required::<Known<Given>>("TEXT").located(),
+                flag::<Value>("--default", "X"),
+                flag::<Mark>("--decimal", "point|comma"),
+            ))
+            .compute(|(given, default, mark)| {
+                let Known(Some(Given(value))) = &given.value else {
+                    return Ok(default.unwrap_or_default());
+                };
+                number(&value, default, mark).map_err(|error| given.blame(error))
+            }),
         Command::new(
             "round",
             "Round to a whole number or to some decimal places; halves go away from zero",
@@ -59,6 +83,24 @@ pub fn commands() -> Vec<Command> {
                 Ok(number.map(|number| format(number, places, has_commas)))
             }),
     ]
+}
+
+fn number(value: &Value, default: Option<Value>, mark: Option<Mark>) -> Result<Value> {
+    let numeral = match value {
+        Value::Int(_) | Value::Decimal(_) => return Ok(value.as_decimal().into()),
+        Value::Text(text) => numbers::read(text).filter(|numeral| numeral.is_number()),
+        _ => None,
+    };
+    let Some(numeral) = numeral else {
+        let error = Error::new(format!("expected a number, found {}", value.describe()));
+        return default.ok_or_else(|| error.help("to go on all the same, add --default nothing"));
+    };
+    let number = mark.map_or_else(|| numeral.value(None), |mark| numeral.with(mark));
+    number.map(Into::into).ok_or_else(|| match mark {
+        Some(_) => Error::new(format!("{} has another decimal mark", value.describe())),
+        None => Error::new(format!("{} may have thousands or decimals", value.describe()))
+            .help("say which with --decimal point or --decimal comma"),
+    })
 }
 
 fn rounded(number: Decimal, places: u32) -> Decimal {

@@ -72,7 +72,10 @@ pub fn keep_columns(table: &RowSet, names: Vec<EcoString>) -> Result<Value> {
         names.iter().map(|name| table.cells(name)).collect::<Result<_>>()?;
     let mut kept = TableBuilder::new(names.into());
     for row in table.rows() {
-        kept.push(columns.iter().map(|cells| cells.of(row).clone()))?;
+        for cells in &columns {
+            cells.copy(row, &mut kept);
+        }
+        kept.end_row()?;
     }
     kept.finish()
 }

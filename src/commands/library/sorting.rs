@@ -2,7 +2,7 @@
 
 use super::column::{ColumnName, ColumnReader, RowSet};
 use crate::error::Result;
-use crate::language::value::{Value, ops};
+use crate::language::value::{Resemblance, Value, inference::Cause, ops};
 use crate::session::parameters::{Located, required, rest_located};
 use crate::session::{Command, Rows};
 use crate::text;
@@ -50,7 +50,8 @@ fn sort(table: &RowSet, words: &[Located<ColumnName>]) -> Result<Value> {
     let mut rows: Vec<&Value> = table.rows().iter().collect();
     // Each pass keeps the order of its ties, so the first key is sorted by last.
     for key in keys(table, words)?.iter().rev() {
-        rows = sorted_by(key, rows)?;
+        let resemblance = key.cells.resemblance(table.rows());
+        rows = sorted_by(key, resemblance, rows)?;
     }
     table.list.with_items(rows.into_iter().cloned())
 }
@@ -82,24 +83,39 @@ fn keys(table: &RowSet, words: &[Located<ColumnName>]) -> Result<Vec<SortKey>> {
     Ok(keys)
 }
 
-fn sorted_by<'a>(key: &SortKey, rows: Vec<&'a Value>) -> Result<Vec<&'a Value>> {
+/// Text that resembles numbers or dates goes in their order, and its stray words after them.
+fn sorted_by<'a>(
+    key: &SortKey,
+    resemblance: Option<Resemblance>,
+    rows: Vec<&'a Value>,
+) -> Result<Vec<&'a Value>> {
+    if let Some(resemblance) = &resemblance {
+        resemblance.refuse(&[Cause::Unsettled], key.cells.name())?;
+    }
     let mut known: Vec<SortedRow> = Vec::with_capacity(rows.len());
+    let mut words = Vec::new();
     let mut unknown = Vec::new();
     for row in rows {
-        let cell = key.cells.of(row);
-        if cell.is_nothing() {
+        let own = key.cells.of(row);
+        let cell = resemblance.as_ref().map_or_else(|| own.clone(), |it| it.key(own));
+        if own.is_nothing() {
             unknown.push(row);
-            continue;
+        } else if cell.is_nothing() {
+            words.push(row);
+        } else {
+            // If every cell can be compared with the first, they can all be with each other.
+            ops::compare(&cell, known.first().map_or(&cell, |first| &first.cell))?;
+            known.push(SortedRow { rough: rough_place(&cell), cell, row });
         }
-        // If every cell can be compared with the first, they can all be compared with each other.
-        ops::compare(cell, known.first().map_or(cell, |first| &first.cell))?;
-        known.push(SortedRow { rough: rough_place(cell), cell: cell.clone(), row });
+    }
+    if !words.is_empty() {
+        words = sorted_by(key, None, words)?;
     }
     match key.direction {
         Some(SortDirection::Descending) => known.sort_by(|a, b| b.order(a)),
         _ => known.sort_by(SortedRow::order),
     }
-    Ok(known.into_iter().map(|entry| entry.row).chain(unknown).collect())
+    Ok(known.into_iter().map(|entry| entry.row).chain(words).chain(unknown).collect())
 }
 
 struct SortedRow<'a> {

@@ -3,7 +3,7 @@
 use super::column::{CellKey, ColumnName, ColumnReader, RowSet};
 use crate::error::{Error, Result};
 use crate::language::value::ops::{self, Op};
-use crate::language::value::{TableBuilder, Value};
+use crate::language::value::{Resemblance, TableBuilder, Value, inference::Cause};
 use crate::session::parameters::{
     Located, Parameters, optional, repeated_located, required, rest_located,
 };
@@ -50,12 +50,31 @@ impl Measure {
                     }
                     None => table.items()?,
                 };
+                let measured = Measured::new(self, cells, &table)?;
                 let mut figure = RunningFigure::new(self);
                 for row in table.rows() {
-                    figure.add(cells.of(row))?;
+                    figure.add(&measured, row)?;
                 }
                 figure.finish()
             })
+    }
+}
+
+/// A column that is fit for a measure.
+struct Measured {
+    cells: ColumnReader,
+    resemblance: Option<Resemblance>,
+}
+
+impl Measured {
+    fn new(measure: Measure, cells: ColumnReader, table: &RowSet) -> Result<Self> {
+        let resemblance = cells.resemblance(table.rows());
+        if let Some(resemblance) = &resemblance {
+            let refusal = resemblance.refuse(&[Cause::Stray, Cause::Unsettled], cells.name());
+            refusal
+                .map_err(|error| error.context(format!("cannot take the {}", measure.word())))?;
+        }
+        Ok(Self { cells, resemblance })
     }
 }
 
@@ -76,7 +95,8 @@ impl RunningFigure {
     }
 
     #[inline]
-    fn add(&mut self, cell: &Value) -> Result<()> {
+    fn add(&mut self, column: &Measured, row: &Value) -> Result<()> {
+        let cell = column.cells.of(row);
         if cell.is_nothing() {
             return Ok(());
         }
@@ -88,9 +108,16 @@ impl RunningFigure {
                 self.value = Op::Add.apply(&self.value, cell)?;
                 return Ok(());
             }
-            _ => return Err(not_a_number(cell)),
+            _ => return Err(not_a_number(cell, column)),
         };
-        if ops::compare(cell, &self.value)?.is_none_or(|order| order == wanted) {
+        let order = match &column.resemblance {
+            Some(resemblance) if resemblance.key(cell).is_nothing() => return Ok(()),
+            Some(resemblance) => {
+                ops::compare(&resemblance.key(cell), &resemblance.key(&self.value))
+            }
+            None => ops::compare(cell, &self.value),
+        };
+        if order?.is_none_or(|order| order == wanted) {
             self.value = cell.clone();
         }
         Ok(())
@@ -106,11 +133,11 @@ impl RunningFigure {
 }
 
 #[cold]
-fn not_a_number(cell: &Value) -> Error {
-    let advice = "one cell such as `$900` or `n/a` makes a file's whole column text; leave such \
-                  rows out with `where`, and read the rest with `with price (number price)`";
-    Error::new(format!("only numbers can be added up, not {}", cell.describe()))
-        .maybe_help(matches!(cell, Value::Text(_)).then(|| advice.into()))
+fn not_a_number(cell: &Value, Measured { cells, resemblance }: &Measured) -> Error {
+    let error = Error::new(format!("only numbers can be added up, not {}", cell.describe()));
+    let Some(resemblance) = resemblance else { return error };
+    let cure = format!("read text as numbers with `with {0} (number {0})`", cells.name());
+    resemblance.explain(error.help(cure), cells.name())
 }
 
 /// What one of `group`'s flags asks for.
@@ -213,7 +240,8 @@ impl<'a> RowGroups<'a> {
 fn group(table: &RowSet, keys: &[Located<ColumnName>], aggregates: &[Aggregate]) -> Result<Value> {
     let mut measured = Vec::new();
     for aggregate in aggregates {
-        measured.push(table.cells_of(&aggregate.column)?);
+        let column = Measured::new(aggregate.measure, table.cells_of(&aggregate.column)?, table);
+        measured.push(column.map_err(|error| aggregate.column.blame(error))?);
     }
     let mut key_cells: Vec<ColumnReader> =
         keys.iter().map(|key| table.cells_of(key)).collect::<Result<_>>()?;
@@ -230,8 +258,8 @@ fn group(table: &RowSet, keys: &[Located<ColumnName>], aggregates: &[Aggregate])
             figures
                 .extend(aggregates.iter().map(|aggregate| RunningFigure::new(aggregate.measure)));
         }
-        for (index, cells) in measured.iter().enumerate() {
-            let added = figures[start + index].add(cells.of(row));
+        for (index, column) in measured.iter().enumerate() {
+            let added = figures[start + index].add(column, row);
             added.map_err(|error| aggregates[index].column.blame(error))?;
         }
     }

@@ -101,68 +101,68 @@ car! {
         headers: "modelyear vehicleyear productionyear yr | yearofmanufacture manufactureyear \
             yearbuilt baujahr modelljahr annee anneemodele millesime ano anomodelo \
             anodefabricacao anno",
-        hints: "jahr built",
+        hints: "yr jahr built | model manufacture manufactured mfg production build made registration reg",
         is_searched: true, is_listed: true, is_public: true,
     }
     Make make: Label {
         headers: "vehiclemake brand marque manufacturer company | makename carmake carbrand marke \
             hersteller constructeur marca fabricante",
-        hints: "mfr mfg maker oem",
+        hints: "brand manufacturer marque mfr mfg maker oem | name",
         is_searched: true, is_listed: true, is_public: true,
     }
     Model model: Label {
         headers: "vehiclemodel modelname | modelgroup carmodel modell modele modelo modello",
-        hints: "name title vehicle car series description",
+        hints: "vehicle car title series description | name full base listing",
         is_searched: true, is_listed: true, is_public: true,
     }
     Color color: Label {
         headers: "colour exteriorcolor exteriorcolour extcolor extcol | bodycolor bodycolour farbe \
             aussenfarbe außenfarbe couleur cor colore",
-        hints: "paint exterior",
+        hints: "colour paint exterior | ext body main primary name generic",
         is_searched: true, is_listed: true, is_public: true,
     }
     Vin vin: Vin {
         headers: "vehiclevin vinnumber vinno vehicleidentificationnumber | vincode chassisnumber \
             chassisno fin fahrgestellnummer niv numerodechassis bastidor numerodebastidor \
             chassi",
-        hints: "serial chassis",
+        hints: "serial chassis | number no num nr code full",
         is_searched: true, is_listed: true, is_public: true,
     }
     Price price: Asking {
         headers: "sellingprice askingprice internetprice listprice retailprice retail \
-            specialprice | askprice advertisedprice webprice priceusd priceeur pricegbp \
+            specialprice asking | askprice advertisedprice webprice priceusd priceeur pricegbp \
             preis verkaufspreis prix prixdevente precio preco prezzo",
-        hints: "ask amount value web",
+        hints: "ask asking retail web advertised | list listed listing internet online our current special selling sticker lot cash usd eur gbp",
         is_searched: true, is_listed: true, is_public: true,
     }
     Mileage mileage: Mileage {
         headers: "miles odometer milage mileagevalue kmsdriven km kms kilometers kilometres | \
             kmdriven odometerreading odo kilometerstand kmstand laufleistung kilometrage \
             kilometraje kilometros quilometragem quilometros",
-        hints: "km odo clock driven",
+        hints: "miles km kms odo odometer clock driven | mi reading current total value on run",
         is_searched: false, is_listed: true, is_public: true,
     }
     Cost cost: Money {
         headers: "totalcost cost purchaseprice invoiceamount | purchasecost vehiclecost \
             einkaufspreis prixdachat preciodecompra coste costo custo",
-        hints: "paid invoice acv",
+        hints: "invoice acv bought | paid price amount purchase dealer our total for usd eur gbp",
         is_searched: false, is_listed: true, is_public: false,
     }
     Stock stock: Stock {
         headers: "stocknumber stockno stocknum stockid | stocknr lagernummer bestandsnummer",
-        hints: "id ref sku unit number stk",
+        hints: "stk sku ref unit inventory | id number no num nr code",
         is_searched: true, is_listed: true, is_public: true,
     }
     Location location: Location {
-        headers: "locationcode | lotlocation standort emplacement ubicacion localizacao",
-        hints: "lot branch store site",
+        headers: "locationcode | lotlocation lot standort emplacement ubicacion localizacao",
+        hints: "lot branch store site | name dealer",
         is_searched: true, is_listed: true, is_public: true,
     }
     Acquired acquired: Day {
         headers: "purchasedate dateacquired dateadded dateinstock | datefirstonlot datein \
             instockdate stockdate datepurchased acquisitiondate einkaufsdatum datedachat \
             fechadecompra datadecompra",
-        hints: "bought purchased arrived received added",
+        hints: "bought purchased purchase arrived arrival received added | date on day",
         is_searched: false, is_listed: true, is_public: false,
     }
 }
@@ -172,7 +172,8 @@ pub struct About {
     /// first. Its own name comes before them all, unless it is among them. Those after `|` are rare
     /// enough that a column which cannot be read is more likely something else.
     pub headers: &'static str,
-    /// How a header may begin or end that is worth suggesting for it, but too unsure to take.
+    /// The words of a header that is worth suggesting for it, but too unsure to take: its name or
+    /// one of those before `|`, and any of those after.
     pub hints: &'static str,
     /// Whether `car find` looks in it.
     pub is_searched: bool,

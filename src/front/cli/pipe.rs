@@ -1,7 +1,8 @@
 //! Running standard input, each statement as soon as it is whole.
 
+use crate::disk;
 use crate::error::{Error, Kind, Result};
-use crate::files::disk;
+use crate::formats::encoding;
 use crate::language::syntax::Nesting;
 use crate::limits;
 use crate::session::{Session, output_error};
@@ -31,7 +32,7 @@ pub fn run(oddlot: &mut Session) -> Result<()> {
         if !has_ended && !is_uncounted && !nesting.may_end(&pending, start) {
             continue;
         }
-        let source = disk::decode_utf8("<stdin>".into(), std::mem::take(&mut pending), first_line)
+        let source = encoding::lines("<stdin>".into(), std::mem::take(&mut pending), first_line)
             .map(Rc::new);
         let outcome = source.clone().and_then(|source| oddlot.run(&source));
         if let (Ok(source), Err(error)) = (source, &outcome)

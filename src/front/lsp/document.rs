@@ -2,8 +2,8 @@
 
 use super::lines::LineIndex;
 use super::uri;
+use crate::disk;
 use crate::error::{Error, Result};
-use crate::files::disk;
 use crate::session::{self, Checked, Draft, Followed, Session};
 use crate::source::Source;
 use gen_lsp_types::{Location, TextDocumentContentChangeEvent as Change, Uri};

@@ -7,7 +7,7 @@ mod lines;
 mod uri;
 
 use crate::error::{Error, Result};
-use crate::files::panics;
+use crate::panics;
 use crate::session::{Session, output_error};
 use crate::text;
 use document::Documents;

@@ -2,11 +2,11 @@
 
 use super::{Compiler, add};
 use crate::error::{Error, Kind};
-use crate::language::doubt::{DATE_HELP, Doubt, Suspicion};
+use crate::language::doubt::{Doubt, Suspicion};
 use crate::language::instruction::Instruction;
 use crate::language::operand::Slot;
 use crate::language::syntax::ast::{Expr, ExprKind, Led, Literal, Variable};
-use crate::language::value::ops::{self, Op};
+use crate::language::value::ops::Op;
 use crate::source::Span;
 
 impl Compiler<'_> {
@@ -30,12 +30,11 @@ impl Compiler<'_> {
         for (side, other) in [(left, right), (right, left)] {
             match (side.node, other.word(), &mut self.row) {
                 (ExprKind::Chain(chain), Some(_), Some(_)) if is_slashed_date(chain) => {
-                    self.warn("this is a division, not a date", DATE_HELP.into(), side.span);
-                }
-                (ExprKind::Literal(Literal::Text(text)), Some(column), Some(row))
-                    if is_equality && ops::is_month(text) =>
-                {
-                    row.suspicions.push((Suspicion::HoldsDays(column.into()), side.span));
+                    self.warn(
+                        "this is a division, not a date",
+                        "write a date like 2026-01-20".into(),
+                        side.span,
+                    );
                 }
                 (ExprKind::Variable(Variable { name, path: [key] }), ..) if !is_equality => {
                     if self.is_environment(name)

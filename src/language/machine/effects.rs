@@ -211,6 +211,10 @@ fn end_call(host: &mut impl Host, failure: Option<&Error>) {
 #[cold]
 fn unwind(host: &mut impl Host, frame: &mut Frame, floor: Floor, error: Error) -> Result<()> {
     let mut error = error.at(frame.code.spans[frame.next - 1]);
+    if let Instruction::Apply { on_cells: true, .. } = frame.code.instructions[frame.next - 1] {
+        let registers = Registers::of(&mut host.machine().0.stack, frame);
+        error = registers.explain_columns(frame.next - 1, error);
+    }
     loop {
         let machine = host.machine().0;
         let depth = machine.callers.len();

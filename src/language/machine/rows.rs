@@ -2,8 +2,9 @@
 
 use super::registers::Registers;
 use crate::error::{Error, Result};
+use crate::language::instruction::Instruction;
 use crate::language::operand::{OperandRange, Slot};
-use crate::language::value::{Columns, List, Record, TableBuilder, Value};
+use crate::language::value::{Columns, List, Record, Resemblance, TableBuilder, Value};
 use ecow::EcoString;
 
 /// What `where` calls the item of a list that is not a table.
@@ -30,6 +31,34 @@ impl Registers<'_> {
         }
         self.set(state.after(3), List::new([])?.into());
         Ok(())
+    }
+
+    /// If the instruction at `failed` is in a loop over rows, says which of the columns that the
+    /// loop names are text though they resemble numbers or dates.
+    #[cold]
+    pub fn explain_columns(&self, failed: usize, mut error: Error) -> Error {
+        let mut ended = 0;
+        let around = self.code.instructions[..failed].iter().rev().find_map(|it| match *it {
+            Instruction::RowsStart { state, columns } if ended == 0 => Some((state, columns)),
+            Instruction::RowsStart { .. } => {
+                ended -= 1;
+                None
+            }
+            Instruction::RowsEnd { .. } | Instruction::ColumnEnd { .. } => {
+                ended += 1;
+                None
+            }
+            _ => None,
+        });
+        let Some((state, named)) = around else { return error };
+        for column in self.code.operands(named) {
+            let name = self.get(column.slot).to_string();
+            let cells = self.get(state).items().iter().map(|row| row.field(&name));
+            if let Some(resemblance) = Resemblance::of(cells) {
+                error = resemblance.explain(error, &name);
+            }
+        }
+        error
     }
 
     #[inline(never)]
@@ -95,19 +124,28 @@ fn with_column(rows: &Value, name: EcoString, cells: &[Value]) -> Result<Value> 
     let added = replaced.is_none().then_some(name);
     let mut table = TableBuilder::new(old.iter().cloned().chain(added).collect());
     for (row, cell) in rows.items().iter().zip(cells) {
-        let own = |slot: usize| match row {
-            _ if replaced == Some(slot) => cell.clone(),
-            Value::Record(row) if *row.columns() == old => row.value(slot).clone(),
-            Value::Record(row) => row.get(&old[slot]).cloned().unwrap_or_default(),
-            item => item.clone(),
-        };
         let last = replaced.is_none().then(|| cell.clone());
         match row {
             Value::Record(row) if replaced.is_none() && *row.columns() == old => {
-                table.push_extended(row, last)?
+                table.push_extended(row, last)?;
+                continue;
             }
-            _ => table.push((0..old.len()).map(own).chain(last))?,
+            Value::Record(row) => {
+                let is_alike = *row.columns() == old;
+                for (slot, name) in old.iter().enumerate() {
+                    if replaced == Some(slot) {
+                        table.add(cell.clone());
+                    } else {
+                        table.add_cell(
+                            row,
+                            if is_alike { Some(slot) } else { row.columns().slot(name) },
+                        );
+                    }
+                }
+            }
+            item => table.add(if replaced.is_some() { cell.clone() } else { item.clone() }),
         }
+        table.push(last)?;
     }
     table.finish()
 }

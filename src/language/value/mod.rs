@@ -2,12 +2,14 @@
 
 mod bulk;
 mod columns;
+pub mod inference;
 mod list;
 pub mod number;
 pub mod ops;
 mod packed;
 pub mod path;
 mod record;
+mod resemblance;
 mod small;
 mod table;
 
@@ -15,6 +17,7 @@ pub use bulk::check_text;
 pub use columns::{Columns, Hint};
 pub use list::List;
 pub use record::Record;
+pub use resemblance::Resemblance;
 pub use small::Small;
 pub use table::TableBuilder;
 

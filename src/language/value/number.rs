@@ -32,33 +32,12 @@ pub fn from_word(word: &str) -> Option<Value> {
     if padded { None } else { parse(word) }
 }
 
-/// A number that prints exactly as `text`, so not `007`, `-0`, `$5` or `1e3`.
+/// With the places that it was written with.
 #[inline]
-pub fn exact(text: &str) -> Option<Value> {
-    /// So many digits fit in 64 bits.
-    const SHORT: usize = 18;
-    let is_negative = text.starts_with('-');
-    let digits = &text.as_bytes()[usize::from(is_negative)..];
-    if !matches!(digits, [b'1'..=b'9', ..] | [b'0'] | [b'0', b'.', ..]) {
-        return None;
-    } else if digits.len() > SHORT {
-        return parse(text).filter(|number| number.to_string() == text);
-    }
-    let mut size = 0;
-    let mut places = None;
-    for (index, &byte) in digits.iter().enumerate() {
-        match byte {
-            b'0'..=b'9' => size = size * 10 + i64::from(byte - b'0'),
-            b'.' if places.is_none() => places = Some((digits.len() - index - 1) as u32),
-            _ => return None,
-        }
-    }
-    let mantissa = if is_negative { -size } else { size };
-    match places {
-        _ if is_negative && size == 0 => None,
-        None => Some(Value::Int(mantissa)),
-        Some(0) => None,
-        Some(places) => Some(Value::Decimal(Decimal::new(mantissa, places))),
+pub fn unrounded(decimal: Decimal) -> Value {
+    match i64::try_from(decimal.mantissa()) {
+        Ok(int) if decimal.scale() == 0 => Value::Int(int),
+        _ => Value::Decimal(decimal),
     }
 }
 

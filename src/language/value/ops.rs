@@ -1,7 +1,7 @@
 //! What the operators do.
 
 use super::small::{self, Small};
-use super::{Value, check_text, number};
+use super::{Value, check_text, number, resemblance};
 use crate::error::{Error, Result};
 use crate::text;
 use rust_decimal::Decimal;
@@ -89,10 +89,20 @@ impl Op {
     /// The result of a comparison.
     #[inline]
     pub fn holds(self, a: &Value, b: &Value) -> Result<bool> {
-        let ordered = |test: fn(Ordering) -> bool| Ok(compare(a, b)?.is_some_and(test));
+        let ordered = |test: fn(Ordering) -> bool| {
+            if let (Value::Text(a), Value::Text(b)) = (a, b) {
+                match resemblance::compare_dates(a, b) {
+                    Some(order) => return Ok(test(order)),
+                    None => resemblance::check_order(a, b)?,
+                }
+            }
+            Ok(compare(a, b)?.is_some_and(test))
+        };
         match self {
             Self::Equal | Self::NotEqual if let (Value::Text(a), Value::Text(b)) = (a, b) => {
-                Ok(text::same_word(a, b) == (self == Self::Equal))
+                let is_equal = text::same_word(a, b)
+                    || resemblance::compare_dates(a, b).is_some_and(Ordering::is_eq);
+                Ok(is_equal == (self == Self::Equal))
             }
             Self::Equal => Ok(a == b),
             Self::NotEqual => Ok(a != b),
@@ -129,8 +139,8 @@ impl Op {
         }
     }
 
-    /// Like `apply`, for the cells of a table: an unknown cell makes the result unknown, and a
-    /// number is equal to text with its spelling, as a model may be called 500.
+    /// Like `apply`, for the cells of a table: an unknown cell makes the result unknown, and
+    /// text does not pass for the number or the date that it resembles.
     pub fn apply_to_cells(self, a: &Value, b: &Value) -> Result<Value> {
         match (self, a, b) {
             (_, Value::Nothing, _) | (_, _, Value::Nothing) if self.is_arithmetic() => {
@@ -140,25 +150,28 @@ impl Op {
             | (Self::In | Self::NotIn, Value::Nothing, Value::Text(_)) => {
                 Ok((self == Self::NotIn).into())
             }
-            (Self::Equal | Self::NotEqual, Value::Text(text), Value::Int(int))
-            | (Self::Equal | Self::NotEqual, Value::Int(int), Value::Text(text)) => {
-                Ok(((*text == int.to_string()) == (self == Self::Equal)).into())
+            (Self::Equal | Self::NotEqual, Value::Text(text), number)
+            | (Self::Equal | Self::NotEqual, number, Value::Text(text))
+                if matches!(number, Value::Int(_) | Value::Decimal(_)) =>
+            {
+                Ok((resemblance::is_spelling(text, number)? == (self == Self::Equal)).into())
+            }
+            (Self::Equal | Self::NotEqual, Value::Text(one), Value::Text(other)) => {
+                resemblance::check_equality(one, other)?;
+                self.holds(a, b).map(Value::Bool)
             }
             (Self::In | Self::NotIn, _, Value::List(list)) => {
-                let is_equal = |item| {
-                    Self::Equal.apply_to_cells(a, item).is_ok_and(|equal| equal == true.into())
-                };
-                Ok((list.items().iter().any(is_equal) == (self == Self::In)).into())
+                for item in list.items() {
+                    if truth(&Self::Equal.apply_to_cells(a, item)?)? {
+                        return Ok((self == Self::In).into());
+                    }
+                }
+                Ok((self == Self::NotIn).into())
             }
-            (
-                Self::Less | Self::LessOrEqual | Self::Greater | Self::GreaterOrEqual,
-                Value::Text(day),
-                Value::Text(other),
-            ) if is_date(day) && !starts_like_date(other) => Err(Error::new(format!(
-                "cannot compare the date {day} with {}",
-                text::quoted(other)
-            ))
-            .help("write a date like 2026-01-15")),
+            (Self::Add, Value::Text(one), Value::Text(other)) => {
+                resemblance::check_sum(one, other)?;
+                self.apply(a, b)
+            }
             _ => self.apply(a, b),
         }
     }
@@ -246,23 +259,6 @@ pub fn append(list: &mut Value, item: Value) -> Result<()> {
         Value::List(list) => Rc::make_mut(list).push(item),
         other => Err(Error::new(format!("`append` needs a list, not {}", other.describe()))),
     }
-}
-
-const DATE: &str = "0000-00-00";
-
-pub fn is_date(text: &str) -> bool {
-    text.len() == DATE.len() && starts_like_date(text)
-}
-
-pub fn is_month(text: &str) -> bool {
-    text.len() == "0000-00".len() && starts_like_date(text)
-}
-
-/// Whether `text` sorts among dates as it should, as `2026-03` does.
-fn starts_like_date(text: &str) -> bool {
-    text.bytes()
-        .zip(DATE.bytes())
-        .all(|(byte, shape)| if shape == b'-' { byte == b'-' } else { byte.is_ascii_digit() })
 }
 
 pub fn truth(value: &Value) -> Result<bool> {

@@ -81,6 +81,13 @@ impl Record {
         }
     }
 
+    /// How a file spelt the value at `slot`, if it prints otherwise.
+    #[inline]
+    pub fn spelling(&self, slot: usize) -> Option<&str> {
+        let row = self.packed_row()?;
+        row.batch.spelling(row.batch.cells[row.first_cell + slot])
+    }
+
     /// The caller keeps `bulk` true.
     #[inline]
     pub(super) fn values_mut(&mut self) -> &mut Vec<Value> {

@@ -4,6 +4,7 @@ use super::packed::{Batch, PackedRow};
 use super::{Bulk, Columns, List, Record, Value};
 use crate::error::Result;
 use crate::text::same_word;
+use ecow::EcoString;
 use std::hash::{BuildHasher, Hash};
 use std::rc::Rc;
 
@@ -59,6 +60,7 @@ pub struct TableBuilder {
     columns: Columns,
     values: Vec<Value>,
     cells: Vec<u16>,
+    spellings: Vec<(u16, EcoString)>,
     /// One for each finished row of the batch.
     bulks: Vec<Bulk>,
     /// Of the row in the making, without its names.
@@ -75,6 +77,7 @@ impl TableBuilder {
             columns,
             values: Vec::new(),
             cells: Vec::new(),
+            spellings: Vec::new(),
             bulks: Vec::new(),
             bulk: Bulk::EMPTY,
             recent: [Recent::default(); REMEMBERED],
@@ -105,7 +108,11 @@ impl TableBuilder {
         for &old in &row.batch.cells[row.first_cell..][..start.columns().len()] {
             let place = self.copies.get(old).unwrap_or_else(|| {
                 let value = row.batch.values[usize::from(old)].clone();
-                let place = if is_in_run { self.new_place(value) } else { self.place_of(value) };
+                let place = match row.batch.spelling(old) {
+                    Some(spelling) => self.spelt_place(value, spelling),
+                    None if is_in_run => self.new_place(value),
+                    None => self.place_of(value),
+                };
                 self.copies.set(old, place);
                 place
             });
@@ -124,6 +131,26 @@ impl TableBuilder {
         self.bulk = self.bulk.holding(Bulk::of(&value), 1);
         let place = self.place_of(value);
         self.cells.push(place);
+    }
+
+    /// Like `add`, for a value that a file spelt otherwise than it prints.
+    pub fn add_spelt(&mut self, value: Value, spelling: &str) {
+        if !self.packs() {
+            return self.add(value);
+        }
+        self.bulk = self.bulk.holding(Bulk::of(&value), 1);
+        let place = self.spelt_place(value, spelling);
+        self.cells.push(place);
+    }
+
+    /// Like `add`, for a cell of another row, which keeps its spelling.
+    #[inline]
+    pub fn add_cell(&mut self, row: &Record, slot: Option<usize>) {
+        let value = slot.map(|slot| row.value(slot).clone()).unwrap_or_default();
+        match slot.and_then(|slot| row.spelling(slot)) {
+            Some(spelling) => self.add_spelt(value, spelling),
+            None => self.add(value),
+        }
     }
 
     /// Like `add`, but text that came lately is not copied again.
@@ -172,6 +199,13 @@ impl TableBuilder {
         self.recall(hash, |known| is_copy(known, &value)).unwrap_or_else(|| self.new_place(value))
     }
 
+    fn spelt_place(&mut self, value: Value, spelling: &str) -> u16 {
+        self.recall(!hash(spelling), |known| is_copy(known, &value)).unwrap_or_else(|| {
+            self.spellings.push((self.values.len() as u16, spelling.into()));
+            self.new_place(value)
+        })
+    }
+
     /// If the value is not found, the next place is remembered for it.
     #[inline]
     fn recall(&mut self, hash: u64, is_it: impl Fn(&Value) -> bool) -> Option<u16> {
@@ -194,7 +228,8 @@ impl TableBuilder {
         self.copies.source = None;
         let values = self.values.drain(..).collect();
         let cells = self.cells.drain(..).collect();
-        let batch = Rc::new(Batch { values, cells });
+        let spellings = self.spellings.drain(..).collect();
+        let batch = Rc::new(Batch { values, cells, spellings });
         for (index, bulk) in self.bulks.drain(..).enumerate() {
             let row = PackedRow { batch: batch.clone(), first_cell: index * self.columns.len() };
             self.table.push(Record::packed(self.columns.clone(), row, bulk).into())?;

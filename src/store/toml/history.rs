@@ -5,9 +5,9 @@
 //! that was killed or that a restored backup does not have, does not count. Where the chain is
 //! broken, it goes on with the block before, so a gap hides nothing else.
 
+use crate::access::Access;
+use crate::disk::{self, Replacement};
 use crate::error::Result;
-use crate::files::access::Access;
-use crate::files::disk::{self, Replacement};
 use crate::state::history::{Event, NAMING, Rows, Stamp};
 use crate::store::{Events, Receipt, Sink, in_batches};
 use ecow::EcoString;

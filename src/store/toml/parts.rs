@@ -1,11 +1,11 @@
 //! The TOML file a part at a time. The toml crate takes some 25 bytes of memory for each byte
 //! that it reads at once, so a file is read in parts.
 
+use crate::disk;
 use crate::error::{Error, Result};
-use crate::files::disk;
+use crate::formats::encoding;
 use crate::source::{Source, Span};
 use crate::state::Kind;
-use encoding_rs_io::{DecodeReaderBytes, DecodeReaderBytesBuilder};
 use std::io::{BufRead, BufReader, Read};
 use std::ops::Range;
 use std::rc::Rc;
@@ -17,7 +17,7 @@ const PART: usize = 4096;
 
 pub struct Parts<R> {
     name: String,
-    input: BufReader<DecodeReaderBytes<R, Vec<u8>>>,
+    input: BufReader<encoding::Stream<R>>,
     /// The first line of the next part, which has been read.
     ahead: Vec<u8>,
     line: usize,
@@ -26,11 +26,9 @@ pub struct Parts<R> {
 impl<R: Read> Parts<R> {
     /// UTF-8, or UTF-16 with a byte order mark as PowerShell writes it.
     pub fn new(name: String, input: R) -> Self {
-        let decoded =
-            DecodeReaderBytesBuilder::new().utf8_passthru(true).strip_bom(true).build(input);
         Self {
             name,
-            input: BufReader::with_capacity(64 * 1024, decoded),
+            input: BufReader::with_capacity(64 * 1024, encoding::stream(input)),
             ahead: Vec::new(),
             line: 1,
         }

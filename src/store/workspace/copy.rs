@@ -142,7 +142,7 @@ impl Copy<'_, '_> {
     fn write(
         &mut self,
         workspace: &Workspace,
-        access: Option<crate::files::access::Access>,
+        access: Option<crate::access::Access>,
     ) -> Result<Survey> {
         let mut survey = Survey {
             state: State::default(),

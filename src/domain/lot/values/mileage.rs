@@ -1,6 +1,7 @@
 //! Odometer readings.
 
-use super::{BadValue, money::ungrouped};
+use super::BadValue;
+use crate::numbers::{self, Form};
 use std::{fmt, str::FromStr};
 
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
@@ -34,13 +35,13 @@ impl FromStr for Mileage {
     type Err = BadValue;
 
     fn from_str(text: &str) -> Result<Self, BadValue> {
-        let (number, unit) = text.split_at(text.find(char::is_alphabetic).unwrap_or(text.len()));
-        let unit = if unit.is_empty() { Some(Unit::Miles) } else { Unit::named(unit) };
-        let distance = ungrouped(number.trim()).and_then(|digits| digits.parse().ok());
-        match (distance, unit) {
-            (Some(distance), Some(unit)) => Ok(Self { distance, unit }),
-            _ => Err(BadValue::NotMileage(text.into())),
-        }
+        let read = || {
+            let numeral = numbers::read(text).filter(|numeral| numeral.form != Form::Code)?;
+            let unit =
+                if numeral.unit.is_empty() { Unit::Miles } else { Unit::named(numeral.unit)? };
+            Some(Self { distance: numbers::whole(numeral.amount(None)?)?, unit })
+        };
+        read().ok_or_else(|| BadValue::NotMileage(text.into()))
     }
 }
 

@@ -1,8 +1,9 @@
 //! Amounts of money, exact to the cent.
 
 use super::BadValue;
+use crate::numbers::{self, Form, Mark, Numeral};
 use rust_decimal::Decimal;
-use std::{borrow::Cow, fmt, num::NonZeroU64, str::FromStr};
+use std::{fmt, num::NonZeroU64, str::FromStr};
 
 /// An exact amount, from zero to just under a trillion. That is 14 digits with the cents, all of
 /// which a spreadsheet keeps.
@@ -22,20 +23,17 @@ impl Money {
         self.0.get() - 1
     }
 
-    /// From the digits before and after the decimal mark; `written` is for the message.
-    pub fn from_digits(whole: &str, fraction: &str, written: &str) -> Result<Self, BadValue> {
-        let whole = whole.trim_start_matches('0');
-        let fraction = fraction.trim_end_matches('0');
-        if !whole.bytes().chain(fraction.bytes()).all(|byte| byte.is_ascii_digit()) {
-            return Err(BadValue::NotMoney(written.into()));
-        } else if fraction.len() > 2 {
+    /// `written` is for the message.
+    pub fn new(amount: Decimal, written: &str) -> Result<Self, BadValue> {
+        let amount = if amount.scale() > 2 { amount.normalize() } else { amount };
+        let Some(places) = 2u32.checked_sub(amount.scale()) else {
             return Err(BadValue::FractionOfACent(written.into()));
-        } else if whole.len() > 12 {
-            return Err(BadValue::TooMuchMoney(written.into()));
+        };
+        match amount.mantissa() * 10i128.pow(places) {
+            ..0 => Err(BadValue::NegativeMoney(written.into())),
+            100_000_000_000_000.. => Err(BadValue::TooMuchMoney(written.into())),
+            cents => Ok(Self(NonZeroU64::MIN.saturating_add(cents as u64))),
         }
-        let digits = whole.bytes().chain(fraction.bytes().chain(*b"00").take(2));
-        let cents = digits.fold(0, |cents, digit| cents * 10 + u64::from(digit - b'0'));
-        Ok(Self(NonZeroU64::MIN.saturating_add(cents)))
     }
 
     /// As an asking price, zero means that there is none yet.
@@ -56,32 +54,15 @@ fn amount(cents: i128) -> Decimal {
     }
 }
 
-/// The digits of `8990` or `8,990`.
-pub(super) fn ungrouped(number: &str) -> Option<Cow<'_, str>> {
-    let mut groups = number.split(',');
-    let first = groups.next()?.len();
-    let well_grouped = groups.all(|group| group.len() == 3 && first <= 3);
-    let digits: Cow<str> =
-        if first == number.len() { number.into() } else { number.replace(',', "").into() };
-    (first > 0 && well_grouped && digits.bytes().all(|byte| byte.is_ascii_digit()))
-        .then_some(digits)
-}
-
 impl FromStr for Money {
     type Err = BadValue;
 
     fn from_str(text: &str) -> Result<Self, BadValue> {
-        let number = text.trim().strip_prefix('$').unwrap_or(text.trim());
-        if number.starts_with('-') {
-            return Err(BadValue::NegativeMoney(text.into()));
-        }
-        let (whole, fraction) = number.split_once('.').unwrap_or((number, ""));
+        let is_dollars = |it: &Numeral| matches!(it.unit, "" | "$") && it.form != Form::Code;
         // In much of the world, 8.990 is 8990.
-        if whole.len() <= 3 && fraction.len() == 3 && fraction.ends_with('0') {
-            return Err(BadValue::NotMoney(text.into()));
-        }
-        let whole = ungrouped(whole).ok_or_else(|| BadValue::NotMoney(text.into()))?;
-        Self::from_digits(&whole, fraction, text)
+        let numeral = numbers::read(text).filter(is_dollars).filter(|it| it.value(None).is_some());
+        let amount = numeral.and_then(|numeral| numeral.with(Mark::Point));
+        Self::new(amount.ok_or_else(|| BadValue::NotMoney(text.into()))?, text)
     }
 }
 

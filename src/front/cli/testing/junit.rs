@@ -1,8 +1,8 @@
 //! Results as JUnit XML, which CI servers read.
 
 use super::{Outcome, Suite};
+use crate::disk;
 use crate::error::Result;
-use crate::files::disk;
 use crate::text;
 use quick_xml::events::{BytesDecl, BytesText, Event};
 use quick_xml::writer::{ElementWriter, Writer};

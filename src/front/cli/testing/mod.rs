@@ -6,8 +6,8 @@ mod script;
 
 use super::options::{Options, Testing};
 use super::{print_json, print_line};
+use crate::disk;
 use crate::error::{Error, Kind, Result};
-use crate::files::disk;
 use crate::render::Format;
 use crate::session::Console;
 use crate::text;

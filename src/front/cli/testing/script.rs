@@ -1,8 +1,9 @@
 //! Running one script as a test, and judging it.
 
 use super::{Failure, Outcome, Verdict, journal};
+use crate::disk;
 use crate::error::Result;
-use crate::files::disk;
+use crate::formats::encoding;
 use crate::front::cli::options::Options;
 use crate::limits;
 use crate::render::Format;
@@ -45,7 +46,7 @@ fn judge(
 
     let path = script.with_extension("out");
     let expected = if path.exists() {
-        disk::decode_source(path.display().to_string(), disk::read(&path, limits::FILE)?)?.text
+        encoding::script(path.display().to_string(), disk::read(&path, limits::FILE)?)?.text
     } else if bless {
         String::new()
     } else {

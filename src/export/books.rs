@@ -1,0 +1,148 @@
+//! A month's books as a record, and as sheets with the cars behind each figure.
+
+use super::cars::{DATES, cell};
+use crate::domain::lot::books::{Books, CarLine, Figures};
+use crate::domain::lot::{Amount, Car, Field, Month};
+use crate::formats::write::Sheet;
+use crate::language::value::Value;
+use crate::text;
+
+type NamedFigure = (&'static str, fn(&Figures) -> Amount);
+
+pub const FIGURES: [NamedFigure; 9] = [
+    ("opening", |figures| figures.opening),
+    ("purchases", |figures| figures.purchases),
+    ("expenses", |figures| figures.expenses),
+    ("cost_of_sales", |figures| figures.cost_of_sales),
+    ("closing", |figures| figures.closing),
+    ("revenue", |figures| figures.revenue),
+    ("gross", Figures::gross),
+    ("fees", |figures| figures.fees),
+    ("tax", |figures| figures.tax),
+];
+
+const CAR: [Field; 7] = [
+    Field::Stock,
+    Field::Vin,
+    Field::Year,
+    Field::Make,
+    Field::Model,
+    Field::Location,
+    Field::Acquired,
+];
+
+/// What a car may lack, and what the books make of that.
+struct Lack {
+    field: Field,
+    noun: &'static str,
+    treatment: &'static str,
+}
+
+const LACKS: [Lack; 2] = [
+    Lack { field: Field::Cost, noun: "cost", treatment: "counted at 0" },
+    Lack {
+        field: Field::Acquired,
+        noun: "date of purchase",
+        treatment: "counted as in stock from the start",
+    },
+];
+
+pub fn warnings(books: &Books) -> Vec<String> {
+    let mut warnings = Vec::new();
+    for Lack { field, noun, treatment } in LACKS {
+        let lines = books.lines.iter().filter(|line| field.get(line.car).is_none());
+        let mut titles: Vec<_> = lines.map(|line| line.car.title()).collect();
+        titles.sort_unstable();
+        if !titles.is_empty() {
+            let cars = text::counted(titles.len(), "car");
+            let flag = field.flag();
+            let list = text::some_of(&titles, 20, "\n  ");
+            warnings.push(format!(
+                "{cars} with no {noun}, {treatment}; use `car set CAR {flag}`:\n  {list}"
+            ));
+        }
+    }
+    warnings
+}
+
+pub fn sheets<'a>(books: &'a Books, month: Month) -> Vec<(&'static str, Sheet<'a>)> {
+    let mut lines: Vec<_> = books.lines.iter().collect();
+    lines.sort_by(|a, b| a.car.order(b.car));
+    let sales = ["cost_of_sales", "revenue", "gross", "fees", "tax"];
+    vec![
+        ("Summary", summary(&books.totals, month)),
+        ("Opening", by_car(&lines, &["opening"], |line| line.is_opening)),
+        ("Purchases", by_car(&lines, &["purchases"], |line| line.is_bought)),
+        ("Expenses", expenses(&lines, month)),
+        ("Sales", by_car(&lines, &sales, |line| !line.is_closing)),
+        ("Closing", by_car(&lines, &["closing"], |line| line.is_closing)),
+        ("Incomplete", incomplete(&lines)),
+    ]
+}
+
+fn summary<'a>(totals: &Figures, month: Month) -> Sheet<'a> {
+    let rows = FIGURES.map(|(name, figure)| vec![name.into(), figure(totals).decimal().into()]);
+    Sheet {
+        columns: vec!["figure".into(), month.to_string().into()],
+        rows: Box::new(rows.into_iter()),
+        dates: &[],
+    }
+}
+
+/// The figures with these names, for each car that `is_in` them.
+fn by_car<'a>(lines: &[&CarLine<'a>], names: &[&str], is_in: fn(&CarLine) -> bool) -> Sheet<'a> {
+    let figures: Vec<_> = FIGURES.into_iter().filter(|(name, _)| names.contains(name)).collect();
+    let mut columns = vec!["sold"];
+    columns.extend(figures.iter().map(|(name, _)| name));
+    let mut rows = Vec::new();
+    for line in lines.iter().filter(|line| is_in(line)) {
+        let mut cells = Vec::with_capacity(columns.len());
+        cells.push(line.car.sale.as_ref().map(|sale| sale.on.to_string()).into());
+        for (_, figure) in &figures {
+            cells.push(figure(&line.figures).decimal().into());
+        }
+        rows.push((line.car, cells));
+    }
+    sheet(&columns, rows)
+}
+
+fn expenses<'a>(lines: &[&CarLine<'a>], month: Month) -> Sheet<'a> {
+    let mut rows = Vec::new();
+    for line in lines {
+        for expense in line.car.expenses().iter().filter(|expense| expense.on.month() == month) {
+            let cells = vec![
+                expense.on.to_string().into(),
+                expense.amount.decimal().into(),
+                expense.what.known().into(),
+                expense.vendor.known().into(),
+            ];
+            rows.push((line.car, cells));
+        }
+    }
+    sheet(&["date", "amount", "what", "vendor"], rows)
+}
+
+fn incomplete<'a>(lines: &[&CarLine<'a>]) -> Sheet<'a> {
+    let mut rows = Vec::new();
+    for line in lines {
+        for Lack { field, treatment, .. } in LACKS {
+            if field.get(line.car).is_none() {
+                rows.push((line.car, vec![field.name().into(), treatment.into()]));
+            }
+        }
+    }
+    sheet(&["lacks", "is"], rows)
+}
+
+/// Rows that start with their car.
+fn sheet<'a>(columns: &[&str], rows: Vec<(&'a Car, Vec<Value>)>) -> Sheet<'a> {
+    let columns = CAR.iter().map(|field| field.name()).chain(columns.iter().copied());
+    let row = |(car, cells): (&Car, Vec<Value>)| {
+        CAR.iter().map(|&field| cell(field, car)).chain(cells).collect()
+    };
+    Sheet {
+        columns: columns.map(Into::into).collect(),
+        rows: Box::new(rows.into_iter().map(row)),
+        dates: DATES,
+    }
+}

@@ -1,0 +1,62 @@
+//! Writing an inventory so that it is read back as it went out.
+
+use crate::domain::inventory::{Bag, Inventory};
+use crate::error::{Error, Result};
+use crate::formats::write::{FileKind, guard};
+use crate::formats::{self, table};
+use crate::import::items::{is_count_header, looks_like_count};
+use crate::{limits, text};
+
+/// Rows of a name and a count. If an item could pass for a totals row, a real one follows,
+/// except in a workbook, whose text is read back as it is.
+pub fn counted_rows<'a>(
+    inventory: &'a Inventory,
+    bag: &Bag,
+    kind: FileKind,
+) -> Result<Vec<(&'a str, i64)>> {
+    let mut rows: Vec<_> = inventory
+        .items(bag)
+        .into_iter()
+        .map(|(_, item)| (item.name.as_str(), item.count))
+        .collect();
+    if kind != FileKind::Workbook && rows.iter().any(|(name, _)| table::label(name).is_some()) {
+        rows.push(("Total", inventory.total(bag)?));
+    }
+    Ok(rows)
+}
+
+/// One CSV line with each name repeated.
+pub fn repeated_names(inventory: &Inventory, bag: &Bag) -> Result<String> {
+    let items = inventory.items(bag);
+    let misleads = |name: &str| {
+        looks_like_count(name)
+            || text::fold(name).starts_with("sep=")
+            || formats::other_kind(name.as_bytes()).is_some()
+            || name.contains("</")
+            || is_count_header(name)
+            || name.contains(|c: char| ";|\"\u{feff}".contains(c) || c.is_control())
+    };
+    let style = if items.iter().any(|(_, item)| misleads(&item.name)) {
+        csv::QuoteStyle::Always
+    } else {
+        csv::QuoteStyle::Necessary
+    };
+    let size: u128 =
+        items.iter().map(|(_, item)| item.count as u128 * (item.name.len() as u128 + 1)).sum();
+    if size > limits::REPEATED_NAMES as u128 {
+        let limit = limits::size(limits::REPEATED_NAMES);
+        return Err(Error::new(format!(
+            "with each name repeated, the file would be larger than {limit}"
+        ))
+        .help("write a row for each item instead, with `inv export --counts`"));
+    }
+    let names: Vec<_> =
+        items.iter().map(|(_, item)| (guard(&item.name), item.count as usize)).collect();
+    let mut writer = csv::WriterBuilder::new().quote_style(style).from_writer(Vec::new());
+    if !names.is_empty() {
+        writer.write_record(
+            names.iter().flat_map(|(name, count)| std::iter::repeat_n(name.as_bytes(), *count)),
+        )?;
+    }
+    Ok(String::from_utf8(writer.into_inner()?)?)
+}

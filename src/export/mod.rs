@@ -1,0 +1,6 @@
+//! Cars, books and items as rows.
+
+pub mod books;
+pub mod cars;
+pub mod items;
+pub mod rows;

@@ -1,0 +1,132 @@
+//! One cell of a table.
+
+use super::guard;
+use crate::text;
+
+#[derive(Clone, Copy, Debug, Default, PartialEq, Eq)]
+pub enum CellKind {
+    /// Also `#N/A`, which is how a spreadsheet says "no value".
+    #[default]
+    Blank,
+    /// It may spell a number, a date or a boolean; its column decides.
+    Text,
+    /// Text whatever it looks like, since its writer said so.
+    Verbatim,
+    /// A true number, whose point never marks thousands.
+    Number,
+    Date,
+    /// A formula's failure, such as `#REF!`.
+    Failure,
+}
+
+#[derive(Clone, Copy, Debug, Default, PartialEq, Eq)]
+pub struct Cell<'a> {
+    pub kind: CellKind,
+    /// With the zeros and the words of its format, such as `00042` or `150000 km`.
+    pub shown: &'a str,
+    /// As the file spells it, without a format, and empty under a merged cell.
+    pub stored: &'a str,
+    /// For a number like `-1234.5`, for a date like `2026-01-31`, and for text without outer spaces.
+    pub value: &'a str,
+}
+
+/// Between the texts of a packed cell. No cell may hold it.
+pub(super) const BETWEEN: char = '\0';
+
+impl<'a> Cell<'a> {
+    /// The tag of a packed cell whose texts differ. Any other tag is a kind.
+    const DRESSED: u8 = 7;
+    const KINDS: [CellKind; 6] = {
+        use CellKind::*;
+        [Blank, Text, Verbatim, Number, Date, Failure]
+    };
+
+    #[inline]
+    pub(super) fn new(kind: CellKind, text: &'a str) -> Self {
+        Self { kind, shown: text, stored: text, value: text }
+    }
+
+    /// Text that keeps its outer spaces.
+    pub(super) fn spaced(kind: CellKind, shown: &'a str) -> Self {
+        Self { shown, ..Self::new(kind, text::trim(shown)) }
+    }
+
+    pub(super) fn text(text: &'a str) -> Self {
+        Self::new(CellKind::Text, text::trim(text))
+    }
+
+    /// A cell of delimited text, which may be guarded or name a failed formula.
+    #[inline]
+    pub(super) fn delimited(text: &'a str) -> Self {
+        match text.as_bytes().first() {
+            None => Self::default(),
+            Some(b'#') if is_failure(text) => Self::failure(text),
+            Some(b'\'') if guard::is_guarded(text) => Self::spaced(CellKind::Verbatim, &text[1..]),
+            _ => Self::new(CellKind::Text, text),
+        }
+    }
+
+    pub(super) fn failure(name: &'a str) -> Self {
+        if NOT_AVAILABLE.contains(&name) {
+            Self { stored: name, ..Self::default() }
+        } else {
+            Self::new(CellKind::Failure, name)
+        }
+    }
+
+    /// `2026-01-31T00:00:00` is shown as `2026-01-31`.
+    pub(super) fn date(iso: &'a str) -> Self {
+        Self { stored: iso, ..Self::new(CellKind::Date, iso.trim_end_matches("T00:00:00")) }
+    }
+
+    /// As it is shown, without outer spaces.
+    #[inline]
+    pub fn trimmed(self) -> &'a str {
+        text::trim(self.shown)
+    }
+
+    /// Adds its texts to `text`, and returns a tag of three bits for `unpack`.
+    #[inline]
+    pub(super) fn pack(self, text: &mut String) -> u8 {
+        let is_shown = |other: &str| std::ptr::eq(other, self.shown) || other == self.shown;
+        text.push_str(self.shown);
+        if is_shown(self.stored) && is_shown(self.value) {
+            return self.kind as u8;
+        }
+        for part in [self.stored, self.value] {
+            text.push(BETWEEN);
+            text.push_str(part);
+        }
+        text.push(char::from(self.kind as u8));
+        Self::DRESSED
+    }
+
+    #[inline]
+    pub(super) fn unpack(tag: u8, text: &'a str) -> Self {
+        match Self::KINDS.get(usize::from(tag)) {
+            Some(&kind) => Self::new(kind, text),
+            None => Self::unpack_dressed(text),
+        }
+    }
+
+    fn unpack_dressed(text: &'a str) -> Self {
+        let (text, kind) = text.split_at(text.len() - 1);
+        let mut texts = text.split(BETWEEN);
+        let [shown, stored, value] = std::array::from_fn(|_| texts.next().unwrap_or_default());
+        Self { kind: Self::KINDS[usize::from(kind.as_bytes()[0])], shown, stored, value }
+    }
+}
+
+/// In English, German, the Romance languages and Dutch.
+const NOT_AVAILABLE: [&str; 4] = ["#N/A", "#NV", "#N/D", "#N/B"];
+
+/// Whether it is how a spreadsheet, in any language, saves a failed formula: `#REF!`, `#¡VALOR!`.
+pub(super) fn is_failure(text: &str) -> bool {
+    let name = text.strip_prefix('#').and_then(|rest| rest.strip_suffix(['!', '?']));
+    let is_name = |name: &str| {
+        name.len() >= 3
+            && name.chars().all(|c| c.is_uppercase() || "¡¿/0".contains(c))
+            && name.contains(char::is_uppercase)
+    };
+    name.is_some_and(is_name) || NOT_AVAILABLE.contains(&text)
+}

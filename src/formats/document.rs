@@ -1,0 +1,170 @@
+//! A whole file as one value, by the ending of its name.
+
+use super::source::{self, ReadOptions};
+use super::{Table, Tick, encoding, json};
+use crate::error::{Error, Result};
+use crate::language::value::{Columns, List, Record, Value, number};
+use crate::numbers::{self, Form, Mark};
+use crate::source::{Source, Span};
+use crate::{disk, limits};
+use serde_json::{Deserializer, value::RawValue};
+use std::path::Path;
+use toml::de::{DeTable, DeValue};
+
+#[derive(Default)]
+pub struct OpenOptions {
+    pub read: ReadOptions,
+    /// The columns that stay as they are spelt; an empty list means all of them.
+    pub as_text: Option<Vec<String>>,
+}
+
+/// The value, and notes of what had to be assumed.
+pub fn open(path: &Path, options: &OpenOptions, tick: Tick) -> Result<(Value, Vec<String>)> {
+    read(disk::read(path, limits::FILE)?, &source::ending(path), options, tick)
+        .map_err(|error| source::cannot_read(path, error))
+}
+
+pub fn read(
+    bytes: Vec<u8>,
+    ending: &str,
+    OpenOptions { read, as_text }: &OpenOptions,
+    tick: Tick,
+) -> Result<(Value, Vec<String>)> {
+    let is_table = matches!(ending, "csv" | "tsv" | "xlsx" | "xlsm" | "xlsb" | "xls" | "ods");
+    let of_any_file = ReadOptions { encoding: read.encoding.clone(), ..ReadOptions::default() };
+    if is_table || as_text.is_some() || *read != of_any_file {
+        let table = Table::read(super::Source::new(bytes, ending, read)?, read, &|_| false, tick)?;
+        return table.into_value(as_text.as_deref(), tick);
+    }
+    let (text, note) = encoding::data(bytes, read.encoding.as_deref())?;
+    let mut reader = JsonReader { latest: Vec::new(), extent: &text, tick, values_read: 0 };
+    let value = match ending {
+        "json" => reader.value(serde_json::from_str(&text).map_err(json::malformed)?, 0)?,
+        "jsonl" | "ndjson" => reader.lines(&text)?,
+        "toml" => toml_document(text)?,
+        _ => Value::text(text)?,
+    };
+    Ok((value, note.into_iter().collect()))
+}
+
+pub fn from_json(text: &str) -> Result<Value> {
+    let mut reader =
+        JsonReader { latest: Vec::new(), extent: text, tick: &|_, _| Ok(()), values_read: 0 };
+    reader.value(serde_json::from_str(text).map_err(json::malformed)?, 0)
+}
+
+/// A number that cannot be held exactly stays text, so that no digit is lost.
+fn number_or_text(spelling: &str) -> Value {
+    let number = numbers::read(spelling)
+        .filter(|it| it.form != Form::Digits)
+        .and_then(|it| it.with(Mark::Point));
+    number.map_or_else(|| spelling.into(), number::unrounded)
+}
+
+/// Works on raw values, since serde would hand over every fraction as a float.
+struct JsonReader<'a> {
+    /// At each depth, the names of the latest record, for the next one to share.
+    latest: Vec<Option<Columns>>,
+    extent: &'a str,
+    tick: Tick<'a>,
+    values_read: usize,
+}
+
+impl JsonReader<'_> {
+    fn lines(&mut self, text: &str) -> Result<Value> {
+        let mut list = List::new([])?;
+        for line in Deserializer::from_str(text).into_iter() {
+            list.push(self.value(line.map_err(json::malformed)?, 1)?)?;
+        }
+        Ok(list.into())
+    }
+
+    fn value(&mut self, raw: &RawValue, depth: usize) -> Result<Value> {
+        let spelling = raw.get();
+        self.values_read += 1;
+        if self.values_read.is_multiple_of(4096) {
+            let offset = spelling.as_ptr().addr() - self.extent.as_ptr().addr();
+            (self.tick)(offset as u64, self.extent.len() as u64)?;
+        }
+        match spelling.bytes().next() {
+            Some(b'[' | b'{') if depth >= limits::NESTING => Err(Error::new(format!(
+                "lists and records cannot nest more than {} deep",
+                limits::NESTING
+            ))),
+            Some(b'[') => {
+                let mut list = List::new([])?;
+                json::each_item(raw, |item| list.push(self.value(item, depth + 1)?))?;
+                Ok(list.into())
+            }
+            Some(b'{') => self.record(raw, depth),
+            Some(b'"') => {
+                Value::text(serde_json::from_str::<String>(spelling).map_err(json::malformed)?)
+            }
+            Some(b'n') => Ok(Value::Nothing),
+            Some(b't' | b'f') => Ok((spelling == "true").into()),
+            _ => Ok(number_or_text(spelling)),
+        }
+    }
+
+    fn record(&mut self, raw: &RawValue, depth: usize) -> Result<Value> {
+        let members = json::members(raw)?;
+        let mut values = Vec::with_capacity(members.len());
+        for member in members.values() {
+            values.push(self.value(member, depth + 1)?);
+        }
+        if self.latest.len() <= depth {
+            self.latest.resize(depth + 1, None);
+        }
+        let names = || members.keys().map(String::as_str);
+        let columns = match self.latest[depth].take() {
+            Some(latest) if latest.iter().map(|name| name.as_str()).eq(names()) => latest,
+            _ => names().map(Into::into).collect(),
+        };
+        self.latest[depth] = Some(columns.clone());
+        Ok(Record::new(columns, values)?.into())
+    }
+}
+
+fn toml_document(text: String) -> Result<Value> {
+    let source = Source::new("", text);
+    let table = DeTable::parse(&source.text).map_err(|error| {
+        let place = error.span().map_or(String::new(), |span| {
+            let (line, column, _) = source.locate(Span::new(span.start, span.end));
+            format!(" at line {line} column {column}")
+        });
+        Error::new(format!("it is not sound TOML: {}{place}", error.message()))
+            .help("correct it there")
+    })?;
+    toml_table(table.get_ref())
+}
+
+/// The parser bounds the depth.
+fn toml_table(table: &DeTable) -> Result<Value> {
+    let mut entries: Vec<_> = table.iter().collect();
+    // The crate sorts them by name.
+    entries.sort_by_key(|(name, _)| name.span().start);
+    let mut fields = Vec::new();
+    for (name, value) in entries {
+        fields.push((name.get_ref().as_ref(), toml_value(value.get_ref())?));
+    }
+    Value::record(fields)
+}
+
+fn toml_value(value: &DeValue) -> Result<Value> {
+    Ok(match value {
+        DeValue::String(text) => Value::text(text)?,
+        DeValue::Integer(int) => i64::from_str_radix(int.as_str(), int.radix())
+            .map_or_else(|_| int.to_string().into(), Value::Int),
+        DeValue::Float(float) => number_or_text(float.as_str().trim_start_matches('+')),
+        DeValue::Boolean(truth) => (*truth).into(),
+        DeValue::Datetime(moment) => moment.to_string().into(),
+        DeValue::Array(items) => {
+            let mut list = List::new([])?;
+            for item in items.iter() {
+                list.push(toml_value(item.get_ref())?)?;
+            }
+            list.into()
+        }
+        DeValue::Table(table) => toml_table(table)?,
+    })
+}

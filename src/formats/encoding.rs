@@ -1,0 +1,114 @@
+//! Bytes to text.
+
+use crate::error::{Error, Kind, Result};
+use crate::source::{Source, Span};
+use chardetng::{EncodingDetector, Iso2022JpDetection, Utf8Detection};
+use encoding_rs::{Encoding, UTF_8};
+use encoding_rs_io::{DecodeReaderBytes, DecodeReaderBytesBuilder};
+use std::io::Read;
+use std::rc::Rc;
+
+/// A file of data, and a note if its encoding was guessed.
+pub fn data(mut bytes: Vec<u8>, label: Option<&str>) -> Result<(String, Option<String>)> {
+    let given = label.map(named).transpose()?;
+    let known = take_mark(&mut bytes).or(given);
+    let encoding = known.unwrap_or_else(|| guess(&bytes));
+    let text = decode(encoding, bytes).map_err(|bytes| {
+        let (text, _) = encoding.decode_without_bom_handling(&bytes);
+        let line = text.split('\u{fffd}').next().unwrap_or_default().split('\n').count();
+        Error::new(format!("line {line} is not valid {} text", encoding.name()))
+            .help("the file may be cut short; if its encoding is another, name it with --encoding")
+    })?;
+    if let Some(at) = memchr::memchr(0, text.as_bytes()) {
+        let line = text[..at].split('\n').count();
+        return Err(Error::new(format!(
+            "line {line} has a NUL character, so it is not a text file"
+        ))
+        .help(
+            "delete it, or save the file as .csv or .xlsx; for UTF-16, add --encoding utf-16le",
+        ));
+    }
+    let note = (known.is_none() && encoding != UTF_8).then(|| {
+        let name = encoding.name().replace("windows", "Windows");
+        format!("not UTF-8, so read as {name}; if accents look wrong, use --encoding")
+    });
+    Ok((text, note))
+}
+
+/// A script, its expected output or a template: UTF-8 unless it is marked.
+pub fn script(name: String, mut bytes: Vec<u8>) -> Result<Source> {
+    let encoding = take_mark(&mut bytes).unwrap_or(UTF_8);
+    let mut source = script_in(encoding, name, bytes, 1)?;
+    // Beside line feeds, a lone carriage return is text; without any, it is what ends a line.
+    // The grammar cannot tell that inside quotes, and the other two kinds of file have no grammar.
+    if !source.text.contains('\n') {
+        source.text = source.text.replace('\r', "\n");
+    }
+    Ok(source)
+}
+
+/// Some lines from the middle of a script.
+pub fn lines(name: String, bytes: Vec<u8>, first_line: usize) -> Result<Source> {
+    script_in(UTF_8, name, bytes, first_line)
+}
+
+fn script_in(
+    encoding: &'static Encoding,
+    name: String,
+    bytes: Vec<u8>,
+    first_line: usize,
+) -> Result<Source> {
+    match decode(encoding, bytes) {
+        Ok(text) => Ok(Source { name, text, first_line }),
+        Err(bytes) => {
+            let at = Encoding::utf8_valid_up_to(&bytes);
+            let text = String::from_utf8_lossy(&bytes[..bytes.len().min(at + 200)]).into();
+            Err(Error::of_kind(Kind::Syntax, "this is not UTF-8 text")
+                .help("save the file as UTF-8")
+                .at(Span::new(at, at + 1))
+                .within(&Rc::new(Source { name, text, first_line })))
+        }
+    }
+}
+
+pub type Stream<R> = DecodeReaderBytes<R, Vec<u8>>;
+
+/// UTF-8 unless it is marked. What is not valid comes through as it is.
+pub fn stream<R: Read>(input: R) -> Stream<R> {
+    DecodeReaderBytesBuilder::new().utf8_passthru(true).strip_bom(true).build(input)
+}
+
+fn named(label: &str) -> Result<&'static Encoding> {
+    Encoding::for_label(label.as_bytes()).ok_or_else(|| {
+        Error::new(format!("unknown encoding {}", crate::text::quoted(label)))
+            .help("try utf-8, utf-16, windows-1252, windows-1250, macintosh or shift_jis")
+    })
+}
+
+fn take_mark(bytes: &mut Vec<u8>) -> Option<&'static Encoding> {
+    let (encoding, length) = Encoding::for_bom(bytes)?;
+    bytes.drain(..length);
+    Some(encoding)
+}
+
+fn guess(bytes: &[u8]) -> &'static Encoding {
+    // The detector answers the same for valid UTF-8, but reads only some megabytes in a second.
+    let valid = Encoding::utf8_valid_up_to(bytes);
+    if valid == bytes.len() {
+        return UTF_8;
+    }
+    let sample = &bytes[valid.saturating_sub(64)..bytes.len().min(valid + (1 << 20))];
+    let mut detector = EncodingDetector::new(Iso2022JpDetection::Deny);
+    detector.feed(sample, false);
+    // Without a Western domain, short Western files are often taken for Baltic or Turkish ones.
+    detector.guess(Some(b"uk"), Utf8Detection::Deny)
+}
+
+/// Gives the bytes back if they are not valid.
+fn decode(encoding: &'static Encoding, bytes: Vec<u8>) -> Result<String, Vec<u8>> {
+    if encoding == UTF_8 {
+        return String::from_utf8(bytes).map_err(|error| error.into_bytes());
+    }
+    let text = encoding.decode_without_bom_handling_and_without_replacement(&bytes);
+    text.map(Into::into).ok_or(bytes)
+}

@@ -1,0 +1,249 @@
+//! JSON as a table.
+
+use super::cell::{Cell, CellKind};
+use super::grid::{self, Grid, GridBuilder};
+use crate::error::{Error, Result};
+use crate::numbers::{self, Mark};
+use crate::{limits, text};
+use indexmap::{IndexMap, IndexSet};
+use serde::de::{Deserializer as _, Error as _, SeqAccess, Visitor};
+use serde_json::{Deserializer, value::RawValue};
+
+/// How far inside records the list of rows is looked for.
+const DEEPEST: usize = 4;
+
+type Members<'a> = IndexMap<String, &'a RawValue, foldhash::fast::RandomState>;
+
+/// Whether text that no file name vouches for begins as records in JSON do.
+pub fn begins(text: &str) -> bool {
+    let inside = text.trim_start().trim_start_matches('[').trim_start();
+    let name = inside.strip_prefix('{').and_then(|rest| rest.trim_start().strip_prefix('"'));
+    let after = name.and_then(|name| name.split_once('"'));
+    after.is_some_and(|(_, rest)| rest.trim_start().starts_with(':'))
+}
+
+/// A row's number is its place in the list, and the header is row 0. `wanted` picks among several
+/// lists.
+pub fn read(json: &str, wanted: Option<&str>) -> Result<Grid> {
+    let mut rows = JsonRows::default();
+    let mut values = Deserializer::from_str(json).into_iter::<&RawValue>();
+    match (values.next().transpose().map_err(malformed)?, values.next()) {
+        (None, _) => {}
+        (Some(whole), None) => rows.add_document(whole, wanted)?,
+        // JSON Lines.
+        (Some(first), Some(second)) => {
+            for value in [Ok(first), second].into_iter().chain(values) {
+                rows.add(value.map_err(malformed)?)?;
+            }
+        }
+    }
+    rows.finish()
+}
+
+#[derive(Default)]
+struct JsonRows {
+    grid: GridBuilder,
+    columns: IndexSet<String, foldhash::fast::RandomState>,
+    count: usize,
+    /// Whether the rows are records, once there is one.
+    are_records: Option<bool>,
+}
+
+impl JsonRows {
+    fn add_document(&mut self, whole: &RawValue, wanted: Option<&str>) -> Result<()> {
+        if is_list(whole) {
+            return each_item(whole, |row| self.add(row));
+        }
+        if !is_record(whole) {
+            return Err(Error::new("it is not a JSON list of records"));
+        }
+        if let Some(list) = wrapped_list(whole, wanted)? {
+            return each_item(list, |row| self.add(row));
+        }
+        let members = members(whole)?;
+        if members.values().all(|value| is_record(value)) {
+            // Records by their keys.
+            for (key, record) in members {
+                let column = self.columns.insert_full("key".into()).0;
+                self.count += 1;
+                self.grid.push(self.count, column, Cell::text(&key))?;
+                self.add_fields(record)?;
+            }
+        } else if members.values().all(|value| is_number(value)) {
+            self.columns.extend(["name".into(), "number".into()]);
+            for (name, number) in members {
+                self.count += 1;
+                self.grid.push(self.count, 0, Cell::text(&name))?;
+                self.put(1, number)?;
+            }
+        } else {
+            self.add(whole)?;
+        }
+        Ok(())
+    }
+
+    fn add(&mut self, row: &RawValue) -> Result<()> {
+        self.count += 1;
+        if *self.are_records.get_or_insert(is_record(row)) != is_record(row) {
+            return Err(Error::new(format!(
+                "it is not a JSON list of records: entry {} is unlike the first",
+                self.count
+            )));
+        }
+        if is_record(row) {
+            self.add_fields(row)
+        } else if is_list(row) {
+            let mut column = 0;
+            each_item(row, |value| {
+                column += 1;
+                self.put(column - 1, value)
+            })
+        } else {
+            self.put(0, row)
+        }
+    }
+
+    fn add_fields(&mut self, record: &RawValue) -> Result<()> {
+        let mut cells = Vec::new();
+        for (name, value) in members(record)? {
+            cells.push((self.columns.insert_full(name).0, value));
+        }
+        if self.columns.len() > limits::COLUMNS + limits::ADDED_COLUMNS {
+            return Err(grid::too_wide("it"));
+        }
+        cells.sort_unstable_by_key(|(column, _)| *column);
+        for (column, value) in cells {
+            self.put(column, value)?;
+        }
+        Ok(())
+    }
+
+    fn put(&mut self, column: usize, value: &RawValue) -> Result<()> {
+        let spelling = value.get();
+        let written: String;
+        let entry = if spelling == "null" {
+            return Ok(());
+        } else if spelling.starts_with('"') {
+            written = serde_json::from_str(spelling).map_err(malformed)?;
+            Cell::spaced(CellKind::Text, &written)
+        } else if !is_number(value) {
+            Cell::text(spelling)
+        } else if !spelling.contains(['e', 'E']) {
+            Cell::new(CellKind::Number, spelling)
+        } else if let Some(number) = numbers::read(spelling).and_then(|it| it.with(Mark::Point)) {
+            written = number.to_string();
+            Cell { stored: spelling, ..Cell::new(CellKind::Number, &written) }
+        } else {
+            Cell::text(spelling)
+        };
+        self.grid.push(self.count, column, entry)
+    }
+
+    fn finish(mut self) -> Result<Grid> {
+        for (column, name) in self.columns.iter().enumerate() {
+            self.grid.push(0, column, Cell::text(name))?;
+        }
+        let mut grid = self.grid.finish()?;
+        if self.columns.iter().any(|name| !name.trim().is_empty()) {
+            grid.move_last_row_to_top();
+        }
+        Ok(grid)
+    }
+}
+
+/// The rows in something like `{"updated": "today", "vehicles": […]}`.
+fn wrapped_list<'a>(whole: &'a RawValue, wanted: Option<&str>) -> Result<Option<&'a RawValue>> {
+    let mut lists = Vec::new();
+    gather_lists(whole, DEEPEST, &mut lists)?;
+    let first_mark = |list: &RawValue| list.get()[1..].trim_start().chars().next();
+    if let Some(wanted) = wanted {
+        if let Some((_, list)) = lists.iter().find(|(name, _)| name.eq_ignore_ascii_case(wanted)) {
+            return Ok(Some(list));
+        }
+    } else if lists.iter().any(|(_, list)| first_mark(list) == Some('{')) {
+        lists.retain(|(_, list)| first_mark(list) == Some('{'));
+    } else if members(whole)?.len() > 1 {
+        // Beside other fields, a list of plain values is a field of one record.
+        let empty = lists.iter().find(|(_, list)| first_mark(list) == Some(']'));
+        return Ok(empty.map(|(_, list)| *list));
+    }
+    let problem = match (&lists[..], wanted) {
+        ([], _) => return Ok(None),
+        ([(_, list)], None) => return Ok(Some(list)),
+        (_, None) => format!("it has {} lists", lists.len()),
+        (_, Some(wanted)) => format!("it has no list {}", text::quoted(wanted)),
+    };
+    let names: Vec<_> = lists.iter().map(|(name, _)| name).collect();
+    Err(super::choose_sheet(problem, &names))
+}
+
+fn gather_lists<'a>(
+    record: &'a RawValue,
+    depth: usize,
+    lists: &mut Vec<(String, &'a RawValue)>,
+) -> Result<()> {
+    for (name, value) in members(record)? {
+        if is_list(value) {
+            lists.push((name, value));
+        } else if is_record(value) && depth > 1 {
+            gather_lists(value, depth - 1, lists)?;
+        }
+    }
+    Ok(())
+}
+
+/// Goes through a list without holding all of its items.
+pub(super) fn each_item<'a>(
+    list: &'a RawValue,
+    take: impl FnMut(&'a RawValue) -> Result<()>,
+) -> Result<()> {
+    struct Items<'f, F> {
+        take: F,
+        failure: &'f mut Option<Error>,
+    }
+
+    impl<'a, F: FnMut(&'a RawValue) -> Result<()>> Visitor<'a> for Items<'_, F> {
+        type Value = ();
+
+        fn expecting(&self, formatter: &mut std::fmt::Formatter) -> std::fmt::Result {
+            formatter.write_str("a list")
+        }
+
+        fn visit_seq<A: SeqAccess<'a>>(mut self, mut items: A) -> Result<(), A::Error> {
+            while let Some(item) = items.next_element()? {
+                if let Err(error) = (self.take)(item) {
+                    *self.failure = Some(error);
+                    return Err(A::Error::custom("stopped"));
+                }
+            }
+            Ok(())
+        }
+    }
+
+    let mut failure = None;
+    let outcome =
+        Deserializer::from_str(list.get()).deserialize_seq(Items { take, failure: &mut failure });
+    outcome.map_err(|error| failure.unwrap_or_else(|| malformed(error)))
+}
+
+pub(super) fn members(record: &RawValue) -> Result<Members<'_>> {
+    serde_json::from_str(record.get()).map_err(malformed)
+}
+
+fn is_record(value: &RawValue) -> bool {
+    value.get().starts_with('{')
+}
+
+fn is_list(value: &RawValue) -> bool {
+    value.get().starts_with('[')
+}
+
+fn is_number(value: &RawValue) -> bool {
+    value.get().starts_with(|c: char| c == '-' || c.is_ascii_digit())
+}
+
+pub(super) fn malformed(error: serde_json::Error) -> Error {
+    let help =
+        if error.is_eof() { "the file is cut short; get it again" } else { "correct it there" };
+    Error::new(format!("it is not sound JSON: {error}")).help(help)
+}

@@ -1,0 +1,124 @@
+//! A table as a value of the language, with one type for each column.
+
+use super::Table;
+use crate::error::{Error, Result};
+use crate::formats::{Cell, CellKind, Tick};
+use crate::language::value::inference::{self, Cause, ColumnType, Evidence};
+use crate::language::value::{TableBuilder, Value, number};
+use crate::numbers::{Form, Mark};
+use crate::text;
+use ecow::{EcoString, eco_format};
+
+impl Table {
+    /// With notes of what was skipped or assumed. The columns in `as_text` stay as they are spelt,
+    /// or all of them if it is empty.
+    pub fn into_value(
+        mut self,
+        as_text: Option<&[String]>,
+        tick: Tick,
+    ) -> Result<(Value, Vec<String>)> {
+        if let Some(row) = self.rows().find(|row| row.is_misfit()) {
+            return Err(Error::new(format!("{} {}", row.place(), row.misfit())));
+        }
+        let last =
+            self.rows().next_back().filter(|row| row.is_false_total()).map(|row| row.place());
+        self.notes
+            .extend(last.map(|it| format!("{it}: kept, as the rows above do not add up to it")));
+        let (columns, names) = self.used_columns();
+        let types = self.types(&columns, &names, as_text)?;
+        let mut builder = TableBuilder::new(names.into());
+        let batches = self.take_batches();
+        let count = batches.len() as u64;
+        for (done, batch) in (1..).zip(batches) {
+            for row in batch.rows() {
+                for (&column, &kind) in columns.iter().zip(&types) {
+                    add(row.cell(column), kind, &mut builder);
+                }
+                builder.end_row()?;
+            }
+            tick(done, count)?;
+        }
+        Ok((builder.finish()?, [self.notes, self.warnings].concat()))
+    }
+
+    /// All but the empty ones on either side, each with a name of its own.
+    fn used_columns(&self) -> (Vec<usize>, Vec<EcoString>) {
+        let is_used = |&column: &usize| {
+            !self.names[column].is_empty() || self.rows().any(|row| !row.get(column).is_empty())
+        };
+        let all = 0..self.names.len();
+        let columns: Vec<_> = match all.clone().find(is_used).zip(all.rev().find(is_used)) {
+            Some((first, last)) => (first..=last).collect(),
+            None => Vec::new(),
+        };
+        let name = |(number, &column): (usize, &usize)| match self.names[column].as_str() {
+            "" => eco_format!("column_{number}"),
+            name => name.into(),
+        };
+        let names = text::distinct((1..).zip(&columns).map(name));
+        (columns, names.into_iter().collect())
+    }
+
+    fn types(
+        &self,
+        columns: &[usize],
+        names: &[EcoString],
+        as_text: Option<&[String]>,
+    ) -> Result<Vec<ColumnType>> {
+        if let Some(name) =
+            as_text.unwrap_or_default().iter().find(|name| !names.iter().any(|it| it == *name))
+        {
+            return Err(Error::new(format!("it has no column {} for --text", text::quoted(name)))
+                .maybe_help(text::did_you_mean(name, names))
+                .help(format!(
+                    "its columns are {}",
+                    text::visible(&text::some_of(names, 30, ", "))
+                )));
+        }
+        if as_text.is_some_and(<[_]>::is_empty) {
+            return Ok(vec![ColumnType::Text; columns.len()]);
+        }
+        let evidence = self.evidence(columns);
+        let file = Evidence::conventions(&evidence);
+        // Semicolons are the habit of countries with a decimal comma.
+        let needs_proof = self.separator == Some(';');
+        let type_of = |(evidence, name): (&Evidence, &EcoString)| match evidence.judge(
+            self.given,
+            file,
+            needs_proof,
+        ) {
+            _ if as_text.is_some_and(|it| it.iter().any(|it| it == name)) => Ok(ColumnType::Text),
+            (kind, None) => Ok(kind),
+            (_, Some(obstacle)) if obstacle.cause == Cause::Contradiction => {
+                Err(obstacle.error(name))
+            }
+            _ => Ok(ColumnType::Text),
+        };
+        evidence.iter().zip(names).map(type_of).collect()
+    }
+}
+
+#[inline]
+fn add(cell: Cell, kind: ColumnType, table: &mut TableBuilder) {
+    let (value, prints_as_shown) = match kind {
+        _ if cell.shown.is_empty() => return table.add(Value::Nothing),
+        ColumnType::Text => return table.add_text(cell.shown),
+        ColumnType::Number(mark) => {
+            let mark = if cell.kind == CellKind::Number { Some(Mark::Point) } else { mark };
+            let numeral = inference::numeral(cell.shown);
+            let is_plain = numeral.is_some_and(|it| {
+                it.form == Form::Plain && (mark != Some(Mark::Comma) || !it.is_ambiguous())
+            });
+            (numeral.and_then(|it| it.value(mark)).map(number::unrounded), is_plain)
+        }
+        _ => {
+            let value = kind.read(cell.value);
+            let is_plain = matches!(cell.shown, "true" | "false")
+                || matches!(&value, Some(Value::Text(text)) if text == cell.shown);
+            (value, is_plain)
+        }
+    };
+    // What cannot be read is a mark for unknown.
+    let value = value.unwrap_or_default();
+    if prints_as_shown { table.add(value) } else { table.add_spelt(value, cell.shown) }
+}

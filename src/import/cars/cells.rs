@@ -1,0 +1,229 @@
+//! The cells of a row as the fields of a car.
+
+use super::blanks::{is_blank, is_no_day, is_no_mileage, is_no_price, is_no_vin, is_unknown};
+use super::layout::Layout;
+use super::options::ImportOptions;
+use super::role::{Role, unaccented};
+use crate::dates::{self, Order};
+use crate::domain::lot::{Car, Day, Field, FieldSlot, Label, Mileage, Money, Unit, Year, matching};
+use crate::error::{Error, Result};
+use crate::formats::{Cell, CellKind, Row};
+use crate::import::Occurrences;
+use crate::numbers::{self, Mark, Numeral};
+use crate::text;
+use rust_decimal::{Decimal, RoundingStrategy};
+use std::collections::BTreeSet;
+
+/// Everything that is wrong with a row.
+pub struct RowFault {
+    pub problem: String,
+    /// The one column that is to blame, if there is one.
+    pub role: Option<Role>,
+}
+
+impl RowFault {
+    pub fn new(problem: impl Into<String>) -> Self {
+        Self { problem: problem.into(), role: None }
+    }
+
+    pub fn of_cell(role: Option<Role>, header: &str, error: &Error) -> Self {
+        Self { problem: format!("column `{header}`: {}", error.message), role }
+    }
+}
+
+/// What was assumed or altered, for the summary.
+#[derive(Default)]
+pub struct Assumptions {
+    /// Those other than a bare `$`.
+    pub currencies: BTreeSet<String>,
+    pub rounded: Occurrences,
+    pub has_assumed_miles: bool,
+}
+
+pub struct CellReader<'a> {
+    pub layout: Layout<'a>,
+    pub options: &'a ImportOptions,
+    /// For each column, how it writes numbers and dates.
+    pub spellings: Vec<(Option<Mark>, Order)>,
+    /// For readings that name none.
+    unit: Option<Unit>,
+    pub assumptions: Assumptions,
+}
+
+impl<'a> CellReader<'a> {
+    pub fn new(layout: Layout<'a>, options: &'a ImportOptions) -> Self {
+        Self {
+            options,
+            spellings: vec![(None, Order::DayFirst); layout.header.names.len()],
+            unit: options.settings.unit.or_else(|| unit_in_header(layout.name(Field::Mileage))),
+            layout,
+            assumptions: Assumptions::default(),
+        }
+    }
+
+    pub fn car(&mut self, row: Row) -> Result<Car, RowFault> {
+        let header = self.layout.header;
+        let mut car = Car::default();
+        let mut fault: Option<RowFault> = None;
+        let mut blame = |role, name: &str, error: Error| {
+            let next = RowFault::of_cell(role, name, &error);
+            fault = Some(match fault.take() {
+                Some(first) => RowFault::new(format!("{}; {}", first.problem, next.problem)),
+                None => next,
+            });
+        };
+        for at in 0..self.layout.taken.len() {
+            let (role, column) = self.layout.taken[at];
+            if let Err(error) = self.fill(&mut car, role, row, column) {
+                blame(Some(role), &header.names[column], error);
+            }
+        }
+        for (column, name) in &self.layout.extra {
+            match check_failure(row.cell(*column)).map(Cell::trimmed) {
+                Ok("") => {}
+                Ok(text) => car.extra.push(name.clone(), text.into()),
+                Err(error) => blame(None, name, error),
+            }
+        }
+        fault.map_or(Ok(car), Err)
+    }
+
+    pub fn fill(&mut self, car: &mut Car, role: Role, row: Row, column: usize) -> Result<()> {
+        let cell = row.cell(column);
+        let text = cell.trimmed();
+        if text.is_empty() || matches!(role, Role::Sale(_)) {
+            return Ok(());
+        }
+        check_failure(cell)?;
+        let Role::Field(field) = role else {
+            if !is_unknown(text) {
+                let unit =
+                    Unit::named(text).ok_or_else(|| problem(text, "is neither mi nor km"))?;
+                car.mileage = car.mileage.map(|mileage| Mileage { unit, ..mileage });
+            }
+            return Ok(());
+        };
+        // Only a database's NULL is no text; a model or a color may well be called `-`.
+        let label = || if text == "NULL" { Ok(Label::default()) } else { text.parse() };
+        match field.slot(car) {
+            FieldSlot::Label(slot) | FieldSlot::Location(slot) => *slot = label()?,
+            _ if is_blank(text) => {}
+            FieldSlot::Stock(slot) => *slot = label()?,
+            FieldSlot::Vin(_) if is_no_vin(text) || is_unknown(text) => {}
+            FieldSlot::Vin(_) if matching::is_ruined(text) => {
+                car.extra.push("original vin".into(), text.into());
+            }
+            FieldSlot::Vin(slot) => *slot = Some(text.parse()?),
+            FieldSlot::Mileage(_) if is_no_mileage(text) => {
+                car.extra.push("original mileage".into(), text.into());
+            }
+            _ if is_unknown(text) => {}
+            FieldSlot::Year(_) | FieldSlot::Day(_) if is_no_day(text) => {}
+            FieldSlot::Year(slot) => {
+                let year: Year = cell.value.strip_suffix(".0").unwrap_or(cell.value).parse()?;
+                *slot = Some(year.possible_on(self.options.today)?);
+            }
+            FieldSlot::Asking(_) | FieldSlot::Money(_) if is_no_price(text) => {}
+            FieldSlot::Asking(slot) => *slot = self.money(row, column)?.asked(),
+            FieldSlot::Money(slot) => *slot = Some(self.money(row, column)?),
+            FieldSlot::Mileage(slot) => *slot = Some(self.mileage(row, column)?),
+            FieldSlot::Day(slot) => *slot = Some(self.day(row, column)?),
+        }
+        Ok(())
+    }
+
+    /// Rounded to `places`, as a sheet that calculated it would show it.
+    #[inline]
+    fn number<'c>(
+        &mut self,
+        row: Row<'c>,
+        column: usize,
+        places: u32,
+    ) -> Result<(Decimal, Numeral<'c>)> {
+        let cell = row.cell(column);
+        let text = cell.trimmed();
+        let numeral = numbers::read(text);
+        let (numeral, number) = if cell.kind == CellKind::Number {
+            let bare = numbers::read(cell.value);
+            (numeral.or(bare), bare.and_then(|it| it.with(Mark::Point)))
+        } else if let Some(given) = self.options.settings.reading.conventions.decimal {
+            (numeral, numeral.and_then(|it| it.with(given)))
+        } else {
+            (numeral, numeral.and_then(|it| it.amount(self.spellings[column].0)))
+        };
+        let numeral = numeral.ok_or_else(|| problem(text, "is not a number"))?;
+        let number = number.ok_or_else(|| match numeral.is_ambiguous() {
+            true => problem(text, "is ambiguous; say --decimal comma if its point marks thousands, or --decimal point if not"),
+            false => problem(text, "has another decimal mark than --decimal says"),
+        })?;
+        if number.scale() <= places {
+            return Ok((number, numeral));
+        }
+        let rounded = number.round_dp_with_strategy(places, RoundingStrategy::MidpointAwayFromZero);
+        if rounded != number {
+            self.assumptions.rounded.add(|| format!("{}: {number} to {rounded}", row.place()));
+        }
+        Ok((rounded, numeral))
+    }
+
+    pub fn money(&mut self, row: Row, column: usize) -> Result<Money> {
+        let (amount, numeral) = self.number(row, column, 2)?;
+        let currencies = &mut self.assumptions.currencies;
+        if !numeral.is_money() {
+            // Words in a number's format do not change its value.
+            if row.cell(column).kind != CellKind::Number || numeral.unit == "%" {
+                return Err(problem(row.get(column), "is not an amount of money"));
+            }
+        } else if !matches!(numeral.unit, "" | "$") && !currencies.contains(numeral.unit) {
+            currencies.insert(numeral.unit.into());
+        }
+        Ok(Money::new(amount, row.get(column))?)
+    }
+
+    fn mileage(&mut self, row: Row, column: usize) -> Result<Mileage> {
+        let (distance, Numeral { unit: word, .. }) = self.number(row, column, 0)?;
+        let named = if word.is_empty() { None } else { Unit::named(word) };
+        let is_sound =
+            named.is_some() || word.is_empty() || row.cell(column).kind == CellKind::Number;
+        let Some(distance) = numbers::whole(distance).filter(|_| is_sound) else {
+            return Err(problem(row.get(column), "is not a whole number of miles or km"));
+        };
+        let unit = named.or(self.unit);
+        self.assumptions.has_assumed_miles |=
+            unit.is_none() && self.layout.cell(row, Role::MileageUnit).is_empty();
+        Ok(Mileage { distance, unit: unit.unwrap_or(Unit::Miles) })
+    }
+
+    pub fn day(&self, row: Row, column: usize) -> Result<Day> {
+        let text = row.cell(column).value;
+        let readings = dates::read(text);
+        let date = readings
+            .map_or_else(|| dates::from_serial(text), |it| it.in_order(self.spellings[column].1));
+        date.and_then(Day::new).ok_or_else(|| match readings.and_then(|it| it.shows()) {
+            Some(_) => problem(text, "is not a date in the order of day and month given"),
+            None => problem(text, "is not a date"),
+        })
+    }
+}
+
+fn problem(cell: &str, what: &str) -> Error {
+    Error::new(format!("{} {what}", text::quoted(cell)))
+}
+
+#[inline]
+pub fn check_failure(cell: Cell) -> Result<Cell> {
+    match cell.kind {
+        CellKind::Failure => Err(problem(cell.shown, "is a formula that failed")),
+        _ => Ok(cell),
+    }
+}
+
+fn unit_in_header(header: &str) -> Option<Unit> {
+    let plain = unaccented(header);
+    let has = |words: &[&str]| words.iter().any(|word| plain.contains(word));
+    if has(&["km", "kilomet", "quilomet", "chilomet", "laufleistung"]) {
+        Some(Unit::Kilometres)
+    } else {
+        (has(&["miles"]) || plain.ends_with("mi")).then_some(Unit::Miles)
+    }
+}

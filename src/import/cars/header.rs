@@ -1,0 +1,96 @@
+//! What the names of a feed's columns stand for.
+
+use super::role::Role;
+use super::settings::FeedSettings;
+use crate::domain::lot::Field;
+use crate::error::{Error, Result};
+use crate::export;
+use crate::formats::{Table, plain_header};
+use crate::{limits, text};
+
+pub struct FeedHeader {
+    pub names: Vec<String>,
+    /// What each name stands for and how well it fits.
+    fits: Vec<Option<(Role, usize)>>,
+    /// Whether `car export` wrote the file, so that its own columns are the ones to take.
+    pub is_export: bool,
+    pub note: Option<String>,
+}
+
+/// Whether a cell is the name of something about a car.
+pub fn is_known(name: &str, settings: &FeedSettings) -> bool {
+    let is_field = matches!(Role::of_header(name), Some((Role::Field(_), _)));
+    is_field || settings.map.iter().any(|(_, header)| same(header, name))
+}
+
+impl FeedHeader {
+    pub fn new(table: &Table, settings: &FeedSettings) -> Result<Self> {
+        let mut names = table.names.clone();
+        let mut note = None;
+        if settings.reading.columns.is_none() {
+            check_is_header(table, settings)?;
+        } else if table.separator.is_some() && table.named < names.len() {
+            let count = text::counted(names.len() - table.named, "column");
+            let rest = table.rows().take(1).flat_map(|row| row.cells().skip(table.named));
+            let rest = text::quoted(&rest.map(|cell| cell.shown).collect::<Vec<_>>().join(", "));
+            note = Some(format!("left out {count} after those that --columns names, as in {rest}"));
+            names.truncate(table.named);
+        }
+        let listed = Field::ALL.iter().filter(|field| field.about().is_listed);
+        let own: Vec<_> = listed.map(|field| field.name()).chain([export::cars::DAYS]).collect();
+        let is_export = names.get(..own.len()).is_some_and(|first| first == own);
+        // An export adds its own columns to as many as a feed may have.
+        if names.len() > limits::COLUMNS && !is_export {
+            return Err(crate::formats::too_wide("it"));
+        }
+        let fits = names.iter().map(|name| Role::of_header(name)).collect();
+        Ok(Self { names, fits, is_export, note })
+    }
+
+    pub fn fit(&self, column: usize) -> Option<(Role, usize)> {
+        self.fits[column]
+    }
+
+    /// The column that `--map` means by `wanted`.
+    pub fn position(&self, wanted: &str) -> Result<usize> {
+        let exact = self.names.iter().position(|name| name == wanted);
+        exact.or_else(|| self.names.iter().position(|name| same(name, wanted))).ok_or_else(|| {
+            Error::new(format!("it has no column {} for --map", text::quoted(wanted)))
+                .maybe_help(text::did_you_mean(wanted, &self.names))
+                .help(format!("its columns are {}", self.listed()))
+        })
+    }
+
+    pub fn listed(&self) -> String {
+        text::visible(&text::some_of(&self.names, 30, ", ")).into_owned()
+    }
+}
+
+/// One known name will do, if it stands among nothing but words.
+fn check_is_header(table: &Table, settings: &FeedSettings) -> Result<()> {
+    let names = &table.names[..table.named];
+    let known = names.iter().filter(|name| is_known(name, settings)).count();
+    let has_figure = names.iter().any(|name| name.starts_with(|c: char| c.is_ascii_digit()));
+    let is_mapped = !settings.map.is_empty() && known > 0;
+    let is_of_records = table.header.is_some_and(|place| place.number == 0);
+    if names.is_empty() || known >= 2 || (known == 1 && !has_figure) || is_mapped || is_of_records {
+        return Ok(());
+    }
+    let help = match names {
+        [only] if table.separator.is_some() && only.split_whitespace().count() > 2 => {
+            "if that is the header, save the file with commas, semicolons, tabs or pipes between \
+             its cells; if not, list the columns with --columns year,make,model,color,vin,price"
+        }
+        _ => {
+            "if there is none, list the columns with --columns year,make,model,color,vin,price; if \
+             its names are unusual, use --map FIELD=HEADER"
+        }
+    };
+    let row = text::quoted(&names.join(", "));
+    Err(Error::new(format!("found no header; the first row is {row}")).help(help))
+}
+
+fn same(a: &str, b: &str) -> bool {
+    let plain = plain_header(a);
+    a == b || (!plain.is_empty() && plain == plain_header(b))
+}

@@ -1,0 +1,234 @@
+//! What a row's car can be known by, in the lot and in tomorrow's feed.
+
+use super::blanks::is_unknown;
+use super::keys::{self, Keys, Lookalikes};
+use super::layout::Layout;
+use super::role::Role;
+use super::shared::Shared;
+use super::survey::Survey;
+use crate::domain::Id;
+use crate::domain::lot::{self, Car, Field, Lot};
+use crate::formats::Row;
+use ecow::EcoString;
+use foldhash::HashMap;
+use std::sync::Arc;
+
+/// A row as a car.
+pub struct Listing {
+    pub car: Car,
+    pub stock: Stock,
+    /// Few rows have any.
+    pub clues: Option<Box<Clues>>,
+}
+
+#[derive(Clone, Copy, PartialEq, Eq)]
+pub enum Stock {
+    /// The row's own, and no other row's.
+    Sound,
+    /// Missing, shared or ruined; the row has a VIN instead.
+    Unsound,
+    /// Made from the row's details.
+    MadeUp,
+}
+
+/// Other ways to find a row's car, where its VIN and stock number find none.
+#[derive(Default)]
+pub struct Clues {
+    /// Whether the feed has a number of its own for this car.
+    pub has_key: bool,
+    /// The cars that hold this row's number among their imported columns.
+    holders: Vec<Id>,
+    /// A car that was imported from an identical row.
+    same_row: Option<Id>,
+    /// The row under each other VIN or stock number that its cells could give.
+    readings: Vec<Car>,
+    pub lookalikes: Option<Lookalikes>,
+}
+
+impl Clues {
+    /// `is_free` says whether a car was there before the import, and is no other row's.
+    pub fn find<'a>(
+        &self,
+        row: &Car,
+        lot: &'a Lot,
+        is_free: impl Fn(Id) -> bool,
+    ) -> Option<(Id, &'a Car)> {
+        let holders = self.holders.iter().filter_map(|&id| Some((id, lot.get(id)?)));
+        let has_other_vin =
+            |car: &Car| row.vin.zip(car.vin).is_some_and(|(own, other)| !own.matches(&other));
+        // Another source may use the same numbers, so one difference is forgiven only where the
+        // two other details bear the number out.
+        let is_described = |car: &Car| {
+            [Field::Year, Field::Make, Field::Model].iter().all(|field| field.get(car).is_some())
+        };
+        let fits = |car: &Car| {
+            if is_described(car) && is_described(row) {
+                car.could_be(row)
+            } else {
+                car.is_like(row)
+            }
+        };
+        let by_number = holders
+            .filter(|(id, car)| is_free(*id) && !has_other_vin(car) && fits(car))
+            .min_by_key(|(id, car)| (car.sale.is_some(), *id));
+        let by_row = || {
+            let id = self.same_row.filter(|&id| is_free(id))?;
+            Some((id, lot.get(id)?))
+        };
+        by_number.or_else(by_row).or_else(|| {
+            self.readings.iter().find_map(|reading| {
+                let (id, car) = lot.match_row(reading, true)?;
+                let is_same = !car.is_another_vehicle_than(row)
+                    && (reading.vin.is_some() || !has_other_vin(car));
+                (is_free(id) && is_same).then_some((id, car))
+            })
+        })
+    }
+}
+
+fn judge_stock(car: &Car, shared: &Shared) -> Stock {
+    if shared.is_sound(car.stock.as_str()) {
+        Stock::Sound
+    } else if car.vin.is_some() {
+        Stock::Unsound
+    } else {
+        Stock::MadeUp
+    }
+}
+
+/// A column of numbers that cars on the lot hold among their imported columns.
+struct Register {
+    column: usize,
+    shared: Arc<Shared>,
+    /// Sorted.
+    holders: Vec<(u64, Id)>,
+}
+
+impl Register {
+    fn new(survey: &Survey, column: usize, name: &str, lot: &Lot) -> Self {
+        let holder = |(id, car): (Id, &Car)| Some((lot::tag(car.extra.get(name)?), id));
+        let mut holders: Vec<_> = lot.all().filter_map(holder).collect();
+        holders.sort_unstable();
+        Self { column, shared: survey.shared(Some(column)), holders }
+    }
+
+    fn holders(&self, number: &str) -> impl Iterator<Item = Id> {
+        let tag = lot::tag(number);
+        let from = self.holders.partition_point(|&(held, _)| held < tag);
+        self.holders[from..].iter().take_while(move |(held, _)| *held == tag).map(|&(_, id)| id)
+    }
+}
+
+pub struct Identifier {
+    shared_stock: Arc<Shared>,
+    /// The columns that an earlier import may have taken for the VIN or the stock number.
+    name_columns: Vec<(Field, usize, Arc<Shared>)>,
+    keys: Keys,
+    pub key: Option<usize>,
+    registers: Vec<Register>,
+    /// How many rows without a VIN or sound stock number have had each fingerprint.
+    copies: HashMap<u64, usize>,
+}
+
+impl Identifier {
+    pub fn new(survey: &Survey, layout: &Layout, lot: &Lot) -> Self {
+        let key = survey.key(layout);
+        let mut registers = Vec::new();
+        for column in
+            [key, layout.column(Field::Stock), layout.column(Field::Vin)].into_iter().flatten()
+        {
+            let kept = layout.extra.iter().find(|(extra, _)| *extra == column);
+            let name = kept.map_or(survey.header.names[column].as_str(), |(_, name)| name);
+            if Some(column) == key || lot.all().any(|(_, car)| car.extra.get(name).is_some()) {
+                registers.push(Register::new(survey, column, name, lot));
+            }
+        }
+        let mut name_columns = Vec::new();
+        for field in [Field::Vin, Field::Stock] {
+            // A workbook or JSON may hold a number otherwise than it shows it.
+            let own = layout.column(field).filter(|_| survey.table.separator.is_none());
+            let columns = layout.candidates(field.into()).into_iter().chain(own);
+            if lot.len() > 0 && !survey.options.settings.ignores(field) {
+                name_columns.extend(columns.map(|it| (field, it, survey.shared(Some(it)))));
+            }
+        }
+        Self {
+            shared_stock: survey.shared(layout.column(Field::Stock)),
+            name_columns,
+            keys: Keys::of(lot),
+            key,
+            registers,
+            copies: HashMap::default(),
+        }
+    }
+
+    #[inline]
+    pub fn identify(&mut self, row: Row, car: Car) -> Listing {
+        let stock = judge_stock(&car, &self.shared_stock);
+        let mut listing = Listing { car, stock, clues: None };
+        let has_holders = self.registers.iter().any(|register| !register.holders.is_empty());
+        if listing.car.vin.is_none()
+            || has_holders
+            || !self.keys.is_empty()
+            || !self.name_columns.is_empty()
+        {
+            self.add_clues(row, &mut listing);
+        }
+        listing
+    }
+
+    fn add_clues(&mut self, row: Row, Listing { car, stock, clues: slot }: &mut Listing) {
+        let mut clues = Clues::default();
+        for register in &self.registers {
+            let number = row.get(register.column);
+            if register.shared.is_sound(number) && !is_unknown(number) {
+                clues.has_key |= Some(register.column) == self.key;
+                clues.holders.extend(register.holders(number));
+            }
+        }
+        for (field, column, shared) in &self.name_columns {
+            let stored = row.cell(*column).stored;
+            // Lots hold numbers such as 1.234 with a zero that kept them from being read as thousands.
+            let padded = stored.contains('.').then(|| format!("{stored}0"));
+            for name in [Some(stored), padded.as_deref()].into_iter().flatten() {
+                let mut reading = Car { vin: None, stock: Default::default(), ..car.clone() };
+                let is_sound = shared.is_sound(row.get(*column)) && !is_unknown(name);
+                if is_sound
+                    && name != field.text(car)
+                    && field.set(&mut reading, Some(name)).is_ok()
+                {
+                    clues.readings.push(reading);
+                }
+            }
+        }
+        let key = keys::key_of(row);
+        clues.same_row = self.keys.take(&key);
+        clues.lookalikes = self.keys.lookalikes(row);
+        if *stock == Stock::MadeUp {
+            let fingerprint = car.fingerprint();
+            let copy = self.copies.entry(fingerprint).or_default();
+            *copy += 1;
+            car.make_up_stock(fingerprint, *copy);
+        }
+        if car.vin.is_none() {
+            car.change_papers(|papers| papers.import_key = key);
+        }
+        *slot = Some(Box::new(clues));
+    }
+}
+
+/// The headers of the columns that are now fields, but that an earlier import may have kept.
+pub fn promoted(layout: &Layout) -> Vec<(Field, EcoString)> {
+    let mut promoted = Vec::new();
+    for &(role, _) in &layout.taken {
+        // A feed's own number stays, for an import that lacks this `--map` to find the car by.
+        let name = layout.name(role);
+        if let Role::Field(field) = role
+            && field != Field::Stock
+            && !layout.extra.iter().any(|(_, kept)| kept == name)
+        {
+            promoted.push((field, name.into()));
+        }
+    }
+    promoted
+}

@@ -1,0 +1,228 @@
+//! Putting the rows of a feed on the lot.
+
+use super::cells::RowFault;
+use super::identity::{self, Listing, Stock};
+use super::layout::Layout;
+use super::options::ImportOptions;
+use super::rows::Meaning;
+use super::sales::Sales;
+use super::tally::ImportTally;
+use crate::domain::Id;
+use crate::domain::lot::{Car, CarChange, Field, Label, Origin};
+use crate::error::Result;
+use crate::formats::Place;
+use crate::state::Ledger;
+use ecow::EcoString;
+
+pub struct Intake<'a> {
+    lot: &'a mut Ledger,
+    options: &'a ImportOptions,
+    promoted: Vec<(Field, EcoString)>,
+    /// An export has no codes: there, a location `0` is one of that name.
+    is_export: bool,
+    has_total_cost: bool,
+    earlier: EarlierCars,
+    sales: Sales,
+    /// Rows that only resemble a car. They wait, since a later row may be just that car.
+    doubtful: Vec<(Listing, Place)>,
+    tally: ImportTally,
+}
+
+impl<'a> Intake<'a> {
+    pub fn new(lot: &'a mut Ledger, options: &'a ImportOptions, layout: &Layout) -> Self {
+        Self {
+            earlier: EarlierCars(lot.state().lot.all().map(|(id, _)| (id, false)).collect()),
+            lot,
+            options,
+            promoted: identity::promoted(layout),
+            is_export: layout.header.is_export,
+            has_total_cost: layout.has_total_cost(),
+            sales: Sales::default(),
+            doubtful: Vec::new(),
+            tally: ImportTally::default(),
+        }
+    }
+
+    pub fn take(&mut self, batch: Vec<(Place, Meaning)>) -> Result<()> {
+        self.lot.state().lot.warm(batch.iter().filter_map(|(_, meaning)| match meaning {
+            Meaning::Car(listing) => listing.car.vin.as_ref(),
+            _ => None,
+        }));
+        batch.into_iter().try_for_each(|(place, meaning)| self.row(place, meaning))
+    }
+
+    pub fn finish(mut self) -> Result<ImportTally> {
+        for (listing, place) in std::mem::take(&mut self.doubtful) {
+            self.car(listing, place, true)?;
+        }
+        if self.options.are_sales {
+            self.sales.enter(self.lot, &mut self.tally, self.has_total_cost)?;
+        } else if let Some(feed) = &self.options.feed {
+            let lot = &self.lot.state().lot;
+            let has_left =
+                |(id, car): &(Id, &Car)| is_in_feed(car, feed) && self.earlier.is_unmet(*id);
+            self.tally.departed =
+                lot.in_stock().filter(has_left).map(|(_, car)| car.title()).collect();
+            self.tally.departed.sort();
+        }
+        Ok(self.tally)
+    }
+
+    #[inline]
+    fn row(&mut self, place: Place, meaning: Meaning) -> Result<()> {
+        match meaning {
+            Meaning::FalseTotal => self.tally.false_totals.add(|| place.to_string()),
+            Meaning::Sold(title) => self.tally.marked_sold.add(|| format!("{place}: {title}")),
+            Meaning::Unsold(reason) => self.tally.unsold.add(|| format!("{place}: {reason}")),
+            Meaning::Bad(fault) => self.tally.note_fault(place, fault),
+            Meaning::Car(listing) => self.car(listing, place, false)?,
+            Meaning::Sale(mut listing, sale) => {
+                self.locate(&mut listing.car);
+                self.sales.push(place, listing, sale);
+            }
+        }
+        Ok(())
+    }
+
+    fn car(&mut self, listing: Listing, place: Place, is_last_try: bool) -> Result<()> {
+        let options = self.options;
+        let lot = &self.lot.state().lot;
+        let is_free = |id| self.earlier.is_unmet(id);
+        let Listing { car: mut row, stock, clues } = listing;
+        let listed_location = row.location.clone();
+        let only_fills_location = self.locate(&mut row);
+        let mut known = lot
+            .match_row(&row, stock != Stock::Unsound)
+            .or_else(|| clues.as_ref()?.find(&row, lot, is_free));
+        if known.is_none()
+            && let Some(id) =
+                clues.as_ref().and_then(|it| it.lookalikes.as_ref()?.find(&row, lot, is_free))
+        {
+            if !is_last_try {
+                row.location = listed_location;
+                self.doubtful.push((Listing { car: row, stock, clues }, place));
+                return Ok(());
+            }
+            known = lot.get(id).map(|car| (id, car));
+        }
+        if let Some((_, car)) = known.filter(|(_, car)| car.is_another_vehicle_than(&row)) {
+            let problem = format!("{} has the VIN of another car, {}", row.title(), car.title());
+            self.tally.note_fault(place, RowFault::new(problem));
+            return Ok(());
+        }
+        let is_first_meeting = known.is_some_and(|(id, _)| self.earlier.meet(id));
+        let older = |car| lot.sale_since(&row, car).filter(|_| !options.restock);
+        if let Some(sale) = known.and_then(|(_, car)| car.sale.as_deref().or_else(|| older(car))) {
+            self.tally.sold.add(|| format!("{place}: {}, sold on {}", row.title(), sale.on));
+            if !options.restock {
+                return Ok(());
+            }
+            known = None;
+        }
+        self.tally.note_doubts(&row, place, options.today);
+        match clues.filter(|_| stock == Stock::MadeUp) {
+            Some(clues) if clues.has_key => self.tally.keyed += 1,
+            Some(_) => self.tally.unidentified += 1,
+            None => {}
+        }
+        let Some((id, old)) = known else { return self.add(row, stock, place) };
+        if stock == Stock::MadeUp {
+            row.stock = Label::default();
+        }
+        if only_fills_location && !matches!(old.location.as_str(), "" | NO_LOCATION) {
+            row.location = Label::default();
+        }
+        if self.has_total_cost {
+            self.tally.net_cost(&mut row, old, place);
+        }
+        let mut car = old.updated_by(&row);
+        if !old.extra.is_empty() {
+            for (field, header) in &self.promoted {
+                if field.get(&row).is_some() {
+                    car.extra.set(header, None);
+                }
+            }
+        }
+        let is_changed = *old != car;
+        if is_changed {
+            self.tally
+                .updates
+                .add(|| format!("{place}: {}: {}", old.title(), old.changes_to(&car)));
+        }
+        if is_first_meeting {
+            self.tally.summary.updated += usize::from(is_changed);
+            self.tally.summary.unchanged += usize::from(!is_changed);
+            self.tally.note_lacks(&car);
+        } else {
+            self.tally.repeated.add(|| format!("{place}: {}", car.title()));
+        }
+        if let Some(row) = row.papers.filter(|_| is_changed || is_last_try) {
+            car.change_papers(|papers| papers.import_key = row.import_key);
+        }
+        if self.enrol(&mut car) || is_changed || is_last_try {
+            for change in CarChange::edits(old, &car).collect::<Vec<_>>() {
+                self.lot.perform(change.to(id, Origin::Imported))?;
+            }
+        }
+        Ok(())
+    }
+
+    /// Gives `--location` to a row that names none, and says whether a car that already has a
+    /// location is to keep it.
+    fn locate(&self, row: &mut Car) -> bool {
+        let settings = &self.options.settings;
+        let is_coded_none = row.location.as_str() == NO_LOCATION && !self.is_export;
+        if row.location.known().is_some() && !is_coded_none {
+            return false;
+        }
+        row.location = settings.location.clone().unwrap_or_default();
+        is_coded_none || self.options.feed.is_some() || settings.ignores(Field::Location)
+    }
+
+    fn add(&mut self, mut car: Car, stock: Stock, place: Place) -> Result<()> {
+        let lot = &self.lot.state().lot;
+        if stock != Stock::Unsound
+            && let Some((_, other)) =
+                lot.with_stock(car.stock.as_str()).next().filter(|(_, other)| other.sale.is_none())
+        {
+            self.tally
+                .shared_stock
+                .add(|| format!("{place}: {}, beside {}", car.title(), other.title()));
+        }
+        self.tally.summary.added += 1;
+        self.tally.note_lacks(&car);
+        self.enrol(&mut car);
+        let id = self.lot.new_id();
+        self.lot.perform(CarChange::Add(car.into()).to(id, Origin::Imported))
+    }
+
+    /// Notes on the car that the feed lists it, and says whether that is news.
+    fn enrol(&self, car: &mut Car) -> bool {
+        let Some(feed) = self.options.feed.as_ref().filter(|feed| !is_in_feed(car, feed)) else {
+            return false;
+        };
+        car.change_papers(|papers| papers.feeds.push(feed.as_str().into(), self.options.today));
+        true
+    }
+}
+
+/// The location code that dealer systems give a car which has no location.
+const NO_LOCATION: &str = "0";
+
+fn is_in_feed(car: &Car, feed: &Label) -> bool {
+    car.papers.as_ref().is_some_and(|papers| papers.feeds.get(feed.as_str()).is_some())
+}
+
+/// The cars that were there before the import, in order, and whether a row has been about each.
+struct EarlierCars(Vec<(Id, bool)>);
+
+impl EarlierCars {
+    fn is_unmet(&self, id: Id) -> bool {
+        self.0.binary_search(&(id, false)).is_ok()
+    }
+
+    /// Notes that a row is about the car, and says whether it is the first.
+    fn meet(&mut self, id: Id) -> bool {
+        self.0.binary_search(&(id, false)).map(|place| self.0[place].1 = true).is_ok()
+    }
+}

@@ -1,0 +1,123 @@
+//! Bringing a feed onto the lot.
+//!
+//! `survey` settles the `layout` of a table's columns. Then `rows` reads each row with `cells` and
+//! gives it an `identity`, `intake` puts it on the lot, and `tally` says what happened. `sale_cells`
+//! and `sales` have what differs for a file of past sales.
+
+mod blanks;
+mod cells;
+mod gaps;
+mod header;
+mod identity;
+mod intake;
+mod keys;
+mod layout;
+mod options;
+mod role;
+mod rows;
+mod sale_cells;
+mod sales;
+mod settings;
+mod shared;
+mod status;
+mod survey;
+mod tally;
+
+pub use options::ImportOptions;
+pub use role::Role;
+pub use settings::FeedSettings;
+pub use tally::Summary;
+
+use crate::domain::lot::Field;
+use crate::error::{Error, Result};
+use crate::formats::{Source, Table, Tick};
+use crate::state::Ledger;
+use crate::text;
+use gaps::Gap;
+use header::FeedHeader;
+use identity::Identifier;
+use intake::Intake;
+use layout::Layout;
+use role::SalePart;
+use rows::RowReader;
+use status::Status;
+use survey::Survey;
+
+/// After an error the caller must roll back what was put.
+pub fn import(
+    source: Source,
+    options: &ImportOptions,
+    lot: &mut Ledger,
+    tick: Tick,
+) -> Result<Summary> {
+    let settings = &options.settings;
+    let is_known = |name: &str| header::is_known(name, settings);
+    let mut table = Table::read(source, &settings.reading, &is_known, tick)?;
+    let header = FeedHeader::new(&table, settings)?;
+    let survey = Survey::new(&table, &header, options);
+    let (layout, unfit) = survey.layout()?;
+    let identifier = Identifier::new(&survey, &layout, &lot.state().lot);
+    let gaps = gaps::find(&survey, &layout, &unfit, identifier.key);
+    if options.are_sales && !header.names.is_empty() {
+        check_sales_have_terms(&layout, &gaps)?;
+    }
+    if identifier.key.is_none() && table.rows().next().is_some() {
+        check_cars_are_named(&layout, &gaps)?;
+    }
+    let status = Status::new(&survey, &layout);
+    let mut reader = RowReader { cells: survey.reader(layout.clone())?, identifier, status };
+    let mut notes = Vec::new();
+    if let Some(name) = &options.feed {
+        notes.push(options::remember(name, &options.settings, lot)?);
+    }
+    notes.extend(layout.describe());
+    notes.append(&mut table.notes);
+    lot.reserve(table.size());
+    let mut intake = Intake::new(lot, options, &layout);
+    reader.read_all(table.take_batches(), tick, |batch| intake.take(batch))?;
+    let mut tally = intake.finish()?;
+    if let Some(key) = reader.identifier.key.filter(|_| tally.keyed > 0) {
+        let cars = text::counted(tally.keyed, "car");
+        notes.push(format!(
+            "{cars} with no VIN or stock number will be known by `{}`",
+            header.names[key]
+        ));
+    }
+    tally.summary.notes = notes.iter().map(|note| text::visible(note).into_owned()).collect();
+    tally.summary.warnings.append(&mut table.warnings);
+    tally.finish(options, &layout, &gaps, reader.cells.assumptions)
+}
+
+fn check_sales_have_terms(layout: &Layout, gaps: &[Gap]) -> Result<()> {
+    for (part, what) in [(SalePart::Day, "date of sale"), (SalePart::Price, "sale price")] {
+        let role = Role::from(part);
+        if layout.column(role).is_none() {
+            let advice =
+                gaps.iter().find(|gap| gap.role == role).and_then(|gap| gap.advice.clone());
+            let advice = advice.unwrap_or(format!("name one as in --map {}=HEADER", role.name()));
+            let help = format!("{advice}; its columns are {}", layout.header.listed());
+            return Err(Error::new(format!("it has no column for the {what}"))
+                .help(text::visible_lines(&help)));
+        }
+    }
+    Ok(())
+}
+
+fn check_cars_are_named(layout: &Layout, gaps: &[Gap]) -> Result<()> {
+    const NAMES: [Field; 4] = [Field::Vin, Field::Stock, Field::Make, Field::Model];
+    if NAMES.iter().any(|&field| layout.column(field).is_some()) {
+        return Ok(());
+    }
+    let mut help = String::new();
+    for gap in gaps.iter().filter(|gap| NAMES.map(Role::Field).contains(&gap.role)) {
+        if let Some(advice) = &gap.advice {
+            help += &format!("for the {}: {advice}\n", gap.role.name());
+        }
+    }
+    if help.is_empty() {
+        help += "name one as in --map model=HEADER; ";
+    }
+    help += &format!("its columns are {}", layout.header.listed());
+    Err(Error::new("it has no column for a VIN, stock number, make or model")
+        .help(text::visible_lines(&help)))
+}

@@ -1,0 +1,209 @@
+//! What a column of a feed can stand for, and the headers that say so.
+
+use crate::domain::lot::{Car, Field, FieldSlot};
+use crate::error::{Error, Result};
+use crate::export;
+use crate::formats::plain_header;
+use crate::text;
+
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+pub enum Role {
+    Field(Field),
+    /// Whether the row's mileage is in miles or in kilometres.
+    MileageUnit,
+    /// Read only with `--sales`.
+    Sale(SalePart),
+}
+
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+pub enum SalePart {
+    Day,
+    Price,
+    Buyer,
+    Salesperson,
+    Tax,
+    /// The only role that may have several columns.
+    Fees,
+    Status,
+}
+
+/// Each part's name, and its headers and hints in the form of `About`.
+const SALE_PARTS: [(SalePart, &str, &str, &str); 7] = [
+    (
+        SalePart::Day,
+        "sold",
+        "saledate solddate datesold soldon dateofsale salesdate dealdate verkaufsdatum datedevente \
+         fechadeventa datadevenda | sold contractdate deliverydate invoicedate date",
+        "date day datum | sale sales sold deal close closed closing transaction order delivered on",
+    ),
+    (
+        SalePart::Price,
+        "sold_for",
+        "soldfor soldprice saleprice salesprice pricesold saleamount soldamount",
+        "price amount revenue | sale sales sold selling final deal agreed net usd eur",
+    ),
+    (
+        SalePart::Buyer,
+        "buyer",
+        "buyername customer customername soldto purchaser | client kaufer kunde acheteur comprador",
+        "customer client cust purchaser | name full",
+    ),
+    (
+        SalePart::Salesperson,
+        "salesperson",
+        "salespersonname salesman salesrep soldby | verkaufer vendeur vendedor",
+        "rep agent consultant advisor associate salesman | sales name",
+    ),
+    (
+        SalePart::Tax,
+        "tax",
+        "salestax taxamount totaltax | tax taxes",
+        "vat gst hst mwst | amount sales state total",
+    ),
+    (
+        SalePart::Fees,
+        "fees",
+        "fees totalfees docfee docfees documentationfee documentfee dealerfee adminfee \
+         processingfee titlefee registrationfee licensefee platefee tagfee",
+        "fee | s doc dmv reg state other customer",
+    ),
+    (
+        SalePart::Status,
+        "status",
+        "carsalestatus salestatus salesstatus dealstatus stockstatus inventorystatus vehiclestatus availability",
+        "",
+    ),
+];
+
+/// The headers of a feed's own number for each car, the most preferred first.
+const KEYS: &str = "vehicleid carid inventoryid unitid unitnumber listingid adid sku reference \
+                    ref referenz referencia registration reg regno id";
+
+impl Role {
+    pub const COUNT: usize = Field::ALL.len() + 1 + SALE_PARTS.len();
+
+    pub fn all() -> impl Iterator<Item = Self> {
+        let fields = Field::ALL.iter().copied().map(Self::Field);
+        fields.chain([Self::MileageUnit]).chain(SALE_PARTS.map(|(part, ..)| part.into()))
+    }
+
+    #[inline]
+    pub fn index(self) -> usize {
+        match self {
+            Self::Field(field) => field as usize,
+            Self::MileageUnit => Field::ALL.len(),
+            Self::Sale(part) => Field::ALL.len() + 1 + part as usize,
+        }
+    }
+
+    pub fn name(self) -> &'static str {
+        match self {
+            Self::Field(field) => field.name(),
+            Self::MileageUnit => export::cars::MILEAGE_UNIT,
+            Self::Sale(part) => SALE_PARTS[part as usize].1,
+        }
+    }
+
+    pub fn named(name: &str) -> Result<Self> {
+        Self::all().find(|role| role.name().eq_ignore_ascii_case(name.trim())).ok_or_else(|| {
+            let names: Vec<_> = Self::all().map(Self::name).collect();
+            Error::new(format!("a car has no field {}", text::quoted(name)))
+                .maybe_help(text::did_you_mean(name, &names))
+                .help(format!("the fields are {}", names.join(", ")))
+        })
+    }
+
+    /// Whether it holds an amount or a distance.
+    pub fn is_figure(self) -> bool {
+        match self {
+            Self::Field(field) => matches!(
+                field.slot(&mut Car::default()),
+                FieldSlot::Asking(_) | FieldSlot::Money(_) | FieldSlot::Mileage(_)
+            ),
+            other => matches!(other, Self::Sale(SalePart::Price | SalePart::Tax | SalePart::Fees)),
+        }
+    }
+
+    pub fn is_day(self) -> bool {
+        match self {
+            Self::Field(field) => matches!(field.slot(&mut Car::default()), FieldSlot::Day(_)),
+            other => other == SalePart::Day.into(),
+        }
+    }
+
+    pub fn hints(self) -> &'static str {
+        match self {
+            Self::Field(field) => field.about().hints,
+            Self::MileageUnit => "",
+            Self::Sale(part) => SALE_PARTS[part as usize].3,
+        }
+    }
+
+    pub fn headers(self) -> &'static str {
+        match self {
+            Self::Field(field) => field.about().headers,
+            Self::MileageUnit => "mileageunit odometerunit odometerunits",
+            Self::Sale(part) => SALE_PARTS[part as usize].2,
+        }
+    }
+
+    fn usual_headers(self) -> usize {
+        self.headers().split_whitespace().take_while(|&header| header != "|").count()
+    }
+
+    /// What a header stands for, and how well it fits; 0 is best. A unit or currency in brackets,
+    /// as in `Price (USD)`, makes no difference.
+    pub fn of_header(header: &str) -> Option<(Self, usize)> {
+        let name = header.split('(').next().filter(|name| name.len() < 50)?;
+        let plain = unaccented(name);
+        Self::all().find_map(|role| {
+            let listed = role.headers().split_whitespace().position(|known| known == plain);
+            let is_own = plain == role.name();
+            let rank = listed.map(|place| place + 1).or(is_own.then_some(0))?;
+            Some((role, 2 * rank + usize::from(header.contains('('))))
+        })
+    }
+}
+
+impl From<Field> for Role {
+    fn from(field: Field) -> Self {
+        Self::Field(field)
+    }
+}
+
+impl From<SalePart> for Role {
+    fn from(part: SalePart) -> Self {
+        Self::Sale(part)
+    }
+}
+
+/// Whether a header is among those that leave no doubt of their field. They come first in its list.
+pub fn is_usual(header: &str) -> bool {
+    Role::of_header(header).is_some_and(|(role, rank)| rank / 2 <= role.usual_headers())
+}
+
+/// How well a header fits a feed's own number for each car; 0 is best.
+pub fn key_rank(header: &str) -> Option<usize> {
+    let plain = unaccented(header);
+    KEYS.split_whitespace().position(|known| known == plain)
+}
+
+/// A header without case, accents, spaces and punctuation.
+pub fn unaccented(header: &str) -> String {
+    plain_header(&text::searchable(header))
+}
+
+#[cfg(test)]
+mod tests {
+    use super::*;
+
+    #[test]
+    fn a_header_has_only_one_meaning() {
+        for role in Role::all() {
+            for header in role.headers().split_whitespace().filter(|&header| header != "|") {
+                let found = Role::of_header(header).map(|(role, _)| role);
+                assert_eq!((found, key_rank(header)), (Some(role), None), "{header}");
+            }
+        }
+    }
+}

@@ -1,0 +1,115 @@
+//! What each row of a feed means, worked out on a thread of its own.
+
+use super::cells::{CellReader, RowFault};
+use super::identity::{Identifier, Listing};
+use super::status::Status;
+use crate::domain::lot::{Field, Sale};
+use crate::error::Result;
+use crate::formats::table::{Batch, is_total_label};
+use crate::formats::{Place, Row, Tick};
+use crate::text;
+use std::{sync::mpsc, thread};
+
+/// Rows that the reading thread hands over at a time.
+const HANDFUL: usize = 512;
+
+pub enum Meaning {
+    Car(Listing),
+    Sale(Listing, Box<Sale>),
+    Bad(RowFault),
+    /// Among stock, a car that has been sold, by its title.
+    Sold(String),
+    /// Among sales, a row that tells of none, and why.
+    Unsold(String),
+    /// It is labelled as a total and names no car, but the rows do not add up to it.
+    FalseTotal,
+}
+
+pub struct RowReader<'a> {
+    pub cells: CellReader<'a>,
+    pub identifier: Identifier,
+    pub status: Status,
+}
+
+impl RowReader<'_> {
+    /// Gives `take` some rows at a time, while a second thread reads on.
+    pub fn read_all(
+        &mut self,
+        batches: Vec<Batch>,
+        tick: Tick,
+        mut take: impl FnMut(Vec<(Place, Meaning)>) -> Result<()>,
+    ) -> Result<()> {
+        let (sender, handfuls) = mpsc::sync_channel(8);
+        let total = batches.iter().map(Batch::len).sum::<usize>() as u64;
+        let read = move || {
+            for batch in batches {
+                let mut rows = batch.rows().peekable();
+                while rows.peek().is_some() {
+                    let mut handful = Vec::with_capacity(HANDFUL);
+                    handful.extend(
+                        rows.by_ref().take(HANDFUL).map(|row| (row.place(), self.meaning(row))),
+                    );
+                    sender.send(handful).ok()?;
+                }
+            }
+            Some(())
+        };
+        thread::scope(|scope| {
+            thread::Builder::new().spawn_scoped(scope, read)?;
+            let mut done = 0;
+            for handful in handfuls {
+                done += handful.len() as u64;
+                take(handful)?;
+                tick(done, total)?;
+            }
+            Ok(())
+        })
+    }
+
+    fn meaning(&mut self, row: Row) -> Meaning {
+        let layout = &self.cells.layout;
+        let names =
+            [Field::Vin, Field::Stock, Field::Make, Field::Model].map(|it| layout.cell(row, it));
+        let is_no_name = |cell: &&str| !cell.contains(char::is_alphabetic) || is_total_label(cell);
+        if row.is_false_total() && names.iter().all(is_no_name) {
+            return Meaning::FalseTotal;
+        }
+        let has_key = self.identifier.key.is_some_and(|key| !row.get(key).is_empty());
+        let is_wide = layout.header.names.len() > 3;
+        let problem = if is_wide
+            && row.get(1).is_empty()
+            && row.get(0).contains(' ')
+            && row.filled().count() == 1
+        {
+            Some("it has everything in its first cell".into())
+        } else if row.is_misfit() {
+            Some(format!("it {}", row.misfit()))
+        } else if !has_key && names.iter().all(|name| name.is_empty()) {
+            Some("it has no VIN, stock number, make or model".into())
+        } else {
+            None
+        };
+        if let Some(problem) = problem {
+            return Meaning::Bad(RowFault::new(problem));
+        }
+        let title =
+            || names.into_iter().filter(|name| !name.is_empty()).collect::<Vec<_>>().join(" ");
+        if !self.cells.options.are_sales {
+            if self.status.is_sold(row, self.cells.options.today) {
+                return Meaning::Sold(title());
+            }
+            let car = self.cells.car(row);
+            return car
+                .map_or_else(Meaning::Bad, |car| Meaning::Car(self.identifier.identify(row, car)));
+        }
+        let denial = self.status.denial(row).map(|word| format!("is {}", text::quoted(word)));
+        let is_sold = self.status.is_sold(row, self.cells.options.today);
+        if let Some(reason) = denial.or_else(|| self.cells.lack(row, is_sold).map(String::from)) {
+            return Meaning::Unsold(format!("{} {reason}", title()));
+        }
+        match self.cells.car(row).and_then(|car| Ok((self.cells.sale(row, &car)?, car))) {
+            Ok((sale, car)) => Meaning::Sale(self.identifier.identify(row, car), Box::new(sale)),
+            Err(fault) => Meaning::Bad(fault),
+        }
+    }
+}

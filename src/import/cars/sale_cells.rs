@@ -1,0 +1,99 @@
+//! The cells of a row as a past sale.
+
+use super::blanks::{is_no_day, is_no_price, is_unknown};
+use super::cells::{CellReader, RowFault, check_failure};
+use super::role::{Role, SalePart};
+use crate::domain::lot::{Car, Field, Sale};
+use crate::error::{Error, Result};
+use crate::formats::Row;
+use crate::{numbers, text};
+
+impl CellReader<'_> {
+    /// What shows that a row tells of no sale. One that has an asking price but no date may well be
+    /// a car in stock.
+    pub fn lack(&self, row: Row, is_said_sold: bool) -> Option<&'static str> {
+        let price = self.layout.cell(row, SalePart::Price);
+        let is_zero =
+            numbers::read(price).and_then(|it| it.value(None)).is_some_and(|it| it.is_zero());
+        let is_asking = self.layout.column(SalePart::Price) == self.layout.column(Field::Price);
+        if is_zero || is_unknown(price) || is_no_price(price) {
+            Some("has no price")
+        } else {
+            (is_asking && !is_said_sold && is_undated(self.layout.cell(row, SalePart::Day)))
+                .then_some("has no date")
+        }
+    }
+
+    /// The sale that a row tells of, once its `car` is read. It counts as paid.
+    pub fn sale(&mut self, row: Row, car: &Car) -> Result<Sale, RowFault> {
+        let mut sale = Sale::default();
+        for at in 0..self.layout.taken.len() {
+            let (role, column) = self.layout.taken[at];
+            let Role::Sale(part) = role else { continue };
+            let mut read = self.fill_sale(&mut sale, part, row, column);
+            if part == SalePart::Day {
+                read = read.and_then(|()| self.check_day(&sale, car, row.get(column)));
+            }
+            read.map_err(|error| {
+                RowFault::of_cell(Some(role), &self.layout.header.names[column], &error)
+            })?;
+        }
+        sale.down = sale.deal().total.money();
+        Ok(sale)
+    }
+
+    fn check_day(&self, Sale { on, .. }: &Sale, car: &Car, cell: &str) -> Result<()> {
+        let problem = match car.acquired {
+            _ if is_undated(cell) => "it has no date, which a sale needs".into(),
+            _ if *on > self.options.today => format!("{on} is in the future"),
+            Some(day) if day > *on => format!("{on} is before it was acquired, on {day}"),
+            _ => return Ok(()),
+        };
+        Err(Error::new(problem))
+    }
+
+    pub fn fill_sale(
+        &mut self,
+        sale: &mut Sale,
+        part: SalePart,
+        row: Row,
+        column: usize,
+    ) -> Result<()> {
+        let text = check_failure(row.cell(column))?.trimmed();
+        match part {
+            _ if text.is_empty() || text == "NULL" => {}
+            SalePart::Buyer => sale.buyer = text.parse()?,
+            SalePart::Salesperson => sale.salesperson = text.parse()?,
+            SalePart::Status => {}
+            _ if is_unknown(text) || is_no_price(text) => {}
+            SalePart::Day if is_no_day(text) => {}
+            SalePart::Day => sale.on = self.day(row, column)?,
+            SalePart::Price => sale.price = self.money(row, column)?,
+            SalePart::Tax => sale.tax = Some(self.money(row, column)?),
+            SalePart::Fees => {
+                let name = fee_name(&self.layout.header.names[column]);
+                sale.set_fee(&name, Some(self.money(row, column)?));
+            }
+        }
+        Ok(())
+    }
+}
+
+/// Databases give a missing date as the first day of 1970.
+fn is_undated(cell: &str) -> bool {
+    is_unknown(cell)
+        || is_no_day(cell)
+        || cell
+            .split(|c: char| !c.is_ascii_digit())
+            .any(|part| matches!(part, "1970" | "1900" | "1899"))
+}
+
+/// `doc` for `Doc Fee`.
+fn fee_name(header: &str) -> String {
+    let name = text::fold(header);
+    let kind = name
+        .trim_end_matches('s')
+        .strip_suffix("fee")
+        .map(|it| it.trim_end_matches([' ', '_', '-']));
+    kind.filter(|kind| !matches!(*kind, "" | "total")).unwrap_or(&name).into()
+}

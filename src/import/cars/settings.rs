@@ -1,0 +1,195 @@
+//! The options of an import that describe its file, which a feed remembers.
+
+use super::role::{Role, SalePart};
+use crate::domain::Terms;
+use crate::domain::lot::{Feed, Label, Unit};
+use crate::error::{Error, Result};
+use crate::formats::ReadOptions;
+use crate::language::value::inference::Conventions;
+use crate::text;
+use crate::{dates::Order, numbers::Mark};
+use ecow::{EcoString, eco_format};
+
+#[derive(Clone, Debug, Default, PartialEq, Eq)]
+pub struct FeedSettings {
+    pub reading: ReadOptions,
+    pub map: Vec<(Role, String)>,
+    pub ignore: Vec<Role>,
+    /// For rows that name none.
+    pub location: Option<Label>,
+    /// For readings that name none.
+    pub unit: Option<Unit>,
+}
+
+const ORDERS: [(&str, Order); 2] = [("dmy", Order::DayFirst), ("mdy", Order::MonthFirst)];
+const MARKS: [(&str, Mark); 2] = [("point", Mark::Point), ("comma", Mark::Comma)];
+const SEPARATORS: [(&str, u8); 4] =
+    [("comma", b','), ("semicolon", b';'), ("tab", b'\t'), ("pipe", b'|')];
+
+impl FeedSettings {
+    pub fn maps(&self, role: Role) -> bool {
+        self.map.iter().any(|(mapped, _)| *mapped == role)
+    }
+
+    /// The headers that are named for a role: the last one, or all of them for fees.
+    pub fn mapped(&self, role: Role) -> Vec<&str> {
+        let named = self.map.iter().filter(|(mapped, _)| *mapped == role);
+        let mut headers: Vec<_> = named.map(|(_, header)| header.as_str()).collect();
+        if role != SalePart::Fees.into() {
+            headers.drain(..headers.len().saturating_sub(1));
+        }
+        headers
+    }
+
+    pub fn ignores(&self, role: impl Into<Role>) -> bool {
+        self.ignore.contains(&role.into())
+    }
+
+    pub fn check(&self) -> Result<()> {
+        match self.ignore.iter().find(|role| self.maps(**role)) {
+            Some(role) => Err(Error::new(format!("{} has both --map and --ignore", role.name()))
+                .help("leave out one of them")),
+            None => Ok(()),
+        }
+    }
+
+    /// These, and whatever `feed` remembers that they say nothing about.
+    pub fn over(&self, feed: &Feed) -> Result<Self> {
+        let mut settings = Self::default();
+        for (name, value) in feed.options.iter().chain(self.terms().iter()) {
+            settings.set(name, value).ok_or_else(|| {
+                let option = text::quoted(&format!("{name} {value}"));
+                Error::new(format!("the feed remembers {option}, which is no option"))
+                    .help("give its options again, with --fresh")
+            })?;
+        }
+        Ok(settings)
+    }
+
+    /// Each option with its value. What is said of a field goes under the field's name, so that
+    /// two people may each change another.
+    pub fn terms(&self) -> Terms<EcoString> {
+        let Self { reading, map: _, ignore, location, unit } = self;
+        let ReadOptions { columns, conventions, encoding, separator, sheet } = reading;
+        let Conventions { dates, decimal } = conventions;
+        let mut terms = Terms::default();
+        for role in Role::all() {
+            let headers = self.mapped(role).join("\n");
+            terms.set(&eco_format!("map {}", role.name()), self.maps(role).then(|| headers.into()));
+        }
+        for role in Role::all().filter(|role| ignore.contains(role)) {
+            terms.push(eco_format!("ignore {}", role.name()), "yes".into());
+        }
+        let columns = columns.as_deref().map(|names| serde_json::Value::from(names).to_string());
+        for (name, value) in [
+            ("columns", columns.as_deref()),
+            ("location", location.as_ref().map(Label::as_str)),
+            ("unit", unit.map(Unit::symbol)),
+            ("dates", word_for(&ORDERS, *dates)),
+            ("decimal", word_for(&MARKS, *decimal)),
+            ("sheet", sheet.as_deref()),
+            ("separator", word_for(&SEPARATORS, *separator)),
+            ("encoding", encoding.as_deref()),
+        ] {
+            terms.set(&name.into(), value.map(Into::into));
+        }
+        terms
+    }
+
+    fn set(&mut self, name: &str, value: &str) -> Option<()> {
+        if let Some((option, role)) = name.split_once(' ') {
+            let role = Role::named(role).ok()?;
+            self.map.retain(|(mapped, _)| *mapped != role);
+            self.ignore.retain(|ignored| *ignored != role);
+            match option {
+                "map" if role == SalePart::Fees.into() => {
+                    self.map.extend(value.lines().map(|it| (role, it.into())))
+                }
+                "map" => self.map.push((role, value.into())),
+                "ignore" if value == "yes" => self.ignore.push(role),
+                _ => return None,
+            }
+            return Some(());
+        }
+        match name {
+            "columns" => self.reading.columns = Some(serde_json::from_str(value).ok()?),
+            "location" => self.location = Some(value.parse().ok()?),
+            "unit" => self.unit = Some(Unit::named(value)?),
+            "dates" => self.reading.conventions.dates = Some(meaning_of(&ORDERS, value)?),
+            "decimal" => self.reading.conventions.decimal = Some(meaning_of(&MARKS, value)?),
+            "sheet" => self.reading.sheet = Some(value.into()),
+            "separator" => self.reading.separator = Some(meaning_of(&SEPARATORS, value)?),
+            "encoding" => self.reading.encoding = Some(value.into()),
+            _ => return None,
+        }
+        Some(())
+    }
+
+    /// As they would be typed.
+    pub fn spelling(&self) -> String {
+        let mut options = Vec::new();
+        for (name, value) in self.terms().iter() {
+            options.push(match (name.split_once(' '), &self.reading.columns) {
+                (Some(("map", role)), _) => {
+                    Vec::from_iter(value.lines().map(|it| map_option(role, it))).join(" ")
+                }
+                (Some(_), _) => format!("--{name}"),
+                (None, Some(names)) if name == "columns" => {
+                    format!("--columns {}", word(&names.join(",")))
+                }
+                (None, _) => format!("--{name} {}", word(value)),
+            });
+        }
+        options.join(" ")
+    }
+}
+
+/// `--map price=Retail`, ready to be typed.
+pub fn map_option(role: &str, header: &str) -> String {
+    format!("--map {}", word(&format!("{role}={header}")))
+}
+
+fn word(text: &str) -> String {
+    let is_bare = text.chars().all(|c| c.is_alphanumeric() || "=_,.".contains(c));
+    if is_bare && !text.is_empty() { text.into() } else { crate::language::syntax::quote(text) }
+}
+
+fn word_for<T: PartialEq>(words: &[(&'static str, T)], meaning: Option<T>) -> Option<&'static str> {
+    words.iter().find(|(_, own)| Some(own) == meaning.as_ref()).map(|(word, _)| *word)
+}
+
+fn meaning_of<T: Copy>(words: &[(&str, T)], word: &str) -> Option<T> {
+    words.iter().find(|(own, _)| *own == word).map(|(_, meaning)| *meaning)
+}
+
+#[cfg(test)]
+mod tests {
+    use super::*;
+    use crate::domain::lot::Field;
+
+    #[test]
+    fn every_setting_is_remembered() {
+        let settings = FeedSettings {
+            reading: ReadOptions {
+                columns: Some(vec!["vin".into(), String::new(), "Ask, net".into()]),
+                conventions: Conventions {
+                    dates: Some(Order::MonthFirst),
+                    decimal: Some(Mark::Comma),
+                },
+                encoding: Some("macintosh".into()),
+                separator: Some(b'\t'),
+                sheet: Some("Lot 2".into()),
+            },
+            map: vec![
+                (Field::Price.into(), "Ask, net".into()),
+                (SalePart::Fees.into(), "A".into()),
+                (SalePart::Fees.into(), "B".into()),
+            ],
+            ignore: vec![Field::Cost.into(), Role::MileageUnit],
+            location: "North".parse().ok(),
+            unit: Some(Unit::Kilometres),
+        };
+        let feed = Feed { options: settings.terms(), ..Feed::default() };
+        assert_eq!(FeedSettings::default().over(&feed).unwrap(), settings);
+    }
+}

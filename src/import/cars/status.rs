@@ -1,0 +1,100 @@
+//! Whether a row says that its car has been sold.
+
+use super::layout::Layout;
+use super::role::{self, SalePart, unaccented};
+use super::survey::Survey;
+use crate::dates::{self, Order};
+use crate::domain::lot::{Day, Field};
+use crate::formats::Row;
+
+const SOLD: &str = "sold soldout delivered verkauft vendu vendido venduto verkocht";
+/// These tell of a sale only among sales, or under the header `Sold`.
+const DONE: &str = "yes y true 1 x ja oui si sim closed complete completed final finalized funded \
+                    paid booked posted retail wholesale cash financed leased";
+const UNSOLD: &str = "available instock unsold notsold nosale forsale onlot listed active pending \
+                      salepending reserved hold onhold cancelled canceled void voided returned \
+                      unwound lost quote open no n false 0 nein non nao verfugbar disponible";
+
+fn is_among(words: &str, plain: &str) -> bool {
+    words.split(' ').any(|word| word == plain)
+}
+
+#[inline]
+fn says_sold(cell: &str) -> bool {
+    (4..10).contains(&cell.len())
+        && ["sold", "sold!", "verkauft"].iter().any(|word| cell.eq_ignore_ascii_case(word))
+}
+
+#[derive(Default)]
+pub struct Status {
+    /// A column of words such as `Sold` and `Available`, or of answers under `Sold`.
+    column: Option<usize>,
+    is_answer: bool,
+    /// Whether some row has `Sold` there, so that an unusual word means something else.
+    has_sold: bool,
+    date: Option<usize>,
+    /// Where `SOLD` may be written in place of a value.
+    others: Vec<usize>,
+}
+
+impl Status {
+    pub fn new(survey: &Survey, layout: &Layout) -> Self {
+        let (header, settings) = (survey.header, &survey.options.settings);
+        if header.is_export && !survey.options.are_sales {
+            return Self::default();
+        }
+        let is_sure = |&column: &usize| {
+            settings.maps(SalePart::Day.into()) || role::is_usual(&header.names[column])
+        };
+        let is_answer =
+            |name: &String| matches!(&*unaccented(name), "sold" | "issold" | "verkauft");
+        let answer =
+            header.names.iter().position(is_answer).filter(|_| !settings.ignores(SalePart::Day));
+        let date = layout.column(SalePart::Day).filter(is_sure).or(answer);
+        if settings.ignores(SalePart::Status) {
+            return Self { date, ..Self::default() };
+        }
+        let column = layout.column(SalePart::Status).or(answer);
+        let has_sold = |column| survey.rows().any(|row| says_sold(row.get(column)));
+        let others =
+            layout.extra.iter().map(|(column, _)| *column).chain(layout.column(Field::Price));
+        Self {
+            column,
+            is_answer: column == answer,
+            has_sold: column.is_some_and(has_sold),
+            date,
+            others: others.collect(),
+        }
+    }
+
+    /// The word that denies a sale, if the row has one.
+    pub fn denial<'r>(&self, row: Row<'r>) -> Option<&'r str> {
+        let cell = row.get(self.column?);
+        let plain = unaccented(cell);
+        let is_other = self.has_sold
+            && !plain.is_empty()
+            && !plain.starts_with("sold")
+            && !is_among(SOLD, &plain)
+            && !is_among(DONE, &plain);
+        (is_among(UNSOLD, &plain) || is_other).then_some(cell)
+    }
+
+    #[inline]
+    pub fn is_sold(&self, row: Row, today: Day) -> bool {
+        let word = self.column.map(|column| unaccented(row.get(column))).unwrap_or_default();
+        let has_date = |column| {
+            let cell = row.cell(column).value;
+            let readings = dates::read(cell);
+            let days = [Order::DayFirst, Order::MonthFirst].map(|order| readings?.in_order(order));
+            let mut days = days.into_iter().chain([dates::from_serial(cell)]).flatten();
+            days.any(|day| day.year() > 1970 && Day::new(day).is_some_and(|day| day <= today))
+        };
+        let is_said = !word.is_empty()
+            && (word.starts_with("sold")
+                || is_among(SOLD, &word)
+                || (self.is_answer && is_among(DONE, &word)));
+        is_said
+            || self.others.iter().any(|&column| says_sold(row.get(column)))
+            || (self.date.is_some_and(has_date) && !is_among(UNSOLD, &word))
+    }
+}

@@ -1,0 +1,163 @@
+//! A look at a feed before any car is taken: which columns to read, and how.
+
+use super::blanks::{is_no_price, is_unknown};
+use super::cells::CellReader;
+use super::header::FeedHeader;
+use super::layout::Layout;
+use super::options::ImportOptions;
+use super::role::{self, Role, SalePart};
+use super::shared::Shared;
+use crate::dates::Order;
+use crate::domain::lot::{Car, Sale};
+use crate::error::Result;
+use crate::formats::{Row, Table};
+use crate::language::value::inference::Evidence;
+use std::cell::RefCell;
+use std::collections::BTreeMap;
+use std::sync::Arc;
+
+/// How many rows are looked at to guess what a column holds.
+pub const SAMPLE: usize = 200;
+
+/// `'t` is shorter than `'a`, since the table is used up by what the survey sets up to read it.
+pub struct Survey<'t, 'a> {
+    pub table: &'t Table,
+    pub header: &'a FeedHeader,
+    pub options: &'a ImportOptions,
+    /// What passes over the whole table have found, by column.
+    evidence: RefCell<BTreeMap<usize, Evidence>>,
+    shared: RefCell<BTreeMap<Option<usize>, Arc<Shared>>>,
+}
+
+/// A column that fits a role by its name, but not by what it holds.
+pub struct Unfit {
+    pub role: Role,
+    pub column: usize,
+    pub reason: Option<String>,
+}
+
+impl<'t, 'a> Survey<'t, 'a> {
+    pub fn new(table: &'t Table, header: &'a FeedHeader, options: &'a ImportOptions) -> Self {
+        Self { table, header, options, evidence: RefCell::default(), shared: RefCell::default() }
+    }
+
+    /// The rows that have as many cells as they should.
+    pub fn rows(&self) -> impl Iterator<Item = Row<'t>> + use<'t> {
+        self.table.rows().filter(|row| !row.is_misfit() && !row.is_false_total())
+    }
+
+    /// Fails if the order of day and month cannot be told.
+    pub fn reader(&self, layout: Layout<'a>) -> Result<CellReader<'a>> {
+        let given = self.options.settings.reading.conventions;
+        let taken = layout.taken.iter().filter(|(role, _)| role.is_figure() || role.is_day());
+        let mut evidence = self.evidence.borrow_mut();
+        let gather = |evidence: &mut BTreeMap<usize, Evidence>, mut columns: Vec<usize>| {
+            columns.retain(|column| !evidence.contains_key(column));
+            evidence.extend(columns.iter().copied().zip(self.table.evidence(&columns)));
+        };
+        gather(&mut evidence, taken.clone().map(|&(_, column)| column).collect());
+        // The other columns are read only if these leave something open.
+        let shown = Evidence::conventions(evidence.values());
+        if evidence.values().any(|column| column.is_unsettled(given, shown)) {
+            gather(&mut evidence, (0..self.header.names.len()).collect());
+        }
+        let file = shown.or(Evidence::conventions(evidence.values()));
+        let mut reader = CellReader::new(layout.clone(), self.options);
+        for &(role, column) in taken {
+            let own = &evidence[&column];
+            let order = if role.is_day() { own.order(given, file) } else { Ok(Order::DayFirst) };
+            let order = order.map_err(|obstacle| obstacle.error(&self.header.names[column]))?;
+            reader.spellings[column] = (own.mark(given, file), order);
+        }
+        Ok(reader)
+    }
+
+    pub fn shared(&self, column: Option<usize>) -> Arc<Shared> {
+        let find = || Arc::new(Shared::find(self.table, column));
+        self.shared.borrow_mut().entry(column).or_insert_with(find).clone()
+    }
+
+    pub fn layout(&self) -> Result<(Layout<'a>, Vec<Unfit>)> {
+        let mut unfit = Vec::new();
+        loop {
+            let layout = Layout::new(self.header, self.options, &unfit)?;
+            let is_chosen = |role| self.options.settings.maps(role) || self.header.is_export;
+            let mut open = layout.taken.iter().filter(|(role, _)| !is_chosen(*role));
+            match open.find_map(|&(role, column)| self.unfit(&layout, role, column, &unfit)) {
+                Some(column) => unfit.push(column),
+                None => return Ok((layout, unfit)),
+            }
+        }
+    }
+
+    /// A column is passed over if it is empty while another for the field is not. So is one under a
+    /// rare name, if it cannot be read.
+    fn unfit(
+        &self,
+        layout: &Layout<'a>,
+        role: Role,
+        column: usize,
+        unfit: &[Unfit],
+    ) -> Option<Unfit> {
+        let is_filled = |column: usize| {
+            self.rows().map(|row| row.get(column)).any(|cell| {
+                !is_unknown(cell)
+                    && !is_no_price(cell)
+                    && !cell.chars().all(|c| "0.,$ ".contains(c))
+            })
+        };
+        let mut rivals = layout.candidates(role);
+        rivals.retain(|&rival| unfit.iter().all(|it| it.column != rival));
+        let name = &self.header.names[column];
+        // At an auction, a lot is a number.
+        let is_number = |row: Row| row.get(column).starts_with(|c: char| c.is_ascii_digit());
+        if (!rivals.is_empty() && !is_filled(column) && rivals.into_iter().any(is_filled))
+            || (role::unaccented(name) == "lot" && self.rows().any(is_number))
+        {
+            return Some(Unfit { role, column, reason: None });
+        }
+        let usual = self.header.names.iter().filter(|name| role::is_usual(name)).count();
+        if role::is_usual(name) || (usual < 2 && matches!(role, Role::Field(_))) {
+            return None;
+        }
+        let mut alone = layout.clone();
+        alone.taken.retain(|&(_, taken)| taken == column);
+        let reason = match self.reader(alone) {
+            // Without its date no row is a sale, so the doubt is raised.
+            Err(_) if role == SalePart::Day.into() => return None,
+            Err(_) => {
+                "its dates may have the day or the month first; say which with --dates".into()
+            }
+            Ok(mut reader) => self.rows().find_map(|row| {
+                let read = match role {
+                    Role::Sale(part) => reader.fill_sale(&mut Sale::default(), part, row, column),
+                    _ => reader.fill(&mut Car::default(), role, row, column),
+                };
+                Some(format!("in {}, {}", row.place(), read.err()?.message))
+            })?,
+        };
+        Some(Unfit { role, column, reason: Some(reason) })
+    }
+
+    /// The column with the feed's own number for each car. One that only counts the rows is none,
+    /// since tomorrow each number is another car's.
+    pub fn key(&self, layout: &Layout) -> Option<usize> {
+        let ranked =
+            layout.extra.iter().filter_map(|(column, name)| Some((role::key_rank(name)?, *column)));
+        let mut ranked: Vec<_> = ranked.collect();
+        ranked.sort_unstable();
+        ranked.into_iter().map(|(_, column)| column).find(|&column| !self.counts_rows(column))
+    }
+
+    /// Whether the column runs up from 0 or 1, where it holds anything.
+    pub fn counts_rows(&self, column: usize) -> bool {
+        let mut next = None;
+        let cells = self.table.rows().filter(|row| !row.is_false_total()).take(SAMPLE);
+        cells.map(|row| row.get(column)).filter(|cell| !cell.is_empty()).all(|cell| {
+            let Ok(number) = cell.parse::<u32>() else { return false };
+            let is_in_step = next.map_or(number <= 1, |next| number == next);
+            next = number.checked_add(1);
+            is_in_step
+        })
+    }
+}

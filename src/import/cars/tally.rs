@@ -1,0 +1,293 @@
+//! What an import of cars did and noticed, and the words for it.
+
+use super::cells::{Assumptions, RowFault};
+use super::gaps::Gap;
+use super::layout::Layout;
+use super::options::ImportOptions;
+use super::role::Role;
+use crate::domain::lot::{Car, Day, Field};
+use crate::error::{Error, Result};
+use crate::formats::Place;
+use crate::import::Occurrences;
+use crate::text::{self, counted};
+
+#[derive(Default)]
+pub struct Summary {
+    pub added: usize,
+    pub updated: usize,
+    pub unchanged: usize,
+    pub notes: Vec<String>,
+    pub warnings: Vec<String>,
+}
+
+impl Summary {
+    pub fn cars(&self) -> usize {
+        self.added + self.updated + self.unchanged
+    }
+}
+
+#[derive(Default)]
+pub struct ImportTally {
+    pub summary: Summary,
+    /// Cars without a VIN, price, make and color.
+    lacking: [usize; 4],
+    /// Rows that only the feed's own number can find again.
+    pub keyed: usize,
+    /// Rows that only their details can find again.
+    pub unidentified: usize,
+    pub false_totals: Occurrences,
+    pub updates: Occurrences,
+    bad: Occurrences,
+    /// The column that every bad row is bad in, if there is one.
+    culprit: Option<Role>,
+    pub sold: Occurrences,
+    pub marked_sold: Occurrences,
+    pub unsold: Occurrences,
+    pub repeated: Occurrences,
+    pub repeated_sales: Occurrences,
+    /// Cars whose cost is not the total cost of their rows, since they have expenses here.
+    netted: Occurrences,
+    /// Sales that the lot has with another price or date.
+    pub other_terms: Occurrences,
+    pub shared_stock: Occurrences,
+    doubtful: Occurrences,
+    future: Occurrences,
+    /// The titles of the cars in stock that the feed no longer has.
+    pub departed: Vec<String>,
+}
+
+impl ImportTally {
+    pub fn note_fault(&mut self, place: Place, fault: RowFault) {
+        self.culprit = fault.role.filter(|_| self.bad.count == 0 || self.culprit == fault.role);
+        self.bad.add(|| format!("{place}: {}", fault.problem));
+    }
+
+    #[inline]
+    pub fn note_lacks(&mut self, car: &Car) {
+        let lacks = [
+            car.vin.is_none(),
+            car.price.is_none(),
+            car.make.known().is_none(),
+            car.color.known().is_none(),
+        ];
+        for (count, lacks) in self.lacking.iter_mut().zip(lacks) {
+            *count += usize::from(lacks);
+        }
+    }
+
+    /// Takes the expenses that `car` has here out of the total cost of its row.
+    pub fn net_cost(&mut self, row: &mut Car, car: &Car, place: Place) {
+        let Some(total) = row.cost else { return };
+        let cost = car.cost_within(total);
+        if cost != total {
+            row.cost = Some(cost);
+            self.netted.add(|| format!("{place}: {}: cost {cost} of {total}", car.title()));
+        }
+    }
+
+    /// Notes what is odd about a row that is taken all the same.
+    pub fn note_doubts(&mut self, row: &Car, place: Place, today: Day) {
+        if let Some((vin, doubt)) = row.vin.and_then(|vin| Some((vin, vin.doubt(row.year)?))) {
+            self.doubtful.add(|| format!("{place}: {vin} {doubt}"));
+        }
+        if let Some(day) = row.acquired.filter(|&day| day > today) {
+            self.future.add(|| format!("{place}: {}, on {day}", row.title()));
+        }
+    }
+
+    pub fn finish(
+        mut self,
+        options: &ImportOptions,
+        layout: &Layout,
+        gaps: &[Gap],
+        assumptions: Assumptions,
+    ) -> Result<Summary> {
+        if self.bad.count > 0 && !options.skip_bad {
+            return Err(self.refusal(gaps));
+        }
+        if self.unsold.count > 0 {
+            let rows = counted(self.unsold.count, "row");
+            self.summary
+                .notes
+                .push(format!("{rows} left out, as no sale:{}", indented(&self.unsold, 5)));
+        }
+        self.tell_assumptions(assumptions);
+        if self.netted.count > 0 {
+            self.summary.notes.push(format!(
+                "`{}` was taken to include the expenses recorded for {}:{}",
+                text::visible(layout.name(Field::Cost)),
+                counted(self.netted.count, "car"),
+                indented(&self.netted, 5)
+            ));
+        }
+        if self.updates.count > 0 {
+            self.summary.notes.push(format!("updated:{}", indented(&self.updates, 20)));
+        }
+        if self.summary.cars() + self.bad.count + self.sold.count > 0 {
+            self.tell_gaps(gaps);
+            self.tell_unidentified(layout, gaps);
+        } else if self.unsold.count > 0 {
+            self.summary.warnings.push("no row is a sale".into());
+        } else if layout.header.names.is_empty() {
+            self.summary.warnings.push("the file is empty".into());
+        } else if self.marked_sold.count == 0 {
+            self.summary.warnings.push("the file is empty below its header".into());
+        }
+        self.tell_findings(options);
+        Ok(self.summary)
+    }
+
+    fn refusal(&self, gaps: &[Gap]) -> Error {
+        let mut help = String::from("nothing was imported; correct the file");
+        let good = self.summary.cars() + self.sold.count;
+        if good > 0 {
+            help += ", or leave these rows out with --skip-bad";
+        }
+        if let Some(name) = self.culprit.filter(|_| self.bad.count >= good).map(Role::name) {
+            help += &format!(
+                "\nto do without that column, add --ignore {name}; to take another, --map {name}=HEADER"
+            );
+        }
+        for gap in gaps.iter().filter(|gap| gap.is_main()) {
+            if let Some(advice) = &gap.advice {
+                help += &format!("\nno column for {}; {advice}", gap.role.name());
+            }
+        }
+        Error::new(format!("{}:{}", counted(self.bad.count, "bad row"), self.bad.list(50)))
+            .help(text::visible_lines(&help))
+    }
+
+    fn tell_assumptions(&mut self, assumptions: Assumptions) {
+        let Assumptions { currencies, rounded, has_assumed_miles } = assumptions;
+        let Summary { notes, warnings, .. } = &mut self.summary;
+        if has_assumed_miles {
+            let note = "miles were assumed for readings without a unit; say which with --unit km \
+                        or --unit mi";
+            notes.push(note.into());
+        }
+        if rounded.count > 0 {
+            notes.push(format!(
+                "rounded {}:{}",
+                counted(rounded.count, "number"),
+                indented(&rounded, 5)
+            ));
+        }
+        if !currencies.is_empty() {
+            let currencies = Vec::from_iter(currencies).join(", ");
+            warnings.push(format!(
+                "amounts marked {currencies} were taken as they stand, not converted"
+            ));
+        }
+    }
+
+    fn tell_gaps(&mut self, gaps: &[Gap]) {
+        let Summary { notes, warnings, .. } = &mut self.summary;
+        let mut unguessed = Vec::new();
+        for gap in gaps {
+            let name = gap.role.name();
+            match gap.advice.as_ref().map(|advice| format!("no column for {name}; {advice}")) {
+                Some(line) if gap.is_main() => warnings.push(line),
+                Some(line) => notes.push(line),
+                None if gap.is_main() => unguessed.push(name),
+                None => {}
+            }
+        }
+        if let Some(first) = unguessed.first() {
+            warnings.push(format!(
+                "no column for {}; name one as in --map {first}=HEADER, or say --ignore {first}",
+                unguessed.join(", ")
+            ));
+        }
+    }
+
+    fn tell_unidentified(&mut self, layout: &Layout, gaps: &[Gap]) {
+        if self.unidentified == 0 {
+            return;
+        }
+        let stock = gaps
+            .iter()
+            .find(|gap| gap.role == Field::Stock.into())
+            .and_then(|gap| gap.advice.as_deref());
+        let otherwise = if layout.column(Field::Stock).is_some() {
+            "give each a stock number of its own, or name another column with --map stock=HEADER"
+        } else {
+            "if a column has a number for each car, add --map stock=HEADER"
+        };
+        let advice = stock.unwrap_or(otherwise);
+        self.summary.warnings.push(format!(
+            "{} with no VIN, stock number or id to be known by next time: a row that changes \
+             will count as another car; {advice}",
+            counted(self.unidentified, "row")
+        ));
+    }
+
+    fn tell_findings(&mut self, options: &ImportOptions) {
+        let warnings = &mut self.summary.warnings;
+        let mut lacking = Vec::new();
+        for (&count, what) in self.lacking.iter().zip(["VIN", "price", "make", "color"]) {
+            if count > 0 {
+                lacking.push(format!("{} with no {what}", counted(count, "car")));
+            }
+        }
+        if !lacking.is_empty() {
+            let mut warning = lacking.join(", ");
+            if self.lacking[0] > 0 {
+                warning += "; a stock number stands in for a missing VIN";
+            }
+            warnings.push(warning);
+        }
+        let sold = if options.restock {
+            "put back in stock"
+        } else {
+            "left out; if back on the lot, import with --restock"
+        };
+        for (findings, noun, what, most) in [
+            (&self.bad, "bad row", "skipped", 50),
+            (
+                &self.false_totals,
+                "totals row",
+                "skipped, though the rows do not add up to it; some may be missing",
+                10,
+            ),
+            (&self.sold, "sold car", sold, 10),
+            (
+                &self.marked_sold,
+                "car",
+                "marked as sold, and so left out; to book past sales, add --sales",
+                10,
+            ),
+            (&self.repeated, "row", "repeated a VIN; the later row stands", 5),
+            (&self.repeated_sales, "row", "repeated a sale, which counts once", 5),
+            (
+                &self.other_terms,
+                "sale",
+                "already here on other terms, and left so; correct with `car amend`",
+                10,
+            ),
+            (&self.shared_stock, "car", "added with the stock number of a different car", 10),
+            (&self.doubtful, "VIN", "may be mistyped", 5),
+            (&self.future, "car", "acquired in the future", 5),
+        ] {
+            if findings.count > 0 {
+                warnings.push(format!(
+                    "{} {what}:{}",
+                    counted(findings.count, noun),
+                    findings.list(most)
+                ));
+            }
+        }
+        if !self.departed.is_empty() {
+            warnings.push(format!(
+                "{} in stock {} left the feed{}; if sold, record that with `car sell`:\n  {}",
+                counted(self.departed.len(), "car"),
+                if self.departed.len() == 1 { "has" } else { "have" },
+                if self.bad.count > 0 { ", or had a bad row" } else { "" },
+                text::some_of(&self.departed, 1000, "\n  ")
+            ));
+        }
+    }
+}
+
+fn indented(findings: &Occurrences, most: usize) -> String {
+    findings.list(most).replace('\n', "\n  ")
+}

@@ -1,0 +1,158 @@
+//! A list of items as people type it, with each count in its line: `12 arrow`, `arrow: 12`.
+
+use crate::formats::Source;
+
+/// An item, with its count as it was typed.
+pub struct ItemLine<'a> {
+    pub number: usize,
+    pub name: &'a str,
+    pub count: Option<&'a str>,
+}
+
+/// What the lines of a file turn out to be.
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+pub enum LineStyle {
+    /// The output of `inv show` or `inv table`.
+    Printed,
+    /// Two or more lines of which most have a count, or all have a bullet.
+    Typed,
+    /// Names, though this line may have been meant to hold a count.
+    Doubtful(usize),
+    Other,
+}
+
+const TITLE: &str = "Inventory:";
+const TOTAL: &str = "Total number of items:";
+
+pub fn style(source: &Source) -> LineStyle {
+    let separator = source.delimited().map(|text| text.separator());
+    let mut has_title = false;
+    let mut ends_in_total = false;
+    let mut lines = 0;
+    let mut counted = 0;
+    let mut bulleted = 0;
+    let mut has_cells = false;
+    let mut doubt = None;
+    let are_single_cells = each_line(source, |number, text, is_first| {
+        has_title |= is_first && text == TITLE;
+        ends_in_total = text.starts_with(TOTAL);
+        if is_first && text.ends_with(':') {
+            return true;
+        }
+        let line = split(number, text);
+        lines += 1;
+        counted += usize::from(line.count.is_some());
+        bulleted += usize::from(without_bullet(text).is_some());
+        // A counted name may hold a comma, but `2 rope, 3 ruby` and `10 foot pole,2` have cells.
+        let mut cells = separator.iter().flat_map(|&mark| line.name.split(mark).skip(1));
+        has_cells |= line.name.starts_with('"')
+            || cells.any(|cell| {
+                line.count.is_none() || cell.trim_start().starts_with(|c: char| c.is_ascii_digit())
+            });
+        let ends_in_number = text.rsplit_once(' ').is_some_and(|(_, last)| is_count(last));
+        if line.count.is_some() || ends_in_number {
+            doubt.get_or_insert(number);
+        }
+        has_title || !has_cells
+    });
+    if !are_single_cells {
+        LineStyle::Other
+    } else if has_title && ends_in_total {
+        LineStyle::Printed
+    } else if has_cells || lines < 2 {
+        LineStyle::Other
+    } else if counted * 2 > lines || bulleted == lines {
+        LineStyle::Typed
+    } else {
+        doubt.map_or(LineStyle::Other, LineStyle::Doubtful)
+    }
+}
+
+/// Gives `take` each item of a printed or typed list, for as long as it returns true.
+pub fn each_item(source: &Source, style: LineStyle, mut take: impl FnMut(ItemLine) -> bool) {
+    each_line(source, |number, text, is_first| {
+        let is_rule = text.bytes().all(|byte| byte == b'-');
+        let is_header = text.split_whitespace().eq(["count", "item", "name"]);
+        match style {
+            _ if is_first && text.ends_with(':') => true,
+            LineStyle::Printed if is_rule || is_header => true,
+            LineStyle::Printed if !text.starts_with(TOTAL) => {
+                // Here a name may itself begin with an `x` or a dash.
+                let (count, name) = text.split_once(' ').unwrap_or(("", text));
+                take(ItemLine { number, name, count: Some(count) })
+            }
+            _ => take(split(number, text)),
+        }
+    });
+}
+
+/// Whether it got to the end: `take` stops it by returning false, and so does a workbook's row with
+/// several cells. `take` gets a line's number, its text, and whether it is the first.
+fn each_line(source: &Source, mut take: impl FnMut(usize, &str, bool) -> bool) -> bool {
+    let mut is_first = true;
+    let mut take = |number, text: &str| take(number, text, std::mem::take(&mut is_first));
+    if let Some(delimited) = source.delimited() {
+        return delimited.lines().all(|(number, line)| {
+            // A spreadsheet ends each line with a separator if some row once had a second cell.
+            let text = line.trim_end_matches(delimited.separator());
+            text.is_empty() || take(number, text)
+        });
+    }
+    let mut rows = source.rows();
+    while let Some(row) = rows.next() {
+        let mut cells = row.filled();
+        let Some(only) = cells.next() else { return false };
+        if cells.next().is_some() || (row.number > 0 && !take(row.number, only)) {
+            return false;
+        }
+    }
+    true
+}
+
+fn split(number: usize, text: &str) -> ItemLine<'_> {
+    let text = without_bullet(text).unwrap_or(text);
+    match count_first(text).or_else(|| count_last(text)) {
+        Some((name, count)) => ItemLine { number, name, count: Some(count) },
+        None => ItemLine { number, name: text, count: None },
+    }
+}
+
+/// `12 arrow`, `12x arrow`, `12 × arrow`.
+fn count_first(text: &str) -> Option<(&str, &str)> {
+    let (first, rest) = text.split_once(char::is_whitespace)?;
+    let count = first.strip_suffix(TIMES).unwrap_or(first);
+    let name = match rest.trim_start().split_once(' ') {
+        Some(("x" | "X" | "×" | "-" | "–", name)) => name,
+        _ => rest,
+    };
+    let is_grouped = text.split_whitespace().all(is_count);
+    (is_count(count) && !is_grouped).then_some((name.trim_start(), count))
+}
+
+/// `arrow: 12`, `arrow = 12`, `arrow - 12`, `arrow x12`, `arrow (12)`.
+fn count_last(text: &str) -> Option<(&str, &str)> {
+    let bracketed = text.strip_suffix(')').and_then(|rest| rest.rsplit_once(" ("));
+    let (name, count) = bracketed.or_else(|| {
+        let marks = [":", "=", " - ", " – ", " x", " X", "×"].into_iter();
+        marks.filter_map(|mark| text.rsplit_once(mark)).min_by_key(|(_, count)| count.len())
+    })?;
+    let count = count.trim_start_matches(TIMES).trim_start();
+    let name = name.trim_end().trim_end_matches(':');
+    let has_name = name.contains(char::is_alphabetic);
+    (is_count(count) && has_name).then_some((name, count))
+}
+
+const TIMES: [char; 3] = ['x', 'X', '×'];
+
+/// Digits, perhaps with commas for thousands.
+fn is_count(word: &str) -> bool {
+    let is_digits = |group: &str| !group.is_empty() && group.bytes().all(|b| b.is_ascii_digit());
+    word.split(',').all(is_digits) && word.split(',').skip(1).all(|group| group.len() == 3)
+}
+
+/// What follows `- `, `* `, `• ` or `1. `.
+fn without_bullet(text: &str) -> Option<&str> {
+    let (mark, rest) = text.split_once(char::is_whitespace)?;
+    let is_numbered = mark.strip_suffix(['.', ')']).is_some_and(is_count);
+    (is_numbered || matches!(mark, "-" | "*" | "•" | "–")).then_some(rest.trim_start())
+}

@@ -1,0 +1,454 @@
+//! What a column of text holds, judged by all of its cells: numbers, dates, booleans or words.
+
+use super::{Value, number};
+use crate::dates::{self, Order};
+use crate::error::Error;
+use crate::numbers::{self, Form, Mark, Numeral};
+use crate::text;
+use ecow::{EcoString, eco_format};
+use jiff::civil::Time;
+
+/// How a file writes what one cell alone does not show.
+#[derive(Clone, Copy, Debug, Default, PartialEq, Eq)]
+pub struct Conventions {
+    pub decimal: Option<Mark>,
+    pub dates: Option<Order>,
+}
+
+impl Conventions {
+    pub fn or(self, other: Self) -> Self {
+        Self { decimal: self.decimal.or(other.decimal), dates: self.dates.or(other.dates) }
+    }
+}
+
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+pub enum ColumnType {
+    Text,
+    Boolean,
+    Number(Option<Mark>),
+    Date { order: Order, has_time: bool },
+}
+
+impl ColumnType {
+    /// None for a cell of another type. A date is text such as `2026-01-31 08:00:00`.
+    pub fn read(self, cell: &str) -> Option<Value> {
+        Some(match self {
+            Self::Text => cell.into(),
+            Self::Boolean => boolean(cell)?.into(),
+            Self::Number(mark) => number::unrounded(numeral(cell)?.value(mark)?),
+            Self::Date { has_time: false, .. } if is_day(cell) => cell.into(),
+            Self::Date { order, has_time } => {
+                let readings = dates::read(cell)?;
+                let date = readings.in_order(order)?;
+                match readings.time.unwrap_or_default() {
+                    time if has_time => eco_format!("{date} {time}").into(),
+                    _ => eco_format!("{date}").into(),
+                }
+            }
+        })
+    }
+}
+
+/// Whether a cell among numbers, dates or booleans says that there is none.
+#[inline]
+pub fn is_unknown(cell: &str) -> bool {
+    const WORDS: [&str; 11] =
+        ["n/a", "na", "nan", "null", "#n/a", "#nv", "\\n", "n.a.", "n.a", "n/d", "k.a."];
+    cell.len() <= 9
+        && !cell.ends_with(|c: char| c.is_ascii_digit())
+        && (WORDS.iter().any(|word| cell.eq_ignore_ascii_case(word))
+            || cell.chars().all(|c| "-–—/?._ ".contains(c)))
+}
+
+/// A number, as long as it is not more likely a name.
+#[inline]
+pub fn numeral(cell: &str) -> Option<Numeral<'_>> {
+    numbers::read(cell).filter(|numeral| numeral.is_number() && numeral.form != Form::Code)
+}
+
+/// `2026-01-31`.
+#[inline]
+pub fn is_day(text: &str) -> bool {
+    text.len() == 10 && dates::sorts_as_date(text)
+}
+
+fn boolean(cell: &str) -> Option<bool> {
+    let is = |word: &str| cell.eq_ignore_ascii_case(word);
+    (is("true") || is("false")).then(|| is("true"))
+}
+
+/// Why a column is text, though it resembles something else.
+#[derive(Clone, Debug)]
+pub struct Obstacle {
+    pub cause: Cause,
+    /// Names the cell.
+    pub problem: String,
+    pub cure: &'static str,
+}
+
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+pub enum Cause {
+    /// A cell such as `007`, which has its place among the numbers all the same.
+    Spelling,
+    /// A cell such as `call`.
+    Stray,
+    /// The cells have no one order.
+    Unsettled,
+    /// The file is not written as the user said.
+    Contradiction,
+}
+
+impl Obstacle {
+    pub fn error(&self, column: &str) -> Error {
+        let problem = format!("column {}: {}", text::quoted(column), self.problem);
+        Error::new(problem).help(self.cure.replace("COLUMN", &text::visible(column)))
+    }
+}
+
+/// The first cell of some kind, as a message names it.
+#[derive(Default)]
+struct Example(Option<(EcoString, usize)>);
+
+impl Example {
+    #[inline]
+    fn note(&mut self, cell: &str, place: usize) {
+        self.0.get_or_insert_with(|| (cell.into(), place));
+    }
+
+    fn is_some(&self) -> bool {
+        self.0.is_some()
+    }
+}
+
+/// What the cells of one column have shown so far.
+#[derive(Default)]
+pub struct Evidence {
+    /// What a place is called, such as `line`.
+    noun: &'static str,
+    known: usize,
+    booleans: usize,
+    words: usize,
+    word: Example,
+    has_several_words: bool,
+    numbers: NumberEvidence,
+    dates: DateEvidence,
+}
+
+#[derive(Default)]
+struct NumberEvidence {
+    count: usize,
+    stray: Example,
+    /// By `Mark`.
+    marks: [Example; 2],
+    is_ambiguous: bool,
+    /// `1.200`.
+    unsettled: Example,
+    /// `1,200`, which has a usual meaning.
+    unproven: Example,
+    digits: Example,
+    signed: Example,
+    has_negative: bool,
+    unit: EcoString,
+    /// One with `unit`, one with another, and one with none.
+    units: [Example; 3],
+}
+
+#[derive(Default)]
+struct DateEvidence {
+    count: usize,
+    stray: Example,
+    /// By `Order`.
+    orders: [Example; 2],
+    unsettled: Example,
+    is_firm: bool,
+    is_respelt: bool,
+    has_time: bool,
+    zone: Option<i16>,
+    far_zone: Example,
+}
+
+impl Evidence {
+    pub fn new(noun: &'static str) -> Self {
+        Self { noun, ..Self::default() }
+    }
+
+    /// Whether it is plainly words, so that the other cells need not be looked at.
+    #[inline]
+    pub fn is_words(&self) -> bool {
+        self.has_several_words && self.words > 1000 + 4 * (self.known - self.words)
+    }
+
+    /// `cell` has no outer spaces.
+    #[inline]
+    pub fn add(&mut self, cell: &str, place: usize) {
+        if is_unknown(cell) {
+            return;
+        }
+        let has_digit = cell.bytes().any(|byte| byte.is_ascii_digit());
+        let numeral = if has_digit && !is_day(cell) { numeral(cell) } else { None };
+        let may_be_date =
+            has_digit && (numeral.is_none() || (cell.len() == 8 && !self.dates.stray.is_some()));
+        let readings = if may_be_date { dates::read(cell) } else { None };
+        if numeral.is_none() && readings.is_none() {
+            self.booleans += usize::from(boolean(cell).is_some());
+            return self.add_word(cell, place);
+        }
+        self.known += 1;
+        match numeral {
+            Some(numeral) => self.numbers.add(numeral, cell, place, false),
+            None => self.numbers.stray.note(cell, place),
+        }
+        match readings {
+            Some(readings) => self.dates.add(readings, cell, place),
+            None => self.dates.stray.note(cell, place),
+        }
+    }
+
+    /// A workbook's number as it is shown, whose point never marks thousands.
+    pub fn add_number(&mut self, cell: &str, place: usize) {
+        match numeral(cell) {
+            Some(numeral) if cell.len() != 8 || !cell.bytes().all(|byte| byte.is_ascii_digit()) => {
+                self.known += 1;
+                self.dates.stray.note(cell, place);
+                self.numbers.add(numeral, cell, place, true);
+            }
+            _ => self.add(cell, place),
+        }
+    }
+
+    /// Text, whatever it looks like.
+    pub fn add_word(&mut self, cell: &str, place: usize) {
+        self.known += 1;
+        self.words += 1;
+        self.has_several_words |= self.word.0.as_ref().is_some_and(|(word, _)| word != cell);
+        for example in [&mut self.word, &mut self.numbers.stray, &mut self.dates.stray] {
+            example.note(cell, place);
+        }
+    }
+
+    /// What these columns show, where they agree.
+    pub fn conventions<'a>(columns: impl IntoIterator<Item = &'a Self>) -> Conventions {
+        let columns: Vec<_> = columns.into_iter().collect();
+        let has = |count: fn(&Self) -> usize, example: &dyn Fn(&Self) -> &Example| {
+            columns.iter().any(|it| it.is_mostly(count(it)) && example(it).is_some())
+        };
+        let marks = [0, 1].map(|at| has(|it| it.numbers.count, &|it| &it.numbers.marks[at]));
+        let is_dated = |it: &Self| if it.dates.is_firm { it.dates.count } else { 0 };
+        let orders = [0, 1].map(|at| has(is_dated, &|it| &it.dates.orders[at]));
+        Conventions {
+            decimal: only(marks, [Mark::Point, Mark::Comma]),
+            dates: only(orders, [Order::DayFirst, Order::MonthFirst]),
+        }
+    }
+
+    /// Whether it has a cell that could be read in two ways, and nothing so far to choose by.
+    pub fn is_unsettled(&self, given: Conventions, file: Conventions) -> bool {
+        (self.numbers.is_ambiguous && self.mark(given, file).is_none())
+            || self.order(given, file).is_err()
+    }
+
+    fn is_mostly(&self, count: usize) -> bool {
+        let has_one_word = !self.has_several_words && count + self.words == self.known;
+        count > 0 && (count * 2 >= self.known || has_one_word)
+    }
+
+    /// The column's own decimal mark comes before that of its `file`.
+    pub fn mark(&self, given: Conventions, file: Conventions) -> Option<Mark> {
+        match self.numbers.marks.each_ref().map(Example::is_some) {
+            [false, false] => given.decimal.or(file.decimal),
+            shown => given.decimal.or(only(shown, [Mark::Point, Mark::Comma])),
+        }
+    }
+
+    pub fn order(&self, given: Conventions, file: Conventions) -> Result<Order, Obstacle> {
+        const CURE: &str = "say which comes first, with --dates mdy (month) or --dates dmy (day) \
+                            where the file is read";
+        let DateEvidence { orders: [day, month], unsettled, .. } = &self.dates;
+        let problem = match (given.dates, day.is_some(), month.is_some()) {
+            (Some(order), ..) => return Ok(order),
+            (_, true, true) => {
+                let cells = format!("{} and {}", self.name(day), self.name(month));
+                let problem = format!("{cells} have day and month in opposite order");
+                let cure = "write the dates in one way";
+                return Err(Obstacle { cause: Cause::Unsettled, problem, cure });
+            }
+            (_, true, _) => return Ok(Order::DayFirst),
+            (_, _, true) => return Ok(Order::MonthFirst),
+            _ if !unsettled.is_some() => return Ok(Order::DayFirst),
+            _ => format!("{} may have the day or the month first", self.name(unsettled)),
+        };
+        file.dates.ok_or(Obstacle { cause: Cause::Unsettled, problem, cure: CURE })
+    }
+
+    /// What the column resembles, and what keeps it from being that. Where `needs_proof`, even
+    /// `1,200` is unsettled.
+    pub fn judge(
+        &self,
+        given: Conventions,
+        file: Conventions,
+        needs_proof: bool,
+    ) -> (ColumnType, Option<Obstacle>) {
+        let DateEvidence { count, is_firm, has_time, .. } = self.dates;
+        let is_expected = count == self.known
+            && (given.dates.is_some() || (file.dates.is_some() && self.numbers.count == 0));
+        if self.is_mostly(count) && (is_firm || is_expected) {
+            let order = self.order(given, file);
+            let kind =
+                ColumnType::Date { order: *order.as_ref().unwrap_or(&Order::DayFirst), has_time };
+            (kind, order.err().or_else(|| self.date_obstacle(given)))
+        } else if self.is_mostly(self.numbers.count) {
+            let mark = self.mark(given, file);
+            (ColumnType::Number(mark), self.number_obstacle(given, mark, needs_proof))
+        } else if self.booleans > 0 && self.booleans == self.known {
+            (ColumnType::Boolean, None)
+        } else {
+            (ColumnType::Text, None)
+        }
+    }
+
+    fn date_obstacle(&self, given: Conventions) -> Option<Obstacle> {
+        let DateEvidence { stray, orders, far_zone, .. } = &self.dates;
+        let contradiction = given.dates.and_then(|order| {
+            let what = ["is not day-first", "is not month-first"][order as usize];
+            let cure = "leave out --dates, or keep the column as it is with --text COLUMN";
+            self.obstacle(Cause::Contradiction, &orders[1 - order as usize], what, cure)
+        });
+        let cure = "make that cell a date or blank";
+        contradiction.or_else(|| self.obstacle(Cause::Stray, stray, "is not a date", cure)).or_else(
+            || {
+                let cure = "write the times in one zone";
+                self.obstacle(Cause::Unsettled, far_zone, "is in another time zone", cure)
+            },
+        )
+    }
+
+    fn number_obstacle(
+        &self,
+        given: Conventions,
+        mark: Option<Mark>,
+        needs_proof: bool,
+    ) -> Option<Obstacle> {
+        const READ: &str = "read the numbers with `with COLUMN (number COLUMN --default nothing)`";
+        const SETTLE: &str = "say which with --decimal point or --decimal comma, where the file is \
+                              read or after `number`";
+        let NumberEvidence { stray, marks, units, digits, .. } = &self.numbers;
+        let none = Example::default();
+        let when = |is_so: bool, example| if is_so { example } else { &none };
+        let is_clean = !stray.is_some() && !digits.is_some();
+        let other = given.decimal.map_or(&none, |mark| when(is_clean, &marks[1 - mark as usize]));
+        let mixed = when(marks[0].is_some(), &marks[1]);
+        let unproven = when(needs_proof && !stray.is_some(), &self.numbers.unproven);
+        let doubt =
+            if self.numbers.unsettled.is_some() { &self.numbers.unsettled } else { unproven };
+        let bare = when(self.numbers.unit == "%", &units[2]);
+        let other_unit = format!("has another unit than {}", self.name(&units[0]));
+        let other_mark = format!("has another decimal mark than {}", self.name(&marks[0]));
+        let leave_out = "leave out --decimal, or keep the column as it is with --text COLUMN";
+        let signed = when(!self.numbers.has_negative, &self.numbers.signed);
+        let lost = "would lose its spelling as a number";
+        [
+            (
+                Cause::Contradiction,
+                other,
+                "has another decimal mark than --decimal says",
+                leave_out,
+            ),
+            (
+                Cause::Unsettled,
+                when(mark.is_none(), doubt),
+                "may have thousands or decimals",
+                SETTLE,
+            ),
+            (Cause::Unsettled, &units[1], &other_unit, READ),
+            (Cause::Unsettled, bare, &other_unit, READ),
+            (Cause::Stray, stray, "is not a number", READ),
+            (Cause::Spelling, mixed, &other_mark, READ),
+            (Cause::Spelling, digits, lost, READ),
+            (Cause::Spelling, signed, lost, READ),
+        ]
+        .into_iter()
+        .find_map(|(cause, example, what, cure)| self.obstacle(cause, example, what, cure))
+    }
+
+    fn obstacle(
+        &self,
+        cause: Cause,
+        example: &Example,
+        what: &str,
+        cure: &'static str,
+    ) -> Option<Obstacle> {
+        example.is_some().then(|| Obstacle {
+            cause,
+            problem: format!("{} {what}", self.name(example)),
+            cure,
+        })
+    }
+
+    fn name(&self, example: &Example) -> String {
+        let name = |(cell, place): &(EcoString, usize)| {
+            format!("{} in {} {place}", text::quoted(cell), self.noun)
+        };
+        example.0.as_ref().map(name).unwrap_or_default()
+    }
+
+    /// Whether every date in it sorts as text does.
+    pub(super) fn has_only_sortable_dates(&self) -> bool {
+        !self.dates.is_respelt
+    }
+}
+
+fn only<T: Copy>(is_shown: [bool; 2], choices: [T; 2]) -> Option<T> {
+    (is_shown[0] != is_shown[1]).then(|| choices[usize::from(is_shown[1])])
+}
+
+impl NumberEvidence {
+    #[inline]
+    fn add(&mut self, numeral: Numeral, cell: &str, place: usize, is_exact: bool) {
+        self.count += 1;
+        self.is_ambiguous |= !is_exact && numeral.amount(None).is_none();
+        match numeral.shows() {
+            _ if is_exact => {}
+            Some(mark) => self.marks[mark as usize].note(cell, place),
+            None if !numeral.is_ambiguous() => {}
+            None if numeral.value(None).is_none() => self.unsettled.note(cell, place),
+            None if numeral.unit.is_empty() => self.unproven.note(cell, place),
+            None => {}
+        }
+        match numeral.form {
+            Form::Digits => self.digits.note(cell, place),
+            Form::Signed => self.signed.note(cell, place),
+            _ => self.has_negative |= cell.starts_with(['-', '−']),
+        }
+        if numeral.unit.is_empty() {
+            if cell != "0" {
+                self.units[2].note(cell, place);
+            }
+        } else if self.unit.is_empty() {
+            self.unit = numeral.unit.into();
+            self.units[0].note(cell, place);
+        } else if self.unit != numeral.unit {
+            self.units[1].note(cell, place);
+        }
+    }
+}
+
+impl DateEvidence {
+    #[inline]
+    fn add(&mut self, readings: dates::Readings, cell: &str, place: usize) {
+        self.count += 1;
+        self.is_firm |= !readings.is_loose;
+        self.is_respelt |= !dates::sorts_as_date(cell);
+        self.has_time |= readings.time.is_some_and(|time| time != Time::midnight());
+        match readings.shows() {
+            Some(order) => self.orders[order as usize].note(cell, place),
+            None if readings.is_ambiguous() && !readings.is_dotted => {
+                self.unsettled.note(cell, place)
+            }
+            None => {}
+        }
+        // One clock moves by an hour in summer.
+        if readings.zone.is_some_and(|zone| zone.abs_diff(*self.zone.get_or_insert(zone)) > 1) {
+            self.far_zone.note(cell, place);
+        }
+    }
+}

@@ -1,0 +1,343 @@
+//! One random table, written in many ways, reads back as itself or names what is in doubt.
+
+use crate::properties::config;
+use oddlot::{Oddlot, quote};
+use proptest::{collection::vec, option, prelude::*, sample::select};
+use rust_xlsxwriter::{ExcelDateTime, Format, Workbook};
+use std::io::Write;
+use tempfile::TempDir;
+
+#[derive(Clone, Debug)]
+struct Row {
+    name: String,
+    cents: Option<i64>,
+    count: Option<i64>,
+    /// Year, month and day.
+    day: Option<(u16, u8, u8)>,
+    is_done: Option<bool>,
+}
+
+#[derive(Clone, Debug)]
+struct Dialect {
+    kind: &'static str,
+    separator: char,
+    encoding: &'static str,
+    line_end: &'static str,
+    /// For thousands, and for decimals.
+    marks: (&'static str, &'static str),
+    /// With `#` for the digits.
+    money: &'static str,
+    date: &'static str,
+    unknown: &'static str,
+    quotes_all: bool,
+    has_title: bool,
+    has_total: bool,
+    has_footer: bool,
+}
+
+/// A cell of a sheet.
+enum Cell {
+    Text(String),
+    Number(f64),
+    Day((u16, u8, u8)),
+    Boolean(bool),
+}
+
+fn rows() -> impl Strategy<Value = Vec<Row>> {
+    let name = prop_oneof![
+        select(&["Total", "Müller; Söhne", "a, \"b\"", "Ann's café", "two\nlines", "x|y"][..])
+            .prop_map(String::from),
+        "[A-Z][a-z]{4,7}( [A-Z][a-z]{2,6})?",
+    ];
+    let day = (1990..2030_u16, 1..=12_u8, 1..=28_u8);
+    let known = (-99_999..99_999_999_i64, 0..20_000_i64, day.clone(), any::<bool>());
+    let any = (
+        option::of(-99_999..99_999_999_i64),
+        option::of(0..20_000_i64),
+        option::of(day),
+        option::of(any::<bool>()),
+    );
+    let row = |(name, (cents, count, day, is_done))| Row { name, cents, count, day, is_done };
+    let first = (name.clone(), known.prop_map(|(a, b, c, d)| (Some(a), Some(b), Some(c), Some(d))));
+    // The last is no firm called Total, which with nothing beside it would be a footer.
+    let last = ("[A-Z][a-z]{5}", any.clone());
+    (first.prop_map(row), vec((name, any).prop_map(row), 0..8), last.prop_map(row))
+        .prop_map(|(first, rest, last)| [vec![first], rest, vec![last]].concat())
+}
+
+fn dialect() -> impl Strategy<Value = Dialect> {
+    let file = (
+        select(&["csv", "csv", "csv", "csv", "xlsx", "ods", "json"][..]),
+        select(&[',', ';', '\t', '|'][..]),
+        select(&["utf-8", "marked utf-8", "utf-16", "windows-1252"][..]),
+        select(&["\n", "\r\n", "\r\r\n"][..]),
+    );
+    let cells = (
+        select(&[("", "."), (",", "."), ("", ","), (".", ","), (" ", ","), ("'", ".")][..]),
+        select(&["#", "$#", "# €", "EUR #"][..]),
+        select(
+            &[
+                "%Y-%m-%d",
+                "%-m/%-d/%Y",
+                "%d/%m/%Y",
+                "%d.%m.%Y",
+                "%a, %b %-d, %Y",
+                "%-d %B %Y",
+                "%Y-%m-%dT00:00:00",
+            ][..],
+        ),
+        select(&["", "n/a", "NA", "NaN", "NULL", "#N/A", "#NV", "-"][..]),
+    );
+    (file, cells, any::<[bool; 4]>()).prop_map(
+        |(
+            (kind, separator, encoding, line_end),
+            (marks, money, date, unknown),
+            [quotes_all, has_title, has_total, has_footer],
+        )| {
+            Dialect {
+                kind,
+                separator,
+                encoding,
+                line_end,
+                marks,
+                money,
+                date,
+                unknown,
+                quotes_all,
+                has_title,
+                has_total,
+                has_footer,
+            }
+        },
+    )
+}
+
+impl Dialect {
+    fn grouped(&self, whole: i64) -> String {
+        match whole {
+            ..1000 => whole.to_string(),
+            _ => format!("{}{}{:03}", self.grouped(whole / 1000), self.marks.0, whole % 1000),
+        }
+    }
+
+    fn cells(&self, row: &Row) -> Vec<Cell> {
+        let is_text = self.kind == "csv";
+        let money = |cents: i64| {
+            let digits = format!(
+                "{}{}{:02}",
+                self.grouped(cents.abs() / 100),
+                self.marks.1,
+                cents.abs() % 100
+            );
+            let spelt = self.money.replace('#', &digits);
+            match (is_text, cents < 0, self.money == "$#") {
+                (false, ..) => Cell::Number(cents as f64 / 100.0),
+                (_, true, true) => Cell::Text(format!("({spelt})")),
+                (_, true, _) => Cell::Text(format!("-{spelt}")),
+                _ => Cell::Text(spelt),
+            }
+        };
+        let count = |count| {
+            if is_text { Cell::Text(self.grouped(count)) } else { Cell::Number(count as f64) }
+        };
+        let day = |day @ (y, m, d): (u16, u8, u8)| match is_text {
+            true => Cell::Text(
+                jiff::civil::date(y as i16, m as i8, d as i8).strftime(self.date).to_string(),
+            ),
+            false => Cell::Day(day),
+        };
+        let cells = [
+            row.cents.map(money),
+            row.count.map(count),
+            row.day.map(day),
+            row.is_done.map(Cell::Boolean),
+        ];
+        let cells = cells.map(|cell| cell.unwrap_or(Cell::Text(self.unknown.into())));
+        [Cell::Text(row.name.clone())].into_iter().chain(cells).collect()
+    }
+
+    fn sheet(&self, rows: &[Row]) -> Vec<Vec<Cell>> {
+        let words = |words: &[&str]| words.iter().map(|&word| Cell::Text(word.into())).collect();
+        let mut sheet = Vec::new();
+        if self.has_title {
+            sheet.extend([words(&["Accounts for June"]), Vec::new()]);
+        }
+        sheet.push(words(&["name", "amount", "count", "day", "done"]));
+        sheet.extend(rows.iter().map(|row| self.cells(row)));
+        if self.has_total {
+            let cents = Some(rows.iter().filter_map(|row| row.cents).sum());
+            let count = Some(rows.iter().filter_map(|row| row.count).sum());
+            let total = Row { name: "Total".into(), cents, count, day: None, is_done: None };
+            sheet.push(Self { unknown: "", ..self.clone() }.cells(&total));
+        }
+        sheet.extend(self.has_footer.then(|| words(&["Printed 1 July"])));
+        sheet
+    }
+
+    fn csv(&self, rows: &[Row]) -> Vec<u8> {
+        let spelt = |cell: &Cell| match cell {
+            Cell::Text(text) if self.quotes_all || text.contains([self.separator, '"', '\n']) => {
+                format!("\"{}\"", text.replace('"', "\"\""))
+            }
+            Cell::Text(text) => text.clone(),
+            Cell::Boolean(truth) if self.quotes_all => truth.to_string().to_uppercase(),
+            Cell::Boolean(truth) => truth.to_string(),
+            Cell::Number(_) | Cell::Day(_) => unreachable!("text has only words"),
+        };
+        let line = |row: &Vec<Cell>| {
+            Vec::from_iter(row.iter().map(spelt)).join(&self.separator.to_string()) + self.line_end
+        };
+        let text: String = self.sheet(rows).iter().map(line).collect();
+        match self.encoding {
+            "marked utf-8" => format!("\u{feff}{text}").into(),
+            "utf-16" => {
+                format!("\u{feff}{text}").encode_utf16().flat_map(u16::to_le_bytes).collect()
+            }
+            "windows-1252" => encoding_rs::WINDOWS_1252.encode(&text).0.into(),
+            _ => text.into(),
+        }
+    }
+
+    fn xlsx(&self, rows: &[Row]) -> Vec<u8> {
+        let mut book = Workbook::new();
+        let sheet = book.add_worksheet();
+        let date = Format::new().set_num_format("d/m/yy");
+        let money = Format::new()
+            .set_num_format(self.money.replace("EUR", "\"EUR\"").replace('#', "#,##0.00"));
+        for (row, cells) in (0..).zip(self.sheet(rows)) {
+            for (column, cell) in (0..).zip(cells) {
+                match cell {
+                    Cell::Text(text) => sheet.write(row, column, text),
+                    Cell::Number(number) if column == 1 => {
+                        sheet.write_with_format(row, column, number, &money)
+                    }
+                    Cell::Number(number) => sheet.write(row, column, number),
+                    Cell::Day((y, m, d)) => sheet.write_with_format(
+                        row,
+                        column,
+                        ExcelDateTime::from_ymd(y, m, d).unwrap(),
+                        &date,
+                    ),
+                    Cell::Boolean(truth) => sheet.write(row, column, truth),
+                }
+                .unwrap();
+            }
+        }
+        book.save_to_buffer().unwrap()
+    }
+
+    fn ods(&self, rows: &[Row]) -> Vec<u8> {
+        let cell = |cell: &Cell| {
+            let (kind, attribute, value, shown) = match cell {
+                Cell::Text(text) => {
+                    ("string", "name", String::new(), text.replace('\n', "</text:p><text:p>"))
+                }
+                Cell::Number(number) => {
+                    ("float", "value", number.to_string(), format!("{number:.0}"))
+                }
+                Cell::Day((y, m, d)) => {
+                    ("date", "date-value", format!("{y}-{m:02}-{d:02}"), format!("{d}/{m}"))
+                }
+                Cell::Boolean(truth) => {
+                    ("boolean", "boolean-value", truth.to_string(), "WAHR".into())
+                }
+            };
+            format!(
+                r#"<table:table-cell office:value-type="{kind}" office:{attribute}="{value}"><text:p>{shown}</text:p></table:table-cell>"#
+            )
+        };
+        let row = |row: &Vec<Cell>| {
+            format!(
+                "<table:table-row>{}</table:table-row>",
+                row.iter().map(cell).collect::<String>()
+            )
+        };
+        let rows: String = self.sheet(rows).iter().map(row).collect();
+        let content = format!(
+            r#"<office:document-content><table:table table:name="A">{rows}</table:table></office:document-content>"#
+        );
+        let mut zip = zip::ZipWriter::new(std::io::Cursor::new(Vec::new()));
+        for (name, text) in [("META-INF/manifest.xml", "<manifest/>"), ("content.xml", &content)] {
+            zip.start_file(name, zip::write::SimpleFileOptions::default()).unwrap();
+            zip.write_all(text.as_bytes()).unwrap();
+        }
+        zip.finish().unwrap().into_inner()
+    }
+}
+
+fn json(rows: &[Row]) -> String {
+    let record = |row: &Row| {
+        let Row { name, cents, count, day, is_done } = row;
+        let amount = cents.map(|cents| cents as f64 / 100.0);
+        let day = day.map(|(y, m, d)| format!("{y}-{m:02}-{d:02}"));
+        serde_json::json!({"name": name, "amount": amount, "count": count, "day": day, "done": is_done})
+    };
+    serde_json::Value::from_iter(rows.iter().map(record)).to_string()
+}
+
+/// The value of a cell that a script may write, in its own spelling.
+fn literal() -> impl Strategy<Value = Vec<String>> {
+    let text = prop_oneof![
+        "[a-z][ -~é\n\t]{0,6}[a-z]x",
+        " [a-z]{3} ",
+        "[=+@-][a-z0-9]{1,3}",
+        Just("#REF!".into())
+    ];
+    let column =
+        |cell: BoxedStrategy<String>| vec(prop_oneof![4 => cell, 1 => Just("nothing".into())], 4);
+    prop_oneof![
+        column(text.prop_map(|text| format!("{text:?}").replace('$', "\\$")).boxed()),
+        column("-?[1-9][0-9]{0,6}(\\.[0-9]{1,4})?".boxed()),
+        column("true|false".boxed()),
+        column("'20[0-9]{2}-0[1-9]-1[0-9]'".boxed()),
+        column("'00[0-9]{1,3}'".boxed()),
+    ]
+}
+
+proptest! {
+    #![proptest_config(config(400))]
+
+    #[test]
+    fn every_dialect_gives_the_same_table(rows in rows(), dialect in dialect()) {
+        let folder = TempDir::new().unwrap();
+        let file = |name: String, bytes: Vec<u8>| {
+            std::fs::write(folder.path().join(&name), bytes).unwrap();
+            quote(folder.path().join(name).to_str().unwrap())
+        };
+        let clean = file("clean.json".into(), json(&rows).into());
+        let (bytes, flags) = match dialect.kind {
+            "csv" => (dialect.csv(&rows), ""),
+            "xlsx" => (dialect.xlsx(&rows), ""),
+            "ods" => (dialect.ods(&rows), ""),
+            _ => (format!(r#"{{"rows": {}}}"#, json(&rows)).into(), "--sheet rows"),
+        };
+        let file = file(format!("a.{}", dialect.kind), bytes);
+        let mut oddlot = Oddlot::new(std::io::sink());
+        let same = |flags: &str| {
+            let columns = "select name amount count day done";
+            format!("let table = (open {file} {flags}); $table | max day; assert ($table | {columns}) == (open {clean} | {columns})")
+        };
+        if let Err(error) = oddlot.eval(&same(flags)) {
+            let is_open = dialect.date.contains('/') && rows.iter().filter_map(|row| row.day).all(|(.., day)| day <= 12);
+            prop_assert!(is_open && error.to_string().contains("--dates"), "{error}");
+            oddlot.eval(&same(if dialect.date.starts_with("%d") { "--dates dmy" } else { "--dates mdy" })).unwrap();
+        }
+    }
+}
+
+proptest! {
+    #![proptest_config(config(200))]
+
+    #[test]
+    fn what_is_written_reads_back_equal(columns in vec(literal(), 0..4), kind in "csv|xlsx|json") {
+        let folder = TempDir::new().unwrap();
+        let file = quote(folder.path().join(format!("a.{kind}")).to_str().unwrap());
+        let record = |row: usize| {
+            let fields = columns.iter().enumerate().map(|(at, cells)| format!(", c{at}: {}", cells[row]));
+            format!("{{n: {row}{}}}", fields.collect::<String>())
+        };
+        let rows = Vec::from_iter((0..4).map(record)).join(", ");
+        let outcome = Oddlot::new(std::io::sink()).eval(&format!("let rows = [{rows}]; $rows | export {file}; assert (open {file}) == $rows"));
+        prop_assert!(outcome.is_ok(), "{}", outcome.unwrap_err());
+    }
+}
