@@ -37,7 +37,16 @@ const MINUS: [char; 3] = ['-', '−', '–'];
 
 #[inline]
 pub fn read(text: &str) -> Option<Numeral<'_>> {
-    plain(text).or_else(|| formatted(text.trim()))
+    plain(text).or_else(|| formatted(text.trim())).or_else(|| full_width(text))
+}
+
+/// `１２．５`, from an East Asian keyboard.
+fn full_width(text: &str) -> Option<Numeral<'static>> {
+    let narrow =
+        |c: char| ('！'..='～').contains(&c).then(|| char::from((c as u32 - 0xFEE0) as u8));
+    let narrow: String = text.chars().map(narrow).collect::<Option<_>>()?;
+    let Numeral { point, comma, form, .. } = formatted(&narrow).filter(|it| it.unit.is_empty())?;
+    Some(Numeral { point, comma, unit: "", form })
 }
 
 /// Most numbers in a file are like `-12.50`, and this reads them several times faster.
@@ -262,6 +271,7 @@ mod tests {
             ("$ −5", "-5", "$"),
             ("500-", "-500", ""),
             ("-0", "0", ""),
+            ("１２．５", "12.5", ""),
             ("12%", "0.12", "%"),
             ("7,5 %", "0.075", "%"),
         ] {

@@ -44,6 +44,13 @@ fn columns_have_the_types_that_people_see() {
     on("us-dates.csv", "open FILE --text | first 1 | get sold").prints("12/15/2025");
     on("dollars.csv", "open FILE --text prise").fails("did you mean `price`?");
     with("a,b\n\" x \", y \n", "open a.csv | to json").prints(r#"[{"a":" x ","b":"y"}]"#);
+    with("car,price\n,$\nKa,5\n```", "open a.csv | sum price")
+        .prints("5")
+        .says("units")
+        .says("footer");
+    with("Date In\n46037", "open a.csv | sum 'Date In'; open a.csv --dates dmy | get 'Date In'")
+        .prints("46037\n2026-01-15")
+        .says("--dates");
     with("a;b\n1;#NV\n2;5\n", "open a.csv | sum b").prints("5");
     with("vin;Farbe\nV1;#BEZUG!\n", "car import a.csv").fails("a formula that failed");
 }
@@ -120,6 +127,7 @@ fn lists_of_items_keep_their_names_and_counts() {
     on("counted-list-with-comma.txt", show)
         .prints("item,count\narrow,12\n\"Sword, Flaming\",1\nrope,3");
     on("one-row-without-count.txt", show).prints("item,count\nrope,2\ntorch,1\nruby,1");
+    with("arrow 12\nrope 3", "inv import a.csv").fails("--names");
     on("note-without-header.csv", "inv import FILE; inv total").prints("8");
     with("", "[{item: rope, count: 2}] | inv import; [rope, axe] | inv import; inv count rope")
         .prints("3");

@@ -27,7 +27,7 @@ fn ods_row(rows: usize, columns: usize, text: &str) -> String {
     )
 }
 
-/// Text cells by row and column, and one merged area as its first and last row and column.
+/// Cells by row and column, with numbers shown as `00000`, and one merged area as its first and last row and column.
 fn xlsb(cells: &[(u32, u32, &str)], merged: [u32; 4]) -> Vec<u8> {
     let record = |kind: u8, parts: &[&[u8]]| {
         let body = parts.concat();
@@ -43,14 +43,25 @@ fn xlsb(cells: &[(u32, u32, &str)], merged: [u32; 4]) -> Vec<u8> {
     let mut sheet = [record(0x94, &[&[0; 16]]), record(0x91, &[])].concat();
     for (row, column, text) in cells {
         sheet.extend(record(0, &[&row.to_le_bytes()]));
-        sheet.extend(record(6, &[&column.to_le_bytes(), &[0; 4], &wide(text)]));
+        sheet.extend(match text.parse::<f64>() {
+            Ok(number) => record(5, &[&column.to_le_bytes(), &[1, 0, 0, 0], &number.to_le_bytes()]),
+            Err(_) => record(6, &[&column.to_le_bytes(), &[0; 4], &wide(text)]),
+        });
     }
     let merged = merged.map(u32::to_le_bytes).concat();
     sheet.extend([record(0x92, &[]), record(0xB0, &[&merged]), record(0x82, &[])].concat());
+    let styles = [
+        vec![0xE7, 4, 4, 1, 0, 0, 0],
+        record(44, &[&[164, 0], &wide("00000")]),
+        vec![0xE9, 4, 4, 2, 0, 0, 0],
+        record(47, &[&[0; 16]]),
+        record(47, &[&[0, 0, 164, 0], &[0; 12]]),
+    ];
     let links =
         r#"<Relationships><Relationship Id="rId1" Target="worksheets/s.bin"/></Relationships>"#;
     zipped(&[
         ("xl/workbook.bin", &book),
+        ("xl/styles.bin", &styles.concat()),
         ("xl/_rels/workbook.bin.rels", links.as_bytes()),
         ("xl/worksheets/s.bin", &sheet),
     ])
@@ -70,9 +81,9 @@ fn each_kind_gives_what_the_sheet_shows() {
         import_sample(file, "; (car show AA1).mileage_unit").prints("km");
         import_sample(file, "--sheet stock").fails("Lot, Hidden, Empty");
     }
-    let cells = [(0, 0, "Location"), (0, 1, "VIN"), (1, 0, "North"), (1, 1, "A"), (2, 1, "B")];
+    let cells = [(0, 0, "Location"), (0, 1, "VIN"), (1, 0, "North"), (1, 1, "A"), (2, 1, "42")];
     import(xlsb(&cells, [1, 2, 0, 0]), &select("vin location"))
-        .prints("vin,location\nA,North\nB,North");
+        .prints("vin,location\n00042,North\nA,North");
 }
 
 #[test]

@@ -49,7 +49,7 @@ pub fn commands() -> Vec<Command> {
                 let Known(Some(Given(value))) = &given.value else {
                     return Ok(default.unwrap_or_default());
                 };
-                number(&value, default, mark).map_err(|error| given.blame(error))
+                number(value, default, mark).map_err(|error| given.blame(error))
             }),
         Command::new(
             "round",

@@ -1,4 +1,4 @@
-//! Remarks below a table, such as `Printed 1 June` and `(3 rows)`.
+//! Remarks in a table: footers such as `Printed 1 June` and `(3 rows)`, and a row of units.
 
 use super::totals::{Label, figure};
 use super::{Row, Table};
@@ -12,12 +12,30 @@ const SAMPLE: usize = 200;
 const FIRST_WORDS: &str = "printed generated exported created updated prepared report page source \
                            sources note notes end copyright confidential quelle stand seite erstellt";
 
+const UNITS: &str = "- $ € £ % # usd eur gbp km mi miles kg pcs days";
+
 /// In the order of the rows.
 pub fn find(table: &Table) -> Vec<Place> {
     let tail: Vec<_> = table.rows().rev().take(MOST + 1).collect();
     let is_remark = |&at: &usize| is_remark(table, tail[at], &tail[at + 1..]);
     let count = (0..tail.len().saturating_sub(1)).take_while(is_remark).count();
     tail[..count].iter().rev().map(|row| row.place()).collect()
+}
+
+/// The first row, if it has nothing but such as `$` and `(km)`, above figures.
+pub fn units(table: &Table) -> Option<Place> {
+    let mut rows = table.rows();
+    let (row, next) = (rows.next()?, rows.next()?);
+    let is_unit = |(column, text): (usize, &str)| {
+        let is_bracketed = text.starts_with(['(', '[']) && text.ends_with([')', ']']);
+        let is_known = UNITS.split(' ').any(|unit| unit.eq_ignore_ascii_case(text));
+        (is_bracketed || is_known)
+            && !text.contains(|c: char| c.is_ascii_digit())
+            && row.cell(column).kind == CellKind::Text
+            && figure(next.cell(column)).is_some()
+    };
+    (table.names.len() > 1 && row.filled().count() > 0 && row.filled().all(is_unit))
+        .then(|| row.place())
 }
 
 /// `above` has the nearest row first.
@@ -45,7 +63,8 @@ fn is_remark(table: &Table, row: Row, above: &[Row]) -> bool {
     }
     let is_count = text.starts_with('(') && text.trim_end_matches(['s', ')']).ends_with(" row");
     let is_labelled = (is_keyword || is_total) && (is_apart || text.contains([' ', ':']));
-    if is_count || is_labelled || (is_total && width > 2) {
+    let is_rule = text.len() >= 3 && text.chars().all(|c| "`-=_~".contains(c));
+    if is_count || is_rule || is_labelled || (is_total && width > 2) {
         return true;
     }
     // A row that lacks its separators is no remark, and nor is a figure.

@@ -83,6 +83,7 @@ impl Table {
                 let repeats =
                     table.rows().filter(|row| row.repeats_header()).map(Row::place).collect();
                 table.skip(repeats, "it repeats the header");
+                table.skip(Vec::from_iter(footers::units(&table)), "a row of units");
                 table.skip(footers::find(&table), "a footer");
                 table.skip_totals();
             }

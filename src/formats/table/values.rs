@@ -6,7 +6,7 @@ use crate::formats::{Cell, CellKind, Tick};
 use crate::language::value::inference::{self, Cause, ColumnType, Evidence};
 use crate::language::value::{TableBuilder, Value, number};
 use crate::numbers::{Form, Mark};
-use crate::text;
+use crate::{dates, text};
 use ecow::{EcoString, eco_format};
 
 impl Table {
@@ -25,7 +25,17 @@ impl Table {
         self.notes
             .extend(last.map(|it| format!("{it}: kept, as the rows above do not add up to it")));
         let (columns, names) = self.used_columns();
-        let types = self.types(&columns, &names, as_text)?;
+        let mut types = self.types(&columns, &names, as_text)?;
+        for (&column, kind) in columns.iter().zip(&mut types) {
+            if matches!(kind, ColumnType::Number(_)) && self.may_count_days(column) {
+                if self.given.dates.is_some() {
+                    *kind = ColumnType::Serial;
+                } else {
+                    let name = text::quoted(&self.names[column]);
+                    self.notes.push(format!("column {name} has numbers; if they are a spreadsheet's dates, add --dates dmy"));
+                }
+            }
+        }
         let mut builder = TableBuilder::new(names.into());
         let batches = self.take_batches();
         let count = batches.len() as u64;
@@ -39,6 +49,16 @@ impl Table {
             tick(done, count)?;
         }
         Ok((builder.finish()?, [self.notes, self.warnings].concat()))
+    }
+
+    /// Whether it is headed as a date, and may have lost its format.
+    fn may_count_days(&self, column: usize) -> bool {
+        let name = self.names[column].to_lowercase();
+        let mut cells =
+            self.rows().map(|row| row.get(column)).filter(|it| !inference::is_unknown(it));
+        name.split(|c: char| !c.is_alphabetic())
+            .any(|word| word == "date" || word.ends_with("datum"))
+            && cells.all(|cell| dates::from_serial(cell).is_some())
     }
 
     /// All but the empty ones on either side, each with a name of its own.

@@ -18,6 +18,8 @@ pub enum LineStyle {
     Typed,
     /// Names, though this line may have been meant to hold a count.
     Doubtful(usize),
+    /// Lines that all end in a bare number, from this one on: `arrow 12`, but also `Potion 2`.
+    Ambiguous(usize),
     Other,
 }
 
@@ -31,6 +33,7 @@ pub fn style(source: &Source) -> LineStyle {
     let mut lines = 0;
     let mut counted = 0;
     let mut bulleted = 0;
+    let mut numbered = 0;
     let mut has_cells = false;
     let mut doubt = None;
     let are_single_cells = each_line(source, |number, text, is_first| {
@@ -50,6 +53,7 @@ pub fn style(source: &Source) -> LineStyle {
                 line.count.is_none() || cell.trim_start().starts_with(|c: char| c.is_ascii_digit())
             });
         let ends_in_number = text.rsplit_once(' ').is_some_and(|(_, last)| is_count(last));
+        numbered += usize::from(ends_in_number && text.contains(char::is_alphabetic));
         if line.count.is_some() || ends_in_number {
             doubt.get_or_insert(number);
         }
@@ -64,7 +68,8 @@ pub fn style(source: &Source) -> LineStyle {
     } else if counted * 2 > lines || bulleted == lines {
         LineStyle::Typed
     } else {
-        doubt.map_or(LineStyle::Other, LineStyle::Doubtful)
+        let style = if numbered == lines { LineStyle::Ambiguous } else { LineStyle::Doubtful };
+        doubt.map_or(LineStyle::Other, style)
     }
 }
 

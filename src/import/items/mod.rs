@@ -31,6 +31,11 @@ pub fn read(
     let mut counter = Counter::default();
     match style {
         LineStyle::Printed | LineStyle::Typed => read_lines(&source, style, &mut counter, tick)?,
+        LineStyle::Ambiguous(line) => {
+            let problem = "the number may be a count or part of the name";
+            return Err(Error::new(format!("{}: {problem}", source.place(line)))
+                .help("write counts like `12 arrow` or `arrow: 12`; or use --names"));
+        }
         _ if only_names => read_names(&source, None, &mut counter, tick)?,
         _ if !is_open => read_table(source, options, &mut counter, tick)?,
         _ => match shape::of(&source)? {

@@ -25,8 +25,13 @@ impl Conventions {
 pub enum ColumnType {
     Text,
     Boolean,
+    /// A spreadsheet's count of days.
+    Serial,
     Number(Option<Mark>),
-    Date { order: Order, has_time: bool },
+    Date {
+        order: Order,
+        has_time: bool,
+    },
 }
 
 impl ColumnType {
@@ -34,6 +39,7 @@ impl ColumnType {
     pub fn read(self, cell: &str) -> Option<Value> {
         Some(match self {
             Self::Text => cell.into(),
+            Self::Serial => eco_format!("{}", dates::from_serial(cell)?).into(),
             Self::Boolean => boolean(cell)?.into(),
             Self::Number(mark) => number::unrounded(numeral(cell)?.value(mark)?),
             Self::Date { has_time: false, .. } if is_day(cell) => cell.into(),
@@ -184,7 +190,7 @@ impl Evidence {
         if is_unknown(cell) {
             return;
         }
-        let has_digit = cell.bytes().any(|byte| byte.is_ascii_digit());
+        let has_digit = cell.contains(char::is_numeric);
         let numeral = if has_digit && !is_day(cell) { numeral(cell) } else { None };
         let may_be_date =
             has_digit && (numeral.is_none() || (cell.len() == 8 && !self.dates.stray.is_some()));
