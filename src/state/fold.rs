@@ -30,6 +30,7 @@ impl Growth {
 /// Folds the operations from `floor` on.
 #[cold]
 pub fn fold(operations: &mut Vec<Operation>, floor: usize) {
+    replace_returns(operations, floor);
     let mut folder = Folder { is_live: vec![true; operations.len()], ..Folder::default() };
     drop_passing_cars(&mut operations[floor..], &mut folder.is_live[floor..]);
     drop_round_trips(&operations[floor..], &mut folder.is_live[floor..]);
@@ -43,6 +44,34 @@ pub fn fold(operations: &mut Vec<Operation>, floor: usize) {
     }
     let mut is_live = folder.is_live.into_iter();
     operations.retain(|_| is_live.next() == Some(true));
+}
+
+/// A removal may stand for earlier changes to its car too. If `undo` brings the car straight back,
+/// those changes are what is left.
+fn replace_returns(operations: &mut Vec<Operation>, floor: usize) {
+    let changes = |pair: &[Operation]| {
+        let [Operation::Car(first), Operation::Car(next)] = pair else { return None };
+        let (CarChange::Remove(old), CarChange::Add(new)) = (&first.change, &next.change) else {
+            return None;
+        };
+        let is_return =
+            first.id == next.id && !first.is_reversal && next.is_reversal && old.sale == new.sale;
+        let changes = is_return.then(|| CarChange::between(old, new))?;
+        Some(
+            changes.into_iter().map(|change| change.restoring(first.id).into()).collect::<Vec<_>>(),
+        )
+    };
+    let Some(first) = operations[floor..].windows(2).position(|pair| changes(pair).is_some())
+    else {
+        return;
+    };
+    for operation in operations.split_off(floor + first) {
+        operations.push(operation);
+        let start = operations.len().saturating_sub(2).max(floor);
+        if let Some(changes) = changes(&operations[start..]) {
+            operations.splice(start.., changes);
+        }
+    }
 }
 
 /// What was done to a car before its removal no longer matters, unless it involved a trade-in. So the

@@ -37,7 +37,14 @@ impl Records<'_> {
             let rest = &self.part.text.as_bytes()[self.start..];
             let length =
                 end + rest[end..].iter().take_while(|b| matches!(b, b'\r' | b'\n')).count();
-            self.line += memchr::memchr_iter(self.part.file.line_end, &rest[..length]).count();
+            // Unless a cell has several lines, a record's line ends are its last bytes.
+            let skipped = if self.part.file.tall_cells.is_empty() {
+                rest[..end].iter().rposition(|b| !matches!(b, b'\r' | b'\n'))
+            } else {
+                None
+            };
+            let ends = &rest[skipped.unwrap_or(0)..length];
+            self.line += ends.iter().filter(|&&byte| byte == self.part.file.line_end).count();
             self.start += length;
             let is_filled = |c: char| !c.is_whitespace() && c != KEEPS_SPACES;
             if self.record.as_slice().contains(is_filled) || self.is_lone_quoted() {

@@ -1,4 +1,4 @@
-//! Some rows of a table, by column: all their text in one string, and four bytes for each cell.
+//! Some rows of a table, by column: each column's text in one string, and four bytes for each cell.
 
 use super::header::Header;
 use super::totals::{self, Label};
@@ -11,13 +11,16 @@ use crate::text;
 const TAG_BITS: u32 = 3;
 
 pub struct Batch {
-    text: String,
-    /// The first column, then the second, and so on.
-    cells: Vec<u32>,
+    columns: Vec<Column>,
     rows: Vec<RowInfo>,
-    width: usize,
     noun: &'static str,
     pub(super) swallowed: Vec<Swallowed>,
+}
+
+#[derive(Clone, Default)]
+struct Column {
+    text: String,
+    cells: Vec<u32>,
 }
 
 #[derive(Clone, Copy)]
@@ -39,7 +42,7 @@ enum RowState {
 impl Batch {
     pub(super) fn read(mut source: Cursor, header: &Header) -> Self {
         let width = header.names.len();
-        let mut columns = vec![(String::new(), Vec::new()); width];
+        let mut columns = vec![Column::default(); width];
         let mut rows = Vec::new();
         let mut swallowed = Vec::new();
         while let Some(row) = source.next() {
@@ -47,22 +50,20 @@ impl Batch {
             if row.number < header.first_row || is_blank() {
                 continue;
             }
-            for (column, (text, cells)) in columns.iter_mut().enumerate() {
+            for (column, Column { text, cells }) in columns.iter_mut().enumerate() {
                 let tag = row.cell(column).pack(text);
                 cells.push((text.len() as u32) << TAG_BITS | u32::from(tag));
             }
             swallowed.extend(row.record().and_then(|record| record.swallowed_row()));
             rows.push(RowInfo::of(&row, header));
         }
-        let mut text = String::with_capacity(columns.iter().map(|(text, _)| text.len()).sum());
-        let mut cells = Vec::with_capacity(width * rows.len());
-        for (own_text, own_cells) in columns {
-            let start = (text.len() as u32) << TAG_BITS;
-            cells.extend(own_cells.iter().map(|cell| start + cell));
-            text += &own_text;
-        }
-        rows.shrink_to_fit();
-        Self { text, cells, rows, width, noun: header.noun, swallowed }
+        Self { columns, rows, noun: header.noun, swallowed }
+    }
+
+    /// Moves it into this thread's memory, without spare room. What is later made of the batch can
+    /// then reuse that, which saves a fifth of an import's memory.
+    pub(super) fn settled(self) -> Self {
+        Self { columns: self.columns.clone(), rows: self.rows.clone(), ..self }
     }
 
     pub fn len(&self) -> usize {
@@ -130,8 +131,7 @@ impl<'a> Row<'a> {
 
     #[inline]
     pub fn cell(self, column: usize) -> Cell<'a> {
-        let Batch { text, cells, .. } = self.batch;
-        let at = column * self.batch.len() + self.index;
+        let (Column { text, cells }, at) = (&self.batch.columns[column], self.index);
         let start = at.checked_sub(1).map_or(0, |before| cells[before] >> TAG_BITS);
         let (end, tag) = (cells[at] >> TAG_BITS, cells[at] % (1 << TAG_BITS));
         Cell::unpack(tag as u8, &text[start as usize..end as usize])
@@ -144,7 +144,7 @@ impl<'a> Row<'a> {
     }
 
     pub fn cells(self) -> impl Iterator<Item = Cell<'a>> {
-        (0..self.batch.width).map(move |column| self.cell(column))
+        (0..self.batch.columns.len()).map(move |column| self.cell(column))
     }
 
     /// The cells that are not blank, with their columns.
@@ -159,7 +159,7 @@ impl<'a> Row<'a> {
     }
 
     pub fn is_short(self) -> bool {
-        (1..self.batch.width).contains(&self.info().misfit.into())
+        (1..self.batch.columns.len()).contains(&self.info().misfit.into())
     }
 
     /// Of a misfit: `has 3 cells, where the header has 2; …`.
@@ -170,7 +170,7 @@ impl<'a> Row<'a> {
             "a cell that holds a separator needs quotes"
         };
         let cells = text::counted(self.info().misfit, "cell");
-        format!("has {cells}, where the header has {}; {cure}", self.batch.width)
+        format!("has {cells}, where the header has {}; {cure}", self.batch.columns.len())
     }
 
     pub(super) fn label(self) -> Option<Label> {

@@ -60,7 +60,8 @@ impl Table {
         let mut batches = Vec::new();
         while !parts.is_empty() {
             let group: Vec<_> = parts.drain(..GROUP.min(parts.len())).collect();
-            batches.extend(map(group, count > 1, |part| Batch::read(part(), &header)));
+            let read = map(group, count > 1, |part| Batch::read(part(), &header));
+            batches.extend(read.into_iter().map(Batch::settled));
             tick(batches.len() as u64, count as u64)?;
         }
         let swallowed = || batches.iter().flat_map(|batch| &batch.swallowed);

@@ -214,10 +214,14 @@ impl<'a> Replay<'a> {
         let Some((id, car)) = operation.arrival() else { return };
         let lot = &self.state.lot;
         let number = StockNumber::new(car.stock.as_str());
-        if operation.is_reversal
-            || !car.has_given_number()
-            || (number > self.retired && lot.with_stock(car.stock.as_str()).next().is_none())
-        {
+        let mut holders = lot.with_stock(car.stock.as_str());
+        // A car that comes back has a right to a retired number, but not to one that was given again.
+        let is_free = match operation.is_reversal {
+            true => !holders.any(|(other, car)| other != id && car.has_given_number()),
+            false => number > self.retired && holders.next().is_none(),
+        };
+        drop(holders);
+        if is_free || !car.has_given_number() {
             return;
         }
         let highest = self.highest.clone().max(self.retired.clone());

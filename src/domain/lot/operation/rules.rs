@@ -7,11 +7,10 @@ use ecow::EcoString;
 impl CarOperation {
     /// The lot must be as the operation saw it.
     pub fn validate(&self, lot: &Lot) -> Result<(), LotError> {
-        let car = match (&self.change, lot.get(self.id)) {
-            (CarChange::Add(car), _) => return self.check_names(lot, car),
-            (_, Some(car)) => car,
-            (_, None) => return Err(LotError::NotFound(self.id.to_string())),
-        };
+        if let CarChange::Add(car) = &self.change {
+            return self.check_names(lot, car);
+        }
+        let car = lot.get(self.id).ok_or_else(|| LotError::NotFound(self.id.to_string()))?;
         let is_sold = |on| Err(LotError::Sold { car: car.title(), on });
         match (&self.change, car.sale.as_deref()) {
             (CarChange::Hold(_), Some(sale)) => is_sold(sale.on),

@@ -250,6 +250,9 @@ impl Writer {
         let added = self.work.added;
         self.work.add(&base, &result);
         self.work.added = added;
+        self.work.held.extend(
+            model::changes(&base, &result).into_iter().map(|(place, [_, new])| (place, new)),
+        );
         self.base = base;
         self.view = result;
         self.saves_seen = world.saves;
