@@ -56,10 +56,11 @@ fn replace_returns(operations: &mut Vec<Operation>, floor: usize) {
         };
         let is_return =
             first.id == next.id && !first.is_reversal && next.is_reversal && old.sale == new.sale;
-        let changes = is_return.then(|| CarChange::between(old, new))?;
-        Some(
-            changes.into_iter().map(|change| change.restoring(first.id).into()).collect::<Vec<_>>(),
-        )
+        let changes = is_return.then(|| CarChange::between(old, new))?.into_iter();
+        let mut changes: Vec<_> = changes.map(|change| change.restoring(first.id)).collect();
+        // Nothing must stand between the others and their own undoing.
+        changes.sort_by_key(|change| !change.is_ordered());
+        Some(Vec::from_iter(changes.into_iter().map(Operation::from)))
     };
     let Some(first) = operations[floor..].windows(2).position(|pair| changes(pair).is_some())
     else {

@@ -202,7 +202,9 @@ impl Writer {
             self.merged(world, winner, is_conflict(&outcome), merged);
             if outcome.is_ok() {
                 model::assert_same(&world.stored, &self.view, "a change was not stored");
-                self.work = Footprint::default();
+                // One `undo` may bring back an addition and a removal, which are no gift.
+                let added = std::mem::take(&mut self.work).added;
+                self.work.added = added;
             }
             return;
         };
