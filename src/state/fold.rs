@@ -49,28 +49,28 @@ pub fn fold(operations: &mut Vec<Operation>, floor: usize) {
 /// A removal may stand for earlier changes to its car too. If `undo` brings the car straight back,
 /// those changes are what is left.
 fn replace_returns(operations: &mut Vec<Operation>, floor: usize) {
-    let changes = |pair: &[Operation]| {
-        let [Operation::Car(first), Operation::Car(next)] = pair else { return None };
-        let (CarChange::Remove(old), CarChange::Add(new)) = (&first.change, &next.change) else {
-            return None;
-        };
-        let is_return =
-            first.id == next.id && !first.is_reversal && next.is_reversal && old.sale == new.sale;
-        let changes = is_return.then(|| CarChange::between(old, new))?.into_iter();
-        let mut changes: Vec<_> = changes.map(|change| change.restoring(first.id)).collect();
-        // Nothing must stand between the others and their own undoing.
-        changes.sort_by_key(|change| !change.is_ordered());
-        Some(Vec::from_iter(changes.into_iter().map(Operation::from)))
-    };
-    let Some(first) = operations[floor..].windows(2).position(|pair| changes(pair).is_some())
-    else {
-        return;
-    };
-    for operation in operations.split_off(floor + first) {
-        operations.push(operation);
-        let start = operations.len().saturating_sub(2).max(floor);
-        if let Some(changes) = changes(&operations[start..]) {
-            operations.splice(start.., changes);
+    let mut latest: Option<(usize, &CarOperation)> = None;
+    let mut replacements = HashMap::default();
+    for (index, operation) in operations.iter().enumerate().skip(floor) {
+        let Operation::Car(next) = operation else { continue };
+        if let Some((place, first)) = latest.replace((index, next))
+            && let (CarChange::Remove(old), CarChange::Add(new)) = (&first.change, &next.change)
+            && first.id == next.id
+            && (!first.is_reversal && next.is_reversal && old.sale == new.sale)
+        {
+            let changes = CarChange::between(old, new).into_iter();
+            let mut changes: Vec<_> = changes.map(|change| change.restoring(next.id)).collect();
+            // Nothing must stand between the others and their own undoing.
+            changes.sort_by_key(|change| !change.is_ordered());
+            replacements.extend([(place, Vec::new()), (index, changes)]);
+        }
+    }
+    if !replacements.is_empty() {
+        for (index, operation) in (floor..).zip(operations.split_off(floor)) {
+            match replacements.remove(&index) {
+                Some(changes) => operations.extend(changes.into_iter().map(Operation::from)),
+                None => operations.push(operation),
+            }
         }
     }
 }
