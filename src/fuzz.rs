@@ -4,9 +4,9 @@ use crate::domain::lot::{Day, Mileage, Money};
 use crate::error::Error;
 use crate::formats::{self, ReadOptions, document, write};
 use crate::import::{cars, items};
-use crate::language::syntax::{self, Cursor, Nesting, Outline};
+use crate::lang::syntax::{self, Arena, Parser};
 use crate::render::diagnostic;
-use crate::session::{Command, Commands, Completion, Session};
+use crate::session::{Command, Commands, Expecting, Session};
 use crate::source::Source;
 use crate::state::{Ledger, State};
 use crate::{commands, dates, numbers, store, text};
@@ -30,8 +30,8 @@ fn show(error: Error, text: &str) {
 pub fn editor(text: &str) {
     let oddlot = Session::new(commands_without_files(), Default::default(), Box::new(io::sink()));
     let no_file = |_: &Path| Err(Error::new("no file is read"));
-    let checked = oddlot.check(&Rc::new(Source::new("fuzz", text)), Path::new(""), &no_file);
-    assert!(syntax::check(text).is_ok() || !checked.problems.is_empty());
+    let checked = oddlot.check(&Rc::new(Source::new("fuzz", text)), Path::new(""), &no_file, None);
+    assert!(errors(text).is_empty() || !checked.problems.is_empty());
     for problem in checked.problems {
         show(problem, text);
     }
@@ -52,27 +52,43 @@ pub fn editor(text: &str) {
     draft.hint();
 }
 
-/// The parser, what it notes for an editor, and the drawing of errors.
+fn errors(text: &str) -> Vec<Error> {
+    let arena = Arena::new();
+    let mut parser = Parser::new(&arena, text, 0);
+    while parser.next_statement().is_some() {}
+    parser.errors
+}
+
+/// The parser, on a file and on a pipe, and the drawing of errors.
 pub fn parser(text: &str) {
-    syntax::check(text).unwrap_or_else(|error| show(error, text));
-    let classes = Outline::of(text).classes;
-    assert!((1..text.len()).all(|at| text.is_char_boundary(at) || classes[at] == classes[at - 1]));
-    assert!(Cursor::at_end_of(text).is_none_or(|cursor| text.ends_with(cursor.partial)));
-    // A pipe must not wait for more after a line that is whole.
-    for line in text.split_inclusive('\n').filter(|line| syntax::check(line).is_ok()) {
-        assert!(Nesting::default().may_end(line.as_bytes(), 0));
+    let found = errors(text);
+    let is_right = found.is_empty();
+    found.into_iter().for_each(|error| show(error, text));
+    // A pipe may take up a line's end too early to see a `|` or an `else` below it, but it never
+    // takes what a file would not.
+    let mut lines = text.split_inclusive('\n');
+    let mut is_right_piped = true;
+    while let Some(line) = lines.next() {
+        let arena = Arena::new();
+        let mut more = |next: &mut String| next.extend(lines.next());
+        let mut parser = Parser::new(&arena, line, 0);
+        parser.more = Some(&mut more);
+        while parser.next_statement().is_some() {}
+        is_right_piped &= parser.errors.is_empty();
     }
+    assert!(is_right || !is_right_piped);
     let quoted = format!("echo {}", syntax::quote(text));
-    assert!(syntax::check(&quoted).is_ok(), "{quoted}");
+    assert!(errors(&quoted).is_empty(), "{quoted}");
 }
 
 /// A tournament is left out too, since it runs for as long as it is asked to without counting steps.
 fn commands_without_files() -> Commands {
     let mut commands = commands::all();
-    let is_path = |completion: &Completion| matches!(completion, Completion::Path);
+    let is_path =
+        |param: &crate::lang::Param| matches!(param.expecting, Expecting::Path | Expecting::Script);
     let mut barred = Vec::new();
     for (_, command) in commands.all() {
-        if command.completions.iter().any(is_path) || command.name == "game tournament" {
+        if command.params.iter().any(is_path) || command.name == "game tournament" {
             barred.push(Command::new(command.name, "").run(|_| Ok(())));
         }
     }

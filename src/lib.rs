@@ -19,8 +19,9 @@ mod formats;
 mod front;
 #[cfg(any(fuzzing, test))]
 pub mod fuzz;
+mod ide;
 mod import;
-mod language;
+mod lang;
 mod render;
 mod session;
 mod state;
@@ -30,4 +31,4 @@ use common::{access, dates, dice, disk, error, limits, numbers, panics, source, 
 
 pub use front::cli::main;
 pub use front::embed::{Call, Command, Error, Oddlot, Value};
-pub use language::syntax::quote;
+pub use lang::syntax::quote;

@@ -1,10 +1,11 @@
 //! A script's own values, kept in the store.
 
+use crate::commands::samples::rows_of;
 use crate::domain::NameKey;
 use crate::domain::lot::Label;
 use crate::error::{Error, Result};
 use crate::formats::{document, write};
-use crate::language::value::Value;
+use crate::lang::value::Value;
 use crate::session::parameters::{Located, Parameters, flag, required};
 use crate::session::{Argument, Command, Completion, Session};
 use crate::state::{Datum, Kind, State};
@@ -65,7 +66,7 @@ pub fn commands() -> Vec<Command> {
             }),
         Command::new("data list", "List the values that `data set` has kept, by name")
             .example("data set hp 12; data list | to csv", "name,value\nhp,12")
-            .columns(|| COLUMNS.into())
+            .returns(rows_of(&COLUMNS))
             .run(list),
     ]
 }

@@ -1,7 +1,7 @@
 //! `help` and the reference page, both made from the declarations.
 
 use crate::error::{Error, Result};
-use crate::language::value::Value;
+use crate::lang::value::Value;
 use crate::render::{align_left, lines};
 use crate::session::parameters::rest;
 use crate::session::{Argument, Command, Commands, Completion, Session};
@@ -40,8 +40,8 @@ fn help(oddlot: &Session, topic: &str) -> Result<String> {
     let commands = || oddlot.commands.all().map(|(_, command)| command);
     if topic.is_empty() {
         return Ok(overview(&oddlot.commands));
-    } else if let Some((name, parameters)) = oddlot.procedures().find(|(name, _)| *name == topic) {
-        return Ok(format!("def {name}({})", parameters.join(", ")));
+    } else if let Some(header) = oddlot.procedures().find(|header| header.name == topic) {
+        return Ok(header.usage());
     } else if let Some(command) = commands().find(|command| command.name == topic) {
         return Ok(page(command));
     }

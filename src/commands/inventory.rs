@@ -2,13 +2,14 @@
 
 use super::tell_of_import;
 use super::types::{self, Input, several};
+use crate::commands::samples::rows_of;
 use crate::domain::inventory::{Bag, Count, InventoryError, ItemName, Recount};
 use crate::error::{Error, Result};
 use crate::export::items;
 use crate::formats::ReadOptions;
 use crate::formats::write::{self, FileKind, Sheet};
 use crate::import;
-use crate::language::value::Value;
+use crate::lang::value::Value;
 use crate::session::parameters::{Located, Parameters, flag, optional, required, switch};
 use crate::session::{Argument, Choice, Command, Session};
 use crate::{render, text};
@@ -88,7 +89,7 @@ pub fn commands() -> Vec<Command> {
             .run(|oddlot, bag| Ok(oddlot.workspace.state()?.inventory.total(&bag)?)),
         Command::new("inv bags", "List `main` and every other bag that holds something")
             .example("inv add rope 2 --bag ann; inv bags | to csv", "bag,total\nmain,0\nann,2")
-            .columns(|| BAGS.into())
+            .returns(rows_of(&BAGS))
             .run(bags),
         Command::new("inv show", "List the items in the order they were first added")
             .example(
@@ -96,7 +97,7 @@ pub fn commands() -> Vec<Command> {
                 "Inventory:\n12 arrow\nTotal number of items: 12",
             )
             .example("inv add arrow 12; inv show | to csv", "item,count\narrow,12")
-            .columns(|| COLUMNS.into())
+            .returns(rows_of(&COLUMNS))
             .view(|rows, _, _| render::inventory::list(rows))
             .takes(bag())
             .run(|oddlot, bag| rows(oddlot, &bag, None)),
@@ -113,7 +114,7 @@ pub fn commands() -> Vec<Command> {
                     "Total number of items: 7"
                 ),
             )
-            .columns(|| COLUMNS.into())
+            .returns(rows_of(&COLUMNS))
             .view(|rows, _, screen| render::inventory::table(rows, screen))
             .takes((optional::<CountOrder>("ORDER"), bag()))
             .run(|oddlot, (order, bag)| rows(oddlot, &bag, order)),

@@ -10,15 +10,29 @@ pub fn all() -> Vec<Command> {
             "Declare a variable; change it later with `$NAME = …`",
         )
         .details(
-            "The operators are + - * / % == != < <= > >= and or not in. Put a command in ( ) to \
-             use its result. `$n += 1` and `$n -= 1` change a variable by an amount.",
+            "The value may be a command with its arguments. `$n += 1` and `$n -= 1` change a \
+             variable by an amount.",
         )
         .example("let n = (inv total) + 2; $n = $n * 10; echo $n", "20"),
+        Command::keyword("operators", "A + B", "Arithmetic, comparisons and logic")
+            .details(
+                "Loosest first: `or`; `and`; `not`; `== != < <= > >= in` and `not in`; `..`; `+ -`; \
+                 `* / %`. `+` also joins text, lists and records. Among a command's arguments, put an \
+                 expression in ( ).",
+            )
+            .example("echo (7 / 2) (2 in 1..3 and not false)", "3.5 true"),
+        Command::keyword("strings", "\"TEXT\" or 'TEXT'", "Text in quotes")
+            .details(
+                "Double quotes take `$name`, `${name}`, `$(command)` and the escapes `\\t \\n \\r \\\" \\\\ \\$ \\u{e9}`; \
+                 single quotes take none. `help text` lists the commands on text.",
+            )
+            .example(r#"let n = 3; echo "${n}px, $($n * 2)" '$n'"#, "3px, 6 $n"),
         Command::keyword(
             "if",
             "if CONDITION { … } [else if CONDITION { … }] [else { … }]",
             "Choose between blocks",
         )
+        .details("With an `else`, it can also give a value: `(if C { A } else { B })`.")
         .example("if 7 % 2 == 0 { echo even } else { echo odd }", "odd"),
         Command::keyword(
             "for",
@@ -34,12 +48,12 @@ pub fn all() -> Vec<Command> {
             .example("for i in 1..2 { if $i == 1 { continue }; echo $i }", "2"),
         Command::keyword(
             "def",
-            "def NAME(PARAMETER, …) { … }",
+            "def NAME(PARAMETER [= DEFAULT], …) { … }",
             "Define a procedure, which is called like any command",
         )
         .details(
-            "It sees its own variables and those declared at the top level. If it fails, what it \
-             changed is taken back.",
+            "It sees its own variables and the top-level ones of its file. If it fails, what it \
+             changed in the state is taken back.",
         )
         .example(
             "def restock(item, n) { inv add $item $n; return (inv count $item) }\nrestock rope 2",
@@ -75,7 +89,7 @@ pub fn all() -> Vec<Command> {
         Command::keyword(
             "transaction",
             "transaction { … }",
-            "Make all of a block's changes, or none",
+            "Make all of a block's changes, to variables too, or none",
         )
         .example("try { transaction { inv add sword; inv remove coin 10 } }; inv count sword", "0"),
         Command::keyword(

@@ -8,6 +8,7 @@ mod help;
 mod inventory;
 mod keywords;
 mod library;
+mod samples;
 mod session;
 mod store;
 mod types;

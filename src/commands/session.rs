@@ -1,10 +1,10 @@
 //! Printing, running scripts, and leaving.
 
 use crate::error::{Error, Kind, Result};
-use crate::language::value::Value;
+use crate::lang::value::Value;
 use crate::render;
 use crate::session::parameters::{optional, required, rest};
-use crate::session::{Argument, Command, Completion, Expecting, Shown};
+use crate::session::{Argument, Command, Expecting, Returns, Shown};
 use std::path::PathBuf;
 
 struct Status(u8);
@@ -22,7 +22,6 @@ struct ScriptPath(PathBuf);
 
 impl Argument for ScriptPath {
     const EXPECTING: Expecting = Expecting::Script;
-    const COMPLETION: Completion = Completion::Path;
 
     fn from_value(value: &Value) -> Result<Self> {
         PathBuf::from_value(value).map(Self)
@@ -31,7 +30,7 @@ impl Argument for ScriptPath {
 
 pub fn commands() -> Vec<Command> {
     let leave = |name, summary| {
-        Command::new(name, summary).takes(optional::<Status>("STATUS")).run(
+        Command::new(name, summary).returns(Returns::Never).takes(optional::<Status>("STATUS")).run(
             |_, status| -> Result<()> {
                 Err(Error::of_kind(Kind::Exit(status.map_or(0, |Status(status)| status)), "exit"))
             },
@@ -52,12 +51,21 @@ pub fn commands() -> Vec<Command> {
                 [Shown(only)] => Ok(only.clone()),
                 _ => super::library::joined(values.iter().map(|Shown(value)| value), " "),
             }),
+        Command::new("warn", "Print values to standard error, as `echo` does to the output")
+            .example("warn the feed is late; echo done", "done")
+            .takes(rest::<Shown>("VALUE", 0))
+            .run(|oddlot, values| {
+                let line = super::library::joined(values.iter().map(|Shown(value)| value), " ")?;
+                oddlot.console.note(&line.to_string());
+                Ok(())
+            }),
         Command::new("run", "Run a script, which sees the arguments as $args")
             .details(
                 "The path is relative to the running script. Its variables and procedures stay \
                  defined afterwards.",
             )
             .example("['echo $args'] | export hello.txt; run hello.txt rope 2", r#"["rope", 2]"#)
+            .calls_back()
             .takes((required::<ScriptPath>("FILE"), rest::<Value>("ARG", 0)))
             .run(|oddlot, (ScriptPath(path), args)| oddlot.run_file(&path, Value::list(args)?)),
         Command::new("history", "List what has been typed at the prompt, oldest first")
@@ -71,6 +79,7 @@ pub fn commands() -> Vec<Command> {
             .run(|oddlot| Value::list(oddlot.console.history())),
         Command::new("fail", "Raise an error with just this message")
             .example(r#"try { fail "no feed today" } catch e { echo $e }"#, "no feed today")
+            .returns(Returns::Never)
             .takes(required::<String>("MESSAGE"))
             .compute(|message| -> Result<()> { Err(Error::new(message)) }),
         leave(

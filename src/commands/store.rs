@@ -2,7 +2,7 @@
 
 use crate::domain::Winner;
 use crate::error::{Error, Result};
-use crate::language::value::Value;
+use crate::lang::value::Value;
 use crate::session::parameters::{flag, optional, required, switch};
 use crate::session::{Command, Session};
 use crate::state::{Difference, Direction, Kind};

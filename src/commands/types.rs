@@ -6,8 +6,8 @@ use crate::domain::inventory::{Bag, Count, ItemName};
 use crate::domain::lot::{Amount, Day, Label, Mileage, Money, Month, Rate, Vin, Year, YesNo};
 use crate::error::{Error, Result};
 use crate::formats::{ReadOptions, Source, write::FileKind};
-use crate::language::value::Value;
-use crate::language::value::inference::Conventions;
+use crate::lang::value::Value;
+use crate::lang::value::inference::Conventions;
 use crate::numbers::Mark;
 use crate::session::parameters::{Located, Parameters, flag, rest};
 use crate::session::{Argument, Choice, Completion, Expecting, Session, spelling};
@@ -56,6 +56,7 @@ impl Argument for Day {
 }
 
 impl Argument for YesNo {
+    const EXPECTING: Expecting = Expecting::Choice;
     const COMPLETION: Completion = Completion::Words(&["yes", "no"]);
 
     fn from_value(value: &Value) -> Result<Self> {
@@ -153,6 +154,7 @@ impl Choice for Mark {
 struct Separator(u8);
 
 impl Argument for Separator {
+    const EXPECTING: Expecting = Expecting::Choice;
     const COMPLETION: Completion = Completion::Words(&["comma", "semicolon", "tab", "pipe"]);
 
     fn from_value(value: &Value) -> Result<Self> {
@@ -208,7 +210,7 @@ pub enum Input {
 }
 
 impl Argument for Input {
-    const COMPLETION: Completion = Completion::Path;
+    const EXPECTING: Expecting = Expecting::Path;
 
     fn from_value(value: &Value) -> Result<Self> {
         match value {

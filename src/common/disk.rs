@@ -105,6 +105,9 @@ pub fn create_private_folder(folder: &Path) -> io::Result<()> {
 /// Gives `path` new contents. After a failure or a crash it has the old ones.
 pub fn replace(path: &Path, bytes: &[u8]) -> Result<()> {
     let write = || {
+        if let Some(mut stream) = own_stream(path) {
+            return stream.write_all(bytes).and_then(|()| stream.flush());
+        }
         // A device or a pipe can only be written to.
         if is_special(path) {
             return File::options().append(true).open(path)?.write_all(bytes);
@@ -116,6 +119,25 @@ pub fn replace(path: &Path, bytes: &[u8]) -> Result<()> {
         new.finish()
     };
     write().map_err(|error| cannot("write", path, &error))
+}
+
+/// Whether reading it could wait for ever, or use up what it holds.
+pub fn is_stream(path: &Path) -> bool {
+    is_special(path) && !path.is_dir()
+}
+
+pub fn expand_home(path: &str) -> PathBuf {
+    let home = path.strip_prefix("~/").and_then(|rest| Some(std::env::home_dir()?.join(rest)));
+    home.unwrap_or_else(|| path.into())
+}
+
+/// Opening one of the program's own streams anew would lose its place, or replace its file.
+fn own_stream(path: &Path) -> Option<Box<dyn Write>> {
+    match path.to_str()? {
+        "/dev/stdout" | "/dev/fd/1" | "/proc/self/fd/1" => Some(Box::new(io::stdout())),
+        "/dev/stderr" | "/dev/fd/2" | "/proc/self/fd/2" => Some(Box::new(io::stderr())),
+        _ => None,
+    }
 }
 
 /// Windows cannot describe a device such as `NUL`, but shows it by its full path.
@@ -130,6 +152,9 @@ fn is_special(path: &Path) -> bool {
 /// Adds to the end of `path`, which is made if need be. After a failure it is as it was.
 pub fn append(path: &Path, bytes: &[u8]) -> Result<()> {
     let write = || {
+        if let Some(mut stream) = own_stream(path) {
+            return stream.write_all(bytes).and_then(|()| stream.flush());
+        }
         let is_new = path.symlink_metadata().is_err();
         let mut file = File::options().append(true).create(true).open(path)?;
         // On Windows, a device has no length.

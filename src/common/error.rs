@@ -15,7 +15,7 @@ pub struct Details {
     pub message: String,
     pub help: Option<String>,
     /// Whether the script is miswritten, with an unknown name or arguments that fit no parameter.
-    pub is_slip: bool,
+    pub is_typo: bool,
     /// Where it happened, once that is known.
     pub span: Option<Span>,
     /// What `span` points into; set as the error leaves the script or procedure.
@@ -31,10 +31,6 @@ pub enum Kind {
     /// The text cannot be read, or the command line is wrong. `try` can catch it only from a
     /// script that its block runs, since the block's own script would not have started.
     Syntax,
-    /// A syntax error that more lines could mend.
-    Unfinished,
-    /// Something that runs, but probably not as it was meant. It is reported, never raised.
-    Warning,
     Interrupted,
     /// The reader of standard output has gone, and nothing was left to do but print.
     OutputClosed,
@@ -64,7 +60,7 @@ impl Error {
             kind,
             message,
             help: None,
-            is_slip: false,
+            is_typo: false,
             span: None,
             source: None,
             calls: vec![],
@@ -76,10 +72,10 @@ impl Error {
         self
     }
 
-    /// See `Details::is_slip`.
+    /// See `Details::is_typo`.
     #[cold]
-    pub fn slip(mut self) -> Self {
-        self.0.is_slip = true;
+    pub fn typo(mut self) -> Self {
+        self.0.is_typo = true;
         self
     }
 
@@ -143,12 +139,6 @@ impl Error {
         self.at(span)
     }
 
-    /// Whether `source` itself could not be read, as opposed to a script that it ran.
-    pub fn is_misreading(&self, source: &Rc<Source>) -> bool {
-        matches!(self.kind, Kind::Syntax | Kind::Unfinished)
-            && self.source.as_ref().is_some_and(|own| Rc::ptr_eq(own, source))
-    }
-
     /// A closed output is no failure once the work stands.
     pub fn after_the_work(mut self) -> Self {
         if self.kind == Kind::CutShort {
@@ -169,9 +159,9 @@ impl Error {
     pub fn status(&self) -> u8 {
         match self.kind {
             Kind::Failure => 1,
-            Kind::Syntax | Kind::Unfinished => 2,
+            Kind::Syntax => 2,
             Kind::Interrupted => 130,
-            Kind::OutputClosed | Kind::Warning => 0,
+            Kind::OutputClosed => 0,
             // What a shell reports for SIGPIPE.
             Kind::CutShort => 141,
             Kind::Exit(status) => status,

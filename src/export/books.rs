@@ -4,7 +4,7 @@ use super::cars::{DATES, cell};
 use crate::domain::lot::books::{Books, CarLine, Figures};
 use crate::domain::lot::{Amount, Car, Field, Month};
 use crate::formats::write::Sheet;
-use crate::language::value::Value;
+use crate::lang::value::Value;
 use crate::text;
 
 type NamedFigure = (&'static str, fn(&Figures) -> Amount);

@@ -3,7 +3,7 @@
 use crate::domain::lot::{Car, Day, Detail, Field, Unit};
 use crate::error::{Error, Result};
 use crate::formats::write::Sheet;
-use crate::language::value::Value;
+use crate::lang::value::Value;
 use crate::limits;
 use crate::text;
 use ecow::EcoString;
@@ -48,6 +48,11 @@ impl CarColumns {
             has_units: cars.any(|car| car.mileage.is_some_and(|m| m.unit == Unit::Kilometres)),
             today,
         }
+    }
+
+    /// Every one that there may be.
+    pub fn all() -> Vec<&'static str> {
+        Self { has_units: true, today: Day::FIRST }.names()
     }
 
     pub fn names(self) -> Vec<&'static str> {

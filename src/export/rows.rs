@@ -3,7 +3,7 @@
 use super::cars::cell;
 use crate::domain::lot::{Amount, Car, Deal, Field, Money, Rate, Sale};
 use crate::error::Result;
-use crate::language::value::Value;
+use crate::lang::value::Value;
 use ecow::{EcoString, eco_format};
 use indexmap::IndexMap;
 

@@ -3,7 +3,7 @@
 use super::source::{self, ReadOptions};
 use super::{Table, Tick, encoding, json};
 use crate::error::{Error, Result};
-use crate::language::value::{Columns, List, Record, Value, number};
+use crate::lang::value::{Columns, List, Record, Value, number};
 use crate::numbers::{self, Form, Mark};
 use crate::source::{Source, Span};
 use crate::{disk, limits};

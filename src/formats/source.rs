@@ -6,7 +6,7 @@ use super::grid::{Grid, GridBuilder};
 use super::row::{Cursor, Place};
 use super::{encoding, json, workbook, write};
 use crate::error::{Error, Result};
-use crate::language::value::{Value, inference::Conventions};
+use crate::lang::value::{Value, inference::Conventions};
 use crate::numbers::{self, Numeral};
 use crate::{disk, limits, text};
 use std::path::Path;

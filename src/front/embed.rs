@@ -1,6 +1,6 @@
 //! The public face of the interpreter. It wraps the inner types so that they stay free to change.
 
-use crate::language::value;
+use crate::lang::value;
 use crate::session::parameters::{Located, Parameters, required};
 use crate::session::{self, Argument, Session};
 use crate::source::Source;
@@ -110,7 +110,7 @@ impl Command {
         let Some(body) = self.body else { return command };
         let named = |name| required::<Untyped>(name).located().map(move |given| (name, given));
         let params: Vec<_> = self.params.into_iter().map(named).collect();
-        command.takes(params).run(move |oddlot, arguments| {
+        command.calls_back().takes(params).run(move |oddlot, arguments| {
             match body(&mut Call { oddlot, arguments }) {
                 Ok(Value(value)) => Ok(value),
                 Err(Error(error)) => Err(error),

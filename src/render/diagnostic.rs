@@ -1,6 +1,6 @@
 //! An error with its place, the source underlined, and the calls that led there.
 
-use crate::error::{Error, Kind};
+use crate::error::Error;
 use crate::source::{Source, Span};
 use crate::text;
 use annotate_snippets::{AnnotationKind, Group, Level, Origin, Renderer, Snippet};
@@ -10,8 +10,7 @@ const MARGIN: usize = 120;
 
 pub fn render(error: &Error, color: bool) -> String {
     let safe = |words: &str| text::visible_lines(&text::hide_passwords(words)).into_owned();
-    let level = if error.kind == Kind::Warning { Level::WARNING } else { Level::ERROR };
-    let mut group = Group::with_title(level.primary_title(safe(&error.message)));
+    let mut group = Group::with_title(Level::ERROR.primary_title(safe(&error.message)));
     if let Some((source, span)) = error.source.as_deref().zip(error.span) {
         let (line, column, _) = source.locate(span);
         let (excerpt, marked, is_whole) = excerpt(source, span);

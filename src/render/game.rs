@@ -2,7 +2,7 @@
 
 use super::{Screen, lines};
 use crate::dandelions::{Cell, Direction, Game, HUMAN, Position, Side, Square, drawing};
-use crate::language::value::Value;
+use crate::lang::value::Value;
 use crate::text;
 use anstyle::{AnsiColor, Style};
 

@@ -2,7 +2,7 @@
 
 use super::table::{WIDEST_PADDING, cut};
 use super::{Screen, align_right, lines};
-use crate::language::value::Value;
+use crate::lang::value::Value;
 use crate::text;
 use unicode_width::UnicodeWidthStr;
 

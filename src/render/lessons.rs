@@ -3,7 +3,7 @@
 use super::game::{announce, grid, words};
 use super::{Screen, align_left, lines};
 use crate::dandelions::{Game, GameError, HUMAN, Move, Position, Remark, Rules, Side};
-use crate::language::value::Value;
+use crate::lang::value::Value;
 use crate::text;
 use anstyle::{AnsiColor, Style};
 

@@ -4,7 +4,7 @@ use super::{Print, Screen, lines, table};
 use crate::domain::lot::{Car, Total};
 use crate::error::Result;
 use crate::formats::write::Sheet;
-use crate::language::value::Value;
+use crate::lang::value::Value;
 use crate::text;
 use ecow::EcoString;
 use indexmap::IndexMap;

@@ -1,7 +1,7 @@
 //! Tables in Markdown, in which every cell shows as it is.
 
 use crate::formats::write::Sheet;
-use crate::language::value::Value;
+use crate::lang::value::Value;
 use crate::text;
 
 /// Where there are no columns, items are headed `value`, and the items of lists by their numbers.

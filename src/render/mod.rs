@@ -11,7 +11,7 @@ pub mod table;
 
 use crate::error::Result;
 use crate::formats::write::Sheet;
-use crate::language::value::Value;
+use crate::lang::value::Value;
 use crate::state::{Difference, Direction};
 use crate::text;
 use anstyle::Style;

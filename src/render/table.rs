@@ -4,7 +4,7 @@ use super::{Print, Screen, align_left, align_right};
 use crate::domain::lot::Field;
 use crate::error::Result;
 use crate::formats::write::Sheet;
-use crate::language::value::Value;
+use crate::lang::value::Value;
 use crate::text;
 use std::borrow::Cow;
 use std::fmt::Write;

@@ -1,8 +1,8 @@
 //! The types that a command's parameters can have.
 
 use crate::error::{Error, Result};
-use crate::language::Expecting;
-use crate::language::value::{List, Value};
+use crate::lang::Expecting;
+use crate::lang::value::{List, Value};
 use crate::numbers::{self, Form, Mark};
 use crate::state::State;
 use crate::text;
@@ -17,12 +17,10 @@ pub trait Argument: Sized + 'static {
     fn from_value(value: &Value) -> Result<Self>;
 }
 
-/// What the Tab key offers.
+/// What the Tab key offers, where that is neither a path nor a column.
 #[derive(Clone, Copy)]
 pub enum Completion {
     None,
-    Path,
-    Column,
     Command,
     Words(&'static [&'static str]),
     /// Read from the state, and given the names of the procedures.
@@ -77,12 +75,10 @@ impl Argument for EcoString {
 }
 
 impl Argument for PathBuf {
-    const COMPLETION: Completion = Completion::Path;
+    const EXPECTING: Expecting = Expecting::Path;
 
     fn from_value(value: &Value) -> Result<Self> {
-        let path = spelling(value)?;
-        let home = path.strip_prefix("~/").and_then(|rest| Some(std::env::home_dir()?.join(rest)));
-        Ok(home.unwrap_or_else(|| path.into_owned().into()))
+        Ok(crate::disk::expand_home(&spelling(value)?))
     }
 }
 
@@ -136,6 +132,7 @@ pub trait Choice: Copy + 'static {
 }
 
 impl<T: Choice> Argument for T {
+    const EXPECTING: Expecting = Expecting::Choice;
     const COMPLETION: Completion = Completion::Words(T::WORDS);
 
     fn from_value(value: &Value) -> Result<Self> {

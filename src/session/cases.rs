@@ -2,6 +2,8 @@
 
 use super::Session;
 use crate::error::Error;
+use crate::source::{Source, Span};
+use std::rc::Rc;
 use std::time::{Duration, Instant};
 
 /// How a `test` block ended.
@@ -11,11 +13,38 @@ pub struct CaseResult {
     pub error: Option<Error>,
 }
 
+/// By the address of its source and its offset there, each case that has not begun.
+pub type Unreached = indexmap::IndexMap<(*const Source, usize), (Rc<Source>, Span)>;
+
 impl Session {
-    pub(super) fn open_case(&mut self) -> bool {
+    pub(super) fn expect_cases(&mut self, source: &Rc<Source>, names: &[Span]) {
+        if self.cases.is_some() {
+            self.unreached.extend(
+                names.iter().map(|&name| {
+                    ((Rc::as_ptr(source), name.range().start), (source.clone(), name))
+                }),
+            );
+        }
+    }
+
+    /// Tells of each case that the run has not come to as a failure.
+    pub fn fail_unreached_cases(&mut self) {
+        let Some(tell) = &mut self.cases else { return };
+        self.unreached.sort_by(|_, (_, a), _, (_, b)| a.range().start.cmp(&b.range().start));
+        for (_, (source, span)) in self.unreached.drain(..) {
+            let help = "the script ended before it, or it stands in a block that did not run";
+            let error =
+                Error::new("this case was never reached").help(help).at(span).within(&source);
+            let name = source.text[span.range()].trim_matches(['"', '\'']).into();
+            tell(CaseResult { name, time: Duration::ZERO, error: Some(error) });
+        }
+    }
+
+    pub(super) fn open_case(&mut self, source: &Rc<Source>, name: Span) -> bool {
         if self.cases.is_none() {
             return false;
         }
+        self.unreached.swap_remove(&(Rc::as_ptr(source), name.range().start));
         self.enter_script(None);
         self.enter_scratch();
         self.case_starts.push(Instant::now());

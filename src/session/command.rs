@@ -3,14 +3,14 @@
 use super::parameters::{ArgumentReader, Parameters};
 use super::{Completion, Session};
 use crate::error::Result;
-use crate::language::value::Value;
-use crate::language::{Arguments, Body, Shortcut, Signature, Vocabulary};
+use crate::lang::value::Value;
+use crate::lang::{Arguments, Body, Returns, Signature, Vocabulary};
 use crate::render::{Print, Screen, lines};
 use crate::state::State;
 use crate::text;
 use std::rc::Rc;
 
-type Action = Rc<dyn Fn(&mut Session, &mut Arguments) -> Result<Value>>;
+type Action = Rc<dyn Fn(&mut Session, &Arguments) -> Result<Value>>;
 
 #[derive(Clone)]
 pub struct Command {
@@ -24,8 +24,6 @@ pub struct Command {
     /// How a keyword is written. A keyword is here only for `help`.
     syntax: Option<&'static str>,
     pub view: View,
-    /// The columns of its rows, for completion.
-    pub columns: Option<fn() -> Vec<&'static str>>,
     /// What it does, unless its signature says.
     pub(super) action: Option<Action>,
 }
@@ -44,8 +42,14 @@ pub enum View {
 impl Command {
     /// `name` is one word, or a group and a word.
     pub fn new(name: &'static str, summary: &'static str) -> Self {
-        let signature =
-            Signature { id: 0, name, params: Vec::new(), body: Body::Hosted, shortcut: None };
+        let signature = Signature {
+            id: 0,
+            name,
+            params: Vec::new(),
+            body: Body::Hosted,
+            returns: Returns::Anything,
+            calls_back: false,
+        };
         Self {
             signature: Rc::new(signature),
             summary,
@@ -54,7 +58,6 @@ impl Command {
             examples: Vec::new(),
             syntax: None,
             view: View::Plain,
-            columns: None,
             action: None,
         }
     }
@@ -84,12 +87,15 @@ impl Command {
         Self { view: View::Formatted, ..self }
     }
 
-    pub fn columns(self, columns: fn() -> Vec<&'static str>) -> Self {
-        Self { columns: Some(columns), ..self }
+    /// Says what can be known of its result before it runs.
+    pub fn returns(mut self, returns: Returns) -> Self {
+        self.signature_mut().returns = returns;
+        self
     }
 
-    pub fn shortcut(mut self, shortcut: Shortcut) -> Self {
-        self.signature_mut().shortcut = Some(shortcut);
+    /// Says that it may run statements or procedures.
+    pub fn calls_back(mut self) -> Self {
+        self.signature_mut().calls_back = true;
         self
     }
 
@@ -182,20 +188,33 @@ impl<P: Parameters> Taking<P> {
 }
 
 impl<Subject: Parameters, Others: Parameters> Taking<(Subject, Others)> {
-    /// Like `compute`, for a command that turns its first argument into its result, adding no more
-    /// than the others. If `body` fails, it must leave that argument as it was.
-    pub fn change(
+    /// Like `compute`, for a command that turns its first argument into its result by taking parts
+    /// away. `body` must check that argument, and leave it as it was if it fails.
+    pub fn shrink(
         self,
         body: impl Fn(&mut Value, Others::Values) -> Result<()> + 'static,
     ) -> Command {
-        let Self { mut command, parameters } = self;
-        command.signature_mut().body = Body::InPlace(Rc::new(move |arguments| {
-            let others =
-                parameters.read(&mut ArgumentReader::new(arguments)).map(|(_, others)| others)?;
-            let Some(subject) = arguments.subject() else { return Ok(Value::Nothing) };
-            body(subject, others)?;
-            Ok(std::mem::take(subject))
-        }));
+        self.in_place(body, false)
+    }
+
+    /// Like `shrink`, for one that only adds at the end.
+    pub fn grow(
+        self,
+        body: impl Fn(&mut Value, Others::Values) -> Result<()> + 'static,
+    ) -> Command {
+        self.in_place(body, true)
+    }
+
+    fn in_place(
+        self,
+        body: impl Fn(&mut Value, Others::Values) -> Result<()> + 'static,
+        grows: bool,
+    ) -> Command {
+        let Self { mut command, parameters: (_, others) } = self;
+        let change = Rc::new(move |subject: &mut Value, arguments: &Arguments| {
+            body(subject, others.read(&mut ArgumentReader::after_the_first(arguments))?)
+        });
+        command.signature_mut().body = Body::InPlace { change, grows };
         command
     }
 }
@@ -216,7 +235,7 @@ impl Commands {
     pub fn add(&mut self, section: &'static str, commands: impl IntoIterator<Item = Command>) {
         for mut command in commands {
             let id = self.declared.len();
-            command.signature_mut().id = id;
+            command.signature_mut().id = id as u32;
             let (first, second) = command.name.split_once(' ').unwrap_or((command.name, ""));
             if command.action.is_some() || !matches!(command.body, Body::Hosted) {
                 let group = self.by_name.entry(first).or_default();
@@ -235,8 +254,9 @@ impl Commands {
         self.listed.iter().map(|&(section, id)| (section, &self.declared[id]))
     }
 
-    pub(super) fn get(&self, id: usize) -> &Command {
-        &self.declared[id]
+    #[inline]
+    pub fn get(&self, id: u32) -> &Command {
+        &self.declared[id as usize]
     }
 
     /// The command that a call's first two words name.
@@ -244,7 +264,7 @@ impl Commands {
     pub fn find(&self, first: &str, second: Option<&str>) -> Option<&Command> {
         let group = self.by_name.get(first)?;
         let named = |name| group.iter().find(|(word, _)| text::same_word(word, name));
-        second.and_then(named).or_else(|| named("")).map(|&(_, id)| self.get(id))
+        second.and_then(named).or_else(|| named("")).map(|&(_, id)| &self.declared[id])
     }
 }
 
@@ -253,8 +273,8 @@ impl Vocabulary for Commands {
         self.find(first, second).map(|command| &command.signature)
     }
 
-    fn columns(&self, command: usize) -> Vec<&'static str> {
-        self.get(command).columns.map_or_else(Vec::new, |columns| columns())
+    fn signature(&self, id: u32) -> &Rc<Signature> {
+        &self.get(id).signature
     }
 
     fn names(&self) -> Vec<&'static str> {

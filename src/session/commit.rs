@@ -3,49 +3,38 @@
 use super::Session;
 use crate::domain::Winner;
 use crate::error::Result;
-use crate::language::value::Value;
-use crate::language::{self, Code, Host};
+use crate::lang::value::Value;
+use crate::lang::{self, Code, Host};
 use crate::render::Format;
-use crate::source::Span;
+use crate::source::{Source, Span};
 use crate::text;
 use std::rc::Rc;
 
 impl Session {
-    /// `typed` is the statement's text, and `span` its place.
+    /// Runs the top-level statement at `index`.
     #[inline]
     pub(super) fn statement(
         &mut self,
         code: &Rc<Code>,
-        typed: &str,
-        span: Span,
+        index: usize,
+        source: &Source,
         shows: bool,
         is_outermost: bool,
     ) -> Result<Value> {
+        let span = code.span_of(index);
         if self.settings.echo {
-            self.echo(typed)?;
+            self.echo(&source.text[span.range()])?;
         }
-        if !self.findings.warnings.is_empty() {
-            self.report_warnings();
-        }
-        let command = code.last_command();
-        let value = self
-            .commit(span, is_outermost, command.is_some(), |this| language::execute(this, code))?;
+        let command = code.last_command(index);
+        let value = self.commit(span, is_outermost, command.is_some(), |this| {
+            lang::execute(this, code, index)
+        })?;
         if shows {
             // Inside a `run`, the failure takes back what the script did.
             self.show(&value, command)
                 .map_err(|error| if is_outermost { error.after_the_work() } else { error })?;
         }
         Ok(value)
-    }
-
-    #[cold]
-    pub(super) fn report_warnings(&mut self) {
-        for warning in self.findings.warnings.drain(..) {
-            self.console.report(&warning);
-        }
-        if self.settings.interactive {
-            self.findings.warned = 0;
-        }
     }
 
     #[inline]

@@ -2,8 +2,10 @@
 
 use super::{Session, View};
 use crate::error::{Error, Result};
-use crate::language::value::Value;
-use crate::language::{self, Arguments, Definitions, Host, Machine, Stretch, Vocabulary};
+use crate::lang::value::Value;
+use crate::lang::{self, Arguments, Definitions, Host, Machine, Savepoint, Vocabulary};
+use crate::source::{Source, Span};
+use std::rc::Rc;
 use std::sync::atomic::AtomicBool;
 
 impl Host for Session {
@@ -21,7 +23,7 @@ impl Host for Session {
     }
 
     #[inline]
-    fn invoke(&mut self, command: usize, arguments: &mut Arguments) -> Result<Value> {
+    fn invoke(&mut self, command: u32, arguments: &Arguments) -> Result<Value> {
         let Some(action) = self.commands.get(command).action.clone() else {
             return Ok(Value::Nothing);
         };
@@ -29,7 +31,7 @@ impl Host for Session {
     }
 
     #[inline]
-    fn show(&mut self, value: &Value, command: Option<usize>) -> Result<()> {
+    fn show(&mut self, value: &Value, command: Option<u32>) -> Result<()> {
         match command.map_or(View::Plain, |command| self.commands.get(command).view) {
             View::Plain | View::Formatted if value.is_nothing() => Ok(()),
             view => self.render(value, view),
@@ -40,23 +42,18 @@ impl Host for Session {
         std::env::var_os(name).map(|value| value.to_string_lossy().into_owned())
     }
 
-    fn begin(&mut self, stretch: Stretch) {
-        self.transactions += usize::from(stretch == Stretch::Transaction);
+    fn begin(&mut self, savepoint: Savepoint) {
+        self.transactions += usize::from(savepoint == Savepoint::Transaction);
         self.workspace.ledger.begin();
     }
 
-    fn end(&mut self, stretch: Stretch, is_kept: bool) {
-        self.transactions -= usize::from(stretch == Stretch::Transaction);
+    fn end(&mut self, savepoint: Savepoint, is_kept: bool) {
+        self.transactions -= usize::from(savepoint == Savepoint::Transaction);
         if is_kept { self.workspace.ledger.keep() } else { self.workspace.ledger.roll_back() }
     }
 
-    fn report_warning(&mut self, warning: Error) {
-        self.findings.warn(warning);
-        self.report_warnings();
-    }
-
-    fn begin_case(&mut self) -> bool {
-        self.open_case()
+    fn begin_case(&mut self, source: &Rc<Source>, name: Span) -> bool {
+        self.open_case(source, name)
     }
 
     fn end_case(&mut self, name: String, error: Option<Error>) {
@@ -68,16 +65,16 @@ impl Session {
     /// Runs `change`, and takes back what it did if it fails.
     #[inline]
     pub fn atomically<T>(&mut self, change: impl FnOnce(&mut Self) -> Result<T>) -> Result<T> {
-        self.begin(Stretch::Call);
+        self.begin(Savepoint::Call);
         let result = change(self);
-        self.end(Stretch::Call, !result.as_ref().is_err_and(|error| !error.is_exit()));
+        self.end(Savepoint::Call, !result.as_ref().is_err_and(|error| !error.is_exit()));
         result
     }
 
     /// Calls the `def` called `name`, if there is one.
     pub fn call_procedure(&mut self, name: &str, argument: Value) -> Option<Result<Value>> {
         match self.check_stack() {
-            Ok(()) => language::call_procedure(self, name, vec![argument]),
+            Ok(()) => lang::call_procedure(self, name, argument),
             Err(error) => Some(Err(error)),
         }
     }

@@ -1,8 +1,8 @@
 //! A session: the language, joined to the commands, the state and a console.
 //!
-//! It offers `run`, `check` and `draft` (completion, hints and colours) on text, and every front end
-//! goes through those. Each top-level statement is read, compiled, run, and then committed: made a step
-//! for `undo` and, with autosave, saved.
+//! It offers `run` and `check` on text, and every front end goes through those. A script is checked
+//! and compiled whole. Then each top-level statement is run, and committed: made a step for `undo`
+//! and, with autosave, saved.
 
 mod argument;
 mod cases;
@@ -10,26 +10,24 @@ mod check;
 mod command;
 mod commit;
 mod console;
-mod editing;
 mod host;
 pub mod parameters;
 mod script;
 
-pub use crate::language::Expecting;
+pub use crate::lang::{Expecting, Returns};
 pub use argument::{Argument, Choice, Completion, Rows, Shown, spelling};
 pub use cases::CaseResult;
 pub use check::{Checked, Followed};
 pub use command::{Command, Commands, View};
 pub use console::{Console, Progress};
-pub use editing::{Draft, Referent, Suggestion, Symbol};
-pub use script::{identity, load};
+pub use script::{identity, load_ahead};
 
 use crate::dice::Dice;
 use crate::domain::lot::Day;
 use crate::error::{Error, Kind, Result};
 use crate::formats::{Tick, write};
-use crate::language::value::Value;
-use crate::language::{Findings, Machine};
+use crate::lang::value::Value;
+use crate::lang::{Header, Machine};
 use crate::render::{self, Format};
 use crate::store::Workspace;
 use std::sync::Arc;
@@ -78,14 +76,15 @@ pub struct Session {
     pub cases: Option<Box<dyn FnMut(CaseResult)>>,
     /// When each running case began, outermost first.
     case_starts: Vec<std::time::Instant>,
-    /// Where the compiler leaves its warnings.
-    findings: Findings,
+    unreached: cases::Unreached,
+    /// Whether a script has been run from another since this was last reset.
+    has_run_script: bool,
     /// While a statement runs, an address near the bottom of the part of the stack that is in use.
     stack_start: Option<usize>,
     /// The outermost script, or the prompt, comes first.
     scripts: Vec<script::OpenScript>,
     transactions: usize,
-    spare: Option<Box<script::Room>>,
+    spare: Option<Box<script::Buffers>>,
     /// What to tell the user once the statement has been committed, if they are to be told.
     confirmations: Option<Vec<String>>,
     /// The same, for a front end that runs statements of its own and tells the user itself.
@@ -106,7 +105,8 @@ impl Session {
             machine: Machine::default(),
             cases: None,
             case_starts: Vec::new(),
-            findings: Findings::default(),
+            unreached: Default::default(),
+            has_run_script: false,
             stack_start: None,
             scripts: vec![Default::default()],
             transactions: 0,
@@ -140,9 +140,8 @@ impl Session {
         Ok(())
     }
 
-    /// Each `def`, with its parameters.
-    pub fn procedures(&self) -> impl Iterator<Item = (&str, &[String])> {
-        self.machine.definitions.procedures()
+    pub fn procedures(&self) -> impl Iterator<Item = &Header> {
+        self.machine.definitions.headers()
     }
 
     /// Says what a command changed, if it was typed at the prompt by itself.

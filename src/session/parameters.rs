@@ -5,8 +5,8 @@
 
 use super::{Argument, Completion};
 use crate::error::{Error, Result};
-use crate::language::value::Value;
-use crate::language::{Arguments, Param, Presence};
+use crate::lang::value::Value;
+use crate::lang::{Arguments, Param, Presence};
 use crate::source::Span;
 use std::marker::PhantomData;
 
@@ -54,6 +54,10 @@ pub struct ArgumentReader<'a> {
 impl<'a> ArgumentReader<'a> {
     pub(super) fn new(arguments: &'a Arguments<'a>) -> Self {
         Self { arguments, param: 0, span: None }
+    }
+
+    pub(super) fn after_the_first(arguments: &'a Arguments<'a>) -> Self {
+        Self { arguments, param: 1, span: None }
     }
 
     #[inline]

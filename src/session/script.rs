@@ -1,24 +1,43 @@
 //! Running whole scripts, and scripts inside scripts.
 
 use super::Session;
+use super::check::Checker;
 use super::host::stack_address;
-use crate::disk;
 use crate::error::{Error, Kind, Result};
 use crate::formats::encoding;
-use crate::language::syntax::{Arena, Reader};
-use crate::language::value::Value;
-use crate::language::{self, Code, SCRIPT_VARIABLES};
-use crate::limits;
+use crate::lang::resolve::{Diagnostic, File, Problem, Resolver, Timing};
+use crate::lang::syntax::{Arena, ast::Statement};
+use crate::lang::value::Value;
+use crate::lang::{Code, Compiler, SCRIPT_VARIABLES};
 use crate::source::Source;
 use crate::store::Workspace;
+use crate::{disk, limits, text};
 use std::path::{Path, PathBuf};
 use std::rc::Rc;
 
-/// What one statement needs to be read and compiled, kept for the next.
+/// They are reused from one text to the next.
 #[derive(Default)]
-pub struct Room {
+pub struct Buffers {
     arena: Arena,
     code: Rc<Code>,
+}
+
+/// A text to run.
+struct Job<'j, 'a> {
+    source: &'j Rc<Source>,
+    /// Its statements, if they have been parsed.
+    parsed: Option<(&'a Arena, &'j mut [Statement<'a>])>,
+    /// From `Definitions::file`.
+    file: u32,
+    /// Whether nothing else will define what its procedures use.
+    is_whole: bool,
+    shows_last: bool,
+}
+
+impl<'j> Job<'j, '_> {
+    fn new(source: &'j Rc<Source>) -> Self {
+        Self { source, parsed: None, file: 0, is_whole: false, shows_last: true }
+    }
 }
 
 #[derive(Default)]
@@ -39,69 +58,73 @@ pub fn load(path: &Path) -> Result<Rc<Source>> {
     encoding::script(name, disk::read(path, limits::FILE)?).map(Rc::new)
 }
 
+/// Like `load`, for a script that is only being checked.
+pub fn load_ahead(path: &Path) -> Result<Rc<Source>> {
+    if disk::is_stream(path) {
+        Err(Error::new("this is a device or a pipe, so it cannot be checked"))
+    } else {
+        load(path)
+    }
+}
+
 impl Session {
-    /// Runs `source`, unless it has a syntax error anywhere.
+    /// Runs some more statements, as at the prompt, unless a mistake is found in them first.
     pub fn run(&mut self, source: &Rc<Source>) -> Result<()> {
-        self.run_showing(source, true).map(drop)
+        self.perform(Job::new(source)).map(drop)
+    }
+
+    /// Like `run`, for all that the program is to run.
+    pub fn run_whole(&mut self, source: &Rc<Source>, args: Value) -> Result<()> {
+        self.machine.replace_variable(SCRIPT_VARIABLES[0], args);
+        self.perform(Job { is_whole: true, ..Job::new(source) }).map(drop)
+    }
+
+    /// Like `run`, for a text that has been parsed as it arrived.
+    pub fn run_parsed<'a>(
+        &mut self,
+        source: &Rc<Source>,
+        arena: &'a Arena,
+        statements: &mut [Statement<'a>],
+    ) -> Result<()> {
+        self.perform(Job { parsed: Some((arena, statements)), ..Job::new(source) }).map(drop)
     }
 
     /// Like `run`, but returns the last statement's result in place of showing it.
     pub fn evaluate(&mut self, source: &Rc<Source>) -> Result<Value> {
+        let job = Job { shows_last: false, ..Job::new(source) };
+        // If a command is calling back in, its statements are part of the one in progress.
         if self.stack_start.is_none() {
-            return self.run_showing(source, false);
+            self.perform(job)
+        } else {
+            self.nested(None, |this| this.perform(job))
         }
-        // A command is calling back in, so its statements are part of the one in progress.
-        self.nested(None, |this| this.run_showing(source, false))
     }
 
-    fn run_showing(&mut self, source: &Rc<Source>, shows_last: bool) -> Result<Value> {
+    fn perform(&mut self, mut job: Job) -> Result<Value> {
         let outer_start = self.stack_start;
         self.stack_start.get_or_insert_with(stack_address);
-        let mut room = self.spare.take().unwrap_or_default();
-        let outcome = self.statements(source, &mut room, shows_last, outer_start.is_none());
-        self.spare = Some(room);
+        let mut buffers = self.spare.take().unwrap_or_default();
+        let outcome = self.statements(&mut job, &mut buffers, outer_start.is_none());
+        self.spare = Some(buffers);
         self.stack_start = outer_start;
-        outcome.map_err(|error| error.within(source))
+        outcome.map_err(|error| error.within(job.source))
     }
 
     fn statements(
         &mut self,
-        source: &Rc<Source>,
-        Room { arena, code }: &mut Room,
-        shows_last: bool,
+        job: &mut Job,
+        buffers: &mut Buffers,
         is_outermost: bool,
     ) -> Result<Value> {
-        let mut reader = Reader::new(&source.text);
-        reader.check_lines()?;
-        let mut is_checked = false;
-        loop {
-            arena.reset();
-            let Some(statement) = reader.next(arena).transpose()? else {
-                return Ok(Value::Nothing);
-            };
-            // A text of one statement, as each piped one is, is thus read only once.
-            if !std::mem::replace(&mut is_checked, true) {
-                reader.check_rest()?;
-            }
-            let Some(room) = Rc::get_mut(code) else {
-                unreachable!("no frame outlasts its statement")
-            };
-            let definitions = &mut self.machine.definitions;
-            language::compile(
-                &statement,
-                source,
-                definitions,
-                &self.commands,
-                &mut self.findings,
-                room,
-            );
-            let span = statement.span;
-            let is_last = reader.is_finished();
+        self.prepare(job, 0, buffers, is_outermost)?;
+        let mut index = 0;
+        while index < buffers.code.statements() {
+            let is_last = index + 1 == buffers.code.statements();
             match self.statement(
-                code,
-                &source.text[span.range()],
-                span,
-                shows_last || !is_last,
+                &buffers.code,
+                index,
+                job.source,
+                job.shows_last || !is_last,
                 is_outermost,
             ) {
                 Ok(value) if is_last => return Ok(value),
@@ -109,10 +132,70 @@ impl Session {
                 Err(error) if error.is_quiet() && !is_last => {
                     return Err(error.skipping_statements());
                 }
-                Err(error) if is_outermost => self.go_on_after(error.within(source))?,
+                Err(error) if is_outermost => self.go_on_after(error.within(job.source))?,
                 Err(error) => return Err(error),
             }
+            index += 1;
+            if std::mem::take(&mut self.has_run_script)
+                && !is_last
+                && buffers.code.is_outdated(&self.machine.definitions)
+            {
+                self.prepare(
+                    job,
+                    buffers.code.span_of(std::mem::take(&mut index)).range().start,
+                    buffers,
+                    is_outermost,
+                )?;
+            }
         }
+        Ok(Value::Nothing)
+    }
+
+    /// Compiles the job from the offset `start`, or fails with its first mistake.
+    fn prepare(
+        &mut self,
+        job: &mut Job,
+        start: usize,
+        Buffers { arena, code }: &mut Buffers,
+        is_outermost: bool,
+    ) -> Result<()> {
+        let Some(code) = Rc::get_mut(code) else { unreachable!("no frame outlasts its statement") };
+        code.clear();
+        let file = File { number: job.file, source: job.source.clone(), run: None };
+        let resolver = Resolver::new(&mut self.machine.definitions, &self.commands, file);
+        let path = self.scripts[0].file.as_ref().map_or(Path::new(""), |(path, _)| path);
+        // The scripts that an inner one runs have been checked with the outermost.
+        let mut checker = Checker::new(resolver, path, is_outermost.then_some(&load_ahead));
+        let mut compiler = Compiler::new(&self.commands, job.source, code);
+        match job.parsed.take() {
+            Some((arena, statements)) => statements
+                .iter_mut()
+                .for_each(|statement| checker.statement(arena, statement, Some(&mut compiler))),
+            None => checker.script(start, arena, Some(&mut compiler)),
+        }
+        let is_own = |error: &Error| {
+            error.source.as_ref().is_some_and(|source| Rc::ptr_eq(source, job.source))
+        };
+        let is_fatal = |found: &Diagnostic| match self.settings.keep_going {
+            true => found.problem == Problem::Syntax && is_own(&found.error),
+            false => found.timing == Timing::BeforeTheRun,
+        };
+        let mut mistakes = checker.finish(job.is_whole);
+        mistakes.retain(is_fatal);
+        let more = mistakes.len().saturating_sub(1);
+        match mistakes.into_iter().min_by_key(|found| found.problem != Problem::Syntax) {
+            None => self.expect_cases(job.source, code.cases()),
+            Some(first) if more == 0 || self.scripts[0].file.is_none() => {
+                return Err(first.error.typo());
+            }
+            Some(first) => {
+                return Err(first.error.typo().more_help(&format!(
+                    "`oddlot check` lists {}",
+                    text::counted(more, "more mistake")
+                )));
+            }
+        }
+        Ok(())
     }
 
     /// With `keep_going`, reports the error and notes its status; otherwise gives it back.
@@ -129,8 +212,8 @@ impl Session {
     pub fn run_main(&mut self, path: &Path, args: Value) -> Result<()> {
         let source = load(path)?;
         self.scripts[0].file = Some((path.into(), identity(path)));
-        self.set_script_variables([args, folder_variable(path)]);
-        self.run(&source)
+        self.machine.replace_variable(SCRIPT_VARIABLES[1], folder_variable(path));
+        self.run_whole(&source, args)
     }
 
     /// Runs a script from another, whose folder a relative path starts from.
@@ -152,7 +235,10 @@ impl Session {
             .help("to repeat something, use a loop or a `def`"));
         }
         let outer = self.set_script_variables([args, folder_variable(&path)]);
-        let outcome = self.nested(Some((path, identity)), |this| this.run(&source));
+        let job =
+            Job { file: self.machine.definitions.file(identity.as_os_str()), ..Job::new(&source) };
+        let outcome = self.nested(Some((path, identity)), |this| this.perform(job)).map(drop);
+        self.has_run_script = true;
         self.set_script_variables(outer);
         outcome
     }

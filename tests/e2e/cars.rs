@@ -17,9 +17,7 @@ fn a_car_is_a_record_with_null_for_the_unknown() {
 fn the_length_of_an_unknown_cell_is_unknown() {
     run(&format!("{LOT} car list | with n (length stock) | get n | to json"))
         .prints("[null,null,2]");
-    run(&format!("{LOT} car list | where (length stock) > 1")).fails("found nothing");
-    run(&format!("{LOT} car list | where stock != nothing and (length stock) > 1 | get stock"))
-        .prints("N1");
+    run(&format!("{LOT} car list | where (length stock) > 1 | get stock")).prints("N1");
     run("[{a: nothing}] | with b (pairs a) | get b | to json").prints("[null]");
     run("let a = nothing; length $a").fails("found nothing");
 }

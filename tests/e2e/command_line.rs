@@ -15,14 +15,20 @@ fn the_exit_status_says_what_happened() {
 }
 
 #[test]
-fn options_go_before_or_after_and_the_rest_are_arguments() {
+fn all_after_a_script_is_its_arguments() {
     let sandbox = Sandbox::new().with("a.cmd", "#!/usr/bin/env oddlot\necho $args");
     sandbox
-        .call(&["run", "a.cmd", "test", "-5", "007", "--format", "json"])
+        .call(&["run", "--format", "json", "a.cmd", "test", "-5", "007"])
         .prints(r#"["test",-5,"007"]"#);
-    sandbox.call(&["--format=json", "a.cmd", "menu", "--", "--x"]).prints(r#"["menu","--x"]"#);
+    sandbox
+        .call(&["a.cmd", "a", "--user", "bob", "--dry-run", "-c"])
+        .prints(r#"["a", "--user", "bob", "--dry-run", "-c"]"#);
+    sandbox.call(&["run", "a.cmd", "--help", "--", "x"]).prints(r#"["--help", "--", "x"]"#);
+    sandbox.call(&["a.cmd", "menu"]).prints(r#"["menu"]"#);
+    sandbox.call(&["a.cmd", "--", "--x"]).prints(r#"["--x"]"#);
+    sandbox.call(&["-c", "echo $args", "--", "test", "--x", "1"]).prints(r#"["test", "--x", 1]"#);
     sandbox.call(&["--color", "never", "a.cmd"]).prints("[]");
-    sandbox.call(&["--color", "a.cmd"]).prints("[]");
+    sandbox.call(&["--color", "-c", "echo 1"]).prints("1");
     sandbox.call(&["-c", "inv add rope; save", "--store", "other.toml"]).exits(0);
     sandbox.call(&["--store", "other.toml", "run", "a.cmd"]).prints("[]").quietly();
     assert!(sandbox.read("other.toml").contains("rope"));
@@ -119,13 +125,13 @@ fn test_compares_output_on_empty_state_and_blesses_only_success() {
         .with("t/a.out", "1\r\n")
         .with("t/deep/b.cmd", "echo new")
         .with("t/deep/b.out", "old\n")
-        .with("t/c.cmd", "echo half; assert false");
+        .with("t/c.cmd", "test x { }; echo half; assert false");
     sandbox.run("inv add rope 5; save").exits(0);
     let report = sandbox.call(&["test"]).exits(1).stdout;
     assert!(report.contains("-old\n+new\n") && report.contains("assertion failed"), "{report}");
-    assert!(report.ends_with("1 passed, 2 failed\n"), "{report}");
+    assert!(report.ends_with("2 passed, 2 failed\n"), "{report}");
     assert!(
-        sandbox.call(&["test", "t", "--bless"]).exits(1).stdout.ends_with("2 passed, 1 failed\n")
+        sandbox.call(&["test", "t", "--bless"]).exits(1).stdout.ends_with("3 passed, 1 failed\n")
     );
     assert_eq!(sandbox.read("t/deep/b.out"), "new\n");
     assert!(!sandbox.path("t/c.out").exists());

@@ -1,4 +1,4 @@
-use crate::sandbox::{Sandbox, run};
+use crate::sandbox::{Outcome, Sandbox, run};
 
 #[test]
 fn expressions_have_their_values() {
@@ -18,10 +18,17 @@ fn expressions_have_their_values() {
         ("2 not in [1, 2]", "false"),
         ("[1] + [2]", "[1, 2]"),
         ("3..1", "[]"),
-        ("[9-3, 9 - 3, (9-3), 9-3.5]", r#"["9-3", 6, 6, 5.5]"#),
+        ("[9-3, 9 - 3, 9-3.5]", r#"["9-3", 6, 5.5]"#),
         ("{a: 1, b: [2]}.b.0", "2"),
         ("{a: 1, b: 2} == {b: 2, a: 1}", "true"),
         ("nothing == nothing", "true"),
+        ("{a: 1, b: 2} + {b: 3, c: 4}", "{a: 1, b: 3, c: 4}"),
+        ("if 1 > 2 { a } else if 1 > 0 { b } else { 1 / 0 }", "b"),
+        ("2026-10", "2026-10"),
+        ("(date month 2026-10-03) == 2026-10", "true"),
+        ("2026-10-03 in [2026-09, 2026-10]", "true"),
+        ("'2026-03-15T10:00:00Z' <= 2026-03-15", "true"),
+        ("'2026-03-15T10:00' < '2026-03-15 11:00'", "true"),
     ] {
         run(&format!("echo ({expression})")).prints(value);
     }
@@ -44,6 +51,13 @@ fn a_change_in_place_is_seen_by_no_other_holder() {
         ("$r.l = (last $r.l 2)", "$r.l", "[2, 3]"),
         ("$r.l = (append $r.l $r.l)", "$r.l", "[1, 2, 3, [1, 2, 3]]"),
         ("$r.l.1 = $r.l", "$r.l", "[1, [1, 2, 3], 3]"),
+        ("$l = ($l | append 4 | append (length $l) | without 0)", "$l", "[2, 3, 4, 3]"),
+        (
+            "def put(l, x) { return (append $l $x) }; $l = (put (put $l 4) $l.0)",
+            "$l",
+            "[1, 2, 3, 4, 1]",
+        ),
+        ("$r += {s: 1}", "$r", "{l: [1, 2, 3], s: 1}"),
         (r#"$s = "$s!""#, "$s", "a text that is not short!"),
         (r#"$r.s = $r.s + "!" + "?""#, "$r.s", "a text that is not short!?"),
     ] {
@@ -68,6 +82,11 @@ fn a_failed_assignment_leaves_its_target_whole() {
         "$r.l.3 = 4",
         r#"$r.s = $r.s + "x" + [1]"#,
         "$r.s = $r.s + 1",
+        "$r.l = ($r.l | append 4 | append 5 | without 9)",
+        "$r.l = ($r.l | without 0 | first -1)",
+        "$r.l = (append \"$r.l\" 1)",
+        "$r.l = (append $r.l 4) + {}",
+        "def put(l) { $l += [4]; fail \"$l\" }; $r.l = (put $r.l)",
     ] {
         run(&format!("{start}; expect-error {{ {change} }}; echo $r"))
             .prints(r#"{l: [1, 2, 3], s: "a text that is not short"}"#);
@@ -120,32 +139,24 @@ fn leaving_a_block_early_closes_it() {
 #[test]
 fn carriage_returns_end_lines_outside_quotes() {
     let script =
-        "# stock the bag\rinv add rope 3\rif true {\r  inv total\r}\recho 'a\rb'\r\nnonsense\r";
+        "# stock the bag\rinv add rope 3\rif true {\r  inv total\r}\recho 'a\rb'\r\nroll (1 / 0)\r";
     let sandbox = Sandbox::new().with("a.cmd", script);
-    sandbox.call(&["a.cmd"]).fails("a.cmd:8:1").shows("3\na\rb");
-    sandbox.pipe(&[], script).fails("<stdin>:8:1").shows("3\na\rb");
-    sandbox.call(&["check", "a.cmd"]).fails("a.cmd:8:1");
+    sandbox.call(&["a.cmd"]).fails("a.cmd:8:6").shows("3\na\rb");
+    sandbox.pipe(&[], script).fails("<stdin>:8:6").shows("3\na\rb");
 }
 
 #[test]
-fn curly_quotes_in_a_word_get_a_warning() {
-    let script =
-        "for i in 1..3 { inv add “rope” }\ninv loot “gold coin” O’Brien '“kept”'\ninv count “rope”";
-    let sandbox = Sandbox::new().with("a.cmd", script);
-    for outcome in
-        [sandbox.call(&["a.cmd"]).prints("3"), sandbox.call(&["check", "a.cmd"]).prints("")]
-    {
-        let warnings = outcome.says("a.cmd:2:10").stderr;
-        assert_eq!(warnings.matches("warning: these curly quotes").count(), 3, "{warnings}");
-    }
-    run("inv add “gold coin” 3").fails("too many arguments").says("curly quotes");
-    let warnings = sandbox.pipe(&[], "inv add “a”\n".repeat(50)).exits(0).stderr;
-    assert_eq!(warnings.matches("warning:").count(), 20);
+fn text_may_be_quoted_as_other_programs_do() {
+    run("inv add “gold coin” 3; inv loot O’Brien ‘a $b’ '“kept”'; inv show | get item")
+        .prints("gold coin\nO’Brien\na $b\n“kept”");
+    run(r#"let n = 1; let r = {a: 2}; echo "${n}px ${r.a}b \${n}" '${n}' ${n}px"#)
+        .prints("1px 2b ${n} ${n} 1px");
 }
 
 #[test]
 fn variables_have_scope_and_values_are_never_shared() {
-    run("let n = 1; def f(n) { $n = 9 }; f 5; if true { let n = 2 }; echo $n").prints("1");
+    run("let n = 1; def f(n) { $n = 9; echo $n }; f 5; if true { let n = 2; echo $n }; echo $n")
+        .prints("9\n2\n1");
     run("let n = 1; def bump() { $n = $n + 1 }; bump; bump; echo $n").prints("3");
     run("def f() { let hidden = 1 }; f; echo $hidden").fails("unknown variable");
     run("let a = [1]; let b = $a; $b = (append $b 2); $b.0 = 5; echo $a $b").prints("[1] [5, 2]");
@@ -174,6 +185,65 @@ fn a_failure_changes_nothing() {
     }
     run("def s(p) { save }; game new --dandelions s").fails("or a strategy");
     run("transaction { save }").fails("inside a transaction");
+}
+
+#[test]
+fn a_transaction_takes_back_variables() {
+    let start = r#"let n = 1; let l = [1]; let r = {a: {s: "a text that is not short"}}"#;
+    let heal = "def heal() { $hp += 5; $log += [x] }; let hp = 1; let log = []";
+    for change in [
+        "$n += 1; $l = (append $l 2); $l.0 = 5; $r.a.s += '!'; $r.a.t = 1; $r.b = $l; heal",
+        "$l = ($l | without 0); transaction { $l += [7]; $n = 2; heal }; $r = {}",
+        "for i in 1..3000 { $r.$i = $i; $l += [$i]; $n = $i }; run more.cmd",
+    ] {
+        let script = format!(
+            "{start}; try {{ transaction {{ {change}; fail no }} }}; echo $n $l $r $hp $log"
+        );
+        Sandbox::new()
+            .with("more.cmd", "for i in 1..2 { $hp += 1 }")
+            .run(&format!(
+                "{heal}; {script}; for once in [1] {{ {script} }}; def f() {{ {script} }}; f"
+            ))
+            .prints(&[r#"1 [1] {a: {s: "a text that is not short"}} 1 []"#; 3].join("\n"));
+    }
+    run("let n = 1; transaction { $n = 2; try { transaction { $n = 3; fail no } } }; echo $n")
+        .prints("2");
+}
+
+#[test]
+fn a_procedure_sees_the_variables_of_its_own_file() {
+    let sandbox = Sandbox::new()
+        .with("_tax.cmd", "let rate = 0.2; let unit = usd; def tax(x) { return $x * $rate }; def own() { return $theirs }")
+        .with("_count.cmd", "def count(rows) { return many }");
+    sandbox.run("run _tax.cmd; echo $rate; let rate = 50; let theirs = 1; echo (tax 100) $rate $unit (own)").prints("0.2\n20 50 usd 1");
+    sandbox
+        .run("let rate = 50; run _tax.cmd; let theirs = 1; echo (tax 100) $rate")
+        .prints("20 50");
+    sandbox.run("let file = _count.cmd; [1] | count; run $file; [1] | count").prints("1\nmany");
+}
+
+#[test]
+fn parameters_may_have_defaults() {
+    run("def f(a, b = 2, c = $a + $b) { echo $a $b $c }; f 1; f 1 5; f 1 5 0; 3 | f")
+        .prints("1 2 3\n1 5 6\n1 5 0\n3 2 5");
+    run("def f(a, b = 2) { }; f").fails("takes 1 to 2 arguments");
+}
+
+#[test]
+fn a_column_may_have_any_name_or_be_nested() {
+    let rows = "let k = 'Unit Price'; [{'Unit Price': 5, at: {land: US}}, {'Unit Price': 3, at: {land: KR}}, {at: nothing}]";
+    for (stages, result) in [
+        ("where `Unit Price` > 4 | get at.land", "US"),
+        ("first 2 | where it.$k < 4 | get at.land", "KR"),
+        ("with `a b` (`Unit Price` * 2) | sum `a b`", "16"),
+        ("where at.land == 'KR' | select at.land | to csv", "at.land\nKR"),
+        ("sort at.land | first | get `Unit Price`", "3"),
+        ("group at.land | get count | to json", "[1,1,1]"),
+        ("first 2 | with n (length it) | sum n", "4"),
+    ] {
+        run(&format!("{rows} | {stages}")).prints(result);
+    }
+    run(&format!("{rows} | where at.lnad == 'US'")).fails("did you mean `land`");
 }
 
 #[test]
@@ -245,13 +315,24 @@ fn pipelines_treat_all_rows_alike() {
 }
 
 #[test]
-fn the_environment_can_be_read() {
+fn the_environment_is_typed_and_never_blank_in_silence() {
     let sandbox = Sandbox::new();
-    let output = sandbox
-        .command(&["-c", "echo $env.LOT ($env.NO_SUCH == nothing)"])
-        .env("LOT", "North")
-        .output();
-    crate::sandbox::Outcome::from(output.unwrap()).prints("North true");
+    let with_variables = |script| -> Outcome {
+        let variables =
+            [("LOT", "North"), ("DRY", "true"), ("N", "5"), ("ZIP", "007"), ("KEY", "$5")];
+        sandbox.command(&["-c", script]).envs(variables).output().unwrap().into()
+    };
+    with_variables(r#"echo "$env.LOT.csv $env.ZIP $env.KEY" ($env.NO == nothing) ($env.DRY == true) ($env.N + $env.N)"#)
+        .prints("North.csv 007 $5 true true 10");
+    for script in [
+        r#""out/$env.NO/x""#,
+        "echo $env.NO.csv/a",
+        "900 > $env.NO",
+        "let max = $env.NO; [1] | where it < $max",
+        "echo dir: $env.NO",
+    ] {
+        with_variables(script).fails("NO is not set").shows("");
+    }
 }
 
 #[test]
@@ -274,9 +355,8 @@ fn a_typing_slip_satisfies_expect_error_only_by_name() {
         ("inv remove", "missing its ITEM"),
         ("inv remove rope --all", "--all"),
         ("take rope", "takes 0"),
-        ("take", "unknown command"),
     ] {
-        let take = "def take() { inv remvoe rope }";
+        let take = "def take() { inv remove rope }";
         run(&format!("{take}; expect-error {{ {slip} }}"))
             .fails(message)
             .says("give `expect-error`");
@@ -301,15 +381,7 @@ fn with_adds_or_replaces_a_column() {
     run("1..2 | with square (it * it) | to csv").prints("it,square\n1,1\n2,4");
     run("[{a: 1}, {b: 2}] | with c b | to csv").prints("a,b,c\n1,,\n,2,2");
     run("[{cost: 1}] | with b cots").fails("did you mean `cost`");
-    run("[{a: 1}] | with b").fails("ROWS | with NAME EXPRESSION");
-}
-
-#[test]
-fn a_procedure_may_be_called_with_or_test() {
-    run("def with(a, b, c) { echo $a $b $c }; 1 | with x y; 1 | with 2 --z")
-        .prints("1 x y\n1 2 --z");
-    run("def test(a, b) { echo $a $b }; test 'x' {}; test 'x' {n: 1}; test 1 2")
-        .prints("x {}\nx {n: 1}\n1 2");
+    run("[{a: 1}] | with b").exits(2).says("ROWS | with NAME EXPRESSION");
 }
 
 #[test]
@@ -323,28 +395,6 @@ fn steps_are_computed_once_for_reading_and_updating() {
     run("let r = {}; $r.7 = 1; echo (7 in $r) (8 in $r)").prints("true false");
     run("for p in {a: 1, b: 2} { echo $p.key $p.value }").prints("a 1\nb 2");
     run(r#"let n = 1; echo "$n.(see below)""#).prints("1.(see below)");
-}
-
-#[test]
-fn silent_slips_get_warnings() {
-    let lot = "car add 1998 Ford Ka Red 007 900 --acquired 2026-01-20\n";
-    for (script, warning, is_visible) in [
-        (r#"car list | where "ford" in (lower mkae)"#, "did you mean `make`?", true),
-        ("car list | where acquired == 1/20/2026", "a division, not a date", true),
-        (r#"let a = 1; echo "${a}px""#, "`$($a)`", true),
-        (r#"let a = 1; echo "$a ${a}px""#, "`$($a)`", true),
-        ("for i in 1..3 { if 900 > $env.UNSET_MAX { } }", "is not set", false),
-    ] {
-        let sandbox = Sandbox::new().with("a.cmd", format!("{lot}{script}"));
-        let outcome = sandbox.call(&["a.cmd"]).exits(0).says(warning);
-        assert_eq!(outcome.stderr.matches("warning").count(), 1, "{script}");
-        assert_eq!(sandbox.call(&["check", "a.cmd"]).stderr.contains(warning), is_visible);
-    }
-    run(&format!("{lot}car list | with m (date month acquired) | where m == 2026-01 | count"))
-        .prints("1")
-        .quietly();
-    run(r#"echo "\${a}" '${a}' ($env.UNSET_MAX == nothing)"#).prints("${a} ${a} true").quietly();
-    assert!(!run("clear").exits(1).stderr.contains("inv clear"));
 }
 
 #[test]

@@ -57,7 +57,7 @@ fn sorting_agrees_with_the_operators() {
             for i in 1..((length $list) - 1) { assert (get $sorted ($i - 1)) < $sorted.$i }
         }";
     run(script).prints("");
-    each_fails(&[("[1, 2] | sort asc desc", "no part called")]);
+    each_fails(&[("[1, 2] | sort asc desc", "no column `asc`")]);
 }
 
 #[test]

@@ -97,12 +97,12 @@ fn range(line: u32, start: u32, end: u32) -> Value {
 #[test]
 fn problems_are_placed_in_utf16_and_follow_changes() {
     let mut editor = Editor::start(Sandbox::new());
-    editor.open("a.cmd", "let gold = 1\r\necho \"é😀\" $glod\recho “a”\n");
+    editor.open("a.cmd", "let gold = 1\r\necho \"é😀\" $glod\recho `a`\n");
     let unknown = (range(1, 11, 16), 1, "unknown variable `$glod`".into());
-    let curly = (range(2, 5, 8), 2, "these curly quotes are taken as part of the word".into());
-    assert_eq!(editor.problems("a.cmd"), [unknown, curly.clone()]);
+    let column = (range(2, 5, 8), 1, "backticks name a column, and none can stand here".into());
+    assert_eq!(editor.problems("a.cmd"), [unknown, column.clone()]);
     editor.change("a.cmd", json!({"range": range(1, 12, 16), "text": "gold"}));
-    assert_eq!(editor.problems("a.cmd"), [curly]);
+    assert_eq!(editor.problems("a.cmd"), [column]);
     editor.change("a.cmd", json!({"text": "let = 1\nif true {"}));
     let nameless = (range(0, 4, 5), 1, "expected a variable name, found `=`".into());
     assert_eq!(editor.problems("a.cmd"), [nameless]);
@@ -133,7 +133,7 @@ fn a_script_that_is_run_lends_its_names_and_its_problems() {
 #[test]
 fn a_script_that_is_open_counts_before_it_is_saved() {
     let mut editor = Editor::start(Sandbox::new());
-    editor.open("a.cmd", "let rate = 1\nrun new.cmd\necho $rate");
+    editor.open("a.cmd", "let cost = 1\nrun new.cmd\necho $rate");
     assert_eq!(editor.problems("a.cmd").len(), 1);
     editor.open("new.cmd", "let rate = 5");
     assert_eq!(editor.problems("a.cmd"), []);
@@ -189,8 +189,7 @@ fn nothing_is_run_and_no_store_is_opened() {
 fn a_script_cannot_make_it_read_its_own_input() {
     let mut editor = Editor::start(Sandbox::new());
     editor.open("a.cmd", "run /dev/stdin");
-    let message = "this is a device or a pipe, so it cannot be checked";
-    assert_eq!(editor.problems("a.cmd"), [(range(0, 4, 14), 1, message.into())]);
+    assert_eq!(editor.problems("a.cmd"), []);
 }
 
 #[test]

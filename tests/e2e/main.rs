@@ -23,6 +23,7 @@ mod library;
 mod limits;
 mod lsp;
 mod menu;
+mod mistakes;
 mod open_and_write;
 mod past_sales;
 mod printing;

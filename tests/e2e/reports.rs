@@ -31,14 +31,28 @@ fn elements(xml: &str) -> Vec<String> {
 }
 
 #[test]
-fn helpers_run_only_if_named() {
+fn a_case_that_is_never_reached_fails() {
+    let script = "test first { }\nif false { test hidden { } }\nif (length $args) == 0 { exit }\ntest 'must fail' { assert false }";
+    let report = Sandbox::new().with("a.cmd", script).call(&["test"]).exits(1).stdout;
+    assert!(
+        report.contains("FAIL a.cmd > must fail") && report.contains("never reached"),
+        "{report}"
+    );
+    assert!(report.ends_with("1 passed, 2 failed\n"), "{report}");
+}
+
+#[test]
+fn helpers_and_scripts_that_are_no_tests_run_only_if_named() {
     let sandbox = Sandbox::new()
         .with("a.cmd", "run _help.cmd")
+        .with("a.out", "")
+        .with("reset.cmd", "'gone' | write $script_dir/real.txt")
         .with("_help.cmd", "def f() { }")
         .with("_lib/b.cmd", "assert false");
     sandbox.call(&["test"]).prints("ok a.cmd\n1 passed, 0 failed");
     sandbox.call(&["test", "_help.cmd"]).prints("ok _help.cmd\n1 passed, 0 failed");
-    sandbox.call(&["test", "_lib"]).exits(1);
+    sandbox.call(&["test", "_lib/b.cmd"]).exits(1);
+    assert!(!sandbox.path("real.txt").exists());
 }
 
 #[test]
@@ -50,7 +64,9 @@ fn json_and_junit_say_where_each_script_failed() {
         .with("b.out", "\"hi\"\n")
         .with("c.cmd", "run _lib.cmd\n  refuse")
         .with("_lib.cmd", r#"def refuse() { fail "<&> \u{1b}\u{ffff}]]>" }"#)
-        .with("d.cmd", "exit 3");
+        .with("d.cmd", "exit 3")
+        .with("c.out", "")
+        .with("d.out", "");
     let outcome = sandbox.call(&["test", "--format", "json", "--junit", "out/junit.xml"]);
     assert_eq!(
         json_lines(

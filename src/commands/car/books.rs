@@ -5,7 +5,7 @@ use crate::domain::lot::{Month, books::Books};
 use crate::error::{Error, Result};
 use crate::export::books;
 use crate::formats::write::{self, FileKind};
-use crate::language::value::Value;
+use crate::lang::value::Value;
 use crate::session::parameters::{Located, Parameters, flag, required};
 use crate::session::{Command, Session};
 use std::path::PathBuf;

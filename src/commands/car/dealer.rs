@@ -5,7 +5,7 @@ use crate::commands::types::Clearable;
 use crate::domain::lot::{Dealer, Label, Money, Rate, YesNo};
 use crate::domain::{Facts, NameKey};
 use crate::error::{Error, Result};
-use crate::language::value::Value;
+use crate::lang::value::Value;
 use crate::session::parameters::{Parameters, flag};
 use crate::session::{Argument, Command, Session};
 use crate::state::Kind;

@@ -1,9 +1,10 @@
 //! What a VIN says of its car.
 
 use super::names::warn_of_slip;
+use crate::commands::samples::{like, sample_record};
 use crate::domain::lot::Vin;
 use crate::domain::lot::decode::{Decoded, decode};
-use crate::language::value::Value;
+use crate::lang::value::Value;
 use crate::session::Command;
 use crate::session::parameters::required;
 
@@ -14,7 +15,7 @@ pub fn command() -> Command {
              tell is nothing.",
         )
         .example("car decode 1HGCM82633A004352 | get model", "Accord")
-        .columns(|| vec!["year", "make", "model"])
+        .returns(like(|_| sample_record(&["year", "make", "model"])))
         .takes(required::<Vin>("VIN"))
         .run(|oddlot, vin| {
             let Decoded { year, make, model } = decode(&vin);

@@ -7,7 +7,7 @@ use crate::domain::lot::{Label, Unit};
 use crate::error::{Error, Result};
 use crate::export;
 use crate::import::cars::{self, FeedSettings, ImportOptions, Role, Summary};
-use crate::language::value::Value;
+use crate::lang::value::Value;
 use crate::session::parameters::{Located, Parameters, flag, repeated, required, switch};
 use crate::session::{Argument, Choice, Command, Session, spelling};
 use crate::text;

@@ -5,7 +5,7 @@ use crate::commands::types::{Clearable, split_pair};
 use crate::domain::lot::{Car, Day, Field, FieldSlot, Label, Mileage, Money, Vin, Year};
 use crate::error::{Error, Result};
 use crate::export::cars::is_own_column;
-use crate::language::value::Value;
+use crate::lang::value::Value;
 use crate::session::Argument;
 use crate::session::parameters::{Located, Parameters, flag, repeated};
 use crate::text;

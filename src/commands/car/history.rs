@@ -1,10 +1,11 @@
 //! Who changed what, and when.
 
 use super::names::CarName;
+use crate::commands::samples::rows_of;
 use crate::domain::lot::{self, Day, Field, Vin};
 use crate::domain::{Facts, Id};
 use crate::error::{Error, Result};
-use crate::language::value::{TableBuilder, Value};
+use crate::lang::value::{TableBuilder, Value};
 use crate::session::parameters::{Located, Parameters, flag, optional};
 use crate::session::{Command, Session};
 use crate::state::history::{Event, Rows};
@@ -29,7 +30,7 @@ pub fn command() -> Command {
              8YY | where field == 'price' | select car old new | to csv",
         "car,old,new\n8YY,900,850",
     )
-    .columns(|| COLUMNS.into())
+    .returns(rows_of(&COLUMNS))
     .view(|rows, _, screen| match rows.items() {
         [] => "No saved changes.".into(),
         _ => crate::render::plain(rows, screen),

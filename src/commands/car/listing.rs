@@ -1,11 +1,12 @@
 //! Listing and finding cars.
 
 use super::names::{CarName, find, named};
-use crate::domain::lot::{Among, Car, Day};
+use crate::commands::samples::{like, sample_table};
+use crate::domain::lot::{Among, Car};
 use crate::error::Result;
 use crate::export::cars::CarColumns;
 use crate::export::rows::{EXPENSES, MoreColumns};
-use crate::language::value::Value;
+use crate::lang::value::Value;
 use crate::session::parameters::{Located, Parameters, rest, switch};
 use crate::session::{Command, Session};
 use crate::{render, text};
@@ -27,7 +28,7 @@ pub fn commands() -> Vec<Command> {
             "car add 1978 Plymouth Duster Taupe 321CBA 800; car list",
             "1978 Plymouth Duster, Taupe (321CBA): $800\nTOTAL VALUE: $800",
         )
-        .columns(columns)
+        .returns(like(|_| sample_table(&CarColumns::all())))
         .view(|rows, state, screen| match rows.items().first() {
             Some(row) if !row.field(EXPENSES).is_nothing() => render::lot::table(rows, screen),
             _ => render::lot::list(state.lot.sorted().iter().map(|(_, car)| *car)),
@@ -39,7 +40,7 @@ pub fn commands() -> Vec<Command> {
                 "car add 1998 Ford Mustang Red 123ABC 8990; car table | select vin price | to csv",
                 "vin,price\n123ABC,8990",
             )
-            .columns(columns)
+            .returns(like(|_| sample_table(&CarColumns::all())))
             .long_view(render::lot::print_table)
             .takes(all())
             .run(|oddlot, all| stock(oddlot, &[], all)),
@@ -53,7 +54,7 @@ pub fn commands() -> Vec<Command> {
                 "car add 1998 Škoda Felicia Green 007 1200; car find skoda 1998 | get vin",
                 "007",
             )
-            .columns(columns)
+            .returns(like(|_| sample_table(&CarColumns::all())))
             .view(|rows, _, screen| {
                 if rows.items().is_empty() {
                     "No car in stock matches.".into()
@@ -95,10 +96,6 @@ pub fn commands() -> Vec<Command> {
                 Ok(total.amount())
             }),
     ]
-}
-
-fn columns() -> Vec<&'static str> {
-    CarColumns::new([].into_iter(), Day::today()).names()
 }
 
 fn stock(oddlot: &mut Session, words: &[String], all: bool) -> Result<Value> {

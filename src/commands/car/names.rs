@@ -3,7 +3,7 @@
 use crate::domain::Id;
 use crate::domain::lot::{Among, Car, CarOperation, Label, Lot, LotError, Vin, VinDoubt, decode};
 use crate::error::Result;
-use crate::language::value::Value;
+use crate::lang::value::Value;
 use crate::session::parameters::{Located, Parameters, required};
 use crate::session::{Argument, Completion, Session, spelling};
 use crate::text;

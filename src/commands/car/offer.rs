@@ -3,7 +3,7 @@
 use crate::commands::types::{Clearable, split_pair};
 use crate::domain::lot::{Car, Day, Dealer, Label, Money, Rate, Sale, Vin};
 use crate::error::{Error, Result};
-use crate::language::value::Value;
+use crate::lang::value::Value;
 use crate::session::parameters::{Located, Parameters, flag, repeated};
 use crate::session::{Argument, Session};
 

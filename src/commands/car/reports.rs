@@ -1,13 +1,14 @@
 //! The cars sold, and the reports.
 
+use crate::commands::samples::{like, rows_of, sample_table};
 use crate::domain::lot::Money;
 use crate::domain::lot::report::{self, Subtotal};
 use crate::error::Result;
 use crate::export::rows::MoreColumns;
-use crate::language::value::Value;
+use crate::lang::value::Value;
 use crate::render;
 use crate::session::parameters::required;
-use crate::session::{Choice, Command, Session};
+use crate::session::{Argument, Choice, Command, Session};
 
 const SOLD: [&str; 12] = [
     "sold", "year", "make", "model", "vin", "price", "cost", "gross", "days", "location", "color",
@@ -26,6 +27,16 @@ impl Choice for Report {
     const MEANINGS: &[Self] = &[Self::Value, Self::Aging, Self::Sales];
 }
 
+impl Report {
+    fn columns(self) -> &'static [&'static str] {
+        match self {
+            Self::Value => &["location", "cars", "value", "unpriced", "cost", "uncosted"],
+            Self::Aging => &["age", "cars", "value", "unpriced", "cost", "uncosted"],
+            Self::Sales => &["month", "cars", "revenue", "gross", "uncosted", "days"],
+        }
+    }
+}
+
 pub fn commands() -> Vec<Command> {
     vec![
         Command::new("car sold", "List the cars sold, with gross profit and days on the lot")
@@ -35,7 +46,7 @@ pub fn commands() -> Vec<Command> {
                  2026-02-04\ncar sold | select vin price days | to csv",
                 "vin,price,days\n8YY,850,30",
             )
-            .columns(|| SOLD.into())
+            .returns(rows_of(&SOLD))
             .view(|rows, _, screen| render::lot::table(rows, screen))
             .takes(super::listing::all())
             .run(sold),
@@ -49,12 +60,10 @@ pub fn commands() -> Vec<Command> {
              csv",
             "location,cars,value,unpriced,cost,uncosted\nNorth,1,900,0,500,0",
         )
-        .columns(|| {
-            vec![
-                "location", "age", "month", "cars", "value", "unpriced", "cost", "uncosted",
-                "revenue", "gross", "days",
-            ]
-        })
+        .returns(like(|given| {
+            let report = given.of(0).next().map_or(&Value::Nothing, |(word, _)| word);
+            sample_table(Report::from_value(report)?.columns())
+        }))
         .view(|rows, _, screen| render::lot::report(rows, screen))
         .takes(required::<Report>("value|aging|sales"))
         .run(self::report),
@@ -88,13 +97,13 @@ fn report(oddlot: &mut Session, kind: Report) -> Result<Value> {
     let today = oddlot.today();
     let lot = oddlot.workspace.lot()?;
     match kind {
-        Report::Value => stock_table("location", report::by_location(lot, today)),
-        Report::Aging => stock_table("age", report::by_age(lot, today)),
+        Report::Value => stock_table(kind, report::by_location(lot, today)),
+        Report::Aging => stock_table(kind, report::by_age(lot, today)),
         Report::Sales => sales_table(report::by_month(lot)),
     }
 }
 
-fn stock_table(grouped_by: &str, groups: Vec<Subtotal>) -> Result<Value> {
+fn stock_table(kind: Report, groups: Vec<Subtotal>) -> Result<Value> {
     let mut rows = Vec::new();
     for Subtotal { name, cars, value, cost, .. } in groups {
         rows.push(vec![
@@ -106,7 +115,7 @@ fn stock_table(grouped_by: &str, groups: Vec<Subtotal>) -> Result<Value> {
             cost.unknown.into(),
         ]);
     }
-    Value::table(&[grouped_by, "cars", "value", "unpriced", "cost", "uncosted"], rows)
+    Value::table(kind.columns(), rows)
 }
 
 fn sales_table(months: Vec<Subtotal>) -> Result<Value> {
@@ -122,5 +131,5 @@ fn sales_table(months: Vec<Subtotal>) -> Result<Value> {
             days.into(),
         ]);
     }
-    Value::table(&["month", "cars", "revenue", "gross", "uncosted", "days"], rows)
+    Value::table(Report::Sales.columns(), rows)
 }

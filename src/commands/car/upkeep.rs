@@ -1,9 +1,10 @@
 //! Expenses and holds.
 
 use super::names::{CarName, find, named, perform};
+use crate::commands::samples::rows_of;
 use crate::domain::lot::{Among, Amount, Car, CarChange, Day, Expense, Hold, Label, Money, Origin};
 use crate::error::{Error, Result};
-use crate::language::value::Value;
+use crate::lang::value::Value;
 use crate::session::parameters::{Located, Parameters, flag, optional, required};
 use crate::session::{Command, Session};
 use crate::{render, text};
@@ -55,7 +56,7 @@ pub fn commands() -> Vec<Command> {
                  refund\ncar expenses 8YY | sum amount",
                 "100",
             )
-            .columns(|| EXPENSES.into())
+            .returns(rows_of(&EXPENSES))
             .view(|rows, _, screen| render::lot::table(rows, screen))
             .takes(optional::<CarName>("CAR").located())
             .run(|oddlot, name| match name.transpose() {

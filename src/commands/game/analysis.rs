@@ -4,7 +4,7 @@ use super::play::position;
 use super::players::{self, watched};
 use crate::dandelions::{self, ProvedScore, Wind};
 use crate::error::{Error, Result};
-use crate::language::value::Value;
+use crate::lang::value::Value;
 use crate::session::parameters::{Parameters, flag, switch};
 use crate::session::{Argument, Command, Session};
 use crate::text;

@@ -2,9 +2,10 @@
 
 use super::play::{current, start, store, unfinished};
 use super::players::{self, Player, watched};
+use crate::commands::samples::rows_of;
 use crate::dandelions::{self, Computer, Level, Position, Remark};
 use crate::error::{Error, Result};
-use crate::language::value::Value;
+use crate::lang::value::Value;
 use crate::render;
 use crate::session::parameters::{flag, switch};
 use crate::session::{Choice, Command, Session};
@@ -35,7 +36,7 @@ pub fn commands() -> Vec<Command> {
                  each blunder. In a puzzle, only your own moves are listed.",
             )
             .example("game new b4 w a3 s a1; game review | where blunder | last | get better", "d5")
-            .columns(|| REVIEW.into())
+            .returns(rows_of(&REVIEW))
             .view(|rows, _, screen| render::lessons::review(rows, screen))
             .takes(switch("--why"))
             .run(review),

@@ -13,8 +13,8 @@ use crate::session::Commands;
 const DANDELIONS: &str = "Dandelions";
 
 pub fn add_to(all: &mut Commands) {
-    all.add(DANDELIONS, play::commands());
-    all.add(DANDELIONS, lessons::commands());
-    all.add(DANDELIONS, analysis::commands());
-    all.add(DANDELIONS, [tournament::command()]);
+    let commands =
+        [play::commands(), lessons::commands(), analysis::commands(), vec![tournament::command()]];
+    // A player may be a procedure.
+    all.add(DANDELIONS, commands.into_iter().flatten().map(crate::session::Command::calls_back));
 }

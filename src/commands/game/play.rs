@@ -1,12 +1,13 @@
 //! Playing Dandelions.
 
 use super::players::{self, Player, StrategyName, watched};
+use crate::commands::samples::rows_of;
 use crate::commands::types::several;
 use crate::dandelions::{
     Cell, Direction, Game, GameError, HUMAN, Move, Position, Remark, Rules, Side, drawing,
 };
 use crate::error::{Error, Result};
-use crate::language::value::Value;
+use crate::lang::value::Value;
 use crate::render;
 use crate::session::parameters::{Located, Parameters, flag, optional, required};
 use crate::session::{Argument, Choice, Command, Session};
@@ -93,7 +94,7 @@ pub fn commands() -> Vec<Command> {
                 "game new --dandelions fixed --wind fixed; game play | last | get winner",
                 "wind",
             )
-            .columns(|| PLAYED.into())
+            .returns(rows_of(&PLAYED))
             .view(|rows, _, _| render::game::played(rows))
             .run(play),
         Command::new(
@@ -203,7 +204,7 @@ fn play_all(game: &mut Game, moves: Vec<Move>) -> Result<()> {
 pub fn bare_move(oddlot: &Session, line: &str) -> Option<String> {
     let word = line.trim();
     oddlot.workspace.ledger.state().game()?;
-    if oddlot.procedures().any(|(name, _)| name == word) {
+    if oddlot.procedures().any(|header| header.name == word) {
         return None;
     }
     match word.parse() {

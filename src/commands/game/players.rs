@@ -2,7 +2,7 @@
 
 use crate::dandelions::{self, Cancelled, ChosenMove, Computer, Game, HUMAN, Move, Watch, drawing};
 use crate::error::{Error, Result};
-use crate::language::value::Value;
+use crate::lang::value::Value;
 use crate::session::{Argument, Completion, Session, spelling};
 use crate::text;
 use std::time::Duration;
@@ -36,7 +36,7 @@ pub enum Player<'a> {
 
 impl<'a> Player<'a> {
     pub fn named(oddlot: &Session, name: &'a str) -> Result<Self> {
-        let procedures = || oddlot.procedures().map(|(name, _)| name);
+        let procedures = || oddlot.procedures().map(|header| header.name.as_str());
         if name == HUMAN {
             return Ok(Self::Human);
         } else if procedures().any(|known| known == name) {

@@ -2,10 +2,11 @@
 
 use super::play::start;
 use super::players::{self, BUDGET, Player, watched};
+use crate::commands::samples::rows_of;
 use crate::commands::types::comma_list;
 use crate::dandelions::{self, Computer, Game, HUMAN, Halt, Pairing, Position, Score, Side};
 use crate::error::{Error, Result};
-use crate::language::value::Value;
+use crate::lang::value::Value;
 use crate::session::parameters::{Located, Parameters, flag};
 use crate::session::{Argument, Command, Completion, Session};
 use crate::text;
@@ -42,7 +43,7 @@ pub fn command() -> Command {
                  dandelion_wins",
             "20\n20",
         )
-        .columns(|| TOURNAMENT.into())
+        .returns(rows_of(&TOURNAMENT))
         .takes((sides, games, start()))
         .run(|oddlot, ((planters, winds), games, start)| {
             tournament(oddlot, &planters, &winds, &games, start)

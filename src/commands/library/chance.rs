@@ -3,7 +3,7 @@
 use super::column::{ColumnName, RowSet};
 use crate::dice::Dice;
 use crate::error::{Error, Result};
-use crate::language::value::{List, Value, ops};
+use crate::lang::value::{List, Value, ops};
 use crate::session::parameters::{Located, Parameters, flag, optional, required};
 use crate::session::{Argument, Command, Rows, spelling};
 use crate::{limits, text};

@@ -2,9 +2,10 @@
 
 use crate::error::{Error, Result};
 use crate::formats::write;
-use crate::language::value::{Columns, Hint, List, Record, Resemblance, TableBuilder, Value, path};
+pub use crate::lang::value::ColumnReader;
+use crate::lang::value::{Columns, List, Value};
 use crate::session::parameters::Located;
-use crate::session::{Argument, Completion};
+use crate::session::{Argument, Expecting};
 use crate::text;
 use ecow::EcoString;
 use rust_decimal::Decimal;
@@ -13,7 +14,7 @@ use std::rc::Rc;
 pub struct ColumnName(pub EcoString);
 
 impl Argument for ColumnName {
-    const COMPLETION: Completion = Completion::Column;
+    const EXPECTING: Expecting = Expecting::Column;
 
     fn from_value(value: &Value) -> Result<Self> {
         EcoString::from_value(value).map(Self)
@@ -42,14 +43,8 @@ impl RowSet {
 
     /// An empty list has every column.
     pub fn cells(&self, name: &EcoString) -> Result<ColumnReader> {
-        match &self.columns {
-            Some(columns) if columns.slot(name).is_none() => {
-                return Err(Record::unknown("column", name, columns));
-            }
-            Some(_) => {}
-            None => drop(path::member(&Value::List(self.list.clone()), &name.clone().into())?),
-        }
-        Ok(ColumnReader::named(name))
+        let cells = ColumnReader::named(name);
+        cells.check(&self.list, self.columns.as_ref()).map(|()| cells)
     }
 
     pub fn cells_of(&self, given: &Located<ColumnName>) -> Result<ColumnReader> {
@@ -59,50 +54,10 @@ impl RowSet {
     /// For a stage that was given no column, which only a plain list can do without.
     pub fn items(&self) -> Result<ColumnReader> {
         match &self.columns {
-            None => Ok(ColumnReader { name: None, hint: Hint::default() }),
+            None => Ok(ColumnReader::items()),
             Some(columns) => Err(Error::new("a table needs a COLUMN here")
                 .help(format!("the columns are {}", text::some_of(columns, 20, ", ")))),
         }
-    }
-}
-
-/// Reads one column, or each item of a plain list.
-pub struct ColumnReader {
-    name: Option<EcoString>,
-    hint: Hint,
-}
-
-impl ColumnReader {
-    pub fn named(name: &EcoString) -> Self {
-        Self { name: Some(name.clone()), hint: Hint::default() }
-    }
-
-    #[inline]
-    pub fn of<'a>(&self, row: &'a Value) -> &'a Value {
-        let cell = match (&self.name, row) {
-            (None, item) => Some(item),
-            (Some(name), Value::Record(record)) => record.get_by_hint(name, &self.hint),
-            (Some(_), _) => None,
-        };
-        cell.unwrap_or(&Value::Nothing)
-    }
-
-    #[inline]
-    pub fn copy(&self, row: &Value, to: &mut TableBuilder) {
-        match (&self.name, row) {
-            (Some(name), Value::Record(record)) => {
-                to.add_cell(record, record.columns().slot_by_hint(name, &self.hint));
-            }
-            _ => to.add(self.of(row).clone()),
-        }
-    }
-
-    pub fn name(&self) -> &str {
-        self.name.as_deref().unwrap_or("it")
-    }
-
-    pub fn resemblance(&self, rows: &[Value]) -> Option<Resemblance> {
-        Resemblance::of(rows.iter().map(|row| self.of(row)))
     }
 }
 

@@ -1,11 +1,12 @@
 //! Reading files as values, and writing values as text and files.
 
+use super::column::ColumnName;
 use crate::commands::types;
 use crate::error::{Error, Result};
 use crate::export;
 use crate::formats::document::{self, OpenOptions};
 use crate::formats::write::{self, Sheet};
-use crate::language::value::Value;
+use crate::lang::value::Value;
 use crate::session::parameters::{Located, Parameters, required, rest, switch};
 use crate::session::{Argument, Choice, Command, Expecting, Rows, Session, Shown};
 use crate::{disk, render, text};
@@ -57,13 +58,13 @@ pub fn commands() -> Vec<Command> {
                 "52",
             )
             .example("'days = 60' | write limits.toml; (open limits.toml).days", "60")
-            .takes((file(), switch("--text"), rest::<String>("COLUMN", 0).located(), types::read_options()))
+            .takes((file(), switch("--text"), rest::<ColumnName>("COLUMN", 0).located(), types::read_options()))
             .run(|oddlot, (file, is_text, columns, read)| {
                 if !is_text && !columns.is_empty() {
                     let error = Error::new("`open` takes one file");
                     return Err(columns.blame(error.help("put a name with spaces in quotes; to keep columns as text, put --text before them")));
                 }
-                open(oddlot, &file, &OpenOptions { read, as_text: is_text.then_some(columns.value) })
+                open(oddlot, &file, &OpenOptions { read, as_text: is_text.then(|| columns.iter().map(|name| name.0.to_string()).collect()) })
             }),
         Command::new("write", "Write text to a file, or a list as a line for each item")
             .details("The file ends with a line end. If writing fails, it stays as it was.")

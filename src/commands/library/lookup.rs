@@ -2,16 +2,17 @@
 
 use super::column::{CellKey, ColumnName, ColumnReader, RowSet};
 use crate::error::{Error, Result};
-use crate::language::value::{TableBuilder, Value};
+use crate::lang::value::{TableBuilder, Value};
 use crate::session::parameters::{Located, Parameters, required};
-use crate::session::{Command, Rows};
+use crate::session::{Command, Returns, Rows};
 use crate::text;
 use ecow::EcoString;
 
 pub fn command() -> Command {
     Command::new("lookup", "Add the other columns of TABLE's row with the same COLUMN")
         .details(
-            "A row without a match gets unknown cells. TABLE must not repeat a key, or share \
+            "Text that has no exact match matches in another letter case, and a row without a \
+             match gets unknown cells. TABLE must not repeat a key, or share \
              another column with ROWS.",
         )
         .example(
@@ -19,6 +20,7 @@ pub fn command() -> Command {
              item | to csv",
             "item,count,gold\nrope,1,\nruby,1,50",
         )
+        .returns(Returns::Derived)
         .takes((
             required::<Rows>("ROWS"),
             required::<Value>("TABLE").located(),
@@ -43,11 +45,27 @@ fn lookup(own: &RowSet, given: &Located<Value>, column: &Located<ColumnName>) ->
         let error = Error::new(format!("both tables have a column {}", text::quoted(shared)));
         return Err(given.blame(error.help("take it out of one of them with `without`")));
     }
-    let own_cells: Vec<_> = own_names.iter().map(ColumnReader::named).collect();
-    let added_cells: Vec<_> = added.iter().copied().map(ColumnReader::named).collect();
+    let own_cells: Vec<_> = own_names.iter().map(|name| ColumnReader::named(name)).collect();
+    let added_cells: Vec<_> = added.iter().copied().map(|name| ColumnReader::named(name)).collect();
     let mut joined = TableBuilder::new(own_names.iter().chain(added).cloned().collect());
+    let mut folded = None;
     for row in own.rows() {
-        let found = index.get(&key(own_keys.of(row))).copied().unwrap_or(&Value::Nothing);
+        let found = match (index.get(&key(own_keys.of(row))), own_keys.of(row)) {
+            (Some(found), _) => found,
+            (None, Value::Text(wanted)) => {
+                let folded = folded.get_or_insert_with(|| folded_index(other.rows(), &other_keys));
+                let unsure = || {
+                    Error::new(format!(
+                        "{} matches more than one row, each in another letter case",
+                        text::quoted(wanted)
+                    ))
+                };
+                let found =
+                    folded.get(&text::fold(wanted)).copied().unwrap_or(Some(&Value::Nothing));
+                found.ok_or_else(|| given.blame(unsure().help("spell it as one of them does")))?
+            }
+            (None, _) => &Value::Nothing,
+        };
         let added = added_cells.iter().map(|cells| cells.of(found).clone());
         match row {
             Value::Record(record) if record.columns() == own_names => {
@@ -77,6 +95,20 @@ fn index<'a>(
         }
     }
     Ok(index)
+}
+
+/// By their keys in one letter case; `None` where several then have the same.
+fn folded_index<'a>(
+    rows: &'a [Value],
+    keys: &ColumnReader,
+) -> foldhash::HashMap<EcoString, Option<&'a Value>> {
+    let mut index = foldhash::HashMap::default();
+    for row in rows {
+        if let Value::Text(key) = keys.of(row) {
+            index.entry(text::fold(key)).and_modify(|found| *found = None).or_insert(Some(row));
+        }
+    }
+    index
 }
 
 /// A whole number matches text of the same spelling, as in `where`: one stock number such as `A1`

@@ -15,7 +15,7 @@ mod summaries;
 pub use strings::joined;
 
 use crate::error::Result;
-use crate::language::value::Value;
+use crate::lang::value::Value;
 use crate::session::{Argument, Commands};
 
 pub fn add_to(all: &mut Commands) {

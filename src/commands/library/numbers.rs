@@ -2,8 +2,8 @@
 
 use super::Known;
 use crate::error::{Error, Result};
-use crate::language::value::Value;
-use crate::language::value::ops::Op;
+use crate::lang::value::Value;
+use crate::lang::value::ops::Op;
 use crate::numbers::{self, Mark};
 use crate::render;
 use crate::session::parameters::{Parameters, flag, optional, required, switch};

@@ -1,12 +1,12 @@
 //! Taking lists and records apart, and adding to them.
 
-use super::column::{ColumnName, RowSet};
+use super::column::{ColumnName, ColumnReader, RowSet};
 use super::rows;
+use crate::commands::samples::rows_of;
 use crate::error::{Error, Result};
-use crate::language::Shortcut;
-use crate::language::value::{Record, Value, ops, path};
+use crate::lang::value::{Record, Value, ops, path};
 use crate::session::parameters::{Located, Parameters, flag, optional, required, rest_located};
-use crate::session::{Argument, Command, Expecting, spelling};
+use crate::session::{Argument, Command, Expecting, Returns, spelling};
 use ecow::EcoString;
 use std::rc::Rc;
 
@@ -45,7 +45,6 @@ pub fn commands() -> Vec<Command> {
     vec![
         Command::new("length", "How many characters, items or fields a value has")
             .example("length Škoda", "5")
-            .shortcut(Shortcut::Length)
             .takes(required::<Length>("VALUE"))
             .compute(|Length(length)| Ok(length)),
         Command::new("append", "A list with one more item")
@@ -53,13 +52,13 @@ pub fn commands() -> Vec<Command> {
                 "let bag = [rope]; $bag = (append $bag ruby); echo $bag",
                 r#"["rope", "ruby"]"#,
             )
-            .shortcut(Shortcut::Append)
             .takes((required::<Value>("LIST"), required::<Value>("ITEM")))
-            .change(ops::append),
+            .grow(ops::append),
         Command::new("get", "A column of a table, a field of a record, or an item of a list")
             .details("If there is none, that is an error, unless --default gives a value for it.")
             .example("inv add rope 2; inv show | get 0 | get count", "2")
             .example("get {rope: 2} ruby --default 0", "0")
+            .returns(Returns::Derived)
             .takes((
                 value(),
                 required::<ColumnName>("KEY").located(),
@@ -68,6 +67,11 @@ pub fn commands() -> Vec<Command> {
             .compute(|(whole, name, default)| {
                 let key = key_in(&whole, &name.0);
                 match default {
+                    _ if name.0.contains('.')
+                        && let Some(part) = nested(&whole, &name.0) =>
+                    {
+                        part
+                    }
                     Some(default) if lacks(&whole, &key) => Ok(default),
                     _ => path::member(&whole, &key).map_err(|error| name.blame(error)),
                 }
@@ -76,14 +80,15 @@ pub fn commands() -> Vec<Command> {
             .details("Items are numbered from 0. A key that is not there is an error.")
             .example("without {rope: 2, ruby: 1} rope", "ruby: 1")
             .example("[a, b, c] | without 0 2", "b")
+            .returns(Returns::Derived)
             .takes((value(), rest_located::<ColumnName>("KEY", 1)))
-            .change(|whole, keys| without(whole, &keys)),
+            .shrink(|whole, keys| without(whole, &keys)),
         Command::new("pairs", "A record's fields as rows of key and value")
             .example(
                 "pairs {rope: 2, ruby: 5} | sort value desc | to csv",
                 "key,value\nruby,5\nrope,2",
             )
-            .columns(|| vec!["key", "value"])
+            .returns(rows_of(&["key", "value"]))
             .takes(required::<AnyRecord>("RECORD"))
             .compute(|AnyRecord(record)| record.pairs()),
         Command::new("slice", "The characters or items from FROM to TO, or to the end")
@@ -93,8 +98,16 @@ pub fn commands() -> Vec<Command> {
             .example("slice 2026-01-31 0 3", "2026")
             .example("[a, b, c] | slice 1", "b\nc")
             .takes((value(), (required::<usize>("FROM"), optional::<usize>("TO"))))
-            .change(|whole, (from, to)| slice(whole, from, to)),
+            .shrink(|whole, (from, to)| slice(whole, from, to)),
     ]
+}
+
+/// A field such as `address.country` of a record, or of each row.
+fn nested(whole: &Value, name: &str) -> Option<Result<Value>> {
+    let cells = ColumnReader::named(name);
+    let Value::List(rows) = whole else { return cells.find(whole).cloned().map(Ok) };
+    let column = || Value::list(rows.items().iter().map(|row| cells.of(row).clone()));
+    cells.check(rows, rows.columns().as_ref()).is_ok().then(column)
 }
 
 /// In a list, a whole number is an index.

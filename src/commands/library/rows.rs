@@ -2,10 +2,9 @@
 
 use super::column::{ColumnName, ColumnReader, RowSet};
 use crate::error::{Error, Result};
-use crate::language::Shortcut;
-use crate::language::value::{TableBuilder, Value};
-use crate::session::parameters::{optional, required, rest};
-use crate::session::{Command, Rows};
+use crate::lang::value::{TableBuilder, Value};
+use crate::session::parameters::{Located, optional, required, rest_located};
+use crate::session::{Command, Returns, Rows};
 use ecow::EcoString;
 use indexmap::IndexSet;
 use std::ops::Range;
@@ -15,8 +14,8 @@ pub fn commands() -> Vec<Command> {
     vec![
         Command::keyword("where", "ROWS | where CONDITION", "Keep the rows that meet a condition")
             .details(
-                "Bare words are columns, so text needs quotes. In a plain list, each item is \
-                 `it`. An unknown cell is neither less nor greater than anything.",
+                "Bare words are columns, so text needs quotes; a name with spaces goes in backticks. \
+                 `it` is the row, or the item of a plain list. An unknown cell is neither less nor greater than anything.",
             )
             .example(
                 "inv loot rope ruby ruby; inv show | where count > 1 and item != 'axe' | get item",
@@ -34,35 +33,34 @@ pub fn commands() -> Vec<Command> {
             ),
         Command::new("select", "Keep these columns, in this order")
             .example("inv add rope 2; inv show | select count item | to csv", "count,item\n2,rope")
-            .takes((rows(), rest::<ColumnName>("COLUMN", 1)))
+            .returns(Returns::Derived)
+            .takes((rows(), rest_located::<ColumnName>("COLUMN", 1)))
             .compute(|(Rows(rows), columns)| select(&RowSet::new(rows), &columns)),
         Command::new("first", "The first N rows, or without N the first row itself")
             .example("[a, b, c] | first 2", "a\nb")
+            .returns(Returns::Derived)
             .takes((rows(), optional::<usize>("N")))
-            .change(|rows, count| keep_end(rows, count, |count, _| 0..count)),
+            .shrink(|rows, count| keep_end(rows, count, |count, _| 0..count)),
         Command::new("last", "The last N rows, or without N the last row itself")
             .example("[a, b, c] | last", "c")
+            .returns(Returns::Derived)
             .takes((rows(), optional::<usize>("N")))
-            .change(|rows, count| keep_end(rows, count, |count, length| length - count..length)),
+            .shrink(|rows, count| keep_end(rows, count, |count, length| length - count..length)),
         Command::new("count", "How many rows there are")
             .example("[a, b, c] | count", "3")
-            .shortcut(Shortcut::Length)
+            .returns(Returns::Derived)
             .takes(rows())
             .compute(|Rows(rows)| Ok(rows.items().len())),
     ]
 }
 
-fn select(table: &RowSet, given: &[ColumnName]) -> Result<Value> {
+fn select(table: &RowSet, given: &[Located<ColumnName>]) -> Result<Value> {
     if table.columns.is_none() && !table.rows().is_empty() {
         return Err(Error::new("`select` needs a table, not a plain list"));
     }
     let mut names = IndexSet::<EcoString>::new();
-    for ColumnName(name) in given {
-        if table.has(name) {
-            names.insert(name.clone());
-        } else {
-            names.extend(name.split(',').filter(|part| !part.is_empty()).map(Into::into));
-        }
+    for name in given {
+        names.insert(table.cells_of(name)?.name().clone());
     }
     keep_columns(table, names.into_iter().collect())
 }
@@ -86,7 +84,7 @@ fn keep_end(
     count: Option<usize>,
     end: fn(usize, usize) -> Range<usize>,
 ) -> Result<()> {
-    let length = rows.items().len();
+    let length = rows.as_list()?.items().len();
     let range = end(count.unwrap_or(1).min(length), length);
     match rows {
         Value::List(list) if count.is_some() => list.narrow(range)?,

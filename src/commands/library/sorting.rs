@@ -2,9 +2,9 @@
 
 use super::column::{ColumnName, ColumnReader, RowSet};
 use crate::error::Result;
-use crate::language::value::{Resemblance, Value, inference::Cause, ops};
-use crate::session::parameters::{Located, required, rest_located};
-use crate::session::{Command, Rows};
+use crate::lang::value::{Resemblance, Value, inference::Cause, ops};
+use crate::session::parameters::{Located, required, rest_located, switch};
+use crate::session::{Command, Returns, Rows};
 use crate::text;
 use std::cmp::Ordering;
 
@@ -34,7 +34,7 @@ struct SortKey {
 pub fn command() -> Command {
     Command::new("sort", "Sort by columns, or a plain list by its items")
         .details(
-            "`desc` after a column reverses that one. Later columns settle ties; rows that still \
+            "`desc` after a column reverses that one, and --desc all. Later columns settle ties; rows that still \
              tie keep their order, and unknown cells go last.",
         )
         .example(
@@ -42,14 +42,16 @@ pub fn command() -> Command {
             "ruby\naxe\nrope",
         )
         .example("[1, 3, 2] | sort desc", "3\n2\n1")
-        .takes((required::<Rows>("ROWS"), rest_located::<ColumnName>("COLUMN [desc]", 0)))
-        .compute(|(Rows(rows), words)| sort(&RowSet::new(rows), &words))
+        .returns(Returns::Derived)
+        .takes((required::<Rows>("ROWS"), rest_located::<ColumnName>("COLUMN [desc]", 0), switch("--desc")))
+        .compute(|(Rows(rows), words, is_reversed)| sort(&RowSet::new(rows), &words, is_reversed))
 }
 
-fn sort(table: &RowSet, words: &[Located<ColumnName>]) -> Result<Value> {
+fn sort(table: &RowSet, words: &[Located<ColumnName>], is_reversed: bool) -> Result<Value> {
     let mut rows: Vec<&Value> = table.rows().iter().collect();
     // Each pass keeps the order of its ties, so the first key is sorted by last.
-    for key in keys(table, words)?.iter().rev() {
+    for key in keys(table, words)?.iter_mut().rev() {
+        key.direction = key.direction.or(is_reversed.then_some(SortDirection::Descending));
         let resemblance = key.cells.resemblance(table.rows());
         rows = sorted_by(key, resemblance, rows)?;
     }

@@ -2,7 +2,7 @@
 
 use super::Known;
 use crate::error::{Error, Result};
-use crate::language::value::{Value, check_text};
+use crate::lang::value::{Value, check_text};
 use crate::render;
 use crate::session::parameters::{Parameters, optional, required, switch};
 use crate::session::{Command, Rows};

@@ -2,12 +2,12 @@
 
 use super::column::{CellKey, ColumnName, ColumnReader, RowSet};
 use crate::error::{Error, Result};
-use crate::language::value::ops::{self, Op};
-use crate::language::value::{Resemblance, TableBuilder, Value, inference::Cause};
+use crate::lang::value::ops::{self, Op};
+use crate::lang::value::{Resemblance, TableBuilder, Value, inference::Cause};
 use crate::session::parameters::{
     Located, Parameters, optional, repeated_located, required, rest_located,
 };
-use crate::session::{Command, Rows};
+use crate::session::{Command, Returns, Rows};
 use ecow::{EcoString, eco_format};
 use hashbrown::HashTable;
 use indexmap::IndexSet;
@@ -41,6 +41,7 @@ impl Measure {
     fn command(self, summary: &'static str, code: &'static str, output: &'static str) -> Command {
         Command::new(self.word(), summary)
             .example(code, output)
+            .returns(Returns::Derived)
             .takes((required::<Rows>("ROWS"), optional::<ColumnName>("COLUMN").located()))
             .compute(move |(Rows(rows), column)| {
                 let table = RowSet::new(rows);
@@ -167,6 +168,7 @@ pub fn commands() -> Vec<Command> {
                 "make,count,price,max_price\nFord,2,10,9",
             )
             .example("[a, b, a] | group | to csv", "value,count\na,2\nb,1")
+            .returns(Returns::Derived)
             .takes((
                 required::<Rows>("ROWS"),
                 rest_located::<ColumnName>("COLUMN", 0),

@@ -3,7 +3,7 @@
 use crate::error::{Error, Result};
 use crate::formats::source::Origin;
 use crate::formats::{CellKind, Source, SourceRow, grid};
-use crate::language::value::inference;
+use crate::lang::value::inference;
 use crate::{dates, limits};
 use std::ops::RangeInclusive;
 

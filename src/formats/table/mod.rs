@@ -13,7 +13,7 @@ pub use totals::{is_total_label, label};
 use super::source::Origin;
 use super::{CellKind, Place, ReadOptions, Source, Tick};
 use crate::error::{Error, Result};
-use crate::language::value::inference::{Conventions, Evidence};
+use crate::lang::value::inference::{Conventions, Evidence};
 use crate::limits;
 use header::Header;
 use rayon::prelude::*;

@@ -2,7 +2,7 @@
 
 use super::{Row, Table};
 use crate::formats::{Cell, CellKind, Place, plain_header};
-use crate::language::value::inference::is_unknown;
+use crate::lang::value::inference::is_unknown;
 use crate::numbers::{self, Mark};
 use rust_decimal::Decimal;
 

@@ -3,8 +3,8 @@
 use super::Table;
 use crate::error::{Error, Result};
 use crate::formats::{Cell, CellKind, Tick};
-use crate::language::value::inference::{self, Cause, ColumnType, Evidence};
-use crate::language::value::{TableBuilder, Value, number};
+use crate::lang::value::inference::{self, Cause, ColumnType, Evidence};
+use crate::lang::value::{TableBuilder, Value, number};
 use crate::numbers::{Form, Mark};
 use crate::{dates, text};
 use ecow::{EcoString, eco_format};

@@ -3,7 +3,7 @@
 use super::Sheet;
 use crate::error::Result;
 use crate::formats::Tick;
-use crate::language::value::{Columns, Record, Value};
+use crate::lang::value::{Columns, Record, Value};
 use ecow::eco_format;
 use serde::ser::{Error as _, Serialize, Serializer};
 use serde_json::value::RawValue;

@@ -9,7 +9,7 @@ pub use workbook::save_workbook;
 
 use super::Tick;
 use crate::error::{Error, Result};
-use crate::language::value::{Columns, Value};
+use crate::lang::value::{Columns, Value};
 use crate::{disk, text};
 use ecow::EcoString;
 use std::borrow::Cow;

@@ -3,7 +3,7 @@
 use super::Sheet;
 use crate::error::{Error, Result};
 use crate::formats::Tick;
-use crate::language::value::Value;
+use crate::lang::value::Value;
 use crate::{disk, panics};
 use rust_decimal::prelude::ToPrimitive;
 use rust_xlsxwriter::{DocProperties, ExcelDateTime, Format, Workbook, Worksheet, XlsxError};

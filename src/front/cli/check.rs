@@ -1,6 +1,7 @@
 //! `oddlot check`.
 
-use crate::error::{Error, Kind, Result};
+use crate::error::{Error, Result};
+use crate::lang::Code;
 use crate::render::Format;
 use crate::session::{Console, Session};
 use crate::text;
@@ -29,7 +30,7 @@ impl<'a> Finding<'a> {
             },
             line: place.as_ref().map(|(line, ..)| *line),
             column: place.as_ref().map(|(_, column, _)| *column),
-            severity: if error.kind == Kind::Warning { "warning" } else { "error" },
+            severity: "error",
             message: text::hide_passwords(&error.message),
             help: error.help.as_deref().map(text::hide_passwords),
         }
@@ -39,12 +40,21 @@ impl<'a> Finding<'a> {
 pub fn run(
     oddlot: &Session,
     files: &[PathBuf],
+    prints_code: bool,
     format: Format,
     console: &mut dyn Console,
 ) -> Result<u8> {
     let mut status = 0;
     for file in files {
-        for error in oddlot.check_file(file) {
+        let mut code = prints_code.then(Code::default);
+        let problems = oddlot.compile_file(file, code.as_mut());
+        if let Some(code) = code.filter(|_| problems.is_empty()) {
+            super::print_line(
+                console,
+                &text::visible_lines(&text::hide_passwords(code.to_string().trim_end())),
+            )?;
+        }
+        for error in problems {
             status = status.max(error.status());
             match format {
                 Format::Json => super::print_json(console, &Finding::of(&error, file))?,

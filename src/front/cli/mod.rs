@@ -9,7 +9,7 @@ use crate::dice::Dice;
 use crate::error::{Error, Result};
 use crate::front::terminal::Terminal;
 use crate::front::{lsp, menu, repl};
-use crate::language::value::Value;
+use crate::lang::value::Value;
 use crate::session::{Commands, Console, Session, Settings, output_error};
 use crate::source::Source;
 use crate::state::{Difference, Kind};
@@ -59,7 +59,9 @@ fn run_tool(tool: Tool, options: &Options, terminal: &mut Terminal) -> Result<u8
             print(&String::from_utf8_lossy(&script))
         }
         Tool::Test(testing) => testing::run(&testing, options, terminal),
-        Tool::Check { files } => check::run(&without_store(), &files, options.format, terminal),
+        Tool::Check { files, print_code } => {
+            check::run(&without_store(), &files, print_code, options.format, terminal)
+        }
         Tool::Lsp { .. } => lsp::serve(without_store(), io::stdin().lock(), io::stdout().lock()),
     }
 }
@@ -127,13 +129,15 @@ fn interpret(input: Input, options: &Options) -> Result<u8> {
     oddlot.settings =
         Settings { format, echo, keep_going, today, stack_bytes: STACK, ..oddlot.settings };
     oddlot.cancel = cancel;
+    oddlot.machine.is_failure_final = !is_dialogue && !keep_going;
     if let Some(seed) = options.seed {
         oddlot.dice = Dice::new(seed);
     }
     let outcome = match (input, editor) {
         (Input::Stdin, Some(editor)) => return repl::run(oddlot, &editor),
         (Input::Stdin, None) => pipe::run(&mut oddlot),
-        (Input::Text(text), _) => oddlot.run(&Rc::new(Source::new("<command line>", text))),
+        (Input::Text(text, args), _) => typed(&args)
+            .and_then(|args| oddlot.run_whole(&Rc::new(Source::new("<command line>", text)), args)),
         (Input::File(script, args), _) => match options.journal.clone() {
             Some(path) => Journal { path, script }.run(&mut oddlot),
             None => run_file(&mut oddlot, &script, &args),
@@ -184,5 +188,9 @@ fn run_file(oddlot: &mut Session, path: &Path, args: &[String]) -> Result<()> {
             [&[word.into()], args].concat().join(" ")
         )));
     }
-    oddlot.run_main(path, Value::list(args.iter().map(|arg| Value::from_word(arg)))?)
+    oddlot.run_main(path, typed(args)?)
+}
+
+fn typed(args: &[String]) -> Result<Value> {
+    Value::list(args.iter().map(|arg| Value::from_word(arg)))
 }

@@ -4,20 +4,19 @@ use crate::domain::lot::Day;
 use crate::front::terminal::Color;
 use crate::render::Format;
 use clap::builder::{NonEmptyStringValueParser, PossibleValuesParser, TypedValueParser};
-use clap::{Args, CommandFactory, Parser, Subcommand, ValueEnum, ValueHint, error::ErrorKind};
+use clap::{Args, CommandFactory, Parser, Subcommand, ValueHint, error::ErrorKind};
 use clap_complete::Shell;
 use std::{ffi::OsString, path::PathBuf};
 
 const USAGE: &str = "oddlot [OPTIONS]                a prompt, or the statements piped in
        oddlot [OPTIONS] FILE [ARG]...
-       oddlot [OPTIONS] -c TEXT
+       oddlot [OPTIONS] -c TEXT [-- ARG...]
        oddlot [OPTIONS] <COMMAND>";
 
 const AFTER_HELP: &str = "`oddlot -c help` lists the commands of the language.
 Exit status: 0 success; 1 a command or assertion failed; 2 usage or syntax error.";
 
-const SCRIPT_HELP: &str =
-    "A script, and what it sees as $args; put -- before any that starts with a hyphen";
+const SCRIPT_HELP: &str = "A script; all that follows it is its $args";
 
 const FORMATS: [(&str, Format); 3] =
     [("text", Format::Text), ("json", Format::Json), ("csv", Format::Csv)];
@@ -26,7 +25,7 @@ const FORMATS: [(&str, Format); 3] =
 #[command(name = "oddlot", version, about, args_override_self = true)]
 #[command(override_usage = USAGE, after_help = AFTER_HELP)]
 struct CommandLine {
-    #[arg(value_name = "FILE", help = SCRIPT_HELP, allow_negative_numbers = true)]
+    #[arg(value_name = "FILE", help = SCRIPT_HELP, trailing_var_arg = true)]
     script: Vec<PathBuf>,
     /// Run TEXT
     #[arg(short = 'c', allow_hyphen_values = true)]
@@ -66,7 +65,7 @@ pub struct Options {
     pub today: Option<Day>,
     /// When to use colour; auto heeds NO_COLOR
     #[arg(long, global = true, value_name = "WHEN", default_value = "auto")]
-    #[arg(num_args = 0..=1, require_equals = true, default_missing_value = "always")]
+    #[arg(num_args = 0..=1, default_missing_value = "always")]
     pub color: Color,
     /// Run the script's cases and note their results in FILE, for `oddlot test`
     #[arg(long, value_name = "FILE", hide = true)]
@@ -77,7 +76,7 @@ pub struct Options {
 enum Named {
     /// Run a script
     Run {
-        #[arg(value_name = "FILE", help = SCRIPT_HELP, allow_negative_numbers = true, required = true)]
+        #[arg(value_name = "FILE", help = SCRIPT_HELP, trailing_var_arg = true, required = true)]
         script: Vec<PathBuf>,
     },
     /// Open the car lot's letter menu
@@ -89,12 +88,15 @@ enum Named {
 // The subcommands that open no store. A doc comment here would replace the program's own summary.
 #[derive(Subcommand)]
 pub enum Tool {
-    /// Run each .cmd file and its cases on empty state, and compare its output with its .out file
+    /// Run scripts and their cases on empty state, and compare their output with their .out files
     Test(Testing),
     /// Find mistakes in scripts without running them
     Check {
         #[arg(value_name = "FILE", required = true)]
         files: Vec<PathBuf>,
+        /// Also print the instructions that each compiles to
+        #[arg(long)]
+        print_code: bool,
     },
     /// Serve an editor over standard input and output, by the Language Server Protocol
     Lsp {
@@ -110,7 +112,7 @@ pub enum Tool {
 
 #[derive(Args)]
 pub struct Testing {
-    /// Scripts, or folders to search; names that start with _ are passed over
+    /// Scripts, or folders to search for those that have cases or a .out file
     #[arg(value_name = "PATH", default_value = ".")]
     pub paths: Vec<PathBuf>,
     /// Rewrite the .out files
@@ -130,7 +132,7 @@ pub enum Task {
 pub enum Input {
     Stdin,
     File(PathBuf, Vec<String>),
-    Text(String),
+    Text(String, Vec<String>),
     Menu,
 }
 
@@ -146,44 +148,36 @@ fn formats() -> impl TypedValueParser<Value = Format> {
 }
 
 pub fn parse(words: impl Iterator<Item = OsString>) -> Result<(Options, Task), clap::Error> {
-    let CommandLine { script, text, options, named } =
-        CommandLine::try_parse_from(join_color(words))?;
+    let words: Vec<_> = words.collect();
+    let CommandLine { script, text, options, named } = CommandLine::try_parse_from(&words)?;
+    let follows_dashes =
+        words[..words.len() - script.len()].last().is_some_and(|word| word == "--");
     let task = match (&text[..], &script[..], named) {
         ([], [], None) => Task::Interpret(Input::Stdin),
-        (_, [], None) => Task::Interpret(Input::Text(text.join("\n"))),
+        ([_, ..], _, None) if script.is_empty() || follows_dashes => {
+            Task::Interpret(Input::Text(text.join("\n"), arguments(&script)))
+        }
         ([], _, None) => Task::Interpret(file(script)),
         ([], [], Some(Named::Run { script })) => Task::Interpret(file(script)),
         ([], [], Some(Named::Menu)) => Task::Interpret(Input::Menu),
         ([], [], Some(Named::Tool(tool))) => Task::Tool(tool),
         _ => {
             let problem = "give only one of -c TEXT, a script and a subcommand; TEXT with spaces \
-                           needs quotes";
+                           needs quotes, and its arguments follow --";
             return Err(definition().error(ErrorKind::ArgumentConflict, problem));
         }
     };
     Ok((options, task))
 }
 
-/// `--color` may stand alone before a script, so the next word is its value only if it is one.
-fn join_color(words: impl Iterator<Item = OsString>) -> Vec<OsString> {
-    let mut joined: Vec<OsString> = Vec::new();
-    for word in words {
-        match (joined.last_mut(), word.to_str()) {
-            (Some(last), Some(when))
-                if last == "--color" && Color::from_str(when, false).is_ok() =>
-            {
-                last.push(format!("={when}"));
-            }
-            _ => joined.push(word),
-        }
-    }
-    joined
+/// As is usual, a `--` may mark where the script's own arguments start.
+fn file(words: Vec<PathBuf>) -> Input {
+    let has_dashes = words.get(1).is_some_and(|word| word.as_os_str() == "--");
+    Input::File(words[0].clone(), arguments(&words[1 + usize::from(has_dashes)..]))
 }
 
-fn file(words: Vec<PathBuf>) -> Input {
-    let mut words = words.into_iter();
-    let path = words.next().unwrap_or_default();
-    Input::File(path, words.map(|word| word.to_string_lossy().into_owned()).collect())
+fn arguments(words: &[PathBuf]) -> Vec<String> {
+    words.iter().map(|word| word.to_string_lossy().into_owned()).collect()
 }
 
 impl Options {

@@ -2,8 +2,10 @@
 
 use super::document::{Document, Documents};
 use super::lines::{LineIndex, units};
-use crate::language::syntax::Class;
-use crate::session::{Draft, Referent, Suggestion, Symbol};
+use crate::ide::{Draft, Referent, Suggestion};
+use crate::lang::Header;
+use crate::lang::resolve::Symbol;
+use crate::lang::syntax::Class;
 use crate::text;
 use gen_lsp_types::{
     CompletionItem, CompletionItemKind, CompletionList, CompletionOptions, Hover, InitializeResult,
@@ -98,7 +100,7 @@ pub fn hover(Question { document, draft, offset, .. }: Question) -> Option<Hover
     let (span, meaning) = draft.meaning(offset)?;
     let value = match meaning {
         Referent::Command(command) => command.reference(),
-        Referent::Symbol(symbol) => declaration(symbol),
+        Referent::Symbol(symbol, _) => declaration(&symbol),
         Referent::Script(_) => return None,
     };
     let contents = MarkupContent { kind: MarkupKind::Markdown, value }.into();
@@ -108,13 +110,10 @@ pub fn hover(Question { document, draft, offset, .. }: Question) -> Option<Hover
 /// How it is declared, under the comments that stand right above that. It is all a block of code,
 /// so that nothing of the script is taken for Markdown.
 fn declaration(symbol: &Symbol) -> String {
-    let lines = LineIndex::of(symbol.text);
-    let mut upwards = lines.upwards_from(symbol.span().range().start).map(str::trim);
+    let lines = LineIndex::of(&symbol.source.text);
+    let mut upwards = lines.upwards_from(symbol.span.range().start).map(str::trim);
     let own_line = upwards.next().unwrap_or_default();
-    let mut shown = vec![match symbol.parameters() {
-        Some(parameters) => format!("def {}({})", symbol.name(), parameters.join(", ")),
-        None => own_line.into(),
-    }];
+    let mut shown = vec![symbol.header.as_ref().map_or(own_line.into(), Header::usage)];
     shown.extend(
         upwards
             .take_while(|line| line.starts_with('#') && !line.starts_with("#!"))
@@ -130,13 +129,13 @@ fn declaration(symbol: &Symbol) -> String {
 }
 
 pub fn definition(Question { documents, document, draft, offset }: Question) -> Option<Location> {
-    let symbol = match draft.meaning(offset)?.1 {
+    let (symbol, script) = match draft.meaning(offset)?.1 {
         Referent::Command(_) => return None,
         Referent::Script(script) => return Some(documents.locate(script, 0..0)),
-        Referent::Symbol(symbol) => symbol,
+        Referent::Symbol(symbol, script) => (symbol, script),
     };
-    let name = symbol.span().range();
-    Some(match symbol.script {
+    let name = symbol.span.range();
+    Some(match script {
         Some(script) => documents.locate(script, name),
         None => Location { uri: document.uri.clone(), range: document.lines().range(name) },
     })

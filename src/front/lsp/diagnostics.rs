@@ -1,7 +1,7 @@
 //! What `check` found, as an editor underlines it.
 
 use super::document::Documents;
-use crate::error::{Error, Kind};
+use crate::error::Error;
 use crate::text;
 use gen_lsp_types::{
     Diagnostic, DiagnosticRelatedInformation, DiagnosticSeverity, PublishDiagnosticsParams, Uri,
@@ -32,13 +32,9 @@ pub fn of(documents: &Documents, uri: &Uri) -> Option<PublishDiagnosticsParams> 
             message = format!("in {file}, line {line}: {message}");
             span = script.argument;
         }
-        let severity = match problem.kind {
-            Kind::Warning => DiagnosticSeverity::Warning,
-            _ => DiagnosticSeverity::Error,
-        };
         diagnostics.push(Diagnostic {
             range: lines.range(span.range()),
-            severity: Some(severity),
+            severity: Some(DiagnosticSeverity::Error),
             source: Some("oddlot".into()),
             message: message.into(),
             related_information,

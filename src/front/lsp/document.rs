@@ -2,9 +2,9 @@
 
 use super::lines::LineIndex;
 use super::uri;
-use crate::disk;
-use crate::error::{Error, Result};
-use crate::session::{self, Checked, Draft, Followed, Session};
+use crate::error::Result;
+use crate::ide::Draft;
+use crate::session::{self, Checked, Followed, Session};
 use crate::source::Source;
 use gen_lsp_types::{Location, TextDocumentContentChangeEvent as Change, Uri};
 use indexmap::IndexMap;
@@ -23,8 +23,7 @@ pub struct Document {
 
 impl Document {
     pub fn draft<'a>(&'a self, session: &'a Session) -> Draft<'a> {
-        let folder = disk::folder_of(&self.path);
-        session.draft_of_file(&self.source.text, folder, &self.checked.followed)
+        session.draft_of_file(&self.source.text, &self.path, &self.checked.followed)
     }
 
     pub fn lines(&self) -> LineIndex<'_> {
@@ -83,7 +82,8 @@ impl Documents {
 
     pub fn check(&mut self, uri: &Uri, session: &Session) {
         let Some(document) = self.get(uri) else { return };
-        let checked = session.check(&document.source, &document.path, &|path| self.load(path));
+        let checked =
+            session.check(&document.source, &document.path, &|path| self.load(path), None);
         self.0[uri].checked = checked;
     }
 
@@ -102,13 +102,7 @@ impl Documents {
     }
 
     fn load(&self, path: &Path) -> Result<Rc<Source>> {
-        if let Some(document) = self.at(path) {
-            return Ok(document.source.clone());
-        }
-        // Reading a pipe could wait for ever, or take the editor's own messages.
-        if path.metadata().is_ok_and(|file| !file.is_file() && !file.is_dir()) {
-            return Err(Error::new("this is a device or a pipe, so it cannot be checked"));
-        }
-        session::load(path)
+        self.at(path)
+            .map_or_else(|| session::load_ahead(path), |document| Ok(document.source.clone()))
     }
 }

@@ -60,6 +60,7 @@ const PLAIN: [&str; 4] = ["add", "delete", "list", "save"];
 pub fn command() -> Command {
     Command::new("car menu", "Open the letter menu, from which staff can run the lot")
         .details("Ctrl-C drops the action in progress, and so does an empty answer to which car.")
+        .calls_back()
         .run(|oddlot| {
             oddlot.check_divisible("car menu")?;
             oddlot.skip_confirmations();

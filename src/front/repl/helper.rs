@@ -1,7 +1,8 @@
 //! What the editor asks for as a line is typed: completions, a hint and colours.
 
-use crate::language::syntax::Class;
-use crate::session::{Session, Suggestion};
+use crate::ide::Suggestion;
+use crate::lang::syntax::Class;
+use crate::session::Session;
 use crate::text;
 use anstyle::{AnsiColor, Style};
 use rustyline::completion::{Completer, Pair};

@@ -7,7 +7,7 @@ pub use editor::Editor;
 
 use crate::error::{Error, Kind, Result};
 use crate::front::dialogue::{self, Parting};
-use crate::language::syntax;
+use crate::lang::syntax::{Arena, Parser};
 use crate::session::Session;
 use crate::source::Source;
 use crate::text;
@@ -97,7 +97,10 @@ fn read(editor: &Editor, oddlot: &Rc<RefCell<Session>>) -> Result<Option<String>
             }
             Err(error) => return Err(Error::from(error).context("cannot read from the terminal")),
         }
-        if !syntax::check(&text).is_err_and(|error| error.kind == Kind::Unfinished) {
+        let arena = Arena::new();
+        let mut parser = Parser::new(&arena, &text, 0);
+        while parser.next_statement().is_some() {}
+        if !parser.is_unfinished || parser.has_given_up {
             return Ok(Some(text));
         }
         text.push('\n');

@@ -1,6 +1,6 @@
 //! The words with which feeds say that they have no value.
 
-use crate::language::value::inference;
+use crate::lang::value::inference;
 
 #[inline]
 fn is_among(words: &[&str], cell: &str) -> bool {

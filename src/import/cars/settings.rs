@@ -5,7 +5,7 @@ use crate::domain::Terms;
 use crate::domain::lot::{Feed, Label, Unit};
 use crate::error::{Error, Result};
 use crate::formats::ReadOptions;
-use crate::language::value::inference::Conventions;
+use crate::lang::value::inference::Conventions;
 use crate::text;
 use crate::{dates::Order, numbers::Mark};
 use ecow::{EcoString, eco_format};
@@ -151,7 +151,7 @@ pub fn map_option(role: &str, header: &str) -> String {
 
 fn word(text: &str) -> String {
     let is_bare = text.chars().all(|c| c.is_alphanumeric() || "=_,.".contains(c));
-    if is_bare && !text.is_empty() { text.into() } else { crate::language::syntax::quote(text) }
+    if is_bare && !text.is_empty() { text.into() } else { crate::lang::syntax::quote(text) }
 }
 
 fn word_for<T: PartialEq>(words: &[(&'static str, T)], meaning: Option<T>) -> Option<&'static str> {

@@ -11,7 +11,7 @@ use crate::dates::Order;
 use crate::domain::lot::{Car, Sale};
 use crate::error::Result;
 use crate::formats::{Row, Table};
-use crate::language::value::inference::Evidence;
+use crate::lang::value::inference::Evidence;
 use std::cell::RefCell;
 use std::collections::BTreeMap;
 use std::sync::Arc;

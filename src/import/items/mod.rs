@@ -9,7 +9,7 @@ pub use shape::{is_count_header, looks_like_count};
 
 use crate::error::{Error, Result};
 use crate::formats::{Cell, CellKind, ReadOptions, Source, Table, Tick};
-use crate::language::value::inference::Evidence;
+use crate::lang::value::inference::Evidence;
 use crate::numbers::Mark;
 use crate::text;
 use counter::{Counter, read_count};

@@ -16,7 +16,7 @@ use crate::disk::{self, Replacement};
 use crate::domain::lot::{Lot, StockNumber};
 use crate::domain::stored::parse_number;
 use crate::error::{Error, Result};
-use crate::language::syntax::quote;
+use crate::lang::syntax::quote;
 use crate::state::Incoming;
 use crate::state::history::Rows;
 use crate::{limits, text};

@@ -17,10 +17,9 @@ if $n = 1 { echo one }
 let n = 1
 if $n > 0 && $n < 5 { echo some }
 
-if true { echo a }
-else { echo b }
+if true { echo a }; else { echo b }
 
-let n = inv total
+let n = (inv total) 2
 
 for i 1..3 { echo $i }
 

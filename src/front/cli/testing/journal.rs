@@ -4,7 +4,7 @@
 use super::{Failure, Outcome, Verdict};
 use crate::disk;
 use crate::error::{Error, Result};
-use crate::language::value::Value;
+use crate::lang::value::Value;
 use crate::render::diagnostic;
 use crate::session::Session;
 use crate::{limits, text};
@@ -25,6 +25,7 @@ impl Journal {
             journal.note(Some(case.name), case.time, case.error.as_ref());
         }));
         let outcome = oddlot.run_main(&self.script, Value::list::<Value>([])?);
+        oddlot.fail_unreached_cases();
         if let Err(error) = &outcome
             && !error.is_quiet()
         {

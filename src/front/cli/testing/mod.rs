@@ -8,12 +8,15 @@ use super::options::{Options, Testing};
 use super::{print_json, print_line};
 use crate::disk;
 use crate::error::{Error, Kind, Result};
+use crate::lang::syntax::{Arena, Parser, ast::StatementKind};
 use crate::render::Format;
-use crate::session::Console;
+use crate::session::{self, Console};
+use crate::source::Source;
 use crate::text;
 use anstyle::{AnsiColor, Style};
 use serde::{Deserialize, Serialize};
 use std::path::{Path, PathBuf};
+use std::rc::Rc;
 use walkdir::{DirEntry, WalkDir};
 
 const GOOD: Style = AnsiColor::Green.on_default();
@@ -103,8 +106,8 @@ fn scripts(paths: &[PathBuf]) -> Result<Vec<PathBuf>> {
     if scripts.is_empty() {
         let error = Error::of_kind(Kind::Syntax, "found no .cmd files to test");
         return Err(error.help(
-            "name a script, or a folder that holds some; one whose name starts with _ runs only \
-             if it is named",
+            "under a folder, a script needs a `test` block or a .out file, and a name that does not \
+             start with _; any other runs only if it is named",
         ));
     }
     Ok(scripts)
@@ -122,11 +125,28 @@ fn search(folder: &Path, scripts: &mut Vec<PathBuf>) -> Result<()> {
             let path = error.path().unwrap_or(folder).to_owned();
             disk::cannot("read", &path, &error.into())
         })?;
-        if !entry.file_type().is_dir() && entry.path().extension() == Some("cmd".as_ref()) {
+        if !entry.file_type().is_dir()
+            && entry.path().extension() == Some("cmd".as_ref())
+            && is_test(entry.path())
+        {
             scripts.push(entry.into_path());
         }
     }
     Ok(())
+}
+
+/// Any other script is there to do real work. One that cannot be read is left to fail.
+fn is_test(script: &Path) -> bool {
+    let has_case = |source: Rc<Source>| {
+        let arena = Arena::new();
+        let mut parser = Parser::new(&arena, &source.text, 0);
+        let mut is_found = false;
+        while !is_found && let Some(statement) = parser.next_statement() {
+            statement.walk(&mut |inner| is_found |= matches!(inner.node, StatementKind::Case(..)));
+        }
+        is_found || !parser.errors.is_empty()
+    };
+    script.with_extension("out").exists() || session::load_ahead(script).map_or(true, has_case)
 }
 
 fn show(file: &str, outcome: &Outcome, console: &mut dyn Console) -> Result<()> {

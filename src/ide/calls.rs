@@ -1,0 +1,74 @@
+//! Which command a half-typed call names, and what it still awaits.
+
+use super::Draft;
+use crate::lang::Presence;
+use crate::lang::resolve::{Awaited, CallSite, Focus, Index};
+
+impl Draft<'_> {
+    /// Those of the session, of the draft and of the scripts that it runs.
+    pub(super) fn procedure_names<'i>(&'i self, index: &'i Index) -> Vec<&'i str> {
+        let own = index.symbols.iter().flat_map(|symbol| &symbol.header);
+        self.session.procedures().chain(own).map(|header| header.name.as_str()).collect()
+    }
+
+    /// The words that can follow `group`, which may be empty, in the name of a command.
+    pub(super) fn command_words(&self, group: &str, is_piped: bool) -> Vec<String> {
+        let mut found = Vec::new();
+        for (_, command) in self.session.commands.all() {
+            let takes_input =
+                command.params.first().is_some_and(|param| !param.expecting.is_text());
+            let fits = !is_piped || takes_input || matches!(command.name, "where" | "with");
+            let mut words = command.name.split(' ');
+            if fits && (group.is_empty() || words.next() == Some(group)) {
+                found.extend(words.next().map(String::from));
+            }
+        }
+        found
+    }
+
+    /// The arguments that may still follow the text, to be shown right after it.
+    pub fn hint(&self) -> Option<String> {
+        let gap = if self.text.ends_with(char::is_whitespace) { "" } else { " " };
+        let Focus { start, awaited, call } = self.index_at(self.text.len(), gap).focus?;
+        let usage = match (awaited, call?) {
+            _ if start < self.text.len() => return None,
+            (Awaited::Command { group, .. }, _) => self.command_words(&group, false).join("|"),
+            (_, CallSite::Procedure(remaining)) => remaining.join(" ").to_uppercase(),
+            (_, CallSite::Command { id, open_flag, remaining, .. }) => {
+                let params = &self.session.commands.get(id).params;
+                match open_flag.map(|flag| params[flag].presence) {
+                    Some(Presence::Flag(value) | Presence::RepeatedFlag(value)) => value.into(),
+                    _ => remaining
+                        .iter()
+                        .map(|&param| params[param].usage())
+                        .collect::<Vec<_>>()
+                        .join(" "),
+                }
+            }
+        };
+        (!usage.is_empty()).then(|| gap.to_owned() + &usage)
+    }
+}
+
+#[cfg(test)]
+mod tests {
+    use crate::ide::empty_session;
+
+    #[test]
+    fn the_hint_is_what_may_still_follow() {
+        for (typed, hint) in [
+            ("inv add", Some(" ITEM [N] [--bag NAME]")),
+            ("inv add \"gold coin\"", Some(" [N] [--bag NAME]")),
+            ("inv add \"gold coin\" ", Some("[N] [--bag NAME]")),
+            ("inv add rope 2 --bag ann ", None),
+            ("inv export --counts ", Some("[FILE] [--bag NAME]")),
+            ("car sell 8YY --on ", Some("DATE")),
+            ("if true {\n  echo ([1] | first ", Some("[N]")),
+            ("def f(a, b) { f 1 ", Some("B")),
+            ("store ", Some("copy|check")),
+            ("inv ad", None),
+        ] {
+            assert_eq!(empty_session().draft(typed).hint().as_deref(), hint, "{typed}");
+        }
+    }
+}

@@ -1,0 +1,205 @@
+//! What the compiler makes and the machine runs: instructions, and the tables that they refer to.
+
+use super::instruction::{Instruction, Outlet};
+use super::operand::{Operand, OperandRange, Slot};
+use super::value::{ColumnReader, Columns, Hint, Value};
+use super::{Header, Signature};
+use crate::error::{Error, Result};
+use crate::source::{Source, Span};
+use ecow::EcoString;
+use std::fmt;
+use std::rc::Rc;
+
+/// How many globals the loops of a top-level statement can have as registers.
+pub(super) const BORROWED: usize = 64;
+
+/// The top-level statements of a script, or the body of one procedure.
+#[derive(Default)]
+pub struct Code {
+    pub(super) source: Option<Rc<Source>>,
+    pub(super) header: Option<Header>,
+    /// The statements; or where a call starts, by how many of the defaults it replaces.
+    pub(super) entries: Vec<Entry>,
+    pub(super) registers: usize,
+    pub(super) instructions: Vec<Instruction>,
+    /// For each instruction, what its failure points at.
+    pub(super) spans: Vec<Span>,
+    pub(super) constants: Vec<Value>,
+    pub(super) operands: Vec<Operand>,
+    pub(super) commands: Vec<Rc<Signature>>,
+    pub(super) tables: Tables,
+}
+
+#[derive(Clone, Copy)]
+pub(super) struct Entry {
+    pub start: u32,
+    pub span: Span,
+}
+
+/// The rest of what instructions refer to by index.
+#[derive(Default)]
+pub(super) struct Tables {
+    /// By the start of a statement, the globals that it keeps in its first registers.
+    pub borrowed: foldhash::HashMap<u32, Vec<(u32, Span)>>,
+    pub fields: Vec<FieldName>,
+    pub shapes: Vec<Columns>,
+    pub places: Vec<Place>,
+    pub stages: Vec<Stage>,
+    pub procedures: Vec<Rc<Code>>,
+    pub errors: Vec<Error>,
+    /// The name of each `test` block as it is written, also of those in procedures.
+    pub cases: Vec<Span>,
+}
+
+impl Code {
+    pub fn statements(&self) -> usize {
+        self.entries.len()
+    }
+
+    #[inline]
+    pub fn span_of(&self, statement: usize) -> Span {
+        self.entries[statement].span
+    }
+
+    /// The id of the command whose result is that of the statement, if there is one.
+    #[inline]
+    pub fn last_command(&self, statement: usize) -> Option<u32> {
+        let end = self
+            .entries
+            .get(statement + 1)
+            .map_or(self.instructions.len(), |next| next.start as usize);
+        match self.instructions[end - 1] {
+            Instruction::Invoke { outlet: Outlet::End, command, .. } => {
+                Some(self.commands[usize::from(command)].id)
+            }
+            _ => None,
+        }
+    }
+
+    /// Where a procedure starts that is given this many arguments.
+    #[inline]
+    pub(super) fn start_of_call(&self, count: usize) -> Result<usize> {
+        let Some(header) = &self.header else { return Ok(0) };
+        match self.entries.get(count.wrapping_sub(header.required)) {
+            Some(entry) => Ok(entry.start as usize),
+            None => header.accept(count).map(|()| 0),
+        }
+    }
+
+    /// Whether it calls a command that a `def` has since hidden.
+    pub fn is_outdated(&self, definitions: &super::Definitions) -> bool {
+        let mut firsts = self.commands.iter().filter_map(|command| command.name.split(' ').next());
+        firsts.any(|first| definitions.procedures.get(first).is_some_and(Option::is_some))
+    }
+
+    pub fn cases(&self) -> &[Span] {
+        &self.tables.cases
+    }
+
+    /// Empties it, but reuses the buffers.
+    #[inline]
+    pub fn clear(&mut self) {
+        self.entries.clear();
+        self.instructions.clear();
+        self.spans.clear();
+        self.constants.clear();
+        self.operands.clear();
+        self.commands.clear();
+        self.tables = Tables::default();
+        self.registers = 0;
+    }
+
+    #[inline]
+    pub(super) fn operands(&self, range: OperandRange) -> &[Operand] {
+        &self.operands[range.start as usize..range.end as usize]
+    }
+
+    /// `error`, placed in this code's source.
+    pub(super) fn place(&self, error: Error) -> Error {
+        match &self.source {
+            Some(source) => error.within(source),
+            None => error,
+        }
+    }
+}
+
+/// Each instruction with the text that it came from, then the constants, places and procedures.
+impl fmt::Display for Code {
+    fn fmt(&self, f: &mut fmt::Formatter) -> fmt::Result {
+        let text = self.source.as_ref().map_or("", |source| &source.text);
+        writeln!(f, "{}", self.header.as_ref().map_or("script".into(), Header::usage))?;
+        for (index, (instruction, span)) in self.instructions.iter().zip(&self.spans).enumerate() {
+            let line = text.get(span.range()).and_then(|it| it.lines().next()).unwrap_or_default();
+            writeln!(f, "{index:>5}  {instruction:?}  # {}", crate::text::shortened(line, 40))?;
+        }
+        for (index, constant) in self.constants.iter().enumerate() {
+            writeln!(f, "  k{index} = {}", constant.literal())?;
+        }
+        for (index, operand) in self.operands.iter().enumerate() {
+            writeln!(f, "  operand {index} = {:?}", operand.slot)?;
+        }
+        self.tables.procedures.iter().try_for_each(|procedure| procedure.fmt(f))
+    }
+}
+
+/// A name that is spelt out in a path.
+pub(super) struct FieldName {
+    pub name: EcoString,
+    pub hint: Hint,
+}
+
+impl FieldName {
+    pub fn new(name: &str) -> Self {
+        Self { name: name.into(), hint: Hint::default() }
+    }
+
+    /// Where `whole` keeps it, if that is a record with such a field.
+    #[inline]
+    pub fn slot_in(&self, whole: &Value) -> Option<usize> {
+        let Value::Record(record) = whole else { return None };
+        record.columns().slot_by_hint(&self.name, &self.hint)
+    }
+}
+
+/// A variable, or a part of one.
+pub(super) struct Place {
+    pub variable: Home,
+    pub name: Span,
+    pub steps: Vec<(Step, Span)>,
+}
+
+/// Where a variable is kept.
+#[derive(Clone, Copy, PartialEq, Eq)]
+pub(super) enum Home {
+    Register(Slot),
+    Global(u32),
+}
+
+pub(super) enum Step {
+    Field(FieldName),
+    Key(Slot),
+}
+
+/// The bare words of one `where` or `with`.
+#[derive(Default)]
+pub(super) struct Stage {
+    pub words: Vec<Word>,
+    /// Its instructions.
+    pub extent: std::ops::Range<usize>,
+    /// The register of the rows.
+    pub rows: usize,
+}
+
+pub(super) struct Word {
+    pub column: ColumnReader,
+    pub span: Span,
+    pub role: Role,
+}
+
+#[derive(Clone, Copy, PartialEq, Eq)]
+pub(super) enum Role {
+    Column,
+    /// Text, which must not be mistaken for a column.
+    Text,
+    Either,
+}

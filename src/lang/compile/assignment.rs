@@ -1,0 +1,320 @@
+//! Assignments.
+//!
+//! Where the value is made by applying steps to the target's own, as in `$a = ($a | append 1 | f)`,
+//! the steps' other operands are worked out first. That is the last use of the target, so it can let
+//! go of its value, and the steps then change that without a copy.
+
+use super::expression::Operands;
+use super::{Compiler, add};
+use crate::lang::code::{self, FieldName, Home, Place};
+use crate::lang::instruction::{Change, Guard, Instruction, Outlet};
+use crate::lang::operand::{Operand, Slot};
+use crate::lang::syntax::ast::{
+    Binding, Call, Chain, Expr, ExprKind, Literal, Name, Stage, Variable,
+};
+use crate::lang::value::ops::Op;
+use crate::source::Span;
+use std::slice;
+
+/// One thing that is done to the value, with its other operands.
+struct Step<'e, 'a> {
+    action: Action<'e, 'a>,
+    operands: &'e [Expr<'a>],
+    span: Span,
+}
+
+#[derive(Clone, Copy)]
+enum Action<'e, 'a> {
+    Add,
+    Concat,
+    Call(&'e Call<'a>),
+}
+
+impl Compiler<'_> {
+    pub(super) fn assignment<'a>(
+        &mut self,
+        target: &Variable<'a>,
+        op: Option<Op>,
+        value: &Expr<'a>,
+        span: Span,
+    ) {
+        if let (ExprKind::If(branches), None, []) = (&value.node, op, &*target.path) {
+            return self.choice(branches, |this, value| this.assignment(target, None, value, span));
+        }
+        let mark = self.scope.mark();
+        let mut steps = Vec::new();
+        let start = match op {
+            None => Some(self.unfold(value, &mut steps)).filter(|start| reads(start, &target.name)),
+            Some(Op::Add) if !is_number(value) => {
+                steps.push(Step { action: Action::Add, operands: slice::from_ref(value), span });
+                None
+            }
+            Some(_) => None,
+        };
+        if op.is_none() && start.is_none() {
+            steps.clear();
+        }
+        let home = self.home(&target.name);
+        let is_journalled = self.scope.guards.contains(&Guard::Transaction);
+        if let (Home::Register(own), [], false) = (home, &*target.path, is_journalled) {
+            let is_whole = start.is_none_or(|start| {
+                matches!(start.node, ExprKind::Variable(Variable { path: [], .. }))
+            });
+            match (&steps[..], op) {
+                ([], None) => return self.value_into(value, own),
+                ([], Some(op)) => {
+                    self.operation(op, own, value, span, own);
+                    return self.scope.free(mark);
+                }
+                ([step], _)
+                    if is_whole
+                        && self.change(&steps) != Change::Calls
+                        && !(self.is_borrowed(own) && self.runs_code(value)) =>
+                {
+                    self.apply(&steps, own, None, step.span);
+                    return self.scope.free(mark);
+                }
+                _ => {}
+            }
+        }
+        let is_watched = is_journalled || !steps.is_empty();
+        let home = match target.name.binding {
+            Binding::Global { slot, .. } if is_watched => Home::Global(slot),
+            _ => home,
+        };
+        let place = self.place(home, target.name.span, target.path, Some(value));
+        let whole =
+            target.path.last().map_or(target.name.span, |last| target.name.span.to(last.span));
+        let result = match (start, op) {
+            (_, None) if steps.is_empty() => self.operand(value),
+            (Some(start), _) if matches!(steps[0].action, Action::Concat) => {
+                let slot = self.part_of_text(start);
+                if slot.is_temporary() { slot } else { self.copied(slot, start.span) }
+            }
+            (start, _) => {
+                let result = self.scope.temporary();
+                match start {
+                    Some(start) => self.value_into(start, result),
+                    None => self.load(place, result, whole),
+                }
+                result
+            }
+        };
+        match op {
+            _ if !steps.is_empty() => self.apply(&steps, result, Some(place), whole),
+            Some(op) => self.operation(op, result, value, span, result),
+            None => {}
+        }
+        self.store(place, result, is_watched, whole);
+        self.scope.free(mark);
+    }
+
+    /// What a procedure returns. That is the last use of any of its variables.
+    pub(super) fn last_value(&mut self, value: &Expr) -> Slot {
+        let mut steps = Vec::new();
+        let start = self.unfold(value, &mut steps);
+        if let ExprKind::Variable(
+            own @ Variable { name: Name { binding: Binding::Local(place), .. }, path: [] },
+        ) = &start.node
+            && !steps.is_empty()
+            && self.scope.guards.is_empty()
+            && (self.change(&steps) != Change::Calls || steps.len() == 1)
+        {
+            self.assignment(own, None, value, value.span);
+            return self.scope.locals[*place as usize];
+        }
+        self.operand(value)
+    }
+
+    /// Lists the steps that could work in place, in order, and gives what they start from.
+    fn unfold<'e, 'a>(&self, value: &'e Expr<'a>, steps: &mut Vec<Step<'e, 'a>>) -> &'e Expr<'a> {
+        let may_change = |call: &Call| {
+            matches!(call.name.binding, Binding::Procedure(_))
+                || self.works_in_place(call).is_some()
+        };
+        let step = |action, operands, span| Step { action, operands, span };
+        let (first, more): (_, Vec<_>) = match &value.node {
+            ExprKind::Binary(Chain { first, steps })
+                if steps.iter().all(|(op, more)| *op == Op::Add && !is_number(more)) =>
+            {
+                (
+                    first,
+                    steps
+                        .iter()
+                        .map(|(_, more)| {
+                            step(Action::Add, slice::from_ref(more), first.span.to(more.span))
+                        })
+                        .collect(),
+                )
+            }
+            ExprKind::Text([first, rest @ ..]) => {
+                (first, vec![step(Action::Concat, rest, value.span)])
+            }
+            ExprKind::Call(
+                call @ Call { arguments: [first, rest @ ..], parameters: [] | [0, ..], .. },
+            ) if may_change(call) => (first, vec![step(Action::Call(call), rest, value.span)]),
+            ExprKind::Pipeline(Chain { first, steps: stages }) => {
+                let as_step = |stage: &'e Stage<'a>| match stage {
+                    Stage::Call(call) if may_change(call.node) => {
+                        Some(step(Action::Call(call.node), call.node.arguments, call.span))
+                    }
+                    _ => None,
+                };
+                let Some(more) = stages.iter().map(as_step).collect() else { return value };
+                (first, more)
+            }
+            _ => return value,
+        };
+        let start = self.unfold(first, steps);
+        steps.extend(more);
+        start
+    }
+
+    fn change(&self, steps: &[Step]) -> Change {
+        let mut change = Change::Grows;
+        for step in steps {
+            change = match (step.action, change) {
+                (Action::Call(call), _) => match self.works_in_place(call) {
+                    None => return Change::Calls,
+                    Some(true) => change,
+                    Some(false) if steps.len() == 1 => Change::Shrinks,
+                    Some(false) => Change::Other,
+                },
+                (Action::Concat, Change::Grows) => Change::GrowsText,
+                _ => change,
+            };
+        }
+        change
+    }
+
+    /// Applies `steps` to the register `value`, which is the target itself or came from `place`.
+    fn apply(&mut self, steps: &[Step], value: Slot, place: Option<u32>, span: Span) {
+        let mut given = Vec::new();
+        for (index, step) in steps.iter().enumerate() {
+            let mut operands = match step.action {
+                Action::Concat => self.operands(step.operands.iter(), Self::part_of_text),
+                _ => self.operands(step.operands.iter(), Self::operand),
+            };
+            for operand in &mut operands {
+                let is_exposed =
+                    self.is_borrowed(operand.slot) && (index + 1 < steps.len() || place.is_some());
+                let is_target = place.map_or(Home::Register(value), |place| {
+                    self.code.tables.places[place as usize].variable
+                }) == Home::Register(operand.slot);
+                if is_target || is_exposed {
+                    operand.slot = self.copied(operand.slot, operand.span());
+                }
+            }
+            given.push(operands);
+        }
+        if let Some(place) = place {
+            self.emit(Instruction::Release { change: self.change(steps), place, value }, span);
+        }
+        for (step, operands) in steps.iter().zip(given) {
+            self.apply_step(step, operands, value);
+        }
+    }
+
+    fn apply_step(
+        &mut self,
+        &Step { action, span, .. }: &Step,
+        mut operands: Operands,
+        value: Slot,
+    ) {
+        let mark = self.scope.mark();
+        operands.insert(0, Operand::new(value, 0, span));
+        match action {
+            Action::Add => self.operate(Op::Add, value, operands[1].slot, span, value),
+            Action::Concat => {
+                let parts = self.add_operands(&operands);
+                self.emit(Instruction::Concat { to: value, parts }, span);
+            }
+            Action::Call(call) if self.works_in_place(call).is_some() => {
+                self.invoke(call, &mut operands, Outlet::Register, value, span)
+            }
+            Action::Call(call) => {
+                operands.iter().for_each(|operand| _ = self.copied(operand.slot, span));
+                self.call_procedure(
+                    call,
+                    Slot::temporary(mark),
+                    operands.len(),
+                    Outlet::Register,
+                    span,
+                );
+                self.copy(value, Slot::temporary(mark), span);
+            }
+        }
+        self.scope.free(mark);
+    }
+
+    /// Works out the keys, which must stay as they are until after any `value`.
+    pub(super) fn place<'a>(
+        &mut self,
+        variable: Home,
+        name: Span,
+        path: &[Expr<'a>],
+        value: Option<&Expr<'a>>,
+    ) -> u32 {
+        let mut steps = Vec::new();
+        for (index, step) in path.iter().enumerate() {
+            let kind = if let ExprKind::Literal(Literal::Text(name)) = step.node {
+                code::Step::Field(FieldName::new(name))
+            } else {
+                let key = self.operand(step);
+                let later = path[index + 1..].iter().chain(value);
+                code::Step::Key(later.fold(key, |key, later| self.held_across(key, later)).kept())
+            };
+            steps.push((kind, step.span));
+        }
+        add(&mut self.code.tables.places, Place { variable, name, steps })
+    }
+
+    pub(super) fn load(&mut self, place: u32, to: Slot, span: Span) {
+        let Place { variable, steps, .. } = &self.code.tables.places[place as usize];
+        let (instruction, span) = match (*variable, &steps[..]) {
+            (Home::Register(whole), &[(code::Step::Key(key), span)]) => {
+                (Instruction::GetIndex { to, whole, key }, span)
+            }
+            (Home::Register(whole), &[(code::Step::Field(ref field), span)]) => {
+                let name = field.name.clone();
+                (Instruction::GetField { to, whole, field: self.field(&name) }, span)
+            }
+            _ => (Instruction::Load { to, place }, span),
+        };
+        self.emit(instruction, span);
+    }
+
+    /// Only `Store` tells a transaction, or ends a `Release`.
+    fn store(&mut self, place: u32, value: Slot, is_watched: bool, span: Span) {
+        let Place { variable, steps, .. } = &self.code.tables.places[place as usize];
+        let instruction = match (*variable, &steps[..]) {
+            _ if is_watched => Instruction::Store { place, value },
+            (Home::Register(whole), &[(code::Step::Key(key), _)]) => {
+                Instruction::SetIndex { whole, key, value }
+            }
+            (Home::Register(whole), [(code::Step::Field(field), _)]) => {
+                let name = field.name.clone();
+                Instruction::SetField { whole, field: self.field(&name), value }
+            }
+            _ => Instruction::Store { place, value },
+        };
+        self.emit(instruction, span);
+    }
+}
+
+/// It is enough that `start` is the same variable: whether it is the very value that the target
+/// holds is seen when it runs.
+fn reads(start: &Expr, target: &Name) -> bool {
+    matches!(&start.node, ExprKind::Variable(read) if read.name.binding == target.binding)
+}
+
+/// Whether `expr` is plainly a number, which no text or list can be added to.
+fn is_number(expr: &Expr) -> bool {
+    match &expr.node {
+        ExprKind::Literal(Literal::Int(_) | Literal::Decimal(_)) | ExprKind::Negate(_) => true,
+        ExprKind::Binary(chain) => {
+            chain.steps.iter().any(|(op, _)| op.is_arithmetic() && *op != Op::Add)
+        }
+        _ => false,
+    }
+}

@@ -1,0 +1,151 @@
+//! Calls of commands and procedures, and pipelines of them.
+
+use super::{Compiler, add};
+use crate::lang::Body;
+use crate::lang::instruction::{Instruction, Outlet};
+use crate::lang::operand::{Operand, Slot};
+use crate::lang::syntax::ast::{Binding, Call, Expr, ExprKind, Stage};
+use crate::source::Span;
+
+impl Compiler<'_> {
+    /// A statement that is only a value. Gives its slot, unless a command has sent it to `outlet`.
+    #[inline]
+    pub(super) fn result_of(&mut self, expr: &Expr, outlet: Outlet) -> Option<Slot> {
+        if !matches!(expr.node, ExprKind::Call(_) | ExprKind::Pipeline(_)) {
+            return Some(self.operand(expr));
+        }
+        let to = self.scope.temporary();
+        (!self.calls(expr, outlet, to)).then_some(to)
+    }
+
+    /// Tells whether a command makes the result. Anything else leaves it in `to`.
+    #[inline]
+    pub(super) fn calls(&mut self, expr: &Expr, outlet: Outlet, to: Slot) -> bool {
+        let pipeline = match &expr.node {
+            ExprKind::Pipeline(pipeline) => pipeline,
+            ExprKind::Call(call) => return self.call(None, call, expr.span, outlet, to),
+            _ => return false,
+        };
+        let flow = self.scope.scratch_for(to);
+        self.value_into(&pipeline.first, flow);
+        let mut is_command = false;
+        for (number, stage) in (1..).zip(pipeline.steps.iter()) {
+            let (outlet, to) = if number == pipeline.steps.len() {
+                (outlet, to)
+            } else {
+                (Outlet::Register, flow)
+            };
+            is_command = match stage {
+                Stage::Call(call) => self.call(Some(flow), call.node, call.span, outlet, to),
+                Stage::Rows(stage) => {
+                    self.row_stage(stage, flow, expr.span);
+                    self.copy(to, flow, expr.span);
+                    false
+                }
+            };
+            self.scope.free(flow.index() + 1);
+        }
+        is_command
+    }
+
+    pub(super) fn works_in_place(&self, call: &Call) -> Option<bool> {
+        let Binding::Command(id) = call.name.binding else { return None };
+        if let Body::InPlace { grows, .. } = self.vocabulary.signature(id).body {
+            Some(grows)
+        } else {
+            None
+        }
+    }
+
+    /// `piped` is the last register in use, and becomes the first argument.
+    #[inline]
+    fn call(
+        &mut self,
+        mut piped: Option<Slot>,
+        call: &Call,
+        span: Span,
+        outlet: Outlet,
+        to: Slot,
+    ) -> bool {
+        let mut arguments = &*call.arguments;
+        let mut subject_span = call.name.span;
+        let is_command = matches!(call.name.binding, Binding::Command(_));
+        let has_own_register = !is_command || self.works_in_place(call).is_some();
+        let own =
+            if has_own_register { piped.unwrap_or_else(|| self.scope.scratch_for(to)) } else { to };
+        if let (None, [first, rest @ ..], true) = (
+            piped,
+            arguments,
+            has_own_register && call.parameters.first().is_none_or(|&param| param == 0),
+        ) {
+            self.value_into(first, own);
+            (piped, arguments, subject_span) = (Some(own), rest, first.span);
+        }
+        if is_command {
+            let mut given = self.operands(arguments.iter(), Self::operand);
+            given.insert_many(0, piped.map(|slot| Operand::new(slot, 0, subject_span)));
+            self.invoke(call, &mut given, outlet, own, span);
+        } else {
+            for argument in arguments {
+                let to = self.scope.temporary();
+                self.value_into(argument, to);
+            }
+            self.call_procedure(
+                call,
+                own,
+                arguments.len() + usize::from(piped.is_some()),
+                outlet,
+                span,
+            );
+        }
+        if !is_command || outlet == Outlet::Register {
+            self.copy(to, own, span);
+        }
+        is_command
+    }
+
+    /// `given` has an operand for each of the call's parameters.
+    #[inline]
+    pub(super) fn invoke(
+        &mut self,
+        call: &Call,
+        given: &mut [Operand],
+        mut outlet: Outlet,
+        to: Slot,
+        span: Span,
+    ) {
+        let Binding::Command(id) = call.name.binding else { return };
+        given.iter_mut().zip(call.parameters).for_each(|(operand, &param)| operand.param = param);
+        let arguments = self.add_operands(given);
+        let commands = &mut self.code.commands;
+        let known = commands.iter().position(|command| command.id == id);
+        let command = known
+            .unwrap_or_else(|| add(commands, self.vocabulary.signature(id).clone()) as usize)
+            as u16;
+        if self.scope.stage.is_some() {
+            outlet = Outlet::Cell;
+        }
+        self.emit(Instruction::Invoke { outlet, command, to, arguments }, span);
+    }
+
+    pub(super) fn call_procedure(
+        &mut self,
+        call: &Call,
+        first: Slot,
+        count: usize,
+        outlet: Outlet,
+        span: Span,
+    ) {
+        if let Binding::Procedure(procedure) = call.name.binding {
+            self.emit(
+                Instruction::Call {
+                    is_used: outlet == Outlet::Register,
+                    procedure,
+                    first,
+                    count: count as u32,
+                },
+                span,
+            );
+        }
+    }
+}

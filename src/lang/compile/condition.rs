@@ -1,0 +1,77 @@
+//! Expressions that only decide where to jump.
+
+use super::expression::small_integer;
+use super::{Compiler, Jumps};
+use crate::lang::instruction::Instruction;
+use crate::lang::syntax::ast::{Branch, Chain, Expr, ExprKind};
+use crate::lang::value::ops::Op;
+
+impl Compiler<'_> {
+    /// Tests a condition, and gives the jumps that are taken if it is `when`.
+    pub(super) fn jumps_if(&mut self, test: &Expr, when: bool) -> Jumps {
+        let mark = self.scope.mark();
+        let instruction = match &test.node {
+            ExprKind::Not(operand) => return self.jumps_if(operand, !when),
+            ExprKind::Binary(Chain {
+                first,
+                steps: steps @ [(op @ (Op::And | Op::Or), _), ..],
+            }) => {
+                let decisive = *op == Op::Or;
+                let mut decided = Jumps::new();
+                let mut last = first;
+                for (_, next) in steps.iter() {
+                    decided.extend(self.jumps_if(last, decisive));
+                    last = next;
+                }
+                let mut jumps = self.jumps_if(last, when);
+                if when == decisive {
+                    jumps.extend(decided)
+                } else {
+                    self.land(decided)
+                }
+                return jumps;
+            }
+            ExprKind::Binary(Chain { first, steps: [(op, second)] })
+                if op.orders().is_some() && self.scope.stage.is_none() =>
+            {
+                self.comparison(first, *op, second, when)
+            }
+            _ => Instruction::JumpIf { when, value: self.operand(test), target: 0 },
+        };
+        self.scope.free(mark);
+        Jumps::from_slice(&[self.emit(instruction, test.span)])
+    }
+
+    fn comparison(&mut self, left: &Expr, op: Op, right: &Expr, when: bool) -> Instruction {
+        let target = 0;
+        let a = self.operand(left);
+        let a = self.held_across(a, right);
+        let orders = op.orders().filter(|_| !a.is_constant()).map(|orders| orders.giving(when));
+        if let (Some(orders), Some(b)) = (orders, small_integer(right)) {
+            return Instruction::CompareInt { op, when, orders, a, b, target };
+        }
+        let b = self.operand(right);
+        match orders.filter(|_| !b.is_constant()) {
+            Some(orders) => Instruction::Compare { op, when, orders, a, b, target },
+            None => Instruction::CompareAny { op, when, a, b, target },
+        }
+    }
+
+    /// An `if`, be it a statement or a value.
+    pub(super) fn choice<Body>(
+        &mut self,
+        branches: &[Branch<Body>],
+        mut compile: impl FnMut(&mut Self, &Body),
+    ) {
+        let mut done = Jumps::new();
+        for (number, Branch { test, body }) in (1..).zip(branches) {
+            let skips = test.as_ref().map(|test| self.jumps_if(test, false));
+            compile(self, body);
+            if let Some(test) = test.as_ref().filter(|_| number < branches.len()) {
+                done.push(self.jump(test.span));
+            }
+            self.land(skips.unwrap_or_default());
+        }
+        self.land(done);
+    }
+}

@@ -1,0 +1,304 @@
+//! Expressions whose value is wanted.
+
+use super::{Compiler, add};
+use crate::error::Error;
+use crate::lang::code::{Home, Role};
+use crate::lang::instruction::{Instruction, Outlet};
+use crate::lang::operand::{Operand, Slot};
+use crate::lang::syntax::ast::{Binding, Chain, Expr, ExprKind, Literal, Variable};
+use crate::lang::value::{Value, ops::Op};
+use crate::source::Span;
+use smallvec::SmallVec;
+
+pub(super) type Operands = SmallVec<[Operand; 8]>;
+
+impl Compiler<'_> {
+    /// Where the value is: a constant, a variable's own register, or a new temporary.
+    #[inline]
+    pub(super) fn operand(&mut self, expr: &Expr) -> Slot {
+        match expr.node {
+            ExprKind::Literal(literal) => self.constant(literal),
+            _ => self.computed(expr),
+        }
+    }
+
+    fn computed(&mut self, expr: &Expr) -> Slot {
+        match &expr.node {
+            ExprKind::Variable(Variable { name, path: [] })
+                if let Home::Register(register) = self.home(name) =>
+            {
+                register
+            }
+            ExprKind::Invariant(number, value) => self.invariant(*number, value),
+            _ => {
+                let to = self.scope.temporary();
+                self.value_into(expr, to);
+                to
+            }
+        }
+    }
+
+    /// Unless `to` is a temporary, only the last instruction to run writes to it.
+    pub(super) fn value_into(&mut self, expr: &Expr, to: Slot) {
+        let span = expr.span;
+        let mark = self.scope.mark();
+        match &expr.node {
+            ExprKind::Error | ExprKind::Flag(_) => {}
+            ExprKind::Literal(_) | ExprKind::Invariant(..) => {
+                let from = self.operand(expr);
+                self.copy(to, from, span);
+            }
+            ExprKind::Word(name) => self.cell(name, Role::Text, span, to),
+            ExprKind::Column(name) => self.cell(name, Role::Column, span, to),
+            ExprKind::ColumnOrWord(name) => self.cell(name, Role::Either, span, to),
+            ExprKind::Variable(variable) => self.variable(variable, span, false, to),
+            ExprKind::Environment(name) => {
+                let name = self.constant(Literal::Text(name));
+                self.emit(Instruction::GetEnvironment { to, name }, span);
+            }
+            ExprKind::MustBeSet((name, value)) => self.must_be_set(name, value, to),
+            ExprKind::Text(parts) => {
+                let parts = self.operands(parts.iter(), Self::part_of_text);
+                let parts = self.add_operands(&parts);
+                self.emit(Instruction::Concat { to, parts }, span);
+            }
+            ExprKind::List(items) => {
+                let items = self.operands(items.iter(), Self::operand);
+                let items = self.add_operands(&items);
+                self.emit(Instruction::NewList { to, items }, span);
+            }
+            ExprKind::Record(fields) => self.record(fields, span, to),
+            ExprKind::Member(Chain { first, steps }) => {
+                let whole = self.operand(first);
+                self.path(whole, steps, matches!(first.node, ExprKind::MustBeSet(_)), to);
+            }
+            ExprKind::Not(_)
+            | ExprKind::Binary(Chain { steps: [(Op::And | Op::Or, _), ..], .. }) => {
+                let is_false = self.jumps_if(expr, false);
+                self.set(to, Literal::Bool(true), span);
+                let done = self.jump(span);
+                self.land(is_false);
+                self.set(to, Literal::Bool(false), span);
+                self.land([done]);
+            }
+            ExprKind::Negate(operand) => {
+                let zero = self.constant(Literal::Int(0));
+                self.operation(Op::Subtract, zero, operand, span, to);
+            }
+            ExprKind::Binary(chain) => self.chain(chain, span, to),
+            ExprKind::If(branches) => {
+                self.choice(branches, |this, value| this.value_into(value, to))
+            }
+            ExprKind::Call(_) | ExprKind::Pipeline(_) => _ = self.calls(expr, Outlet::Register, to),
+        }
+        self.scope.free(mark);
+    }
+
+    fn must_be_set(&mut self, name: &str, value: &Expr, to: Slot) {
+        let (from, nothing) = (self.operand(value), self.constant(Literal::Nothing));
+        let is_set = self.emit(
+            Instruction::CompareAny {
+                op: Op::NotEqual,
+                when: true,
+                a: from.kept(),
+                b: nothing,
+                target: 0,
+            },
+            value.span,
+        );
+        let help = format!("set it, or test for `$env.{name} == nothing` first");
+        self.fail(
+            Error::new(format!("the environment variable {name} is not set")).help(help),
+            value.span,
+        );
+        self.land([is_set]);
+        self.copy(to, from, value.span);
+    }
+
+    /// Whether working out `expr` may run statements, which could assign to any global.
+    pub(super) fn runs_code(&self, expr: &Expr) -> bool {
+        expr.calls(&|call| !matches!(call.name.binding, Binding::Command(id) if !self.vocabulary.signature(id).calls_back))
+    }
+
+    /// `slot`, or a copy if it is a variable that `later` could assign to before it is read.
+    pub(super) fn held_across(&mut self, slot: Slot, later: &Expr) -> Slot {
+        if self.is_borrowed(slot) && self.runs_code(later) {
+            self.copied(slot, later.span)
+        } else {
+            slot
+        }
+    }
+
+    pub(super) fn copied(&mut self, from: Slot, span: Span) -> Slot {
+        let to = self.scope.temporary();
+        self.copy(to, from, span);
+        to
+    }
+
+    fn in_register(&mut self, slot: Slot, span: Span) -> Slot {
+        if slot.is_constant() { self.copied(slot, span) } else { slot }
+    }
+
+    /// Works out several values in order, for one instruction.
+    #[inline]
+    pub(super) fn operands<'e, 'a: 'e>(
+        &mut self,
+        exprs: impl ExactSizeIterator<Item = &'e Expr<'a>> + DoubleEndedIterator + Clone,
+        operand: impl Fn(&mut Self, &Expr) -> Slot,
+    ) -> Operands {
+        let mut last_effect = None;
+        let mut operands = Operands::new();
+        for (index, expr) in exprs.clone().enumerate() {
+            let mut slot = operand(self, expr);
+            let find_last = || exprs.clone().rposition(|expr| self.runs_code(expr)).unwrap_or(0);
+            if self.is_borrowed(slot) && index < *last_effect.get_or_insert_with(find_last) {
+                slot = self.copied(slot, expr.span);
+            }
+            operands.push(Operand::new(slot, 0, expr.span));
+        }
+        operands
+    }
+
+    pub(super) fn part_of_text(&mut self, part: &Expr) -> Slot {
+        let ExprKind::Variable(variable @ Variable { path: [_, ..], .. }) = &part.node else {
+            return self.operand(part);
+        };
+        let to = self.scope.temporary();
+        self.variable(variable, part.span, true, to);
+        self.scope.free(to.index() + 1);
+        to
+    }
+
+    fn record(&mut self, fields: &[(&str, Expr)], span: Span, to: Slot) {
+        let values = self.operands(fields.iter().map(|(_, value)| value), Self::operand);
+        let first_operand = self.add_operands(&values).start;
+        // The rows of a table that is written out share their names.
+        let names = || fields.iter().map(|(name, _)| *name);
+        let shapes = &mut self.code.tables.shapes;
+        let mut recent = (0..shapes.len()).rev().take(8);
+        let known =
+            recent.find(|&index| shapes[index].iter().map(|name| name.as_str()).eq(names()));
+        let shape = known
+            .map_or_else(|| add(shapes, names().map(Into::into).collect()), |index| index as u32);
+        self.emit(Instruction::NewRecord { to, shape, first_operand }, span);
+    }
+
+    fn variable(
+        &mut self,
+        Variable { name, path }: &Variable,
+        span: Span,
+        in_text: bool,
+        to: Slot,
+    ) {
+        let home = self.home(name);
+        // Holding the parts on the way costs more than the steps themselves.
+        if path.len() > usize::from(matches!(home, Home::Register(_)))
+            && !in_text
+            && !path.iter().any(|step| self.runs_code(step))
+        {
+            let place = self.place(home, name.span, path, None);
+            return self.load(place, to, span);
+        }
+        let whole = match home {
+            Home::Register(register) => register,
+            Home::Global(global) => {
+                let whole = if path.is_empty() { to } else { self.scope.scratch_for(to) };
+                self.emit(Instruction::GetGlobal { to: whole, global }, name.span);
+                whole
+            }
+        };
+        if path.is_empty() {
+            self.copy(to, whole, span)
+        } else {
+            self.path(whole, path, in_text, to)
+        }
+    }
+
+    fn path(&mut self, mut whole: Slot, steps: &[Expr], in_text: bool, result: Slot) {
+        for (number, step) in (1..).zip(steps) {
+            whole = self.held_across(whole, step);
+            whole = self.in_register(whole, step.span);
+            let to = if number == steps.len() {
+                result
+            } else if whole.is_temporary() {
+                whole
+            } else {
+                self.scope.scratch_for(result)
+            };
+            let instruction = match step.node {
+                _ if in_text => Instruction::GetInText { to, whole, key: self.operand(step) },
+                ExprKind::Literal(Literal::Text(name)) => {
+                    Instruction::GetField { to, whole, field: self.field(name) }
+                }
+                _ => Instruction::GetIndex { to, whole, key: self.operand(step) },
+            };
+            self.emit(instruction, step.span);
+            whole = to;
+        }
+    }
+
+    fn chain(&mut self, Chain { first, steps }: &Chain<(Op, Expr)>, span: Span, result: Slot) {
+        let sum = if steps.len() > 1 { self.scope.scratch_for(result) } else { result };
+        // `3 * $n` is `$n * 3`, whose instruction holds the number.
+        if let [(Op::Multiply, second)] = steps
+            && small_integer(first).is_some()
+        {
+            let a = self.operand(second);
+            return self.operation(Op::Multiply, a, first, span, result);
+        }
+        let mark = self.scope.mark();
+        let mut a = self.operand(first);
+        for (number, (op, operand)) in (1..).zip(steps.iter()) {
+            let (to, span) = if number == steps.len() {
+                (result, span)
+            } else {
+                (sum, first.span.to(operand.span))
+            };
+            self.operation(*op, a, operand, span, to);
+            self.scope.free(mark);
+            a = to;
+        }
+    }
+
+    pub(super) fn operation(&mut self, op: Op, a: Slot, right: &Expr, span: Span, to: Slot) {
+        let a = self.held_across(a, right);
+        let Some(b) =
+            small_integer(right).filter(|_| op.is_arithmetic() && self.scope.stage.is_none())
+        else {
+            let b = self.operand(right);
+            return self.operate(op, a, b, span, to);
+        };
+        let a = self.in_register(a, span);
+        let instruction = match op {
+            Op::Add => Instruction::AddInt { to, a, b },
+            Op::Subtract => Instruction::SubtractInt { to, a, b },
+            Op::Multiply => Instruction::MultiplyInt { to, a, b },
+            Op::Divide => Instruction::DivideInt { to, a, b },
+            _ => Instruction::RemainderInt { to, a, b },
+        };
+        self.emit(instruction, span);
+    }
+
+    pub(super) fn operate(&mut self, op: Op, a: Slot, b: Slot, span: Span, to: Slot) {
+        let on_cells = self.scope.stage.is_some();
+        let is_other = b.is_constant() && !matches!(self.code.constants[b.index()], Value::Int(_));
+        if on_cells || is_other || !op.is_arithmetic() {
+            self.emit(Instruction::Binary { op, on_cells, to, a, b }, span);
+            return;
+        }
+        let (a, b) = (self.in_register(a, span), self.in_register(b, span));
+        let instruction = match op {
+            Op::Add => Instruction::Add { to, a, b },
+            Op::Subtract => Instruction::Subtract { to, a, b },
+            Op::Multiply => Instruction::Multiply { to, a, b },
+            Op::Divide => Instruction::Divide { to, a, b },
+            _ => Instruction::Remainder { to, a, b },
+        };
+        self.emit(instruction, span);
+    }
+}
+
+pub(super) fn small_integer(expr: &Expr) -> Option<i32> {
+    let ExprKind::Literal(Literal::Int(int)) = expr.node else { return None };
+    int.try_into().ok()
+}

@@ -1,0 +1,213 @@
+//! From a resolved tree to `Code`.
+//!
+//! Registers are handed out as a stack: variables first, then the values being worked out.
+
+mod assignment;
+mod call;
+mod condition;
+mod expression;
+mod rows;
+mod scope;
+mod statement;
+
+use super::Vocabulary;
+use super::code::{BORROWED, Code, Entry, FieldName, Home};
+use super::instruction::{Instruction, Outlet};
+use super::operand::{Operand, OperandRange, Slot};
+use super::resolve::Diagnostic;
+use super::syntax::ast::{Binding, Literal, Name, Statement, StatementKind};
+use super::value::Value;
+use crate::error::Error;
+use crate::source::{Source, Span};
+use scope::Scope;
+use smallvec::SmallVec;
+use std::hash::BuildHasher;
+use std::rc::Rc;
+
+/// Jumps whose target is not yet known.
+type Jumps = SmallVec<[u32; 4]>;
+
+/// Past this many constants, those that come again are shared.
+const FEW_CONSTANTS: usize = 256;
+const REMEMBERED: usize = 1 << 16;
+
+pub struct Compiler<'c> {
+    vocabulary: &'c dyn Vocabulary,
+    code: &'c mut Code,
+    scope: Scope,
+    /// By the start of a statement, the mistake that it must fail with.
+    mistakes: foldhash::HashMap<usize, Error>,
+    /// The globals that the top-level statement keeps in its first registers.
+    borrowed: Vec<(u32, Span)>,
+    /// By hash, where an equal constant may be.
+    remembered: Vec<u32>,
+}
+
+/// Adds to one of the code's tables, and gives the index.
+#[inline]
+fn add<T>(table: &mut Vec<T>, entry: T) -> u32 {
+    table.push(entry);
+    (table.len() - 1) as u32
+}
+
+impl<'c> Compiler<'c> {
+    /// `code` must be empty.
+    #[inline]
+    pub fn new(vocabulary: &'c dyn Vocabulary, source: &Rc<Source>, code: &'c mut Code) -> Self {
+        code.source = Some(source.clone());
+        Self {
+            vocabulary,
+            code,
+            scope: Scope::default(),
+            mistakes: Default::default(),
+            borrowed: Vec::new(),
+            remembered: Vec::new(),
+        }
+    }
+
+    /// Adds a top-level statement, in which `resolve` has found `diagnostics`.
+    #[inline]
+    pub fn add(&mut self, statement: &Statement, diagnostics: &[Diagnostic]) {
+        for found in diagnostics.iter().filter(|found| found.problem.is_silent()) {
+            self.mistakes
+                .entry(found.statement.range().start)
+                .or_insert_with(|| found.error.clone());
+        }
+        let start = self.here();
+        self.code.entries.push(Entry { start, span: statement.span });
+        self.scope.start_at(BORROWED);
+        let value = match &statement.node {
+            StatementKind::Show(value) => {
+                self.raise_mistake(statement.span);
+                self.result_of(value, Outlet::End)
+            }
+            _ => {
+                self.statement(statement);
+                Some(self.constant(Literal::Nothing))
+            }
+        };
+        let registers = self.scope.most_registers();
+        if let Some(value) = value {
+            self.emit(Instruction::End { value, registers: registers as u32 }, statement.span);
+        }
+        self.code.registers = self.code.registers.max(registers);
+        if !self.borrowed.is_empty() {
+            self.code.tables.borrowed.insert(start, std::mem::take(&mut self.borrowed));
+        }
+    }
+
+    #[inline]
+    fn raise_mistake(&mut self, statement: Span) {
+        if !self.mistakes.is_empty()
+            && let Some(error) = self.mistakes.remove(&statement.range().start)
+        {
+            self.fail(error.typo(), statement);
+        }
+    }
+
+    fn fail(&mut self, error: Error, span: Span) {
+        let error = add(&mut self.code.tables.errors, error);
+        self.emit(Instruction::Fail { error }, span);
+    }
+
+    #[inline]
+    fn emit(&mut self, instruction: Instruction, span: Span) -> u32 {
+        self.code.spans.push(span);
+        add(&mut self.code.instructions, instruction)
+    }
+
+    /// The index of the next instruction.
+    fn here(&self) -> u32 {
+        self.code.instructions.len() as u32
+    }
+
+    fn jump(&mut self, span: Span) -> u32 {
+        self.emit(Instruction::Jump { target: 0 }, span)
+    }
+
+    /// Makes `jumps` lead to the next instruction.
+    fn land(&mut self, jumps: impl IntoIterator<Item = u32>) {
+        let here = self.here();
+        for jump in jumps {
+            if let Some(target) = self.code.instructions[jump as usize].target_mut() {
+                *target = here;
+            }
+        }
+    }
+
+    #[inline]
+    fn constant(&mut self, literal: Literal) -> Slot {
+        let constants = &mut self.code.constants;
+        let hasher = foldhash::fast::FixedState::default();
+        let hash = match literal {
+            _ if constants.len() < FEW_CONSTANTS => {
+                return Slot::constant(add(constants, literal.value()) as usize);
+            }
+            Literal::Text(text) => hasher.hash_one(text),
+            Literal::Int(int) => hasher.hash_one(int),
+            Literal::Decimal(decimal) => hasher.hash_one(decimal.serialize()),
+            Literal::Bool(truth) => u64::from(truth),
+            Literal::Nothing => 2,
+        };
+        self.remembered.resize(REMEMBERED, 0);
+        let known = &mut self.remembered[hash as usize % REMEMBERED];
+        let is_same = match (literal, &constants[*known as usize]) {
+            (Literal::Text(text), Value::Text(other)) => text == other,
+            (Literal::Int(int), &Value::Int(other)) => int == other,
+            (Literal::Decimal(decimal), Value::Decimal(other)) => {
+                decimal.serialize() == other.serialize()
+            }
+            (Literal::Bool(truth), &Value::Bool(other)) => truth == other,
+            (literal, other) => literal == Literal::Nothing && other.is_nothing(),
+        };
+        if !is_same {
+            *known = add(constants, literal.value());
+        }
+        Slot::constant(*known as usize)
+    }
+
+    fn field(&mut self, name: &str) -> u32 {
+        add(&mut self.code.tables.fields, FieldName::new(name))
+    }
+
+    #[inline]
+    fn add_operands(&mut self, operands: &[Operand]) -> OperandRange {
+        let start = self.code.operands.len() as u32;
+        self.code.operands.extend_from_slice(operands);
+        OperandRange { start, end: self.code.operands.len() as u32 }
+    }
+
+    fn copy(&mut self, to: Slot, from: Slot, span: Span) {
+        if from.is_constant() || from.index() != to.index() {
+            self.emit(Instruction::Move { to, from }, span);
+        }
+    }
+
+    fn set(&mut self, to: Slot, literal: Literal, span: Span) {
+        let from = self.constant(literal);
+        self.copy(to, from, span);
+    }
+
+    /// A global that is used in a top-level loop is borrowed, and is then as fast as a local.
+    fn home(&mut self, name: &Name) -> Home {
+        let (slot, is_declared) = match name.binding {
+            Binding::Local(place) => return Home::Register(self.scope.locals[place as usize]),
+            Binding::Global { slot, is_declared } => (slot, is_declared),
+            _ => unreachable!("`resolve` binds every variable"),
+        };
+        let is_worth_it = is_declared
+            && self.code.header.is_none()
+            && !self.scope.invariants.is_empty()
+            && self.borrowed.len() < BORROWED;
+        let known = self.borrowed.iter().position(|&(other, _)| other == slot);
+        let register = known
+            .or_else(|| is_worth_it.then(|| add(&mut self.borrowed, (slot, name.span)) as usize));
+        register.map_or(Home::Global(slot), |register| Home::Register(Slot::variable(register)))
+    }
+
+    /// Whether `slot` is a variable that a procedure or a script could assign to.
+    #[inline]
+    fn is_borrowed(&self, slot: Slot) -> bool {
+        !slot.is_constant() && slot.index() < self.borrowed.len()
+    }
+}

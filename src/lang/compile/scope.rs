@@ -1,0 +1,73 @@
+//! The registers, variables and open blocks of one procedure or top-level statement.
+
+use super::Jumps;
+use crate::lang::instruction::Guard;
+use crate::lang::operand::Slot;
+use crate::lang::syntax::ast::{Binding, Name};
+
+#[derive(Default)]
+pub struct Scope {
+    /// The first free register.
+    next: usize,
+    most: usize,
+    /// The register of each variable in sight.
+    pub locals: Vec<Slot>,
+    pub loops: Vec<Loop>,
+    /// For each open loop or stage, the first register of its invariants.
+    pub invariants: Vec<Slot>,
+    pub guards: Vec<Guard>,
+    /// Inside `where` or `with`, its index among the code's stages.
+    pub stage: Option<u32>,
+}
+
+#[derive(Default)]
+pub struct Loop {
+    /// How many guards were open at its start.
+    pub guards: usize,
+    pub breaks: Jumps,
+    pub continues: Jumps,
+}
+
+impl Scope {
+    /// That register is always there, since the result is left in it.
+    #[inline]
+    pub fn start_at(&mut self, register: usize) {
+        self.next = register;
+        self.most = register + 1;
+    }
+
+    pub fn most_registers(&self) -> usize {
+        self.most
+    }
+
+    #[inline]
+    pub fn temporary(&mut self) -> Slot {
+        self.next += 1;
+        self.most = self.most.max(self.next);
+        Slot::temporary(self.next - 1)
+    }
+
+    /// What to give `free` to take back the registers handed out from now on.
+    #[inline]
+    pub fn mark(&self) -> usize {
+        self.next
+    }
+
+    #[inline]
+    pub fn free(&mut self, mark: usize) {
+        self.next = mark;
+    }
+
+    /// A register to work in on the way to `to`, with none in use above it.
+    #[inline]
+    pub fn scratch_for(&mut self, to: Slot) -> Slot {
+        if to.is_temporary() && to.index() + 1 == self.next { to } else { self.temporary() }
+    }
+
+    pub fn declare(&mut self, name: &Name, register: Slot) {
+        if let Binding::Local(place) = name.binding {
+            self.locals.truncate(place as usize);
+            self.locals.push(register.kept());
+        }
+    }
+}

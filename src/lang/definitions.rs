@@ -1,0 +1,150 @@
+//! The global variables and the procedures, which outlast the statement that defines them. A name
+//! gets its slot when it is resolved, and its value when its definition runs.
+
+use super::code::Code;
+use super::value::Value;
+use crate::error::{Error, Result};
+use crate::text;
+use ecow::EcoString;
+use foldhash::fast::RandomState;
+use indexmap::{IndexMap, IndexSet};
+use std::ffi::{OsStr, OsString};
+use std::rc::Rc;
+
+/// The variables that each script has its own values of.
+pub const SCRIPT_VARIABLES: [&str; 2] = ["args", FOLDER];
+pub(super) const FOLDER: &str = "script_dir";
+
+#[derive(Clone, Default)]
+pub struct Definitions {
+    /// The scripts that others run. File 0 is the outermost script, or the prompt.
+    files: IndexSet<OsString, RandomState>,
+    names: IndexMap<EcoString, Namesakes, RandomState>,
+    /// Each global's file, and its place in `names`.
+    slots: IndexSet<(u32, u32), RandomState>,
+    pub(super) globals: Vec<Option<Global>>,
+    pub(super) procedures: IndexMap<EcoString, Option<Rc<Code>>, RandomState>,
+    /// Whether some procedure runs code that was not resolved with it, which may use any global.
+    pub(super) is_any_shared: bool,
+}
+
+/// What holds for the globals of one name, in whichever file.
+#[derive(Clone, Default)]
+pub(super) struct Namesakes {
+    /// The slot of the one that was defined last.
+    latest: Option<u32>,
+    pub is_read_elsewhere: bool,
+    pub is_assigned_elsewhere: bool,
+}
+
+#[derive(Clone)]
+pub(super) enum Global {
+    Here(Value),
+    /// Moved to this place on the machine's stack, to be a register of the statement in progress.
+    Lent(usize),
+}
+
+/// What a caller needs to know of a `def`.
+#[derive(Clone)]
+pub struct Header {
+    pub name: EcoString,
+    pub parameters: Vec<String>,
+    /// How many of them have no default.
+    pub(super) required: usize,
+}
+
+impl Definitions {
+    /// The number of the script that has this identity.
+    pub fn file(&mut self, identity: &OsStr) -> u32 {
+        self.files.insert_full(identity.into()).0 as u32 + 1
+    }
+
+    pub(super) fn global(&mut self, file: u32, name: &str) -> u32 {
+        let file = if SCRIPT_VARIABLES.contains(&name) { 0 } else { file };
+        let name = self
+            .names
+            .get_index_of(name)
+            .unwrap_or_else(|| self.names.insert_full(name.into(), Namesakes::default()).0);
+        let slot = self.slots.insert_full((file, name as u32)).0;
+        self.globals.resize(self.slots.len(), None);
+        slot as u32
+    }
+
+    pub(super) fn name(&self, global: u32) -> &str {
+        self.names.get_index(self.slots[global as usize].1 as usize).map_or("", |(name, _)| name)
+    }
+
+    pub(super) fn namesakes(&mut self, global: u32) -> &mut Namesakes {
+        &mut self.names[self.slots[global as usize].1 as usize]
+    }
+
+    /// Makes sure that `global` has a value.
+    pub(super) fn define(&mut self, global: u32) {
+        self.globals[global as usize].get_or_insert(Global::Here(Value::Nothing));
+        self.namesakes(global).latest = Some(global);
+    }
+
+    /// A file's own variable, or if it has none, the latest of that name.
+    #[inline]
+    pub(super) fn meant_by(&self, global: u32) -> Option<u32> {
+        match self.globals[global as usize] {
+            Some(_) => Some(global),
+            None => self.names[self.slots[global as usize].1 as usize].latest,
+        }
+    }
+
+    pub(super) fn has_variable(&self, name: &str) -> bool {
+        self.names.get(name).is_some_and(|it| it.latest.is_some())
+    }
+
+    pub(super) fn variable_names(&self) -> impl Iterator<Item = &str> {
+        self.names.iter().filter(|(_, it)| it.latest.is_some()).map(|(name, _)| name.as_str())
+    }
+
+    pub(super) fn procedure(&mut self, name: &str) -> u32 {
+        let known = self.procedures.get_index_of(name);
+        known.unwrap_or_else(|| self.procedures.insert_full(name.into(), None).0) as u32
+    }
+
+    /// Each `def` that has run.
+    pub fn headers(&self) -> impl Iterator<Item = &Header> {
+        self.procedures.values().flatten().filter_map(|code| code.header.as_ref())
+    }
+}
+
+impl Header {
+    pub fn usage(&self) -> String {
+        format!("def {}({})", self.name, self.parameters.join(", "))
+    }
+
+    #[inline]
+    pub(super) fn accept(&self, given: usize) -> Result<()> {
+        if (self.required..=self.parameters.len()).contains(&given) {
+            Ok(())
+        } else {
+            Err(self.wrong_count(given))
+        }
+    }
+
+    #[cold]
+    fn wrong_count(&self, given: usize) -> Error {
+        let least = if self.required < self.parameters.len() {
+            format!("{} to ", self.required)
+        } else {
+            String::new()
+        };
+        let most = text::counted(self.parameters.len(), "argument");
+        let help =
+            format!("it is `{}`; arguments follow the name, separated by spaces", self.usage());
+        Error::new(format!("`{}` takes {least}{most}, but was given {given}", self.name))
+            .typo()
+            .help(help)
+    }
+
+    #[cold]
+    pub(super) fn no_result(&self) -> Error {
+        let help =
+            "only `return VALUE` gives a `def` a result; for no value, write `return nothing`";
+        Error::new(format!("`{}` returns no result to use", self.name)).typo().help(help)
+    }
+}

@@ -1,0 +1,22 @@
+//! The language by itself.
+//!
+//! `syntax` parses a statement, `resolve` binds its names and finds its mistakes, `compile` turns it
+//! into `code`, and `vm` runs that. Nothing here knows a domain, a store, a file or a terminal:
+//! commands come from a `Vocabulary`, and every effect goes through a `Host`.
+
+mod code;
+mod compile;
+mod definitions;
+mod instruction;
+mod operand;
+pub mod resolve;
+mod signature;
+pub mod syntax;
+pub mod value;
+mod vm;
+
+pub use code::Code;
+pub use compile::Compiler;
+pub use definitions::{Definitions, Header, SCRIPT_VARIABLES};
+pub use signature::{Arguments, Body, Expecting, Param, Presence, Returns, Signature, Vocabulary};
+pub use vm::{Host, Machine, Savepoint, call_procedure, execute};

@@ -1,0 +1,127 @@
+//! Matching a call's words to a command's parameters.
+
+use crate::error::{Error, Result};
+use crate::lang::{Expecting, Param, Presence, Signature};
+use crate::text;
+use smallvec::SmallVec;
+
+/// It is told the words one by one, and answers with the index of each one's parameter.
+pub struct Binder<'s> {
+    signature: &'s Signature,
+    /// No parameter before this takes another value that follows no flag.
+    place: usize,
+    /// Whether the parameter at `place`, which takes many values, has one.
+    is_begun: bool,
+    flags: SmallVec<[u32; 4]>,
+    /// The flag whose value comes next.
+    open_flag: Option<usize>,
+}
+
+impl<'s> Binder<'s> {
+    #[inline]
+    pub fn new(signature: &'s Signature) -> Self {
+        Self { signature, place: 0, is_begun: false, flags: SmallVec::new(), open_flag: None }
+    }
+
+    /// What is piped in is the first argument.
+    pub fn pipe(&mut self) -> Result<usize> {
+        let name = self.signature.name;
+        self.next_place().ok_or_else(|| Error::new(format!("nothing can be piped into `{name}`")))
+    }
+
+    /// Whether `--name` is a flag here. To `echo` it is a word like any other.
+    pub fn takes_flags(&self) -> bool {
+        self.signature.params.iter().all(|param| param.expecting != Expecting::Shown)
+    }
+
+    /// `name` lacks its hyphens.
+    pub fn flag(&mut self, name: &str) -> Result<usize> {
+        let params = &self.signature.params;
+        let is_named = |param: &Param| param.name.strip_prefix("--") == Some(name);
+        let index = params.iter().position(is_named).ok_or_else(|| self.unknown_flag(name))?;
+        if !self.is_free(index) {
+            return Err(Error::new(format!("`--{name}` is given twice")));
+        }
+        self.flags.push(index as u32);
+        self.open_flag = (params[index].presence != Presence::Switch).then_some(index);
+        Ok(index)
+    }
+
+    /// Any argument but a flag.
+    #[inline]
+    pub fn value(&mut self) -> Result<usize> {
+        self.open_flag.take().or_else(|| self.next_place()).ok_or_else(|| self.too_many())
+    }
+
+    /// Fails if the call cannot end here.
+    #[inline]
+    pub fn finish(&self) -> Result<()> {
+        let is_missing = |param: &&Param| match param.presence {
+            Presence::Required => true,
+            Presence::Rest(at_least) => at_least > 0 && !self.is_begun,
+            _ => false,
+        };
+        match self.signature.params[self.place..].iter().find(is_missing) {
+            Some(param) => {
+                Err(Error::new(format!("`{}` is missing its {}", self.signature.name, param.name)))
+            }
+            None => Ok(()),
+        }
+    }
+
+    /// The flag whose value must come next.
+    pub fn open_flag(&self) -> Option<usize> {
+        self.open_flag
+    }
+
+    /// The parameters that can still be given: those that follow no flag, in order, then flags.
+    pub fn remaining(&self) -> impl Iterator<Item = usize> {
+        let params = &self.signature.params;
+        let places = (self.place..params.len()).filter(|&index| !params[index].is_flag());
+        let flags =
+            (0..params.len()).filter(|&index| params[index].is_flag() && self.is_free(index));
+        places.chain(flags)
+    }
+
+    fn is_free(&self, flag: usize) -> bool {
+        matches!(self.signature.params[flag].presence, Presence::RepeatedFlag(_))
+            || !self.flags.contains(&(flag as u32))
+    }
+
+    #[inline]
+    fn next_place(&mut self) -> Option<usize> {
+        loop {
+            let index = self.place;
+            match self.signature.params.get(index)?.presence {
+                Presence::Rest(_) => {
+                    self.is_begun = true;
+                    return Some(index);
+                }
+                Presence::Required | Presence::Optional => {
+                    self.place += 1;
+                    return Some(index);
+                }
+                Presence::Switch | Presence::Flag(_) | Presence::RepeatedFlag(_) => self.place += 1,
+            }
+        }
+    }
+
+    #[cold]
+    fn too_many(&self) -> Error {
+        let Signature { name, params, .. } = self.signature;
+        let takes_text = params.iter().any(|param| !param.is_flag() && param.expecting.is_text());
+        let help = format!("put text with spaces in quotes; usage: {}", self.signature.usage());
+        Error::new(format!("too many arguments for `{name}`"))
+            .maybe_help(takes_text.then_some(help))
+    }
+
+    #[cold]
+    fn unknown_flag(&self, flag: &str) -> Error {
+        let Signature { name, params, .. } = self.signature;
+        let flags = params.iter().filter_map(|param| param.name.strip_prefix("--"));
+        let guess = text::closest(flag, flags).map(|guess| format!("did you mean `--{guess}`?"));
+        Error::new(format!("`{name}` has no flag {}", text::quoted(&format!("--{flag}"))))
+            .maybe_help(guess)
+            .maybe_help((flag == "help").then(|| format!("try `help {name}`")))
+    }
+}

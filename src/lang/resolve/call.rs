@@ -1,0 +1,447 @@
+//! Calls of commands and procedures, and pipelines of them.
+
+use super::binder::Binder;
+use super::types::Type;
+use super::{Awaited, CallSite, Problem, Run, Target, UseKind, Walker};
+use crate::error::{Error, Result};
+use crate::lang::definitions::FOLDER;
+use crate::lang::operand::{Operand, Slot};
+use crate::lang::syntax::ast::{Binding, Call, Chain, Expr, ExprKind, Literal, Stage, Variable};
+use crate::lang::value::Value;
+use crate::lang::{Arguments, Body, Expecting, Param, Presence, Returns, Signature};
+use crate::source::Span;
+use smallvec::SmallVec;
+use std::mem;
+
+/// A call's arguments, as far as they have been matched to parameters.
+#[derive(Default)]
+struct Bound<'a> {
+    arguments: SmallVec<[Expr<'a>; 4]>,
+    parameters: SmallVec<[u8; 8]>,
+    /// For each of `parameters`, if the result's type is wanted.
+    kinds: Vec<(Type, Span)>,
+}
+
+impl<'r, 'a> Walker<'_, 'r, 'a> {
+    pub(super) fn pipeline(
+        &mut self,
+        Chain { first, steps }: &mut Chain<'a, Stage<'a>>,
+        is_used: bool,
+    ) -> Type {
+        let mut kind = self.operand(first);
+        let count = steps.len();
+        for (number, stage) in (1..).zip(steps.iter_mut()) {
+            kind = match stage {
+                Stage::Call(call) => {
+                    self.call(call.node, call.span, Some(kind), is_used || number < count)
+                }
+                Stage::Rows(stage) => self.row_stage(stage, kind),
+            };
+        }
+        kind
+    }
+
+    /// The command that a call names, before it has been resolved.
+    #[inline]
+    pub(super) fn command(&self, call: &Call<'a>) -> Option<&'r Signature> {
+        let command = self
+            .script
+            .vocabulary
+            .find(call.name.text, call.arguments.first().and_then(Expr::word))?;
+        self.script.procedure(call.name.text).is_none().then_some(command)
+    }
+
+    /// Of a call that has been resolved.
+    pub(super) fn has_effects(&self, call: &Call<'a>) -> bool {
+        !matches!(call.name.binding, Binding::Command(id) if !matches!(self.script.vocabulary.signature(id).body, Body::Hosted))
+    }
+
+    #[inline]
+    pub(super) fn call(
+        &mut self,
+        call: &mut Call<'a>,
+        span: Span,
+        piped: Option<Type>,
+        is_used: bool,
+    ) -> Type {
+        let is_piped = piped.is_some();
+        self.focus(call.name.span, |_| Awaited::Command { group: "".into(), is_piped });
+        let kind = match self.command(call) {
+            Some(command) => self.command_call(command, call, span, piped, is_used),
+            None => self.procedure_call(call, span, is_piped, is_used),
+        };
+        if !self.scope.repetitions.is_empty() && self.has_effects(call) {
+            self.scope.repetitions.iter_mut().for_each(|repetition| repetition.variations += 1);
+        }
+        kind
+    }
+
+    #[inline(never)]
+    fn procedure_call(
+        &mut self,
+        call: &mut Call<'a>,
+        span: Span,
+        is_piped: bool,
+        is_used: bool,
+    ) -> Type {
+        let is_known = self.script.procedure(call.name.text).is_some();
+        let slot = self.script.definitions.procedure(call.name.text);
+        call.name.binding = Binding::Procedure(slot);
+        let latest = self.script.procedures.get(&slot).and_then(|all| all.last());
+        self.refer(
+            call.name.span,
+            latest
+                .and_then(|it| it.symbol)
+                .map(Target::Symbol)
+                .or(is_known.then_some(Target::Earlier)),
+        );
+        let second = call.arguments.first().and_then(Expr::word).unwrap_or_default();
+        let count = call.arguments.len() + usize::from(is_piped);
+        if !matches!(self.script.check_call(slot, count, is_used), Some(Ok(()))) {
+            self.require(
+                UseKind::Call { slot, name: call.name.span, second: second.into(), count, is_used },
+                span,
+            );
+        }
+        for (place, argument) in (usize::from(is_piped)..).zip(call.arguments.iter_mut()) {
+            if !is_known && place == usize::from(is_piped) {
+                self.focus(argument.span, |_| Awaited::Command {
+                    group: call.name.text.into(),
+                    is_piped,
+                });
+            }
+            self.argument(argument, Expecting::Value);
+            if self.has_cursor(argument.span) {
+                let own =
+                    self.script.procedures.get(&slot).and_then(|all| Some(&all.last()?.header));
+                let header = own.or_else(|| {
+                    self.script.definitions.procedures[slot as usize].as_ref()?.header.as_ref()
+                });
+                let remaining =
+                    header.and_then(|it| it.parameters.get(place..)).unwrap_or_default();
+                self.focus_in(argument.span, CallSite::Procedure(remaining.into()));
+            }
+        }
+        Type::Any
+    }
+
+    fn command_call(
+        &mut self,
+        command: &'r Signature,
+        call: &mut Call<'a>,
+        span: Span,
+        piped: Option<Type>,
+        is_used: bool,
+    ) -> Type {
+        let mut words = mem::take(&mut call.arguments);
+        if command.name.len() > call.name.text.len() {
+            call.name.span = call.name.span.to(words[0].span);
+            words = &mut words[1..];
+        }
+        self.refer(call.name.span, Some(Target::Command(command.id)));
+        self.script.definitions.is_any_shared |= command.calls_back && self.scope.is_in_def;
+        let is_typed =
+            matches!(command.returns, Returns::Derived) || is_used || self.script.index.is_some();
+        let mut binder = Binder::new(command);
+        let mut bound = Bound::default();
+        let mut mistake = None;
+        if let Some(kind) = piped {
+            match binder.pipe() {
+                Ok(param) => bound.parameters.push(param as u8),
+                Err(error) => mistake = Some(error),
+            }
+            bound.kinds.extend(is_typed.then_some((kind, call.name.span)));
+        }
+        let (mut previous, earlier) = (None, self.script.diagnostics.len());
+        for index in 0..words.len() {
+            let mut word = mem::take(&mut words[index]);
+            let (span, text) = (word.span, word.word());
+            let site = self.has_cursor(span).then(|| CallSite::Command {
+                id: command.id,
+                open_flag: binder.open_flag(),
+                remaining: binder.remaining().collect(),
+                previous: previous.map(Into::into),
+                columns: bound.kinds.first().map(|(kind, _)| kind.columns()).unwrap_or_default(),
+            });
+            match parameter(&mut binder, command, &mut word, words.get(index + 1)) {
+                Ok(Some(param)) => self.bind_argument(command, param, word, is_typed, &mut bound),
+                Ok(None) => {}
+                Err(error) => {
+                    self.argument(&mut word, Expecting::Choice);
+                    mistake.get_or_insert(error);
+                }
+            }
+            if let Some(site) = site {
+                self.focus_in(span, site);
+            }
+            previous = text;
+        }
+        if let Some(error) = mistake.or_else(|| binder.finish().err()) {
+            // Words that have slipped to the wrong parameter do not fit that either.
+            let mut own = self.script.diagnostics.split_off(earlier);
+            own.retain(|found| found.problem != Problem::Argument);
+            self.script.diagnostics.append(&mut own);
+            return self.report(
+                Problem::Usage,
+                error.help(format!("usage: {}", command.usage())),
+                span,
+            );
+        }
+        let kind = if is_typed { self.result(command, &bound, span) } else { Type::Any };
+        call.name.binding = Binding::Command(command.id);
+        call.parameters = self.arena.alloc_slice_copy(&bound.parameters);
+        call.arguments = self.arena.alloc_slice_fill_iter(bound.arguments);
+        kind
+    }
+
+    #[inline]
+    fn bind_argument(
+        &mut self,
+        command: &Signature,
+        index: usize,
+        mut given: Expr<'a>,
+        is_typed: bool,
+        bound: &mut Bound<'a>,
+    ) {
+        let param = &command.params[index];
+        let is_pure = !matches!(command.body, Body::Hosted);
+        let takes_many = matches!(param.presence, Presence::Rest(_) | Presence::RepeatedFlag(_));
+        let is_of_rows = || command.params[0].expecting == Expecting::Rows;
+        let kind = match (param.expecting, &given.node) {
+            (Expecting::Column, &ExprKind::Word(names)) if takes_many && names.contains(',') => {
+                let start = given.span.range().start;
+                for name in names.split(',').filter(|name| !name.is_empty()) {
+                    let start = start + (name.as_ptr().addr() - names.as_ptr().addr());
+                    let name = Expr {
+                        node: ExprKind::Word(name),
+                        span: Span::new(start, start + name.len()),
+                    };
+                    self.bind_argument(command, index, name, is_typed, bound);
+                }
+                return;
+            }
+            // In `where` and `with`, a stage's columns are those of its own rows.
+            (Expecting::Column, &(ExprKind::Word(name) | ExprKind::Column(name)))
+                if self.row().is_none() || is_of_rows() =>
+            {
+                given.node = ExprKind::Literal(Literal::Text(name));
+                Type::Any
+            }
+            (_, &ExprKind::Word(word))
+                if self.row().is_none()
+                    && is_pure
+                    && index == 0
+                    && !takes_many
+                    && self.is_variable(word) =>
+            {
+                self.bare_word(&mut given, &format!("`${word}` for the variable"))
+            }
+            (Expecting::Rows, ExprKind::Word(_)) if self.row().is_none() => {
+                let error =
+                    Error::new(format!("`{}` needs a list or table piped into it", command.name));
+                given.node = ExprKind::Error;
+                self.report(
+                    Problem::Usage,
+                    error.help(format!(
+                        "usage: {}, as in `[1, 2] | {}`",
+                        command.usage(),
+                        command.name
+                    )),
+                    given.span,
+                )
+            }
+            (_, &ExprKind::Word(word)) if takes_many && let Some(cure) = shell_cure(word) => {
+                self.bare_word(&mut given, cure)
+            }
+            (expecting, _) => self.argument(&mut given, expecting),
+        };
+        if param.expecting == Expecting::Shown && takes_many && !bound.parameters.is_empty() {
+            self.must_be_set(&mut given, &kind);
+        }
+        self.check_argument(param, &given);
+        if is_typed {
+            let spelt = given.literal().filter(|_| param.expecting != Expecting::Value);
+            let kind = spelt.map_or(kind, |literal| Type::Like(literal.value()));
+            bound.kinds.push((kind, given.span));
+        }
+        bound.parameters.push(index as u8);
+        bound.arguments.push(given);
+    }
+
+    #[inline]
+    pub(super) fn argument(&mut self, given: &mut Expr<'a>, expecting: Expecting) -> Type {
+        let Some(word) = given.word() else { return self.expression(given) };
+        if self.row().is_some()
+            && let Some(kind) = self.argument_in_rows(given, word, expecting)
+        {
+            return kind;
+        }
+        let literal = expecting.read(word);
+        given.node = ExprKind::Literal(literal);
+        if expecting == Expecting::Value { Type::of_literal(literal) } else { Type::Any }
+    }
+
+    /// Tries a value that is spelt out, and notes the files that are named.
+    #[inline]
+    fn check_argument(&mut self, param: &Param, given: &Expr<'a>) {
+        if let Some(Err(error)) = given.literal().map(|literal| (param.check)(&literal.value())) {
+            self.report(Problem::Argument, error, given.span);
+        }
+        if !matches!(param.expecting, Expecting::Path | Expecting::Script) {
+            return;
+        }
+        let spelt = |part: &Expr| part.literal().map(|literal| literal.value().to_string());
+        let (path, ending) = match &given.node {
+            // A script's own folder is where a relative path starts from anyway.
+            ExprKind::Text(
+                [Expr { node: ExprKind::Variable(Variable { name, path: [] }), .. }, rest],
+            ) if name.text == FOLDER
+                && !self.scope.is_in_def
+                && matches!(name.binding, Binding::Global { .. }) =>
+            {
+                (spelt(rest).map(|rest| format!(".{rest}")), spelt(rest))
+            }
+            ExprKind::Text([.., last]) => {
+                (None, spelt(last).filter(|last| last.contains(['/', '\\'])))
+            }
+            _ => (spelt(given), spelt(given)),
+        };
+        let name =
+            ending.as_deref().and_then(|path| path.rsplit(['/', '\\']).next()).unwrap_or_default();
+        if param.expecting == Expecting::Path {
+            self.script.files.insert(name.into());
+        } else {
+            // The path starts from the script that is running, which for a library's `def` is another.
+            let is_lent = self.scope.is_in_def && self.script.file.run.is_some();
+            let path = path.filter(|_| !self.script.files.contains(name) && !is_lent);
+            let may_be_written = self.script.files.contains("");
+            self.script.runs.push(Run {
+                path,
+                argument: given.span,
+                timing: self.timing,
+                may_be_written,
+            });
+            self.script.era += 1;
+        }
+    }
+
+    /// The type of a command's result.
+    fn result(
+        &mut self,
+        command: &Signature,
+        Bound { parameters, kinds, arguments }: &Bound<'a>,
+        span: Span,
+    ) -> Type {
+        let param = |index: &u8| &command.params[usize::from(*index)];
+        let mut constants: Vec<_> = kinds.iter().map(|(kind, _)| kind.guess().clone()).collect();
+        let places = parameters.iter().zip(kinds).enumerate();
+        let given: Vec<_> = places
+            .map(|(index, (&param, (_, span)))| Operand::new(Slot::constant(index), param, *span))
+            .collect();
+        let mut is_sure = kinds.iter().all(|(kind, _)| !kind.sample().is_nothing());
+        let outcome = match (&command.returns, &command.body) {
+            (Returns::Like(sample), _) => {
+                is_sure = parameters.iter().all(|index| param(index).presence != Presence::Switch);
+                sample(&Arguments {
+                    given: &given,
+                    constants: &constants,
+                    values: &[],
+                    is_gathered: false,
+                })
+                .or(Ok(Value::Nothing))
+            }
+            (Returns::Derived, body)
+                if constants.first().is_some_and(|subject| !subject.is_nothing()) =>
+            {
+                // A sample has no item but its first, and a computed name could be any.
+                let is_name = |given: &Expr| matches!(given.literal(), Some(Literal::Text(name)) if name.parse::<i64>().is_err());
+                let mut named = parameters.iter().rev().zip(arguments.iter().rev());
+                if named.any(|(index, given)| {
+                    param(index).expecting == Expecting::Column && !is_name(given)
+                }) {
+                    return Type::Any;
+                }
+                let mut subject = constants[0].clone();
+                constants
+                    .iter_mut()
+                    .filter(|it| it.is_nothing())
+                    .for_each(|unknown| *unknown = Value::Int(1));
+                let arguments = Arguments {
+                    given: &given,
+                    constants: &constants,
+                    values: &[],
+                    is_gathered: false,
+                };
+                match body {
+                    Body::Pure(function) => function(&arguments),
+                    Body::InPlace { change, .. } => {
+                        change(&mut subject, &arguments).map(|()| subject)
+                    }
+                    Body::Hosted => return Type::Any,
+                }
+            }
+            _ => return Type::Any,
+        };
+        // A count that is not known makes no difference to the columns.
+        let is_count = |(index, (kind, _)): (&u8, &(Type, Span))| {
+            !kind.sample().is_nothing() || param(index).expecting == Expecting::Text
+        };
+        match outcome {
+            Ok(Value::List(list)) if list.items().iter().all(Value::is_nothing) => Type::Any,
+            Ok(sample)
+                if is_sure
+                    || (matches!(command.returns, Returns::Derived)
+                        && parameters.iter().zip(kinds).all(is_count)) =>
+            {
+                Type::Like(sample)
+            }
+            Ok(sample) => Type::Roughly(sample),
+            Err(error) if is_sure => self.report(Problem::Type, error, span),
+            Err(_) => Type::Any,
+        }
+    }
+}
+
+/// The parameter that `word` gives a value for; `None` for a flag whose value is `next`.
+#[inline]
+fn parameter(
+    binder: &mut Binder,
+    command: &Signature,
+    word: &mut Expr,
+    next: Option<&Expr>,
+) -> Result<Option<usize>> {
+    let span = word.span;
+    let ExprKind::Flag(flag) = word.node else {
+        let param = binder.value().map_err(|error| match word.word().and_then(shell_cure) {
+            Some(cure) => error.instead_help(format!("write {cure}")).at(span),
+            None => error.at(span),
+        })?;
+        return Ok(Some(param));
+    };
+    if !binder.takes_flags() {
+        return binder.value().map(Some).map_err(|error| error.at(span));
+    }
+    let param = binder.flag(flag).map_err(|error| error.at(span))?;
+    if command.params[param].presence == Presence::Switch {
+        word.node = ExprKind::Literal(Literal::Bool(true));
+        Ok(Some(param))
+    } else if next.is_none_or(|next| matches!(next.node, ExprKind::Flag(_))) {
+        Err(Error::new(format!("`--{flag}` needs a value")).at(span))
+    } else {
+        Ok(None)
+    }
+}
+
+/// What to write in place of a word that would be a sign to a shell.
+#[inline]
+fn shell_cure(word: &str) -> Option<&'static str> {
+    match word.as_bytes() {
+        b">&2" | b"1>&2" => Some("`warn …` for standard error"),
+        b"&&" => Some("`;`, since a script stops at its first failure"),
+        [b'2', b'>', ..] => Some("`try { … }` to go on after a failure"),
+        b">" | b">>" | [b'>', b'/' | b'a'..=b'z', ..] | [b'>', b'>', b'/' | b'a'..=b'z', ..] => {
+            Some("`| write FILE` for a file")
+        }
+        _ => None,
+    }
+}

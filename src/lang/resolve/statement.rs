@@ -1,0 +1,219 @@
+//! Statements and blocks.
+
+use super::types::Type;
+use super::variables::{Origin, Scope};
+use super::{Problem, Procedure, Timing, Walker};
+use crate::error::Error;
+use crate::lang::syntax::ast::{
+    Binding, Call, Chain, Definition, Expr, ExprKind, Loop, Name, Stage, Statement, StatementKind,
+    Variable,
+};
+use crate::lang::{Body, Expecting, Header, Returns};
+use std::mem;
+
+impl<'a> Walker<'_, '_, 'a> {
+    #[inline]
+    pub(super) fn statement(&mut self, statement: &mut Statement<'a>) {
+        let outer = mem::replace(&mut self.statement, statement.span);
+        match &mut statement.node {
+            StatementKind::Show(Expr { node: ExprKind::Call(call), span })
+                if self.is_top_level() =>
+            {
+                self.call(call, *span, None, false);
+            }
+            other => self.other_statement(other),
+        }
+        self.statement = outer;
+    }
+
+    fn other_statement(&mut self, statement: &mut StatementKind<'a>) {
+        match statement {
+            StatementKind::Error
+            | StatementKind::Break
+            | StatementKind::Continue
+            | StatementKind::Return(None) => {}
+            StatementKind::Show(value) => self.show(value),
+            StatementKind::Let(name, value) => {
+                let kind = self.operand(value);
+                if self.is_top_level() && self.script.runs.is_empty() {
+                    self.script.settle();
+                }
+                self.declare(name, kind, Origin::Let);
+            }
+            StatementKind::Assign(target, _, value) => self.assignment_to(target, value),
+            StatementKind::If(branches) => {
+                for branch in branches.iter_mut() {
+                    branch.test.iter_mut().for_each(|test| self.condition(test));
+                    self.block(branch.body);
+                }
+            }
+            StatementKind::Loop(repeated) => self.repeat(repeated),
+            StatementKind::Def(definition) => self.definition(definition),
+            StatementKind::Return(Some(value)) => drop(self.operand(value)),
+            StatementKind::Assert(condition, message) => {
+                self.operand(condition);
+                message.iter_mut().for_each(|message| drop(self.expression(message)));
+            }
+            StatementKind::Try(attempt) => {
+                self.guarded(Timing::WhereItStands, attempt.body);
+                self.block_with(
+                    attempt.error.as_mut().map(|name| (name, Type::Any, Origin::Let)),
+                    attempt.handler,
+                );
+            }
+            StatementKind::ExpectError(text, body) => {
+                text.iter_mut().for_each(|text| drop(self.argument(text, Expecting::Text)));
+                self.guarded(Timing::Expected, body);
+            }
+            StatementKind::Transaction(body) => self.block(body),
+            StatementKind::Case(name, body) => {
+                self.argument(name, Expecting::Text);
+                self.block(body);
+            }
+        }
+    }
+
+    fn show(&mut self, value: &mut Expr<'a>) {
+        match &mut value.node {
+            ExprKind::Call(call) => drop(self.call(call, value.span, None, false)),
+            ExprKind::Pipeline(pipeline) => drop(self.pipeline(pipeline, false)),
+            _ => drop(self.expression(value)),
+        }
+        let (subject, call) = match &value.node {
+            ExprKind::Call(call @ Call { arguments: [subject, ..], .. }) => (subject, &**call),
+            ExprKind::Pipeline(Chain { first, steps: [Stage::Call(call)] }) => (first, &*call.node),
+            _ => return,
+        };
+        if let (ExprKind::Variable(_), Binding::Command(id)) = (&subject.node, call.name.binding)
+            && matches!(
+                self.script.vocabulary.signature(id).body,
+                Body::InPlace { grows: true, .. }
+            )
+            && !self.is_top_level()
+        {
+            let text = &self.script.file.source.text;
+            let help = format!(
+                "write `{} = ({})`",
+                &text[subject.span.range()],
+                &text[value.span.range()]
+            );
+            let error =
+                Error::new(format!("this changes nothing: `{}` gives a new list", call.name.text));
+            self.report(Problem::NoEffect, error.help(help), value.span);
+        }
+    }
+
+    fn assignment_to(&mut self, target: &mut Variable<'a>, value: &mut Expr<'a>) {
+        self.bind(&mut target.name);
+        let place = if let Binding::Local(place) = target.name.binding {
+            Some(place as usize)
+        } else {
+            None
+        };
+        let last_read = place.map(|place| self.scope.locals[place].last_read);
+        target.path.iter_mut().for_each(|step| drop(self.expression(step)));
+        self.operand(value);
+        // A value that goes only into the variable itself is not thereby used.
+        if let Some((place, last_read)) = place.zip(last_read)
+            && !value.calls(&|call| self.has_effects(call))
+        {
+            self.scope.locals[place].last_read = last_read;
+        }
+        let span =
+            target.path.last().map_or(target.name.span, |last| target.name.span.to(last.span));
+        self.assign(&target.name, span);
+    }
+
+    fn block(&mut self, block: &mut [Statement<'a>]) {
+        self.block_with(None, block);
+    }
+
+    fn block_with(
+        &mut self,
+        variable: Option<(&mut Name<'a>, Type, Origin)>,
+        block: &mut [Statement<'a>],
+    ) {
+        self.open_block();
+        if let Some((name, kind, origin)) = variable {
+            self.declare(name, kind, origin);
+        }
+        block.iter_mut().for_each(|statement| self.statement(statement));
+        self.close_block();
+    }
+
+    fn guarded(&mut self, timing: Timing, block: &mut [Statement<'a>]) {
+        let outer = self.timing;
+        self.timing = outer.max(timing);
+        self.block(block);
+        self.timing = outer;
+    }
+
+    fn repeat(&mut self, Loop { variable, subject, body, invariants }: &mut Loop<'a>) {
+        let items = variable.is_some().then(|| self.operand(subject).item());
+        let start = self.scope.clock;
+        self.open_loop(subject, body);
+        if items.is_none() {
+            self.condition(subject);
+        }
+        self.block_with(
+            variable.as_mut().zip(items).map(|(name, item)| (name, item, Origin::Loop)),
+            body,
+        );
+        *invariants = self.close_repetition();
+        // The next turn reads what this one has assigned.
+        for local in self.scope.locals.iter_mut().filter(|local| local.last_read > start) {
+            local.unread = None;
+        }
+    }
+
+    fn definition(&mut self, definition: &mut Definition<'a>) {
+        let header = Header::of(definition);
+        let Definition { name, parameters, body } = definition;
+        let slot = self.script.definitions.procedure(name.text);
+        name.binding = Binding::Procedure(slot);
+        let symbol = self.symbol(name, true, Some(&header));
+        let all = self.script.procedures.entry(slot).or_default();
+        let place = all.len();
+        all.push(Procedure { header, lacks_result: false, symbol });
+
+        let outer = mem::replace(&mut self.scope, Scope::default());
+        self.scope.is_in_def = true;
+        self.open_block();
+        for (name, default) in parameters.iter_mut() {
+            default.iter_mut().for_each(|default| drop(self.operand(default)));
+            self.declare(name, Type::Any, Origin::Parameter);
+        }
+        self.block(body);
+        self.close_block();
+        self.scope = outer;
+
+        // One that may always fail can stand where a value is wanted.
+        let may_give = |statement: &Statement| match &statement.node {
+            StatementKind::Show(Expr { node: ExprKind::Call(call), .. }) => match call.name.binding
+            {
+                Binding::Command(id) => {
+                    matches!(self.script.vocabulary.signature(id).returns, Returns::Never)
+                }
+                _ => true,
+            },
+            _ => false,
+        };
+        let mut has_result = body.last().is_some_and(may_give);
+        for statement in body.iter() {
+            statement.walk(&mut |inner| {
+                has_result |= matches!(inner.node, StatementKind::Return(Some(_)))
+            });
+        }
+        self.script.procedures.entry(slot).or_default()[place].lacks_result = !has_result;
+    }
+}
+
+impl Header {
+    pub(in crate::lang) fn of(Definition { name, parameters, .. }: &Definition) -> Self {
+        Self {
+            name: name.text.into(),
+            parameters: parameters.iter().map(|(name, _)| name.text.into()).collect(),
+            required: parameters.iter().filter(|(_, default)| default.is_none()).count(),
+        }
+    }
+}

@@ -1,0 +1,99 @@
+//! What is known of a value before the run. A type is a sample of its values, so the stages that
+//! work on tables can work on types too.
+
+use crate::lang::syntax::ast::Literal;
+use crate::lang::value::{Value, inference};
+use ecow::EcoString;
+use indexmap::IndexMap;
+use std::mem::discriminant;
+
+#[derive(Clone, Default)]
+pub enum Type {
+    #[default]
+    Any,
+    /// The value of this environment variable.
+    Environment(EcoString),
+    /// A list has one item, and a record every field that it may have. A part of unknown type is
+    /// nothing.
+    Like(Value),
+    /// The same, but good only for suggestions.
+    Roughly(Value),
+}
+
+impl Type {
+    pub const NUMBER: Self = Self::Like(Value::Int(1));
+    pub const BOOLEAN: Self = Self::Like(Value::Bool(true));
+
+    pub fn of_literal(literal: Literal) -> Self {
+        match literal {
+            Literal::Int(_) | Literal::Decimal(_) => Self::NUMBER,
+            // In a table, such text may be equal to a number.
+            Literal::Text(text) if inference::numeral(text).is_some() => Self::Any,
+            _ => Self::Like(literal.value()),
+        }
+    }
+
+    /// Nothing, unless it is sure.
+    pub fn sample(&self) -> &Value {
+        if let Self::Like(sample) = self { sample } else { &Value::Nothing }
+    }
+
+    pub fn guess(&self) -> &Value {
+        if let Self::Roughly(sample) = self { sample } else { self.sample() }
+    }
+
+    /// Another type that is as sure as this one.
+    pub fn with(&self, sample: Value) -> Self {
+        if let Self::Roughly(_) = self { Self::Roughly(sample) } else { Self::Like(sample) }
+    }
+
+    pub fn list_of(item: Value) -> Self {
+        if item.is_nothing() {
+            Self::Any
+        } else {
+            Self::Like(Value::list([item]).unwrap_or_default())
+        }
+    }
+
+    pub fn item(&self) -> Self {
+        self.with(self.guess().items().first().cloned().unwrap_or_default())
+    }
+
+    /// Those of a record, or of a table's rows.
+    pub fn columns(&self) -> Vec<EcoString> {
+        match self.guess().items().first().unwrap_or(self.guess()) {
+            Value::Record(row) => row.columns().to_vec(),
+            _ => Vec::new(),
+        }
+    }
+}
+
+/// A sample that stands for all of these.
+pub fn either(samples: &[&Value]) -> Value {
+    let Some(&first) = samples.first() else { return Value::Nothing };
+    if samples.iter().any(|other| discriminant(*other) != discriminant(first)) {
+        return Value::Nothing;
+    }
+    match first {
+        Value::List(_) => {
+            let items: Vec<_> = samples
+                .iter()
+                .map(|list| list.items().first().unwrap_or(&Value::Nothing))
+                .collect();
+            Type::list_of(either(&items)).sample().clone()
+        }
+        Value::Record(_) => {
+            let mut fields =
+                IndexMap::<&EcoString, Vec<&Value>, foldhash::fast::RandomState>::default();
+            for sample in samples {
+                let Value::Record(record) = sample else { continue };
+                record
+                    .fields()
+                    .for_each(|(name, value)| fields.entry(name).or_default().push(value));
+            }
+            Value::record(fields.iter().map(|(&name, values)| (name.clone(), either(values))))
+                .unwrap_or_default()
+        }
+        _ => first.clone(),
+    }
+}

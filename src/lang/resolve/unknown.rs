@@ -1,0 +1,72 @@
+//! The errors for names that are not defined, with a guess at what was meant.
+
+use crate::error::Error;
+use crate::lang::Vocabulary;
+use crate::text;
+
+#[cold]
+pub fn variable(name: &str, known: Vec<&str>) -> Error {
+    let guess = text::closest(name, known.into_iter().filter(|&other| other != name));
+    let is_upper = name.len() > 1 && !name.contains(char::is_lowercase);
+    Error::new(format!("unknown variable `${name}`"))
+        .typo()
+        .maybe_help((name == "env").then(|| "name the variable, as in `$env.HOME`".into()))
+        .maybe_help(guess.map(|guess| format!("did you mean `${guess}`?")))
+        .maybe_help(is_upper.then(|| format!("for the environment's, write `$env.{name}`")))
+        .help(format!(
+            "declare it first with `let {name} = …`; one declared in a block ends with that block"
+        ))
+}
+
+/// `second` is the next word, and the known names are those of procedures and of variables.
+#[cold]
+pub fn command(
+    first: &str,
+    second: &str,
+    vocabulary: &dyn Vocabulary,
+    (procedures, variables): (Vec<&str>, Vec<&str>),
+) -> Error {
+    let names = vocabulary.names();
+    let in_group: Vec<_> =
+        names.iter().filter_map(|name| name.strip_prefix(first)?.strip_prefix(' ')).collect();
+    let both = format!("{first} {second}");
+    if !in_group.is_empty() {
+        let message = match second {
+            "" => format!("`{first}` needs a second word"),
+            _ => format!("unknown command {}", text::quoted(&both)),
+        };
+        let guess = text::closest(second, &in_group);
+        return Error::new(message)
+            .typo()
+            .maybe_help(vocabulary.find(second, None).map(|_| format!("did you mean `{second}`?")))
+            .maybe_help(guess.map(|guess| format!("did you mean `{first} {guess}`?")))
+            .help(format!("after `{first}` comes one of: {}", in_group.join(", ")));
+    }
+    let ending_in = |last: &str| -> Vec<&str> {
+        let ends = |name: &&str| name.split_once(' ').is_some_and(|(_, word)| word == last);
+        names.iter().copied().filter(ends).collect()
+    };
+    let by_second_word = ending_in(first);
+    let assigned =
+        first.split_once('=').map_or((second == "=").then_some(first), |(name, _)| Some(name));
+    let help = if variables.contains(&assigned.unwrap_or(first)) {
+        Some(format!("for the variable, write `${}`", assigned.unwrap_or(first)))
+    } else if let Some(name) = assigned {
+        Some(format!("to declare a variable, write `let {name} = …`"))
+    } else if first == "print" {
+        Some("did you mean `echo`?".into())
+    } else if first == "clear" {
+        // Whoever wants a clean screen must not be led to empty the inventory.
+        Some("Ctrl-L clears the screen".into())
+    } else if !by_second_word.is_empty() {
+        Some(format!("did you mean `{}`?", by_second_word.join("` or `")))
+    } else {
+        let firsts = names.iter().filter_map(|name| name.split(' ').next());
+        text::did_you_mean(&both, ending_in(second))
+            .or_else(|| text::did_you_mean(first, firsts.chain(procedures)))
+    };
+    Error::new(format!("unknown command {}", text::quoted(first)))
+        .typo()
+        .maybe_help(help)
+        .help("`help` lists the commands; a `def` must come before its first call")
+}

@@ -1,0 +1,186 @@
+//! What the language knows of a command: its name, its parameters, and whether it has effects.
+
+use super::operand::Operand;
+use super::syntax::ast::Literal;
+use super::value::Value;
+use crate::error::Result;
+use crate::source::Span;
+use std::rc::Rc;
+
+/// The commands that there are.
+pub trait Vocabulary {
+    /// The command that a call's first two words name.
+    fn find(&self, first: &str, second: Option<&str>) -> Option<&Rc<Signature>>;
+
+    fn signature(&self, id: u32) -> &Rc<Signature>;
+
+    /// The names of all commands and keywords, to make suggestions from.
+    fn names(&self) -> Vec<&'static str>;
+}
+
+#[derive(Clone)]
+pub struct Signature {
+    /// The host's own number for the command.
+    pub id: u32,
+    /// One word, or a group and a word.
+    pub name: &'static str,
+    pub params: Vec<Param>,
+    pub body: Body,
+    pub returns: Returns,
+    /// Whether it may run statements or procedures, which can use any global.
+    pub calls_back: bool,
+}
+
+type Function = Rc<dyn Fn(&Arguments) -> Result<Value>>;
+type Mutation = Rc<dyn Fn(&mut Value, &Arguments) -> Result<()>>;
+
+#[derive(Clone)]
+pub enum Body {
+    /// The host runs it, and it may do anything.
+    Hosted,
+    /// Its result follows from its arguments alone.
+    Pure(Function),
+    /// Pure, and it turns its first argument into its result, or fails and leaves it as it was. It
+    /// either only adds at the end, or takes parts away.
+    InPlace { change: Mutation, grows: bool },
+}
+
+/// What can be known of a command's result before it runs. A sample is a value of the same type:
+/// for a table, one row, with nothing in the cells whose type is not known.
+#[derive(Clone)]
+pub enum Returns {
+    Anything,
+    /// It always fails, or ends the program.
+    Never,
+    /// A sample, from the arguments that are spelt out. A switch may add columns to it.
+    Like(Function),
+    /// It is pure, and gives a sample if it is run on samples, or fails as it would on the values.
+    Derived,
+}
+
+#[derive(Clone)]
+pub struct Param {
+    /// `ITEM`, or `--counts`.
+    pub name: &'static str,
+    pub presence: Presence,
+    pub expecting: Expecting,
+    /// Whether a value would do, for finding mistakes without running anything.
+    pub check: fn(&Value) -> Result<()>,
+}
+
+#[derive(Clone, Copy, PartialEq, Eq)]
+pub enum Presence {
+    Required,
+    Optional,
+    /// All remaining arguments, and at least this many.
+    Rest(usize),
+    Switch,
+    /// A flag with a value, which has this name.
+    Flag(&'static str),
+    RepeatedFlag(&'static str),
+}
+
+/// What a bare word means for a parameter.
+#[derive(Clone, Copy, PartialEq, Eq)]
+pub enum Expecting {
+    /// It keeps its spelling.
+    Text,
+    /// As for `Text`, and it is one of a few words, so never a column.
+    Choice,
+    /// As for `Text`, and it names a column, a field or an item.
+    Column,
+    /// As for `Text`, and it names a file.
+    Path,
+    /// As for `Path`, and the command runs that script.
+    Script,
+    /// It is a number or a constant if it looks like one.
+    Value,
+    /// As for `Value`, but `$5` and `--flag` are left as they were typed.
+    Shown,
+    /// It is a mistake: the rows were not piped in.
+    Rows,
+}
+
+impl Expecting {
+    #[inline]
+    pub fn read(self, word: &str) -> Literal<'_> {
+        match self {
+            Self::Value => Literal::of_word(word),
+            Self::Shown if !word.contains('$') && word != "nothing" => Literal::of_word(word),
+            // Such an integer is spelt in one way only.
+            _ if word.starts_with(|c| matches!(c, '1'..='9'))
+                && let Ok(int) = word.parse() =>
+            {
+                Literal::Int(int)
+            }
+            _ => Literal::Text(word),
+        }
+    }
+
+    pub fn is_text(self) -> bool {
+        !matches!(self, Self::Value | Self::Shown | Self::Rows)
+    }
+}
+
+impl Param {
+    #[inline]
+    pub fn is_flag(&self) -> bool {
+        matches!(self.presence, Presence::Switch | Presence::Flag(_) | Presence::RepeatedFlag(_))
+    }
+
+    pub fn usage(&self) -> String {
+        let name = self.name;
+        match self.presence {
+            Presence::Required => name.into(),
+            Presence::Optional | Presence::Switch => format!("[{name}]"),
+            Presence::Rest(0) => format!("[{name}…]"),
+            Presence::Rest(_) => format!("{name}…"),
+            Presence::Flag(value) => format!("[{name} {value}]"),
+            Presence::RepeatedFlag(value) => format!("[{name} {value}]…"),
+        }
+    }
+}
+
+impl Signature {
+    pub fn usage(&self) -> String {
+        let (mut usage, params) = match &self.params[..] {
+            [rows, rest @ ..] if rows.expecting == Expecting::Rows => {
+                (format!("{} | {}", rows.name, self.name), rest)
+            }
+            all => (self.name.into(), all),
+        };
+        for param in params {
+            usage += " ";
+            usage += &param.usage();
+        }
+        usage
+    }
+}
+
+/// The values given in one call, in the order in which they were written.
+pub struct Arguments<'a> {
+    pub(super) given: &'a [Operand],
+    pub(super) constants: &'a [Value],
+    /// The registers; or if `is_gathered`, a value for each of `given`.
+    pub(super) values: &'a [Value],
+    pub(super) is_gathered: bool,
+}
+
+impl<'a> Arguments<'a> {
+    /// Those for the parameter at this index, each with its place in the source.
+    #[inline]
+    pub fn of(&self, param: usize) -> impl Iterator<Item = (&'a Value, Span)> {
+        let all = self
+            .given
+            .iter()
+            .enumerate()
+            .filter(move |(_, given)| usize::from(given.param) == param);
+        all.map(|(index, given)| {
+            let value = match given.slot.is_constant() {
+                true => &self.constants[given.slot.index()],
+                false => &self.values[if self.is_gathered { index } else { given.slot.index() }],
+            };
+            (value, given.span())
+        })
+    }
+}

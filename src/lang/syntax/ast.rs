@@ -1,0 +1,309 @@
+//! The tree. Chains and pipelines are flat, so only brackets make it deep.
+//!
+//! Its parts live in an `Arena` or in the text itself, so forgetting a statement costs nothing. What
+//! is marked "resolved" is filled in by `resolve`.
+
+use crate::lang::value::{Value, number, ops::Op};
+use crate::source::Span;
+use rust_decimal::Decimal;
+
+pub type Arena = bumpalo::Bump;
+
+#[derive(Debug, Default)]
+pub struct Spanned<T> {
+    pub node: T,
+    pub span: Span,
+}
+
+pub type Statement<'a> = Spanned<StatementKind<'a>>;
+pub type Expr<'a> = Spanned<ExprKind<'a>>;
+pub type Block<'a> = &'a mut [Statement<'a>];
+
+#[derive(Debug)]
+pub enum StatementKind<'a> {
+    Error,
+    /// A command, pipeline or expression, whose result is shown.
+    Show(Expr<'a>),
+    Let(&'a mut Name<'a>, &'a mut Expr<'a>),
+    /// With the operator of `+=` or `-=`.
+    Assign(&'a mut Variable<'a>, Option<Op>, &'a mut Expr<'a>),
+    If(&'a mut [Branch<'a, Block<'a>>]),
+    Loop(&'a mut Loop<'a>),
+    Def(&'a mut Definition<'a>),
+    Return(Option<&'a mut Expr<'a>>),
+    Break,
+    Continue,
+    /// With its message.
+    Assert(&'a mut Expr<'a>, Option<&'a mut Expr<'a>>),
+    Try(&'a mut Try<'a>),
+    ExpectError(Option<&'a mut Expr<'a>>, Block<'a>),
+    Transaction(Block<'a>),
+    /// `test "NAME" { … }`.
+    Case(&'a mut Expr<'a>, Block<'a>),
+}
+
+/// Only the last may lack a test.
+#[derive(Debug)]
+pub struct Branch<'a, Body> {
+    pub test: Option<Expr<'a>>,
+    pub body: Body,
+}
+
+#[derive(Debug)]
+pub struct Loop<'a> {
+    /// That of a `for`; a `while` has none.
+    pub variable: Option<Name<'a>>,
+    /// The items, or the condition.
+    pub subject: Expr<'a>,
+    pub body: Block<'a>,
+    /// Resolved: how many `Invariant`s belong to it.
+    pub invariants: u32,
+}
+
+#[derive(Debug)]
+pub struct Try<'a> {
+    pub body: Block<'a>,
+    pub error: Option<Name<'a>>,
+    pub handler: Block<'a>,
+}
+
+#[derive(Debug)]
+pub struct Definition<'a> {
+    pub name: Name<'a>,
+    /// Each with its default.
+    pub parameters: &'a mut [(Name<'a>, Option<Expr<'a>>)],
+    pub body: Block<'a>,
+}
+
+#[derive(Clone, Copy, Debug)]
+pub struct Name<'a> {
+    pub text: &'a str,
+    pub span: Span,
+    /// Resolved.
+    pub binding: Binding,
+}
+
+#[derive(Clone, Copy, Debug, Default, PartialEq, Eq)]
+pub enum Binding {
+    #[default]
+    None,
+    /// By its place among the variables in sight in its procedure or statement.
+    Local(u32),
+    /// `is_declared` if an earlier statement of the same file has made it.
+    Global {
+        slot: u32,
+        is_declared: bool,
+    },
+    Procedure(u32),
+    Command(u32),
+}
+
+#[derive(Debug, Default)]
+pub enum ExprKind<'a> {
+    #[default]
+    Error,
+    Literal(Literal<'a>),
+    /// A bare word, which `resolve` makes a literal or a column.
+    Word(&'a str),
+    /// `--name`, among a command's arguments.
+    Flag(&'a str),
+    /// A name in backticks, or resolved.
+    Column(&'a str),
+    Variable(&'a mut Variable<'a>),
+    /// Text with values in it. The plain parts are literals.
+    Text(&'a mut [Expr<'a>]),
+    List(&'a mut [Expr<'a>]),
+    Record(&'a mut [(&'a str, Expr<'a>)]),
+    /// A value in brackets with a path after it: `(game solve).winner`.
+    Member(&'a mut Chain<'a, Expr<'a>>),
+    Not(&'a mut Expr<'a>),
+    Negate(&'a mut Expr<'a>),
+    /// Operators of one precedence, applied from the left.
+    Binary(&'a mut Chain<'a, (Op, Expr<'a>)>),
+    If(&'a mut [Branch<'a, Expr<'a>>]),
+    Call(&'a mut Call<'a>),
+    Pipeline(&'a mut Chain<'a, Stage<'a>>),
+
+    /// Resolved: the row's cell if it has such a column, and otherwise the word.
+    ColumnOrWord(&'a str),
+    /// Resolved: `$env.NAME`.
+    Environment(&'a str),
+    /// Resolved: a value that came from this environment variable, where nothing will not do.
+    MustBeSet(&'a mut (&'a str, Expr<'a>)),
+    /// Resolved: a value that the innermost loop or stage does not change, with its number there.
+    Invariant(u32, &'a mut Expr<'a>),
+}
+
+/// A value, and the steps that are applied to it in turn. There is at least one.
+#[derive(Debug)]
+pub struct Chain<'a, Step> {
+    pub first: Expr<'a>,
+    pub steps: &'a mut [Step],
+}
+
+#[derive(Clone, Copy, Debug, PartialEq)]
+pub enum Literal<'a> {
+    Nothing,
+    Bool(bool),
+    Int(i64),
+    Decimal(Decimal),
+    Text(&'a str),
+}
+
+#[derive(Debug)]
+pub struct Variable<'a> {
+    pub name: Name<'a>,
+    pub path: &'a mut [Expr<'a>],
+}
+
+#[derive(Debug)]
+pub struct Call<'a> {
+    pub name: Name<'a>,
+    /// Once resolved, without the second word of a command's name and the flags that take values.
+    pub arguments: &'a mut [Expr<'a>],
+    /// Resolved: for a command, the parameter of what is piped in, and then that of each argument.
+    pub parameters: &'a [u8],
+}
+
+#[derive(Debug)]
+pub enum Stage<'a> {
+    Call(Spanned<&'a mut Call<'a>>),
+    Rows(&'a mut RowStage<'a>),
+}
+
+/// `where VALUE`, or `with NAME VALUE`.
+#[derive(Debug)]
+pub struct RowStage<'a> {
+    pub name: Option<Expr<'a>>,
+    pub value: Expr<'a>,
+    /// Resolved: how many `Invariant`s belong to it.
+    pub invariants: u32,
+}
+
+impl<'a> Literal<'a> {
+    /// A number if none of its spelling is lost, and otherwise text.
+    pub fn number_or_text(spelling: &'a str) -> Self {
+        match number::from_word(spelling) {
+            Some(Value::Int(int)) => Self::Int(int),
+            Some(Value::Decimal(decimal)) => Self::Decimal(decimal),
+            _ => Self::Text(spelling),
+        }
+    }
+
+    /// A bare word where any value will do.
+    pub fn of_word(word: &'a str) -> Self {
+        match word {
+            "true" => Self::Bool(true),
+            "false" => Self::Bool(false),
+            "nothing" => Self::Nothing,
+            _ => Self::number_or_text(word),
+        }
+    }
+
+    #[inline]
+    pub fn value(self) -> Value {
+        match self {
+            Self::Nothing => Value::Nothing,
+            Self::Bool(truth) => Value::Bool(truth),
+            Self::Int(int) => Value::Int(int),
+            Self::Decimal(decimal) => Value::Decimal(decimal),
+            Self::Text(text) => text.into(),
+        }
+    }
+}
+
+impl<'a> Expr<'a> {
+    #[inline]
+    pub fn word(&self) -> Option<&'a str> {
+        if let ExprKind::Word(word) = self.node { Some(word) } else { None }
+    }
+
+    #[inline]
+    pub fn literal(&self) -> Option<Literal<'a>> {
+        if let ExprKind::Literal(literal) = self.node { Some(literal) } else { None }
+    }
+
+    /// Whether it, or any expression inside it, passes `test`.
+    pub fn any(&self, test: &mut dyn FnMut(&Expr<'a>) -> bool) -> bool {
+        if test(self) {
+            return true;
+        }
+        let mut any = |expr: &Expr<'a>| expr.any(test);
+        match &self.node {
+            ExprKind::Variable(Variable { path: parts, .. })
+            | ExprKind::Call(Call { arguments: parts, .. })
+            | ExprKind::Text(parts)
+            | ExprKind::List(parts) => parts.iter().any(any),
+            ExprKind::Record(fields) => fields.iter().any(|(_, value)| any(value)),
+            ExprKind::Member(Chain { first, steps }) => any(first) || steps.iter().any(any),
+            ExprKind::Not(inner) | ExprKind::Negate(inner) | ExprKind::Invariant(_, inner) => {
+                any(inner)
+            }
+            ExprKind::MustBeSet((_, inner)) => any(inner),
+            ExprKind::Binary(Chain { first, steps }) => {
+                any(first) || steps.iter().any(|(_, operand)| any(operand))
+            }
+            ExprKind::If(branches) => {
+                branches.iter().any(|it| it.test.iter().chain([&it.body]).any(&mut any))
+            }
+            ExprKind::Pipeline(Chain { first, steps }) => {
+                any(first)
+                    || steps.iter().any(|stage| match stage {
+                        Stage::Call(call) => call.node.arguments.iter().any(&mut any),
+                        Stage::Rows(stage) => stage.name.iter().chain([&stage.value]).any(&mut any),
+                    })
+            }
+            _ => false,
+        }
+    }
+
+    /// Whether any call in it passes `test`.
+    pub fn calls(&self, test: &dyn Fn(&Call<'a>) -> bool) -> bool {
+        self.any(&mut |expr| match &expr.node {
+            ExprKind::Call(call) => test(call),
+            ExprKind::Pipeline(chain) => {
+                chain.steps.iter().any(|it| matches!(it, Stage::Call(call) if test(call.node)))
+            }
+            _ => false,
+        })
+    }
+}
+
+impl<'a> Statement<'a> {
+    /// Gives `visit` it and every statement inside it.
+    pub fn walk(&self, visit: &mut dyn FnMut(&Statement<'a>)) {
+        visit(self);
+        let mut walk = |block: &[Statement<'a>]| block.iter().for_each(|inner| inner.walk(visit));
+        match &self.node {
+            StatementKind::If(branches) => branches.iter().for_each(|branch| walk(branch.body)),
+            StatementKind::Try(Try { body, handler, .. }) => {
+                [body, handler].into_iter().for_each(|it| walk(it))
+            }
+            StatementKind::Loop(Loop { body, .. })
+            | StatementKind::Def(Definition { body, .. })
+            | StatementKind::ExpectError(_, body)
+            | StatementKind::Transaction(body)
+            | StatementKind::Case(_, body) => walk(body),
+            _ => {}
+        }
+    }
+
+    /// Whether one of its own expressions, outside its blocks, passes `test`.
+    pub fn has(&self, test: &dyn Fn(&Expr<'a>) -> bool) -> bool {
+        match &self.node {
+            StatementKind::Show(value) | StatementKind::Loop(Loop { subject: value, .. }) => {
+                test(value)
+            }
+            StatementKind::Let(_, value) | StatementKind::Case(value, _) => test(value),
+            StatementKind::Assign(target, _, value) => test(value) || target.path.iter().any(test),
+            StatementKind::If(branches) => branches.iter().flat_map(|it| &it.test).any(test),
+            StatementKind::Return(value) | StatementKind::ExpectError(value, _) => {
+                value.as_deref().is_some_and(test)
+            }
+            StatementKind::Assert(value, message) => {
+                test(value) || message.as_deref().is_some_and(test)
+            }
+            _ => false,
+        }
+    }
+}

@@ -1,0 +1,173 @@
+//! The smallest parts of the grammar.
+
+use crate::lang::value::ops::Op;
+use nom::Parser;
+use nom::branch::alt;
+use nom::bytes::complete::{tag, take_till, take_till1, take_while, take_while_m_n, take_while1};
+use nom::character::complete::{char, one_of, satisfy};
+use nom::combinator::{eof, map_opt, not, opt, peek, recognize, value, verify};
+use nom::multi::{many0_count, many1_count};
+use nom::sequence::{delimited, preceded, terminated};
+
+pub type Token<'a, T = &'a str> = nom::IResult<&'a str, T, ()>;
+
+#[inline]
+pub fn is_line_end(c: char) -> bool {
+    matches!(c, '\n' | '\r')
+}
+
+/// A byte order mark counts, since joining files puts one in the middle.
+#[inline]
+pub fn is_space(c: char) -> bool {
+    c.is_whitespace() || c == '\u{feff}'
+}
+
+#[inline]
+pub fn is_name_char(c: char) -> bool {
+    c.is_alphanumeric() || c == '_'
+}
+
+#[inline]
+pub fn starts_name(c: char) -> bool {
+    c.is_alphabetic() || c == '_'
+}
+
+/// Whether `c` ends a bare word among a command's arguments.
+#[inline]
+pub fn ends_word(c: char) -> bool {
+    matches!(c, ';' | '|' | '(' | ')' | '{' | '}') || is_space(c)
+}
+
+/// The quotes that word processors put in count too.
+#[inline]
+pub fn opens_text(c: char) -> bool {
+    matches!(c, '"' | '\'' | '“' | '”' | '„' | '‘')
+}
+
+/// Whether the statement or pipeline stage is over.
+#[inline]
+pub fn at_end(input: &str) -> bool {
+    matches!(input.as_bytes(), [] | [b'\n' | b'\r' | b';' | b'|' | b')' | b'}', ..])
+}
+
+/// Whether `input` starts with `$name`, `${name}` or `$(`. Any other `$` is plain, as in `$5`.
+pub fn starts_substitution(input: &str) -> bool {
+    let rest = input.strip_prefix('$').unwrap_or_default();
+    rest.starts_with('(') || rest.strip_prefix('{').unwrap_or(rest).starts_with(starts_name)
+}
+
+#[inline]
+pub fn blanks(input: &str) -> Token<'_> {
+    take_while(|c| is_space(c) && !is_line_end(c)).parse(input)
+}
+
+pub fn comment(input: &str) -> Token<'_> {
+    recognize((char('#'), take_till(is_line_end))).parse(input)
+}
+
+/// Spaces, comments and line ends.
+pub fn blank_lines(input: &str) -> Token<'_, usize> {
+    many0_count(alt((take_while1(is_space), comment))).parse(input)
+}
+
+#[inline]
+pub fn identifier(input: &str) -> Token<'_> {
+    preceded(peek(satisfy(starts_name)), take_while1(is_name_char)).parse(input)
+}
+
+/// The name of a command or procedure, which may have hyphens.
+#[inline]
+pub fn command_name(input: &str) -> Token<'_> {
+    preceded(peek(satisfy(starts_name)), take_while1(|c| is_name_char(c) || c == '-')).parse(input)
+}
+
+pub fn keyword<'a>(word: &'static str) -> impl Parser<&'a str, Output = &'a str, Error = ()> {
+    terminated(tag(word), not(satisfy(|c| is_name_char(c) || c == '-')))
+}
+
+#[inline]
+pub fn word(input: &str) -> Token<'_> {
+    take_till1(ends_word).parse(input)
+}
+
+/// A bare word, as far as any variable in it.
+#[inline]
+pub fn plain_word(input: &str) -> Token<'_> {
+    take_till1(|c| ends_word(c) || c == '$').parse(input)
+}
+
+/// The name in `--name`, before a space or `=`.
+pub fn flag(input: &str) -> Token<'_> {
+    let end = alt((eof, recognize(satisfy(|c| c == '=' || ends_word(c)))));
+    delimited(tag("--"), command_name, peek(end)).parse(input)
+}
+
+pub fn operator(input: &str) -> Token<'_, Op> {
+    use Op::*;
+    let sign = |op: Op| value(op, tag(op.symbol()));
+    let word = |op: Op| value(op, keyword(op.symbol()));
+    let signs = [
+        Equal,
+        NotEqual,
+        LessOrEqual,
+        GreaterOrEqual,
+        Less,
+        Greater,
+        Range,
+        Multiply,
+        Divide,
+        Remainder,
+    ];
+    let sums = [Add, Subtract].map(|op| terminated(sign(op), not(char('='))));
+    let any = alt((alt(signs.map(sign)), alt(sums), alt([Or, And, In, NotIn].map(word))));
+    preceded(peek(one_of("=!<>.+-*/%oain")), any).parse(input)
+}
+
+fn digits(input: &str) -> Token<'_> {
+    take_while1(|c: char| c.is_ascii_digit()).parse(input)
+}
+
+/// `12`, `-1.5` or `$8,990.50`.
+pub fn number(input: &str) -> Token<'_> {
+    let thousands = many0_count((char(','), verify(digits, |group: &str| group.len() == 3)));
+    let whole = alt((recognize((char('$'), digits, thousands)), digits));
+    let number = recognize((opt(char('-')), whole, opt((char('.'), digits))));
+    terminated(number, not(satisfy(is_name_char))).parse(input)
+}
+
+/// `2026-10`, `555-1234` or `1/20/2026`.
+pub fn joined_digits(input: &str) -> Token<'_> {
+    let joined =
+        alt((many1_count((char('-'), digits)), value(2, (char('/'), digits, char('/'), digits))));
+    let fraction = (char('.'), digits);
+    terminated(recognize((digits, joined)), (not(satisfy(is_name_char)), not(fraction)))
+        .parse(input)
+}
+
+/// Where bare words are columns, a sign of arithmetic ends one, and so does a computed step.
+pub fn column_word(input: &str) -> Token<'_> {
+    let part = || take_till1(|c| ends_word(c) || ",]=<>!-+*/%.$".contains(c));
+    recognize((part(), many0_count((char('.'), part())))).parse(input)
+}
+
+pub fn value_word(input: &str) -> Token<'_> {
+    take_till1(|c| ends_word(c) || ",]=<>!".contains(c)).parse(input)
+}
+
+pub fn column_in_backticks(input: &str) -> Token<'_> {
+    let inside = many1_count(alt((take_till1(|c| c == '`' || is_line_end(c)), tag("``"))));
+    delimited(char('`'), recognize(inside), char('`')).parse(input)
+}
+
+pub fn escape(input: &str) -> Token<'_, char> {
+    let hex =
+        delimited(tag("u{"), take_while_m_n(1, 6, |c: char| c.is_ascii_hexdigit()), char('}'));
+    let escaped = alt((
+        value('\t', char('t')),
+        value('\n', char('n')),
+        value('\r', char('r')),
+        one_of("\"\\$"),
+        map_opt(hex, |digits| char::from_u32(u32::from_str_radix(digits, 16).ok()?)),
+    ));
+    preceded(char('\\'), escaped).parse(input)
+}

@@ -1,0 +1,246 @@
+//! What expressions and commands produce.
+
+mod bulk;
+mod column;
+mod columns;
+pub mod inference;
+mod list;
+pub mod number;
+pub mod ops;
+mod packed;
+pub mod path;
+mod record;
+mod resemblance;
+mod search;
+mod small;
+mod table;
+
+pub use bulk::check_text;
+pub use column::{ColumnReader, with_column};
+pub use columns::{Columns, Hint};
+pub use list::List;
+pub use record::Record;
+pub use resemblance::Resemblance;
+pub use search::Searches;
+pub use small::Small;
+pub use table::TableBuilder;
+
+use crate::error::{Error, Result};
+use crate::text;
+use bulk::Bulk;
+use ecow::EcoString;
+use rust_decimal::Decimal;
+use std::fmt::{self, Write};
+use std::rc::Rc;
+
+/// Values never change once shared, so a clone is cheap.
+#[derive(Clone, Debug, Default)]
+// A tag as wide as a word lines up every variant's data, which makes copies much faster.
+#[repr(u64)]
+pub enum Value {
+    #[default]
+    Nothing,
+    Bool(bool),
+    Int(i64),
+    Decimal(Decimal),
+    Text(EcoString),
+    /// A table is a list of records.
+    List(Rc<List>),
+    Record(Rc<Record>),
+}
+
+impl Value {
+    /// A bare word where any value will do. It is a number only if nothing of its spelling is
+    /// lost (so `007` is text), or if it is marked as money.
+    pub fn from_word(word: &str) -> Self {
+        match word {
+            "true" => Self::Bool(true),
+            "false" => Self::Bool(false),
+            "nothing" => Self::Nothing,
+            _ => number::from_word(word).unwrap_or_else(|| word.into()),
+        }
+    }
+
+    /// Text that a script built, within the limit.
+    pub fn text(text: impl AsRef<str>) -> Result<Self> {
+        check_text(text.as_ref().len())?;
+        Ok(text.as_ref().into())
+    }
+
+    pub fn list<T: Into<Value>>(items: impl IntoIterator<Item = T>) -> Result<Self> {
+        List::new(items.into_iter().map(Into::into)).map(Into::into)
+    }
+
+    /// A table with the same columns whether or not it has rows.
+    pub fn table(columns: &[&str], rows: impl IntoIterator<Item = Vec<Value>>) -> Result<Self> {
+        let mut table = TableBuilder::new(columns.iter().map(|&name| name.into()).collect());
+        for row in rows {
+            table.push(row)?;
+        }
+        table.finish()
+    }
+
+    pub fn record<K: Into<EcoString>>(
+        fields: impl IntoIterator<Item = (K, Value)>,
+    ) -> Result<Self> {
+        let (names, values): (Vec<_>, _) = fields.into_iter().map(|(k, v)| (k.into(), v)).unzip();
+        Record::new(names.into(), values).map(Into::into)
+    }
+
+    /// Whether it owns no memory, so that it is copied and dropped for free.
+    #[inline]
+    pub fn is_plain(&self) -> bool {
+        !matches!(self, Self::Text(_) | Self::List(_) | Self::Record(_))
+    }
+
+    /// Adds the value as it displays, within the limit on text.
+    #[inline]
+    pub fn write_to(&self, text: &mut String) -> Result<()> {
+        match self {
+            Self::Text(more) => {
+                check_text(text.len() + more.len())?;
+                text.push_str(more);
+                return Ok(());
+            }
+            Self::Int(int) => text.push_str(itoa::Buffer::new().format(*int)),
+            other => write!(text, "{other}")?,
+        }
+        check_text(text.len())
+    }
+
+    pub fn is_nothing(&self) -> bool {
+        matches!(self, Self::Nothing)
+    }
+
+    pub fn as_decimal(&self) -> Option<Decimal> {
+        match *self {
+            Self::Int(int) => Some(int.into()),
+            Self::Decimal(decimal) => Some(decimal),
+            _ => None,
+        }
+    }
+
+    pub fn as_list(&self) -> Result<&Rc<List>> {
+        match self {
+            Self::List(list) => Ok(list),
+            other => {
+                Err(Error::new(format!("expected a list or table, found {}", other.describe())))
+            }
+        }
+    }
+
+    /// The field of a record; nothing for any other value.
+    pub fn field(&self, name: &str) -> &Value {
+        match self {
+            Self::Record(record) => record.get(name),
+            _ => None,
+        }
+        .unwrap_or(&Self::Nothing)
+    }
+
+    /// The items of a list; none for any other value.
+    pub fn items(&self) -> &[Value] {
+        if let Self::List(list) = self { list.items() } else { &[] }
+    }
+
+    /// The value as a message names it: "the number 3", "a list".
+    pub fn describe(&self) -> String {
+        match self {
+            Self::Nothing => "nothing".into(),
+            Self::Bool(truth) => format!("`{truth}`"),
+            Self::Int(_) | Self::Decimal(_) => format!("the number {self}"),
+            Self::Text(words) => format!("the text {}", text::quoted(words)),
+            Self::List(list) if list.columns().is_some() => "a table".into(),
+            Self::List(_) => "a list".into(),
+            Self::Record(_) => "a record".into(),
+        }
+    }
+
+    /// The value as it would be written in a script, with text in quotes.
+    pub fn literal(&self) -> impl fmt::Display {
+        fmt::from_fn(move |f| match self {
+            Self::Nothing => f.write_str("nothing"),
+            Self::Text(words) => {
+                write!(
+                    f,
+                    "\"{}\"",
+                    text::visible(&words.replace("\\", "\\\\").replace("\"", "\\\""))
+                )
+            }
+            other => write!(f, "{other}"),
+        })
+    }
+}
+
+/// The value as `echo` and interpolation show it.
+impl fmt::Display for Value {
+    fn fmt(&self, f: &mut fmt::Formatter) -> fmt::Result {
+        let comma = |index| if index == 0 { "" } else { ", " };
+        match self {
+            Self::Nothing => Ok(()),
+            Self::Bool(truth) => truth.fmt(f),
+            Self::Int(int) => int.fmt(f),
+            Self::Decimal(decimal) => decimal.fmt(f),
+            Self::Text(text) => f.write_str(text),
+            Self::List(list) => {
+                f.write_str("[")?;
+                for (index, item) in list.items().iter().enumerate() {
+                    write!(f, "{}{}", comma(index), item.literal())?;
+                }
+                f.write_str("]")
+            }
+            Self::Record(record) => {
+                f.write_str("{")?;
+                for (index, (name, value)) in record.fields().enumerate() {
+                    write!(f, "{}{}: {}", comma(index), text::visible(name), value.literal())?;
+                }
+                f.write_str("}")
+            }
+        }
+    }
+}
+
+impl PartialEq for Value {
+    fn eq(&self, other: &Self) -> bool {
+        match (self, other) {
+            (Self::Nothing, Self::Nothing) => true,
+            (Self::Bool(a), Self::Bool(b)) => a == b,
+            (Self::Int(a), Self::Int(b)) => a == b,
+            (Self::Text(a), Self::Text(b)) => a == b,
+            (Self::List(a), Self::List(b)) => a.items() == b.items(),
+            (Self::Record(a), Self::Record(b)) => a == b,
+            (a, b) => a.as_decimal().is_some_and(|a| Some(a) == b.as_decimal()),
+        }
+    }
+}
+
+macro_rules! values_from {
+    ($($type:ty => $make:expr),* $(,)?) => {$(
+        impl From<$type> for Value {
+            fn from(value: $type) -> Self {
+                $make(value)
+            }
+        }
+    )*};
+}
+
+values_from! {
+    () => |()| Self::Nothing,
+    bool => Self::Bool,
+    i64 => Self::Int,
+    usize => |count| Self::Int(count as i64),
+    Decimal => number::tidy,
+    EcoString => Self::Text,
+    &str => |text: &str| Self::Text(text.into()),
+    String => |text: String| Self::Text(text.into()),
+    List => |list| Self::List(Rc::new(list)),
+    Record => |record| Self::Record(Rc::new(record)),
+}
+
+impl<T: Into<Value>> From<Option<T>> for Value {
+    fn from(value: Option<T>) -> Self {
+        value.map_or(Self::Nothing, Into::into)
+    }
+}
+
+const _: () = assert!(size_of::<Value>() <= 24);

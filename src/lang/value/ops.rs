@@ -1,0 +1,379 @@
+//! What the operators do.
+
+use super::small::{self, Small};
+use super::{Searches, Value, check_text, number, resemblance};
+use crate::error::{Error, Result};
+use crate::text;
+use rust_decimal::Decimal;
+use std::{cmp::Ordering, rc::Rc};
+
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+pub enum Op {
+    Or,
+    And,
+    Equal,
+    NotEqual,
+    Less,
+    LessOrEqual,
+    Greater,
+    GreaterOrEqual,
+    In,
+    NotIn,
+    Range,
+    Add,
+    Subtract,
+    Multiply,
+    Divide,
+    Remainder,
+}
+
+/// Some of less, equal and greater.
+#[derive(Clone, Copy, Debug)]
+pub struct Orders(u8);
+
+impl Orders {
+    #[inline]
+    pub fn include(self, a: i64, b: i64) -> bool {
+        self.0 >> (u8::from(a >= b) + u8::from(a > b)) & 1 == 1
+    }
+
+    /// The others, unless `truth`.
+    pub fn giving(self, truth: bool) -> Self {
+        if truth { self } else { Self(!self.0) }
+    }
+}
+
+impl Op {
+    pub fn symbol(self) -> &'static str {
+        const SYMBOLS: [&str; 16] = [
+            "or", "and", "==", "!=", "<", "<=", ">", ">=", "in", "not in", "..", "+", "-", "*",
+            "/", "%",
+        ];
+        SYMBOLS[self as usize]
+    }
+
+    pub fn is_comparison(self) -> bool {
+        (Self::Equal as u8..=Self::NotIn as u8).contains(&(self as u8))
+    }
+
+    pub fn is_ordering(self) -> bool {
+        matches!(self, Self::Less | Self::LessOrEqual | Self::Greater | Self::GreaterOrEqual)
+    }
+
+    pub fn is_arithmetic(self) -> bool {
+        self as u8 >= Self::Add as u8
+    }
+
+    /// The result, if it is an integer.
+    #[inline]
+    pub fn calculate(self, a: i64, b: i64) -> Option<i64> {
+        match self {
+            Self::Add => a.checked_add(b),
+            Self::Subtract => a.checked_sub(b),
+            Self::Multiply => a.checked_mul(b),
+            Self::Divide if b > 0 && a % b == 0 => Some(a / b),
+            Self::Remainder if b > 0 => Some(a.rem_euclid(b)),
+            _ => None,
+        }
+    }
+
+    /// The orders of its operands for which it is true, if it is that kind of comparison.
+    pub fn orders(self) -> Option<Orders> {
+        Some(Orders(match self {
+            Self::Less => 0b001,
+            Self::Equal => 0b010,
+            Self::LessOrEqual => 0b011,
+            Self::Greater => 0b100,
+            Self::NotEqual => 0b101,
+            Self::GreaterOrEqual => 0b110,
+            _ => return None,
+        }))
+    }
+
+    /// The result of a comparison.
+    #[inline]
+    pub fn holds(self, a: &Value, b: &Value) -> Result<bool> {
+        let ordered = |test: fn(Ordering) -> bool| {
+            if let (Value::Text(a), Value::Text(b)) = (a, b) {
+                match resemblance::compare_dates(a, b) {
+                    Some(order) => return Ok(test(order)),
+                    None => resemblance::check_order(a, b)?,
+                }
+            }
+            Ok(compare(a, b)?.is_some_and(test))
+        };
+        match self {
+            Self::Equal | Self::NotEqual if let (Value::Text(a), Value::Text(b)) = (a, b) => {
+                let is_equal = text::same_word(a, b)
+                    || resemblance::compare_dates(a, b).is_some_and(Ordering::is_eq);
+                Ok(is_equal == (self == Self::Equal))
+            }
+            Self::Equal => Ok(a == b),
+            Self::NotEqual => Ok(a != b),
+            Self::Less => ordered(Ordering::is_lt),
+            Self::LessOrEqual => ordered(Ordering::is_le),
+            Self::Greater => ordered(Ordering::is_gt),
+            Self::GreaterOrEqual => ordered(Ordering::is_ge),
+            Self::In | Self::NotIn => {
+                Ok(contains(b, a, false, &mut Searches::default())? == (self == Self::In))
+            }
+            _ => truth(&self.apply(a, b)?),
+        }
+    }
+
+    /// Like `holds`. Among the cells of a table, text does not pass for the number or the date
+    /// that it resembles.
+    #[inline]
+    pub fn holds_of(self, a: &Value, b: &Value, are_cells: bool) -> Result<bool> {
+        if are_cells && matches!(self, Self::Equal | Self::NotEqual) {
+            match (a, b) {
+                (Value::Text(text), number @ (Value::Int(_) | Value::Decimal(_)))
+                | (number @ (Value::Int(_) | Value::Decimal(_)), Value::Text(text)) => {
+                    return Ok(resemblance::is_spelling(text, number)? == (self == Self::Equal));
+                }
+                (Value::Text(one), Value::Text(other)) => resemblance::check_equality(one, other)?,
+                _ => {}
+            }
+        }
+        self.holds(a, b)
+    }
+
+    pub fn apply(self, a: &Value, b: &Value) -> Result<Value> {
+        if let (&Value::Int(x), &Value::Int(y)) = (a, b) {
+            match self.calculate(x, y) {
+                Some(int) => return Ok(int.into()),
+                None if matches!(self, Self::Add | Self::Subtract | Self::Multiply) => {
+                    return Err(self.overflow(a, b));
+                }
+                None => {}
+            }
+        }
+        match self {
+            Self::Or => Ok((truth(a)? || truth(b)?).into()),
+            Self::And => Ok((truth(a)? && truth(b)?).into()),
+            _ if self.is_comparison() => self.holds(a, b).map(Value::Bool),
+            Self::Range => Value::list(range(a, b)?),
+            Self::Add if !a.is_plain() => {
+                let mut sum = a.clone();
+                add_to(&mut sum, b).map(|()| sum)
+            }
+            _ => self.arithmetic(a, b),
+        }
+    }
+
+    /// Like `apply`, for the cells of a table: an unknown cell makes the result unknown.
+    pub fn apply_to_cells(self, a: &Value, b: &Value) -> Result<Value> {
+        match (self, a, b) {
+            (_, Value::Nothing, _) | (_, _, Value::Nothing) if self.is_arithmetic() => {
+                Ok(Value::Nothing)
+            }
+            (
+                Self::Equal | Self::NotEqual,
+                Value::Bool(_),
+                other @ (Value::Text(_) | Value::Int(_)),
+            )
+            | (
+                Self::Equal | Self::NotEqual,
+                other @ (Value::Text(_) | Value::Int(_)),
+                Value::Bool(_),
+            ) => {
+                let help = "`true` and `false` have no quotes; compare a column of `yes` or `1` with just that";
+                Err(Error::new(format!("cannot compare {} with true or false", other.describe()))
+                    .help(help))
+            }
+            _ if self.is_comparison() => self.holds_of(a, b, true).map(Value::Bool),
+            (Self::Add, Value::Text(one), Value::Text(other)) => {
+                resemblance::check_sum(one, other)?;
+                self.apply(a, b)
+            }
+            _ => self.apply(a, b),
+        }
+    }
+
+    fn arithmetic(self, a: &Value, b: &Value) -> Result<Value> {
+        self.calculate_small(a, b)
+            .map_or_else(|| self.calculate_large(a, b), |small| Ok(small.value()))
+    }
+
+    /// The result, if it is exact and has few enough digits.
+    #[inline]
+    pub fn calculate_small(self, a: &Value, b: &Value) -> Option<Small> {
+        match self {
+            Self::Add => small::sum(a, b),
+            Self::Subtract => small::difference(a, b),
+            Self::Multiply => small::product(a, b),
+            Self::Divide => small::quotient(a, b),
+            _ => None,
+        }
+    }
+
+    fn calculate_large(self, a: &Value, b: &Value) -> Result<Value> {
+        let (Some(x), Some(y)) = (a.as_decimal(), b.as_decimal()) else {
+            return Err(self.mismatch(a, b));
+        };
+        if matches!(self, Self::Divide | Self::Remainder) && y.is_zero() {
+            return Err(Error::new("cannot divide by zero"));
+        }
+        let result = match self {
+            Self::Add => x.checked_add(y),
+            Self::Subtract => x.checked_sub(y),
+            Self::Multiply => x.checked_mul(y),
+            Self::Divide => x.checked_div(y).map(|quotient| {
+                let mut quotient = quotient.normalize();
+                quotient.rescale(quotient.scale().max(x.scale().min(2)));
+                quotient
+            }),
+            // The remainder has the sign of the divisor, so that it wraps like a clock.
+            _ => x.checked_rem(y).and_then(|rest| {
+                let opposed = !rest.is_zero() && (rest < Decimal::ZERO) != (y < Decimal::ZERO);
+                if opposed { rest.checked_add(y) } else { Some(rest) }
+            }),
+        };
+        let fits = |result: &Decimal| {
+            i64::try_from(result.mantissa()).is_ok()
+                || (i64::MIN.into()..=i64::MAX.into()).contains(result)
+        };
+        result.filter(fits).map(number::tidy).ok_or_else(|| self.overflow(a, b))
+    }
+
+    fn overflow(self, a: &Value, b: &Value) -> Error {
+        Error::new(format!("{a} {} {b} overflows: the result is too large", self.symbol()))
+            .help(format!("numbers run from {} to {}", i64::MIN, i64::MAX))
+    }
+
+    fn mismatch(self, a: &Value, b: &Value) -> Error {
+        let help = match (self, a, b) {
+            (Self::Add, Value::List(_), _) => Some("to add an item, write `$list += [$item]`"),
+            (Self::Divide, Value::Text(_), Value::Text(_)) => {
+                Some("put a path in quotes, as in \"$folder/a.csv\"")
+            }
+            (_, Value::Text(_), _) | (_, _, Value::Text(_)) => {
+                Some("join text as in \"$a$b\", or read text as a number with `(number $a)`")
+            }
+            _ => None,
+        };
+        let symbol = self.symbol();
+        Error::new(format!("`{symbol}` does not work on {} and {}", a.describe(), b.describe()))
+            .maybe_help(help.map(String::from))
+    }
+}
+
+/// `target + more` without copying `target`, so that growing text or a list stays linear.
+pub fn add_to(target: &mut Value, more: &Value) -> Result<()> {
+    match (&mut *target, more) {
+        (Value::Text(text), Value::Text(more)) => {
+            check_text(text.len() + more.len())?;
+            text.push_str(more);
+        }
+        (Value::List(list), Value::List(more)) => {
+            Rc::make_mut(list).extend(more.items().iter().cloned())?;
+        }
+        (Value::Record(_), Value::Record(fields)) => {
+            super::Bulk::of(target).holding(super::Bulk::of(more), 0).checked()?;
+            for (name, value) in fields.fields() {
+                super::path::set(target, &[name.clone().into()], value.clone())?;
+            }
+        }
+        (Value::Text(_) | Value::List(_) | Value::Record(_), _) => {
+            return Err(Op::Add.mismatch(target, more));
+        }
+        _ => *target = Op::Add.apply(target, more)?,
+    }
+    Ok(())
+}
+
+/// Adds an item to a list, or leaves it as it was.
+#[inline]
+pub fn append(list: &mut Value, item: Value) -> Result<()> {
+    match list {
+        Value::List(list) => Rc::make_mut(list).push(item),
+        other => Err(Error::new(format!("`append` needs a list, not {}", other.describe()))),
+    }
+}
+
+pub fn truth(value: &Value) -> Result<bool> {
+    match value {
+        Value::Bool(truth) => Ok(*truth),
+        other => Err(Error::new(format!("expected true or false, found {}", other.describe()))
+            .help("write a comparison, such as `$n > 0` or `$x != nothing`")),
+    }
+}
+
+/// The order of two values; `None` if either is nothing, which is neither less nor greater.
+pub fn compare(a: &Value, b: &Value) -> Result<Option<Ordering>> {
+    Ok(Some(match (a, b) {
+        (Value::Nothing, _) | (_, Value::Nothing) => return Ok(None),
+        (Value::Int(a), Value::Int(b)) => a.cmp(b),
+        (Value::Bool(a), Value::Bool(b)) => a.cmp(b),
+        (Value::Text(a), Value::Text(b)) => text::alphabetical(a, b).then_with(|| a.cmp(b)),
+        _ => match (a.as_decimal(), b.as_decimal()) {
+            (Some(a), Some(b)) => a.cmp(&b),
+            _ => {
+                let message = format!("cannot compare {} with {}", a.describe(), b.describe());
+                return Err(Error::new(message));
+            }
+        },
+    }))
+}
+
+pub fn range(first: &Value, last: &Value) -> Result<std::ops::RangeInclusive<i64>> {
+    match (first, last) {
+        (Value::Int(first), Value::Int(last)) => Ok(*first..=*last),
+        _ => Err(Op::Range.mismatch(first, last).help("a range runs between whole numbers")),
+    }
+}
+
+pub fn contains(
+    whole: &Value,
+    part: &Value,
+    are_cells: bool,
+    searches: &mut Searches,
+) -> Result<bool> {
+    match (whole, part) {
+        (Value::List(list), _) => {
+            searches.contains(list, part, |a, b| Op::Equal.holds_of(a, b, are_cells))
+        }
+        (Value::Nothing, _) | (Value::Text(_) | Value::Record(_), Value::Nothing) if are_cells => {
+            Ok(false)
+        }
+        (Value::Record(_), Value::Text(_) | Value::Int(_)) => {
+            Ok(super::path::slot(whole, part).is_some())
+        }
+        (Value::Text(text), Value::Text(part)) => Ok(text.contains(part.as_str())),
+        (Value::Text(text), Value::Int(_)) => Ok(text.contains(&part.to_string())),
+        _ => {
+            Err(Error::new(format!("cannot look for {} in {}", part.describe(), whole.describe()))
+                .help("`in` looks for an item in a list, a field in a record, or text in text"))
+        }
+    }
+}
+
+#[cfg(test)]
+mod tests {
+    use super::*;
+    use crate::dice::Dice;
+
+    #[test]
+    fn small_numbers_get_the_digits_that_large_ones_would() {
+        let mut dice = Dice::new(1);
+        let mut number = || {
+            let size = [3, 30, 1000, 1 << 40, 1 << 62][dice.below(5) as usize];
+            let digits = dice.below(2 * size) as i64 - size as i64;
+            match [0, 0, 1, 2, 2, 3, 17, 28][dice.below(8) as usize] {
+                0 => Value::Int(digits),
+                places => Value::Decimal(Decimal::new(digits, places)),
+            }
+        };
+        let mut compared = 0;
+        for op in [Op::Add, Op::Subtract, Op::Multiply, Op::Divide].repeat(20_000) {
+            let a = number();
+            let b = number();
+            if let Some(small) = op.calculate_small(&a, &b) {
+                let large = op.calculate_large(&a, &b).unwrap();
+                assert_eq!(format!("{:?}", small.value()), format!("{large:?}"), "{a} {op:?} {b}");
+                compared += 1;
+            }
+        }
+        assert!(compared > 20_000);
+    }
+}

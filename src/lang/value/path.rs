@@ -1,0 +1,221 @@
+//! Reading and changing the parts of lists and records, as in `$cars.0.vin`.
+//!
+//! A change copies only those containers on the way to it that something else holds too.
+
+use super::{Bulk, Record, Value};
+use crate::error::{Error, Result};
+use crate::text;
+use ecow::EcoString;
+use std::rc::Rc;
+
+/// One step of a path. A column of a table is the list of its cells.
+pub fn member(whole: &Value, key: &Value) -> Result<Value> {
+    if let Some(slot) = slot(whole, key) {
+        return Ok(part(whole, slot).clone());
+    }
+    let (Value::List(list), Value::Text(name)) = (whole, key) else {
+        return Err(missing(whole, key));
+    };
+    match list.columns() {
+        Some(columns) if columns.slot(name).is_none() => {
+            Err(Record::unknown("column", name, &columns))
+        }
+        None if !list.items().is_empty() => Err(missing(whole, key)),
+        _ => {
+            let hint = Default::default();
+            Value::list(list.items().iter().map(|row| match row {
+                Value::Record(row) => row.get_by_hint(name, &hint).cloned(),
+                _ => None,
+            }))
+        }
+    }
+}
+
+/// Where `whole` keeps the item or field called `key`.
+#[inline]
+pub fn slot(whole: &Value, key: &Value) -> Option<usize> {
+    match (whole, key) {
+        (Value::List(list), &Value::Int(index)) => {
+            usize::try_from(index).ok().filter(|&index| index < list.items().len())
+        }
+        (Value::Record(record), Value::Text(name)) => record.columns().slot(name),
+        (Value::Record(record), &Value::Int(number)) => {
+            record.columns().slot(itoa::Buffer::new().format(number))
+        }
+        _ => None,
+    }
+}
+
+/// What is at a `slot` of `whole`.
+#[inline]
+pub fn part(whole: &Value, slot: usize) -> &Value {
+    match whole {
+        Value::List(list) => &list.items()[slot],
+        Value::Record(record) => record.value(slot),
+        _ => &Value::Nothing,
+    }
+}
+
+/// What `slots`, one for each level, lead to.
+#[inline]
+pub fn part_at<'a>(whole: &'a Value, slots: &[usize]) -> &'a Value {
+    slots.iter().fold(whole, |inner, &slot| part(inner, slot))
+}
+
+/// Puts `value` at the end of `path`. A record gains the last field if it lacks it.
+pub fn set(whole: &mut Value, path: &[Value], value: Value) -> Result<()> {
+    let mut slots = smallvec::SmallVec::<[usize; 4]>::new();
+    let mut inner = &*whole;
+    for (step, key) in path.iter().enumerate() {
+        if let Some(slot) = slot(inner, key) {
+            slots.push(slot);
+            inner = part(inner, slot);
+            continue;
+        }
+        let rest = &path[step + 1..];
+        if !rest.is_empty() {
+            // A table's column can be read, but it is only a copy.
+            set(&mut member(inner, key)?, rest, value)?;
+            return Err(missing(inner, key));
+        }
+        let name = match (inner, key) {
+            (Value::Record(_), Value::Text(name)) => name.clone(),
+            (Value::Record(_), &Value::Int(number)) => itoa::Buffer::new().format(number).into(),
+            _ => return Err(missing(inner, key)),
+        };
+        return add_field(whole, &slots, name, value);
+    }
+    let old = Bulk::of(inner);
+    replace_weighing(whole, &slots, old, value)
+}
+
+/// Puts `value` where `slots`, one for each level, lead.
+#[inline]
+pub fn replace(whole: &mut Value, slots: &[usize], value: Value) -> Result<()> {
+    let old = Bulk::of(part_at(whole, slots));
+    replace_weighing(whole, slots, old, value)
+}
+
+#[inline]
+fn replace_weighing(whole: &mut Value, slots: &[usize], old: Bulk, value: Value) -> Result<()> {
+    let new = Bulk::of(&value);
+    if !slots.is_empty() {
+        Bulk::of(whole).without(old).holding(new, slots.len()).checked()?;
+    }
+    *descend(whole, slots, old, new) = value;
+    Ok(())
+}
+
+fn add_field(whole: &mut Value, slots: &[usize], name: EcoString, value: Value) -> Result<()> {
+    let field = Bulk::PLAIN.plus_bytes(name.len()).holding(Bulk::of(&value), 1);
+    Bulk::of(whole).holding(field, slots.len()).checked()?;
+    if let Value::Record(record) = descend(whole, slots, Bulk { depth: 0, weight: 0 }, field) {
+        let record = Rc::make_mut(record);
+        record.bulk = record.bulk.holding(field, 0);
+        record.push(name, value);
+    }
+    Ok(())
+}
+
+/// Goes down to a part that is about to change from `old` to `new`, and tells each container.
+#[inline]
+fn descend<'a>(mut inner: &'a mut Value, slots: &[usize], old: Bulk, new: Bulk) -> &'a mut Value {
+    for (level, &slot) in slots.iter().enumerate() {
+        let changed = |bulk: Bulk| bulk.without(old).holding(new, slots.len() - level);
+        inner = match inner {
+            Value::List(list) => {
+                let list = Rc::make_mut(list);
+                list.bulk = changed(list.bulk);
+                &mut list.items[slot]
+            }
+            Value::Record(record) => {
+                let record = Rc::make_mut(record);
+                record.bulk = changed(record.bulk);
+                &mut record.values_mut()[slot]
+            }
+            other => other,
+        };
+    }
+    inner
+}
+
+/// The part at `slot`, if nothing else holds `whole`. Only a plain value may be put in it, and
+/// only in place of another, since the limits on size do not hear of it.
+#[inline(always)]
+pub fn unshared_part(whole: &mut Value, slot: usize) -> Option<&mut Value> {
+    match whole {
+        Value::List(list) => Rc::get_mut(list)?.items.get_mut(slot),
+        Value::Record(record) => Rc::get_mut(record)?.values_mut().get_mut(slot),
+        _ => None,
+    }
+}
+
+/// Whether both are the very same text, list or record, and not only equal.
+#[inline]
+pub fn is_same(a: &Value, b: &Value) -> bool {
+    match (a, b) {
+        (Value::Text(a), Value::Text(b)) => std::ptr::eq(a.as_str(), b.as_str()),
+        (Value::List(a), Value::List(b)) => Rc::ptr_eq(a, b),
+        (Value::Record(a), Value::Record(b)) => Rc::ptr_eq(a, b),
+        _ => false,
+    }
+}
+
+/// The bytes of text, the items of a list, or the fields of a record.
+pub fn extent(value: &Value) -> usize {
+    match value {
+        Value::Text(text) => text.len(),
+        Value::Record(record) => record.columns().len(),
+        other => other.items().len(),
+    }
+}
+
+/// Takes away what has been added at the end since `value` had this `extent`.
+pub fn truncate(value: &mut Value, extent: usize) -> Result<()> {
+    match value {
+        Value::Text(text) => text.truncate(extent),
+        Value::List(list) => list.narrow(0..extent)?,
+        Value::Record(record) => {
+            for slot in (extent..record.columns().len()).rev() {
+                Rc::make_mut(record).remove(slot)?;
+            }
+        }
+        _ => {}
+    }
+    Ok(())
+}
+
+pub(super) fn missing(whole: &Value, key: &Value) -> Error {
+    match (whole, key) {
+        (Value::List(list), Value::Int(index)) => {
+            let length = text::counted(list.items().len(), "item");
+            Error::new(format!("there is no item {index} in a list of {length}"))
+                .help("items are numbered from 0")
+        }
+        (Value::Record(record), Value::Text(_) | Value::Int(_)) => {
+            Record::unknown("field", &key.to_string(), record.columns())
+        }
+        _ => Error::new(format!("{} has no part called {}", whole.describe(), key.literal()))
+            .help("lists have numbered items and records have fields; for a plain dot, use quotes"),
+    }
+}
+
+#[cfg(test)]
+mod tests {
+    use super::*;
+
+    fn address(value: &Value) -> *const Value {
+        value.items().as_ptr()
+    }
+
+    #[test]
+    fn a_change_copies_only_what_is_shared() {
+        let mut whole = Value::record([("l", Value::list(0..9_i64).unwrap())]).unwrap();
+        let before = address(whole.field("l"));
+        set(&mut whole, &["l".into(), Value::Int(3)], "x".into()).unwrap();
+        assert_eq!(address(whole.field("l")), before);
+        let kept = whole.clone();
+        set(&mut whole, &["l".into(), Value::Int(3)], "y".into()).unwrap();
+        assert_eq!(kept.field("l").items()[3], "x".into());
+    }
+}

@@ -1,0 +1,109 @@
+//! What open transactions must do to take back their changes to variables.
+
+use super::Machine;
+use super::places::{Address, Slots};
+use crate::lang::value::{Value, path};
+
+/// Past this many changes, a transaction keeps a variable whole, and then no more of its changes.
+const DETAILED: usize = 1000;
+
+#[derive(Default)]
+pub struct Journal {
+    entries: Vec<Entry>,
+    transactions: Vec<Transaction>,
+}
+
+struct Transaction {
+    first_entry: usize,
+    /// The variables from this place on the stack are its own, and end with it.
+    limit: usize,
+    kept_whole: foldhash::HashSet<Address>,
+}
+
+struct Entry {
+    variable: Address,
+    slots: Slots,
+    undo: Undo,
+}
+
+pub enum Undo {
+    Replace(Value),
+    /// Keeping the old value would make growing it cost a copy.
+    Truncate(usize),
+}
+
+impl Transaction {
+    fn needs(&self, variable: Address) -> bool {
+        !matches!(variable, Address::Stack(place) if place >= self.limit)
+            && !self.kept_whole.contains(&variable)
+    }
+}
+
+impl Journal {
+    #[inline]
+    pub fn is_open(&self) -> bool {
+        !self.transactions.is_empty()
+    }
+
+    pub fn begin(&mut self, limit: usize) {
+        self.transactions.push(Transaction {
+            first_entry: self.entries.len(),
+            limit,
+            kept_whole: Default::default(),
+        });
+    }
+
+    pub fn note(&mut self, variable: Address, slots: Slots, undo: Undo) {
+        let Some(open) = self.transactions.last_mut().filter(|open| open.needs(variable)) else {
+            return;
+        };
+        if slots.is_empty() && matches!(undo, Undo::Replace(_)) {
+            open.kept_whole.insert(variable);
+        }
+        self.entries.push(Entry { variable, slots, undo });
+    }
+
+    pub fn is_long(&self) -> bool {
+        self.transactions
+            .last()
+            .is_some_and(|open| self.entries.len() - open.first_entry > DETAILED)
+    }
+
+    /// Its changes become those of the transaction around it.
+    pub fn commit(&mut self) {
+        let first_entry = self.transactions.pop().map_or(0, |open| open.first_entry);
+        for Entry { variable, slots, undo } in self.entries.split_off(first_entry) {
+            self.note(variable, slots, undo);
+        }
+    }
+}
+
+impl Machine {
+    pub(super) fn roll_back_variables(&mut self) {
+        let first_entry = self.journal.transactions.pop().map_or(0, |open| open.first_entry);
+        for Entry { variable, slots, undo } in
+            self.journal.entries.split_off(first_entry).into_iter().rev()
+        {
+            let Some(whole) = self.variable(variable) else { continue };
+            // Each step leads back to a value that was within the limits.
+            let _ = match undo {
+                Undo::Replace(old) => path::replace(whole, &slots, old),
+                Undo::Truncate(extent) => {
+                    let mut part = path::part_at(whole, &slots).clone();
+                    let shorten = path::replace(whole, &slots, Value::Nothing)
+                        .and_then(|()| path::truncate(&mut part, extent));
+                    shorten.and_then(|()| path::replace(whole, &slots, part))
+                }
+            };
+        }
+    }
+
+    /// For a change that the journal will not hear of in detail.
+    pub(super) fn keep_whole(&mut self, variable: Address) {
+        if self.journal.is_open()
+            && let Some(value) = self.variable(variable).cloned()
+        {
+            self.journal.note(variable, Slots::new(), Undo::Replace(value));
+        }
+    }
+}

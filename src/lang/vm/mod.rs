@@ -1,0 +1,195 @@
+//! Running compiled code.
+//!
+//! `dispatch` runs instructions for as long as they need only the machine, and then returns a
+//! `Request`; `effects` serves that through the `Host`, and unwinds after a failure. Calls are
+//! frames in a vector, so only a command that runs more code uses the native stack.
+
+mod dispatch;
+mod effects;
+mod journal;
+mod places;
+mod registers;
+mod rows;
+mod window;
+
+pub use effects::{call_procedure, execute};
+
+use super::code::Code;
+use super::definitions::Global;
+use super::instruction::Guard;
+use super::value::{Searches, Value};
+use super::{Arguments, Definitions, Vocabulary};
+use crate::error::{Error, Result};
+use crate::source::{Source, Span};
+use journal::Journal;
+use places::Released;
+use std::rc::Rc;
+use std::sync::atomic::{AtomicBool, Ordering};
+
+/// Everything outside the language that running code can touch.
+pub trait Host {
+    /// The machine, and a flag that is set from outside, as by Ctrl-C, to stop it.
+    fn machine(&mut self) -> (&mut Machine, &AtomicBool);
+
+    fn definitions(&self) -> &Definitions;
+
+    fn vocabulary(&self) -> &dyn Vocabulary;
+
+    /// Runs the command with this id. If it fails, it has changed nothing.
+    fn invoke(&mut self, command: u32, arguments: &Arguments) -> Result<Value>;
+
+    /// Prints the result of a statement in a block; `command` made it, if one did.
+    fn show(&mut self, value: &Value, command: Option<u32>) -> Result<()>;
+
+    fn environment(&self, name: &str) -> Option<String>;
+
+    /// Opens a savepoint, which `end` closes.
+    fn begin(&mut self, savepoint: Savepoint);
+
+    fn end(&mut self, savepoint: Savepoint, is_kept: bool);
+
+    /// Whether the case whose name stands there is run. If so, the state is empty until `end_case`.
+    fn begin_case(&mut self, source: &Rc<Source>, name: Span) -> bool;
+
+    fn end_case(&mut self, name: String, error: Option<Error>);
+}
+
+/// Changes that a failure takes back together.
+#[derive(Clone, Copy, PartialEq, Eq)]
+pub enum Savepoint {
+    Call,
+    Transaction,
+}
+
+#[derive(Default)]
+pub struct Machine {
+    pub definitions: Definitions,
+    /// How many more calls and turns of a loop may run, if that is bounded.
+    pub steps: Option<u64>,
+    /// Whether a failure that nothing catches ends the program, so that no variable is seen again.
+    pub is_failure_final: bool,
+    /// The registers of every frame. Those from `top` on hold no text, list or record.
+    stack: Vec<Value>,
+    top: usize,
+    /// The frames that wait for a procedure to return.
+    callers: Vec<Frame>,
+    guards: Vec<OpenGuard>,
+    /// How many procedures are running.
+    calls: usize,
+    /// How many of them, outermost first, have a savepoint. Most procedures never reach
+    /// the host, so theirs is opened only when they do.
+    begun: usize,
+    journal: Journal,
+    released: Option<Released>,
+    searches: Searches,
+    /// Buffers that are reused.
+    arguments: Vec<Value>,
+    text: String,
+}
+
+struct Frame {
+    code: Rc<Code>,
+    /// The index of the next instruction.
+    next: usize,
+    /// Where its registers start on the stack.
+    base: usize,
+}
+
+/// A block of `try`, `expect-error`, `transaction` or `test` that is running.
+struct OpenGuard {
+    guard: Guard,
+    /// Its place on the stack. The variables of the block are above it.
+    register: usize,
+    target: u32,
+    /// The index of its `Enter`.
+    start: usize,
+    /// The number of callers that its frame has.
+    depth: usize,
+}
+
+/// Why `dispatch` has stopped.
+enum Request {
+    /// The instruction just passed is for `effects`.
+    Effect,
+    /// The frame is now one that the other instance of `dispatch` must run.
+    OtherWidth,
+    /// A procedure that had a savepoint has returned.
+    Keep,
+    /// The first frame has ended, and its result is in this register.
+    Done(usize),
+}
+
+/// Code with no more registers than this is run without checking their numbers.
+const NARROW: usize = 256;
+
+impl Machine {
+    /// How many procedures are running.
+    pub fn calls(&self) -> usize {
+        self.calls
+    }
+
+    /// Gives one of the `SCRIPT_VARIABLES` a value, and gives back what it held.
+    pub fn replace_variable(&mut self, name: &str, value: Value) -> Value {
+        let global = self.definitions.global(0, name);
+        self.definitions.define(global);
+        self.keep_whole(places::Address::Global(global));
+        self.global(global).map(|own| std::mem::replace(own, value)).unwrap_or_default()
+    }
+
+    /// Counts a call or a turn of a loop, which is where an interruption is noticed.
+    #[inline]
+    pub fn step(&mut self, cancel: &AtomicBool) -> Result<()> {
+        step(&mut self.steps, cancel)
+    }
+
+    #[inline]
+    fn global(&mut self, global: u32) -> Option<&mut Value> {
+        let global = self.definitions.meant_by(global)?;
+        match self.definitions.globals[global as usize].as_mut()? {
+            Global::Here(value) => Some(value),
+            Global::Lent(place) => Some(&mut self.stack[*place]),
+        }
+    }
+
+    #[inline]
+    fn global_value(&self, global: u32) -> Option<&Value> {
+        match self.definitions.globals[self.definitions.meant_by(global)? as usize].as_ref()? {
+            Global::Here(value) => Some(value),
+            Global::Lent(place) => Some(&self.stack[*place]),
+        }
+    }
+
+    #[cold]
+    fn unknown_variable(&self, global: u32) -> Error {
+        super::resolve::unknown::variable(
+            self.definitions.name(global),
+            self.definitions.variable_names().collect(),
+        )
+    }
+
+    #[cold]
+    pub fn too_deep(&self) -> Error {
+        Error::new(format!("recursion is too deep: stopped after {} nested calls", self.calls))
+            .help("check that the recursion ends, or use a loop")
+    }
+
+    #[inline]
+    fn make_room(stack: &mut Vec<Value>, base: usize, code: &Code) {
+        let end = base + code.registers.max(NARROW);
+        if stack.len() < end {
+            std::hint::cold_path();
+            stack.resize_with(end, Value::default);
+        }
+    }
+}
+
+#[inline]
+fn step(steps: &mut Option<u64>, cancel: &AtomicBool) -> Result<()> {
+    if *steps == Some(0) || cancel.load(Ordering::Relaxed) {
+        return Err(Error::interrupted());
+    }
+    if let Some(steps) = steps {
+        *steps -= 1;
+    }
+    Ok(())
+}

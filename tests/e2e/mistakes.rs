@@ -1,0 +1,150 @@
+//! Slips that must never pass in silence, and first guesses that work or name what does.
+
+use crate::sandbox::{Sandbox, run};
+
+const ROWS: &str = "let t = [{item: rope, status: open, paid: true, n: 2}]";
+
+#[test]
+fn these_are_found_before_anything_runs() {
+    for (slip, cure) in [
+        ("inv ad rope", "`inv add`"),
+        ("inv add rope -1", "negative"),
+        (r#"$t | where "status" == "open""#, "for the column, write status"),
+        (r#"$t | where "Unit Price" == 4.79 and n > 1"#, "`Unit Price`"),
+        ("let k = item; $t | where $k == 'toys'", "`it.$name`"),
+        ("$t | with u (upper itme)", "did you mean `item`"),
+        ("$t | where status == paid", "\"paid\""),
+        ("$t | with m (n * 2) | select item m | group item --sum m | sort n", "no column `n`"),
+        ("$t | sum item", "only numbers"),
+        ("car list | lookup [{make: Ford, land: US}] make | get lnad", "`land`"),
+        ("for car in (car sold) { echo $car.gros }", "`gross`"),
+        ("car report aging | sum revenue", "no column `revenue`"),
+        ("def f(x) { $x * 2 }; let y = (f 2)", "`return VALUE`"),
+        ("for r in $t { $r.n = 2 }", "use `with`"),
+        ("def hit(p) { $p.hp -= 1 }", "`return $p`"),
+        ("let n = 0; for i in 1..3 { let n = $n + 1 }", "`$n = …`"),
+        ("let rows = []; length rows", "`$rows`"),
+        ("let l = []; for i in 1..3 { append $l $i }", "`$l = (append $l $i)`"),
+        ("max 1 2", "`[1, 2] | max`"),
+        (r#"$t | with s "$item $n""#, "`$(item)`"),
+        ("echo warn >&2", "`warn …`"),
+        ("echo a > out.txt", "`| write FILE`"),
+        ("inv show > out.txt", "`| write FILE`"),
+        ("echo `date`", "`(command …)`"),
+        ("if nmae == 'x' { }", "with `$`"),
+        ("run missing.cmd", "cannot read"),
+    ] {
+        let sandbox =
+            Sandbox::new().with("a.cmd", format!("inv add rope; save; echo ran\n{ROWS}\n{slip}"));
+        sandbox.call(&["a.cmd"]).fails(cure).says("a.cmd:3:").shows("");
+        sandbox.call(&["check", "a.cmd"]).fails(cure);
+        assert_eq!(sandbox.files(), ["a.cmd"]);
+    }
+}
+
+#[test]
+fn these_are_syntax_errors() {
+    for (slip, cure) in [
+        ("let n = 9-3", "`9 - 3`"),
+        ("{phone: 555-1234}", "\"555-1234\""),
+        ("[] | where sold == 1/20/2026", "2026-01-20"),
+        ("echo $args.-1", "`($list | last)`"),
+        ("if $args | count > 2 { }", "`if ($rows | count) > 2`"),
+        ("def with(a) { }", "keyword"),
+    ] {
+        run(&format!("echo ran; {slip}")).exits(2).says(cure).shows("");
+    }
+}
+
+#[test]
+fn these_are_found_once_the_values_are_known() {
+    let sandbox = Sandbox::new().with("t.csv", "item,name,paid\nrope,Ann,true");
+    for (slip, cure) in [
+        ("open t.csv | with u (upper itme)", "did you mean `item`"),
+        ("open t.csv | with both [item, name]", "backticks"),
+        ("open t.csv | where paid == 'true'", "no quotes"),
+        ("open t.csv | with a {name: 1} | with n (get a name)", "write \"name\""),
+        ("def f(x) { if $x { return 1 } }; echo (f false)", "returns no result"),
+        ("let list = [1]; $list += 2", "`$list += [$item]`"),
+        ("let d = out; [$d/a.csv]", "in quotes"),
+        ("[{k: ab}] | lookup [{k: AB}, {k: Ab}] k", "more than one row"),
+    ] {
+        sandbox.run(slip).fails(cure).shows("");
+    }
+}
+
+#[test]
+fn a_mistake_that_may_be_caught_is_raised_where_it_stands() {
+    for slip in
+        ["inv ad", "echo $nope", "inv add", "[1] | where true", "for r in [{a: 1}] { $r.a = 2 }"]
+    {
+        run(&format!("echo a; try {{ echo b; {slip}; echo c }} catch {{ echo d }}"))
+            .prints("a\nb\nd");
+        Sandbox::new()
+            .call(&["--keep-going", "-c", &format!("echo a; {slip}; echo b")])
+            .exits(1)
+            .shows("a\nb");
+    }
+}
+
+#[test]
+fn right_programs_are_not_refused() {
+    for (script, output) in [
+        ("def down(n) { while $n > 0 { echo $n; $n -= 1 } }; down 1", "1"),
+        ("let t = [{a: 1}]; for i in 1..2 { if $i == 2 { $t | sum b }; $t = [{b: 5}] }", "5"),
+        ("def widen() { $t = [{b: 5}] }; let t = [{a: 1}]; widen; $t | sum b", "5"),
+        ("let r = {a: 1}; if 'b' in $r { echo $r.b } else { echo none }", "none"),
+        ("def die(why) { fail $why }; let x = if true { 1 } else { (die no) }; echo $x", "1"),
+        ("'def f() { return 3 }' | write made.cmd; run made.cmd; f", "3"),
+        ("def a() { b }; def b() { echo $late }; let late = 1; a", "1"),
+        ("car list --all | where expenses > 0 | count", "0"),
+        ("let rope = 1; inv add rope; echo rope ([] | append rope)", "rope [\"rope\"]"),
+    ] {
+        run(script).prints(output);
+    }
+}
+
+#[test]
+fn first_guesses_work() {
+    let sandbox = Sandbox::new().with("f.csv", "a,b,c\n1,x,2\n3,y,4");
+    for (script, output) in [
+        ("let x = open f.csv\n$x\n  # the greatest\n  | sort a --desc\n  | first | get b", "y"),
+        ("open f.csv | sort b,a | without a,b | to csv", "c\n2\n4"),
+        ("if false { echo a }\nelse { echo b }", "b"),
+        ("[{i: [1, 2]}] | with s (i | sum) | get s", "3"),
+        ("[{a: {name: x}}] | with n (get a name) | get n", "x"),
+        ("let t = (open f.csv); $t | where a > ($t | avg a) | get b", "y"),
+        (
+            "inv add rope 30; inv show | lookup [{item: Rope, lb: 10}] item | with w (count * lb) | sum w",
+            "300",
+        ),
+    ] {
+        sandbox.run(script).prints(output);
+    }
+    for (topic, part) in [("strings", "${"), ("operators", "not in")] {
+        assert!(run(&format!("help {topic}")).exits(0).stdout.contains(part));
+    }
+    run("warn late 3").prints("").says("late 3\n");
+}
+
+#[test]
+fn what_a_loop_changes_is_searched_afresh() {
+    let start =
+        "let t = (1..40 | with id it); def grow(n) { $t += [{it: 0, id: $n}] }; let found = 0";
+    for change in ["$t += [{it: 0, id: $i + 1}]", "grow ($i + 1)"] {
+        run(&format!("{start}; for i in 1..99 {{ if $i in $t.id {{ $found += 1 }}; if $i > 60 {{ {change} }} }}; echo $found")).prints("78");
+    }
+    run("let l = 1..40; let found = 0; for i in 1..50 { if 0 in $l { $found += 1 }; if $i == 45 { $l.3 = 0 } }; echo $found").prints("5");
+}
+
+#[cfg(unix)]
+#[test]
+fn writing_to_an_own_stream_keeps_what_is_in_its_file() {
+    let sandbox = Sandbox::new().with("job.log", "old\n");
+    let log = || std::fs::File::options().append(true).open(sandbox.path("job.log")).unwrap();
+    let script = "echo before; 'warn' | write /dev/stderr; 'out' | write /dev/stdout; echo after";
+    assert!(
+        sandbox.command(&["-c", script]).stdout(log()).stderr(log()).status().unwrap().success()
+    );
+    assert_eq!(sandbox.read("job.log"), "old\nbefore\nwarn\nout\nafter\n");
+}
