@@ -28,11 +28,18 @@ macro_rules! read_from_text {
 }
 
 read_from_text! {
-    Count, Year, Money, Vin, Label, Mileage, Month, Amount, Rate, Move,
+    Year, Money, Vin, Label, Mileage, Month, Amount, Rate, Move,
     ItemName => |state, _| item_names(state),
     Bag => |state, _| state.inventory.bags().iter().map(Bag::to_string).collect(),
     Cell => |state, _| legal(state, |choice| matches!(choice, Move::Plant(_))),
     Direction => |state, _| legal(state, |choice| matches!(choice, Move::Blow(_))),
+}
+
+impl Argument for Count {
+    #[inline]
+    fn from_value(value: &Value) -> Result<Self> {
+        Ok(if let Value::Int(int) = *value { Self::new(int)? } else { spelling(value)?.parse()? })
+    }
 }
 
 /// `2026-01-13`, or another spelling that cannot be misread, such as `1/13/2026`.

@@ -32,7 +32,7 @@ impl Draft<'_> {
         let Some(Focus { start, awaited, call }) = index.focus.take() else {
             return (0, Vec::new());
         };
-        let typed = self.text[start..offset].trim_start_matches(['(', ' ']);
+        let typed = &self.text[start..offset];
         if let Some(typed) = typed.strip_prefix("$script_dir/") {
             let mut found = paths(disk::folder_of(self.path), typed);
             // Quotes cannot open in the middle of a word.

@@ -33,6 +33,8 @@ pub struct Definitions {
 pub(super) struct Namesakes {
     /// The slot of the one that was defined last.
     latest: Option<u32>,
+    pub is_used: bool,
+    /// In a procedure, or for an assignment also in another script.
     pub is_read_elsewhere: bool,
     pub is_assigned_elsewhere: bool,
 }
@@ -91,6 +93,11 @@ impl Definitions {
             Some(_) => Some(global),
             None => self.names[self.slots[global as usize].1 as usize].latest,
         }
+    }
+
+    /// Whether any code so far mentions a global of this name.
+    pub fn is_used(&self, name: &str) -> bool {
+        self.names.get(name).is_some_and(|it| it.is_used)
     }
 
     pub(super) fn has_variable(&self, name: &str) -> bool {

@@ -128,6 +128,16 @@ impl Param {
         matches!(self.presence, Presence::Switch | Presence::Flag(_) | Presence::RepeatedFlag(_))
     }
 
+    #[inline]
+    pub fn takes_many(&self) -> bool {
+        matches!(self.presence, Presence::Rest(_) | Presence::RepeatedFlag(_))
+    }
+
+    #[inline]
+    pub fn takes_columns(&self) -> bool {
+        self.expecting == Expecting::Column && self.takes_many()
+    }
+
     pub fn usage(&self) -> String {
         let name = self.name;
         match self.presence {

@@ -32,6 +32,13 @@ pub enum Completion {
 pub fn spelling(value: &Value) -> Result<Cow<'_, str>> {
     match value {
         Value::Text(text) => Ok(text.as_str().into()),
+        other => spell(other),
+    }
+}
+
+#[inline(never)]
+fn spell(value: &Value) -> Result<Cow<'_, str>> {
+    match value {
         Value::Int(_) | Value::Decimal(_) | Value::Bool(_) => Ok(value.to_string().into()),
         other => {
             Err(Error::new(format!("expected one word or number, found {}", other.describe())))

@@ -75,8 +75,15 @@ impl Session {
 
     /// Like `run`, for all that the program is to run.
     pub fn run_whole(&mut self, source: &Rc<Source>, args: Value) -> Result<()> {
+        let first = args.items().first().cloned();
         self.machine.replace_variable(SCRIPT_VARIABLES[0], args);
-        self.perform(Job { is_whole: true, ..Job::new(source) }).map(drop)
+        let outcome = self.perform(Job { is_whole: true, ..Job::new(source) }).map(drop);
+        if let Some(first) =
+            first.filter(|_| !self.machine.definitions.is_used(SCRIPT_VARIABLES[0]))
+        {
+            self.warn(format!("the script was given {}, but never reads `$args`; oddlot's own options go before its name", first.literal()));
+        }
+        outcome
     }
 
     /// Like `run`, for a text that has been parsed as it arrived.

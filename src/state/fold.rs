@@ -209,7 +209,7 @@ impl Folder {
     }
 }
 
-fn absorb(first: &mut Operation, next: &Operation) -> bool {
+pub fn absorb(first: &mut Operation, next: &Operation) -> bool {
     match (first, next) {
         (Operation::Car(first), Operation::Car(next)) => return first.absorb(next),
         (Operation::Recount(first), Operation::Recount(next)) => {

@@ -1,7 +1,8 @@
 //! The operations that the store lacks. The state is always what it held, with these applied.
 
-use super::fold::{Growth, fold};
+use super::fold::{Growth, absorb, fold};
 use super::{Difference, Key, Ledger, Operation, Records};
+use crate::domain::inventory::ItemKey;
 use std::rc::Rc;
 
 #[derive(Debug, Default)]
@@ -15,12 +16,28 @@ pub struct Unsaved {
     sent: usize,
     /// How many batches the copy of unsaved work has; none once they have been rewritten.
     copied: Option<usize>,
+    /// The batch that is the latest change to each item, as long as no other kind has come since.
+    recounts: foldhash::HashMap<ItemKey, usize>,
 }
 
 impl Unsaved {
     #[inline]
     pub fn push(&mut self, batch: Rc<Vec<Operation>>) {
-        if self.sent == 0 && self.batches.len() > 1 && self.growth.is_due(0, self.length) {
+        // By the time that `fold` came to them, they would be out of the processor's cache.
+        if let [next @ Operation::Recount(recount)] = &batch[..] {
+            let open = self.sent.max(self.copied.unwrap_or(0));
+            if let Some(&place) = self.recounts.get(&recount.key).filter(|&&place| place >= open) {
+                absorb(&mut Rc::make_mut(&mut self.batches[place])[0], next);
+                return;
+            }
+            self.recounts.insert(recount.key.clone(), self.batches.len());
+        } else if !self.recounts.is_empty() {
+            self.recounts = Default::default();
+        }
+        if self.sent == 0
+            && self.batches.len() > 1
+            && self.growth.is_due(0, self.length - self.recounts.len().min(self.length))
+        {
             let folded = self.take();
             self.set(folded);
         }
@@ -102,6 +119,7 @@ impl Ledger {
         let unsaved = &mut self.unsaved;
         let sent = std::mem::take(&mut unsaved.sent);
         if is_stored {
+            unsaved.recounts.clear();
             unsaved.length -= unsaved.batches.drain(..sent).map(|batch| batch.len()).sum::<usize>();
         }
         unsaved.copied = None;

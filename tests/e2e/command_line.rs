@@ -24,6 +24,11 @@ fn all_after_a_script_is_its_arguments() {
         .call(&["a.cmd", "a", "--user", "bob", "--dry-run", "-c"])
         .prints(r#"["a", "--user", "bob", "--dry-run", "-c"]"#);
     sandbox.call(&["run", "a.cmd", "--help", "--", "x"]).prints(r#"["--help", "--", "x"]"#);
+    Sandbox::new()
+        .with("b.cmd", "echo 1")
+        .call(&["b.cmd", "--echo"])
+        .prints("1")
+        .says("never reads `$args`");
     sandbox.call(&["a.cmd", "menu"]).prints(r#"["menu"]"#);
     sandbox.call(&["a.cmd", "--", "--x"]).prints(r#"["--x"]"#);
     sandbox.call(&["-c", "echo $args", "--", "test", "--x", "1"]).prints(r#"["test", "--x", 1]"#);

@@ -57,6 +57,7 @@ fn a_change_in_place_is_seen_by_no_other_holder() {
             "$l",
             "[1, 2, 3, 4, 1]",
         ),
+        ("$r.l = ($r.l | last); try { fail no }", "$r.l", "3"),
         ("$r += {s: 1}", "$r", "{l: [1, 2, 3], s: 1}"),
         (r#"$s = "$s!""#, "$s", "a text that is not short!"),
         (r#"$r.s = $r.s + "!" + "?""#, "$r.s", "a text that is not short!?"),
@@ -141,8 +142,8 @@ fn carriage_returns_end_lines_outside_quotes() {
     let script =
         "# stock the bag\rinv add rope 3\rif true {\r  inv total\r}\recho 'a\rb'\r\nroll (1 / 0)\r";
     let sandbox = Sandbox::new().with("a.cmd", script);
-    sandbox.call(&["a.cmd"]).fails("a.cmd:8:6").shows("3\na\rb");
-    sandbox.pipe(&[], script).fails("<stdin>:8:6").shows("3\na\rb");
+    sandbox.call(&["a.cmd"]).fails("a.cmd:8:7").shows("3\na\rb");
+    sandbox.pipe(&[], script).fails("<stdin>:8:7").shows("3\na\rb");
 }
 
 #[test]
@@ -322,7 +323,7 @@ fn the_environment_is_typed_and_never_blank_in_silence() {
             [("LOT", "North"), ("DRY", "true"), ("N", "5"), ("ZIP", "007"), ("KEY", "$5")];
         sandbox.command(&["-c", script]).envs(variables).output().unwrap().into()
     };
-    with_variables(r#"echo "$env.LOT.csv $env.ZIP $env.KEY" ($env.NO == nothing) ($env.DRY == true) ($env.N + $env.N)"#)
+    with_variables(r#"echo "$env.LOT.csv $env.ZIP $env.KEY" ($env.NO == nothing) ($env.DRY == true and $env.DRY == "true") ($env.N + $env.N)"#)
         .prints("North.csv 007 $5 true true 10");
     for script in [
         r#""out/$env.NO/x""#,

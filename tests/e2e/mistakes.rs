@@ -32,6 +32,11 @@ fn these_are_found_before_anything_runs() {
         ("inv show > out.txt", "`| write FILE`"),
         ("echo `date`", "`(command …)`"),
         ("if nmae == 'x' { }", "with `$`"),
+        ("if $args == [] or b { }", "`$x in [a, b]`"),
+        ("def f(a, b = 1) { }; f 1 b=2", "the values alone"),
+        ("echo $?", "`try"),
+        ("$t | where $n > 1", "a column is a bare word"),
+        ("$t | head 1", "`first`"),
         ("run missing.cmd", "cannot read"),
     ] {
         let sandbox =
@@ -50,6 +55,8 @@ fn these_are_syntax_errors() {
         ("[] | where sold == 1/20/2026", "2026-01-20"),
         ("echo $args.-1", "`($list | last)`"),
         ("if $args | count > 2 { }", "`if ($rows | count) > 2`"),
+        ("echo len($args)", "`(name a b)`"),
+        ("echo \"$args[0]\"", "`$list.0`"),
         ("def with(a) { }", "keyword"),
     ] {
         run(&format!("echo ran; {slip}")).exits(2).says(cure).shows("");
@@ -65,6 +72,7 @@ fn these_are_found_once_the_values_are_known() {
         ("open t.csv | where paid == 'true'", "no quotes"),
         ("open t.csv | with a {name: 1} | with n (get a name)", "write \"name\""),
         ("def f(x) { if $x { return 1 } }; echo (f false)", "returns no result"),
+        ("[2026-01-05] | where it == 2026", "`>= 2026-01`"),
         ("let list = [1]; $list += 2", "`$list += [$item]`"),
         ("let d = out; [$d/a.csv]", "in quotes"),
         ("[{k: ab}] | lookup [{k: AB}, {k: Ab}] k", "more than one row"),

@@ -191,11 +191,14 @@ impl Compiler<'_> {
     fn apply(&mut self, steps: &[Step], value: Slot, place: Option<u32>, span: Span) {
         let mut given = Vec::new();
         for (index, step) in steps.iter().enumerate() {
-            let mut operands = match step.action {
-                Action::Concat => self.operands(step.operands.iter(), Self::part_of_text),
-                _ => self.operands(step.operands.iter(), Self::operand),
+            let mut operands = Operands::from_slice(&[Operand::new(value, 0, step.span)]);
+            let operand = if matches!(step.action, Action::Concat) {
+                Self::part_of_text
+            } else {
+                Self::operand
             };
-            for operand in &mut operands {
+            self.operands(step.operands.iter(), operand, &mut operands);
+            for operand in &mut operands[1..] {
                 let is_exposed =
                     self.is_borrowed(operand.slot) && (index + 1 < steps.len() || place.is_some());
                 let is_target = place.map_or(Home::Register(value), |place| {
@@ -222,7 +225,6 @@ impl Compiler<'_> {
         value: Slot,
     ) {
         let mark = self.scope.mark();
-        operands.insert(0, Operand::new(value, 0, span));
         match action {
             Action::Add => self.operate(Op::Add, value, operands[1].slot, span, value),
             Action::Concat => {

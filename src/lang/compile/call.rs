@@ -1,5 +1,6 @@
 //! Calls of commands and procedures, and pipelines of them.
 
+use super::expression::Operands;
 use super::{Compiler, add};
 use crate::lang::Body;
 use crate::lang::instruction::{Instruction, Outlet};
@@ -82,8 +83,11 @@ impl Compiler<'_> {
             (piped, arguments, subject_span) = (Some(own), rest, first.span);
         }
         if is_command {
-            let mut given = self.operands(arguments.iter(), Self::operand);
-            given.insert_many(0, piped.map(|slot| Operand::new(slot, 0, subject_span)));
+            let mut given = Operands::new();
+            if let Some(slot) = piped {
+                given.push(Operand::new(slot, 0, subject_span));
+            }
+            self.operands(arguments.iter(), Self::operand, &mut given);
             self.invoke(call, &mut given, outlet, own, span);
         } else {
             for argument in arguments {

@@ -4,7 +4,7 @@ use super::{Compiler, add};
 use crate::error::Error;
 use crate::lang::code::{Home, Role};
 use crate::lang::instruction::{Instruction, Outlet};
-use crate::lang::operand::{Operand, Slot};
+use crate::lang::operand::{Operand, OperandRange, Slot};
 use crate::lang::syntax::ast::{Binding, Chain, Expr, ExprKind, Literal, Variable};
 use crate::lang::value::{Value, ops::Op};
 use crate::source::Span;
@@ -58,13 +58,11 @@ impl Compiler<'_> {
             }
             ExprKind::MustBeSet((name, value)) => self.must_be_set(name, value, to),
             ExprKind::Text(parts) => {
-                let parts = self.operands(parts.iter(), Self::part_of_text);
-                let parts = self.add_operands(&parts);
+                let parts = self.operand_range(parts.iter(), Self::part_of_text);
                 self.emit(Instruction::Concat { to, parts }, span);
             }
             ExprKind::List(items) => {
-                let items = self.operands(items.iter(), Self::operand);
-                let items = self.add_operands(&items);
+                let items = self.operand_range(items.iter(), Self::operand);
                 self.emit(Instruction::NewList { to, items }, span);
             }
             ExprKind::Record(fields) => self.record(fields, span, to),
@@ -145,9 +143,9 @@ impl Compiler<'_> {
         &mut self,
         exprs: impl ExactSizeIterator<Item = &'e Expr<'a>> + DoubleEndedIterator + Clone,
         operand: impl Fn(&mut Self, &Expr) -> Slot,
-    ) -> Operands {
+        operands: &mut Operands,
+    ) {
         let mut last_effect = None;
-        let mut operands = Operands::new();
         for (index, expr) in exprs.clone().enumerate() {
             let mut slot = operand(self, expr);
             let find_last = || exprs.clone().rposition(|expr| self.runs_code(expr)).unwrap_or(0);
@@ -156,7 +154,16 @@ impl Compiler<'_> {
             }
             operands.push(Operand::new(slot, 0, expr.span));
         }
-        operands
+    }
+
+    fn operand_range<'e, 'a: 'e>(
+        &mut self,
+        exprs: impl ExactSizeIterator<Item = &'e Expr<'a>> + DoubleEndedIterator + Clone,
+        operand: impl Fn(&mut Self, &Expr) -> Slot,
+    ) -> OperandRange {
+        let mut operands = Operands::new();
+        self.operands(exprs, operand, &mut operands);
+        self.add_operands(&operands)
     }
 
     pub(super) fn part_of_text(&mut self, part: &Expr) -> Slot {
@@ -170,8 +177,8 @@ impl Compiler<'_> {
     }
 
     fn record(&mut self, fields: &[(&str, Expr)], span: Span, to: Slot) {
-        let values = self.operands(fields.iter().map(|(_, value)| value), Self::operand);
-        let first_operand = self.add_operands(&values).start;
+        let first_operand =
+            self.operand_range(fields.iter().map(|(_, value)| value), Self::operand).start;
         // The rows of a table that is written out share their names.
         let names = || fields.iter().map(|(name, _)| *name);
         let shapes = &mut self.code.tables.shapes;

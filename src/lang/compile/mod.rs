@@ -19,6 +19,8 @@ use super::syntax::ast::{Binding, Literal, Name, Statement, StatementKind};
 use super::value::Value;
 use crate::error::Error;
 use crate::source::{Source, Span};
+use crate::text;
+use hashbrown::HashTable;
 use scope::Scope;
 use smallvec::SmallVec;
 use std::hash::BuildHasher;
@@ -39,8 +41,8 @@ pub struct Compiler<'c> {
     mistakes: foldhash::HashMap<usize, Error>,
     /// The globals that the top-level statement keeps in its first registers.
     borrowed: Vec<(u32, Span)>,
-    /// By hash, where an equal constant may be.
-    remembered: Vec<u32>,
+    /// The hash and the index of each recent constant.
+    remembered: HashTable<(u32, u32)>,
 }
 
 /// Adds to one of the code's tables, and gives the index.
@@ -61,7 +63,7 @@ impl<'c> Compiler<'c> {
             scope: Scope::default(),
             mistakes: Default::default(),
             borrowed: Vec::new(),
-            remembered: Vec::new(),
+            remembered: HashTable::new(),
         }
     }
 
@@ -135,35 +137,34 @@ impl<'c> Compiler<'c> {
         }
     }
 
-    #[inline]
+    #[inline(always)]
     fn constant(&mut self, literal: Literal) -> Slot {
-        let constants = &mut self.code.constants;
+        let Self { code: Code { constants, .. }, remembered, .. } = self;
+        if constants.len() < FEW_CONSTANTS || matches!(literal, Literal::Decimal(_)) {
+            return Slot::constant(add(constants, literal.value()) as usize);
+        } else if remembered.len() >= REMEMBERED {
+            remembered.clear();
+        }
         let hasher = foldhash::fast::FixedState::default();
         let hash = match literal {
-            _ if constants.len() < FEW_CONSTANTS => {
-                return Slot::constant(add(constants, literal.value()) as usize);
-            }
             Literal::Text(text) => hasher.hash_one(text),
             Literal::Int(int) => hasher.hash_one(int),
-            Literal::Decimal(decimal) => hasher.hash_one(decimal.serialize()),
-            Literal::Bool(truth) => u64::from(truth),
-            Literal::Nothing => 2,
-        };
-        self.remembered.resize(REMEMBERED, 0);
-        let known = &mut self.remembered[hash as usize % REMEMBERED];
-        let is_same = match (literal, &constants[*known as usize]) {
-            (Literal::Text(text), Value::Text(other)) => text == other,
+            other => hasher.hash_one(other == Literal::Nothing),
+        } as u32;
+        let widened = |hash: u32| u64::from(hash) << 32 | u64::from(hash);
+        let is_same = |&(_, index): &(u32, u32)| match (literal, &constants[index as usize]) {
+            (Literal::Text(text), Value::Text(other)) => text::same_word(text, other),
             (Literal::Int(int), &Value::Int(other)) => int == other,
-            (Literal::Decimal(decimal), Value::Decimal(other)) => {
-                decimal.serialize() == other.serialize()
-            }
             (Literal::Bool(truth), &Value::Bool(other)) => truth == other,
             (literal, other) => literal == Literal::Nothing && other.is_nothing(),
         };
-        if !is_same {
-            *known = add(constants, literal.value());
-        }
-        Slot::constant(*known as usize)
+        let index =
+            remembered.find(widened(hash), is_same).map(|&(_, index)| index).unwrap_or_else(|| {
+                let index = add(constants, literal.value());
+                remembered.insert_unique(widened(hash), (hash, index), |&(hash, _)| widened(hash));
+                index
+            });
+        Slot::constant(index as usize)
     }
 
     fn field(&mut self, name: &str) -> u32 {

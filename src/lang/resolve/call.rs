@@ -8,19 +8,10 @@ use crate::lang::definitions::FOLDER;
 use crate::lang::operand::{Operand, Slot};
 use crate::lang::syntax::ast::{Binding, Call, Chain, Expr, ExprKind, Literal, Stage, Variable};
 use crate::lang::value::Value;
-use crate::lang::{Arguments, Body, Expecting, Param, Presence, Returns, Signature};
+use crate::lang::{Arguments, Body, Expecting, Header, Param, Presence, Returns, Signature};
 use crate::source::Span;
 use smallvec::SmallVec;
 use std::mem;
-
-/// A call's arguments, as far as they have been matched to parameters.
-#[derive(Default)]
-struct Bound<'a> {
-    arguments: SmallVec<[Expr<'a>; 4]>,
-    parameters: SmallVec<[u8; 8]>,
-    /// For each of `parameters`, if the result's type is wanted.
-    kinds: Vec<(Type, Span)>,
-}
 
 impl<'r, 'a> Walker<'_, 'r, 'a> {
     pub(super) fn pipeline(
@@ -76,6 +67,14 @@ impl<'r, 'a> Walker<'_, 'r, 'a> {
         kind
     }
 
+    /// That of the latest definition.
+    fn header(&self, procedure: u32) -> Option<&Header> {
+        let own = self.script.procedures.get(&procedure).and_then(|all| Some(&all.last()?.header));
+        own.or_else(|| {
+            self.script.definitions.procedures[procedure as usize].as_ref()?.header.as_ref()
+        })
+    }
+
     #[inline(never)]
     fn procedure_call(
         &mut self,
@@ -110,13 +109,15 @@ impl<'r, 'a> Walker<'_, 'r, 'a> {
                     is_piped,
                 });
             }
+            let named = argument.word().and_then(|word| word.split_once('='));
+            if named.is_some_and(|(name, _)| {
+                self.header(slot).is_some_and(|it| it.parameters.iter().any(|own| own == name))
+            }) {
+                self.bare_word(argument, "the values alone, in the order of the parameters");
+            }
             self.argument(argument, Expecting::Value);
             if self.has_cursor(argument.span) {
-                let own =
-                    self.script.procedures.get(&slot).and_then(|all| Some(&all.last()?.header));
-                let header = own.or_else(|| {
-                    self.script.definitions.procedures[slot as usize].as_ref()?.header.as_ref()
-                });
+                let header = self.header(slot);
                 let remaining =
                     header.and_then(|it| it.parameters.get(place..)).unwrap_or_default();
                 self.focus_in(argument.span, CallSite::Procedure(remaining.into()));
@@ -125,6 +126,7 @@ impl<'r, 'a> Walker<'_, 'r, 'a> {
         Type::Any
     }
 
+    #[inline]
     fn command_call(
         &mut self,
         command: &'r Signature,
@@ -143,32 +145,55 @@ impl<'r, 'a> Walker<'_, 'r, 'a> {
         let is_typed =
             matches!(command.returns, Returns::Derived) || is_used || self.script.index.is_some();
         let mut binder = Binder::new(command);
-        let mut bound = Bound::default();
+        // The parameter of each value, and if the result's type is wanted, the value's own.
+        let (mut parameters, mut kinds) = (SmallVec::<[u8; 8]>::new(), Vec::new());
         let mut mistake = None;
         if let Some(kind) = piped {
             match binder.pipe() {
-                Ok(param) => bound.parameters.push(param as u8),
+                Ok(param) => parameters.push(param as u8),
                 Err(error) => mistake = Some(error),
             }
-            bound.kinds.extend(is_typed.then_some((kind, call.name.span)));
+            kinds.extend(is_typed.then_some((kind, call.name.span)));
         }
         let (mut previous, earlier) = (None, self.script.diagnostics.len());
-        for index in 0..words.len() {
-            let mut word = mem::take(&mut words[index]);
+        let (mut index, mut kept) = (0, 0);
+        while let [word, later @ ..] = &mut words[index..] {
             let (span, text) = (word.span, word.word());
             let site = self.has_cursor(span).then(|| CallSite::Command {
                 id: command.id,
                 open_flag: binder.open_flag(),
                 remaining: binder.remaining().collect(),
                 previous: previous.map(Into::into),
-                columns: bound.kinds.first().map(|(kind, _)| kind.columns()).unwrap_or_default(),
+                columns: kinds.first().map(|(kind, _)| kind.columns()).unwrap_or_default(),
             });
-            match parameter(&mut binder, command, &mut word, words.get(index + 1)) {
-                Ok(Some(param)) => self.bind_argument(command, param, word, is_typed, &mut bound),
-                Ok(None) => {}
+            match parameter(&mut binder, command, word, later.first()) {
+                Ok(Some(param)) => {
+                    let count = if command.params[param].takes_columns() {
+                        self.split_names(&mut words, index)
+                    } else {
+                        1
+                    };
+                    for _ in 0..count {
+                        let kind = self.bind_argument(
+                            command,
+                            param,
+                            &mut words[index],
+                            !parameters.is_empty(),
+                            is_typed,
+                        );
+                        kinds.extend(kind.map(|kind| (kind, words[index].span)));
+                        parameters.push(param as u8);
+                        if kept < index {
+                            words.swap(kept, index);
+                        }
+                        (index, kept) = (index + 1, kept + 1);
+                    }
+                }
+                Ok(None) => index += 1,
                 Err(error) => {
-                    self.argument(&mut word, Expecting::Choice);
+                    self.argument(word, Expecting::Choice);
                     mistake.get_or_insert(error);
+                    index += 1;
                 }
             }
             if let Some(site) = site {
@@ -187,54 +212,85 @@ impl<'r, 'a> Walker<'_, 'r, 'a> {
                 span,
             );
         }
-        let kind = if is_typed { self.result(command, &bound, span) } else { Type::Any };
         call.name.binding = Binding::Command(command.id);
-        call.parameters = self.arena.alloc_slice_copy(&bound.parameters);
-        call.arguments = self.arena.alloc_slice_fill_iter(bound.arguments);
-        kind
+        call.parameters = self.arena.alloc_slice_fill_iter(parameters.iter().copied());
+        call.arguments = &mut words[..kept];
+        if is_typed { self.result(command, call, &kinds, span) } else { Type::Any }
     }
 
-    #[inline]
+    /// Makes a word of each name in the bare `a,b` at `index`, and tells how many there are.
+    fn split_names(&self, words: &mut &'a mut [Expr<'a>], index: usize) -> usize {
+        let Some(names) =
+            words[index].word().filter(|it| it.contains(',') && it.contains(|c| c != ','))
+        else {
+            return 1;
+        };
+        let start = words[index].span.range().start;
+        let parts = names.split(',').filter(|name| !name.is_empty()).map(|name| {
+            let start = start + (name.as_ptr().addr() - names.as_ptr().addr());
+            Expr { node: ExprKind::Word(name), span: Span::new(start, start + name.len()) }
+        });
+        let mut all: Vec<_> = words.iter_mut().map(mem::take).collect();
+        all.splice(index..=index, parts);
+        let count = all.len() + 1 - words.len();
+        *words = self.arena.alloc_slice_fill_iter(all);
+        count
+    }
+
+    /// Gives its type, if that is wanted.
+    #[inline(always)]
     fn bind_argument(
         &mut self,
         command: &Signature,
         index: usize,
-        mut given: Expr<'a>,
+        given: &mut Expr<'a>,
+        has_others: bool,
         is_typed: bool,
-        bound: &mut Bound<'a>,
-    ) {
+    ) -> Option<Type> {
         let param = &command.params[index];
-        let is_pure = !matches!(command.body, Body::Hosted);
-        let takes_many = matches!(param.presence, Presence::Rest(_) | Presence::RepeatedFlag(_));
-        let is_of_rows = || command.params[0].expecting == Expecting::Rows;
-        let kind = match (param.expecting, &given.node) {
-            (Expecting::Column, &ExprKind::Word(names)) if takes_many && names.contains(',') => {
-                let start = given.span.range().start;
-                for name in names.split(',').filter(|name| !name.is_empty()) {
-                    let start = start + (name.as_ptr().addr() - names.as_ptr().addr());
-                    let name = Expr {
-                        node: ExprKind::Word(name),
-                        span: Span::new(start, start + name.len()),
-                    };
-                    self.bind_argument(command, index, name, is_typed, bound);
-                }
-                return;
+        let is_plain = param.expecting == Expecting::Text
+            && matches!(command.body, Body::Hosted)
+            && !param.takes_many();
+        let kind = match given.node {
+            ExprKind::Word(word) if is_plain && self.row().is_none() => {
+                given.node = ExprKind::Literal(Expecting::Text.read(word));
+                None
             }
+            ExprKind::Literal(_) if is_plain && !is_typed => None,
+            _ => Some(self.any_argument(command, index, given, has_others)),
+        };
+        if let Some(Err(error)) = given.literal().map(|literal| (param.check)(&literal.value())) {
+            self.report(Problem::Argument, error, given.span);
+        }
+        let spelt = || given.literal().filter(|_| param.expecting != Expecting::Value);
+        is_typed.then(|| {
+            spelt().map_or(kind.unwrap_or_default(), |literal| Type::Like(literal.value()))
+        })
+    }
+
+    #[inline(never)]
+    fn any_argument(
+        &mut self,
+        command: &Signature,
+        index: usize,
+        given: &mut Expr<'a>,
+        has_others: bool,
+    ) -> Type {
+        let param = &command.params[index];
+        let is_subject = index == 0 && !matches!(command.body, Body::Hosted) && !param.takes_many();
+        let is_of_rows = command.params[0].expecting == Expecting::Rows;
+        let kind = match (param.expecting, &given.node) {
             // In `where` and `with`, a stage's columns are those of its own rows.
             (Expecting::Column, &(ExprKind::Word(name) | ExprKind::Column(name)))
-                if self.row().is_none() || is_of_rows() =>
+                if self.row().is_none() || is_of_rows =>
             {
                 given.node = ExprKind::Literal(Literal::Text(name));
                 Type::Any
             }
             (_, &ExprKind::Word(word))
-                if self.row().is_none()
-                    && is_pure
-                    && index == 0
-                    && !takes_many
-                    && self.is_variable(word) =>
+                if self.row().is_none() && is_subject && self.is_variable(word) =>
             {
-                self.bare_word(&mut given, &format!("`${word}` for the variable"))
+                self.bare_word(given, &format!("`${word}` for the variable"))
             }
             (Expecting::Rows, ExprKind::Word(_)) if self.row().is_none() => {
                 let error =
@@ -250,22 +306,20 @@ impl<'r, 'a> Walker<'_, 'r, 'a> {
                     given.span,
                 )
             }
-            (_, &ExprKind::Word(word)) if takes_many && let Some(cure) = shell_cure(word) => {
-                self.bare_word(&mut given, cure)
+            (_, &ExprKind::Word(word))
+                if param.takes_many()
+                    && let Some(cure) = shell_cure(word) =>
+            {
+                self.bare_word(given, cure)
             }
-            (expecting, _) => self.argument(&mut given, expecting),
+            (expecting, _) => self.argument(given, expecting),
         };
-        if param.expecting == Expecting::Shown && takes_many && !bound.parameters.is_empty() {
-            self.must_be_set(&mut given, &kind);
+        match param.expecting {
+            Expecting::Shown if has_others => self.must_be_set(given, &kind),
+            Expecting::Path | Expecting::Script => self.note_file(param, given),
+            _ => {}
         }
-        self.check_argument(param, &given);
-        if is_typed {
-            let spelt = given.literal().filter(|_| param.expecting != Expecting::Value);
-            let kind = spelt.map_or(kind, |literal| Type::Like(literal.value()));
-            bound.kinds.push((kind, given.span));
-        }
-        bound.parameters.push(index as u8);
-        bound.arguments.push(given);
+        kind
     }
 
     #[inline]
@@ -281,15 +335,7 @@ impl<'r, 'a> Walker<'_, 'r, 'a> {
         if expecting == Expecting::Value { Type::of_literal(literal) } else { Type::Any }
     }
 
-    /// Tries a value that is spelt out, and notes the files that are named.
-    #[inline]
-    fn check_argument(&mut self, param: &Param, given: &Expr<'a>) {
-        if let Some(Err(error)) = given.literal().map(|literal| (param.check)(&literal.value())) {
-            self.report(Problem::Argument, error, given.span);
-        }
-        if !matches!(param.expecting, Expecting::Path | Expecting::Script) {
-            return;
-        }
+    fn note_file(&mut self, param: &Param, given: &Expr<'a>) {
         let spelt = |part: &Expr| part.literal().map(|literal| literal.value().to_string());
         let (path, ending) = match &given.node {
             // A script's own folder is where a relative path starts from anyway.
@@ -329,7 +375,8 @@ impl<'r, 'a> Walker<'_, 'r, 'a> {
     fn result(
         &mut self,
         command: &Signature,
-        Bound { parameters, kinds, arguments }: &Bound<'a>,
+        Call { parameters, arguments, .. }: &Call<'a>,
+        kinds: &[(Type, Span)],
         span: Span,
     ) -> Type {
         let param = |index: &u8| &command.params[usize::from(*index)];
@@ -437,6 +484,8 @@ fn parameter(
 fn shell_cure(word: &str) -> Option<&'static str> {
     match word.as_bytes() {
         b">&2" | b"1>&2" => Some("`warn …` for standard error"),
+        b"$@" | b"$*" | b"$#" => Some("`$args` for a script's arguments"),
+        b"$?" => Some("`try { … } catch { … }` to see whether a command fails"),
         b"&&" => Some("`;`, since a script stops at its first failure"),
         [b'2', b'>', ..] => Some("`try { … }` to go on after a failure"),
         b">" | b">>" | [b'>', b'/' | b'a'..=b'z', ..] | [b'>', b'>', b'/' | b'a'..=b'z', ..] => {

@@ -3,9 +3,9 @@
 use super::types::{Type, either};
 use super::{Awaited, Problem, Walker};
 use crate::error::Error;
-use crate::lang::SCRIPT_VARIABLES;
 use crate::lang::syntax::ast::{Chain, Expr, ExprKind, Literal, Variable};
 use crate::lang::value::{Value, ops::Op, path};
+use crate::lang::{Expecting, SCRIPT_VARIABLES};
 use std::mem;
 
 impl<'a> Walker<'_, '_, 'a> {
@@ -237,7 +237,20 @@ impl<'a> Walker<'_, '_, 'a> {
             } else {
                 self.operand(operand)
             };
-            if op.is_ordering() {
+            if matches!(op, Op::Equal | Op::NotEqual) {
+                read_like(&left, operand);
+                read_like(&right, first);
+            } else if let (Op::And | Op::Or, Some(Literal::Text(text))) = (*op, operand.literal()) {
+                let error = Error::new(format!(
+                    "`{}` joins conditions, and \"{text}\" is none",
+                    op.symbol()
+                ));
+                self.report(
+                    Problem::ConstantCondition,
+                    error.help("for a choice of values, write `$x in [a, b]`"),
+                    operand.span,
+                );
+            } else if op.is_ordering() {
                 self.must_be_set(first, &left);
                 self.must_be_set(operand, &right);
             }
@@ -269,5 +282,12 @@ impl<'a> Walker<'_, '_, 'a> {
             ExprKind::List(items) => this.list(items, true),
             _ => this.operand(expr),
         })
+    }
+}
+
+/// Text that is compared with an environment variable is read as that is, so `"5"` is equal to it too.
+fn read_like(other: &Type, expr: &mut Expr) {
+    if let (Type::Environment(_), Some(Literal::Text(text))) = (other, expr.literal()) {
+        expr.node = ExprKind::Literal(Expecting::Shown.read(text));
     }
 }

@@ -1,7 +1,7 @@
 //! `where` and `with`, in which bare words are columns, and what such stages and loops leave unchanged.
 
 use super::types::Type;
-use super::{Awaited, Problem, Walker};
+use super::{Awaited, Problem, Resolver, Walker};
 use crate::error::Error;
 use crate::lang::Expecting;
 use crate::lang::syntax::ast::{
@@ -104,12 +104,13 @@ impl<'a> Walker<'_, '_, 'a> {
             rows: Some(rows.clone()),
             ..Repetition::default()
         });
-        let earlier = self.script.diagnostics.len();
+        let found = |script: &Resolver| script.diagnostics.len() + script.uses.len();
+        let earlier = found(self.script);
         let cell = self.operand(value);
         let reads_none = self.scope.repetitions.last().is_some_and(|stage| stage.columns_read == 0);
         *invariants = self.close_repetition();
         let Some(name) = name else {
-            if reads_none && self.script.diagnostics.len() == earlier {
+            if reads_none && found(self.script) == earlier {
                 let help = "a column is a bare word, `a name in backticks`, or `it.$name`; an item of a plain list is `it`";
                 let error =
                     Error::new("this condition reads no column, so it keeps every row or none");

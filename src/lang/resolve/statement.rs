@@ -1,7 +1,7 @@
 //! Statements and blocks.
 
 use super::types::Type;
-use super::variables::{Origin, Scope};
+use super::variables::Origin;
 use super::{Problem, Procedure, Timing, Walker};
 use crate::error::Error;
 use crate::lang::syntax::ast::{
@@ -176,7 +176,7 @@ impl<'a> Walker<'_, '_, 'a> {
         let place = all.len();
         all.push(Procedure { header, lacks_result: false, symbol });
 
-        let outer = mem::replace(&mut self.scope, Scope::default());
+        let outer = mem::take(&mut self.scope);
         self.scope.is_in_def = true;
         self.open_block();
         for (name, default) in parameters.iter_mut() {

@@ -41,7 +41,7 @@ fn each_problem_is_placed() {
         ("let c = (car list | first); echo $c.«prise»", UnknownColumn),
         ("inv show | select count,«itme»", Type),
         ("inv show | group item --avg count | «sum item»", Type),
-        ("def f() { return }; [«(f)»]", NoResult),
+        ("def f() { return }; [(«f»)]", NoResult),
         ("let a = 1; {a: «a»}", BareWord),
         ("let a = «null»", BareWord),
         ("[1] | where «1 > 0»", ConstantCondition),

@@ -4,6 +4,18 @@ use crate::error::Error;
 use crate::lang::Vocabulary;
 use crate::text;
 
+/// Other languages' words, and ours.
+const FOREIGN: [(&str, &str); 8] = [
+    ("print printf puts", "echo"),
+    ("head", "first"),
+    ("tail", "last"),
+    ("grep filter", "where"),
+    ("map each", "with"),
+    ("len", "length"),
+    ("cat", "open"),
+    ("seq range", "1..10"),
+];
+
 #[cold]
 pub fn variable(name: &str, known: Vec<&str>) -> Error {
     let guess = text::closest(name, known.into_iter().filter(|&other| other != name));
@@ -53,8 +65,10 @@ pub fn command(
         Some(format!("for the variable, write `${}`", assigned.unwrap_or(first)))
     } else if let Some(name) = assigned {
         Some(format!("to declare a variable, write `let {name} = …`"))
-    } else if first == "print" {
-        Some("did you mean `echo`?".into())
+    } else if let Some((_, own)) =
+        FOREIGN.iter().find(|(words, _)| words.split(' ').any(|word| word == first))
+    {
+        Some(format!("did you mean `{own}`?"))
     } else if first == "clear" {
         // Whoever wants a clean screen must not be led to empty the inventory.
         Some("Ctrl-L clears the screen".into())

@@ -174,6 +174,7 @@ impl<'a> Walker<'_, '_, 'a> {
             || script.definitions.globals[slot as usize].is_some();
         name.binding = Binding::Global { slot, is_declared };
         let namesakes = script.definitions.namesakes(slot);
+        namesakes.is_used = true;
         namesakes.is_read_elsewhere |= self.scope.is_in_def;
         let is_steady = !namesakes.is_assigned_elsewhere
             && !self.scope.is_in_def

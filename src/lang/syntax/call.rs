@@ -154,6 +154,8 @@ impl<'a> Parser<'a, '_> {
         let word = self.plain_text();
         if self.rest.starts_with('$') {
             return self.word_with_values(start, word);
+        } else if self.rest.starts_with('(') && word.ends_with(tokens::is_name_char) {
+            self.stray("a space after the argument");
         } else if word.is_empty() {
             self.fail::<()>(self.expected("a value"));
             return self.spanned(start, ExprKind::Error);

@@ -88,9 +88,11 @@ impl<'a> Parser<'a, '_> {
     fn unary(&mut self, loosest: Precedence) -> Expr<'a> {
         let start = self.offset();
         let is_not = self.rest.starts_with('n') && self.keyword("not");
-        if !is_not
-            && !(self.rest.starts_with('-') && tokens::number(self.rest).is_err() && self.sign("-"))
-        {
+        let is_negated = !is_not
+            && self.rest.starts_with('-')
+            && tokens::number(self.rest).is_err()
+            && self.sign("-");
+        if !is_not && !is_negated {
             return self.operand();
         }
         self.skip_space();
@@ -106,8 +108,11 @@ impl<'a> Parser<'a, '_> {
 
     pub(super) fn operand(&mut self) -> Expr<'a> {
         let start = self.offset();
+        let mut inner = None;
         let node = match self.rest.as_bytes() {
-            [b'(', ..] => self.bracketed(")", Self::pipeline).node,
+            [b'(', ..] => {
+                std::mem::take(&mut inner.insert(self.bracketed(")", Self::pipeline)).node)
+            }
             [b'[', ..] => self.bracketed("]", Self::list),
             [b'{', ..] => self.bracketed("}", Self::record),
             [b'`', ..] => self.column(),
@@ -115,7 +120,7 @@ impl<'a> Parser<'a, '_> {
             _ if self.rest.starts_with(opens_text) => return self.string(),
             _ => self.scalar(),
         };
-        let first = self.spanned(start, node);
+        let first = Expr { node, span: inner.map_or(self.span_from(start), |inner| inner.span) };
         match self.path() {
             [] => first,
             steps => {

@@ -91,6 +91,10 @@ impl<'a> Parser<'a, '_> {
         }
         let is_braced = self.sign("{");
         let variable = self.variable(start);
+        if self.context.in_quotes && !is_braced && tokens::subscript(self.rest).is_ok() {
+            let help = "an item is `$list.0`, and a call `$(name $x)`; for this text, write the variable as `${name}`";
+            self.fail::<()>(self.error("this would be left as it stands").help(help));
+        }
         if is_braced && !self.sign("}") {
             let help = "for a default, write `$(if $x == nothing { … } else { $x })`; for this text, `\\$`";
             self.fail::<()>(self.expected("`}`").help(help));

@@ -72,7 +72,7 @@ fn each_mistake_is_placed_and_the_next_statement_is_read() {
         "def f(a, «a») { }\ndef g(a = 1, «b») { }\ndef «if»() { }",
         "let n = «9-3»; echo 9-3\nlet d = «1/20/2026»",
         "if 1 < 2 «<» 3 {\n  «break»\n}\n«catch» { }",
-        "{a: 1, «a»: 2}\n[a, b «c»]\n«}»",
+        "{a: 1, «a»: 2}\n[a, b «c» ]\n«}»",
         "echo \"a«\\qb\"»\n$a «&&» $b",
         "for x in [] {\n  def f() { «continue» }\n}\n«return» 1",
     ] {

@@ -150,6 +150,15 @@ pub fn column_word(input: &str) -> Token<'_> {
     recognize((part(), many0_count((char('.'), part())))).parse(input)
 }
 
+/// `[0]`, `[$key]` or `()`, which other languages put after a variable.
+pub fn subscript(input: &str) -> Token<'_> {
+    alt((
+        recognize((char('['), opt(one_of("$-")), take_while1(is_name_char), char(']'))),
+        tag("()"),
+    ))
+    .parse(input)
+}
+
 pub fn value_word(input: &str) -> Token<'_> {
     take_till1(|c| ends_word(c) || ",]=<>!".contains(c)).parse(input)
 }

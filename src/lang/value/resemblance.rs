@@ -132,6 +132,11 @@ pub(super) fn check_sum(a: &str, b: &str) -> Result<()> {
 /// A number is equal to text with its spelling, as a model may be called 500. The same number in
 /// another spelling is an error.
 pub(super) fn is_spelling(text: &str, number: &Value) -> Result<bool> {
+    if is_period(text) && text.starts_with(&format!("{number}-")) {
+        let cure = format!("for that year, write `>= {number}-01` and `<= {number}-12`");
+        return Err(Error::new(format!("cannot compare the date {text} with the number {number}"))
+            .help(cure));
+    }
     let Some(numeral) = inference::numeral(text).filter(|it| it.form != Form::Digits) else {
         return Ok(false);
     };

@@ -122,10 +122,12 @@ impl Machine {
                     self.get_global(base, to, global)?;
                     window = Window::new(&mut self.stack, base, code);
                 }
+                Load { to, place } if window.load(to, &code.tables.places[place as usize]) => {}
                 Load { to, place } => {
                     self.load(code, base, to, place)?;
                     window = Window::new(&mut self.stack, base, code);
                 }
+                Store { place, value } if !self.journal.is_open() && self.released.is_none() && window.store(&code.tables.places[place as usize], value).is_some() => {}
                 Store { place, value } => {
                     self.store(code, base, place, value)?;
                     window = Window::new(&mut self.stack, base, code);

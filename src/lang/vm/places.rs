@@ -153,8 +153,9 @@ impl Machine {
         if let Value::Int(int) = *self.operand(code, base, value)
             && !self.journal.is_open()
             && self.released.is_none()
-            && self.overwrite(code, base, place, int).is_some()
+            && let Some(part) = self.unshared(code, base, place).filter(|part| part.is_plain())
         {
+            put(part, || Value::Int(int));
             return Ok(());
         }
         // If this fails, a released value must still be in its register.
@@ -163,19 +164,13 @@ impl Machine {
         Ok(())
     }
 
-    /// Puts a number in place of a plain value, if nothing on the way is shared.
+    /// The part, if nothing on the way to it is shared.
     #[inline(always)]
-    fn overwrite(&mut self, code: &Code, base: usize, place: &Place, int: i64) -> Option<()> {
-        let mut slots = [0; 4];
-        let mut free = slots.get_mut(..place.steps.len())?.iter_mut();
-        self.follow(code, base, place, |slot| {
-            free.next().into_iter().for_each(|free| *free = slot)
-        })?;
+    fn unshared(&mut self, code: &Code, base: usize, place: &Place) -> Option<&mut Value> {
+        let mut slots = Slots::new();
+        self.follow(code, base, place, |slot| slots.push(slot))?;
         let whole = self.variable(self.address(base, place.variable))?;
-        let part = slots[..place.steps.len()]
-            .iter()
-            .try_fold(whole, |inner, &slot| path::unshared_part(inner, slot))?;
-        part.is_plain().then(|| put(part, || Value::Int(int)))
+        slots.iter().try_fold(whole, |inner, &slot| path::unshared_part(inner, slot))
     }
 
     #[inline(never)]

@@ -4,7 +4,7 @@
 use super::NARROW;
 use super::registers::{Registers, copy_within, put, put_integer, release};
 use crate::error::{Error, Result};
-use crate::lang::code::Code;
+use crate::lang::code::{Code, Home, Place, Step};
 use crate::lang::operand::Slot;
 use crate::lang::value::ops::{self, Op, Orders};
 use crate::lang::value::{Small, Value, path};
@@ -248,6 +248,54 @@ impl<'a, const WIDE: bool> Window<'a, WIDE> {
             _ => return None,
         }
         Some(())
+    }
+
+    /// False unless the place is in a register, and is there.
+    #[inline(always)]
+    pub fn load(&mut self, to: Slot, place: &Place) -> bool {
+        let Home::Register(whole) = place.variable else { return false };
+        self.fetch(to, whole.kept(), |this| {
+            place.steps.iter().try_fold(this.register(whole), |inner, (step, _)| {
+                match (step, inner) {
+                    (Step::Key(key), Value::List(list))
+                        if let &Value::Int(index) = this.get(*key) =>
+                    {
+                        list.items().get(index as usize)
+                    }
+                    (Step::Field(field), Value::Record(record)) => {
+                        record.get_by_hint(&field.name, &field.hint)
+                    }
+                    _ => None,
+                }
+            })
+        })
+    }
+
+    /// Puts a number in place of a plain value, if nothing on the way is shared.
+    #[inline(always)]
+    pub fn store(&mut self, place: &Place, value: Slot) -> Option<()> {
+        let (Home::Register(whole), &Value::Int(int)) = (place.variable, self.get(value)) else {
+            return None;
+        };
+        let mut indexes = [0; 4];
+        for (index, (step, _)) in indexes.get_mut(..place.steps.len())?.iter_mut().zip(&place.steps)
+        {
+            if let Step::Key(key) = step {
+                let &Value::Int(key) = self.get(*key) else { return None };
+                *index = key as usize;
+            }
+        }
+        let part = place.steps.iter().zip(indexes).try_fold(
+            self.register_mut(whole),
+            |inner, ((step, _), index)| match (step, &*inner) {
+                (Step::Key(_), Value::List(_)) => path::unshared_part(inner, index),
+                (Step::Field(field), _) => {
+                    field.slot_in(inner).and_then(|slot| path::unshared_part(inner, slot))
+                }
+                _ => None,
+            },
+        )?;
+        part.is_plain().then(|| put(part, || Value::Int(int)))
     }
 
     #[inline(always)]
