@@ -44,7 +44,11 @@ pub fn commands() -> Vec<Command> {
             .example("split c3 | last", "3")
             .takes((text(), separator()))
             .compute(|(text, separator)| match separator.as_str() {
-                "" => Value::list(text.chars().map(EcoString::from)),
+                "" => {
+                    // With their number known, the list is made in one piece.
+                    let mut characters = text.chars();
+                    Value::list((0..characters.clone().count()).map(|_| characters.next().map(EcoString::from)))
+                }
                 separator => Value::list(text.split(separator)),
             }),
         Command::new("join", "The items of a list as one text")

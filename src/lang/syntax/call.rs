@@ -116,7 +116,7 @@ impl<'a> Parser<'a, '_> {
         let start = self.offset();
         let word = self.take(tokens::word).unwrap_or_default();
         let name = self.name_from(start, word);
-        let mut arguments = SmallVec::<[Expr; 8]>::new();
+        let mut arguments = bumpalo::collections::Vec::with_capacity_in(3, self.arena);
         self.skip_space();
         while !at_end(self.rest) && !self.is_failing {
             let start = self.offset();
@@ -137,7 +137,7 @@ impl<'a> Parser<'a, '_> {
             }
             self.skip_space();
         }
-        let arguments = self.keep(arguments);
+        let arguments = arguments.into_bump_slice_mut();
         self.spanned(start, self.arena.alloc(Call { name, arguments, parameters: &[] }))
     }
 

@@ -86,7 +86,7 @@ impl<'a> Parser<'a, '_> {
         self.end - self.rest.len()
     }
 
-    #[inline]
+    #[inline(always)]
     pub(super) fn take<T>(
         &mut self,
         mut token: impl nom::Parser<&'a str, Output = T, Error = ()>,

@@ -5,7 +5,7 @@ use nom::Parser;
 use nom::branch::alt;
 use nom::bytes::complete::{tag, take_till, take_till1, take_while, take_while_m_n, take_while1};
 use nom::character::complete::{char, one_of, satisfy};
-use nom::combinator::{eof, map_opt, not, opt, peek, recognize, value, verify};
+use nom::combinator::{eof, fail, map_opt, not, opt, peek, recognize, value, verify};
 use nom::multi::{many0_count, many1_count};
 use nom::sequence::{delimited, preceded, terminated};
 
@@ -85,15 +85,33 @@ pub fn keyword<'a>(word: &'static str) -> impl Parser<&'a str, Output = &'a str,
     terminated(tag(word), not(satisfy(|c| is_name_char(c) || c == '-')))
 }
 
-#[inline]
+/// By their first byte, the characters that need a closer look in a bare word.
+const SPECIAL: [bool; 256] = {
+    let (mut table, mut byte) = ([true; 256], b'!');
+    while byte < 0x7f {
+        table[byte as usize] = matches!(byte, b';' | b'|' | b'(' | b')' | b'{' | b'}' | b'$');
+        byte += 1;
+    }
+    table
+};
+
+/// Most of a script is such words, and most of their bytes need no decoding.
+#[inline(always)]
+fn word_until(input: &str, ends: impl Fn(char) -> bool) -> Token<'_> {
+    let plain = input.bytes().position(|byte| SPECIAL[usize::from(byte)]).unwrap_or(input.len());
+    let (rest, _) = take_till::<_, _, ()>(ends).parse(&input[plain..])?;
+    if rest.len() == input.len() { fail().parse(input) } else { Ok((rest, &input[..input.len() - rest.len()])) }
+}
+
+#[inline(always)]
 pub fn word(input: &str) -> Token<'_> {
-    take_till1(ends_word).parse(input)
+    word_until(input, ends_word)
 }
 
 /// A bare word, as far as any variable in it.
-#[inline]
+#[inline(always)]
 pub fn plain_word(input: &str) -> Token<'_> {
-    take_till1(|c| ends_word(c) || c == '$').parse(input)
+    word_until(input, |c| ends_word(c) || c == '$')
 }
 
 /// The name in `--name`, before a space or `=`.
