@@ -156,6 +156,8 @@ struct Folder {
     by_subject: HashMap<Subject, smallvec::SmallVec<[usize; 2]>>,
     /// How many of `by_subject` are about each car.
     uses: HashMap<Id, usize>,
+    /// For each of those cars, the barriers that are about it. Some may have ceased to be live.
+    fences: HashMap<Id, Vec<usize>>,
 }
 
 impl Folder {
@@ -163,7 +165,7 @@ impl Folder {
     fn ordered(&mut self, earlier: &mut [Operation], next: &Operation, lane: usize) {
         let index = earlier.len();
         let Some(&last) = self.barriers[lane].last() else {
-            return self.barriers[lane].push(index);
+            return self.raise(index, next, lane);
         };
         let is_reversal = match (&earlier[last], next) {
             (Operation::Car(first), Operation::Car(next)) => {
@@ -179,7 +181,7 @@ impl Folder {
             (first, next) => first.reversed() == *next,
         };
         if !is_reversal && !absorb(&mut earlier[last], next) {
-            return self.barriers[lane].push(index);
+            return self.raise(index, next, lane);
         }
         self.is_live[index] = false;
         if is_reversal || earlier[last].is_none() {
@@ -188,11 +190,31 @@ impl Folder {
         }
     }
 
+    fn raise(&mut self, index: usize, barrier: &Operation, lane: usize) {
+        self.barriers[lane].push(index);
+        if let Operation::Car(operation) = barrier {
+            for id in operation.ids().filter(|id| self.uses.contains_key(id)) {
+                self.fences.entry(id).or_default().push(index);
+            }
+        }
+    }
+
+    /// The latest barrier that it may not pass. Those about other cars are nothing to it.
+    fn barrier_for(&mut self, operation: &Operation, lane: usize) -> Option<usize> {
+        let Operation::Car(operation) = operation else {
+            return self.barriers[lane].last().copied();
+        };
+        let fences = self.fences.get_mut(&operation.id)?;
+        while fences.pop_if(|fence| !self.is_live[*fence]).is_some() {}
+        fences.last().copied()
+    }
+
     fn unordered(&mut self, earlier: &mut [Operation], next: &Operation, lane: usize) {
         let index = earlier.len();
+        let barrier = self.barrier_for(next, lane);
         let same = self.by_subject.entry(next.subject()).or_default();
         let before = same.len();
-        match same.last().filter(|&last| Some(last) > self.barriers[lane].last()) {
+        match same.last().filter(|&&last| Some(last) > barrier) {
             Some(&last) if absorb(&mut earlier[last], next) => {
                 self.is_live[index] = false;
                 if earlier[last].is_none() {

@@ -77,6 +77,7 @@ impl Ledger {
     pub fn perform(&mut self, operation: impl Into<Operation>) -> Result<()> {
         let operation = operation.into();
         operation.validate(&self.state)?;
+        self.interference.note_operation(&operation);
         self.log(operation);
         self.fold_journal();
         Ok(())

@@ -1,12 +1,12 @@
 //! Undoing and redoing statements. Both perform operations, under the same rules as any other.
 
 use super::operation::Subject;
-use super::{Difference, Ledger, Operation};
+use super::{Difference, Key, Ledger, Operation};
 use crate::domain::lot::StockNumber;
 use crate::domain::{Clash, Id, Merge, Winner};
 use crate::error::{Error, Result};
 use crate::limits;
-use foldhash::HashMap;
+use foldhash::{HashMap, HashSet};
 use std::{collections::VecDeque, rc::Rc};
 
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
@@ -25,7 +25,7 @@ impl Direction {
     }
 }
 
-/// Counts merges.
+/// Counts merges and saves.
 type Time = u64;
 
 /// What one statement did.
@@ -82,11 +82,31 @@ pub struct Interference {
     overlaps: HashMap<Subject, Time>,
     /// The tag of each VIN and stock number that they have given a car.
     claims: HashMap<u64, (Id, Time)>,
+    /// The cars that we numbered, and that no save has held. The number is not yet theirs for good.
+    unstored: HashSet<Id>,
 }
 
 impl Interference {
     pub fn now(&self) -> Time {
         self.now
+    }
+
+    #[inline]
+    pub(super) fn note_operation(&mut self, operation: &Operation) {
+        if let Operation::Car(operation) = operation
+            && let Some((id, _)) = operation.arrival().filter(|(_, car)| car.has_given_number())
+        {
+            self.unstored.insert(id);
+        }
+    }
+
+    pub(super) fn note_save(&mut self, changes: &[Difference]) {
+        self.now += 1;
+        for Difference { key, .. } in changes {
+            if let Key::Car(id) = key {
+                self.unstored.remove(id);
+            }
+        }
     }
 
     pub(super) fn note_merge(
@@ -164,16 +184,18 @@ impl Ledger {
         let Operation::Car(operation) = operation else { return Ok(()) };
         let lot = &self.state.lot;
         let Some((id, car)) = operation.claimant(lot) else { return Ok(()) };
-        // They may have given the number to a car that has left again.
+        // The number may have gone to a car that has left again.
         let may_be_spent = self.interference.now > since
-            && !operation.is_reversal
+            && self.interference.unstored.contains(&id)
             && operation.arrival().is_some_and(|(_, car)| car.has_given_number())
             && StockNumber::new(car.stock.as_str()).as_ref() <= lot.retired();
         let mut claims =
             car.tags().into_iter().filter_map(|tag| self.interference.claims.get(&tag?));
         if may_be_spent || claims.any(|&(other, time)| other != id && time > since) {
             let car = car.title();
-            return Err(Clash(format!("another car has had the VIN or stock number of {car}")));
+            return Err(Clash(format!(
+                "another car may have had the VIN or stock number of {car}"
+            )));
         }
         Ok(())
     }

@@ -110,6 +110,7 @@ impl Ledger {
     pub fn begin_save(&mut self) -> Vec<Difference> {
         let changes = self.unsaved();
         self.state.retire_numbers(&changes);
+        self.interference.note_save(&changes);
         self.unsaved.sent = self.unsaved.batches.len();
         self.unsaved.copied = None;
         changes

@@ -47,7 +47,10 @@ pub fn commands() -> Vec<Command> {
                 "" => {
                     // With their number known, the list is made in one piece.
                     let mut characters = text.chars();
-                    Value::list((0..characters.clone().count()).map(|_| characters.next().map(EcoString::from)))
+                    Value::list(
+                        (0..characters.clone().count())
+                            .map(|_| characters.next().map(EcoString::from)),
+                    )
                 }
                 separator => Value::list(text.split(separator)),
             }),

@@ -100,7 +100,11 @@ const SPECIAL: [bool; 256] = {
 fn word_until(input: &str, ends: impl Fn(char) -> bool) -> Token<'_> {
     let plain = input.bytes().position(|byte| SPECIAL[usize::from(byte)]).unwrap_or(input.len());
     let (rest, _) = take_till::<_, _, ()>(ends).parse(&input[plain..])?;
-    if rest.len() == input.len() { fail().parse(input) } else { Ok((rest, &input[..input.len() - rest.len()])) }
+    if rest.len() == input.len() {
+        fail().parse(input)
+    } else {
+        Ok((rest, &input[..input.len() - rest.len()]))
+    }
 }
 
 #[inline(always)]

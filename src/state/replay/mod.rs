@@ -63,7 +63,7 @@ pub(super) struct Replay<'a> {
     claims: Claims,
     /// The highest stock number that the store has seen given, or leave.
     retired: Option<StockNumber>,
-    /// The highest that our own new cars have.
+    /// The highest that we give a car ourselves.
     highest: Option<StockNumber>,
     /// Their car for each of ours that is the same one.
     twins: HashMap<Id, Id>,
@@ -89,14 +89,13 @@ impl<'a> Replay<'a> {
         winner: Winner,
         past: Past<'p>,
     ) -> Outcome {
-        let arrivals = operations.iter().filter_map(|operation| match operation {
-            Operation::Car(operation) => operation.arrival(),
+        let numbers = operations.iter().filter_map(|operation| match operation {
+            Operation::Car(operation) => StockNumber::new(operation.stock_number()?),
             _ => None,
         });
-        let given = arrivals.filter(|(_, car)| car.has_given_number());
         let mut replay = Self {
             claims: claims(earlier, &state.lot),
-            highest: given.filter_map(|(_, car)| StockNumber::new(car.stock.as_str())).max(),
+            highest: numbers.max(),
             state,
             earlier,
             past,
@@ -111,6 +110,9 @@ impl<'a> Replay<'a> {
             outcome: Outcome::default(),
         };
         replay.pair_twins(operations);
+        if winner == Winner::Ours {
+            replay.bring_back_trade_ins(operations);
+        }
         for operation in operations {
             match operation {
                 Operation::Car(ours) => {

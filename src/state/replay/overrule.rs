@@ -73,7 +73,9 @@ impl Replay<'_> {
             // It must be left something to be called by.
             None => car.vin.is_some() && car.stock.known().is_some(),
         };
+        let is_our_sale = |done: &Operation| matches!(done, Operation::Car(CarOperation { id: own, change: CarChange::Sale(_), .. }) if *own == id);
         let sale = earlier.and_then(|earlier| self.earlier_sale(earlier));
+        let sale = sale.filter(|_| !self.outcome.done.iter().any(is_our_sale));
         let change = match (former.filter(is_other), field, sale) {
             (_, Field::Vin, Some(sale)) => lot.change_sale(car, Some(sale)),
             (Some(former), ..) => CarChange::set(car, field, former),
@@ -94,6 +96,21 @@ impl Replay<'_> {
             None => None,
         };
         Some(Sold { sale, trade_in })
+    }
+
+    /// A trade-in comes back with its sale as that was, so it must come before we amend the sale.
+    pub(super) fn bring_back_trade_ins(&mut self, operations: &[Operation]) {
+        for operation in operations {
+            let mut merge = Merge::new(Winner::Ours);
+            if let Operation::Car(ours) = operation
+                && self.earlier_car(ours.id).is_some_and(|car| car.traded_for().is_some())
+                // If it cannot, that is the operation's conflict, when its turn comes.
+                && self.bring_back(ours, &mut merge).is_ok()
+                && merge.has_overlap
+            {
+                self.outcome.overlaps.push(operation.subject());
+            }
+        }
     }
 
     /// Puts back the operation's car if they removed it; a trade-in, with its sale.

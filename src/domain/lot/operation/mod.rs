@@ -174,6 +174,14 @@ impl CarOperation {
         }
     }
 
+    /// The one that it gives a car.
+    pub fn stock_number(&self) -> Option<&str> {
+        match &self.change {
+            CarChange::Set(edit) if edit.is_of(Field::Stock) => edit.change.new.as_deref(),
+            _ => self.arrival()?.1.stock.known(),
+        }
+    }
+
     /// Once it is applied: the car that it has put in stock, or given another name there.
     pub fn claimant<'a>(&self, lot: &'a Lot) -> Option<(Id, &'a Car)> {
         let id = match &self.change {

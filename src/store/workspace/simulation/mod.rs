@@ -233,11 +233,13 @@ fn many_more_seeds_follow_the_model() {
 #[test]
 fn steps_that_found_a_fault_pass() {
     let path = PathBuf::from(env!("CARGO_MANIFEST_DIR")).join("tests/data/simulation.txt");
-    for case in fs::read_to_string(path).unwrap().replace('\r', "").split("\n\n") {
-        println!("{case}");
-        let steps = case.lines().filter(|line| !line.starts_with('#'));
-        take_steps(&steps.map(String::from).collect::<Vec<_>>(), in_a_file);
-    }
+    let cases = fs::read_to_string(path).unwrap().replace('\r', "");
+    let failed = cases.split("\n\n").filter(|case| {
+        let steps: Vec<_> =
+            case.lines().filter(|it| !it.starts_with('#')).map(Into::into).collect();
+        catch_unwind(|| take_steps(&steps, in_a_file)).is_err()
+    });
+    assert_eq!(failed.filter_map(|case| case.lines().next()).collect::<Vec<_>>(), [""; 0]);
 }
 
 #[cfg(feature = "postgres")]

@@ -167,6 +167,8 @@ impl Merged<'_> {
             (&Key::Car(id), "cost" | "acquired" | "seller") if is_trade_in(id) => true,
             _ if follows_theirs(place) => true,
             (&Key::Car(id), "stock") if ours.lot.get(id).is_some_and(Car::has_given_number) => true,
+            // No car is dropped for the sake of a number: ours takes a spare one.
+            (_, "stock") if value(result, place).is_some_and(|it| it.contains('-')) => true,
             // A sale that was cancelled and made again has fields that look unchanged.
             (&Key::Car(id), _) if is_resold(id) => true,
             _ => is_twin(key),
@@ -205,7 +207,10 @@ impl Merged<'_> {
         let gone =
             self.ours.lot.all().filter(is_new).filter(|(id, _)| self.result.lot.get(*id).is_none());
         let pairs = gone.flat_map(|(id, ours)| {
-            let theirs = self.theirs.lot.all().filter(is_new);
+            // Restored work cannot tell a car that got its VIN since from a new one.
+            let has_new_vin =
+                |(id, car): &(Id, &Car)| self.base.lot.get(*id).is_none_or(|it| it.vin != car.vin);
+            let theirs = self.theirs.lot.all().filter(has_new_vin);
             theirs.filter(|(_, theirs)| theirs.model == ours.model).map(move |(twin, _)| (id, twin))
         });
         let both_restored =

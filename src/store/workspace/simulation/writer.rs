@@ -157,7 +157,10 @@ impl Writer {
         if let Err(error) = outcome {
             assert_eq!(back, Changes::new());
             if let Some((_, has_company)) = steps.last() {
-                assert!(has_company, "nothing stood in its way: {error}");
+                assert!(
+                    *has_company || error.contains("stock number"),
+                    "nothing stood in its way: {error}"
+                );
                 world.meet("undo stopped");
             }
             return;
