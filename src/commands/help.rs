@@ -22,7 +22,7 @@ pub fn command() -> Command {
     Command::new("help", "List the commands, explain one, or search for a word")
         .example(
             "help aging",
-            "car report  Report value by location, aging by days on the lot, or sales by month",
+            "car report  Report value, aging, sales, who owes whom, tax or commission",
         )
         .formatted()
         .takes(rest::<Topic>("COMMAND|WORD", 0))

@@ -16,6 +16,7 @@ mod types;
 pub use car::CAR_LOT;
 pub use game::bare_move;
 pub use help::manual;
+pub use types::{Apr, Date, Percent};
 
 use crate::session::{Commands, Session};
 

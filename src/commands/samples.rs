@@ -23,9 +23,9 @@ pub fn sample_record(columns: &[&str]) -> Result<Value> {
     let cell = |name: &str| match name {
         "make" | "model" | "color" | "vin" | "location" | "item" | "bag" | "who" | "field"
         | "side" | "move" | "winner" | "what" | "vendor" | "acquired" | "sold" | "date"
-        | "when" | "month" => "…".into(),
+        | "when" | "month" | "buyer" | "salesperson" | "method" | "from" => "…".into(),
         "year" | "price" | "cost" | "gross" | "days" | "mileage" | "count" | "total" | "amount"
-        | "cars" => Value::Int(1),
+        | "cars" | "balance" | "tax" | "taxable" | "deals" | "commission" => Value::Int(1),
         _ => Value::Nothing,
     };
     Value::record(columns.iter().map(|&name| (name, cell(name))))

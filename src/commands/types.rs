@@ -3,7 +3,9 @@
 use crate::dandelions::{Cell, Direction, Move};
 use crate::dates::{self, Order};
 use crate::domain::inventory::{Bag, Count, ItemName};
-use crate::domain::lot::{Amount, Day, Label, Mileage, Money, Month, Rate, Vin, Year, YesNo};
+use crate::domain::lot::{
+    Amount, Day, Label, Mileage, Money, Months, Period, Rate, Vin, Year, YesNo,
+};
 use crate::error::{Error, Result};
 use crate::formats::{ReadOptions, Source, write::FileKind};
 use crate::lang::value::Value;
@@ -13,6 +15,7 @@ use crate::session::parameters::{Located, Parameters, flag, rest};
 use crate::session::{Argument, Choice, Completion, Expecting, Session, spelling};
 use crate::state::State;
 use crate::text;
+use rust_decimal::Decimal;
 use std::path::PathBuf;
 
 macro_rules! read_from_text {
@@ -28,7 +31,7 @@ macro_rules! read_from_text {
 }
 
 read_from_text! {
-    Year, Money, Vin, Label, Mileage, Month, Amount, Rate, Move,
+    Year, Money, Vin, Label, Mileage, Months, Period, Amount, Move,
     ItemName => |state, _| item_names(state),
     Bag => |state, _| state.inventory.bags().iter().map(Bag::to_string).collect(),
     Cell => |state, _| legal(state, |choice| matches!(choice, Move::Plant(_))),
@@ -42,23 +45,98 @@ impl Argument for Count {
     }
 }
 
-/// `2026-01-13`, or another spelling that cannot be misread, such as `1/13/2026`.
-impl Argument for Day {
+/// A day as it was typed, which may need the dealer's order of day and month to be read.
+#[derive(Clone)]
+pub enum Date {
+    Plain(Day),
+    Spelt(String),
+}
+
+impl Argument for Date {
     fn from_value(value: &Value) -> Result<Self> {
         let typed = spelling(value)?;
-        let has_year = typed.split(|c: char| !c.is_ascii_digit()).any(|digits| digits.len() >= 4);
-        let readings = dates::read(&typed).filter(|_| has_year);
-        let [month_first, day_first] =
-            [Order::MonthFirst, Order::DayFirst].map(|order| Day::new(readings?.in_order(order)?));
-        match (month_first, day_first) {
-            (Some(one), Some(other)) if one != other => {
-                let typed = text::quoted(&typed);
-                let error = Error::new(format!("{typed} may have the month or the day first"));
-                Err(error.help(format!("write {one} or {other}")))
-            }
-            (Some(day), _) | (_, Some(day)) => Ok(day),
-            (None, None) => Ok(typed.parse()?),
+        if let Ok(day) = typed.parse() {
+            return Ok(Self::Plain(day));
         }
+        let date = Self::Spelt(typed.into());
+        date.day(Some(Order::MonthFirst)).or_else(|_| date.day(Some(Order::DayFirst)))?;
+        Ok(date)
+    }
+}
+
+impl Date {
+    /// Without an order, only a spelling that cannot be misread will do, such as `1/13/2026`.
+    pub fn day(&self, order: Option<Order>) -> Result<Day> {
+        const CURE: &str = "say how you write dates with `dealer set --dates mdy` or `dmy`";
+        let typed = match self {
+            Self::Plain(day) => return Ok(*day),
+            Self::Spelt(typed) => typed,
+        };
+        let quoted = text::quoted(typed);
+        let readings = dates::read(typed);
+        let read = |order| Day::new(readings?.in_order(order)?);
+        let has_century =
+            typed.split(|c: char| !c.is_ascii_digit()).any(|digits| digits.len() >= 4);
+        match (read(Order::MonthFirst), read(Order::DayFirst), order) {
+            (None, None, _) => Ok(typed.parse()?),
+            (.., Some(order)) => read(order).ok_or_else(|| {
+                let first = if order == Order::DayFirst { "day" } else { "month" };
+                Error::new(format!(
+                    "{quoted} does not have the {first} first, as `dealer set --dates` says"
+                ))
+                .help("write it like 2026-01-15")
+            }),
+            (Some(one), Some(other), _) if one != other => {
+                let error = Error::new(format!("{quoted} may have the month or the day first"));
+                Err(error.help(format!("write {one} or {other}, or {CURE}")))
+            }
+            (Some(day), ..) | (_, Some(day), _) if has_century => Ok(day),
+            _ => Err(Error::new(format!("{quoted} is not a date with its whole year"))
+                .help(format!("write it like 2026-01-15, or {CURE}"))),
+        }
+    }
+}
+
+pub fn date(name: &'static str) -> impl Parameters<Values = Located<Option<Date>>> {
+    flag(name, "DATE").located()
+}
+
+impl Located<Option<Date>> {
+    pub fn day(&self, oddlot: &mut Session) -> Result<Option<Day>> {
+        let Some(date) = &self.value else { return Ok(None) };
+        let order =
+            if let Date::Plain(_) = date { None } else { oddlot.workspace.state()?.date_order() };
+        date.day(order).map(Some).map_err(|error| self.blame(error))
+    }
+
+    pub fn day_or_today(&self, oddlot: &mut Session) -> Result<Day> {
+        Ok(self.day(oddlot)?.unwrap_or_else(|| oddlot.today()))
+    }
+}
+
+/// A percentage. One below so many tenths was most likely meant as a fraction, unless it has its sign.
+#[derive(Clone, Copy)]
+pub struct Percentage<const TENTHS: i64>(pub Rate);
+
+pub type Percent = Percentage<10>;
+/// Makers do lend at 0.9%.
+pub type Apr = Percentage<4>;
+
+impl<const TENTHS: i64> Argument for Percentage<TENTHS> {
+    fn from_value(value: &Value) -> Result<Self> {
+        let typed = spelling(value)?;
+        let rate: Rate = typed.parse()?;
+        if rate.percent().is_zero()
+            || rate.percent() >= Decimal::new(TENTHS, 1)
+            || typed.contains('%')
+        {
+            return Ok(Self(rate));
+        }
+        let likely = (rate.percent() * Decimal::ONE_HUNDRED).normalize();
+        Err(Error::new(format!(
+            "{rate} looks like a fraction, and a rate is in percent; did you mean {likely}?"
+        ))
+        .help(format!("if it is that small, write it with its sign, as \"{rate}%\"")))
     }
 }
 
@@ -203,7 +281,7 @@ pub fn read_options() -> impl Parameters<Values = ReadOptions> {
     );
     flags.map(|(columns, dates, decimal, sheet, separator, encoding)| ReadOptions {
         columns: columns.map(|Headers(headers)| headers),
-        conventions: Conventions { decimal, dates },
+        conventions: Conventions { decimal, dates, usual_dates: None },
         sheet,
         separator: separator.map(|Separator(byte)| byte),
         encoding,

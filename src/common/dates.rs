@@ -5,9 +5,11 @@ use jiff::civil::{Date, Time};
 use smallvec::SmallVec;
 
 /// Which comes first in a date such as 01/02/2024.
-#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+#[derive(Clone, Copy, Debug, PartialEq, Eq, serde::Serialize, serde::Deserialize)]
 pub enum Order {
+    #[serde(rename = "dmy")]
     DayFirst,
+    #[serde(rename = "mdy")]
     MonthFirst,
 }
 

@@ -18,6 +18,15 @@ pub fn fold(name: &str) -> EcoString {
     lower.flat_map(char::to_uppercase).flat_map(char::to_lowercase).nfc().collect()
 }
 
+/// Whether two names `fold` alike.
+pub fn same_name(a: &str, b: &str) -> bool {
+    if a.is_ascii() && b.is_ascii() {
+        a.trim().eq_ignore_ascii_case(b.trim())
+    } else {
+        fold(a) == fold(b)
+    }
+}
+
 /// `a == b`, without the call that costs more than comparing a short word does.
 #[inline]
 pub fn same_word(a: &str, b: &str) -> bool {

@@ -6,7 +6,18 @@ use serde::Serialize;
 use serde_json::Value;
 
 /// Keys that are stored, but are only the program's business.
-const UNSHOWN: [&str; 4] = ["sale_id", "trade_id", "given_stock", "import_key"];
+const UNSHOWN: [&str; 10] = [
+    "sale_id",
+    "trade_id",
+    "given_stock",
+    "import_key",
+    "costed_on",
+    "customer",
+    "co_customer",
+    "held_customer",
+    "fee_kinds",
+    "bill",
+];
 
 #[derive(Default)]
 pub struct Facts(Vec<Fact>);

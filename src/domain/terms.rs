@@ -28,6 +28,11 @@ impl<T: Clone> Terms<T> {
         self.iter().find(|(own, _)| own == name).map(|(_, value)| value)
     }
 
+    /// A name as it is spelt here, in whatever letter case.
+    pub fn spelling(&self, name: &str) -> Option<EcoString> {
+        self.iter().map(|(own, _)| own).find(|own| crate::text::same_name(own, name)).cloned()
+    }
+
     /// For a name that is known to be new.
     pub fn push(&mut self, name: EcoString, value: T) {
         self.0.push((name, value));

@@ -1,15 +1,16 @@
-//! A month's books as a record, and as sheets with the cars behind each figure.
+//! A period's books as a record, and as sheets with the cars and postings behind each figure.
 
 use super::cars::{DATES, cell};
 use crate::domain::lot::books::{Books, CarLine, Figures};
-use crate::domain::lot::{Amount, Car, Field, Month};
+use crate::domain::lot::journal::{Account, Event, Posting};
+use crate::domain::lot::{Amount, Car, Customers, Field, Role};
 use crate::formats::write::Sheet;
 use crate::lang::value::Value;
 use crate::text;
 
 type NamedFigure = (&'static str, fn(&Figures) -> Amount);
 
-pub const FIGURES: [NamedFigure; 9] = [
+const FIGURES: [NamedFigure; 11] = [
     ("opening", |figures| figures.opening),
     ("purchases", |figures| figures.purchases),
     ("expenses", |figures| figures.expenses),
@@ -19,7 +20,15 @@ pub const FIGURES: [NamedFigure; 9] = [
     ("gross", Figures::gross),
     ("fees", |figures| figures.fees),
     ("tax", |figures| figures.tax),
+    ("government_fees", |figures| figures.government_fees),
+    ("transfers", |figures| figures.transfers),
 ];
+
+/// Only a location has transfers.
+pub fn totals(books: &Books) -> Vec<(&'static str, Value)> {
+    let figures = &FIGURES[..FIGURES.len() - usize::from(books.location.is_none())];
+    figures.iter().map(|(name, figure)| (*name, figure(&books.totals).decimal().into())).collect()
+}
 
 const CAR: [Field; 7] = [
     Field::Stock,
@@ -50,7 +59,8 @@ const LACKS: [Lack; 2] = [
 pub fn warnings(books: &Books) -> Vec<String> {
     let mut warnings = Vec::new();
     for Lack { field, noun, treatment } in LACKS {
-        let lines = books.lines.iter().filter(|line| field.get(line.car).is_none());
+        let lines =
+            books.lines.iter().filter(|line| line.is_counted() && field.get(line.car).is_none());
         let mut titles: Vec<_> = lines.map(|line| line.car.title()).collect();
         titles.sort_unstable();
         if !titles.is_empty() {
@@ -65,27 +75,120 @@ pub fn warnings(books: &Books) -> Vec<String> {
     warnings
 }
 
-pub fn sheets<'a>(books: &'a Books, month: Month) -> Vec<(&'static str, Sheet<'a>)> {
+pub fn sheets<'a>(books: &'a Books, customers: Customers<'a>) -> Vec<(&'static str, Sheet<'a>)> {
     let mut lines: Vec<_> = books.lines.iter().collect();
     lines.sort_by(|a, b| a.car.order(b.car));
-    let sales = ["cost_of_sales", "revenue", "gross", "fees", "tax"];
-    vec![
-        ("Summary", summary(&books.totals, month)),
+    let sales = ["cost_of_sales", "revenue", "gross", "fees", "tax", "government_fees"];
+    let is_bought =
+        |line: &CarLine| line.has(|it| matches!(it.event, Event::Purchase | Event::Return));
+    let is_moved = |line: &CarLine| line.has(|it| it.event == Event::Move);
+    let mut sheets = vec![
+        ("Summary", summary(books)),
         ("Opening", by_car(&lines, &["opening"], |line| line.is_opening)),
-        ("Purchases", by_car(&lines, &["purchases"], |line| line.is_bought)),
-        ("Expenses", expenses(&lines, month)),
-        ("Sales", by_car(&lines, &sales, |line| !line.is_closing)),
+        ("Purchases", by_car(&lines, &["purchases"], is_bought)),
+        ("Expenses", expenses(&lines)),
+        (
+            "Sales",
+            by_car(&lines, &sales, |line| {
+                line.has(|it| it.sale.is_some() && it.event != Event::Return)
+            }),
+        ),
         ("Closing", by_car(&lines, &["closing"], |line| line.is_closing)),
         ("Incomplete", incomplete(&lines)),
-    ]
+        ("Journal", journal(books, customers)),
+    ];
+    sheets.extend(
+        books.location.as_ref().map(|_| ("Transfers", by_car(&lines, &["transfers"], is_moved))),
+    );
+    sheets
 }
 
-fn summary<'a>(totals: &Figures, month: Month) -> Sheet<'a> {
-    let rows = FIGURES.map(|(name, figure)| vec![name.into(), figure(totals).decimal().into()]);
+fn summary<'a>(books: &Books) -> Sheet<'a> {
+    let rows = totals(books).into_iter().map(|(name, figure)| vec![name.into(), figure]);
     Sheet {
-        columns: vec!["figure".into(), month.to_string().into()],
-        rows: Box::new(rows.into_iter()),
+        columns: vec!["figure".into(), books.period.to_string().into()],
+        rows: Box::new(rows),
         dates: &[],
+    }
+}
+
+/// A row for each side of each posting. The rows of one event share the number of their entry.
+fn journal<'a>(books: &'a Books, customers: Customers<'a>) -> Sheet<'a> {
+    let mut entries = Vec::new();
+    for CarLine { car, postings, .. } in &books.lines {
+        let is_one = |a: &Posting, b: &Posting| {
+            (a.on, a.event) == (b.on, b.event) && a.event != Event::Payment
+        };
+        let has_money = |entry: &&[Posting]| entry.iter().any(|it| it.amount != Amount::ZERO);
+        entries.extend(postings.chunk_by(is_one).filter(has_money).map(|entry| (*car, entry)));
+    }
+    entries.sort_by_key(|(_, entry)| entry[0].on);
+    let rows = (1usize..).zip(entries).flat_map(move |(number, (car, entry))| {
+        let postings = entry.iter().filter(|posting| posting.amount != Amount::ZERO);
+        let sides =
+            postings.flat_map(|it| [(it, it.debit, it.amount), (it, it.credit, -it.amount)]);
+        sides.map(move |(posting, account, amount)| {
+            let name = match (account, posting.event) {
+                (Account::Receivable(party), _) => customers.name_of(party),
+                (Account::Vendors, Event::Expense(expense)) => expense.vendor.known(),
+                (Account::Vendors, _) => car.papers.as_ref().and_then(|it| it.seller.known()),
+                (Account::CommissionsPayable, _) => {
+                    posting.sale.and_then(|it| it.salesperson.known())
+                }
+                _ => None,
+            };
+            let [debit, credit] =
+                [amount, -amount].map(|it| (it > Amount::ZERO).then(|| it.decimal()));
+            vec![
+                number.into(),
+                posting.on.to_string().into(),
+                account_name(account).into(),
+                debit.into(),
+                credit.into(),
+                name.into(),
+                format!("{}: {}", event_name(posting.event), car.title()).into(),
+                posting.location.known().into(),
+            ]
+        })
+    });
+    let rows = rows.collect::<Vec<_>>().into_iter();
+    let columns = ["entry", "date", "account", "debit", "credit", "name", "memo", "location"];
+    Sheet { columns: columns.map(Into::into).into(), rows: Box::new(rows), dates: DATES }
+}
+
+fn account_name(account: Account) -> &'static str {
+    match account {
+        Account::Cash => "Cash",
+        Account::Receivable(party) => match party.role {
+            Role::Customer => "Customers",
+            Role::Lender => "Contracts in transit",
+            Role::Lienholder => "Lien payoffs",
+            Role::Settled => "Settled elsewhere",
+        },
+        Account::Inventory => "Inventory",
+        Account::Transfers => "Transfers",
+        Account::TradeIns => "Trade-ins",
+        Account::Vendors => "Vendors",
+        Account::GovernmentFees => "Government fees payable",
+        Account::Tax => "Sales tax payable",
+        Account::CommissionsPayable => "Commissions payable",
+        Account::Sales => "Sales",
+        Account::Fees => "Fee income",
+        Account::CostOfSales => "Cost of sales",
+        Account::Commissions => "Commissions",
+    }
+}
+
+fn event_name(event: Event<'_>) -> &str {
+    match event {
+        Event::Purchase => "Purchase",
+        Event::Expense(expense) => expense.what.known().unwrap_or("Expense"),
+        Event::Move => "Transfer",
+        Event::Sale => "Sale",
+        Event::Reversal => "Cancelled sale",
+        Event::Return => "Returned trade-in",
+        Event::WriteOff => "Work on a returned trade-in",
+        Event::Payment => "Payment",
     }
 }
 
@@ -106,10 +209,11 @@ fn by_car<'a>(lines: &[&CarLine<'a>], names: &[&str], is_in: fn(&CarLine) -> boo
     sheet(&columns, rows)
 }
 
-fn expenses<'a>(lines: &[&CarLine<'a>], month: Month) -> Sheet<'a> {
+fn expenses<'a>(lines: &[&CarLine<'a>]) -> Sheet<'a> {
     let mut rows = Vec::new();
     for line in lines {
-        for expense in line.car.expenses().iter().filter(|expense| expense.on.month() == month) {
+        for posting in line.postings.iter().filter(|it| it.credit == Account::Vendors) {
+            let Event::Expense(expense) = posting.event else { continue };
             let cells = vec![
                 expense.on.to_string().into(),
                 expense.amount.decimal().into(),
@@ -126,7 +230,7 @@ fn incomplete<'a>(lines: &[&CarLine<'a>]) -> Sheet<'a> {
     let mut rows = Vec::new();
     for line in lines {
         for Lack { field, treatment, .. } in LACKS {
-            if field.get(line.car).is_none() {
+            if line.is_counted() && field.get(line.car).is_none() {
                 rows.push((line.car, vec![field.name().into(), treatment.into()]));
             }
         }

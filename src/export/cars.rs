@@ -1,6 +1,6 @@
 //! Cars as rows, for pipelines and for files.
 
-use crate::domain::lot::{Car, Day, Detail, Field, Unit};
+use crate::domain::lot::{Advertised, Amount, Car, Day, Detail, Field, Unit};
 use crate::error::{Error, Result};
 use crate::formats::write::Sheet;
 use crate::lang::value::Value;
@@ -13,7 +13,7 @@ pub const DAYS: &str = "days";
 pub const MILEAGE_UNIT: &str = "mileage_unit";
 
 /// The columns that hold a date, in any table about cars.
-pub const DATES: &[&str] = &["acquired", "sold", "date", "held_until"];
+pub const DATES: &[&str] = &["acquired", "sold", "date", "held_until", "since"];
 
 pub fn is_own_column(name: &str) -> bool {
     name == DAYS || name == MILEAGE_UNIT || Field::ALL.iter().any(|field| field.name() == name)
@@ -94,7 +94,11 @@ pub fn sheet<'a>(cars: &'a [&'a Car], today: Day) -> Sheet<'a> {
 }
 
 /// The cars as a buyer may see them, with only the imported columns that are `named`.
-pub fn public_sheet<'a>(cars: &'a [&'a Car], named: &[String]) -> Result<Sheet<'a>> {
+pub fn public_sheet<'a>(
+    cars: &'a [&'a Car],
+    named: &[String],
+    advertised: &'a Advertised,
+) -> Result<Sheet<'a>> {
     let fields = Field::ALL.iter().copied().filter(|field| field.about().is_public);
     let fields: Vec<_> = fields.collect();
     let mut extra = IndexSet::new();
@@ -105,7 +109,11 @@ pub fn public_sheet<'a>(cars: &'a [&'a Car], named: &[String]) -> Result<Sheet<'
     let names = fields.iter().map(|field| field.name()).chain([MILEAGE_UNIT]);
     let columns = names.map(Into::into).chain(extra.iter().copied().cloned()).collect();
     let row = move |car: &&Car| {
-        let mut cells: Vec<_> = fields.iter().map(|&field| cell(field, car)).collect();
+        let shown = |&field: &Field| match field {
+            Field::Price => advertised.price(car).map(Amount::decimal).into(),
+            _ => cell(field, car),
+        };
+        let mut cells: Vec<_> = fields.iter().map(shown).collect();
         cells.push(car.mileage.map(|mileage| mileage.unit.symbol()).into());
         cells.extend(extra.iter().map(|name| car.extra.get(name).cloned().into()));
         cells

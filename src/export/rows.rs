@@ -1,7 +1,7 @@
 //! The columns that `--all` adds to rows of cars, and a deal as a record.
 
 use super::cars::cell;
-use crate::domain::lot::{Amount, Car, Deal, Field, Money, Rate, Sale};
+use crate::domain::lot::{Advertised, Amount, Car, Deal, Field, Label, Rate, Sale};
 use crate::error::Result;
 use crate::lang::value::Value;
 use ecow::{EcoString, eco_format};
@@ -18,75 +18,90 @@ const PAPERS: [AddedColumn; 3] = [
     ("traded_for", |car| car.traded_for().into()),
 ];
 
-const HOLD: [AddedColumn; 3] = [
+const IN_STOCK: [AddedColumn; 4] = [
     ("held_for", |car| car.hold().and_then(|hold| hold.name.known()).into()),
-    ("deposit", |car| car.hold().and_then(|hold| hold.deposit).map(Money::amount).into()),
+    ("deposit", |car| {
+        let paid = car.hold().map(|hold| car.paid(hold.party()));
+        paid.filter(|&paid| paid != Amount::ZERO).map(Amount::decimal).into()
+    }),
     ("held_until", |car| car.hold().and_then(|hold| hold.until).map(|day| day.to_string()).into()),
+    ("valid_vin", |car| car.vin.is_some_and(|vin| vin.is_valid()).into()),
 ];
 
-const TERMS: [&str; 13] = [
-    "buyer",
-    "address",
-    "phone",
-    "salesperson",
-    "fees",
-    "tax_rate",
-    "tax",
-    "total",
-    "trade",
-    "allowance",
-    "payoff",
-    "paid",
-    "due",
+type Term = (&'static str, fn(&Sale, &Deal) -> Value);
+
+fn money(amount: impl Into<Option<Amount>>) -> Value {
+    amount.into().map(Amount::decimal).into()
+}
+
+fn text(label: &Label) -> Value {
+    label.known().into()
+}
+
+const TERMS: [Term; 23] = [
+    ("buyer", |sale, _| text(&sale.buyer)),
+    ("address", |sale, _| text(&sale.address)),
+    ("phone", |sale, _| text(&sale.phone)),
+    ("salesperson", |sale, _| text(&sale.salesperson)),
+    ("fees", |_, deal| money(deal.fees)),
+    ("tax_rate", |sale, _| sale.tax_rate.map(Rate::percent).into()),
+    ("tax", |_, deal| money(deal.tax)),
+    ("total", |_, deal| money(deal.total)),
+    ("trade", |sale, _| sale.trade_vin.as_ref().map(|vin| vin.as_str()).into()),
+    ("allowance", |_, deal| money(deal.allowance)),
+    ("payoff", |_, deal| money(deal.payoff)),
+    ("paid", |_, deal| money(deal.paid)),
+    ("due", |_, deal| money(deal.due)),
+    ("co_buyer", |sale, _| text(&sale.co_buyer)),
+    ("exempt", |sale, _| text(&sale.exempt)),
+    ("acv", |sale, _| money(sale.acv.map(Amount::from))),
+    ("lienholder", |sale, _| text(&sale.lienholder)),
+    ("lender", |sale, _| text(&sale.lender)),
+    ("apr", |sale, _| sale.apr.map(Rate::percent).into()),
+    ("months", |sale, _| sale.months.map(|months| i64::from(months.get())).into()),
+    ("financed", |sale, deal| money(sale.is_financed().then_some(deal.financed))),
+    ("payment", |sale, _| money(sale.loan().map(|loan| loan.payment))),
+    ("finance_charge", |sale, _| money(sale.loan().map(|loan| loan.finance_charge))),
 ];
 
-fn terms(sale: &Sale) -> [Value; TERMS.len()] {
-    let Deal { fees, tax, total, allowance, payoff, paid, due, .. } = sale.deal();
-    let money = |amount: Amount| amount.decimal().into();
-    [
-        sale.buyer.known().into(),
-        sale.address.known().into(),
-        sale.phone.known().into(),
-        sale.salesperson.known().into(),
-        money(fees),
-        sale.tax_rate.map(Rate::percent).into(),
-        money(tax),
-        money(total),
-        sale.trade_vin.as_ref().map(|vin| vin.as_str()).into(),
-        money(allowance),
-        money(payoff),
-        money(paid),
-        money(due),
-    ]
+fn terms(car: &Car, sale: &Sale) -> [(&'static str, Value); TERMS.len()] {
+    let deal = car.deal(sale);
+    TERMS.map(|(name, cell)| (name, cell(sale, &deal)))
 }
 
 pub fn deal(car: &Car, sale: &Sale) -> Result<Value> {
     let mut fields = vec![("car", car.title().into()), ("date", sale.on.to_string().into())];
-    let mut terms = TERMS.into_iter().zip(terms(sale));
+    let mut terms = terms(car, sale).into_iter();
     fields.extend(terms.by_ref().take(4));
     fields.push(("price", sale.price.amount().into()));
+    fields.extend(terms.by_ref().take(9));
+    fields.push(("gross", money(car.gross_of(sale))));
     fields.extend(terms);
-    fields.push(("gross", car.gross_at(sale.price).map(Amount::decimal).into()));
     Value::record(fields)
 }
 
 /// Every column that some cars have beyond the usual ones.
 pub struct MoreColumns {
     fields: Vec<Field>,
-    are_sold: bool,
+    /// None if the cars are sold.
+    advertised: Option<Advertised>,
     /// Each imported column, and whether all its cells are numbers.
     imported: IndexMap<EcoString, bool>,
 }
 
 impl MoreColumns {
     /// The cars are either all sold or all in stock.
-    pub fn new<'a>(usual: &[&str], are_sold: bool, cars: impl Iterator<Item = &'a Car>) -> Self {
+    pub fn new<'a>(
+        usual: &[&str],
+        advertised: Option<Advertised>,
+        cars: impl Iterator<Item = &'a Car>,
+    ) -> Self {
         let fields = Field::ALL.iter().copied().filter(|field| !usual.contains(&field.name()));
         let mut imported = IndexMap::new();
         for (name, text) in cars.flat_map(|car| car.extra.iter()) {
             *imported.entry(name.clone()).or_insert(true) &= as_number(text).is_some();
         }
-        Self { fields: fields.collect(), are_sold, imported }
+        Self { fields: fields.collect(), advertised, imported }
     }
 
     /// The usual names, and then these. An imported column gives way to one of oddlot's own.
@@ -94,10 +109,9 @@ impl MoreColumns {
         let mut own = usual.to_vec();
         own.extend(self.fields.iter().map(|field| field.name()));
         own.extend(PAPERS.map(|(name, _)| name));
-        if self.are_sold {
-            own.extend(TERMS)
-        } else {
-            own.extend(HOLD.map(|(name, _)| name))
+        match self.advertised {
+            Some(_) => own.extend(IN_STOCK.iter().map(|(name, _)| *name).chain(["advertised"])),
+            None => own.extend(TERMS.map(|(name, _)| name)),
         }
         let imported = self.imported.keys().map(|name| {
             if own.contains(&name.as_str()) {
@@ -112,9 +126,12 @@ impl MoreColumns {
     pub fn extend(&self, mut cells: Vec<Value>, car: &Car) -> Vec<Value> {
         cells.extend(self.fields.iter().map(|&field| cell(field, car)));
         cells.extend(PAPERS.map(|(_, cell)| cell(car)));
-        match &car.sale {
-            Some(sale) => cells.extend(terms(sale)),
-            None => cells.extend(HOLD.map(|(_, cell)| cell(car))),
+        if let Some(advertised) = &self.advertised {
+            cells.extend(
+                IN_STOCK.iter().map(|(_, cell)| cell(car)).chain([money(advertised.price(car))]),
+            );
+        } else if let Some(sale) = &car.sale {
+            cells.extend(terms(car, sale).map(|(_, cell)| cell));
         }
         for (name, &is_numeric) in &self.imported {
             let text = car.extra.get(name);

@@ -31,7 +31,8 @@ pub fn read(
     tick: Tick,
 ) -> Result<(Value, Vec<String>)> {
     let is_table = matches!(ending, "csv" | "tsv" | "xlsx" | "xlsm" | "xlsb" | "xls" | "ods");
-    let of_any_file = ReadOptions { encoding: read.encoding.clone(), ..ReadOptions::default() };
+    let mut of_any_file = ReadOptions { encoding: read.encoding.clone(), ..ReadOptions::default() };
+    of_any_file.conventions.usual_dates = read.conventions.usual_dates;
     if is_table || as_text.is_some() || *read != of_any_file {
         let table = Table::read(super::Source::new(bytes, ending, read)?, read, &|_| false, tick)?;
         return table.into_value(as_text.as_deref(), tick);

@@ -24,15 +24,18 @@ pub fn choose(
     words: &[&'static str],
 ) -> Result<Option<&'static str>> {
     while let Some(answer) = ask(oddlot, prompt)? {
-        let is_meant = |word: &&&str| {
-            answer.eq_ignore_ascii_case(word) || answer.eq_ignore_ascii_case(&word[..1])
-        };
-        if let Some(word) = words.iter().find(is_meant) {
+        if let Some(word) = meant(&answer, words) {
             return Ok(Some(word));
         }
         oddlot.print(&format!("Please answer {}.", words.join(" or ")))?;
     }
     Ok(None)
+}
+
+pub fn meant(answer: &str, words: &[&'static str]) -> Option<&'static str> {
+    let is_meant =
+        |word: &&str| [word, &word[..1]].iter().any(|it| answer.eq_ignore_ascii_case(it));
+    words.iter().copied().find(is_meant)
 }
 
 /// Tells of a failure as part of the dialogue; any other error goes on its way.

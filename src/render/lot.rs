@@ -15,10 +15,10 @@ pub fn line(car: &Car) -> String {
     format!("{}: {}", car.title(), car.price.map_or("no price".into(), |price| format!("${price}")))
 }
 
-/// The same with its stock number and location, and whether it is held or sold.
+/// The same with its stock number, mileage and location, and whether it is held or sold.
 pub fn full_line(car: &Car) -> String {
     let mut line = match &car.sale {
-        Some(sale) => format!("{}: sold for ${} on {}", car.title(), sale.price, sale.on),
+        Some(sale) => format!("{}: sold for {}", car.title(), sale.describe()),
         None => line(car),
     };
     // Without a VIN, the title has the stock number already.
@@ -26,6 +26,9 @@ pub fn full_line(car: &Car) -> String {
         && car.vin.is_some()
     {
         line += &format!(", stock {stock}");
+    }
+    if let Some(mileage) = car.mileage {
+        line += &format!(", {} {}", mileage.distance, mileage.unit.symbol());
     }
     if let Some(location) = car.location.known() {
         line += &format!(", at {location}");
@@ -43,7 +46,7 @@ pub fn dollars(amount: rust_decimal::Decimal) -> String {
 }
 
 /// A line for each car, then the total.
-pub fn list<'a>(cars: impl Iterator<Item = &'a Car> + Clone) -> String {
+pub fn list<'a>(cars: impl Iterator<Item = &'a Car> + Clone, line: fn(&Car) -> String) -> String {
     let total: Total = cars.clone().map(|car| car.price).collect();
     let unpriced =
         if total.unknown > 0 { format!(" ({} unpriced)", total.unknown) } else { String::new() };
@@ -95,14 +98,28 @@ pub fn print_table(rows: &Value, screen: Screen, print: Print) -> Result<()> {
     table::print_bordered(sheet, screen, print)
 }
 
+/// The known fields of a record, and then the one that is a table.
+pub fn with_table(record: &Value, name: &str, screen: Screen) -> String {
+    let Value::Record(fields) = record else { return String::new() };
+    let own = fields.fields().filter(|(own, value)| *own != name && !value.is_nothing());
+    let own = super::fields(own.map(|(name, value)| (name.as_str(), value)));
+    match record.field(name) {
+        rows if rows.items().is_empty() => own,
+        rows => format!("{own}\n{}", table(rows, screen)),
+    }
+}
+
 fn keep<T>(cells: Vec<T>, used: &[bool]) -> Vec<T> {
     cells.into_iter().zip(used).filter_map(|(cell, &used)| used.then_some(cell)).collect()
 }
 
-/// A report whose first column names the groups. On a terminal, bars show the cars of each age,
-/// or else the money in the third column.
+/// In a report of sums, the first column names the groups. On a terminal, bars show the cars of each
+/// age, or else the money in the third column.
 pub fn report(rows: &Value, screen: Screen) -> String {
     const LONGEST_BAR: f64 = 12.0;
+    if rows.items().first().is_none_or(|row| row.field("uncosted").is_nothing()) {
+        return table(rows, screen);
+    }
     let Sheet { mut columns, rows, dates } = Sheet::of(rows);
     let mut rows: Vec<_> = rows.collect();
     for row in &mut rows {

@@ -2,7 +2,7 @@
 //! often, and what was undone cannot clash with anything.
 
 use super::operation::{Subject, revert};
-use super::{Operation, State};
+use super::{Kind, Operation, State};
 use crate::domain::Id;
 use crate::domain::lot::{Car, CarChange, CarOperation};
 use foldhash::{HashMap, HashSet};
@@ -28,8 +28,38 @@ impl Growth {
 }
 
 /// Folds the operations from `floor` on.
+///
+/// Nothing passes the closing or reopening of a month, on which it depends whether it is allowed.
 #[cold]
 pub fn fold(operations: &mut Vec<Operation>, floor: usize) {
+    let is_closing =
+        |it: &Operation| matches!(it, Operation::Put(put) if put.key.kind() == Kind::Closing);
+    let first =
+        operations[floor..].iter().position(is_closing).map_or(operations.len(), |it| floor + it);
+    // Where each run between them starts.
+    let mut starts = vec![floor];
+    for operation in operations.split_off(first) {
+        if !is_closing(&operation) {
+            operations.push(operation);
+            continue;
+        }
+        let start = starts[starts.len() - 1];
+        fold_run(operations, start);
+        if start > floor
+            && operations.len() == start
+            && operations[start - 1].reversed() == operation
+        {
+            operations.pop();
+            starts.pop();
+        } else if !operation.is_none() {
+            operations.push(operation);
+            starts.push(operations.len());
+        }
+    }
+    fold_run(operations, starts[starts.len() - 1]);
+}
+
+fn fold_run(operations: &mut Vec<Operation>, floor: usize) {
     replace_returns(operations, floor);
     let mut folder = Folder { is_live: vec![true; operations.len()], ..Folder::default() };
     drop_passing_cars(&mut operations[floor..], &mut folder.is_live[floor..]);

@@ -1,7 +1,7 @@
 //! The rows that say who changed what, and when.
 
 use super::{Difference, Key, Record};
-use crate::domain::lot::{Car, Dealer};
+use crate::domain::lot::Car;
 use crate::domain::{Facts, Id};
 use ecow::{EcoString, eco_format};
 
@@ -22,7 +22,7 @@ pub struct Stamp {
 #[derive(Clone, Debug, PartialEq, Eq, Hash)]
 pub struct Event {
     pub stamp: Stamp,
-    /// The car, and what it was called then; none for a setting.
+    /// The car, and what it was called then; none for a setting or a customer.
     pub car: Option<(Id, EcoString)>,
     pub field: EcoString,
     pub old: Option<EcoString>,
@@ -59,7 +59,16 @@ impl Difference {
                 let [old, new] = [&self.old, &self.new].map(|it| Record::car(it).map(|car| &**car));
                 (Some((id, car.handle().unwrap_or_default().into())), car_changes(old, new))
             }
-            (_, Some(Record::Dealer(dealer))) => (None, self.setting_changes(dealer)),
+            (_, Some(Record::Dealer(dealer))) => {
+                let place =
+                    dealer.location.known().map(|name| format!(" at {name}")).unwrap_or_default();
+                (None, self.field_changes("dealer", "location", &place))
+            }
+            (_, Some(Record::Customer(customer))) => (
+                None,
+                self.field_changes("customer", "account", &format!(" of {}", customer.account())),
+            ),
+            (_, Some(Record::Closing(_))) => (None, self.field_changes("closed", "", "")),
             _ => return Vec::new(),
         };
         let event =
@@ -67,12 +76,12 @@ impl Difference {
         changes.into_iter().map(event).collect()
     }
 
-    fn setting_changes(&self, Dealer { location, .. }: &Dealer) -> Vec<FieldChange> {
-        let place = location.known().map(|name| format!(" at {name}")).unwrap_or_default();
+    /// Each is called as in `dealer tax_rate at North`, and the field that is the `key` has none.
+    fn field_changes(&self, kind: &str, key: &str, which: &str) -> Vec<FieldChange> {
         let [old, new] =
             [&self.old, &self.new].map(|it| it.as_ref().map_or_else(Facts::default, Record::facts));
-        let changes = old.differences(new).into_iter().filter(|change| change.name != "location");
-        changes.map(|it| (eco_format!("dealer {}{place}", it.name), it.old, it.new)).collect()
+        let changes = old.differences(new).into_iter().filter(|change| change.name != key);
+        changes.map(|it| (eco_format!("{kind} {}{which}", it.name), it.old, it.new)).collect()
     }
 }
 

@@ -2,8 +2,10 @@
 //! `kinds!`; it then has operations, undo, merging, recovery and both stores.
 
 use crate::dandelions::Game;
+use crate::dates::Order;
 use crate::domain::inventory::{Inventory, Item, ItemKey};
-use crate::domain::lot::{Car, Dealer, Feed, Label, Lot, Money};
+use crate::domain::lot::books::Closing;
+use crate::domain::lot::{Car, Customer, Customers, Dealer, Feed, Label, Lot, Money, Month};
 use crate::domain::{Change, Clash, Id, Merge, NameKey, stored};
 use crate::text;
 use ecow::EcoString;
@@ -54,6 +56,28 @@ impl Named for Feed {
 
     fn title(&self) -> String {
         format!("the feed {}", text::quoted(self.name.as_str()))
+    }
+}
+
+impl Named for Customer {
+    fn key(&self) -> NameKey {
+        Self::key(self)
+    }
+
+    fn title(&self) -> String {
+        format!("the customer {}", text::visible(self.account().as_str()))
+    }
+}
+
+impl Named for Closing {
+    const MERGES_BY_FIELD: bool = false;
+
+    fn key(&self) -> NameKey {
+        NameKey::new(&self.month.to_string())
+    }
+
+    fn title(&self) -> String {
+        format!("the closing of {}", self.month)
     }
 }
 
@@ -249,7 +273,26 @@ kinds! {
     Game "game" in games as "game",
     Dealer "dealer" in dealers as "dealers",
     Feed "feed" in feeds as "feeds",
+    Closing "closing" in closings as "closings",
+    Customer "customer" in customers as "customers",
     Datum "datum" in data as "data",
+}
+
+impl State {
+    /// The latest month that is closed.
+    #[inline]
+    pub fn closed(&self) -> Option<Month> {
+        self.closings.values().next_back().map(|closing| closing.month)
+    }
+
+    pub fn customers(&self) -> Customers<'_> {
+        Customers(&self.customers)
+    }
+
+    /// How the dealer writes 10/2/2026.
+    pub fn date_order(&self) -> Option<Order> {
+        self.dealers.get(&NameKey::default())?.dates
+    }
 }
 
 /// A record's fields without its kind, as a store has them.
@@ -263,6 +306,7 @@ impl Record {
 
 fn tidy(mut car: Car) -> Car {
     car.price = car.price.and_then(Money::asked);
+    car.book_deposit();
     car.papers.take_if(|papers| stored::is_default(&**papers));
     car
 }

@@ -3,7 +3,7 @@
 
 use super::operation::revert;
 use super::replay::{Past, Replay, claims};
-use super::{Key, Ledger, Operation, Record, Records, State};
+use super::{Key, Kind, Ledger, Operation, Record, Records, State};
 use crate::domain::Winner;
 use crate::domain::lot::StockNumber;
 use foldhash::HashSet;
@@ -122,7 +122,7 @@ impl Ledger {
     }
 
     /// Until a conflict is settled our work stays in view, so whatever of theirs it touches, or
-    /// shares a name or a deal with, waits.
+    /// shares a name or a deal with, waits. So does a closing, which would keep it from being undone.
     fn hold_back(&mut self, ours: &[Operation], earlier: &mut Records, all_items: bool) {
         let mut held: HashSet<Key> = ours.iter().flat_map(Operation::keys).collect();
         let mut view = State::default();
@@ -139,6 +139,7 @@ impl Ledger {
                     || cars().filter_map(|car| Some(Key::Car(car.sale.as_ref()?.trade_id?)));
                 let names = || cars().flat_map(|car| car.tags()).flatten();
                 let is_tied = held.contains(key)
+                    || key.kind() == Kind::Closing
                     || (all_items && matches!(key, Key::Item(_)))
                     || trades().any(|trade| held.contains(&trade))
                     || names().any(|tag| tags.contains(&tag));

@@ -33,7 +33,7 @@ pub struct Put {
 pub(super) enum Subject {
     Record(Key),
     Attribute(Id, Attribute),
-    Expense(Id, Id),
+    Entry(Id, Id),
 }
 
 impl From<CarOperation> for Operation {
@@ -77,7 +77,7 @@ impl Operation {
     #[inline]
     pub(super) fn validate(&self, state: &State) -> Result<()> {
         match self {
-            Self::Car(operation) => Ok(operation.validate(&state.lot)?),
+            Self::Car(operation) => Ok(operation.validate(&state.lot, state.closed())?),
             Self::Recount(recount) => Ok(recount.validate(&state.inventory)?),
             Self::Gift(_) | Self::Put(_) => Ok(()),
         }
@@ -142,7 +142,7 @@ impl Operation {
         match self {
             Self::Car(CarOperation { id, change, .. }) => match change {
                 CarChange::Set(edit) => Subject::Attribute(*id, edit.attribute.clone()),
-                CarChange::Expense(entry) => Subject::Expense(*id, entry.0),
+                CarChange::Entry(entry) => Subject::Entry(*id, entry.0),
                 _ => Subject::Record(Key::Car(*id)),
             },
             Self::Recount(recount) => Subject::Record(Key::Item(recount.key.clone())),

@@ -80,8 +80,10 @@ fn impossible_details_are_refused() {
 }
 
 #[test]
-fn a_slip_in_a_location_is_a_warning() {
-    run(&format!("{LOT} car move N1 Nroth")).exits(0).says("did you mean `North`");
+fn a_slip_in_a_location_is_refused_until_the_location_is_made() {
+    run(&format!("{LOT} car move N1 Nroth")).fails("did you mean `North`");
+    run(&format!("{LOT} dealer set --location Nroth; car move N1 nroth; (car show N1).location"))
+        .prints("Nroth");
     run(&format!("{LOT} car move N1 north; car move N1 'Lot 1'; car move 999ABC 'Lot 2'"))
         .exits(0)
         .quietly();
@@ -90,7 +92,7 @@ fn a_slip_in_a_location_is_a_warning() {
 #[test]
 fn all_adds_the_new_and_the_imported_columns() {
     let details = "car set N1 --detail Doors=4 --detail Code=007; car set 123ABC --detail Doors=10
-        car expense N1 25.50 wash --on 1/13/2026; car hold 123ABC Ann";
+        car expense N1 25.50 wash --on 5/23/2026; car hold 123ABC Ann";
     let script = "car list --all | where Doors > 5 | select vin held_for Doors | to json
         car find yaris --all | select expenses Code | to json; (car expenses).0.date
         car set N1 --detail code=; car sell N1 1 --buyer Bo; car sold --all | select buyer Doors mileage | to csv
@@ -98,7 +100,7 @@ fn all_adds_the_new_and_the_imported_columns() {
     run(&format!("{LOT} {details}; {script}")).quietly().prints(
         r#"[{"vin":"123ABC","held_for":"Ann","Doors":10}]
 [{"expenses":25.50,"Code":"007"}]
-2026-01-13
+2026-05-23
 buyer,Doors,mileage
 Bo,4,61000
 false"#,

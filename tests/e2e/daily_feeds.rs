@@ -163,14 +163,25 @@ fn a_month_of_daily_files_leaves_the_lot_exactly_right() {
 }
 
 #[test]
-fn a_listing_feed_has_the_stores_cars_and_names_those_left_out() {
-    let meta = "V1,1998 Ford Ka,Used 1998 Ford Ka in Red,https://cars.example.com/cars/V1,Ford,Ka,\
-        1998,82000,KM,https://cars.example.com/photos/V1.jpg,OTHER,900.50 USD,Red,Used,\
-        \"1 Main St, Springfield, IL 62701, US\",39.8017,-89.6436";
-    let google = "V1,V1,916,MAIN,in_store:MAIN,https://cars.example.com/cars/V1?store={store_code},\
-        Ford,Ka,1998,82000 Km,Red,Used,900.50 USD,https://cars.example.com/photos/V1.jpg";
-    let lot = "car add 1998 Ford Ka Red V1 900.50 --mileage 82000km --cost 500
-        car add 2015 Kia Rio Blue V2 0 --stock N2; save";
+fn the_listing_feeds_have_only_what_can_be_bought_and_what_is_true() {
+    const VIN: &str = "1HGCM82633A004352";
+    let address = r#""{""addr1"":""9 Oak St, Unit 2"",""city"":""Salem"",""region"":""OR"",""postal_code"":""97301"",""country"":""US""}""#;
+    let photo = "https://example.com/my%20car.jpg";
+    let meta = format!(
+        "{VIN},{VIN},2003 Honda Accord,Used 2003 Honda Accord in Red,https://cars.example.com/cars/{VIN},\
+         Honda,Accord,2003,82000,KM,{photo},OTHER,1399.50 USD,Red,Used,{address},,"
+    );
+    let google = format!(
+        "{VIN},{VIN},916,North,in_store:North,https://cars.example.com/cars/{VIN}?store={{store_code}},\
+         Honda,Accord,2003,82000 Km,Red,Used,1399.50 USD,{photo}"
+    );
+    let lot = format!(
+        "dealer set --doc-fee 499 --address '1 Main St, Bend, OR 97701'; dealer fee title 75
+        dealer set --location North --address '9 Oak St, Unit 2, Salem, OR 97301'
+        car buy {VIN} 500 --price 900.50 --color Red --mileage 82000km --location North --detail 'Photo=https://example.com/my car.jpg|b.jpg'
+        car add 2010 Ford Ka Red '12 #A' 900 --mileage 1; car add 2015 Kia Rio Blue V2 0 --stock N2
+        car buy 3FA6P0H78GR177774 1 --price 5 --color Red --mileage 1; car hold 7774 Ann; save"
+    );
     for (script, header, row) in
         [("scripts/meta_feed.cmd", META, meta), ("scripts/google_feed.cmd", GOOGLE, google)]
     {
@@ -178,15 +189,18 @@ fn a_listing_feed_has_the_stores_cars_and_names_those_left_out() {
         let write_feed = || sandbox.call(&[own(script).to_str().unwrap(), "feed.csv"]);
         write_feed().prints("No car can be listed, so feed.csv was not written.");
         assert_eq!(sandbox.read("feed.csv"), "old");
-        sandbox.run(lot).exits(0);
-        write_feed().quietly().prints(
-            "Left out 2015 Kia Rio V2 N2: it has no price, mileage.\nWrote 1 of 2 cars to feed.csv.",
+        sandbox.run(&lot).exits(0);
+        write_feed().prints(
+            "Left out 2010 Ford Ka 12 #A: its VIN is not a valid one of 17 characters.
+Left out 2015 Kia Rio V2 N2: it has no price, mileage.
+Left out 2016 Ford Fusion 3FA6P0H78GR177774 1002: it is held.
+Wrote 1 of 4 cars to feed.csv.",
         );
         assert_eq!(sandbox.read("feed.csv"), format!("{header}\n{row}\n"));
     }
 }
 
-const META: &str = "vehicle_id,title,description,url,make,model,year,mileage.value,mileage.unit,\
+const META: &str = "vehicle_id,vin,title,description,url,make,model,year,mileage.value,mileage.unit,\
     image[0].url,body_style,price,exterior_color,state_of_vehicle,address,latitude,longitude";
 const GOOGLE: &str = "id,VIN,google_product_category,store_code,vehicle_fulfillment,link_template,\
     brand,model,year,mileage,color,condition,price,image_link";

@@ -43,7 +43,7 @@ fn a_deal_is_exact_to_the_cent() {
     for (settings, expected) in [
         ("", "10000,160.25,437.50,10597.75,3000,1200.10,750,8047.85,2719.50"),
         ("--trade-credit no", "10000,160.25,625,10785.25,3000,1200.10,750,8235.35,2719.50"),
-        ("--tax-fees yes", "10000,160.25,447.52,10607.77,3000,1200.10,750,8057.87,2719.50"),
+        ("--tax-fees yes", "10000,160.25,442.81,10603.06,3000,1200.10,750,8053.16,2719.50"),
     ] {
         let before = format!("{held}; dealer set --tax-rate 6.25 --doc-fee 85 {settings}");
         assert_eq!(figures(&before, &all), expected);
@@ -119,9 +119,7 @@ fn a_deal_is_taken_back_whole_unless_its_trade_in_has_been_used() {
     for back in ["undo", "car unsell 8YY"] {
         run(&format!("{sold}; {back}; car list | get vin")).prints("8YY");
     }
-    for (since, reason) in
-        [("car sell 8341 1", "was sold"), ("car expense N008 1 wash", "worked on")]
-    {
+    for (since, reason) in [("car sell 8341 1", "was sold"), ("car hold N008 Ann", "is held")] {
         let script = format!(
             "{sold}; {since}; expect-error '{reason}' {{ car unsell 8YY }}; (car deal 8YY).price"
         );
@@ -138,11 +136,12 @@ fn the_books_name_what_they_lack_and_the_workbook_adds_up() {
         car expense 8YY 40 warranty --on 2026-06-01; car books 2026-05 --export may.xlsx | to csv
         car books 2026-06 | to csv"
     );
-    let header = "opening,purchases,expenses,cost_of_sales,closing,revenue,gross,fees,tax";
+    let header =
+        "opening,purchases,expenses,cost_of_sales,closing,revenue,gross,fees,tax,government_fees";
     sandbox
         .run(&month)
         .prints(&format!(
-            "{header}\n0,9000,100,7100,2000,9000,1900,85,500\n{header}\n2000,0,40,40,2000,0,-40,0,0"
+            "{header}\n0,9000,100,7100,2000,9000,1900,85,500,0\n{header}\n2000,0,40,40,2000,0,-40,0,0,0"
         ))
         .says("1 car with no cost")
         .says("1 car with no date")
@@ -153,7 +152,7 @@ fn the_books_name_what_they_lack_and_the_workbook_adds_up() {
         )
     };
     sandbox.run(&sheet("Purchases")).prints("9000");
-    sandbox.run("car books 2026-13").fails("not a month");
+    sandbox.run("car books 2026-13").fails("not a period");
     sandbox.run("car books 2026-05 --export may.csv").fails(".xlsx");
 }
 

@@ -49,17 +49,20 @@ fn format_1_is_read_as_it_is_and_migrated_by_the_first_save() {
 pub fn assert_format_2(sandbox: &Sandbox) {
     let show =
         "dealer show | to json; inv show --bag ann | to csv; inv total; car list --all | to csv
-        car sold --all | to csv; car expenses | to csv; game moves | join ' '; car history | count";
+        car sold --all | to csv; car expenses | to csv; game moves | join ' '
+        car payments | to csv; car report owed | to csv; customer list | to csv; car books 2026-05 | to csv";
     sandbox
         .run(show)
         .prints(&std::fs::read_to_string(own("tests/data/format-2/shown.txt")).unwrap());
 }
 
-/// The same for format 3, which also has data, and a stock number that has left the lot.
+/// The same for format 3, which also has data, a closed month, a cancelled sale, and a stock number
+/// that has left the lot.
 pub fn assert_format_3(sandbox: &Sandbox) {
     let show =
         "data list | to json; car list --all | to csv; car sold --all | to csv; car history | count
-        car buy V9 1 --year 2000 --make A --model B; (car show V9).stock; undo";
+        car payments | to csv; customer list | to csv; car books 2026-05 --location North | to csv
+        expect-error closed { car set 1001 --cost 1 }; car buy V9 1 --year 2000 --make A --model B; (car show V9).stock; undo";
     sandbox
         .run(show)
         .prints(&std::fs::read_to_string(own("tests/data/format-3/shown.txt")).unwrap());
@@ -93,8 +96,14 @@ fn format_2_opens_whole_and_is_migrated_by_the_first_save() {
     let sandbox = with_fixture(2);
     assert_format_2(&sandbox);
     sandbox.run("save; store check").exits(0);
+    sandbox.run("car history | count").prints("35");
     assert_format_2(&sandbox);
-    assert_eq!(records(&sandbox.read("oddlot.toml")), records(&fixture("oddlot.toml")));
+    let (saved, old) = (sandbox.read("oddlot.toml"), fixture("oddlot.toml"));
+    let saved = records(&saved);
+    // Deposits have become payments.
+    assert!(
+        records(&old).iter().all(|line| saved.contains(line) || line.starts_with("hold_deposit"))
+    );
     assert_eq!(sandbox.read("oddlot.toml.v2"), fixture("oddlot.toml"));
 
     let sandbox = Sandbox::new().with("oddlot.toml", fixture("puzzle.toml"));

@@ -24,6 +24,8 @@ mod limits;
 mod lsp;
 mod menu;
 mod mistakes;
+mod money;
+mod months;
 mod open_and_write;
 mod past_sales;
 mod printing;

@@ -104,12 +104,13 @@ fn staff_can_run_a_car_from_purchase_to_deal() {
         "Welcome to Ace Autos!",
         &format!("Changed {yaris}: price 7400 to 7000."),
         &format!("Undone (changed {yaris}: expense 5 for slip on 2026-06-01 to nothing)."),
-        &format!("Sold {yaris} for $6900 to Ann; $6310 is due; gross $1680."),
+        &format!("Sold {yaris} for $6900 to Ann; $6310 is due."),
         "in trade; stock number 1002.",
         "Trim: LE",
     ] {
         assert!(screen.contains(said), "{said}\n{screen}");
     }
+    assert!(!screen.split("to view").next().unwrap().contains("gross"));
     let store = sandbox.read("oddlot.toml");
     let mut ids = store.lines().filter_map(|line| line.strip_prefix("id = "));
     assert!(ids.all(|id| !screen.contains(id.trim_matches('"'))));
@@ -128,4 +129,39 @@ fn a_search_acts_on_no_car_without_a_yes() {
         assert!(screen.contains(said), "{said}\n{screen}");
     }
     sandbox.run("car history | where field == 'price' | get new").prints("7800");
+}
+
+#[test]
+fn staff_can_do_the_paperwork() {
+    let sandbox = Sandbox::new().with("receipt-8YY.html", "another");
+    sandbox
+        .run("car add 1998 Ford Ka Red 8YY 900; car sell 8YY 800 --buyer 'Ann Lee'; save")
+        .exits(0);
+    let answers = [
+        "y|lee|y|50|<|500|check||y|",
+        "y|8YY|7|||n",
+        "x|8YY|3",
+        "x|8YY|1|1|850|n|n",
+        "i|ann|y||555-0100||",
+        "r|1",
+        "f|ann",
+        "z|y|",
+        "q|",
+    ];
+    let screen = sandbox.pipe(&["menu"], answers.join("|").replace('|', "\n")).exits(0).stdout;
+    for said in [
+        "The lot is kept in",
+        "Received $500 from Ann Lee on 1998 Ford Ka, Red (8YY); they owe $300.",
+        "Struck out the payment of 7",
+        "│ Ann Lee │ 8YY │    350 │",
+        "sold for $850 on 2026-06-01 to Ann Lee",
+    ] {
+        assert!(screen.contains(said), "{said}\n{screen}");
+    }
+    assert_eq!(sandbox.read("receipt-8YY.html"), "another");
+    assert!(sandbox.read("receipt-8YY-2.html").contains("$300.00"));
+    let show = "customer list | select phone balance | to csv";
+    sandbox
+        .call(&["--store", "backup-2026-06-01.toml", "-c", show])
+        .prints("phone,balance\n555-0100,350");
 }

@@ -33,9 +33,9 @@ fn assert_has(page: &str, parts: &[&str]) {
 fn a_sticker_offers_the_car_from_its_location_even_once_it_is_sold() {
     let print = "car print A1 sticker page.html --with trim";
     let sticker = printed(print);
-    let car = ["2003 Honda Accord $12,990", "123,456 miles", "1HGCM82633A004352", "Trim EX-L"];
+    let car = ["2003 Honda Accord $13,140", "123,456 miles", "1HGCM82633A004352", "Trim EX-L"];
     assert_has(&sticker, &car);
-    assert_has(&sticker, &["Main Street Motors 555-0199", "$150 documentation fee"]);
+    assert_has(&sticker, &["Main Street Motors 555-0199", "Includes $150 of dealer fees"]);
     assert_eq!(printed(&format!("car sell A1 12000 --buyer Ann; {print}")), sticker);
     assert_has(&printed(&format!("car set A1 --price 0; {print}")), &["Ask for the price"]);
 }
@@ -68,10 +68,52 @@ fn a_quote_is_at_the_asking_price_and_changes_nothing() {
 fn a_bill_is_of_the_latest_sale_and_says_who_owes_whom() {
     let page = printed(
         "car sell A1 9000 --buyer Ann --on 2026-06-01; car buy 1HGCM82633A004352 5000 --stock A2
-        car sell A2 6000 --buyer Bob --trade JTDJTUD38CD514425 --allowance 7000
-        car set JTDJTUD38CD514425 --mileage 4321; car print 1HGCM82633A004352 bill page.html",
+        car sell A2 6000 --buyer Bob --trade JTDJTUD38CD514425 --allowance 7000 --trade-mileage 4321
+        car print 1HGCM82633A004352 bill page.html",
     );
-    assert_has(&page, &["Buyer Bob", "4,321 miles", "Due to the buyer $850.00"]);
+    assert_has(
+        &page,
+        &["Buyer Bob", "Odometer reading", "4,321 miles", "Due to the buyer $850.00"],
+    );
+}
+
+#[test]
+fn a_bill_prints_the_same_until_it_is_amended() {
+    let sold =
+        format!("car sell A1 12000 {TERMS} --co-buyer Bob --lender Ally --apr 9 --months 36");
+    let print = "car print A1 bill page.html";
+    let bill = printed(&format!("{sold}; {print}"));
+    assert_has(
+        &bill,
+        &["Co-buyer Bob", "Amount financed −$8,988.00", "36 monthly payments of $285.82"],
+    );
+    let since =
+        "car set A2 --mileage 5 --stock Z; car set A1 --color Red; dealer set --address 'Elm St'
+        car pay A1 8988; customer set 'Ann Lee' --name 'Ann Ito' --phone 7";
+    assert_eq!(printed(&format!("{sold}; {since}; {print}")), bill);
+    assert_has(
+        &printed(&format!("{sold}; {since}; car amend A1; {print}")),
+        &["Elm St", "5 miles", "Red"],
+    );
+}
+
+#[test]
+fn a_receipt_has_the_latest_payment_and_the_balance_after_it() {
+    let held = "car hold A1 Ann --deposit 500 --by cash";
+    let print = "car print A1 receipt page.html";
+    for (since, parts) in [
+        ("", ["Received from Ann", "by cash $500.00", "Held to their credit $500.00"]),
+        (
+            "car sell A1 1000 --buyer Ann; car pay A1 200",
+            ["$200.00", "to date $700.00", "Balance due $512.50"],
+        ),
+        (
+            "car release A1; car pay A1 -500",
+            ["Paid to Ann", "paid out $500.00", "Balance due $0.00"],
+        ),
+    ] {
+        assert_has(&printed(&format!("{held}\n{since}\n{print}")), &parts);
+    }
 }
 
 #[test]
@@ -86,7 +128,7 @@ fn no_template_is_told_of_costs_or_of_columns_that_were_not_named() {
     sandbox.run(&script).prints("");
     for file in ["sticker.html", "quote.html", "bill.html"] {
         let told = sandbox.read(file).replace(',', "");
-        assert_has(&told, &["Accord", "$12990", "555-0199"]);
+        assert_has(&told, &["Accord", "123456 miles", "555-0199"]);
         let secrets = "7171 343 7514 4486 8282 5959 Gaskets Auctioneer EX-L cost gross";
         for secret in secrets.split(' ') {
             assert!(!told.contains(secret), "{secret} is in {file}:\n{told}");

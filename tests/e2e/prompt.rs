@@ -186,6 +186,24 @@ fn the_menu_opens_from_the_prompt_and_settles_a_conflict() {
 }
 
 #[test]
+fn two_menus_cannot_sell_one_car() {
+    let sandbox = Sandbox::new();
+    let mut screens = [(); 2].map(|()| Screen::open(&sandbox, &["menu"]));
+    screens.iter_mut().for_each(|screen| drop(screen.sees("a new, empty lot")));
+    sandbox.run("car add 1998 Ford Ka Red 8YY 900; save").exits(0);
+    for (screen, price) in screens.iter_mut().zip(["800\r", "700\r"]) {
+        for answer in ["o\r", "1\r", "Bob\r", "<\r", "Ann\r", "\r", "\r", "\r", "\r", "\r", price] {
+            screen.types(answer);
+        }
+        (0..5).for_each(|_| _ = screen.types("\r"));
+        screen.sees("Left to pay");
+    }
+    screens[0].types("y\r").sees("for $800 to Ann.");
+    screens[1].types("y\r").sees("is not in stock");
+    sandbox.run("car sold | get price").prints("800");
+}
+
+#[test]
 fn a_terminal_gets_fitted_tables_bars_and_colour_but_no_raw_escapes() {
     let script = format!(
         "car add 1998 Ford {} \x1b]0 8YY 900; car table; car list; car report aging; echo \x1b]0",

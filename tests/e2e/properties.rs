@@ -76,15 +76,14 @@ fn booked_car() -> impl Strategy<Value = (String, i64)> {
     };
     (of(0..900_000i64), of(day()), of(day()), vec((-9_000..90_000i64, day()), 0..4)).prop_map(
         move |(cost, came, sold, expenses)| {
-            let mut script = format!(
-                "car add 1998 A B C CAR 1 --cost '{}' --acquired '{}'",
-                cost.map(money).unwrap_or_default(),
-                came.unwrap_or_default()
-            );
+            let price = cost.map(money).unwrap_or_default();
+            let mut script = format!("car add 1998 A B C CAR 1 --cost '{price}' --acquired ''");
             script.extend(sold.map(|day| format!("; car sell CAR 700.10 --on {day}")));
             for (cents, day) in &expenses {
                 script += &format!("; car expense CAR {} work --on {day}", money(*cents));
             }
+            // Only a later correction can put a purchase after an expense.
+            script.extend(came.map(|day| format!("; car set CAR --acquired {day}")));
             (script, cost.unwrap_or(0) + expenses.iter().map(|(cents, _)| cents).sum::<i64>())
         },
     )

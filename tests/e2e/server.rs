@@ -228,6 +228,7 @@ fn later_formats_open_whole_and_take_a_save() {
         let tables = own(&format!("tests/data/format-{version}/postgres.sql"));
         connect(&database.name).batch_execute(&std::fs::read_to_string(tables).unwrap()).unwrap();
         assert_format(&database);
+        database.run("(car history | count) >= 35").prints("true");
         let buy = "car buy V8 1 --year 2000 --make A --model B; (car show V8).stock > '1002'";
         database.run(&format!("save; {buy}")).prints("true");
         database

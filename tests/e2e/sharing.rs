@@ -38,6 +38,9 @@ macro_rules! shared_tests {
             expenses_add_up_and_a_hold_clashes_with_a_sale
             a_deal_stands_or_falls_with_its_trade_in
         );
+        crate::sharing::each_test!([$(#[$attribute])?] $sandbox; money:
+            payments_add_up_and_a_closed_month_stops_late_work
+        );
         crate::sharing::each_test!([$(#[$attribute])?] $sandbox; replay:
             amendments_of_one_sale_both_stand_and_the_trade_in_follows
             a_conflict_names_the_whole_operation_and_keeps_it_in_view

@@ -1,9 +1,13 @@
 //! Adding, buying, changing and removing cars.
 
+use super::deals::correct_sale;
 use super::flags::{Edits, edits};
 use super::names::{CarName, LocationName, find, named, perform, vet_location, vet_make, vet_vin};
+use crate::commands::types::date;
 use crate::domain::Id;
-use crate::domain::lot::{Among, Car, CarChange, Day, Field, Label, Money, Origin, Vin, Year};
+use crate::domain::lot::{
+    Among, Car, CarChange, Field, Label, LotError, Money, Origin, Sale, Vin, Year,
+};
 use crate::error::{Error, Result};
 use crate::session::parameters::{Located, Parameters, flag, required};
 use crate::session::{Command, Session};
@@ -46,7 +50,7 @@ pub fn commands() -> Vec<Command> {
                     acquired: Some(today),
                     ..Car::default()
                 };
-                edits.apply(&mut car);
+                edits.apply(oddlot, &mut car)?;
                 vet_vin(oddlot, None, &car).map_err(|error| vin.blame(error))?;
                 vet_make(oddlot, &car);
                 vet(oddlot, None, &car, &edits)?;
@@ -67,13 +71,14 @@ pub fn commands() -> Vec<Command> {
                 required::<Vin>("VIN").located(),
                 required::<Money>("COST"),
                 flag::<Label>("--from", "SELLER"),
-                flag::<Day>("--on", "DATE"),
+                date("--on"),
                 edits(&[Field::Vin, Field::Cost]),
             ))
             .run(|oddlot, (vin, cost, seller, on, edits)| {
                 let is_dated = on.is_some() || edits.given(Field::Acquired).is_some();
-                let on = on.unwrap_or_else(|| oddlot.today());
-                let mut car = Car::bought(*vin, cost, on, seller.unwrap_or_default());
+                let on = on.day_or_today(oddlot)?;
+                let lot = oddlot.workspace.lot_with(vin.as_str())?;
+                let mut car = lot.bought(*vin, cost, on, seller.unwrap_or_default());
                 buy(oddlot, &mut car, vin.place(), &edits)?;
                 put_in_stock(oddlot, car, is_dated, &edits)
             }),
@@ -88,22 +93,30 @@ pub fn commands() -> Vec<Command> {
             )
             .takes((named(), edits(&[])))
             .run(|oddlot, (name, edits)| set(oddlot, &name, &edits)),
-        Command::new("car move", "Transfer a car to a location")
+        Command::new("car move", "Transfer a car to a location, from today on")
+            .details("To correct where it has been since it last moved, use `car set --location`.")
             .example(
                 "car add 1998 Ford Mustang Red 123ABC 8990; car move 123ABC North; car list | get \
                  location",
                 "North",
             )
-            .takes((named(), required::<LocationName>("LOCATION")))
-            .run(|oddlot, (name, LocationName(location))| {
+            .takes((named(), required::<LocationName>("LOCATION").located()))
+            .run(|oddlot, (name, typed)| {
                 let (id, car) = find(oddlot, &name, Among::Stock)?;
-                vet_location(oddlot, &location);
+                let location =
+                    vet_location(oddlot, &typed.0).map_err(|error| typed.blame(error))?;
                 oddlot.confirm(|_| {
                     format!("Moved {} to {}.", car.title(), text::visible(location.as_str()))
                 });
                 let change = CarChange::set(&car, Field::Location, Some(location.as_str().into()));
+                let today = oddlot.today();
+                let leaving =
+                    CarChange::leaving(&car, &location, today, &mut oddlot.workspace.ledger.ids);
                 drop(car);
-                perform(oddlot, change.to(id, Origin::Typed))
+                leaving
+                    .into_iter()
+                    .chain([change])
+                    .try_for_each(|it| perform(oddlot, it.to(id, Origin::Typed)))
             }),
         Command::new("car remove", "Delete a car from the stock; only `car history` keeps it")
             .example(
@@ -113,11 +126,11 @@ pub fn commands() -> Vec<Command> {
             .takes(named())
             .run(|oddlot, name| {
                 let (id, car) = find(oddlot, &name, Among::Stock)?;
-                perform(oddlot, CarChange::Remove(car.clone()).to(id, Origin::Typed)).map_err(
-                    |it| {
-                        name.blame(it).help("use `car unsell`, or `car amend` with another --trade")
-                    },
-                )?;
+                let removal = CarChange::Remove(car.clone()).to(id, Origin::Typed);
+                let advice = car
+                    .traded_for()
+                    .map(|_| "use `car unsell`, or `car amend` with another --trade".into());
+                perform(oddlot, removal).map_err(|it| name.blame(it).maybe_help(advice))?;
                 if let Some(hold) = car.hold() {
                     oddlot.warn(format!("it was held for {}", hold.describe()));
                 }
@@ -145,7 +158,7 @@ fn put_in_stock(oddlot: &mut Session, car: Car, is_dated: bool, edits: &Edits) -
 
 /// Completes and checks a car that is being bought.
 fn buy(oddlot: &mut Session, car: &mut Car, vin: Located<()>, edits: &Edits) -> Result<()> {
-    edits.apply(car);
+    edits.apply(oddlot, car)?;
     vet_vin(oddlot, None, car).map_err(|error| vin.blame(error))?;
     let flags = lacking(car);
     if !flags.is_empty() {
@@ -177,7 +190,7 @@ fn set(oddlot: &mut Session, name: &Located<CarName>, edits: &Edits) -> Result<(
     }
     let (id, old) = find(oddlot, name, Among::All)?;
     let mut car = Car::clone(&old);
-    edits.apply(&mut car);
+    edits.apply(oddlot, &mut car)?;
     vet(oddlot, Some(id), &car, edits)?;
     if car.sale.is_some() && edits.given(Field::Price).is_some() {
         oddlot.warn("it is sold, and this is its asking price; `car amend` corrects the sale");
@@ -186,6 +199,9 @@ fn set(oddlot: &mut Session, name: &Located<CarName>, edits: &Edits) -> Result<(
         "" => format!("{} was that way already.", old.title()),
         changes => format!("Changed {}: {changes}.", old.title()),
     });
+    if car.cost != old.cost && old.traded_for().is_some() && revalue(oddlot, id, car.cost)? {
+        car.cost = old.cost;
+    }
     let mut changes: Vec<_> = CarChange::edits(&old, &car).collect();
     if changes.is_empty() {
         changes.push(CarChange::nothing());
@@ -198,6 +214,13 @@ fn set(oddlot: &mut Session, name: &Located<CarName>, edits: &Edits) -> Result<(
     Ok(())
 }
 
+/// A trade-in's cost is a term of its deal, whose gross bears any difference. Returns whether it has one.
+fn revalue(oddlot: &mut Session, trade_in: Id, acv: Option<Money>) -> Result<bool> {
+    let Some((id, _)) = oddlot.workspace.lot()?.traded_for(trade_in) else { return Ok(false) };
+    acv.ok_or(LotError::Terms("a trade-in has a cost, which is its cash value in the deal"))?;
+    correct_sale(oddlot, id, |sale| Sale { acv, ..sale.clone() }).map(|()| true)
+}
+
 /// Checks what the flags have given the car.
 fn vet(oddlot: &mut Session, id: Option<Id>, car: &Car, edits: &Edits) -> Result<()> {
     if let Some((year, given)) = car.year.zip(edits.given(Field::Year)) {
@@ -208,9 +231,6 @@ fn vet(oddlot: &mut Session, id: Option<Id>, car: &Car, edits: &Edits) -> Result
     }
     if edits.given(Field::Vin).or(edits.given(Field::Make)).is_some() {
         vet_make(oddlot, car);
-    }
-    if edits.given(Field::Location).is_some() {
-        vet_location(oddlot, &car.location);
     }
     Ok(())
 }

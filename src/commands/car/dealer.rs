@@ -1,51 +1,53 @@
 //! The business's name and terms.
 
-use super::names::{LocationName, vet_location};
-use crate::commands::types::Clearable;
-use crate::domain::lot::{Dealer, Label, Money, Rate, YesNo};
+use super::names::{LocationName, known_location, vet_location};
+use super::offer::{Setter, label, term};
+use crate::commands::types::{Clearable, Percent};
+use crate::dates::Order;
+use crate::domain::lot::{DOC_FEE, Dealer, FeeKind, Label, Money, Rate, YesNo};
 use crate::domain::{Facts, NameKey};
 use crate::error::{Error, Result};
 use crate::lang::value::Value;
-use crate::session::parameters::{Parameters, flag};
-use crate::session::{Argument, Command, Session};
+use crate::session::parameters::{Parameters, flag, required};
+use crate::session::{Choice, Command, Session};
 use crate::state::Kind;
 use crate::{render, text};
 
-type SettingChange = Box<dyn FnOnce(&mut Dealer)>;
-
-fn setting<T: Argument + 'static>(
-    name: &'static str,
-    value: &'static str,
-    set: fn(&mut Dealer, Option<T>),
-) -> Box<dyn Parameters<Values = Option<SettingChange>>> {
-    let change = move |Clearable(value)| {
-        Box::new(move |dealer: &mut Dealer| set(dealer, value)) as SettingChange
-    };
-    flag::<Clearable<T>>(name, value).map(move |given| given.map(change)).boxed()
-}
-
 fn location() -> impl Parameters<Values = Label> {
-    flag::<LocationName>("--location", "L").map(|given| given.map(|it| it.0).unwrap_or_default())
+    let name = |given: Option<Clearable<LocationName>>| Some(given?.0?.0);
+    flag("--location", "L").map(move |given| name(given).unwrap_or_default())
 }
 
 pub fn commands() -> Vec<Command> {
     let settings = vec![
-        setting("--name", "N", |dealer, name| dealer.name = name.unwrap_or_default()),
-        setting("--address", "A", |dealer, address| dealer.address = address.unwrap_or_default()),
-        setting("--phone", "P", |dealer, phone| dealer.phone = phone.unwrap_or_default()),
-        setting("--tax-rate", "PERCENT", |dealer, rate| dealer.tax_rate = rate),
-        setting("--doc-fee", "P", |dealer, fee| dealer.doc_fee = fee),
-        setting("--trade-credit", "yes|no", |dealer, answer| dealer.trade_credit = answer),
-        setting("--tax-fees", "yes|no", |dealer, answer| dealer.tax_fees = answer),
+        label("--name", "N", |dealer: &mut Dealer| &mut dealer.name),
+        label("--address", "A", |dealer: &mut Dealer| &mut dealer.address),
+        label("--phone", "P", |dealer: &mut Dealer| &mut dealer.phone),
+        term("--tax-rate", "PERCENT", |dealer: &mut Dealer, rate: Option<Percent>| {
+            dealer.tax_rate = rate.map(|it| it.0)
+        }),
+        term("--doc-fee", "P", |dealer: &mut Dealer, fee| dealer.doc_fee = fee),
+        term("--trade-credit", "yes|no", |dealer: &mut Dealer, answer| {
+            dealer.trade_credit = answer
+        }),
+        term("--tax-fees", "yes|no", |dealer: &mut Dealer, answer| dealer.tax_fees = answer),
+        term("--dates", "mdy|dmy", |dealer: &mut Dealer, order| dealer.dates = order),
+        term("--commission", "PERCENT", |dealer: &mut Dealer, rate: Option<Percent>| {
+            dealer.commission = rate.map(|it| it.0)
+        }),
+        term("--commission-min", "P", |dealer: &mut Dealer, least| dealer.commission_min = least),
     ];
+    let answer =
+        |name| flag::<YesNo>(name, "yes|no").map(|answer| answer.map(|it| it == YesNo::Yes));
     vec![
         Command::new(
             "dealer set",
-            "Set the business's name, sales tax and fee, or what differs at a location",
+            "Set the business's name and terms, or make a location and set what differs there",
         )
         .details(
             "--trade-credit says whether a trade-in's allowance comes off what is taxed \
-                 (yes, unless set), and --tax-fees whether fees are taxed (no, unless set). \"\" \
+                 (yes, unless set), and --tax-fees whether fees are taxed (no, unless set). --dates \
+                 says how 10/2/26 is read, and --commission is a salesperson's share of gross. \"\" \
                  clears a setting. A deal keeps the terms of its day.",
         )
         .example(
@@ -57,74 +59,165 @@ pub fn commands() -> Vec<Command> {
         .run(|oddlot, (location, changes)| {
             set(oddlot, location, changes.into_iter().flatten().collect())
         }),
+        Command::new("dealer fee", "Put a fee on every new deal; 0 takes it off")
+            .details(
+                "The government's fees are never taxed and never income. `title`, `registration`, \
+                 `plates`, `license` and `tag` are those unless you say otherwise, also in a deal's \
+                 --fee. Any other is part of the advertised price, and is taxed as --taxed or else \
+                 `dealer set --tax-fees` says.",
+            )
+            .example(
+                "dealer fee title 75; dealer fee prep 100 --taxed yes; car add 1998 Ford Ka Red 8YY \
+                 900\n(car quote 8YY 900 --tax-rate 10).tax",
+                "100",
+            )
+            .takes((
+                required::<Label>("NAME"),
+                required::<Clearable<Money>>("AMOUNT"),
+                answer("--government"),
+                answer("--taxed"),
+                location(),
+            ))
+            .run(|oddlot, (name, Clearable(amount), is_government, is_taxed, location)| {
+                fee(oddlot, &name, amount, is_government, is_taxed, &location)
+            }),
         Command::new(
             "dealer show",
             "Show the business's settings, or all that holds at a location",
         )
         .details("`locations` has a row for each location, with what differs there.")
         .example("dealer set --name \"Bob's Autos\"; (dealer show).name", "Bob's Autos")
-        .view(|settings, _, screen| {
-            let Value::Record(record) = settings else { return String::new() };
-            let own =
-                record.fields().filter(|(name, value)| *name != "locations" && !value.is_nothing());
-            let own = render::fields(own.map(|(name, value)| (name.as_str(), value)));
-            match settings.field("locations") {
-                rows if rows.items().is_empty() => own,
-                rows => format!("{own}\n{}", render::lot::table(rows, screen)),
-            }
-        })
+        .view(|settings, _, screen| render::lot::with_table(settings, "locations", screen))
         .takes(location())
         .run(show),
     ]
 }
 
-fn set(oddlot: &mut Session, location: Label, changes: Vec<SettingChange>) -> Result<()> {
-    if changes.is_empty() {
+fn set(oddlot: &mut Session, location: Label, changes: Vec<Setter<Dealer>>) -> Result<()> {
+    if changes.is_empty() && location.known().is_none() {
         return Err(
             Error::new("there is nothing to set").help("name a setting, as in --tax-rate 6.25")
         );
     }
-    let key = NameKey::new(location.as_str());
-    let old = oddlot.workspace.state()?.dealers.get(&key).cloned();
-    vet_location(oddlot, &location);
-    let blank = Dealer {
-        location: old.as_ref().map_or(location, |old| old.location.clone()),
-        ..Dealer::default()
-    };
-    let old = old.unwrap_or_else(|| blank.clone());
-    let mut dealer = old.clone();
-    for change in changes {
-        change(&mut dealer);
+    let location = known_location(oddlot, &location)?.unwrap_or(location);
+    if let Err(slip) = vet_location(oddlot, &location) {
+        oddlot.warn(slip.message.replace("there is no location", "this makes a new location,"));
     }
-    oddlot.confirm(|_| {
-        let place = dealer.location.known().map(|name| format!(" at {}", text::visible(name)));
-        match Facts::of(&old).changes_to(Facts::of(&dealer)).as_str() {
-            "" => "The settings were that way already.".into(),
-            changes => format!("Set{}: {changes}.", place.unwrap_or_default()),
+    change(oddlot, location, |dealer| {
+        changes.iter().for_each(|change| change(dealer));
+        match dealer.dates.and(dealer.location.known()) {
+            Some(_) => {
+                Err(Error::new("--dates is for the whole business").help("leave out --location"))
+            }
+            None => Ok(()),
         }
-    });
-    oddlot.workspace.ledger.put(Kind::Dealer, key, (dealer != blank).then(|| dealer.into()))
+    })
 }
 
-const COLUMNS: [&str; 8] =
-    ["location", "name", "address", "phone", "tax_rate", "doc_fee", "trade_credit", "tax_fees"];
+fn change(
+    oddlot: &mut Session,
+    location: Label,
+    change: impl FnOnce(&mut Dealer) -> Result<()>,
+) -> Result<()> {
+    let key = NameKey::new(location.as_str());
+    let blank = Dealer { location, ..Dealer::default() };
+    let old = oddlot.workspace.state()?.dealers.get(&key).cloned().unwrap_or(blank.clone());
+    let mut dealer = old.clone();
+    change(&mut dealer)?;
+    let place = dealer.location.known().map(|name| format!(" at {}", text::visible(name)));
+    // Naming a location makes it, and clearing its last setting takes it off the list.
+    let is_kept = dealer != blank || (place.is_some() && old == blank);
+    oddlot.confirm(|_| match (Facts::of(&old).changes_to(Facts::of(&dealer)).as_str(), place) {
+        ("", Some(place)) if dealer == blank => {
+            format!("The settings{place} are those of the business.")
+        }
+        ("", _) => "The settings were that way already.".into(),
+        (changes, place) => format!("Set{}: {changes}.", place.unwrap_or_default()),
+    });
+    oddlot.workspace.ledger.put(Kind::Dealer, key, is_kept.then(|| dealer.into()))
+}
+
+fn fee(
+    oddlot: &mut Session,
+    name: &Label,
+    amount: Option<Money>,
+    is_government: Option<bool>,
+    is_taxed: Option<bool>,
+    location: &Label,
+) -> Result<()> {
+    let location = vet_location(oddlot, location)?;
+    let all = &oddlot.workspace.state()?.dealers;
+    let mut spellings = all
+        .values()
+        .flat_map(|it| [it.fees.spelling(name.as_str()), it.kinds.spelling(name.as_str())]);
+    let name = spellings.find_map(|spelling| spelling).unwrap_or(name.as_str().into());
+    let present = Dealer::at(all, &location).kind_of(&name);
+    let kind = match (is_government.unwrap_or(present == FeeKind::Government), is_taxed) {
+        (true, Some(true)) => {
+            let error = Error::new("a fee of the government's is never taxed");
+            return Err(error.help("if it is your own, add --government no"));
+        }
+        (true, _) => FeeKind::Government,
+        (false, Some(true)) => FeeKind::Taxed,
+        (false, Some(false)) => FeeKind::Untaxed,
+        (false, None) if present == FeeKind::Government => FeeKind::Dealer,
+        (false, None) => present,
+    };
+    change(oddlot, location, |dealer| {
+        // At a location, 0 sets the business's fee aside.
+        let amount =
+            amount.filter(|amount| amount.asked().is_some() || dealer.location.known().is_some());
+        if text::same_name(&name, DOC_FEE) {
+            dealer.doc_fee = amount;
+        } else {
+            dealer.fees.set(&name, amount);
+        }
+        if kind != present {
+            dealer.kinds.set(&name, Some(kind));
+        }
+        Ok(())
+    })
+}
+
+const COLUMNS: [&str; 12] = [
+    "location",
+    "name",
+    "address",
+    "phone",
+    "tax_rate",
+    "doc_fee",
+    "trade_credit",
+    "tax_fees",
+    "dates",
+    "commission",
+    "commission_min",
+    "fees",
+];
 
 fn cells(dealer: &Dealer) -> Vec<Value> {
-    let Dealer { location, name, address, phone, tax_rate, doc_fee, trade_credit, tax_fees } =
-        dealer;
+    let fees = dealer.fees.iter().map(|(name, fee)| match dealer.kind_of(name) {
+        FeeKind::Dealer => format!("{name} {fee}"),
+        kind => format!("{name} {fee} ({kind})"),
+    });
+    let fees: Vec<_> = fees.collect();
     vec![
-        location.known().into(),
-        name.known().into(),
-        address.known().into(),
-        phone.known().into(),
-        tax_rate.map(Rate::percent).into(),
-        doc_fee.map(Money::amount).into(),
-        trade_credit.map(|answer| answer.to_string()).into(),
-        tax_fees.map(|answer| answer.to_string()).into(),
+        dealer.location.known().into(),
+        dealer.name.known().into(),
+        dealer.address.known().into(),
+        dealer.phone.known().into(),
+        dealer.tax_rate.map(Rate::percent).into(),
+        dealer.doc_fee.map(Money::amount).into(),
+        dealer.trade_credit.map(|answer| answer.to_string()).into(),
+        dealer.tax_fees.map(|answer| answer.to_string()).into(),
+        dealer.dates.map(|order| Order::WORDS[order as usize]).into(),
+        dealer.commission.map(Rate::percent).into(),
+        dealer.commission_min.map(Money::amount).into(),
+        (!fees.is_empty()).then(|| fees.join(", ")).into(),
     ]
 }
 
 fn show(oddlot: &mut Session, location: Label) -> Result<Value> {
+    let location = vet_location(oddlot, &location)?;
     let all = &oddlot.workspace.state()?.dealers;
     let mut dealer = Dealer::at(all, &location);
     dealer.trade_credit.get_or_insert(YesNo::Yes);

@@ -1,6 +1,6 @@
 //! Importing and exporting the lot.
 
-use super::names::LocationName;
+use super::names::{LocationName, vet_location};
 use crate::commands::tell_of_import;
 use crate::commands::types::{self, Input};
 use crate::domain::lot::{Label, Unit};
@@ -81,13 +81,16 @@ pub fn commands() -> Vec<Command> {
                     ..ImportOptions::new(oddlot.today())
                 };
                 oddlot.workspace.lot()?;
+                if let Some(location) = &mut options.settings.location {
+                    *location = vet_location(oddlot, location)?;
+                }
                 options.recall(oddlot.workspace.ledger.state(), is_fresh)?;
                 import(oddlot, &file, &options, is_dry)
             }),
         Command::new("car export", "Write the stock to a .csv, .xlsx or .json file")
             .details(
                 "Every imported column comes back out. --public writes only what a buyer may see: \
-                 no cost, acquired or days, and only the imported columns named by --with. For \
+                 the price with your own fees in it, no cost, acquired or days, and only the imported columns named by --with. For \
                  sales and reports, pipe them into `export`.",
             )
             .example(
@@ -161,11 +164,12 @@ fn export(
     }
     let today = oddlot.today();
     let kind = types::export_kind(oddlot, path)?;
+    let advertised = super::listing::advertised(oddlot)?;
     let (count, warning) = oddlot.with_progress("Exporting", |oddlot, tick| {
         let cars: Vec<_> =
             oddlot.workspace.lot()?.sorted().into_iter().map(|(_, car)| car).collect();
         let sheet = if is_public {
-            export::cars::public_sheet(&cars, named)?
+            export::cars::public_sheet(&cars, named, &advertised)?
         } else {
             export::cars::sheet(&cars, today)
         };

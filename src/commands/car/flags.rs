@@ -1,16 +1,17 @@
 //! A flag for each field of a car.
 
-use super::names::LocationName;
-use crate::commands::types::{Clearable, split_pair};
-use crate::domain::lot::{Car, Day, Field, FieldSlot, Label, Mileage, Money, Vin, Year};
+use super::names::{LocationName, vet_location};
+use crate::commands::types::{Clearable, Date, split_pair};
+use crate::dates::Order;
+use crate::domain::lot::{Car, Field, FieldSlot, Label, Mileage, Money, Vin, Year};
 use crate::error::{Error, Result};
 use crate::export::cars::is_own_column;
 use crate::lang::value::Value;
-use crate::session::Argument;
 use crate::session::parameters::{Located, Parameters, flag, repeated};
+use crate::session::{Argument, Session};
 use crate::text;
 
-type Setter = Box<dyn Fn(FieldSlot)>;
+type Setter = Box<dyn Fn(FieldSlot, Option<Order>) -> Result<()>>;
 
 /// The fields whose flags were given, with their new values.
 pub struct Edits {
@@ -52,15 +53,18 @@ fn edit(field: Field) -> Box<dyn Parameters<Values = Option<(Field, Setter)>>> {
                 FieldSlot::$sort(_) => flag::<Clearable<$type>>(field.flag(), $placeholder)
                     .map(move |given| {
                         let value = $make(given?.0);
-                        let set = move |slot: FieldSlot| {
+                        let set = move |slot: FieldSlot, _| {
                             if let FieldSlot::$sort(slot) = slot {
                                 slot.clone_from(&value);
                             }
+                            Ok(())
                         };
                         Some((field, Box::new(set) as Setter))
                     })
                     .boxed(),
-            )*}
+            )*
+                FieldSlot::Day(_) => edit_day(field),
+            }
         };
     }
     by_sort! {
@@ -72,8 +76,19 @@ fn edit(field: Field) -> Box<dyn Parameters<Values = Option<(Field, Setter)>>> {
         Mileage: "N" Mileage => Option::from,
         Stock: "S" Label => Option::unwrap_or_default,
         Location: "L" LocationName => |at: Option<LocationName>| at.map(|at| at.0).unwrap_or_default(),
-        Day: "DATE" Day => Option::from,
     }
+}
+
+fn edit_day(field: Field) -> Box<dyn Parameters<Values = Option<(Field, Setter)>>> {
+    let setter = |Clearable::<Date>(date)| -> Setter {
+        Box::new(move |slot, order| {
+            if let FieldSlot::Day(slot) = slot {
+                *slot = date.as_ref().map(|date| date.day(order)).transpose()?;
+            }
+            Ok(())
+        })
+    };
+    flag(field.flag(), "DATE").map(move |given| Some((field, setter(given?)))).boxed()
 }
 
 impl Edits {
@@ -95,9 +110,14 @@ impl Edits {
         }
     }
 
-    pub fn apply(&self, car: &mut Car) {
+    pub fn apply(&self, oddlot: &mut Session, car: &mut Car) -> Result<()> {
+        let order = oddlot.workspace.state()?.date_order();
         for (field, set) in self.fields.iter().flat_map(|edit| &edit.value) {
-            set(field.slot(car));
+            set(field.slot(car), order).map_err(|error| self.blame(*field, error))?;
+        }
+        if let Some(given) = self.given(Field::Location) {
+            car.location =
+                vet_location(oddlot, &car.location).map_err(|error| given.blame(error))?;
         }
         for DetailEdit(name, value) in &self.details {
             let same = car.extra.iter().find(|(own, _)| own == name.as_str());
@@ -106,5 +126,6 @@ impl Edits {
             let name = same.map_or(name.into(), |(own, _)| own.clone());
             car.extra.set(&name, value.as_ref().map(|value| value.as_str().into()));
         }
+        Ok(())
     }
 }

@@ -2,11 +2,12 @@
 
 use super::names::CarName;
 use crate::commands::samples::rows_of;
+use crate::commands::types::date;
 use crate::domain::lot::{self, Day, Field, Vin};
 use crate::domain::{Facts, Id};
 use crate::error::{Error, Result};
 use crate::lang::value::{TableBuilder, Value};
-use crate::session::parameters::{Located, Parameters, flag, optional};
+use crate::session::parameters::{Located, Parameters, optional};
 use crate::session::{Command, Session};
 use crate::state::history::{Event, Rows};
 use crate::text;
@@ -35,8 +36,11 @@ pub fn command() -> Command {
         [] => "No saved changes.".into(),
         _ => crate::render::plain(rows, screen),
     })
-    .takes((optional::<CarName>("CAR").located(), flag::<Day>("--since", "DATE")))
-    .run(|oddlot, (name, since)| run(oddlot, &name, since))
+    .takes((optional::<CarName>("CAR").located(), date("--since")))
+    .run(|oddlot, (name, since)| {
+        let since = since.day(oddlot)?;
+        run(oddlot, &name, since)
+    })
 }
 
 fn run(oddlot: &mut Session, name: &Located<Option<CarName>>, since: Option<Day>) -> Result<Value> {

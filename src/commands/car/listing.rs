@@ -2,7 +2,7 @@
 
 use super::names::{CarName, find, named};
 use crate::commands::samples::{like, sample_table};
-use crate::domain::lot::{Among, Car};
+use crate::domain::lot::{Advertised, Among, Car};
 use crate::error::Result;
 use crate::export::cars::CarColumns;
 use crate::export::rows::{EXPENSES, MoreColumns};
@@ -23,7 +23,7 @@ pub fn commands() -> Vec<Command> {
             "car list",
             "List the stock by year, make, model, color and VIN, with its total",
         )
-        .details("--all adds the columns of expenses and holds, and the imported ones.")
+        .details("--all adds the columns of expenses and holds, the `advertised` price, and the imported ones.")
         .example(
             "car add 1978 Plymouth Duster Taupe 321CBA 800; car list",
             "1978 Plymouth Duster, Taupe (321CBA): $800\nTOTAL VALUE: $800",
@@ -31,7 +31,7 @@ pub fn commands() -> Vec<Command> {
         .returns(like(|_| sample_table(&CarColumns::all())))
         .view(|rows, state, screen| match rows.items().first() {
             Some(row) if !row.field(EXPENSES).is_nothing() => render::lot::table(rows, screen),
-            _ => render::lot::list(state.lot.sorted().iter().map(|(_, car)| *car)),
+            _ => render::lot::list(state.lot.sorted().iter().map(|(_, car)| *car), render::lot::line),
         })
         .takes(all())
         .run(|oddlot, all| stock(oddlot, &[], all)),
@@ -98,13 +98,18 @@ pub fn commands() -> Vec<Command> {
     ]
 }
 
+pub fn advertised(oddlot: &mut Session) -> Result<Advertised> {
+    Ok(Advertised::new(&oddlot.workspace.state()?.dealers))
+}
+
 fn stock(oddlot: &mut Session, words: &[String], all: bool) -> Result<Value> {
     let today = oddlot.today();
     let words: Vec<_> = words.iter().map(|word| text::searchable(word)).collect();
+    let advertised = advertised(oddlot)?;
     let lot = oddlot.workspace.lot()?;
     let in_stock = || lot.in_stock().map(|(_, car)| car);
     let columns = CarColumns::new(in_stock(), today);
-    let more = all.then(|| MoreColumns::new(&columns.names(), false, in_stock()));
+    let more = all.then(|| MoreColumns::new(&columns.names(), Some(advertised), in_stock()));
     let rows = lot.matching(&words).into_iter().map(|(_, car)| (car, columns.cells(car)));
     table(&columns.names(), more, rows)
 }
@@ -143,7 +148,8 @@ fn show(oddlot: &mut Session, name: &Located<CarName>, all: bool) -> Result<Valu
         cells.push(car.gross().map(|gross| gross.decimal()).into());
     }
     if all {
-        let more = MoreColumns::new(&names, car.sale.is_some(), [&car].into_iter());
+        let advertised = Some(advertised(oddlot)?).filter(|_| car.sale.is_none());
+        let more = MoreColumns::new(&names, advertised, [&car].into_iter());
         return Value::record(more.names(&names).into_iter().zip(more.extend(cells, &car)));
     }
     let mut fields: Vec<_> = names.iter().map(|&name| EcoString::from(name)).zip(cells).collect();

@@ -1,7 +1,8 @@
-//! The `car` and `dealer` commands. `names`, `flags` and `offer` are the arguments that they share.
+//! The `car`, `customer` and `dealer` commands. `names`, `flags` and `offer` are the arguments that they share.
 
 mod books;
 mod changes;
+mod customers;
 mod dealer;
 mod deals;
 mod decode;
@@ -11,6 +12,7 @@ mod history;
 mod listing;
 mod names;
 mod offer;
+mod payments;
 mod print;
 mod reports;
 mod upkeep;
@@ -24,6 +26,8 @@ pub fn add_to(all: &mut Commands) {
     all.add(CAR_LOT, listing::commands());
     all.add(CAR_LOT, upkeep::commands());
     all.add(CAR_LOT, deals::commands());
+    all.add(CAR_LOT, payments::commands());
+    all.add(CAR_LOT, customers::commands());
     all.add(CAR_LOT, print::commands());
     all.add(CAR_LOT, reports::commands());
     all.add(CAR_LOT, [books::command()]);

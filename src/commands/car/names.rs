@@ -2,10 +2,11 @@
 
 use crate::domain::Id;
 use crate::domain::lot::{Among, Car, CarOperation, Label, Lot, LotError, Vin, VinDoubt, decode};
-use crate::error::Result;
+use crate::error::{Error, Result};
 use crate::lang::value::Value;
 use crate::session::parameters::{Located, Parameters, required};
 use crate::session::{Argument, Completion, Session, spelling};
+use crate::state::State;
 use crate::text;
 use std::rc::Rc;
 
@@ -25,9 +26,8 @@ impl Argument for CarName {
 pub struct LocationName(pub Label);
 
 impl Argument for LocationName {
-    const COMPLETION: Completion = Completion::Live(|state, _| {
-        state.lot.all().filter_map(|(_, car)| car.location.known().map(String::from)).collect()
-    });
+    const COMPLETION: Completion =
+        Completion::Live(|state, _| locations(state).map(String::from).collect());
 
     fn from_value(value: &Value) -> Result<Self> {
         Label::from_value(value).map(Self)
@@ -119,22 +119,36 @@ pub fn vet_make(oddlot: &mut Session, car: &Car) {
     }
 }
 
-/// Warns of a new location that looks like a slip for a known one.
-pub fn vet_location(oddlot: &mut Session, location: &Label) {
-    let Some(typed) = location.known().map(text::fold) else { return };
-    let state = oddlot.workspace.ledger.state();
-    let known = || {
-        let with_settings = state.dealers.values().filter_map(|dealer| dealer.location.known());
-        state.lot.locations().chain(with_settings)
+/// A location as it is spelt, if it is known.
+pub fn known_location(oddlot: &mut Session, typed: &Label) -> Result<Option<Label>> {
+    let find = |state: &State| {
+        locations(state).find(|it| text::same_name(it, typed.as_str()))?.parse().ok()
     };
-    if known().any(|other| text::fold(other) == typed) {
-        return;
+    if let Some(known) = find(oddlot.workspace.state()?) {
+        return Ok(Some(known));
     }
-    let likely = known().find(|other| is_slip(&typed, &text::fold(other))).map(text::quoted);
-    if let Some(likely) = likely {
-        let new = text::quoted(location.as_str());
-        oddlot.warn(format!("{new} is a new location; did you mean {likely}?"));
+    oddlot.workspace.lot()?;
+    Ok(find(oddlot.workspace.ledger.state()))
+}
+
+pub fn locations(state: &State) -> impl Iterator<Item = &str> {
+    let with_settings = state.dealers.values().filter_map(|dealer| dealer.location.known());
+    with_settings.chain(state.lot.locations())
+}
+
+/// The location that is meant. A new one that looks like a slip for a known one is refused.
+pub fn vet_location(oddlot: &mut Session, location: &Label) -> Result<Label> {
+    let Some(typed) = location.known().map(text::fold) else { return Ok(Label::default()) };
+    if let Some(known) = known_location(oddlot, location)? {
+        return Ok(known);
     }
+    let mut known = locations(oddlot.workspace.ledger.state());
+    let Some(likely) = known.find(|other| is_slip(&typed, &text::fold(other))) else {
+        return Ok(location.clone());
+    };
+    let [new, likely] = [location.as_str(), likely].map(text::quoted);
+    Err(Error::new(format!("there is no location {new}; did you mean {likely}?"))
+        .help("if it is a new one, first make it with `dealer set --location NAME`"))
 }
 
 /// `South` is no slip for `North`, nor `Lot 2` for `Lot 1`, nor `Lot B` for `Lot A`.
@@ -144,9 +158,12 @@ fn is_slip(typed: &str, known: &str) -> bool {
     if stem(typed) == stem(known) || typed.len().max(known.len()) > LONGEST {
         return false;
     }
-    let shorter = typed.len().min(known.len());
-    let is_part = shorter >= 3 && (typed.starts_with(known) || known.starts_with(typed));
-    is_part || strsim::osa_distance(typed, known) <= (shorter / 4).min(2)
+    let most = match typed.chars().count().min(known.chars().count()) {
+        ..3 => 0,
+        3..12 => 1,
+        _ => 2,
+    };
+    strsim::osa_distance(typed, known) <= most
 }
 
 /// A location without the number or letter at its end.

@@ -1,11 +1,12 @@
 //! The flags of a deal, which `car sell`, `car quote`, `car amend` and `car print` share.
 
-use crate::commands::types::{Clearable, split_pair};
-use crate::domain::lot::{Car, Day, Dealer, Label, Money, Rate, Sale, Vin};
+use crate::commands::types::{Apr, Clearable, Date, Percent, date, split_pair};
+use crate::domain::lot::{Car, CarChange, Customer, Dealer, Label, Mileage, Money, Sale, Vin};
 use crate::error::{Error, Result};
 use crate::lang::value::Value;
 use crate::session::parameters::{Located, Parameters, flag, repeated};
 use crate::session::{Argument, Session};
+use crate::text;
 
 struct Fee(String, Option<Money>);
 
@@ -20,82 +21,119 @@ impl Argument for Fee {
 /// A flag that was given, perhaps to clear its term.
 type Given<T> = Option<Clearable<T>>;
 
+pub type Setter<Of> = Box<dyn Fn(&mut Of)>;
+
+/// A flag that sets one field, or with `""` clears it.
+pub fn term<Of: 'static, T: Argument + Clone>(
+    name: &'static str,
+    value: &'static str,
+    set: fn(&mut Of, Option<T>),
+) -> Box<dyn Parameters<Values = Option<Setter<Of>>>> {
+    let setter = move |Clearable::<T>(value)| {
+        Box::new(move |record: &mut Of| set(record, value.clone())) as Setter<Of>
+    };
+    flag::<Clearable<T>>(name, value).map(move |given| given.map(setter)).boxed()
+}
+
+pub fn label<Of: 'static>(
+    name: &'static str,
+    value: &'static str,
+    field: fn(&mut Of) -> &mut Label,
+) -> Box<dyn Parameters<Values = Option<Setter<Of>>>> {
+    let setter = move |Clearable::<Label>(value)| {
+        Box::new(move |record: &mut Of| *field(record) = value.clone().unwrap_or_default())
+            as Setter<Of>
+    };
+    flag::<Clearable<Label>>(name, value).map(move |given| given.map(setter)).boxed()
+}
+
 pub struct Offer {
-    on: Option<Day>,
-    buyer: Given<Label>,
-    address: Given<Label>,
-    phone: Given<Label>,
-    salesperson: Given<Label>,
-    tax_rate: Given<Rate>,
+    on: Located<Option<Date>>,
+    tax_rate: Given<Percent>,
     tax: Located<Given<Money>>,
     fees: Vec<Fee>,
     trade: Located<Given<Vin>>,
-    allowance: Given<Money>,
-    payoff: Given<Money>,
-    down: Given<Money>,
+    pub trade_mileage: Option<Mileage>,
+    terms: Vec<Option<Setter<Sale>>>,
+}
+
+/// A sale as offered, and what must be entered with it.
+pub struct Draft {
+    pub sale: Sale,
+    pub dealer: Dealer,
+    pub buyer: Customer,
+    pub transfers: Vec<CarChange>,
 }
 
 pub fn offer() -> impl Parameters<Values = Offer> {
-    let names = (
-        flag("--buyer", "NAME"),
-        flag("--address", "A"),
-        flag("--phone", "P"),
-        flag("--salesperson", "S"),
-    );
-    let trade = (flag("--trade", "VIN").located(), flag("--allowance", "P"), flag("--payoff", "P"));
+    let names = vec![
+        label("--buyer", "NAME", |sale: &mut Sale| &mut sale.buyer),
+        label("--address", "A", |sale: &mut Sale| &mut sale.address),
+        label("--phone", "P", |sale: &mut Sale| &mut sale.phone),
+        label("--co-buyer", "NAME", |sale: &mut Sale| &mut sale.co_buyer),
+        label("--salesperson", "S", |sale: &mut Sale| &mut sale.salesperson),
+        term("--commission", "PERCENT", |sale: &mut Sale, rate: Option<Percent>| {
+            sale.commission = rate.map(|it| it.0)
+        }),
+        label("--exempt", "REASON", |sale: &mut Sale| &mut sale.exempt),
+    ];
+    let money = vec![
+        term("--allowance", "P", |sale: &mut Sale, amount| sale.allowance = amount),
+        term("--acv", "P", |sale: &mut Sale, amount| sale.acv = amount),
+        term("--payoff", "P", |sale: &mut Sale, amount| sale.payoff = amount),
+        label("--lienholder", "NAME", |sale: &mut Sale| &mut sale.lienholder),
+        term("--down", "P", |sale: &mut Sale, amount| sale.down = amount),
+        label("--by", "METHOD", |sale: &mut Sale| &mut sale.paid_by),
+        label("--lender", "NAME", |sale: &mut Sale| &mut sale.lender),
+        term("--apr", "PERCENT", |sale: &mut Sale, rate: Option<Apr>| {
+            sale.apr = rate.map(|it| it.0)
+        }),
+        term("--months", "N", |sale: &mut Sale, months| sale.months = months),
+    ];
     let flags = (
-        flag("--on", "DATE"),
+        date("--on"),
         names,
         flag("--tax-rate", "PERCENT"),
         flag("--tax", "P").located(),
         repeated("--fee", "NAME=P"),
-        trade,
-        flag("--down", "P"),
+        flag("--trade", "VIN").located(),
+        flag("--trade-mileage", "N"),
+        money,
     );
-    flags.map(|(on, names, tax_rate, tax, fees, (trade, allowance, payoff), down)| {
-        let (buyer, address, phone, salesperson) = names;
-        Offer {
-            on,
-            buyer,
-            address,
-            phone,
-            salesperson,
-            tax_rate,
-            tax,
-            fees,
-            trade,
-            allowance,
-            payoff,
-            down,
-        }
+    flags.map(|(on, mut terms, tax_rate, tax, fees, trade, trade_mileage, money)| {
+        terms.extend(money);
+        Offer { on, tax_rate, tax, fees, trade, trade_mileage, terms }
     })
 }
 
 impl Offer {
-    /// The sale of a car in stock at this price, on the terms of its location.
-    pub fn sale(&self, oddlot: &mut Session, car: &Car, price: Money) -> Result<Sale> {
-        let today = oddlot.today();
+    /// The sale of a car on the terms of its location, or its own sale with the terms given.
+    pub fn draft(&self, oddlot: &mut Session, car: &Car, price: Money) -> Result<Draft> {
         let dealer = Dealer::at(&oddlot.workspace.state()?.dealers, &car.location);
-        let mut sale = Sale::on_terms(price, today, &dealer);
-        self.amend(&mut sale)?;
-        sale.deposit = car
-            .hold()
-            .filter(|hold| hold.is_for(sale.buyer.as_str()))
-            .and_then(|hold| hold.deposit);
+        let old = car.sale.as_deref().cloned();
+        let old = old.unwrap_or_else(|| Sale::on_terms(price, oddlot.today(), &dealer));
+        let mut sale = Sale { price, on: self.on.day(oddlot)?.unwrap_or(old.on), ..old.clone() };
+        self.set_terms(&mut sale, &dealer)?;
         if let Some(vin) = sale.trade_vin {
             let lot = oddlot.workspace.lot_with(vin.as_str())?;
-            lot.check_vin_is_free(&vin, &[]).map_err(|error| self.blame_trade(error))?;
+            if car.sale.is_none() {
+                lot.check_vin_is_free(&vin, &[]).map_err(|error| self.blame_trade(error))?;
+            }
         }
-        Ok(sale)
+        let state = oddlot.workspace.ledger.state();
+        let typed = sale.salesperson.as_str();
+        if !text::same_name(typed, old.salesperson.as_str())
+            && let Some(known) = state.lot.salespeople().find(|name| text::same_name(name, typed))
+        {
+            sale.salesperson = known.parse()?;
+        }
+        let buyer = state.customers().name_buyers(car, &old, &mut sale)?;
+        let transfers = state.customers().carry_payments(car, &mut sale);
+        sale.assess()?;
+        Ok(Draft { sale, dealer, buyer, transfers })
     }
 
-    /// Changes the terms that were given, and works out the tax again.
-    pub fn amend(&self, sale: &mut Sale) -> Result<()> {
-        sale.on = self.on.unwrap_or(sale.on);
-        set_label(&mut sale.buyer, &self.buyer);
-        set_label(&mut sale.address, &self.address);
-        set_label(&mut sale.phone, &self.phone);
-        set_label(&mut sale.salesperson, &self.salesperson);
+    fn set_terms(&self, sale: &mut Sale, dealer: &Dealer) -> Result<()> {
         match (&self.tax.value, &self.tax_rate) {
             (Some(_), Some(_)) => {
                 let error =
@@ -105,36 +143,32 @@ impl Offer {
             (None, None) => {}
             (tax, rate) => {
                 sale.tax = tax.as_ref().and_then(|given| given.0);
-                sale.tax_rate = rate.as_ref().and_then(|given| given.0);
+                sale.tax_rate = rate.as_ref().and_then(|given| Some(given.0?.0));
             }
         }
         for Fee(name, amount) in &self.fees {
-            sale.set_fee(name, *amount);
+            sale.set_fee(name, *amount, dealer.kind_of(name));
         }
-        if let Some(Clearable(None)) = self.trade.value {
-            sale.allowance = None;
-            sale.payoff = None;
+        match self.trade.value {
+            Some(Clearable(None)) => {
+                (sale.trade_vin, sale.allowance, sale.acv, sale.payoff) = (None, None, None, None);
+                sale.lienholder = Label::default();
+            }
+            Some(Clearable(vin)) => sale.trade_vin = vin,
+            None => {}
         }
-        set(&mut sale.trade_vin, &self.trade);
-        set(&mut sale.allowance, &self.allowance);
-        set(&mut sale.payoff, &self.payoff);
-        set(&mut sale.down, &self.down);
-        sale.assess().map_err(|error| self.blame_trade(error))
+        let had_lender = sale.lender.known().is_some();
+        self.terms.iter().flatten().for_each(|set| set(sale));
+        if had_lender && sale.lender.known().is_none() {
+            (sale.apr, sale.months) = (None, None);
+        }
+        if self.trade_mileage.is_some() && sale.trade_vin.is_none() {
+            return Err(crate::domain::lot::LotError::NoTrade("--trade-mileage").into());
+        }
+        Ok(())
     }
 
     pub fn blame_trade(&self, error: impl Into<Error>) -> Error {
         self.trade.blame(error)
-    }
-}
-
-fn set<T: Clone>(term: &mut Option<T>, given: &Given<T>) {
-    if let Some(Clearable(value)) = given {
-        term.clone_from(value);
-    }
-}
-
-fn set_label(term: &mut Label, given: &Given<Label>) {
-    if let Some(Clearable(value)) = given {
-        *term = value.clone().unwrap_or_default();
     }
 }

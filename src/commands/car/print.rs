@@ -1,11 +1,12 @@
-//! Printing a sticker, a quote or a bill of sale.
+//! Printing a sticker, a quote, a bill of sale or a receipt.
 
 use super::deals::{find_sale, quote};
 use super::names::{CarName, find, named};
 use super::offer::{Offer, offer};
+use super::payments::find_dealt;
 use crate::commands::types::refuse_store;
 use crate::disk;
-use crate::domain::lot::{Among, Car, Dealer, Money, Sale};
+use crate::domain::lot::{Among, Car, Dealer, Money};
 use crate::error::{Error, Result};
 use crate::formats::encoding;
 use crate::render::pages::{self, Page, PageSubject};
@@ -17,7 +18,7 @@ use std::rc::Rc;
 
 impl Choice for Page {
     const WORDS: &[&str] = &Self::NAMES;
-    const MEANINGS: &[Self] = &[Self::Sticker, Self::Quote, Self::Bill];
+    const MEANINGS: &[Self] = &[Self::Sticker, Self::Quote, Self::Bill, Self::Receipt];
 }
 
 /// What only a quote takes.
@@ -34,11 +35,11 @@ pub fn commands() -> Vec<Command> {
     let columns = repeated::<String>("--with", "COLUMN");
     let template = flag::<PathBuf>("--template", "FILE").located();
     vec![
-        Command::new("car print", "Write a sticker, a quote or a bill of sale, ready to print")
+        Command::new("car print", "Write a sticker, a quote, a bill of sale or a receipt, ready to print")
             .details(
-                "PAGE is sticker, quote or bill, and FILE ends in .html: open it in a browser, and \
+                "PAGE is sticker, quote, bill or receipt, and FILE ends in .html: open it in a browser, and \
                  print it. A quote takes the flags of `car quote`, and is at the asking price unless \
-                 you give another. A bill is of the car's latest sale. --with adds an imported \
+                 you give another. A bill is of the car's latest sale, and a receipt for the payment last entered. --with adds an imported \
                  column, such as Trim; costs and profit are never shown. --template uses a page of \
                  your own; see `car template`.",
             )
@@ -93,13 +94,14 @@ fn subject(
     columns: &[String],
 ) -> Result<PageSubject> {
     if page != Page::Quote && proposal.is_given() {
-        let remedy = if page == Page::Bill { "car amend" } else { "car set" };
+        let remedy = ["car set", "", "car amend", "car pay"][page as usize];
         let error = Error::new("only a quote takes a price or terms")
             .help(format!("to change what the {} says, first use `{remedy}`", page.name()));
         return Err(proposal.blame(error));
     }
     let (car, sale, trade_in) = match page {
         Page::Sticker => (find(oddlot, name, Among::All)?.1, None, None),
+        Page::Receipt => (find_dealt(oddlot, name)?.1, None, None),
         Page::Quote => {
             let (_, car) = find(oddlot, name, Among::Stock)?;
             let price = proposal.price(&car).map_err(|error| name.blame(error))?;
@@ -111,11 +113,23 @@ fn subject(
             (car, Some(sold.sale), sold.trade_in)
         }
     };
-    let car = Rc::unwrap_or_clone(car);
-    let trade = trade_in.map(Rc::unwrap_or_clone).or_else(|| described_by_vin(sale.as_ref()?));
-    let dealer = Dealer::at(&oddlot.workspace.state()?.dealers, &car.location);
-    if page == Page::Bill && dealer.name.known().is_none() {
-        oddlot.warn("the bill names no seller; give your name with `dealer set --name NAME`");
+    let mut car = Rc::unwrap_or_clone(car);
+    let state = oddlot.workspace.state()?;
+    let mut dealer = Dealer::at(&state.dealers, &car.location);
+    // A trade-in that is not on the lot is known by its VIN.
+    let mut trade = trade_in.map(Rc::unwrap_or_clone).or_else(|| {
+        let sale = sale.as_ref()?;
+        let car = state.lot.bought(sale.trade_vin?, sale.allowance?, sale.on, sale.buyer.clone());
+        Some(Car { mileage: proposal.offer.trade_mileage, ..car })
+    });
+    if let Some(sale) = &sale {
+        sale.recall_bill(&mut dealer, &mut car, trade.as_mut());
+    }
+    if page == Page::Receipt && car.all_payments().is_empty() {
+        let error = Error::new(format!("nothing has been paid on {}", car.title()));
+        return Err(name.blame(error.help("record a payment with `car pay`")));
+    } else if page == Page::Bill && dealer.name.known().is_none() {
+        oddlot.warn("the bill names no seller; give your name with `dealer set --name NAME`, and put it on this bill with `car amend`");
     }
     let details = details(oddlot, &car, columns);
     Ok(PageSubject { page, dealer, car, details, sale, trade })
@@ -131,11 +145,6 @@ impl Proposal {
                 .help("give the price to quote with --price")
         })
     }
-}
-
-/// A trade-in that is not on the lot.
-fn described_by_vin(sale: &Sale) -> Option<Car> {
-    Some(Car::bought(sale.trade_vin?, sale.allowance?, sale.on, sale.buyer.clone()))
 }
 
 /// A column that is blank for this car is only a warning, so that a loop can print the whole lot.

@@ -1,14 +1,17 @@
 //! The cars sold, and the reports.
 
+use super::names::{LocationName, known_location, locations};
 use crate::commands::samples::{like, rows_of, sample_table};
-use crate::domain::lot::Money;
-use crate::domain::lot::report::{self, Subtotal};
-use crate::error::Result;
+use crate::domain::lot::books::Scope;
+use crate::domain::lot::report::{self, Subtotal, TaxLine};
+use crate::domain::lot::{Amount, Day, Label, Money, Period, Rate, Total};
+use crate::error::{Error, Result};
 use crate::export::rows::MoreColumns;
 use crate::lang::value::Value;
-use crate::render;
-use crate::session::parameters::required;
+use crate::session::parameters::{Located, Parameters, flag, optional, required};
 use crate::session::{Argument, Choice, Command, Session};
+use crate::state::State;
+use crate::{render, text};
 
 const SOLD: [&str; 12] = [
     "sold", "year", "make", "model", "vin", "price", "cost", "gross", "days", "location", "color",
@@ -20,11 +23,15 @@ enum Report {
     Value,
     Aging,
     Sales,
+    Owed,
+    Tax,
+    Commission,
 }
 
 impl Choice for Report {
-    const WORDS: &[&str] = &["value", "aging", "sales"];
-    const MEANINGS: &[Self] = &[Self::Value, Self::Aging, Self::Sales];
+    const WORDS: &[&str] = &["value", "aging", "sales", "owed", "tax", "commission"];
+    const MEANINGS: &[Self] =
+        &[Self::Value, Self::Aging, Self::Sales, Self::Owed, Self::Tax, Self::Commission];
 }
 
 impl Report {
@@ -33,6 +40,9 @@ impl Report {
             Self::Value => &["location", "cars", "value", "unpriced", "cost", "uncosted"],
             Self::Aging => &["age", "cars", "value", "unpriced", "cost", "uncosted"],
             Self::Sales => &["month", "cars", "revenue", "gross", "uncosted", "days"],
+            Self::Owed => &["who", "car", "amount", "since"],
+            Self::Tax => &["date", "car", "buyer", "location", "rate", "taxable", "tax", "exempt"],
+            Self::Commission => &["salesperson", "deals", "gross", "commission", "uncosted"],
         }
     }
 }
@@ -52,9 +62,11 @@ pub fn commands() -> Vec<Command> {
             .run(sold),
         Command::new(
             "car report",
-            "Report value by location, aging by days on the lot, or sales by month",
+            "Report value, aging, sales, who owes whom, tax or commission",
         )
-        .details("`unpriced` and `uncosted` count the cars that a sum leaves out.")
+        .details("`tax` and `commission` need a PERIOD, such as 2026-10, 2026-Q4 or 2026, and `sales` may have one. \
+             In `owed`, an amount above zero is owed to you, and one below it by you. `unpriced` and \
+             `uncosted` count the cars that a sum leaves out.")
         .example(
             "car add 1998 Ford Ka Red 8YY 900 --location North --cost 500; car report value | to \
              csv",
@@ -65,14 +77,32 @@ pub fn commands() -> Vec<Command> {
             sample_table(Report::from_value(report)?.columns())
         }))
         .view(|rows, _, screen| render::lot::report(rows, screen))
-        .takes(required::<Report>("value|aging|sales"))
-        .run(self::report),
+        .takes((
+            required::<Report>("value|aging|sales|owed|tax|commission"),
+            optional::<Period>("PERIOD").located(),
+            flag::<LocationName>("--location", "L").located(),
+        ))
+        .run(|oddlot, (kind, period, location)| {
+            match (kind, period.is_given()) {
+                (Report::Tax | Report::Commission, false) => {
+                    return Err(Error::new("this report needs a period").help("add one, such as 2026-10, 2026-Q4 or 2026"));
+                }
+                (Report::Value | Report::Aging | Report::Owed, true) => {
+                    return Err(period.blame(Error::new("this report is of the present, and takes no period")));
+                }
+                _ => {}
+            }
+            let scope = Scope { period: *period, location: place(oddlot, &location)? };
+            let today = oddlot.today();
+            oddlot.workspace.lot()?;
+            Value::table(kind.columns(), rows(oddlot.workspace.ledger.state(), kind, &scope, today))
+        }),
     ]
 }
 
 fn sold(oddlot: &mut Session, all: bool) -> Result<Value> {
     let sales = oddlot.workspace.lot()?.sold();
-    let more = all.then(|| MoreColumns::new(&SOLD, true, sales.iter().map(|&(_, car, _)| car)));
+    let more = all.then(|| MoreColumns::new(&SOLD, None, sales.iter().map(|&(_, car, _)| car)));
     let rows = sales.into_iter().map(|(_, car, sale)| {
         let cells = vec![
             sale.on.to_string().into(),
@@ -93,43 +123,85 @@ fn sold(oddlot: &mut Session, all: bool) -> Result<Value> {
     super::listing::table(&SOLD, more, rows)
 }
 
-fn report(oddlot: &mut Session, kind: Report) -> Result<Value> {
-    let today = oddlot.today();
-    let lot = oddlot.workspace.lot()?;
-    match kind {
-        Report::Value => stock_table(kind, report::by_location(lot, today)),
-        Report::Aging => stock_table(kind, report::by_age(lot, today)),
-        Report::Sales => sales_table(report::by_month(lot)),
+/// The location that a report is about. One that no car has ever had is a slip.
+pub fn place(oddlot: &mut Session, given: &Located<Option<LocationName>>) -> Result<Option<Label>> {
+    let Some(LocationName(typed)) = &given.value else { return Ok(None) };
+    if let Some(known) = known_location(oddlot, typed)? {
+        return Ok(Some(known));
     }
+    let state = oddlot.workspace.ledger.state();
+    let mut former = state.lot.all().flat_map(|(_, car)| car.moves()).map(|it| &it.from);
+    former.find(|it| text::same_name(it.as_str(), typed.as_str())).cloned().map(Some).ok_or_else(
+        || {
+            let error =
+                Error::new(format!("there is no location {}", text::quoted(typed.as_str())));
+            given.blame(error.maybe_help(text::did_you_mean(typed.as_str(), locations(state))))
+        },
+    )
 }
 
-fn stock_table(kind: Report, groups: Vec<Subtotal>) -> Result<Value> {
-    let mut rows = Vec::new();
-    for Subtotal { name, cars, value, cost, .. } in groups {
-        rows.push(vec![
+fn rows(state: &State, kind: Report, scope: &Scope, today: Day) -> Vec<Vec<Value>> {
+    let lot = &state.lot;
+    let money = |amount: Amount| Value::from(amount.decimal());
+    let total = |total: Total| Value::from(total.if_known());
+    let stock = |it: Subtotal| {
+        let Subtotal { name, cars, asking, cost, uncosted, .. } = it;
+        vec![
             name.into(),
             cars.into(),
-            value.amount().into(),
-            value.unknown.into(),
-            cost.if_known().into(),
-            cost.unknown.into(),
-        ]);
+            asking.amount().into(),
+            asking.unknown.into(),
+            total(cost),
+            uncosted.into(),
+        ]
+    };
+    let month = |it: Subtotal| {
+        let days = it.average_days().into();
+        vec![
+            it.name.into(),
+            it.cars.into(),
+            money(it.revenue),
+            total(it.gross),
+            it.uncosted.into(),
+            days,
+        ]
+    };
+    let salesperson = |it: Subtotal| {
+        vec![
+            it.name.into(),
+            it.cars.into(),
+            total(it.gross),
+            total(it.commission),
+            it.uncosted.into(),
+        ]
+    };
+    let tax = |TaxLine { on, car, sale, location, taxable, tax }| {
+        vec![
+            on.to_string().into(),
+            car.handle().into(),
+            sale.buyer.known().into(),
+            location.known().into(),
+            sale.tax_rate.map(Rate::percent).into(),
+            money(taxable),
+            money(tax),
+            sale.exempt.known().into(),
+        ]
+    };
+    match kind {
+        Report::Value => report::by_location(lot, scope).into_iter().map(stock).collect(),
+        Report::Aging => report::by_age(lot, scope, today).into_iter().map(stock).collect(),
+        Report::Sales => report::by_month(lot, scope).into_iter().map(month).collect(),
+        Report::Commission => {
+            report::by_salesperson(lot, scope).into_iter().map(salesperson).collect()
+        }
+        Report::Tax => report::tax(lot, scope).into_iter().map(tax).collect(),
+        Report::Owed => {
+            let rows = report::owed(lot, scope).into_iter().map(|(car, balance)| {
+                let since = balance.since.known().map(|since| since.to_string());
+                let who = state.customers().name_of(balance.party).unwrap_or(balance.party.name());
+                vec![who.into(), car.handle().into(), money(balance.amount), since.into()]
+            });
+            rows.collect()
+        }
     }
-    Value::table(kind.columns(), rows)
-}
-
-fn sales_table(months: Vec<Subtotal>) -> Result<Value> {
-    let mut rows = Vec::new();
-    for month in months {
-        let days = month.average_days();
-        rows.push(vec![
-            month.name.into(),
-            month.cars.into(),
-            month.value.amount().into(),
-            month.gross.if_known().into(),
-            month.gross.unknown.into(),
-            days.into(),
-        ]);
-    }
-    Value::table(Report::Sales.columns(), rows)
 }

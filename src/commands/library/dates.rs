@@ -1,13 +1,14 @@
 //! Commands on dates, which are text such as `2026-01-31`.
 
 use super::Known;
+use crate::commands::Date;
 use crate::domain::lot::Day;
 use crate::error::Error;
 use crate::session::Command;
 use crate::session::parameters::{Parameters, required};
 
 pub fn commands() -> Vec<Command> {
-    let date = |name| required::<Known<Day>>(name).map(|Known(day)| day);
+    let date = |name| required::<Known<Date>>(name).map(|Known(date)| date).located();
     vec![
         Command::new("date today", "Today's date, or the one that --today gives")
             .example("(date today) > 2020-01-01", "true")
@@ -15,8 +16,8 @@ pub fn commands() -> Vec<Command> {
         Command::new("date add", "The date some days later, or earlier if DAYS is negative")
             .example("date add 2026-01-31 30", "2026-03-02")
             .takes((date("DATE"), required::<Known<i64>>("DAYS").located()))
-            .compute(|(day, days)| {
-                let Some((day, count)) = day.zip(days.0) else { return Ok(None) };
+            .run(|oddlot, (date, days)| {
+                let Some((day, count)) = date.day(oddlot)?.zip(days.0) else { return Ok(None) };
                 let later = day.after(count).ok_or_else(|| {
                     let problem = format!("dates run from {} to {}", Day::FIRST, Day::LAST);
                     days.blame(Error::new(problem))
@@ -26,10 +27,12 @@ pub fn commands() -> Vec<Command> {
         Command::new("date diff", "How many days TO is after FROM")
             .example("date diff 2026-01-31 2026-03-02", "30")
             .takes((date("FROM"), date("TO")))
-            .compute(|(from, to)| Ok(from.zip(to).map(|(from, to)| from.days_until(to)))),
+            .run(|oddlot, (from, to)| {
+                Ok(from.day(oddlot)?.zip(to.day(oddlot)?).map(|(from, to)| from.days_until(to)))
+            }),
         Command::new("date month", "The month that a date is in")
             .example("date month 2026-01-31", "2026-01")
             .takes(date("DATE"))
-            .compute(|day| Ok(day.map(|day| day.month().to_string()))),
+            .run(|oddlot, date| Ok(date.day(oddlot)?.map(|day| day.month().to_string()))),
     ]
 }

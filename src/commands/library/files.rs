@@ -59,11 +59,12 @@ pub fn commands() -> Vec<Command> {
             )
             .example("'days = 60' | write limits.toml; (open limits.toml).days", "60")
             .takes((file(), switch("--text"), rest::<ColumnName>("COLUMN", 0).located(), types::read_options()))
-            .run(|oddlot, (file, is_text, columns, read)| {
+            .run(|oddlot, (file, is_text, columns, mut read)| {
                 if !is_text && !columns.is_empty() {
                     let error = Error::new("`open` takes one file");
                     return Err(columns.blame(error.help("put a name with spaces in quotes; to keep columns as text, put --text before them")));
                 }
+                read.conventions.usual_dates = oddlot.workspace.ledger.state().date_order();
                 open(oddlot, &file, &OpenOptions { read, as_text: is_text.then(|| columns.iter().map(|name| name.0.to_string()).collect()) })
             }),
         Command::new("write", "Write text to a file, or a list as a line for each item")

@@ -1,6 +1,6 @@
 //! What follows from a car's fields, its sale and its papers.
 
-use super::{Amount, Car, Day, Expense, Field, Hold, Papers, Sale, Vin, tag};
+use super::{Amount, Car, Day, Field, Hold, Papers, Sale, Vin, tag};
 use crate::domain::Facts;
 use crate::text;
 use ecow::EcoString;
@@ -79,6 +79,17 @@ impl Car {
         words.iter().all(|word| details.iter().any(|detail| detail.contains(word.as_str())))
     }
 
+    /// Whether each word is part of the name or the phone of its buyers, or of its holder.
+    pub fn has_customer(&self, words: &[EcoString]) -> bool {
+        let names = match (&self.sale, self.hold()) {
+            (Some(sale), _) => format!("{} {} {}", sale.buyer, sale.co_buyer, sale.phone),
+            (_, Some(hold)) => hold.name.to_string(),
+            _ => return false,
+        };
+        let names = text::searchable(&names);
+        words.iter().all(|word| names.contains(word.as_str()))
+    }
+
     fn searched_fields(&self) -> impl Iterator<Item = EcoString> {
         let searched = Field::ALL.iter().filter(|field| field.about().is_searched);
         searched.map(|field| text::searchable(&field.text(self)))
@@ -96,13 +107,21 @@ impl Car {
 
     /// Days on the lot, until the sale or else until `today`; unknown if that came first.
     pub fn days(&self, today: Day) -> Option<i64> {
-        let until = self.sale.as_ref().map_or(today, |sale| sale.on);
-        Some(self.acquired?.days_until(until)).filter(|&days| days >= 0)
+        self.days_until(self.sale.as_ref().map_or(today, |sale| sale.on))
+    }
+
+    pub fn days_until(&self, day: Day) -> Option<i64> {
+        Some(self.acquired?.days_until(day)).filter(|&days| days >= 0)
     }
 
     /// What its sale made.
     pub fn gross(&self) -> Option<Amount> {
-        self.gross_at(self.sale.as_ref()?.price)
+        self.gross_of(self.sale.as_ref()?)
+    }
+
+    /// Whether it has ever had a buyer or a holder.
+    pub fn has_dealings(&self) -> bool {
+        self.sales().next().is_some() || self.hold.is_some() || !self.payments().is_empty()
     }
 
     pub fn sold(self, sale: Sale) -> Self {
@@ -111,10 +130,6 @@ impl Car {
 
     pub fn hold(&self) -> Option<&Hold> {
         self.hold.as_deref()
-    }
-
-    pub fn expenses(&self) -> &[Expense] {
-        self.papers.as_ref().map_or(&[], |papers| &papers.expenses)
     }
 
     /// The sum of its expenses.
@@ -136,23 +151,25 @@ impl Car {
     pub fn as_it_arrived(&self) -> Self {
         let mut car = Self { sale: None, hold: None, ..self.clone() };
         if car.papers.is_some() {
-            car.change_papers(|papers| papers.expenses = Default::default());
+            car.change_papers(Papers::clear_entries);
         }
         car
     }
 
     pub fn facts(&self) -> Facts {
-        let mut facts = match self.expenses() {
-            [] => Facts::of(self),
+        let mut facts = match self.entry_ids().next() {
+            None => Facts::of(self),
             _ => Facts::of(&Self {
                 sale: self.sale.clone(),
                 hold: self.hold.clone(),
                 ..self.as_it_arrived()
             }),
         };
-        for expense in self.expenses() {
-            let key = ecow::eco_format!("expenses.{}", expense.id);
-            facts.push_keyed(key, "expense".into(), expense.describe().into());
+        for entry in self.entry_ids().filter_map(|id| self.entry(id)) {
+            if let Some(text) = entry.describe() {
+                let key = ecow::eco_format!("{}s.{}", entry.noun(), entry.id());
+                facts.push_keyed(key, entry.noun().into(), text.into());
+            }
         }
         facts
     }

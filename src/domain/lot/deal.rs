@@ -1,98 +1,233 @@
 //! The figures of a sale, exact to the cent.
 
-use super::{Amount, Car, Day, Dealer, LotError, Money, Sale, YesNo};
+use super::{Amount, Car, Day, Dealer, FeeKind, LotError, Money, Role, Sale, YesNo};
 use crate::text;
-
-/// The name of the fee that `Dealer::doc_fee` gives.
-pub const DOC_FEE: &str = "doc";
+use rust_decimal::Decimal;
 
 pub struct Deal {
     pub price: Amount,
     pub fees: Amount,
+    /// A part of `fees`.
+    pub government_fees: Amount,
+    pub taxable: Amount,
     pub tax: Amount,
     pub total: Amount,
     pub allowance: Amount,
+    /// What the trade-in goes into stock at.
+    pub trade_value: Amount,
     pub payoff: Amount,
     pub paid: Amount,
+    pub financed: Amount,
     pub due: Amount,
+}
+
+pub struct Loan {
+    pub payment: Amount,
+    pub finance_charge: Amount,
 }
 
 impl Sale {
     /// A sale on the dealer's present terms. Its tax is yet to be worked out.
     pub fn on_terms(price: Money, on: Day, dealer: &Dealer) -> Self {
-        let Dealer { tax_rate, trade_credit, tax_fees, .. } = *dealer;
-        let mut sale = Self { tax_rate, trade_credit, tax_fees, ..Self::new(price, on) };
-        sale.set_fee(DOC_FEE, dealer.doc_fee);
+        let Dealer { tax_rate, trade_credit, tax_fees, commission, commission_min, .. } = *dealer;
+        let mut sale = Self {
+            price,
+            on,
+            tax_rate,
+            trade_credit,
+            tax_fees,
+            commission,
+            commission_min,
+            ..Self::default()
+        };
+        for (name, fee) in dealer.standing_fees() {
+            sale.set_fee(name, Some(fee), dealer.kind_of(name));
+        }
         sale
     }
 
-    /// Replaces any fee of that name. None, or one of zero, removes it.
-    pub fn set_fee(&mut self, name: &str, fee: Option<Money>) {
-        let same = self.fees.iter().find(|(own, _)| text::fold(own) == text::fold(name));
-        let name = same.map_or(name.into(), |(own, _)| own.clone());
-        self.fees.set(&name, fee.and_then(Money::asked));
+    /// Replaces the amount of any fee of that name. None, or zero, removes it.
+    pub fn set_fee(&mut self, name: &str, fee: Option<Money>, kind: FeeKind) {
+        let fee = fee.and_then(Money::asked);
+        let known = self.fees.spelling(name);
+        let name = known.clone().unwrap_or(name.into());
+        self.fees.set(&name, fee);
+        if known.is_none() || fee.is_none() {
+            self.fee_kinds.set(&name, fee.map(|_| kind).filter(|&kind| kind != FeeKind::Dealer));
+        }
     }
 
     /// Checks the terms, and works out the tax from the rate, if there is one.
     pub fn assess(&mut self) -> Result<(), LotError> {
-        self.check()?;
-        let Some(rate) = self.tax_rate else { return Ok(()) };
-        let Deal { price: mut taxed, fees, allowance, .. } = self.deal();
-        if self.trade_credit != Some(YesNo::No) {
-            taxed = (taxed - allowance).max(Amount::ZERO);
+        if let Some(rate) = self.tax_rate {
+            self.tax = Some(rate.of(self.deal().taxable).to_string().parse()?);
         }
-        if self.tax_fees == Some(YesNo::Yes) {
-            taxed = taxed + fees;
-        }
-        self.tax = Some(rate.of(taxed).to_string().parse()?);
-        Ok(())
+        self.check()
     }
 
+    /// As on the day of the sale.
     pub fn deal(&self) -> Deal {
         let price = Amount::from(self.price);
-        let fees = self.fees.iter().map(|&(_, fee)| Amount::from(fee)).sum();
+        let allowance = Amount::from(self.allowance);
+        let credit = if self.trade_credit == Some(YesNo::No) { Amount::ZERO } else { allowance };
+        let mut taxable = (price - credit).max(Amount::ZERO);
+        let [mut fees, mut government_fees] = [Amount::ZERO; 2];
+        for (name, fee) in self.fees.iter() {
+            let fee = Amount::from(*fee);
+            fees += fee;
+            match self.fee_kinds.get(name).unwrap_or(&FeeKind::Dealer) {
+                FeeKind::Government => government_fees += fee,
+                FeeKind::Taxed => taxable += fee,
+                FeeKind::Dealer if self.tax_fees == Some(YesNo::Yes) => taxable += fee,
+                FeeKind::Dealer | FeeKind::Untaxed => {}
+            }
+        }
         let tax = Amount::from(self.tax);
         let total = price + fees + tax;
-        let allowance = Amount::from(self.allowance);
         let payoff = Amount::from(self.payoff);
         let paid = Amount::from(self.deposit) + self.down.into();
-        let due = total - allowance + payoff - paid;
-        Deal { price, fees, tax, total, allowance, payoff, paid, due }
+        let unpaid = total - allowance + payoff - paid;
+        let financed = if self.is_financed() { unpaid.max(Amount::ZERO) } else { Amount::ZERO };
+        Deal {
+            price,
+            fees,
+            government_fees,
+            taxable: if self.exempt.known().is_some() { Amount::ZERO } else { taxable },
+            tax,
+            total,
+            allowance,
+            trade_value: self.trade_value().into(),
+            payoff,
+            paid,
+            financed,
+            due: unpaid - financed,
+        }
+    }
+
+    pub fn is_financed(&self) -> bool {
+        self.lender.known().is_some() || self.months.is_some()
+    }
+
+    /// The level monthly payment, to the cent with halves up.
+    pub fn loan(&self) -> Option<Loan> {
+        let months = self.months?.get();
+        let financed = self.deal().financed;
+        let growth = Decimal::ONE + self.apr?.percent() / Decimal::from(1200);
+        // What a dollar at the end of each month is worth now; at 0% that is their number.
+        let worth = (0..months).fold(Decimal::ZERO, |worth, _| (worth + Decimal::ONE) / growth);
+        // The quotient's last digits are inexact, and must not decide a half cent.
+        let payment = Amount::rounded((financed.decimal() / worth).round_dp(12));
+        Some(Loan { payment, finance_charge: payment.times(months.into(), 1) - financed })
+    }
+
+    pub fn trade_value(&self) -> Option<Money> {
+        self.acv.or(self.allowance)
+    }
+
+    /// The price, less what was allowed for the trade-in beyond its value.
+    pub fn revenue(&self) -> Amount {
+        Amount::from(self.price) - self.allowance.into() + self.trade_value().into()
+    }
+
+    pub fn has_commission(&self) -> bool {
+        self.salesperson.known().is_some()
+            && (self.commission.is_some() || self.commission_min.is_some())
+    }
+
+    pub fn commission_on(&self, gross: Amount) -> Amount {
+        if !self.has_commission() {
+            return Amount::ZERO;
+        }
+        let share = self.commission.map(|rate| rate.of(gross.max(Amount::ZERO)));
+        share.unwrap_or_default().max(self.commission_min.into())
     }
 
     /// Refuses terms that contradict each other.
     pub fn check(&self) -> Result<(), LotError> {
-        match (self.trade_vin, self.allowance, self.payoff) {
-            (Some(_), None, _) => Err(LotError::TradeWithoutAllowance),
-            (None, Some(_), _) => Err(LotError::NoTrade("an allowance")),
-            (None, _, Some(_)) => Err(LotError::NoTrade("a payoff")),
-            _ => Ok(()),
-        }
+        let of_trade = [
+            ("an allowance", self.allowance.is_some()),
+            ("a payoff", self.payoff.is_some()),
+            ("a cash value", self.acv.is_some()),
+            ("a lienholder", self.lienholder.known().is_some()),
+        ];
+        let problem = match of_trade.iter().find(|(_, is_given)| *is_given) {
+            Some((term, _)) if self.trade_vin.is_none() => return Err(LotError::NoTrade(term)),
+            _ if self.trade_vin.is_some() && self.allowance.is_none() => {
+                "a trade-in needs --allowance, which is what it counts for"
+            }
+            _ if self.apr.is_some() != self.months.is_some() => {
+                "a loan needs both --apr and --months"
+            }
+            _ if self.exempt.known().is_some() && self.tax.and_then(Money::asked).is_some() => {
+                "an exempt sale has no tax; give --tax 0"
+            }
+            _ if self.co_buyer.known().is_some() && self.buyer.known().is_none() => {
+                "a co-buyer needs a --buyer"
+            }
+            _ => return Ok(()),
+        };
+        Err(LotError::Terms(problem))
     }
 }
 
 impl Car {
-    /// Refuses to let the car go to anyone but whom it is held for on that day.
-    pub fn check_hold(&self, name: &str, day: Day) -> Result<(), LotError> {
-        match self.hold().filter(|hold| hold.lasts(day) && !hold.is_for(name)) {
-            Some(hold) => Err(LotError::Held { car: self.title(), hold: hold.describe() }),
-            None => Ok(()),
+    /// A sale's figures with the payments since, if it is the one that stands; else as quoted.
+    pub fn deal(&self, sale: &Sale) -> Deal {
+        let deal = sale.deal();
+        if self.sale.is_none() {
+            return deal;
+        }
+        let paid = self.paid(sale.party(Role::Customer));
+        Deal { paid, due: deal.due + deal.paid - paid, ..deal }
+    }
+
+    /// What a sale makes: its revenue, less the cost and the expenses.
+    pub fn gross_of(&self, sale: &Sale) -> Option<Amount> {
+        Some(sale.revenue() - self.cost?.into() - self.spent())
+    }
+
+    /// `Ann until 2026-06-10, with a deposit of $500`.
+    pub fn describe_hold(&self) -> Option<String> {
+        let hold = self.hold()?;
+        Some(match self.paid(hold.party()) {
+            Amount::ZERO => hold.describe(),
+            deposit => format!("{}, with a deposit of ${deposit}", hold.describe()),
+        })
+    }
+
+    /// Refuses to let the car go to anyone else on a day when it is held.
+    pub fn check_hold(&self, is_for_holder: bool, day: Day) -> Result<(), LotError> {
+        match self.describe_hold().filter(|_| self.hold().is_some_and(|hold| hold.lasts(day))) {
+            Some(hold) if !is_for_holder => Err(LotError::Held { car: self.title(), hold }),
+            _ => Ok(()),
         }
     }
 
-    /// Refuses to take a trade-in off the lot again once something has been done with it.
-    pub fn check_untouched(&self) -> Result<(), LotError> {
-        let reason = match (&self.sale, self.hold(), self.expenses().len()) {
+    /// Refuses to take a trade-in off the lot while someone else has a claim on it. Unless it
+    /// `stays_on_books`, nothing may have been done with it at all.
+    pub fn check_can_leave(&self, stays_on_books: bool) -> Result<(), LotError> {
+        let reason = match (&self.sale, self.describe_hold(), self.expenses().len()) {
             (Some(sale), ..) => format!("was sold on {}", sale.on),
-            (_, Some(hold), _) => format!("is held for {}", hold.describe()),
-            (.., 0) => return Ok(()),
-            (.., count) => format!("has been worked on, with {}", text::counted(count, "expense")),
+            (_, Some(hold), _) => format!("is held for {hold}"),
+            (.., count @ 1..) if !stays_on_books => {
+                format!("has been worked on, with {}", text::counted(count, "expense"))
+            }
+            _ => return self.check_is_square(stays_on_books),
         };
         Err(LotError::TradeInUse { car: self.title(), reason })
     }
 
-    /// What a sale at this price makes: the price, less the cost and the expenses.
-    pub fn gross_at(&self, price: Money) -> Option<Amount> {
-        Some(Amount::from(price) - self.cost?.into() - self.spent())
+    /// Refuses to lose track of someone's money, or of a sale that an earlier month has reported.
+    pub(super) fn check_is_square(&self, stays_on_books: bool) -> Result<(), LotError> {
+        if let Some(open) = self.balances().iter().find(|balance| balance.amount != Amount::ZERO) {
+            let who = text::visible(open.party.name()).into_owned();
+            return Err(LotError::Unsettled { car: self.title(), who, amount: open.amount });
+        }
+        match self.cancellations().iter().find(|it| it.on.month() != it.sale.on.month()) {
+            Some(it) if !stays_on_books => {
+                Err(LotError::Reported { car: self.title(), month: it.sale.on.month() })
+            }
+            _ => Ok(()),
+        }
     }
 }

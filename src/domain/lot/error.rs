@@ -1,4 +1,4 @@
-use super::{Day, Vin};
+use super::{Amount, Customer, Day, Month, Vin};
 use crate::domain::Id;
 use crate::text::{quoted, some_of};
 
@@ -7,8 +7,40 @@ use crate::text::{quoted, some_of};
 pub enum LotError {
     #[error("{car} is held for {hold}")]
     Held { car: String, hold: String },
-    #[error("a trade-in needs --allowance, which is what it counts for")]
-    TradeWithoutAllowance,
+    #[error("{0}")]
+    Terms(&'static str),
+    #[error(
+        "the books are closed up to the end of {0}, and this would change them; give it a later date, or first use `car books {0} --reopen`"
+    )]
+    Closed(Month),
+    #[error(
+        "an expense on {on} is before the car was acquired on {acquired}; check the year, or correct that day with `car set --acquired`"
+    )]
+    ExpenseTooEarly { on: Day, acquired: Day },
+    #[error("a sale on {sold} cannot be cancelled earlier, on {on}")]
+    CancelledTooEarly { sold: Day, on: Day },
+    #[error(
+        "a sale on {on} is before the last one was cancelled, on {cancelled}; if that day is wrong, correct it with `car unsell --on`"
+    )]
+    SoldTooEarly { on: Day, cancelled: Day },
+    #[error(
+        "{0} is neither sold nor held, and nobody owes on it; first use `car sell` or `car hold`"
+    )]
+    NoDeal(String),
+    #[error("nobody has paid, or is owed, as much as ${amount} on {car}; see `car payments`")]
+    RefundTooLarge { car: String, amount: Amount },
+    #[error("it could be the payment of {0}; say whose with --from")]
+    WhosePayment(String),
+    #[error(
+        "{car} has a balance of {amount} with {who}; settle it with `car pay`, or strike out a mistyped payment with `car pay --remove`"
+    )]
+    Unsettled { car: String, who: String, amount: Amount },
+    #[error(
+        "{car} has a sale in the books of {month}, so it stays on file; to write it off, sell it for 0"
+    )]
+    Reported { car: String, month: Month },
+    #[error("{} may be any of these; write one as it is here, or give a --phone:\n{}", quoted(.name), some_of(.customers, 10, "\n"))]
+    Namesakes { name: String, customers: Vec<String> },
     #[error("{0} needs a trade-in; name it with --trade VIN")]
     NoTrade(&'static str),
     #[error("a car cannot be traded in for itself")]
@@ -33,4 +65,17 @@ pub enum LotError {
     Sold { car: String, on: Day },
     #[error("{} is ambiguous; give the whole VIN, or the id, of one of:\n{}", quoted(.word), some_of(.cars, 10, "\n"))]
     Ambiguous { word: String, cars: Vec<String> },
+}
+
+impl LotError {
+    pub fn namesakes<'a>(name: &str, customers: impl Iterator<Item = &'a Customer>) -> Self {
+        let numbered = |customer: &Customer| {
+            Customer {
+                account: customer.numbered().parse().unwrap_or_default(),
+                ..customer.clone()
+            }
+            .describe()
+        };
+        Self::Namesakes { name: name.into(), customers: customers.map(numbered).collect() }
+    }
 }

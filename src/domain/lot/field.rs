@@ -2,7 +2,9 @@
 //! both stores follow from it.
 
 use super::values::BadValue;
-use super::{Day, Expense, Hold, Label, Mileage, Money, Papers, Sale, Vin, Year};
+use super::{
+    Cancellation, Day, Expense, Hold, Label, Mileage, Money, Move, Papers, Payment, Sale, Vin, Year,
+};
 use crate::domain::Terms;
 use crate::domain::lot;
 use crate::domain::stored::{self, if_any_key, is_default};
@@ -31,7 +33,7 @@ macro_rules! car {
             pub extra: Terms<EcoString>,
         }
 
-        /// serde copies whatever is flattened before it reads it, so the expenses, which are most of a
+        /// serde copies whatever is flattened before it reads it, so the entries, which are most of a
         /// store, are read apart from the other papers.
         #[derive(Default, Deserialize)]
         #[serde(default, deny_unknown_fields)]
@@ -43,16 +45,24 @@ macro_rules! car {
             hold: Option<Box<Hold>>,
             #[serde(flatten, deserialize_with = "if_any_key")]
             papers: Option<Box<Papers>>,
-            #[serde(deserialize_with = "super::expense::read_all")]
+            #[serde(deserialize_with = "super::entry::read_all")]
             expenses: EcoVec<Expense>,
+            #[serde(deserialize_with = "super::entry::read_all")]
+            payments: EcoVec<Payment>,
+            #[serde(deserialize_with = "super::entry::read_all")]
+            moves: EcoVec<Move>,
+            #[serde(deserialize_with = "super::entry::read_all")]
+            cancellations: EcoVec<Cancellation>,
             extra: Terms<EcoString>,
         }
 
         impl From<StoredCar> for Car {
             fn from(stored: StoredCar) -> Self {
-                let StoredCar { $($field,)* sale, hold, mut papers, expenses, extra } = stored;
-                if !expenses.is_empty() {
-                    papers.get_or_insert_default().expenses = expenses;
+                let StoredCar { $($field,)* sale, hold, mut papers, extra, .. } = stored;
+                let StoredCar { expenses, payments, moves, cancellations, .. } = stored;
+                if expenses.len() + payments.len() + moves.len() + cancellations.len() > 0 {
+                    let others = *papers.unwrap_or_default();
+                    papers = Some(Papers { expenses, payments, moves, cancellations, ..others }.into());
                 }
                 Self { $($field,)* sale, hold, papers, extra }
             }

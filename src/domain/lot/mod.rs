@@ -1,16 +1,21 @@
 //! The used-car lot: cars in stock, and those sold.
 
+mod accounts;
+mod bill;
 pub mod books;
+mod buyers;
 mod car;
 mod census;
+mod customer;
 mod deal;
 mod dealer;
 pub mod decode;
+mod entry;
 mod error;
-mod expense;
 mod feed;
 mod field;
 mod index;
+pub mod journal;
 pub mod matching;
 mod naming;
 mod numbering;
@@ -20,19 +25,22 @@ pub mod report;
 mod sale;
 mod values;
 
-pub use deal::{DOC_FEE, Deal};
-pub use dealer::Dealer;
+pub use accounts::{Party, Role};
+pub use customer::{Client, Customer, Customers};
+pub use deal::Deal;
+pub use dealer::{Advertised, DOC_FEE, Dealer};
+pub use entry::{Cancellation, Entry, Expense, Move, Payment};
 pub use error::LotError;
-pub use expense::Expense;
 pub use feed::Feed;
 pub use field::{Car, Detail, Field, FieldSlot};
 pub use naming::Among;
 pub use numbering::StockNumber;
-pub use operation::{Attribute, CarChange, CarOperation, Origin, Sold};
+pub use operation::{Attribute, CarChange, CarOperation, Desk, Origin, Sold};
 pub use papers::{Hold, Papers};
 pub use sale::Sale;
 pub use values::{
-    Amount, Day, Label, Mileage, Money, Month, Rate, Total, Unit, Vin, VinDoubt, Year, YesNo,
+    Amount, Day, FeeKind, Label, Mileage, Money, Month, Months, Period, Rate, Total, Unit, Vin,
+    VinDoubt, Year, YesNo,
 };
 
 use crate::domain::Id;
@@ -54,6 +62,7 @@ pub struct Lot {
     /// The highest stock number that may not be given, whether or not a car still has it.
     retired: Option<StockNumber>,
     locations: Census<Location>,
+    salespeople: Census<Salesperson>,
 }
 
 #[derive(Clone, Debug, PartialEq, Eq, PartialOrd, Ord)]
@@ -62,6 +71,15 @@ struct Location(EcoString);
 impl Counted for Location {
     fn of(car: &Car) -> Option<Self> {
         Some(Self(car.location.known()?.into()))
+    }
+}
+
+#[derive(Clone, Debug, PartialEq, Eq, PartialOrd, Ord)]
+struct Salesperson(EcoString);
+
+impl Counted for Salesperson {
+    fn of(car: &Car) -> Option<Self> {
+        Some(Self(car.sale.as_ref()?.salesperson.known()?.into()))
     }
 }
 
@@ -124,6 +142,10 @@ impl Lot {
         self.locations.values(self.all().map(|(_, car)| car)).map(|location| location.0.as_str())
     }
 
+    pub fn salespeople(&self) -> impl Iterator<Item = &str> {
+        self.salespeople.values(self.all().map(|(_, car)| car)).map(|name| name.0.as_str())
+    }
+
     pub fn total(&self) -> Total {
         self.in_stock().map(|(_, car)| car.price).collect()
     }
@@ -148,6 +170,7 @@ impl Lot {
             Some(car) => {
                 self.stock_numbers.enter(&car);
                 self.locations.enter(&car);
+                self.salespeople.enter(&car);
                 self.cars.insert(id, car)
             }
             None => self.cars.remove(&id),
@@ -155,6 +178,7 @@ impl Lot {
         if let Some(car) = &before {
             self.stock_numbers.leave(car);
             self.locations.leave(car);
+            self.salespeople.leave(car);
         }
         self.index.update(id, before.as_deref().map(Indexed::of).unwrap_or_default(), indexed);
         self.newest = self.newest.max(id);
@@ -167,9 +191,11 @@ impl Lot {
         let indexed = Indexed::of(car);
         self.stock_numbers.leave(car);
         self.locations.leave(car);
+        self.salespeople.leave(car);
         change(car);
         self.stock_numbers.enter(car);
         self.locations.enter(car);
+        self.salespeople.enter(car);
         self.index.update(id, indexed, Indexed::of(car));
     }
 

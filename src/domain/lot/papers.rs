@@ -1,7 +1,6 @@
 //! What is on file about a car besides its details and its sale.
 
-use super::expense::Expense;
-use super::{Day, Label, Money};
+use super::{Cancellation, Day, Expense, Label, Money, Move, Party, Payment, Role};
 use crate::domain::Terms;
 use crate::domain::stored::is_default;
 use crate::text;
@@ -23,18 +22,29 @@ pub struct Papers {
     /// For a car without a VIN: a hash of the row that it was last imported from.
     #[serde(skip_serializing_if = "is_default")]
     pub import_key: Label,
+    /// When its cost was taken from a total, which held the expenses before that day.
+    pub costed_on: Option<Day>,
     /// Each feed that has listed it, with the day on which it first did.
     #[serde(skip_serializing_if = "is_default")]
     pub feeds: Terms<Day>,
-    /// In the order of their ids.
     #[serde(skip_serializing_if = "is_default")]
     pub expenses: EcoVec<Expense>,
+    #[serde(skip_serializing_if = "is_default")]
+    pub payments: EcoVec<Payment>,
+    #[serde(skip_serializing_if = "is_default")]
+    pub moves: EcoVec<Move>,
+    #[serde(skip_serializing_if = "is_default")]
+    pub cancellations: EcoVec<Cancellation>,
 }
 
-#[derive(Clone, Debug, PartialEq, Eq, Serialize, Deserialize)]
+#[derive(Clone, Debug, Default, PartialEq, Eq, Serialize, Deserialize)]
 pub struct Hold {
     #[serde(rename = "held_for", default, skip_serializing_if = "is_default")]
     pub name: Label,
+    /// The customer's account, if that is not their name.
+    #[serde(rename = "held_customer", default, skip_serializing_if = "is_default")]
+    pub customer: Label,
+    /// Only ever read: see `Car::book_deposit`.
     #[serde(rename = "hold_deposit")]
     pub deposit: Option<Money>,
     #[serde(rename = "held_until")]
@@ -46,19 +56,26 @@ impl Hold {
         self.until.is_none_or(|until| day <= until)
     }
 
-    pub fn is_for(&self, name: &str) -> bool {
-        text::fold(self.name.as_str()) == text::fold(name)
+    pub fn party(&self) -> Party<'_> {
+        Party { role: Role::Customer, account: self.customer.or(&self.name) }
     }
 
-    /// `Ann until 2026-06-10, with a deposit of $500`.
+    /// Whether the holder is one of those whom a name such as `Ann & Bob Lee` joins.
+    pub fn is_among(&self, names: &str) -> bool {
+        let names = text::fold(names).replace(" and ", "&");
+        let people: Vec<_> = names.split(['&', '+', '/']).map(str::trim).collect();
+        let surname = names.split_whitespace().next_back().unwrap_or_default();
+        let holder = text::fold(self.name.as_str());
+        let is_holder = |person: &&str| {
+            let first_name = person.split(' ').next().unwrap_or_default();
+            [*person, first_name, format!("{person} {surname}").as_str()].contains(&holder.as_str())
+        };
+        people.len() > 1 && people.iter().any(is_holder)
+    }
+
+    /// `Ann until 2026-06-10`.
     pub fn describe(&self) -> String {
-        let mut words = text::visible(self.name.as_str()).into_owned();
-        if let Some(until) = self.until {
-            words += &format!(" until {until}");
-        }
-        if let Some(deposit) = self.deposit {
-            words += &format!(", with a deposit of ${deposit}");
-        }
-        words
+        let until = self.until.map(|until| format!(" until {until}")).unwrap_or_default();
+        format!("{}{until}", text::visible(self.name.as_str()))
     }
 }

@@ -1,18 +1,17 @@
 //! The menu's questions, and running the command that their answers make.
 
-use crate::domain::Id;
-use crate::domain::lot::{Among, Car, Lot};
-use crate::error::{Error, Result};
+use super::picking::Picked;
+use crate::commands::Date;
+use crate::domain::Winner;
+use crate::error::{Error, Kind, Result};
 use crate::front::dialogue;
 use crate::lang::syntax;
 use crate::lang::value::Value;
 use crate::session::{Argument, Session};
 use crate::source::Source;
-use crate::{render, text};
+use crate::text;
+use std::collections::VecDeque;
 use std::rc::Rc;
-
-/// A longer list would scroll away, so a person at a terminal searches instead.
-const LONGEST_LIST: usize = 30;
 
 pub struct Menu<'a> {
     pub oddlot: &'a mut Session,
@@ -20,12 +19,22 @@ pub struct Menu<'a> {
     pub is_typed: bool,
     /// Whether to show only the five plainest choices and say little, for a pipe and an empty lot.
     pub is_plain: bool,
+    progress: Progress,
 }
 
-pub struct Picked {
-    id: Id,
-    pub car: Car,
+/// How far an action has come. To go back a question, it is run again with all answers but the last.
+#[derive(Default)]
+struct Progress {
+    answers: Vec<String>,
+    /// Those that are yet to be given again.
+    replay: VecDeque<String>,
+    is_going_back: bool,
+    /// Once it has, there is no way back.
+    has_changed: bool,
 }
+
+/// The answer that goes back a question.
+pub const BACK: &str = "<";
 
 /// A statement, made of words that the user cannot break out of.
 #[derive(Clone)]
@@ -51,6 +60,12 @@ impl MenuCommand {
         self
     }
 
+    /// With the words of another, which each have a space before them.
+    pub fn and(mut self, words: &str) -> Self {
+        self.words += words;
+        self
+    }
+
     pub fn flag(mut self, flag: &str, value: Option<&str>) -> Self {
         if let Some(value) = value {
             self.words += &format!(" {flag} {}", syntax::quote(value));
@@ -59,9 +74,53 @@ impl MenuCommand {
     }
 }
 
-impl Menu<'_> {
+impl<'a> Menu<'a> {
+    pub fn new(oddlot: &'a mut Session, is_typed: bool, is_plain: bool) -> Self {
+        Self { oddlot, is_typed, is_plain, progress: Progress::default() }
+    }
+
     pub fn print(&mut self, line: &str) -> Result<()> {
-        self.oddlot.print(line)
+        if self.progress.replay.is_empty() { self.oddlot.print(line) } else { Ok(()) }
+    }
+
+    /// Runs an action to its end, and tells of any failure.
+    pub fn perform(&mut self, action: fn(&mut Menu) -> Result<()>) -> Result<()> {
+        loop {
+            let outcome = action(self);
+            let Progress { mut answers, is_going_back, has_changed, .. } =
+                std::mem::take(&mut self.progress);
+            match outcome {
+                Err(error) if error.kind != Kind::Interrupted => {
+                    return dialogue::explain(self.oddlot, error);
+                }
+                Err(_) if !has_changed && is_going_back && answers.pop().is_some() => {
+                    self.progress.replay = answers.into();
+                }
+                Err(_) if !has_changed => return self.print("Nothing was changed."),
+                _ => return Ok(()),
+            }
+        }
+    }
+
+    /// Tells what is wrong with the answers so far, and asks the last question again.
+    pub fn step_back(&mut self, error: Error) -> Result<()> {
+        if !self.is_typed {
+            return Err(error);
+        }
+        dialogue::explain(self.oddlot, error)?;
+        self.print(&format!("Type {BACK} to go further back."))?;
+        self.progress.is_going_back = true;
+        Err(Error::interrupted())
+    }
+
+    /// None at the end of input.
+    fn answer(&mut self, prompt: &str) -> Result<Option<String>> {
+        let answer = match self.progress.replay.pop_front() {
+            Some(answer) => Some(answer),
+            None => dialogue::ask(self.oddlot, prompt)?,
+        };
+        self.progress.is_going_back = answer.as_deref() == Some(BACK);
+        if self.progress.is_going_back { Err(Error::interrupted()) } else { Ok(answer) }
     }
 
     /// Asks until `read` takes the answer. The end of input drops the action, as Ctrl-C does.
@@ -71,17 +130,20 @@ impl Menu<'_> {
         read: impl Fn(&mut Session, &str) -> Result<T>,
     ) -> Result<T> {
         loop {
-            let answer = dialogue::ask(self.oddlot, &format!("{prompt}: "))?
-                .ok_or_else(Error::interrupted)?;
+            let answer = self.answer(&format!("{prompt}: "))?.ok_or_else(Error::interrupted)?;
             let outcome = if answer.contains(char::REPLACEMENT_CHARACTER) {
                 Err(Error::new("that is not UTF-8 text"))
             } else {
                 read(self.oddlot, &answer)
             };
             match outcome {
-                Ok(value) => return Ok(value),
+                Ok(value) => {
+                    self.progress.answers.push(answer);
+                    return Ok(value);
+                }
                 Err(error) => dialogue::explain(self.oddlot, error)?,
             }
+            self.progress.replay.clear();
         }
     }
 
@@ -128,93 +190,57 @@ impl Menu<'_> {
         }
     }
 
-    pub fn agrees(&mut self, question: &str) -> Result<bool> {
-        let answer = dialogue::choose(self.oddlot, &format!("{question} (y/n) "), &["yes", "no"])?;
-        Ok(answer == Some("yes"))
+    /// Like `optional`, for a question that only a person is asked.
+    pub fn extra<T: Argument>(&mut self, prompt: &str, otherwise: &str) -> Result<Option<String>> {
+        if self.is_typed { self.optional::<T>(prompt, otherwise) } else { Ok(None) }
     }
 
-    /// Like `pick`; but piped answers choose by number, from a list of the whole stock.
-    pub fn pick_listed(&mut self, verb: &str) -> Result<Picked> {
-        if self.is_typed {
-            return self.pick(verb, Among::Stock);
-        }
-        let cars = self.candidates(verb, Among::Stock)?;
-        self.choose(verb, cars)
-    }
-
-    /// A car by its number in the list, its stock number, the end of its VIN, or a search.
-    pub fn pick(&mut self, verb: &str, among: Among) -> Result<Picked> {
-        let mut listed = self.candidates(verb, among)?;
-        if listed.len() > LONGEST_LIST {
-            listed.clear();
-        }
-        self.list(&listed)?;
-        let number = if listed.is_empty() { "" } else { "its number above, " };
-        self.print(&format!(
-            "Type {number}a stock number, the end of a VIN, or words to search for."
-        ))?;
-        loop {
-            let found =
-                self.ask_until(&format!("Car to {verb}"), |oddlot, answer| match answer {
-                    "" => Err(Error::interrupted()),
-                    _ => search(oddlot.workspace.lot()?, answer, among, numbered(&listed, answer)),
-                })?;
-            let [only] = found.cars[..] else { return self.choose(verb, found.cars) };
-            let picked = self.fetch(only)?;
-            let is_sure = match found.by {
-                FoundBy::Name => true,
-                FoundBy::VinEnding => !self.is_typed,
-                FoundBy::Words => false,
-            };
-            let question = format!("Do you mean {}?", render::lot::full_line(&picked.car));
-            if is_sure || self.agrees(&question)? {
-                return Ok(picked);
+    pub fn date(&mut self, prompt: &str, otherwise: &str) -> Result<Option<String>> {
+        self.ask_until(&format!("{prompt} [{otherwise}]"), |oddlot, answer| match answer {
+            "" => Ok(None),
+            _ => {
+                let day =
+                    Date::from_value(&answer.into())?.day(oddlot.workspace.state()?.date_order());
+                Ok(Some(
+                    day.map_err(|it| {
+                        Error::new(format!("{}; write it like 2026-01-15", it.message))
+                    })?
+                    .to_string(),
+                ))
             }
-        }
+        })
     }
 
-    /// The cars in stock, or else those sold.
-    fn candidates(&mut self, verb: &str, among: Among) -> Result<Vec<Id>> {
-        let lot = self.oddlot.workspace.lot()?;
-        let cars = match among {
-            Among::Sold => lot.sold().into_iter().rev().map(|(id, ..)| id).collect(),
-            Among::Stock | Among::All => lot.sorted().into_iter().map(|(id, _)| id).collect(),
-        };
-        if lot.all().any(|(_, car)| among.includes(car)) {
-            Ok(cars)
-        } else {
-            Err(Error::new(format!("there are no cars to {verb}")))
-        }
+    pub fn extra_date(&mut self, prompt: &str) -> Result<Option<String>> {
+        if self.is_typed { self.date(prompt, "today") } else { Ok(None) }
     }
 
-    fn list(&mut self, ids: &[Id]) -> Result<()> {
-        for (number, &id) in (1..).zip(ids) {
-            let car = self.fetch(id)?.car;
-            let line =
-                if self.is_typed { render::lot::full_line(&car) } else { render::lot::line(&car) };
+    pub fn agrees(&mut self, question: &str) -> Result<bool> {
+        while let Some(answer) = self.answer(&format!("{question} (y/n) "))? {
+            if let Some(word) = dialogue::meant(&answer, &["yes", "no"]) {
+                self.progress.answers.push(answer);
+                return Ok(word == "yes");
+            }
+            self.print("Please answer yes or no.")?;
+        }
+        Ok(false)
+    }
+
+    /// The place of one of these lines, which are shown with their numbers.
+    pub fn one_of(&mut self, prompt: &str, lines: &[String]) -> Result<usize> {
+        for (number, line) in (1..).zip(lines) {
             self.print(&format!("({number}) {line}"))?;
         }
-        Ok(())
+        self.number(prompt, lines.len())
     }
 
-    fn choose(&mut self, verb: &str, ids: Vec<Id>) -> Result<Picked> {
-        self.list(&ids)?;
-        let id = self.ask_until(&format!("Car to {verb}"), |_, answer| {
-            numbered(&ids, answer).ok_or_else(|| match answer {
-                "" => Error::interrupted(),
-                _ => Error::new(format!(
-                    "type a number from 1 to {}, or nothing to go back",
-                    ids.len()
-                )),
-            })
-        })?;
-        self.fetch(id)
-    }
-
-    fn fetch(&mut self, id: Id) -> Result<Picked> {
-        let car = self.oddlot.workspace.ledger.state().lot.get(id).cloned();
-        let car = car.ok_or_else(|| Error::new("that car has just been removed"))?;
-        Ok(Picked { id, car })
+    /// A place in a list, which people count from 1.
+    pub fn number(&mut self, prompt: &str, count: usize) -> Result<usize> {
+        self.ask_until(prompt, |_, answer| match answer.parse::<usize>() {
+            Ok(number) if (1..=count).contains(&number) => Ok(number - 1),
+            _ if answer.is_empty() => Err(Error::interrupted()),
+            _ => Err(Error::new(format!("type a number from 1 to {count}, or nothing to go back"))),
+        })
     }
 
     /// Runs a command that changes nothing.
@@ -231,17 +257,49 @@ impl Menu<'_> {
     /// Runs a command as a step of its own, to be undone, autosaved and recovered by itself, and
     /// says what it did.
     pub fn change(&mut self, command: &MenuCommand) -> Result<()> {
+        let confirmations = self.run(command)?;
+        self.confirm(confirmations)?;
+        self.store()
+    }
+
+    /// Like `change`, for what others must know of at once. If they got there first, it is not made.
+    pub fn commit(&mut self, command: &MenuCommand) -> Result<()> {
+        if !self.refresh()? && !dialogue::save(self.oddlot)? {
+            return Err(Error::new("nothing was entered"));
+        }
+        let confirmations = self.run(command)?;
+        let saved = self.oddlot.workspace.save(Winner::Neither);
+        if let Some(conflict) = self.oddlot.workspace.ledger.conflicts().first().cloned() {
+            self.oddlot.workspace.ledger.retract();
+            self.refresh()?;
+            return Err(
+                Error::new(conflict).context("nothing was entered, as someone else was quicker")
+            );
+        }
+        self.confirm(confirmations)?;
+        self.oddlot.give_notices();
+        saved.map_err(|error| error.context("the change is made, but not yet saved"))
+    }
+
+    /// Takes in what others have saved, and returns whether that clashes with nothing unsaved.
+    pub fn refresh(&mut self) -> Result<bool> {
+        let outcome = self.oddlot.workspace.reload(Winner::Neither);
+        self.oddlot.give_notices();
+        if self.oddlot.workspace.has_conflicts() { Ok(false) } else { outcome.map(|()| true) }
+    }
+
+    fn run(&mut self, command: &MenuCommand) -> Result<Vec<String>> {
         self.oddlot.overheard = Some(Vec::new());
         let outcome = self.query(command);
         let confirmations = self.oddlot.overheard.take().unwrap_or_default();
         outcome?;
         self.oddlot.workspace.ledger.settle();
-        if !self.is_plain {
-            for line in confirmations {
-                self.print(&line)?;
-            }
-        }
-        self.store()
+        self.progress.has_changed = true;
+        Ok(confirmations)
+    }
+
+    fn confirm(&mut self, lines: Vec<String>) -> Result<()> {
+        if self.is_plain { Ok(()) } else { lines.iter().try_for_each(|line| self.print(line)) }
     }
 
     pub fn store(&mut self) -> Result<()> {
@@ -249,50 +307,4 @@ impl Menu<'_> {
             .store_changes()
             .map_err(|error| error.context("the change is made, but not yet saved"))
     }
-}
-
-/// The car that has this number in a list, which counts from 1.
-fn numbered(listed: &[Id], answer: &str) -> Option<Id> {
-    let number: usize = answer.parse().ok()?;
-    listed.get(number.checked_sub(1)?).copied()
-}
-
-struct Found {
-    cars: Vec<Id>,
-    by: FoundBy,
-}
-
-enum FoundBy {
-    /// A number in the list, a whole VIN or a stock number.
-    Name,
-    VinEnding,
-    Words,
-}
-
-/// An answer that is both a number in the list and a car's name may mean either.
-fn search(lot: &Lot, answer: &str, among: Among, by_number: Option<Id>) -> Result<Found> {
-    let ids = |cars: Vec<(Id, &Car)>| cars.into_iter().map(|(id, _)| id).collect::<Vec<_>>();
-    let mut cars = Vec::from_iter(by_number);
-    cars.extend(ids(lot.named(answer, among)));
-    cars.dedup();
-    if !cars.is_empty() {
-        return Ok(Found { cars, by: FoundBy::Name });
-    }
-    // The whole name of one car is never taken for a part of another's details.
-    if let Some((_, car)) = lot.named(answer, Among::All).first() {
-        let state = if car.sale.is_some() { "already sold" } else { "not sold" };
-        return Err(Error::new(format!("{} is {state}: {}", text::visible(answer), car.title())));
-    }
-    let cars = ids(lot.ending_in(answer, among));
-    if !cars.is_empty() {
-        return Ok(Found { cars, by: FoundBy::VinEnding });
-    }
-    let words: Vec<_> = answer.split_whitespace().map(text::searchable).collect();
-    let mut cars: Vec<_> =
-        lot.all().filter(|(_, car)| among.includes(car) && car.matches(&words)).collect();
-    if cars.is_empty() {
-        return Err(Error::new("no car matches; try again, or type nothing to go back"));
-    }
-    cars.sort_by(|(_, a), (_, b)| a.sale.is_some().cmp(&b.sale.is_some()).then_with(|| a.order(b)));
-    Ok(Found { cars: ids(cars), by: FoundBy::Words })
 }

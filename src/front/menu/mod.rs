@@ -1,6 +1,8 @@
 //! The car lot's letter menu. It changes the lot only by running the commands that scripts use.
 
 mod asking;
+mod office;
+mod picking;
 mod selling;
 mod stock;
 
@@ -10,7 +12,7 @@ use crate::front::dialogue::{self, Parting};
 use crate::session::{Command, Session};
 use crate::state::Direction;
 use crate::{render, text};
-use asking::Menu;
+use asking::{BACK, Menu};
 
 const RULE: &str = "----------------------------------------";
 
@@ -34,7 +36,7 @@ impl MenuAction {
     }
 }
 
-const ACTIONS: [MenuAction; 17] = [
+const ACTIONS: [MenuAction; 22] = [
     MenuAction::new("(a)dd a new car", "add", stock::add),
     MenuAction::new("(d)elete a car", "delete", stock::delete),
     MenuAction::new("(l)ist all cars", "list", stock::list),
@@ -49,7 +51,12 @@ const ACTIONS: [MenuAction; 17] = [
     MenuAction::new("(h)old or release", "hold", selling::hold),
     MenuAction::new("d(o) a deal", "deal", selling::deal),
     MenuAction::new("ta(k)e back a sale", "unsell", selling::cancel),
-    MenuAction::new("prin(t) a page", "print", selling::print),
+    MenuAction::new("take a pa(y)ment", "pay", office::pay),
+    MenuAction::new("fi(x) an entry", "fix", office::correct),
+    MenuAction::new("f(i)nd a customer", "customer", office::customer),
+    MenuAction::new("prin(t) a page", "print", office::print),
+    MenuAction::new("(r)eports", "reports", office::reports),
+    MenuAction::new("(z) make a backup", "backup", office::back_up),
     MenuAction::new("(u)ndo", "undo", undo),
     MenuAction::new("(s)ave", "save", save),
 ];
@@ -59,7 +66,7 @@ const PLAIN: [&str; 4] = ["add", "delete", "list", "save"];
 
 pub fn command() -> Command {
     Command::new("car menu", "Open the letter menu, from which staff can run the lot")
-        .details("Ctrl-C drops the action in progress, and so does an empty answer to which car.")
+        .details("`<` goes back a question. Ctrl-C drops the action in progress, and so does an empty answer to which car.")
         .calls_back()
         .run(|oddlot| {
             oddlot.check_divisible("car menu")?;
@@ -86,11 +93,12 @@ pub fn run_alone(oddlot: &mut Session, is_typed: bool) -> Result<()> {
 }
 
 fn visit(oddlot: &mut Session, is_typed: bool) -> Result<Parting> {
-    let is_plain = !is_typed && oddlot.workspace.lot()?.in_stock().next().is_none();
+    let is_plain = !is_typed && oddlot.workspace.lot()?.len() == 0;
     let dealer = Dealer::at(&oddlot.workspace.state()?.dealers, &Label::default());
     let name = text::visible(dealer.name.known().unwrap_or("Bargain Bob's Discount Autos"));
-    let mut menu = Menu { oddlot, is_typed, is_plain };
+    let mut menu = Menu::new(oddlot, is_typed, is_plain);
     menu.print(&format!("{}\nWelcome to {name}!", "=".repeat(RULE.len())))?;
+    introduce(&mut menu)?;
     loop {
         menu.print(&format!("{RULE}\n{}\n{RULE}", choices(&menu)))?;
         let choice = match dialogue::ask(menu.oddlot, "Enter your choice: ") {
@@ -101,26 +109,50 @@ fn visit(oddlot: &mut Session, is_typed: bool) -> Result<Parting> {
         menu.oddlot.cancel.store(false, std::sync::atomic::Ordering::Relaxed);
         menu.print(RULE)?;
         menu.oddlot.workspace.ledger.settle();
-        menu.oddlot.workspace.expire();
-        let outcome = match ACTIONS.iter().find(|action| action.is_chosen_by(&choice)) {
-            Some(action) => (action.run)(&mut menu),
+        match ACTIONS.iter().find(|action| action.is_chosen_by(&choice)) {
+            Some(action) => {
+                if action.word != "save" {
+                    menu.perform(catch_up)?;
+                }
+                menu.perform(action.run)?;
+            }
             None if choice == "q" || choice == "quit" => {
                 match dialogue::offer_to_save(menu.oddlot)? {
-                    Parting::Staying => Ok(()),
+                    Parting::Staying => {}
                     parting => return Ok(parting),
                 }
             }
             None if dealer.name.known().is_some() => {
-                menu.print("Type one of the letters in brackets.")
+                menu.print("Type one of the letters in brackets.")?
             }
-            None => menu.print("I'm sorry, Bob. I can't do that."),
-        };
-        match outcome {
-            Err(error) if error.kind == Kind::Interrupted => menu.print("Nothing was changed.")?,
-            Err(error) => dialogue::explain(menu.oddlot, error)?,
-            Ok(()) => {}
+            None => menu.print("I'm sorry, Bob. I can't do that.")?,
         }
     }
+}
+
+/// Someone in the wrong folder must not take an empty lot for theirs.
+fn introduce(menu: &mut Menu) -> Result<()> {
+    let workspace = &menu.oddlot.workspace;
+    let line = match workspace.whereabouts() {
+        Some(store) if workspace.store_exists() => format!("The lot is kept in {store}."),
+        Some(store) => format!("This is a new, empty lot: nothing is saved in {store} yet."),
+        None => "This is scratch state; nothing will be saved.".into(),
+    };
+    if !menu.is_plain {
+        menu.print(&text::visible(&line))?;
+    }
+    if menu.is_typed {
+        menu.print(&format!("At any question, {BACK} goes back, and Ctrl-C cancels."))
+    } else {
+        Ok(())
+    }
+}
+
+fn catch_up(menu: &mut Menu) -> Result<()> {
+    if menu.refresh()? {
+        return Ok(());
+    }
+    menu.print("Some of your changes clash with someone else's; (s)ave to settle that.")
 }
 
 /// On a terminal they stand side by side, so that what an action said stays in sight.

@@ -1,9 +1,7 @@
 //! The menu's actions on the stock.
 
 use super::asking::{Menu, MenuCommand};
-use crate::domain::lot::{
-    Among, Amount, Car, Day, Field, Label, Mileage, Money, Vin, Year, decode,
-};
+use crate::domain::lot::{Among, Amount, Car, Field, Label, Mileage, Money, Vin, Year};
 use crate::error::Result;
 use crate::session::Session;
 use crate::{render, text};
@@ -23,13 +21,20 @@ pub fn add(menu: &mut Menu) -> Result<()> {
         .with(&menu.required::<Label>("Model")?)
         .with(&menu.required::<Label>("Color")?)
         .with(&menu.checked("VIN", is_free)?)
-        .with(&menu.required::<Money>("Price")?);
+        .with(&menu.required::<Money>("Price")?)
+        .flag("--cost", menu.extra::<Money>("What it cost", "unknown")?.as_deref());
     menu.change(&command)
 }
 
 pub fn buy(menu: &mut Menu) -> Result<()> {
     let vin = menu.checked("VIN", is_free)?;
-    let decoded = decode::decode(&vin.parse()?);
+    let today = menu.oddlot.today();
+    let decoded = menu.oddlot.workspace.lot()?.bought(
+        vin.parse()?,
+        Money::default(),
+        today,
+        Label::default(),
+    );
     let year = match decoded.year {
         Some(year) => menu.suggested::<Year>("Year", Some(year.to_string()))?,
         None => year(menu)?,
@@ -42,11 +47,15 @@ pub fn buy(menu: &mut Menu) -> Result<()> {
         .flag("--year", Some(&year))
         .flag("--make", Some(&make))
         .flag("--model", Some(&model))
-        .flag("--color", menu.optional::<Label>("Color", "unknown")?.as_deref())
+        .flag(
+            "--color",
+            menu.optional::<Label>("Color", decoded.color.known().unwrap_or("unknown"))?.as_deref(),
+        )
         .flag("--mileage", menu.optional::<Mileage>("Mileage", "unknown")?.as_deref())
         .flag("--price", menu.optional::<Money>("Asking price", "none yet")?.as_deref())
         .flag("--from", menu.optional::<Label>("Bought from", "unknown")?.as_deref())
-        .flag("--location", menu.optional::<Label>("Location", "none")?.as_deref());
+        .flag("--location", menu.optional::<Label>("Location", "none")?.as_deref())
+        .flag("--on", menu.extra_date("Date of the purchase")?.as_deref());
     menu.change(&command)
 }
 
@@ -57,7 +66,8 @@ pub fn delete(menu: &mut Menu) -> Result<()> {
 
 pub fn list(menu: &mut Menu) -> Result<()> {
     let cars = menu.oddlot.workspace.lot()?.sorted();
-    let listing = render::lot::list(cars.iter().map(|(_, car)| *car));
+    let line = if menu.is_typed { render::lot::full_line } else { render::lot::line };
+    let listing = render::lot::list(cars.iter().map(|(_, car)| *car), line);
     menu.print(&listing)
 }
 
@@ -65,23 +75,27 @@ pub fn find(menu: &mut Menu) -> Result<()> {
     let words = menu.required::<String>("Words to find")?;
     let words: Vec<_> = words.split_whitespace().map(text::searchable).collect();
     let line = |car: &Car| match car.location.known() {
-        _ if menu.is_typed => render::lot::full_line(car),
+        _ if menu.is_typed || car.has_customer(&words) => render::lot::full_line(car),
         Some(location) => format!("{}, at {}", render::lot::line(car), text::visible(location)),
         None => render::lot::line(car),
     };
-    let cars = menu.oddlot.workspace.lot()?.matching(&words);
+    let lot = menu.oddlot.workspace.lot()?;
+    let mut cars = lot.matching(&words);
+    cars.extend(lot.all().filter(|(_, car)| {
+        car.has_customer(&words) && (car.sale.is_some() || !car.matches(&words))
+    }));
     let found = render::lines(cars.into_iter().map(|(_, car)| line(car)));
     menu.print(if found.is_empty() { "No car in stock matches." } else { &found })
 }
 
 pub fn view(menu: &mut Menu) -> Result<()> {
     let picked = menu.pick("view", Among::All)?;
-    let mut command = MenuCommand::about("car show", &picked);
-    command.words += " --all";
-    let details = menu.query(&command)?;
+    let details = menu.query(&MenuCommand::about("car show", &picked).and(" --all"))?;
     menu.print(&render::known_fields(&details))?;
-    for expense in picked.car.expenses() {
-        menu.print(&format!("expense: {}", text::visible(&expense.describe())))?;
+    for entry in picked.car.entry_ids().filter_map(|id| picked.car.entry(id)) {
+        if let Some(words) = entry.describe() {
+            menu.print(&format!("{}: {}", entry.noun(), text::visible(&words)))?;
+        }
     }
     Ok(())
 }
@@ -136,6 +150,6 @@ pub fn expense(menu: &mut Menu) -> Result<()> {
         .with(&menu.required::<Amount>("Amount (with a minus for a refund)")?)
         .with(&menu.required::<Label>("What for")?)
         .flag("--vendor", menu.optional::<Label>("Paid to", "unknown")?.as_deref())
-        .flag("--on", menu.optional::<Day>("Date", "today")?.as_deref());
+        .flag("--on", menu.date("Date", "today")?.as_deref());
     menu.change(&command)
 }

@@ -135,6 +135,23 @@ impl<'a> Intake<'a> {
         if self.has_total_cost {
             self.tally.net_cost(&mut row, old, place);
         }
+        let closed = self.lot.state().closed();
+        let is_closed =
+            closed.is_some_and(|month| old.acquired.is_none_or(|day| day.month() <= month));
+        // What a deal or a closed month has settled, a feed cannot change.
+        if is_closed || old.traded_for().is_some() {
+            let differs =
+                |field: &Field| field.get(&row).is_some_and(|it| Some(it) != field.get(old));
+            for field in [Field::Cost, Field::Acquired].into_iter().filter(differs) {
+                self.tally.settled.add(|| {
+                    format!("{place}: {}: {} {}", old.title(), field.name(), field.text(&row))
+                });
+            }
+            (row.cost, row.acquired) = (None, None);
+        }
+        if crate::text::same_name(row.location.as_str(), old.location.as_str()) {
+            row.location = Label::default();
+        }
         let mut car = old.updated_by(&row);
         if !old.extra.is_empty() {
             for (field, header) in &self.promoted {
@@ -159,8 +176,21 @@ impl<'a> Intake<'a> {
         if let Some(row) = row.papers.filter(|_| is_changed || is_last_try) {
             car.change_papers(|papers| papers.import_key = row.import_key);
         }
+        if self.has_total_cost && car.cost != old.cost {
+            car.change_papers(|papers| papers.costed_on = Some(options.today));
+        }
         if self.enrol(&mut car) || is_changed || is_last_try {
-            for change in CarChange::edits(old, &car).collect::<Vec<_>>() {
+            let mut changes: Vec<_> = CarChange::edits(old, &car).collect();
+            // A first location says where it has been all along.
+            if is_closed || old.location.known().is_some() {
+                let (state, ids) = self.lot.state_and_ids();
+                let leaving = state
+                    .lot
+                    .get(id)
+                    .and_then(|old| CarChange::leaving(old, &car.location, options.today, ids));
+                changes.splice(..0, leaving);
+            }
+            for change in changes {
                 self.lot.perform(change.to(id, Origin::Imported))?;
             }
         }
@@ -188,6 +218,19 @@ impl<'a> Intake<'a> {
             self.tally
                 .shared_stock
                 .add(|| format!("{place}: {}, beside {}", car.title(), other.title()));
+        }
+        if let Some(month) = self.lot.state().closed().filter(|_| car.cost.is_some()) {
+            // With no date it would count as having been in stock in the closed months.
+            let day = *car.acquired.get_or_insert(self.options.today);
+            if day.month() <= month {
+                let problem =
+                    format!("{} was acquired on {day}, and {month} is closed", car.title());
+                self.tally.note_fault(place, RowFault::new(problem));
+                return Ok(());
+            }
+        }
+        if self.has_total_cost && car.cost.is_some() {
+            car.change_papers(|papers| papers.costed_on = Some(self.options.today));
         }
         self.tally.summary.added += 1;
         self.tally.note_lacks(&car);

@@ -39,6 +39,7 @@ impl ImportOptions {
                 self.settings = self.settings.over(feed)?;
             }
         }
+        self.settings.reading.conventions.usual_dates = state.date_order();
         Ok(())
     }
 }

@@ -3,7 +3,7 @@
 use super::blanks::{is_no_day, is_no_price, is_unknown};
 use super::cells::{CellReader, RowFault, check_failure};
 use super::role::{Role, SalePart};
-use crate::domain::lot::{Car, Field, Sale};
+use crate::domain::lot::{Car, FeeKind, Field, Sale};
 use crate::error::{Error, Result};
 use crate::formats::Row;
 use crate::{numbers, text};
@@ -72,7 +72,7 @@ impl CellReader<'_> {
             SalePart::Tax => sale.tax = Some(self.money(row, column)?),
             SalePart::Fees => {
                 let name = fee_name(&self.layout.header.names[column]);
-                sale.set_fee(&name, Some(self.money(row, column)?));
+                sale.set_fee(&name, Some(self.money(row, column)?), FeeKind::usual_for(&name));
             }
         }
         Ok(())

@@ -4,7 +4,7 @@ use super::cells::RowFault;
 use super::identity::{Listing, Stock};
 use super::tally::ImportTally;
 use crate::domain::Id;
-use crate::domain::lot::{Amount, Car, CarChange, Field, Lot, Origin, Sale, Sold};
+use crate::domain::lot::{Amount, Car, CarChange, Day, Field, Lot, Origin, Sale, Sold};
 use crate::error::Result;
 use crate::formats::Place;
 use crate::state::Ledger;
@@ -35,7 +35,11 @@ impl Sales {
                 SaleMatch::Known(id, car, own) if met.insert(id) => {
                     let full = completed(car, row);
                     let mut changes: Vec<_> = CarChange::edits(car, &full).collect();
-                    let terms = completed_sale(own, &sale);
+                    let terms = if car.payments().is_empty() {
+                        completed_sale(own, &sale)
+                    } else {
+                        own.clone()
+                    };
                     if terms != *own {
                         let sold =
                             lot.state().lot.sale_of(car).map(|sold| Sold { sale: terms, ..sold });
@@ -57,6 +61,10 @@ impl Sales {
                     tally
                         .other_terms
                         .add(|| format!("{}; here ${} on {}", about(), own.price, own.on));
+                }
+                SaleMatch::Cancelled(on) => {
+                    tally.summary.unchanged += 1;
+                    tally.other_terms.add(|| format!("{}; here it was cancelled on {on}", about()));
                 }
                 SaleMatch::Refused(problem) => tally.note_fault(place, RowFault::new(problem)),
                 SaleMatch::Sells(id, car) => {
@@ -92,6 +100,8 @@ enum SaleMatch<'a> {
     Known(Id, &'a Car, &'a Sale),
     /// The lot has this sale with another price or date, which may be a correction.
     Differs(&'a Sale),
+    /// On this day.
+    Cancelled(Day),
     Sells(Id, &'a Car),
     New,
     Refused(String),
@@ -111,6 +121,13 @@ fn match_sale<'a>(
         sold().find(|(.., own)| own.on == sale.on && own.price == sale.price)
     {
         return SaleMatch::Known(id, car, own);
+    }
+    let mut cancelled = stays.iter().flat_map(|(_, car)| car.cancellations());
+    if let Some(cancellation) = cancelled.find(|it| {
+        (it.sale.on..it.on).contains(&sale.on)
+            || (it.sale.on, it.sale.price) == (sale.on, sale.price)
+    }) {
+        return SaleMatch::Cancelled(cancellation.on);
     }
     for (_, car, own) in sold().filter(|(id, ..)| !met.contains(id)) {
         let is_during_stay = car.acquired.is_some_and(|day| day <= sale.on && sale.on < own.on);
@@ -181,6 +198,7 @@ fn completed_sale(own: &Sale, row: &Sale) -> Sale {
         sale.tax = own.tax.or(row.tax);
         if own.fees.is_empty() {
             sale.fees = row.fees.clone();
+            sale.fee_kinds = row.fee_kinds.clone();
         }
         sale.down = sale.deal().total.money();
     }

@@ -71,7 +71,7 @@ impl FeedSettings {
     pub fn terms(&self) -> Terms<EcoString> {
         let Self { reading, map: _, ignore, location, unit } = self;
         let ReadOptions { columns, conventions, encoding, separator, sheet } = reading;
-        let Conventions { dates, decimal } = conventions;
+        let Conventions { dates, decimal, .. } = conventions;
         let mut terms = Terms::default();
         for role in Role::all() {
             let headers = self.mapped(role).join("\n");
@@ -173,6 +173,7 @@ mod tests {
             reading: ReadOptions {
                 columns: Some(vec!["vin".into(), String::new(), "Ask, net".into()]),
                 conventions: Conventions {
+                    usual_dates: None,
                     dates: Some(Order::MonthFirst),
                     decimal: Some(Mark::Comma),
                 },

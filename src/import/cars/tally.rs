@@ -47,6 +47,8 @@ pub struct ImportTally {
     pub repeated_sales: Occurrences,
     /// Cars whose cost is not the total cost of their rows, since they have expenses here.
     netted: Occurrences,
+    /// Costs and dates that a deal or a closed month keeps as they are.
+    pub settled: Occurrences,
     /// Sales that the lot has with another price or date.
     pub other_terms: Occurrences,
     pub shared_stock: Occurrences,
@@ -119,6 +121,13 @@ impl ImportTally {
                 counted(self.netted.count, "car"),
                 indented(&self.netted, 5)
             ));
+        }
+        if self.settled.count > 0 {
+            let values = counted(self.settled.count, "value");
+            let list = indented(&self.settled, 5);
+            self.summary
+                .notes
+                .push(format!("{values} not taken, for a trade-in or a closed month:{list}"));
         }
         if self.updates.count > 0 {
             self.summary.notes.push(format!("updated:{}", indented(&self.updates, 20)));

@@ -13,11 +13,13 @@ use jiff::civil::Time;
 pub struct Conventions {
     pub decimal: Option<Mark>,
     pub dates: Option<Order>,
+    /// The user's own habit, for a file that shows none.
+    pub usual_dates: Option<Order>,
 }
 
 impl Conventions {
     pub fn or(self, other: Self) -> Self {
-        Self { decimal: self.decimal.or(other.decimal), dates: self.dates.or(other.dates) }
+        Self { decimal: self.decimal.or(other.decimal), dates: self.dates.or(other.dates), ..self }
     }
 }
 
@@ -244,13 +246,14 @@ impl Evidence {
         Conventions {
             decimal: only(marks, [Mark::Point, Mark::Comma]),
             dates: only(orders, [Order::DayFirst, Order::MonthFirst]),
+            usual_dates: None,
         }
     }
 
     /// Whether it has a cell that could be read in two ways, and nothing so far to choose by.
     pub fn is_unsettled(&self, given: Conventions, file: Conventions) -> bool {
         (self.numbers.is_ambiguous && self.mark(given, file).is_none())
-            || self.order(given, file).is_err()
+            || self.order(Conventions { usual_dates: None, ..given }, file).is_err()
     }
 
     fn is_mostly(&self, count: usize) -> bool {
@@ -283,7 +286,11 @@ impl Evidence {
             _ if !unsettled.is_some() => return Ok(Order::DayFirst),
             _ => format!("{} may have the day or the month first", self.name(unsettled)),
         };
-        file.dates.ok_or(Obstacle { cause: Cause::Unsettled, problem, cure: CURE })
+        file.dates.or(given.usual_dates).ok_or(Obstacle {
+            cause: Cause::Unsettled,
+            problem,
+            cure: CURE,
+        })
     }
 
     /// What the column resembles, and what keeps it from being that. Where `needs_proof`, even

@@ -1,6 +1,8 @@
 //! All that a template is told. A buyer may see any of it, so costs, expenses and profit stay out.
 
-use crate::domain::lot::{Amount, Car, DOC_FEE, Dealer, Detail, Field, Label, Money, Sale, Unit};
+use crate::domain::lot::{
+    Amount, Car, DOC_FEE, Dealer, Detail, Field, Label, Money, Role, Sale, Unit,
+};
 use crate::render::{capitalised, with_commas};
 use crate::text;
 use minijinja::{Value, context};
@@ -10,10 +12,11 @@ pub enum Page {
     Sticker,
     Quote,
     Bill,
+    Receipt,
 }
 
 impl Page {
-    pub const NAMES: [&str; 3] = ["sticker", "quote", "bill"];
+    pub const NAMES: [&str; 4] = ["sticker", "quote", "bill", "receipt"];
 
     pub fn name(self) -> &'static str {
         Self::NAMES[self as usize]
@@ -34,6 +37,12 @@ pub struct PageSubject {
 impl PageSubject {
     pub(super) fn context(&self) -> Value {
         let Dealer { name, address, phone, doc_fee, .. } = &self.dealer;
+        let mut shown = self.car.clone();
+        let own_fees = self.dealer.own_fees();
+        if self.page == Page::Sticker {
+            shown.price = shown.price.and_then(|price| (own_fees + price.into()).money());
+        }
+        let own_fees = own_fees.money().and_then(Money::asked).filter(|_| self.page != Page::Bill);
         context! {
             page => self.page.name(),
             dealer => context! {
@@ -41,8 +50,10 @@ impl PageSubject {
                 address => label(address),
                 phone => label(phone),
                 doc_fee => or_blank(doc_fee.and_then(Money::asked), round_dollars),
+                fees => or_blank(own_fees, round_dollars),
             },
-            car => car(&self.car, &self.details),
+            car => car(&shown, &self.details),
+            receipt => (self.page == Page::Receipt).then(|| receipt(&self.car)).flatten(),
             deal => self.sale.as_ref().map(|sale| deal(sale, self.trade.as_ref())),
         }
     }
@@ -75,7 +86,18 @@ fn detail(detail: Detail) -> String {
 
 fn deal(sale: &Sale, trade: Option<&Car>) -> Value {
     let figures = sale.deal();
-    let refund = (figures.due < Amount::ZERO).then(|| Amount::ZERO - figures.due);
+    let refund = (figures.due < Amount::ZERO).then(|| -figures.due);
+    let loan = sale.is_financed().then(|| {
+        let loan = sale.loan();
+        context! {
+            lender => label(&sale.lender),
+            financed => dollars(figures.financed),
+            apr => or_blank(sale.apr, |rate| format!("{rate}%")),
+            months => or_blank(sale.months, |months| months.to_string()),
+            payment => or_blank(loan.as_ref(), |loan| dollars(loan.payment)),
+            finance_charge => or_blank(loan, |loan| dollars(loan.finance_charge)),
+        }
+    });
     let mut fees = Vec::new();
     for (name, amount) in sale.fees.iter() {
         fees.push(context! { name => fee_name(name), amount => dollars(*amount) });
@@ -87,6 +109,10 @@ fn deal(sale: &Sale, trade: Option<&Car>) -> Value {
             address => label(&sale.address),
             phone => label(&sale.phone),
         },
+        co_buyer => label(&sale.co_buyer),
+        exempt => label(&sale.exempt),
+        lienholder => label(&sale.lienholder),
+        loan => loan,
         salesperson => label(&sale.salesperson),
         // What it is offered for now would tell its last owner the margin.
         trade => trade.map(|traded| car(&Car { price: None, ..traded.clone() }, &[])),
@@ -104,8 +130,26 @@ fn deal(sale: &Sale, trade: Option<&Car>) -> Value {
     }
 }
 
+fn receipt(car: &Car) -> Option<Value> {
+    let payment = car.all_payments().pop()?;
+    let party = payment.party();
+    // A sale that is in no one's balance still has its own figure.
+    let sale = car.sale.as_deref().filter(|sale| sale.party(Role::Customer) == party);
+    let balance = sale.map_or_else(|| car.balance(party), |sale| car.deal(sale).due);
+    Some(context! {
+        date => or_blank(payment.on, |on| on.in_words()),
+        payer => shown(payment.payer().unwrap_or_default()),
+        amount => dollars(payment.amount.max(-payment.amount)),
+        is_refund => payment.amount < Amount::ZERO,
+        method => label(&payment.method),
+        paid => dollars(car.paid(party)),
+        due => or_blank((balance >= Amount::ZERO).then_some(balance), dollars),
+        credit => or_blank((balance < Amount::ZERO).then_some(-balance), dollars),
+    })
+}
+
 fn fee_name(name: &str) -> String {
-    if text::same_word(name, DOC_FEE) {
+    if text::same_name(name, DOC_FEE) {
         return "Documentation fee".into();
     }
     shown(&capitalised(name))

@@ -199,7 +199,7 @@ impl<'a> Replay<'a> {
         // Each turn takes one thing out of the way, and there are only so many.
         while let Some(rebased) = operation.rebase(&self.state.lot, merge)? {
             let start = self.outcome.done.len();
-            let obstacle = rebased.validate(&self.state.lot).and_then(|()| {
+            let obstacle = rebased.validate(&self.state.lot, self.state.closed()).and_then(|()| {
                 self.apply(rebased.clone().into());
                 self.check_contest(&rebased)
             });

@@ -52,7 +52,7 @@ impl Replay<'_> {
         if remedy.is_none() {
             return Err(Clash("someone else's change cannot be taken back".into()));
         }
-        remedy.validate(&self.state.lot)?;
+        remedy.validate(&self.state.lot, self.state.closed())?;
         // A trade-in that comes back may have been sold, with a trade-in of its own.
         let further = remedy.arrival().and_then(|(_, car)| car.sale.as_ref()?.trade_id);
         self.apply(remedy.into());
@@ -82,7 +82,7 @@ impl Replay<'_> {
             (None, Field::Stock, _) => renumbering(id, car),
             (None, ..) if earlier.is_some() => return None,
             (None, ..) => {
-                car.check_untouched().ok()?;
+                car.check_can_leave(false).ok()?;
                 CarChange::Remove(car.clone())
             }
         };

@@ -1,7 +1,7 @@
 //! Cars that both sides added, as by importing one feed. Ours gives its details to theirs.
 
 use super::Replay;
-use crate::domain::lot::{Car, CarChange, CarOperation, Origin, Sold};
+use crate::domain::lot::{Car, CarChange, CarOperation, Entry, Origin, Sold};
 use crate::domain::{Change, Id};
 use crate::state::{Key, Operation};
 use crate::text;
@@ -101,8 +101,8 @@ impl Replay<'_> {
 
     /// Two people who enter one purchase may well enter the same work on it.
     fn is_entered_twice(&mut self, twin: Id, change: &CarChange) -> bool {
-        let CarChange::Expense(entry) = change else { return false };
-        let Change { seen: None, new: Some(ours) } = &entry.1 else { return false };
+        let CarChange::Entry(entry) = change else { return false };
+        let Change { seen: None, new: Some(Entry::Expense(ours)) } = &entry.1 else { return false };
         let theirs = self.state.lot.get(twin).map_or(&[][..], Car::expenses);
         let same = theirs.iter().find(|theirs| {
             !self.matched.contains(&theirs.id)

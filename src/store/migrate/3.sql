@@ -15,6 +15,28 @@ UPDATE oddlot_cars SET stock_number = substring(stock FROM '[0-9]+$')::bigint
     WHERE stock ~ '^[^ -@[-`{-~]{0,4}[- #]*[0-9]{1,18}$' AND stock !~ '^ODD-[0-9]';
 CREATE INDEX ON oddlot_cars (stock_number);
 
+ALTER TABLE oddlot_cars
+    ADD customer text, ADD co_buyer text, ADD co_customer text, ADD commission text,
+    ADD commission_min numeric(14, 2), ADD fee_kinds json, ADD exempt text, ADD acv numeric(14, 2),
+    ADD lienholder text, ADD paid_by text, ADD lender text, ADD apr text, ADD months integer,
+    ADD bill json, ADD held_customer text, ADD costed_on date, ADD payments json, ADD moves json,
+    ADD cancellations json;
+ALTER TABLE oddlot_dealers
+    ADD dates text, ADD commission text, ADD commission_min numeric(14, 2), ADD fees json, ADD kinds json;
+
+CREATE TABLE oddlot_closings (
+    key text NOT NULL, month text NOT NULL,
+    revision bigint NOT NULL, number bigint PRIMARY KEY
+);
+CREATE UNIQUE INDEX ON oddlot_closings (md5(key));
+
+CREATE TABLE oddlot_customers (
+    key text NOT NULL, name text, account text, phone text, address text, email text, renamed_to text,
+    revision bigint NOT NULL, number bigint PRIMARY KEY
+);
+CREATE UNIQUE INDEX ON oddlot_customers (md5(key));
+CREATE INDEX ON oddlot_customers (revision);
+
 CREATE TABLE oddlot_data (
     key text NOT NULL, name text NOT NULL, value text NOT NULL,
     revision bigint NOT NULL, number bigint PRIMARY KEY

@@ -60,6 +60,12 @@ impl Workspace {
         self.write_copy(None, self.ledger.state().clone(), to, false, cancel)
     }
 
+    /// Copies the store that is in use to a new one.
+    pub fn back_up(&mut self, to: &str, cancel: &Arc<AtomicBool>) -> Result<Survey> {
+        self.store.as_ref().ok_or(Error::new("scratch state has no store to back up"))?;
+        self.copy(&self.location.clone(), to, false, cancel)
+    }
+
     fn read_source(
         &self,
         location: &str,

@@ -74,6 +74,13 @@ impl Workspace {
         self.store.as_ref().map(|store| store.name())
     }
 
+    /// The same, with the folder of a file.
+    pub fn whereabouts(&self) -> Option<String> {
+        let name = self.store_name()?;
+        let path = std::path::absolute(&name).ok().filter(|_| !location::is_server(&self.location));
+        Some(path.map_or(name, |path| path.display().to_string()))
+    }
+
     fn heading(&self) -> Option<&Heading> {
         self.store.as_ref()?.heading()
     }

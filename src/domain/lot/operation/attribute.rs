@@ -12,6 +12,7 @@ pub enum Attribute {
     Field(Field),
     Seller,
     ImportKey,
+    CostedOn,
     /// The day on which this feed first listed it.
     Feed(EcoString),
     /// An imported column.
@@ -32,6 +33,7 @@ impl Attribute {
             Self::Field(field) => field.name(),
             Self::Seller => "seller",
             Self::ImportKey => "import key",
+            Self::CostedOn => "day of its total cost",
             Self::Feed(name) | Self::Extra(name) => name,
         }
     }
@@ -42,6 +44,7 @@ impl Attribute {
             Self::Field(field) => Some(field.text(car)).filter(|text| !text.is_empty()),
             Self::Seller => papers?.seller.known().map(Into::into),
             Self::ImportKey => papers?.import_key.known().map(Into::into),
+            Self::CostedOn => papers?.costed_on.map(|day| eco_format!("{day}")),
             Self::Feed(name) => papers?.feeds.get(name).map(|day| eco_format!("{day}")),
             Self::Extra(name) => car.extra.get(name).cloned(),
         }
@@ -49,7 +52,7 @@ impl Attribute {
 
     /// Whether oddlot keeps it for itself, so that nobody could settle a clash over it.
     pub fn is_bookkeeping(&self) -> bool {
-        matches!(self, Self::ImportKey | Self::Feed(_))
+        matches!(self, Self::ImportKey | Self::CostedOn | Self::Feed(_))
     }
 
     fn all_of(car: &Car) -> impl Iterator<Item = Self> {
@@ -70,7 +73,8 @@ impl Edit {
         // The last first, so that each one's place holds when it is taken out.
         let dropped = dropped.collect::<Vec<_>>().into_iter().rev();
         let attributes = fields.map(|&field| Attribute::Field(field));
-        let attributes = attributes.chain([Attribute::Seller, Attribute::ImportKey]);
+        let attributes =
+            attributes.chain([Attribute::Seller, Attribute::ImportKey, Attribute::CostedOn]);
         attributes.chain(dropped).chain(Attribute::all_of(new)).filter_map(move |attribute| {
             let change = Change { seen: attribute.get(old), new: attribute.get(new) };
             let holder = if change.new.is_some() { new } else { old };
@@ -90,6 +94,11 @@ impl Edit {
             Attribute::Field(field) => drop(field.set(car, text)),
             Attribute::Seller => car.change_papers(|papers| papers.seller = label()),
             Attribute::ImportKey => car.change_papers(|papers| papers.import_key = label()),
+            Attribute::CostedOn => {
+                car.change_papers(|papers| {
+                    papers.costed_on = text.and_then(|day| day.parse().ok())
+                });
+            }
             Attribute::Feed(name) => car.change_papers(|papers: &mut Papers| {
                 papers.feeds.set(name, text.and_then(|day| day.parse().ok()));
             }),

@@ -8,10 +8,10 @@ mod rules;
 mod selling;
 
 pub use attribute::Attribute;
-pub use selling::Sold;
+pub use selling::{Desk, Sold};
 
-use super::{Car, Expense, Field, Hold, Lot, StockNumber};
-use crate::domain::{Change, Id};
+use super::{Car, Day, Entry, Field, Hold, Label, Lot, Move, Party, Payment, StockNumber};
+use crate::domain::{Change, Id, IdGenerator};
 use attribute::Edit;
 use ecow::EcoString;
 use selling::SaleChange;
@@ -46,8 +46,8 @@ pub enum CarChange {
     Set(Rc<Edit>),
     /// Holds it, changes the hold, or releases it.
     Hold(Rc<Change<Option<Hold>>>),
-    /// Records the expense with this id, or strikes it out.
-    Expense(Rc<(Id, Change<Option<Expense>>)>),
+    /// Records the entry with this id, corrects it, or strikes it out.
+    Entry(Rc<(Id, Change<Option<Entry>>)>),
     /// Sells it, amends the sale, or cancels it.
     Sale(Rc<SaleChange>),
 }
@@ -57,8 +57,35 @@ impl CarChange {
         Self::Hold(Change { seen: car.hold().cloned(), new: hold }.into())
     }
 
-    pub fn expense(expense: Expense) -> Self {
-        Self::Expense((expense.id, Change { seen: None, new: Some(expense) }).into())
+    /// Takes the place of any entry with its id.
+    pub fn enter(car: &Car, entry: impl Into<Entry>) -> Self {
+        let entry = entry.into();
+        Self::Entry((entry.id(), Change { seen: car.entry(entry.id()), new: Some(entry) }).into())
+    }
+
+    pub fn strike_out(car: &Car, id: Id) -> Self {
+        Self::Entry((id, Change { seen: car.entry(id), new: None }).into())
+    }
+
+    /// What must precede a change of location, for the days before today to stay as they were.
+    pub fn leaving(car: &Car, to: &Label, today: Day, ids: &mut IdGenerator) -> Option<Self> {
+        let from = car.location.clone();
+        let has_past = car.acquired.is_none_or(|day| day < today) || car.has_dealings();
+        let is_move = has_past && !crate::text::same_name(from.as_str(), to.as_str());
+        is_move.then(|| Self::enter(car, Move { id: ids.after(car.latest_id()), on: today, from }))
+    }
+
+    /// Puts in another account what a party has paid since the car was last cancelled. Unless that
+    /// corrects their name, they stay the payer.
+    pub fn transfers(car: &Car, from: Party, to: &Label, is_correction: bool) -> Vec<Self> {
+        let start = car.cancellations().last().map(|cancellation| cancellation.id);
+        let theirs = car.payments().iter().filter(|it| it.party() == from && Some(it.id) > start);
+        let moved = |payment: &Payment| {
+            let from =
+                if is_correction { &payment.from } else { payment.from.or(&payment.account) };
+            Self::enter(car, Payment { account: to.clone(), from: from.clone(), ..payment.clone() })
+        };
+        theirs.filter(|_| from != Party { account: to, ..from }).map(moved).collect()
     }
 
     /// What gives `old` the details of `new`, each apart, so that one can clash alone.
@@ -67,7 +94,7 @@ impl CarChange {
     }
 
     pub fn nothing() -> Self {
-        Self::Expense((Id::FIRST, Change::none(None)).into())
+        Self::Entry((Id::FIRST, Change::none(None)).into())
     }
 
     /// Sets one field of a car.
@@ -83,10 +110,9 @@ impl CarChange {
         if old.hold != new.hold {
             changes.push(Self::hold(old, new.hold().cloned()));
         }
-        let dropped = old.expenses().iter().filter(|expense| new.expense(expense.id).is_none());
-        for &Expense { id, .. } in new.expenses().iter().chain(dropped) {
-            let change = Change { seen: old.expense(id).cloned(), new: new.expense(id).cloned() };
-            changes.extend((!change.is_none()).then(|| Self::Expense((id, change).into())));
+        for id in new.entry_ids().chain(old.entry_ids().filter(|&id| new.entry(id).is_none())) {
+            let change = Change { seen: old.entry(id), new: new.entry(id) };
+            changes.extend((!change.is_none()).then(|| Self::Entry((id, change).into())));
         }
         changes
     }
@@ -110,11 +136,8 @@ impl CarOperation {
                 CarChange::Set(Edit { change: edit.change.reversed(), ..Edit::clone(edit) }.into())
             }
             CarChange::Hold(change) => CarChange::Hold(change.reversed().into()),
-            CarChange::Expense(entry) => CarChange::Expense((entry.0, entry.1.reversed()).into()),
-            CarChange::Sale(deal) => {
-                let deal = SaleChange { sold: deal.sold.reversed(), hold: deal.hold.reversed() };
-                CarChange::Sale(deal.into())
-            }
+            CarChange::Entry(entry) => CarChange::Entry((entry.0, entry.1.reversed()).into()),
+            CarChange::Sale(deal) => CarChange::Sale(deal.reversed().into()),
         };
         Self { is_reversal: !self.is_reversal, change, ..*self }
     }
@@ -132,8 +155,8 @@ impl CarOperation {
             CarChange::Hold(hold) => {
                 lot.change(id, |car| car.hold = hold.new.clone().map(Box::new))
             }
-            CarChange::Expense(entry) => {
-                lot.change(id, |car| car.set_expense(entry.0, entry.1.new.clone()));
+            CarChange::Entry(entry) => {
+                lot.change(id, |car| car.set_entry(entry.0, entry.1.new.clone()));
             }
             CarChange::Sale(deal) => deal.apply(id, lot),
         }
@@ -197,7 +220,13 @@ impl CarOperation {
     pub fn is_ordered(&self) -> bool {
         match &self.change {
             CarChange::Set(edit) => edit.is_of(Field::Vin) || edit.is_of(Field::Stock),
-            CarChange::Expense(_) => false,
+            CarChange::Entry(entry) => {
+                // Whether a car can be moved, sold again or removed depends on the others.
+                !matches!(
+                    entry.1.new.as_ref().or(entry.1.seen.as_ref()),
+                    Some(Entry::Expense(_)) | None
+                )
+            }
             _ => true,
         }
     }
@@ -207,8 +236,10 @@ impl CarOperation {
             CarChange::Add(_) | CarChange::Remove(_) => false,
             CarChange::Set(edit) => edit.change.is_none(),
             CarChange::Hold(change) => change.is_none(),
-            CarChange::Expense(entry) => entry.1.is_none(),
-            CarChange::Sale(deal) => deal.sold.is_none() && deal.hold.is_none(),
+            CarChange::Entry(entry) => entry.1.is_none(),
+            CarChange::Sale(deal) => {
+                deal.sold.is_none() && deal.hold.is_none() && deal.cancellation.is_none()
+            }
         }
     }
 
@@ -228,7 +259,7 @@ impl CarOperation {
             (CarChange::Hold(hold), CarChange::Hold(next)) => {
                 Rc::make_mut(hold).new.clone_from(&next.new);
             }
-            (CarChange::Expense(entry), CarChange::Expense(next)) if entry.0 == next.0 => {
+            (CarChange::Entry(entry), CarChange::Entry(next)) if entry.0 == next.0 => {
                 Rc::make_mut(entry).1.new.clone_from(&next.1.new);
             }
             _ => return false,
@@ -244,7 +275,11 @@ impl CarOperation {
             CarChange::Set(_) => ("change to", ""),
             CarChange::Hold(change) if change.new.is_some() => ("hold on", ""),
             CarChange::Hold(_) => ("release of", ""),
-            CarChange::Expense(_) => ("expense on", ""),
+            CarChange::Entry(entry) => {
+                let noun =
+                    entry.1.new.as_ref().or(entry.1.seen.as_ref()).map_or("entry", Entry::noun);
+                return format!("your {noun} on {name}");
+            }
             CarChange::Sale(deal) => {
                 let what = match (&deal.sold.seen, &deal.sold.new) {
                     (None, _) => "sale of",

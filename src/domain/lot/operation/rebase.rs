@@ -3,7 +3,7 @@
 use super::attribute::Edit;
 use super::{CarChange, CarOperation, SaleChange, Sold};
 use crate::domain::change::{agree, set_differently};
-use crate::domain::lot::{Car, Field, Hold, Label, Lot, Sale};
+use crate::domain::lot::{Cancellation, Car, Field, Hold, Label, Lot, Sale};
 use crate::domain::{Change, Clash, Id, Merge};
 use std::rc::Rc;
 
@@ -31,11 +31,10 @@ impl CarOperation {
                 let clash = |now: &Option<Hold>| format!("someone else {}", held(now.as_ref()));
                 CarChange::Hold(merge.value(hold, car.hold().cloned(), clash)?.into())
             }
-            (CarChange::Expense(entry), Some(car)) => {
+            (CarChange::Entry(entry), Some(car)) => {
                 let (id, change) = &**entry;
-                let clash = |_: &_| "someone else changed that expense".into();
-                let change = merge.value(change, car.expense(*id).cloned(), clash)?;
-                CarChange::Expense((*id, change).into())
+                let clash = |_: &_| "someone else changed that entry".into();
+                CarChange::Entry((*id, merge.value(change, car.entry(*id), clash)?).into())
             }
             (CarChange::Sale(deal), Some(car)) => {
                 CarChange::Sale(deal.rebase(lot, car, merge)?.into())
@@ -113,7 +112,14 @@ impl SaleChange {
                 format!("you {what}, but someone else {}", held(now.as_ref()))
             })?,
         };
-        Ok(Self { sold, hold })
+        // What is cancelled is the sale as it now stands, and only if it still does.
+        let Change { seen, new } = &self.cancellation;
+        let is_on_file = |seen: &&Cancellation| car.cancellations().contains(seen);
+        let cancellation = Change {
+            seen: seen.as_ref().filter(is_on_file).cloned(),
+            new: new.as_ref().zip(sold.seen.clone()).map(|(it, sold)| sold.cancelled(it.id, it.on)),
+        };
+        Ok(Self { sold, hold, cancellation })
     }
 
     fn clash(&self, theirs: Option<&Sold>) -> String {
@@ -141,11 +147,14 @@ impl SaleChange {
 fn merge_terms(ours: Change<&Sold>, theirs: &Sold, merge: &mut Merge) -> Result<Sold, Clash> {
     let typed = |Sold { sale, .. }: &Sold| Sale {
         tax: sale.tax.filter(|_| sale.tax_rate.is_none()),
+        bill: Default::default(),
         ..sale.clone()
     };
     let change = Change { seen: &typed(ours.seen), new: &typed(ours.new) };
     let mut sale = merge.fields(change, &typed(theirs))?;
     sale.assess()?;
+    sale.bill =
+        if ours.new.sale.bill == ours.seen.sale.bill { theirs } else { ours.new }.sale.bill.clone();
     if sale.trade_id == theirs.sale.trade_id {
         return Ok(theirs.on_terms(sale));
     } else if theirs.trade_in != ours.seen.trade_in {

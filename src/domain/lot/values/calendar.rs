@@ -82,6 +82,11 @@ impl Day {
         self.0.strftime("%B %-d, %Y").to_string()
     }
 
+    /// None for `FIRST`, which the books put for a day that is unknown.
+    pub fn known(self) -> Option<Self> {
+        (self > Self::FIRST).then_some(self)
+    }
+
     pub fn month(self) -> Month {
         Month { year: self.0.year(), month: self.0.month() }
     }
@@ -123,5 +128,45 @@ impl FromStr for Month {
 impl fmt::Display for Month {
     fn fmt(&self, f: &mut fmt::Formatter) -> fmt::Result {
         write!(f, "{}-{:02}", self.year, self.month)
+    }
+}
+
+/// A month, a quarter or a year.
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+pub struct Period {
+    pub first: Month,
+    pub last: Month,
+}
+
+impl Period {
+    pub fn includes(self, day: Day) -> bool {
+        (self.first..=self.last).contains(&day.month())
+    }
+}
+
+impl FromStr for Period {
+    type Err = BadValue;
+
+    fn from_str(text: &str) -> Result<Self, BadValue> {
+        let (year, part) = text.trim().split_once('-').unwrap_or((text.trim(), "year"));
+        let (first, more) = match (part, part.strip_prefix(['Q', 'q']).map(str::parse::<i8>)) {
+            ("year", _) => ("01".into(), 11),
+            (_, Some(Ok(quarter @ 1..=4))) => (format!("{:02}", 3 * quarter - 2), 2),
+            (month, _) => (month.to_owned(), 0),
+        };
+        let first: Month =
+            format!("{year}-{first}").parse().map_err(|_| BadValue::NotAPeriod(text.into()))?;
+        Ok(Self { first, last: Month { month: first.month + more, ..first } })
+    }
+}
+
+impl fmt::Display for Period {
+    fn fmt(&self, f: &mut fmt::Formatter) -> fmt::Result {
+        let Month { year, month } = self.last;
+        match month - self.first.month {
+            0 => self.last.fmt(f),
+            2 => write!(f, "{year}-Q{}", month / 3),
+            _ => year.fmt(f),
+        }
     }
 }

@@ -23,6 +23,12 @@ pub enum BadValue {
     NotAVin { typed: String, longest: usize },
     #[error("{} is not a month; write it like 2026-01", quoted(.0))]
     NotAMonth(String),
+    #[error("{} is not a period; write it like 2026-10, 2026-Q4 or 2026", quoted(.0))]
+    NotAPeriod(String),
+    #[error("{} is not the length of a loan; write a number of months from 1 to {most}", quoted(.typed))]
+    NotMonths { typed: String, most: u16 },
+    #[error("{} is not a kind of fee, which is dealer, taxed, untaxed or government", quoted(.0))]
+    NotAFeeKind(String),
     #[error("{} is not a rate; write a percentage from 0 to 100, like 6.25", quoted(.0))]
     NotARate(String),
     #[error("expected yes or no, found {}", quoted(.0))]

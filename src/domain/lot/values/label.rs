@@ -15,6 +15,11 @@ impl Label {
     pub fn known(&self) -> Option<&str> {
         (!self.0.is_empty()).then_some(&self.0)
     }
+
+    /// `other`, if this is unknown.
+    pub fn or<'a>(&'a self, other: &'a Self) -> &'a Self {
+        if self.0.is_empty() { other } else { self }
+    }
 }
 
 impl FromStr for Label {

@@ -2,23 +2,27 @@
 
 mod calendar;
 mod error;
+mod fee_kind;
 mod label;
 mod mileage;
 mod money;
+mod months;
 mod rate;
 pub(super) mod vin;
 mod yes_no;
 
-pub use calendar::{Day, Month, Year};
+pub use calendar::{Day, Month, Period, Year};
 pub use error::BadValue;
+pub use fee_kind::FeeKind;
 pub use label::Label;
 pub use mileage::{Mileage, Unit};
 pub use money::{Amount, Money, Total};
+pub use months::Months;
 pub use rate::Rate;
 pub use vin::{Vin, VinDoubt};
 pub use yes_no::YesNo;
 
 use crate::domain::stored::{as_number, as_text};
 
-as_text!(Day, Label, Mileage, Rate, Vin, YesNo);
-as_number!(Amount, Money, Year);
+as_text!(Day, FeeKind, Label, Mileage, Month, Rate, Vin, YesNo);
+as_number!(Amount, Money, Months, Year);

@@ -2,7 +2,7 @@
 
 use super::BadValue;
 use crate::numbers::{self, Form, Mark, Numeral};
-use rust_decimal::Decimal;
+use rust_decimal::{Decimal, RoundingStrategy};
 use std::{fmt, num::NonZeroU64, str::FromStr};
 
 /// An exact amount, from zero to just under a trillion. That is 14 digits with the cents, all of
@@ -90,8 +90,15 @@ impl Amount {
         self.to_string().parse().ok()
     }
 
+    /// To the cent, with halves away from zero.
+    pub fn rounded(amount: Decimal) -> Self {
+        let mut amount = amount.round_dp_with_strategy(2, RoundingStrategy::MidpointAwayFromZero);
+        amount.rescale(2);
+        Self { cents: amount.mantissa() }
+    }
+
     /// To the cent, with halves up. It must not be below zero.
-    pub(super) fn times(self, numerator: i128, denominator: i128) -> Self {
+    pub fn times(self, numerator: i128, denominator: i128) -> Self {
         Self { cents: (2 * self.cents * numerator + denominator) / (2 * denominator) }
     }
 }
@@ -124,6 +131,26 @@ impl std::ops::Sub for Amount {
     }
 }
 
+impl std::ops::Neg for Amount {
+    type Output = Self;
+
+    fn neg(self) -> Self {
+        Self { cents: -self.cents }
+    }
+}
+
+impl std::ops::AddAssign for Amount {
+    fn add_assign(&mut self, more: Self) {
+        self.cents += more.cents;
+    }
+}
+
+impl std::ops::SubAssign for Amount {
+    fn sub_assign(&mut self, less: Self) {
+        self.cents -= less.cents;
+    }
+}
+
 impl std::iter::Sum for Amount {
     fn sum<I: Iterator<Item = Self>>(amounts: I) -> Self {
         amounts.fold(Self::ZERO, |sum, amount| sum + amount)
@@ -136,7 +163,7 @@ impl FromStr for Amount {
     fn from_str(text: &str) -> Result<Self, BadValue> {
         let text = text.trim();
         Ok(match text.strip_prefix('-').or_else(|| text.strip_prefix("$-")) {
-            Some(size) => Self::ZERO - size.parse::<Money>()?.into(),
+            Some(size) => -Self::from(size.parse::<Money>()?),
             None => text.parse::<Money>()?.into(),
         })
     }
@@ -163,7 +190,7 @@ impl Total {
     pub fn add(&mut self, amount: Option<impl Into<Amount>>) {
         match amount {
             Some(amount) => {
-                self.sum = self.sum + amount.into();
+                self.sum += amount.into();
                 self.known += 1;
             }
             None => self.unknown += 1,

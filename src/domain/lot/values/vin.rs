@@ -77,6 +77,13 @@ impl Vin {
         if self.has_standard_length() { None } else { Some(VinDoubt::Length(self.bytes().len())) }
     }
 
+    /// Whether a listing site can take it. Only North America requires the check digit.
+    pub fn is_valid(&self) -> bool {
+        let is_excused =
+            |doubt| doubt == VinDoubt::CheckDigit && !(b'1'..=b'5').contains(&self.bytes()[0]);
+        self.has_standard_length() && self.doubt(None).is_none_or(is_excused)
+    }
+
     /// Of a VIN of standard length. Only ever a warning: Europe does not require the check digit.
     pub fn doubt(&self, year: Option<Year>) -> Option<VinDoubt> {
         const WEIGHTS: [u32; STANDARD_LENGTH] =

@@ -2,6 +2,7 @@
 //! field by field.
 
 use crate::domain::lot::books::Books;
+use crate::domain::lot::journal::Account;
 use crate::domain::lot::{Amount, Car};
 use crate::domain::{Facts, Id, Winner};
 use crate::state::history::Event;
@@ -65,15 +66,22 @@ pub fn assert_sound(state: &State) {
         let seller = trade.papers.as_ref().map(|papers| &papers.seller);
         assert_eq!(
             (trade.cost, trade.acquired, seller),
-            (sale.allowance, Some(sale.on), Some(&sale.buyer))
+            (sale.trade_value(), Some(sale.on), Some(&sale.buyer))
         );
     }
     let mut carried = None;
     for month in ["2026-01", "2026-02", "2026-03", "2026-04"] {
-        let it = Books::of(lot, month.parse().unwrap()).totals;
+        let it = Books::of(lot, month.parse().unwrap(), None).totals;
         assert_eq!(it.opening + it.purchases + it.expenses - it.cost_of_sales, it.closing);
         assert_eq!(carried.replace(it.closing).unwrap_or(it.opening), it.opening);
     }
+    let postings: Vec<_> = lot.stays().flat_map(|stay| stay.postings).collect();
+    let balance = |account| postings.iter().map(|posting| posting.to(account)).sum::<Amount>();
+    assert_eq!([Account::TradeIns, Account::Transfers].map(balance), [Amount::ZERO; 2]);
+    assert_eq!(
+        balance(Account::Inventory),
+        lot.in_stock().map(|(_, car)| car.spent() + car.cost.into()).sum()
+    );
     for (_, _, sale) in lot.sold() {
         let taxed = (Amount::from(sale.price) - sale.allowance.into()).max(Amount::ZERO);
         assert!(
@@ -129,7 +137,9 @@ impl Merged<'_> {
     pub fn assert_conflict(&self, new_base: &State, conflicts: &[String]) {
         let mut news = Footprint::default();
         news.add(self.base, self.theirs);
-        assert!(self.work.meets(&news), "a false conflict: {conflicts:?}");
+        let is_closed =
+            self.theirs.closed().is_some() && conflicts.iter().any(|it| it.contains("closed"));
+        assert!(is_closed || self.work.meets(&news), "a false conflict: {conflicts:?}");
         assert_eq!(
             changes(new_base, self.result),
             changes(self.base, self.ours),
@@ -167,6 +177,14 @@ impl Merged<'_> {
             (&Key::Car(id), "cost" | "acquired" | "seller") if is_trade_in(id) => true,
             _ if follows_theirs(place) => true,
             (&Key::Car(id), "stock") if ours.lot.get(id).is_some_and(Car::has_given_number) => true,
+            // A sale that both have cancelled is cancelled once.
+            (&Key::Car(id), _) if field.starts_with("cancellations.") => {
+                let sales = |state: &State| -> BTreeSet<_> {
+                    let all = state.lot.get(id).map_or(&[][..], Car::cancellations);
+                    all.iter().map(|it| (it.sale.id, it.sale.on)).collect()
+                };
+                sales(ours).is_subset(&sales(result))
+            }
             // No car is dropped for the sake of a number: ours takes a spare one.
             (_, "stock") if value(result, place).is_some_and(|it| it.contains('-')) => true,
             // A sale that was cancelled and made again has fields that look unchanged.

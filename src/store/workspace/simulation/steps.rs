@@ -67,8 +67,10 @@ pub fn everything(dice: &mut Dice, serial: usize) -> String {
     let day = format!("2026-0{count}-10");
     let names = format!("--year 2000 --make Make{serial} --model Model{serial}");
     let trade = format!("--trade {other} --allowance {count}");
-    match dice.below(44) {
-        0 | 1 => format!("car add 2000 Make{serial} Model{serial} Red {vin} {price}"),
+    match dice.below(56) {
+        0 | 1 => format!(
+            "car add 2000 Make{serial} Model{serial} Red {vin} {price} --acquired 2026-01-01"
+        ),
         2 => format!("car add 2000 Make{serial} Model{serial} Red {vin} {price} --stock {stock}"),
         3 => format!("car remove {vin}"),
         4 | 5 => format!("car set {vin} --price {price}"),
@@ -100,6 +102,15 @@ pub fn everything(dice: &mut Dice, serial: usize) -> String {
         32 => format!("data remove {item}"),
         33 | 34 => format!("inv add {item} {count}"),
         35..=38 => format!("inv give {item} {count} --from {bag} --to {receiver}"),
+        43..=45 => format!("car pay {vin} {count} --on {day}"),
+        46 => format!("car pay {vin} -1"),
+        47 => format!("car pay {vin} --remove 1"),
+        48 => format!("car expense {vin} --remove 1"),
+        49 => format!("car unsell {vin} --on {day}"),
+        50 => format!("car amend {vin} --acv {price}"),
+        51 => format!("customer set {buyer} --phone {count}"),
+        52 => format!("let books = (car books 2026-0{count} --close)"),
+        53 | 54 => "car books 2026-01 --reopen".into(),
         _ => format!("game new --size {}", 3 + count),
     }
 }

@@ -1,0 +1,55 @@
+//! What a bill of sale says besides its terms, kept so that it prints the same again.
+
+use super::{Car, Dealer, Field, Label, Sale};
+use crate::domain::Terms;
+use ecow::{EcoString, eco_format};
+
+const CARS: [&str; 2] = ["car", "trade"];
+
+fn letterhead(dealer: &mut Dealer) -> [(&'static str, &mut Label); 3] {
+    [("name", &mut dealer.name), ("address", &mut dealer.address), ("phone", &mut dealer.phone)]
+}
+
+fn shown(car: &str) -> impl Iterator<Item = (EcoString, Field)> {
+    let fields = Field::ALL.iter().filter(|field| field.about().is_public);
+    fields.map(move |&field| (eco_format!("{car}_{}", field.name()), field))
+}
+
+impl Sale {
+    pub(super) fn write_bill(&mut self, dealer: &Dealer, car: &Car, trade_in: Option<&Car>) {
+        // It is never empty, as a sale with no bill on file is printed from the lot.
+        let mut bill = Terms::default();
+        bill.push("doc_fee".into(), eco_format!("{}", dealer.doc_fee.unwrap_or_default()));
+        for (name, text) in letterhead(&mut dealer.clone()) {
+            bill.set(&name.into(), text.known().map(Into::into));
+        }
+        for (which, car) in CARS.into_iter().zip([Some(car), trade_in].into_iter().flatten()) {
+            // A save may yet choose such a number again.
+            let is_settled = |field| field != Field::Stock || !car.has_given_number();
+            for (name, field) in shown(which).filter(|&(_, field)| is_settled(field)) {
+                bill.set(&name, Some(field.text(car)).filter(|text| !text.is_empty()));
+            }
+        }
+        self.bill = bill;
+    }
+
+    /// Makes these as they were when the sale was made or last amended.
+    pub fn recall_bill(&self, dealer: &mut Dealer, car: &mut Car, trade_in: Option<&mut Car>) {
+        if self.bill.is_empty() {
+            return;
+        }
+        let text = |name: &str| self.bill.get(name).map(EcoString::as_str);
+        dealer.doc_fee = text("doc_fee").and_then(|fee| fee.parse().ok());
+        for (name, label) in letterhead(dealer) {
+            *label = text(name).and_then(|text| text.parse().ok()).unwrap_or_default();
+        }
+        for (which, car) in CARS.into_iter().zip([Some(car), trade_in].into_iter().flatten()) {
+            let given = car.papers.as_ref().map(|papers| papers.given_stock.clone());
+            for (name, field) in shown(which) {
+                let given = given.as_ref().and_then(Label::known).filter(|_| field == Field::Stock);
+                // Text that an edit of the store has spoilt leaves the field as it is.
+                let _ = field.set(car, text(&name).or(given));
+            }
+        }
+    }
+}

@@ -1,0 +1,47 @@
+use super::BadValue;
+use crate::text;
+use std::{fmt, str::FromStr};
+
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+pub enum FeeKind {
+    /// The dealer's own, and taxed if the deal says that fees are.
+    Dealer,
+    Taxed,
+    Untaxed,
+    /// Passed on to the state: never taxed, and never income.
+    Government,
+}
+
+impl FeeKind {
+    const ALL: [Self; 4] = [Self::Dealer, Self::Taxed, Self::Untaxed, Self::Government];
+
+    pub fn name(self) -> &'static str {
+        ["dealer", "taxed", "untaxed", "government"][self as usize]
+    }
+
+    /// What a fee is by its name, such as `title` or `Tag Fees`.
+    pub fn usual_for(fee: &str) -> Self {
+        let fee = text::fold(fee);
+        let stem =
+            fee.trim_end_matches('s').trim_end_matches("fee").trim_end_matches([' ', '_', '-']);
+        match stem.trim_end_matches('s') {
+            "title" | "registration" | "plate" | "license" | "licence" | "tag" => Self::Government,
+            _ => Self::Dealer,
+        }
+    }
+}
+
+impl FromStr for FeeKind {
+    type Err = BadValue;
+
+    fn from_str(text: &str) -> Result<Self, BadValue> {
+        let kind = Self::ALL.into_iter().find(|kind| kind.name() == text);
+        kind.ok_or_else(|| BadValue::NotAFeeKind(text.into()))
+    }
+}
+
+impl fmt::Display for FeeKind {
+    fn fmt(&self, f: &mut fmt::Formatter) -> fmt::Result {
+        f.write_str(self.name())
+    }
+}

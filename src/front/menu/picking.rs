@@ -1,0 +1,141 @@
+//! Asking which car is meant.
+
+use super::asking::Menu;
+use crate::domain::Id;
+use crate::domain::lot::{Among, Car, Lot};
+use crate::error::{Error, Result};
+use crate::{render, text};
+
+/// A longer list would scroll away, so a person at a terminal searches instead.
+const LONGEST_LIST: usize = 30;
+
+pub struct Picked {
+    pub id: Id,
+    pub car: Car,
+}
+
+impl Menu<'_> {
+    /// Like `pick`; but piped answers choose by number, from a list of the whole stock.
+    pub fn pick_listed(&mut self, verb: &str) -> Result<Picked> {
+        if self.is_typed {
+            return self.pick(verb, Among::Stock);
+        }
+        let cars = self.candidates(verb, Among::Stock)?;
+        self.choose(verb, cars)
+    }
+
+    /// A car by its number in the list, its stock number, the end of its VIN, or a search.
+    pub fn pick(&mut self, verb: &str, among: Among) -> Result<Picked> {
+        let mut listed = self.candidates(verb, among)?;
+        if listed.len() > LONGEST_LIST {
+            listed.clear();
+        }
+        self.list(&listed)?;
+        let number = if listed.is_empty() { "" } else { "its number above, " };
+        self.print(&format!(
+            "Type {number}a stock number, the end of a VIN, or words to search for."
+        ))?;
+        loop {
+            let found =
+                self.ask_until(&format!("Car to {verb}"), |oddlot, answer| match answer {
+                    "" => Err(Error::interrupted()),
+                    _ => search(oddlot.workspace.lot()?, answer, among, numbered(&listed, answer)),
+                })?;
+            let [only] = found.cars[..] else { return self.choose(verb, found.cars) };
+            let picked = self.fetch(only)?;
+            let is_sure = match found.by {
+                FoundBy::Name => true,
+                FoundBy::VinEnding => !self.is_typed,
+                FoundBy::Words => false,
+            };
+            let question = format!("Do you mean {}?", render::lot::full_line(&picked.car));
+            if is_sure || self.agrees(&question)? {
+                return Ok(picked);
+            }
+        }
+    }
+
+    /// The cars in stock, or else those sold.
+    fn candidates(&mut self, verb: &str, among: Among) -> Result<Vec<Id>> {
+        let lot = self.oddlot.workspace.lot()?;
+        let cars = match among {
+            Among::Sold => lot.sold().into_iter().rev().map(|(id, ..)| id).collect(),
+            Among::Stock | Among::All => lot.sorted().into_iter().map(|(id, _)| id).collect(),
+        };
+        if lot.all().any(|(_, car)| among.includes(car)) {
+            Ok(cars)
+        } else {
+            Err(Error::new(format!("there are no cars to {verb}")))
+        }
+    }
+
+    fn list(&mut self, ids: &[Id]) -> Result<()> {
+        for (number, &id) in (1..).zip(ids) {
+            let car = self.fetch(id)?.car;
+            let line =
+                if self.is_typed { render::lot::full_line(&car) } else { render::lot::line(&car) };
+            self.print(&format!("({number}) {line}"))?;
+        }
+        Ok(())
+    }
+
+    fn choose(&mut self, verb: &str, ids: Vec<Id>) -> Result<Picked> {
+        self.list(&ids)?;
+        let id = ids[self.number(&format!("Car to {verb}"), ids.len())?];
+        self.fetch(id)
+    }
+
+    fn fetch(&mut self, id: Id) -> Result<Picked> {
+        let car = self.oddlot.workspace.ledger.state().lot.get(id).cloned();
+        let car = car.ok_or_else(|| Error::new("that car has just been removed"))?;
+        Ok(Picked { id, car })
+    }
+}
+
+/// The car that has this number in a list, which counts from 1.
+fn numbered(listed: &[Id], answer: &str) -> Option<Id> {
+    let number: usize = answer.parse().ok()?;
+    listed.get(number.checked_sub(1)?).copied()
+}
+
+struct Found {
+    cars: Vec<Id>,
+    by: FoundBy,
+}
+
+enum FoundBy {
+    /// A number in the list, a whole VIN or a stock number.
+    Name,
+    VinEnding,
+    Words,
+}
+
+/// An answer that is both a number in the list and a car's name may mean either.
+fn search(lot: &Lot, answer: &str, among: Among, by_number: Option<Id>) -> Result<Found> {
+    let ids = |cars: Vec<(Id, &Car)>| cars.into_iter().map(|(id, _)| id).collect::<Vec<_>>();
+    let mut cars = Vec::from_iter(by_number);
+    cars.extend(ids(lot.named(answer, among)));
+    cars.dedup();
+    if !cars.is_empty() {
+        return Ok(Found { cars, by: FoundBy::Name });
+    }
+    // The whole name of one car is never taken for a part of another's details.
+    if let Some((_, car)) = lot.named(answer, Among::All).first() {
+        let state = if car.sale.is_some() { "already sold" } else { "not sold" };
+        return Err(Error::new(format!("{} is {state}: {}", text::visible(answer), car.title())));
+    }
+    let cars = ids(lot.ending_in(answer, among));
+    if !cars.is_empty() {
+        return Ok(Found { cars, by: FoundBy::VinEnding });
+    }
+    let words: Vec<_> = answer.split_whitespace().map(text::searchable).collect();
+    let mut cars: Vec<_> = lot
+        .all()
+        .filter(|(_, car)| among.includes(car) && (car.matches(&words) || car.has_customer(&words)))
+        .collect();
+    if cars.is_empty() {
+        return Err(Error::new("no car matches; try again, or type nothing to go back"));
+    }
+    cars.sort_by(|(_, a), (_, b)| a.sale.is_some().cmp(&b.sale.is_some()).then_with(|| a.order(b)));
+    Ok(Found { cars: ids(cars), by: FoundBy::Words })
+}

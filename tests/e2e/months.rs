@@ -1,0 +1,103 @@
+//! Random months of business, held to what must be true of any books.
+
+use crate::properties::config;
+use crate::sandbox::Sandbox;
+use proptest::{collection::vec, prelude::*};
+
+/// A statement, which may well be refused, and the money that it takes in if it is not.
+fn event() -> impl Strategy<Value = (String, i64)> {
+    let people = prop::sample::select(vec!["Ann", "Bob"]);
+    let places = prop::sample::select(vec!["North", "South"]);
+    (0..16, 0..3, 0..3, people, places, 1..4000i64).prop_map(|(kind, car, other, who, place, n)| {
+        let sell = format!("car sell V{car} {n}.10 --buyer {who} --salesperson {who} --down 70");
+        let trade =
+            format!("--trade V{other} --allowance 900 --acv {n} --payoff 200 --lienholder Bank");
+        match kind {
+            0..3 => (
+                format!("car buy V{car} {n} --year 2000 --make A --model B --location {place} DAY"),
+                0,
+            ),
+            3 | 4 => (format!("car expense V{car} {}.33 work DAY", n - 500), 0),
+            5 => (format!("car move V{car} {place}"), 0),
+            6 => (format!("car hold V{car} {who} --deposit {n} DAY"), n),
+            7 => (format!("car release V{car}"), 0),
+            8 => (format!("{sell} DAY"), 70),
+            9 | 10 => (format!("{sell} {trade} DAY"), 70),
+            11 => (format!("{sell} --lender Ally --apr 5 --months 9 --exempt resale DAY"), 70),
+            12 | 13 => (format!("car unsell V{car}"), 0),
+            14 => (format!("car pay V{car} {n} DAY"), n),
+            _ => (format!("car pay V{car} -50 --from {who} DAY"), -50),
+        }
+    })
+}
+
+const START: &str = "dealer set --tax-rate 6.25 --doc-fee 85 --commission 20 --commission-min 50
+    dealer fee title 30; dealer set --location North --tax-rate 8; dealer set --location South
+    data set received 0; data set months []; save";
+
+const CHECKS: &str = r#"
+    def reported(month) {
+        return [
+            (car books $month), (car books $month --location North), (car report sales $month),
+            (car report tax $month), (car report commission $month)
+        ]
+    }
+    for past in (data get months) { assert (reported $past.month) == $past.reported }
+    data set months (append (data get months) {month: $month, reported: (reported $month)})
+
+    let books = (car books $month)
+    assert $books.opening + $books.purchases + $books.expenses - $books.cost_of_sales == $books.closing
+    assert (car report value | sum cost) == $books.closing
+    assert (car report aging | sum cost) == $books.closing
+    assert (car report sales $month | sum gross) == $books.gross
+    assert (car report commission $month | sum gross) == $books.gross
+    assert (car report tax $month | sum tax) == $books.tax
+    let places = [(car books $month --location North), (car books $month --location South)]
+    for it in $places {
+        assert $it.opening + $it.purchases + $it.expenses + $it.transfers - $it.cost_of_sales == $it.closing
+    }
+    let months = [(car books 2026-01), (car books 2026-02), (car books 2026-03)]
+    let quarter = (car books 2026-Q1 --export books.xlsx)
+    for figure in (pairs $books) {
+        assert (get $places $figure.key | sum) == $figure.value
+        if not ($figure.key in [opening, closing]) {
+            assert (get $months $figure.key | sum) == (get $quarter $figure.key)
+        }
+    }
+    assert (car payments | sum amount) == (data get received)
+
+    let journal = (open books.xlsx --sheet Journal)
+    def balance(accounts) {
+        let rows = ($journal | where account in $accounts)
+        return ($rows | sum debit) - ($rows | sum credit)
+    }
+    if $journal != [] {
+        assert ($journal | group entry --sum debit --sum credit | where debit != credit) == []
+        assert (balance ["Trade-ins"]) == 0 and (balance ["Transfers"]) == 0
+        assert (balance ["Cash"]) == (data get received)
+        assert (balance ["Inventory"]) == $books.closing
+        assert (balance ["Customers"]) == (customer list | sum balance)
+        assert (balance ["Customers", "Contracts in transit", "Lien payoffs"]) == (car report owed | sum amount)
+        assert (balance ["Commissions"]) == (car report commission 2026 | sum commission)
+    }
+    save"#;
+
+proptest! {
+    #![proptest_config(config(10))]
+
+    #[test]
+    fn every_figure_agrees_and_no_later_event_changes_a_month(months in vec(vec(event(), 10..28), 3)) {
+        let sandbox = Sandbox::new();
+        sandbox.run(START).exits(0);
+        for (month, events) in (1..).zip(months) {
+            let mut script = format!("let month = '2026-0{month}'\n");
+            for (day, (event, money)) in (1..).zip(events) {
+                let event = event.replace("DAY", &format!("--on 2026-0{month}-{day:02}"));
+                script += &format!("try {{ {event}; data set received ((data get received) + {money}) }}\n");
+            }
+            let mut command = sandbox.wrapper(env!("CARGO_BIN_EXE_oddlot"));
+            command.args(["--today", &format!("2026-0{month}-28"), "-c", &(script + CHECKS)]);
+            sandbox.write_input(command, b"").exits(0);
+        }
+    }
+}
