@@ -184,11 +184,12 @@ impl Ledger {
         let Operation::Car(operation) = operation else { return Ok(()) };
         let lot = &self.state.lot;
         let Some((id, car)) = operation.claimant(lot) else { return Ok(()) };
-        // The number may have gone to a car that has left again.
+        // The number may have gone to a car that has left again, or to one of ours in a merge.
         let may_be_spent = self.interference.now > since
             && self.interference.unstored.contains(&id)
             && operation.arrival().is_some_and(|(_, car)| car.has_given_number())
-            && StockNumber::new(car.stock.as_str()).as_ref() <= lot.retired();
+            && (StockNumber::new(car.stock.as_str()).as_ref() <= lot.retired()
+                || lot.with_stock(car.stock.as_str()).any(|(other, _)| other != id));
         let mut claims =
             car.tags().into_iter().filter_map(|tag| self.interference.claims.get(&tag?));
         if may_be_spent || claims.any(|&(other, time)| other != id && time > since) {

@@ -177,13 +177,13 @@ impl Merged<'_> {
             (&Key::Car(id), "cost" | "acquired" | "seller") if is_trade_in(id) => true,
             _ if follows_theirs(place) => true,
             (&Key::Car(id), "stock") if ours.lot.get(id).is_some_and(Car::has_given_number) => true,
-            // A sale that both have cancelled is cancelled once.
+            // A sale that both have cancelled is cancelled once, and as they left it.
             (&Key::Car(id), _) if field.starts_with("cancellations.") => {
                 let sales = |state: &State| -> BTreeSet<_> {
                     let all = state.lot.get(id).map_or(&[][..], Car::cancellations);
                     all.iter().map(|it| (it.sale.id, it.sale.on)).collect()
                 };
-                sales(ours).is_subset(&sales(result))
+                sales(ours).is_subset(&sales(result)) || base.lot.get(id) != theirs.lot.get(id)
             }
             // No car is dropped for the sake of a number: ours takes a spare one.
             (_, "stock") if value(result, place).is_some_and(|it| it.contains('-')) => true,
