@@ -8,23 +8,27 @@ def review(day) {
     return (car list --all |
         with age (date diff acquired $day) |
         with margin (price - cost) |
-        lookup $locations location)
+        lookup $locations location=lot)
 }
 
 def stale(cars) { return ($cars | where age > $settings.most_days | sort age desc) }
 
 def dollars(amount) { return '$' + (format $amount --places 2 --commas) }
 
-car import $script_dir/cars.csv
+for feed in (files $script_dir/car*.csv) { car import $feed.path }
 # A real job would take (date today).
 let day = $settings.day
 let cars = (review $day)
 
-let unmanaged = ($cars | where manager == nothing | get stock)
+let unmanaged = ($cars | lookup $locations location=lot --only unmatched | get stock)
 if $unmanaged != [] { fail "nobody manages $(join $unmanaged ', ')" }
 
+let old = ($cars | where not (vin =~ '^\w{17}$') | get stock)
+if $old != [] { warn "short VINs, to check against the titles: $(join $old ', ')" }
+
 let by_manager = ($cars |
-    group manager location --sum price --sum margin --avg age |
+    group manager --sum price --sum margin --median age |
+    rename median_age days |
     sort margin desc |
     with price (dollars price) |
     with margin (dollars margin))
@@ -34,6 +38,8 @@ let report = [
     "$($cars | count) cars, priced at $(dollars ($cars | sum price)).",
     "## By manager",
     ($by_manager | to markdown),
+    "## Asking prices by make and location",
+    ($cars | pivot make location price | default 0 | to markdown),
     "## In stock since before $(date add $day (0 - $settings.most_days))",
     (stale $cars | select stock make model Trim age manager | to markdown),
     "## Under $(dollars $settings.least_margin) of margin",

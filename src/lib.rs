@@ -27,7 +27,7 @@ mod session;
 mod state;
 mod store;
 
-use common::{access, dates, dice, disk, error, limits, numbers, panics, source, text};
+use common::{access, cores, dates, dice, disk, error, limits, numbers, panics, source, text};
 
 pub use front::cli::main;
 pub use front::embed::{Call, Command, Error, Oddlot, Value};

@@ -9,8 +9,8 @@ pub const CALLS: usize = 10_000;
 /// Bytes in one text value.
 pub const TEXT: usize = 256 * MIB;
 /// Values in one list.
-pub const LIST: usize = 10_000_000;
-/// What a list or record may weigh in all: 24 bytes a value, plus its text.
+pub const LIST: usize = 20_000_000;
+/// What a list or record may weigh in all: 24 bytes a value, or 4 in a table, plus its text.
 pub const WEIGHT: usize = 1024 * MIB;
 /// Bytes in one line of a script.
 pub const LINE: usize = 16 * MIB;
@@ -18,6 +18,8 @@ pub const LINE: usize = 16 * MIB;
 pub const STATEMENT: usize = 32 * MIB;
 /// Bytes in a script, a file to import, or the unpacked contents of a workbook.
 pub const FILE: usize = 512 * MIB;
+/// Bytes in a .csv or .tsv that is opened as a table.
+pub const TABLE_FILE: usize = 1024 * MIB;
 /// Bytes in a TOML store.
 pub const STORE: usize = 1024 * MIB;
 /// Columns in an imported table of cars.

@@ -1,6 +1,7 @@
 //! What every layer uses. The crate's root names these directly, as in `crate::error`.
 
 pub mod access;
+pub mod cores;
 pub mod dates;
 pub mod dice;
 pub mod disk;

@@ -50,8 +50,8 @@ fn full_width(text: &str) -> Option<Numeral<'static>> {
 }
 
 /// Most numbers in a file are like `-12.50`, and this reads them several times faster.
-#[inline]
-fn plain(text: &str) -> Option<Numeral<'_>> {
+#[inline(always)]
+pub fn plain(text: &str) -> Option<Numeral<'_>> {
     let is_negative = text.starts_with('-');
     let digits = &text.as_bytes()[usize::from(is_negative)..];
     // So many digits fit in 64 bits.
@@ -187,7 +187,7 @@ impl Numeral<'_> {
 
     /// Under `mark` where that makes a difference, or else as such a number is usually meant.
     /// None for `1.200`, which has no usual meaning.
-    #[inline]
+    #[inline(always)]
     pub fn value(self, mark: Option<Mark>) -> Option<Decimal> {
         if !self.is_ambiguous() {
             return self.point.or(self.comma);

@@ -56,7 +56,7 @@ impl<'a> Cell<'a> {
     }
 
     /// A cell of delimited text, which may be guarded or name a failed formula.
-    #[inline]
+    #[inline(always)]
     pub(super) fn delimited(text: &'a str) -> Self {
         match text.as_bytes().first() {
             None => Self::default(),
@@ -85,12 +85,25 @@ impl<'a> Cell<'a> {
         text::trim(self.shown)
     }
 
+    #[inline]
+    fn is_plain(self) -> bool {
+        let is_shown = |other: &str| std::ptr::eq(other, self.shown) || other == self.shown;
+        is_shown(self.stored) && is_shown(self.value)
+    }
+
+    #[inline]
+    pub(super) fn is_packed_as(self, tag: u8, text: &str) -> bool {
+        match tag {
+            Self::DRESSED => Cell::unpack_dressed(text) == self,
+            _ => tag == self.kind as u8 && text::same_word(text, self.shown) && self.is_plain(),
+        }
+    }
+
     /// Adds its texts to `text`, and returns a tag of three bits for `unpack`.
     #[inline]
     pub(super) fn pack(self, text: &mut String) -> u8 {
-        let is_shown = |other: &str| std::ptr::eq(other, self.shown) || other == self.shown;
         text.push_str(self.shown);
-        if is_shown(self.stored) && is_shown(self.value) {
+        if self.is_plain() {
             return self.kind as u8;
         }
         for part in [self.stored, self.value] {

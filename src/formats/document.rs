@@ -1,6 +1,6 @@
 //! A whole file as one value, by the ending of its name.
 
-use super::source::{self, ReadOptions};
+use super::source::ReadOptions;
 use super::{Table, Tick, encoding, json};
 use crate::error::{Error, Result};
 use crate::lang::value::{Columns, List, Record, Value, number};
@@ -8,7 +8,7 @@ use crate::numbers::{self, Form, Mark};
 use crate::source::{Source, Span};
 use crate::{disk, limits};
 use serde_json::{Deserializer, value::RawValue};
-use std::path::Path;
+use std::{fs::File, io::Read, path::Path};
 use toml::de::{DeTable, DeValue};
 
 #[derive(Default)]
@@ -18,12 +18,45 @@ pub struct OpenOptions {
     pub as_text: Option<Vec<String>>,
 }
 
-/// The value, and notes of what had to be assumed.
-pub fn open(path: &Path, options: &OpenOptions, tick: Tick) -> Result<(Value, Vec<String>)> {
-    read(disk::read(path, limits::FILE)?, &source::ending(path), options, tick)
-        .map_err(|error| source::cannot_read(path, error))
+pub use super::source::ending;
+
+/// The start of a file, for its columns.
+pub fn peek(path: &Path) -> Result<Value> {
+    const ENOUGH: usize = 1 << 16;
+    const SMALL: usize = 1 << 20;
+    let ending = ending(path);
+    let mut bytes = Vec::new();
+    if !path.is_file() {
+        return Ok(Value::Nothing);
+    } else if matches!(ending.as_str(), "csv" | "tsv" | "jsonl" | "ndjson") {
+        if File::open(path)?.take(ENOUGH as u64).read_to_end(&mut bytes)? == ENOUGH {
+            bytes.truncate(memchr::memrchr(b'\n', &bytes).unwrap_or(0));
+        }
+    } else {
+        bytes = disk::read(path, SMALL)?;
+    }
+    let (mut value, _) = read(bytes, &ending, &OpenOptions::default(), &|_, _| Ok(()))?;
+    if let Value::List(list) = &mut value {
+        list.narrow(0..list.len().min(1))?;
+    }
+    Ok(value)
 }
 
+/// For bytes that have no name: a workbook, JSON, a table if the first line has a separator, or text.
+pub fn guess_ending(bytes: &[u8]) -> &'static str {
+    let text = bytes.strip_prefix("\u{feff}".as_bytes()).unwrap_or(bytes).trim_ascii();
+    let values = || Deserializer::from_slice(text).into_iter::<serde::de::IgnoredAny>();
+    let first_line = text.split(|&byte| byte == b'\n').next().unwrap_or_default();
+    match text.first() {
+        _ if super::workbook::begins(bytes) => "xlsx",
+        Some(b'{' | b'[') if values().take(2).count() > 1 => "jsonl",
+        Some(b'{' | b'[') => "json",
+        _ if first_line.iter().any(|byte| b",;\t|".contains(byte)) => "csv",
+        _ => "txt",
+    }
+}
+
+/// The value, and notes of what had to be assumed.
 pub fn read(
     bytes: Vec<u8>,
     ending: &str,

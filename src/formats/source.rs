@@ -78,7 +78,7 @@ impl Source {
         for (number, row) in (1..).zip(rows) {
             let mut push =
                 |column, value, spelling| push_value(&mut grid, number, column, value, spelling);
-            match (&columns, row) {
+            match (&columns, &row) {
                 (Some(columns), Value::Record(record)) => {
                     for (column, name) in columns.iter().enumerate() {
                         if let Some(slot) = record.columns().slot(name) {
@@ -89,7 +89,7 @@ impl Source {
                 (_, Value::List(cells)) => {
                     (0..).zip(cells.items()).try_for_each(|(at, cell)| push(at, cell, None))?;
                 }
-                _ => push(0, row, None)?,
+                _ => push(0, &row, None)?,
             }
         }
         Ok(Self { contents: Contents::Grid(grid.finish()?, Origin::Pipeline), note: None })
@@ -180,11 +180,11 @@ fn push_value(
     grid.push(row, column, spelt.unwrap_or(cell))
 }
 
-pub(super) fn ending(path: &Path) -> String {
+pub fn ending(path: &Path) -> String {
     path.extension().unwrap_or_default().to_string_lossy().to_lowercase()
 }
 
-pub(super) fn cannot_read(path: &Path, error: Error) -> Error {
+fn cannot_read(path: &Path, error: Error) -> Error {
     error.context(format!("cannot read {}", text::visible(&path.to_string_lossy())))
 }
 

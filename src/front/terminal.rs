@@ -7,7 +7,7 @@ use crate::session::{Console, Progress};
 use crate::{limits, text};
 use indicatif::{ProgressBar, ProgressFinish, ProgressStyle};
 use signal_hook::{consts::SIGINT, flag};
-use std::io::{self, BufRead, BufReader, BufWriter, IsTerminal, Write};
+use std::io::{self, BufRead, BufReader, BufWriter, IsTerminal, Read, Write};
 use std::sync::atomic::{AtomicBool, Ordering};
 use std::sync::{Arc, OnceLock};
 use std::time::{Duration, Instant};
@@ -47,6 +47,8 @@ pub struct Terminal {
     input: Option<BufReader<io::Stdin>>,
     /// Whether the latest line ended with a carriage return whose line feed may be yet to come.
     is_after_return: bool,
+    /// Whether `open -` has had it.
+    is_drained: bool,
     output: BufWriter<io::Stdout>,
     /// Whether results go to a person, who wants each line at once.
     is_watched: bool,
@@ -63,6 +65,7 @@ impl Terminal {
         Self {
             input: None,
             is_after_return: false,
+            is_drained: false,
             output: BufWriter::with_capacity(1 << 16, io::stdout()),
             is_watched: io::stdout().is_terminal(),
             color: color.on(&io::stdout()),
@@ -187,6 +190,35 @@ impl Console for Terminal {
                 return Ok(());
             }
         }
+    }
+
+    fn read_to_end(&mut self, limit: usize) -> io::Result<Vec<u8>> {
+        if self.input.is_some() || self.editor.is_some() {
+            return Err(io::Error::other(
+                "the statements come from it; give them with -c, or in a script",
+            ));
+        } else if std::mem::replace(&mut self.is_drained, true) {
+            return Err(io::Error::other(
+                "it has been read already; keep it with `let input = (open -)`",
+            ));
+        }
+        Write::flush(&mut self.output)?;
+        let mut bytes = Vec::new();
+        self.is_waiting.store(true, Ordering::Relaxed);
+        let length = io::stdin().take(limit as u64 + 1).read_to_end(&mut bytes);
+        self.is_waiting.store(false, Ordering::Relaxed);
+        if length? > limit {
+            return Err(io::Error::other(format!(
+                "it is larger than the limit of {}",
+                limits::size(limit)
+            )));
+        }
+        Ok(bytes)
+    }
+
+    fn height(&self) -> Option<usize> {
+        let lines = || terminal_size::terminal_size().map_or(24, |(_, height)| height.0.into());
+        (self.is_watched && self.editor.is_some()).then(lines)
     }
 
     fn history(&self) -> Vec<String> {

@@ -1,5 +1,6 @@
 //! What the compiler makes and the machine runs: instructions, and the tables that they refer to.
 
+use super::formula::Formula;
 use super::instruction::{Instruction, Outlet};
 use super::operand::{Operand, OperandRange, Slot};
 use super::value::{ColumnReader, Columns, Hint, Value};
@@ -188,6 +189,10 @@ pub(super) struct Stage {
     pub extent: std::ops::Range<usize>,
     /// The register of the rows.
     pub rows: usize,
+    pub is_filter: bool,
+    /// Whether rows with the same cells get the same result, and working it out does nothing else.
+    pub is_pure: bool,
+    pub formula: Option<Formula>,
 }
 
 pub(super) struct Word {

@@ -93,14 +93,19 @@ pub(super) enum Instruction {
     ListStart { state: Slot, target: u32 },
     ListNext { state: Slot, target: u32 },
     /// Before a loop over the rows in `state`: checks the words of `stage` against their columns,
-    /// and empties the register after the loop's variable, to `Collect` in.
-    RowsStart { state: Slot, stage: u32 },
+    /// and empties the register after the loop's variable, to `Collect` in. It jumps unless the
+    /// stage's formula is worth trying.
+    RowsStart { state: Slot, stage: u32, target: u32 },
+    /// Does the loop's work a column at a time and jumps past it, if it can.
+    ByColumn { state: Slot, stage: u32, target: u32 },
     GetCell { to: Slot, word: u32, stage: u32 },
     Collect { state: Slot, item: Slot },
+    /// Collects the present row.
+    Keep { state: Slot },
     /// Leaves in `state` the rows that were collected.
-    WhereEnd { state: Slot },
+    WhereEnd { state: Slot, stage: u32 },
     /// Leaves in `state` its rows, with what was collected as the column called `name`.
-    WithEnd { state: Slot, name: Slot },
+    WithEnd { state: Slot, stage: u32, name: Slot },
 
     NewList { to: Slot, items: OperandRange },
     /// There is an operand for each name of the shape.
@@ -146,6 +151,8 @@ impl Instruction {
             | Self::CompareInt { target, .. }
             | Self::RangeStart { target, .. }
             | Self::ListStart { target, .. }
+            | Self::RowsStart { target, .. }
+            | Self::ByColumn { target, .. }
             | Self::Enter { target, .. } => Some(target),
             _ => None,
         }

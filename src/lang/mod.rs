@@ -7,6 +7,7 @@
 mod code;
 mod compile;
 mod definitions;
+mod formula;
 mod instruction;
 mod operand;
 pub mod resolve;

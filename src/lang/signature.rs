@@ -29,6 +29,8 @@ pub struct Signature {
     pub returns: Returns,
     /// Whether it may run statements or procedures, which can use any global.
     pub calls_back: bool,
+    /// Whether, though hosted, it changes nothing and gives the same result throughout a stage.
+    pub is_steady: bool,
 }
 
 type Function = Rc<dyn Fn(&Arguments) -> Result<Value>>;
@@ -56,6 +58,10 @@ pub enum Returns {
     Like(Function),
     /// It is pure, and gives a sample if it is run on samples, or fails as it would on the values.
     Derived,
+    /// The same, by this function in place of its body. Nothing is a result of any type.
+    Checked(Function),
+    /// A sample that is good only for an editor's suggestions, and may take a look at a file.
+    Guessed(Function),
 }
 
 #[derive(Clone)]
@@ -119,6 +125,12 @@ impl Expecting {
 
     pub fn is_text(self) -> bool {
         !matches!(self, Self::Value | Self::Shown | Self::Rows)
+    }
+}
+
+impl Signature {
+    pub fn has_effects(&self) -> bool {
+        matches!(self.body, Body::Hosted) && !self.is_steady
     }
 }
 

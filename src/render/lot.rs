@@ -4,7 +4,7 @@ use super::{Print, Screen, lines, table};
 use crate::domain::lot::{Car, Total};
 use crate::error::Result;
 use crate::formats::write::Sheet;
-use crate::lang::value::Value;
+use crate::lang::value::{Cell, ColumnReader, Value};
 use crate::text;
 use ecow::EcoString;
 use indexmap::IndexMap;
@@ -87,7 +87,9 @@ pub fn table(rows: &Value, screen: Screen) -> String {
 pub fn print_table(rows: &Value, screen: Screen, print: Print) -> Result<()> {
     let Sheet { columns, rows: cells, dates } = Sheet::of(rows);
     let is_used = |name: &EcoString| {
-        rows.items().is_empty() || rows.items().iter().any(|row| !row.field(name).is_nothing())
+        let column = rows.as_list().and_then(|list| ColumnReader::named(name).column(list));
+        rows.count() == 0
+            || column.is_ok_and(|it| it.view().iter().any(|cell| cell != Cell::Nothing))
     };
     let used: Vec<_> = columns.iter().map(is_used).collect();
     let sheet = Sheet {
@@ -104,7 +106,7 @@ pub fn with_table(record: &Value, name: &str, screen: Screen) -> String {
     let own = fields.fields().filter(|(own, value)| *own != name && !value.is_nothing());
     let own = super::fields(own.map(|(name, value)| (name.as_str(), value)));
     match record.field(name) {
-        rows if rows.items().is_empty() => own,
+        rows if rows.count() == 0 => own,
         rows => format!("{own}\n{}", table(rows, screen)),
     }
 }
@@ -117,7 +119,7 @@ fn keep<T>(cells: Vec<T>, used: &[bool]) -> Vec<T> {
 /// age, or else the money in the third column.
 pub fn report(rows: &Value, screen: Screen) -> String {
     const LONGEST_BAR: f64 = 12.0;
-    if rows.items().first().is_none_or(|row| row.field("uncosted").is_nothing()) {
+    if !rows.has_column("uncosted") {
         return table(rows, screen);
     }
     let Sheet { mut columns, rows, dates } = Sheet::of(rows);

@@ -5,7 +5,7 @@ pub mod game;
 pub mod inventory;
 pub mod lessons;
 pub mod lot;
-pub mod markdown;
+pub mod outline;
 pub mod pages;
 pub mod table;
 
@@ -94,12 +94,6 @@ pub fn stepped(direction: Direction, changes: &[Difference]) -> String {
     let more = (changes.len() > 3).then(|| format!("; and {} more", changes.len() - 3));
     let label = if direction == Direction::Undo { "Undone" } else { "Redone" };
     format!("{label} ({}{}).", lines.join("; "), more.unwrap_or_default())
-}
-
-pub fn csv(value: &Value) -> Result<String> {
-    let mut csv = Sheet::of(value).csv(&|_, _| Ok(()))?;
-    csv.pop();
-    Ok(csv)
 }
 
 pub fn lines(lines: impl Iterator<Item = String>) -> String {

@@ -20,6 +20,9 @@ const NARROWEST: usize = 8;
 /// No cell is padded wider than this, so that one long note does not bloat every row.
 pub(super) const WIDEST_PADDING: usize = 200;
 
+/// The cell of a row that stands for others.
+pub const GAP: &str = "…";
+
 struct DrawnColumn {
     width: usize,
     is_numeric: bool,
@@ -43,7 +46,7 @@ impl DrawnColumn {
 
     fn make_room_for(&mut self, value: &Value, shown: &str) {
         self.width = self.width.max(shown.width());
-        if !value.is_nothing() && value.as_decimal().is_none() {
+        if !value.is_nothing() && value.as_decimal().is_none() && shown != GAP {
             let is_code = shown.len() <= 20
                 && !shown.contains(' ')
                 && shown.contains(|c: char| c.is_ascii_digit());

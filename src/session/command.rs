@@ -49,6 +49,7 @@ impl Command {
             body: Body::Hosted,
             returns: Returns::Anything,
             calls_back: false,
+            is_steady: false,
         };
         Self {
             signature: Rc::new(signature),
@@ -90,6 +91,12 @@ impl Command {
     /// Says what can be known of its result before it runs.
     pub fn returns(mut self, returns: Returns) -> Self {
         self.signature_mut().returns = returns;
+        self
+    }
+
+    /// Says that it changes nothing, so that a stage need not run it again for the same arguments.
+    pub fn steady(mut self) -> Self {
+        self.signature_mut().is_steady = true;
         self
     }
 

@@ -29,6 +29,9 @@ impl Session {
         let value = self.commit(span, is_outermost, command.is_some(), |this| {
             lang::execute(this, code, index)
         })?;
+        if shows && is_outermost && self.settings.interactive && !value.is_nothing() {
+            self.remember_result(&value);
+        }
         if shows {
             // Inside a `run`, the failure takes back what the script did.
             self.show(&value, command)

@@ -36,6 +36,16 @@ pub trait Console {
         Ok(())
     }
 
+    /// All of standard input, unless the statements themselves come from there.
+    fn read_to_end(&mut self, _limit: usize) -> io::Result<Vec<u8>> {
+        Err(io::Error::other("there is none"))
+    }
+
+    /// In lines, if someone at a terminal can be asked to turn a page.
+    fn height(&self) -> Option<usize> {
+        None
+    }
+
     /// What has been typed at the prompt, oldest first.
     fn history(&self) -> Vec<String> {
         Vec::new()

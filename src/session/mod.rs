@@ -13,6 +13,7 @@ mod console;
 mod host;
 pub mod parameters;
 mod script;
+mod show;
 
 pub use crate::lang::{Expecting, Returns};
 pub use argument::{Argument, Choice, Completion, Rows, Shown, spelling};
@@ -25,10 +26,10 @@ pub use script::{identity, load_ahead};
 use crate::dice::Dice;
 use crate::domain::lot::Day;
 use crate::error::{Error, Kind, Result};
-use crate::formats::{Tick, write};
+use crate::formats::Tick;
 use crate::lang::value::Value;
 use crate::lang::{Header, Machine};
-use crate::render::{self, Format};
+use crate::render::Format;
 use crate::store::Workspace;
 use std::sync::Arc;
 use std::sync::atomic::{AtomicBool, Ordering};
@@ -36,6 +37,8 @@ use std::sync::atomic::{AtomicBool, Ordering};
 #[derive(Clone, Debug)]
 pub struct Settings {
     pub format: Format,
+    /// Whether CSV goes without the guards against formulas.
+    pub is_raw: bool,
     /// Print each statement before it runs.
     pub echo: bool,
     pub keep_going: bool,
@@ -51,6 +54,7 @@ impl Default for Settings {
     fn default() -> Self {
         Self {
             format: Format::Text,
+            is_raw: false,
             echo: false,
             keep_going: false,
             interactive: false,
@@ -84,6 +88,8 @@ pub struct Session {
     /// The outermost script, or the prompt, comes first.
     scripts: Vec<script::OpenScript>,
     transactions: usize,
+    /// What `$last` was set to.
+    latest_result: Value,
     spare: Option<Box<script::Buffers>>,
     /// What to tell the user once the statement has been committed, if they are to be told.
     confirmations: Option<Vec<String>>,
@@ -113,6 +119,7 @@ impl Session {
             spare: None,
             confirmations: None,
             overheard: None,
+            latest_result: Value::Nothing,
         };
         session.set_script_variables([Value::list::<Value>([]).unwrap_or_default(), ".".into()]);
         session
@@ -173,37 +180,6 @@ impl Session {
             progress(done, total);
             if cancel.load(Ordering::Relaxed) { Err(Error::interrupted()) } else { Ok(()) }
         })
-    }
-
-    /// Prints a statement's result.
-    fn render(&mut self, value: &Value, view: View) -> Result<()> {
-        let screen = self.console.screen();
-        let is_plain_list = matches!(value, Value::List(list) if list.columns().is_none());
-        let text = match (self.settings.format, view) {
-            (Format::Text, View::Custom(view)) => {
-                view(value, self.workspace.ledger.state(), screen)
-            }
-            (Format::Text, View::Long(view)) => {
-                return view(value, screen, &mut |line| self.print(line));
-            }
-            (Format::Json, _) => screen.safe(write::json(value)),
-            (Format::Csv, View::Plain | View::Custom(_) | View::Long(_)) => {
-                screen.safe(render::csv(value)?)
-            }
-            _ if is_plain_list && value.items().is_empty() => {
-                return Ok(());
-            }
-            _ if matches!(value, Value::List(_)) && !is_plain_list => {
-                let sheet = write::Sheet::of(value);
-                return render::table::print_bordered(sheet, screen, &mut |line| self.print(line));
-            }
-            _ => render::plain(value, screen),
-        };
-        self.print(&text)
-    }
-
-    pub fn print(&mut self, line: &str) -> Result<()> {
-        self.console.print(line).map_err(output_error)
     }
 
     /// Called before a save, so that after a kill the output is never more than one save behind.

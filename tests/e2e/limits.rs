@@ -86,8 +86,8 @@ fn endless_growth_is_stopped() {
         .fails("text cannot be longer");
     run("let l = []; while true { $l = [$l] }").fails("cannot nest");
     run("let l = [1]; while true { $l = [$l, $l] }").fails("cannot hold more");
-    run("let l = [1]; while true { $l = $l + $l }").fails("more than 10000000 items");
-    run("echo (1..9000000000000)").fails("more than 10000000 items");
+    run("let l = [1]; while true { $l = $l + $l }").fails("more than 20000000 items");
+    run("echo (1..9000000000000)").fails("more than 20000000 items");
 }
 
 #[cfg(target_os = "linux")]

@@ -39,6 +39,7 @@ mod sandbox;
 #[cfg(feature = "postgres")]
 mod server;
 mod sharing;
+mod stages;
 mod tables;
 mod transcripts;
 #[cfg(windows)]

@@ -105,8 +105,8 @@ fn what_is_written_ends_with_one_line_end() {
         ["a.txt", "empty.txt", "new.txt"].map(|name| sandbox.read(name)),
         ["a\n5\nb\n\n007\n", "", "007\n"]
     );
-    sandbox.run("[{a: 1}] | write new.txt").fails("| to csv");
-    sandbox.run("$env.NOT_SET | write new.txt").fails("found nothing");
+    sandbox.run("[{a: 1}] | write new.pdf").fails("end the name in .csv");
+    sandbox.run("$env.NOT_SET | write new.txt").fails("nothing to write");
     sandbox.run("'a' | write no/folder.txt").fails("no such file or folder");
     assert_eq!(sandbox.read("new.txt"), "007\n");
 }

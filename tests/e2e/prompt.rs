@@ -73,10 +73,12 @@ fn it_confirms_survives_errors_and_offers_to_save() {
 fn blocks_can_be_typed_or_pasted() {
     let sandbox = Sandbox::new();
     let mut screen = Screen::open(&sandbox, &[]);
-    screen.types("for i in 6..7 {\r").types("echo ($i * 111)\r").types("}\r").sees("666\r\n777");
+    screen.types("for i in 6..7 {\recho ($i * 111)\r}\r").sees("666\r\n777");
+    // Up goes to an earlier line of the block, where a `1` is put before the `2`.
+    screen.types("if true {\recho (2\r* 37) }\x1b[A\x05\x021\x1b>\r").sees("444");
     screen.types("\x1b[200~def f(n) {\n  return $n * 3\n}\nf 111\x1b[201~\r").sees("333");
     screen.types("f 1\rf 148\r").sees("444");
-    screen.types("if true {\r").types("\x03").types("f 185\r").sees("555");
+    screen.types("if true {\r\x03").types("f 185\r").sees("555");
     screen.types("\x04").ends(0);
 }
 
@@ -262,4 +264,28 @@ fn a_terminal_keeps_the_stock_number_and_says_which_column_matched() {
     screen.types("car find ford\r");
     assert!(screen.sees("affordable").contains("Notes"));
     assert!(screen.sees("no room for").contains("NORTHLOT"));
+}
+
+#[test]
+fn a_long_result_shows_its_ends_and_can_be_paged_or_stopped() {
+    let sandbox = Sandbox::new();
+    let mut screen = Screen::open(&sandbox, &[]);
+    screen.types("100001..100900\r").sees("100001\r\n");
+    assert!(!screen.sees("100900\r\n").contains("100450"));
+    screen.sees("900 items");
+    screen.types("$last | count\r").sees("900\r\n");
+    screen.types("5001..5900 | page\r").sees("5002\r\n");
+    screen.types("\r").sees("5030\r\n");
+    screen.types("q\r").types("for n in 1..90000000 { $n }\r").sees("500\r\n");
+    screen.presses("\x03").sees("interrupted");
+    screen.types("{a: {b: [{c: 41}]}}\r").sees("│ 41 │");
+}
+
+#[test]
+fn history_suggests_and_columns_complete() {
+    let sandbox = Sandbox::new().with("a.csv", "item,Unit Price\nrope,111\n");
+    let mut screen = Screen::open(&sandbox, &[]);
+    screen.types("echo (600 + 54)\r").types("echo (6").sees("\x1b[90m00 + 54)");
+    screen.presses("\x1b[C\r").sees("654");
+    screen.types("open a.csv | with twice (2 * Un\t) | sum tw\t\r").sees("222");
 }

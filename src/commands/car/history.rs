@@ -32,8 +32,8 @@ pub fn command() -> Command {
         "car,old,new\n8YY,900,850",
     )
     .returns(rows_of(&COLUMNS))
-    .view(|rows, _, screen| match rows.items() {
-        [] => "No saved changes.".into(),
+    .view(|rows, _, screen| match rows.count() {
+        0 => "No saved changes.".into(),
         _ => crate::render::plain(rows, screen),
     })
     .takes((optional::<CarName>("CAR").located(), date("--since")))

@@ -29,8 +29,8 @@ pub fn commands() -> Vec<Command> {
             "1978 Plymouth Duster, Taupe (321CBA): $800\nTOTAL VALUE: $800",
         )
         .returns(like(|_| sample_table(&CarColumns::all())))
-        .view(|rows, state, screen| match rows.items().first() {
-            Some(row) if !row.field(EXPENSES).is_nothing() => render::lot::table(rows, screen),
+        .view(|rows, state, screen| match rows.count() {
+            1.. if rows.has_column(EXPENSES) => render::lot::table(rows, screen),
             _ => render::lot::list(state.lot.sorted().iter().map(|(_, car)| *car), render::lot::line),
         })
         .takes(all())
@@ -56,7 +56,7 @@ pub fn commands() -> Vec<Command> {
             )
             .returns(like(|_| sample_table(&CarColumns::all())))
             .view(|rows, _, screen| {
-                if rows.items().is_empty() {
+                if rows.count() == 0 {
                     "No car in stock matches.".into()
                 } else {
                     render::lot::table(rows, screen)

@@ -1,12 +1,12 @@
 //! Commands that roll the session's dice, and so repeat under `--seed`.
 
 use super::column::{ColumnName, RowSet};
+use super::throw::Throw;
 use crate::dice::Dice;
 use crate::error::{Error, Result};
 use crate::lang::value::{List, Value, ops};
 use crate::session::parameters::{Located, Parameters, flag, optional, required};
-use crate::session::{Argument, Command, Rows, spelling};
-use crate::{limits, text};
+use crate::session::{Command, Rows};
 use rust_decimal::{Decimal, prelude::ToPrimitive};
 
 pub fn commands() -> Vec<Command> {
@@ -33,9 +33,10 @@ pub fn commands() -> Vec<Command> {
             .takes(required::<Rows>("LIST"))
             .run(|oddlot, Rows(list)| shuffle(&mut oddlot.dice, &list)),
         Command::new("roll", "The total of some dice, written like 2d6+1, d20 or 1d8+2d4-1")
+            .details("4d6kh3 keeps the highest three and 2d20kl1 the lowest; `dl` and `dh` drop some instead. d% is d100, and 3d6*10 multiplies.")
             .example("(roll 2d6+1) in 3..13", "true")
             .takes(required::<Throw>("DICE"))
-            .run(|oddlot, throw| Ok(throw.roll(&mut oddlot.dice))),
+            .run(|oddlot, throw| throw.roll(&mut oddlot.dice)),
     ]
 }
 
@@ -46,11 +47,11 @@ fn random(
     weight: &Located<Option<ColumnName>>,
 ) -> Result<Value> {
     match (first, high, &weight.value) {
-        (Value::List(list), None, _) if list.items().is_empty() => {
+        (Value::List(list), None, _) if list.len() == 0 => {
             Err(Error::new("cannot pick from an empty list"))
         }
         (Value::List(list), None, None) => {
-            Ok(list.items()[dice.below(list.items().len() as u64) as usize].clone())
+            Ok(list.get(dice.below(list.len() as u64) as usize).into())
         }
         (Value::List(list), None, Some(column)) => {
             weighted(dice, &RowSet::new(list), column).map_err(|error| weight.blame(error))
@@ -75,12 +76,11 @@ fn between(dice: &mut Dice, low: &Value, high: i64) -> Result<Value> {
 }
 
 fn weighted(dice: &mut Dice, table: &RowSet, ColumnName(name): &ColumnName) -> Result<Value> {
-    let cells = table.cells(name)?;
+    let cells = table.column(name)?;
     // Sums of floats come out the same on every system, and cannot overflow here.
     let mut total = 0.0;
-    let mut totals = Vec::with_capacity(table.rows().len());
-    for row in table.rows() {
-        let cell = cells.of(row);
+    let mut totals = Vec::with_capacity(table.len());
+    for cell in cells.iter() {
         let weight = cell.as_decimal().filter(|weight| *weight >= Decimal::ZERO);
         total += weight.and_then(|weight| weight.to_f64()).ok_or_else(|| {
             Error::new(format!("a weight must be 0 or more, not {}", cell.describe()))
@@ -93,70 +93,13 @@ fn weighted(dice: &mut Dice, table: &RowSet, ColumnName(name): &ColumnName) -> R
     const STEPS: u64 = 1 << f64::MANTISSA_DIGITS;
     // It is above 0 and at most the total, so it falls to a row that has some weight.
     let point = (dice.below(STEPS) + 1) as f64 / STEPS as f64 * total;
-    Ok(table.rows()[totals.partition_point(|&so_far| so_far < point)].clone())
+    Ok(table.list.get(totals.partition_point(|&so_far| so_far < point)).into())
 }
 
 fn shuffle(dice: &mut Dice, list: &List) -> Result<Value> {
-    let mut items = list.items().to_vec();
+    let mut items = Vec::from_iter(0..list.len() as u32);
     for last in (1..items.len()).rev() {
         items.swap(last, dice.below(last as u64 + 1) as usize);
     }
-    list.with_items(items)
-}
-
-/// Dice and numbers to add up. Their bounds keep the total within 64 bits.
-struct Throw(Vec<Term>);
-
-struct Term {
-    sign: i64,
-    count: u32,
-    /// `None` for a plain number.
-    sides: Option<u32>,
-}
-
-impl Argument for Throw {
-    fn from_value(value: &Value) -> Result<Self> {
-        let text = spelling(value)?;
-        let throw = Self::parse(&text).ok_or_else(|| {
-            Error::new(format!("expected dice, found {}", text::quoted(&text)))
-                .help("write them like 2d6+1 or d20")
-        })?;
-        let size = |term: &Term| term.sides.map_or(1, |_| u64::from(term.count));
-        if throw.0.iter().map(size).sum::<u64>() > limits::DICE {
-            return Err(Error::new(format!("a roll cannot have more than {} dice", limits::DICE)));
-        }
-        Ok(throw)
-    }
-}
-
-impl Throw {
-    fn parse(text: &str) -> Option<Self> {
-        let mut terms = Vec::new();
-        let mut sign = 1;
-        for part in text.split_inclusive(['+', '-']) {
-            let term = part.trim_end_matches(['+', '-']).trim();
-            terms.push(match term.split_once(['d', 'D']) {
-                Some((count, sides)) => Term {
-                    sign,
-                    count: if count.is_empty() { 1 } else { count.parse().ok()? },
-                    sides: Some(sides.parse().ok().filter(|&sides| sides > 0)?),
-                },
-                None => Term { sign, count: term.parse().ok()?, sides: None },
-            });
-            sign = if part.ends_with('-') { -1 } else { 1 };
-        }
-        (!terms.is_empty() && !text.ends_with(['+', '-'])).then_some(Self(terms))
-    }
-
-    fn roll(&self, dice: &mut Dice) -> i64 {
-        let mut total = 0;
-        for &Term { sign, count, sides } in &self.0 {
-            let amount: u64 = match sides {
-                Some(sides) => (0..count).map(|_| 1 + dice.below(sides.into())).sum(),
-                None => count.into(),
-            };
-            total += sign * amount as i64;
-        }
-        total
-    }
+    list.take(items)
 }

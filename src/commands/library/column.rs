@@ -1,14 +1,12 @@
-//! Naming a table's columns, reading their cells, and telling cells apart.
+//! Naming a table's columns, and reading them.
 
 use crate::error::{Error, Result};
-use crate::formats::write;
-pub use crate::lang::value::ColumnReader;
-use crate::lang::value::{Columns, List, Value};
+use crate::lang::value::{Column, ColumnReader, Columns, List, Table, Value};
 use crate::session::parameters::Located;
 use crate::session::{Argument, Expecting};
 use crate::text;
 use ecow::EcoString;
-use rust_decimal::Decimal;
+use std::borrow::Cow;
 use std::rc::Rc;
 
 pub struct ColumnName(pub EcoString);
@@ -21,11 +19,19 @@ impl Argument for ColumnName {
     }
 }
 
-/// Rows with their columns, which take a pass over all of them to find.
+/// Rows with their columns, which may take a pass over all of them to find.
 pub struct RowSet {
     pub list: Rc<List>,
     /// `None` for a plain list.
     pub columns: Option<Columns>,
+}
+
+impl Argument for RowSet {
+    const EXPECTING: Expecting = Expecting::Rows;
+
+    fn from_value(value: &Value) -> Result<Self> {
+        value.as_list().cloned().map(Self::new)
+    }
 }
 
 impl RowSet {
@@ -33,8 +39,8 @@ impl RowSet {
         Self { columns: list.columns(), list }
     }
 
-    pub fn rows(&self) -> &[Value] {
-        self.list.items()
+    pub fn len(&self) -> usize {
+        self.list.len()
     }
 
     pub fn has(&self, name: &str) -> bool {
@@ -42,50 +48,40 @@ impl RowSet {
     }
 
     /// An empty list has every column.
-    pub fn cells(&self, name: &EcoString) -> Result<ColumnReader> {
-        let cells = ColumnReader::named(name);
-        cells.check(&self.list, self.columns.as_ref()).map(|()| cells)
+    pub fn column(&self, name: &str) -> Result<Column> {
+        let reader = ColumnReader::named(name);
+        reader.check(&self.list, self.columns.as_ref())?;
+        reader.column(&self.list)
     }
 
-    pub fn cells_of(&self, given: &Located<ColumnName>) -> Result<ColumnReader> {
-        self.cells(&given.0).map_err(|error| given.blame(error))
+    pub fn given(&self, given: &Located<ColumnName>) -> Result<Column> {
+        self.column(&given.0).map_err(|error| given.blame(error))
+    }
+
+    pub fn all_given(&self, given: &[Located<ColumnName>]) -> Result<Vec<Column>> {
+        given.iter().map(|name| self.given(name)).collect()
     }
 
     /// For a stage that was given no column, which only a plain list can do without.
-    pub fn items(&self) -> Result<ColumnReader> {
+    pub fn items(&self) -> Result<Column> {
         match &self.columns {
-            None => Ok(ColumnReader::items()),
+            None => Column::of(self.list.iter()),
             Some(columns) => Err(Error::new("a table needs a COLUMN here")
                 .help(format!("the columns are {}", text::some_of(columns, 20, ", ")))),
         }
     }
-}
 
-/// A cell as it is hashed: `1` and `1.0` are one key.
-#[derive(PartialEq, Eq, Hash)]
-pub enum CellKey<'a> {
-    Nothing,
-    Bool(bool),
-    Int(i64),
-    Fraction(Decimal),
-    Text(&'a str),
-    /// A list or record, as JSON.
-    Nested(Box<str>),
-}
-
-impl<'a> CellKey<'a> {
-    #[inline]
-    pub fn of(cell: &'a Value) -> Self {
-        match cell {
-            Value::Nothing => Self::Nothing,
-            Value::Bool(truth) => Self::Bool(*truth),
-            Value::Int(int) => Self::Int(*int),
-            Value::Text(text) => Self::Text(text),
-            Value::Decimal(decimal) => match Value::from(*decimal) {
-                Value::Int(int) => Self::Int(int),
-                _ => Self::Fraction(*decimal),
-            },
-            Value::List(_) | Value::Record(_) => Self::Nested(write::json(cell).into()),
+    /// None for an empty list, of which a stage makes an empty list.
+    pub fn table(&self, stage: &str) -> Result<Option<Cow<'_, Table>>> {
+        match self.list.to_table()? {
+            None if self.len() > 0 => {
+                Err(Error::new(format!("`{stage}` needs a table, not a plain list")))
+            }
+            table => Ok(table),
         }
+    }
+
+    pub fn unchanged(&self) -> Value {
+        Value::List(self.list.clone())
     }
 }

@@ -12,9 +12,11 @@ pub fn commands() -> Vec<Command> {
     vec![
         Command::new("date today", "Today's date, or the one that --today gives")
             .example("(date today) > 2020-01-01", "true")
+            .steady()
             .run(|oddlot| Ok(oddlot.today().to_string())),
         Command::new("date add", "The date some days later, or earlier if DAYS is negative")
             .example("date add 2026-01-31 30", "2026-03-02")
+            .steady()
             .takes((date("DATE"), required::<Known<i64>>("DAYS").located()))
             .run(|oddlot, (date, days)| {
                 let Some((day, count)) = date.day(oddlot)?.zip(days.0) else { return Ok(None) };
@@ -26,12 +28,14 @@ pub fn commands() -> Vec<Command> {
             }),
         Command::new("date diff", "How many days TO is after FROM")
             .example("date diff 2026-01-31 2026-03-02", "30")
+            .steady()
             .takes((date("FROM"), date("TO")))
             .run(|oddlot, (from, to)| {
                 Ok(from.day(oddlot)?.zip(to.day(oddlot)?).map(|(from, to)| from.days_until(to)))
             }),
         Command::new("date month", "The month that a date is in")
             .example("date month 2026-01-31", "2026-01")
+            .steady()
             .takes(date("DATE"))
             .run(|oddlot, date| Ok(date.day(oddlot)?.map(|day| day.month().to_string()))),
     ]

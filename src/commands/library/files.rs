@@ -1,54 +1,58 @@
-//! Reading files as values, and writing values as text and files.
+//! Reading files and standard input as values, and writing values as text and files.
 
 use super::column::ColumnName;
+use crate::commands::samples::rows_of;
 use crate::commands::types;
 use crate::error::{Error, Result};
 use crate::export;
 use crate::formats::document::{self, OpenOptions};
-use crate::formats::write::{self, Sheet};
+use crate::formats::write::{self, FileKind, Sheet, Style};
+use crate::lang::Arguments;
 use crate::lang::value::Value;
-use crate::session::parameters::{Located, Parameters, required, rest, switch};
-use crate::session::{Argument, Choice, Command, Expecting, Rows, Session, Shown};
-use crate::{disk, render, text};
-use std::path::PathBuf;
+use crate::session::parameters::{Located, Parameters, flag, required, rest, switch};
+use crate::session::{Argument, Choice, Command, Returns, Rows, Session, Shown, spelling};
+use crate::{disk, limits, text};
+use std::path::{Path, PathBuf};
+use std::rc::Rc;
 
+impl Choice for FileKind {
+    const WORDS: &[&str] = &["json", "csv", "markdown", "tsv", "jsonl", "toml"];
+    const MEANINGS: &[Self] =
+        &[Self::Json, Self::Csv, Self::Markdown, Self::Tsv, Self::JsonLines, Self::Toml];
+}
+
+/// A format to read, by the ending that its files have.
 #[derive(Clone, Copy)]
-enum Notation {
-    Json,
-    Csv,
-    Markdown,
+struct Ending(&'static str);
+
+impl Choice for Ending {
+    const WORDS: &[&str] = &["csv", "tsv", "json", "jsonl", "toml", "text"];
+    const MEANINGS: &[Self] =
+        &[Self("csv"), Self("tsv"), Self("json"), Self("jsonl"), Self("toml"), Self("txt")];
 }
 
-impl Choice for Notation {
-    const WORDS: &[&str] = &["json", "csv", "markdown"];
-    const MEANINGS: &[Self] = &[Self::Json, Self::Csv, Self::Markdown];
-}
-
-/// What `write` can put in a file without choosing a notation.
-struct Lines(Value);
-
-impl Argument for Lines {
-    const EXPECTING: Expecting = Expecting::Value;
-
-    fn from_value(value: &Value) -> Result<Self> {
-        let error = || Error::new(format!("expected text or a list, found {}", value.describe()));
-        let advice = "say how to write it first, with `| to csv`, `| to json` or `| to markdown`";
-        match value {
-            Value::Nothing => Err(error()),
-            Value::Record(_) => Err(error().help(advice)),
-            Value::List(list) if list.columns().is_some() => Err(error().help(advice)),
-            _ => Ok(Self(value.clone())),
+fn open_options() -> impl Parameters<Values = Result<OpenOptions>> {
+    let columns = rest::<ColumnName>("COLUMN", 0).located();
+    (switch("--text"), columns, types::read_options()).map(|(is_text, columns, read)| {
+        if !is_text && !columns.is_empty() {
+            let help =
+                "put a name with spaces in quotes; to keep columns as text, put --text before them";
+            return Err(columns.blame(Error::new("only one file can be read at a time").help(help)));
         }
-    }
+        Ok(OpenOptions {
+            read,
+            as_text: is_text.then(|| columns.iter().map(|name| name.0.to_string()).collect()),
+        })
+    })
 }
 
 pub fn commands() -> Vec<Command> {
     let file = || required::<PathBuf>("FILE").located();
     vec![
-        Command::new("open", "Read a file as a value, a table or text")
+        Command::new("open", "Read a file, or with `-` standard input, as a value, a table or text")
             .details(
                 ".json, .jsonl and .toml give a value; .csv, .tsv and workbooks a table; anything \
-                 else text, unless a flag describes a table. A column is numbers, dates or \
+                 else text, unless --as names a format or a flag describes a table. A column is numbers, dates or \
                  booleans if all of its known cells are, so one with `007` is text. Titles, totals \
                  and footers are skipped. --columns stands in for a missing header, and --text \
                  keeps the columns that follow it, or all, as they are spelt.",
@@ -57,61 +61,172 @@ pub fn commands() -> Vec<Command> {
                 "['item,gold', 'ruby,50', 'rope,2'] | write prices.csv; open prices.csv | sum gold",
                 "52",
             )
-            .example("'days = 60' | write limits.toml; (open limits.toml).days", "60")
-            .takes((file(), switch("--text"), rest::<ColumnName>("COLUMN", 0).located(), types::read_options()))
-            .run(|oddlot, (file, is_text, columns, mut read)| {
-                if !is_text && !columns.is_empty() {
-                    let error = Error::new("`open` takes one file");
-                    return Err(columns.blame(error.help("put a name with spaces in quotes; to keep columns as text, put --text before them")));
-                }
-                read.conventions.usual_dates = oddlot.workspace.ledger.state().date_order();
-                open(oddlot, &file, &OpenOptions { read, as_text: is_text.then(|| columns.iter().map(|name| name.0.to_string()).collect()) })
+            .example("'days = 60' | write limits; (open limits --as toml).days", "60")
+            .returns(Returns::Guessed(Rc::new(|given: &Arguments| {
+                let name = given.of(0).next().map_or(&Value::Nothing, |(name, _)| name);
+                document::peek(&PathBuf::from_value(name)?)
+            })))
+            .takes((file(), flag::<Ending>("--as", "FORMAT"), open_options()))
+            .run(|oddlot, (file, ending, options)| {
+                let options = options?;
+                open(oddlot, &file, ending, options).map_err(|error| file.blame(error))
             }),
-        Command::new("write", "Write text to a file, or a list as a line for each item")
-            .details("The file ends with a line end. If writing fails, it stays as it was.")
+        Command::new("from", "Read text as a value or a table, as `open` reads a file")
+            .example(r#"'{"gold": 1.50}' | from json | get gold"#, "1.50")
+            .example(r#""a,b\n1,2" | from csv | get b"#, "2")
+            .takes((required::<Value>("TEXT"), required::<Ending>("csv|tsv|json|jsonl|toml|text"), open_options()))
+            .run(|oddlot, (text, Ending(ending), options)| match text {
+                // `open -` may have seen the format for itself.
+                Value::List(ref list) if list.columns().is_some() => Ok(text),
+                Value::Record(_) => Ok(text),
+                _ => {
+                    let bytes = spelling(&text)?.as_bytes().into();
+                    read(oddlot, "the text", bytes, ending, options?)
+                }
+            }),
+        Command::new("files", "List the files whose paths fit a pattern, such as 'feeds/**/*.csv'")
+            .details("`*` is any part of a name, `?` one character, and `**` any folders. They come in order.")
+            .example("'x' | write a.log; files '*.log' | select path size | to csv", "path,size\na.log,2")
+            .returns(rows_of(&FILES))
+            .takes(required::<PathBuf>("PATTERN").located())
+            .run(|_, pattern| files(&pattern).map_err(|error| pattern.blame(error))),
+        Command::new("write", "Write text, the lines of a list, or a table or record to a file")
+            .details(
+                "A table or a record takes the format that the name ends in: .csv, .tsv, .xlsx, .json, \
+                 .jsonl, .toml or .md. The file ends with a line end. If writing fails, it stays as it \
+                 was. --raw is as for `to`.",
+            )
             .example(
                 "[rope, ruby] | write bag.txt; 'axe' | write bag.txt --append; open bag.txt | trim",
                 "rope\nruby\naxe",
             )
-            .takes((required::<Lines>("VALUE"), file(), switch("--append")))
-            .run(|oddlot, (lines, file, appends)| write_lines(oddlot, &lines, &file, appends)),
-        Command::new("to", "Turn a value into JSON, CSV or Markdown text")
+            .example("{days: 60} | write limits.toml; open limits.toml --as text | trim", "days = 60")
+            .takes((required::<Value>("VALUE").located(), file(), switch("--append"), switch("--raw")))
+            .run(|oddlot, (value, file, appends, is_raw)| match &*value {
+                Value::Nothing => Err(value.blame(Error::new("there is nothing to write"))),
+                Value::List(list) if list.columns().is_some() => save(oddlot, &value, &file, appends, is_raw),
+                Value::Record(_) => save(oddlot, &value, &file, appends, is_raw),
+                // Such a file is not valid without its brackets.
+                Value::List(list) if list.len() == 0 && matches!(FileKind::of(&file), Ok(FileKind::Json | FileKind::Workbook)) => {
+                    save(oddlot, &value, &file, appends, is_raw)
+                }
+                _ => write_lines(oddlot, &value, &file, appends),
+            }),
+        Command::new("to", "Turn a value into text in some format")
+            .details(
+                "--pretty indents JSON. --raw leaves out the apostrophe that keeps a spreadsheet from \
+                 running a cell of CSV as a formula.",
+            )
             .example("inv add rope 2; inv show | to json", r#"[{"item":"rope","count":2}]"#)
             .example(
                 "inv add rope 2; inv show | to markdown",
                 "| item | count |\n| --- | --- |\n| rope | 2 |",
             )
+            .example("{n: 1} | to json --pretty", "{\n  \"n\": 1\n}")
             .formatted()
-            .takes((required::<Shown>("VALUE"), required::<Notation>("json|csv|markdown")))
-            .compute(|(Shown(value), notation)| {
-                Value::text(match notation {
-                    Notation::Json => write::json(&value),
-                    Notation::Csv => render::csv(&value)?,
-                    Notation::Markdown => render::markdown::table(&value),
-                })
+            .takes((
+                required::<Shown>("VALUE"),
+                required::<FileKind>("json|csv|markdown|tsv|jsonl|toml"),
+                switch("--pretty"),
+                switch("--raw"),
+            ))
+            .compute(|(Shown(value), kind, is_pretty, is_raw)| {
+                Value::text(write::text(&value, kind, Style { is_pretty, is_raw })?)
             }),
-        Command::new("export", "Write rows to a .csv, .xlsx or .json file")
+        Command::new("export", "Write rows to a file, in the format that its name ends in")
+            .details("It is `write`, but takes a plain list as rows too.")
             .example(
                 "inv add rope 2; inv show | export loot.xlsx; inv import loot.xlsx; inv total",
                 "4",
             )
-            .takes((required::<Rows>("ROWS"), file()))
-            .run(|oddlot, (Rows(rows), file)| export(oddlot, &Value::List(rows), &file)),
+            .takes((required::<Rows>("ROWS"), file(), switch("--raw")))
+            .run(|oddlot, (Rows(rows), file, is_raw)| save(oddlot, &Value::List(rows), &file, false, is_raw)),
     ]
 }
 
-fn open(oddlot: &mut Session, file: &Located<PathBuf>, options: &OpenOptions) -> Result<Value> {
-    let opened = oddlot.with_progress("Reading", |_, tick| document::open(file, options, tick));
-    let (value, notes) = opened.map_err(|error| file.blame(error))?;
+fn open(
+    oddlot: &mut Session,
+    path: &Path,
+    given: Option<Ending>,
+    options: OpenOptions,
+) -> Result<Value> {
+    let given = given.map(|Ending(ending)| ending);
+    if path != Path::new("-") {
+        let ending = given.map_or_else(|| document::ending(path), String::from);
+        let limit = if matches!(ending.as_str(), "csv" | "tsv") {
+            limits::TABLE_FILE
+        } else {
+            limits::FILE
+        };
+        return read(
+            oddlot,
+            &text::visible(&path.to_string_lossy()),
+            disk::read(path, limit)?,
+            &ending,
+            options,
+        );
+    }
+    let bytes = oddlot.console.read_to_end(limits::TABLE_FILE);
+    let bytes = bytes.map_err(|error| {
+        Error::new(format!("cannot read standard input: {}", disk::explain(&error)))
+    })?;
+    let ending = given.unwrap_or_else(|| document::guess_ending(&bytes));
+    read(oddlot, "standard input", bytes, ending, options).map_err(|error| {
+        error.maybe_help(given.is_none().then(|| "name its format with --as".into()))
+    })
+}
+
+fn read(
+    oddlot: &mut Session,
+    name: &str,
+    bytes: Vec<u8>,
+    ending: &str,
+    mut options: OpenOptions,
+) -> Result<Value> {
+    options.read.conventions.usual_dates = oddlot.workspace.ledger.state().date_order();
+    let read =
+        oddlot.with_progress("Reading", |_, tick| document::read(bytes, ending, &options, tick));
+    let (value, notes) = read.map_err(|error| error.context(format!("cannot read {name}")))?;
     for note in notes {
-        oddlot.warn(format!("{}: {note}", file.display()));
+        oddlot.warn(format!("{name}: {note}"));
     }
     Ok(value)
 }
 
+const FILES: [&str; 3] = ["path", "size", "modified"];
+
+fn files(pattern: &Path) -> Result<Value> {
+    let options =
+        glob::MatchOptions { require_literal_leading_dot: true, ..glob::MatchOptions::new() };
+    // The brackets of a folder such as `feeds [old]` are its own.
+    let folder = pattern.ancestors().find(|it| it.is_dir()).unwrap_or(Path::new(""));
+    let escaped = PathBuf::from(glob::Pattern::escape(&folder.to_string_lossy()));
+    let pattern = escaped.join(pattern.strip_prefix(folder).unwrap_or(pattern));
+    let paths = glob::glob_with(&pattern.to_string_lossy(), options);
+    let mut found = Vec::new();
+    for path in
+        paths.map_err(|error| Error::new(format!("this is no pattern of files: {}", error.msg)))?
+    {
+        let path = path.map_err(|error| disk::cannot("read", error.path(), error.error()))?;
+        found.extend(path.metadata().ok().filter(|file| file.is_file()).map(|file| (path, file)));
+    }
+    found.sort_by(|a, b| a.0.cmp(&b.0));
+    let row = |(path, file): (PathBuf, std::fs::Metadata)| {
+        let modified =
+            file.modified().ok().and_then(|time| jiff::ZonedDateTime::try_from(time).ok());
+        let modified = modified.map(|time| time.strftime("%F %T").to_string());
+        vec![
+            path.to_string_lossy().as_ref().into(),
+            Value::Int(file.len().cast_signed()),
+            modified.into(),
+        ]
+    };
+    Value::table(&FILES, found.into_iter().map(row))
+}
+
 fn write_lines(
     oddlot: &mut Session,
-    Lines(value): &Lines,
+    value: &Value,
     file: &Located<PathBuf>,
     appends: bool,
 ) -> Result<()> {
@@ -138,12 +253,26 @@ fn write_lines(
     Ok(())
 }
 
-fn export(oddlot: &mut Session, rows: &Value, file: &Located<PathBuf>) -> Result<()> {
+fn save(
+    oddlot: &mut Session,
+    value: &Value,
+    file: &Located<PathBuf>,
+    appends: bool,
+    is_raw: bool,
+) -> Result<()> {
     let kind = types::export_kind(oddlot, file)?;
-    let sheet = Sheet { dates: export::cars::DATES, ..Sheet::of(rows) };
-    oddlot.with_progress("Exporting", |_, tick| sheet.save(file, kind, tick))?;
-    oddlot.confirm(|_| {
-        format!("Exported {} to {}.", text::counted(rows.items().len(), "row"), file.display())
+    if let (Value::Record(_), FileKind::Json | FileKind::Toml, false) = (value, kind, appends) {
+        let style = Style { is_pretty: true, is_raw };
+        return write_lines(oddlot, &write::text(value, kind, style)?.into(), file, false);
+    }
+    let sheet = Sheet { dates: export::cars::DATES, ..Sheet::of(value) };
+    let count = sheet.rows.len();
+    oddlot.send_output();
+    let saved = oddlot.with_progress("Writing", |_, tick| match appends {
+        true => sheet.append(file, kind, is_raw, tick),
+        false => sheet.save_as(file, kind, is_raw, tick),
     });
+    saved.map_err(|error| file.blame(error))?;
+    oddlot.confirm(|_| format!("Exported {} to {}.", text::counted(count, "row"), file.display()));
     Ok(())
 }

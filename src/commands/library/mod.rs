@@ -7,10 +7,13 @@ mod files;
 mod lookup;
 mod numbers;
 mod parts;
+mod patterns;
+mod reshape;
 mod rows;
 mod sorting;
 mod strings;
 mod summaries;
+mod throw;
 
 pub use strings::joined;
 
@@ -21,10 +24,13 @@ use crate::session::{Argument, Commands};
 pub fn add_to(all: &mut Commands) {
     all.add("Pipelines", rows::commands());
     all.add("Pipelines", [lookup::command(), sorting::command()]);
+    all.add("Pipelines", reshape::commands());
     all.add("Pipelines", summaries::commands());
+    all.add("Pipelines", [rows::page()]);
     all.add("Files", files::commands());
     all.add("Lists and records", parts::commands());
     all.add("Text", strings::commands());
+    all.add("Text", [patterns::command()]);
     all.add("Numbers", numbers::commands());
     all.add("Dates", dates::commands());
     all.add("Chance", chance::commands());

@@ -1,10 +1,9 @@
 //! Taking lists and records apart, and adding to them.
 
-use super::column::{ColumnName, ColumnReader, RowSet};
-use super::rows;
+use super::column::ColumnName;
 use crate::commands::samples::rows_of;
 use crate::error::{Error, Result};
-use crate::lang::value::{Record, Value, ops, path};
+use crate::lang::value::{ColumnReader, Record, Table, Value, ops, path};
 use crate::session::parameters::{Located, Parameters, flag, optional, required, rest_located};
 use crate::session::{Argument, Command, Expecting, Returns, spelling};
 use ecow::EcoString;
@@ -20,7 +19,7 @@ impl Argument for Length {
 
     fn from_value(value: &Value) -> Result<Self> {
         Ok(Self(match value {
-            Value::List(list) => list.items().len(),
+            Value::List(list) => list.len(),
             Value::Record(record) => record.columns().len(),
             other => spelling(other)?.chars().count(),
         }))
@@ -47,6 +46,24 @@ pub fn commands() -> Vec<Command> {
             .example("length Škoda", "5")
             .takes(required::<Length>("VALUE"))
             .compute(|Length(length)| Ok(length)),
+        Command::new(
+            "type",
+            "What a value is: nothing, boolean, number, text, list, table or record",
+        )
+        .example("type 1.50", "number")
+        .example("type (inv show)", "table")
+        .takes(value())
+        .compute(|value| {
+            Ok(match value {
+                Value::Nothing => "nothing",
+                Value::Bool(_) => "boolean",
+                Value::Int(_) | Value::Decimal(_) => "number",
+                Value::Text(_) => "text",
+                Value::List(list) if list.columns().is_some() => "table",
+                Value::List(_) => "list",
+                Value::Record(_) => "record",
+            })
+        }),
         Command::new("append", "A list with one more item")
             .example(
                 "let bag = [rope]; $bag = (append $bag ruby); echo $bag",
@@ -106,7 +123,7 @@ pub fn commands() -> Vec<Command> {
 fn nested(whole: &Value, name: &str) -> Option<Result<Value>> {
     let cells = ColumnReader::named(name);
     let Value::List(rows) = whole else { return cells.find(whole).cloned().map(Ok) };
-    let column = || Value::list(rows.items().iter().map(|row| cells.of(row).clone()));
+    let column = || Value::list(cells.column(rows)?.iter());
     cells.check(rows, rows.columns().as_ref()).is_ok().then(column)
 }
 
@@ -136,8 +153,8 @@ fn without(whole: &mut Value, names: &[Located<ColumnName>]) -> Result<()> {
     for name in names {
         let key = key_in(whole, &name.0);
         // A column may be called `2026`.
-        let first_row = whole.items().first().unwrap_or(&Value::Nothing);
-        let is_column = matches!(first_row, Value::Record(row) if row.get(&name.0).is_some());
+        let first_row = if let Value::List(list) = whole { list.get(0) } else { None };
+        let is_column = matches!(first_row, Some(Value::Record(row)) if row.get(&name.0).is_some());
         match path::slot(whole, &key) {
             _ if is_column => columns.push(&name.0),
             Some(slot) => slots.push(slot),
@@ -149,12 +166,11 @@ fn without(whole: &mut Value, names: &[Located<ColumnName>]) -> Result<()> {
     }
     if let Value::List(list) = &*whole
         && !columns.is_empty()
+        && let Some(table) = list.to_table()?
     {
-        let table = RowSet::new(list.clone());
-        if let Some(all) = &table.columns {
-            let kept = all.iter().filter(|name| !columns.contains(name));
-            *whole = rows::keep_columns(&table, kept.cloned().collect())?;
-        }
+        *whole =
+            Table::new(table.len(), table.columns().filter(|(name, _)| !columns.contains(&name)))
+                .value()?;
     }
     slots.sort_unstable();
     slots.dedup();
@@ -162,16 +178,15 @@ fn without(whole: &mut Value, names: &[Located<ColumnName>]) -> Result<()> {
 }
 
 fn remove(whole: &mut Value, slots: &[usize]) -> Result<()> {
-    let length = whole.items().len();
+    let length = whole.count();
     match (&mut *whole, slots) {
         (_, []) => {}
         // As for a queue or a stack, which are changed in place.
         (Value::List(list), [0]) => list.narrow(1..length)?,
         (Value::List(list), &[last]) if last + 1 == length => list.narrow(0..last)?,
         (Value::List(list), _) => {
-            let all = list.items().iter().enumerate();
-            let kept = all.filter(|(slot, _)| slots.binary_search(slot).is_err());
-            *whole = list.with_items(kept.map(|(_, item)| item.clone()))?;
+            let is_kept = |row: &u32| slots.binary_search(&(*row as usize)).is_err();
+            *whole = list.take((0..length as u32).filter(is_kept).collect())?;
         }
         (Value::Record(record), _) => {
             for &slot in slots.iter().rev() {
@@ -189,7 +204,7 @@ fn slice(whole: &mut Value, from: usize, to: Option<usize>) -> Result<()> {
         Value::Nothing => {}
         Value::Record(_) => return Err(Error::new("`slice` needs text or a list, not a record")),
         Value::List(list) => {
-            let end = end.min(list.items().len());
+            let end = end.min(list.len());
             list.narrow(from.min(end)..end)?;
         }
         _ => {

@@ -1,12 +1,11 @@
 //! Stages that keep some of a table's rows or columns.
 
-use super::column::{ColumnName, ColumnReader, RowSet};
+use super::column::{ColumnName, RowSet};
 use crate::error::{Error, Result};
-use crate::lang::value::{TableBuilder, Value};
+use crate::lang::value::{Groups, Table, Value};
 use crate::session::parameters::{Located, optional, required, rest_located};
 use crate::session::{Command, Returns, Rows};
-use ecow::EcoString;
-use indexmap::IndexSet;
+use indexmap::IndexMap;
 use std::ops::Range;
 
 pub fn commands() -> Vec<Command> {
@@ -46,36 +45,45 @@ pub fn commands() -> Vec<Command> {
             .returns(Returns::Derived)
             .takes((rows(), optional::<usize>("N")))
             .shrink(|rows, count| keep_end(rows, count, |count, length| length - count..length)),
+        Command::new("reverse", "The rows from the last to the first")
+            .example("1..3 | reverse", "3\n2\n1")
+            .returns(Returns::Derived)
+            .takes(rows())
+            .compute(|Rows(rows)| rows.take((0..rows.len() as u32).rev().collect())),
+        Command::new("uniq", "The first of the rows that are equal in some columns, or in all")
+            .example("[a, b, a] | uniq", "a\nb")
+            .example("[{k: 1, n: x}, {k: 1, n: y}] | uniq k | get n", "x")
+            .returns(Returns::Derived)
+            .takes((required::<RowSet>("ROWS"), rest_located::<ColumnName>("COLUMN", 0)))
+            .compute(|(rows, names)| {
+                let keys = match names.is_empty().then(|| rows.list.to_table()).transpose()? {
+                    Some(Some(table)) => table.columns().map(|(_, column)| column).collect(),
+                    Some(None) => vec![rows.items()?],
+                    None => rows.all_given(&names)?,
+                };
+                rows.list.take(Groups::of(&keys, rows.len())?.firsts)
+            }),
         Command::new("count", "How many rows there are")
             .example("[a, b, c] | count", "3")
             .returns(Returns::Derived)
             .takes(rows())
-            .compute(|Rows(rows)| Ok(rows.items().len())),
+            .compute(|Rows(rows)| Ok(rows.len())),
     ]
 }
 
-fn select(table: &RowSet, given: &[Located<ColumnName>]) -> Result<Value> {
-    if table.columns.is_none() && !table.rows().is_empty() {
-        return Err(Error::new("`select` needs a table, not a plain list"));
-    }
-    let mut names = IndexSet::<EcoString>::new();
-    for name in given {
-        names.insert(table.cells_of(name)?.name().clone());
-    }
-    keep_columns(table, names.into_iter().collect())
+pub fn page() -> Command {
+    Command::new("page", "Show all of a long result, at the prompt a screen at a time")
+        .example("1..2 | page", "1\n2")
+        .takes(required::<Value>("VALUE"))
+        .run(|oddlot, value| oddlot.page(&value))
 }
 
-pub fn keep_columns(table: &RowSet, names: Vec<EcoString>) -> Result<Value> {
-    let columns: Vec<ColumnReader> =
-        names.iter().map(|name| table.cells(name)).collect::<Result<_>>()?;
-    let mut kept = TableBuilder::new(names.into());
-    for row in table.rows() {
-        for cells in &columns {
-            cells.copy(row, &mut kept);
-        }
-        kept.end_row()?;
+fn select(rows: &RowSet, given: &[Located<ColumnName>]) -> Result<Value> {
+    if rows.columns.is_none() && rows.len() > 0 {
+        return Err(Error::new("`select` needs a table, not a plain list"));
     }
-    kept.finish()
+    let columns = given.iter().map(|name| Ok((name.0.clone(), rows.given(name)?)));
+    Table::new(rows.len(), columns.collect::<Result<IndexMap<_, _>>>()?).value()
 }
 
 /// `end` tells which items are meant, from how many are wanted and how many there are.
@@ -84,11 +92,11 @@ fn keep_end(
     count: Option<usize>,
     end: fn(usize, usize) -> Range<usize>,
 ) -> Result<()> {
-    let length = rows.as_list()?.items().len();
+    let length = rows.as_list()?.len();
     let range = end(count.unwrap_or(1).min(length), length);
     match rows {
         Value::List(list) if count.is_some() => list.narrow(range)?,
-        _ => *rows = rows.items()[range].first().cloned().into(),
+        _ => *rows = rows.as_list()?.get(range.start).into(),
     }
     Ok(())
 }

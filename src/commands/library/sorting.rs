@@ -1,11 +1,12 @@
 //! `sort`.
 
-use super::column::{ColumnName, ColumnReader, RowSet};
+use super::column::{ColumnName, RowSet};
 use crate::error::Result;
-use crate::lang::value::{Resemblance, Value, inference::Cause, ops};
+use crate::lang::value::{Cell, Column, ColumnView, Resemblance, Value, inference::Cause, ops};
 use crate::session::parameters::{Located, required, rest_located, switch};
 use crate::session::{Command, Returns, Rows};
-use crate::text;
+use crate::{cores, text};
+use ecow::EcoString;
 use std::cmp::Ordering;
 
 #[derive(Clone, Copy, PartialEq)]
@@ -27,7 +28,8 @@ impl SortDirection {
 }
 
 struct SortKey {
-    cells: ColumnReader,
+    name: EcoString,
+    cells: Column,
     direction: Option<SortDirection>,
 }
 
@@ -48,14 +50,13 @@ pub fn command() -> Command {
 }
 
 fn sort(table: &RowSet, words: &[Located<ColumnName>], is_reversed: bool) -> Result<Value> {
-    let mut rows: Vec<&Value> = table.rows().iter().collect();
+    let mut rows: Vec<_> = (0..table.len() as u32).collect();
     // Each pass keeps the order of its ties, so the first key is sorted by last.
-    for key in keys(table, words)?.iter_mut().rev() {
-        key.direction = key.direction.or(is_reversed.then_some(SortDirection::Descending));
-        let resemblance = key.cells.resemblance(table.rows());
-        rows = sorted_by(key, resemblance, rows)?;
+    for key in keys(table, words)?.iter().rev() {
+        let is_descending = key.direction.map_or(is_reversed, |it| it == SortDirection::Descending);
+        rows = key.sort(rows, is_descending)?;
     }
-    table.list.with_items(rows.into_iter().cloned())
+    table.list.take(rows)
 }
 
 fn keys(table: &RowSet, words: &[Located<ColumnName>]) -> Result<Vec<SortKey>> {
@@ -66,89 +67,164 @@ fn keys(table: &RowSet, words: &[Located<ColumnName>]) -> Result<Vec<SortKey>> {
             (Some(direction), Some(key)) => key.direction = Some(direction),
             // A plain list has no column, so there the direction stands alone.
             (Some(direction), None) if table.columns.is_none() && words.len() == 1 => {
-                keys.push(SortKey { cells: table.items()?, direction: Some(direction) });
+                keys.push(SortKey {
+                    name: "it".into(),
+                    cells: table.items()?,
+                    direction: Some(direction),
+                });
             }
             (_, undirected) => {
                 let slip =
                     undirected.and_then(|_| text::did_you_mean(&word.0, SortDirection::WORDS));
-                let cells = table.cells_of(word).map_err(|error| match &slip {
+                let cells = table.given(word).map_err(|error| match &slip {
                     Some(slip) => error.more_help(slip),
                     None => error,
                 })?;
-                keys.push(SortKey { cells, direction: None });
+                keys.push(SortKey { name: word.0.clone(), cells, direction: None });
             }
         }
     }
     if keys.is_empty() {
-        keys.push(SortKey { cells: table.items()?, direction: None });
+        keys.push(SortKey { name: "it".into(), cells: table.items()?, direction: None });
     }
     Ok(keys)
 }
 
-/// Text that resembles numbers or dates goes in their order, and its stray words after them.
-fn sorted_by<'a>(
-    key: &SortKey,
-    resemblance: Option<Resemblance>,
-    rows: Vec<&'a Value>,
-) -> Result<Vec<&'a Value>> {
-    if let Some(resemblance) = &resemblance {
-        resemblance.refuse(&[Cause::Unsettled], key.cells.name())?;
+impl SortKey {
+    /// Text that resembles numbers or dates goes in their order, and its stray words after them.
+    fn sort(&self, rows: Vec<u32>, is_descending: bool) -> Result<Vec<u32>> {
+        if let Some(nested) = self.cells.first_nested() {
+            ops::compare(&nested, &nested)?;
+        }
+        let cells = self.cells.view();
+        let Some(resemblance) = Resemblance::of(cells) else {
+            return sorted(cells, rows, is_descending);
+        };
+        resemblance.refuse(&[Cause::Unsettled], &self.name)?;
+        let keys = Column::of(self.cells.iter().map(|cell| resemblance.key(&cell)))?;
+        let (words, others) =
+            rows.into_iter().partition(|&row| keys.view().get(row as usize) == Cell::Nothing);
+        Ok([sorted(keys.view(), others, is_descending)?, sorted(cells, words, is_descending)?]
+            .concat())
     }
-    let mut known: Vec<SortedRow> = Vec::with_capacity(rows.len());
-    let mut words = Vec::new();
-    let mut unknown = Vec::new();
-    for row in rows {
-        let own = key.cells.of(row);
-        let cell = resemblance.as_ref().map_or_else(|| own.clone(), |it| it.key(own));
-        if own.is_nothing() {
-            unknown.push(row);
-        } else if cell.is_nothing() {
-            words.push(row);
-        } else {
-            // If every cell can be compared with the first, they can all be with each other.
-            ops::compare(&cell, known.first().map_or(&cell, |first| &first.cell))?;
-            known.push(SortedRow { rough: rough_place(&cell), cell, row });
+}
+
+/// Ties keep their order, and unknown cells go last.
+fn sorted(cells: ColumnView, mut rows: Vec<u32>, is_descending: bool) -> Result<Vec<u32>> {
+    let cell = |row: u32| cells.get(row as usize);
+    let unknown: Vec<_> = rows.extract_if(.., |row| cell(*row) == Cell::Nothing).collect();
+    let ranks = match cells.repeats() {
+        Some(repeats) => {
+            let known = repeats.firsts.iter().copied().filter(|&row| cell(row) != Cell::Nothing);
+            let firsts = by_value(cells, known.collect(), false)?;
+            let mut ranks = vec![0; repeats.firsts.len()];
+            for (rank, equal) in
+                (0..).zip(firsts.chunk_by(|&a, &b| order(cell(a), cell(b)).is_eq()))
+            {
+                equal.iter().for_each(|&row| ranks[repeats.kinds[row as usize] as usize] = rank);
+            }
+            Some(cores::map(&repeats.kinds, |&kind| ranks[kind as usize]))
+        }
+        None => None,
+    };
+    let mut rows = match ranks {
+        Some(ranks) => by_place(&rows, is_descending, |row| ranks[row as usize], None),
+        None => by_value(cells, rows, is_descending)?,
+    };
+    rows.extend(unknown);
+    Ok(rows)
+}
+
+/// Of known cells.
+fn by_value(cells: ColumnView, rows: Vec<u32>, is_descending: bool) -> Result<Vec<u32>> {
+    let Some(first) = rows.first().map(|&row| cells.get(row as usize)) else { return Ok(rows) };
+    let mut shared = if let Cell::Text(text) = first {
+        text.bytes().take_while(u8::is_ascii).count()
+    } else {
+        0
+    };
+    let mut is_exact = true;
+    for cell in rows.iter().map(|&row| cells.get(row as usize)) {
+        match (first, cell) {
+            (Cell::Text(first), Cell::Text(text)) => {
+                shared = first
+                    .bytes()
+                    .zip(text.bytes())
+                    .take(shared)
+                    .take_while(|(a, b)| a == b)
+                    .count();
+                is_exact = false;
+            }
+            (Cell::Int(_) | Cell::Decimal(_), Cell::Int(_) | Cell::Decimal(_)) => {
+                is_exact &= exact_place(cell).is_some()
+            }
+            _ => _ = ops::compare(&cell.value(), &first.value())?,
         }
     }
-    if !words.is_empty() {
-        words = sorted_by(key, None, words)?;
-    }
-    match key.direction {
-        Some(SortDirection::Descending) => known.sort_by(|a, b| b.order(a)),
-        _ => known.sort_by(SortedRow::order),
-    }
-    Ok(known.into_iter().map(|entry| entry.row).chain(words).chain(unknown).collect())
+    let place = |row: u32| rough_place(cells.get(row as usize), shared);
+    Ok(by_place(&rows, is_descending, place, (!is_exact).then_some(cells)))
 }
 
-struct SortedRow<'a> {
-    rough: i64,
-    cell: Value,
-    row: &'a Value,
+/// By a number for each row. Where that is the same, any `cells` decide.
+fn by_place(
+    rows: &[u32],
+    is_descending: bool,
+    place: impl Fn(u32) -> i64 + Sync,
+    cells: Option<ColumnView>,
+) -> Vec<u32> {
+    let directed = |place: i64| if is_descending { !place } else { place };
+    let mut entries = cores::tabulate(rows.len(), |at| (directed(place(rows[at])), at as u32));
+    cores::sort(&mut entries);
+    if let Some(cells) = cells {
+        let cell = |entry: &(i64, u32)| cells.get(rows[entry.1 as usize] as usize);
+        cores::runs(
+            &mut entries,
+            |a, b| a.0 == b.0,
+            |run| {
+                run.sort_by(|a, b| {
+                    if is_descending { order(cell(b), cell(a)) } else { order(cell(a), cell(b)) }
+                })
+            },
+        );
+    }
+    cores::map(&entries, |&(_, at)| rows[at as usize])
 }
 
-impl SortedRow<'_> {
-    #[inline]
-    fn order(&self, other: &Self) -> Ordering {
-        if self.rough != other.rough {
-            self.rough.cmp(&other.rough)
-        } else if self.cell == other.cell {
-            Ordering::Equal
-        } else {
-            ops::compare(&self.cell, &other.cell).ok().flatten().unwrap_or(Ordering::Equal)
-        }
+/// As `ops::compare` orders cells that can be compared.
+#[inline]
+fn order(a: Cell, b: Cell) -> Ordering {
+    match (a, b) {
+        (Cell::Text(a), Cell::Text(b)) => text::alphabetical(a, b).then_with(|| a.cmp(b)),
+        _ => ops::compare(&a.value(), &b.value()).ok().flatten().unwrap_or(Ordering::Equal),
     }
 }
 
-/// A number that is never less for a later cell, and so settles most comparisons cheaply.
-fn rough_place(cell: &Value) -> i64 {
-    const PARTS: i64 = 10_000;
+const PLACES: u32 = 4;
+
+/// A number in ten-thousandths, if it is a whole number of them that fits.
+#[inline]
+fn exact_place(cell: Cell) -> Option<i64> {
     match cell {
-        Value::Int(int) => int.saturating_mul(PARTS),
-        Value::Decimal(decimal) => {
-            let parts = decimal.mantissa() * i128::from(PARTS) / 10_i128.pow(decimal.scale());
+        Cell::Int(int) => int.checked_mul(10_i64.pow(PLACES)),
+        Cell::Decimal(decimal) => i64::try_from(decimal.mantissa())
+            .ok()?
+            .checked_mul(10_i64.pow(PLACES.checked_sub(decimal.scale())?)),
+        _ => None,
+    }
+}
+
+/// A number that is never less for a later cell, and so settles most comparisons cheaply. All text
+/// starts with the same `shared` bytes.
+#[inline]
+fn rough_place(cell: Cell, shared: usize) -> i64 {
+    exact_place(cell).unwrap_or_else(|| match cell {
+        Cell::Int(int) => int.saturating_mul(10_i64.pow(PLACES)),
+        Cell::Decimal(decimal) => {
+            let parts = decimal.mantissa() * 10_i128.pow(PLACES) / 10_i128.pow(decimal.scale());
             parts.clamp(i64::MIN.into(), i64::MAX.into()) as i64
         }
-        Value::Text(words) => (text::alphabetical_start(words) >> 1) as i64,
-        _ => 0,
-    }
+        Cell::Text(text) => text::alphabetical_start(&text[shared..]).cast_signed() ^ i64::MIN,
+        Cell::Bool(truth) => truth.into(),
+        Cell::Nothing | Cell::Nested(_) => 0,
+    })
 }

@@ -28,12 +28,16 @@ pub fn commands() -> Vec<Command> {
             .compute(|Known(text)| Ok(text.map(|text| Value::from(text.trim())))),
         Command::new("replace", "Text with NEW in place of each OLD")
             .example(r#"replace "F 150 XL" " " "-""#, "F-150-XL")
+            .details("With --regex, OLD is a regular expression, and `$1` or `${name}` in NEW one of its groups.")
+            .example(r"replace 'Lee, Ann' '(\w+), (\w+)' '$2 $1' --regex", "Ann Lee")
             .takes((
                 known_text(),
                 required::<EcoString>("OLD").located(),
                 required::<EcoString>("NEW"),
+                switch("--regex"),
             ))
-            .compute(|(Known(text), old, new)| {
+            .compute(|(Known(text), old, new, is_regex)| {
+                let replace = if is_regex { super::patterns::replace } else { replace };
                 if old.is_empty() {
                     return Err(old.blame(Error::new("the text to replace is empty")));
                 }

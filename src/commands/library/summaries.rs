@@ -1,34 +1,37 @@
 //! Stages that make one figure of many cells, for a whole table or for each group of its rows.
 
-use super::column::{CellKey, ColumnName, ColumnReader, RowSet};
+use super::column::{ColumnName, RowSet};
+use crate::cores;
 use crate::error::{Error, Result};
 use crate::lang::value::ops::{self, Op};
-use crate::lang::value::{Resemblance, TableBuilder, Value, inference::Cause};
+use crate::lang::value::{
+    Cell, Cells, Column, ColumnView, Groups, Resemblance, Table, Value, inference::Cause,
+};
 use crate::session::parameters::{
     Located, Parameters, optional, repeated_located, required, rest_located,
 };
-use crate::session::{Command, Returns, Rows};
+use crate::session::{Command, Returns};
 use ecow::{EcoString, eco_format};
-use hashbrown::HashTable;
 use indexmap::IndexSet;
 use std::cmp::Ordering;
-use std::hash::{BuildHasher, Hash, Hasher};
 
 #[derive(Clone, Copy, PartialEq)]
-enum Measure {
+pub enum Measure {
     Sum,
     Avg,
+    Median,
     Min,
     Max,
 }
 
 impl Measure {
-    const ALL: [Self; 4] = [Self::Sum, Self::Avg, Self::Min, Self::Max];
+    const ALL: [Self; 5] = [Self::Sum, Self::Avg, Self::Median, Self::Min, Self::Max];
 
     fn flag(self) -> &'static str {
         match self {
             Self::Sum => "--sum",
             Self::Avg => "--avg",
+            Self::Median => "--median",
             Self::Min => "--min",
             Self::Max => "--max",
         }
@@ -42,103 +45,144 @@ impl Measure {
         Command::new(self.word(), summary)
             .example(code, output)
             .returns(Returns::Derived)
-            .takes((required::<Rows>("ROWS"), optional::<ColumnName>("COLUMN").located()))
-            .compute(move |(Rows(rows), column)| {
-                let table = RowSet::new(rows);
-                let cells = match &column.value {
-                    Some(ColumnName(name)) => {
-                        table.cells(name).map_err(|error| column.blame(error))?
-                    }
-                    None => table.items()?,
+            .takes((required::<RowSet>("ROWS"), optional::<ColumnName>("COLUMN").located()))
+            .compute(move |(rows, given)| {
+                let (name, column) = match given.transpose() {
+                    Some(given) => (given.0.clone(), rows.given(&given)?),
+                    None => ("it".into(), rows.items()?),
                 };
-                let measured = Measured::new(self, cells, &table)?;
-                let mut figure = RunningFigure::new(self);
-                for row in table.rows() {
-                    figure.add(&measured, row)?;
-                }
-                figure.finish()
+                let measured = Measured::new(self, &name, column)?;
+                let (mut figure, task) = (RunningFigure::default(), measured.task());
+                task.cells.iter().try_for_each(|cell| figure.add(task, cell))?;
+                figure.finish(self)
             })
     }
 }
 
 /// A column that is fit for a measure.
-struct Measured {
-    cells: ColumnReader,
+pub struct Measured {
+    measure: Measure,
+    name: EcoString,
+    column: Column,
     resemblance: Option<Resemblance>,
 }
 
+/// The same, as another thread can have it.
+#[derive(Clone, Copy)]
+struct Task<'a> {
+    measure: Measure,
+    name: &'a str,
+    cells: ColumnView<'a>,
+    resemblance: Option<&'a Resemblance>,
+}
+
 impl Measured {
-    fn new(measure: Measure, cells: ColumnReader, table: &RowSet) -> Result<Self> {
-        let resemblance = cells.resemblance(table.rows());
-        if let Some(resemblance) = &resemblance {
-            let refusal = resemblance.refuse(&[Cause::Stray, Cause::Unsettled], cells.name());
-            refusal
-                .map_err(|error| error.context(format!("cannot take the {}", measure.word())))?;
+    pub fn new(measure: Measure, name: &str, column: Column) -> Result<Self> {
+        let resemblance = Resemblance::of(column.view());
+        let refusal = match (&resemblance, column.first_nested()) {
+            (Some(resemblance), _) => resemblance.refuse(&[Cause::Stray, Cause::Unsettled], name),
+            (_, Some(nested)) => Err(Error::new(format!("one cell is {}", nested.describe()))),
+            _ => Ok(()),
+        };
+        refusal.map_err(|error| error.context(format!("cannot take the {}", measure.word())))?;
+        Ok(Self { measure, name: name.into(), column, resemblance })
+    }
+
+    fn task(&self) -> Task<'_> {
+        let Self { measure, name, column, resemblance } = self;
+        Task { measure: *measure, name, cells: column.view(), resemblance: resemblance.as_ref() }
+    }
+
+    /// One for each group.
+    pub fn figures(&self, groups: &Groups) -> Result<Column> {
+        Ok(Column::new(self.task().figures(groups)?, None))
+    }
+}
+
+impl Task<'_> {
+    fn figures(self, groups: &Groups) -> Result<Cells> {
+        let mut figures = vec![RunningFigure::default(); groups.firsts.len()];
+        for (cell, &group) in self.cells.iter().zip(&groups.kinds) {
+            figures[group as usize].add(self, cell)?;
         }
-        Ok(Self { cells, resemblance })
+        let mut cells = Cells::with_capacity(figures.len());
+        for figure in figures {
+            cells.push(Cell::of(&figure.finish(self.measure)?).unwrap_or(Cell::Nothing));
+        }
+        Ok(cells)
+    }
+
+    #[cold]
+    fn not_a_number(self, cell: &Value) -> Error {
+        let what =
+            if self.measure == Measure::Median { "have a median" } else { "can be added up" };
+        let error = Error::new(format!("only numbers {what}, not {}", cell.describe()));
+        let Some(resemblance) = self.resemblance else { return error };
+        let cure = format!("read text as numbers with `with {0} (number {0})`", self.name);
+        resemblance.explain(error.help(cure), self.name)
     }
 }
 
 /// A measure of the cells that have come so far.
+#[derive(Clone, Default)]
 struct RunningFigure {
-    measure: Measure,
+    /// For a median, the list of them.
     value: Value,
     known: usize,
 }
 
 impl RunningFigure {
-    fn new(measure: Measure) -> Self {
-        let value = match measure {
-            Measure::Sum | Measure::Avg => Value::Int(0),
-            Measure::Min | Measure::Max => Value::Nothing,
-        };
-        Self { measure, value, known: 0 }
-    }
-
     #[inline]
-    fn add(&mut self, column: &Measured, row: &Value) -> Result<()> {
-        let cell = column.cells.of(row);
-        if cell.is_nothing() {
+    fn add(&mut self, task: Task, cell: Cell) -> Result<()> {
+        if matches!(cell, Cell::Nothing) {
             return Ok(());
         }
+        let cell = cell.value();
         self.known += 1;
-        let wanted = match self.measure {
+        let wanted = match task.measure {
             Measure::Min => Ordering::Less,
             Measure::Max => Ordering::Greater,
-            _ if matches!(cell, Value::Int(_) | Value::Decimal(_)) => {
-                self.value = Op::Add.apply(&self.value, cell)?;
-                return Ok(());
+            _ if !matches!(cell, Value::Int(_) | Value::Decimal(_)) => {
+                return Err(task.not_a_number(&cell));
             }
-            _ => return Err(not_a_number(cell, column)),
+            Measure::Median if self.known == 1 => {
+                return Value::list([cell]).map(|list| self.value = list);
+            }
+            Measure::Median => return ops::append(&mut self.value, cell),
+            Measure::Sum | Measure::Avg => {
+                let so_far = if self.known == 1 { &Value::Int(0) } else { &self.value };
+                return Op::Add.apply(so_far, &cell).map(|sum| self.value = sum);
+            }
         };
-        let order = match &column.resemblance {
-            Some(resemblance) if resemblance.key(cell).is_nothing() => return Ok(()),
+        let order = match task.resemblance {
+            Some(resemblance) if resemblance.key(&cell).is_nothing() => return Ok(()),
             Some(resemblance) => {
-                ops::compare(&resemblance.key(cell), &resemblance.key(&self.value))
+                ops::compare(&resemblance.key(&cell), &resemblance.key(&self.value))
             }
-            None => ops::compare(cell, &self.value),
+            None => ops::compare(&cell, &self.value),
         };
         if order?.is_none_or(|order| order == wanted) {
-            self.value = cell.clone();
+            self.value = cell;
         }
         Ok(())
     }
 
-    fn finish(self) -> Result<Value> {
-        match (self.measure, self.known) {
-            (Measure::Avg, 0) => Ok(Value::Nothing),
-            (Measure::Avg, known) => Op::Divide.apply(&self.value, &known.into()),
+    fn finish(self, measure: Measure) -> Result<Value> {
+        match (measure, self.known) {
+            (Measure::Sum, 0) => Ok(Value::Int(0)),
+            (Measure::Avg, known @ 1..) => Op::Divide.apply(&self.value, &known.into()),
+            (Measure::Median, known @ 1..) => {
+                let mut numbers: Vec<_> = self.value.items().iter().collect();
+                let (lower, &mut middle, _) =
+                    numbers.select_nth_unstable_by_key(known / 2, |it| it.as_decimal());
+                match lower.iter().max_by_key(|it| it.as_decimal()).filter(|_| known % 2 == 0) {
+                    Some(below) => Op::Divide.apply(&Op::Add.apply(below, middle)?, &Value::Int(2)),
+                    None => Ok(middle.clone()),
+                }
+            }
             _ => Ok(self.value),
         }
     }
-}
-
-#[cold]
-fn not_a_number(cell: &Value, Measured { cells, resemblance }: &Measured) -> Error {
-    let error = Error::new(format!("only numbers can be added up, not {}", cell.describe()));
-    let Some(resemblance) = resemblance else { return error };
-    let cure = format!("read text as numbers with `with {0} (number {0})`", cells.name());
-    resemblance.explain(error.help(cure), cells.name())
 }
 
 /// What one of `group`'s flags asks for.
@@ -155,12 +199,13 @@ pub fn commands() -> Vec<Command> {
             "3",
         ),
         Measure::Avg.command("The mean of a column or a list", "[1, 2] | avg", "1.5"),
+        Measure::Median.command("The middle value of a column or a list, or the mean of the two there", "[9, 1, 2, 4] | median", "3"),
         Measure::Min.command("The least value of a column or a list", "[3, 1, 2] | min", "1"),
         Measure::Max.command("The greatest value of a column or a list", "[3, 1, 2] | max", "3"),
         Command::new("group", "A row for each value of some columns, with its count")
             .details(
                 "Each flag adds a column, and leaves out unknown cells. A sum keeps its column's \
-                 name; the others are `avg_price` and so on.",
+                 name; the others are `avg_price` and so on. Without a column, a whole table is one group.",
             )
             .example(
                 "[{make: Ford, price: 9}, {make: Ford, price: 1}] | group make --sum price --max \
@@ -170,13 +215,11 @@ pub fn commands() -> Vec<Command> {
             .example("[a, b, a] | group | to csv", "value,count\na,2\nb,1")
             .returns(Returns::Derived)
             .takes((
-                required::<Rows>("ROWS"),
+                required::<RowSet>("ROWS"),
                 rest_located::<ColumnName>("COLUMN", 0),
                 aggregates(),
             ))
-            .compute(|(Rows(rows), keys, aggregates)| {
-                group(&RowSet::new(rows), &keys, &aggregates)
-            }),
+            .compute(|(rows, keys, aggregates)| group(&rows, &keys, &aggregates)),
     ]
 }
 
@@ -194,99 +237,47 @@ fn aggregates() -> impl Parameters<Values = Vec<Aggregate>> {
     })
 }
 
-struct RowGroup<'a> {
-    first_row: &'a Value,
-    count: usize,
-}
-
-/// Rows with the same keys, numbered in the order in which they were first met.
-struct RowGroups<'a> {
-    keys: &'a [ColumnReader],
-    groups: Vec<RowGroup<'a>>,
-    /// Each group's hash and number. Its keys are read from its first row.
-    numbers: HashTable<(u64, usize)>,
-    hasher: foldhash::fast::RandomState,
-}
-
-impl<'a> RowGroups<'a> {
-    fn new(keys: &'a [ColumnReader]) -> Self {
-        Self { keys, groups: Vec::new(), numbers: HashTable::new(), hasher: Default::default() }
-    }
-
-    /// Gives the number of the row's group.
-    #[inline]
-    fn add(&mut self, row: &'a Value) -> usize {
-        let mut hasher = self.hasher.build_hasher();
-        for cells in self.keys {
-            CellKey::of(cells.of(row)).hash(&mut hasher);
-        }
-        let hash = hasher.finish();
-        let is_its_group = |&(known, number): &(u64, usize)| {
-            let first_row = self.groups[number].first_row;
-            known == hash
-                && self
-                    .keys
-                    .iter()
-                    .all(|cells| CellKey::of(cells.of(row)) == CellKey::of(cells.of(first_row)))
-        };
-        let entry = self.numbers.entry(hash, is_its_group, |&(hash, _)| hash);
-        let (_, number) = *entry.or_insert((hash, self.groups.len())).get();
-        match self.groups.get_mut(number) {
-            Some(group) => group.count += 1,
-            None => self.groups.push(RowGroup { first_row: row, count: 1 }),
-        }
-        number
-    }
-}
-
-fn group(table: &RowSet, keys: &[Located<ColumnName>], aggregates: &[Aggregate]) -> Result<Value> {
+fn group(rows: &RowSet, keys: &[Located<ColumnName>], aggregates: &[Aggregate]) -> Result<Value> {
     let mut measured = Vec::new();
-    for aggregate in aggregates {
-        let column = Measured::new(aggregate.measure, table.cells_of(&aggregate.column)?, table);
-        measured.push(column.map_err(|error| aggregate.column.blame(error))?);
+    for Aggregate { measure, column } in aggregates {
+        measured.push(
+            Measured::new(*measure, &column.0, rows.given(column)?)
+                .map_err(|it| column.blame(it))?,
+        );
     }
-    let mut key_cells: Vec<ColumnReader> =
-        keys.iter().map(|key| table.cells_of(key)).collect::<Result<_>>()?;
-    if keys.is_empty() {
-        key_cells.push(table.items()?);
+    let is_by_item =
+        keys.is_empty() && rows.columns.is_none() && (rows.len() > 0 || aggregates.is_empty());
+    let key_columns = if is_by_item { vec![rows.items()?] } else { rows.all_given(keys)? };
+    let mut groups = Groups::of(&key_columns, rows.len())?;
+    if key_columns.is_empty() {
+        groups.firsts = vec![0];
     }
-
-    let mut groups = RowGroups::new(&key_cells);
-    // Each group has a run of these, one for each aggregate.
-    let mut figures = Vec::new();
-    for row in table.rows() {
-        let start = groups.add(row) * aggregates.len();
-        if start == figures.len() {
-            figures
-                .extend(aggregates.iter().map(|aggregate| RunningFigure::new(aggregate.measure)));
-        }
-        for (index, column) in measured.iter().enumerate() {
-            let added = figures[start + index].add(column, row);
-            added.map_err(|error| aggregates[index].column.blame(error))?;
-        }
+    let sizes = Column::of(groups.sizes().into_iter().map(|size| Value::Int(size.into())))?;
+    let tasks = measured.iter().map(Measured::task).collect();
+    let figures = cores::each(tasks, rows.len(), |task| task.figures(&groups).ok());
+    let mut columns = vec![sizes];
+    for ((cells, measured), aggregate) in figures.into_iter().zip(&measured).zip(aggregates) {
+        // An error cannot leave its thread, so it is met again here.
+        let column =
+            cells.map_or_else(|| measured.figures(&groups), |cells| Ok(Column::new(cells, None)));
+        columns.push(column.map_err(|error| aggregate.column.blame(error))?);
     }
-    drop(groups.numbers);
-
-    let mut result = TableBuilder::new(heading(keys, aggregates).into_iter().collect());
-    let mut figures = figures.into_iter();
-    for RowGroup { first_row, count } in groups.groups {
-        let mut row: Vec<_> = key_cells.iter().map(|cells| cells.of(first_row).clone()).collect();
-        row.push(count.into());
-        for figure in figures.by_ref().take(aggregates.len()) {
-            row.push(figure.finish()?);
-        }
-        result.push(row)?;
-    }
-    result.finish()
+    let firsts = std::rc::Rc::new(groups.firsts);
+    let columns = key_columns.iter().map(|column| column.take(&firsts)).chain(columns);
+    Table::new(firsts.len(), heading(keys, is_by_item, aggregates).into_iter().zip(columns)).value()
 }
 
 /// The names of the result's columns, all different.
-fn heading(keys: &[Located<ColumnName>], aggregates: &[Aggregate]) -> IndexSet<EcoString> {
+fn heading(
+    keys: &[Located<ColumnName>],
+    is_by_item: bool,
+    aggregates: &[Aggregate],
+) -> IndexSet<EcoString> {
     let is_key = |name: &str| keys.iter().any(|key| key.0 == name);
     let is_summed =
         |name: &str| aggregates.iter().any(|it| it.measure == Measure::Sum && it.column.0 == name);
     let mut wanted: Vec<EcoString> = keys.iter().map(|key| key.0.clone()).collect();
-    if keys.is_empty() {
+    if is_by_item {
         wanted.push("value".into());
     }
     wanted.push(if is_key("count") || is_summed("count") { "rows" } else { "count" }.into());

@@ -42,10 +42,15 @@ impl Delimited {
         let separator = given.or(declared).unwrap_or_else(|| guess_separator(&text, usual));
         check_cells_in_a_line(&text, separator)?;
         let (text, tall_cells) = mend_quotes(text, separator)?;
-        if text.len() > limits::FILE {
+        let file = Self { line_end: line_end(&text), text, separator, tall_cells };
+        // A batch counts its text in 29 bits, and a column in 32.
+        let is_too_long = |part: &TextPart| part.text.len() > limits::TEXT / 2;
+        if file.text.len() > limits::FILE
+            && (file.text.len() > limits::TABLE_FILE || file.parts(1 << 20).iter().any(is_too_long))
+        {
             return Err(too_large());
         }
-        Ok(Self { line_end: line_end(&text), text, separator, tall_cells })
+        Ok(file)
     }
 
     pub fn separator(&self) -> char {
@@ -62,7 +67,9 @@ impl Delimited {
     }
 
     pub(super) fn exceeds(&self, lines: usize) -> bool {
-        count_line_ends(&self.text) > lines && self.lines().nth(lines).is_some()
+        self.text.len() > 2 * lines
+            && count_line_ends(&self.text) > lines
+            && self.lines().nth(lines).is_some()
     }
 
     pub(super) fn parts(&self, size: usize) -> Vec<TextPart<'_>> {
@@ -98,7 +105,9 @@ impl Delimited {
 fn check_cells_in_a_line(text: &str, separator: u8) -> Result<()> {
     const MOST: usize = limits::REPEATED_NAMES / 2;
     let count = |text: &str| memchr::memchr_iter(separator, text.as_bytes()).count();
-    if count(text) > MOST && text.split(char::from(line_end(text))).any(|line| count(line) > MOST) {
+    let end = line_end(text);
+    let may_be_long = text.as_bytes().chunks_exact(MOST / 2).any(|part| !part.contains(&end));
+    if may_be_long && text.split(char::from(end)).any(|line| count(line) > MOST) {
         return Err(Error::new(format!("a line has more than {MOST} cells")));
     }
     Ok(())

@@ -26,7 +26,7 @@ pub fn mend_quotes(text: String, separator: u8) -> Result<(String, Vec<Range<usi
     let mut tall_cells = Vec::new();
     let mut copied = 0;
     let mut from = 0;
-    while let Some(opening) = text[from..].find('"').map(|quote| from + quote) {
+    while let Some(opening) = memchr::memchr(b'"', &text.as_bytes()[from..]).map(|at| from + at) {
         from = opening + 1;
         let start = text[..opening].trim_end_matches(' ').len();
         if start > 0 && !text[..start].ends_with(ends_cell) {

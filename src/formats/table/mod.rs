@@ -14,14 +14,13 @@ use super::source::Origin;
 use super::{CellKind, Place, ReadOptions, Source, Tick};
 use crate::error::{Error, Result};
 use crate::lang::value::inference::{Conventions, Evidence};
-use crate::limits;
+use crate::{cores, limits};
 use header::Header;
-use rayon::prelude::*;
 
 /// The bytes of a file that go into one batch.
 const PART: usize = 1 << 20;
 /// How many batches are read between two ticks.
-const GROUP: usize = 8;
+const GROUP: usize = 32;
 /// How many skipped rows are named.
 const NAMED: usize = 20;
 
@@ -60,8 +59,10 @@ impl Table {
         let mut batches = Vec::new();
         while !parts.is_empty() {
             let group: Vec<_> = parts.drain(..GROUP.min(parts.len())).collect();
-            let read = map(group, count > 1, |part| Batch::read(part(), &header));
-            batches.extend(read.into_iter().map(Batch::settled));
+            let read = cores::each(group, if count > 1 { usize::MAX } else { 0 }, |part| {
+                Batch::read(part(), &header, count > 1)
+            });
+            batches.extend(read);
             tick(batches.len() as u64, count as u64)?;
         }
         let swallowed = || batches.iter().flat_map(|batch| &batch.swallowed);
@@ -131,34 +132,24 @@ impl Table {
 
     /// What the cells of each of `columns` show.
     pub fn evidence(&self, columns: &[usize]) -> Vec<Evidence> {
-        map(columns.to_vec(), self.batches.len() > 1, |column| {
+        cores::each(columns.to_vec(), self.size(), |column| {
             let mut evidence = Evidence::new(self.noun);
             for batch in &self.batches {
-                for row in batch.rows().filter(|row| !row.is_misfit()) {
-                    let (cell, place) = (row.cell(column), row.place().number);
-                    match cell.kind {
+                batch.tally(column, |cell, place, times| {
+                    evidence.repeat(times, |evidence| match cell.kind {
                         CellKind::Blank => {}
                         CellKind::Text | CellKind::Date => evidence.add(cell.value, place),
                         CellKind::Number => evidence.add_number(cell.shown, place),
                         CellKind::Verbatim | CellKind::Failure => {
                             evidence.add_word(cell.shown, place)
                         }
-                    }
-                }
+                    })
+                });
                 if evidence.is_words() {
                     break;
                 }
             }
             evidence
         })
-    }
-}
-
-/// Starting the threads takes longer than reading a small table.
-fn map<T: Send, U: Send>(items: Vec<T>, is_large: bool, work: impl Fn(T) -> U + Sync) -> Vec<U> {
-    if is_large {
-        items.into_par_iter().map(&work).collect()
-    } else {
-        items.into_iter().map(work).collect()
     }
 }

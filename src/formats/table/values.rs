@@ -4,9 +4,9 @@ use super::Table;
 use crate::error::{Error, Result};
 use crate::formats::{Cell, CellKind, Tick};
 use crate::lang::value::inference::{self, Cause, ColumnType, Evidence};
-use crate::lang::value::{TableBuilder, Value, number};
-use crate::numbers::{Form, Mark};
-use crate::{dates, text};
+use crate::lang::value::{self, Cells, Column, List, Value, number};
+use crate::numbers::{self, Form, Mark};
+use crate::{cores, dates, text};
 use ecow::{EcoString, eco_format};
 
 impl Table {
@@ -36,19 +36,34 @@ impl Table {
                 }
             }
         }
-        let mut builder = TableBuilder::new(names.into());
-        let batches = self.take_batches();
-        let count = batches.len() as u64;
-        for (done, batch) in (1..).zip(batches) {
-            for row in batch.rows() {
-                for (&column, &kind) in columns.iter().zip(&types) {
-                    add(row.cell(column), kind, &mut builder);
-                }
-                builder.end_row()?;
-            }
-            tick(done, count)?;
+        let length = self.rows().count();
+        List::check_length(length)?;
+        let mut typed = Vec::new();
+        for (&column, kind) in columns.iter().zip(types) {
+            typed.push(self.drain(column, kind, length));
+            tick(typed.len() as u64, columns.len() as u64)?;
         }
-        Ok((builder.finish()?, [self.notes, self.warnings].concat()))
+        let table = value::Table::new(length, names.into_iter().zip(typed));
+        Ok((table.value()?, [self.notes, self.warnings].concat()))
+    }
+
+    fn drain(&mut self, column: usize, kind: ColumnType, length: usize) -> Column {
+        let is_shared = 2 * self.batches.iter().filter(|it| it.has_repeats(column)).count()
+            > self.batches.len();
+        let parts = cores::each(self.batches.iter_mut().collect(), length, |batch| {
+            let mut cells = Cells::with_capacity(if is_shared { 0 } else { batch.len() });
+            let places = batch.drain(column, is_shared, |cell| add(cell, kind, &mut cells));
+            (cells, places)
+        });
+        let rows = is_shared.then(|| {
+            let (mut rows, mut first) = (Vec::with_capacity(length), 0);
+            for (cells, places) in &parts {
+                rows.extend(places.iter().map(|place| first + place));
+                first += cells.len() as u32;
+            }
+            rows
+        });
+        Column::new(Cells::concat(parts.into_iter().map(|(cells, _)| cells).collect()), rows)
     }
 
     /// Whether it is headed as a date, and may have lost its format.
@@ -119,13 +134,13 @@ impl Table {
 }
 
 #[inline]
-fn add(cell: Cell, kind: ColumnType, table: &mut TableBuilder) {
+fn add(cell: Cell, kind: ColumnType, cells: &mut Cells) {
     let (value, prints_as_shown) = match kind {
-        _ if cell.shown.is_empty() => return table.add(Value::Nothing),
-        ColumnType::Text => return table.add_text(cell.shown),
+        _ if cell.shown.is_empty() => return cells.push(value::Cell::Nothing),
+        ColumnType::Text => return cells.push(value::Cell::Text(cell.shown)),
         ColumnType::Number(mark) => {
             let mark = if cell.kind == CellKind::Number { Some(Mark::Point) } else { mark };
-            let numeral = inference::numeral(cell.shown);
+            let numeral = numbers::plain(cell.shown).or_else(|| inference::numeral(cell.shown));
             let is_plain = numeral.is_some_and(|it| {
                 it.form == Form::Plain && (mark != Some(Mark::Comma) || !it.is_ambiguous())
             });
@@ -139,6 +154,8 @@ fn add(cell: Cell, kind: ColumnType, table: &mut TableBuilder) {
         }
     };
     // What cannot be read is a mark for unknown.
-    let value = value.unwrap_or_default();
-    if prints_as_shown { table.add(value) } else { table.add_spelt(value, cell.shown) }
+    cells.push(value.as_ref().and_then(value::Cell::of).unwrap_or(value::Cell::Nothing));
+    if !prints_as_shown {
+        cells.spell(cell.shown);
+    }
 }

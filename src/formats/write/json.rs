@@ -5,12 +5,16 @@ use crate::error::Result;
 use crate::formats::Tick;
 use crate::lang::value::{Columns, Record, Value};
 use ecow::eco_format;
-use serde::ser::{Error as _, Serialize, Serializer};
+use serde::ser::{Error as _, Serialize, SerializeSeq, Serializer};
 use serde_json::value::RawValue;
 
 /// One line of JSON, with numbers exactly as they are.
 pub fn json(value: &Value) -> String {
     serde_json::to_string(&AsJson(value)).expect("every value has a form in JSON")
+}
+
+pub fn pretty(value: &Value) -> String {
+    serde_json::to_string_pretty(&AsJson(value)).expect("every value has a form in JSON")
 }
 
 struct AsJson<'a>(&'a Value);
@@ -28,7 +32,11 @@ impl Serialize for AsJson<'_> {
                 number.serialize(serializer)
             }
             Value::Text(text) => serializer.serialize_str(text),
-            Value::List(list) => serializer.collect_seq(list.items().iter().map(AsJson)),
+            Value::List(list) => {
+                let mut items = serializer.serialize_seq(Some(list.len()))?;
+                list.iter().try_for_each(|item| items.serialize_element(&AsJson(&item)))?;
+                items.end()
+            }
             Value::Record(record) => {
                 serializer.collect_map(record.fields().map(|(name, field)| (name, AsJson(field))))
             }
@@ -36,27 +44,25 @@ impl Serialize for AsJson<'_> {
     }
 }
 
+/// A row of a `Sheet` as a value again.
+pub(super) fn row(columns: &Columns, mut cells: Vec<Value>) -> Result<Value> {
+    match cells.len() {
+        _ if !columns.is_empty() => Record::new(columns.clone(), cells).map(Into::into),
+        1 => Ok(cells.remove(0)),
+        _ => Value::list(cells),
+    }
+}
+
 impl Sheet<'_> {
-    /// A list, with each row on a line of its own.
-    pub(super) fn json(mut self, tick: Tick) -> Result<Vec<u8>> {
+    /// Each row, with `end` after it.
+    pub(super) fn json_lines(mut self, end: &str, tick: Tick) -> Result<String> {
         let columns = Columns::from(self.columns.clone());
-        let mut json = b"[".to_vec();
-        self.each_row(tick, |index, mut cells| {
-            if index > 0 {
-                json.push(b',');
-            }
-            json.push(b'\n');
-            let row = if !columns.is_empty() {
-                Record::new(columns.clone(), cells)?.into()
-            } else if cells.len() == 1 {
-                cells.remove(0)
-            } else {
-                Value::list(cells)?
-            };
-            Ok(serde_json::to_writer(&mut json, &AsJson(&row))?)
+        let mut lines = String::new();
+        self.each_row(tick, |_, cells| {
+            lines.extend([&json(&row(&columns, cells)?), end]);
+            Ok(())
         })?;
-        json.extend(b"\n]\n");
-        Ok(json)
+        Ok(lines)
     }
 }
 

@@ -125,9 +125,9 @@ fn interpret(input: Input, options: &Options) -> Result<u8> {
     workspace.today = options.today;
 
     let mut oddlot = Session::new(all_commands(), workspace, Box::new(terminal));
-    let Options { format, echo, keep_going, today, .. } = *options;
+    let Options { format, raw: is_raw, echo, keep_going, today, .. } = *options;
     oddlot.settings =
-        Settings { format, echo, keep_going, today, stack_bytes: STACK, ..oddlot.settings };
+        Settings { format, is_raw, echo, keep_going, today, stack_bytes: STACK, ..oddlot.settings };
     oddlot.cancel = cancel;
     oddlot.machine.is_failure_final = !is_dialogue && !keep_going;
     if let Some(seed) = options.seed {

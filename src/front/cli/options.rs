@@ -51,6 +51,9 @@ pub struct Options {
     /// How results are printed
     #[arg(long, global = true, default_value = "text", value_parser = formats())]
     pub format: Format,
+    /// In CSV, leave out the apostrophe that guards a spreadsheet against formulas
+    #[arg(long, global = true)]
+    pub raw: bool,
     /// Print each statement before it runs
     #[arg(long, global = true)]
     pub echo: bool,
@@ -191,6 +194,7 @@ impl Options {
         let format = FORMATS.iter().find(|(_, known)| *known == format);
         let words = [
             format.map(|(name, _)| format!("--format={name}")),
+            self.raw.then(|| "--raw".into()),
             self.user.as_ref().map(|user| format!("--user={user}")),
             self.autosave.then(|| "--autosave".into()),
             self.echo.then(|| "--echo".into()),

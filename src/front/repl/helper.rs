@@ -1,14 +1,15 @@
-//! What the editor asks for as a line is typed: completions, a hint and colours.
+//! What the editor asks for as a line is typed: completions, a hint, colours, and whether it is whole.
 
 use crate::ide::Suggestion;
-use crate::lang::syntax::Class;
+use crate::lang::syntax::{Arena, Class, Parser};
 use crate::session::Session;
 use crate::text;
 use anstyle::{AnsiColor, Style};
+use rustyline::Context;
 use rustyline::completion::{Completer, Pair};
 use rustyline::highlight::{CmdKind, Highlighter};
-use rustyline::hint::{Hint, Hinter};
-use rustyline::{Context, validate::Validator};
+use rustyline::hint::{Hint, Hinter, HistoryHinter};
+use rustyline::validate::{ValidationContext, ValidationResult, Validator};
 use std::{borrow::Cow, cell::RefCell, rc::Rc};
 use unicode_width::UnicodeWidthStr;
 
@@ -26,15 +27,20 @@ fn style(class: Class) -> Style {
     }
 }
 
-pub struct Helper {
-    pub oddlot: Rc<RefCell<Session>>,
-    /// The earlier lines of an unfinished statement.
-    pub before: String,
-}
+pub struct Helper(pub Rc<RefCell<Session>>);
 
 impl rustyline::Helper for Helper {}
 
-impl Validator for Helper {}
+impl Validator for Helper {
+    /// An unfinished statement gets another line, and all its lines can still be edited.
+    fn validate(&self, context: &mut ValidationContext) -> rustyline::Result<ValidationResult> {
+        let arena = Arena::new();
+        let mut parser = Parser::new(&arena, context.input(), 0);
+        while parser.next_statement().is_some() {}
+        let goes_on = parser.is_unfinished && !parser.has_given_up;
+        Ok(if goes_on { ValidationResult::Incomplete } else { ValidationResult::Valid(None) })
+    }
+}
 
 impl Completer for Helper {
     type Candidate = Pair;
@@ -45,50 +51,55 @@ impl Completer for Helper {
         cursor: usize,
         _: &Context,
     ) -> rustyline::Result<(usize, Vec<Pair>)> {
-        let typed = self.before.clone() + &line[..cursor];
-        let (replaced, suggestions) = self.oddlot.borrow().draft(&typed).complete(typed.len());
+        let (replaced, suggestions) = self.0.borrow().draft(&line[..cursor]).complete(cursor);
         let pair = |Suggestion { label, replacement, .. }| Pair { display: label, replacement };
         Ok((cursor.saturating_sub(replaced), suggestions.into_iter().map(pair).collect()))
     }
 }
 
-/// Names of arguments, which the right arrow must not take for text to insert.
-pub struct Usage(String);
+pub struct Suggested {
+    shown: String,
+    /// What the right arrow inserts: the rest of an earlier line, but never the names of arguments.
+    rest: Option<String>,
+}
 
-impl Hint for Usage {
+impl Hint for Suggested {
     fn display(&self) -> &str {
-        &self.0
+        &self.shown
     }
 
     fn completion(&self) -> Option<&str> {
-        None
+        self.rest.as_deref()
     }
 }
 
 impl Hinter for Helper {
-    type Hint = Usage;
+    type Hint = Suggested;
 
-    fn hint(&self, line: &str, cursor: usize, _: &Context) -> Option<Usage> {
-        let oddlot = self.oddlot.borrow();
+    fn hint(&self, line: &str, cursor: usize, context: &Context) -> Option<Suggested> {
+        let oddlot = self.0.borrow();
         let screen = oddlot.console.screen();
         // Without colour, a hint would pass for typing.
         if !screen.color || cursor < line.len() {
             return None;
         }
-        let room = screen.width?.checked_sub(line.width() + "oddlot> …".width() + 1)?;
-        let usage = oddlot.draft(&(self.before.clone() + line)).hint()?;
-        Some(Usage(text::shortened(&usage, room).into()))
+        let last_line = line.rsplit('\n').next().unwrap_or(line);
+        let room = screen.width?.checked_sub(last_line.width() + "oddlot> …".width() + 1)?;
+        let rest = HistoryHinter::new().hint(line, cursor, context);
+        let usage =
+            || oddlot.draft(line).hint().or_else(|| line.ends_with('\n').then(|| "...".into()));
+        let shown = rest.clone().or_else(usage)?;
+        Some(Suggested { shown: text::shortened(&text::visible(&shown), room).into(), rest })
     }
 }
 
 impl Highlighter for Helper {
-    fn highlight<'l>(&self, line: &'l str, _: usize) -> Cow<'l, str> {
-        let oddlot = self.oddlot.borrow();
+    fn highlight<'l>(&self, text: &'l str, _: usize) -> Cow<'l, str> {
+        let oddlot = self.0.borrow();
         let screen = oddlot.console.screen();
-        let text = self.before.clone() + line;
         let mut painted = String::new();
-        let mut done = self.before.len();
-        for (range, class) in oddlot.draft(&text).colours() {
+        let mut done = 0;
+        for (range, class) in oddlot.draft(text).colours() {
             if range.start < done {
                 continue;
             }
@@ -100,7 +111,7 @@ impl Highlighter for Helper {
     }
 
     fn highlight_hint<'h>(&self, hint: &'h str) -> Cow<'h, str> {
-        self.oddlot.borrow().console.screen().styled(FAINT, hint).into()
+        self.0.borrow().console.screen().styled(FAINT, hint).into()
     }
 
     fn highlight_char(&self, _: &str, _: usize, kind: CmdKind) -> bool {

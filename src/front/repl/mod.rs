@@ -7,7 +7,6 @@ pub use editor::Editor;
 
 use crate::error::{Error, Kind, Result};
 use crate::front::dialogue::{self, Parting};
-use crate::lang::syntax::{Arena, Parser};
 use crate::session::Session;
 use crate::source::Source;
 use crate::text;
@@ -77,32 +76,16 @@ fn greet(oddlot: &mut Session) -> Result<()> {
     ))
 }
 
-/// Reads lines until they add up to whole statements. `None` is the end of input.
+/// Reads whole statements. `None` is the end of input.
 fn read(editor: &Editor, oddlot: &Rc<RefCell<Session>>) -> Result<Option<String>> {
-    let mut text = String::new();
-    loop {
-        let helper = Helper { oddlot: oddlot.clone(), before: text.clone() };
-        match editor.read(if text.is_empty() { "oddlot> " } else { "   ...> " }, Some(helper)) {
-            Ok(Some(line)) => text += &line,
-            // Running an unfinished block tells what it lacked.
-            Ok(None) => return Ok((!text.is_empty()).then_some(text)),
-            Err(error) if error.kind() == io::ErrorKind::Interrupted => {
-                return Ok(Some(String::new()));
-            }
-            Err(error) if error.kind() == io::ErrorKind::InvalidData => {
-                oddlot.borrow_mut().console.report(
-                    &Error::new("that was not UTF-8 text").help("set the terminal to UTF-8"),
-                );
-                return Ok(Some(String::new()));
-            }
-            Err(error) => return Err(Error::from(error).context("cannot read from the terminal")),
+    match editor.read("oddlot> ", Some(Helper(oddlot.clone()))) {
+        Ok(text) => Ok(text),
+        Err(error) if error.kind() == io::ErrorKind::Interrupted => Ok(Some(String::new())),
+        Err(error) if error.kind() == io::ErrorKind::InvalidData => {
+            let error = Error::new("that was not UTF-8 text").help("set the terminal to UTF-8");
+            oddlot.borrow_mut().console.report(&error);
+            Ok(Some(String::new()))
         }
-        let arena = Arena::new();
-        let mut parser = Parser::new(&arena, &text, 0);
-        while parser.next_statement().is_some() {}
-        if !parser.is_unfinished || parser.has_given_up {
-            return Ok(Some(text));
-        }
-        text.push('\n');
+        Err(error) => Err(Error::from(error).context("cannot read from the terminal")),
     }
 }

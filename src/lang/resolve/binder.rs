@@ -31,7 +31,9 @@ impl<'s> Binder<'s> {
 
     /// Whether `--name` is a flag here. To `echo` it is a word like any other.
     pub fn takes_flags(&self) -> bool {
-        self.signature.params.iter().all(|param| param.expecting != Expecting::Shown)
+        let params = &self.signature.params;
+        params.iter().all(|it| it.expecting != Expecting::Shown)
+            || params.iter().any(Param::is_flag)
     }
 
     /// `name` lacks its hyphens.

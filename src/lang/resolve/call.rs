@@ -44,7 +44,7 @@ impl<'r, 'a> Walker<'_, 'r, 'a> {
 
     /// Of a call that has been resolved.
     pub(super) fn has_effects(&self, call: &Call<'a>) -> bool {
-        !matches!(call.name.binding, Binding::Command(id) if !matches!(self.script.vocabulary.signature(id).body, Body::Hosted))
+        !matches!(call.name.binding, Binding::Command(id) if !self.script.vocabulary.signature(id).has_effects())
     }
 
     #[inline]
@@ -142,8 +142,9 @@ impl<'r, 'a> Walker<'_, 'r, 'a> {
         }
         self.refer(call.name.span, Some(Target::Command(command.id)));
         self.script.definitions.is_any_shared |= command.calls_back && self.scope.is_in_def;
-        let is_typed =
-            matches!(command.returns, Returns::Derived) || is_used || self.script.index.is_some();
+        let is_typed = matches!(command.returns, Returns::Derived | Returns::Checked(_))
+            || is_used
+            || self.script.index.is_some();
         let mut binder = Binder::new(command);
         // The parameter of each value, and if the result's type is wanted, the value's own.
         let (mut parameters, mut kinds) = (SmallVec::<[u8; 8]>::new(), Vec::new());
@@ -397,7 +398,18 @@ impl<'r, 'a> Walker<'_, 'r, 'a> {
                 })
                 .or(Ok(Value::Nothing))
             }
-            (Returns::Derived, body)
+            (Returns::Guessed(sample), _)
+                if self.script.index.as_ref().is_some_and(|it| it.cursor.is_some()) =>
+            {
+                let arguments = Arguments {
+                    given: &given,
+                    constants: &constants,
+                    values: &[],
+                    is_gathered: false,
+                };
+                return sample(&arguments).map_or(Type::Any, Type::Roughly);
+            }
+            (Returns::Derived | Returns::Checked(_), body)
                 if constants.first().is_some_and(|subject| !subject.is_nothing()) =>
             {
                 // A sample has no item but its first, and a computed name could be any.
@@ -420,6 +432,7 @@ impl<'r, 'a> Walker<'_, 'r, 'a> {
                     is_gathered: false,
                 };
                 match body {
+                    _ if let Returns::Checked(sample) = &command.returns => sample(&arguments),
                     Body::Pure(function) => function(&arguments),
                     Body::InPlace { change, .. } => {
                         change(&mut subject, &arguments).map(|()| subject)

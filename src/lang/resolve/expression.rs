@@ -250,6 +250,10 @@ impl<'a> Walker<'_, '_, 'a> {
                     error.help("for a choice of values, write `$x in [a, b]`"),
                     operand.span,
                 );
+            } else if let (Op::Matches, Some(Literal::Text(text))) = (*op, operand.literal())
+                && let Err(error) = crate::lang::value::pattern::compile(text)
+            {
+                self.report(Problem::Argument, error, operand.span);
             } else if op.is_ordering() {
                 self.must_be_set(first, &left);
                 self.must_be_set(operand, &right);

@@ -8,7 +8,7 @@ use crate::lang::syntax::ast::{
     Binding, Call, Expr, ExprKind, Literal, Name, RowStage, Statement, StatementKind,
 };
 use crate::lang::syntax::quote_column;
-use crate::lang::value::{self, ColumnReader, Value};
+use crate::lang::value::{self, Column, ColumnReader, Value};
 use std::mem;
 
 /// A loop, or a stage that goes through rows.
@@ -127,12 +127,11 @@ impl<'a> Walker<'_, '_, 'a> {
         }
         match (name.literal(), rows.guess()) {
             (Some(name), sample @ Value::List(_)) => rows.with(
-                value::with_column(
-                    sample,
-                    name.value().to_string().into(),
-                    &[cell.sample().clone()],
-                )
-                .unwrap_or_default(),
+                Column::of(vec![cell.sample().clone(); sample.count()])
+                    .and_then(|cells| {
+                        value::with_column(sample, name.value().to_string().into(), cells)
+                    })
+                    .unwrap_or_default(),
             ),
             _ => Type::Any,
         }

@@ -130,6 +130,7 @@ pub fn operator(input: &str) -> Token<'_, Op> {
     let word = |op: Op| value(op, keyword(op.symbol()));
     let signs = [
         Equal,
+        Matches,
         NotEqual,
         LessOrEqual,
         GreaterOrEqual,

@@ -47,9 +47,10 @@ impl Bulk {
         self.holding(Self::of(part), 1).checked()
     }
 
+    /// A table weighs less than the rows that are made of it.
     #[inline]
     pub fn without(self, part: Self) -> Self {
-        Self { weight: self.weight - part.weight, ..self }
+        Self { weight: self.weight.saturating_sub(part.weight), ..self }
     }
 
     #[inline]

@@ -1,158 +1,197 @@
-//! Reading a column of a table by its name, and adding one.
+//! One column of a table: packed cells, and which of them each row has.
+//!
+//! Filtering, sorting and joining make only new lists of rows, and share the cells. A value that a file
+//! repeats is kept once, so work on it can be done once.
 
-use super::{Columns, Hint, List, Record, Resemblance, TableBuilder, Value, path};
-use crate::error::{Error, Result};
-use ecow::EcoString;
+use super::cells::{Cell, Cells};
+use super::{Bulk, Value};
+use crate::error::Result;
+use std::rc::Rc;
 
-/// The whole row, or the item of a plain list, unless a column has this name.
-const ITEM: &str = "it";
+/// Stands for a row that is not there, whose cells are unknown.
+pub const NO_ROW: u32 = u32::MAX;
 
-/// Reads `price`, a nested field such as `address.country`, or `it`.
-pub struct ColumnReader {
-    name: EcoString,
-    hint: Hint,
-    /// Whether a row that lacks the name may have the cell all the same.
-    is_path: bool,
+#[derive(Clone, Debug)]
+pub struct Column {
+    cells: Rc<Cells>,
+    /// None if row N has cell N.
+    pub(super) rows: Option<Rc<Vec<u32>>>,
+    nested: Option<Rc<Vec<Value>>>,
 }
 
-impl ColumnReader {
-    pub fn named(name: &str) -> Self {
-        Self {
-            name: name.into(),
-            hint: Hint::default(),
-            is_path: name == ITEM || name.contains('.'),
-        }
-    }
+/// A column as other threads can read it.
+#[derive(Clone, Copy)]
+pub struct ColumnView<'a> {
+    cells: &'a Cells,
+    rows: Option<&'a [u32]>,
+}
 
-    pub fn items() -> Self {
-        Self::named(ITEM)
-    }
+/// The rows of a column that are known to be alike.
+pub struct Repeats {
+    /// The first of each kind, in order.
+    pub firsts: Vec<u32>,
+    /// For each row, the place of its kind in `firsts`.
+    pub kinds: Vec<u32>,
+}
 
-    pub fn name(&self) -> &EcoString {
-        &self.name
-    }
-
-    #[inline]
-    pub fn find<'a>(&self, row: &'a Value) -> Option<&'a Value> {
-        if let Value::Record(record) = row
-            && let Some(cell) = record.get_by_hint(&self.name, &self.hint)
-        {
-            Some(cell)
-        } else if self.is_path {
-            self.follow(row).ok()
-        } else {
-            None
-        }
+impl<'a> ColumnView<'a> {
+    pub fn len(self) -> usize {
+        self.rows.map_or(self.cells.len(), <[_]>::len)
     }
 
     #[inline]
-    pub fn of<'a>(&self, row: &'a Value) -> &'a Value {
-        self.find(row).unwrap_or(&Value::Nothing)
+    fn place(self, row: usize) -> usize {
+        self.rows.map_or(row, |rows| rows.get(row).copied().unwrap_or(NO_ROW) as usize)
     }
 
-    /// Fails with the value that lacks a step, and that step.
-    fn follow<'a, 'n>(&'n self, row: &'a Value) -> Result<&'a Value, (&'a Value, &'n str)> {
-        if self.name == ITEM {
-            return Ok(row);
-        }
-        let mut inner = row;
-        for (index, step) in self.name.split('.').enumerate() {
-            let part = match inner {
-                Value::Record(record) => record.get(step),
-                _ => step.parse().ok().and_then(|index: usize| inner.items().get(index)),
-            };
-            inner = part.or((index == 0 && step == ITEM).then_some(row)).ok_or((inner, step))?;
-        }
-        Ok(inner)
+    #[inline]
+    pub fn get(self, row: usize) -> Cell<'a> {
+        self.cells.get(self.place(row))
     }
 
-    /// Fails unless the rows, which have these `columns`, have this one. An empty list has any.
-    pub fn check(&self, rows: &List, columns: Option<&Columns>) -> Result<()> {
-        let plain = [ITEM.into()];
-        let names = columns.map_or(&plain[..], |columns| columns);
-        let has =
-            |name| name == ITEM || columns.is_some_and(|columns| columns.slot(name).is_some());
-        if has(&self.name) || (columns.is_none() && rows.items().is_empty()) {
-            return Ok(());
-        } else if !self.name.split_once('.').is_some_and(|(first, _)| has(first)) {
-            return Err(Record::unknown("column", &self.name, names));
-        }
-        let mut miss = None;
-        for row in rows.items() {
-            match self.follow(row) {
-                Ok(_) => return Ok(()),
-                // A sample has one item for all of a list's.
-                Err((Value::List(_), step)) if step.parse::<usize>().is_ok() => return Ok(()),
-                Err((Value::Nothing, _)) => {}
-                Err(lack) => miss = miss.or(Some(lack)),
+    pub fn iter(self) -> impl ExactSizeIterator<Item = Cell<'a>> + Clone {
+        (0..self.len()).map(move |row| self.get(row))
+    }
+
+    pub fn spelling(self, row: usize) -> Option<&'a str> {
+        self.cells.spelling(self.place(row))
+    }
+
+    /// The rows that share a cell, if there are enough of them to save work.
+    pub fn repeats(self) -> Option<Repeats> {
+        let count = self.cells.len();
+        let rows = self.rows.filter(|rows| count <= rows.len() / 2)?;
+        let mut kind_of = vec![NO_ROW; count + 1];
+        let mut firsts = Vec::new();
+        let kinds = (0..).zip(rows).map(|(row, &place)| {
+            let kind = &mut kind_of[count.min(place as usize)];
+            if *kind == NO_ROW {
+                *kind = firsts.len() as u32;
+                firsts.push(row);
             }
-        }
-        miss.map_or(Ok(()), |(whole, step)| Err(path::missing(whole, &step.into())))
+            *kind
+        });
+        Some(Repeats { kinds: kinds.collect(), firsts })
+    }
+}
+
+impl Column {
+    /// `rows` has the place of each row's cell, unless there is one cell for each.
+    pub fn new(cells: Cells, rows: Option<Vec<u32>>) -> Self {
+        Self { cells: cells.into(), rows: rows.map(Rc::new), nested: None }
     }
 
-    /// The same, for a bare word in `where` or `with`.
-    pub fn check_word(&self, rows: &List, columns: Option<&Columns>) -> Result<()> {
-        let help = || {
-            format!(
-                "in `where` and `with`, a bare word is a column; for text, write \"{}\"",
-                self.name
-            )
+    pub fn of(values: impl IntoIterator<Item = Value>) -> Result<Self> {
+        let values = values.into_iter();
+        let mut column = ColumnBuilder::with_capacity(values.size_hint().0);
+        values.into_iter().try_for_each(|value| column.push(&value))?;
+        Ok(column.finish())
+    }
+
+    #[inline]
+    pub fn view(&self) -> ColumnView<'_> {
+        ColumnView { cells: &self.cells, rows: self.rows.as_deref().map(Vec::as_slice) }
+    }
+
+    pub fn len(&self) -> usize {
+        self.view().len()
+    }
+
+    #[inline]
+    pub fn get(&self, row: usize) -> Value {
+        match (self.view().get(row), &self.nested) {
+            (Cell::Nested(place), Some(nested)) => nested[place].clone(),
+            (cell, _) => cell.value(),
+        }
+    }
+
+    pub fn iter(&self) -> impl ExactSizeIterator<Item = Value> {
+        (0..self.len()).map(|row| self.get(row))
+    }
+
+    pub(super) fn has_spellings(&self) -> bool {
+        self.cells.has_spellings()
+    }
+
+    /// The first list or record in it.
+    pub fn first_nested(&self) -> Option<Value> {
+        self.nested.as_ref()?;
+        Some(self.get(self.view().iter().position(|cell| matches!(cell, Cell::Nested(_)))?))
+    }
+
+    /// With each list and record as a text that only an equal one has, and no other cell.
+    pub fn as_keys(&self) -> Result<Self> {
+        let key = |value: Value| match Cell::of(&value) {
+            Some(_) => value,
+            None => format!("\0{value}").into(),
         };
-        self.check(rows, columns).map_err(|error| error.more_help(&help()))
+        if self.nested.is_some() { Self::of(self.iter().map(key)) } else { Ok(self.clone()) }
     }
 
-    #[inline]
-    pub fn copy(&self, row: &Value, to: &mut TableBuilder) {
-        match row {
-            Value::Record(record) if !self.is_path => {
-                to.add_cell(record, record.columns().slot_by_hint(&self.name, &self.hint))
-            }
-            _ => to.add(self.of(row).clone()),
+    /// These rows, in this order.
+    pub fn take(&self, picks: &Rc<Vec<u32>>) -> Self {
+        let view = self.view();
+        // A few rows must not keep a large table in memory.
+        if picks.len() < self.cells.len() / 16
+            && let Ok(copy) = self.copy(picks)
+        {
+            return copy;
         }
+        let rows = match self.rows {
+            Some(_) => crate::cores::map(picks, |&row| view.place(row as usize) as u32).into(),
+            None => picks.clone(),
+        };
+        Self { rows: Some(rows), ..self.clone() }
     }
 
-    pub fn resemblance(&self, rows: &[Value]) -> Option<Resemblance> {
-        Resemblance::of(rows.iter().map(|row| self.of(row)))
+    fn copy(&self, picks: &[u32]) -> Result<Self> {
+        let mut copy = ColumnBuilder::with_capacity(picks.len());
+        for &row in picks {
+            copy.push(&self.get(row as usize))?;
+            copy.spell(self.view().spelling(row as usize));
+        }
+        Ok(copy.finish())
+    }
+
+    /// A packed cell weighs 4, and text its mean length in each row.
+    pub(super) fn bulk(&self) -> Bulk {
+        let each = 4 + self.cells.text_bytes() / self.cells.len().max(1);
+        let own = Bulk::EMPTY.plus_bytes(each.saturating_mul(self.len()));
+        let Some(nested) = &self.nested else { return own };
+        self.view().iter().fold(own, |bulk, cell| match cell {
+            Cell::Nested(place) => bulk.holding(Bulk::of(&nested[place]), 1),
+            _ => bulk,
+        })
     }
 }
 
-pub fn with_column(rows: &Value, name: EcoString, cells: &[Value]) -> Result<Value> {
-    let old: Columns = match rows.as_list()?.columns() {
-        Some(columns) => columns,
-        None if cells.is_empty() => return Ok(rows.clone()),
-        None if rows.items().iter().any(|row| matches!(row, Value::Record(_))) => {
-            return Err(Error::new(
-                "`with` cannot take a list that mixes records with other values",
-            ));
-        }
-        None => vec![ITEM.into()].into(),
-    };
-    let replaced = old.slot(&name);
-    let added = replaced.is_none().then_some(name);
-    let mut table = TableBuilder::new(old.iter().cloned().chain(added).collect());
-    for (row, cell) in rows.items().iter().zip(cells) {
-        let last = replaced.is_none().then(|| cell.clone());
-        match row {
-            Value::Record(row) if replaced.is_none() && *row.columns() == old => {
-                table.push_extended(row, last)?;
-                continue;
-            }
-            Value::Record(row) => {
-                let is_alike = *row.columns() == old;
-                for (slot, name) in old.iter().enumerate() {
-                    if replaced == Some(slot) {
-                        table.add(cell.clone());
-                    } else {
-                        table.add_cell(
-                            row,
-                            if is_alike { Some(slot) } else { row.columns().slot(name) },
-                        );
-                    }
-                }
-            }
-            item => table.add(if replaced.is_some() { cell.clone() } else { item.clone() }),
-        }
-        table.push(last)?;
+#[derive(Default)]
+pub struct ColumnBuilder {
+    cells: Cells,
+    nested: Vec<Value>,
+}
+
+impl ColumnBuilder {
+    pub fn with_capacity(count: usize) -> Self {
+        Self { cells: Cells::with_capacity(count), nested: Vec::new() }
     }
-    table.finish()
+
+    #[inline]
+    pub fn push(&mut self, value: &Value) -> Result<()> {
+        self.cells.push(Cell::of(value).unwrap_or_else(|| {
+            self.nested.push(value.clone());
+            Cell::Nested(self.nested.len() - 1)
+        }));
+        Bulk::PLAIN.plus_bytes(self.cells.text_bytes()).checked().map(drop)
+    }
+
+    /// Of the latest value.
+    pub fn spell(&mut self, spelling: Option<&str>) {
+        spelling.inspect(|spelling| self.cells.spell(spelling));
+    }
+
+    pub fn finish(self) -> Column {
+        let nested = (!self.nested.is_empty()).then(|| self.nested.into());
+        Column { nested, ..Column::new(self.cells, None) }
+    }
 }

@@ -186,10 +186,36 @@ impl Evidence {
         self.has_several_words && self.words > 1000 + 4 * (self.known - self.words)
     }
 
+    /// Counts what `add` adds so many `times`.
+    #[inline]
+    pub fn repeat(&mut self, times: usize, add: impl FnOnce(&mut Self)) {
+        fn counts(it: &mut Evidence) -> [&mut usize; 5] {
+            [
+                &mut it.known,
+                &mut it.booleans,
+                &mut it.words,
+                &mut it.numbers.count,
+                &mut it.dates.count,
+            ]
+        }
+        if times == 1 {
+            return add(self);
+        }
+        let before = counts(self).map(|count| *count);
+        add(self);
+        for (count, before) in counts(self).into_iter().zip(before) {
+            *count = before + (*count - before) * times;
+        }
+    }
+
     /// `cell` has no outer spaces.
     #[inline]
     pub fn add(&mut self, cell: &str, place: usize) {
-        if is_unknown(cell) {
+        // Eight digits may be a date, until one cell is not.
+        if let Some(numeral) = numbers::plain(cell).filter(|_| self.dates.stray.is_some()) {
+            self.known += 1;
+            return self.numbers.add(numeral, cell, place, false);
+        } else if is_unknown(cell) {
             return;
         }
         let has_digit = cell.contains(char::is_numeric);
@@ -415,10 +441,10 @@ fn only<T: Copy>(is_shown: [bool; 2], choices: [T; 2]) -> Option<T> {
 }
 
 impl NumberEvidence {
-    #[inline]
+    #[inline(always)]
     fn add(&mut self, numeral: Numeral, cell: &str, place: usize, is_exact: bool) {
         self.count += 1;
-        self.is_ambiguous |= !is_exact && numeral.amount(None).is_none();
+        self.is_ambiguous |= !is_exact && numeral.is_ambiguous() && numeral.amount(None).is_none();
         match numeral.shows() {
             _ if is_exact => {}
             Some(mark) => self.marks[mark as usize].note(cell, place),

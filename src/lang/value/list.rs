@@ -1,51 +1,131 @@
-use super::{Bulk, Columns, Value};
+use super::{Bulk, Columns, Table, Value};
 use crate::error::{Error, Result};
 use crate::limits;
 use ecow::EcoString;
 use indexmap::IndexSet;
+use std::borrow::Cow;
 use std::ops::Range;
 use std::rc::Rc;
 
 #[derive(Clone, Debug)]
 pub struct List {
-    /// Whoever changes these keeps `bulk` true.
+    /// Empty while it is held as a `table`. Whoever changes these keeps `bulk` true.
     pub(super) items: Vec<Value>,
-    /// The columns to assume when there are no rows to read them from.
-    heading: Option<Columns>,
+    /// Its records by column, until one is changed. An empty table is always one, to keep its names.
+    table: Option<Rc<Table>>,
     pub(super) bulk: Bulk,
+}
+
+impl Default for List {
+    fn default() -> Self {
+        Self { items: Vec::new(), table: None, bulk: Bulk::EMPTY }
+    }
+}
+
+impl PartialEq for List {
+    fn eq(&self, other: &Self) -> bool {
+        match self.table.as_ref().or(other.table.as_ref()) {
+            None => self.items == other.items,
+            Some(_) => self.len() == other.len() && self.iter().eq(other.iter()),
+        }
+    }
 }
 
 impl List {
     pub fn new(items: impl IntoIterator<Item = Value>) -> Result<Self> {
-        let mut list = Self { items: Vec::new(), heading: None, bulk: Bulk::EMPTY };
+        let mut list = Self::default();
         list.extend(items)?;
         Ok(list)
     }
 
-    /// A table without rows.
-    pub(super) fn headed(columns: Columns) -> Self {
-        Self { items: Vec::new(), heading: Some(columns), bulk: Bulk::EMPTY }
+    pub(super) fn of_table(table: Table) -> Result<Self> {
+        Self::check_length(table.len())?;
+        Ok(Self { items: Vec::new(), bulk: table.bulk().checked()?, table: Some(table.into()) })
+    }
+
+    #[inline]
+    pub fn check_length(length: usize) -> Result<()> {
+        if length > limits::LIST { Err(too_long()) } else { Ok(()) }
     }
 
     /// Other rows of the same table.
     pub fn with_items(&self, items: impl IntoIterator<Item = Value>) -> Result<Value> {
-        let mut list = Self::new(items)?;
-        if list.items.is_empty() {
-            list.heading = self.columns();
+        let list = Self::new(items)?;
+        match list.items.is_empty().then(|| self.columns()).flatten() {
+            Some(columns) => Table::of_rows(columns, &[])?.value(),
+            None => Ok(list.into()),
         }
-        Ok(list.into())
+    }
+
+    /// The items at these places.
+    pub fn take(&self, picks: Vec<u32>) -> Result<Value> {
+        match &self.table {
+            Some(table) => table.take(picks).value(),
+            None => {
+                self.with_items(picks.into_iter().map(|pick| self.items[pick as usize].clone()))
+            }
+        }
+    }
+
+    /// If it is held by column.
+    #[inline]
+    pub fn table(&self) -> Option<&Table> {
+        self.table.as_deref()
+    }
+
+    /// None unless its items are records.
+    pub fn to_table(&self) -> Result<Option<Cow<'_, Table>>> {
+        Ok(match (self.table(), self.columns()) {
+            (Some(table), _) => Some(Cow::Borrowed(table)),
+            (None, Some(names)) => Some(Cow::Owned(Table::of_rows(names, &self.items)?)),
+            (None, None) => None,
+        })
     }
 
     #[inline]
+    pub fn len(&self) -> usize {
+        self.table().map_or(self.items.len(), Table::len)
+    }
+
+    pub fn get(&self, index: usize) -> Option<Value> {
+        match self.table() {
+            Some(table) => (index < table.len()).then(|| table.row(index)),
+            None => self.items.get(index).cloned(),
+        }
+    }
+
+    pub fn iter(&self) -> impl ExactSizeIterator<Item = Value> {
+        (0..self.len()).map(|index| self.get(index).unwrap_or_default())
+    }
+
+    /// Of a table this makes every row a record, and keeps them, which `iter` does not.
+    #[inline]
     pub fn items(&self) -> &[Value] {
-        &self.items
+        self.table().map_or(&self.items, Table::rows)
+    }
+
+    /// For a quick path: the item, unless it is a row that has yet to be made.
+    #[inline(always)]
+    pub fn ready(&self, index: usize) -> Option<&Value> {
+        self.items.get(index)
+    }
+
+    #[inline]
+    pub(super) fn items_mut(&mut self) -> &mut Vec<Value> {
+        if self.table.is_some() {
+            self.give_up_table();
+        }
+        &mut self.items
+    }
+
+    #[cold]
+    fn give_up_table(&mut self) {
+        self.items = self.table.take().map(Table::into_rows).unwrap_or_default();
     }
 
     #[inline]
     pub fn push(&mut self, item: Value) -> Result<()> {
-        if self.items.len() >= limits::LIST {
-            return Err(too_long());
-        }
+        Self::check_length(self.items_mut().len() + 1)?;
         self.bulk = self.bulk.with(&item)?;
         self.items.push(item);
         Ok(())
@@ -54,7 +134,7 @@ impl List {
     /// Adds all of `items`, or none.
     pub fn extend(&mut self, items: impl IntoIterator<Item = Value>) -> Result<()> {
         let items = items.into_iter();
-        let length = self.items.len();
+        let length = self.items_mut().len();
         let expected = items.size_hint().0;
         if length.saturating_add(expected) > limits::LIST {
             return Err(too_long());
@@ -82,15 +162,18 @@ impl List {
     /// Keeps only the items in `range`. If nothing else holds the list, the cost follows what is
     /// dropped; otherwise, what is kept.
     pub fn narrow(self: &mut Rc<Self>, range: Range<usize>) -> Result<()> {
-        let is_mostly_kept = range.len() > self.items.len() / 2;
+        // A table that loses one row is likely a queue, and is then best held by row.
+        let most_dropped = if self.table.is_some() { 1 } else { self.len() / 2 };
+        let is_mostly_kept = !range.is_empty() && self.len() - range.len() <= most_dropped;
         let Some(list) = Rc::get_mut(self).filter(|_| is_mostly_kept) else {
-            let mut kept = Self::new(self.items[range].iter().cloned())?;
-            if kept.items.is_empty() {
-                kept.heading = self.columns();
-            }
-            *self = Rc::new(kept);
+            let kept = match self.table {
+                Some(_) => self.take((range.start as u32..range.end as u32).collect())?,
+                None => self.with_items(self.items[range].iter().cloned())?,
+            };
+            *self = kept.as_list()?.clone();
             return Ok(());
         };
+        list.items_mut();
         for dropped in list.items[..range.start].iter().chain(&list.items[range.end..]) {
             list.bulk = list.bulk.without(Bulk::of(dropped));
         }
@@ -109,7 +192,7 @@ impl List {
 
     /// Every column that a row has, if this is a table.
     pub fn columns(&self) -> Option<Columns> {
-        let Some(first) = self.items.first() else { return self.heading.clone() };
+        let Some(first) = self.items.first() else { return Some(self.table()?.names().clone()) };
         let Value::Record(first) = first else { return None };
         let mut columns = IndexSet::<&EcoString, foldhash::fast::RandomState>::default();
         let mut latest = first.columns();

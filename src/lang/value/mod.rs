@@ -1,14 +1,17 @@
 //! What expressions and commands produce.
 
 mod bulk;
+mod cells;
 mod column;
 mod columns;
+mod groups;
 pub mod inference;
 mod list;
 pub mod number;
 pub mod ops;
-mod packed;
 pub mod path;
+pub mod pattern;
+mod reader;
 mod record;
 mod resemblance;
 mod search;
@@ -16,14 +19,17 @@ mod small;
 mod table;
 
 pub use bulk::check_text;
-pub use column::{ColumnReader, with_column};
+pub use cells::{Cell, Cells};
+pub use column::{Column, ColumnView, NO_ROW};
 pub use columns::{Columns, Hint};
+pub use groups::Groups;
 pub use list::List;
+pub use reader::{ColumnReader, with_column};
 pub use record::Record;
 pub use resemblance::Resemblance;
 pub use search::Searches;
 pub use small::Small;
-pub use table::TableBuilder;
+pub use table::{Table, TableBuilder};
 
 use crate::error::{Error, Result};
 use crate::text;
@@ -138,7 +144,16 @@ impl Value {
         .unwrap_or(&Self::Nothing)
     }
 
-    /// The items of a list; none for any other value.
+    pub fn has_column(&self, name: &str) -> bool {
+        matches!(self, Self::List(list) if list.columns().is_some_and(|it| it.slot(name).is_some()))
+    }
+
+    /// How many items it has, if it is a list.
+    pub fn count(&self) -> usize {
+        if let Self::List(list) = self { list.len() } else { 0 }
+    }
+
+    /// The items of a list; none for any other value. See `List::items` for the cost.
     pub fn items(&self) -> &[Value] {
         if let Self::List(list) = self { list.items() } else { &[] }
     }
@@ -184,7 +199,7 @@ impl fmt::Display for Value {
             Self::Text(text) => f.write_str(text),
             Self::List(list) => {
                 f.write_str("[")?;
-                for (index, item) in list.items().iter().enumerate() {
+                for (index, item) in list.iter().enumerate() {
                     write!(f, "{}{}", comma(index), item.literal())?;
                 }
                 f.write_str("]")
@@ -207,7 +222,7 @@ impl PartialEq for Value {
             (Self::Bool(a), Self::Bool(b)) => a == b,
             (Self::Int(a), Self::Int(b)) => a == b,
             (Self::Text(a), Self::Text(b)) => a == b,
-            (Self::List(a), Self::List(b)) => a.items() == b.items(),
+            (Self::List(a), Self::List(b)) => a == b,
             (Self::Record(a), Self::Record(b)) => a == b,
             (a, b) => a.as_decimal().is_some_and(|a| Some(a) == b.as_decimal()),
         }

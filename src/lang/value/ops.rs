@@ -1,7 +1,7 @@
 //! What the operators do.
 
 use super::small::{self, Small};
-use super::{Searches, Value, check_text, number, resemblance};
+use super::{Searches, Value, check_text, number, pattern, resemblance};
 use crate::error::{Error, Result};
 use crate::text;
 use rust_decimal::Decimal;
@@ -17,6 +17,7 @@ pub enum Op {
     LessOrEqual,
     Greater,
     GreaterOrEqual,
+    Matches,
     In,
     NotIn,
     Range,
@@ -45,9 +46,9 @@ impl Orders {
 
 impl Op {
     pub fn symbol(self) -> &'static str {
-        const SYMBOLS: [&str; 16] = [
-            "or", "and", "==", "!=", "<", "<=", ">", ">=", "in", "not in", "..", "+", "-", "*",
-            "/", "%",
+        const SYMBOLS: [&str; 17] = [
+            "or", "and", "==", "!=", "<", "<=", ">", ">=", "=~", "in", "not in", "..", "+", "-",
+            "*", "/", "%",
         ];
         SYMBOLS[self as usize]
     }
@@ -114,6 +115,18 @@ impl Op {
             Self::LessOrEqual => ordered(Ordering::is_le),
             Self::Greater => ordered(Ordering::is_gt),
             Self::GreaterOrEqual => ordered(Ordering::is_ge),
+            Self::Matches => match (a, b) {
+                (Value::Text(text), Value::Text(pattern)) => {
+                    Ok(pattern::compile(pattern)?.is_match(text))
+                }
+                (Value::Int(_) | Value::Decimal(_), Value::Text(_)) => {
+                    self.holds(&a.to_string().into(), b)
+                }
+                (Value::Nothing, Value::Text(_)) => Ok(false),
+                _ => Err(self
+                    .mismatch(a, b)
+                    .instead_help("`=~` looks in text for a pattern in quotes".into())),
+            },
             Self::In | Self::NotIn => {
                 Ok(contains(b, a, false, &mut Searches::default())? == (self == Self::In))
             }
@@ -162,7 +175,11 @@ impl Op {
     }
 
     /// Like `apply`, for the cells of a table: an unknown cell makes the result unknown.
+    #[inline]
     pub fn apply_to_cells(self, a: &Value, b: &Value) -> Result<Value> {
+        if let (&Value::Int(a), &Value::Int(b), Some(orders)) = (a, b, self.orders()) {
+            return Ok(Value::Bool(orders.include(a, b)));
+        }
         match (self, a, b) {
             (_, Value::Nothing, _) | (_, _, Value::Nothing) if self.is_arithmetic() => {
                 Ok(Value::Nothing)
@@ -266,7 +283,7 @@ pub fn add_to(target: &mut Value, more: &Value) -> Result<()> {
             text.push_str(more);
         }
         (Value::List(list), Value::List(more)) => {
-            Rc::make_mut(list).extend(more.items().iter().cloned())?;
+            Rc::make_mut(list).extend(more.iter())?;
         }
         (Value::Record(_), Value::Record(fields)) => {
             super::Bulk::of(target).holding(super::Bulk::of(more), 0).checked()?;

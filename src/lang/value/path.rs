@@ -11,11 +11,15 @@ use std::rc::Rc;
 /// One step of a path. A column of a table is the list of its cells.
 pub fn member(whole: &Value, key: &Value) -> Result<Value> {
     if let Some(slot) = slot(whole, key) {
-        return Ok(part(whole, slot).clone());
+        let item = if let Value::List(list) = whole { list.get(slot) } else { None };
+        return Ok(item.unwrap_or_else(|| part(whole, slot).clone()));
     }
     let (Value::List(list), Value::Text(name)) = (whole, key) else {
         return Err(missing(whole, key));
     };
+    if let Some(column) = list.table().and_then(|table| table.column(name)) {
+        return Value::list(column.iter());
+    }
     match list.columns() {
         Some(columns) if columns.slot(name).is_none() => {
             Err(Record::unknown("column", name, &columns))
@@ -36,7 +40,7 @@ pub fn member(whole: &Value, key: &Value) -> Result<Value> {
 pub fn slot(whole: &Value, key: &Value) -> Option<usize> {
     match (whole, key) {
         (Value::List(list), &Value::Int(index)) => {
-            usize::try_from(index).ok().filter(|&index| index < list.items().len())
+            usize::try_from(index).ok().filter(|&index| index < list.len())
         }
         (Value::Record(record), Value::Text(name)) => record.columns().slot(name),
         (Value::Record(record), &Value::Int(number)) => {
@@ -126,7 +130,7 @@ fn descend<'a>(mut inner: &'a mut Value, slots: &[usize], old: Bulk, new: Bulk) 
             Value::List(list) => {
                 let list = Rc::make_mut(list);
                 list.bulk = changed(list.bulk);
-                &mut list.items[slot]
+                &mut list.items_mut()[slot]
             }
             Value::Record(record) => {
                 let record = Rc::make_mut(record);
@@ -166,7 +170,7 @@ pub fn extent(value: &Value) -> usize {
     match value {
         Value::Text(text) => text.len(),
         Value::Record(record) => record.columns().len(),
-        other => other.items().len(),
+        other => other.count(),
     }
 }
 

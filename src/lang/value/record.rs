@@ -1,4 +1,3 @@
-use super::packed::PackedRow;
 use super::{Bulk, Columns, Hint, Value};
 use crate::error::{Error, Result};
 use crate::text;
@@ -8,40 +7,37 @@ use ecow::EcoString;
 #[derive(Clone, Debug)]
 pub struct Record {
     columns: Columns,
-    cells: Storage,
+    /// One for each name. A row of a file may have as many again: how that spelt each value.
+    values: Vec<Value>,
     pub(super) bulk: Bulk,
-}
-
-#[derive(Clone, Debug)]
-enum Storage {
-    Own(Vec<Value>),
-    /// Kept with the neighbouring rows of its table, until it is changed.
-    Packed(PackedRow),
 }
 
 impl Record {
     #[inline]
     pub fn new(columns: Columns, values: Vec<Value>) -> Result<Self> {
-        let bulk = Self::measure(&columns, &values)?;
-        Ok(Self { columns, cells: Storage::Own(values), bulk })
+        let record = Self::unchecked(columns, values);
+        record.bulk.checked()?;
+        Ok(record)
     }
 
-    pub(super) fn packed(columns: Columns, row: PackedRow, bulk: Bulk) -> Self {
-        Self { columns, cells: Storage::Packed(row), bulk }
+    /// For a part of something that is within the limits.
+    #[inline]
+    pub(super) fn unchecked(columns: Columns, values: Vec<Value>) -> Self {
+        Self { bulk: Self::measure(&columns, &values), columns, values }
     }
 
-    pub(super) fn packed_row(&self) -> Option<&PackedRow> {
-        if let Storage::Packed(row) = &self.cells { Some(row) } else { None }
+    pub(super) fn spell<'a>(&mut self, spellings: impl Iterator<Item = Option<&'a str>>) {
+        self.values.extend(spellings.map(Value::from));
     }
 
     #[inline]
-    fn measure(columns: &Columns, values: &[Value]) -> Result<Bulk> {
+    fn measure(columns: &Columns, values: &[Value]) -> Bulk {
         debug_assert_eq!(columns.len(), values.len());
         let mut bulk = Bulk::EMPTY;
         for value in values {
             bulk = bulk.holding(Bulk::of(value), 1);
         }
-        Ok(bulk.checked()?.plus_bytes(columns.bytes()))
+        bulk.plus_bytes(columns.bytes())
     }
 
     pub fn columns(&self) -> &Columns {
@@ -49,7 +45,7 @@ impl Record {
     }
 
     pub fn values(&self) -> impl ExactSizeIterator<Item = &Value> {
-        (0..self.columns.len()).map(|slot| self.value(slot))
+        self.values[..self.columns.len()].iter()
     }
 
     pub fn fields(&self) -> impl Iterator<Item = (&EcoString, &Value)> {
@@ -75,34 +71,31 @@ impl Record {
     /// The value of the column at `slot`.
     #[inline]
     pub fn value(&self, slot: usize) -> &Value {
-        match &self.cells {
-            Storage::Own(values) => &values[slot],
-            Storage::Packed(row) => row.cell(slot),
-        }
+        &self.values[slot]
     }
 
     /// How a file spelt the value at `slot`, if it prints otherwise.
     #[inline]
     pub fn spelling(&self, slot: usize) -> Option<&str> {
-        let row = self.packed_row()?;
-        row.batch.spelling(row.batch.cells[row.first_cell + slot])
+        if let Value::Text(text) = self.values.get(self.columns.len() + slot)? {
+            Some(text)
+        } else {
+            None
+        }
     }
 
     /// The caller keeps `bulk` true.
     #[inline]
     pub(super) fn values_mut(&mut self) -> &mut Vec<Value> {
-        if let Storage::Packed(_) = self.cells {
-            self.unpack();
+        if self.values.len() > self.columns.len() {
+            self.forget_spellings();
         }
-        match &mut self.cells {
-            Storage::Own(values) => values,
-            Storage::Packed(_) => unreachable!("the row was just unpacked"),
-        }
+        &mut self.values
     }
 
     #[cold]
-    fn unpack(&mut self) {
-        self.cells = Storage::Own(self.values().cloned().collect());
+    fn forget_spellings(&mut self) {
+        self.values.truncate(self.columns.len());
     }
 
     /// Adds a field that the record lacks. The caller keeps `bulk` true.
@@ -117,7 +110,7 @@ impl Record {
         self.columns.remove(slot);
         self.bulk = match field.depth {
             0 => self.bulk.without(field),
-            _ => Self::measure(&self.columns.clone(), self.values_mut())?,
+            _ => Self::measure(&self.columns, &self.values),
         };
         Ok(())
     }

@@ -1,7 +1,7 @@
 //! Text that resembles numbers or dates, and must not pass for them.
 
-use super::Value;
 use super::inference::{self, Cause, ColumnType, Conventions, Evidence, Obstacle};
+use super::{Cell, ColumnView, Value};
 use crate::error::{Error, Result};
 use crate::numbers::{Form, Mark};
 use crate::{dates, text};
@@ -14,14 +14,23 @@ pub struct Resemblance {
 }
 
 impl Resemblance {
-    pub fn of<'a>(cells: impl Iterator<Item = &'a Value>) -> Option<Self> {
+    pub fn of(column: ColumnView) -> Option<Self> {
+        let Cell::Text(_) = column.iter().find(|cell| *cell != Cell::Nothing)? else { return None };
         let mut evidence = Evidence::new("row");
-        for (row, cell) in (1..).zip(cells) {
-            match cell {
-                Value::Nothing => {}
-                Value::Text(text) if !evidence.is_words() => evidence.add(text::trim(text), row),
-                _ => return None,
+        let mut add = |row: usize, times: usize| match column.get(row) {
+            Cell::Nothing => Some(()),
+            Cell::Text(text) if !evidence.is_words() => {
+                evidence.repeat(times, |evidence| evidence.add(text::trim(text), row + 1));
+                Some(())
             }
+            _ => None,
+        };
+        match column.repeats() {
+            Some(repeats) => {
+                let mut kinds = repeats.firsts.iter().zip(repeats.sizes());
+                kinds.try_for_each(|(&row, times)| add(row as usize, times as usize))?
+            }
+            None => (0..column.len()).try_for_each(|row| add(row, 1))?,
         }
         // If `1,200` had been safe to read, its column would not be text.
         match evidence.judge(Conventions::default(), Conventions::default(), true) {

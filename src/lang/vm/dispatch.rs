@@ -167,11 +167,13 @@ impl Machine {
                     cursor.jump_if(true, target);
                 }
                 ListNext { state, target } => watch.turn(window.next_in_list(state), cursor, target, &mut self.steps)?,
-                RowsStart { state, stage } => window.general().start_rows(state, stage)?,
+                RowsStart { state, stage, target } => cursor.jump_if(!window.general().start_rows(state, stage)?, target),
+                ByColumn { state, stage, target } => cursor.jump_if(window.general().by_column(state, stage)?, target),
+                Keep { state } => window.general().keep(state)?,
                 GetCell { to, word, stage } => window.general().cell(to, word, stage),
                 Collect { state, item } => window.general().collect(state, item)?,
-                WhereEnd { state } => window.general().end_where(state)?,
-                WithEnd { state, name } => window.general().end_with(state, name)?,
+                WhereEnd { state, stage } => window.general().end_where(state, stage)?,
+                WithEnd { state, stage, name } => window.general().end_with(state, stage, name)?,
 
                 NewList { to, items } => window.general().list(to, items)?,
                 NewRecord { to, shape, first_operand } => window.general().record(to, shape, first_operand)?,

@@ -1,19 +1,42 @@
 //! The instructions of `where` and `with`, which go through the rows of a table.
+//!
+//! A stage has five registers: its rows, the next index, the present row, what it has collected, and a
+//! table that is held by column while the loop goes through an `excerpt` of it.
 
 use super::registers::{Registers, copy_within};
 use crate::error::{Error, Result};
-use crate::lang::code::{Role, Word};
+use crate::lang::code::{Role, Stage, Word};
 use crate::lang::instruction::Instruction;
 use crate::lang::operand::Slot;
-use crate::lang::value::{List, Value, ops, with_column};
+use crate::lang::value::{Column, Groups, List, Resemblance, Table, Value, ops, with_column};
+
+/// Below this, a formula takes longer to set up than the rows to go through.
+const FEW_ROWS: usize = 32;
+
+impl Stage {
+    /// The columns that it reads, unless it needs whole rows; and the rows that share one result.
+    fn excerpt(&self, table: &Table) -> (Table, Option<Groups>) {
+        let is_whole = self.words.iter().any(|word| word.column.is_path());
+        let is_read =
+            |name: &str| is_whole || self.words.iter().any(|word| word.column.name() == name);
+        let read: Vec<_> = table.columns().filter(|(name, _)| is_read(name)).collect();
+        let repeats = match &read[..] {
+            [(_, only)] if self.is_pure => only.view().repeats(),
+            _ => None,
+        };
+        (Table::new(table.len(), read), repeats)
+    }
+}
 
 impl Registers<'_> {
     /// The words are checked first, so that a slip is an error even with no rows or behind `and`.
+    /// Returns whether to try the formula.
     #[inline(never)]
-    pub fn start_rows(&mut self, state: Slot, stage: u32) -> Result<()> {
+    pub fn start_rows(&mut self, state: Slot, stage: u32) -> Result<bool> {
+        let stage = &self.code.tables.stages[stage as usize];
         let rows = self.get(state).as_list()?;
         let columns = rows.columns();
-        for Word { column, span, role } in &self.code.tables.stages[stage as usize].words {
+        for Word { column, span, role } in &stage.words {
             let name = column.name();
             if *role == Role::Column {
                 column.check_word(rows, columns.as_ref()).map_err(|error| error.at(*span))?;
@@ -29,8 +52,59 @@ impl Registers<'_> {
                     .at(*span));
             }
         }
-        self.set(state.after(3), List::new([])?.into());
-        Ok(())
+        let is_long = rows.table().is_some_and(|table| table.len() >= FEW_ROWS);
+        self.set(state.after(3), List::default().into());
+        self.set(state.after(4), Value::Nothing);
+        self.take_excerpt(state, stage, is_long && stage.formula.is_some())
+    }
+
+    /// Has the loop go through an excerpt; but if it `may_wait`, only one that saves work. Returns
+    /// whether it waits.
+    fn take_excerpt(&mut self, state: Slot, stage: &Stage, may_wait: bool) -> Result<bool> {
+        let Some(table) = self.get(state).as_list()?.table() else { return Ok(false) };
+        let excerpt = match stage.excerpt(table) {
+            (columns, Some(repeats)) => columns.take(repeats.firsts),
+            (_, None) if may_wait => return Ok(true),
+            (columns, None) => columns,
+        };
+        let whole = std::mem::replace(&mut self.values[state.index()], excerpt.value()?);
+        self.set(state.after(4), whole);
+        Ok(false)
+    }
+
+    /// Collects the filtered table, or a table of the one new column.
+    #[inline(never)]
+    pub fn by_column(&mut self, state: Slot, stage: u32) -> Result<bool> {
+        let stage = &self.code.tables.stages[stage as usize];
+        let work = || {
+            let table = self.get(state).as_list().ok()?.table()?;
+            let formula = stage.formula.as_ref()?.bind(table, &|slot| self.get(slot))?;
+            Some(match stage.is_filter {
+                true => table.take(formula.filter(table.len())?),
+                false => Table::new(table.len(), [("".into(), formula.column(table.len())?)]),
+            })
+        };
+        match work() {
+            Some(result) => self.set(state.after(3), result.value()?),
+            None => return self.take_excerpt(state, stage, false),
+        }
+        Ok(true)
+    }
+
+    /// Gives a loop the next row of a table that is held by column.
+    #[inline(never)]
+    pub fn next_row(&mut self, state: Slot, index: usize) -> bool {
+        let Value::List(list) = self.get(state) else { return false };
+        list.get(index).map(|row| self.set(state.after(2), row)).is_some()
+    }
+
+    /// Of an excerpt, only its number is of use.
+    #[inline(never)]
+    pub fn keep(&mut self, state: Slot) -> Result<()> {
+        let item = self
+            .get(state.after(if self.get(state.after(4)).is_nothing() { 2 } else { 1 }))
+            .clone();
+        ops::append(&mut self.values[state.index() + 3], item)
     }
 
     #[inline(never)]
@@ -54,25 +128,59 @@ impl Registers<'_> {
         ops::append(&mut self.values[state.index() + 3], item)
     }
 
-    /// Empties the registers of a loop over rows, and gives the rows and what it collected.
-    fn leave_rows(&mut self, state: Slot) -> (Value, Value) {
+    /// Empties the registers of a loop over rows. Gives the rows, what it collected, and if it went
+    /// through an excerpt, the rows that shared a turn.
+    fn leave_rows(&mut self, state: Slot, stage: u32) -> (Value, Value, Option<Option<Groups>>) {
         self.spend(state.after(2));
-        (self.take(state), self.take(state.after(3)))
+        let [rows, collected, whole] = [0, 3, 4].map(|at| self.take(state.after(at)));
+        let table = if let Value::List(list) = &whole { list.table() } else { None };
+        let Some(table) = table else { return (rows, collected, None) };
+        let repeats = self.code.tables.stages[stage as usize].excerpt(table).1;
+        (whole, collected, Some(repeats))
     }
 
     #[inline(never)]
-    pub fn end_where(&mut self, state: Slot) -> Result<()> {
-        let (rows, kept) = self.leave_rows(state);
-        self.set(
-            state,
-            if kept.items().is_empty() { rows.as_list()?.with_items([])? } else { kept },
-        );
+    pub fn end_where(&mut self, state: Slot, stage: u32) -> Result<()> {
+        let (rows, kept, excerpt) = self.leave_rows(state, stage);
+        let rows = rows.as_list()?;
+        let result = match excerpt {
+            None if kept.count() > 0 => kept,
+            None => rows.with_items([])?,
+            Some(repeats) => {
+                // The index had already moved on.
+                let turns = kept
+                    .items()
+                    .iter()
+                    .map(|next| if let Value::Int(next) = next { *next as u32 - 1 } else { 0 });
+                rows.take(match repeats {
+                    None => turns.collect(),
+                    Some(Groups { firsts, kinds }) => {
+                        let mut is_kept = vec![false; firsts.len()];
+                        turns.for_each(|turn| is_kept[turn as usize] = true);
+                        (0..)
+                            .zip(kinds)
+                            .filter(|&(_, kind)| is_kept[kind as usize])
+                            .map(|(row, _)| row)
+                            .collect()
+                    }
+                })?
+            }
+        };
+        self.set(state, result);
         Ok(())
     }
 
     #[inline(never)]
-    pub fn end_with(&mut self, state: Slot, name: Slot) -> Result<()> {
-        let (rows, cells) = self.leave_rows(state);
+    pub fn end_with(&mut self, state: Slot, stage: u32, name: Slot) -> Result<()> {
+        let (rows, cells, excerpt) = self.leave_rows(state, stage);
+        let cells = cells.as_list()?;
+        let mut column = match cells.table().and_then(|table| table.column("")) {
+            Some(column) => column.clone(),
+            None => Column::of(cells.iter())?,
+        };
+        if let Some(repeats) = excerpt.flatten() {
+            column = column.take(&repeats.kinds.into());
+        }
         let name = match self.take(name) {
             Value::Text(name) => name,
             Value::Int(number) => number.to_string().into(),
@@ -83,7 +191,7 @@ impl Registers<'_> {
                 )));
             }
         };
-        self.set(state, with_column(&rows, name, cells.items())?);
+        self.set(state, with_column(&rows, name, column)?);
         Ok(())
     }
 
@@ -95,7 +203,10 @@ impl Registers<'_> {
         else {
             return error;
         };
-        let rows = self.values[stage.rows].items();
+        let Ok(rows) = self.values[stage.rows + 4].as_list().or(self.values[stage.rows].as_list())
+        else {
+            return error;
+        };
         for Word { column, span, role } in &stage.words {
             let name = column.name();
             if *role == Role::Either
@@ -107,7 +218,8 @@ impl Registers<'_> {
                 ));
             } else if let (Instruction::Binary { .. }, Role::Column) =
                 (self.code.instructions[failed], role)
-                && let Some(resemblance) = column.resemblance(rows)
+                && let Some(resemblance) =
+                    column.column(rows).ok().and_then(|it| Resemblance::of(it.view()))
             {
                 error = resemblance.explain(error, name);
             }

@@ -201,9 +201,11 @@ impl<'a, const WIDE: bool> Window<'a, WIDE> {
         *next += 1;
         copy_within(
             self,
-            |this| this.register(state).items().get(index),
+            |this| {
+                if let Value::List(list) = this.register(state) { list.ready(index) } else { None }
+            },
             |this| this.register_mut(state.after(2)),
-        )
+        ) || self.general().next_row(state, index)
     }
 
     /// Copies a `part` of the value in `whole`, which is then spent; false if there is none.
@@ -220,9 +222,7 @@ impl<'a, const WIDE: bool> Window<'a, WIDE> {
     #[inline(always)]
     pub fn get_index(&mut self, to: Slot, whole: Slot, key: Slot) -> Result<()> {
         let is_item = self.fetch(to, whole, |this| match (this.register(whole), this.get(key)) {
-            (Value::List(list), &Value::Int(index)) => {
-                list.items().get(usize::try_from(index).ok()?)
-            }
+            (Value::List(list), &Value::Int(index)) => list.ready(usize::try_from(index).ok()?),
             _ => None,
         });
         if is_item { Ok(()) } else { self.general().index(to, whole, key) }
@@ -260,7 +260,7 @@ impl<'a, const WIDE: bool> Window<'a, WIDE> {
                     (Step::Key(key), Value::List(list))
                         if let &Value::Int(index) = this.get(*key) =>
                     {
-                        list.items().get(index as usize)
+                        list.ready(index as usize)
                     }
                     (Step::Field(field), Value::Record(record)) => {
                         record.get_by_hint(&field.name, &field.hint)

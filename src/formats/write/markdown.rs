@@ -1,28 +1,27 @@
 //! Tables in Markdown, in which every cell shows as it is.
 
-use crate::formats::write::Sheet;
+use super::Sheet;
 use crate::lang::value::Value;
 use crate::text;
 
 /// Where there are no columns, items are headed `value`, and the items of lists by their numbers.
-pub fn table(value: &Value) -> String {
-    let sheet = Sheet::of(value);
-    let widest = || value.items().iter().map(|row| row.items().len()).max().unwrap_or(0);
+pub fn table(sheet: Sheet) -> String {
+    let (mut body, mut widest) = (String::new(), 0);
+    for row in sheet.rows {
+        widest = widest.max(row.len());
+        push_row(&row, &mut body);
+    }
     let header: Vec<Value> = if !sheet.columns.is_empty() {
         sheet.columns.into_iter().map(Value::Text).collect()
-    } else if widest() > 1 {
-        (0..widest()).map(Value::from).collect()
+    } else if widest > 1 {
+        (0..widest).map(Value::from).collect()
     } else {
         vec!["value".into()]
     };
     let mut markdown = String::new();
     push_row(&header, &mut markdown);
     push_row(&vec!["---".into(); header.len()], &mut markdown);
-    for row in sheet.rows {
-        push_row(&row, &mut markdown);
-    }
-    markdown.pop();
-    markdown
+    markdown + &body
 }
 
 fn push_row(cells: &[Value], markdown: &mut String) {

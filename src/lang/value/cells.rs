@@ -1,0 +1,180 @@
+//! Values packed in nine bytes each, with all their text in one string. Unlike a `Value`, they can be
+//! shared between threads.
+
+use super::{List, Value};
+use rust_decimal::Decimal;
+
+/// A value that is borrowed from `Cells`.
+#[derive(Clone, Copy, Debug, PartialEq, Eq, Hash)]
+pub enum Cell<'a> {
+    Nothing,
+    Bool(bool),
+    Int(i64),
+    Decimal(Decimal),
+    Text(&'a str),
+    /// A list or a record, by its place among those that its column keeps apart.
+    Nested(usize),
+}
+
+impl<'a> Cell<'a> {
+    /// None for a list or a record.
+    #[inline]
+    pub fn of(value: &'a Value) -> Option<Self> {
+        Some(match value {
+            Value::Nothing => Self::Nothing,
+            Value::Bool(truth) => Self::Bool(*truth),
+            Value::Int(int) => Self::Int(*int),
+            Value::Decimal(decimal) => Self::Decimal(*decimal),
+            Value::Text(text) => Self::Text(text),
+            Value::List(_) | Value::Record(_) => return None,
+        })
+    }
+
+    /// Only its column has a nested value; here it is an empty list.
+    #[inline]
+    pub fn value(self) -> Value {
+        match self {
+            Self::Nothing => Value::Nothing,
+            Self::Bool(truth) => Value::Bool(truth),
+            Self::Int(int) => Value::Int(int),
+            Self::Decimal(decimal) => Value::Decimal(decimal),
+            Self::Text(text) => text.into(),
+            Self::Nested(_) => List::default().into(),
+        }
+    }
+
+    /// The one form of equal cells, such as `1` and `1.0`.
+    #[inline]
+    pub fn key(self) -> Self {
+        match self {
+            Self::Decimal(decimal) if let Value::Int(int) = decimal.into() => Self::Int(int),
+            other => other,
+        }
+    }
+}
+
+/// A lower tag is the number of places of a decimal whose digits fit in its word.
+const INT: u8 = Decimal::MAX_SCALE as u8 + 1;
+const NOTHING: u8 = INT + 1;
+const BOOL: u8 = INT + 2;
+const TEXT: u8 = INT + 3;
+const WIDE: u8 = INT + 4;
+const NESTED: u8 = INT + 5;
+
+#[derive(Debug, Default)]
+pub struct Cells {
+    tags: Vec<u8>,
+    /// The value itself, a place in `wide`, or where text starts and how long it is.
+    words: Vec<u64>,
+    text: String,
+    wide: Vec<Decimal>,
+    /// How a file spelt those that print otherwise, such as `$900`, by their places.
+    spellings: Vec<(u32, u64)>,
+}
+
+impl Cells {
+    pub fn with_capacity(count: usize) -> Self {
+        Self {
+            tags: Vec::with_capacity(count),
+            words: Vec::with_capacity(count),
+            ..Self::default()
+        }
+    }
+
+    pub fn len(&self) -> usize {
+        self.tags.len()
+    }
+
+    pub(super) fn text_bytes(&self) -> usize {
+        self.text.len()
+    }
+
+    /// Nothing past the end.
+    #[inline]
+    pub fn get(&self, index: usize) -> Cell<'_> {
+        let (Some(&tag), Some(&word)) = (self.tags.get(index), self.words.get(index)) else {
+            return Cell::Nothing;
+        };
+        match tag {
+            INT => Cell::Int(word as i64),
+            NOTHING => Cell::Nothing,
+            BOOL => Cell::Bool(word == 1),
+            TEXT => Cell::Text(self.text_at(word)),
+            WIDE => Cell::Decimal(self.wide[word as usize]),
+            NESTED => Cell::Nested(word as usize),
+            places => Cell::Decimal(Decimal::new(word as i64, places.into())),
+        }
+    }
+
+    #[inline]
+    fn text_at(&self, word: u64) -> &str {
+        &self.text[(word >> 32) as usize..][..word as u32 as usize]
+    }
+
+    #[inline]
+    fn keep_text(&mut self, text: &str) -> u64 {
+        let word = (self.text.len() as u64) << 32 | text.len() as u64;
+        self.text.push_str(text);
+        word
+    }
+
+    /// The caller keeps all the text under 4 GiB.
+    #[inline(always)]
+    pub fn push(&mut self, cell: Cell) {
+        let (tag, word) = match cell {
+            Cell::Nothing => (NOTHING, 0),
+            Cell::Bool(truth) => (BOOL, truth.into()),
+            Cell::Int(int) => (INT, int as u64),
+            Cell::Text(text) => (TEXT, self.keep_text(text)),
+            Cell::Nested(place) => (NESTED, place as u64),
+            Cell::Decimal(decimal) => match i64::try_from(decimal.mantissa()) {
+                Ok(digits) => (decimal.scale() as u8, digits as u64),
+                Err(_) => {
+                    self.wide.push(decimal);
+                    (WIDE, self.wide.len() as u64 - 1)
+                }
+            },
+        };
+        self.tags.push(tag);
+        self.words.push(word);
+    }
+
+    /// Of the latest cell.
+    pub fn spell(&mut self, spelling: &str) {
+        let word = self.keep_text(spelling);
+        self.spellings.push((self.len() as u32 - 1, word));
+    }
+
+    pub(super) fn has_spellings(&self) -> bool {
+        !self.spellings.is_empty()
+    }
+
+    pub fn spelling(&self, index: usize) -> Option<&str> {
+        let found = self.spellings.binary_search_by_key(&index, |&(at, _)| at as usize).ok()?;
+        Some(self.text_at(self.spellings[found].1))
+    }
+
+    /// Of parts without nested values.
+    pub fn concat(mut parts: Vec<Self>) -> Self {
+        if parts.len() == 1 {
+            return parts.swap_remove(0);
+        }
+        let mut all = Self::with_capacity(parts.iter().map(Self::len).sum());
+        all.text.reserve_exact(parts.iter().map(Self::text_bytes).sum());
+        for part in parts {
+            let (count, text, wide) =
+                (all.len() as u32, (all.text.len() as u64) << 32, all.wide.len());
+            all.words.extend(part.tags.iter().zip(&part.words).map(|(&tag, &word)| match tag {
+                TEXT => word + text,
+                WIDE => word + wide as u64,
+                _ => word,
+            }));
+            all.spellings
+                .extend(part.spellings.iter().map(|&(at, word)| (at + count, word + text)));
+            all.tags.extend(part.tags);
+            all.text.push_str(&part.text);
+            all.wide.extend(part.wide);
+        }
+        all
+    }
+}

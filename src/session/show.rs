@@ -1,0 +1,109 @@
+//! Printing results.
+
+use super::{Session, View, output_error};
+use crate::error::{Error, Result};
+use crate::formats::write::{self, FileKind, Style};
+use crate::lang::value::{Value, path};
+use crate::render::{self, Format, Print, Screen, outline};
+use std::sync::atomic::Ordering;
+
+/// The variable that has the prompt's latest result.
+const LAST: &str = "last";
+
+impl Session {
+    /// Prints a statement's result.
+    pub(super) fn render(&mut self, value: &Value, view: View) -> Result<()> {
+        let screen = self.console.screen();
+        // A command with a view of its own was asked for just that, such as the whole stock.
+        let longest = outline::LONGEST * if matches!(view, View::Plain) { 1 } else { 10 };
+        let is_at_prompt = self.settings.interactive && screen.width.is_some();
+        let text = match (self.settings.format, view, value) {
+            (Format::Text, _, Value::List(list)) if is_at_prompt && list.len() > longest => {
+                outline::outline(value, screen) + "; `$last | page` shows them all"
+            }
+            (Format::Text, View::Custom(view), _) => {
+                view(value, self.workspace.ledger.state(), screen)
+            }
+            (Format::Text, View::Long(view), _) => {
+                return view(value, screen, &mut |line| self.print(line));
+            }
+            (Format::Json, ..) => screen.safe(write::json(value)),
+            (Format::Csv, View::Plain | View::Custom(_) | View::Long(_), _) => {
+                let style = Style { is_raw: self.settings.is_raw, ..Style::default() };
+                screen.safe(write::text(value, FileKind::Csv, style)?)
+            }
+            _ => return print_whole(value, screen, &mut |line| self.print(line)),
+        };
+        self.print_lines(&text, screen)
+    }
+
+    /// On a terminal, Ctrl-C stops it between any two.
+    fn print_lines(&mut self, text: &str, screen: Screen) -> Result<()> {
+        if screen.width.is_some() {
+            text.split('\n').try_for_each(|line| self.print(line))
+        } else {
+            self.print(text)
+        }
+    }
+
+    #[inline]
+    pub fn print(&mut self, line: &str) -> Result<()> {
+        if self.settings.interactive
+            && self.stack_start.is_some()
+            && self.cancel.load(Ordering::Relaxed)
+        {
+            return Err(Error::interrupted());
+        }
+        self.console.print(line).map_err(output_error)
+    }
+
+    /// Shows all of a value, a screen at a time if there is someone to ask.
+    pub fn page(&mut self, value: &Value) -> Result<()> {
+        let screen = self.console.screen();
+        let height = self.console.height().map_or(usize::MAX, |height| height.max(3) - 1);
+        let (mut shown, mut has_stopped) = (0, false);
+        let outcome = print_whole(value, screen, &mut |line| {
+            if shown == height {
+                shown = 0;
+                let answer = self.console.ask("Enter for more, q to stop: ");
+                has_stopped =
+                    !answer.is_ok_and(|answer| answer.is_some_and(|it| it.trim().is_empty()));
+            }
+            shown += 1;
+            if has_stopped { Err(Error::interrupted()) } else { self.print(line) }
+        });
+        if has_stopped { Ok(()) } else { outcome }
+    }
+
+    /// Sets `$last`, unless the user has a variable of that name.
+    pub(super) fn remember_result(&mut self, value: &Value) {
+        let former = self.machine.replace_variable(LAST, value.clone());
+        if path::is_same(&former, &self.latest_result) || former == self.latest_result {
+            self.latest_result = value.clone();
+        } else {
+            self.machine.replace_variable(LAST, former);
+        }
+    }
+}
+
+/// A long list goes a line at a time, so that its text is never all in memory.
+fn print_whole(value: &Value, screen: Screen, print: Print) -> Result<()> {
+    let text = match value {
+        Value::List(list) if list.columns().is_some() => {
+            return render::table::print_bordered(write::Sheet::of(value), screen, print);
+        }
+        Value::List(list) => {
+            return list.iter().try_for_each(|item| match (&item, screen.width) {
+                (Value::List(_) | Value::Record(_), Some(_)) => {
+                    outline::outline(&Value::list([item])?, screen)
+                        .split('\n')
+                        .try_for_each(&mut *print)
+                }
+                _ => print(&crate::text::visible(&item.to_string())),
+            });
+        }
+        _ if screen.width.is_some() => outline::outline(value, screen),
+        _ => return print(&render::plain(value, screen)),
+    };
+    text.split('\n').try_for_each(print)
+}
