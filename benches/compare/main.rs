@@ -99,23 +99,19 @@ fn solver(bench: &Bench) {
     };
     bench.compare(21, baseline(5, "dandelions").into_iter().chain([solve(5, "dandelions")]));
     bench.compare(3, baseline(6, "wind").into_iter().chain([solve(6, "wind")]));
-    for size in [7, 8] {
-        bench.compare(9, [solve(size, "wind")]);
-    }
     let variant = |name: &str, game: &str, question: &str, answer| {
         Run::oddlot(name, &["-c", &format!("game new {game}; game {question}")], answer)
     };
     for run in [
-        variant("Double Planting, solve 6x6", "--size 6 --rules double", "solve", "wind"),
-        variant("Double Planting, solve 7x7", "--size 7 --rules double", "solve", "wind"),
-        variant("Double Planting, solve 8x8", "--size 8 --rules double", "solve", "wind"),
-        variant("score 6x6", "--size 6", "score", "empty: 1"),
-        variant("score 7x7", "--size 7", "score", "empty: 3"),
         variant("score 8x8", "--size 8", "score", "empty: 6"),
-        variant("score 8x8 together", "--size 8", "score --together", "empty: 0"),
-        variant("Double Planting, score 8x8", "--size 8 --rules double", "score", "empty: 4"),
+        variant("score 8x8, Double Planting", "--size 8 --rules double", "score", "empty: 4"),
+        variant("a hint on the empty 8x8", "--size 8", "hint | length", "2"),
+        variant("analyze the empty 8x8", "--size 8", "analyze", "with 6"),
+        variant("9x9 together", "--size 9", "score --together", "empty: 0"),
+        variant("10x10 together", "--size 10", "score --together", "empty: 0"),
+        variant("11x11 together", "--size 11", "score --together", "empty: 1"),
     ] {
-        bench.compare(3, [run]);
+        bench.compare(1, [run]);
     }
     let tournament = ["-c", "game tournament --games 10000000"];
     bench.compare(

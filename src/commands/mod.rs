@@ -14,7 +14,7 @@ mod store;
 mod types;
 
 pub use car::CAR_LOT;
-pub use game::bare_move;
+pub use game::shorthand;
 pub use help::manual;
 pub use types::{Apr, Date, Percent};
 

@@ -15,7 +15,7 @@ pub const WEIGHT: usize = 1024 * MIB;
 /// Bytes in one line of a script.
 pub const LINE: usize = 16 * MIB;
 /// Bytes in one statement, with its blocks.
-pub const STATEMENT: usize = 32 * MIB;
+pub const STATEMENT: usize = 64 * MIB;
 /// Bytes in a script, a file to import, or the unpacked contents of a workbook.
 pub const FILE: usize = 512 * MIB;
 /// Bytes in a .csv or .tsv that is opened as a table.

@@ -1,24 +1,39 @@
-use super::solver::{ProofTable, best_move};
-use super::{Cancelled, ChosenMove, Fixed, Greedy, Position, Random, Strategy, Watch};
+use super::{
+    Cancelled, Fixed, Greedy, Limit, Move, Position, Random, Solver, Strategy, score_together,
+};
 use crate::dice::Dice;
-use std::time::Duration;
+
+/// What `together` may spend on a move. It counts work and not time, so a game is the same on any machine.
+const BUDGET: Limit = Limit::Steps(500_000);
 
 /// One of the built-in strategies.
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
 pub enum Computer {
-    /// See [`Fixed`].
     Fixed,
-    /// See [`Random`].
     Random,
-    /// See [`Greedy`].
     Greedy,
-    /// See [`best_move`].
     Perfect,
+    /// Helps the other side to cover the board.
+    Together,
+}
+
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+pub struct ChosenMove {
+    pub choice: Move,
+    /// Whether a strategy that promises the best move could not prove this one to be.
+    pub is_guess: bool,
+}
+
+impl From<Move> for ChosenMove {
+    #[inline]
+    fn from(choice: Move) -> Self {
+        Self { choice, is_guess: false }
+    }
 }
 
 impl Computer {
-    /// All four, from the weakest.
-    pub const ALL: [Self; 4] = [Self::Fixed, Self::Random, Self::Greedy, Self::Perfect];
+    pub const ALL: [Self; 5] =
+        [Self::Fixed, Self::Random, Self::Greedy, Self::Perfect, Self::Together];
 
     /// What players call it.
     pub fn name(self) -> &'static str {
@@ -27,35 +42,33 @@ impl Computer {
             Self::Random => Random.name(),
             Self::Greedy => Greedy.name(),
             Self::Perfect => "perfect",
+            Self::Together => "together",
         }
     }
 
-    /// A move in an unfinished game. Only `Perfect` uses `budget` and `watch`, or ever
-    /// reports a move as unproved; only `Fixed` may choose an illegal one.
+    /// A move in an unfinished game. Only `Fixed` may choose an illegal one.
+    #[inline]
     pub fn choose(
         self,
         position: &Position,
-        budget: Duration,
+        solver: &Solver,
         dice: &mut Dice,
-        watch: Watch,
     ) -> Result<ChosenMove, Cancelled> {
-        self.choose_with(&ProofTable::default(), position, budget, dice, watch)
-    }
-
-    pub(super) fn choose_with(
-        self,
-        table: &ProofTable,
-        position: &Position,
-        budget: Duration,
-        dice: &mut Dice,
-        watch: Watch,
-    ) -> Result<ChosenMove, Cancelled> {
-        let choice = match self {
-            Self::Fixed => Fixed.choose(position, dice),
-            Self::Random => Random.choose(position, dice),
-            Self::Greedy => Greedy.choose(position, dice),
-            Self::Perfect => return best_move(table, position, budget, dice, watch),
-        };
-        Ok(ChosenMove::unsearched(choice))
+        Ok(match self {
+            Self::Fixed => Fixed.choose(position, dice).into(),
+            Self::Random => Random.choose(position, dice).into(),
+            Self::Greedy => Greedy.choose(position, dice).into(),
+            Self::Perfect if Solver::check(position).is_ok() => {
+                solver.best_move(position, dice)?.into()
+            }
+            Self::Perfect => ChosenMove { choice: Greedy.choose(position, dice), is_guess: true },
+            Self::Together => {
+                let best = score_together(position, BUDGET, solver.watch)?;
+                ChosenMove {
+                    choice: best.line.first().copied().unwrap_or(Move::NONE),
+                    is_guess: best.low < best.high,
+                }
+            }
+        })
     }
 }

@@ -56,56 +56,10 @@ impl Direction {
             direction
         })
     }
-
-    /// Every cell of an 8x8 bitboard that lies this way from one of `flowers`.
-    pub(crate) const fn reach(self, flowers: u64) -> u64 {
-        const FIRST_COLUMN: u64 = 0x0101_0101_0101_0101;
-        let (columns, rows) = self.step();
-        let turn = (rows * 8 + columns) as u32 % 64;
-        // The cells that a step can arrive at without wrapping round an edge.
-        let inside_columns = match columns {
-            1 => !FIRST_COLUMN,
-            -1 => !(FIRST_COLUMN << 7),
-            _ => !0,
-        };
-        let inside_rows = match rows {
-            1 => !0 << 8,
-            -1 => !0 >> 8,
-            _ => !0,
-        };
-        let inside = inside_columns & inside_rows;
-        let inside_2 = inside & inside.rotate_left(turn);
-        let inside_4 = inside_2 & inside_2.rotate_left(turn * 2);
-        let mut seeds = flowers.rotate_left(turn) & inside;
-        seeds |= seeds.rotate_left(turn) & inside;
-        seeds |= seeds.rotate_left(turn * 2) & inside_2;
-        seeds | seeds.rotate_left(turn * 4) & inside_4
-    }
 }
 
 impl fmt::Display for Direction {
     fn fmt(&self, f: &mut fmt::Formatter) -> fmt::Result {
         f.write_str(self.names().0)
-    }
-}
-
-#[cfg(test)]
-mod tests {
-    use super::*;
-    use crate::dandelions::Cell;
-
-    #[test]
-    fn reach_is_the_walk_to_the_edge() {
-        for start in Cell::each(!0) {
-            for direction in Direction::ALL {
-                let (columns, rows) = direction.step();
-                let next = |cell: &Cell| {
-                    let column = cell.column().checked_add_signed(columns)?;
-                    Cell::new(column, cell.row().checked_add_signed(rows)?)
-                };
-                let walked: u64 = std::iter::successors(next(&start), next).map(Cell::bit).sum();
-                assert_eq!(direction.reach(start.bit()), walked, "{start} {direction}");
-            }
-        }
     }
 }

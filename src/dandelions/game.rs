@@ -1,7 +1,15 @@
-use super::{GameError, Move, Position, Side};
+use super::{CellSet, Computer, GameError, Move, Position, Side};
 
 /// The player name that stands for a person at the keyboard.
 pub const HUMAN: &str = "human";
+
+/// Of Orlin's Keeping Score, in which the first round's dandelions are the second's wind.
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+pub enum Round {
+    First,
+    /// With the points that the first round's wind scored.
+    Second(u32),
+}
 
 /// A game in progress: who plays each side, and the moves so far.
 #[derive(Clone, Debug, PartialEq, Eq)]
@@ -13,11 +21,21 @@ pub struct Game {
     wind: String,
     /// If it is a puzzle, how many of the moves set it up.
     puzzle: Option<usize>,
+    /// If it is part of a match.
+    pub round: Option<Round>,
 }
 
 impl Game {
     pub fn new(start: Position, dandelions: String, wind: String) -> Self {
-        Self { start, position: start, moves: Vec::new(), dandelions, wind, puzzle: None }
+        Self {
+            start,
+            position: start,
+            moves: Vec::new(),
+            dandelions,
+            wind,
+            puzzle: None,
+            round: None,
+        }
     }
 
     /// Makes a puzzle of the position so far.
@@ -30,9 +48,21 @@ impl Game {
         self.puzzle
     }
 
-    /// Whether the next move is the answer to a puzzle.
+    /// Whether the next move is the first answer to a puzzle.
     pub fn awaits_answer(&self) -> bool {
         self.puzzle == Some(self.moves.len())
+    }
+
+    /// Whether the computer plays to help.
+    pub fn is_cooperative(&self) -> bool {
+        [&self.dandelions, &self.wind].iter().any(|name| *name == Computer::Together.name())
+    }
+
+    /// Once the first round of a match is over.
+    pub fn second_round(&self) -> Option<Self> {
+        self.position.winner().filter(|_| self.round == Some(Round::First))?;
+        let round = Some(Round::Second(self.position.empty_cells()));
+        Some(Self { round, ..Self::new(self.start, self.wind.clone(), self.dandelions.clone()) })
     }
 
     pub fn position(&self) -> Position {
@@ -59,7 +89,13 @@ impl Game {
 
     /// The same game with both sides left to a human, and no answer awaited.
     pub fn unattended(&self) -> Self {
-        Self { dandelions: HUMAN.into(), wind: HUMAN.into(), puzzle: None, ..self.clone() }
+        Self {
+            dandelions: HUMAN.into(),
+            wind: HUMAN.into(),
+            puzzle: None,
+            round: None,
+            ..self.clone()
+        }
     }
 
     /// Each move so far, with the position that it was made in.
@@ -71,9 +107,9 @@ impl Game {
         })
     }
 
-    /// The bitboard of the cells that the latest gust seeded.
-    pub fn last_seeded(&self) -> u64 {
+    /// The cells that the latest gust seeded.
+    pub fn last_seeded(&self) -> CellSet {
         let gust = self.history().filter(|(_, choice)| matches!(choice, Move::Blow(_))).last();
-        gust.map_or(0, |(before, choice)| before.empty & !before.after(choice).empty)
+        gust.map_or(CellSet::NONE, |(before, choice)| before.empty - before.after(choice).empty)
     }
 }

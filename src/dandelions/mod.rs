@@ -6,8 +6,6 @@ mod direction;
 pub(crate) mod drawing;
 mod error;
 mod game;
-mod gaps;
-mod goal;
 mod greedy;
 mod moves;
 mod notation;
@@ -20,6 +18,7 @@ mod solver;
 mod strategy;
 #[cfg(test)]
 mod testing;
+mod together;
 mod tournament;
 mod watch;
 
@@ -33,16 +32,14 @@ pub use position::{Position, Square};
 pub use rules::Rules;
 pub use strategy::{Fixed, Random, Strategy, play};
 
-pub(crate) use computer::Computer;
-pub(crate) use game::{Game, HUMAN};
-pub(crate) use goal::Wind;
+pub(crate) use cell::{CellSet, LARGEST};
+pub(crate) use computer::{ChosenMove, Computer};
+pub(crate) use game::{Game, HUMAN, Round};
 pub(crate) use paths::paths;
 pub(crate) use puzzle::{Level, puzzle};
-pub(crate) use review::{Remark, review};
-pub(crate) use solver::{ChosenMove, ProvedScore, score, solve};
+pub(crate) use review::{Reason, Remark, review};
+pub(crate) use solver::{ProvedScore, Solver};
 pub(crate) use strategy::checked;
-pub(crate) use tournament::{Halt, Pairing, Score, game_dice, tournament, wilson};
-pub(crate) use watch::{Cancelled, Watch};
-
-use gaps::Gaps;
-use goal::Goal;
+pub(crate) use together::score_together;
+pub(crate) use tournament::{Halt, Pairing, Tally, game_dice, tournament, wilson};
+pub(crate) use watch::{Cancelled, Limit, Watch};

@@ -2,8 +2,8 @@ use super::{Position, rules::TURNS};
 
 /// How many sequences of moves lead from here to the seventh gust, with early wins played on.
 pub fn paths(position: &Position) -> u128 {
-    let cells = position.board().count_ones();
-    let flowers = (position.flowers.count_ones()..TURNS).map(|planted| cells - planted);
+    let cells = position.board().len();
+    let flowers = (position.planted()..TURNS).map(|planted| cells - planted);
     let gusts = (position.gusts()..TURNS).map(|blown| 8 - blown);
     flowers.chain(gusts).map(u128::from).product()
 }

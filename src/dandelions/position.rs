@@ -1,4 +1,4 @@
-use super::{Cell, Direction, GameError, Move, Rules, Side, rules::TURNS};
+use super::{Cell, CellSet, Direction, GameError, LARGEST, Move, Rules, Side, rules::TURNS};
 
 /// What a cell holds.
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
@@ -12,9 +12,10 @@ pub enum Square {
 /// The board and compass at one moment. A move returns a new position.
 #[derive(Clone, Copy, Debug, PartialEq, Eq, Hash)]
 pub struct Position {
-    pub(super) flowers: u64,
+    /// In reading order, and then `Cell::LAST` for each that is still to come.
+    flowers: [Cell; TURNS as usize],
     /// Cells with neither a flower nor a seed.
-    pub(super) empty: u64,
+    pub(super) empty: CellSet,
     /// Directions that the wind has used.
     pub(super) used: u8,
     size: u8,
@@ -31,15 +32,15 @@ impl Default for Position {
 }
 
 impl Position {
-    /// The empty board of 3 to 8 cells a side.
+    /// The empty board of 3 to 16 cells a side.
     pub fn new(size: u8) -> Result<Self, GameError> {
         match size {
-            3..=8 => Ok(Self::blank(size)),
+            3..=LARGEST => Ok(Self::blank(size)),
             _ => Err(GameError::Size(size.into())),
         }
     }
 
-    /// The empty board of 3 to 8 cells a side, for a game by these rules.
+    /// The empty board of 3 to 16 cells a side, for a game by these rules.
     pub fn with_rules(size: u8, rules: Rules) -> Result<Self, GameError> {
         Ok(Self::new(size)?.by_rules(rules))
     }
@@ -50,7 +51,8 @@ impl Position {
     }
 
     fn blank(size: u8) -> Self {
-        Self { flowers: 0, empty: board(size), used: 0, size, made: 0, rules: Rules::Classic }
+        let (flowers, empty) = ([Cell::LAST; _], CellSet::board(size));
+        Self { flowers, empty, used: 0, size, made: 0, rules: Rules::Classic }
     }
 
     /// The rules of its game.
@@ -64,13 +66,13 @@ impl Position {
     }
 
     /// What `cell` holds, or `None` if it is off the board.
+    #[inline]
     pub fn square(&self, cell: Cell) -> Option<Square> {
-        let bit = cell.bit();
-        if self.board() & bit == 0 {
+        if cell.row().max(cell.column()) >= self.size {
             None
-        } else if self.flowers & bit != 0 {
+        } else if self.flowers().contains(&cell) {
             Some(Square::Flower)
-        } else if self.empty & bit != 0 {
+        } else if self.empty.contains(cell) {
             Some(Square::Empty)
         } else {
             Some(Square::Seed)
@@ -79,13 +81,17 @@ impl Position {
 
     /// How many cells have neither a flower nor a seed.
     pub fn empty_cells(&self) -> u32 {
-        self.empty.count_ones()
+        self.empty.len()
     }
 
     /// The directions that the wind has used, clockwise from north.
     pub fn used(&self) -> impl Iterator<Item = Direction> + use<> {
-        let used = self.used;
-        Direction::ALL.into_iter().filter(move |direction| used & direction.bit() != 0)
+        Direction::each(self.used)
+    }
+
+    /// The others.
+    pub fn unused(&self) -> impl Iterator<Item = Direction> + use<> {
+        Direction::each(!self.used)
     }
 
     /// Whose move it is, or would be if the game were not over.
@@ -95,7 +101,7 @@ impl Position {
 
     /// Who has won, if the game is over.
     pub fn winner(&self) -> Option<Side> {
-        if self.empty == 0 {
+        if self.empty.is_empty() {
             Some(Side::Dandelions)
         } else {
             (self.moves_left() == 0).then_some(Side::Wind)
@@ -105,16 +111,16 @@ impl Position {
     /// Every legal move: cells in reading order, or directions clockwise from north.
     pub fn legal(&self) -> impl Iterator<Item = Move> + use<> {
         let (cells, directions) = match (self.winner(), self.side()) {
-            (Some(_), _) => (0, 0),
-            (None, Side::Dandelions) => (self.board() & !self.flowers, 0),
-            (None, Side::Wind) => (0, !self.used),
+            (Some(_), _) => (CellSet::NONE, 0),
+            (None, Side::Dandelions) => {
+                (self.board() - self.flowers().iter().copied().collect(), 0)
+            }
+            (None, Side::Wind) => (CellSet::NONE, !self.used),
         };
-        let gusts = Direction::ALL.into_iter().filter(move |d| directions & d.bit() != 0);
-        Cell::each(cells).map(Move::Plant).chain(gusts.map(Move::Blow))
+        cells.iter().map(Move::Plant).chain(Direction::each(directions).map(Move::Blow))
     }
 
     /// The position after a move, or the rule that it breaks.
-    #[inline]
     pub fn play(&self, choice: Move) -> Result<Self, GameError> {
         if let Some(winner) = self.winner() {
             return Err(GameError::Over(winner));
@@ -122,8 +128,7 @@ impl Position {
         match (choice, self.side()) {
             (Move::Plant(cell), Side::Dandelions) => match self.square(cell) {
                 None => {
-                    let last = Cell::each(self.board()).last().unwrap_or(cell);
-                    Err(GameError::OffBoard { cell, last })
+                    Err(GameError::OffBoard { cell, last: Cell::at(self.size - 1, self.size - 1) })
                 }
                 Some(Square::Flower) => Err(GameError::Flower(cell)),
                 Some(_) => Ok(self.after(choice)),
@@ -139,18 +144,36 @@ impl Position {
     /// The position after a move that is known to be legal.
     #[inline]
     pub(super) fn after(mut self, choice: Move) -> Self {
+        self.advance(choice);
+        self
+    }
+
+    #[inline]
+    pub(super) fn advance(&mut self, choice: Move) {
         match choice {
             Move::Plant(cell) => {
-                self.flowers |= cell.bit();
-                self.empty &= !cell.bit();
+                let mut later = cell;
+                for flower in &mut self.flowers {
+                    (*flower, later) = (later.min(*flower), later.max(*flower));
+                }
+                self.empty = self.empty - CellSet::of(cell);
             }
-            Move::Blow(direction) => {
-                self.used |= direction.bit();
-                self.empty &= !direction.reach(self.flowers);
+            Move::Blow(gust) => {
+                self.used |= gust.bit();
+                self.empty = self.empty - self.seeded_by(gust);
             }
         }
         self.made += 1;
-        self
+    }
+
+    #[inline]
+    fn seeded_by(&self, gust: Direction) -> CellSet {
+        self.flowers().iter().fold(CellSet::NONE, |seeds, flower| seeds | flower.ray(gust))
+    }
+
+    #[inline]
+    pub(super) fn flowers(&self) -> &[Cell] {
+        &self.flowers[..self.planted() as usize]
     }
 
     /// How many gusts have blown.
@@ -168,25 +191,34 @@ impl Position {
         u32::from(self.made) - self.gusts()
     }
 
-    /// The bitboard of the empty cells that the flowers so far will seed whatever the wind does.
-    /// It skips only one direction, so two flowers on different sides of a cell are enough.
-    pub(crate) fn sure(&self) -> u64 {
-        let mut once = 0;
-        let mut twice = 0;
-        for direction in Direction::each(!self.used) {
-            let reached = direction.reach(self.flowers);
-            twice |= once & reached;
-            once |= reached;
+    /// The wind skips exactly one direction. For each that it may yet skip, the cells that would then
+    /// stay empty if no more flowers were planted.
+    pub(super) fn gaps(&self) -> [CellSet; 8] {
+        let (mut once, mut twice) = (CellSet::NONE, CellSet::NONE);
+        let mut seeds = [CellSet::NONE; 8];
+        for gust in self.unused() {
+            seeds[gust as usize] = self.seeded_by(gust);
+            twice = twice | (once & seeds[gust as usize]);
+            once = once | seeds[gust as usize];
         }
-        twice & self.empty
+        let mut gaps = [CellSet::NONE; 8];
+        for skip in self.unused() {
+            gaps[skip as usize] = self.empty - twice - (once - seeds[skip as usize]);
+        }
+        gaps
     }
 
-    /// The bitboard of every cell.
-    pub(super) fn board(&self) -> u64 {
-        board(self.size)
+    /// The empty cells that the flowers so far will seed whatever the wind does.
+    pub(crate) fn sure(&self) -> CellSet {
+        self.gaps().into_iter().fold(self.empty, |sure, gaps| sure - gaps)
     }
-}
 
-fn board(size: u8) -> u64 {
-    (0x0101_0101_0101_0101 >> (64 - 8 * size)) * ((1 << size) - 1)
+    /// The cells with neither a flower nor a seed.
+    pub(crate) fn empty(&self) -> CellSet {
+        self.empty
+    }
+
+    pub(super) fn board(&self) -> CellSet {
+        CellSet::board(self.size)
+    }
 }

@@ -1,6 +1,7 @@
-use super::solver::{Limit, ProofTable, Search};
-use super::{Cancelled, Computer, Game, HUMAN, Move, Position, Random, Side, Strategy, Watch};
-use super::{Gaps, watch::Meter};
+use super::{
+    Cancelled, Computer, Game, HUMAN, Move, Position, Random, Side, Solver, Strategy, Watch,
+};
+use super::{greedy::gap_count, watch::Meter};
 use crate::dice::Dice;
 
 /// How many random games to start from before giving up.
@@ -26,7 +27,7 @@ impl Level {
 
     /// The move that looks best to `Greedy` is right in an easy puzzle, and wrong in a hard one.
     fn suits(self, position: &Position, answer: Move) -> bool {
-        let gaps = |choice| Gaps::new(&position.after(choice)).count();
+        let gaps = |choice| gap_count(&position.after(choice));
         let looks_better = |choice| match position.side() {
             Side::Dandelions => gaps(choice) < gaps(answer),
             Side::Wind => gaps(choice) > gaps(answer),
@@ -51,12 +52,12 @@ fn is_one_sided(size: u8) -> bool {
 pub fn puzzle(
     start: Position,
     level: Option<Level>,
+    side: Option<Side>,
     dice: &mut Dice,
     watch: Watch,
 ) -> Result<Option<Game>, Cancelled> {
-    let table = ProofTable::default();
     let meter = Meter::new(watch, STARTS);
-    let mut search = Search::new(&start, &table, Limit::Never, watch);
+    let solver = Solver::new(watch);
     let before_last_flower = u64::from(start.moves_left() - start.rules().closing_gusts() - 1);
     for failures in 0..STARTS {
         watch.check()?;
@@ -66,9 +67,10 @@ pub fn puzzle(
             // so it is a last resort, for boards where the dandelions can hardly force a win.
             None => before_last_flower.min(before_last_flower - 4 + dice.below(4) + failures / 8),
         };
-        let mut moves = vec![None; length as usize];
+        let is_other_side = side.is_some_and(|side| side != start.rules().side_after(length as u8));
+        let mut moves = vec![None; length as usize - usize::from(is_other_side)];
         let mut position = replay(start, &mut moves, dice);
-        let mut wins = first_wins(&mut search, &position)?;
+        let mut wins = first_wins(&solver, &position)?;
         for _ in 0..CHANGES {
             if let [answer] = wins[..]
                 && level.is_none_or(|level| level.suits(&position, answer))
@@ -78,14 +80,14 @@ pub fn puzzle(
             let mut changed = moves.clone();
             changed[dice.below(moves.len() as u64) as usize] = None;
             let next = replay(start, &mut changed, dice);
-            let before = Gaps::new(&position).count();
-            let after = Gaps::new(&next).count();
+            let before = gap_count(&position);
+            let after = gap_count(&next);
             let mover_wins = !wins.is_empty();
             let dandelions_win = before == 0 || mover_wins == (position.side() == Side::Dandelions);
             if after == before || (after > before) == dandelions_win {
                 moves = changed;
                 position = next;
-                wins = first_wins(&mut search, &next)?;
+                wins = first_wins(&solver, &next)?;
             }
         }
         meter.advance(1);
@@ -118,11 +120,10 @@ fn replay(mut position: Position, moves: &mut [Option<Move>], dice: &mut Dice) -
 }
 
 /// The winning moves, or the first two of them.
-fn first_wins(search: &mut Search, position: &Position) -> Result<Vec<Move>, Cancelled> {
+fn first_wins(solver: &Solver, position: &Position) -> Result<Vec<Move>, Cancelled> {
     let mut wins = Vec::new();
     for choice in position.legal() {
-        // With no limit, only cancelling stops a search.
-        if search.wins(position, choice).map_err(|_| Cancelled)? {
+        if solver.wins(position, choice)? {
             wins.push(choice);
         }
         if wins.len() > 1 {
@@ -135,10 +136,10 @@ fn first_wins(search: &mut Search, position: &Position) -> Result<Vec<Move>, Can
 #[cfg(test)]
 mod tests {
     use super::*;
-    use crate::dandelions::{Greedy, solve, testing::*};
+    use crate::dandelions::{Greedy, testing::*};
 
     fn posed(start: Position, level: Option<Level>, seed: u64) -> Position {
-        puzzle(start, level, &mut Dice::new(seed), UNWATCHED).unwrap().unwrap().position()
+        puzzle(start, level, None, &mut Dice::new(seed), UNWATCHED).unwrap().unwrap().position()
     }
 
     #[test]
@@ -156,7 +157,7 @@ mod tests {
             let mut lengths = Vec::new();
             for level in [Level::Easy, Level::Medium, Level::Hard] {
                 let position = posed(start, Some(level), seed);
-                let wins = solve(&position, None, UNWATCHED).unwrap().moves;
+                let wins = Solver::new(UNWATCHED).solve(&position).unwrap().moves;
                 assert_eq!(wins.len(), 1, "{position:?}");
                 lengths.push(position.moves_left());
                 if level == Level::Hard && !is_one_sided(start.size()) {
@@ -168,7 +169,18 @@ mod tests {
     }
 
     #[test]
+    fn either_side_can_be_asked_for() {
+        for (seed, start) in (0..).zip(starts(3..=8)) {
+            for side in [Side::Dandelions, Side::Wind] {
+                let game =
+                    puzzle(start, Some(Level::Easy), Some(side), &mut Dice::new(seed), UNWATCHED);
+                assert_eq!(game.unwrap().unwrap().position().side(), side);
+            }
+        }
+    }
+
+    #[test]
     fn the_hunt_can_be_cancelled() {
-        assert!(puzzle(position(8, ""), None, &mut Dice::new(0), CANCELLED).is_err());
+        assert!(puzzle(position(8, ""), None, None, &mut Dice::new(0), CANCELLED).is_err());
     }
 }

@@ -1,11 +1,7 @@
-//! Where a game was thrown away, and how that is punished.
+//! Where a game's points were lost, and why.
 
-use super::solver::{ProofTable, best_move};
-use super::{Cancelled, Dice, Game, Move, Position, Side, Watch, solve, watch::Meter};
-use std::time::Duration;
-
-/// For the loser's moves in a refutation on a large board. Any of them will do, since all lose.
-const RESISTANCE: Duration = Duration::from_millis(50);
+use super::watch::Meter;
+use super::{Cancelled, Cell, Direction, Game, Move, Position, Side, Solver, Watch};
 
 /// A move of a game, as perfect play sees it.
 #[derive(Clone, Debug, PartialEq, Eq)]
@@ -13,40 +9,62 @@ pub struct Remark {
     /// Where it was made.
     pub position: Position,
     pub choice: Move,
-    /// Who wins after it.
-    pub winner: Side,
-    /// If it threw a win away, the moves that would have kept it.
+    /// The score before it, and after.
+    pub scores: [u8; 2],
+    /// If it lost points, the moves that lose none.
+    pub best: Vec<Move>,
+    /// If it threw a win away, the moves that keep it.
     pub better: Vec<Move>,
 }
 
+/// How the best play goes on after a move.
+#[derive(Default)]
+pub struct Reason {
+    pub line: Vec<Move>,
+    /// The cells that are empty at its end.
+    pub survivors: Vec<Cell>,
+    /// The gust that it never blows, if any cell survives.
+    pub skipped: Option<Direction>,
+}
+
 impl Remark {
-    pub fn new(position: Position, choice: Move, watch: Watch) -> Result<Self, Cancelled> {
-        let wins = solve(&position, None, watch)?.moves;
-        let mover = position.side();
-        if wins.contains(&choice) {
-            Ok(Self { position, choice, winner: mover, better: Vec::new() })
-        } else {
-            Ok(Self { position, choice, winner: mover.other(), better: wins })
+    pub fn new(position: Position, choice: Move, solver: &Solver) -> Result<Self, Cancelled> {
+        let scores = [solver.score(&position)?, solver.score(&position.after(choice))?];
+        let mut remark = Self { position, choice, scores, best: Vec::new(), better: Vec::new() };
+        if remark.lost() > 0 {
+            remark.best = solver.best_moves(&position, scores[0])?;
         }
+        if remark.is_blunder() {
+            remark.better = solver.best_moves(&position, scores[0].min(1))?;
+        }
+        Ok(remark)
     }
 
+    /// The points that it gave away.
+    pub fn lost(&self) -> u8 {
+        self.scores[0].abs_diff(self.scores[1])
+    }
+
+    /// Who wins after it.
+    pub fn winner(&self) -> Side {
+        if self.scores[1] == 0 { Side::Dandelions } else { Side::Wind }
+    }
+
+    /// Whether it threw a win away.
     pub fn is_blunder(&self) -> bool {
-        !self.better.is_empty()
+        self.lost() > 0 && self.scores.contains(&0)
     }
 
-    /// The rest of the game after a blunder, with the winner playing proved wins and the loser
-    /// resisting as `perfect` does. Any other move has none.
-    pub fn refutation(&self, watch: Watch) -> Result<Vec<Move>, Cancelled> {
-        let table = ProofTable::default();
-        let mut position = self.position.after(self.choice);
-        let mut line = Vec::new();
-        while self.is_blunder() && position.winner().is_none() {
-            let budget = if position.side() == self.winner { Duration::MAX } else { RESISTANCE };
-            let choice = best_move(&table, &position, budget, &mut Dice::new(0), watch)?.choice;
-            position = position.after(choice);
-            line.push(choice);
+    /// None for a move that lost nothing.
+    pub fn reason(&self, solver: &Solver) -> Result<Option<Reason>, Cancelled> {
+        if self.lost() == 0 {
+            return Ok(None);
         }
-        Ok(line)
+        let next = self.position.after(self.choice);
+        let line = solver.line(next, self.scores[1])?;
+        let end = line.iter().fold(next, |position, &choice| position.after(choice));
+        let skipped = end.unused().next().filter(|_| !end.empty.is_empty());
+        Ok(Some(Reason { line, survivors: end.empty.iter().collect(), skipped }))
     }
 }
 
@@ -58,41 +76,36 @@ pub fn review(game: &Game, watch: Watch) -> Result<Vec<Remark>, Cancelled> {
     {
         moves.retain(|(position, _)| position.side() == first.side());
     }
-    let meter = Meter::new(watch, moves.len() as u64);
-    let mut remarks = Vec::new();
-    for (position, choice) in moves {
-        remarks.push(Remark::new(position, choice, watch.quiet())?);
-        meter.advance(1);
-    }
-    Ok(remarks)
+    let (meter, solver) = (Meter::new(watch, moves.len() as u64), Solver::new(watch.quiet()));
+    let remark =
+        |(position, choice)| Remark::new(position, choice, &solver).inspect(|_| meter.advance(1));
+    moves.into_iter().map(remark).collect()
 }
 
 #[cfg(test)]
 mod tests {
     use super::*;
-    use crate::dandelions::{Random, Strategy, puzzle, testing::*};
+    use crate::dandelions::{Dice, puzzle, testing::*};
 
     #[test]
-    fn every_move_of_a_refutation_keeps_the_win() {
-        for (seed, start) in (0..).zip(starts(4..=6)) {
-            let mut dice = Dice::new(seed);
-            let mut game = puzzle(start, None, &mut dice, UNWATCHED).unwrap().unwrap();
+    fn a_wrong_answer_is_a_blunder_and_its_reason_gives_nothing_back() {
+        for (seed, start) in (0..).zip(starts(4..=5)) {
+            let mut game =
+                puzzle(start, None, None, &mut Dice::new(seed), UNWATCHED).unwrap().unwrap();
             let answer = plain_wins(&game.position());
             let wrong = game.position().legal().find(|choice| !answer.contains(choice)).unwrap();
             game.play(wrong).unwrap();
-            if game.position().winner().is_none() {
-                game.play(Random.choose(&game.position(), &mut dice)).unwrap();
-            }
 
             let [remark] = &review(&game, UNWATCHED).unwrap()[..] else { panic!("{game:?}") };
             assert_eq!((remark.choice, &remark.better), (wrong, &answer));
-            let mut position = remark.position.after(wrong);
-            for choice in remark.refutation(UNWATCHED).unwrap() {
-                let is_winner = position.side() == remark.winner;
-                assert_eq!(plain_wins(&position).contains(&choice), is_winner);
+            let reason = remark.reason(&Solver::new(UNWATCHED)).unwrap().unwrap();
+            let mut position = game.position();
+            for choice in reason.line {
                 position = position.play(choice).unwrap();
+                assert_eq!(plain_score(&position, false), u32::from(remark.scores[1]));
             }
-            assert_eq!(position.winner(), Some(remark.winner));
+            assert_eq!(position.winner(), Some(remark.winner()));
+            assert_eq!(reason.survivors.len(), usize::from(remark.scores[1]));
         }
     }
 }

@@ -47,8 +47,8 @@ impl Strategy for Random {
         let size = position.size();
         let choice = match position.side() {
             Side::Dandelions => {
-                let taken = Cell::each(position.flowers).map(|c| c.row() * size + c.column());
-                let free = u32::from(size * size) - position.planted();
+                let taken = position.flowers().iter().map(|c| c.row() * size + c.column());
+                let free = u32::from(size).pow(2) - position.planted();
                 let nth = taken.fold(dice.below(free.into()) as u8, step_past);
                 Cell::new(nth % size, nth / size).map(Move::Plant)
             }
@@ -101,7 +101,7 @@ mod tests {
     fn random_rolls_for_a_place_among_the_legal_moves() {
         for seed in 0..1000 {
             let rules = if seed < 500 { Rules::Classic } else { Rules::Double };
-            let position = sample(3 + (seed / 14 % 6) as u8, rules, (seed % 14) as u32, seed);
+            let position = sample(3 + (seed / 14 % 14) as u8, rules, (seed % 14) as u32, seed);
             let legal: Vec<Move> = position.legal().collect();
             let nth = Dice::new(!seed).below(legal.len() as u64) as usize;
             assert_eq!(Random.choose(&position, &mut Dice::new(!seed)), legal[nth]);

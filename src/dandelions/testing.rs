@@ -1,6 +1,6 @@
 //! What the tests of this folder share.
 
-use super::{Greedy, Move, Position, Random, Rules, Side, Strategy, Watch, Wind};
+use super::{Greedy, Move, Position, Random, Rules, Side, Strategy, Watch};
 use crate::dice::Dice;
 use std::ops::RangeInclusive;
 use std::sync::atomic::AtomicBool;
@@ -65,10 +65,10 @@ pub fn plain_wins(position: &Position) -> Vec<Move> {
 }
 
 /// The cells left empty by the best play, by trying every sequence of moves.
-pub fn plain_score(position: &Position, wind: Wind) -> u32 {
-    let scores = position.legal().map(|choice| plain_score(&position.after(choice), wind));
-    let best = match (position.side(), wind) {
-        (Side::Wind, Wind::Opposes) => scores.max(),
+pub fn plain_score(position: &Position, is_together: bool) -> u32 {
+    let scores = position.legal().map(|choice| plain_score(&position.after(choice), is_together));
+    let best = match (position.side(), is_together) {
+        (Side::Wind, false) => scores.max(),
         _ => scores.min(),
     };
     best.unwrap_or(position.empty_cells())

@@ -1,9 +1,7 @@
-use super::{Cancelled, Computer, GameError, Position, Side, Watch, checked};
-use super::{solver::ProofTable, watch::Meter};
+use super::{Cancelled, Computer, Move, Position, Side, Solver, Watch, watch::Meter};
 use crate::dice::{Dice, scramble};
 use rayon::prelude::*;
 use std::sync::atomic::{AtomicU64, Ordering::Relaxed};
-use std::time::Duration;
 
 /// A series of games between two built-in strategies.
 #[derive(Clone, Copy, Debug)]
@@ -18,17 +16,47 @@ pub struct Pairing {
     pub games: u64,
     /// Decides every game, through [`game_dice`].
     pub seed: u64,
-    /// For each move of `Perfect`.
-    pub budget: Duration,
 }
 
 /// How a series went.
 #[derive(Clone, Copy, Debug, Default, PartialEq, Eq)]
-pub struct Score {
+pub struct Tally {
     /// The wind won the other games.
     pub dandelion_wins: u64,
-    /// How many moves of `Perfect` were guesses.
-    pub unproved_moves: u64,
+    /// In all the games together.
+    pub empty: u64,
+    pub guesses: u64,
+    /// The least and the greatest of the games' moves, each packed in a number.
+    lines: Option<(u128, u128)>,
+}
+
+impl Tally {
+    #[inline]
+    pub fn of_game(moves: &[Move], end: &Position, guesses: u64) -> Self {
+        let line = moves.iter().fold(1, |line, choice| {
+            line << 8
+                | match *choice {
+                    Move::Plant(cell) => u128::from(cell.row() * 16 + cell.column()),
+                    Move::Blow(gust) => gust as u128,
+                }
+        });
+        let empty = end.empty_cells().into();
+        Self { dandelion_wins: u64::from(empty == 0), empty, guesses, lines: Some((line, line)) }
+    }
+
+    #[inline]
+    pub fn add(&mut self, other: Self) {
+        self.dandelion_wins += other.dandelion_wins;
+        self.empty += other.empty;
+        self.guesses += other.guesses;
+        let both = self.lines.zip(other.lines).map(|(a, b)| (a.0.min(b.0), a.1.max(b.1)));
+        self.lines = both.or(self.lines).or(other.lines);
+    }
+
+    /// Whether every game had the same moves, which tells nothing about chances.
+    pub fn is_one_game(&self) -> bool {
+        self.lines.is_some_and(|(least, greatest)| least == greatest)
+    }
 }
 
 /// Why a series was not finished.
@@ -36,8 +64,8 @@ pub struct Score {
 pub enum Halt {
     /// The cancel flag was set.
     Cancelled,
-    /// The illegal move of the earliest game that had one.
-    Illegal(GameError),
+    /// The number of the earliest game with an illegal move.
+    Illegal(u64),
 }
 
 impl From<Cancelled> for Halt {
@@ -47,10 +75,12 @@ impl From<Cancelled> for Halt {
 }
 
 /// Plays a series on all cores. The result does not depend on how many there are.
-pub fn tournament(pairing: &Pairing, watch: Watch) -> Result<Score, Halt> {
-    let slow = [pairing.dandelions, pairing.wind].contains(&Computer::Perfect);
+pub fn tournament(pairing: &Pairing, watch: Watch) -> Result<Tally, Halt> {
+    let slow = [pairing.dandelions, pairing.wind]
+        .iter()
+        .any(|it| matches!(it, Computer::Perfect | Computer::Together));
     let batch = if slow { 1 } else { 256 };
-    let table = ProofTable::default();
+    let solver = Solver::new(watch.quiet());
     let meter = Meter::new(watch, pairing.games);
     // Batches are taken in order, so when a game halts, all earlier ones are under way.
     let unplayed = AtomicU64::new(0);
@@ -60,55 +90,46 @@ pub fn tournament(pairing: &Pairing, watch: Watch) -> Result<Score, Halt> {
         (first < pairing.games).then(|| first..end(first))
     };
     let work = |_| {
-        let mut score = Score::default();
+        let mut tally = Tally::default();
         while let Some(games) = take_batch() {
             for game in games.clone() {
-                if let Err(halt) = pairing.play(game, &table, watch.quiet(), &mut score) {
+                if let Err(halt) = pairing.play(game, &solver).map(|game| tally.add(game)) {
                     unplayed.store(pairing.games, Relaxed);
                     return Err((game, halt));
                 }
             }
             meter.advance(games.end - games.start);
         }
-        Ok(score)
+        Ok(tally)
     };
     let mut shares: Vec<_> = (0..rayon::current_num_threads()).into_par_iter().map(work).collect();
 
     // Of several halts, the earliest game's is the one to report.
     shares.sort_by_key(|share| share.as_ref().err().map(|&(game, _)| game));
-    let mut total = Score::default();
+    let mut total = Tally::default();
     for share in shares {
-        let share = share.map_err(|(_, halt)| halt)?;
-        total.dandelion_wins += share.dandelion_wins;
-        total.unproved_moves += share.unproved_moves;
+        total.add(share.map_err(|(_, halt)| halt)?);
     }
     Ok(total)
 }
 
 impl Pairing {
-    fn play(
-        &self,
-        game: u64,
-        table: &ProofTable,
-        watch: Watch,
-        score: &mut Score,
-    ) -> Result<(), Halt> {
-        watch.check()?;
-        let mut position = self.start;
-        let mut dice = game_dice(self.seed, game);
+    #[inline]
+    fn play(&self, game: u64, solver: &Solver) -> Result<Tally, Halt> {
+        solver.watch.check()?;
+        let (mut position, mut dice) = (self.start, game_dice(self.seed, game));
+        let (mut moves, mut made, mut guesses) = ([Move::NONE; 14], 0, 0);
         while position.winner().is_none() {
-            let player = match position.side() {
-                Side::Dandelions => self.dandelions,
-                Side::Wind => self.wind,
-            };
-            let chosen = player.choose_with(table, &position, self.budget, &mut dice, watch)?;
-            score.unproved_moves += u64::from(!chosen.proved);
-            checked(&position, player.name(), chosen.choice).map_err(Halt::Illegal)?;
-            // Making the move again is faster than copying it out of that `Result`.
-            position = position.after(chosen.choice);
+            let player = if position.side() == Side::Wind { self.wind } else { self.dandelions };
+            let chosen = player.choose(&position, solver, &mut dice)?;
+            if player == Computer::Fixed && position.play(chosen.choice).is_err() {
+                return Err(Halt::Illegal(game));
+            }
+            position.advance(chosen.choice);
+            moves[made] = chosen.choice;
+            (made, guesses) = (made + 1, guesses + u64::from(chosen.is_guess));
         }
-        score.dandelion_wins += u64::from(position.winner() == Some(Side::Dandelions));
-        Ok(())
+        Ok(Tally::of_game(&moves[..made], &position, guesses))
     }
 }
 
@@ -142,11 +163,10 @@ mod tests {
 
     fn pairing(size: u8, dandelions: Computer, wind: Computer, games: u64) -> Pairing {
         let start = position(size, "");
-        let budget = Duration::from_micros(500);
-        Pairing { start, dandelions, wind, games, seed: 3, budget }
+        Pairing { start, dandelions, wind, games, seed: 3 }
     }
 
-    fn score(pairing: Pairing) -> Score {
+    fn score(pairing: Pairing) -> Tally {
         tournament(&pairing, UNWATCHED).unwrap()
     }
 
@@ -168,8 +188,7 @@ mod tests {
     #[test]
     fn perfect_dandelions_always_win_5x5() {
         for wind in [Fixed, Random, Greedy] {
-            let expected = Score { dandelion_wins: 20, unproved_moves: 0 };
-            assert_eq!(score(pairing(5, Perfect, wind, 20)), expected);
+            assert_eq!(score(pairing(5, Perfect, wind, 20)).dandelion_wins, 20);
         }
     }
 
@@ -182,7 +201,7 @@ mod tests {
 
     #[test]
     fn guesses_are_counted() {
-        assert!(score(pairing(7, Perfect, Random, 2)).unproved_moves > 0);
+        assert_eq!(score(pairing(9, Perfect, Random, 2)).guesses, 14);
     }
 
     fn assert_threads_agree(pairing: Pairing) {
@@ -201,17 +220,21 @@ mod tests {
             start: position(4, "a1 n a2 w"),
             ..pairing(4, Random, Perfect, 12)
         });
-        assert_threads_agree(Pairing {
-            budget: Duration::from_micros(100),
-            ..pairing(7, Perfect, Perfect, 3)
-        });
     }
 
     #[test]
     #[ignore = "slow"]
     fn the_number_of_threads_changes_nothing_in_long_searches() {
         assert_threads_agree(pairing(4, Random, Perfect, 12));
-        assert_threads_agree(pairing(7, Perfect, Perfect, 6));
+        assert_threads_agree(pairing(6, Perfect, Perfect, 2));
+    }
+
+    #[test]
+    #[ignore = "slow"]
+    fn perfect_against_itself_ends_at_the_proved_score() {
+        for (start, empty) in starts(3..=7).zip([0, 0, 0, 0, 0, 0, 1, 1, 3]) {
+            assert_eq!(score(Pairing { start, ..pairing(3, Perfect, Perfect, 1) }).empty, empty);
+        }
     }
 
     #[test]

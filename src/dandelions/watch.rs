@@ -51,3 +51,43 @@ impl<'a> Meter<'a> {
         }
     }
 }
+
+/// When a search gives up.
+#[derive(Clone, Copy)]
+pub enum Limit {
+    Never,
+    At(Instant),
+    /// After this many uses of a bound, which is the same point on every machine.
+    Steps(u64),
+}
+
+impl Limit {
+    pub fn after(time: Option<Duration>) -> Self {
+        time.and_then(|time| Instant::now().checked_add(time)).map_or(Self::Never, Self::At)
+    }
+
+    /// For each of so many searches.
+    pub(super) fn shared_by(self, count: usize) -> Self {
+        if let Self::Steps(most) = self { Self::Steps(most / count.max(1) as u64) } else { self }
+    }
+
+    pub(super) fn stops(self, steps: u64, watch: Watch) -> bool {
+        watch.check().is_err()
+            || match self {
+                Self::Never => false,
+                Self::At(deadline) => Instant::now() >= deadline,
+                Self::Steps(most) => steps >= most,
+            }
+    }
+}
+
+/// The search met its limit, or was cancelled.
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+pub struct Stopped;
+
+/// For a search without a limit.
+impl From<Stopped> for Cancelled {
+    fn from(_: Stopped) -> Self {
+        Self
+    }
+}

@@ -1,14 +1,16 @@
 //! The board with coordinates, beside the compass and the state of play.
 
 use super::{Screen, lines};
-use crate::dandelions::{Cell, Direction, Game, HUMAN, Position, Side, Square, drawing};
+use crate::dandelions::{Cell, Game, HUMAN, Position, Round, Side, Square, drawing};
 use crate::lang::value::Value;
 use crate::text;
 use anstyle::{AnsiColor, Style};
+use std::cmp::Ordering;
 
 const FLOWER: Style = AnsiColor::Yellow.on_default().bold();
 const SEED: Style = AnsiColor::Green.on_default();
 const NEW_SEED: Style = AnsiColor::Cyan.on_default().bold();
+const EMPTY: Style = AnsiColor::BrightBlack.on_default();
 const SURE_SEED: Style = SEED.dimmed();
 
 /// The items of a list, each as text.
@@ -40,16 +42,22 @@ fn result(winner: Side) -> &'static str {
     if winner == Side::Wind { "Wind wins" } else { "Dandelions win" }
 }
 
-/// The lines of the board, with its coordinates.
-pub(super) fn grid(position: &Position, symbol: impl Fn(Cell) -> String) -> Vec<String> {
+/// The lines of the board, with its coordinates. Each `symbol` is `width` columns wide.
+pub(super) fn grid(
+    position: &Position,
+    width: usize,
+    symbol: impl Fn(Cell) -> String,
+) -> Vec<String> {
     let size = position.size();
-    let letters: String = ('a'..='h').take(size.into()).flat_map(|letter| [letter, ' ']).collect();
-    let rule = format!("  +{}+", "-".repeat(2 * usize::from(size) + 1));
-    let mut grid = vec![format!("    {letters} "), rule.clone()];
+    let margin = size.to_string().len();
+    let letters: String =
+        ('a'..).take(size.into()).map(|letter| format!("{letter:>width$} ")).collect();
+    let rule = format!("{:margin$} +{}+", "", "-".repeat(letters.len() + 1));
+    let mut grid = vec![format!("{:margin$}   {letters} ", ""), rule.clone()];
     for row in 0..size {
         let cells: Vec<_> =
             (0..size).filter_map(|column| Cell::new(column, row)).map(&symbol).collect();
-        grid.push(format!("{} | {} |", row + 1, cells.join(" ")));
+        grid.push(format!("{:margin$} | {} |", row + 1, cells.join(" ")));
     }
     grid.push(rule);
     grid
@@ -60,10 +68,12 @@ pub fn show(game: &Game, screen: Screen) -> String {
     let mut marks = vec![
         (game.last_seeded(), screen.styled(NEW_SEED, "o"), "seeded by the last gust"),
         (position.sure(), screen.styled(SURE_SEED, "~"), "sure to be seeded"),
+        (position.empty() - position.sure(), screen.styled(EMPTY, "_"), "empty"),
     ];
-    marks.retain(|&(cells, ..)| screen.width.is_some() && cells != 0);
+    marks
+        .retain(|(cells, ..)| (screen.width.is_some() || position.size() > 8) && !cells.is_empty());
     let symbol = |cell: Cell| {
-        let mark = marks.iter().find(|(cells, ..)| cells & cell.bit() != 0);
+        let mark = marks.iter().find(|(cells, ..)| cells.contains(cell));
         match (position.square(cell), mark) {
             (Some(Square::Flower), _) => screen.styled(FLOWER, "*"),
             (_, Some((_, mark, _))) => mark.clone(),
@@ -72,16 +82,34 @@ pub fn show(game: &Game, screen: Screen) -> String {
         }
     };
 
-    let unused = Direction::ALL.into_iter().filter(|&d| position.used().all(|used| used != d));
-    let unused: Vec<_> = unused.map(|direction| direction.to_string()).collect();
-    let legend: Vec<_> =
-        marks.iter().map(|(_, mark, meaning)| format!("{mark} {meaning}")).collect();
-    let mut beside = vec![status(game), format!("Unused: {}", unused.join(" "))];
+    let unused: Vec<_> = position.unused().map(|direction| direction.to_string()).collect();
+    let second = match position.winner() {
+        Some(_) => format!("Score: {}", text::counted(position.empty_cells(), "empty cell")),
+        None => format!("Unused: {}", unused.join(" ")),
+    };
+    let mut beside = vec![status(game), second];
     beside.extend(drawing::compass(position.used()).split('\n').map(String::from));
-    beside.push(legend.join(", "));
-    let beside = beside.into_iter().chain(std::iter::repeat(String::new()));
-    let pairs = grid(&position, symbol).into_iter().zip(beside);
-    lines(pairs.map(|(left, right)| format!("{left}   {right}").trim_end().to_owned()))
+    beside.extend(marks.iter().map(|(_, mark, meaning)| format!("{mark} {meaning}")));
+    let mut grid = grid(&position, 1, symbol);
+    grid.resize(grid.len().max(beside.len()), " ".repeat(grid[0].len()));
+    beside.resize(grid.len(), String::new());
+    let pairs = grid
+        .into_iter()
+        .zip(beside)
+        .map(|(left, right)| format!("{left}   {right}").trim_end().to_owned());
+    lines(pairs.chain(match_result(game)))
+}
+
+/// Once the second round is over. Its wind is the player who started the match.
+pub fn match_result(game: &Game) -> Option<String> {
+    let Some(Round::Second(theirs)) = game.position().winner().and(game.round) else { return None };
+    let ours = game.position().empty_cells();
+    let result = match ours.cmp(&theirs) {
+        Ordering::Greater => "You win the match",
+        Ordering::Less => "You lose the match",
+        Ordering::Equal => "The match is drawn",
+    };
+    Some(format!("{result}: {ours} to {theirs}."))
 }
 
 fn status(game: &Game) -> String {

@@ -2,12 +2,15 @@
 
 use super::game::{announce, grid, words};
 use super::{Screen, align_left, lines};
-use crate::dandelions::{Game, GameError, HUMAN, Move, Position, Remark, Rules, Side};
+use crate::dandelions::{
+    Direction, Game, GameError, HUMAN, Move, Position, Remark, Round, Rules, Side, Solver,
+};
 use crate::lang::value::Value;
 use crate::text;
 use anstyle::{AnsiColor, Style};
 
 const BLUNDER: Style = AnsiColor::Red.on_default().bold();
+const BEST: Style = AnsiColor::Green.on_default().bold();
 
 const GOALS: &str = "\
 Dandelions is a game for two by Ben Orlin. The dandelions try to cover the
@@ -42,7 +45,7 @@ pub fn rules() -> Result<String, GameError> {
             position = position.play(choice.parse()?)?;
         }
         let mut panel = vec![format!("  {caption}")];
-        panel.extend(grid(&position, |cell| {
+        panel.extend(grid(&position, 1, |cell| {
             position.square(cell).map(|square| square.symbol().to_string()).unwrap_or_default()
         }));
         panels.push(panel);
@@ -60,12 +63,27 @@ pub fn introduction(game: &Game) -> String {
         HUMAN => format!("You play the {side}: {goal}."),
         strategy => format!("{} plays the {side}.", text::quoted(strategy)),
     };
-    let mut sentences = vec![
-        side(Side::Dandelions, "cover every cell with a flower or a seed"),
-        side(Side::Wind, "keep one cell empty through seven gusts"),
+    let cover = "cover every cell with a flower or a seed";
+    let round = game.round.map(|round| match round {
+        Round::First => "Round 1 of 2. The wind scores a point for each cell left empty.".into(),
+        Round::Second(points) => {
+            format!("Round 2 of 2. To win the match, keep more than {points} empty.")
+        }
+    });
+    let sides = [
+        side(Side::Dandelions, cover),
+        side(
+            Side::Wind,
+            if game.is_cooperative() { cover } else { "keep one cell empty through seven gusts" },
+        ),
     ];
-    sentences.extend(instructions(game));
-    sentences.join("\n")
+    lines(round.into_iter().chain(sides).chain(instructions(game)))
+}
+
+pub fn farewell(game: &Game) -> String {
+    let may_review = Solver::check(&game.position()).is_ok() && !game.is_cooperative();
+    let review = if may_review { "`review` to see where points were lost, or " } else { "" };
+    format!("Type {review}`rematch` to play again.")
 }
 
 pub fn challenge(game: &Game) -> String {
@@ -88,14 +106,26 @@ fn instructions(game: &Game) -> Vec<String> {
     }
     sentences.push("* is a flower and . a seed; `game rules` explains the game.".into());
     sentences.push(format!("Type {action}."));
+    match (is_human(Side::Dandelions), is_human(Side::Wind)) {
+        (true, true) => {
+            sentences.push("To play the computer, type `game new --wind greedy`.".into())
+        }
+        (false, false) => {}
+        _ => sentences.push("`hint` gives a good move, and `undo` takes yours back.".into()),
+    }
     sentences
 }
 
-/// On the answer to a puzzle. `reply` is what the other side then played.
-pub fn verdict(answer: &Remark, reply: &[Move]) -> String {
-    let Remark { choice, winner, .. } = answer;
+/// On a move in a puzzle, unless that was lost already. `reply` is what the other side then played.
+pub fn verdict(answer: &Remark, reply: &[Move], is_first: bool) -> Option<String> {
+    let (choice, winner) = (answer.choice, answer.winner());
     if !answer.is_blunder() {
-        return format!("Right: {choice} is the one winning move.");
+        let praise = match answer.lost() {
+            _ if is_first => "is the one winning move".into(),
+            0 => "keeps the win".into(),
+            lost => format!("keeps the win, though it gives away {}", text::counted(lost, "point")),
+        };
+        return (winner == answer.position.side()).then(|| format!("Right: {choice} {praise}."));
     }
     let reply: Vec<_> = reply.iter().map(Move::to_string).collect();
     let reason = if reply.is_empty() {
@@ -103,33 +133,82 @@ pub fn verdict(answer: &Remark, reply: &[Move]) -> String {
     } else {
         format!("{choice} loses to {}", reply.join(" "))
     };
-    format!("Wrong: {reason}. `undo` lets you try again, and `game review --why` explains.")
+    Some(format!("Wrong: {reason}. `undo` lets you try again, and `game review --why` explains."))
 }
 
-/// Rows of `turn`, `side`, `move`, `winner`, `better` and perhaps `line`.
+/// Rows of `move` and `empty`, each in its place on the board or the compass.
+pub fn analysis(rows: &Value, position: &Position, screen: Screen) -> String {
+    let score = |row: &Value| if let Value::Int(empty) = row.field("empty") { *empty } else { 0 };
+    let scores: Vec<_> =
+        rows.items().iter().map(|row| (row.field("move").to_string(), score(row))).collect();
+    let is_wind = position.side() == Side::Wind;
+    let best =
+        scores.iter().map(|it| it.1).reduce(if is_wind { i64::max } else { i64::min }).unwrap_or(0);
+    let figure = |choice: String, otherwise: &str| match scores.iter().find(|it| it.0 == choice) {
+        Some(&(_, empty)) if empty == best => screen.styled(BEST, &format!("{empty:2}")),
+        Some((_, empty)) => format!("{empty:2}"),
+        None => format!("{otherwise:>2}"),
+    };
+    let drawing = if is_wind {
+        use Direction::*;
+        let point = |gust: Option<Direction>| match gust {
+            Some(gust) => format!("{:>2} {}", gust.to_string(), figure(gust.to_string(), "-")),
+            None => "   + ".into(),
+        };
+        let compass = [[NW, N, NE].map(Some), [Some(W), None, Some(E)], [SW, S, SE].map(Some)];
+        compass.map(|row| row.map(point).join("    ")).into()
+    } else {
+        grid(position, 2, |cell| figure(cell.to_string(), "*"))
+    };
+    let moves: Vec<_> = scores.iter().filter(|it| it.1 == best).map(|it| &it.0).collect();
+    let key = format!(
+        "Cells left empty after each move. Best for the {}, with {best}: {}",
+        position.side(),
+        text::some_of(&moves, 8, " ")
+    );
+    lines(drawing.iter().map(|line| line.trim_end().to_owned()).chain([key]))
+}
+
+/// The rows of `game review`.
 pub fn review(rows: &Value, screen: Screen) -> String {
     if rows.items().is_empty() {
         return "No moves yet.".into();
     }
     let mut shown = Vec::new();
+    let mut lost_by = [0; 2];
     for row in rows.items() {
-        let turn = row.field("turn");
-        let played = announce(&row.field("side").to_string(), &row.field("move").to_string());
-        let winner = row.field("winner");
-        let better = words(row.field("better"));
-        let verdict = if better.is_empty() {
-            format!("{winner} winning")
-        } else {
+        let (turn, side, empty) =
+            (row.field("turn"), row.field("side").to_string(), row.field("empty"));
+        let lost = if let Value::Int(lost) = row.field("lost") { *lost } else { 0 };
+        lost_by[usize::from(side == "wind")] += lost;
+        let played = announce(&side, &row.field("move").to_string());
+        let listed = |column| text::some_of(&words(row.field(column)), 8, " ");
+        let verdict = if *row.field("blunder") == Value::Bool(true) {
             screen.styled(
                 BLUNDER,
-                &format!("threw the win away; better: {}", text::some_of(&better, 8, " ")),
+                &format!("lost {lost}, and threw the win away; best: {}", listed("best")),
             )
+        } else if lost > 0 {
+            format!("lost {lost}; best: {}", listed("best"))
+        } else {
+            String::new()
         };
-        shown.push(format!("{turn}. {played:<21}{verdict}"));
-        let line = words(row.field("line"));
-        if !line.is_empty() {
-            shown.push(format!("{:24}punished by: {}", "", line.join(" ")));
+        shown.push(
+            format!("{turn}. {played:<21}{:>2} empty  {verdict}", empty.to_string())
+                .trim_end()
+                .into(),
+        );
+        if !row.field("line").items().is_empty() {
+            shown.push(format!("{:24}punished by: {}", "", words(row.field("line")).join(" ")));
+        }
+        if let skipped @ Value::Text(_) = row.field("skipped") {
+            shown.push(format!(
+                "{:24}{skipped} is skipped, and nothing seeds {}",
+                "",
+                listed("survivors")
+            ));
         }
     }
+    shown.push(format!("Points lost: dandelions {}, wind {}.", lost_by[0], lost_by[1]));
     shown.join("\n")
 }

@@ -1,6 +1,6 @@
 //! A game is stored as its moves, which are played again to read it.
 
-use crate::dandelions::{Game, Move, Position, Rules, Side};
+use crate::dandelions::{Game, Move, Position, Round, Rules, Side};
 use crate::domain::stored::{Parsed, as_text, parse_number};
 use crate::error::{Error, Result};
 use serde::{Deserialize, Deserializer, Serialize, Serializer, de::Error as _};
@@ -19,12 +19,18 @@ struct StoredGame {
     #[serde(default)]
     moves: Vec<Move>,
     /// In a puzzle, how many of the moves set it up.
-    #[serde(default, deserialize_with = "read_puzzle")]
+    #[serde(default, deserialize_with = "read_count")]
     puzzle: Option<usize>,
+    /// In a match, 1 or 2.
+    #[serde(default, deserialize_with = "read_count")]
+    round: Option<usize>,
+    /// In the second round, the points of the first.
+    #[serde(default, deserialize_with = "read_count")]
+    to_beat: Option<usize>,
 }
 
-fn read_puzzle<'de, D: Deserializer<'de>>(from: D) -> Result<Option<usize>, D::Error> {
-    Ok(Option::deserialize(from)?.map(|Parsed(moves)| moves))
+fn read_count<'de, D: Deserializer<'de>>(from: D) -> Result<Option<usize>, D::Error> {
+    Ok(Option::deserialize(from)?.map(|Parsed(count)| count))
 }
 
 impl StoredGame {
@@ -40,6 +46,12 @@ impl StoredGame {
         if self.puzzle != game.puzzle() {
             return Err(Error::new("`puzzle` must be from 1 to the number of moves"));
         }
+        game.round = match (self.round, self.to_beat) {
+            (None, None) => None,
+            (Some(1), None) => Some(Round::First),
+            (Some(2), Some(points @ ..256)) => Some(Round::Second(points as u32)),
+            _ => return Err(Error::new("`round` must be 1, or 2 with the points `to_beat`")),
+        };
         Ok(game)
     }
 }
@@ -53,6 +65,12 @@ impl Serialize for Game {
             wind: self.player(Side::Wind).into(),
             moves: self.moves().to_vec(),
             puzzle: self.puzzle(),
+            round: self.round.map(|round| if round == Round::First { 1 } else { 2 }),
+            to_beat: if let Some(Round::Second(points)) = self.round {
+                Some(points as usize)
+            } else {
+                None
+            },
         };
         stored.serialize(serializer)
     }

@@ -107,7 +107,8 @@ fn format_2_opens_whole_and_is_migrated_by_the_first_save() {
     assert_eq!(sandbox.read("oddlot.toml.v2"), fixture("oddlot.toml"));
 
     let sandbox = Sandbox::new().with("oddlot.toml", fixture("puzzle.toml"));
-    let review = "6. Dandelions plant a1  threw the win away; better: e2";
+    let review = "6. Dandelions plant a1   1 empty  lost 1, and threw the win away; best: e2\n\
+                  Points lost: dandelions 1, wind 0.";
     sandbox.run("game plant a1; game review").prints(review).says("Wrong: a1 loses to");
 }
 

@@ -74,7 +74,10 @@ fn a_tournament_is_the_same_on_any_number_of_threads() {
 fn solve_proves_or_says_that_it_has_not() {
     run("game new; let s = (game solve); echo $s.winner (length $s.moves)").prints("dandelions 25");
     run("game new --size 8; let s = (game solve --time 0); echo ($s.winner == nothing) (length $s.undecided)").prints("true 64").says("unproved");
-    run("game new --size 9").fails("3 to 8");
+    run("game new --size 17").fails("3 to 16");
+    for command in ["solve", "score", "analyze", "review", "puzzle --size 9"] {
+        run(&format!("game new --size 9; game {command}")).fails("only up to 8x8");
+    }
 }
 
 #[test]
@@ -112,8 +115,8 @@ fn a_score_is_reached_by_its_line_or_is_not_claimed() {
         ))
         .prints(&format!("{empty} {empty}"));
     }
-    run("game new --size 7; let s = (game score --time 0); echo ($s.empty == nothing) $s.low $s.high")
-        .prints("true 0 49")
+    run("game new --size 7 d4 n; let s = (game score --time 0); echo ($s.empty == nothing) $s.low ($s.high == (game after $s.line).empty)")
+        .prints("true 0 true")
         .says("time ran out");
 }
 
@@ -145,4 +148,70 @@ fn a_review_says_why_only_when_asked() {
         echo ('line' in (game review).0); let line = (game review --why).0.line
         undo; echo ((game after $wrong $line).winner not in [$side, nothing])";
     Sandbox::new().call(&["--seed", "1", "-c", script]).prints("false\ntrue");
+}
+
+#[test]
+fn hints_and_analysis_go_by_the_score() {
+    run("game new --size 6 c4 w; let all = (game analyze); let hint = (game hint)
+         echo ($all | count) ($all | min empty); $all | where move == $hint or move == 'd4' | sort empty | get empty")
+    .prints("35 1\n1\n2");
+    let compass = run("game new --size 6 c4 w d4; game analyze").exits(0).stdout;
+    assert!(
+        compass.contains(" w  -") && compass.contains("Best for the wind, with 2"),
+        "{compass}"
+    );
+}
+
+#[test]
+fn a_review_accounts_for_every_point() {
+    run("game new --size 6 c4 w d4 n a1 e a2 s a3 ne a4 nw a5 se; let moves = (game review --why)
+         let lost = ($moves | group side --sum lost | get lost)
+         echo (1 + $lost.0 - $lost.1 == (game show).empty) $moves.2.lost
+         let slip = $moves.2; game new --size 6 c4 w d4; let end = (game after $slip.line)
+         echo $end.empty (length $slip.survivors) ($slip.skipped in $end.compass)")
+    .prints("true 1\n2 2 false");
+}
+
+#[test]
+fn every_move_of_a_puzzle_is_judged() {
+    let script = "game puzzle --level hard --side wind; game blow (game hint)
+        game blow (game analyze | sort empty | first).move";
+    Sandbox::new().call(&["--seed", "3", "-c", script]).exits(0).says("Right: ").says("Wrong: ");
+}
+
+#[test]
+fn a_match_is_two_rounds_and_survives_a_save() {
+    let sandbox = Sandbox::new();
+    sandbox.run("game match --against fixed --size 5; for cell in [a1, b1, c1, d1, e1, a2, b2] { game plant $cell }; save").exits(0);
+    sandbox
+        .run("echo (game show).round (game show).to_beat; for gust in [n, se, nw, e, ne, sw, s] { game blow $gust }")
+        .prints("2 0")
+        .says("You win the match");
+}
+
+#[test]
+fn a_tournament_gives_scores_and_games_and_the_position_of_a_failure() {
+    run("game tournament --dandelions fixed --wind fixed --size 7 | select low high | to json")
+        .prints(r#"[{"low":null,"high":null}]"#);
+    let of = |flag| {
+        let script =
+            format!("game tournament --size 12 --games 50 {flag} | avg empty | format --places 2");
+        Sandbox::new().call(&["--seed", "2", "-c", &script]).exits(0).stdout
+    };
+    assert_eq!(of(""), of("--each"));
+    run("let g = (game tournament --games 1 --each).0; game new $g.moves; (game show).empty == $g.empty").prints("true");
+    run("def stuck(p) { return 'c3' }; game tournament --dandelions stuck --wind fixed --rules double")
+        .fails("game new --size 5 --rules double c3;");
+    run("game tournament --dandelions fixed --wind fixed --size 4")
+        .fails("game new --size 4 c3 n d2 se;");
+}
+
+#[test]
+fn the_largest_board_is_played_saved_and_helped_on() {
+    let sandbox = Sandbox::new();
+    sandbox.run("game new --size 16 p16 nw; save").exits(0);
+    sandbox.run("game plant q1").fails("past p16");
+    sandbox.run("echo (game show).empty (game show).rules").prints("240 classic");
+    run("game new --size 9 --wind together g8 ne g9 w e5 nw; while not (game done) { game plant (game hint) }; game winner")
+        .prints("dandelions");
 }

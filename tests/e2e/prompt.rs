@@ -254,6 +254,18 @@ fn a_newcomer_is_told_what_to_type_and_a_bare_move_is_played() {
 }
 
 #[test]
+fn a_newcomer_gets_a_game_by_its_name_and_then_a_review_and_a_rematch() {
+    let sandbox = Sandbox::new();
+    let mut screen = Screen::open(&sandbox, &[]);
+    screen.types("dandelions\r").sees("`greedy` plays the wind");
+    screen.types("1a\r").sees("Wind blows");
+    screen.types("a2\ra3\ra4\ra5\rb1\rb2\r").sees("Score: ");
+    screen.sees("`rematch`");
+    screen.types("review\r").sees("Points lost");
+    screen.types("rematch\r").sees("Turn 1 of 7");
+}
+
+#[test]
 fn a_terminal_keeps_the_stock_number_and_says_which_column_matched() {
     let feed = "year,make,model,color,vin,price,mileage,cost,stock,location,Notes\n\
                 2012,Toyota,Land Cruiser,Midnight Blue,JTDJTUD38CD514425,17400,161200,15100,NORTHLOT,North,very affordable car\n";

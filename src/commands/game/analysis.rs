@@ -1,16 +1,19 @@
 //! Solving, scoring and counting games of Dandelions.
 
-use super::play::position;
+use super::play::{current, position, unfinished};
 use super::players::{self, watched};
-use crate::dandelions::{self, ProvedScore, Wind};
+use crate::commands::samples::rows_of;
+use crate::dandelions::{self, Limit, Position, ProvedScore, Solver};
 use crate::error::{Error, Result};
 use crate::lang::value::Value;
-use crate::session::parameters::{Parameters, flag, switch};
+use crate::session::parameters::{flag, switch};
 use crate::session::{Argument, Command, Session};
-use crate::text;
+use crate::{render, text};
 use rust_decimal::Decimal;
 use rust_decimal::prelude::{FromPrimitive, ToPrimitive};
 use std::time::Duration;
+
+const ANALYSIS: [&str; 2] = ["move", "empty"];
 
 /// Seconds, or with a unit: `2`, `0.5`, `2s`, `500ms`.
 impl Argument for Duration {
@@ -30,7 +33,6 @@ impl Argument for Duration {
 
 pub fn commands() -> Vec<Command> {
     let time = || flag::<Duration>("--time", "SECONDS");
-    let wind = switch("--together").map(|helps| if helps { Wind::Helps } else { Wind::Opposes });
     vec![
         Command::new(
             "game solve",
@@ -49,12 +51,26 @@ pub fn commands() -> Vec<Command> {
         )
         .details(
             "The dandelions want the fewest empty cells at the end. The wind wants the most, \
-                 or with --together the fewest too. If --time runs out first, `empty` is nothing, \
-                 and two more fields, `low` and `high`, are proved bounds.",
+             or with --together the fewest too. If --time runs out first, `empty` is nothing, \
+             two more fields, `low` and `high`, are proved bounds, and the line leaves `high`. \
+             Above 11x11, --time is 60 unless given.",
         )
         .example("game new --size 6 a1 n a2 w; game score | get empty", "2")
-        .takes((wind, time()))
-        .run(|oddlot, (wind, limit)| score(oddlot, wind, limit)),
+        .takes((switch("--together"), time()))
+        .run(|oddlot, (is_together, time)| score(oddlot, is_together, time)),
+        Command::new(
+            "game analyze",
+            "The score after each legal move, drawn on the board or the compass",
+        )
+        .details("It is how many cells the best play of both sides then leaves `empty`.")
+        .example("game new b4 w a3 s; game analyze | where empty == 0 | get move", "d5")
+        .returns(rows_of(&ANALYSIS))
+        .view(|rows, state, screen| {
+            let draw =
+                |game: &dandelions::Game| render::lessons::analysis(rows, &game.position(), screen);
+            state.game().map(draw).unwrap_or_default()
+        })
+        .run(analyze),
         Command::new("game paths", "Count the move sequences from here to the seventh gust")
             .details("Games that the dandelions win early are played on.")
             .example("game new; game paths", "97684392960000")
@@ -65,9 +81,17 @@ pub fn commands() -> Vec<Command> {
     ]
 }
 
-fn solve(oddlot: &mut Session, limit: Option<Duration>) -> Result<Value> {
-    let position = position(oddlot)?;
-    let solution = watched(oddlot, "Solving", |watch| dandelions::solve(&position, limit, watch))?;
+/// The position, if its board is small enough to be solved.
+pub fn solvable(position: Position) -> Result<Position> {
+    let help = "on a larger one, `game score --together` finds the best play of two partners";
+    Solver::check(&position).map(|()| position).map_err(|error| Error::from(error).help(help))
+}
+
+fn solve(oddlot: &mut Session, time: Option<Duration>) -> Result<Value> {
+    let position = solvable(position(oddlot)?)?;
+    let solution = watched(oddlot, "Solving", |watch| {
+        Solver::new(watch).until(Limit::after(time)).solve(&position)
+    })?;
     let mut fields = vec![
         ("winner", solution.winner.map(|side| side.to_string()).into()),
         ("moves", players::moves(solution.moves)?),
@@ -82,20 +106,29 @@ fn solve(oddlot: &mut Session, limit: Option<Duration>) -> Result<Value> {
     Value::record(fields)
 }
 
-fn score(oddlot: &mut Session, wind: Wind, limit: Option<Duration>) -> Result<Value> {
+fn score(oddlot: &mut Session, is_together: bool, time: Option<Duration>) -> Result<Value> {
     let position = position(oddlot)?;
-    match watched(oddlot, "Scoring", |watch| dandelions::score(&position, wind, limit, watch))? {
-        ProvedScore::Proved { empty, line } => {
-            Value::record([("empty", i64::from(empty).into()), ("line", players::moves(line)?)])
-        }
-        ProvedScore::Between { low, high } => {
-            oddlot.warn(format!("time ran out; it is only proved that {low} to {high} stay empty"));
-            Value::record([
-                ("empty", Value::Nothing),
-                ("line", Value::list::<Value>([])?),
-                ("low", i64::from(low).into()),
-                ("high", i64::from(high).into()),
-            ])
-        }
+    let limit = Limit::after(time.or((position.size() > 11).then_some(Duration::from_secs(60))));
+    let ProvedScore { low, high, line } = if is_together {
+        watched(oddlot, "Scoring", |watch| dandelions::score_together(&position, limit, watch))?
+    } else {
+        solvable(position)?;
+        watched(oddlot, "Scoring", |watch| Solver::new(watch).until(limit).prove(&position))?
+    };
+    let empty = (low == high).then_some(i64::from(low));
+    let mut fields = vec![("empty", empty.into()), ("line", players::moves(line)?)];
+    if low < high {
+        oddlot.warn(format!("time ran out; it is only proved that {low} to {high} stay empty"));
+        fields.extend([("low", i64::from(low).into()), ("high", i64::from(high).into())]);
     }
+    Value::record(fields)
+}
+
+fn analyze(oddlot: &mut Session) -> Result<Value> {
+    let position = solvable(unfinished(&current(oddlot)?)?)?;
+    let scores = watched(oddlot, "Analysing", |watch| Ok(Solver::new(watch).analyze(&position)?))?;
+    let row = |(choice, empty): (dandelions::Move, u8)| {
+        vec![choice.to_string().into(), i64::from(empty).into()]
+    };
+    Value::table(&ANALYSIS, scores.into_iter().map(row))
 }

@@ -4,9 +4,10 @@ mod analysis;
 mod lessons;
 mod play;
 mod players;
+mod shorthand;
 mod tournament;
 
-pub use play::bare_move;
+pub use shorthand::shorthand;
 
 use crate::session::Commands;
 

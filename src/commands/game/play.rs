@@ -4,7 +4,8 @@ use super::players::{self, Player, StrategyName, watched};
 use crate::commands::samples::rows_of;
 use crate::commands::types::several;
 use crate::dandelions::{
-    Cell, Direction, Game, GameError, HUMAN, Move, Position, Remark, Rules, Side, drawing,
+    Cell, Computer, Direction, Game, GameError, HUMAN, LARGEST, Move, Position, Remark, Round,
+    Rules, Side, Solver, drawing,
 };
 use crate::error::{Error, Result};
 use crate::lang::value::Value;
@@ -32,8 +33,8 @@ impl Argument for Drawn {
         let rows: Vec<String> = value.items().iter().map(row).collect::<Result<_>>()?;
         let is_sound =
             |row: &String| row.len() == rows.len() && row.chars().all(|c| "*. ".contains(c));
-        let problem = if !(3..=8).contains(&rows.len()) {
-            "a board is a list of 3 to 8 rows".into()
+        let problem = if !(3..=LARGEST.into()).contains(&rows.len()) {
+            "a board is a list of 3 to 16 rows".into()
         } else if let Some(bad) = rows.iter().position(|row| !is_sound(row)) {
             format!("row {} needs {} cells, each `*`, `.` or a space", bad + 1, rows.len())
         } else {
@@ -49,15 +50,16 @@ impl Choice for Rules {
 }
 
 /// `--size` and `--rules`, as the empty board.
-pub fn start() -> impl Parameters<Values = Position> {
+pub fn start(usual_size: u8) -> impl Parameters<Values = Position> {
     let flags = (flag::<Position>("--size", "N"), flag::<Rules>("--rules", "RULES"));
-    flags.map(|(board, rules)| board.unwrap_or_default().by_rules(rules.unwrap_or_default()))
+    let usual = Position::new(usual_size).unwrap_or_default();
+    flags.map(move |(board, rules)| board.unwrap_or(usual).by_rules(rules.unwrap_or_default()))
 }
 
 pub fn commands() -> Vec<Command> {
-    let player = |name| {
+    let player = |name, usual: &'static str| {
         let given = flag::<StrategyName>(name, "STRATEGY");
-        given.map(|given| given.map_or(HUMAN.into(), |StrategyName(name)| name)).located()
+        given.map(move |given| given.map_or(usual.into(), |StrategyName(name)| name)).located()
     };
     vec![
         Command::new("game new", "Start a game of Dandelions, with any moves given already made")
@@ -65,14 +67,29 @@ pub fn commands() -> Vec<Command> {
                 "For seven turns the dandelions plant a flower, then the wind blows in an unused \
                  direction and every flower seeds the cells that way. The dandelions win if no \
                  cell is left empty. A side is human unless it is given a strategy: random, \
-                 fixed, greedy, perfect, or the name of a def. Against a human, the computer \
+                 fixed, greedy, perfect, together, or the name of a def. Against a human, the computer \
                  moves by itself. The rules are classic, or double: two flowers open the game and \
                  two gusts end it. At the prompt, a move such as c3 or ne can be typed by itself.",
             )
             .example("game new --wind fixed; game plant c3; echo (game moves)", r#"["c3", "n"]"#)
-            .takes((several::<Move>("MOVE", 0), player("--dandelions"), player("--wind"), start()))
+            .takes((several::<Move>("MOVE", 0), player("--dandelions", HUMAN), player("--wind", HUMAN), start(5)))
             .run(|oddlot, (moves, dandelions, wind, start)| {
-                new(oddlot, start, [dandelions, wind], moves.unwrap_or_default())
+                let mut game = Game::new(start, known(oddlot, dandelions)?, known(oddlot, wind)?);
+                play_all(&mut game, moves.unwrap_or_default())?;
+                begin(oddlot, game)
+            }),
+        Command::new("game match", "Play Orlin's Keeping Score: a round in each role, by default on 7x7")
+            .details(
+                "The wind scores a point for each cell that is empty at the end, and more points \
+                 win. You plant first, against `greedy` unless you name another. The second round \
+                 starts by itself; `game show` has the `round`, and then the points `to_beat`.",
+            )
+            .example("game match --against fixed; for cell in [a1, b2, c3, d4, e5, f6, g7] { game plant $cell }; (game show).round", "2")
+            .takes((player("--against", Computer::Greedy.name()), start(7)))
+            .run(|oddlot, (rival, start)| {
+                let mut game = Game::new(start, HUMAN.into(), known(oddlot, rival)?);
+                game.round = Some(Round::First);
+                begin(oddlot, game)
             }),
         Command::new("game plant", "Plant a flower, from a1 at the top left")
             .example("game new; game plant c3; game moves", "c3")
@@ -103,7 +120,7 @@ pub fn commands() -> Vec<Command> {
         )
         .details(
             "In a pipeline it is the record that a strategy is given: board, compass, legal, \
-             turn, size, moves, empty and winner.",
+             turn, size, moves, empty, winner and rules.",
         )
         .example("game new c3; game show | get turn", "wind")
         .view(|_, state, screen| {
@@ -169,24 +186,24 @@ pub fn unfinished(game: &Game) -> Result<Position> {
     }
 }
 
+/// Shows and keeps a game, or the second round that follows it.
 pub fn store(oddlot: &mut Session, game: Game) -> Result<()> {
     oddlot.workspace.state()?;
     oddlot.confirm(|oddlot| render::game::show(&game, oddlot.console.screen()));
+    if let Some(next) = game.second_round() {
+        return begin(oddlot, next);
+    } else if game.position().winner().is_some() {
+        oddlot.confirm(|_| render::lessons::farewell(&game));
+    }
     oddlot.workspace.ledger.put_game(Some(game))
 }
 
-fn new(
-    oddlot: &mut Session,
-    start: Position,
-    players: [Located<String>; 2],
-    moves: Vec<Move>,
-) -> Result<()> {
-    for name in &players {
-        Player::named(oddlot, name).map_err(|error| name.blame(error))?;
-    }
-    let [dandelions, wind] = players;
-    let mut game = Game::new(start, dandelions.value, wind.value);
-    play_all(&mut game, moves)?;
+fn known(oddlot: &Session, strategy: Located<String>) -> Result<String> {
+    Player::named(oddlot, &strategy).map_err(|error| strategy.blame(error))?;
+    Ok(strategy.value)
+}
+
+fn begin(oddlot: &mut Session, mut game: Game) -> Result<()> {
     oddlot.confirm(|_| render::lessons::introduction(&game));
     reply(oddlot, &mut game)?;
     store(oddlot, game)
@@ -200,38 +217,24 @@ fn play_all(game: &mut Game, moves: Vec<Move>) -> Result<()> {
     Ok(())
 }
 
-/// The command that a line at the prompt stands for, if it is a move and nothing else.
-pub fn bare_move(oddlot: &Session, line: &str) -> Option<String> {
-    let word = line.trim();
-    oddlot.workspace.ledger.state().game()?;
-    if oddlot.procedures().any(|header| header.name == word) {
-        return None;
-    }
-    match word.parse() {
-        Ok(Move::Plant(_)) | Err(GameError::OffEveryBoard(_)) => Some(format!("game plant {word}")),
-        // `no` and `so` name directions too, but are more likely meant as words.
-        Ok(Move::Blow(gust)) if word.len() != 2 || word.eq_ignore_ascii_case(&gust.to_string()) => {
-            Some(format!("game blow {gust}"))
-        }
-        _ => None,
-    }
-}
-
 fn human_move(oddlot: &mut Session, choice: Located<Move>) -> Result<()> {
     let mut game = current(oddlot)?;
-    let before = game.position();
-    let is_answer = game.awaits_answer();
+    let (before, is_first) = (game.position(), game.awaits_answer());
     game.play(choice.value).map_err(|error| choice.blame(error))?;
     let replies = reply(oddlot, &mut game)?;
+    let mut verdict = None;
+    if game.puzzle().is_some() && Solver::check(&before).is_ok() {
+        let remark = watched(oddlot, "Judging", |watch| {
+            Remark::new(before, choice.value, &Solver::new(watch))
+        })?;
+        verdict = render::lessons::verdict(&remark, &replies, is_first);
+    }
+    let outcome = render::game::match_result(&game);
     store(oddlot, game)?;
-    if is_answer {
-        let remark = watched(oddlot, "Judging", |watch| Remark::new(before, choice.value, watch))?;
-        let verdict = render::lessons::verdict(&remark, &replies);
-        if oddlot.settings.interactive {
-            oddlot.confirm(|_| verdict);
-        } else {
-            oddlot.console.note(&verdict);
-        }
+    match verdict {
+        Some(verdict) if oddlot.settings.interactive => oddlot.confirm(|_| verdict),
+        _ if oddlot.settings.interactive => {}
+        said => said.or(outcome).into_iter().for_each(|line| oddlot.console.note(&line)),
     }
     Ok(())
 }
@@ -253,10 +256,10 @@ fn strategy_move(oddlot: &mut Session, game: &mut Game) -> Result<Move> {
     let position = unfinished(game)?;
     let chosen = Player::named(oddlot, game.player(position.side()))?.choose(oddlot, game)?;
     game.play(chosen.choice)?;
-    if !chosen.proved {
+    if chosen.is_guess {
         oddlot
             .console
-            .note(&format!("note: {} is unproved; the search ran out of time", chosen.choice));
+            .note(&format!("note: {} is unproved, as the board is too large", chosen.choice));
     }
     oddlot.confirm(|_| {
         render::game::announce(&position.side().to_string(), &chosen.choice.to_string())

@@ -1,14 +1,12 @@
 //! Asking a strategy for a move, whether it is built in or a `def`.
 
-use crate::dandelions::{self, Cancelled, ChosenMove, Computer, Game, HUMAN, Move, Watch, drawing};
-use crate::error::{Error, Result};
+use crate::dandelions::{
+    self, Cancelled, ChosenMove, Computer, Game, HUMAN, Move, Round, Rules, Solver, Watch, drawing,
+};
+use crate::error::{Error, Kind, Result};
 use crate::lang::value::Value;
 use crate::session::{Argument, Completion, Session, spelling};
 use crate::text;
-use std::time::Duration;
-
-/// How long `perfect` may think about a move on a board that is too large to solve at once.
-pub const BUDGET: Duration = Duration::from_secs(1);
 
 pub struct StrategyName(pub String);
 
@@ -46,11 +44,25 @@ impl<'a> Player<'a> {
         }
         Err(Error::new(format!("unknown strategy {}", text::quoted(name)))
             .maybe_help(text::did_you_mean(name, names(procedures())))
-            .help("use human, random, fixed, greedy or perfect, or first run a `def` of that name"))
+            .help("use human, random, fixed, greedy, perfect or together, or first run a `def` of that name"))
     }
 
-    /// A legal move, or an error that names the strategy.
+    /// A legal move, or an error that names the strategy and the position.
     pub fn choose(self, oddlot: &mut Session, game: &Game) -> Result<ChosenMove> {
+        const SEE: &str = "to see the position";
+        self.ask(oddlot, game).map_err(|error| match (self, error.kind) {
+            (Self::Human, _) => error,
+            // A strategy that starts a game would show a position at every level.
+            (_, Kind::Failure) if !error.help.iter().any(|help| help.contains(SEE)) => {
+                let moves: String =
+                    game.moves().iter().map(|choice| format!(" {choice}")).collect();
+                error.more_help(&format!("{SEE}: game new{}{moves}; game show", setup(game)))
+            }
+            _ => error,
+        })
+    }
+
+    fn ask(self, oddlot: &mut Session, game: &Game) -> Result<ChosenMove> {
         let position = &game.position();
         let (name, chosen) = match self {
             Self::Human => {
@@ -63,7 +75,7 @@ impl<'a> Player<'a> {
             Self::Computer(computer) => {
                 let mut dice = oddlot.dice.clone();
                 let chosen = watched(oddlot, "Thinking", |watch| {
-                    computer.choose(position, BUDGET, &mut dice, watch)
+                    computer.choose(position, &Solver::new(watch), &mut dice)
                 })?;
                 oddlot.dice = dice;
                 (computer.name(), chosen)
@@ -72,7 +84,7 @@ impl<'a> Player<'a> {
                 let choice = ask_procedure(oddlot, name, game);
                 let choice = choice
                     .map_err(|error| error.context(format!("strategy `{name}` gave no move")))?;
-                (name, ChosenMove::unsearched(choice))
+                (name, choice.into())
             }
         };
         dandelions::checked(position, name, chosen.choice)?;
@@ -108,10 +120,16 @@ pub fn moves(moves: impl IntoIterator<Item = impl ToString>) -> Result<Value> {
     Value::list(moves.into_iter().map(|choice| choice.to_string()))
 }
 
+/// The flags that give a game's board and rules, after a space.
+pub fn setup(game: &Game) -> String {
+    let rules = if game.position().rules() == Rules::Double { " --rules double" } else { "" };
+    format!(" --size {}{rules}", game.position().size())
+}
+
 /// The position as a `def` is given it.
 pub fn record(game: &Game) -> Result<Value> {
     let position = &game.position();
-    Value::record([
+    let mut fields = vec![
         ("board", Value::list(drawing::rows(position))?),
         ("compass", moves(position.used())?),
         ("legal", moves(position.legal())?),
@@ -120,5 +138,14 @@ pub fn record(game: &Game) -> Result<Value> {
         ("moves", moves(game.moves())?),
         ("empty", i64::from(position.empty_cells()).into()),
         ("winner", position.winner().map(|side| side.to_string()).into()),
-    ])
+        ("rules", position.rules().to_string().into()),
+    ];
+    match game.round {
+        Some(Round::First) => fields.push(("round", Value::Int(1))),
+        Some(Round::Second(points)) => {
+            fields.extend([("round", Value::Int(2)), ("to_beat", Value::Int(points.into()))])
+        }
+        None => {}
+    }
+    Value::record(fields)
 }

@@ -1,19 +1,33 @@
 //! Measuring strategies against each other.
 
 use super::play::start;
-use super::players::{self, BUDGET, Player, watched};
+use super::players::{self, Player, watched};
 use crate::commands::samples::rows_of;
 use crate::commands::types::comma_list;
-use crate::dandelions::{self, Computer, Game, HUMAN, Halt, Pairing, Position, Score, Side};
+use crate::dandelions::{self, Computer, Game, HUMAN, Halt, Pairing, Position, Side, Tally};
 use crate::error::{Error, Result};
-use crate::lang::value::Value;
-use crate::session::parameters::{Located, Parameters, flag};
+use crate::lang::value::{List, Value};
+use crate::session::parameters::{Located, Parameters, flag, switch};
 use crate::session::{Argument, Command, Completion, Session};
 use crate::text;
 use rust_decimal::Decimal;
+use std::ops::Range;
 
-const TOURNAMENT: [&str; 7] =
-    ["dandelions", "wind", "games", "dandelion_wins", "rate", "low", "high"];
+/// The totals have the first eight.
+const EITHER: [&str; 11] = [
+    "dandelions",
+    "wind",
+    "games",
+    "dandelion_wins",
+    "rate",
+    "low",
+    "high",
+    "empty",
+    "game",
+    "winner",
+    "moves",
+];
+const EACH: [&str; 6] = ["dandelions", "wind", "game", "winner", "empty", "moves"];
 
 struct Strategies(Vec<String>);
 
@@ -35,29 +49,31 @@ pub fn command() -> Command {
     let games = flag::<usize>("--games", "N").map(|games| games.unwrap_or(1000) as u64).located();
     Command::new("game tournament", "Play each dandelion strategy against each wind strategy")
         .details(
-            "`rate` is the dandelions' share of wins, and `low` to `high` its 95% Wilson \
-                 interval. The defaults are random, random and 1000 games.",
+            "`rate` is the dandelions' share of wins, `low` to `high` its 95% Wilson interval \
+             unless every game was the same, and `empty` the mean score. --each gives a row for \
+             each `game`, with its `winner`, `empty` and `moves`. The defaults are random, random \
+             and 1000 games.",
         )
         .example(
             "game tournament --dandelions perfect --wind random,greedy --games 20 | get \
                  dandelion_wins",
             "20\n20",
         )
-        .returns(rows_of(&TOURNAMENT))
-        .takes((sides, games, start()))
-        .run(|oddlot, ((planters, winds), games, start)| {
-            tournament(oddlot, &planters, &winds, &games, start)
+        .returns(rows_of(&EITHER))
+        .takes((sides, games, start(5), switch("--each")))
+        .run(|oddlot, ((planters, winds), games, start, lists_each)| {
+            tournament(oddlot, [&planters, &winds], &games, start, lists_each)
         })
 }
 
 fn tournament(
     oddlot: &mut Session,
-    planters: &Located<Vec<String>>,
-    winds: &Located<Vec<String>>,
+    sides: [&Located<Vec<String>>; 2],
     games: &Located<u64>,
     start: Position,
+    lists_each: bool,
 ) -> Result<Value> {
-    for side in [planters, winds] {
+    for side in sides {
         for name in &side.value {
             if let Player::Human = Player::named(oddlot, name).map_err(|error| side.blame(error))? {
                 return Err(side.blame(Error::new("a human cannot play in a tournament")));
@@ -66,89 +82,114 @@ fn tournament(
     }
     if games.value == 0 {
         return Err(games.blame(Error::new("a tournament needs at least one game")));
+    } else if lists_each {
+        let count = (games.value as usize).saturating_mul(sides[0].len() * sides[1].len());
+        // Each row holds a list of up to 14 moves.
+        List::check_length(count.saturating_mul(14)).map_err(|error| games.blame(error))?;
     }
-    let series = Series { start, games: games.value, seed: oddlot.dice.roll() };
+    let seed = oddlot.dice.roll();
     let mut rows = Vec::new();
-    for planter in &planters.value {
-        for wind in &winds.value {
-            let score = series.play(oddlot, planter, wind)?;
-            rows.push(row(planter, wind, series.games, score.dandelion_wins));
+    for planter in &sides[0].value {
+        for wind in &sides[1].value {
+            let series = Series { names: [planter, wind], start, seed };
+            let tally = if lists_each {
+                series.play_in_turn(oddlot, 0..games.value, Some(&mut rows))?
+            } else {
+                series
+                    .play(oddlot, games.value)
+                    .inspect(|tally| rows.push(series.totals(games.value, tally)))?
+            };
+            if tally.guesses > 0 {
+                oddlot.warn(format!(
+                    "{}: {}",
+                    series.label(),
+                    text::counted(tally.guesses, "unproved move")
+                ));
+            }
         }
     }
-    Value::table(&TOURNAMENT, rows)
+    Value::table(if lists_each { &EACH } else { &EITHER[..8] }, rows)
 }
 
-fn row(planter: &str, wind: &str, games: u64, wins: u64) -> Vec<Value> {
-    let (low, high) = dandelions::wilson(wins, games);
-    let four_places = |rate: f64| Value::Decimal(Decimal::new((rate * 1e4).round() as i64, 4));
-    vec![
-        planter.into(),
-        wind.into(),
-        (games as usize).into(),
-        (wins as usize).into(),
-        four_places(wins as f64 / games as f64),
-        four_places(low),
-        four_places(high),
-    ]
-}
-
-/// The games that each pair of strategies plays.
+/// The games of one pair of strategies.
 #[derive(Clone, Copy)]
-struct Series {
+struct Series<'a> {
+    names: [&'a str; 2],
     start: Position,
-    games: u64,
     seed: u64,
 }
 
-impl Series {
-    fn play(self, oddlot: &mut Session, planter: &str, wind: &str) -> Result<Score> {
-        let Self { start, games, seed } = self;
-        let label = format!("{planter} against {wind}");
-        let score = match [Player::named(oddlot, planter)?, Player::named(oddlot, wind)?] {
-            [Player::Computer(dandelions), Player::Computer(wind)] => {
-                let pairing = Pairing { start, dandelions, wind, games, seed, budget: BUDGET };
-                match watched(oddlot, &label, |watch| Ok(dandelions::tournament(&pairing, watch)))?
-                {
-                    Ok(score) => score,
-                    Err(Halt::Cancelled) => return Err(Error::interrupted()),
-                    Err(Halt::Illegal(error)) => return Err(error.into()),
-                }
-            }
-            players => self.play_in_turn(oddlot, &label, players)?,
-        };
-        if score.unproved_moves > 0 {
-            let moves = text::counted(score.unproved_moves, "unproved move");
-            oddlot.warn(format!("{label}: {moves} of `perfect`"));
-        }
-        Ok(score)
+impl Series<'_> {
+    fn label(self) -> String {
+        self.names.join(" against ")
     }
 
-    /// A `def` needs the interpreter, so its games are played one after another.
+    fn totals(self, games: u64, tally: &Tally) -> Vec<Value> {
+        let four_places =
+            |figure: f64| Value::Decimal(Decimal::new((figure * 1e4).round() as i64, 4));
+        let (low, high) = dandelions::wilson(tally.dandelion_wins, games);
+        let [low, high] =
+            [low, high].map(|end| (!tally.is_one_game()).then(|| four_places(end)).into());
+        let [rate, empty] =
+            [tally.dandelion_wins, tally.empty].map(|sum| four_places(sum as f64 / games as f64));
+        let [games, wins] = [games, tally.dandelion_wins].map(|count| (count as usize).into());
+        vec![self.names[0].into(), self.names[1].into(), games, wins, rate, low, high, empty]
+    }
+
+    fn play(self, oddlot: &mut Session, games: u64) -> Result<Tally> {
+        let [Ok(Player::Computer(dandelions)), Ok(Player::Computer(wind))] =
+            self.names.map(|name| Player::named(oddlot, name))
+        else {
+            return self.play_in_turn(oddlot, 0..games, None);
+        };
+        let pairing = Pairing { start: self.start, dandelions, wind, games, seed: self.seed };
+        match watched(oddlot, &self.label(), |watch| Ok(dandelions::tournament(&pairing, watch)))? {
+            Ok(tally) => Ok(tally),
+            Err(Halt::Cancelled) => Err(Error::interrupted()),
+            // Played again, it fails with its position.
+            Err(Halt::Illegal(game)) => self.play_in_turn(oddlot, game..game + 1, None),
+        }
+    }
+
+    /// One game after another, as a `def` needs the interpreter.
     fn play_in_turn(
         self,
         oddlot: &mut Session,
-        label: &str,
-        players: [Player; 2],
-    ) -> Result<Score> {
+        games: Range<u64>,
+        mut rows: Option<&mut Vec<Vec<Value>>>,
+    ) -> Result<Tally> {
+        let players =
+            [Player::named(oddlot, self.names[0])?, Player::named(oddlot, self.names[1])?];
         let dice = oddlot.dice.clone();
-        let score = oddlot.with_progress(label, |oddlot, tick| {
-            let mut score = Score::default();
-            for number in 0..self.games {
-                tick(number, self.games)?;
+        let tally = oddlot.with_progress(&self.label(), |oddlot, tick| {
+            let mut tally = Tally::default();
+            for number in games.clone() {
+                tick(number, games.end)?;
                 oddlot.dice = dandelions::game_dice(self.seed, number);
-                let mut game = Game::new(self.start, HUMAN.into(), HUMAN.into());
+                let (mut game, mut guesses) =
+                    (Game::new(self.start, HUMAN.into(), HUMAN.into()), 0);
                 while game.position().winner().is_none() {
                     let player = players[usize::from(game.position().side() == Side::Wind)];
                     let chosen = player.choose(oddlot, &game)?;
-                    score.unproved_moves += u64::from(!chosen.proved);
+                    guesses += u64::from(chosen.is_guess);
                     game.play(chosen.choice)?;
                 }
-                score.dandelion_wins +=
-                    u64::from(game.position().winner() == Some(Side::Dandelions));
+                let end = game.position();
+                tally.add(Tally::of_game(game.moves(), &end, guesses));
+                if let Some(rows) = &mut rows {
+                    rows.push(vec![
+                        self.names[0].into(),
+                        self.names[1].into(),
+                        (number as usize + 1).into(),
+                        end.winner().map(|side| side.to_string()).into(),
+                        i64::from(end.empty_cells()).into(),
+                        players::moves(game.moves())?,
+                    ]);
+                }
             }
-            Ok(score)
+            Ok(tally)
         });
         oddlot.dice = dice;
-        score
+        tally
     }
 }

@@ -1,7 +1,8 @@
 //! A bound on how many gaps the remaining flowers can close.
 
 use super::counts::Counts;
-use crate::dandelions::{Cell, Direction, Gaps, Goal, Wind, gaps::RAYS};
+use super::gaps::{Gaps, RAYS, each_cell};
+use crate::dandelions::Direction;
 
 /// The row of `SOURCES` after those of the eight directions: planting on the gap itself.
 const ITSELF: usize = 8;
@@ -31,10 +32,10 @@ pub(super) struct Prospects {
 }
 
 impl Prospects {
-    /// `None` if every flower misses the goal. `board` is 255 on the board and 0 off it. One to six
+    /// `None` if every flower leaves more than `goal` cells empty. `board` is 255 on the board and 0 off it. One to six
     /// gusts are left, and the last flower has `closing` of them. For that flower it is exact.
     #[inline(always)]
-    pub fn new(gaps: &Gaps, board: &Counts, goal: Goal, closing: usize) -> Option<Self> {
+    pub fn new(gaps: &Gaps, board: &Counts, goal: u8, closing: usize) -> Option<Self> {
         // Knowing the number of gusts lets the compiler keep their counts in registers.
         match gaps.gusts_left() {
             1 => Self::with_gusts::<1>(gaps, board, goal, closing),
@@ -50,47 +51,47 @@ impl Prospects {
     fn with_gusts<const GUSTS: usize>(
         gaps: &Gaps,
         board: &Counts,
-        goal: Goal,
+        goal: u8,
         closing: usize,
     ) -> Option<Self> {
-        let mut margins = if goal.wind == Wind::Opposes { *board } else { Counts::ZERO };
+        let mut margins = *board;
         let mut closed = Counts::ZERO;
-        for skipped in Direction::each(gaps.unused) {
+        // The skip with the most gaps is the likeliest to rule out every flower.
+        let mut keys: [u32; 8] =
+            std::array::from_fn(|skip| gaps.cells[skip].count_ones() * 8 + skip as u32);
+        loop {
+            let key = keys.iter().fold(0, |most, &key| most.max(key));
+            if key / 8 <= u32::from(goal) {
+                break;
+            }
+            let skipped = Direction::ALL[key as usize % 8];
+            keys[skipped as usize] = 0;
             let mut gusts = [skipped; GUSTS];
             for (slot, gust) in gusts.iter_mut().zip(Direction::each(gaps.unused ^ skipped.bit())) {
                 *slot = gust;
             }
             let mut next = Counts::ZERO;
             let mut by_gust = [Counts::ZERO; GUSTS];
-            for gap in Cell::each(gaps.skipping(skipped)) {
-                next = next + SOURCES[ITSELF][gap.index()];
+            for gap in each_cell(gaps.skipping(skipped)) {
+                next = next + SOURCES[ITSELF][gap];
                 for i in 0..GUSTS {
-                    by_gust[i] = by_gust[i] + SOURCES[gusts[i] as usize][gap.index()];
+                    by_gust[i] = by_gust[i] + SOURCES[gusts[i] as usize][gap];
                 }
             }
             for seeded in &mut by_gust {
                 *seeded = seeded.zip(*board, u8::min);
                 next = next + *seeded;
             }
-            let needed = (gaps.skipping(skipped).count_ones() as u8).saturating_sub(goal.empty);
+            let needed = (gaps.skipping(skipped).count_ones() as u8).saturating_sub(goal);
             let margin = |now: u8, later: u8| (now + later + 1).saturating_sub(needed);
-            match goal.wind {
-                Wind::Opposes => {
-                    let later = most_closed_later(next, by_gust, closing);
-                    margins = margins.zip(next, |least, now| least.min(margin(now, later)));
-                    if margins == Counts::ZERO {
-                        return None;
-                    }
-                }
-                Wind::Helps => {
-                    let later = most_closed_with_help(next, by_gust, closing);
-                    margins = margins.zip(next, |most, now| most.max(margin(now, later)));
-                    margins = margins.zip(*board, u8::min);
-                }
+            let later = most_closed_later(next, by_gust, closing);
+            margins = margins.zip(next, |least, now| least.min(margin(now, later)));
+            if margins == Counts::ZERO {
+                return None;
             }
             closed = closed + next;
         }
-        (margins != Counts::ZERO).then_some(Self { margins, closed })
+        Some(Self { margins, closed })
     }
 
     /// A guess at how good the position is for the dandelions.
@@ -138,41 +139,20 @@ fn most_closed_later<const GUSTS: usize>(
     total
 }
 
-/// The same for any order of the gusts: each flower is given those that suit it best.
-#[inline(always)]
-fn most_closed_with_help<const GUSTS: usize>(
-    mut closed: Counts,
-    mut by_gust: [Counts; GUSTS],
-    closing: usize,
-) -> u8 {
-    let mut total = 0;
-    for last in (closing..GUSTS).rev() {
-        // One pass of a bubble sort, for all cells at once, brings each one's weakest gust last.
-        for i in 0..last {
-            let weaker = by_gust[i].zip(by_gust[i + 1], u8::min);
-            by_gust[i] = by_gust[i].zip(by_gust[i + 1], u8::max);
-            by_gust[i + 1] = weaker;
-        }
-        closed = closed - by_gust[last];
-        total += closed.max();
-    }
-    total
-}
-
 /// Yields cells by falling score, and none that scores 0. A key is a score and then a cell.
 /// Picking the best each time beats sorting, because the first cell usually wins.
 pub(super) struct Ranking([u16; 64]);
 
 impl Iterator for Ranking {
-    type Item = Cell;
+    type Item = usize;
 
     #[inline(always)]
-    fn next(&mut self) -> Option<Cell> {
+    fn next(&mut self) -> Option<usize> {
         let best = self.0.iter().fold(0, |best, &key| best.max(key));
         for key in &mut self.0 {
             *key = if *key == best { 0 } else { *key };
         }
         let [score, index] = best.to_be_bytes();
-        Cell::new(index % 8, index / 8).filter(|_| score > 0)
+        (score > 0).then_some(index.into())
     }
 }

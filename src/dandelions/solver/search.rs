@@ -2,22 +2,23 @@
 
 use super::bound::Prospects;
 use super::counts::Counts;
-use super::limit::{Limit, Stopped};
-use super::symmetry::distinct;
-use super::table::ProofTable;
-use crate::dandelions::{Direction, Gaps, Goal, Move, Position, Side, Watch, Wind, rules::TURNS};
+use super::{Gaps, ProofTable};
+use crate::dandelions::{
+    Direction, Limit, Move, Position, Side, Watch, rules::TURNS, watch::Stopped,
+};
 
-/// With this many gusts left, a subtree is large enough to repay the table, a careful choice
-/// of the first gust to try, and a thread of its own.
+/// With this many gusts left, a subtree is large enough to repay a careful choice of the first gust
+/// to try, and a thread of its own; with more, a place in the table too.
 pub(super) const EARLY: u32 = 5;
 
-/// Who wins under perfect play.
-type Proof = Result<Side, Stopped>;
+/// Whether the dandelions reach the goal.
+type Proof = Result<bool, Stopped>;
 
 /// One thread's depth-first search of games of one size, by one set of rules.
 pub struct Search<'a> {
     pub(super) build: Build,
-    pub(super) goal: Goal,
+    /// The most cells that the dandelions may leave empty.
+    goal: u8,
     board: u64,
     on_board: Counts,
     closing_gusts: u32,
@@ -28,14 +29,22 @@ pub struct Search<'a> {
 }
 
 impl<'a> Search<'a> {
-    /// A search for who wins positions of the same size and rules as `position`.
-    pub fn new(position: &Position, table: &'a ProofTable, limit: Limit, watch: Watch<'a>) -> Self {
+    pub fn new(
+        position: &Position,
+        goal: u8,
+        table: &'a ProofTable,
+        limit: Limit,
+        watch: Watch<'a>,
+    ) -> Self {
+        let board = position.board().bitboard();
+        let (on_board, closing_gusts) =
+            (Counts::on(board, u8::MAX), position.rules().closing_gusts());
         Self {
             build: Build::fastest(),
-            goal: Goal::COVER,
-            board: position.board(),
-            on_board: Counts::on(position.board(), u8::MAX),
-            closing_gusts: position.rules().closing_gusts(),
+            goal,
+            board,
+            on_board,
+            closing_gusts,
             table,
             limit,
             watch,
@@ -43,44 +52,33 @@ impl<'a> Search<'a> {
         }
     }
 
-    /// Whether a legal move wins for the side that makes it.
-    pub fn wins(&mut self, position: &Position, choice: Move) -> Result<bool, Stopped> {
-        Ok(self.winner(&position.after(choice))? == position.side())
-    }
-
-    pub(super) fn winner(&mut self, position: &Position) -> Proof {
+    pub fn is_reached(&mut self, position: &Position) -> Proof {
         let gaps = Gaps::new(position);
-        if position.planted() == TURNS {
-            return Ok(if self.is_met(&gaps) { Side::Dandelions } else { Side::Wind });
-        }
-        match position.side() {
-            Side::Wind => self.wind_to_move(&gaps),
-            Side::Dandelions if position.gusts() > 0 => self.dandelions_to_move(&gaps),
-            // Before the first gust the bound rules out little, and symmetry a lot.
-            Side::Dandelions => {
-                for choice in distinct(position) {
-                    if self.wins(position, choice)? {
-                        return Ok(Side::Dandelions);
-                    }
-                }
-                Ok(Side::Wind)
-            }
+        if position.planted() == TURNS || gaps.most() <= self.goal {
+            Ok(gaps.most() <= self.goal)
+        } else if position.side() == Side::Wind {
+            self.wind_to_move(&gaps)
+        } else {
+            self.dandelions_to_move(&gaps)
         }
     }
 
-    #[inline(always)]
-    fn is_met(&self, gaps: &Gaps) -> bool {
-        gaps.left_by(self.goal.wind) <= self.goal.empty
+    /// The wind's moves, the most likely to beat the goal first.
+    pub fn gusts(&mut self, position: &Position) -> Result<Vec<Move>, Stopped> {
+        let mut ranks = self.rank_gusts(&Gaps::new(position))?;
+        ranks.sort_unstable();
+        let ranks = ranks.into_iter().take_while(|&rank| rank < u32::MAX);
+        Ok(ranks.map(|rank| Move::Blow(Direction::ALL[rank as usize % 8])).collect())
     }
 
     #[inline(always)]
     fn dandelions_to_move(&mut self, gaps: &Gaps) -> Proof {
         // When every gap must be closed, bitboards settle the last flower faster than counting.
-        if self.goal == Goal::COVER {
+        if self.goal == 0 {
             if gaps.one_flower_closes(self.board) {
-                return Ok(Side::Dandelions);
+                return Ok(true);
             } else if gaps.gusts_left() == self.closing_gusts {
-                return Ok(Side::Wind);
+                return Ok(false);
             }
         }
         self.build.try_flowers(self, gaps)
@@ -89,76 +87,74 @@ impl<'a> Search<'a> {
     /// Call it through `Build`. All that it uses is inlined, to share its vector instructions.
     #[inline(always)]
     fn try_flowers(&mut self, gaps: &Gaps) -> Proof {
-        if self.goal != Goal::COVER && self.is_met(gaps) {
-            return Ok(Side::Dandelions);
+        if self.goal > 0 && gaps.most() <= self.goal {
+            return Ok(true);
         }
-        let Some(prospects) = self.prospects(gaps)? else { return Ok(Side::Wind) };
+        let Some(prospects) = self.prospects(gaps)? else { return Ok(false) };
         if gaps.gusts_left() == self.closing_gusts {
-            return Ok(Side::Dandelions);
+            return Ok(true);
         }
         for cell in prospects.cells() {
-            if self.wind_to_move(&gaps.plant(cell))? == Side::Dandelions {
-                return Ok(Side::Dandelions);
+            if self.wind_to_move(&gaps.plant(cell))? {
+                return Ok(true);
             }
         }
-        Ok(Side::Wind)
+        Ok(false)
     }
 
     #[inline(always)]
     fn wind_to_move(&mut self, gaps: &Gaps) -> Proof {
-        if gaps.gusts_left() < EARLY {
+        if gaps.gusts_left() <= EARLY {
             return self.try_gusts(gaps);
         }
         let key = gaps.canonical();
-        if let Some(winner) = self.table.get(&key, self.goal.empty) {
-            return Ok(winner);
+        if let Some(is_reached) = self.table.get(&key, self.goal) {
+            return Ok(is_reached);
         }
-        let winner = self.try_gusts(gaps)?;
-        self.table.insert(key, self.goal.empty, winner);
-        Ok(winner)
+        let is_reached = self.try_gusts(gaps)?;
+        self.table.insert(key, self.goal, is_reached);
+        Ok(is_reached)
     }
 
     #[inline(always)]
     fn try_gusts(&mut self, gaps: &Gaps) -> Proof {
-        // The gust to spend is the one that is least worth skipping; of equals, a straight
-        // one, as diagonals are shorter and leave less to the last flowers. A wind that helps
-        // takes them in the opposite order.
-        let mut ranks = [u32::MAX; 8];
-        let wanted = if self.goal.wind == Wind::Opposes { Side::Wind } else { Side::Dandelions };
-        for gust in Direction::each(gaps.unused) {
-            let mut rank = 4 * gaps.skipping(gust).count_ones() + 2 * (gust as u32 % 2);
-            if wanted == Side::Dandelions {
-                rank = u32::from(u16::MAX) - rank;
-            } else if gaps.gusts_left() >= EARLY {
-                match self.prospects(&gaps.blow(gust))? {
-                    Some(prospects) => rank += prospects.promise(),
-                    None => return Ok(Side::Wind),
-                }
-            }
-            ranks[gust as usize] = rank * 8 + gust as u32;
-        }
+        let mut ranks = self.rank_gusts(gaps)?;
         for _ in 0..=gaps.gusts_left() {
             let first = ranks.iter().fold(u32::MAX, |least, &rank| least.min(rank)) as usize % 8;
             ranks[first] = u32::MAX;
-            if self.dandelions_to_move(&gaps.blow(Direction::ALL[first]))? == wanted {
-                return Ok(wanted);
+            if !self.dandelions_to_move(&gaps.blow(Direction::ALL[first]))? {
+                return Ok(false);
             }
         }
-        Ok(wanted.other())
+        Ok(true)
+    }
+
+    /// Each rank ends in its gust's number. The gust to spend is the one that is least worth skipping;
+    /// of equals, a straight one, as diagonals are shorter and leave less to the last flowers.
+    #[inline(always)]
+    fn rank_gusts(&mut self, gaps: &Gaps) -> Result<[u32; 8], Stopped> {
+        let mut ranks = [u32::MAX; 8];
+        for gust in Direction::each(gaps.unused) {
+            let mut rank = 1 + 4 * gaps.skipping(gust).count_ones() + 2 * (gust as u32 % 2);
+            if gaps.gusts_left() >= EARLY {
+                rank = self.prospects(&gaps.blow(gust))?.map_or(0, |it| rank + it.promise());
+            }
+            ranks[gust as usize] = rank * 8 + gust as u32;
+            if rank == 0 {
+                break;
+            }
+        }
+        Ok(ranks)
     }
 
     /// Nearly all the time goes here, so this is where work is counted and limits are checked.
     #[inline(always)]
     fn prospects(&mut self, gaps: &Gaps) -> Result<Option<Prospects>, Stopped> {
-        if self.steps.is_multiple_of(256) && self.must_stop() {
+        if self.steps.is_multiple_of(256) && self.limit.stops(self.steps, self.watch) {
             return Err(Stopped);
         }
         self.steps += 1;
         Ok(Prospects::new(gaps, &self.on_board, self.goal, self.closing_gusts as usize))
-    }
-
-    fn must_stop(&self) -> bool {
-        self.watch.check().is_err() || self.limit.is_reached(self.steps)
     }
 }
 

@@ -1,6 +1,7 @@
 //! The eight ways to turn and mirror a board, none of which changes who wins.
 
-use crate::dandelions::{Dice, Gaps, Move, Position, greedy::ranked};
+use super::Gaps;
+use crate::dandelions::{Dice, Move, Position, greedy::ranked};
 
 impl Gaps {
     /// The same value for all eight images of these gaps.

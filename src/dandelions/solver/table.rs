@@ -1,12 +1,12 @@
-use crate::dandelions::{Gaps, Side};
+use super::Gaps;
 use std::collections::HashMap;
 use std::sync::{Mutex, MutexGuard, PoisonError};
 
 /// About 10 MB, and several times what the empty board of any size needs by the classic rules.
 const CAPACITY: usize = 100_000;
 
-/// What is proved of positions with the wind to move, in games of one size and rules, and with
-/// the wind on one side. It allocates nothing until used.
+/// What is proved of positions with the wind to move, in games of one size and rules.
+/// It allocates nothing until used.
 ///
 /// Keys are whole, so a hit is never false. Only early positions come here, too rarely for
 /// threads to queue at the lock.
@@ -21,25 +21,21 @@ struct Bounds {
 }
 
 impl ProofTable {
-    /// Who wins if the dandelions may leave `empty` cells empty.
-    pub(super) fn get(&self, gaps: &Gaps, empty: u8) -> Option<Side> {
-        let bounds = *self.lock().get(gaps)?;
-        if bounds.high <= empty {
-            Some(Side::Dandelions)
-        } else {
-            (bounds.low > empty).then_some(Side::Wind)
-        }
+    /// Whether the dandelions can leave at most so many cells `empty`.
+    pub(super) fn get(&self, gaps: &Gaps, empty: u8) -> Option<bool> {
+        let Bounds { low, high } = *self.lock().get(gaps)?;
+        (!(low..high).contains(&empty)).then_some(high <= empty)
     }
 
-    pub(super) fn insert(&self, gaps: Gaps, empty: u8, winner: Side) {
+    pub(super) fn insert(&self, gaps: Gaps, empty: u8, is_reached: bool) {
         let mut proved = self.lock();
         if proved.len() >= CAPACITY {
             proved.clear();
         }
         let bounds = proved.entry(gaps).or_insert(Bounds { low: 0, high: u8::MAX });
-        match winner {
-            Side::Dandelions => bounds.high = bounds.high.min(empty),
-            Side::Wind => bounds.low = bounds.low.max(empty + 1),
+        match is_reached {
+            true => bounds.high = bounds.high.min(empty),
+            false => bounds.low = bounds.low.max(empty + 1),
         }
     }
 
@@ -60,20 +56,18 @@ mod tests {
     fn a_full_table_starts_again() {
         let table = ProofTable::default();
         for n in 0..=CAPACITY as u64 {
-            table.insert(key(n), 0, Side::Wind);
+            table.insert(key(n), 0, false);
         }
         assert_eq!(table.get(&key(0), 0), None);
-        assert_eq!(table.get(&key(CAPACITY as u64), 0), Some(Side::Wind));
+        assert_eq!(table.get(&key(CAPACITY as u64), 0), Some(false));
     }
 
     #[test]
     fn a_verdict_settles_only_the_goals_beyond_it() {
         let table = ProofTable::default();
-        table.insert(key(1), 1, Side::Wind);
-        table.insert(key(1), 3, Side::Dandelions);
+        table.insert(key(1), 1, false);
+        table.insert(key(1), 3, true);
         let winners = [0, 1, 2, 3, 4].map(|empty| table.get(&key(1), empty));
-        let wind = Some(Side::Wind);
-        let dandelions = Some(Side::Dandelions);
-        assert_eq!(winners, [wind, wind, None, dandelions, dandelions]);
+        assert_eq!(winners, [Some(false), Some(false), None, Some(true), Some(true)]);
     }
 }

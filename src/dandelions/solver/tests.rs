@@ -1,27 +1,27 @@
-use super::{search::Build, solve::Solution, *};
-use crate::dandelions::{Cell, Direction, Gaps, Move, Position, Rules, Side, Watch, Wind};
+use super::{score::Solution, search::Build, search::Search, *};
+use crate::dandelions::{Cell, Dice, Direction, Limit, Move, Position, Rules, Side, Watch};
 use crate::dandelions::{puzzle, testing::*};
-use crate::dice::Dice;
 use proptest::{prelude::*, test_runner::RngSeed};
 use std::ops::Range;
 use std::sync::atomic::{AtomicBool, Ordering::Relaxed};
-use std::time::Duration;
 
 fn solved(position: &Position) -> Solution {
-    solve(position, None, UNWATCHED).unwrap()
+    Solver::new(UNWATCHED).solve(position).unwrap()
 }
 
-fn best(position: &Position, budget: Duration, seed: u64) -> ChosenMove {
-    best_move(&ProofTable::default(), position, budget, &mut Dice::new(seed), UNWATCHED).unwrap()
+fn best(position: &Position, seed: u64) -> Move {
+    Solver::new(UNWATCHED).best_move(position, &mut Dice::new(seed)).unwrap()
 }
 
 /// Checks `solve`, and the portable build of the search, which `solve` may not have used.
 /// Returns the winner.
 fn assert_wins(position: &Position, moves: Vec<Move>) -> Side {
     let table = ProofTable::default();
-    let mut search = Search::new(position, &table, Limit::Never, UNWATCHED);
+    let mut search = Search::new(position, 0, &table, Limit::Never, UNWATCHED);
     search.build = Build::PORTABLE;
-    let portable = position.legal().filter(|&choice| search.wins(position, choice).unwrap());
+    let is_planting = position.side() == Side::Dandelions;
+    let portable =
+        position.legal().filter(|&it| search.is_reached(&position.after(it)) == Ok(is_planting));
     assert_eq!(portable.collect::<Vec<_>>(), moves, "{position:?}");
     let winner = if moves.is_empty() { position.side().other() } else { position.side() };
     assert_eq!(solved(position), Solution { winner: Some(winner), moves, undecided: vec![] });
@@ -95,58 +95,27 @@ fn a_finished_game_has_a_winner_and_no_moves() {
 fn running_out_of_time_proves_nothing() {
     let start = position(6, "");
     let solution = Solution { winner: None, moves: vec![], undecided: start.legal().collect() };
-    assert_eq!(solve(&start, Some(Duration::ZERO), UNWATCHED).unwrap(), solution);
-    let start = position(3, "");
-    assert_eq!(solve(&start, Some(Duration::MAX), UNWATCHED).unwrap(), solved(&start));
+    assert_eq!(Solver::new(UNWATCHED).until(Limit::Steps(0)).solve(&start).unwrap(), solution);
 }
 
 #[test]
 fn cancelling_stops_a_search_before_or_during_it() {
     let start = position(7, "");
-    assert!(solve(&start, None, CANCELLED).is_err());
-    assert!(
-        best_move(&ProofTable::default(), &start, Duration::MAX, &mut Dice::new(0), CANCELLED)
-            .is_err()
-    );
+    assert!(Solver::new(CANCELLED).solve(&start).is_err());
+    assert!(Solver::new(CANCELLED).prove(&start).is_err());
+    assert!(Solver::new(CANCELLED).best_move(&start, &mut Dice::new(0)).is_err());
 
     let cancel = AtomicBool::new(false);
     let progress = |done, total| cancel.store(done <= total, Relaxed);
-    let watch = Watch { cancel: &cancel, progress: &progress };
-    assert!(
-        best_move(&ProofTable::default(), &start, Duration::MAX, &mut Dice::new(0), watch).is_err()
-    );
-}
-
-#[test]
-fn only_large_boards_keep_to_the_budget() {
-    let start = position(7, "");
-    let guess = best(&start, Duration::from_millis(1), 0);
-    assert!(!guess.proved && start.play(guess.choice).is_ok());
-    assert!(best(&position(6, "c3 n d4 s"), Duration::ZERO, 0).proved);
-}
-
-fn assert_threads_agree(size: u8, game: &str, budget: Duration) -> ChosenMove {
-    let choose = || best(&position(size, game), budget, 7);
-    let choice = on_threads(1, choose);
-    assert_eq!(on_threads(5, choose), choice, "{game}");
-    choice
+    let solver = Solver::new(Watch { cancel: &cancel, progress: &progress });
+    assert!(solver.analyze(&position(7, "a1 n")).is_err());
 }
 
 #[test]
 fn the_choice_is_the_same_on_any_number_of_threads() {
-    let budget = Duration::from_millis(1);
-    // Threads share only the counting of replies, in a lost game with at most two gusts blown.
-    assert!(assert_threads_agree(5, "c2 n d5 se e3", budget).lost);
-    assert!(assert_threads_agree(6, "a1 n a2 w", budget).lost);
-    assert_threads_agree(7, "d4 ne", budget);
-    assert_threads_agree(8, "a1 n", budget);
-}
-
-#[test]
-#[ignore = "slow"]
-fn an_early_choice_is_the_same_on_any_number_of_threads() {
-    for (size, game) in [(5, "c3"), (5, "c3 n b2"), (7, "d4 ne"), (8, "a1 n")] {
-        assert_threads_agree(size, game, Duration::from_millis(5));
+    for (size, game) in [(4, "a1"), (5, "c2 n d5 se e3"), (6, "a1 n a2 w")] {
+        let choose = || best(&position(size, game), 7);
+        assert_eq!(on_threads(1, choose), on_threads(5, choose), "{game}");
     }
 }
 
@@ -183,37 +152,14 @@ fn rules() -> impl proptest::strategy::Strategy<Value = Rules> {
     prop_oneof![Just(Rules::Classic), Just(Rules::Double)]
 }
 
-/// The score, after checking that its line reaches it.
-fn scored(position: &Position, wind: Wind) -> u32 {
-    let ProvedScore::Proved { empty, line } = score(position, wind, None, UNWATCHED).unwrap()
-    else {
-        panic!("no proof for {position:?}");
-    };
-    let end = line.into_iter().fold(*position, |at, choice| at.play(choice).unwrap());
-    assert!(end.winner().is_some());
-    assert_eq!(end.empty_cells(), u32::from(empty));
-    end.empty_cells()
-}
-
-fn assert_scores(position: &Position) {
-    for wind in [Wind::Opposes, Wind::Helps] {
-        assert_eq!(scored(position, wind), plain_score(position, wind), "{position:?} {wind:?}");
-    }
-}
-
 #[test]
-fn together_the_sides_cover_every_board() {
-    for start in starts(3..=8) {
-        assert_eq!(scored(&start, Wind::Helps), 0);
-    }
-}
-
-#[test]
-fn a_score_out_of_time_is_only_bounded() {
-    let start = position(7, "");
-    let outcome = score(&start, Wind::Opposes, Some(Duration::ZERO), UNWATCHED).unwrap();
-    assert_eq!(outcome, ProvedScore::Between { low: 0, high: 49 });
-    assert!(score(&start, Wind::Opposes, None, CANCELLED).is_err());
+fn a_score_out_of_time_is_bounded_and_has_a_line() {
+    let start = position(7, "d4 n c3 e");
+    let bounds = Solver::new(UNWATCHED).until(Limit::Steps(0)).prove(&start).unwrap();
+    let end = bounds.line.into_iter().fold(start, |at, choice| at.play(choice).unwrap());
+    assert!(end.winner().is_some() && end.empty_cells() == u32::from(bounds.high));
+    let score = Solver::new(UNWATCHED).score(&start).unwrap().into();
+    assert!(bounds.low == 0 && (1..=bounds.high).contains(&score));
 }
 
 #[test]
@@ -235,14 +181,27 @@ proptest! {
     #[test]
     fn scores_agree_with_a_plain_search(size in 3..=8u8, rules in rules(), extra in 0..5u32, seed: u64) {
         let earliest = [5, 8, 8, 9, 9, 9][usize::from(size - 3)];
-        assert_scores(&sample(size, rules, earliest + extra, seed));
+        let position = sample(size, rules, earliest + extra, seed);
+        let plain: Vec<_> = position.legal().map(|it| (it, plain_score(&position.after(it), false) as u8)).collect();
+        let scores = plain.iter().map(|it| it.1);
+        let score = if position.side() == Side::Wind { scores.max() } else { scores.min() }.unwrap();
+        let best_moves: Vec<_> = plain.iter().filter(|it| it.1 == score).map(|it| it.0).collect();
+        let solver = Solver::new(UNWATCHED);
+        prop_assert_eq!(solver.analyze(&position).unwrap(), plain);
+        prop_assert!(best_moves.contains(&best(&position, seed)));
+        prop_assert_eq!(solver.best_moves(&position, score).unwrap(), best_moves);
+        let ProvedScore { low, high, line } = solver.prove(&position).unwrap();
+        let end = line.into_iter().fold(position, |at, choice| at.play(choice).unwrap());
+        prop_assert_eq!([low, high, end.empty_cells() as u16], [u16::from(score); 3]);
     }
 
     #[test]
-    fn a_cell_is_sure_if_no_skip_leaves_it_empty(size in 3..=8u8, rules in rules(), length in 0..14u32, seed: u64) {
+    fn gaps_are_what_each_skip_leaves_empty(size in 3..=16u8, rules in rules(), length in 0..14u32, seed: u64) {
         let position = sample(size, rules, length, seed);
-        let open = Gaps::new(&position).cells.into_iter().fold(0, |open, cells| open | cells);
-        prop_assert_eq!(position.sure(), position.empty & !open);
+        for skip in position.unused() {
+            let seeds = position.flowers().iter().map(|flower| flower.star(!position.used ^ skip.bit()));
+            prop_assert_eq!(position.gaps()[skip as usize], seeds.fold(position.empty, |left, seeds| left - seeds));
+        }
     }
 
     #[test]
@@ -261,28 +220,20 @@ proptest! {
     #[test]
     fn agrees_with_a_plain_search_on_close_games(size in 3..=7u8, rules in rules(), seed: u64) {
         let start = Position::with_rules(size, rules).unwrap();
-        let game = puzzle(start, None, &mut Dice::new(seed), UNWATCHED).unwrap().unwrap();
+        let game = puzzle(start, None, None, &mut Dice::new(seed), UNWATCHED).unwrap().unwrap();
         let position = game.position();
         assert_wins(&position, plain_wins(&position));
     }
 
     #[test]
-    fn perfect_wins_or_leaves_the_fewest_replies(size in 3..=8u8, rules in rules(), length in 5..14u32, seed: u64) {
-        let position = sample(size, rules, length, seed);
-        let ChosenMove { choice, proved, lost } = best(&position, Duration::MAX, seed);
-        prop_assert!(proved);
-        let wins = solved(&position).moves;
-        prop_assert_eq!(lost, wins.is_empty());
-        if lost {
-            let replies = |choice| match position.play(choice).unwrap() {
+    fn a_beaten_wind_leaves_the_fewest_winning_replies(size in 3..=5u8, turn in 2..6u32, seed: u64) {
+        let position = sample(size, Rules::Classic, 2 * turn + 1, seed);
+        if position.side() == Side::Wind && solved(&position).moves.is_empty() {
+            let replies = |choice| match position.after(choice) {
                 next if next.winner().is_some() => usize::MAX,
-                // Only the wind moves twice this late, and then the game is over.
-                next if next.side() == position.side() => usize::MAX,
                 next => solved(&next).moves.len(),
             };
-            prop_assert_eq!(Some(replies(choice)), position.legal().map(replies).min());
-        } else {
-            prop_assert!(wins.contains(&choice));
+            prop_assert_eq!(Some(replies(best(&position, seed))), position.legal().map(replies).min());
         }
     }
 }

@@ -37,7 +37,7 @@ pub fn run(mut oddlot: Session, editor: &Editor) -> Result<u8> {
         let outcome = match typed {
             Some(text) => {
                 editor.remember(&text).unwrap_or_else(|error| oddlot.warn(&error.message));
-                let text = crate::commands::bare_move(oddlot, &text).unwrap_or(text);
+                let text = crate::commands::shorthand(oddlot, &text).unwrap_or(text);
                 oddlot.run(&Rc::new(Source::new("<prompt>", text)))
             }
             None => Err(Error::of_kind(Kind::Exit(0), "exit")),

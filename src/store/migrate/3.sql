@@ -1,7 +1,7 @@
 -- A replica lacks sequences, so rows are numbered by the writer, which holds the lock.
 ALTER TABLE oddlot_removed ALTER number DROP IDENTITY;
 ALTER TABLE oddlot_items ALTER number DROP IDENTITY, ALTER position DROP NOT NULL;
-ALTER TABLE oddlot_game ALTER number DROP IDENTITY;
+ALTER TABLE oddlot_game ALTER number DROP IDENTITY, ADD round bigint, ADD to_beat bigint;
 ALTER TABLE oddlot_dealers ALTER number DROP IDENTITY;
 ALTER TABLE oddlot_feeds ALTER number DROP IDENTITY;
 

@@ -1,17 +1,27 @@
-//! What is left to cover: the view of a position that the solver, `Greedy` and puzzles share.
+//! What is left to cover, in bitboards of 8x8. A cell is the number of its bit.
 
-use super::{Cell, Direction, Position, Wind};
+use crate::dandelions::{Cell, Direction, Position};
 
 /// For each cell and direction, the cells that a flower there would seed.
 pub(super) static RAYS: [[u64; 8]; 64] = {
     let mut rays = [[0; 8]; 64];
     let mut i = 0;
     while i < 64 * 8 {
-        rays[i / 8][i % 8] = Direction::ALL[i % 8].reach(1 << (i / 8));
+        rays[i / 8][i % 8] =
+            Cell::at((i / 8 % 8) as u8, (i / 64) as u8).ray(Direction::ALL[i % 8]).bitboard();
         i += 1;
     }
     rays
 };
+
+#[inline(always)]
+pub(super) fn each_cell(mut bits: u64) -> impl Iterator<Item = usize> {
+    std::iter::from_fn(move || {
+        let cell = (bits != 0).then(|| bits.trailing_zeros() as usize % 64);
+        bits &= bits.wrapping_sub(1);
+        cell
+    })
+}
 
 /// For each set of directions and each cell, that cell and its rays in those directions.
 static STARS: [[u64; 64]; 256] = {
@@ -29,8 +39,7 @@ static STARS: [[u64; 64]; 256] = {
     stars
 };
 
-/// All that decides a game. The wind skips exactly one direction; for each that it may yet
-/// skip, these are the cells that would then stay empty if no more flowers were planted.
+/// All that decides a game: `Position::gaps`, and the unused directions.
 #[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord, Hash)]
 pub struct Gaps {
     /// By skipped direction; none for a direction that has blown.
@@ -43,29 +52,14 @@ pub struct Gaps {
 // What the search calls is always inlined, so that each of its builds has its own vector code.
 impl Gaps {
     pub fn new(position: &Position) -> Self {
-        let unused = !position.used;
-        let cells = Direction::ALL.map(|d| if unused & d.bit() == 0 { 0 } else { position.empty });
-        let mut gaps = Self { cells, unused, size: position.size() };
-        for cell in Cell::each(position.flowers) {
-            gaps = gaps.plant(cell);
-        }
-        gaps
+        let cells = position.gaps().map(|gaps| gaps.bitboard());
+        Self { cells, unused: !position.used, size: position.size() }
     }
 
-    /// How many gaps there are, counting a cell once for each skip that leaves it empty.
-    pub fn count(&self) -> u32 {
-        self.cells.iter().map(|cells| cells.count_ones()).sum()
-    }
-
-    /// How many cells stay empty if no more flowers are planted, and the wind skips as it likes.
+    /// How many cells stay empty if no more flowers are planted.
     #[inline(always)]
-    pub(super) fn left_by(&self, wind: Wind) -> u8 {
-        let counts = Direction::each(self.unused).map(|skip| self.skipping(skip).count_ones());
-        let left = match wind {
-            Wind::Opposes => counts.max(),
-            Wind::Helps => counts.min(),
-        };
-        left.unwrap_or(0) as u8
+    pub(super) fn most(&self) -> u8 {
+        self.cells.iter().fold(0, |most, cells| cells.count_ones().max(most)) as u8
     }
 
     #[inline(always)]
@@ -79,9 +73,9 @@ impl Gaps {
     }
 
     #[inline(always)]
-    pub(super) fn plant(mut self, cell: Cell) -> Self {
-        let star = STARS[usize::from(self.unused)][cell.index()];
-        for (cells, skipped_ray) in self.cells.iter_mut().zip(&RAYS[cell.index()]) {
+    pub(super) fn plant(mut self, cell: usize) -> Self {
+        let star = STARS[usize::from(self.unused)][cell % 64];
+        for (cells, skipped_ray) in self.cells.iter_mut().zip(&RAYS[cell % 64]) {
             *cells &= !star | skipped_ray;
         }
         self
@@ -100,8 +94,8 @@ impl Gaps {
     pub(super) fn one_flower_closes(&self, mut places: u64) -> bool {
         for skipped in Direction::each(self.unused) {
             let upwind = (self.unused & !skipped.bit()).rotate_left(4);
-            for gap in Cell::each(self.skipping(skipped)) {
-                places &= STARS[usize::from(upwind)][gap.index()];
+            for gap in each_cell(self.skipping(skipped)) {
+                places &= STARS[usize::from(upwind)][gap];
                 if places == 0 {
                     return false;
                 }

@@ -1,0 +1,50 @@
+//! What a player may type at the prompt in place of a command.
+
+use super::players::setup;
+use crate::dandelions::{GameError, Move, Side};
+use crate::session::Session;
+
+/// The command that a line stands for, if it is one such word and nothing else.
+pub fn shorthand(oddlot: &Session, line: &str) -> Option<String> {
+    let word = line.trim().to_lowercase();
+    if oddlot.procedures().any(|header| header.name == line.trim()) {
+        return None;
+    }
+    let game = oddlot.workspace.ledger.state().game();
+    if matches!(word.as_str(), "game" | "dandelions") {
+        let is_under_way = game.is_some_and(|game| game.position().winner().is_none());
+        return Some(if is_under_way { "game show" } else { "game new --wind greedy" }.into());
+    }
+    let game = game?;
+    let player = |side| crate::quote(game.player(side));
+    // `3c` is `c3`.
+    let (row, column) = word.split_at(word.find(|c: char| !c.is_ascii_digit())?);
+    Some(match (word.as_str(), format!("{column}{row}").parse()) {
+        ("hint" | "review" | "analyze" | "rules", _) => format!("game {word}"),
+        ("rematch", _) if game.puzzle().is_some() => format!("game puzzle{}", setup(game)),
+        ("rematch", _) if game.round.is_some() => {
+            let rival = if game.player(Side::Wind) == crate::dandelions::HUMAN {
+                Side::Dandelions
+            } else {
+                Side::Wind
+            };
+            format!("game match{} --against {}", setup(game), player(rival))
+        }
+        ("rematch", _) => {
+            format!(
+                "game new{} --dandelions {} --wind {}",
+                setup(game),
+                player(Side::Dandelions),
+                player(Side::Wind)
+            )
+        }
+        (_, Ok(Move::Plant(_)) | Err(GameError::OffEveryBoard(_))) => {
+            format!("game plant {column}{row}")
+        }
+        // `no` and `so` name directions too, but are more likely meant as words.
+        (_, Ok(Move::Blow(gust))) if word.len() != 2 || word == gust.to_string() => {
+            format!("game blow {gust}")
+        }
+        _ => return None,
+    })
+}
