@@ -7,9 +7,10 @@ use crate::import::{cars, items};
 use crate::lang::syntax::{self, Arena, Parser};
 use crate::render::diagnostic;
 use crate::session::{Command, Commands, Expecting, Session};
-use crate::source::Source;
 use crate::state::{Ledger, State};
-use crate::{commands, dates, numbers, store, text};
+use crate::text::source::Source;
+use crate::text::{dates, numbers};
+use crate::{commands, store, text};
 use std::io;
 use std::path::Path;
 use std::rc::Rc;
@@ -37,9 +38,9 @@ pub fn editor(text: &str) {
     }
     let draft = oddlot.draft(text);
     let mut done = 0;
-    for (stretch, _) in draft.colours() {
-        assert!(done <= stretch.start && text.get(stretch.clone()).is_some());
-        done = stretch.end;
+    for (range, _) in draft.colours() {
+        assert!(done <= range.start && text.get(range.clone()).is_some());
+        done = range.end;
     }
     for eighths in 0..=8 {
         let offset = text.floor_char_boundary(text.len() * eighths / 8);
@@ -100,7 +101,7 @@ fn commands_without_files() -> Commands {
 pub fn evaluator(text: &str) {
     let mut oddlot =
         Session::new(commands_without_files(), Default::default(), Box::new(io::sink()));
-    oddlot.dice = crate::dice::Dice::new(0);
+    oddlot.dice = crate::domain::dice::Dice::new(0);
     oddlot.machine.steps = Some(200);
     oddlot.settings.keep_going = true;
     oddlot.run(&Rc::new(Source::new("fuzz", text))).unwrap_or_else(|error| show(error, text));

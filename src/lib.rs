@@ -11,10 +11,8 @@
 //! ```
 
 mod commands;
-mod common;
-pub mod dandelions;
 mod domain;
-mod export;
+mod error;
 mod formats;
 mod front;
 #[cfg(any(fuzzing, test))]
@@ -22,13 +20,14 @@ pub mod fuzz;
 mod ide;
 mod import;
 mod lang;
+mod limits;
 mod render;
 mod session;
 mod state;
 mod store;
+mod text;
 
-use common::{access, cores, dates, dice, disk, error, limits, numbers, panics, source, text};
-
+pub use domain::dandelions;
 pub use front::cli::main;
 pub use front::embed::{Call, Command, Error, Oddlot, Value};
 pub use lang::syntax::quote;

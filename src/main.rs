@@ -14,6 +14,7 @@ struct Reporting;
 static ALLOCATOR: Reporting = Reporting;
 
 // SAFETY: every call goes to `System` unchanged, and its answer comes back unchanged.
+#[allow(unsafe_code)]
 unsafe impl GlobalAlloc for Reporting {
     unsafe fn alloc(&self, layout: Layout) -> *mut u8 {
         granted(unsafe { System.alloc(layout) })
@@ -32,7 +33,6 @@ unsafe impl GlobalAlloc for Reporting {
     }
 }
 
-#[inline]
 fn granted(memory: *mut u8) -> *mut u8 {
     if memory.is_null() { out_of_memory() } else { memory }
 }

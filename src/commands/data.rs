@@ -8,7 +8,7 @@ use crate::formats::{document, write};
 use crate::lang::value::Value;
 use crate::session::parameters::{Located, Parameters, flag, required};
 use crate::session::{Argument, Command, Completion, Session};
-use crate::state::{Datum, Kind, State};
+use crate::state::{DataEntry, Kind, State};
 use crate::text;
 
 const COLUMNS: [&str; 2] = ["name", "value"];
@@ -46,10 +46,10 @@ pub fn commands() -> Vec<Command> {
             .takes((name(), flag::<Value>("--default", "X")))
             .run(|oddlot, (name, default)| {
                 oddlot.workspace.state()?;
-                oddlot.workspace.ledger.note_read(Kind::Datum, name.key());
+                oddlot.workspace.ledger.note_read(Kind::DataEntry, name.key());
                 let state = oddlot.workspace.ledger.state();
                 match state.data.get(&name.key()) {
-                    Some(datum) => read(datum),
+                    Some(entry) => read(entry),
                     None => default.ok_or_else(|| missing(&name, state)),
                 }
             }),
@@ -62,7 +62,7 @@ pub fn commands() -> Vec<Command> {
                     return Err(missing(&name, state));
                 }
                 oddlot.confirm(|_| format!("Removed {}.", text::quoted(name.0.as_str())));
-                oddlot.workspace.ledger.put(Kind::Datum, name.key(), None)
+                oddlot.workspace.ledger.put(Kind::DataEntry, name.key(), None)
             }),
         Command::new("data list", "List the values that `data set` has kept, by name")
             .example("data set hp 12; data list | to csv", "name,value\nhp,12")
@@ -71,30 +71,30 @@ pub fn commands() -> Vec<Command> {
     ]
 }
 
-fn read(datum: &Datum) -> Result<Value> {
-    document::from_json(&datum.value)
+fn read(entry: &DataEntry) -> Result<Value> {
+    document::from_json(&entry.value)
 }
 
 fn set(oddlot: &mut Session, name: &DataName, value: &Value) -> Result<()> {
     let known = oddlot.workspace.state()?.data.get(&name.key());
     let name_as_first_spelt = known.map_or(&name.0, |known| &known.name).clone();
-    let datum = Datum { name: name_as_first_spelt, value: write::json(value).into() };
+    let entry = DataEntry { name: name_as_first_spelt, value: write::json(value).into() };
     oddlot.confirm(|_| format!("Set {}.", text::quoted(name.0.as_str())));
-    oddlot.workspace.ledger.put(Kind::Datum, name.key(), Some(datum.into()))
+    oddlot.workspace.ledger.put(Kind::DataEntry, name.key(), Some(entry.into()))
 }
 
 fn list(oddlot: &mut Session) -> Result<Value> {
     let data = oddlot.workspace.state()?.data.clone();
     let mut rows = Vec::new();
-    for (key, datum) in data {
-        rows.push(vec![datum.name.as_str().into(), read(&datum)?]);
-        oddlot.workspace.ledger.note_read(Kind::Datum, key);
+    for (key, entry) in data {
+        rows.push(vec![entry.name.as_str().into(), read(&entry)?]);
+        oddlot.workspace.ledger.note_read(Kind::DataEntry, key);
     }
     Value::table(&COLUMNS, rows)
 }
 
 fn missing(name: &Located<DataName>, state: &State) -> Error {
-    let known = state.data.values().map(|datum| datum.name.as_str());
+    let known = state.data.values().map(|entry| entry.name.as_str());
     name.blame(Error::new(format!("there is no value called {}", text::quoted(name.0.as_str()))))
         .maybe_help(text::did_you_mean(name.0.as_str(), known))
         .help("make it with `data set`; `data get` takes a --default")

@@ -5,11 +5,11 @@ use super::types::{self, Input, several};
 use crate::commands::samples::rows_of;
 use crate::domain::inventory::{Bag, Count, InventoryError, ItemName, Recount};
 use crate::error::{Error, Result};
-use crate::export::items;
 use crate::formats::ReadOptions;
 use crate::formats::write::{self, FileKind, Sheet};
 use crate::import;
 use crate::lang::value::Value;
+use crate::render::export::items;
 use crate::session::parameters::{Located, Parameters, flag, optional, required, switch};
 use crate::session::{Argument, Choice, Command, Session};
 use crate::{render, text};
@@ -33,7 +33,6 @@ impl Choice for CountOrder {
 struct HowMany(Count);
 
 impl Argument for HowMany {
-    #[inline]
     fn from_value(value: &Value) -> Result<Self> {
         let help = "the name comes first, in quotes if it has spaces, as in `\"gold coin\" 5`";
         Count::from_value(value).map(Self).map_err(|error| error.help(help))
@@ -154,7 +153,8 @@ pub fn commands() -> Vec<Command> {
 fn loot(oddlot: &mut Session, bag: &Bag, names: &[ItemName]) -> Result<()> {
     if let Some(name) = names.iter().find(|name| name.spelling().ends_with(',')) {
         let name = text::quoted(name.spelling());
-        oddlot.warn(format!("{name} was taken as a name; separate names with spaces"));
+        return Err(Error::new(format!("{name} ends in a comma"))
+            .help("separate names with spaces; `inv add` takes any name"));
     }
     for name in names {
         add(oddlot, bag, name, Count::ONE)?;
@@ -204,7 +204,6 @@ fn give(
     Ok(())
 }
 
-#[inline]
 fn put_in(oddlot: &mut Session, bag: &Bag, name: &ItemName, count: Count) -> Result<()> {
     let addition = oddlot.workspace.state()?.inventory.add(bag, name, count)?;
     oddlot.workspace.ledger.perform(addition)

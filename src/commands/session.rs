@@ -29,13 +29,6 @@ impl Argument for ScriptPath {
 }
 
 pub fn commands() -> Vec<Command> {
-    let leave = |name, summary| {
-        Command::new(name, summary).returns(Returns::Never).takes(optional::<Status>("STATUS")).run(
-            |_, status| -> Result<()> {
-                Err(Error::of_kind(Kind::Exit(status.map_or(0, |Status(status)| status)), "exit"))
-            },
-        )
-    };
     vec![
         Command::new("echo", "Print values, with spaces between them")
             .example(
@@ -82,11 +75,16 @@ pub fn commands() -> Vec<Command> {
             .returns(Returns::Never)
             .takes(required::<String>("MESSAGE"))
             .compute(|message| -> Result<()> { Err(Error::new(message)) }),
-        leave(
+        Command::new(
             "exit",
             "End the program, even from a script that another ran, with status 0 or STATUS",
         )
-        .example("echo one; exit; echo two", "one"),
-        leave("quit", "The same as exit").example("quit", ""),
+        .alias("quit")
+        .example("echo one; exit; echo two", "one")
+        .returns(Returns::Never)
+        .takes(optional::<Status>("STATUS"))
+        .run(|_, status| -> Result<()> {
+            Err(Error::of_kind(Kind::Exit(status.map_or(0, |Status(status)| status)), "exit"))
+        }),
     ]
 }

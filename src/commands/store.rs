@@ -89,7 +89,7 @@ pub fn commands() -> Vec<Command> {
         }),
         Command::new("store check", "Verify a store and its history, by default the one in use")
             .details("It fails, and says what is wrong, unless all is well.")
-            .example("inv add rope; save; store check", "The store is sound: 1 item, 0 cars and 0 rows of history.")
+            .example("inv add rope; save; store check", "The store is intact: 1 item, 0 cars and 0 rows of history.")
             .takes(optional::<PathBuf>("STORE"))
             .run(check),
     ]
@@ -159,7 +159,7 @@ fn check(oddlot: &mut Session, store: Option<PathBuf>) -> Result<String> {
         ));
     }
     let rows = text::counted(survey.history_rows, "row");
-    Ok(format!("The store is sound: {} and {rows} of history.", holdings(&survey).join(", ")))
+    Ok(format!("The store is intact: {} and {rows} of history.", holdings(&survey).join(", ")))
 }
 
 fn step(oddlot: &mut Session, direction: Direction) -> Result<()> {

@@ -1,7 +1,6 @@
 //! How the domains' types are read from arguments, and what Tab offers for them.
 
-use crate::dandelions::{Cell, Direction, Move};
-use crate::dates::{self, Order};
+use crate::domain::dandelions::{Cell, Direction, Move};
 use crate::domain::inventory::{Bag, Count, ItemName};
 use crate::domain::lot::{
     Amount, Day, Label, Mileage, Money, Months, Period, Rate, Vin, Year, YesNo,
@@ -10,11 +9,12 @@ use crate::error::{Error, Result};
 use crate::formats::{ReadOptions, Source, write::FileKind};
 use crate::lang::value::Value;
 use crate::lang::value::inference::Conventions;
-use crate::numbers::Mark;
 use crate::session::parameters::{Located, Parameters, flag, rest};
 use crate::session::{Argument, Choice, Completion, Expecting, Session, spelling};
 use crate::state::State;
 use crate::text;
+use crate::text::dates::{self, Order};
+use crate::text::numbers::Mark;
 use rust_decimal::Decimal;
 use std::path::PathBuf;
 
@@ -39,7 +39,6 @@ read_from_text! {
 }
 
 impl Argument for Count {
-    #[inline]
     fn from_value(value: &Value) -> Result<Self> {
         Ok(if let Value::Int(int) = *value { Self::new(int)? } else { spelling(value)?.parse()? })
     }

@@ -1,6 +1,6 @@
 //! Identities that nothing else ever gets, on any computer.
 
-use crate::dice::Dice;
+use crate::domain::dice::Dice;
 use crate::text::quoted;
 use std::hash::{BuildHasher, RandomState};
 use std::time::{SystemTime, UNIX_EPOCH};
@@ -42,14 +42,12 @@ impl Id {
 
 // The derived order is the same, but takes a branch for each word.
 impl Ord for Id {
-    #[inline]
     fn cmp(&self, other: &Self) -> Ordering {
         self.number().cmp(&other.number())
     }
 }
 
 impl PartialOrd for Id {
-    #[inline]
     fn partial_cmp(&self, other: &Self) -> Option<Ordering> {
         Some(self.cmp(other))
     }

@@ -1,16 +1,18 @@
-//! Plain typed Rust with every rule of the inventory and the lot. It neither prints nor opens files.
+//! Plain typed Rust with every rule of the inventory, the lot and the game. It neither prints nor opens files.
 
 mod change;
+pub mod dandelions;
+pub mod dice;
 mod facts;
 mod id;
 pub mod inventory;
 pub mod lot;
 mod name;
+mod ordered_map;
 pub mod stored;
-mod terms;
 
 pub use change::{Change, Clash, Merge, Winner};
 pub use facts::Facts;
 pub use id::{Id, IdGenerator};
 pub use name::NameKey;
-pub use terms::Terms;
+pub use ordered_map::OrderedMap;

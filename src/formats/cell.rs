@@ -41,7 +41,6 @@ impl<'a> Cell<'a> {
         [Blank, Text, Verbatim, Number, Date, Failure]
     };
 
-    #[inline]
     pub(super) fn new(kind: CellKind, text: &'a str) -> Self {
         Self { kind, shown: text, stored: text, value: text }
     }
@@ -80,18 +79,15 @@ impl<'a> Cell<'a> {
     }
 
     /// As it is shown, without outer spaces.
-    #[inline]
     pub fn trimmed(self) -> &'a str {
         text::trim(self.shown)
     }
 
-    #[inline]
     fn is_plain(self) -> bool {
         let is_shown = |other: &str| std::ptr::eq(other, self.shown) || other == self.shown;
         is_shown(self.stored) && is_shown(self.value)
     }
 
-    #[inline]
     pub(super) fn is_packed_as(self, tag: u8, text: &str) -> bool {
         match tag {
             Self::DRESSED => Cell::unpack_dressed(text) == self,
@@ -100,7 +96,6 @@ impl<'a> Cell<'a> {
     }
 
     /// Adds its texts to `text`, and returns a tag of three bits for `unpack`.
-    #[inline]
     pub(super) fn pack(self, text: &mut String) -> u8 {
         text.push_str(self.shown);
         if self.is_plain() {
@@ -114,7 +109,6 @@ impl<'a> Cell<'a> {
         Self::DRESSED
     }
 
-    #[inline]
     pub(super) fn unpack(tag: u8, text: &'a str) -> Self {
         match Self::KINDS.get(usize::from(tag)) {
             Some(&kind) => Self::new(kind, text),

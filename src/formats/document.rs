@@ -3,10 +3,11 @@
 use super::source::ReadOptions;
 use super::{Table, Tick, encoding, json};
 use crate::error::{Error, Result};
+use crate::formats::disk;
 use crate::lang::value::{Columns, List, Record, Value, number};
-use crate::numbers::{self, Form, Mark};
-use crate::source::{Source, Span};
-use crate::{disk, limits};
+use crate::limits;
+use crate::text::numbers::{self, Mark, Notation};
+use crate::text::source::{Source, Span};
 use serde_json::{Deserializer, value::RawValue};
 use std::{fs::File, io::Read, path::Path};
 use toml::de::{DeTable, DeValue};
@@ -90,7 +91,7 @@ pub fn from_json(text: &str) -> Result<Value> {
 /// A number that cannot be held exactly stays text, so that no digit is lost.
 fn number_or_text(spelling: &str) -> Value {
     let number = numbers::read(spelling)
-        .filter(|it| it.form != Form::Digits)
+        .filter(|it| it.notation != Notation::Digits)
         .and_then(|it| it.with(Mark::Point));
     number.map_or_else(|| spelling.into(), number::unrounded)
 }
@@ -166,7 +167,7 @@ fn toml_document(text: String) -> Result<Value> {
             let (line, column, _) = source.locate(Span::new(span.start, span.end));
             format!(" at line {line} column {column}")
         });
-        Error::new(format!("it is not sound TOML: {}{place}", error.message()))
+        Error::new(format!("it is not valid TOML: {}{place}", error.message()))
             .help("correct it there")
     })?;
     toml_table(table.get_ref())

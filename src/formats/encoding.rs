@@ -1,7 +1,7 @@
 //! Bytes to text.
 
 use crate::error::{Error, Kind, Result};
-use crate::source::{Source, Span};
+use crate::text::source::{Source, Span};
 use chardetng::{EncodingDetector, Iso2022JpDetection, Utf8Detection};
 use encoding_rs::{Encoding, UTF_8};
 use encoding_rs_io::{DecodeReaderBytes, DecodeReaderBytesBuilder};

@@ -3,7 +3,7 @@
 use super::cell::{Cell, CellKind};
 use super::grid::{self, Grid, GridBuilder};
 use crate::error::{Error, Result};
-use crate::numbers::{self, Mark};
+use crate::text::numbers::{self, Mark};
 use crate::{limits, text};
 use indexmap::{IndexMap, IndexSet};
 use serde::de::{Deserializer as _, Error as _, SeqAccess, Visitor};
@@ -245,5 +245,5 @@ fn is_number(value: &RawValue) -> bool {
 pub(super) fn malformed(error: serde_json::Error) -> Error {
     let help =
         if error.is_eof() { "the file is cut short; get it again" } else { "correct it there" };
-    Error::new(format!("it is not sound JSON: {error}")).help(help)
+    Error::new(format!("it is not valid JSON: {error}")).help(help)
 }

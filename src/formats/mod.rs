@@ -5,11 +5,13 @@
 
 mod cell;
 mod delimited;
+pub mod disk;
 pub mod document;
 pub mod encoding;
 mod grid;
 mod guard;
 mod json;
+pub mod panics;
 mod row;
 mod source;
 pub mod table;

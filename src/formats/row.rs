@@ -26,7 +26,6 @@ pub enum Cursor<'a> {
 
 impl Cursor<'_> {
     /// The next row that is not empty.
-    #[inline]
     pub fn next(&mut self) -> Option<SourceRow<'_>> {
         match self {
             Self::Text(records) => {
@@ -56,7 +55,6 @@ enum Cells<'a> {
 
 impl<'a> SourceRow<'a> {
     /// Blank past the end of the row.
-    #[inline]
     pub fn cell(&self, column: usize) -> Cell<'a> {
         match self.cells {
             Cells::Text(records) => records.cell(column),
@@ -72,7 +70,6 @@ impl<'a> SourceRow<'a> {
         self.texts().filter(|cell| !cell.is_empty())
     }
 
-    #[inline]
     pub fn width(&self) -> usize {
         match self.cells {
             Cells::Text(records) => records.width(),
@@ -84,7 +81,6 @@ impl<'a> SourceRow<'a> {
         self.record().is_some_and(Records::starts_quoted)
     }
 
-    #[inline]
     pub(super) fn record(&self) -> Option<&'a Records<'a>> {
         if let Cells::Text(records) = self.cells { Some(records) } else { None }
     }

@@ -6,9 +6,10 @@ use super::grid::{Grid, GridBuilder};
 use super::row::{Cursor, Place};
 use super::{encoding, json, workbook, write};
 use crate::error::{Error, Result};
+use crate::formats::disk;
 use crate::lang::value::{Value, inference::Conventions};
-use crate::numbers::{self, Numeral};
-use crate::{disk, limits, text};
+use crate::text::numbers::{self, Numeral};
+use crate::{limits, text};
 use std::path::Path;
 
 /// What the user said about a file; the rest is worked out.

@@ -3,8 +3,8 @@
 use crate::lang::value;
 use crate::session::parameters::{Located, Parameters, required};
 use crate::session::{self, Argument, Session};
-use crate::source::Source;
 use crate::store::Workspace;
+use crate::text::source::Source;
 use crate::{commands, error, render};
 use std::{fmt, io::Write, rc::Rc};
 

@@ -3,7 +3,7 @@
 use super::Draft;
 use crate::lang::resolve::Target;
 use crate::lang::syntax::{Arena, Class, Parser};
-use crate::source::Span;
+use crate::text::source::Span;
 use std::ops::Range;
 
 impl Draft<'_> {

@@ -1,11 +1,12 @@
 //! What Tab offers.
 
 use super::Draft;
+use crate::formats::disk;
 use crate::lang::Expecting;
 use crate::lang::resolve::{Awaited, CallSite, Focus, Index};
 use crate::lang::syntax::{Class, quote, quote_column};
 use crate::session::Completion;
-use crate::{disk, text};
+use crate::text;
 use ecow::EcoString;
 use std::path::{Path, is_separator};
 
@@ -221,7 +222,7 @@ fn paths(base: &Path, start: &str) -> Vec<String> {
 #[cfg(test)]
 mod tests {
     use crate::ide::empty_session;
-    use crate::source::Source;
+    use crate::text::source::Source;
     use std::rc::Rc;
 
     #[test]
@@ -251,7 +252,7 @@ mod tests {
             ("$cheap | first 2 | sort mi", &["$cheap | first 2 | sort mileage "]),
             ("help car se", &["help car sell ", "help car set "]),
             ("run sr", &["run src/"]),
-            ("open $script_dir/src/li", &["open $script_dir/src/lib.rs "]),
+            ("open $script_dir/src/lib", &["open $script_dir/src/lib.rs "]),
             ("run Cargo.t", &["run Cargo.toml "]),
             ("def f(item) { inv add $it", &["def f(item) { inv add $item"]),
             ("for item in [] { }; echo $it", &[]),

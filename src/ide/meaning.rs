@@ -4,7 +4,7 @@ use super::Draft;
 use crate::lang::resolve::{Symbol, Target};
 use crate::lang::syntax::Class;
 use crate::session::{Command, Followed};
-use crate::source::Span;
+use crate::text::source::Span;
 use std::rc::Rc;
 
 pub enum Referent<'a> {

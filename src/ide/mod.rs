@@ -12,7 +12,7 @@ pub use meaning::Referent;
 use crate::error::Error;
 use crate::lang::resolve::Index;
 use crate::session::{Followed, Session};
-use crate::source::Source;
+use crate::text::source::Source;
 use std::path::Path;
 use std::rc::Rc;
 

@@ -6,7 +6,7 @@ use super::operand::{Operand, OperandRange, Slot};
 use super::value::{ColumnReader, Columns, Hint, Value};
 use super::{Header, Signature};
 use crate::error::{Error, Result};
-use crate::source::{Source, Span};
+use crate::text::source::{Source, Span};
 use ecow::EcoString;
 use std::fmt;
 use std::rc::Rc;
@@ -57,13 +57,11 @@ impl Code {
         self.entries.len()
     }
 
-    #[inline]
     pub fn span_of(&self, statement: usize) -> Span {
         self.entries[statement].span
     }
 
     /// The id of the command whose result is that of the statement, if there is one.
-    #[inline]
     pub fn last_command(&self, statement: usize) -> Option<u32> {
         let end = self
             .entries
@@ -78,7 +76,6 @@ impl Code {
     }
 
     /// Where a procedure starts that is given this many arguments.
-    #[inline]
     pub(super) fn start_of_call(&self, count: usize) -> Result<usize> {
         let Some(header) = &self.header else { return Ok(0) };
         match self.entries.get(count.wrapping_sub(header.required)) {
@@ -98,7 +95,6 @@ impl Code {
     }
 
     /// Empties it, but reuses the buffers.
-    #[inline]
     pub fn clear(&mut self) {
         self.entries.clear();
         self.instructions.clear();
@@ -110,7 +106,6 @@ impl Code {
         self.registers = 0;
     }
 
-    #[inline]
     pub(super) fn operands(&self, range: OperandRange) -> &[Operand] {
         &self.operands[range.start as usize..range.end as usize]
     }
@@ -155,7 +150,6 @@ impl FieldName {
     }
 
     /// Where `whole` keeps it, if that is a record with such a field.
-    #[inline]
     pub fn slot_in(&self, whole: &Value) -> Option<usize> {
         let Value::Record(record) = whole else { return None };
         record.columns().slot_by_hint(&self.name, &self.hint)

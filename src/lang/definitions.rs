@@ -87,7 +87,6 @@ impl Definitions {
     }
 
     /// A file's own variable, or if it has none, the latest of that name.
-    #[inline]
     pub(super) fn meant_by(&self, global: u32) -> Option<u32> {
         match self.globals[global as usize] {
             Some(_) => Some(global),
@@ -124,7 +123,6 @@ impl Header {
         format!("def {}({})", self.name, self.parameters.join(", "))
     }
 
-    #[inline]
     pub(super) fn accept(&self, given: usize) -> Result<()> {
         if (self.required..=self.parameters.len()).contains(&given) {
             Ok(())

@@ -5,7 +5,7 @@
 
 use super::operand::Slot;
 use super::value::{Cell, Cells, Column, ColumnView, Table, Value, ops::Op};
-use crate::cores;
+use crate::lang::value::cores;
 use ecow::EcoString;
 
 pub(super) enum Formula<Input = Source> {

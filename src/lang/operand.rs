@@ -1,6 +1,6 @@
 //! Where instructions find their values.
 
-use crate::source::Span;
+use crate::text::source::Span;
 use std::fmt;
 
 /// Where an instruction finds a value, or puts one.
@@ -26,17 +26,14 @@ impl Slot {
         Self(index as u32 | Self::CONSTANT)
     }
 
-    #[inline]
     pub fn index(self) -> usize {
         (self.0 & !(Self::CONSTANT | Self::TEMPORARY)) as usize
     }
 
-    #[inline]
     pub fn is_constant(self) -> bool {
         self.0 & Self::CONSTANT != 0
     }
 
-    #[inline]
     pub fn is_temporary(self) -> bool {
         self.0 & Self::TEMPORARY != 0
     }
@@ -47,7 +44,6 @@ impl Slot {
     }
 
     /// The register that is `count` further on.
-    #[inline]
     pub fn after(self, count: u32) -> Self {
         Self(self.0.wrapping_add(count))
     }
@@ -78,7 +74,6 @@ pub(super) struct Operand {
 }
 
 impl Operand {
-    #[inline]
     pub fn new(slot: Slot, param: u8, span: Span) -> Self {
         let range = span.range();
         Self {
@@ -89,7 +84,6 @@ impl Operand {
         }
     }
 
-    #[inline]
     pub fn span(&self) -> Span {
         Span::new(self.start as usize, self.start as usize + usize::from(self.length))
     }

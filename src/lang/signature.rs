@@ -4,7 +4,7 @@ use super::operand::Operand;
 use super::syntax::ast::Literal;
 use super::value::Value;
 use crate::error::Result;
-use crate::source::Span;
+use crate::text::source::Span;
 use std::rc::Rc;
 
 /// The commands that there are.
@@ -108,7 +108,6 @@ pub enum Expecting {
 }
 
 impl Expecting {
-    #[inline]
     pub fn read(self, word: &str) -> Literal<'_> {
         match self {
             Self::Value => Literal::of_word(word),
@@ -135,17 +134,14 @@ impl Signature {
 }
 
 impl Param {
-    #[inline]
     pub fn is_flag(&self) -> bool {
         matches!(self.presence, Presence::Switch | Presence::Flag(_) | Presence::RepeatedFlag(_))
     }
 
-    #[inline]
     pub fn takes_many(&self) -> bool {
         matches!(self.presence, Presence::Rest(_) | Presence::RepeatedFlag(_))
     }
 
-    #[inline]
     pub fn takes_columns(&self) -> bool {
         self.expecting == Expecting::Column && self.takes_many()
     }
@@ -190,7 +186,6 @@ pub struct Arguments<'a> {
 
 impl<'a> Arguments<'a> {
     /// Those for the parameter at this index, each with its place in the source.
-    #[inline]
     pub fn of(&self, param: usize) -> impl Iterator<Item = (&'a Value, Span)> {
         let all = self
             .given

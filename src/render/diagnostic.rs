@@ -1,8 +1,8 @@
 //! An error with its place, the source underlined, and the calls that led there.
 
 use crate::error::Error;
-use crate::source::{Source, Span};
 use crate::text;
+use crate::text::source::{Source, Span};
 use annotate_snippets::{AnnotationKind, Group, Level, Origin, Renderer, Snippet};
 
 /// How many bytes of a long line are shown on each side of the fault.

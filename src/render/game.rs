@@ -1,7 +1,7 @@
 //! The board with coordinates, beside the compass and the state of play.
 
 use super::{Screen, lines};
-use crate::dandelions::{Cell, Game, HUMAN, Position, Round, Side, Square, drawing};
+use crate::domain::dandelions::{Cell, Game, HUMAN, Position, Round, Side, Square, drawing};
 use crate::lang::value::Value;
 use crate::text;
 use anstyle::{AnsiColor, Style};

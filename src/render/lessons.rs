@@ -2,7 +2,7 @@
 
 use super::game::{announce, grid, words};
 use super::{Screen, align_left, lines};
-use crate::dandelions::{
+use crate::domain::dandelions::{
     Direction, Game, GameError, HUMAN, Move, Position, Remark, Round, Rules, Side, Solver,
 };
 use crate::lang::value::Value;

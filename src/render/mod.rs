@@ -1,6 +1,7 @@
 //! Values and errors as text. Nothing here changes state.
 
 pub mod diagnostic;
+pub mod export;
 pub mod game;
 pub mod inventory;
 pub mod lessons;

@@ -3,9 +3,9 @@
 use crate::error::{Error, Result};
 use crate::lang::Expecting;
 use crate::lang::value::{List, Value};
-use crate::numbers::{self, Form, Mark};
 use crate::state::State;
 use crate::text;
+use crate::text::numbers::{self, Mark, Notation};
 use ecow::EcoString;
 use rust_decimal::Decimal;
 use std::{borrow::Cow, path::PathBuf, rc::Rc};
@@ -28,7 +28,6 @@ pub enum Completion {
 }
 
 /// Text, or a number as it is written.
-#[inline]
 pub fn spelling(value: &Value) -> Result<Cow<'_, str>> {
     match value {
         Value::Text(text) => Ok(text.as_str().into()),
@@ -85,7 +84,7 @@ impl Argument for PathBuf {
     const EXPECTING: Expecting = Expecting::Path;
 
     fn from_value(value: &Value) -> Result<Self> {
-        Ok(crate::disk::expand_home(&spelling(value)?))
+        Ok(crate::formats::disk::expand_home(&spelling(value)?))
     }
 }
 
@@ -93,7 +92,8 @@ impl Argument for Decimal {
     fn from_value(value: &Value) -> Result<Self> {
         let read = || {
             let text = spelling(value).ok()?;
-            let numeral = numbers::read(&text).filter(|it| it.is_number() && it.form != Form::Code);
+            let numeral =
+                numbers::read(&text).filter(|it| it.is_number() && it.notation != Notation::Code);
             numeral?.with(Mark::Point)
         };
         let number = value.as_decimal().or_else(read);

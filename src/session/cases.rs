@@ -2,7 +2,7 @@
 
 use super::Session;
 use crate::error::Error;
-use crate::source::{Source, Span};
+use crate::text::source::{Source, Span};
 use std::rc::Rc;
 use std::time::{Duration, Instant};
 

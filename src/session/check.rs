@@ -1,13 +1,13 @@
 //! Parsing and resolving a script, together with the scripts that it runs.
 
 use super::{Session, script};
-use crate::disk;
 use crate::error::{Error, Result};
+use crate::formats::disk;
 use crate::lang::resolve::{Diagnostic, File, Index, Problem, Resolver, Run, Timing};
 use crate::lang::syntax::ast::Statement;
 use crate::lang::syntax::{self, Arena, Parser};
 use crate::lang::{Code, Compiler};
-use crate::source::{Source, Span};
+use crate::text::source::{Source, Span};
 use std::path::{Path, PathBuf};
 use std::rc::Rc;
 
@@ -99,7 +99,6 @@ impl Session {
 }
 
 impl<'c> Checker<'c> {
-    #[inline]
     pub fn new(resolver: Resolver<'c>, path: &'c Path, load: Option<Load<'c>>) -> Self {
         Self { resolver, load, path, open: Vec::new(), followed: Vec::new(), visited: Vec::new() }
     }
@@ -141,7 +140,6 @@ impl<'c> Checker<'c> {
         }
     }
 
-    #[inline]
     pub fn statement<'a>(
         &mut self,
         arena: &'a Arena,
@@ -200,7 +198,6 @@ impl<'c> Checker<'c> {
     }
 
     /// All that was found, in the order of its places. `is_whole` is as for `Resolver::finish`.
-    #[inline]
     pub fn finish(&mut self, is_whole: bool) -> Vec<Diagnostic> {
         self.resolver.finish(is_whole);
         let mut all = std::mem::take(&mut self.resolver.diagnostics);

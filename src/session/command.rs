@@ -15,6 +15,8 @@ type Action = Rc<dyn Fn(&mut Session, &Arguments) -> Result<Value>>;
 #[derive(Clone)]
 pub struct Command {
     signature: Rc<Signature>,
+    /// Another name for it, of one word.
+    alias: Option<&'static str>,
     pub summary: &'static str,
     pub details: &'static str,
     /// One for each parameter.
@@ -53,6 +55,7 @@ impl Command {
         };
         Self {
             signature: Rc::new(signature),
+            alias: None,
             summary,
             details: "",
             completions: Vec::new(),
@@ -65,6 +68,10 @@ impl Command {
 
     pub fn keyword(name: &'static str, syntax: &'static str, summary: &'static str) -> Self {
         Self { syntax: Some(syntax), ..Self::new(name, summary) }
+    }
+
+    pub fn alias(self, alias: &'static str) -> Self {
+        Self { alias: Some(alias), ..self }
     }
 
     pub fn details(self, details: &'static str) -> Self {
@@ -141,7 +148,8 @@ impl Command {
     }
 
     pub fn about(&self) -> String {
-        format!("{}. {}", self.summary, self.details).trim_end().into()
+        let alias = self.alias.map(|alias| format!("`{alias}` is the same. ")).unwrap_or_default();
+        format!("{}. {alias}{}", self.summary, self.details).trim_end().into()
     }
 
     /// The first word of a name that has two.
@@ -243,11 +251,13 @@ impl Commands {
         for mut command in commands {
             let id = self.declared.len();
             command.signature_mut().id = id as u32;
-            let (first, second) = command.name.split_once(' ').unwrap_or((command.name, ""));
             if command.action.is_some() || !matches!(command.body, Body::Hosted) {
-                let group = self.by_name.entry(first).or_default();
-                group.retain(|(word, _)| *word != second);
-                group.push((second, id));
+                for name in command.alias.into_iter().chain([command.name]) {
+                    let (first, second) = name.split_once(' ').unwrap_or((name, ""));
+                    let group = self.by_name.entry(first).or_default();
+                    group.retain(|(word, _)| *word != second);
+                    group.push((second, id));
+                }
             }
             self.listed.retain(|&(_, other)| self.declared[other].name != command.name);
             let last = self.listed.iter().rposition(|(other, _)| *other == section);
@@ -261,13 +271,11 @@ impl Commands {
         self.listed.iter().map(|&(section, id)| (section, &self.declared[id]))
     }
 
-    #[inline]
     pub fn get(&self, id: u32) -> &Command {
         &self.declared[id as usize]
     }
 
     /// The command that a call's first two words name.
-    #[inline]
     pub fn find(&self, first: &str, second: Option<&str>) -> Option<&Command> {
         let group = self.by_name.get(first)?;
         let named = |name| group.iter().find(|(word, _)| text::same_word(word, name));
@@ -285,6 +293,6 @@ impl Vocabulary for Commands {
     }
 
     fn names(&self) -> Vec<&'static str> {
-        self.all().map(|(_, command)| command.name).collect()
+        self.all().flat_map(|(_, it)| it.alias.into_iter().chain([it.name])).collect()
     }
 }

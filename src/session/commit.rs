@@ -6,13 +6,12 @@ use crate::error::Result;
 use crate::lang::value::Value;
 use crate::lang::{self, Code, Host};
 use crate::render::Format;
-use crate::source::{Source, Span};
 use crate::text;
+use crate::text::source::{Source, Span};
 use std::rc::Rc;
 
 impl Session {
     /// Runs the top-level statement at `index`.
-    #[inline]
     pub(super) fn statement(
         &mut self,
         code: &Rc<Code>,
@@ -40,7 +39,6 @@ impl Session {
         Ok(value)
     }
 
-    #[inline]
     fn commit(
         &mut self,
         span: Span,
@@ -100,7 +98,6 @@ impl Session {
     }
 
     /// Autosaves, and keeps the copy of unsaved work current.
-    #[inline]
     pub fn store_changes(&mut self) -> Result<()> {
         let is_due = self.workspace.autosave && self.workspace.has_unsaved();
         if is_due {
@@ -115,7 +112,6 @@ impl Session {
     }
 
     /// Tells what merges have changed in our work without asking.
-    #[inline]
     pub fn give_notices(&mut self) {
         if !self.workspace.ledger.notices.is_empty() {
             for notice in std::mem::take(&mut self.workspace.ledger.notices) {

@@ -4,12 +4,11 @@ use super::{Session, View};
 use crate::error::{Error, Result};
 use crate::lang::value::Value;
 use crate::lang::{self, Arguments, Definitions, Host, Machine, Savepoint, Vocabulary};
-use crate::source::{Source, Span};
+use crate::text::source::{Source, Span};
 use std::rc::Rc;
 use std::sync::atomic::AtomicBool;
 
 impl Host for Session {
-    #[inline]
     fn machine(&mut self) -> (&mut Machine, &AtomicBool) {
         (&mut self.machine, &self.cancel)
     }
@@ -22,7 +21,6 @@ impl Host for Session {
         &self.commands
     }
 
-    #[inline]
     fn invoke(&mut self, command: u32, arguments: &Arguments) -> Result<Value> {
         let Some(action) = self.commands.get(command).action.clone() else {
             return Ok(Value::Nothing);
@@ -30,7 +28,6 @@ impl Host for Session {
         self.atomically(|this| action(this, arguments))
     }
 
-    #[inline]
     fn show(&mut self, value: &Value, command: Option<u32>) -> Result<()> {
         match command.map_or(View::Plain, |command| self.commands.get(command).view) {
             View::Plain | View::Formatted if value.is_nothing() => Ok(()),
@@ -63,7 +60,6 @@ impl Host for Session {
 
 impl Session {
     /// Runs `change`, and takes back what it did if it fails.
-    #[inline]
     pub fn atomically<T>(&mut self, change: impl FnOnce(&mut Self) -> Result<T>) -> Result<T> {
         self.begin(Savepoint::Call);
         let result = change(self);
@@ -87,7 +83,6 @@ impl Session {
     }
 }
 
-#[inline]
 pub(super) fn stack_address() -> usize {
     let marker = 0u8;
     std::ptr::from_ref(&marker).addr()

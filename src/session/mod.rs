@@ -23,7 +23,7 @@ pub use command::{Command, Commands, View};
 pub use console::{Console, Progress};
 pub use script::{identity, load_ahead};
 
-use crate::dice::Dice;
+use crate::domain::dice::Dice;
 use crate::domain::lot::Day;
 use crate::error::{Error, Kind, Result};
 use crate::formats::Tick;
@@ -94,7 +94,7 @@ pub struct Session {
     /// What to tell the user once the statement has been committed, if they are to be told.
     confirmations: Option<Vec<String>>,
     /// The same, for a front end that runs statements of its own and tells the user itself.
-    pub overheard: Option<Vec<String>>,
+    pub captured_messages: Option<Vec<String>>,
 }
 
 impl Session {
@@ -118,7 +118,7 @@ impl Session {
             transactions: 0,
             spare: None,
             confirmations: None,
-            overheard: None,
+            captured_messages: None,
             latest_result: Value::Nothing,
         };
         session.set_script_variables([Value::list::<Value>([]).unwrap_or_default(), ".".into()]);
@@ -152,14 +152,13 @@ impl Session {
     }
 
     /// Says what a command changed, if it was typed at the prompt by itself.
-    #[inline]
     pub fn confirm(&mut self, message: impl FnOnce(&Self) -> String) {
         if self.confirmations.is_some() && self.machine.calls() == 0 {
             let message = message(self);
             self.confirmations.get_or_insert_default().push(message);
-        } else if self.overheard.is_some() {
+        } else if self.captured_messages.is_some() {
             let message = message(self);
-            self.overheard.get_or_insert_default().push(message);
+            self.captured_messages.get_or_insert_default().push(message);
         }
     }
 
@@ -192,6 +191,9 @@ impl Session {
 pub fn output_error(error: std::io::Error) -> Error {
     match error.kind() {
         std::io::ErrorKind::BrokenPipe => Error::of_kind(Kind::CutShort, "the output was closed"),
-        _ => Error::new(format!("cannot write the output: {}", crate::disk::explain(&error))),
+        _ => Error::new(format!(
+            "cannot write the output: {}",
+            crate::formats::disk::explain(&error)
+        )),
     }
 }

@@ -7,7 +7,7 @@ use super::{Argument, Completion};
 use crate::error::{Error, Result};
 use crate::lang::value::Value;
 use crate::lang::{Arguments, Param, Presence};
-use crate::source::Span;
+use crate::text::source::Span;
 use std::marker::PhantomData;
 
 pub trait Parameters: 'static {
@@ -60,7 +60,6 @@ impl<'a> ArgumentReader<'a> {
         Self { arguments, param: 1, span: None }
     }
 
-    #[inline]
     fn next<T: Argument>(&mut self) -> impl Iterator<Item = Result<T>> {
         self.param += 1;
         self.arguments.of(self.param - 1).map(|(value, span)| {
@@ -211,7 +210,6 @@ impl<T: Argument, V, Read: Fn(&mut ArgumentReader) -> Result<V> + 'static> Param
         declared.push((param, T::COMPLETION));
     }
 
-    #[inline]
     fn read(&self, reading: &mut ArgumentReader) -> Result<V> {
         (self.read)(reading)
     }
@@ -229,7 +227,6 @@ where
         self.0.declare(declared);
     }
 
-    #[inline]
     fn read(&self, reading: &mut ArgumentReader) -> Result<T> {
         let earlier = reading.span.take();
         let values = self.0.read(reading)?;
@@ -274,7 +271,6 @@ macro_rules! tuples {
                 $(self.$index.declare(declared);)*
             }
 
-            #[inline]
             fn read(&self, reading: &mut ArgumentReader) -> Result<Self::Values> {
                 Ok(($(self.$index.read(reading)?,)*))
             }

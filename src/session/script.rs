@@ -4,14 +4,15 @@ use super::Session;
 use super::check::Checker;
 use super::host::stack_address;
 use crate::error::{Error, Kind, Result};
+use crate::formats::disk;
 use crate::formats::encoding;
 use crate::lang::resolve::{Diagnostic, File, Problem, Resolver, Timing};
 use crate::lang::syntax::{Arena, ast::Statement};
 use crate::lang::value::Value;
 use crate::lang::{Code, Compiler, SCRIPT_VARIABLES};
-use crate::source::Source;
 use crate::store::Workspace;
-use crate::{disk, limits, text};
+use crate::text::source::Source;
+use crate::{limits, text};
 use std::path::{Path, PathBuf};
 use std::rc::Rc;
 
@@ -32,11 +33,13 @@ struct Job<'j, 'a> {
     /// Whether nothing else will define what its procedures use.
     is_whole: bool,
     shows_last: bool,
+    /// An argument that looks like an option, which must not be ignored.
+    option: Option<String>,
 }
 
 impl<'j> Job<'j, '_> {
     fn new(source: &'j Rc<Source>) -> Self {
-        Self { source, parsed: None, file: 0, is_whole: false, shows_last: true }
+        Self { source, parsed: None, file: 0, is_whole: false, shows_last: true, option: None }
     }
 }
 
@@ -75,15 +78,9 @@ impl Session {
 
     /// Like `run`, for all that the program is to run.
     pub fn run_whole(&mut self, source: &Rc<Source>, args: Value) -> Result<()> {
-        let first = args.items().first().cloned();
+        let option = args.items().iter().map(Value::to_string).find(|word| word.starts_with("--"));
         self.machine.replace_variable(SCRIPT_VARIABLES[0], args);
-        let outcome = self.perform(Job { is_whole: true, ..Job::new(source) }).map(drop);
-        if let Some(first) =
-            first.filter(|_| !self.machine.definitions.is_used(SCRIPT_VARIABLES[0]))
-        {
-            self.warn(format!("the script was given {}, but never reads `$args`; oddlot's own options go before its name", first.literal()));
-        }
-        outcome
+        self.perform(Job { is_whole: true, option, ..Job::new(source) }).map(drop)
     }
 
     /// Like `run`, for a text that has been parsed as it arrived.
@@ -124,6 +121,14 @@ impl Session {
         is_outermost: bool,
     ) -> Result<Value> {
         self.prepare(job, 0, buffers, is_outermost)?;
+        if let Some(option) = &job.option
+            && !self.machine.definitions.is_used(SCRIPT_VARIABLES[0])
+        {
+            let option = text::quoted(option);
+            let message = format!("the script was given {option}, but never reads `$args`");
+            return Err(Error::of_kind(Kind::Syntax, message)
+                .help("put oddlot's own options before the script"));
+        }
         let mut index = 0;
         while index < buffers.code.statements() {
             let is_last = index + 1 == buffers.code.statements();

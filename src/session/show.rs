@@ -46,7 +46,6 @@ impl Session {
         }
     }
 
-    #[inline]
     pub fn print(&mut self, line: &str) -> Result<()> {
         if self.settings.interactive
             && self.stack_start.is_some()

@@ -16,7 +16,6 @@ pub struct Growth {
 
 impl Growth {
     /// Of the operations from `floor` up to `length`.
-    #[inline]
     pub fn is_due(&mut self, floor: usize, length: usize) -> bool {
         self.folded = self.folded.min(length);
         length - floor > 4096 + 2 * self.folded.saturating_sub(floor)

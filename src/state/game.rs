@@ -1,6 +1,6 @@
 //! A game is stored as its moves, which are played again to read it.
 
-use crate::dandelions::{Game, Move, Position, Round, Rules, Side};
+use crate::domain::dandelions::{Game, Move, Position, Round, Rules, Side};
 use crate::domain::stored::{Parsed, as_text, parse_number};
 use crate::error::{Error, Result};
 use serde::{Deserialize, Deserializer, Serialize, Serializer, de::Error as _};

@@ -1,13 +1,13 @@
 //! The kinds of record. One that is known by its name is a struct, a `Named`, and a line in
 //! `kinds!`; it then has operations, undo, merging, recovery and both stores.
 
-use crate::dandelions::Game;
-use crate::dates::Order;
+use crate::domain::dandelions::Game;
 use crate::domain::inventory::{Inventory, Item, ItemKey};
 use crate::domain::lot::books::Closing;
 use crate::domain::lot::{Car, Customer, Customers, Dealer, Feed, Label, Lot, Money, Month};
 use crate::domain::{Change, Clash, Id, Merge, NameKey, stored};
 use crate::text;
+use crate::text::dates::Order;
 use ecow::EcoString;
 use serde::{Deserialize, Deserializer, Serialize, Serializer};
 use std::{collections::BTreeMap, rc::Rc};
@@ -84,7 +84,7 @@ impl Named for Closing {
 /// A script's own value.
 #[derive(Clone, Debug, PartialEq, Eq, Serialize, Deserialize)]
 #[serde(deny_unknown_fields)]
-pub struct Datum {
+pub struct DataEntry {
     pub name: Label,
     /// As JSON, which unlike TOML has exact decimals and `nothing`.
     #[serde(deserialize_with = "read_json")]
@@ -101,7 +101,7 @@ fn read_json<'de, D: Deserializer<'de>>(from: D) -> Result<EcoString, D::Error> 
     }
 }
 
-impl Named for Datum {
+impl Named for DataEntry {
     const MERGES_BY_FIELD: bool = false;
 
     fn key(&self) -> NameKey {
@@ -275,12 +275,11 @@ kinds! {
     Feed "feed" in feeds as "feeds",
     Closing "closing" in closings as "closings",
     Customer "customer" in customers as "customers",
-    Datum "datum" in data as "data",
+    DataEntry "data_entry" in data as "data",
 }
 
 impl State {
     /// The latest month that is closed.
-    #[inline]
     pub fn closed(&self) -> Option<Month> {
         self.closings.values().next_back().map(|closing| closing.month)
     }

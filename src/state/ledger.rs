@@ -5,7 +5,7 @@ use super::operation::revert;
 use super::undo::{Interference, Steps};
 use super::unsaved::Unsaved;
 use super::{Key, Kind, Operation, Record, Records, State};
-use crate::dandelions::Game;
+use crate::domain::dandelions::Game;
 use crate::domain::{Change, Id, IdGenerator, NameKey};
 use crate::error::Result;
 use foldhash::HashSet;
@@ -73,7 +73,6 @@ impl Ledger {
 
     /// The one way in which a command changes anything. Even one that finds things as it wants them
     /// is a step, so that an `undo` after it takes back nothing else.
-    #[inline]
     pub fn perform(&mut self, operation: impl Into<Operation>) -> Result<()> {
         let operation = operation.into();
         operation.validate(&self.state)?;
@@ -100,14 +99,12 @@ impl Ledger {
         self.read.insert(Key::Named(kind, name));
     }
 
-    #[inline]
     pub(super) fn log(&mut self, operation: Operation) {
         operation.apply(&mut self.state);
         self.journal.push(operation);
         self.edits += 1;
     }
 
-    #[inline]
     fn fold_journal(&mut self) {
         let floor = self.savepoints.last().copied().unwrap_or(0);
         if self.growth.is_due(floor, self.journal.len()) {
@@ -117,12 +114,10 @@ impl Ledger {
     }
 
     /// Sets a savepoint that `keep`, `roll_back` or `end_statement` must release.
-    #[inline]
     pub fn begin(&mut self) {
         self.savepoints.push(self.journal.len());
     }
 
-    #[inline]
     pub fn keep(&mut self) {
         if self.savepoints.pop() != Some(self.journal.len()) {
             self.fold_journal();

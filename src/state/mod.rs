@@ -13,7 +13,7 @@ mod replay;
 mod undo;
 mod unsaved;
 
-pub use kinds::{Datum, Key, Kind, Named, Record, State};
+pub use kinds::{DataEntry, Key, Kind, Named, Record, State};
 pub use ledger::Ledger;
 pub use merge::Incoming;
 pub use operation::Operation;

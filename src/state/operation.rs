@@ -43,7 +43,6 @@ impl From<CarOperation> for Operation {
 }
 
 impl From<Recount> for Operation {
-    #[inline]
     fn from(recount: Recount) -> Self {
         Self::Recount(recount.into())
     }
@@ -74,7 +73,6 @@ impl Operation {
     }
 
     /// The state must be as the operation saw it, here and in `apply`.
-    #[inline]
     pub(super) fn validate(&self, state: &State) -> Result<()> {
         match self {
             Self::Car(operation) => Ok(operation.validate(&state.lot, state.closed())?),
@@ -83,7 +81,6 @@ impl Operation {
         }
     }
 
-    #[inline]
     pub fn apply(&self, state: &mut State) {
         match self {
             Self::Car(operation) => operation.apply(&mut state.lot),
@@ -116,7 +113,6 @@ impl Operation {
         Ok(rebased.filter(|operation| !operation.is_none()))
     }
 
-    #[inline]
     pub(super) fn is_none(&self) -> bool {
         match self {
             Self::Car(operation) => operation.is_none(),

@@ -1,7 +1,7 @@
 //! Records of any kind, and how one differs from what it was.
 
 use super::{Key, Kind, Record, State};
-use crate::dandelions::Game;
+use crate::domain::dandelions::Game;
 use crate::domain::inventory::Item;
 use crate::domain::lot::{Car, StockNumber};
 use crate::domain::{Facts, NameKey};

@@ -46,7 +46,6 @@ pub struct Steps {
 
 impl Steps {
     /// Notes a new statement, which ends any redoing.
-    #[inline]
     pub fn record(&mut self, operations: Rc<Vec<Operation>>, time: Time) {
         while self.pop(Direction::Redo).is_some() {}
         self.push(Direction::Undo, Step { operations, time });
@@ -91,7 +90,6 @@ impl Interference {
         self.now
     }
 
-    #[inline]
     pub(super) fn note_operation(&mut self, operation: &Operation) {
         if let Operation::Car(operation) = operation
             && let Some((id, _)) = operation.arrival().filter(|(_, car)| car.has_given_number())

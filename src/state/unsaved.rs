@@ -21,7 +21,6 @@ pub struct Unsaved {
 }
 
 impl Unsaved {
-    #[inline]
     pub fn push(&mut self, batch: Rc<Vec<Operation>>) {
         // By the time that `fold` came to them, they would be out of the processor's cache.
         if let [next @ Operation::Recount(recount)] = &batch[..] {
@@ -85,7 +84,6 @@ impl Ledger {
     }
 
     /// Forgets operations that come to nothing, since they could still clash.
-    #[inline]
     pub fn has_unsaved(&mut self) -> bool {
         if self.unsaved.length + self.journal.len() == 0 {
             return false;

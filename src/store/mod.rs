@@ -16,10 +16,10 @@ pub use location::is_file_of;
 pub use recovery::Orphan;
 pub use workspace::{Survey, Workspace};
 
-use crate::access::Access;
 use crate::domain::Id;
 use crate::domain::lot::{Car, Lot, StockNumber};
 use crate::error::{Error, Result};
+use crate::formats::disk::access::Access;
 use crate::state::history::{Event, Rows};
 use crate::state::{Difference, Incoming, State};
 use std::hash::{BuildHasher, RandomState};

@@ -26,8 +26,9 @@ fn all_after_a_script_is_its_arguments() {
     sandbox.call(&["run", "a.cmd", "--help", "--", "x"]).prints(r#"["--help", "--", "x"]"#);
     Sandbox::new()
         .with("b.cmd", "echo 1")
-        .call(&["b.cmd", "--echo"])
-        .prints("1")
+        .call(&["b.cmd", "--store", "other.toml"])
+        .exits(2)
+        .shows("")
         .says("never reads `$args`");
     sandbox.call(&["a.cmd", "menu"]).prints(r#"["menu"]"#);
     sandbox.call(&["a.cmd", "--", "--x"]).prints(r#"["--x"]"#);

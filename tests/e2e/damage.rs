@@ -110,7 +110,7 @@ fn a_gap_in_the_history_hides_nothing_else() {
 fn check_finds_what_no_command_could_have_made() {
     let sandbox = saved();
     sandbox.run("car sell 8YY 800 --trade T1 --allowance 5; save").exits(0);
-    sandbox.run("store check").prints("The store is sound: 1 item, 2 cars and 6 rows of history.");
+    sandbox.run("store check").prints("The store is intact: 1 item, 2 cars and 6 rows of history.");
     let store = sandbox.read("oddlot.toml");
     sandbox.write("oddlot.toml", store.replace("trade_id", "# ").replace("allowance", "# "));
     sandbox.run("store check").fails("2 problems").says("the trade-in of no sale");

@@ -108,7 +108,7 @@ fn a_workbook_is_read_as_it_is_shown() {
     sandbox.run("car import two.xlsx").fails("--sheet");
     sandbox.write("zero.json", r#"[{"vin": "V1", "make": "Ford", "Trim": "a\u0000b"}]"#);
     sandbox.run("car import zero.json").fails("NUL");
-    import(b"PK\x03\x04 cut short", "").fails("not a sound .xlsx");
+    import(b"PK\x03\x04 cut short", "").fails("not a valid .xlsx");
 }
 
 #[test]
@@ -155,6 +155,8 @@ fn cells_mean_what_their_writers_meant() {
     )
     .prints("[10300,8900,13995,12500,425000,8990.50,4.20]")
     .says("GBP");
+    column("price", &["£900", "800 GBP"], "price").prints("[900,800]");
+    column("price", &["£900", "800 EUR"], "price").fails("amounts in EUR and GBP");
     column("price", &["", "NULL", "Ask For Price", "0", "5"], "price")
         .prints("[null,null,null,null,5]")
         .says("4 cars with no price");

@@ -167,8 +167,8 @@ fn a_review_accounts_for_every_point() {
     run("game new --size 6 c4 w d4 n a1 e a2 s a3 ne a4 nw a5 se; let moves = (game review --why)
          let lost = ($moves | group side --sum lost | get lost)
          echo (1 + $lost.0 - $lost.1 == (game show).empty) $moves.2.lost
-         let slip = $moves.2; game new --size 6 c4 w d4; let end = (game after $slip.line)
-         echo $end.empty (length $slip.survivors) ($slip.skipped in $end.compass)")
+         let mistake = $moves.2; game new --size 6 c4 w d4; let end = (game after $mistake.line)
+         echo $end.empty (length $mistake.survivors) ($mistake.skipped in $end.compass)")
     .prints("true 1\n2 2 false");
 }
 

@@ -348,7 +348,7 @@ fn a_piped_table_is_whole_and_plain() {
 
 #[test]
 fn a_typing_slip_satisfies_expect_error_only_by_name() {
-    for (slip, message) in [
+    for (mistake, message) in [
         ("inv remvoe rope", "unknown command"),
         ("remvoe rope", "unknown command"),
         ("inv remove $rpoe", "unknown variable"),
@@ -358,10 +358,10 @@ fn a_typing_slip_satisfies_expect_error_only_by_name() {
         ("take rope", "takes 0"),
     ] {
         let take = "def take() { inv remove rope }";
-        run(&format!("{take}; expect-error {{ {slip} }}"))
+        run(&format!("{take}; expect-error {{ {mistake} }}"))
             .fails(message)
             .says("give `expect-error`");
-        run(&format!("{take}; expect-error '{message}' {{ {slip} }}; echo met")).prints("met");
+        run(&format!("{take}; expect-error '{message}' {{ {mistake} }}; echo met")).prints("met");
     }
     run("expect-error { inv remove rope }; expect-error { inv add rope -1 }; echo met")
         .prints("met");

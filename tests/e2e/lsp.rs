@@ -4,7 +4,7 @@ use crate::sandbox::Sandbox;
 use lsp_server::{Message, Notification, Request, ResponseError};
 use serde_json::{Value, json};
 use std::collections::HashMap;
-use std::io::{BufReader, Write};
+use std::io::BufReader;
 use std::process::{Child, ChildStdin, ChildStdout, Stdio};
 
 const LIBRARY: &str = "# Adds one.\ndef restock(item) { inv add $item }\n";
@@ -20,12 +20,17 @@ struct Editor {
 
 impl Editor {
     fn start(sandbox: Sandbox) -> Self {
-        let mut command = sandbox.command(&["lsp"]);
+        Self::reading("markdown", sandbox)
+    }
+
+    fn reading(format: &str, sandbox: Sandbox) -> Self {
+        let mut command = sandbox.command(&["lsp", "--stdio", "--clientProcessId=1"]);
         let mut server = command.stdin(Stdio::piped()).stdout(Stdio::piped()).spawn().unwrap();
         let input = server.stdin.take().unwrap();
         let output = BufReader::new(server.stdout.take().unwrap());
         let mut editor = Self { sandbox, server, input, output, diagnostics: HashMap::new() };
-        editor.ask("initialize", json!({"capabilities": {}})).unwrap();
+        let hover = json!({"hover": {"contentFormat": [format]}});
+        editor.ask("initialize", json!({"capabilities": {"textDocument": hover}})).unwrap();
         editor.tell("initialized", json!({}));
         editor
     }
@@ -172,6 +177,14 @@ fn completion_hover_and_colours_come_from_the_declarations() {
 }
 
 #[test]
+fn hover_is_plain_for_an_editor_that_reads_no_markdown() {
+    let mut editor = Editor::reading("plaintext", Sandbox::new());
+    editor.open("a.cmd", "let a = 1; $a");
+    let contents = &editor.at("hover", "a.cmd", 0, 12)["contents"];
+    assert_eq!(*contents, json!({"kind": "plaintext", "value": "let a = 1; $a\n"}));
+}
+
+#[test]
 fn nothing_is_run_and_no_store_is_opened() {
     let sandbox = Sandbox::new().with("oddlot.toml", "not a store").with("b.cmd", "1 | write b");
     let mut editor = Editor::start(sandbox);
@@ -198,10 +211,11 @@ fn a_wrong_message_is_refused_and_the_server_goes_on() {
     assert_eq!(editor.ask("textDocument/rename", json!({})).unwrap_err().code, -32601);
     assert_eq!(editor.ask("textDocument/hover", json!({})).unwrap_err().code, -32602);
     assert_eq!(editor.at("hover", "unopened.cmd", 0, 0), Value::Null);
-    editor.input.write_all(b"Content-Length: 4\r\n\r\n{bad").unwrap();
     editor.open("a.cmd", "let a = 1; $a");
     assert_eq!(editor.at("definition", "a.cmd", 7, 7)["range"], range(0, 4, 5));
     assert_eq!(editor.leave().0, Some(1));
+    let replies = Sandbox::new().pipe(&["lsp"], "Content-Length: 4\r\n\r\n{bad".repeat(2)).stdout;
+    assert_eq!(replies.matches(r#""id":null,"error":{"code":-32700"#).count(), 2, "{replies}");
     for garbage in ["echo 1\n".into(), format!("Content-Length: {}\r\n\r\n", usize::MAX)] {
         Sandbox::new().pipe(&["lsp"], garbage).fails("cannot read the editor's message");
     }

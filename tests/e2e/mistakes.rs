@@ -1,4 +1,4 @@
-//! Slips that must never pass in silence, and first guesses that work or name what does.
+//! Mistakes that must never pass in silence, and first guesses that work or name what does.
 
 use crate::sandbox::{Sandbox, run};
 
@@ -6,7 +6,7 @@ const ROWS: &str = "let t = [{item: rope, status: open, paid: true, n: 2}]";
 
 #[test]
 fn these_are_found_before_anything_runs() {
-    for (slip, cure) in [
+    for (mistake, cure) in [
         ("inv ad rope", "`inv add`"),
         ("inv add rope -1", "negative"),
         (r#"$t | where "status" == "open""#, "for the column, write status"),
@@ -39,8 +39,8 @@ fn these_are_found_before_anything_runs() {
         ("$t | head 1", "`first`"),
         ("run missing.cmd", "cannot read"),
     ] {
-        let sandbox =
-            Sandbox::new().with("a.cmd", format!("inv add rope; save; echo ran\n{ROWS}\n{slip}"));
+        let sandbox = Sandbox::new()
+            .with("a.cmd", format!("inv add rope; save; echo ran\n{ROWS}\n{mistake}"));
         sandbox.call(&["a.cmd"]).fails(cure).says("a.cmd:3:").shows("");
         sandbox.call(&["check", "a.cmd"]).fails(cure);
         assert_eq!(sandbox.files(), ["a.cmd"]);
@@ -49,7 +49,7 @@ fn these_are_found_before_anything_runs() {
 
 #[test]
 fn these_are_syntax_errors() {
-    for (slip, cure) in [
+    for (mistake, cure) in [
         ("let n = 9-3", "`9 - 3`"),
         ("{phone: 555-1234}", "\"555-1234\""),
         ("[] | where sold == 1/20/2026", "2026-01-20"),
@@ -59,14 +59,14 @@ fn these_are_syntax_errors() {
         ("echo \"$args[0]\"", "`$list.0`"),
         ("def with(a) { }", "keyword"),
     ] {
-        run(&format!("echo ran; {slip}")).exits(2).says(cure).shows("");
+        run(&format!("echo ran; {mistake}")).exits(2).says(cure).shows("");
     }
 }
 
 #[test]
 fn these_are_found_once_the_values_are_known() {
     let sandbox = Sandbox::new().with("t.csv", "item,name,paid\nrope,Ann,true");
-    for (slip, cure) in [
+    for (mistake, cure) in [
         ("open t.csv | with u (upper itme)", "did you mean `item`"),
         ("open t.csv | with both [item, name]", "backticks"),
         ("open t.csv | where paid == 'true'", "no quotes"),
@@ -77,19 +77,19 @@ fn these_are_found_once_the_values_are_known() {
         ("let d = out; [$d/a.csv]", "in quotes"),
         ("[{k: ab}] | lookup [{k: AB}, {k: Ab}] k", "more than one row"),
     ] {
-        sandbox.run(slip).fails(cure).shows("");
+        sandbox.run(mistake).fails(cure).shows("");
     }
 }
 
 #[test]
 fn a_mistake_that_may_be_caught_is_raised_where_it_stands() {
-    for slip in
+    for mistake in
         ["inv ad", "echo $nope", "inv add", "[1] | where true", "for r in [{a: 1}] { $r.a = 2 }"]
     {
-        run(&format!("echo a; try {{ echo b; {slip}; echo c }} catch {{ echo d }}"))
+        run(&format!("echo a; try {{ echo b; {mistake}; echo c }} catch {{ echo d }}"))
             .prints("a\nb\nd");
         Sandbox::new()
-            .call(&["--keep-going", "-c", &format!("echo a; {slip}; echo b")])
+            .call(&["--keep-going", "-c", &format!("echo a; {mistake}; echo b")])
             .exits(1)
             .shows("a\nb");
     }

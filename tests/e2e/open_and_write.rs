@@ -75,16 +75,16 @@ fn a_bad_file_is_a_clear_error() {
     for (name, contents, message) in [
         ("a.json", "{\"a\":\n[1,]}", "line 2"),
         ("a.json", "{\"a\": [1", "cut short"),
-        ("a.json", "", "not sound JSON"),
+        ("a.json", "", "not valid JSON"),
         ("a.json", &deep, "more than 100 deep"),
         ("a.toml", "a = 1\nb = \n", "line 2"),
-        ("a.toml", &format!("a = {deep}"), "not sound TOML"),
-        ("a.toml", &format!("a{} = 1", ".a".repeat(50_000)), "not sound TOML"),
+        ("a.toml", &format!("a = {deep}"), "not valid TOML"),
+        ("a.toml", &format!("a{} = 1", ".a".repeat(50_000)), "not valid TOML"),
         ("a.csv", "a,b\n1,2\n3,4,5\n", "line 3 has 3 cells"),
         ("a.csv", "a,b\n1,2\n3", "line 3 has 1 cell"),
         ("a.csv", "a,b\n\"1,2\n", "unclosed quote"),
         ("a.csv", &"a,".repeat(2000), "more than 1000 columns"),
-        ("a.xlsx", "PK\x03\x04 and no more", "not a sound"),
+        ("a.xlsx", "PK\x03\x04 and no more", "not a valid"),
         ("a.bin", "\0\0\0\x01", "not a text file"),
     ] {
         opened(name, contents, "").fails(&format!("cannot read {name}")).says(message);

@@ -172,6 +172,14 @@ fn what_is_unknown_is_blank() {
 }
 
 #[test]
+fn a_template_can_leave_a_loop_and_make_a_url() {
+    let own = "{% for word in ['a&b c', 'd'] %}{{ word|urlencode }}{% break %}{% endfor %}";
+    let sandbox = Sandbox::new().with("own.html", own);
+    sandbox.run(&format!("{LOT}car print A1 quote page.html --template own.html")).prints("");
+    assert_eq!(sandbox.read("page.html"), "a%26b%20c");
+}
+
+#[test]
 fn a_bad_template_is_an_error_at_its_line_and_the_old_page_stays() {
     for (line, message) in [
         ("{% if %}", "syntax error"),

@@ -89,6 +89,20 @@ fn json_and_junit_say_where_each_script_failed() {
 }
 
 #[test]
+fn junit_cases_have_names_that_jenkins_and_gitlab_keep_apart() {
+    let script = "for i in 1..3 { test same { } }; test 'same (2)' { }";
+    let sandbox = Sandbox::new().with("v1.2.cmd", script);
+    sandbox.call(&["test", "--junit", "junit.xml"]).exits(0);
+    let xml = sandbox.read("junit.xml");
+    for name in ["same", "same (2)", "same (3)", "same (2) (2)"] {
+        assert!(
+            xml.contains(&format!(r#"<testcase name="{name}" classname="v1_2" time="#)),
+            "{xml}"
+        );
+    }
+}
+
+#[test]
 fn check_gives_a_line_of_json_for_each_finding() {
     let sandbox =
         Sandbox::new().with("a.cmd", "echo é $nope\nroll 2x6").with("sound.cmd", "echo 1");

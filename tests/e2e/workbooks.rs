@@ -129,6 +129,6 @@ fn what_is_no_sound_workbook_is_named() {
     import(zipped(&[("cars.csv", b"vin\nV1")]), "").fails("a zip archive");
     import(zipped(&[("META-INF/manifest.xml", b"<encryption-data/>"), ("content.xml", b"")]), "")
         .fails("a password");
-    import(ods("<table:table-row>"), "").fails("not a sound .ods");
-    import(b"\xD0\xCF\x11\xE0 cut short".into(), "").fails("not a sound .xls");
+    import(ods("<table:table-row>"), "").fails("not a valid .ods");
+    import(b"\xD0\xCF\x11\xE0 cut short".into(), "").fails("not a valid .xls");
 }

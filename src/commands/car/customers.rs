@@ -173,7 +173,7 @@ pub fn remember(oddlot: &mut Session, customer: Customer) -> Result<()> {
     put(oddlot, customer)
 }
 
-/// Drops the record of a name that was only a slip.
+/// Drops the record of a name that was only a typo.
 pub fn forget_if_unused(oddlot: &mut Session, key: NameKey) -> Result<()> {
     if !oddlot.workspace.ledger.state().customers.contains_key(&key) {
         return Ok(());

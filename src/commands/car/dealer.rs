@@ -3,7 +3,6 @@
 use super::names::{LocationName, known_location, vet_location};
 use super::offer::{Setter, label, term};
 use crate::commands::types::{Clearable, Percent};
-use crate::dates::Order;
 use crate::domain::lot::{DOC_FEE, Dealer, FeeKind, Label, Money, Rate, YesNo};
 use crate::domain::{Facts, NameKey};
 use crate::error::{Error, Result};
@@ -11,6 +10,7 @@ use crate::lang::value::Value;
 use crate::session::parameters::{Parameters, flag, required};
 use crate::session::{Choice, Command, Session};
 use crate::state::Kind;
+use crate::text::dates::Order;
 use crate::{render, text};
 
 fn location() -> impl Parameters<Values = Label> {
@@ -100,8 +100,8 @@ fn set(oddlot: &mut Session, location: Label, changes: Vec<Setter<Dealer>>) -> R
         );
     }
     let location = known_location(oddlot, &location)?.unwrap_or(location);
-    if let Err(slip) = vet_location(oddlot, &location) {
-        oddlot.warn(slip.message.replace("there is no location", "this makes a new location,"));
+    if let Err(typo) = vet_location(oddlot, &location) {
+        oddlot.warn(typo.message.replace("there is no location", "this makes a new location,"));
     }
     change(oddlot, location, |dealer| {
         changes.iter().for_each(|change| change(dealer));

@@ -2,7 +2,7 @@
 
 use super::changes::lacking;
 use super::customers::{forget_if_unused, remember};
-use super::names::{CarName, doubt_vin, find, named, perform};
+use super::names::{CarName, check_vin, find, named, perform};
 use super::offer::{Draft, Offer, offer};
 use super::upkeep::note_lapsed_hold;
 use crate::commands::types::{Date, date};
@@ -11,7 +11,7 @@ use crate::domain::lot::{
 };
 use crate::domain::{Facts, Id, NameKey};
 use crate::error::{Error, Result};
-use crate::export::rows;
+use crate::render::export::rows;
 use crate::render::{self, lot::dollars};
 use crate::session::parameters::{Located, flag, required};
 use crate::session::{Command, Session};
@@ -130,7 +130,7 @@ fn sell(oddlot: &mut Session, name: &Located<CarName>, price: Money, offer: &Off
     }
     vet_date(oddlot, &car, &draft.sale);
     // A customer may be watching the menu.
-    oddlot.confirm(|oddlot| describe_sale(&car, &draft.sale, oddlot.overheard.is_none()));
+    oddlot.confirm(|oddlot| describe_sale(&car, &draft.sale, oddlot.captured_messages.is_none()));
     enter(oddlot, id, &car, draft, offer)
 }
 
@@ -194,7 +194,7 @@ fn change_sale(oddlot: &mut Session, id: Id, change: CarChange) -> Result<()> {
         oddlot.confirm(|_| format!("The trade-in, {}, has left the stock.", car.title()));
     }
     if let Some((_, car)) = deal.coming() {
-        doubt_vin(oddlot, car);
+        check_vin(oddlot, car);
         let flags = lacking(car).join(", ");
         if !flags.is_empty() {
             let vin = car.handle().unwrap_or_default();

@@ -1,6 +1,6 @@
 //! What a VIN says of its car.
 
-use super::names::warn_of_slip;
+use super::names::warn_of_typo;
 use crate::commands::samples::{like, sample_record};
 use crate::domain::lot::Vin;
 use crate::domain::lot::decode::{Decoded, decode};
@@ -19,8 +19,8 @@ pub fn command() -> Command {
         .takes(required::<Vin>("VIN"))
         .run(|oddlot, vin| {
             let Decoded { year, make, model } = decode(&vin);
-            if let Some(doubt) = vin.doubt_of_length().or(vin.doubt(None)) {
-                warn_of_slip(oddlot, vin, doubt);
+            if let Some(warning) = vin.length_warning().or(vin.warning(None)) {
+                warn_of_typo(oddlot, vin, warning);
             }
             Value::record([
                 ("year", year.map(|year| i64::from(year.get())).into()),

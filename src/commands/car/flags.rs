@@ -2,14 +2,14 @@
 
 use super::names::{LocationName, vet_location};
 use crate::commands::types::{Clearable, Date, split_pair};
-use crate::dates::Order;
 use crate::domain::lot::{Car, Field, FieldSlot, Label, Mileage, Money, Vin, Year};
 use crate::error::{Error, Result};
-use crate::export::cars::is_own_column;
+use crate::import::cars::is_own_column;
 use crate::lang::value::Value;
 use crate::session::parameters::{Located, Parameters, flag, repeated};
 use crate::session::{Argument, Session};
 use crate::text;
+use crate::text::dates::Order;
 
 type Setter = Box<dyn Fn(FieldSlot, Option<Order>) -> Result<()>>;
 

@@ -1,7 +1,7 @@
 //! Finding the car that an argument names, and checking the names that a car is given.
 
 use crate::domain::Id;
-use crate::domain::lot::{Among, Car, CarOperation, Label, Lot, LotError, Vin, VinDoubt, decode};
+use crate::domain::lot::{Among, Car, CarOperation, Label, Lot, LotError, Vin, VinWarning, decode};
 use crate::error::{Error, Result};
 use crate::lang::value::Value;
 use crate::session::parameters::{Located, Parameters, required};
@@ -93,22 +93,22 @@ pub fn vet_vin(oddlot: &mut Session, id: Option<Id>, car: &Car) -> Result<()> {
     if car.sale.is_none() {
         lot.check_vin_is_free(&vin, id.as_slice())?;
     }
-    doubt_vin(oddlot, car);
+    check_vin(oddlot, car);
     Ok(())
 }
 
-pub fn doubt_vin(oddlot: &mut Session, car: &Car) {
+pub fn check_vin(oddlot: &mut Session, car: &Car) {
     let Some(vin) = car.vin else { return };
     // Old cars have short VINs, so only a near miss of the standard length is suspect.
     let is_near_miss = vin.as_str().len().abs_diff(Vin::STANDARD_LENGTH) == 1;
-    let doubt = if is_near_miss { vin.doubt_of_length() } else { vin.doubt(car.year) };
-    if let Some(doubt) = doubt {
-        warn_of_slip(oddlot, vin, doubt);
+    let warning = if is_near_miss { vin.length_warning() } else { vin.warning(car.year) };
+    if let Some(warning) = warning {
+        warn_of_typo(oddlot, vin, warning);
     }
 }
 
-pub fn warn_of_slip(oddlot: &mut Session, vin: Vin, doubt: VinDoubt) {
-    oddlot.warn(format!("VIN {vin} {doubt}; check it for a slip"));
+pub fn warn_of_typo(oddlot: &mut Session, vin: Vin, warning: VinWarning) {
+    oddlot.warn(format!("VIN {vin} {warning}; check it for a typo"));
 }
 
 pub fn vet_make(oddlot: &mut Session, car: &Car) {
@@ -136,7 +136,7 @@ pub fn locations(state: &State) -> impl Iterator<Item = &str> {
     with_settings.chain(state.lot.locations())
 }
 
-/// The location that is meant. A new one that looks like a slip for a known one is refused.
+/// The location that is meant. A new one that looks like a typo for a known one is refused.
 pub fn vet_location(oddlot: &mut Session, location: &Label) -> Result<Label> {
     let Some(typed) = location.known().map(text::fold) else { return Ok(Label::default()) };
     if let Some(known) = known_location(oddlot, location)? {
@@ -151,7 +151,7 @@ pub fn vet_location(oddlot: &mut Session, location: &Label) -> Result<Label> {
         .help("if it is a new one, first make it with `dealer set --location NAME`"))
 }
 
-/// `South` is no slip for `North`, nor `Lot 2` for `Lot 1`, nor `Lot B` for `Lot A`.
+/// `South` is no typo for `North`, nor `Lot 2` for `Lot 1`, nor `Lot B` for `Lot A`.
 fn is_slip(typed: &str, known: &str) -> bool {
     // Comparing takes time for every pair of characters.
     const LONGEST: usize = 100;

@@ -6,8 +6,8 @@ use crate::domain::lot::books::Scope;
 use crate::domain::lot::report::{self, Subtotal, TaxLine};
 use crate::domain::lot::{Amount, Day, Label, Money, Period, Rate, Total};
 use crate::error::{Error, Result};
-use crate::export::rows::MoreColumns;
 use crate::lang::value::Value;
+use crate::render::export::rows::MoreColumns;
 use crate::session::parameters::{Located, Parameters, flag, optional, required};
 use crate::session::{Argument, Choice, Command, Session};
 use crate::state::State;
@@ -123,7 +123,7 @@ fn sold(oddlot: &mut Session, all: bool) -> Result<Value> {
     super::listing::table(&SOLD, more, rows)
 }
 
-/// The location that a report is about. One that no car has ever had is a slip.
+/// The location that a report is about. One that no car has ever had is a typo.
 pub fn place(oddlot: &mut Session, given: &Located<Option<LocationName>>) -> Result<Option<Label>> {
     let Some(LocationName(typed)) = &given.value else { return Ok(None) };
     if let Some(known) = known_location(oddlot, typed)? {

@@ -3,7 +3,7 @@
 use super::play::{current, position, unfinished};
 use super::players::{self, watched};
 use crate::commands::samples::rows_of;
-use crate::dandelions::{self, Limit, Position, ProvedScore, Solver};
+use crate::domain::dandelions::{self, Limit, Position, ProvedScore, Solver};
 use crate::error::{Error, Result};
 use crate::lang::value::Value;
 use crate::session::parameters::{flag, switch};

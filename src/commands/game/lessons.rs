@@ -4,7 +4,7 @@ use super::analysis::solvable;
 use super::play::{current, start, store, unfinished};
 use super::players::{self, Player, watched};
 use crate::commands::samples::rows_of;
-use crate::dandelions::{self, Computer, Level, Position, Reason, Remark, Side, Solver};
+use crate::domain::dandelions::{self, Computer, Level, Position, Reason, Remark, Side, Solver};
 use crate::error::{Error, Result};
 use crate::lang::value::Value;
 use crate::render;

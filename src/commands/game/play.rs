@@ -3,7 +3,7 @@
 use super::players::{self, Player, StrategyName, watched};
 use crate::commands::samples::rows_of;
 use crate::commands::types::several;
-use crate::dandelions::{
+use crate::domain::dandelions::{
     Cell, Computer, Direction, Game, GameError, HUMAN, LARGEST, Move, Position, Remark, Round,
     Rules, Side, Solver, drawing,
 };
@@ -31,11 +31,11 @@ impl Argument for Drawn {
             text => String::from_value(text),
         };
         let rows: Vec<String> = value.items().iter().map(row).collect::<Result<_>>()?;
-        let is_sound =
+        let is_valid =
             |row: &String| row.len() == rows.len() && row.chars().all(|c| "*. ".contains(c));
         let problem = if !(3..=LARGEST.into()).contains(&rows.len()) {
             "a board is a list of 3 to 16 rows".into()
-        } else if let Some(bad) = rows.iter().position(|row| !is_sound(row)) {
+        } else if let Some(bad) = rows.iter().position(|row| !is_valid(row)) {
             format!("row {} needs {} cells, each `*`, `.` or a space", bad + 1, rows.len())
         } else {
             return Ok(Self(rows));

@@ -1,6 +1,6 @@
 //! Asking a strategy for a move, whether it is built in or a `def`.
 
-use crate::dandelions::{
+use crate::domain::dandelions::{
     self, Cancelled, ChosenMove, Computer, Game, HUMAN, Move, Round, Rules, Solver, Watch, drawing,
 };
 use crate::error::{Error, Kind, Result};

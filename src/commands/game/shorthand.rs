@@ -1,7 +1,7 @@
 //! What a player may type at the prompt in place of a command.
 
 use super::players::setup;
-use crate::dandelions::{GameError, Move, Side};
+use crate::domain::dandelions::{GameError, Move, Side};
 use crate::session::Session;
 
 /// The command that a line stands for, if it is one such word and nothing else.
@@ -23,7 +23,7 @@ pub fn shorthand(oddlot: &Session, line: &str) -> Option<String> {
         ("hint" | "review" | "analyze" | "rules", _) => format!("game {word}"),
         ("rematch", _) if game.puzzle().is_some() => format!("game puzzle{}", setup(game)),
         ("rematch", _) if game.round.is_some() => {
-            let rival = if game.player(Side::Wind) == crate::dandelions::HUMAN {
+            let rival = if game.player(Side::Wind) == crate::domain::dandelions::HUMAN {
                 Side::Dandelions
             } else {
                 Side::Wind

@@ -4,7 +4,9 @@ use super::play::start;
 use super::players::{self, Player, watched};
 use crate::commands::samples::rows_of;
 use crate::commands::types::comma_list;
-use crate::dandelions::{self, Computer, Game, HUMAN, Halt, Pairing, Position, Side, Tally};
+use crate::domain::dandelions::{
+    self, Computer, Game, HUMAN, Halt, Pairing, Position, Side, Tally,
+};
 use crate::error::{Error, Result};
 use crate::lang::value::{List, Value};
 use crate::session::parameters::{Located, Parameters, flag, switch};

@@ -4,14 +4,15 @@ use super::column::ColumnName;
 use crate::commands::samples::rows_of;
 use crate::commands::types;
 use crate::error::{Error, Result};
-use crate::export;
+use crate::formats::disk;
 use crate::formats::document::{self, OpenOptions};
 use crate::formats::write::{self, FileKind, Sheet, Style};
 use crate::lang::Arguments;
 use crate::lang::value::Value;
+use crate::render::export;
 use crate::session::parameters::{Located, Parameters, flag, required, rest, switch};
 use crate::session::{Argument, Choice, Command, Returns, Rows, Session, Shown, spelling};
-use crate::{disk, limits, text};
+use crate::{limits, text};
 use std::path::{Path, PathBuf};
 use std::rc::Rc;
 

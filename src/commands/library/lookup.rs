@@ -2,10 +2,11 @@
 
 use super::column::{ColumnName, RowSet};
 use crate::error::{Error, Result};
+use crate::lang::value::cores;
 use crate::lang::value::{Cell, Column, Groups, List, NO_ROW, Table, Value};
 use crate::session::parameters::{Located, Parameters, flag, required, rest_located, switch};
 use crate::session::{Choice, Command, Returns};
-use crate::{cores, text};
+use crate::text;
 use ecow::EcoString;
 use foldhash::HashMap;
 use smallvec::SmallVec;
@@ -172,7 +173,6 @@ impl Matches {
 
 /// None if a cell is unknown, so that it matches nothing. A whole number matches text of the same
 /// spelling, as in `where`: one stock number such as `A1` makes a file's whole column text.
-#[inline]
 fn key<'a>(cells: impl Iterator<Item = Cell<'a>>) -> Option<Key<'a>> {
     let part = |cell: Cell<'a>| match cell {
         Cell::Nothing => None,

@@ -4,10 +4,10 @@ use super::Known;
 use crate::error::{Error, Result};
 use crate::lang::value::Value;
 use crate::lang::value::ops::Op;
-use crate::numbers::{self, Mark};
 use crate::render;
 use crate::session::parameters::{Parameters, flag, optional, required, switch};
 use crate::session::{Argument, Command};
+use crate::text::numbers::{self, Mark};
 use rust_decimal::{Decimal, RoundingStrategy};
 
 struct Places(u32);

@@ -2,10 +2,11 @@
 
 use super::column::{ColumnName, RowSet};
 use crate::error::Result;
+use crate::lang::value::cores;
 use crate::lang::value::{Cell, Column, ColumnView, Resemblance, Value, inference::Cause, ops};
 use crate::session::parameters::{Located, required, rest_located, switch};
 use crate::session::{Command, Returns, Rows};
-use crate::{cores, text};
+use crate::text;
 use ecow::EcoString;
 use std::cmp::Ordering;
 
@@ -74,10 +75,10 @@ fn keys(table: &RowSet, words: &[Located<ColumnName>]) -> Result<Vec<SortKey>> {
                 });
             }
             (_, undirected) => {
-                let slip =
+                let typo =
                     undirected.and_then(|_| text::did_you_mean(&word.0, SortDirection::WORDS));
-                let cells = table.given(word).map_err(|error| match &slip {
-                    Some(slip) => error.more_help(slip),
+                let cells = table.given(word).map_err(|error| match &typo {
+                    Some(typo) => error.more_help(typo),
                     None => error,
                 })?;
                 keys.push(SortKey { name: word.0.clone(), cells, direction: None });
@@ -191,7 +192,6 @@ fn by_place(
 }
 
 /// As `ops::compare` orders cells that can be compared.
-#[inline]
 fn order(a: Cell, b: Cell) -> Ordering {
     match (a, b) {
         (Cell::Text(a), Cell::Text(b)) => text::alphabetical(a, b).then_with(|| a.cmp(b)),
@@ -202,7 +202,6 @@ fn order(a: Cell, b: Cell) -> Ordering {
 const PLACES: u32 = 4;
 
 /// A number in ten-thousandths, if it is a whole number of them that fits.
-#[inline]
 fn exact_place(cell: Cell) -> Option<i64> {
     match cell {
         Cell::Int(int) => int.checked_mul(10_i64.pow(PLACES)),
@@ -215,7 +214,6 @@ fn exact_place(cell: Cell) -> Option<i64> {
 
 /// A number that is never less for a later cell, and so settles most comparisons cheaply. All text
 /// starts with the same `shared` bytes.
-#[inline]
 fn rough_place(cell: Cell, shared: usize) -> i64 {
     exact_place(cell).unwrap_or_else(|| match cell {
         Cell::Int(int) => int.saturating_mul(10_i64.pow(PLACES)),

@@ -1,8 +1,8 @@
 //! Stages that make one figure of many cells, for a whole table or for each group of its rows.
 
 use super::column::{ColumnName, RowSet};
-use crate::cores;
 use crate::error::{Error, Result};
+use crate::lang::value::cores;
 use crate::lang::value::ops::{self, Op};
 use crate::lang::value::{
     Cell, Cells, Column, ColumnView, Groups, Resemblance, Table, Value, inference::Cause,
@@ -132,7 +132,6 @@ struct RunningFigure {
 }
 
 impl RunningFigure {
-    #[inline]
     fn add(&mut self, task: Task, cell: Cell) -> Result<()> {
         if matches!(cell, Cell::Nothing) {
             return Ok(());

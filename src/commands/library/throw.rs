@@ -1,6 +1,6 @@
 //! Dice as players write them.
 
-use crate::dice::Dice;
+use crate::domain::dice::Dice;
 use crate::error::{Error, Result};
 use crate::lang::value::Value;
 use crate::session::{Argument, spelling};
@@ -68,7 +68,7 @@ impl Argument for Throw {
     fn from_value(value: &Value) -> Result<Self> {
         let text = spelling(value)?;
         let lower = text.trim().to_lowercase();
-        // `2x6` is a slip for `2d6`.
+        // `2x6` is a typo for `2d6`.
         let is_slip = lower.contains('x') && !lower.contains('d');
         let throw = throw(&lower).ok().filter(|_| !is_slip).map(|(_, it)| it).ok_or_else(|| {
             Error::new(format!("expected dice, found {}", text::quoted(&text)))

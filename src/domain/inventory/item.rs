@@ -41,14 +41,12 @@ as_text!(Bag, ItemKey);
 pub struct ItemKey(EcoString);
 
 impl PartialEq for ItemKey {
-    #[inline]
     fn eq(&self, other: &Self) -> bool {
         text::same_word(&self.0, &other.0)
     }
 }
 
 impl Hash for ItemKey {
-    #[inline]
     fn hash<H: Hasher>(&self, hasher: &mut H) {
         hasher.write(self.0.as_bytes());
     }
@@ -60,7 +58,6 @@ impl ItemKey {
     }
 
     /// The key in `bag` of the item that has this one in the main bag.
-    #[inline]
     pub fn within(&self, bag: &Bag) -> Cow<'_, Self> {
         if bag.is_main() {
             Cow::Borrowed(self)

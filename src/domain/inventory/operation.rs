@@ -24,7 +24,6 @@ fn count(item: &Option<Item>) -> i64 {
 }
 
 impl Inventory {
-    #[inline]
     pub fn add(&self, bag: &Bag, name: &ItemName, more: Count) -> Result<Recount, InventoryError> {
         self.recount(name.key().within(bag).into_owned(), more.get(), || Item {
             bag: bag.clone(),
@@ -61,7 +60,6 @@ impl Inventory {
     }
 
     /// `new` names and places an item that the bag lacks.
-    #[inline]
     fn recount(
         &self,
         key: ItemKey,
@@ -103,14 +101,12 @@ impl Recount {
     }
 
     /// A store whose total is already too large may still be brought down.
-    #[inline]
     pub fn validate(&self, inventory: &Inventory) -> Result<(), InventoryError> {
         let more = self.difference();
         let overflows = more > 0 && inventory.total + i128::from(more) > i64::MAX.into();
         if overflows { Err(InventoryError::Overflow) } else { Ok(()) }
     }
 
-    #[inline]
     pub fn apply(&self, inventory: &mut Inventory) {
         inventory.put(&self.key, self.change.new.clone());
     }

@@ -1,7 +1,7 @@
 //! What a bill of sale says besides its terms, kept so that it prints the same again.
 
 use super::{Car, Dealer, Field, Label, Sale};
-use crate::domain::Terms;
+use crate::domain::OrderedMap;
 use ecow::{EcoString, eco_format};
 
 const CARS: [&str; 2] = ["car", "trade"];
@@ -18,7 +18,7 @@ fn shown(car: &str) -> impl Iterator<Item = (EcoString, Field)> {
 impl Sale {
     pub(super) fn write_bill(&mut self, dealer: &Dealer, car: &Car, trade_in: Option<&Car>) {
         // It is never empty, as a sale with no bill on file is printed from the lot.
-        let mut bill = Terms::default();
+        let mut bill = OrderedMap::default();
         bill.push("doc_fee".into(), eco_format!("{}", dealer.doc_fee.unwrap_or_default()));
         for (name, text) in letterhead(&mut dealer.clone()) {
             bill.set(&name.into(), text.known().map(Into::into));

@@ -57,7 +57,8 @@ impl Car {
     /// The tags of the VIN and the stock number, where they can tell this car from others.
     pub fn tags(&self) -> [Option<u64>; 2] {
         let vin = self.vin.as_ref().map(super::Vin::tag);
-        let stock = self.stock.known().filter(|stock| !super::matching::is_ruined(stock));
+        let stock =
+            self.stock.known().filter(|stock| !super::matching::is_scientific_notation(stock));
         [vin, stock.map(tag).filter(|&stock| Some(stock) != vin)]
     }
 

@@ -35,7 +35,6 @@ impl<T: Counted> Census<T> {
         self.0.get_or_init(take).keys()
     }
 
-    #[inline]
     pub fn enter(&mut self, car: &Car) {
         if let Some(counts) = self.0.get_mut()
             && let Some(value) = T::of(car)
@@ -44,7 +43,6 @@ impl<T: Counted> Census<T> {
         }
     }
 
-    #[inline]
     pub fn leave(&mut self, car: &Car) {
         if let Some(counts) = self.0.get_mut()
             && let Some(value) = T::of(car)

@@ -166,7 +166,7 @@ impl Sale {
             }
             _ => return Ok(()),
         };
-        Err(LotError::Terms(problem))
+        Err(LotError::OrderedMap(problem))
     }
 }
 

@@ -1,9 +1,9 @@
 //! The business, and its terms.
 
 use super::{Amount, Car, FeeKind, Label, Money, Rate, YesNo};
-use crate::dates::Order;
 use crate::domain::stored::is_default;
-use crate::domain::{Change, Merge, NameKey, Terms, Winner};
+use crate::domain::{Change, Merge, NameKey, OrderedMap, Winner};
+use crate::text::dates::Order;
 use serde::{Deserialize, Serialize};
 use std::collections::BTreeMap;
 
@@ -31,10 +31,10 @@ pub struct Dealer {
     pub commission_min: Option<Money>,
     /// Those on every deal, besides the doc fee.
     #[serde(skip_serializing_if = "is_default")]
-    pub fees: Terms<Money>,
+    pub fees: OrderedMap<Money>,
     /// Of the fees that are not what their names suggest.
     #[serde(skip_serializing_if = "is_default")]
-    pub kinds: Terms<FeeKind>,
+    pub kinds: OrderedMap<FeeKind>,
 }
 
 impl Dealer {

@@ -1,5 +1,5 @@
 use super::Label;
-use crate::domain::{Terms, stored::is_default};
+use crate::domain::{OrderedMap, stored::is_default};
 use ecow::EcoString;
 use serde::{Deserialize, Serialize};
 
@@ -11,5 +11,5 @@ pub struct Feed {
     pub name: Label,
     /// The options of its latest import, as they are typed.
     #[serde(skip_serializing_if = "is_default")]
-    pub options: Terms<EcoString>,
+    pub options: OrderedMap<EcoString>,
 }

@@ -5,7 +5,7 @@ use super::values::BadValue;
 use super::{
     Cancellation, Day, Expense, Hold, Label, Mileage, Money, Move, Papers, Payment, Sale, Vin, Year,
 };
-use crate::domain::Terms;
+use crate::domain::OrderedMap;
 use crate::domain::lot;
 use crate::domain::stored::{self, if_any_key, is_default};
 use ecow::{EcoString, EcoVec, eco_format};
@@ -30,7 +30,7 @@ macro_rules! car {
             pub papers: Option<Box<Papers>>,
             /// Imported columns that mean nothing here, by header.
             #[serde(skip_serializing_if = "is_default")]
-            pub extra: Terms<EcoString>,
+            pub extra: OrderedMap<EcoString>,
         }
 
         /// serde copies whatever is flattened before it reads it, so the entries, which are most of a
@@ -53,7 +53,7 @@ macro_rules! car {
             moves: EcoVec<Move>,
             #[serde(deserialize_with = "super::entry::read_all")]
             cancellations: EcoVec<Cancellation>,
-            extra: Terms<EcoString>,
+            extra: OrderedMap<EcoString>,
         }
 
         impl From<StoredCar> for Car {
@@ -94,7 +94,6 @@ macro_rules! car {
                 match self { $(Self::$variant => car.$field.detail(),)* }
             }
 
-            #[inline]
             pub fn slot(self, car: &mut Car) -> FieldSlot<'_> {
                 match self { $(Self::$variant => FieldSlot::$sort(&mut car.$field),)* }
             }
@@ -112,68 +111,68 @@ car! {
             yearbuilt baujahr modelljahr annee anneemodele millesime ano anomodelo \
             anodefabricacao anno",
         hints: "yr jahr built | model manufacture manufactured mfg production build made registration reg",
-        is_searched: true, is_listed: true, is_public: true,
+        is_searched: true, is_public: true,
     }
     Make make: Label {
         headers: "vehiclemake brand marque manufacturer company | makename carmake carbrand marke \
             hersteller constructeur marca fabricante",
         hints: "brand manufacturer marque mfr mfg maker oem | name",
-        is_searched: true, is_listed: true, is_public: true,
+        is_searched: true, is_public: true,
     }
     Model model: Label {
         headers: "vehiclemodel modelname | modelgroup carmodel modell modele modelo modello",
         hints: "vehicle car title series description | name full base listing",
-        is_searched: true, is_listed: true, is_public: true,
+        is_searched: true, is_public: true,
     }
     Color color: Label {
         headers: "colour exteriorcolor exteriorcolour extcolor extcol | bodycolor bodycolour farbe \
             aussenfarbe außenfarbe couleur cor colore",
         hints: "colour paint exterior | ext body main primary name generic",
-        is_searched: true, is_listed: true, is_public: true,
+        is_searched: true, is_public: true,
     }
     Vin vin: Vin {
         headers: "vehiclevin vinnumber vinno vehicleidentificationnumber | vincode chassisnumber \
             chassisno fin fahrgestellnummer niv numerodechassis bastidor numerodebastidor \
             chassi",
         hints: "serial chassis | number no num nr code full",
-        is_searched: true, is_listed: true, is_public: true,
+        is_searched: true, is_public: true,
     }
     Price price: Asking {
         headers: "sellingprice askingprice internetprice listprice retailprice retail \
             specialprice asking | askprice advertisedprice webprice priceusd priceeur pricegbp \
             preis verkaufspreis prix prixdevente precio preco prezzo",
         hints: "ask asking retail web advertised | list listed listing internet online our current special selling sticker lot cash usd eur gbp",
-        is_searched: true, is_listed: true, is_public: true,
+        is_searched: true, is_public: true,
     }
     Mileage mileage: Mileage {
         headers: "miles odometer milage mileagevalue kmsdriven km kms kilometers kilometres | \
             kmdriven odometerreading odo kilometerstand kmstand laufleistung kilometrage \
             kilometraje kilometros quilometragem quilometros",
         hints: "miles km kms odo odometer clock driven | mi reading current total value on run",
-        is_searched: false, is_listed: true, is_public: true,
+        is_searched: false, is_public: true,
     }
     Cost cost: Money {
         headers: "totalcost cost purchaseprice invoiceamount | purchasecost vehiclecost \
             einkaufspreis prixdachat preciodecompra coste costo custo",
         hints: "invoice acv bought | paid price amount purchase dealer our total for usd eur gbp",
-        is_searched: false, is_listed: true, is_public: false,
+        is_searched: false, is_public: false,
     }
     Stock stock: Stock {
         headers: "stocknumber stockno stocknum stockid | stocknr lagernummer bestandsnummer",
         hints: "stk sku ref unit inventory | id number no num nr code",
-        is_searched: true, is_listed: true, is_public: true,
+        is_searched: true, is_public: true,
     }
     Location location: Location {
         headers: "locationcode | lotlocation lot standort emplacement ubicacion localizacao",
         hints: "lot branch store site | name dealer",
-        is_searched: true, is_listed: true, is_public: true,
+        is_searched: true, is_public: true,
     }
     Acquired acquired: Day {
         headers: "purchasedate dateacquired dateadded dateinstock | datefirstonlot datein \
             instockdate stockdate datepurchased acquisitiondate einkaufsdatum datedachat \
             fechadecompra datadecompra",
         hints: "bought purchased purchase arrived arrival received added | date on day",
-        is_searched: false, is_listed: true, is_public: false,
+        is_searched: false, is_public: false,
     }
 }
 
@@ -187,8 +186,6 @@ pub struct About {
     pub hints: &'static str,
     /// Whether `car find` looks in it.
     pub is_searched: bool,
-    /// Whether rows have it unasked. Scripts count on their columns, so a new field is not.
-    pub is_listed: bool,
     /// Whether a buyer may see it.
     pub is_public: bool,
 }

@@ -8,7 +8,7 @@ use crate::text;
 const ORIGINAL_STOCK: &str = "original stock";
 
 /// Whether a spreadsheet has rounded a long number to something like `1.07E+11`.
-pub fn is_ruined(word: &str) -> bool {
+pub fn is_scientific_notation(word: &str) -> bool {
     let digits =
         |part: &str| !part.is_empty() && part.bytes().all(|b| b".,0123456789".contains(&b));
     word.split_once('+').is_some_and(|(number, power)| {
@@ -115,7 +115,7 @@ impl Car {
                 field.copy(row, &mut car);
             }
         }
-        if is_ruined(row.stock.as_str()) && self.stock.known().is_some() {
+        if is_scientific_notation(row.stock.as_str()) && self.stock.known().is_some() {
             car.stock = self.stock.clone();
         }
         for (header, value) in row.extra.iter() {
@@ -130,14 +130,14 @@ fn differ(a: &Label, b: &Label) -> bool {
 }
 
 impl Lot {
-    /// The car with the row's VIN, or else with its stock number if that is `sound`. One in
+    /// The car with the row's VIN, or else with its stock number if that is `valid`. One in
     /// stock comes before one sold.
-    pub fn match_row(&self, row: &Car, sound: bool) -> Option<(Id, &Car)> {
+    pub fn match_row(&self, row: &Car, valid: bool) -> Option<(Id, &Car)> {
         let rank = |(id, car): &(Id, &Car)| (car.sale.is_some(), *id);
         let by_vin = row.vin.as_ref().and_then(|vin| self.with_vin(vin).next());
         by_vin.or_else(|| {
             let fits = |car: &Car| row.vin.and(car.vin).is_none() && car.could_be(row);
-            let stock = row.stock.known().filter(|_| sound)?;
+            let stock = row.stock.known().filter(|_| valid)?;
             let cars = self.with_stock(stock).filter(|(_, car)| fits(car));
             cars.min_by_key(|found| (found.1.differences(row), rank(found)))
         })

@@ -40,7 +40,7 @@ pub use papers::{Hold, Papers};
 pub use sale::Sale;
 pub use values::{
     Amount, Day, FeeKind, Label, Mileage, Money, Month, Months, Period, Rate, Total, Unit, Vin,
-    VinDoubt, Year, YesNo,
+    VinWarning, Year, YesNo,
 };
 
 use crate::domain::Id;
@@ -153,14 +153,6 @@ impl Lot {
     /// Makes room for `more` cars, to spare a large import repeated growth.
     pub fn reserve(&mut self, more: usize) {
         self.index.reserve(more);
-    }
-
-    /// Makes coming look-ups of these VINs faster. In a large lot each waits for memory, and in
-    /// one tight loop the waits overlap.
-    pub fn warm<'a>(&self, vins: impl Iterator<Item = &'a Vin>) {
-        let tags: Vec<_> = vins.map(Vin::tag).collect();
-        let held = tags.iter().filter(|&&tag| self.index.in_stock(tag).next().is_some()).count();
-        std::hint::black_box(held);
     }
 
     /// Sets or removes a car, and returns what it was.

@@ -1,7 +1,7 @@
 //! What is on file about a car besides its details and its sale.
 
 use super::{Cancellation, Day, Expense, Label, Money, Move, Party, Payment, Role};
-use crate::domain::Terms;
+use crate::domain::OrderedMap;
 use crate::domain::stored::is_default;
 use crate::text;
 use ecow::EcoVec;
@@ -26,7 +26,7 @@ pub struct Papers {
     pub costed_on: Option<Day>,
     /// Each feed that has listed it, with the day on which it first did.
     #[serde(skip_serializing_if = "is_default")]
-    pub feeds: Terms<Day>,
+    pub feeds: OrderedMap<Day>,
     #[serde(skip_serializing_if = "is_default")]
     pub expenses: EcoVec<Expense>,
     #[serde(skip_serializing_if = "is_default")]

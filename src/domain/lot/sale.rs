@@ -2,7 +2,7 @@
 
 use super::{Day, FeeKind, Label, Money, Months, Rate, Vin, YesNo};
 use crate::domain::stored::is_default;
-use crate::domain::{Id, Terms};
+use crate::domain::{Id, OrderedMap};
 use ecow::EcoString;
 use serde::{Deserialize, Serialize};
 
@@ -34,10 +34,10 @@ pub struct Sale {
     pub commission: Option<Rate>,
     pub commission_min: Option<Money>,
     #[serde(default, skip_serializing_if = "is_default")]
-    pub fees: Terms<Money>,
+    pub fees: OrderedMap<Money>,
     /// Of the fees that are not plainly the dealer's.
     #[serde(default, skip_serializing_if = "is_default")]
-    pub fee_kinds: Terms<FeeKind>,
+    pub fee_kinds: OrderedMap<FeeKind>,
     pub tax: Option<Money>,
     /// None where the tax was given as an amount.
     pub tax_rate: Option<Rate>,
@@ -67,7 +67,7 @@ pub struct Sale {
     pub months: Option<Months>,
     /// The dealer and the cars as its bill shows them.
     #[serde(default, skip_serializing_if = "is_default")]
-    pub bill: Terms<EcoString>,
+    pub bill: OrderedMap<EcoString>,
 }
 
 impl Sale {

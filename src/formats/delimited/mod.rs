@@ -1,4 +1,4 @@
-//! Delimited text, made fit for the csv crate, which takes the separator as given, reads any slip
+//! Delimited text, made fit for the csv crate, which takes the separator as given, reads any mistake
 //! with a quote as data, and does not tell which cells were quoted.
 
 mod quotes;

@@ -1,4 +1,4 @@
-//! Quotes as people slip with them.
+//! Quotes as people mistype them.
 
 use super::count_line_ends;
 use crate::error::{Error, Result};

@@ -34,7 +34,6 @@ impl<'a> TextPart<'a> {
 
 impl Records<'_> {
     /// Goes to the next record that is not empty. A lone `""` is not.
-    #[inline]
     pub fn advance(&mut self) -> Option<()> {
         loop {
             if self.reader.is_some() {
@@ -51,7 +50,6 @@ impl Records<'_> {
         }
     }
 
-    #[inline]
     fn split(&mut self) -> Option<()> {
         let TextPart { text, file, .. } = self.part;
         let rest = text.get(self.next..)?;
@@ -95,7 +93,6 @@ impl Records<'_> {
         self.unquoted.get(column).copied().or_else(|| self.record.get(column)).unwrap_or("")
     }
 
-    #[inline]
     pub fn width(&self) -> usize {
         self.record.len() + self.unquoted.len()
     }

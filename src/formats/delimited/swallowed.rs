@@ -29,7 +29,6 @@ impl Swallowed {
 }
 
 impl Records<'_> {
-    #[inline]
     pub fn swallowed_row(&self) -> Option<Swallowed> {
         let has_lines = || self.record.as_slice().contains(['\r', '\n']);
         let is_possible = !self.part.file.tall_cells.is_empty() && self.width() >= 3;

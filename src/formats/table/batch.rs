@@ -35,7 +35,6 @@ struct Column {
 type Recent = [u16; 4 * MOST_SHARED];
 
 impl Column {
-    #[inline]
     fn push(&mut self, cell: Cell, recent: Option<&mut Recent>) {
         if let Some(recent) = recent.filter(|_| self.entries.len() < MOST_SHARED) {
             let hash = foldhash::fast::FixedState::default().hash_one(cell.shown);
@@ -57,19 +56,16 @@ impl Column {
         self.entries.push((self.text.len() as u32) << TAG_BITS | u32::from(tag));
     }
 
-    #[inline]
     fn entry_of(&self, row: usize) -> usize {
         self.shared.get(row).map_or_else(|| row - self.repeats, |&entry| entry.into())
     }
 
-    #[inline]
     fn packed(&self, entry: usize) -> (u8, &str) {
         let start = entry.checked_sub(1).map_or(0, |before| self.entries[before] >> TAG_BITS);
         let (end, tag) = (self.entries[entry] >> TAG_BITS, self.entries[entry] % (1 << TAG_BITS));
         (tag as u8, &self.text[start as usize..end as usize])
     }
 
-    #[inline]
     fn cell(&self, entry: usize) -> Cell<'_> {
         let (tag, text) = self.packed(entry);
         Cell::unpack(tag, text)
@@ -128,7 +124,6 @@ impl Batch {
         self.rows.len()
     }
 
-    #[inline]
     pub fn rows(&self) -> impl DoubleEndedIterator<Item = Row<'_>> {
         let rows = (0..self.len()).map(|index| Row { batch: self, index });
         rows.filter(|row| row.info().state != RowState::Skipped)
@@ -136,7 +131,6 @@ impl Batch {
 
     /// Gives `take` the cells of a column in the rows that fit: each different one at least once, with
     /// the number of its first row and how many rows it stands for.
-    #[inline]
     pub(super) fn tally(&self, column: usize, mut take: impl FnMut(Cell, usize, usize)) {
         let column = &self.columns[column];
         let rows = || {
@@ -160,7 +154,6 @@ impl Batch {
     }
 
     /// Lets go of a column, and gives `take` its cells. If they may be `shared`, returns which each row has.
-    #[inline]
     pub(super) fn drain(
         &mut self,
         column: usize,
@@ -196,7 +189,6 @@ impl Batch {
 
 impl RowInfo {
     /// `words` is its first cell with a letter.
-    #[inline]
     fn of(row: &SourceRow, words: Option<Cell>, header: &Header) -> Self {
         let overflows = (header.names.len()..row.width()).any(|at| !row.cell(at).stored.is_empty());
         let fits = header.widths.contains(&row.width()) && !overflows;
@@ -221,24 +213,20 @@ pub struct Row<'a> {
 }
 
 impl<'a> Row<'a> {
-    #[inline]
     fn info(self) -> RowInfo {
         self.batch.rows[self.index]
     }
 
-    #[inline]
     pub fn place(self) -> Place {
         Place { number: self.info().number as usize, noun: self.batch.noun }
     }
 
-    #[inline]
     pub fn cell(self, column: usize) -> Cell<'a> {
         let column = &self.batch.columns[column];
         column.cell(column.entry_of(self.index))
     }
 
     /// As it is shown, without outer spaces.
-    #[inline]
     pub fn get(self, column: usize) -> &'a str {
         self.cell(column).trimmed()
     }
@@ -253,7 +241,6 @@ impl<'a> Row<'a> {
     }
 
     /// Whether it has too many cells or too few, and so has had them shifted or was cut short.
-    #[inline]
     pub fn is_misfit(self) -> bool {
         self.info().misfit > 0
     }

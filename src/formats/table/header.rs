@@ -4,7 +4,8 @@ use crate::error::{Error, Result};
 use crate::formats::source::Origin;
 use crate::formats::{CellKind, Source, SourceRow, grid};
 use crate::lang::value::inference;
-use crate::{dates, limits};
+use crate::limits;
+use crate::text::dates;
 use std::ops::RangeInclusive;
 
 /// How many rows from the top are looked at.
@@ -84,7 +85,6 @@ impl Header {
     }
 
     /// As where two files were joined.
-    #[inline]
     pub fn is_repeated_in(&self, row: &SourceRow) -> bool {
         let is_same = |(column, name): (usize, &String)| {
             let cell = row.cell(column);
@@ -98,7 +98,7 @@ struct Top {
     rows: Vec<TopRow>,
     /// How many cells most rows have, if they are counted off by separators.
     width: Option<usize>,
-    /// The most cells that a sound row has filled.
+    /// The most cells that a well-formed row has filled.
     fullest: usize,
 }
 
@@ -124,9 +124,9 @@ impl Top {
             });
         }
         let width = source.delimited().map(|_| usual_width(&rows));
-        let sound =
+        let valid =
             rows.iter().filter(|row| width.is_none_or(|width| row.cells.len() <= width + 1));
-        Ok(Self { fullest: sound.map(|row| row.filled).max().unwrap_or(0), rows, width })
+        Ok(Self { fullest: valid.map(|row| row.filled).max().unwrap_or(0), rows, width })
     }
 
     /// How many rows are titles, and whether the next is a header.

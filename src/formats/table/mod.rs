@@ -13,8 +13,9 @@ pub use totals::{is_total_label, label};
 use super::source::Origin;
 use super::{CellKind, Place, ReadOptions, Source, Tick};
 use crate::error::{Error, Result};
+use crate::lang::value::cores;
 use crate::lang::value::inference::{Conventions, Evidence};
-use crate::{cores, limits};
+use crate::limits;
 use header::Header;
 
 /// The bytes of a file that go into one batch.
@@ -31,7 +32,7 @@ pub struct Table {
     pub named: usize,
     /// Of the header in the file, if it has one.
     pub header: Option<Place>,
-    /// If its cells were counted off by one, so that a slip shifts them.
+    /// If its cells were counted off by one, so that a typo shifts them.
     pub separator: Option<char>,
     /// What was skipped or assumed.
     pub notes: Vec<String>,

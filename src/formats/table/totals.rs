@@ -3,7 +3,7 @@
 use super::{Row, Table};
 use crate::formats::{Cell, CellKind, Place, plain_header};
 use crate::lang::value::inference::is_unknown;
-use crate::numbers::{self, Mark};
+use crate::text::numbers::{self, Mark};
 use rust_decimal::Decimal;
 
 /// What the first words in a row make it look like.
@@ -20,7 +20,6 @@ const TOTALS: &str = "total totals totale totaal totaux totales grandtotal subto
 const COUNTED: &str =
     "value amount price cost count items numberofitems cars car vehicles units rows records";
 
-#[inline]
 pub fn label(cell: &str) -> Option<Label> {
     // Every row is asked, so most are turned away by their ends.
     let bytes = cell.as_bytes();
@@ -138,7 +137,7 @@ pub fn find(table: &Table) -> Vec<Place> {
 
 /// A cell's worth with a decimal point, and with a decimal comma.
 pub(super) fn figure(cell: Cell) -> Option<[Decimal; 2]> {
-    let numeral = numbers::read(cell.value).filter(|it| it.form != numbers::Form::Code)?;
+    let numeral = numbers::read(cell.value).filter(|it| it.notation != numbers::Notation::Code)?;
     let [point, comma] = [Mark::Point, Mark::Comma].map(|mark| numeral.with(mark));
     let comma = comma.filter(|_| cell.kind != CellKind::Number);
     Some([point.or(comma)?, comma.or(point)?])

@@ -3,10 +3,12 @@
 use super::Table;
 use crate::error::{Error, Result};
 use crate::formats::{Cell, CellKind, Tick};
+use crate::lang::value::cores;
 use crate::lang::value::inference::{self, Cause, ColumnType, Evidence};
 use crate::lang::value::{self, Cells, Column, List, Value, number};
-use crate::numbers::{self, Form, Mark};
-use crate::{cores, dates, text};
+use crate::text;
+use crate::text::dates;
+use crate::text::numbers::{self, Mark, Notation};
 use ecow::{EcoString, eco_format};
 
 impl Table {
@@ -133,7 +135,6 @@ impl Table {
     }
 }
 
-#[inline]
 fn add(cell: Cell, kind: ColumnType, cells: &mut Cells) {
     let (value, prints_as_shown) = match kind {
         _ if cell.shown.is_empty() => return cells.push(value::Cell::Nothing),
@@ -142,7 +143,7 @@ fn add(cell: Cell, kind: ColumnType, cells: &mut Cells) {
             let mark = if cell.kind == CellKind::Number { Some(Mark::Point) } else { mark };
             let numeral = numbers::plain(cell.shown).or_else(|| inference::numeral(cell.shown));
             let is_plain = numeral.is_some_and(|it| {
-                it.form == Form::Plain && (mark != Some(Mark::Comma) || !it.is_ambiguous())
+                it.notation == Notation::Plain && (mark != Some(Mark::Comma) || !it.is_ambiguous())
             });
             (numeral.and_then(|it| it.value(mark)).map(number::unrounded), is_plain)
         }

@@ -40,7 +40,7 @@ impl<'a> Archive<'a> {
         const CHUNK: u64 = 1 << 16;
         /// Enough that no mark is missed where two chunks meet.
         const OVERLAP: usize = 64;
-        let mut zip = ZipArchive::new(Cursor::new(bytes)).map_err(unsound)?;
+        let mut zip = ZipArchive::new(Cursor::new(bytes)).map_err(invalid)?;
         let mut names = Vec::new();
         let mut features = Features::default();
         let mut room = limits::FILE;
@@ -48,13 +48,13 @@ impl<'a> Archive<'a> {
             if let Some(Ok(name)) = zip.name_for_index(index) {
                 names.push(name.to_lowercase());
             }
-            let mut part = zip.by_index(index).map_err(unsound)?;
+            let mut part = zip.by_index(index).map_err(invalid)?;
             if part.size() > room as u64 {
                 return Err(too_large());
             }
             let mut window = Vec::new();
             loop {
-                let size = (&mut part).take(CHUNK).read_to_end(&mut window).map_err(unsound)?;
+                let size = (&mut part).take(CHUNK).read_to_end(&mut window).map_err(invalid)?;
                 if size == 0 {
                     break;
                 }
@@ -75,6 +75,6 @@ impl<'a> Archive<'a> {
     }
 }
 
-fn unsound(cause: impl std::fmt::Display) -> Error {
+fn invalid(cause: impl std::fmt::Display) -> Error {
     damaged(".xlsx, .xlsb or .ods workbook", cause)
 }

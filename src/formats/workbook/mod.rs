@@ -8,7 +8,8 @@ mod ods;
 
 use super::grid::Grid;
 use crate::error::{Error, Result};
-use crate::{panics, text};
+use crate::formats::panics;
+use crate::text;
 use archive::Archive;
 
 const ZIP: &[u8] = b"PK\x03\x04";
@@ -79,7 +80,7 @@ fn read_sheet(workbook: &mut dyn Workbook, wanted: Option<&str>) -> Result<Grid>
 fn damaged(kind: &str, cause: impl std::fmt::Display) -> Error {
     let cause = cause.to_string();
     Error::new(format!(
-        "it is not a sound {kind} ({})",
+        "it is not a valid {kind} ({})",
         text::visible(&text::shortened(&cause, 200))
     ))
     .help("save it again as .xlsx or .csv")

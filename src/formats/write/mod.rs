@@ -11,8 +11,9 @@ pub use workbook::save_workbook;
 
 use super::Tick;
 use crate::error::{Error, Result};
+use crate::formats::disk;
 use crate::lang::value::{Columns, Value};
-use crate::{disk, text};
+use crate::text;
 use ecow::EcoString;
 use std::borrow::Cow;
 use std::fmt::Write;

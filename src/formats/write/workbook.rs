@@ -3,8 +3,9 @@
 use super::Sheet;
 use crate::error::{Error, Result};
 use crate::formats::Tick;
+use crate::formats::disk;
+use crate::formats::panics;
 use crate::lang::value::Value;
-use crate::{disk, panics};
 use rust_decimal::prelude::ToPrimitive;
 use rust_xlsxwriter::{DocProperties, ExcelDateTime, Format, Workbook, Worksheet, XlsxError};
 use std::path::Path;

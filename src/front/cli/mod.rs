@@ -5,15 +5,15 @@ mod options;
 mod pipe;
 mod testing;
 
-use crate::dice::Dice;
+use crate::domain::dice::Dice;
 use crate::error::{Error, Result};
 use crate::front::terminal::Terminal;
 use crate::front::{lsp, menu, repl};
 use crate::lang::value::Value;
 use crate::session::{Commands, Console, Session, Settings, output_error};
-use crate::source::Source;
 use crate::state::{Difference, Kind};
 use crate::store::Workspace;
+use crate::text::source::Source;
 use crate::{commands, text};
 use options::{Input, Options, Task, Tool};
 use std::io::{self, IsTerminal};

@@ -66,7 +66,7 @@ pub struct Options {
     /// Take this for today's date
     #[arg(long, global = true, value_name = "YYYY-MM-DD")]
     pub today: Option<Day>,
-    /// When to use colour; auto heeds NO_COLOR
+    /// When to use colour; auto respects NO_COLOR
     #[arg(long, global = true, value_name = "WHEN", default_value = "auto")]
     #[arg(num_args = 0..=1, default_missing_value = "always")]
     pub color: Color,
@@ -103,9 +103,11 @@ pub enum Tool {
     },
     /// Serve an editor over standard input and output, by the Language Server Protocol
     Lsp {
-        /// Some editors always pass this.
+        /// Some editors always pass these two.
         #[arg(long, hide = true)]
         stdio: bool,
+        #[arg(long = "clientProcessId", hide = true)]
+        client_process_id: Option<u32>,
     },
     /// Print completions for a shell
     Completions { shell: Shell },

@@ -1,11 +1,12 @@
 //! Running standard input, each statement as soon as it is whole.
 
 use crate::error::{Error, Kind, Result};
+use crate::formats::disk;
 use crate::formats::encoding;
 use crate::lang::syntax::{Arena, Parser};
+use crate::limits;
 use crate::session::{Console, Session, output_error};
-use crate::source::Source;
-use crate::{disk, limits};
+use crate::text::source::Source;
 use smallvec::SmallVec;
 use std::{io, iter, mem, rc::Rc};
 

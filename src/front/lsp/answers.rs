@@ -96,19 +96,28 @@ fn item(
     }
 }
 
-pub fn hover(Question { document, draft, offset, .. }: Question) -> Option<Hover> {
+pub fn hover(
+    Question { document, draft, offset, .. }: Question,
+    as_markdown: bool,
+) -> Option<Hover> {
     let (span, meaning) = draft.meaning(offset)?;
     let value = match meaning {
-        Referent::Command(command) => command.reference(),
+        Referent::Command(command) if as_markdown => command.reference(),
+        Referent::Command(command) => format!("{}\n\n{}", command.usage(), command.about()),
+        // As a block of code, so that nothing of the script is taken for Markdown. Only a line of
+        // nothing but backticks would end it, and these all hold more.
+        Referent::Symbol(symbol, _) if as_markdown => {
+            format!("```oddlot\n{}```", declaration(&symbol))
+        }
         Referent::Symbol(symbol, _) => declaration(&symbol),
         Referent::Script(_) => return None,
     };
-    let contents = MarkupContent { kind: MarkupKind::Markdown, value }.into();
+    let kind = if as_markdown { MarkupKind::Markdown } else { MarkupKind::PlainText };
+    let contents = MarkupContent { kind, value }.into();
     Some(Hover { contents, range: Some(document.lines().range(span.range())) })
 }
 
-/// How it is declared, under the comments that stand right above that. It is all a block of code,
-/// so that nothing of the script is taken for Markdown.
+/// How it is declared, under the comments that stand right above that.
 fn declaration(symbol: &Symbol) -> String {
     let lines = LineIndex::of(&symbol.source.text);
     let mut upwards = lines.upwards_from(symbol.span.range().start).map(str::trim);
@@ -124,8 +133,7 @@ fn declaration(symbol: &Symbol) -> String {
         code += &text::visible(&text::shortened(&text::hide_passwords(line), 200));
         code += "\n";
     }
-    // Only a line of nothing but backticks would end it, and these all hold more.
-    format!("```oddlot\n{code}```")
+    code
 }
 
 pub fn definition(Question { documents, document, draft, offset }: Question) -> Option<Location> {
@@ -148,10 +156,10 @@ pub fn colours(draft: &Draft, document: &Document) -> SemanticTokens {
     let mut data = Vec::new();
     let mut last_line = 0;
     let mut last_start = 0;
-    for (stretch, class) in draft.colours() {
-        let touched = lines.onwards_from(stretch.start);
-        for (number, line) in touched.take_while(|(_, line)| line.start < stretch.end) {
-            let part = stretch.start.max(line.start)..stretch.end.min(line.end);
+    for (range, class) in draft.colours() {
+        let touched = lines.onwards_from(range.start);
+        for (number, line) in touched.take_while(|(_, line)| line.start < range.end) {
+            let part = range.start.max(line.start)..range.end.min(line.end);
             if part.is_empty() {
                 continue;
             }

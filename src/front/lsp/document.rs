@@ -5,7 +5,7 @@ use super::uri;
 use crate::error::Result;
 use crate::ide::Draft;
 use crate::session::{self, Checked, Followed, Session};
-use crate::source::Source;
+use crate::text::source::Source;
 use gen_lsp_types::{Location, TextDocumentContentChangeEvent as Change, Uri};
 use indexmap::IndexMap;
 use std::ops::Range;

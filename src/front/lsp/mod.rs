@@ -7,7 +7,7 @@ mod lines;
 mod uri;
 
 use crate::error::{Error, Result};
-use crate::panics;
+use crate::formats::panics;
 use crate::session::{Session, output_error};
 use crate::text;
 use document::Documents;
@@ -18,6 +18,7 @@ use gen_lsp_types::{
 };
 use lsp_server::{ErrorCode, Message, Notification, Request, Response, ResponseError};
 use serde::{Serialize, de::DeserializeOwned};
+use serde_json::json;
 use std::fmt::Display;
 use std::io::{self, BufRead, Write};
 
@@ -32,12 +33,18 @@ struct Server {
     session: Session,
     documents: Documents,
     phase: Phase,
+    reads_markdown: bool,
 }
 
 /// Gives the exit status, which the protocol wants to be 1 unless the editor asked for a shutdown.
 pub fn serve(session: Session, mut input: impl BufRead, mut output: impl Write) -> Result<u8> {
-    let mut server = Server { session, documents: Documents::default(), phase: Phase::Starting };
-    while let Some(message) = receive(&mut input)? {
+    let mut server = Server {
+        session,
+        documents: Documents::default(),
+        phase: Phase::Starting,
+        reads_markdown: false,
+    };
+    while let Some(message) = receive(&mut input, &mut output)? {
         let replies = match message {
             Message::Request(Request { id, method, params }) => {
                 let response_result = server.answer(&method, params);
@@ -45,7 +52,7 @@ pub fn serve(session: Session, mut input: impl BufRead, mut output: impl Write) 
             }
             Message::Notification(notification) if notification.method == "exit" => break,
             Message::Notification(notification) if server.phase == Phase::Serving => {
-                server.heed(notification).unwrap_or_else(|error| {
+                server.handle(notification).unwrap_or_else(|error| {
                     warn(&error.message);
                     Vec::new()
                 })
@@ -60,7 +67,7 @@ pub fn serve(session: Session, mut input: impl BufRead, mut output: impl Write) 
 }
 
 /// The next message that can be read; `None` once the editor has gone.
-fn receive(input: &mut impl BufRead) -> Result<Option<Message>> {
+fn receive(input: &mut impl BufRead, output: &mut impl Write) -> Result<Option<Message>> {
     let cannot_read = |reason: &dyn Display| {
         format!("cannot read the editor's message: {}", text::shortened(&reason.to_string(), 200))
     };
@@ -70,6 +77,12 @@ fn receive(input: &mut impl BufRead) -> Result<Option<Message>> {
             Ok(Ok(message)) => return Ok(message),
             Ok(Err(error)) if error.kind() == io::ErrorKind::InvalidData => {
                 warn(&cannot_read(&error));
+                // The crate's `Response` cannot have the null id that this one needs.
+                let error = refusal(ErrorCode::ParseError, cannot_read(&error));
+                let reply = json!({"jsonrpc": "2.0", "id": null, "error": error}).to_string();
+                write!(output, "Content-Length: {}\r\n\r\n{reply}", reply.len())
+                    .and_then(|()| output.flush())
+                    .map_err(output_error)?;
             }
             Ok(Err(error)) => return Err(Error::new(cannot_read(&error))),
             Err(reason) => return Err(Error::new(cannot_read(&reason))),
@@ -91,6 +104,9 @@ impl Server {
         match (self.phase, LspRequestMethod::from(method)) {
             (Phase::Starting, LspRequestMethod::Initialize) => {
                 self.phase = Phase::Serving;
+                let formats = &params["capabilities"]["textDocument"]["hover"]["contentFormat"];
+                self.reads_markdown =
+                    formats.as_array().is_some_and(|all| all.contains(&"markdown".into()));
                 json(answers::introduction())
             }
             (Phase::Starting, _) => {
@@ -104,7 +120,9 @@ impl Server {
                 json(())
             }
             (_, LspRequestMethod::TextDocumentCompletion) => self.at(params, answers::completion),
-            (_, LspRequestMethod::TextDocumentHover) => self.at(params, answers::hover),
+            (_, LspRequestMethod::TextDocumentHover) => {
+                self.at(params, |question| answers::hover(question, self.reads_markdown))
+            }
             (_, LspRequestMethod::TextDocumentDefinition) => self.at(params, answers::definition),
             (_, LspRequestMethod::TextDocumentSemanticTokensFull) => {
                 let SemanticTokensParams { text_document, .. } = read(params)?;
@@ -119,7 +137,7 @@ impl Server {
     fn at<T: Serialize>(
         &self,
         params: serde_json::Value,
-        answer: fn(answers::Question) -> T,
+        answer: impl FnOnce(answers::Question) -> T,
     ) -> Result<serde_json::Value, ResponseError> {
         let TextDocumentPositionParams { text_document, position } = read(params)?;
         let Some(document) = self.documents.get(&text_document.uri) else { return json(()) };
@@ -129,7 +147,7 @@ impl Server {
     }
 
     /// Takes in a change, and gives the diagnostics that it may have changed.
-    fn heed(&mut self, notification: Notification) -> Result<Vec<Message>, ResponseError> {
+    fn handle(&mut self, notification: Notification) -> Result<Vec<Message>, ResponseError> {
         let Notification { method, params } = notification;
         let mut messages = Vec::new();
         // When a file comes or goes, any `run` may find something else.

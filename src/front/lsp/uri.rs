@@ -9,13 +9,12 @@ const ESCAPED: &AsciiSet =
 
 /// `None` for a document that is no file, such as a new one.
 pub fn to_path(uri: &Uri) -> Option<PathBuf> {
-    let path = percent_decode_str(uri.0.strip_prefix("file://")?).decode_utf8().ok()?;
-    Some(match path.strip_prefix('/') {
-        Some(with_drive) if cfg!(windows) => with_drive.into(),
-        Some(_) => path.as_ref().into(),
-        // It starts with the name of a computer.
-        None => format!("//{path}").into(),
-    })
+    let path = percent_decode_str(uri.0.strip_prefix("file:")?).decode_utf8().ok()?;
+    // RFC 8089 has three spellings for this computer. Any other `//` starts the name of another.
+    let local = path.strip_prefix("//localhost").or(path.strip_prefix("//"));
+    let path = local.filter(|rest| rest.starts_with('/')).unwrap_or(&path);
+    let has_drive = cfg!(windows) && !path.starts_with("//");
+    Some(if has_drive { path.trim_start_matches('/') } else { path }.into())
 }
 
 pub fn of_path(path: &Path) -> Uri {
@@ -26,4 +25,15 @@ pub fn of_path(path: &Path) -> Uri {
         None => format!("/{}", path.trim_start_matches('/')),
     };
     format!("file://{}", utf8_percent_encode(&rest, ESCAPED)).into()
+}
+
+#[cfg(all(test, unix))]
+#[test]
+fn every_spelling_of_a_local_file_is_one_path() {
+    let path = |uri: &str| to_path(&uri.to_owned().into());
+    for uri in ["file:///a%20b.cmd", "file:/a%20b.cmd", "file://localhost/a%20b.cmd"] {
+        assert_eq!(path(uri).unwrap().to_str(), Some("/a b.cmd"));
+    }
+    assert_eq!(path("file://localhost2/a").unwrap().to_str(), Some("//localhost2/a"));
+    assert_eq!(path("untitled:1"), None);
 }

@@ -8,8 +8,8 @@ use crate::front::dialogue;
 use crate::lang::syntax;
 use crate::lang::value::Value;
 use crate::session::{Argument, Session};
-use crate::source::Source;
 use crate::text;
+use crate::text::source::Source;
 use std::collections::VecDeque;
 use std::rc::Rc;
 
@@ -147,7 +147,7 @@ impl<'a> Menu<'a> {
         }
     }
 
-    /// An answer that is a sound `T` and passes `check`, as it was typed.
+    /// An answer that is a valid `T` and passes `check`, as it was typed.
     pub fn checked<T: Argument>(
         &mut self,
         prompt: &str,
@@ -289,9 +289,9 @@ impl<'a> Menu<'a> {
     }
 
     fn run(&mut self, command: &MenuCommand) -> Result<Vec<String>> {
-        self.oddlot.overheard = Some(Vec::new());
+        self.oddlot.captured_messages = Some(Vec::new());
         let outcome = self.query(command);
-        let confirmations = self.oddlot.overheard.take().unwrap_or_default();
+        let confirmations = self.oddlot.captured_messages.take().unwrap_or_default();
         outcome?;
         self.oddlot.workspace.ledger.settle();
         self.progress.has_changed = true;

@@ -203,7 +203,8 @@ fn new_file(menu: &mut Menu, what: &str, stem: &str, ending: &str) -> Result<Pat
     let mut names = std::iter::once(format!("{stem}.{ending}")).chain(further);
     let usual = names.find(|name| !Path::new(name).exists()).unwrap_or_default();
     menu.ask_until(&format!("File for the {what} [{usual}]"), |_, answer| {
-        let file = crate::disk::expand_home(if answer.is_empty() { &usual } else { answer });
+        let file =
+            crate::formats::disk::expand_home(if answer.is_empty() { &usual } else { answer });
         let file = if file.extension().is_some() { file } else { file.with_extension(ending) };
         if file.exists() {
             Err(Error::new("there is such a file already; type another name"))

@@ -58,7 +58,7 @@ pub fn deal(menu: &mut Menu) -> Result<()> {
     menu.print(&render::lot::full_line(&picked.car))?;
     let terms = terms(menu, &picked.car)?;
     let on_terms = |name| MenuCommand::about(name, &picked).and(&terms.words);
-    // A slip that only the whole deal shows must not cost all the answers.
+    // A typo that only the whole deal shows must not cost all the answers.
     let quote = match menu.query(&on_terms("car quote")) {
         Ok(quote) => quote,
         Err(error) => return menu.step_back(error),

@@ -1,8 +1,8 @@
 //! The line editor and its history.
 
 use super::helper::Helper;
-use crate::disk;
 use crate::error::{Error, Result};
+use crate::formats::disk;
 use crate::text;
 use rustyline::error::ReadlineError;
 use rustyline::history::FileHistory;

@@ -2,32 +2,27 @@
 
 use crate::lang::value::inference;
 
-#[inline]
 fn is_among(words: &[&str], cell: &str) -> bool {
     words.iter().any(|word| cell.eq_ignore_ascii_case(word))
 }
 
 /// Whether a cell that should hold a figure says that there is none, as `NA` and `- / -` do.
-#[inline]
 pub fn is_unknown(cell: &str) -> bool {
     inference::is_unknown(cell)
         || is_among(&["none", "unknown", "not available", "undefined"], cell)
 }
 
 /// For a stock number, which could well be `NA`.
-#[inline]
 pub fn is_blank(cell: &str) -> bool {
     is_among(&["", "null", "n/a", "#n/a", "nan", "\\n", "-", "--"], cell)
 }
 
 /// `0`, or `0000-00-00`.
-#[inline]
 pub fn is_no_day(cell: &str) -> bool {
     cell.bytes().all(|byte| b"0-/.: ".contains(&byte))
 }
 
 /// `TMU` is "true mileage unknown".
-#[inline]
 pub fn is_no_mileage(cell: &str) -> bool {
     is_among(&["exempt", "tmu", "unknown"], cell)
 }

@@ -4,13 +4,13 @@ use super::blanks::{is_blank, is_no_day, is_no_mileage, is_no_price, is_no_vin, 
 use super::layout::Layout;
 use super::options::ImportOptions;
 use super::role::{Role, unaccented};
-use crate::dates::{self, Order};
 use crate::domain::lot::{Car, Day, Field, FieldSlot, Label, Mileage, Money, Unit, Year, matching};
 use crate::error::{Error, Result};
 use crate::formats::{Cell, CellKind, Row};
 use crate::import::Occurrences;
-use crate::numbers::{self, Mark, Numeral};
 use crate::text;
+use crate::text::dates::{self, Order};
+use crate::text::numbers::{self, Mark, Numeral};
 use rust_decimal::{Decimal, RoundingStrategy};
 use std::collections::BTreeSet;
 
@@ -38,6 +38,25 @@ pub struct Assumptions {
     pub currencies: BTreeSet<String>,
     pub rounded: Occurrences,
     pub has_assumed_miles: bool,
+}
+
+impl Assumptions {
+    /// Amounts in two currencies cannot be added up. A sign such as `$` or `kr` may stand for several.
+    pub fn check_currencies(&self) -> Result<()> {
+        let code = |mark: &String| match mark.to_uppercase().trim_end_matches('.') {
+            "£" => Some("GBP".into()),
+            "€" | "EURO" => Some("EUR".into()),
+            code => (code.len() == 3 && code.bytes().all(|it| it.is_ascii_alphabetic()))
+                .then(|| code.to_owned()),
+        };
+        let codes: BTreeSet<String> = self.currencies.iter().filter_map(code).collect();
+        if codes.len() < 2 {
+            return Ok(());
+        }
+        let codes = Vec::from_iter(codes).join(" and ");
+        Err(Error::new(format!("it has amounts in {codes}, and a lot has one currency"))
+            .help("convert them first, or leave their column out with --ignore"))
+    }
 }
 
 pub struct CellReader<'a> {
@@ -110,7 +129,7 @@ impl<'a> CellReader<'a> {
             _ if is_blank(text) => {}
             FieldSlot::Stock(slot) => *slot = label()?,
             FieldSlot::Vin(_) if is_no_vin(text) || is_unknown(text) => {}
-            FieldSlot::Vin(_) if matching::is_ruined(text) => {
+            FieldSlot::Vin(_) if matching::is_scientific_notation(text) => {
                 car.extra.push("original vin".into(), text.into());
             }
             FieldSlot::Vin(slot) => *slot = Some(text.parse()?),
@@ -133,7 +152,6 @@ impl<'a> CellReader<'a> {
     }
 
     /// Rounded to `places`, as a sheet that calculated it would show it.
-    #[inline]
     fn number<'c>(
         &mut self,
         row: Row<'c>,
@@ -183,9 +201,9 @@ impl<'a> CellReader<'a> {
     fn mileage(&mut self, row: Row, column: usize) -> Result<Mileage> {
         let (distance, Numeral { unit: word, .. }) = self.number(row, column, 0)?;
         let named = if word.is_empty() { None } else { Unit::named(word) };
-        let is_sound =
+        let is_valid =
             named.is_some() || word.is_empty() || row.cell(column).kind == CellKind::Number;
-        let Some(distance) = numbers::whole(distance).filter(|_| is_sound) else {
+        let Some(distance) = numbers::whole(distance).filter(|_| is_valid) else {
             return Err(problem(row.get(column), "is not a whole number of miles or km"));
         };
         let unit = named.or(self.unit);
@@ -210,7 +228,6 @@ fn problem(cell: &str, what: &str) -> Error {
     Error::new(format!("{} {what}", text::quoted(cell)))
 }
 
-#[inline]
 pub fn check_failure(cell: Cell) -> Result<Cell> {
     match cell.kind {
         CellKind::Failure => Err(problem(cell.shown, "is a formula that failed")),

@@ -8,7 +8,7 @@ use super::role::{self, Role, SalePart};
 use super::settings::map_option;
 use super::survey::{SAMPLE, Survey, Unfit};
 use crate::domain::lot::{Car, Field, FieldSlot};
-use crate::{dates, numbers};
+use crate::text::{dates, numbers};
 use foldhash::HashSet;
 
 /// Words that may stand in any header without changing what it means.
@@ -66,7 +66,7 @@ impl Gap {
     }
 }
 
-/// Whether a header is a known one with a slip, or is made of nothing but the role's own words.
+/// Whether a header is a known one with a typo, or is made of nothing but the role's own words.
 fn is_named_for(role: Role, header: &str) -> bool {
     let plain = role::unaccented(header.split('(').next().unwrap_or_default());
     let is_slip = |known: &str| {

@@ -4,7 +4,6 @@ use super::role::Role;
 use super::settings::FeedSettings;
 use crate::domain::lot::Field;
 use crate::error::{Error, Result};
-use crate::export;
 use crate::formats::{Table, plain_header};
 use crate::{limits, text};
 
@@ -36,8 +35,8 @@ impl FeedHeader {
             note = Some(format!("left out {count} after those that --columns names, as in {rest}"));
             names.truncate(table.named);
         }
-        let listed = Field::ALL.iter().filter(|field| field.about().is_listed);
-        let own: Vec<_> = listed.map(|field| field.name()).chain([export::cars::DAYS]).collect();
+        let own: Vec<_> =
+            Field::ALL.iter().map(|field| field.name()).chain([super::DAYS]).collect();
         let is_export = names.get(..own.len()).is_some_and(|first| first == own);
         // An export adds its own columns to as many as a feed may have.
         if names.len() > limits::COLUMNS && !is_export {

@@ -24,9 +24,9 @@ pub struct Listing {
 #[derive(Clone, Copy, PartialEq, Eq)]
 pub enum Stock {
     /// The row's own, and no other row's.
-    Sound,
+    Valid,
     /// Missing, shared or ruined; the row has a VIN instead.
-    Unsound,
+    Invalid,
     /// Made from the row's details.
     MadeUp,
 }
@@ -87,10 +87,10 @@ impl Clues {
 }
 
 fn judge_stock(car: &Car, shared: &Shared) -> Stock {
-    if shared.is_sound(car.stock.as_str()) {
-        Stock::Sound
+    if shared.is_valid(car.stock.as_str()) {
+        Stock::Valid
     } else if car.vin.is_some() {
-        Stock::Unsound
+        Stock::Invalid
     } else {
         Stock::MadeUp
     }
@@ -126,7 +126,7 @@ pub struct Identifier {
     keys: Keys,
     pub key: Option<usize>,
     registers: Vec<Register>,
-    /// How many rows without a VIN or sound stock number have had each fingerprint.
+    /// How many rows without a VIN or valid stock number have had each fingerprint.
     copies: HashMap<u64, usize>,
 }
 
@@ -162,7 +162,6 @@ impl Identifier {
         }
     }
 
-    #[inline]
     pub fn identify(&mut self, row: Row, car: Car) -> Listing {
         let stock = judge_stock(&car, &self.shared_stock);
         let mut listing = Listing { car, stock, clues: None };
@@ -181,7 +180,7 @@ impl Identifier {
         let mut clues = Clues::default();
         for register in &self.registers {
             let number = row.get(register.column);
-            if register.shared.is_sound(number) && !is_unknown(number) {
+            if register.shared.is_valid(number) && !is_unknown(number) {
                 clues.has_key |= Some(register.column) == self.key;
                 clues.holders.extend(register.holders(number));
             }
@@ -192,8 +191,8 @@ impl Identifier {
             let padded = stored.contains('.').then(|| format!("{stored}0"));
             for name in [Some(stored), padded.as_deref()].into_iter().flatten() {
                 let mut reading = Car { vin: None, stock: Default::default(), ..car.clone() };
-                let is_sound = shared.is_sound(row.get(*column)) && !is_unknown(name);
-                if is_sound
+                let is_valid = shared.is_valid(row.get(*column)) && !is_unknown(name);
+                if is_valid
                     && name != field.text(car)
                     && field.set(&mut reading, Some(name)).is_ok()
                 {

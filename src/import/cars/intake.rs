@@ -44,10 +44,6 @@ impl<'a> Intake<'a> {
     }
 
     pub fn take(&mut self, batch: Vec<(Place, Meaning)>) -> Result<()> {
-        self.lot.state().lot.warm(batch.iter().filter_map(|(_, meaning)| match meaning {
-            Meaning::Car(listing) => listing.car.vin.as_ref(),
-            _ => None,
-        }));
         batch.into_iter().try_for_each(|(place, meaning)| self.row(place, meaning))
     }
 
@@ -68,7 +64,6 @@ impl<'a> Intake<'a> {
         Ok(self.tally)
     }
 
-    #[inline]
     fn row(&mut self, place: Place, meaning: Meaning) -> Result<()> {
         match meaning {
             Meaning::FalseTotal => self.tally.false_totals.add(|| place.to_string()),
@@ -92,7 +87,7 @@ impl<'a> Intake<'a> {
         let listed_location = row.location.clone();
         let only_fills_location = self.locate(&mut row);
         let mut known = lot
-            .match_row(&row, stock != Stock::Unsound)
+            .match_row(&row, stock != Stock::Invalid)
             .or_else(|| clues.as_ref()?.find(&row, lot, is_free));
         if known.is_none()
             && let Some(id) =
@@ -211,7 +206,7 @@ impl<'a> Intake<'a> {
 
     fn add(&mut self, mut car: Car, stock: Stock, place: Place) -> Result<()> {
         let lot = &self.lot.state().lot;
-        if stock != Stock::Unsound
+        if stock != Stock::Invalid
             && let Some((_, other)) =
                 lot.with_stock(car.stock.as_str()).next().filter(|(_, other)| other.sale.is_none())
         {
@@ -239,7 +234,7 @@ impl<'a> Intake<'a> {
         self.lot.perform(CarChange::Add(car.into()).to(id, Origin::Imported))
     }
 
-    /// Notes on the car that the feed lists it, and says whether that is news.
+    /// Notes on the car that the feed lists it, and says whether that is new.
     fn enrol(&self, car: &mut Car) -> bool {
         let Some(feed) = self.options.feed.as_ref().filter(|feed| !is_in_feed(car, feed)) else {
             return false;

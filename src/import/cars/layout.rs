@@ -7,7 +7,6 @@ use super::settings::map_option;
 use super::survey::Unfit;
 use crate::domain::lot::Field;
 use crate::error::Result;
-use crate::export;
 use crate::formats::Row;
 use crate::text;
 use ecow::{EcoString, eco_format};
@@ -114,7 +113,7 @@ impl<'a> Layout<'a> {
         for (column, header) in self.header.names.iter().enumerate() {
             // An export's `days` follows from the date, so it is not worth keeping.
             let has_date = self.column(Field::Acquired).is_some() || self.header.is_export;
-            let is_derived = header == export::cars::DAYS && has_date;
+            let is_derived = header == super::DAYS && has_date;
             let is_taken = self.taken.iter().any(|&(_, taken)| taken == column);
             if is_taken || self.ignored.contains(&column) || is_derived {
                 continue;
@@ -124,14 +123,13 @@ impl<'a> Layout<'a> {
             } else {
                 header.into()
             };
-            while export::cars::is_own_column(&name) || !used.insert(name.clone()) {
+            while super::is_own_column(&name) || !used.insert(name.clone()) {
                 name = eco_format!("{name} ({})", column + 1);
             }
             self.extra.push((column, name));
         }
     }
 
-    #[inline]
     pub fn column(&self, role: impl Into<Role>) -> Option<usize> {
         self.columns[role.into().index()]
     }
@@ -147,7 +145,6 @@ impl<'a> Layout<'a> {
     }
 
     /// The row's cell for a role, or empty.
-    #[inline]
     pub fn cell<'r>(&self, row: Row<'r>, role: impl Into<Role>) -> &'r str {
         self.column(role).map_or("", |column| row.get(column))
     }

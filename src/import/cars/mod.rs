@@ -43,6 +43,14 @@ use rows::RowReader;
 use status::Status;
 use survey::Survey;
 
+/// The columns that an export adds to a car's fields.
+pub const DAYS: &str = "days";
+pub const MILEAGE_UNIT: &str = "mileage_unit";
+
+pub fn is_own_column(name: &str) -> bool {
+    name == DAYS || name == MILEAGE_UNIT || Field::ALL.iter().any(|field| field.name() == name)
+}
+
 /// After an error the caller must roll back what was put.
 pub fn import(
     source: Source,

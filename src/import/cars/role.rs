@@ -2,7 +2,6 @@
 
 use crate::domain::lot::{Car, Field, FieldSlot};
 use crate::error::{Error, Result};
-use crate::export;
 use crate::formats::plain_header;
 use crate::text;
 
@@ -87,7 +86,6 @@ impl Role {
         fields.chain([Self::MileageUnit]).chain(SALE_PARTS.map(|(part, ..)| part.into()))
     }
 
-    #[inline]
     pub fn index(self) -> usize {
         match self {
             Self::Field(field) => field as usize,
@@ -99,7 +97,7 @@ impl Role {
     pub fn name(self) -> &'static str {
         match self {
             Self::Field(field) => field.name(),
-            Self::MileageUnit => export::cars::MILEAGE_UNIT,
+            Self::MileageUnit => super::MILEAGE_UNIT,
             Self::Sale(part) => SALE_PARTS[part as usize].1,
         }
     }

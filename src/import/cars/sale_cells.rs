@@ -6,7 +6,8 @@ use super::role::{Role, SalePart};
 use crate::domain::lot::{Car, FeeKind, Field, Sale};
 use crate::error::{Error, Result};
 use crate::formats::Row;
-use crate::{numbers, text};
+use crate::text;
+use crate::text::numbers;
 
 impl CellReader<'_> {
     /// What shows that a row tells of no sale. One that has an asking price but no date may well be

@@ -155,7 +155,7 @@ fn match_sale<'a>(
 fn stays<'a>(lot: &'a Lot, listing: &'a Listing, met: &HashSet<Id>) -> Vec<(Id, &'a Car)> {
     let row = &listing.car;
     let mut stays: Vec<_> = row.vin.iter().flat_map(|vin| lot.with_vin(vin)).collect();
-    if listing.stock != Stock::Unsound {
+    if listing.stock != Stock::Invalid {
         let fits = |car: &Car| row.vin.and(car.vin).is_none() && car.could_be(row);
         stays.extend(lot.with_stock(row.stock.as_str()).filter(|(_, car)| fits(car)));
     }

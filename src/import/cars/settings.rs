@@ -1,13 +1,14 @@
 //! The options of an import that describe its file, which a feed remembers.
 
 use super::role::{Role, SalePart};
-use crate::domain::Terms;
+use crate::domain::OrderedMap;
 use crate::domain::lot::{Feed, Label, Unit};
 use crate::error::{Error, Result};
 use crate::formats::ReadOptions;
 use crate::lang::value::inference::Conventions;
 use crate::text;
-use crate::{dates::Order, numbers::Mark};
+use crate::text::dates::Order;
+use crate::text::numbers::Mark;
 use ecow::{EcoString, eco_format};
 
 #[derive(Clone, Debug, Default, PartialEq, Eq)]
@@ -68,11 +69,11 @@ impl FeedSettings {
 
     /// Each option with its value. What is said of a field goes under the field's name, so that
     /// two people may each change another.
-    pub fn terms(&self) -> Terms<EcoString> {
+    pub fn terms(&self) -> OrderedMap<EcoString> {
         let Self { reading, map: _, ignore, location, unit } = self;
         let ReadOptions { columns, conventions, encoding, separator, sheet } = reading;
         let Conventions { dates, decimal, .. } = conventions;
-        let mut terms = Terms::default();
+        let mut terms = OrderedMap::default();
         for role in Role::all() {
             let headers = self.mapped(role).join("\n");
             terms.set(&eco_format!("map {}", role.name()), self.maps(role).then(|| headers.into()));

@@ -17,9 +17,9 @@ impl Shared {
     }
 
     /// Whether `number` tells its row from all others.
-    pub fn is_sound(&self, number: &str) -> bool {
+    pub fn is_valid(&self, number: &str) -> bool {
         !matches!(number, "" | "0")
-            && !matching::is_ruined(number)
+            && !matching::is_scientific_notation(number)
             && (self.0.is_empty() || !self.0.contains(&lot::tag(number)))
     }
 }

@@ -3,9 +3,9 @@
 use super::layout::Layout;
 use super::role::{self, SalePart, unaccented};
 use super::survey::Survey;
-use crate::dates::{self, Order};
 use crate::domain::lot::{Day, Field};
 use crate::formats::Row;
+use crate::text::dates::{self, Order};
 
 const SOLD: &str = "sold soldout delivered verkauft vendu vendido venduto verkocht";
 /// These tell of a sale only among sales, or under the header `Sold`.
@@ -19,7 +19,6 @@ fn is_among(words: &str, plain: &str) -> bool {
     words.split(' ').any(|word| word == plain)
 }
 
-#[inline]
 fn says_sold(cell: &str) -> bool {
     (4..10).contains(&cell.len())
         && ["sold", "sold!", "verkauft"].iter().any(|word| cell.eq_ignore_ascii_case(word))
@@ -79,7 +78,6 @@ impl Status {
         (is_among(UNSOLD, &plain) || is_other).then_some(cell)
     }
 
-    #[inline]
     pub fn is_sold(&self, row: Row, today: Day) -> bool {
         let word = self.column.map(|column| unaccented(row.get(column))).unwrap_or_default();
         let has_date = |column| {

@@ -64,7 +64,6 @@ impl ImportTally {
         self.bad.add(|| format!("{place}: {}", fault.problem));
     }
 
-    #[inline]
     pub fn note_lacks(&mut self, car: &Car) {
         let lacks = [
             car.vin.is_none(),
@@ -89,8 +88,8 @@ impl ImportTally {
 
     /// Notes what is odd about a row that is taken all the same.
     pub fn note_doubts(&mut self, row: &Car, place: Place, today: Day) {
-        if let Some((vin, doubt)) = row.vin.and_then(|vin| Some((vin, vin.doubt(row.year)?))) {
-            self.doubtful.add(|| format!("{place}: {vin} {doubt}"));
+        if let Some((vin, warning)) = row.vin.and_then(|vin| Some((vin, vin.warning(row.year)?))) {
+            self.doubtful.add(|| format!("{place}: {vin} {warning}"));
         }
         if let Some(day) = row.acquired.filter(|&day| day > today) {
             self.future.add(|| format!("{place}: {}, on {day}", row.title()));
@@ -107,6 +106,7 @@ impl ImportTally {
         if self.bad.count > 0 && !options.skip_bad {
             return Err(self.refusal(gaps));
         }
+        assumptions.check_currencies()?;
         if self.unsold.count > 0 {
             let rows = counted(self.unsold.count, "row");
             self.summary

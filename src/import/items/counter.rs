@@ -4,8 +4,8 @@ use crate::domain::inventory::{Count, InventoryError, ItemKey, ItemName};
 use crate::error::{Error, Result};
 use crate::formats::{Place, table};
 use crate::import::Occurrences;
-use crate::numbers::{self, Mark};
 use crate::text;
+use crate::text::numbers::{self, Mark};
 use indexmap::IndexMap;
 
 /// The items of a file, merged by name.

@@ -13,7 +13,7 @@ use crate::lang::syntax::ast::{
     Binding, Call, Chain, Expr, ExprKind, Literal, Name, Stage, Variable,
 };
 use crate::lang::value::ops::Op;
-use crate::source::Span;
+use crate::text::source::Span;
 use std::slice;
 
 /// One thing that is done to the value, with its other operands.

@@ -6,11 +6,10 @@ use crate::lang::Body;
 use crate::lang::instruction::{Instruction, Outlet};
 use crate::lang::operand::{Operand, Slot};
 use crate::lang::syntax::ast::{Binding, Call, Expr, ExprKind, Stage};
-use crate::source::Span;
+use crate::text::source::Span;
 
 impl Compiler<'_> {
     /// A statement that is only a value. Gives its slot, unless a command has sent it to `outlet`.
-    #[inline]
     pub(super) fn result_of(&mut self, expr: &Expr, outlet: Outlet) -> Option<Slot> {
         if !matches!(expr.node, ExprKind::Call(_) | ExprKind::Pipeline(_)) {
             return Some(self.operand(expr));
@@ -20,7 +19,6 @@ impl Compiler<'_> {
     }
 
     /// Tells whether a command makes the result. Anything else leaves it in `to`.
-    #[inline]
     pub(super) fn calls(&mut self, expr: &Expr, outlet: Outlet, to: Slot) -> bool {
         let pipeline = match &expr.node {
             ExprKind::Pipeline(pipeline) => pipeline,
@@ -59,7 +57,6 @@ impl Compiler<'_> {
     }
 
     /// `piped` is the last register in use, and becomes the first argument.
-    #[inline]
     fn call(
         &mut self,
         mut piped: Option<Slot>,
@@ -109,7 +106,6 @@ impl Compiler<'_> {
     }
 
     /// `given` has an operand for each of the call's parameters.
-    #[inline]
     pub(super) fn invoke(
         &mut self,
         call: &Call,

@@ -7,14 +7,13 @@ use crate::lang::instruction::{Instruction, Outlet};
 use crate::lang::operand::{Operand, OperandRange, Slot};
 use crate::lang::syntax::ast::{Binding, Chain, Expr, ExprKind, Literal, Variable};
 use crate::lang::value::{Value, ops::Op};
-use crate::source::Span;
+use crate::text::source::Span;
 use smallvec::SmallVec;
 
 pub(super) type Operands = SmallVec<[Operand; 8]>;
 
 impl Compiler<'_> {
     /// Where the value is: a constant, a variable's own register, or a new temporary.
-    #[inline]
     pub(super) fn operand(&mut self, expr: &Expr) -> Slot {
         match expr.node {
             ExprKind::Literal(literal) => self.constant(literal),
@@ -138,7 +137,6 @@ impl Compiler<'_> {
     }
 
     /// Works out several values in order, for one instruction.
-    #[inline]
     pub(super) fn operands<'e, 'a: 'e>(
         &mut self,
         exprs: impl ExactSizeIterator<Item = &'e Expr<'a>> + DoubleEndedIterator + Clone,

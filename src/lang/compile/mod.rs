@@ -18,8 +18,8 @@ use super::resolve::Diagnostic;
 use super::syntax::ast::{Binding, Literal, Name, Statement, StatementKind};
 use super::value::Value;
 use crate::error::Error;
-use crate::source::{Source, Span};
 use crate::text;
+use crate::text::source::{Source, Span};
 use hashbrown::HashTable;
 use scope::Scope;
 use smallvec::SmallVec;
@@ -46,7 +46,6 @@ pub struct Compiler<'c> {
 }
 
 /// Adds to one of the code's tables, and gives the index.
-#[inline]
 fn add<T>(table: &mut Vec<T>, entry: T) -> u32 {
     table.push(entry);
     (table.len() - 1) as u32
@@ -54,7 +53,6 @@ fn add<T>(table: &mut Vec<T>, entry: T) -> u32 {
 
 impl<'c> Compiler<'c> {
     /// `code` must be empty.
-    #[inline]
     pub fn new(vocabulary: &'c dyn Vocabulary, source: &Rc<Source>, code: &'c mut Code) -> Self {
         code.source = Some(source.clone());
         Self {
@@ -68,7 +66,6 @@ impl<'c> Compiler<'c> {
     }
 
     /// Adds a top-level statement, in which `resolve` has found `diagnostics`.
-    #[inline]
     pub fn add(&mut self, statement: &Statement, diagnostics: &[Diagnostic]) {
         for found in diagnostics.iter().filter(|found| found.problem.is_silent()) {
             self.mistakes
@@ -98,7 +95,6 @@ impl<'c> Compiler<'c> {
         }
     }
 
-    #[inline]
     fn raise_mistake(&mut self, statement: Span) {
         if !self.mistakes.is_empty()
             && let Some(error) = self.mistakes.remove(&statement.range().start)
@@ -112,7 +108,6 @@ impl<'c> Compiler<'c> {
         self.emit(Instruction::Fail { error }, span);
     }
 
-    #[inline]
     fn emit(&mut self, instruction: Instruction, span: Span) -> u32 {
         self.code.spans.push(span);
         add(&mut self.code.instructions, instruction)
@@ -171,7 +166,6 @@ impl<'c> Compiler<'c> {
         add(&mut self.code.tables.fields, FieldName::new(name))
     }
 
-    #[inline]
     fn add_operands(&mut self, operands: &[Operand]) -> OperandRange {
         let start = self.code.operands.len() as u32;
         self.code.operands.extend_from_slice(operands);
@@ -207,7 +201,6 @@ impl<'c> Compiler<'c> {
     }
 
     /// Whether `slot` is a variable that a procedure or a script could assign to.
-    #[inline]
     fn is_borrowed(&self, slot: Slot) -> bool {
         !slot.is_constant() && slot.index() < self.borrowed.len()
     }

@@ -9,7 +9,7 @@ use crate::lang::syntax::ast::{
     self, Binding, Branch, Call, Chain, Expr, ExprKind, Literal, RowStage,
 };
 use crate::lang::value::{ColumnReader, ops::Op};
-use crate::source::Span;
+use crate::text::source::Span;
 
 impl Compiler<'_> {
     /// The rows are in `state`, which gets the result, with no register in use above it.

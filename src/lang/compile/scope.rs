@@ -30,7 +30,6 @@ pub struct Loop {
 
 impl Scope {
     /// That register is always there, since the result is left in it.
-    #[inline]
     pub fn start_at(&mut self, register: usize) {
         self.next = register;
         self.most = register + 1;
@@ -40,7 +39,6 @@ impl Scope {
         self.most
     }
 
-    #[inline]
     pub fn temporary(&mut self) -> Slot {
         self.next += 1;
         self.most = self.most.max(self.next);
@@ -48,18 +46,15 @@ impl Scope {
     }
 
     /// What to give `free` to take back the registers handed out from now on.
-    #[inline]
     pub fn mark(&self) -> usize {
         self.next
     }
 
-    #[inline]
     pub fn free(&mut self, mark: usize) {
         self.next = mark;
     }
 
     /// A register to work in on the way to `to`, with none in use above it.
-    #[inline]
     pub fn scratch_for(&mut self, to: Slot) -> Slot {
         if to.is_temporary() && to.index() + 1 == self.next { to } else { self.temporary() }
     }

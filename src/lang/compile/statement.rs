@@ -10,7 +10,7 @@ use crate::lang::syntax::ast::{
     self, Binding, Chain, Definition, Expr, ExprKind, Literal, Name, Statement, StatementKind,
 };
 use crate::lang::value::ops::Op;
-use crate::source::Span;
+use crate::text::source::Span;
 use std::mem;
 use std::rc::Rc;
 

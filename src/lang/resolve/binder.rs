@@ -18,7 +18,6 @@ pub struct Binder<'s> {
 }
 
 impl<'s> Binder<'s> {
-    #[inline]
     pub fn new(signature: &'s Signature) -> Self {
         Self { signature, place: 0, is_begun: false, flags: SmallVec::new(), open_flag: None }
     }
@@ -50,13 +49,11 @@ impl<'s> Binder<'s> {
     }
 
     /// Any argument but a flag.
-    #[inline]
     pub fn value(&mut self) -> Result<usize> {
         self.open_flag.take().or_else(|| self.next_place()).ok_or_else(|| self.too_many())
     }
 
     /// Fails if the call cannot end here.
-    #[inline]
     pub fn finish(&self) -> Result<()> {
         let is_missing = |param: &&Param| match param.presence {
             Presence::Required => true,
@@ -90,7 +87,6 @@ impl<'s> Binder<'s> {
             || !self.flags.contains(&(flag as u32))
     }
 
-    #[inline]
     fn next_place(&mut self) -> Option<usize> {
         loop {
             let index = self.place;

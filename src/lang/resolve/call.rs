@@ -9,7 +9,7 @@ use crate::lang::operand::{Operand, Slot};
 use crate::lang::syntax::ast::{Binding, Call, Chain, Expr, ExprKind, Literal, Stage, Variable};
 use crate::lang::value::Value;
 use crate::lang::{Arguments, Body, Expecting, Header, Param, Presence, Returns, Signature};
-use crate::source::Span;
+use crate::text::source::Span;
 use smallvec::SmallVec;
 use std::mem;
 
@@ -33,7 +33,6 @@ impl<'r, 'a> Walker<'_, 'r, 'a> {
     }
 
     /// The command that a call names, before it has been resolved.
-    #[inline]
     pub(super) fn command(&self, call: &Call<'a>) -> Option<&'r Signature> {
         let command = self
             .script
@@ -47,7 +46,6 @@ impl<'r, 'a> Walker<'_, 'r, 'a> {
         !matches!(call.name.binding, Binding::Command(id) if !self.script.vocabulary.signature(id).has_effects())
     }
 
-    #[inline]
     pub(super) fn call(
         &mut self,
         call: &mut Call<'a>,
@@ -126,7 +124,6 @@ impl<'r, 'a> Walker<'_, 'r, 'a> {
         Type::Any
     }
 
-    #[inline]
     fn command_call(
         &mut self,
         command: &'r Signature,
@@ -323,7 +320,6 @@ impl<'r, 'a> Walker<'_, 'r, 'a> {
         kind
     }
 
-    #[inline]
     pub(super) fn argument(&mut self, given: &mut Expr<'a>, expecting: Expecting) -> Type {
         let Some(word) = given.word() else { return self.expression(given) };
         if self.row().is_some()
@@ -463,7 +459,6 @@ impl<'r, 'a> Walker<'_, 'r, 'a> {
 }
 
 /// The parameter that `word` gives a value for; `None` for a flag whose value is `next`.
-#[inline]
 fn parameter(
     binder: &mut Binder,
     command: &Signature,
@@ -493,7 +488,6 @@ fn parameter(
 }
 
 /// What to write in place of a word that would be a sign to a shell.
-#[inline]
 fn shell_cure(word: &str) -> Option<&'static str> {
     match word.as_bytes() {
         b">&2" | b"1>&2" => Some("`warn …` for standard error"),

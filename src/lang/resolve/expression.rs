@@ -88,7 +88,7 @@ impl<'a> Walker<'_, '_, 'a> {
     }
 
     /// Like `expression`, where a bare word that names a variable, a procedure or another
-    /// language's constant is far more likely a slip than text.
+    /// language's constant is far more likely a typo than text.
     pub(super) fn operand(&mut self, expr: &mut Expr<'a>) -> Type {
         let meant = match expr.word() {
             Some("null" | "nil" | "None") => Some("`nothing` for no value".into()),

@@ -3,7 +3,7 @@
 use super::{Resolver, Walker};
 use crate::lang::Header;
 use crate::lang::syntax::ast::Name;
-use crate::source::{Source, Span};
+use crate::text::source::{Source, Span};
 use ecow::EcoString;
 use std::rc::Rc;
 
@@ -77,7 +77,6 @@ pub enum CallSite {
 }
 
 impl Resolver<'_> {
-    #[inline]
     pub(super) fn refer(&mut self, span: Span, target: Option<Target>) {
         if let Some(index) = &mut self.index {
             index.references.extend(target.map(|target| (span, target)));
@@ -86,7 +85,6 @@ impl Resolver<'_> {
 }
 
 impl Walker<'_, '_, '_> {
-    #[inline]
     pub(super) fn refer(&mut self, span: Span, target: Option<Target>) {
         if self.script.file.run.is_none() {
             self.script.refer(span, target);
@@ -113,7 +111,6 @@ impl Walker<'_, '_, '_> {
         Some(symbol)
     }
 
-    #[inline]
     pub(super) fn has_cursor(&self, span: Span) -> bool {
         let cursor = self.script.index.as_ref().and_then(|index| index.cursor);
         cursor
@@ -121,7 +118,6 @@ impl Walker<'_, '_, '_> {
     }
 
     /// Notes what fits at `span`, if the cursor is there and in nothing smaller.
-    #[inline]
     pub(super) fn focus(&mut self, span: Span, awaited: impl FnOnce(&Self) -> Awaited) {
         if self.has_cursor(span) {
             let focus = Focus { start: span.range().start, awaited: awaited(self), call: None };

@@ -19,7 +19,7 @@ pub use index::{Awaited, CallSite, Focus, Index, Symbol, Target};
 use super::syntax::ast::{Arena, Statement};
 use super::{Definitions, Header, Vocabulary};
 use crate::error::{Error, Result};
-use crate::source::{Source, Span};
+use crate::text::source::{Source, Span};
 use ecow::EcoString;
 use foldhash::fast::FixedState;
 use std::collections::{HashMap, HashSet};
@@ -153,7 +153,6 @@ struct Walker<'w, 'r, 'a> {
 }
 
 impl<'r> Resolver<'r> {
-    #[inline]
     pub fn new(
         definitions: &'r mut Definitions,
         vocabulary: &'r dyn Vocabulary,
@@ -178,7 +177,6 @@ impl<'r> Resolver<'r> {
         }
     }
 
-    #[inline]
     pub fn statement<'a>(&mut self, arena: &'a Arena, statement: &mut Statement<'a>) {
         let timing = self.file.run.unwrap_or_default();
         Walker { script: self, arena, scope: Scope::default(), statement: statement.span, timing }
@@ -186,7 +184,6 @@ impl<'r> Resolver<'r> {
     }
 
     /// Judges the names that the latest statement uses.
-    #[inline]
     pub fn settle(&mut self) {
         if !self.uses.is_empty() {
             std::mem::take(&mut self.uses).into_iter().for_each(|name| self.judge(name));
@@ -203,7 +200,6 @@ impl<'r> Resolver<'r> {
     }
 
     /// Judges the rest. Unless the script `is_whole`, what its procedures use may yet be defined.
-    #[inline]
     pub fn finish(&mut self, is_whole: bool) {
         for name in std::mem::take(&mut self.late_uses) {
             if is_whole || !name.is_in_def {
@@ -288,7 +284,6 @@ impl<'r> Resolver<'r> {
     }
 
     /// A `def` hides a command, so that no later built-in can break a script.
-    #[inline]
     fn procedure(&self, name: &str) -> Option<u32> {
         let (slot, _, code) = self.definitions.procedures.get_full(name)?;
         (code.is_some() || self.procedures.contains_key(&(slot as u32))).then_some(slot as u32)

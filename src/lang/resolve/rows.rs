@@ -37,7 +37,6 @@ impl Repetition<'_> {
 
 impl<'a> Walker<'_, '_, 'a> {
     /// The type of the rows, inside `where` and `with`.
-    #[inline]
     pub(super) fn row(&self) -> Option<&Type> {
         self.scope.repetitions.last()?.rows.as_ref()
     }

@@ -12,7 +12,6 @@ use crate::lang::{Body, Expecting, Header, Returns};
 use std::mem;
 
 impl<'a> Walker<'_, '_, 'a> {
-    #[inline]
     pub(super) fn statement(&mut self, statement: &mut Statement<'a>) {
         let outer = mem::replace(&mut self.statement, statement.span);
         match &mut statement.node {

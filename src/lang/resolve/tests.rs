@@ -1,7 +1,7 @@
 use super::{File, Problem, Resolver, Timing};
 use crate::lang::Definitions;
 use crate::lang::syntax::{Arena, Parser};
-use crate::source::Source;
+use crate::text::source::Source;
 use std::rc::Rc;
 
 /// The text with `«` and `»` around the place of its one diagnostic, and what that is.

@@ -7,7 +7,7 @@ use crate::error::Error;
 use crate::lang::definitions::Global;
 use crate::lang::syntax::ast::{Binding, Name};
 use crate::lang::value::Value;
-use crate::source::Span;
+use crate::text::source::Span;
 use foldhash::fast::FixedState;
 use std::collections::HashMap;
 

@@ -4,7 +4,7 @@
 //! is marked "resolved" is filled in by `resolve`.
 
 use crate::lang::value::{Value, number, ops::Op};
-use crate::source::Span;
+use crate::text::source::Span;
 use rust_decimal::Decimal;
 
 pub type Arena = bumpalo::Bump;
@@ -200,7 +200,6 @@ impl<'a> Literal<'a> {
         }
     }
 
-    #[inline]
     pub fn value(self) -> Value {
         match self {
             Self::Nothing => Value::Nothing,
@@ -213,12 +212,10 @@ impl<'a> Literal<'a> {
 }
 
 impl<'a> Expr<'a> {
-    #[inline]
     pub fn word(&self) -> Option<&'a str> {
         if let ExprKind::Word(word) = self.node { Some(word) } else { None }
     }
 
-    #[inline]
     pub fn literal(&self) -> Option<Literal<'a>> {
         if let ExprKind::Literal(literal) = self.node { Some(literal) } else { None }
     }

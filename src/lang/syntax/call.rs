@@ -4,7 +4,7 @@ use super::ast::{Call, Chain, Expr, ExprKind, Literal, RowStage, Spanned, Stage}
 use super::parser::{Class, Context, Parser};
 use super::tokens::{self, at_end, ends_word, is_space, opens_text, starts_substitution};
 use crate::lang::value::number;
-use crate::source::Span;
+use crate::text::source::Span;
 use smallvec::SmallVec;
 
 impl<'a> Parser<'a, '_> {
@@ -57,7 +57,6 @@ impl<'a> Parser<'a, '_> {
         (!matches!(word, "not" | "true" | "false" | "nothing" | "if")).then_some(after)
     }
 
-    #[inline]
     pub(super) fn command_pipeline(&mut self) -> Expr<'a> {
         let Spanned { node, span } = self.call();
         self.stages(Spanned { node: ExprKind::Call(node), span })
@@ -68,7 +67,6 @@ impl<'a> Parser<'a, '_> {
         self.stages(head)
     }
 
-    #[inline]
     fn stages(&mut self, first: Expr<'a>) -> Expr<'a> {
         let start = first.span.range().start;
         let mut stages = Vec::new();
@@ -111,7 +109,6 @@ impl<'a> Parser<'a, '_> {
         Some(Stage::Rows(self.arena.alloc(RowStage { name, value, invariants: 0 })))
     }
 
-    #[inline]
     fn call(&mut self) -> Spanned<&'a mut Call<'a>> {
         let start = self.offset();
         let word = self.take(tokens::word).unwrap_or_default();
@@ -142,7 +139,6 @@ impl<'a> Parser<'a, '_> {
     }
 
     /// Something in quotes or brackets, or a bare word.
-    #[inline]
     pub(super) fn argument(&mut self) -> Expr<'a> {
         let is_path = |(after, _): (&str, _)| after.starts_with(".$") || after.starts_with(".(");
         if self.rest.starts_with(|c| matches!(c, '(' | '[' | '{' | '`') || opens_text(c))
@@ -166,7 +162,6 @@ impl<'a> Parser<'a, '_> {
     }
 
     /// A bare word as far as any variable in it.
-    #[inline]
     fn plain_text(&mut self) -> &'a str {
         let whole = self.rest;
         self.take(tokens::plain_word);

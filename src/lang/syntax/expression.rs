@@ -4,8 +4,9 @@ use super::ast::{Chain, Expr, ExprKind, Literal, Variable};
 use super::parser::{Class, Context, Parser};
 use super::tokens::{self, at_end, is_name_char, is_space, opens_text, starts_substitution};
 use crate::lang::value::{number, ops::Op};
-use crate::source::Span;
-use crate::{dates, limits};
+use crate::limits;
+use crate::text::dates;
+use crate::text::source::Span;
 use nom::bytes::complete::take_while1;
 use smallvec::SmallVec;
 

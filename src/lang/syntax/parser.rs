@@ -3,7 +3,7 @@
 use super::ast::{Arena, Binding, Name, Spanned};
 use super::tokens::{self, ends_word, is_line_end, is_space};
 use crate::error::{Error, Kind, Result};
-use crate::source::Span;
+use crate::text::source::Span;
 use crate::{limits, text};
 
 /// A file that is no script at all has an error on every line.
@@ -64,7 +64,6 @@ pub(super) struct Context {
 
 impl<'a> Parser<'a, '_> {
     /// Reads `text` from `start` on.
-    #[inline]
     pub fn new(arena: &'a Arena, text: &'a str, start: usize) -> Self {
         Self {
             arena,
@@ -81,7 +80,6 @@ impl<'a> Parser<'a, '_> {
         }
     }
 
-    #[inline]
     pub fn offset(&self) -> usize {
         self.end - self.rest.len()
     }
@@ -97,7 +95,6 @@ impl<'a> Parser<'a, '_> {
         Some(output)
     }
 
-    #[inline]
     pub(super) fn sign(&mut self, sign: &'static str) -> bool {
         self.take(nom::bytes::complete::tag(sign)).is_some()
     }
@@ -108,28 +105,23 @@ impl<'a> Parser<'a, '_> {
     }
 
     /// Whether a space has come since the latest token.
-    #[inline]
     pub(super) fn is_spaced(&self) -> bool {
         self.offset() > self.token_end
     }
 
     /// From `start` to the end of the latest token.
-    #[inline]
     pub(super) fn span_from(&self, start: usize) -> Span {
         Span::new(start, self.token_end.max(start))
     }
 
-    #[inline]
     pub(super) fn spanned<T>(&self, start: usize, node: T) -> Spanned<T> {
         Spanned { node, span: self.span_from(start) }
     }
 
-    #[inline]
     pub(super) fn name_from(&self, start: usize, text: &'a str) -> Name<'a> {
         Name { text, span: self.span_from(start), binding: Binding::None }
     }
 
-    #[inline]
     pub(super) fn keep<T>(
         &self,
         parts: impl IntoIterator<Item = T, IntoIter: ExactSizeIterator>,
@@ -137,7 +129,6 @@ impl<'a> Parser<'a, '_> {
         self.arena.alloc_slice_fill_iter(parts)
     }
 
-    #[inline]
     pub(super) fn classify(&mut self, start: usize, class: Class) {
         let span = Span::new(start, self.offset());
         if let Some(tokens) = &mut self.tokens {
@@ -146,7 +137,6 @@ impl<'a> Parser<'a, '_> {
     }
 
     /// Skips what does not end a statement here.
-    #[inline]
     pub(super) fn skip_space(&mut self) {
         match self.rest.as_bytes() {
             [b' ', b'$'..=b'~' | b'"', ..] => self.rest = &self.rest[1..],
@@ -196,7 +186,6 @@ impl<'a> Parser<'a, '_> {
 
     /// Skips to `token` if it comes next, even on a later line. A pipe is not waited for, unless the
     /// statement has to go on anyway.
-    #[inline]
     pub(super) fn reach(&mut self, token: impl Fn(&str) -> bool) -> bool {
         self.skip_space();
         while self.rest.starts_with(is_line_end) {
@@ -214,7 +203,6 @@ impl<'a> Parser<'a, '_> {
     }
 
     /// Reads something with a changed context.
-    #[inline]
     pub(super) fn within<T>(&mut self, context: Context, read: impl FnOnce(&mut Self) -> T) -> T {
         let outer = std::mem::replace(&mut self.context, context);
         let part = read(self);
@@ -407,8 +395,8 @@ impl<'a> Parser<'a, '_> {
 /// Refuses a text with an overlong line. It looks at little of a text that has none.
 pub fn check_lines(text: &str) -> Result<()> {
     let mut start = 0;
-    while let Some(stretch) = text.as_bytes().get(start..=start + limits::LINE) {
-        let Some(end) = stretch.iter().rposition(|byte| matches!(byte, b'\n' | b'\r')) else {
+    while let Some(window) = text.as_bytes().get(start..=start + limits::LINE) {
+        let Some(end) = window.iter().rposition(|byte| matches!(byte, b'\n' | b'\r')) else {
             let message = format!("this line is longer than {}", limits::size(limits::LINE));
             return Err(Error::of_kind(Kind::Syntax, message).at(Span::new(start, start + 1)));
         };

@@ -8,10 +8,9 @@ use super::tokens::{self, at_end};
 use crate::error::{Error, Kind};
 use crate::lang::value::ops::Op;
 use crate::limits;
-use crate::source::Span;
+use crate::text::source::Span;
 
 /// Whether `word` belongs to the grammar, and so cannot name a procedure.
-#[inline]
 #[rustfmt::skip]
 fn is_keyword(word: &str) -> bool {
     // Bytes are told apart by their first, where strings would each be compared in turn.
@@ -25,7 +24,6 @@ fn is_keyword(word: &str) -> bool {
 
 impl<'a> Parser<'a, '_> {
     /// The next statement at the top level. A pipe is not asked for a line to start one with.
-    #[inline]
     pub fn next_statement(&mut self) -> Option<Statement<'a>> {
         while !self
             .rest
@@ -42,7 +40,6 @@ impl<'a> Parser<'a, '_> {
         Some(self.statement())
     }
 
-    #[inline]
     fn statement(&mut self) -> Statement<'a> {
         let start = self.offset();
         let was_failing = std::mem::take(&mut self.is_failing);
@@ -64,7 +61,6 @@ impl<'a> Parser<'a, '_> {
         statement
     }
 
-    #[inline]
     pub(super) fn check_length(&mut self, start: usize) {
         if self.offset() - start > limits::STATEMENT {
             let message =

@@ -3,8 +3,8 @@
 use super::ast::{Expr, ExprKind, Literal};
 use super::parser::{Class, Context, Parser};
 use super::tokens::{self, ends_word, opens_text, starts_substitution};
-use crate::source::Span;
 use crate::text;
+use crate::text::source::Span;
 use nom::bytes::complete::take_till;
 use nom::character::complete::{anychar, satisfy};
 use std::borrow::Cow;
@@ -72,7 +72,6 @@ impl<'a> Parser<'a, '_> {
         self.spanned(start, node)
     }
 
-    #[inline]
     fn piece(&self, text: Cow<'a, str>) -> Option<Expr<'a>> {
         let text = match text {
             Cow::Borrowed(text) => text,

@@ -11,41 +11,34 @@ use nom::sequence::{delimited, preceded, terminated};
 
 pub type Token<'a, T = &'a str> = nom::IResult<&'a str, T, ()>;
 
-#[inline]
 pub fn is_line_end(c: char) -> bool {
     matches!(c, '\n' | '\r')
 }
 
 /// A byte order mark counts, since joining files puts one in the middle.
-#[inline]
 pub fn is_space(c: char) -> bool {
     c.is_whitespace() || c == '\u{feff}'
 }
 
-#[inline]
 pub fn is_name_char(c: char) -> bool {
     c.is_alphanumeric() || c == '_'
 }
 
-#[inline]
 pub fn starts_name(c: char) -> bool {
     c.is_alphabetic() || c == '_'
 }
 
 /// Whether `c` ends a bare word among a command's arguments.
-#[inline]
 pub fn ends_word(c: char) -> bool {
     matches!(c, ';' | '|' | '(' | ')' | '{' | '}') || is_space(c)
 }
 
 /// The quotes that word processors put in count too.
-#[inline]
 pub fn opens_text(c: char) -> bool {
     matches!(c, '"' | '\'' | '“' | '”' | '„' | '‘')
 }
 
 /// Whether the statement or pipeline stage is over.
-#[inline]
 pub fn at_end(input: &str) -> bool {
     matches!(input.as_bytes(), [] | [b'\n' | b'\r' | b';' | b'|' | b')' | b'}', ..])
 }
@@ -56,7 +49,6 @@ pub fn starts_substitution(input: &str) -> bool {
     rest.starts_with('(') || rest.strip_prefix('{').unwrap_or(rest).starts_with(starts_name)
 }
 
-#[inline]
 pub fn blanks(input: &str) -> Token<'_> {
     take_while(|c| is_space(c) && !is_line_end(c)).parse(input)
 }
@@ -70,13 +62,11 @@ pub fn blank_lines(input: &str) -> Token<'_, usize> {
     many0_count(alt((take_while1(is_space), comment))).parse(input)
 }
 
-#[inline]
 pub fn identifier(input: &str) -> Token<'_> {
     preceded(peek(satisfy(starts_name)), take_while1(is_name_char)).parse(input)
 }
 
 /// The name of a command or procedure, which may have hyphens.
-#[inline]
 pub fn command_name(input: &str) -> Token<'_> {
     preceded(peek(satisfy(starts_name)), take_while1(|c| is_name_char(c) || c == '-')).parse(input)
 }

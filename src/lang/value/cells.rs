@@ -18,7 +18,6 @@ pub enum Cell<'a> {
 
 impl<'a> Cell<'a> {
     /// None for a list or a record.
-    #[inline]
     pub fn of(value: &'a Value) -> Option<Self> {
         Some(match value {
             Value::Nothing => Self::Nothing,
@@ -31,7 +30,6 @@ impl<'a> Cell<'a> {
     }
 
     /// Only its column has a nested value; here it is an empty list.
-    #[inline]
     pub fn value(self) -> Value {
         match self {
             Self::Nothing => Value::Nothing,
@@ -44,7 +42,6 @@ impl<'a> Cell<'a> {
     }
 
     /// The one form of equal cells, such as `1` and `1.0`.
-    #[inline]
     pub fn key(self) -> Self {
         match self {
             Self::Decimal(decimal) if let Value::Int(int) = decimal.into() => Self::Int(int),
@@ -90,7 +87,6 @@ impl Cells {
     }
 
     /// Nothing past the end.
-    #[inline]
     pub fn get(&self, index: usize) -> Cell<'_> {
         let (Some(&tag), Some(&word)) = (self.tags.get(index), self.words.get(index)) else {
             return Cell::Nothing;
@@ -106,12 +102,10 @@ impl Cells {
         }
     }
 
-    #[inline]
     fn text_at(&self, word: u64) -> &str {
         &self.text[(word >> 32) as usize..][..word as u32 as usize]
     }
 
-    #[inline]
     fn keep_text(&mut self, text: &str) -> u64 {
         let word = (self.text.len() as u64) << 32 | text.len() as u64;
         self.text.push_str(text);

@@ -4,7 +4,7 @@
 //! repeats is kept once, so work on it can be done once.
 
 use super::cells::{Cell, Cells};
-use super::{Bulk, Value};
+use super::{Size, Value};
 use crate::error::Result;
 use std::rc::Rc;
 
@@ -39,12 +39,10 @@ impl<'a> ColumnView<'a> {
         self.rows.map_or(self.cells.len(), <[_]>::len)
     }
 
-    #[inline]
     fn place(self, row: usize) -> usize {
         self.rows.map_or(row, |rows| rows.get(row).copied().unwrap_or(NO_ROW) as usize)
     }
 
-    #[inline]
     pub fn get(self, row: usize) -> Cell<'a> {
         self.cells.get(self.place(row))
     }
@@ -88,7 +86,6 @@ impl Column {
         Ok(column.finish())
     }
 
-    #[inline]
     pub fn view(&self) -> ColumnView<'_> {
         ColumnView { cells: &self.cells, rows: self.rows.as_deref().map(Vec::as_slice) }
     }
@@ -97,7 +94,6 @@ impl Column {
         self.view().len()
     }
 
-    #[inline]
     pub fn get(&self, row: usize) -> Value {
         match (self.view().get(row), &self.nested) {
             (Cell::Nested(place), Some(nested)) => nested[place].clone(),
@@ -138,7 +134,9 @@ impl Column {
             return copy;
         }
         let rows = match self.rows {
-            Some(_) => crate::cores::map(picks, |&row| view.place(row as usize) as u32).into(),
+            Some(_) => {
+                crate::lang::value::cores::map(picks, |&row| view.place(row as usize) as u32).into()
+            }
             None => picks.clone(),
         };
         Self { rows: Some(rows), ..self.clone() }
@@ -154,13 +152,13 @@ impl Column {
     }
 
     /// A packed cell weighs 4, and text its mean length in each row.
-    pub(super) fn bulk(&self) -> Bulk {
+    pub(super) fn size(&self) -> Size {
         let each = 4 + self.cells.text_bytes() / self.cells.len().max(1);
-        let own = Bulk::EMPTY.plus_bytes(each.saturating_mul(self.len()));
+        let own = Size::EMPTY.plus_bytes(each.saturating_mul(self.len()));
         let Some(nested) = &self.nested else { return own };
-        self.view().iter().fold(own, |bulk, cell| match cell {
-            Cell::Nested(place) => bulk.holding(Bulk::of(&nested[place]), 1),
-            _ => bulk,
+        self.view().iter().fold(own, |size, cell| match cell {
+            Cell::Nested(place) => size.holding(Size::of(&nested[place]), 1),
+            _ => size,
         })
     }
 }
@@ -176,13 +174,12 @@ impl ColumnBuilder {
         Self { cells: Cells::with_capacity(count), nested: Vec::new() }
     }
 
-    #[inline]
     pub fn push(&mut self, value: &Value) -> Result<()> {
         self.cells.push(Cell::of(value).unwrap_or_else(|| {
             self.nested.push(value.clone());
             Cell::Nested(self.nested.len() - 1)
         }));
-        Bulk::PLAIN.plus_bytes(self.cells.text_bytes()).checked().map(drop)
+        Size::PLAIN.plus_bytes(self.cells.text_bytes()).checked().map(drop)
     }
 
     /// Of the latest value.

@@ -54,7 +54,6 @@ impl Columns {
         Rc::ptr_eq(&self.0, &other.0)
     }
 
-    #[inline]
     pub fn slot(&self, name: &str) -> Option<usize> {
         let NameList { list, slots, hasher, .. } = &*self.0;
         if list.len() <= FEW {
@@ -66,7 +65,6 @@ impl Columns {
     }
 
     /// Like `slot`. A `hint` must always be used with the same `name`.
-    #[inline]
     pub fn slot_by_hint(&self, name: &EcoString, hint: &Hint) -> Option<usize> {
         if hint.identity.get() == self.0.identity {
             return Some(hint.slot.get());

@@ -1,8 +1,8 @@
 //! Which rows have equal keys.
 
 use super::column::{Column, ColumnView, Repeats};
-use crate::cores;
 use crate::error::Result;
+use crate::lang::value::cores;
 use hashbrown::HashTable;
 use std::hash::{BuildHasher, Hash};
 

@@ -1,10 +1,10 @@
 //! What a column of text holds, judged by all of its cells: numbers, dates, booleans or words.
 
 use super::{Value, number};
-use crate::dates::{self, Order};
 use crate::error::Error;
-use crate::numbers::{self, Form, Mark, Numeral};
 use crate::text;
+use crate::text::dates::{self, Order};
+use crate::text::numbers::{self, Mark, Notation, Numeral};
 use ecow::{EcoString, eco_format};
 use jiff::civil::Time;
 
@@ -58,7 +58,6 @@ impl ColumnType {
 }
 
 /// Whether a cell among numbers, dates or booleans says that there is none.
-#[inline]
 pub fn is_unknown(cell: &str) -> bool {
     const WORDS: [&str; 11] =
         ["n/a", "na", "nan", "null", "#n/a", "#nv", "\\n", "n.a.", "n.a", "n/d", "k.a."];
@@ -69,13 +68,11 @@ pub fn is_unknown(cell: &str) -> bool {
 }
 
 /// A number, as long as it is not more likely a name.
-#[inline]
 pub fn numeral(cell: &str) -> Option<Numeral<'_>> {
-    numbers::read(cell).filter(|numeral| numeral.is_number() && numeral.form != Form::Code)
+    numbers::read(cell).filter(|numeral| numeral.is_number() && numeral.notation != Notation::Code)
 }
 
 /// `2026-01-31`.
-#[inline]
 pub fn is_day(text: &str) -> bool {
     text.len() == 10 && dates::sorts_as_date(text)
 }
@@ -118,7 +115,6 @@ impl Obstacle {
 struct Example(Option<(EcoString, usize)>);
 
 impl Example {
-    #[inline]
     fn note(&mut self, cell: &str, place: usize) {
         self.0.get_or_insert_with(|| (cell.into(), place));
     }
@@ -181,13 +177,11 @@ impl Evidence {
     }
 
     /// Whether it is plainly words, so that the other cells need not be looked at.
-    #[inline]
     pub fn is_words(&self) -> bool {
         self.has_several_words && self.words > 1000 + 4 * (self.known - self.words)
     }
 
     /// Counts what `add` adds so many `times`.
-    #[inline]
     pub fn repeat(&mut self, times: usize, add: impl FnOnce(&mut Self)) {
         fn counts(it: &mut Evidence) -> [&mut usize; 5] {
             [
@@ -209,7 +203,6 @@ impl Evidence {
     }
 
     /// `cell` has no outer spaces.
-    #[inline]
     pub fn add(&mut self, cell: &str, place: usize) {
         // Eight digits may be a date, until one cell is not.
         if let Some(numeral) = numbers::plain(cell).filter(|_| self.dates.stray.is_some()) {
@@ -453,9 +446,9 @@ impl NumberEvidence {
             None if numeral.unit.is_empty() => self.unproven.note(cell, place),
             None => {}
         }
-        match numeral.form {
-            Form::Digits => self.digits.note(cell, place),
-            Form::Signed => self.signed.note(cell, place),
+        match numeral.notation {
+            Notation::Digits => self.digits.note(cell, place),
+            Notation::Signed => self.signed.note(cell, place),
             _ => self.has_negative |= cell.starts_with(['-', '−']),
         }
         if numeral.unit.is_empty() {
@@ -472,7 +465,6 @@ impl NumberEvidence {
 }
 
 impl DateEvidence {
-    #[inline]
     fn add(&mut self, readings: dates::Readings, cell: &str, place: usize) {
         self.count += 1;
         self.is_firm |= !readings.is_loose;

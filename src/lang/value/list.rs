@@ -1,4 +1,4 @@
-use super::{Bulk, Columns, Table, Value};
+use super::{Columns, Size, Table, Value};
 use crate::error::{Error, Result};
 use crate::limits;
 use ecow::EcoString;
@@ -9,16 +9,16 @@ use std::rc::Rc;
 
 #[derive(Clone, Debug)]
 pub struct List {
-    /// Empty while it is held as a `table`. Whoever changes these keeps `bulk` true.
+    /// Empty while it is held as a `table`. Whoever changes these keeps `size` true.
     pub(super) items: Vec<Value>,
     /// Its records by column, until one is changed. An empty table is always one, to keep its names.
     table: Option<Rc<Table>>,
-    pub(super) bulk: Bulk,
+    pub(super) size: Size,
 }
 
 impl Default for List {
     fn default() -> Self {
-        Self { items: Vec::new(), table: None, bulk: Bulk::EMPTY }
+        Self { items: Vec::new(), table: None, size: Size::EMPTY }
     }
 }
 
@@ -40,10 +40,9 @@ impl List {
 
     pub(super) fn of_table(table: Table) -> Result<Self> {
         Self::check_length(table.len())?;
-        Ok(Self { items: Vec::new(), bulk: table.bulk().checked()?, table: Some(table.into()) })
+        Ok(Self { items: Vec::new(), size: table.size().checked()?, table: Some(table.into()) })
     }
 
-    #[inline]
     pub fn check_length(length: usize) -> Result<()> {
         if length > limits::LIST { Err(too_long()) } else { Ok(()) }
     }
@@ -68,7 +67,6 @@ impl List {
     }
 
     /// If it is held by column.
-    #[inline]
     pub fn table(&self) -> Option<&Table> {
         self.table.as_deref()
     }
@@ -82,7 +80,6 @@ impl List {
         })
     }
 
-    #[inline]
     pub fn len(&self) -> usize {
         self.table().map_or(self.items.len(), Table::len)
     }
@@ -99,7 +96,6 @@ impl List {
     }
 
     /// Of a table this makes every row a record, and keeps them, which `iter` does not.
-    #[inline]
     pub fn items(&self) -> &[Value] {
         self.table().map_or(&self.items, Table::rows)
     }
@@ -110,7 +106,6 @@ impl List {
         self.items.get(index)
     }
 
-    #[inline]
     pub(super) fn items_mut(&mut self) -> &mut Vec<Value> {
         if self.table.is_some() {
             self.give_up_table();
@@ -123,10 +118,9 @@ impl List {
         self.items = self.table.take().map(Table::into_rows).unwrap_or_default();
     }
 
-    #[inline]
     pub fn push(&mut self, item: Value) -> Result<()> {
         Self::check_length(self.items_mut().len() + 1)?;
-        self.bulk = self.bulk.with(&item)?;
+        self.size = self.size.with(&item)?;
         self.items.push(item);
         Ok(())
     }
@@ -149,13 +143,13 @@ impl List {
         } else {
             self.items.extend(items.take(limits::LIST + 1 - length));
         }
-        let mut bulk = self.bulk;
+        let mut size = self.size;
         for item in &self.items[length..] {
-            bulk = bulk.holding(Bulk::of(item), 1);
+            size = size.holding(Size::of(item), 1);
         }
         let checked =
-            if self.items.len() > limits::LIST { Err(too_long()) } else { bulk.checked() };
-        self.bulk = checked.inspect_err(|_| self.items.truncate(length))?;
+            if self.items.len() > limits::LIST { Err(too_long()) } else { size.checked() };
+        self.size = checked.inspect_err(|_| self.items.truncate(length))?;
         Ok(())
     }
 
@@ -175,18 +169,18 @@ impl List {
         };
         list.items_mut();
         for dropped in list.items[..range.start].iter().chain(&list.items[range.end..]) {
-            list.bulk = list.bulk.without(Bulk::of(dropped));
+            list.size = list.size.without(Size::of(dropped));
         }
         list.items.truncate(range.end);
         list.items.drain(..range.start);
         let mut depth = 1;
         for item in &list.items {
-            depth = depth.max(Bulk::of(item).depth + 1);
-            if depth == list.bulk.depth {
+            depth = depth.max(Size::of(item).depth + 1);
+            if depth == list.size.depth {
                 break;
             }
         }
-        list.bulk.depth = depth;
+        list.size.depth = depth;
         Ok(())
     }
 

@@ -1,9 +1,9 @@
 //! What expressions and commands produce.
 
-mod bulk;
 mod cells;
 mod column;
 mod columns;
+pub mod cores;
 mod groups;
 pub mod inference;
 mod list;
@@ -15,10 +15,10 @@ mod reader;
 mod record;
 mod resemblance;
 mod search;
+mod size;
 mod small;
 mod table;
 
-pub use bulk::check_text;
 pub use cells::{Cell, Cells};
 pub use column::{Column, ColumnView, NO_ROW};
 pub use columns::{Columns, Hint};
@@ -28,14 +28,15 @@ pub use reader::{ColumnReader, with_column};
 pub use record::Record;
 pub use resemblance::Resemblance;
 pub use search::Searches;
+pub use size::check_text;
 pub use small::Small;
 pub use table::{Table, TableBuilder};
 
 use crate::error::{Error, Result};
 use crate::text;
-use bulk::Bulk;
 use ecow::EcoString;
 use rust_decimal::Decimal;
+use size::Size;
 use std::fmt::{self, Write};
 use std::rc::Rc;
 
@@ -94,13 +95,11 @@ impl Value {
     }
 
     /// Whether it owns no memory, so that it is copied and dropped for free.
-    #[inline]
     pub fn is_plain(&self) -> bool {
         !matches!(self, Self::Text(_) | Self::List(_) | Self::Record(_))
     }
 
     /// Adds the value as it displays, within the limit on text.
-    #[inline]
     pub fn write_to(&self, text: &mut String) -> Result<()> {
         match self {
             Self::Text(more) => {

@@ -33,7 +33,6 @@ pub fn from_word(word: &str) -> Option<Value> {
 }
 
 /// With the places that it was written with.
-#[inline]
 pub fn unrounded(decimal: Decimal) -> Value {
     match i64::try_from(decimal.mantissa()) {
         Ok(int) if decimal.scale() == 0 => Value::Int(int),

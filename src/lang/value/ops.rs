@@ -33,7 +33,6 @@ pub enum Op {
 pub struct Orders(u8);
 
 impl Orders {
-    #[inline]
     pub fn include(self, a: i64, b: i64) -> bool {
         self.0 >> (u8::from(a >= b) + u8::from(a > b)) & 1 == 1
     }
@@ -66,7 +65,6 @@ impl Op {
     }
 
     /// The result, if it is an integer.
-    #[inline]
     pub fn calculate(self, a: i64, b: i64) -> Option<i64> {
         match self {
             Self::Add => a.checked_add(b),
@@ -92,7 +90,6 @@ impl Op {
     }
 
     /// The result of a comparison.
-    #[inline]
     pub fn holds(self, a: &Value, b: &Value) -> Result<bool> {
         let ordered = |test: fn(Ordering) -> bool| {
             if let (Value::Text(a), Value::Text(b)) = (a, b) {
@@ -136,7 +133,6 @@ impl Op {
 
     /// Like `holds`. Among the cells of a table, text does not pass for the number or the date
     /// that it resembles.
-    #[inline]
     pub fn holds_of(self, a: &Value, b: &Value, are_cells: bool) -> Result<bool> {
         if are_cells && matches!(self, Self::Equal | Self::NotEqual) {
             match (a, b) {
@@ -175,7 +171,6 @@ impl Op {
     }
 
     /// Like `apply`, for the cells of a table: an unknown cell makes the result unknown.
-    #[inline]
     pub fn apply_to_cells(self, a: &Value, b: &Value) -> Result<Value> {
         if let (&Value::Int(a), &Value::Int(b), Some(orders)) = (a, b, self.orders()) {
             return Ok(Value::Bool(orders.include(a, b)));
@@ -213,7 +208,6 @@ impl Op {
     }
 
     /// The result, if it is exact and has few enough digits.
-    #[inline]
     pub fn calculate_small(self, a: &Value, b: &Value) -> Option<Small> {
         match self {
             Self::Add => small::sum(a, b),
@@ -286,7 +280,7 @@ pub fn add_to(target: &mut Value, more: &Value) -> Result<()> {
             Rc::make_mut(list).extend(more.iter())?;
         }
         (Value::Record(_), Value::Record(fields)) => {
-            super::Bulk::of(target).holding(super::Bulk::of(more), 0).checked()?;
+            super::Size::of(target).holding(super::Size::of(more), 0).checked()?;
             for (name, value) in fields.fields() {
                 super::path::set(target, &[name.clone().into()], value.clone())?;
             }
@@ -300,7 +294,6 @@ pub fn add_to(target: &mut Value, more: &Value) -> Result<()> {
 }
 
 /// Adds an item to a list, or leaves it as it was.
-#[inline]
 pub fn append(list: &mut Value, item: Value) -> Result<()> {
     match list {
         Value::List(list) => Rc::make_mut(list).push(item),
@@ -368,7 +361,7 @@ pub fn contains(
 #[cfg(test)]
 mod tests {
     use super::*;
-    use crate::dice::Dice;
+    use crate::domain::dice::Dice;
 
     #[test]
     fn small_numbers_get_the_digits_that_large_ones_would() {

@@ -2,7 +2,7 @@
 //!
 //! A change copies only those containers on the way to it that something else holds too.
 
-use super::{Bulk, Record, Value};
+use super::{Record, Size, Value};
 use crate::error::{Error, Result};
 use crate::text;
 use ecow::EcoString;
@@ -36,7 +36,6 @@ pub fn member(whole: &Value, key: &Value) -> Result<Value> {
 }
 
 /// Where `whole` keeps the item or field called `key`.
-#[inline]
 pub fn slot(whole: &Value, key: &Value) -> Option<usize> {
     match (whole, key) {
         (Value::List(list), &Value::Int(index)) => {
@@ -51,7 +50,6 @@ pub fn slot(whole: &Value, key: &Value) -> Option<usize> {
 }
 
 /// What is at a `slot` of `whole`.
-#[inline]
 pub fn part(whole: &Value, slot: usize) -> &Value {
     match whole {
         Value::List(list) => &list.items()[slot],
@@ -61,7 +59,6 @@ pub fn part(whole: &Value, slot: usize) -> &Value {
 }
 
 /// What `slots`, one for each level, lead to.
-#[inline]
 pub fn part_at<'a>(whole: &'a Value, slots: &[usize]) -> &'a Value {
     slots.iter().fold(whole, |inner, &slot| part(inner, slot))
 }
@@ -89,52 +86,49 @@ pub fn set(whole: &mut Value, path: &[Value], value: Value) -> Result<()> {
         };
         return add_field(whole, &slots, name, value);
     }
-    let old = Bulk::of(inner);
+    let old = Size::of(inner);
     replace_weighing(whole, &slots, old, value)
 }
 
 /// Puts `value` where `slots`, one for each level, lead.
-#[inline]
 pub fn replace(whole: &mut Value, slots: &[usize], value: Value) -> Result<()> {
-    let old = Bulk::of(part_at(whole, slots));
+    let old = Size::of(part_at(whole, slots));
     replace_weighing(whole, slots, old, value)
 }
 
-#[inline]
-fn replace_weighing(whole: &mut Value, slots: &[usize], old: Bulk, value: Value) -> Result<()> {
-    let new = Bulk::of(&value);
+fn replace_weighing(whole: &mut Value, slots: &[usize], old: Size, value: Value) -> Result<()> {
+    let new = Size::of(&value);
     if !slots.is_empty() {
-        Bulk::of(whole).without(old).holding(new, slots.len()).checked()?;
+        Size::of(whole).without(old).holding(new, slots.len()).checked()?;
     }
     *descend(whole, slots, old, new) = value;
     Ok(())
 }
 
 fn add_field(whole: &mut Value, slots: &[usize], name: EcoString, value: Value) -> Result<()> {
-    let field = Bulk::PLAIN.plus_bytes(name.len()).holding(Bulk::of(&value), 1);
-    Bulk::of(whole).holding(field, slots.len()).checked()?;
-    if let Value::Record(record) = descend(whole, slots, Bulk { depth: 0, weight: 0 }, field) {
+    let field = Size::PLAIN.plus_bytes(name.len()).holding(Size::of(&value), 1);
+    Size::of(whole).holding(field, slots.len()).checked()?;
+    if let Value::Record(record) = descend(whole, slots, Size { depth: 0, weight: 0 }, field) {
         let record = Rc::make_mut(record);
-        record.bulk = record.bulk.holding(field, 0);
+        record.size = record.size.holding(field, 0);
         record.push(name, value);
     }
     Ok(())
 }
 
 /// Goes down to a part that is about to change from `old` to `new`, and tells each container.
-#[inline]
-fn descend<'a>(mut inner: &'a mut Value, slots: &[usize], old: Bulk, new: Bulk) -> &'a mut Value {
+fn descend<'a>(mut inner: &'a mut Value, slots: &[usize], old: Size, new: Size) -> &'a mut Value {
     for (level, &slot) in slots.iter().enumerate() {
-        let changed = |bulk: Bulk| bulk.without(old).holding(new, slots.len() - level);
+        let changed = |size: Size| size.without(old).holding(new, slots.len() - level);
         inner = match inner {
             Value::List(list) => {
                 let list = Rc::make_mut(list);
-                list.bulk = changed(list.bulk);
+                list.size = changed(list.size);
                 &mut list.items_mut()[slot]
             }
             Value::Record(record) => {
                 let record = Rc::make_mut(record);
-                record.bulk = changed(record.bulk);
+                record.size = changed(record.size);
                 &mut record.values_mut()[slot]
             }
             other => other,
@@ -155,7 +149,6 @@ pub fn unshared_part(whole: &mut Value, slot: usize) -> Option<&mut Value> {
 }
 
 /// Whether both are the very same text, list or record, and not only equal.
-#[inline]
 pub fn is_same(a: &Value, b: &Value) -> bool {
     match (a, b) {
         (Value::Text(a), Value::Text(b)) => std::ptr::eq(a.as_str(), b.as_str()),

@@ -28,7 +28,6 @@ impl ColumnReader {
         &self.name
     }
 
-    #[inline]
     pub fn find<'a>(&self, row: &'a Value) -> Option<&'a Value> {
         if let Value::Record(record) = row
             && let Some(cell) = record.get_by_hint(&self.name, &self.hint)
@@ -41,7 +40,6 @@ impl ColumnReader {
         }
     }
 
-    #[inline]
     pub fn of<'a>(&self, row: &'a Value) -> &'a Value {
         self.find(row).unwrap_or(&Value::Nothing)
     }

@@ -1,4 +1,4 @@
-use super::{Bulk, Columns, Hint, Value};
+use super::{Columns, Hint, Size, Value};
 use crate::error::{Error, Result};
 use crate::text;
 use ecow::EcoString;
@@ -9,35 +9,32 @@ pub struct Record {
     columns: Columns,
     /// One for each name. A row of a file may have as many again: how that spelt each value.
     values: Vec<Value>,
-    pub(super) bulk: Bulk,
+    pub(super) size: Size,
 }
 
 impl Record {
-    #[inline]
     pub fn new(columns: Columns, values: Vec<Value>) -> Result<Self> {
         let record = Self::unchecked(columns, values);
-        record.bulk.checked()?;
+        record.size.checked()?;
         Ok(record)
     }
 
     /// For a part of something that is within the limits.
-    #[inline]
     pub(super) fn unchecked(columns: Columns, values: Vec<Value>) -> Self {
-        Self { bulk: Self::measure(&columns, &values), columns, values }
+        Self { size: Self::measure(&columns, &values), columns, values }
     }
 
     pub(super) fn spell<'a>(&mut self, spellings: impl Iterator<Item = Option<&'a str>>) {
         self.values.extend(spellings.map(Value::from));
     }
 
-    #[inline]
-    fn measure(columns: &Columns, values: &[Value]) -> Bulk {
+    fn measure(columns: &Columns, values: &[Value]) -> Size {
         debug_assert_eq!(columns.len(), values.len());
-        let mut bulk = Bulk::EMPTY;
+        let mut size = Size::EMPTY;
         for value in values {
-            bulk = bulk.holding(Bulk::of(value), 1);
+            size = size.holding(Size::of(value), 1);
         }
-        bulk.plus_bytes(columns.bytes())
+        size.plus_bytes(columns.bytes())
     }
 
     pub fn columns(&self) -> &Columns {
@@ -58,24 +55,20 @@ impl Record {
         Value::table(&["key", "value"], self.fields().map(pair))
     }
 
-    #[inline]
     pub fn get(&self, name: &str) -> Option<&Value> {
         self.columns.slot(name).map(|slot| self.value(slot))
     }
 
-    #[inline]
     pub fn get_by_hint(&self, name: &EcoString, hint: &Hint) -> Option<&Value> {
         self.columns.slot_by_hint(name, hint).map(|slot| self.value(slot))
     }
 
     /// The value of the column at `slot`.
-    #[inline]
     pub fn value(&self, slot: usize) -> &Value {
         &self.values[slot]
     }
 
     /// How a file spelt the value at `slot`, if it prints otherwise.
-    #[inline]
     pub fn spelling(&self, slot: usize) -> Option<&str> {
         if let Value::Text(text) = self.values.get(self.columns.len() + slot)? {
             Some(text)
@@ -84,8 +77,7 @@ impl Record {
         }
     }
 
-    /// The caller keeps `bulk` true.
-    #[inline]
+    /// The caller keeps `size` true.
     pub(super) fn values_mut(&mut self) -> &mut Vec<Value> {
         if self.values.len() > self.columns.len() {
             self.forget_spellings();
@@ -98,7 +90,7 @@ impl Record {
         self.values.truncate(self.columns.len());
     }
 
-    /// Adds a field that the record lacks. The caller keeps `bulk` true.
+    /// Adds a field that the record lacks. The caller keeps `size` true.
     pub(super) fn push(&mut self, name: EcoString, value: Value) {
         self.values_mut().push(value);
         self.columns.push(name);
@@ -106,10 +98,10 @@ impl Record {
 
     pub fn remove(&mut self, slot: usize) -> Result<()> {
         let removed = self.values_mut().remove(slot);
-        let field = Bulk::of(&removed).plus_bytes(self.columns[slot].len());
+        let field = Size::of(&removed).plus_bytes(self.columns[slot].len());
         self.columns.remove(slot);
-        self.bulk = match field.depth {
-            0 => self.bulk.without(field),
+        self.size = match field.depth {
+            0 => self.size.without(field),
             _ => Self::measure(&self.columns, &self.values),
         };
         Ok(())

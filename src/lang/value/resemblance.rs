@@ -3,8 +3,9 @@
 use super::inference::{self, Cause, ColumnType, Conventions, Evidence, Obstacle};
 use super::{Cell, ColumnView, Value};
 use crate::error::{Error, Result};
-use crate::numbers::{Form, Mark};
-use crate::{dates, text};
+use crate::text;
+use crate::text::dates;
+use crate::text::numbers::{Mark, Notation};
 use std::cmp::Ordering;
 
 /// A column of text whose alphabetical order is not the one that people see in it.
@@ -63,7 +64,6 @@ impl Resemblance {
 }
 
 /// `2026-01`, `2026-01-31` or `2026-01-31 08:00:00`.
-#[inline]
 pub(super) fn is_period(text: &str) -> bool {
     let bytes = text.as_bytes();
     matches!(
@@ -75,7 +75,6 @@ pub(super) fn is_period(text: &str) -> bool {
 }
 
 /// Two dates are compared at the coarser grain, so that any time of a day is equal to the day.
-#[inline]
 pub(super) fn compare_dates(a: &str, b: &str) -> Option<Ordering> {
     // Between the day and the time stands a space or a `T`.
     let pairs = a.bytes().zip(b.bytes()).enumerate().filter(|(at, _)| *at != 10);
@@ -88,7 +87,7 @@ pub(super) fn is_other_date(text: &str) -> bool {
 }
 
 fn is_quantity(text: &str) -> bool {
-    inference::numeral(text).is_some_and(|numeral| numeral.form != Form::Digits)
+    inference::numeral(text).is_some_and(|numeral| numeral.notation != Notation::Digits)
 }
 
 fn cannot(verb: &str, a: &str, b: &str, cure: &str) -> Error {
@@ -121,7 +120,6 @@ pub(super) fn check_order(a: &str, b: &str) -> Result<()> {
 }
 
 /// Refuses `==` on one date in two spellings.
-#[inline]
 pub(super) fn check_equality(a: &str, b: &str) -> Result<()> {
     if (is_period(a) && is_other_date(b)) || (is_period(b) && is_other_date(a)) {
         return check_order(a, b);
@@ -146,7 +144,8 @@ pub(super) fn is_spelling(text: &str, number: &Value) -> Result<bool> {
         return Err(Error::new(format!("cannot compare the date {text} with the number {number}"))
             .help(cure));
     }
-    let Some(numeral) = inference::numeral(text).filter(|it| it.form != Form::Digits) else {
+    let Some(numeral) = inference::numeral(text).filter(|it| it.notation != Notation::Digits)
+    else {
         return Ok(false);
     };
     if ![Mark::Point, Mark::Comma].iter().any(|&mark| numeral.with(mark) == number.as_decimal()) {

@@ -2,7 +2,7 @@
 
 use super::{List, Value, inference, resemblance};
 use crate::error::Result;
-use crate::numbers::Mark;
+use crate::text::numbers::Mark;
 use foldhash::fast::FixedState;
 use rust_decimal::Decimal;
 use smallvec::{SmallVec, smallvec};
@@ -71,7 +71,6 @@ impl Searches {
         Ok(false)
     }
 
-    #[inline]
     fn index(&mut self, list: &Rc<List>) -> Option<&HashMap<u64, u32, FixedState>> {
         if list.items().len() <= SHORT {
             return None;
@@ -157,7 +156,7 @@ fn exact(value: &Value) -> u64 {
 mod tests {
     use super::super::ops::Op;
     use super::*;
-    use crate::dice::Dice;
+    use crate::domain::dice::Dice;
 
     #[test]
     fn an_index_finds_what_a_scan_does() {

@@ -8,7 +8,7 @@ use std::num::NonZeroI64;
 const POWERS_OF_TEN: [i64; 10] =
     [1, 10, 100, 1_000, 10_000, 100_000, 1_000_000, 10_000_000, 100_000_000, 1_000_000_000];
 
-/// Zero is left out, since `Decimal` pays no heed to its places. That also lets an `Option` of this
+/// Zero is left out, since `Decimal` ignores its places. That also lets an `Option` of this
 /// be returned in two registers.
 #[derive(Clone, Copy)]
 pub struct Small {
@@ -50,7 +50,6 @@ pub fn quotient(a: &Value, b: &Value) -> Option<Small> {
 }
 
 impl Small {
-    #[inline]
     fn of(value: &Value) -> Option<Self> {
         match value {
             Value::Int(int) => Some(Self { digits: NonZeroI64::new(*int)?, places: 0 }),
@@ -71,12 +70,10 @@ impl Small {
         self.integer().map_or_else(|| Value::Decimal(self.decimal()), Value::Int)
     }
 
-    #[inline]
     pub fn integer(self) -> Option<i64> {
         (self.places == 0).then_some(self.digits.get())
     }
 
-    #[inline]
     pub fn decimal(self) -> Decimal {
         let size = self.digits.unsigned_abs().get();
         let low = size as u32;
@@ -84,7 +81,6 @@ impl Small {
         Decimal::from_parts(low, middle, 0, self.digits.is_negative(), self.places)
     }
 
-    #[inline]
     fn plus(self, other: Self) -> Option<Self> {
         let (finer, coarser) =
             if self.places >= other.places { (self, other) } else { (other, self) };
@@ -92,13 +88,11 @@ impl Small {
         Self::tidy(digits, finer.places, finer.places >= 2)
     }
 
-    #[inline]
     fn digits_at(self, places: u32) -> Option<i64> {
         self.digits.get().checked_mul(*POWERS_OF_TEN.get((places - self.places) as usize)?)
     }
 
     /// Without needless zeros, except that what has cents is never left with one place.
-    #[inline]
     fn tidy(mut digits: i64, mut places: u32, has_cents: bool) -> Option<Self> {
         while places >= 2 && digits % 100 == 0 {
             digits /= 100;

@@ -1,7 +1,7 @@
 //! A list of records that is held by column.
 
 use super::column::{Column, ColumnBuilder};
-use super::{Bulk, Columns, List, Record, Value};
+use super::{Columns, List, Record, Size, Value};
 use crate::error::Result;
 use ecow::EcoString;
 use std::cell::OnceCell;
@@ -55,7 +55,6 @@ impl Table {
         self.names.iter().cloned().zip(self.columns.iter().cloned())
     }
 
-    #[inline]
     pub fn cells(&self, row: usize) -> Vec<Value> {
         self.columns.iter().map(|column| column.get(row)).collect()
     }
@@ -97,9 +96,9 @@ impl Table {
         Self { names, columns, length: self.length, rows: OnceCell::new() }
     }
 
-    pub(super) fn bulk(&self) -> Bulk {
-        let names = Bulk::EMPTY.plus_bytes((self.names.bytes() / 8).saturating_mul(self.length));
-        self.columns.iter().fold(names, |bulk, column| bulk.holding(column.bulk(), 1))
+    pub(super) fn size(&self) -> Size {
+        let names = Size::EMPTY.plus_bytes((self.names.bytes() / 8).saturating_mul(self.length));
+        self.columns.iter().fold(names, |size, column| size.holding(column.size(), 1))
     }
 
     /// Within the limits on size.
@@ -121,7 +120,6 @@ impl TableBuilder {
     }
 
     /// `row` has a value for each column.
-    #[inline]
     pub fn push(&mut self, row: impl IntoIterator<Item = Value>) -> Result<()> {
         self.length += 1;
         List::check_length(self.length)?;

@@ -11,7 +11,7 @@ use crate::lang::operand::OperandRange;
 use crate::lang::resolve::unknown;
 use crate::lang::value::Value;
 use crate::lang::{Arguments, Body, Expecting, Signature};
-use crate::source::Span;
+use crate::text::source::Span;
 use crate::{limits, text};
 use std::mem;
 use std::rc::Rc;
@@ -24,7 +24,6 @@ struct Floor {
 }
 
 /// Runs one of the top-level statements of `code`, and gives its result.
-#[inline]
 pub fn execute(host: &mut impl Host, code: &Rc<Code>, statement: usize) -> Result<Value> {
     let machine = host.machine().0;
     let (base, start) = (machine.top, code.entries[statement].start);
@@ -76,7 +75,6 @@ pub fn call_procedure(host: &mut impl Host, name: &str, argument: Value) -> Opti
     Some(outcome)
 }
 
-#[inline]
 fn run(host: &mut impl Host, mut frame: Frame) -> Result<Value> {
     let machine = host.machine().0;
     let base = frame.base;
@@ -112,7 +110,6 @@ fn run(host: &mut impl Host, mut frame: Frame) -> Result<Value> {
 }
 
 /// Carries out the instruction that `dispatch` stopped after. Gives the result if that is the end.
-#[inline]
 fn serve(host: &mut impl Host, frame: &mut Frame) -> Result<Option<Value>> {
     let (code, base, start) = (&*frame.code, frame.base, frame.next - 1);
     let machine = host.machine().0;
@@ -202,7 +199,6 @@ fn serve(host: &mut impl Host, frame: &mut Frame) -> Result<Option<Value>> {
 }
 
 /// The host may run more code, so the values are taken off the stack.
-#[inline]
 fn invoke(
     host: &mut impl Host,
     frame: &Frame,
@@ -227,7 +223,6 @@ fn invoke(
 }
 
 /// Gives every running procedure its savepoint.
-#[inline]
 fn begin_calls(host: &mut impl Host) {
     let machine = host.machine().0;
     for _ in mem::replace(&mut machine.begun, machine.calls)..machine.calls {

@@ -40,7 +40,6 @@ impl Transaction {
 }
 
 impl Journal {
-    #[inline]
     pub fn is_open(&self) -> bool {
         !self.transactions.is_empty()
     }

@@ -20,7 +20,7 @@ use super::instruction::Guard;
 use super::value::{Searches, Value};
 use super::{Arguments, Definitions, Vocabulary};
 use crate::error::{Error, Result};
-use crate::source::{Source, Span};
+use crate::text::source::{Source, Span};
 use journal::Journal;
 use places::Released;
 use std::rc::Rc;
@@ -137,12 +137,10 @@ impl Machine {
     }
 
     /// Counts a call or a turn of a loop, which is where an interruption is noticed.
-    #[inline]
     pub fn step(&mut self, cancel: &AtomicBool) -> Result<()> {
         step(&mut self.steps, cancel)
     }
 
-    #[inline]
     fn global(&mut self, global: u32) -> Option<&mut Value> {
         let global = self.definitions.meant_by(global)?;
         match self.definitions.globals[global as usize].as_mut()? {
@@ -151,7 +149,6 @@ impl Machine {
         }
     }
 
-    #[inline]
     fn global_value(&self, global: u32) -> Option<&Value> {
         match self.definitions.globals[self.definitions.meant_by(global)? as usize].as_ref()? {
             Global::Here(value) => Some(value),
@@ -173,7 +170,6 @@ impl Machine {
             .help("check that the recursion ends, or use a loop")
     }
 
-    #[inline]
     fn make_room(stack: &mut Vec<Value>, base: usize, code: &Code) {
         let end = base + code.registers.max(NARROW);
         if stack.len() < end {
@@ -183,7 +179,6 @@ impl Machine {
     }
 }
 
-#[inline]
 fn step(steps: &mut Option<u64>, cancel: &AtomicBool) -> Result<()> {
     if *steps == Some(0) || cancel.load(Ordering::Relaxed) {
         return Err(Error::interrupted());

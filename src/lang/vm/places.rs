@@ -31,7 +31,6 @@ pub struct Released {
 }
 
 impl Machine {
-    #[inline]
     pub(super) fn variable(&mut self, variable: Address) -> Option<&mut Value> {
         match variable {
             Address::Stack(place) => Some(&mut self.stack[place]),
@@ -39,7 +38,6 @@ impl Machine {
         }
     }
 
-    #[inline]
     fn address(&self, base: usize, variable: Home) -> Address {
         match variable {
             Home::Register(register) => Address::Stack(base + register.index()),

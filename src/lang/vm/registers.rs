@@ -73,12 +73,10 @@ pub fn release(place: &mut Value) {
 }
 
 impl<'a> Registers<'a> {
-    #[inline]
     pub fn of(stack: &'a mut [Value], base: usize, code: &'a Code) -> Self {
         Self { values: &mut stack[base..], code }
     }
 
-    #[inline]
     pub fn get(&self, slot: Slot) -> &Value {
         if slot.is_constant() {
             &self.code.constants[slot.index()]
@@ -87,7 +85,6 @@ impl<'a> Registers<'a> {
         }
     }
 
-    #[inline]
     pub fn take(&mut self, slot: Slot) -> Value {
         if slot.is_temporary() {
             mem::take(&mut self.values[slot.index()])
@@ -97,14 +94,12 @@ impl<'a> Registers<'a> {
     }
 
     /// Says that `slot` has been read.
-    #[inline]
     pub fn spend(&mut self, slot: Slot) {
         if slot.is_temporary() {
             release(&mut self.values[slot.index()]);
         }
     }
 
-    #[inline]
     pub fn set(&mut self, slot: Slot, value: Value) {
         put(&mut self.values[slot.index()], || value);
     }

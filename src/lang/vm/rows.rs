@@ -29,7 +29,7 @@ impl Stage {
 }
 
 impl Registers<'_> {
-    /// The words are checked first, so that a slip is an error even with no rows or behind `and`.
+    /// The words are checked first, so that a typo is an error even with no rows or behind `and`.
     /// Returns whether to try the formula.
     #[inline(never)]
     pub fn start_rows(&mut self, state: Slot, stage: u32) -> Result<bool> {

@@ -1,7 +1,6 @@
 //! Pages to hand to a buyer, as HTML. See `docs/printing.md`.
 
 mod context;
-mod tags;
 mod template;
 
 pub use context::{Page, PageSubject};

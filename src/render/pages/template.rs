@@ -1,16 +1,17 @@
 //! Filling in a template, which may be a dealer's own.
 
-use super::{PageSubject, tags};
+use super::PageSubject;
 use crate::error::{Error, Result};
 use crate::limits::{self, TEMPLATE_TOKENS};
-use crate::source::{Source, Span};
+use crate::text::source::{Source, Span};
+use minijinja::machinery::{Token, tokenize};
 use minijinja::{AutoEscape, Environment, ErrorKind, HtmlEscape, UndefinedBehavior};
 use std::rc::Rc;
 use std::{panic, thread};
 
 pub const BUILT_IN: &str = include_str!("page.html");
 
-/// Room for MiniJinja to recurse once for each token, even in an unoptimised build. Only what
+/// Stack for MiniJinja to recurse once for each token, even in an unoptimised build. Only what
 /// is used takes memory.
 const STACK: usize = TEMPLATE_TOKENS * (8 << 10);
 
@@ -19,7 +20,7 @@ pub fn built_in() -> Source {
 }
 
 pub fn fill(template: Source, subject: &PageSubject) -> Result<String> {
-    if let Some(at) = tags::token_beyond(&template.text, TEMPLATE_TOKENS) {
+    if let Some(at) = token_past_the_limit(&template.text) {
         let name = &template.name;
         let error = Error::new(format!(
             "cannot use {name}: its tags go past the limit of {TEMPLATE_TOKENS} words and signs"
@@ -35,6 +36,16 @@ pub fn fill(template: Source, subject: &PageSubject) -> Result<String> {
         rendering.map(|thread| thread.join().unwrap_or_else(|cause| panic::resume_unwind(cause)))
     })?;
     page.map_err(|error| explain(&error, template))
+}
+
+/// MiniJinja recurses once for each token of a chain such as `1 + 1 + …`, and sets no bound on that.
+fn token_past_the_limit(template: &str) -> Option<usize> {
+    use Token::{BlockEnd, BlockStart, TemplateData, VariableEnd, VariableStart};
+    let tokens = tokenize(template, false, Default::default()).map_while(Result::ok);
+    let mut within_tags = tokens.filter(|(token, _)| {
+        !matches!(token, TemplateData(_) | BlockStart | BlockEnd | VariableStart | VariableEnd)
+    });
+    within_tags.nth(TEMPLATE_TOKENS).map(|(_, span)| span.start_offset as usize)
 }
 
 fn environment() -> Environment<'static> {

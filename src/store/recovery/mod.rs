@@ -4,9 +4,9 @@ mod format;
 
 use super::Receipt;
 use super::toml::open_lock;
-use crate::disk;
 use crate::domain::lot::Lot;
 use crate::error::{Error, Result};
+use crate::formats::disk;
 use crate::state::{Difference, Fresh, Key, Ledger, Operation, Record, Records, State};
 use crate::text;
 use foldhash::HashSet;

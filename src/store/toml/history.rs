@@ -5,9 +5,9 @@
 //! that was killed or that a restored backup does not have, does not count. Where the chain is
 //! broken, it goes on with the block before, so a gap hides nothing else.
 
-use crate::access::Access;
-use crate::disk::{self, Replacement};
 use crate::error::Result;
+use crate::formats::disk::access::Access;
+use crate::formats::disk::{self, Replacement};
 use crate::state::history::{Event, NAMING, Rows, Stamp};
 use crate::store::{Events, Receipt, Sink, in_batches};
 use ecow::EcoString;
@@ -118,10 +118,10 @@ impl HistoryFile {
             number += 1;
             while chain.next_if(|block| block.bytes.end <= bytes.start).is_some() {}
             let counts = chain.peek().is_some_and(|block| block.bytes.contains(&bytes.start));
-            let is_sound = line.starts_with(b"[") && line.ends_with(b"]");
+            let is_valid = line.starts_with(b"[") && line.ends_with(b"]");
             if !counts
                 || line.is_empty()
-                || (is_sound && !words.iter().any(|it| it.find(line).is_some()))
+                || (is_valid && !words.iter().any(|it| it.find(line).is_some()))
             {
                 return Ok(());
             }

@@ -11,11 +11,11 @@ pub use lock::open_lock;
 
 use super::migrate::{VERSION, toml::RecentSaves};
 use super::{Heading, Receipt, Save, Sink, Store, gone_back};
-use crate::access::Access;
-use crate::disk::{self, Replacement};
 use crate::domain::lot::{Lot, StockNumber};
 use crate::domain::stored::parse_number;
 use crate::error::{Error, Result};
+use crate::formats::disk::access::Access;
+use crate::formats::disk::{self, Replacement};
 use crate::lang::syntax::quote;
 use crate::state::Incoming;
 use crate::state::history::Rows;

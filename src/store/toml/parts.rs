@@ -1,11 +1,11 @@
 //! The TOML file a part at a time. The toml crate takes some 25 bytes of memory for each byte
 //! that it reads at once, so a file is read in parts.
 
-use crate::disk;
 use crate::error::{Error, Result};
+use crate::formats::disk;
 use crate::formats::encoding;
-use crate::source::{Source, Span};
 use crate::state::Kind;
+use crate::text::source::{Source, Span};
 use std::io::{BufRead, BufReader, Read};
 use std::ops::Range;
 use std::rc::Rc;
@@ -83,8 +83,8 @@ impl<R: Read> Parts<R> {
 
     fn decode(&self, bytes: Vec<u8>) -> Result<Source> {
         let text = String::from_utf8(bytes).map_err(|error| {
-            let sound = &error.as_bytes()[..error.utf8_error().valid_up_to()];
-            let line = self.line + sound.iter().filter(|&&byte| byte == b'\n').count();
+            let valid = &error.as_bytes()[..error.utf8_error().valid_up_to()];
+            let line = self.line + valid.iter().filter(|&&byte| byte == b'\n').count();
             Error::new(format!("line {line} is not UTF-8 text")).help("save the file as UTF-8")
         })?;
         Ok(Source { first_line: self.line, ..Source::new(self.name.clone(), text) })

@@ -3,14 +3,15 @@
 use super::parts::{Parts, span, take_as_spelt};
 use super::{END, FileHeading};
 use crate::domain::Id;
+use crate::domain::dice;
 use crate::domain::lot::{self, Car, Lot};
 use crate::domain::stored::Parsed;
 use crate::error::{Error, Result};
-use crate::source::{Source, Span};
 use crate::state::{Key, Kind, Record, State};
 use crate::store::migrate::{self, VERSION};
 use crate::store::shared;
-use crate::{dice, text};
+use crate::text;
+use crate::text::source::{Source, Span};
 use serde::Deserialize;
 use std::{io::Read, rc::Rc};
 use toml::Spanned;

@@ -148,7 +148,7 @@ impl Copy<'_, '_> {
     fn write(
         &mut self,
         workspace: &Workspace,
-        access: Option<crate::access::Access>,
+        access: Option<crate::formats::disk::access::Access>,
     ) -> Result<Survey> {
         let mut survey = Survey {
             state: State::default(),

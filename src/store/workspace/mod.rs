@@ -94,7 +94,6 @@ impl Workspace {
         self.store.as_ref().is_some_and(|store| toml::is_part_of(&store.identity(), path))
     }
 
-    #[inline]
     pub fn has_unsaved(&mut self) -> bool {
         self.store.is_some() && self.ledger.has_unsaved()
     }
@@ -109,13 +108,11 @@ impl Workspace {
     }
 
     /// With autosave, makes the next use of the state see the latest that is stored.
-    #[inline]
     pub fn expire(&mut self) {
         self.is_stale |= self.autosave || std::mem::take(&mut self.is_replaced);
     }
 
     /// The state, to use anything but the lot.
-    #[inline]
     pub fn state(&mut self) -> Result<&State> {
         if self.is_stale {
             self.take_in(Winner::Neither)?;

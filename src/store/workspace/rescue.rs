@@ -8,7 +8,6 @@ use crate::store::recovery::Orphan;
 
 impl Workspace {
     /// Brings the copy of unsaved work up to date.
-    #[inline]
     pub fn protect(&mut self) -> Result<()> {
         match &mut self.recovery {
             Some(recovery) => recovery.update(&mut self.ledger, self.attempt, None),

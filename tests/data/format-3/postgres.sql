@@ -121,7 +121,9 @@ CREATE TABLE public.oddlot_game (
     key text DEFAULT ''::text NOT NULL,
     rules text,
     puzzle bigint,
-    number bigint NOT NULL
+    number bigint NOT NULL,
+    round bigint,
+    to_beat bigint
 );
 CREATE TABLE public.oddlot_history (
     revision bigint NOT NULL,
@@ -161,9 +163,9 @@ CREATE TABLE public.oddlot_store (
     revision bigint NOT NULL,
     retired_stock text
 );
-INSERT INTO public.oddlot_cars VALUES ('06b3488635a92f339bef3a43', NULL, 'Fiat', 'Uno', NULL, NULL, 700.00, NULL, 300.00, 'ODD-41956DE12D17', 'North', '2026-05-02', NULL, NULL, '{"Notes":"two\nlines"}', NULL, 543037369516137956, 1, NULL, NULL, NULL, NULL, NULL, NULL, NULL, NULL, NULL, NULL, NULL, NULL, NULL, NULL, NULL, NULL, NULL, NULL, NULL, NULL, NULL, '{"Auction":"2026-06-01"}', NULL, NULL, 'e74c2df1a59176ca', NULL, NULL, NULL, NULL, NULL, NULL, NULL, NULL, NULL, NULL, NULL, NULL, NULL, NULL, NULL, NULL, '2026-06-01', NULL, NULL, NULL);
-INSERT INTO public.oddlot_cars VALUES ('06b3488635a92f339bef3a44', 2012, 'Toyota', 'Yaris', NULL, 'JTDJTUD38CD514425', 7400.00, '61000 mi', 5100.00, '1001', 'North', '2026-05-04', 6900.00, '2026-05-20', '{"Trim":"LE"}', 1729705142957239700, -4229109701447419088, 1, 'Ann', NULL, '555-0199', 'Tom', '{"doc":85,"prep":40,"title":20}', 401.80, '7', NULL, NULL, '1G4AH59H45G118341', '06b3488635a92f339bef3a4e', 1200.00, 300.00, 250.00, 1000.00, 'City Auction', NULL, '1001', 'Ann', NULL, NULL, NULL, '[{"id":"06b3488635a92f339bef3a45","on":"2026-05-07","amount":"420.50","what":"tyres","vendor":"Joe"}]', '06b3488635a92f339bef3a4d', NULL, 1001, 'Ann #2', 'Bob', NULL, '20', 100.00, '{"prep":"taxed","title":"government"}', NULL, 1000.00, 'Bank', NULL, 'Ally', '9', 36, '{"doc_fee":"85","name":"Ace Autos","car_year":"2012","car_make":"Toyota","car_model":"Yaris","car_vin":"JTDJTUD38CD514425","car_price":"7400","car_mileage":"61000 mi","car_location":"North","trade_year":"2005","trade_make":"Buick","trade_vin":"1G4AH59H45G118341","trade_location":"North"}', 'Ann #2', NULL, '[{"id":"06b3488635a92f339bef3a46","on":"2026-05-08","amount":100,"account":"Cy"},{"id":"06b3488635a92f339bef3a4c","on":"2026-05-12","amount":250,"account":"Ann #2","from":"Ann"},{"id":"06b3488635a92f339bef3a4f","on":"2026-05-25","amount":2000,"method":"wire","account":"Ally","role":"lender"}]', '[{"id":"06b3488635a92f339bef3a4b","on":"2026-06-01"}]', '[{"id":"06b3488635a92f339bef3a4a","on":"2026-05-11","sale":{"sold_for":7000,"sold_on":"2026-05-09","sale_id":"06b3488635a92f339bef3a47","buyer":"Cy","commission":"20","commission_min":100,"fees":{"doc":85,"prep":40},"fee_kinds":{"prep":"taxed"},"tax":0,"tax_rate":"6.25","exempt":"resale","trade_credit":null,"tax_fees":null,"trade_vin":"3FA6P0H78GR177774","trade_id":"06b3488635a92f339bef3a48","allowance":900,"acv":null,"payoff":null,"deposit":100,"down":50,"paid_by":"cash","apr":null,"months":null,"bill":{"doc_fee":"85","name":"Ace Autos","car_year":"2012","car_make":"Toyota","car_model":"Yaris","car_vin":"JTDJTUD38CD514425","car_price":"7400","car_mileage":"61000 mi","trade_year":"2016","trade_make":"Ford","trade_model":"Fusion","trade_vin":"3FA6P0H78GR177774"}},"trade_in":{"year":2016,"make":"Ford","model":"Fusion","vin":"3FA6P0H78GR177774","cost":900,"stock":"1002","acquired":"2026-05-09","seller":"Cy","traded_for":"JTDJTUD38CD514425","given_stock":"1002","costed_on":null,"expenses":[{"id":"06b3488635a92f339bef3a49","on":"2026-05-10","amount":30,"what":"wash"}]}}]');
-INSERT INTO public.oddlot_cars VALUES ('06b3488635a92f339bef3a4e', 2005, 'Buick', NULL, NULL, '1G4AH59H45G118341', NULL, NULL, 1000.00, '1003', 'North', '2026-05-20', NULL, NULL, NULL, -2028089212976297624, -7224277682574960565, 1, NULL, NULL, NULL, NULL, NULL, NULL, NULL, NULL, NULL, NULL, NULL, NULL, NULL, NULL, NULL, 'Ann', 'JTDJTUD38CD514425', '1003', NULL, NULL, NULL, NULL, NULL, NULL, NULL, 1003, NULL, NULL, NULL, NULL, NULL, NULL, NULL, NULL, NULL, NULL, NULL, NULL, NULL, NULL, NULL, NULL, NULL, NULL, NULL);
+INSERT INTO public.oddlot_cars VALUES ('06b34a0cb2a355aef3f4dc2c', NULL, 'Fiat', 'Uno', NULL, NULL, 700.00, NULL, 300.00, 'ODD-41956DE12D17', 'North', '2026-05-02', NULL, NULL, '{"Notes":"two\nlines"}', NULL, 543037369516137956, 1, NULL, NULL, NULL, NULL, NULL, NULL, NULL, NULL, NULL, NULL, NULL, NULL, NULL, NULL, NULL, NULL, NULL, NULL, NULL, NULL, NULL, '{"Auction":"2026-06-01"}', NULL, NULL, 'e74c2df1a59176ca', NULL, NULL, NULL, NULL, NULL, NULL, NULL, NULL, NULL, NULL, NULL, NULL, NULL, NULL, NULL, NULL, '2026-06-01', NULL, NULL, NULL);
+INSERT INTO public.oddlot_cars VALUES ('06b34a0cb2a355aef3f4dc2d', 2012, 'Toyota', 'Yaris', NULL, 'JTDJTUD38CD514425', 7400.00, '61000 mi', 5100.00, '1001', 'North', '2026-05-04', 6900.00, '2026-05-20', '{"Trim":"LE"}', 1729705142957239700, -4229109701447419088, 1, 'Ann', NULL, '555-0199', 'Tom', '{"doc":85,"prep":40,"title":20}', 401.80, '7', NULL, NULL, '1G4AH59H45G118341', '06b34a0cb2a355aef3f4dc37', 1200.00, 300.00, 250.00, 1000.00, 'City Auction', NULL, '1001', 'Ann', NULL, NULL, NULL, '[{"id":"06b34a0cb2a355aef3f4dc2e","on":"2026-05-07","amount":"420.50","what":"tyres","vendor":"Joe"}]', '06b34a0cb2a355aef3f4dc36', NULL, 1001, 'Ann #2', 'Bob', NULL, '20', 100.00, '{"prep":"taxed","title":"government"}', NULL, 1000.00, 'Bank', NULL, 'Ally', '9', 36, '{"doc_fee":"85","name":"Ace Autos","car_year":"2012","car_make":"Toyota","car_model":"Yaris","car_vin":"JTDJTUD38CD514425","car_price":"7400","car_mileage":"61000 mi","car_location":"North","trade_year":"2005","trade_make":"Buick","trade_vin":"1G4AH59H45G118341","trade_location":"North"}', 'Ann #2', NULL, '[{"id":"06b34a0cb2a355aef3f4dc2f","on":"2026-05-08","amount":100,"account":"Cy"},{"id":"06b34a0cb2a355aef3f4dc35","on":"2026-05-12","amount":250,"account":"Ann #2","from":"Ann"},{"id":"06b34a0cb2a355aef3f4dc38","on":"2026-05-25","amount":2000,"method":"wire","account":"Ally","role":"lender"}]', '[{"id":"06b34a0cb2a355aef3f4dc34","on":"2026-06-01"}]', '[{"id":"06b34a0cb2a355aef3f4dc33","on":"2026-05-11","sale":{"sold_for":7000,"sold_on":"2026-05-09","sale_id":"06b34a0cb2a355aef3f4dc30","buyer":"Cy","commission":"20","commission_min":100,"fees":{"doc":85,"prep":40},"fee_kinds":{"prep":"taxed"},"tax":0,"tax_rate":"6.25","exempt":"resale","trade_credit":null,"tax_fees":null,"trade_vin":"3FA6P0H78GR177774","trade_id":"06b34a0cb2a355aef3f4dc31","allowance":900,"acv":null,"payoff":null,"deposit":100,"down":50,"paid_by":"cash","apr":null,"months":null,"bill":{"doc_fee":"85","name":"Ace Autos","car_year":"2012","car_make":"Toyota","car_model":"Yaris","car_vin":"JTDJTUD38CD514425","car_price":"7400","car_mileage":"61000 mi","trade_year":"2016","trade_make":"Ford","trade_model":"Fusion","trade_vin":"3FA6P0H78GR177774"}},"trade_in":{"year":2016,"make":"Ford","model":"Fusion","vin":"3FA6P0H78GR177774","cost":900,"stock":"1002","acquired":"2026-05-09","seller":"Cy","traded_for":"JTDJTUD38CD514425","given_stock":"1002","costed_on":null,"expenses":[{"id":"06b34a0cb2a355aef3f4dc32","on":"2026-05-10","amount":30,"what":"wash"}]}}]');
+INSERT INTO public.oddlot_cars VALUES ('06b34a0cb2a355aef3f4dc37', 2005, 'Buick', NULL, NULL, '1G4AH59H45G118341', NULL, NULL, 1000.00, '1003', 'North', '2026-05-20', NULL, NULL, NULL, -2028089212976297624, -7224277682574960565, 1, NULL, NULL, NULL, NULL, NULL, NULL, NULL, NULL, NULL, NULL, NULL, NULL, NULL, NULL, NULL, 'Ann', 'JTDJTUD38CD514425', '1003', NULL, NULL, NULL, NULL, NULL, NULL, NULL, 1003, NULL, NULL, NULL, NULL, NULL, NULL, NULL, NULL, NULL, NULL, NULL, NULL, NULL, NULL, NULL, NULL, NULL, NULL, NULL);
 INSERT INTO public.oddlot_closings VALUES ('2026-05', '2026-05', 1, 1);
 INSERT INTO public.oddlot_customers VALUES ('ann', 'Ann', NULL, '555-0100', NULL, 'ann@example.com', NULL, 1, 1);
 INSERT INTO public.oddlot_customers VALUES ('ann #2', 'Ann', 'Ann #2', '555-0199', NULL, NULL, NULL, 1, 2);
@@ -174,7 +176,7 @@ INSERT INTO public.oddlot_data VALUES ('party', 'Party', '[{"name":"Ann","gold":
 INSERT INTO public.oddlot_dealers VALUES ('', NULL, 'Ace Autos', NULL, NULL, '6.25', 85.00, NULL, NULL, 1, 1, 'mdy', '20', 100.00, '{"prep":40}', '{"prep":"taxed"}');
 INSERT INTO public.oddlot_dealers VALUES ('north', 'North', NULL, NULL, NULL, '7', NULL, NULL, NULL, 1, 2, NULL, NULL, NULL, NULL, NULL);
 INSERT INTO public.oddlot_feeds VALUES ('auction', 'Auction', '{"map price":"Ask","location":"North"}', 1, 1);
-INSERT INTO public.oddlot_game VALUES (6, 'human', 'greedy', '{c3,w}', 1, '', NULL, NULL, 1);
+INSERT INTO public.oddlot_game VALUES (6, 'human', 'greedy', '{c3,n}', 1, '', NULL, NULL, 1, NULL, NULL);
 INSERT INTO public.oddlot_history VALUES (1, 1, '2026-06-01 00:00:00', 'ann', NULL, NULL, 'dealer name', NULL, 'Ace Autos');
 INSERT INTO public.oddlot_history VALUES (1, 2, '2026-06-01 00:00:00', 'ann', NULL, NULL, 'dealer tax_rate', NULL, '6.25');
 INSERT INTO public.oddlot_history VALUES (1, 3, '2026-06-01 00:00:00', 'ann', NULL, NULL, 'dealer doc_fee', NULL, '85');
@@ -184,43 +186,43 @@ INSERT INTO public.oddlot_history VALUES (1, 6, '2026-06-01 00:00:00', 'ann', NU
 INSERT INTO public.oddlot_history VALUES (1, 7, '2026-06-01 00:00:00', 'ann', NULL, NULL, 'dealer prep', NULL, '40');
 INSERT INTO public.oddlot_history VALUES (1, 8, '2026-06-01 00:00:00', 'ann', NULL, NULL, 'dealer prep', NULL, 'taxed');
 INSERT INTO public.oddlot_history VALUES (1, 9, '2026-06-01 00:00:00', 'ann', NULL, NULL, 'dealer tax_rate at North', NULL, '7');
-INSERT INTO public.oddlot_history VALUES (1, 10, '2026-06-01 00:00:00', 'ann', '06b3488635a92f339bef3a43', 'ODD-41956DE12D17', 'added', NULL, 'make: Fiat, model: Uno, price: 700, cost: 300, stock: ODD-41956DE12D17, location: North, acquired: 2026-05-02, Auction: 2026-06-01, Notes: "two\nlines"');
-INSERT INTO public.oddlot_history VALUES (1, 11, '2026-06-01 00:00:00', 'ann', '06b3488635a92f339bef3a44', 'JTDJTUD38CD514425', 'added', NULL, 'year: 2012, make: Toyota, model: Yaris, vin: JTDJTUD38CD514425, price: 7400, mileage: 61000 mi, cost: 5100, stock: 1001, location: North, acquired: 2026-05-04, seller: City Auction, Trim: LE');
-INSERT INTO public.oddlot_history VALUES (1, 12, '2026-06-01 00:00:00', 'ann', '06b3488635a92f339bef3a44', 'JTDJTUD38CD514425', 'sold_for', NULL, '6900');
-INSERT INTO public.oddlot_history VALUES (1, 13, '2026-06-01 00:00:00', 'ann', '06b3488635a92f339bef3a44', 'JTDJTUD38CD514425', 'sold_on', NULL, '2026-05-20');
-INSERT INTO public.oddlot_history VALUES (1, 14, '2026-06-01 00:00:00', 'ann', '06b3488635a92f339bef3a44', 'JTDJTUD38CD514425', 'buyer', NULL, 'Ann');
-INSERT INTO public.oddlot_history VALUES (1, 15, '2026-06-01 00:00:00', 'ann', '06b3488635a92f339bef3a44', 'JTDJTUD38CD514425', 'buyer_phone', NULL, '555-0199');
-INSERT INTO public.oddlot_history VALUES (1, 16, '2026-06-01 00:00:00', 'ann', '06b3488635a92f339bef3a44', 'JTDJTUD38CD514425', 'co_buyer', NULL, 'Bob');
-INSERT INTO public.oddlot_history VALUES (1, 17, '2026-06-01 00:00:00', 'ann', '06b3488635a92f339bef3a44', 'JTDJTUD38CD514425', 'salesperson', NULL, 'Tom');
-INSERT INTO public.oddlot_history VALUES (1, 18, '2026-06-01 00:00:00', 'ann', '06b3488635a92f339bef3a44', 'JTDJTUD38CD514425', 'commission', NULL, '20');
-INSERT INTO public.oddlot_history VALUES (1, 19, '2026-06-01 00:00:00', 'ann', '06b3488635a92f339bef3a44', 'JTDJTUD38CD514425', 'commission_min', NULL, '100');
-INSERT INTO public.oddlot_history VALUES (1, 20, '2026-06-01 00:00:00', 'ann', '06b3488635a92f339bef3a44', 'JTDJTUD38CD514425', 'doc', NULL, '85');
-INSERT INTO public.oddlot_history VALUES (1, 21, '2026-06-01 00:00:00', 'ann', '06b3488635a92f339bef3a44', 'JTDJTUD38CD514425', 'prep', NULL, '40');
-INSERT INTO public.oddlot_history VALUES (1, 22, '2026-06-01 00:00:00', 'ann', '06b3488635a92f339bef3a44', 'JTDJTUD38CD514425', 'title', NULL, '20');
-INSERT INTO public.oddlot_history VALUES (1, 23, '2026-06-01 00:00:00', 'ann', '06b3488635a92f339bef3a44', 'JTDJTUD38CD514425', 'tax', NULL, '401.80');
-INSERT INTO public.oddlot_history VALUES (1, 24, '2026-06-01 00:00:00', 'ann', '06b3488635a92f339bef3a44', 'JTDJTUD38CD514425', 'tax_rate', NULL, '7');
-INSERT INTO public.oddlot_history VALUES (1, 25, '2026-06-01 00:00:00', 'ann', '06b3488635a92f339bef3a44', 'JTDJTUD38CD514425', 'trade_vin', NULL, '1G4AH59H45G118341');
-INSERT INTO public.oddlot_history VALUES (1, 26, '2026-06-01 00:00:00', 'ann', '06b3488635a92f339bef3a44', 'JTDJTUD38CD514425', 'allowance', NULL, '1200');
-INSERT INTO public.oddlot_history VALUES (1, 27, '2026-06-01 00:00:00', 'ann', '06b3488635a92f339bef3a44', 'JTDJTUD38CD514425', 'acv', NULL, '1000');
-INSERT INTO public.oddlot_history VALUES (1, 28, '2026-06-01 00:00:00', 'ann', '06b3488635a92f339bef3a44', 'JTDJTUD38CD514425', 'payoff', NULL, '300');
-INSERT INTO public.oddlot_history VALUES (1, 29, '2026-06-01 00:00:00', 'ann', '06b3488635a92f339bef3a44', 'JTDJTUD38CD514425', 'lienholder', NULL, 'Bank');
-INSERT INTO public.oddlot_history VALUES (1, 30, '2026-06-01 00:00:00', 'ann', '06b3488635a92f339bef3a44', 'JTDJTUD38CD514425', 'deposit', NULL, '250');
-INSERT INTO public.oddlot_history VALUES (1, 31, '2026-06-01 00:00:00', 'ann', '06b3488635a92f339bef3a44', 'JTDJTUD38CD514425', 'down', NULL, '1000');
-INSERT INTO public.oddlot_history VALUES (1, 32, '2026-06-01 00:00:00', 'ann', '06b3488635a92f339bef3a44', 'JTDJTUD38CD514425', 'lender', NULL, 'Ally');
-INSERT INTO public.oddlot_history VALUES (1, 33, '2026-06-01 00:00:00', 'ann', '06b3488635a92f339bef3a44', 'JTDJTUD38CD514425', 'apr', NULL, '9');
-INSERT INTO public.oddlot_history VALUES (1, 34, '2026-06-01 00:00:00', 'ann', '06b3488635a92f339bef3a44', 'JTDJTUD38CD514425', 'months', NULL, '36');
-INSERT INTO public.oddlot_history VALUES (1, 35, '2026-06-01 00:00:00', 'ann', '06b3488635a92f339bef3a44', 'JTDJTUD38CD514425', 'held_for', NULL, 'Ann');
-INSERT INTO public.oddlot_history VALUES (1, 36, '2026-06-01 00:00:00', 'ann', '06b3488635a92f339bef3a44', 'JTDJTUD38CD514425', 'expense', NULL, '420.50 for tyres on 2026-05-07, to Joe');
-INSERT INTO public.oddlot_history VALUES (1, 37, '2026-06-01 00:00:00', 'ann', '06b3488635a92f339bef3a44', 'JTDJTUD38CD514425', 'payment', NULL, '100 from Cy on 2026-05-08');
-INSERT INTO public.oddlot_history VALUES (1, 38, '2026-06-01 00:00:00', 'ann', '06b3488635a92f339bef3a44', 'JTDJTUD38CD514425', 'payment', NULL, '250 from Ann for Ann #2 on 2026-05-12');
-INSERT INTO public.oddlot_history VALUES (1, 39, '2026-06-01 00:00:00', 'ann', '06b3488635a92f339bef3a44', 'JTDJTUD38CD514425', 'payment', NULL, '2000 from Ally by wire on 2026-05-25');
-INSERT INTO public.oddlot_history VALUES (1, 40, '2026-06-01 00:00:00', 'ann', '06b3488635a92f339bef3a44', 'JTDJTUD38CD514425', 'cancellation', NULL, 'the sale for $7000 on 2026-05-09 to Cy, on 2026-05-11');
+INSERT INTO public.oddlot_history VALUES (1, 10, '2026-06-01 00:00:00', 'ann', '06b34a0cb2a355aef3f4dc2c', 'ODD-41956DE12D17', 'added', NULL, 'make: Fiat, model: Uno, price: 700, cost: 300, stock: ODD-41956DE12D17, location: North, acquired: 2026-05-02, Auction: 2026-06-01, Notes: "two\nlines"');
+INSERT INTO public.oddlot_history VALUES (1, 11, '2026-06-01 00:00:00', 'ann', '06b34a0cb2a355aef3f4dc2d', 'JTDJTUD38CD514425', 'added', NULL, 'year: 2012, make: Toyota, model: Yaris, vin: JTDJTUD38CD514425, price: 7400, mileage: 61000 mi, cost: 5100, stock: 1001, location: North, acquired: 2026-05-04, seller: City Auction, Trim: LE');
+INSERT INTO public.oddlot_history VALUES (1, 12, '2026-06-01 00:00:00', 'ann', '06b34a0cb2a355aef3f4dc2d', 'JTDJTUD38CD514425', 'sold_for', NULL, '6900');
+INSERT INTO public.oddlot_history VALUES (1, 13, '2026-06-01 00:00:00', 'ann', '06b34a0cb2a355aef3f4dc2d', 'JTDJTUD38CD514425', 'sold_on', NULL, '2026-05-20');
+INSERT INTO public.oddlot_history VALUES (1, 14, '2026-06-01 00:00:00', 'ann', '06b34a0cb2a355aef3f4dc2d', 'JTDJTUD38CD514425', 'buyer', NULL, 'Ann');
+INSERT INTO public.oddlot_history VALUES (1, 15, '2026-06-01 00:00:00', 'ann', '06b34a0cb2a355aef3f4dc2d', 'JTDJTUD38CD514425', 'buyer_phone', NULL, '555-0199');
+INSERT INTO public.oddlot_history VALUES (1, 16, '2026-06-01 00:00:00', 'ann', '06b34a0cb2a355aef3f4dc2d', 'JTDJTUD38CD514425', 'co_buyer', NULL, 'Bob');
+INSERT INTO public.oddlot_history VALUES (1, 17, '2026-06-01 00:00:00', 'ann', '06b34a0cb2a355aef3f4dc2d', 'JTDJTUD38CD514425', 'salesperson', NULL, 'Tom');
+INSERT INTO public.oddlot_history VALUES (1, 18, '2026-06-01 00:00:00', 'ann', '06b34a0cb2a355aef3f4dc2d', 'JTDJTUD38CD514425', 'commission', NULL, '20');
+INSERT INTO public.oddlot_history VALUES (1, 19, '2026-06-01 00:00:00', 'ann', '06b34a0cb2a355aef3f4dc2d', 'JTDJTUD38CD514425', 'commission_min', NULL, '100');
+INSERT INTO public.oddlot_history VALUES (1, 20, '2026-06-01 00:00:00', 'ann', '06b34a0cb2a355aef3f4dc2d', 'JTDJTUD38CD514425', 'doc', NULL, '85');
+INSERT INTO public.oddlot_history VALUES (1, 21, '2026-06-01 00:00:00', 'ann', '06b34a0cb2a355aef3f4dc2d', 'JTDJTUD38CD514425', 'prep', NULL, '40');
+INSERT INTO public.oddlot_history VALUES (1, 22, '2026-06-01 00:00:00', 'ann', '06b34a0cb2a355aef3f4dc2d', 'JTDJTUD38CD514425', 'title', NULL, '20');
+INSERT INTO public.oddlot_history VALUES (1, 23, '2026-06-01 00:00:00', 'ann', '06b34a0cb2a355aef3f4dc2d', 'JTDJTUD38CD514425', 'tax', NULL, '401.80');
+INSERT INTO public.oddlot_history VALUES (1, 24, '2026-06-01 00:00:00', 'ann', '06b34a0cb2a355aef3f4dc2d', 'JTDJTUD38CD514425', 'tax_rate', NULL, '7');
+INSERT INTO public.oddlot_history VALUES (1, 25, '2026-06-01 00:00:00', 'ann', '06b34a0cb2a355aef3f4dc2d', 'JTDJTUD38CD514425', 'trade_vin', NULL, '1G4AH59H45G118341');
+INSERT INTO public.oddlot_history VALUES (1, 26, '2026-06-01 00:00:00', 'ann', '06b34a0cb2a355aef3f4dc2d', 'JTDJTUD38CD514425', 'allowance', NULL, '1200');
+INSERT INTO public.oddlot_history VALUES (1, 27, '2026-06-01 00:00:00', 'ann', '06b34a0cb2a355aef3f4dc2d', 'JTDJTUD38CD514425', 'acv', NULL, '1000');
+INSERT INTO public.oddlot_history VALUES (1, 28, '2026-06-01 00:00:00', 'ann', '06b34a0cb2a355aef3f4dc2d', 'JTDJTUD38CD514425', 'payoff', NULL, '300');
+INSERT INTO public.oddlot_history VALUES (1, 29, '2026-06-01 00:00:00', 'ann', '06b34a0cb2a355aef3f4dc2d', 'JTDJTUD38CD514425', 'lienholder', NULL, 'Bank');
+INSERT INTO public.oddlot_history VALUES (1, 30, '2026-06-01 00:00:00', 'ann', '06b34a0cb2a355aef3f4dc2d', 'JTDJTUD38CD514425', 'deposit', NULL, '250');
+INSERT INTO public.oddlot_history VALUES (1, 31, '2026-06-01 00:00:00', 'ann', '06b34a0cb2a355aef3f4dc2d', 'JTDJTUD38CD514425', 'down', NULL, '1000');
+INSERT INTO public.oddlot_history VALUES (1, 32, '2026-06-01 00:00:00', 'ann', '06b34a0cb2a355aef3f4dc2d', 'JTDJTUD38CD514425', 'lender', NULL, 'Ally');
+INSERT INTO public.oddlot_history VALUES (1, 33, '2026-06-01 00:00:00', 'ann', '06b34a0cb2a355aef3f4dc2d', 'JTDJTUD38CD514425', 'apr', NULL, '9');
+INSERT INTO public.oddlot_history VALUES (1, 34, '2026-06-01 00:00:00', 'ann', '06b34a0cb2a355aef3f4dc2d', 'JTDJTUD38CD514425', 'months', NULL, '36');
+INSERT INTO public.oddlot_history VALUES (1, 35, '2026-06-01 00:00:00', 'ann', '06b34a0cb2a355aef3f4dc2d', 'JTDJTUD38CD514425', 'held_for', NULL, 'Ann');
+INSERT INTO public.oddlot_history VALUES (1, 36, '2026-06-01 00:00:00', 'ann', '06b34a0cb2a355aef3f4dc2d', 'JTDJTUD38CD514425', 'expense', NULL, '420.50 for tyres on 2026-05-07, to Joe');
+INSERT INTO public.oddlot_history VALUES (1, 37, '2026-06-01 00:00:00', 'ann', '06b34a0cb2a355aef3f4dc2d', 'JTDJTUD38CD514425', 'payment', NULL, '100 from Cy on 2026-05-08');
+INSERT INTO public.oddlot_history VALUES (1, 38, '2026-06-01 00:00:00', 'ann', '06b34a0cb2a355aef3f4dc2d', 'JTDJTUD38CD514425', 'payment', NULL, '250 from Ann for Ann #2 on 2026-05-12');
+INSERT INTO public.oddlot_history VALUES (1, 39, '2026-06-01 00:00:00', 'ann', '06b34a0cb2a355aef3f4dc2d', 'JTDJTUD38CD514425', 'payment', NULL, '2000 from Ally by wire on 2026-05-25');
+INSERT INTO public.oddlot_history VALUES (1, 40, '2026-06-01 00:00:00', 'ann', '06b34a0cb2a355aef3f4dc2d', 'JTDJTUD38CD514425', 'cancellation', NULL, 'the sale for $7000 on 2026-05-09 to Cy, on 2026-05-11');
 INSERT INTO public.oddlot_history VALUES (1, 41, '2026-06-01 00:00:00', 'ann', NULL, NULL, 'customer name of Ann', NULL, 'Ann');
 INSERT INTO public.oddlot_history VALUES (1, 42, '2026-06-01 00:00:00', 'ann', NULL, NULL, 'customer phone of Ann', NULL, '555-0100');
 INSERT INTO public.oddlot_history VALUES (1, 43, '2026-06-01 00:00:00', 'ann', NULL, NULL, 'customer email of Ann', NULL, 'ann@example.com');
 INSERT INTO public.oddlot_history VALUES (1, 44, '2026-06-01 00:00:00', 'ann', NULL, NULL, 'customer name of Ann #2', NULL, 'Ann');
 INSERT INTO public.oddlot_history VALUES (1, 45, '2026-06-01 00:00:00', 'ann', NULL, NULL, 'customer phone of Ann #2', NULL, '555-0199');
-INSERT INTO public.oddlot_history VALUES (1, 46, '2026-06-01 00:00:00', 'ann', '06b3488635a92f339bef3a4e', '1G4AH59H45G118341', 'added', NULL, 'year: 2005, make: Buick, vin: 1G4AH59H45G118341, cost: 1000, stock: 1003, location: North, acquired: 2026-05-20, seller: Ann, traded_for: JTDJTUD38CD514425');
+INSERT INTO public.oddlot_history VALUES (1, 46, '2026-06-01 00:00:00', 'ann', '06b34a0cb2a355aef3f4dc37', '1G4AH59H45G118341', 'added', NULL, 'year: 2005, make: Buick, vin: 1G4AH59H45G118341, cost: 1000, stock: 1003, location: North, acquired: 2026-05-20, seller: Ann, traded_for: JTDJTUD38CD514425');
 INSERT INTO public.oddlot_history VALUES (1, 47, '2026-06-01 00:00:00', 'ann', NULL, NULL, 'customer name of Cy', NULL, 'Cy');
 INSERT INTO public.oddlot_history VALUES (1, 48, '2026-06-01 00:00:00', 'ann', NULL, NULL, 'customer renamed_to of Cy', NULL, 'Cy Park');
 INSERT INTO public.oddlot_history VALUES (1, 49, '2026-06-01 00:00:00', 'ann', NULL, NULL, 'customer name of Cy Park', NULL, 'Cy Park');
@@ -228,7 +230,7 @@ INSERT INTO public.oddlot_history VALUES (1, 50, '2026-06-01 00:00:00', 'ann', N
 INSERT INTO public.oddlot_items VALUES ('gold coin', 'gold coin', 40, 1, 1, NULL, 1);
 INSERT INTO public.oddlot_items VALUES ('	ann	épée', 'épée', 2, 2, 1, 'Ann', 2);
 INSERT INTO public.oddlot_items VALUES ('	ann	gold coin', 'gold coin', 2, 3, 1, 'Ann', 3);
-INSERT INTO public.oddlot_saves VALUES ('28117e21186ae606', 1, '2026-12-30 04:28:23.104883+00', 'oddlot');
+INSERT INTO public.oddlot_saves VALUES ('994aeb328ac31389', 1, '2026-12-30 06:12:30.783418+00', 'oddlot');
 INSERT INTO public.oddlot_store VALUES (3, 1, '1004');
 ALTER TABLE ONLY public.oddlot_cars
     ADD CONSTRAINT oddlot_cars_pkey PRIMARY KEY (id);

@@ -36,16 +36,16 @@ fn letters(name: &str) -> String {
     name.chars().filter(|c| c.is_alphanumeric()).flat_map(char::to_lowercase).collect()
 }
 
-/// Allows for `Chev`, `Mini Cooper` and `Toyta`. A short name is too near to others for any slip.
+/// Allows for `Chev`, `Mini Cooper` and `Toyta`. A short name is too near to others for any typo.
 fn resembles(typed: &str, name: &str) -> bool {
-    let slips = match name.len() {
+    let typos = match name.len() {
         0..=3 => 0,
         4..=6 => 1,
         _ => 2,
     };
     // `GM` starts `GMC`, which is not to pass for a Chevrolet.
     let has_more_words = name.len() > 2 && typed.starts_with(name);
-    name.starts_with(typed) || has_more_words || strsim::osa_distance(typed, name) <= slips
+    name.starts_with(typed) || has_more_words || strsim::osa_distance(typed, name) <= typos
 }
 
 #[cfg(test)]

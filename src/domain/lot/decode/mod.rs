@@ -42,7 +42,7 @@ fn look_up(vin: &Vin) -> Option<Decoded> {
         }
     }
     // Outside North America the tenth character need not be a year, nor the ninth a check digit.
-    let is_north_american = vin.doubt(None).is_none();
+    let is_north_american = vin.warning(None).is_none();
     let year = years.first().copied().filter(|&year| {
         is_north_american && is_in_usual_cycle(year, code.as_bytes()) && maker.was_filing_in(year)
     });

@@ -163,7 +163,7 @@ impl CarOperation {
     }
 
     /// Keeps the stock numbers that it takes off the lot from being given again. A typed number
-    /// that is corrected was a slip, and numbering does not follow on from it.
+    /// that is corrected was a typo, and numbering does not follow on from it.
     fn retire_numbers(&self, lot: &mut Lot) {
         let car = match &self.change {
             CarChange::Remove(car) => Some(&**car),

@@ -1,7 +1,7 @@
 //! Odometer readings.
 
 use super::BadValue;
-use crate::numbers::{self, Form};
+use crate::text::numbers::{self, Notation};
 use std::{fmt, str::FromStr};
 
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
@@ -36,7 +36,8 @@ impl FromStr for Mileage {
 
     fn from_str(text: &str) -> Result<Self, BadValue> {
         let read = || {
-            let numeral = numbers::read(text).filter(|numeral| numeral.form != Form::Code)?;
+            let numeral =
+                numbers::read(text).filter(|numeral| numeral.notation != Notation::Code)?;
             let unit =
                 if numeral.unit.is_empty() { Unit::Miles } else { Unit::named(numeral.unit)? };
             Some(Self { distance: numbers::whole(numeral.amount(None)?)?, unit })

@@ -19,7 +19,7 @@ pub use mileage::{Mileage, Unit};
 pub use money::{Amount, Money, Total};
 pub use months::Months;
 pub use rate::Rate;
-pub use vin::{Vin, VinDoubt};
+pub use vin::{Vin, VinWarning};
 pub use yes_no::YesNo;
 
 use crate::domain::stored::{as_number, as_text};

@@ -1,7 +1,7 @@
 //! Amounts of money, exact to the cent.
 
 use super::BadValue;
-use crate::numbers::{self, Form, Mark, Numeral};
+use crate::text::numbers::{self, Mark, Notation, Numeral};
 use rust_decimal::{Decimal, RoundingStrategy};
 use std::{fmt, num::NonZeroU64, str::FromStr};
 
@@ -58,7 +58,8 @@ impl FromStr for Money {
     type Err = BadValue;
 
     fn from_str(text: &str) -> Result<Self, BadValue> {
-        let is_dollars = |it: &Numeral| matches!(it.unit, "" | "$") && it.form != Form::Code;
+        let is_dollars =
+            |it: &Numeral| matches!(it.unit, "" | "$") && it.notation != Notation::Code;
         // In much of the world, 8.990 is 8990.
         let numeral = numbers::read(text).filter(is_dollars).filter(|it| it.value(None).is_some());
         let amount = numeral.and_then(|numeral| numeral.with(Mark::Point));

@@ -5,7 +5,7 @@ use crate::text;
 use std::{fmt, num::NonZeroU8, str::FromStr};
 
 const STANDARD_LENGTH: usize = 17;
-/// The shortest end of a VIN that may stand for it, so that a slip does not pick a car.
+/// The shortest end of a VIN that may stand for it, so that a typo does not pick a car.
 const SHORTEST_ENDING: usize = 3;
 /// The tenth character of each model year from the first, and then round again.
 pub const YEAR_CODES: &[u8; 30] = b"ABCDEFGHJKLMNPRSTVWXY123456789";
@@ -21,7 +21,7 @@ pub struct Vin {
 
 /// Why a VIN may be mistyped.
 #[derive(Clone, Copy, Debug, PartialEq, Eq, thiserror::Error)]
-pub enum VinDoubt {
+pub enum VinWarning {
     #[error("has {0} characters, not {STANDARD_LENGTH}")]
     Length(usize),
     #[error("has a character that VINs never use, such as I, O or Q")]
@@ -73,19 +73,20 @@ impl Vin {
             && self.bytes()[start..].eq_ignore_ascii_case(ending.as_bytes())
     }
 
-    pub fn doubt_of_length(&self) -> Option<VinDoubt> {
-        if self.has_standard_length() { None } else { Some(VinDoubt::Length(self.bytes().len())) }
+    pub fn length_warning(&self) -> Option<VinWarning> {
+        if self.has_standard_length() { None } else { Some(VinWarning::Length(self.bytes().len())) }
     }
 
     /// Whether a listing site can take it. Only North America requires the check digit.
     pub fn is_valid(&self) -> bool {
-        let is_excused =
-            |doubt| doubt == VinDoubt::CheckDigit && !(b'1'..=b'5').contains(&self.bytes()[0]);
-        self.has_standard_length() && self.doubt(None).is_none_or(is_excused)
+        let is_excused = |warning| {
+            warning == VinWarning::CheckDigit && !(b'1'..=b'5').contains(&self.bytes()[0])
+        };
+        self.has_standard_length() && self.warning(None).is_none_or(is_excused)
     }
 
     /// Of a VIN of standard length. Only ever a warning: Europe does not require the check digit.
-    pub fn doubt(&self, year: Option<Year>) -> Option<VinDoubt> {
+    pub fn warning(&self, year: Option<Year>) -> Option<VinWarning> {
         const WEIGHTS: [u32; STANDARD_LENGTH] =
             [8, 7, 6, 5, 4, 3, 2, 10, 0, 9, 8, 7, 6, 5, 4, 3, 2];
         let vin: &[u8; STANDARD_LENGTH] = self.bytes().try_into().ok()?;
@@ -96,15 +97,15 @@ impl Vin {
                 b'A'..=b'H' => byte - b'A' + 1,
                 b'J'..=b'N' | b'P' | b'R' => byte - b'J' + 1,
                 b'S'..=b'Z' => byte - b'S' + 2,
-                _ => return Some(VinDoubt::Character),
+                _ => return Some(VinWarning::Character),
             };
             sum += weight * u32::from(value);
         }
         if vin[8] != b"0123456789X"[sum as usize % 11] {
-            return Some(VinDoubt::CheckDigit);
+            return Some(VinWarning::CheckDigit);
         }
         let since_1980 = usize::try_from(year?.get() - FIRST_CODED_YEAR).ok()?;
-        (vin[9] != YEAR_CODES[since_1980 % YEAR_CODES.len()]).then_some(VinDoubt::ModelYear)
+        (vin[9] != YEAR_CODES[since_1980 % YEAR_CODES.len()]).then_some(VinWarning::ModelYear)
     }
 }
 
@@ -144,17 +145,17 @@ mod tests {
 
     #[test]
     fn standard_vins_are_checked_and_short_ones_are_not() {
-        for (vin, year, doubt) in [
+        for (vin, year, warning) in [
             ("1G4AH59H45G118341", "2005", None),
             ("jtdjtud38cd514425", "2012", None),
             ("JTDJTUD38CD514425", "1982", None),
-            ("JTDJTUD38CD514425", "2013", Some(VinDoubt::ModelYear)),
-            ("3FADP4CJ1BM11945C", "2011", Some(VinDoubt::CheckDigit)),
-            ("WVGZZZ5NZJM131395", "2018", Some(VinDoubt::CheckDigit)),
-            ("1G4AH59H45G11834O", "2005", Some(VinDoubt::Character)),
+            ("JTDJTUD38CD514425", "2013", Some(VinWarning::ModelYear)),
+            ("3FADP4CJ1BM11945C", "2011", Some(VinWarning::CheckDigit)),
+            ("WVGZZZ5NZJM131395", "2018", Some(VinWarning::CheckDigit)),
+            ("1G4AH59H45G11834O", "2005", Some(VinWarning::Character)),
             ("123ABC", "1998", None),
         ] {
-            assert_eq!(vin.parse::<Vin>().unwrap().doubt(year.parse().ok()), doubt, "{vin}");
+            assert_eq!(vin.parse::<Vin>().unwrap().warning(year.parse().ok()), warning, "{vin}");
         }
     }
 }

@@ -2,8 +2,8 @@
 //! outcome, written at once so that it survives a crash, and apart from what the script prints.
 
 use super::{Failure, Outcome, Verdict};
-use crate::disk;
 use crate::error::{Error, Result};
+use crate::formats::disk;
 use crate::lang::value::Value;
 use crate::render::diagnostic;
 use crate::session::Session;

@@ -1,11 +1,12 @@
 //! Results as JUnit XML, which CI servers read.
 
 use super::{Outcome, Suite};
-use crate::disk;
 use crate::error::Result;
+use crate::formats::disk;
 use crate::text;
 use quick_xml::events::{BytesDecl, BytesText, Event};
 use quick_xml::writer::{ElementWriter, Writer};
+use std::collections::{HashMap, HashSet};
 use std::io;
 use std::path::Path;
 
@@ -30,10 +31,22 @@ pub fn save(suites: &[Suite], path: &Path) -> Result<()> {
 
 fn write_suite(Suite { file, outcomes }: &Suite, xml: &mut Xml) -> io::Result<()> {
     let file = one_line(file);
+    // Jenkins takes what follows the last dot for the class's name.
+    let class = file.strip_suffix(".cmd").unwrap_or(&file).replace('.', "_");
     counting(xml.create_element("testsuite"), &file, outcomes.iter()).write_inner_content(
         |xml| {
+            // GitLab merges cases of one name, as from a loop.
+            let mut used = HashSet::new();
+            let mut counts = HashMap::new();
             for outcome in outcomes {
-                write_case(&file, outcome, xml)?;
+                let given = one_line(outcome.case.as_deref().unwrap_or(&file));
+                let mut name = given.clone();
+                while !used.insert(name.clone()) {
+                    let count = counts.entry(given.clone()).or_insert(1);
+                    *count += 1;
+                    name = format!("{given} ({count})");
+                }
+                write_case(&class, &name, outcome, xml)?;
             }
             Ok(())
         },
@@ -41,11 +54,10 @@ fn write_suite(Suite { file, outcomes }: &Suite, xml: &mut Xml) -> io::Result<()
     Ok(())
 }
 
-fn write_case(file: &str, outcome: &Outcome, xml: &mut Xml) -> io::Result<()> {
+fn write_case(class: &str, name: &str, outcome: &Outcome, xml: &mut Xml) -> io::Result<()> {
     let case = xml.create_element("testcase").with_attributes([
-        ("name", one_line(outcome.case.as_deref().unwrap_or(file)).as_str()),
-        ("classname", file),
-        ("file", file),
+        ("name", name),
+        ("classname", class),
         ("time", &format!("{:.3}", outcome.seconds)),
     ]);
     let Some(failure) = outcome.failure() else { return case.write_empty().map(drop) };

@@ -6,13 +6,13 @@ mod script;
 
 use super::options::{Options, Testing};
 use super::{print_json, print_line};
-use crate::disk;
 use crate::error::{Error, Kind, Result};
+use crate::formats::disk;
 use crate::lang::syntax::{Arena, Parser, ast::StatementKind};
 use crate::render::Format;
 use crate::session::{self, Console};
-use crate::source::Source;
 use crate::text;
+use crate::text::source::Source;
 use anstyle::{AnsiColor, Style};
 use serde::{Deserialize, Serialize};
 use std::path::{Path, PathBuf};

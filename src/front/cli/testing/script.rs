@@ -1,8 +1,8 @@
 //! Running one script as a test, and judging it.
 
 use super::{Failure, Outcome, Verdict, journal};
-use crate::disk;
 use crate::error::Result;
+use crate::formats::disk;
 use crate::formats::encoding;
 use crate::front::cli::options::Options;
 use crate::limits;

@@ -1,4 +1,4 @@
-//! The names of psql's connection options. Each is either heeded, or has no bearing on oddlot, or
+//! The names of psql's connection options. Each is either supported, or has no bearing on oddlot, or
 //! is refused by name.
 
 use crate::error::Error;
@@ -6,54 +6,54 @@ use crate::text;
 
 #[derive(Clone, Copy)]
 pub enum Support {
-    Heeded,
+    Supported,
     /// Whatever its value, oddlot would do the same.
-    Moot,
+    Ignored,
     /// Refused, unless it has one of these values, which ask for nothing.
     Refused(&'static [&'static str]),
 }
 
-use Support::{Heeded, Moot, Refused};
+use Support::{Ignored, Refused, Supported};
 
 /// Each option, and the variable that stands in for it.
 pub const OPTIONS: &[(&str, Option<&str>, Support)] = &[
-    ("host", Some("PGHOST"), Heeded),
-    ("hostaddr", Some("PGHOSTADDR"), Heeded),
-    ("port", Some("PGPORT"), Heeded),
-    ("dbname", Some("PGDATABASE"), Heeded),
-    ("user", Some("PGUSER"), Heeded),
-    ("password", Some("PGPASSWORD"), Heeded),
-    ("options", Some("PGOPTIONS"), Heeded),
-    ("application_name", Some("PGAPPNAME"), Heeded),
-    ("fallback_application_name", None, Heeded),
-    ("connect_timeout", Some("PGCONNECT_TIMEOUT"), Heeded),
-    ("keepalives", None, Heeded),
-    ("keepalives_idle", None, Heeded),
-    ("keepalives_interval", None, Heeded),
-    ("keepalives_count", None, Heeded),
-    ("tcp_user_timeout", None, Heeded),
-    ("target_session_attrs", Some("PGTARGETSESSIONATTRS"), Heeded),
-    ("load_balance_hosts", Some("PGLOADBALANCEHOSTS"), Heeded),
-    ("channel_binding", Some("PGCHANNELBINDING"), Heeded),
-    ("sslmode", Some("PGSSLMODE"), Heeded),
-    ("sslnegotiation", Some("PGSSLNEGOTIATION"), Heeded),
-    ("sslrootcert", Some("PGSSLROOTCERT"), Heeded),
-    ("sslcrl", Some("PGSSLCRL"), Heeded),
-    ("sslcert", Some("PGSSLCERT"), Heeded),
-    ("sslkey", Some("PGSSLKEY"), Heeded),
-    ("sslpassword", None, Heeded),
-    ("sslsni", Some("PGSSLSNI"), Heeded),
-    ("ssl_min_protocol_version", Some("PGSSLMINPROTOCOLVERSION"), Heeded),
-    ("ssl_max_protocol_version", Some("PGSSLMAXPROTOCOLVERSION"), Heeded),
+    ("host", Some("PGHOST"), Supported),
+    ("hostaddr", Some("PGHOSTADDR"), Supported),
+    ("port", Some("PGPORT"), Supported),
+    ("dbname", Some("PGDATABASE"), Supported),
+    ("user", Some("PGUSER"), Supported),
+    ("password", Some("PGPASSWORD"), Supported),
+    ("options", Some("PGOPTIONS"), Supported),
+    ("application_name", Some("PGAPPNAME"), Supported),
+    ("fallback_application_name", None, Supported),
+    ("connect_timeout", Some("PGCONNECT_TIMEOUT"), Supported),
+    ("keepalives", None, Supported),
+    ("keepalives_idle", None, Supported),
+    ("keepalives_interval", None, Supported),
+    ("keepalives_count", None, Supported),
+    ("tcp_user_timeout", None, Supported),
+    ("target_session_attrs", Some("PGTARGETSESSIONATTRS"), Supported),
+    ("load_balance_hosts", Some("PGLOADBALANCEHOSTS"), Supported),
+    ("channel_binding", Some("PGCHANNELBINDING"), Supported),
+    ("sslmode", Some("PGSSLMODE"), Supported),
+    ("sslnegotiation", Some("PGSSLNEGOTIATION"), Supported),
+    ("sslrootcert", Some("PGSSLROOTCERT"), Supported),
+    ("sslcrl", Some("PGSSLCRL"), Supported),
+    ("sslcert", Some("PGSSLCERT"), Supported),
+    ("sslkey", Some("PGSSLKEY"), Supported),
+    ("sslpassword", None, Supported),
+    ("sslsni", Some("PGSSLSNI"), Supported),
+    ("ssl_min_protocol_version", Some("PGSSLMINPROTOCOLVERSION"), Supported),
+    ("ssl_max_protocol_version", Some("PGSSLMAXPROTOCOLVERSION"), Supported),
     // This one is not psql's.
-    ("answer_timeout", Some("ODDLOT_ANSWER_TIMEOUT"), Heeded),
+    ("answer_timeout", Some("ODDLOT_ANSWER_TIMEOUT"), Supported),
     // It matters only when a password is missing, and that error names it.
-    ("passfile", None, Moot),
-    ("client_encoding", None, Moot),
-    ("sslcompression", None, Moot),
-    ("krbsrvname", None, Moot),
-    ("gsslib", None, Moot),
-    ("gssdelegation", None, Moot),
+    ("passfile", None, Ignored),
+    ("client_encoding", None, Ignored),
+    ("sslcompression", None, Ignored),
+    ("krbsrvname", None, Ignored),
+    ("gsslib", None, Ignored),
+    ("gssdelegation", None, Ignored),
     ("gssencmode", Some("PGGSSENCMODE"), Refused(&["disable", "prefer"])),
     ("sslcertmode", Some("PGSSLCERTMODE"), Refused(&["allow"])),
     ("min_protocol_version", Some("PGMINPROTOCOLVERSION"), Refused(&["3.0"])),

@@ -16,6 +16,7 @@ use tokio_postgres::config::SslNegotiation;
 
 /// OpenSSL takes its random numbers from a library that `openssl-sys` does not ask for.
 #[cfg(windows)]
+#[allow(unsafe_code)]
 mod bcrypt {
     #[link(name = "bcrypt")]
     unsafe extern "system" {

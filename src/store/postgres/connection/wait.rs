@@ -14,7 +14,7 @@ pub type Traffic = std::rc::Rc<Cell<u64>>;
 /// How often a wait looks at the clock and for Ctrl-C.
 const TICK: Duration = Duration::from_millis(25);
 
-/// Ctrl-C spares a request this young, so that a sound server can still end a save or tell its fate.
+/// Ctrl-C spares a request this young, so that a healthy server can still end a save or tell its fate.
 const GRACE: Duration = Duration::from_millis(500);
 
 pub struct Waiter {

@@ -135,19 +135,19 @@ pub struct Merged<'a> {
 impl Merged<'_> {
     /// Our work stays in view, and the rest is as it was or as it is stored.
     pub fn assert_conflict(&self, new_base: &State, conflicts: &[String]) {
-        let mut news = Footprint::default();
-        news.add(self.base, self.theirs);
+        let mut their_changes = Footprint::default();
+        their_changes.add(self.base, self.theirs);
         let is_closed =
             self.theirs.closed().is_some() && conflicts.iter().any(|it| it.contains("closed"));
-        assert!(is_closed || self.work.meets(&news), "a false conflict: {conflicts:?}");
+        assert!(is_closed || self.work.meets(&their_changes), "a false conflict: {conflicts:?}");
         assert_eq!(
             changes(new_base, self.result),
             changes(self.base, self.ours),
             "work was hidden"
         );
         for (place, [_, new]) in changes(self.base, new_base) {
-            let is_sound = new == value(self.theirs, &place) || new_base.get(&place.0).is_none();
-            assert!(is_sound, "{place:?} is neither as it was nor as it is stored");
+            let is_valid = new == value(self.theirs, &place) || new_base.get(&place.0).is_none();
+            assert!(is_valid, "{place:?} is neither as it was nor as it is stored");
         }
     }
 

@@ -1,0 +1,45 @@
+//! Dandelions, the pen-and-paper game by Ben Orlin: its rules, and a trait for strategies.
+
+mod cell;
+mod computer;
+mod direction;
+pub(crate) mod drawing;
+mod error;
+mod game;
+mod greedy;
+mod moves;
+mod notation;
+mod paths;
+mod position;
+mod puzzle;
+mod review;
+mod rules;
+mod solver;
+mod strategy;
+#[cfg(test)]
+mod testing;
+mod together;
+mod tournament;
+mod watch;
+
+pub use crate::domain::dice::Dice;
+pub use cell::Cell;
+pub use direction::Direction;
+pub use error::GameError;
+pub use greedy::Greedy;
+pub use moves::{Move, Side};
+pub use position::{Position, Square};
+pub use rules::Rules;
+pub use strategy::{Fixed, Random, Strategy, play};
+
+pub(crate) use cell::{CellSet, LARGEST};
+pub(crate) use computer::{ChosenMove, Computer};
+pub(crate) use game::{Game, HUMAN, Round};
+pub(crate) use paths::paths;
+pub(crate) use puzzle::{Level, puzzle};
+pub(crate) use review::{Reason, Remark, review};
+pub(crate) use solver::{ProvedScore, Solver};
+pub(crate) use strategy::checked;
+pub(crate) use together::score_together;
+pub(crate) use tournament::{Halt, Pairing, Tally, game_dice, tournament, wilson};
+pub(crate) use watch::{Cancelled, Limit, Watch};

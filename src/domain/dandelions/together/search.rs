@@ -1,0 +1,113 @@
+//! The exhaustive search. It plants the flowers in their order and picks each gust only when its turn
+//! comes, so orders of gusts that begin alike share their work.
+
+use super::bound::{Bound, Task, Weights};
+use super::{Plan, shares};
+use crate::domain::dandelions::watch::{Meter, Stopped};
+use crate::domain::dandelions::{Cell, CellSet, Direction, Limit, Position, Watch};
+use rayon::prelude::*;
+use std::collections::HashSet;
+
+/// How often the weights are shifted, by how many flowers are left.
+const ROUNDS: [u32; 8] = [0, 1, 2, 6, 16, 30, 200, 60];
+
+/// A plan that leaves at most `spare` cells empty, if there is one.
+pub(super) fn find(
+    position: &Position,
+    spare: u16,
+    limit: Limit,
+    watch: Watch,
+) -> Result<Option<Plan>, Stopped> {
+    let shares = shares(position);
+    let size = position.size();
+    let branches = branches(position, &shares);
+    let meter = Meter::new(watch, branches.len() as u64);
+    let limit = limit.shared_by(branches.len());
+    let search = |(plan, gaps, gusts): (Plan, CellSet, u8)| {
+        let shares = &shares[plan.flowers.len()..];
+        let mut search = Search { bound: Bound::new(size), plan, limit, watch, steps: 0 };
+        let task = Task { gaps, gusts, shares, spare: spare.into() };
+        let outcome = search.covers(&task, Weights::even(gaps));
+        meter.advance(1);
+        outcome.map(|is_found| is_found.then_some(search.plan)).transpose()
+    };
+    branches.into_par_iter().by_exponential_blocks().find_map_first(search).transpose()
+}
+
+/// Each skip, and each place of the next flower if that comes before a gust; but no mirror images.
+fn branches(position: &Position, shares: &[usize]) -> Vec<(Plan, CellSet, u8)> {
+    let mut branches = Vec::new();
+    for skip in position.unused() {
+        let (gaps, gusts) = (position.gaps()[skip as usize], !position.used & !skip.bit());
+        let plan = |flowers| Plan { flowers, gusts: Vec::new(), skip: Some(skip) };
+        if shares.len() > 5 && shares[0] == gusts.count_ones() as usize {
+            let cells = position.board().iter();
+            branches.extend(cells.map(|cell| (plan(vec![cell]), gaps - cell.star(gusts), gusts)));
+        } else {
+            branches.push((plan(Vec::new()), gaps, gusts));
+        }
+    }
+    let mut seen = HashSet::new();
+    branches.retain(|&(_, gaps, gusts)| seen.insert(canonical(gaps, gusts, position.size())));
+    branches.sort_by_key(|(_, gaps, _)| gaps.len());
+    branches
+}
+
+/// The same for all eight images.
+fn canonical(gaps: CellSet, gusts: u8, size: u8) -> Option<(CellSet, u8)> {
+    let turned = |&(gaps, gusts): &(CellSet, u8)| {
+        let cells = gaps.iter().map(|cell| Cell::at(size - 1 - cell.row(), cell.column()));
+        Some((cells.collect(), gusts.rotate_left(2)))
+    };
+    let upside_down = gaps.iter().map(|cell| Cell::at(cell.column(), size - 1 - cell.row()));
+    let mirrors = [(gaps, gusts), (upside_down.collect(), gusts.reverse_bits().rotate_left(5))];
+    mirrors.into_iter().flat_map(|image| std::iter::successors(Some(image), turned).take(4)).min()
+}
+
+struct Search<'a> {
+    bound: Bound,
+    /// The moves that lead to the present task.
+    plan: Plan,
+    limit: Limit,
+    watch: Watch<'a>,
+    steps: u64,
+}
+
+impl Search<'_> {
+    fn covers(&mut self, task: &Task, mut weights: Weights) -> Result<bool, Stopped> {
+        let Task { gaps, gusts, shares, spare } = *task;
+        let is_met = gaps.len() as usize <= spare;
+        let Some((&share, later)) = shares.split_first().filter(|_| !is_met) else {
+            return Ok(is_met);
+        };
+        if self.steps.is_multiple_of(256) && self.limit.stops(self.steps, self.watch) {
+            return Err(Stopped);
+        }
+        self.steps += 1;
+        let places = self.bound.places(task, &mut weights, ROUNDS[shares.len()]);
+        if places.is_empty() {
+            return Ok(false);
+        } else if share < gusts.count_ones() as usize {
+            for gust in Direction::each(gusts) {
+                self.plan.gusts.push(gust);
+                if self.covers(&Task { gusts: gusts ^ gust.bit(), ..*task }, weights.clone())? {
+                    return Ok(true);
+                }
+                self.plan.gusts.pop();
+            }
+            return Ok(false);
+        }
+        for cell in places.iter() {
+            let closed = cell.star(gusts) & gaps;
+            self.plan.flowers.push(cell);
+            if self.covers(
+                &Task { gaps: gaps - closed, shares: later, ..*task },
+                weights.without(closed),
+            )? {
+                return Ok(true);
+            }
+            self.plan.flowers.pop();
+        }
+        Ok(false)
+    }
+}

@@ -1,0 +1,196 @@
+//! The error that reaches a person: what went wrong, where, and what to do.
+
+use crate::text::source::{Source, Span};
+use std::{fmt, rc::Rc};
+
+pub type Result<T, E = Error> = std::result::Result<T, E>;
+
+/// Boxed, so that the evaluator's results stay small.
+#[derive(Clone, Debug)]
+pub struct Error(Box<Details>);
+
+#[derive(Clone, Debug)]
+pub struct Details {
+    pub kind: Kind,
+    pub message: String,
+    pub help: Option<String>,
+    /// Whether the script is miswritten, with an unknown name or arguments that fit no parameter.
+    pub is_typo: bool,
+    /// Where it happened, once that is known.
+    pub span: Option<Span>,
+    /// What `span` points into; set as the error leaves the script or procedure.
+    pub source: Option<Rc<Source>>,
+    /// The calls that led there, innermost first.
+    pub calls: Vec<Caller>,
+}
+
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+pub enum Kind {
+    /// A command or assertion failed.
+    Failure,
+    /// The text cannot be read, or the command line is wrong. `try` can catch it only from a
+    /// script that its block runs, since the block's own script would not have started.
+    Syntax,
+    Interrupted,
+    /// The reader of standard output has gone, and nothing was left to do but print.
+    OutputClosed,
+    /// The reader has gone while work remained, perhaps a `save` or an `assert`.
+    CutShort,
+    Exit(u8),
+}
+
+/// One step in a chain of calls.
+#[derive(Clone, Debug)]
+pub struct Caller {
+    pub callee: String,
+    pub span: Span,
+    pub source: Option<Rc<Source>>,
+}
+
+impl Error {
+    #[cold]
+    pub fn new(message: impl fmt::Display) -> Self {
+        Self::of_kind(Kind::Failure, message)
+    }
+
+    #[cold]
+    pub fn of_kind(kind: Kind, message: impl fmt::Display) -> Self {
+        let message = message.to_string();
+        Self(Box::new(Details {
+            kind,
+            message,
+            help: None,
+            is_typo: false,
+            span: None,
+            source: None,
+            calls: vec![],
+        }))
+    }
+
+    pub fn with_kind(mut self, kind: Kind) -> Self {
+        self.0.kind = kind;
+        self
+    }
+
+    /// See `Details::is_typo`.
+    #[cold]
+    pub fn typo(mut self) -> Self {
+        self.0.is_typo = true;
+        self
+    }
+
+    pub fn interrupted() -> Self {
+        Self::of_kind(Kind::Interrupted, "interrupted")
+    }
+
+    /// Says what to do, unless the error already does.
+    pub fn help(self, help: impl Into<String>) -> Self {
+        self.maybe_help(Some(help.into()))
+    }
+
+    pub fn maybe_help(mut self, help: Option<String>) -> Self {
+        self.0.help = self.0.help.take().or(help);
+        self
+    }
+
+    pub fn instead_help(mut self, help: String) -> Self {
+        self.0.help = Some(help);
+        self
+    }
+
+    pub fn more_help(mut self, line: &str) -> Self {
+        self.0.help =
+            Some(self.0.help.take().map_or(line.into(), |help| format!("{help}\n{line}")));
+        self
+    }
+
+    /// Puts what was being attempted in front of the message.
+    pub fn context(mut self, attempt: impl fmt::Display) -> Self {
+        let attempt = format!("{attempt}: ");
+        // Recursion would say it again at every level.
+        if self.kind == Kind::Failure && !self.message.contains(&attempt) {
+            self.0.message.insert_str(0, &attempt);
+        }
+        self
+    }
+
+    /// Says where it happened, unless a more exact place is known.
+    pub fn at(mut self, span: Span) -> Self {
+        self.0.span.get_or_insert(span);
+        self
+    }
+
+    /// Says which source its place and its latest call are in, unless that is known.
+    pub fn within(mut self, source: &Rc<Source>) -> Self {
+        if self.span.is_some() {
+            self.0.source.get_or_insert_with(|| source.clone());
+        }
+        if let Some(caller) = self.0.calls.last_mut() {
+            caller.source.get_or_insert_with(|| source.clone());
+        }
+        self
+    }
+
+    /// Points at the call of `callee`: as the place itself, or as a step on the way to it.
+    pub fn leaving(mut self, callee: &str, span: Span) -> Self {
+        if self.source.is_some() {
+            self.0.calls.push(Caller { callee: callee.into(), span, source: None });
+        }
+        self.at(span)
+    }
+
+    /// A closed output is no failure once the work stands.
+    pub fn after_the_work(mut self) -> Self {
+        if self.kind == Kind::CutShort {
+            self.0.kind = Kind::OutputClosed;
+        }
+        self
+    }
+
+    /// Takes back `after_the_work`, since more statements were to follow.
+    pub fn skipping_statements(mut self) -> Self {
+        if self.kind == Kind::OutputClosed {
+            self.0.kind = Kind::CutShort;
+        }
+        self
+    }
+
+    /// The exit status that this error ends the program with.
+    pub fn status(&self) -> u8 {
+        match self.kind {
+            Kind::Failure => 1,
+            Kind::Syntax => 2,
+            Kind::Interrupted => 130,
+            Kind::OutputClosed => 0,
+            // What a shell reports for SIGPIPE.
+            Kind::CutShort => 141,
+            Kind::Exit(status) => status,
+        }
+    }
+
+    /// Whether a script chose to end, so that what it did stands.
+    pub fn is_exit(&self) -> bool {
+        matches!(self.kind, Kind::Exit(_))
+    }
+
+    /// Whether this is a way of ending rather than something to report.
+    pub fn is_quiet(&self) -> bool {
+        matches!(self.kind, Kind::Exit(_) | Kind::OutputClosed | Kind::CutShort)
+    }
+}
+
+impl std::ops::Deref for Error {
+    type Target = Details;
+
+    fn deref(&self) -> &Details {
+        &self.0
+    }
+}
+
+/// For the domains' errors, which are whole sentences. Where a library's error is expected, say what
+/// was being attempted, as `disk::cannot` does.
+impl<E: std::error::Error> From<E> for Error {
+    fn from(error: E) -> Self {
+        Self::new(error)
+    }
+}

@@ -1,0 +1,288 @@
+//! Whole files in, and whole files out or not at all.
+
+pub mod access;
+
+use crate::error::{Error, Result};
+use crate::{limits, text};
+use access::Access;
+use std::fs::{self, File};
+use std::io::{self, Read, Write};
+use std::path::{Path, PathBuf};
+use std::time::Duration;
+
+pub fn read(path: &Path, limit: usize) -> Result<Vec<u8>> {
+    let read = || {
+        let file = File::open(path)?;
+        let size = file.metadata()?.len();
+        let mut bytes = Vec::new();
+        // A pipe or a device has no size, so the reading itself is bounded too.
+        if size <= limit as u64 {
+            bytes.try_reserve_exact(size as usize)?;
+            if file.take(limit as u64 + 1).read_to_end(&mut bytes)? <= limit {
+                return Ok(bytes);
+            }
+        }
+        Err(io::Error::other(format!("it is larger than the limit of {}", limits::size(limit))))
+    };
+    read().map_err(|error| {
+        let missing = error.kind() == io::ErrorKind::NotFound;
+        cannot("read", path, &error).maybe_help(missing.then(|| where_to_look(path)))
+    })
+}
+
+fn where_to_look(path: &Path) -> String {
+    if path.to_string_lossy().contains("://") {
+        return "a URL is not a file; to use a server, name it with --store".into();
+    }
+    let folder = folder_of(path);
+    let files = fs::read_dir(folder).into_iter().flatten().flatten().take(10_000);
+    let names = files.map(|file| file.file_name().to_string_lossy().into_owned());
+    text::did_you_mean(&path.file_name().unwrap_or_default().to_string_lossy(), names)
+        .unwrap_or_else(|| {
+            let folder = std::path::absolute(folder).unwrap_or_else(|_| folder.into());
+            format!("check the name; it was looked for in {}", folder.display())
+        })
+}
+
+pub fn cannot(verb: &str, path: &Path, error: &io::Error) -> Error {
+    // Windows says of a folder only that access is denied.
+    let is_folder = cfg!(windows) && is_denied(error) && path.is_dir();
+    let reason =
+        if is_folder { explain(&io::ErrorKind::IsADirectory.into()) } else { explain(error) };
+    Error::new(format!("cannot {verb} {}: {reason}", text::visible(&path.to_string_lossy())))
+}
+
+pub fn explain(error: &io::Error) -> String {
+    use io::ErrorKind::*;
+    match error.kind() {
+        NotFound => "no such file or folder".into(),
+        IsADirectory => "it is a folder".into(),
+        StorageFull | QuotaExceeded => "the disk is full (no space left)".into(),
+        ReadOnlyFilesystem => "the disk is read-only".into(),
+        _ if is_denied(error) => {
+            "permission denied: the file or its folder is read-only, private or in use".into()
+        }
+        _ => error.to_string(),
+    }
+}
+
+/// Windows reports a file that is in use in either of two ways, one of them as a lack of rights.
+fn is_denied(error: &io::Error) -> bool {
+    const SHARING_VIOLATION: i32 = 32;
+    error.kind() == io::ErrorKind::PermissionDenied
+        || (cfg!(windows) && error.raw_os_error() == Some(SHARING_VIOLATION))
+}
+
+pub fn folder_of(path: &Path) -> &Path {
+    path.parent().filter(|folder| !folder.as_os_str().is_empty()).unwrap_or(Path::new("."))
+}
+
+/// The name that a file really has, at the end of any symbolic links, even if nothing is there yet.
+pub fn follow_links(path: &Path) -> PathBuf {
+    let next = |path: &PathBuf| Some(folder_of(path).join(fs::read_link(path).ok()?));
+    let path =
+        std::iter::successors(Some(path.to_owned()), next).take(40).last().unwrap_or_default();
+    if cfg!(any(windows, target_os = "macos")) { respell(&path).unwrap_or(path) } else { path }
+}
+
+/// For systems that take `LOT.TOML` for `lot.toml`, where only the disk knows which it holds.
+fn respell(path: &Path) -> Option<PathBuf> {
+    if folder_of(path).exists() {
+        return Some(path.with_file_name(path.canonicalize().ok()?.file_name()?));
+    }
+    // A folder that is missing for now must be spelled as `canonicalize` will spell it later, or
+    // the work that could not be saved there would not be found again.
+    let path = std::path::absolute(path).ok()?;
+    let present = path.ancestors().find(|folder| folder.exists())?;
+    Some(present.canonicalize().ok()?.join(path.strip_prefix(present).ok()?))
+}
+
+pub fn create_private_folder(folder: &Path) -> io::Result<()> {
+    let mut builder = fs::DirBuilder::new();
+    #[cfg(unix)]
+    std::os::unix::fs::DirBuilderExt::mode(&mut builder, 0o700);
+    builder.recursive(true).create(folder)
+}
+
+/// Gives `path` new contents. After a failure or a crash it has the old ones.
+pub fn replace(path: &Path, bytes: &[u8]) -> Result<()> {
+    let write = || {
+        if let Some(mut stream) = own_stream(path) {
+            return stream.write_all(bytes).and_then(|()| stream.flush());
+        }
+        // A device or a pipe can only be written to.
+        if is_special(path) {
+            return File::options().append(true).open(path)?.write_all(bytes);
+        }
+        let temporary =
+            follow_links(path).with_file_name(format!(".oddlot-{}.tmp", std::process::id()));
+        let mut new = Replacement::new(path, temporary, Access::of(path).as_ref())?;
+        new.file.write_all(bytes)?;
+        new.finish()
+    };
+    write().map_err(|error| cannot("write", path, &error))
+}
+
+/// Whether reading it could wait for ever, or use up what it holds.
+pub fn is_stream(path: &Path) -> bool {
+    is_special(path) && !path.is_dir()
+}
+
+pub fn expand_home(path: &str) -> PathBuf {
+    let home = path.strip_prefix("~/").and_then(|rest| Some(std::env::home_dir()?.join(rest)));
+    home.unwrap_or_else(|| path.into())
+}
+
+/// Opening one of the program's own streams anew would lose its place, or replace its file.
+fn own_stream(path: &Path) -> Option<Box<dyn Write>> {
+    match path.to_str()? {
+        "/dev/stdout" | "/dev/fd/1" | "/proc/self/fd/1" => Some(Box::new(io::stdout())),
+        "/dev/stderr" | "/dev/fd/2" | "/proc/self/fd/2" => Some(Box::new(io::stderr())),
+        _ => None,
+    }
+}
+
+/// Windows cannot describe a device such as `NUL`, but shows it by its full path.
+fn is_special(path: &Path) -> bool {
+    let is_device = |path: PathBuf| path.to_string_lossy().starts_with(r"\\.\");
+    match path.metadata() {
+        Ok(file) => !file.is_file(),
+        Err(_) => cfg!(windows) && std::path::absolute(path).is_ok_and(is_device),
+    }
+}
+
+/// Adds to the end of `path`, which is made if need be. After a failure it is as it was.
+pub fn append(path: &Path, bytes: &[u8]) -> Result<()> {
+    let write = || {
+        if let Some(mut stream) = own_stream(path) {
+            return stream.write_all(bytes).and_then(|()| stream.flush());
+        }
+        let is_new = path.symlink_metadata().is_err();
+        let mut file = File::options().append(true).create(true).open(path)?;
+        // On Windows, a device has no length.
+        let length = file.metadata().map(|file| file.len());
+        file.write_all(bytes).inspect_err(|_| {
+            // On Windows, a file that is open for appending cannot be shortened.
+            let shorten = || File::options().write(true).open(path)?.set_len(length?);
+            if path.is_file() {
+                let _ = if is_new { fs::remove_file(path) } else { shorten() };
+            }
+        })
+    };
+    write().map_err(|error| cannot("write", path, &error))
+}
+
+/// New contents for a file, which are not in place until `finish`.
+pub struct Replacement {
+    pub file: File,
+    target: PathBuf,
+    temporary: tempfile::TempPath,
+}
+
+impl Replacement {
+    /// Without `access`, it is like any new file.
+    pub fn new(target: &Path, temporary: PathBuf, access: Option<&Access>) -> io::Result<Self> {
+        if target.metadata().is_ok_and(|target| target.permissions().readonly()) {
+            return Err(io::ErrorKind::PermissionDenied.into());
+        }
+        // What a killed writer left goes first; if it cannot, creating the file says why.
+        let _ = fs::remove_file(&temporary);
+        let file =
+            access.map_or_else(|| File::create_new(&temporary), |it| it.create(&temporary))?;
+        let temporary = tempfile::TempPath::try_from_path(temporary)?;
+        access.map_or(Ok(()), |access| access.give_to(&file))?;
+        Ok(Self { file, target: follow_links(target), temporary })
+    }
+
+    pub fn finish(self) -> io::Result<()> {
+        sync(&self.file)?;
+        drop(self.file);
+        let patience = if cfg!(windows) { Duration::from_secs(3) } else { Duration::ZERO };
+        while_in_use(patience, || fs::rename(&self.temporary, &self.target))
+            .map_err(|error| blame_sticky_folder(folder_of(&self.target), error))?;
+        // The rename has happened, so it must not be reported as a failure, which would invite
+        // a repeat; and some shared drives cannot sync a folder at all.
+        let _ = sync_folder(folder_of(&self.target));
+        Ok(())
+    }
+}
+
+/// On macOS `sync_all` asks for more than a shared drive offers.
+pub fn sync(file: &File) -> io::Result<()> {
+    match file.sync_all() {
+        #[cfg(unix)]
+        Err(error) if error.raw_os_error() == Some(rustix::io::Errno::NOTSUP.raw_os_error()) => {
+            Ok(rustix::fs::fsync(file)?)
+        }
+        outcome => outcome,
+    }
+}
+
+fn blame_sticky_folder(folder: &Path, error: io::Error) -> io::Error {
+    #[cfg(unix)]
+    let is_sticky = |it: fs::Metadata| std::os::unix::fs::MetadataExt::mode(&it) & 0o1000 != 0;
+    #[cfg(not(unix))]
+    let is_sticky = |_| false;
+    if !is_denied(&error) || !folder.metadata().is_ok_and(is_sticky) {
+        return error;
+    }
+    io::Error::other(
+        "its folder is sticky, so only the file's owner may replace it; share it in another folder",
+    )
+}
+
+fn sync_folder(folder: &Path) -> io::Result<()> {
+    let mut options = File::options();
+    #[cfg(windows)]
+    {
+        // Without this flag Windows opens no folder, and it syncs only what is open for writing.
+        const BACKUP_SEMANTICS: u32 = 0x0200_0000;
+        std::os::windows::fs::OpenOptionsExt::custom_flags(options.write(true), BACKUP_SEMANTICS);
+    }
+    sync(&options.read(true).open(folder)?)
+}
+
+/// Tries again while the file is in use. Windows refuses to replace one that another writer, a
+/// virus scanner or an indexer has open, which is usually for a moment.
+fn while_in_use(patience: Duration, mut attempt: impl FnMut() -> io::Result<()>) -> io::Result<()> {
+    let mut waited = Duration::ZERO;
+    loop {
+        match attempt() {
+            Err(error) if waited < patience && is_denied(&error) => {
+                let pause = waited.clamp(Duration::from_millis(1), Duration::from_millis(50));
+                std::thread::sleep(pause);
+                waited += pause;
+            }
+            outcome => return outcome,
+        }
+    }
+}
+
+#[cfg(test)]
+mod tests {
+    use super::*;
+    use io::ErrorKind::{NotFound, PermissionDenied};
+
+    #[test]
+    fn a_file_may_be_as_large_as_the_limit() {
+        let file = tempfile::NamedTempFile::new().unwrap();
+        fs::write(&file, "12345").unwrap();
+        assert_eq!(read(file.path(), 5).unwrap(), b"12345");
+        assert!(read(file.path(), 4).unwrap_err().message.contains("larger than the limit"));
+    }
+
+    #[test]
+    fn only_a_file_in_use_is_waited_for_and_not_for_ever() {
+        let attempts = |failures: usize, kind: io::ErrorKind| {
+            let mut made = 0;
+            let outcome = while_in_use(Duration::from_millis(8), || {
+                made += 1;
+                if made <= failures { Err(kind.into()) } else { Ok(()) }
+            });
+            (made, outcome.is_ok())
+        };
+        assert_eq!(attempts(3, PermissionDenied), (4, true));
+        assert_eq!(attempts(usize::MAX, PermissionDenied), (5, false));
+        assert_eq!(attempts(3, NotFound), (1, false));
+    }
+}

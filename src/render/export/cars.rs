@@ -1,0 +1,131 @@
+//! Cars as rows, for pipelines and for files.
+
+use crate::domain::lot::{Advertised, Amount, Car, Day, Detail, Field, Unit};
+use crate::error::{Error, Result};
+use crate::formats::write::Sheet;
+use crate::import::cars::{DAYS, MILEAGE_UNIT};
+use crate::lang::value::Value;
+use crate::limits;
+use crate::text;
+use ecow::EcoString;
+use indexmap::IndexSet;
+
+/// The columns that hold a date, in any table about cars.
+pub const DATES: &[&str] = &["acquired", "sold", "date", "held_until", "since"];
+
+pub fn cell(field: Field, car: &Car) -> Value {
+    match field.get(car) {
+        Some(Detail::Year(year)) => i64::from(year.get()).into(),
+        Some(Detail::Text(text)) => text.into(),
+        Some(Detail::Money(money)) => money.amount().into(),
+        Some(Detail::Mileage(mileage)) => i64::from(mileage.distance).into(),
+        Some(Detail::Day(day)) => day.to_string().into(),
+        None => Value::Nothing,
+    }
+}
+
+/// The columns for some cars. Readings are never converted, so where one is in kilometres, a
+/// last column gives each one's unit.
+#[derive(Clone, Copy)]
+pub struct CarColumns {
+    has_units: bool,
+    today: Day,
+}
+
+impl CarColumns {
+    pub fn new<'a>(mut cars: impl Iterator<Item = &'a Car>, today: Day) -> Self {
+        Self {
+            has_units: cars.any(|car| car.mileage.is_some_and(|m| m.unit == Unit::Kilometres)),
+            today,
+        }
+    }
+
+    /// Every one that there may be.
+    pub fn all() -> Vec<&'static str> {
+        Self { has_units: true, today: Day::FIRST }.names()
+    }
+
+    pub fn names(self) -> Vec<&'static str> {
+        let mut names: Vec<_> = Field::ALL.iter().map(|field| field.name()).collect();
+        names.push(DAYS);
+        if self.has_units {
+            names.push(MILEAGE_UNIT);
+        }
+        names
+    }
+
+    pub fn cells(self, car: &Car) -> Vec<Value> {
+        let mut cells = Vec::with_capacity(Field::ALL.len() + 1);
+        cells.extend(Field::ALL.iter().map(|&field| cell(field, car)));
+        cells.push(car.days(self.today).into());
+        if self.has_units {
+            cells.push(car.mileage.map(|mileage| mileage.unit.symbol()).into());
+        }
+        cells
+    }
+}
+
+/// The cars with every column that was ever imported with them.
+pub fn sheet<'a>(cars: &'a [&'a Car], today: Day) -> Sheet<'a> {
+    let own = CarColumns::new(cars.iter().copied(), today);
+    let extra = imported(cars);
+    let columns =
+        own.names().into_iter().map(Into::into).chain(extra.iter().copied().cloned()).collect();
+    let row = move |car: &&Car| {
+        let mut cells = own.cells(car);
+        cells.extend(extra.iter().map(|name| car.extra.get(name).cloned().into()));
+        cells
+    };
+    Sheet { columns, rows: Box::new(cars.iter().map(row)), dates: DATES }
+}
+
+/// The cars as a buyer may see them, with only the imported columns that are `named`.
+pub fn public_sheet<'a>(
+    cars: &'a [&'a Car],
+    named: &[String],
+    advertised: &'a Advertised,
+) -> Result<Sheet<'a>> {
+    let fields = Field::ALL.iter().copied().filter(|field| field.about().is_public);
+    let fields: Vec<_> = fields.collect();
+    let mut extra = IndexSet::new();
+    let known = imported(cars);
+    for name in named {
+        extra.insert(imported_column(&known, name)?);
+    }
+    let names = fields.iter().map(|field| field.name()).chain([MILEAGE_UNIT]);
+    let columns = names.map(Into::into).chain(extra.iter().copied().cloned()).collect();
+    let row = move |car: &&Car| {
+        let shown = |&field: &Field| match field {
+            Field::Price => advertised.price(car).map(Amount::decimal).into(),
+            _ => cell(field, car),
+        };
+        let mut cells: Vec<_> = fields.iter().map(shown).collect();
+        cells.push(car.mileage.map(|mileage| mileage.unit.symbol()).into());
+        cells.extend(extra.iter().map(|name| car.extra.get(name).cloned().into()));
+        cells
+    };
+    Ok(Sheet { columns, rows: Box::new(cars.iter().map(row)), dates: &[] })
+}
+
+fn imported<'a>(cars: &[&'a Car]) -> IndexSet<&'a EcoString> {
+    cars.iter().flat_map(|car| car.extra.iter()).map(|(name, _)| name).collect()
+}
+
+/// Only the exact name will do, since a near one may be a column that a buyer is not to see.
+fn imported_column<'a>(known: &IndexSet<&'a EcoString>, name: &str) -> Result<&'a EcoString> {
+    known.iter().copied().find(|column| column.as_str() == name).ok_or_else(|| {
+        let names: Vec<_> = known.iter().map(|column| text::quoted(column)).collect();
+        let help = (!names.is_empty())
+            .then(|| format!("the imported columns are {}", text::some_of(&names, 40, ", ")));
+        Error::new(format!("no car in stock has an imported column {}", text::quoted(name)))
+            .maybe_help(help)
+    })
+}
+
+/// Several wide feeds together can give a lot more columns than one file may have.
+pub fn width_warning(sheet: &Sheet) -> Option<String> {
+    let most = limits::COLUMNS + limits::ADDED_COLUMNS;
+    let columns = sheet.columns.len();
+    (columns > most)
+        .then(|| format!("the file has {columns} columns, and `car import` reads at most {most}"))
+}

@@ -1,0 +1,237 @@
+//! Dates as people write them: `2024-01-15`, `8/29/2023 4:25 PM`, `29.08.2023`, `Mon, 15 Jan 24`.
+
+use jiff::SignedDuration;
+use jiff::civil::{Date, Time};
+use smallvec::SmallVec;
+
+/// Which comes first in a date such as 01/02/2024.
+#[derive(Clone, Copy, Debug, PartialEq, Eq, serde::Serialize, serde::Deserialize)]
+pub enum Order {
+    #[serde(rename = "dmy")]
+    DayFirst,
+    #[serde(rename = "mdy")]
+    MonthFirst,
+}
+
+/// A written date, read in each order. At least one of them gives a day.
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+pub struct Readings {
+    day_first: Option<Date>,
+    month_first: Option<Date>,
+    /// As the writer's clock showed it.
+    pub time: Option<Time>,
+    /// How many hours that clock was ahead of UTC, if it says.
+    pub zone: Option<i16>,
+    /// Only countries that put the day first write dates with points.
+    pub is_dotted: bool,
+    /// `20240115` and `10.1.12` are dates only where one is expected.
+    pub is_loose: bool,
+}
+
+impl Readings {
+    fn of(date: Option<Date>) -> Self {
+        Self {
+            day_first: date,
+            month_first: date,
+            time: None,
+            zone: None,
+            is_dotted: false,
+            is_loose: false,
+        }
+    }
+
+    pub fn in_order(self, order: Order) -> Option<Date> {
+        if order == Order::DayFirst { self.day_first } else { self.month_first }
+    }
+
+    /// The only order that makes this a date.
+    pub fn shows(self) -> Option<Order> {
+        match (self.day_first, self.month_first) {
+            (Some(_), None) => Some(Order::DayFirst),
+            (None, Some(_)) => Some(Order::MonthFirst),
+            _ => None,
+        }
+    }
+
+    pub fn is_ambiguous(self) -> bool {
+        self.day_first.zip(self.month_first).is_some_and(|(a, b)| a != b)
+    }
+}
+
+/// Whether `text` begins as `2026-01-31` does, as far as it goes, and so sorts among such dates.
+pub fn sorts_as_date(text: &str) -> bool {
+    let fits = |(byte, shape): (u8, &u8)| {
+        if *shape == b'-' { byte == b'-' } else { byte.is_ascii_digit() }
+    };
+    text.bytes().zip(b"0000-00-00").all(fits)
+}
+
+pub fn read(text: &str) -> Option<Readings> {
+    if text.len() == 10 && sorts_as_date(text) {
+        return civil(&text[..4], &text[5..7], &text[8..]).map(|date| Readings::of(Some(date)));
+    }
+    (6..=80).contains(&text.len()).then(|| with_any_time(text.trim()))?
+}
+
+fn with_any_time(text: &str) -> Option<Readings> {
+    let Some(colon) = text.find(':') else { return day(text, None) };
+    let (date, rest) = text.split_at(text[..colon].rfind([' ', 'T'])?);
+    let rest = rest[1..].split('(').next()?;
+    let end =
+        rest.find(|c: char| !c.is_ascii_digit() && c != ':' && c != '.').unwrap_or(rest.len());
+    let (hour, minutes) = rest[..end].split_once(':')?;
+    let mut hour = number(hour).filter(|_| minutes.len() == 2 || minutes.get(2..3) == Some(":"))?;
+    let mut zone = None;
+    let mut year = None;
+    for word in rest[end..].split_whitespace() {
+        let offset = word.trim_start_matches(|c: char| c.is_ascii_uppercase());
+        match &*word.to_ascii_lowercase().replace('.', "") {
+            half @ ("am" | "pm") if hour <= 12 => hour = hour % 12 + 12 * i16::from(half == "pm"),
+            "z" | "utc" | "gmt" => zone = Some(0),
+            _ if offset.starts_with(['+', '-']) => zone = Some(offset.get(..3)?.parse().ok()?),
+            _ if word.len() == 4 && number(word).is_some() => year = Some(word),
+            // The name of a zone, such as `EST`.
+            _ if offset.is_empty() && word.len() <= 4 => {}
+            _ => return None,
+        }
+    }
+    let time = Some(ecow::eco_format!("{hour:02}:{minutes}").parse().ok()?);
+    Some(Readings { time, zone, ..day(date.trim_end_matches(" at"), year)? })
+}
+
+/// `year` is for a date that has it after the time.
+fn day(text: &str, year: Option<&str>) -> Option<Readings> {
+    const WEEKDAYS: [&str; 7] =
+        ["monday", "tuesday", "wednesday", "thursday", "friday", "saturday", "sunday"];
+    let parts = text.split(['/', '-', '.', ' ', ',']).filter(|part| !part.is_empty());
+    let parts: SmallVec<[&str; 4]> =
+        parts.filter(|part| named(&WEEKDAYS, part).is_none()).chain(year).take(4).collect();
+    let separator = ['/', '-', '.'].into_iter().find(|&mark| text.matches(mark).count() >= 2);
+    let readings = match parts[..] {
+        [packed] if packed.len() == 8 && text.len() == 8 && packed.is_ascii() => {
+            let date = civil(&packed[..4], &packed[4..6], &packed[6..]);
+            Readings {
+                is_loose: true,
+                ..Readings::of(date.filter(|it| it.year() / 200 < 11 && it.year() >= 1900))
+            }
+        }
+        [a, b, c] if number(a).and(number(b)).is_some() && separator.is_some() => match a.len() {
+            4 => Readings::of(civil(a, b, c)),
+            _ => Readings {
+                day_first: civil(c, b, a),
+                is_dotted: separator == Some('.'),
+                is_loose: c.len() == 2
+                    && separator != Some('/')
+                    && (separator == Some('-') || a.len() + b.len() < 4),
+                ..Readings::of(civil(c, a, b))
+            },
+        },
+        [year, month, day]
+            if year.len() == 4 && number(year).is_some() && number(month).is_none() =>
+        {
+            Readings::of(civil(year, month, day))
+        }
+        [day, month, year] | [month, day, year] if month_named(month).is_some() => {
+            Readings::of(civil(year, month, day))
+        }
+        _ => return None,
+    };
+    readings.day_first.or(readings.month_first).map(|_| readings)
+}
+
+fn number(part: &str) -> Option<i16> {
+    part.parse().ok().filter(|_| !part.starts_with(['+', '-']))
+}
+
+fn civil(year: &str, month: &str, day: &str) -> Option<Date> {
+    let year = match (year.len(), number(year)?) {
+        (2, year @ ..70) => 2000 + year,
+        (2, year) => 1900 + year,
+        (4, year) => year,
+        _ => return None,
+    };
+    let small = |part: &str| number(part).filter(|_| part.len() <= 2).map(|number| number as i8);
+    let ordinal = || ["st", "nd", "rd", "th"].iter().find_map(|end| small(day.strip_suffix(end)?));
+    Date::new(year, small(month).or_else(|| month_named(month))?, small(day).or_else(ordinal)?).ok()
+}
+
+fn month_named(word: &str) -> Option<i8> {
+    const MONTHS: [&str; 12] = [
+        "january",
+        "february",
+        "march",
+        "april",
+        "may",
+        "june",
+        "july",
+        "august",
+        "september",
+        "october",
+        "november",
+        "december",
+    ];
+    named(&MONTHS, word).map(|index| index as i8 + 1)
+}
+
+/// From the first three or more letters of a name, as in `Sept`.
+fn named(names: &[&str], word: &str) -> Option<usize> {
+    let is_it =
+        |name: &&str| name.get(..word.len()).is_some_and(|it| it.eq_ignore_ascii_case(word));
+    names.iter().position(is_it).filter(|_| word.len() >= 3)
+}
+
+/// A spreadsheet's count of days, from a cell that lost its format.
+pub fn from_serial(serial: &str) -> Option<Date> {
+    let days = serial.parse().ok().filter(|days| (25_000..60_000).contains(days))?;
+    let days = SignedDuration::from_hours(i64::saturating_mul(24, days));
+    jiff::civil::date(1899, 12, 30).checked_add(days).ok()
+}
+
+#[cfg(test)]
+mod tests {
+    use super::*;
+
+    #[test]
+    fn dates_are_read_in_the_only_order_that_fits() {
+        for (cell, time) in [
+            ("2023-08-29", ""),
+            ("2023/8/29", ""),
+            ("8/29/2023", ""),
+            ("29. 8. 2023", ""),
+            ("29-Aug-23", ""),
+            ("2023-AUG-29", ""),
+            ("Tuesday, August 29th, 2023", ""),
+            ("20230829", ""),
+            ("8/29/23 4:25 PM", "16:25:00"),
+            ("Aug 29, 2023 at 12:05am", "00:05:00"),
+            ("2023-08-29T16:25:00.5Z", "16:25:00.5"),
+            ("Tue Aug 29 2023 09:30:00 GMT-0500 (Eastern Time)", "09:30:00"),
+            ("Tue Aug 29 09:30:00 EST 2023", "09:30:00"),
+        ] {
+            let readings = read(cell).expect(cell);
+            let date = readings.in_order(readings.shows().unwrap_or(Order::DayFirst));
+            assert_eq!(date, Some(jiff::civil::date(2023, 8, 29)), "{cell}");
+            assert_eq!(readings.time.map(|time| time.to_string()).unwrap_or_default(), time);
+        }
+        assert_eq!(from_serial("45167"), Some(jiff::civil::date(2023, 8, 29)));
+        assert!(read("01/02/2024").unwrap().is_ambiguous());
+        assert!(!read("02/02/2024").unwrap().is_ambiguous());
+    }
+
+    #[test]
+    fn what_only_resembles_a_date_is_none() {
+        for cell in [
+            "2/30/2024",
+            "01 02 03",
+            "1,2,2026",
+            "Sepx 1 2026",
+            "Maé 1 2026",
+            "12:30:00",
+            "2026-01-05 25:00",
+            "2026-01-05 10:00 called back",
+        ] {
+            assert_eq!(read(cell), None, "{cell}");
+        }
+        assert!(["10.1.12", "20-12-34", "20240115"].iter().all(|it| read(it).unwrap().is_loose));
+    }
+}
