@@ -2,17 +2,13 @@
 
 use super::document::{Document, Documents};
 use super::lines::{LineIndex, units};
+use super::protocol::{Location, Range};
 use crate::ide::{Draft, Referent, Suggestion};
 use crate::lang::Header;
 use crate::lang::resolve::Symbol;
 use crate::lang::syntax::Class;
 use crate::text;
-use gen_lsp_types::{
-    CompletionItem, CompletionItemKind, CompletionList, CompletionOptions, Hover, InitializeResult,
-    Location, MarkupContent, MarkupKind, Range, SemanticToken, SemanticTokens,
-    SemanticTokensLegend, SemanticTokensOptions, ServerCapabilities, ServerInfo,
-    TextDocumentSyncKind, TextDocumentSyncOptions, TextEdit,
-};
+use serde_json::{Value, json};
 
 /// The protocol's names for what is coloured. `token_type` gives indexes into this.
 const TOKEN_TYPES: [&str; 7] =
@@ -38,68 +34,51 @@ pub struct Question<'a> {
     pub offset: usize,
 }
 
-pub fn introduction() -> InitializeResult {
-    let sync = TextDocumentSyncOptions {
-        open_close: Some(true),
-        change: Some(TextDocumentSyncKind::Full),
-        save: Some(true.into()),
-        ..Default::default()
-    };
-    let trigger_characters = Some(["$", ".", "-", "/"].map(String::from).into());
-    let token_types = TOKEN_TYPES.map(String::from).into();
-    let tokens = SemanticTokensOptions {
-        legend: SemanticTokensLegend { token_types, token_modifiers: Vec::new() },
-        full: Some(true.into()),
-        ..Default::default()
-    };
-    let capabilities = ServerCapabilities {
-        text_document_sync: Some(sync.into()),
-        completion_provider: Some(CompletionOptions { trigger_characters, ..Default::default() }),
-        hover_provider: Some(true.into()),
-        definition_provider: Some(true.into()),
-        semantic_tokens_provider: Some(tokens.into()),
-        ..Default::default()
-    };
-    let version = Some(env!("CARGO_PKG_VERSION").into());
-    InitializeResult {
-        capabilities,
-        server_info: Some(ServerInfo { name: "oddlot".into(), version }),
-    }
+pub fn introduction() -> Value {
+    const SYNC_FULL: u8 = 1;
+    let legend = json!({"tokenTypes": TOKEN_TYPES, "tokenModifiers": []});
+    json!({
+        "capabilities": {
+            "textDocumentSync": {"openClose": true, "change": SYNC_FULL, "save": true},
+            "completionProvider": {"triggerCharacters": ["$", ".", "-", "/"]},
+            "hoverProvider": true,
+            "definitionProvider": true,
+            "semanticTokensProvider": {"legend": legend, "full": true},
+        },
+        "serverInfo": {"name": "oddlot", "version": env!("CARGO_PKG_VERSION")},
+    })
 }
 
-pub fn completion(Question { document, draft, offset, .. }: Question) -> CompletionList {
+pub fn completion(Question { document, draft, offset, .. }: Question) -> Value {
     let (replaced, suggestions) = draft.complete(offset);
     let range = document.lines().range(offset - replaced..offset);
-    let items = suggestions.into_iter().map(|suggestion| item(suggestion, range)).collect();
+    let items: Value = suggestions.into_iter().map(|suggestion| item(suggestion, range)).collect();
     // A `-` or a `/` typed next can call for quite other words.
-    CompletionList { is_incomplete: true, items, ..Default::default() }
+    json!({"isIncomplete": true, "items": items})
 }
 
-fn item(
-    Suggestion { label, replacement, class, summary }: Suggestion,
-    range: Range,
-) -> CompletionItem {
-    let new_text = replacement.strip_suffix(' ').unwrap_or(&replacement).to_owned();
+fn item(Suggestion { label, replacement, class, summary }: Suggestion, range: Range) -> Value {
+    let text = replacement.strip_suffix(' ').unwrap_or(&replacement);
+    // The protocol's `CompletionItemKind`: function, variable, property and value.
     let kind = match class {
-        Some(Class::Command) => CompletionItemKind::Function,
-        Some(Class::Variable) => CompletionItemKind::Variable,
-        Some(Class::Flag) => CompletionItemKind::Property,
-        _ => CompletionItemKind::Value,
+        Some(Class::Command) => 3,
+        Some(Class::Variable) => 6,
+        Some(Class::Flag) => 10,
+        _ => 12,
     };
-    CompletionItem {
-        label,
-        kind: Some(kind),
-        detail: summary.map(String::from),
-        filter_text: Some(new_text.clone()),
-        text_edit: Some(TextEdit { range, new_text }.into()),
-        ..Default::default()
-    }
+    json!({
+        "label": label,
+        "kind": kind,
+        "detail": summary.unwrap_or_default(),
+        "filterText": text,
+        "textEdit": {"range": range, "newText": text},
+    })
 }
 
 pub fn hover(
     Question { document, draft, offset, .. }: Question,
     as_markdown: bool,
-) -> Option<Hover> {
+) -> Option<Value> {
     let (span, meaning) = draft.meaning(offset)?;
     let value = match meaning {
         Referent::Command(command) if as_markdown => command.reference(),
@@ -112,9 +91,9 @@ pub fn hover(
         Referent::Symbol(symbol, _) => declaration(&symbol),
         Referent::Script(_) => return None,
     };
-    let kind = if as_markdown { MarkupKind::Markdown } else { MarkupKind::PlainText };
-    let contents = MarkupContent { kind, value }.into();
-    Some(Hover { contents, range: Some(document.lines().range(span.range())) })
+    let kind = if as_markdown { "markdown" } else { "plaintext" };
+    let range = document.lines().range(span.range());
+    Some(json!({"contents": {"kind": kind, "value": value}, "range": range}))
 }
 
 /// How it is declared, under the comments that stand right above that.
@@ -149,8 +128,9 @@ pub fn definition(Question { documents, document, draft, offset }: Question) -> 
     })
 }
 
-/// Each token is placed from the one before, and lies within a line.
-pub fn colours(draft: &Draft, document: &Document) -> SemanticTokens {
+/// Each token is five numbers: its line and column from the one before, its length, its type and its
+/// modifiers. It lies within a line.
+pub fn colours(draft: &Draft, document: &Document) -> Value {
     let text = &document.source.text;
     let lines = document.lines();
     let mut data = Vec::new();
@@ -163,16 +143,17 @@ pub fn colours(draft: &Draft, document: &Document) -> SemanticTokens {
             if part.is_empty() {
                 continue;
             }
-            data.push(SemanticToken {
-                delta_line: number - last_line,
-                delta_start: units(&text[last_start.max(line.start)..part.start]),
-                length: units(&text[part.clone()]),
-                token_type: token_type(class),
-                token_modifiers_bitset: 0,
-            });
+            let gap = units(&text[last_start.max(line.start)..part.start]);
+            data.extend([
+                number - last_line,
+                gap,
+                units(&text[part.clone()]),
+                token_type(class),
+                0,
+            ]);
             last_line = number;
             last_start = part.start;
         }
     }
-    SemanticTokens { result_id: None, data }
+    json!({"data": data})
 }

@@ -1,25 +1,25 @@
 //! What `check` found, as an editor underlines it.
 
 use super::document::Documents;
+use super::protocol::Uri;
 use crate::error::Error;
 use crate::text;
-use gen_lsp_types::{
-    Diagnostic, DiagnosticRelatedInformation, DiagnosticSeverity, PublishDiagnosticsParams, Uri,
-};
+use serde_json::{Value, json};
 use std::rc::Rc;
 
 /// A generated script may have the same fault on every line.
 const MOST: usize = 1000;
+const SEVERITY_ERROR: u8 = 1;
 
 /// A problem in a script that the document runs is shown at the `run`.
-pub fn of(documents: &Documents, uri: &Uri) -> Option<PublishDiagnosticsParams> {
+pub fn of(documents: &Documents, uri: &Uri) -> Option<Value> {
     let document = documents.get(uri)?;
     let lines = document.lines();
     let mut diagnostics = Vec::new();
     for problem in document.checked.problems.iter().take(MOST) {
         let mut span = problem.span.unwrap_or_default();
         let mut message = message(problem);
-        let mut related_information = None;
+        let mut related = Vec::new();
         if let Some(source) = &problem.source
             && let Some(script) =
                 document.checked.followed.iter().find(|script| Rc::ptr_eq(&script.source, source))
@@ -27,22 +27,23 @@ pub fn of(documents: &Documents, uri: &Uri) -> Option<PublishDiagnosticsParams> 
             let location = documents.locate(script, span.range());
             let file = script.path.file_name().unwrap_or_default().display();
             let line = location.range.start.line + 1;
-            let there = DiagnosticRelatedInformation { location, message: message.clone() };
-            related_information = Some(vec![there]);
+            related.push(json!({"location": location, "message": message}));
             message = format!("in {file}, line {line}: {message}");
             span = script.argument;
         }
-        diagnostics.push(Diagnostic {
-            range: lines.range(span.range()),
-            severity: Some(DiagnosticSeverity::Error),
-            source: Some("oddlot".into()),
-            message: message.into(),
-            related_information,
-            ..Diagnostic::default()
-        });
+        diagnostics.push(json!({
+            "range": lines.range(span.range()),
+            "severity": SEVERITY_ERROR,
+            "source": "oddlot",
+            "message": message,
+            "relatedInformation": related,
+        }));
     }
-    let version = Some(document.version);
-    Some(PublishDiagnosticsParams { uri: uri.clone(), version, diagnostics })
+    let mut params = json!({"uri": uri, "diagnostics": diagnostics});
+    if let Some(version) = document.version {
+        params["version"] = version.into();
+    }
+    Some(params)
 }
 
 fn message(problem: &Error) -> String {

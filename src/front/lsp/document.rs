@@ -1,12 +1,12 @@
 //! The texts that the editor has open, which count in place of the files.
 
 use super::lines::LineIndex;
+use super::protocol::{Change, Location, Uri};
 use super::uri;
 use crate::error::Result;
 use crate::ide::Draft;
 use crate::session::{self, Checked, Followed, Session};
 use crate::text::source::Source;
-use gen_lsp_types::{Location, TextDocumentContentChangeEvent as Change, Uri};
 use indexmap::IndexMap;
 use std::ops::Range;
 use std::path::{Path, PathBuf};
@@ -14,7 +14,7 @@ use std::rc::Rc;
 
 pub struct Document {
     pub uri: Uri,
-    pub version: i32,
+    pub version: Option<i32>,
     pub source: Rc<Source>,
     /// Empty if it is no file; its scripts are then looked for in the current folder.
     path: PathBuf,
@@ -39,25 +39,21 @@ impl Documents {
         self.0.get(uri)
     }
 
-    pub fn open(&mut self, uri: Uri, version: i32, text: String) {
+    pub fn open(&mut self, uri: Uri, version: Option<i32>, text: String) {
         let path = uri::to_path(&uri).unwrap_or_default();
         let source = Rc::new(Source::new(path.to_string_lossy(), text));
         let checked = Checked::default();
         self.0.insert(uri.clone(), Document { uri, version, source, path, checked });
     }
 
-    pub fn change(&mut self, uri: &Uri, version: i32, changes: Vec<Change>) {
+    pub fn change(&mut self, uri: &Uri, version: Option<i32>, changes: Vec<Change>) {
         let mut text = self.get(uri).map(|open| open.source.text.clone()).unwrap_or_default();
         for change in changes {
-            match change {
-                Change::TextDocumentContentChangeWholeDocument(whole) => text = whole.text,
-                Change::TextDocumentContentChangePartial(part) => {
-                    let lines = LineIndex::of(&text);
-                    let start = lines.offset(part.range.start);
-                    let end = lines.offset(part.range.end).max(start);
-                    text.replace_range(start..end, &part.text);
-                }
-            }
+            let lines = LineIndex::of(&text);
+            let offsets =
+                |start, end| lines.offset(start)..lines.offset(end).max(lines.offset(start));
+            let bytes = change.range.map_or(0..text.len(), |it| offsets(it.start, it.end));
+            text.replace_range(bytes, &change.text);
         }
         self.open(uri.clone(), version, text);
     }

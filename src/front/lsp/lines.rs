@@ -1,6 +1,6 @@
 //! Places as the protocol counts them: lines end with LF, CRLF or CR, and columns are UTF-16 units.
 
-use gen_lsp_types::{Position, Range};
+use super::protocol::{Position, Range};
 use std::ops;
 
 pub struct LineIndex<'a> {

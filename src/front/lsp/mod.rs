@@ -4,6 +4,7 @@ mod answers;
 mod diagnostics;
 mod document;
 mod lines;
+mod protocol;
 mod uri;
 
 use crate::error::{Error, Result};
@@ -11,13 +12,9 @@ use crate::formats::panics;
 use crate::session::{Session, output_error};
 use crate::text;
 use document::Documents;
-use gen_lsp_types::{
-    DidChangeTextDocumentParams, DidCloseTextDocumentParams, DidOpenTextDocumentParams,
-    LspNotificationMethod, LspRequestMethod, PublishDiagnosticsParams, SemanticTokensParams,
-    TextDocumentPositionParams, Uri,
-};
 use lsp_server::{ErrorCode, Message, Notification, Request, Response, ResponseError};
-use serde::{Serialize, de::DeserializeOwned};
+use protocol::DocumentParams;
+use serde::Serialize;
 use serde_json::json;
 use std::fmt::Display;
 use std::io::{self, BufRead, Write};
@@ -101,8 +98,8 @@ impl Server {
         method: &str,
         params: serde_json::Value,
     ) -> Result<serde_json::Value, ResponseError> {
-        match (self.phase, LspRequestMethod::from(method)) {
-            (Phase::Starting, LspRequestMethod::Initialize) => {
+        match (self.phase, method) {
+            (Phase::Starting, "initialize") => {
                 self.phase = Phase::Serving;
                 let formats = &params["capabilities"]["textDocument"]["hover"]["contentFormat"];
                 self.reads_markdown =
@@ -112,20 +109,20 @@ impl Server {
             (Phase::Starting, _) => {
                 Err(refusal(ErrorCode::ServerNotInitialized, "`initialize` must come first"))
             }
-            (Phase::ShutDown, _) | (_, LspRequestMethod::Initialize) => {
+            (Phase::ShutDown, _) | (_, "initialize") => {
                 Err(refusal(ErrorCode::InvalidRequest, format!("it is too late for `{method}`")))
             }
-            (_, LspRequestMethod::Shutdown) => {
+            (_, "shutdown") => {
                 self.phase = Phase::ShutDown;
                 json(())
             }
-            (_, LspRequestMethod::TextDocumentCompletion) => self.at(params, answers::completion),
-            (_, LspRequestMethod::TextDocumentHover) => {
+            (_, "textDocument/completion") => self.at(params, answers::completion),
+            (_, "textDocument/hover") => {
                 self.at(params, |question| answers::hover(question, self.reads_markdown))
             }
-            (_, LspRequestMethod::TextDocumentDefinition) => self.at(params, answers::definition),
-            (_, LspRequestMethod::TextDocumentSemanticTokensFull) => {
-                let SemanticTokensParams { text_document, .. } = read(params)?;
+            (_, "textDocument/definition") => self.at(params, answers::definition),
+            (_, "textDocument/semanticTokens/full") => {
+                let DocumentParams { text_document, .. } = read(params)?;
                 let document = self.documents.get(&text_document.uri);
                 json(document.map(|open| answers::colours(&open.draft(&self.session), open)))
             }
@@ -139,7 +136,9 @@ impl Server {
         params: serde_json::Value,
         answer: impl FnOnce(answers::Question) -> T,
     ) -> Result<serde_json::Value, ResponseError> {
-        let TextDocumentPositionParams { text_document, position } = read(params)?;
+        let DocumentParams { text_document, position, .. } = read(params)?;
+        let position =
+            position.ok_or_else(|| refusal(ErrorCode::InvalidParams, "no position is given"))?;
         let Some(document) = self.documents.get(&text_document.uri) else { return json(()) };
         let draft = &document.draft(&self.session);
         let offset = document.lines().offset(position);
@@ -151,31 +150,24 @@ impl Server {
         let Notification { method, params } = notification;
         let mut messages = Vec::new();
         // When a file comes or goes, any `run` may find something else.
-        let changed: Option<Uri> = match LspNotificationMethod::from(method.as_str()) {
-            LspNotificationMethod::TextDocumentDidOpen => {
-                let DidOpenTextDocumentParams { text_document: item } = read(params)?;
-                self.documents.open(item.uri, item.version, item.text);
+        let changed = match method.as_str() {
+            "textDocument/didOpen" => {
+                let DocumentParams { text_document: it, .. } = read(params)?;
+                self.documents.open(it.uri, it.version, it.text);
                 None
             }
-            LspNotificationMethod::TextDocumentDidChange => {
-                let DidChangeTextDocumentParams { text_document, content_changes } = read(params)?;
-                let uri = text_document.text_document_identifier.uri;
-                self.documents.change(&uri, text_document.version, content_changes);
-                Some(uri)
+            "textDocument/didChange" => {
+                let DocumentParams { text_document: it, content_changes, .. } = read(params)?;
+                self.documents.change(&it.uri, it.version, content_changes);
+                Some(it.uri)
             }
-            LspNotificationMethod::TextDocumentDidClose => {
-                let DidCloseTextDocumentParams { text_document } = read(params)?;
-                let uri = text_document.uri;
-                self.documents.close(&uri);
-                let diagnostics = Vec::new();
-                messages.push(publish(PublishDiagnosticsParams {
-                    uri,
-                    version: None,
-                    diagnostics,
-                }));
+            "textDocument/didClose" => {
+                let DocumentParams { text_document: it, .. } = read(params)?;
+                self.documents.close(&it.uri);
+                messages.push(publish(json!({"uri": it.uri, "diagnostics": []})));
                 None
             }
-            LspNotificationMethod::TextDocumentDidSave => None,
+            "textDocument/didSave" => None,
             _ => return Ok(messages),
         };
         for uri in self.documents.affected_by(changed.as_ref()) {
@@ -186,12 +178,11 @@ impl Server {
     }
 }
 
-fn publish(diagnostics: PublishDiagnosticsParams) -> Message {
-    let method = LspNotificationMethod::TextDocumentPublishDiagnostics;
-    Notification::new(method.into(), diagnostics).into()
+fn publish(diagnostics: serde_json::Value) -> Message {
+    Notification::new("textDocument/publishDiagnostics".into(), diagnostics).into()
 }
 
-fn read<T: DeserializeOwned>(params: serde_json::Value) -> Result<T, ResponseError> {
+fn read(params: serde_json::Value) -> Result<DocumentParams, ResponseError> {
     serde_json::from_value(params).map_err(|error| refusal(ErrorCode::InvalidParams, error))
 }
 

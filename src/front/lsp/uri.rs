@@ -1,6 +1,6 @@
 //! Between `file:` URIs and paths.
 
-use gen_lsp_types::Uri;
+use super::protocol::Uri;
 use percent_encoding::{AsciiSet, NON_ALPHANUMERIC, percent_decode_str, utf8_percent_encode};
 use std::path::{MAIN_SEPARATOR, Path, PathBuf};
 
@@ -8,8 +8,8 @@ const ESCAPED: &AsciiSet =
     &NON_ALPHANUMERIC.remove(b'/').remove(b':').remove(b'.').remove(b'-').remove(b'_');
 
 /// `None` for a document that is no file, such as a new one.
-pub fn to_path(uri: &Uri) -> Option<PathBuf> {
-    let path = percent_decode_str(uri.0.strip_prefix("file:")?).decode_utf8().ok()?;
+pub fn to_path(uri: &str) -> Option<PathBuf> {
+    let path = percent_decode_str(uri.strip_prefix("file:")?).decode_utf8().ok()?;
     // RFC 8089 has three spellings for this computer. Any other `//` starts the name of another.
     let local = path.strip_prefix("//localhost").or(path.strip_prefix("//"));
     let path = local.filter(|rest| rest.starts_with('/')).unwrap_or(&path);
@@ -24,16 +24,15 @@ pub fn of_path(path: &Path) -> Uri {
         Some(with_computer) => with_computer.into(),
         None => format!("/{}", path.trim_start_matches('/')),
     };
-    format!("file://{}", utf8_percent_encode(&rest, ESCAPED)).into()
+    format!("file://{}", utf8_percent_encode(&rest, ESCAPED))
 }
 
 #[cfg(all(test, unix))]
 #[test]
 fn every_spelling_of_a_local_file_is_one_path() {
-    let path = |uri: &str| to_path(&uri.to_owned().into());
     for uri in ["file:///a%20b.cmd", "file:/a%20b.cmd", "file://localhost/a%20b.cmd"] {
-        assert_eq!(path(uri).unwrap().to_str(), Some("/a b.cmd"));
+        assert_eq!(to_path(uri).unwrap().to_str(), Some("/a b.cmd"));
     }
-    assert_eq!(path("file://localhost2/a").unwrap().to_str(), Some("//localhost2/a"));
-    assert_eq!(path("untitled:1"), None);
+    assert_eq!(to_path("file://localhost2/a").unwrap().to_str(), Some("//localhost2/a"));
+    assert_eq!(to_path("untitled:1"), None);
 }

@@ -1,0 +1,48 @@
+//! The parts of the protocol's messages that are read, or are written in several places.
+
+use serde::{Deserialize, Serialize};
+
+pub type Uri = String;
+
+#[derive(Clone, Copy, Debug, PartialEq, Eq, Serialize, Deserialize)]
+pub struct Position {
+    pub line: u32,
+    pub character: u32,
+}
+
+#[derive(Clone, Copy, Debug, PartialEq, Eq, Serialize, Deserialize)]
+pub struct Range {
+    pub start: Position,
+    pub end: Position,
+}
+
+#[derive(Serialize)]
+pub struct Location {
+    pub uri: Uri,
+    pub range: Range,
+}
+
+/// What every message about a document has, and some add to.
+#[derive(Deserialize)]
+#[serde(rename_all = "camelCase")]
+pub struct DocumentParams {
+    pub text_document: TextDocument,
+    pub position: Option<Position>,
+    #[serde(default)]
+    pub content_changes: Vec<Change>,
+}
+
+#[derive(Deserialize)]
+pub struct TextDocument {
+    pub uri: Uri,
+    pub version: Option<i32>,
+    #[serde(default)]
+    pub text: String,
+}
+
+#[derive(Deserialize)]
+pub struct Change {
+    /// Without one, the text is the whole document.
+    pub range: Option<Range>,
+    pub text: String,
+}
