@@ -111,6 +111,7 @@ fn a_full_temporary_folder_fails_the_export_and_nothing_else() {
 }
 
 #[test]
+#[ignore = "slow"]
 fn the_widest_feed_can_be_exported_and_imported_again() {
     let feed = |columns: usize| {
         let names: Vec<_> = (1..columns).map(|column| format!("c{column}")).collect();

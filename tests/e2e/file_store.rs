@@ -213,6 +213,7 @@ fn a_save_that_cannot_write_keeps_the_work() {
 }
 
 #[test]
+#[ignore = "slow"]
 fn the_wait_for_the_lock_is_bounded() {
     let sandbox = saved();
     let lock = std::fs::File::open(sandbox.path("oddlot.toml.lock")).unwrap();

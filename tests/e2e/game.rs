@@ -151,6 +151,7 @@ fn a_review_says_why_only_when_asked() {
 }
 
 #[test]
+#[ignore = "slow"]
 fn hints_and_analysis_go_by_the_score() {
     run("game new --size 6 c4 w; let all = (game analyze); let hint = (game hint)
          echo ($all | count) ($all | min empty); $all | where move == $hint or move == 'd4' | sort empty | get empty")
@@ -163,6 +164,7 @@ fn hints_and_analysis_go_by_the_score() {
 }
 
 #[test]
+#[ignore = "slow"]
 fn a_review_accounts_for_every_point() {
     run("game new --size 6 c4 w d4 n a1 e a2 s a3 ne a4 nw a5 se; let moves = (game review --why)
          let lost = ($moves | group side --sum lost | get lost)

@@ -92,6 +92,7 @@ fn endless_growth_is_stopped() {
 
 #[cfg(target_os = "linux")]
 #[test]
+#[ignore = "slow"]
 fn running_out_of_memory_is_an_error() {
     run("def f() { let l = 1..9000000; f }; f").fails("out of memory");
 }

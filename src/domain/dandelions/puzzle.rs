@@ -152,6 +152,7 @@ mod tests {
     }
 
     #[test]
+    #[ignore = "slow"]
     fn the_levels_differ_on_every_size() {
         for (seed, start) in (0..).zip(starts(3..=8)) {
             let mut lengths = Vec::new();

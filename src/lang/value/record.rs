@@ -29,7 +29,7 @@ impl Record {
     }
 
     fn measure(columns: &Columns, values: &[Value]) -> Size {
-        debug_assert_eq!(columns.len(), values.len());
+        assert_eq!(columns.len(), values.len());
         let mut size = Size::EMPTY;
         for value in values {
             size = size.holding(Size::of(value), 1);

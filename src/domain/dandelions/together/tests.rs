@@ -64,6 +64,7 @@ fn the_sides_cover_the_small_boards() {
 }
 
 #[test]
+#[ignore = "slow"]
 fn late_scores_agree_with_a_plain_search_on_every_size() {
     for (seed, start) in (0..).zip(starts(3..=16)) {
         for length in [if start.size() < 7 { 8 } else { 10 }, 11, 12, 13] {

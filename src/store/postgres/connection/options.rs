@@ -47,7 +47,7 @@ impl ConnectionOptions {
 
     /// An empty value in the URL asks for the default, whatever the environment says.
     pub fn bytes(&self, name: &str) -> Option<&[u8]> {
-        debug_assert!(keywords::known(name).is_some());
+        assert!(keywords::known(name).is_some());
         self.0.get(name).map(|setting| &*setting.value).filter(|value| !value.is_empty())
     }
 
