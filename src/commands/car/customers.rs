@@ -1,6 +1,6 @@
 //! The people whom deals and holds name.
 
-use super::offer::{Setter, label};
+use super::deal_flags::{Setter, label};
 use crate::commands::samples::rows_of;
 use crate::domain::lot::{Client, Customer, Label, LotError};
 use crate::domain::{Facts, NameKey};

@@ -1,7 +1,7 @@
 //! The business's name and terms.
 
+use super::deal_flags::{Setter, label, term};
 use super::names::{LocationName, known_location, vet_location};
-use super::offer::{Setter, label, term};
 use crate::commands::types::{Clearable, Percent};
 use crate::domain::lot::{DOC_FEE, Dealer, FeeKind, Label, Money, Rate, YesNo};
 use crate::domain::{Facts, NameKey};

@@ -2,8 +2,8 @@
 
 use super::changes::lacking;
 use super::customers::{forget_if_unused, remember};
+use super::deal_flags::{DealFlags, ProposedSale, deal_flags};
 use super::names::{CarName, check_vin, find, named, perform};
-use super::offer::{Draft, Offer, offer};
 use super::upkeep::note_lapsed_hold;
 use crate::commands::types::{Date, date};
 use crate::domain::lot::{
@@ -32,7 +32,7 @@ pub fn commands() -> Vec<Command> {
                  gross",
                 "350",
             )
-            .takes((named(), required::<Money>("PRICE"), offer()))
+            .takes((named(), required::<Money>("PRICE"), deal_flags()))
             .run(|oddlot, (name, price, offer)| sell(oddlot, &name, price, &offer)),
         Command::new("car quote", "Work out a deal without selling")
             .details(
@@ -47,7 +47,7 @@ pub fn commands() -> Vec<Command> {
                 "823.13",
             )
             .view(|deal, _, _| render::known_fields(deal))
-            .takes((named(), required::<Money>("PRICE"), offer()))
+            .takes((named(), required::<Money>("PRICE"), deal_flags()))
             .run(|oddlot, (name, price, offer)| {
                 let (_, car) = find(oddlot, &name, Among::Stock)?;
                 let sale = quote(oddlot, &car, price, &offer)?;
@@ -75,7 +75,7 @@ pub fn commands() -> Vec<Command> {
                  --price 850; (car deal 8YY).total",
                 "935",
             )
-            .takes((named(), flag::<Money>("--price", "P"), offer()))
+            .takes((named(), flag::<Money>("--price", "P"), deal_flags()))
             .run(|oddlot, (name, price, offer)| amend(oddlot, &name, price, &offer)),
         Command::new("car unsell", "Reverse a car's latest sale, today or --on a date, and put it back in stock")
             .details(
@@ -106,7 +106,7 @@ pub fn find_sale(oddlot: &mut Session, name: &Located<CarName>) -> Result<(Id, R
 }
 
 /// The sale that an offer would make. A hold does not forbid talking to others.
-pub fn quote(oddlot: &mut Session, car: &Car, price: Money, offer: &Offer) -> Result<Sale> {
+pub fn quote(oddlot: &mut Session, car: &Car, price: Money, offer: &DealFlags) -> Result<Sale> {
     let sale = offer.draft(oddlot, car, price)?.sale;
     if let Err(held) = check_hold(oddlot, car, &sale) {
         oddlot.warn(&held.message);
@@ -121,7 +121,12 @@ fn check_hold(oddlot: &Session, car: &Car, sale: &Sale) -> Result<bool> {
     Ok(is_theirs)
 }
 
-fn sell(oddlot: &mut Session, name: &Located<CarName>, price: Money, offer: &Offer) -> Result<()> {
+fn sell(
+    oddlot: &mut Session,
+    name: &Located<CarName>,
+    price: Money,
+    offer: &DealFlags,
+) -> Result<()> {
     let (id, car) = find(oddlot, name, Among::Stock)?;
     let draft = offer.draft(oddlot, &car, price)?;
     let advice = "if it goes to them, name them with --buyer; else first `car release` it";
@@ -134,8 +139,14 @@ fn sell(oddlot: &mut Session, name: &Located<CarName>, price: Money, offer: &Off
     enter(oddlot, id, &car, draft, offer)
 }
 
-fn enter(oddlot: &mut Session, id: Id, car: &Car, draft: Draft, offer: &Offer) -> Result<()> {
-    let Draft { sale, dealer, buyer, transfers } = draft;
+fn enter(
+    oddlot: &mut Session,
+    id: Id,
+    car: &Car,
+    draft: ProposedSale,
+    offer: &DealFlags,
+) -> Result<()> {
+    let ProposedSale { sale, dealer, buyer, transfers } = draft;
     if sale.trade_vin.is_some() {
         oddlot.workspace.lot_with_highest()?;
     }
@@ -211,7 +222,7 @@ fn amend(
     oddlot: &mut Session,
     name: &Located<CarName>,
     price: Option<Money>,
-    offer: &Offer,
+    offer: &DealFlags,
 ) -> Result<()> {
     let (id, car, old) = find_sale(oddlot, name)?;
     let draft = offer.draft(oddlot, &car, price.unwrap_or(old.sale.price))?;

@@ -1,8 +1,9 @@
-//! The `car`, `customer` and `dealer` commands. `names`, `flags` and `offer` are the arguments that they share.
+//! The `car`, `customer` and `dealer` commands. `names`, `flags` and `deal_flags` are the arguments that they share.
 
 mod books;
 mod changes;
 mod customers;
+mod deal_flags;
 mod dealer;
 mod deals;
 mod decode;
@@ -11,7 +12,6 @@ mod flags;
 mod history;
 mod listing;
 mod names;
-mod offer;
 mod payments;
 mod print;
 mod reports;

@@ -1,8 +1,8 @@
 //! Printing a sticker, a quote, a bill of sale or a receipt.
 
+use super::deal_flags::{DealFlags, deal_flags};
 use super::deals::{find_sale, quote};
 use super::names::{CarName, find, named};
-use super::offer::{Offer, offer};
 use super::payments::find_dealt;
 use crate::commands::types::refuse_store;
 use crate::domain::lot::{Among, Car, Dealer, Money};
@@ -25,12 +25,12 @@ impl Choice for Page {
 struct Proposal {
     price: Option<Money>,
     price_flag: Located<Option<Money>>,
-    offer: Offer,
+    offer: DealFlags,
 }
 
 pub fn commands() -> Vec<Command> {
     let page = (named(), required::<Page>("PAGE"), required::<PathBuf>("FILE").located());
-    let proposal = (optional("PRICE"), flag("--price", "P").located(), offer())
+    let proposal = (optional("PRICE"), flag("--price", "P").located(), deal_flags())
         .map(|(price, price_flag, offer)| Proposal { price, price_flag, offer });
     let columns = repeated::<String>("--with", "COLUMN");
     let template = flag::<PathBuf>("--template", "FILE").located();

@@ -19,7 +19,8 @@ impl Argument for ColumnName {
     }
 }
 
-/// Rows with their columns, which may take a pass over all of them to find.
+/// An argument for a stage that is told column names; `Rows` does for one that is not. Finding the
+/// columns may take a pass over all the rows.
 pub struct RowSet {
     pub list: Rc<List>,
     /// `None` for a plain list.

@@ -1,4 +1,4 @@
-//! Stages that keep some of a table's rows or columns.
+//! Stages that keep, add or rename a table's rows and columns.
 
 use super::column::{ColumnName, RowSet};
 use crate::error::{Error, Result};

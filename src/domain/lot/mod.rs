@@ -37,7 +37,7 @@ pub use naming::Among;
 pub use numbering::StockNumber;
 pub use operation::{Attribute, CarChange, CarOperation, Desk, Origin, Sold};
 pub use papers::{Hold, Papers};
-pub use sale::Sale;
+pub use sale::{Sale, Term, TermField};
 pub use values::{
     Amount, Day, FeeKind, Label, Mileage, Money, Month, Months, Period, Rate, Total, Unit, Vin,
     VinWarning, Year, YesNo,

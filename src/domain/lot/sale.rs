@@ -6,68 +6,113 @@ use crate::domain::{Id, OrderedMap};
 use ecow::EcoString;
 use serde::{Deserialize, Serialize};
 
-/// Its keys are stored among those of its car.
-#[derive(Clone, Debug, Default, PartialEq, Eq, Serialize, Deserialize)]
-pub struct Sale {
+/// A field of a sale that people simply type. Its flag, its column and its line in the menu follow.
+pub struct Term {
+    pub name: &'static str,
+    pub flag: &'static str,
+    /// What the flag's usage calls its value.
+    pub value: &'static str,
+    /// What the menu calls it.
+    pub title: &'static str,
+    pub field: TermField,
+}
+
+pub enum TermField {
+    Text(Accessor<Label>),
+    Money(Accessor<Option<Money>>),
+    Apr(Accessor<Option<Rate>>),
+    Months(Accessor<Option<Months>>),
+}
+
+pub struct Accessor<T> {
+    pub get: fn(&Sale) -> &T,
+    pub get_mut: fn(&mut Sale) -> &mut T,
+}
+
+macro_rules! sale {
+    ($(
+        $(#[$attribute:meta])*
+        $field:ident: $type:ty $(=> $sort:ident($flag:literal, $value:literal, $title:literal))?,
+    )*) => {
+        /// Its keys are stored among those of its car.
+        #[derive(Clone, Debug, Default, PartialEq, Eq, Serialize, Deserialize)]
+        pub struct Sale {
+            $($(#[$attribute])* pub $field: $type,)*
+        }
+
+        impl Sale {
+            pub const TERMS: &[Term] = &[$($(Term {
+                name: stringify!($field),
+                flag: $flag,
+                value: $value,
+                title: $title,
+                field: TermField::$sort(Accessor { get: |it| &it.$field, get_mut: |it| &mut it.$field }),
+            },)?)*];
+        }
+    };
+}
+
+// A field with `=>` is also a `Term`.
+sale! {
     #[serde(rename = "sold_for")]
-    pub price: Money,
+    price: Money,
     #[serde(rename = "sold_on")]
-    pub on: Day,
-    /// Tells it from a later sale of the same stay. An imported sale has none.
+    on: Day,
+    /// Tells it from a later sale, if this one is cancelled. An imported sale has none.
     #[serde(rename = "sale_id")]
-    pub id: Option<Id>,
+    id: Option<Id>,
     #[serde(default, skip_serializing_if = "is_default")]
-    pub buyer: Label,
+    buyer: Label => Text("--buyer", "NAME", "buyer"),
     /// The buyer's account, if that is not their name.
     #[serde(default, skip_serializing_if = "is_default")]
-    pub customer: Label,
+    customer: Label,
     #[serde(rename = "buyer_address", default, skip_serializing_if = "is_default")]
-    pub address: Label,
+    address: Label => Text("--address", "A", "address"),
     #[serde(rename = "buyer_phone", default, skip_serializing_if = "is_default")]
-    pub phone: Label,
+    phone: Label => Text("--phone", "P", "phone"),
     #[serde(default, skip_serializing_if = "is_default")]
-    pub co_buyer: Label,
+    co_buyer: Label => Text("--co-buyer", "NAME", "co-buyer"),
     #[serde(default, skip_serializing_if = "is_default")]
-    pub co_customer: Label,
+    co_customer: Label,
     #[serde(default, skip_serializing_if = "is_default")]
-    pub salesperson: Label,
-    pub commission: Option<Rate>,
-    pub commission_min: Option<Money>,
+    salesperson: Label => Text("--salesperson", "S", "salesperson"),
+    commission: Option<Rate>,
+    commission_min: Option<Money>,
     #[serde(default, skip_serializing_if = "is_default")]
-    pub fees: OrderedMap<Money>,
+    fees: OrderedMap<Money>,
     /// Of the fees that are not plainly the dealer's.
     #[serde(default, skip_serializing_if = "is_default")]
-    pub fee_kinds: OrderedMap<FeeKind>,
-    pub tax: Option<Money>,
+    fee_kinds: OrderedMap<FeeKind>,
+    tax: Option<Money>,
     /// None where the tax was given as an amount.
-    pub tax_rate: Option<Rate>,
+    tax_rate: Option<Rate>,
     /// Why no tax is due.
     #[serde(default, skip_serializing_if = "is_default")]
-    pub exempt: Label,
-    pub trade_credit: Option<YesNo>,
-    pub tax_fees: Option<YesNo>,
-    pub trade_vin: Option<Vin>,
-    /// The stay that the trade-in began.
-    pub trade_id: Option<Id>,
-    pub allowance: Option<Money>,
+    exempt: Label => Text("--exempt", "REASON", "reason for no tax"),
+    trade_credit: Option<YesNo>,
+    tax_fees: Option<YesNo>,
+    trade_vin: Option<Vin>,
+    /// The trade-in's record; a car that comes back has another.
+    trade_id: Option<Id>,
+    allowance: Option<Money> => Money("--allowance", "P", "allowance"),
     /// The trade-in's actual cash value, if that is not the allowance.
-    pub acv: Option<Money>,
-    pub payoff: Option<Money>,
+    acv: Option<Money> => Money("--acv", "P", "trade-in's cash value"),
+    payoff: Option<Money> => Money("--payoff", "P", "payoff"),
     #[serde(default, skip_serializing_if = "is_default")]
-    pub lienholder: Label,
+    lienholder: Label => Text("--lienholder", "NAME", "lienholder"),
     /// What the buyer had paid before.
-    pub deposit: Option<Money>,
-    pub down: Option<Money>,
+    deposit: Option<Money>,
+    down: Option<Money>,
     /// How `down` was paid.
     #[serde(default, skip_serializing_if = "is_default")]
-    pub paid_by: Label,
+    paid_by: Label,
     #[serde(default, skip_serializing_if = "is_default")]
-    pub lender: Label,
-    pub apr: Option<Rate>,
-    pub months: Option<Months>,
+    lender: Label => Text("--lender", "NAME", "lender"),
+    apr: Option<Rate> => Apr("--apr", "PERCENT", "annual rate"),
+    months: Option<Months> => Months("--months", "N", "months"),
     /// The dealer and the cars as its bill shows them.
     #[serde(default, skip_serializing_if = "is_default")]
-    pub bill: OrderedMap<EcoString>,
+    bill: OrderedMap<EcoString>,
 }
 
 impl Sale {

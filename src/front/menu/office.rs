@@ -3,7 +3,7 @@
 use super::asking::{Menu, MenuCommand};
 use super::picking::Picked;
 use super::selling::{METHOD, figures};
-use crate::domain::lot::{Among, Amount, Client, Label, Period};
+use crate::domain::lot::{Among, Amount, Client, Label, Period, Sale};
 use crate::error::{Error, Result};
 use crate::front::dialogue;
 use crate::render::{self, lot::dollars};
@@ -34,26 +34,15 @@ pub fn pay(menu: &mut Menu) -> Result<()> {
     if menu.agrees("Print a receipt?")? { print_page(menu, &picked, "receipt", "") } else { Ok(()) }
 }
 
-const TERMS: [(&str, &str); 19] = [
+/// What `car amend` takes besides `Sale::TERMS`, by title and flag.
+const OTHER_TERMS: &[(&str, &str)] = &[
     ("price", "--price"),
     ("date", "--on"),
-    ("buyer", "--buyer"),
-    ("address", "--address"),
-    ("phone", "--phone"),
-    ("co-buyer", "--co-buyer"),
-    ("salesperson", "--salesperson"),
     ("tax rate", "--tax-rate"),
-    ("reason for no tax", "--exempt"),
     ("fee, as in title=75", "--fee"),
     ("trade-in's VIN", "--trade"),
     ("trade-in's mileage", "--trade-mileage"),
-    ("allowance", "--allowance"),
-    ("payoff", "--payoff"),
-    ("lienholder", "--lienholder"),
     ("down payment", "--down"),
-    ("lender", "--lender"),
-    ("annual rate", "--apr"),
-    ("months", "--months"),
 ];
 
 pub fn correct(menu: &mut Menu) -> Result<()> {
@@ -84,9 +73,11 @@ pub fn correct(menu: &mut Menu) -> Result<()> {
         return menu.commit(command);
     }
     let mut command = MenuCommand::about("car amend", &picked);
+    let mut terms = OTHER_TERMS.to_vec();
+    terms.extend(Sale::TERMS.iter().map(|term| (term.title, term.flag)));
+    let titles: Vec<_> = terms.iter().map(|(title, _)| title.to_string()).collect();
     loop {
-        let (term, flag) =
-            TERMS[menu.one_of("Term to correct", &TERMS.map(|it| it.0.to_owned()))?];
+        let (term, flag) = terms[menu.one_of("Term to correct", &titles)?];
         let value = menu.required::<String>(&format!("The right {term} (- clears it)"))?;
         command = command.flag(flag, Some(if value == "-" { "" } else { &value }));
         if !menu.agrees("Correct another term too?")? {

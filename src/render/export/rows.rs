@@ -1,7 +1,7 @@
 //! The columns that `--all` adds to rows of cars, and a deal as a record.
 
 use super::cars::cell;
-use crate::domain::lot::{Advertised, Amount, Car, Deal, Field, Label, Rate, Sale};
+use crate::domain::lot::{Advertised, Amount, Car, Deal, Field, Rate, Sale, TermField};
 use crate::error::Result;
 use crate::lang::value::Value;
 use ecow::{EcoString, eco_format};
@@ -28,55 +28,56 @@ const IN_STOCK: [AddedColumn; 4] = [
     ("valid_vin", |car| car.vin.is_some_and(|vin| vin.is_valid()).into()),
 ];
 
-type Term = (&'static str, fn(&Sale, &Deal) -> Value);
-
 fn money(amount: impl Into<Option<Amount>>) -> Value {
     amount.into().map(Amount::decimal).into()
 }
 
-fn text(label: &Label) -> Value {
-    label.known().into()
-}
-
-const TERMS: [Term; 23] = [
-    ("buyer", |sale, _| text(&sale.buyer)),
-    ("address", |sale, _| text(&sale.address)),
-    ("phone", |sale, _| text(&sale.phone)),
-    ("salesperson", |sale, _| text(&sale.salesperson)),
-    ("fees", |_, deal| money(deal.fees)),
-    ("tax_rate", |sale, _| sale.tax_rate.map(Rate::percent).into()),
-    ("tax", |_, deal| money(deal.tax)),
-    ("total", |_, deal| money(deal.total)),
-    ("trade", |sale, _| sale.trade_vin.as_ref().map(|vin| vin.as_str()).into()),
-    ("allowance", |_, deal| money(deal.allowance)),
-    ("payoff", |_, deal| money(deal.payoff)),
-    ("paid", |_, deal| money(deal.paid)),
-    ("due", |_, deal| money(deal.due)),
-    ("co_buyer", |sale, _| text(&sale.co_buyer)),
-    ("exempt", |sale, _| text(&sale.exempt)),
-    ("acv", |sale, _| money(sale.acv.map(Amount::from))),
-    ("lienholder", |sale, _| text(&sale.lienholder)),
-    ("lender", |sale, _| text(&sale.lender)),
-    ("apr", |sale, _| sale.apr.map(Rate::percent).into()),
-    ("months", |sale, _| sale.months.map(|months| i64::from(months.get())).into()),
-    ("financed", |sale, deal| money(sale.is_financed().then_some(deal.financed))),
-    ("payment", |sale, _| money(sale.loan().map(|loan| loan.payment))),
-    ("finance_charge", |sale, _| money(sale.loan().map(|loan| loan.finance_charge))),
-];
-
-fn terms(car: &Car, sale: &Sale) -> [(&'static str, Value); TERMS.len()] {
-    let deal = car.deal(sale);
-    TERMS.map(|(name, cell)| (name, cell(sale, &deal)))
+/// A deal's columns: the buyer's, the figures, and then every other term.
+fn terms(sale: &Sale, deal: &Deal) -> IndexMap<&'static str, Value> {
+    let mut columns = IndexMap::from([
+        ("buyer", Value::Nothing),
+        ("address", Value::Nothing),
+        ("phone", Value::Nothing),
+        ("salesperson", Value::Nothing),
+        ("fees", money(deal.fees)),
+        ("tax_rate", sale.tax_rate.map(Rate::percent).into()),
+        ("tax", money(deal.tax)),
+        ("total", money(deal.total)),
+        ("trade", sale.trade_vin.as_ref().map(|vin| vin.as_str()).into()),
+        ("allowance", money(deal.allowance)),
+        ("payoff", money(deal.payoff)),
+        ("paid", money(deal.paid)),
+        ("due", money(deal.due)),
+    ]);
+    for term in Sale::TERMS {
+        let cell = columns.entry(term.name).or_insert(Value::Nothing);
+        if matches!(cell, Value::Nothing) {
+            *cell = match &term.field {
+                TermField::Text(field) => (field.get)(sale).known().into(),
+                TermField::Money(field) => money((field.get)(sale).map(Amount::from)),
+                TermField::Apr(field) => (field.get)(sale).map(Rate::percent).into(),
+                TermField::Months(field) => (field.get)(sale).map(|it| i64::from(it.get())).into(),
+            };
+        }
+    }
+    columns.extend([
+        ("financed", money(sale.is_financed().then_some(deal.financed))),
+        ("payment", money(sale.loan().map(|loan| loan.payment))),
+        ("finance_charge", money(sale.loan().map(|loan| loan.finance_charge))),
+    ]);
+    columns
 }
 
 pub fn deal(car: &Car, sale: &Sale) -> Result<Value> {
     let mut fields = vec![("car", car.title().into()), ("date", sale.on.to_string().into())];
-    let mut terms = terms(car, sale).into_iter();
-    fields.extend(terms.by_ref().take(4));
-    fields.push(("price", sale.price.amount().into()));
-    fields.extend(terms.by_ref().take(9));
-    fields.push(("gross", money(car.gross_of(sale))));
-    fields.extend(terms);
+    for (name, cell) in terms(sale, &car.deal(sale)) {
+        fields.push((name, cell));
+        match name {
+            "salesperson" => fields.push(("price", sale.price.amount().into())),
+            "due" => fields.push(("gross", money(car.gross_of(sale)))),
+            _ => {}
+        }
+    }
     Value::record(fields)
 }
 
@@ -111,7 +112,9 @@ impl MoreColumns {
         own.extend(PAPERS.map(|(name, _)| name));
         match self.advertised {
             Some(_) => own.extend(IN_STOCK.iter().map(|(name, _)| *name).chain(["advertised"])),
-            None => own.extend(TERMS.map(|(name, _)| name)),
+            None => {
+                own.extend(terms(&Sale::default(), &Car::default().deal(&Sale::default())).keys())
+            }
         }
         let imported = self.imported.keys().map(|name| {
             if own.contains(&name.as_str()) {
@@ -131,7 +134,7 @@ impl MoreColumns {
                 IN_STOCK.iter().map(|(_, cell)| cell(car)).chain([money(advertised.price(car))]),
             );
         } else if let Some(sale) = &car.sale {
-            cells.extend(terms(car, sale).map(|(_, cell)| cell));
+            cells.extend(terms(sale, &car.deal(sale)).into_values());
         }
         for (name, &is_numeric) in &self.imported {
             let text = car.extra.get(name);

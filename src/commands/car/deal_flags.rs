@@ -1,7 +1,9 @@
 //! The flags of a deal, which `car sell`, `car quote`, `car amend` and `car print` share.
 
 use crate::commands::types::{Apr, Clearable, Date, Percent, date, split_pair};
-use crate::domain::lot::{Car, CarChange, Customer, Dealer, Label, Mileage, Money, Sale, Vin};
+use crate::domain::lot::{
+    Car, CarChange, Customer, Dealer, Label, Mileage, Money, Months, Sale, Term, TermField, Vin,
+};
 use crate::error::{Error, Result};
 use crate::lang::value::Value;
 use crate::session::parameters::{Located, Parameters, flag, repeated};
@@ -27,7 +29,7 @@ pub type Setter<Of> = Box<dyn Fn(&mut Of)>;
 pub fn term<Of: 'static, T: Argument + Clone>(
     name: &'static str,
     value: &'static str,
-    set: fn(&mut Of, Option<T>),
+    set: impl Fn(&mut Of, Option<T>) + Copy + 'static,
 ) -> Box<dyn Parameters<Values = Option<Setter<Of>>>> {
     let setter = move |Clearable::<T>(value)| {
         Box::new(move |record: &mut Of| set(record, value.clone())) as Setter<Of>
@@ -40,14 +42,10 @@ pub fn label<Of: 'static>(
     value: &'static str,
     field: fn(&mut Of) -> &mut Label,
 ) -> Box<dyn Parameters<Values = Option<Setter<Of>>>> {
-    let setter = move |Clearable::<Label>(value)| {
-        Box::new(move |record: &mut Of| *field(record) = value.clone().unwrap_or_default())
-            as Setter<Of>
-    };
-    flag::<Clearable<Label>>(name, value).map(move |given| given.map(setter)).boxed()
+    term(name, value, move |record, text: Option<Label>| *field(record) = text.unwrap_or_default())
 }
 
-pub struct Offer {
+pub struct DealFlags {
     on: Located<Option<Date>>,
     tax_rate: Given<Percent>,
     tax: Located<Given<Money>>,
@@ -58,57 +56,63 @@ pub struct Offer {
 }
 
 /// A sale as offered, and what must be entered with it.
-pub struct Draft {
+pub struct ProposedSale {
     pub sale: Sale,
     pub dealer: Dealer,
     pub buyer: Customer,
     pub transfers: Vec<CarChange>,
 }
 
-pub fn offer() -> impl Parameters<Values = Offer> {
-    let names = vec![
-        label("--buyer", "NAME", |sale: &mut Sale| &mut sale.buyer),
-        label("--address", "A", |sale: &mut Sale| &mut sale.address),
-        label("--phone", "P", |sale: &mut Sale| &mut sale.phone),
-        label("--co-buyer", "NAME", |sale: &mut Sale| &mut sale.co_buyer),
-        label("--salesperson", "S", |sale: &mut Sale| &mut sale.salesperson),
+fn flag_of(it: &Term) -> Box<dyn Parameters<Values = Option<Setter<Sale>>>> {
+    match &it.field {
+        TermField::Text(field) => label(it.flag, it.value, field.get_mut),
+        TermField::Money(field) => optional(it, field.get_mut, |money: Money| money),
+        TermField::Apr(field) => optional(it, field.get_mut, |rate: Apr| rate.0),
+        TermField::Months(field) => optional(it, field.get_mut, |months: Months| months),
+    }
+}
+
+fn optional<Typed: Argument + Clone, T: 'static>(
+    it: &Term,
+    field: fn(&mut Sale) -> &mut Option<T>,
+    convert: fn(Typed) -> T,
+) -> Box<dyn Parameters<Values = Option<Setter<Sale>>>> {
+    term(it.flag, it.value, move |sale, typed| *field(sale) = typed.map(convert))
+}
+
+pub fn deal_flags() -> impl Parameters<Values = DealFlags> {
+    let mut terms = Vec::from_iter(Sale::TERMS.iter().map(flag_of));
+    // These have no column, as the figures `paid` and `commission` are made of them.
+    terms.extend([
+        term("--down", "P", |sale: &mut Sale, amount| sale.down = amount),
+        label("--by", "METHOD", |sale: &mut Sale| &mut sale.paid_by),
         term("--commission", "PERCENT", |sale: &mut Sale, rate: Option<Percent>| {
             sale.commission = rate.map(|it| it.0)
         }),
-        label("--exempt", "REASON", |sale: &mut Sale| &mut sale.exempt),
-    ];
-    let money = vec![
-        term("--allowance", "P", |sale: &mut Sale, amount| sale.allowance = amount),
-        term("--acv", "P", |sale: &mut Sale, amount| sale.acv = amount),
-        term("--payoff", "P", |sale: &mut Sale, amount| sale.payoff = amount),
-        label("--lienholder", "NAME", |sale: &mut Sale| &mut sale.lienholder),
-        term("--down", "P", |sale: &mut Sale, amount| sale.down = amount),
-        label("--by", "METHOD", |sale: &mut Sale| &mut sale.paid_by),
-        label("--lender", "NAME", |sale: &mut Sale| &mut sale.lender),
-        term("--apr", "PERCENT", |sale: &mut Sale, rate: Option<Apr>| {
-            sale.apr = rate.map(|it| it.0)
-        }),
-        term("--months", "N", |sale: &mut Sale, months| sale.months = months),
-    ];
+    ]);
     let flags = (
         date("--on"),
-        names,
+        terms,
         flag("--tax-rate", "PERCENT"),
         flag("--tax", "P").located(),
         repeated("--fee", "NAME=P"),
         flag("--trade", "VIN").located(),
         flag("--trade-mileage", "N"),
-        money,
     );
-    flags.map(|(on, mut terms, tax_rate, tax, fees, trade, trade_mileage, money)| {
-        terms.extend(money);
-        Offer { on, tax_rate, tax, fees, trade, trade_mileage, terms }
+    flags.map(|(on, terms, tax_rate, tax, fees, trade, trade_mileage)| DealFlags {
+        on,
+        tax_rate,
+        tax,
+        fees,
+        trade,
+        trade_mileage,
+        terms,
     })
 }
 
-impl Offer {
+impl DealFlags {
     /// The sale of a car on the terms of its location, or its own sale with the terms given.
-    pub fn draft(&self, oddlot: &mut Session, car: &Car, price: Money) -> Result<Draft> {
+    pub fn draft(&self, oddlot: &mut Session, car: &Car, price: Money) -> Result<ProposedSale> {
         let dealer = Dealer::at(&oddlot.workspace.state()?.dealers, &car.location);
         let old = car.sale.as_deref().cloned();
         let old = old.unwrap_or_else(|| Sale::on_terms(price, oddlot.today(), &dealer));
@@ -130,7 +134,7 @@ impl Offer {
         let buyer = state.customers().name_buyers(car, &old, &mut sale)?;
         let transfers = state.customers().carry_payments(car, &mut sale);
         sale.assess()?;
-        Ok(Draft { sale, dealer, buyer, transfers })
+        Ok(ProposedSale { sale, dealer, buyer, transfers })
     }
 
     fn set_terms(&self, sale: &mut Sale, dealer: &Dealer) -> Result<()> {
