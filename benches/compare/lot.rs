@@ -70,4 +70,20 @@ pub fn books(bench: &Bench) {
             ),
         ],
     );
+
+    let fill = "dealer set --tax-rate 6; for i in 1..20000 {
+        car add 2000 A B C V$i 900 --cost 500 --acquired 2026-01-05
+        car sell V$i 1000 --on 2026-02-20 --buyer \"Buyer $i\"
+        for month in 3..5 { car pay V$i 300 --on \"2026-0$month-09\" }
+    }; save";
+    bench.output(ODDLOT, &["--store", "deals.toml", "--today", "2026-06-01", "-c", fill]);
+    let runs = [
+        ("open 20,000 deals with 60,000 payments", "car total", "0"),
+        ("the same, and `car report owed`", "car report owed | sum amount", "3200000"),
+        ("the same, and `car report tax`", "car report tax 2026-Q1 | sum tax", "1200000"),
+    ];
+    let run = |(work, script, answer)| {
+        Run::oddlot(work, &["--store", "deals.toml", "-c", script], answer)
+    };
+    bench.compare(5, runs.map(run));
 }

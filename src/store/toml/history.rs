@@ -63,13 +63,15 @@ impl HistoryFile {
             })?;
             output.flush().map_err(cannot_write)
         };
-        match File::options().append(true).open(&self.path) {
-            Ok(mut file) if Access::of(&self.path).is_some_and(|own| own.grants_as(access)) => {
+        let has_access = Access::of(&self.path).is_some_and(|own| own.grants_as(access));
+        // Windows cannot replace a file that is open.
+        match File::options().append(true).open(&self.path).ok().filter(|_| has_access) {
+            Some(mut file) => {
                 write(&mut file)?;
                 disk::sync(&file).map_err(cannot_write)
             }
             // It is new, or another user's in a folder that both may write.
-            _ => {
+            None => {
                 let new = Replacement::new(&self.path, self.temporary.clone(), Some(access));
                 let mut new = new.map_err(cannot_write)?;
                 if let Some(mut old) = self.open()? {

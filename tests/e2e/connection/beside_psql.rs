@@ -281,7 +281,7 @@ fn kinds_of_certificate() {
         ("p-521", "root", Tls, misnamed),
         ("ed25519", "root", Tls, misnamed),
         ("by-ip", "root", Tls, Tls),
-        ("ip-as-name", "root", misnamed, Unsupported("certificate is not for")),
+        ("ip-as-name", "root", misnamed, Tls),
         ("misnamed", "root", misnamed, misnamed),
         ("forged", "root", unsound, unsound),
         ("expired", "root", unsound, misnamed),

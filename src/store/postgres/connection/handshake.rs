@@ -7,7 +7,7 @@ use super::tls::{Mode, Tls};
 use openssl::hash::MessageDigest;
 use openssl::nid::Nid;
 use openssl::ssl::{Ssl, SslVerifyMode};
-use openssl::x509::X509VerifyResult;
+use openssl::x509::{X509Ref, X509VerifyResult};
 use std::cell::Cell;
 use std::io;
 use std::pin::Pin;
@@ -41,10 +41,21 @@ impl Handshake<'_> {
         if self.tls.sends_name && ip.is_none() {
             ssl.set_hostname(self.host)?;
         }
-        match ip {
-            _ if self.tls.mode != Mode::VerifyFull => {}
-            Some(ip) => ssl.param_mut().set_ip(ip)?,
-            None => ssl.param_mut().set_host(self.host)?,
+        if self.tls.mode == Mode::VerifyFull {
+            match ip {
+                Some(ip) => ssl.param_mut().set_ip(ip)?,
+                None => ssl.param_mut().set_host(self.host)?,
+            }
+            let host = self.host.to_owned();
+            ssl.set_verify_callback(SslVerifyMode::PEER, move |is_valid, check| {
+                let is_excused = is_misnamed(check.error())
+                    && check.error_depth() == 0
+                    && check.current_cert().is_some_and(|it| has_common_name(it, &host));
+                if is_excused {
+                    check.set_error(X509VerifyResult::OK);
+                }
+                is_valid || is_excused
+            });
         }
         let mut stream = SslStream::new(ssl, socket)?;
         self.stage.set(TlsStage::Begun);
@@ -53,7 +64,7 @@ impl Handshake<'_> {
             return Ok(Encrypted(stream));
         };
         let verdict = stream.ssl().verify_result();
-        let reason = if verdict.error_string().ends_with(" mismatch") {
+        let reason = if is_misnamed(verdict) {
             format!("the certificate is not for {}, as sslmode=verify-full demands", self.host)
         } else if stream.ssl().verify_mode() == SslVerifyMode::PEER
             && verdict != X509VerifyResult::OK
@@ -65,6 +76,27 @@ impl Handshake<'_> {
         };
         Err(reason.into())
     }
+}
+
+fn is_misnamed(verdict: X509VerifyResult) -> bool {
+    // X509_V_ERR_HOSTNAME_MISMATCH and X509_V_ERR_IP_ADDRESS_MISMATCH.
+    matches!(verdict.as_raw(), 62 | 64)
+}
+
+/// psql takes the common name if no alternative name is of the host's kind, and PostgreSQL's manual
+/// makes such certificates. OpenSSL never does so for an address, nor from 4.1 for a name.
+fn has_common_name(certificate: &X509Ref, host: &str) -> bool {
+    let is_ip = host.parse::<std::net::IpAddr>().is_ok();
+    let mut others = certificate.subject_alt_names().into_iter().flatten();
+    if others.any(|it| if is_ip { it.ipaddress().is_some() } else { it.dnsname().is_some() }) {
+        return false;
+    }
+    let wildcard = host.split_once('.').filter(|_| !is_ip).map(|(_, domain)| format!("*.{domain}"));
+    let common = certificate.subject_name().entries_by_nid(Nid::COMMONNAME).next();
+    common.is_some_and(|common| {
+        let is_common = |name: &str| common.data().as_slice().eq_ignore_ascii_case(name.as_bytes());
+        is_common(host) || wildcard.as_deref().is_some_and(is_common)
+    })
 }
 
 impl MakeTlsConnect<Socket> for Handshake<'_> {
