@@ -282,6 +282,7 @@ fn kinds_of_certificate() {
         ("ed25519", "root", Tls, misnamed),
         ("by-ip", "root", Tls, Tls),
         ("ip-as-name", "root", misnamed, Tls),
+        ("ip-as-dns", "root", misnamed, Tls),
         ("misnamed", "root", misnamed, misnamed),
         ("forged", "root", unsound, unsound),
         ("expired", "root", unsound, misnamed),

@@ -50,7 +50,7 @@ impl Handshake<'_> {
             ssl.set_verify_callback(SslVerifyMode::PEER, move |is_valid, check| {
                 let is_excused = is_misnamed(check.error())
                     && check.error_depth() == 0
-                    && check.current_cert().is_some_and(|it| has_common_name(it, &host));
+                    && check.current_cert().is_some_and(|it| psql_would_accept(it, &host));
                 if is_excused {
                     check.set_error(X509VerifyResult::OK);
                 }
@@ -85,10 +85,15 @@ fn is_misnamed(verdict: X509VerifyResult) -> bool {
 
 /// psql takes the common name if no alternative name is of the host's kind, and PostgreSQL's manual
 /// makes such certificates. OpenSSL never does so for an address, nor from 4.1 for a name.
-fn has_common_name(certificate: &X509Ref, host: &str) -> bool {
+fn psql_would_accept(certificate: &X509Ref, host: &str) -> bool {
     let is_ip = host.parse::<std::net::IpAddr>().is_ok();
-    let mut others = certificate.subject_alt_names().into_iter().flatten();
-    if others.any(|it| if is_ip { it.ipaddress().is_some() } else { it.dnsname().is_some() }) {
+    let others = || certificate.subject_alt_names().into_iter().flatten();
+    // It also takes an address that is given as a DNS name.
+    if others().any(|it| it.dnsname() == Some(host)) {
+        return true;
+    } else if others()
+        .any(|it| if is_ip { it.ipaddress().is_some() } else { it.dnsname().is_some() })
+    {
         return false;
     }
     let wildcard = host.split_once('.').filter(|_| !is_ip).map(|(_, domain)| format!("*.{domain}"));
