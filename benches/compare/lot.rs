@@ -5,8 +5,8 @@ use crate::{stock, text};
 
 pub fn history(bench: &Bench) {
     let total = stock(bench, "long.toml", 1000);
-    let moves = "for n in 1..99 { for car in (car list) { car move $car.vin L$n }; save }";
-    let script = format!("{moves}; car history | count");
+    let changes = "for n in 1..99 { for car in (car list) { car set $car.vin --cost $n }; save }";
+    let script = format!("{changes}; car history | count");
     assert_eq!(bench.output(ODDLOT, &["--store", "long.toml", "-c", &script]), "100000\n");
     bench.output("sh", &["-c", "grep -v '^history' long.toml > none.toml"]);
     let change = "car set (car list).0.vin --cost (random 1 999999); save; car total";
