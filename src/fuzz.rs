@@ -101,7 +101,7 @@ fn commands_without_files() -> Commands {
 pub fn evaluator(text: &str) {
     let mut oddlot =
         Session::new(commands_without_files(), Default::default(), Box::new(io::sink()));
-    oddlot.dice = crate::domain::dice::Dice::new(0);
+    oddlot.dice = crate::dice::Dice::new(0);
     oddlot.machine.steps = Some(200);
     oddlot.settings.keep_going = true;
     oddlot.run(&Rc::new(Source::new("fuzz", text))).unwrap_or_else(|error| show(error, text));

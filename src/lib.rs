@@ -11,6 +11,7 @@
 //! ```
 
 mod commands;
+mod dice;
 mod domain;
 mod error;
 mod formats;

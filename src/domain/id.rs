@@ -1,6 +1,6 @@
 //! Identities that nothing else ever gets, on any computer.
 
-use crate::domain::dice::Dice;
+use crate::dice::Dice;
 use crate::text::quoted;
 use std::hash::{BuildHasher, RandomState};
 use std::time::{SystemTime, UNIX_EPOCH};

@@ -2,7 +2,6 @@
 
 mod change;
 pub mod dandelions;
-pub mod dice;
 mod facts;
 mod id;
 pub mod inventory;

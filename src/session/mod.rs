@@ -23,7 +23,7 @@ pub use command::{Command, Commands, View};
 pub use console::{Console, Progress};
 pub use script::{identity, load_ahead};
 
-use crate::domain::dice::Dice;
+use crate::dice::Dice;
 use crate::domain::lot::Day;
 use crate::error::{Error, Kind, Result};
 use crate::formats::Tick;

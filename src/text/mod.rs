@@ -229,7 +229,7 @@ pub fn hide_passwords(text: &str) -> Cow<'_, str> {
 /// A hash that is the same on every system and in every release (FNV-1a, then mixed).
 pub fn stable_hash(bytes: impl IntoIterator<Item = u8>) -> u64 {
     let step = |hash: u64, byte| (hash ^ u64::from(byte)).wrapping_mul(0x100_0000_01B3);
-    crate::domain::dice::scramble(bytes.into_iter().fold(0xCBF2_9CE4_8422_2325, step))
+    crate::dice::scramble(bytes.into_iter().fold(0xCBF2_9CE4_8422_2325, step))
 }
 
 #[cfg(test)]

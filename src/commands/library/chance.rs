@@ -2,7 +2,7 @@
 
 use super::column::{ColumnName, RowSet};
 use super::throw::Throw;
-use crate::domain::dice::Dice;
+use crate::dice::Dice;
 use crate::error::{Error, Result};
 use crate::lang::value::{List, Value, ops};
 use crate::session::parameters::{Located, Parameters, flag, optional, required};

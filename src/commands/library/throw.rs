@@ -1,6 +1,6 @@
 //! Dice as players write them.
 
-use crate::domain::dice::Dice;
+use crate::dice::Dice;
 use crate::error::{Error, Result};
 use crate::lang::value::Value;
 use crate::session::{Argument, spelling};

@@ -1,7 +1,7 @@
 use super::{
     Cancelled, Fixed, Greedy, Limit, Move, Position, Random, Solver, Strategy, score_together,
 };
-use crate::domain::dice::Dice;
+use crate::dice::Dice;
 
 /// What `together` may spend on a move. It counts work and not time, so a game is the same on any machine.
 const BUDGET: Limit = Limit::Steps(500_000);

@@ -1,5 +1,5 @@
 use super::{CellSet, Move, Position, Strategy};
-use crate::domain::dice::Dice;
+use crate::dice::Dice;
 
 /// Looks one move ahead. It counts the cells that the flowers so far would leave empty, for
 /// each direction that the wind might skip: the dandelions want few, and the wind many.

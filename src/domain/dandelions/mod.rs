@@ -22,7 +22,7 @@ mod together;
 mod tournament;
 mod watch;
 
-pub use crate::domain::dice::Dice;
+pub use crate::dice::Dice;
 pub use cell::Cell;
 pub use direction::Direction;
 pub use error::GameError;

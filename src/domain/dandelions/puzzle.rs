@@ -2,7 +2,7 @@ use super::{
     Cancelled, Computer, Game, HUMAN, Move, Position, Random, Side, Solver, Strategy, Watch,
 };
 use super::{greedy::gap_count, watch::Meter};
-use crate::domain::dice::Dice;
+use crate::dice::Dice;
 
 /// How many random games to start from before giving up.
 const STARTS: u64 = 20_000;

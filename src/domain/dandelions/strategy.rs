@@ -1,5 +1,5 @@
 use super::{Cell, Direction, GameError, Move, Position, Side};
-use crate::domain::dice::Dice;
+use crate::dice::Dice;
 
 /// A way of choosing moves, for either side.
 pub trait Strategy {

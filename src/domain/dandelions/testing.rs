@@ -1,7 +1,7 @@
 //! What the tests of this folder share.
 
 use super::{Greedy, Move, Position, Random, Rules, Side, Strategy, Watch};
-use crate::domain::dice::Dice;
+use crate::dice::Dice;
 use std::ops::RangeInclusive;
 use std::sync::atomic::AtomicBool;
 

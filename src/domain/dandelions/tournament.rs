@@ -1,5 +1,5 @@
 use super::{Cancelled, Computer, Move, Position, Side, Solver, Watch, watch::Meter};
-use crate::domain::dice::{Dice, scramble};
+use crate::dice::{Dice, scramble};
 use rayon::prelude::*;
 use std::sync::atomic::{AtomicU64, Ordering::Relaxed};
 

@@ -5,7 +5,7 @@ mod options;
 mod pipe;
 mod testing;
 
-use crate::domain::dice::Dice;
+use crate::dice::Dice;
 use crate::error::{Error, Result};
 use crate::front::terminal::Terminal;
 use crate::front::{lsp, menu, repl};

@@ -361,7 +361,7 @@ pub fn contains(
 #[cfg(test)]
 mod tests {
     use super::*;
-    use crate::domain::dice::Dice;
+    use crate::dice::Dice;
 
     #[test]
     fn small_numbers_get_the_digits_that_large_ones_would() {

@@ -156,7 +156,7 @@ fn exact(value: &Value) -> u64 {
 mod tests {
     use super::super::ops::Op;
     use super::*;
-    use crate::domain::dice::Dice;
+    use crate::dice::Dice;
 
     #[test]
     fn an_index_finds_what_a_scan_does() {

@@ -2,8 +2,8 @@
 
 use super::parts::{Parts, span, take_as_spelt};
 use super::{END, FileHeading};
+use crate::dice;
 use crate::domain::Id;
-use crate::domain::dice;
 use crate::domain::lot::{self, Car, Lot};
 use crate::domain::stored::Parsed;
 use crate::error::{Error, Result};

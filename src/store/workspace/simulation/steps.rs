@@ -5,7 +5,7 @@
 //! `[landed blip]`, `[lost outage]`, `[landed crash]` and the like, before a `save`; and what
 //! befalls the file: `[cut PERCENT]`, `[remove]`, `[back up]`, `[put back]` and `[restore]`.
 
-use crate::domain::dice::Dice;
+use crate::dice::Dice;
 
 pub const WRITERS: u64 = 3;
 const BAGS: [&str; 3] = ["main", "ann", "bob"];

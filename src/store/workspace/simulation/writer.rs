@@ -4,7 +4,7 @@ use super::World;
 use super::faults::{CommitFault, Control, Faulty, Sequel};
 use super::model::{self, COUNT, Changes, Footprint, Merged};
 use crate::Oddlot;
-use crate::domain::dice::Dice;
+use crate::dice::Dice;
 use crate::domain::{IdGenerator, Winner};
 use crate::state::{Direction, State};
 use crate::store::{Workspace, location};
