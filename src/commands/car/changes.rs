@@ -217,7 +217,7 @@ fn set(oddlot: &mut Session, name: &Located<CarName>, edits: &Edits) -> Result<(
 /// A trade-in's cost is a term of its deal, whose gross bears any difference. Returns whether it has one.
 fn revalue(oddlot: &mut Session, trade_in: Id, acv: Option<Money>) -> Result<bool> {
     let Some((id, _)) = oddlot.workspace.lot()?.traded_for(trade_in) else { return Ok(false) };
-    acv.ok_or(LotError::OrderedMap("a trade-in has a cost, which is its cash value in the deal"))?;
+    acv.ok_or(LotError::Terms("a trade-in has a cost, which is its cash value in the deal"))?;
     correct_sale(oddlot, id, |sale| Sale { acv, ..sale.clone() }).map(|()| true)
 }
 

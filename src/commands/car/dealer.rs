@@ -1,7 +1,7 @@
 //! The business's name and terms.
 
 use super::deal_flags::{Setter, label, term};
-use super::names::{LocationName, known_location, vet_location};
+use super::names::{LocationName, known_location, similar_location, vet_location};
 use crate::commands::types::{Clearable, Percent};
 use crate::domain::lot::{DOC_FEE, Dealer, FeeKind, Label, Money, Rate, YesNo};
 use crate::domain::{Facts, NameKey};
@@ -99,10 +99,14 @@ fn set(oddlot: &mut Session, location: Label, changes: Vec<Setter<Dealer>>) -> R
             Error::new("there is nothing to set").help("name a setting, as in --tax-rate 6.25")
         );
     }
-    let location = known_location(oddlot, &location)?.unwrap_or(location);
-    if let Err(typo) = vet_location(oddlot, &location) {
-        oddlot.warn(typo.message.replace("there is no location", "this makes a new location,"));
+    let known = known_location(oddlot, &location)?;
+    if known.is_none()
+        && let Some(likely) = similar_location(oddlot.workspace.ledger.state(), &location)
+    {
+        let [new, likely] = [location.as_str(), likely].map(text::quoted);
+        oddlot.warn(format!("this makes a new location, {new}; did you mean {likely}?"));
     }
+    let location = known.unwrap_or(location);
     change(oddlot, location, |dealer| {
         changes.iter().for_each(|change| change(dealer));
         match dealer.dates.and(dealer.location.known()) {

@@ -138,12 +138,12 @@ pub fn locations(state: &State) -> impl Iterator<Item = &str> {
 
 /// The location that is meant. A new one that looks like a typo for a known one is refused.
 pub fn vet_location(oddlot: &mut Session, location: &Label) -> Result<Label> {
-    let Some(typed) = location.known().map(text::fold) else { return Ok(Label::default()) };
-    if let Some(known) = known_location(oddlot, location)? {
+    if location.known().is_none() {
+        return Ok(Label::default());
+    } else if let Some(known) = known_location(oddlot, location)? {
         return Ok(known);
     }
-    let mut known = locations(oddlot.workspace.ledger.state());
-    let Some(likely) = known.find(|other| is_slip(&typed, &text::fold(other))) else {
+    let Some(likely) = similar_location(oddlot.workspace.ledger.state(), location) else {
         return Ok(location.clone());
     };
     let [new, likely] = [location.as_str(), likely].map(text::quoted);
@@ -151,8 +151,14 @@ pub fn vet_location(oddlot: &mut Session, location: &Label) -> Result<Label> {
         .help("if it is a new one, first make it with `dealer set --location NAME`"))
 }
 
+/// The known location that a new one may be a typo for.
+pub fn similar_location<'a>(state: &'a State, new: &Label) -> Option<&'a str> {
+    let typed = text::fold(new.known()?);
+    locations(state).find(|known| is_typo(&typed, &text::fold(known)))
+}
+
 /// `South` is no typo for `North`, nor `Lot 2` for `Lot 1`, nor `Lot B` for `Lot A`.
-fn is_slip(typed: &str, known: &str) -> bool {
+fn is_typo(typed: &str, known: &str) -> bool {
     // Comparing takes time for every pair of characters.
     const LONGEST: usize = 100;
     if stem(typed) == stem(known) || typed.len().max(known.len()) > LONGEST {

@@ -69,8 +69,8 @@ impl Argument for Throw {
         let text = spelling(value)?;
         let lower = text.trim().to_lowercase();
         // `2x6` is a typo for `2d6`.
-        let is_slip = lower.contains('x') && !lower.contains('d');
-        let throw = throw(&lower).ok().filter(|_| !is_slip).map(|(_, it)| it).ok_or_else(|| {
+        let is_typo = lower.contains('x') && !lower.contains('d');
+        let throw = throw(&lower).ok().filter(|_| !is_typo).map(|(_, it)| it).ok_or_else(|| {
             Error::new(format!("expected dice, found {}", text::quoted(&text)))
                 .help("write them like 2d6+1, d20 or 4d6kh3")
         })?;

@@ -138,19 +138,21 @@ impl<'a> Customers<'a> {
         self.resolve(one).0 == self.resolve(other).0
     }
 
+    /// A lender or a lienholder has none.
+    fn record_of(self, party: Party) -> Option<&'a Customer> {
+        (party.role == Role::Customer).then(|| self.resolve(party.account).1).flatten()
+    }
+
     /// What a party is called now.
     pub fn name_of(self, party: Party<'a>) -> Option<&'a str> {
-        let record =
-            (party.role == Role::Customer).then(|| self.resolve(party.account).1).flatten();
-        record.map_or(party.account, |record| &record.name).known()
+        self.record_of(party).map_or(party.account, |record| &record.name).known()
     }
 
     /// Whether a name means one of a car's parties.
     pub fn is_called(self, car: &Car, party: Party, name: &Label) -> bool {
         let is = |other: &Label| text::same_name(other.as_str(), name.as_str());
         let mut sales = car.sales().filter(|sale| sale.party(Role::Customer) == party);
-        let record =
-            (party.role == Role::Customer).then(|| self.resolve(party.account).1).flatten();
+        let record = self.record_of(party);
         text::same_name(
             party.name().trim_start_matches("the "),
             name.as_str().trim_start_matches("the "),

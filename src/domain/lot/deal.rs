@@ -166,7 +166,7 @@ impl Sale {
             }
             _ => return Ok(()),
         };
-        Err(LotError::OrderedMap(problem))
+        Err(LotError::Terms(problem))
     }
 }
 

@@ -8,7 +8,7 @@ pub enum LotError {
     #[error("{car} is held for {hold}")]
     Held { car: String, hold: String },
     #[error("{0}")]
-    OrderedMap(&'static str),
+    Terms(&'static str),
     #[error(
         "the books are closed up to the end of {0}, and this would change them; give it a later date, or first use `car books {0} --reopen`"
     )]

@@ -69,7 +69,7 @@ impl Gap {
 /// Whether a header is a known one with a typo, or is made of nothing but the role's own words.
 fn is_named_for(role: Role, header: &str) -> bool {
     let plain = role::unaccented(header.split('(').next().unwrap_or_default());
-    let is_slip = |known: &str| {
+    let is_typo = |known: &str| {
         known.len() >= 5
             && strsim::osa_distance(known, &plain) == 1
             && plain.starts_with(&known[..1])
@@ -78,7 +78,7 @@ fn is_named_for(role: Role, header: &str) -> bool {
     let telling: Vec<_> = telling.split_whitespace().chain([role.name()]).collect();
     let others: Vec<_> = others.split_whitespace().chain(FILLER.split(' ')).collect();
     plain.len() < 50
-        && (role.headers().split_whitespace().chain([role.name()]).any(is_slip)
+        && (role.headers().split_whitespace().chain([role.name()]).any(is_typo)
             || is_made_of(&plain, &telling, &others, false))
 }
 

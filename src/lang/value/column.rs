@@ -80,9 +80,9 @@ impl Column {
     }
 
     pub fn of(values: impl IntoIterator<Item = Value>) -> Result<Self> {
-        let values = values.into_iter();
+        let mut values = values.into_iter();
         let mut column = ColumnBuilder::with_capacity(values.size_hint().0);
-        values.into_iter().try_for_each(|value| column.push(&value))?;
+        values.try_for_each(|value| column.push(&value))?;
         Ok(column.finish())
     }
 

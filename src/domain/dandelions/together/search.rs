@@ -37,8 +37,9 @@ pub(super) fn find(
 /// Each skip, and each place of the next flower if that comes before a gust; but no mirror images.
 fn branches(position: &Position, shares: &[usize]) -> Vec<(Plan, CellSet, u8)> {
     let mut branches = Vec::new();
+    let gaps_by_skip = position.gaps();
     for skip in position.unused() {
-        let (gaps, gusts) = (position.gaps()[skip as usize], !position.used & !skip.bit());
+        let (gaps, gusts) = (gaps_by_skip[skip as usize], !position.used & !skip.bit());
         let plan = |flowers| Plan { flowers, gusts: Vec::new(), skip: Some(skip) };
         if shares.len() > 5 && shares[0] == gusts.count_ones() as usize {
             let cells = position.board().iter();

@@ -94,7 +94,7 @@ impl CarOperation {
                     .as_ref()
                     .is_some_and(|it| it.sale.is_financed() && it.sale.lender.known().is_none())
                 {
-                    return Err(LotError::OrderedMap(
+                    return Err(LotError::Terms(
                         "a loan needs its --lender; only a quote does without",
                     ));
                 }
