@@ -231,7 +231,17 @@ fn tls_options() {
         ("PGSSLROOTCERT=$F/root.crt $URL?sslmode=require&sslcrl=$F/revoked.crl", Fails("revoked")),
         ("$URL?sslrootcert=system&sslmode=verify-full", Fails("sslrootcert")),
         ("$URL?sslrootcert=system&sslmode=require", Unsupported("verify-full")),
+        ("PGSSLMODE=disable $URL?sslrootcert=system", Unsupported("PGSSLMODE must be verify-full")),
+        ("PGSSLROOTCERT=system $URL?sslmode=disable", Unsupported("verify-full")),
         ("$URL?sslnegotiation=direct", Fails("sslnegotiation")),
+        ("$URL?sslnegotiation=direct&sslmode=disable", Fails("sslnegotiation")),
+        ("$URL?ssl_min_protocol_version=TLSv9&sslmode=disable", Fails("ssl_min_protocol_version")),
+        #[cfg(unix)]
+        ("oddlot@:$PORT/$DB?host=$F&sslmode=always", Fails("sslmode")),
+        (
+            "PGSSLROOTCERT=$F/root.crt oddlot@:$PORT/$DB?hostaddr=127.0.0.1&sslmode=verify-full",
+            Fails("host=NAME"),
+        ),
         ("PGSSLMAXPROTOCOLVERSION=TLSv1.2 $URL", Tls),
         ("$URL?ssl_min_protocol_version=TLSv1.3", Tls),
         ("$URL?ssl_max_protocol_version=TLSv1.1", Fails("ssl_max_protocol_version")),
@@ -280,6 +290,9 @@ fn kinds_of_certificate() {
         ("self-signed", "self-signed", Tls, misnamed),
         ("p-521", "root", Tls, misnamed),
         ("ed25519", "root", Tls, misnamed),
+        ("pss-sha256", "rsa-root", Tls, misnamed),
+        ("pss-sha384", "rsa-root", Tls, misnamed),
+        ("pss-key", "pss-key", Tls, misnamed),
         ("by-ip", "root", Tls, Tls),
         ("ip-as-name", "root", misnamed, Tls),
         ("ip-as-dns", "root", misnamed, Tls),
@@ -296,4 +309,20 @@ fn kinds_of_certificate() {
             (&format!("oddlot@$AT?{verify}"), by_ip),
         ]);
     }
+}
+
+#[test]
+#[ignore = "needs a server"]
+fn a_wildcard_stands_for_one_whole_label() {
+    let bench = Bench::new();
+    bench.serve("wildcard");
+    let case = |host| {
+        let verify = "sslmode=verify-full&sslrootcert=$F/root.crt";
+        format!("oddlot@{host}:$PORT/$DB?hostaddr=127.0.0.1&{verify}")
+    };
+    bench.check(&[
+        (&case("db.lot.test"), Tls),
+        (&case("a.db.lot.test"), Fails("certificate is not for")),
+        (&case("db1.other.test"), Fails("certificate is not for")),
+    ]);
 }

@@ -1,9 +1,10 @@
 //! What a URL and the environment mean: which servers to try, as whom, and how.
 
 use super::options::ConnectionOptions;
-use super::tls::Tls;
-use crate::error::Result;
+use super::tls::{Mode, Tls};
+use crate::error::{Error, Result};
 use crate::store::PATIENCE;
+use crate::text;
 use std::net::IpAddr;
 use std::num::NonZeroU16;
 use std::time::Duration;
@@ -13,7 +14,8 @@ use tokio_postgres::Config;
 const SILENCE: Duration = Duration::from_secs(30);
 
 pub struct Address {
-    /// The URL without its password and options. Files of unsaved work are found by it.
+    /// The parts of the URL that decide which store is reached, and never a password. Files of
+    /// unsaved work are found by this name.
     pub name: String,
     pub hosts: Vec<ServerHost>,
     pub is_host_given: bool,
@@ -33,6 +35,8 @@ pub struct Address {
 pub struct ServerHost {
     /// A name, an IP address or the folder of a Unix socket.
     pub name: String,
+    /// Whether the user gave `name`, which is otherwise `localhost`.
+    is_named: bool,
     /// Where to go in place of looking `name` up.
     pub ip: Option<IpAddr>,
     pub port: u16,
@@ -52,8 +56,6 @@ impl Address {
     fn new(options: &ConnectionOptions) -> Result<Self> {
         let hosts = hosts(options)?;
         let mut config = config(options)?;
-        let user = config.get_user().map(|user| format!("{user}@")).unwrap_or_default();
-        let database = config.get_dbname().unwrap_or_default().to_owned();
         let kinds = [
             ("any", None),
             ("read-write", Some("current_setting('transaction_read_only') = 'off'")),
@@ -62,10 +64,16 @@ impl Address {
             ("standby", Some("pg_is_in_recovery()")),
         ];
         let orders = [("disable", false), ("random", true)];
-        let tls = if hosts.iter().all(ServerHost::is_folder) { None } else { Tls::new(options)? };
+        let tls = Tls::new(options, !hosts.iter().all(ServerHost::is_folder))?;
+        if tls.as_ref().is_some_and(|tls| tls.mode == Mode::VerifyFull)
+            && hosts.iter().any(|host| host.ip.is_some() && !host.is_named)
+        {
+            return Err(Error::new("sslmode=verify-full needs a host's name as well as hostaddr")
+                .help("add host=NAME, with the name that is on the server's certificate"));
+        }
         tls.as_ref().map(|tls| config.ssl_negotiation(tls.negotiation));
         Ok(Self {
-            name: format!("postgres://{user}{}:{}/{database}", hosts[0].name, hosts[0].port),
+            name: store_name(&hosts[0], &config),
             is_host_given: options.bytes("host").or(options.bytes("hostaddr")).is_some(),
             shuffles: options.choice("load_balance_hosts", &orders)?.unwrap_or(false),
             wanted: options.choice("target_session_attrs", &kinds)?.flatten(),
@@ -78,6 +86,29 @@ impl Address {
             hosts,
             config,
         })
+    }
+}
+
+fn store_name(host: &ServerHost, config: &Config) -> String {
+    let user = config.get_user().map(|user| format!("{user}@")).unwrap_or_default();
+    let database = config.get_dbname().unwrap_or_default();
+    let mut name = format!("postgres://{user}{}:{}/{database}", host.name, host.port);
+    let address = host.ip.map(|ip| format!("hostaddr={ip}"));
+    let options = config.get_options().map(|options| format!("options={}", shown(options)));
+    for (mark, part) in ['?', '&'].into_iter().zip(address.into_iter().chain(options)) {
+        name += &format!("{mark}{part}");
+    }
+    name
+}
+
+/// A search path is spelt out. Any other setting for the server may hold a secret, so a hash
+/// stands for it.
+fn shown(options: &str) -> String {
+    let setting = options.strip_prefix("-c").or_else(|| options.strip_prefix("--"));
+    let schemas = setting.and_then(|setting| setting.trim_start().strip_prefix("search_path="));
+    match schemas.filter(|it| it.chars().all(|c| c.is_alphanumeric() || "_,".contains(c))) {
+        Some(schemas) => format!("-csearch_path%3D{schemas}"),
+        None => format!("#{:016x}", text::stable_hash(options.bytes())),
     }
 }
 
@@ -96,8 +127,10 @@ fn hosts(options: &ConnectionOptions) -> Result<Vec<ServerHost>> {
     let mut hosts = Vec::new();
     for index in 0..count {
         let port = ports.get(index).or(ports.first()).copied().flatten();
+        let name = names.get(index).cloned().flatten();
         hosts.push(ServerHost {
-            name: names.get(index).cloned().flatten().unwrap_or_else(|| "localhost".into()),
+            is_named: name.is_some(),
+            name: name.unwrap_or_else(|| "localhost".into()),
             ip: ips.get(index).copied().flatten(),
             port: port.map_or(5432, NonZeroU16::get),
         });
@@ -173,7 +206,15 @@ mod tests {
             ("me%40srv@%2Frun%2Fpg/my%20cars", "", "me@srv@/run/pg:5432/my cars"),
             ("?host=/run/pg&port=6&user=me&dbname=cars", "", "me@/run/pg:6/cars"),
             ("lot@db/a?user=me&dbname=b&keepalives_count=3", "", "me@db:5432/b"),
-            ("/cars?hostaddr=127.0.0.1", "", "localhost:5432/cars"),
+            ("/cars?hostaddr=127.0.0.1", "", "localhost:5432/cars?hostaddr=127.0.0.1"),
+            ("db/cars?options=&hostaddr=", "PGOPTIONS=-cx=y", "db:5432/cars"),
+            ("db/cars?options=-csearch_path%3Db", "", "db:5432/cars?options=-csearch_path%3Db"),
+            (
+                "db/cars",
+                "PGOPTIONS=--search_path=a,b PGHOSTADDR=::1",
+                "db:5432/cars?hostaddr=::1&options=-csearch_path%3Da,b",
+            ),
+            ("db/cars?options=-crole%3Db", "", "db:5432/cars?options=#933ba6d1a3c8c113"),
         ] {
             assert_eq!(parse(url, variables).unwrap().name, format!("postgres://{name}"), "{url}");
         }
@@ -184,8 +225,27 @@ mod tests {
         let name = |list| Address::new(&ConnectionOptions::read(list, |_| None)?).map(|it| it.name);
         let list = r"host=db port = 6 password='a b\'' dbname='my cars' user=me sslmode=disable";
         assert_eq!(name(list).unwrap(), "postgres://me@db:6/my cars");
-        for list in ["password=hunter2 hunter2", "password='hunter2", "password=a hunter2=b"] {
+        for list in [
+            "password=hunter2 hunter2",
+            "password='hunter2",
+            "password=a hunter2=b",
+            "user= password=hunter2",
+            "host= sslpassword=hunter2",
+        ] {
             assert!(!name(list).unwrap_err().message.contains("hunter"), "{list}");
+        }
+    }
+
+    #[test]
+    fn a_quote_is_special_only_at_the_start_of_a_value() {
+        for (list, password) in [
+            ("password=it's host=db", "it's"),
+            ("password=a'b'c'", "a'b'c'"),
+            (r"password='it\'s'host=db", "it's"),
+            (r" password=ends\ ", "ends "),
+        ] {
+            let options = ConnectionOptions::read(list, |_| None).unwrap();
+            assert_eq!(options.text("password").unwrap(), Some(password), "{list}");
         }
     }
 
@@ -208,6 +268,10 @@ mod tests {
                     format!("lot@db/cars?password={password}"),
                     format!("db:6/cars?password={password}"),
                     format!("db?password={password}"),
+                    format!(
+                        "db?options=-csearch_path%3Db%20-cmy.token%3D{}",
+                        password.replace('&', "%26")
+                    ),
                 ] {
                     let shown = match parse(&url, "PGSSLMODE=disable") {
                         Ok(address) => address.name,

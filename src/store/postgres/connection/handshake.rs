@@ -3,10 +3,11 @@
 //! The `postgres-openssl` crate does this only with an `SslConnector`, which first loads all the
 //! system's root certificates: 60 ms at every start, whether or not they are wanted.
 
+use super::binding;
 use super::tls::{Mode, Tls};
-use openssl::hash::MessageDigest;
 use openssl::nid::Nid;
 use openssl::ssl::{Ssl, SslVerifyMode};
+use openssl::x509::verify::X509CheckFlags;
 use openssl::x509::{X509Ref, X509VerifyResult};
 use std::cell::Cell;
 use std::io;
@@ -42,6 +43,8 @@ impl Handshake<'_> {
             ssl.set_hostname(self.host)?;
         }
         if self.tls.mode == Mode::VerifyFull {
+            // psql takes `*.example.com` for a wildcard, but not `db*.example.com`.
+            ssl.param_mut().set_hostflags(X509CheckFlags::NO_PARTIAL_WILDCARDS);
             match ip {
                 Some(ip) => ssl.param_mut().set_ip(ip)?,
                 None => ssl.param_mut().set_host(self.host)?,
@@ -127,19 +130,9 @@ impl<'a> TlsConnect<Socket> for Handshake<'a> {
 pub struct Encrypted(SslStream<Socket>);
 
 impl TlsStream for Encrypted {
-    /// The certificate's hash, as RFC 5929 defines `tls-server-end-point`.
     fn channel_binding(&self) -> ChannelBinding {
-        let hash = self.0.ssl().peer_certificate().and_then(|certificate| {
-            let signature = certificate.signature_algorithm().object().nid();
-            let digest = match signature.signature_algorithms()?.digest {
-                Nid::MD5 | Nid::SHA1 => MessageDigest::sha256(),
-                other => MessageDigest::from_nid(other)?,
-            };
-            certificate.digest(digest).ok()
-        });
-        hash.map_or_else(ChannelBinding::none, |hash| {
-            ChannelBinding::tls_server_end_point(hash.to_vec())
-        })
+        let hash = self.0.ssl().peer_certificate().and_then(|it| binding::end_point(&it));
+        hash.map_or_else(ChannelBinding::none, ChannelBinding::tls_server_end_point)
     }
 }
 

@@ -2,6 +2,7 @@
 //! or session lock), since a pooler gives each transaction whichever session is free.
 
 mod address;
+mod binding;
 mod dial;
 mod handshake;
 mod keywords;
@@ -36,7 +37,7 @@ impl Connection {
         Ok(Self { address: Address::parse(url)?, link: None, waiter: Waiter::new(cancel)?.into() })
     }
 
-    /// The URL without its password and options.
+    /// What the store is called in messages, and what its unsaved work is filed under.
     pub fn name(&self) -> &str {
         &self.address.name
     }

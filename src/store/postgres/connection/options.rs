@@ -19,7 +19,9 @@ impl ConnectionOptions {
     pub fn read(url: &str, environment: impl Fn(&str) -> Option<OsString>) -> Result<Self> {
         let mut settings = HashMap::new();
         // It is psql's old spelling, and to overlook it would be to ask for less.
-        if environment("PGREQUIRESSL").is_some_and(|value| value == "1") {
+        if environment("PGREQUIRESSL")
+            .is_some_and(|value| value.as_encoded_bytes().starts_with(b"1"))
+        {
             settings.insert("sslmode", Setting { value: "require".into(), source: "PGREQUIRESSL" });
         }
         for &(name, variable, _) in OPTIONS {

@@ -47,8 +47,9 @@ pub struct Tls {
 }
 
 impl Tls {
-    /// `None` for `sslmode=disable`.
-    pub fn new(options: &ConnectionOptions) -> Result<Option<Self>> {
+    /// `None` for `sslmode=disable`, and when every host is a Unix socket. Options that contradict
+    /// each other are refused even then, as psql refuses them.
+    pub fn new(options: &ConnectionOptions, uses_network: bool) -> Result<Option<Self>> {
         let modes = [
             ("disable", None),
             ("allow", Some(Mode::Allow)),
@@ -59,21 +60,27 @@ impl Tls {
         ];
         let trusts_system = options.text("sslrootcert")? == Some("system");
         let usual = if trusts_system { Mode::VerifyFull } else { Mode::Prefer };
-        let Some(mode) = options.choice("sslmode", &modes)?.unwrap_or(Some(usual)) else {
-            return Ok(None);
-        };
+        let mode = options.choice("sslmode", &modes)?.unwrap_or(Some(usual));
+        if trusts_system && mode != Some(Mode::VerifyFull) {
+            return Err(options
+                .wrong("sslmode", "verify-full when sslrootcert is `system`")
+                .help("add sslmode=verify-full to the URL, or leave sslrootcert out"));
+        }
         let ways = [("postgres", SslNegotiation::Postgres), ("direct", SslNegotiation::Direct)];
         let negotiation = options.choice("sslnegotiation", &ways)?;
-        if negotiation == Some(SslNegotiation::Direct) && mode < Mode::Require {
+        if negotiation == Some(SslNegotiation::Direct) && mode < Some(Mode::Require) {
             return Err(Error::new("sslnegotiation=direct needs sslmode=require or stronger"));
         }
+        let (oldest, newest) = versions(options)?;
+        let Some(mode) = mode.filter(|_| uses_network) else { return Ok(None) };
         let mut context = SslContext::builder(SslMethod::tls_client())?;
         // A write that must wait is repeated from a buffer that may have grown meanwhile.
         context.set_mode(SslMode::ACCEPT_MOVING_WRITE_BUFFER | SslMode::ENABLE_PARTIAL_WRITE);
         context.set_alpn_protos(b"\x0apostgresql")?;
-        limit_versions(&mut context, options)?;
+        context.set_min_proto_version(Some(oldest))?;
+        context.set_max_proto_version(newest)?;
         if trusts_system {
-            trust_system(&mut context, mode)?;
+            trust_system(&mut context)?;
         } else {
             trust_file(&mut context, mode, options)?;
         }
@@ -87,7 +94,8 @@ impl Tls {
     }
 }
 
-fn limit_versions(context: &mut SslContextBuilder, options: &ConnectionOptions) -> Result<()> {
+/// The oldest version of TLS that may be used, and the newest if there is a limit.
+fn versions(options: &ConnectionOptions) -> Result<(SslVersion, Option<SslVersion>)> {
     let versions = [
         ("TLSv1", (0, SslVersion::TLS1)),
         ("TLSv1.1", (1, SslVersion::TLS1_1)),
@@ -99,14 +107,10 @@ fn limit_versions(context: &mut SslContextBuilder, options: &ConnectionOptions) 
     if newest.is_some_and(|newest| newest.0 < oldest.0) {
         return Err(options.wrong("ssl_max_protocol_version", "at least ssl_min_protocol_version"));
     }
-    context.set_min_proto_version(Some(oldest.1))?;
-    Ok(context.set_max_proto_version(newest.map(|(_, version)| version))?)
+    Ok((oldest.1, newest.map(|(_, version)| version)))
 }
 
-fn trust_system(context: &mut SslContextBuilder, mode: Mode) -> Result<()> {
-    if mode != Mode::VerifyFull {
-        return Err(Error::new("sslrootcert=system needs sslmode=verify-full"));
-    }
+fn trust_system(context: &mut SslContextBuilder) -> Result<()> {
     let mut store = X509StoreBuilder::new()?;
     // OpenSSL's own search knows nothing of where Windows and macOS keep theirs.
     for root in rustls_native_certs::load_native_certs().certs {

@@ -8,7 +8,7 @@ use super::keywords;
 use crate::error::{Error, Result};
 use nom::bytes::complete::take_while1;
 use nom::character::complete::{anychar, char, multispace0, none_of};
-use nom::combinator::{all_consuming, map_opt};
+use nom::combinator::{all_consuming, map_opt, not};
 use nom::sequence::{delimited, preceded, separated_pair, terminated};
 use nom::{IResult, Parser, branch::alt, multi::many0};
 use percent_encoding::percent_decode_str;
@@ -61,18 +61,30 @@ pub fn split(url: &str) -> Result<Vec<(&'static str, Vec<u8>)>> {
 /// `host=db password='a b'`.
 fn split_list(list: &str) -> Result<Vec<(&'static str, Vec<u8>)>> {
     let escaped = |end| many0(alt((preceded(char('\\'), anychar), none_of(end))));
-    let value = alt((delimited(char('\''), escaped("'"), char('\'')), escaped("' \t\r\n")));
+    let quoted = delimited(char('\''), escaped("'"), char('\''));
+    // A quote is special only at the start of a value.
+    let value = alt((quoted, preceded(not(char('\'')), escaped(" \t\r\n"))));
     let key = map_opt(take_while1(|c: char| c.is_ascii_lowercase() || c == '_'), keywords::known);
     let option = separated_pair(key, (multispace0, char('='), multispace0), value);
     let options: IResult<_, _> =
-        all_consuming(many0(terminated(option, multispace0))).parse(list.trim());
+        all_consuming(many0(terminated(option, multispace0))).parse(list.trim_start());
     let (_, options) = options.map_err(|_| {
         Error::new(
             "the PostgreSQL connection string has an unknown option, or a stray word or quote",
         )
         .help("write host=HOST dbname=DATABASE, with quotes round a value that has spaces")
     })?;
-    Ok(options.into_iter().map(|(key, value)| (key, String::from_iter(value).into())).collect())
+    let mut found = Vec::new();
+    for (key, value) in options {
+        let value = String::from_iter(value);
+        // In `user= password=secret`, psql takes the password for the user's name, and shows it.
+        if !key.ends_with("password") && value.trim_start_matches("ssl").starts_with("password=") {
+            return Err(Error::new(format!("PostgreSQL's {key} has no value"))
+                .help(format!("give it one, write {key}='', or leave it out")));
+        }
+        found.push((key, value.into()));
+    }
+    Ok(found)
 }
 
 /// What stands before the `@` that ends `USER:PASSWORD`, and what follows it.
