@@ -252,7 +252,8 @@ impl Argument for Separator {
     }
 }
 
-/// For a file that is about to be written.
+/// Refuses the store in use, even if it does not exist yet. Every store that does exist is refused
+/// by `disk` when the file is written.
 pub fn refuse_store(oddlot: &Session, file: &Located<PathBuf>) -> Result<()> {
     if oddlot.is_stored_at(file) {
         return Err(file.blame(

@@ -27,6 +27,7 @@ mod mistakes;
 mod money;
 mod months;
 mod open_and_write;
+mod other_stores;
 mod past_sales;
 mod printing;
 // It drives the program through a pseudo-terminal.

@@ -55,6 +55,12 @@ impl Sandbox {
         names
     }
 
+    /// The name and the bytes of each file.
+    pub fn contents(&self) -> Vec<(String, Vec<u8>)> {
+        let read = |name: String| (name.clone(), std::fs::read(self.path(&name)).unwrap());
+        self.files().into_iter().map(read).collect()
+    }
+
     /// Where the program keeps history and unsaved work.
     pub fn home(&self) -> &Path {
         self.home.path()

@@ -1,6 +1,7 @@
 //! Whole files in, and whole files out or not at all.
 
 pub mod access;
+pub mod stores;
 
 use crate::error::{Error, Result};
 use crate::{limits, text};
@@ -106,10 +107,7 @@ pub fn create_private_folder(folder: &Path) -> io::Result<()> {
 
 /// Gives `path` new contents. After a failure or a crash it has the old ones.
 pub fn replace(path: &Path, bytes: &[u8]) -> Result<()> {
-    let write = || {
-        if let Some(mut stream) = own_stream(path) {
-            return stream.write_all(bytes).and_then(|()| stream.flush());
-        }
+    write_unless_store(path, bytes, || {
         // A device or a pipe can only be written to.
         if is_special(path) {
             return File::options().append(true).open(path)?.write_all(bytes);
@@ -119,8 +117,23 @@ pub fn replace(path: &Path, bytes: &[u8]) -> Result<()> {
         let mut new = Replacement::new(path, temporary, Access::of(path).as_ref())?;
         new.file.write_all(bytes)?;
         new.finish()
+    })
+}
+
+/// Every file that a user names is written through here, so that no command can harm a store.
+fn write_unless_store(
+    path: &Path,
+    bytes: &[u8],
+    write: impl FnOnce() -> io::Result<()>,
+) -> Result<()> {
+    let outcome = match own_stream(path) {
+        Some(mut stream) => stream.write_all(bytes).and_then(|()| stream.flush()),
+        None => {
+            stores::refuse(path)?;
+            write()
+        }
     };
-    write().map_err(|error| cannot("write", path, &error))
+    outcome.map_err(|error| cannot("write", path, &error))
 }
 
 /// Whether reading it could wait for ever, or use up what it holds.
@@ -153,10 +166,7 @@ fn is_special(path: &Path) -> bool {
 
 /// Adds to the end of `path`, which is made if need be. After a failure it is as it was.
 pub fn append(path: &Path, bytes: &[u8]) -> Result<()> {
-    let write = || {
-        if let Some(mut stream) = own_stream(path) {
-            return stream.write_all(bytes).and_then(|()| stream.flush());
-        }
+    write_unless_store(path, bytes, || {
         let is_new = path.symlink_metadata().is_err();
         let mut file = File::options().append(true).create(true).open(path)?;
         // On Windows, a device has no length.
@@ -168,8 +178,7 @@ pub fn append(path: &Path, bytes: &[u8]) -> Result<()> {
                 let _ = if is_new { fs::remove_file(path) } else { shorten() };
             }
         })
-    };
-    write().map_err(|error| cannot("write", path, &error))
+    })
 }
 
 /// New contents for a file, which are not in place until `finish`.

@@ -65,12 +65,9 @@ pub fn identity(path: &Path) -> String {
 
 /// Whether `file` is the store with this identity, or one that is kept beside it.
 pub fn is_part_of(store: &str, file: &Path) -> bool {
-    const ENDINGS: [&str; 9] =
-        ["", ".history", ".history.tmp", ".bak", ".bak.tmp", ".lock", ".tmp", ".new", ".damaged"];
-    let file = identity(file);
-    let Some(ending) = file.strip_prefix(store) else { return false };
-    let unnumbered = ending.trim_end_matches(|c: char| c.is_ascii_digit() || c == '.');
-    ENDINGS.contains(&ending) || (unnumbered != ending && [".v", ".damaged"].contains(&unnumbered))
+    identity(file)
+        .strip_prefix(store)
+        .is_some_and(|it| it.is_empty() || disk::stores::is_ending(it))
 }
 
 fn has_contents(path: &Path) -> bool {

@@ -4,6 +4,7 @@ use super::Workspace;
 use crate::domain::Id;
 use crate::domain::lot::Lot;
 use crate::error::{Error, Result};
+use crate::formats::disk::{access::Access, stores};
 use crate::state::history::{Event, Rows};
 use crate::state::{Incoming, Key, Record, State};
 use crate::store::{Cars, Receipt, Save, Sink, Store, location};
@@ -95,9 +96,11 @@ impl Workspace {
             store.identity() != target.identity()
                 && location::is_file_of(&store.identity(), to.as_ref())
         };
-        if source.as_deref().is_some_and(is_beside) || self.store.as_deref().is_some_and(is_beside)
+        if source.as_deref().is_some_and(is_beside)
+            || self.store.as_deref().is_some_and(is_beside)
+            || (!location::is_server(to) && stores::is_kept_with_a_store(to.as_ref()))
         {
-            let error = Error::new(format!("{} is one of the store's own files", target.name()));
+            let error = Error::new(format!("{} is one of a store's own files", target.name()));
             return Err(error.help("choose another name"));
         }
         // A backup is as private as the store, and a store that is restored keeps who may use it.
@@ -145,11 +148,7 @@ struct Copy<'a, 's> {
 impl Copy<'_, '_> {
     /// The target's history keeps its rows and gains those that it lacks. Where they do not account
     /// for what the copy changes, the workspace's user is named for it.
-    fn write(
-        &mut self,
-        workspace: &Workspace,
-        access: Option<crate::formats::disk::access::Access>,
-    ) -> Result<Survey> {
+    fn write(&mut self, workspace: &Workspace, access: Option<Access>) -> Result<Survey> {
         let mut survey = Survey {
             state: State::default(),
             history_rows: 0,

@@ -88,9 +88,10 @@ pub fn run(testing: &Testing, options: &Options, console: &mut dyn Console) -> R
     Ok((failed > 0).into())
 }
 
+/// The store that the options name is refused even if it does not exist yet.
 fn refuse_store(file: &Path, options: &Options) -> Result<()> {
     if !crate::store::is_file_of(options.store(), file) {
-        return Ok(());
+        return disk::stores::refuse(file);
     }
     let file = text::quoted(&file.to_string_lossy());
     Err(Error::new(format!("{file} is the store, or one of its files")).help("choose another name"))
