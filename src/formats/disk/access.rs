@@ -63,14 +63,17 @@ impl Access {
         // Only root may give a file away, but a member may keep its group.
         let keeps_user = fchown(file, Some(user), None).is_ok();
         let mut mode = permissions.mode();
-        if fchown(file, None, Some(group)).is_err() {
+        if fchown(file, None, Some(group)).is_err() && self.list.is_none() {
             // Another group gets no more than everyone does.
             mode &= !0o070 | (mode & 0o007) << 3;
         }
+        // The list goes first. Until it is right, the group's bits of the mode would open the file
+        // to its whole group, or to everyone in a list that it got from its folder.
+        list::set(file, self.list.as_deref(), (!keeps_user).then_some(user))?;
         if file.metadata()?.permissions().mode() != mode {
             file.set_permissions(Permissions::from_mode(mode))?;
         }
-        list::set(file, self.list.as_deref(), (!keeps_user).then_some(user))
+        Ok(())
     }
 
     #[cfg(not(unix))]

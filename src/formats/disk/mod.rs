@@ -2,6 +2,7 @@
 
 pub mod access;
 pub mod stores;
+mod temporary;
 
 use crate::error::{Error, Result};
 use crate::{limits, text};
@@ -112,9 +113,7 @@ pub fn replace(path: &Path, bytes: &[u8]) -> Result<()> {
         if is_special(path) {
             return File::options().append(true).open(path)?.write_all(bytes);
         }
-        let temporary =
-            follow_links(path).with_file_name(format!(".oddlot-{}.tmp", std::process::id()));
-        let mut new = Replacement::new(path, temporary, Access::of(path).as_ref())?;
+        let mut new = Replacement::with_random_name(path, Access::of(path).as_ref())?;
         new.file.write_all(bytes)?;
         new.finish()
     })
@@ -189,18 +188,24 @@ pub struct Replacement {
 }
 
 impl Replacement {
-    /// Without `access`, it is like any new file.
+    /// For a writer whose lock makes the name `temporary` its own. Without `access`, the file is
+    /// like any new file.
     pub fn new(target: &Path, temporary: PathBuf, access: Option<&Access>) -> io::Result<Self> {
-        if target.metadata().is_ok_and(|target| target.permissions().readonly()) {
-            return Err(io::ErrorKind::PermissionDenied.into());
-        }
+        refuse_read_only(target)?;
         // What a killed writer left goes first; if it cannot, creating the file says why.
         let _ = fs::remove_file(&temporary);
-        let file =
-            access.map_or_else(|| File::create_new(&temporary), |it| it.create(&temporary))?;
+        let file = create(&temporary, access)?;
         let temporary = tempfile::TempPath::try_from_path(temporary)?;
         access.map_or(Ok(()), |access| access.give_to(&file))?;
         Ok(Self { file, target: follow_links(target), temporary })
+    }
+
+    fn with_random_name(target: &Path, access: Option<&Access>) -> io::Result<Self> {
+        refuse_read_only(target)?;
+        let target = follow_links(target);
+        let (file, temporary) = temporary::create(folder_of(&target), access)?;
+        access.map_or(Ok(()), |access| access.give_to(&file))?;
+        Ok(Self { file, target, temporary })
     }
 
     pub fn finish(self) -> io::Result<()> {
@@ -213,6 +218,19 @@ impl Replacement {
         // a repeat; and some shared drives cannot sync a folder at all.
         let _ = sync_folder(folder_of(&self.target));
         Ok(())
+    }
+}
+
+/// A file that is to have some `access` starts private, so that nobody can open it too early.
+fn create(path: &Path, access: Option<&Access>) -> io::Result<File> {
+    access.map_or_else(|| File::create_new(path), |access| access.create(path))
+}
+
+/// A rename would replace even a file that its owner has made read-only.
+pub fn refuse_read_only(path: &Path) -> io::Result<()> {
+    match path.metadata() {
+        Ok(file) if file.permissions().readonly() => Err(io::ErrorKind::PermissionDenied.into()),
+        _ => Ok(()),
     }
 }
 
