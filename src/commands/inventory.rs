@@ -6,6 +6,7 @@ use crate::commands::samples::rows_of;
 use crate::domain::inventory::{Bag, Count, InventoryError, ItemName, Recount};
 use crate::error::{Error, Result};
 use crate::formats::ReadOptions;
+use crate::formats::disk::Destination;
 use crate::formats::write::{self, FileKind, Sheet};
 use crate::import;
 use crate::lang::value::Value;
@@ -304,16 +305,17 @@ fn import(
 
 fn export(oddlot: &mut Session, bag: &Bag, path: &Located<PathBuf>, counts: bool) -> Result<()> {
     let kind = types::export_kind(oddlot, path)?;
+    let file = Destination::ordinary(path);
     oddlot.with_progress("Exporting", |oddlot, tick| -> Result<(), Error> {
         let inventory = &oddlot.workspace.state()?.inventory;
         if kind == FileKind::Csv && !counts {
-            return write::save_csv(path, items::repeated_names(inventory, bag)?);
+            return write::save_csv(&file, items::repeated_names(inventory, bag)?);
         }
         let rows = items::counted_rows(inventory, bag, kind)?
             .into_iter()
             .map(|(name, count)| vec![name.into(), count.into()]);
         Sheet { columns: COLUMNS.map(Into::into).into(), rows: Box::new(rows), dates: &[] }
-            .save(path, kind, tick)
+            .save(&file, kind, tick)
     })?;
     oddlot.confirm(|_| format!("Exported {} to {}.", bag.title(), path.display()));
     Ok(())

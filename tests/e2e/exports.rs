@@ -149,3 +149,89 @@ fn a_public_export_has_only_what_a_buyer_may_see() {
     sandbox.run("car export web.csv --with Trim").fails("--with needs --public");
     assert_eq!(sandbox.read("web.csv"), written);
 }
+
+#[cfg(unix)]
+mod modes {
+    use crate::sandbox::Sandbox;
+    use std::os::unix::fs::PermissionsExt;
+
+    const WRITE_ALL: &str = "car add 1998 Ford Ka Red V1 900 --cost 500
+        car export lot.csv; car export lot.json; car export lot.xlsx; car export web.csv --public
+        car print V1 sticker sticker.html; car print V1 quote quote.html
+        car sell V1 900 --buyer Ann --down 100
+        car print V1 bill bill.html; car print V1 receipt receipt.html
+        car books 2026 --export books.xlsx; inv export items.csv";
+    const CONFIDENTIAL: [&str; 7] = [
+        "lot.csv",
+        "lot.json",
+        "lot.xlsx",
+        "quote.html",
+        "bill.html",
+        "receipt.html",
+        "books.xlsx",
+    ];
+    const ORDINARY: [&str; 3] = ["web.csv", "sticker.html", "items.csv"];
+
+    fn write_all(sandbox: &Sandbox) {
+        let mut shell = sandbox.wrapper("sh");
+        shell.args(["-c", "umask 022; exec \"$@\"", "sh", env!("CARGO_BIN_EXE_oddlot")]);
+        shell.args(["-c", &format!("{WRITE_ALL}; reload --discard")]);
+        sandbox.write_input(shell, b"").exits(0);
+    }
+
+    fn mode(sandbox: &Sandbox, name: &str) -> u32 {
+        sandbox.path(name).metadata().unwrap().permissions().mode() & 0o777
+    }
+
+    fn set_mode(sandbox: &Sandbox, name: &str, mode: u32) {
+        std::fs::set_permissions(sandbox.path(name), PermissionsExt::from_mode(mode)).unwrap();
+    }
+
+    #[track_caller]
+    fn assert_modes(sandbox: &Sandbox, confidential: u32) {
+        write_all(sandbox);
+        assert_eq!(CONFIDENTIAL.map(|name| mode(sandbox, name)), [confidential; 7]);
+        assert_eq!(ORDINARY.map(|name| mode(sandbox, name)), [0o644; 3]);
+    }
+
+    #[test]
+    fn costs_and_customers_are_as_private_as_the_store() {
+        assert_modes(&Sandbox::new(), 0o600);
+        for (store, expected) in [(0o600, 0o600), (0o660, 0o660), (0o440, 0o640)] {
+            let sandbox = Sandbox::new();
+            sandbox.run("save").exits(0);
+            set_mode(&sandbox, "oddlot.toml", store);
+            assert_modes(&sandbox, expected);
+        }
+    }
+
+    #[cfg(feature = "postgres")]
+    #[test]
+    #[ignore = "needs a server"]
+    fn costs_and_customers_from_a_server_are_private() {
+        assert_modes(&crate::database::Database::new(), 0o600);
+    }
+
+    #[test]
+    fn a_file_that_is_replaced_keeps_its_mode() {
+        let sandbox = Sandbox::new().with("lot.csv", "").with("web.csv", "");
+        set_mode(&sandbox, "lot.csv", 0o640);
+        set_mode(&sandbox, "web.csv", 0o600);
+        write_all(&sandbox);
+        assert_eq!(["lot.csv", "web.csv"].map(|name| mode(&sandbox, name)), [0o640, 0o600]);
+    }
+
+    /// The limit on the size of files kills the program in the middle of its writing.
+    #[test]
+    fn what_a_killed_export_leaves_is_private_too() {
+        let sandbox = Sandbox::new();
+        let script = "for i in 1..99 { car add 1998 Ford Ka Red \"V$i\" 1 }; car export lot.csv";
+        let mut shell = sandbox.wrapper("sh");
+        shell.args(["-c", "umask 022; ulimit -c 0; ulimit -f 1; exec \"$@\"", "sh"]);
+        shell.args([env!("CARGO_BIN_EXE_oddlot"), "-c", script]);
+        assert_eq!(sandbox.write_input(shell, b"").status, None);
+        let [leftover] = &sandbox.files()[..] else { panic!("{:?}", sandbox.files()) };
+        assert!(leftover.starts_with(".oddlot-"), "{leftover}");
+        assert_eq!(mode(&sandbox, leftover), 0o600);
+    }
+}

@@ -90,7 +90,11 @@ fn figures(
         let state = oddlot.workspace.ledger.state();
         let books = Books::of(&state.lot, period, location);
         if let Some(file) = &file {
-            write::save_workbook(file, books::sheets(&books, state.customers()), tick)?;
+            write::save_workbook(
+                &oddlot.workspace.confidential(file),
+                books::sheets(&books, state.customers()),
+                tick,
+            )?;
         }
         Ok::<_, Error>((books::totals(&books), books::warnings(&books)))
     })?;

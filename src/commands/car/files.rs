@@ -5,6 +5,7 @@ use crate::commands::tell_of_import;
 use crate::commands::types::{self, Input};
 use crate::domain::lot::{Label, Unit};
 use crate::error::{Error, Result};
+use crate::formats::disk::Destination;
 use crate::import::cars::{self, FeedSettings, ImportOptions, Role, Summary};
 use crate::lang::value::Value;
 use crate::render::export;
@@ -164,6 +165,8 @@ fn export(
     }
     let today = oddlot.today();
     let kind = types::export_kind(oddlot, path)?;
+    let file =
+        if is_public { Destination::ordinary(path) } else { oddlot.workspace.confidential(path) };
     let advertised = super::listing::advertised(oddlot)?;
     let (count, warning) = oddlot.with_progress("Exporting", |oddlot, tick| {
         let cars: Vec<_> =
@@ -174,7 +177,7 @@ fn export(
             export::cars::sheet(&cars, today)
         };
         let warning = export::cars::width_warning(&sheet);
-        sheet.save(path, kind, tick).map(|()| (cars.len(), warning))
+        sheet.save(&file, kind, tick).map(|()| (cars.len(), warning))
     })?;
     if let Some(warning) = warning {
         oddlot.warn(warning);

@@ -7,7 +7,7 @@ use super::payments::find_dealt;
 use crate::commands::types::refuse_store;
 use crate::domain::lot::{Among, Car, Dealer, Money};
 use crate::error::{Error, Result};
-use crate::formats::disk;
+use crate::formats::disk::{self, Destination};
 use crate::formats::encoding;
 use crate::render::pages::{self, Page, PageSubject};
 use crate::session::parameters::{Located, Parameters, flag, optional, repeated, required};
@@ -54,7 +54,11 @@ pub fn commands() -> Vec<Command> {
                 vet_file(&file, template.as_deref()).map_err(|error| file.blame(error))?;
                 let subject = subject(oddlot, &name, page, &proposal, &columns)?;
                 let html = fill(&subject, template.as_deref()).map_err(|it| template.blame(it))?;
-                disk::replace(&file, html.as_bytes()).map_err(|error| file.blame(error))?;
+                let destination = match page {
+                    Page::Sticker => Destination::ordinary(&file),
+                    Page::Quote | Page::Bill | Page::Receipt => oddlot.workspace.confidential(&file),
+                };
+                destination.replace(html.as_bytes()).map_err(|error| file.blame(error))?;
                 oddlot.confirm(|_| {
                     let car = subject.car.title();
                     let page = page.name();

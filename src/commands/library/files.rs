@@ -4,7 +4,7 @@ use super::column::ColumnName;
 use crate::commands::samples::rows_of;
 use crate::commands::types;
 use crate::error::{Error, Result};
-use crate::formats::disk;
+use crate::formats::disk::{self, Destination};
 use crate::formats::document::{self, OpenOptions};
 use crate::formats::write::{self, FileKind, Sheet, Style};
 use crate::lang::Arguments;
@@ -271,7 +271,7 @@ fn save(
     oddlot.send_output();
     let saved = oddlot.with_progress("Writing", |_, tick| match appends {
         true => sheet.append(file, kind, is_raw, tick),
-        false => sheet.save_as(file, kind, is_raw, tick),
+        false => sheet.save_as(&Destination::ordinary(file), kind, is_raw, tick),
     });
     saved.map_err(|error| file.blame(error))?;
     oddlot.confirm(|_| format!("Exported {} to {}.", text::counted(count, "row"), file.display()));

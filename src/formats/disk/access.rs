@@ -38,6 +38,17 @@ impl Access {
         })
     }
 
+    /// The same access, except that the owner may write even if the model is read-only.
+    pub fn writable(self) -> Self {
+        #[cfg(unix)]
+        use std::os::unix::fs::PermissionsExt;
+        Self {
+            #[cfg(unix)]
+            permissions: self.permissions.map(|it| Permissions::from_mode(it.mode() | 0o200)),
+            ..self
+        }
+    }
+
     pub fn grants_as(&self, other: &Self) -> bool {
         #[cfg(unix)]
         if self.owner.map(|(_, group)| group) != other.owner.map(|(_, group)| group) {

@@ -108,15 +108,50 @@ pub fn create_private_folder(folder: &Path) -> io::Result<()> {
 
 /// Gives `path` new contents. After a failure or a crash it has the old ones.
 pub fn replace(path: &Path, bytes: &[u8]) -> Result<()> {
-    write_unless_store(path, bytes, || {
-        // A device or a pipe can only be written to.
-        if is_special(path) {
-            return File::options().append(true).open(path)?.write_all(bytes);
-        }
-        let mut new = Replacement::with_random_name(path, Access::of(path).as_ref())?;
-        new.file.write_all(bytes)?;
-        new.finish()
-    })
+    Destination::ordinary(path).replace(bytes)
+}
+
+/// A file that is about to be written, and who may read it if it is new. A file that is replaced
+/// keeps the access that it has.
+pub struct Destination<'a> {
+    pub path: &'a Path,
+    access: Option<Access>,
+}
+
+impl<'a> Destination<'a> {
+    pub fn ordinary(path: &'a Path) -> Self {
+        Self { path, access: None }
+    }
+
+    /// For costs and customers' details. The file gets the store's access, or is private if the
+    /// store has no file.
+    pub fn confidential(path: &'a Path, store: Option<Access>) -> Self {
+        Self { path, access: Some(store.map_or_else(Access::private, Access::writable)) }
+    }
+
+    /// Gives the file new contents. After a failure or a crash it has the old ones.
+    pub fn replace(&self, bytes: &[u8]) -> Result<()> {
+        let path = self.path;
+        write_unless_store(path, bytes, || {
+            // A device or a pipe can only be written to.
+            if is_special(path) {
+                return File::options().append(true).open(path)?.write_all(bytes);
+            }
+            refuse_read_only(path)?;
+            let target = follow_links(path);
+            let own = Access::of(path);
+            let (mut file, temporary) =
+                temporary::create(folder_of(&target), own.as_ref().or(self.access.as_ref()))?;
+            match (own, &self.access) {
+                (Some(own), _) => own.give_to(&file)?,
+                // On a disk that cannot hold the store's access, the file stays private.
+                (None, Some(access)) => drop(access.give_to(&file)),
+                (None, None) => {}
+            }
+            file.write_all(bytes)?;
+            Replacement { file, target, temporary }.finish()
+        })
+    }
 }
 
 /// Every file that a user names is written through here, so that no command can harm a store.
@@ -198,14 +233,6 @@ impl Replacement {
         let temporary = tempfile::TempPath::try_from_path(temporary)?;
         access.map_or(Ok(()), |access| access.give_to(&file))?;
         Ok(Self { file, target: follow_links(target), temporary })
-    }
-
-    fn with_random_name(target: &Path, access: Option<&Access>) -> io::Result<Self> {
-        refuse_read_only(target)?;
-        let target = follow_links(target);
-        let (file, temporary) = temporary::create(folder_of(&target), access)?;
-        access.map_or(Ok(()), |access| access.give_to(&file))?;
-        Ok(Self { file, target, temporary })
     }
 
     pub fn finish(self) -> io::Result<()> {

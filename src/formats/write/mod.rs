@@ -11,7 +11,7 @@ pub use workbook::save_workbook;
 
 use super::Tick;
 use crate::error::{Error, Result};
-use crate::formats::disk;
+use crate::formats::disk::{self, Destination};
 use crate::lang::value::{Columns, Value};
 use crate::text;
 use ecow::EcoString;
@@ -106,15 +106,21 @@ impl<'a> Sheet<'a> {
         Ok(csv)
     }
 
-    pub fn save(self, path: &Path, kind: FileKind, tick: Tick) -> Result<()> {
-        self.save_as(path, kind, false, tick)
+    pub fn save(self, file: &Destination, kind: FileKind, tick: Tick) -> Result<()> {
+        self.save_as(file, kind, false, tick)
     }
 
-    pub fn save_as(self, path: &Path, kind: FileKind, is_raw: bool, tick: Tick) -> Result<()> {
+    pub fn save_as(
+        self,
+        file: &Destination,
+        kind: FileKind,
+        is_raw: bool,
+        tick: Tick,
+    ) -> Result<()> {
         match kind {
-            FileKind::Workbook => save_workbook(path, vec![("Sheet1", self)], tick),
-            FileKind::Csv if !is_raw => save_csv(path, self.text(kind, false, tick)?),
-            _ => disk::replace(path, self.text(kind, is_raw, tick)?.as_bytes()),
+            FileKind::Workbook => save_workbook(file, vec![("Sheet1", self)], tick),
+            FileKind::Csv if !is_raw => save_csv(file, self.text(kind, false, tick)?),
+            _ => file.replace(self.text(kind, is_raw, tick)?.as_bytes()),
         }
     }
 
@@ -208,11 +214,11 @@ fn push_cell(csv: &mut String, cell: &str, separator: u8, shows_separator: bool,
 }
 
 /// Excel needs a byte order mark to see accents, and other programs are better off without one.
-pub fn save_csv(path: &Path, mut csv: String) -> Result<()> {
-    if !csv.is_ascii() && !disk::is_stream(path) && !path.starts_with("/dev") {
+pub fn save_csv(file: &Destination, mut csv: String) -> Result<()> {
+    if !csv.is_ascii() && !disk::is_stream(file.path) && !file.path.starts_with("/dev") {
         csv.insert(0, '\u{feff}');
     }
-    disk::replace(path, csv.as_bytes())
+    file.replace(csv.as_bytes())
 }
 
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]

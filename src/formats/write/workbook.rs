@@ -3,17 +3,16 @@
 use super::Sheet;
 use crate::error::{Error, Result};
 use crate::formats::Tick;
-use crate::formats::disk;
+use crate::formats::disk::Destination;
 use crate::formats::panics;
 use crate::lang::value::Value;
 use rust_decimal::prelude::ToPrimitive;
 use rust_xlsxwriter::{DocProperties, ExcelDateTime, Format, Workbook, Worksheet, XlsxError};
-use std::path::Path;
 
 const ROWS: usize = 1_048_575;
 const COLUMNS: usize = 16_384;
 
-pub fn save_workbook(path: &Path, sheets: Vec<(&str, Sheet)>, tick: Tick) -> Result<()> {
+pub fn save_workbook(file: &Destination, sheets: Vec<(&str, Sheet)>, tick: Tick) -> Result<()> {
     let assemble = || {
         let mut workbook = Workbook::new();
         workbook.set_properties(&DocProperties::new().set_author("oddlot"));
@@ -28,7 +27,7 @@ pub fn save_workbook(path: &Path, sheets: Vec<(&str, Sheet)>, tick: Tick) -> Res
     let bytes = panics::contain(assemble).unwrap_or_else(|words| {
         Err(no_scratch_space(words.rsplit('"').nth(1).unwrap_or(&words)))
     })?;
-    disk::replace(path, &bytes)
+    file.replace(&bytes)
 }
 
 fn no_scratch_space(cause: impl std::fmt::Display) -> Error {

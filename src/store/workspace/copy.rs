@@ -4,14 +4,14 @@ use super::Workspace;
 use crate::domain::Id;
 use crate::domain::lot::Lot;
 use crate::error::{Error, Result};
-use crate::formats::disk::{access::Access, stores};
+use crate::formats::disk::{Destination, access::Access, stores};
 use crate::state::history::{Event, Rows};
 use crate::state::{Incoming, Key, Record, State};
 use crate::store::{Cars, Receipt, Save, Sink, Store, location};
 use crate::text;
 use foldhash::{HashSet, quality::FixedState};
 use std::hash::BuildHasher;
-use std::path::PathBuf;
+use std::path::{Path, PathBuf};
 use std::sync::Arc;
 use std::sync::atomic::AtomicBool;
 
@@ -65,6 +65,11 @@ impl Workspace {
     pub fn back_up(&mut self, to: &str, cancel: &Arc<AtomicBool>) -> Result<Survey> {
         self.store.as_ref().ok_or(Error::new("scratch state has no store to back up"))?;
         self.copy(&self.location.clone(), to, false, cancel)
+    }
+
+    /// A file for costs or customers' details, which only those who may read the store may read.
+    pub fn confidential<'a>(&self, path: &'a Path) -> Destination<'a> {
+        Destination::confidential(path, self.store.as_ref().and_then(|store| store.access()))
     }
 
     fn read_source(
