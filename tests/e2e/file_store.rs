@@ -308,3 +308,88 @@ fn a_large_file_is_read_in_parts_whatever_its_text_holds() {
     sandbox.write("oddlot.toml", store + "year = 5");
     sandbox.run("car total").fails(&format!("oddlot.toml:{line}:"));
 }
+
+const RESTORE: &str = "store copy oddlot.toml.bak oddlot.toml --replace";
+
+/// Runs `script` with ever more room for each file, until it succeeds. Beyond that room a write
+/// fails, or if `kills`, ends the program. `check` is called after each run that did not succeed.
+#[cfg(unix)]
+fn with_growing_room(sandbox: &Sandbox, script: &str, kills: bool, check: impl Fn()) {
+    let trap = if kills { "" } else { "trap '' XFSZ;" };
+    for blocks in 0..100 {
+        let mut shell = sandbox.wrapper("sh");
+        shell.args(["-c", &format!("{trap} ulimit -c 0; ulimit -f {blocks}; exec \"$@\""), "sh"]);
+        shell.args([env!("CARGO_BIN_EXE_oddlot"), "-c", script]);
+        match sandbox.write_input(shell, b"").status {
+            Some(0) => return assert_ne!(blocks, 0),
+            status => assert_eq!(status, (!kills).then_some(1)),
+        }
+        check();
+    }
+    panic!("`{script}` never succeeded");
+}
+
+/// The backup is smaller than the store, and the history is larger, so that each of the three
+/// writes of a restore is in turn the first to run out of room.
+#[cfg(unix)]
+fn with_long_history() -> Sandbox {
+    let sandbox = saved();
+    let script = "for price in 1..30 { car set 8YY --price $price; save }
+        for i in 1..20 { car add 1998 Ford Ka Red \"V$i\" 1 }; save";
+    sandbox.run(script).exits(0);
+    sandbox
+}
+
+#[cfg(unix)]
+#[test]
+fn a_save_or_restore_that_fails_leaves_every_file_as_it_was() {
+    for (script, cars) in [(RESTORE, "1"), ("car remove V1; save", "20")] {
+        let sandbox = with_long_history();
+        let (before, store) = (sandbox.contents(), sandbox.read("oddlot.toml"));
+        with_growing_room(&sandbox, script, false, || assert!(sandbox.contents() == before));
+        sandbox.run("car list | count").prints(cars);
+        assert_eq!(sandbox.read("oddlot.toml.bak"), store);
+    }
+}
+
+#[cfg(unix)]
+#[test]
+fn a_restore_that_is_killed_keeps_its_source() {
+    let sandbox = with_long_history();
+    let (files, read) =
+        (sandbox.files(), || ["oddlot.toml", "oddlot.toml.bak"].map(|it| sandbox.read(it)));
+    let before = read();
+    let history = sandbox.read("oddlot.toml.history");
+    with_growing_room(&sandbox, RESTORE, true, || {
+        assert_eq!(read(), before);
+        sandbox.run("car history | count").prints("51").quietly();
+        // Rows of a killed save do not count, but they would use up the next run's room.
+        sandbox.write("oddlot.toml.history", &history);
+    });
+    sandbox.run("car list | count").prints("1");
+    sandbox.run("store check").exits(0);
+    assert_eq!((&read()[1], sandbox.files()), (&before[0], files));
+}
+
+#[test]
+fn a_backup_that_a_killed_save_left_behind_is_brought_up_to_date() {
+    let sandbox = saved();
+    let oldest = sandbox.read("oddlot.toml");
+    sandbox.run("inv add rope; save; inv add rope; save").exits(0);
+    // This is how a kill between the store's rename and the backup's leaves the files.
+    std::fs::rename(sandbox.path("oddlot.toml.bak"), sandbox.path("oddlot.toml.bak.next")).unwrap();
+    sandbox.write("oddlot.toml.bak", oldest);
+    sandbox.run(&format!("{RESTORE}; inv total")).prints("2");
+    sandbox.call(&["--store", "oddlot.toml.bak", "-c", "inv total"]).prints("3");
+}
+
+#[test]
+fn a_copy_keeps_a_source_whose_name_a_save_uses() {
+    let sandbox = saved();
+    std::fs::copy(sandbox.path("oddlot.toml"), sandbox.path("b.toml.new")).unwrap();
+    sandbox.run("store copy b.toml.new b.toml").exits(0);
+    assert_eq!(sandbox.read("b.toml.new"), sandbox.read("oddlot.toml"));
+    std::fs::copy(sandbox.path("oddlot.toml"), sandbox.path("c.toml.tmp")).unwrap();
+    sandbox.run("store copy c.toml.tmp c.toml").fails("another name");
+    assert_eq!(sandbox.read("c.toml.tmp"), sandbox.read("oddlot.toml"));
+}

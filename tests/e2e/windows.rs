@@ -20,8 +20,8 @@ fn a_save_waits_for_a_file_that_is_open_for_a_moment() {
     let held = hold(&sandbox, "oddlot.toml");
     thread::scope(|scope| {
         let save = scope.spawn(|| talk.expect("save", ""));
-        // The backup is the last step before the store is replaced.
-        while !sandbox.path("oddlot.toml.bak").exists() && !save.is_finished() {
+        // The copy for the backup is made just before the store is replaced.
+        while !sandbox.path("oddlot.toml.bak.next").exists() && !save.is_finished() {
             thread::sleep(Duration::from_millis(5));
         }
         thread::sleep(Duration::from_millis(300));

@@ -238,14 +238,18 @@ impl Replacement {
     pub fn finish(self) -> io::Result<()> {
         sync(&self.file)?;
         drop(self.file);
-        let patience = if cfg!(windows) { Duration::from_secs(3) } else { Duration::ZERO };
-        while_in_use(patience, || fs::rename(&self.temporary, &self.target))
-            .map_err(|error| blame_sticky_folder(folder_of(&self.target), error))?;
+        rename(&self.temporary, &self.target)?;
         // The rename has happened, so it must not be reported as a failure, which would invite
         // a repeat; and some shared drives cannot sync a folder at all.
         let _ = sync_folder(folder_of(&self.target));
         Ok(())
     }
+}
+
+pub fn rename(from: &Path, to: &Path) -> io::Result<()> {
+    let patience = if cfg!(windows) { Duration::from_secs(3) } else { Duration::ZERO };
+    while_in_use(patience, || fs::rename(from, to))
+        .map_err(|error| blame_sticky_folder(folder_of(to), error))
 }
 
 /// A file that is to have some `access` starts private, so that nobody can open it too early.

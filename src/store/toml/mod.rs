@@ -1,5 +1,6 @@
 //! The store as a TOML file, with its history, a lock and a backup beside it.
 
+mod backup;
 mod digest;
 mod history;
 mod lock;
@@ -196,11 +197,44 @@ impl FileStore {
             if self.heading.version < VERSION {
                 self.keep_as(&format!(".v{}", self.heading.version), access)?;
             }
-            self.copy_to(&self.beside(".bak"), access)?;
+            self.prepare_backup(access)?;
         } else if !has_contents(&self.beside(".history")) {
-            File::create(self.beside(".new"))?;
+            File::options().append(true).create(true).open(self.beside(".new"))?;
         }
         Ok((new, digest))
+    }
+
+    /// The store's rename is the last step that can fail, and the one by which the save counts.
+    fn put_in_place(&self, save: Save, access: &Access) -> Result<Digest> {
+        let (new, digest) =
+            self.prepare(&save, access).map_err(|error| self.cannot_save(&error))?;
+        let history = self.history_file();
+        let appended = history.append(save.events, save.receipt, self.heading.receipt, access);
+        appended.map_err(|error| error.context(format!("cannot save to {}", self.name())))?;
+        new.finish().map_err(|error| self.cannot_save(&error))?;
+        Ok(digest)
+    }
+
+    /// Clears away what a failed save wrote. What cannot be cleared is harmless, as after a kill.
+    fn take_back(&self, history_length: Option<u64>) {
+        let _ = self.settle_backup();
+        let history = self.beside(".history");
+        let _ = match history_length {
+            Some(length) => {
+                File::options().write(true).open(&history).and_then(|it| it.set_len(length))
+            }
+            None => fs::remove_file(&history),
+        };
+        if !has_contents(&history) {
+            self.unmark_as_new();
+        }
+    }
+
+    /// The mark is empty. A file of that name with anything in it is the user's own.
+    fn unmark_as_new(&self) {
+        if !has_contents(&self.beside(".new")) {
+            let _ = fs::remove_file(self.beside(".new"));
+        }
     }
 }
 
@@ -250,7 +284,8 @@ impl Store for FileStore {
     }
 
     fn lock(&mut self) -> Result<()> {
-        match lock::wait_for(&self.beside(".lock"), &self.cancel) {
+        let lock = lock::wait_for(&self.beside(".lock"), &self.cancel);
+        match lock.and_then(|lock| self.settle_backup().map(|()| lock)) {
             Ok(lock) => self.lock = Some(lock),
             Err(error) if error.kind() == io::ErrorKind::Interrupted => {
                 return Err(Error::interrupted());
@@ -266,14 +301,20 @@ impl Store for FileStore {
 
     fn commit(&mut self, save: Save) -> Result<()> {
         let access = save.access.clone().or_else(|| self.access()).unwrap_or_else(Access::private);
-        let (new, digest) =
-            self.prepare(&save, &access).map_err(|error| self.cannot_save(&error))?;
-        let heading = save.heading();
-        let history = self.history_file();
-        let appended = history.append(save.events, save.receipt, self.heading.receipt, &access);
-        appended.map_err(|error| error.context(format!("cannot save to {}", self.name())))?;
-        new.finish().map_err(|error| self.cannot_save(&error))?;
-        let _ = fs::remove_file(self.beside(".new"));
+        let (heading, receipt) = (save.heading(), save.receipt);
+        let history_length = match self.beside(".history").metadata() {
+            Err(error) if error.kind() == io::ErrorKind::NotFound => None,
+            file => Some(file.map_err(|error| self.cannot_save(&error))?.len()),
+        };
+        let digest = self.put_in_place(save, &access).inspect_err(|_| {
+            // A network drive may report a failure for a rename that it did carry out.
+            if !self.holds(receipt).unwrap_or(false) {
+                self.take_back(history_length);
+            }
+        })?;
+        // The save has happened. If the backup cannot follow now, the next writer sees to it.
+        let _ = self.finish_backup();
+        self.unmark_as_new();
         self.known = Some(digest);
         self.heading = heading;
         Ok(())

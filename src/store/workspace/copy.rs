@@ -48,6 +48,16 @@ impl Workspace {
         cancel: &Arc<AtomicBool>,
     ) -> Result<Survey> {
         self.unreported = None;
+        if from != to && location::is_file_of(to, from.as_ref()) {
+            if from.ends_with(".tmp") {
+                let error = Error::new("the copy would use its source as a temporary file");
+                return Err(error.help("give the source another name first"));
+            }
+            // Taking the lock brings the backup up to date, if a killed save has left it behind.
+            let mut target = location::open(to, cancel)?;
+            target.lock()?;
+            target.unlock();
+        }
         let (mut source, state) = self.read_source(from, cancel)?;
         self.write_copy(Some(source.as_mut()), state, to, replace, cancel)
     }
