@@ -1,5 +1,6 @@
 //! What a VIN says of its car, by tables of what makers have filed. See `docs/vin.md`.
 
+mod check_digit;
 mod makes;
 mod pattern;
 mod tables;
@@ -30,9 +31,7 @@ fn look_up(vin: &Vin) -> Option<Decoded> {
     if !vin.has_standard_length() || !code.is_ascii() {
         return None;
     }
-    // Small makers share their first three characters.
-    let suffix = if &code[2..3] == "9" { &code[11..14] } else { "" };
-    let maker = Maker::find(&[&code[..3], suffix].concat())?;
+    let maker = Maker::of(&code)?;
     let descriptor = [&code[3..8], "|", &code[9..]].concat();
     let years = possible_years(code.as_bytes());
     for &year in &years {

@@ -16,7 +16,14 @@ pub struct Maker {
 }
 
 impl Maker {
-    pub fn find(wmi: &str) -> Option<Self> {
+    /// The maker of a VIN of 17 ASCII characters.
+    pub fn of(vin: &str) -> Option<Self> {
+        // Small makers share their first three characters.
+        let suffix = if &vin[2..3] == "9" { &vin[11..14] } else { "" };
+        Self::find(&[&vin[..3], suffix].concat())
+    }
+
+    fn find(wmi: &str) -> Option<Self> {
         let mut fields = rows(MAKERS, wmi).next()?;
         let only_make = fields.next().filter(|make| *make != "?");
         Some(Self { only_make, periods: fields })

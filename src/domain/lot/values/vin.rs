@@ -77,14 +77,6 @@ impl Vin {
         if self.has_standard_length() { None } else { Some(VinWarning::Length(self.bytes().len())) }
     }
 
-    /// Whether a listing site can take it. Only North America requires the check digit.
-    pub fn is_valid(&self) -> bool {
-        let is_excused = |warning| {
-            warning == VinWarning::CheckDigit && !(b'1'..=b'5').contains(&self.bytes()[0])
-        };
-        self.has_standard_length() && self.warning(None).is_none_or(is_excused)
-    }
-
     /// Of a VIN of standard length. Only ever a warning: Europe does not require the check digit.
     pub fn warning(&self, year: Option<Year>) -> Option<VinWarning> {
         const WEIGHTS: [u32; STANDARD_LENGTH] =
