@@ -3,7 +3,7 @@
 use crate::domain::dandelions::{Cell, Direction, Move};
 use crate::domain::inventory::{Bag, Count, ItemName};
 use crate::domain::lot::{
-    Amount, Day, Label, Mileage, Money, Months, Period, Rate, Vin, Year, YesNo,
+    Currency, Day, Label, Mileage, Months, Period, Rate, TypedMileage, Vin, Year, YesNo,
 };
 use crate::error::{Error, Result};
 use crate::formats::{ReadOptions, Source, write::FileKind};
@@ -31,7 +31,7 @@ macro_rules! read_from_text {
 }
 
 read_from_text! {
-    Year, Money, Vin, Label, Mileage, Months, Period, Amount, Move,
+    Year, Vin, Label, Mileage, TypedMileage, Months, Period, Move,
     ItemName => |state, _| item_names(state),
     Bag => |state, _| state.inventory.bags().iter().map(Bag::to_string).collect(),
     Cell => |state, _| legal(state, |choice| matches!(choice, Move::Plant(_))),
@@ -222,6 +222,10 @@ impl<T: Argument> Argument for Clearable<T> {
             return Ok(Self(None));
         }
         Ok(Self(Some(T::from_value(value)?)))
+    }
+
+    fn currency(value: &Value) -> Option<Currency> {
+        T::currency(value)
     }
 }
 

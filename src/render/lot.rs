@@ -1,25 +1,34 @@
 //! Views of cars and reports.
 
 use super::{Print, Screen, lines, table};
-use crate::domain::lot::{Car, Total};
+use crate::domain::lot::{Car, Currency, Dealer, Total};
 use crate::error::Result;
 use crate::formats::write::Sheet;
 use crate::lang::value::{Cell, ColumnReader, Value};
+use crate::state::State;
 use crate::text;
 use ecow::EcoString;
 use indexmap::IndexMap;
 use rust_decimal::prelude::ToPrimitive;
 
+/// The currency that the lot's amounts are shown in.
+pub fn currency(state: &State) -> Currency {
+    Dealer::currency(&state.dealers).unwrap_or_default()
+}
+
 /// `1978 Plymouth Duster, Taupe (321CBA): $800`.
-pub fn line(car: &Car) -> String {
-    format!("{}: {}", car.title(), car.price.map_or("no price".into(), |price| format!("${price}")))
+pub fn line(car: &Car, currency: Currency) -> String {
+    match car.price {
+        Some(price) => format!("{}: {}{price}", car.title(), currency.prefix()),
+        None => format!("{}: no price", car.title()),
+    }
 }
 
 /// The same with its stock number, mileage and location, and whether it is held or sold.
-pub fn full_line(car: &Car) -> String {
+pub fn full_line(car: &Car, currency: Currency) -> String {
     let mut line = match &car.sale {
         Some(sale) => format!("{}: sold for {}", car.title(), sale.describe()),
-        None => line(car),
+        None => line(car, currency),
     };
     // Without a VIN, the title has the stock number already.
     if let Some(stock) = car.stock.known()
@@ -46,11 +55,16 @@ pub fn dollars(amount: rust_decimal::Decimal) -> String {
 }
 
 /// A line for each car, then the total.
-pub fn list<'a>(cars: impl Iterator<Item = &'a Car> + Clone, line: fn(&Car) -> String) -> String {
+pub fn list<'a>(
+    cars: impl Iterator<Item = &'a Car> + Clone,
+    line: fn(&Car, Currency) -> String,
+    currency: Currency,
+) -> String {
     let total: Total = cars.clone().map(|car| car.price).collect();
     let unpriced =
         if total.unknown > 0 { format!(" ({} unpriced)", total.unknown) } else { String::new() };
-    lines(cars.map(line).chain([format!("TOTAL VALUE: ${}{unpriced}", total.amount())]))
+    let total = format!("TOTAL VALUE: {}{}{unpriced}", currency.prefix(), total.amount());
+    lines(cars.map(|car| line(car, currency)).chain([total]))
 }
 
 /// A line for each word and imported column through which some of `cars` were found.

@@ -1,5 +1,6 @@
 //! The types that a command's parameters can have.
 
+use crate::domain::lot::Currency;
 use crate::error::{Error, Result};
 use crate::lang::Expecting;
 use crate::lang::value::{List, Value};
@@ -15,6 +16,12 @@ pub trait Argument: Sized + 'static {
     const COMPLETION: Completion = Completion::None;
 
     fn from_value(value: &Value) -> Result<Self>;
+
+    /// For an amount of money, the currency that it names. No command runs with an amount in
+    /// another currency than the lot's.
+    fn currency(_: &Value) -> Option<Currency> {
+        None
+    }
 }
 
 /// What the Tab key offers, where that is neither a path nor a column.

@@ -2,7 +2,8 @@
 
 use super::parameters::{ArgumentReader, Parameters};
 use super::{Completion, Session};
-use crate::error::Result;
+use crate::domain::lot::Dealer;
+use crate::error::{Error, Result};
 use crate::lang::value::Value;
 use crate::lang::{Arguments, Body, Returns, Signature, Vocabulary};
 use crate::render::{Print, Screen, lines};
@@ -184,7 +185,13 @@ impl<P: Parameters> Taking<P> {
     ) -> Command {
         let Self { command, parameters } = self;
         let action: Action = Rc::new(move |session, arguments| {
-            body(session, parameters.read(&mut ArgumentReader::new(arguments))?).map(Into::into)
+            let mut reading = ArgumentReader::new(arguments);
+            let values = parameters.read(&mut reading)?;
+            for &(currency, span) in &reading.currencies {
+                Dealer::check_currency(&session.workspace.state()?.dealers, currency)
+                    .map_err(|error| Error::from(error).at(span))?;
+            }
+            body(session, values).map(Into::into)
         });
         Command { action: Some(action), ..command }
     }

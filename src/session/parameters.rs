@@ -4,6 +4,7 @@
 //! or made from a table, and `map` turns a group's values into a struct.
 
 use super::{Argument, Completion};
+use crate::domain::lot::Currency;
 use crate::error::{Error, Result};
 use crate::lang::value::Value;
 use crate::lang::{Arguments, Param, Presence};
@@ -49,21 +50,26 @@ pub struct ArgumentReader<'a> {
     param: usize,
     /// Of the latest argument read.
     span: Option<Span>,
+    /// The currency of each amount read so far that names one, with the place of that amount.
+    pub(super) currencies: Vec<(Currency, Span)>,
 }
 
 impl<'a> ArgumentReader<'a> {
     pub(super) fn new(arguments: &'a Arguments<'a>) -> Self {
-        Self { arguments, param: 0, span: None }
+        Self { arguments, param: 0, span: None, currencies: Vec::new() }
     }
 
     pub(super) fn after_the_first(arguments: &'a Arguments<'a>) -> Self {
-        Self { arguments, param: 1, span: None }
+        Self { arguments, param: 1, span: None, currencies: Vec::new() }
     }
 
     fn next<T: Argument>(&mut self) -> impl Iterator<Item = Result<T>> {
         self.param += 1;
         self.arguments.of(self.param - 1).map(|(value, span)| {
             self.span = Some(span);
+            if let Some(currency) = T::currency(value) {
+                self.currencies.push((currency, span));
+            }
             T::from_value(value).map_err(|error| error.at(span))
         })
     }

@@ -150,13 +150,13 @@ fn columns_are_found_by_their_usual_names() {
 fn cells_mean_what_their_writers_meant() {
     column(
         "price",
-        &["$10,300 ", "    8900.00", "13995 GBP", "12 500", "4,25,000", "8.990,50", "4,20"],
+        &["$10,300 ", "    8900.00", "13995 CAD", "12 500", "4,25,000", "8.990,50", "4,20"],
         "price",
     )
     .prints("[10300,8900,13995,12500,425000,8990.50,4.20]")
-    .says("GBP");
+    .says("CAD");
     column("price", &["£900", "800 GBP"], "price").prints("[900,800]");
-    column("price", &["£900", "800 EUR"], "price").fails("amounts in EUR and GBP");
+    column("price", &["£900", "800 EUR"], "price").fails("amounts in GBP (line 2) and EUR");
     column("price", &["", "NULL", "Ask For Price", "0", "5"], "price")
         .prints("[null,null,null,null,5]")
         .says("4 cars with no price");

@@ -5,6 +5,7 @@ mod cars;
 mod command_line;
 #[cfg(feature = "postgres")]
 mod connection;
+mod currency;
 mod daily_feeds;
 mod damage;
 #[cfg(feature = "postgres")]

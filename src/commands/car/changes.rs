@@ -54,7 +54,8 @@ pub fn commands() -> Vec<Command> {
                 vet_vin(oddlot, None, &car).map_err(|error| vin.blame(error))?;
                 vet_make(oddlot, &car);
                 vet(oddlot, None, &car, &edits)?;
-                oddlot.confirm(|_| format!("Added {}.", render::lot::line(&car)));
+                let currency = render::lot::currency(oddlot.workspace.ledger.state());
+                oddlot.confirm(|_| format!("Added {}.", render::lot::line(&car, currency)));
                 put_in_stock(oddlot, car, edits.given(Field::Acquired).is_some(), &edits)
             }),
         Command::new("car buy", "Put a car in stock by its VIN, with the next stock number")

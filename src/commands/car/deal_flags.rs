@@ -1,13 +1,15 @@
 //! The flags of a deal, which `car sell`, `car quote`, `car amend` and `car print` share.
 
+use super::amounts;
 use crate::commands::types::{Apr, Clearable, Date, Percent, date, split_pair};
 use crate::domain::lot::{
-    Car, CarChange, Customer, Dealer, Label, Mileage, Money, Months, Sale, Term, TermField, Vin,
+    Car, CarChange, Currency, Customer, Dealer, Label, Mileage, Money, Months, Sale, Term,
+    TermField, TypedMileage, Vin,
 };
 use crate::error::{Error, Result};
 use crate::lang::value::Value;
 use crate::session::parameters::{Located, Parameters, flag, repeated};
-use crate::session::{Argument, Session};
+use crate::session::{Argument, Session, spelling};
 use crate::text;
 
 struct Fee(String, Option<Money>);
@@ -15,8 +17,12 @@ struct Fee(String, Option<Money>);
 impl Argument for Fee {
     fn from_value(value: &Value) -> Result<Self> {
         let (name, amount) = split_pair(value, "NAME=AMOUNT", "--fee title=75")?;
-        let amount = if amount.is_empty() { None } else { Some(amount.parse()?) };
+        let amount = if amount.is_empty() { None } else { Some(amounts::read(&amount)?) };
         Ok(Self(name, amount))
+    }
+
+    fn currency(value: &Value) -> Option<Currency> {
+        amounts::currency_of(spelling(value).ok()?.split_once('=')?.1)
     }
 }
 
@@ -51,7 +57,7 @@ pub struct DealFlags {
     tax: Located<Given<Money>>,
     fees: Vec<Fee>,
     trade: Located<Given<Vin>>,
-    pub trade_mileage: Option<Mileage>,
+    trade_mileage: Option<TypedMileage>,
     terms: Vec<Option<Setter<Sale>>>,
 }
 
@@ -170,6 +176,11 @@ impl DealFlags {
             return Err(crate::domain::lot::LotError::NoTrade("--trade-mileage").into());
         }
         Ok(())
+    }
+
+    pub fn trade_mileage(&self, oddlot: &Session) -> Result<Option<Mileage>> {
+        let unit = Dealer::usual_unit(&oddlot.workspace.ledger.state().dealers);
+        Ok(self.trade_mileage.map(|typed| typed.or_in(unit)).transpose()?)
     }
 
     pub fn blame_trade(&self, error: impl Into<Error>) -> Error {

@@ -3,15 +3,29 @@
 use super::deal_flags::{Setter, label, term};
 use super::names::{LocationName, known_location, similar_location, vet_location};
 use crate::commands::types::{Clearable, Percent};
-use crate::domain::lot::{DOC_FEE, Dealer, FeeKind, Label, Money, Rate, YesNo};
+use crate::domain::lot::{Currency, DOC_FEE, Dealer, FeeKind, Label, Money, Rate, Unit, YesNo};
 use crate::domain::{Facts, NameKey};
 use crate::error::{Error, Result};
 use crate::lang::value::Value;
 use crate::session::parameters::{Parameters, flag, required};
-use crate::session::{Choice, Command, Session};
-use crate::state::Kind;
+use crate::session::{Argument, Choice, Command, Session, spelling};
+use crate::state::{Kind, State};
 use crate::text::dates::Order;
 use crate::{render, text};
+
+/// A currency that is typed as its code, since a sign such as `$` does not say which it is.
+#[derive(Clone)]
+struct CurrencyCode(Currency);
+
+impl Argument for CurrencyCode {
+    fn from_value(value: &Value) -> Result<Self> {
+        let currency: Currency = spelling(value)?.parse()?;
+        currency.code().map(|_| Self(currency)).ok_or_else(|| {
+            Error::new(format!("several currencies have the sign {currency}"))
+                .help(format!("give the code, as in --currency {}", currency.likeliest_code()))
+        })
+    }
+}
 
 fn location() -> impl Parameters<Values = Label> {
     let name = |given: Option<Clearable<LocationName>>| Some(given?.0?.0);
@@ -32,6 +46,10 @@ pub fn commands() -> Vec<Command> {
         }),
         term("--tax-fees", "yes|no", |dealer: &mut Dealer, answer| dealer.tax_fees = answer),
         term("--dates", "mdy|dmy", |dealer: &mut Dealer, order| dealer.dates = order),
+        term("--currency", "CODE", |dealer: &mut Dealer, code: Option<CurrencyCode>| {
+            dealer.currency = code.map(|it| it.0)
+        }),
+        term("--unit", "mi|km", |dealer: &mut Dealer, unit| dealer.unit = unit),
         term("--commission", "PERCENT", |dealer: &mut Dealer, rate: Option<Percent>| {
             dealer.commission = rate.map(|it| it.0)
         }),
@@ -47,7 +65,9 @@ pub fn commands() -> Vec<Command> {
         .details(
             "--trade-credit says whether a trade-in's allowance comes off what is taxed \
                  (yes, unless set), and --tax-fees whether fees are taxed (no, unless set). --dates \
-                 says how 10/2/26 is read, and --commission is a salesperson's share of gross. \"\" \
+                 says how 10/2/26 is read, and --commission is a salesperson's share of gross. \
+                 --currency is the lot's one currency, such as EUR, and --unit is the unit of a \
+                 mileage that names none. \"\" \
                  clears a setting. A deal keeps the terms of its day.",
         )
         .example(
@@ -107,15 +127,47 @@ fn set(oddlot: &mut Session, location: Label, changes: Vec<Setter<Dealer>>) -> R
         oddlot.warn(format!("this makes a new location, {new}; did you mean {likely}?"));
     }
     let location = known.unwrap_or(location);
+    let old = Dealer::currency(&oddlot.workspace.state()?.dealers);
+    let had_amounts = has_amounts(oddlot.workspace.ledger.state());
     change(oddlot, location, |dealer| {
         changes.iter().for_each(|change| change(dealer));
-        match dealer.dates.and(dealer.location.known()) {
-            Some(_) => {
-                Err(Error::new("--dates is for the whole business").help("leave out --location"))
-            }
+        let shared = [
+            ("--dates", dealer.dates.is_some()),
+            ("--currency", dealer.currency.is_some()),
+            ("--unit", dealer.unit.is_some()),
+        ];
+        match shared.iter().find(|(_, is_set)| *is_set && dealer.location.known().is_some()) {
+            Some((flag, _)) => Err(Error::new(format!("{flag} is for the whole business"))
+                .help("leave out --location")),
             None => Ok(()),
         }
-    })
+    })?;
+    let new = Dealer::currency(&oddlot.workspace.state()?.dealers);
+    match old.filter(|&old| !new.is_some_and(|new| new.fits(old))) {
+        Some(old) if had_amounts || oddlot.workspace.lot()?.len() > 0 => relabel(oddlot, old, new),
+        _ => Ok(()),
+    }
+}
+
+/// Whether the dealer's own settings hold an amount of money.
+fn has_amounts(state: &State) -> bool {
+    let has_any = |it: &Dealer| it.standing_fees().next().is_some() || it.commission_min.is_some();
+    state.dealers.values().any(has_any)
+}
+
+/// Nothing is ever converted, so the currency of a lot with amounts changes only in two steps.
+fn relabel(oddlot: &mut Session, old: Currency, new: Option<Currency>) -> Result<()> {
+    let Some(new) = new else {
+        oddlot.warn(format!(
+            "the lot's amounts were in {old}; they will count as its next currency, unconverted"
+        ));
+        return Ok(());
+    };
+    Err(Error::new(format!("the lot has amounts in {old}, which cannot be converted to {new}"))
+        .help(format!(
+            "if they were in {new} all along, run `dealer set --currency \"\"; dealer set \
+             --currency {new}`"
+        )))
 }
 
 fn change(
@@ -183,7 +235,7 @@ fn fee(
     })
 }
 
-const COLUMNS: [&str; 12] = [
+const COLUMNS: [&str; 14] = [
     "location",
     "name",
     "address",
@@ -193,6 +245,8 @@ const COLUMNS: [&str; 12] = [
     "trade_credit",
     "tax_fees",
     "dates",
+    "currency",
+    "unit",
     "commission",
     "commission_min",
     "fees",
@@ -214,6 +268,8 @@ fn cells(dealer: &Dealer) -> Vec<Value> {
         dealer.trade_credit.map(|answer| answer.to_string()).into(),
         dealer.tax_fees.map(|answer| answer.to_string()).into(),
         dealer.dates.map(|order| Order::WORDS[order as usize]).into(),
+        dealer.currency.map(|currency| currency.to_string()).into(),
+        dealer.unit.map(Unit::symbol).into(),
         dealer.commission.map(Rate::percent).into(),
         dealer.commission_min.map(Money::amount).into(),
         (!fees.is_empty()).then(|| fees.join(", ")).into(),

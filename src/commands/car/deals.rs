@@ -151,8 +151,9 @@ fn enter(
         oddlot.workspace.lot_with_highest()?;
     }
     transfers.into_iter().try_for_each(|it| perform(oddlot, it.to(id, Origin::Typed)))?;
+    let trade_mileage = offer.trade_mileage(oddlot)?;
     let (state, ids) = oddlot.workspace.ledger.state_and_ids();
-    let desk = Desk { dealer: &dealer, trade_mileage: offer.trade_mileage, ids };
+    let desk = Desk { dealer: &dealer, trade_mileage, ids };
     let change = state.lot.sell(car, sale, desk).map_err(|error| offer.blame_trade(error))?;
     change_sale(oddlot, id, change)?;
     remember(oddlot, buyer)
@@ -229,7 +230,7 @@ fn amend(
     if draft.sale.on != old.sale.on {
         vet_date(oddlot, &car, &draft.sale);
     }
-    if let Some(((trade, car), mileage)) = old.trade().zip(offer.trade_mileage) {
+    if let Some(((trade, car), mileage)) = old.trade().zip(offer.trade_mileage(oddlot)?) {
         let change = CarChange::set(car, Field::Mileage, Some(mileage.to_string().into()));
         perform(oddlot, change.to(trade, Origin::Typed))?;
     }

@@ -165,13 +165,14 @@ fn export(
     let today = oddlot.today();
     let kind = types::export_kind(oddlot, path)?;
     let advertised = super::listing::advertised(oddlot)?;
+    let unit = super::listing::usual_unit(oddlot)?;
     let (count, warning) = oddlot.with_progress("Exporting", |oddlot, tick| {
         let cars: Vec<_> =
             oddlot.workspace.lot()?.sorted().into_iter().map(|(_, car)| car).collect();
         let sheet = if is_public {
             export::cars::public_sheet(&cars, named, &advertised)?
         } else {
-            export::cars::sheet(&cars, today)
+            export::cars::sheet(&cars, unit, today)
         };
         let warning = export::cars::width_warning(&sheet);
         sheet.save(path, kind, tick).map(|()| (cars.len(), warning))

@@ -2,16 +2,16 @@
 
 use super::names::{LocationName, vet_location};
 use crate::commands::types::{Clearable, Date, split_pair};
-use crate::domain::lot::{Car, Field, FieldSlot, Label, Mileage, Money, Vin, Year};
+use crate::domain::lot::{Car, Dealer, Field, FieldSlot, Label, Money, TypedMileage, Vin, Year};
 use crate::error::{Error, Result};
 use crate::import::cars::is_own_column;
 use crate::lang::value::Value;
 use crate::session::parameters::{Located, Parameters, flag, repeated};
 use crate::session::{Argument, Session};
+use crate::state::State;
 use crate::text;
-use crate::text::dates::Order;
 
-type Setter = Box<dyn Fn(FieldSlot, Option<Order>) -> Result<()>>;
+type Setter = Box<dyn Fn(FieldSlot, &State) -> Result<()>>;
 
 /// The fields whose flags were given, with their new values.
 pub struct Edits {
@@ -53,7 +53,7 @@ fn edit(field: Field) -> Box<dyn Parameters<Values = Option<(Field, Setter)>>> {
                 FieldSlot::$sort(_) => flag::<Clearable<$type>>(field.flag(), $placeholder)
                     .map(move |given| {
                         let value = $make(given?.0);
-                        let set = move |slot: FieldSlot, _| {
+                        let set = move |slot: FieldSlot, _: &State| {
                             if let FieldSlot::$sort(slot) = slot {
                                 slot.clone_from(&value);
                             }
@@ -64,6 +64,7 @@ fn edit(field: Field) -> Box<dyn Parameters<Values = Option<(Field, Setter)>>> {
                     .boxed(),
             )*
                 FieldSlot::Day(_) => edit_day(field),
+                FieldSlot::Mileage(_) => edit_mileage(field),
             }
         };
     }
@@ -73,7 +74,6 @@ fn edit(field: Field) -> Box<dyn Parameters<Values = Option<(Field, Setter)>>> {
         Vin: "VIN" Vin => Option::from,
         Asking: "P" Money => |price: Option<Money>| price.and_then(Money::asked),
         Money: "P" Money => Option::from,
-        Mileage: "N" Mileage => Option::from,
         Stock: "S" Label => Option::unwrap_or_default,
         Location: "L" LocationName => |at: Option<LocationName>| at.map(|at| at.0).unwrap_or_default(),
     }
@@ -81,14 +81,27 @@ fn edit(field: Field) -> Box<dyn Parameters<Values = Option<(Field, Setter)>>> {
 
 fn edit_day(field: Field) -> Box<dyn Parameters<Values = Option<(Field, Setter)>>> {
     let setter = |Clearable::<Date>(date)| -> Setter {
-        Box::new(move |slot, order| {
+        Box::new(move |slot, state| {
             if let FieldSlot::Day(slot) = slot {
-                *slot = date.as_ref().map(|date| date.day(order)).transpose()?;
+                *slot = date.as_ref().map(|date| date.day(state.date_order())).transpose()?;
             }
             Ok(())
         })
     };
     flag(field.flag(), "DATE").map(move |given| Some((field, setter(given?)))).boxed()
+}
+
+fn edit_mileage(field: Field) -> Box<dyn Parameters<Values = Option<(Field, Setter)>>> {
+    let setter = |Clearable::<TypedMileage>(typed)| -> Setter {
+        Box::new(move |slot, state| {
+            if let FieldSlot::Mileage(slot) = slot {
+                let unit = Dealer::usual_unit(&state.dealers);
+                *slot = typed.map(|typed| typed.or_in(unit)).transpose()?;
+            }
+            Ok(())
+        })
+    };
+    flag(field.flag(), "N").map(move |given| Some((field, setter(given?)))).boxed()
 }
 
 impl Edits {
@@ -111,9 +124,9 @@ impl Edits {
     }
 
     pub fn apply(&self, oddlot: &mut Session, car: &mut Car) -> Result<()> {
-        let order = oddlot.workspace.state()?.date_order();
+        let state = oddlot.workspace.state()?;
         for (field, set) in self.fields.iter().flat_map(|edit| &edit.value) {
-            set(field.slot(car), order).map_err(|error| self.blame(*field, error))?;
+            set(field.slot(car), state).map_err(|error| self.blame(*field, error))?;
         }
         if let Some(given) = self.given(Field::Location) {
             car.location =

@@ -2,7 +2,7 @@
 
 use super::names::{CarName, find, named};
 use crate::commands::samples::{like, sample_table};
-use crate::domain::lot::{Advertised, Among, Car};
+use crate::domain::lot::{Advertised, Among, Car, Dealer, Unit};
 use crate::error::Result;
 use crate::lang::value::Value;
 use crate::render::export::cars::CarColumns;
@@ -31,7 +31,11 @@ pub fn commands() -> Vec<Command> {
         .returns(like(|_| sample_table(&CarColumns::all())))
         .view(|rows, state, screen| match rows.count() {
             1.. if rows.has_column(EXPENSES) => render::lot::table(rows, screen),
-            _ => render::lot::list(state.lot.sorted().iter().map(|(_, car)| *car), render::lot::line),
+            _ => {
+                let cars = state.lot.sorted();
+                let currency = render::lot::currency(state);
+                render::lot::list(cars.iter().map(|(_, car)| *car), render::lot::line, currency)
+            }
         })
         .takes(all())
         .run(|oddlot, all| stock(oddlot, &[], all)),
@@ -102,13 +106,18 @@ pub fn advertised(oddlot: &mut Session) -> Result<Advertised> {
     Ok(Advertised::new(&oddlot.workspace.state()?.dealers))
 }
 
+pub fn usual_unit(oddlot: &mut Session) -> Result<Option<Unit>> {
+    Ok(Dealer::usual_unit(&oddlot.workspace.state()?.dealers))
+}
+
 fn stock(oddlot: &mut Session, words: &[String], all: bool) -> Result<Value> {
     let today = oddlot.today();
     let words: Vec<_> = words.iter().map(|word| text::searchable(word)).collect();
     let advertised = advertised(oddlot)?;
+    let unit = usual_unit(oddlot)?;
     let lot = oddlot.workspace.lot()?;
     let in_stock = || lot.in_stock().map(|(_, car)| car);
-    let columns = CarColumns::new(in_stock(), today);
+    let columns = CarColumns::new(in_stock(), unit, today);
     let more = all.then(|| MoreColumns::new(&columns.names(), Some(advertised), in_stock()));
     let rows = lot.matching(&words).into_iter().map(|(_, car)| (car, columns.cells(car)));
     table(&columns.names(), more, rows)
@@ -139,7 +148,7 @@ pub fn table<'a>(
 
 fn show(oddlot: &mut Session, name: &Located<CarName>, all: bool) -> Result<Value> {
     let car = std::rc::Rc::unwrap_or_clone(find(oddlot, name, Among::All)?.1);
-    let columns = CarColumns::new([&car].into_iter(), oddlot.today());
+    let columns = CarColumns::new([&car].into_iter(), usual_unit(oddlot)?, oddlot.today());
     let mut names = columns.names();
     let mut cells = columns.cells(&car);
     if let Some(sale) = &car.sale {

@@ -1,5 +1,6 @@
 //! The `car`, `customer` and `dealer` commands. `names`, `flags` and `deal_flags` are the arguments that they share.
 
+mod amounts;
 mod books;
 mod changes;
 mod customers;

@@ -114,13 +114,14 @@ fn subject(
         }
     };
     let mut car = Rc::unwrap_or_clone(car);
+    let mileage = proposal.offer.trade_mileage(oddlot)?;
     let state = oddlot.workspace.state()?;
     let mut dealer = Dealer::at(&state.dealers, &car.location);
     // A trade-in that is not on the lot is known by its VIN.
     let mut trade = trade_in.map(Rc::unwrap_or_clone).or_else(|| {
         let sale = sale.as_ref()?;
         let car = state.lot.bought(sale.trade_vin?, sale.allowance?, sale.on, sale.buyer.clone());
-        Some(Car { mileage: proposal.offer.trade_mileage, ..car })
+        Some(Car { mileage, ..car })
     });
     if let Some(sale) = &sale {
         sale.recall_bill(&mut dealer, &mut car, trade.as_mut());

@@ -1,6 +1,7 @@
 //! The business, and its terms.
 
-use super::{Amount, Car, FeeKind, Label, Money, Rate, YesNo};
+use super::values::BadValue;
+use super::{Amount, Car, Currency, FeeKind, Label, Money, Rate, Unit, YesNo};
 use crate::domain::stored::is_default;
 use crate::domain::{Change, Merge, NameKey, OrderedMap, Winner};
 use crate::text::dates::Order;
@@ -27,6 +28,10 @@ pub struct Dealer {
     pub trade_credit: Option<YesNo>,
     pub tax_fees: Option<YesNo>,
     pub dates: Option<Order>,
+    /// The currency of every amount on the lot. Only the whole business has one.
+    pub currency: Option<Currency>,
+    /// The unit of a mileage that names none. Only the whole business has one.
+    pub unit: Option<Unit>,
     pub commission: Option<Rate>,
     pub commission_min: Option<Money>,
     /// Those on every deal, besides the doc fee.
@@ -38,10 +43,38 @@ pub struct Dealer {
 }
 
 impl Dealer {
+    /// The settings of the whole business, if it has any.
+    pub fn business(all: &BTreeMap<NameKey, Self>) -> Option<&Self> {
+        all.get(&NameKey::default())
+    }
+
+    /// The lot's currency, if one has been set or imported.
+    pub fn currency(all: &BTreeMap<NameKey, Self>) -> Option<Currency> {
+        Self::business(all)?.currency
+    }
+
+    /// The unit of a mileage that names none: the one that was set, or else the currency's.
+    pub fn usual_unit(all: &BTreeMap<NameKey, Self>) -> Option<Unit> {
+        let set = Self::business(all).and_then(|business| business.unit);
+        set.or_else(|| Self::currency(all).unwrap_or_default().implied_unit())
+    }
+
+    /// Refuses the currency of a typed amount, unless the lot shows its own amounts in it.
+    pub fn check_currency(all: &BTreeMap<NameKey, Self>, typed: Currency) -> Result<(), BadValue> {
+        let lot = Self::currency(all);
+        let shown = lot.unwrap_or_default();
+        match (shown.reconciled(typed), lot) {
+            (Some(both), _) if both == shown => Ok(()),
+            (None, Some(lot)) => Err(BadValue::OtherCurrency { typed, lot }),
+            // `9 USD` and `9 CAD` both fit `$`, so neither is taken until the lot has a code.
+            _ => Err(BadValue::NoCurrency(typed)),
+        }
+    }
+
     /// What holds at a location: its own settings, and otherwise the business's.
     pub fn at(all: &BTreeMap<NameKey, Self>, location: &Label) -> Self {
         let blank = Self::default();
-        let business = all.get(&NameKey::default()).unwrap_or(&blank);
+        let business = Self::business(all).unwrap_or(&blank);
         let Some(own) = location.known().and_then(|name| all.get(&NameKey::new(name))) else {
             return business.clone();
         };

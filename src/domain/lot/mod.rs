@@ -39,8 +39,8 @@ pub use operation::{Attribute, CarChange, CarOperation, Desk, Origin, Sold};
 pub use papers::{Hold, Papers};
 pub use sale::{Sale, Term, TermField};
 pub use values::{
-    Amount, Day, FeeKind, Label, Mileage, Money, Month, Months, Period, Rate, Total, Unit, Vin,
-    VinWarning, Year, YesNo,
+    Amount, Currency, Day, FeeKind, Label, Mileage, Money, Month, Months, Period, Rate, Total,
+    TypedMileage, Unit, Vin, VinWarning, Year, YesNo,
 };
 
 use crate::domain::Id;

@@ -3,6 +3,7 @@
 use super::picking::Picked;
 use crate::commands::Date;
 use crate::domain::Winner;
+use crate::domain::lot::Currency;
 use crate::error::{Error, Kind, Result};
 use crate::front::dialogue;
 use crate::lang::syntax;
@@ -77,6 +78,10 @@ impl MenuCommand {
 impl<'a> Menu<'a> {
     pub fn new(oddlot: &'a mut Session, is_typed: bool, is_plain: bool) -> Self {
         Self { oddlot, is_typed, is_plain, progress: Progress::default() }
+    }
+
+    pub fn currency(&self) -> Currency {
+        crate::render::lot::currency(self.oddlot.workspace.ledger.state())
     }
 
     pub fn print(&mut self, line: &str) -> Result<()> {

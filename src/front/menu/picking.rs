@@ -48,7 +48,8 @@ impl Menu<'_> {
                 FoundBy::VinEnding => !self.is_typed,
                 FoundBy::Words => false,
             };
-            let question = format!("Do you mean {}?", render::lot::full_line(&picked.car));
+            let line = render::lot::full_line(&picked.car, self.currency());
+            let question = format!("Do you mean {line}?");
             if is_sure || self.agrees(&question)? {
                 return Ok(picked);
             }
@@ -72,9 +73,8 @@ impl Menu<'_> {
     fn list(&mut self, ids: &[Id]) -> Result<()> {
         for (number, &id) in (1..).zip(ids) {
             let car = self.fetch(id)?.car;
-            let line =
-                if self.is_typed { render::lot::full_line(&car) } else { render::lot::line(&car) };
-            self.print(&format!("({number}) {line}"))?;
+            let line = if self.is_typed { render::lot::full_line } else { render::lot::line };
+            self.print(&format!("({number}) {}", line(&car, self.currency())))?;
         }
         Ok(())
     }

@@ -55,7 +55,7 @@ pub const METHOD: &str = "Paid by (cash, check, card)";
 
 pub fn deal(menu: &mut Menu) -> Result<()> {
     let picked = menu.pick("sell", Among::Stock)?;
-    menu.print(&render::lot::full_line(&picked.car))?;
+    menu.print(&render::lot::full_line(&picked.car, menu.currency()))?;
     let terms = terms(menu, &picked.car)?;
     let on_terms = |name| MenuCommand::about(name, &picked).and(&terms.words);
     // A typo that only the whole deal shows must not cost all the answers.

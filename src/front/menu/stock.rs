@@ -65,19 +65,23 @@ pub fn delete(menu: &mut Menu) -> Result<()> {
 }
 
 pub fn list(menu: &mut Menu) -> Result<()> {
-    let cars = menu.oddlot.workspace.lot()?.sorted();
+    menu.oddlot.workspace.lot()?;
+    let cars = menu.oddlot.workspace.ledger.state().lot.sorted();
     let line = if menu.is_typed { render::lot::full_line } else { render::lot::line };
-    let listing = render::lot::list(cars.iter().map(|(_, car)| *car), line);
+    let listing = render::lot::list(cars.iter().map(|(_, car)| *car), line, menu.currency());
     menu.print(&listing)
 }
 
 pub fn find(menu: &mut Menu) -> Result<()> {
     let words = menu.required::<String>("Words to find")?;
     let words: Vec<_> = words.split_whitespace().map(text::searchable).collect();
+    let currency = render::lot::currency(menu.oddlot.workspace.state()?);
     let line = |car: &Car| match car.location.known() {
-        _ if menu.is_typed || car.has_customer(&words) => render::lot::full_line(car),
-        Some(location) => format!("{}, at {}", render::lot::line(car), text::visible(location)),
-        None => render::lot::line(car),
+        _ if menu.is_typed || car.has_customer(&words) => render::lot::full_line(car, currency),
+        Some(location) => {
+            format!("{}, at {}", render::lot::line(car, currency), text::visible(location))
+        }
+        None => render::lot::line(car, currency),
     };
     let lot = menu.oddlot.workspace.lot()?;
     let mut cars = lot.matching(&words);
@@ -110,7 +114,7 @@ pub fn transfer(menu: &mut Menu) -> Result<()> {
 
 pub fn reprice(menu: &mut Menu) -> Result<()> {
     let picked = menu.pick("price", Among::Stock)?;
-    menu.print(&render::lot::line(&picked.car))?;
+    menu.print(&render::lot::line(&picked.car, menu.currency()))?;
     let price = menu.required::<Money>("New price")?;
     menu.change(&MenuCommand::about("car set", &picked).flag("--price", Some(&price)))
 }

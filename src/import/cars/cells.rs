@@ -1,10 +1,13 @@
 //! The cells of a row as the fields of a car.
 
 use super::blanks::{is_blank, is_no_day, is_no_mileage, is_no_price, is_no_vin, is_unknown};
+use super::currencies::Currencies;
 use super::layout::Layout;
 use super::options::ImportOptions;
 use super::role::{Role, unaccented};
-use crate::domain::lot::{Car, Day, Field, FieldSlot, Label, Mileage, Money, Unit, Year, matching};
+use crate::domain::lot::{
+    Car, Currency, Day, Field, FieldSlot, Label, Mileage, Money, Unit, Year, matching,
+};
 use crate::error::{Error, Result};
 use crate::formats::{Cell, CellKind, Row};
 use crate::import::Occurrences;
@@ -12,7 +15,6 @@ use crate::text;
 use crate::text::dates::{self, Order};
 use crate::text::numbers::{self, Mark, Numeral};
 use rust_decimal::{Decimal, RoundingStrategy};
-use std::collections::BTreeSet;
 
 /// Everything that is wrong with a row.
 pub struct RowFault {
@@ -34,29 +36,8 @@ impl RowFault {
 /// What was assumed or altered, for the summary.
 #[derive(Default)]
 pub struct Assumptions {
-    /// Those other than a bare `$`.
-    pub currencies: BTreeSet<String>,
     pub rounded: Occurrences,
     pub has_assumed_miles: bool,
-}
-
-impl Assumptions {
-    /// Amounts in two currencies cannot be added up. A sign such as `$` or `kr` may stand for several.
-    pub fn check_currencies(&self) -> Result<()> {
-        let code = |mark: &String| match mark.to_uppercase().trim_end_matches('.') {
-            "£" => Some("GBP".into()),
-            "€" | "EURO" => Some("EUR".into()),
-            code => (code.len() == 3 && code.bytes().all(|it| it.is_ascii_alphabetic()))
-                .then(|| code.to_owned()),
-        };
-        let codes: BTreeSet<String> = self.currencies.iter().filter_map(code).collect();
-        if codes.len() < 2 {
-            return Ok(());
-        }
-        let codes = Vec::from_iter(codes).join(" and ");
-        Err(Error::new(format!("it has amounts in {codes}, and a lot has one currency"))
-            .help("convert them first, or leave their column out with --ignore"))
-    }
 }
 
 pub struct CellReader<'a> {
@@ -67,16 +48,20 @@ pub struct CellReader<'a> {
     /// For readings that name none.
     unit: Option<Unit>,
     pub assumptions: Assumptions,
+    /// None while the survey only tries a column, which it must not pass over for its currency.
+    pub currencies: Option<Currencies>,
 }
 
 impl<'a> CellReader<'a> {
     pub fn new(layout: Layout<'a>, options: &'a ImportOptions) -> Self {
+        let in_header = unit_in_header(layout.name(Field::Mileage));
         Self {
             options,
             spellings: vec![(None, Order::DayFirst); layout.header.names.len()],
-            unit: options.settings.unit.or_else(|| unit_in_header(layout.name(Field::Mileage))),
+            unit: options.settings.unit.or(in_header).or(options.usual_unit),
             layout,
             assumptions: Assumptions::default(),
+            currencies: None,
         }
     }
 
@@ -186,16 +171,19 @@ impl<'a> CellReader<'a> {
 
     pub fn money(&mut self, row: Row, column: usize) -> Result<Money> {
         let (amount, numeral) = self.number(row, column, 2)?;
-        let currencies = &mut self.assumptions.currencies;
-        if !numeral.is_money() {
+        let mark = if numeral.is_money() || Currency::named(numeral.unit).is_some() {
+            numeral.unit
+        } else if row.cell(column).kind == CellKind::Number && numeral.unit != "%" {
             // Words in a number's format do not change its value.
-            if row.cell(column).kind != CellKind::Number || numeral.unit == "%" {
-                return Err(problem(row.get(column), "is not an amount of money"));
-            }
-        } else if !matches!(numeral.unit, "" | "$") && !currencies.contains(numeral.unit) {
-            currencies.insert(numeral.unit.into());
+            ""
+        } else {
+            return Err(problem(row.get(column), "is not an amount of money"));
+        };
+        let money = Money::new(amount, row.get(column))?;
+        if let Some(currencies) = &mut self.currencies {
+            currencies.check(row, column, mark)?;
         }
-        Ok(Money::new(amount, row.get(column))?)
+        Ok(money)
     }
 
     fn mileage(&mut self, row: Row, column: usize) -> Result<Mileage> {
@@ -207,8 +195,10 @@ impl<'a> CellReader<'a> {
             return Err(problem(row.get(column), "is not a whole number of miles or km"));
         };
         let unit = named.or(self.unit);
-        self.assumptions.has_assumed_miles |=
-            unit.is_none() && self.layout.cell(row, Role::MileageUnit).is_empty();
+        if unit.is_none() && !self.assumptions.has_assumed_miles {
+            let beside = self.layout.cell(row, Role::MileageUnit);
+            self.assumptions.has_assumed_miles = beside.is_empty() || is_unknown(beside);
+        }
         Ok(Mileage { distance, unit: unit.unwrap_or(Unit::Miles) })
     }
 

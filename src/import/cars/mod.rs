@@ -1,11 +1,13 @@
 //! Bringing a feed onto the lot.
 //!
 //! `survey` settles the `layout` of a table's columns. Then `rows` reads each row with `cells` and
-//! gives it an `identity`, `intake` puts it on the lot, and `tally` says what happened. `sale_cells`
-//! and `sales` have what differs for a file of past sales.
+//! gives it an `identity`, `intake` puts it on the lot, and `tally` says what happened. `currencies`
+//! holds every amount to the lot's currency. `sale_cells` and `sales` have what differs for a file
+//! of past sales.
 
 mod blanks;
 mod cells;
+mod currencies;
 mod gaps;
 mod header;
 mod identity;
@@ -28,11 +30,12 @@ pub use role::Role;
 pub use settings::FeedSettings;
 pub use tally::Summary;
 
-use crate::domain::lot::Field;
+use crate::domain::lot::{Currency, Field};
 use crate::error::{Error, Result};
 use crate::formats::{Source, Table, Tick};
 use crate::state::Ledger;
 use crate::text;
+use currencies::Currencies;
 use gaps::Gap;
 use header::FeedHeader;
 use identity::Identifier;
@@ -74,6 +77,7 @@ pub fn import(
     }
     let status = Status::new(&survey, &layout);
     let mut reader = RowReader { cells: survey.reader(layout.clone())?, identifier, status };
+    reader.cells.currencies = Some(Currencies::new(&layout, options)?);
     let mut notes = Vec::new();
     if let Some(name) = &options.feed {
         notes.push(options::remember(name, &options.settings, lot)?);
@@ -93,7 +97,28 @@ pub fn import(
     }
     tally.summary.notes = notes.iter().map(|note| text::visible(note).into_owned()).collect();
     tally.summary.warnings.append(&mut table.warnings);
-    tally.finish(options, &layout, &gaps, reader.cells.assumptions)
+    let has_assumed_miles = reader.cells.assumptions.has_assumed_miles;
+    let mut summary = tally.finish(options, &layout, &gaps, reader.cells.assumptions)?;
+    if let Some(currency) = reader.cells.currencies.map_or(Ok(None), |all| all.settle())? {
+        if has_assumed_miles {
+            check_miles_are_usual(currency)?;
+        }
+        if options.currency != Some(currency) && summary.cars() > 0 {
+            summary.notes.push(currencies::adopt(currency, lot)?);
+        }
+    }
+    Ok(summary)
+}
+
+fn check_miles_are_usual(currency: Currency) -> Result<()> {
+    currency.implied_unit().map(drop).ok_or_else(|| {
+        let problem = format!(
+            "its mileage names no unit, and with amounts in {currency} it may be in km or miles"
+        );
+        Error::new(problem).help(
+            "add --unit km or --unit mi, or give the lot's usual unit with `dealer set --unit km`",
+        )
+    })
 }
 
 fn check_sales_have_terms(layout: &Layout, gaps: &[Gap]) -> Result<()> {

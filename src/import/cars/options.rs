@@ -2,7 +2,7 @@
 
 use super::settings::FeedSettings;
 use crate::domain::NameKey;
-use crate::domain::lot::{Day, Feed, Label};
+use crate::domain::lot::{Currency, Day, Dealer, Feed, Label, Unit};
 use crate::error::Result;
 use crate::state::{Kind, Ledger, State};
 
@@ -16,6 +16,10 @@ pub struct ImportOptions {
     /// Whether the rows are past sales, not stock.
     pub are_sales: bool,
     pub today: Day,
+    /// The lot's currency before the import.
+    pub currency: Option<Currency>,
+    /// The unit that the dealer has set for a mileage that names none.
+    pub usual_unit: Option<Unit>,
 }
 
 impl ImportOptions {
@@ -27,10 +31,13 @@ impl ImportOptions {
             restock: false,
             are_sales: false,
             today,
+            currency: None,
+            usual_unit: None,
         }
     }
 
-    /// Takes up the spelling of a known feed's name and, unless `is_fresh`, its settings.
+    /// Takes up the dealer's settings, the spelling of a known feed's name and, unless `is_fresh`,
+    /// that feed's settings.
     pub fn recall(&mut self, state: &State, is_fresh: bool) -> Result<()> {
         self.settings.check()?;
         if let Some(feed) = self.feed.as_ref().and_then(|name| known_feed(state, name)) {
@@ -40,6 +47,8 @@ impl ImportOptions {
             }
         }
         self.settings.reading.conventions.usual_dates = state.date_order();
+        self.currency = Dealer::currency(&state.dealers);
+        self.usual_unit = Dealer::business(&state.dealers).and_then(|business| business.unit);
         Ok(())
     }
 }

@@ -1,6 +1,6 @@
 //! What a column of a feed can stand for, and the headers that say so.
 
-use crate::domain::lot::{Car, Field, FieldSlot};
+use crate::domain::lot::{Car, Currency, Field, FieldSlot};
 use crate::error::{Error, Result};
 use crate::formats::plain_header;
 use crate::text;
@@ -122,6 +122,10 @@ impl Role {
         }
     }
 
+    pub fn is_money(self) -> bool {
+        self.is_figure() && self != Field::Mileage.into()
+    }
+
     pub fn is_day(self) -> bool {
         match self {
             Self::Field(field) => matches!(field.slot(&mut Car::default()), FieldSlot::Day(_)),
@@ -149,9 +153,16 @@ impl Role {
         self.headers().split_whitespace().take_while(|&header| header != "|").count()
     }
 
-    /// What a header stands for, and how well it fits; 0 is best. A unit or currency in brackets,
-    /// as in `Price (USD)`, makes no difference.
+    /// What a header stands for, and how well it fits; 0 is best. A unit in brackets makes no
+    /// difference, and nor does the currency of an amount, as in `Cost EUR`.
     pub fn of_header(header: &str) -> Option<(Self, usize)> {
+        Self::of_whole_header(header).or_else(|| {
+            let (role, rank) = Self::of_whole_header(&split_currency(header)?.0)?;
+            role.is_money().then_some((role, rank | 1))
+        })
+    }
+
+    fn of_whole_header(header: &str) -> Option<(Self, usize)> {
         let name = header.split('(').next().filter(|name| name.len() < 50)?;
         let plain = unaccented(name);
         Self::all().find_map(|role| {
@@ -178,6 +189,30 @@ impl From<SalePart> for Role {
 /// Whether a header is among those that leave no doubt of their field. They come first in its list.
 pub fn is_usual(header: &str) -> bool {
     Role::of_header(header).is_some_and(|(role, rank)| rank / 2 <= role.usual_headers())
+}
+
+/// A header without the currency that it names, and that currency: `Price EUR`, `Cost (£)`, or
+/// `priceusd`.
+pub fn split_currency(header: &str) -> Option<(String, Currency)> {
+    let is_sign = |c: char| !c.is_alphanumeric();
+    // These two codes are more often words, as in `Price (all in)`.
+    let is_code = |it: &Currency| !matches!(it.code(), Some("ALL" | "TOP"));
+    let words = header.split(|c: char| c.is_whitespace() || "()[]_-/,.:".contains(c));
+    let marks = words.flat_map(|word| {
+        let signs =
+            [word.trim_start_matches(|c| !is_sign(c)), word.trim_end_matches(|c| !is_sign(c))];
+        [word].into_iter().chain(signs)
+    });
+    let named = marks.filter_map(|mark| Some((mark, Currency::named(mark).filter(is_code)?)));
+    // In `Price $ CAD`, the code says more than the sign.
+    if let Some((mark, currency)) = named.min_by_key(|(_, currency)| currency.code().is_none()) {
+        let (before, after) = header.rsplit_once(mark)?;
+        return Some(([before, after].concat(), currency));
+    }
+    let plain = unaccented(header);
+    let (name, code) = plain.split_at_checked(plain.len().checked_sub(3)?)?;
+    let currency = Currency::coded(code).filter(is_code)?;
+    Role::of_whole_header(name).map(|_| (name.into(), currency))
 }
 
 /// How well a header fits a feed's own number for each car; 0 is best.

@@ -90,8 +90,8 @@ impl<'t, 'a> Survey<'t, 'a> {
         }
     }
 
-    /// A column is passed over if it is empty while another for the field is not. So is one under a
-    /// rare name, if it cannot be read.
+    /// A column is passed over if it is empty while another for the field is not, or if it is in a
+    /// foreign currency while another is not. So is one under a rare name, if it cannot be read.
     fn unfit(
         &self,
         layout: &Layout<'a>,
@@ -111,7 +111,14 @@ impl<'t, 'a> Survey<'t, 'a> {
         let name = &self.header.names[column];
         // At an auction, a lot is a number.
         let is_number = |row: Row| row.get(column).starts_with(|c: char| c.is_ascii_digit());
-        if (!rivals.is_empty() && !is_filled(column) && rivals.into_iter().any(is_filled))
+        let is_foreign = |column: usize| {
+            let own = role::split_currency(&self.header.names[column]).filter(|_| role.is_money());
+            own.zip(self.options.currency).is_some_and(|((_, own), lot)| !own.fits(lot))
+        };
+        rivals.retain(|&rival| !is_foreign(rival));
+        if (!rivals.is_empty()
+            && (is_foreign(column) || !is_filled(column))
+            && rivals.into_iter().any(is_filled))
             || (role::unaccented(name) == "lot" && self.rows().any(is_number))
         {
             return Some(Unfit { role, column, reason: None });

@@ -106,7 +106,6 @@ impl ImportTally {
         if self.bad.count > 0 && !options.skip_bad {
             return Err(self.refusal(gaps));
         }
-        assumptions.check_currencies()?;
         if self.unsold.count > 0 {
             let rows = counted(self.unsold.count, "row");
             self.summary
@@ -167,8 +166,8 @@ impl ImportTally {
     }
 
     fn tell_assumptions(&mut self, assumptions: Assumptions) {
-        let Assumptions { currencies, rounded, has_assumed_miles } = assumptions;
-        let Summary { notes, warnings, .. } = &mut self.summary;
+        let Assumptions { rounded, has_assumed_miles } = assumptions;
+        let notes = &mut self.summary.notes;
         if has_assumed_miles {
             let note = "miles were assumed for readings without a unit; say which with --unit km \
                         or --unit mi";
@@ -179,12 +178,6 @@ impl ImportTally {
                 "rounded {}:{}",
                 counted(rounded.count, "number"),
                 indented(&rounded, 5)
-            ));
-        }
-        if !currencies.is_empty() {
-            let currencies = Vec::from_iter(currencies).join(", ");
-            warnings.push(format!(
-                "amounts marked {currencies} were taken as they stand, not converted"
             ));
         }
     }

@@ -24,8 +24,8 @@ pub fn cell(field: Field, car: &Car) -> Value {
     }
 }
 
-/// The columns for some cars. Readings are never converted, so where one is in kilometres, a
-/// last column gives each one's unit.
+/// The columns for some cars. Readings are never converted, so a last column gives each one's
+/// unit, unless they and the lot's usual unit are all miles.
 #[derive(Clone, Copy)]
 pub struct CarColumns {
     has_units: bool,
@@ -33,11 +33,13 @@ pub struct CarColumns {
 }
 
 impl CarColumns {
-    pub fn new<'a>(mut cars: impl Iterator<Item = &'a Car>, today: Day) -> Self {
-        Self {
-            has_units: cars.any(|car| car.mileage.is_some_and(|m| m.unit == Unit::Kilometres)),
-            today,
-        }
+    pub fn new<'a>(
+        mut cars: impl Iterator<Item = &'a Car>,
+        usual: Option<Unit>,
+        today: Day,
+    ) -> Self {
+        let needs_unit = |unit| unit == Unit::Kilometres || usual != Some(Unit::Miles);
+        Self { has_units: cars.any(|car| car.mileage.is_some_and(|it| needs_unit(it.unit))), today }
     }
 
     /// Every one that there may be.
@@ -66,8 +68,8 @@ impl CarColumns {
 }
 
 /// The cars with every column that was ever imported with them.
-pub fn sheet<'a>(cars: &'a [&'a Car], today: Day) -> Sheet<'a> {
-    let own = CarColumns::new(cars.iter().copied(), today);
+pub fn sheet<'a>(cars: &'a [&'a Car], usual: Option<Unit>, today: Day) -> Sheet<'a> {
+    let own = CarColumns::new(cars.iter().copied(), usual, today);
     let extra = imported(cars);
     let columns =
         own.names().into_iter().map(Into::into).chain(extra.iter().copied().cloned()).collect();

@@ -1,7 +1,7 @@
 //! All that a template is told. A buyer may see any of it, so costs, expenses and profit stay out.
 
 use crate::domain::lot::{
-    Amount, Car, DOC_FEE, Dealer, Detail, Field, Label, Money, Role, Sale, Unit,
+    Amount, Car, Currency, DOC_FEE, Dealer, Detail, Field, Label, Money, Role, Sale, Unit,
 };
 use crate::render::{capitalised, with_commas};
 use crate::text;
@@ -37,6 +37,8 @@ pub struct PageSubject {
 impl PageSubject {
     pub(super) fn context(&self) -> Value {
         let Dealer { name, address, phone, doc_fee, .. } = &self.dealer;
+        let currency = self.dealer.currency.unwrap_or_default();
+        let round = |money| round_amount(money, currency);
         let mut shown = self.car.clone();
         let own_fees = self.dealer.own_fees();
         if self.page == Page::Sticker {
@@ -49,20 +51,20 @@ impl PageSubject {
                 name => label(name),
                 address => label(address),
                 phone => label(phone),
-                doc_fee => or_blank(doc_fee.and_then(Money::asked), round_dollars),
-                fees => or_blank(own_fees, round_dollars),
+                doc_fee => or_blank(doc_fee.and_then(Money::asked), round),
+                fees => or_blank(own_fees, round),
             },
-            car => car(&shown, &self.details),
-            receipt => (self.page == Page::Receipt).then(|| receipt(&self.car)).flatten(),
-            deal => self.sale.as_ref().map(|sale| deal(sale, self.trade.as_ref())),
+            car => car(&shown, &self.details, currency),
+            receipt => (self.page == Page::Receipt).then(|| receipt(&self.car, currency)).flatten(),
+            deal => self.sale.as_ref().map(|sale| deal(sale, self.trade.as_ref(), currency)),
         }
     }
 }
 
-fn car(car: &Car, details: &[(String, String)]) -> Value {
+fn car(car: &Car, details: &[(String, String)], currency: Currency) -> Value {
     let mut facts = Vec::new();
     for field in Field::ALL.iter().filter(|field| field.about().is_public) {
-        facts.push((field.name(), or_blank(field.get(car), detail).into()));
+        facts.push((field.name(), or_blank(field.get(car), |it| detail(it, currency)).into()));
     }
     let details =
         details.iter().map(|(name, value)| context! { name => shown(name), value => shown(value) });
@@ -71,11 +73,11 @@ fn car(car: &Car, details: &[(String, String)]) -> Value {
     Value::from_pairs::<_, _, Value>(facts)
 }
 
-fn detail(detail: Detail) -> String {
+fn detail(detail: Detail, currency: Currency) -> String {
     match detail {
         Detail::Year(year) => year.to_string(),
         Detail::Text(text) => shown(text),
-        Detail::Money(money) => round_dollars(money),
+        Detail::Money(money) => round_amount(money, currency),
         Detail::Day(day) => day.in_words(),
         Detail::Mileage(reading) => {
             let unit = if reading.unit == Unit::Miles { "miles" } else { "km" };
@@ -84,23 +86,25 @@ fn detail(detail: Detail) -> String {
     }
 }
 
-fn deal(sale: &Sale, trade: Option<&Car>) -> Value {
+fn deal(sale: &Sale, trade: Option<&Car>, currency: Currency) -> Value {
+    let exact = |amount: Amount| exact_amount(amount, currency);
+    let if_any = |money: Option<Money>| or_blank(money.map(Amount::from), exact);
     let figures = sale.deal();
     let refund = (figures.due < Amount::ZERO).then(|| -figures.due);
     let loan = sale.is_financed().then(|| {
         let loan = sale.loan();
         context! {
             lender => label(&sale.lender),
-            financed => dollars(figures.financed),
+            financed => exact(figures.financed),
             apr => or_blank(sale.apr, |rate| format!("{rate}%")),
             months => or_blank(sale.months, |months| months.to_string()),
-            payment => or_blank(loan.as_ref(), |loan| dollars(loan.payment)),
-            finance_charge => or_blank(loan, |loan| dollars(loan.finance_charge)),
+            payment => or_blank(loan.as_ref(), |loan| exact(loan.payment)),
+            finance_charge => or_blank(loan, |loan| exact(loan.finance_charge)),
         }
     });
     let mut fees = Vec::new();
     for (name, amount) in sale.fees.iter() {
-        fees.push(context! { name => fee_name(name), amount => dollars(*amount) });
+        fees.push(context! { name => fee_name(name), amount => exact((*amount).into()) });
     }
     context! {
         date => sale.on.in_words(),
@@ -115,22 +119,23 @@ fn deal(sale: &Sale, trade: Option<&Car>) -> Value {
         loan => loan,
         salesperson => label(&sale.salesperson),
         // What it is offered for now would tell its last owner the margin.
-        trade => trade.map(|traded| car(&Car { price: None, ..traded.clone() }, &[])),
-        price => dollars(figures.price),
+        trade => trade.map(|traded| car(&Car { price: None, ..traded.clone() }, &[], currency)),
+        price => exact(figures.price),
         fees => fees,
         tax_rate => or_blank(sale.tax_rate, |rate| format!("{rate}%")),
-        tax => or_blank(sale.tax, dollars),
-        total => dollars(figures.total),
-        allowance => or_blank(sale.allowance, dollars),
-        payoff => or_blank(sale.payoff, dollars),
-        deposit => or_blank(sale.deposit, dollars),
-        down => or_blank(sale.down, dollars),
-        due => dollars(figures.due),
-        refund => or_blank(refund, dollars),
+        tax => if_any(sale.tax.or(sale.exempt.known().map(|_| Money::default()))),
+        total => exact(figures.total),
+        allowance => if_any(sale.allowance),
+        payoff => if_any(sale.payoff),
+        deposit => if_any(sale.deposit),
+        down => if_any(sale.down),
+        due => exact(figures.due),
+        refund => or_blank(refund, exact),
     }
 }
 
-fn receipt(car: &Car) -> Option<Value> {
+fn receipt(car: &Car, currency: Currency) -> Option<Value> {
+    let exact = |amount: Amount| exact_amount(amount, currency);
     let payment = car.all_payments().pop()?;
     let party = payment.party();
     // A sale that is in no one's balance still has its own figure.
@@ -139,12 +144,12 @@ fn receipt(car: &Car) -> Option<Value> {
     Some(context! {
         date => or_blank(payment.on, |on| on.in_words()),
         payer => shown(payment.payer().unwrap_or_default()),
-        amount => dollars(payment.amount.max(-payment.amount)),
+        amount => exact(payment.amount.max(-payment.amount)),
         is_refund => payment.amount < Amount::ZERO,
         method => label(&payment.method),
-        paid => dollars(car.paid(party)),
-        due => or_blank((balance >= Amount::ZERO).then_some(balance), dollars),
-        credit => or_blank((balance < Amount::ZERO).then_some(-balance), dollars),
+        paid => exact(car.paid(party)),
+        due => or_blank((balance >= Amount::ZERO).then_some(balance), exact),
+        credit => or_blank((balance < Amount::ZERO).then_some(-balance), exact),
     })
 }
 
@@ -170,13 +175,13 @@ fn shown(text: &str) -> String {
 }
 
 /// `$8,990.00`, for a column of figures.
-fn dollars(amount: impl Into<Amount>) -> String {
-    let amount = amount.into().decimal();
+fn exact_amount(amount: Amount, currency: Currency) -> String {
+    let amount = amount.decimal();
     let sign = if amount.is_sign_negative() { "-" } else { "" };
-    format!("{sign}${}", with_commas(&format!("{:.2}", amount.abs())))
+    format!("{sign}{}{}", currency.prefix(), with_commas(&format!("{:.2}", amount.abs())))
 }
 
 /// `$8,990`, with cents only where there are any.
-fn round_dollars(money: Money) -> String {
-    format!("${}", with_commas(&money.to_string()))
+fn round_amount(money: Money, currency: Currency) -> String {
+    format!("{}{}", currency.prefix(), with_commas(&money.to_string()))
 }

@@ -1,3 +1,4 @@
+use super::Currency;
 use crate::text::quoted;
 
 /// Why some text is not the value that it was meant as.
@@ -13,10 +14,27 @@ pub enum BadValue {
     NegativeMoney(String),
     #[error("{} has a fraction of a cent; round the price to two places", quoted(.0))]
     FractionOfACent(String),
-    #[error("{} is too large for a price; it must be under $1,000,000,000,000", quoted(.0))]
+    #[error("{} is too large for a price; it must be under 1,000,000,000,000", quoted(.0))]
     TooMuchMoney(String),
     #[error("{} is not a mileage; write a whole number like 51000, 51,000 or 82000km", quoted(.0))]
     NotMileage(String),
+    #[error("{} is not a unit of mileage, which is mi or km", quoted(.0))]
+    NotAUnit(String),
+    #[error(
+        "the mileage {0} names no unit; write {0}km or {0}mi, or give the lot's usual unit with \
+         `dealer set --unit km` or `dealer set --unit mi`"
+    )]
+    NoUnit(u32),
+    #[error("{} is not a currency; write its code, like USD or EUR", quoted(.0))]
+    NotACurrency(String),
+    #[error("this amount is in {typed}, and the lot's currency is {lot}; convert it first")]
+    OtherCurrency { typed: Currency, lot: Currency },
+    #[error(
+        "this amount is in {0}, and the lot has no currency code yet; set it with `dealer set \
+         --currency {code}`",
+        code = .0.likeliest_code()
+    )]
+    NoCurrency(Currency),
     #[error("{} is not a date; write it like 2026-01-15", quoted(.0))]
     NotADate(String),
     #[error("{} is not a VIN; it needs 1 to {longest} printable characters", quoted(.typed))]

@@ -24,6 +24,20 @@ impl Unit {
     }
 }
 
+impl FromStr for Unit {
+    type Err = BadValue;
+
+    fn from_str(text: &str) -> Result<Self, BadValue> {
+        Self::named(text).ok_or_else(|| BadValue::NotAUnit(text.into()))
+    }
+}
+
+impl fmt::Display for Unit {
+    fn fmt(&self, f: &mut fmt::Formatter) -> fmt::Result {
+        f.write_str(self.symbol())
+    }
+}
+
 /// An odometer reading. It is never converted.
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
 pub struct Mileage {
@@ -31,7 +45,22 @@ pub struct Mileage {
     pub unit: Unit,
 }
 
-impl FromStr for Mileage {
+/// An odometer reading as it was typed, which may leave its unit to the dealer's settings.
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+pub struct TypedMileage {
+    distance: u32,
+    unit: Option<Unit>,
+}
+
+impl TypedMileage {
+    /// The reading in its own unit, or else in the usual one. Fails if there is neither.
+    pub fn or_in(self, usual: Option<Unit>) -> Result<Mileage, BadValue> {
+        let unit = self.unit.or(usual).ok_or(BadValue::NoUnit(self.distance))?;
+        Ok(Mileage { distance: self.distance, unit })
+    }
+}
+
+impl FromStr for TypedMileage {
     type Err = BadValue;
 
     fn from_str(text: &str) -> Result<Self, BadValue> {
@@ -39,10 +68,19 @@ impl FromStr for Mileage {
             let numeral =
                 numbers::read(text).filter(|numeral| numeral.notation != Notation::Code)?;
             let unit =
-                if numeral.unit.is_empty() { Unit::Miles } else { Unit::named(numeral.unit)? };
+                if numeral.unit.is_empty() { None } else { Some(Unit::named(numeral.unit)?) };
             Some(Self { distance: numbers::whole(numeral.amount(None)?)?, unit })
         };
         read().ok_or_else(|| BadValue::NotMileage(text.into()))
+    }
+}
+
+/// Reads a stored reading, which is in miles unless it says otherwise.
+impl FromStr for Mileage {
+    type Err = BadValue;
+
+    fn from_str(text: &str) -> Result<Self, BadValue> {
+        text.parse::<TypedMileage>()?.or_in(Some(Unit::Miles))
     }
 }
 

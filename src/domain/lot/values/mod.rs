@@ -1,6 +1,7 @@
 //! What the fields of a car, a sale and the dealer hold. Each is read from text, or refused.
 
 mod calendar;
+mod currency;
 mod error;
 mod fee_kind;
 mod label;
@@ -12,10 +13,11 @@ pub(super) mod vin;
 mod yes_no;
 
 pub use calendar::{Day, Month, Period, Year};
+pub use currency::Currency;
 pub use error::BadValue;
 pub use fee_kind::FeeKind;
 pub use label::Label;
-pub use mileage::{Mileage, Unit};
+pub use mileage::{Mileage, TypedMileage, Unit};
 pub use money::{Amount, Money, Total};
 pub use months::Months;
 pub use rate::Rate;
@@ -24,5 +26,5 @@ pub use yes_no::YesNo;
 
 use crate::domain::stored::{as_number, as_text};
 
-as_text!(Day, FeeKind, Label, Mileage, Month, Rate, Vin, YesNo);
+as_text!(Currency, Day, FeeKind, Label, Mileage, Month, Rate, Unit, Vin, YesNo);
 as_number!(Amount, Money, Months, Year);
