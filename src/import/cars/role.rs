@@ -156,6 +156,10 @@ impl Role {
     /// What a header stands for, and how well it fits; 0 is best. A unit in brackets makes no
     /// difference, and nor does the currency of an amount, as in `Cost EUR`.
     pub fn of_header(header: &str) -> Option<(Self, usize)> {
+        // The search for the header row asks about many cells of data. No known name has a digit.
+        if header.bytes().take_while(|&byte| byte != b'(').any(|byte| byte.is_ascii_digit()) {
+            return None;
+        }
         Self::of_whole_header(header).or_else(|| {
             let (role, rank) = Self::of_whole_header(&split_currency(header)?.0)?;
             role.is_money().then_some((role, rank | 1))
