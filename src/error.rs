@@ -31,6 +31,8 @@ pub enum Kind {
     /// The text cannot be read, or the command line is wrong. `try` can catch it only from a
     /// script that its block runs, since the block's own script would not have started.
     Syntax,
+    /// A script is ending, and it is unknown whether its last save took effect.
+    Doubt,
     Interrupted,
     /// The reader of standard output has gone, and nothing was left to do but print.
     OutputClosed,
@@ -160,6 +162,7 @@ impl Error {
         match self.kind {
             Kind::Failure => 1,
             Kind::Syntax => 2,
+            Kind::Doubt => 3,
             Kind::Interrupted => 130,
             Kind::OutputClosed => 0,
             // What a shell reports for SIGPIPE.

@@ -43,8 +43,8 @@ pub const TEMPLATE_TOKENS: usize = 20_000;
 pub const TEMPLATE_STEPS: u64 = 2_000_000;
 /// Statements that `undo` can step back over.
 pub const UNDO_STEPS: usize = 1_000;
-/// Operations that those statements may hold; the latest is kept whatever its size.
-pub const UNDO_OPERATIONS: usize = 1_000_000;
+/// Changed records that those statements may hold; the latest statement is kept whatever its size.
+pub const UNDO_EDITS: usize = 1_000_000;
 
 /// A byte limit as people read it.
 pub fn size(bytes: usize) -> String {

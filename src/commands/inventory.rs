@@ -176,7 +176,7 @@ fn remove(
     count: &Located<Count>,
 ) -> Result<()> {
     let removal = removal(oddlot, bag, name, count)?;
-    oddlot.workspace.ledger.perform(removal)?;
+    oddlot.workspace.ledger.recount(removal)?;
     confirm(oddlot, "Removed", bag, name, count.value);
     Ok(())
 }
@@ -195,8 +195,8 @@ fn give(
     let held = oddlot.workspace.state()?.inventory.get(&name.key().within(from));
     let spelt = held.map_or_else(|| name.value.clone(), ItemName::of);
     let taken = removal(oddlot, from, name, count)?;
-    let gift = oddlot.workspace.state()?.inventory.give(taken, to)?;
-    oddlot.workspace.ledger.perform(gift)?;
+    oddlot.workspace.ledger.recount(taken)?;
+    put_in(oddlot, to, &spelt, count.value)?;
     oddlot.confirm(|oddlot| {
         let giver = format!("{from} (now {})", held_now(oddlot, from, name));
         let taker = format!("{to} (now {})", held_now(oddlot, to, name));
@@ -207,7 +207,7 @@ fn give(
 
 fn put_in(oddlot: &mut Session, bag: &Bag, name: &ItemName, count: Count) -> Result<()> {
     let addition = oddlot.workspace.state()?.inventory.add(bag, name, count)?;
-    oddlot.workspace.ledger.perform(addition)
+    oddlot.workspace.ledger.recount(addition)
 }
 
 fn removal(
@@ -245,7 +245,7 @@ fn confirm(oddlot: &mut Session, verb: &str, bag: &Bag, name: &ItemName, count: 
 
 fn clear(oddlot: &mut Session, bag: &Bag) -> Result<()> {
     for removal in oddlot.workspace.state()?.inventory.clear(bag) {
-        oddlot.workspace.ledger.perform(removal)?;
+        oddlot.workspace.ledger.recount(removal)?;
     }
     oddlot.confirm(|_| {
         if bag.is_main() {

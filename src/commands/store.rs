@@ -3,7 +3,7 @@
 use crate::domain::Winner;
 use crate::error::{Error, Result};
 use crate::lang::value::Value;
-use crate::session::parameters::{flag, optional, required, switch};
+use crate::session::parameters::{Parameters, flag, optional, required, switch};
 use crate::session::{Command, Session};
 use crate::state::{Difference, Direction, Kind};
 use crate::store::Survey;
@@ -15,7 +15,7 @@ pub fn commands() -> Vec<Command> {
         Command::new("save", "Apply your changes on top of what is stored now")
             .details(
                 "If they clash with someone else's, nothing is written. --mine lets yours stand \
-                 wherever that breaks no rule. --copy writes all that is in memory to a new store \
+                 where you both set the same value. --copy writes all that is in memory to a new store \
                  instead, without the history.",
             )
             .example("inv add rope; save; (status).unsaved == []", "true")
@@ -30,7 +30,7 @@ pub fn commands() -> Vec<Command> {
             }),
         Command::new("reload", "Take in what others have saved, keeping your unsaved changes")
             .details(
-                "--theirs drops those of them that clash. --discard drops all your unsaved \
+                "--theirs drops each statement that clashes, and names the money in it. --discard drops all your unsaved \
                  changes; `undo` brings back those that did not clash.",
             )
             .example("inv add rope; save; inv add rope; reload --discard; inv count rope", "1")
@@ -45,7 +45,7 @@ pub fn commands() -> Vec<Command> {
             .run(|oddlot| {
                 oddlot.workspace.state()?;
                 let workspace = &oddlot.workspace;
-                let unsaved = Value::list(workspace.ledger.unsaved().iter().map(Difference::summary))?;
+                let unsaved = Value::list(workspace.ledger.unsaved().iter().filter(|it| it.is_noteworthy()).map(Difference::summary))?;
                 Value::record([
                     ("store", workspace.store_name().into()),
                     ("autosave", workspace.autosave.into()),
@@ -92,6 +92,14 @@ pub fn commands() -> Vec<Command> {
             .example("inv add rope; save; store check", "The store is intact: 1 item, 0 cars and 0 rows of history.")
             .takes(optional::<PathBuf>("STORE"))
             .run(check),
+        Command::new("store holds", "Whether the store has a save whose outcome was unknown")
+            .details("A script that ends with status 3 prints this command, with the receipt of its save.")
+            .example("store holds 0123456789abcdef", "false")
+            .takes(required::<String>("RECEIPT").located())
+            .run(|oddlot, receipt| {
+                let receipt = receipt.parse().map_err(|problem| receipt.blame(Error::new(problem)))?;
+                oddlot.workspace.holds(receipt)
+            }),
     ]
 }
 

@@ -1,5 +1,4 @@
-//! A value that an operation saw and the one that it left, and what to do if someone else has
-//! changed it since.
+//! A value before and after a change, and what to do if someone else has changed it since.
 
 use crate::text;
 use serde::{Deserialize, Serialize, de::DeserializeOwned};
@@ -12,10 +11,6 @@ pub struct Change<T> {
 }
 
 impl<T: Clone + PartialEq> Change<T> {
-    pub fn none(value: T) -> Self {
-        Self { seen: value.clone(), new: value }
-    }
-
     pub fn is_none(&self) -> bool {
         self.seen == self.new
     }
@@ -33,7 +28,7 @@ pub enum Winner {
     Theirs,
 }
 
-/// Why an operation no longer holds.
+/// Why a change no longer holds.
 #[derive(Debug)]
 pub struct Clash(pub String);
 
@@ -43,44 +38,39 @@ impl<E: std::error::Error> From<E> for Clash {
     }
 }
 
-/// Fits one operation to the values that are there now.
+/// Fits a change to the values that are there now.
+#[derive(Clone, Copy)]
 pub struct Merge {
-    pub winner: Winner,
-    /// Whether someone else has changed the very thing that the operation changes, even if to the
-    /// same value. Our part can then no longer be undone alone.
-    pub has_overlap: bool,
+    /// Whether our value stands where two people have set one field differently.
+    overrules: bool,
 }
 
 impl Merge {
     pub fn new(winner: Winner) -> Self {
-        Self { winner, has_overlap: false }
+        Self { overrules: winner == Winner::Ours }
     }
 
     /// Goes on only if our side wins.
-    pub fn overrule(&mut self, clash: impl FnOnce() -> String) -> Result<(), Clash> {
-        self.has_overlap = true;
-        if self.winner == Winner::Ours { Ok(()) } else { Err(Clash(clash())) }
+    pub fn overrule(self, clash: impl FnOnce() -> String) -> Result<(), Clash> {
+        if self.overrules { Ok(()) } else { Err(Clash(clash())) }
     }
 
-    /// The change as it applies to `now`.
-    pub fn value<T: Clone + PartialEq>(
-        &mut self,
-        change: &Change<T>,
-        now: T,
-        clash: impl FnOnce(&T) -> String,
-    ) -> Result<Change<T>, Clash> {
-        if now == change.new && now != change.seen {
-            self.has_overlap = true;
-        } else if now != change.seen {
-            self.overrule(|| clash(&now))?;
+    /// Whether our new text is to replace the text that is there `now`.
+    pub fn takes_ours(
+        self,
+        name: &str,
+        Change { seen, new }: Change<Option<&str>>,
+        now: Option<&str>,
+    ) -> Result<bool, Clash> {
+        if now == seen || seen == new || agree(new, now) {
+            return Ok(now == seen);
         }
-        Ok(Change { seen: now, new: change.new.clone() })
+        self.overrule(|| set_differently(name, new, now)).map(|()| true)
     }
 
-    /// `now`, with the stored fields that the change set. If their side wins, those that clash are
-    /// left as they are.
+    /// `now`, with the stored fields that the change set.
     pub fn fields<T: Serialize + DeserializeOwned>(
-        &mut self,
+        self,
         change: Change<&T>,
         now: &T,
     ) -> Result<T, Clash> {
@@ -88,7 +78,7 @@ impl Merge {
         Ok(serde_json::from_value(self.field("", &seen?, &new?, now?)?)?)
     }
 
-    fn field(&mut self, name: &str, seen: &Value, new: &Value, now: Value) -> Result<Value, Clash> {
+    fn field(self, name: &str, seen: &Value, new: &Value, now: Value) -> Result<Value, Clash> {
         if seen == new {
             return Ok(now);
         } else if seen.is_object() || new.is_object() {
@@ -106,8 +96,7 @@ impl Merge {
             return Ok(new.clone());
         }
         let [ours, theirs] = [new, &now].map(super::facts::text);
-        if self.winner == Winner::Theirs || agree(ours.as_deref(), theirs.as_deref()) {
-            self.has_overlap = true;
+        if agree(ours.as_deref(), theirs.as_deref()) {
             return Ok(now);
         }
         self.overrule(|| set_differently(name, ours.as_deref(), theirs.as_deref()))?;
@@ -116,11 +105,11 @@ impl Merge {
 }
 
 /// Two people who typed `North` and `north` meant the same.
-pub(super) fn agree(ours: Option<&str>, theirs: Option<&str>) -> bool {
+fn agree(ours: Option<&str>, theirs: Option<&str>) -> bool {
     ours.map(text::fold) == theirs.map(text::fold)
 }
 
-pub(super) fn set_differently(name: &str, ours: Option<&str>, theirs: Option<&str>) -> String {
+fn set_differently(name: &str, ours: Option<&str>, theirs: Option<&str>) -> String {
     let [ours, theirs] = [ours, theirs].map(|text| text::shortened(text.unwrap_or("nothing"), 60));
     format!("you set the {name} to {ours}, but someone else to {theirs}")
 }

@@ -1,23 +1,30 @@
 //! A record as people read it: a flat list of named texts.
 
+use super::Tree;
 use ecow::{EcoString, eco_format};
 use indexmap::IndexMap;
 use serde::Serialize;
 use serde_json::Value;
 
-/// Keys that are stored, but are only the program's business.
-const UNSHOWN: [&str; 10] = [
-    "sale_id",
-    "trade_id",
-    "given_stock",
-    "import_key",
-    "costed_on",
-    "customer",
-    "co_customer",
-    "held_customer",
-    "fee_kinds",
-    "bill",
-];
+/// Whether a key is stored, but is only the program's business.
+fn is_unshown(key: &str) -> bool {
+    matches!(
+        key,
+        "id" | "sale_id"
+            | "trade_id"
+            | "given_stock"
+            | "import_key"
+            | "costed_on"
+            | "customer"
+            | "co_customer"
+            | "holder"
+            | "imported"
+            | "held_customer"
+            | "fee_kinds"
+            | "bill"
+            | "namesake"
+    )
+}
 
 #[derive(Default)]
 pub struct Facts(Vec<Fact>);
@@ -38,23 +45,21 @@ pub struct Difference {
 }
 
 impl Facts {
-    /// Adds the stored fields of a record, other than lists. Each name in a table is a fact.
-    pub fn with(mut self, record: &impl Serialize) -> Self {
-        let Ok(Value::Object(fields)) = serde_json::to_value(record) else { return self };
-        for (name, value) in fields.iter().filter(|(name, _)| !UNSHOWN.contains(&name.as_str())) {
-            for (term, value) in value.as_object().into_iter().flatten() {
-                let key = eco_format!("{name}.{term}");
-                self.push_keyed(key, term.into(), text(value).unwrap_or_default());
-            }
-            if let Some(text) = text(value) {
-                self.push_keyed(name.into(), name.into(), text);
+    /// The stored fields of a record, other than lists. Each name in a table is a fact.
+    pub fn of(record: &impl Serialize) -> Self {
+        let fields = Tree::of(record).into_fields();
+        let mut facts = Self(Vec::with_capacity(fields.len()));
+        for (name, value) in fields.into_iter().filter(|(name, _)| !is_unshown(name)) {
+            if let Tree::Table(terms) = value {
+                for (term, value) in terms {
+                    let key = eco_format!("{name}.{term}");
+                    facts.push_keyed(key, term, value.into_text().unwrap_or_default());
+                }
+            } else if let Some(text) = value.into_text() {
+                facts.push_keyed(name.clone(), name, text);
             }
         }
-        self
-    }
-
-    pub fn of(record: &impl Serialize) -> Self {
-        Self::default().with(record)
+        facts
     }
 
     pub fn push_keyed(&mut self, key: EcoString, name: EcoString, text: EcoString) {
@@ -63,7 +68,7 @@ impl Facts {
 
     /// `make: Ford, color: "Red, faded"`. What could be misread is quoted as in JSON.
     pub fn summary(&self) -> EcoString {
-        let mut summary = String::new();
+        let mut summary = String::with_capacity(256);
         for fact in &self.0 {
             if !summary.is_empty() {
                 summary += ", ";

@@ -34,6 +34,11 @@ impl Id {
         Self::new(self.number() + 1)
     }
 
+    /// The id that every program gives to a thing with this name, where the store has none for it.
+    pub fn derived_from(name: &str) -> Self {
+        Self::new(1 << 64 | u128::from(crate::text::stable_hash(name.bytes())))
+    }
+
     /// Whether it has only 16 digits.
     pub fn is_short(self) -> bool {
         self.0[0] == 0

@@ -38,21 +38,12 @@ impl<T: Clone> OrderedMap<T> {
         self.0.push((name, value));
     }
 
-    /// Where a name stands, or where it would be added.
-    pub fn place(&self, name: &str) -> usize {
-        self.iter().position(|(own, _)| own == name).unwrap_or(self.len())
-    }
-
+    /// A name that is new goes last.
     pub fn set(&mut self, name: &EcoString, value: Option<T>) {
-        self.set_at(self.len(), name, value);
-    }
-
-    /// A name that is new goes to `place`.
-    pub fn set_at(&mut self, place: usize, name: &EcoString, value: Option<T>) {
         match (self.iter().position(|(own, _)| own == name), value) {
             (Some(index), Some(value)) => self.0.make_mut()[index].1 = value,
             (Some(index), None) => drop(self.0.remove(index)),
-            (None, Some(value)) => self.0.insert(place.min(self.len()), (name.clone(), value)),
+            (None, Some(value)) => self.0.push((name.clone(), value)),
             (None, None) => {}
         }
     }

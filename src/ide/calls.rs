@@ -65,7 +65,7 @@ mod tests {
             ("car sell 8YY --on ", Some("DATE")),
             ("if true {\n  echo ([1] | first ", Some("[N]")),
             ("def f(a, b) { f 1 ", Some("B")),
-            ("store ", Some("copy|check")),
+            ("store ", Some("copy|check|holds")),
             ("inv ad", None),
         ] {
             assert_eq!(empty_session().draft(typed).hint().as_deref(), hint, "{typed}");

@@ -1,7 +1,7 @@
 //! Views of cars and reports.
 
 use super::{Print, Screen, lines, table};
-use crate::domain::lot::{Car, Currency, Dealer, Total};
+use crate::domain::lot::{Amount, Car, Currency, Dealer, Total};
 use crate::error::Result;
 use crate::formats::write::Sheet;
 use crate::lang::value::{Cell, ColumnReader, Value};
@@ -50,8 +50,11 @@ pub fn full_line(car: &Car, currency: Currency) -> String {
     text::visible(&line).into_owned()
 }
 
-pub fn dollars(amount: rust_decimal::Decimal) -> String {
-    format!("{}${}", if amount.is_sign_negative() { "-" } else { "" }, amount.abs())
+/// `$900` or `-€12.50`.
+pub fn money(amount: impl Into<Amount>, currency: Currency) -> String {
+    let amount = amount.into();
+    let sign = if amount < Amount::ZERO { "-" } else { "" };
+    format!("{sign}{}{}", currency.prefix(), amount.max(-amount))
 }
 
 /// A line for each car, then the total.

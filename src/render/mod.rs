@@ -91,7 +91,11 @@ pub fn known_fields(record: &Value) -> String {
 
 /// What `undo` or `redo` did.
 pub fn stepped(direction: Direction, changes: &[Difference]) -> String {
-    let lines: Vec<_> = changes.iter().take(3).map(Difference::details).collect();
+    let mut changes = Vec::from_iter(changes);
+    if changes.iter().any(|change| change.is_noteworthy()) {
+        changes.retain(|change| change.is_noteworthy());
+    }
+    let lines: Vec<_> = changes.iter().take(3).map(|change| change.details()).collect();
     let more = (changes.len() > 3).then(|| format!("; and {} more", changes.len() - 3));
     let label = if direction == Direction::Undo { "Undone" } else { "Redone" };
     format!("{label} ({}{}).", lines.join("; "), more.unwrap_or_default())

@@ -1,7 +1,7 @@
 //! The rows that say who changed what, and when.
 
 use super::{Difference, Key, Record};
-use crate::domain::lot::Car;
+use crate::domain::lot::{Car, Lot};
 use crate::domain::{Facts, Id};
 use ecow::{EcoString, eco_format};
 
@@ -52,8 +52,8 @@ impl Rows<'_> {
 }
 
 impl Difference {
-    /// The rows that saving it adds.
-    pub fn events(&self, stamp: &Stamp) -> Vec<Event> {
+    /// The rows that saving it adds. `lot` has the change.
+    pub fn events(&self, stamp: &Stamp, lot: &Lot) -> Vec<Event> {
         let (car, changes) = match (&self.key, self.new.as_ref().or(self.old.as_ref())) {
             (&Key::Car(id), Some(Record::Car(car))) => {
                 let [old, new] = [&self.old, &self.new].map(|it| Record::car(it).map(|car| &**car));
@@ -64,11 +64,21 @@ impl Difference {
                     dealer.location.known().map(|name| format!(" at {name}")).unwrap_or_default();
                 (None, self.field_changes("dealer", "location", &place))
             }
-            (_, Some(Record::Customer(customer))) => (
-                None,
-                self.field_changes("customer", "account", &format!(" of {}", customer.account())),
-            ),
-            (_, Some(Record::Closing(_))) => (None, self.field_changes("closed", "", "")),
+            (_, Some(Record::Customer(customer))) if self.is_noteworthy() => {
+                let whose = format!(" of {}", customer.title());
+                let mut changes = self.field_changes("customer", "joined_to", &whose);
+                let [old, new] = [&self.old, &self.new].map(|it| Record::customer(it)?.joined_to);
+                let [old, new] = [old, new].map(|it| Some(lot.customers.get(it?)?.title().into()));
+                changes.extend(
+                    (old != new).then(|| (eco_format!("customer joined_to{whose}"), old, new)),
+                );
+                (None, changes)
+            }
+            (_, Some(Record::Closing(_))) => {
+                let [old, new] = [&self.old, &self.new]
+                    .map(|it| it.as_ref().map(|_| self.key.to_string().into()));
+                (None, vec![("closed month".into(), old, new)])
+            }
             _ => return Vec::new(),
         };
         let event =

@@ -1,16 +1,16 @@
 //! The kinds of record. One that is known by its name is a struct, a `Named`, and a line in
-//! `kinds!`; it then has operations, undo, merging, recovery and both stores.
+//! `kinds!`; it then has undo, merging, recovery and both stores.
 
 use crate::domain::dandelions::Game;
 use crate::domain::inventory::{Inventory, Item, ItemKey};
 use crate::domain::lot::books::Closing;
-use crate::domain::lot::{Car, Customer, Customers, Dealer, Feed, Label, Lot, Money, Month};
-use crate::domain::{Change, Clash, Id, Merge, NameKey, stored};
+use crate::domain::lot::{Car, Customer, Dealer, Feed, Label, Lot, Month};
+use crate::domain::{Change, Clash, Id, Merge, NameKey, Names, stored};
 use crate::text;
 use crate::text::dates::Order;
 use ecow::EcoString;
 use serde::{Deserialize, Deserializer, Serialize, Serializer};
-use std::{collections::BTreeMap, rc::Rc};
+use std::{collections::BTreeMap, sync::Arc, sync::LazyLock};
 
 pub trait Named {
     /// Whether two people can each change another of its fields.
@@ -56,16 +56,6 @@ impl Named for Feed {
 
     fn title(&self) -> String {
         format!("the feed {}", text::quoted(self.name.as_str()))
-    }
-}
-
-impl Named for Customer {
-    fn key(&self) -> NameKey {
-        Self::key(self)
-    }
-
-    fn title(&self) -> String {
-        format!("the customer {}", text::visible(self.account().as_str()))
     }
 }
 
@@ -118,6 +108,7 @@ impl Named for DataEntry {
 pub enum Key {
     Named(Kind, NameKey),
     Item(ItemKey),
+    Customer(Id),
     Car(Id),
 }
 
@@ -128,6 +119,8 @@ macro_rules! kinds {
             $(pub $field: BTreeMap<NameKey, $kind>,)*
             pub inventory: Inventory,
             pub lot: Lot,
+            /// The locations that have settings of their own.
+            pub branches: Names,
         }
 
         #[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord, Hash, Serialize, Deserialize)]
@@ -135,6 +128,7 @@ macro_rules! kinds {
         pub enum Kind {
             $($kind,)*
             Item,
+            Customer,
             Car,
         }
 
@@ -143,7 +137,8 @@ macro_rules! kinds {
         pub enum Record {
             $($kind(Box<$kind>),)*
             Item(Box<Item>),
-            Car(Rc<Car>),
+            Customer(Arc<Customer>),
+            Car(Arc<Car>),
         }
 
         $(impl From<$kind> for Record {
@@ -154,14 +149,24 @@ macro_rules! kinds {
 
         impl Kind {
             /// In the order of a file.
-            pub const ALL: &[Self] = &[$(Self::$kind,)* Self::Item, Self::Car];
+            pub const ALL: &[Self] = &[$(Self::$kind,)* Self::Item, Self::Customer, Self::Car];
 
             pub fn name(self) -> &'static str {
-                match self { $(Self::$kind => $name,)* Self::Item => "item", Self::Car => "car" }
+                match self {
+                    $(Self::$kind => $name,)*
+                    Self::Item => "item",
+                    Self::Customer => "customer",
+                    Self::Car => "car",
+                }
             }
 
             pub fn table(self) -> &'static str {
-                match self { $(Self::$kind => $table,)* Self::Item => "items", Self::Car => "cars" }
+                match self {
+                    $(Self::$kind => $table,)*
+                    Self::Item => "items",
+                    Self::Customer => "customers",
+                    Self::Car => "cars",
+                }
             }
 
             /// Those of a file, which are the columns of a table.
@@ -169,8 +174,16 @@ macro_rules! kinds {
                 match self {
                     $(Self::$kind => stored::keys::<$kind>().into(),)*
                     Self::Item => stored::keys::<Item>().into(),
+                    Self::Customer => stored::keys::<Customer>().into(),
                     Self::Car => Car::keys(),
                 }
+            }
+
+            pub fn has_key(self, key: &str) -> bool {
+                static KEYS: LazyLock<foldhash::HashSet<(Kind, &str)>> = LazyLock::new(|| {
+                    Kind::ALL.iter().flat_map(|&kind| kind.keys().into_iter().map(move |key| (kind, key))).collect()
+                });
+                KEYS.contains(&(self, key))
             }
 
             /// Reads a record's fields, which someone may have typed.
@@ -178,7 +191,8 @@ macro_rules! kinds {
                 match self {
                     $(Self::$kind => Box::deserialize(from).map(Record::$kind),)*
                     Self::Item => Box::deserialize(from).map(Record::Item),
-                    Self::Car => Car::deserialize(from).map(|car| Record::Car(tidy(car).into())),
+                    Self::Customer => Customer::deserialize(from).map(|it| Record::Customer(it.into())),
+                    Self::Car => Car::deserialize(from).map(|car| Record::Car(car.into())),
                 }
             }
         }
@@ -188,7 +202,8 @@ macro_rules! kinds {
             pub fn key(&self) -> Option<Key> {
                 match self {
                     $(Self::$kind(record) => Some(Key::Named(Kind::$kind, record.key())),)*
-                    Self::Item(item) => Some(Key::Item(ItemKey::new(&item.bag, &item.name))),
+                    Self::Item(item) => Some(Key::Item(item.key.clone())),
+                    Self::Customer(customer) => Some(Key::Customer(customer.id)),
                     Self::Car(_) => None,
                 }
             }
@@ -198,6 +213,7 @@ macro_rules! kinds {
                 match self {
                     $(Self::$kind(record) => record.title(),)*
                     Self::Item(item) => item.title(),
+                    Self::Customer(it) => format!("the customer {}", text::visible(&it.title())),
                     Self::Car(car) => car.title(),
                 }
             }
@@ -206,7 +222,7 @@ macro_rules! kinds {
             pub(super) fn merge_fields(
                 change: Change<&Self>,
                 now: &Self,
-                merge: &mut Merge,
+                merge: Merge,
             ) -> Option<Result<Self, Clash>> {
                 match (change.seen, change.new, now) {
                     $((Self::$kind(seen), Self::$kind(new), Self::$kind(now))
@@ -224,6 +240,7 @@ macro_rules! kinds {
                 match self.0 {
                     $(Record::$kind(record) => record.serialize(serializer),)*
                     Record::Item(item) => item.serialize(serializer),
+                    Record::Customer(customer) => customer.serialize(serializer),
                     Record::Car(car) => car.serialize(serializer),
                 }
             }
@@ -233,7 +250,8 @@ macro_rules! kinds {
             pub fn get(&self, key: &Key) -> Option<Record> {
                 match key {
                     $(Key::Named(Kind::$kind, name) => self.$field.get(name).cloned().map(Into::into),)*
-                    Key::Named(Kind::Item | Kind::Car, _) => None,
+                    Key::Named(Kind::Item | Kind::Customer | Kind::Car, _) => None,
+                    Key::Customer(id) => self.lot.customers.get(*id).cloned().map(Record::Customer),
                     Key::Item(key) => Some(Record::Item(self.inventory.get(key)?.clone().into())),
                     Key::Car(id) => self.lot.shared(*id).cloned().map(Record::Car),
                 }
@@ -241,28 +259,34 @@ macro_rules! kinds {
 
             /// Sets or removes a record under no rule, as a store holds it. Returns what it was.
             pub fn put(&mut self, key: &Key, record: Option<Record>) -> Option<Record> {
+                self.note_branch(key, &record);
                 match (key, record) {
                     $((Key::Named(Kind::$kind, name), record) => match record {
                         Some(Record::$kind(new)) => self.$field.insert(name.clone(), *new),
                         _ => self.$field.remove(name),
                     }.map(Into::into),)*
-                    (Key::Named(Kind::Item | Kind::Car, _), _) => None,
+                    (Key::Named(Kind::Item | Kind::Customer | Kind::Car, _), _) => None,
+                    (Key::Customer(id), record) => {
+                        let customer = Record::customer(&record).cloned();
+                        self.lot.customers.put(*id, customer).map(Record::Customer)
+                    }
                     (Key::Item(key), record) => {
                         let item = Record::item(&record).filter(|item| item.count > 0).cloned();
                         Some(Record::Item(self.inventory.put(key, item)?.into()))
                     }
                     (Key::Car(id), record) => {
-                        self.lot.put(*id, Record::car(&record).cloned()).map(Record::Car)
+                        self.lot.put(*id, Record::car(&record)).map(Record::Car)
                     }
                 }
             }
 
-            /// Those that hold a record. Items come in their order, and cars in that of their ids.
+            /// Those that hold a record. Items come in their order, and the rest in that of their ids.
             pub fn keys(&self) -> impl Iterator<Item = Key> {
                 let items = self.inventory.everything().into_iter();
                 std::iter::empty()
                     $(.chain(self.$field.keys().map(|name| Key::Named(Kind::$kind, name.clone()))))*
                     .chain(items.map(|(key, _)| Key::Item(key.clone())))
+                    .chain(self.lot.customers.all().map(|customer| Key::Customer(customer.id)))
                     .chain(self.lot.all().map(|(id, _)| Key::Car(id)))
             }
         }
@@ -274,7 +298,6 @@ kinds! {
     Dealer "dealer" in dealers as "dealers",
     Feed "feed" in feeds as "feeds",
     Closing "closing" in closings as "closings",
-    Customer "customer" in customers as "customers",
     DataEntry "data_entry" in data as "data",
 }
 
@@ -284,8 +307,15 @@ impl State {
         self.closings.values().next_back().map(|closing| closing.month)
     }
 
-    pub fn customers(&self) -> Customers<'_> {
-        Customers(&self.customers)
+    /// Keeps `branches` current, for a record that is about to be put.
+    fn note_branch(&mut self, key: &Key, new: &Option<Record>) {
+        let Key::Named(Kind::Dealer, name) = key else { return };
+        if let Some(location) = self.dealers.get(name).and_then(|old| old.location.known()) {
+            self.branches.remove(location);
+        }
+        if let Some(Record::Dealer(new)) = new {
+            new.location.known().into_iter().for_each(|location| self.branches.add(location));
+        }
     }
 
     /// How the dealer writes 10/2/2026.
@@ -301,11 +331,4 @@ impl Record {
     pub fn fields(&self) -> Fields<'_> {
         Fields(self)
     }
-}
-
-fn tidy(mut car: Car) -> Car {
-    car.price = car.price.and_then(Money::asked);
-    car.book_deposit();
-    car.papers.take_if(|papers| stored::is_default(&**papers));
-    car
 }

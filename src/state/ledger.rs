@@ -1,40 +1,60 @@
 //! Changing the state, between savepoints that can be rolled back to.
 
-use super::fold::{Growth, fold};
-use super::operation::revert;
-use super::undo::{Interference, Steps};
-use super::unsaved::Unsaved;
-use super::{Key, Kind, Operation, Record, Records, State};
+use super::edit::revert;
+use super::log::{Log, Mark};
+use super::replay::Claims;
+use super::{Basis, Edit, Key, Kind, Put, Record, Records, State};
 use crate::domain::dandelions::Game;
+use crate::domain::inventory::Recount;
+use crate::domain::lot::{self, Car, CarEdit, Customer, Origin};
 use crate::domain::{Change, Id, IdGenerator, NameKey};
 use crate::error::Result;
-use foldhash::HashSet;
-use std::rc::Rc;
+use foldhash::HashMap;
+use std::sync::Arc;
 
-/// The state, with the operations that led to it.
+/// The state, with the log of edits that led to it.
 #[derive(Debug, Default)]
 pub struct Ledger {
     pub(super) state: State,
-    /// Those of the top-level statement in progress.
-    pub(super) journal: Vec<Operation>,
-    growth: Growth,
-    /// Where in the journal each open statement, call or transaction began.
+    pub(super) log: Log,
+    /// How many edits the open statement had when each open statement, call or transaction began.
     pub(super) savepoints: Vec<usize>,
-    pub(super) unsaved: Unsaved,
-    pub(super) steps: Steps,
-    /// Each script started by `run` has steps of its own, and began under this many savepoints.
-    pub(super) scripts: Vec<(Steps, usize)>,
-    pub(super) interference: Interference,
+    /// The scripts that `run` has started and that have not ended, the innermost last.
+    pub(super) scripts: Vec<Script>,
+    /// How many times other people's changes have been taken in, or new stock numbers stored.
+    pub(super) merges: u32,
+    pub(super) claims: Claims,
+    /// The highest stock number that the store has seen given, or leave.
+    pub(super) stored_mark: Option<lot::StockNumber>,
     /// Other people's records that wait until a conflict is settled.
     pub(super) waiting: Records,
     pub(super) conflicts: Vec<String>,
-    /// Grows with every operation that a command makes.
+    pub(super) can_overrule: bool,
+    /// The named records that a command has shown, and whether they are still as they were shown.
+    pub(super) read: HashMap<Key, Basis>,
+    /// Whether an unsaved edit may rest on a stale reading, and so clashes though nothing new arrives.
+    pub(super) needs_replay: bool,
+    /// Grows with every edit that a command makes.
     edits: u64,
-    /// The named records that a command has shown since they were last set.
-    read: HashSet<Key>,
     pub ids: IdGenerator,
     /// What merges have changed in our work without asking, until the user is told.
     pub notices: Vec<String>,
+}
+
+/// The whole of a `run` is one statement in the main log, so its own statements are noted apart.
+#[derive(Debug, Default)]
+pub(super) struct Script {
+    pub steps: Log,
+    /// How many savepoints the script began under.
+    depth: usize,
+}
+
+impl Script {
+    fn note_step(&mut self, edits: &[Edit], merges: u32) {
+        edits.iter().for_each(|edit| self.steps.push(edit.clone()));
+        self.steps.close_step(Mark { merges, ..Mark::default() });
+        self.steps.skip_saving();
+    }
 }
 
 impl Ledger {
@@ -44,7 +64,8 @@ impl Ledger {
 
     /// An empty ledger that can take over from this one in the middle of a statement.
     pub fn stand_in(&self) -> Self {
-        let scripts = self.scripts.iter().map(|(_, depth)| (Steps::default(), *depth)).collect();
+        let scripts =
+            self.scripts.iter().map(|it| Script { depth: it.depth, ..Script::default() }).collect();
         Self { savepoints: vec![0; self.savepoints.len()], scripts, ..Self::default() }
     }
 
@@ -71,56 +92,99 @@ impl Ledger {
         self.state.lot.reserve(more);
     }
 
-    /// The one way in which a command changes anything. Even one that finds things as it wants them
-    /// is a step, so that an `undo` after it takes back nothing else.
-    pub fn perform(&mut self, operation: impl Into<Operation>) -> Result<()> {
-        let operation = operation.into();
-        operation.validate(&self.state)?;
-        self.interference.note_operation(&operation);
-        self.log(operation);
-        self.fold_journal();
+    pub fn recount(&mut self, recount: Recount) -> Result<()> {
+        recount.validate(&self.state.inventory)?;
+        self.log_applied(recount.into());
+        self.fold_if_due();
         Ok(())
+    }
+
+    /// Puts new versions of some cars on the lot, as one change that must keep every rule.
+    pub fn put_cars(
+        &mut self,
+        cars: impl IntoIterator<Item = (Id, Option<Car>)>,
+        origin: Origin,
+    ) -> Result<(), lot::LotError> {
+        let start = self.log.open().len();
+        for (id, new) in cars {
+            let new = new.map(Arc::new);
+            let seen = self.state.lot.put(id, new.as_ref());
+            self.log.push(CarEdit { id, origin, seen, new }.into());
+        }
+        let closed = self.state.closed();
+        let (lot, edits) =
+            (&mut self.state.lot, self.log.open()[start..].iter().filter_map(Edit::as_car));
+        let together = lot::Together::new(edits.clone());
+        let outcome = edits.clone().try_for_each(|edit| {
+            edit.check(lot, &together)?;
+            if origin == Origin::Imported { Ok(()) } else { edit.check_typed(lot) }
+        });
+        match outcome
+            .and_then(|()| closed.map_or(Ok(()), |it| lot::check_closed(edits.clone(), it)))
+        {
+            Ok(()) => {
+                edits.for_each(|edit| lot.retire(edit.retired_number()));
+                self.edits += 1;
+                self.fold_if_due();
+                Ok(())
+            }
+            Err(error) => {
+                self.roll_back_to(start);
+                Err(error)
+            }
+        }
+    }
+
+    pub fn put_customer(&mut self, id: Id, new: Option<Customer>) {
+        self.put_record(Key::Customer(id), new.map(|customer| Record::Customer(customer.into())));
     }
 
     /// Sets or removes a record that is known by its name.
     pub fn put(&mut self, kind: Kind, name: NameKey, new: Option<Record>) -> Result<()> {
-        let key = Key::Named(kind, name);
-        let change = Change { seen: self.state.get(&key), new };
-        let is_derived = self.read.remove(&key);
-        self.perform(Operation::put(key, change, is_derived))
+        self.put_record(Key::Named(kind, name), new);
+        Ok(())
+    }
+
+    fn put_record(&mut self, key: Key, new: Option<Record>) {
+        let basis = self.read.get(&key).copied().unwrap_or(Basis::Blind);
+        self.needs_replay |= basis == Basis::Stale;
+        self.log_applied(
+            Put { change: Change { seen: self.state.get(&key), new }, key, basis }.into(),
+        );
+        self.fold_if_due();
     }
 
     pub fn put_game(&mut self, game: Option<Game>) -> Result<()> {
         self.put(Kind::Game, NameKey::default(), game.map(Into::into))
     }
 
-    /// Notes that what a record is next set to may depend on what it holds now.
+    /// Notes that what a record is later set to may depend on what it holds now.
     pub fn note_read(&mut self, kind: Kind, name: NameKey) {
-        self.read.insert(Key::Named(kind, name));
+        self.read.insert(Key::Named(kind, name), Basis::Read);
     }
 
-    pub(super) fn log(&mut self, operation: Operation) {
-        operation.apply(&mut self.state);
-        self.journal.push(operation);
+    pub(super) fn log_applied(&mut self, edit: Edit) {
+        edit.apply(&mut self.state);
+        self.log.push(edit);
         self.edits += 1;
     }
 
-    fn fold_journal(&mut self) {
-        let floor = self.savepoints.last().copied().unwrap_or(0);
-        if self.growth.is_due(floor, self.journal.len()) {
-            fold(&mut self.journal, floor);
-            self.growth.note_fold(self.journal.len());
-        }
+    pub(super) fn count_edit(&mut self) {
+        self.edits += 1;
+    }
+
+    fn fold_if_due(&mut self) {
+        self.log.fold_open_if_due(self.savepoints.last().copied().unwrap_or(0));
     }
 
     /// Sets a savepoint that `keep`, `roll_back` or `end_statement` must release.
     pub fn begin(&mut self) {
-        self.savepoints.push(self.journal.len());
+        self.savepoints.push(self.log.open().len());
     }
 
     pub fn keep(&mut self) {
-        if self.savepoints.pop() != Some(self.journal.len()) {
-            self.fold_journal();
+        if self.savepoints.pop() != Some(self.log.open().len()) {
+            self.fold_if_due();
         }
     }
 
@@ -129,23 +193,25 @@ impl Ledger {
         self.roll_back_to(savepoint);
     }
 
-    pub(super) fn roll_back_to(&mut self, savepoint: usize) {
-        revert(self.journal[savepoint..].iter(), &mut self.state);
-        self.journal.truncate(savepoint);
+    fn roll_back_to(&mut self, savepoint: usize) {
+        revert(self.log.open()[savepoint..].iter(), &mut self.state);
+        self.log.truncate_open(savepoint);
     }
 
-    /// Like `keep`, and makes what followed the savepoint a step for `undo`.
+    /// Like `keep`, and makes what followed the savepoint a step for `undo`. A statement that found
+    /// things as it wanted them is a step too, so that an `undo` after it takes back nothing else.
     pub fn end_statement(&mut self) {
         let savepoint = self.savepoints.pop().unwrap_or(0);
         // A strategy borrows the game and puts it back, which is no step.
-        if let [Operation::Put(_), _, ..] = self.journal[savepoint..] {
-            fold(&mut self.journal, savepoint);
+        if let [first, _, ..] = &self.log.open()[savepoint..]
+            && first.as_put(Kind::Game).is_some()
+        {
+            self.log.fold_open(savepoint);
         }
         match self.scripts.last_mut() {
-            // The `run` is one step too, so the journal keeps its copy.
-            Some((steps, _)) if savepoint < self.journal.len() => {
-                steps.record(self.journal[savepoint..].to_vec().into(), self.interference.now());
-                self.fold_journal();
+            Some(script) if savepoint < self.log.open().len() => {
+                script.note_step(&self.log.open()[savepoint..], self.merges);
+                self.fold_if_due();
             }
             Some(_) => {}
             None => self.settle(),
@@ -154,45 +220,45 @@ impl Ledger {
 
     /// Makes the changes so far final: they can be undone, but no failure rolls them back.
     pub fn settle(&mut self) {
-        if self.journal.is_empty() {
-            return;
-        }
-        let now = self.interference.now();
-        for (steps, depth) in &mut self.scripts {
-            if let Some(&savepoint) = self.savepoints.get(*depth)
-                && savepoint < self.journal.len()
-            {
-                steps.record(self.journal[savepoint..].to_vec().into(), now);
-            }
-        }
-        let operations = self.close_journal();
-        self.steps.record(operations, now);
+        self.settle_as(self.mark());
     }
 
-    /// Moves the journal's operations to those that are unsaved.
-    pub(super) fn close_journal(&mut self) -> Rc<Vec<Operation>> {
-        let operations = Rc::new(std::mem::take(&mut self.journal));
-        self.unsaved.push(operations.clone());
+    pub(super) fn settle_as(&mut self, mark: Mark) {
+        let open = self.log.open();
+        if open.is_empty() {
+            return;
+        }
+        for script in &mut self.scripts {
+            if let Some(&savepoint) =
+                self.savepoints.get(script.depth).filter(|&&it| it < open.len())
+            {
+                script.note_step(&open[savepoint..], self.merges);
+            }
+        }
+        self.log.close_step(mark);
         self.savepoints.fill(0);
-        operations
+    }
+
+    pub(super) fn mark(&self) -> Mark {
+        Mark { merges: self.merges, ..Mark::default() }
     }
 
     /// Whether the current script's statement has changed something that a failure must take back.
     pub fn is_in_change(&self) -> bool {
-        self.savepoints.get(self.script_depth()).is_some_and(|&start| start < self.journal.len())
+        self.savepoints.get(self.script_depth()).is_some_and(|&start| start < self.log.open().len())
     }
 
     /// How many savepoints the current script began under.
     pub(super) fn script_depth(&self) -> usize {
-        self.scripts.last().map_or(0, |(_, depth)| *depth)
+        self.scripts.last().map_or(0, |script| script.depth)
     }
 
     pub fn enter_script(&mut self) {
-        self.scripts.push((Steps::default(), self.savepoints.len()));
+        self.scripts.push(Script { depth: self.savepoints.len(), ..Script::default() });
     }
 
     /// Closes the innermost script, with whatever a stand-in left open in it.
     pub fn leave_script(&mut self) {
-        self.savepoints.truncate(self.scripts.pop().map_or(0, |(_, depth)| depth));
+        self.savepoints.truncate(self.scripts.pop().map_or(0, |script| script.depth));
     }
 }

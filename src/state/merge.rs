@@ -1,9 +1,10 @@
-//! Taking in what others have stored: our operations are taken back, their records put in place,
-//! and ours replayed on top.
+//! Taking in what others have stored: our edits are taken back, their records put in place, and our
+//! statements replayed on top.
 
-use super::operation::revert;
-use super::replay::{Past, Replay, claims};
-use super::{Key, Kind, Ledger, Operation, Record, Records, State};
+use super::edit::revert;
+use super::log::Mark;
+use super::replay::{Outcome, Replay};
+use super::{Basis, Edit, Key, Kind, Ledger, Record, Records, State, Work, fold};
 use crate::domain::Winner;
 use crate::domain::lot::StockNumber;
 use foldhash::HashSet;
@@ -11,14 +12,19 @@ use foldhash::HashSet;
 /// What a store has that we have not seen.
 pub enum Incoming {
     Changed(Records),
-    /// A file is read whole.
+    /// A file is read whole, and so is a store of an earlier format.
     Whole(Box<State>),
 }
 
 impl Ledger {
-    /// Each of our operations that no longer held at the latest merge, and why.
+    /// Each of our statements that no longer held at the latest merge, and why.
     pub fn conflicts(&self) -> &[String] {
         &self.conflicts
+    }
+
+    /// Whether overruling the other side would settle all of them.
+    pub fn can_overrule(&self) -> bool {
+        self.can_overrule
     }
 
     /// Sets a record to what the store has held all along.
@@ -26,72 +32,70 @@ impl Ledger {
         self.state.put(key, Some(record));
     }
 
-    /// `retired` is the store's own mark. The journal must be empty.
-    pub fn merge(
-        &mut self,
-        incoming: Incoming,
-        retired: Option<StockNumber>,
-        winner: Winner,
-        past: Past,
-    ) {
+    /// `retired` is the store's own mark. No statement may be open.
+    pub fn merge(&mut self, incoming: Incoming, retired: Option<StockNumber>, winner: Winner) {
+        let is_quiet = self.conflicts.is_empty() && !self.needs_replay;
+        if is_quiet && matches!(&incoming, Incoming::Changed(records) if records.is_empty()) {
+            return self.state.lot.retire(retired);
+        }
         let own_mark = self.state.lot.retired().cloned();
-        let has_steps = !self.steps.is_empty() || self.scripts.iter().any(|it| !it.0.is_empty());
-        match incoming {
-            Incoming::Changed(records) if records.is_empty() && self.conflicts.is_empty() => {}
-            Incoming::Whole(stored) if !has_steps && !self.has_unsaved() => {
+        let read: Vec<_> = self.read.keys().map(|key| (key.clone(), self.state.get(key))).collect();
+        let has_steps = self.log.has_steps() || self.scripts.iter().any(|it| it.steps.has_steps());
+        self.stored_mark = retired.clone();
+        self.merges += 1;
+        match (self.has_unsaved(), incoming) {
+            (false, Incoming::Whole(stored)) if !has_steps => {
                 self.state = *stored;
                 self.waiting.clear();
                 self.conflicts.clear();
             }
-            incoming => {
-                self.has_unsaved();
-                let ours = self.unsaved.take();
-                revert(ours.iter(), &mut self.state);
+            (_, incoming) => {
+                revert(self.log.unsaved_edits(), &mut self.state);
                 match incoming {
                     Incoming::Changed(records) => self.waiting.extend(records),
                     Incoming::Whole(stored) => self.waiting = differences(&self.state, &stored),
                 }
-                self.replay(ours, retired.clone(), winner, past);
+                self.replay(winner);
             }
+        }
+        for (key, _) in read.into_iter().filter(|(key, value)| self.state.get(key) != *value) {
+            self.read.insert(key, Basis::Stale);
         }
         self.state.lot.retire(own_mark.max(retired));
     }
 
-    /// Takes up operations that were made on `base`, and leaves them to the next merge to replay.
-    /// `base` has every record that they touch, and every car that shared a name with those.
-    pub fn adopt(&mut self, base: Records, operations: Vec<Operation>) {
-        for (key, record) in &base {
-            let stored = self.state.put(key, record.clone());
-            self.waiting.insert(key.clone(), stored);
-        }
-        let tags = apply_all(&operations, &mut self.state);
-        let lot = &self.state.lot;
+    /// Takes up another program's work, and leaves it to the next merge to replay. Nothing may be unsaved.
+    pub fn adopt(&mut self, work: Work) {
+        let tags = names_in(work.edits());
+        let sharers = tags.iter().flat_map(|&tag| self.state.lot.tagged(tag)).map(|(id, _)| id);
         let mut unseen: Vec<_> =
-            tags.iter().flat_map(|&tag| lot.tagged(tag)).map(|it| it.0).collect();
+            sharers.filter(|id| !work.known.contains(id)).map(Key::Car).collect();
         unseen.sort();
-        for key in unseen.into_iter().map(Key::Car).filter(|key| !base.contains_key(key)) {
-            if let Some(car) = self.state.put(&key, None) {
-                self.waiting.insert(key, Some(car));
+        let before = work.edits().map(Edit::difference).map(|it| (it.key, it.old));
+        for (key, record) in before.chain(unseen.into_iter().map(|key| (key, None))) {
+            if !self.waiting.contains_key(&key) {
+                let stored = self.state.put(&key, record);
+                self.waiting.insert(key, stored);
             }
         }
-        self.unsaved.push(operations.into());
-        self.conflicts.push("the restored work has yet to be replayed".into());
+        for batch in work.batches {
+            batch.edits.into_owned().into_iter().for_each(|edit| self.log_applied(edit));
+            self.log.close(Mark { was_stored: batch.was_stored, ..self.mark() });
+        }
+        self.needs_replay = true;
     }
 
-    /// Takes over the operations of a ledger that began with this state, as a step of our own.
+    /// Takes over the unsaved statements of a ledger that began with this state.
     pub fn continue_with(&mut self, mut other: Self) {
-        other.unsaved.take().into_iter().for_each(|operation| self.log(operation));
+        for (edits, mark) in other.log.unsaved() {
+            edits.iter().for_each(|edit| self.log_applied(edit.clone()));
+            self.log.close(Mark { merges: self.merges, ..mark });
+        }
         self.notices.append(&mut other.notices);
-        self.settle();
     }
 
-    fn replay(
-        &mut self,
-        ours: Vec<Operation>,
-        retired: Option<StockNumber>,
-        winner: Winner,
-        past: Past,
-    ) {
+    /// The state must be without our unsaved edits, and `waiting` must have the store's changes.
+    fn replay(&mut self, winner: Winner) {
         let mut earlier = Records::default();
         for (key, theirs) in std::mem::take(&mut self.waiting) {
             let old = self.state.put(&key, theirs.clone());
@@ -99,48 +103,94 @@ impl Ledger {
                 earlier.insert(key, old);
             }
         }
-        let mut claimed = claims(&earlier, &self.state.lot);
-        let outcome = Replay::run(&ours, &mut self.state, &earlier, retired, winner, past);
-        let known = std::mem::take(&mut self.conflicts);
-        let mut overlaps = Vec::new();
-        if outcome.conflicts.is_empty() || winner == Winner::Theirs {
-            let untold = outcome.conflicts.into_iter().filter(|it| !known.contains(it));
-            let dropped: Vec<_> = untold.take(20).map(|it| format!("dropped {it}")).collect();
-            self.notices.extend(dropped.into_iter().chain(outcome.notices));
-            self.unsaved.set(outcome.done);
-            overlaps = outcome.overlaps;
-        } else {
-            revert(outcome.done.iter(), &mut self.state);
-            self.hold_back(&ours, &mut earlier, outcome.has_overflow);
-            claimed = claims(&earlier, &self.state.lot);
-            ours.iter().for_each(|operation| operation.apply(&mut self.state));
-            self.unsaved.set(ours);
-            self.conflicts = outcome.conflicts;
+        self.claims.note(&earlier, &self.state.lot, self.merges);
+        let Self { state, claims, stored_mark, log, .. } = self;
+        let run = |state: &mut State, statements: &[(&[Edit], Mark)], winner| {
+            let own = statements.iter().map(|(edits, _)| *edits);
+            Replay::new(state, &earlier, claims, stored_mark.clone(), winner, own).all(statements)
+        };
+        let take_back =
+            |outcome: &Outcome, state: &mut State| revert(outcome.done.iter().flatten(), state);
+        let statements: Vec<_> = log.unsaved().collect();
+        let mut outcome = run(state, &statements, winner);
+
+        // A later statement may have put right what clashes in an earlier one.
+        let mut is_joined = false;
+        if let [(_, first), _, ..] = statements[..]
+            && !outcome.conflicts.is_empty()
+        {
+            take_back(&outcome, state);
+            let was_stored = statements.iter().all(|(_, mark)| mark.was_stored);
+            let whole = fold::folded(log.unsaved_edits());
+            let strict = if winner == Winner::Ours { winner } else { Winner::Neither };
+            let joined = run(state, &[(&whole, Mark { was_stored, ..first })], strict);
+            is_joined = joined.conflicts.is_empty();
+            if is_joined {
+                outcome = joined;
+            } else {
+                take_back(&joined, state);
+                outcome.done.iter().flatten().for_each(|edit| edit.apply(state));
+            }
         }
-        let claimed = claimed.into_iter().filter_map(|(tag, ids)| Some((tag, *ids.back()?)));
-        self.interference.note_merge(overlaps, claimed);
+
+        let known: HashSet<_> = std::mem::take(&mut self.conflicts).into_iter().collect();
+        if !outcome.conflicts.is_empty() && winner != Winner::Theirs {
+            take_back(&outcome, state);
+            self.can_overrule = winner == Winner::Neither && {
+                let overruling = run(state, &statements, Winner::Ours);
+                take_back(&overruling, state);
+                overruling.conflicts.is_empty()
+            };
+            self.hold_back(&mut earlier);
+            self.log.unsaved_edits().for_each(|edit| edit.apply(&mut self.state));
+            self.conflicts = outcome.conflicts.into_iter().map(|conflict| conflict.text).collect();
+            return;
+        }
+        self.notices.extend(outcome.tell_of_drops(&known));
+        self.notices.append(&mut outcome.notices);
+        if outcome.has_overlap || is_joined {
+            self.scripts.iter_mut().for_each(|script| script.steps.lose_steps());
+        }
+        if winner == Winner::Ours {
+            let overruled = self.log.unsaved_edits().map(Edit::key);
+            overruled.for_each(|key| drop(self.read.entry(key).and_modify(|it| *it = Basis::Read)));
+        }
+        self.needs_replay = false;
+        if is_joined {
+            // The joined edits take the place of all the statements, and are no step of their own.
+            self.log.replace_unsaved(Vec::new(), self.merges);
+            outcome.done.into_iter().flatten().for_each(|edit| self.log.push(edit));
+            self.log.close(self.mark());
+        } else {
+            self.log.replace_unsaved(outcome.done, self.merges);
+        }
     }
 
-    /// Until a conflict is settled our work stays in view, so whatever of theirs it touches, or
-    /// shares a name or a deal with, waits. So does a closing, which would keep it from being undone.
-    fn hold_back(&mut self, ours: &[Operation], earlier: &mut Records, all_items: bool) {
-        let mut held: HashSet<Key> = ours.iter().flat_map(Operation::keys).collect();
-        let mut view = State::default();
-        for key in &held {
-            view.put(key, earlier.get(key).cloned().unwrap_or_else(|| self.state.get(key)));
-        }
-        let mut tags = apply_all(ours, &mut view);
+    /// Until a conflict is settled our work stays in view, so whatever of theirs it touches, or shares a
+    /// name or a deal with, waits. So does a closing, which would keep our work from being undone.
+    fn hold_back(&mut self, earlier: &mut Records) {
+        let mut held: HashSet<Key> = self.log.unsaved_edits().map(Edit::key).collect();
+        let mut tags = names_in(self.log.unsaved_edits());
+        let has_closing = held.iter().any(|key| key.kind() == Kind::Closing);
         while !earlier.is_empty() {
             let count = self.waiting.len();
             earlier.retain(|key, old| {
                 let theirs = self.state.get(key);
                 let cars = || [Record::car(old), Record::car(&theirs)].into_iter().flatten();
-                let trades =
-                    || cars().filter_map(|car| Some(Key::Car(car.sale.as_ref()?.trade_id?)));
+                let trades = || {
+                    cars()
+                        .flat_map(|car| car.sales())
+                        .filter_map(|sale| Some(Key::Car(sale.trade_id?)))
+                };
                 let names = || cars().flat_map(|car| car.tags()).flatten();
                 let is_tied = held.contains(key)
-                    || key.kind() == Kind::Closing
-                    || (all_items && matches!(key, Key::Item(_)))
+                    || match key.kind() {
+                        Kind::Closing => true,
+                        Kind::Customer => old.is_some(),
+                        // A month that we have closed keeps the figures that we were shown.
+                        Kind::Car => has_closing,
+                        _ => false,
+                    }
                     || trades().any(|trade| held.contains(&trade))
                     || names().any(|tag| tags.contains(&tag));
                 if is_tied {
@@ -157,15 +207,10 @@ impl Ledger {
     }
 }
 
-/// Returns the tag of each name that the operations' cars have had on the way.
-fn apply_all(operations: &[Operation], state: &mut State) -> HashSet<u64> {
-    let mut tags = HashSet::default();
-    for operation in operations {
-        operation.apply(state);
-        let cars = operation.keys().filter_map(|key| Record::car(&state.get(&key)).cloned());
-        tags.extend(cars.flat_map(|car| car.tags()).flatten());
-    }
-    tags
+/// The tag of each VIN and stock number that the edits' cars have had.
+fn names_in<'a>(edits: impl Iterator<Item = &'a Edit>) -> HashSet<u64> {
+    let cars = edits.filter_map(Edit::as_car).flat_map(|edit| edit.versions()).flatten();
+    cars.flat_map(|car| car.tags()).flatten().collect()
 }
 
 /// A file only lists its items, so known ones keep their place and new ones go last.
@@ -175,7 +220,7 @@ fn differences(known: &State, stored: &State) -> Records {
     for mut difference in known.differences(stored) {
         if let Some(Record::Item(item)) = &mut difference.new {
             let place = Record::item(&difference.old).map(|old| old.order);
-            item.order = place.or_else(|| order.next()).unwrap_or_default();
+            item.set_order(place.or_else(|| order.next()).unwrap_or_default());
         }
         records.insert(difference.key, difference.new);
     }

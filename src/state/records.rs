@@ -3,9 +3,9 @@
 use super::{Key, Kind, Record, State};
 use crate::domain::dandelions::Game;
 use crate::domain::inventory::Item;
-use crate::domain::lot::{Car, StockNumber};
+use crate::domain::lot::{Car, Customer, StockNumber};
 use crate::domain::{Facts, NameKey};
-use std::rc::Rc;
+use std::sync::Arc;
 
 /// What some keys hold, or that they hold nothing.
 pub type Records = indexmap::IndexMap<Key, Option<Record>, foldhash::fast::RandomState>;
@@ -22,6 +22,7 @@ impl Key {
         match self {
             Self::Named(kind, _) => *kind,
             Self::Item(_) => Kind::Item,
+            Self::Customer(_) => Kind::Customer,
             Self::Car(_) => Kind::Car,
         }
     }
@@ -30,6 +31,7 @@ impl Key {
     pub fn parse(kind: &str, key: &str) -> Option<Self> {
         Some(match Kind::ALL.iter().find(|known| known.name() == kind)? {
             Kind::Item => Self::Item(key.parse().ok()?),
+            Kind::Customer => Self::Customer(key.parse().ok()?),
             Kind::Car => Self::Car(key.parse().ok()?),
             &kind => Self::Named(kind, NameKey::new(key)),
         })
@@ -41,13 +43,17 @@ impl std::fmt::Display for Key {
         match self {
             Self::Named(_, name) => name.fmt(f),
             Self::Item(key) => key.fmt(f),
-            Self::Car(id) => id.fmt(f),
+            Self::Customer(id) | Self::Car(id) => id.fmt(f),
         }
     }
 }
 
 impl Record {
-    pub fn car(record: &Option<Self>) -> Option<&Rc<Car>> {
+    pub fn customer(record: &Option<Self>) -> Option<&Arc<Customer>> {
+        if let Some(Self::Customer(customer)) = record { Some(customer) } else { None }
+    }
+
+    pub fn car(record: &Option<Self>) -> Option<&Arc<Car>> {
         if let Some(Self::Car(car)) = record { Some(car) } else { None }
     }
 
@@ -61,28 +67,23 @@ impl Record {
 }
 
 impl State {
-    pub fn from_records(records: &Records) -> Self {
-        let mut state = Self::default();
-        for (key, record) in records {
-            state.put(key, record.clone());
-        }
-        state
-    }
-
     pub fn game(&self) -> Option<&Game> {
         self.games.values().next()
     }
 
     /// Once these changes are stored, the history knows cars by these numbers for good: those that
-    /// oddlot has given, and those of the cars that have gone.
-    pub fn retire_numbers(&mut self, changes: &[Difference]) {
-        for Difference { old, new, .. } in changes {
+    /// oddlot has given, and those of the cars that have gone. Returns the highest of them.
+    pub fn retire_numbers(&mut self, changes: &[Difference]) -> Option<StockNumber> {
+        let number = |Difference { old, new, .. }: &Difference| {
             let car = match Record::car(new) {
                 Some(car) => Some(car).filter(|car| car.has_given_number()),
                 None => Record::car(old),
             };
-            self.lot.retire(car.and_then(|car| StockNumber::new(car.stock.as_str())));
-        }
+            StockNumber::new(car?.stock.as_str())
+        };
+        let highest = changes.iter().filter_map(number).max();
+        self.lot.retire(highest.clone());
+        highest
     }
 
     /// What would make it hold what `other` does.
@@ -95,6 +96,11 @@ impl State {
 }
 
 impl Difference {
+    /// Whether a person would call it a change. A customer who is only a name comes and goes with a deal.
+    pub fn is_noteworthy(&self) -> bool {
+        let versions = [&self.old, &self.new].map(Record::customer);
+        !matches!(versions, [Some(it), None] | [None, Some(it)] if it.is_bare())
+    }
     /// `rope: 0 to 2`, `sold 1998 Ford Ka`.
     pub fn summary(&self) -> String {
         let Self { old, new, .. } = self;

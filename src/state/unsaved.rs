@@ -1,153 +1,126 @@
-//! The operations that the store lacks. The state is always what it held, with these applied.
+//! The work that the store lacks: what it comes to, sending it, dropping it, and copying it for recovery.
 
-use super::fold::{Growth, absorb, fold};
-use super::{Difference, Key, Ledger, Operation, Records};
-use crate::domain::inventory::ItemKey;
-use std::rc::Rc;
+use super::log::Mark;
+use super::{Difference, Edit, Key, Ledger, fold};
+use crate::domain::Id;
+use crate::domain::lot::Lot;
+use foldhash::HashSet;
+use serde::{Deserialize, Serialize};
+use std::borrow::Cow;
 
-#[derive(Debug, Default)]
-pub struct Unsaved {
-    /// A statement's operations are shared with its step for `undo`, until they are folded.
-    batches: Vec<Rc<Vec<Operation>>>,
-    /// How many operations there are.
-    length: usize,
-    growth: Growth,
-    /// How many batches were sent in a save whose outcome is not known yet.
-    sent: usize,
-    /// How many batches the copy of unsaved work has; none once they have been rewritten.
-    copied: Option<usize>,
-    /// The batch that is the latest change to each item, as long as no other kind has come since.
-    recounts: foldhash::HashMap<ItemKey, usize>,
-}
-
-impl Unsaved {
-    pub fn push(&mut self, batch: Rc<Vec<Operation>>) {
-        // By the time that `fold` came to them, they would be out of the processor's cache.
-        if let [next @ Operation::Recount(recount)] = &batch[..] {
-            let open = self.sent.max(self.copied.unwrap_or(0));
-            if let Some(&place) = self.recounts.get(&recount.key).filter(|&&place| place >= open) {
-                absorb(&mut Rc::make_mut(&mut self.batches[place])[0], next);
-                return;
-            }
-            self.recounts.insert(recount.key.clone(), self.batches.len());
-        } else if !self.recounts.is_empty() {
-            self.recounts = Default::default();
-        }
-        if self.sent == 0
-            && self.batches.len() > 1
-            && self.growth.is_due(0, self.length - self.recounts.len().min(self.length))
-        {
-            let folded = self.take();
-            self.set(folded);
-        }
-        self.length += batch.len();
-        self.batches.push(batch);
-    }
-
-    /// Takes them all out, folded.
-    pub fn take(&mut self) -> Vec<Operation> {
-        let mut operations = Vec::with_capacity(self.length);
-        for batch in std::mem::take(self).batches {
-            operations.extend(Rc::unwrap_or_clone(batch));
-        }
-        fold(&mut operations, 0);
-        operations
-    }
-
-    pub fn set(&mut self, operations: Vec<Operation>) {
-        *self = Self { length: operations.len(), ..Self::default() };
-        self.growth.note_fold(self.length);
-        self.batches.extend((self.length > 0).then(|| operations.into()));
-    }
-
-    fn from(&self, batch: usize) -> impl DoubleEndedIterator<Item = &Operation> + Clone {
-        self.batches[batch..].iter().flat_map(|batch| batch.iter())
-    }
+/// The edits of one statement, which are saved whole or dropped whole.
+#[derive(Clone, Serialize, Deserialize)]
+pub struct Batch<'a> {
+    pub edits: Cow<'a, [Edit]>,
+    /// See `Mark::was_stored`.
+    pub was_stored: bool,
 }
 
 /// What the copy of unsaved work lacks.
 pub struct Fresh<'a> {
     /// Whether it is all the work, so that the copy starts again.
     pub is_all: bool,
-    /// What the operations' records were before them.
-    pub base: Records,
-    pub operations: Vec<&'a Operation>,
-    /// How many of them were sent in a save whose outcome is not known.
-    pub sent: usize,
-    pub lot: &'a crate::domain::lot::Lot,
+    /// The statements in a save whose outcome is not known.
+    pub sent: Vec<Batch<'a>>,
+    pub unsent: Vec<Batch<'a>>,
+    pub lot: &'a Lot,
+}
+
+/// Unsaved work that another program has left.
+#[derive(Default)]
+pub struct Work {
+    pub batches: Vec<Batch<'static>>,
+    /// The cars that shared a VIN or a stock number with the work's cars at the time. Any other car that
+    /// does so now has been added since.
+    pub known: HashSet<Id>,
+}
+
+impl Work {
+    pub fn edits(&self) -> impl Iterator<Item = &Edit> + Clone {
+        self.batches.iter().flat_map(|batch| batch.edits.iter())
+    }
+
+    pub fn differences(&self) -> Vec<Difference> {
+        fold::differences(self.edits())
+    }
 }
 
 impl Ledger {
-    /// What the unsaved operations come to.
+    /// What the unsaved edits come to.
     pub fn unsaved(&self) -> Vec<Difference> {
-        self.state.changes_by(self.unsaved.from(0).chain(&self.journal))
+        fold::differences(self.log.unsaved_edits())
     }
 
-    /// Forgets operations that come to nothing, since they could still clash.
+    /// Forgets edits that come to nothing, since they could still clash.
     pub fn has_unsaved(&mut self) -> bool {
-        if self.unsaved.length + self.journal.len() == 0 {
-            return false;
+        let has_unsaved = self.log.is_sending()
+            || self.last_change_stands()
+            || !self.unsaved().is_empty()
+            || (self.needs_replay && fold::folded(self.log.unsaved_edits()).iter().any(is_stale));
+        if !has_unsaved && self.log.open().is_empty() {
+            self.log.skip_saving();
         }
-        let has_unsaved = self.last_change_stands() || !self.unsaved().is_empty();
-        if !has_unsaved && self.journal.is_empty() && self.unsaved.sent == 0 {
-            self.unsaved.set(Vec::new());
-        }
-        has_unsaved || self.unsaved.sent > 0
+        has_unsaved
     }
 
-    /// What only one operation touched has changed. Looking for that spares a large import the
-    /// working out of all that it did.
+    /// Whether the record that was edited last differs from what is stored. Looking at that one first
+    /// spares a large import the working out of all that it did.
     fn last_change_stands(&self) -> bool {
-        let mut operations = self.unsaved.from(0).chain(&self.journal).filter(|it| !it.is_none());
-        let keys: Vec<Key> = operations.next_back().into_iter().flat_map(Operation::keys).collect();
-        !keys.is_empty() && !operations.flat_map(Operation::keys).any(|key| keys.contains(&key))
+        let Some(last) = self.log.unsaved_edits().next_back() else { return false };
+        let key: Key = last.key();
+        let mut first =
+            self.log.unsaved_edits().find(|edit| edit.key() == key).unwrap_or(last).clone();
+        first.absorb(last.clone());
+        !first.changes_nothing()
     }
 
-    /// Notes that all the unsaved operations are being saved, and returns what they come to. The
-    /// journal must be empty.
+    /// Notes that all the unsaved edits are being saved, and returns what they come to. No statement
+    /// may be open.
     pub fn begin_save(&mut self) -> Vec<Difference> {
         let changes = self.unsaved();
-        self.state.retire_numbers(&changes);
-        self.interference.note_save(&changes);
-        self.unsaved.sent = self.unsaved.batches.len();
-        self.unsaved.copied = None;
+        let highest = self.state.retire_numbers(&changes);
+        if highest > self.stored_mark {
+            (self.stored_mark, self.merges) = (highest, self.merges + 1);
+        }
+        self.log.begin_save();
         changes
     }
 
     pub fn end_save(&mut self, is_stored: bool) {
-        let unsaved = &mut self.unsaved;
-        let sent = std::mem::take(&mut unsaved.sent);
-        if is_stored {
-            unsaved.recounts.clear();
-            unsaved.length -= unsaved.batches.drain(..sent).map(|batch| batch.len()).sum::<usize>();
-        }
-        unsaved.copied = None;
+        self.log.end_save(is_stored);
     }
 
-    /// Reverses all unsaved work, as a change that can be undone. The journal must be empty.
+    /// Reverses all unsaved work, as a step that can be undone. No statement may be open.
     pub fn discard(&mut self) {
-        let operations = self.unsaved.take();
-        for operation in operations.iter().rev() {
-            self.log(operation.reversed());
+        if self.has_unsaved() {
+            let was_stored = self.log.unsaved().any(|(_, mark)| mark.was_stored);
+            for edit in fold::folded(self.log.unsaved_edits()) {
+                self.log_applied(edit.reversed());
+            }
+            self.settle_as(Mark { was_stored, ..self.mark() });
+            self.log.skip_saving();
         }
-        self.unsaved.set(operations);
     }
 
     /// What has been settled since the last call, or with `is_all`, ever; none if nothing has.
     pub fn take_fresh(&mut self, is_all: bool) -> Option<Fresh<'_>> {
-        let unsaved = &mut self.unsaved;
-        let copied = unsaved.copied.replace(unsaved.batches.len()).filter(|_| !is_all);
-        if copied == Some(unsaved.batches.len()) {
-            return None;
-        }
-        let unsaved = &self.unsaved;
-        let start = copied.unwrap_or(0);
-        Some(Fresh {
-            is_all: copied.is_none(),
+        let (is_all, parts) = self.log.copy(is_all);
+        let [sent, unsent] = parts.map(|statements| {
+            let batch = |(edits, mark): (_, Mark)| Batch {
+                edits: Cow::Borrowed(edits),
+                was_stored: mark.was_stored,
+            };
+            statements.map(batch).collect::<Vec<_>>()
+        });
+        (is_all || sent.len() + unsent.len() > 0).then_some(Fresh {
+            is_all,
+            sent,
+            unsent,
             lot: &self.state.lot,
-            base: self.state.before(unsaved.from(start).chain(&self.journal)),
-            operations: unsaved.from(start).collect(),
-            sent: unsaved.batches.iter().take(unsaved.sent).skip(start).map(|it| it.len()).sum(),
         })
     }
+}
+
+fn is_stale(edit: &Edit) -> bool {
+    matches!(edit, Edit::Put(put) if put.basis == super::Basis::Stale)
 }

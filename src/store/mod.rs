@@ -1,7 +1,6 @@
-//! Saved state. One rule holds for every store: a save replays our operations on whatever is stored
+//! Saved state. One rule holds for every store: a save replays our statements on whatever is stored
 //! now. `Workspace` carries that rule out; a `Store` only reads, locks and writes.
 
-mod json;
 mod location;
 mod migrate;
 #[cfg(feature = "postgres")]
@@ -17,14 +16,15 @@ pub use recovery::Orphan;
 pub use workspace::{Survey, Workspace};
 
 use crate::domain::Id;
-use crate::domain::lot::{Car, Lot, StockNumber};
+use crate::domain::lot::{Car, Label, Lot, StockNumber};
 use crate::error::{Error, Result};
 use crate::formats::disk::access::Access;
 use crate::state::history::{Event, Rows};
 use crate::state::{Difference, Incoming, State};
+use crate::state::{Key, Record};
 use std::hash::{BuildHasher, RandomState};
 use std::path::PathBuf;
-use std::rc::Rc;
+use std::sync::Arc;
 use std::time::Duration;
 
 /// How long a writer waits for its turn.
@@ -42,15 +42,15 @@ trait Store {
     /// As of the latest `fetch_changes` or `commit`; none if nothing has been saved there.
     fn heading(&self) -> Option<&Heading>;
 
-    /// What has been stored since the last call. A server leaves out the cars at first. Those that
+    /// What has been stored since the last call. A server leaves out the cars and the customers at first. Cars that
     /// are the same in `like` are shared with it, so that a second reading takes little memory.
     fn fetch_changes(&mut self, like: &Lot) -> Result<Incoming>;
 
-    /// Whether every car has been fetched.
+    /// Whether every car and every customer has been fetched.
     fn has_sent_all(&self) -> bool;
 
     /// From a store that has not sent them all.
-    fn fetch_cars(&mut self, _: Cars, _like: &Lot) -> Result<Vec<Fetched>> {
+    fn fetch(&mut self, _: Wanted, _like: &Lot) -> Result<Vec<Fetched>> {
         Ok(Vec::new())
     }
 
@@ -78,6 +78,9 @@ trait Store {
         Ok(Vec::new())
     }
 
+    /// Lets the store be read although it is older than its own history, as a backup is.
+    fn accept_as_it_is(&mut self) {}
+
     /// After `fetch_changes` has failed for this reason: lets the next commit replace what is
     /// there, and returns where that is kept.
     fn set_aside(&mut self, reason: Error) -> Result<Option<PathBuf>> {
@@ -100,18 +103,23 @@ struct Heading {
 }
 
 #[derive(Clone, Copy, PartialEq)]
-enum Cars {
+#[cfg_attr(not(feature = "postgres"), allow(dead_code))]
+enum Wanted<'a> {
+    /// Every car and every customer.
     All,
-    /// Those whose VIN or stock number has this tag.
+    /// The cars whose VIN or stock number has this tag.
     Tagged(u64),
-    /// The one with the highest stock number.
+    /// The car with the highest stock number.
     Highest,
+    Customers(&'a [Id]),
+    /// The customers who may answer to this name or phone.
+    Called(&'a Label),
 }
 
 #[cfg_attr(not(feature = "postgres"), allow(dead_code))]
 struct Fetched {
-    id: Id,
-    car: Rc<Car>,
+    key: Key,
+    record: Record,
     /// Whether this is the first that the caller gets of it.
     is_unsent: bool,
     /// Whether it was saved after the latest `fetch_changes`, and so will be in the next.
@@ -126,7 +134,6 @@ type Events<'a> = &'a mut dyn FnMut(Sink) -> Result<()>;
 struct Save<'a> {
     state: &'a State,
     /// How `state` differs from what is stored.
-    #[cfg_attr(not(feature = "postgres"), allow(dead_code))]
     changes: &'a [Difference],
     events: Events<'a>,
     receipt: Receipt,
@@ -157,7 +164,7 @@ fn in_batches(events: Events, mut write: impl FnMut(&[Event], bool) -> Result<()
 }
 
 /// The car itself, or the same one from `like`.
-fn shared(id: Id, car: Rc<Car>, like: &Lot) -> Rc<Car> {
+fn shared(id: Id, car: Arc<Car>, like: &Lot) -> Arc<Car> {
     like.shared(id).filter(|known| **known == car).cloned().unwrap_or(car)
 }
 
@@ -170,7 +177,7 @@ fn gone_back() -> Error {
 
 /// A random number stored with a save, by which to learn later whether the store has that save.
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
-struct Receipt(u64);
+pub struct Receipt(u64);
 
 crate::domain::stored::as_text!(Receipt);
 

@@ -60,23 +60,16 @@ pub fn gifts_from_two_people_merge(sandbox: &Sandbox) {
 }
 
 pub fn giving_away_the_same_last_item_never_copies_it(sandbox: &Sandbox) {
-    for (ours, settle, bags) in [
-        ("inv give gem 3 --to bob", "save --mine", "main,0\nann,2\nbob,1"),
-        ("inv give gem 3 --to ann", "save --mine", "main,0\nann,3"),
-        ("inv give gem 3 --to bob", "reload --theirs; save", "main,1\nann,2"),
-        ("inv give gem 3 --to ann", "reload --theirs; save", "main,1\nann,2"),
-        (
-            "inv give gem 3 --to bob; inv give gem --from bob --to cy; inv add gem 5 --bag cy",
-            "reload --theirs; save",
-            "main,1\nann,2\ncy,5",
-        ),
+    for ours in [
+        "inv give gem 3 --to bob",
+        "inv give gem 3 --to ann",
+        "inv give gem 3 --to bob; inv give gem --from bob --to cy",
     ] {
         sandbox.run("for b in (inv bags) { inv clear --bag $b.bag }; inv add gem 3; save").exits(0);
         let mut talk = race(sandbox, ours, "inv give gem 2 --to ann");
-        talk.expect_error("save", &["gem", "only 1"]);
+        talk.expect_error("save --mine", &["gem", "only 1"]);
+        talk.expect("reload --theirs; save", "");
         sandbox.run(BAGS).prints("bag,total\nmain,1\nann,2");
-        talk.expect(settle, "");
-        sandbox.run(BAGS).prints(&format!("bag,total\n{bags}"));
         talk.expect_error("undo", &[]);
     }
 }

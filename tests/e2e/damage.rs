@@ -19,10 +19,12 @@ fn every_cut_is_refused_or_reads_the_same() {
         .exits(0);
     let path = sandbox.path("oddlot.toml");
     let whole = std::fs::read(&path).unwrap();
+    // Only a comment follows the table that ends the file.
+    let end = String::from_utf8_lossy(&whole).rfind("[end]").unwrap() + "[end]".len();
     for length in 0..=whole.len() {
         std::fs::write(&path, &whole[..length]).unwrap();
         let opened = oddlot::Oddlot::open(path.to_str().unwrap(), std::io::sink());
-        assert_eq!(opened.is_ok(), length >= whole.trim_ascii_end().len(), "{length}");
+        assert_eq!(opened.is_ok(), length >= end, "{length}");
     }
 }
 
@@ -73,8 +75,7 @@ fn a_running_program_notices_an_older_copy() {
     talk.expect("car sell 8YY 800; save", "");
     sandbox.write("oddlot.toml", older);
     talk.expect_error("inv add gem; save", &["gone back"]);
-    // Saves on top of the older copy do not make it current.
-    sandbox.run("inv add a; save; inv add b; save").exits(0);
+    sandbox.run("inv add a; save").fails("an old copy has been written over it");
     talk.expect_error("save --mine", &["gone back", "save --copy"]);
     talk.say("save --copy kept.toml");
     sandbox.run("store copy kept.toml oddlot.toml --replace; car sold | get price").prints("800");
@@ -83,14 +84,16 @@ fn a_running_program_notices_an_older_copy() {
 #[test]
 fn a_gap_in_the_history_hides_nothing_else() {
     let prices = "car history | where field == 'price' | get new";
-    // Each save has a line, and then one for its row; the file starts with an empty one.
-    for (line, is_deleted, left) in
-        [(4, false, "2\n3"), (3, false, "1\n2\n3"), (6, true, "1\n3"), (7, true, "1\n2\n3")]
+    // Each save has a line, and then one for its row. These are counted from 0.
+    for (place, is_deleted, left) in
+        [(3, false, "2\n3"), (2, false, "1\n2\n3"), (5, true, "1\n3"), (6, true, "1\n2\n3")]
     {
         let sandbox = saved();
         sandbox.run("for price in 1..3 { car set 8YY --price $price; save }").exits(0);
         let history = sandbox.read("oddlot.toml.history");
         let mut lines: Vec<_> = history.lines().collect();
+        let is_counted = |it: &usize| !lines[*it].is_empty() && !lines[*it].contains("\"stored\"");
+        let line = (0..lines.len()).filter(is_counted).nth(place).unwrap();
         lines[line] = if is_deleted { "" } else { &lines[line][..20] };
         sandbox.write("oddlot.toml.history", lines.join("\n"));
         sandbox.run(prices).prints(left).says("part of the history is missing");
@@ -114,6 +117,44 @@ fn check_finds_what_no_command_could_have_made() {
     let store = sandbox.read("oddlot.toml");
     sandbox.write("oddlot.toml", store.replace("trade_id", "# ").replace("allowance", "# "));
     sandbox.run("store check").fails("2 problems").says("the trade-in of no sale");
+}
+
+/// A store with a sold car that has an expense, in a month that is closed.
+fn with_a_closed_month() -> Sandbox {
+    let sandbox = Sandbox::new();
+    let month = "car buy AAA111 5000 --year 2010 --make F --model K --on 2026-04-01
+        car expense AAA111 40 fuel --on 2026-04-02; car sell AAA111 7000 --buyer Ann --on 2026-04-03
+        let april = (car books 2026-04 --close); save";
+    sandbox.run(month).exits(0);
+    sandbox
+}
+
+#[test]
+fn check_finds_a_slip_of_the_editor() {
+    for (from, to, problem) in [
+        ("[[cars.expenses]]\n", "", "cannot open the store"),
+        ("\nhistory =", "\n# history =", "lacks the line that ties it to"),
+        ("cost = 5000", "cost = 4000", "2026-04 is closed, but its figures have changed"),
+    ] {
+        let sandbox = with_a_closed_month();
+        sandbox.write("oddlot.toml", sandbox.read("oddlot.toml").replace(from, to));
+        sandbox.run("store check").fails(problem);
+    }
+}
+
+#[test]
+fn a_stale_copy_is_refused_until_the_user_accepts_it() {
+    let sandbox = with_a_closed_month();
+    let stale = sandbox.read("oddlot.toml");
+    sandbox.run("car pay AAA111 100; save").exits(0);
+    sandbox.write("oddlot.toml", stale);
+    let cure = "store copy oddlot.toml oddlot.toml --replace";
+    for script in ["store check", "car payments"] {
+        sandbox.run(script).fails("an old copy has been written over it").says(cure);
+    }
+    sandbox.run(cure).exits(0);
+    sandbox.run("car payments | count").prints("0");
+    sandbox.run("store check").exits(0);
 }
 
 #[test]

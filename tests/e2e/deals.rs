@@ -1,7 +1,7 @@
 //! Buying, expenses, holds, deals and the books. The public functions run on every kind of store.
 
 use crate::sandbox::{Sandbox, run};
-use crate::sharing::{eight_at_once, race};
+use crate::sharing::{eight_at_once, give_way, race};
 
 const YARIS: &str = "JTDJTUD38CD514425";
 const BUICK: &str = "1G4AH59H45G118341";
@@ -114,17 +114,13 @@ fn a_sale_is_corrected_in_place_on_the_terms_of_its_day() {
 }
 
 #[test]
-fn a_deal_is_taken_back_whole_unless_its_trade_in_has_been_used() {
+fn a_deal_is_taken_back_whole_unless_its_trade_in_is_held() {
     let sold = format!("{KA}; car sell 8YY 900 --trade {BUICK} --allowance 100");
     for back in ["undo", "car unsell 8YY"] {
         run(&format!("{sold}; {back}; car list | get vin")).prints("8YY");
     }
-    for (since, reason) in [("car sell 8341 1", "was sold"), ("car hold N008 Ann", "is held")] {
-        let script = format!(
-            "{sold}; {since}; expect-error '{reason}' {{ car unsell 8YY }}; (car deal 8YY).price"
-        );
-        run(&script).prints("900");
-    }
+    let refused = "car hold N008 Ann; expect-error 'is held' { car unsell 8YY }";
+    run(&format!("{sold}; {refused}; (car deal 8YY).price")).prints("900");
 }
 
 #[test]
@@ -136,12 +132,11 @@ fn the_books_name_what_they_lack_and_the_workbook_adds_up() {
         car expense 8YY 40 warranty --on 2026-06-01; car books 2026-05 --export may.xlsx | to csv
         car books 2026-06 | to csv"
     );
-    let header =
-        "opening,purchases,expenses,cost_of_sales,closing,revenue,gross,fees,tax,government_fees";
+    let header = "opening,purchases,expenses,cost_of_sales,closing,revenue,gross,fees,tax,government_fees,adjustments";
     sandbox
         .run(&month)
         .prints(&format!(
-            "{header}\n0,9000,100,7100,2000,9000,1900,85,500,0\n{header}\n2000,0,40,40,2000,0,-40,0,0,0"
+            "{header}\n0,9000,100,7100,2000,9000,1900,85,500,0,0\n{header}\n2000,0,40,40,2000,0,-40,0,0,0,0"
         ))
         .says("1 car with no cost")
         .says("1 car with no date")
@@ -153,7 +148,7 @@ fn the_books_name_what_they_lack_and_the_workbook_adds_up() {
     };
     sandbox.run(&sheet("Purchases")).prints("9000");
     sandbox.run("car books 2026-13").fails("not a period");
-    sandbox.run("car books 2026-05 --export may.csv").fails(".xlsx");
+    sandbox.run("car books 2026-05 --export may.pdf").fails(".xlsx");
 }
 
 #[test]
@@ -190,25 +185,22 @@ pub fn expenses_add_up_and_a_hold_clashes_with_a_sale(sandbox: &Sandbox) {
         .prints("20\nAce\n5");
     let mut talk = race(sandbox, "car sell 8YY 900 --buyer Bob", "car hold 8YY Ann");
     talk.expect_error("save", &["you sold it", "held it for Ann"]);
-    talk.expect("reload --theirs; save; (car show 8YY --all).held_for", "Ann");
+    assert!(give_way(&mut talk).contains("900"));
+    talk.expect("(car show 8YY --all).held_for", "Ann");
     sandbox
         .run("car history | get field")
-        .prints("added\nexpense\ndealer tax_rate\nexpense\ndealer name\nheld_for");
+        .prints("added\nexpense\ndealer tax_rate\ndealer name\nexpense\nheld_for");
 }
 
 pub fn a_deal_stands_or_falls_with_its_trade_in(sandbox: &Sandbox) {
     let sell = |trade| format!("car sell 8YY 900 --trade {trade} --allowance 100");
     sandbox.run(&format!("{KA}; save")).exits(0);
-    for (remedy, trade) in [("save --mine", YARIS), ("reload --theirs", BUICK)] {
-        let mut talk = race(sandbox, &sell(YARIS), &sell(BUICK));
-        talk.expect_error("save", &["already sold"]);
-        assert!(!talk.say(&format!("{remedy}; save")).contains("error"));
-        sandbox.run("car list | get vin; car unsell 8YY; save").prints(trade);
-    }
-    for (remedy, stock) in [("reload --theirs", "8YY"), ("save --mine", BUICK)] {
-        sandbox.run(&format!("{}; save", sell(BUICK))).exits(0);
-        let mut talk = race(sandbox, &format!("car expense {BUICK} 5 wash"), "car unsell 8YY");
-        talk.expect_error("save", &["your expense on", "someone else removed it"]);
-        talk.expect(&format!("{remedy}; save; car list | get vin"), stock);
-    }
+    let mut talk = race(sandbox, &sell(YARIS), &sell(BUICK));
+    talk.expect_error("save --mine", &["already sold"]);
+    give_way(&mut talk);
+    sandbox.run("car list | get vin").prints(BUICK);
+    let mut talk = race(sandbox, &format!("car expense {BUICK} 5 wash"), "car unsell 8YY");
+    talk.expect_error("save --mine", &["your expense on", "someone else removed it"]);
+    assert!(give_way(&mut talk).contains("5 for wash"));
+    sandbox.run("car list | get vin").prints("8YY");
 }

@@ -24,9 +24,13 @@ fn each_kind_of_export_imports_back_to_the_same_lot() {
             .call(&["--store", &format!("{file}.toml"), "-c", &format!("car import {file}; save")])
             .exits(0);
         let details = |store: &str| -> Vec<String> {
-            let keys = ["id =", "history =", "import_key ="];
+            let keys = ["id =", "history =", "import_key =", "#"];
             let is_own = |line: &&str| keys.iter().any(|key| line.starts_with(key));
-            sandbox.read(store).lines().filter(|line| !is_own(line)).map(String::from).collect()
+            let store = sandbox.read(store);
+            let mut lines: Vec<_> =
+                store.lines().filter(|line| !is_own(line)).map(String::from).collect();
+            lines.sort();
+            lines
         };
         assert_eq!(details(&format!("{file}.toml")), details("oddlot.toml"), "{file}");
     }

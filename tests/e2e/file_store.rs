@@ -6,13 +6,15 @@ pub fn saved() -> Sandbox {
     sandbox
 }
 
-/// The lines of a file without its heading and its end, sorted.
-pub fn records(file: &str) -> Vec<&str> {
-    let lines = file.lines().skip_while(|line| !line.starts_with('['));
-    let mut lines: Vec<_> =
-        lines.filter(|line| !["", "[end]"].contains(line) && !line.starts_with('#')).collect();
-    lines.sort_unstable();
-    lines
+/// The records of a file without its heading, however it lays them out. The cars are in the order of
+/// their ids.
+pub fn records(file: &str) -> toml::Table {
+    let mut tables: toml::Table = file.parse().unwrap();
+    tables.retain(|name, value| name != "end" && (value.is_table() || value.is_array()));
+    if let Some(cars) = tables.get_mut("cars").and_then(|cars| cars.as_array_mut()) {
+        cars.sort_by_key(|car| car["id"].as_str().map(String::from));
+    }
+    tables
 }
 
 /// Checks the state that each file in `tests/data/format-1` holds.
@@ -68,6 +70,17 @@ pub fn assert_format_3(sandbox: &Sandbox) {
         .prints(&std::fs::read_to_string(own("tests/data/format-3/shown.txt")).unwrap());
 }
 
+/// The same for format 4, which also has namesakes, an adjustment, a bounced check, a correction that
+/// was posted later, and a trade-in that outlived its deal.
+pub fn assert_format_4(sandbox: &Sandbox) {
+    let show = "data list | to json; car list --all | to csv; car sold --all | to csv; car payments | to csv
+        car adjustments | to csv; customer list | to csv; car report owed | to csv
+        [(car books 2026-04), (car books 2026-05)] | to csv; (dealer show).currency";
+    sandbox
+        .run(show)
+        .prints(&std::fs::read_to_string(own("tests/data/format-4/shown.txt")).unwrap());
+}
+
 fn with_fixture(version: u8) -> Sandbox {
     let sandbox = Sandbox::new();
     for name in ["oddlot.toml", "oddlot.toml.history"] {
@@ -80,33 +93,33 @@ fn with_fixture(version: u8) -> Sandbox {
 }
 
 #[test]
-fn format_3_opens_whole_and_is_written_back_the_same() {
-    let sandbox = with_fixture(3);
+fn format_4_opens_whole_and_is_written_back_the_same() {
+    let sandbox = with_fixture(4);
     let fixture = sandbox.read("oddlot.toml");
-    assert_format_3(&sandbox);
-    sandbox.run("inv add x; save; inv remove x; save; store check").exits(0);
-    let [saved, kept] = [&sandbox.read("oddlot.toml"), &fixture]
-        .map(|file| file.lines().filter(|line| !line.starts_with("history")).collect::<String>());
-    assert_eq!(saved, kept);
+    assert_format_4(&sandbox);
+    sandbox.run("store copy oddlot.toml copy.toml; store check").exits(0);
+    assert_eq!(records(&sandbox.read("copy.toml")), records(&fixture));
 }
 
 #[test]
-fn format_2_opens_whole_and_is_migrated_by_the_first_save() {
-    let fixture = |name| std::fs::read_to_string(own("tests/data/format-2").join(name)).unwrap();
-    let sandbox = with_fixture(2);
-    assert_format_2(&sandbox);
-    sandbox.run("save; store check").exits(0);
-    sandbox.run("car history | count").prints("35");
-    assert_format_2(&sandbox);
-    let (saved, old) = (sandbox.read("oddlot.toml"), fixture("oddlot.toml"));
-    let saved = records(&saved);
-    // Deposits have become payments.
-    assert!(
-        records(&old).iter().all(|line| saved.contains(line) || line.starts_with("hold_deposit"))
-    );
-    assert_eq!(sandbox.read("oddlot.toml.v2"), fixture("oddlot.toml"));
+fn formats_2_and_3_open_whole_and_are_migrated_by_the_first_save() {
+    for (version, assert_format) in [(2, assert_format_2 as fn(&_)), (3, assert_format_3)] {
+        let sandbox = with_fixture(version);
+        let old = sandbox.read("oddlot.toml");
+        let history = || sandbox.run("car history | to csv").exits(0).stdout;
+        let before = history();
+        assert_format(&sandbox);
+        sandbox.run("save; store check").exits(0);
+        assert!(sandbox.read("oddlot.toml").contains("\nversion = 4\n"));
+        assert_format(&sandbox);
+        assert_eq!((history(), sandbox.read(&format!("oddlot.toml.v{version}"))), (before, old));
+    }
+}
 
-    let sandbox = Sandbox::new().with("oddlot.toml", fixture("puzzle.toml"));
+#[test]
+fn a_puzzle_of_format_2_opens() {
+    let puzzle = std::fs::read(own("tests/data/format-2/puzzle.toml")).unwrap();
+    let sandbox = Sandbox::new().with("oddlot.toml", puzzle);
     let review = "6. Dandelions plant a1   1 empty  lost 1, and threw the win away; best: e2\n\
                   Points lost: dandelions 1, wind 0.";
     sandbox.run("game plant a1; game review").prints(review).says("Wrong: a1 loses to");
@@ -117,6 +130,7 @@ fn unsaved_work_of_each_format_is_restored() {
     assert_format_1(&restored("tests/data/format-1/unsaved.json"));
     assert_format_2(&restored("tests/data/format-2/unsaved.json"));
     assert_format_3(&restored("tests/data/format-3/unsaved.json"));
+    assert_format_4(&restored("tests/data/format-4/unsaved.json"));
 }
 
 fn restored(fixture: &str) -> Sandbox {
@@ -162,8 +176,8 @@ fn a_damaged_store_is_reported_with_its_line_and_never_overwritten() {
         ("count = 1", "count = -1", "oddlot.toml:7:"),
         ("color =", "colr =", "colr"),
         ("[[cars]]", "[[car]]", "oddlot.toml:9:"),
-        ("version = 3", "version = 4\nfuture = true", "newer"),
-        ("version = 3", "", "version = 3"),
+        ("version = 4", "version = 5\nfuture = true", "newer"),
+        ("version = 4", "", "version = 4"),
         ("price = 900", "sold_for = 'much'", "`much` is not a price"),
         ("price = 900", "buyer = 'Ann'", "sold_for"),
     ] {

@@ -60,6 +60,7 @@ fn rows_count_only_once_the_store_names_them() {
     // A restored backup, and the half line of a save that was killed.
     sandbox.write("oddlot.toml", sandbox.read("oddlot.toml.bak"));
     sandbox.write("oddlot.toml.history", sandbox.read("oddlot.toml.history") + "\n{\"save\":\"1");
+    sandbox.run("store copy oddlot.toml oddlot.toml --replace").exits(0);
     sandbox.run(&format!("car set V1 --price 4; save; {prices}")).prints("2\n4").quietly();
     sandbox.run("[1] | export oddlot.toml.history").fails("the store");
     std::fs::remove_file(sandbox.path("oddlot.toml.history")).unwrap();

@@ -1,22 +1,21 @@
-//! Two people's cars are told apart, and every conflict can be settled either way. Like those in
-//! `sharing.rs`, these run on every kind of store.
+//! Two people's cars are told apart. Like those in `sharing.rs`, these run on every kind of store.
 
 use crate::sandbox::Sandbox;
-use crate::sharing::race;
+use crate::sharing::{give_way, race};
 
 const FORD: &str = "car add 1998 Ford Ka Red V1 900";
 const AUDI: &str = "car add 2020 Audi A4 Blue V1 9000";
 const STOCK: &str = "car list | select make vin | to csv";
 
-/// Clears the stock, saves `before`, and makes a conflict that `settle` must end.
-fn settle(sandbox: &Sandbox, [before, ours, theirs]: [&str; 3], clash: &str, settle: &str) {
+/// Clears the stock, saves `before`, and makes a conflict that only giving way can end.
+fn settle(sandbox: &Sandbox, [before, ours, theirs]: [&str; 3], clash: &str) {
     sandbox
         .run(&format!("for car in (car list) {{ car remove $car.stock }}; {before}; save"))
         .exits(0);
     let mut talk = race(sandbox, ours, theirs);
     talk.expect_error("save", &["conflict", clash]);
-    let reply = talk.say(&format!("{settle}; save; (status).unsaved == []"));
-    assert!(reply.ends_with("true") && !reply.contains("error"), "{reply}");
+    talk.expect_error("save --mine", &["conflict", clash]);
+    give_way(&mut talk);
 }
 
 pub fn a_car_that_took_over_a_vin_is_not_sold_in_its_place(sandbox: &Sandbox) {
@@ -25,10 +24,8 @@ pub fn a_car_that_took_over_a_vin_is_not_sold_in_its_place(sandbox: &Sandbox) {
         "car sell V1 90",
         &format!("car remove V1; {AUDI} --stock A"),
     ];
-    settle(sandbox, steps, "someone else removed it", "reload --theirs");
+    settle(sandbox, steps, "someone else removed it");
     sandbox.run(&format!("{STOCK}; car sold | count")).prints("make,vin\nAudi,V1\n0");
-    settle(sandbox, steps, "someone else removed it", "save --mine");
-    sandbox.run(&format!("{STOCK}; car sold | get make")).prints("make,vin\nAudi,V1\nFord");
 }
 
 pub fn cars_that_began_under_one_name_stay_two(sandbox: &Sandbox) {
@@ -68,49 +65,43 @@ pub fn undo_does_not_erase_a_price_that_is_theirs_too(sandbox: &Sandbox) {
     sandbox.run(&format!("{FORD}; save")).exits(0);
     let mut talk =
         race(sandbox, "car set V1 --price 200; car set V1 --cost 1", "car set V1 --price 200");
-    talk.expect("car move V1 North; save; undo", "");
-    talk.expect_error("undo", &["nothing to undo"]);
-    talk.expect("save; car list | select price location | to csv", "price,location\n200,");
+    talk.expect("car move V1 North; save; undo; undo", "");
+    let show = "car list | select price cost location | to csv";
+    talk.expect(&format!("save; {show}"), "price,cost,location\n200,,");
 }
 
-pub fn a_vin_in_stock_twice_is_settled_either_way(sandbox: &Sandbox) {
+pub fn a_vin_is_never_in_stock_twice(sandbox: &Sandbox) {
     let sold = format!("{FORD} --stock F; car sell F 1");
     let ford = format!("{FORD} --stock F");
     let audi = format!("{AUDI} --stock A");
     let kia = "car add 2010 Kia Rio Red V2 5 --stock K";
     let renamed = "car set K --vin V1";
-    for (steps, mine, theirs) in [
-        (["", &ford, &audi], "Ford,V1", "Audi,V1"),
-        ([&sold, "car unsell F", &audi], "Ford,V1", "Audi,V1"),
-        ([kia, renamed, &audi], "Kia,V1", "Kia,V2\nAudi,V1"),
-        ([kia, &audi, renamed], "Kia,V2\nAudi,V1", "Kia,V1"),
+    for (steps, stock) in [
+        (["", &ford, &audi], "Audi,V1"),
+        ([kia, renamed, &audi], "Kia,V2\nAudi,V1"),
+        ([kia, &audi, renamed], "Kia,V1"),
+        ([&sold, "car unsell F", &audi], "Audi,V1"),
     ] {
-        for (remedy, stock) in [("save --mine", mine), ("reload --theirs", theirs)] {
-            settle(sandbox, steps, "VIN V1", remedy);
-            sandbox.run(STOCK).prints(&format!("make,vin\n{stock}"));
-        }
+        settle(sandbox, steps, "VIN V1");
+        sandbox.run(STOCK).prints(&format!("make,vin\n{stock}"));
     }
 }
 
 pub fn a_sale_is_not_cancelled_once_the_car_was_sold_again(sandbox: &Sandbox) {
     let steps =
         [&format!("{FORD}; car sell V1 1"), "car unsell V1", &format!("{FORD}; car sell V1 2")];
-    settle(sandbox, steps, "sold it again", "reload --theirs");
+    settle(sandbox, steps, "was sold again");
     sandbox.run("car list | count; car sold | get price").prints("0\n1\n2");
 }
 
 pub fn two_cars_do_not_get_one_stock_number(sandbox: &Sandbox) {
     let steps = ["", &format!("{FORD} --stock 7"), "car add 2020 Audi A4 Blue V2 9000 --stock 7"];
-    for (remedy, keeper) in [("save --mine", "Ford"), ("reload --theirs", "Audi")] {
-        settle(sandbox, steps, "stock number 7", remedy);
-        sandbox.run("car list | count; (car show 7).make").prints(&format!("2\n{keeper}"));
-    }
+    settle(sandbox, steps, "stock number 7");
+    sandbox.run("car list | count; (car show 7).make").prints("2\nAudi");
 }
 
 pub fn counts_do_not_add_up_past_64_bits(sandbox: &Sandbox) {
     let steps = ["inv clear", "inv add gold 9223372036854775000", "inv add gem 9000"];
-    for (remedy, left) in [("save --mine", "gold"), ("reload --theirs", "gem")] {
-        settle(sandbox, steps, "too many items", remedy);
-        sandbox.run("inv show | get item").prints(left);
-    }
+    settle(sandbox, steps, "too many items");
+    sandbox.run("inv show | get item").prints("gem");
 }

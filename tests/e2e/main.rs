@@ -1,11 +1,13 @@
 //! Tests of the real program, each in a temporary folder.
 
+mod awkward_days;
 mod bags;
 mod cars;
 mod command_line;
 #[cfg(feature = "postgres")]
 mod connection;
 mod currency;
+mod customers;
 mod daily_feeds;
 mod damage;
 #[cfg(feature = "postgres")]
@@ -19,7 +21,9 @@ mod game;
 mod history;
 mod identity;
 mod inventory;
+mod journal;
 mod language;
+mod laws;
 mod library;
 mod limits;
 mod lsp;

@@ -66,7 +66,7 @@ fn a_payment_goes_to_the_one_account_that_it_fits() {
     owed("car sell 1001 8000; car pay 1001 500", "the buyer,7500");
     for (script, reason) in [
         (format!("{two}; car pay 1001 -500"), "`Bob` or `Ann`"),
-        (format!("{two}; car pay 1001 -2001"), "as much as $2001"),
+        (format!("{two}; car pay 1001 -2001"), "as much as 2001"),
         ("car pay 1001 5".into(), "neither sold nor held"),
     ] {
         run(&format!("{A}; {script}")).fails(reason);
@@ -281,8 +281,9 @@ pub fn payments_add_up_and_a_closed_month_stops_late_work(sandbox: &Sandbox) {
         "let it = (car books 2026-04 --close)",
     );
     talk.expect_error("save --mine", &["your expense on 1001", "closed up to"]);
-    talk.expect("reload --theirs; (car books 2026-04).expenses", "0");
+    crate::sharing::give_way(&mut talk);
+    talk.expect("(car books 2026-04).expenses", "0");
     sandbox
         .run("car history | where field in [payment, cancellation, 'closed month'] | get new")
-        .prints("5 from Ann on 2026-06-01\nthe sale for $8000 on 2026-04-09 to Ann, on 2026-06-01\n10 from Ann on 2026-06-01\n2026-04");
+        .prints("5 from Ann on 2026-06-01\nthe sale for 8000 on 2026-04-09 to Ann, on 2026-06-01\n10 from Ann on 2026-06-01\n2026-04");
 }

@@ -5,10 +5,12 @@ use crate::sandbox::Sandbox;
 use proptest::{collection::vec, prelude::*};
 
 /// A statement, which may well be refused, and the money that it takes in if it is not.
-fn event() -> impl Strategy<Value = (String, i64)> {
+pub type Event = (String, i64);
+
+pub fn event() -> impl Strategy<Value = Event> {
     let people = prop::sample::select(vec!["Ann", "Bob"]);
     let places = prop::sample::select(vec!["North", "South"]);
-    (0..16, 0..3, 0..3, people, places, 1..4000i64).prop_map(|(kind, car, other, who, place, n)| {
+    (0..21, 0..3, 0..3, people, places, 1..4000i64).prop_map(|(kind, car, other, who, place, n)| {
         let sell = format!("car sell V{car} {n}.10 --buyer {who} --salesperson {who} --down 70");
         let trade =
             format!("--trade V{other} --allowance 900 --acv {n} --payoff 200 --lienholder Bank");
@@ -26,12 +28,18 @@ fn event() -> impl Strategy<Value = (String, i64)> {
             11 => (format!("{sell} --lender Ally --apr 5 --months 9 --exempt resale DAY"), 70),
             12 | 13 => (format!("car unsell V{car}"), 0),
             14 => (format!("car pay V{car} {n} DAY"), n),
+            15 => (format!("car adjust V{car} {} fee --for {who} DAY", n - 2000), 0),
+            16 => (format!("assert (car payments V{car} | where number == 1).0.amount == 70; car pay V{car} --bounce 1 DAY"), -70),
+            17 => (format!("car amend V{car} --price {n} POSTED"), 0),
+            18 => (format!("car set V{car} --cost {n} POSTED"), 0),
+            19 => (format!("{sell} --wholesale DAY"), 70),
             _ => (format!("car pay V{car} -50 --from {who} DAY"), -50),
         }
     })
 }
 
-const START: &str = "dealer set --tax-rate 6.25 --doc-fee 85 --commission 20 --commission-min 50
+pub const START: &str =
+    "dealer set --tax-rate 6.25 --doc-fee 85 --commission 20 --commission-min 50
     dealer fee title 30; dealer set --location North --tax-rate 8; dealer set --location South
     data set received 0; data set months []; save";
 
@@ -50,7 +58,11 @@ const CHECKS: &str = r#"
     assert (car report value | sum cost) == $books.closing
     assert (car report aging | sum cost) == $books.closing
     assert (car report sales $month | sum gross) == $books.gross
-    assert (car report commission $month | sum gross) == $books.gross
+    for figure in [deals, gross, commission] {
+        let deals = (car report commission $month --deals)
+        assert (car report commission $month | get $figure | sum) == ($deals | get $figure | sum)
+    }
+    assert (car report tax $month --totals | sum tax) == $books.tax
     assert (car report tax $month | sum tax) == $books.tax
     let places = [(car books $month --location North), (car books $month --location South)]
     for it in $places {
@@ -82,6 +94,22 @@ const CHECKS: &str = r#"
     }
     save"#;
 
+/// Tries each event on a day of its own in a month of 2026, and then runs `ending`, which has `$month`.
+pub fn run_month(sandbox: &Sandbox, month: u8, events: Vec<Event>, ending: &str) {
+    let mut script = format!("let month = '2026-0{month}'\n");
+    for (day, (event, money)) in (1..).zip(events) {
+        let day = format!("2026-0{month}-{day:02}");
+        let event = event
+            .replace("DAY", &format!("--on {day}"))
+            .replace("POSTED", &format!("--posted {day}"));
+        script +=
+            &format!("try {{ {event}; data set received ((data get received) + {money}) }}\n");
+    }
+    let mut command = sandbox.wrapper(env!("CARGO_BIN_EXE_oddlot"));
+    command.args(["--today", &format!("2026-0{month}-28"), "-c", &(script + ending)]);
+    sandbox.write_input(command, b"").exits(0);
+}
+
 proptest! {
     #![proptest_config(config(10))]
 
@@ -90,14 +118,7 @@ proptest! {
         let sandbox = Sandbox::new();
         sandbox.run(START).exits(0);
         for (month, events) in (1..).zip(months) {
-            let mut script = format!("let month = '2026-0{month}'\n");
-            for (day, (event, money)) in (1..).zip(events) {
-                let event = event.replace("DAY", &format!("--on 2026-0{month}-{day:02}"));
-                script += &format!("try {{ {event}; data set received ((data get received) + {money}) }}\n");
-            }
-            let mut command = sandbox.wrapper(env!("CARGO_BIN_EXE_oddlot"));
-            command.args(["--today", &format!("2026-0{month}-28"), "-c", &(script + CHECKS)]);
-            sandbox.write_input(command, b"").exits(0);
+            run_month(&sandbox, month, events, CHECKS);
         }
     }
 }

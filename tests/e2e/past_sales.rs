@@ -22,7 +22,10 @@ fn sales_come_in_once_however_often_they_are_imported() {
         .says("0 added, 0 updated, 4 unchanged")
         .prints("0\n4\n2024-03-14 1200.50\n");
     sandbox.write("later.csv", format!("{HEADER}BB2,2015,Kia,Rio,700,1600,2024-05-06\n"));
-    sandbox.run("car import later.csv --sales; car sold | length").says("here $1500").prints("4\n");
+    sandbox
+        .run("car import later.csv --sales; car sold | length")
+        .says("here for 1500")
+        .prints("4\n");
 }
 
 #[test]

@@ -1,7 +1,7 @@
 //! A save replays its operations by the rules of the commands. These run on every kind of store.
 
 use crate::sandbox::Sandbox;
-use crate::sharing::race;
+use crate::sharing::{give_way, race};
 
 const NAMES: &str = "--year 2010 --make F --model K";
 
@@ -23,7 +23,8 @@ pub fn amendments_of_one_sale_both_stand_and_the_trade_in_follows(sandbox: &Sand
     let mut talk =
         race(sandbox, "car amend AAA111 --allowance 3000", "car amend AAA111 --allowance 5");
     talk.expect_error("save", &["you set the allowance to 3000, but someone else to 5"]);
-    talk.expect("reload --theirs; save; car list | get cost", "5");
+    give_way(&mut talk);
+    talk.expect("car list | get cost", "5");
     sandbox.run("car remove TTT111").fails("only with that deal");
 }
 
@@ -36,13 +37,14 @@ pub fn a_conflict_names_the_whole_operation_and_keeps_it_in_view(sandbox: &Sandb
         &["your sale of 1001, with its trade-in", "TTT111 is already in stock"],
     );
     assert!(talk.say("(car deal 1001).price; inv total").lines().any(|line| line == "7000"));
-    talk.expect("reload --theirs; save; car sold | count; inv total", "0\n2");
+    give_way(&mut talk);
+    talk.expect("car sold | count; inv show | get item", "0\ngem");
 }
 
 pub fn mine_overrules_values_but_no_rule(sandbox: &Sandbox) {
     with_a_deal(sandbox);
     let mut talk = race(sandbox, "car unsell AAA111", "car sell TTT111 1500");
-    talk.expect_error("save --mine", &["was sold", "cannot break a rule"]);
+    talk.expect_error("save --mine", &["someone else changed it", "cannot break a rule"]);
     assert!(talk.say("reload --theirs; save; car sold | count").ends_with('2'));
     sandbox.run("store check").exits(0);
 }
@@ -51,7 +53,7 @@ pub fn what_oddlot_chose_is_no_conflict(sandbox: &Sandbox) {
     sandbox.write("feed.csv", "vin,make,model,price\nV1,Ford,Ka,1");
     let work = |location| {
         format!(
-            "car import feed.csv --feed web; car buy AAA111 5000 {NAMES}; car expense AAA111 90 tyres
+            "car import feed.csv --feed web; car buy AAA111 5000 {NAMES}; car expense AAA111 90 tyres --on 2026-06-02
             dealer set --location {location} --tax-rate 5"
         )
     };

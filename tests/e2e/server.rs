@@ -31,12 +31,12 @@ fn format_1_is_read_as_it_is_and_migrated_by_the_first_save() {
             scope.spawn(|| database.run("inv add y; inv remove y").exits(0));
         }
     });
-    assert_eq!(version(), ["3"]);
+    assert_eq!(version(), ["4"]);
     crate::file_store::assert_format_1(&database);
     database
         .run("game plant a1; car move 007 South; car remove 007; car history | count")
         .prints("2");
-    session.batch_execute("UPDATE oddlot_store SET version = 4").unwrap();
+    session.batch_execute("UPDATE oddlot_store SET version = 5").unwrap();
     database.run("inv add rope").fails("newer");
 }
 
@@ -56,12 +56,15 @@ fn a_store_is_copied_there_and_back_and_can_be_queried() {
 }
 
 /// Passes connections on to the server, but cuts the first at its first save: before the server
-/// hears the commit, or before the client hears the answer.
-fn cut_at_commit(server_hears: bool) -> String {
+/// hears the commit, or before the client hears the answer. Unless it `comes_back`, that connection
+/// is the only one.
+fn cut_at_commit(server_hears: bool, comes_back: bool) -> String {
     let listener = TcpListener::bind("127.0.0.1:0").unwrap();
     let port = listener.local_addr().unwrap().port().to_string();
     thread::spawn(move || {
-        for (number, client) in listener.incoming().enumerate() {
+        for (number, client) in
+            listener.incoming().take(if comes_back { usize::MAX } else { 1 }).enumerate()
+        {
             let mut client = client.unwrap();
             let mut server =
                 TcpStream::connect(format!("127.0.0.1:{}", setting("ODDLOT_TEST_PORT"))).unwrap();
@@ -93,8 +96,8 @@ fn cut_at_commit(server_hears: bool) -> String {
 fn a_commit_whose_answer_was_lost_is_neither_repeated_nor_forgotten() {
     for server_hears in [true, false] {
         let database = Database::new();
-        let store =
-            url("127.0.0.1", &cut_at_commit(server_hears), &database.name) + "?sslmode=disable";
+        let store = url("127.0.0.1", &cut_at_commit(server_hears, true), &database.name)
+            + "?sslmode=disable";
         let mut talk = database.talk(&["--store", &store]);
         match server_hears {
             true => talk.expect("inv add coin", ""),
@@ -103,6 +106,35 @@ fn a_commit_whose_answer_was_lost_is_neither_repeated_nor_forgotten() {
         talk.expect("inv count coin", "1");
         database.run("inv count coin").prints("1");
     }
+}
+
+#[test]
+#[ignore = "needs a server"]
+fn a_script_says_that_its_change_was_not_stored() {
+    let database = Database::new();
+    let store = url("127.0.0.1", &cut_at_commit(false, true), &database.name) + "?sslmode=disable";
+    let outcome = database.call(&["--store", &store, "-c", "inv add coin"]).fails("not stored");
+    assert!(!outcome.stderr.contains("in memory"), "{}", outcome.stderr);
+    database.run("inv count coin").prints("0");
+}
+
+#[test]
+#[ignore = "needs a server"]
+fn a_script_that_cannot_know_prints_the_command_that_finds_out() {
+    thread::scope(|scope| {
+        for server_hears in [true, false] {
+            scope.spawn(move || {
+                let database = Database::new();
+                let port = cut_at_commit(server_hears, false);
+                let store = url("127.0.0.1", &port, &database.name) + "?sslmode=disable";
+                let script = ["--store", &store, "-c", "inv add coin"];
+                let said = database.call(&script).exits(3).says("unknown").stderr;
+                let question = said.split('\'').find(|it| it.starts_with("store holds")).unwrap();
+                let answers = if server_hears { "true\n1" } else { "false\n0" };
+                database.run(&format!("{question}; inv count coin")).prints(answers);
+            });
+        }
+    });
 }
 
 #[test]
@@ -222,13 +254,16 @@ fn a_name_that_the_database_cannot_hold_does_not_block_later_saves() {
 #[test]
 #[ignore = "needs a server"]
 fn later_formats_open_whole_and_take_a_save() {
-    use crate::file_store::{assert_format_2, assert_format_3};
-    for (version, assert_format) in [(2, assert_format_2 as fn(&_)), (3, assert_format_3)] {
+    use crate::file_store::{assert_format_2, assert_format_3, assert_format_4};
+    let formats = [(2, assert_format_2 as fn(&_)), (3, assert_format_3), (4, assert_format_4)];
+    for (version, assert_format) in formats {
         let database = Database::new();
         let tables = own(&format!("tests/data/format-{version}/postgres.sql"));
         connect(&database.name).batch_execute(&std::fs::read_to_string(tables).unwrap()).unwrap();
         assert_format(&database);
         database.run("(car history | count) >= 35").prints("true");
+        database.run("save; store check").exits(0);
+        assert_format(&database);
         let buy = "car buy V8 1 --year 2000 --make A --model B; (car show V8).stock > '1002'";
         database.run(&format!("save; {buy}")).prints("true");
         database

@@ -1,13 +1,12 @@
 //! Adding, buying, changing and removing cars.
 
-use super::deals::correct_sale;
+use super::deals::revalue;
 use super::flags::{Edits, edits};
-use super::names::{CarName, LocationName, find, named, perform, vet_location, vet_make, vet_vin};
-use crate::commands::types::date;
+use super::names::{CarName, LocationName, REDATE, find, money, named, put_car, put_cars};
+use super::names::{vet_location, vet_make, vet_vin};
+use crate::commands::types::{Date, date};
 use crate::domain::Id;
-use crate::domain::lot::{
-    Among, Car, CarChange, Field, Label, LotError, Money, Origin, Sale, Vin, Year,
-};
+use crate::domain::lot::{Among, Car, Field, Label, Money, Origin, Vin, Year};
 use crate::error::{Error, Result};
 use crate::session::parameters::{Located, Parameters, flag, required};
 use crate::session::{Command, Session};
@@ -86,39 +85,24 @@ pub fn commands() -> Vec<Command> {
         Command::new("car set", "Change details of a car, in stock or sold")
             .details(
                 "CAR is a VIN, a stock number, or the last three or more characters of a VIN. \"\" \
-                 clears a detail. --detail sets an imported or new column, such as Trim=LE.",
+                 clears a detail. --detail sets an imported or new column, such as Trim=LE. \
+                 --posted corrects the cost of a car from a closed month, and books the difference on that day.",
             )
             .example(
                 "car add 1998 Ford Mustang Red 123ABC 8990; car set ABC --price 8500; car total",
                 "8500",
             )
-            .takes((named(), edits(&[])))
-            .run(|oddlot, (name, edits)| set(oddlot, &name, &edits)),
-        Command::new("car move", "Transfer a car to a location, from today on")
+            .takes((named(), edits(&[]), date("--posted")))
+            .run(|oddlot, (name, edits, posted)| set(oddlot, &name, &edits, &posted)),
+        Command::new("car move", "Transfer a car to a location, today or --on a date")
             .details("To correct where it has been since it last moved, use `car set --location`.")
             .example(
                 "car add 1998 Ford Mustang Red 123ABC 8990; car move 123ABC North; car list | get \
                  location",
                 "North",
             )
-            .takes((named(), required::<LocationName>("LOCATION").located()))
-            .run(|oddlot, (name, typed)| {
-                let (id, car) = find(oddlot, &name, Among::Stock)?;
-                let location =
-                    vet_location(oddlot, &typed.0).map_err(|error| typed.blame(error))?;
-                oddlot.confirm(|_| {
-                    format!("Moved {} to {}.", car.title(), text::visible(location.as_str()))
-                });
-                let change = CarChange::set(&car, Field::Location, Some(location.as_str().into()));
-                let today = oddlot.today();
-                let leaving =
-                    CarChange::leaving(&car, &location, today, &mut oddlot.workspace.ledger.ids);
-                drop(car);
-                leaving
-                    .into_iter()
-                    .chain([change])
-                    .try_for_each(|it| perform(oddlot, it.to(id, Origin::Typed)))
-            }),
+            .takes((named(), required::<LocationName>("LOCATION").located(), date("--on")))
+            .run(|oddlot, (name, location, on)| transfer(oddlot, &name, &location, &on)),
         Command::new("car remove", "Delete a car from the stock; only `car history` keeps it")
             .example(
                 "car add 1998 Ford Mustang Red 123ABC 8990; car remove 123ABC; car list",
@@ -127,16 +111,18 @@ pub fn commands() -> Vec<Command> {
             .takes(named())
             .run(|oddlot, name| {
                 let (id, car) = find(oddlot, &name, Among::Stock)?;
-                let removal = CarChange::Remove(car.clone()).to(id, Origin::Typed);
                 let advice = car
                     .traded_for()
                     .map(|_| "use `car unsell`, or `car amend` with another --trade".into());
-                perform(oddlot, removal).map_err(|it| name.blame(it).maybe_help(advice))?;
+                let removal = put_cars(oddlot, [(id, None)], Origin::Typed, "to write it off, sell it for 0");
+                removal.map_err(|it| name.blame(it).maybe_help(advice))?;
+                let accounts = oddlot.workspace.ledger.state().lot.accounts(&car);
+                accounts.check_can_be_deleted().map_err(|error| name.blame(error))?;
                 if let Some(hold) = car.hold() {
                     oddlot.warn(format!("it was held for {}", hold.describe()));
                 }
                 if !car.expenses().is_empty() {
-                    let spent = render::lot::dollars(car.spent().decimal());
+                    let spent = money(oddlot, car.spent());
                     oddlot.warn(format!("its expenses of {spent} leave the books with it"));
                 }
                 oddlot.confirm(|_| format!("Removed {}.", car.title()));
@@ -153,8 +139,39 @@ pub fn lacking(car: &Car) -> Vec<&'static str> {
 
 fn put_in_stock(oddlot: &mut Session, car: Car, is_dated: bool, edits: &Edits) -> Result<()> {
     let origin = if is_dated { Origin::Typed } else { Origin::Undated };
-    let operation = CarChange::Add(car.into()).to(oddlot.workspace.ledger.new_id(), origin);
-    perform(oddlot, operation).map_err(|error| edits.blame(Field::Stock, error))
+    let id = oddlot.workspace.ledger.new_id();
+    let if_closed =
+        if edits.given(Field::Acquired).is_some() { "give it a later --acquired" } else { REDATE };
+    put_cars(oddlot, [(id, Some(car))], origin, if_closed)
+        .map_err(|error| edits.blame(Field::Stock, error))
+}
+
+fn transfer(
+    oddlot: &mut Session,
+    name: &Located<CarName>,
+    typed: &Located<LocationName>,
+    date: &Located<Option<Date>>,
+) -> Result<()> {
+    let (id, old) = find(oddlot, name, Among::Stock)?;
+    let location = vet_location(oddlot, &typed.0).map_err(|error| typed.blame(error))?;
+    let on = date.day_or_today(oddlot)?;
+    let cancelled = old.cancellations().last().map(|it| it.on);
+    let arrived = old.acquired.max(old.moves().last().map(|it| it.on)).max(cancelled);
+    if let Some(arrived) = arrived.filter(|&arrived| date.is_given() && on < arrived) {
+        let error =
+            Error::new(format!("it cannot move on {on}, as it came to where it is on {arrived}"));
+        return Err(date.blame(error));
+    } else if on > oddlot.today() {
+        oddlot.warn(format!("the move on {on} is in the future"));
+    }
+    oddlot.confirm(|_| format!("Moved {} to {}.", old.title(), text::visible(location.as_str())));
+    let mut car = Car::clone(&old);
+    // A new car's first location says where it has been all along.
+    let is_new = car.location.known().is_none() && car.acquired >= Some(on) && !car.has_dealings();
+    if !is_new && !text::same_name(car.location.as_str(), location.as_str()) {
+        car.leave(on, &mut oddlot.workspace.ledger.ids);
+    }
+    put_car(oddlot, id, Car { location, ..car })
 }
 
 /// Completes and checks a car that is being bought.
@@ -174,10 +191,10 @@ fn buy(oddlot: &mut Session, car: &mut Car, vin: Located<()>, edits: &Edits) -> 
     if let Some(day) = car.acquired.filter(|&day| day > oddlot.today()) {
         oddlot.warn(format!("the purchase on {day} is in the future"));
     }
-    oddlot.confirm(|_| {
-        let cost = Field::Cost.text(car);
+    oddlot.confirm(|oddlot| {
+        let cost = money(oddlot, car.cost);
         format!(
-            "Bought {} for ${cost}; stock number {}.",
+            "Bought {} for {cost}; stock number {}.",
             car.title(),
             text::visible(car.stock.as_str())
         )
@@ -185,8 +202,17 @@ fn buy(oddlot: &mut Session, car: &mut Car, vin: Located<()>, edits: &Edits) -> 
     Ok(())
 }
 
-fn set(oddlot: &mut Session, name: &Located<CarName>, edits: &Edits) -> Result<()> {
-    if edits.is_empty() {
+fn set(
+    oddlot: &mut Session,
+    name: &Located<CarName>,
+    edits: &Edits,
+    posted: &Located<Option<Date>>,
+) -> Result<()> {
+    if posted.is_given() && edits.given(Field::Cost).is_none() {
+        return Err(
+            posted.blame(Error::new("--posted is about a new cost").help("give that with --cost"))
+        );
+    } else if edits.is_empty() {
         return Err(Error::new("there is nothing to set").help("name a detail, as in --price 8500"));
     }
     let (id, old) = find(oddlot, name, Among::All)?;
@@ -200,27 +226,26 @@ fn set(oddlot: &mut Session, name: &Located<CarName>, edits: &Edits) -> Result<(
         "" => format!("{} was that way already.", old.title()),
         changes => format!("Changed {}: {changes}.", old.title()),
     });
-    if car.cost != old.cost && old.traded_for().is_some() && revalue(oddlot, id, car.cost)? {
-        car.cost = old.cost;
+    let posted = posted.day(oddlot)?;
+    if let Some((on, acquired)) = posted.zip(car.acquired).filter(|(on, acquired)| on < acquired) {
+        return Err(Error::new(format!(
+            "a cost cannot be posted on {on}, before the car was acquired on {acquired}"
+        )));
     }
-    let mut changes: Vec<_> = CarChange::edits(&old, &car).collect();
-    if changes.is_empty() {
-        changes.push(CarChange::nothing());
+    let cost = std::mem::replace(&mut car.cost, old.cost);
+    let is_revalued = cost != old.cost && old.traded_for().is_some();
+    if !is_revalued {
+        car.recost(cost, posted, &mut oddlot.workspace.ledger.ids);
     }
-    drop((old, car));
-    for change in changes {
-        perform(oddlot, change.to(id, Origin::Typed))
-            .map_err(|it| edits.blame(Field::Stock, it))?;
-    }
-    Ok(())
+    let if_closed = if cost == old.cost { "" } else { POST_LATER };
+    put_cars(oddlot, [(id, Some(car))], Origin::Typed, if_closed)
+        .map_err(|it| edits.blame(Field::Stock, it))?;
+    if is_revalued { revalue(oddlot, id, cost, posted) } else { Ok(()) }
 }
 
-/// A trade-in's cost is a term of its deal, whose gross bears any difference. Returns whether it has one.
-fn revalue(oddlot: &mut Session, trade_in: Id, acv: Option<Money>) -> Result<bool> {
-    let Some((id, _)) = oddlot.workspace.lot()?.traded_for(trade_in) else { return Ok(false) };
-    acv.ok_or(LotError::Terms("a trade-in has a cost, which is its cash value in the deal"))?;
-    correct_sale(oddlot, id, |sale| Sale { acv, ..sale.clone() }).map(|()| true)
-}
+/// What to do about a correction that would change a closed month.
+pub const POST_LATER: &str =
+    "add --posted with a later day, on which the books will show the difference";
 
 /// Checks what the flags have given the car.
 fn vet(oddlot: &mut Session, id: Option<Id>, car: &Car, edits: &Edits) -> Result<()> {

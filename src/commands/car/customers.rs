@@ -1,14 +1,14 @@
 //! The people whom deals and holds name.
 
+use super::buyers::{ask_which, new_customer, new_record};
 use super::deal_flags::{Setter, label};
 use crate::commands::samples::rows_of;
-use crate::domain::lot::{Client, Customer, Label, LotError};
-use crate::domain::{Facts, NameKey};
+use crate::domain::Facts;
+use crate::domain::lot::{Client, Customer, Label, LotError, split_number};
 use crate::error::{Error, Result};
 use crate::lang::value::Value;
 use crate::session::parameters::{Located, Parameters, flag, required};
 use crate::session::{Argument, Command, Completion, Session};
-use crate::state::Kind;
 use crate::{render, text};
 
 const COLUMNS: [&str; 6] = ["name", "phone", "address", "email", "cars", "balance"];
@@ -18,8 +18,7 @@ struct CustomerName(Label);
 
 impl Argument for CustomerName {
     const COMPLETION: Completion = Completion::Live(|state, _| {
-        let clients = state.lot.clients(state.customers()).into_values();
-        clients.map(|client| client.details.account().to_string()).collect()
+        state.lot.customers.all().filter(|it| it.joined_to.is_none()).map(Customer::title).collect()
     });
 
     fn from_value(value: &Value) -> Result<Self> {
@@ -45,10 +44,10 @@ pub fn commands() -> Vec<Command> {
             .returns(rows_of(&COLUMNS))
             .view(|rows, _, screen| render::lot::table(rows, screen))
             .run(|oddlot| {
-                oddlot.workspace.lot()?;
-                let state = oddlot.workspace.ledger.state();
-                let mut clients: Vec<_> = state.lot.clients(state.customers()).into_values().collect();
-                clients.sort_by(|a, b| text::alphabetical(a.details.name.as_str(), b.details.name.as_str()));
+                let mut clients = oddlot.workspace.lot()?.all_clients();
+                clients.sort_by(|Client { details: a, .. }, Client { details: b, .. }| {
+                    text::alphabetical(a.name.as_str(), b.name.as_str()).then(a.namesake.cmp(&b.namesake))
+                });
                 Value::table(&COLUMNS, clients.iter().map(|it| cells(it, it.cars().into())))
             }),
         Command::new("customer show", "Show a customer with their cars and balance")
@@ -60,28 +59,21 @@ pub fn commands() -> Vec<Command> {
             )
             .view(|customer, _, screen| render::lot::with_table(customer, "cars", screen))
             .takes(name())
-            .run(|oddlot, name| {
-                let client = find(oddlot, &name)?.ok_or_else(|| name.blame(unknown(&name.0)))?;
-                let cars = client.dealings.iter().map(|it| {
-                    let on = it.on.map(|on| on.to_string());
-                    let stock = it.car.stock.known();
-                    vec![it.car.title().into(), stock.into(), it.part.into(), on.into(), it.balance.decimal().into()]
-                });
-                Value::record(COLUMNS.into_iter().zip(cells(&client, Value::table(&CARS, cars)?)))
-            }),
+            .run(|oddlot, name| show(oddlot, &name)),
         Command::new("customer set", "Change a customer's name or details, or add a customer")
             .details(
                 "Past bills keep the old ones. Giving the --name of another customer makes the two \
-                 one, unless their phones or addresses differ.",
+                 one, unless their details differ; a --name such as `Ann Lee #1` makes them one regardless. \
+                 --new-customer adds or keeps a customer apart, whoever has a name like theirs.",
             )
             .example(
                 "car add 1998 Ford Ka Red 8YY 900; car sell 8YY 850 --buyer Anne\ncustomer set Anne \
                  --name Ann --phone 555-0100; (customer show Ann).balance",
                 "850",
             )
-            .takes((name(), flag::<Label>("--name", "N"), details))
-            .run(|oddlot, (name, new_name, details)| {
-                set(oddlot, &name, new_name, details.into_iter().flatten().collect())
+            .takes((name(), flag::<Label>("--name", "N"), details, new_customer()))
+            .run(|oddlot, (name, new_name, details, is_new)| {
+                set(oddlot, &name, new_name, details.into_iter().flatten().collect(), is_new)
             }),
     ]
 }
@@ -92,29 +84,45 @@ fn cells(Client { details, balance, .. }: &Client, cars: Value) -> Vec<Value> {
     texts.chain([cars, balance.decimal().into()]).collect()
 }
 
-fn unknown(name: &Label) -> Error {
+fn unknown(name: &Label, cure: Option<String>) -> Error {
     Error::new(format!("there is no customer {}", text::quoted(name.as_str())))
+        .maybe_help(cure)
         .help("look for them with `customer list`")
 }
 
-/// None only if no name is like it.
-fn find<'a>(oddlot: &'a mut Session, name: &Located<CustomerName>) -> Result<Option<Client<'a>>> {
-    let CustomerName(typed) = &name.value;
-    oddlot.workspace.lot()?;
-    let state = oddlot.workspace.ledger.state();
-    let clients = state.lot.clients(state.customers()).into_values();
-    let (mut found, others): (Vec<_>, Vec<_>) =
-        clients.partition(|it| it.details.answers_to(typed));
-    if found.len() > 1 {
-        return Err(
-            name.blame(LotError::namesakes(typed.as_str(), found.iter().map(|it| &it.details)))
-        );
+/// The one customer who answers to a name or a phone, if any does.
+fn find(oddlot: &mut Session, name: &Located<CustomerName>) -> Result<Option<Customer>> {
+    let typed = &name.0;
+    match oddlot.workspace.lot_with_customer(typed)?.customers.called(typed)[..] {
+        [] => Ok(None),
+        [only] => Ok(Some(only.clone())),
+        ref several => {
+            Err(name
+                .blame(ask_which(LotError::namesakes(typed.as_str(), several.iter().copied()), "")))
+        }
     }
-    let names = others.iter().map(|it| it.details.name.as_str());
-    match found.is_empty().then(|| text::did_you_mean(typed.as_str(), names)).flatten() {
-        Some(guess) => Err(name.blame(unknown(typed).instead_help(guess))),
-        None => Ok(found.pop()),
-    }
+}
+
+fn show(oddlot: &mut Session, name: &Located<CustomerName>) -> Result<Value> {
+    let customer = find(oddlot, name)?;
+    let lot = oddlot.workspace.lot()?;
+    let Some(customer) = customer else {
+        let guess = text::did_you_mean(name.0.as_str(), lot.customers.names().all());
+        return Err(name.blame(unknown(&name.0, guess)));
+    };
+    let client = lot.client(&customer);
+    let cars = client.dealings.iter().map(|it| {
+        let on = it.on.map(|on| on.to_string());
+        let stock = it.car.stock.known();
+        vec![
+            it.car.title().into(),
+            stock.into(),
+            it.part.into(),
+            on.into(),
+            it.balance.decimal().into(),
+        ]
+    });
+    Value::record(COLUMNS.into_iter().zip(cells(&client, Value::table(&CARS, cars)?)))
 }
 
 fn set(
@@ -122,67 +130,93 @@ fn set(
     name: &Located<CustomerName>,
     new_name: Option<Label>,
     details: Vec<Setter<Customer>>,
+    is_new: bool,
 ) -> Result<()> {
-    if new_name.is_none() && details.is_empty() {
+    if new_name.is_none() && details.is_empty() && !is_new {
         return Err(
             Error::new("there is nothing to set").help("name a detail, as in --phone 555-0100")
         );
     }
-    let found = find(oddlot, name)?.map(|client| client.details);
-    let customers = oddlot.workspace.ledger.state().customers();
+    let found = if is_new && new_name.is_none() { None } else { find(oddlot, name)? };
     let old = match found {
         Some(old) => old,
-        None if new_name.is_some() => return Err(name.blame(unknown(&name.0))),
-        None => customers.identify(&Customer::named(name.0.clone()))?,
+        None if new_name.is_some() => return Err(name.blame(unknown(&name.0, None))),
+        None => newcomer(oddlot, name, is_new)?,
     };
-    let mut new = Customer { name: new_name.unwrap_or(old.name.clone()), ..old.clone() };
+    let mut new = old.clone();
     details.iter().for_each(|set| set(&mut new));
-    if !text::same_name(new.name.as_str(), old.name.as_str()) {
-        new = customers.identify(&Customer { account: Label::default(), ..new })?;
+    if let Some(new_name) = new_name {
+        new = renamed(oddlot, new, new_name, is_new)?;
     }
-    oddlot.confirm(|_| match Facts::of(&old).changes_to(Facts::of(&new)).as_str() {
+    oddlot.confirm(|oddlot| match Facts::of(&old).changes_to(Facts::of(&new)).as_str() {
+        _ if new.id != old.id => {
+            format!("{} is now one with {}.", text::visible(&old.title()), new.describe())
+        }
+        _ if oddlot.workspace.ledger.state().lot.customers.get(old.id).is_none() => {
+            format!("Added {}.", new.describe())
+        }
         "" => format!("{} was that way already.", old.describe()),
-        changes => format!("Changed {}: {changes}.", text::visible(old.account().as_str())),
+        changes => format!("Changed {}: {changes}.", text::visible(&old.title())),
     });
-    if new.key() != old.key() {
-        let Customer { name, account, .. } = old;
-        let renamed_to = new.account().clone();
-        put(oddlot, Customer { name, account, renamed_to, ..Customer::default() })?;
+    if new.id != old.id {
+        oddlot
+            .workspace
+            .ledger
+            .put_customer(old.id, Some(Customer { joined_to: Some(new.id), ..old }));
     }
-    put(oddlot, new)
-}
-
-fn put(oddlot: &mut Session, customer: Customer) -> Result<()> {
-    oddlot.workspace.ledger.put(Kind::Customer, customer.key(), Some(customer.into()))
-}
-
-/// Keeps what a deal or a hold has told of its customer.
-pub fn remember(oddlot: &mut Session, customer: Customer) -> Result<()> {
-    let known = oddlot.workspace.ledger.state().customers.get(&customer.key());
-    if customer.name.known().is_none()
-        || known.map_or(customer.is_bare(), |known| *known == customer)
-    {
-        return Ok(());
-    } else if known.is_none() && customer.account.known().is_some() {
-        let note = format!(
-            "note: another customer has had that name, so this one is {}",
-            customer.describe()
-        );
-        oddlot.console.note(&note);
-    }
-    put(oddlot, customer)
-}
-
-/// Drops the record of a name that was only a typo.
-pub fn forget_if_unused(oddlot: &mut Session, key: NameKey) -> Result<()> {
-    if !oddlot.workspace.ledger.state().customers.contains_key(&key) {
-        return Ok(());
-    }
-    oddlot.workspace.lot()?;
-    let state = oddlot.workspace.ledger.state();
-    let is_unused = |it: &Client| it.dealings.is_empty() && it.details.email.known().is_none();
-    if state.lot.clients(state.customers()).get(&key).is_some_and(is_unused) {
-        oddlot.workspace.ledger.put(Kind::Customer, key, None)?;
-    }
+    oddlot.workspace.ledger.put_customer(new.id, Some(new));
     Ok(())
+}
+
+/// A name that is nobody's adds a customer, unless it looks like a slip.
+fn newcomer(
+    oddlot: &mut Session,
+    name: &Located<CustomerName>,
+    is_meant: bool,
+) -> Result<Customer> {
+    let typed = &name.0;
+    if !is_meant {
+        let customers = &oddlot.workspace.lot()?.customers;
+        let plain =
+            split_number(typed.as_str()).and_then(|(name, _)| customers.names().spelling(name));
+        let likely = plain.or_else(|| customers.names().near_miss(typed.as_str()));
+        if likely.is_some() || !typed.as_str().contains(char::is_alphabetic) {
+            let guess = likely.map(|likely| format!("did you mean {}? ", text::quoted(likely)));
+            let cure = format!("{}To add this name, use --new-customer", guess.unwrap_or_default());
+            return Err(name.blame(unknown(typed, Some(cure))));
+        }
+    }
+    oddlot.workspace.lot_with_customer(typed)?;
+    Ok(new_record(oddlot, Customer::named(typed.clone())))
+}
+
+/// The customer under another name; or the one who has that name already, with this one's details.
+fn renamed(
+    oddlot: &mut Session,
+    customer: Customer,
+    name: Label,
+    stays_apart: bool,
+) -> Result<Customer> {
+    let all = &oddlot.workspace.lot_with_customer(&name)?.customers;
+    if text::same_name(name.as_str(), customer.name.as_str()) {
+        return Ok(Customer { name, ..customer });
+    }
+    let may_be_same =
+        |other: &&Customer| !stays_apart && other.agrees_with(&customer) != Some(false);
+    let mut others: Vec<_> = all.namesakes(name.as_str()).filter(may_be_same).collect();
+    if others.iter().any(|other| other.agrees_with(&customer).is_some()) {
+        others.retain(|other| other.agrees_with(&customer).is_some());
+    } else if all.namesakes(name.as_str()).next().is_none() {
+        others
+            .extend(all.identify(&Customer::named(name.clone())).map_err(|it| ask_which(it, ""))?);
+    }
+    match others[..] {
+        [] => Ok(Customer { namesake: all.next_namesake(name.as_str()), name, ..customer }),
+        [other] if other.id == customer.id => Ok(customer),
+        [other] => Ok(other.updated_by(&customer.updated_by(other))),
+        _ => Err(ask_which(
+            LotError::namesakes(name.as_str(), others.into_iter()),
+            ", or add --new-customer",
+        )),
+    }
 }

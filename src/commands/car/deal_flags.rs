@@ -1,14 +1,14 @@
 //! The flags of a deal, which `car sell`, `car quote`, `car amend` and `car print` share.
 
-use super::amounts;
+use super::{amounts, buyers};
 use crate::commands::types::{Apr, Clearable, Date, Percent, date, split_pair};
 use crate::domain::lot::{
-    Car, CarChange, Currency, Customer, Dealer, Label, Mileage, Money, Months, Sale, Term,
-    TermField, TypedMileage, Vin,
+    Car, Currency, Customer, Dealer, Label, Mileage, Money, Months, Sale, Term, TermField,
+    TypedMileage, Vin,
 };
 use crate::error::{Error, Result};
 use crate::lang::value::Value;
-use crate::session::parameters::{Located, Parameters, flag, repeated};
+use crate::session::parameters::{Located, Parameters, flag, repeated, switch};
 use crate::session::{Argument, Session, spelling};
 use crate::text;
 
@@ -59,14 +59,19 @@ pub struct DealFlags {
     trade: Located<Given<Vin>>,
     trade_mileage: Option<TypedMileage>,
     terms: Vec<Option<Setter<Sale>>>,
+    pub down: Given<Money>,
+    /// How the down payment was made.
+    pub method: Given<Label>,
+    is_wholesale: bool,
+    is_new_customer: bool,
 }
 
 /// A sale as offered, and what must be entered with it.
 pub struct ProposedSale {
     pub sale: Sale,
     pub dealer: Dealer,
-    pub buyer: Customer,
-    pub transfers: Vec<CarChange>,
+    /// The records of its buyers, with what the sale tells of them.
+    pub customers: Vec<Customer>,
 }
 
 fn flag_of(it: &Term) -> Box<dyn Parameters<Values = Option<Setter<Sale>>>> {
@@ -88,32 +93,53 @@ fn optional<Typed: Argument + Clone, T: 'static>(
 
 pub fn deal_flags() -> impl Parameters<Values = DealFlags> {
     let mut terms = Vec::from_iter(Sale::TERMS.iter().map(flag_of));
-    // These have no column, as the figures `paid` and `commission` are made of them.
-    terms.extend([
-        term("--down", "P", |sale: &mut Sale, amount| sale.down = amount),
-        label("--by", "METHOD", |sale: &mut Sale| &mut sale.paid_by),
-        term("--commission", "PERCENT", |sale: &mut Sale, rate: Option<Percent>| {
-            sale.commission = rate.map(|it| it.0)
-        }),
-    ]);
+    // This has no column, as the figure `commission` is made of it.
+    terms.push(term("--commission", "PERCENT", |sale: &mut Sale, rate: Option<Percent>| {
+        sale.commission = rate.map(|it| it.0)
+    }));
     let flags = (
         date("--on"),
-        terms,
+        (
+            terms,
+            flag("--down", "P"),
+            flag("--by", "METHOD"),
+            switch("--wholesale"),
+            buyers::new_customer(),
+        ),
         flag("--tax-rate", "PERCENT"),
         flag("--tax", "P").located(),
         repeated("--fee", "NAME=P"),
         flag("--trade", "VIN").located(),
         flag("--trade-mileage", "N"),
     );
-    flags.map(|(on, terms, tax_rate, tax, fees, trade, trade_mileage)| DealFlags {
-        on,
-        tax_rate,
-        tax,
-        fees,
-        trade,
-        trade_mileage,
-        terms,
+    flags.map(|(on, more, tax_rate, tax, fees, trade, trade_mileage)| {
+        let (terms, down, method, is_wholesale, is_new_customer) = more;
+        DealFlags {
+            on,
+            tax_rate,
+            tax,
+            fees,
+            trade,
+            trade_mileage,
+            terms,
+            down,
+            method,
+            is_wholesale,
+            is_new_customer,
+        }
     })
+}
+
+/// A salesperson as their earlier deals spell them.
+fn vet_salesperson(oddlot: &mut Session, typed: &Label) -> Result<Label> {
+    let known = oddlot.workspace.ledger.state().lot.salespeople();
+    if let Some(spelling) = known.spelling(typed.as_str()) {
+        return Ok(spelling.parse()?);
+    } else if let Some(likely) = known.near_miss(typed.as_str()) {
+        let [new, likely] = [typed.as_str(), likely].map(text::quoted);
+        oddlot.warn(format!("this makes a new salesperson, {new}; did you mean {likely}?"));
+    }
+    Ok(typed.clone())
 }
 
 impl DealFlags {
@@ -130,20 +156,27 @@ impl DealFlags {
                 lot.check_vin_is_free(&vin, &[]).map_err(|error| self.blame_trade(error))?;
             }
         }
-        let state = oddlot.workspace.ledger.state();
-        let typed = sale.salesperson.as_str();
-        if !text::same_name(typed, old.salesperson.as_str())
-            && let Some(known) = state.lot.salespeople().find(|name| text::same_name(name, typed))
-        {
-            sale.salesperson = known.parse()?;
+        if !text::same_name(sale.salesperson.as_str(), old.salesperson.as_str()) {
+            sale.salesperson = vet_salesperson(oddlot, &sale.salesperson)?;
         }
-        let buyer = state.customers().name_buyers(car, &old, &mut sale)?;
-        let transfers = state.customers().carry_payments(car, &mut sale);
+        // A flag that names what the sale has already is still a detail that was given.
+        let mut typed = Sale::default();
+        self.terms.iter().flatten().for_each(|set| set(&mut typed));
+        let customers = buyers::name(oddlot, car, [&old, &typed], &mut sale, self.is_new_customer)?;
         sale.assess()?;
-        Ok(ProposedSale { sale, dealer, buyer, transfers })
+        Ok(ProposedSale { sale, dealer, customers })
     }
 
     fn set_terms(&self, sale: &mut Sale, dealer: &Dealer) -> Result<()> {
+        if self.is_wholesale {
+            if self.tax.is_some() || self.tax_rate.is_some() {
+                return Err(Error::new("a wholesale deal has no tax")
+                    .help("leave out --tax and --tax-rate"));
+            }
+            (sale.fees, sale.fee_kinds, sale.tax, sale.tax_rate) = Default::default();
+            sale.exempt = "wholesale".parse()?;
+        }
+        sale.down = self.down.as_ref().map_or(sale.down, |down| down.0);
         match (&self.tax.value, &self.tax_rate) {
             (Some(_), Some(_)) => {
                 let error =

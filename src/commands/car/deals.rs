@@ -1,22 +1,21 @@
 //! Quoting, selling, and correcting or cancelling a sale. A trade-in comes and goes with its deal.
 
-use super::changes::lacking;
-use super::customers::{forget_if_unused, remember};
+use super::buyers::{self, forget_if_unused, remember};
+use super::changes::{POST_LATER, lacking};
 use super::deal_flags::{DealFlags, ProposedSale, deal_flags};
-use super::names::{CarName, check_vin, find, named, perform};
+use super::names::{CarName, REDATE, check_vin, find, money, named, put_car, put_cars};
 use super::upkeep::note_lapsed_hold;
-use crate::commands::types::{Date, date};
+use crate::commands::types::{Clearable, Date, date};
 use crate::domain::lot::{
-    Among, Amount, Cancellation, Car, CarChange, Desk, Field, Money, Origin, Role, Sale, Sold,
+    Among, Amount, Cancellation, Car, Day, Desk, LotError, Money, Origin, Outcome, Sale,
 };
-use crate::domain::{Facts, Id, NameKey};
+use crate::domain::{Facts, Id};
 use crate::error::{Error, Result};
-use crate::render::export::rows;
-use crate::render::{self, lot::dollars};
+use crate::render::{self, export::rows};
 use crate::session::parameters::{Located, flag, required};
 use crate::session::{Command, Session};
 use crate::text;
-use std::rc::Rc;
+use std::sync::Arc;
 
 pub fn commands() -> Vec<Command> {
     vec![
@@ -25,7 +24,8 @@ pub fn commands() -> Vec<Command> {
                 "The car leaves the stock and stays in `car sold`; if it comes back, add it again. \
                  The tax and the fees are the dealer's unless you give them. A trade-in is put in \
                  stock at its --acv, or else its allowance; --payoff is what is still owed on it. A \
-                 --lender funds what the buyer has not paid.",
+                 --lender funds what the buyer has not paid. --wholesale leaves out the standing fees \
+                 and the tax, and a sale for 0 writes the car off.",
             )
             .example(
                 "car add 1998 Ford Ka Red 8YY 900 --cost 500; car sell 8YY 850; car sold | get \
@@ -51,7 +51,7 @@ pub fn commands() -> Vec<Command> {
             .run(|oddlot, (name, price, offer)| {
                 let (_, car) = find(oddlot, &name, Among::Stock)?;
                 let sale = quote(oddlot, &car, price, &offer)?;
-                rows::deal(&car, &sale)
+                rows::deal(oddlot.workspace.ledger.state().lot.accounts(&car), &sale)
             }),
         Command::new("car deal", "Show the terms of a car's latest sale: its buyer, tax and the rest")
             .example(
@@ -61,26 +61,31 @@ pub fn commands() -> Vec<Command> {
             .view(|deal, _, _| render::known_fields(deal))
             .takes(named())
             .run(|oddlot, name| {
-                let (_, car, sold) = find_sale(oddlot, &name)?;
-                rows::deal(&car, &sold.sale)
+                let (_, car, sale) = find_sale(oddlot, &name)?;
+                rows::deal(oddlot.workspace.ledger.state().lot.accounts(&car), &sale)
             }),
         Command::new("car amend", "Correct a car's latest sale in place")
             .details(
                 "What you leave out stays as it was, the date and the tax rate too, and \"\" clears \
                  it. A fee of 0 is removed. The trade-in's cost and date follow the deal's, and \
-                 the bill takes the present details of the dealer and the cars.",
+                 the bill takes the present details of the dealer and the cars. --down corrects the down \
+                 payment too, while --deposit changes only what the bill says was paid before. --posted \
+                 corrects a sale of a closed month, and books the difference on that day.",
             )
             .example(
                 "car add 1998 Ford Ka Red 8YY 900; car sell 8YY 85 --tax-rate 10\ncar amend 8YY \
                  --price 850; (car deal 8YY).total",
                 "935",
             )
-            .takes((named(), flag::<Money>("--price", "P"), deal_flags()))
-            .run(|oddlot, (name, price, offer)| amend(oddlot, &name, price, &offer)),
+            .takes((named(), flag("--price", "P"), deal_flags(), flag("--deposit", "P"), date("--posted")))
+            .run(|oddlot, (name, price, offer, deposit, posted)| {
+                amend(oddlot, &name, Amendment { price, deposit, posted }, &offer)
+            }),
         Command::new("car unsell", "Reverse a car's latest sale, today or --on a date, and put it back in stock")
             .details(
                 "The sale stays in the books of its own month, and what was paid is owed back. Its \
-                 trade-in leaves the stock, so must not be sold or held. For a car that is back in \
+                 trade-in leaves the stock, so must not be held; if it has been sold, the buyer is owed \
+                 its allowance less its payoff. For a car that is back in \
                  stock, --on corrects the day of the reversal.",
             )
             .example(
@@ -92,17 +97,20 @@ pub fn commands() -> Vec<Command> {
     ]
 }
 
-/// A sold car, with its sale and its trade-in.
-pub fn find_sale(oddlot: &mut Session, name: &Located<CarName>) -> Result<(Id, Rc<Car>, Sold)> {
+/// A sold car and its sale. The lot then has the trade-in too.
+pub fn find_sale(oddlot: &mut Session, name: &Located<CarName>) -> Result<(Id, Arc<Car>, Sale)> {
     let (id, car) = find(oddlot, name, Among::Sold)?;
-    if let Some((trade, vin)) = car.sale.as_ref().and_then(|sale| sale.trade_id.zip(sale.trade_vin))
-        && oddlot.workspace.lot_with(vin.as_str())?.get(trade).is_none()
-    {
+    let sale = *car.sale.clone().ok_or_else(|| name.blame(Error::new("it is not sold")))?;
+    if let Some((trade, vin)) = sale.trade_id.zip(sale.trade_vin) {
         // Its VIN may have been corrected since.
-        oddlot.workspace.lot()?;
+        if oddlot.workspace.lot_with(vin.as_str())?.get(trade).is_none() {
+            oddlot.workspace.lot()?;
+        }
+        if let Some(trade_in) = oddlot.workspace.ledger.state().lot.shared(trade).cloned() {
+            oddlot.workspace.fetch_customers_of(&trade_in)?;
+        }
     }
-    let sold = oddlot.workspace.ledger.state().lot.sale_of(&car);
-    Ok((id, car, sold.ok_or_else(|| name.blame(Error::new("it is not sold")))?))
+    Ok((id, car, sale))
 }
 
 /// The sale that an offer would make. A hold does not forbid talking to others.
@@ -116,8 +124,11 @@ pub fn quote(oddlot: &mut Session, car: &Car, price: Money, offer: &DealFlags) -
 
 /// Returns whether the hold is the buyers' own.
 fn check_hold(oddlot: &Session, car: &Car, sale: &Sale) -> Result<bool> {
-    let is_theirs = oddlot.workspace.ledger.state().customers().buyers_hold(car, sale).is_some();
-    car.check_hold(is_theirs, sale.on.max(oddlot.today()))?;
+    let lot = &oddlot.workspace.ledger.state().lot;
+    let is_theirs = buyers::own_hold(&lot.customers, car, sale).is_some();
+    if car.hold.is_some() {
+        lot.accounts(car).check_hold(is_theirs, sale.on.max(oddlot.today()))?;
+    }
     Ok(is_theirs)
 }
 
@@ -129,58 +140,108 @@ fn sell(
 ) -> Result<()> {
     let (id, car) = find(oddlot, name, Among::Stock)?;
     let draft = offer.draft(oddlot, &car, price)?;
-    let advice = "if it goes to them, name them with --buyer; else first `car release` it";
-    if !check_hold(oddlot, &car, &draft.sale).map_err(|error| name.blame(error).help(advice))? {
+    let advise = |error| {
+        let customers = &oddlot.workspace.ledger.state().lot.customers;
+        let holder =
+            car.hold().and_then(|hold| customers.resolve(hold.customer)).map(|it| it.numbered());
+        let holder = crate::lang::syntax::quote(&holder.unwrap_or_default());
+        name.blame(error)
+            .help(format!("if it goes to them, use --buyer {holder}; else first `car release` it"))
+    };
+    if !check_hold(oddlot, &car, &draft.sale).map_err(advise)? {
         note_lapsed_hold(oddlot, &car);
     }
     vet_date(oddlot, &car, &draft.sale);
     // A customer may be watching the menu.
-    oddlot.confirm(|oddlot| describe_sale(&car, &draft.sale, oddlot.captured_messages.is_none()));
-    enter(oddlot, id, &car, draft, offer)
+    oddlot.confirm(|oddlot| {
+        describe_sale(oddlot, &car, &draft.sale, oddlot.captured_messages.is_none())
+    });
+    enter(oddlot, id, &car, draft, offer, None)
 }
 
 fn enter(
     oddlot: &mut Session,
     id: Id,
     car: &Car,
-    draft: ProposedSale,
+    ProposedSale { sale, dealer, customers }: ProposedSale,
     offer: &DealFlags,
+    posted: Option<Day>,
 ) -> Result<()> {
-    let ProposedSale { sale, dealer, buyer, transfers } = draft;
     if sale.trade_vin.is_some() {
         oddlot.workspace.lot_with_highest()?;
     }
-    transfers.into_iter().try_for_each(|it| perform(oddlot, it.to(id, Origin::Typed)))?;
+    customers.into_iter().for_each(|customer| remember(oddlot, customer));
     let trade_mileage = offer.trade_mileage(oddlot)?;
+    let method = offer.method.as_ref().map(|method| method.0.clone().unwrap_or_default());
     let (state, ids) = oddlot.workspace.ledger.state_and_ids();
-    let desk = Desk { dealer: &dealer, trade_mileage, ids };
-    let change = state.lot.sell(car, sale, desk).map_err(|error| offer.blame_trade(error))?;
-    change_sale(oddlot, id, change)?;
-    remember(oddlot, buyer)
+    let desk = Desk {
+        dealer: Some(&dealer),
+        trade_mileage,
+        method,
+        has_down: offer.down.is_some(),
+        posted,
+        ids,
+    };
+    let outcome = state.lot.sell(id, car, sale, desk).map_err(|error| offer.blame_trade(error))?;
+    let if_closed = match (&car.sale, posted) {
+        (None, _) => REDATE,
+        (_, None) => POST_LATER,
+        _ => "give --posted a day in an open month",
+    };
+    put_deal(oddlot, outcome, if_closed)
 }
 
-/// Changes a term of a car's sale, and leaves the details on its bill as they are.
-pub fn correct_sale(oddlot: &mut Session, id: Id, correct: impl Fn(&Sale) -> Sale) -> Result<()> {
-    let lot = oddlot.workspace.lot()?;
-    let Some(car) = lot.get(id) else { return Ok(()) };
-    let change =
-        lot.change_sale(car, lot.sale_of(car).map(|sold| sold.on_terms(correct(&sold.sale))));
-    change_sale(oddlot, id, change)
+/// A trade-in's cost is a term of its deal, whose gross bears any difference. The bill keeps its details.
+pub fn revalue(
+    oddlot: &mut Session,
+    trade_in: Id,
+    acv: Option<Money>,
+    posted: Option<Day>,
+) -> Result<()> {
+    let Some(mut car) = oddlot.workspace.ledger.state().lot.get(trade_in).cloned() else {
+        return Ok(());
+    };
+    if oddlot
+        .workspace
+        .lot_with(car.traded_for().unwrap_or_default())?
+        .traded_for(trade_in, &car)
+        .is_none()
+    {
+        oddlot.workspace.lot()?;
+    }
+    let (state, ids) = oddlot.workspace.ledger.state_and_ids();
+    let Some((id, sold)) = state.lot.traded_for(trade_in, &car) else {
+        car.recost(acv, posted, ids);
+        return put_cars(oddlot, [(trade_in, Some(car))], Origin::Typed, POST_LATER);
+    };
+    acv.ok_or(LotError::Terms("a trade-in has a cost, which is its cash value in the deal"))?;
+    let sale = sold.sale.as_deref().filter(|sale| sale.trade_id == Some(trade_in)).ok_or(LotError::Terms(
+        "its cost is its value in a deal that was cancelled; enter any difference with `car expense`",
+    ))?;
+    let desk =
+        Desk { dealer: None, trade_mileage: None, method: None, has_down: false, posted, ids };
+    let outcome = state.lot.sell(id, sold, Sale { acv, ..sale.clone() }, desk)?;
+    put_deal(oddlot, outcome, POST_LATER)
 }
 
-fn describe_sale(car: &Car, sale: &Sale, with_gross: bool) -> String {
-    let mut words = format!("Sold {} for ${}", car.title(), sale.price);
+fn describe_sale(oddlot: &Session, car: &Car, sale: &Sale, with_gross: bool) -> String {
+    let mut words = format!("Sold {} for {}", car.title(), money(oddlot, sale.price));
     if let Some(buyer) = sale.buyer.known() {
         words += &format!(" to {}", text::visible(buyer));
     }
     let deal = sale.deal();
     if let Some(lender) = sale.lender.known() {
-        words += &format!("; {} funds {}", text::visible(lender), dollars(deal.financed.decimal()));
+        words += &format!("; {} funds {}", text::visible(lender), money(oddlot, deal.financed));
+    } else if deal.due != sale.price.into() && sale.customer.is_some() {
+        words += &format!("; {} is due", money(oddlot, deal.due));
     } else if deal.due != sale.price.into() {
-        words += &format!("; {} is due", dollars(deal.due.decimal()));
+        words += &format!(
+            "; it comes to {}, which counts as paid, as no buyer is named",
+            money(oddlot, deal.due)
+        );
     }
     if let Some(gross) = car.gross_of(sale).filter(|_| with_gross) {
-        words += &format!("; gross {}", dollars(gross.decimal()));
+        words += &format!("; gross {}", money(oddlot, gross));
     }
     words + "."
 }
@@ -198,54 +259,93 @@ fn vet_date(oddlot: &mut Session, car: &Car, sale: &Sale) {
     }
 }
 
-/// Performs it, and tells of the trade-ins that go and come.
-fn change_sale(oddlot: &mut Session, id: Id, change: CarChange) -> Result<()> {
-    perform(oddlot, change.clone().to(id, Origin::Typed))?;
-    let CarChange::Sale(deal) = change else { return Ok(()) };
-    if let Some((_, car)) = deal.leaving() {
-        oddlot.confirm(|_| format!("The trade-in, {}, has left the stock.", car.title()));
-    }
-    if let Some((_, car)) = deal.coming() {
-        check_vin(oddlot, car);
-        let flags = lacking(car).join(", ");
-        if !flags.is_empty() {
-            let vin = car.handle().unwrap_or_default();
-            oddlot.warn(format!(
-                "the trade-in's VIN does not tell all; use `car set {vin}` with {flags}, and then `car amend` to put that on the bill"
-            ));
+/// Puts a deal's cars on the lot, and tells of the trade-ins that go and come.
+fn put_deal(oddlot: &mut Session, outcome: Outcome, if_closed: &str) -> Result<()> {
+    let lot = &oddlot.workspace.ledger.state().lot;
+    let trade_ins: Vec<_> =
+        outcome[1..].iter().map(|(id, _)| (*id, lot.shared(*id).cloned())).collect();
+    put_cars(oddlot, outcome, Origin::Typed, if_closed)?;
+    for (id, before) in trade_ins {
+        match (before, oddlot.workspace.ledger.state().lot.shared(id).cloned()) {
+            (Some(car), None) => {
+                oddlot.confirm(|_| format!("The trade-in, {}, has left the stock.", car.title()))
+            }
+            (None, Some(car)) => {
+                check_vin(oddlot, &car);
+                let flags = lacking(&car).join(", ");
+                if !flags.is_empty() {
+                    let vin = car.handle().unwrap_or_default();
+                    oddlot.warn(format!(
+                        "the trade-in's VIN does not tell all; use `car set {vin}` with {flags}, and then `car amend` to put that on the bill"
+                    ));
+                }
+                oddlot.confirm(|_| {
+                    format!("Took {} in trade; stock number {}.", car.title(), car.stock)
+                });
+            }
+            _ => {}
         }
-        oddlot.confirm(|_| format!("Took {} in trade; stock number {}.", car.title(), car.stock));
     }
     Ok(())
+}
+
+/// What `car amend` takes besides the flags of a deal.
+struct Amendment {
+    price: Option<Money>,
+    deposit: Option<Clearable<Money>>,
+    posted: Located<Option<Date>>,
 }
 
 fn amend(
     oddlot: &mut Session,
     name: &Located<CarName>,
-    price: Option<Money>,
+    change: Amendment,
     offer: &DealFlags,
 ) -> Result<()> {
     let (id, car, old) = find_sale(oddlot, name)?;
-    let draft = offer.draft(oddlot, &car, price.unwrap_or(old.sale.price))?;
-    if draft.sale.on != old.sale.on {
+    let mut draft = offer.draft(oddlot, &car, change.price.unwrap_or(old.price))?;
+    if let Some(Clearable(deposit)) = change.deposit {
+        draft.sale.deposit = deposit.and_then(Money::asked);
+    }
+    let posted = change.posted.day(oddlot)?;
+    let closed = oddlot.workspace.ledger.state().closed().filter(|&month| old.on.month() <= month);
+    let has_other_trade = old.trade_vin.is_some() && draft.sale.trade_vin != old.trade_vin;
+    if (posted.is_some() || closed.is_some())
+        && (draft.sale.on != old.on || (has_other_trade && posted.is_some()))
+    {
+        let what = if draft.sale.on == old.on { "trade-in" } else { "day" };
+        let reopen =
+            closed.map(|_| format!(", or first use `car books {} --reopen`", old.on.month()));
+        let problem = match closed {
+            Some(month) => format!(
+                "the books are closed up to the end of {month}, so the sale's {what} cannot change"
+            ),
+            None => format!("the {what} of a sale cannot be corrected with --posted"),
+        };
+        let cure = format!(
+            "cancel the sale with `car unsell` and enter it again{}",
+            reopen.unwrap_or_default()
+        );
+        return Err(Error::new(problem).help(cure));
+    } else if draft.sale.on != old.on {
         vet_date(oddlot, &car, &draft.sale);
     }
-    if let Some(((trade, car), mileage)) = old.trade().zip(offer.trade_mileage(oddlot)?) {
-        let change = CarChange::set(car, Field::Mileage, Some(mileage.to_string().into()));
-        perform(oddlot, change.to(trade, Origin::Typed))?;
-    }
-    oddlot.confirm(|_| match Facts::of(&old.sale).changes_to(Facts::of(&draft.sale)).as_str() {
+    oddlot.confirm(|_| match Facts::of(&old).changes_to(Facts::of(&draft.sale)).as_str() {
         "" => format!(
             "The terms for {} are as they were; its bill has the present details.",
             car.title()
         ),
         changes => format!("Amended the sale of {}: {changes}.", car.title()),
     });
-    let [former, buyer] =
-        [&old.sale, &draft.sale].map(|it| NameKey::new(it.party(Role::Customer).account.as_str()));
-    enter(oddlot, id, &car, draft, offer)
+    let replaced = [(old.customer, draft.sale.customer), (old.co_customer, draft.sale.co_customer)];
+    enter(oddlot, id, &car, draft, offer, posted)
         .map_err(|error| error.context("cannot amend the sale"))?;
-    if former == buyer { Ok(()) } else { forget_if_unused(oddlot, former) }
+    for (former, successor) in
+        replaced.into_iter().filter(|(former, successor)| former != successor)
+    {
+        former.map_or(Ok(()), |former| forget_if_unused(oddlot, former, successor))?;
+    }
+    Ok(())
 }
 
 fn unsell(oddlot: &mut Session, name: &Located<CarName>, on: &Located<Option<Date>>) -> Result<()> {
@@ -254,29 +354,49 @@ fn unsell(oddlot: &mut Session, name: &Located<CarName>, on: &Located<Option<Dat
         && let Some(latest) = car.cancellations().last()
     {
         oddlot.confirm(|_| format!("The sale of {} now counts as cancelled on {on}.", car.title()));
-        let corrected = Cancellation { on, ..latest.clone() };
-        return perform(oddlot, CarChange::enter(&car, corrected).to(id, Origin::Typed));
+        let mut corrected = Car::clone(&car);
+        corrected.change_papers(|papers| {
+            papers.cancellations.put(Cancellation { on, ..latest.clone() })
+        });
+        return put_car(oddlot, id, corrected);
     }
-    let (id, car, Sold { sale, .. }) = find_sale(oddlot, name)?;
+    let (id, car, sale) = find_sale(oddlot, name)?;
     let on = on.unwrap_or(sale.on.max(oddlot.today()));
-    oddlot.confirm(|_| {
-        let mut words = format!("Cancelled the sale of {} on {}.", car.title(), sale.on);
-        for party in [Role::Customer, Role::Lender].map(|role| sale.party(role)) {
-            let paid = car.paid(party);
-            if paid > Amount::ZERO {
-                words += &format!(
-                    " You owe {} {}.",
-                    text::visible(party.name()),
-                    dollars(paid.decimal())
-                );
-            }
-        }
-        words
-    });
+    let cannot = |error: Error| name.blame(error.context("cannot cancel the sale"));
     let (state, ids) = oddlot.workspace.ledger.state_and_ids();
-    let change = state.lot.cancel(&car, on, ids);
-    change_sale(oddlot, id, change).map_err(|error| {
-        name.blame(error.context("cannot cancel the sale"))
-            .help("to correct its terms, use `car amend`")
-    })
+    let outcome = state.lot.cancel(id, &car, on, ids).map_err(|error| {
+        cannot(error.into())
+            .help("first settle that on the trade-in, as with `car release` or `car pay`")
+    })?;
+    oddlot.confirm(|oddlot| {
+        describe_cancellation(oddlot, outcome[0].1.as_ref().unwrap_or(&car), &sale)
+    });
+    put_deal(oddlot, outcome, REDATE).map_err(cannot)
+}
+
+/// `car` has the cancellation.
+fn describe_cancellation(oddlot: &Session, car: &Car, sale: &Sale) -> String {
+    let mut words = format!("Cancelled the sale of {} on {}.", car.title(), sale.on);
+    let accounts = oddlot.workspace.ledger.state().lot.accounts(car);
+    match car.cancellations().last() {
+        Some(it) if it.keeps_trade_in() => {
+            words += " Its trade-in has been sold, so the buyer is owed for it."
+        }
+        Some(Cancellation { payoff_paid: Some(paid), .. }) => {
+            words += &format!(" The buyer must repay the payoff of {}.", money(oddlot, *paid));
+        }
+        _ => {}
+    }
+    for balance in accounts.balances().into_iter().filter(|it| it.amount != Amount::ZERO) {
+        let who = accounts.title_of(balance.party);
+        words += &match balance.amount > Amount::ZERO {
+            true => format!(
+                " {} owes you {}.",
+                render::capitalised(&who),
+                money(oddlot, balance.amount)
+            ),
+            false => format!(" You owe {who} {}.", money(oddlot, -balance.amount)),
+        };
+    }
+    words
 }

@@ -2,7 +2,7 @@
 
 use super::names::{CarName, find, named};
 use crate::commands::samples::{like, sample_table};
-use crate::domain::lot::{Advertised, Among, Car, Dealer, Unit};
+use crate::domain::lot::{Advertised, Among, Car, Dealer, Lot, Unit};
 use crate::error::Result;
 use crate::lang::value::Value;
 use crate::render::export::cars::CarColumns;
@@ -120,7 +120,7 @@ fn stock(oddlot: &mut Session, words: &[String], all: bool) -> Result<Value> {
     let columns = CarColumns::new(in_stock(), unit, today);
     let more = all.then(|| MoreColumns::new(&columns.names(), Some(advertised), in_stock()));
     let rows = lot.matching(&words).into_iter().map(|(_, car)| (car, columns.cells(car)));
-    table(&columns.names(), more, rows)
+    table(lot, &columns.names(), more, rows)
 }
 
 /// The table has no imported columns, so a car found through one would look like a mistake.
@@ -136,6 +136,7 @@ fn tell_imported_matches(oddlot: &mut Session, words: &[String]) -> Result<()> {
 
 /// Each car's usual cells, and then any more.
 pub fn table<'a>(
+    lot: &Lot,
     usual: &[&str],
     more: Option<MoreColumns>,
     rows: impl Iterator<Item = (&'a Car, Vec<Value>)>,
@@ -143,11 +144,11 @@ pub fn table<'a>(
     let Some(more) = more else { return Value::table(usual, rows.map(|(_, cells)| cells)) };
     let names = more.names(usual);
     let names: Vec<_> = names.iter().map(EcoString::as_str).collect();
-    Value::table(&names, rows.map(|(car, cells)| more.extend(cells, car)))
+    Value::table(&names, rows.map(|(car, cells)| more.extend(cells, lot.accounts(car))))
 }
 
 fn show(oddlot: &mut Session, name: &Located<CarName>, all: bool) -> Result<Value> {
-    let car = std::rc::Rc::unwrap_or_clone(find(oddlot, name, Among::All)?.1);
+    let car = std::sync::Arc::unwrap_or_clone(find(oddlot, name, Among::All)?.1);
     let columns = CarColumns::new([&car].into_iter(), usual_unit(oddlot)?, oddlot.today());
     let mut names = columns.names();
     let mut cells = columns.cells(&car);
@@ -159,7 +160,11 @@ fn show(oddlot: &mut Session, name: &Located<CarName>, all: bool) -> Result<Valu
     if all {
         let advertised = Some(advertised(oddlot)?).filter(|_| car.sale.is_none());
         let more = MoreColumns::new(&names, advertised, [&car].into_iter());
-        return Value::record(more.names(&names).into_iter().zip(more.extend(cells, &car)));
+        return Value::record(
+            more.names(&names)
+                .into_iter()
+                .zip(more.extend(cells, oddlot.workspace.ledger.state().lot.accounts(&car))),
+        );
     }
     let mut fields: Vec<_> = names.iter().map(|&name| EcoString::from(name)).zip(cells).collect();
     for (name, value) in car.extra.iter() {

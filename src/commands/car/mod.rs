@@ -1,7 +1,9 @@
 //! The `car`, `customer` and `dealer` commands. `names`, `flags` and `deal_flags` are the arguments that they share.
 
+mod adjustments;
 mod amounts;
 mod books;
+mod buyers;
 mod changes;
 mod customers;
 mod deal_flags;
@@ -28,6 +30,7 @@ pub fn add_to(all: &mut Commands) {
     all.add(CAR_LOT, upkeep::commands());
     all.add(CAR_LOT, deals::commands());
     all.add(CAR_LOT, payments::commands());
+    all.add(CAR_LOT, adjustments::commands());
     all.add(CAR_LOT, customers::commands());
     all.add(CAR_LOT, print::commands());
     all.add(CAR_LOT, reports::commands());

@@ -1,14 +1,16 @@
 //! Finding the car that an argument names, and checking the names that a car is given.
 
 use crate::domain::Id;
-use crate::domain::lot::{Among, Car, CarOperation, Label, Lot, LotError, Vin, VinWarning, decode};
+use crate::domain::lot::{
+    Among, Amount, Car, Field, Label, Lot, LotError, Origin, Vin, VinWarning, decode,
+};
 use crate::error::{Error, Result};
 use crate::lang::value::Value;
 use crate::session::parameters::{Located, Parameters, required};
 use crate::session::{Argument, Completion, Session, spelling};
 use crate::state::State;
-use crate::text;
-use std::rc::Rc;
+use crate::{render, text};
+use std::sync::Arc;
 
 /// A VIN, a stock number, or the end of a VIN.
 pub struct CarName(pub String);
@@ -39,7 +41,7 @@ pub fn named() -> impl Parameters<Values = Located<CarName>> {
     required::<CarName>("CAR").located()
 }
 
-pub fn find(oddlot: &mut Session, name: &Located<CarName>, among: Among) -> Result<(Id, Rc<Car>)> {
+pub fn find(oddlot: &mut Session, name: &Located<CarName>, among: Among) -> Result<(Id, Arc<Car>)> {
     let CarName(word) = &name.value;
     // A server is asked for all its cars only if the whole VIN or stock number finds none.
     if oddlot.workspace.lot_with(word)?.named(word, Among::All).is_empty() {
@@ -53,10 +55,7 @@ pub fn find(oddlot: &mut Session, name: &Located<CarName>, among: Among) -> Resu
             return Err(name.blame(error).maybe_help(advice));
         }
     };
-    // Overruling the removal of a trade-in brings back its deal.
-    if let Some(sold) = car.traded_for() {
-        oddlot.workspace.lot_with(sold)?;
-    }
+    oddlot.workspace.fetch_customers_of(&car)?;
     Ok((id, car))
 }
 
@@ -75,15 +74,54 @@ fn advice(error: &LotError, lot: &Lot, among: Among) -> Option<String> {
     }
 }
 
-/// Performs a change that was typed. A server is first asked for the cars that its rules look at.
-pub fn perform(oddlot: &mut Session, operation: CarOperation) -> Result<()> {
-    for name in operation.names(&oddlot.workspace.ledger.state().lot) {
-        oddlot.workspace.lot_with(&name)?;
+/// Puts a typed change to one car on the lot.
+pub fn put_car(oddlot: &mut Session, id: Id, car: Car) -> Result<()> {
+    put_cars(oddlot, [(id, Some(car))], Origin::Typed, REDATE)
+}
+
+/// What to do about a change that would fall in a closed month, unless it has a cure of its own.
+pub const REDATE: &str = "give it a later date with --on";
+
+/// Puts a typed change on the lot. A server is first asked for the cars that its rules look at.
+pub fn put_cars(
+    oddlot: &mut Session,
+    cars: impl AsRef<[(Id, Option<Car>)]> + IntoIterator<Item = (Id, Option<Car>)>,
+    origin: Origin,
+    if_closed: &str,
+) -> Result<()> {
+    if oddlot.workspace.is_partial() {
+        for (id, car) in cars.as_ref() {
+            let seen = oddlot.workspace.ledger.state().lot.get(*id);
+            // Only a search finds the sale that a trade-in came with.
+            if car.is_none()
+                && cars.as_ref().len() == 1
+                && seen.is_some_and(|it| it.traded_for().is_some())
+            {
+                oddlot.workspace.lot()?;
+            }
+            let names =
+                car.iter().flat_map(|car| [Field::Vin, Field::Stock].map(|it| it.text(car)));
+            for name in names.filter(|name| !name.is_empty()) {
+                oddlot.workspace.lot_with(&name)?;
+            }
+        }
     }
-    if operation.needs_whole_lot() {
-        oddlot.workspace.lot()?;
-    }
-    oddlot.workspace.ledger.perform(operation)
+    oddlot.workspace.ledger.put_cars(cars, origin).map_err(|error| match error {
+        LotError::Closed(month) => {
+            let reopen = format!("first use `car books {month} --reopen`");
+            Error::from(error).help(if if_closed.is_empty() {
+                reopen
+            } else {
+                format!("{if_closed}, or {reopen}")
+            })
+        }
+        other => other.into(),
+    })
+}
+
+/// An amount in the lot's currency.
+pub fn money(oddlot: &Session, amount: impl Into<Amount>) -> String {
+    render::lot::money(amount, render::lot::currency(oddlot.workspace.ledger.state()))
 }
 
 /// Refuses a VIN that another car in stock has, and warns of one that looks mistyped.
@@ -122,7 +160,8 @@ pub fn vet_make(oddlot: &mut Session, car: &Car) {
 /// A location as it is spelt, if it is known.
 pub fn known_location(oddlot: &mut Session, typed: &Label) -> Result<Option<Label>> {
     let find = |state: &State| {
-        locations(state).find(|it| text::same_name(it, typed.as_str()))?.parse().ok()
+        let name = typed.as_str();
+        state.branches.spelling(name).or_else(|| state.lot.locations().spelling(name))?.parse().ok()
     };
     if let Some(known) = find(oddlot.workspace.state()?) {
         return Ok(Some(known));
@@ -132,8 +171,7 @@ pub fn known_location(oddlot: &mut Session, typed: &Label) -> Result<Option<Labe
 }
 
 pub fn locations(state: &State) -> impl Iterator<Item = &str> {
-    let with_settings = state.dealers.values().filter_map(|dealer| dealer.location.known());
-    with_settings.chain(state.lot.locations())
+    state.branches.all().chain(state.lot.locations().all())
 }
 
 /// The location that is meant. A new one that looks like a typo for a known one is refused.
@@ -153,30 +191,6 @@ pub fn vet_location(oddlot: &mut Session, location: &Label) -> Result<Label> {
 
 /// The known location that a new one may be a typo for.
 pub fn similar_location<'a>(state: &'a State, new: &Label) -> Option<&'a str> {
-    let typed = text::fold(new.known()?);
-    locations(state).find(|known| is_typo(&typed, &text::fold(known)))
-}
-
-/// `South` is no typo for `North`, nor `Lot 2` for `Lot 1`, nor `Lot B` for `Lot A`.
-fn is_typo(typed: &str, known: &str) -> bool {
-    // Comparing takes time for every pair of characters.
-    const LONGEST: usize = 100;
-    if stem(typed) == stem(known) || typed.len().max(known.len()) > LONGEST {
-        return false;
-    }
-    let most = match typed.chars().count().min(known.chars().count()) {
-        ..3 => 0,
-        3..12 => 1,
-        _ => 2,
-    };
-    strsim::osa_distance(typed, known) <= most
-}
-
-/// A location without the number or letter at its end.
-fn stem(location: &str) -> &str {
-    let location = location.trim_end_matches(|c: char| c.is_ascii_digit());
-    match location.rsplit_once(' ') {
-        Some((stem, last)) if last.len() <= 1 => stem,
-        _ => location,
-    }
+    let typed = new.known()?;
+    state.branches.near_miss(typed).or_else(|| state.lot.locations().near_miss(typed))
 }

@@ -1,19 +1,16 @@
 //! Money received and paid back, and striking out an entry.
 
-use super::deals::correct_sale;
-use super::names::{CarName, find, named, perform};
+use super::names::{CarName, find, money, named, put_car, put_cars};
 use crate::commands::samples::rows_of;
 use crate::commands::types::{Date, date};
-use crate::domain::Id;
-use crate::domain::lot::{Among, Amount, Car, CarChange, Label, Origin, Party, Payment};
+use crate::domain::lot::{Among, Amount, Car, Entry, Label, Origin, Party, Payment};
+use crate::domain::{Entries, Id};
 use crate::error::{Error, Result};
 use crate::lang::value::Value;
-use crate::render::{self, lot::dollars};
 use crate::session::parameters::{Located, Parameters, flag, optional};
 use crate::session::{Command, Session};
-use crate::text;
-use std::borrow::Cow;
-use std::rc::Rc;
+use crate::{render, text};
+use std::sync::Arc;
 
 const PAYMENTS: [&str; 6] = ["date", "car", "from", "amount", "method", "number"];
 
@@ -37,18 +34,20 @@ pub fn commands() -> Vec<Command> {
             .details(
                 "It counts for whoever owes on the car, or is owed. Where that could be several, \
                  --from names the buyer, the lender or the lienholder. --remove strikes out a \
-                 mistyped payment, by its number in `car payments`.",
+                 mistyped payment, by its number in `car payments`, and leaves the deal's terms as they are. --bounce \
+                 reverses a payment that the bank has returned, today or --on a date.",
             )
             .example(
                 "car add 1998 Ford Ka Red 8YY 900; car sell 8YY 850 --buyer Ann --down 100\ncar pay \
                  8YY 500 --by check; (car deal 8YY).due",
                 "250",
             )
-            .takes((named(), optional::<Amount>("AMOUNT"), tender(), flag::<Label>("--from", "NAME"), removal()))
-            .run(|oddlot, (name, amount, tender, from, removal)| match (amount, removal) {
-                (Some(amount), None) => pay(oddlot, &name, amount, &tender, from),
-                (None, Some(number)) => strike_out(oddlot, &name, &number),
-                _ => Err(Error::new("`car pay` takes either an amount or --remove")),
+            .takes((named(), optional::<Amount>("AMOUNT"), tender(), flag::<Label>("--from", "NAME"), removal(), flag::<usize>("--bounce", "N").located()))
+            .run(|oddlot, (name, amount, tender, from, removal, bounced)| match (amount, removal, bounced.transpose()) {
+                (Some(amount), None, None) => pay(oddlot, &name, amount, &tender, from),
+                (None, Some(number), None) => strike_out(oddlot, &name, &number),
+                (None, None, Some(number)) => bounce(oddlot, &name, &number, &tender),
+                _ => Err(Error::new("`car pay` takes one of an amount, --remove and --bounce")),
             }),
         Command::new("car payments", "List the payments on every car, or on one, by date")
             .details("Deposits and down payments are among them.")
@@ -71,7 +70,7 @@ pub fn commands() -> Vec<Command> {
 }
 
 /// A car that has come back and has no deal yet means its last sale.
-pub fn find_dealt(oddlot: &mut Session, name: &Located<CarName>) -> Result<(Id, Rc<Car>)> {
+pub fn find_dealt(oddlot: &mut Session, name: &Located<CarName>) -> Result<(Id, Arc<Car>)> {
     let found = find(oddlot, name, Among::All)?;
     if found.1.has_dealings() {
         return Ok(found);
@@ -80,22 +79,29 @@ pub fn find_dealt(oddlot: &mut Session, name: &Located<CarName>) -> Result<(Id, 
 }
 
 fn payments<'a>(cars: impl IntoIterator<Item = &'a Car>) -> Result<Value> {
-    let mut all = Vec::new();
-    for car in cars {
-        all.extend((1..).zip(car.all_payments()).map(|(number, payment)| (car, number, payment)));
-    }
-    all.sort_by_key(|(.., payment)| (payment.on, payment.id));
-    let row = |(car, number, payment): (&Car, usize, Cow<Payment>)| {
+    let row = |(car, number, payment): (&Car, usize, &Payment)| {
         vec![
             payment.on.map(|on| on.to_string()).into(),
             car.handle().into(),
-            payment.payer().into(),
+            payment.payer(car).into(),
             payment.amount.decimal().into(),
             payment.method.known().into(),
             number.into(),
         ]
     };
-    Value::table(&PAYMENTS, all.into_iter().map(row))
+    Value::table(&PAYMENTS, by_date(cars, Car::payments).into_iter().map(row))
+}
+
+/// The entries of one list of some cars, each with its car and its number on that car.
+pub fn by_date<'a, E: Entry>(
+    cars: impl IntoIterator<Item = &'a Car>,
+    list: fn(&Car) -> &Entries<E>,
+) -> Vec<(&'a Car, usize, &'a E)> {
+    let numbered =
+        |car| (1..).zip(list(car).iter()).map(move |(number, entry)| (car, number, entry));
+    let mut all: Vec<_> = cars.into_iter().flat_map(numbered).collect();
+    all.sort_by_key(|(.., entry)| (entry.day(), entry.id()));
+    all
 }
 
 fn pay(
@@ -109,30 +115,44 @@ fn pay(
         return Err(Error::new("a payment of 0 is none"));
     }
     let (id, car) = find_dealt(oddlot, name)?;
-    let customers = oddlot.workspace.ledger.state().customers();
-    let is_meant =
-        |party: Party| from.as_ref().is_some_and(|from| customers.is_called(&car, party, from));
-    let party = car.payer_of(amount, is_meant).map_err(|error| name.blame(error))?;
-    let own_name = customers.name_of(party).map(str::parse).transpose()?;
-    let payer = if is_meant(party) { own_name.or(from) } else { from.or(own_name) };
-    let change = tender.payment(oddlot, &car, party, payer.unwrap_or_default(), amount)?;
-    let (role, account) = (party.role, party.account.clone());
-    drop(car);
-    perform(oddlot, change.to(id, Origin::Typed))?;
+    let accounts = oddlot.workspace.ledger.state().lot.accounts(&car);
+    let party = accounts.payer_of(amount, from.as_ref()).map_err(|error| name.blame(error))?;
+    let own_name = accounts.name_of(party).map(str::parse).transpose()?;
+    let payer = from.filter(|from| !accounts.is_called(party, from)).or(own_name);
+    let name = party.name.clone();
+    let party = Party { id: party.id, customer: party.customer, name: &name };
+    let payment = tender.payment(oddlot, &car, party, payer.unwrap_or_default(), amount)?;
+    let (verb, whom) = if amount > Amount::ZERO { ("Received", "from") } else { ("Paid", "to") };
+    enter(oddlot, id, &car, payment, |oddlot| {
+        format!("{verb} {} {whom}", money(oddlot, amount.max(-amount)))
+    })
+}
+
+/// Puts a payment on a car, and says what its party then owes. `what` leads up to the party's name.
+fn enter(
+    oddlot: &mut Session,
+    id: Id,
+    car: &Car,
+    payment: Payment,
+    what: impl Fn(&Session) -> String,
+) -> Result<()> {
+    let mut paid = car.clone();
+    paid.change_papers(|papers| papers.payments.put(payment.clone()));
     oddlot.confirm(|oddlot| {
-        let Some(car) = oddlot.workspace.ledger.state().lot.get(id) else { return String::new() };
-        let party = Party { role, account: &account };
-        let (verb, whom) =
-            if amount > Amount::ZERO { ("Received", "from") } else { ("Paid", "to") };
-        let size = dollars(amount.decimal().abs());
-        let rest = match car.balance(party) {
-            Amount::ZERO => "nothing is owed".into(),
-            owes if owes > Amount::ZERO => format!("they owe {}", dollars(owes.decimal())),
-            credit => format!("you hold {} of theirs", dollars(-credit.decimal())),
-        };
-        format!("{verb} {size} {whom} {} on {}; {rest}.", text::visible(party.name()), car.title())
+        format!("{} {}", what(oddlot), standing(oddlot, &paid, paid.party_of(&payment)))
     });
-    Ok(())
+    put_car(oddlot, id, paid)
+}
+
+/// `Ann on 1998 Ford Ka (8YY); they owe $250.`
+pub fn standing(oddlot: &Session, car: &Car, party: Party) -> String {
+    let accounts = oddlot.workspace.ledger.state().lot.accounts(car);
+    let rest = match accounts.balance(party) {
+        Amount::ZERO => "nothing is owed".into(),
+        owes if owes > Amount::ZERO => format!("they owe {}", money(oddlot, owes)),
+        credit => format!("you hold {} of theirs", money(oddlot, -credit)),
+    };
+    format!("{} on {}; {rest}.", accounts.title_of(party), car.title())
 }
 
 impl Tender {
@@ -144,33 +164,42 @@ impl Tender {
         &self,
         oddlot: &mut Session,
         car: &Car,
-        Party { role, account }: Party,
+        party: Party,
         payer: Label,
         amount: Amount,
-    ) -> Result<CarChange> {
+    ) -> Result<Payment> {
         let on = self.on.day_or_today(oddlot)?;
         if on > oddlot.today() {
             oddlot.warn(format!("the payment on {on} is in the future"));
         }
-        let payment = Payment {
+        Ok(Payment {
             id: oddlot.workspace.ledger.ids.after(car.latest_id()),
             on: Some(on),
             amount,
             method: self.method.clone().unwrap_or_default(),
-            from: if payer == *account { Label::default() } else { payer },
-            account: account.clone(),
-            role,
-        };
-        Ok(CarChange::enter(car, payment))
+            party: party.id.id,
+            role: party.role(),
+            name: car.name_to_note(party),
+            from: if payer == *party.name { Label::default() } else { payer },
+            bounces: None,
+        })
     }
 }
 
 /// The entry that has this number in a listing.
-pub fn numbered<'a, T>(entries: &'a [T], number: &Located<usize>, noun: &str) -> Result<&'a T> {
-    number.checked_sub(1).and_then(|index| entries.get(index)).ok_or_else(|| {
-        let error = Error::new(format!("this car has {}", text::counted(entries.len(), noun)));
-        number.blame(error.help(format!("`car {noun}s` gives each its number")))
+pub fn numbered<'a, E: Entry>(entries: &'a Entries<E>, number: &Located<usize>) -> Result<&'a E> {
+    number.checked_sub(1).and_then(|index| entries.iter().nth(index)).ok_or_else(|| {
+        let error = Error::new(format!("this car has {}", text::counted(entries.len(), E::NOUN)));
+        number.blame(error.help(format!("`car {}s` gives each its number", E::NOUN)))
     })
+}
+
+/// Says that an entry of a car has been struck out.
+pub fn confirm_striking<E: Entry>(oddlot: &mut Session, car: &Car, entry: &E) {
+    oddlot.confirm(|_| {
+        let words = entry.describe(car).unwrap_or_default();
+        format!("Struck out the {} of {}.", E::NOUN, text::visible(&words))
+    });
 }
 
 fn strike_out(
@@ -178,20 +207,40 @@ fn strike_out(
     name: &Located<CarName>,
     number: &Located<usize>,
 ) -> Result<()> {
+    let (id, old) = find_dealt(oddlot, name)?;
+    let payment = numbered(old.payments(), number)?;
+    confirm_striking(oddlot, &old, payment);
+    let mut car = Car::clone(&old);
+    car.change_papers(|papers| papers.payments.remove(payment.id));
+    put_cars(oddlot, [(id, Some(car))], Origin::Typed, "reverse it on a later day with --bounce")
+}
+
+fn bounce(
+    oddlot: &mut Session,
+    name: &Located<CarName>,
+    number: &Located<usize>,
+    tender: &Tender,
+) -> Result<()> {
     let (id, car) = find_dealt(oddlot, name)?;
-    let all = car.all_payments();
-    let payment = numbered(&all, number, "payment")?;
-    oddlot
-        .confirm(|_| format!("Struck out the payment of {}.", text::visible(&payment.describe())));
-    if let Cow::Borrowed(payment) = payment {
-        return perform(oddlot, CarChange::strike_out(&car, payment.id).to(id, Origin::Typed));
+    let bounced = numbered(car.payments(), number)?;
+    if bounced.bounces.is_some() {
+        let error =
+            Error::new("this is the reversal of a payment").help("to take it back, use --remove");
+        return Err(number.blame(error));
     }
-    // It is a term of a sale, which may have been cancelled since.
-    for cancellation in car.cancellations() {
-        if let Some(sale) = cancellation.sale.without(payment) {
-            let corrected = crate::domain::lot::Cancellation { sale, ..cancellation.clone() };
-            return perform(oddlot, CarChange::enter(&car, corrected).to(id, Origin::Typed));
-        }
+    let payer = bounced.payer(&car).map(str::parse).transpose()?.unwrap_or_default();
+    let mut reversal =
+        tender.payment(oddlot, &car, car.party_of(bounced), payer, -bounced.amount)?;
+    if reversal.day() < bounced.day() {
+        let error =
+            format!("a payment of {} cannot bounce earlier, on {}", bounced.day(), reversal.day());
+        return Err(tender.on.blame(Error::new(error)));
     }
-    correct_sale(oddlot, id, |sale| sale.without(payment).unwrap_or_else(|| sale.clone()))
+    let method =
+        bounced.method.known().map_or("bounced".into(), |method| format!("bounced {method}"));
+    reversal.method = tender.method.clone().unwrap_or(method.parse()?);
+    reversal.bounces = Some(bounced.id);
+    enter(oddlot, id, &car, reversal, |oddlot| {
+        format!("Reversed the payment of {} from", money(oddlot, bounced.amount))
+    })
 }

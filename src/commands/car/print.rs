@@ -9,12 +9,12 @@ use crate::domain::lot::{Among, Car, Dealer, Money};
 use crate::error::{Error, Result};
 use crate::formats::disk::{self, Destination};
 use crate::formats::encoding;
-use crate::render::pages::{self, Page, PageSubject};
+use crate::render::pages::{self, Page, PageSubject, Receipt};
 use crate::session::parameters::{Located, Parameters, flag, optional, repeated, required};
 use crate::session::{Choice, Command, Session};
 use crate::{limits, text};
 use std::path::{Path, PathBuf};
-use std::rc::Rc;
+use std::sync::Arc;
 
 impl Choice for Page {
     const WORDS: &[&str] = &Self::NAMES;
@@ -113,16 +113,18 @@ fn subject(
             (car, Some(sale), None)
         }
         Page::Bill => {
-            let (_, car, sold) = find_sale(oddlot, name)?;
-            (car, Some(sold.sale), sold.trade_in)
+            let (_, car, sale) = find_sale(oddlot, name)?;
+            let trade_in =
+                sale.trade_id.and_then(|id| oddlot.workspace.ledger.state().lot.get(id).cloned());
+            (car, Some(sale), trade_in)
         }
     };
-    let mut car = Rc::unwrap_or_clone(car);
+    let mut car = Arc::unwrap_or_clone(car);
     let mileage = proposal.offer.trade_mileage(oddlot)?;
     let state = oddlot.workspace.state()?;
     let mut dealer = Dealer::at(&state.dealers, &car.location);
     // A trade-in that is not on the lot is known by its VIN.
-    let mut trade = trade_in.map(Rc::unwrap_or_clone).or_else(|| {
+    let mut trade = trade_in.or_else(|| {
         let sale = sale.as_ref()?;
         let car = state.lot.bought(sale.trade_vin?, sale.allowance?, sale.on, sale.buyer.clone());
         Some(Car { mileage, ..car })
@@ -130,14 +132,15 @@ fn subject(
     if let Some(sale) = &sale {
         sale.recall_bill(&mut dealer, &mut car, trade.as_mut());
     }
-    if page == Page::Receipt && car.all_payments().is_empty() {
+    let receipt = (page == Page::Receipt).then(|| Receipt::of(state.lot.accounts(&car))).flatten();
+    if page == Page::Receipt && receipt.is_none() {
         let error = Error::new(format!("nothing has been paid on {}", car.title()));
         return Err(name.blame(error.help("record a payment with `car pay`")));
     } else if page == Page::Bill && dealer.name.known().is_none() {
         oddlot.warn("the bill names no seller; give your name with `dealer set --name NAME`, and put it on this bill with `car amend`");
     }
     let details = details(oddlot, &car, columns);
-    Ok(PageSubject { page, dealer, car, details, sale, trade })
+    Ok(PageSubject { page, dealer, car, details, sale, trade, receipt })
 }
 
 impl Proposal {

@@ -3,12 +3,12 @@
 use super::names::{LocationName, known_location, locations};
 use crate::commands::samples::{like, rows_of, sample_table};
 use crate::domain::lot::books::Scope;
-use crate::domain::lot::report::{self, Subtotal, TaxLine};
+use crate::domain::lot::report::{self, DealLine, Subtotal, TaxLine, TaxTotal};
 use crate::domain::lot::{Amount, Day, Label, Money, Period, Rate, Total};
 use crate::error::{Error, Result};
 use crate::lang::value::Value;
 use crate::render::export::rows::MoreColumns;
-use crate::session::parameters::{Located, Parameters, flag, optional, required};
+use crate::session::parameters::{Located, Parameters, flag, optional, required, switch};
 use crate::session::{Argument, Choice, Command, Session};
 use crate::state::State;
 use crate::{render, text};
@@ -26,6 +26,8 @@ enum Report {
     Owed,
     Tax,
     Commission,
+    TaxTotals,
+    Deals,
 }
 
 impl Choice for Report {
@@ -35,6 +37,15 @@ impl Choice for Report {
 }
 
 impl Report {
+    /// The report that `--totals` or `--deals` makes of this one.
+    fn varied(self, has_totals: bool, has_deals: bool) -> Result<Self> {
+        match (self, has_totals, has_deals) {
+            (_, false, false) => Ok(self),
+            (Self::Tax, true, false) => Ok(Self::TaxTotals),
+            (Self::Commission, false, true) => Ok(Self::Deals),
+            _ => Err(Error::new("--totals is for the `tax` report, and --deals for `commission`")),
+        }
+    }
     fn columns(self) -> &'static [&'static str] {
         match self {
             Self::Value => &["location", "cars", "value", "unpriced", "cost", "uncosted"],
@@ -43,6 +54,8 @@ impl Report {
             Self::Owed => &["who", "car", "amount", "since"],
             Self::Tax => &["date", "car", "buyer", "location", "rate", "taxable", "tax", "exempt"],
             Self::Commission => &["salesperson", "deals", "gross", "commission", "uncosted"],
+            Self::TaxTotals => &["location", "rate", "taxable", "tax"],
+            Self::Deals => &["salesperson", "date", "car", "buyer", "deals", "gross", "commission"],
         }
     }
 }
@@ -66,7 +79,8 @@ pub fn commands() -> Vec<Command> {
         )
         .details("`tax` and `commission` need a PERIOD, such as 2026-10, 2026-Q4 or 2026, and `sales` may have one. \
              In `owed`, an amount above zero is owed to you, and one below it by you. `unpriced` and \
-             `uncosted` count the cars that a sum leaves out.")
+             `uncosted` count the cars that a sum leaves out. --totals gives the tax by location and rate, and \
+             --deals the commission on each deal.")
         .example(
             "car add 1998 Ford Ka Red 8YY 900 --location North --cost 500; car report value | to \
              csv",
@@ -74,15 +88,18 @@ pub fn commands() -> Vec<Command> {
         )
         .returns(like(|given| {
             let report = given.of(0).next().map_or(&Value::Nothing, |(word, _)| word);
-            sample_table(Report::from_value(report)?.columns())
+            let [has_totals, has_deals] = [3, 4].map(|switch| given.of(switch).next().is_some());
+            sample_table(Report::from_value(report)?.varied(has_totals, has_deals)?.columns())
         }))
         .view(|rows, _, screen| render::lot::report(rows, screen))
         .takes((
             required::<Report>("value|aging|sales|owed|tax|commission"),
             optional::<Period>("PERIOD").located(),
             flag::<LocationName>("--location", "L").located(),
+            switch("--totals"),
+            switch("--deals"),
         ))
-        .run(|oddlot, (kind, period, location)| {
+        .run(|oddlot, (kind, period, location, has_totals, has_deals)| {
             match (kind, period.is_given()) {
                 (Report::Tax | Report::Commission, false) => {
                     return Err(Error::new("this report needs a period").help("add one, such as 2026-10, 2026-Q4 or 2026"));
@@ -92,6 +109,7 @@ pub fn commands() -> Vec<Command> {
                 }
                 _ => {}
             }
+            let kind = kind.varied(has_totals, has_deals)?;
             let scope = Scope { period: *period, location: place(oddlot, &location)? };
             let today = oddlot.today();
             oddlot.workspace.lot()?;
@@ -101,7 +119,8 @@ pub fn commands() -> Vec<Command> {
 }
 
 fn sold(oddlot: &mut Session, all: bool) -> Result<Value> {
-    let sales = oddlot.workspace.lot()?.sold();
+    let lot = oddlot.workspace.lot()?;
+    let sales = lot.sold();
     let more = all.then(|| MoreColumns::new(&SOLD, None, sales.iter().map(|&(_, car, _)| car)));
     let rows = sales.into_iter().map(|(_, car, sale)| {
         let cells = vec![
@@ -120,7 +139,7 @@ fn sold(oddlot: &mut Session, all: bool) -> Result<Value> {
         ];
         (car, cells)
     });
-    super::listing::table(&SOLD, more, rows)
+    super::listing::table(lot, &SOLD, more, rows)
 }
 
 /// The location that a report is about. One that no car has ever had is a typo.
@@ -130,7 +149,7 @@ pub fn place(oddlot: &mut Session, given: &Located<Option<LocationName>>) -> Res
         return Ok(Some(known));
     }
     let state = oddlot.workspace.ledger.state();
-    let mut former = state.lot.all().flat_map(|(_, car)| car.moves()).map(|it| &it.from);
+    let mut former = state.lot.all().flat_map(|(_, car)| car.moves().iter()).map(|it| &it.from);
     former.find(|it| text::same_name(it.as_str(), typed.as_str())).cloned().map(Some).ok_or_else(
         || {
             let error =
@@ -195,10 +214,35 @@ fn rows(state: &State, kind: Report, scope: &Scope, today: Day) -> Vec<Vec<Value
             report::by_salesperson(lot, scope).into_iter().map(salesperson).collect()
         }
         Report::Tax => report::tax(lot, scope).into_iter().map(tax).collect(),
+        Report::TaxTotals => {
+            let row = |TaxTotal { location, rate, taxable, tax }| {
+                vec![
+                    location.known().into(),
+                    rate.map(Rate::percent).into(),
+                    money(taxable),
+                    money(tax),
+                ]
+            };
+            report::tax_totals(lot, scope).into_iter().map(row).collect()
+        }
+        Report::Deals => {
+            let row = |DealLine { on, car, sale, sums }| {
+                let who = [
+                    sale.salesperson.known().into(),
+                    on.to_string().into(),
+                    car.handle().into(),
+                    sale.buyer.known().into(),
+                ];
+                who.into_iter()
+                    .chain([sums.cars.into(), total(sums.gross), total(sums.commission)])
+                    .collect()
+            };
+            report::by_deal(lot, scope).into_iter().map(row).collect()
+        }
         Report::Owed => {
-            let rows = report::owed(lot, scope).into_iter().map(|(car, balance)| {
-                let since = balance.since.known().map(|since| since.to_string());
-                let who = state.customers().name_of(balance.party).unwrap_or(balance.party.name());
+            let rows = report::owed(lot, scope).into_iter().map(|(car, balance, since)| {
+                let since = since.known().map(|since| since.to_string());
+                let who = lot.accounts(car).name_of(balance.party).unwrap_or(balance.party.title());
                 vec![who.into(), car.handle().into(), money(balance.amount), since.into()]
             });
             rows.collect()

@@ -1,13 +1,11 @@
 //! Expenses and holds.
 
-use super::customers::remember;
-use super::names::{CarName, find, named, perform};
-use super::payments::{Tender, numbered, removal, tender};
+use super::buyers::{identify, new_customer, remember};
+use super::names::{CarName, find, money, named, put_car, put_cars};
+use super::payments::{Tender, by_date, confirm_striking, numbered, removal, tender};
 use crate::commands::samples::rows_of;
 use crate::commands::types::date;
-use crate::domain::lot::{
-    Among, Amount, Car, CarChange, Customer, Day, Expense, Field, Hold, Label, Money, Origin,
-};
+use crate::domain::lot::{Among, Amount, Car, Customer, Day, Expense, Hold, Label, Money, Origin};
 use crate::error::{Error, Result};
 use crate::lang::value::Value;
 use crate::session::parameters::{Located, Parameters, flag, optional, required};
@@ -42,13 +40,7 @@ pub fn commands() -> Vec<Command> {
                     let (on, vendor) = (on.day_or_today(oddlot)?, vendor.unwrap_or_default());
                     spend(oddlot, &name, Expense { id: Default::default(), on, amount, what, vendor })
                 }
-                (None, None, Some(number)) => {
-                    let (id, car) = find(oddlot, &name, Among::All)?;
-                    let expense = numbered(car.expenses(), &number, "expense")?;
-                    oddlot.confirm(|_| format!("Struck out the expense of {}.", text::visible(&expense.describe())));
-                    let changes = [Some(CarChange::strike_out(&car, expense.id)), recost(&car, expense, -expense.amount)];
-                    changes.into_iter().flatten().try_for_each(|it| perform(oddlot, it.to(id, Origin::Typed)))
-                }
+                (None, None, Some(number)) => strike_out(oddlot, &name, &number),
                 _ => Err(Error::new("`car expense` takes either an amount and what it was for, or --remove")
                     .help("write it like `car expense 1001 120 tyres`")),
             }),
@@ -82,11 +74,12 @@ pub fn commands() -> Vec<Command> {
                 date("--until"),
                 flag::<Label>("--phone", "P"),
                 tender(),
+                new_customer(),
             ))
-            .run(|oddlot, (car, name, deposit, until, phone, tender)| {
+            .run(|oddlot, (car, name, deposit, until, phone, tender, is_new)| {
                 let holder = Customer { phone: phone.unwrap_or_default(), ..Customer::named(name) };
                 let until = until.day(oddlot)?;
-                hold(oddlot, &car, &holder, until, deposit.and_then(Money::asked), &tender)
+                hold(oddlot, &car, &holder, is_new, HoldTerms { until, deposit: deposit.and_then(Money::asked), tender })
             }),
         Command::new("car release", "End the hold on a car; its deposit is then owed back")
             .example(
@@ -97,23 +90,18 @@ pub fn commands() -> Vec<Command> {
             .takes(named())
             .run(|oddlot, name| {
                 let (id, car) = find(oddlot, &name, Among::Stock)?;
-                let Some(hold) = car.describe_hold() else {
+                let Some(hold) = oddlot.workspace.ledger.state().lot.accounts(&car).describe_hold() else {
                     return Err(name.blame(Error::new(format!("{} is not held", car.title()))));
                 };
                 oddlot.confirm(|_| {
                     format!("Released {}, which was held for {hold}.", car.title())
                 });
-                perform(oddlot, CarChange::hold(&car, None).to(id, Origin::Typed))
+                put_car(oddlot, id, Car { hold: None, ..Car::clone(&car) })
             }),
     ]
 }
 
 fn expenses<'a>(cars: impl IntoIterator<Item = &'a Car>) -> Result<Value> {
-    let mut all = Vec::new();
-    for car in cars {
-        all.extend((1..).zip(car.expenses()).map(|(number, expense)| (car, number, expense)));
-    }
-    all.sort_by_key(|(.., expense)| (expense.on, expense.id));
     let row = |(car, number, expense): (&Car, usize, &Expense)| {
         vec![
             expense.on.to_string().into(),
@@ -125,94 +113,116 @@ fn expenses<'a>(cars: impl IntoIterator<Item = &'a Car>) -> Result<Value> {
             number.into(),
         ]
     };
-    Value::table(&EXPENSES, all.into_iter().map(row))
+    Value::table(&EXPENSES, by_date(cars, Car::expenses).into_iter().map(row))
 }
 
 fn spend(oddlot: &mut Session, name: &Located<CarName>, mut expense: Expense) -> Result<()> {
-    let (id, car) = find(oddlot, name, Among::All)?;
+    let (id, old) = find(oddlot, name, Among::All)?;
     let Expense { on, amount, .. } = expense;
     if on > oddlot.today() {
         oddlot.warn(format!("the expense on {on} is in the future"));
     }
-    expense.id = oddlot.workspace.ledger.ids.after(car.latest_id());
-    oddlot.confirm(|_| {
-        let this = render::lot::dollars(amount.decimal());
-        let all = render::lot::dollars((car.spent() + amount).decimal());
+    expense.id = oddlot.workspace.ledger.ids.after(old.latest_id());
+    oddlot.confirm(|oddlot| {
+        let [this, all] = [amount, old.spent() + amount].map(|amount| money(oddlot, amount));
         let what = text::visible(expense.what.as_str());
-        format!("Put {this} for {what} into {}; {all} in all.", car.title())
+        format!("Put {this} for {what} into {}; {all} in all.", old.title())
     });
-    let recosting = recost(&car, &expense, amount);
-    if recosting.is_some() {
+    let mut car = Car::clone(&old);
+    if recost(&mut car, &expense, amount) {
         oddlot.console.note("note: the total cost that was imported held this expense, so it comes out of the car's cost");
     }
-    let changes = [Some(CarChange::enter(&car, expense)), recosting];
-    // While it is shared, a change would copy it with all its expenses.
-    drop(car);
-    changes.into_iter().flatten().try_for_each(|it| perform(oddlot, it.to(id, Origin::Typed)))
+    car.change_papers(|papers| papers.expenses.put(expense));
+    put_car(oddlot, id, car)
 }
 
-/// Takes an amount out of the car's cost, if that was imported with the expense in it.
-fn recost(car: &Car, expense: &Expense, amount: Amount) -> Option<CarChange> {
-    car.papers.as_ref()?.costed_on.filter(|&day| expense.on < day)?;
-    let cost = (Amount::from(car.cost?) - amount).money()?;
-    Some(CarChange::set(car, Field::Cost, Some(cost.to_string().into())))
+fn strike_out(
+    oddlot: &mut Session,
+    name: &Located<CarName>,
+    number: &Located<usize>,
+) -> Result<()> {
+    let (id, old) = find(oddlot, name, Among::All)?;
+    let expense = numbered(old.expenses(), number)?;
+    confirm_striking(oddlot, &old, expense);
+    let mut car = Car::clone(&old);
+    car.change_papers(|papers| papers.expenses.remove(expense.id));
+    recost(&mut car, expense, -expense.amount);
+    put_cars(
+        oddlot,
+        [(id, Some(car))],
+        Origin::Typed,
+        "enter the amount with a minus on a later day",
+    )
+}
+
+/// Takes an amount out of the car's cost if that was imported with the expense in it, and says whether it was.
+fn recost(car: &mut Car, expense: &Expense, amount: Amount) -> bool {
+    let held_it = car.papers().costed_on.is_some_and(|day| expense.on < day);
+    let cost = car.cost.filter(|_| held_it).and_then(|cost| (Amount::from(cost) - amount).money());
+    car.cost = cost.or(car.cost);
+    cost.is_some()
+}
+
+/// What `car hold` says of a hold besides whose it is.
+struct HoldTerms {
+    until: Option<Day>,
+    deposit: Option<Money>,
+    tender: Tender,
 }
 
 fn hold(
     oddlot: &mut Session,
     name: &Located<CarName>,
     holder: &Customer,
-    until: Option<Day>,
-    deposit: Option<Money>,
-    tender: &Tender,
+    is_new: bool,
+    terms: HoldTerms,
 ) -> Result<()> {
+    let HoldTerms { until, deposit, tender } = terms;
     if deposit.is_none() && tender.is_given() {
         return Err(Error::new("--on and --by are about a deposit").help("give it with --deposit"));
     }
     let today = oddlot.today();
-    let (id, car) = find(oddlot, name, Among::Stock)?;
-    let customers = oddlot.workspace.ledger.state().customers();
-    let holder = customers.identify_for(&car, holder)?;
-    let own = car.hold().filter(|old| customers.are_same(old.party().account, holder.account()));
-    car.check_hold(own.is_some(), today)
-        .map_err(|error| name.blame(error).help("first end that hold with `car release`"))?;
+    let (id, old) = find(oddlot, name, Among::Stock)?;
+    let holder = identify(oddlot, &old, holder, is_new)?;
+    let lot = &oddlot.workspace.ledger.state().lot;
+    let own = old.hold().filter(|hold| lot.customers.are_same(hold.customer, holder.id));
+    let held = lot.accounts(&old).check_hold(own.is_some(), today);
+    held.map_err(|error| name.blame(error).help("first end that hold with `car release`"))?;
     let hold = match own {
         Some(own) => {
             Hold { until: until.or(own.until.filter(|_| own.lasts(today))), ..own.clone() }
         }
         None => {
-            note_lapsed_hold(oddlot, &car);
-            Hold {
-                name: holder.name.clone(),
-                customer: holder.account.clone(),
-                until,
-                deposit: None,
-            }
+            note_lapsed_hold(oddlot, &old);
+            Hold { name: holder.name.clone(), customer: holder.id, until }
         }
     };
     if !hold.lasts(today) {
         oddlot.warn("this hold has ended already");
     }
-    let pay = |deposit: Money| {
-        tender.payment(oddlot, &car, hold.party(), hold.name.clone(), deposit.into())
-    };
-    let changes = [deposit.map(pay).transpose()?, Some(CarChange::hold(&car, Some(hold)))];
-    changes.into_iter().flatten().try_for_each(|it| perform(oddlot, it.to(id, Origin::Typed)))?;
+    let mut car = Car::clone(&old);
+    if let Some(deposit) = deposit {
+        let payment =
+            tender.payment(oddlot, &old, hold.party(), holder.name.clone(), deposit.into())?;
+        car.change_papers(|papers| papers.payments.put(payment));
+    }
+    car.hold = Some(hold.into());
+    remember(oddlot, holder);
     oddlot.confirm(|oddlot| {
-        let hold = oddlot.workspace.ledger.state().lot.get(id).and_then(Car::describe_hold);
+        let hold = oddlot.workspace.ledger.state().lot.accounts(&car).describe_hold();
         format!("Holding {} for {}.", car.title(), hold.unwrap_or_default())
     });
-    remember(oddlot, holder)
+    put_car(oddlot, id, car)
 }
 
 /// For a car that goes to someone else after a hold has run out.
 pub fn note_lapsed_hold(oddlot: &mut Session, car: &Car) {
     let Some(hold) = car.hold() else { return };
-    let deposit = car.paid(hold.party());
+    let deposit = oddlot.workspace.ledger.state().lot.accounts(car).deposit();
     if deposit > Amount::ZERO {
-        let name = text::visible(hold.name.as_str());
+        let (name, deposit) = (text::visible(hold.name.as_str()), money(oddlot, deposit));
         oddlot.warn(format!(
-            "the hold for {name} has run out; they are owed their deposit of ${deposit}"
+            "the hold for {name} has run out; they are owed their deposit of {deposit}"
         ));
     }
 }

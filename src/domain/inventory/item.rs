@@ -6,23 +6,78 @@ use serde::{Deserialize, Deserializer, Serialize};
 use std::borrow::Cow;
 use std::hash::{Hash, Hasher};
 use std::num::IntErrorKind;
+use std::rc::Rc;
 use std::str::FromStr;
 
 #[derive(Clone, Debug, PartialEq, Eq, Serialize, Deserialize)]
-#[serde(deny_unknown_fields)]
+#[serde(from = "StoredItem", into = "StoredItem")]
 pub struct Item {
-    #[serde(default, skip_serializing_if = "Bag::is_main")]
+    /// Shared by every count that the item has had, so that a recount allocates nothing.
+    pub tag: Rc<ItemTag>,
+    /// Always above zero in an inventory.
+    pub count: i64,
+}
+
+/// All about an item but its count.
+#[derive(Clone, Debug, PartialEq, Eq)]
+pub struct ItemTag {
+    pub key: ItemKey,
     pub bag: Bag,
     /// The first spelling.
-    #[serde(deserialize_with = "read_name")]
     pub name: EcoString,
-    /// Always above zero.
-    #[serde(deserialize_with = "read_count")]
-    pub count: i64,
     /// Its place in the inventory; lower is earlier. A file has none, but lists items in order.
+    pub order: i64,
+}
+
+impl std::ops::Deref for Item {
+    type Target = ItemTag;
+
+    fn deref(&self) -> &ItemTag {
+        &self.tag
+    }
+}
+
+impl Item {
+    pub fn set_order(&mut self, order: i64) {
+        Rc::make_mut(&mut self.tag).order = order;
+    }
+
+    /// Safe to print.
+    pub fn title(&self) -> String {
+        let name = text::visible(&self.name);
+        if self.bag.is_main() { name.into() } else { format!("{name} in {}", self.bag) }
+    }
+}
+
+impl From<StoredItem> for Item {
+    fn from(StoredItem { bag, name, count, order }: StoredItem) -> Self {
+        Self { tag: ItemTag { key: ItemKey::new(&bag, &name), bag, name, order }.into(), count }
+    }
+}
+
+impl From<Item> for StoredItem {
+    fn from(item: Item) -> Self {
+        Self {
+            bag: item.bag.clone(),
+            name: item.name.clone(),
+            count: item.count,
+            order: item.order,
+        }
+    }
+}
+
+#[derive(Serialize, Deserialize)]
+#[serde(deny_unknown_fields)]
+struct StoredItem {
+    #[serde(default, skip_serializing_if = "Bag::is_main")]
+    bag: Bag,
+    #[serde(deserialize_with = "read_name")]
+    name: EcoString,
+    #[serde(deserialize_with = "read_count")]
+    count: i64,
     #[serde(rename = "position", deserialize_with = "parse_number")]
     #[serde(default, skip_serializing_if = "is_default")]
-    pub order: i64,
+    order: i64,
 }
 
 fn read_name<'de, D: Deserializer<'de>>(from: D) -> Result<EcoString, D::Error> {

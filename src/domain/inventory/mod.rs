@@ -2,16 +2,16 @@
 
 mod bag;
 mod item;
-mod operation;
+mod recount;
 
 pub use bag::Bag;
 pub use item::{Count, Item, ItemKey, ItemName};
 
-pub use operation::{Gift, Recount};
+pub use recount::Recount;
 
 use crate::text::quoted;
 use ecow::EcoString;
-use foldhash::HashMap;
+use foldhash::{HashMap, HashSet};
 use indexmap::IndexMap;
 
 #[derive(Debug, PartialEq, Eq, thiserror::Error)]
@@ -38,9 +38,19 @@ pub struct Inventory {
     items: IndexMap<ItemKey, Item, foldhash::fast::RandomState>,
     /// Of all bags. Wider than a count, since a store that was edited may hold more.
     total: i128,
-    /// The bags other than the main one that hold anything, by key: a spelling, and the total.
-    others: HashMap<EcoString, (Bag, i128)>,
+    main: Contents,
+    /// The other bags that hold anything, by key.
+    others: HashMap<EcoString, Contents>,
     last_order: i64,
+}
+
+/// What one bag holds.
+#[derive(Clone, Debug, Default)]
+struct Contents {
+    /// The bag as it was first spelt.
+    bag: Bag,
+    total: i128,
+    keys: HashSet<ItemKey>,
 }
 
 impl Inventory {
@@ -52,19 +62,19 @@ impl Inventory {
         self.get(key).map_or(0, |item| item.count)
     }
 
+    fn contents(&self, bag: &Bag) -> Option<&Contents> {
+        if bag.is_main() { Some(&self.main) } else { self.others.get(&bag.key()) }
+    }
+
     pub fn total(&self, bag: &Bag) -> Result<i64, InventoryError> {
-        let total = if bag.is_main() {
-            self.total - self.others.values().map(|(_, total)| total).sum::<i128>()
-        } else {
-            self.others.get(&bag.key()).map_or(0, |&(_, total)| total)
-        };
+        let total = self.contents(bag).map_or(0, |contents| contents.total);
         total.try_into().map_err(|_| InventoryError::Overflow)
     }
 
     /// The main bag, then those that hold anything, by name.
     pub fn bags(&self) -> Vec<Bag> {
         let mut bags = vec![Bag::MAIN];
-        bags.extend(self.others.values().map(|(bag, _)| bag.clone()));
+        bags.extend(self.others.values().map(|contents| contents.bag.clone()));
         bags.sort_by_cached_key(Bag::key);
         bags
     }
@@ -76,23 +86,20 @@ impl Inventory {
 
     /// The items of every bag, in the order first added.
     pub fn everything(&self) -> Vec<(&ItemKey, &Item)> {
-        let mut items: Vec<_> = self.items.iter().collect();
-        items.sort_unstable_by_key(|&(key, item)| (item.order, key));
-        items
+        in_order(self.items.iter().collect())
     }
 
     pub fn items(&self, bag: &Bag) -> Vec<(&ItemKey, &Item)> {
-        let bag = bag.key();
-        let mut items = self.everything();
-        items.retain(|(_, item)| item.bag.key() == bag);
-        items
+        let keys = self.contents(bag).into_iter().flat_map(|contents| &contents.keys);
+        in_order(keys.filter_map(|key| self.items.get_key_value(key)).collect())
     }
 
     /// Sets or removes an item, and returns what it was.
     pub fn put(&mut self, key: &ItemKey, item: Option<Item>) -> Option<Item> {
+        let count = item.as_ref().map_or(0, |item| item.count);
+        let tag = item.as_ref().or_else(|| self.get(key))?.tag.clone();
         let before = match item {
             Some(item) => {
-                self.tally(&item, item.count);
                 self.last_order = self.last_order.max(item.order);
                 match self.items.get_mut(key) {
                     Some(held) => Some(std::mem::replace(held, item)),
@@ -101,21 +108,26 @@ impl Inventory {
             }
             None => self.items.swap_remove(key),
         };
-        if let Some(item) = &before {
-            self.tally(item, -item.count);
+        let more = i128::from(count - before.as_ref().map_or(0, |item| item.count));
+        self.total += more;
+        let contents = match tag.bag.is_main() {
+            true => &mut self.main,
+            false => {
+                let new = || Contents { bag: tag.bag.clone(), ..Contents::default() };
+                self.others.entry(tag.bag.key()).or_insert_with(new)
+            }
+        };
+        contents.total += more;
+        if before.is_none() {
+            contents.keys.insert(key.clone());
+        } else if count == 0 && contents.keys.remove(key) && contents.keys.is_empty() {
+            self.others.remove(&tag.bag.key());
         }
         before
     }
+}
 
-    fn tally(&mut self, item: &Item, more: i64) {
-        self.total += i128::from(more);
-        if !item.bag.is_main() {
-            let key = item.bag.key();
-            let (_, total) = self.others.entry(key.clone()).or_insert((item.bag.clone(), 0));
-            *total += i128::from(more);
-            if *total == 0 {
-                self.others.remove(&key);
-            }
-        }
-    }
+fn in_order<'a>(mut items: Vec<(&'a ItemKey, &'a Item)>) -> Vec<(&'a ItemKey, &'a Item)> {
+    items.sort_unstable_by_key(|&(key, item)| (item.order, key));
+    items
 }

@@ -1,213 +1,335 @@
-//! The people with money in a car, and what each has paid.
+//! What each party has paid on one car, and what each owes.
 
-use super::{Amount, Car, Label, LotError, Payment, Sale};
-use crate::domain::Id;
+use super::journal::{self, Account};
+use super::{Amount, Car, Customers, Day, Deal, Label, LotError, Party, Role, Sale};
 use crate::text;
-use serde::{Deserialize, Serialize};
-use std::borrow::Cow;
 
-#[derive(Clone, Copy, Debug, Default, PartialEq, Eq, Serialize, Deserialize)]
-#[serde(rename_all = "lowercase")]
-pub enum Role {
-    #[default]
-    Customer,
-    Lender,
-    /// Whoever is owed the payoff on a trade-in.
-    Lienholder,
-    /// It was settled outside these books, so it is in no one's balance.
-    Settled,
+/// A car's accounts. The customers say which of its parties are one person.
+#[derive(Clone, Copy)]
+pub struct Accounts<'a> {
+    pub car: &'a Car,
+    pub customers: &'a Customers,
 }
 
-/// One account on one car. Its name may be unknown.
-#[derive(Clone, Copy, Debug)]
-pub struct Party<'a> {
-    pub role: Role,
-    pub account: &'a Label,
+/// What someone owes on one car; below zero, what they are owed.
+#[derive(Clone, Copy)]
+pub struct Balance<'a> {
+    pub party: Party<'a>,
+    pub amount: Amount,
 }
 
-impl PartialEq for Party<'_> {
-    fn eq(&self, other: &Self) -> bool {
-        self.role == other.role && text::same_name(self.account.as_str(), other.account.as_str())
-    }
-}
-
-impl<'a> Party<'a> {
-    pub fn name(&self) -> &'a str {
-        self.account.known().unwrap_or(match self.role {
-            Role::Lienholder => "the lienholder",
-            _ => "the buyer",
-        })
-    }
-}
-
-impl Sale {
-    pub fn party(&self, role: Role) -> Party<'_> {
-        let account = match role {
-            Role::Customer | Role::Settled => self.customer.or(&self.buyer),
-            Role::Lender => &self.lender,
-            Role::Lienholder => &self.lienholder,
-        };
-        Party { role, account }
-    }
-
-    /// The payments that are terms of the sale, so that `car amend` corrects them. They have its
-    /// id. A sale without one has its deposit there too.
-    pub(super) fn payments(&self) -> impl Iterator<Item = (Amount, bool)> {
-        let deposit = self.deposit.filter(|_| self.id.is_none());
-        let terms = [(deposit.into(), false), (self.down.into(), true)];
-        terms.into_iter().filter(|&(amount, _)| amount != Amount::ZERO)
-    }
-
-    /// The sale without a payment that is one of its terms; none if that is not.
-    pub fn without(&self, payment: &Payment) -> Option<Self> {
-        let is_it = |term| Amount::from(term) == payment.amount;
-        match (self.id.unwrap_or_default(), Some(self.on)) == (payment.id, payment.on) {
-            true if is_it(self.down) => Some(Self { down: None, ..self.clone() }),
-            true if is_it(self.deposit) => Some(Self { deposit: None, ..self.clone() }),
-            _ => None,
+/// Whether two parties to a car's deals are one, as a buyer is who comes back after a cancellation.
+pub(super) fn are_alike(one: Party, other: Party) -> bool {
+    match (one.customer, other.customer) {
+        (None, None) if one.id != other.id => {
+            one.role() == other.role() && text::same_name(one.name.as_str(), other.name.as_str())
         }
+        (own, others) => own == others,
     }
 }
 
-impl Car {
-    /// Its cancelled sales, and then the one that stands.
-    pub fn sales(&self) -> impl DoubleEndedIterator<Item = &Sale> {
-        self.cancellations().iter().map(|it| &it.sale).chain(self.sale.as_deref())
+impl<'a> Accounts<'a> {
+    /// Like `are_alike`, and two customers who have been joined are one too.
+    pub fn are_same(self, one: Party, other: Party) -> bool {
+        are_alike(one, other)
+            || one.customer.zip(other.customer).is_some_and(|(a, b)| self.customers.are_same(a, b))
     }
 
-    /// Every payment, down payments too, in the order in which they were entered.
-    pub fn all_payments(&self) -> Vec<Cow<'_, Payment>> {
-        let mut all: Vec<_> = self.payments().iter().map(Cow::Borrowed).collect();
-        for sale in self.sales() {
-            all.extend(sale.payments().map(|(amount, is_down)| {
-                Cow::Owned(Payment {
-                    id: sale.id.unwrap_or_default(),
-                    on: Some(sale.on),
-                    amount,
-                    method: if is_down { sale.paid_by.clone() } else { Label::default() },
-                    account: sale.party(Role::Customer).account.clone(),
-                    role: Role::Customer,
-                    from: sale.customer.known().map(|_| sale.buyer.clone()).unwrap_or_default(),
-                })
-            }));
-        }
-        all.sort_by_key(|payment| payment.id);
-        all
+    /// What a party is called now.
+    pub fn name_of(self, party: Party<'a>) -> Option<&'a str> {
+        let customer = party.customer.and_then(|id| self.customers.resolve(id));
+        customer.map_or(party.name, |customer| &customer.name).known()
     }
 
-    /// What someone has paid on it, less refunds, in the entries before `end`.
-    pub fn paid_before(&self, party: Party, end: Id) -> Amount {
-        // Nothing says that two buyers without a name are one.
-        let start = self.cancellations().last().filter(|_| party.account.known().is_none());
-        let counts = |payment: &&Cow<Payment>| {
-            payment.party() == party
-                && payment.id < end
-                && start.is_none_or(|it| payment.id > it.id)
-        };
-        self.all_payments().iter().filter(counts).map(|payment| payment.amount).sum()
+    /// That name, or else the party's role; safe to print.
+    pub fn title_of(self, party: Party<'a>) -> String {
+        text::visible(self.name_of(party).unwrap_or(party.role_name())).into_owned()
     }
 
-    pub fn paid(&self, party: Party) -> Amount {
-        self.paid_before(party, Id::LAST)
+    /// Whether a name, a phone or a role means this party.
+    pub fn is_called(self, party: Party, name: &Label) -> bool {
+        let is = |own: &str| text::same_name(own, name.as_str());
+        let customer = party.customer.and_then(|id| self.customers.resolve(id));
+        is(party.name.as_str())
+            || is(party.role_name())
+            || is(party.role_name().trim_start_matches("the "))
+            || customer.is_some_and(|customer| customer.answers_to(name))
     }
 
-    /// Whether what a sale leaves open with this party is a debt. Without a buyer, or from a system
-    /// that recorded no later payment, it was most likely paid.
-    pub(super) fn is_owed(&self, sale: &Sale, party: Party, is_cancelled: bool) -> bool {
-        let is_named = party.role != Role::Customer || party.account.known().is_some();
-        let is_known = if is_cancelled {
-            is_named || sale.id.is_some()
-        } else {
-            is_named && sale.id.is_some()
-        };
-        is_known || self.payments().iter().any(|payment| payment.party() == party)
+    /// Whether an entry for `other` is part of what `party` has paid. Nothing says that two buyers
+    /// without a name are one.
+    fn counts_for(self, party: Party, other: Party) -> bool {
+        party == other || (party.name.known().is_some() && self.are_same(party, other))
     }
 
-    /// Makes a payment of a deposit that a store has written on the hold. One that stayed on file
-    /// through a sale is that sale's, or else was settled with whoever lost the car.
-    pub fn book_deposit(&mut self) {
-        let Some(hold) = self.hold.as_deref_mut() else { return };
-        let Some(amount) = hold.deposit.take().and_then(super::Money::asked) else { return };
-        let role = match &self.sale {
-            Some(sale) if sale.deposit.is_some() => return,
-            Some(_) => Role::Settled,
-            None => Role::Customer,
-        };
-        let account = hold.party().account.clone();
-        let mut id = Id::FIRST.next();
-        while self.entry(id).is_some() {
-            id = id.next();
-        }
-        let payment = Payment { id, amount: amount.into(), account, role, ..Payment::default() };
-        self.set_entry(id, Some(payment.into()));
+    /// What someone has paid on the car, less refunds.
+    pub fn paid(self, party: Party) -> Amount {
+        let payments = self.car.payments().iter();
+        payments
+            .filter(|it| self.counts_for(party, self.car.party_of(*it)))
+            .map(|it| it.amount)
+            .sum()
     }
 
-    /// Everyone who can pay or be paid on it, with what they owe. Its buyer or holder comes first.
-    pub fn payers(&self) -> Vec<(Party<'_>, Amount)> {
+    /// Gives `take` each dated change to what a party owes.
+    fn each_movement(self, mut take: impl FnMut(Day, Party<'a>, Amount)) {
+        journal::post_receivables(self.car, &mut |posting| {
+            for (account, amount) in
+                [(posting.debit, posting.amount), (posting.credit, -posting.amount)]
+            {
+                match account {
+                    Account::Receivable(party) if party.role() != Role::Settled => {
+                        take(posting.on, party, amount);
+                    }
+                    _ => {}
+                }
+            }
+        });
+    }
+
+    /// Of everyone who has had a part in the car's deals, even if they are square.
+    pub fn balances(self) -> Vec<Balance<'a>> {
+        let mut balances: Vec<Balance> = Vec::new();
+        self.each_movement(|_, party, amount| {
+            match balances.iter_mut().find(|balance| self.are_same(balance.party, party)) {
+                Some(balance) => balance.amount += amount,
+                None => balances.push(Balance { party, amount }),
+            }
+        });
+        balances
+    }
+
+    pub fn balance(self, party: Party) -> Amount {
         let balances = self.balances();
-        let sale = self.sale.as_deref();
+        balances.iter().filter(|it| self.are_same(it.party, party)).map(|it| it.amount).sum()
+    }
+
+    /// The same balances, each with the day on which it last turned to a debt or to a credit.
+    pub fn dated_balances(self) -> Vec<(Balance<'a>, Day)> {
+        let mut movements = Vec::with_capacity(16);
+        self.each_movement(|on, party, amount| movements.push((on, party, amount)));
+        movements.sort_by_key(|&(on, ..)| on);
+        // The third part is the balance at the end of the last day on which anything was posted.
+        let mut balances: Vec<(Balance, Day, Amount)> = Vec::new();
+        for day in movements.chunk_by(|a, b| a.0 == b.0) {
+            for &(on, party, amount) in day {
+                match balances.iter_mut().find(|it| self.are_same(it.0.party, party)) {
+                    Some((balance, ..)) => balance.amount += amount,
+                    None => balances.push((Balance { party, amount }, on, Amount::ZERO)),
+                }
+            }
+            for (balance, since, before) in &mut balances {
+                if balance.amount.cmp(&Amount::ZERO) != (*before).cmp(&Amount::ZERO) {
+                    *since = day[0].0;
+                }
+                *before = balance.amount;
+            }
+        }
+        balances.into_iter().map(|(balance, since, _)| (balance, since)).collect()
+    }
+
+    /// A sale's figures with all that has happened since, if it is the one that stands; else as quoted.
+    pub fn deal(self, sale: &Sale) -> Deal {
+        let deal = sale.deal();
+        if self.car.sale.is_none() {
+            return deal;
+        }
+        let buyer = sale.party(Role::Buyer);
+        let paid = self.paid(buyer);
+        let has_a_past = !self.car.cancellations().is_empty() && sale.customer.is_some();
+        if has_a_past && journal::is_owed(self.car, sale, Role::Buyer, false) {
+            return Deal { paid, due: self.balance(buyer), ..deal };
+        }
+        let adjustments = self.car.adjustments().iter();
+        let adjustments = adjustments.filter(|it| self.counts_for(buyer, self.car.party_of(*it)));
+        let adjusted: Amount = adjustments.map(|it| it.amount).sum();
+        Deal { paid, due: deal.due + deal.paid - paid + adjusted, ..deal }
+    }
+
+    /// Everyone who can pay or be paid on the car, with what they owe. Its buyer or holder is first.
+    pub fn payers(self) -> Vec<Balance<'a>> {
+        let balances = self.balances();
+        let sale = self.car.sale.as_deref();
         let roles = [
-            (Role::Customer, sale.is_some()),
+            (Role::Buyer, sale.is_some()),
             (Role::Lender, sale.is_some_and(|sale| sale.lender.known().is_some())),
             (Role::Lienholder, sale.is_some_and(|sale| sale.payoff.is_some())),
         ];
         let present = roles.iter().filter(|it| it.1).filter_map(|it| Some(sale?.party(it.0)));
-        let holder = self.hold().filter(|_| sale.is_none()).map(|hold| hold.party());
-        let mut payers = Vec::new();
+        let holder = self.car.hold().filter(|_| sale.is_none()).map(|hold| hold.party());
+        let mut payers: Vec<Balance> = Vec::new();
         for party in present.chain(holder).chain(balances.iter().map(|balance| balance.party)) {
-            if !payers.iter().any(|(known, _)| *known == party) {
-                let balance = balances.iter().find(|balance| balance.party == party);
-                payers.push((party, balance.map_or(Amount::ZERO, |balance| balance.amount)));
+            if !payers.iter().any(|known| self.are_same(known.party, party)) {
+                let balance = balances.iter().find(|balance| self.are_same(balance.party, party));
+                payers
+                    .push(Balance { party, amount: balance.map_or(Amount::ZERO, |it| it.amount) });
             }
         }
         payers
     }
 
-    /// Whose account a payment goes to, among the parties that `is_meant` picks out; or, if it picks
-    /// none, the only one that the amount fits.
-    pub fn payer_of(
-        &self,
-        amount: Amount,
-        is_meant: impl Fn(Party) -> bool,
-    ) -> Result<Party<'_>, LotError> {
-        let all = self.payers();
-        let present = all.first().filter(|_| self.sale.is_some() || self.hold.is_some());
-        let is_named = all.iter().any(|&(party, _)| is_meant(party));
-        let candidates: Vec<_> = all.iter().filter(|it| !is_named || is_meant(it.0)).collect();
-        let fitting = |fits: &dyn Fn(Party, Amount) -> bool| -> Vec<_> {
-            candidates.iter().filter(|it| fits(it.0, it.1)).map(|it| it.0).collect()
+    /// The payers who go by a name; or all of them, if none does.
+    fn candidates(self, name: Option<&Label>) -> (Vec<Balance<'a>>, bool) {
+        let mut all = self.payers();
+        let is_meant = |it: &Balance| name.is_some_and(|name| self.is_called(it.party, name));
+        let is_named = all.iter().any(is_meant);
+        all.retain(|it| !is_named || is_meant(it));
+        (all, is_named)
+    }
+
+    fn the_only(self, parties: &[Party<'a>], flag: &'static str) -> Result<Party<'a>, LotError> {
+        let describe = |party: &Party<'a>| {
+            let customer = party.customer.and_then(|id| self.customers.resolve(id));
+            let title = self.title_of(*party);
+            let is_shared = parties.iter().filter(|it| self.title_of(**it) == title).count() > 1;
+            text::quoted(&match customer {
+                Some(customer) if is_shared => customer.numbered(),
+                None if is_shared => party.role_name().into(),
+                _ => title,
+            })
         };
-        let is_present = |party: Party| present.is_some_and(|it| it.0 == party);
-        let tries = if amount > Amount::ZERO {
-            // A holder owes nothing yet, but is as likely to pay as anyone who does.
-            let is_holder = |party: Party| self.sale.is_none() && is_present(party);
-            [
-                fitting(&|party, owes| owes > Amount::ZERO || is_holder(party)),
-                fitting(&|party, _| is_named || is_present(party)),
-            ]
-        } else {
-            // What no open balance holds, a sale that is in nobody's may.
-            let may_take = |party: Party| match self.sale.as_deref() {
-                Some(sale) if party.role == Role::Lienholder => {
-                    Amount::from(sale.payoff) + self.paid(party)
-                }
-                _ => self.paid(party),
-            };
-            [
-                fitting(&|_, owes| owes <= amount),
-                fitting(&|party, _| may_take(party) + amount >= Amount::ZERO),
-            ]
-        };
-        let car = self.title();
-        match tries.iter().find(|parties| !parties.is_empty()).map(Vec::as_slice) {
-            Some(&[only]) => Ok(only),
-            Some(several) => {
-                let names: Vec<_> =
-                    several.iter().map(|party| text::quoted(party.name())).collect();
-                Err(LotError::WhosePayment(names.join(" or ")))
+        match parties {
+            &[only] => Ok(only),
+            several => {
+                let names: Vec<_> = several.iter().map(describe).collect();
+                Err(LotError::Whose { names: names.join(" or "), flag })
             }
-            None if amount > Amount::ZERO || all.is_empty() => Err(LotError::NoDeal(car)),
-            None => Err(LotError::RefundTooLarge { car, amount: -amount }),
+        }
+    }
+
+    /// Whose account a payment goes to: the party called `from`, or else the only one that the
+    /// amount fits.
+    pub fn payer_of(self, amount: Amount, from: Option<&Label>) -> Result<Party<'a>, LotError> {
+        let (candidates, is_named) = self.candidates(from);
+        let sale = self.car.sale.as_deref();
+        let present = sale.map(|it| it.party(Role::Buyer)).or(self.car.hold().map(|it| it.party()));
+        let fitting = |fits: &dyn Fn(Party, Amount) -> bool| {
+            let parties = candidates.iter().filter(|it| fits(it.party, it.amount));
+            Some(parties.map(|it| it.party).collect::<Vec<_>>()).filter(|it| !it.is_empty())
+        };
+        // What no open balance holds, a sale that is in nobody's balance may.
+        let may_take = |party: Party| match sale {
+            Some(sale) if party.role() == Role::Lienholder => {
+                Amount::from(sale.payoff) + self.paid(party)
+            }
+            _ => self.paid(party),
+        };
+        let found = if amount > Amount::ZERO {
+            // A holder owes nothing yet, but is as likely to pay as anyone who does.
+            let is_holder = |party: Party| sale.is_none() && Some(party) == present;
+            let found = fitting(&|party, owes| owes > Amount::ZERO || is_holder(party));
+            found.or_else(|| fitting(&|party, _| is_named || Some(party) == present))
+        } else {
+            let found = fitting(&|_, owes| owes <= amount);
+            found.or_else(|| fitting(&|party, _| may_take(party) + amount >= Amount::ZERO))
+        };
+        let car = || self.car.title();
+        let party = match found {
+            Some(parties) => self.the_only(&parties, "--from")?,
+            None if amount > Amount::ZERO || candidates.is_empty() => {
+                return Err(LotError::NoDeal(car()));
+            }
+            None => return Err(LotError::RefundTooLarge { car: car(), amount: -amount }),
+        };
+        // A payoff with its minus left out looks just like this.
+        let is_owed_it = |it: &&Balance| match it.party.role() {
+            Role::Lienholder if it.party == party => {
+                may_take(party) > Amount::ZERO && it.amount <= Amount::ZERO
+            }
+            Role::Lienholder => {
+                it.amount == -amount && from.is_none() && self.balance(party) < amount
+            }
+            _ => false,
+        };
+        match candidates.iter().find(is_owed_it).filter(|_| amount > Amount::ZERO) {
+            Some(lienholder) => {
+                let who = self.title_of(lienholder.party);
+                Err(LotError::LienholderIsOwed { who, amount: -amount })
+            }
+            None => Ok(party),
+        }
+    }
+
+    /// Whose account an adjustment goes to: the party called `name`, or else the only one with an
+    /// open balance, or else the only one.
+    pub fn party_to_adjust(self, name: Option<&Label>) -> Result<Party<'a>, LotError> {
+        let (mut candidates, is_named) = self.candidates(name);
+        if candidates.is_empty() {
+            return Err(LotError::NoDeal(self.car.title()));
+        } else if let Some(name) = name.filter(|_| !is_named) {
+            let names: Vec<_> =
+                candidates.iter().map(|it| text::quoted(&self.title_of(it.party))).collect();
+            return Err(LotError::NoSuchParty {
+                name: name.to_string(),
+                parties: names.join(", "),
+            });
+        } else if candidates.iter().any(|it| it.amount != Amount::ZERO) {
+            candidates.retain(|it| it.amount != Amount::ZERO);
+        }
+        self.the_only(&Vec::from_iter(candidates.iter().map(|it| it.party)), "--for")
+    }
+
+    /// What the dealer holds of the holder's money.
+    pub fn deposit(self) -> Amount {
+        self.car.hold().map_or(Amount::ZERO, |hold| (-self.balance(hold.party())).max(Amount::ZERO))
+    }
+
+    /// `Ann until 2026-06-10, with a deposit of $500`.
+    pub fn describe_hold(self) -> Option<String> {
+        let hold = self.car.hold()?;
+        Some(match self.deposit() {
+            Amount::ZERO => hold.describe(),
+            deposit => format!("{}, with a deposit of {deposit}", hold.describe()),
+        })
+    }
+
+    /// Refuses to let the car go to anyone else on a day when it is held.
+    pub fn check_hold(self, is_for_holder: bool, day: Day) -> Result<(), LotError> {
+        let is_held = !is_for_holder && self.car.hold().is_some_and(|hold| hold.lasts(day));
+        match is_held.then(|| self.describe_hold()).flatten() {
+            Some(hold) => Err(LotError::Held { car: self.car.title(), hold }),
+            None => Ok(()),
+        }
+    }
+
+    /// Refuses to take a trade-in off the lot while someone else has a claim on it. Unless it
+    /// `stays_on_books`, nothing may have been done with it at all.
+    pub fn check_can_leave(self, stays_on_books: bool) -> Result<(), LotError> {
+        let reason = match (&self.car.sale, self.describe_hold(), self.car.expenses().len()) {
+            (Some(sale), ..) => format!("was sold on {}", sale.on),
+            (_, Some(hold), _) => format!("is held for {hold}"),
+            (.., count @ 1..) if !stays_on_books => {
+                format!("has been worked on, with {}", text::counted(count, "expense"))
+            }
+            _ if stays_on_books => return self.check_is_square(),
+            _ => return self.check_can_be_deleted(),
+        };
+        Err(LotError::TradeInUse { car: self.car.title(), reason })
+    }
+
+    fn check_is_square(self) -> Result<(), LotError> {
+        match self.balances().iter().find(|balance| balance.amount != Amount::ZERO) {
+            Some(open) => {
+                let (car, who) = (self.car.title(), self.title_of(open.party));
+                Err(LotError::Unsettled { car, who, amount: open.amount })
+            }
+            None => Ok(()),
+        }
+    }
+
+    /// Refuses to lose track of anyone's money, or of a sale that an earlier month has reported.
+    pub fn check_can_be_deleted(self) -> Result<(), LotError> {
+        self.check_is_square()?;
+        let has_money = |car: &&Car| !car.payments().is_empty() || !car.adjustments().is_empty();
+        let mut cancellations = self.car.cancellations().iter();
+        let reported =
+            cancellations.find(|it| it.on.month() != it.sale.on.month() || it.keeps_trade_in());
+        match (reported, self.car.with_returned().iter().any(has_money)) {
+            (Some(it), _) => {
+                Err(LotError::Reported { car: self.car.title(), month: it.sale.on.month() })
+            }
+            (None, true) => Err(LotError::HasPayments(self.car.title())),
+            (None, false) => Ok(()),
         }
     }
 }

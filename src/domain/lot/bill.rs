@@ -3,6 +3,7 @@
 use super::{Car, Dealer, Field, Label, Sale};
 use crate::domain::OrderedMap;
 use ecow::{EcoString, eco_format};
+use serde::{Deserialize, Deserializer, de::Error as _};
 
 const CARS: [&str; 2] = ["car", "trade"];
 
@@ -13,6 +14,21 @@ fn letterhead(dealer: &mut Dealer) -> [(&'static str, &mut Label); 3] {
 fn shown(car: &str) -> impl Iterator<Item = (EcoString, Field)> {
     let fields = Field::ALL.iter().filter(|field| field.about().is_public);
     fields.map(move |&field| (eco_format!("{car}_{}", field.name()), field))
+}
+
+/// Refuses any other key, which would be one of an entry whose heading someone has deleted.
+pub(super) fn read<'de, D: Deserializer<'de>>(from: D) -> Result<OrderedMap<EcoString>, D::Error> {
+    let bill = OrderedMap::<EcoString>::deserialize(from)?;
+    let is_known = |key: &str| {
+        matches!(key, "doc_fee" | "name" | "address" | "phone")
+            || key.split_once('_').is_some_and(|(car, _)| CARS.contains(&car))
+    };
+    match bill.iter().find(|(key, _)| !is_known(key)) {
+        Some((key, _)) => Err(D::Error::custom(format!(
+            "a bill has no key `{key}`; a line such as `[[cars.expenses]]` may be missing above that key"
+        ))),
+        None => Ok(bill),
+    }
 }
 
 impl Sale {

@@ -3,6 +3,7 @@
 
 use super::journal::{Account, Event, Posting, Stay};
 use super::{Amount, Car, Label, Lot, Month, Period};
+use crate::domain::Id;
 use crate::text;
 use serde::{Deserialize, Serialize};
 
@@ -11,6 +12,58 @@ use serde::{Deserialize, Serialize};
 #[serde(deny_unknown_fields)]
 pub struct Closing {
     pub month: Month,
+    /// The first month of the quarter or the year that the closer was shown, if it was not one month.
+    pub since: Option<Month>,
+    /// What the closer was shown.
+    #[serde(default)]
+    pub figures: Figures,
+    /// The figures of all time up to the month's end, since earlier months are closed with it.
+    #[serde(default)]
+    pub to_date: Figures,
+}
+
+impl Closing {
+    pub fn of(lot: &Lot, period: Period) -> Self {
+        let since = Some(period.first).filter(|&first| first != period.last);
+        let [figures, to_date] = Default::default();
+        Self { month: period.last, since, figures, to_date }.as_of(&MonthlyFigures::of(lot))
+    }
+
+    /// The same closing with the figures that the lot has now.
+    pub fn as_of(&self, months: &MonthlyFigures) -> Self {
+        let [mut figures, mut to_date] = [Figures::default(); 2];
+        for (&month, own) in months.0.range(..=self.month) {
+            figures.add_month(own, month < self.since.unwrap_or(self.month));
+            to_date.add_month(own, false);
+        }
+        Self { figures, to_date, ..*self }
+    }
+
+    /// Says which of its figures differ from those of `now`, as in `revenue 0 to 7000`.
+    pub fn changes_to(&self, now: &Self) -> Option<String> {
+        let changes = |old: &Figures, new: &Figures| {
+            let changed = FIGURES.iter().filter(|(_, figure)| figure(old) != figure(new));
+            let changes =
+                changed.map(|(name, figure)| format!("{name} {} to {}", figure(old), figure(new)));
+            Some(changes.collect::<Vec<_>>().join(", ")).filter(|changes| !changes.is_empty())
+        };
+        let to_date =
+            || Some(format!("with the months before, {}", changes(&self.to_date, &now.to_date)?));
+        changes(&self.figures, &now.figures).or_else(to_date)
+    }
+}
+
+/// What the postings of each month alone add to each figure.
+pub struct MonthlyFigures(std::collections::BTreeMap<Month, Figures>);
+
+impl MonthlyFigures {
+    pub fn of(lot: &Lot) -> Self {
+        let mut months = Self(Default::default());
+        for posting in lot.stays().flat_map(|stay| stay.postings) {
+            months.0.entry(posting.on.month()).or_default().add(&posting, false);
+        }
+        months
+    }
 }
 
 /// Which postings a report is about.
@@ -32,7 +85,8 @@ impl Scope {
 }
 
 /// What one car, or the whole lot, adds to each figure.
-#[derive(Clone, Copy, Debug, Default, PartialEq)]
+#[derive(Clone, Copy, Debug, Default, PartialEq, Eq, Serialize, Deserialize)]
+#[serde(deny_unknown_fields)]
 pub struct Figures {
     pub opening: Amount,
     pub purchases: Amount,
@@ -46,9 +100,40 @@ pub struct Figures {
     /// A part of `fees`.
     pub government_fees: Amount,
     pub tax: Amount,
+    /// Above zero, they are income.
+    pub adjustments: Amount,
 }
 
+pub type NamedFigure = (&'static str, fn(&Figures) -> Amount);
+
+/// The figures in the order in which they are shown. Only a location has `transfers`.
+pub const FIGURES: [NamedFigure; 12] = [
+    ("opening", |figures| figures.opening),
+    ("purchases", |figures| figures.purchases),
+    ("expenses", |figures| figures.expenses),
+    ("cost_of_sales", |figures| figures.cost_of_sales),
+    ("closing", |figures| figures.closing),
+    ("revenue", |figures| figures.revenue),
+    ("gross", Figures::gross),
+    ("fees", |figures| figures.fees),
+    ("tax", |figures| figures.tax),
+    ("government_fees", |figures| figures.government_fees),
+    ("transfers", |figures| figures.transfers),
+    ("adjustments", |figures| figures.adjustments),
+];
+
 impl Figures {
+    /// `month` has the postings of one month alone.
+    fn add_month(&mut self, month: &Self, is_earlier: bool) {
+        self.closing += month.closing;
+        if is_earlier {
+            return self.opening += month.closing;
+        }
+        macro_rules! add {
+            ($($figure:ident)*) => {$(self.$figure += month.$figure;)*};
+        }
+        add!(purchases expenses transfers cost_of_sales revenue fees government_fees tax adjustments);
+    }
     pub fn gross(&self) -> Amount {
         self.revenue - self.cost_of_sales
     }
@@ -58,9 +143,13 @@ impl Figures {
         self.closing += stock;
         match posting.event {
             _ if is_earlier => return self.opening += stock,
-            Event::Purchase | Event::Return => self.purchases += stock,
+            Event::Purchase | Event::Return | Event::Recost(_) => {
+                self.purchases -= posting.to(Account::Vendors) + posting.to(Account::TradeIns);
+            }
             Event::Expense(_) => self.expenses -= posting.to(Account::Vendors),
-            Event::Move => self.transfers += stock,
+            Event::Move(_) => self.transfers += stock,
+            Event::Payment(_) => return,
+            Event::Adjustment(adjustment) => return self.adjustments += adjustment.amount,
             _ => {}
         }
         self.cost_of_sales += posting.to(Account::CostOfSales);
@@ -73,6 +162,7 @@ impl Figures {
 
 /// A car that was on the lot in the period, or that money was spent or received on.
 pub struct CarLine<'a> {
+    pub id: Id,
     pub car: &'a Car,
     pub figures: Figures,
     pub is_opening: bool,
@@ -88,7 +178,7 @@ impl CarLine<'_> {
 
     /// Whether its cost or its date goes into a figure.
     pub fn is_counted(&self) -> bool {
-        self.is_opening || self.has(|posting| posting.cars() != 0)
+        self.is_opening || self.has(|posting| posting.cars != 0)
     }
 }
 
@@ -103,7 +193,7 @@ impl<'a> Books<'a> {
     pub fn of(lot: &'a Lot, period: Period, location: Option<Label>) -> Self {
         let scope = Scope { period: None, location: location.clone() };
         let mut books = Self { period, location, totals: Figures::default(), lines: Vec::new() };
-        for Stay { car, mut postings } in lot.stays() {
+        for Stay { id, car, mut postings } in lot.stays() {
             let mut figures = Figures::default();
             let (mut at_start, mut at_end) = (0, 0);
             postings.retain(|posting| {
@@ -113,8 +203,8 @@ impl<'a> Books<'a> {
                 let is_earlier = !period.includes(posting.on);
                 figures.add(posting, is_earlier);
                 books.totals.add(posting, is_earlier);
-                at_end += posting.cars();
-                at_start += if is_earlier { posting.cars() } else { 0 };
+                at_end += posting.cars;
+                at_start += if is_earlier { posting.cars } else { 0 };
                 !is_earlier
             });
             // An old store may have money put into a car before it came.
@@ -122,32 +212,9 @@ impl<'a> Books<'a> {
             let is_closing = at_end > 0 || figures.closing != Amount::ZERO;
             if is_opening || !postings.is_empty() {
                 postings.shrink_to_fit();
-                books.lines.push(CarLine { car, figures, is_opening, is_closing, postings });
+                books.lines.push(CarLine { id, car, figures, is_opening, is_closing, postings });
             }
         }
         books
-    }
-}
-
-impl Lot {
-    /// All that its cars add to any figure up to the end of a month, in a form that can be compared.
-    pub(super) fn figures_through(&self, month: Month) -> Vec<String> {
-        let mut figures = Vec::new();
-        for posting in self.stays().flat_map(|stay| stay.postings) {
-            if posting.on.month() > month
-                || (posting.amount == Amount::ZERO && posting.deals() == 0)
-            {
-                continue;
-            }
-            // Whose balance it is in may be put right at any time.
-            let accounts = [posting.debit, posting.credit].map(|it| std::mem::discriminant(&it));
-            let deal = posting.sale.map(|sale| {
-                (text::fold(sale.salesperson.as_str()), sale.tax_rate, sale.deal().taxable)
-            });
-            let place = text::fold(posting.location.as_str());
-            figures.push(format!("{:?}", (posting.on, place, accounts, deal, posting.amount)));
-        }
-        figures.sort_unstable();
-        figures
     }
 }

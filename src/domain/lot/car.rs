@@ -1,10 +1,16 @@
 //! What follows from a car's fields, its sale and its papers.
 
-use super::{Amount, Car, Day, Field, Hold, Papers, Sale, Vin, tag};
-use crate::domain::Facts;
+use super::papers::each_list;
+use super::{Amount, Car, Day, Entry, Field, Hold, Move, OnAccount, Role, Sale, Vin, tag};
+use crate::domain::{Entries, Facts, Id, IdGenerator};
 use crate::text;
 use ecow::EcoString;
 use std::cmp::Ordering;
+
+/// The customer whose deposit an entry is about, if it is about one.
+pub(super) fn holder_of(entry: &impl OnAccount) -> Option<Id> {
+    Some(entry.party()).filter(|party| party.role == Role::Holder).map(|party| party.id)
+}
 
 impl Car {
     /// `1998 Ford Mustang`, without what is unknown.
@@ -142,35 +148,52 @@ impl Car {
         self.papers.as_ref()?.traded_for.known()
     }
 
-    pub fn change_papers(&mut self, change: impl FnOnce(&mut Papers)) {
-        let mut papers = self.papers.take().unwrap_or_default();
-        change(&mut papers);
-        self.papers = Some(papers).filter(|papers| **papers != Papers::default());
+    /// Notes a transfer from where the car is, which must come before a change of its location.
+    pub fn leave(&mut self, on: Day, ids: &mut IdGenerator) {
+        let transfer = Move { id: ids.after(self.latest_id()), on, from: self.location.clone() };
+        self.change_papers(|papers| papers.moves.put(transfer));
     }
 
-    /// The car without what has been done with it on the lot.
-    pub fn as_it_arrived(&self) -> Self {
-        let mut car = Self { sale: None, hold: None, ..self.clone() };
-        if car.papers.is_some() {
-            car.change_papers(Papers::clear_entries);
+    /// The customers whom its sales and its hold name.
+    pub(super) fn customers_in_deals(&self) -> impl Iterator<Item = Id> {
+        let buyers = self.sales().flat_map(|sale| [sale.customer, sale.co_customer, sale.holder]);
+        let returned = self.cancellations().iter().filter_map(|it| it.trade_in.as_deref());
+        let returned: Vec<_> = returned.flat_map(Self::customers).collect();
+        buyers.flatten().chain(self.hold().map(|hold| hold.customer)).chain(returned)
+    }
+
+    /// Every customer whom it names, once for each time that it does.
+    pub fn customers(&self) -> impl Iterator<Item = Id> {
+        let payers = self.payments().iter().filter_map(holder_of);
+        self.customers_in_deals()
+            .chain(payers)
+            .chain(self.adjustments().iter().filter_map(holder_of))
+    }
+
+    /// The noun, the id and the description of each entry, in the order of the lists.
+    pub fn described_entries(&self) -> Vec<(&'static str, Id, String)> {
+        fn describe<E: Entry>(list: &Entries<E>, car: &Car) -> Vec<(&'static str, Id, String)> {
+            list.iter().filter_map(|it| Some((E::NOUN, it.id(), it.describe(car)?))).collect()
         }
-        car
+        let mut all = Vec::new();
+        macro_rules! add {
+            ($list:ident) => {
+                all.extend(describe(self.$list(), self))
+            };
+        }
+        each_list!(add);
+        all
     }
 
     pub fn facts(&self) -> Facts {
-        let mut facts = match self.entry_ids().next() {
-            None => Facts::of(self),
-            _ => Facts::of(&Self {
-                sale: self.sale.clone(),
-                hold: self.hold.clone(),
-                ..self.as_it_arrived()
-            }),
-        };
-        for entry in self.entry_ids().filter_map(|id| self.entry(id)) {
-            if let Some(text) = entry.describe() {
-                let key = ecow::eco_format!("{}s.{}", entry.noun(), entry.id());
-                facts.push_keyed(key, entry.noun().into(), text.into());
-            }
+        if self.papers.is_none() {
+            return Facts::of(self);
+        }
+        let bare =
+            Self { sale: self.sale.clone(), hold: self.hold.clone(), ..self.as_it_arrived() };
+        let mut facts = Facts::of(&bare);
+        for (noun, id, text) in self.described_entries() {
+            facts.push_keyed(ecow::eco_format!("{noun}s.{id}"), noun.into(), text.into());
         }
         facts
     }

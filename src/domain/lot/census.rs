@@ -1,57 +1,66 @@
-//! How many cars have each value of something. It is taken only when first asked for, so an
-//! import pays nothing for it.
+//! Indexes that are built only when first asked for, so that an import pays nothing for them.
 
-use super::Car;
+use crate::domain::Names;
 use std::cell::OnceCell;
 use std::collections::BTreeMap;
 
-/// Something that a car may have one of.
-pub trait Counted: Ord + Sized {
-    fn of(car: &Car) -> Option<Self>;
-}
-
+/// How many records have each key.
 #[derive(Clone, Debug)]
-pub struct Census<T>(OnceCell<BTreeMap<T, usize>>);
+pub struct Census<K>(OnceCell<BTreeMap<K, usize>>);
 
-impl<T> Default for Census<T> {
+impl<K> Default for Census<K> {
     fn default() -> Self {
         Self(OnceCell::new())
     }
 }
 
-impl<T: Counted> Census<T> {
-    /// In order. `cars` must be all the cars.
-    pub fn values<'a>(
+impl<K: Ord> Census<K> {
+    /// `all` must be every record, and `keys` the function that `update` is given.
+    pub fn get<R, I: IntoIterator<Item = K>>(
         &self,
-        cars: impl Iterator<Item = &'a Car>,
-    ) -> impl DoubleEndedIterator<Item = &T> {
-        let take = || {
+        all: impl Iterator<Item = R>,
+        keys: impl FnMut(R) -> I,
+    ) -> &BTreeMap<K, usize> {
+        self.0.get_or_init(|| {
             let mut counts = BTreeMap::new();
-            for value in cars.filter_map(T::of) {
-                *counts.entry(value).or_default() += 1;
-            }
+            all.flat_map(keys).for_each(|key| *counts.entry(key).or_default() += 1);
             counts
-        };
-        self.0.get_or_init(take).keys()
+        })
     }
 
-    pub fn enter(&mut self, car: &Car) {
-        if let Some(counts) = self.0.get_mut()
-            && let Some(value) = T::of(car)
-        {
-            *counts.entry(value).or_default() += 1;
+    pub fn is_taken(&self) -> bool {
+        self.0.get().is_some()
+    }
+
+    /// Notes that a record has changed from its first version here to its second.
+    pub fn update<R, I: IntoIterator<Item = K>>(
+        &mut self,
+        [old, new]: [Option<R>; 2],
+        keys: impl Fn(R) -> I,
+    ) {
+        let Some(counts) = self.0.get_mut() else { return };
+        for key in new.into_iter().flat_map(&keys) {
+            *counts.entry(key).or_default() += 1;
         }
-    }
-
-    pub fn leave(&mut self, car: &Car) {
-        if let Some(counts) = self.0.get_mut()
-            && let Some(value) = T::of(car)
-            && let Some(count) = counts.get_mut(&value)
-        {
-            *count -= 1;
-            if *count == 0 {
-                counts.remove(&value);
+        for key in old.into_iter().flat_map(&keys) {
+            match counts.get_mut(&key) {
+                Some(count) if *count > 1 => *count -= 1,
+                _ => drop(counts.remove(&key)),
             }
         }
+    }
+}
+
+/// Like `Census::update`, for the names that records have.
+pub fn update_names<R>(
+    names: &mut OnceCell<Names>,
+    versions: [Option<&R>; 2],
+    name: fn(&R) -> Option<&str>,
+) {
+    let Some(names) = names.get_mut() else { return };
+    let [old, new] = versions.map(|record| record.and_then(name));
+    if old != new {
+        new.into_iter().for_each(|name| names.add(name));
+        old.into_iter().for_each(|name| names.remove(name));
     }
 }

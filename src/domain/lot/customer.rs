@@ -1,37 +1,64 @@
-//! The people whom sales and holds name.
-//!
-//! A sale, a hold or a payment names an account: the customer's name, with `#2` after it for the
-//! second who has that name. An account needs a record only once there is more to keep than the name.
+//! The people whom sales and holds name. Each has an id, so a new name is a change to one record.
 
-use super::{Amount, Car, Day, Label, Lot, LotError, Party, Role};
-use crate::domain::NameKey;
-use crate::domain::stored::is_default;
+use super::census::Census;
+use super::{Label, LotError};
+use crate::domain::stored::{is_default, parse_number};
+use crate::domain::{Id, Names};
 use crate::text;
+use ecow::EcoString;
 use serde::{Deserialize, Serialize};
+use std::cell::OnceCell;
 use std::collections::BTreeMap;
+use std::sync::Arc;
 
-#[derive(Clone, Debug, Default, PartialEq, Eq, Serialize, Deserialize)]
+#[derive(Clone, Debug, PartialEq, Eq, Serialize, Deserialize)]
 #[serde(default, deny_unknown_fields)]
 pub struct Customer {
+    pub id: Id,
     #[serde(skip_serializing_if = "is_default")]
     pub name: Label,
-    /// If that is not the name.
-    #[serde(skip_serializing_if = "is_default")]
-    pub account: Label,
+    /// Tells namesakes apart: `Ann Lee #2` has 2.
+    #[serde(skip_serializing_if = "is_first", deserialize_with = "parse_number")]
+    pub namesake: u32,
     #[serde(skip_serializing_if = "is_default")]
     pub phone: Label,
     #[serde(skip_serializing_if = "is_default")]
     pub address: Label,
     #[serde(skip_serializing_if = "is_default")]
     pub email: Label,
-    /// The account that this one has become. Past deals keep the name that is on their bills.
-    #[serde(skip_serializing_if = "is_default")]
-    pub renamed_to: Label,
+    /// The customer whom this one turned out to be. Their deals and payments count there.
+    pub joined_to: Option<Id>,
 }
 
-/// The last ten, so that a country's code makes no difference.
-fn digits(phone: &Label) -> Vec<char> {
+fn is_first(namesake: &u32) -> bool {
+    *namesake == 1
+}
+
+impl Default for Customer {
+    fn default() -> Self {
+        let [name, phone, address, email] = Default::default();
+        Self { id: Id::FIRST, name, namesake: 1, phone, address, email, joined_to: None }
+    }
+}
+
+/// The last ten digits from the end, so that a country's code makes no difference.
+fn digits(phone: &Label) -> EcoString {
     phone.as_str().chars().rev().filter(char::is_ascii_digit).take(10).collect()
+}
+
+/// The digits of a phone without its area code.
+const LOCAL_DIGITS: usize = 7;
+
+/// What all spellings of one phone have in common.
+pub fn phone_key(phone: &Label) -> Option<EcoString> {
+    let digits = digits(phone);
+    Some(digits[..digits.len().min(LOCAL_DIGITS)].into()).filter(|key: &EcoString| !key.is_empty())
+}
+
+/// `Ann Lee` and 2, from `Ann Lee #2`.
+pub fn split_number(name: &str) -> Option<(&str, u32)> {
+    let (name, number) = name.rsplit_once(" #")?;
+    Some((name, number.parse().ok()?))
 }
 
 impl Customer {
@@ -39,56 +66,46 @@ impl Customer {
         Self { name, ..Self::default() }
     }
 
-    pub fn account(&self) -> &Label {
-        self.account.or(&self.name)
-    }
-
-    pub fn key(&self) -> NameKey {
-        NameKey::new(self.account().as_str())
-    }
-
-    /// Whether the name alone says it all.
+    /// Whether nothing is known but the name.
     pub fn is_bare(&self) -> bool {
-        *self == Self::named(self.name.clone())
+        self.details().iter().all(|detail| detail.known().is_none())
+    }
+
+    fn details(&self) -> [&Label; 3] {
+        [&self.phone, &self.address, &self.email]
     }
 
     fn has_phone(&self, phone: &Label) -> bool {
         let [own, other] = [&self.phone, phone].map(digits);
         // Either may lack its area code.
-        let is_long = own.len().min(other.len()) >= 7;
-        !own.is_empty()
-            && (own == other || (is_long && own.iter().zip(&other).all(|(a, b)| a == b)))
+        let shared = own.len().min(other.len());
+        shared > 0 && (own == other || (shared >= LOCAL_DIGITS && own[..shared] == other[..shared]))
     }
 
-    /// Whether a phone or an address says that they are one person, or two.
-    pub(super) fn agrees_with(&self, other: &Self) -> Option<bool> {
-        let phones =
-            self.phone.known().and(other.phone.known()).map(|_| self.has_phone(&other.phone));
-        let addresses = self.address.known().zip(other.address.known());
-        phones.max(addresses.map(|(own, other)| text::same_name(own, other)))
-    }
-
-    /// With the other's details where its own are unknown.
-    fn completed_by(mut self, other: &Self) -> Self {
-        self.phone = self.phone.or(&other.phone).clone();
-        self.address = self.address.or(&other.address).clone();
-        self.email = self.email.or(&other.email).clone();
-        self
+    /// Whether any detail that both have is the same. None if they have no detail in common.
+    pub fn agrees_with(&self, other: &Self) -> Option<bool> {
+        let pairs = self.details().into_iter().zip(other.details());
+        let known = pairs.filter_map(|(own, other)| own.known().zip(other.known()));
+        let agrees = known.map(|(own, other)| text::same_name(own, other)).max()?;
+        Some(agrees || self.has_phone(&other.phone))
     }
 
     /// With those details that the other has.
-    pub(super) fn updated_by(&self, other: &Self) -> Self {
-        let Self { phone, address, email, .. } = other.clone().completed_by(self);
-        Self { phone, address, email, ..self.clone() }
+    pub fn updated_by(&self, other: &Self) -> Self {
+        Self {
+            phone: other.phone.or(&self.phone).clone(),
+            address: other.address.or(&self.address).clone(),
+            email: other.email.or(&self.email).clone(),
+            ..self.clone()
+        }
     }
 
-    /// Whether this is their name, their account or their phone.
+    /// Whether this is their name, with or without its number, or their phone.
     pub fn answers_to(&self, word: &Label) -> bool {
-        let is = |own: &Label, word: &str| text::same_name(own.as_str(), word);
-        let account = word.as_str().strip_suffix(" #1").unwrap_or(word.as_str());
+        let is_name = |name: &str| text::same_name(self.name.as_str(), name);
         let is_number = !word.as_str().contains(char::is_alphabetic);
-        is(&self.name, word.as_str())
-            || is(self.account(), account)
+        is_name(word.as_str())
+            || split_number(word.as_str()).is_some_and(|it| is_name(it.0) && it.1 == self.namesake)
             || (is_number && self.has_phone(word))
     }
 
@@ -103,165 +120,147 @@ impl Customer {
 
     /// What stands for them alone, whoever shares their name.
     pub fn numbered(&self) -> String {
-        self.account.known().map_or_else(|| format!("{} #1", self.name), String::from)
+        format!("{} #{}", self.name, self.namesake)
+    }
+
+    /// The name, with its number unless that is 1.
+    pub fn title(&self) -> String {
+        if self.namesake == 1 { self.name.to_string() } else { self.numbered() }
     }
 
     /// `Ann Lee #2 (555-0100, 12 Main St)`; safe to print.
     pub fn describe(&self) -> String {
+        self.describe_as(&self.title())
+    }
+
+    pub(super) fn describe_as(&self, title: &str) -> String {
         let details: Vec<_> =
             [&self.phone, &self.address].into_iter().filter_map(Label::known).collect();
         let details =
             if details.is_empty() { String::new() } else { format!(" ({})", details.join(", ")) };
-        text::visible(&format!("{}{details}", self.account())).into_owned()
+        text::visible(&format!("{title}{details}")).into_owned()
+    }
+
+    fn name_key(&self) -> Option<(EcoString, u32, Id)> {
+        self.joined_to.is_none().then(|| (text::fold(self.name.as_str()), self.namesake, self.id))
+    }
+
+    fn phone_key(&self) -> Option<(EcoString, Id)> {
+        Some((phone_key(&self.phone).filter(|_| self.joined_to.is_none())?, self.id))
+    }
+
+    fn listed_name(&self) -> Option<&str> {
+        self.name.known().filter(|_| self.joined_to.is_none())
     }
 }
 
-#[derive(Clone, Copy)]
-pub struct Customers<'a>(pub &'a BTreeMap<NameKey, Customer>);
-
-impl<'a> Customers<'a> {
-    /// The account that one has become, and its record if it has one.
-    pub fn resolve(self, account: &Label) -> (NameKey, Option<&'a Customer>) {
-        let mut key = NameKey::new(account.as_str());
-        // Two people who rename at once can make a circle.
-        for _ in 0..100 {
-            match self.0.get(&key).and_then(|record| record.renamed_to.known()) {
-                Some(next) => key = NameKey::new(next),
-                None => break,
-            }
-        }
-        let record = self.0.get(&key);
-        (key, record)
-    }
-
-    pub fn are_same(self, one: &Label, other: &Label) -> bool {
-        self.resolve(one).0 == self.resolve(other).0
-    }
-
-    /// A lender or a lienholder has none.
-    fn record_of(self, party: Party) -> Option<&'a Customer> {
-        (party.role == Role::Customer).then(|| self.resolve(party.account).1).flatten()
-    }
-
-    /// What a party is called now.
-    pub fn name_of(self, party: Party<'a>) -> Option<&'a str> {
-        self.record_of(party).map_or(party.account, |record| &record.name).known()
-    }
-
-    /// Whether a name means one of a car's parties.
-    pub fn is_called(self, car: &Car, party: Party, name: &Label) -> bool {
-        let is = |other: &Label| text::same_name(other.as_str(), name.as_str());
-        let mut sales = car.sales().filter(|sale| sale.party(Role::Customer) == party);
-        let record = self.record_of(party);
-        text::same_name(
-            party.name().trim_start_matches("the "),
-            name.as_str().trim_start_matches("the "),
-        ) || record.is_some_and(|record| record.answers_to(name))
-            || sales.any(|sale| is(&sale.buyer))
-    }
-
-    /// The customer whom a name, a phone and an address stand for: one on file, or else a new one.
-    /// `Ann Lee #1` is the first of that name, whoever else has it.
-    pub fn identify(self, given: &Customer) -> Result<Customer, LotError> {
-        let Some(name) = given.name.known() else { return Ok(given.clone()) };
-        let numbered = name.strip_suffix(" #1").map(NameKey::new).and_then(|key| self.0.get(&key));
-        let numbered =
-            numbered.or(self.0.get(&given.key()).filter(|it| it.account.known().is_some()));
-        if let Some(record) = numbered.and_then(|record| self.resolve(record.account()).1) {
-            return Ok(record.updated_by(given));
-        }
-        let mut new = Customer { account: Label::default(), ..given.clone() };
-        let mut namesakes = Vec::new();
-        for number in 2.. {
-            let Some(record) = self.0.get(&new.key()) else { break };
-            namesakes.extend(record.renamed_to.known().is_none().then_some(record));
-            new.account = format!("{name} #{number}").parse()?;
-        }
-        let same = namesakes.iter().copied().find(|record| record.agrees_with(given) == Some(true));
-        namesakes.retain(|record| record.agrees_with(given).is_none());
-        match (same, &namesakes[..]) {
-            (Some(record), _) | (None, &[record]) => Ok(record.updated_by(given)),
-            (None, []) => Ok(new),
-            (None, several) => Err(LotError::namesakes(name, several.iter().copied())),
-        }
-    }
+#[derive(Clone, Debug, Default)]
+pub struct Customers {
+    records: BTreeMap<Id, Arc<Customer>>,
+    by_name: Census<(EcoString, u32, Id)>,
+    by_phone: Census<(EcoString, Id)>,
+    /// The customers to whom others have been joined.
+    targets: Census<Id>,
+    names: OnceCell<Names>,
 }
 
-/// A customer with all that the lot knows of them.
-#[derive(Default)]
-pub struct Client<'a> {
-    pub details: Customer,
-    pub dealings: Vec<Dealing<'a>>,
-    /// Above zero, they owe the dealer.
-    pub balance: Amount,
-}
+/// No real chain of joined customers is this long, but a store that was edited may have a circle.
+const LONGEST_CHAIN: usize = 1000;
 
-impl Client<'_> {
-    /// Those that they have bought, or that are held for them.
-    pub fn cars(&self) -> usize {
-        self.dealings.iter().filter(|it| matches!(it.part, "bought" | "co-buyer" | "held")).count()
+impl Customers {
+    pub fn get(&self, id: Id) -> Option<&Arc<Customer>> {
+        self.records.get(&id)
     }
-}
 
-pub struct Dealing<'a> {
-    pub car: &'a Car,
-    /// `bought`, `co-buyer`, `held`, `cancelled`, or `paid` where there is only a payment.
-    pub part: &'static str,
-    pub on: Option<Day>,
-    pub balance: Amount,
-}
+    /// Every record, in the order of their ids.
+    pub fn all(&self) -> impl Iterator<Item = &Customer> {
+        self.records.values().map(Arc::as_ref)
+    }
 
-impl Lot {
-    /// Everyone who is on file or in a deal, by account.
-    pub fn clients<'a>(&'a self, customers: Customers) -> BTreeMap<NameKey, Client<'a>> {
-        let mut clients = foldhash::HashMap::<NameKey, Client>::default();
-        let mut enter = |account: &Label, details: Customer, dealing: Dealing<'a>| {
-            if account.known().is_none() {
-                return;
-            }
-            let client = clients.entry(customers.resolve(account).0).or_default();
-            client.balance += dealing.balance;
-            let same =
-                client.dealings.last_mut().filter(|last| std::ptr::eq(last.car, dealing.car));
-            match same {
-                Some(last) if dealing.part == "paid" => last.balance += dealing.balance,
-                Some(last) => *last = dealing,
-                None => client.dealings.push(dealing),
-            }
-            // The latest details stand, and the first spelling of the name.
-            client.details = client.details.updated_by(&details);
-            client.details.name = client.details.name.or(&details.name).clone();
+    /// Sets or removes a record, and returns what it was.
+    pub fn put(&mut self, id: Id, new: Option<Arc<Customer>>) -> Option<Arc<Customer>> {
+        let old = match &new {
+            Some(new) => self.records.insert(id, new.clone()),
+            None => self.records.remove(&id),
         };
-        for (_, car) in self.all().filter(|(_, car)| car.has_dealings()) {
-            let dealing = |part, on| Dealing { car, part, on, balance: Amount::ZERO };
-            let standing = car.cancellations().len();
-            for (index, sale) in car.sales().enumerate() {
-                let [part, joint] =
-                    if index == standing { ["bought", "co-buyer"] } else { ["cancelled"; 2] };
-                let details = Customer {
-                    phone: sale.phone.clone(),
-                    address: sale.address.clone(),
-                    ..Customer::named(sale.buyer.clone())
-                };
-                enter(sale.party(Role::Customer).account, details, dealing(part, Some(sale.on)));
-                let co_buyer = Customer::named(sale.co_buyer.clone());
-                enter(sale.co_customer.or(&sale.co_buyer), co_buyer, dealing(joint, Some(sale.on)));
-            }
-            if let Some(hold) = car.hold().filter(|_| car.sale.is_none()) {
-                enter(
-                    hold.party().account,
-                    Customer::named(hold.name.clone()),
-                    dealing("held", None),
-                );
-            }
-            for it in car.balances().into_iter().filter(|it| it.party.role == Role::Customer) {
-                let paid = Dealing { balance: it.amount, ..dealing("paid", it.since.known()) };
-                enter(it.party.account, Customer::named(it.party.account.clone()), paid);
-            }
+        let both = [old.as_deref(), new.as_deref()];
+        self.by_name.update(both, Customer::name_key);
+        self.by_phone.update(both, Customer::phone_key);
+        self.targets.update(both, |customer| customer.joined_to);
+        super::census::update_names(&mut self.names, both, Customer::listed_name);
+        old
+    }
+
+    /// The customer that an id stands for, after any joining.
+    pub fn resolve(&self, id: Id) -> Option<&Customer> {
+        let chain = std::iter::successors(self.get(id), |customer| self.get(customer.joined_to?));
+        chain.take(LONGEST_CHAIN).last().map(Arc::as_ref)
+    }
+
+    pub fn are_same(&self, one: Id, other: Id) -> bool {
+        let [one, other] = [one, other].map(|id| self.resolve(id).map_or(id, |it| it.id));
+        one == other
+    }
+
+    pub(super) fn is_join_target(&self, id: Id) -> bool {
+        self.targets.get(self.all(), |customer| customer.joined_to).contains_key(&id)
+    }
+
+    /// The customers who have a name, by their numbers.
+    pub fn namesakes(&self, name: &str) -> impl DoubleEndedIterator<Item = &Customer> {
+        let name = text::fold(name);
+        let all = (name.clone(), 0, Id::FIRST)..=(name, u32::MAX, Id::LAST);
+        let keys = self.by_name.get(self.all(), Customer::name_key).range(all);
+        keys.filter_map(|((.., id), _)| self.get(*id).map(Arc::as_ref))
+    }
+
+    /// The customer whom a name such as `Ann Lee #2` stands for.
+    pub fn numbered(&self, name: &str) -> Option<&Customer> {
+        let (name, number) = split_number(name)?;
+        self.namesakes(name).find(|customer| customer.namesake == number)
+    }
+
+    /// Everyone who answers to a name, a name with its number, or a phone.
+    pub fn called(&self, word: &Label) -> Vec<&Customer> {
+        let mut found: Vec<_> = self.namesakes(word.as_str()).collect();
+        found.extend(self.numbered(word.as_str()));
+        if let Some(key) = phone_key(word).filter(|_| found.is_empty()) {
+            let phones = self.by_phone.get(self.all(), Customer::phone_key);
+            let keys = phones.range((key.clone(), Id::FIRST)..=(key, Id::LAST));
+            let owners = keys.filter_map(|((_, id), _)| self.get(*id).map(Arc::as_ref));
+            found.extend(owners.filter(|customer| customer.answers_to(word)));
         }
-        for (key, record) in customers.0.iter().filter(|(_, it)| it.renamed_to.known().is_none()) {
-            clients.entry(key.clone()).or_default().details = record.clone();
+        found
+    }
+
+    pub fn names(&self) -> &Names {
+        self.names.get_or_init(|| self.all().filter_map(Customer::listed_name).collect())
+    }
+
+    /// The number that the next customer of this name gets.
+    pub fn next_namesake(&self, name: &str) -> u32 {
+        self.namesakes(name).next_back().map_or(1, |last| last.namesake.saturating_add(1))
+    }
+
+    /// The customer on file whom a name and some details stand for, or none for a new customer.
+    pub fn identify(&self, given: &Customer) -> Result<Option<&Customer>, LotError> {
+        let name = given.name.as_str();
+        if let Some((plain, _)) = split_number(name)
+            && self.namesakes(name).next().is_none()
+            && self.namesakes(plain).next().is_some()
+        {
+            let unknown = || LotError::namesakes(name, self.namesakes(plain));
+            return self.numbered(name).map(Some).ok_or_else(unknown);
         }
-        clients.into_iter().collect()
+        let those = |agreement| {
+            let namesakes = self.namesakes(name);
+            namesakes.filter(|it| it.agrees_with(given) == agreement).collect::<Vec<_>>()
+        };
+        match (&those(Some(true))[..], &those(None)[..]) {
+            ([only], _) => Ok(Some(only)),
+            ([], [only]) if given.is_bare() => Ok(Some(only)),
+            ([], []) => Ok(None),
+            ([], several) | (several, _) => Err(LotError::namesakes(name, several.iter().copied())),
+        }
     }
 }

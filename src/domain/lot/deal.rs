@@ -1,7 +1,6 @@
 //! The figures of a sale, exact to the cent.
 
-use super::{Amount, Car, Day, Dealer, FeeKind, LotError, Money, Role, Sale, YesNo};
-use crate::text;
+use super::{Amount, Car, Day, Dealer, FeeKind, LotError, Money, Sale, YesNo};
 use rust_decimal::Decimal;
 
 pub struct Deal {
@@ -23,6 +22,8 @@ pub struct Deal {
 
 pub struct Loan {
     pub payment: Amount,
+    /// It is larger than the others where they would otherwise not repay the loan.
+    pub last_payment: Amount,
     pub finance_charge: Amount,
 }
 
@@ -40,7 +41,8 @@ impl Sale {
             commission_min,
             ..Self::default()
         };
-        for (name, fee) in dealer.standing_fees() {
+        // A car that is written off has no buyer to pay fees.
+        for (name, fee) in dealer.standing_fees().filter(|_| price.asked().is_some()) {
             sale.set_fee(name, Some(fee), dealer.kind_of(name));
         }
         sale
@@ -83,6 +85,8 @@ impl Sale {
             }
         }
         let tax = Amount::from(self.tax);
+        let is_untaxed = self.exempt.known().is_some()
+            || (self.tax_rate.is_none() && self.tax == Some(Money::default()));
         let total = price + fees + tax;
         let payoff = Amount::from(self.payoff);
         let paid = Amount::from(self.deposit) + self.down.into();
@@ -92,7 +96,7 @@ impl Sale {
             price,
             fees,
             government_fees,
-            taxable: if self.exempt.known().is_some() { Amount::ZERO } else { taxable },
+            taxable: if is_untaxed { Amount::ZERO } else { taxable },
             tax,
             total,
             allowance,
@@ -117,7 +121,9 @@ impl Sale {
         let worth = (0..months).fold(Decimal::ZERO, |worth, _| (worth + Decimal::ONE) / growth);
         // The quotient's last digits are inexact, and must not decide a half cent.
         let payment = Amount::rounded((financed.decimal() / worth).round_dp(12));
-        Some(Loan { payment, finance_charge: payment.times(months.into(), 1) - financed })
+        let charge = payment.times(months.into(), 1) - financed;
+        let last_payment = payment - charge.min(Amount::ZERO);
+        Some(Loan { payment, last_payment, finance_charge: charge.max(Amount::ZERO) })
     }
 
     pub fn trade_value(&self) -> Option<Money> {
@@ -171,63 +177,8 @@ impl Sale {
 }
 
 impl Car {
-    /// A sale's figures with the payments since, if it is the one that stands; else as quoted.
-    pub fn deal(&self, sale: &Sale) -> Deal {
-        let deal = sale.deal();
-        if self.sale.is_none() {
-            return deal;
-        }
-        let paid = self.paid(sale.party(Role::Customer));
-        Deal { paid, due: deal.due + deal.paid - paid, ..deal }
-    }
-
     /// What a sale makes: its revenue, less the cost and the expenses.
     pub fn gross_of(&self, sale: &Sale) -> Option<Amount> {
         Some(sale.revenue() - self.cost?.into() - self.spent())
-    }
-
-    /// `Ann until 2026-06-10, with a deposit of $500`.
-    pub fn describe_hold(&self) -> Option<String> {
-        let hold = self.hold()?;
-        Some(match self.paid(hold.party()) {
-            Amount::ZERO => hold.describe(),
-            deposit => format!("{}, with a deposit of ${deposit}", hold.describe()),
-        })
-    }
-
-    /// Refuses to let the car go to anyone else on a day when it is held.
-    pub fn check_hold(&self, is_for_holder: bool, day: Day) -> Result<(), LotError> {
-        match self.describe_hold().filter(|_| self.hold().is_some_and(|hold| hold.lasts(day))) {
-            Some(hold) if !is_for_holder => Err(LotError::Held { car: self.title(), hold }),
-            _ => Ok(()),
-        }
-    }
-
-    /// Refuses to take a trade-in off the lot while someone else has a claim on it. Unless it
-    /// `stays_on_books`, nothing may have been done with it at all.
-    pub fn check_can_leave(&self, stays_on_books: bool) -> Result<(), LotError> {
-        let reason = match (&self.sale, self.describe_hold(), self.expenses().len()) {
-            (Some(sale), ..) => format!("was sold on {}", sale.on),
-            (_, Some(hold), _) => format!("is held for {hold}"),
-            (.., count @ 1..) if !stays_on_books => {
-                format!("has been worked on, with {}", text::counted(count, "expense"))
-            }
-            _ => return self.check_is_square(stays_on_books),
-        };
-        Err(LotError::TradeInUse { car: self.title(), reason })
-    }
-
-    /// Refuses to lose track of someone's money, or of a sale that an earlier month has reported.
-    pub(super) fn check_is_square(&self, stays_on_books: bool) -> Result<(), LotError> {
-        if let Some(open) = self.balances().iter().find(|balance| balance.amount != Amount::ZERO) {
-            let who = text::visible(open.party.name()).into_owned();
-            return Err(LotError::Unsettled { car: self.title(), who, amount: open.amount });
-        }
-        match self.cancellations().iter().find(|it| it.on.month() != it.sale.on.month()) {
-            Some(it) if !stays_on_books => {
-                Err(LotError::Reported { car: self.title(), month: it.sale.on.month() })
-            }
-            _ => Ok(()),
-        }
     }
 }

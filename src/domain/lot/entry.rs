@@ -1,11 +1,10 @@
 //! The dated things that happen to a car. Each has an id of its own, so those that two people enter
 //! never clash.
 
-use super::{Amount, Car, Day, Label, Papers, Party, Role, Sale};
-use crate::domain::Id;
+use super::{Amount, Car, Day, Label, Money, Role, Sale, YesNo};
 use crate::domain::stored::is_default;
-use ecow::EcoVec;
-use serde::{Deserialize, Deserializer, Serialize, de::Error as _};
+use crate::domain::{Id, Listed};
+use serde::{Deserialize, Serialize};
 
 /// Money put into a car.
 #[derive(Clone, Debug, PartialEq, Eq, Serialize, Deserialize)]
@@ -21,7 +20,7 @@ pub struct Expense {
     pub vendor: Label,
 }
 
-/// Money received on a hold or a deal.
+/// Money received on a hold or a deal. A sale's down payment is the payment that has the sale's id.
 #[derive(Clone, Debug, Default, PartialEq, Eq, Serialize, Deserialize)]
 #[serde(deny_unknown_fields)]
 pub struct Payment {
@@ -31,17 +30,37 @@ pub struct Payment {
     pub amount: Amount,
     #[serde(default, skip_serializing_if = "is_default")]
     pub method: Label,
-    /// Whose balance it counts in.
-    #[serde(default, skip_serializing_if = "is_default")]
-    pub account: Label,
+    /// With `role` and `name`, whose balance it counts in; see `PartyId`.
+    pub party: Id,
     #[serde(default, skip_serializing_if = "is_default")]
     pub role: Role,
-    /// Who handed it over, if that is not the name of the account.
+    #[serde(default, skip_serializing_if = "is_default")]
+    pub name: Label,
+    /// Who handed it over, if that is not the party's name.
     #[serde(default, skip_serializing_if = "is_default")]
     pub from: Label,
+    /// The payment that this one reverses, because the bank returned it.
+    pub bounces: Option<Id>,
 }
 
-/// It went to where the next move is from, or else to where it is.
+/// A change to what a party owes, with no money moving.
+#[derive(Clone, Debug, PartialEq, Eq, Serialize, Deserialize)]
+#[serde(deny_unknown_fields)]
+pub struct Adjustment {
+    pub id: Id,
+    pub on: Day,
+    /// Above zero, the party owes more.
+    pub amount: Amount,
+    pub reason: Label,
+    /// With `role` and `name`, whose balance it counts in; see `PartyId`.
+    pub party: Id,
+    #[serde(default, skip_serializing_if = "is_default")]
+    pub role: Role,
+    #[serde(default, skip_serializing_if = "is_default")]
+    pub name: Label,
+}
+
+/// A transfer to the location that the next move is from, or else to where the car is.
 #[derive(Clone, Debug, PartialEq, Eq, Serialize, Deserialize)]
 #[serde(deny_unknown_fields)]
 pub struct Move {
@@ -51,177 +70,157 @@ pub struct Move {
     pub from: Label,
 }
 
-/// A sale that was reversed, with the trade-in that went back to its owner.
+/// A sale that was reversed.
 #[derive(Clone, Debug, PartialEq, Eq, Serialize, Deserialize)]
 #[serde(deny_unknown_fields)]
 pub struct Cancellation {
     pub id: Id,
     pub on: Day,
+    /// Yes if the trade-in had been sold, so that the buyer is owed for it instead.
+    pub trade_stays: Option<YesNo>,
+    /// What the dealer had paid towards the lien on a returned trade-in, which the buyer then owes.
+    pub payoff_paid: Option<Money>,
     pub sale: Sale,
+    /// The trade-in that went back to its owner.
     pub trade_in: Option<Box<Car>>,
 }
 
-impl Expense {
+/// A correction that the books show on its own day, so that earlier months stand.
+#[derive(Clone, Debug, PartialEq, Eq, Serialize, Deserialize)]
+#[serde(deny_unknown_fields)]
+pub struct Correction {
+    pub id: Id,
+    pub on: Day,
+    /// What it added to the car's cost.
+    #[serde(default, skip_serializing_if = "is_default")]
+    pub cost: Amount,
+    /// The terms that a sale had before it.
+    pub sale: Option<Box<Sale>>,
+}
+
+/// What all kinds of entry have in common.
+pub trait Entry: Listed {
+    const NOUN: &'static str;
+
+    fn day(&self) -> Day;
+
+    /// None for a move, which people know as a change of location.
+    fn describe(&self, car: &Car) -> Option<String>;
+}
+
+macro_rules! listed {
+    ($($kind:ident)*) => {$(
+        impl Listed for $kind {
+            fn id(&self) -> Id {
+                self.id
+            }
+        }
+    )*};
+}
+
+listed!(Expense Payment Adjustment Move Cancellation Correction);
+
+impl Entry for Expense {
+    const NOUN: &str = "expense";
+
+    fn day(&self) -> Day {
+        self.on
+    }
+
     /// `120 for tyres on 2026-01-05, to Ace`.
-    pub fn describe(&self) -> String {
+    fn describe(&self, _: &Car) -> Option<String> {
         let what = self.what.known().map(|what| format!(" for {what}")).unwrap_or_default();
         let vendor = self.vendor.known().map(|vendor| format!(", to {vendor}"));
-        format!("{}{what} on {}{}", self.amount, self.on, vendor.unwrap_or_default())
+        Some(format!("{}{what} on {}{}", self.amount, self.on, vendor.unwrap_or_default()))
+    }
+}
+
+impl Entry for Payment {
+    const NOUN: &str = "payment";
+
+    fn day(&self) -> Day {
+        self.on.unwrap_or(Day::FIRST)
+    }
+
+    /// `500 from Ann by cash on 2026-01-05`.
+    fn describe(&self, car: &Car) -> Option<String> {
+        let on = self.on.map(|on| on.to_string());
+        let payer = self.payer(car);
+        let party = car.party_of(self).name.known().filter(|&name| Some(name) != payer);
+        let parts =
+            [("from", payer), ("for", party), ("by", self.method.known()), ("on", on.as_deref())];
+        let parts = parts.into_iter().filter_map(|(word, it)| Some(format!(" {word} {}", it?)));
+        Some(format!("{}{}", self.amount, parts.collect::<String>()))
     }
 }
 
 impl Payment {
-    pub fn party(&self) -> Party<'_> {
-        Party { role: self.role, account: &self.account }
+    /// Who handed it over, or was handed it.
+    pub fn payer<'a>(&'a self, car: &'a Car) -> Option<&'a str> {
+        let party = car.party_of(self);
+        // A co-buyer's deposit counts for the buyer.
+        let is_buyers_own = self.role == Role::Holder
+            && car.sales().all(|sale| sale.co_customer != Some(self.party));
+        self.from.or(if is_buyers_own { party.name } else { self.name.or(party.name) }).known()
+    }
+}
+
+impl Entry for Adjustment {
+    const NOUN: &str = "adjustment";
+
+    fn day(&self) -> Day {
+        self.on
     }
 
-    pub fn payer(&self) -> Option<&str> {
-        self.from.known().or(self.account.known())
+    /// `35 for Ann on 2026-01-05: returned check`.
+    fn describe(&self, car: &Car) -> Option<String> {
+        let Self { amount, on, reason, .. } = self;
+        Some(format!("{amount} for {} on {on}: {reason}", car.party_of(self).title()))
+    }
+}
+
+impl Entry for Move {
+    const NOUN: &str = "move";
+
+    fn day(&self) -> Day {
+        self.on
     }
 
-    /// `500 from Ann by cash on 2026-01-05`.
-    pub fn describe(&self) -> String {
-        let on = self.on.map(|on| on.to_string());
-        let account = self.account.known().filter(|_| self.from.known().is_some());
-        let parts = [
-            ("from", self.payer()),
-            ("for", account),
-            ("by", self.method.known()),
-            ("on", on.as_deref()),
-        ];
-        let parts = parts.into_iter().filter_map(|(word, it)| Some(format!(" {word} {}", it?)));
-        format!("{}{}", self.amount, parts.collect::<String>())
+    fn describe(&self, _: &Car) -> Option<String> {
+        None
+    }
+}
+
+impl Entry for Cancellation {
+    const NOUN: &str = "cancellation";
+
+    fn day(&self) -> Day {
+        self.on
+    }
+
+    /// `the sale for $900 on 2026-06-01 to Ann, on 2026-06-03`.
+    fn describe(&self, _: &Car) -> Option<String> {
+        Some(format!("the sale for {}, on {}", self.sale.describe(), self.on))
     }
 }
 
 impl Cancellation {
-    /// `the sale for $900 on 2026-06-01 to Ann, on 2026-06-03`.
-    pub fn describe(&self) -> String {
-        format!("the sale for {}, on {}", self.sale.describe(), self.on)
+    pub fn keeps_trade_in(&self) -> bool {
+        self.trade_stays == Some(YesNo::Yes)
     }
 }
 
-pub(super) trait Listed: Clone {
-    fn id(&self) -> Id;
-}
+impl Entry for Correction {
+    const NOUN: &str = "correction";
 
-macro_rules! entries {
-    ($($kind:ident in $list:ident,)*) => {
-        #[derive(Clone, Debug, PartialEq, Serialize, Deserialize)]
-        #[serde(rename_all = "snake_case")]
-        pub enum Entry {
-            $($kind(Box<$kind>),)*
-        }
-
-        $(
-            impl Listed for $kind {
-                fn id(&self) -> Id {
-                    self.id
-                }
-            }
-
-            impl From<$kind> for Entry {
-                fn from(entry: $kind) -> Self {
-                    Self::$kind(entry.into())
-                }
-            }
-        )*
-
-        impl Entry {
-            pub fn id(&self) -> Id {
-                match self { $(Self::$kind(entry) => entry.id,)* }
-            }
-
-            pub fn on(&self) -> Option<Day> {
-                match self { $(Self::$kind(entry) => entry.on.into(),)* }
-            }
-        }
-
-        impl Papers {
-            pub(super) fn clear_entries(&mut self) {
-                $(self.$list = EcoVec::new();)*
-            }
-        }
-
-        impl Car {
-            $(
-                /// In the order of their ids, which is that in which they were entered.
-                pub fn $list(&self) -> &[$kind] {
-                    self.papers.as_ref().map_or(&[], |papers| &papers.$list)
-                }
-            )*
-
-            pub fn entry_ids(&self) -> impl Iterator<Item = Id> {
-                std::iter::empty()$(.chain(self.$list().iter().map(Listed::id)))*
-            }
-
-            /// What the id of its next entry or sale must follow.
-            pub fn latest_id(&self) -> Id {
-                let sale = self.sale.as_ref().and_then(|sale| sale.id);
-                sale$(.max(self.$list().last().map(Listed::id)))*.unwrap_or_default()
-            }
-
-            pub fn entry(&self, id: Id) -> Option<Entry> {
-                $(if let Ok(index) = find(self.$list(), id) {
-                    return Some(self.$list()[index].clone().into());
-                })*
-                None
-            }
-
-            pub(super) fn set_entry(&mut self, id: Id, entry: Option<Entry>) {
-                self.change_papers(|papers| match entry {
-                    $(Some(Entry::$kind(entry)) => match find(&papers.$list, id) {
-                        Ok(index) => papers.$list.make_mut()[index] = *entry,
-                        Err(index) => papers.$list.insert(index, *entry),
-                    },)*
-                    None => {$(if let Ok(index) = find(&papers.$list, id) {
-                        papers.$list.remove(index);
-                    })*}
-                });
-            }
-        }
-    };
-}
-
-entries! {
-    Expense in expenses,
-    Payment in payments,
-    Move in moves,
-    Cancellation in cancellations,
-}
-
-impl Entry {
-    pub fn noun(&self) -> &'static str {
-        match self {
-            Self::Expense(_) => "expense",
-            Self::Payment(_) => "payment",
-            Self::Move(_) => "move",
-            Self::Cancellation(_) => "cancellation",
-        }
+    fn day(&self) -> Day {
+        self.on
     }
 
-    /// None for a move, which people know as a change of location.
-    pub fn describe(&self) -> Option<String> {
-        match self {
-            Self::Expense(expense) => Some(expense.describe()),
-            Self::Payment(payment) => Some(payment.describe()),
-            Self::Move(_) => None,
-            Self::Cancellation(cancellation) => Some(cancellation.describe()),
-        }
-    }
-}
-
-fn find(list: &[impl Listed], id: Id) -> Result<usize, usize> {
-    list.binary_search_by_key(&id, Listed::id)
-}
-
-pub(super) fn read_all<'de, D: Deserializer<'de>, T: Listed + Deserialize<'de>>(
-    from: D,
-) -> Result<EcoVec<T>, D::Error> {
-    let mut entries = Vec::<T>::deserialize(from)?;
-    entries.sort_by_key(T::id);
-    match entries.windows(2).find(|pair| pair[0].id() == pair[1].id()) {
-        Some(pair) => Err(D::Error::custom(format!("two entries have the id {}", pair[0].id()))),
-        None => Ok(entries.into()),
+    fn describe(&self, _: &Car) -> Option<String> {
+        Some(match &self.sale {
+            Some(sale) => format!("the sale for {}, posted on {}", sale.describe(), self.on),
+            None => format!("{} to the cost, posted on {}", self.cost, self.on),
+        })
     }
 }

@@ -1,5 +1,4 @@
 use super::{Amount, Customer, Day, Month, Vin};
-use crate::domain::Id;
 use crate::text::{quoted, some_of};
 
 /// What the lot refuses to do.
@@ -9,14 +8,20 @@ pub enum LotError {
     Held { car: String, hold: String },
     #[error("{0}")]
     Terms(&'static str),
-    #[error(
-        "the books are closed up to the end of {0}, and this would change them; give it a later date, or first use `car books {0} --reopen`"
-    )]
+    #[error("the books are closed up to the end of {0}, and this would change them")]
     Closed(Month),
     #[error(
         "an expense on {on} is before the car was acquired on {acquired}; check the year, or correct that day with `car set --acquired`"
     )]
     ExpenseTooEarly { on: Day, acquired: Day },
+    #[error(
+        "a correction cannot be posted on {on}, as the sale was made or last corrected on {latest}"
+    )]
+    PostedTooEarly { on: Day, latest: Day },
+    #[error("{car} has come back since, and was sold again on {on}")]
+    SoldAgain { car: String, on: Day },
+    #[error("the {0} would be left without its sale")]
+    NoSale(String),
     #[error("a sale on {sold} cannot be cancelled earlier, on {on}")]
     CancelledTooEarly { sold: Day, on: Day },
     #[error(
@@ -27,20 +32,33 @@ pub enum LotError {
         "{0} is neither sold nor held, and nobody owes on it; first use `car sell` or `car hold`"
     )]
     NoDeal(String),
-    #[error("nobody has paid, or is owed, as much as ${amount} on {car}; see `car payments`")]
+    #[error("nobody has paid, or is owed, as much as {amount} on {car}; see `car payments`")]
     RefundTooLarge { car: String, amount: Amount },
-    #[error("it could be the payment of {0}; say whose with --from")]
-    WhosePayment(String),
+    #[error("it could be for {names}; say for whom with {flag}")]
+    Whose { names: String, flag: &'static str },
+    #[error("{} has no part in this car's deals; the parties are {parties}", quoted(.name))]
+    NoSuchParty { name: String, parties: String },
+    #[error("{who} is owed money; to record that you paid them, write the amount as {amount}")]
+    LienholderIsOwed { who: String, amount: Amount },
     #[error(
-        "{car} has a balance of {amount} with {who}; settle it with `car pay`, or strike out a mistyped payment with `car pay --remove`"
+        "{0} has payments or adjustments in the books, so it stays on file; to write it off, sell it for 0, or else first strike them out with `car pay --remove`"
+    )]
+    HasPayments(String),
+    #[error(
+        "{car} has a balance of {amount} with {who}; settle it with `car pay` or `car adjust`, or strike out a mistyped payment with `car pay --remove`"
     )]
     Unsettled { car: String, who: String, amount: Amount },
     #[error(
         "{car} has a sale in the books of {month}, so it stays on file; to write it off, sell it for 0"
     )]
     Reported { car: String, month: Month },
-    #[error("{} may be any of these; write one as it is here, or give a --phone:\n{}", quoted(.name), some_of(.customers, 10, "\n"))]
-    Namesakes { name: String, customers: Vec<String> },
+    #[error("{} may be someone who is on file:\n{}", quoted(.name), some_of(.descriptions, 10, "\n"))]
+    Namesakes {
+        name: String,
+        /// For each customer, a name such as `Ann Lee #1`, and that name with their details.
+        numbered: Vec<String>,
+        descriptions: Vec<String>,
+    },
     #[error("{0} needs a trade-in; name it with --trade VIN")]
     NoTrade(&'static str),
     #[error("a car cannot be traded in for itself")]
@@ -52,9 +70,9 @@ pub enum LotError {
     #[error("no sold car has the VIN or stock number {}", quoted(.0))]
     NotSold(String),
     #[error("VIN {vin} is already in stock: {car}")]
-    VinInStock { vin: Vin, car: String, holder: Id },
+    VinInStock { vin: Vin, car: String },
     #[error("stock number {} is already in use: {car}", quoted(.stock))]
-    StockInUse { stock: String, car: String, holder: Id },
+    StockInUse { stock: String, car: String },
     #[error(transparent)]
     BadValue(#[from] super::values::BadValue),
     #[error("a car without a VIN needs a stock number")]
@@ -69,13 +87,8 @@ pub enum LotError {
 
 impl LotError {
     pub fn namesakes<'a>(name: &str, customers: impl Iterator<Item = &'a Customer>) -> Self {
-        let numbered = |customer: &Customer| {
-            Customer {
-                account: customer.numbered().parse().unwrap_or_default(),
-                ..customer.clone()
-            }
-            .describe()
-        };
-        Self::Namesakes { name: name.into(), customers: customers.map(numbered).collect() }
+        let describe = |it: &Customer| (it.numbered(), it.describe_as(&it.numbered()));
+        let (numbered, descriptions) = customers.map(describe).unzip();
+        Self::Namesakes { name: name.into(), numbered, descriptions }
     }
 }

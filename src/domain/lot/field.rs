@@ -1,14 +1,13 @@
-//! The one declaration of a car's fields. Flags, operations, import, export, search, the history and
+//! The one declaration of a car's fields. Flags, merging, import, export, search, the history and
 //! both stores follow from it.
 
 use super::values::BadValue;
-use super::{
-    Cancellation, Day, Expense, Hold, Label, Mileage, Money, Move, Papers, Payment, Sale, Vin, Year,
-};
-use crate::domain::OrderedMap;
+use super::{Adjustment, Cancellation, Correction, Expense, Move, Payment};
+use super::{Day, Hold, Label, Mileage, Money, Papers, Sale, Vin, Year};
 use crate::domain::lot;
 use crate::domain::stored::{self, if_any_key, is_default};
-use ecow::{EcoString, EcoVec, eco_format};
+use crate::domain::{Entries, OrderedMap};
+use ecow::{EcoString, eco_format};
 use serde::{Deserialize, Serialize};
 
 macro_rules! car {
@@ -45,26 +44,30 @@ macro_rules! car {
             hold: Option<Box<Hold>>,
             #[serde(flatten, deserialize_with = "if_any_key")]
             papers: Option<Box<Papers>>,
-            #[serde(deserialize_with = "super::entry::read_all")]
-            expenses: EcoVec<Expense>,
-            #[serde(deserialize_with = "super::entry::read_all")]
-            payments: EcoVec<Payment>,
-            #[serde(deserialize_with = "super::entry::read_all")]
-            moves: EcoVec<Move>,
-            #[serde(deserialize_with = "super::entry::read_all")]
-            cancellations: EcoVec<Cancellation>,
+            expenses: Entries<Expense>,
+            payments: Entries<Payment>,
+            adjustments: Entries<Adjustment>,
+            moves: Entries<Move>,
+            corrections: Entries<Correction>,
+            cancellations: Entries<Cancellation>,
             extra: OrderedMap<EcoString>,
         }
 
         impl From<StoredCar> for Car {
             fn from(stored: StoredCar) -> Self {
-                let StoredCar { $($field,)* sale, hold, mut papers, extra, .. } = stored;
-                let StoredCar { expenses, payments, moves, cancellations, .. } = stored;
-                if expenses.len() + payments.len() + moves.len() + cancellations.len() > 0 {
-                    let others = *papers.unwrap_or_default();
-                    papers = Some(Papers { expenses, payments, moves, cancellations, ..others }.into());
+                let StoredCar { $($field,)* sale, hold, papers, extra, .. } = stored;
+                let mut car = Self { $($field,)* sale, hold, papers, extra };
+                macro_rules! take {
+                    ($list:ident) => {
+                        if !stored.$list.is_empty() {
+                            car.papers.get_or_insert_default().$list = stored.$list;
+                        }
+                    };
                 }
-                Self { $($field,)* sale, hold, papers, extra }
+                super::papers::each_list!(take);
+                car.price = car.price.and_then(Money::asked);
+                car.papers.take_if(|papers| is_default(&**papers));
+                car
             }
         }
 

@@ -1,8 +1,11 @@
 //! Double-entry postings, derived from what has happened to each car. The books, the reports and
 //! everyone's balance are sums over them, and so cannot disagree.
 
-use super::{Amount, Car, Day, Expense, Label, Lot, Move, Party, Role, Sale};
-use std::iter::Peekable;
+use super::accounts::are_alike;
+use super::{Adjustment, Amount, Cancellation, Car, Correction, Day, Entry, Expense, Label, Lot};
+use super::{Move, Party, Payment, Role, Sale};
+use crate::domain::{Id, Listed};
+use smallvec::SmallVec;
 
 #[derive(Clone, Copy, Debug, PartialEq)]
 pub enum Account<'a> {
@@ -21,22 +24,44 @@ pub enum Account<'a> {
     CommissionsPayable,
     Sales,
     Fees,
+    /// Kept deposits and late fees, less discounts and bad debts.
+    Adjustments,
     CostOfSales,
     Commissions,
 }
 
-#[derive(Clone, Copy, Debug, PartialEq)]
+#[derive(Clone, Copy, Debug)]
 pub enum Event<'a> {
     Purchase,
     Expense(&'a Expense),
-    Move,
-    Sale,
-    Reversal,
-    /// A trade-in goes back to its owner.
+    /// The car's cost is corrected on a later day.
+    Recost(&'a Correction),
+    Move(&'a Move),
+    Sale(&'a Sale),
+    /// A sale is reversed on its earlier terms, and made again on the corrected ones.
+    Correction(&'a Correction),
+    Reversal(&'a Cancellation),
+    /// A trade-in goes back to its owner, and what was put into it is lost.
     Return,
-    /// What was put into it is lost.
-    WriteOff,
-    Payment,
+    Payment(&'a Payment),
+    Adjustment(&'a Adjustment),
+}
+
+impl Event<'_> {
+    /// What tells it from every other event of the same car.
+    pub fn key(&self) -> (char, Id) {
+        match self {
+            Self::Purchase => ('B', Id::FIRST),
+            Self::Expense(it) => ('E', it.id),
+            Self::Recost(it) | Self::Correction(it) => ('C', it.id),
+            Self::Move(it) => ('T', it.id),
+            Self::Sale(it) => ('S', it.id),
+            Self::Reversal(it) => ('U', it.id),
+            Self::Return => ('R', Id::FIRST),
+            Self::Payment(it) => ('P', it.id),
+            Self::Adjustment(it) => ('A', it.id),
+        }
+    }
 }
 
 #[derive(Clone, Copy, Debug)]
@@ -45,11 +70,13 @@ pub struct Posting<'a> {
     pub on: Day,
     pub event: Event<'a>,
     pub location: &'a Label,
-    /// The deal whose gross it counts in.
+    /// The terms of the deal whose gross it counts in.
     pub sale: Option<&'a Sale>,
     pub debit: Account<'a>,
     pub credit: Account<'a>,
     pub amount: Amount,
+    /// 1 if it brings the car into stock at its location, and -1 if it takes the car out.
+    pub cars: i8,
 }
 
 impl Posting<'_> {
@@ -62,20 +89,9 @@ impl Posting<'_> {
         }
     }
 
-    /// 1 if it brings the car into stock at its location, and -1 if it takes it out.
-    pub fn cars(&self) -> i64 {
-        match self.event {
-            Event::Expense(_) | Event::WriteOff => 0,
-            _ => {
-                i64::from(self.debit == Account::Inventory)
-                    - i64::from(self.credit == Account::Inventory)
-            }
-        }
-    }
-
     /// 1 for one posting of each sale, and -1 for one of each reversal.
     pub fn deals(&self) -> i64 {
-        if matches!(self.event, Event::Sale | Event::Reversal) { -self.cars() } else { 0 }
+        if self.sale.is_some() { (-self.cars).into() } else { 0 }
     }
 
     pub fn gross(&self) -> Amount {
@@ -85,34 +101,31 @@ impl Posting<'_> {
 
 /// The postings of one car's time on the lot.
 pub struct Stay<'a> {
+    /// The car's id; for a returned trade-in, the id that it had.
+    pub id: Id,
     pub car: &'a Car,
     pub postings: Vec<Posting<'a>>,
 }
 
-/// What someone owes on one car; below zero, what they are owed.
-pub struct Balance<'a> {
-    pub party: Party<'a>,
-    pub amount: Amount,
-    /// When it last turned to their debt or their credit.
-    pub since: Day,
-}
-
 impl Lot {
     pub fn stays(&self) -> impl Iterator<Item = Stay<'_>> {
-        self.all().flat_map(|(_, car)| car.stays())
+        self.all().flat_map(|(id, car)| car.stays(id))
     }
 }
 
 impl Car {
     /// Its own, and those of the trade-ins that went back when its sales were cancelled.
-    pub fn stays(&self) -> impl Iterator<Item = Stay<'_>> {
-        let mut waiting = smallvec::SmallVec::<[_; 1]>::from_buf([(self, None)]);
+    pub fn stays(&self, id: Id) -> impl Iterator<Item = Stay<'_>> {
+        let mut waiting = SmallVec::<[_; 1]>::from_buf([(id, self, None)]);
         std::iter::from_fn(move || {
-            let (car, returned) = waiting.pop()?;
-            for it in car.cancellations() {
-                waiting.extend(it.trade_in.as_deref().map(|car| (car, Some((it.on, &it.sale)))));
+            let (id, car, returned) = waiting.pop()?;
+            for it in car.cancellations().iter() {
+                let id = it.sale.trade_id.unwrap_or(it.id);
+                waiting.extend(it.trade_in.as_deref().map(|car| (id, car, Some(it.on))));
             }
-            Some(Stay { car, postings: Bookkeeper::run(car, returned) })
+            let mut postings = Vec::with_capacity(if car.sale.is_some() { 16 } else { 1 });
+            Bookkeeper::new(car, &mut |posting| postings.push(posting), true).run(returned);
+            Some(Stay { id, car, postings })
         })
     }
 
@@ -121,212 +134,282 @@ impl Car {
         let returned = self.cancellations().iter().filter_map(|it| it.trade_in.as_deref());
         std::iter::once(self).chain(returned.flat_map(Self::with_returned)).collect()
     }
-
-    pub fn balance(&self, party: Party) -> Amount {
-        self.balances().iter().filter(|it| it.party == party).map(|it| it.amount).sum()
-    }
-
-    /// Of everyone who has had a part in its deals, even if they are square.
-    pub fn balances(&self) -> Vec<Balance<'_>> {
-        let mut moves = Vec::new();
-        for posting in Bookkeeper::run(self, None) {
-            for (account, amount) in
-                [(posting.debit, posting.amount), (posting.credit, -posting.amount)]
-            {
-                match account {
-                    Account::Receivable(party) if party.role != Role::Settled => {
-                        moves.push((posting.on, party, amount));
-                    }
-                    _ => {}
-                }
-            }
-        }
-        moves.sort_by_key(|&(on, ..)| on);
-        // Beside each is its amount at the end of the last day on which anything was posted.
-        let mut balances: Vec<(Balance, Amount)> = Vec::new();
-        for day in moves.chunk_by(|a, b| a.0 == b.0) {
-            for &(since, party, amount) in day {
-                match balances.iter_mut().find(|(balance, _)| balance.party == party) {
-                    Some((balance, _)) => balance.amount += amount,
-                    None => balances.push((Balance { party, amount, since }, Amount::ZERO)),
-                }
-            }
-            for (balance, before) in &mut balances {
-                if balance.amount.cmp(&Amount::ZERO) != (*before).cmp(&Amount::ZERO) {
-                    balance.since = day[0].0;
-                }
-                *before = balance.amount;
-            }
-        }
-        balances.into_iter().map(|(balance, _)| balance).collect()
-    }
 }
 
+/// Gives `take` at least every posting that touches a party's balance.
+pub(super) fn post_receivables<'a>(car: &'a Car, take: &mut impl FnMut(Posting<'a>)) {
+    Bookkeeper::new(car, take, false).run(None);
+}
+
+/// Whether what a sale leaves open with a party is a debt. Without a buyer, or from a system that
+/// recorded no later payment, it was most likely paid.
+pub(super) fn is_owed(car: &Car, sale: &Sale, role: Role, is_cancelled: bool) -> bool {
+    let party = sale.party(role);
+    let is_named = role != Role::Buyer || party.name.known().is_some();
+    let is_known = if is_cancelled {
+        is_named || !sale.is_imported()
+    } else {
+        is_named && !sale.is_imported()
+    };
+    let is_later = |payment: &&Payment| car.sales().all(|sale| !sale.came_with(payment));
+    is_known
+        || car.payments().iter().filter(is_later).any(|it| are_alike(car.party_of(it), party))
+        || car.adjustments().iter().any(|it| are_alike(car.party_of(it), party))
+}
+
+/// A debit, a credit and an amount.
+type Line<'a> = (Account<'a>, Account<'a>, Amount);
+
 /// Goes through a stay in order.
-struct Bookkeeper<'a> {
+struct Bookkeeper<'a, 't, T> {
     car: &'a Car,
-    postings: Vec<Posting<'a>>,
-    /// Those yet to be posted: expenses by date, and moves as they were entered.
-    expenses: Peekable<std::vec::IntoIter<&'a Expense>>,
-    moves: &'a [Move],
-    /// The day that each earlier move was posted on.
-    moved: Vec<Day>,
+    take: &'t mut T,
+    /// The expenses and corrections of the cost that are yet to be posted, the latest first.
+    outlays: Vec<(Day, Id, Event<'a>, Amount)>,
+    /// The car's moves, each with the day that it was posted on once it has been.
+    moves: Vec<(&'a Move, Day)>,
+    posted_moves: usize,
     /// The day of the latest arrival or move, which no later move can be before.
     floor: Day,
     /// The cost, and the expenses so far.
     carried: Amount,
+    /// The terms on which the car is sold at this point.
     sale: Option<&'a Sale>,
+    /// What has been posted as that sale's commission.
     commission: Amount,
+    /// The sales whose buyers are in no one's balance.
+    settled: Vec<Id>,
 }
 
-impl<'a> Bookkeeper<'a> {
-    /// A car with no cost counts at 0, and one with no date as there all along. One that seems to
-    /// have been sold before it came counts as bought on the day of its sale.
-    fn run(car: &'a Car, returned: Option<(Day, &'a Sale)>) -> Vec<Posting<'a>> {
-        let mut expenses: Vec<_> = car.expenses().iter().collect();
-        expenses.sort_by_key(|expense| expense.on);
-        let first_sale = car.sales().next().map_or(Day::LAST, |sale| sale.on);
-        let came = car.acquired.map_or(Day::FIRST, |came| came.min(first_sale));
-        let mut this = Self {
+impl<'a, 't, T: FnMut(Posting<'a>)> Bookkeeper<'a, 't, T> {
+    fn new(car: &'a Car, take: &'t mut T, has_outlays: bool) -> Self {
+        let mut outlays = Vec::new();
+        if has_outlays && car.papers.is_some() {
+            outlays.extend(
+                car.expenses().iter().map(|it| (it.on, it.id, Event::Expense(it), it.amount)),
+            );
+            let recosts = car.corrections().iter().filter(|it| it.cost != Amount::ZERO);
+            outlays.extend(recosts.map(|it| (it.on, it.id, Event::Recost(it), it.cost)));
+            outlays.sort_by_key(|&(on, id, ..)| std::cmp::Reverse((on, id)));
+        }
+        Self {
             car,
-            postings: Vec::with_capacity(if car.sale.is_some() { 16 } else { 1 }),
-            expenses: expenses.into_iter().peekable(),
-            moves: car.moves(),
-            moved: Vec::new(),
-            floor: came,
-            carried: car.cost.into(),
+            take,
+            outlays,
+            moves: car.moves().iter().map(|it| (it, Day::LAST)).collect(),
+            posted_moves: 0,
+            floor: Day::FIRST,
+            carried: Amount::from(car.cost) - car.corrections().iter().map(|it| it.cost).sum(),
             sale: None,
             commission: Amount::ZERO,
-        };
-        let source = if car.traded_for().is_some() { Account::TradeIns } else { Account::Vendors };
-        this.post(came, Event::Purchase, Account::Inventory, source, this.carried);
-        for cancellation in car.cancellations() {
-            let moves = this.moves.partition_point(|it| it.id < cancellation.id);
-            this.sell(&cancellation.sale, moves, Some(cancellation.on));
+            settled: Vec::new(),
+        }
+    }
+
+    /// A car with no cost counts at 0, and one with no date as there all along. One that seems to
+    /// have been sold before it came counts as bought on the day of its sale.
+    fn run(mut self, returned: Option<Day>) {
+        let car = self.car;
+        let first_sale = car.sales().next().map_or(Day::LAST, |sale| sale.on);
+        self.floor = car.acquired.map_or(Day::FIRST, |came| came.min(first_sale));
+        self.post(
+            self.floor,
+            Event::Purchase,
+            (Account::Inventory, self.seller(), self.carried),
+            1,
+        );
+        for cancellation in car.cancellations().iter() {
+            self.sell(&cancellation.sale, Some(cancellation));
         }
         match (car.sale.as_deref(), returned) {
-            (Some(sale), _) => this.sell(sale, this.moves.len(), None),
-            (_, Some((on, sale))) => {
-                this.keep_until(on, this.moves.len());
-                this.sale = Some(sale);
+            (Some(sale), _) => self.sell(sale, None),
+            (_, Some(on)) => {
+                self.keep_until(on, Id::LAST);
                 let cost = car.cost.into();
-                this.post(on, Event::Return, Account::TradeIns, Account::Inventory, cost);
-                this.post(
-                    on,
-                    Event::WriteOff,
-                    Account::CostOfSales,
-                    Account::Inventory,
-                    this.carried - cost,
-                );
-                this.spend(Account::CostOfSales, |_| true);
+                self.post(on, Event::Return, (Account::TradeIns, Account::Inventory, cost), -1);
+                let work = (Account::CostOfSales, Account::Inventory, self.carried - cost);
+                self.post(on, Event::Return, work, 0);
+                self.spend(Account::CostOfSales, |_, _| true);
             }
-            _ => this.keep_until(Day::LAST, this.moves.len()),
+            _ => self.keep_until(Day::LAST, Id::LAST),
         }
-        this.sale = None;
-        for payment in car.payments() {
-            this.receive(payment.on.unwrap_or(Day::FIRST), payment.party(), payment.amount);
+        for payment in car.payments().iter() {
+            let party = self.receivable(car.party_of(payment));
+            self.settle(
+                payment.day(),
+                Event::Payment(payment),
+                (Account::Cash, party, payment.amount),
+            );
         }
-        this.postings
-    }
-
-    fn post(
-        &mut self,
-        on: Day,
-        event: Event<'a>,
-        debit: Account<'a>,
-        credit: Account<'a>,
-        amount: Amount,
-    ) {
-        let location = self.moves.first().map_or(&self.car.location, |next| &next.from);
-        let posting = Posting { on, event, location, sale: self.sale, debit, credit, amount };
-        if amount != Amount::ZERO || posting.cars() != 0 {
-            self.postings.push(posting);
+        for it in car.adjustments().iter() {
+            let party = self.receivable(car.party_of(it));
+            self.settle(it.on, Event::Adjustment(it), (party, Account::Adjustments, it.amount));
         }
     }
 
-    /// Money is received where the car is on that day.
-    fn receive(&mut self, on: Day, party: Party<'a>, amount: Amount) {
-        let next = self.car.moves().iter().zip(&self.moved).find(|(_, day)| on < **day);
-        let later = self.car.moves().get(self.moved.len());
-        let location = next.map(|it| it.0).or(later).map_or(&self.car.location, |it| &it.from);
-        let (debit, credit) = (Account::Cash, Account::Receivable(party));
-        let event = Event::Payment;
-        self.postings.push(Posting { on, event, location, sale: None, debit, credit, amount });
+    fn seller(&self) -> Account<'a> {
+        if self.car.traded_for().is_some() { Account::TradeIns } else { Account::Vendors }
     }
 
-    fn spend(&mut self, account: Account<'a>, is_due: impl Fn(&Expense) -> bool) {
-        while let Some(expense) = self.expenses.next_if(|expense| is_due(expense)) {
-            let event = Event::Expense(expense);
-            self.carried += expense.amount;
-            self.post(expense.on, event, account, Account::Vendors, expense.amount);
-            if self.car.sales().any(|own| self.sale.is_some_and(|sale| std::ptr::eq(own, sale))) {
-                self.commission(expense.on, event, true);
-            }
+    fn receivable(&self, party: Party<'a>) -> Account<'a> {
+        let is_settled = party.role() == Role::Buyer && self.settled.contains(&party.id.id);
+        Account::Receivable(if is_settled { party.settled() } else { party })
+    }
+
+    /// Where the car is before the move at this index.
+    fn location_before(&self, index: usize) -> &'a Label {
+        self.moves.get(index).map_or(&self.car.location, |(next, _)| &next.from)
+    }
+
+    fn post(&mut self, on: Day, event: Event<'a>, (debit, credit, amount): Line<'a>, cars: i8) {
+        if amount != Amount::ZERO || cars != 0 {
+            let location = self.location_before(self.posted_moves);
+            (self.take)(Posting {
+                on,
+                event,
+                location,
+                sale: self.sale,
+                debit,
+                credit,
+                amount,
+                cars,
+            });
         }
     }
 
-    /// Posts the time in stock up to a day, with the next so many moves.
-    fn keep_until(&mut self, end: Day, moves: usize) {
-        for next in &self.moves[..moves] {
+    /// Money is received, and balances are adjusted, where the car is on that day.
+    fn settle(&mut self, on: Day, event: Event<'a>, (debit, credit, amount): Line<'a>) {
+        let location = self.location_before(self.moves.partition_point(|&(_, day)| day <= on));
+        (self.take)(Posting { on, event, location, sale: None, debit, credit, amount, cars: 0 });
+    }
+
+    fn spend(&mut self, account: Account<'a>, is_due: impl Fn(Day, Id) -> bool) {
+        while let Some((on, _, event, amount)) = self.outlays.pop_if(|it| is_due(it.0, it.1)) {
+            let payee = if let Event::Recost(_) = event { self.seller() } else { Account::Vendors };
+            self.carried += amount;
+            self.post(on, event, (account, payee, amount), 0);
+            self.post_commission(on, event, true);
+        }
+    }
+
+    /// Posts the time in stock up to a day, with the moves that were entered before `next_entry`.
+    fn keep_until(&mut self, end: Day, next_entry: Id) {
+        while let Some(&(next, _)) =
+            self.moves.get(self.posted_moves).filter(|it| it.0.id() < next_entry)
+        {
             // A sale may be entered after a move and dated before it.
             let on = next.on.min(end).max(self.floor);
-            self.spend(Account::Inventory, |expense| (expense.on, expense.id) < (on, next.id));
-            self.post(on, Event::Move, Account::Transfers, Account::Inventory, self.carried);
-            self.moves = &self.moves[1..];
-            self.post(on, Event::Move, Account::Inventory, Account::Transfers, self.carried);
-            self.moved.push(on);
+            self.spend(Account::Inventory, |day, id| (day, id) < (on, next.id));
+            self.post(
+                on,
+                Event::Move(next),
+                (Account::Transfers, Account::Inventory, self.carried),
+                -1,
+            );
+            self.moves[self.posted_moves].1 = on;
+            self.posted_moves += 1;
+            self.post(
+                on,
+                Event::Move(next),
+                (Account::Inventory, Account::Transfers, self.carried),
+                1,
+            );
             self.floor = on;
         }
-        self.spend(Account::Inventory, |expense| expense.on <= end);
+        self.spend(Account::Inventory, |day, _| day <= end);
     }
 
-    fn sell(&mut self, sale: &'a Sale, moves: usize, cancelled: Option<Day>) {
-        self.keep_until(sale.on, moves);
-        let [buyer, lender, lienholder] =
-            [Role::Customer, Role::Lender, Role::Lienholder].map(|role| {
-                let party = sale.party(role);
-                let is_owed = self.car.is_owed(sale, party, cancelled.is_some());
-                if is_owed { party } else { Party { role: Role::Settled, ..party } }
-            });
-        for (amount, _) in sale.payments() {
-            self.receive(sale.on, buyer, amount);
+    fn sell(&mut self, sale: &'a Sale, cancellation: Option<&'a Cancellation>) {
+        self.keep_until(sale.on, cancellation.map_or(Id::LAST, |it| it.id));
+        let parties = [Role::Buyer, Role::Lender, Role::Lienholder].map(|role| {
+            let party = sale.party(role);
+            if is_owed(self.car, sale, role, cancellation.is_some()) {
+                party
+            } else {
+                party.settled()
+            }
+        });
+        self.settled.extend((parties[0].role() == Role::Settled).then_some(sale.id));
+        let parties = parties.map(Account::Receivable);
+
+        // Each correction holds the terms that were in force until its day.
+        let corrections = self.car.corrections().iter();
+        let corrections = corrections.filter_map(|it| Some((it, it.sale.as_deref()?)));
+        let mut made = (sale.on, Event::Sale(sale));
+        for (correction, terms) in corrections.filter(|(_, terms)| terms.id == sale.id) {
+            self.make_sale(made, terms, parties);
+            made = (correction.on, Event::Correction(correction));
+            self.spend(Account::CostOfSales, |day, _| day < correction.on);
+            self.reverse_sale(made, &lines(terms, parties));
         }
-        let deal = sale.deal();
-        let buyer = Account::Receivable(buyer);
-        let terms = [
-            (buyer, Account::Sales, deal.price),
-            (buyer, Account::Fees, deal.fees - deal.government_fees),
-            (buyer, Account::GovernmentFees, deal.government_fees),
-            (buyer, Account::Tax, deal.tax),
-            (Account::TradeIns, buyer, deal.trade_value),
-            // What is allowed beyond a trade-in's value is a discount.
-            (Account::Sales, buyer, deal.allowance - deal.trade_value),
-            (buyer, Account::Receivable(lienholder), deal.payoff),
-            (Account::Receivable(lender), buyer, deal.financed),
-        ];
-        self.sale = Some(sale);
-        for (debit, credit, amount) in terms {
-            self.post(sale.on, Event::Sale, debit, credit, amount);
+        self.make_sale(made, sale, parties);
+        self.spend(Account::CostOfSales, |day, _| cancellation.is_none_or(|it| day < it.on));
+
+        let Some(cancellation) = cancellation else { return };
+        let (on, event) = (cancellation.on, Event::Reversal(cancellation));
+        let [buyer, _, lienholder] = parties;
+        let lines = lines(sale, parties);
+        if cancellation.keeps_trade_in() {
+            let [price, fees, government_fees, tax, discount, _trade_in, _payoff, loan] = lines;
+            self.reverse_sale((on, event), &[price, fees, government_fees, tax, discount, loan]);
+            // The buyer is owed all of the allowance, and no sale is left to bear the discount.
+            let deal = sale.deal();
+            self.post(
+                on,
+                event,
+                (Account::CostOfSales, buyer, deal.allowance - deal.trade_value),
+                0,
+            );
+        } else {
+            self.reverse_sale((on, event), &lines);
+            self.post(on, event, (buyer, lienholder, cancellation.payoff_paid.into()), 0);
         }
-        self.post(sale.on, Event::Sale, Account::CostOfSales, Account::Inventory, self.carried);
-        self.commission(sale.on, Event::Sale, true);
-        self.spend(Account::CostOfSales, |expense| cancelled.is_none_or(|on| expense.on < on));
-        let Some(on) = cancelled else { return };
-        for (debit, credit, amount) in terms {
-            self.post(on, Event::Reversal, credit, debit, amount);
-        }
-        self.post(on, Event::Reversal, Account::Inventory, Account::CostOfSales, self.carried);
-        self.commission(on, Event::Reversal, false);
-        self.sale = None;
         self.floor = on;
     }
 
+    fn make_sale(
+        &mut self,
+        (on, event): (Day, Event<'a>),
+        terms: &'a Sale,
+        parties: [Account<'a>; 3],
+    ) {
+        self.sale = Some(terms);
+        lines(terms, parties).into_iter().for_each(|line| self.post(on, event, line, 0));
+        self.post(on, event, (Account::CostOfSales, Account::Inventory, self.carried), -1);
+        self.post_commission(on, event, true);
+    }
+
+    fn reverse_sale(&mut self, (on, event): (Day, Event<'a>), lines: &[Line<'a>]) {
+        for &(debit, credit, amount) in lines {
+            self.post(on, event, (credit, debit, amount), 0);
+        }
+        self.post(on, event, (Account::Inventory, Account::CostOfSales, self.carried), 1);
+        self.post_commission(on, event, false);
+        self.sale = None;
+    }
+
     /// Brings what has been posted for the sale up to what it now earns.
-    fn commission(&mut self, on: Day, event: Event<'a>, is_earned: bool) {
+    fn post_commission(&mut self, on: Day, event: Event<'a>, is_earned: bool) {
         let sale = self.sale.filter(|_| is_earned && self.car.cost.is_some());
         let earned =
             sale.map_or(Amount::ZERO, |sale| sale.commission_on(sale.revenue() - self.carried));
         let more = earned - std::mem::replace(&mut self.commission, earned);
-        self.post(on, event, Account::Commissions, Account::CommissionsPayable, more);
+        self.post(on, event, (Account::Commissions, Account::CommissionsPayable, more), 0);
     }
+}
+
+/// What a sale's terms post.
+fn lines<'a>(terms: &Sale, [buyer, lender, lienholder]: [Account<'a>; 3]) -> [Line<'a>; 8] {
+    let deal = terms.deal();
+    [
+        (buyer, Account::Sales, deal.price),
+        (buyer, Account::Fees, deal.fees - deal.government_fees),
+        (buyer, Account::GovernmentFees, deal.government_fees),
+        (buyer, Account::Tax, deal.tax),
+        // What is allowed beyond a trade-in's value is a discount.
+        (Account::Sales, buyer, deal.allowance - deal.trade_value),
+        (Account::TradeIns, buyer, deal.trade_value),
+        (buyer, lienholder, deal.payoff),
+        (lender, buyer, deal.financed),
+    ]
 }

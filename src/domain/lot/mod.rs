@@ -3,13 +3,14 @@
 mod accounts;
 mod bill;
 pub mod books;
-mod buyers;
 mod car;
 mod census;
+mod clients;
 mod customer;
 mod deal;
 mod dealer;
 pub mod decode;
+mod describe;
 mod entry;
 mod error;
 mod feed;
@@ -17,70 +18,72 @@ mod field;
 mod index;
 pub mod journal;
 pub mod matching;
+mod merge;
 mod naming;
 mod numbering;
-mod operation;
 mod papers;
+mod party;
 pub mod report;
+mod rules;
 mod sale;
+mod selling;
 mod values;
 
-pub use accounts::{Party, Role};
-pub use customer::{Client, Customer, Customers};
+pub use accounts::{Accounts, Balance};
+pub use clients::Client;
+pub use customer::{Customer, Customers, phone_key, split_number};
 pub use deal::Deal;
 pub use dealer::{Advertised, DOC_FEE, Dealer};
-pub use entry::{Cancellation, Entry, Expense, Move, Payment};
+pub use entry::{Adjustment, Cancellation, Correction, Entry, Expense, Move, Payment};
 pub use error::LotError;
 pub use feed::Feed;
 pub use field::{Car, Detail, Field, FieldSlot};
 pub use naming::Among;
 pub use numbering::StockNumber;
-pub use operation::{Attribute, CarChange, CarOperation, Desk, Origin, Sold};
 pub use papers::{Hold, Papers};
+pub use party::{OnAccount, Party, Role};
+pub use rules::{CarEdit, Origin, Together, check_closed};
 pub use sale::{Sale, Term, TermField};
+pub use selling::{Desk, Outcome};
 pub use values::{
     Amount, Currency, Day, FeeKind, Label, Mileage, Money, Month, Months, Period, Rate, Total,
     TypedMileage, Unit, Vin, VinWarning, Year, YesNo,
 };
 
-use crate::domain::Id;
+use crate::domain::{Id, Names};
 use crate::text;
-use census::{Census, Counted};
+use census::{Census, update_names};
 use ecow::EcoString;
 use index::{Index, Indexed};
-use std::{collections::BTreeMap, rc::Rc};
+use std::cell::{Cell, OnceCell};
+use std::{collections::BTreeMap, sync::Arc};
 use values::vin;
 
 #[derive(Clone, Debug, Default)]
 pub struct Lot {
-    /// Shared with the operations that added them, and with other readings of the same store.
-    cars: BTreeMap<Id, Rc<Car>>,
+    /// Shared with the log, and with other readings of the same store.
+    cars: BTreeMap<Id, Arc<Car>>,
+    pub customers: Customers,
     index: Index,
     /// The highest id that has been here. Later stays get higher ones, and so sort after it.
     newest: Id,
     stock_numbers: Census<StockNumber>,
     /// The highest stock number that may not be given, whether or not a car still has it.
     retired: Option<StockNumber>,
-    locations: Census<Location>,
-    salespeople: Census<Salesperson>,
+    locations: OnceCell<Names>,
+    salespeople: OnceCell<Names>,
+    endings: Census<(naming::Ending, Id)>,
+    has_sought_an_ending: Cell<bool>,
+    /// Each customer, with each car that names them.
+    dealings: Census<(Id, Id)>,
 }
 
-#[derive(Clone, Debug, PartialEq, Eq, PartialOrd, Ord)]
-struct Location(EcoString);
-
-impl Counted for Location {
-    fn of(car: &Car) -> Option<Self> {
-        Some(Self(car.location.known()?.into()))
-    }
+fn location_of(car: &Car) -> Option<&str> {
+    car.location.known()
 }
 
-#[derive(Clone, Debug, PartialEq, Eq, PartialOrd, Ord)]
-struct Salesperson(EcoString);
-
-impl Counted for Salesperson {
-    fn of(car: &Car) -> Option<Self> {
-        Some(Self(car.sale.as_ref()?.salesperson.known()?.into()))
-    }
+fn salesperson_of(car: &Car) -> Option<&str> {
+    car.sale.as_ref()?.salesperson.known()
 }
 
 /// A hash shared by all spellings of a VIN or stock number. Stores keep it, so it cannot change.
@@ -90,11 +93,27 @@ pub fn tag(word: &str) -> u64 {
 
 impl Lot {
     pub fn get(&self, id: Id) -> Option<&Car> {
-        self.shared(id).map(Rc::as_ref)
+        self.shared(id).map(Arc::as_ref)
     }
 
-    pub fn shared(&self, id: Id) -> Option<&Rc<Car>> {
+    pub fn shared(&self, id: Id) -> Option<&Arc<Car>> {
         self.cars.get(&id)
+    }
+
+    pub fn accounts<'a>(&'a self, car: &'a Car) -> Accounts<'a> {
+        Accounts { car, customers: &self.customers }
+    }
+
+    /// The cars whose deals, holds or payments name this very customer.
+    fn cars_of(&self, customer: Id) -> impl Iterator<Item = Id> {
+        let dealings =
+            self.dealings.get(self.all(), |(id, car)| car.customers().map(move |it| (it, id)));
+        dealings.range((customer, Id::FIRST)..=(customer, Id::LAST)).map(|((_, car), _)| *car)
+    }
+
+    /// Whether any car or any other customer refers to this customer.
+    pub fn needs_customer(&self, id: Id) -> bool {
+        self.cars_of(id).next().is_some() || self.customers.is_join_target(id)
     }
 
     pub fn newest(&self) -> Id {
@@ -137,13 +156,14 @@ impl Lot {
         sales
     }
 
-    /// Each spelling of a location that a car has.
-    pub fn locations(&self) -> impl Iterator<Item = &str> {
-        self.locations.values(self.all().map(|(_, car)| car)).map(|location| location.0.as_str())
+    /// The locations that cars are at, or were sold at.
+    pub fn locations(&self) -> &Names {
+        self.locations.get_or_init(|| self.all().filter_map(|(_, car)| location_of(car)).collect())
     }
 
-    pub fn salespeople(&self) -> impl Iterator<Item = &str> {
-        self.salespeople.values(self.all().map(|(_, car)| car)).map(|name| name.0.as_str())
+    pub fn salespeople(&self) -> &Names {
+        self.salespeople
+            .get_or_init(|| self.all().filter_map(|(_, car)| salesperson_of(car)).collect())
     }
 
     pub fn total(&self) -> Total {
@@ -156,39 +176,41 @@ impl Lot {
     }
 
     /// Sets or removes a car, and returns what it was.
-    pub fn put(&mut self, id: Id, car: Option<Rc<Car>>) -> Option<Rc<Car>> {
-        let indexed = car.as_deref().map(Indexed::of).unwrap_or_default();
+    pub fn put(&mut self, id: Id, car: Option<&Arc<Car>>) -> Option<Arc<Car>> {
         let before = match car {
-            Some(car) => {
-                self.stock_numbers.enter(&car);
-                self.locations.enter(&car);
-                self.salespeople.enter(&car);
-                self.cars.insert(id, car)
-            }
+            Some(car) => self.cars.insert(id, car.clone()),
             None => self.cars.remove(&id),
         };
-        if let Some(car) = &before {
-            self.stock_numbers.leave(car);
-            self.locations.leave(car);
-            self.salespeople.leave(car);
-        }
-        self.index.update(id, before.as_deref().map(Indexed::of).unwrap_or_default(), indexed);
         self.newest = self.newest.max(id);
+        let versions = [before.as_deref(), car.map(Arc::as_ref)];
+        update_names(&mut self.locations, versions, location_of);
+        update_names(&mut self.salespeople, versions, salesperson_of);
+        if self.dealings.is_taken() {
+            self.update_dealings(id, versions);
+        }
+        let [old, new] = versions
+            .map(|car| car.map(|it| (&it.vin, &it.stock, it.sale.as_ref().map(|it| it.on))));
+        if old != new {
+            self.stock_numbers.update(versions, StockNumber::of);
+            self.endings.update(versions, |car| Self::ending_of((id, car)));
+            let [old, new] = versions.map(|car| car.map(Indexed::of).unwrap_or_default());
+            self.index.update(id, old, new);
+        }
         before
     }
 
-    /// Changes a car in place, so that one more expense costs the same however many it has.
-    fn change(&mut self, id: Id, change: impl FnOnce(&mut Car)) {
-        let Some(car) = self.cars.get_mut(&id).map(Rc::make_mut) else { return };
-        let indexed = Indexed::of(car);
-        self.stock_numbers.leave(car);
-        self.locations.leave(car);
-        self.salespeople.leave(car);
-        change(car);
-        self.stock_numbers.enter(car);
-        self.locations.enter(car);
-        self.salespeople.enter(car);
-        self.index.update(id, indexed, Indexed::of(car));
+    /// Looks only at the entries that differ, as a car may have very many.
+    fn update_dealings(&mut self, id: Id, versions: [Option<&Car>; 2]) {
+        let blank = Car::default();
+        let [old, new] = versions.map(|car| car.unwrap_or(&blank));
+        let with_car = |customer| (customer, id);
+        self.dealings.update(versions, |car| car.customers_in_deals().map(with_car));
+        for versions in old.payments().changes(new.payments()) {
+            self.dealings.update(versions, |it| car::holder_of(it).map(with_car));
+        }
+        for versions in old.adjustments().changes(new.adjustments()) {
+            self.dealings.update(versions, |it| car::holder_of(it).map(with_car));
+        }
     }
 
     fn bearing(&self, tag: u64, ids: impl Iterator<Item = Id>) -> impl Iterator<Item = (Id, &Car)> {
@@ -219,9 +241,7 @@ impl Lot {
     pub fn check_vin_is_free(&self, vin: &Vin, except: &[Id]) -> Result<(), LotError> {
         let mut holders = self.in_stock_with(vin.tag());
         match holders.find(|(other, car)| !except.contains(other) && car.has_vin(vin)) {
-            Some((holder, car)) => {
-                Err(LotError::VinInStock { vin: *vin, car: car.title(), holder })
-            }
+            Some((_, car)) => Err(LotError::VinInStock { vin: *vin, car: car.title() }),
             None => Ok(()),
         }
     }
@@ -234,14 +254,12 @@ impl Lot {
     ) -> Result<(), LotError> {
         let mut holders = self.in_stock_with(tag(stock));
         match holders.find(|&(other, car)| car.has_stock(stock) && counts(other, car)) {
-            Some((holder, car)) => {
-                Err(LotError::StockInUse { stock: stock.into(), car: car.title(), holder })
-            }
+            Some((_, car)) => Err(LotError::StockInUse { stock: stock.into(), car: car.title() }),
             None => Ok(()),
         }
     }
 
-    /// What no operation leaves behind, but editing a store can.
+    /// What no command leaves behind, but editing a store can.
     pub fn violations(&self) -> Vec<String> {
         let mut violations = Vec::new();
         let mut trade_ins = foldhash::HashSet::default();
@@ -249,13 +267,23 @@ impl Lot {
             let vin = car.vin.filter(|_| car.sale.is_none());
             let mut checks = vec![vin.map_or(Ok(()), |vin| self.check_vin_is_free(&vin, &[id]))];
             checks.extend(car.sale.as_deref().map(Sale::check));
+            checks.push(rules::check_parties(&Car::default(), car));
             let mut problems: Vec<_> =
                 checks.into_iter().filter_map(|check| Some(check.err()?.to_string())).collect();
-            if let Some(trade) = car.sale.as_ref().and_then(|sale| sale.trade_id)
-                && !trade_ins.insert(trade)
+            for trade in
+                car.sales().filter_map(|sale| sale.trade_id).filter(|&it| car.took_in_trade(it))
             {
-                problems.push("its trade-in belongs to another sale too".into());
+                if !trade_ins.insert(trade) {
+                    problems.push("its trade-in belongs to another sale too".into());
+                }
             }
+            let is_missing =
+                |id: &Id| self.customers.resolve(*id).is_none_or(|it| it.joined_to.is_some());
+            problems.extend(
+                car.customers()
+                    .find(is_missing)
+                    .map(|id| format!("its customer {id} is not on file")),
+            );
             violations.extend(problems.iter().map(|problem| format!("{}: {problem}", car.title())));
         }
         for (id, car) in self.all() {

@@ -12,6 +12,18 @@ pub enum Among {
     All,
 }
 
+/// The last bytes of a VIN in upper case, from the end backwards.
+pub(super) type Ending = [u8; 12];
+
+fn ending(word: &str) -> Ending {
+    let mut bytes = word.bytes().rev();
+    std::array::from_fn(|_| bytes.next().unwrap_or(0).to_ascii_uppercase())
+}
+
+fn has_ending(car: &Car, word: &str) -> bool {
+    car.vin.is_some_and(|vin| vin.has_ending(word))
+}
+
 impl Among {
     pub fn includes(self, car: &Car) -> bool {
         self == Self::All || (self == Self::Sold) == car.sale.is_some()
@@ -40,7 +52,7 @@ impl Lot {
         found
     }
 
-    /// The one car that `word` stands for. Only the end of a VIN takes a search.
+    /// The one car that `word` stands for.
     pub fn find(&self, word: &str, among: Among) -> Result<(Id, &Car), LotError> {
         let mut found = self.named(word, among);
         if found.is_empty() {
@@ -68,7 +80,25 @@ impl Lot {
 
     /// Every stay of every car whose VIN ends in `word`.
     pub fn with_vin_ending(&self, word: &str) -> impl Iterator<Item = (Id, &Car)> {
-        self.all().filter(move |(_, car)| car.vin.is_some_and(|vin| vin.has_ending(word)))
+        // One look-up costs less as a search than the index does, so the index waits for the second.
+        let ids: Vec<_> = if self.has_sought_an_ending.replace(true) {
+            let (start, endings) = (ending(word), self.endings.get(self.all(), Self::ending_of));
+            let alike = endings.range((start, Id::FIRST)..).map(|(key, _)| key);
+            let shared = word.len().min(start.len());
+            alike
+                .take_while(|(own, _)| own[..shared] == start[..shared])
+                .map(|&(_, id)| id)
+                .collect()
+        } else {
+            self.all().filter(|(_, car)| has_ending(car, word)).map(|(id, _)| id).collect()
+        };
+        ids.into_iter()
+            .filter_map(|id| Some((id, self.get(id)?)))
+            .filter(|(_, car)| has_ending(car, word))
+    }
+
+    pub(super) fn ending_of((id, car): (Id, &Car)) -> Option<(Ending, Id)> {
+        Some((ending(car.vin?.as_str()), id))
     }
 
     /// Those of them that a command would take: the cars in stock, or else each one's latest sale.

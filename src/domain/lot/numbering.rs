@@ -1,7 +1,7 @@
 //! Stock numbers that count up.
 
-use super::census::Counted;
 use super::{Car, Label, Lot};
+use crate::domain::{Change, Id};
 use ecow::EcoString;
 
 /// A stock number of up to four letters and then digits, such as `1041` or `N-007`.
@@ -19,13 +19,10 @@ impl Default for StockNumber {
     }
 }
 
-impl Counted for StockNumber {
-    fn of(car: &Car) -> Option<Self> {
+impl StockNumber {
+    pub fn of(car: &Car) -> Option<Self> {
         Self::new(car.stock.as_str())
     }
-}
-
-impl StockNumber {
     pub fn new(stock: &str) -> Option<Self> {
         let (prefix, digits) = stock.split_at(stock.find(|c: char| c.is_ascii_digit())?);
         let letters = prefix.trim_end_matches(['-', ' ', '#']);
@@ -59,7 +56,8 @@ impl std::fmt::Display for StockNumber {
 impl Lot {
     /// The highest that a car has, sold or not, or that is retired.
     pub fn highest_stock_number(&self) -> StockNumber {
-        let present = self.stock_numbers.values(self.all().map(|(_, car)| car)).next_back();
+        let numbers = self.stock_numbers.get(self.all().map(|(_, car)| car), StockNumber::of);
+        let present = numbers.keys().next_back();
         present.max(self.retired.as_ref()).cloned().unwrap_or_default()
     }
 
@@ -78,6 +76,24 @@ impl Car {
     pub fn number(&mut self, stock: Label) {
         self.stock = stock.clone();
         self.change_papers(|papers| papers.given_stock = stock);
+    }
+
+    /// Follows the car with this id, which is this car or a trade-in that it holds, to a new number.
+    pub fn renumber(&mut self, own: Id, id: Id, number: &Change<Label>) {
+        if own == id && self.stock == number.seen {
+            self.stock = number.new.clone();
+        }
+        if own == id && self.papers().given_stock == number.seen {
+            self.change_papers(|papers| papers.given_stock = number.new.clone());
+        }
+        for mut cancellation in self.cancellations().clone().iter().cloned() {
+            if let Some((car, trade)) =
+                cancellation.trade_in.as_mut().zip(cancellation.sale.trade_id)
+            {
+                car.renumber(trade, id, number);
+                self.change_papers(|papers| papers.cancellations.put(cancellation));
+            }
+        }
     }
 
     pub fn has_given_number(&self) -> bool {

@@ -1,11 +1,11 @@
 //! What is on file about a car besides its details and its sale.
 
-use super::{Cancellation, Day, Expense, Label, Money, Move, Party, Payment, Role};
-use crate::domain::OrderedMap;
+use super::{Adjustment, Cancellation, Car, Correction, Day, Expense, Label, Move, Payment};
 use crate::domain::stored::is_default;
+use crate::domain::{Entries, Id, Listed, OrderedMap};
 use crate::text;
-use ecow::EcoVec;
 use serde::{Deserialize, Serialize};
+use std::sync::LazyLock;
 
 /// Most cars of a large lot have none, so a car holds them in a box, and only if it has any.
 #[derive(Clone, Debug, Default, PartialEq, Eq, Serialize, Deserialize)]
@@ -28,25 +28,101 @@ pub struct Papers {
     #[serde(skip_serializing_if = "is_default")]
     pub feeds: OrderedMap<Day>,
     #[serde(skip_serializing_if = "is_default")]
-    pub expenses: EcoVec<Expense>,
+    pub expenses: Entries<Expense>,
     #[serde(skip_serializing_if = "is_default")]
-    pub payments: EcoVec<Payment>,
+    pub payments: Entries<Payment>,
     #[serde(skip_serializing_if = "is_default")]
-    pub moves: EcoVec<Move>,
+    pub adjustments: Entries<Adjustment>,
     #[serde(skip_serializing_if = "is_default")]
-    pub cancellations: EcoVec<Cancellation>,
+    pub moves: Entries<Move>,
+    #[serde(skip_serializing_if = "is_default")]
+    pub corrections: Entries<Correction>,
+    #[serde(skip_serializing_if = "is_default")]
+    pub cancellations: Entries<Cancellation>,
+}
+
+/// Expands a macro of the caller's for the name of each list of entries.
+macro_rules! each_list {
+    ($for_one:ident) => {
+        $for_one!(expenses);
+        $for_one!(payments);
+        $for_one!(adjustments);
+        $for_one!(moves);
+        $for_one!(corrections);
+        $for_one!(cancellations);
+    };
+}
+pub(super) use each_list;
+
+impl Car {
+    pub fn papers(&self) -> &Papers {
+        static NONE: LazyLock<Papers> = LazyLock::new(Papers::default);
+        self.papers.as_deref().unwrap_or_else(|| &NONE)
+    }
+
+    pub fn change_papers(&mut self, change: impl FnOnce(&mut Papers)) {
+        let mut papers = self.papers.take().unwrap_or_default();
+        change(&mut papers);
+        self.papers = Some(papers).filter(|papers| **papers != *self.papers());
+    }
+
+    pub fn expenses(&self) -> &Entries<Expense> {
+        &self.papers().expenses
+    }
+
+    pub fn payments(&self) -> &Entries<Payment> {
+        &self.papers().payments
+    }
+
+    pub fn adjustments(&self) -> &Entries<Adjustment> {
+        &self.papers().adjustments
+    }
+
+    pub fn moves(&self) -> &Entries<Move> {
+        &self.papers().moves
+    }
+
+    pub fn corrections(&self) -> &Entries<Correction> {
+        &self.papers().corrections
+    }
+
+    pub fn cancellations(&self) -> &Entries<Cancellation> {
+        &self.papers().cancellations
+    }
+
+    /// What the id of its next entry or sale must follow.
+    pub fn latest_id(&self) -> Id {
+        let mut latest = self.sale.as_ref().map(|sale| sale.id);
+        macro_rules! note {
+            ($list:ident) => {
+                latest = latest.max(self.$list().last().map(Listed::id))
+            };
+        }
+        each_list!(note);
+        latest.unwrap_or_default()
+    }
+
+    /// The car without what has been done with it on the lot.
+    pub fn as_it_arrived(&self) -> Self {
+        let mut car = Self { sale: None, hold: None, ..self.clone() };
+        macro_rules! clear {
+            ($list:ident) => {
+                if !car.$list().is_empty() {
+                    car.change_papers(|papers| papers.$list = Entries::default());
+                }
+            };
+        }
+        each_list!(clear);
+        car
+    }
 }
 
 #[derive(Clone, Debug, Default, PartialEq, Eq, Serialize, Deserialize)]
 pub struct Hold {
     #[serde(rename = "held_for", default, skip_serializing_if = "is_default")]
     pub name: Label,
-    /// The customer's account, if that is not their name.
-    #[serde(rename = "held_customer", default, skip_serializing_if = "is_default")]
-    pub customer: Label,
-    /// Only ever read: see `Car::book_deposit`.
-    #[serde(rename = "hold_deposit")]
-    pub deposit: Option<Money>,
+    #[serde(rename = "held_customer")]
+    pub customer: Id,
     #[serde(rename = "held_until")]
     pub until: Option<Day>,
 }
@@ -54,10 +130,6 @@ pub struct Hold {
 impl Hold {
     pub fn lasts(&self, day: Day) -> bool {
         self.until.is_none_or(|until| day <= until)
-    }
-
-    pub fn party(&self) -> Party<'_> {
-        Party { role: Role::Customer, account: self.customer.or(&self.name) }
     }
 
     /// Whether the holder is one of those whom a name such as `Ann & Bob Lee` joins.

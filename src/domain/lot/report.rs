@@ -1,8 +1,9 @@
 //! The figures behind the reports.
 
 use super::books::Scope;
-use super::journal::{Account, Balance, Posting};
-use super::{Amount, Car, Day, Label, Lot, Sale, Total};
+use super::journal::{Account, Event, Posting};
+use super::{Amount, Balance, Car, Day, Label, Lot, Rate, Sale, Total};
+use crate::domain::Id;
 use crate::text;
 use ecow::EcoString;
 use std::collections::BTreeMap;
@@ -39,7 +40,7 @@ impl Subtotal {
     }
 
     fn add_stock(&mut self, car: &Car) {
-        let postings = car.stays().take(1).flat_map(|stay| stay.postings);
+        let postings = car.stays(Id::FIRST).take(1).flat_map(|stay| stay.postings);
         let cost: Amount = postings.map(|posting| posting.to(Account::Inventory)).sum();
         self.cars += 1;
         self.asking.add(car.price);
@@ -47,14 +48,17 @@ impl Subtotal {
         self.uncosted += i64::from(car.cost.is_none());
     }
 
-    fn add_sale(&mut self, car: &Car, sale: &Sale, posting: &Posting) {
+    fn add_sale(&mut self, car: &Car, posting: &Posting) {
         self.cars += posting.deals();
         self.revenue -= posting.to(Account::Sales);
         self.gross.add(car.cost.map(|_| posting.gross()));
-        self.uncosted += i64::from(car.cost.is_none() && posting.deals() != 0);
-        let has_terms = car.cost.is_some() && sale.has_commission();
+        let is_corrected = matches!(posting.event, Event::Correction(_));
+        self.uncosted += i64::from(car.cost.is_none() && posting.deals() != 0 && !is_corrected);
+        let has_terms = car.cost.is_some() && posting.sale.is_some_and(Sale::has_commission);
         self.commission.add(has_terms.then(|| posting.to(Account::Commissions)));
-        if let Some(days) = car.days_until(sale.on).filter(|_| posting.deals() > 0) {
+        if let Some(days) =
+            car.days_until(posting.on).filter(|_| posting.deals() > 0 && !is_corrected)
+        {
             self.days += days;
             self.dated += 1;
         }
@@ -98,28 +102,35 @@ pub fn by_age(lot: &Lot, scope: &Scope, today: Day) -> Vec<Subtotal> {
     groups
 }
 
+/// Gives `take` each posting of the cars that have had a sale, and of their returned trade-ins.
+fn each_of_sold<'a>(lot: &'a Lot, scope: &Scope, mut take: impl FnMut(&'a Car, &Posting<'a>)) {
+    for (id, car) in lot.all().filter(|(_, car)| car.sales().next().is_some()) {
+        for stay in car.stays(id) {
+            stay.postings.iter().filter(|it| scope.includes(it)).for_each(|it| take(stay.car, it));
+        }
+    }
+}
+
 /// Gives `take` each posting that counts in the gross of a deal.
 fn each_of_deals<'a>(
     lot: &'a Lot,
     scope: &Scope,
     mut take: impl FnMut(&'a Car, &'a Sale, &Posting<'a>),
 ) {
-    for (_, car) in lot.all().filter(|(_, car)| car.sales().next().is_some()) {
-        for stay in car.stays() {
-            for posting in stay.postings.iter().filter(|posting| scope.includes(posting)) {
-                posting.sale.into_iter().for_each(|sale| take(stay.car, sale, posting));
-            }
-        }
-    }
+    each_of_sold(lot, scope, |car, posting| {
+        posting.sale.into_iter().for_each(|sale| take(car, sale, posting))
+    });
 }
 
-/// Sales by month, earliest first.
+/// Sales by month, earliest first. What is lost on a returned trade-in counts here, but in no deal.
 pub fn by_month(lot: &Lot, scope: &Scope) -> Vec<Subtotal> {
     let mut groups = BTreeMap::new();
-    each_of_deals(lot, scope, |car, sale, posting| {
-        let group = groups.entry(posting.on.month());
-        let group = group.or_insert_with_key(|month| Subtotal::named(Some(&month.to_string())));
-        group.add_sale(car, sale, posting);
+    each_of_sold(lot, scope, |car, posting| {
+        if posting.sale.is_some() || posting.gross() != Amount::ZERO {
+            let group = groups.entry(posting.on.month());
+            let group = group.or_insert_with_key(|month| Subtotal::named(Some(&month.to_string())));
+            group.add_sale(car, posting);
+        }
     });
     groups.into_values().collect()
 }
@@ -129,12 +140,41 @@ pub fn by_salesperson(lot: &Lot, scope: &Scope) -> Vec<Subtotal> {
     each_of_deals(lot, scope, |car, sale, posting| {
         let group = groups.entry(place_of(&sale.salesperson)).or_default();
         group.respell(&sale.salesperson);
-        group.add_sale(car, sale, posting);
+        group.add_sale(car, posting);
     });
     groups.into_values().collect()
 }
 
-/// A deal, or below zero its reversal.
+/// What one salesperson's deal on one car came to in a period.
+pub struct DealLine<'a> {
+    /// The day of its first posting in the period.
+    pub on: Day,
+    pub car: &'a Car,
+    pub sale: &'a Sale,
+    pub sums: Subtotal,
+}
+
+/// By salesperson, and then by day.
+pub fn by_deal<'a>(lot: &'a Lot, scope: &Scope) -> Vec<DealLine<'a>> {
+    let mut lines: Vec<DealLine> = Vec::new();
+    each_of_deals(lot, scope, |car, sale, posting| {
+        let is_its_line = |line: &DealLine| {
+            std::ptr::eq(line.car, car)
+                && line.sale.id == sale.id
+                && text::same_name(line.sale.salesperson.as_str(), sale.salesperson.as_str())
+        };
+        if !lines.last().is_some_and(is_its_line) {
+            lines.push(DealLine { on: posting.on, car, sale, sums: Subtotal::default() });
+        }
+        let last = lines.len() - 1;
+        lines[last].sale = sale;
+        lines[last].sums.add_sale(car, posting);
+    });
+    lines.sort_by_cached_key(|line| (place_of(&line.sale.salesperson), line.on));
+    lines
+}
+
+/// A deal, or below zero its reversal, or the difference that a correction made.
 pub struct TaxLine<'a> {
     pub on: Day,
     pub car: &'a Car,
@@ -146,7 +186,7 @@ pub struct TaxLine<'a> {
 
 /// Earliest first.
 pub fn tax<'a>(lot: &'a Lot, scope: &Scope) -> Vec<TaxLine<'a>> {
-    let mut lines = Vec::new();
+    let mut lines: Vec<TaxLine> = Vec::new();
     let mut tax = Amount::ZERO;
     // The terms of a deal are posted before the car's leaving, or its coming back.
     each_of_deals(lot, scope, |car, sale, posting| {
@@ -155,23 +195,62 @@ pub fn tax<'a>(lot: &'a Lot, scope: &Scope) -> Vec<TaxLine<'a>> {
             let taxable = sale.deal().taxable;
             let taxable = if posting.deals() > 0 { taxable } else { -taxable };
             let (on, location, tax) = (posting.on, posting.location, std::mem::take(&mut tax));
-            lines.push(TaxLine { on, car, sale, location, taxable, tax });
+            let mut line = TaxLine { on, car, sale, location, taxable, tax };
+            let is_remade = matches!(posting.event, Event::Correction(_)) && posting.deals() > 0;
+            if let Some(reversal) =
+                lines.pop_if(|it| is_remade && it.sale.tax_rate == sale.tax_rate)
+            {
+                line.taxable += reversal.taxable;
+                line.tax += reversal.tax;
+                if (line.taxable, line.tax) == (Amount::ZERO, Amount::ZERO) {
+                    return;
+                }
+            }
+            lines.push(line);
         }
     });
     lines.sort_by_key(|line| line.on);
     lines
 }
 
-/// Every balance that is open, the oldest first.
-pub fn owed<'a>(lot: &'a Lot, scope: &Scope) -> Vec<(&'a Car, Balance<'a>)> {
+/// The tax lines of one location at one rate, as a return asks for them.
+pub struct TaxTotal<'a> {
+    pub location: &'a Label,
+    pub rate: Option<Rate>,
+    pub taxable: Amount,
+    pub tax: Amount,
+}
+
+pub fn tax_totals<'a>(lot: &'a Lot, scope: &Scope) -> Vec<TaxTotal<'a>> {
+    let mut totals = BTreeMap::new();
+    for TaxLine { sale, location, taxable, tax, .. } in tax(lot, scope) {
+        let rate = sale.tax_rate;
+        let key = (place_of(location), rate.is_none(), rate.map(Rate::percent));
+        let total = totals.entry(key).or_insert(TaxTotal {
+            location,
+            rate,
+            taxable: Amount::ZERO,
+            tax: Amount::ZERO,
+        });
+        total.taxable += taxable;
+        total.tax += tax;
+    }
+    totals.into_values().collect()
+}
+
+/// Every balance that is open, with the day since which it has been, the oldest first.
+pub fn owed<'a>(lot: &'a Lot, scope: &Scope) -> Vec<(&'a Car, Balance<'a>, Day)> {
     let mut open = Vec::new();
     for (_, car) in
         lot.all().filter(|(_, car)| car.has_dealings() && scope.has_place(&car.location))
     {
+        let balances = lot.accounts(car).dated_balances().into_iter();
         open.extend(
-            car.balances().into_iter().filter(|it| it.amount != Amount::ZERO).map(|it| (car, it)),
+            balances
+                .filter(|(it, _)| it.amount != Amount::ZERO)
+                .map(|(it, since)| (car, it, since)),
         );
     }
-    open.sort_by_key(|(_, balance)| balance.since);
+    open.sort_by_key(|&(.., since)| since);
     open
 }

@@ -1,6 +1,6 @@
 //! A sale, with the terms of its day.
 
-use super::{Day, FeeKind, Label, Money, Months, Rate, Vin, YesNo};
+use super::{Day, FeeKind, Label, Money, Months, Payment, Rate, Vin, YesNo};
 use crate::domain::stored::is_default;
 use crate::domain::{Id, OrderedMap};
 use ecow::EcoString;
@@ -58,22 +58,23 @@ sale! {
     price: Money,
     #[serde(rename = "sold_on")]
     on: Day,
-    /// Tells it from a later sale, if this one is cancelled. An imported sale has none.
+    /// Payments name their party by it.
     #[serde(rename = "sale_id")]
-    id: Option<Id>,
+    id: Id,
+    /// Yes for a sale from another system, or from before payments were recorded.
+    imported: Option<YesNo>,
     #[serde(default, skip_serializing_if = "is_default")]
     buyer: Label => Text("--buyer", "NAME", "buyer"),
-    /// The buyer's account, if that is not their name.
-    #[serde(default, skip_serializing_if = "is_default")]
-    customer: Label,
+    customer: Option<Id>,
+    /// The customer whose deposits count for the buyer.
+    holder: Option<Id>,
     #[serde(rename = "buyer_address", default, skip_serializing_if = "is_default")]
     address: Label => Text("--address", "A", "address"),
     #[serde(rename = "buyer_phone", default, skip_serializing_if = "is_default")]
     phone: Label => Text("--phone", "P", "phone"),
     #[serde(default, skip_serializing_if = "is_default")]
     co_buyer: Label => Text("--co-buyer", "NAME", "co-buyer"),
-    #[serde(default, skip_serializing_if = "is_default")]
-    co_customer: Label,
+    co_customer: Option<Id>,
     #[serde(default, skip_serializing_if = "is_default")]
     salesperson: Label => Text("--salesperson", "S", "salesperson"),
     commission: Option<Rate>,
@@ -100,25 +101,37 @@ sale! {
     payoff: Option<Money> => Money("--payoff", "P", "payoff"),
     #[serde(default, skip_serializing_if = "is_default")]
     lienholder: Label => Text("--lienholder", "NAME", "lienholder"),
-    /// What the buyer had paid before.
+    /// What the bill says was paid before the sale, and at it. The money itself is in the payments.
     deposit: Option<Money>,
     down: Option<Money>,
-    /// How `down` was paid.
-    #[serde(default, skip_serializing_if = "is_default")]
-    paid_by: Label,
     #[serde(default, skip_serializing_if = "is_default")]
     lender: Label => Text("--lender", "NAME", "lender"),
     apr: Option<Rate> => Apr("--apr", "PERCENT", "annual rate"),
     months: Option<Months> => Months("--months", "N", "months"),
     /// The dealer and the cars as its bill shows them.
-    #[serde(default, skip_serializing_if = "is_default")]
+    #[serde(default, skip_serializing_if = "is_default", deserialize_with = "super::bill::read")]
     bill: OrderedMap<EcoString>,
 }
 
 impl Sale {
+    pub fn is_imported(&self) -> bool {
+        self.imported == Some(YesNo::Yes)
+    }
+
+    /// Whether a payment was entered as part of this sale, and not recorded by itself.
+    pub(super) fn came_with(&self, payment: &Payment) -> bool {
+        payment.party == self.id
+            && (payment.id == self.id || (self.is_imported() && payment.id < self.id))
+    }
+
+    /// Whether the two differ at most in what their bills show of the dealer and the cars.
+    pub fn has_terms_of(&self, other: &Self) -> bool {
+        *self == Self { bill: self.bill.clone(), ..other.clone() }
+    }
+
     /// `$900 on 2026-06-01 to Ann`.
     pub fn describe(&self) -> String {
         let buyer = self.buyer.known().map(|buyer| format!(" to {buyer}"));
-        format!("${} on {}{}", self.price, self.on, buyer.unwrap_or_default())
+        format!("{} on {}{}", self.price, self.on, buyer.unwrap_or_default())
     }
 }

@@ -123,6 +123,7 @@ fn interpret(input: Input, options: &Options) -> Result<u8> {
     workspace.autosave |= options.autosave;
     workspace.user.clone_from(&options.user);
     workspace.today = options.today;
+    workspace.is_attended = is_dialogue || (options.keep_going && matches!(input, Input::Stdin));
 
     let mut oddlot = Session::new(all_commands(), workspace, Box::new(terminal));
     let Options { format, raw: is_raw, echo, keep_going, today, .. } = *options;
@@ -147,7 +148,9 @@ fn interpret(input: Input, options: &Options) -> Result<u8> {
     let mut status = conclude(outcome.map(|()| 0), &mut *oddlot.console).max(oddlot.status);
     oddlot.leave_scratch();
     let unreported = oddlot.workspace.unreported.take().filter(|_| status == 0);
-    if !is_dialogue && let Some(error) = unreported.or_else(|| forgotten_save(&mut oddlot, status))
+    let is_named = options.names_store();
+    if !is_dialogue
+        && let Some(error) = unreported.or_else(|| lost_work(&mut oddlot, status, is_named))
     {
         oddlot.console.report(&error);
         status = error.status();
@@ -157,10 +160,19 @@ fn interpret(input: Input, options: &Options) -> Result<u8> {
     Ok(status)
 }
 
-/// Work that a script did on an existing store and did not save is lost, which must not pass for
-/// success. A game, or a first try with no store, is played with rather than kept.
-fn forgotten_save(oddlot: &mut Session, status: u8) -> Option<Error> {
-    let exists = oddlot.workspace.store_exists();
+/// Work that a script did on an existing or a named store and did not save is lost, which must not pass
+/// for success. A game, or a first try with no store, is played with rather than kept.
+fn lost_work(oddlot: &mut Session, status: u8, is_named: bool) -> Option<Error> {
+    match oddlot.workspace.verdict() {
+        // An interruption or an `exit` keeps its own status, unless the outcome is unknown.
+        Some(verdict) if status > 1 && verdict.status() == 1 => {
+            oddlot.console.report(&verdict);
+            return None;
+        }
+        Some(verdict) => return Some(verdict),
+        None => {}
+    }
+    let exists = is_named || oddlot.workspace.store_exists();
     if !(exists || io::stderr().is_terminal()) || !oddlot.workspace.has_unsaved() {
         return None;
     }

@@ -186,6 +186,11 @@ fn arguments(words: &[PathBuf]) -> Vec<String> {
 }
 
 impl Options {
+    /// Whether `--store` or `ODDLOT_STORE` names the store.
+    pub fn names_store(&self) -> bool {
+        self.store.as_deref().is_some_and(|store| !store.is_empty())
+    }
+
     pub fn store(&self) -> &str {
         self.store.as_deref().filter(|store| !store.is_empty()).unwrap_or("oddlot.toml")
     }

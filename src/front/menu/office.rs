@@ -3,27 +3,32 @@
 use super::asking::{Menu, MenuCommand};
 use super::picking::Picked;
 use super::selling::{METHOD, figures};
-use crate::domain::lot::{Among, Amount, Client, Label, Period, Sale};
+use crate::domain::lot::{Among, Amount, Balance, Customer, Entry, Label, Period, Sale};
 use crate::error::{Error, Result};
 use crate::front::dialogue;
-use crate::render::{self, lot::dollars};
+use crate::render::{self, lot::money};
 use crate::text;
 use std::path::{Path, PathBuf};
 
 pub fn pay(menu: &mut Menu) -> Result<()> {
     let picked = menu.pick("take a payment on", Among::All)?;
     let state = menu.oddlot.workspace.ledger.state();
-    let payers = picked.car.payers();
-    let line = |&(party, owes): &(_, Amount)| {
-        let name = text::visible(state.customers().name_of(party).unwrap_or(party.name()));
-        let verb = if owes < Amount::ZERO { "has a credit of" } else { "owes" };
-        format!("{name} {verb} {}", dollars(owes.decimal().abs()))
+    let accounts = state.lot.accounts(&picked.car);
+    let payers = accounts.payers();
+    let line = |it: &Balance| {
+        let verb = if it.amount < Amount::ZERO { "has a credit of" } else { "owes" };
+        format!(
+            "{} {verb} {}",
+            accounts.title_of(it.party),
+            money(it.amount.max(-it.amount), menu.currency())
+        )
     };
     let lines: Vec<_> = payers.iter().map(line).collect();
-    let payer = match &payers[..] {
+    let names: Vec<_> = payers.iter().map(|it| accounts.title_of(it.party)).collect();
+    let payer = match &names[..] {
         [] => return Err(Error::new(format!("{} is neither sold nor held", picked.car.title()))),
         [_] => menu.print(&format!("{}.", lines[0])).map(|()| None)?,
-        _ => Some(payers[menu.one_of("Whose payment", &lines)?].0.name()),
+        _ => Some(names[menu.one_of("Whose payment", &lines)?].as_str()),
     };
     let command = MenuCommand::about("car pay", &picked)
         .with(&menu.required::<Amount>("Amount received (with a minus if you pay it out)")?)
@@ -53,15 +58,15 @@ pub fn correct(menu: &mut Menu) -> Result<()> {
     let mut choices = Vec::from_iter(
         car.sale.as_ref().map(|_| ("change the terms of its sale".to_owned(), None)),
     );
-    for (number, payment) in (1..).zip(car.all_payments()) {
+    for (number, payment) in (1..).zip(car.payments().iter()) {
         choices.push((
-            format!("strike out the payment of {}", payment.describe()),
+            format!("strike out the payment of {}", payment.describe(car).unwrap_or_default()),
             Some(strike("car pay", number)),
         ));
     }
-    for (number, expense) in (1..).zip(car.expenses()) {
+    for (number, expense) in (1..).zip(car.expenses().iter()) {
         choices.push((
-            format!("strike out the expense of {}", expense.describe()),
+            format!("strike out the expense of {}", expense.describe(car).unwrap_or_default()),
             Some(strike("car expense", number)),
         ));
     }
@@ -86,7 +91,7 @@ pub fn correct(menu: &mut Menu) -> Result<()> {
     }
     menu.commit(&command)?;
     let deal = menu.query(&MenuCommand::about("car deal", &picked))?;
-    menu.print(&figures(&deal))?;
+    menu.print(&figures(&deal, menu.currency()))?;
     if menu.agrees("Print the bill of sale again?")? {
         print_page(menu, &picked, "bill", "")
     } else {
@@ -99,10 +104,10 @@ pub fn customer(menu: &mut Menu) -> Result<()> {
     menu.oddlot.workspace.lot()?;
     let state = menu.oddlot.workspace.ledger.state();
     let is_match =
-        |client: &Client| client.details.answers_to(&typed) || client.details.resembles(&typed);
-    let found = state.lot.clients(state.customers()).into_values().filter(is_match);
+        |it: &&Customer| it.joined_to.is_none() && (it.answers_to(&typed) || it.resembles(&typed));
+    let found = state.lot.customers.all().filter(is_match);
     let (lines, accounts): (Vec<_>, Vec<_>) =
-        found.map(|it| (it.details.describe(), it.details.numbered())).unzip();
+        found.map(|it| (it.describe(), it.numbered())).unzip();
     let account = match &accounts[..] {
         [] => return menu.print("No customer matches."),
         [only] => only,
@@ -168,8 +173,7 @@ pub fn back_up(menu: &mut Menu) -> Result<()> {
 pub fn print(menu: &mut Menu) -> Result<()> {
     let picked = menu.pick("print", Among::All)?;
     let mut pages = vec![if picked.car.sale.is_some() { "bill" } else { "sticker" }.to_owned()];
-    pages
-        .extend((menu.is_typed && !picked.car.all_payments().is_empty()).then(|| "receipt".into()));
+    pages.extend((menu.is_typed && !picked.car.payments().is_empty()).then(|| "receipt".into()));
     let index = if pages.len() > 1 { menu.one_of("Page", &pages)? } else { 0 };
     print_page(menu, &picked, &pages[index], "")
 }

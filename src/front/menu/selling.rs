@@ -7,7 +7,7 @@ use crate::commands::{Apr, Percent};
 use crate::domain::lot::{Among, Car, Dealer, Label, Mileage, Money, Months, Vin};
 use crate::error::Result;
 use crate::lang::value::Value;
-use crate::render::{self, lot::dollars};
+use crate::render::{self, lot::money};
 use crate::session::Argument;
 
 pub fn sell(menu: &mut Menu) -> Result<()> {
@@ -24,7 +24,9 @@ pub fn sell(menu: &mut Menu) -> Result<()> {
 
 pub fn hold(menu: &mut Menu) -> Result<()> {
     let picked = menu.pick("hold or release", Among::Stock)?;
-    if let Some(hold) = picked.car.describe_hold() {
+    if let Some(hold) =
+        menu.oddlot.workspace.ledger.state().lot.accounts(&picked.car).describe_hold()
+    {
         menu.print(&format!("{} is held for {hold}.", picked.car.title()))?;
         if menu.agrees("Release it?")? {
             return menu.commit(&MenuCommand::about("car release", &picked));
@@ -63,7 +65,7 @@ pub fn deal(menu: &mut Menu) -> Result<()> {
         Ok(quote) => quote,
         Err(error) => return menu.step_back(error),
     };
-    menu.print(&figures(&quote))?;
+    menu.print(&figures(&quote, menu.currency()))?;
     if menu.agrees("Sell it on these terms?")? {
         menu.commit(&on_terms("car sell"))?;
         if menu.agrees("Print the bill of sale?")? {
@@ -76,7 +78,7 @@ pub fn deal(menu: &mut Menu) -> Result<()> {
 }
 
 /// What the customer pays, without what is zero.
-pub fn figures(deal: &Value) -> String {
+pub fn figures(deal: &Value, currency: crate::domain::lot::Currency) -> String {
     const LABELS: [(&str, &str); 11] = [
         ("price", "Price"),
         ("fees", "Fees"),
@@ -92,7 +94,7 @@ pub fn figures(deal: &Value) -> String {
     ];
     let line = |(name, label): (&str, &str)| {
         let amount = deal.field(name).as_decimal().filter(|it| name == "due" || !it.is_zero())?;
-        let amount = dollars(amount.trunc_with_scale(2));
+        let amount = money(crate::domain::lot::Amount::rounded(amount), currency);
         Some(render::align_left(label, 24) + &render::align_right(&amount, 12))
     };
     render::lines(LABELS.into_iter().filter_map(line))

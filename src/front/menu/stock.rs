@@ -96,10 +96,8 @@ pub fn view(menu: &mut Menu) -> Result<()> {
     let picked = menu.pick("view", Among::All)?;
     let details = menu.query(&MenuCommand::about("car show", &picked).and(" --all"))?;
     menu.print(&render::known_fields(&details))?;
-    for entry in picked.car.entry_ids().filter_map(|id| picked.car.entry(id)) {
-        if let Some(words) = entry.describe() {
-            menu.print(&format!("{}: {}", entry.noun(), text::visible(&words)))?;
-        }
+    for (noun, _, words) in picked.car.described_entries() {
+        menu.print(&format!("{noun}: {}", text::visible(&words)))?;
     }
     Ok(())
 }

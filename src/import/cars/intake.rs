@@ -8,7 +8,7 @@ use super::rows::Meaning;
 use super::sales::Sales;
 use super::tally::ImportTally;
 use crate::domain::Id;
-use crate::domain::lot::{Car, CarChange, Field, Label, Origin};
+use crate::domain::lot::{Car, Field, Label, Origin};
 use crate::error::Result;
 use crate::formats::Place;
 use crate::state::Ledger;
@@ -175,19 +175,17 @@ impl<'a> Intake<'a> {
             car.change_papers(|papers| papers.costed_on = Some(options.today));
         }
         if self.enrol(&mut car) || is_changed || is_last_try {
-            let mut changes: Vec<_> = CarChange::edits(old, &car).collect();
             // A first location says where it has been all along.
-            if is_closed || old.location.known().is_some() {
-                let (state, ids) = self.lot.state_and_ids();
-                let leaving = state
-                    .lot
-                    .get(id)
-                    .and_then(|old| CarChange::leaving(old, &car.location, options.today, ids));
-                changes.splice(..0, leaving);
+            let has_past = old.acquired.is_none_or(|day| day < options.today) || old.has_dealings();
+            if (is_closed || old.location.known().is_some())
+                && has_past
+                && car.location != old.location
+            {
+                let location = std::mem::replace(&mut car.location, old.location.clone());
+                car.leave(options.today, &mut self.lot.ids);
+                car.location = location;
             }
-            for change in changes {
-                self.lot.perform(change.to(id, Origin::Imported))?;
-            }
+            self.lot.put_cars([(id, Some(car))], Origin::Imported)?;
         }
         Ok(())
     }
@@ -231,7 +229,7 @@ impl<'a> Intake<'a> {
         self.tally.note_lacks(&car);
         self.enrol(&mut car);
         let id = self.lot.new_id();
-        self.lot.perform(CarChange::Add(car.into()).to(id, Origin::Imported))
+        Ok(self.lot.put_cars([(id, Some(car))], Origin::Imported)?)
     }
 
     /// Notes on the car that the feed lists it, and says whether that is new.

@@ -24,10 +24,13 @@ pub enum SalePart {
     /// The only role that may have several columns.
     Fees,
     Status,
+    Phone,
+    Address,
+    Email,
 }
 
 /// Each part's name, and its headers and hints in the form of `About`.
-const SALE_PARTS: [(SalePart, &str, &str, &str); 7] = [
+const SALE_PARTS: [(SalePart, &str, &str, &str); 10] = [
     (
         SalePart::Day,
         "sold",
@@ -71,6 +74,24 @@ const SALE_PARTS: [(SalePart, &str, &str, &str); 7] = [
         "status",
         "carsalestatus salestatus salesstatus dealstatus stockstatus inventorystatus vehiclestatus availability",
         "",
+    ),
+    (
+        SalePart::Phone,
+        "phone",
+        "buyerphone customerphone phonenumber phoneno cellphone mobile mobilephone homephone telephone | tel telefon",
+        "cell mobile telephone | buyer customer cust number no home work primary",
+    ),
+    (
+        SalePart::Address,
+        "address",
+        "buyeraddress customeraddress streetaddress mailingaddress | adresse direccion",
+        "street addr | buyer customer cust home mailing line",
+    ),
+    (
+        SalePart::Email,
+        "email",
+        "buyeremail customeremail emailaddress | mail",
+        "mail | buyer customer cust address",
     ),
 ];
 

@@ -3,7 +3,7 @@
 use super::cells::{CellReader, RowFault};
 use super::identity::{Identifier, Listing};
 use super::status::Status;
-use crate::domain::lot::{Field, Sale};
+use crate::domain::lot::Field;
 use crate::error::Result;
 use crate::formats::table::{Batch, is_total_label};
 use crate::formats::{Place, Row, Tick};
@@ -15,7 +15,7 @@ const HANDFUL: usize = 512;
 
 pub enum Meaning {
     Car(Listing),
-    Sale(Listing, Box<Sale>),
+    Sale(Listing, Box<super::sales::PastSale>),
     Bad(RowFault),
     /// Among stock, a car that has been sold, by its title.
     Sold(String),

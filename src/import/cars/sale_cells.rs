@@ -3,6 +3,7 @@
 use super::blanks::{is_no_day, is_no_price, is_unknown};
 use super::cells::{CellReader, RowFault, check_failure};
 use super::role::{Role, SalePart};
+use super::sales::PastSale;
 use crate::domain::lot::{Car, FeeKind, Field, Sale};
 use crate::error::{Error, Result};
 use crate::formats::Row;
@@ -26,21 +27,21 @@ impl CellReader<'_> {
     }
 
     /// The sale that a row tells of, once its `car` is read. It counts as paid.
-    pub fn sale(&mut self, row: Row, car: &Car) -> Result<Sale, RowFault> {
-        let mut sale = Sale::default();
+    pub fn sale(&mut self, row: Row, car: &Car) -> Result<PastSale, RowFault> {
+        let mut past = PastSale::default();
         for at in 0..self.layout.taken.len() {
             let (role, column) = self.layout.taken[at];
             let Role::Sale(part) = role else { continue };
-            let mut read = self.fill_sale(&mut sale, part, row, column);
+            let mut read = self.fill_sale(&mut past, part, row, column);
             if part == SalePart::Day {
-                read = read.and_then(|()| self.check_day(&sale, car, row.get(column)));
+                read = read.and_then(|()| self.check_day(&past.sale, car, row.get(column)));
             }
             read.map_err(|error| {
                 RowFault::of_cell(Some(role), &self.layout.header.names[column], &error)
             })?;
         }
-        sale.down = sale.deal().total.money();
-        Ok(sale)
+        past.sale.down = past.sale.deal().total.money();
+        Ok(past)
     }
 
     fn check_day(&self, Sale { on, .. }: &Sale, car: &Car, cell: &str) -> Result<()> {
@@ -55,7 +56,7 @@ impl CellReader<'_> {
 
     pub fn fill_sale(
         &mut self,
-        sale: &mut Sale,
+        PastSale { sale, email }: &mut PastSale,
         part: SalePart,
         row: Row,
         column: usize,
@@ -67,6 +68,9 @@ impl CellReader<'_> {
             SalePart::Salesperson => sale.salesperson = text.parse()?,
             SalePart::Status => {}
             _ if is_unknown(text) || is_no_price(text) => {}
+            SalePart::Phone => sale.phone = text.parse()?,
+            SalePart::Address => sale.address = text.parse()?,
+            SalePart::Email => *email = text.parse()?,
             SalePart::Day if is_no_day(text) => {}
             SalePart::Day => sale.on = self.day(row, column)?,
             SalePart::Price => sale.price = self.money(row, column)?,

@@ -4,7 +4,9 @@ use super::cells::RowFault;
 use super::identity::{Listing, Stock};
 use super::tally::ImportTally;
 use crate::domain::Id;
-use crate::domain::lot::{Amount, Car, CarChange, Day, Field, Lot, Origin, Sale, Sold};
+use crate::domain::lot::{
+    Amount, Car, Customer, Day, Field, Label, Lot, Origin, Payment, Sale, YesNo,
+};
 use crate::error::Result;
 use crate::formats::Place;
 use crate::state::Ledger;
@@ -13,10 +15,18 @@ use foldhash::HashSet;
 /// The sales of a file, with their places. They wait until all are read, so that the stays of one
 /// car are entered in the order of their dates.
 #[derive(Default)]
-pub struct Sales(Vec<(Place, Listing, Box<Sale>)>);
+pub struct Sales(Vec<(Place, Listing, Box<PastSale>)>);
+
+/// What a row tells of a sale.
+#[derive(Default)]
+pub struct PastSale {
+    pub sale: Sale,
+    /// The buyer's, which is on no bill.
+    pub email: Label,
+}
 
 impl Sales {
-    pub fn push(&mut self, place: Place, listing: Listing, sale: Box<Sale>) {
+    pub fn push(&mut self, place: Place, listing: Listing, sale: Box<PastSale>) {
         self.0.push((place, listing, sale));
     }
 
@@ -26,41 +36,33 @@ impl Sales {
         tally: &mut ImportTally,
         has_total_cost: bool,
     ) -> Result<()> {
-        self.0.sort_by_key(|(place, _, sale)| (sale.on, *place));
+        self.0.sort_by_key(|(place, _, past)| (past.sale.on, *place));
         let mut met = HashSet::default();
-        for (place, listing, sale) in self.0 {
+        for (place, listing, past) in self.0 {
+            let PastSale { sale, email } = *past;
             let row = &listing.car;
-            let about = || format!("{place}: {}, ${} on {}", row.title(), sale.price, sale.on);
+            let about =
+                || format!("{place}: {}, sold for {} on {}", row.title(), sale.price, sale.on);
             match match_sale(&lot.state().lot, &listing, &sale, &met) {
                 SaleMatch::Known(id, car, own) if met.insert(id) => {
+                    let has_later_payments = car.payments().iter().any(|it| it.id > own.id);
+                    let terms =
+                        if has_later_payments { own.clone() } else { completed_sale(own, &sale) };
                     let full = completed(car, row);
-                    let mut changes: Vec<_> = CarChange::edits(car, &full).collect();
-                    let terms = if car.payments().is_empty() {
-                        completed_sale(own, &sale)
-                    } else {
-                        own.clone()
-                    };
-                    if terms != *own {
-                        let sold =
-                            lot.state().lot.sale_of(car).map(|sold| Sold { sale: terms, ..sold });
-                        changes.push(lot.state().lot.change_sale(car, sold));
-                    }
-                    if changes.is_empty() {
+                    if full == *car && terms == *own {
                         tally.summary.unchanged += 1;
-                    } else {
-                        tally.summary.updated += 1;
-                        tally.updates.add(|| format!("{}: blanks filled in", about()));
+                        continue;
                     }
-                    for change in changes {
-                        lot.perform(change.to(id, Origin::Imported))?;
-                    }
+                    tally.summary.updated += 1;
+                    tally.updates.add(|| format!("{}: blanks filled in", about()));
+                    put_sold(lot, id, full, terms, email)?;
                 }
                 SaleMatch::Known(..) => tally.repeated_sales.add(about),
                 SaleMatch::Differs(own) => {
                     tally.summary.unchanged += 1;
                     tally
                         .other_terms
-                        .add(|| format!("{}; here ${} on {}", about(), own.price, own.on));
+                        .add(|| format!("{}; here for {} on {}", about(), own.price, own.on));
                 }
                 SaleMatch::Cancelled(on) => {
                     tally.summary.unchanged += 1;
@@ -75,25 +77,73 @@ impl Sales {
                     if has_total_cost && car.cost.is_none() {
                         tally.net_cost(&mut sold, car, place);
                     }
-                    let mut changes: Vec<_> = CarChange::edits(car, &sold).collect();
-                    let sold = Sold { sale: *sale, trade_in: None };
-                    // Once it is sold, the VIN that it is given need not be free.
-                    changes.insert(0, lot.state().lot.change_sale(car, Some(sold)));
-                    for change in changes {
-                        lot.perform(change.to(id, Origin::Imported))?;
-                    }
+                    put_sold(lot, id, sold, sale, email)?;
                 }
                 SaleMatch::New => {
                     tally.summary.added += 1;
                     let id = lot.new_id();
                     met.insert(id);
-                    let car = listing.car.sold(*sale);
-                    lot.perform(CarChange::Add(car.into()).to(id, Origin::Imported))?;
+                    put_sold(lot, id, listing.car, sale, email)?;
                 }
             }
         }
         Ok(())
     }
+}
+
+/// Puts a car on the lot as sold, with its buyer on file and its down payment in the books.
+fn put_sold(lot: &mut Ledger, id: Id, mut car: Car, mut sale: Sale, email: Label) -> Result<()> {
+    if car.sale.is_none() {
+        sale.id = lot.ids.after(id.max(car.latest_id()));
+        sale.imported = Some(YesNo::Yes);
+    }
+    if sale.buyer.known().is_some() {
+        let (phone, address) = (sale.phone.clone(), sale.address.clone());
+        let given = Customer { phone, address, email, ..Customer::named(sale.buyer.clone()) };
+        sale.customer = Some(put_buyer(lot, given, sale.customer));
+    }
+    if sale.down != car.sale.as_ref().and_then(|own| own.down)
+        && Amount::from(sale.down) != Amount::ZERO
+    {
+        let payment = Payment {
+            id: sale.id,
+            on: Some(sale.on),
+            amount: sale.down.into(),
+            party: sale.id,
+            ..Payment::default()
+        };
+        car.change_papers(|papers| papers.payments.put(payment));
+    }
+    Ok(lot.put_cars([(id, Some(car.sold(sale)))], Origin::Imported)?)
+}
+
+/// Nobody can be asked which customer a row means, so a doubtful one is kept apart. `own` is the customer
+/// whom the sale has already.
+fn put_buyer(lot: &mut Ledger, given: Customer, own: Option<Id>) -> Id {
+    let (state, ids) = lot.state_and_ids();
+    let all = &state.lot.customers;
+    let mut namesakes = all.namesakes(given.name.as_str());
+    let known = match own.and_then(|id| all.resolve(id)) {
+        // An earlier import may have made one customer of all who have this name.
+        Some(own) if own.agrees_with(&given) != Some(false) => Some(own),
+        _ => all
+            .identify(&given)
+            .unwrap_or_else(|_| namesakes.find(|it| it.is_bare() && given.is_bare())),
+    };
+    let customer = match known {
+        Some(known) => known.updated_by(&given),
+        None => Customer {
+            id: ids.after(Id::FIRST),
+            namesake: all.next_namesake(given.name.as_str()),
+            ..given.clone()
+        },
+    };
+    let (id, is_changed) = (customer.id, known != Some(&customer));
+    drop(namesakes);
+    if is_changed {
+        lot.put_customer(id, Some(customer));
+    }
+    id
 }
 
 enum SaleMatch<'a> {
@@ -122,7 +172,7 @@ fn match_sale<'a>(
     {
         return SaleMatch::Known(id, car, own);
     }
-    let mut cancelled = stays.iter().flat_map(|(_, car)| car.cancellations());
+    let mut cancelled = stays.iter().flat_map(|(_, car)| car.cancellations().iter());
     if let Some(cancellation) = cancelled.find(|it| {
         (it.sale.on..it.on).contains(&sale.on)
             || (it.sale.on, it.sale.price) == (sale.on, sale.price)
@@ -187,14 +237,20 @@ fn completed(car: &Car, row: &Car) -> Car {
 /// The figures of a deal that was made here stand as they are.
 fn completed_sale(own: &Sale, row: &Sale) -> Sale {
     let mut sale = own.clone();
-    for (name, listed) in [(&mut sale.buyer, &row.buyer), (&mut sale.salesperson, &row.salesperson)]
-    {
-        if name.known().is_none() {
-            name.clone_from(listed);
-        }
+    // A deal that was made here has a bill, which only `car amend` changes.
+    if !own.is_imported() {
+        return sale;
     }
+    let is_same_buyer = own.buyer.known().is_none()
+        || crate::text::same_name(own.buyer.as_str(), row.buyer.as_str());
+    if is_same_buyer {
+        sale.buyer = own.buyer.or(&row.buyer).clone();
+        sale.phone = own.phone.or(&row.phone).clone();
+        sale.address = own.address.or(&row.address).clone();
+    }
+    sale.salesperson = own.salesperson.or(&row.salesperson).clone();
     let is_settled = own.down.is_none() || own.deal().due == Amount::ZERO;
-    if own.id.is_none() && own.deposit.or(own.allowance).is_none() && is_settled {
+    if own.deposit.or(own.allowance).is_none() && is_settled {
         sale.tax = own.tax.or(row.tax);
         if own.fees.is_empty() {
             sale.fees = row.fees.clone();

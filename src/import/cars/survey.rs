@@ -7,7 +7,7 @@ use super::layout::Layout;
 use super::options::ImportOptions;
 use super::role::{self, Role, SalePart};
 use super::shared::Shared;
-use crate::domain::lot::{Car, Sale};
+use crate::domain::lot::Car;
 use crate::error::Result;
 use crate::formats::{Row, Table};
 use crate::lang::value::inference::Evidence;
@@ -137,7 +137,9 @@ impl<'t, 'a> Survey<'t, 'a> {
             }
             Ok(mut reader) => self.rows().find_map(|row| {
                 let read = match role {
-                    Role::Sale(part) => reader.fill_sale(&mut Sale::default(), part, row, column),
+                    Role::Sale(part) => {
+                        reader.fill_sale(&mut Default::default(), part, row, column)
+                    }
                     _ => reader.fill(&mut Car::default(), role, row, column),
                 };
                 Some(format!("in {}, {}", row.place(), read.err()?.message))

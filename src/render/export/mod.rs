@@ -3,4 +3,5 @@
 pub mod books;
 pub mod cars;
 pub mod items;
+pub mod journal;
 pub mod rows;

@@ -1,31 +1,30 @@
 //! The columns that `--all` adds to rows of cars, and a deal as a record.
 
 use super::cars::cell;
-use crate::domain::lot::{Advertised, Amount, Car, Deal, Field, Rate, Sale, TermField};
+use crate::domain::lot::{Accounts, Advertised, Amount, Car, Deal, Field, Rate, Sale, TermField};
 use crate::error::Result;
 use crate::lang::value::Value;
 use ecow::{EcoString, eco_format};
 use indexmap::IndexMap;
 
-type AddedColumn = (&'static str, fn(&Car) -> Value);
+type AddedColumn = (&'static str, fn(Accounts) -> Value);
 
 /// The first column that only `--all` gives.
 pub const EXPENSES: &str = "expenses";
 
 const PAPERS: [AddedColumn; 3] = [
-    (EXPENSES, |car| car.spent().decimal().into()),
-    ("seller", |car| car.papers.as_ref().and_then(|papers| papers.seller.known()).into()),
-    ("traded_for", |car| car.traded_for().into()),
+    (EXPENSES, |it| it.car.spent().decimal().into()),
+    ("seller", |it| it.car.papers().seller.known().into()),
+    ("traded_for", |it| it.car.traded_for().into()),
 ];
 
 const IN_STOCK: [AddedColumn; 4] = [
-    ("held_for", |car| car.hold().and_then(|hold| hold.name.known()).into()),
-    ("deposit", |car| {
-        let paid = car.hold().map(|hold| car.paid(hold.party()));
-        paid.filter(|&paid| paid != Amount::ZERO).map(Amount::decimal).into()
+    ("held_for", |it| it.car.hold().and_then(|hold| hold.name.known()).into()),
+    ("deposit", |it| money(Some(it.deposit()).filter(|&deposit| deposit != Amount::ZERO))),
+    ("held_until", |it| {
+        it.car.hold().and_then(|hold| hold.until).map(|day| day.to_string()).into()
     }),
-    ("held_until", |car| car.hold().and_then(|hold| hold.until).map(|day| day.to_string()).into()),
-    ("valid_vin", |car| car.vin.is_some_and(|vin| vin.is_valid()).into()),
+    ("valid_vin", |it| it.car.vin.is_some_and(|vin| vin.is_valid()).into()),
 ];
 
 fn money(amount: impl Into<Option<Amount>>) -> Value {
@@ -60,17 +59,20 @@ fn terms(sale: &Sale, deal: &Deal) -> IndexMap<&'static str, Value> {
             };
         }
     }
+    let loan = sale.loan();
     columns.extend([
         ("financed", money(sale.is_financed().then_some(deal.financed))),
-        ("payment", money(sale.loan().map(|loan| loan.payment))),
-        ("finance_charge", money(sale.loan().map(|loan| loan.finance_charge))),
+        ("payment", money(loan.as_ref().map(|loan| loan.payment))),
+        ("finance_charge", money(loan.as_ref().map(|loan| loan.finance_charge))),
+        ("last_payment", money(loan.map(|loan| loan.last_payment))),
     ]);
     columns
 }
 
-pub fn deal(car: &Car, sale: &Sale) -> Result<Value> {
+pub fn deal(accounts: Accounts, sale: &Sale) -> Result<Value> {
+    let car = accounts.car;
     let mut fields = vec![("car", car.title().into()), ("date", sale.on.to_string().into())];
-    for (name, cell) in terms(sale, &car.deal(sale)) {
+    for (name, cell) in terms(sale, &accounts.deal(sale)) {
         fields.push((name, cell));
         match name {
             "salesperson" => fields.push(("price", sale.price.amount().into())),
@@ -112,9 +114,7 @@ impl MoreColumns {
         own.extend(PAPERS.map(|(name, _)| name));
         match self.advertised {
             Some(_) => own.extend(IN_STOCK.iter().map(|(name, _)| *name).chain(["advertised"])),
-            None => {
-                own.extend(terms(&Sale::default(), &Car::default().deal(&Sale::default())).keys())
-            }
+            None => own.extend(terms(&Sale::default(), &Sale::default().deal()).keys()),
         }
         let imported = self.imported.keys().map(|name| {
             if own.contains(&name.as_str()) {
@@ -126,15 +126,19 @@ impl MoreColumns {
         own.iter().map(|&name| name.into()).chain(imported).collect()
     }
 
-    pub fn extend(&self, mut cells: Vec<Value>, car: &Car) -> Vec<Value> {
+    pub fn extend(&self, mut cells: Vec<Value>, accounts: Accounts) -> Vec<Value> {
+        let car = accounts.car;
         cells.extend(self.fields.iter().map(|&field| cell(field, car)));
-        cells.extend(PAPERS.map(|(_, cell)| cell(car)));
+        cells.extend(PAPERS.map(|(_, cell)| cell(accounts)));
         if let Some(advertised) = &self.advertised {
             cells.extend(
-                IN_STOCK.iter().map(|(_, cell)| cell(car)).chain([money(advertised.price(car))]),
+                IN_STOCK
+                    .iter()
+                    .map(|(_, cell)| cell(accounts))
+                    .chain([money(advertised.price(car))]),
             );
         } else if let Some(sale) = &car.sale {
-            cells.extend(terms(sale, &car.deal(sale)).into_values());
+            cells.extend(terms(sale, &accounts.deal(sale)).into_values());
         }
         for (name, &is_numeric) in &self.imported {
             let text = car.extra.get(name);

@@ -1,7 +1,8 @@
 //! All that a template is told. A buyer may see any of it, so costs, expenses and profit stay out.
 
 use crate::domain::lot::{
-    Amount, Car, Currency, DOC_FEE, Dealer, Detail, Field, Label, Money, Role, Sale, Unit,
+    Accounts, Amount, Car, Currency, DOC_FEE, Dealer, Detail, Field, Label, Money, Payment, Role,
+    Sale, Unit,
 };
 use crate::render::{capitalised, with_commas};
 use crate::text;
@@ -32,6 +33,7 @@ pub struct PageSubject {
     pub details: Vec<(String, String)>,
     pub sale: Option<Sale>,
     pub trade: Option<Car>,
+    pub receipt: Option<Receipt>,
 }
 
 impl PageSubject {
@@ -55,7 +57,7 @@ impl PageSubject {
                 fees => or_blank(own_fees, round),
             },
             car => car(&shown, &self.details, currency),
-            receipt => (self.page == Page::Receipt).then(|| receipt(&self.car, currency)).flatten(),
+            receipt => self.receipt.as_ref().map(|it| receipt(it, currency)),
             deal => self.sale.as_ref().map(|sale| deal(sale, self.trade.as_ref(), currency)),
         }
     }
@@ -99,6 +101,7 @@ fn deal(sale: &Sale, trade: Option<&Car>, currency: Currency) -> Value {
             apr => or_blank(sale.apr, |rate| format!("{rate}%")),
             months => or_blank(sale.months, |months| months.to_string()),
             payment => or_blank(loan.as_ref(), |loan| exact(loan.payment)),
+            last_payment => or_blank(loan.as_ref().filter(|it| it.last_payment != it.payment), |it| exact(it.last_payment)),
             finance_charge => or_blank(loan, |loan| exact(loan.finance_charge)),
         }
     });
@@ -134,23 +137,43 @@ fn deal(sale: &Sale, trade: Option<&Car>, currency: Currency) -> Value {
     }
 }
 
-fn receipt(car: &Car, currency: Currency) -> Option<Value> {
+/// The payment that was entered last on a car, and where it leaves its party.
+pub struct Receipt {
+    payment: Payment,
+    payer: String,
+    paid: Amount,
+    balance: Amount,
+}
+
+impl Receipt {
+    pub fn of(accounts: Accounts) -> Option<Self> {
+        let car = accounts.car;
+        let payment = car.payments().last()?;
+        let party = car.party_of(payment);
+        // A sale that is in no one's balance still has its own figure.
+        let sale = car.sale.as_deref().filter(|sale| sale.party(Role::Buyer) == party);
+        let balance = sale.map_or_else(|| accounts.balance(party), |sale| accounts.deal(sale).due);
+        let payer = payment.payer(car).unwrap_or_default().into();
+        Some(Self { payment: payment.clone(), payer, paid: accounts.paid(party), balance })
+    }
+}
+
+fn receipt(
+    &Receipt { ref payment, ref payer, paid, balance }: &Receipt,
+    currency: Currency,
+) -> Value {
     let exact = |amount: Amount| exact_amount(amount, currency);
-    let payment = car.all_payments().pop()?;
-    let party = payment.party();
-    // A sale that is in no one's balance still has its own figure.
-    let sale = car.sale.as_deref().filter(|sale| sale.party(Role::Customer) == party);
-    let balance = sale.map_or_else(|| car.balance(party), |sale| car.deal(sale).due);
-    Some(context! {
+    context! {
         date => or_blank(payment.on, |on| on.in_words()),
-        payer => shown(payment.payer().unwrap_or_default()),
+        payer => shown(payer),
         amount => exact(payment.amount.max(-payment.amount)),
-        is_refund => payment.amount < Amount::ZERO,
+        is_refund => payment.amount < Amount::ZERO && payment.bounces.is_none(),
+        is_bounced => payment.bounces.is_some(),
         method => label(&payment.method),
-        paid => exact(car.paid(party)),
+        paid => exact(paid),
         due => or_blank((balance >= Amount::ZERO).then_some(balance), exact),
         credit => or_blank((balance < Amount::ZERO).then_some(-balance), exact),
-    })
+    }
 }
 
 fn fee_name(name: &str) -> String {

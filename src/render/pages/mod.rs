@@ -3,5 +3,5 @@
 mod context;
 mod template;
 
-pub use context::{Page, PageSubject};
+pub use context::{Page, PageSubject, Receipt};
 pub use template::{BUILT_IN, built_in, fill};

@@ -1,300 +1,345 @@
-//! Replaying our operations on a state that has other people's changes.
+//! Replaying our statements on a state that has other people's changes.
 //!
-//! The rules are the domain's. Here is only what needs both sides: `twins` finds the cars that both
-//! added, and `overrule` clears the way for `save --mine`.
+//! A statement's edits are merged record by record, and then held to the rules together. If any part
+//! fails, none of the statement is applied. Nothing here ever takes back a change of someone else's.
 
-mod overrule;
+mod cars;
+mod claims;
+mod customers;
 mod twins;
 
-use super::operation::{Subject, revert};
-use super::{Key, Operation, Record, Records, State};
-use crate::domain::lot::{
-    self, Car, CarChange, CarOperation, Field, Label, Lot, LotError, StockNumber,
-};
+pub use claims::Claims;
+
+use super::edit::revert;
+use super::log::Mark;
+use super::{Basis, Edit, Key, Kind, Put, Record, Records, State, fold};
+use crate::domain::lot::books::MonthlyFigures;
+use crate::domain::lot::{self, CarEdit, Customer, Label, Origin, StockNumber};
 use crate::domain::{Change, Clash, Id, Merge, Winner};
 use crate::text;
-use ecow::EcoString;
 use foldhash::{HashMap, HashSet};
-use std::{collections::VecDeque, rc::Rc};
+use std::sync::Arc;
 
-/// Looks up in the history what a car's field was before it last changed, if it ever did.
-pub type Past<'a> = &'a mut dyn FnMut(Id, Field) -> Option<Option<EcoString>>;
-
-/// For each tag, the cars that the other side has newly given it or put back in stock.
-type Claims = HashMap<u64, VecDeque<Id>>;
-
-pub(super) fn claims(earlier: &Records, lot: &Lot) -> Claims {
-    let mut claims = Claims::default();
-    for (key, old) in earlier {
-        let &Key::Car(id) = key else { continue };
-        let Some(car) = lot.get(id) else { continue };
-        let old = Record::car(old).filter(|old| old.sale.is_none() || car.sale.is_some());
-        for tag in car.tags().into_iter().flatten() {
-            if !old.is_some_and(|old| old.tags().contains(&Some(tag))) {
-                claims.entry(tag).or_default().push_back(id);
-            }
-        }
-    }
-    for ids in claims.values_mut() {
-        ids.make_contiguous().sort();
-    }
-    claims
+/// A statement, or one car of an import, that no longer holds.
+pub(super) struct Conflict {
+    /// What it is and why it fails; safe to print.
+    pub text: String,
+    /// Each amount of money in it.
+    amounts: Vec<String>,
 }
 
-#[derive(Default)]
 pub(super) struct Outcome {
-    /// What was applied.
-    pub done: Vec<Operation>,
-    /// The operations that were not, each with the reason.
-    pub conflicts: Vec<String>,
+    /// What was applied for each statement.
+    pub done: Vec<Vec<Edit>>,
+    pub conflicts: Vec<Conflict>,
     pub notices: Vec<String>,
-    /// What can no longer be undone alone.
-    pub overlaps: Vec<Subject>,
-    /// Whether both sides' items together are too many to count.
-    pub has_overflow: bool,
+    /// Whether any statement came out otherwise than it was made.
+    pub has_overlap: bool,
+}
+
+impl Outcome {
+    /// Names what was dropped. Money is always named, and the rest unless the user has been `told`.
+    pub fn tell_of_drops(&self, told: &HashSet<String>) -> Vec<String> {
+        const MOST: usize = 20;
+        let (with_money, others): (Vec<_>, Vec<_>) =
+            self.conflicts.iter().partition(|it| !it.amounts.is_empty());
+        let others: Vec<_> = others.into_iter().filter(|it| !told.contains(&it.text)).collect();
+        let line = |Conflict { text, amounts }: &Conflict| {
+            let amounts =
+                amounts.iter().map(|amount| format!("\n  with {}", text::visible(amount)));
+            format!("dropped {text}{}", amounts.collect::<String>())
+        };
+        let more = others.len().checked_sub(MOST).filter(|&more| more > 0);
+        let more = more.map(|more| format!("dropped {}", text::counted(more, "more change")));
+        with_money.into_iter().chain(others.into_iter().take(MOST)).map(line).chain(more).collect()
+    }
 }
 
 pub(super) struct Replay<'a> {
     state: &'a mut State,
-    /// What each record that they changed was before.
+    /// What each record that they have changed was before.
     earlier: &'a Records,
-    past: Past<'a>,
+    claims: &'a Claims,
     winner: Winner,
-    claims: Claims,
     /// The highest stock number that the store has seen given, or leave.
     retired: Option<StockNumber>,
-    /// The highest that we give a car ourselves.
+    /// The highest stock number that our own cars have.
     highest: Option<StockNumber>,
-    /// Their car for each of ours that is the same one.
-    twins: HashMap<Id, Id>,
-    /// Their expenses on such cars that we have entered too.
-    matched: HashSet<Id>,
+    /// For each of our new cars that they have added too, their car as they stored it.
+    twins: HashMap<Id, (Id, Arc<lot::Car>)>,
+    /// Their expenses on such cars that we have entered too, each with the id of ours.
+    matched: HashMap<Id, Id>,
     /// Our cars whose stock numbers have had to change.
     renumbered: HashMap<Id, Change<Label>>,
     /// Our new cars that did not get onto the lot.
-    dropped: HashMap<Id, Rc<Car>>,
-    /// Cars that both sides removed, as we saw them.
-    gone: HashMap<Id, Rc<Car>>,
-    /// Cars that they removed and we have overruled them on.
-    brought_back: Vec<Id>,
-    outcome: Outcome,
+    dropped: HashSet<Id>,
+    /// The first version of each customer whom our statements put.
+    customers: HashMap<Id, Arc<Customer>>,
+    /// What has been applied for the statement in hand.
+    done: Vec<Edit>,
+    has_overlap: bool,
+    pub notices: Vec<String>,
 }
 
+/// A clash, and the index of the edit that it is about.
+type Blame = (usize, Clash);
+
 impl<'a> Replay<'a> {
-    pub fn run<'p: 'a>(
-        operations: &[Operation],
+    /// `own` is all the statements that will be replayed.
+    pub fn new<'e>(
         state: &'a mut State,
         earlier: &'a Records,
+        claims: &'a Claims,
         retired: Option<StockNumber>,
         winner: Winner,
-        past: Past<'p>,
-    ) -> Outcome {
-        let numbers = operations.iter().filter_map(|operation| match operation {
-            Operation::Car(operation) => StockNumber::new(operation.stock_number()?),
-            _ => None,
-        });
+        own: impl Iterator<Item = &'e [Edit]> + Clone,
+    ) -> Self {
+        let cars = own.clone().flatten().filter_map(Edit::as_car);
         let mut replay = Self {
-            claims: claims(earlier, &state.lot),
-            highest: numbers.max(),
+            highest: cars.clone().filter_map(|edit| StockNumber::of(edit.new.as_ref()?)).max(),
             state,
             earlier,
-            past,
+            claims,
             winner,
             retired,
             twins: HashMap::default(),
-            matched: HashSet::default(),
+            matched: HashMap::default(),
             renumbered: HashMap::default(),
-            dropped: HashMap::default(),
-            gone: HashMap::default(),
-            brought_back: Vec::new(),
-            outcome: Outcome::default(),
+            dropped: HashSet::default(),
+            customers: HashMap::default(),
+            done: Vec::new(),
+            has_overlap: false,
+            notices: Vec::new(),
         };
-        replay.pair_twins(operations);
-        if winner == Winner::Ours {
-            replay.bring_back_trade_ins(operations);
+        for put in own.flatten().filter_map(|edit| edit.as_put(Kind::Customer)) {
+            if let Some(Record::Customer(customer)) = &put.change.new {
+                replay.customers.entry(customer.id).or_insert_with(|| customer.clone());
+            }
         }
-        for operation in operations {
-            match operation {
-                Operation::Car(ours) => {
-                    for operation in replay.translate(ours) {
-                        replay.settle(&operation.into(), ours.id);
-                    }
+        if !earlier.is_empty() {
+            replay.pair_twins(cars);
+        }
+        replay
+    }
+
+    pub fn all(mut self, statements: &[(&[Edit], Mark)]) -> Outcome {
+        let mut conflicts = Vec::new();
+        let done = statements
+            .iter()
+            .map(|&(edits, mark)| self.statement(edits, mark, &mut conflicts))
+            .collect();
+        let has_overlap = self.has_overlap || !conflicts.is_empty();
+        Outcome { done, conflicts, notices: self.notices, has_overlap }
+    }
+
+    /// Applies every edit of a statement, or none.
+    pub fn whole(&mut self, edits: &[Edit], mark: Mark) -> Result<Vec<Edit>, Clash> {
+        self.attempt(&Vec::from_iter(edits), mark).map_err(|mut blames| blames.swap_remove(0).1)
+    }
+
+    /// Applies a statement whole, or less the imported cars that clash, or else not at all.
+    fn statement(
+        &mut self,
+        edits: &[Edit],
+        mark: Mark,
+        conflicts: &mut Vec<Conflict>,
+    ) -> Vec<Edit> {
+        let mut left = Vec::from_iter(edits);
+        let start = conflicts.len();
+        loop {
+            let mut blames = match self.attempt(&left, mark) {
+                Ok(done) => return done,
+                Err(blames) => blames,
+            };
+            let is_loose =
+                |edit: &Edit| edit.as_car().is_some_and(|it| it.origin == Origin::Imported);
+            if let Some(place) = blames.iter().position(|(index, _)| !is_loose(left[*index])) {
+                let (index, clash) = blames.swap_remove(place);
+                conflicts.truncate(start);
+                conflicts.push(self.conflict(edits, left[index], clash));
+                return Vec::new();
+            }
+            let blamed: HashSet<_> = blames.iter().map(|(index, _)| *index).collect();
+            for (index, clash) in blames {
+                conflicts.push(self.conflict(
+                    std::slice::from_ref(left[index]),
+                    left[index],
+                    clash,
+                ));
+            }
+            let mut indexes = 0..;
+            left.retain(|_| indexes.next().is_some_and(|index| !blamed.contains(&index)));
+        }
+    }
+
+    /// Says why `edits` are not applied, which is the `culprit`'s clash.
+    fn conflict(&mut self, edits: &[Edit], culprit: &Edit, Clash(mut reason): Clash) -> Conflict {
+        let cars = edits.iter().filter_map(Edit::as_car);
+        if culprit.as_car().is_some_and(|edit| self.dropped.contains(&edit.id)) {
+            reason = "it goes with the car that could not be added".into();
+        }
+        self.dropped.extend(cars.clone().filter(|edit| edit.seen.is_none()).map(|edit| edit.id));
+        // A trade-in and a customer are better known by their deal.
+        let deal = cars.clone().find(|edit| edit.is_of_a_deal());
+        let is_part = |edit: &Edit| match edit.as_car() {
+            Some(it) => deal.is_some() && !it.is_of_a_deal() && it.car().traded_for().is_some(),
+            None => edit.as_put(Kind::Customer).is_some(),
+        };
+        let deal = deal.filter(|_| is_part(culprit));
+        let what = deal.map_or_else(|| culprit.describe(), CarEdit::describe);
+        let mut text = format!("{what}: {reason}");
+        if let others @ 1.. = edits.iter().filter(|edit| !is_part(edit)).count().saturating_sub(1) {
+            text += &format!(
+                "; {} of that statement would go with it",
+                text::counted(others, "other change")
+            );
+        }
+        let is_one_car = cars.clone().count() == 1;
+        let amounts = cars.flat_map(|edit| {
+            let car =
+                if is_one_car { String::new() } else { format!(", for {}", edit.car().title()) };
+            edit.amounts().into_iter().map(move |amount| amount + &car)
+        });
+        Conflict { text: text::visible(&text).into_owned(), amounts: amounts.collect() }
+    }
+
+    /// Applies all the edits and returns what they came to, or applies none and returns every clash.
+    fn attempt(&mut self, edits: &[&Edit], mark: Mark) -> Result<Vec<Edit>, Vec<Blame>> {
+        let notices = self.notices.len();
+        let mut blames = Vec::new();
+        // Each car edit that was applied, as its index in `edits` and in `done`.
+        let mut cars = Vec::new();
+        let mut order = Vec::from_iter(0..edits.len());
+        order.sort_by_key(|&index| turn(edits[index]));
+        let ours = || edits.iter().filter_map(|edit| edit.as_car());
+        ours().filter(|edit| edit.seen.is_none()).for_each(|edit| self.choose_number(edit, mark));
+        for index in order {
+            let start = self.done.len();
+            let outcome = match edits[index] {
+                Edit::Car(edit) => self.car(edit, mark),
+                Edit::Recount(recount) => {
+                    recount.rebase(&self.state.inventory).and_then(|recount| {
+                        recount.validate(&self.state.inventory)?;
+                        self.apply(recount.into());
+                        Ok(())
+                    })
                 }
-                other => replay.settle(other, Id::FIRST),
-            }
-        }
-        replay.return_vins();
-        replay.outcome
-    }
-
-    /// Applies an operation whole, or notes the conflict. `own` is our id for its car.
-    fn settle(&mut self, operation: &Operation, own: Id) {
-        let start = (self.outcome.done.len(), self.outcome.notices.len());
-        let by_field = matches!(operation, Operation::Put(_));
-        let mut merge = Merge::new(match self.winner {
-            Winner::Theirs if !by_field => Winner::Neither,
-            winner => winner,
-        });
-        let result = match operation {
-            Operation::Car(operation) => self.car(operation.clone(), &mut merge),
-            other => self.other(other, &mut merge),
-        };
-        if let Err(Clash(reason)) = &result {
-            revert(self.outcome.done[start.0..].iter(), self.state);
-            self.outcome.done.truncate(start.0);
-            self.outcome.notices.truncate(start.1);
-            let reason = match self.dropped.contains_key(&own) {
-                true => "it goes with the car that could not be added",
-                false => reason,
+                Edit::Put(put) if put.key.kind() == Kind::Customer => self.customer(put),
+                Edit::Put(put) => self.put(put),
             };
-            let conflict = format!("{}: {reason}", self.describe(operation));
-            self.outcome.conflicts.push(text::visible(&conflict).into_owned());
-            if let Operation::Car(operation) = operation {
-                self.dropped.extend(operation.arrival().map(|(id, car)| (id, car.clone())));
-            }
+            cars.extend(
+                (start..self.done.len())
+                    .filter(|&it| self.done[it].as_car().is_some())
+                    .map(|it| (index, it)),
+            );
+            blames.extend(outcome.err().map(|clash| (index, clash)));
         }
-        if result.is_err() || merge.has_overlap {
-            self.outcome.overlaps.push(operation.subject());
+        if blames.is_empty() {
+            blames = self.check(edits, &cars, mark);
         }
+        let mut done = std::mem::take(&mut self.done);
+        if blames.is_empty() {
+            fold::fold(&mut done, 0);
+            return Ok(done);
+        }
+        revert(done.iter(), self.state);
+        self.notices.truncate(notices);
+        for edit in ours().filter(|edit| edit.seen.is_none()) {
+            self.renumbered.remove(&edit.id);
+        }
+        Err(blames)
     }
 
-    fn apply(&mut self, operation: Operation) {
-        operation.apply(self.state);
-        self.outcome.done.push(operation);
-    }
-
-    fn other(&mut self, operation: &Operation, merge: &mut Merge) -> Result<(), Clash> {
-        let Some(rebased) = operation.rebase(self.state, merge)? else { return Ok(()) };
-        if let Err(error) = rebased.validate(self.state) {
-            self.outcome.has_overflow = true;
-            merge.overrule(|| format!("with someone else's there are {}", error.message))?;
-            return if self.take_back_additions() {
-                self.other(operation, merge)
-            } else {
-                Err(Clash(error.message.clone()))
-            };
-        }
-        self.apply(rebased);
-        Ok(())
-    }
-
-    fn car(&mut self, mut operation: CarOperation, merge: &mut Merge) -> Result<(), Clash> {
-        match (&operation.change, self.gone.get(&operation.id)) {
-            (CarChange::Remove(car), None) if self.state.lot.get(operation.id).is_none() => {
-                self.gone.insert(operation.id, car.clone());
-            }
-            // Taking back our removal does not take back theirs.
-            (CarChange::Add(car), Some(removed)) if car == removed => {
-                merge.has_overlap = true;
-                return Ok(());
-            }
-            (CarChange::Add(_), Some(_)) => merge.overrule(|| "someone else removed it".into())?,
-            _ => {}
-        }
-        self.choose_number(&mut operation);
-        if self.winner == Winner::Ours {
-            self.bring_back(&operation, merge)?;
-        }
-        self.check_overtaken(&operation, merge)?;
-        // Each turn takes one thing out of the way, and there are only so many.
-        while let Some(rebased) = operation.rebase(&self.state.lot, merge)? {
-            let start = self.outcome.done.len();
-            let obstacle = rebased.validate(&self.state.lot, self.state.closed()).and_then(|()| {
-                self.apply(rebased.clone().into());
-                self.check_contest(&rebased)
-            });
-            let Err(obstacle) = obstacle else { break };
-            revert(self.outcome.done.drain(start..).as_slice().iter(), self.state);
-            merge.has_overlap = true;
-            self.clear_the_way(&mut operation, obstacle)?;
-        }
-        Ok(())
-    }
-
-    /// Gives a new car another stock number, if someone else has used the one that it got unasked.
-    fn choose_number(&mut self, operation: &mut CarOperation) {
-        let Some((id, car)) = operation.arrival() else { return };
+    /// Holds the applied statement to the rules of the lot.
+    fn check(&self, edits: &[&Edit], cars: &[(usize, usize)], mark: Mark) -> Vec<Blame> {
         let lot = &self.state.lot;
-        let number = StockNumber::new(car.stock.as_str());
-        let mut holders = lot.with_stock(car.stock.as_str());
-        // A car that comes back has a right to a retired number, but not to one that was given again.
-        let is_free = match operation.is_reversal {
-            true => !holders.any(|(other, car)| other != id && car.has_given_number()),
-            false => number > self.retired && holders.next().is_none(),
+        let cars =
+            cars.iter().filter_map(|&(index, place)| Some((index, self.done[place].as_car()?)));
+        let closings = edits
+            .iter()
+            .enumerate()
+            .filter_map(|(index, it)| Some((index, it.as_put(Kind::Closing)?)));
+        let is_ours = |month: &_| {
+            closings
+                .clone()
+                .any(|(_, put)| put.key == Key::Named(Kind::Closing, Clone::clone(month)))
         };
-        drop(holders);
-        if is_free || !car.has_given_number() {
-            return;
-        }
-        let highest = self.highest.clone().max(self.retired.clone());
-        let new = highest.unwrap_or_default().max(lot.highest_stock_number()).next();
-        self.outcome.notices.push(format!(
-            "someone else has used the stock number {}, so {} now has {}",
-            text::visible(car.stock.as_str()),
-            car.title(),
-            text::visible(new.as_str())
-        ));
-        self.renumber(operation, id, Change { seen: car.stock.clone(), new });
-    }
+        let closed =
+            self.state.closings.iter().rfind(|(month, _)| !is_ours(month)).map(|(_, it)| it.month);
+        let check_closed = |edits: &mut dyn Iterator<Item = &CarEdit>| {
+            closed.map_or(Ok(()), |it| lot::check_closed(edits, it))
+        };
 
-    fn renumber(&mut self, operation: &mut CarOperation, id: Id, number: Change<Label>) {
-        operation.renumber(id, &number);
-        self.renumbered.insert(id, number);
-    }
-
-    /// Their cars that have newly taken this name.
-    fn claimants(&self, name: &str) -> impl Iterator<Item = (Id, &Car)> {
-        let ids = self.claims.get(&lot::tag(name)).into_iter().flatten();
-        ids.filter_map(|&id| Some((id, self.state.lot.get(id)?)))
-    }
-
-    /// One person may knowingly import two cars with one stock number, but two may not each give it
-    /// to another. Without VINs they may, as each location's feed knows its cars by nothing else.
-    fn check_contest(&self, applied: &CarOperation) -> Result<(), LotError> {
-        let Some((id, car)) = applied.claimant(&self.state.lot) else { return Ok(()) };
-        let Some(stock) = car.stock.known() else { return Ok(()) };
-        let rival = self.claimants(stock).find(|&(other, rival)| {
-            let has_it = other != id && rival.sale.is_none() && rival.has_stock(stock);
-            has_it && car.vin.or(rival.vin).is_some()
+        let together = lot::Together::new(cars.clone().map(|(_, edit)| edit));
+        let blame = |check: &dyn Fn(&CarEdit) -> Result<(), Clash>| {
+            cars.clone()
+                .filter_map(|(index, edit)| Some((index, check(edit).err()?)))
+                .collect::<Vec<_>>()
+        };
+        let mut blames = blame(&|edit| {
+            edit.check(lot, &together)?;
+            self.check_contest(edit, mark)
         });
-        rival.map_or(Ok(()), |(holder, rival)| {
-            Err(LotError::StockInUse { stock: stock.into(), car: rival.title(), holder })
-        })
+        if blames.is_empty() && check_closed(&mut cars.clone().map(|(_, edit)| edit)).is_err() {
+            blames = blame(&|edit| Ok(check_closed(&mut [edit].into_iter())?));
+        }
+        let months = std::cell::LazyCell::new(|| MonthlyFigures::of(lot));
+        for (index, put) in closings {
+            if let Some(Record::Closing(shown)) = self.state.get(&put.key)
+                && let Some(changes) = shown.changes_to(&shown.as_of(&months))
+            {
+                blames.push((
+                    index,
+                    Clash(format!("someone else has changed its figures: {changes}")),
+                ));
+            }
+        }
+        blames
     }
 
-    /// A sale is cancelled in the belief that the car has not come back since.
-    fn check_overtaken(&self, operation: &CarOperation, merge: &mut Merge) -> Result<(), Clash> {
-        let CarChange::Sale(deal) = &operation.change else { return Ok(()) };
-        let is_cancelling = deal.sold.seen.is_some() && deal.sold.new.is_none();
-        let Some(vin) = self.state.lot.get(operation.id).and_then(|car| car.vin) else {
-            return Ok(());
-        };
-        let is_later =
-            |(id, car): (Id, &Car)| id != operation.id && car.sale.is_some() && car.has_vin(&vin);
-        if is_cancelling && self.claimants(vin.as_str()).any(is_later) {
-            merge.overrule(|| "someone else has since had it back and sold it again".into())?;
+    fn merge(&self) -> Merge {
+        Merge::new(self.winner)
+    }
+
+    fn apply(&mut self, edit: Edit) {
+        edit.apply(self.state);
+        self.done.push(edit);
+    }
+
+    fn put(&mut self, Put { key, change, basis }: &Put) -> Result<(), Clash> {
+        let now = self.state.get(key);
+        let mut new = change.new.clone();
+        let merge =
+            if key.kind() == Kind::Closing { Merge::new(Winner::Neither) } else { self.merge() };
+        if *basis == Basis::Stale {
+            merge.overrule(|| "someone else has changed it since you read it".into())?;
         }
+        if now != change.seen {
+            self.has_overlap = true;
+            let seen = change.seen.clone().or_else(|| key.kind().read(serde_json::json!({})).ok());
+            let by_field = seen.as_ref().zip(change.new.as_ref()).zip(now.as_ref());
+            match by_field.and_then(|((seen, new), now)| {
+                Record::merge_fields(Change { seen, new }, now, merge)
+            }) {
+                Some(merged) => new = Some(merged?),
+                None if *basis == Basis::Blind && now == new => {}
+                None if *basis == Basis::Blind && change.is_none() => new = now.clone(),
+                None => merge.overrule(|| "someone else has changed it too".into())?,
+            }
+        }
+        let basis = (*basis).min(Basis::Read);
+        self.apply(Put { key: key.clone(), change: Change { seen: now, new }, basis }.into());
         Ok(())
     }
+}
 
-    fn describe(&self, operation: &Operation) -> String {
-        let operation = match operation {
-            Operation::Car(operation) => operation,
-            Operation::Recount(recount) => return recount.describe(),
-            Operation::Gift(gift) => return gift.describe(),
-            Operation::Put(put) => return put.describe(),
-        };
-        let id = operation.id;
-        let car = match &operation.change {
-            CarChange::Add(car) | CarChange::Remove(car) => Some(car),
-            _ => self.state.lot.shared(id).or(self.earlier_car(id)).or(self.dropped.get(&id)),
-        };
-        let Some(car) = car else { return operation.describe("a car") };
-        let name = car.stock.known().or(car.handle()).unwrap_or("a car");
-        format!("{}: {}", operation.describe(name), car.title())
-    }
-
-    fn earlier_car(&self, id: Id) -> Option<&'a Rc<Car>> {
-        Record::car(self.earlier.get(&Key::Car(id))?)
+/// Cars name customers, so a customer arrives before the cars and leaves after them. What is taken from
+/// the inventory goes first, so that a gift cannot overflow the total on its way.
+fn turn(edit: &Edit) -> u8 {
+    match edit {
+        Edit::Put(put) if put.key.kind() == Kind::Customer && put.change.new.is_none() => 2,
+        Edit::Recount(recount) if recount.difference() > 0 => 1,
+        Edit::Car(_) => 1,
+        _ => 0,
     }
 }

@@ -1,10 +1,11 @@
 //! Cars that both sides added, as by importing one feed. Ours gives its details to theirs.
 
 use super::Replay;
-use crate::domain::lot::{Car, CarChange, CarOperation, Entry, Origin, Sold};
-use crate::domain::{Change, Id};
-use crate::state::{Key, Operation};
+use crate::domain::lot::{Car, CarEdit, Entry, Expense, Origin, Sale};
+use crate::domain::{Change, Clash, Id};
+use crate::state::Key;
 use crate::text;
+use foldhash::{HashMap, HashSet};
 use std::collections::VecDeque;
 
 /// How many cars with one tag are tried as a twin. A feed may give thousands one stock number.
@@ -12,110 +13,129 @@ const CANDIDATES: usize = 16;
 
 impl Replay<'_> {
     /// Several alike, such as the stays of one car, pair off in order.
-    pub(super) fn pair_twins(&mut self, operations: &[Operation]) {
-        let mut paired = foldhash::HashSet::default();
-        for operation in operations {
-            let Operation::Car(CarOperation { id, change: CarChange::Add(ours), .. }) = operation
+    pub(super) fn pair_twins<'e>(&mut self, ours: impl Iterator<Item = &'e CarEdit> + Clone) {
+        let lot = &self.state.lot;
+        let added = self.earlier.iter().filter(|(_, old)| old.is_none());
+        let mut added: Vec<_> = added
+            .filter_map(|(key, _)| if let &Key::Car(id) = key { Some(id) } else { None })
+            .collect();
+        added.sort();
+        let mut theirs = HashMap::<u64, VecDeque<Id>>::default();
+        for (id, car) in added.into_iter().filter_map(|id| Some((id, lot.get(id)?))) {
+            car.tags()
+                .into_iter()
+                .flatten()
+                .for_each(|tag| theirs.entry(tag).or_default().push_back(id));
+        }
+        // Removing a car of our own must never remove theirs.
+        let removed: HashSet<_> =
+            ours.clone().filter(|edit| edit.new.is_none()).map(|edit| edit.id).collect();
+        let mut paired = HashSet::default();
+        for edit in ours
+            .filter(|it| it.seen.is_none() && !removed.contains(&it.id) && lot.get(it.id).is_none())
+        {
+            let is_twin = |id: &&Id| {
+                lot.get(**id).filter(|_| !paired.contains(*id)).is_some_and(|car| {
+                    // Two past sales of one car are two stays.
+                    let days = [edit.car(), car].map(|car| car.sale.as_ref().map(|sale| sale.on));
+                    edit.car().is_same_as(car) && days[0].zip(days[1]).is_none_or(|(a, b)| a == b)
+                })
+            };
+            let tags = edit.car().tags().into_iter().flatten();
+            let mut lists = tags.clone().filter_map(|tag| theirs.get(&tag));
+            let Some(twin) =
+                lists.find_map(|ids| ids.iter().take(CANDIDATES).find(is_twin).copied())
             else {
                 continue;
             };
-            // Both may have brought back the very same car.
-            if self.earlier.get(&Key::Car(*id)) == Some(&None) {
-                if self.state.lot.shared(*id) != Some(ours) {
-                    self.twins.insert(*id, *id);
-                }
-                continue;
-            }
-            let is_twin = |theirs: &&Id| {
-                let is_new = self.earlier.get(&Key::Car(**theirs)) == Some(&None);
-                let is_same = |car: &Car| {
-                    // Two past sales of one car are two stays.
-                    let days = [ours, car].map(|car| car.sale.as_ref().map(|sale| sale.on));
-                    ours.is_same_as(car) && days[0].zip(days[1]).is_none_or(|(a, b)| a == b)
-                };
-                is_new
-                    && !paired.contains(*theirs)
-                    && self.state.lot.get(**theirs).is_some_and(is_same)
-            };
-            let lists = ours.tags().map(|tag| self.claims.get(&tag?));
-            let first_of = |ids: &VecDeque<Id>| ids.iter().take(CANDIDATES).find(is_twin).copied();
-            let Some(twin) = lists.into_iter().flatten().find_map(first_of) else { continue };
-            self.twins.insert(*id, twin);
+            self.twins.extend(lot.shared(twin).map(|car| (edit.id, (twin, car.clone()))));
             paired.insert(twin);
-            for tag in ours.tags().into_iter().flatten() {
-                let Some(ids) = self.claims.get_mut(&tag) else { continue };
-                while ids.pop_front_if(|id| paired.contains(id)).is_some() {}
+            for tag in tags {
+                while theirs
+                    .get_mut(&tag)
+                    .and_then(|ids| ids.pop_front_if(|id| paired.contains(id)))
+                    .is_some()
+                {}
             }
-        }
-        for ids in self.claims.values_mut() {
-            ids.retain(|id| !paired.contains(id));
         }
     }
 
-    /// What one of our operations comes to, now that its cars may have other ids and numbers.
-    pub(super) fn translate(&mut self, ours: &CarOperation) -> Vec<CarOperation> {
-        let mut operation = ours.clone();
-        for id in ours.ids() {
-            if let Some(number) = self.renumbered.get(&id) {
-                operation.renumber(id, number);
-            }
-        }
-        let Some(&twin) = self.twins.get(&ours.id) else { return vec![operation] };
-        let changes = match (&operation.change, self.state.lot.shared(twin).cloned()) {
-            (CarChange::Add(car), Some(theirs)) => self.join(ours, car, &theirs),
-            _ => vec![operation.change],
-        };
-        let changes = changes.into_iter().filter(|change| !self.is_entered_twice(twin, change));
-        changes.map(|change| CarOperation { id: twin, change, ..*ours }).collect()
-    }
-
-    /// What oddlot chose for either car, nobody would quarrel over.
-    fn join(&mut self, operation: &CarOperation, ours: &Car, theirs: &Car) -> Vec<CarChange> {
-        let mut seen = Car::default();
-        let mut new = ours.clone();
+    /// Merges two records of the same car. Generated values, such as stock numbers, never conflict.
+    pub(super) fn join(&mut self, edit: &CarEdit, ours: &Car, theirs: &Car) -> Result<Car, Clash> {
+        let (mut seen, mut new) = (Car::default(), ours.clone());
         if ours.has_given_number() && theirs.stock.known().is_some() {
             new.stock = Default::default();
-            let number = Change { seen: ours.stock.clone(), new: theirs.stock.clone() };
-            if !number.is_none() {
+            new.change_papers(|papers| papers.given_stock = Default::default());
+            if ours.stock != theirs.stock {
                 let stock = text::visible(theirs.stock.as_str());
-                let notice = format!("someone else has added {} too, as {stock}", ours.title());
-                self.outcome.notices.push(notice);
-                self.renumbered.insert(operation.id, number);
+                self.notices
+                    .push(format!("someone else has added {} too, as {stock}", ours.title()));
+                self.renumbered.insert(
+                    edit.id,
+                    Change { seen: edit.car().stock.clone(), new: theirs.stock.clone() },
+                );
             }
         } else if theirs.has_given_number() && ours.stock.known().is_some() {
             seen.stock = theirs.stock.clone();
         }
-        if operation.origin == Origin::Undated && theirs.acquired.is_some() {
+        if edit.origin == Origin::Undated && theirs.acquired.is_some() {
             new.acquired = None;
         }
-        let mut changes = CarChange::between(&seen, &new);
-        if ours.sale.is_some() || theirs.sale.is_some() {
-            seen.hold.clone_from(&theirs.hold);
-            let sale = ours.sale.as_deref().cloned();
-            changes.push(
-                self.state.lot.change_sale(&seen, sale.map(|sale| Sold { sale, trade_in: None })),
-            );
+        match (ours.sale.as_deref(), theirs.sale.as_deref()) {
+            (None, Some(sale)) => {
+                return Err(Clash(format!(
+                    "someone else added it too and sold it for {}",
+                    sale.describe()
+                )));
+            }
+            (Some(own), Some(sale))
+                if is_one_past_sale(own, sale) && edit.origin == Origin::Imported =>
+            {
+                new.sale = None;
+                new.change_papers(|papers| papers.payments.remove(own.id));
+            }
+            _ => {}
         }
-        changes
+        self.drop_repeated_expenses(&seen, &mut new, edit.id);
+        Car::merged(Change { seen: &seen, new: &new }, theirs, self.merge())
     }
 
-    /// Two people who enter one purchase may well enter the same work on it.
-    fn is_entered_twice(&mut self, twin: Id, change: &CarChange) -> bool {
-        let CarChange::Entry(entry) = change else { return false };
-        let Change { seen: None, new: Some(Entry::Expense(ours)) } = &entry.1 else { return false };
-        let theirs = self.state.lot.get(twin).map_or(&[][..], Car::expenses);
-        let same = theirs.iter().find(|theirs| {
-            !self.matched.contains(&theirs.id)
-                && theirs.amount == ours.amount
-                && text::fold(theirs.what.as_str()) == text::fold(ours.what.as_str())
-        });
-        self.matched.insert(same.map_or(ours.id, |theirs| theirs.id));
-        if same.is_some() {
-            let expense = text::visible(&ours.describe()).into_owned();
-            self.outcome
-                .notices
-                .push(format!("someone else has entered {expense} too; it counts once"));
+    /// Leaves out of our edit of a twin the new expenses that they have entered too.
+    pub(super) fn drop_repeated_expenses(&mut self, seen: &Car, new: &mut Car, id: Id) {
+        let Some(theirs) = self.twins.get(&id).map(|(_, car)| car.expenses().clone()) else {
+            return;
+        };
+        let ours = new.clone();
+        for expense in seen
+            .expenses()
+            .changes(ours.expenses())
+            .filter_map(|[old, new]| new.filter(|_| old.is_none()))
+        {
+            let is_same = |it: &&Expense| {
+                self.matched.get(&it.id).is_none_or(|&own| own == expense.id)
+                    && is_one_expense(expense, it)
+            };
+            if let Some(same) = theirs.iter().find(is_same) {
+                self.matched.insert(same.id, expense.id);
+                new.change_papers(|papers| papers.expenses.remove(expense.id));
+                let words = expense.describe(&ours).unwrap_or_default();
+                self.notices.push(format!(
+                    "someone else has entered {} too; it counts once",
+                    text::visible(&words)
+                ));
+            }
         }
-        same.is_some()
     }
+}
+
+/// Two people who enter one purchase may well enter the same work on it.
+fn is_one_expense(one: &Expense, other: &Expense) -> bool {
+    (one.amount, one.on) == (other.amount, other.on)
+        && text::same_name(one.what.as_str(), other.what.as_str())
+        && text::same_name(one.vendor.as_str(), other.vendor.as_str())
+}
+
+/// Whether two imports have brought in the same sale, to which each gave ids of its own.
+fn is_one_past_sale(one: &Sale, other: &Sale) -> bool {
+    one.is_imported() && *one == Sale { id: one.id, customer: one.customer, ..other.clone() }
 }

@@ -8,6 +8,7 @@ const STEPS: [(&str, &[&str]); VERSION as usize] = [
     (include_str!("1.sql"), &["cars", "items", "game"]),
     (include_str!("2.sql"), &["dealers", "feeds", "history"]),
     (include_str!("3.sql"), &["closings", "customers", "data"]),
+    (include_str!("4.sql"), &[]),
 ];
 
 /// The statements that lead from this version, which is 0 where there are no tables.

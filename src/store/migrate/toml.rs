@@ -17,6 +17,8 @@ const STEPS: [fn(&mut Allowances); super::VERSION as usize - 1] = [
     // Unsaved work of format 1 names such cars by ids that follow from the VIN alone.
     |file| file.id_seed = None,
     |file| file.has_no_end = true,
+    // Each record is given its ids as it is read; see `parties`.
+    |_| {},
 ];
 
 pub fn allowances(version: i64, receipt: Option<Receipt>) -> Allowances {

@@ -1,16 +1,18 @@
-//! Unsaved work of formats 1 and 2, which was each record before and after, as operations.
+//! Unsaved work of formats 1 to 3, as statements of edits.
 
-use crate::domain::lot::{Car, CarChange, Lot, Origin, Sold};
+use super::fields::read_json;
+use super::{operations, parties};
+use crate::domain::lot::books::MonthlyFigures;
+use crate::domain::lot::{Car, Lot};
 use crate::domain::{Change, Id};
 use crate::error::{Error, Result};
-use crate::state::{Key, Kind, Operation, Record, Records, State};
-use crate::store::recovery::{Holds, Work};
-use crate::store::{Receipt, json};
+use crate::state::{Basis, Batch, Edit, Key, Kind, Record, Work};
+use crate::store::Receipt;
+use crate::store::recovery::Holds;
 use indexmap::IndexMap;
 use serde::Deserialize;
-use serde_json::value::RawValue;
+use serde_json::Value;
 
-type Fields = Option<Box<RawValue>>;
 type Versions = IndexMap<Key, Change<Option<Record>>>;
 
 /// Format 1 was one JSON object.
@@ -25,9 +27,9 @@ struct Format1 {
 #[serde(rename_all = "lowercase")]
 enum Entry1 {
     /// With its place. A count of 0 stands for no item.
-    Item(Fields, i64),
-    Car(Id, Fields),
-    Game(Fields),
+    Item(Value, i64),
+    Car(Id, Value),
+    Game(Value),
 }
 
 /// Format 2 had a line for each update.
@@ -39,10 +41,14 @@ struct Line2 {
 
 /// A kind and a key, with the record before and after.
 #[derive(Deserialize)]
-struct Entry2(String, String, Fields, Fields);
+struct Entry2(String, String, Value, Value);
 
-fn record(kind: Kind, fields: Fields) -> Result<Option<Record>> {
-    fields.map(|fields| json::read(kind, &kind.keys(), fields.get())).transpose()
+pub(super) fn record(kind: Kind, mut fields: Value) -> Result<Option<Record>> {
+    if let Some(fields) = fields.as_object_mut().filter(|_| kind == Kind::Car) {
+        // A car's id is in its key too.
+        fields.remove("id");
+    }
+    (!fields.is_null()).then(|| read_json(kind, fields)).transpose()
 }
 
 impl Entry1 {
@@ -57,7 +63,7 @@ impl Entry1 {
                 let key =
                     item.as_ref().and_then(Record::key).ok_or(Error::new("an item is missing"))?;
                 if let Some(Record::Item(item)) = &mut item {
-                    item.order = order;
+                    item.set_order(order);
                 }
                 (key, item.filter(|item| matches!(item, Record::Item(item) if item.count > 0)))
             }
@@ -75,6 +81,20 @@ impl Entry2 {
 
 /// `lines` are the file's whole lines, and `lot` is what is stored now.
 pub fn read(version: i64, lines: &[&[u8]], holds: Holds, lot: &Lot) -> Result<Work> {
+    let mut work = match version {
+        3 => operations::read(&lines[1..], holds)?,
+        _ => read_versions(version, lines, holds, lot)?,
+    };
+    complete(&mut work, lot.clone());
+    Ok(work)
+}
+
+fn both(record: Option<Record>) -> Change<Option<Record>> {
+    Change { seen: record.clone(), new: record }
+}
+
+/// Formats 1 and 2 kept each record before and after, and not the statements.
+fn read_versions(version: i64, lines: &[&[u8]], holds: Holds, lot: &Lot) -> Result<Work> {
     let mut versions = Versions::new();
     let mut attempt = None;
     if version == 1 {
@@ -84,8 +104,7 @@ pub fn read(version: i64, lines: &[&[u8]], holds: Holds, lot: &Lot) -> Result<Wo
             versions.insert(key, Change { seen, new });
         }
         if let Some((receipt, written)) = work.attempt {
-            let written =
-                written.into_iter().map(|it| it.read().map(|(key, it)| (key, Change::none(it))));
+            let written = written.into_iter().map(|it| it.read().map(|(key, it)| (key, both(it))));
             attempt = Some((receipt, written.collect::<Result<Versions>>()?));
         }
     }
@@ -101,14 +120,25 @@ pub fn read(version: i64, lines: &[&[u8]], holds: Holds, lot: &Lot) -> Result<Wo
         && holds(Receipt(receipt))?
     {
         for (key, Change { seen, new }) in written {
-            versions.entry(key).or_insert(Change::none(seen)).seen = new;
+            versions.entry(key).or_insert(both(seen)).seen = new;
         }
     }
     if version == 1 {
         allow_for_short_ids(&mut versions, lot);
     }
-    let base = versions.iter().map(|(key, change)| (key.clone(), change.seen.clone())).collect();
-    Ok(Work { operations: operations(&base, &versions), base })
+    let known = versions
+        .keys()
+        .filter_map(|key| if let &Key::Car(id) = key { Some(id) } else { None })
+        .collect();
+    let changed = versions.into_iter().filter(|(_, change)| !change.is_none());
+    let edits = changed.filter_map(|(key, change)| Edit::new(key, change));
+    // Only the cars depend on each other, through their VINs and their trade-ins.
+    let (cars, others): (Vec<_>, Vec<_>) = edits.partition(|edit| edit.as_car().is_some());
+    let statements = others.into_iter().map(|edit| vec![edit]).chain([cars]);
+    Ok(Work {
+        batches: statements.map(|edits| Batch { edits: edits.into(), was_stored: false }).collect(),
+        known,
+    })
 }
 
 /// Format 1 made an id from the VIN, and so could give it to one car after another. Nor does its
@@ -129,71 +159,51 @@ fn allow_for_short_ids(versions: &mut Versions, lot: &Lot) {
         versions.insert(Key::Car(id), change);
         for (other, _) in ours.tags().into_iter().flatten().flat_map(|tag| lot.tagged(tag)) {
             if other.is_short() && Some(other) != taken {
-                let car = lot.shared(other).cloned().map(Record::Car);
-                versions.entry(Key::Car(other)).or_insert(Change::none(car));
+                versions
+                    .entry(Key::Car(other))
+                    .or_insert(both(lot.shared(other).cloned().map(Record::Car)));
             }
         }
     }
 }
 
-/// Cars go in the order of their ids, in which a trade-in comes after the car that it was taken for.
-fn operations(base: &Records, versions: &Versions) -> Vec<Operation> {
-    let mut state = State::from_records(base);
-    let mut operations = Vec::new();
-    let mut cars = Vec::new();
-    for (key, change) in versions.iter().filter(|(_, change)| !change.is_none()) {
-        match (key, Record::car(&change.seen), Record::car(&change.new)) {
-            // What frees a VIN comes first.
-            (&Key::Car(id), old, new) => {
-                cars.push((
-                    new.is_some() || old.is_some_and(|car| car.traded_for().is_some()),
-                    id,
-                    new,
-                ));
+/// Gives each statement the records of its new customers, and each closing its figures.
+fn complete(work: &mut Work, mut lot: Lot) {
+    for edits in work.batches.iter_mut().map(|batch| batch.edits.to_mut()) {
+        for edit in edits.iter_mut() {
+            match edit {
+                Edit::Car(edit) => drop(lot.put(edit.id, edit.new.as_ref())),
+                Edit::Put(put) => match (&put.key, &mut put.change.new) {
+                    (&Key::Customer(id), new) => {
+                        // A customer who was only a name had no record, and has one now.
+                        let known = lot.customers.put(id, Record::customer(new).cloned());
+                        put.change.seen = put
+                            .change
+                            .seen
+                            .take()
+                            .or(known.filter(|it| it.is_bare()).map(Record::Customer));
+                    }
+                    (_, Some(Record::Closing(closing))) => {
+                        **closing = closing.as_of(&MonthlyFigures::of(&lot))
+                    }
+                    _ => {}
+                },
+                Edit::Recount(_) => {}
             }
-            _ => operations.push(Operation::put(key.clone(), change.clone(), false)),
+            if let Edit::Put(put) = edit
+                && let Some(Record::Closing(closing)) = &mut put.change.seen
+            {
+                **closing = closing.as_of(&MonthlyFigures::of(&lot));
+            }
+        }
+        let cars = edits.iter().filter_map(|edit| edit.as_car()?.new.as_deref());
+        for customer in parties::missing_customers(cars, &lot) {
+            let (id, customer) = (customer.id, std::sync::Arc::new(customer));
+            lot.customers.put(id, Some(customer.clone()));
+            let change = Change { seen: None, new: Some(Record::Customer(customer)) };
+            edits.push(
+                crate::state::Put { key: Key::Customer(id), change, basis: Basis::Blind }.into(),
+            );
         }
     }
-    cars.sort_by_key(|&(is_later, id, _)| (is_later, id));
-    for (_, id, new) in cars {
-        let mut perform = |state: &mut State, change: CarChange| {
-            let operation = Operation::from(change.to(id, Origin::Imported));
-            operation.apply(state);
-            operations.push(operation);
-        };
-        let Some(new) = new else {
-            if let Some(old) = state.lot.shared(id).cloned() {
-                perform(&mut state, CarChange::Remove(old));
-            }
-            continue;
-        };
-        if state.lot.get(id).is_none() {
-            let has_trade = new.sale.as_ref().is_some_and(|sale| sale.trade_id.is_some());
-            let car = if has_trade { new.as_it_arrived().into() } else { new.clone() };
-            perform(&mut state, CarChange::Add(car));
-        }
-        let old = state.lot.shared(id).cloned().unwrap_or_default();
-        let sold = new.sale.as_deref().cloned().map(|sale| {
-            let trade = sale.trade_id.unwrap_or_default();
-            let later = versions.get(&Key::Car(trade)).and_then(|change| Record::car(&change.new));
-            let trade_in = state.lot.shared(trade).cloned();
-            Sold { trade_in: trade_in.or_else(|| Some(later?.as_it_arrived().into())), sale }
-        });
-        // A hold can change only while the car is in stock.
-        let mut unsold = Car::clone(&old);
-        if old.sale.is_some() && (sold.is_none() || old.hold != new.hold) {
-            let cancelling = state.lot.change_sale(&old, None);
-            perform(&mut state, cancelling);
-            unsold.sale = None;
-        }
-        for change in CarChange::between(&old, new) {
-            perform(&mut state, change);
-        }
-        if unsold.sale != new.sale {
-            unsold.hold.clone_from(&new.hold);
-            let selling = state.lot.change_sale(&unsold, sold);
-            perform(&mut state, selling);
-        }
-    }
-    operations
 }

@@ -2,10 +2,15 @@
 
 use super::Fault;
 use super::connection::Link;
+use super::rows;
+use crate::domain::Id;
 use crate::error::Error;
+use crate::state::{Difference, Key, Kind, Record, State};
 use crate::store::migrate::{self, VERSION};
 use crate::text::quoted;
+use foldhash::HashSet;
 use tokio_postgres::error::SqlState;
+use tokio_postgres::types::Type;
 
 /// Whether this role's search path leads to a store.
 pub fn has_tables(link: &mut Link) -> Result<bool, Fault> {
@@ -34,6 +39,44 @@ pub fn has_tables(link: &mut Link) -> Result<bool, Fault> {
             .into());
     }
     Ok(is_visible)
+}
+
+/// After `prepare`, writes `changes` and all that was migrated in memory. Rows are updated in place.
+pub fn rewrite(
+    link: &mut Link,
+    state: &State,
+    changes: &[Difference],
+    revision: i64,
+) -> Result<(), Fault> {
+    let mut accounts = Vec::new();
+    link.each_row("SELECT key FROM oddlot_customers", &[], |row| {
+        accounts.push(row.try_get::<_, String>(0)?);
+        Ok(())
+    })?;
+    let ids: Vec<_> =
+        accounts.iter().map(|account| migrate::parties::customer_id(account)).collect();
+    link.query(
+        "UPDATE oddlot_customers it SET key = given.id FROM unnest($1, $2) AS given (account, id)
+         WHERE it.key = given.account",
+        &[
+            (&accounts, Type::TEXT_ARRAY),
+            (&Vec::from_iter(ids.iter().map(Id::to_string)), Type::TEXT_ARRAY),
+        ],
+    )?;
+    let with_rows: HashSet<_> = ids.into_iter().map(Key::Customer).collect();
+    let has_row = |key: &Key| key.kind() != Kind::Customer || with_rows.contains(key);
+    let changed: HashSet<_> = changes.iter().map(|change| &change.key).collect();
+    let migrated = state.keys().filter(|key| !changed.contains(key)).filter_map(|key| {
+        let new = state.get(&key);
+        let has_dealings = Record::car(&new).is_some_and(|car| car.has_dealings());
+        let is_migrated = has_dealings || matches!(key.kind(), Kind::Customer | Kind::Closing);
+        is_migrated.then(|| Difference { old: new.clone(), key, new })
+    });
+    let mut all: Vec<_> = migrated.chain(changes.iter().cloned()).collect();
+    for change in &mut all {
+        change.old.take_if(|_| !has_row(&change.key));
+    }
+    rows::write(link, &all, revision)
 }
 
 /// Makes the tables, or brings them up to date, in the open transaction.

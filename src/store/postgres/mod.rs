@@ -3,16 +3,16 @@
 mod connection;
 mod fault;
 mod history;
+mod json;
 mod layout;
 mod rows;
 
 use super::migrate::{self, VERSION};
-use super::{Cars, Fetched, Heading, Receipt, Save, Sink, Store, gone_back, in_batches, shared};
-use crate::domain::Id;
-use crate::domain::lot::{Lot, StockNumber};
+use super::{Fetched, Heading, Receipt, Save, Sink, Store, Wanted, gone_back, in_batches, shared};
+use crate::domain::lot::{Lot, StockNumber, split_number};
 use crate::error::{Error, Result};
 use crate::state::history::Rows;
-use crate::state::{Difference, Incoming, Key, Kind, Record, Records};
+use crate::state::{Difference, Incoming, Key, Kind, Record, Records, State};
 use connection::{Connection, Link, Transaction};
 use fault::Fault;
 use foldhash::HashSet;
@@ -32,7 +32,7 @@ pub struct PostgresStore {
     connection: Connection,
     /// What `fetch_changes` has reported up to; none while there are no tables.
     known: Option<ServerHeading>,
-    /// The cars that the workspace has had, unless it has had them all. From then on,
+    /// The cars and customers that the workspace has had, unless it has had them all. From then on,
     /// `fetch_changes` keeps them current.
     sent: Option<Sent>,
     /// Whether the database can hold any character; none until that matters.
@@ -41,8 +41,9 @@ pub struct PostgresStore {
 
 #[derive(Default)]
 struct Sent {
-    ids: HashSet<Id>,
-    tags: HashSet<u64>,
+    keys: HashSet<Key>,
+    /// The tags that have been asked for.
+    tags: HashSet<(Kind, i64)>,
 }
 
 impl PostgresStore {
@@ -53,9 +54,7 @@ impl PostgresStore {
 
     fn note_sent<'a>(&mut self, keys: impl Iterator<Item = &'a Key>) {
         if let Some(sent) = &mut self.sent {
-            sent.ids.extend(
-                keys.filter_map(|key| if let Key::Car(id) = key { Some(id) } else { None }),
-            );
+            sent.keys.extend(keys.filter(|key| rows::is_fetched_alone(key.kind())).cloned());
         }
     }
 
@@ -125,16 +124,29 @@ impl Store for PostgresStore {
             if Some(now.revision) < after || !receipt.map_or(Ok(true), |it| has_save(link, it))? {
                 return Err(gone_back().into());
             }
-            let records = rows::changes(link, now.heading.version, after)?;
-            Ok::<_, Fault>((Some(now), records))
+            // A record of an earlier format makes sense only beside all the others.
+            let version = now.heading.version;
+            let incoming =
+                if version < VERSION || known.is_some_and(|it| it.heading.version < VERSION) {
+                    let mut state = State::default();
+                    for (key, record) in rows::changes(link, version, None, true)? {
+                        state.put(&key, record);
+                    }
+                    migrate::complete(&mut state, version);
+                    Incoming::Whole(state.into())
+                } else {
+                    Incoming::Changed(rows::changes(link, version, after, after.is_some())?)
+                };
+            Ok::<_, Fault>((Some(now), incoming))
         };
-        let (now, records) = self.connection.ask(|link| {
+        let nothing = || Incoming::Changed(Records::default());
+        let (now, incoming) = self.connection.ask(|link| {
             if known.is_none() && !layout::has_tables(link)? {
-                return Ok((None, Records::default()));
+                return Ok((None, nothing()));
             }
             let now = read_heading(link)?;
             if Some(&now) == known {
-                return Ok((Some(now), Records::default()));
+                return Ok((Some(now), nothing()));
             } else if is_locked {
                 return read(link, now);
             }
@@ -146,51 +158,68 @@ impl Store for PostgresStore {
             Ok(changes)
         })?;
         self.known = now;
-        self.sent.take_if(|_| self.known.is_none());
-        self.note_sent(records.keys());
-        Ok(Incoming::Changed(records))
+        match &incoming {
+            Incoming::Changed(records) if self.known.is_some() => self.note_sent(records.keys()),
+            _ => self.sent = None,
+        }
+        Ok(incoming)
     }
 
-    fn fetch_cars(&mut self, mut cars: Cars, like: &Lot) -> Result<Vec<Fetched>> {
+    fn fetch(&mut self, wanted: Wanted, like: &Lot) -> Result<Vec<Fetched>> {
         let (Some(sent), Some(known)) = (&mut self.sent, &self.known) else {
             return Ok(Vec::new());
         };
-        if cars == Cars::Highest && known.heading.version < VERSION {
-            cars = Cars::All;
-        }
-        let (condition, tag) = match cars {
-            Cars::All => ("$1 = 0", 0),
-            Cars::Tagged(tag) if sent.tags.contains(&tag) => return Ok(Vec::new()),
-            Cars::Tagged(tag) => ("vin_tag = $1 OR stock_tag = $1", tag as i64),
-            Cars::Highest => ("stock_number >= $1 ORDER BY stock_number DESC LIMIT 1", 0),
+        const BY_CAR: &str = "vin_tag = ANY ($1) OR stock_tag = ANY ($1)";
+        const BY_CUSTOMER: &str = "name_tag = ANY ($1) OR phone_tag = ANY ($1)";
+        let (kinds, condition, mut tags, ids) = match wanted {
+            Wanted::All => (&[Kind::Car, Kind::Customer][..], "true", vec![], &[][..]),
+            Wanted::Highest => (&[Kind::Car][..], "stock_number >= 0", vec![], &[][..]),
+            Wanted::Tagged(tag) => (&[Kind::Car][..], BY_CAR, vec![tag as i64], &[][..]),
+            Wanted::Customers(ids) => (&[Kind::Customer][..], "id = ANY ($2)", vec![], ids),
+            Wanted::Called(word) => {
+                let names =
+                    [Some(word.as_str()), split_number(word.as_str()).map(|(name, _)| name)];
+                let tags =
+                    names.into_iter().flatten().map(rows::name_tag).chain(rows::phone_tag(word));
+                (&[Kind::Customer][..], BY_CUSTOMER, tags.collect(), &[][..])
+            }
         };
+        if !tags.is_empty() && tags.iter().all(|&tag| sent.tags.contains(&(kinds[0], tag))) {
+            return Ok(Vec::new());
+        }
+        let order =
+            if wanted == Wanted::Highest { "ORDER BY stock_number DESC LIMIT 1" } else { "" };
+        // Both parameters are named in every query, so that the server can tell their types.
+        let condition = format!("({condition}) AND cardinality($1) + cardinality($2) >= 0 {order}");
+        let ids: Vec<_> = ids.iter().map(ToString::to_string).collect();
         let fetched = self.connection.ask(|link| {
             let mut fetched = Vec::new();
-            rows::select(
-                link,
-                Kind::Car,
-                condition,
-                &[(&tag, Type::INT8)],
-                |key, car, revision| {
-                    if let (Key::Car(id), Record::Car(car)) = (key, car) {
+            for &kind in kinds {
+                let parameters: connection::Bindings =
+                    &[(&tags, Type::INT8_ARRAY), (&ids, Type::TEXT_ARRAY)];
+                rows::select(
+                    link,
+                    kind,
+                    VERSION,
+                    &condition,
+                    parameters,
+                    |key, mut record, revision| {
+                        if let (&Key::Car(id), Record::Car(car)) = (&key, &mut record) {
+                            *car = shared(id, car.clone(), like);
+                        }
                         let (is_unsent, is_newer) =
-                            (!sent.ids.contains(&id), revision > known.revision);
-                        fetched.push(Fetched {
-                            id,
-                            car: shared(id, car, like),
-                            is_unsent,
-                            is_newer,
-                        });
-                    }
-                },
-            )?;
+                            (!sent.keys.contains(&key), revision > known.revision);
+                        fetched.push(Fetched { key, record, is_unsent, is_newer });
+                    },
+                )?;
+            }
             Ok(fetched)
         })?;
-        if cars == Cars::All {
+        if wanted == Wanted::All {
             self.sent = None;
         } else {
-            sent.ids.extend(fetched.iter().map(|fetched| fetched.id));
-            sent.tags.extend(if let Cars::Tagged(tag) = cars { Some(tag) } else { None });
+            sent.keys.extend(fetched.iter().map(|fetched| fetched.key.clone()));
+            sent.tags.extend(tags.drain(..).map(|tag| (kinds[0], tag)));
         }
         Ok(fetched)
     }
@@ -248,10 +277,14 @@ impl Store for PostgresStore {
         let heading = save.heading();
         self.note_sent(save.changes.iter().map(|change| &change.key));
         self.connection.ask(|link| {
-            if version != Some(VERSION) {
-                layout::prepare(link, version)?;
+            if version == Some(VERSION) {
+                return rows::write(link, save.changes, revision);
             }
-            rows::write(link, save.changes, revision)
+            layout::prepare(link, version)?;
+            match version {
+                Some(_) => layout::rewrite(link, save.state, save.changes, revision),
+                None => rows::write(link, save.changes, revision),
+            }
         })?;
         let mut written = 0;
         in_batches(save.events, |events, _| {
@@ -298,15 +331,14 @@ impl Store for PostgresStore {
     /// A car that was changed with SQL may no longer be found by its name.
     fn check(&mut self, lot: &Lot) -> Result<Vec<String>> {
         let Some(known) = &self.known else { return Ok(Vec::new()) };
-        let [vin, stock, _] = rows::LOOKUP_COLUMNS;
-        let sql = format!("SELECT id, {vin}, {stock} FROM oddlot_cars WHERE revision <= $1");
+        let sql = "SELECT id, vin_tag, stock_tag FROM oddlot_cars WHERE revision <= $1";
         self.connection.ask(|link| {
             let has_history = migrate::postgres::has_history(known.heading.version);
             let mut problems = if has_history { history::gaps(link)? } else { Vec::new() };
-            link.each_row(&sql, &[(&known.revision, Type::INT8)], |row| {
+            link.each_row(sql, &[(&known.revision, Type::INT8)], |row| {
                 let car = row.try_get::<_, &str>(0)?.parse().ok().and_then(|id| lot.get(id));
                 let tags = [row.try_get(1)?, row.try_get(2)?];
-                if let Some(car) = car.filter(|car| rows::lookups(car)[..2] != tags) {
+                if let Some(car) = car.filter(|car| rows::car_lookups(car)[..2] != tags) {
                     let title = car.title();
                     problems
                         .push(format!("{title}: its VIN or stock number was not set by oddlot"));

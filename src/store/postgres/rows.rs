@@ -3,21 +3,41 @@
 
 use super::Fault;
 use super::connection::{Bindings, Link};
-use crate::domain::lot::{Car, StockNumber};
+use super::json;
+use crate::domain::lot::{self, Car, Label, StockNumber};
 use crate::error::{Error, Result};
 use crate::state::{Difference, Key, Kind, Record, Records};
-use crate::store::{json, migrate};
-use crate::text::quoted;
+use crate::store::migrate::{self, VERSION};
+use crate::text::{self, quoted};
 use serde::Serialize;
 use tokio_postgres::types::Type;
 
 /// Rows in one statement of a large save.
 const BATCH: usize = 10_000;
 
-/// The columns by which a car is found without reading the lot.
-pub const LOOKUP_COLUMNS: [&str; 3] = ["vin_tag", "stock_tag", "stock_number"];
+/// Whether records of this kind are sent only when a command asks for them.
+pub fn is_fetched_alone(kind: Kind) -> bool {
+    !lookup_columns(kind).is_empty()
+}
 
-pub fn lookups(car: &Car) -> [Option<i64>; 3] {
+/// The columns by which a record is found without reading all of its kind.
+fn lookup_columns(kind: Kind) -> &'static [&'static str] {
+    match kind {
+        Kind::Car => &["vin_tag", "stock_tag", "stock_number"],
+        Kind::Customer => &["name_tag", "phone_tag"],
+        _ => &[],
+    }
+}
+
+pub fn name_tag(name: &str) -> i64 {
+    text::stable_hash(text::fold(name).bytes()) as i64
+}
+
+pub fn phone_tag(phone: &Label) -> Option<i64> {
+    Some(name_tag(&lot::phone_key(phone)?))
+}
+
+pub fn car_lookups(car: &Car) -> [Option<i64>; 3] {
     let [vin, stock] = car.tags();
     let number = StockNumber::new(car.stock.as_str()).map(|stock| stock.number());
     [vin, stock, number].map(|value| Some(value? as i64))
@@ -28,11 +48,17 @@ pub fn lookups(car: &Car) -> [Option<i64>; 3] {
 pub fn select(
     link: &mut Link,
     kind: Kind,
+    version: i64,
     condition: &str,
     parameters: Bindings,
     mut take: impl FnMut(Key, Record, i64),
 ) -> Result<(), Fault> {
-    let keys = kind.keys();
+    let mut keys = kind.keys();
+    if version < VERSION {
+        // Someone may have added a column of their own under a name that oddlot now uses.
+        keys.retain(|&key| kind != Kind::Customer || key != "id");
+        keys.extend(migrate::former_keys(kind));
+    }
     let table = kind.table();
     let id = if kind == Kind::Car { "id" } else { "''" };
     let sql = format!(
@@ -41,7 +67,12 @@ pub fn select(
     link.each_row(&sql, parameters, |row| {
         let (json, id): (&str, &str) = (row.try_get(0)?, row.try_get(2)?);
         let read = || -> Result<_> {
-            let record = json::read(kind, &keys, json)?;
+            let fields = json::fields(&keys, json)?;
+            let record = if version < VERSION {
+                migrate::read_json(kind, fields)?
+            } else {
+                kind.read(fields)?
+            };
             Ok((record.key().map_or_else(|| id.parse().map(Key::Car), Ok)?, record))
         };
         let about = |error: Error| error.context(format!("the {} {}", kind.name(), quoted(json)));
@@ -51,8 +82,13 @@ pub fn select(
     })
 }
 
-/// What changed after a revision; with none, all but the cars.
-pub fn changes(link: &mut Link, version: i64, after: Option<i64>) -> Result<Records, Fault> {
+/// What changed after a revision, or with none, all that there is. Cars and customers come only `with_lot`.
+pub fn changes(
+    link: &mut Link,
+    version: i64,
+    after: Option<i64>,
+    with_lot: bool,
+) -> Result<Records, Fault> {
     let since = after.unwrap_or(-1);
     let since: Bindings = &[(&since, Type::INT8)];
     let mut records = Records::default();
@@ -63,8 +99,8 @@ pub fn changes(link: &mut Link, version: i64, after: Option<i64>) -> Result<Reco
             records.insert(key.ok_or(Error::new("oddlot_removed has an unknown record"))?, None);
         }
     }
-    for kind in migrate::postgres::kinds(version).filter(|&it| after.is_some() || it != Kind::Car) {
-        select(link, kind, "revision > $1", since, |key, record, _| {
+    for kind in migrate::postgres::kinds(version).filter(|&it| with_lot || !is_fetched_alone(it)) {
+        select(link, kind, version, "revision > $1", since, |key, record, _| {
             records.insert(key, Some(record));
         })?;
     }
@@ -106,8 +142,14 @@ struct Row<F> {
 
 impl Row<()> {
     fn of(Difference { key, new, .. }: &Difference) -> Row<impl Serialize> {
-        let lookups = Record::car(new).map(|car| lookups(car)).unwrap_or_default();
-        let lookups = LOOKUP_COLUMNS.into_iter().zip(lookups);
+        let lookups = match new {
+            Some(Record::Car(car)) => car_lookups(car),
+            Some(Record::Customer(it)) => {
+                [Some(name_tag(it.name.as_str())), phone_tag(&it.phone), None]
+            }
+            _ => [None; 3],
+        };
+        let lookups = lookup_columns(key.kind()).iter().copied().zip(lookups);
         Row {
             key: [(key_column(key.kind()), key.to_string())].into(),
             lookups: lookups.filter_map(|(column, value)| Some((column, value?))).collect(),
@@ -136,8 +178,7 @@ impl Table {
     }
 
     fn columns(&self, prefix: &str) -> String {
-        let lookups = if self.0 == Kind::Car { &LOOKUP_COLUMNS[..] } else { &[] };
-        let columns = [&self.0.keys(), lookups].concat();
+        let columns = [&self.0.keys(), lookup_columns(self.0)].concat();
         format!("{prefix}\"{}\"", columns.join(&format!("\", {prefix}\"")))
     }
 

@@ -1,10 +1,11 @@
-//! The file of unsaved work: a line of JSON with its version, then one for each batch of
-//! operations. A change costs a line, however much else is unsaved.
+//! The file of unsaved work: a line of JSON with its version, then a line for each update. A change
+//! costs a line, however much else is unsaved.
 
-use super::{Holds, Work};
+use super::Holds;
+use crate::domain::Id;
 use crate::domain::lot::Lot;
 use crate::error::Result;
-use crate::state::{Key, Operation, Record, State};
+use crate::state::{Batch, Work};
 use crate::store::Receipt;
 use crate::store::migrate::{self, VERSION};
 use serde::{Deserialize, Serialize};
@@ -17,11 +18,11 @@ struct Heading {
 }
 
 #[derive(Serialize, Deserialize)]
-pub struct Line<O> {
-    /// The stored records that the operations are the first to touch, or to share a name with.
-    pub base: Vec<(Key, Option<Record>)>,
-    pub operations: Vec<O>,
-    /// A save of all the operations so far, which may or may not have taken effect.
+pub struct Line<'a> {
+    pub statements: Vec<Batch<'a>>,
+    /// More cars for `Work::known`.
+    pub known: Vec<Id>,
+    /// A save of all the statements so far, which may or may not have taken effect.
     pub attempt: Option<Receipt>,
 }
 
@@ -49,15 +50,11 @@ pub fn read(bytes: &[u8], holds: Holds, lot: &Lot) -> Result<(Work, Option<Strin
     }
     let mut work = Work::default();
     for line in &lines[1..] {
-        let line: Line<Operation> = serde_json::from_slice(line)?;
-        work.base.extend(line.base);
-        work.operations.extend(line.operations);
-        if let Some(receipt) = line.attempt
-            && holds(receipt)?
-        {
-            let mut saved = State::from_records(&work.base);
-            work.operations.drain(..).for_each(|operation| operation.apply(&mut saved));
-            work.base.iter_mut().for_each(|(key, record)| *record = saved.get(key));
+        let line: Line = serde_json::from_slice(line)?;
+        work.batches.extend(line.statements);
+        work.known.extend(line.known);
+        if line.attempt.map_or(Ok(false), &mut *holds)? {
+            work.batches.clear();
         }
     }
     Ok((work, replaces))

@@ -7,7 +7,7 @@ use super::toml::open_lock;
 use crate::domain::lot::Lot;
 use crate::error::{Error, Result};
 use crate::formats::disk;
-use crate::state::{Difference, Fresh, Key, Ledger, Operation, Record, Records, State};
+use crate::state::{Batch, Difference, Edit, Fresh, Ledger, Work};
 use crate::text;
 use foldhash::HashSet;
 use format::Line;
@@ -18,22 +18,13 @@ use std::path::{Path, PathBuf};
 /// Asks the store whether a save took effect.
 pub(super) type Holds<'a> = &'a mut dyn FnMut(Receipt) -> Result<bool>;
 
-/// Operations that the store lacks.
-#[derive(Default)]
-pub(super) struct Work {
-    /// The stored records that they were made on.
-    pub base: Records,
-    pub operations: Vec<Operation>,
-}
-
 /// One program's file of unsaved work. While the program lives, it holds a lock beside the file.
 pub(super) struct Recovery {
     path: PathBuf,
     lock: Option<File>,
     /// Whether the file ends in a whole line, which more can follow.
     is_open: bool,
-    /// The records that its base has, and the tags whose cars it has.
-    keys: HashSet<Key>,
+    /// The tags whose cars the file lists as known.
     tags: HashSet<u64>,
 }
 
@@ -46,10 +37,12 @@ pub struct Orphan {
 
 impl Orphan {
     pub fn describe(&self) -> Vec<String> {
-        let before = State::from_records(&self.work.base);
-        let mut after = before.clone();
-        self.work.operations.iter().for_each(|operation| operation.apply(&mut after));
-        before.differences(&after).iter().map(Difference::summary).collect()
+        self.work
+            .differences()
+            .iter()
+            .filter(|it| it.is_noteworthy())
+            .map(Difference::summary)
+            .collect()
     }
 
     pub fn discard(mut self) {
@@ -68,13 +61,7 @@ impl Recovery {
     }
 
     fn at(path: PathBuf) -> Self {
-        Self {
-            path,
-            lock: None,
-            is_open: false,
-            keys: HashSet::default(),
-            tags: HashSet::default(),
-        }
+        Self { path, lock: None, is_open: false, tags: HashSet::default() }
     }
 
     fn take_lock(&mut self) -> io::Result<()> {
@@ -87,7 +74,7 @@ impl Recovery {
         Ok(())
     }
 
-    /// Adds the ledger's new operations, or starts again if the earlier ones have changed.
+    /// Adds the ledger's new statements, or starts again if the earlier ones have changed.
     pub fn update(
         &mut self,
         ledger: &mut Ledger,
@@ -97,7 +84,7 @@ impl Recovery {
         let Some(fresh) = ledger.take_fresh(!self.is_open || replaces.is_some()) else {
             return Ok(());
         };
-        if fresh.is_all && fresh.operations.is_empty() {
+        if fresh.is_all && fresh.sent.is_empty() && fresh.unsent.is_empty() {
             self.remove();
             return Ok(());
         }
@@ -119,27 +106,24 @@ impl Recovery {
     }
 
     fn lines(&mut self, fresh: Fresh, attempt: Option<Receipt>) -> Result<Vec<u8>> {
-        let Fresh { is_all, mut base, mut operations, sent, lot } = fresh;
+        let Fresh { is_all, sent, unsent, lot } = fresh;
         if is_all {
-            self.keys.clear();
             self.tags.clear();
         }
-        // By these, a car that someone adds later is told from one that was there all along.
-        let ids =
-            base.keys().filter_map(|key| if let &Key::Car(id) = key { lot.get(id) } else { None });
-        let tags: Vec<_> =
-            ids.flat_map(|car| car.tags()).flatten().filter(|&it| self.tags.insert(it)).collect();
-        for (id, _) in tags.into_iter().flat_map(|tag| lot.tagged(tag)) {
-            base.entry(Key::Car(id)).or_insert_with(|| lot.shared(id).cloned().map(Record::Car));
-        }
-        let base = base.into_iter().filter(|(key, _)| self.keys.insert(key.clone())).collect();
-        let Some(attempt) = attempt.filter(|_| sent > 0) else {
-            return format::to_line(&Line { base, operations, attempt: None });
+        let mut line = |statements: Vec<Batch>, attempt| {
+            let edits =
+                statements.iter().flat_map(|batch| batch.edits.iter()).filter_map(Edit::as_car);
+            let tags = edits
+                .flat_map(|edit| edit.versions())
+                .flatten()
+                .flat_map(|car| car.tags())
+                .flatten();
+            let sharers = tags.filter(|&tag| self.tags.insert(tag)).flat_map(|tag| lot.tagged(tag));
+            let known = sharers.map(|(id, _)| id).collect();
+            format::to_line(&Line { statements, known, attempt })
         };
-        let later =
-            Line { base: Vec::new(), operations: operations.split_off(sent), attempt: None };
-        let first = Line { base, operations, attempt: Some(attempt) };
-        Ok([format::to_line(&first)?, format::to_line(&later)?].concat())
+        let first = if sent.is_empty() { Vec::new() } else { line(sent, attempt)? };
+        Ok([first, line(unsent, None)?].concat())
     }
 
     pub fn remove(&mut self) {

@@ -1,13 +1,13 @@
 //! Telling whether a file has changed, without keeping it in memory.
 
 use crate::limits;
-use std::hash::{DefaultHasher, Hasher};
-use std::io::{self, Read, Write};
+use std::io::{self, BufReader, Read, Write};
+use xxhash_rust::xxh3::Xxh3Default;
 
 #[derive(Clone, Copy, Default, PartialEq, Eq)]
 pub struct Digest {
     pub length: usize,
-    hash: u64,
+    pub hash: u64,
 }
 
 impl Digest {
@@ -15,37 +15,36 @@ impl Digest {
         let limit = limits::STORE as u64;
         let mut output = Digesting::new(io::sink());
         // A device has no size, so the reading itself is bounded too.
-        if file.metadata()?.len() > limit
-            || io::copy(&mut file.take(limit + 1), &mut output)? > limit
-        {
+        let mut input = BufReader::with_capacity(1 << 16, file.take(limit + 1));
+        if file.metadata()?.len() > limit || io::copy(&mut input, &mut output)? > limit {
             let limit = limits::size(limits::STORE);
             return Err(io::Error::other(format!("it is larger than the limit of {limit}")));
         }
-        Ok(output.finish())
+        Ok(output.so_far())
     }
 }
 
 /// Digests what is written through it.
 pub struct Digesting<W> {
     output: W,
-    hasher: DefaultHasher,
+    hasher: Xxh3Default,
     length: usize,
 }
 
 impl<W> Digesting<W> {
     pub fn new(output: W) -> Self {
-        Self { output, hasher: DefaultHasher::new(), length: 0 }
+        Self { output, hasher: Xxh3Default::new(), length: 0 }
     }
 
-    pub fn finish(self) -> Digest {
-        Digest { length: self.length, hash: self.hasher.finish() }
+    pub fn so_far(&self) -> Digest {
+        Digest { length: self.length, hash: self.hasher.digest() }
     }
 }
 
 impl<W: Write> Write for Digesting<W> {
     fn write(&mut self, bytes: &[u8]) -> io::Result<usize> {
         let written = self.output.write(bytes)?;
-        self.hasher.write(&bytes[..written]);
+        self.hasher.update(&bytes[..written]);
         self.length += written;
         Ok(written)
     }

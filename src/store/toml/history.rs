@@ -4,6 +4,9 @@
 //! The store names the latest. A block that the chain from there passes over, as that of a save
 //! that was killed or that a restored backup does not have, does not count. Where the chain is
 //! broken, it goes on with the block before, so a gap hides nothing else.
+//!
+//! Once the store has a save, a further line marks that save as stored. So a store that has gone back is
+//! told from one whose last save was killed.
 
 use crate::error::Result;
 use crate::formats::disk::access::Access;
@@ -29,6 +32,9 @@ struct Header {
     after: Option<Receipt>,
     rows: u32,
 }
+
+/// How the line that marks a save as stored begins. The receipt and `"}` follow.
+const STORED: &str = "{\"stored\":\"";
 
 /// When, who, the car's id and name, the field, and its old and new text.
 type Line<T> = (T, T, Option<(crate::domain::Id, T)>, T, Option<T>, Option<T>);
@@ -83,10 +89,34 @@ impl HistoryFile {
         }
     }
 
+    pub fn mark_stored(&self, save: Receipt) -> io::Result<()> {
+        File::options()
+            .append(true)
+            .open(&self.path)?
+            .write_all(format!("\n{STORED}{save}\"}}").as_bytes())
+    }
+
+    /// The latest save that is marked as stored, unless a great deal has been written since.
+    pub fn last_stored(&self) -> Result<Option<Receipt>> {
+        let mut last = None;
+        self.each_line(self.tail(), |line, _| {
+            let receipt =
+                line.strip_prefix(STORED.as_bytes()).and_then(|rest| rest.strip_suffix(b"\"}"));
+            last = receipt.and_then(|receipt| str::from_utf8(receipt).ok()?.parse().ok()).or(last);
+            Ok(())
+        })?;
+        Ok(last)
+    }
+
+    /// Where the last few saves are.
+    fn tail(&self) -> u64 {
+        self.path.metadata().map_or(0, |file| file.len()).saturating_sub(1 << 16)
+    }
+
     /// Whether `save` is `latest`, or came before it.
     pub fn leads_to(&self, latest: Receipt, save: Receipt) -> Result<bool> {
         // It is nearly always among the last few.
-        for from in [self.path.metadata().map_or(0, |file| file.len()).saturating_sub(1 << 16), 0] {
+        for from in [self.tail(), 0] {
             let names_it = |block: &Block| {
                 block.is_linked && block.header.is_some_and(|header| header.after == Some(save))
             };
@@ -183,7 +213,7 @@ impl HistoryFile {
             let header =
                 line.starts_with(b"{").then(|| serde_json::from_slice::<Header>(line).ok());
             match (header.flatten(), blocks.last_mut()) {
-                _ if line.is_empty() => {}
+                _ if line.is_empty() || line.starts_with(&STORED.as_bytes()[..4]) => {}
                 (None, Some(block)) if room > 0 || block.header.is_none() => {
                     room -= u32::from(room > 0);
                     block.bytes.end = bytes.end;

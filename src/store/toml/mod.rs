@@ -21,7 +21,7 @@ use crate::lang::syntax::quote;
 use crate::state::Incoming;
 use crate::state::history::Rows;
 use crate::{limits, text};
-use digest::{Digest, Digesting};
+use digest::Digest;
 use history::HistoryFile;
 use serde::{Deserialize, Serialize};
 use std::fs::{self, File};
@@ -51,6 +51,8 @@ pub struct FileStore {
     known: Option<Digest>,
     heading: Heading,
     recent_saves: Option<RecentSaves>,
+    /// Whether the file may be older than its history, as a backup is.
+    may_be_old: bool,
     lock: Option<File>,
     cancel: Arc<AtomicBool>,
 }
@@ -82,6 +84,7 @@ impl FileStore {
             known: None,
             heading: Heading::default(),
             recent_saves: None,
+            may_be_old: false,
             lock: None,
             cancel,
         }
@@ -134,12 +137,7 @@ impl FileStore {
             true => ("the version before the latest save", backup.to_string_lossy()),
             false => ("a backup", "BACKUP.toml".into()),
         };
-        let word =
-            |path: &str| match path.chars().all(|c| c.is_alphanumeric() || "./_-".contains(c)) {
-                true => path.into(),
-                false => quote(path),
-            };
-        let restore = format!("store copy {} {} --replace", word(&from), word(&self.name()));
+        let restore = self.restoring_from(&from);
         let error = error.context(format!("cannot open the store {}", self.name()));
         let error = error.more_help(&format!("to restore {what}, run oddlot -c '{restore}'"));
         match self.known {
@@ -148,6 +146,41 @@ impl FileStore {
             }
             None => error,
         }
+    }
+
+    /// The command that puts another store in place of this one.
+    fn restoring_from(&self, from: &str) -> String {
+        let word =
+            |path: &str| match path.chars().all(|c| c.is_alphanumeric() || "./_-".contains(c)) {
+                true => path.into(),
+                false => quote(path),
+            };
+        format!("store copy {} {} --replace", word(from), word(&self.name()))
+    }
+
+    /// Refuses a file that lacks the `stored` save of its history, as when an editor has written an old
+    /// copy over it, or that no longer names its history at all.
+    fn check_is_latest(&self, heading: &FileHeading, stored: Option<Receipt>) -> Result<()> {
+        let history = self.history_file();
+        let name = history.path.display();
+        let (problem, cure) = match (heading.history, stored) {
+            _ if self.may_be_old => return Ok(()),
+            (Some(own), Some(stored)) if own != stored && history.leads_to(stored, own)? => (
+                format!(
+                    "it is older than the latest save in {name}, so an old copy has been written over it"
+                ),
+                format!("The last lines of {name} say what it lacks. To go on without that"),
+            ),
+            (None, _) if heading.version > 1 && has_contents(&history.path) => {
+                let Some(last) = stored.or(history.last()?) else { return Ok(()) };
+                let cure = format!("Put back the line `history = \"{last}\"` below `version`. Or");
+                (format!("it lacks the line that ties it to {name}"), cure)
+            }
+            _ => return Ok(()),
+        };
+        let accept = self.restoring_from(&self.name());
+        Err(Error::new(format!("cannot open the store {}: {problem}", self.name()))
+            .help(format!("{cure}, run oddlot -c '{accept}'")))
     }
 
     fn cannot_save(&self, error: &io::Error) -> Error {
@@ -184,9 +217,14 @@ impl FileStore {
             retired_stock: save.state.lot.retired().map(ToString::to_string),
             recent_saves: self.recent_saves.clone(),
         };
-        let mut output = io::BufWriter::with_capacity(1 << 16, Digesting::new(&mut new.file));
-        writing::write(save.state, &heading, &mut output)?;
-        let digest = output.into_inner()?.finish();
+        let is_reusable = self.known.is_some() && self.heading.version == VERSION;
+        // Reading the old file pays only if most of it can be copied.
+        let is_reusable = is_reusable && 2 * save.changes.len() < save.state.lot.len();
+        let old = if is_reusable { fs::read(&self.path)? } else { Vec::new() };
+        let is_known = self.known
+            == Some(Digest { length: old.len(), hash: xxhash_rust::xxh3::xxh3_64(&old) });
+        let earlier = writing::Earlier::new(&old, save.changes).filter(|_| is_known);
+        let digest = writing::write(save.state, &heading, earlier, &mut new.file)?;
         if digest.length > limits::STORE {
             let limit = limits::size(limits::STORE);
             return Err(io::Error::other(format!(
@@ -256,6 +294,8 @@ impl Store for FileStore {
     }
 
     fn fetch_changes(&mut self, like: &Lot) -> Result<Incoming> {
+        // A save is marked as stored only once the file has it, so the mark must be read first.
+        let stored = self.history_file().last_stored()?;
         // If every trace of it has gone, a save writes it anew from memory.
         let Some(mut file) = self.open()? else {
             self.known = None;
@@ -276,8 +316,15 @@ impl Store for FileStore {
         if !is_current {
             return Err(gone_back().context(format!("cannot use the store {}", self.name())));
         }
+        self.check_is_latest(&heading, stored)?;
         let retired = heading.retired_stock.as_deref().and_then(StockNumber::new);
-        self.heading = Heading { version: heading.version, receipt: heading.history, retired };
+        let receipt = match heading.history {
+            None if self.may_be_old && heading.version > 1 => {
+                stored.or(self.history_file().last()?)
+            }
+            receipt => receipt,
+        };
+        self.heading = Heading { version: heading.version, receipt, retired };
         self.recent_saves = heading.recent_saves;
         self.known = Some(digest);
         Ok(Incoming::Whole(state.into()))
@@ -314,6 +361,8 @@ impl Store for FileStore {
         })?;
         // The save has happened. If the backup cannot follow now, the next writer sees to it.
         let _ = self.finish_backup();
+        // Without the mark, an old copy that is written over this save would only go unnoticed.
+        let _ = self.history_file().mark_stored(receipt);
         self.unmark_as_new();
         self.known = Some(digest);
         self.heading = heading;
@@ -339,6 +388,10 @@ impl Store for FileStore {
             history.path = self.beside("").with_extension("history");
         }
         history.read(latest, rows, take)
+    }
+
+    fn accept_as_it_is(&mut self) {
+        self.may_be_old = true;
     }
 
     fn set_aside(&mut self, reason: Error) -> Result<Option<PathBuf>> {
@@ -367,6 +420,11 @@ pub fn from_toml(text: &str) -> Result<crate::state::State> {
 #[cfg(any(fuzzing, test))]
 pub fn to_toml(state: &crate::state::State) -> Result<String> {
     let mut bytes = Vec::new();
-    writing::write(state, &FileHeading { version: VERSION, ..FileHeading::default() }, &mut bytes)?;
+    writing::write(
+        state,
+        &FileHeading { version: VERSION, ..FileHeading::default() },
+        None,
+        &mut bytes,
+    )?;
     Ok(String::from_utf8(bytes)?)
 }

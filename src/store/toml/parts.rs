@@ -1,99 +1,98 @@
-//! The TOML file a part at a time. The toml crate takes some 25 bytes of memory for each byte
-//! that it reads at once, so a file is read in parts.
+//! Cutting the TOML file into parts that can be parsed alone. The toml crate takes some 25 bytes of
+//! memory for each byte that it reads at once, and separate parts can go to separate cores.
 
 use crate::error::{Error, Result};
-use crate::formats::disk;
-use crate::formats::encoding;
+use crate::formats::{disk, encoding};
 use crate::state::Kind;
 use crate::text::source::{Source, Span};
-use std::io::{BufRead, BufReader, Read};
+use std::io::Read;
 use std::ops::Range;
-use std::rc::Rc;
 use toml::Spanned;
 use toml::de::{DeTable, DeValue};
 
 /// What is parsed from this many bytes stays in the processor's cache.
 const PART: usize = 4096;
 
+/// Whole records, and the number of their first line.
+pub struct Part {
+    pub text: String,
+    pub line: usize,
+}
+
 pub struct Parts<R> {
-    name: String,
-    input: BufReader<encoding::Stream<R>>,
-    /// The first line of the next part, which has been read.
-    ahead: Vec<u8>,
+    input: encoding::Stream<R>,
+    /// What has been read. The bytes from `start` on are in no part yet.
+    bytes: Vec<u8>,
+    start: usize,
     line: usize,
+}
+
+impl Part {
+    pub fn source(&self, name: &str) -> Source {
+        Source { first_line: self.line, ..Source::new(name, self.text.clone()) }
+    }
 }
 
 impl<R: Read> Parts<R> {
     /// UTF-8, or UTF-16 with a byte order mark as PowerShell writes it.
-    pub fn new(name: String, input: R) -> Self {
-        Self {
-            name,
-            input: BufReader::with_capacity(64 * 1024, encoding::stream(input)),
-            ahead: Vec::new(),
-            line: 1,
-        }
+    pub fn new(input: R) -> Self {
+        Self { input: encoding::stream(input), bytes: Vec::new(), start: 0, line: 1 }
     }
 
-    /// Gives `take` the next part, and returns whether there are more.
-    pub fn next(
-        &mut self,
-        take: impl for<'i> FnOnce(&'i Rc<Source>, DeTable<'i>) -> Result<()>,
-    ) -> Result<bool> {
-        let mut bytes = Vec::new();
+    /// None at the end of the file.
+    pub fn next(&mut self) -> Result<Option<Part>> {
         let mut size = PART;
         loop {
-            self.extend(&mut bytes, size).map_err(|error| Error::new(disk::explain(&error)))?;
-            let has_more = !self.ahead.is_empty();
-            let source = Rc::new(self.decode(bytes)?);
-            let text = &source.text;
-            match DeTable::parse(text) {
-                Ok(table) => {
-                    self.line += text.bytes().filter(|&byte| byte == b'\n').count();
-                    take(&source, table.into_inner()).map_err(|error| error.within(&source))?;
-                    return Ok(has_more);
-                }
-                // The cut may have fallen inside a string of several lines.
-                Err(_) if has_more && (text.contains("\"\"\"") || text.contains("'''")) => {
-                    size = 2 * text.len();
-                    bytes = text.clone().into_bytes();
-                }
-                Err(error) => {
-                    let place = span(error.span().unwrap_or_default());
-                    return Err(Error::new(format!("it is damaged: {}", error.message()))
-                        .at(place)
-                        .within(&source));
-                }
+            let (length, is_last) =
+                self.length_past(size).map_err(|error| Error::new(disk::explain(&error)))?;
+            let bytes = &self.bytes[self.start..][..length];
+            let lines = |bytes| memchr::memchr_iter(b'\n', bytes).count();
+            let text = str::from_utf8(bytes).map_err(|error| {
+                let line = self.line + lines(&bytes[..error.valid_up_to()]);
+                Error::new(format!("line {line} is not UTF-8 text")).help("save the file as UTF-8")
+            })?;
+            // The cut may have fallen inside a string of several lines.
+            let has_long_string = ["\"\"\"", "'''"]
+                .iter()
+                .any(|it| memchr::memmem::find(bytes, it.as_bytes()).is_some());
+            if !is_last && has_long_string && DeTable::parse(text).is_err() {
+                size = 2 * length;
+                continue;
             }
+            let part = (length > 0).then(|| Part { text: text.into(), line: self.line });
+            self.line += lines(bytes);
+            self.start += length;
+            return Ok(part);
         }
     }
 
-    /// Reads on to the start of the first record past `size`.
-    fn extend(&mut self, bytes: &mut Vec<u8>, size: usize) -> std::io::Result<()> {
-        bytes.append(&mut self.ahead);
+    /// How many bytes lead to the first record past `size`, or else to the end, and whether it is the end.
+    fn length_past(&mut self, size: usize) -> std::io::Result<(usize, bool)> {
+        let mut from = size;
         loop {
-            let start = bytes.len();
-            if self.input.read_until(b'\n', bytes)? == 0 {
-                return Ok(());
-            } else if start >= size && starts_record(&bytes[start..]) {
-                self.ahead = bytes.split_off(start);
-                return Ok(());
+            let rest = &self.bytes[self.start..];
+            let mut line_ends = memchr::memchr_iter(b'\n', rest.get(from..).unwrap_or_default())
+                .map(|it| from + it);
+            let mut line_start = line_ends.next().map(|end| end + 1);
+            for end in line_ends {
+                if let Some(start) =
+                    line_start.replace(end + 1).filter(|&start| starts_record(&rest[start..end]))
+                {
+                    return Ok((start, false));
+                }
+            }
+            from = line_start.map_or(from.max(rest.len()), |start| start - 1);
+            self.bytes.drain(..std::mem::take(&mut self.start));
+            if (&mut self.input).take(1 << 16).read_to_end(&mut self.bytes)? == 0 {
+                return Ok((self.bytes.len(), true));
             }
         }
-    }
-
-    fn decode(&self, bytes: Vec<u8>) -> Result<Source> {
-        let text = String::from_utf8(bytes).map_err(|error| {
-            let valid = &error.as_bytes()[..error.utf8_error().valid_up_to()];
-            let line = self.line + valid.iter().filter(|&&byte| byte == b'\n').count();
-            Error::new(format!("line {line} is not UTF-8 text")).help("save the file as UTF-8")
-        })?;
-        Ok(Source { first_line: self.line, ..Source::new(self.name.clone(), text) })
     }
 }
 
 fn starts_record(line: &[u8]) -> bool {
-    let table = line.trim_ascii_end().strip_prefix(b"[[").and_then(|rest| rest.strip_suffix(b"]]"));
-    Kind::ALL.iter().any(|kind| Some(kind.table().as_bytes()) == table)
+    let table = line.strip_prefix(b"[[").and_then(|rest| rest.trim_ascii_end().strip_suffix(b"]]"));
+    table.is_some_and(|table| Kind::ALL.iter().any(|kind| kind.table().as_bytes() == table))
 }
 
 pub fn span(range: Range<usize>) -> Span {

@@ -1,43 +1,71 @@
 //! The state from its TOML form.
 
-use super::parts::{Parts, span, take_as_spelt};
+use super::parts::{Part, Parts, span, take_as_spelt};
 use super::{END, FileHeading};
 use crate::dice;
 use crate::domain::Id;
-use crate::domain::lot::{self, Car, Lot};
-use crate::domain::stored::Parsed;
+use crate::domain::lot::{self, Car, Customer, Lot};
+use crate::domain::stored::{self, Parsed};
 use crate::error::{Error, Result};
 use crate::state::{Key, Kind, Record, State};
-use crate::store::migrate::{self, VERSION};
+use crate::store::migrate::{self, Fields, VERSION, parties};
 use crate::store::shared;
 use crate::text;
 use crate::text::source::{Source, Span};
+use rayon::prelude::*;
 use serde::Deserialize;
-use std::{io::Read, rc::Rc};
+use std::{io::Read, rc::Rc, sync::Arc};
 use toml::Spanned;
 use toml::de::{DeTable, DeValue, ValueDeserializer};
 
+/// So many parts are parsed at once.
+const BATCH: usize = 128;
+
 pub fn heading(name: String, input: impl Read) -> Result<FileHeading> {
-    let mut heading = FileHeading::default();
-    Parts::new(name, input).next(|source, mut table| {
-        heading = take_heading(&mut table, &source.text)?;
-        Ok(())
-    })?;
-    Ok(heading)
+    first_part(&name, &mut Parts::new(input)).map(|(_, heading)| heading)
+}
+
+fn first_part(name: &str, parts: &mut Parts<impl Read>) -> Result<(Part, FileHeading)> {
+    let part = parts.next()?.ok_or_else(lacks_version)?;
+    let heading = parse(&part.text).and_then(|mut table| take_heading(&mut table, &part.text));
+    let heading = heading.map_err(|error| error.within(&part.source(name).into()))?;
+    Ok((part, heading))
 }
 
 pub fn read(name: String, input: impl Read, like: &Lot) -> Result<(State, FileHeading)> {
-    let mut parts = Parts::new(name, input);
-    let mut heading = None;
-    let mut reader = Reader { state: State::default(), like, unnamed: Vec::new(), has_end: false };
-    while parts.next(|source, mut table| {
-        if heading.is_none() {
-            heading = Some(take_heading(&mut table, &source.text)?);
-        }
-        reader.part(source, table)
-    })? {}
-    let heading = heading.unwrap_or_default();
-    let allowances = migrate::toml::allowances(heading.version, heading.history);
+    let mut parts = Parts::new(input);
+    let (first, heading) = first_part(&name, &mut parts)?;
+    let version = heading.version;
+    let mut reader = Reader {
+        name,
+        version,
+        state: State::default(),
+        like,
+        unnamed: Vec::new(),
+        has_end: false,
+    };
+    reader.part(&first, true)?;
+    let mut read_batch =
+        || (0..BATCH).map_while(|_| parts.next().transpose()).collect::<Result<Vec<_>>>();
+    let mut batch = read_batch()?;
+    if batch.len() < BATCH {
+        batch.drain(..).try_for_each(|part| reader.part(&part, false))?;
+    }
+    // While the other cores parse one batch, this thread takes in the batch before and reads the next.
+    let mut parsed = Vec::new();
+    while !batch.is_empty() || !parsed.is_empty() {
+        let earlier = std::mem::take(&mut parsed);
+        batch = rayon::in_place_scope(|scope| {
+            scope.spawn(|_| {
+                parsed =
+                    batch.into_par_iter().map(|part| (of_the_lot(&part, version), part)).collect()
+            });
+            earlier.into_iter().try_for_each(|(records, part)| reader.take(records, &part))?;
+            read_batch()
+        })?;
+    }
+
+    let allowances = migrate::toml::allowances(version, heading.history);
     if !reader.has_end && !allowances.has_no_end {
         return Err(Error::new(format!(
             "it is damaged: it is cut short, and lacks the line `[{END}]`"
@@ -50,31 +78,43 @@ pub fn read(name: String, input: impl Read, like: &Lot) -> Result<(State, FileHe
         let key = Key::Car(reader.new_id(&car, allowances.id_seed));
         reader.add(key, Record::Car(car)).map_err(|error| error.at(place).within(&source))?;
     }
+    migrate::complete(&mut reader.state, version);
     Ok((reader.state, heading))
+}
+
+fn parse(text: &str) -> Result<DeTable<'_>> {
+    DeTable::parse(text).map(Spanned::into_inner).map_err(|error| {
+        Error::new(format!("it is damaged: {}", error.message()))
+            .at(span(error.span().unwrap_or_default()))
+    })
+}
+
+fn lacks_version() -> Error {
+    Error::new(format!("it is damaged: it lacks the line `version = {VERSION}`")).at(span(0..0))
 }
 
 /// A newer format may have any other keys, so the version is checked first.
 fn take_heading<'i>(table: &mut DeTable<'i>, text: &'i str) -> Result<FileHeading> {
-    let Some(version) = table.get("version") else {
-        return Err(Error::new(format!("it is damaged: it lacks the line `version = {VERSION}`"))
-            .at(span(0..0)));
-    };
-    let Parsed(number) = value(version.clone(), text, Deserialize::deserialize)?;
+    let mut version = table.get("version").ok_or_else(lacks_version)?.clone();
+    take_as_spelt(&mut version, text);
+    let Parsed(number) = typed(version.clone(), Deserialize::deserialize)?;
     migrate::check_version(number).map_err(|error| error.at(span(version.span())))?;
-    let keys = crate::domain::stored::keys::<FileHeading>().iter();
-    let own = keys.filter_map(|&key| table.remove_entry(key)).collect();
-    value(Spanned::new(0..0, DeValue::Table(own)), text, FileHeading::deserialize)
+    let own =
+        stored::keys::<FileHeading>().iter().filter_map(|&key| table.remove_entry(key)).collect();
+    let mut own = Spanned::new(0..0, DeValue::Table(own));
+    take_as_spelt(&mut own, text);
+    typed(own, FileHeading::deserialize)
 }
 
-fn value<'i, T>(
-    mut value: Spanned<DeValue<'i>>,
-    text: &'i str,
+fn typed<'i, T>(
+    value: Spanned<DeValue<'i>>,
     read: impl FnOnce(ValueDeserializer<'i>) -> Result<T, toml::de::Error>,
 ) -> Result<T> {
-    take_as_spelt(&mut value, text);
     let place = value.span();
-    read(value.into())
-        .map_err(|error| Error::new(error.message()).at(span(error.span().unwrap_or(place))))
+    // What a migration has added has no place of its own.
+    let blame =
+        |error: toml::de::Error| error.span().filter(|own| !own.is_empty()).unwrap_or(place);
+    read(value.into()).map_err(|error| Error::new(error.message()).at(span(blame(error))))
 }
 
 fn unknown_key(
@@ -87,61 +127,125 @@ fn unknown_key(
         .at(span(key.span()))
 }
 
+/// A record, with its id if it is a car that has one, and its place in its part.
+type Listed<R> = (Option<Id>, R, Span);
+
+/// Gives `take` each record of a part, and returns whether the part has the mark of the file's end.
+fn each_record<'i>(
+    table: DeTable<'i>,
+    text: &'i str,
+    version: i64,
+    mut take: impl FnMut(Listed<Record>) -> Result<()>,
+) -> Result<bool> {
+    let mut has_end = false;
+    for (key, mut records) in table {
+        let Some(&kind) = Kind::ALL.iter().find(|kind| kind.table() == key.get_ref()) else {
+            let end = records.get_ref().as_table().filter(|_| key.get_ref() == END);
+            let end =
+                end.ok_or_else(|| unknown_key(&key, Kind::ALL.iter().map(|kind| kind.table())))?;
+            has_end = end.keys().next().map_or(Ok(true), |key| Err(unknown_key(key, [])))?;
+            continue;
+        };
+        take_as_spelt(&mut records, text);
+        let place = records.span();
+        match records.into_inner() {
+            DeValue::Array(all) => {
+                all.into_iter().try_for_each(|it| take(record(kind, it, version)?))?
+            }
+            only => take(record(kind, Spanned::new(place, only), version)?)?,
+        }
+    }
+    Ok(has_end)
+}
+
+fn record(kind: Kind, mut fields: Spanned<DeValue>, version: i64) -> Result<Listed<Record>> {
+    let place = span(fields.span());
+    let mut id = None;
+    if let DeValue::Table(table) = fields.get_mut() {
+        id = (kind == Kind::Car).then(|| table.remove("id")).flatten();
+        if version < VERSION || parties::lacks_ids(kind, &Fields(table)) {
+            parties::give_ids(kind, &mut Fields(table));
+        }
+        if let Some(key) = table.keys().find(|key| !kind.has_key(key.get_ref())) {
+            return Err(unknown_key(key, kind.keys()));
+        }
+    }
+    let id = id.map(|id| typed(id, Id::deserialize)).transpose()?;
+    Ok((id, typed(fields, |fields| kind.read(fields))?, place))
+}
+
+/// The records that can pass from one thread to another, and that make up most of a large store.
+enum LotRecord {
+    Customer(Arc<Customer>),
+    Car(Arc<Car>),
+}
+
+/// None if the part has anything else, or any fault. The reader then goes through that part itself.
+fn of_the_lot(part: &Part, version: i64) -> Option<Vec<Listed<LotRecord>>> {
+    let is_lot = |kind: Kind| {
+        part.text.strip_prefix("[[").is_some_and(|rest| rest.starts_with(kind.table()))
+    };
+    let table =
+        parse(Some(&part.text).filter(|_| is_lot(Kind::Car) || is_lot(Kind::Customer))?).ok()?;
+    let mut records = Vec::new();
+    let has_end = each_record(table, &part.text, version, |(id, record, place)| {
+        let record = match record {
+            Record::Customer(customer) => LotRecord::Customer(customer),
+            Record::Car(car) => LotRecord::Car(car),
+            _ => return Err(Error::new("")),
+        };
+        records.push((id, record, place));
+        Ok(())
+    });
+    matches!(has_end, Ok(false)).then_some(records)
+}
+
 struct Reader<'a> {
+    name: String,
+    version: i64,
     state: State,
     like: &'a Lot,
     /// Cars that someone typed in without an id. They get theirs once all others are known.
-    unnamed: Vec<(Rc<Car>, Span, Rc<Source>)>,
+    unnamed: Vec<(Arc<Car>, Span, Rc<Source>)>,
     has_end: bool,
 }
 
 impl Reader<'_> {
-    fn part<'i>(&mut self, source: &'i Rc<Source>, table: DeTable<'i>) -> Result<()> {
-        for (key, records) in table {
-            let Some(&kind) = Kind::ALL.iter().find(|kind| kind.table() == key.get_ref()) else {
-                self.has_end = match records.get_ref().as_table().filter(|_| key.get_ref() == END) {
-                    Some(end) => {
-                        end.keys().next().map_or(Ok(true), |key| Err(unknown_key(key, [])))?
-                    }
-                    None => {
-                        return Err(unknown_key(&key, Kind::ALL.iter().map(|kind| kind.table())));
-                    }
-                };
-                continue;
-            };
-            let keys = kind.keys();
-            let place = records.span();
-            match records.into_inner() {
-                DeValue::Array(all) => {
-                    all.into_iter().try_for_each(|it| self.record(kind, &keys, it, source))?
-                }
-                only => self.record(kind, &keys, Spanned::new(place, only), source)?,
+    fn part(&mut self, part: &Part, has_heading: bool) -> Result<()> {
+        let has_end = parse(&part.text).and_then(|mut table| {
+            if has_heading {
+                take_heading(&mut table, &part.text)?;
             }
-        }
+            each_record(table, &part.text, self.version, |record| self.record(record, part))
+        });
+        self.has_end |= has_end.map_err(|error| error.within(&part.source(&self.name).into()))?;
         Ok(())
     }
 
-    fn record<'i>(
-        &mut self,
-        kind: Kind,
-        keys: &[&'static str],
-        mut fields: Spanned<DeValue<'i>>,
-        source: &'i Rc<Source>,
-    ) -> Result<()> {
-        let place = span(fields.span());
-        let mut id = None;
-        if let DeValue::Table(table) = fields.get_mut() {
-            id = (kind == Kind::Car).then(|| table.remove("id")).flatten();
-            if let Some(key) = table.keys().find(|key| !keys.contains(&key.get_ref().as_ref())) {
-                return Err(unknown_key(key, keys.iter().copied()));
+    fn take(&mut self, records: Option<Vec<Listed<LotRecord>>>, part: &Part) -> Result<()> {
+        let Some(records) = records else { return self.part(part, false) };
+        let outcome = records.into_iter().try_for_each(|(id, record, place)| match record {
+            LotRecord::Customer(customer) => {
+                self.record((id, Record::Customer(customer), place), part)
             }
-        }
-        let id = id.map(|id| value(id, &source.text, Id::deserialize)).transpose()?;
-        let mut record = value(fields, &source.text, |fields| kind.read(fields))?;
+            LotRecord::Car(car) => self.record((id, Record::Car(car), place), part),
+        });
+        outcome.map_err(|error| error.within(&part.source(&self.name).into()))
+    }
+
+    fn record(&mut self, (id, mut record, place): Listed<Record>, part: &Part) -> Result<()> {
         match (&mut record, id) {
-            (Record::Item(item), _) => item.order = self.state.inventory.next_order(),
+            (Record::Item(item), _) => item.set_order(self.state.inventory.next_order()),
             (Record::Car(car), Some(id)) => *car = shared(id, car.clone(), self.like),
-            (Record::Car(car), None) => self.unnamed.push((car.clone(), place, source.clone())),
+            (Record::Car(car), None) => {
+                let known = self
+                    .unnamed
+                    .last()
+                    .map(|(.., source)| source)
+                    .filter(|it| it.first_line == part.line);
+                let source = known.cloned().unwrap_or_else(|| part.source(&self.name).into());
+                self.unnamed.push((car.clone(), place, source));
+            }
             _ => {}
         }
         let Some(key) = id.map(Key::Car).or_else(|| record.key()) else { return Ok(()) };

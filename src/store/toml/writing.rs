@@ -1,58 +1,185 @@
 //! The state as TOML, a record at a time.
+//!
+//! Only a record and each of its entries has a heading. Every other table is written inline, so a
+//! heading that someone deletes leaves a key twice, which no reader accepts.
 
+use super::digest::{Digest, Digesting};
 use super::{END, FileHeading};
-use crate::domain::Id;
-use crate::state::{Kind, Record, State};
-use serde::{Serialize, Serializer};
-use std::io::{self, Write};
+use crate::domain::Tree;
+use crate::state::{Difference, Key, Kind, Record, State};
+use memchr::memmem;
+use std::fmt::Write as _;
+use std::io::{self, BufWriter, Write};
+use toml_writer::{TomlKeyBuilder, TomlStringBuilder, TomlWrite};
+use xxhash_rust::xxh3::xxh3_64;
 
 const BANNER: &str =
     "# The oddlot store. You may edit it; a save keeps your values but not your comments.";
 
-pub fn write(state: &State, heading: &FileHeading, output: &mut impl Write) -> io::Result<()> {
-    let mut buffer = toml::ser::Buffer::new();
-    write!(output, "{BANNER}\n{}", toml::to_string(heading).map_err(io::Error::other)?)?;
-    for key in state.keys().take_while(|key| key.kind() != Kind::Car) {
-        let Some(mut record) = state.get(&key) else { continue };
+/// The last line, which shows that nobody has edited the file since it was written.
+fn seal(hash: u64) -> String {
+    format!("# {hash:016x}\n")
+}
+
+/// A file that oddlot wrote, and how the state differs from it.
+pub struct Earlier<'a> {
+    bytes: &'a [u8],
+    changes: &'a [Difference],
+}
+
+impl<'a> Earlier<'a> {
+    pub fn new(bytes: &'a [u8], changes: &'a [Difference]) -> Option<Self> {
+        let (bytes, last_line) = bytes.split_at_checked(bytes.len().checked_sub(seal(0).len())?)?;
+        (last_line == seal(xxh3_64(bytes)).as_bytes()).then_some(Self { bytes, changes })
+    }
+}
+
+/// The customers and cars that have not changed are copied from the `earlier` file, if there is one.
+pub fn write(
+    state: &State,
+    heading: &FileHeading,
+    earlier: Option<Earlier>,
+    output: impl Write,
+) -> io::Result<Digest> {
+    let mut file = File {
+        output: BufWriter::with_capacity(1 << 16, Digesting::new(output)),
+        text: String::new(),
+    };
+    file.text = format!("{BANNER}\n");
+    file.table("", Tree::of(heading)).map_err(io::Error::other)?;
+    file.flush_text()?;
+    let is_copied = |key: &Key| earlier.is_some() && matches!(key, Key::Customer(_) | Key::Car(_));
+    for key in state.keys().take_while(|key| !is_copied(key)) {
+        file.record(&key, state.get(&key))?;
+    }
+    if let Some(earlier) = earlier {
+        file.copy_from(earlier)?;
+    }
+    let mut output = file.output;
+    write!(output, "\n{}", ending())?;
+    output.flush()?;
+    let last_line = seal(output.get_ref().so_far().hash);
+    output.write_all(last_line.as_bytes())?;
+    output.flush()?;
+    Ok(output.get_ref().so_far())
+}
+
+fn ending() -> String {
+    format!("# By this line, a file that was cut short is told from a whole one.\n[{END}]\n")
+}
+
+struct File<W: Write> {
+    output: BufWriter<Digesting<W>>,
+    /// The record in hand.
+    text: String,
+}
+
+impl<W: Write> File<W> {
+    fn flush_text(&mut self) -> io::Result<()> {
+        self.output.write_all(self.text.as_bytes()).map(|()| self.text.clear())
+    }
+
+    fn record(&mut self, key: &Key, record: Option<Record>) -> io::Result<()> {
+        let Some(mut record) = record else { return Ok(()) };
         if let Record::Item(item) = &mut record {
-            item.order = 0;
+            item.set_order(0);
         }
-        Table(key.kind(), Listed { id: None, fields: record.fields() })
-            .write(&mut buffer, output)?;
+        let table = key.kind().table();
+        let heading = match key {
+            Key::Named(Kind::Game, _) => writeln!(self.text, "\n[{table}]"),
+            Key::Car(id) => writeln!(self.text, "\n[[{table}]]\nid = \"{id}\""),
+            _ => writeln!(self.text, "\n[[{table}]]"),
+        };
+        heading
+            .and_then(|()| self.table(table, Tree::of(&record.fields())))
+            .map_err(io::Error::other)?;
+        self.flush_text()
     }
-    let sold = state.lot.sold().into_iter().map(|(id, car, _)| (id, car));
-    for (id, car) in state.lot.sorted().into_iter().chain(sold) {
-        Table(Kind::Car, Listed { id: Some(id), fields: car }).write(&mut buffer, output)?;
+
+    /// The keys of a table, and then its lists of entries under their headings.
+    fn table(&mut self, path: &str, table: Tree) -> std::fmt::Result {
+        let mut lists = Vec::new();
+        for (key, value) in table.into_fields() {
+            match value {
+                Tree::List(entries) if matches!(entries.first(), Some(Tree::Table(_))) => {
+                    lists.push((key, entries))
+                }
+                value => {
+                    write!(self.text, "{key} = ")?;
+                    write_inline(&mut self.text, &value)?;
+                    self.text.push('\n');
+                }
+            }
+        }
+        for (key, entries) in lists {
+            let path = format!("{path}.{key}");
+            for entry in entries {
+                writeln!(self.text, "\n[[{path}]]")?;
+                self.table(&path, entry)?;
+            }
+        }
+        Ok(())
     }
-    writeln!(
-        output,
-        "\n# By this line, a file that was cut short is told from a whole one.\n[{END}]"
-    )
+
+    /// Both the file and the changes are in the order of their keys, so one pass merges them.
+    fn copy_from(&mut self, Earlier { bytes, changes }: Earlier) -> io::Result<()> {
+        let end = bytes.len() - ending().len() - 1;
+        let starts = [Kind::Customer, Kind::Car].into_iter().flat_map(|kind| {
+            let heading = format!("\n[[{}]]\nid = \"", kind.table());
+            let starts: Vec<_> = memmem::find_iter(bytes, &heading).collect();
+            starts.into_iter().filter_map(move |start| {
+                let id = bytes[start + heading.len()..].split(|&byte| byte == b'"').next()?;
+                Some((start, Key::parse(kind.name(), str::from_utf8(id).ok()?)?))
+            })
+        });
+        let mut starts = starts.peekable();
+        let mut copied = starts.peek().map_or(end, |(start, _)| *start);
+        let mut changes: Vec<_> =
+            changes.iter().filter(|it| matches!(it.key, Key::Customer(_) | Key::Car(_))).collect();
+        changes.sort_by_key(|change| &change.key);
+        for Difference { key, new, .. } in changes {
+            while starts.next_if(|(_, own)| own < key).is_some() {}
+            self.output
+                .write_all(&bytes[copied..starts.peek().map_or(end, |(start, _)| *start)])?;
+            starts.next_if(|(_, own)| own == key);
+            copied = starts.peek().map_or(end, |(start, _)| *start);
+            self.record(key, new.clone())?;
+        }
+        self.output.write_all(&bytes[copied..end])
+    }
 }
 
-#[derive(Serialize)]
-struct Listed<F> {
-    id: Option<Id>,
-    #[serde(flatten)]
-    fields: F,
-}
-
-/// A document with one record.
-struct Table<F>(Kind, Listed<F>);
-
-impl<F: Serialize> Table<F> {
-    fn write(&self, buffer: &mut toml::ser::Buffer, output: &mut impl Write) -> io::Result<()> {
-        buffer.clear();
-        self.serialize(toml::Serializer::new(buffer)).map_err(io::Error::other)?;
-        write!(output, "\n{buffer}")
-    }
-}
-
-impl<F: Serialize> Serialize for Table<F> {
-    fn serialize<S: Serializer>(&self, serializer: S) -> Result<S::Ok, S::Error> {
-        match self {
-            Self(kind @ Kind::Game, only) => serializer.collect_map([(kind.table(), only)]),
-            Self(kind, one) => serializer.collect_map([(kind.table(), [one])]),
+/// No value takes more than one line, so every line that looks like a heading is one.
+fn write_inline(text: &mut String, value: &Tree) -> std::fmt::Result {
+    match value {
+        Tree::Absent => Ok(()),
+        Tree::Integer(integer) => text.value(*integer),
+        Tree::Text(value) => {
+            let string = TomlStringBuilder::new(value);
+            text.value(
+                string
+                    .as_basic_pretty()
+                    .or_else(|| string.as_literal())
+                    .unwrap_or_else(|| string.as_basic()),
+            )
+        }
+        Tree::List(items) => {
+            text.push('[');
+            for (index, item) in items.iter().enumerate() {
+                text.push_str(if index > 0 { ", " } else { "" });
+                write_inline(text, item)?;
+            }
+            text.write_char(']')
+        }
+        Tree::Table(fields) => {
+            text.push('{');
+            for (index, (key, value)) in fields.iter().enumerate() {
+                text.push_str(if index > 0 { ", " } else { " " });
+                text.key(TomlKeyBuilder::new(key).as_default())?;
+                text.push_str(" = ");
+                write_inline(text, value)?;
+            }
+            text.write_str(" }")
         }
     }
 }

@@ -3,11 +3,12 @@
 use super::Workspace;
 use crate::domain::Id;
 use crate::domain::lot::Lot;
+use crate::domain::lot::books::MonthlyFigures;
 use crate::error::{Error, Result};
 use crate::formats::disk::{Destination, access::Access, stores};
 use crate::state::history::{Event, Rows};
-use crate::state::{Incoming, Key, Record, State};
-use crate::store::{Cars, Receipt, Save, Sink, Store, location};
+use crate::state::{Incoming, State};
+use crate::store::{Receipt, Save, Sink, Store, Wanted, location};
 use crate::text;
 use foldhash::{HashSet, quality::FixedState};
 use std::hash::BuildHasher;
@@ -30,13 +31,23 @@ impl Workspace {
         self.unreported = None;
         let location = store.or(self.store.as_ref().and(Some(&self.location)));
         let location = location.ok_or(Error::new("this is scratch state, which has no store"))?;
-        let (mut store, state) = self.read_source(location, cancel)?;
+        let (mut store, state) = self.read_source(location, false, cancel)?;
         let mut history_rows = 0;
         let gap = store.history(Rows::All, &mut |_| {
             history_rows += 1;
             Ok(())
         })?;
-        let problems = [state.lot.violations(), store.check(&state.lot)?, Vec::from_iter(gap)];
+        let months = (!state.closings.is_empty()).then(|| MonthlyFigures::of(&state.lot));
+        let moved = state.closings.values().filter_map(|closing| {
+            let changes = closing.changes_to(&closing.as_of(months.as_ref()?))?;
+            Some(format!("{} is closed, but its figures have changed: {changes}", closing.month))
+        });
+        let problems = [
+            state.lot.violations(),
+            moved.collect(),
+            store.check(&state.lot)?,
+            Vec::from_iter(gap),
+        ];
         Ok(Survey { state, history_rows, problems: problems.concat(), set_aside: None })
     }
 
@@ -58,7 +69,7 @@ impl Workspace {
             target.lock()?;
             target.unlock();
         }
-        let (mut source, state) = self.read_source(from, cancel)?;
+        let (mut source, state) = self.read_source(from, true, cancel)?;
         self.write_copy(Some(source.as_mut()), state, to, replace, cancel)
     }
 
@@ -85,9 +96,13 @@ impl Workspace {
     fn read_source(
         &self,
         location: &str,
+        may_be_old: bool,
         cancel: &Arc<AtomicBool>,
     ) -> Result<(Box<dyn Store>, State)> {
         let mut store = location::open(location, cancel)?;
+        if may_be_old || location.ends_with(".bak") {
+            store.accept_as_it_is();
+        }
         let state = read_all(store.as_mut(), &self.ledger.state().lot)?;
         if store.heading().is_none() {
             return Err(Error::new(format!("there is no store {}", store.name())));
@@ -123,6 +138,9 @@ impl Workspace {
         let access = model.filter(|&model| is_own(model) || target.access().is_none());
         let access = access.and_then(Store::access);
         self.is_replaced |= is_own(target.as_ref());
+        if replace {
+            target.accept_as_it_is();
+        }
         target.lock()?;
         let mut copy = Copy { source, target: target.as_mut(), state, replace };
         let outcome = copy.write(self, access);
@@ -145,8 +163,8 @@ fn read_all(store: &mut dyn Store, like: &Lot) -> Result<State> {
                 records.into_iter().for_each(|(key, record)| drop(state.put(&key, record)));
             }
         }
-        for fetched in store.fetch_cars(Cars::All, like)?.into_iter().filter(|it| it.is_unsent) {
-            state.put(&Key::Car(fetched.id), Some(Record::Car(fetched.car)));
+        for fetched in store.fetch(Wanted::All, like)?.into_iter().filter(|it| it.is_unsent) {
+            state.put(&fetched.key, Some(fetched.record));
         }
     }
     state.lot.retire(store.heading().and_then(|heading| heading.retired.clone()));
@@ -207,7 +225,10 @@ impl Copy<'_, '_> {
             let is_explained = |event: &Event| {
                 explained.contains(&subject(event)) && !diverged.contains(&hash(&subject(event)))
             };
-            let events = changes.iter().filter(|_| !is_unknown).flat_map(|it| it.events(&stamp));
+            let events = changes
+                .iter()
+                .filter(|_| !is_unknown)
+                .flat_map(|it| it.events(&stamp, &self.state.lot));
             events.filter(|event| !is_explained(event)).try_for_each(take)
         };
         let receipt = Receipt::new();

@@ -9,12 +9,12 @@ mod simulation;
 pub use copy::Survey;
 
 use super::recovery::Recovery;
-use super::{Cars, Fetched, Heading, Receipt, Sink, Store, location, toml};
-use crate::domain::Winner;
-use crate::domain::lot::{self, Day, Lot, StockNumber};
+use super::{Fetched, Heading, Receipt, Sink, Store, Wanted, location, toml};
+use crate::domain::lot::{self, Car, Day, Label, Lot, StockNumber};
+use crate::domain::{Id, Winner};
 use crate::error::{Error, Result};
 use crate::state::history::Rows;
-use crate::state::{Key, Ledger, Record, State};
+use crate::state::{Ledger, Record, State};
 use std::path::Path;
 use std::sync::Arc;
 use std::sync::atomic::AtomicBool;
@@ -26,6 +26,8 @@ pub struct Workspace {
     store: Option<Box<dyn Store>>,
     location: String,
     pub autosave: bool,
+    /// Whether a person or a program is there to save again, if a save fails.
+    pub is_attended: bool,
     /// Whom the history names, in place of `ODDLOT_USER` or the login name.
     pub user: Option<String>,
     /// The day that the history gives, in place of the clock's date and time.
@@ -120,42 +122,78 @@ impl Workspace {
         Ok(self.ledger.state())
     }
 
+    /// Whether the store may have cars or customers that are not in memory yet.
+    pub fn is_partial(&self) -> bool {
+        self.store.as_ref().is_some_and(|store| store.heading().is_some() && !store.has_sent_all())
+    }
+
     /// The whole lot.
     pub fn lot(&mut self) -> Result<&Lot> {
-        self.fetch(Cars::All)?;
+        self.fetch(Wanted::All)?;
         Ok(&self.ledger.state().lot)
     }
 
     /// The lot, with at least the cars whose whole VIN or stock number is `word`.
     pub fn lot_with(&mut self, word: &str) -> Result<&Lot> {
-        self.fetch(Cars::Tagged(lot::tag(word)))?;
+        self.fetch(Wanted::Tagged(lot::tag(word)))?;
         Ok(&self.ledger.state().lot)
     }
 
     /// The lot, with at least the car that has the highest stock number.
     pub fn lot_with_highest(&mut self) -> Result<&Lot> {
-        let stored = self.fetch(Cars::Highest)?;
+        let stored = self.fetch(Wanted::Highest)?;
         // If we have just given that car a lower number, any other may be the highest.
         if stored.is_some_and(|stored| stored > self.ledger.state().lot.highest_stock_number()) {
-            self.fetch(Cars::All)?;
+            self.fetch(Wanted::All)?;
         }
         Ok(&self.ledger.state().lot)
     }
 
+    /// The lot, with at least the customers who answer to this name or phone.
+    pub fn lot_with_customer(&mut self, name: &Label) -> Result<&Lot> {
+        self.fetch(Wanted::Called(name))?;
+        Ok(&self.ledger.state().lot)
+    }
+
+    /// Makes sure that the lot has the customers whom a car names, and those to whom they were joined.
+    pub fn fetch_customers_of(&mut self, car: &Car) -> Result<()> {
+        if !self.is_partial() {
+            return Ok(());
+        }
+        let mut asked = Vec::<Id>::new();
+        loop {
+            let customers = &self.ledger.state().lot.customers;
+            let missing = car
+                .customers()
+                .filter_map(|id| customers.resolve(id).map_or(Some(id), |it| it.joined_to));
+            let start = asked.len();
+            let missing: Vec<_> = missing.filter(|id| !asked.contains(id)).collect();
+            asked.extend(missing);
+            if asked.len() == start {
+                return Ok(());
+            }
+            self.fetch(Wanted::Customers(&asked[start..]))?;
+        }
+    }
+
     /// Returns the stock number of the first car, as it is stored.
-    fn fetch(&mut self, cars: Cars) -> Result<Option<StockNumber>> {
+    fn fetch(&mut self, wanted: Wanted) -> Result<Option<StockNumber>> {
         self.state()?;
-        let Some(store) = &mut self.store else { return Ok(None) };
-        let mut fetched = store.fetch_cars(cars, &Lot::default())?;
-        let first = fetched.first().and_then(|first| StockNumber::new(first.car.stock.as_str()));
+        let Some(store) = self.store.as_mut().filter(|store| !store.has_sent_all()) else {
+            return Ok(None);
+        };
+        let mut fetched = store.fetch(wanted, &Lot::default())?;
+        let car_of =
+            |it: &Fetched| if let Record::Car(car) = &it.record { Some(car.clone()) } else { None };
+        let first = fetched.first().and_then(car_of).and_then(|car| StockNumber::of(&car));
         // What may clash with something here must come by way of a merge.
         let lot = &self.ledger.state().lot;
-        let is_here = |tag| lot.tagged(tag).next().is_some();
-        fetched.retain(|it| {
-            it.is_unsent && !(it.is_newer && it.car.tags().into_iter().flatten().any(is_here))
-        });
-        for Fetched { id, car, .. } in fetched {
-            self.ledger.fill_in(&Key::Car(id), Record::Car(car));
+        let is_here = |car: Arc<Car>| {
+            car.tags().into_iter().flatten().any(|tag| lot.tagged(tag).next().is_some())
+        };
+        fetched.retain(|it| it.is_unsent && !(it.is_newer && car_of(it).is_some_and(is_here)));
+        for Fetched { key, record, .. } in fetched {
+            self.ledger.fill_in(&key, record);
         }
         Ok(first)
     }

@@ -31,20 +31,20 @@ impl Workspace {
         Ok(recovery.orphans(&mut |receipt| store.holds(receipt), &self.ledger.state().lot))
     }
 
-    /// Takes an orphan's operations as our own unsaved ones, and describes what clashes.
+    /// Takes an orphan's statements as our own unsaved ones, and describes what clashes.
     pub fn adopt(&mut self, mut orphan: Orphan) -> Result<Vec<String>> {
         // The orphan's last save may be later than what was read at the start.
         self.take_in(Winner::Neither)?;
         let work = std::mem::take(&mut orphan.work);
         if !self.has_unsaved() && !self.has_conflicts() {
-            self.ledger.adopt(work.base, work.operations);
+            self.ledger.adopt(work);
             self.merge(Incoming::Changed(Default::default()), Winner::Neither);
         } else {
             let mut trial = Ledger::new(self.ledger.state().clone());
-            trial.adopt(work.base, work.operations);
+            trial.adopt(work);
             let retired = self.heading().and_then(|heading| heading.retired.clone());
             let nothing = Incoming::Changed(Default::default());
-            trial.merge(nothing, retired, Winner::Neither, &mut |_, _| None);
+            trial.merge(nothing, retired, Winner::Neither);
             if let Some(conflict) = trial.conflicts().first() {
                 return Err(Error::new(format!(
                     "this clashes with the work just restored, or with the store, so it is kept for \

@@ -2,16 +2,16 @@
 
 use super::Workspace;
 use crate::domain::Winner;
-use crate::error::{Error, Result};
+use crate::error::{Error, Kind, Result};
 use crate::state::Incoming;
-use crate::state::history::{Rows, Stamp};
+use crate::state::history::Stamp;
 use crate::store::migrate::VERSION;
 use crate::store::{Receipt, Save};
 use crate::text;
 use ecow::eco_format;
 
 impl Workspace {
-    /// Replays our unsaved operations on what others have stored.
+    /// Replays our unsaved statements on what others have stored.
     pub(super) fn take_in(&mut self, winner: Winner) -> Result<()> {
         self.unreported = None;
         self.conclude_attempt()?;
@@ -24,16 +24,8 @@ impl Workspace {
     }
 
     pub(super) fn merge(&mut self, incoming: Incoming, winner: Winner) {
-        let Some(store) = &mut self.store else { return };
-        let retired = store.heading().and_then(|heading| heading.retired.clone());
-        self.ledger.merge(incoming, retired, winner, &mut |id, field| {
-            let mut former = None;
-            let read = store.history(Rows::Of(&[id]), &mut |event| {
-                former = (event.field == field.name()).then_some(event.old).or(former.take());
-                Ok(())
-            });
-            read.ok().and(former)
-        });
+        let retired = self.heading().and_then(|heading| heading.retired.clone());
+        self.ledger.merge(incoming, retired, winner);
     }
 
     /// Learns whether a doubtful save took effect, so that it is neither repeated nor forgotten.
@@ -52,7 +44,7 @@ impl Workspace {
         self.take_in(winner)?;
         // The statement may go on for long, and what was given up must not come back after a kill.
         let _ = self.protect();
-        self.refuse_conflicts(winner, "the records that you have not changed were reloaded")
+        self.refuse_conflicts("the records that you have not changed were reloaded")
     }
 
     /// Drops all unsaved work; what did not clash, as a change that can be undone.
@@ -70,21 +62,47 @@ impl Workspace {
             outcome = match self.conclude_attempt() {
                 Ok(true) => Ok(()),
                 Ok(false) => Err(error),
-                Err(_) => Err(error.help(
+                Err(_) if self.is_attended => Err(error.help(
                     "it is not known whether the change was stored; while oddlot keeps running, it \
                      finds out at the next statement and stores the change exactly once",
                 )),
+                Err(_) => Err(error),
             };
         }
         self.save_has_failed = outcome.is_err();
         // A save is worth more than a copy of it, so it stands regardless.
         let _ = self.protect();
         outcome.map_err(|error| {
+            if !self.is_attended {
+                return error;
+            }
             error.help(
                 "your changes are still in memory; do not repeat them, but `save` again when this \
                  is put right",
             )
         })
+    }
+
+    /// What a script that is ending must say of a save that failed, if its work is still unsaved.
+    pub fn verdict(&mut self) -> Option<Error> {
+        let store = self.store_name().filter(|_| self.save_has_failed && self.has_unsaved())?;
+        Some(match self.attempt {
+            None => Error::new(format!("the changes were not stored in {store}"))
+                .help("nothing of them is there, so make them again when this is put right"),
+            Some(receipt) => {
+                let problem = format!("it is unknown whether the changes were stored in {store}");
+                Error::of_kind(Kind::Doubt, problem).help(format!(
+                    "do not make them again until this prints false, with the same store: \
+                     oddlot -c 'store holds \"{receipt}\"'"
+                ))
+            }
+        })
+    }
+
+    /// Whether the store has the save with this receipt.
+    pub fn holds(&mut self, receipt: Receipt) -> Result<bool> {
+        self.state()?;
+        self.store.as_mut().map_or(Ok(false), |store| store.holds(receipt))
     }
 
     fn save_once(&mut self, winner: Winner) -> Result<()> {
@@ -109,13 +127,14 @@ impl Workspace {
 
     fn merge_and_commit(&mut self, winner: Winner) -> Result<()> {
         self.take_in(winner)?;
-        self.refuse_conflicts(winner, "nothing was saved")?;
+        self.refuse_conflicts("nothing was saved")?;
         let stamp = self.stamp();
         let changes = self.ledger.begin_save();
         if !changes.is_empty() || self.heading().is_none_or(|heading| heading.version < VERSION) {
             let receipt = *self.attempt.insert(Receipt::new());
             let _ = self.protect();
-            let mut events = changes.iter().flat_map(|change| change.events(&stamp));
+            let lot = &self.ledger.state().lot;
+            let mut events = changes.iter().flat_map(|change| change.events(&stamp, lot));
             let save = Save {
                 state: self.ledger.state(),
                 changes: &changes,
@@ -141,7 +160,7 @@ impl Workspace {
         Stamp { when, who: who.as_deref().unwrap_or("unknown").into() }
     }
 
-    fn refuse_conflicts(&self, winner: Winner, outcome: &str) -> Result<()> {
+    fn refuse_conflicts(&self, outcome: &str) -> Result<()> {
         let conflicts = self.ledger.conflicts();
         if conflicts.is_empty() {
             return Ok(());
@@ -149,12 +168,13 @@ impl Workspace {
         let count = text::counted(conflicts.len(), "conflict");
         let list = text::some_of(conflicts, 20, "\n");
         let error = Error::new(format!("{count} with someone else's changes; {outcome}:\n{list}"));
-        Err(error.help(if winner == Winner::Ours {
-            "your work is still in memory, but --mine cannot break a rule: `undo` these changes, or \
-             drop them with `reload --theirs`"
-        } else {
+        Err(error.help(if self.ledger.can_overrule() {
             "your work is still in memory: `reload --theirs` drops these changes, and `save --mine` \
              overrules the other side"
+        } else {
+            "your work is still in memory: drop these changes with `reload --theirs`, and enter again \
+             what still holds. --mine only chooses between two values of one field, and cannot break \
+             a rule"
         }))
     }
 }

@@ -45,7 +45,7 @@ impl fmt::Display for Year {
 }
 
 /// A calendar day from 1900 on, which is where spreadsheets start.
-#[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord)]
+#[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord, Hash)]
 pub struct Day(Date);
 
 impl Default for Day {
@@ -114,6 +114,12 @@ impl fmt::Display for Day {
 pub struct Month {
     year: i16,
     month: i8,
+}
+
+impl Month {
+    pub fn first_day(self) -> Day {
+        Day(jiff::civil::date(self.year, self.month, 1))
+    }
 }
 
 impl FromStr for Month {

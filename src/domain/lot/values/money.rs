@@ -31,8 +31,7 @@ impl Money {
         };
         match amount.mantissa() * 10i128.pow(places) {
             ..0 => Err(BadValue::NegativeMoney(written.into())),
-            100_000_000_000_000.. => Err(BadValue::TooMuchMoney(written.into())),
-            cents => Ok(Self(NonZeroU64::MIN.saturating_add(cents as u64))),
+            cents => Amount { cents }.money().ok_or_else(|| BadValue::TooMuchMoney(written.into())),
         }
     }
 
@@ -74,7 +73,7 @@ impl fmt::Display for Money {
 }
 
 /// Money that may be below zero, or the sum of very much. It is exact to the cent.
-#[derive(Clone, Copy, Debug, Default, PartialEq, Eq, PartialOrd, Ord)]
+#[derive(Clone, Copy, Debug, Default, PartialEq, Eq, PartialOrd, Ord, Hash)]
 pub struct Amount {
     cents: i128,
 }
@@ -88,7 +87,8 @@ impl Amount {
 
     /// Unless it is below zero, or too much for a price.
     pub fn money(self) -> Option<Money> {
-        self.to_string().parse().ok()
+        let cents = u64::try_from(self.cents).ok().filter(|&cents| cents < 100_000_000_000_000)?;
+        Some(Money(NonZeroU64::MIN.saturating_add(cents)))
     }
 
     /// To the cent, with halves away from zero.

@@ -2,9 +2,9 @@
 
 use crate::domain::lot::Lot;
 use crate::error::{Error, Result};
+use crate::state::Incoming;
 use crate::state::history::Rows;
-use crate::state::{Incoming, State};
-use crate::store::{Cars, Fetched, Heading, Receipt, Save, Sink, Store};
+use crate::store::{Fetched, Heading, Receipt, Save, Sink, Store, Wanted};
 use std::cell::RefCell;
 use std::rc::Rc;
 
@@ -28,8 +28,8 @@ pub enum Sequel {
 pub struct Control {
     pub fault: Option<CommitFault>,
     pub is_away: bool,
-    /// The state that the latest commit set out to store.
-    pub committing: Option<State>,
+    /// Whether a commit has been asked for.
+    pub committing: bool,
 }
 
 pub struct Faulty {
@@ -58,8 +58,8 @@ impl Store for Faulty {
         self.store.fetch_changes(like)
     }
 
-    fn fetch_cars(&mut self, cars: Cars, like: &Lot) -> Result<Vec<Fetched>> {
-        self.store.fetch_cars(cars, like)
+    fn fetch(&mut self, wanted: Wanted, like: &Lot) -> Result<Vec<Fetched>> {
+        self.store.fetch(wanted, like)
     }
 
     fn lock(&mut self) -> Result<()> {
@@ -72,7 +72,7 @@ impl Store for Faulty {
 
     fn commit(&mut self, save: Save) -> Result<()> {
         let mut control = self.control.borrow_mut();
-        control.committing = Some(save.state.clone());
+        control.committing = true;
         let Some(CommitFault { lands, sequel }) = control.fault else {
             return self.store.commit(save);
         };

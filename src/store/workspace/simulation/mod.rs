@@ -1,8 +1,9 @@
 //! Several writers take random steps on one store, with crashes, lost answers and files that are
-//! cut, removed, put back and restored. Each step is held against a simple model.
+//! cut, removed, put back and restored. Each step is held to the laws, as a user would check them.
 
 mod faults;
-mod model;
+mod laws;
+mod observation;
 mod steps;
 mod writer;
 
@@ -10,7 +11,8 @@ use super::Workspace;
 use crate::domain::Id;
 use crate::state::State;
 use crate::state::history::Rows;
-use std::collections::BTreeMap;
+use observation::Observation;
+use std::collections::{BTreeMap, BTreeSet};
 use std::ops::Range;
 use std::panic::{AssertUnwindSafe, catch_unwind};
 use std::path::PathBuf;
@@ -31,8 +33,11 @@ pub struct World {
     folder: TempDir,
     feeds: String,
     store: String,
-    /// What the store should hold.
+    /// What the store should hold, and what can be seen of that.
     stored: State,
+    seen: Observation,
+    /// The phones of the people whom a user has called one customer.
+    joined: BTreeSet<String>,
     saves: usize,
     starts: u64,
     /// The car that each stock number of oddlot's choosing was saved with.
@@ -53,6 +58,7 @@ impl World {
             assert_eq!(first, id, "{} was given twice", car.stock);
         }
         self.stored = state.clone();
+        self.seen = Observation::of(state);
         self.saves += 1;
     }
 
@@ -60,11 +66,16 @@ impl World {
         Workspace::open(&self.store, None, &Default::default()).unwrap()
     }
 
-    /// Checks that a new program finds just what the model says is stored.
+    /// The bytes of a file store, its backup and its history.
+    fn files(&self) -> [Option<Vec<u8>>; 3] {
+        ["", ".bak", ".history"].map(|ending| fs::read(self.path("store.toml") + ending).ok())
+    }
+
+    /// Checks that a new program finds just what was last saved.
     fn read_back(&self) -> Workspace {
         let mut reader = self.open();
         reader.lot().unwrap();
-        model::assert_same(&self.stored, reader.ledger.state(), "expected, then stored");
+        laws::assert_same(&self.stored, reader.ledger.state(), "expected, then stored");
         reader
     }
 
@@ -135,6 +146,8 @@ fn take_steps(steps: &[String], new_store: NewStore) -> Rarities {
         feeds: folder.path().display().to_string().replace('\\', "/"),
         folder,
         stored: State::default(),
+        seen: Observation::default(),
+        joined: BTreeSet::new(),
         saves: 0,
         starts: 0,
         numbers: BTreeMap::new(),
@@ -157,19 +170,23 @@ fn take_steps(steps: &[String], new_store: NewStore) -> Rarities {
         Ok(())
     });
     assert_eq!(gap.unwrap(), None);
-    model::assert_replays(&events, reader.ledger.state());
+    laws::assert_replays(&events, reader.ledger.state());
     world.met
 }
 
-/// Leaves out each step that the failure does not need.
+/// Leaves out each step that the failure does not need, trying long runs of steps first.
 fn shrink(mut steps: Vec<String>, new_store: NewStore) -> Vec<String> {
-    for index in (0..2).flat_map(|_| (0..STEPS).rev()) {
-        let fewer: Vec<_> =
-            steps.iter().enumerate().filter(|it| it.0 != index).map(|it| it.1.clone()).collect();
-        if index < steps.len() && catch_unwind(|| take_steps(&fewer, new_store)).is_err() {
-            steps = fewer;
+    let hook = std::panic::take_hook();
+    std::panic::set_hook(Box::new(|_| {}));
+    for length in [64, 32, 16, 8, 4, 2, 1, 1] {
+        for start in (0..steps.len()).step_by(length).rev() {
+            let fewer = [&steps[..start], &steps[steps.len().min(start + length)..]].concat();
+            if catch_unwind(|| take_steps(&fewer, new_store)).is_err() {
+                steps = fewer;
+            }
         }
     }
+    std::panic::set_hook(hook);
     steps
 }
 
@@ -197,9 +214,8 @@ fn simulate(usual: Range<u64>, mix: steps::Mix, new_store: NewStore, rare: &[&st
     }
 }
 
-const RARE: [&str; 9] = [
+const RARE: [&str; 8] = [
     "conflict",
-    "twin",
     "undo",
     "undo stopped",
     "lost answer",
@@ -214,18 +230,23 @@ fn in_a_file(folder: &TempDir) -> String {
 }
 
 #[test]
-fn writers_of_a_file_follow_the_model() {
+fn writers_of_a_file_keep_the_laws() {
     simulate(0..12, steps::everything, in_a_file, &RARE);
 }
 
 #[test]
-fn writers_of_two_vins_follow_the_model() {
+fn writers_of_two_vins_keep_the_laws() {
     simulate(0..5, steps::turnover, in_a_file, &["undo stopped", "conflict"]);
 }
 
 #[test]
+fn writers_of_two_deals_keep_the_laws() {
+    simulate(0..12, steps::dealing, in_a_file, &["rule that stood"]);
+}
+
+#[test]
 #[ignore = "slow"]
-fn many_more_seeds_follow_the_model() {
+fn many_more_seeds_keep_the_laws() {
     simulate(12..100, steps::everything, in_a_file, &["rule that stood"]);
 }
 
@@ -245,7 +266,7 @@ fn steps_that_found_a_fault_pass() {
 #[cfg(feature = "postgres")]
 #[test]
 #[ignore = "needs a server"]
-fn writers_on_a_server_follow_the_model() {
+fn writers_on_a_server_keep_the_laws() {
     let on_a_server = |_: &TempDir| {
         let port = std::env::var("ODDLOT_TEST_PORT").expect("run this through .ci/with-postgres");
         let url = |database: &str| format!("postgres://oddlot@127.0.0.1:{port}/{database}");

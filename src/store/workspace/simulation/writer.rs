@@ -1,14 +1,17 @@
-//! One person's program, beside what the model says that it knows.
+//! One person's program. Each step that it takes is held to the laws.
 
 use super::World;
 use super::faults::{CommitFault, Control, Faulty, Sequel};
-use super::model::{self, COUNT, Changes, Footprint, Merged};
+use super::laws::{self, Consent};
+use super::observation::Observation;
 use crate::Oddlot;
 use crate::dice::Dice;
+use crate::domain::lot::{Amount, Customer};
 use crate::domain::{IdGenerator, Winner};
-use crate::state::{Direction, State};
+use crate::state::{Direction, Key, Kind, State};
 use crate::store::{Workspace, location};
 use std::cell::RefCell;
+use std::collections::BTreeSet;
 use std::panic::{AssertUnwindSafe, catch_unwind};
 use std::rc::Rc;
 
@@ -18,18 +21,21 @@ pub struct Writer {
     /// None after a crash.
     program: Option<Oddlot>,
     control: Rc<RefCell<Control>>,
-    /// What it last knew the store to hold, and what it has in memory.
-    base: State,
+    /// What the program has in memory, and what can be seen of that.
     view: State,
-    /// Of its unsaved work.
-    work: Footprint,
-    /// What each statement that can be undone, or redone, would change back, and whether anyone
-    /// else's change has arrived since.
-    steps: [Vec<(Changes, bool)>; 2],
-    /// Whether restored work has a conflict. Its view is then pieced together from two times.
-    is_patchwork: bool,
-    /// How many saves the store had when it last looked.
+    seen: Observation,
+    /// What the store held when the program last took it in without a conflict.
+    base: State,
+    /// What the user has asked for since their latest save, and what they have ever asked for.
+    unsaved: Consent,
+    ever: Consent,
+    /// The views that `undo` and `redo` must lead back to, while nobody else has saved.
+    steps: [Vec<State>; 2],
+    /// Whether `$n` holds the counter as the user last read it, and they have not changed it since.
+    has_read: bool,
+    /// How many saves the store had when the program last looked, and when it last had no conflict.
     pub saves_seen: usize,
+    saves_merged: usize,
 }
 
 impl Writer {
@@ -43,27 +49,24 @@ impl Writer {
             None => (None, action),
         };
         match statements {
-            "undo" => self.step(world, Direction::Undo),
-            "redo" => self.step(world, Direction::Redo),
-            "reload" => self.reload(world, Winner::Neither),
-            "reload --discard" => {
-                self.reload(world, Winner::Theirs);
-                self.change(statements);
-                model::assert_same(&world.stored, &self.view, "something was not discarded");
-            }
+            "undo" => self.retrace(world, Direction::Undo),
+            "redo" => self.retrace(world, Direction::Redo),
+            "reload" => self.reload(world),
+            "reload --discard" => self.discard(world),
             "reload --theirs; save" => {
-                self.reload(world, Winner::Theirs);
+                self.give_way(world);
                 self.save(world, Winner::Neither, fault);
             }
             "save" => self.save(world, Winner::Neither, fault),
             "save --mine" => self.save(world, Winner::Ours, fault),
-            _ => self.change(&statements.replace("$FEEDS", &world.feeds)),
+            _ => self.change(world, &statements.replace("$FEEDS", &world.feeds)),
         }
         if self.program.is_some() {
             self.workspace().protect().unwrap();
-            self.is_patchwork &= self.workspace().has_conflicts();
-            if !self.is_patchwork {
-                model::assert_sound(&self.view);
+            // While a conflict stands, the view is pieced together from two times.
+            if !self.workspace().has_conflicts() {
+                laws::assert_sound(&self.view);
+                laws::assert_apart(&self.seen, &world.joined);
             }
         }
     }
@@ -76,15 +79,11 @@ impl Writer {
         for statement in ["reload", "save --mine"] {
             let error = self.run(statement).unwrap_err();
             assert!(error.contains(reason), "{error}");
-            model::assert_same(
-                &self.view.clone(),
-                self.workspace().ledger.state(),
-                "after a refusal",
-            );
+            laws::assert_same(&self.view.clone(), self.workspace().ledger.state(), "when refused");
         }
     }
 
-    /// So that no save of its own is in doubt when the file is tampered with.
+    /// Makes sure that no save of this program is in doubt when the file is tampered with.
     pub fn catch_up(&mut self, world: &mut World) {
         if self.program.is_none() || self.workspace().attempt.is_some() {
             self.act(world, "reload");
@@ -95,12 +94,15 @@ impl Writer {
         self.program.as_mut().unwrap().workspace()
     }
 
-    fn look(&mut self) -> State {
-        self.workspace().ledger.state().clone()
-    }
-
     fn run(&mut self, statement: &str) -> Result<(), String> {
         self.program.as_mut().unwrap().run(statement).map_err(|error| error.to_string())
+    }
+
+    /// Moves on to what the program now has in memory, and returns the view before.
+    fn look(&mut self) -> (State, Observation) {
+        let view = self.workspace().ledger.state().clone();
+        let seen = Observation::of(&view);
+        (std::mem::replace(&mut self.view, view), std::mem::replace(&mut self.seen, seen))
     }
 
     fn start(&mut self, world: &mut World) {
@@ -108,117 +110,152 @@ impl Writer {
         let store = Box::new(Faulty { store, control: self.control.clone() });
         let folder = world.folder.path().join(self.number.to_string());
         let mut workspace = Workspace::on(store, Some(&folder));
+        workspace.today = "2026-04-20".parse().ok();
         world.starts += 1;
         workspace.ledger.ids = IdGenerator::new(Dice::new(world.starts), || 0);
-        let orphans = workspace.orphans().unwrap();
-        if orphans.is_empty() {
-            model::assert_same(&self.base, &self.view, "unsaved work was not offered back");
-        }
-        for orphan in orphans {
+        for orphan in workspace.orphans().unwrap() {
             world.meet("restored work");
             workspace.adopt(orphan.unwrap()).unwrap();
         }
-        let has_conflicts = workspace.has_conflicts();
         self.program = Some(Oddlot::on(workspace));
         self.steps = Default::default();
-        self.is_patchwork = has_conflicts;
-        let merged = self.look();
-        self.merged(world, Winner::Neither, has_conflicts, merged);
+        self.has_read = false;
+        self.merged(world, "");
     }
 
-    fn moved_to(&mut self, view: State) -> Changes {
-        self.work.add(&self.view, &view);
-        let back = model::changes(&view, &std::mem::replace(&mut self.view, view.clone()));
-        self.work.held.extend(back.iter().map(|(place, [new, _])| (place.clone(), new.clone())));
-        back
-    }
-
-    fn change(&mut self, statement: &str) {
-        let edits = self.workspace().ledger.edits();
-        let outcome = self.run(statement);
-        let view = self.look();
-        let back = self.moved_to(view);
-        if outcome.is_err() {
-            assert_eq!(back, Changes::new(), "a statement that failed changed something");
-        } else if self.workspace().ledger.edits() > edits {
-            for (place, [new, _]) in &back {
-                self.work.typed.insert(place.clone(), new.clone());
-            }
-            self.steps[Direction::Redo as usize].clear();
-            self.steps[Direction::Undo as usize].push((back, false));
-        }
-    }
-
-    fn step(&mut self, world: &mut World, direction: Direction) {
-        let outcome = self.run(direction.verb());
-        let view = self.look();
-        let back = self.moved_to(view);
-        let steps = &mut self.steps[direction as usize];
-        if let Err(error) = outcome {
-            assert_eq!(back, Changes::new());
-            if let Some((_, has_company)) = steps.last() {
-                assert!(
-                    *has_company || error.contains("stock number"),
-                    "nothing stood in its way: {error}"
-                );
-                world.meet("undo stopped");
-            }
+    fn change(&mut self, world: &mut World, statement: &str) {
+        if statement.contains("$n") && !std::mem::take(&mut self.has_read) {
             return;
         }
-        world.meet("undo");
-        let (expected, has_company) = steps.pop().expect("there was no such step");
-        // The tax, and what follows from a deal, may have become another since.
-        let is_derived =
-            |field: &str| has_company && ["tax", "cost", "acquired", "seller"].contains(&field);
-        for place in expected.keys().chain(back.keys()).filter(|(_, field)| !is_derived(field)) {
-            let ([from, to], [now, was]) =
-                expected.get(place).zip(back.get(place)).expect(&place.1);
-            if place.1 == COUNT {
-                assert_eq!(
-                    model::number(to) - model::number(from),
-                    model::number(now) - model::number(was)
-                );
-            } else {
-                assert_eq!([from, to], [was, now], "{place:?}");
-            }
+        self.has_read |= statement.starts_with("let n");
+        let edits = self.workspace().ledger.edits();
+        let outcome = self.run(statement);
+        let (old, before) = self.look();
+        if outcome.is_err() {
+            return laws::assert_same(&old, &self.view, "law 6: a statement that failed");
         }
-        self.steps[direction.reversed() as usize].push((back, has_company));
+        let mut consent = Consent::given_by(statement, &before, &self.seen);
+        laws::assert_lawful(&before, &self.seen, &consent);
+        let struck = before.payments.keys().filter(|it| !self.seen.payments.contains_key(it));
+        consent.payments.extend(struck.map(|&amount| -amount));
+        self.unsaved.add(&consent);
+        self.ever.add(&consent);
+        self.ever.shown.extend(before.closed.iter().map(|(&month, &figures)| (month, figures)));
+        if statement.contains("customer set") || statement.contains("car amend") {
+            let joined = self.seen.phones.iter().filter(|it| !before.phones.contains(it));
+            world.joined.extend(joined.filter(|phones| phones.len() > 1).flatten().cloned());
+            // Someone else may be selling to these people too.
+            world.joined.extend(joined_phones(&old, &self.view));
+        }
+        if self.workspace().ledger.edits() > edits {
+            self.steps[Direction::Redo as usize].clear();
+            self.steps[Direction::Undo as usize].push(old);
+        }
     }
 
-    fn reload(&mut self, world: &mut World, winner: Winner) {
-        let outcome = self.run(if winner == Winner::Theirs { "reload --theirs" } else { "reload" });
-        let merged = self.look();
-        self.merged(world, winner, is_conflict(&outcome), merged);
+    fn retrace(&mut self, world: &mut World, direction: Direction) {
+        self.has_read = false;
+        let outcome = self.run(direction.verb());
+        let (old, before) = self.look();
+        let expected = self.steps[direction as usize].pop();
+        if let Err(error) = outcome {
+            assert!(expected.is_none(), "nothing stood in its way: {error}");
+            world.meet(if error.contains(',') { "undo stopped" } else { "nothing to undo" });
+            return laws::assert_same(&old, &self.view, "an undo that failed");
+        }
+        world.meet("undo");
+        let consent = self.ever.retraced(&before);
+        laws::assert_lawful(&before, &self.seen, &consent);
+        self.consent_to(&before);
+        if let Some(expected) = expected {
+            laws::assert_led_back(&expected, &self.view);
+        }
+        self.steps[direction.reversed() as usize].push(old);
+    }
+
+    /// Notes that the user has asked for whatever has changed in the view since `before`.
+    fn consent_to(&mut self, before: &Observation) {
+        let after = &self.seen;
+        for amount in before.payments.keys().chain(after.payments.keys()) {
+            let [old, new] = [before, after].map(|it| Some(&it.payments.get(amount)?.day));
+            self.unsaved
+                .payments
+                .extend((old != new).then_some([*amount, -*amount]).iter().flatten());
+        }
+        for id in before.deals.keys().chain(after.deals.keys()) {
+            let [old, new] = [before, after].map(|it| Some(&it.deals.get(id)?.terms));
+            self.unsaved.deals.extend((old != new).then_some(id));
+        }
+        let noted = before.noted.symmetric_difference(&after.noted);
+        self.unsaved.payments.extend(noted.map(|&amount| -amount));
+        self.unsaved
+            .reopened
+            .extend(before.closed.keys().filter(|it| !after.closed.contains_key(it)));
+        self.unsaved.shown.extend(after.closed.clone());
+    }
+
+    fn reload(&mut self, world: &mut World) {
+        assert_conflict_or_success(self.run("reload"));
+        self.merged(world, "");
+    }
+
+    fn give_way(&mut self, world: &mut World) {
+        self.has_read = false;
+        self.workspace().reload(Winner::Theirs).unwrap();
+        let told = std::mem::take(&mut self.workspace().ledger.notices).join("\n");
+        self.merged(world, &told);
+    }
+
+    fn discard(&mut self, world: &mut World) {
+        self.give_way(world);
+        let edits = self.workspace().ledger.edits();
+        self.run("reload --discard").unwrap();
+        let (old, _) = self.look();
+        laws::assert_same(&world.stored, &self.view, "something was not discarded");
+        if self.workspace().ledger.edits() > edits {
+            self.steps[Direction::Redo as usize].clear();
+            self.steps[Direction::Undo as usize].push(old);
+        }
     }
 
     fn save(&mut self, world: &mut World, winner: Winner, fault: Option<CommitFault>) {
         *self.control.borrow_mut() = Control { fault, ..Control::default() };
+        self.unsaved.has_overruled |= winner == Winner::Ours;
+        self.ever.has_overruled |= winner == Winner::Ours;
+        let files = world.files();
         let statement = if winner == Winner::Ours { "save --mine" } else { "save" };
         let outcome = catch_unwind(AssertUnwindSafe(|| self.run(statement)));
         let outcome = outcome.unwrap_or_else(|cause| {
             assert!(cause.is::<Sequel>(), "the program panicked");
             Err("crashed".into())
         });
-        let Some(committing) = self.control.take().committing else {
-            // There was a conflict, or nothing to store.
-            let merged = self.look();
-            self.merged(world, winner, is_conflict(&outcome), merged);
-            if outcome.is_ok() {
-                model::assert_same(&world.stored, &self.view, "a change was not stored");
-                // One `undo` may bring back an addition and a removal, which are no gift.
-                let added = std::mem::take(&mut self.work).added;
-                self.work.added = added;
+        let has_committed = self.control.take().committing;
+        let has_landed = has_committed && fault.is_none_or(|fault| fault.lands);
+        let (base, ours) = (self.base.clone(), self.view.clone());
+        self.merged(world, "");
+        if !has_landed {
+            assert!(files == world.files(), "law 7: the store's files have changed");
+        }
+        if !has_committed {
+            if assert_conflict_or_success(outcome) {
+                laws::assert_same(&world.stored, &self.view, "a change was not stored");
+            } else if winner == Winner::Ours {
+                world.meet("rule that stood");
             }
             return;
-        };
-        self.merged(world, winner, false, committing);
-        let has_landed = fault.is_none_or(|fault| fault.lands);
+        }
         let sequel = fault.map(|fault| fault.sequel);
         assert_eq!(outcome.is_ok(), has_landed && matches!(sequel, None | Some(Sequel::Blip)));
         if has_landed {
+            assert_nothing_else_changed(&base, &ours, &world.stored, &self.view);
+            let consent = std::mem::take(&mut self.unsaved);
+            laws::assert_lawful(&world.seen, &self.seen, &consent);
+            laws::assert_whole(&world.seen, &self.seen, &consent);
+            laws::assert_sound(&self.view);
+            laws::assert_apart(&self.seen, &world.joined);
             world.note_save(&self.view);
             self.base = self.view.clone();
-            self.work = Footprint::default();
+            self.saves_merged = world.saves;
             self.saves_seen = if sequel.is_none() { world.saves } else { self.saves_seen };
         }
         match sequel {
@@ -229,41 +266,60 @@ impl Writer {
         world.read_back();
     }
 
-    /// Checks what came of taking in the store, and moves the model on.
-    fn merged(&mut self, world: &mut World, winner: Winner, has_conflicts: bool, result: State) {
-        let mut base = world.stored.clone();
-        if has_conflicts {
-            base = result.clone();
-            for change in self.workspace().ledger.unsaved() {
-                base.put(&change.key, change.old);
-            }
+    /// After the store was taken in: no unsaved money has gone, unless the user was `told` its amount.
+    fn merged(&mut self, world: &mut World, told: &str) {
+        let (_, before) = self.look();
+        let saved = Observation::of(&self.base);
+        let is_unsaved = |amount: &&Amount| !saved.payments.contains_key(amount);
+        for amount in before.payments.keys().filter(is_unsaved) {
+            let is_kept = self.seen.payments.contains_key(amount);
+            let is_ours = self.unsaved.payments.contains(amount);
+            let is_told = told.contains(&amount.decimal().abs().to_string());
+            assert!(is_kept || is_told || !is_ours, "law 1: {amount} was dropped unnamed: {told}");
         }
-        let conflicts = self.workspace().ledger.conflicts().to_vec();
-        let Self { view: ours, work, .. } = &*self;
-        let merged =
-            Merged { base: &self.base, ours, theirs: &world.stored, result: &result, work };
-        if has_conflicts {
-            assert_ne!(winner, Winner::Theirs, "giving way did not settle it");
-            merged.assert_conflict(&base, &conflicts);
-            world.meet(if winner == Winner::Ours { "rule that stood" } else { "conflict" });
-        } else if merged.assert_settled(winner) {
-            world.meet("twin");
+        let has_company = self.saves_merged != world.saves;
+        if self.workspace().has_conflicts() {
+            let conflicts = self.workspace().ledger.conflicts();
+            assert!(has_company, "nobody else has saved: {conflicts:?}");
+            world.meet("conflict");
+        } else {
+            self.base = world.stored.clone();
+            self.saves_merged = world.saves;
         }
-        let has_company =
-            self.saves_seen != world.saves || !self.base.differences(&world.stored).is_empty();
-        self.steps.iter_mut().flatten().for_each(|step| step.1 |= has_company);
-        let added = self.work.added;
-        self.work.add(&base, &result);
-        self.work.added = added;
-        self.work.held.extend(
-            model::changes(&base, &result).into_iter().map(|(place, [_, new])| (place, new)),
-        );
-        self.base = base;
-        self.view = result;
+        if has_company || !told.is_empty() {
+            self.steps = Default::default();
+        }
         self.saves_seen = world.saves;
     }
 }
 
-fn is_conflict(outcome: &Result<(), String>) -> bool {
-    outcome.as_ref().inspect_err(|error| assert!(error.contains("conflict"), "{error}")).is_err()
+/// The phones of the customers whom a statement has joined, and of those to whom it has joined them.
+fn joined_phones(old: &State, new: &State) -> BTreeSet<String> {
+    let customers = &new.lot.customers;
+    let is_newly_joined = |it: &&Customer| {
+        old.lot.customers.get(it.id).is_some_and(|was| was.joined_to != it.joined_to)
+    };
+    let joined = customers.all().filter(is_newly_joined);
+    let ids = joined.flat_map(|it| [Some(it.id), customers.resolve(it.id).map(|it| it.id)]);
+    let records = ids.flatten().filter_map(|id| old.lot.customers.get(id));
+    records.filter_map(|it| it.phone.known().map(String::from)).collect()
+}
+
+/// A save adds our differences to the counts, and leaves the known records that we did not touch.
+fn assert_nothing_else_changed(base: &State, ours: &State, theirs: &State, saved: &State) {
+    let work = laws::differences(base, ours);
+    let mut written = laws::differences(theirs, saved);
+    written.retain(|it| !matches!(it.key, Key::Car(_)) || base.get(&it.key).is_some());
+    let more = |all: &[crate::state::Difference], key: &Key| {
+        let own = all.iter().find(|it| it.key == *key);
+        own.map(laws::counts).map_or(0, |[old, new]| new - old)
+    };
+    for key in written.iter().chain(&work).map(|it| &it.key).filter(|it| it.kind() == Kind::Item) {
+        assert_eq!(more(&written, key), more(&work, key), "the counts of {key} do not add up");
+    }
+}
+
+/// Returns whether it is a success.
+fn assert_conflict_or_success(outcome: Result<(), String>) -> bool {
+    outcome.inspect_err(|error| assert!(error.contains("conflict"), "{error}")).is_ok()
 }

@@ -1,12 +1,11 @@
-//! A record from a JSON object, as a row of a table is.
+//! The fields of a record from a JSON object, as a row of a table is.
 
 use crate::error::Result;
-use crate::state::{Kind, Record};
 use serde_json::value::RawValue;
 use serde_json::{Map, Value};
 
 /// Nulls, and keys other than `keys`, are passed over. A number never passes through a float.
-pub fn read(kind: Kind, keys: &[&str], json: &str) -> Result<Record> {
+pub fn fields(keys: &[&str], json: &str) -> Result<Value> {
     let fields: indexmap::IndexMap<ecow::EcoString, &RawValue, foldhash::fast::RandomState> =
         serde_json::from_str(json)?;
     let mut record = Map::new();
@@ -18,5 +17,5 @@ pub fn read(kind: Kind, keys: &[&str], json: &str) -> Result<Record> {
             record.insert(key.into(), value);
         }
     }
-    Ok(kind.read(Value::Object(record))?)
+    Ok(Value::Object(record))
 }

@@ -1,0 +1,160 @@
+//! Which customers the names on a sale or a hold stand for.
+
+use crate::domain::Id;
+use crate::domain::lot::{
+    Amount, Car, Customer, Customers, Hold, Label, LotError, Money, Role, Sale,
+};
+use crate::error::{Error, Result};
+use crate::lang::syntax::quote;
+use crate::session::Session;
+use crate::session::parameters::{Parameters, switch};
+use crate::text;
+
+/// The switch that says that a name is not that of anyone on file.
+pub fn new_customer() -> impl Parameters<Values = bool> {
+    switch("--new-customer")
+}
+
+/// Adds the cure to an error about namesakes. `otherwise` is any further way out.
+pub fn ask_which(error: LotError, otherwise: &str) -> Error {
+    let LotError::Namesakes { numbered, .. } = &error else { return error.into() };
+    let first = numbered.first().map(|name| quote(name)).unwrap_or_default();
+    Error::from(error).help(format!("write the name with its number, as in {first}{otherwise}"))
+}
+
+/// A customer who is not on file yet. The lot must have their namesakes.
+pub fn new_record(oddlot: &mut Session, given: Customer) -> Customer {
+    let (state, ids) = oddlot.workspace.ledger.state_and_ids();
+    let namesake = state.lot.customers.next_namesake(given.name.as_str());
+    Customer { id: ids.after(Id::FIRST), namesake, ..given }
+}
+
+/// The customer whom a name and some details stand for on a car, with those details: its holder of that
+/// name, unless the details say not; else someone on file; else a new customer.
+pub fn identify(
+    oddlot: &mut Session,
+    car: &Car,
+    given: &Customer,
+    is_new: bool,
+) -> Result<Customer> {
+    let all = &oddlot.workspace.lot_with_customer(&given.name)?.customers;
+    let is_called = |name: &Label| text::same_name(name.as_str(), given.name.as_str());
+    let holder = car.hold().and_then(|hold| {
+        all.resolve(hold.customer).filter(|it| is_called(&hold.name) || is_called(&it.name))
+    });
+    let known = match holder.filter(|holder| holder.agrees_with(given) != Some(false)) {
+        _ if is_new => None,
+        Some(holder) => Some(holder),
+        None => all.identify(given).map_err(|error| {
+            ask_which(error, "; or if this is someone else, add --new-customer")
+        })?,
+    };
+    Ok(match known {
+        Some(known) => known.updated_by(given),
+        None => new_record(oddlot, given.clone()),
+    })
+}
+
+/// The car's hold, if its holder is one of the sale's buyers.
+pub fn own_hold<'a>(all: &Customers, car: &'a Car, sale: &Sale) -> Option<&'a Hold> {
+    car.hold().filter(|hold| {
+        let mut buyers = [sale.customer, sale.co_customer].into_iter().flatten();
+        buyers.any(|buyer| all.are_same(buyer, hold.customer)) || hold.is_among(sale.buyer.as_str())
+    })
+}
+
+/// Ties the names that differ from the `old` terms to their customers, and returns those customers. The
+/// sale gets the deposit that they have paid. `typed` has only what the flags have given.
+pub fn name(
+    oddlot: &mut Session,
+    car: &Car,
+    [old, typed]: [&Sale; 2],
+    sale: &mut Sale,
+    is_new: bool,
+) -> Result<Vec<Customer>> {
+    let differs = |old: &Label, new: &Label| !text::same_name(old.as_str(), new.as_str());
+    let mut customers = Vec::new();
+    let mut given = Customer {
+        phone: typed.phone.clone(),
+        address: typed.address.clone(),
+        ..Customer::named(sale.buyer.clone())
+    };
+    if sale.buyer.known().is_none() {
+        sale.customer = None;
+    } else if differs(&old.buyer, &sale.buyer) || (is_new && typed.buyer.known().is_some()) {
+        // If only the name was mistyped, the bill's details are this buyer's.
+        let all = &oddlot.workspace.lot_with_customer(&given.name)?.customers;
+        if all.called(&given.name).is_empty() {
+            (given.phone, given.address) = (sale.phone.clone(), sale.address.clone());
+        }
+        let buyer = identify(oddlot, car, &given, is_new)?;
+        Customer { name: sale.buyer, phone: sale.phone, address: sale.address, .. } = buyer.clone();
+        sale.customer = Some(buyer.id);
+        customers.push(buyer);
+    } else {
+        let all = &oddlot.workspace.ledger.state().lot.customers;
+        customers.extend(
+            sale.customer.and_then(|id| all.resolve(id)).map(|buyer| buyer.updated_by(&given)),
+        );
+    }
+    if sale.co_buyer.known().is_none() {
+        sale.co_customer = None;
+    } else if differs(&old.co_buyer, &sale.co_buyer) {
+        if customers.iter().any(|buyer| !differs(&buyer.name, &sale.co_buyer)) {
+            return Err(Error::new("the co-buyer has the buyer's name")
+                .help("tell them apart, as with Jr."));
+        }
+        let is_new = is_new && typed.buyer.known().is_none();
+        let co_buyer = identify(oddlot, car, &Customer::named(sale.co_buyer.clone()), is_new)?;
+        (sale.co_buyer, sale.co_customer) = (co_buyer.name.clone(), Some(co_buyer.id));
+        customers.push(co_buyer);
+    }
+    if sale.customer != old.customer {
+        take_over_deposits(oddlot, car, old, sale);
+    }
+    Ok(customers)
+}
+
+/// Makes the deposits of the sale's buyers count for it, and notes what those come to.
+fn take_over_deposits(oddlot: &Session, car: &Car, old: &Sale, sale: &mut Sale) {
+    let lot = &oddlot.workspace.ledger.state().lot;
+    if car.sale.is_none() {
+        let is_buyer =
+            |id: &Id| sale.customer.is_some_and(|buyer| lot.customers.are_same(buyer, *id));
+        let depositors =
+            car.payments().iter().rev().filter(|it| it.role == Role::Holder).map(|it| it.party);
+        let holder = own_hold(&lot.customers, car, sale).map(|hold| hold.customer);
+        sale.holder = holder.or(depositors.into_iter().find(is_buyer));
+    }
+    let [before, now] = [old, &*sale].map(|terms| lot.credit_before(car, terms).max(Amount::ZERO));
+    let had = if old.customer.is_some() { before } else { Amount::ZERO };
+    sale.deposit = (Amount::from(old.deposit) - had + now).money().and_then(Money::asked);
+}
+
+/// Keeps what a deal or a hold has told of its customer.
+pub fn remember(oddlot: &mut Session, customer: Customer) {
+    match oddlot.workspace.ledger.state().lot.customers.get(customer.id) {
+        Some(known) if **known == customer => return,
+        None if customer.namesake > 1 => {
+            let note = format!(
+                "note: another customer has that name, so this one is {}",
+                customer.describe()
+            );
+            oddlot.console.note(&note);
+        }
+        _ => {}
+    }
+    oddlot.workspace.ledger.put_customer(customer.id, Some(customer));
+}
+
+/// Drops the record of a name that was only a typo, unless it has a detail that its `successor` lacks.
+pub fn forget_if_unused(oddlot: &mut Session, id: Id, successor: Option<Id>) -> Result<()> {
+    let lot = oddlot.workspace.lot()?;
+    let successor = successor.and_then(|id| lot.customers.resolve(id)).cloned().unwrap_or_default();
+    let tells_nothing =
+        lot.customers.get(id).is_some_and(|it| successor.updated_by(it) == successor);
+    if tells_nothing && !lot.needs_customer(id) {
+        oddlot.workspace.ledger.put_customer(id, None);
+    }
+    Ok(())
+}

@@ -1,0 +1,136 @@
+//! The people with money in a car. A payment names its party by an id and never by a name, so it
+//! stays with that party through any renaming or correction.
+
+use super::{Adjustment, Car, Hold, Label, Payment, Sale};
+use crate::domain::{Id, Listed};
+use serde::{Deserialize, Serialize};
+
+#[derive(Clone, Copy, Debug, Default, PartialEq, Eq, Serialize, Deserialize)]
+#[serde(rename_all = "lowercase")]
+pub enum Role {
+    #[default]
+    Buyer,
+    /// A customer who has paid a deposit.
+    Holder,
+    Lender,
+    /// Whoever is owed the payoff on a trade-in.
+    Lienholder,
+    /// It was settled outside these books, so it is in no one's balance.
+    Settled,
+}
+
+/// A role in the sale that has this id; or a holder, by the customer's id.
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+pub struct PartyId {
+    pub id: Id,
+    pub role: Role,
+}
+
+#[derive(Clone, Copy, Debug)]
+pub struct Party<'a> {
+    pub id: PartyId,
+    pub customer: Option<Id>,
+    /// As the deal or the hold has it. It may be unknown.
+    pub name: &'a Label,
+}
+
+impl PartialEq for Party<'_> {
+    fn eq(&self, other: &Self) -> bool {
+        self.id == other.id
+    }
+}
+
+impl<'a> Party<'a> {
+    pub fn role(&self) -> Role {
+        self.id.role
+    }
+
+    /// The name, or else the role.
+    pub fn title(&self) -> &'a str {
+        self.name.known().unwrap_or(self.role_name())
+    }
+
+    pub fn role_name(&self) -> &'static str {
+        match self.role() {
+            Role::Lienholder => "the lienholder",
+            Role::Lender => "the lender",
+            Role::Holder => "the holder",
+            Role::Buyer | Role::Settled => "the buyer",
+        }
+    }
+
+    pub(super) fn settled(self) -> Self {
+        Self { id: PartyId { role: Role::Settled, ..self.id }, customer: None, ..self }
+    }
+}
+
+/// An entry that counts in someone's balance.
+pub trait OnAccount: Listed {
+    fn party(&self) -> PartyId;
+
+    /// What the party is called, where no sale says.
+    fn name(&self) -> &Label;
+}
+
+macro_rules! on_account {
+    ($($kind:ident)*) => {$(
+        impl OnAccount for $kind {
+            fn party(&self) -> PartyId {
+                PartyId { id: self.party, role: self.role }
+            }
+
+            fn name(&self) -> &Label {
+                &self.name
+            }
+        }
+    )*};
+}
+
+on_account!(Payment Adjustment);
+
+impl Sale {
+    pub fn party(&self, role: Role) -> Party<'_> {
+        let (name, customer) = match role {
+            Role::Buyer | Role::Holder => (&self.buyer, self.customer),
+            Role::Settled => (&self.buyer, None),
+            Role::Lender => (&self.lender, None),
+            Role::Lienholder => (&self.lienholder, None),
+        };
+        Party { id: PartyId { id: self.id, role }, customer, name }
+    }
+}
+
+impl Hold {
+    pub fn party(&self) -> Party<'_> {
+        let id = PartyId { id: self.customer, role: Role::Holder };
+        Party { id, customer: Some(self.customer), name: &self.name }
+    }
+}
+
+impl Car {
+    /// Its cancelled sales, and then the one that stands.
+    pub fn sales(&self) -> impl DoubleEndedIterator<Item = &Sale> + Clone {
+        self.cancellations().iter().map(|it| &it.sale).chain(self.sale.as_deref())
+    }
+
+    /// Whose balance an entry counts in. A deposit counts for the buyer of the sale that took it over.
+    pub fn party_of<'a>(&'a self, entry: &'a impl OnAccount) -> Party<'a> {
+        let id = entry.party();
+        let party = match id.role {
+            Role::Holder => {
+                let next = self.cancellations().iter().find(|it| it.id > entry.id());
+                let sale = next.map(|it| &it.sale).or(self.sale.as_deref());
+                sale.filter(|sale| sale.holder == Some(id.id)).map(|sale| sale.party(Role::Buyer))
+            }
+            role => self.sales().rfind(|sale| sale.id == id.id).map(|sale| sale.party(role)),
+        };
+        let customer = (id.role == Role::Holder).then_some(id.id);
+        party.unwrap_or(Party { id, customer, name: entry.name() })
+    }
+
+    /// What an entry for this party must note as its `name`.
+    pub fn name_to_note(&self, party: Party) -> Label {
+        let has_sale = party.role() != Role::Holder && self.sales().any(|it| it.id == party.id.id);
+        if has_sale { Label::default() } else { party.name.clone() }
+    }
+}

@@ -1,0 +1,261 @@
+//! The journal of a period for an accountant: as rows for a CSV file or a workbook, and in the format of
+//! hledger.
+
+use super::cars::DATES;
+use crate::domain::lot::books::{Books, Scope};
+use crate::domain::lot::journal::{Account, Event, Posting};
+use crate::domain::lot::{Amount, Car, Currency, Day, Label, Lot, Role};
+use crate::formats::write::Sheet;
+use crate::text;
+use indexmap::IndexMap;
+use std::borrow::Cow;
+use std::fmt::Write;
+
+/// The account that takes up the difference in the opening balances.
+const EQUITY: &str = "Opening balances";
+
+/// Each account's name, and the letter by which hledger knows its type.
+const ACCOUNTS: [(&str, char); 18] = [
+    ("Cash", 'C'),
+    ("Customers", 'A'),
+    ("Contracts in transit", 'A'),
+    ("Settled elsewhere", 'A'),
+    ("Inventory", 'A'),
+    ("Transfers", 'A'),
+    ("Trade-ins", 'A'),
+    ("Lien payoffs", 'L'),
+    ("Vendors", 'L'),
+    ("Government fees payable", 'L'),
+    ("Sales tax payable", 'L'),
+    ("Commissions payable", 'L'),
+    ("Sales", 'R'),
+    ("Fee income", 'R'),
+    ("Adjustments", 'R'),
+    ("Cost of sales", 'X'),
+    ("Commissions", 'X'),
+    (EQUITY, 'E'),
+];
+
+fn describe(account: Account) -> (&'static str, char) {
+    ACCOUNTS[match account {
+        Account::Cash => 0,
+        Account::Receivable(party) => match party.role() {
+            Role::Buyer | Role::Holder => 1,
+            Role::Lender => 2,
+            Role::Settled => 3,
+            Role::Lienholder => 7,
+        },
+        Account::Inventory => 4,
+        Account::Transfers => 5,
+        Account::TradeIns => 6,
+        Account::Vendors => 8,
+        Account::GovernmentFees => 9,
+        Account::Tax => 10,
+        Account::CommissionsPayable => 11,
+        Account::Sales => 12,
+        Account::Fees => 13,
+        Account::Adjustments => 14,
+        Account::CostOfSales => 15,
+        Account::Commissions => 16,
+    }]
+}
+
+/// An account, whose balance in it, and at which location.
+type Place<'a> = (&'static str, Option<Cow<'a, str>>, Option<&'a str>);
+
+/// One balanced entry.
+pub struct JournalEntry<'a> {
+    /// It follows from the ids of the car and the event, so it is the same in every export.
+    number: String,
+    on: Day,
+    memo: String,
+    stock: Option<&'a str>,
+    method: Option<&'a str>,
+    is_opening: bool,
+    /// What is debited to each place, or below zero credited.
+    lines: IndexMap<Place<'a>, Amount, foldhash::fast::RandomState>,
+}
+
+impl<'a> JournalEntry<'a> {
+    fn add(&mut self, lot: &'a Lot, car: &'a Car, posting: &Posting<'a>) {
+        for (account, amount) in
+            [(posting.debit, posting.amount), (posting.credit, -posting.amount)]
+        {
+            let place = match describe(account) {
+                (_, 'R' | 'X') if self.is_opening => (EQUITY, None, None),
+                (name, _) => (name, name_of(lot, car, account, posting), posting.location.known()),
+            };
+            *self.lines.entry(place).or_default() += amount;
+        }
+    }
+}
+
+/// Whose balance a line is in. A customer has the number that tells them from a namesake.
+fn name_of<'a>(
+    lot: &'a Lot,
+    car: &'a Car,
+    account: Account<'a>,
+    posting: &Posting<'a>,
+) -> Option<Cow<'a, str>> {
+    let or = |name: &'a Label, unknown| name.known().unwrap_or(unknown).into();
+    Some(match (account, posting.event) {
+        (Account::Receivable(party), _) => {
+            match party.customer.and_then(|id| lot.customers.resolve(id)) {
+                Some(customer) => customer.title().into(),
+                None => party.title().into(),
+            }
+        }
+        (Account::Vendors, Event::Expense(expense)) => or(&expense.vendor, "Unknown vendor"),
+        (Account::Vendors, _) => or(&car.papers().seller, "Unknown seller"),
+        (Account::CommissionsPayable, _) => posting.sale?.salesperson.known()?.into(),
+        _ => return None,
+    })
+}
+
+fn event_name(event: Event<'_>) -> &str {
+    match event {
+        Event::Purchase => "Purchase",
+        Event::Expense(expense) => expense.what.known().unwrap_or("Expense"),
+        Event::Recost(_) => "Corrected cost",
+        Event::Move(_) => "Transfer",
+        Event::Sale(_) => "Sale",
+        Event::Correction(_) => "Corrected sale",
+        Event::Reversal(_) => "Cancelled sale",
+        Event::Return => "Returned trade-in",
+        Event::Payment(payment) if payment.bounces.is_some() => "Bounced payment",
+        Event::Payment(_) => "Payment",
+        Event::Adjustment(adjustment) => adjustment.reason.as_str(),
+    }
+}
+
+/// The entries of the books by date, after the balances at their start if those are wanted.
+pub fn entries<'a>(lot: &'a Lot, books: &Books<'a>, with_opening: bool) -> Vec<JournalEntry<'a>> {
+    let blank = |number, on, memo| JournalEntry {
+        number,
+        on,
+        memo,
+        stock: None,
+        method: None,
+        is_opening: false,
+        lines: IndexMap::default(),
+    };
+    let mut entries = Vec::new();
+    if with_opening {
+        let first = books.period.first;
+        let mut opening = JournalEntry {
+            is_opening: true,
+            ..blank(format!("O-{first}"), first.first_day(), EQUITY.into())
+        };
+        let scope = Scope { period: None, location: books.location.clone() };
+        for stay in lot.stays() {
+            let earlier =
+                stay.postings.iter().filter(|it| it.on.month() < first && scope.includes(it));
+            earlier.for_each(|posting| opening.add(lot, stay.car, posting));
+        }
+        let rank = |(account, ..): &Place| ACCOUNTS.iter().position(|(name, _)| name == account);
+        opening.lines.sort_by_cached_key(|place, _| (rank(place), place.clone()));
+        entries.push(opening);
+    }
+    for line in &books.lines {
+        for postings in line.postings.chunk_by(|a, b| a.event.key() == b.event.key()) {
+            let Posting { on, event, .. } = postings[0];
+            let (letter, id) = event.key();
+            let hash = crate::dice::scramble(text::stable_hash(format!("{}{id}", line.id).bytes()));
+            let memo = format!("{}: {}", event_name(event), line.car.title());
+            let mut entry = blank(format!("{letter}-{:012X}", hash >> 16), on, memo);
+            entry.stock = line.car.stock.known();
+            entry.method =
+                if let Event::Payment(payment) = event { payment.method.known() } else { None };
+            postings.iter().for_each(|posting| entry.add(lot, line.car, posting));
+            entries.push(entry);
+        }
+    }
+    entries.retain_mut(|entry| {
+        entry.lines.retain(|_, amount| *amount != Amount::ZERO);
+        !entry.lines.is_empty()
+    });
+    entries.sort_by_key(|entry| entry.on);
+    entries
+}
+
+/// A row for each line of each entry.
+pub fn sheet(entries: Vec<JournalEntry<'_>>) -> Sheet<'_> {
+    let rows = entries.into_iter().flat_map(
+        |JournalEntry { number, on, memo, stock, method, lines, .. }| {
+            lines.into_iter().map(move |((account, name, location), amount)| {
+                let [debit, credit] =
+                    [amount, -amount].map(|it| (it > Amount::ZERO).then(|| it.decimal()));
+                vec![
+                    number.as_str().into(),
+                    on.to_string().into(),
+                    account.into(),
+                    debit.into(),
+                    credit.into(),
+                    name.as_deref().into(),
+                    memo.as_str().into(),
+                    location.into(),
+                    stock.into(),
+                    method.into(),
+                    amount.decimal().into(),
+                ]
+            })
+        },
+    );
+    let columns = [
+        "entry", "date", "account", "debit", "credit", "name", "memo", "location", "stock",
+        "method", "amount",
+    ];
+    Sheet {
+        columns: columns.map(Into::into).into(),
+        rows: Box::new(rows.collect::<Vec<_>>().into_iter()),
+        dates: DATES,
+    }
+}
+
+/// The opening balances are balance assignments, which add nothing where an earlier export has already led to them.
+pub fn hledger(entries: &[JournalEntry], books: &Books, currency: Currency) -> String {
+    let mut text =
+        format!("; The journal of {}, from oddlot. Amounts are in {currency}.\n\n", books.period);
+    for (name, kind) in ACCOUNTS {
+        text += &format!("account {name}  ; type: {kind}\n");
+    }
+    let tags = |tags: [(&str, Option<&str>); 2]| {
+        let tags = tags
+            .into_iter()
+            .filter_map(|(tag, value)| Some(format!("{tag}: {}", plain(value?, ",:[]"))));
+        let tags = tags.collect::<Vec<_>>().join(", ");
+        if tags.is_empty() { tags } else { format!("  ; {tags}") }
+    };
+    for JournalEntry { number, on, memo, stock, method, is_opening, lines } in entries {
+        let _ = writeln!(
+            text,
+            "\n{on} ({number}) {}{}",
+            plain(memo, ";|"),
+            tags([("stock", *stock), ("method", *method)])
+        );
+        if *is_opening {
+            let mut balances = IndexMap::<_, Amount>::new();
+            lines.iter().for_each(|((account, ..), amount)| {
+                *balances.entry(*account).or_default() += *amount
+            });
+            for (account, balance) in balances.into_iter().filter(|(account, _)| *account != EQUITY)
+            {
+                let _ = writeln!(text, "    {account:<26}= {:.2}", balance.decimal());
+            }
+            let _ = writeln!(text, "    {EQUITY}");
+            continue;
+        }
+        for ((account, name, location), amount) in lines {
+            let tags = tags([("name", name.as_deref()), ("location", *location)]);
+            let _ = writeln!(text, "    {account:<26}{:>14.2}{tags}", amount.decimal());
+        }
+    }
+    text
+}
+
+/// Text on one line, without the characters that would mean something to hledger where it stands.
+fn plain(text: &str, special: &str) -> String {
+    let words =
+        text.split(|c: char| c.is_whitespace() || text::is_control(c) || special.contains(c));
+    words.filter(|word| !word.is_empty()).collect::<Vec<_>>().join(" ")
+}

@@ -1,0 +1,180 @@
+//! One record before and after a change. The rules are the domain's.
+
+use super::{Difference, Key, Kind, Record, State};
+use crate::domain::Change;
+use crate::domain::inventory::{Item, Recount};
+use crate::domain::lot::{CarEdit, Origin};
+use serde::{Deserialize, Serialize};
+
+/// Cars and items have variants of their own, which need no allocation.
+#[derive(Clone, Debug, Serialize, Deserialize)]
+#[serde(rename_all = "snake_case")]
+pub enum Edit {
+    Car(CarEdit),
+    Recount(Recount),
+    Put(Box<Put>),
+}
+
+/// Sets or removes any other record.
+#[derive(Clone, Debug, Serialize, Deserialize)]
+pub struct Put {
+    pub key: Key,
+    pub change: Change<Option<Record>>,
+    pub basis: Basis,
+}
+
+/// What a new value may have been worked out from.
+#[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord, Serialize, Deserialize)]
+#[serde(rename_all = "snake_case")]
+pub enum Basis {
+    /// The script never read the record.
+    Blind,
+    /// The script has read the old value. Two people who each take one from 10 do not agree on 9.
+    Read,
+    /// The script has read a value that someone else has changed since.
+    Stale,
+}
+
+impl From<CarEdit> for Edit {
+    fn from(edit: CarEdit) -> Self {
+        Self::Car(edit)
+    }
+}
+
+impl From<Recount> for Edit {
+    fn from(recount: Recount) -> Self {
+        Self::Recount(recount)
+    }
+}
+
+impl From<Put> for Edit {
+    fn from(put: Put) -> Self {
+        Self::Put(put.into())
+    }
+}
+
+impl Edit {
+    /// None if the record is absent both before and after.
+    pub fn new(key: Key, change: Change<Option<Record>>) -> Option<Self> {
+        let any = change.new.as_ref().or(change.seen.as_ref())?;
+        let versions = [&change.seen, &change.new];
+        Some(match (key, any) {
+            (Key::Car(id), _) => {
+                let [seen, new] = versions.map(|it| Record::car(it).cloned());
+                CarEdit { id, origin: Origin::Typed, seen, new }.into()
+            }
+            (_, Record::Item(item)) => {
+                let [seen, new] =
+                    versions.map(|it| Record::item(it).cloned().unwrap_or(item.with_count(0)));
+                Change { seen, new }.into()
+            }
+            (key, _) => Put { key, change, basis: Basis::Blind }.into(),
+        })
+    }
+
+    pub fn key(&self) -> Key {
+        match self {
+            Self::Car(edit) => Key::Car(edit.id),
+            Self::Recount(recount) => Key::Item(recount.new.key.clone()),
+            Self::Put(put) => put.key.clone(),
+        }
+    }
+
+    pub fn as_car(&self) -> Option<&CarEdit> {
+        if let Self::Car(edit) = self { Some(edit) } else { None }
+    }
+
+    pub fn as_put(&self, kind: Kind) -> Option<&Put> {
+        if let Self::Put(put) = self {
+            Some(&**put).filter(|put| put.key.kind() == kind)
+        } else {
+            None
+        }
+    }
+
+    pub fn apply(&self, state: &mut State) {
+        match self {
+            Self::Car(edit) => drop(state.lot.put(edit.id, edit.new.as_ref())),
+            Self::Recount(recount) => recount.apply(&mut state.inventory),
+            Self::Put(put) => drop(state.put(&put.key, put.change.new.clone())),
+        }
+    }
+
+    pub(super) fn reversed(&self) -> Self {
+        match self {
+            Self::Car(edit) => {
+                CarEdit { seen: edit.new.clone(), new: edit.seen.clone(), ..*edit }.into()
+            }
+            Self::Recount(recount) => recount.reversed().into(),
+            Self::Put(put) => {
+                let basis = put.basis.min(Basis::Read);
+                Put { key: put.key.clone(), change: put.change.reversed(), basis }.into()
+            }
+        }
+    }
+
+    /// Takes in the next edit of the same record.
+    pub(super) fn absorb(&mut self, next: Self) {
+        match (self, next) {
+            (Self::Car(edit), Self::Car(next)) => {
+                edit.new = next.new;
+                edit.origin =
+                    if edit.origin == Origin::Imported { next.origin } else { edit.origin };
+            }
+            (Self::Recount(recount), Self::Recount(next)) => recount.new = next.new,
+            (Self::Put(put), Self::Put(next)) => {
+                put.change.new = next.change.new;
+                put.basis = put.basis.max(next.basis);
+            }
+            _ => unreachable!("the edits of one record are of one variant"),
+        }
+    }
+
+    /// Whether the record is left as it was.
+    pub(super) fn changes_nothing(&self) -> bool {
+        match self {
+            Self::Car(edit) => edit.seen == edit.new,
+            Self::Recount(recount) => {
+                recount.is_none() || (recount.seen.count, recount.new.count) == (0, 0)
+            }
+            Self::Put(put) => put.change.is_none(),
+        }
+    }
+
+    /// Whether a replay can do without it. A value that rests on a stale reading must still clash, and a
+    /// month that was reopened and closed again must still let its other edits through.
+    pub(super) fn is_idle(&self) -> bool {
+        let is_telling = |put: &Put| {
+            put.basis == Basis::Stale
+                || (put.key.kind() == Kind::Closing && put.change.new.is_some())
+        };
+        self.changes_nothing() && !matches!(self, Self::Put(put) if is_telling(put))
+    }
+
+    pub fn difference(&self) -> Difference {
+        let item = |item: &Item| item.held().map(|item| Record::Item(item.into()));
+        let [old, new] = match self {
+            Self::Car(edit) => [&edit.seen, &edit.new].map(|car| car.clone().map(Record::Car)),
+            Self::Recount(recount) => [&recount.seen, &recount.new].map(item),
+            Self::Put(put) => [put.change.seen.clone(), put.change.new.clone()],
+        };
+        Difference { key: self.key(), old, new }
+    }
+
+    /// `your change to the game`.
+    pub(super) fn describe(&self) -> String {
+        match self {
+            Self::Car(edit) => edit.describe(),
+            Self::Recount(recount) => recount.describe(),
+            Self::Put(put) => {
+                let record = put.change.new.as_ref().or(put.change.seen.as_ref());
+                format!("your change to {}", record.map(Record::title).unwrap_or_default())
+            }
+        }
+    }
+}
+
+/// Takes back edits that have been applied, the latest first.
+pub(super) fn revert<'a>(done: impl DoubleEndedIterator<Item = &'a Edit>, state: &mut State) {
+    done.rev().for_each(|edit| edit.reversed().apply(state));
+}

@@ -1,0 +1,315 @@
+//! The log: one vector of edits, cut into statements, with positions in it for what is saved, what was
+//! sent to the store, what was copied for recovery, and what `undo` and `redo` would take back.
+//!
+//! A small statement only pushes onto vectors that already have room, so it allocates nothing.
+
+use super::Edit;
+use super::fold::{self, fold};
+use crate::limits;
+use std::collections::VecDeque;
+
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+pub enum Direction {
+    Undo,
+    Redo,
+}
+
+impl Direction {
+    pub fn verb(self) -> &'static str {
+        if self == Self::Undo { "undo" } else { "redo" }
+    }
+
+    pub fn reversed(self) -> Self {
+        if self == Self::Undo { Self::Redo } else { Self::Undo }
+    }
+}
+
+#[derive(Clone, Copy, Debug, Default, PartialEq, Eq)]
+pub enum Fate {
+    #[default]
+    Live,
+    /// The statement and its undoing cancel out, so neither is saved and neither can clash.
+    Void,
+    /// A merge has left nothing of the statement that could be undone alone.
+    Lost,
+}
+
+/// What the log knows of a statement besides its edits.
+#[derive(Clone, Copy, Debug, Default)]
+pub struct Mark {
+    pub fate: Fate,
+    /// How many merges there had been when the edits were last fitted to the state.
+    pub merges: u32,
+    /// Whether a store has held the cars in the edits, so that their stock numbers are theirs for good.
+    pub was_stored: bool,
+}
+
+#[derive(Clone, Copy, Debug)]
+struct Statement {
+    /// The statement's edits run from the end of the statement before it to this index.
+    end: usize,
+    mark: Mark,
+}
+
+/// The log is not shortened before it has grown by this many edits and statements.
+const SLACK: usize = 4096;
+
+/// Every position is an index into `statements`.
+#[derive(Debug, Default)]
+pub struct Log {
+    /// The edits of each statement, with one edit for each record. Those of the open statement follow.
+    edits: Vec<Edit>,
+    statements: Vec<Statement>,
+    /// The statements before this position are in the store.
+    saved: usize,
+    /// The statements from `saved` to this position are in a save whose outcome is not known yet.
+    sent: usize,
+    /// The copy of unsaved work ends at this position. None if the copy must be written again.
+    copied: Option<usize>,
+    /// For each `Direction`, the statements that it would reverse, with the next at the back.
+    steps: [VecDeque<usize>; 2],
+    /// The size of the log when it was last shortened.
+    shortened: usize,
+    /// How many edits the open statement had when it was last folded.
+    folded: usize,
+}
+
+impl Log {
+    fn start_of(&self, position: usize) -> usize {
+        position.checked_sub(1).map_or(0, |before| self.statements[before].end)
+    }
+
+    fn edits_of(&self, position: usize) -> &[Edit] {
+        &self.edits[self.start_of(position)..self.statements[position].end]
+    }
+
+    fn open_start(&self) -> usize {
+        self.statements.last().map_or(0, |last| last.end)
+    }
+
+    /// The edits of the statement in progress.
+    pub fn open(&self) -> &[Edit] {
+        &self.edits[self.open_start()..]
+    }
+
+    pub fn push(&mut self, edit: Edit) {
+        self.edits.push(edit);
+    }
+
+    /// Forgets all but so many edits of the open statement.
+    pub fn truncate_open(&mut self, length: usize) {
+        self.edits.truncate(self.open_start() + length);
+    }
+
+    /// Folds the open statement's edits from `floor` on.
+    pub fn fold_open(&mut self, floor: usize) {
+        let start = self.open_start();
+        fold(&mut self.edits, start + floor);
+        self.folded = self.edits.len() - start;
+    }
+
+    /// Does that if they have doubled since the last time, so that a long loop stays small.
+    pub fn fold_open_if_due(&mut self, floor: usize) {
+        let length = self.open().len();
+        if length - floor > SLACK + 2 * self.folded.min(length).saturating_sub(floor) {
+            self.fold_open(floor);
+        }
+    }
+
+    /// Ends the open statement, and returns its position.
+    pub fn close(&mut self, mark: Mark) -> usize {
+        self.fold_open(0);
+        self.folded = 0;
+        self.statements.push(Statement { end: self.edits.len(), mark });
+        self.statements.len() - 1
+    }
+
+    /// Ends the open statement as the next step for `undo`, which also ends any redoing.
+    pub fn close_step(&mut self, mark: Mark) {
+        let position = self.close(mark);
+        self.steps[Direction::Redo as usize].clear();
+        self.steps[Direction::Undo as usize].push_back(position);
+        while let past = &self.steps[Direction::Undo as usize]
+            && past.len() > 1
+            && (past.len() > limits::UNDO_STEPS
+                || self.edits.len() - self.start_of(past[0]) > limits::UNDO_EDITS)
+        {
+            self.steps[Direction::Undo as usize].pop_front();
+        }
+        self.shorten_if_due();
+    }
+
+    pub fn has_steps(&self) -> bool {
+        self.steps.iter().any(|steps| !steps.is_empty())
+    }
+
+    /// The statement that `undo` or `redo` would reverse.
+    pub fn next_step(&self, direction: Direction) -> Option<(&[Edit], Mark)> {
+        let position = *self.steps[direction as usize].back()?;
+        Some((self.edits_of(position), self.statements[position].mark))
+    }
+
+    /// Ends the open statement as the reversal of `next_step`, which the other direction can reverse.
+    pub fn close_reversal(&mut self, direction: Direction, mark: Mark) {
+        let reversal = self.close(mark);
+        let Some(step) = self.steps[direction as usize].pop_back() else { return };
+        self.steps[direction.reversed() as usize].push_back(reversal);
+        let both = self.edits_of(step).iter().chain(self.edits_of(reversal));
+        let is_unsent = step >= self.sent && self.statements[step].mark.fate == Fate::Live;
+        if is_unsent && fold::differences(both).is_empty() {
+            self.statements[step].mark.fate = Fate::Void;
+            self.statements[reversal].mark.fate = Fate::Void;
+            self.copied = None;
+        }
+        self.shorten_if_due();
+    }
+
+    pub fn forget_step(&mut self, direction: Direction) {
+        self.steps[direction as usize].pop_back();
+    }
+
+    /// Makes `undo` and `redo` stop at once.
+    pub fn lose_steps(&mut self) {
+        for &position in self.steps.iter().flatten() {
+            self.statements[position].mark.fate = Fate::Lost;
+        }
+    }
+
+    fn live(
+        &self,
+        positions: std::ops::Range<usize>,
+    ) -> impl DoubleEndedIterator<Item = (&[Edit], Mark)> + Clone {
+        let all =
+            positions.map(|position| (self.edits_of(position), self.statements[position].mark));
+        all.filter(|(edits, mark)| mark.fate == Fate::Live && !edits.is_empty())
+    }
+
+    /// The statements that the store lacks, or may lack.
+    pub fn unsaved(&self) -> impl DoubleEndedIterator<Item = (&[Edit], Mark)> + Clone {
+        self.live(self.saved..self.statements.len())
+    }
+
+    /// Their edits, and those of the open statement.
+    pub fn unsaved_edits(&self) -> impl DoubleEndedIterator<Item = &Edit> + Clone {
+        self.unsaved().flat_map(|(edits, _)| edits).chain(self.open())
+    }
+
+    /// Puts what a merge has made of each `unsaved` statement in its place. No statement may be open.
+    pub fn replace_unsaved(&mut self, outcomes: Vec<Vec<Edit>>, merges: u32) {
+        let mut outcomes = outcomes.into_iter();
+        let mut start = self.start_of(self.saved);
+        let mut old = self.edits.split_off(start).into_iter();
+        for statement in &mut self.statements[self.saved..] {
+            let edits = old.by_ref().take(statement.end - start);
+            if statement.mark.fate == Fate::Live && statement.end > start {
+                edits.for_each(drop);
+                let outcome = outcomes.next().unwrap_or_default();
+                let fate = if outcome.is_empty() { Fate::Lost } else { Fate::Live };
+                statement.mark = Mark { fate, merges, ..statement.mark };
+                self.edits.extend(outcome);
+            } else {
+                self.edits.extend(edits);
+            }
+            start = std::mem::replace(&mut statement.end, self.edits.len());
+        }
+        self.copied = None;
+    }
+
+    pub fn is_sending(&self) -> bool {
+        self.sent > self.saved
+    }
+
+    /// Notes that every unsaved statement is on its way to the store.
+    pub fn begin_save(&mut self) {
+        self.sent = self.statements.len();
+        self.copied = None;
+    }
+
+    pub fn end_save(&mut self, is_stored: bool) {
+        if is_stored {
+            for statement in &mut self.statements[self.saved..self.sent] {
+                statement.mark.was_stored |= statement.mark.fate == Fate::Live;
+            }
+            self.saved = self.sent;
+        }
+        self.sent = self.saved;
+        self.copied = None;
+    }
+
+    /// Takes all statements as saved, without any store holding them.
+    pub fn skip_saving(&mut self) {
+        if self.saved < self.statements.len() {
+            (self.saved, self.sent, self.copied) =
+                (self.statements.len(), self.statements.len(), None);
+        }
+    }
+
+    /// Moves the end of the copy to the end of the log. Returns whether the copy must start again, and
+    /// the statements that it lacks: those that were sent, and then the others.
+    pub fn copy(
+        &mut self,
+        starts_again: bool,
+    ) -> (bool, [impl Iterator<Item = (&[Edit], Mark)>; 2]) {
+        let end = self.statements.len();
+        let copied = self.copied.replace(end).filter(|_| !starts_again);
+        let start = copied.unwrap_or(self.saved);
+        let sent = self.sent.max(start);
+        (copied.is_none(), [self.live(start..sent), self.live(sent..end)])
+    }
+
+    fn size(&self) -> usize {
+        self.edits.len() + self.statements.len()
+    }
+
+    fn shorten_if_due(&mut self) {
+        if self.size() > self.shortened + self.shortened / 2 + 4 * SLACK && !self.is_sending() {
+            self.shorten();
+        }
+    }
+
+    /// Drops what neither a save nor a step needs. Unsaved statements that can no longer be undone are
+    /// made one wherever they depend on each other. No statement may be open.
+    #[cold]
+    fn shorten(&mut self) {
+        let mut is_step = vec![false; self.statements.len()];
+        self.steps.iter().flatten().for_each(|&position| is_step[position] = true);
+        let is_unsaved = |position: usize| {
+            position >= self.saved && self.statements[position].mark.fate == Fate::Live
+        };
+        let all = 0..self.statements.len();
+        let horizon = all.clone().find(|&it| is_step[it] && is_unsaved(it)).unwrap_or(all.end);
+        let old: Vec<_> = (self.saved..horizon).filter(|&it| is_unsaved(it)).collect();
+        let groups = fold::groups(old.iter().map(|&position| self.edits_of(position)));
+
+        // Each statement that stays, after the position of the statement that it becomes a part of.
+        let is_kept = |&it: &usize| is_step[it] || (it >= horizon && is_unsaved(it));
+        let mut kept: Vec<_> = all.filter(is_kept).map(|it| (it, it)).collect();
+        kept.extend(groups.iter().map(|&first| old[first]).zip(old.iter().copied()));
+        kept.sort();
+
+        let mut log = Self { edits: Vec::with_capacity(self.edits.len()), ..Self::default() };
+        let mut positions = vec![0; self.statements.len()];
+        for group in kept.chunk_by(|a, b| a.0 == b.0) {
+            let first = group[0].0;
+            let start = log.edits.len();
+            for &(_, position) in group {
+                log.edits.extend_from_slice(self.edits_of(position));
+                // Folding as it goes keeps a group of very many statements in the processor's cache.
+                fold::fold_last(&mut log.edits, start);
+            }
+            if log.edits.len() > start || is_step[first] {
+                positions[first] = log.close(self.statements[first].mark);
+            }
+            if first < self.saved {
+                log.skip_saving();
+            }
+        }
+        log.steps = std::mem::take(&mut self.steps);
+        log.steps.iter_mut().flatten().for_each(|position| *position = positions[*position]);
+        log.shortened = log.size();
+        *self = log;
+    }
+}
+
+#[cfg(test)]
+mod tests;

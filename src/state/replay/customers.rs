@@ -1,0 +1,126 @@
+//! Replaying an edit of one customer. Two people may each have met a new customer of one name.
+
+use super::Replay;
+use crate::domain::lot::Customer;
+use crate::domain::{Change, Clash, Id};
+use crate::state::{Basis, Key, Put, Record};
+use crate::text;
+
+impl Replay<'_> {
+    pub(super) fn customer(&mut self, put: &Put) -> Result<(), Clash> {
+        let [seen, new] =
+            [&put.change.seen, &put.change.new].map(|it| Record::customer(it).map(|it| &**it));
+        let Some(id) = new.or(seen).map(|customer| customer.id) else { return Ok(()) };
+        let lot = &self.state.lot;
+        match (new, lot.customers.get(id).cloned()) {
+            (None, None) => Ok(()),
+            // A customer whom someone else has dealt with, or has changed, simply stays.
+            (None, Some(now)) => {
+                let is_unchanged = seen
+                    .is_some_and(|it| *now == Customer { namesake: now.namesake, ..it.clone() });
+                if is_unchanged && !lot.needs_customer(id) {
+                    self.set_customer(id, None);
+                }
+                Ok(())
+            }
+            (Some(new), None) => self.add_customer(new.clone()),
+            (Some(new), Some(now)) => {
+                let blank = Customer {
+                    id,
+                    name: now.name.clone(),
+                    namesake: now.namesake,
+                    ..Customer::default()
+                };
+                self.change_customer(Change { seen: seen.unwrap_or(&blank), new }, &now)
+            }
+        }
+    }
+
+    /// Puts back a customer whom one of our cars names, and whom someone else thought unused.
+    pub(super) fn restore_customer(&mut self, id: Id) -> Result<(), Clash> {
+        if self.state.lot.customers.get(id).is_some() {
+            return Ok(());
+        }
+        let stored = self.earlier.get(&Key::Customer(id)).and_then(Record::customer);
+        let known = stored.or(self.customers.get(&id)).map(|customer| Customer::clone(customer));
+        self.add_customer(known.ok_or(Clash("someone else removed its customer".into()))?)
+    }
+
+    fn add_customer(&mut self, mut new: Customer) -> Result<(), Clash> {
+        // We numbered ours after all the namesakes that we had seen.
+        let namesakes = self.state.lot.customers.namesakes(new.name.as_str());
+        let unseen = namesakes
+            .filter(|it| it.namesake >= new.namesake && !self.customers.contains_key(&it.id));
+        let is_same =
+            |it: &&Customer| it.agrees_with(&new).unwrap_or(new.is_bare() && new.namesake == 1);
+        if let [theirs] = unseen.filter(is_same).collect::<Vec<_>>()[..]
+            && new.joined_to.is_none()
+        {
+            let both = theirs.updated_by(&new.updated_by(theirs));
+            new.joined_to = Some(both.id);
+            self.has_overlap = true;
+            self.set_customer(both.id, Some(both));
+        }
+        self.settle_customer(new)
+    }
+
+    fn change_customer(&mut self, ours: Change<&Customer>, now: &Customer) -> Result<(), Clash> {
+        let Change { seen, new } = ours;
+        if now == seen {
+            return self.settle_customer(new.clone());
+        }
+        self.has_overlap = true;
+        if new.joined_to != seen.joined_to {
+            let is_unchanged = *now == Customer { namesake: now.namesake, ..seen.clone() };
+            return match is_unchanged {
+                true => self.settle_customer(Customer { namesake: now.namesake, ..new.clone() }),
+                false if now.joined_to == new.joined_to => Ok(()),
+                false => Err(Clash("someone else has changed that customer too".into())),
+            };
+        }
+        // If they have been joined to another customer, what we changed goes there.
+        let target = self.state.lot.customers.resolve(now.id).unwrap_or(now).clone();
+        let [seen, new] =
+            [seen, new].map(|it| Customer { namesake: 1, joined_to: None, ..it.clone() });
+        let mut merged = self.merge().fields(Change { seen: &seen, new: &new }, &target)?;
+        if !text::same_name(merged.name.as_str(), target.name.as_str()) {
+            merged.namesake = ours.new.namesake;
+        }
+        self.settle_customer(merged)
+    }
+
+    /// Puts a customer in place, with a number that no namesake has.
+    fn settle_customer(&mut self, mut customer: Customer) -> Result<(), Clash> {
+        let id = customer.id;
+        if let Some(target) = customer.joined_to {
+            self.set_customer(id, Some(customer));
+            self.restore_customer(target)?;
+            let is_circle =
+                self.state.lot.customers.resolve(id).is_some_and(|it| it.joined_to.is_some());
+            return match is_circle {
+                true => Err(Clash("someone else has joined those two the other way round".into())),
+                false => Ok(()),
+            };
+        }
+        let all = &self.state.lot.customers;
+        if all
+            .namesakes(customer.name.as_str())
+            .any(|it| it.id != id && it.namesake == customer.namesake)
+        {
+            customer.namesake = all.next_namesake(customer.name.as_str());
+            self.notices.push(format!(
+                "someone else has a customer of that name too, so yours is {}",
+                customer.describe()
+            ));
+        }
+        self.set_customer(id, Some(customer));
+        Ok(())
+    }
+
+    fn set_customer(&mut self, id: Id, new: Option<Customer>) {
+        let key = Key::Customer(id);
+        let change =
+            Change { seen: self.state.get(&key), new: new.map(|it| Record::Customer(it.into())) };
+        self.apply(Put { key, change, basis: Basis::Blind }.into());
+    }
+}

@@ -1,0 +1,105 @@
+//! A stored record before it is given its type, so that a migration can move its keys about.
+
+use crate::domain::Id;
+use crate::error::Result;
+use crate::state::{Kind, Record};
+use serde_json::Value;
+use std::fmt::Display;
+use toml::Spanned;
+use toml::de::{DeTable, DeValue, ValueDeserializer};
+
+/// Every plain value in the table must be text.
+pub struct Fields<'t, 'i>(pub &'t mut DeTable<'i>);
+
+fn unplaced<T>(value: T) -> Spanned<T> {
+    Spanned::new(0..0, value)
+}
+
+fn text_value<'i>(text: impl Display) -> Spanned<DeValue<'i>> {
+    unplaced(DeValue::String(text.to_string().into()))
+}
+
+impl<'i> Fields<'_, 'i> {
+    pub fn has(&self, key: &str) -> bool {
+        self.0.contains_key(key)
+    }
+
+    pub fn text(&self, key: &str) -> Option<String> {
+        Some(self.0.get(key)?.get_ref().as_str()?.trim().into())
+    }
+
+    pub fn id(&self, key: &str) -> Option<Id> {
+        self.0.get(key)?.get_ref().as_str()?.parse().ok()
+    }
+
+    /// Removes a key, and returns its text.
+    pub fn take(&mut self, key: &str) -> Option<String> {
+        self.text(key).inspect(|_| drop(self.0.remove(key)))
+    }
+
+    pub fn set(&mut self, key: &'static str, text: impl Display) {
+        self.0.insert(unplaced(key.into()), text_value(text));
+    }
+
+    pub fn table(&mut self, key: &str) -> Option<Fields<'_, 'i>> {
+        as_fields(self.0.get_mut(key)?)
+    }
+
+    /// The tables in the list under a key.
+    pub fn tables(&mut self, key: &str) -> Vec<Fields<'_, 'i>> {
+        match self.0.get_mut(key).map(Spanned::get_mut) {
+            Some(DeValue::Array(items)) => items.iter_mut().filter_map(as_fields).collect(),
+            _ => Vec::new(),
+        }
+    }
+
+    /// Adds a table to the list under a key.
+    pub fn push(&mut self, key: &'static str, fields: Vec<(&'static str, String)>) {
+        let fields = fields.into_iter().map(|(key, text)| (unplaced(key.into()), text_value(text)));
+        let list = self
+            .0
+            .entry(unplaced(key.into()))
+            .or_insert(unplaced(DeValue::Array(Default::default())));
+        if let DeValue::Array(items) = list.get_mut() {
+            items.push(unplaced(DeValue::Table(fields.collect())));
+        }
+    }
+}
+
+fn as_fields<'t, 'i>(value: &'t mut Spanned<DeValue<'i>>) -> Option<Fields<'t, 'i>> {
+    if let DeValue::Table(table) = value.get_mut() { Some(Fields(table)) } else { None }
+}
+
+/// Null is no value.
+fn from_json<'i>(json: Value) -> Option<Spanned<DeValue<'i>>> {
+    Some(unplaced(match json {
+        Value::Null => return None,
+        Value::String(text) => DeValue::String(text.into()),
+        Value::Array(items) => DeValue::Array(items.into_iter().filter_map(from_json).collect()),
+        Value::Object(fields) => {
+            let field =
+                |(key, value): (String, Value)| Some((unplaced(key.into()), from_json(value)?));
+            DeValue::Table(fields.into_iter().filter_map(field).collect())
+        }
+        plain => DeValue::String(plain.to_string().into()),
+    }))
+}
+
+/// A record of format 1, 2 or 3, from its JSON form.
+pub fn read_json(kind: Kind, json: Value) -> Result<Record> {
+    let mut value = from_json(json).unwrap_or(unplaced(DeValue::Table(Default::default())));
+    if let Some(mut fields) = as_fields(&mut value) {
+        super::parties::give_ids(kind, &mut fields);
+    }
+    Ok(kind.read(ValueDeserializer::from(value))?)
+}
+
+/// The keys that records of a kind had in format 3, and no longer have.
+#[cfg(feature = "postgres")]
+pub fn former_keys(kind: Kind) -> &'static [&'static str] {
+    match kind {
+        Kind::Car => &["paid_by", "hold_deposit"],
+        Kind::Customer => &["account", "renamed_to"],
+        _ => &[],
+    }
+}
