@@ -1,7 +1,7 @@
 //! The error that reaches a person: what went wrong, where, and what to do.
 
 use crate::text::source::{Source, Span};
-use std::{fmt, rc::Rc};
+use std::{fmt, rc::Rc, sync::Arc};
 
 pub type Result<T, E = Error> = std::result::Result<T, E>;
 
@@ -22,6 +22,8 @@ pub struct Details {
     pub source: Option<Rc<Source>>,
     /// The calls that led there, innermost first.
     pub calls: Vec<Caller>,
+    /// The typed error that this one was made from, for code that tells errors apart.
+    cause: Option<Arc<dyn std::error::Error + Send + Sync>>,
 }
 
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
@@ -66,7 +68,13 @@ impl Error {
             span: None,
             source: None,
             calls: vec![],
+            cause: None,
         }))
+    }
+
+    /// The error of this type that this one was made from, if it was.
+    pub fn cause<E: std::error::Error + 'static>(&self) -> Option<&E> {
+        self.0.cause.as_deref()?.downcast_ref()
     }
 
     pub fn with_kind(mut self, kind: Kind) -> Self {
@@ -192,8 +200,11 @@ impl std::ops::Deref for Error {
 
 /// For the domains' errors, which are whole sentences. Where a library's error is expected, say what
 /// was being attempted, as `disk::cannot` does.
-impl<E: std::error::Error> From<E> for Error {
-    fn from(error: E) -> Self {
-        Self::new(error)
+impl<E: std::error::Error + Send + Sync + 'static> From<E> for Error {
+    #[cold]
+    fn from(cause: E) -> Self {
+        let mut error = Self::new(&cause);
+        error.0.cause = Some(Arc::new(cause));
+        error
     }
 }

@@ -8,14 +8,14 @@ pub fn history(bench: &Bench) {
     let changes = "for n in 1..99 { for car in (car list) { car set $car.vin --cost $n }; save }";
     let script = format!("{changes}; car history | count");
     assert_eq!(bench.output(ODDLOT, &["--store", "long.toml", "-c", &script]), "100000\n");
-    bench.output("sh", &["-c", "grep -v '^history' long.toml > none.toml"]);
+    bench.output(ODDLOT, &["--store", "long.toml", "-c", "save --copy none.toml"]);
     let change = "car set (car list).0.vin --cost (random 1 999999); save; car total";
     for (work, script) in [("open", "car total"), ("open, change and save", change)] {
         let run = |(store, rows)| {
             let label = format!("{work} 1,000 cars, {rows} rows of history");
             Run::oddlot(&label, &["--store", store, "-c", script], &total)
         };
-        bench.compare(51, [("none.toml", "no"), ("long.toml", "100,000")].map(run));
+        bench.compare(51, [("none.toml", "1,000"), ("long.toml", "100,000")].map(run));
     }
 }
 
@@ -86,4 +86,24 @@ pub fn books(bench: &Bench) {
         Run::oddlot(work, &["--store", "deals.toml", "-c", script], answer)
     };
     bench.compare(5, runs.map(run));
+
+    // Fifty payments in one run, so that opening the store is a small part of the time.
+    let payments = text(50, |n| format!("car pay V{} 1 --on 2026-05-10", n + 1));
+    bench.write("payments.cmd", &(payments + "echo done"));
+    let copy = "for i in $(seq 50); do cp deals.toml copy.toml; sync copy.toml; done; echo done";
+    let autosaved = ["--store", "deals.toml", "--autosave", "payments.cmd"];
+    bench.compare(
+        5,
+        [
+            Run::new("copy and sync that store 50 times", "sh", &["-c", copy], "done"),
+            Run::oddlot("open it, and autosave 50 payments", &autosaved, "done"),
+        ],
+    );
+    bench.compare(
+        101,
+        [
+            Run::oddlot("`-c 'echo 1'` with no store", &["--store", "none.toml", "-c", "echo 1"], "1"),
+            Run::oddlot("the same beside that store", &["--store", "deals.toml", "-c", "echo 1"], "1"),
+        ],
+    );
 }

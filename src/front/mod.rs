@@ -5,5 +5,6 @@ mod dialogue;
 pub mod embed;
 mod lsp;
 mod menu;
+mod pager;
 mod repl;
 mod terminal;

@@ -1,6 +1,7 @@
 //! The standard streams as the interpreter's `Console`, be they a terminal, pipes or files.
 
 use crate::error::Error;
+use crate::front::pager::{Pager, Turn};
 use crate::front::repl::Editor;
 use crate::render::{Screen, diagnostic};
 use crate::session::{Console, Progress};
@@ -58,6 +59,8 @@ pub struct Terminal {
     is_waiting: Arc<AtomicBool>,
     /// Present if a person is typing.
     pub editor: Option<Editor>,
+    /// Present while output is wrapped at words and shown a screen at a time.
+    pager: Option<Pager>,
 }
 
 impl Terminal {
@@ -72,6 +75,7 @@ impl Terminal {
             color_errors: color.on(&io::stderr()),
             is_waiting: Arc::default(),
             editor: None,
+            pager: None,
         }
     }
 
@@ -93,10 +97,47 @@ impl Terminal {
         let _ = Write::flush(&mut self.output);
         let _ = io::stderr().write_all(format!("{line}\n").as_bytes());
     }
+    fn print_paged(&mut self, text: &str) -> io::Result<()> {
+        let (width, height) = (self.screen().width.unwrap_or(80), self.height().unwrap_or(24));
+        for line in text::wrapped(text, width).split('\n') {
+            while let Some(turn) = self.pager.as_mut().map(|pager| pager.turn(height)) {
+                match turn {
+                    Turn::Print => {
+                        writeln!(self.output, "{line}")?;
+                        break;
+                    }
+                    Turn::Skip => return Ok(()),
+                    Turn::Ask => {
+                        let answer = self.ask("Enter for more, q to stop: ");
+                        if !answer.is_ok_and(|it| it.is_some_and(|it| it.trim().is_empty())) {
+                            self.pager.get_or_insert_default().skip_the_rest();
+                        }
+                    }
+                }
+            }
+        }
+        Write::flush(&mut self.output)
+    }
 }
 
 impl Console for Terminal {
+    fn set_paging(&mut self, is_on: bool) {
+        self.pager = (is_on && self.height().is_some()).then(Pager::default);
+    }
+
+    fn make_room(&mut self, lines: usize) {
+        let Some((pager, height)) = self.pager.as_ref().zip(self.height()) else { return };
+        if pager.would_scroll(lines, height) {
+            // Whatever is typed, the lines come next.
+            let _ = self.ask("Enter for the menu: ");
+        }
+        self.set_paging(true);
+    }
+
     fn print(&mut self, line: &str) -> io::Result<()> {
+        if self.pager.is_some() {
+            return self.print_paged(line);
+        }
         self.output.write_all(line.as_bytes())?;
         self.output.write_all(b"\n")?;
         if self.is_watched { Write::flush(&mut self.output) } else { Ok(()) }
@@ -107,7 +148,11 @@ impl Console for Terminal {
     }
 
     fn note(&mut self, line: &str) {
-        self.aside(&text::visible_lines(&text::hide_passwords(line)));
+        let line = text::visible_lines(&text::hide_passwords(line)).into_owned();
+        match self.pager {
+            Some(_) => drop(self.print_paged(&line)),
+            None => self.aside(&line),
+        }
     }
 
     fn report(&mut self, error: &Error) {
@@ -116,7 +161,8 @@ impl Console for Terminal {
 
     fn screen(&self) -> Screen {
         let columns = || terminal_size::terminal_size().map_or(80, |(width, _)| width.0.into());
-        Screen { width: self.is_watched.then(columns), color: self.color }
+        let width = self.is_watched.then(columns);
+        Screen { width, color: self.color, is_menu: self.pager.is_some() }
     }
 
     fn progress(&mut self, label: &str) -> Progress {
@@ -136,7 +182,18 @@ impl Console for Terminal {
     }
 
     fn ask(&mut self, prompt: &str) -> io::Result<Option<String>> {
-        if let Some(editor) = &self.editor {
+        if let Some(editor) = self.editor.clone() {
+            let mut prompt = prompt;
+            // A question that is wider than the screen is printed, and its last words are the prompt.
+            let room = self.screen().width.unwrap_or(usize::MAX);
+            if self.pager.is_some()
+                && prompt.chars().count() >= room
+                && let Some(last) = prompt.trim_end().rfind(' ')
+            {
+                self.print_paged(&prompt[..last])?;
+                prompt = &prompt[last + 1..];
+            }
+            self.set_paging(self.pager.is_some());
             Write::flush(&mut self.output)?;
             return editor.read(prompt, None);
         }

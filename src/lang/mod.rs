@@ -19,5 +19,7 @@ mod vm;
 pub use code::Code;
 pub use compile::Compiler;
 pub use definitions::{Definitions, Header, SCRIPT_VARIABLES};
-pub use signature::{Arguments, Body, Expecting, Param, Presence, Returns, Signature, Vocabulary};
+pub use signature::{
+    ArgumentList, Arguments, Body, Expecting, Param, Presence, Returns, Signature, Vocabulary,
+};
 pub use vm::{Host, Machine, Savepoint, call_procedure, execute};

@@ -1,6 +1,6 @@
 //! What the language knows of a command: its name, its parameters, and whether it has effects.
 
-use super::operand::Operand;
+use super::operand::{Operand, Slot};
 use super::syntax::ast::Literal;
 use super::value::Value;
 use crate::error::Result;
@@ -182,6 +182,25 @@ pub struct Arguments<'a> {
     /// The registers; or if `is_gathered`, a value for each of `given`.
     pub(super) values: &'a [Value],
     pub(super) is_gathered: bool,
+}
+
+/// Arguments that no source text has spelt.
+#[derive(Default)]
+pub struct ArgumentList {
+    given: Vec<Operand>,
+    values: Vec<Value>,
+}
+
+impl ArgumentList {
+    /// Adds a value for the parameter at this index. An error in the value will have `span`.
+    pub fn push(&mut self, param: usize, value: Value, span: Span) {
+        self.given.push(Operand::new(Slot::constant(self.values.len()), param as u8, span));
+        self.values.push(value);
+    }
+
+    pub fn as_arguments(&self) -> Arguments<'_> {
+        Arguments { given: &self.given, constants: &self.values, values: &[], is_gathered: false }
+    }
 }
 
 impl<'a> Arguments<'a> {

@@ -10,6 +10,7 @@ use crate::text;
 use ecow::EcoString;
 use indexmap::IndexMap;
 use rust_decimal::prelude::ToPrimitive;
+use unicode_width::UnicodeWidthStr;
 
 /// The currency that the lot's amounts are shown in.
 pub fn currency(state: &State) -> Currency {
@@ -27,7 +28,7 @@ pub fn line(car: &Car, currency: Currency) -> String {
 /// The same with its stock number, mileage and location, and whether it is held or sold.
 pub fn full_line(car: &Car, currency: Currency) -> String {
     let mut line = match &car.sale {
-        Some(sale) => format!("{}: sold for {}", car.title(), sale.describe()),
+        Some(sale) => format!("{}: sold for {}{}", car.title(), currency.prefix(), sale.describe()),
         None => line(car, currency),
     };
     // Without a VIN, the title has the stock number already.
@@ -50,6 +51,49 @@ pub fn full_line(car: &Car, currency: Currency) -> String {
     text::visible(&line).into_owned()
 }
 
+/// A car in one line of at most `width` columns. Its name gives way to what tells it from others.
+pub fn short_line(car: &Car, currency: Currency, width: usize) -> String {
+    let handle = car.stock.known().or(car.handle()).unwrap_or_default();
+    let state = match (&car.sale, car.hold()) {
+        (Some(sale), _) => match sale.buyer.known() {
+            Some(buyer) => format!("sold {} to {}", sale.on, text::shortened(buyer, 20)),
+            None => format!("sold {}", sale.on),
+        },
+        (None, Some(hold)) => format!("held for {}", text::shortened(hold.name.as_str(), 20)),
+        (None, None) => {
+            let price = car.price.map_or("no price".into(), |price| money(price, currency));
+            car.location.known().map_or(price.clone(), |place| format!("{price}, at {place}"))
+        }
+    };
+    let rest = text::visible(&format!(" ({handle}): {state}")).into_owned();
+    let name = text::visible(&name_and_color(car)).into_owned();
+    let name = table::cut(&name, width.saturating_sub(rest.width()).max(12));
+    table::cut(&format!("{name}{rest}"), width).into_owned()
+}
+
+fn name_and_color(car: &Car) -> String {
+    car.color.known().map_or(car.name(), |color| format!("{}, {color}", car.name()))
+}
+
+/// The stock with a row for each car, and then its total.
+pub fn stock_table<'a>(
+    cars: impl Iterator<Item = &'a Car> + Clone,
+    currency: Currency,
+    screen: Screen,
+) -> Result<String> {
+    let row = |car: &Car| {
+        vec![
+            car.stock.known().or(car.handle()).into(),
+            name_and_color(car).into(),
+            car.price.map(|price| price.amount()).into(),
+            car.location.known().into(),
+            car.hold().map(|hold| hold.name.as_str()).into(),
+        ]
+    };
+    let rows = Value::table(&["stock", "car", "price", "at", "held for"], cars.clone().map(row))?;
+    Ok(format!("{}\n{}", table(&rows, screen), total_line(cars, currency)))
+}
+
 /// `$900` or `-€12.50`.
 pub fn money(amount: impl Into<Amount>, currency: Currency) -> String {
     let amount = amount.into();
@@ -58,16 +102,15 @@ pub fn money(amount: impl Into<Amount>, currency: Currency) -> String {
 }
 
 /// A line for each car, then the total.
-pub fn list<'a>(
-    cars: impl Iterator<Item = &'a Car> + Clone,
-    line: fn(&Car, Currency) -> String,
-    currency: Currency,
-) -> String {
-    let total: Total = cars.clone().map(|car| car.price).collect();
+pub fn list<'a>(cars: impl Iterator<Item = &'a Car> + Clone, currency: Currency) -> String {
+    lines(cars.clone().map(|car| line(car, currency)).chain([total_line(cars, currency)]))
+}
+
+fn total_line<'a>(cars: impl Iterator<Item = &'a Car>, currency: Currency) -> String {
+    let total: Total = cars.map(|car| car.price).collect();
     let unpriced =
         if total.unknown > 0 { format!(" ({} unpriced)", total.unknown) } else { String::new() };
-    let total = format!("TOTAL VALUE: {}{}{unpriced}", currency.prefix(), total.amount());
-    lines(cars.map(|car| line(car, currency)).chain([total]))
+    format!("TOTAL VALUE: {}{}{unpriced}", currency.prefix(), total.amount())
 }
 
 /// A line for each word and imported column through which some of `cars` were found.
@@ -102,6 +145,10 @@ pub fn table(rows: &Value, screen: Screen) -> String {
 }
 
 pub fn print_table(rows: &Value, screen: Screen, print: Print) -> Result<()> {
+    print_keeping(rows, &["amount", "balance"], screen, print)
+}
+
+fn print_keeping(rows: &Value, kept: &[&str], screen: Screen, print: Print) -> Result<()> {
     let Sheet { columns, rows: cells, dates } = Sheet::of(rows);
     let is_used = |name: &EcoString| {
         let column = rows.as_list().and_then(|list| ColumnReader::named(name).column(list));
@@ -114,7 +161,7 @@ pub fn print_table(rows: &Value, screen: Screen, print: Print) -> Result<()> {
         rows: Box::new(cells.map(|row| keep(row, &used))),
         dates,
     };
-    table::print_bordered(sheet, screen, print)
+    table::print_bordered(sheet, kept, screen, print)
 }
 
 /// The known fields of a record, and then the one that is a table.
@@ -136,8 +183,9 @@ fn keep<T>(cells: Vec<T>, used: &[bool]) -> Vec<T> {
 /// age, or else the money in the third column.
 pub fn report(rows: &Value, screen: Screen) -> String {
     const LONGEST_BAR: f64 = 12.0;
+    const FIGURES: [&str; 5] = ["amount", "taxable", "tax", "gross", "commission"];
     if !rows.has_column("uncosted") {
-        return table(rows, screen);
+        return super::collected(|print| print_keeping(rows, &FIGURES, screen, print));
     }
     let Sheet { mut columns, rows, dates } = Sheet::of(rows);
     let mut rows: Vec<_> = rows.collect();
@@ -158,5 +206,5 @@ pub fn report(rows: &Value, screen: Screen) -> String {
         }
         columns.push("".into());
     }
-    table::bordered(Sheet { columns, rows: Box::new(rows.into_iter()), dates }, screen)
+    table::bordered(Sheet { columns, rows: Box::new(rows.into_iter()), dates }, &FIGURES, screen)
 }

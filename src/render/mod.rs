@@ -24,6 +24,8 @@ pub struct Screen {
     /// In columns; `None` unless it is a terminal.
     pub width: Option<usize>,
     pub color: bool,
+    /// Whether the reader is in the menu, and so cannot type a command.
+    pub is_menu: bool,
 }
 
 impl Screen {
@@ -63,7 +65,9 @@ fn collected(view: impl FnOnce(Print) -> Result<()>) -> String {
 /// A value whose command has no view of its own. Like all views, it lacks the last line end.
 pub fn plain(value: &Value, screen: Screen) -> String {
     match value {
-        Value::List(list) if list.columns().is_some() => table::bordered(Sheet::of(value), screen),
+        Value::List(list) if list.columns().is_some() => {
+            table::bordered(Sheet::of(value), &[], screen)
+        }
         Value::List(list) => {
             lines(list.items().iter().map(|item| text::visible(&item.to_string()).into_owned()))
         }

@@ -42,7 +42,9 @@ pub fn outline(value: &Value, screen: Screen) -> String {
         Value::List(list) if list.len() > LONGEST => {
             format!("{}\n{}", outline(&ends(list).unwrap_or_default(), screen), size(list))
         }
-        Value::List(list) if list.columns().is_some() => table::bordered(Sheet::of(value), screen),
+        Value::List(list) if list.columns().is_some() => {
+            table::bordered(Sheet::of(value), &[], screen)
+        }
         Value::List(list) => lines(list.iter().map(|item| match is_flat(&item) {
             true => line(&item),
             false => format!("- {}", indented(&outline(&item, inner))),

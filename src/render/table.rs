@@ -28,18 +28,18 @@ struct DrawnColumn {
     is_numeric: bool,
     /// Numbers, dates and VINs are no use in part.
     is_prose: bool,
-    /// A stock number is what a car is called by, so other columns make way for it.
+    /// Whether other columns make way for it, as for a stock number or the figure of a report.
     is_kept: bool,
     is_shown: bool,
 }
 
 impl DrawnColumn {
-    fn headed(name: &str) -> Self {
+    fn headed(name: &str, kept: &[&str]) -> Self {
         Self {
             width: name.width(),
             is_numeric: true,
             is_prose: false,
-            is_kept: name == Field::Stock.name(),
+            is_kept: name == Field::Stock.name() || kept.contains(&name),
             is_shown: true,
         }
     }
@@ -65,15 +65,16 @@ impl DrawnColumn {
     }
 }
 
-/// Whole in a pipe, and fitted to the width of a terminal.
-pub fn bordered(sheet: Sheet, screen: Screen) -> String {
-    super::collected(|print| print_bordered(sheet, screen, print))
+/// Draws a table whole in a pipe, and fitted to the width of a terminal. The `kept` columns are the
+/// last to be left out.
+pub fn bordered(sheet: Sheet, kept: &[&str], screen: Screen) -> String {
+    super::collected(|print| print_bordered(sheet, kept, screen, print))
 }
 
 /// The same line by line, so that the drawing of a long table is never all in memory.
-pub fn print_bordered(sheet: Sheet, screen: Screen, print: Print) -> Result<()> {
+pub fn print_bordered(sheet: Sheet, kept: &[&str], screen: Screen, print: Print) -> Result<()> {
     let header: Vec<_> = sheet.columns.iter().map(|name| text::visible(name)).collect();
-    let mut columns: Vec<_> = header.iter().map(|name| DrawnColumn::headed(name)).collect();
+    let mut columns: Vec<_> = header.iter().map(|name| DrawnColumn::headed(name, kept)).collect();
     let height = sheet.rows.len();
     // Every cell is measured before any is drawn. Meanwhile they wait as text, each on a line,
     // which takes a fraction of the memory that values do.
@@ -97,7 +98,8 @@ pub fn print_bordered(sheet: Sheet, screen: Screen, print: Print) -> Result<()> 
     let hidden: Vec<&str> = hidden.map(|(name, _)| name.as_ref()).collect();
     if !hidden.is_empty() {
         let hidden = hidden.join(", ");
-        let note = format!("no room for {hidden}; pick columns with `| select`");
+        let cure = if screen.is_menu { "" } else { "; pick columns with `| select`" };
+        let note = format!("no room for {hidden}{cure}");
         print(&cut(&note, screen.width.unwrap_or(usize::MAX)))?;
     }
     Ok(())
@@ -186,7 +188,7 @@ mod tests {
 
     fn drawn(header: &[&str], cells: &[&str], width: usize) -> String {
         let rows = Value::table(header, [cells.iter().map(|&cell| cell.into()).collect()]).unwrap();
-        bordered(Sheet::of(&rows), Screen { width: Some(width), color: false })
+        bordered(Sheet::of(&rows), &[], Screen { width: Some(width), ..Screen::default() })
     }
 
     #[test]

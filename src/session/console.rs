@@ -1,6 +1,6 @@
 use crate::error::Error;
 use crate::render::Screen;
-use std::io;
+use std::{cell::RefCell, io, rc::Rc};
 
 /// Told how much is done, of how much. Dropping it clears what it showed.
 pub type Progress = Box<dyn Fn(u64, u64) + Sync>;
@@ -46,9 +46,47 @@ pub trait Console {
         None
     }
 
+    /// Says whether output is to be wrapped at words and shown a screen at a time.
+    fn set_paging(&mut self, _is_on: bool) {}
+
+    /// While paging, waits for the reader if so many more lines would scroll unread ones away.
+    fn make_room(&mut self, _lines: usize) {}
+
     /// What has been typed at the prompt, oldest first.
     fn history(&self) -> Vec<String> {
         Vec::new()
+    }
+}
+
+/// What a `Recorder` has been given.
+#[derive(Default)]
+pub struct Recording {
+    pub output: String,
+    pub notes: Vec<String>,
+}
+
+/// A console that keeps what it is given. Its clones share one recording.
+#[derive(Clone, Default)]
+pub struct Recorder(Rc<RefCell<Recording>>);
+
+impl Recorder {
+    pub fn take(&self) -> Recording {
+        self.0.take()
+    }
+}
+
+impl Console for Recorder {
+    fn print(&mut self, line: &str) -> io::Result<()> {
+        self.0.borrow_mut().output.extend([line, "\n"]);
+        Ok(())
+    }
+
+    fn flush(&mut self) -> io::Result<()> {
+        Ok(())
+    }
+
+    fn note(&mut self, line: &str) {
+        self.0.borrow_mut().notes.push(crate::text::hide_passwords(line).into_owned());
     }
 }
 

@@ -11,6 +11,7 @@ mod command;
 mod commit;
 mod console;
 mod host;
+mod invocation;
 pub mod parameters;
 mod script;
 mod show;
@@ -21,6 +22,7 @@ pub use cases::CaseResult;
 pub use check::{Checked, Followed};
 pub use command::{Command, Commands, View};
 pub use console::{Console, Progress};
+pub use invocation::{Invocation, Reply};
 pub use script::{identity, load_ahead};
 
 use crate::dice::Dice;
@@ -93,7 +95,7 @@ pub struct Session {
     spare: Option<Box<script::Buffers>>,
     /// What to tell the user once the statement has been committed, if they are to be told.
     confirmations: Option<Vec<String>>,
-    /// The same, for a front end that runs statements of its own and tells the user itself.
+    /// The same messages during `call`, which returns them.
     pub captured_messages: Option<Vec<String>>,
 }
 

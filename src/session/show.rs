@@ -89,7 +89,7 @@ impl Session {
 fn print_whole(value: &Value, screen: Screen, print: Print) -> Result<()> {
     let text = match value {
         Value::List(list) if list.columns().is_some() => {
-            return render::table::print_bordered(write::Sheet::of(value), screen, print);
+            return render::table::print_bordered(write::Sheet::of(value), &[], screen, print);
         }
         Value::List(list) => {
             return list.iter().try_for_each(|item| match (&item, screen.width) {

@@ -79,7 +79,7 @@ impl Ledger {
             }
         }
         for batch in work.batches {
-            batch.edits.into_owned().into_iter().for_each(|edit| self.log_applied(edit));
+            batch.edits.into_owned().into_iter().for_each(|edit| self.take_over(edit));
             self.log.close(Mark { was_stored: batch.was_stored, ..self.mark() });
         }
         self.needs_replay = true;
@@ -88,10 +88,16 @@ impl Ledger {
     /// Takes over the unsaved statements of a ledger that began with this state.
     pub fn continue_with(&mut self, mut other: Self) {
         for (edits, mark) in other.log.unsaved() {
-            edits.iter().for_each(|edit| self.log_applied(edit.clone()));
+            edits.iter().for_each(|edit| self.take_over(edit.clone()));
             self.log.close(Mark { merges: self.merges, ..mark });
         }
         self.notices.append(&mut other.notices);
+    }
+
+    /// Applies an edit from another ledger. A stock number that it took off the lot stays used.
+    fn take_over(&mut self, edit: Edit) {
+        self.state.lot.retire(edit.as_car().and_then(|edit| edit.retired_number()));
+        self.log_applied(edit);
     }
 
     /// The state must be without our unsaved edits, and `waiting` must have the store's changes.

@@ -119,6 +119,14 @@ fn escape(text: &str, hidden: impl Fn(char) -> bool) -> Cow<'_, str> {
     shown.into()
 }
 
+/// Breaks each line that is wider than `width` between words. A longer word stays whole, so that a
+/// path or a VIN can be copied.
+pub fn wrapped(text: &str, width: usize) -> String {
+    let options =
+        textwrap::Options::new(width).word_splitter(textwrap::WordSplitter::NoHyphenation);
+    textwrap::fill(text, options.break_words(false))
+}
+
 /// Text for a message: in backticks, on one line, and cut short if long.
 pub fn quoted(text: &str) -> String {
     format!("`{}`", visible(&shortened(&hide_passwords(text), 60)))

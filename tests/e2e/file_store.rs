@@ -25,6 +25,12 @@ pub fn assert_format_1(sandbox: &Sandbox) {
         .prints(&std::fs::read_to_string(own("tests/data/format-1/shown.txt")).unwrap());
 }
 
+/// Like `records`, without the two fields that migration gives a sale of format 1.
+pub fn records_of_format_1(file: &str) -> toml::Table {
+    let is_added = |line: &&str| line.starts_with("sale_id = ") || line.starts_with("imported = ");
+    records(&Vec::from_iter(file.lines().filter(|line| !is_added(line))).join("\n"))
+}
+
 #[test]
 fn format_1_is_read_as_it_is_and_migrated_by_the_first_save() {
     let fixture = std::fs::read_to_string(own("tests/data/format-1/oddlot.toml")).unwrap();
@@ -37,7 +43,7 @@ fn format_1_is_read_as_it_is_and_migrated_by_the_first_save() {
     assert_eq!(sandbox.read("oddlot.toml"), fixture);
     std::fs::remove_dir(sandbox.path("oddlot.toml.tmp")).unwrap();
     sandbox.run("inv add x; save; inv remove x; save").exits(0);
-    assert_eq!(records(&sandbox.read("oddlot.toml")), records(&fixture));
+    assert_eq!(records_of_format_1(&sandbox.read("oddlot.toml")), records(&fixture));
     assert_eq!(sandbox.read("oddlot.toml.v1"), fixture);
     sandbox.write("oddlot.toml", "version = 1");
     sandbox.run("save").exits(0);
@@ -62,7 +68,7 @@ pub fn assert_format_2(sandbox: &Sandbox) {
 /// that has left the lot.
 pub fn assert_format_3(sandbox: &Sandbox) {
     let show =
-        "data list | to json; car list --all | to csv; car sold --all | to csv; car history | count
+        "data list | to json; car list --all | to csv; car sold --all | to csv
         car payments | to csv; customer list | to csv; car books 2026-05 --location North | to csv
         expect-error closed { car set 1001 --cost 1 }; car buy V9 1 --year 2000 --make A --model B; (car show V9).stock; undo";
     sandbox

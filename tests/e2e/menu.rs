@@ -87,15 +87,15 @@ fn staff_can_run_a_car_from_purchase_to_deal() {
         .run("dealer set --name 'Ace Autos' --tax-rate 10; car add 1998 Ford Ka Red 8YY 900; save")
         .exits(0);
     let answers = [
-        "b|JTDJTUD38CD514425||||5100|Blue||7400||",
+        "b|JTDJTUD38CD514425||||5100|Blue||7400||||y",
         "p|4425|7000",
         "c|yaris|y|Trim|y|LE",
-        "w|1001|120|tyres||",
-        "w|1001|5|slip||",
-        "u",
-        "h|1001|Ann|200|",
-        "o|1001|||||6900||title|20||1G4AH59H45G118341|1000|||y|n",
-        "v|1001",
+        "w|1001|120|tyres|||y",
+        "w|1001|5|slip|||y",
+        "u|n|u|y",
+        "h|1001|Ann||200||||y|n",
+        "o|1001|||||6900|1G4AH59H45G118341||1000|||f|title|20||||y|n",
+        "v|1001|y",
         "s|q|",
     ];
     let screen = sandbox.pipe(&["menu"], answers.join("|").replace('|', "\n")).exits(0).stdout;
@@ -138,12 +138,12 @@ fn staff_can_do_the_paperwork() {
         .run("car add 1998 Ford Ka Red 8YY 900; car sell 8YY 800 --buyer 'Ann Lee'; save")
         .exits(0);
     let answers = [
-        "y|lee|y|50|<|500|check||y|",
-        "y|8YY|7|||n",
-        "x|8YY|3",
-        "x|8YY|1|1|850|n|n",
-        "i|ann|y||555-0100||",
-        "r|1",
+        "y|lee|y|50|<|500|check||y|y|",
+        "y|8YY|7|||y|n",
+        "x|8YY|3|n|x|8YY|3|y",
+        "x|8YY|1|1|850|n|y|n",
+        "i|ann|y||555-0100|||y",
+        "r|1|n",
         "f|ann",
         "z|y|",
         "q|",
@@ -164,4 +164,90 @@ fn staff_can_do_the_paperwork() {
     sandbox
         .call(&["--store", "backup-2026-06-01.toml", "-c", show])
         .prints("phone,balance\n555-0100,350");
+}
+
+/// Gives the menu answers that are separated by `|`, and returns its screen.
+fn answering(sandbox: &Sandbox, answers: &[&str]) -> String {
+    sandbox.pipe(&["menu"], answers.join("|").replace('|', "\n")).exits(0).stdout
+}
+
+#[track_caller]
+fn assert_in_order(screen: &str, parts: &[&str]) {
+    let mut rest = screen;
+    for part in parts {
+        rest = rest.split_once(part).unwrap_or_else(|| panic!("{part}\n{screen}")).1;
+    }
+}
+
+#[test]
+fn a_deal_shows_its_total_first_and_remembers_answers() {
+    let sandbox = Sandbox::new();
+    let lot = "dealer set --tax-rate 10; car add 1998 Ford Ka Red 8YY 900; car add 1999 Kia Rio Red 9ZZ 500
+        car sell 9ZZ 500 --buyer Ann --address '1 Elm St' --phone 555-0100 --salesperson Tom; save";
+    sandbox.run(lot).exits(0);
+    let deal = "o|8YY|ann|y|Tmo|y|800|1G4AH59H45G118341|<|<||||100|80|||all|cash|y|n|q";
+    let screen = answering(&sandbox, &[deal]);
+    assert_in_order(
+        &screen,
+        &[
+            "Is that Ann (555-0100, 1 Elm St)?",
+            "Do you mean Tom?",
+            "VIN of a trade-in [1G4AH59H45G118341; - for none]",
+            "Price [800; - for 900]",
+            "$770\nPaid now",
+            "Entered and saved.",
+        ],
+    );
+    assert!(!screen.contains("Their address") && !screen.contains("Lender"), "{screen}");
+    sandbox
+        .run("[(car deal 8YY)] | select salesperson paid due | to csv; (car show 8341).cost")
+        .prints("salesperson,paid,due\nTom,770,0\n80");
+}
+
+#[test]
+fn staff_can_enter_an_awkward_month_and_close_it() {
+    let sandbox = Sandbox::new();
+    let lot = "dealer set --tax-rate 10
+        for vin in ['AA1', 'BB2', 'CC3', 'DD4'] { car add 1998 Ford Ka Red $vin 900 --cost 500 --acquired 2026-05-01 }
+        car sell AA1 1000 --buyer Ann --down 300 --by check --lender Ally --apr 9 --months 12 --on 2026-05-02
+        car hold BB2 Bob --deposit 100 --on 2026-05-03; save";
+    sandbox.run(lot).exits(0);
+    let screen = answering(
+        &sandbox,
+        &[
+            "g|AA1|1|2026-05-04|y|y|1|35||2026-05-04|y",
+            "y|AA1|2|750||2026-05-05|y|n",
+            "j|1|AA1|||2026-05-05|y",
+            "j|3|BB2|||2026-05-06|y|y",
+            "j|7|CC3|2026-05-07|y",
+            "o|DD4|Auction||||||w|d|2026-05-08||all||y|n",
+            "n||y||n|y||y",
+            "w|BB2|40|tyres||2026-05-09||y",
+            "x|AA1|1|1|900|n||y|n",
+            "s|q",
+        ],
+    );
+    assert_in_order(&screen, &["Total tax", "$100", "Adjustments", "$85", "Close the month?"]);
+    assert_eq!(screen.matches("The books are closed up to the end of 2026-05.").count(), 2);
+    assert_eq!(
+        sandbox.read("tax-2026-05.csv").lines().next().map(str::trim),
+        Some("location,rate,taxable,tax")
+    );
+    assert!(sandbox.read("journal-2026-05.csv").contains("deposit kept"));
+    sandbox
+        .run("[(car books 2026-05), (car books 2026-06)] | select revenue gross expenses adjustments | to csv")
+        .prints("revenue,gross,expenses,adjustments\n1900,400,0,85\n-100,-100,40,0");
+}
+
+#[test]
+fn a_payment_is_looked_for_among_open_balances_and_a_payoff_needs_no_minus() {
+    let sandbox = Sandbox::new();
+    let lot = "for n in 1..30 { car add 1998 Ford Ka Red \"A$n\" 900; car sell \"A$n\" 900 --buyer \"Smith $n\" --down 900 }
+        car add 1998 Kia Rio Red B1 900
+        car sell B1 900 --buyer Smithers --trade 1G4AH59H45G118341 --allowance 900 --payoff 200 --lienholder Bank --down 200; save";
+    sandbox.run(lot).exits(0);
+    let screen = answering(&sandbox, &["y|smith|y|2||||y|n|q"]);
+    assert!(!screen.contains("Ford"), "{screen}");
+    assert_in_order(&screen, &["Bank is owed $200", "Paid $200 to Bank", "Enter it?"]);
+    sandbox.run("car report owed | count").prints("0");
 }

@@ -180,7 +180,7 @@ fn the_menu_opens_from_the_prompt_and_settles_a_conflict() {
         .types("1998\r")
         .types("\x03")
         .sees("Nothing was changed.");
-    screen.types("m\r").types("1\r").types("North\r").sees("(8YY) to North.");
+    screen.types("m\r").types("1\r").types("North\r").types("\r").sees("(8YY) to North.");
     sandbox.run("car move 8YY South; save").exits(0);
     screen.types("q\r").types("y\r").sees("someone else to South");
     screen.types("m\r").types("\x04").ends(0);
@@ -194,15 +194,43 @@ fn two_menus_cannot_sell_one_car() {
     screens.iter_mut().for_each(|screen| drop(screen.sees("a new, empty lot")));
     sandbox.run("car add 1998 Ford Ka Red 8YY 900; save").exits(0);
     for (screen, price) in screens.iter_mut().zip(["800\r", "700\r"]) {
-        for answer in ["o\r", "1\r", "Bob\r", "<\r", "Ann\r", "\r", "\r", "\r", "\r", "\r", price] {
+        for answer in ["o\r", "1\r", "Bob\r", "<\r", "Ann\r", "\r", "\r", "\r", price] {
             screen.types(answer);
         }
-        (0..5).for_each(|_| _ = screen.types("\r"));
-        screen.sees("Left to pay");
+        screen.types("\r").types("\r").sees("Left to pay");
+        screen.types("\r").types("\r").sees("to Ann.");
     }
-    screens[0].types("y\r").sees("for $800 to Ann.");
+    screens[0].types("y\r").sees("Entered and saved.");
     screens[1].types("y\r").sees("is not in stock");
     sandbox.run("car sold | get price").prints("800");
+}
+
+#[test]
+fn a_quick_sale_on_a_terminal_asks_for_the_buyer_and_a_yes() {
+    let sandbox = Sandbox::new();
+    sandbox.run("dealer set --tax-rate 10; car add 1998 Ford Ka Red 8YY 900; save").exits(0);
+    let mut screen = Screen::open(&sandbox, &["menu"]);
+    screen.types("e\r").types("1\r").types("800\r").types("Ann\r").sees("$880");
+    screen.types("n\r").sees("Nothing was changed.");
+    screen.types("\r").types("e\r").types("1\r").types("800\r").types("Ann\r").types("y\r");
+    screen.sees("Take a payment now?");
+    sandbox.run("car report owed | select who amount | to csv").prints("who,amount\nAnn,880");
+}
+
+#[test]
+fn the_menu_shows_a_long_list_a_screen_at_a_time() {
+    let sandbox = Sandbox::new();
+    let lot = "for n in 101..160 { car add 1998 Ford 'Ka Sport Special Edition With A Very Long Name' \
+        'Metallic Dark Red' \"8Y$n\" 900 --location 'North Avenue' }; save";
+    sandbox.run(lot).exits(0);
+    let mut screen = Screen::open(&sandbox, &["menu"]);
+    screen.types("l\r").sees("┌");
+    let page = screen.sees(READY);
+    assert!(page.lines().count() <= 24 && page.contains("900 │"), "{page}");
+    assert!(page.lines().skip(1).all(|line| line.trim_end().chars().count() <= 80), "{page}");
+    screen.presses("\r").sees("8Y130");
+    screen.types("q\r");
+    assert!(!screen.sees("(q)uit").contains("8Y160"));
 }
 
 #[test]

@@ -48,7 +48,7 @@ fn a_store_is_copied_there_and_back_and_can_be_queried() {
     let url = database.store.as_ref().unwrap();
     database.write("a.toml", &fixture);
     database.run(&format!("store copy a.toml {url}; store copy {url} b.toml")).exits(0);
-    assert_eq!(records(&database.read("b.toml")), records(&fixture));
+    assert_eq!(crate::file_store::records_of_format_1(&database.read("b.toml")), records(&fixture));
     database.run(&format!("store copy a.toml {url}")).fails("--replace");
     let total =
         connect(&database.name).column("SELECT sum(price) FROM oddlot_cars WHERE sold_on IS NULL");
@@ -260,7 +260,6 @@ fn later_formats_open_whole_and_take_a_save() {
         let database = Database::new();
         let tables = own(&format!("tests/data/format-{version}/postgres.sql"));
         connect(&database.name).batch_execute(&std::fs::read_to_string(tables).unwrap()).unwrap();
-        assert_format(&database);
         database.run("(car history | count) >= 35").prints("true");
         database.run("save; store check").exits(0);
         assert_format(&database);

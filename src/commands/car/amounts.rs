@@ -19,9 +19,9 @@ pub fn currency_of(typed: &str) -> Option<Currency> {
 }
 
 /// Reads an amount in any currency. The session holds that currency to the lot's.
-pub fn read<T: FromStr<Err: std::error::Error>>(typed: &str) -> Result<T> {
+pub fn read<T: FromStr<Err: Into<crate::error::Error>>>(typed: &str) -> Result<T> {
     let unmarked = || mark(typed).and_then(|(_, mark)| typed.replacen(mark, "", 1).parse().ok());
-    Ok(typed.parse().or_else(|error| unmarked().ok_or(error))?)
+    typed.parse().or_else(|error| unmarked().ok_or(error)).map_err(Into::into)
 }
 
 macro_rules! amounts {

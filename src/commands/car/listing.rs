@@ -34,7 +34,7 @@ pub fn commands() -> Vec<Command> {
             _ => {
                 let cars = state.lot.sorted();
                 let currency = render::lot::currency(state);
-                render::lot::list(cars.iter().map(|(_, car)| *car), render::lot::line, currency)
+                render::lot::list(cars.iter().map(|(_, car)| *car), currency)
             }
         })
         .takes(all())

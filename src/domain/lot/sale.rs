@@ -129,7 +129,7 @@ impl Sale {
         *self == Self { bill: self.bill.clone(), ..other.clone() }
     }
 
-    /// `$900 on 2026-06-01 to Ann`.
+    /// `900 on 2026-06-01 to Ann`.
     pub fn describe(&self) -> String {
         let buyer = self.buyer.known().map(|buyer| format!(" to {buyer}"));
         format!("{} on {}{}", self.price, self.on, buyer.unwrap_or_default())

@@ -1,87 +1,87 @@
-//! The menu's questions, and running the command that their answers make.
+//! The menu's questions, and going back through them.
+//!
+//! An action is a plain function that asks its questions in turn. To go back, the action is run again
+//! from its start, and is given the earlier answers without showing the questions.
 
-use super::picking::Picked;
 use crate::commands::Date;
-use crate::domain::Winner;
-use crate::domain::lot::Currency;
+use crate::domain::lot::{Amount, Currency};
 use crate::error::{Error, Kind, Result};
 use crate::front::dialogue;
-use crate::lang::syntax;
 use crate::lang::value::Value;
 use crate::session::{Argument, Session};
-use crate::text;
-use crate::text::source::Source;
+use crate::{render, text};
+use foldhash::HashMap;
 use std::collections::VecDeque;
-use std::rc::Rc;
-
-pub struct Menu<'a> {
-    pub oddlot: &'a mut Session,
-    /// Whether a person is answering. Piped answers get just the questions that they expect.
-    pub is_typed: bool,
-    /// Whether to show only the five plainest choices and say little, for a pipe and an empty lot.
-    pub is_plain: bool,
-    progress: Progress,
-}
-
-/// How far an action has come. To go back a question, it is run again with all answers but the last.
-#[derive(Default)]
-struct Progress {
-    answers: Vec<String>,
-    /// Those that are yet to be given again.
-    replay: VecDeque<String>,
-    is_going_back: bool,
-    /// Once it has, there is no way back.
-    has_changed: bool,
-}
 
 /// The answer that goes back a question.
 pub const BACK: &str = "<";
 
-/// A statement, made of words that the user cannot break out of.
-#[derive(Clone)]
-pub struct MenuCommand {
-    pub words: String,
-    /// The car's id, which must not show in a message, and what to say in its place.
-    car: Option<(String, String)>,
+/// The answer that forgets what was typed for a question before.
+const FORGET: &str = "-";
+
+pub struct Menu<'a> {
+    pub oddlot: &'a mut Session,
+    /// Whether a person is answering at a terminal.
+    pub is_typed: bool,
+    /// Whether to show only the five plainest choices and say little, for a pipe and an empty lot.
+    pub is_plain: bool,
+    progress: Progress,
+    /// The latest answer to each question of the action in progress.
+    remembered: HashMap<Question, String>,
 }
 
-impl MenuCommand {
-    pub fn new(name: &str) -> Self {
-        Self { words: name.into(), car: None }
+/// A question's wording, and how often the action has asked it before.
+type Question = (String, usize);
+
+/// How far one run of an action has come.
+#[derive(Default)]
+struct Progress {
+    /// Each question so far, with its answer.
+    asked: Vec<(String, String)>,
+    /// The answers that are yet to be given again.
+    replay: VecDeque<String>,
+    /// The index of the question to go back to.
+    back_to: Option<usize>,
+    /// Whether the lot may have changed, so that the same answers could now mean something else.
+    is_past_return: bool,
+    has_changed: bool,
+}
+
+/// A value for a command, and the index of the question that gave it.
+#[derive(Clone)]
+pub struct Answer {
+    pub value: Value,
+    pub question: Option<usize>,
+}
+
+impl Answer {
+    /// A value that no question gave.
+    pub fn fixed(value: impl Into<Value>) -> Self {
+        Self { value: value.into(), question: None }
     }
 
-    pub fn about(name: &str, Picked { id, car }: &Picked) -> Self {
-        let id = id.to_string();
-        let handle = car.handle().unwrap_or_default().into();
-        Self { words: format!("{name} {}", syntax::quote(&id)), car: Some((id, handle)) }
+    pub fn read<T: Argument>(&self) -> Result<T> {
+        T::from_value(&self.value)
     }
 
-    pub fn with(mut self, argument: &str) -> Self {
-        self.words += &format!(" {}", syntax::quote(argument));
-        self
-    }
-
-    /// With the words of another, which each have a space before them.
-    pub fn and(mut self, words: &str) -> Self {
-        self.words += words;
-        self
-    }
-
-    pub fn flag(mut self, flag: &str, value: Option<&str>) -> Self {
-        if let Some(value) = value {
-            self.words += &format!(" {flag} {}", syntax::quote(value));
-        }
-        self
+    /// Another value that follows from the same question.
+    pub fn with_value(&self, value: impl Into<Value>) -> Self {
+        Self { value: value.into(), question: self.question }
     }
 }
 
 impl<'a> Menu<'a> {
     pub fn new(oddlot: &'a mut Session, is_typed: bool, is_plain: bool) -> Self {
-        Self { oddlot, is_typed, is_plain, progress: Progress::default() }
+        let (progress, remembered) = Default::default();
+        Self { oddlot, is_typed, is_plain, progress, remembered }
     }
 
     pub fn currency(&self) -> Currency {
-        crate::render::lot::currency(self.oddlot.workspace.ledger.state())
+        render::lot::currency(self.oddlot.workspace.ledger.state())
+    }
+
+    pub fn money(&self, amount: impl Into<Amount>) -> String {
+        render::lot::money(amount, self.currency())
     }
 
     pub fn print(&mut self, line: &str) -> Result<()> {
@@ -90,52 +90,72 @@ impl<'a> Menu<'a> {
 
     /// Runs an action to its end, and tells of any failure.
     pub fn perform(&mut self, action: fn(&mut Menu) -> Result<()>) -> Result<()> {
+        self.remembered.clear();
         loop {
             let outcome = action(self);
-            let Progress { mut answers, is_going_back, has_changed, .. } =
+            let Progress { asked, back_to, is_past_return, has_changed, .. } =
                 std::mem::take(&mut self.progress);
-            match outcome {
-                Err(error) if error.kind != Kind::Interrupted => {
-                    return dialogue::explain(self.oddlot, error);
+            match (outcome, back_to.filter(|_| !is_past_return)) {
+                (Err(error), _) if error.kind != Kind::Interrupted => return self.explain(error),
+                (Err(_), Some(question)) => {
+                    self.progress.replay =
+                        asked.into_iter().take(question).map(|it| it.1).collect();
                 }
-                Err(_) if !has_changed && is_going_back && answers.pop().is_some() => {
-                    self.progress.replay = answers.into();
-                }
-                Err(_) if !has_changed => return self.print("Nothing was changed."),
+                (Err(_), None) if !has_changed => return self.print("Nothing was changed."),
                 _ => return Ok(()),
             }
         }
     }
 
-    /// Tells what is wrong with the answers so far, and asks the last question again.
-    pub fn step_back(&mut self, error: Error) -> Result<()> {
-        if !self.is_typed {
-            return Err(error);
+    pub fn explain(&mut self, error: Error) -> Result<()> {
+        dialogue::explain(self.oddlot, super::refusals::for_staff(error))
+    }
+
+    /// Notes that the action can no longer be run again from its start.
+    pub fn close_way_back(&mut self) {
+        self.progress.is_past_return = true;
+    }
+
+    pub fn note_change(&mut self) {
+        self.close_way_back();
+        self.progress.has_changed = true;
+    }
+
+    /// Tells what is wrong, and returns the error that leads back to a question, by default the last.
+    pub fn step_back(&mut self, error: Error, question: Option<usize>) -> Error {
+        let last = self.progress.asked.len().checked_sub(1);
+        if error.kind != Kind::Failure || self.progress.is_past_return || last.is_none() {
+            return error;
         }
-        dialogue::explain(self.oddlot, error)?;
-        self.print(&format!("Type {BACK} to go further back."))?;
-        self.progress.is_going_back = true;
-        Err(Error::interrupted())
+        self.progress.back_to = question.or(last);
+        self.explain(error).err().unwrap_or_else(Error::interrupted)
     }
 
-    /// None at the end of input.
-    fn answer(&mut self, prompt: &str) -> Result<Option<String>> {
-        let answer = match self.progress.replay.pop_front() {
-            Some(answer) => Some(answer),
-            None => dialogue::ask(self.oddlot, prompt)?,
-        };
-        self.progress.is_going_back = answer.as_deref() == Some(BACK);
-        if self.progress.is_going_back { Err(Error::interrupted()) } else { Ok(answer) }
+    /// Returns `None` at the end of input.
+    fn typed(&mut self, prompt: &str) -> Result<Option<String>> {
+        let answer = dialogue::ask(self.oddlot, prompt)?;
+        if answer.as_deref() == Some(BACK) {
+            self.progress.back_to = self.progress.asked.len().checked_sub(1);
+            return Err(Error::interrupted());
+        }
+        Ok(answer)
     }
 
-    /// Asks until `read` takes the answer. The end of input drops the action, as Ctrl-C does.
+    /// Asks until `read` takes the answer. `usual` says what an empty answer means. The end of input
+    /// drops the action, as Ctrl-C does.
     pub fn ask_until<T>(
         &mut self,
-        prompt: &str,
+        label: &str,
+        usual: Option<&str>,
         read: impl Fn(&mut Session, &str) -> Result<T>,
     ) -> Result<T> {
+        let times = self.progress.asked.iter().filter(|(asked, _)| asked == label).count();
+        let question = (label.to_owned(), times);
         loop {
-            let answer = self.answer(&format!("{prompt}: "))?.ok_or_else(Error::interrupted)?;
+            let answer = match self.progress.replay.pop_front() {
+                Some(answer) => answer,
+                None => self.ask_once(&question, usual)?,
+            };
             let outcome = if answer.contains(char::REPLACEMENT_CHARACTER) {
                 Err(Error::new("that is not UTF-8 text"))
             } else {
@@ -143,173 +163,127 @@ impl<'a> Menu<'a> {
             };
             match outcome {
                 Ok(value) => {
-                    self.progress.answers.push(answer);
+                    self.progress.asked.push((label.into(), answer.clone()));
+                    self.remembered.insert(question, answer);
                     return Ok(value);
                 }
-                Err(error) => dialogue::explain(self.oddlot, error)?,
+                Err(error) => self.explain(error)?,
             }
             self.progress.replay.clear();
         }
     }
 
-    /// An answer that is a valid `T` and passes `check`, as it was typed.
-    pub fn checked<T: Argument>(
-        &mut self,
-        prompt: &str,
-        check: impl Fn(&mut Session, T) -> Result<()>,
-    ) -> Result<String> {
-        self.ask_until(prompt, |oddlot, answer| {
-            if answer.is_empty() {
-                return Err(Error::new("an answer is needed; Ctrl-C goes back to the menu"));
-            }
-            check(oddlot, T::from_value(&answer.into())?).map(|()| answer.into())
+    fn ask_once(&mut self, question: &Question, usual: Option<&str>) -> Result<String> {
+        let label = &question.0;
+        let earlier = self.remembered.get(question).filter(|it| !it.is_empty()).cloned();
+        let prompt = match (&earlier, usual) {
+            (Some(earlier), Some(usual)) => format!("{label} [{earlier}; {FORGET} for {usual}]: "),
+            (Some(earlier), None) => format!("{label} [{earlier}]: "),
+            (None, Some(usual)) => format!("{label} [{usual}]: "),
+            (None, None) => format!("{label}: "),
+        };
+        let answer = self.typed(&text::visible(&prompt))?.ok_or_else(Error::interrupted)?;
+        Ok(match (earlier, answer.as_str()) {
+            (Some(earlier), "") => earlier,
+            (Some(_), FORGET) => String::new(),
+            _ => answer,
         })
     }
 
-    pub fn required<T: Argument>(&mut self, prompt: &str) -> Result<String> {
-        self.checked(prompt, |_, _: T| Ok(()))
+    /// A value that comes from the latest question.
+    pub fn answer(&self, value: impl Into<Value>) -> Answer {
+        Answer { value: value.into(), question: self.progress.asked.len().checked_sub(1) }
+    }
+
+    /// An answer that is a valid `T` and passes `check`.
+    pub fn checked<T: Argument>(
+        &mut self,
+        label: &str,
+        check: impl Fn(&mut Session, T) -> Result<()>,
+    ) -> Result<Answer> {
+        let typed = self.ask_until(label, None, |oddlot, answer| {
+            if answer.is_empty() {
+                return Err(Error::new("an answer is needed; Ctrl-C goes back to the menu"));
+            }
+            check(oddlot, T::from_value(&answer.into())?).map(|()| Value::from(answer))
+        })?;
+        Ok(self.answer(typed))
+    }
+
+    pub fn required<T: Argument>(&mut self, label: &str) -> Result<Answer> {
+        self.checked(label, |_, _: T| Ok(()))
     }
 
     /// `otherwise` says what an empty answer means.
     pub fn optional<T: Argument>(
         &mut self,
-        prompt: &str,
+        label: &str,
         otherwise: &str,
-    ) -> Result<Option<String>> {
-        let prompt = format!("{prompt} [{}]", text::visible(otherwise));
-        self.ask_until(&prompt, |_, answer| match answer {
+    ) -> Result<Option<Answer>> {
+        let typed = self.ask_until(label, Some(otherwise), |_, answer| match answer {
             "" => Ok(None),
-            _ => T::from_value(&answer.into()).map(|_| Some(answer.into())),
-        })
+            _ => T::from_value(&answer.into()).map(|_| Some(Value::from(answer))),
+        })?;
+        Ok(typed.map(|typed| self.answer(typed)))
     }
 
     /// Takes `usual` for an empty answer, if there is one.
-    pub fn suggested<T: Argument>(
-        &mut self,
-        prompt: &str,
-        usual: Option<String>,
-    ) -> Result<String> {
+    pub fn suggested<T: Argument>(&mut self, label: &str, usual: Option<String>) -> Result<Answer> {
         match usual {
-            Some(usual) => Ok(self.optional::<T>(prompt, &usual)?.unwrap_or(usual)),
-            None => self.required::<T>(prompt),
+            Some(usual) => {
+                let typed = self.optional::<T>(label, &usual)?;
+                Ok(typed.unwrap_or_else(|| self.answer(usual)))
+            }
+            None => self.required::<T>(label),
         }
     }
 
-    /// Like `optional`, for a question that only a person is asked.
-    pub fn extra<T: Argument>(&mut self, prompt: &str, otherwise: &str) -> Result<Option<String>> {
-        if self.is_typed { self.optional::<T>(prompt, otherwise) } else { Ok(None) }
-    }
-
-    pub fn date(&mut self, prompt: &str, otherwise: &str) -> Result<Option<String>> {
-        self.ask_until(&format!("{prompt} [{otherwise}]"), |oddlot, answer| match answer {
-            "" => Ok(None),
-            _ => {
-                let day =
-                    Date::from_value(&answer.into())?.day(oddlot.workspace.state()?.date_order());
-                Ok(Some(
-                    day.map_err(|it| {
-                        Error::new(format!("{}; write it like 2026-01-15", it.message))
-                    })?
-                    .to_string(),
-                ))
+    /// A day in its ISO spelling, or `None` for an empty answer.
+    pub fn date(&mut self, label: &str, otherwise: &str) -> Result<Option<Answer>> {
+        let day = self.ask_until(label, Some(otherwise), |oddlot, answer| {
+            if answer.is_empty() {
+                return Ok(None);
             }
-        })
+            let order = oddlot.workspace.state()?.date_order();
+            let day = Date::from_value(&answer.into())?.day(order);
+            day.map(Some)
+                .map_err(|it| Error::new(format!("{}; write it like 2026-01-15", it.message)))
+        })?;
+        Ok(day.map(|day| self.answer(day.to_string())))
     }
 
-    pub fn extra_date(&mut self, prompt: &str) -> Result<Option<String>> {
-        if self.is_typed { self.date(prompt, "today") } else { Ok(None) }
-    }
-
+    /// An earlier yes is never offered as the usual answer.
     pub fn agrees(&mut self, question: &str) -> Result<bool> {
-        while let Some(answer) = self.answer(&format!("{question} (y/n) "))? {
+        loop {
+            let answer = match self.progress.replay.pop_front() {
+                Some(answer) => Some(answer),
+                None => self.typed(&format!("{question} (y/n) "))?,
+            };
+            let Some(answer) = answer else { return Ok(false) };
             if let Some(word) = dialogue::meant(&answer, &["yes", "no"]) {
-                self.progress.answers.push(answer);
+                self.progress.asked.push((question.into(), answer));
                 return Ok(word == "yes");
             }
             self.print("Please answer yes or no.")?;
         }
-        Ok(false)
     }
 
-    /// The place of one of these lines, which are shown with their numbers.
-    pub fn one_of(&mut self, prompt: &str, lines: &[String]) -> Result<usize> {
+    /// Shows these lines with numbers, and returns the index of the one that is chosen.
+    pub fn one_of(&mut self, label: &str, lines: &[impl AsRef<str>]) -> Result<usize> {
         for (number, line) in (1..).zip(lines) {
-            self.print(&format!("({number}) {line}"))?;
+            self.print(&format!("({number}) {}", line.as_ref()))?;
         }
-        self.number(prompt, lines.len())
+        self.number(label, lines.len())
     }
 
-    /// A place in a list, which people count from 1.
-    pub fn number(&mut self, prompt: &str, count: usize) -> Result<usize> {
-        self.ask_until(prompt, |_, answer| match answer.parse::<usize>() {
+    /// An index in a list that people count from 1. The list may have changed since the question
+    /// was last asked, so the earlier answer is not offered.
+    pub fn number(&mut self, label: &str, count: usize) -> Result<usize> {
+        self.remembered.retain(|(asked, _), _| asked != label);
+        self.ask_until(label, None, |_, answer| match answer.parse::<usize>() {
             Ok(number) if (1..=count).contains(&number) => Ok(number - 1),
             _ if answer.is_empty() => Err(Error::interrupted()),
             _ => Err(Error::new(format!("type a number from 1 to {count}, or nothing to go back"))),
         })
-    }
-
-    /// Runs a command that changes nothing.
-    pub fn query(&mut self, command: &MenuCommand) -> Result<Value> {
-        let source = Rc::new(Source::new("<menu>", command.words.clone()));
-        self.oddlot.evaluate(&source).map_err(|error| match &command.car {
-            Some((id, name)) if error.message.contains(id) => {
-                Error::new(error.message.replace(id, name))
-            }
-            _ => error,
-        })
-    }
-
-    /// Runs a command as a step of its own, to be undone, autosaved and recovered by itself, and
-    /// says what it did.
-    pub fn change(&mut self, command: &MenuCommand) -> Result<()> {
-        let confirmations = self.run(command)?;
-        self.confirm(confirmations)?;
-        self.store()
-    }
-
-    /// Like `change`, for what others must know of at once. If they got there first, it is not made.
-    pub fn commit(&mut self, command: &MenuCommand) -> Result<()> {
-        if !self.refresh()? && !dialogue::save(self.oddlot)? {
-            return Err(Error::new("nothing was entered"));
-        }
-        let confirmations = self.run(command)?;
-        let saved = self.oddlot.workspace.save(Winner::Neither);
-        if let Some(conflict) = self.oddlot.workspace.ledger.conflicts().first().cloned() {
-            self.oddlot.workspace.ledger.retract();
-            self.refresh()?;
-            return Err(
-                Error::new(conflict).context("nothing was entered, as someone else was quicker")
-            );
-        }
-        self.confirm(confirmations)?;
-        self.oddlot.give_notices();
-        saved.map_err(|error| error.context("the change is made, but not yet saved"))
-    }
-
-    /// Takes in what others have saved, and returns whether that clashes with nothing unsaved.
-    pub fn refresh(&mut self) -> Result<bool> {
-        let outcome = self.oddlot.workspace.reload(Winner::Neither);
-        self.oddlot.give_notices();
-        if self.oddlot.workspace.has_conflicts() { Ok(false) } else { outcome.map(|()| true) }
-    }
-
-    fn run(&mut self, command: &MenuCommand) -> Result<Vec<String>> {
-        self.oddlot.captured_messages = Some(Vec::new());
-        let outcome = self.query(command);
-        let confirmations = self.oddlot.captured_messages.take().unwrap_or_default();
-        outcome?;
-        self.oddlot.workspace.ledger.settle();
-        self.progress.has_changed = true;
-        Ok(confirmations)
-    }
-
-    fn confirm(&mut self, lines: Vec<String>) -> Result<()> {
-        if self.is_plain { Ok(()) } else { lines.iter().try_for_each(|line| self.print(line)) }
-    }
-
-    pub fn store(&mut self) -> Result<()> {
-        self.oddlot
-            .store_changes()
-            .map_err(|error| error.context("the change is made, but not yet saved"))
     }
 }

@@ -1,13 +1,21 @@
 //! The car lot's letter menu. It changes the lot only by running the commands that scripts use.
 
 mod asking;
+mod corrections;
+mod deal;
+mod entering;
+mod looking;
+mod money;
 mod office;
+mod people;
 mod picking;
+mod refusals;
+mod reports;
 mod selling;
 mod stock;
 
 use crate::domain::lot::{Dealer, Label};
-use crate::error::{Kind, Result};
+use crate::error::{Error, Kind, Result};
 use crate::front::dialogue::{self, Parting};
 use crate::session::{Command, Session};
 use crate::state::Direction;
@@ -17,7 +25,7 @@ use asking::{BACK, Menu};
 const RULE: &str = "----------------------------------------";
 
 /// The columns that a choice takes on a terminal.
-const CHOICE_WIDTH: usize = 21;
+const CHOICE_WIDTH: usize = 20;
 
 struct MenuAction {
     /// With its letter in brackets.
@@ -36,26 +44,29 @@ impl MenuAction {
     }
 }
 
-const ACTIONS: [MenuAction; 22] = [
+const ACTIONS: [MenuAction; 25] = [
     MenuAction::new("(a)dd a new car", "add", stock::add),
     MenuAction::new("(d)elete a car", "delete", stock::delete),
-    MenuAction::new("(l)ist all cars", "list", stock::list),
-    MenuAction::new("s(e)ll a car", "sell", selling::sell),
-    MenuAction::new("(m)ove a car", "move", stock::transfer),
-    MenuAction::new("(f)ind cars", "find", stock::find),
+    MenuAction::new("(l)ist all cars", "list", looking::list),
     MenuAction::new("(b)uy a car by VIN", "buy", stock::buy),
-    MenuAction::new("(v)iew a car", "view", stock::view),
+    MenuAction::new("(f)ind cars", "find", looking::find),
+    MenuAction::new("(v)iew a car", "view", looking::view),
     MenuAction::new("change a (p)rice", "price", stock::reprice),
     MenuAction::new("(c)hange a detail", "change", stock::change),
+    MenuAction::new("(m)ove a car", "move", stock::transfer),
     MenuAction::new("(w)ork or expense", "expense", stock::expense),
     MenuAction::new("(h)old or release", "hold", selling::hold),
-    MenuAction::new("d(o) a deal", "deal", selling::deal),
-    MenuAction::new("ta(k)e back a sale", "unsell", selling::cancel),
-    MenuAction::new("take a pa(y)ment", "pay", office::pay),
-    MenuAction::new("fi(x) an entry", "fix", office::correct),
     MenuAction::new("f(i)nd a customer", "customer", office::customer),
+    MenuAction::new("s(e)ll a car", "sell", selling::sell),
+    MenuAction::new("d(o) a whole deal", "deal", deal::deal),
+    MenuAction::new("ta(k)e back a sale", "unsell", selling::cancel),
+    MenuAction::new("fi(x) an entry", "fix", corrections::correct),
+    MenuAction::new("take a pa(y)ment", "pay", money::pay),
+    MenuAction::new("(g) a bounced check", "bounce", money::bounce),
+    MenuAction::new("ad(j)ust, write off", "adjust", money::adjust),
     MenuAction::new("prin(t) a page", "print", office::print),
-    MenuAction::new("(r)eports", "reports", office::reports),
+    MenuAction::new("(r)eports", "reports", reports::reports),
+    MenuAction::new("month e(n)d", "month", reports::month_end),
     MenuAction::new("(z) make a backup", "backup", office::back_up),
     MenuAction::new("(u)ndo", "undo", undo),
     MenuAction::new("(s)ave", "save", save),
@@ -93,6 +104,13 @@ pub fn run_alone(oddlot: &mut Session, is_typed: bool) -> Result<()> {
 }
 
 fn visit(oddlot: &mut Session, is_typed: bool) -> Result<Parting> {
+    oddlot.console.set_paging(is_typed);
+    let parting = take_choices(oddlot, is_typed);
+    oddlot.console.set_paging(false);
+    parting
+}
+
+fn take_choices(oddlot: &mut Session, is_typed: bool) -> Result<Parting> {
     let is_plain = !is_typed && oddlot.workspace.lot()?.len() == 0;
     let dealer = Dealer::at(&oddlot.workspace.state()?.dealers, &Label::default());
     let name = text::visible(dealer.name.known().unwrap_or("Bargain Bob's Discount Autos"));
@@ -100,7 +118,9 @@ fn visit(oddlot: &mut Session, is_typed: bool) -> Result<Parting> {
     menu.print(&format!("{}\nWelcome to {name}!", "=".repeat(RULE.len())))?;
     introduce(&mut menu)?;
     loop {
-        menu.print(&format!("{RULE}\n{}\n{RULE}", choices(&menu)))?;
+        let choices = format!("{RULE}\n{}\n{RULE}", choices(&menu));
+        menu.oddlot.console.make_room(choices.lines().count() + 1);
+        menu.print(&choices)?;
         let choice = match dialogue::ask(menu.oddlot, "Enter your choice: ") {
             Err(error) if error.kind == Kind::Interrupted => None,
             answer => answer?,
@@ -160,7 +180,7 @@ fn choices(menu: &Menu) -> String {
     let actions = ACTIONS.iter().filter(|action| !menu.is_plain || PLAIN.contains(&action.word));
     let lines: Vec<_> = actions.map(|action| action.line).chain(["(q)uit"]).collect();
     let width = menu.oddlot.console.screen().width.filter(|_| menu.is_typed);
-    let side_by_side = width.map_or(1, |width| (width / CHOICE_WIDTH).clamp(1, 3));
+    let side_by_side = width.map_or(1, |width| (width / CHOICE_WIDTH).clamp(1, 4));
     let mut rows = Vec::new();
     for choices in lines.chunks(side_by_side) {
         let row: String =
@@ -170,10 +190,17 @@ fn choices(menu: &Menu) -> String {
     rows.join("\n")
 }
 
+/// An undo may move money, so it is shown before it is kept.
 fn undo(menu: &mut Menu) -> Result<()> {
     menu.oddlot.workspace.state()?;
     let changes = menu.oddlot.workspace.ledger.step_when_settled(Direction::Undo)?;
-    menu.print(&render::stepped(Direction::Undo, &changes))?;
+    let is_kept = menu
+        .print(&format!("This will be recorded:\n{}", render::stepped(Direction::Undo, &changes)))
+        .and_then(|()| menu.agrees("Undo it?"));
+    if !matches!(is_kept, Ok(true)) {
+        menu.oddlot.workspace.ledger.step_when_settled(Direction::Redo)?;
+        return is_kept.and(Err(Error::interrupted()));
+    }
     menu.store()
 }
 

@@ -1,18 +1,23 @@
 //! Asking which car is meant.
 
-use super::asking::Menu;
+use super::asking::{Answer, Menu};
 use crate::domain::Id;
-use crate::domain::lot::{Among, Car, Lot};
+use crate::domain::lot::{Among, Amount, Car, Lot};
 use crate::error::{Error, Result};
 use crate::{render, text};
 
-/// A longer list would scroll away, so a person at a terminal searches instead.
-const LONGEST_LIST: usize = 30;
+/// A longer list would not fit the screen, so the user searches instead.
+const LONGEST_LIST: usize = 20;
 
 pub struct Picked {
     pub id: Id,
     pub car: Car,
+    /// What names the car to a command.
+    pub answer: Answer,
 }
+
+/// Says which of the cars that a search finds are worth listing, if any of them is.
+type Preference = fn(&Lot, &Car) -> bool;
 
 impl Menu<'_> {
     /// Like `pick`; but piped answers choose by number, from a list of the whole stock.
@@ -26,7 +31,31 @@ impl Menu<'_> {
 
     /// A car by its number in the list, its stock number, the end of its VIN, or a search.
     pub fn pick(&mut self, verb: &str, among: Among) -> Result<Picked> {
-        let mut listed = self.candidates(verb, among)?;
+        let listed = self.candidates(verb, among)?;
+        self.pick_from(verb, among, listed, |_, _| true)
+    }
+
+    /// Like `pick`, but leaves out the cars that are paid up, unless nothing else matches.
+    pub fn pick_unsettled(&mut self, verb: &str) -> Result<Picked> {
+        let is_unsettled: Preference = |lot, car| {
+            let owes = || lot.accounts(car).balances().iter().any(|it| it.amount != Amount::ZERO);
+            (car.sale.is_none() && car.hold().is_some()) || (car.has_dealings() && owes())
+        };
+        self.candidates(verb, Among::All)?;
+        let lot = self.oddlot.workspace.lot()?;
+        let mut open: Vec<_> = lot.all().filter(|(_, car)| is_unsettled(lot, car)).collect();
+        open.sort_by(|(_, a), (_, b)| a.order(b));
+        let listed = open.into_iter().map(|(id, _)| id).collect();
+        self.pick_from(verb, Among::All, listed, is_unsettled)
+    }
+
+    fn pick_from(
+        &mut self,
+        verb: &str,
+        among: Among,
+        mut listed: Vec<Id>,
+        is_preferred: Preference,
+    ) -> Result<Picked> {
         if listed.len() > LONGEST_LIST {
             listed.clear();
         }
@@ -36,11 +65,18 @@ impl Menu<'_> {
             "Type {number}a stock number, the end of a VIN, or words to search for."
         ))?;
         loop {
-            let found =
-                self.ask_until(&format!("Car to {verb}"), |oddlot, answer| match answer {
-                    "" => Err(Error::interrupted()),
-                    _ => search(oddlot.workspace.lot()?, answer, among, numbered(&listed, answer)),
-                })?;
+            let found = self.ask_until(&format!("Car to {verb}"), None, |oddlot, answer| {
+                if answer.is_empty() {
+                    return Err(Error::interrupted());
+                }
+                let lot = oddlot.workspace.lot()?;
+                let mut found = search(lot, answer, among, numbered(&listed, answer))?;
+                let is_wanted = |id: &Id| lot.get(*id).is_some_and(|car| is_preferred(lot, car));
+                if matches!(found.by, FoundBy::Words) && found.cars.iter().any(is_wanted) {
+                    found.cars.retain(is_wanted);
+                }
+                Ok(found)
+            })?;
             let [only] = found.cars[..] else { return self.choose(verb, found.cars) };
             let picked = self.fetch(only)?;
             let is_sure = match found.by {
@@ -73,8 +109,16 @@ impl Menu<'_> {
     fn list(&mut self, ids: &[Id]) -> Result<()> {
         for (number, &id) in (1..).zip(ids) {
             let car = self.fetch(id)?.car;
-            let line = if self.is_typed { render::lot::full_line } else { render::lot::line };
-            self.print(&format!("({number}) {}", line(&car, self.currency())))?;
+            let number = format!("({number}) ");
+            let line = match self.oddlot.console.screen().width.filter(|_| self.is_typed) {
+                Some(width) => render::lot::short_line(
+                    &car,
+                    self.currency(),
+                    width.saturating_sub(number.len()),
+                ),
+                None => render::lot::line(&car, self.currency()),
+            };
+            self.print(&(number + &line))?;
         }
         Ok(())
     }
@@ -85,10 +129,10 @@ impl Menu<'_> {
         self.fetch(id)
     }
 
-    fn fetch(&mut self, id: Id) -> Result<Picked> {
+    pub fn fetch(&mut self, id: Id) -> Result<Picked> {
         let car = self.oddlot.workspace.ledger.state().lot.get(id).cloned();
         let car = car.ok_or_else(|| Error::new("that car has just been removed"))?;
-        Ok(Picked { id, car })
+        Ok(Picked { id, car, answer: self.answer(id.to_string()) })
     }
 }
 

@@ -1,12 +1,13 @@
-//! The menu's actions on the stock.
+//! The menu's changes to the stock.
 
-use super::asking::{Menu, MenuCommand};
-use crate::domain::lot::{Among, Amount, Car, Field, Label, Mileage, Money, Vin, Year};
+use super::asking::{Answer, Menu};
+use super::entering::{Request, Saving};
+use crate::domain::lot::{Among, Amount, Field, Label, Mileage, Money, Vin, Year};
 use crate::error::Result;
 use crate::session::Session;
 use crate::{render, text};
 
-fn year(menu: &mut Menu) -> Result<String> {
+fn year(menu: &mut Menu) -> Result<Answer> {
     menu.checked("Year", |oddlot, year: Year| Ok(year.possible_on(oddlot.today()).map(drop)?))
 }
 
@@ -14,107 +15,79 @@ pub fn is_free(oddlot: &mut Session, vin: Vin) -> Result<()> {
     Ok(oddlot.workspace.lot()?.check_vin_is_free(&vin, &[])?)
 }
 
+/// Piped answers give just the six details of `car add`.
 pub fn add(menu: &mut Menu) -> Result<()> {
-    let command = MenuCommand::new("car add")
-        .with(&year(menu)?)
-        .with(&menu.required::<Label>("Make")?)
-        .with(&menu.required::<Label>("Model")?)
-        .with(&menu.required::<Label>("Color")?)
-        .with(&menu.checked("VIN", is_free)?)
-        .with(&menu.required::<Money>("Price")?)
-        .flag("--cost", menu.extra::<Money>("What it cost", "unknown")?.as_deref());
-    menu.change(&command)
+    let request = Request::new("car add")
+        .with(year(menu)?)
+        .with(menu.required::<Label>("Make")?)
+        .with(menu.required::<Label>("Model")?)
+        .with(menu.required::<Label>("Color")?)
+        .with(menu.checked("VIN", is_free)?)
+        .with(menu.required::<Money>("Price")?);
+    let cost =
+        if menu.is_typed { menu.optional::<Money>("What it cost", "unknown")? } else { None };
+    match cost {
+        Some(cost) => {
+            menu.propose(request.flag("--cost", cost).dated("--acquired", None), Saving::Later)
+        }
+        None => menu.change(&request, Saving::Later),
+    }
 }
 
 pub fn buy(menu: &mut Menu) -> Result<()> {
     let vin = menu.checked("VIN", is_free)?;
     let today = menu.oddlot.today();
-    let decoded = menu.oddlot.workspace.lot()?.bought(
-        vin.parse()?,
-        Money::default(),
-        today,
-        Label::default(),
-    );
+    let lot = menu.oddlot.workspace.lot()?;
+    let decoded = lot.bought(vin.read()?, Money::default(), today, Label::default());
     let year = match decoded.year {
         Some(year) => menu.suggested::<Year>("Year", Some(year.to_string()))?,
         None => year(menu)?,
     };
     let make = menu.suggested::<Label>("Make", decoded.make.known().map(String::from))?;
     let model = menu.suggested::<Label>("Model", decoded.model.known().map(String::from))?;
-    let command = MenuCommand::new("car buy")
-        .with(&vin)
-        .with(&menu.required::<Money>("What it cost")?)
-        .flag("--year", Some(&year))
-        .flag("--make", Some(&make))
-        .flag("--model", Some(&model))
-        .flag(
-            "--color",
-            menu.optional::<Label>("Color", decoded.color.known().unwrap_or("unknown"))?.as_deref(),
-        )
-        .flag("--mileage", menu.optional::<Mileage>("Mileage", "unknown")?.as_deref())
-        .flag("--price", menu.optional::<Money>("Asking price", "none yet")?.as_deref())
-        .flag("--from", menu.optional::<Label>("Bought from", "unknown")?.as_deref())
-        .flag("--location", menu.optional::<Label>("Location", "none")?.as_deref())
-        .flag("--on", menu.extra_date("Date of the purchase")?.as_deref());
-    menu.change(&command)
+    let color = decoded.color.known().unwrap_or("unknown");
+    let request = Request::new("car buy")
+        .with(vin)
+        .with(menu.required::<Money>("What it cost")?)
+        .flag("--year", year)
+        .flag("--make", make)
+        .flag("--model", model)
+        .flag("--color", menu.optional::<Label>("Color", color)?)
+        .flag("--mileage", menu.optional::<Mileage>("Mileage", "unknown")?)
+        .flag("--price", menu.optional::<Money>("Asking price", "none yet")?)
+        .flag("--from", menu.optional::<Label>("Bought from", "unknown")?)
+        .flag("--location", menu.optional::<Label>("Location", "none")?)
+        .dated("--on", menu.date("Date of the purchase", "today")?);
+    menu.propose(request, Saving::Later)
 }
 
 pub fn delete(menu: &mut Menu) -> Result<()> {
     let picked = menu.pick_listed("delete")?;
-    menu.change(&MenuCommand::about("car remove", &picked))
-}
-
-pub fn list(menu: &mut Menu) -> Result<()> {
-    menu.oddlot.workspace.lot()?;
-    let cars = menu.oddlot.workspace.ledger.state().lot.sorted();
-    let line = if menu.is_typed { render::lot::full_line } else { render::lot::line };
-    let listing = render::lot::list(cars.iter().map(|(_, car)| *car), line, menu.currency());
-    menu.print(&listing)
-}
-
-pub fn find(menu: &mut Menu) -> Result<()> {
-    let words = menu.required::<String>("Words to find")?;
-    let words: Vec<_> = words.split_whitespace().map(text::searchable).collect();
-    let currency = render::lot::currency(menu.oddlot.workspace.state()?);
-    let line = |car: &Car| match car.location.known() {
-        _ if menu.is_typed || car.has_customer(&words) => render::lot::full_line(car, currency),
-        Some(location) => {
-            format!("{}, at {}", render::lot::line(car, currency), text::visible(location))
-        }
-        None => render::lot::line(car, currency),
-    };
-    let lot = menu.oddlot.workspace.lot()?;
-    let mut cars = lot.matching(&words);
-    cars.extend(lot.all().filter(|(_, car)| {
-        car.has_customer(&words) && (car.sale.is_some() || !car.matches(&words))
-    }));
-    let found = render::lines(cars.into_iter().map(|(_, car)| line(car)));
-    menu.print(if found.is_empty() { "No car in stock matches." } else { &found })
-}
-
-pub fn view(menu: &mut Menu) -> Result<()> {
-    let picked = menu.pick("view", Among::All)?;
-    let details = menu.query(&MenuCommand::about("car show", &picked).and(" --all"))?;
-    menu.print(&render::known_fields(&details))?;
-    for (noun, _, words) in picked.car.described_entries() {
-        menu.print(&format!("{noun}: {}", text::visible(&words)))?;
+    let request = Request::about("car remove", &picked);
+    if !menu.is_typed {
+        return menu.change(&request, Saving::Later);
     }
-    Ok(())
+    menu.print("Delete only a car that was entered by mistake; (j) writes one off.")?;
+    menu.propose(request, Saving::Later)
 }
 
 pub fn transfer(menu: &mut Menu) -> Result<()> {
     let picked = menu.pick_listed("move")?;
-    let command =
-        MenuCommand::about("car move", &picked).with(&menu.required::<Label>("Location")?);
-    menu.change(&command)?;
-    if menu.is_typed { Ok(()) } else { menu.print("Moved.") }
+    let request = Request::about("car move", &picked).with(menu.required::<Label>("Location")?);
+    if !menu.is_typed {
+        menu.change(&request, Saving::Later)?;
+        return menu.print("Moved.");
+    }
+    let mut request = request.dated("--on", menu.date("Date of the move", "today")?);
+    menu.try_out(&mut request)?;
+    menu.change(&request, Saving::Later)
 }
 
 pub fn reprice(menu: &mut Menu) -> Result<()> {
     let picked = menu.pick("price", Among::Stock)?;
     menu.print(&render::lot::line(&picked.car, menu.currency()))?;
     let price = menu.required::<Money>("New price")?;
-    menu.change(&MenuCommand::about("car set", &picked).flag("--price", Some(&price)))
+    menu.change(&Request::about("car set", &picked).flag("--price", price), Saving::Later)
 }
 
 pub fn change(menu: &mut Menu) -> Result<()> {
@@ -124,34 +97,39 @@ pub fn change(menu: &mut Menu) -> Result<()> {
     let title = picked.car.title();
     menu.print(&format!("{title} has: {}.", text::visible(&text::some_of(&names, 30, ", "))))?;
     let (field, name, now) = loop {
-        let name = menu.required::<Label>("Detail to change, or a new one")?;
+        let name = menu.required::<Label>("Detail to change, or a new one")?.value.to_string();
         let is_meant = |known: &str| text::fold(known) == text::fold(&name);
         if let Some(field) = Field::ALL.iter().find(|field| is_meant(field.name())) {
-            break (Some(field), name, field.text(&picked.car));
+            break (Some(*field), name, field.text(&picked.car));
         } else if let Some((_, now)) = picked.car.extra.iter().find(|(known, _)| is_meant(known)) {
             break (None, name, now.clone());
         } else if menu.agrees(&format!("It has no {}. Add that?", text::quoted(&name)))? {
             break (None, name, Default::default());
         }
     };
-    let prompt = format!("New {} (- clears it)", text::visible(&name));
-    let Some(value) = menu.optional::<String>(&prompt, &text::shortened(&now, 40))? else {
+    let label = format!("New {name} (- clears it)");
+    let Some(typed) = menu.optional::<String>(&label, &text::shortened(&now, 40))? else {
         return menu.print("Nothing was changed.");
     };
-    let value = if value == "-" { "" } else { &value };
-    let command = MenuCommand::about("car set", &picked);
-    menu.change(&match field {
-        Some(field) => command.flag(field.flag(), Some(value)),
-        None => command.flag("--detail", Some(&format!("{name}={value}"))),
-    })
+    let value = Some(typed.value.to_string()).filter(|it| it != "-").unwrap_or_default();
+    let request = Request::about("car set", &picked);
+    let mut request = match field {
+        Some(field) => request.flag(field.flag(), typed.with_value(value)),
+        None => request.flag("--detail", typed.with_value(format!("{name}={value}"))),
+    };
+    if field == Some(Field::Cost) {
+        return menu.propose(request.dated("--posted", None), Saving::Later);
+    }
+    menu.try_out(&mut request)?;
+    menu.change(&request, Saving::Later)
 }
 
 pub fn expense(menu: &mut Menu) -> Result<()> {
     let picked = menu.pick("add an expense to", Among::All)?;
-    let command = MenuCommand::about("car expense", &picked)
-        .with(&menu.required::<Amount>("Amount (with a minus for a refund)")?)
-        .with(&menu.required::<Label>("What for")?)
-        .flag("--vendor", menu.optional::<Label>("Paid to", "unknown")?.as_deref())
-        .flag("--on", menu.date("Date", "today")?.as_deref());
-    menu.change(&command)
+    let request = Request::about("car expense", &picked)
+        .with(menu.required::<Amount>("Amount (with a minus for a refund)")?)
+        .with(menu.required::<Label>("What for")?)
+        .flag("--vendor", menu.optional::<Label>("Paid to", "unknown")?)
+        .dated("--on", menu.date("Date", "today")?);
+    menu.propose(request, Saving::Later)
 }
