@@ -11,6 +11,9 @@ let photos = "Photo"
 #   let stores = {"": "MAIN", North: "N1"}
 let stores = {}
 
+# A car that has a status is listed only if it is one of these, in any letter case.
+let for_sale = ["available", "in stock", "in_stock", "for sale", "active", "listed", "on lot", "used"]
+
 let columns = [
     id, VIN, google_product_category, store_code, vehicle_fulfillment, link_template,
     brand, model, year, mileage, color, condition, price, image_link
@@ -53,6 +56,20 @@ def obstacle(car) {
     let needed = [vin, year, make, model, color, price, mileage]
     let missing = (pairs $car | where key in $needed and value == nothing | get key)
     if $missing != [] { return "it has no $(join $missing ', ')" }
+    let blanks = ["-", "--", "?", "na", "n/a", "none", "tbd", "unknown"]
+    for detail in [make, model, color] {
+        let word = (get $car $detail)
+        if (lower "$word") in $blanks { return "its $detail is only \"$word\"" }
+    }
+    if $car.price <= 1 { return "its price is only a placeholder" }
+    for detail in (pairs $car | where value != nothing) {
+        let name = (lower $detail.key)
+        if $name == "unlisted" { return "it is unlisted: $detail.value" }
+        let is_status = ($name =~ '^((car|sales?|stock|inventory|vehicle|listing).?)?status$|^availability$')
+        if $is_status and not ((lower "$detail.value") in $for_sale) {
+            return "its $detail.key is \"$detail.value\""
+        }
+    }
     if not $car.valid_vin { return "its VIN is not a valid one of 17 characters" }
     if $car.held_for != nothing and ($car.held_until == nothing or $car.held_until >= (date today)) {
         return "it is held"

@@ -102,8 +102,16 @@ pub fn books(bench: &Bench) {
     bench.compare(
         101,
         [
-            Run::oddlot("`-c 'echo 1'` with no store", &["--store", "none.toml", "-c", "echo 1"], "1"),
-            Run::oddlot("the same beside that store", &["--store", "deals.toml", "-c", "echo 1"], "1"),
+            Run::oddlot(
+                "`-c 'echo 1'` with no store",
+                &["--store", "none.toml", "-c", "echo 1"],
+                "1",
+            ),
+            Run::oddlot(
+                "the same beside that store",
+                &["--store", "deals.toml", "-c", "echo 1"],
+                "1",
+            ),
         ],
     );
 }

@@ -48,8 +48,12 @@ mod tests {
     fn a_long_name_is_cut_only_for_a_terminal() {
         let name = "a rope that is far too long for the screen";
         let rows = Value::table(&["item", "count"], [vec![name.into(), Value::Int(3)]]).unwrap();
-        let row =
-            |width| table(&rows, Screen { width, color: false }).lines().nth(3).map(String::from);
+        let row = |width| {
+            table(&rows, Screen { width, color: false, is_menu: false })
+                .lines()
+                .nth(3)
+                .map(String::from)
+        };
         assert_eq!(row(Some(30)).unwrap(), "      3    a rope that is far…");
         assert_eq!(row(None).unwrap(), format!("      3    {name}"));
     }

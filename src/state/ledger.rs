@@ -29,6 +29,8 @@ pub struct Ledger {
     /// Other people's records that wait until a conflict is settled.
     pub(super) waiting: Records,
     pub(super) conflicts: Vec<String>,
+    /// The conflicts that the user was last shown.
+    pub(super) told: Vec<String>,
     pub(super) can_overrule: bool,
     /// The named records that a command has shown, and whether they are still as they were shown.
     pub(super) read: HashMap<Key, Basis>,
@@ -156,6 +158,12 @@ impl Ledger {
 
     pub fn put_game(&mut self, game: Option<Game>) -> Result<()> {
         self.put(Kind::Game, NameKey::default(), game.map(Into::into))
+    }
+
+    /// Notes that the user has called a new customer nobody who is on file, so that no save joins them
+    /// to a namesake. Their record then rests on a reading of the others.
+    pub fn keep_apart(&mut self, customer: Id) {
+        self.read.insert(Key::Customer(customer), Basis::Read);
     }
 
     /// Notes that what a record is later set to may depend on what it holds now.

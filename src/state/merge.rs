@@ -22,6 +22,11 @@ impl Ledger {
         &self.conflicts
     }
 
+    /// Notes that the user has been shown the conflicts, so that dropping them needs no second word.
+    pub fn note_told(&mut self) {
+        self.told.clone_from(&self.conflicts);
+    }
+
     /// Whether overruling the other side would settle all of them.
     pub fn can_overrule(&self) -> bool {
         self.can_overrule
@@ -39,7 +44,12 @@ impl Ledger {
             return self.state.lot.retire(retired);
         }
         let own_mark = self.state.lot.retired().cloned();
-        let read: Vec<_> = self.read.keys().map(|key| (key.clone(), self.state.get(key))).collect();
+        let read: Vec<_> = self
+            .read
+            .keys()
+            .filter(|key| key.kind() != Kind::Customer)
+            .map(|key| (key.clone(), self.state.get(key)))
+            .collect();
         let has_steps = self.log.has_steps() || self.scripts.iter().any(|it| it.steps.has_steps());
         self.stored_mark = retired.clone();
         self.merges += 1;
@@ -139,7 +149,7 @@ impl Ledger {
             }
         }
 
-        let known: HashSet<_> = std::mem::take(&mut self.conflicts).into_iter().collect();
+        self.conflicts.clear();
         if !outcome.conflicts.is_empty() && winner != Winner::Theirs {
             take_back(&outcome, state);
             self.can_overrule = winner == Winner::Neither && {
@@ -152,7 +162,7 @@ impl Ledger {
             self.conflicts = outcome.conflicts.into_iter().map(|conflict| conflict.text).collect();
             return;
         }
-        self.notices.extend(outcome.tell_of_drops(&known));
+        self.notices.extend(outcome.tell_of_drops(&std::mem::take(&mut self.told)));
         self.notices.append(&mut outcome.notices);
         if outcome.has_overlap || is_joined {
             self.scripts.iter_mut().for_each(|script| script.steps.lose_steps());
@@ -162,6 +172,9 @@ impl Ledger {
             overruled.for_each(|key| drop(self.read.entry(key).and_modify(|it| *it = Basis::Read)));
         }
         self.needs_replay = false;
+        for edit in outcome.done.iter().flatten().filter_map(Edit::as_car) {
+            self.state.lot.retire(edit.retired_number());
+        }
         if is_joined {
             // The joined edits take the place of all the statements, and are no step of their own.
             self.log.replace_unsaved(Vec::new(), self.merges);

@@ -2,9 +2,10 @@
 
 use super::log::{Direction, Fate, Log, Mark};
 use super::replay::Replay;
-use super::{Difference, Edit, Ledger, Records, fold};
+use super::{Basis, Difference, Edit, Ledger, Records, fold};
 use crate::domain::Winner;
 use crate::error::{Error, Result};
+use foldhash::HashSet;
 
 impl Ledger {
     /// Undoes or redoes one statement, and returns what that changed.
@@ -25,11 +26,18 @@ impl Ledger {
             return Err(Error::new(nothing).help("only changes from this run count"));
         };
         let reversal: Vec<_> = edits.iter().map(Edit::reversed).collect();
+        // A value that was worked out from a stale one would be no fresher for being redone.
+        let is_stale =
+            edits.iter().any(|it| matches!(it, Edit::Put(put) if put.basis == Basis::Stale));
         // A script's own steps are not told of saves, and a car that it removed keeps its number.
-        let was_stored =
-            mark.was_stored || direction == Direction::Undo && !self.scripts.is_empty();
+        let is_undoing = direction == Direction::Undo;
+        let was_stored = mark.was_stored || is_undoing && !self.scripts.is_empty();
+        let has_right = was_stored || is_undoing && self.brings_back_stored_cars(&reversal);
+        // That right must not pass to the cars that a redo would bring back.
+        let removes_a_car = reversal.iter().filter_map(Edit::as_car).any(|edit| edit.new.is_none());
+        let was_stored = was_stored || (has_right && !removes_a_car);
         let (earlier, own) = (Records::default(), [&reversal[..]].into_iter());
-        let mark = Mark { was_stored, ..mark };
+        let mark = Mark { was_stored: has_right, ..mark };
         let retired = self.stored_mark.clone().filter(|_| mark.merges < self.merges);
         let mut replay =
             Replay::new(&mut self.state, &earlier, &self.claims, retired, Winner::Neither, own);
@@ -59,10 +67,26 @@ impl Ledger {
             }
             None => self.log.close_reversal(direction, mark),
         }
+        if is_stale {
+            let steps = self.scripts.last_mut().map_or(&mut self.log, |script| &mut script.steps);
+            while steps.next_step(Direction::Redo).is_some() {
+                steps.forget_step(Direction::Redo);
+            }
+        }
         self.count_edit();
         let depth = self.script_depth();
         self.savepoints[depth..].fill(self.log.open().len());
         Ok(changes)
+    }
+
+    /// Whether the edits add cars, and the store still has each of them.
+    fn brings_back_stored_cars(&self, edits: &[Edit]) -> bool {
+        let added = edits.iter().filter_map(Edit::as_car).filter(|edit| edit.seen.is_none());
+        let mut added: HashSet<_> = added.map(|edit| edit.id).collect();
+        let mut unsaved = self.log.unsaved_edits().filter_map(Edit::as_car);
+        !added.is_empty()
+            && unsaved.all(|edit| !added.remove(&edit.id) || edit.seen.is_some())
+            && added.is_empty()
     }
 
     /// What the latest step changed.

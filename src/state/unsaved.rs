@@ -82,6 +82,10 @@ impl Ledger {
         if highest > self.stored_mark {
             (self.stored_mark, self.merges) = (highest, self.merges + 1);
         }
+        if changes.is_empty() {
+            // The store hears nothing of such work, so it does not retire its stock numbers.
+            self.log.skip_saving();
+        }
         self.log.begin_save();
         changes
     }
@@ -93,7 +97,11 @@ impl Ledger {
     /// Reverses all unsaved work, as a step that can be undone. No statement may be open.
     pub fn discard(&mut self) {
         if self.has_unsaved() {
-            let was_stored = self.log.unsaved().any(|(_, mark)| mark.was_stored);
+            let adds_a_car = |edit: &Edit| edit.as_car().is_some_and(|it| it.seen.is_none());
+            let was_stored = self
+                .log
+                .unsaved()
+                .all(|(edits, mark)| mark.was_stored || !edits.iter().any(adds_a_car));
             for edit in fold::folded(self.log.unsaved_edits()) {
                 self.log_applied(edit.reversed());
             }

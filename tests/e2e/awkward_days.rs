@@ -147,3 +147,101 @@ fn tax_has_totals_and_commission_has_deals() {
 car,gross,commission\nAAA111,3000,750\nBBB222,201,50.25",
     );
 }
+
+#[test]
+fn a_cancelled_deal_owes_back_no_more_than_was_paid() {
+    let loan = "--down 765.94 --lender Ally --apr 9 --months 36";
+    for (events, owed, adjustments) in [
+        ("--down 1000; car adjust 1001 -7765.94 'bad debt' --on 2026-04-20".into(), "Ann,-1000", 0),
+        ("--down 1000; car adjust 1001 -7765.94 'bad debt' --on 2026-06-20".into(), "Ann,-1000", 0),
+        ("--down 1000; car adjust 1001 -50 slip; car adjust 1001 50 back".into(), "Ann,-1000", 0),
+        ("--down 1000; car adjust 1001 35 'returned check'".into(), "Ann,-965", 35),
+        (
+            "--down 1000; car adjust 1001 35 fee; car adjust 1001 -100 discount".into(),
+            "Ann,-965",
+            35,
+        ),
+        ("--down 1000; car adjust 1001 35 fee; car adjust 1001 -35 waived".into(), "Ann,-1000", 0),
+        (
+            format!("{loan}; car pay 1001 7505; car adjust 1001 -495 discount"),
+            "Ally,-7505\nAnn,-765.94",
+            0,
+        ),
+        (
+            format!(
+                "{TRADE}; car adjust 1001 -50 interest --for Bank; car pay 1001 -650 --from Bank"
+            ),
+            "Ann,650",
+            0,
+        ),
+    ] {
+        let owed_now = "car report owed | sort who | select who amount | to csv";
+        let sum = "(car books 2026).adjustments + (car books 2027).adjustments";
+        lot(&format!("{SELL} {events}; car unsell 1001 --on 2026-05-05; {owed_now}; {sum}"))
+            .prints(&format!("who,amount\n{owed}\n{adjustments}"));
+    }
+}
+
+#[test]
+fn a_lender_that_leaves_a_deal_is_owed_what_it_sent() {
+    let funded = format!(
+        "{SELL} --down 765.94 --lender Ally --apr 9 --months 36; car pay 1001 7505; car adjust 1001 -495 discount"
+    );
+    lot(&format!("{funded}; car amend 1001 --lender ''; car amend 1001 --lender Chase; {OWED} | split \"\\n\" | sort"))
+        .prints("Ally,-7505\nChase,8000\nwho,amount");
+    lot(&format!("{funded}; car amend 1001 --lender Chase"))
+        .says("the payments of Ally now count for Chase");
+}
+
+#[test]
+fn a_cancellation_has_its_own_day_among_the_commissions() {
+    let events = "car amend 1001 --price 7900 --posted 2026-05-06; car unsell 1001 --on 2026-05-15";
+    lot(&format!(
+        "{SELL}; {events}; car report commission 2026-05 --deals | select date deals | to csv"
+    ))
+    .prints("date,deals\n2026-05-15,-1");
+}
+
+#[test]
+fn an_adjustment_that_could_be_for_two_people_asks_for_whom() {
+    let two = format!("{SELL} --down 765.94 --lender Ally --apr 9 --months 36");
+    lot(&format!("{two}; car adjust 1001 35 'returned check'")).fails("say for whom with --for");
+    lot(&format!("{two}; car adjust 1001 -100 goodwill")).fails("say for whom with --for");
+}
+
+#[test]
+fn a_sale_is_taxed_where_the_car_was_on_its_day() {
+    let moved = "dealer set --location North; dealer set --location South --tax-rate 8
+        car set 1001 --location North; car move 1001 South --on 2026-05-05";
+    let tax = "(car deal 1001).tax";
+    lot(&format!("{moved}; {SELL}")).fails("on 2026-04-10 the car was at");
+    lot(&format!("{moved}; car set 1001 --location North; {SELL}; {tax}")).prints("491.94");
+    lot(&format!("{moved}; car move 1001 South --on 2026-04-09; {SELL}; {tax}")).prints("655.92");
+}
+
+#[test]
+fn after_a_cancellation_a_deposit_and_its_hold_stay_together() {
+    let hold = "car hold 1001 Cy --deposit 500";
+    let held = "car list --all | get held_for | to json";
+    lot(&format!(
+        "{hold}; {SELL} --co-buyer Cy; car amend 1001 --co-buyer ''; {OWED} | split \"\\n\" | sort"
+    ))
+    .prints("Ann,8765.94\nCy,-500\nwho,amount");
+    lot(&format!("{hold}; {SELL} --co-buyer Cy; car unsell 1001; {OWED}; {held}"))
+        .prints("who,amount\nCy,-500\n[\"Cy\"]");
+    lot(&format!("{hold}; car sell 1001 8000 --buyer Cy; car amend 1001 --buyer Bob; car unsell 1001; {OWED}; {held}"))
+        .prints("who,amount\nBob,-500\n[null]");
+}
+
+#[test]
+fn slips_in_a_payment_are_refused() {
+    lot(&format!("{SELL}; car pay 1001 5 --on 2025-04-11")).fails("check the year");
+    lot(&format!(
+        "{SELL} --down 500; car pay 1001 --bounce 1 --on 2026-05-02; car amend 1001 --on 2026-05-10"
+    ))
+    .fails("has bounced");
+    lot(&format!(
+        "{SELL} --down 500; car amend 1001 --down 0 --posted 2026-05-10; car pay 1001 --bounce 1"
+    ))
+    .fails("has since been corrected to $0");
+}

@@ -198,3 +198,18 @@ fn every_printed_page_is_in_the_lots_currency() {
         assert!(html.contains(shown) && !html.contains('$'), "{page}: {html}");
     }
 }
+
+#[test]
+fn an_import_cannot_turn_the_dollars_of_a_deal_into_euros() {
+    let sandbox = Sandbox::new().with("feed.csv", IN_EUROS[0]);
+    let deal = "car add 1998 Ford Ka Red 8YY 900; car sell 8YY 850 --buyer Ann";
+    sandbox.run(&format!("{deal}; car import feed.csv")).fails("dealer set --currency EUR");
+    sandbox.run(&format!("{deal}; dealer set --currency EUR; car import feed.csv")).exits(0);
+}
+
+#[test]
+fn a_new_reading_does_not_change_the_unit_of_an_odometer_unasked() {
+    let car = "dealer set --unit km; car add 1998 Ford Ka Red 8YY 900 --mileage 80000mi";
+    run(&format!("{car}; car set 8YY --mileage 81000")).fails("as in \"81000 mi\"");
+    run(&format!("{car}; car set 8YY --mileage 81000km; car list | get mileage_unit")).prints("km");
+}

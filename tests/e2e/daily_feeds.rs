@@ -54,7 +54,7 @@ fn a_lot_from_the_first_release_knows_its_feeds() {
     .prints("9");
     // Once a car has its row's key, it is found whatever has been done to it.
     let edit =
-        "for car in (car find ODD-) { car set $car.stock --price 1 --color Mine --mileage 5 }";
+        "for car in (car find ODD-) { car set $car.stock --price 1 --color Mine --mileage 5mi }";
     for store in ["released.toml", "new.toml"] {
         let script =
             format!("{import}; car import id-day2.csv; {edit}; {import}; car list | count");
@@ -290,3 +290,25 @@ const META: &str = "vehicle_id,vin,title,description,url,make,model,year,mileage
     image[0].url,body_style,price,exterior_color,state_of_vehicle,address,latitude,longitude";
 const GOOGLE: &str = "id,VIN,google_product_category,store_code,vehicle_fulfillment,link_template,\
     brand,model,year,mileage,color,condition,price,image_link";
+
+#[test]
+fn a_listing_feed_follows_what_the_latest_import_says() {
+    for script in [META_FEED, GOOGLE_FEED] {
+        let sandbox = with_feed_script(script);
+        stock_a_car(&sandbox);
+        for (cells, reason) in [
+            ("Red,900,Sold", "it is unlisted: an import marked it as sold"),
+            ("Red,900,Available", "Wrote 1 of 1"),
+            ("Red,900,Sale Pending", "its Status is \"Sale Pending\""),
+            ("Red,900,Written off", "its Status is \"Written off\""),
+            ("Unknown,900,Available", "its color is only \"Unknown\""),
+            ("Red,1,Available", "its price is only a placeholder"),
+            ("Red,Call for price,Available", "it has no price"),
+        ] {
+            sandbox.write("dms.csv", format!("VIN,Color,Price,Status\n{VIN},{cells}\n"));
+            sandbox.run("car import dms.csv; save").exits(0);
+            let printed = write_feed(&sandbox).exits(0).stdout;
+            assert!(printed.contains(reason), "{cells}: {printed}");
+        }
+    }
+}

@@ -171,3 +171,66 @@ fn a_store_that_is_named_must_be_saved_even_if_it_is_new() {
     sandbox.run("inv add rope").fails("not saved");
     sandbox.run("inv add rope; save").exits(0);
 }
+
+pub fn details_given_later_keep_two_new_customers_apart(sandbox: &Sandbox) {
+    save(sandbox, &format!("{BUY}; {OTHER}"));
+    let ours = "car sell AAA111 7000 --buyer Ann; customer set Ann --phone 555-0111";
+    let theirs = "car sell BBB222 4000 --buyer Ann; customer set Ann --address '2 Elm'";
+    give_way(&mut race(sandbox, ours, theirs));
+    sandbox.run("customer list | count; car sold | count").prints("2\n2");
+}
+
+pub fn a_down_payment_that_someone_has_saved_is_never_replaced(sandbox: &Sandbox) {
+    save(sandbox, &format!("{BUY}; car sell AAA111 7000 --buyer Ann"));
+    let told = refused(sandbox, "car amend AAA111 --down 500", "car amend AAA111 --down 600");
+    assert!(told.contains("500"), "{told}");
+    sandbox.run(PAID).prints("600");
+}
+
+pub fn an_adjustment_needs_its_sale_to_stand(sandbox: &Sandbox) {
+    save(sandbox, &format!("{BUY}; car sell AAA111 7000 --buyer Ann --down 1000"));
+    refused(sandbox, "car adjust AAA111 -6000 'bad debt'", "car unsell AAA111");
+    sandbox.run(OWED).prints("who,amount\nAnn,-1000");
+}
+
+pub fn giving_way_says_all_that_it_drops(sandbox: &Sandbox) {
+    save(
+        sandbox,
+        &format!("{BUY} --on 2026-04-01; car sell 111 7000 --buyer Ann --down 100 --on 2026-04-10"),
+    );
+    let theirs = "car expense AAA111 55 wash --on 2026-04-05";
+    let told = give_way(&mut race(sandbox, "let shown = (car books 2026-04 --close)", theirs));
+    assert!(told.contains("dropped") && told.contains("2026-04"), "{told}");
+    let told = refused(sandbox, "car amend AAA111 --on 2026-04-11", "car unsell AAA111");
+    assert!(told.contains("a change to the payment of 100"), "{told}");
+}
+
+pub fn a_payment_by_vin_finds_the_stay_of_its_payer(sandbox: &Sandbox) {
+    let stay = |buyer| format!("{BUY}; car sell AAA111 7000 --buyer {buyer} --down 2000");
+    save(sandbox, &format!("{}; {}", stay("Ann"), stay("Bo")));
+    for unclear in
+        ["pay AAA111 50", "pay 111 --bounce 1", "pay AAA111 --remove 1", "adjust AAA111 5 fee"]
+    {
+        sandbox.run(&format!("car {unclear}")).fails("1001, sold for 7000").says("1002, sold for");
+    }
+    sandbox.run("car pay 1002 50 --from Ann").fails("has no part in this car's deals");
+    save(sandbox, "car pay AAA111 5000 --from Ann; car pay AAA111 50; car pay 1002 50 --from Mom");
+    sandbox.run(OWED).prints("who,amount\nBo,4900");
+}
+
+pub fn a_new_customer_stays_apart_from_a_namesake_saved_meanwhile(sandbox: &Sandbox) {
+    save(sandbox, &format!("{BUY}; {OTHER}"));
+    let ours = "car sell AAA111 7000 --buyer Ann --new-customer";
+    give_way(&mut race(sandbox, ours, "car sell BBB222 4000 --buyer Ann"));
+    sandbox.run("customer list | count; car sold | count").prints("2\n2");
+}
+
+pub fn a_party_who_has_just_paid_is_not_taken_off_the_car(sandbox: &Sandbox) {
+    save(sandbox, &format!("{BUY}; car hold AAA111 Ann --deposit 100"));
+    refused(sandbox, "car release AAA111", "car pay AAA111 200");
+    save(sandbox, "car sell AAA111 7000 --buyer Ann --lender Ally");
+    refused(sandbox, "car amend AAA111 --lender ''", "car pay AAA111 6000 --from Ally");
+    let told = refused(sandbox, "car pay AAA111 700 --from Ally", "car amend AAA111 --lender ''");
+    assert!(told.contains("700"), "{told}");
+    sandbox.run("car payments | get from").prints("Ann\nAnn\nAlly");
+}

@@ -53,6 +53,13 @@ macro_rules! shared_tests {
             mine_never_takes_away_a_sale_and_its_money
             mine_never_brings_back_a_cancelled_sale
             mine_never_changes_a_closed_month
+            details_given_later_keep_two_new_customers_apart
+            a_down_payment_that_someone_has_saved_is_never_replaced
+            an_adjustment_needs_its_sale_to_stand
+            a_new_customer_stays_apart_from_a_namesake_saved_meanwhile
+            a_party_who_has_just_paid_is_not_taken_off_the_car
+            giving_way_says_all_that_it_drops
+            a_payment_by_vin_finds_the_stay_of_its_payer
             a_month_closes_only_with_the_figures_that_were_shown
             a_payment_follows_its_party_through_a_correction
             undo_leaves_no_payment_without_its_sale

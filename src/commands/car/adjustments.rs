@@ -1,7 +1,8 @@
 //! Changing what someone owes, with no money moving.
 
-use super::names::{CarName, named, put_car, put_cars};
-use super::payments::{by_date, confirm_striking, find_dealt, numbered, removal, standing};
+use super::names::{CarName, dated, money, named, put_car, put_cars};
+use super::payments::{by_date, confirm_striking, numbered, removal, standing};
+use super::stays::{find_account, find_dealt, find_entry};
 use crate::commands::samples::rows_of;
 use crate::commands::types::date;
 use crate::domain::lot::{Adjustment, Amount, Car, Day, Label, Lot, Origin};
@@ -19,7 +20,7 @@ pub fn commands() -> Vec<Command> {
             .details(
                 "Above zero they owe more, as with a deposit that you keep or a fee for a returned \
                  check. Below zero they owe less, as with a lender's discount or a bad debt. It is \
-                 untaxed and outside the gross. --for names the party, and --remove strikes out a \
+                 untaxed and outside the gross. --for names the party, if the car has several, and --remove strikes out a \
                  mistyped adjustment by its number in `car adjustments`.",
             )
             .example(
@@ -93,12 +94,12 @@ fn adjust(
     } else if on > oddlot.today() {
         oddlot.warn(format!("the adjustment on {on} is in the future"));
     }
-    let (id, old) = find_dealt(oddlot, name)?;
+    let (id, old) = find_account(oddlot, name, party.as_ref())?;
     let (state, ids) = oddlot.workspace.ledger.state_and_ids();
     let party = state
         .lot
         .accounts(&old)
-        .party_to_adjust(party.as_ref())
+        .party_to_adjust(amount, party.as_ref())
         .map_err(|error| name.blame(error))?;
     let (role, name) = (party.role(), old.name_to_note(party));
     let adjustment = Adjustment {
@@ -113,7 +114,15 @@ fn adjust(
     let mut car = Car::clone(&old);
     car.change_papers(|papers| papers.adjustments.put(adjustment.clone()));
     oddlot.confirm(|oddlot| {
-        format!("Adjusted the balance of {}", standing(oddlot, &car, car.party_of(&adjustment)))
+        let (verb, amount) =
+            if amount > Amount::ZERO { ("Charged", amount) } else { ("Credited", -amount) };
+        format!(
+            "{verb} {} ({}) to {}{}",
+            money(oddlot, amount),
+            crate::text::visible(adjustment.reason.as_str()),
+            standing(oddlot, &car, car.party_of(&adjustment)),
+            dated(oddlot, on)
+        )
     });
     put_car(oddlot, id, car)
 }
@@ -123,7 +132,7 @@ fn strike_out(
     name: &Located<CarName>,
     number: &Located<usize>,
 ) -> Result<()> {
-    let (id, old) = find_dealt(oddlot, name)?;
+    let (id, old) = find_entry(oddlot, name, Car::adjustments, **number)?;
     let adjustment = numbered(old.adjustments(), number)?;
     confirm_striking(oddlot, &old, adjustment);
     let mut car = Car::clone(&old);

@@ -51,7 +51,13 @@ pub fn identify(
     };
     Ok(match known {
         Some(known) => known.updated_by(given),
-        None => new_record(oddlot, given.clone()),
+        None => {
+            let new = new_record(oddlot, given.clone());
+            if is_new {
+                oddlot.workspace.ledger.keep_apart(new.id);
+            }
+            new
+        }
     })
 }
 
@@ -109,7 +115,16 @@ pub fn name(
         (sale.co_buyer, sale.co_customer) = (co_buyer.name.clone(), Some(co_buyer.id));
         customers.push(co_buyer);
     }
-    if sale.customer != old.customer {
+    // A co-buyer who is taken off the deal takes their deposit along.
+    let all = &oddlot.workspace.ledger.state().lot.customers;
+    let is_holder = |id| old.holder.is_some_and(|holder| all.are_same(id, holder));
+    if sale.co_customer.is_none()
+        && old.co_customer.is_some_and(is_holder)
+        && !sale.customer.is_some_and(is_holder)
+    {
+        sale.holder = None;
+    }
+    if (sale.customer, sale.holder) != (old.customer, old.holder) {
         take_over_deposits(oddlot, car, old, sale);
     }
     Ok(customers)

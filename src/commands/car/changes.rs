@@ -6,7 +6,7 @@ use super::names::{CarName, LocationName, REDATE, find, money, named, put_car, p
 use super::names::{vet_location, vet_make, vet_vin};
 use crate::commands::types::{Date, date};
 use crate::domain::Id;
-use crate::domain::lot::{Among, Car, Field, Label, Money, Origin, Vin, Year};
+use crate::domain::lot::{Among, Car, Field, Label, Money, Move, Origin, Vin, Year};
 use crate::error::{Error, Result};
 use crate::session::parameters::{Located, Parameters, flag, required};
 use crate::session::{Command, Session};
@@ -95,7 +95,10 @@ pub fn commands() -> Vec<Command> {
             .takes((named(), edits(&[]), date("--posted")))
             .run(|oddlot, (name, edits, posted)| set(oddlot, &name, &edits, &posted)),
         Command::new("car move", "Transfer a car to a location, today or --on a date")
-            .details("To correct where it has been since it last moved, use `car set --location`.")
+            .details(
+                "If the car is there already, --on corrects the day of its last move. To correct where it \
+                 has been since then, use `car set --location`.",
+            )
             .example(
                 "car add 1998 Ford Mustang Red 123ABC 8990; car move 123ABC North; car list | get \
                  location",
@@ -155,8 +158,12 @@ fn transfer(
     let (id, old) = find(oddlot, name, Among::Stock)?;
     let location = vet_location(oddlot, &typed.0).map_err(|error| typed.blame(error))?;
     let on = date.day_or_today(oddlot)?;
-    let cancelled = old.cancellations().last().map(|it| it.on);
-    let arrived = old.acquired.max(old.moves().last().map(|it| it.on)).max(cancelled);
+    let is_there = text::same_name(old.location.as_str(), location.as_str());
+    let redated = old.moves().last().filter(|_| is_there && date.is_given());
+    let moved = old.moves().iter().filter(|it| Some(*it) != redated).map(|it| it.on).max();
+    let cancellations = old.cancellations().iter();
+    let cancelled = cancellations.filter(|it| redated.is_none_or(|last| it.id < last.id));
+    let arrived = old.acquired.max(moved).max(cancelled.map(|it| it.on).max());
     if let Some(arrived) = arrived.filter(|&arrived| date.is_given() && on < arrived) {
         let error =
             Error::new(format!("it cannot move on {on}, as it came to where it is on {arrived}"));
@@ -168,7 +175,9 @@ fn transfer(
     let mut car = Car::clone(&old);
     // A new car's first location says where it has been all along.
     let is_new = car.location.known().is_none() && car.acquired >= Some(on) && !car.has_dealings();
-    if !is_new && !text::same_name(car.location.as_str(), location.as_str()) {
+    if let Some(last) = redated {
+        car.change_papers(|papers| papers.moves.put(Move { on, ..last.clone() }));
+    } else if !is_new && !is_there {
         car.leave(on, &mut oddlot.workspace.ledger.ids);
     }
     put_car(oddlot, id, Car { location, ..car })

@@ -3,11 +3,11 @@
 use super::buyers::{self, forget_if_unused, remember};
 use super::changes::{POST_LATER, lacking};
 use super::deal_flags::{DealFlags, ProposedSale, deal_flags};
-use super::names::{CarName, REDATE, check_vin, find, money, named, put_car, put_cars};
+use super::names::{CarName, REDATE, check_vin, dated, find, money, named, put_car, put_cars};
 use super::upkeep::note_lapsed_hold;
 use crate::commands::types::{Clearable, Date, date};
 use crate::domain::lot::{
-    Among, Amount, Cancellation, Car, Day, Desk, LotError, Money, Origin, Outcome, Sale,
+    Among, Amount, Cancellation, Car, Day, Desk, LotError, Money, Origin, Outcome, Role, Sale,
 };
 use crate::domain::{Facts, Id};
 use crate::error::{Error, Result};
@@ -243,7 +243,7 @@ fn describe_sale(oddlot: &Session, car: &Car, sale: &Sale, with_gross: bool) -> 
     if let Some(gross) = car.gross_of(sale).filter(|_| with_gross) {
         words += &format!("; gross {}", money(oddlot, gross));
     }
-    words + "."
+    words + "." + &dated(oddlot, sale.on)
 }
 
 fn vet_date(oddlot: &mut Session, car: &Car, sale: &Sale) {
@@ -337,15 +337,47 @@ fn amend(
         ),
         changes => format!("Amended the sale of {}: {changes}.", car.title()),
     });
+    note_renamed_firms(oddlot, &car, &old, &draft.sale);
     let replaced = [(old.customer, draft.sale.customer), (old.co_customer, draft.sale.co_customer)];
     enter(oddlot, id, &car, draft, offer, posted)
         .map_err(|error| error.context("cannot amend the sale"))?;
+    if let Some(amended) = oddlot.workspace.ledger.state().lot.shared(id).cloned()
+        && amended.sale.as_ref().is_some_and(|new| new.deal().financed != old.deal().financed)
+    {
+        oddlot.confirm(|oddlot| {
+            let financed =
+                amended.sale.as_ref().map(|sale| sale.deal().financed).unwrap_or_default();
+            let [old, new] = [old.deal().financed, financed].map(|it| money(oddlot, it));
+            format!(
+                "The amount financed goes from {old} to {new}.{}",
+                describe_balances(oddlot, &amended)
+            )
+        });
+    }
     for (former, successor) in
         replaced.into_iter().filter(|(former, successor)| former != successor)
     {
         former.map_or(Ok(()), |former| forget_if_unused(oddlot, former, successor))?;
     }
     Ok(())
+}
+
+/// A new name is a correction, and takes the firm's payments along.
+fn note_renamed_firms(oddlot: &mut Session, car: &Car, old: &Sale, new: &Sale) {
+    for (role, cure) in
+        [(Role::Lender, "--lender \"\""), (Role::Lienholder, "--payoff \"\" --lienholder \"\"")]
+    {
+        let [was, is] = [old, new].map(|sale| sale.party(role));
+        if let Some((former, present)) = was.name.known().zip(is.name.known())
+            && !text::same_name(former, present)
+            && car.payments().iter().any(|it| car.party_of(it) == was)
+        {
+            let [former, present] = [former, present].map(text::visible);
+            oddlot.warn(format!(
+                "the payments of {former} now count for {present}; if that is another firm, `undo` this, and first amend the deal with {cure}"
+            ));
+        }
+    }
 }
 
 fn unsell(oddlot: &mut Session, name: &Located<CarName>, on: &Located<Option<Date>>) -> Result<()> {
@@ -377,7 +409,6 @@ fn unsell(oddlot: &mut Session, name: &Located<CarName>, on: &Located<Option<Dat
 /// `car` has the cancellation.
 fn describe_cancellation(oddlot: &Session, car: &Car, sale: &Sale) -> String {
     let mut words = format!("Cancelled the sale of {} on {}.", car.title(), sale.on);
-    let accounts = oddlot.workspace.ledger.state().lot.accounts(car);
     match car.cancellations().last() {
         Some(it) if it.keeps_trade_in() => {
             words += " Its trade-in has been sold, so the buyer is owed for it."
@@ -387,6 +418,13 @@ fn describe_cancellation(oddlot: &Session, car: &Car, sale: &Sale) -> String {
         }
         _ => {}
     }
+    words + &describe_balances(oddlot, car)
+}
+
+/// A sentence for each open balance, each after a space.
+fn describe_balances(oddlot: &Session, car: &Car) -> String {
+    let accounts = oddlot.workspace.ledger.state().lot.accounts(car);
+    let mut words = String::new();
     for balance in accounts.balances().into_iter().filter(|it| it.amount != Amount::ZERO) {
         let who = accounts.title_of(balance.party);
         words += &match balance.amount > Amount::ZERO {

@@ -2,7 +2,9 @@
 
 use super::names::{LocationName, vet_location};
 use crate::commands::types::{Clearable, Date, split_pair};
-use crate::domain::lot::{Car, Dealer, Field, FieldSlot, Label, Money, TypedMileage, Vin, Year};
+use crate::domain::lot::{
+    Car, Dealer, Field, FieldSlot, Label, Mileage, Money, TypedMileage, Vin, Year,
+};
 use crate::error::{Error, Result};
 use crate::import::cars::is_own_column;
 use crate::lang::value::Value;
@@ -96,7 +98,18 @@ fn edit_mileage(field: Field) -> Box<dyn Parameters<Values = Option<(Field, Sett
         Box::new(move |slot, state| {
             if let FieldSlot::Mileage(slot) = slot {
                 let unit = Dealer::usual_unit(&state.dealers);
-                *slot = typed.map(|typed| typed.or_in(unit)).transpose()?;
+                let new = typed.map(|typed| typed.or_in(unit)).transpose()?;
+                if let Some((old, new)) = slot.zip(new).filter(|(old, new)| old.unit != new.unit)
+                    && typed.is_some_and(|typed| typed.or_in(None).is_err())
+                {
+                    let meant = Mileage { unit: old.unit, ..new };
+                    let problem =
+                        format!("this car's last reading, {old}, is not in the lot's usual unit");
+                    return Err(
+                        Error::new(problem).help(format!("give the unit, as in \"{meant}\""))
+                    );
+                }
+                *slot = new;
             }
             Ok(())
         })

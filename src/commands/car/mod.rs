@@ -18,6 +18,7 @@ mod names;
 mod payments;
 mod print;
 mod reports;
+mod stays;
 mod upkeep;
 
 use crate::session::Commands;

@@ -2,7 +2,7 @@
 
 use crate::domain::Id;
 use crate::domain::lot::{
-    Among, Amount, Car, Field, Label, Lot, LotError, Origin, Vin, VinWarning, decode,
+    Among, Amount, Car, Day, Field, Label, Lot, LotError, Origin, Vin, VinWarning, decode,
 };
 use crate::error::{Error, Result};
 use crate::lang::value::Value;
@@ -122,6 +122,11 @@ pub fn put_cars(
 /// An amount in the lot's currency.
 pub fn money(oddlot: &Session, amount: impl Into<Amount>) -> String {
     render::lot::money(amount, render::lot::currency(oddlot.workspace.ledger.state()))
+}
+
+/// A sentence, after a space, that gives the day of an entry if that is not today.
+pub fn dated(oddlot: &Session, on: Day) -> String {
+    if on == oddlot.today() { String::new() } else { format!(" It is dated {on}.") }
 }
 
 /// Refuses a VIN that another car in stock has, and warns of one that looks mistyped.

@@ -1,18 +1,21 @@
 //! Money received and paid back, and striking out an entry.
 
-use super::names::{CarName, find, money, named, put_car, put_cars};
+use super::names::{CarName, dated, money, named, put_car, put_cars};
+use super::stays::{find_account, find_dealt, find_entry};
 use crate::commands::samples::rows_of;
 use crate::commands::types::{Date, date};
-use crate::domain::lot::{Among, Amount, Car, Entry, Label, Origin, Party, Payment};
+use crate::domain::lot::{Amount, Car, Entry, Label, Origin, Party, Payment, Sale};
 use crate::domain::{Entries, Id};
 use crate::error::{Error, Result};
 use crate::lang::value::Value;
 use crate::session::parameters::{Located, Parameters, flag, optional};
 use crate::session::{Command, Session};
 use crate::{render, text};
-use std::sync::Arc;
 
 const PAYMENTS: [&str; 6] = ["date", "car", "from", "amount", "method", "number"];
+
+/// For how many days before a car arrives a deposit on it is believed. A mistyped year is further off.
+const LONGEST_ORDER: i64 = 300;
 
 /// When and how money changed hands.
 pub struct Tender {
@@ -50,7 +53,7 @@ pub fn commands() -> Vec<Command> {
                 _ => Err(Error::new("`car pay` takes one of an amount, --remove and --bounce")),
             }),
         Command::new("car payments", "List the payments on every car, or on one, by date")
-            .details("Deposits and down payments are among them.")
+            .details("Deposits and down payments are among them. `from` keeps the name that a customer had then, as the receipt does.")
             .example(
                 "car add 1998 Ford Ka Red 8YY 900; car hold 8YY Ann --deposit 50; car pay 8YY 30\ncar \
                  payments 8YY | sum amount",
@@ -67,15 +70,6 @@ pub fn commands() -> Vec<Command> {
                 }
             }),
     ]
-}
-
-/// A car that has come back and has no deal yet means its last sale.
-pub fn find_dealt(oddlot: &mut Session, name: &Located<CarName>) -> Result<(Id, Arc<Car>)> {
-    let found = find(oddlot, name, Among::All)?;
-    if found.1.has_dealings() {
-        return Ok(found);
-    }
-    Ok(find(oddlot, name, Among::Sold).unwrap_or(found))
 }
 
 fn payments<'a>(cars: impl IntoIterator<Item = &'a Car>) -> Result<Value> {
@@ -114,18 +108,40 @@ fn pay(
     if amount == Amount::ZERO {
         return Err(Error::new("a payment of 0 is none"));
     }
-    let (id, car) = find_dealt(oddlot, name)?;
+    let (id, car) = find_account(oddlot, name, from.as_ref())?;
+    if let Some(from) = &from {
+        check_stranger(oddlot, &car, from).map_err(|error| name.blame(error))?;
+    }
     let accounts = oddlot.workspace.ledger.state().lot.accounts(&car);
     let party = accounts.payer_of(amount, from.as_ref()).map_err(|error| name.blame(error))?;
     let own_name = accounts.name_of(party).map(str::parse).transpose()?;
-    let payer = from.filter(|from| !accounts.is_called(party, from)).or(own_name);
+    let stranger = from.filter(|from| !accounts.is_called(party, from));
+    let payer = stranger.clone().or(own_name);
     let name = party.name.clone();
     let party = Party { id: party.id, customer: party.customer, name: &name };
     let payment = tender.payment(oddlot, &car, party, payer.unwrap_or_default(), amount)?;
     let (verb, whom) = if amount > Amount::ZERO { ("Received", "from") } else { ("Paid", "to") };
+    let stranger = stranger.map(|from| format!(" {} for", text::visible(from.as_str())));
     enter(oddlot, id, &car, payment, |oddlot| {
-        format!("{verb} {} {whom}", money(oddlot, amount.max(-amount)))
+        let amount = money(oddlot, amount.max(-amount));
+        format!("{verb} {amount} {whom}{}", stranger.as_deref().unwrap_or_default())
     })
+}
+
+/// Anyone may pay for a buyer, but a customer who has a balance on another car more likely paid that.
+fn check_stranger(oddlot: &mut Session, car: &Car, from: &Label) -> Result<()> {
+    if oddlot.workspace.ledger.state().lot.accounts(car).has_party(from)
+        || oddlot.workspace.lot_with_customer(from)?.customers.called(from).is_empty()
+    {
+        return Ok(());
+    }
+    let lot = oddlot.workspace.lot()?;
+    let Some((_, own)) = lot.all().find(|(_, car)| lot.accounts(car).is_open(Some(from))) else {
+        return Ok(());
+    };
+    let (from, own) = (text::quoted(from.as_str()), own.title());
+    Err(Error::new(format!("{from} has no part in this car's deals, and has a balance on {own}"))
+        .help("name that car; or if they paid for someone else, give that person as --from"))
 }
 
 /// Puts a payment on a car, and says what its party then owes. `what` leads up to the party's name.
@@ -139,7 +155,8 @@ fn enter(
     let mut paid = car.clone();
     paid.change_papers(|papers| papers.payments.put(payment.clone()));
     oddlot.confirm(|oddlot| {
-        format!("{} {}", what(oddlot), standing(oddlot, &paid, paid.party_of(&payment)))
+        let standing = standing(oddlot, &paid, paid.party_of(&payment));
+        format!("{} {standing}{}", what(oddlot), dated(oddlot, payment.day()))
     });
     put_car(oddlot, id, paid)
 }
@@ -171,6 +188,12 @@ impl Tender {
         let on = self.on.day_or_today(oddlot)?;
         if on > oddlot.today() {
             oddlot.warn(format!("the payment on {on} is in the future"));
+        } else if car.sales().all(|sale| on < sale.on)
+            && let Some(came) = car.acquired.filter(|&came| on.days_until(came) > LONGEST_ORDER)
+        {
+            let problem = format!("the car was acquired on {came}, long after a payment on {on}");
+            let cure = "check the year, or correct that day with `car set --acquired`";
+            return Err(self.on.blame(Error::new(problem).help(cure)));
         }
         Ok(Payment {
             id: oddlot.workspace.ledger.ids.after(car.latest_id()),
@@ -207,7 +230,7 @@ fn strike_out(
     name: &Located<CarName>,
     number: &Located<usize>,
 ) -> Result<()> {
-    let (id, old) = find_dealt(oddlot, name)?;
+    let (id, old) = find_entry(oddlot, name, Car::payments, **number)?;
     let payment = numbered(old.payments(), number)?;
     confirm_striking(oddlot, &old, payment);
     let mut car = Car::clone(&old);
@@ -221,12 +244,26 @@ fn bounce(
     number: &Located<usize>,
     tender: &Tender,
 ) -> Result<()> {
-    let (id, car) = find_dealt(oddlot, name)?;
+    let (id, car) = find_entry(oddlot, name, Car::payments, **number)?;
     let bounced = numbered(car.payments(), number)?;
     if bounced.bounces.is_some() {
         let error =
             Error::new("this is the reversal of a payment").help("to take it back, use --remove");
         return Err(number.blame(error));
+    }
+    let is_corrected = |sale: &Sale| {
+        let mut earlier = car.corrections().iter().filter_map(|it| it.sale.as_deref());
+        sale.id == bounced.id && earlier.any(|terms| terms.id == sale.id && terms.down != sale.down)
+    };
+    if let Some(sale) = car.sales().find(|sale| is_corrected(sale)) {
+        let down = Amount::from(sale.down);
+        let error = Error::new(format!(
+            "this down payment has since been corrected to {}",
+            money(oddlot, down)
+        ));
+        let cure =
+            format!("if that bounced, pay it back with the amount {} and `--by bounced`", -down);
+        return Err(number.blame(error.maybe_help(sale.down.map(|_| cure))));
     }
     let payer = bounced.payer(&car).map(str::parse).transpose()?.unwrap_or_default();
     let mut reversal =

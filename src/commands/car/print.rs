@@ -3,7 +3,7 @@
 use super::deal_flags::{DealFlags, deal_flags};
 use super::deals::{find_sale, quote};
 use super::names::{CarName, find, named};
-use super::payments::find_dealt;
+use super::stays::find_dealt;
 use crate::commands::types::refuse_store;
 use crate::domain::lot::{Among, Car, Dealer, Money};
 use crate::error::{Error, Result};

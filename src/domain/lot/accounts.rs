@@ -41,6 +41,17 @@ impl<'a> Accounts<'a> {
         customer.map_or(party.name, |customer| &customer.name).known()
     }
 
+    /// Whether a name means one of the parties to the car's deals.
+    pub fn has_party(self, name: &Label) -> bool {
+        self.candidates(Some(name)).1
+    }
+
+    /// Whether anyone, or the party of that name, owes or is owed on the car.
+    pub fn is_open(self, name: Option<&Label>) -> bool {
+        let is_meant = |party| name.is_none_or(|name| self.is_called(party, name));
+        self.balances().iter().any(|it| it.amount != Amount::ZERO && is_meant(it.party))
+    }
+
     /// That name, or else the party's role; safe to print.
     pub fn title_of(self, party: Party<'a>) -> String {
         text::visible(self.name_of(party).unwrap_or(party.role_name())).into_owned()
@@ -250,9 +261,13 @@ impl<'a> Accounts<'a> {
         }
     }
 
-    /// Whose account an adjustment goes to: the party called `name`, or else the only one with an
-    /// open balance, or else the only one.
-    pub fn party_to_adjust(self, name: Option<&Label>) -> Result<Party<'a>, LotError> {
+    /// Whose account an adjustment goes to: the party called `name`, or else the only one, or else the
+    /// only one whose balance it brings to zero.
+    pub fn party_to_adjust(
+        self,
+        amount: Amount,
+        name: Option<&Label>,
+    ) -> Result<Party<'a>, LotError> {
         let (mut candidates, is_named) = self.candidates(name);
         if candidates.is_empty() {
             return Err(LotError::NoDeal(self.car.title()));
@@ -263,8 +278,8 @@ impl<'a> Accounts<'a> {
                 name: name.to_string(),
                 parties: names.join(", "),
             });
-        } else if candidates.iter().any(|it| it.amount != Amount::ZERO) {
-            candidates.retain(|it| it.amount != Amount::ZERO);
+        } else if candidates.iter().any(|it| it.amount == -amount) {
+            candidates.retain(|it| it.amount == -amount);
         }
         self.the_only(&Vec::from_iter(candidates.iter().map(|it| it.party)), "--for")
     }

@@ -149,9 +149,13 @@ impl Figures {
             Event::Expense(_) => self.expenses -= posting.to(Account::Vendors),
             Event::Move(_) => self.transfers += stock,
             Event::Payment(_) => return,
-            Event::Adjustment(adjustment) => return self.adjustments += adjustment.amount,
+            // What was allowed beyond the value of a trade-in that stays is part of what it cost.
+            Event::Reversal(_) if matches!(posting.credit, Account::Receivable(_)) => {
+                self.purchases += posting.to(Account::CostOfSales);
+            }
             _ => {}
         }
+        self.adjustments -= posting.to(Account::Adjustments);
         self.cost_of_sales += posting.to(Account::CostOfSales);
         self.revenue -= posting.to(Account::Sales);
         self.fees -= posting.to(Account::Fees) + posting.to(Account::GovernmentFees);

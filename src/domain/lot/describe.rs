@@ -50,7 +50,10 @@ impl CarEdit {
             (@money $list:ident) => {
                 for versions in seen.$list().changes(new.$list()) {
                     amounts.extend(match versions {
-                        [_, Some(entry)] => in_words("the", entry, new),
+                        [None, Some(entry)] => in_words("the", entry, new),
+                        [Some(old), Some(entry)] => in_words("a change to the", old, seen)
+                            .zip(entry.describe(new))
+                            .map(|(old, new)| format!("{old}, which would have made it {new}")),
                         [Some(entry), None] => in_words("striking out the", entry, seen),
                         [None, None] => None,
                     });

@@ -78,6 +78,8 @@ pub struct Cancellation {
     pub on: Day,
     /// Yes if the trade-in had been sold, so that the buyer is owed for it instead.
     pub trade_stays: Option<YesNo>,
+    /// Yes if the deposit was the co-buyer's, so that it is theirs again.
+    pub deposit_returns: Option<YesNo>,
     /// What the dealer had paid towards the lien on a returned trade-in, which the buyer then owes.
     pub payoff_paid: Option<Money>,
     pub sale: Sale,

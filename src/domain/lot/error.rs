@@ -20,9 +20,16 @@ pub enum LotError {
     PostedTooEarly { on: Day, latest: Day },
     #[error("{car} has come back since, and was sold again on {on}")]
     SoldAgain { car: String, on: Day },
+    #[error(
+        "on {on} the car was at {}, which it left on {moved}; if it was sold there, first use `car set CAR --location {}`, or else correct the day of the move with `car move CAR {} --on DATE`",
+        quoted(.from), quoted(.from), quoted(.to)
+    )]
+    SoldBeforeMove { on: Day, moved: Day, from: String, to: String },
     #[error("the {0} would be left without its sale")]
     NoSale(String),
-    #[error("a sale on {sold} cannot be cancelled earlier, on {on}")]
+    #[error(
+        "a sale that was made or last corrected on {sold} cannot be cancelled earlier, on {on}"
+    )]
     CancelledTooEarly { sold: Day, on: Day },
     #[error(
         "a sale on {on} is before the last one was cancelled, on {cancelled}; if that day is wrong, correct it with `car unsell --on`"

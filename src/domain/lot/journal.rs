@@ -3,7 +3,7 @@
 
 use super::accounts::are_alike;
 use super::{Adjustment, Amount, Cancellation, Car, Correction, Day, Entry, Expense, Label, Lot};
-use super::{Move, Party, Payment, Role, Sale};
+use super::{Move, OnAccount, Party, Payment, Role, Sale};
 use crate::domain::{Id, Listed};
 use smallvec::SmallVec;
 
@@ -164,6 +164,8 @@ type Line<'a> = (Account<'a>, Account<'a>, Amount);
 struct Bookkeeper<'a, 't, T> {
     car: &'a Car,
     take: &'t mut T,
+    /// Whether every posting is wanted, and not only what makes up the parties' balances.
+    is_whole: bool,
     /// The expenses and corrections of the cost that are yet to be posted, the latest first.
     outlays: Vec<(Day, Id, Event<'a>, Amount)>,
     /// The car's moves, each with the day that it was posted on once it has been.
@@ -182,9 +184,9 @@ struct Bookkeeper<'a, 't, T> {
 }
 
 impl<'a, 't, T: FnMut(Posting<'a>)> Bookkeeper<'a, 't, T> {
-    fn new(car: &'a Car, take: &'t mut T, has_outlays: bool) -> Self {
+    fn new(car: &'a Car, take: &'t mut T, is_whole: bool) -> Self {
         let mut outlays = Vec::new();
-        if has_outlays && car.papers.is_some() {
+        if is_whole && car.papers.is_some() {
             outlays.extend(
                 car.expenses().iter().map(|it| (it.on, it.id, Event::Expense(it), it.amount)),
             );
@@ -195,6 +197,7 @@ impl<'a, 't, T: FnMut(Posting<'a>)> Bookkeeper<'a, 't, T> {
         Self {
             car,
             take,
+            is_whole,
             outlays,
             moves: car.moves().iter().map(|it| (it, Day::LAST)).collect(),
             posted_moves: 0,
@@ -233,13 +236,19 @@ impl<'a, 't, T: FnMut(Posting<'a>)> Bookkeeper<'a, 't, T> {
             }
             _ => self.keep_until(Day::LAST, Id::LAST),
         }
-        for payment in car.payments().iter() {
+        let mut payments = car.payments().iter().peekable();
+        while let Some(payment) = payments.next() {
+            let mut amount = payment.amount;
+            // A balance needs only the sum of a day's payments on a sale. Summing them here makes
+            // 5,000 payments on one car several times faster to enter.
+            if !self.is_whole && payment.role != Role::Holder {
+                let key = |it: &Payment| (it.party, it.role, it.on);
+                while let Some(next) = payments.next_if(|next| key(next) == key(payment)) {
+                    amount += next.amount;
+                }
+            }
             let party = self.receivable(car.party_of(payment));
-            self.settle(
-                payment.day(),
-                Event::Payment(payment),
-                (Account::Cash, party, payment.amount),
-            );
+            self.settle(payment.day(), Event::Payment(payment), (Account::Cash, party, amount));
         }
         for it in car.adjustments().iter() {
             let party = self.receivable(car.party_of(it));
@@ -363,8 +372,43 @@ impl<'a, 't, T: FnMut(Posting<'a>)> Bookkeeper<'a, 't, T> {
         } else {
             self.reverse_sale((on, event), &lines);
             self.post(on, event, (buyer, lienholder, cancellation.payoff_paid.into()), 0);
+            self.reverse_adjustments(cancellation, Role::Lienholder);
         }
+        self.reverse_adjustments(cancellation, Role::Buyer);
+        self.reverse_adjustments(cancellation, Role::Lender);
         self.floor = on;
+    }
+
+    /// A discount or a bad debt goes with the sale that it was part of, or the party would be owed back
+    /// money that they never paid. What a buyer was charged, as for a bounced check, stands.
+    fn reverse_adjustments(&mut self, cancellation: &'a Cancellation, role: Role) {
+        let party = cancellation.sale.party(role);
+        let is_part = |it: &&Adjustment| it.party() == party.id && it.id < cancellation.id;
+        let mut adjustments: Vec<_> = self.car.adjustments().iter().filter(is_part).collect();
+        adjustments.sort_by_key(|it| it.on);
+        // The amounts so far, less each pair in which one takes the other back.
+        let mut amounts = Vec::new();
+        let mut reversed = Amount::ZERO;
+        for (index, it) in adjustments.iter().enumerate() {
+            match amounts.iter().position(|&earlier| earlier == -it.amount) {
+                Some(place) => _ = amounts.swap_remove(place),
+                None => amounts.push(it.amount),
+            }
+            if adjustments.get(index + 1).is_some_and(|next| next.on <= cancellation.on) {
+                continue;
+            }
+            let due = amounts
+                .iter()
+                .copied()
+                .filter(|&it| role != Role::Buyer || it < Amount::ZERO)
+                .sum();
+            let more = due - std::mem::replace(&mut reversed, due);
+            let line = (Account::Adjustments, self.receivable(party), more);
+            match it.on <= cancellation.on {
+                true => self.post(cancellation.on, Event::Reversal(cancellation), line, 0),
+                false => self.post(it.on, Event::Adjustment(it), line, 0),
+            }
+        }
     }
 
     fn make_sale(

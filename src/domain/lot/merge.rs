@@ -4,7 +4,7 @@
 //! values of one field, so it can neither remove nor restore a car, a sale, a hold or an entry.
 
 use super::papers::each_list;
-use super::{Cancellation, Car, Entry, Field, Hold, Sale};
+use super::{Cancellation, Car, Entry, Field, Hold, OnAccount, Party, Role, Sale};
 use crate::domain::{Change, Clash, Entries, Facts, Merge, Winner};
 use serde::{Serialize, de::DeserializeOwned};
 
@@ -61,18 +61,54 @@ fn without_repeated_cancellation(Change { seen, new }: Change<&Car>, now: &Car) 
     })
 }
 
-/// A sale is made in the belief that the hold is as it was, and a hold or a move in the belief that the
-/// car is in stock.
+/// A sale is made in the belief that the hold is as it was, a hold or a move in the belief that the
+/// car is in stock, and an adjustment in the belief that its sale stands.
 fn check_dealings(Change { seen, new }: Change<&Car>, now: &Car) -> Result<(), Clash> {
     let [had, has, stands] = [seen, new, now].map(|car| car.sale.as_ref().map(|sale| sale.id));
     if has.is_some() && has != had && stands == had && now.hold != seen.hold {
         return Err(Clash(format!("you sold it, but someone else {}", held(now.hold()))));
+    }
+    let added = seen.adjustments().changes(new.adjustments()).filter_map(|[_, new]| new);
+    if stands != had && has == had && added.into_iter().any(|it| Some(it.party) == had) {
+        return Err(Clash("someone else cancelled the sale".into()));
+    }
+    for (ours, theirs) in [(new, now), (now, new)] {
+        let is_paying = |&party: &Party| {
+            has_new_entry(seen, theirs, party) && left_out(seen, theirs).all(|it| it != party)
+        };
+        if let Some(party) = left_out(seen, ours).find(is_paying) {
+            return Err(Clash(format!(
+                "one of you has entered money for {}, whom the other has taken off the car",
+                party.title()
+            )));
+        }
     }
     let needs_stock = has == had && (new.hold != seen.hold || new.moves() != seen.moves());
     match now.sale.as_deref().filter(|_| needs_stock && stands != had) {
         Some(sale) => Err(Clash(format!("someone else has sold it for {}", sale.describe()))),
         None => Ok(()),
     }
+}
+
+/// The lender, the lienholder or the holder whom a change has taken off a car.
+fn left_out<'a>(seen: &'a Car, changed: &'a Car) -> impl Iterator<Item = Party<'a>> {
+    let sales =
+        seen.sale.as_deref().zip(changed.sale.as_deref()).filter(|(old, new)| old.id == new.id);
+    let firms = sales.into_iter().flat_map(|(old, new)| {
+        let has_left = |role: &Role| new.party(*role).name.known().is_none();
+        [Role::Lender, Role::Lienholder].into_iter().filter(has_left).map(|role| old.party(role))
+    });
+    let holder = seen.hold().filter(|_| changed.hold.is_none()).map(Hold::party);
+    firms.filter(|party| party.name.known().is_some()).chain(holder)
+}
+
+fn has_new_entry(seen: &Car, changed: &Car, party: Party) -> bool {
+    fn adds<E: OnAccount>(seen: &Entries<E>, changed: &Entries<E>, party: Party) -> bool {
+        seen.changes(changed)
+            .any(|[old, new]| old.is_none() && new.is_some_and(|it| it.party() == party.id))
+    }
+    adds(seen.payments(), changed.payments(), party)
+        || adds(seen.adjustments(), changed.adjustments(), party)
 }
 
 fn held(hold: Option<&Hold>) -> String {
@@ -214,13 +250,10 @@ fn merge_entries<E: Entry + Serialize + DeserializeOwned>(
             (seen, Some(new), now) if seen == now => entries.put(new.clone()),
             (seen, None, now) if seen == now => entries.remove(id),
             // Two people have amended one down payment.
-            (seen, Some(new), Some(now)) => {
-                if seen.is_none() {
-                    merge.overrule(|| format!("someone else entered that {} too", E::NOUN))?;
-                }
-                let merged = merge.fields(Change { seen: seen.unwrap_or(now), new }, now)?;
-                entries.put(merged);
+            (Some(seen), Some(new), Some(now)) => {
+                entries.put(merge.fields(Change { seen, new }, now)?)
             }
+            (None, ..) => return Err(Clash(format!("someone else entered that {} too", E::NOUN))),
             (.., None) => return Err(Clash(format!("someone else struck out that {}", E::NOUN))),
             _ => return Err(Clash(format!("someone else changed that {}", E::NOUN))),
         }

@@ -118,9 +118,11 @@ impl Car {
         let id = entry.party();
         let party = match id.role {
             Role::Holder => {
-                let next = self.cancellations().iter().find(|it| it.id > entry.id());
-                let sale = next.map(|it| &it.sale).or(self.sale.as_deref());
-                sale.filter(|sale| sale.holder == Some(id.id)).map(|sale| sale.party(Role::Buyer))
+                let later = self.cancellations().iter().filter(|it| it.id > entry.id());
+                let later = later.filter(|it| it.deposit_returns.is_none()).map(|it| &it.sale);
+                let sale =
+                    later.chain(self.sale.as_deref()).find(|sale| sale.holder == Some(id.id));
+                sale.map(|sale| sale.party(Role::Buyer))
             }
             role => self.sales().rfind(|sale| sale.id == id.id).map(|sale| sale.party(role)),
         };

@@ -167,6 +167,9 @@ pub fn by_deal<'a>(lot: &'a Lot, scope: &Scope) -> Vec<DealLine<'a>> {
             lines.push(DealLine { on: posting.on, car, sale, sums: Subtotal::default() });
         }
         let last = lines.len() - 1;
+        if matches!(posting.event, Event::Reversal(_)) && lines[last].sums.cars == 0 {
+            lines[last].on = posting.on;
+        }
         lines[last].sale = sale;
         lines[last].sums.add_sale(car, posting);
     });

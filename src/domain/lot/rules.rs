@@ -2,7 +2,7 @@
 
 use super::journal::{Account, Posting};
 use super::papers::each_list;
-use super::{Amount, Car, Entry, Lot, LotError, Month, OnAccount, Role, StockNumber};
+use super::{Amount, Car, Entry, Lot, LotError, Month, OnAccount, Role, Sale, StockNumber};
 use crate::domain::Id;
 use crate::text;
 use foldhash::HashSet;
@@ -10,6 +10,9 @@ use serde::{Deserialize, Serialize};
 use std::cell::OnceCell;
 use std::hash::BuildHasher;
 use std::sync::Arc;
+
+const OTHER_VALUE: LotError =
+    LotError::Terms("the trade-in's cost would differ from its value in the deal");
 
 /// A car before and after a change. None stands for a car that is not on file.
 #[derive(Clone, Debug, Serialize, Deserialize)]
@@ -106,6 +109,16 @@ impl CarEdit {
         let blank = Car::default();
         let seen = seen.unwrap_or(&blank);
         check_parties(seen, car)?;
+        if self.seen.is_some()
+            && seen.cost != car.cost
+            && car.traded_for().is_some()
+            && let Some(sale) =
+                lot.traded_for(self.id, car).and_then(|(_, sold)| sold.sale.as_deref())
+            && sale.trade_id == Some(self.id)
+            && sale.trade_value() != lot.get(self.id).and_then(|it| it.cost)
+        {
+            return Err(OTHER_VALUE);
+        }
         if seen.sale != car.sale
             || seen.cancellations() != car.cancellations()
             || seen.corrections() != car.corrections()
@@ -116,6 +129,10 @@ impl CarEdit {
             return Ok(());
         };
         sale.check()?;
+        let is_dated_anew = seen.sale.as_ref().is_none_or(|old| old.on != sale.on);
+        if is_dated_anew && self.origin != Origin::Imported {
+            check_place(car, sale)?;
+        }
         if sale.is_financed() && sale.lender.known().is_none() {
             return Err(LotError::Terms("a loan needs its --lender; only a quote does without"));
         }
@@ -125,13 +142,12 @@ impl CarEdit {
             Some(it.id) == sale.trade_id
                 && it.seen.as_ref().is_some_and(|it| it.cost != trade_in.cost)
         };
-        let is_revalued = old.is_some_and(|old| old.trade_value() != sale.trade_value());
+        let is_revalued =
+            seen.sale.is_some() && old.is_none_or(|old| old.trade_value() != sale.trade_value());
         if trade_in.cost != sale.trade_value()
             && (is_revalued || with.edits.clone().any(is_recosted))
         {
-            return Err(LotError::Terms(
-                "the trade-in's cost would differ from its value in the deal",
-            ));
+            return Err(OTHER_VALUE);
         }
         Ok(())
     }
@@ -244,7 +260,11 @@ pub(super) fn check_parties(seen: &Car, car: &Car) -> Result<(), LotError> {
         let bounces = car.payments().iter().filter(|it| it.bounces == Some(bounced));
         if bounces.count() > 1 {
             return Err(LotError::Terms("that payment has bounced already"));
-        } else if car.payments().get(bounced).is_none_or(|it| it.amount != -payment.amount) {
+        } else if car
+            .payments()
+            .get(bounced)
+            .is_none_or(|it| it.amount != -payment.amount || it.on > payment.on)
+        {
             return Err(LotError::Terms(
                 "a payment that has bounced cannot be changed; first strike out its reversal",
             ));
@@ -268,6 +288,20 @@ fn check_party<E: Entry + OnAccount>(car: &Car, entry: &E) -> Result<(), LotErro
     Ok(())
 }
 
+/// A sale has the tax and the fees of the car's location, so the car must have been there on its day.
+fn check_place(car: &Car, sale: &Sale) -> Result<(), LotError> {
+    let next = car.moves().iter().find(|it| it.on > sale.on && it.from.known().is_some());
+    match next.filter(|it| !text::same_name(it.from.as_str(), car.location.as_str())) {
+        Some(next) => Err(LotError::SoldBeforeMove {
+            on: sale.on,
+            moved: next.on,
+            from: next.from.to_string(),
+            to: car.location.to_string(),
+        }),
+        None => Ok(()),
+    }
+}
+
 /// Each sale comes before its corrections, those before its cancellation, and that before the next sale.
 fn check_days(car: &Car) -> Result<(), LotError> {
     let mut cancellations = car.cancellations().iter();
@@ -275,6 +309,9 @@ fn check_days(car: &Car) -> Result<(), LotError> {
     for sale in car.sales() {
         if let Some(cancelled) = cancelled.filter(|&cancelled| sale.on < cancelled) {
             return Err(LotError::SoldTooEarly { on: sale.on, cancelled });
+        }
+        if car.sales().filter(|it| it.id == sale.id).count() > 1 {
+            return Err(LotError::Terms("that sale has been cancelled"));
         }
         let mut latest = sale.on;
         for correction in car.corrections().iter() {

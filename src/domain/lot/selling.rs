@@ -1,6 +1,8 @@
 //! Selling, amending and cancelling. A trade-in and a down payment come with their sale, as one change.
 
-use super::{Amount, Cancellation, Car, Correction, Day, Dealer, Field, Label, Lot, LotError};
+use super::{
+    Adjustment, Amount, Cancellation, Car, Correction, Day, Dealer, Field, Label, Lot, LotError,
+};
 use super::{Mileage, Money, Payment, Role, Sale, Vin, YesNo, decode, tag};
 use crate::domain::{Id, IdGenerator};
 use crate::text;
@@ -88,7 +90,7 @@ impl Lot {
         outcome.extend(sale.trade_id.zip(trade_in).map(|(id, car)| (id, Some(car))));
         let mut sold = car.clone();
         if let Some(old) = old {
-            part_with_firms(&mut sold, old, &sale, desk.ids);
+            part_with_firms(&mut sold, old, &sale, &mut desk)?;
         }
         if let Some((on, old)) = desk.posted.zip(old.filter(|old| !old.has_terms_of(&sale))) {
             let id = desk.ids.after(sold.latest_id());
@@ -132,7 +134,11 @@ impl Lot {
         ids: &mut IdGenerator,
     ) -> Result<Outcome, LotError> {
         let Some(sale) = car.sale.as_deref() else { return Ok(Outcome::new()) };
+        let is_holder = |id| sale.holder.is_some_and(|holder| self.customers.are_same(id, holder));
+        let is_co_buyers =
+            sale.co_customer.is_some_and(is_holder) && !sale.customer.is_some_and(is_holder);
         let mut cancellation = Cancellation {
+            deposit_returns: is_co_buyers.then_some(YesNo::Yes),
             id: ids.after(car.latest_id()),
             on,
             trade_stays: None,
@@ -157,6 +163,13 @@ impl Lot {
             None => {}
         }
         let mut car = Car { sale: None, ..car.clone() };
+        // If the buyer was corrected to someone else, the deposit is theirs, and the hold was a mistake.
+        car.hold.take_if(|hold| {
+            let mut buyers = [sale.customer, sale.co_customer].into_iter().flatten();
+            sale.holder == Some(hold.customer)
+                && !hold.is_among(sale.buyer.as_str())
+                && !buyers.any(|buyer| self.customers.are_same(buyer, hold.customer))
+        });
         car.change_papers(|papers| papers.cancellations.put(cancellation));
         outcome.insert(0, (id, Some(car)));
         Ok(outcome)
@@ -227,7 +240,13 @@ fn follow_deal(trade_in: &Car, old: &Sale, sale: &Sale, desk: &mut Desk) -> Car 
 }
 
 /// A lender or a lienholder who is taken off a deal keeps what they have paid, under their own name.
-fn part_with_firms(car: &mut Car, old: &Sale, sale: &Sale, ids: &mut IdGenerator) {
+/// Their adjustments, such as a discount on the loan, are reversed.
+fn part_with_firms(
+    car: &mut Car,
+    old: &Sale,
+    sale: &Sale,
+    desk: &mut Desk,
+) -> Result<(), LotError> {
     for role in [Role::Lender, Role::Lienholder] {
         let name = old.party(role).name;
         let has_left = sale.party(role).name.known().is_none()
@@ -235,7 +254,7 @@ fn part_with_firms(car: &mut Car, old: &Sale, sale: &Sale, ids: &mut IdGenerator
         if name.known().is_none() || !has_left {
             continue;
         }
-        let (party, before) = (ids.after(Id::FIRST), car.papers().clone());
+        let (party, before) = (desk.ids.after(Id::FIRST), car.papers().clone());
         macro_rules! move_over {
             ($($list:ident)*) => {$(
                 for entry in before.$list.iter().filter(|it| (it.party, it.role) == (old.id, role)) {
@@ -246,7 +265,20 @@ fn part_with_firms(car: &mut Car, old: &Sale, sale: &Sale, ids: &mut IdGenerator
             )*};
         }
         move_over!(payments adjustments);
+        for it in before.adjustments.iter().filter(|it| (it.party, it.role) == (old.id, role)) {
+            let reversal = Adjustment {
+                id: desk.ids.after(car.latest_id()),
+                on: desk.posted.map_or(it.on, |posted| posted.max(it.on)),
+                amount: -it.amount,
+                reason: format!("reversed: {}", it.reason).parse()?,
+                party,
+                role,
+                name: name.clone(),
+            };
+            car.change_papers(|papers| papers.adjustments.put(reversal));
+        }
     }
+    Ok(())
 }
 
 /// Enters the down payment of a new sale, or corrects the one that an amended sale has.

@@ -94,6 +94,7 @@ fn book_figures(menu: &Menu, figures: &Value) -> String {
     render::lines(record.fields().map(|(name, _)| {
         let label = match name.as_str() {
             "opening" | "closing" => format!("{name} stock"),
+            "fees" => "all fees".into(),
             _ => name.as_str().replace('_', " "),
         };
         figure_line(menu, &render::capitalised(&label), amount_of(figures, name))

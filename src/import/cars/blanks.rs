@@ -31,6 +31,11 @@ pub fn is_no_vin(cell: &str) -> bool {
     is_among(&["0", "?", "na", "none", "tbd", "unknown", "no vin"], cell)
 }
 
+/// Whether a cell says in words that the price is not to be shown, as `Call for price` does.
+pub fn withholds_price(cell: &str) -> bool {
+    cell.contains(char::is_alphabetic) && is_no_price(cell) && !is_unknown(cell)
+}
+
 pub fn is_no_price(cell: &str) -> bool {
     const WORDS: [&str; 12] = [
         "ask",

@@ -5,10 +5,10 @@ use super::layout::Layout;
 use super::options::ImportOptions;
 use super::role::{Role, split_currency, unaccented};
 use crate::domain::NameKey;
-use crate::domain::lot::{Currency, Dealer};
+use crate::domain::lot::{Car, Currency, Dealer};
 use crate::error::{Error, Result};
 use crate::formats::Row;
-use crate::state::{Kind, Ledger};
+use crate::state::{Kind, Ledger, State};
 use crate::text;
 
 /// The headers of a column that gives the currency of each row.
@@ -134,6 +134,30 @@ fn currency_column(names: &[String], role: Role, column: usize) -> Option<usize>
         }
     }
     general
+}
+
+/// Whether a lot with no currency has shown dollars on a bill or a receipt, or in a closed month.
+pub fn has_shown_dollars(state: &State) -> bool {
+    Dealer::business(&state.dealers).is_none_or(|it| it.currency.is_none())
+        && (state.closed().is_some() || state.lot.all().any(|(_, car)| has_own_dealings(car)))
+}
+
+fn has_own_dealings(car: &Car) -> bool {
+    car.has_dealings() && car.sale.as_ref().is_none_or(|sale| !sale.is_imported())
+}
+
+/// Refuses to turn such a lot's dollars into another currency.
+pub fn check_is_dollars(currency: Currency) -> Result<()> {
+    if Currency::named("$").is_some_and(|dollar| currency.fits(dollar)) {
+        return Ok(());
+    }
+    let problem =
+        format!("its amounts are in {currency}, and this lot's deals and books show dollars");
+    let cure = format!(
+        "if those are in {currency} too, first use `dealer set --currency {}`",
+        currency.likeliest_code()
+    );
+    Err(Error::new(problem).help(cure))
 }
 
 /// Makes a currency the lot's, and returns the note that says so.

@@ -19,6 +19,8 @@ pub struct Listing {
     pub stock: Stock,
     /// Few rows have any.
     pub clues: Option<Box<Clues>>,
+    /// Unlike a blank cell, this erases the price that the car had.
+    pub has_withdrawn_price: bool,
 }
 
 #[derive(Clone, Copy, PartialEq, Eq)]
@@ -164,7 +166,7 @@ impl Identifier {
 
     pub fn identify(&mut self, row: Row, car: Car) -> Listing {
         let stock = judge_stock(&car, &self.shared_stock);
-        let mut listing = Listing { car, stock, clues: None };
+        let mut listing = Listing { car, stock, clues: None, has_withdrawn_price: false };
         let has_holders = self.registers.iter().any(|register| !register.holders.is_empty());
         if listing.car.vin.is_none()
             || has_holders
@@ -176,7 +178,7 @@ impl Identifier {
         listing
     }
 
-    fn add_clues(&mut self, row: Row, Listing { car, stock, clues: slot }: &mut Listing) {
+    fn add_clues(&mut self, row: Row, Listing { car, stock, clues: slot, .. }: &mut Listing) {
         let mut clues = Clues::default();
         for register in &self.registers {
             let number = row.get(register.column);

@@ -25,6 +25,8 @@ pub struct Intake<'a> {
     sales: Sales,
     /// Rows that only resemble a car. They wait, since a later row may be just that car.
     doubtful: Vec<(Listing, Place)>,
+    /// The cars in stock that a row marks as sold.
+    marked_sold: Vec<Id>,
     tally: ImportTally,
 }
 
@@ -39,6 +41,7 @@ impl<'a> Intake<'a> {
             has_total_cost: layout.has_total_cost(),
             sales: Sales::default(),
             doubtful: Vec::new(),
+            marked_sold: Vec::new(),
             tally: ImportTally::default(),
         }
     }
@@ -50,6 +53,15 @@ impl<'a> Intake<'a> {
     pub fn finish(mut self) -> Result<ImportTally> {
         for (listing, place) in std::mem::take(&mut self.doubtful) {
             self.car(listing, place, true)?;
+        }
+        // Another row may list the same car as back in stock.
+        for id in self.marked_sold.iter().copied().filter(|&id| self.earlier.is_unmet(id)) {
+            let Some(mut car) = self.lot.state().lot.get(id).cloned() else { continue };
+            if car.extra.get(UNLISTED).is_none() {
+                car.extra.push(UNLISTED.into(), MARKED_SOLD.into());
+                self.tally.unlisted.add(|| car.title());
+                self.lot.put_cars([(id, Some(car))], Origin::Imported)?;
+            }
         }
         if self.options.are_sales {
             self.sales.enter(self.lot, &mut self.tally, self.has_total_cost)?;
@@ -67,7 +79,11 @@ impl<'a> Intake<'a> {
     fn row(&mut self, place: Place, meaning: Meaning) -> Result<()> {
         match meaning {
             Meaning::FalseTotal => self.tally.false_totals.add(|| place.to_string()),
-            Meaning::Sold(title) => self.tally.marked_sold.add(|| format!("{place}: {title}")),
+            Meaning::Sold(title, row) => {
+                self.tally.marked_sold.add(|| format!("{place}: {title}"));
+                let known = self.lot.state().lot.match_row(&row, true);
+                self.marked_sold.extend(known.filter(|it| it.1.sale.is_none()).map(|it| it.0));
+            }
             Meaning::Unsold(reason) => self.tally.unsold.add(|| format!("{place}: {reason}")),
             Meaning::Bad(fault) => self.tally.note_fault(place, fault),
             Meaning::Car(listing) => self.car(listing, place, false)?,
@@ -83,7 +99,7 @@ impl<'a> Intake<'a> {
         let options = self.options;
         let lot = &self.lot.state().lot;
         let is_free = |id| self.earlier.is_unmet(id);
-        let Listing { car: mut row, stock, clues } = listing;
+        let Listing { car: mut row, stock, clues, has_withdrawn_price } = listing;
         let listed_location = row.location.clone();
         let only_fills_location = self.locate(&mut row);
         let mut known = lot
@@ -95,7 +111,8 @@ impl<'a> Intake<'a> {
         {
             if !is_last_try {
                 row.location = listed_location;
-                self.doubtful.push((Listing { car: row, stock, clues }, place));
+                self.doubtful
+                    .push((Listing { car: row, stock, clues, has_withdrawn_price }, place));
                 return Ok(());
             }
             known = lot.get(id).map(|car| (id, car));
@@ -148,7 +165,11 @@ impl<'a> Intake<'a> {
             row.location = Label::default();
         }
         let mut car = old.updated_by(&row);
+        car.price.take_if(|_| has_withdrawn_price);
         if !old.extra.is_empty() {
+            if old.extra.get(UNLISTED).is_some_and(|reason| reason == MARKED_SOLD) {
+                car.extra.set(&UNLISTED.into(), row.extra.get(UNLISTED).cloned());
+            }
             for (field, header) in &self.promoted {
                 if field.get(&row).is_some() {
                     car.extra.set(header, None);
@@ -241,6 +262,10 @@ impl<'a> Intake<'a> {
         true
     }
 }
+
+/// The detail that keeps a car out of the listing feeds, and the reason that an import gives in it.
+const UNLISTED: &str = "Unlisted";
+const MARKED_SOLD: &str = "an import marked it as sold";
 
 /// The location code that dealer systems give a car which has no location.
 const NO_LOCATION: &str = "0";

@@ -104,6 +104,9 @@ pub fn import(
             check_miles_are_usual(currency)?;
         }
         if options.currency != Some(currency) && summary.cars() > 0 {
+            if currencies::has_shown_dollars(lot.state()) {
+                currencies::check_is_dollars(currency)?;
+            }
             summary.notes.push(currencies::adopt(currency, lot)?);
         }
     }

@@ -1,9 +1,10 @@
 //! What each row of a feed means, worked out on a thread of its own.
 
+use super::blanks::withholds_price;
 use super::cells::{CellReader, RowFault};
 use super::identity::{Identifier, Listing};
 use super::status::Status;
-use crate::domain::lot::Field;
+use crate::domain::lot::{Car, Field};
 use crate::error::Result;
 use crate::formats::table::{Batch, is_total_label};
 use crate::formats::{Place, Row, Tick};
@@ -17,8 +18,8 @@ pub enum Meaning {
     Car(Listing),
     Sale(Listing, Box<super::sales::PastSale>),
     Bad(RowFault),
-    /// Among stock, a car that has been sold, by its title.
-    Sold(String),
+    /// Among stock, a car that has been sold: its title, and what names it.
+    Sold(String, Car),
     /// Among sales, a row that tells of none, and why.
     Unsold(String),
     /// It is labelled as a total and names no car, but the rows do not add up to it.
@@ -96,11 +97,17 @@ impl RowReader<'_> {
             || names.into_iter().filter(|name| !name.is_empty()).collect::<Vec<_>>().join(" ");
         if !self.cells.options.are_sales {
             if self.status.is_sold(row, self.cells.options.today) {
-                return Meaning::Sold(title());
+                let [vin, stock, make, model] = names;
+                let [stock, make, model] =
+                    [stock, make, model].map(|it| it.parse().unwrap_or_default());
+                let car = Car { vin: vin.parse().ok(), stock, make, model, ..Car::default() };
+                return Meaning::Sold(title(), car);
             }
-            let car = self.cells.car(row);
-            return car
-                .map_or_else(Meaning::Bad, |car| Meaning::Car(self.identifier.identify(row, car)));
+            let price = layout.cell(row, Field::Price);
+            return self.cells.car(row).map_or_else(Meaning::Bad, |car| {
+                let has_withdrawn_price = car.price.is_none() && withholds_price(price);
+                Meaning::Car(Listing { has_withdrawn_price, ..self.identifier.identify(row, car) })
+            });
         }
         let denial = self.status.denial(row).map(|word| format!("is {}", text::quoted(word)));
         let is_sold = self.status.is_sold(row, self.cells.options.today);

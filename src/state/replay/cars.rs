@@ -79,7 +79,7 @@ impl Replay<'_> {
         let (id, car, lot) = (edit.id, edit.car(), &self.state.lot);
         if !car.has_given_number()
             || self.twins.contains_key(&id)
-            || self.renumbered.contains_key(&id)
+            || self.renumbered.get(&id).is_some_and(|number| number.seen == car.stock)
         {
             return;
         }

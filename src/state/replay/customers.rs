@@ -42,7 +42,9 @@ impl Replay<'_> {
             return Ok(());
         }
         let stored = self.earlier.get(&Key::Customer(id)).and_then(Record::customer);
-        let known = stored.or(self.customers.get(&id)).map(|customer| Customer::clone(customer));
+        let known = stored
+            .or(self.customers.get(&id).map(|versions| &versions.seen))
+            .map(|customer| Customer::clone(customer));
         self.add_customer(known.ok_or(Clash("someone else removed its customer".into()))?)
     }
 
@@ -51,10 +53,17 @@ impl Replay<'_> {
         let namesakes = self.state.lot.customers.namesakes(new.name.as_str());
         let unseen = namesakes
             .filter(|it| it.namesake >= new.namesake && !self.customers.contains_key(&it.id));
-        let is_same =
-            |it: &&Customer| it.agrees_with(&new).unwrap_or(new.is_bare() && new.namesake == 1);
+        // What we have learnt of them since may tell the two apart.
+        let latest = self.customers.get(&new.id).map_or(&new, |versions| &versions.new);
+        let is_same = |it: &&Customer| {
+            text::same_name(latest.name.as_str(), new.name.as_str())
+                && latest.joined_to.is_none()
+                && it.agrees_with(&new) != Some(false)
+                && it.agrees_with(latest).unwrap_or(latest.is_bare() && new.namesake == 1)
+        };
         if let [theirs] = unseen.filter(is_same).collect::<Vec<_>>()[..]
             && new.joined_to.is_none()
+            && !self.apart.contains(&new.id)
         {
             let both = theirs.updated_by(&new.updated_by(theirs));
             new.joined_to = Some(both.id);
@@ -121,6 +130,7 @@ impl Replay<'_> {
         let key = Key::Customer(id);
         let change =
             Change { seen: self.state.get(&key), new: new.map(|it| Record::Customer(it.into())) };
-        self.apply(Put { key, change, basis: Basis::Blind }.into());
+        let basis = if self.apart.contains(&id) { Basis::Read } else { Basis::Blind };
+        self.apply(Put { key, change, basis }.into());
     }
 }

@@ -39,10 +39,11 @@ pub(super) struct Outcome {
 
 impl Outcome {
     /// Names what was dropped. Money is always named, and the rest unless the user has been `told`.
-    pub fn tell_of_drops(&self, told: &HashSet<String>) -> Vec<String> {
+    pub fn tell_of_drops(&self, told: &[String]) -> Vec<String> {
         const MOST: usize = 20;
         let (with_money, others): (Vec<_>, Vec<_>) =
             self.conflicts.iter().partition(|it| !it.amounts.is_empty());
+        let told: HashSet<_> = told.iter().collect();
         let others: Vec<_> = others.into_iter().filter(|it| !told.contains(&it.text)).collect();
         let line = |Conflict { text, amounts }: &Conflict| {
             let amounts =
@@ -73,8 +74,10 @@ pub(super) struct Replay<'a> {
     renumbered: HashMap<Id, Change<Label>>,
     /// Our new cars that did not get onto the lot.
     dropped: HashSet<Id>,
-    /// The first version of each customer whom our statements put.
-    customers: HashMap<Id, Arc<Customer>>,
+    /// The first and the last version of each customer whom our statements put.
+    customers: HashMap<Id, Change<Arc<Customer>>>,
+    /// Those of them whom the user has said to be new.
+    apart: HashSet<Id>,
     /// What has been applied for the statement in hand.
     done: Vec<Edit>,
     has_overlap: bool,
@@ -107,13 +110,16 @@ impl<'a> Replay<'a> {
             renumbered: HashMap::default(),
             dropped: HashSet::default(),
             customers: HashMap::default(),
+            apart: HashSet::default(),
             done: Vec::new(),
             has_overlap: false,
             notices: Vec::new(),
         };
         for put in own.flatten().filter_map(|edit| edit.as_put(Kind::Customer)) {
             if let Some(Record::Customer(customer)) = &put.change.new {
-                replay.customers.entry(customer.id).or_insert_with(|| customer.clone());
+                replay.apart.extend((put.basis != Basis::Blind).then_some(customer.id));
+                let first = || Change { seen: customer.clone(), new: customer.clone() };
+                replay.customers.entry(customer.id).or_insert_with(first).new = customer.clone();
             }
         }
         if !earlier.is_empty() {

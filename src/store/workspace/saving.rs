@@ -160,7 +160,8 @@ impl Workspace {
         Stamp { when, who: who.as_deref().unwrap_or("unknown").into() }
     }
 
-    fn refuse_conflicts(&self, outcome: &str) -> Result<()> {
+    fn refuse_conflicts(&mut self, outcome: &str) -> Result<()> {
+        self.ledger.note_told();
         let conflicts = self.ledger.conflicts();
         if conflicts.is_empty() {
             return Ok(());

@@ -81,14 +81,23 @@ pub fn assert_lawful(before: &Observation, after: &Observation, consent: &Consen
     for amount in before.payments.keys().chain(after.payments.keys()) {
         let [old, new] = [before, after].map(|seen| seen.payments.get(amount));
         let is_same = old.map(|it| &it.day) == new.map(|it| &it.day);
-        assert!(is_same || consent.payments.contains(amount), "law 1: {amount}: {old:?}, {new:?}");
+        // A down payment follows the day of its sale, whatever amount someone else has given it. Its
+        // amount is a term of the sale, on which one amendment may overrule another.
+        let is_amended = (new.and(old).is_some() || consent.has_overruled)
+            && old
+                .or(new)
+                .is_some_and(|it| it.down_payment_of.is_some_and(|id| consent.deals.contains(&id)));
+        assert!(
+            is_same || is_amended || consent.payments.contains(amount),
+            "law 1: {amount}: {old:?}, {new:?}"
+        );
         let Some((old, new)) = old.zip(new) else { continue };
         for (id, role) in &old.seats {
             let deal = after.deals.get(id);
             assert!(
                 new.seats.contains(&(*id, *role))
                     || deal.is_some_and(|deal| !deal.stands)
-                    || (deal.is_none() && amount.decimal().fract() == DEPOSIT.parse().unwrap()),
+                    || (deal.is_none() && new.is_deposit),
                 "law 2: {amount} has left its party"
             );
         }
@@ -107,9 +116,6 @@ pub fn assert_lawful(before: &Observation, after: &Observation, consent: &Consen
         assert!(is_same || consent.deals.contains(id), "law 4: the deal {id} has changed");
     }
 }
-
-/// The cents of every deposit. A deposit can outlive the sale that it counted for.
-pub const DEPOSIT: &str = "0.25";
 
 /// Law 5. Everyone in the simulation has a phone of their own, and `joined` has the phones of the
 /// people whom a user has called one.
@@ -179,7 +185,9 @@ pub fn assert_led_back(expected: &State, actual: &State) {
     let mut differences = differences(expected, actual);
     differences.retain(|it| {
         let [old, new] = [&it.old, &it.new].map(|it| it.as_ref().map(Record::facts));
-        let is_number = |name: &str| name.ends_with("stock");
+        // What comes back is held to what others have saved, and may so get another number, or be
+        // known for one of their customers.
+        let is_number = |name: &str| name.ends_with("stock") || name == "joined_to";
         old.zip(new)
             .is_none_or(|(old, new)| old.differences(new).iter().any(|it| !is_number(&it.name)))
     });

@@ -117,8 +117,10 @@ impl World {
             }
             (["cut", _] | ["remove"], Some(file), _) => {
                 fs::copy(&self.store, self.path("store.toml.bak")).unwrap();
+                // Only a comment follows this line, and a store without its comments is whole.
+                let end = memchr::memmem::rfind(&file, b"[end]").unwrap();
                 match words.get(1).map(|percent| percent.parse::<usize>().unwrap()) {
-                    Some(percent) => fs::write(&self.store, &file[..file.len() * percent / 100]),
+                    Some(percent) => fs::write(&self.store, &file[..end * percent / 100]),
                     None => fs::remove_file(&self.store),
                 }
                 .unwrap();

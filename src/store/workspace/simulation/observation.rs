@@ -27,6 +27,10 @@ pub struct SeenPayment {
     pub day: Option<Day>,
     /// The deals in which it counts for the buyer, the lender or the lienholder.
     pub seats: BTreeSet<(Id, u8)>,
+    /// Whether it counts for a holder. A deposit can outlive the sale that it counted for.
+    pub is_deposit: bool,
+    /// The deal whose terms give this amount as the down payment.
+    pub down_payment_of: Option<Id>,
 }
 
 #[derive(Clone, Debug, PartialEq)]
@@ -53,7 +57,17 @@ impl Observation {
                 let seats = car.sale.iter().flat_map(|sale| roles.map(|role| (sale, role)));
                 let seats = seats.filter(|(sale, role)| sale.party(*role) == party);
                 let seats = seats.map(|(sale, role)| (sale.id, role as u8)).collect();
-                let earlier = seen.payments.insert(amount, SeenPayment { day: on, seats });
+                let down_payment_of =
+                    car.sales().find(|sale| amount == sale.down.into()).map(|sale| sale.id);
+                let earlier = seen.payments.insert(
+                    amount,
+                    SeenPayment {
+                        day: on,
+                        seats,
+                        down_payment_of,
+                        is_deposit: party.role() == Role::Holder,
+                    },
+                );
                 assert!(earlier.is_none(), "law 1: {amount} is in the books twice");
             }
             for (index, sale) in car.sales().enumerate() {

@@ -142,7 +142,7 @@ fn money(dice: &mut Dice, serial: usize, cars: u64) -> String {
         25 | 26 => format!("car pay {vin} --remove {}", 1 + dice.below(2)),
         27 => format!("transaction {{ car pay {vin} {amount}; data set paid{serial} {amount} }}"),
         28 => format!("customer set {phone} --name {new_name}"),
-        29 => format!("customer set {phone} --email {count}@example.com"),
+        29 => format!("customer set {phone} --email {count}.{phone}@example.com"),
         30 => format!("customer set {phone} --name '{new_name} #1'"),
         31 => format!("car pay {vin} --bounce {} --on {day}", 1 + dice.below(2)),
         32 | 33 => format!("car adjust {vin} {amount}.50 fee --for buyer --on {day}"),

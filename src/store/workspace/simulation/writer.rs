@@ -26,6 +26,8 @@ pub struct Writer {
     seen: Observation,
     /// What the store held when the program last took it in without a conflict.
     base: State,
+    /// The saved payments that it has seen since then.
+    taken_in: BTreeSet<Amount>,
     /// What the user has asked for since their latest save, and what they have ever asked for.
     unsaved: Consent,
     ever: Consent,
@@ -140,7 +142,7 @@ impl Writer {
         consent.payments.extend(struck.map(|&amount| -amount));
         self.unsaved.add(&consent);
         self.ever.add(&consent);
-        self.ever.shown.extend(before.closed.iter().map(|(&month, &figures)| (month, figures)));
+        self.ever.shown.extend(before.closed.clone().into_iter().chain(world.seen.closed.clone()));
         if statement.contains("customer set") || statement.contains("car amend") {
             let joined = self.seen.phones.iter().filter(|it| !before.phones.contains(it));
             world.joined.extend(joined.filter(|phones| phones.len() > 1).flatten().cloned());
@@ -159,7 +161,15 @@ impl Writer {
         let (old, before) = self.look();
         let expected = self.steps[direction as usize].pop();
         if let Err(error) = outcome {
-            assert!(expected.is_none(), "nothing stood in its way: {error}");
+            // Work that others saved before the change can also stand in the way of its undoing.
+            let is_outdated = ["has come back since", "changed its figures", "changed it: stock"]
+                .iter()
+                .any(|it| error.contains(it));
+            assert!(
+                expected.is_none() || (is_outdated && world.saves > 0),
+                "nothing stood in its way: {error}"
+            );
+            self.steps[direction as usize].clear();
             world.meet(if error.contains(',') { "undo stopped" } else { "nothing to undo" });
             return laws::assert_same(&old, &self.view, "an undo that failed");
         }
@@ -171,6 +181,10 @@ impl Writer {
             laws::assert_led_back(&expected, &self.view);
         }
         self.steps[direction.reversed() as usize].push(old);
+        // A count that rested on a stale reading cannot be redone.
+        if before.drift != self.seen.drift {
+            self.steps[Direction::Redo as usize].clear();
+        }
     }
 
     /// Notes that the user has asked for whatever has changed in the view since `before`.
@@ -268,9 +282,12 @@ impl Writer {
 
     /// After the store was taken in: no unsaved money has gone, unless the user was `told` its amount.
     fn merged(&mut self, world: &mut World, told: &str) {
-        let (_, before) = self.look();
+        let (old, before) = self.look();
         let saved = Observation::of(&self.base);
-        let is_unsaved = |amount: &&Amount| !saved.payments.contains_key(amount);
+        // While a conflict stands, the view has saved payments that the base lacks.
+        let is_unsaved = |amount: &&Amount| {
+            !saved.payments.contains_key(amount) && !self.taken_in.contains(amount)
+        };
         for amount in before.payments.keys().filter(is_unsaved) {
             let is_kept = self.seen.payments.contains_key(amount);
             let is_ours = self.unsaved.payments.contains(amount);
@@ -280,10 +297,21 @@ impl Writer {
         let has_company = self.saves_merged != world.saves;
         if self.workspace().has_conflicts() {
             let conflicts = self.workspace().ledger.conflicts();
-            assert!(has_company, "nobody else has saved: {conflicts:?}");
+            let is_stale = conflicts.iter().all(|it| it.contains("since you read it"));
+            assert!(has_company || is_stale, "nobody else has saved: {conflicts:?}");
             world.meet("conflict");
+            self.taken_in.extend(
+                self.seen.payments.keys().filter(|it| world.seen.payments.contains_key(it)),
+            );
+            // Their counts of the items that we have not touched come in all the same.
+            for theirs in laws::differences(&old, &self.view) {
+                if theirs.key.kind() == Kind::Item {
+                    self.base.put(&theirs.key, theirs.new);
+                }
+            }
         } else {
             self.base = world.stored.clone();
+            self.taken_in.clear();
             self.saves_merged = world.saves;
         }
         if has_company || !told.is_empty() {
@@ -293,7 +321,8 @@ impl Writer {
     }
 }
 
-/// The phones of the customers whom a statement has joined, and of those to whom it has joined them.
+/// The phones of the customers whom a statement has joined, and of those to whom it has joined them;
+/// and both phones of a customer who has been given another.
 fn joined_phones(old: &State, new: &State) -> BTreeSet<String> {
     let customers = &new.lot.customers;
     let is_newly_joined = |it: &&Customer| {
@@ -302,6 +331,9 @@ fn joined_phones(old: &State, new: &State) -> BTreeSet<String> {
     let joined = customers.all().filter(is_newly_joined);
     let ids = joined.flat_map(|it| [Some(it.id), customers.resolve(it.id).map(|it| it.id)]);
     let records = ids.flatten().filter_map(|id| old.lot.customers.get(id));
+    let versions = customers.all().filter_map(|it| Some([&**old.lot.customers.get(it.id)?, it]));
+    let corrected = versions.filter(|[old, new]| old.phone != new.phone).flatten();
+    let records = records.map(|it| &**it).chain(corrected);
     records.filter_map(|it| it.phone.known().map(String::from)).collect()
 }
 
