@@ -31,7 +31,9 @@ mod values;
 
 pub use accounts::{Accounts, Balance};
 pub use clients::Client;
-pub use customer::{Customer, Customers, phone_key, split_number};
+#[cfg(feature = "postgres")]
+pub use customer::phone_key;
+pub use customer::{Customer, Customers, split_number};
 pub use deal::Deal;
 pub use dealer::{Advertised, DOC_FEE, Dealer};
 pub use entry::{Adjustment, Cancellation, Correction, Entry, Expense, Move, Payment};
