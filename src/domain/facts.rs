@@ -18,6 +18,8 @@ fn is_unshown(key: &str) -> bool {
             | "customer"
             | "co_customer"
             | "holder"
+            | "lender_id"
+            | "lienholder_id"
             | "imported"
             | "held_customer"
             | "fee_kinds"

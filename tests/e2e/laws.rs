@@ -199,8 +199,11 @@ pub fn giving_way_says_all_that_it_drops(sandbox: &Sandbox) {
         &format!("{BUY} --on 2026-04-01; car sell 111 7000 --buyer Ann --down 100 --on 2026-04-10"),
     );
     let theirs = "car expense AAA111 55 wash --on 2026-04-05";
-    let told = give_way(&mut race(sandbox, "let shown = (car books 2026-04 --close)", theirs));
-    assert!(told.contains("dropped") && told.contains("2026-04"), "{told}");
+    let mut talk = sandbox.talk(&[]);
+    // With autosave, the statement itself fails and names the month.
+    let told = hold_open(sandbox, &mut talk, "let shown = (car books 2026-04 --close)", theirs)
+        + &give_way(&mut talk);
+    assert!(told.contains("2026-04") && told.contains("changed its figures"), "{told}");
     let told = refused(sandbox, "car amend AAA111 --on 2026-04-11", "car unsell AAA111");
     assert!(told.contains("a change to the payment of 100"), "{told}");
 }
@@ -223,6 +226,63 @@ pub fn a_new_customer_stays_apart_from_a_namesake_saved_meanwhile(sandbox: &Sand
     let ours = "car sell AAA111 7000 --buyer Ann --new-customer";
     give_way(&mut race(sandbox, ours, "car sell BBB222 4000 --buyer Ann"));
     sandbox.run("customer list | count; car sold | count").prints("2\n2");
+}
+
+pub fn a_new_lender_never_gets_the_money_of_another(sandbox: &Sandbox) {
+    let loan = |lender| format!("car amend AAA111 --lender {lender} --apr 9 --months 36");
+    save(sandbox, &format!("{BUY}; car sell AAA111 7000 --buyer Ann --down 1000"));
+    refused(sandbox, &loan("Chase"), &format!("{}; car pay AAA111 500 --from Ally", loan("Ally")));
+    let change = format!("car amend AAA111 --lender ''; {}", loan("Chase"));
+    refused(sandbox, &change, "car pay AAA111 600 --from Ally");
+    let told = refused(sandbox, "car pay AAA111 700 --from Ally", &change);
+    assert!(told.contains("700"), "{told}");
+    sandbox
+        .run("car report owed | sort who | select who amount | to csv")
+        .prints("who,amount\nAlly,-1100\nChase,6000");
+    // A corrected name is the same lender.
+    give_way(&mut race(
+        sandbox,
+        "car amend AAA111 --lender JPM",
+        "car pay AAA111 6000 --from Chase",
+    ));
+    sandbox.run(OWED).prints("who,amount\nAlly,-1100");
+}
+
+pub fn the_buyer_owes_whatever_is_paid_on_a_returned_trade_in(sandbox: &Sandbox) {
+    let trade = "--trade 3FA6P0H78GR177774 --allowance 2000 --payoff 600 --lienholder Bank";
+    save(sandbox, &format!("{BUY}; car sell AAA111 7000 --buyer Ann {trade}"));
+    give_way(&mut race(sandbox, "car unsell AAA111", "car pay AAA111 -600 --from Bank"));
+    sandbox.run(OWED).prints("who,amount\nAnn,600");
+    save(sandbox, "car pay AAA111 --remove 1");
+    sandbox.run("car report owed | count").prints("0");
+}
+
+pub fn a_join_stands_once_a_sale_rests_on_it(sandbox: &Sandbox) {
+    let holds = "car hold AAA111 Anne --deposit 500; car hold BBB222 Ann; car release AAA111";
+    save(sandbox, &format!("{BUY}; {OTHER}; {holds}"));
+    let mut talk = sandbox.talk(&[]);
+    talk.say("customer set Anne --name Ann");
+    talk.say("save");
+    save(sandbox, "car sell AAA111 7000 --buyer Ann");
+    talk.say("reload");
+    talk.expect_error("undo", &["has taken over a deposit"]);
+    sandbox.run(OWED).prints("who,amount\nAnn,6500");
+}
+
+pub fn a_second_correction_needs_a_day_of_its_own(sandbox: &Sandbox) {
+    let sale = "car sell AAA111 7500 --buyer Ann --on 2026-03-10; car books 2026-03 --close";
+    save(
+        sandbox,
+        &format!(
+            "{BUY} --on 2026-03-02; {sale}; car amend AAA111 --price 7400 --posted 2026-04-05"
+        ),
+    );
+    sandbox.run("car amend AAA111 --price 7000").fails("posted on 2026-04-05").says("--posted");
+    save(
+        sandbox,
+        "car amend AAA111 --phone 555-0100; car amend AAA111 --price 7000 --posted 2026-05-01",
+    );
+    sandbox.run("(car books 2026-04).revenue; (car books 2026-05).revenue").prints("-100\n-400");
 }
 
 pub fn a_party_who_has_just_paid_is_not_taken_off_the_car(sandbox: &Sandbox) {

@@ -58,6 +58,10 @@ macro_rules! shared_tests {
             an_adjustment_needs_its_sale_to_stand
             a_new_customer_stays_apart_from_a_namesake_saved_meanwhile
             a_party_who_has_just_paid_is_not_taken_off_the_car
+            a_new_lender_never_gets_the_money_of_another
+            the_buyer_owes_whatever_is_paid_on_a_returned_trade_in
+            a_join_stands_once_a_sale_rests_on_it
+            a_second_correction_needs_a_day_of_its_own
             giving_way_says_all_that_it_drops
             a_payment_by_vin_finds_the_stay_of_its_payer
             a_month_closes_only_with_the_figures_that_were_shown
@@ -107,7 +111,13 @@ pub fn race(sandbox: &Sandbox, ours: &str, theirs: &str) -> crate::sandbox::Talk
     talk
 }
 
-pub fn hold_open(sandbox: &Sandbox, talk: &mut crate::sandbox::Talk, ours: &str, theirs: &str) {
+/// Returns what was said when our statement ended.
+pub fn hold_open(
+    sandbox: &Sandbox,
+    talk: &mut crate::sandbox::Talk,
+    ours: &str,
+    theirs: &str,
+) -> String {
     for file in ["waiting.csv", "go.cmd"] {
         let _ = std::fs::remove_file(sandbox.path(file));
     }
@@ -120,7 +130,8 @@ pub fn hold_open(sandbox: &Sandbox, talk: &mut crate::sandbox::Talk, ours: &str,
         let outcome = sandbox.run(&format!("{theirs}; save"));
         sandbox.write("go.cmd", "");
         outcome.exits(0);
-    });
+        statement.join().unwrap()
+    })
 }
 
 /// Settles a conflict in favour of the other side, and returns what was said of the work that went.

@@ -7,7 +7,8 @@ use super::names::{CarName, REDATE, check_vin, dated, find, money, named, put_ca
 use super::upkeep::note_lapsed_hold;
 use crate::commands::types::{Clearable, Date, date};
 use crate::domain::lot::{
-    Among, Amount, Cancellation, Car, Day, Desk, LotError, Money, Origin, Outcome, Role, Sale,
+    Among, Amount, Cancellation, Car, CarEdit, Day, Desk, LotError, Money, Origin, Outcome, Role,
+    Sale,
 };
 use crate::domain::{Facts, Id};
 use crate::error::{Error, Result};
@@ -341,7 +342,15 @@ fn amend(
     let replaced = [(old.customer, draft.sale.customer), (old.co_customer, draft.sale.co_customer)];
     enter(oddlot, id, &car, draft, offer, posted)
         .map_err(|error| error.context("cannot amend the sale"))?;
-    if let Some(amended) = oddlot.workspace.ledger.state().lot.shared(id).cloned()
+    let amended = oddlot.workspace.ledger.state().lot.shared(id).cloned();
+    if posted.is_none() {
+        let seen = Some(Car::clone(&car).into());
+        let edit = CarEdit { id, origin: Origin::Typed, seen, new: amended.clone() };
+        edit.check_corrections_stand().map_err(|error| {
+            Error::from(error).help(format!("add `--posted {}`, or another day", oddlot.today()))
+        })?;
+    }
+    if let Some(amended) = amended
         && amended.sale.as_ref().is_some_and(|new| new.deal().financed != old.deal().financed)
     {
         oddlot.confirm(|oddlot| {
@@ -408,15 +417,19 @@ fn unsell(oddlot: &mut Session, name: &Located<CarName>, on: &Located<Option<Dat
 
 /// `car` has the cancellation.
 fn describe_cancellation(oddlot: &Session, car: &Car, sale: &Sale) -> String {
-    let mut words = format!("Cancelled the sale of {} on {}.", car.title(), sale.on);
+    let on = car.cancellations().last().map(|it| format!(", as of {}", it.on)).unwrap_or_default();
+    let mut words = format!("Cancelled the sale of {} on {}{on}.", car.title(), sale.on);
     match car.cancellations().last() {
         Some(it) if it.keeps_trade_in() => {
             words += " Its trade-in has been sold, so the buyer is owed for it."
         }
-        Some(Cancellation { payoff_paid: Some(paid), .. }) => {
-            words += &format!(" The buyer must repay the payoff of {}.", money(oddlot, *paid));
+        Some(it) => {
+            let paid: Amount = it.payoffs(car).map(|payment| -payment.amount).sum();
+            if paid > Amount::ZERO {
+                words += &format!(" The buyer must repay the payoff of {}.", money(oddlot, paid));
+            }
         }
-        _ => {}
+        None => {}
     }
     words + &describe_balances(oddlot, car)
 }

@@ -1,7 +1,7 @@
 //! The dated things that happen to a car. Each has an id of its own, so those that two people enter
 //! never clash.
 
-use super::{Amount, Car, Day, Label, Money, Role, Sale, YesNo};
+use super::{Amount, Car, Day, Label, OnAccount, Role, Sale, YesNo};
 use crate::domain::stored::is_default;
 use crate::domain::{Id, Listed};
 use serde::{Deserialize, Serialize};
@@ -80,8 +80,8 @@ pub struct Cancellation {
     pub trade_stays: Option<YesNo>,
     /// Yes if the deposit was the co-buyer's, so that it is theirs again.
     pub deposit_returns: Option<YesNo>,
-    /// What the dealer had paid towards the lien on a returned trade-in, which the buyer then owes.
-    pub payoff_paid: Option<Money>,
+    /// Yes if the buyer owes whatever the dealer pays towards the lien on the returned trade-in.
+    pub buyer_owes_payoff: Option<YesNo>,
     pub sale: Sale,
     /// The trade-in that went back to its owner.
     pub trade_in: Option<Box<Car>>,
@@ -209,6 +209,13 @@ impl Entry for Cancellation {
 impl Cancellation {
     pub fn keeps_trade_in(&self) -> bool {
         self.trade_stays == Some(YesNo::Yes)
+    }
+
+    /// The payments to and from the lienholder that count for the buyer instead.
+    pub fn payoffs<'a>(&'a self, car: &'a Car) -> impl Iterator<Item = &'a Payment> {
+        let lienholder = self.sale.party(Role::Lienholder).id;
+        let is_passed_on = self.buyer_owes_payoff == Some(YesNo::Yes);
+        car.payments().iter().filter(move |it| is_passed_on && it.party() == lienholder)
     }
 }
 

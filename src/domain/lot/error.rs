@@ -10,6 +10,8 @@ pub enum LotError {
     Terms(&'static str),
     #[error("the books are closed up to the end of {0}, and this would change them")]
     Closed(Month),
+    #[error("a correction to this sale was posted on {0}, so this one needs a day too")]
+    Corrected(Day),
     #[error(
         "an expense on {on} is before the car was acquired on {acquired}; check the year, or correct that day with `car set --acquired`"
     )]

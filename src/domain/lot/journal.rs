@@ -371,7 +371,13 @@ impl<'a, 't, T: FnMut(Posting<'a>)> Bookkeeper<'a, 't, T> {
             );
         } else {
             self.reverse_sale((on, event), &lines);
-            self.post(on, event, (buyer, lienholder, cancellation.payoff_paid.into()), 0);
+            for payment in cancellation.payoffs(self.car) {
+                let line = (buyer, lienholder, -payment.amount);
+                match payment.on.filter(|&paid| paid > on) {
+                    Some(paid) => self.post(paid, Event::Payment(payment), line, 0),
+                    None => self.post(on, event, line, 0),
+                }
+            }
             self.reverse_adjustments(cancellation, Role::Lienholder);
         }
         self.reverse_adjustments(cancellation, Role::Buyer);

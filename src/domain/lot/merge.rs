@@ -6,6 +6,7 @@
 use super::papers::each_list;
 use super::{Cancellation, Car, Entry, Field, Hold, OnAccount, Party, Role, Sale};
 use crate::domain::{Change, Clash, Entries, Facts, Merge, Winner};
+use crate::text;
 use serde::{Serialize, de::DeserializeOwned};
 
 impl Car {
@@ -70,13 +71,11 @@ fn check_dealings(Change { seen, new }: Change<&Car>, now: &Car) -> Result<(), C
     }
     let added = seen.adjustments().changes(new.adjustments()).filter_map(|[_, new]| new);
     if stands != had && has == had && added.into_iter().any(|it| Some(it.party) == had) {
-        return Err(Clash("someone else cancelled the sale".into()));
+        return Err(Clash("the sale that it adjusts no longer stands".into()));
     }
     for (ours, theirs) in [(new, now), (now, new)] {
-        let is_paying = |&party: &Party| {
-            has_new_entry(seen, theirs, party) && left_out(seen, theirs).all(|it| it != party)
-        };
-        if let Some(party) = left_out(seen, ours).find(is_paying) {
+        let is_paid = |party: &Party| has_new_entry(seen, theirs, *party);
+        if let Some(party) = left_out(seen, ours, theirs).find(is_paid) {
             return Err(Clash(format!(
                 "one of you has entered money for {}, whom the other has taken off the car",
                 party.title()
@@ -90,16 +89,24 @@ fn check_dealings(Change { seen, new }: Change<&Car>, now: &Car) -> Result<(), C
     }
 }
 
-/// The lender, the lienholder or the holder whom a change has taken off a car.
-fn left_out<'a>(seen: &'a Car, changed: &'a Car) -> impl Iterator<Item = Party<'a>> {
-    let sales =
-        seen.sale.as_deref().zip(changed.sale.as_deref()).filter(|(old, new)| old.id == new.id);
-    let firms = sales.into_iter().flat_map(|(old, new)| {
-        let has_left = |role: &Role| new.party(*role).name.known().is_none();
-        [Role::Lender, Role::Lienholder].into_iter().filter(has_left).map(|role| old.party(role))
+/// The lender, the lienholder or the holder of `other` whom `changed` has taken off the car, or has put
+/// another in the place of. Both are changes to `seen`.
+fn left_out<'a>(
+    seen: &'a Car,
+    changed: &'a Car,
+    other: &'a Car,
+) -> impl Iterator<Item = Party<'a>> {
+    let sales = [seen, changed, other].map(|car| car.sale.as_deref());
+    let firms = Role::FIRMS.into_iter().filter_map(move |role| {
+        let [Some(old), Some(new), Some(other)] = sales else { return None };
+        let firm = |sale: &'a Sale| (sale.firm_id(role), sale.party(role).name);
+        let is_another = new.firm_id(role) != other.firm_id(role)
+            && !text::same_name(firm(new).1.as_str(), firm(other).1.as_str());
+        let is_one_sale = old.id == new.id && old.id == other.id;
+        (is_one_sale && firm(old) != firm(new) && is_another).then(|| other.party(role))
     });
-    let holder = seen.hold().filter(|_| changed.hold.is_none()).map(Hold::party);
-    firms.filter(|party| party.name.known().is_some()).chain(holder)
+    let holder = seen.hold().filter(|_| changed.hold.is_none() && other.hold.is_some());
+    firms.chain(holder.map(Hold::party))
 }
 
 fn has_new_entry(seen: &Car, changed: &Car, party: Party) -> bool {
@@ -173,6 +180,8 @@ fn merged_terms(ours: Change<&Sale>, theirs: &Sale, merge: Merge) -> Result<Sale
     let typed = |sale: &Sale| Sale {
         tax: sale.tax.filter(|_| sale.tax_rate.is_none()),
         bill: Default::default(),
+        lender_id: None,
+        lienholder_id: None,
         ..sale.clone()
     };
     let mut sale = merge.fields(Change { seen: &typed(seen), new: &typed(new) }, &typed(theirs))?;
@@ -184,6 +193,11 @@ fn merged_terms(ours: Change<&Sale>, theirs: &Sale, merge: Merge) -> Result<Sale
         merge
             .overrule(|| format!("someone else amended the buyer, who is now {}", theirs.buyer))?;
         (sale.customer, sale.buyer, sale.phone, sale.address) = buyer(new);
+    }
+    for role in Role::FIRMS {
+        let is_ours = new.firm_id(role) != seen.firm_id(role)
+            && sale.party(role).name == new.party(role).name;
+        sale.set_firm_id(role, if is_ours { new } else { theirs }.firm_id(role));
     }
     sale.assess()?;
     sale.bill = if new.bill == seen.bill { theirs } else { new }.bill.clone();

@@ -19,6 +19,10 @@ pub enum Role {
     Settled,
 }
 
+impl Role {
+    pub(super) const FIRMS: [Self; 2] = [Self::Lender, Self::Lienholder];
+}
+
 /// A role in the sale that has this id; or a holder, by the customer's id.
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
 pub struct PartyId {
@@ -98,6 +102,21 @@ impl Sale {
         };
         Party { id: PartyId { id: self.id, role }, customer, name }
     }
+
+    /// Tells one lender or lienholder of this sale from another that it has had.
+    pub(super) fn firm_id(&self, role: Role) -> Option<Id> {
+        if role == Role::Lender { self.lender_id } else { self.lienholder_id }
+    }
+
+    pub(super) fn set_firm_id(&mut self, role: Role, id: Option<Id>) {
+        *if role == Role::Lender { &mut self.lender_id } else { &mut self.lienholder_id } = id;
+    }
+
+    /// Whether the deal has a lender, or a lienholder. A payoff may be owed to one with no name.
+    pub(super) fn has_firm(&self, role: Role) -> bool {
+        self.party(role).name.known().is_some()
+            || (role == Role::Lienholder && self.payoff.is_some_and(|it| it.asked().is_some()))
+    }
 }
 
 impl Hold {
@@ -128,6 +147,13 @@ impl Car {
         };
         let customer = (id.role == Role::Holder).then_some(id.id);
         party.unwrap_or(Party { id, customer, name: entry.name() })
+    }
+
+    /// The customer whose deposits its latest sale took over, and that sale's buyer, if they are two
+    /// records. They are one person only if they have been joined.
+    pub fn holder_apart(&self) -> Option<(Id, Id)> {
+        let sale = self.sales().next_back()?;
+        sale.holder.zip(sale.customer).filter(|(holder, buyer)| holder != buyer)
     }
 
     /// What an entry for this party must note as its `name`.

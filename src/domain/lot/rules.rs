@@ -170,6 +170,19 @@ impl CarEdit {
         }
     }
 
+    /// The books show a sale's present terms from the day of its latest posted correction. An amendment
+    /// with no day of its own must therefore leave that day's figures alone.
+    pub fn check_corrections_stand(&self) -> Result<(), LotError> {
+        let car = self.car();
+        let sale = car.sale.as_ref().map(|sale| sale.id);
+        let corrections = car.corrections().iter();
+        let latest =
+            corrections.filter(|it| it.sale.as_ref().is_some_and(|it| Some(it.id) == sale));
+        latest.map(|it| it.on).max().map_or(Ok(()), |on| {
+            check_closed([self].into_iter(), on.month()).map_err(|_| LotError::Corrected(on))
+        })
+    }
+
     /// No VIN is in stock twice, and no car returns to an earlier stay.
     fn check_vin(&self, lot: &Lot, car: &Car) -> Result<(), LotError> {
         let Some(vin) = car.vin.filter(|_| car.sale.is_none()) else { return Ok(()) };
@@ -260,6 +273,8 @@ pub(super) fn check_parties(seen: &Car, car: &Car) -> Result<(), LotError> {
         let bounces = car.payments().iter().filter(|it| it.bounces == Some(bounced));
         if bounces.count() > 1 {
             return Err(LotError::Terms("that payment has bounced already"));
+        } else if car.payments().get(bounced).or(seen.payments().get(bounced)).is_none() {
+            return Err(LotError::Terms("the payment that bounced has been struck out"));
         } else if car
             .payments()
             .get(bounced)

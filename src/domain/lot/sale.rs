@@ -101,11 +101,15 @@ sale! {
     payoff: Option<Money> => Money("--payoff", "P", "payoff"),
     #[serde(default, skip_serializing_if = "is_default")]
     lienholder: Label => Text("--lienholder", "NAME", "lienholder"),
+    /// It changes when a lienholder joins the deal or leaves it, and not when the name is corrected.
+    lienholder_id: Option<Id>,
     /// What the bill says was paid before the sale, and at it. The money itself is in the payments.
     deposit: Option<Money>,
     down: Option<Money>,
     #[serde(default, skip_serializing_if = "is_default")]
     lender: Label => Text("--lender", "NAME", "lender"),
+    /// It changes when a lender joins the deal or leaves it, and not when the name is corrected.
+    lender_id: Option<Id>,
     apr: Option<Rate> => Apr("--apr", "PERCENT", "annual rate"),
     months: Option<Months> => Months("--months", "N", "months"),
     /// The dealer and the cars as its bill shows them.

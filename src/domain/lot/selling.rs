@@ -90,7 +90,7 @@ impl Lot {
         outcome.extend(sale.trade_id.zip(trade_in).map(|(id, car)| (id, Some(car))));
         let mut sold = car.clone();
         if let Some(old) = old {
-            part_with_firms(&mut sold, old, &sale, &mut desk)?;
+            part_with_firms(&mut sold, old, &mut sale, &mut desk)?;
         }
         if let Some((on, old)) = desk.posted.zip(old.filter(|old| !old.has_terms_of(&sale))) {
             let id = desk.ids.after(sold.latest_id());
@@ -142,7 +142,7 @@ impl Lot {
             id: ids.after(car.latest_id()),
             on,
             trade_stays: None,
-            payoff_paid: None,
+            buyer_owes_payoff: None,
             sale: sale.clone(),
             trade_in: None,
         };
@@ -153,10 +153,7 @@ impl Lot {
             }
             Some((trade, trade_in)) => {
                 self.accounts(trade_in).check_can_leave(true)?;
-                let lienholder = sale.party(Role::Lienholder);
-                let payments = car.payments().iter().filter(|it| car.party_of(*it) == lienholder);
-                let paid: Amount = payments.map(|payment| -payment.amount).sum();
-                cancellation.payoff_paid = paid.money().and_then(Money::asked);
+                cancellation.buyer_owes_payoff = Some(YesNo::Yes);
                 cancellation.trade_in = Some(trade_in.clone().into());
                 outcome.push((trade, None));
             }
@@ -244,14 +241,16 @@ fn follow_deal(trade_in: &Car, old: &Sale, sale: &Sale, desk: &mut Desk) -> Car 
 fn part_with_firms(
     car: &mut Car,
     old: &Sale,
-    sale: &Sale,
+    sale: &mut Sale,
     desk: &mut Desk,
 ) -> Result<(), LotError> {
-    for role in [Role::Lender, Role::Lienholder] {
+    for role in Role::FIRMS {
+        if old.has_firm(role) == sale.has_firm(role) {
+            continue;
+        }
+        sale.set_firm_id(role, Some(desk.ids.after(Id::FIRST)));
         let name = old.party(role).name;
-        let has_left = sale.party(role).name.known().is_none()
-            && (role == Role::Lender || sale.payoff.is_none());
-        if name.known().is_none() || !has_left {
+        if name.known().is_none() {
             continue;
         }
         let (party, before) = (desk.ids.after(Id::FIRST), car.papers().clone());

@@ -80,6 +80,11 @@ impl Menu<'_> {
         self.tell(&messages).map(|()| value)
     }
 
+    /// Runs a command that changes nothing, and shows nothing of it.
+    pub fn value_of(&mut self, request: &Request) -> Result<Value> {
+        Ok(self.oddlot.call(&request.invocation)?.value)
+    }
+
     /// Works out what a command would give. If it is refused, the action goes back to the question
     /// that is at fault, and keeps the other answers.
     pub fn try_out(&mut self, request: &mut Request) -> Result<Reply> {
@@ -89,8 +94,13 @@ impl Menu<'_> {
                 Err(error) => error,
             };
             match (error.cause::<LotError>(), request.date_flag) {
-                (Some(LotError::Closed(month)), Some(flag)) => {
-                    self.print(&format!("The books are closed up to the end of {month}."))?;
+                (Some(refusal @ (LotError::Closed(_) | LotError::Corrected(_))), Some(flag)) => {
+                    self.print(&match refusal {
+                        LotError::Closed(month) => {
+                            format!("The books are closed up to the end of {month}.")
+                        }
+                        _ => format!("{}.", crate::render::capitalised(&refusal.to_string())),
+                    })?;
                     let day = self.date("Later day on which to enter it", "today")?;
                     let today = self.oddlot.today().to_string().into();
                     request.invocation.set(flag, day.map_or(today, |day| day.value));
@@ -114,41 +124,41 @@ impl Menu<'_> {
 
     /// Like `propose`, with a question of its own, and returns whether the answer was yes.
     pub fn offer(&mut self, request: &mut Request, question: &str, saving: Saving) -> Result<bool> {
-        self.offer_showing(request, question, saving, |_, _| String::new())
+        Ok(self.offer_while(request, question, saving, |_| Ok(true))? == Some(true))
     }
 
-    /// Like `offer`, for a command whose result the user has seen. `view` shows that result again
-    /// if it has changed since.
-    pub fn offer_showing(
+    /// Like `offer`, for a command that rests on figures which the user has seen. It returns `None`,
+    /// and runs nothing, if `is_current` finds that others have changed them.
+    pub fn offer_while(
         &mut self,
         request: &mut Request,
         question: &str,
         saving: Saving,
-        view: fn(&Menu, &Value) -> String,
-    ) -> Result<bool> {
+        is_current: impl Fn(&mut Menu) -> Result<bool>,
+    ) -> Result<Option<bool>> {
         let mut shown = self.try_out(request)?;
         self.print("This will be recorded:")?;
         loop {
             self.tell(&shown.messages)?;
             if !self.agrees(question)? {
-                return Ok(false);
+                return Ok(Some(false));
             }
             self.get_ready(saving)?;
+            if !is_current(self)? {
+                return Ok(None);
+            }
             // What others have saved meanwhile may change the outcome, or the entry that a number means.
             let latest = self.try_out(request)?;
             if latest == shown {
                 break;
             }
             self.print("Someone else has just changed this. Now this will be recorded:")?;
-            if latest.value != shown.value {
-                self.print(&view(self, &latest.value))?;
-            }
             shown = latest;
         }
         self.carry_out(request, saving)?;
         let is_saved = !self.oddlot.workspace.has_unsaved();
         self.print(if is_saved { "Entered and saved." } else { "Entered; (s)ave will keep it." })?;
-        Ok(true)
+        Ok(Some(true))
     }
 
     /// Runs a command without asking, and says what it did.

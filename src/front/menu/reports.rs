@@ -5,9 +5,10 @@ use super::deal::{amount_of, figure_line};
 use super::entering::{Request, Saving};
 use super::office::new_file;
 use crate::domain::lot::Period;
+use crate::domain::lot::books::Books;
 use crate::error::Result;
 use crate::lang::value::Value;
-use crate::render;
+use crate::render::{self, export::journal};
 
 /// A report of `car report`, as the menu offers it.
 struct Report {
@@ -109,18 +110,39 @@ pub fn month_end(menu: &mut Menu) -> Result<()> {
     let usual = if closed >= Some(last) { today.month() } else { last };
     let period = menu.suggested::<Period>("Month", Some(usual.to_string()))?;
     let month = period.read::<Period>()?.last;
-    for report in [TAX_TOTALS, COMMISSIONS] {
-        menu.print(&format!("{} for {}:", render::capitalised(report.line), period.value))?;
-        show(menu, &report, Some(&period))?;
+    loop {
+        let before = month_figures(menu, &period)?;
+        for report in [TAX_TOTALS, COMMISSIONS] {
+            menu.print(&format!("{} for {}:", render::capitalised(report.line), period.value))?;
+            show(menu, &report, Some(&period))?;
+        }
+        menu.print(&format!("The books for {}:", period.value))?;
+        books(menu, &period)?;
+        let request = Request::new("car books").with(period.clone());
+        let (mut request, question) = if closed >= Some(month) {
+            menu.print(&format!("{month} is closed."))?;
+            (request.switch("--reopen"), "Reopen it?")
+        } else {
+            (request.switch("--close"), "Close the month?")
+        };
+        let is_current = |menu: &mut Menu| Ok(month_figures(menu, &period)? == before);
+        if menu.offer_while(&mut request, question, Saving::AtOnce, is_current)?.is_some() {
+            return Ok(());
+        }
+        menu.print(
+            "Someone else has just changed this month, so nothing was entered. The reports above, \
+             and any files that you made of them, are out of date. Here they are again.",
+        )?;
     }
-    menu.print(&format!("The books for {}:", period.value))?;
-    books(menu, &period)?;
-    let request = Request::new("car books").with(period);
-    let (mut request, question) = if closed >= Some(month) {
-        menu.print(&format!("{month} is closed."))?;
-        (request.switch("--reopen"), "Reopen it?")
-    } else {
-        (request.switch("--close"), "Close the month?")
-    };
-    menu.offer_showing(&mut request, question, Saving::AtOnce, book_figures).map(drop)
+}
+
+/// All that month end shows or exports: the reports by deal, and the journal.
+fn month_figures(menu: &mut Menu, period: &Answer) -> Result<(Value, Value, String)> {
+    let report = |word| Request::new("car report").with(Answer::fixed(word)).with(period.clone());
+    let tax = menu.value_of(&report("tax"))?;
+    let commissions = menu.value_of(&report("commission").switch("--deals"))?;
+    let currency = menu.currency();
+    let lot = menu.oddlot.workspace.lot()?;
+    let books = Books::of(lot, period.read()?, None);
+    Ok((tax, commissions, journal::hledger(&journal::entries(lot, &books, true), &books, currency)))
 }

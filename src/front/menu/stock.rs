@@ -78,9 +78,8 @@ pub fn transfer(menu: &mut Menu) -> Result<()> {
         menu.change(&request, Saving::Later)?;
         return menu.print("Moved.");
     }
-    let mut request = request.dated("--on", menu.date("Date of the move", "today")?);
-    menu.try_out(&mut request)?;
-    menu.change(&request, Saving::Later)
+    let request = request.dated("--on", menu.date("Date of the move", "today")?);
+    menu.propose(request, Saving::Later)
 }
 
 pub fn reprice(menu: &mut Menu) -> Result<()> {
@@ -117,11 +116,15 @@ pub fn change(menu: &mut Menu) -> Result<()> {
         Some(field) => request.flag(field.flag(), typed.with_value(value)),
         None => request.flag("--detail", typed.with_value(format!("{name}={value}"))),
     };
-    if field == Some(Field::Cost) {
-        return menu.propose(request.dated("--posted", None), Saving::Later);
+    match field {
+        Some(Field::Cost) => menu.propose(request.dated("--posted", None), Saving::Later),
+        // These two move the car's cost to another month or location.
+        Some(Field::Acquired | Field::Location) => menu.propose(request, Saving::Later),
+        _ => {
+            menu.try_out(&mut request)?;
+            menu.change(&request, Saving::Later)
+        }
     }
-    menu.try_out(&mut request)?;
-    menu.change(&request, Saving::Later)
 }
 
 pub fn expense(menu: &mut Menu) -> Result<()> {

@@ -1,14 +1,19 @@
-//! The VINs and stock numbers that other people have given to cars.
+//! What other people have built on: the VINs and stock numbers that they have given to cars, and the
+//! joins of customers by which their sales have taken over deposits.
 
 use crate::domain::Id;
 use crate::domain::lot::Lot;
 use crate::state::{Key, Record, Records};
 use foldhash::HashMap;
 
-/// Under each tag, the cars that they have newly given it or put back in stock, each with the number of
-/// the merge that showed this.
 #[derive(Debug, Default)]
-pub struct Claims(HashMap<u64, smallvec::SmallVec<[(Id, u32); 1]>>);
+pub struct Claims {
+    /// Under each tag, the cars that they have newly given it or put back in stock, each with the number
+    /// of the merge that showed this.
+    tags: HashMap<u64, smallvec::SmallVec<[(Id, u32); 1]>>,
+    /// The cars whose new sales rest on a join, each with the number of the merge that showed this.
+    joins: Vec<(Id, u32)>,
+}
 
 impl Claims {
     /// `earlier` has what the records that they changed were before, and `lot` has their changes.
@@ -16,10 +21,15 @@ impl Claims {
         for (key, old) in earlier {
             let &Key::Car(id) = key else { continue };
             let Some(car) = lot.get(id) else { continue };
+            if car.holder_apart().is_some()
+                && Record::car(old).is_none_or(|old| old.holder_apart() != car.holder_apart())
+            {
+                self.joins.push((id, merge));
+            }
             let old = Record::car(old).filter(|old| old.sale.is_none() || car.sale.is_some());
             for tag in car.tags().into_iter().flatten() {
                 if !old.is_some_and(|old| old.tags().contains(&Some(tag))) {
-                    self.0.entry(tag).or_default().push((id, merge));
+                    self.tags.entry(tag).or_default().push((id, merge));
                 }
             }
         }
@@ -27,7 +37,15 @@ impl Claims {
 
     /// The cars that have taken a tag since so many merges.
     pub(super) fn since(&self, tag: u64, merges: u32) -> impl Iterator<Item = Id> {
-        let claims = self.0.get(&tag).into_iter().flatten().rev();
-        claims.take_while(move |(_, merge)| *merge > merges).map(|(id, _)| *id)
+        later(self.tags.get(&tag).map_or(&[], |claims| claims), merges)
     }
+
+    /// The cars whose sales may have come to rest on a join since so many merges.
+    pub(super) fn joins_since(&self, merges: u32) -> impl Iterator<Item = Id> {
+        later(&self.joins, merges)
+    }
+}
+
+fn later(claims: &[(Id, u32)], merges: u32) -> impl Iterator<Item = Id> {
+    claims.iter().rev().take_while(move |(_, merge)| *merge > merges).map(|(id, _)| *id)
 }

@@ -1,13 +1,50 @@
 //! Replaying an edit of one customer. Two people may each have met a new customer of one name.
 
 use super::Replay;
-use crate::domain::lot::Customer;
+use crate::domain::lot::{Car, CarEdit, Customer, Lot};
 use crate::domain::{Change, Clash, Id};
+use crate::state::log::Mark;
 use crate::state::{Basis, Key, Put, Record};
 use crate::text;
 
 impl Replay<'_> {
-    pub(super) fn customer(&mut self, put: &Put) -> Result<(), Clash> {
+    /// No join is undone once someone else's sale has taken over a deposit on the strength of it.
+    pub(super) fn customer(&mut self, put: &Put, mark: Mark) -> Result<(), Clash> {
+        let is_joined = |lot: &Lot, id: Id| {
+            let pair = lot.get(id).and_then(Car::holder_apart);
+            pair.is_some_and(|(holder, buyer)| lot.customers.are_same(holder, buyer))
+        };
+        let resting = self.claims.joins_since(mark.merges);
+        let resting: Vec<_> = resting.filter(|&id| is_joined(&self.state.lot, id)).collect();
+        self.put_customer(put)?;
+        let lot = &self.state.lot;
+        match resting.into_iter().find(|&id| !is_joined(lot, id)).and_then(|id| lot.get(id)) {
+            Some(car) => {
+                Err(Clash(format!("the sale of {} has taken over a deposit", car.title())))
+            }
+            None => Ok(()),
+        }
+    }
+
+    /// Our sale cannot take over a deposit on the strength of a join that someone else has undone.
+    pub(super) fn check_join_stands(&self, edit: &CarEdit) -> Result<(), Clash> {
+        let [seen, new] = edit.versions().map(|car| car.and_then(Car::holder_apart));
+        let customers = &self.state.lot.customers;
+        let pair = new.filter(|&(holder, buyer)| new != seen && !customers.are_same(holder, buyer));
+        let was_joined = |customer: &&Customer| {
+            let earlier = self.earlier.get(&Key::Customer(customer.id)).and_then(Record::customer);
+            earlier.is_some_and(|it| it.joined_to.is_some())
+        };
+        let both = pair.into_iter().flat_map(<[Id; 2]>::from);
+        match both.filter_map(|id| customers.resolve(id)).find(was_joined) {
+            Some(customer) => {
+                Err(Clash(format!("someone else has undone the join of {}", customer.name)))
+            }
+            None => Ok(()),
+        }
+    }
+
+    fn put_customer(&mut self, put: &Put) -> Result<(), Clash> {
         let [seen, new] =
             [&put.change.seen, &put.change.new].map(|it| Record::customer(it).map(|it| &**it));
         let Some(id) = new.or(seen).map(|customer| customer.id) else { return Ok(()) };

@@ -230,7 +230,7 @@ impl<'a> Replay<'a> {
                         Ok(())
                     })
                 }
-                Edit::Put(put) if put.key.kind() == Kind::Customer => self.customer(put),
+                Edit::Put(put) if put.key.kind() == Kind::Customer => self.customer(put, mark),
                 Edit::Put(put) => self.put(put),
             };
             cars.extend(
@@ -284,6 +284,7 @@ impl<'a> Replay<'a> {
         };
         let mut blames = blame(&|edit| {
             edit.check(lot, &together)?;
+            self.check_join_stands(edit)?;
             self.check_contest(edit, mark)
         });
         if blames.is_empty() && check_closed(&mut cars.clone().map(|(_, edit)| edit)).is_err() {

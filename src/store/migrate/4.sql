@@ -1,5 +1,7 @@
 -- Parties and payments have ids. The writer that runs this step rewrites the rows to match.
-ALTER TABLE oddlot_cars ADD imported text, ADD holder text, ADD adjustments json, ADD corrections json;
+ALTER TABLE oddlot_cars
+    ADD imported text, ADD holder text, ADD lender_id text, ADD lienholder_id text,
+    ADD adjustments json, ADD corrections json;
 UPDATE oddlot_cars SET paid_by = NULL, hold_deposit = NULL WHERE paid_by IS NOT NULL OR hold_deposit IS NOT NULL;
 
 -- The tags are hashes of the name and the phone, by which a customer is fetched alone.
