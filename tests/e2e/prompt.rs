@@ -180,14 +180,8 @@ fn the_menu_opens_from_the_prompt_and_settles_a_conflict() {
         .types("1998\r")
         .types("\x03")
         .sees("Nothing was changed.");
-    screen
-        .types("m\r")
-        .types("1\r")
-        .types("North\r")
-        .types("\r")
-        .sees("(8YY) to North.")
-        .types("y\r")
-        .sees("Entered");
+    screen.types("m\r").types("1\r").types("North\r").types("\r").sees("(8YY) to North.");
+    screen.types("y\r").sees("Entered");
     sandbox.run("car move 8YY South; save").exits(0);
     screen.types("q\r").types("y\r").sees("someone else to South");
     screen.types("m\r").types("\x04").ends(0);

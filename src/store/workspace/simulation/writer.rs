@@ -184,6 +184,8 @@ impl Writer {
         // A count that rested on a stale reading cannot be redone.
         if before.drift != self.seen.drift {
             self.steps[Direction::Redo as usize].clear();
+            // Undoing a statement that overruled someone's count puts that count right again.
+            self.unsaved.has_overruled |= self.ever.has_overruled;
         }
     }
 
