@@ -210,6 +210,28 @@ impl FileStore {
 
     /// All of a save but the history, and the rename that makes both count.
     fn prepare(&self, save: &Save, access: &Access) -> io::Result<(Replacement, Digest)> {
+        if self.known.is_none() {
+            let written = self.write_new(save, access)?;
+            if !has_contents(&self.beside(".history")) {
+                File::options().append(true).create(true).open(self.beside(".new"))?;
+            }
+            return Ok(written);
+        }
+        // The backup is copied meanwhile, which takes a third off the save of a large store.
+        let (written, backup) = std::thread::scope(|scope| {
+            let backup =
+                std::thread::Builder::new().spawn_scoped(scope, || self.prepare_backup(access))?;
+            io::Result::Ok((self.write_new(save, access), backup.join()))
+        })?;
+        let written = written?;
+        backup.unwrap_or_else(|panic| std::panic::resume_unwind(panic))?;
+        if self.heading.version < VERSION {
+            self.keep_as(&format!(".v{}", self.heading.version), access)?;
+        }
+        Ok(written)
+    }
+
+    fn write_new(&self, save: &Save, access: &Access) -> io::Result<(Replacement, Digest)> {
         let mut new = Replacement::new(&self.path, self.beside(".tmp"), Some(access))?;
         let heading = FileHeading {
             version: VERSION,
@@ -230,14 +252,6 @@ impl FileStore {
             return Err(io::Error::other(format!(
                 "it would be larger than {limit}; use PostgreSQL"
             )));
-        }
-        if self.known.is_some() {
-            if self.heading.version < VERSION {
-                self.keep_as(&format!(".v{}", self.heading.version), access)?;
-            }
-            self.prepare_backup(access)?;
-        } else if !has_contents(&self.beside(".history")) {
-            File::options().append(true).create(true).open(self.beside(".new"))?;
         }
         Ok((new, digest))
     }
