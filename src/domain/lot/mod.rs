@@ -241,9 +241,9 @@ impl Lot {
 
     /// Refuses a VIN that a car in stock has, other than those in `except`.
     pub fn check_vin_is_free(&self, vin: &Vin, except: &[Id]) -> Result<(), LotError> {
-        let mut holders = self.in_stock_with(vin.tag());
-        match holders.find(|(other, car)| !except.contains(other) && car.has_vin(vin)) {
-            Some((_, car)) => Err(LotError::VinInStock { vin: *vin, car: car.title() }),
+        let others = self.index.in_stock(vin.tag()).filter(|other| !except.contains(other));
+        match others.filter_map(|other| self.get(other)).find(|car| car.has_vin(vin)) {
+            Some(car) => Err(LotError::VinInStock { vin: *vin, car: car.title() }),
             None => Ok(()),
         }
     }

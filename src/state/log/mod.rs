@@ -286,6 +286,11 @@ impl Log {
         let mut kept: Vec<_> = all.filter(is_kept).map(|it| (it, it)).collect();
         kept.extend(groups.iter().map(|&first| old[first]).zip(old.iter().copied()));
         kept.sort();
+        // A large import is one statement, and copying it would gain nothing.
+        if kept.len() == self.statements.len() && kept.iter().all(|(group, own)| group == own) {
+            self.shortened = self.size();
+            return;
+        }
 
         let mut log = Self { edits: Vec::with_capacity(self.edits.len()), ..Self::default() };
         let mut positions = vec![0; self.statements.len()];
