@@ -62,7 +62,8 @@ pub fn commands() -> Vec<Command> {
                     return Err(missing(&name, state));
                 }
                 oddlot.confirm(|_| format!("Removed {}.", text::quoted(name.0.as_str())));
-                oddlot.workspace.ledger.put(Kind::DataEntry, name.key(), None)
+                oddlot.workspace.ledger.put(Kind::DataEntry, name.key(), None);
+                Ok(())
             }),
         Command::new("data list", "List the values that `data set` has kept, by name")
             .example("data set hp 12; data list | to csv", "name,value\nhp,12")
@@ -80,7 +81,8 @@ fn set(oddlot: &mut Session, name: &DataName, value: &Value) -> Result<()> {
     let name_as_first_spelt = known.map_or(&name.0, |known| &known.name).clone();
     let entry = DataEntry { name: name_as_first_spelt, value: write::json(value).into() };
     oddlot.confirm(|_| format!("Set {}.", text::quoted(name.0.as_str())));
-    oddlot.workspace.ledger.put(Kind::DataEntry, name.key(), Some(entry.into()))
+    oddlot.workspace.ledger.put(Kind::DataEntry, name.key(), Some(entry.into()));
+    Ok(())
 }
 
 fn list(oddlot: &mut Session) -> Result<Value> {

@@ -6,7 +6,7 @@ use crate::render::{align_left, lines};
 use crate::session::parameters::rest;
 use crate::session::{Argument, Command, Commands, Completion, Session};
 use crate::text;
-use textwrap::{WordSeparator, WordSplitter, core::Word};
+use textwrap::{WordSeparator, core::Word};
 
 struct Topic(String);
 
@@ -114,14 +114,12 @@ fn wrap(line: &str, width: usize) -> String {
     if line.starts_with(EXAMPLE_INDENT) {
         return line.into();
     }
-    let options =
-        textwrap::Options::new(width).word_splitter(WordSplitter::NoHyphenation).break_words(false);
-    let Some(names) = line.strip_prefix("  ") else { return textwrap::fill(line, options) };
+    let Some(names) = line.strip_prefix("  ") else { return text::wrapped(line, width) };
     // A command's name may be two words, so the overview breaks only at its commas.
     let at_commas =
         WordSeparator::Custom(|names| Box::new(names.split_inclusive(", ").map(Word::from)));
-    let options = options.word_separator(at_commas).initial_indent("  ").subsequent_indent("  ");
-    textwrap::fill(names, options)
+    let options = text::wrapping(width).word_separator(at_commas);
+    textwrap::fill(names, options.initial_indent("  ").subsequent_indent("  "))
 }
 
 /// The reference page, in Markdown.

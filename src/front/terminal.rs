@@ -97,6 +97,7 @@ impl Terminal {
         let _ = Write::flush(&mut self.output);
         let _ = io::stderr().write_all(format!("{line}\n").as_bytes());
     }
+
     fn print_paged(&mut self, text: &str) -> io::Result<()> {
         let (width, height) = (self.screen().width.unwrap_or(80), self.height().unwrap_or(24));
         for line in text::wrapped(text, width).split('\n') {
@@ -108,8 +109,7 @@ impl Terminal {
                     }
                     Turn::Skip => return Ok(()),
                     Turn::Ask => {
-                        let answer = self.ask("Enter for more, q to stop: ");
-                        if !answer.is_ok_and(|it| it.is_some_and(|it| it.trim().is_empty())) {
+                        if !self.wants_more() {
                             self.pager.get_or_insert_default().skip_the_rest();
                         }
                     }

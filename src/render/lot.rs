@@ -53,7 +53,7 @@ pub fn full_line(car: &Car, currency: Currency) -> String {
 
 /// A car in one line of at most `width` columns. Its name gives way to what tells it from others.
 pub fn short_line(car: &Car, currency: Currency, width: usize) -> String {
-    let handle = car.stock.known().or(car.handle()).unwrap_or_default();
+    let handle = car.short_handle().unwrap_or_default();
     let state = match (&car.sale, car.hold()) {
         (Some(sale), _) => match sale.buyer.known() {
             Some(buyer) => format!("sold {} to {}", sale.on, text::shortened(buyer, 20)),
@@ -83,7 +83,7 @@ pub fn stock_table<'a>(
 ) -> Result<String> {
     let row = |car: &Car| {
         vec![
-            car.stock.known().or(car.handle()).into(),
+            car.short_handle().into(),
             name_and_color(car).into(),
             car.price.map(|price| price.amount()).into(),
             car.location.known().into(),

@@ -31,6 +31,12 @@ pub trait Console {
         Ok(None)
     }
 
+    /// Asks the reader of a full screen whether to show the next.
+    fn wants_more(&mut self) -> bool {
+        let answer = self.ask("Enter for more, q to stop: ");
+        answer.is_ok_and(|answer| answer.is_some_and(|it| it.trim().is_empty()))
+    }
+
     /// Appends a line of piped input to `line`; at the end of input, nothing.
     fn read_line(&mut self, _line: &mut Vec<u8>) -> io::Result<()> {
         Ok(())
@@ -58,26 +64,18 @@ pub trait Console {
     }
 }
 
-/// What a `Recorder` has been given.
-#[derive(Default)]
-pub struct Recording {
-    pub output: String,
-    pub notes: Vec<String>,
-}
-
-/// A console that keeps what it is given. Its clones share one recording.
+/// A console that keeps its notes and prints nothing. Its clones share one list.
 #[derive(Clone, Default)]
-pub struct Recorder(Rc<RefCell<Recording>>);
+pub struct Recorder(Rc<RefCell<Vec<String>>>);
 
 impl Recorder {
-    pub fn take(&self) -> Recording {
+    pub fn take_notes(&self) -> Vec<String> {
         self.0.take()
     }
 }
 
 impl Console for Recorder {
-    fn print(&mut self, line: &str) -> io::Result<()> {
-        self.0.borrow_mut().output.extend([line, "\n"]);
+    fn print(&mut self, _line: &str) -> io::Result<()> {
         Ok(())
     }
 
@@ -86,7 +84,7 @@ impl Console for Recorder {
     }
 
     fn note(&mut self, line: &str) {
-        self.0.borrow_mut().notes.push(crate::text::hide_passwords(line).into_owned());
+        self.0.borrow_mut().push(crate::text::hide_passwords(line).into_owned());
     }
 }
 

@@ -63,7 +63,7 @@ impl Session {
         let value = self.invoke(id, &arguments.as_arguments());
         self.console = console;
         let mut messages = self.captured_messages.take().unwrap_or_default();
-        messages.extend(recorder.take().notes);
+        messages.extend(recorder.take_notes());
         Ok(Reply { value: value?, messages })
     }
 

@@ -64,9 +64,7 @@ impl Session {
         let outcome = print_whole(value, screen, &mut |line| {
             if shown == height {
                 shown = 0;
-                let answer = self.console.ask("Enter for more, q to stop: ");
-                has_stopped =
-                    !answer.is_ok_and(|answer| answer.is_some_and(|it| it.trim().is_empty()));
+                has_stopped = !self.console.wants_more();
             }
             shown += 1;
             if has_stopped { Err(Error::interrupted()) } else { self.print(line) }

@@ -141,14 +141,16 @@ impl Edit {
         }
     }
 
+    /// Whether its new value may have been worked out from one that someone else has changed since.
+    pub(super) fn is_stale(&self) -> bool {
+        matches!(self, Self::Put(put) if put.basis == Basis::Stale)
+    }
+
     /// Whether a replay can do without it. A value that rests on a stale reading must still clash, and a
     /// month that was reopened and closed again must still let its other edits through.
     pub(super) fn is_idle(&self) -> bool {
-        let is_telling = |put: &Put| {
-            put.basis == Basis::Stale
-                || (put.key.kind() == Kind::Closing && put.change.new.is_some())
-        };
-        self.changes_nothing() && !matches!(self, Self::Put(put) if is_telling(put))
+        let closes = || self.as_put(Kind::Closing).is_some_and(|put| put.change.new.is_some());
+        self.changes_nothing() && !self.is_stale() && !closes()
     }
 
     pub fn difference(&self) -> Difference {

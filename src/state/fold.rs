@@ -87,8 +87,7 @@ pub fn groups<'a>(statements: impl Iterator<Item = &'a [Edit]>) -> Vec<usize> {
         for edit in edits {
             tie(Tie::Record(edit.key()));
             if let Edit::Car(edit) = edit {
-                let tags = edit.versions().into_iter().flatten().flat_map(|car| car.tags());
-                tags.flatten().for_each(|tag| tie(Tie::Name(tag)));
+                edit.tags().for_each(|tag| tie(Tie::Name(tag)));
             }
         }
     }

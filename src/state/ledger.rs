@@ -142,9 +142,8 @@ impl Ledger {
     }
 
     /// Sets or removes a record that is known by its name.
-    pub fn put(&mut self, kind: Kind, name: NameKey, new: Option<Record>) -> Result<()> {
+    pub fn put(&mut self, kind: Kind, name: NameKey, new: Option<Record>) {
         self.put_record(Key::Named(kind, name), new);
-        Ok(())
     }
 
     fn put_record(&mut self, key: Key, new: Option<Record>) {
@@ -156,8 +155,8 @@ impl Ledger {
         self.fold_if_due();
     }
 
-    pub fn put_game(&mut self, game: Option<Game>) -> Result<()> {
-        self.put(Kind::Game, NameKey::default(), game.map(Into::into))
+    pub fn put_game(&mut self, game: Option<Game>) {
+        self.put(Kind::Game, NameKey::default(), game.map(Into::into));
     }
 
     /// Notes that the user has called a new customer nobody who is on file, so that no save joins them

@@ -228,8 +228,7 @@ impl Ledger {
 
 /// The tag of each VIN and stock number that the edits' cars have had.
 fn names_in<'a>(edits: impl Iterator<Item = &'a Edit>) -> HashSet<u64> {
-    let cars = edits.filter_map(Edit::as_car).flat_map(|edit| edit.versions()).flatten();
-    cars.flat_map(|car| car.tags()).flatten().collect()
+    edits.filter_map(Edit::as_car).flat_map(|edit| edit.tags()).collect()
 }
 
 /// A file only lists its items, so known ones keep their place and new ones go last.

@@ -2,7 +2,7 @@
 
 use super::log::{Direction, Fate, Log, Mark};
 use super::replay::Replay;
-use super::{Basis, Difference, Edit, Ledger, Records, fold};
+use super::{Difference, Edit, Ledger, Records, fold};
 use crate::domain::Winner;
 use crate::error::{Error, Result};
 use foldhash::HashSet;
@@ -27,8 +27,7 @@ impl Ledger {
         };
         let reversal: Vec<_> = edits.iter().map(Edit::reversed).collect();
         // A value that was worked out from a stale one would be no fresher for being redone.
-        let is_stale =
-            edits.iter().any(|it| matches!(it, Edit::Put(put) if put.basis == Basis::Stale));
+        let is_stale = edits.iter().any(Edit::is_stale);
         // A script's own steps are not told of saves, and a car that it removed keeps its number.
         let is_undoing = direction == Direction::Undo;
         let was_stored = mark.was_stored || is_undoing && !self.scripts.is_empty();

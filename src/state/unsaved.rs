@@ -56,7 +56,8 @@ impl Ledger {
         let has_unsaved = self.log.is_sending()
             || self.last_change_stands()
             || !self.unsaved().is_empty()
-            || (self.needs_replay && fold::folded(self.log.unsaved_edits()).iter().any(is_stale));
+            || (self.needs_replay
+                && fold::folded(self.log.unsaved_edits()).iter().any(Edit::is_stale));
         if !has_unsaved && self.log.open().is_empty() {
             self.log.skip_saving();
         }
@@ -127,8 +128,4 @@ impl Ledger {
             lot: &self.state.lot,
         })
     }
-}
-
-fn is_stale(edit: &Edit) -> bool {
-    matches!(edit, Edit::Put(put) if put.basis == super::Basis::Stale)
 }

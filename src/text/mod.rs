@@ -122,9 +122,13 @@ fn escape(text: &str, hidden: impl Fn(char) -> bool) -> Cow<'_, str> {
 /// Breaks each line that is wider than `width` between words. A longer word stays whole, so that a
 /// path or a VIN can be copied.
 pub fn wrapped(text: &str, width: usize) -> String {
-    let options =
-        textwrap::Options::new(width).word_splitter(textwrap::WordSplitter::NoHyphenation);
-    textwrap::fill(text, options.break_words(false))
+    textwrap::fill(text, wrapping(width))
+}
+
+/// The options that `wrapped` uses.
+pub fn wrapping(width: usize) -> textwrap::Options<'static> {
+    let options = textwrap::Options::new(width).break_words(false);
+    options.word_splitter(textwrap::WordSplitter::NoHyphenation)
 }
 
 /// Text for a message: in backticks, on one line, and cut short if long.

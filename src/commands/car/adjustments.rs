@@ -1,7 +1,7 @@
 //! Changing what someone owes, with no money moving.
 
 use super::names::{CarName, dated, money, named, put_car, put_cars};
-use super::payments::{by_date, confirm_striking, numbered, removal, standing};
+use super::payments::{by_date, removal, standing, without_entry};
 use super::stays::{find_account, find_dealt, find_entry};
 use crate::commands::samples::rows_of;
 use crate::commands::types::date;
@@ -133,9 +133,6 @@ fn strike_out(
     number: &Located<usize>,
 ) -> Result<()> {
     let (id, old) = find_entry(oddlot, name, Car::adjustments, **number)?;
-    let adjustment = numbered(old.adjustments(), number)?;
-    confirm_striking(oddlot, &old, adjustment);
-    let mut car = Car::clone(&old);
-    car.change_papers(|papers| papers.adjustments.remove(adjustment.id));
+    let (car, _) = without_entry(oddlot, &old, |papers| &mut papers.adjustments, number)?;
     put_cars(oddlot, [(id, Some(car))], Origin::Typed, "adjust it back on a later day")
 }

@@ -74,7 +74,8 @@ fn close(oddlot: &mut Session, period: Period) -> Result<()> {
     }
     let closing = Closing::of(lot, period);
     oddlot.confirm(|_| format!("Closed the books up to the end of {month}."));
-    oddlot.workspace.ledger.put(Kind::Closing, closing.key(), Some(closing.into()))
+    oddlot.workspace.ledger.put(Kind::Closing, closing.key(), Some(closing.into()));
+    Ok(())
 }
 
 /// A later month that is closed keeps this one so too.
@@ -86,7 +87,7 @@ fn reopen(oddlot: &mut Session, month: Month) -> Result<()> {
     if keys.is_empty() {
         return Err(Error::new(format!("{month} is not closed")));
     }
-    keys.into_iter().try_for_each(|key| oddlot.workspace.ledger.put(Kind::Closing, key, None))?;
+    keys.into_iter().for_each(|key| oddlot.workspace.ledger.put(Kind::Closing, key, None));
     oddlot.confirm(|oddlot| match oddlot.workspace.ledger.state().closed() {
         Some(closed) => format!("The books are open after {closed}."),
         None => "All months are open.".into(),

@@ -25,8 +25,7 @@ pub fn ask_which(error: LotError, otherwise: &str) -> Error {
 /// A customer who is not on file yet. The lot must have their namesakes.
 pub fn new_record(oddlot: &mut Session, given: Customer) -> Customer {
     let (state, ids) = oddlot.workspace.ledger.state_and_ids();
-    let namesake = state.lot.customers.next_namesake(given.name.as_str());
-    Customer { id: ids.after(Id::FIRST), namesake, ..given }
+    state.lot.customers.newcomer(given, ids)
 }
 
 /// The customer whom a name and some details stand for on a car, with those details: its holder of that
@@ -63,10 +62,7 @@ pub fn identify(
 
 /// The car's hold, if its holder is one of the sale's buyers.
 pub fn own_hold<'a>(all: &Customers, car: &'a Car, sale: &Sale) -> Option<&'a Hold> {
-    car.hold().filter(|hold| {
-        let mut buyers = [sale.customer, sale.co_customer].into_iter().flatten();
-        buyers.any(|buyer| all.are_same(buyer, hold.customer)) || hold.is_among(sale.buyer.as_str())
-    })
+    car.hold().filter(|hold| hold.is_for_a_buyer(sale, all))
 }
 
 /// Ties the names that differ from the `old` terms to their customers, and returns those customers. The

@@ -190,7 +190,8 @@ fn change(
         ("", _) => "The settings were that way already.".into(),
         (changes, place) => format!("Set{}: {changes}.", place.unwrap_or_default()),
     });
-    oddlot.workspace.ledger.put(Kind::Dealer, key, is_kept.then(|| dealer.into()))
+    oddlot.workspace.ledger.put(Kind::Dealer, key, is_kept.then(|| dealer.into()));
+    Ok(())
 }
 
 fn fee(

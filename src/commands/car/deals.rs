@@ -344,8 +344,7 @@ fn amend(
         .map_err(|error| error.context("cannot amend the sale"))?;
     let amended = oddlot.workspace.ledger.state().lot.shared(id).cloned();
     if posted.is_none() {
-        let seen = Some(Car::clone(&car).into());
-        let edit = CarEdit { id, origin: Origin::Typed, seen, new: amended.clone() };
+        let edit = CarEdit { id, origin: Origin::Typed, seen: Some(car), new: amended.clone() };
         edit.check_corrections_stand().map_err(|error| {
             Error::from(error).help(format!("add `--posted {}`, or another day", oddlot.today()))
         })?;

@@ -4,7 +4,7 @@ use super::names::{CarName, dated, money, named, put_car, put_cars};
 use super::stays::{find_account, find_dealt, find_entry};
 use crate::commands::samples::rows_of;
 use crate::commands::types::{Date, date};
-use crate::domain::lot::{Amount, Car, Entry, Label, Origin, Party, Payment, Sale};
+use crate::domain::lot::{Amount, Car, Entry, Label, Origin, Papers, Party, Payment, Sale};
 use crate::domain::{Entries, Id};
 use crate::error::{Error, Result};
 use crate::lang::value::Value;
@@ -210,19 +210,31 @@ impl Tender {
 }
 
 /// The entry that has this number in a listing.
-pub fn numbered<'a, E: Entry>(entries: &'a Entries<E>, number: &Located<usize>) -> Result<&'a E> {
+fn numbered<'a, E: Entry>(entries: &'a Entries<E>, number: &Located<usize>) -> Result<&'a E> {
     number.checked_sub(1).and_then(|index| entries.iter().nth(index)).ok_or_else(|| {
         let error = Error::new(format!("this car has {}", text::counted(entries.len(), E::NOUN)));
         number.blame(error.help(format!("`car {}s` gives each its number", E::NOUN)))
     })
 }
 
-/// Says that an entry of a car has been struck out.
-pub fn confirm_striking<E: Entry>(oddlot: &mut Session, car: &Car, entry: &E) {
+/// Returns a car without the entry of this number in one of its lists, and that entry. The user is told
+/// that the entry has been struck out.
+pub fn without_entry<E: Entry>(
+    oddlot: &mut Session,
+    old: &Car,
+    list: fn(&mut Papers) -> &mut Entries<E>,
+    number: &Located<usize>,
+) -> Result<(Car, E)> {
+    let mut papers = old.papers().clone();
+    let entry = numbered(list(&mut papers), number)?.clone();
+    list(&mut papers).remove(entry.id());
     oddlot.confirm(|_| {
-        let words = entry.describe(car).unwrap_or_default();
+        let words = entry.describe(old).unwrap_or_default();
         format!("Struck out the {} of {}.", E::NOUN, text::visible(&words))
     });
+    let mut car = old.clone();
+    car.change_papers(|own| *own = papers);
+    Ok((car, entry))
 }
 
 fn strike_out(
@@ -231,10 +243,7 @@ fn strike_out(
     number: &Located<usize>,
 ) -> Result<()> {
     let (id, old) = find_entry(oddlot, name, Car::payments, **number)?;
-    let payment = numbered(old.payments(), number)?;
-    confirm_striking(oddlot, &old, payment);
-    let mut car = Car::clone(&old);
-    car.change_papers(|papers| papers.payments.remove(payment.id));
+    let (car, _) = without_entry(oddlot, &old, |papers| &mut papers.payments, number)?;
     put_cars(oddlot, [(id, Some(car))], Origin::Typed, "reverse it on a later day with --bounce")
 }
 

@@ -2,7 +2,7 @@
 
 use super::buyers::{identify, new_customer, remember};
 use super::names::{CarName, find, money, named, put_car, put_cars};
-use super::payments::{Tender, by_date, confirm_striking, numbered, removal, tender};
+use super::payments::{Tender, by_date, removal, tender, without_entry};
 use crate::commands::samples::rows_of;
 use crate::commands::types::date;
 use crate::domain::lot::{Among, Amount, Car, Customer, Day, Expense, Hold, Label, Money, Origin};
@@ -142,11 +142,8 @@ fn strike_out(
     number: &Located<usize>,
 ) -> Result<()> {
     let (id, old) = find(oddlot, name, Among::All)?;
-    let expense = numbered(old.expenses(), number)?;
-    confirm_striking(oddlot, &old, expense);
-    let mut car = Car::clone(&old);
-    car.change_papers(|papers| papers.expenses.remove(expense.id));
-    recost(&mut car, expense, -expense.amount);
+    let (mut car, expense) = without_entry(oddlot, &old, |papers| &mut papers.expenses, number)?;
+    recost(&mut car, &expense, -expense.amount);
     put_cars(
         oddlot,
         [(id, Some(car))],

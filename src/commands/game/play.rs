@@ -195,7 +195,8 @@ pub fn store(oddlot: &mut Session, game: Game) -> Result<()> {
     } else if game.position().winner().is_some() {
         oddlot.confirm(|_| render::lessons::farewell(&game));
     }
-    oddlot.workspace.ledger.put_game(Some(game))
+    oddlot.workspace.ledger.put_game(Some(game));
+    Ok(())
 }
 
 fn known(oddlot: &Session, strategy: Located<String>) -> Result<String> {

@@ -96,9 +96,9 @@ impl<'a> Player<'a> {
 fn ask_procedure(oddlot: &mut Session, name: &str, game: &Game) -> Result<Move> {
     let own = oddlot.workspace.state()?.game().cloned();
     let position = record(game)?;
-    oddlot.workspace.ledger.put_game(Some(game.unattended()))?;
+    oddlot.workspace.ledger.put_game(Some(game.unattended()));
     let answer = oddlot.undivided(|oddlot| oddlot.call_procedure(name, position)).transpose();
-    oddlot.workspace.ledger.put_game(own)?;
+    oddlot.workspace.ledger.put_game(own);
     match answer? {
         Some(answer) if !answer.is_nothing() => Move::from_value(&answer),
         _ => Err(Error::new("it returned nothing").help("end it with `return` and a move")),

@@ -1,7 +1,7 @@
 //! What each party has paid on one car, and what each owes.
 
 use super::journal::{self, Account};
-use super::{Amount, Car, Customers, Day, Deal, Label, LotError, Party, Role, Sale};
+use super::{Amount, Car, Customer, Customers, Day, Deal, Label, LotError, Party, Role, Sale};
 use crate::text;
 
 /// A car's accounts. The customers say which of its parties are one person.
@@ -35,10 +35,14 @@ impl<'a> Accounts<'a> {
             || one.customer.zip(other.customer).is_some_and(|(a, b)| self.customers.are_same(a, b))
     }
 
+    /// The customer whom a party is now, after any joining.
+    pub fn customer_of(self, party: Party) -> Option<&'a Customer> {
+        self.customers.resolve(party.customer?)
+    }
+
     /// What a party is called now.
     pub fn name_of(self, party: Party<'a>) -> Option<&'a str> {
-        let customer = party.customer.and_then(|id| self.customers.resolve(id));
-        customer.map_or(party.name, |customer| &customer.name).known()
+        self.customer_of(party).map_or(party.name, |customer| &customer.name).known()
     }
 
     /// Whether a name means one of the parties to the car's deals.
@@ -60,11 +64,10 @@ impl<'a> Accounts<'a> {
     /// Whether a name, a phone or a role means this party.
     pub fn is_called(self, party: Party, name: &Label) -> bool {
         let is = |own: &str| text::same_name(own, name.as_str());
-        let customer = party.customer.and_then(|id| self.customers.resolve(id));
         is(party.name.as_str())
             || is(party.role_name())
             || is(party.role_name().trim_start_matches("the "))
-            || customer.is_some_and(|customer| customer.answers_to(name))
+            || self.customer_of(party).is_some_and(|customer| customer.answers_to(name))
     }
 
     /// Whether an entry for `other` is part of what `party` has paid. Nothing says that two buyers
@@ -190,10 +193,9 @@ impl<'a> Accounts<'a> {
 
     fn the_only(self, parties: &[Party<'a>], flag: &'static str) -> Result<Party<'a>, LotError> {
         let describe = |party: &Party<'a>| {
-            let customer = party.customer.and_then(|id| self.customers.resolve(id));
             let title = self.title_of(*party);
             let is_shared = parties.iter().filter(|it| self.title_of(**it) == title).count() > 1;
-            text::quoted(&match customer {
+            text::quoted(&match self.customer_of(*party) {
                 Some(customer) if is_shared => customer.numbered(),
                 None if is_shared => party.role_name().into(),
                 _ => title,

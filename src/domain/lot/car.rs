@@ -131,6 +131,11 @@ impl Car {
         self.sales().next().is_some() || self.hold.is_some() || !self.payments().is_empty()
     }
 
+    /// Its stock number, or else its `handle`.
+    pub fn short_handle(&self) -> Option<&str> {
+        self.stock.known().or(self.handle())
+    }
+
     pub fn sold(self, sale: Sale) -> Self {
         Self { sale: Some(Box::new(sale)), ..self }
     }

@@ -3,7 +3,7 @@
 use super::census::Census;
 use super::{Label, LotError};
 use crate::domain::stored::{is_default, parse_number};
-use crate::domain::{Id, Names};
+use crate::domain::{Id, IdGenerator, Names};
 use crate::text;
 use ecow::EcoString;
 use serde::{Deserialize, Serialize};
@@ -240,6 +240,12 @@ impl Customers {
     /// The number that the next customer of this name gets.
     pub fn next_namesake(&self, name: &str) -> u32 {
         self.namesakes(name).next_back().map_or(1, |last| last.namesake.saturating_add(1))
+    }
+
+    /// The record for someone who is not on file yet, numbered after their namesakes.
+    pub fn newcomer(&self, given: Customer, ids: &mut IdGenerator) -> Customer {
+        let namesake = self.next_namesake(given.name.as_str());
+        Customer { id: ids.after(Id::FIRST), namesake, ..given }
     }
 
     /// The customer on file whom a name and some details stand for, or none for a new customer.

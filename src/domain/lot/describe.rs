@@ -7,7 +7,7 @@ impl CarEdit {
     /// `your sale of 1001, with its trade-in: 1998 Ford Ka (8YY)`.
     pub fn describe(&self) -> String {
         let car = self.car();
-        let name = car.stock.known().or(car.handle()).unwrap_or("a car");
+        let name = car.short_handle().unwrap_or("a car");
         let [Some(seen), Some(new)] = self.versions() else {
             let what = if self.new.is_some() { "addition" } else { "removal" };
             return format!("your {what} of {name}: {}", car.title());

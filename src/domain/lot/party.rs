@@ -1,7 +1,7 @@
 //! The people with money in a car. A payment names its party by an id and never by a name, so it
 //! stays with that party through any renaming or correction.
 
-use super::{Adjustment, Car, Hold, Label, Payment, Sale};
+use super::{Adjustment, Car, Customers, Hold, Label, Payment, Sale};
 use crate::domain::{Id, Listed};
 use serde::{Deserialize, Serialize};
 
@@ -123,6 +123,13 @@ impl Hold {
     pub fn party(&self) -> Party<'_> {
         let id = PartyId { id: self.customer, role: Role::Holder };
         Party { id, customer: Some(self.customer), name: &self.name }
+    }
+
+    /// Whether its holder is one of the sale's buyers.
+    pub fn is_for_a_buyer(&self, sale: &Sale, customers: &Customers) -> bool {
+        let mut buyers = [sale.customer, sale.co_customer].into_iter().flatten();
+        buyers.any(|buyer| customers.are_same(buyer, self.customer))
+            || self.is_among(sale.buyer.as_str())
     }
 }
 

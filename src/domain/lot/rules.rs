@@ -66,8 +66,14 @@ impl CarEdit {
         StockNumber::of(seen)
             .filter(|_| new.is_none_or(|new| new.stock != seen.stock && seen.has_given_number()))
     }
+
     pub fn versions(&self) -> [Option<&Car>; 2] {
         [self.seen.as_deref(), self.new.as_deref()]
+    }
+
+    /// The tag of each VIN and stock number that the car has before or after the change.
+    pub fn tags(&self) -> impl Iterator<Item = u64> {
+        self.versions().into_iter().flatten().flat_map(Car::tags).flatten()
     }
 
     /// The car after the change, or before its removal.
@@ -271,15 +277,12 @@ pub(super) fn check_parties(seen: &Car, car: &Car) -> Result<(), LotError> {
         check_party(car, payment)?;
         let Some(bounced) = payment.bounces else { continue };
         let bounces = car.payments().iter().filter(|it| it.bounces == Some(bounced));
+        let original = car.payments().get(bounced);
         if bounces.count() > 1 {
             return Err(LotError::Terms("that payment has bounced already"));
-        } else if car.payments().get(bounced).or(seen.payments().get(bounced)).is_none() {
+        } else if original.or(seen.payments().get(bounced)).is_none() {
             return Err(LotError::Terms("the payment that bounced has been struck out"));
-        } else if car
-            .payments()
-            .get(bounced)
-            .is_none_or(|it| it.amount != -payment.amount || it.on > payment.on)
-        {
+        } else if original.is_none_or(|it| it.amount != -payment.amount || it.on > payment.on) {
             return Err(LotError::Terms(
                 "a payment that has bounced cannot be changed; first strike out its reversal",
             ));

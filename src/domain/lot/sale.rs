@@ -1,6 +1,6 @@
 //! A sale, with the terms of its day.
 
-use super::{Day, FeeKind, Label, Money, Months, Payment, Rate, Vin, YesNo};
+use super::{Amount, Day, FeeKind, Label, Money, Months, Payment, Rate, Vin, YesNo};
 use crate::domain::stored::is_default;
 use crate::domain::{Id, OrderedMap};
 use ecow::EcoString;
@@ -120,6 +120,11 @@ sale! {
 impl Sale {
     pub fn is_imported(&self) -> bool {
         self.imported == Some(YesNo::Yes)
+    }
+
+    /// The payment that has this sale's id and day.
+    pub fn down_payment(&self, amount: Amount) -> Payment {
+        Payment { id: self.id, on: Some(self.on), amount, party: self.id, ..Payment::default() }
     }
 
     /// Whether a payment was entered as part of this sale, and not recorded by itself.

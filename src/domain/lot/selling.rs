@@ -162,10 +162,7 @@ impl Lot {
         let mut car = Car { sale: None, ..car.clone() };
         // If the buyer was corrected to someone else, the deposit is theirs, and the hold was a mistake.
         car.hold.take_if(|hold| {
-            let mut buyers = [sale.customer, sale.co_customer].into_iter().flatten();
-            sale.holder == Some(hold.customer)
-                && !hold.is_among(sale.buyer.as_str())
-                && !buyers.any(|buyer| self.customers.are_same(buyer, hold.customer))
+            sale.holder == Some(hold.customer) && !hold.is_for_a_buyer(sale, &self.customers)
         });
         car.change_papers(|papers| papers.cancellations.put(cancellation));
         outcome.insert(0, (id, Some(car)));
@@ -289,7 +286,7 @@ fn enter_down_payment(
 ) -> Result<(), LotError> {
     let down = Amount::from(sale.down);
     let more = down - old.and_then(|old| old.down).into();
-    let blank = Payment { id: sale.id, on: Some(sale.on), party: sale.id, ..Payment::default() };
+    let blank = sale.down_payment(Amount::ZERO);
     let is_entered_anew =
         |it: &Payment| it.id > sale.id && it.party == sale.id && it.amount == down;
     let mut payment = match (car.payments().get(sale.id), desk.posted) {

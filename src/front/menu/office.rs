@@ -65,7 +65,7 @@ pub fn print_page(menu: &mut Menu, picked: &Picked, page: &str) -> Result<()> {
 
 /// Asks for the file of a page, and returns it with the request that writes it.
 pub fn page_file(menu: &mut Menu, picked: &Picked, page: &str) -> Result<(Request, PathBuf)> {
-    let name = picked.car.stock.known().or(picked.car.handle()).unwrap_or("car");
+    let name = picked.car.short_handle().unwrap_or("car");
     let name: String = name.chars().filter(|c| c.is_alphanumeric()).collect();
     let file = new_file(menu, page, &format!("{page}-{name}"), "html")?;
     let request = Request::about("car print", picked).with(Answer::fixed(page));

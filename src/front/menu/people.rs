@@ -139,7 +139,7 @@ impl Menu<'_> {
 fn own_name<'a>(accounts: Accounts<'a>, party: Party<'a>, all: &[Balance<'a>]) -> String {
     let name = accounts.name_of(party);
     let is_shared = all.iter().filter(|it| accounts.name_of(it.party) == name).count() > 1;
-    match party.customer.and_then(|id| accounts.customers.resolve(id)) {
+    match accounts.customer_of(party) {
         Some(customer) => customer.numbered(),
         None => name.filter(|_| !is_shared).unwrap_or(party.role_name()).into(),
     }

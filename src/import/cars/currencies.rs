@@ -164,7 +164,7 @@ pub fn check_is_dollars(currency: Currency) -> Result<()> {
 pub fn adopt(currency: Currency, lot: &mut Ledger) -> Result<String> {
     let business = Dealer::business(&lot.state().dealers).cloned().unwrap_or_default();
     let business = Dealer { currency: Some(currency), ..business };
-    lot.put(Kind::Dealer, NameKey::default(), Some(business.into()))?;
+    lot.put(Kind::Dealer, NameKey::default(), Some(business.into()));
     Ok(match currency.code() {
         Some(code) => {
             format!("{code} becomes the lot's currency, shown as in {}900", currency.prefix())

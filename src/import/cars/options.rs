@@ -63,7 +63,7 @@ pub fn remember(name: &Label, settings: &FeedSettings, lot: &mut Ledger) -> Resu
     let known = known_feed(lot.state(), name);
     let lead = if known.is_some() { "feed" } else { "new feed" };
     if known != Some(&feed) {
-        lot.put(Kind::Feed, NameKey::new(name.as_str()), Some(feed.into()))?;
+        lot.put(Kind::Feed, NameKey::new(name.as_str()), Some(feed.into()));
     }
     Ok(match settings.spelling().as_str() {
         "" => format!("{lead} `{name}`, with no options"),

@@ -4,9 +4,7 @@ use super::cells::RowFault;
 use super::identity::{Listing, Stock};
 use super::tally::ImportTally;
 use crate::domain::Id;
-use crate::domain::lot::{
-    Amount, Car, Customer, Day, Field, Label, Lot, Origin, Payment, Sale, YesNo,
-};
+use crate::domain::lot::{Amount, Car, Customer, Day, Field, Label, Lot, Origin, Sale, YesNo};
 use crate::error::Result;
 use crate::formats::Place;
 use crate::state::Ledger;
@@ -105,14 +103,7 @@ fn put_sold(lot: &mut Ledger, id: Id, mut car: Car, mut sale: Sale, email: Label
     if sale.down != car.sale.as_ref().and_then(|own| own.down)
         && Amount::from(sale.down) != Amount::ZERO
     {
-        let payment = Payment {
-            id: sale.id,
-            on: Some(sale.on),
-            amount: sale.down.into(),
-            party: sale.id,
-            ..Payment::default()
-        };
-        car.change_papers(|papers| papers.payments.put(payment));
+        car.change_papers(|papers| papers.payments.put(sale.down_payment(sale.down.into())));
     }
     Ok(lot.put_cars([(id, Some(car.sold(sale)))], Origin::Imported)?)
 }
@@ -132,11 +123,7 @@ fn put_buyer(lot: &mut Ledger, given: Customer, own: Option<Id>) -> Id {
     };
     let customer = match known {
         Some(known) => known.updated_by(&given),
-        None => Customer {
-            id: ids.after(Id::FIRST),
-            namesake: all.next_namesake(given.name.as_str()),
-            ..given.clone()
-        },
+        None => all.newcomer(given.clone(), ids),
     };
     let (id, is_changed) = (customer.id, known != Some(&customer));
     drop(namesakes);

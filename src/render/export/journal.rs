@@ -99,12 +99,10 @@ fn name_of<'a>(
 ) -> Option<Cow<'a, str>> {
     let or = |name: &'a Label, unknown| name.known().unwrap_or(unknown).into();
     Some(match (account, posting.event) {
-        (Account::Receivable(party), _) => {
-            match party.customer.and_then(|id| lot.customers.resolve(id)) {
-                Some(customer) => customer.title().into(),
-                None => party.title().into(),
-            }
-        }
+        (Account::Receivable(party), _) => match lot.accounts(car).customer_of(party) {
+            Some(customer) => customer.title().into(),
+            None => party.title().into(),
+        },
         (Account::Vendors, Event::Expense(expense)) => or(&expense.vendor, "Unknown vendor"),
         (Account::Vendors, _) => or(&car.papers().seller, "Unknown seller"),
         (Account::CommissionsPayable, _) => posting.sale?.salesperson.known()?.into(),

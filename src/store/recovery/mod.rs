@@ -113,11 +113,7 @@ impl Recovery {
         let mut line = |statements: Vec<Batch>, attempt| {
             let edits =
                 statements.iter().flat_map(|batch| batch.edits.iter()).filter_map(Edit::as_car);
-            let tags = edits
-                .flat_map(|edit| edit.versions())
-                .flatten()
-                .flat_map(|car| car.tags())
-                .flatten();
+            let tags = edits.flat_map(|edit| edit.tags());
             let sharers = tags.filter(|&tag| self.tags.insert(tag)).flat_map(|tag| lot.tagged(tag));
             let known = sharers.map(|(id, _)| id).collect();
             format::to_line(&Line { statements, known, attempt })

@@ -243,9 +243,7 @@ impl FileStore {
         // Reading the old file pays only if most of it can be copied.
         let is_reusable = is_reusable && 2 * save.changes.len() < save.state.lot.len();
         let old = if is_reusable { fs::read(&self.path)? } else { Vec::new() };
-        let is_known = self.known
-            == Some(Digest { length: old.len(), hash: xxhash_rust::xxh3::xxh3_64(&old) });
-        let earlier = writing::Earlier::new(&old, save.changes).filter(|_| is_known);
+        let earlier = self.known.and_then(|known| writing::Earlier::new(&old, known, save.changes));
         let digest = writing::write(save.state, &heading, earlier, &mut new.file)?;
         if digest.length > limits::STORE {
             let limit = limits::size(limits::STORE);

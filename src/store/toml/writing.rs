@@ -11,7 +11,6 @@ use memchr::memmem;
 use std::fmt::Write as _;
 use std::io::{self, BufWriter, Write};
 use toml_writer::{TomlKeyBuilder, TomlStringBuilder, TomlWrite};
-use xxhash_rust::xxh3::xxh3_64;
 
 const BANNER: &str =
     "# The oddlot store. You may edit it; a save keeps your values but not your comments.";
@@ -28,9 +27,14 @@ pub struct Earlier<'a> {
 }
 
 impl<'a> Earlier<'a> {
-    pub fn new(bytes: &'a [u8], changes: &'a [Difference]) -> Option<Self> {
-        let (bytes, last_line) = bytes.split_at_checked(bytes.len().checked_sub(seal(0).len())?)?;
-        (last_line == seal(xxh3_64(bytes)).as_bytes()).then_some(Self { bytes, changes })
+    /// None unless the file is the `known` one and its seal is whole. One pass over it tells both.
+    pub fn new(file: &'a [u8], known: Digest, changes: &'a [Difference]) -> Option<Self> {
+        let (bytes, last_line) = file.split_at_checked(file.len().checked_sub(seal(0).len())?)?;
+        let mut read = Digesting::new(io::sink());
+        read.write_all(bytes).ok()?;
+        let is_sealed = last_line == seal(read.so_far().hash).as_bytes();
+        read.write_all(last_line).ok()?;
+        (is_sealed && read.so_far() == known).then_some(Self { bytes, changes })
     }
 }
 
