@@ -283,6 +283,13 @@ pub fn a_second_correction_needs_a_day_of_its_own(sandbox: &Sandbox) {
         "car amend AAA111 --phone 555-0100; car amend AAA111 --price 7000 --posted 2026-05-01",
     );
     sandbox.run("(car books 2026-04).revenue; (car books 2026-05).revenue").prints("-100\n-400");
+
+    let sale = "car sell BBB222 4000 --buyer Bo --trade TTT111 --allowance 900 --on 2026-04-10";
+    save(sandbox, &format!("{OTHER} --on 2026-04-02; {sale}"));
+    let correction = "car amend BBB222 --price 3900 --posted 2026-05-05";
+    refused(sandbox, "car amend BBB222 --fee title=75", correction);
+    sandbox.run("car set TTT111 --cost 500").fails("posted on 2026-05-05").says("--posted");
+    sandbox.run("(car books 2026-05).fees; (car books 2026-05).revenue").prints("0\n-500");
 }
 
 pub fn a_party_who_has_just_paid_is_not_taken_off_the_car(sandbox: &Sandbox) {

@@ -7,8 +7,7 @@ use super::names::{CarName, REDATE, check_vin, dated, find, money, named, put_ca
 use super::upkeep::note_lapsed_hold;
 use crate::commands::types::{Clearable, Date, date};
 use crate::domain::lot::{
-    Among, Amount, Cancellation, Car, CarEdit, Day, Desk, LotError, Money, Origin, Outcome, Role,
-    Sale,
+    Among, Amount, Cancellation, Car, Day, Desk, LotError, Money, Origin, Outcome, Role, Sale,
 };
 use crate::domain::{Facts, Id};
 use crate::error::{Error, Result};
@@ -342,14 +341,7 @@ fn amend(
     let replaced = [(old.customer, draft.sale.customer), (old.co_customer, draft.sale.co_customer)];
     enter(oddlot, id, &car, draft, offer, posted)
         .map_err(|error| error.context("cannot amend the sale"))?;
-    let amended = oddlot.workspace.ledger.state().lot.shared(id).cloned();
-    if posted.is_none() {
-        let edit = CarEdit { id, origin: Origin::Typed, seen: Some(car), new: amended.clone() };
-        edit.check_corrections_stand().map_err(|error| {
-            Error::from(error).help(format!("add `--posted {}`, or another day", oddlot.today()))
-        })?;
-    }
-    if let Some(amended) = amended
+    if let Some(amended) = oddlot.workspace.ledger.state().lot.shared(id).cloned()
         && amended.sale.as_ref().is_some_and(|new| new.deal().financed != old.deal().financed)
     {
         oddlot.confirm(|oddlot| {

@@ -107,6 +107,9 @@ pub fn put_cars(
         }
     }
     oddlot.workspace.ledger.put_cars(cars, origin).map_err(|error| match error {
+        LotError::Corrected(_) => {
+            Error::from(error).help(format!("add `--posted {}`, or another day", oddlot.today()))
+        }
         LotError::Closed(month) => {
             let reopen = format!("first use `car books {month} --reopen`");
             Error::from(error).help(if if_closed.is_empty() {

@@ -2,7 +2,9 @@
 
 use super::journal::{Account, Posting};
 use super::papers::each_list;
-use super::{Amount, Car, Entry, Lot, LotError, Month, OnAccount, Role, Sale, StockNumber};
+use super::{
+    Amount, Car, Correction, Entry, Lot, LotError, Month, OnAccount, Role, Sale, StockNumber,
+};
 use crate::domain::Id;
 use crate::text;
 use foldhash::HashSet;
@@ -135,6 +137,7 @@ impl CarEdit {
             return Ok(());
         };
         sale.check()?;
+        self.check_corrections_stand(seen, sale)?;
         let is_dated_anew = seen.sale.as_ref().is_none_or(|old| old.on != sale.on);
         if is_dated_anew && self.origin != Origin::Imported {
             check_place(car, sale)?;
@@ -178,15 +181,15 @@ impl CarEdit {
 
     /// The books show a sale's present terms from the day of its latest posted correction. An amendment
     /// with no day of its own must therefore leave that day's figures alone.
-    pub fn check_corrections_stand(&self) -> Result<(), LotError> {
-        let car = self.car();
-        let sale = car.sale.as_ref().map(|sale| sale.id);
-        let corrections = car.corrections().iter();
-        let latest =
-            corrections.filter(|it| it.sale.as_ref().is_some_and(|it| Some(it.id) == sale));
-        latest.map(|it| it.on).max().map_or(Ok(()), |on| {
-            check_closed([self].into_iter(), on.month()).map_err(|_| LotError::Corrected(on))
-        })
+    fn check_corrections_stand(&self, seen: &Car, sale: &Sale) -> Result<(), LotError> {
+        let is_its = |it: &&Correction| it.sale.as_ref().is_some_and(|terms| terms.id == sale.id);
+        let [before, after] = [seen, self.car()].map(|car| car.corrections().iter().filter(is_its));
+        let is_amended = seen.sale.as_ref().is_some_and(|old| old.id == sale.id);
+        let latest = after.clone().map(|it| it.on).max();
+        let Some(on) = latest.filter(|_| is_amended && before.eq(after)) else { return Ok(()) };
+        let terms_alone =
+            Self { new: Some(seen.clone().sold(sale.clone()).into()), ..self.clone() };
+        check_closed([&terms_alone].into_iter(), on.month()).map_err(|_| LotError::Corrected(on))
     }
 
     /// No VIN is in stock twice, and no car returns to an earlier stay.
