@@ -1,7 +1,7 @@
 //! The error that reaches a person: what went wrong, where, and what to do.
 
 use crate::text::source::{Source, Span};
-use std::{fmt, rc::Rc, sync::Arc};
+use std::{fmt, sync::Arc};
 
 pub type Result<T, E = Error> = std::result::Result<T, E>;
 
@@ -19,7 +19,7 @@ pub struct Details {
     /// Where it happened, once that is known.
     pub span: Option<Span>,
     /// What `span` points into; set as the error leaves the script or procedure.
-    pub source: Option<Rc<Source>>,
+    pub source: Option<Arc<Source>>,
     /// The calls that led there, innermost first.
     pub calls: Vec<Caller>,
     /// The typed error that this one was made from, for code that tells errors apart.
@@ -48,7 +48,7 @@ pub enum Kind {
 pub struct Caller {
     pub callee: String,
     pub span: Span,
-    pub source: Option<Rc<Source>>,
+    pub source: Option<Arc<Source>>,
 }
 
 impl Error {
@@ -114,6 +114,13 @@ impl Error {
         self
     }
 
+    /// Passes the message and the help through `change`.
+    pub fn reworded(mut self, change: impl Fn(&str) -> String) -> Self {
+        self.0.message = change(&self.message);
+        self.0.help = self.help.as_deref().map(change);
+        self
+    }
+
     /// Puts what was being attempted in front of the message.
     pub fn context(mut self, attempt: impl fmt::Display) -> Self {
         let attempt = format!("{attempt}: ");
@@ -131,7 +138,7 @@ impl Error {
     }
 
     /// Says which source its place and its latest call are in, unless that is known.
-    pub fn within(mut self, source: &Rc<Source>) -> Self {
+    pub fn within(mut self, source: &Arc<Source>) -> Self {
         if self.span.is_some() {
             self.0.source.get_or_insert_with(|| source.clone());
         }

@@ -13,11 +13,11 @@ use crate::text::{dates, numbers};
 use crate::{commands, store, text};
 use std::io;
 use std::path::Path;
-use std::rc::Rc;
+use std::sync::Arc;
 
 /// An error points into its text, and is drawn with its place and nothing that steers a terminal.
 fn show(error: Error, text: &str) {
-    let error = error.within(&Rc::new(Source::new("fuzz", text)));
+    let error = error.within(&Arc::new(Source::new("fuzz", text)));
     let drawn = diagnostic::render(&error, false);
     assert!(!drawn.contains(|c| text::is_control(c) && c != '\n'), "{drawn:?}");
     if let Some((source, span)) = error.source.as_ref().zip(error.span) {
@@ -31,7 +31,7 @@ fn show(error: Error, text: &str) {
 pub fn editor(text: &str) {
     let oddlot = Session::new(commands_without_files(), Default::default(), Box::new(io::sink()));
     let no_file = |_: &Path| Err(Error::new("no file is read"));
-    let checked = oddlot.check(&Rc::new(Source::new("fuzz", text)), Path::new(""), &no_file, None);
+    let checked = oddlot.check(&Arc::new(Source::new("fuzz", text)), Path::new(""), &no_file, None);
     assert!(errors(text).is_empty() || !checked.problems.is_empty());
     for problem in checked.problems {
         show(problem, text);
@@ -104,7 +104,7 @@ pub fn evaluator(text: &str) {
     oddlot.dice = crate::dice::Dice::new(0);
     oddlot.machine.steps = Some(200);
     oddlot.settings.keep_going = true;
-    oddlot.run(&Rc::new(Source::new("fuzz", text))).unwrap_or_else(|error| show(error, text));
+    oddlot.run(&Arc::new(Source::new("fuzz", text))).unwrap_or_else(|error| show(error, text));
     assert_storable(oddlot.workspace.ledger.state());
 }
 

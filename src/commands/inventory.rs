@@ -298,7 +298,7 @@ fn import(
     }
     let total = text::counted(counts.total, "item");
     let kinds = text::counted(counts.items.len(), "kind");
-    oddlot.console.note(&format!("Imported {total} of {kinds} from {file}."));
+    oddlot.note(&format!("Imported {total} of {kinds} from {file}."));
     tell_of_import(oddlot, &counts.notes, &counts.warnings);
     Ok(())
 }

@@ -37,7 +37,7 @@ pub fn all() -> Commands {
 /// What follows the first line of an import's summary.
 fn tell_of_import(oddlot: &mut Session, notes: &[String], warnings: &[String]) {
     for note in notes {
-        oddlot.console.note(&format!("  {note}"));
+        oddlot.note(&format!("  {note}"));
     }
     for warning in warnings {
         oddlot.warn(warning);

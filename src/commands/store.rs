@@ -118,7 +118,7 @@ fn save(oddlot: &mut Session, mine: bool) -> Result<()> {
     oddlot.workspace.save(if mine { Winner::Ours } else { Winner::Neither })?;
     match oddlot.workspace.store_name() {
         Some(store) => oddlot.confirm(|_| format!("Saved to {store}.")),
-        None => oddlot.console.note("note: this is scratch state, so nothing was saved"),
+        None => oddlot.note("note: this is scratch state, so nothing was saved"),
     }
     Ok(())
 }
@@ -149,9 +149,9 @@ fn holdings(Survey { state, .. }: &Survey) -> [String; 2] {
 
 fn tell_of_copy(oddlot: &mut Session, survey: Survey) {
     survey.problems.iter().for_each(|problem| oddlot.warn(problem));
-    oddlot.console.note(&format!("Copied {}.", holdings(&survey).join(" and ")));
+    oddlot.note(&format!("Copied {}.", holdings(&survey).join(" and ")));
     if let Some(path) = survey.set_aside {
-        oddlot.console.note(&format!("The damaged file is kept as {}.", path.display()));
+        oddlot.note(&format!("The damaged file is kept as {}.", path.display()));
     }
 }
 

@@ -6,7 +6,7 @@ use chardetng::{EncodingDetector, Iso2022JpDetection, Utf8Detection};
 use encoding_rs::{Encoding, UTF_8};
 use encoding_rs_io::{DecodeReaderBytes, DecodeReaderBytesBuilder};
 use std::io::Read;
-use std::rc::Rc;
+use std::sync::Arc;
 
 /// A file of data, and a note if its encoding was guessed.
 pub fn data(mut bytes: Vec<u8>, label: Option<&str>) -> Result<(String, Option<String>)> {
@@ -59,14 +59,14 @@ fn script_in(
     first_line: usize,
 ) -> Result<Source> {
     match decode(encoding, bytes) {
-        Ok(text) => Ok(Source { name, text, first_line }),
+        Ok(text) => Ok(Source::from_line(first_line, name, text)),
         Err(bytes) => {
             let at = Encoding::utf8_valid_up_to(&bytes);
-            let text = String::from_utf8_lossy(&bytes[..bytes.len().min(at + 200)]).into();
+            let text = String::from_utf8_lossy(&bytes[..bytes.len().min(at + 200)]);
             Err(Error::of_kind(Kind::Syntax, "this is not UTF-8 text")
                 .help("save the file as UTF-8")
                 .at(Span::new(at, at + 1))
-                .within(&Rc::new(Source { name, text, first_line })))
+                .within(&Arc::new(Source::from_line(first_line, name, text))))
         }
     }
 }

@@ -6,7 +6,8 @@ use crate::session::{self, Argument, Session};
 use crate::store::Workspace;
 use crate::text::source::Source;
 use crate::{commands, error, render};
-use std::{fmt, io::Write, rc::Rc};
+use std::{fmt, io::Write};
+use std::sync::Arc;
 
 /// An interpreter with its own variables, procedures and state.
 ///
@@ -42,7 +43,32 @@ impl Oddlot {
 
     /// Like [`run`](Self::run), but returns the last statement's result in place of printing it.
     pub fn eval(&mut self, script: &str) -> Result<Value, Error> {
-        self.0.evaluate(&source(script)).map(Value).map_err(Error)
+        self.eval_with(script, [])
+    }
+
+    /// Like [`eval`](Self::eval), with variables that last until the script ends. Their values are never
+    /// read as code, so this is the way to pass users' text.
+    ///
+    /// ```
+    /// let mut oddlot = oddlot::Oddlot::new(std::io::sink());
+    /// let variables = [("item", "6\" nail".into()), ("n", 2.into())];
+    /// let count = oddlot.eval_with("inv add $item $n; inv count $item", variables)?;
+    /// assert_eq!(count.as_integer(), Some(2));
+    /// # Ok::<(), oddlot::Error>(())
+    /// ```
+    pub fn eval_with<'n>(
+        &mut self,
+        script: &str,
+        variables: impl IntoIterator<Item = (&'n str, Value)>,
+    ) -> Result<Value, Error> {
+        evaluate(&mut self.0, script, variables)
+    }
+
+    /// Gives a variable a value, as a `let` would. `name` is without its `$`.
+    pub fn set(&mut self, name: &str, value: impl Into<Value>) -> Result<(), Error> {
+        session::check_variable_name(name).map_err(Error)?;
+        self.0.machine.replace_variable(name, value.into().0);
+        Ok(())
     }
 }
 
@@ -57,8 +83,18 @@ impl Oddlot {
     }
 }
 
-fn source(script: &str) -> Rc<Source> {
-    Rc::new(Source::new("<script>", script))
+fn source(script: &str) -> Arc<Source> {
+    Arc::new(Source::new("<script>", script))
+}
+
+fn evaluate<'n>(
+    oddlot: &mut Session,
+    script: &str,
+    variables: impl IntoIterator<Item = (&'n str, Value)>,
+) -> Result<Value, Error> {
+    let checked = |(name, Value(value))| session::check_variable_name(name).map(|()| (name.into(), value));
+    let variables: Vec<_> = variables.into_iter().map(checked).collect::<error::Result<_>>().map_err(Error)?;
+    oddlot.with_variables(variables, |oddlot| oddlot.evaluate(&source(script))).map(Value).map_err(Error)
 }
 
 /// A command of one's own. The declaration drives argument checks and `help`.
@@ -136,9 +172,18 @@ impl Call<'_> {
         self.read(name)
     }
 
-    /// Runs a script as part of this call. Pass users' text through [`quote`](crate::quote).
+    /// Runs a script as part of this call.
     pub fn eval(&mut self, script: &str) -> Result<Value, Error> {
-        self.oddlot.evaluate(&source(script)).map(Value).map_err(Error)
+        self.eval_with(script, [])
+    }
+
+    /// Like [`eval`](Self::eval), with variables as for [`Oddlot::eval_with`].
+    pub fn eval_with<'n>(
+        &mut self,
+        script: &str,
+        variables: impl IntoIterator<Item = (&'n str, Value)>,
+    ) -> Result<Value, Error> {
+        evaluate(self.oddlot, script, variables)
     }
 
     fn read<T: Argument>(&self, name: &str) -> Result<T, Error> {
@@ -153,6 +198,17 @@ impl Call<'_> {
 pub struct Value(value::Value);
 
 impl Value {
+    /// A list of these items. It fails only past the limits on a value's size and depth.
+    pub fn list(items: impl IntoIterator<Item = Value>) -> Result<Self, Error> {
+        value::Value::list(items.into_iter().map(|item| item.0)).map(Self).map_err(Error)
+    }
+
+    /// A record of these fields. Of two with one name, the later stands.
+    pub fn record<'n>(fields: impl IntoIterator<Item = (&'n str, Value)>) -> Result<Self, Error> {
+        let fields: indexmap::IndexMap<_, _> = fields.into_iter().map(|(name, it)| (name, it.0)).collect();
+        value::Value::record(fields).map(Self).map_err(Error)
+    }
+
     /// The number, if this is an integer.
     pub fn as_integer(&self) -> Option<i64> {
         if let value::Value::Int(int) = self.0 { Some(int) } else { None }
@@ -188,6 +244,7 @@ macro_rules! values_from {
 values_from!((), bool, i64, &str, String);
 
 /// Why a script stopped. It displays as the program would report it, with the source underlined.
+/// It is `Send` and `Sync`, so `?` can put it into `anyhow::Error`.
 pub struct Error(error::Error);
 
 impl Error {

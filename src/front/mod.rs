@@ -3,8 +3,11 @@
 pub mod cli;
 mod dialogue;
 pub mod embed;
+mod input;
 mod lsp;
 mod menu;
 mod pager;
 mod repl;
+mod rpc;
+mod signals;
 mod terminal;

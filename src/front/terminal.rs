@@ -5,10 +5,12 @@ use crate::front::pager::{Pager, Turn};
 use crate::front::repl::Editor;
 use crate::render::{Screen, diagnostic};
 use crate::session::{Console, Progress};
+use crate::front::input::Lines;
 use crate::{limits, text};
 use indicatif::{ProgressBar, ProgressFinish, ProgressStyle};
-use signal_hook::{consts::SIGINT, flag};
-use std::io::{self, BufRead, BufReader, BufWriter, IsTerminal, Read, Write};
+use std::cell::RefCell;
+use std::rc::Rc;
+use std::io::{self, BufWriter, IsTerminal, Read, Write};
 use std::sync::atomic::{AtomicBool, Ordering};
 use std::sync::{Arc, OnceLock};
 use std::time::{Duration, Instant};
@@ -45,18 +47,17 @@ impl Color {
 }
 
 pub struct Terminal {
-    input: Option<BufReader<io::Stdin>>,
-    /// Whether the latest line ended with a carriage return whose line feed may be yet to come.
-    is_after_return: bool,
-    /// Whether `open -` has had it.
+    /// Shared with the pipe, if statements come from standard input.
+    pub lines: Rc<RefCell<Lines>>,
+    /// Whether `open -` has read standard input.
     is_drained: bool,
     output: BufWriter<io::Stdout>,
     /// Whether results go to a person, who wants each line at once.
     is_watched: bool,
     color: bool,
     color_errors: bool,
-    /// Set while input is awaited, when there is nothing for Ctrl-C to wind down.
-    is_waiting: Arc<AtomicBool>,
+    /// Set while input is awaited, when there is nothing for a signal to wind down.
+    pub is_waiting: Arc<AtomicBool>,
     /// Present if a person is typing.
     pub editor: Option<Editor>,
     /// Present while output is wrapped at words and shown a screen at a time.
@@ -65,30 +66,18 @@ pub struct Terminal {
 
 impl Terminal {
     pub fn new(color: Color) -> Self {
+        let is_waiting = Arc::<AtomicBool>::default();
         Self {
-            input: None,
-            is_after_return: false,
+            lines: Rc::new(Lines::new(is_waiting.clone()).into()),
             is_drained: false,
             output: BufWriter::with_capacity(1 << 16, io::stdout()),
             is_watched: io::stdout().is_terminal(),
             color: color.on(&io::stdout()),
             color_errors: color.on(&io::stderr()),
-            is_waiting: Arc::default(),
+            is_waiting,
             editor: None,
             pager: None,
         }
-    }
-
-    /// A flag that Ctrl-C sets. Unless a person is typing, a second Ctrl-C ends the program.
-    pub fn catch_interrupts(&self) -> Arc<AtomicBool> {
-        let cancel = Arc::<AtomicBool>::default();
-        // If a handler cannot be set, Ctrl-C ends the program, which the store is proof against.
-        let _ = flag::register_conditional_default(SIGINT, self.is_waiting.clone());
-        if self.editor.is_none() {
-            let _ = flag::register_conditional_default(SIGINT, cancel.clone());
-        }
-        let _ = flag::register(SIGINT, cancel.clone());
-        cancel
     }
 
     /// Writes to standard error, after the results that came before.
@@ -198,10 +187,12 @@ impl Console for Terminal {
             return editor.read(prompt, None);
         }
         self.output.write_all(prompt.as_bytes())?;
-        let mut line = Vec::new();
-        self.read_line(&mut line)?;
-        let answer = String::from_utf8_lossy(&line);
-        let answer = answer.trim_start_matches('\u{feff}').trim_end_matches(['\r', '\n']);
+        let line = {
+            let mut lines = self.lines.borrow_mut();
+            let line = lines.next(&mut || Write::flush(&mut self.output))?;
+            lines.chunk().text[line].to_owned()
+        };
+        let answer = line.trim_start_matches('\u{feff}').trim_end_matches(['\r', '\n']);
         // A terminal shows what was typed; for a pipe, this does.
         if !io::stdin().is_terminal() {
             self.print(&text::visible(answer))?;
@@ -209,48 +200,8 @@ impl Console for Terminal {
         Ok((!line.is_empty()).then(|| answer.into()))
     }
 
-    fn read_line(&mut self, line: &mut Vec<u8>) -> io::Result<()> {
-        let input =
-            self.input.get_or_insert_with(|| BufReader::with_capacity(1 << 16, io::stdin()));
-        let start = line.len();
-        loop {
-            if input.buffer().is_empty() {
-                Write::flush(&mut self.output)?;
-                self.is_waiting.store(true, Ordering::Relaxed);
-                let filled = input.fill_buf().map(<[u8]>::is_empty);
-                self.is_waiting.store(false, Ordering::Relaxed);
-                match filled {
-                    Ok(true) => return Ok(()),
-                    Err(error) if error.kind() != io::ErrorKind::Interrupted => return Err(error),
-                    _ => continue,
-                }
-            }
-            let buffer = input.buffer();
-            if std::mem::take(&mut self.is_after_return) && buffer[0] == b'\n' {
-                input.consume(1);
-                continue;
-            }
-            let end = buffer.iter().position(|byte| matches!(byte, b'\n' | b'\r'));
-            if line.len() - start + end.unwrap_or(buffer.len()) > limits::LINE {
-                let limit = limits::size(limits::LINE);
-                return Err(io::Error::other(format!("a line is longer than {limit}")));
-            }
-            let length = match end {
-                Some(end) if buffer[end..].starts_with(b"\r\n") => end + 2,
-                Some(end) => end + 1,
-                None => buffer.len(),
-            };
-            line.extend_from_slice(&buffer[..length]);
-            input.consume(length);
-            if end.is_some() {
-                self.is_after_return = line.ends_with(b"\r");
-                return Ok(());
-            }
-        }
-    }
-
     fn read_to_end(&mut self, limit: usize) -> io::Result<Vec<u8>> {
-        if self.input.is_some() || self.editor.is_some() {
+        if self.lines.borrow().is_begun() || self.editor.is_some() {
             return Err(io::Error::other(
                 "the statements come from it; give them with -c, or in a script",
             ));

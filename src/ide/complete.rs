@@ -223,14 +223,13 @@ fn paths(base: &Path, start: &str) -> Vec<String> {
 mod tests {
     use crate::ide::empty_session;
     use crate::text::source::Source;
-    use std::rc::Rc;
-
+    
     #[test]
     fn each_place_offers_what_fits_there() {
         let mut oddlot = empty_session();
         let setup = r#"inv add "gold coin"; inv add Épée; car add 1998 Ford Ka Red 8YY 900 --location North
             game new c3 n d2; let cheap = (car list); def restock(n) { inv add rope $n }"#;
-        oddlot.run(&Rc::new(Source::new("", setup))).unwrap();
+        oddlot.run(&std::sync::Arc::new(Source::new("", setup))).unwrap();
         for (typed, expected) in [
             ("in", &["inv "][..]),
             ("rest", &["restock "]),

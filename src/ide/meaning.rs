@@ -5,7 +5,7 @@ use crate::lang::resolve::{Symbol, Target};
 use crate::lang::syntax::Class;
 use crate::session::{Command, Followed};
 use crate::text::source::Span;
-use std::rc::Rc;
+use std::sync::Arc;
 
 pub enum Referent<'a> {
     /// Or a keyword.
@@ -32,7 +32,7 @@ impl Draft<'_> {
             Target::Symbol(symbol) => index.symbols.swap_remove(symbol),
             Target::Earlier => return None,
         };
-        let script = self.followed.iter().find(|script| Rc::ptr_eq(&script.source, &symbol.source));
+        let script = self.followed.iter().find(|script| Arc::ptr_eq(&script.source, &symbol.source));
         Some((span, Referent::Symbol(symbol, script)))
     }
 

@@ -14,7 +14,7 @@ use crate::lang::resolve::Index;
 use crate::session::{Followed, Session};
 use crate::text::source::Source;
 use std::path::Path;
-use std::rc::Rc;
+use std::sync::Arc;
 
 pub struct Draft<'a> {
     session: &'a Session,
@@ -61,7 +61,7 @@ impl Draft<'_> {
         };
         self.session
             .check(
-                &Rc::new(Source::new("", text)),
+                &Arc::new(Source::new("", text)),
                 self.path,
                 &load,
                 Some(Index { cursor, ..Index::default() }),

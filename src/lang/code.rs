@@ -8,8 +8,10 @@ use super::{Header, Signature};
 use crate::error::{Error, Result};
 use crate::text::source::{Source, Span};
 use ecow::EcoString;
+use hashbrown::HashTable;
 use std::fmt;
 use std::rc::Rc;
+use std::sync::Arc;
 
 /// How many globals the loops of a top-level statement can have as registers.
 pub(super) const BORROWED: usize = 64;
@@ -17,24 +19,21 @@ pub(super) const BORROWED: usize = 64;
 /// The top-level statements of a script, or the body of one procedure.
 #[derive(Default)]
 pub struct Code {
-    pub(super) source: Option<Rc<Source>>,
+    pub(super) source: Option<Arc<Source>>,
     pub(super) header: Option<Header>,
-    /// The statements; or where a call starts, by how many of the defaults it replaces.
-    pub(super) entries: Vec<Entry>,
+    /// The first instruction of each statement. In a procedure, the instruction at which a call starts,
+    /// by how many of the defaults that call replaces.
+    pub(super) entries: Vec<u32>,
     pub(super) registers: usize,
     pub(super) instructions: Vec<Instruction>,
     /// For each instruction, what its failure points at.
     pub(super) spans: Vec<Span>,
     pub(super) constants: Vec<Value>,
+    /// The hash and the index of each recent constant, so that one which comes again is shared.
+    pub(super) remembered: HashTable<(u32, u32)>,
     pub(super) operands: Vec<Operand>,
     pub(super) commands: Vec<Rc<Signature>>,
     pub(super) tables: Tables,
-}
-
-#[derive(Clone, Copy)]
-pub(super) struct Entry {
-    pub start: u32,
-    pub span: Span,
 }
 
 /// The rest of what instructions refer to by index.
@@ -53,12 +52,8 @@ pub(super) struct Tables {
 }
 
 impl Code {
-    pub fn statements(&self) -> usize {
-        self.entries.len()
-    }
-
-    pub fn span_of(&self, statement: usize) -> Span {
-        self.entries[statement].span
+    pub fn is_empty(&self) -> bool {
+        self.entries.is_empty()
     }
 
     /// The id of the command whose result is that of the statement, if there is one.
@@ -66,7 +61,7 @@ impl Code {
         let end = self
             .entries
             .get(statement + 1)
-            .map_or(self.instructions.len(), |next| next.start as usize);
+            .map_or(self.instructions.len(), |&next| next as usize);
         match self.instructions[end - 1] {
             Instruction::Invoke { outlet: Outlet::End, command, .. } => {
                 Some(self.commands[usize::from(command)].id)
@@ -79,15 +74,14 @@ impl Code {
     pub(super) fn start_of_call(&self, count: usize) -> Result<usize> {
         let Some(header) = &self.header else { return Ok(0) };
         match self.entries.get(count.wrapping_sub(header.required)) {
-            Some(entry) => Ok(entry.start as usize),
+            Some(&start) => Ok(start as usize),
             None => header.accept(count).map(|()| 0),
         }
     }
 
-    /// Whether it calls a command that a `def` has since hidden.
-    pub fn is_outdated(&self, definitions: &super::Definitions) -> bool {
-        let mut firsts = self.commands.iter().filter_map(|command| command.name.split(' ').next());
-        firsts.any(|first| definitions.procedures.get(first).is_some_and(Option::is_some))
+    /// The commands that it calls.
+    pub fn command_ids(&self) -> impl Iterator<Item = u32> {
+        self.commands.iter().map(|command| command.id)
     }
 
     pub fn cases(&self) -> &[Span] {
@@ -102,7 +96,16 @@ impl Code {
         self.constants.clear();
         self.operands.clear();
         self.commands.clear();
-        self.tables = Tables::default();
+        self.remembered.clear();
+        let Tables { borrowed, fields, shapes, places, stages, procedures, errors, cases } = &mut self.tables;
+        borrowed.clear();
+        fields.clear();
+        shapes.clear();
+        places.clear();
+        stages.clear();
+        procedures.clear();
+        errors.clear();
+        cases.clear();
         self.registers = 0;
     }
 

@@ -32,7 +32,9 @@ pub struct Definitions {
 #[derive(Clone, Default)]
 pub(super) struct Namesakes {
     /// The slot of the one that was defined last.
-    latest: Option<u32>,
+    pub latest: Option<u32>,
+    /// How many times a `let` of the outermost script has run for this name.
+    pub declarations: u64,
     pub is_used: bool,
     /// In a procedure, or for an assignment also in another script.
     pub is_read_elsewhere: bool,
@@ -86,6 +88,13 @@ impl Definitions {
         self.namesakes(global).latest = Some(global);
     }
 
+    /// The same, for a `let`.
+    pub(super) fn declare(&mut self, global: u32) {
+        self.define(global);
+        let is_outermost = self.slots[global as usize].0 == 0;
+        self.namesakes(global).declarations += u64::from(is_outermost);
+    }
+
     /// A file's own variable, or if it has none, the latest of that name.
     pub(super) fn meant_by(&self, global: u32) -> Option<u32> {
         match self.globals[global as usize] {
@@ -110,6 +119,12 @@ impl Definitions {
     pub(super) fn procedure(&mut self, name: &str) -> u32 {
         let known = self.procedures.get_index_of(name);
         known.unwrap_or_else(|| self.procedures.insert_full(name.into(), None).0) as u32
+    }
+
+    /// Whether a `def` that has run has the name of the command, or of its group.
+    pub fn hides(&self, command: &super::Signature) -> bool {
+        let first = command.name.split(' ').next().unwrap_or_default();
+        self.procedures.get(first).is_some_and(Option::is_some)
     }
 
     /// Each `def` that has run.

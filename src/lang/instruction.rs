@@ -120,6 +120,7 @@ pub(super) enum Instruction {
 
     /// Runs a command. One that works in place has its first argument in `to`.
     Invoke { outlet: Outlet, command: u16, to: Slot, arguments: OperandRange },
+    Trace,
     Show { value: Slot },
     Define { procedure: u32, body: u32 },
     /// The arguments are in the registers from `first`, which become the procedure's own. The

@@ -9,6 +9,7 @@ mod compile;
 mod definitions;
 mod formula;
 mod instruction;
+mod mode;
 mod operand;
 pub mod resolve;
 mod signature;
@@ -19,6 +20,7 @@ mod vm;
 pub use code::Code;
 pub use compile::Compiler;
 pub use definitions::{Definitions, Header, SCRIPT_VARIABLES};
+pub use mode::Mode;
 pub use signature::{
     ArgumentList, Arguments, Body, Expecting, Param, Presence, Returns, Signature, Vocabulary,
 };

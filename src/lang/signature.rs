@@ -184,7 +184,7 @@ pub struct Arguments<'a> {
     pub(super) is_gathered: bool,
 }
 
-/// Arguments that no source text has spelt.
+/// Arguments whose values are at hand, and not in the registers of any code.
 #[derive(Default)]
 pub struct ArgumentList {
     given: Vec<Operand>,
@@ -198,12 +198,22 @@ impl ArgumentList {
         self.values.push(value);
     }
 
+    pub fn clear(&mut self) {
+        self.given.clear();
+        self.values.clear();
+    }
+
     pub fn as_arguments(&self) -> Arguments<'_> {
         Arguments { given: &self.given, constants: &self.values, values: &[], is_gathered: false }
     }
 }
 
 impl<'a> Arguments<'a> {
+    /// The index of the parameter of each.
+    pub fn params(&self) -> impl Iterator<Item = usize> {
+        self.given.iter().map(|given| given.param.into())
+    }
+
     /// Those for the parameter at this index, each with its place in the source.
     pub fn of(&self, param: usize) -> impl Iterator<Item = (&'a Value, Span)> {
         let all = self

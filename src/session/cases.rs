@@ -3,8 +3,8 @@
 use super::Session;
 use crate::error::Error;
 use crate::text::source::{Source, Span};
-use std::rc::Rc;
 use std::time::{Duration, Instant};
+use std::sync::Arc;
 
 /// How a `test` block ended.
 pub struct CaseResult {
@@ -14,14 +14,14 @@ pub struct CaseResult {
 }
 
 /// By the address of its source and its offset there, each case that has not begun.
-pub type Unreached = indexmap::IndexMap<(*const Source, usize), (Rc<Source>, Span)>;
+pub type Unreached = indexmap::IndexMap<(*const Source, usize), (Arc<Source>, Span)>;
 
 impl Session {
-    pub(super) fn expect_cases(&mut self, source: &Rc<Source>, names: &[Span]) {
+    pub(super) fn expect_cases(&mut self, source: &Arc<Source>, names: &[Span]) {
         if self.cases.is_some() {
             self.unreached.extend(
                 names.iter().map(|&name| {
-                    ((Rc::as_ptr(source), name.range().start), (source.clone(), name))
+                    ((Arc::as_ptr(source), name.range().start), (source.clone(), name))
                 }),
             );
         }
@@ -40,11 +40,11 @@ impl Session {
         }
     }
 
-    pub(super) fn open_case(&mut self, source: &Rc<Source>, name: Span) -> bool {
+    pub(super) fn open_case(&mut self, source: &Arc<Source>, name: Span) -> bool {
         if self.cases.is_none() {
             return false;
         }
-        self.unreached.swap_remove(&(Rc::as_ptr(source), name.range().start));
+        self.unreached.swap_remove(&(Arc::as_ptr(source), name.range().start));
         self.enter_script(None);
         self.enter_scratch();
         self.case_starts.push(Instant::now());
@@ -54,6 +54,7 @@ impl Session {
     pub(super) fn close_case(&mut self, name: String, error: Option<Error>) {
         let time = self.case_starts.pop().map_or(Duration::ZERO, |start| start.elapsed());
         self.leave_script();
+        let error = error.map(|error| self.conceal_error(error));
         if let Some(tell) = &mut self.cases {
             tell(CaseResult { name, time, error });
         }

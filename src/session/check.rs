@@ -1,22 +1,23 @@
 //! Parsing and resolving a script, together with the scripts that it runs.
 
-use super::{Session, script};
+use super::program::Program;
+use super::{Commands, Session, script};
 use crate::error::{Error, Result};
 use crate::formats::disk;
 use crate::lang::resolve::{Diagnostic, File, Index, Problem, Resolver, Run, Timing};
 use crate::lang::syntax::ast::Statement;
 use crate::lang::syntax::{self, Arena, Parser};
-use crate::lang::{Code, Compiler};
+use crate::lang::Definitions;
 use crate::text::source::{Source, Span};
 use std::path::{Path, PathBuf};
-use std::rc::Rc;
+use std::sync::Arc;
 
 /// How many scripts are followed from one, and how deep.
 const SCRIPTS: usize = 1000;
 const DEPTH: usize = 32;
 
 /// Gives the text of a script that is named in a `run`.
-pub type Load<'a> = &'a dyn Fn(&Path) -> Result<Rc<Source>>;
+pub type Load<'a> = &'a dyn Fn(&Path) -> Result<Arc<Source>>;
 
 #[derive(Default)]
 pub struct Checked {
@@ -29,13 +30,15 @@ pub struct Checked {
 /// A script that the checked one runs, directly or not.
 pub struct Followed {
     pub path: PathBuf,
-    pub source: Rc<Source>,
+    pub source: Arc<Source>,
     /// In the checked script, the argument of the `run` that leads here.
     pub argument: Span,
 }
 
 pub struct Checker<'c> {
-    resolver: Resolver<'c>,
+    resolver: &'c mut Resolver,
+    definitions: &'c mut Definitions,
+    commands: &'c Commands,
     /// Without it, no script is followed.
     load: Option<Load<'c>>,
     /// That of the checked script.
@@ -50,7 +53,7 @@ impl Session {
     /// Checks `source`, which is the text of the script at `path`. It defines nothing.
     pub fn check(
         &self,
-        source: &Rc<Source>,
+        source: &Arc<Source>,
         path: &Path,
         load: Load,
         index: Option<Index>,
@@ -58,49 +61,56 @@ impl Session {
         self.check_into(source, path, load, index, None)
     }
 
-    /// Gives the mistakes of a script, and fills any `code` with what it compiles to.
-    pub fn compile_file(&self, path: &Path, code: Option<&mut Code>) -> Vec<Error> {
-        match script::load(path) {
-            Ok(source) => self.check_into(&source, path, &script::load_ahead, None, code).problems,
-            Err(error) => vec![error],
+    /// Gives the mistakes of a script, and adds to any `listing` the instructions that it compiles to.
+    pub fn compile_file(&self, path: &Path, listing: Option<&mut String>) -> Vec<Error> {
+        let source = match script::load(path) {
+            Ok(source) => source,
+            Err(error) => return vec![error],
+        };
+        let mut program = listing.is_some().then(Program::default);
+        program.iter_mut().for_each(|program| program.start(self.machine.mode));
+        let checked = self.check_into(&source, path, &script::load_ahead, None, program.as_mut());
+        if let Some((listing, program)) = listing.zip(program) {
+            *listing = program.listing(&source);
         }
+        checked.problems
     }
 
     fn check_into(
         &self,
-        source: &Rc<Source>,
+        source: &Arc<Source>,
         path: &Path,
         load: Load,
         index: Option<Index>,
-        code: Option<&mut Code>,
+        program: Option<&mut Program>,
     ) -> Checked {
         let mut definitions = self.machine.definitions.clone();
-        let mut resolver = Resolver::new(
-            &mut definitions,
-            &self.commands,
-            File { number: 0, source: source.clone(), run: None },
-        );
+        let mut resolver = Resolver::default();
+        resolver.start(0, source);
         resolver.index = index.map(Box::new);
-        let mut checker = Checker::new(resolver, path, Some(load));
-        checker.script(
-            0,
-            &mut Arena::new(),
-            code.map(|code| Compiler::new(&self.commands, source, code)).as_mut(),
-        );
+        let mut checker = Checker::new(&mut resolver, &mut definitions, &self.commands, path, Some(load));
+        checker.script(0, &mut Arena::new(), program);
         let found =
             checker.finish(true).into_iter().filter(|found| found.timing != Timing::Expected);
         let problems = found.map(|found| found.error).collect();
         Checked {
             problems,
             followed: checker.followed,
-            index: checker.resolver.index.unwrap_or_default(),
+            index: resolver.index.unwrap_or_default(),
         }
     }
 }
 
 impl<'c> Checker<'c> {
-    pub fn new(resolver: Resolver<'c>, path: &'c Path, load: Option<Load<'c>>) -> Self {
-        Self { resolver, load, path, open: Vec::new(), followed: Vec::new(), visited: Vec::new() }
+    pub fn new(
+        resolver: &'c mut Resolver,
+        definitions: &'c mut Definitions,
+        commands: &'c Commands,
+        path: &'c Path,
+        load: Option<Load<'c>>,
+    ) -> Self {
+        let (open, followed, visited) = Default::default();
+        Self { resolver, definitions, commands, load, path, open, followed, visited }
     }
 
     /// Goes through the current file from the offset `start`, with one statement's tree at a time.
@@ -108,7 +118,7 @@ impl<'c> Checker<'c> {
         &mut self,
         mut start: usize,
         arena: &mut Arena,
-        mut compiler: Option<&mut Compiler>,
+        mut program: Option<&mut Program>,
     ) {
         let source = self.resolver.file.source.clone();
         let earlier = self.resolver.diagnostics.len();
@@ -126,11 +136,11 @@ impl<'c> Checker<'c> {
             self.statement(
                 arena,
                 &mut statement,
-                compiler.as_deref_mut().filter(|_| errors.is_empty()),
+                program.as_deref_mut().filter(|_| errors.is_empty()),
             );
         }
         if !errors.is_empty() {
-            // What a text means that cannot be read is only a guess.
+            // After a syntax error the other diagnostics are unreliable, so drop them.
             self.resolver.diagnostics.truncate(earlier);
             self.resolver.is_open_ended = true;
             let timing = self.resolver.file.run.unwrap_or_default();
@@ -140,16 +150,26 @@ impl<'c> Checker<'c> {
         }
     }
 
+    /// Checks one top-level statement, and adds it to any `program`.
+    #[inline]
     pub fn statement<'a>(
         &mut self,
         arena: &'a Arena,
         statement: &mut Statement<'a>,
-        compiler: Option<&mut Compiler>,
+        mut program: Option<&mut Program>,
     ) {
+        let prepare = |program: &mut &mut Program| program.prepare(statement, self.resolver, self.definitions, self.commands);
+        if program.as_mut().and_then(prepare).is_none() {
+            self.resolve(arena, statement, program);
+        }
+    }
+
+    fn resolve<'a>(&mut self, arena: &'a Arena, statement: &mut Statement<'a>, program: Option<&mut Program>) {
         let earlier = self.resolver.diagnostics.len();
-        self.resolver.statement(arena, statement);
-        if let Some(compiler) = compiler {
-            compiler.add(statement, &self.resolver.diagnostics[earlier..]);
+        self.resolver.statement(self.definitions, self.commands, arena, statement);
+        if let Some(program) = program {
+            let Resolver { diagnostics, file, .. } = &*self.resolver;
+            program.compile(statement, &diagnostics[earlier..], &file.source, self.commands);
         }
         if !self.resolver.runs.is_empty() {
             // The names that this statement uses may be defined by any of its scripts.
@@ -157,7 +177,7 @@ impl<'c> Checker<'c> {
             std::mem::take(&mut self.resolver.runs).into_iter().for_each(|run| self.follow(run));
             self.resolver.resume(uses);
         }
-        self.resolver.settle();
+        self.resolver.settle(self.definitions, self.commands);
     }
 
     fn follow(&mut self, Run { path, may_be_written, argument, timing }: Run) {
@@ -184,7 +204,7 @@ impl<'c> Checker<'c> {
         };
         let argument = outer.map_or(argument, |outer| outer.argument);
         let file = File {
-            number: self.resolver.definitions.file(identity.as_os_str()),
+            number: self.definitions.file(identity.as_os_str()),
             source: source.clone(),
             run: Some(timing),
         };
@@ -198,8 +218,12 @@ impl<'c> Checker<'c> {
     }
 
     /// All that was found, in the order of its places. `is_whole` is as for `Resolver::finish`.
+    #[inline]
     pub fn finish(&mut self, is_whole: bool) -> Vec<Diagnostic> {
-        self.resolver.finish(is_whole);
+        self.resolver.finish(self.definitions, self.commands, is_whole);
+        if self.resolver.diagnostics.is_empty() {
+            return Vec::new();
+        }
         let mut all = std::mem::take(&mut self.resolver.diagnostics);
         all.sort_by_cached_key(|Diagnostic { error, .. }| {
             let name = error.source.as_ref().map(|source| source.name.clone());

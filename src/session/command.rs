@@ -2,8 +2,8 @@
 
 use super::parameters::{ArgumentReader, Parameters};
 use super::{Completion, Session};
-use crate::domain::lot::Dealer;
-use crate::error::{Error, Result};
+use super::action::{Action, action};
+use crate::error::Result;
 use crate::lang::value::Value;
 use crate::lang::{Arguments, Body, Returns, Signature, Vocabulary};
 use crate::render::{Print, Screen, lines};
@@ -11,7 +11,6 @@ use crate::state::State;
 use crate::text;
 use std::rc::Rc;
 
-type Action = Rc<dyn Fn(&mut Session, &Arguments) -> Result<Value>>;
 
 #[derive(Clone)]
 pub struct Command {
@@ -28,7 +27,7 @@ pub struct Command {
     syntax: Option<&'static str>,
     pub view: View,
     /// What it does, unless its signature says.
-    pub(super) action: Option<Action>,
+    pub(super) action: Option<Rc<dyn Action>>,
 }
 
 /// How a result is shown as text when it ends a statement.
@@ -124,7 +123,7 @@ impl Command {
 
     /// Gives a command without parameters its body; see `Taking::run`.
     pub fn run<T: Into<Value>>(self, body: impl Fn(&mut Session) -> Result<T> + 'static) -> Self {
-        Self { action: Some(Rc::new(move |session, _| body(session).map(Into::into))), ..self }
+        self.takes(()).run(move |session, ()| body(session))
     }
 
     pub fn usage(&self) -> String {
@@ -184,15 +183,7 @@ impl<P: Parameters> Taking<P> {
         body: impl Fn(&mut Session, P::Values) -> Result<T> + 'static,
     ) -> Command {
         let Self { command, parameters } = self;
-        let action: Action = Rc::new(move |session, arguments| {
-            let mut reading = ArgumentReader::new(arguments);
-            let values = parameters.read(&mut reading)?;
-            for &(currency, span) in &reading.currencies {
-                Dealer::check_currency(&session.workspace.state()?.dealers, currency)
-                    .map_err(|error| Error::from(error).at(span))?;
-            }
-            body(session, values).map(Into::into)
-        });
+        let action = action(parameters, move |session, values| body(session, values).map(Into::into));
         Command { action: Some(action), ..command }
     }
 

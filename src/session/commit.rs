@@ -4,29 +4,29 @@ use super::Session;
 use crate::domain::Winner;
 use crate::error::Result;
 use crate::lang::value::Value;
-use crate::lang::{self, Code, Host};
+use crate::lang::Host;
+use super::program::{Program, TopLevel};
 use crate::render::Format;
 use crate::text;
 use crate::text::source::{Source, Span};
-use std::rc::Rc;
 
 impl Session {
-    /// Runs the top-level statement at `index`.
+    /// Runs one of the program's statements.
     pub(super) fn statement(
         &mut self,
-        code: &Rc<Code>,
-        index: usize,
+        program: &mut Program,
+        statement: TopLevel,
         source: &Source,
         shows: bool,
         is_outermost: bool,
     ) -> Result<Value> {
-        let span = code.span_of(index);
+        let span = statement.span;
         if self.settings.echo {
             self.echo(&source.text[span.range()])?;
         }
-        let command = code.last_command(index);
+        let command = program.last_command(statement);
         let value = self.commit(span, is_outermost, command.is_some(), |this| {
-            lang::execute(this, code, index)
+            program.run(statement, this)
         })?;
         if shows && is_outermost && self.settings.interactive && !value.is_nothing() {
             self.remember_result(&value);
@@ -39,7 +39,8 @@ impl Session {
         Ok(value)
     }
 
-    fn commit(
+    #[inline(always)]
+    pub(super) fn commit(
         &mut self,
         span: Span,
         is_outermost: bool,
@@ -68,7 +69,7 @@ impl Session {
                 }
                 (Err(_), Err(first)) if !first.is_quiet() => {}
                 (Err(error), Err(_)) => {
-                    self.console.report(&error);
+                    self.console.report(&self.conceal_error(error.clone()));
                     self.status = self.status.max(error.status());
                 }
                 (Err(error), Ok(_)) => return Err(error.at(span)),

@@ -15,6 +15,11 @@ pub trait Console {
     /// A warning or a summary, which is no part of the results.
     fn note(&mut self, _line: &str) {}
 
+    /// A line of `--trace`.
+    fn trace(&mut self, line: &str) {
+        self.note(line);
+    }
+
     /// An error that the run goes on after.
     fn report(&mut self, _error: &Error) {}
 
@@ -35,11 +40,6 @@ pub trait Console {
     fn wants_more(&mut self) -> bool {
         let answer = self.ask("Enter for more, q to stop: ");
         answer.is_ok_and(|answer| answer.is_some_and(|it| it.trim().is_empty()))
-    }
-
-    /// Appends a line of piped input to `line`; at the end of input, nothing.
-    fn read_line(&mut self, _line: &mut Vec<u8>) -> io::Result<()> {
-        Ok(())
     }
 
     /// All of standard input, unless the statements themselves come from there.

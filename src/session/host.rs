@@ -5,8 +5,8 @@ use crate::error::{Error, Result};
 use crate::lang::value::Value;
 use crate::lang::{self, Arguments, Definitions, Host, Machine, Savepoint, Vocabulary};
 use crate::text::source::{Source, Span};
-use std::rc::Rc;
 use std::sync::atomic::AtomicBool;
+use std::sync::Arc;
 
 impl Host for Session {
     fn machine(&mut self) -> (&mut Machine, &AtomicBool) {
@@ -25,7 +25,7 @@ impl Host for Session {
         let Some(action) = self.commands.get(command).action.clone() else {
             return Ok(Value::Nothing);
         };
-        self.atomically(|this| action(this, arguments))
+        self.atomically(|this| action.run(this, arguments))
     }
 
     fn show(&mut self, value: &Value, command: Option<u32>) -> Result<()> {
@@ -35,8 +35,18 @@ impl Host for Session {
         }
     }
 
-    fn environment(&self, name: &str) -> Option<String> {
-        std::env::var_os(name).map(|value| value.to_string_lossy().into_owned())
+    fn environment(&mut self, name: &str) -> Option<String> {
+        let value = std::env::var_os(name)?.to_string_lossy().into_owned();
+        self.secrets.note(name, &value);
+        Some(value)
+    }
+
+    fn conceal(&self, error: Error) -> Error {
+        self.conceal_error(error)
+    }
+
+    fn trace(&mut self, call: &str, statement: &str) {
+        self.console.trace(&format!("+ {}", self.secrets.conceal(call, statement)));
     }
 
     fn begin(&mut self, savepoint: Savepoint) {
@@ -49,7 +59,7 @@ impl Host for Session {
         if is_kept { self.workspace.ledger.keep() } else { self.workspace.ledger.roll_back() }
     }
 
-    fn begin_case(&mut self, source: &Rc<Source>, name: Span) -> bool {
+    fn begin_case(&mut self, source: &Arc<Source>, name: Span) -> bool {
         self.open_case(source, name)
     }
 

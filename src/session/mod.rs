@@ -4,6 +4,7 @@
 //! and compiled whole. Then each top-level statement is run, and committed: made a step for `undo`
 //! and, with autosave, saved.
 
+mod action;
 mod argument;
 mod cases;
 mod check;
@@ -13,7 +14,10 @@ mod console;
 mod host;
 mod invocation;
 pub mod parameters;
+mod program;
+mod request;
 mod script;
+mod secrets;
 mod show;
 
 pub use crate::lang::{Expecting, Returns};
@@ -23,6 +27,7 @@ pub use check::{Checked, Followed};
 pub use command::{Command, Commands, View};
 pub use console::{Console, Progress};
 pub use invocation::{Invocation, Reply};
+pub use request::check_variable_name;
 pub use script::{identity, load_ahead};
 
 use crate::dice::Dice;
@@ -90,9 +95,12 @@ pub struct Session {
     /// The outermost script, or the prompt, comes first.
     scripts: Vec<script::OpenScript>,
     transactions: usize,
+    secrets: secrets::Secrets,
     /// What `$last` was set to.
     latest_result: Value,
-    spare: Option<Box<script::Buffers>>,
+    /// The buffers of the texts that have ended, for the next to use.
+    #[expect(clippy::vec_box, reason = "one is moved out and back for each piped line")]
+    spare: Vec<Box<script::Buffers>>,
     /// What to tell the user once the statement has been committed, if they are to be told.
     confirmations: Option<Vec<String>>,
     /// The same messages during `call`, which returns them.
@@ -118,7 +126,8 @@ impl Session {
             stack_start: None,
             scripts: vec![Default::default()],
             transactions: 0,
-            spare: None,
+            secrets: Default::default(),
+            spare: Vec::new(),
             confirmations: None,
             captured_messages: None,
             latest_result: Value::Nothing,
@@ -170,11 +179,18 @@ impl Session {
     }
 
     pub fn warn(&mut self, warning: impl std::fmt::Display) {
-        self.console.note(&format!("warning: {warning}"));
+        self.note(&format!("warning: {warning}"));
+    }
+
+    /// Tells the user something that is no part of the results.
+    pub fn note(&mut self, line: &str) {
+        self.console.note(&self.secrets.conceal(line, ""));
     }
 
     /// Runs long work with a progress bar, and a `Tick` that fails after Ctrl-C.
     pub fn with_progress<T>(&mut self, label: &str, work: impl FnOnce(&mut Self, Tick) -> T) -> T {
+        // Long work may be killed before it next looks at the flag.
+        self.send_output();
         let progress = self.console.progress(label);
         let cancel = self.cancel.clone();
         work(self, &|done, total| {

@@ -172,6 +172,41 @@ pub fn switch(name: &'static str) -> impl Parameters<Values = bool> {
     at_most_one::<Value>(name, Presence::Switch).map(|given| given.is_some())
 }
 
+/// Many flags of which a call has few. It gives the values of those that were given, in the order of
+/// `flags`, and spends nothing on the others. Each member must declare one parameter.
+pub fn those_given<P, V>(flags: Vec<P>) -> impl Parameters<Values = Vec<V>>
+where
+    P: Parameters<Values = Option<V>>,
+{
+    assert!(flags.len() <= u64::BITS as usize);
+    ThoseGiven(flags)
+}
+
+struct ThoseGiven<P>(Vec<P>);
+
+impl<P: Parameters<Values = Option<V>>, V> Parameters for ThoseGiven<P> {
+    type Values = Vec<V>;
+
+    fn declare(&self, declared: &mut Vec<(Param, Completion)>) {
+        self.0.declare(declared);
+    }
+
+    fn read(&self, reading: &mut ArgumentReader) -> Result<Vec<V>> {
+        let own = reading.param..reading.param + self.0.len();
+        let params = reading.arguments.params().filter(|param| own.contains(param));
+        let mut given = params.fold(0u64, |given, param| given | 1 << (param - own.start));
+        let mut values = Vec::with_capacity(given.count_ones() as usize);
+        while given != 0 {
+            let index = given.trailing_zeros() as usize;
+            reading.param = own.start + index;
+            values.extend(self.0[index].read(reading)?);
+            given &= given - 1;
+        }
+        reading.param = own.end;
+        Ok(values)
+    }
+}
+
 fn at_most_one<T: Argument>(
     name: &'static str,
     presence: Presence,
@@ -265,6 +300,16 @@ impl<P: Parameters> Parameters for Vec<P> {
 
     fn read(&self, reading: &mut ArgumentReader) -> Result<Self::Values> {
         self.iter().map(|each| each.read(reading)).collect()
+    }
+}
+
+impl Parameters for () {
+    type Values = ();
+
+    fn declare(&self, _: &mut Vec<(Param, Completion)>) {}
+
+    fn read(&self, _: &mut ArgumentReader) -> Result<()> {
+        Ok(())
     }
 }
 

@@ -1,31 +1,33 @@
 //! Running whole scripts, and scripts inside scripts.
 
 use super::Session;
-use super::check::Checker;
+use super::check::{Checker, Load};
+use super::program::Program;
 use super::host::stack_address;
 use crate::error::{Error, Kind, Result};
 use crate::formats::disk;
 use crate::formats::encoding;
-use crate::lang::resolve::{Diagnostic, File, Problem, Resolver, Timing};
+use crate::lang::resolve::{Diagnostic, Problem, Resolver, Timing};
 use crate::lang::syntax::{Arena, ast::Statement};
 use crate::lang::value::Value;
-use crate::lang::{Code, Compiler, SCRIPT_VARIABLES};
+use crate::lang::SCRIPT_VARIABLES;
 use crate::store::Workspace;
 use crate::text::source::Source;
 use crate::{limits, text};
 use std::path::{Path, PathBuf};
-use std::rc::Rc;
+use std::sync::Arc;
 
-/// They are reused from one text to the next.
+/// What reads a text. They last for the session, and a script that another runs has its own.
 #[derive(Default)]
 pub struct Buffers {
     arena: Arena,
-    code: Rc<Code>,
+    resolver: Resolver,
+    program: Program,
 }
 
 /// A text to run.
 struct Job<'j, 'a> {
-    source: &'j Rc<Source>,
+    source: &'j Arc<Source>,
     /// Its statements, if they have been parsed.
     parsed: Option<(&'a Arena, &'j mut [Statement<'a>])>,
     /// From `Definitions::file`.
@@ -33,13 +35,15 @@ struct Job<'j, 'a> {
     /// Whether nothing else will define what its procedures use.
     is_whole: bool,
     shows_last: bool,
+    /// Whether the scripts that it runs are checked with it, though it is not the outermost text.
+    follows_runs: bool,
     /// An argument that looks like an option, which must not be ignored.
     option: Option<String>,
 }
 
 impl<'j> Job<'j, '_> {
-    fn new(source: &'j Rc<Source>) -> Self {
-        Self { source, parsed: None, file: 0, is_whole: false, shows_last: true, option: None }
+    fn new(source: &'j Arc<Source>) -> Self {
+        Self { source, parsed: None, file: 0, is_whole: false, shows_last: true, follows_runs: false, option: None }
     }
 }
 
@@ -56,13 +60,13 @@ pub fn identity(path: &Path) -> PathBuf {
     path.canonicalize().unwrap_or_else(|_| path.into())
 }
 
-pub fn load(path: &Path) -> Result<Rc<Source>> {
+pub fn load(path: &Path) -> Result<Arc<Source>> {
     let name = path.strip_prefix(".").unwrap_or(path).to_string_lossy().into_owned();
-    encoding::script(name, disk::read(path, limits::FILE)?).map(Rc::new)
+    encoding::script(name, disk::read(path, limits::FILE)?).map(Arc::new)
 }
 
 /// Like `load`, for a script that is only being checked.
-pub fn load_ahead(path: &Path) -> Result<Rc<Source>> {
+pub fn load_ahead(path: &Path) -> Result<Arc<Source>> {
     if disk::is_stream(path) {
         Err(Error::new("this is a device or a pipe, so it cannot be checked"))
     } else {
@@ -72,12 +76,12 @@ pub fn load_ahead(path: &Path) -> Result<Rc<Source>> {
 
 impl Session {
     /// Runs some more statements, as at the prompt, unless a mistake is found in them first.
-    pub fn run(&mut self, source: &Rc<Source>) -> Result<()> {
+    pub fn run(&mut self, source: &Arc<Source>) -> Result<()> {
         self.perform(Job::new(source)).map(drop)
     }
 
     /// Like `run`, for all that the program is to run.
-    pub fn run_whole(&mut self, source: &Rc<Source>, args: Value) -> Result<()> {
+    pub fn run_whole(&mut self, source: &Arc<Source>, args: Value) -> Result<()> {
         let option = args.items().iter().map(Value::to_string).find(|word| word.starts_with("--"));
         self.machine.replace_variable(SCRIPT_VARIABLES[0], args);
         self.perform(Job { is_whole: true, option, ..Job::new(source) }).map(drop)
@@ -86,7 +90,7 @@ impl Session {
     /// Like `run`, for a text that has been parsed as it arrived.
     pub fn run_parsed<'a>(
         &mut self,
-        source: &Rc<Source>,
+        source: &Arc<Source>,
         arena: &'a Arena,
         statements: &mut [Statement<'a>],
     ) -> Result<()> {
@@ -94,7 +98,7 @@ impl Session {
     }
 
     /// Like `run`, but returns the last statement's result in place of showing it.
-    pub fn evaluate(&mut self, source: &Rc<Source>) -> Result<Value> {
+    pub fn evaluate(&mut self, source: &Arc<Source>) -> Result<Value> {
         let job = Job { shows_last: false, ..Job::new(source) };
         // If a command is calling back in, its statements are part of the one in progress.
         if self.stack_start.is_none() {
@@ -104,14 +108,29 @@ impl Session {
         }
     }
 
+    /// Like `evaluate`, as a part of the statement in progress. A `scratch` in the text outlasts it,
+    /// unless it fails.
+    pub(super) fn run_as_one(&mut self, source: &Arc<Source>) -> Result<Value> {
+        self.stack_start = Some(stack_address());
+        self.enter_script(None);
+        let outcome = self.perform(Job { shows_last: false, follows_runs: true, ..Job::new(source) });
+        if let (Ok(_), [outer, .., own] ) = (&outcome, &mut self.scripts[..]) {
+            outer.parked = outer.parked.take().or(own.parked.take());
+            own.parked = None;
+        }
+        self.leave_script();
+        self.stack_start = None;
+        outcome
+    }
+
     fn perform(&mut self, mut job: Job) -> Result<Value> {
         let outer_start = self.stack_start;
         self.stack_start.get_or_insert_with(stack_address);
-        let mut buffers = self.spare.take().unwrap_or_default();
+        let mut buffers = self.spare.pop().unwrap_or_default();
         let outcome = self.statements(&mut job, &mut buffers, outer_start.is_none());
-        self.spare = Some(buffers);
+        self.spare.push(buffers);
         self.stack_start = outer_start;
-        outcome.map_err(|error| error.within(job.source))
+        outcome.map_err(|error| self.conceal_error(error.within(job.source)))
     }
 
     fn statements(
@@ -130,11 +149,11 @@ impl Session {
                 .help("put oddlot's own options before the script"));
         }
         let mut index = 0;
-        while index < buffers.code.statements() {
-            let is_last = index + 1 == buffers.code.statements();
+        while let Some(&statement) = buffers.program.statements().get(index) {
+            let is_last = index + 1 == buffers.program.statements().len();
             match self.statement(
-                &buffers.code,
-                index,
+                &mut buffers.program,
+                statement,
                 job.source,
                 job.shows_last || !is_last,
                 is_outermost,
@@ -150,14 +169,10 @@ impl Session {
             index += 1;
             if std::mem::take(&mut self.has_run_script)
                 && !is_last
-                && buffers.code.is_outdated(&self.machine.definitions)
+                && buffers.program.is_outdated(&self.machine.definitions, &self.commands)
             {
-                self.prepare(
-                    job,
-                    buffers.code.span_of(std::mem::take(&mut index)).range().start,
-                    buffers,
-                    is_outermost,
-                )?;
+                let next = buffers.program.statements()[std::mem::take(&mut index)];
+                self.prepare(job, next.span.range().start, buffers, is_outermost)?;
             }
         }
         Ok(Value::Nothing)
@@ -168,46 +183,51 @@ impl Session {
         &mut self,
         job: &mut Job,
         start: usize,
-        Buffers { arena, code }: &mut Buffers,
+        Buffers { arena, resolver, program }: &mut Buffers,
         is_outermost: bool,
     ) -> Result<()> {
-        let Some(code) = Rc::get_mut(code) else { unreachable!("no frame outlasts its statement") };
-        code.clear();
-        let file = File { number: job.file, source: job.source.clone(), run: None };
-        let resolver = Resolver::new(&mut self.machine.definitions, &self.commands, file);
+        program.start(self.machine.mode);
+        resolver.start(job.file, job.source);
         let path = self.scripts[0].file.as_ref().map_or(Path::new(""), |(path, _)| path);
         // The scripts that an inner one runs have been checked with the outermost.
-        let mut checker = Checker::new(resolver, path, is_outermost.then_some(&load_ahead));
-        let mut compiler = Compiler::new(&self.commands, job.source, code);
+        let load = (is_outermost || job.follows_runs).then_some(&load_ahead as Load);
+        let mut checker = Checker::new(resolver, &mut self.machine.definitions, &self.commands, path, load);
         match job.parsed.take() {
-            Some((arena, statements)) => statements
-                .iter_mut()
-                .for_each(|statement| checker.statement(arena, statement, Some(&mut compiler))),
-            None => checker.script(start, arena, Some(&mut compiler)),
+            Some((arena, statements)) => {
+                for statement in statements {
+                    checker.statement(arena, statement, Some(program));
+                }
+            }
+            None => checker.script(start, arena, Some(program)),
         }
+        let found = checker.finish(job.is_whole);
+        if !found.is_empty() {
+            self.refuse_mistakes(found, job.source)?;
+        }
+        self.expect_cases(job.source, program.code().cases());
+        Ok(())
+    }
+
+    /// Fails with the first of the mistakes that keep a text from starting, if there is one.
+    #[cold]
+    fn refuse_mistakes(&self, mut mistakes: Vec<Diagnostic>, source: &Arc<Source>) -> Result<()> {
         let is_own = |error: &Error| {
-            error.source.as_ref().is_some_and(|source| Rc::ptr_eq(source, job.source))
+            error.source.as_ref().is_some_and(|own| Arc::ptr_eq(own, source))
         };
         let is_fatal = |found: &Diagnostic| match self.settings.keep_going {
             true => found.problem == Problem::Syntax && is_own(&found.error),
             false => found.timing == Timing::BeforeTheRun,
         };
-        let mut mistakes = checker.finish(job.is_whole);
         mistakes.retain(is_fatal);
         let more = mistakes.len().saturating_sub(1);
         match mistakes.into_iter().min_by_key(|found| found.problem != Problem::Syntax) {
-            None => self.expect_cases(job.source, code.cases()),
-            Some(first) if more == 0 || self.scripts[0].file.is_none() => {
-                return Err(first.error.typo());
-            }
+            None => Ok(()),
+            Some(first) if more == 0 || self.scripts[0].file.is_none() => Err(first.error.typo()),
             Some(first) => {
-                return Err(first.error.typo().more_help(&format!(
-                    "`oddlot check` lists {}",
-                    text::counted(more, "more mistake")
-                )));
+                let help = format!("`oddlot check` lists {}", text::counted(more, "more mistake"));
+                Err(first.error.typo().more_help(&help))
             }
         }
-        Ok(())
     }
 
     /// With `keep_going`, reports the error and notes its status; otherwise gives it back.
@@ -215,6 +235,7 @@ impl Session {
         if !self.settings.keep_going || error.is_quiet() || error.kind == Kind::Interrupted {
             return Err(error);
         }
+        let error = self.conceal_error(error);
         self.console.report(&error);
         self.status = self.status.max(error.status());
         Ok(())

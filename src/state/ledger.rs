@@ -3,6 +3,7 @@
 use super::edit::revert;
 use super::log::{Log, Mark};
 use super::replay::Claims;
+use super::undo::Taken;
 use super::{Basis, Edit, Key, Kind, Put, Record, Records, State};
 use crate::domain::dandelions::Game;
 use crate::domain::inventory::Recount;
@@ -36,6 +37,8 @@ pub struct Ledger {
     pub(super) read: HashMap<Key, Basis>,
     /// Whether an unsaved edit may rest on a stale reading, and so clashes though nothing new arrives.
     pub(super) needs_replay: bool,
+    /// While a request runs, the steps that it has made or reversed since the last save.
+    pub(super) request: Option<Vec<Taken>>,
     /// Grows with every edit that a command makes.
     edits: u64,
     pub ids: IdGenerator,
@@ -243,6 +246,7 @@ impl Ledger {
             }
         }
         self.log.close_step(mark);
+        self.note_taken(Taken::New);
         self.savepoints.fill(0);
     }
 

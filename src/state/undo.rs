@@ -7,7 +7,37 @@ use crate::domain::Winner;
 use crate::error::{Error, Result};
 use foldhash::HashSet;
 
+/// A step that no savepoint can take back any more.
+#[derive(Clone, Copy, Debug)]
+pub(super) enum Taken {
+    New,
+    Reversed(Direction),
+}
+
 impl Ledger {
+    /// Starts to note steps, for `end_request`.
+    pub fn begin_request(&mut self) {
+        self.request = Some(Vec::new());
+    }
+
+    pub(super) fn note_taken(&mut self, step: Taken) {
+        if let Some(steps) = &mut self.request {
+            steps.push(step);
+        }
+    }
+
+    /// If `takes_back`, reverses the steps since `begin_request` or the last save. Returns whether there
+    /// were any to reverse. No statement may be open.
+    pub fn end_request(&mut self, takes_back: bool) -> bool {
+        let steps = self.request.take().filter(|_| takes_back).unwrap_or_default();
+        for step in steps.iter().rev() {
+            match *step {
+                Taken::New => self.retract(),
+                Taken::Reversed(direction) => drop(self.step_when_settled(direction.reversed())),
+            }
+        }
+        !steps.is_empty()
+    }
     /// Undoes or redoes one statement, and returns what that changed.
     pub fn step(&mut self, direction: Direction) -> Result<Vec<Difference>> {
         // Two savepoints are open: the statement's, and that of the call of the command itself.
@@ -16,7 +46,17 @@ impl Ledger {
             return Err(Error::new(problem)
                 .help("use it as a statement of its own, outside any `def` or `transaction`"));
         }
-        self.step_when_settled(direction)
+        // A request is a script, but one that has changed nothing yet can undo earlier requests.
+        let reaches_out = self.request.is_some()
+            && self.log.open().is_empty()
+            && matches!(&self.scripts[..], [own] if own.steps.next_step(direction).is_none());
+        if !reaches_out {
+            return self.step_when_settled(direction);
+        }
+        let scripts = std::mem::take(&mut self.scripts);
+        let outcome = self.step_when_settled(direction);
+        self.scripts = scripts;
+        outcome.inspect(|_| self.note_taken(Taken::Reversed(direction)))
     }
 
     pub fn step_when_settled(&mut self, direction: Direction) -> Result<Vec<Difference>> {

@@ -93,6 +93,9 @@ impl Ledger {
 
     pub fn end_save(&mut self, is_stored: bool) {
         self.log.end_save(is_stored);
+        if let Some(steps) = self.request.as_mut().filter(|_| is_stored) {
+            steps.clear();
+        }
     }
 
     /// Reverses all unsaved work, as a step that can be undone. No statement may be open.

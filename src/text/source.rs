@@ -1,6 +1,7 @@
 //! Text that errors point into.
 
 use std::ops::Range;
+use std::sync::OnceLock;
 
 /// A range of bytes in a `Source`.
 #[derive(Clone, Copy, Debug, Default, PartialEq, Eq)]
@@ -31,17 +32,31 @@ impl Span {
 }
 
 /// A script, or a piece of one that arrived through a pipe or was typed.
-#[derive(Debug)]
+#[derive(Debug, Default)]
 pub struct Source {
     pub name: String,
     pub text: String,
     /// The number of the first line of `text`.
     pub first_line: usize,
+    /// Where each line after the first starts. It is made for the first error, so that a run which goes
+    /// on after many errors does not count the lines again for each.
+    line_starts: OnceLock<Vec<u32>>,
+}
+
+/// Where each line of `text` ends, after its line feed, its carriage return, or both.
+pub fn line_ends(text: &[u8]) -> impl Iterator<Item = usize> {
+    let ends = memchr::memchr2_iter(b'\n', b'\r', text);
+    ends.filter(|&at| !text[at..].starts_with(b"\r\n")).map(|at| at + 1)
 }
 
 impl Source {
     pub fn new(name: impl Into<String>, text: impl Into<String>) -> Self {
-        Self { name: name.into(), text: text.into(), first_line: 1 }
+        Self::from_line(1, name, text)
+    }
+
+    /// A piece of a longer text, which starts at the line with this number.
+    pub fn from_line(first_line: usize, name: impl Into<String>, text: impl Into<String>) -> Self {
+        Self { name: name.into(), text: text.into(), first_line, line_starts: OnceLock::new() }
     }
 
     /// The line and column at which `span` starts, from 1, and the bytes of that whole line.
@@ -50,9 +65,8 @@ impl Source {
         let before = &self.text[..at];
         let start = before.rfind(['\r', '\n']).map_or(0, |newline| newline + 1);
         let end = self.text[at..].find(['\r', '\n']).map_or(self.text.len(), |end| at + end);
-        let lone_returns =
-            before.match_indices('\r').filter(|(at, _)| !self.text[at + 1..].starts_with('\n'));
-        let line = self.first_line + before.matches('\n').count() + lone_returns.count();
-        (line, before[start..].chars().count() + 1, start..end)
+        let starts = || line_ends(self.text.as_bytes()).map(|end| end as u32).collect();
+        let earlier = self.line_starts.get_or_init(starts).partition_point(|&start| start as usize <= at);
+        (self.first_line + earlier, before[start..].chars().count() + 1, start..end)
     }
 }

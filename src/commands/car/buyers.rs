@@ -151,7 +151,7 @@ pub fn remember(oddlot: &mut Session, customer: Customer) {
                 "note: another customer has that name, so this one is {}",
                 customer.describe()
             );
-            oddlot.console.note(&note);
+            oddlot.note(&note);
         }
         _ => {}
     }

@@ -8,7 +8,7 @@ use crate::domain::lot::{
 };
 use crate::error::{Error, Result};
 use crate::lang::value::Value;
-use crate::session::parameters::{Located, Parameters, flag, repeated, switch};
+use crate::session::parameters::{Located, Parameters, flag, repeated, switch, those_given};
 use crate::session::{Argument, Session, spelling};
 use crate::text;
 
@@ -58,7 +58,7 @@ pub struct DealFlags {
     fees: Vec<Fee>,
     trade: Located<Given<Vin>>,
     trade_mileage: Option<TypedMileage>,
-    terms: Vec<Option<Setter<Sale>>>,
+    terms: Vec<Setter<Sale>>,
     pub down: Given<Money>,
     /// How the down payment was made.
     pub method: Given<Label>,
@@ -100,8 +100,8 @@ pub fn deal_flags() -> impl Parameters<Values = DealFlags> {
     let flags = (
         date("--on"),
         (
-            terms,
-            flag("--down", "P"),
+those_given(terms),
+flag("--down", "P"),
             flag("--by", "METHOD"),
             switch("--wholesale"),
             buyers::new_customer(),
@@ -161,7 +161,7 @@ impl DealFlags {
         }
         // A flag that names what the sale has already is still a detail that was given.
         let mut typed = Sale::default();
-        self.terms.iter().flatten().for_each(|set| set(&mut typed));
+        self.terms.iter().for_each(|set| set(&mut typed));
         let customers = buyers::name(oddlot, car, [&old, &typed], &mut sale, self.is_new_customer)?;
         sale.assess()?;
         Ok(ProposedSale { sale, dealer, customers })
@@ -201,7 +201,7 @@ impl DealFlags {
             None => {}
         }
         let had_lender = sale.lender.known().is_some();
-        self.terms.iter().flatten().for_each(|set| set(sale));
+        self.terms.iter().for_each(|set| set(sale));
         if had_lender && sale.lender.known().is_none() {
             (sale.apr, sale.months) = (None, None);
         }

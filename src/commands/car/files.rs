@@ -146,7 +146,7 @@ fn import(
     let Summary { added, updated, unchanged, .. } = summary;
     let lead = if is_dry { "Dry run, nothing changed. Would import" } else { "Imported" };
     let cars = text::counted(summary.cars(), if options.are_sales { "sale" } else { "car" });
-    oddlot.console.note(&format!(
+    oddlot.note(&format!(
         "{lead} {cars} from {file}: {added} added, {updated} updated, {unchanged} unchanged."
     ));
     tell_of_import(oddlot, &summary.notes, &summary.warnings);

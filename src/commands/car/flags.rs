@@ -8,7 +8,7 @@ use crate::domain::lot::{
 use crate::error::{Error, Result};
 use crate::import::cars::is_own_column;
 use crate::lang::value::Value;
-use crate::session::parameters::{Located, Parameters, flag, repeated};
+use crate::session::parameters::{Located, Parameters, flag, repeated, those_given};
 use crate::session::{Argument, Session};
 use crate::state::State;
 use crate::text;
@@ -17,7 +17,7 @@ type Setter = Box<dyn Fn(FieldSlot, &State) -> Result<()>>;
 
 /// The fields whose flags were given, with their new values.
 pub struct Edits {
-    fields: Vec<Located<Option<(Field, Setter)>>>,
+    fields: Vec<Located<(Field, Setter)>>,
     details: Vec<DetailEdit>,
 }
 
@@ -44,7 +44,7 @@ impl Argument for DetailEdit {
 
 pub fn edits(except: &[Field]) -> impl Parameters<Values = Edits> + use<> {
     let fields = Field::ALL.iter().filter(|field| !except.contains(field));
-    let flags: Vec<_> = fields.map(|&field| edit(field).located()).collect();
+    let flags = those_given(fields.map(|&field| edit(field).located().map(Located::transpose)).collect());
     (flags, repeated("--detail", "NAME=VALUE")).map(|(fields, details)| Edits { fields, details })
 }
 
@@ -119,13 +119,12 @@ fn edit_mileage(field: Field) -> Box<dyn Parameters<Values = Option<(Field, Sett
 
 impl Edits {
     pub fn is_empty(&self) -> bool {
-        self.details.is_empty() && self.fields.iter().all(|edit| edit.is_none())
+        self.details.is_empty() && self.fields.is_empty()
     }
 
     /// The argument for `field`, if there was one.
     pub fn given(&self, field: Field) -> Option<Located<()>> {
-        let is_for = |(own, _): &(Field, Setter)| *own == field;
-        self.fields.iter().find(|edit| edit.value.as_ref().is_some_and(is_for)).map(Located::place)
+        self.fields.iter().find(|edit| edit.0 == field).map(Located::place)
     }
 
     /// Points at the argument for `field`, if there was one.
@@ -138,7 +137,7 @@ impl Edits {
 
     pub fn apply(&self, oddlot: &mut Session, car: &mut Car) -> Result<()> {
         let state = oddlot.workspace.state()?;
-        for (field, set) in self.fields.iter().flat_map(|edit| &edit.value) {
+        for (field, set) in self.fields.iter().map(|edit| &edit.value) {
             set(field.slot(car), state).map_err(|error| self.blame(*field, error))?;
         }
         if let Some(given) = self.given(Field::Location) {

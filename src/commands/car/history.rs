@@ -67,7 +67,7 @@ fn run(oddlot: &mut Session, name: &Located<Option<CarName>>, since: Option<Day>
         oddlot.warn(gap);
     }
     if oddlot.workspace.has_unsaved() {
-        oddlot.console.note("note: your unsaved changes are not in the history yet");
+        oddlot.note("note: your unsaved changes are not in the history yet");
     }
     table.finish()
 }

@@ -129,7 +129,7 @@ fn tell_imported_matches(oddlot: &mut Session, words: &[String]) -> Result<()> {
     let cars = oddlot.workspace.lot()?.matching(&words);
     let lines = render::lot::imported_matches(cars.iter().map(|(_, car)| *car), &words);
     for line in lines {
-        oddlot.console.note(&line);
+        oddlot.note(&line);
     }
     Ok(())
 }

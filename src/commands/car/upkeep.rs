@@ -130,7 +130,7 @@ fn spend(oddlot: &mut Session, name: &Located<CarName>, mut expense: Expense) ->
     });
     let mut car = Car::clone(&old);
     if recost(&mut car, &expense, amount) {
-        oddlot.console.note("note: the total cost that was imported held this expense, so it comes out of the car's cost");
+        oddlot.note("note: the total cost that was imported held this expense, so it comes out of the car's cost");
     }
     car.change_papers(|papers| papers.expenses.put(expense));
     put_car(oddlot, id, car)

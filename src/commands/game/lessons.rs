@@ -76,7 +76,7 @@ fn hint(oddlot: &mut Session) -> Result<String> {
     let adviser = if game.is_cooperative() { Computer::Together } else { Computer::Perfect };
     let chosen = Player::Computer(adviser).choose(oddlot, &game)?;
     if chosen.is_guess {
-        oddlot.console.note("note: this hint is unproved, as the board is too large");
+        oddlot.note("note: this hint is unproved, as the board is too large");
     } else if oddlot.settings.interactive
         && adviser == Computer::Perfect
         && !watched(oddlot, "Thinking", |watch| {

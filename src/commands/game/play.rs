@@ -235,7 +235,7 @@ fn human_move(oddlot: &mut Session, choice: Located<Move>) -> Result<()> {
     match verdict {
         Some(verdict) if oddlot.settings.interactive => oddlot.confirm(|_| verdict),
         _ if oddlot.settings.interactive => {}
-        said => said.or(outcome).into_iter().for_each(|line| oddlot.console.note(&line)),
+        said => said.or(outcome).into_iter().for_each(|line| oddlot.note(&line)),
     }
     Ok(())
 }

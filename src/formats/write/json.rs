@@ -17,7 +17,8 @@ pub fn pretty(value: &Value) -> String {
     serde_json::to_string_pretty(&AsJson(value)).expect("every value has a form in JSON")
 }
 
-struct AsJson<'a>(&'a Value);
+/// A value as serde_json writes it.
+pub struct AsJson<'a>(pub &'a Value);
 
 impl Serialize for AsJson<'_> {
     fn serialize<S: Serializer>(&self, serializer: S) -> Result<S::Ok, S::Error> {

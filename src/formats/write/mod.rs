@@ -6,7 +6,7 @@ mod toml;
 mod workbook;
 
 pub use super::guard::guard;
-pub use json::json;
+pub use json::{AsJson, json};
 pub use workbook::save_workbook;
 
 use super::Tick;

@@ -1,7 +1,6 @@
 //! `oddlot check`.
 
 use crate::error::{Error, Result};
-use crate::lang::Code;
 use crate::render::Format;
 use crate::session::{Console, Session};
 use crate::text;
@@ -46,12 +45,12 @@ pub fn run(
 ) -> Result<u8> {
     let mut status = 0;
     for file in files {
-        let mut code = prints_code.then(Code::default);
+        let mut code = prints_code.then(String::new);
         let problems = oddlot.compile_file(file, code.as_mut());
         if let Some(code) = code.filter(|_| problems.is_empty()) {
             super::print_line(
                 console,
-                &text::visible_lines(&text::hide_passwords(code.to_string().trim_end())),
+                &text::visible_lines(&text::hide_passwords(code.trim_end())),
             )?;
         }
         for error in problems {

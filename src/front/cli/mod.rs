@@ -8,7 +8,8 @@ mod testing;
 use crate::dice::Dice;
 use crate::error::{Error, Result};
 use crate::front::terminal::Terminal;
-use crate::front::{lsp, menu, repl};
+use crate::front::{lsp, menu, repl, rpc, signals};
+use crate::lang::Mode;
 use crate::lang::value::Value;
 use crate::session::{Commands, Console, Session, Settings, output_error};
 use crate::state::{Difference, Kind};
@@ -18,8 +19,9 @@ use crate::{commands, text};
 use options::{Input, Options, Task, Tool};
 use std::io::{self, IsTerminal};
 use std::path::Path;
-use std::{process, rc::Rc};
+use std::{process};
 use testing::journal::Journal;
+use std::sync::Arc;
 
 /// Half of what the main thread usually has.
 const STACK: usize = if cfg!(unix) { 4 << 20 } else { 512 << 10 };
@@ -100,7 +102,7 @@ fn conclude(outcome: Result<u8>, console: &mut dyn Console) -> u8 {
     if !error.is_quiet() {
         console.report(&error);
     }
-    error.status()
+    if error.kind == crate::error::Kind::Interrupted { signals::status() } else { error.status() }
 }
 
 fn all_commands() -> Commands {
@@ -114,8 +116,8 @@ fn interpret(input: Input, options: &Options) -> Result<u8> {
     if matches!(input, Input::Stdin | Input::Menu) && io::stdin().is_terminal() {
         terminal.editor = Some(repl::Editor::new(terminal.screen().color)?);
     }
-    let editor = terminal.editor.clone();
-    let cancel = terminal.catch_interrupts();
+    let (editor, lines, is_waiting) = (terminal.editor.clone(), terminal.lines.clone(), terminal.is_waiting.clone());
+    let cancel = signals::catch(&is_waiting, editor.is_some());
     let is_dialogue = editor.is_some() || matches!(input, Input::Menu);
     let recovery =
         is_dialogue.then(repl::own_folder).flatten().map(|folder| folder.join("unsaved"));
@@ -130,15 +132,17 @@ fn interpret(input: Input, options: &Options) -> Result<u8> {
     oddlot.settings =
         Settings { format, is_raw, echo, keep_going, today, stack_bytes: STACK, ..oddlot.settings };
     oddlot.cancel = cancel;
-    oddlot.machine.is_failure_final = !is_dialogue && !keep_going;
+    oddlot.machine.mode = Mode { is_plain: options.plain, is_traced: options.trace };
+    oddlot.machine.is_failure_final = !is_dialogue && !keep_going && !matches!(input, Input::Rpc);
     if let Some(seed) = options.seed {
         oddlot.dice = Dice::new(seed);
     }
     let outcome = match (input, editor) {
         (Input::Stdin, Some(editor)) => return repl::run(oddlot, &editor),
-        (Input::Stdin, None) => pipe::run(&mut oddlot),
+        (Input::Stdin, None) => pipe::run(&mut oddlot, &lines),
+        (Input::Rpc, _) => rpc::serve(&mut oddlot, &is_waiting),
         (Input::Text(text, args), _) => typed(&args)
-            .and_then(|args| oddlot.run_whole(&Rc::new(Source::new("<command line>", text)), args)),
+            .and_then(|args| oddlot.run_whole(&Arc::new(Source::new("<command line>", text)), args)),
         (Input::File(script, args), _) => match options.journal.clone() {
             Some(path) => Journal { path, script }.run(&mut oddlot),
             None => run_file(&mut oddlot, &script, &args),
@@ -147,10 +151,9 @@ fn interpret(input: Input, options: &Options) -> Result<u8> {
     };
     let mut status = conclude(outcome.map(|()| 0), &mut *oddlot.console).max(oddlot.status);
     oddlot.leave_scratch();
-    let unreported = oddlot.workspace.unreported.take().filter(|_| status == 0);
     let is_named = options.names_store();
     if !is_dialogue
-        && let Some(error) = unreported.or_else(|| lost_work(&mut oddlot, status, is_named))
+        && let Some(error) = lost_work(&mut oddlot, status, is_named)
     {
         oddlot.console.report(&error);
         status = error.status();

@@ -57,6 +57,12 @@ pub struct Options {
     /// Print each statement before it runs
     #[arg(long, global = true)]
     pub echo: bool,
+    /// Print each command to standard error as it runs, with the values of its arguments
+    #[arg(long, global = true)]
+    pub trace: bool,
+    /// Turn the language's optimisations off, to see whether one of them is at fault
+    #[arg(long, global = true, hide = true)]
+    pub plain: bool,
     /// Report an error and go on; the exit status still shows it
     #[arg(long, global = true)]
     pub keep_going: bool,
@@ -84,6 +90,8 @@ enum Named {
     },
     /// Open the car lot's letter menu
     Menu,
+    /// Serve a program over standard input and output, by JSON-RPC 2.0
+    Rpc,
     #[command(flatten)]
     Tool(Tool),
 }
@@ -139,6 +147,7 @@ pub enum Input {
     File(PathBuf, Vec<String>),
     Text(String, Vec<String>),
     Menu,
+    Rpc,
 }
 
 pub fn definition() -> clap::Command {
@@ -165,6 +174,7 @@ pub fn parse(words: impl Iterator<Item = OsString>) -> Result<(Options, Task), c
         ([], _, None) => Task::Interpret(file(script)),
         ([], [], Some(Named::Run { script })) => Task::Interpret(file(script)),
         ([], [], Some(Named::Menu)) => Task::Interpret(Input::Menu),
+        ([], [], Some(Named::Rpc)) => Task::Interpret(Input::Rpc),
         ([], [], Some(Named::Tool(tool))) => Task::Tool(tool),
         _ => {
             let problem = "give only one of -c TEXT, a script and a subcommand; TEXT with spaces \
@@ -205,6 +215,8 @@ impl Options {
             self.user.as_ref().map(|user| format!("--user={user}")),
             self.autosave.then(|| "--autosave".into()),
             self.echo.then(|| "--echo".into()),
+            self.trace.then(|| "--trace".into()),
+            self.plain.then(|| "--plain".into()),
             self.keep_going.then(|| "--keep-going".into()),
             Some(format!("--seed={}", self.seed.unwrap_or(1))),
             self.today.map(|today| format!("--today={today}")),

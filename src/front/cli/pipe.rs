@@ -2,88 +2,107 @@
 
 use crate::error::{Error, Kind, Result};
 use crate::formats::disk;
-use crate::formats::encoding;
+use crate::front::input::{Lines, NAME};
 use crate::lang::syntax::{Arena, Parser};
 use crate::limits;
 use crate::session::{Console, Session, output_error};
 use crate::text::source::Source;
 use smallvec::SmallVec;
-use std::{io, iter, mem, rc::Rc};
+use std::cell::RefCell;
+use std::io;
+use std::ops::Range;
+use std::sync::Arc;
 
-const NAME: &str = "<stdin>";
-
-#[derive(Default)]
-struct Input {
-    bytes: Vec<u8>,
-    /// How many lines have been read.
-    lines: usize,
-    /// The lines of the statements in hand.
-    text: String,
-    /// A fault of theirs that leaves the later lines readable, and one that does not.
-    mistake: Option<Error>,
-    failure: Option<Error>,
-}
-
-impl Input {
-    /// Gives the next line; nothing at the end, or after a failure.
-    fn read(&mut self, console: &mut dyn Console) -> &str {
-        let start = self.text.len();
-        self.bytes.clear();
-        self.lines += 1;
-        let unreadable = |reason| {
-            Error::of_kind(
-                Kind::Syntax,
-                format!("cannot read line {} of standard input: {reason}", self.lines),
-            )
-        };
-        if start > limits::STATEMENT {
-            self.failure.get_or_insert(unreadable(format!(
-                "the statement is longer than {}",
-                limits::size(limits::STATEMENT)
-            )));
-        } else if let Err(error) = console.read_line(&mut self.bytes) {
-            self.failure.get_or_insert(match error.kind() {
-                io::ErrorKind::BrokenPipe | io::ErrorKind::StorageFull => output_error(error),
-                _ => unreadable(disk::explain(&error)),
-            });
-        } else if let Ok(line) = str::from_utf8(&self.bytes) {
-            self.text += line;
-        } else {
-            self.text += &String::from_utf8_lossy(&self.bytes);
-            self.mistake = self.mistake.take().or(encoding::lines(
-                NAME.into(),
-                mem::take(&mut self.bytes),
-                self.lines,
-            )
-            .err());
+pub fn run(oddlot: &mut Session, lines: &RefCell<Lines>) -> Result<()> {
+    let mut arena = Arena::new();
+    let mut chunk = Arc::<Source>::default();
+    loop {
+        arena.reset();
+        // A command may ask a question, and so take lines too.
+        let mut input = lines.borrow_mut();
+        let line = next_line(&mut input, &mut *oddlot.console)?;
+        if line.is_empty() {
+            return Ok(());
+        } else if !Arc::ptr_eq(&chunk, input.chunk()) {
+            chunk = input.chunk().clone();
         }
-        &self.text[start..]
+        let mut rest = Continuation {
+            chunk: &chunk,
+            length: line.len(),
+            longer_text: None,
+            mistake: input.misencoded.take(),
+            failure: None,
+        };
+        let mut more = |next: &mut String| rest.read(&mut input, &mut *oddlot.console, next);
+        let mut parser = Parser::new(&arena, &chunk.text[..line.end], line.start);
+        parser.more = Some(&mut more);
+        let mut statements = SmallVec::<[_; 1]>::new();
+        while let Some(statement) = parser.next_statement() {
+            statements.push(statement);
+        }
+        let Parser { errors, has_given_up, .. } = parser;
+        drop(input);
+        let Continuation { longer_text, mistake, failure, .. } = rest;
+        failure.map_or(Ok(()), Err)?;
+        let longer = longer_text.map(|text| Arc::new(Source::from_line(chunk.first_line, NAME, text)));
+        let source = longer.as_ref().unwrap_or(&chunk);
+        let outcome = if mistake.is_none() && errors.is_empty() {
+            oddlot.run_parsed(source, &arena, &mut statements)
+        } else {
+            match mistake.into_iter().chain(errors).next().map(|error| error.within(source)) {
+                Some(error) if has_given_up => return Err(error),
+                error => error.map_or(Ok(()), Err),
+            }
+        };
+        outcome.or_else(|error| oddlot.go_on_after(error.skipping_statements()))?;
     }
 }
 
-pub fn run(oddlot: &mut Session) -> Result<()> {
-    let mut input = Input::default();
-    let mut arena = Arena::new();
-    loop {
-        arena.reset();
-        let line = arena.alloc_str(input.read(&mut *oddlot.console));
-        if line.is_empty() {
-            return input.failure.map_or(Ok(()), Err);
-        }
-        let first_line = input.lines;
-        let mut more = |next: &mut String| next.push_str(input.read(&mut *oddlot.console));
-        let mut parser = Parser::new(&arena, line, 0);
-        parser.more = Some(&mut more);
-        let mut statements: SmallVec<[_; 1]> = iter::from_fn(|| parser.next_statement()).collect();
-        let Parser { errors, has_given_up, .. } = parser;
-        input.failure.take().map_or(Ok(()), Err)?;
-        let source =
-            Rc::new(Source { name: NAME.into(), text: mem::take(&mut input.text), first_line });
-        let outcome = match input.mistake.take().or(errors.into_iter().next()) {
-            Some(error) if has_given_up => return Err(error.within(&source)),
-            Some(error) => Err(error.within(&source)),
-            None => oddlot.run_parsed(&source, &arena, &mut statements),
+#[inline]
+fn next_line(lines: &mut Lines, console: &mut dyn Console) -> Result<Range<usize>> {
+    lines.next(&mut || console.flush()).map_err(|error| match error.kind() {
+        io::ErrorKind::BrokenPipe | io::ErrorKind::StorageFull => output_error(error),
+        _ => unreadable(lines, &disk::explain(&error)),
+    })
+}
+
+#[cold]
+fn unreadable(lines: &Lines, reason: &str) -> Error {
+    let problem = format!("cannot read line {} of standard input: {reason}", lines.number());
+    Error::of_kind(Kind::Syntax, problem)
+}
+
+/// The reading of the further lines that a statement needs.
+struct Continuation<'a> {
+    /// The text that has the statement's first line.
+    chunk: &'a Arc<Source>,
+    /// The bytes of the statement's lines so far.
+    length: usize,
+    /// The chunk with the lines after it, once the statement has run past its end.
+    longer_text: Option<String>,
+    /// An error in this statement; later lines can still run.
+    mistake: Option<Error>,
+    /// An error that ends the input.
+    failure: Option<Error>,
+}
+
+impl Continuation<'_> {
+    /// Adds the next line to `next`; nothing at the end of the input, or after a failure.
+    fn read(&mut self, lines: &mut Lines, console: &mut dyn Console, next: &mut String) {
+        let line = if self.length > limits::STATEMENT {
+            let limit = limits::size(limits::STATEMENT);
+            Err(unreadable(lines, &format!("the statement is longer than {limit}")))
+        } else {
+            next_line(lines, console)
         };
-        outcome.or_else(|error| oddlot.go_on_after(error.skipping_statements()))?;
+        match line {
+            Ok(line) => *next += &lines.chunk().text[line],
+            Err(error) => self.failure = self.failure.take().or(Some(error)),
+        }
+        self.length += next.len();
+        self.mistake = self.mistake.take().or(lines.misencoded.take());
+        if !Arc::ptr_eq(self.chunk, lines.chunk()) {
+            *self.longer_text.get_or_insert_with(|| self.chunk.text.clone()) += next;
+        }
     }
 }

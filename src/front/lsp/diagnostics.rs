@@ -5,7 +5,7 @@ use super::protocol::Uri;
 use crate::error::Error;
 use crate::text;
 use serde_json::{Value, json};
-use std::rc::Rc;
+use std::sync::Arc;
 
 /// A generated script may have the same fault on every line.
 const MOST: usize = 1000;
@@ -22,7 +22,7 @@ pub fn of(documents: &Documents, uri: &Uri) -> Option<Value> {
         let mut related = Vec::new();
         if let Some(source) = &problem.source
             && let Some(script) =
-                document.checked.followed.iter().find(|script| Rc::ptr_eq(&script.source, source))
+                document.checked.followed.iter().find(|script| Arc::ptr_eq(&script.source, source))
         {
             let location = documents.locate(script, span.range());
             let file = script.path.file_name().unwrap_or_default().display();

@@ -10,12 +10,12 @@ use crate::text::source::Source;
 use indexmap::IndexMap;
 use std::ops::Range;
 use std::path::{Path, PathBuf};
-use std::rc::Rc;
+use std::sync::Arc;
 
 pub struct Document {
     pub uri: Uri,
     pub version: Option<i32>,
-    pub source: Rc<Source>,
+    pub source: Arc<Source>,
     /// Empty if it is no file; its scripts are then looked for in the current folder.
     path: PathBuf,
     pub checked: Checked,
@@ -41,7 +41,7 @@ impl Documents {
 
     pub fn open(&mut self, uri: Uri, version: Option<i32>, text: String) {
         let path = uri::to_path(&uri).unwrap_or_default();
-        let source = Rc::new(Source::new(path.to_string_lossy(), text));
+        let source = Arc::new(Source::new(path.to_string_lossy(), text));
         let checked = Checked::default();
         self.0.insert(uri.clone(), Document { uri, version, source, path, checked });
     }
@@ -97,7 +97,7 @@ impl Documents {
         self.0.values().find(|document| session::identity(&document.path) == identity)
     }
 
-    fn load(&self, path: &Path) -> Result<Rc<Source>> {
+    fn load(&self, path: &Path) -> Result<Arc<Source>> {
         self.at(path)
             .map_or_else(|| session::load_ahead(path), |document| Ok(document.source.clone()))
     }

@@ -14,6 +14,7 @@ use etcetera::BaseStrategy;
 use helper::Helper;
 use std::sync::atomic::Ordering;
 use std::{cell::RefCell, io, path::PathBuf, rc::Rc};
+use std::sync::Arc;
 
 /// Where history and the copies of unsaved work are kept.
 pub fn own_folder() -> Option<PathBuf> {
@@ -38,7 +39,7 @@ pub fn run(mut oddlot: Session, editor: &Editor) -> Result<u8> {
             Some(text) => {
                 editor.remember(&text).unwrap_or_else(|error| oddlot.warn(&error.message));
                 let text = crate::commands::shorthand(oddlot, &text).unwrap_or(text);
-                oddlot.run(&Rc::new(Source::new("<prompt>", text)))
+                oddlot.run(&Arc::new(Source::new("<prompt>", text)))
             }
             None => Err(Error::of_kind(Kind::Exit(0), "exit")),
         };

@@ -125,6 +125,10 @@ impl Compiler<'_> {
         if self.scope.stage.is_some() {
             outlet = Outlet::Cell;
         }
+        // In `where` and `with`, a command without effects is only a part of a formula.
+        if self.mode.is_traced && (outlet != Outlet::Cell || self.vocabulary.signature(id).has_effects()) {
+            self.emit(Instruction::Trace, span);
+        }
         self.emit(Instruction::Invoke { outlet, command, to, arguments }, span);
     }
 
@@ -137,6 +141,9 @@ impl Compiler<'_> {
         span: Span,
     ) {
         if let Binding::Procedure(procedure) = call.name.binding {
+            if self.mode.is_traced {
+                self.emit(Instruction::Trace, span);
+            }
             self.emit(
                 Instruction::Call {
                     is_used: outlet == Outlet::Register,

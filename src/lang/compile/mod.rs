@@ -10,8 +10,8 @@ mod rows;
 mod scope;
 mod statement;
 
-use super::Vocabulary;
-use super::code::{BORROWED, Code, Entry, FieldName, Home};
+use super::{Mode, Vocabulary};
+use super::code::{BORROWED, Code, FieldName, Home};
 use super::instruction::{Instruction, Outlet};
 use super::operand::{Operand, OperandRange, Slot};
 use super::resolve::Diagnostic;
@@ -20,11 +20,12 @@ use super::value::Value;
 use crate::error::Error;
 use crate::text;
 use crate::text::source::{Source, Span};
-use hashbrown::HashTable;
 use scope::Scope;
 use smallvec::SmallVec;
+use foldhash::fast::FixedState;
+use std::collections::HashMap;
 use std::hash::BuildHasher;
-use std::rc::Rc;
+use std::sync::Arc;
 
 /// Jumps whose target is not yet known.
 type Jumps = SmallVec<[u32; 4]>;
@@ -33,16 +34,16 @@ type Jumps = SmallVec<[u32; 4]>;
 const FEW_CONSTANTS: usize = 256;
 const REMEMBERED: usize = 1 << 16;
 
+/// The compiling of one top-level statement or procedure. All that outlasts it is in the `Code`.
 pub struct Compiler<'c> {
     vocabulary: &'c dyn Vocabulary,
+    mode: Mode,
     code: &'c mut Code,
     scope: Scope,
     /// By the start of a statement, the mistake that it must fail with.
-    mistakes: foldhash::HashMap<usize, Error>,
+    mistakes: HashMap<usize, Error, FixedState>,
     /// The globals that the top-level statement keeps in its first registers.
     borrowed: Vec<(u32, Span)>,
-    /// The hash and the index of each recent constant.
-    remembered: HashTable<(u32, u32)>,
 }
 
 /// Adds to one of the code's tables, and gives the index.
@@ -52,28 +53,23 @@ fn add<T>(table: &mut Vec<T>, entry: T) -> u32 {
 }
 
 impl<'c> Compiler<'c> {
-    /// `code` must be empty.
-    pub fn new(vocabulary: &'c dyn Vocabulary, source: &Rc<Source>, code: &'c mut Code) -> Self {
-        code.source = Some(source.clone());
-        Self {
-            vocabulary,
-            code,
-            scope: Scope::default(),
-            mistakes: Default::default(),
-            borrowed: Vec::new(),
-            remembered: HashTable::new(),
+    /// Any statements that `code` has must be from `source` too.
+    pub fn new(vocabulary: &'c dyn Vocabulary, source: &Arc<Source>, mode: Mode, code: &'c mut Code) -> Self {
+        if !code.source.as_ref().is_some_and(|own| Arc::ptr_eq(own, source)) {
+            code.source = Some(source.clone());
         }
+        let (scope, mistakes, borrowed) = Default::default();
+        Self { vocabulary, mode, code, scope, mistakes, borrowed }
     }
 
-    /// Adds a top-level statement, in which `resolve` has found `diagnostics`.
-    pub fn add(&mut self, statement: &Statement, diagnostics: &[Diagnostic]) {
+    /// Adds a top-level statement, in which `resolve` has found `diagnostics`, and gives its index.
+    pub fn add(&mut self, statement: &Statement, diagnostics: &[Diagnostic]) -> u32 {
         for found in diagnostics.iter().filter(|found| found.problem.is_silent()) {
             self.mistakes
                 .entry(found.statement.range().start)
                 .or_insert_with(|| found.error.clone());
         }
         let start = self.here();
-        self.code.entries.push(Entry { start, span: statement.span });
         self.scope.start_at(BORROWED);
         let value = match &statement.node {
             StatementKind::Show(value) => {
@@ -93,6 +89,7 @@ impl<'c> Compiler<'c> {
         if !self.borrowed.is_empty() {
             self.code.tables.borrowed.insert(start, std::mem::take(&mut self.borrowed));
         }
+        add(&mut self.code.entries, start)
     }
 
     fn raise_mistake(&mut self, statement: Span) {
@@ -134,13 +131,13 @@ impl<'c> Compiler<'c> {
 
     #[inline(always)]
     fn constant(&mut self, literal: Literal) -> Slot {
-        let Self { code: Code { constants, .. }, remembered, .. } = self;
+        let Code { constants, remembered, .. } = self.code;
         if constants.len() < FEW_CONSTANTS || matches!(literal, Literal::Decimal(_)) {
             return Slot::constant(add(constants, literal.value()) as usize);
         } else if remembered.len() >= REMEMBERED {
             remembered.clear();
         }
-        let hasher = foldhash::fast::FixedState::default();
+        let hasher = FixedState::default();
         let hash = match literal {
             Literal::Text(text) => hasher.hash_one(text),
             Literal::Int(int) => hasher.hash_one(int),

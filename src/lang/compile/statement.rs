@@ -3,7 +3,7 @@
 use super::scope::Loop;
 use super::{Compiler, Jumps, add};
 use crate::lang::Header;
-use crate::lang::code::{Code, Entry};
+use crate::lang::code::Code;
 use crate::lang::instruction::{Guard, Instruction, Outlet};
 use crate::lang::operand::Slot;
 use crate::lang::syntax::ast::{
@@ -224,18 +224,18 @@ impl Compiler<'_> {
             return;
         };
         let mut code = Code { header: Some(Header::of(definition)), ..Code::default() };
-        let mut inner = Compiler::new(self.vocabulary, source, &mut code);
+        let mut inner = Compiler::new(self.vocabulary, source, self.mode, &mut code);
         inner.mistakes = mem::take(&mut self.mistakes);
         inner.scope.start_at(0);
         for (name, default) in definition.parameters.iter() {
             let register = inner.scope.temporary();
             if let Some(default) = default {
-                inner.code.entries.push(Entry { start: inner.here(), span });
-                inner.value_into(default, register);
+                inner.code.entries.push(inner.here());
+inner.value_into(default, register);
             }
             inner.scope.declare(name, register);
         }
-        inner.code.entries.push(Entry { start: inner.here(), span });
+        inner.code.entries.push(inner.here());
         inner.block(definition.body);
         let value = inner.constant(Literal::Nothing);
         inner.emit(Instruction::Return { has_result: false, value }, definition.name.span);

@@ -34,16 +34,14 @@ impl<'r, 'a> Walker<'_, 'r, 'a> {
 
     /// The command that a call names, before it has been resolved.
     pub(super) fn command(&self, call: &Call<'a>) -> Option<&'r Signature> {
-        let command = self
-            .script
-            .vocabulary
+        let command = self.vocabulary
             .find(call.name.text, call.arguments.first().and_then(Expr::word))?;
-        self.script.procedure(call.name.text).is_none().then_some(command)
+        self.script.procedure(self.definitions, call.name.text).is_none().then_some(command)
     }
 
     /// Of a call that has been resolved.
     pub(super) fn has_effects(&self, call: &Call<'a>) -> bool {
-        !matches!(call.name.binding, Binding::Command(id) if !self.script.vocabulary.signature(id).has_effects())
+        !matches!(call.name.binding, Binding::Command(id) if !self.vocabulary.signature(id).has_effects())
     }
 
     pub(super) fn call(
@@ -69,7 +67,7 @@ impl<'r, 'a> Walker<'_, 'r, 'a> {
     fn header(&self, procedure: u32) -> Option<&Header> {
         let own = self.script.procedures.get(&procedure).and_then(|all| Some(&all.last()?.header));
         own.or_else(|| {
-            self.script.definitions.procedures[procedure as usize].as_ref()?.header.as_ref()
+            self.definitions.procedures[procedure as usize].as_ref()?.header.as_ref()
         })
     }
 
@@ -81,8 +79,8 @@ impl<'r, 'a> Walker<'_, 'r, 'a> {
         is_piped: bool,
         is_used: bool,
     ) -> Type {
-        let is_known = self.script.procedure(call.name.text).is_some();
-        let slot = self.script.definitions.procedure(call.name.text);
+        let is_known = self.script.procedure(self.definitions, call.name.text).is_some();
+        let slot = self.definitions.procedure(call.name.text);
         call.name.binding = Binding::Procedure(slot);
         let latest = self.script.procedures.get(&slot).and_then(|all| all.last());
         self.refer(
@@ -94,7 +92,7 @@ impl<'r, 'a> Walker<'_, 'r, 'a> {
         );
         let second = call.arguments.first().and_then(Expr::word).unwrap_or_default();
         let count = call.arguments.len() + usize::from(is_piped);
-        if !matches!(self.script.check_call(slot, count, is_used), Some(Ok(()))) {
+        if !matches!(self.script.check_call(self.definitions, slot, count, is_used), Some(Ok(()))) {
             self.require(
                 UseKind::Call { slot, name: call.name.span, second: second.into(), count, is_used },
                 span,
@@ -138,7 +136,7 @@ impl<'r, 'a> Walker<'_, 'r, 'a> {
             words = &mut words[1..];
         }
         self.refer(call.name.span, Some(Target::Command(command.id)));
-        self.script.definitions.is_any_shared |= command.calls_back && self.scope.is_in_def;
+        self.definitions.is_any_shared |= command.calls_back && self.scope.is_in_def;
         let is_typed = matches!(command.returns, Returns::Derived | Returns::Checked(_))
             || is_used
             || self.script.index.is_some();
@@ -488,7 +486,7 @@ fn parameter(
 }
 
 /// What to write in place of a word that would be a sign to a shell.
-fn shell_cure(word: &str) -> Option<&'static str> {
+pub(super) fn shell_cure(word: &str) -> Option<&'static str> {
     match word.as_bytes() {
         b">&2" | b"1>&2" => Some("`warn …` for standard error"),
         b"$@" | b"$*" | b"$#" => Some("`$args` for a script's arguments"),

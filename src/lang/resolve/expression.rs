@@ -97,7 +97,7 @@ impl<'a> Walker<'_, '_, 'a> {
             Some(word) if self.is_variable(word) && !SCRIPT_VARIABLES.contains(&word) => {
                 Some(format!("`${word}` for the variable"))
             }
-            Some(word) if self.script.procedure(word).is_some() => {
+            Some(word) if self.script.procedure(self.definitions, word).is_some() => {
                 Some(format!("`({word})` for the procedure's result"))
             }
             _ => None,

@@ -5,7 +5,7 @@ use crate::lang::Header;
 use crate::lang::syntax::ast::Name;
 use crate::text::source::{Source, Span};
 use ecow::EcoString;
-use std::rc::Rc;
+use std::sync::Arc;
 
 #[derive(Default)]
 pub struct Index {
@@ -21,7 +21,7 @@ pub struct Index {
 pub struct Symbol {
     pub name: EcoString,
     pub span: Span,
-    pub source: Rc<Source>,
+    pub source: Arc<Source>,
     pub is_global: bool,
     /// That of a procedure.
     pub header: Option<Header>,
@@ -76,7 +76,7 @@ pub enum CallSite {
     Procedure(Vec<String>),
 }
 
-impl Resolver<'_> {
+impl Resolver {
     pub(super) fn refer(&mut self, span: Span, target: Option<Target>) {
         if let Some(index) = &mut self.index {
             index.references.extend(target.map(|target| (span, target)));

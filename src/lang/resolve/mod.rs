@@ -4,6 +4,7 @@
 
 mod binder;
 mod call;
+mod constant;
 mod expression;
 mod index;
 mod rows;
@@ -23,9 +24,9 @@ use crate::text::source::{Source, Span};
 use ecow::EcoString;
 use foldhash::fast::FixedState;
 use std::collections::{HashMap, HashSet};
-use std::rc::Rc;
 use types::Type;
 use variables::Scope;
+use std::sync::Arc;
 
 /// Past this many, no more unknown names are reported, since each guess goes through all the others.
 const GUESSES: usize = 100;
@@ -78,11 +79,11 @@ pub struct Diagnostic {
 }
 
 /// The script that statements come from.
-#[derive(Clone)]
+#[derive(Clone, Default)]
 pub struct File {
     /// From `Definitions::file`.
     pub number: u32,
-    pub source: Rc<Source>,
+    pub source: Arc<Source>,
     /// That of the `run` that leads to it, unless it is the script that all this is for.
     pub run: Option<Timing>,
 }
@@ -97,9 +98,10 @@ pub struct Run {
     pub timing: Timing,
 }
 
-pub struct Resolver<'r> {
-    pub definitions: &'r mut Definitions,
-    vocabulary: &'r dyn Vocabulary,
+/// It lasts for a session, and holds what has been learnt of the text in hand. `start` begins the next
+/// text. What earlier texts have defined is in the `Definitions`.
+#[derive(Default)]
+pub struct Resolver {
     pub file: File,
     pub diagnostics: Vec<Diagnostic>,
     pub runs: Vec<Run>,
@@ -145,48 +147,54 @@ enum UseKind {
 
 /// The resolving of one top-level statement.
 struct Walker<'w, 'r, 'a> {
-    script: &'w mut Resolver<'r>,
+    script: &'w mut Resolver,
+    definitions: &'w mut Definitions,
+    vocabulary: &'r dyn Vocabulary,
     arena: &'a Arena,
     scope: Scope<'a>,
     statement: Span,
     timing: Timing,
 }
 
-impl<'r> Resolver<'r> {
-    pub fn new(
-        definitions: &'r mut Definitions,
-        vocabulary: &'r dyn Vocabulary,
-        file: File,
-    ) -> Self {
-        Self {
-            definitions,
-            vocabulary,
-            file,
-            diagnostics: Vec::new(),
-            runs: Vec::new(),
-            is_open_ended: false,
-            index: None,
-            globals: HashMap::default(),
-            latest: HashMap::default(),
-            procedures: HashMap::default(),
-            files: HashSet::default(),
-            uses: Vec::new(),
-            late_uses: Vec::new(),
-            era: 0,
-            guesses: [0; 3],
+impl Resolver {
+    /// Forgets the last text, and begins one from `source`. `number` is as for `File`.
+    pub fn start(&mut self, number: u32, source: &Arc<Source>) {
+        if !Arc::ptr_eq(&self.file.source, source) {
+            self.file.source = source.clone();
         }
+        self.file.number = number;
+        // Most piped lines only call a command, and leave nothing to forget.
+        let has_learnt = !(self.globals.is_empty() && self.procedures.is_empty() && self.files.is_empty());
+        if has_learnt {
+            self.globals.clear();
+            self.latest.clear();
+            self.procedures.clear();
+            self.files.clear();
+        }
+        (self.is_open_ended, self.era, self.guesses) = (false, 0, [0; 3]);
     }
 
-    pub fn statement<'a>(&mut self, arena: &'a Arena, statement: &mut Statement<'a>) {
+    /// Resolves a top-level statement.
+    pub fn statement<'a>(
+        &mut self,
+        definitions: &mut Definitions,
+        vocabulary: &dyn Vocabulary,
+        arena: &'a Arena,
+        statement: &mut Statement<'a>,
+    ) {
         let timing = self.file.run.unwrap_or_default();
-        Walker { script: self, arena, scope: Scope::default(), statement: statement.span, timing }
+        let scope = Scope::default();
+        Walker { script: self, definitions, vocabulary, arena, scope, statement: statement.span, timing }
             .statement(statement);
     }
 
     /// Judges the names that the latest statement uses.
-    pub fn settle(&mut self) {
+    #[inline]
+    pub fn settle(&mut self, definitions: &Definitions, vocabulary: &dyn Vocabulary) {
         if !self.uses.is_empty() {
-            std::mem::take(&mut self.uses).into_iter().for_each(|name| self.judge(name));
+            for name in std::mem::take(&mut self.uses) {
+                self.judge(definitions, vocabulary, name);
+            }
         }
     }
 
@@ -200,10 +208,12 @@ impl<'r> Resolver<'r> {
     }
 
     /// Judges the rest. Unless the script `is_whole`, what its procedures use may yet be defined.
-    pub fn finish(&mut self, is_whole: bool) {
-        for name in std::mem::take(&mut self.late_uses) {
-            if is_whole || !name.is_in_def {
-                self.judge(name);
+    pub fn finish(&mut self, definitions: &Definitions, vocabulary: &dyn Vocabulary, is_whole: bool) {
+        if !self.late_uses.is_empty() {
+            for name in std::mem::take(&mut self.late_uses) {
+                if is_whole || !name.is_in_def {
+                    self.judge(definitions, vocabulary, name);
+                }
             }
         }
     }
@@ -214,18 +224,19 @@ impl<'r> Resolver<'r> {
         self.diagnostics.push(Diagnostic { problem, error, timing, statement: Span::default() });
     }
 
-    fn judge(&mut self, Use { kind, span, file, timing, .. }: Use) {
+    fn judge(&mut self, definitions: &Definitions, vocabulary: &dyn Vocabulary, name: Use) {
+        let Use { kind, span, file, timing, .. } = name;
         let is_own = file.run.is_none();
         let may_guess = !self.is_open_ended && self.guesses[timing as usize] < GUESSES;
         let (problem, error) = match kind {
             UseKind::Variable { slot, is_in_rows } => {
-                if let Some(symbol) = self.declared(slot).map(|it| it.symbol) {
+                if let Some(symbol) = self.declared(definitions, slot).map(|it| it.symbol) {
                     return self.refer(span, symbol.filter(|_| is_own).map(Target::Symbol));
-                } else if !may_guess || self.definitions.meant_by(slot).is_some() {
+                } else if !may_guess || definitions.meant_by(slot).is_some() {
                     return;
                 }
-                let name = self.definitions.name(slot);
-                let error = unknown::variable(name, self.variable_names());
+                let name = definitions.name(slot);
+                let error = unknown::variable(name, self.variable_names(definitions));
                 let cure = format!("a column is a bare word, or in quotes `$({name})`");
                 (
                     Problem::UnknownVariable,
@@ -235,14 +246,14 @@ impl<'r> Resolver<'r> {
             UseKind::Call { slot, name, second, count, is_used } => {
                 let first = self.procedures.get(&slot).and_then(|all| all[0].symbol);
                 self.refer(name, first.filter(|_| is_own).map(Target::Symbol));
-                match self.check_call(slot, count, is_used) {
+                match self.check_call(definitions, slot, count, is_used) {
                     Some(Err(mistake)) if !self.is_open_ended => mistake,
                     None if may_guess => {
-                        let first = &self.definitions.procedures.keys()[slot as usize];
-                        let known = (self.procedure_names(), self.variable_names());
+                        let first = &definitions.procedures.keys()[slot as usize];
+                        let known = (self.procedure_names(definitions), self.variable_names(definitions));
                         (
                             Problem::UnknownCommand,
-                            unknown::command(first, &second, self.vocabulary, known),
+                            unknown::command(first, &second, vocabulary, known),
                         )
                     }
                     _ => return,
@@ -257,6 +268,7 @@ impl<'r> Resolver<'r> {
     /// A call is right if it fits any of the definitions; `None` if there is none.
     fn check_call(
         &self,
+        definitions: &Definitions,
         slot: u32,
         count: usize,
         is_used: bool,
@@ -269,7 +281,7 @@ impl<'r> Resolver<'r> {
             .rev()
             .map(|it| (&it.header, it.lacks_result));
         let earlier =
-            self.definitions.procedures[slot as usize].iter().flat_map(|code| &code.header);
+            definitions.procedures[slot as usize].iter().flat_map(|code| &code.header);
         let mut verdicts =
             own.chain(earlier.map(|header| (header, false))).map(|(header, lacks_result)| {
                 header.accept(count).map_err(|error| (Problem::Argument, error))?;
@@ -284,18 +296,18 @@ impl<'r> Resolver<'r> {
     }
 
     /// A `def` hides a command, so that no later built-in can break a script.
-    fn procedure(&self, name: &str) -> Option<u32> {
-        let (slot, _, code) = self.definitions.procedures.get_full(name)?;
+    fn procedure(&self, definitions: &Definitions, name: &str) -> Option<u32> {
+        let (slot, _, code) = definitions.procedures.get_full(name)?;
         (code.is_some() || self.procedures.contains_key(&(slot as u32))).then_some(slot as u32)
     }
 
-    fn procedure_names(&self) -> Vec<&str> {
-        let names = self.definitions.procedures.keys().map(EcoString::as_str);
-        names.filter(|name| self.procedure(name).is_some()).collect()
+    fn procedure_names<'d>(&self, definitions: &'d Definitions) -> Vec<&'d str> {
+        let names = definitions.procedures.keys().map(EcoString::as_str);
+        names.filter(|name| self.procedure(definitions, name).is_some()).collect()
     }
 
-    fn variable_names(&self) -> Vec<&str> {
-        self.definitions.variable_names().chain(self.latest.keys().map(EcoString::as_str)).collect()
+    fn variable_names<'d>(&'d self, definitions: &'d Definitions) -> Vec<&'d str> {
+        definitions.variable_names().chain(self.latest.keys().map(EcoString::as_str)).collect()
     }
 }
 

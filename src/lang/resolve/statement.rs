@@ -35,7 +35,7 @@ impl<'a> Walker<'_, '_, 'a> {
             StatementKind::Let(name, value) => {
                 let kind = self.operand(value);
                 if self.is_top_level() && self.script.runs.is_empty() {
-                    self.script.settle();
+                    self.script.settle(self.definitions, self.vocabulary);
                 }
                 self.declare(name, kind, Origin::Let);
             }
@@ -85,7 +85,7 @@ impl<'a> Walker<'_, '_, 'a> {
         };
         if let (ExprKind::Variable(_), Binding::Command(id)) = (&subject.node, call.name.binding)
             && matches!(
-                self.script.vocabulary.signature(id).body,
+                self.vocabulary.signature(id).body,
                 Body::InPlace { grows: true, .. }
             )
             && !self.is_top_level()
@@ -168,7 +168,7 @@ impl<'a> Walker<'_, '_, 'a> {
     fn definition(&mut self, definition: &mut Definition<'a>) {
         let header = Header::of(definition);
         let Definition { name, parameters, body } = definition;
-        let slot = self.script.definitions.procedure(name.text);
+        let slot = self.definitions.procedure(name.text);
         name.binding = Binding::Procedure(slot);
         let symbol = self.symbol(name, true, Some(&header));
         let all = self.script.procedures.entry(slot).or_default();
@@ -191,7 +191,7 @@ impl<'a> Walker<'_, '_, 'a> {
             StatementKind::Show(Expr { node: ExprKind::Call(call), .. }) => match call.name.binding
             {
                 Binding::Command(id) => {
-                    matches!(self.script.vocabulary.signature(id).returns, Returns::Never)
+                    matches!(self.vocabulary.signature(id).returns, Returns::Never)
                 }
                 _ => true,
             },

@@ -1,21 +1,21 @@
-use super::{File, Problem, Resolver, Timing};
+use super::{Problem, Resolver, Timing};
 use crate::lang::Definitions;
 use crate::lang::syntax::{Arena, Parser};
 use crate::text::source::Source;
-use std::rc::Rc;
+use std::sync::Arc;
 
 /// The text with `«` and `»` around the place of its one diagnostic, and what that is.
 fn resolve(text: &str) -> (String, Option<(Problem, Timing)>) {
     let (mut definitions, commands, arena) =
         (Definitions::default(), crate::commands::all(), Arena::new());
-    let file = File { number: 0, source: Rc::new(Source::new("", text)), run: None };
-    let mut resolver = Resolver::new(&mut definitions, &commands, file);
+    let mut resolver = Resolver::default();
+    resolver.start(0, &Arc::new(Source::new("", text)));
     let mut parser = Parser::new(&arena, text, 0);
     while let Some(mut statement) = parser.next_statement() {
-        resolver.statement(&arena, &mut statement);
-        resolver.settle();
+        resolver.statement(&mut definitions, &commands, &arena, &mut statement);
+        resolver.settle(&definitions, &commands);
     }
-    resolver.finish(true);
+    resolver.finish(&definitions, &commands, true);
     assert!(parser.errors.is_empty() && resolver.diagnostics.len() < 2, "{text}");
     let Some(found) = resolver.diagnostics.pop() else { return (text.into(), None) };
     let place = found.error.span.unwrap().range();

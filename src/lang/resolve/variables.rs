@@ -4,7 +4,7 @@ use super::rows::Repetition;
 use super::types::Type;
 use super::{Awaited, Problem, Resolver, Target, Timing, UseKind, Walker};
 use crate::error::Error;
-use crate::lang::definitions::Global;
+use crate::lang::definitions::{Definitions, Global};
 use crate::lang::syntax::ast::{Binding, Name};
 use crate::lang::value::Value;
 use crate::text::source::Span;
@@ -59,12 +59,11 @@ pub struct Assignment {
     timing: Timing,
 }
 
-impl Resolver<'_> {
+impl Resolver {
     /// The file's own global, or else the latest of its name, if a statement so far declares one.
-    pub(super) fn declared(&mut self, slot: u32) -> Option<&mut Declared> {
-        let is_own =
-            self.globals.contains_key(&slot) || self.definitions.globals[slot as usize].is_some();
-        let slot = if is_own { slot } else { *self.latest.get(self.definitions.name(slot))? };
+    pub(super) fn declared(&mut self, definitions: &Definitions, slot: u32) -> Option<&mut Declared> {
+        let is_own = self.globals.contains_key(&slot) || definitions.globals[slot as usize].is_some();
+        let slot = if is_own { slot } else { *self.latest.get(definitions.name(slot))? };
         self.globals.get_mut(&slot)
     }
 }
@@ -77,7 +76,7 @@ impl<'a> Walker<'_, '_, 'a> {
     pub(super) fn is_variable(&self, name: &str) -> bool {
         self.scope.visible.contains_key(name)
             || self.script.latest.contains_key(name)
-            || self.script.definitions.has_variable(name)
+            || self.definitions.has_variable(name)
     }
 
     pub(super) fn open_block(&mut self) {
@@ -125,7 +124,7 @@ impl<'a> Walker<'_, '_, 'a> {
             symbol: self.symbol(name, self.is_top_level(), None),
         };
         let Some(&block) = self.scope.blocks.last() else {
-            let slot = self.script.definitions.global(self.script.file.number, name.text);
+            let slot = self.definitions.global(self.script.file.number, name.text);
             self.script.globals.insert(slot, declared);
             self.script.latest.insert(name.text.into(), slot);
             return name.binding = Binding::Global { slot, is_declared: true };
@@ -158,7 +157,7 @@ impl<'a> Walker<'_, '_, 'a> {
         self.focus(name.span, |this| {
             let locals = this.scope.visible.keys().copied();
             let names =
-                this.script.variable_names().into_iter().chain(locals).map(Into::into).collect();
+                this.script.variable_names(this.definitions).into_iter().chain(locals).map(Into::into).collect();
             Awaited::Variable { names, is_in_def: this.scope.is_in_def }
         });
         if let Some(&place) = self.scope.visible.get(name.text) {
@@ -169,18 +168,19 @@ impl<'a> Walker<'_, '_, 'a> {
             return kind;
         }
         let script = &mut *self.script;
-        let slot = script.definitions.global(script.file.number, name.text);
+        let slot = self.definitions.global(script.file.number, name.text);
         let is_declared = script.globals.contains_key(&slot)
-            || script.definitions.globals[slot as usize].is_some();
+            || self.definitions.globals[slot as usize].is_some();
         name.binding = Binding::Global { slot, is_declared };
-        let namesakes = script.definitions.namesakes(slot);
+        let is_any_shared = self.definitions.is_any_shared;
+        let namesakes = self.definitions.namesakes(slot);
         namesakes.is_used = true;
         namesakes.is_read_elsewhere |= self.scope.is_in_def;
         let is_steady = !namesakes.is_assigned_elsewhere
             && !self.scope.is_in_def
-            && !script.definitions.is_any_shared;
+            && !is_any_shared;
         let now = script.era;
-        if let Some(Declared { kind, era, symbol }) = script.declared(slot) {
+        if let Some(Declared { kind, era, symbol }) = script.declared(self.definitions, slot) {
             let (kind, symbol, is_steady) = (kind.clone(), *symbol, is_steady && *era == now);
             self.refer(name.span, symbol.map(Target::Symbol));
             return match kind {
@@ -189,10 +189,9 @@ impl<'a> Walker<'_, '_, 'a> {
                 kind => kind,
             };
         }
-        match script
-            .definitions
+        match self.definitions
             .meant_by(slot)
-            .map(|slot| &script.definitions.globals[slot as usize])
+            .map(|slot| &self.definitions.globals[slot as usize])
         {
             Some(Some(Global::Here(value))) if script.index.is_some() => match value {
                 Value::List(list) => {
@@ -231,7 +230,7 @@ impl<'a> Walker<'_, '_, 'a> {
             }
             Binding::Global { slot, .. } => {
                 let is_elsewhere = self.scope.is_in_def || self.script.file.run.is_some();
-                self.script.definitions.namesakes(slot).is_assigned_elsewhere |= is_elsewhere;
+                self.definitions.namesakes(slot).is_assigned_elsewhere |= is_elsewhere;
             }
             _ => {}
         }
@@ -241,8 +240,8 @@ impl<'a> Walker<'_, '_, 'a> {
         let declared = match self.scope.visible.get(name) {
             Some(&place) => Some(&mut self.scope.locals[place].declared),
             None => {
-                let slot = self.script.definitions.global(self.script.file.number, name);
-                self.script.declared(slot)
+                let slot = self.definitions.global(self.script.file.number, name);
+                self.script.declared(self.definitions, slot)
             }
         };
         if let Some(Declared { kind, .. }) = declared {

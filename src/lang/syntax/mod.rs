@@ -17,3 +17,4 @@ mod tokens;
 pub use ast::Arena;
 pub use parser::{Class, Parser, check_lines};
 pub use string::{quote, quote_column};
+pub use tokens::is_variable_name;

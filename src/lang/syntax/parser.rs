@@ -89,14 +89,21 @@ impl<'a> Parser<'a, '_> {
         &mut self,
         mut token: impl nom::Parser<&'a str, Output = T, Error = ()>,
     ) -> Option<T> {
-        let (rest, output) = token.parse(self.rest).ok()?;
+        self.take_with(|rest| token.parse(rest))
+    }
+
+    /// Like `take`, for a token that is a plain function. Through nom's trait it would not be inlined.
+    #[inline(always)]
+    pub(super) fn take_with<T>(&mut self, token: impl FnOnce(&'a str) -> tokens::Token<'a, T>) -> Option<T> {
+        let (rest, output) = token(self.rest).ok()?;
         self.rest = rest;
         self.token_end = self.offset();
         Some(output)
     }
 
+    #[inline]
     pub(super) fn sign(&mut self, sign: &'static str) -> bool {
-        self.take(nom::bytes::complete::tag(sign)).is_some()
+        self.take_with(|rest| Ok((rest.strip_prefix(sign).ok_or(nom::Err::Error(()))?, ()))).is_some()
     }
 
     pub(super) fn keyword(&mut self, word: &'static str) -> bool {
@@ -137,6 +144,7 @@ impl<'a> Parser<'a, '_> {
     }
 
     /// Skips what does not end a statement here.
+    #[inline]
     pub(super) fn skip_space(&mut self) {
         match self.rest.as_bytes() {
             [b' ', b'$'..=b'~' | b'"', ..] => self.rest = &self.rest[1..],

@@ -212,7 +212,7 @@ impl Machine {
                 Leave if self.guards.pop_if(|open| open.guard == Guard::Try).is_some() => {}
                 FailAssertion { has_sides, has_message, first } => return Err(window.general().failed_assertion(has_sides, has_message, first)),
                 Fail { error } => return Err(code.tables.errors[error as usize].clone()),
-                Declare { .. } | GetEnvironment { .. } | Show { .. } | Enter { .. } | Leave => return Ok(Pause::Request(Request::Effect)),
+                Declare { .. } | Trace | GetEnvironment { .. } | Show { .. } | Enter { .. } | Leave => return Ok(Pause::Request(Request::Effect)),
             }
         }
     }

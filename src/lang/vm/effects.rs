@@ -26,7 +26,7 @@ struct Floor {
 /// Runs one of the top-level statements of `code`, and gives its result.
 pub fn execute(host: &mut impl Host, code: &Rc<Code>, statement: usize) -> Result<Value> {
     let machine = host.machine().0;
-    let (base, start) = (machine.top, code.entries[statement].start);
+    let (base, start) = (machine.top, code.entries[statement]);
     Machine::make_room(&mut machine.stack, base, code);
     let frame = Frame { code: code.clone(), next: start as usize, base };
     let Some(borrowed) = code.tables.borrowed.get(&start) else { return run(host, frame) };
@@ -137,11 +137,16 @@ fn serve(host: &mut impl Host, frame: &mut Frame) -> Result<Option<Value>> {
         }
         Instruction::Declare { global, from } => {
             let value = registers.take(from);
-            machine.definitions.define(global);
+            machine.definitions.declare(global);
             machine.keep_whole(Address::Global(global));
             if let Some(own) = machine.global(global) {
                 *own = value;
             }
+        }
+        Instruction::Trace => {
+            let call = registers.spell_call(code.instructions[frame.next], &machine.definitions);
+            let text = code.source.as_ref().and_then(|source| source.text.get(code.spans[start].range()));
+            host.trace(&call, text.unwrap_or_default());
         }
         Instruction::GetEnvironment { to, name } => {
             let name = registers.get(name).to_string();
@@ -249,6 +254,9 @@ fn unwind(host: &mut impl Host, frame: &mut Frame, floor: Floor, error: Error) -
     let mut error =
         registers.explain_columns(frame.next - 1, error.at(frame.code.spans[frame.next - 1]));
     loop {
+        if host.machine().0.guards.last().is_some_and(|open| open.guard == Guard::Try) {
+            error = host.conceal(frame.code.place(error));
+        }
         let machine = host.machine().0;
         let depth = machine.callers.len();
         let registers = &mut machine.stack[..frame.base + frame.code.registers];

@@ -10,21 +10,23 @@ mod journal;
 mod places;
 mod registers;
 mod rows;
+mod trace;
 mod window;
 
 pub use effects::{call_procedure, execute};
 
 use super::code::Code;
-use super::definitions::Global;
+use super::definitions::{Global, Namesakes};
 use super::instruction::Guard;
 use super::value::{Searches, Value};
-use super::{Arguments, Definitions, Vocabulary};
+use super::{Arguments, Definitions, Mode, Vocabulary};
 use crate::error::{Error, Result};
 use crate::text::source::{Source, Span};
 use journal::Journal;
 use places::Released;
 use std::rc::Rc;
 use std::sync::atomic::{AtomicBool, Ordering};
+use std::sync::Arc;
 
 /// Everything outside the language that running code can touch.
 pub trait Host {
@@ -41,7 +43,13 @@ pub trait Host {
     /// Prints the result of a statement in a block; `command` made it, if one did.
     fn show(&mut self, value: &Value, command: Option<u32>) -> Result<()>;
 
-    fn environment(&self, name: &str) -> Option<String>;
+    fn environment(&mut self, name: &str) -> Option<String>;
+
+    /// Takes what `environment` has given out of an error that a script is about to see.
+    fn conceal(&self, error: Error) -> Error;
+
+    /// Reports a call that is about to run, with the text that it was compiled from.
+    fn trace(&mut self, call: &str, statement: &str);
 
     /// Opens a savepoint, which `end` closes.
     fn begin(&mut self, savepoint: Savepoint);
@@ -49,7 +57,7 @@ pub trait Host {
     fn end(&mut self, savepoint: Savepoint, is_kept: bool);
 
     /// Whether the case whose name stands there is run. If so, the state is empty until `end_case`.
-    fn begin_case(&mut self, source: &Rc<Source>, name: Span) -> bool;
+    fn begin_case(&mut self, source: &Arc<Source>, name: Span) -> bool;
 
     fn end_case(&mut self, name: String, error: Option<Error>);
 }
@@ -64,6 +72,7 @@ pub enum Savepoint {
 #[derive(Default)]
 pub struct Machine {
     pub definitions: Definitions,
+    pub mode: Mode,
     /// How many more calls and turns of a loop may run, if that is bounded.
     pub steps: Option<u64>,
     /// Whether a failure that nothing catches ends the program, so that no variable is seen again.
@@ -85,6 +94,15 @@ pub struct Machine {
     /// Buffers that are reused.
     arguments: Vec<Value>,
     text: String,
+}
+
+/// What a variable was before `Machine::bind_for_now`.
+pub struct Bound {
+    global: u32,
+    /// None if it was not defined.
+    former: Option<Value>,
+    latest: Option<u32>,
+    declarations: u64,
 }
 
 struct Frame {
@@ -128,7 +146,28 @@ impl Machine {
         self.calls
     }
 
-    /// Gives one of the `SCRIPT_VARIABLES` a value, and gives back what it held.
+    /// Gives a global of the outermost script a value until `unbind`.
+    pub fn bind_for_now(&mut self, name: &str, value: Value) -> Bound {
+        let global = self.definitions.global(0, name);
+        let was_defined = self.definitions.globals[global as usize].is_some();
+        let Namesakes { latest, declarations, .. } = *self.definitions.namesakes(global);
+        let former = self.replace_variable(name, value);
+        Bound { global, former: was_defined.then_some(former), latest, declarations }
+    }
+
+    /// Makes the variable as it was, unless a `let` has declared it since.
+    pub fn unbind(&mut self, Bound { global, former, latest, declarations }: Bound) {
+        let namesakes = self.definitions.namesakes(global);
+        if namesakes.declarations == declarations {
+            namesakes.latest = latest;
+            match former {
+                Some(former) => self.global(global).into_iter().for_each(|own| *own = former.clone()),
+                None => self.definitions.globals[global as usize] = None,
+            }
+        }
+    }
+
+    /// Gives a global of the outermost script a value, and gives back what it held.
     pub fn replace_variable(&mut self, name: &str, value: Value) -> Value {
         let global = self.definitions.global(0, name);
         self.definitions.define(global);

@@ -6,7 +6,7 @@ use crate::limits::{self, TEMPLATE_TOKENS};
 use crate::text::source::{Source, Span};
 use minijinja::machinery::{Token, tokenize};
 use minijinja::{AutoEscape, Environment, ErrorKind, HtmlEscape, UndefinedBehavior};
-use std::rc::Rc;
+use std::sync::Arc;
 use std::{panic, thread};
 
 pub const BUILT_IN: &str = include_str!("page.html");
@@ -26,7 +26,7 @@ pub fn fill(template: Source, subject: &PageSubject) -> Result<String> {
             "cannot use {name}: its tags go past the limit of {TEMPLATE_TOKENS} words and signs"
         ));
         let error = error.help("shorten them; text outside the tags does not count");
-        return Err(error.at(Span::new(at, at)).within(&Rc::new(template)));
+        return Err(error.at(Span::new(at, at)).within(&Arc::new(template)));
     }
     let name: &str = &template.name;
     let text: &str = &template.text;
@@ -88,7 +88,7 @@ fn explain(error: &minijinja::Error, template: Source) -> Error {
     };
     let explained = Error::new(format!("cannot use {}: {message}", template.name)).help(help);
     match error.range().or_else(|| line_range(&template.text, error.line()?)) {
-        Some(range) => explained.at(Span::new(range.start, range.end)).within(&Rc::new(template)),
+        Some(range) => explained.at(Span::new(range.start, range.end)).within(&Arc::new(template)),
         None => explained,
     }
 }

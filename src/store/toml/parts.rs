@@ -29,7 +29,7 @@ pub struct Parts<R> {
 
 impl Part {
     pub fn source(&self, name: &str) -> Source {
-        Source { first_line: self.line, ..Source::new(name, self.text.clone()) }
+        Source::from_line(self.line, name, self.text.clone())
     }
 }
 

@@ -14,7 +14,7 @@ use crate::text;
 use crate::text::source::{Source, Span};
 use rayon::prelude::*;
 use serde::Deserialize;
-use std::{io::Read, rc::Rc, sync::Arc};
+use std::{io::Read, sync::Arc};
 use toml::Spanned;
 use toml::de::{DeTable, DeValue, ValueDeserializer};
 
@@ -206,7 +206,7 @@ struct Reader<'a> {
     state: State,
     like: &'a Lot,
     /// Cars that someone typed in without an id. They get theirs once all others are known.
-    unnamed: Vec<(Arc<Car>, Span, Rc<Source>)>,
+    unnamed: Vec<(Arc<Car>, Span, Arc<Source>)>,
     has_end: bool,
 }
 

@@ -28,7 +28,6 @@ pub struct Survey {
 impl Workspace {
     /// Reads all of a store afresh, by default this one.
     pub fn check(&mut self, store: Option<&str>, cancel: &Arc<AtomicBool>) -> Result<Survey> {
-        self.unreported = None;
         let location = store.or(self.store.as_ref().and(Some(&self.location)));
         let location = location.ok_or(Error::new("this is scratch state, which has no store"))?;
         let (mut store, state) = self.read_source(location, false, cancel)?;
@@ -58,7 +57,6 @@ impl Workspace {
         replace: bool,
         cancel: &Arc<AtomicBool>,
     ) -> Result<Survey> {
-        self.unreported = None;
         if from != to && location::is_file_of(to, from.as_ref()) {
             if from.ends_with(".tmp") {
                 let error = Error::new("the copy would use its source as a temporary file");

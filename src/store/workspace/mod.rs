@@ -12,7 +12,7 @@ use super::recovery::Recovery;
 use super::{Fetched, Heading, Receipt, Sink, Store, Wanted, location, toml};
 use crate::domain::lot::{self, Car, Day, Label, Lot, StockNumber};
 use crate::domain::{Id, Winner};
-use crate::error::{Error, Result};
+use crate::error::Result;
 use crate::state::history::Rows;
 use crate::state::{Ledger, Record, State};
 use std::path::Path;
@@ -36,8 +36,6 @@ pub struct Workspace {
     is_stale: bool,
     /// Whether it will be so from the next statement on, even without autosave.
     is_replaced: bool,
-    /// Why the store could not be opened, until a command has met that or worked round it.
-    pub unreported: Option<Error>,
     save_has_failed: bool,
     /// A save that may or may not have taken effect.
     attempt: Option<Receipt>,
@@ -46,16 +44,13 @@ pub struct Workspace {
 
 impl Workspace {
     /// With a `recovery` folder, unsaved work is copied there after each change. Setting `cancel`
-    /// ends any wait for the store. A file that cannot be read is refused at each use of the
-    /// state, not here, so that `store copy` can restore it.
+    /// ends any wait for the store. The store is not read until the state is first used, so a script that
+    /// never uses it pays nothing, and `store copy` can restore a file that cannot be read.
     pub fn open(location: &str, recovery: Option<&Path>, cancel: &Arc<AtomicBool>) -> Result<Self> {
         let mut workspace = Self::on(location::open(location, cancel)?, recovery);
         workspace.location = location.into();
         workspace.autosave = location::is_server(location);
-        match workspace.take_in(Winner::Neither) {
-            Err(error) if workspace.autosave => Err(error),
-            outcome => Ok(Self { unreported: outcome.err(), ..workspace }),
-        }
+        Ok(workspace)
     }
 
     fn on(store: Box<dyn Store>, recovery: Option<&Path>) -> Self {
@@ -103,6 +98,16 @@ impl Workspace {
     /// Whether the latest save failed.
     pub fn save_has_failed(&self) -> bool {
         self.save_has_failed
+    }
+
+    /// Whether it is unknown if the latest save took effect.
+    pub fn is_in_doubt(&self) -> bool {
+        self.attempt.is_some()
+    }
+
+    /// Makes the next use of the state see the latest that is stored.
+    pub fn make_stale(&mut self) {
+        self.is_stale = true;
     }
 
     pub fn has_conflicts(&self) -> bool {

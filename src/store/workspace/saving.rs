@@ -13,7 +13,6 @@ use ecow::eco_format;
 impl Workspace {
     /// Replays our unsaved statements on what others have stored.
     pub(super) fn take_in(&mut self, winner: Winner) -> Result<()> {
-        self.unreported = None;
         self.conclude_attempt()?;
         if let Some(store) = &mut self.store {
             let incoming = store.fetch_changes(&self.ledger.state().lot)?;

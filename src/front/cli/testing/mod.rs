@@ -16,8 +16,8 @@ use crate::text::source::Source;
 use anstyle::{AnsiColor, Style};
 use serde::{Deserialize, Serialize};
 use std::path::{Path, PathBuf};
-use std::rc::Rc;
 use walkdir::{DirEntry, WalkDir};
+use std::sync::Arc;
 
 const GOOD: Style = AnsiColor::Green.on_default();
 const BAD: Style = AnsiColor::Red.on_default().bold();
@@ -138,7 +138,7 @@ fn search(folder: &Path, scripts: &mut Vec<PathBuf>) -> Result<()> {
 
 /// Any other script is there to do real work. One that cannot be read is left to fail.
 fn is_test(script: &Path) -> bool {
-    let has_case = |source: Rc<Source>| {
+    let has_case = |source: Arc<Source>| {
         let arena = Arena::new();
         let mut parser = Parser::new(&arena, &source.text, 0);
         let mut is_found = false;

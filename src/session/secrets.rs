@@ -1,0 +1,122 @@
+//! Keeping the values of environment variables out of errors, warnings and traces, which end up in logs.
+//!
+//! A value can be joined into other text or stored and read back, so it is found by its spelling, as CI
+//! systems find secrets. The message then has `$env.NAME` in its place.
+
+use super::Session;
+use crate::error::Error;
+use crate::lang::syntax::quote;
+use crate::lang::value::Value;
+use crate::text;
+use indexmap::IndexMap;
+
+/// A shorter value, such as `1`, turns up in messages that have nothing to do with it.
+const TELLING: usize = 4;
+/// A value of this length is hidden even inside a longer word, and in any letter case.
+const UNMISTAKABLE: usize = 8;
+
+/// By `$env.NAME`, each way in which a message may spell the value that a script has read from there.
+#[derive(Default)]
+pub struct Secrets(IndexMap<String, Vec<String>>);
+
+impl Secrets {
+    pub fn note(&mut self, name: &str, value: &str) {
+        let spellings = self.0.entry(format!("$env.{name}")).or_default();
+        if spellings.first().is_some_and(|known| known == value) {
+            return;
+        }
+        let unquoted = |quoted: String| match quoted.strip_prefix('"') {
+            Some(inside) => inside[..inside.len() - 1].to_owned(),
+            None => quoted,
+        };
+        spellings.insert(0, value.into());
+        for form in [value, value.trim(), &text::hide_passwords(value), &text::fold(value), &value.to_uppercase()] {
+            if form == value || form == value.trim() || value.len() >= UNMISTAKABLE {
+                let literal = Value::from(form).literal().to_string();
+                spellings.extend([form.into(), text::visible(form).into(), unquoted(literal), unquoted(quote(form))]);
+            }
+        }
+        spellings.extend(value.lines().map(str::trim).filter(|line| line.len() >= UNMISTAKABLE).map(Into::into));
+    }
+
+    /// `statement` is the code that the message is about. A value that is too common to be told from the
+    /// message's own words is hidden only if that code names its variable.
+    pub fn conceal(&self, message: &str, statement: &str) -> String {
+        if self.0.is_empty() {
+            return message.into();
+        }
+        let is_common = |value: &str| value.len() < TELLING || matches!(value, "true" | "false" | "nothing");
+        let wanted = self.0.iter().filter(|(name, all)| !is_common(all[0].trim()) || statement.contains(&name[1..]));
+        let wanted: Vec<_> = wanted.collect();
+        let (mut concealed, mut at) = (String::new(), 0);
+        while let Some(next) = message[at..].chars().next() {
+            let (before, rest) = message.split_at(at);
+            let found = wanted.iter().filter_map(|(name, spellings)| {
+                // A message may pass this way twice.
+                let own = rest.starts_with(name.as_str()).then_some(name.len());
+                Some((own.or_else(|| spellings.iter().filter_map(|it| length_at(before, rest, it)).max())?, name))
+            });
+            let own = (next.len_utf8(), &rest[..next.len_utf8()]);
+            let (length, shown) = found.max().map_or(own, |(length, name)| (length, name.as_str()));
+            concealed += shown;
+            at += length;
+        }
+        concealed
+    }
+}
+
+/// How much of `rest` is the spelling, if it starts with all of it or with a part that was cut short.
+fn length_at(before: &str, rest: &str, spelling: &str) -> Option<usize> {
+    let is_long = spelling.len() >= UNMISTAKABLE;
+    let pairs = rest.bytes().zip(spelling.bytes());
+    let same = pairs.take_while(|(a, b)| a == b || is_long && a.eq_ignore_ascii_case(b)).count();
+    let (same, is_whole) = (rest.floor_char_boundary(same), same == spelling.len());
+    let after = &rest[same..];
+    let joins = |c: char| c.is_alphanumeric() || c == '_';
+    if same == 0 {
+        None
+    } else if is_whole {
+        (is_long || !(before.ends_with(joins) || after.starts_with(joins))).then_some(same)
+    } else {
+        (same >= TELLING && after.starts_with('…')).then_some(same + '…'.len_utf8())
+    }
+}
+
+impl Session {
+    /// The error must know its source, if it has a place.
+    pub(super) fn conceal_error(&self, error: Error) -> Error {
+        if self.secrets.0.is_empty() {
+            return error;
+        }
+        let place = error.source.clone().zip(error.span);
+        let line = place.as_ref().map_or("", |(source, span)| &source.text[source.locate(*span).2]);
+        error.reworded(|words| self.secrets.conceal(words, line))
+    }
+}
+
+#[cfg(test)]
+mod tests {
+    use super::*;
+
+    #[test]
+    fn a_value_is_hidden_however_a_message_spells_it() {
+        let token = format!("Ab\"c\\{}", "x9".repeat(50));
+        let mut secrets = Secrets::default();
+        for (name, value) in [("TOKEN", &*token), ("N", "1"), ("USER", "root"), ("CI", "true"), ("NONE", "")] {
+            secrets.note(name, value);
+        }
+        let literal = Value::from(&*token).literal().to_string();
+        for (message, statement, shown) in [
+            (format!("Bearer{token}."), "", "Bearer$env.TOKEN."),
+            (token.to_uppercase(), "", "$env.TOKEN"),
+            (text::quoted(&token), "", "`$env.TOKEN`"),
+            (literal, "", "\"$env.TOKEN\""),
+            ("root is not rooted".into(), "", "$env.USER is not rooted"),
+            ("1 of 10 is true".into(), "", "1 of 10 is true"),
+            ("1 of 10 is true".into(), "assert $env.N == $env.NONE", "$env.N of 10 is true"),
+        ] {
+            assert_eq!(secrets.conceal(&message, statement), shown);
+            assert_eq!(secrets.conceal(shown, statement), shown);
+        }
+    }
+}
