@@ -15,7 +15,8 @@ fn shop(output: impl Write + 'static) -> anyhow::Result<i64> {
     let mut oddlot = Oddlot::new(output);
     oddlot.add_command(buy.run(|call| {
         // Variables are values, so no name of an item can be mistaken for code.
-        let variables = [("item", call.text("ITEM")?.into()), ("price", call.integer("PRICE")?.into())];
+        let variables =
+            [("item", call.text("ITEM")?.into()), ("price", call.integer("PRICE")?.into())];
         // If the payment fails, the item is taken back too.
         call.eval_with("inv add $item; inv remove 'gold coin' $price", variables)?;
         Ok(())

@@ -15,6 +15,7 @@ use crate::state::State;
 use crate::text;
 use crate::text::dates::{self, Order};
 use crate::text::numbers::Mark;
+use ecow::EcoString;
 use rust_decimal::Decimal;
 use std::path::PathBuf;
 
@@ -31,14 +32,33 @@ macro_rules! read_from_text {
 }
 
 read_from_text! {
-    Year, Vin, Label, Mileage, TypedMileage, Months, Period, Move,
-    ItemName => |state, _| item_names(state),
+    Vin, Label, Mileage, TypedMileage, Months, Period, Move,
     Bag => |state, _| state.inventory.bags().iter().map(Bag::to_string).collect(),
     Cell => |state, _| legal(state, |choice| matches!(choice, Move::Plant(_))),
     Direction => |state, _| legal(state, |choice| matches!(choice, Move::Blow(_))),
 }
 
+impl Argument for ItemName {
+    const COMPLETION: Completion = Completion::Live(|state, _| item_names(state));
+
+    #[inline]
+    fn from_value(value: &Value) -> Result<Self> {
+        Ok(if let Value::Text(name) = value {
+            name.try_into()?
+        } else {
+            spelling(value)?.parse()?
+        })
+    }
+}
+
+impl Argument for Year {
+    fn from_value(value: &Value) -> Result<Self> {
+        Ok(EcoString::from_value(value)?.parse()?)
+    }
+}
+
 impl Argument for Count {
+    #[inline]
     fn from_value(value: &Value) -> Result<Self> {
         Ok(if let Value::Int(int) = *value { Self::new(int)? } else { spelling(value)?.parse()? })
     }
@@ -218,7 +238,8 @@ impl<T: Argument> Argument for Clearable<T> {
     const COMPLETION: Completion = T::COMPLETION;
 
     fn from_value(value: &Value) -> Result<Self> {
-        if value.is_nothing() || matches!(spelling(value)?.as_ref(), "" | "nothing") {
+        let is_number = matches!(value, Value::Int(_));
+        if value.is_nothing() || !is_number && matches!(spelling(value)?.as_ref(), "" | "nothing") {
             return Ok(Self(None));
         }
         Ok(Self(Some(T::from_value(value)?)))

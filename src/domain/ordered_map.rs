@@ -15,6 +15,13 @@ impl<T> Default for OrderedMap<T> {
     }
 }
 
+/// The names must all differ.
+impl<T: Clone> FromIterator<(EcoString, T)> for OrderedMap<T> {
+    fn from_iter<I: IntoIterator<Item = (EcoString, T)>>(entries: I) -> Self {
+        Self(entries.into_iter().collect())
+    }
+}
+
 impl<T> std::ops::Deref for OrderedMap<T> {
     type Target = [(EcoString, T)];
 

@@ -6,8 +6,8 @@ use crate::session::{self, Argument, Session};
 use crate::store::Workspace;
 use crate::text::source::Source;
 use crate::{commands, error, render};
-use std::{fmt, io::Write};
 use std::sync::Arc;
+use std::{fmt, io::Write};
 
 /// An interpreter with its own variables, procedures and state.
 ///
@@ -92,9 +92,14 @@ fn evaluate<'n>(
     script: &str,
     variables: impl IntoIterator<Item = (&'n str, Value)>,
 ) -> Result<Value, Error> {
-    let checked = |(name, Value(value))| session::check_variable_name(name).map(|()| (name.into(), value));
-    let variables: Vec<_> = variables.into_iter().map(checked).collect::<error::Result<_>>().map_err(Error)?;
-    oddlot.with_variables(variables, |oddlot| oddlot.evaluate(&source(script))).map(Value).map_err(Error)
+    let checked =
+        |(name, Value(value))| session::check_variable_name(name).map(|()| (name.into(), value));
+    let variables: Vec<_> =
+        variables.into_iter().map(checked).collect::<error::Result<_>>().map_err(Error)?;
+    oddlot
+        .with_variables(variables, |oddlot| oddlot.evaluate(&source(script)))
+        .map(Value)
+        .map_err(Error)
 }
 
 /// A command of one's own. The declaration drives argument checks and `help`.
@@ -205,7 +210,8 @@ impl Value {
 
     /// A record of these fields. Of two with one name, the later stands.
     pub fn record<'n>(fields: impl IntoIterator<Item = (&'n str, Value)>) -> Result<Self, Error> {
-        let fields: indexmap::IndexMap<_, _> = fields.into_iter().map(|(name, it)| (name, it.0)).collect();
+        let fields: indexmap::IndexMap<_, _> =
+            fields.into_iter().map(|(name, it)| (name, it.0)).collect();
         value::Value::record(fields).map(Self).map_err(Error)
     }
 

@@ -87,7 +87,8 @@ impl Lines {
 
     /// All the whole lines of UTF-8 in the buffer. If there is none, waits for the end of one line.
     fn whole_lines(&mut self, flush: Flush) -> io::Result<Vec<u8>> {
-        let reader = self.reader.get_or_insert_with(|| BufReader::with_capacity(1 << 16, io::stdin()));
+        let reader =
+            self.reader.get_or_insert_with(|| BufReader::with_capacity(1 << 16, io::stdin()));
         let mut bytes = Vec::new();
         loop {
             if !wait_for(reader, &self.is_waiting, flush)? {
@@ -98,11 +99,13 @@ impl Lines {
                 reader.consume(1);
                 continue;
             }
-            let valid = if bytes.is_empty() { encoding_rs::Encoding::utf8_valid_up_to(buffer) } else { 0 };
+            let valid =
+                if bytes.is_empty() { encoding_rs::Encoding::utf8_valid_up_to(buffer) } else { 0 };
             let last = memchr::memrchr2(b'\n', b'\r', &buffer[..valid]).map(|at| at + 1);
             let end = last.or_else(|| line_ends(buffer).next());
             let taken = &buffer[..end.unwrap_or(buffer.len())];
-            let line_end = taken.iter().rev().take(2).take_while(|byte| matches!(byte, b'\n' | b'\r'));
+            let line_end =
+                taken.iter().rev().take(2).take_while(|byte| matches!(byte, b'\n' | b'\r'));
             if bytes.len() + taken.len() - line_end.count() > limits::LINE {
                 let limit = limits::size(limits::LINE);
                 return Err(io::Error::other(format!("a line is longer than {limit}")));
@@ -118,7 +121,11 @@ impl Lines {
 }
 
 /// Makes sure that the reader's buffer has something in it. Returns false at the end of the input.
-pub fn wait_for(reader: &mut BufReader<io::Stdin>, is_waiting: &AtomicBool, flush: Flush) -> io::Result<bool> {
+pub fn wait_for(
+    reader: &mut BufReader<io::Stdin>,
+    is_waiting: &AtomicBool,
+    flush: Flush,
+) -> io::Result<bool> {
     while reader.buffer().is_empty() {
         flush()?;
         is_waiting.store(true, Ordering::Relaxed);

@@ -88,7 +88,11 @@ struct ErrorData {
 impl Outcome {
     /// One of the protocol's own errors, for a request that did not run.
     fn refusal(code: i32, message: impl Into<String>, help: Option<String>) -> Self {
-        Self::Error { code, message: message.into(), data: ErrorData { help, ..ErrorData::default() } }
+        Self::Error {
+            code,
+            message: message.into(),
+            data: ErrorData { help, ..ErrorData::default() },
+        }
     }
 
     fn with_id(self, id: &RawValue) -> Response<'_> {
@@ -171,19 +175,32 @@ impl Server<'_> {
             match read_line(&mut input, &mut line, is_waiting, &mut flush) {
                 Ok(()) if line.is_empty() => return Ok(()),
                 Ok(()) => self.answer_line(&line, output).map_err(output_error)?,
-                Err(error) if error.kind() == io::ErrorKind::Interrupted => return Err(Error::interrupted()),
-                Err(error) if error.kind() == io::ErrorKind::BrokenPipe => return Err(output_error(error)),
-                Err(error) => return Err(Error::new(format!("cannot serve requests: {}", disk::explain(&error)))),
+                Err(error) if error.kind() == io::ErrorKind::Interrupted => {
+                    return Err(Error::interrupted());
+                }
+                Err(error) if error.kind() == io::ErrorKind::BrokenPipe => {
+                    return Err(output_error(error));
+                }
+                Err(error) => {
+                    return Err(Error::new(format!(
+                        "cannot serve requests: {}",
+                        disk::explain(&error)
+                    )));
+                }
             }
         }
         self.ending.take().map_or(Ok(()), Err)
     }
 
     fn answer_line(&mut self, line: &[u8], output: &mut impl Write) -> io::Result<()> {
-        let refusal = |code, message: String| Outcome::refusal(code, message, None).with_id(RawValue::NULL);
+        let refusal =
+            |code, message: String| Outcome::refusal(code, message, None).with_id(RawValue::NULL);
         if line.len() > limits::STATEMENT {
             let limit = limits::size(limits::STATEMENT);
-            return send(output, &refusal(INVALID_REQUEST, format!("the line is longer than {limit}")));
+            return send(
+                output,
+                &refusal(INVALID_REQUEST, format!("the line is longer than {limit}")),
+            );
         }
         let line = line.strip_prefix("\u{feff}".as_bytes()).unwrap_or(line).trim_ascii();
         let messages = match line.first() {
@@ -195,10 +212,15 @@ impl Server<'_> {
             },
         };
         match messages {
-            Err(error) => send(output, &refusal(PARSE_ERROR, format!("the line is not JSON: {error}"))),
-            Ok(batch) if batch.is_empty() => send(output, &refusal(INVALID_REQUEST, "the batch is empty".into())),
+            Err(error) => {
+                send(output, &refusal(PARSE_ERROR, format!("the line is not JSON: {error}")))
+            }
+            Ok(batch) if batch.is_empty() => {
+                send(output, &refusal(INVALID_REQUEST, "the batch is empty".into()))
+            }
             Ok(batch) => {
-                let responses: Vec<_> = batch.into_iter().filter_map(|it| self.answer(it)).collect();
+                let responses: Vec<_> =
+                    batch.into_iter().filter_map(|it| self.answer(it)).collect();
                 if responses.is_empty() { Ok(()) } else { send(output, &responses) }
             }
         }
@@ -208,12 +230,21 @@ impl Server<'_> {
     fn answer<'a>(&mut self, message: &'a RawValue) -> Option<Response<'a>> {
         let invalid = |id| {
             let help = r#"send {"jsonrpc":"2.0","id":1,"method":"run","params":{"text":"echo 1"}}"#;
-            let outcome = Outcome::refusal(INVALID_REQUEST, "this is not a JSON-RPC 2.0 request", Some(help.into()));
+            let outcome = Outcome::refusal(
+                INVALID_REQUEST,
+                "this is not a JSON-RPC 2.0 request",
+                Some(help.into()),
+            );
             Some(outcome.with_id(id))
         };
         let is_id = |id: &RawValue| !id.get().starts_with(['{', '[', 't', 'f']);
-        let request = message.get().starts_with('{').then(|| serde_json::from_str::<Request>(message.get()).ok());
-        let Some(Request { jsonrpc, id, method, params }) = request.flatten().filter(|it| it.id.is_none_or(is_id)) else {
+        let request = message
+            .get()
+            .starts_with('{')
+            .then(|| serde_json::from_str::<Request>(message.get()).ok());
+        let Some(Request { jsonrpc, id, method, params }) =
+            request.flatten().filter(|it| it.id.is_none_or(is_id))
+        else {
             return invalid(RawValue::NULL);
         };
         let word = |raw: Option<&RawValue>| serde_json::from_str::<EcoString>(raw?.get()).ok();
@@ -239,11 +270,17 @@ impl Server<'_> {
 
     fn run(&mut self, text: String, variables: Value) -> Outcome {
         if self.ending.is_some() {
-            return Outcome::refusal(INVALID_REQUEST, "an earlier request of the batch has ended the program", None);
+            return Outcome::refusal(
+                INVALID_REQUEST,
+                "an earlier request of the batch has ended the program",
+                None,
+            );
         }
         let source = Arc::new(Source::new("<request>", text));
-        let fields = if let Value::Record(record) = &variables { Some(record.fields()) } else { None };
-        let fields = fields.into_iter().flatten().map(|(name, value)| (name.clone(), value.clone()));
+        let fields =
+            if let Value::Record(record) = &variables { Some(record.fields()) } else { None };
+        let fields =
+            fields.into_iter().flatten().map(|(name, value)| (name.clone(), value.clone()));
         let outcome = self.oddlot.with_variables(fields, |oddlot| oddlot.request(&source));
         let Printed { output, warnings } = self.printed.take();
         let error = match outcome {
@@ -253,12 +290,17 @@ impl Server<'_> {
         if error.is_exit() || error.kind == Kind::Interrupted {
             self.ending = Some(error.clone());
         }
-        let status = if error.kind == Kind::Interrupted { signals::status() } else { error.status() };
+        let status =
+            if error.kind == Kind::Interrupted { signals::status() } else { error.status() };
         if status == 0 {
             return Outcome::Result { value: Value::Nothing, output, warnings };
         }
         let data = ErrorData { output, warnings, ..describe(&error, &source) };
-        Outcome::Error { code: status.into(), message: text::hide_passwords(&error.message).into(), data }
+        Outcome::Error {
+            code: status.into(),
+            message: text::hide_passwords(&error.message).into(),
+            data,
+        }
     }
 }
 
@@ -276,18 +318,28 @@ fn describe(error: &Error, request: &Arc<Source>) -> ErrorData {
     let own = places.find(is_own).map(|(source, span)| source.locate(span));
     let (line, column) = own.map(|(line, column, _)| (line, column)).unzip();
     let help = error.help.iter().cloned().chain(elsewhere).reduce(|help, more| help + "\n" + &more);
-    ErrorData { help: help.map(|help| text::hide_passwords(&help).into()), line, column, ..ErrorData::default() }
+    ErrorData {
+        help: help.map(|help| text::hide_passwords(&help).into()),
+        line,
+        column,
+        ..ErrorData::default()
+    }
 }
 
 /// The text, and a record of the variables or nothing.
 fn read_params(params: Option<&RawValue>) -> Result<(String, Value)> {
-    let Params { text, vars } = serde_json::from_str(params.map_or("{}", RawValue::get)).map_err(|error| {
-        Error::new(format!("the params are wrong: {error}"))
-            .help("`run` takes `text`, which is a string, and optional `vars`, which is an object")
-    })?;
-    let variables = vars.map(|vars| document::from_json(vars.get())).transpose()?.unwrap_or_default();
+    let Params { text, vars } =
+        serde_json::from_str(params.map_or("{}", RawValue::get)).map_err(|error| {
+            Error::new(format!("the params are wrong: {error}")).help(
+                "`run` takes `text`, which is a string, and optional `vars`, which is an object",
+            )
+        })?;
+    let variables =
+        vars.map(|vars| document::from_json(vars.get())).transpose()?.unwrap_or_default();
     match &variables {
-        Value::Record(record) => record.columns().iter().try_for_each(|name| check_variable_name(name))?,
+        Value::Record(record) => {
+            record.columns().iter().try_for_each(|name| check_variable_name(name))?
+        }
         Value::Nothing => {}
         _ => return Err(Error::new("`vars` must be an object, with a member for each variable")),
     }

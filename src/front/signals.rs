@@ -78,7 +78,8 @@ mod unix {
         // SAFETY: all zeros is a valid `sigaction`, and with no new action the call only fills in the old.
         unsafe {
             let mut old: libc::sigaction = std::mem::zeroed();
-            libc::sigaction(signal, std::ptr::null(), &mut old) == 0 && old.sa_sigaction == libc::SIG_IGN
+            libc::sigaction(signal, std::ptr::null(), &mut old) == 0
+                && old.sa_sigaction == libc::SIG_IGN
         }
     }
 }

@@ -1,16 +1,16 @@
 //! The standard streams as the interpreter's `Console`, be they a terminal, pipes or files.
 
 use crate::error::Error;
+use crate::front::input::Lines;
 use crate::front::pager::{Pager, Turn};
 use crate::front::repl::Editor;
 use crate::render::{Screen, diagnostic};
 use crate::session::{Console, Progress};
-use crate::front::input::Lines;
 use crate::{limits, text};
 use indicatif::{ProgressBar, ProgressFinish, ProgressStyle};
 use std::cell::RefCell;
-use std::rc::Rc;
 use std::io::{self, BufWriter, IsTerminal, Read, Write};
+use std::rc::Rc;
 use std::sync::atomic::{AtomicBool, Ordering};
 use std::sync::{Arc, OnceLock};
 use std::time::{Duration, Instant};

@@ -223,7 +223,7 @@ fn paths(base: &Path, start: &str) -> Vec<String> {
 mod tests {
     use crate::ide::empty_session;
     use crate::text::source::Source;
-    
+
     #[test]
     fn each_place_offers_what_fits_there() {
         let mut oddlot = empty_session();

@@ -32,7 +32,8 @@ impl Draft<'_> {
             Target::Symbol(symbol) => index.symbols.swap_remove(symbol),
             Target::Earlier => return None,
         };
-        let script = self.followed.iter().find(|script| Arc::ptr_eq(&script.source, &symbol.source));
+        let script =
+            self.followed.iter().find(|script| Arc::ptr_eq(&script.source, &symbol.source));
         Some((span, Referent::Symbol(symbol, script)))
     }
 

@@ -58,10 +58,8 @@ impl Code {
 
     /// The id of the command whose result is that of the statement, if there is one.
     pub fn last_command(&self, statement: usize) -> Option<u32> {
-        let end = self
-            .entries
-            .get(statement + 1)
-            .map_or(self.instructions.len(), |&next| next as usize);
+        let end =
+            self.entries.get(statement + 1).map_or(self.instructions.len(), |&next| next as usize);
         match self.instructions[end - 1] {
             Instruction::Invoke { outlet: Outlet::End, command, .. } => {
                 Some(self.commands[usize::from(command)].id)
@@ -97,7 +95,8 @@ impl Code {
         self.operands.clear();
         self.commands.clear();
         self.remembered.clear();
-        let Tables { borrowed, fields, shapes, places, stages, procedures, errors, cases } = &mut self.tables;
+        let Tables { borrowed, fields, shapes, places, stages, procedures, errors, cases } =
+            &mut self.tables;
         borrowed.clear();
         fields.clear();
         shapes.clear();

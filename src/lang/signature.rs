@@ -108,12 +108,13 @@ pub enum Expecting {
 }
 
 impl Expecting {
+    #[inline]
     pub fn read(self, word: &str) -> Literal<'_> {
         match self {
             Self::Value => Literal::of_word(word),
             Self::Shown if !word.contains('$') && word != "nothing" => Literal::of_word(word),
             // Such an integer is spelt in one way only.
-            _ if word.starts_with(|c| matches!(c, '1'..='9'))
+            _ if matches!(word.as_bytes(), [b'1'..=b'9', ..])
                 && let Ok(int) = word.parse() =>
             {
                 Literal::Int(int)
@@ -193,9 +194,12 @@ pub struct ArgumentList {
 
 impl ArgumentList {
     /// Adds a value for the parameter at this index. An error in the value will have `span`.
-    pub fn push(&mut self, param: usize, value: Value, span: Span) {
+    ///
+    /// The value is made right in its place, as copying a new text would stall the processor.
+    #[inline(always)]
+    pub fn push(&mut self, param: usize, value: impl FnOnce() -> Value, span: Span) {
         self.given.push(Operand::new(Slot::constant(self.values.len()), param as u8, span));
-        self.values.push(value);
+        self.values.extend(std::iter::once_with(value));
     }
 
     pub fn clear(&mut self) {

@@ -45,7 +45,8 @@ pub fn spelling(value: &Value) -> Result<Cow<'_, str>> {
 #[inline(never)]
 fn spell(value: &Value) -> Result<Cow<'_, str>> {
     match value {
-        Value::Int(_) | Value::Decimal(_) | Value::Bool(_) => Ok(value.to_string().into()),
+        Value::Int(int) => Ok(itoa::Buffer::new().format(*int).to_owned().into()),
+        Value::Decimal(_) | Value::Bool(_) => Ok(value.to_string().into()),
         other => {
             Err(Error::new(format!("expected one word or number, found {}", other.describe())))
         }
@@ -82,6 +83,7 @@ impl Argument for EcoString {
     fn from_value(value: &Value) -> Result<Self> {
         match value {
             Value::Text(text) => Ok(text.clone()),
+            Value::Int(int) => Ok(itoa::Buffer::new().format(*int).into()),
             other => spelling(other).map(Into::into),
         }
     }

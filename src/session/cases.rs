@@ -3,8 +3,8 @@
 use super::Session;
 use crate::error::Error;
 use crate::text::source::{Source, Span};
-use std::time::{Duration, Instant};
 use std::sync::Arc;
+use std::time::{Duration, Instant};
 
 /// How a `test` block ended.
 pub struct CaseResult {

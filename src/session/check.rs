@@ -4,10 +4,10 @@ use super::program::Program;
 use super::{Commands, Session, script};
 use crate::error::{Error, Result};
 use crate::formats::disk;
+use crate::lang::Definitions;
 use crate::lang::resolve::{Diagnostic, File, Index, Problem, Resolver, Run, Timing};
 use crate::lang::syntax::ast::Statement;
 use crate::lang::syntax::{self, Arena, Parser};
-use crate::lang::Definitions;
 use crate::text::source::{Source, Span};
 use std::path::{Path, PathBuf};
 use std::sync::Arc;
@@ -88,16 +88,13 @@ impl Session {
         let mut resolver = Resolver::default();
         resolver.start(0, source);
         resolver.index = index.map(Box::new);
-        let mut checker = Checker::new(&mut resolver, &mut definitions, &self.commands, path, Some(load));
+        let mut checker =
+            Checker::new(&mut resolver, &mut definitions, &self.commands, path, Some(load));
         checker.script(0, &mut Arena::new(), program);
         let found =
             checker.finish(true).into_iter().filter(|found| found.timing != Timing::Expected);
         let problems = found.map(|found| found.error).collect();
-        Checked {
-            problems,
-            followed: checker.followed,
-            index: resolver.index.unwrap_or_default(),
-        }
+        Checked { problems, followed: checker.followed, index: resolver.index.unwrap_or_default() }
     }
 }
 
@@ -127,6 +124,16 @@ impl<'c> Checker<'c> {
             start = source.text.len();
         }
         loop {
+            if let Some(program) = program.as_deref_mut().filter(|_| errors.is_empty()) {
+                let Self { resolver, definitions, commands, .. } = self;
+                loop {
+                    start = syntax::next_statement_at(&source.text, start);
+                    match program.prepare((&source.text, start), resolver, definitions, commands) {
+                        Some(after) => start = after,
+                        None => break,
+                    }
+                }
+            }
             arena.reset();
             let mut parser = Parser::new(arena, &source.text, start);
             parser.errors = errors;
@@ -151,20 +158,12 @@ impl<'c> Checker<'c> {
     }
 
     /// Checks one top-level statement, and adds it to any `program`.
-    #[inline]
     pub fn statement<'a>(
         &mut self,
         arena: &'a Arena,
         statement: &mut Statement<'a>,
-        mut program: Option<&mut Program>,
+        program: Option<&mut Program>,
     ) {
-        let prepare = |program: &mut &mut Program| program.prepare(statement, self.resolver, self.definitions, self.commands);
-        if program.as_mut().and_then(prepare).is_none() {
-            self.resolve(arena, statement, program);
-        }
-    }
-
-    fn resolve<'a>(&mut self, arena: &'a Arena, statement: &mut Statement<'a>, program: Option<&mut Program>) {
         let earlier = self.resolver.diagnostics.len();
         self.resolver.statement(self.definitions, self.commands, arena, statement);
         if let Some(program) = program {

@@ -1,8 +1,8 @@
 //! A command's one declaration, which drives argument checks, help, completion and the manual.
 
+use super::action::{Action, action};
 use super::parameters::{ArgumentReader, Parameters};
 use super::{Completion, Session};
-use super::action::{Action, action};
 use crate::error::Result;
 use crate::lang::value::Value;
 use crate::lang::{Arguments, Body, Returns, Signature, Vocabulary};
@@ -10,7 +10,6 @@ use crate::render::{Print, Screen, lines};
 use crate::state::State;
 use crate::text;
 use std::rc::Rc;
-
 
 #[derive(Clone)]
 pub struct Command {
@@ -183,7 +182,8 @@ impl<P: Parameters> Taking<P> {
         body: impl Fn(&mut Session, P::Values) -> Result<T> + 'static,
     ) -> Command {
         let Self { command, parameters } = self;
-        let action = action(parameters, move |session, values| body(session, values).map(Into::into));
+        let action =
+            action(parameters, move |session, values| body(session, values).map(Into::into));
         Command { action: Some(action), ..command }
     }
 

@@ -1,11 +1,11 @@
 //! Running one top-level statement, and making its changes final or taking them back.
 
 use super::Session;
+use super::program::{Program, TopLevel};
 use crate::domain::Winner;
 use crate::error::Result;
-use crate::lang::value::Value;
 use crate::lang::Host;
-use super::program::{Program, TopLevel};
+use crate::lang::value::Value;
 use crate::render::Format;
 use crate::text;
 use crate::text::source::{Source, Span};
@@ -25,9 +25,8 @@ impl Session {
             self.echo(&source.text[span.range()])?;
         }
         let command = program.last_command(statement);
-        let value = self.commit(span, is_outermost, command.is_some(), |this| {
-            program.run(statement, this)
-        })?;
+        let value = self
+            .commit(span, is_outermost, command.is_some(), |this| program.run(statement, this))?;
         if shows && is_outermost && self.settings.interactive && !value.is_nothing() {
             self.remember_result(&value);
         }

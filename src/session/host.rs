@@ -5,8 +5,8 @@ use crate::error::{Error, Result};
 use crate::lang::value::Value;
 use crate::lang::{self, Arguments, Definitions, Host, Machine, Savepoint, Vocabulary};
 use crate::text::source::{Source, Span};
-use std::sync::atomic::AtomicBool;
 use std::sync::Arc;
+use std::sync::atomic::AtomicBool;
 
 impl Host for Session {
     fn machine(&mut self) -> (&mut Machine, &AtomicBool) {

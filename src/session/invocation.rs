@@ -88,7 +88,7 @@ impl Session {
                 None => positional.next(),
             };
             let (param, _) = param.ok_or_else(|| lacks(flag.unwrap_or("so many arguments")))?;
-            list.push(param, value.clone(), Span::new(index, index));
+            list.push(param, || value.clone(), Span::new(index, index));
         }
         Ok((found.id, list))
     }

@@ -38,8 +38,10 @@ use crate::lang::value::Value;
 use crate::lang::{Header, Machine};
 use crate::render::Format;
 use crate::store::Workspace;
+use std::cell::Cell;
 use std::sync::Arc;
 use std::sync::atomic::{AtomicBool, Ordering};
+use std::time::UNIX_EPOCH;
 
 #[derive(Clone, Debug)]
 pub struct Settings {
@@ -94,6 +96,8 @@ pub struct Session {
     stack_start: Option<usize>,
     /// The outermost script, or the prompt, comes first.
     scripts: Vec<script::OpenScript>,
+    /// The latest second in which the clock was read, and the day of that second.
+    clock: Cell<Option<(u64, Day)>>,
     transactions: usize,
     secrets: secrets::Secrets,
     /// What `$last` was set to.
@@ -125,6 +129,7 @@ impl Session {
             has_run_script: false,
             stack_start: None,
             scripts: vec![Default::default()],
+            clock: Cell::new(None),
             transactions: 0,
             secrets: Default::default(),
             spare: Vec::new(),
@@ -137,7 +142,18 @@ impl Session {
     }
 
     pub fn today(&self) -> Day {
-        self.settings.today.unwrap_or_else(Day::today)
+        self.settings.today.unwrap_or_else(|| {
+            // The day changes only on a whole second, and working it out costs ten times a look at the clock.
+            let second = UNIX_EPOCH.elapsed().map_or(0, |since| since.as_secs());
+            match self.clock.get() {
+                Some((then, day)) if then == second => day,
+                _ => {
+                    let day = Day::today();
+                    self.clock.set(Some((second, day)));
+                    day
+                }
+            }
+        })
     }
 
     /// Runs `work` with the commands barred that would make part of it final.

@@ -74,20 +74,21 @@ impl Program {
         &self.statements
     }
 
-    /// Adds a statement that has not been resolved, if it only calls a command with constant arguments
-    /// that the command accepts. They are converted now, and not again when the statement runs.
-    #[inline]
+    /// Adds the statement at an offset in a text, if it only calls a command with constant arguments that
+    /// the command accepts. They are converted now, and not again when the statement runs. Gives the
+    /// offset after the statement.
     pub fn prepare(
         &mut self,
-        statement: &Statement,
+        place: (&str, usize),
         resolver: &Resolver,
         definitions: &Definitions,
         commands: &Commands,
-    ) -> Option<()> {
+    ) -> Option<usize> {
         if !self.mode.prepares_calls() {
             return None;
         }
-        let id = resolver.constant_call(definitions, commands, statement, &mut self.arguments)?;
+        let (id, words) =
+            resolver.constant_call(definitions, commands, place, &mut self.arguments)?;
         let command = u16::try_from(id).ok()?;
         if self.calls.len() <= id as usize {
             self.calls.resize_with(id as usize + 1, || None);
@@ -105,8 +106,9 @@ impl Program {
         if !reader.currencies.is_empty() {
             self.currencies.append(&mut reader.currencies);
         }
-        self.statements.push(TopLevel { span: statement.span, work: Work::Prepared { command, call } });
-        Some(())
+        self.statements
+            .push(TopLevel { span: words.span(), work: Work::Prepared { command, call } });
+        Some(words.after())
     }
 
     /// Adds a statement in which the resolver has found `diagnostics`.
@@ -118,7 +120,8 @@ impl Program {
         commands: &Commands,
     ) {
         let mode = self.mode;
-        let index = Compiler::new(commands, source, mode, self.code_mut()).add(statement, diagnostics);
+        let index =
+            Compiler::new(commands, source, mode, self.code_mut()).add(statement, diagnostics);
         self.statements.push(TopLevel { span: statement.span, work: Work::Compiled(index) });
     }
 
@@ -139,10 +142,14 @@ impl Program {
 
     /// The instructions, and then the statements that need none, for `oddlot check --print-code`.
     pub fn listing(&self, source: &Source) -> String {
-        let mut listing = if self.code.is_empty() { "script\n".into() } else { self.code.to_string() };
+        let mut listing =
+            if self.code.is_empty() { "script\n".into() } else { self.code.to_string() };
         for TopLevel { span, work } in &self.statements {
             if let Work::Prepared { .. } = work {
-                listing += &format!("prepared call  # {}\n", text::shortened(&source.text[span.range()], 40));
+                listing += &format!(
+                    "prepared call  # {}\n",
+                    text::shortened(&source.text[span.range()], 40)
+                );
             }
         }
         listing
@@ -159,12 +166,13 @@ impl Program {
             unreachable!("`prepare` has made the list")
         };
         if !self.currencies.is_empty() {
-            let before = |end| self.currencies.partition_point(|(_, span)| span.range().start < end);
+            let before =
+                |end| self.currencies.partition_point(|(_, span)| span.range().start < end);
             let own = statement.span.range();
             session.check_currencies(&self.currencies[before(own.start)..before(own.end)])?;
         }
-        session
-            .atomically(|session| calls.run(call, session))
-            .map_err(|error| error.leaving(session.commands.get(command.into()).name, statement.span))
+        session.atomically(|session| calls.run(call, session)).map_err(|error| {
+            error.leaving(session.commands.get(command.into()).name, statement.span)
+        })
     }
 }

@@ -14,8 +14,9 @@ pub fn check_variable_name(name: &str) -> Result<()> {
     if is_variable_name(name) {
         return Ok(());
     }
-    Err(Error::new(format!("{} cannot name a variable", text::quoted(name)))
-        .help("a name has letters, digits and `_`, does not start with a digit, and is given without `$`"))
+    Err(Error::new(format!("{} cannot name a variable", text::quoted(name))).help(
+        "a name has letters, digits and `_`, does not start with a digit, and is given without `$`",
+    ))
 }
 
 impl Session {
@@ -38,7 +39,8 @@ impl Session {
         self.workspace.ledger.begin_request();
         let outcome = self.commit(Span::default(), true, false, |this| this.run_as_one(source));
         let has_failed = outcome.as_ref().is_err_and(|error| !error.is_exit());
-        let (had_conflicts, is_in_doubt) = (self.workspace.has_conflicts(), self.workspace.is_in_doubt());
+        let (had_conflicts, is_in_doubt) =
+            (self.workspace.has_conflicts(), self.workspace.is_in_doubt());
         let has_taken_back = self.workspace.ledger.end_request(has_failed && !is_in_doubt);
         outcome.map_err(|error| {
             let error = self.conceal_error(error);
@@ -46,7 +48,9 @@ impl Session {
                 self.workspace.verdict().unwrap_or(error)
             } else if has_taken_back && had_conflicts && !self.workspace.has_unsaved() {
                 self.workspace.make_stale();
-                error.instead_help("the request was taken back; send it again if it still holds".into())
+                error.instead_help(
+                    "the request was taken back; send it again if it still holds".into(),
+                )
             } else {
                 error
             }

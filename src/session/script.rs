@@ -2,18 +2,19 @@
 
 use super::Session;
 use super::check::{Checker, Load};
-use super::program::Program;
 use super::host::stack_address;
+use super::program::Program;
 use crate::error::{Error, Kind, Result};
 use crate::formats::disk;
 use crate::formats::encoding;
-use crate::lang::resolve::{Diagnostic, Problem, Resolver, Timing};
-use crate::lang::syntax::{Arena, ast::Statement};
-use crate::lang::value::Value;
 use crate::lang::SCRIPT_VARIABLES;
+use crate::lang::resolve::{Diagnostic, Problem, Resolver, Timing};
+use crate::lang::syntax::{self, Arena, ast::Statement};
+use crate::lang::value::Value;
 use crate::store::Workspace;
 use crate::text::source::Source;
 use crate::{limits, text};
+use std::ops::Range;
 use std::path::{Path, PathBuf};
 use std::sync::Arc;
 
@@ -43,7 +44,15 @@ struct Job<'j, 'a> {
 
 impl<'j> Job<'j, '_> {
     fn new(source: &'j Arc<Source>) -> Self {
-        Self { source, parsed: None, file: 0, is_whole: false, shows_last: true, follows_runs: false, option: None }
+        Self {
+            source,
+            parsed: None,
+            file: 0,
+            is_whole: false,
+            shows_last: true,
+            follows_runs: false,
+            option: None,
+        }
     }
 }
 
@@ -97,6 +106,29 @@ impl Session {
         self.perform(Job { parsed: Some((arena, statements)), ..Job::new(source) }).map(drop)
     }
 
+    /// Like `run`, for the one line of `source` in `line`. None if that is not just one call with constant
+    /// arguments, and must be parsed.
+    #[inline]
+    pub fn run_prepared(&mut self, source: &Arc<Source>, line: Range<usize>) -> Option<Result<()>> {
+        self.with_buffers(|this, Buffers { resolver, program, .. }, is_outermost| {
+            program.start(this.machine.mode);
+            resolver.start(0, source);
+            let text = &source.text[..line.end];
+            let after = program.prepare(
+                (text, line.start),
+                resolver,
+                &this.machine.definitions,
+                &this.commands,
+            )?;
+            if syntax::next_statement_at(text, after) < line.end {
+                return None;
+            }
+            let outcome =
+                this.statement(program, program.statements()[0], source, true, is_outermost);
+            Some(outcome.map(drop).map_err(|error| error.within(source)))
+        })
+    }
+
     /// Like `run`, but returns the last statement's result in place of showing it.
     pub fn evaluate(&mut self, source: &Arc<Source>) -> Result<Value> {
         let job = Job { shows_last: false, ..Job::new(source) };
@@ -113,8 +145,9 @@ impl Session {
     pub(super) fn run_as_one(&mut self, source: &Arc<Source>) -> Result<Value> {
         self.stack_start = Some(stack_address());
         self.enter_script(None);
-        let outcome = self.perform(Job { shows_last: false, follows_runs: true, ..Job::new(source) });
-        if let (Ok(_), [outer, .., own] ) = (&outcome, &mut self.scripts[..]) {
+        let outcome =
+            self.perform(Job { shows_last: false, follows_runs: true, ..Job::new(source) });
+        if let (Ok(_), [outer, .., own]) = (&outcome, &mut self.scripts[..]) {
             outer.parked = outer.parked.take().or(own.parked.take());
             own.parked = None;
         }
@@ -124,13 +157,22 @@ impl Session {
     }
 
     fn perform(&mut self, mut job: Job) -> Result<Value> {
+        self.with_buffers(|this, buffers, is_outermost| {
+            this.statements(&mut job, buffers, is_outermost)
+        })
+        .map_err(|error| self.conceal_error(error.within(job.source)))
+    }
+
+    /// `work` is also told whether no other text is running.
+    #[inline(always)]
+    fn with_buffers<T>(&mut self, work: impl FnOnce(&mut Self, &mut Buffers, bool) -> T) -> T {
         let outer_start = self.stack_start;
         self.stack_start.get_or_insert_with(stack_address);
         let mut buffers = self.spare.pop().unwrap_or_default();
-        let outcome = self.statements(&mut job, &mut buffers, outer_start.is_none());
+        let outcome = work(self, &mut buffers, outer_start.is_none());
         self.spare.push(buffers);
         self.stack_start = outer_start;
-        outcome.map_err(|error| self.conceal_error(error.within(job.source)))
+        outcome
     }
 
     fn statements(
@@ -191,7 +233,8 @@ impl Session {
         let path = self.scripts[0].file.as_ref().map_or(Path::new(""), |(path, _)| path);
         // The scripts that an inner one runs have been checked with the outermost.
         let load = (is_outermost || job.follows_runs).then_some(&load_ahead as Load);
-        let mut checker = Checker::new(resolver, &mut self.machine.definitions, &self.commands, path, load);
+        let mut checker =
+            Checker::new(resolver, &mut self.machine.definitions, &self.commands, path, load);
         match job.parsed.take() {
             Some((arena, statements)) => {
                 for statement in statements {
@@ -211,9 +254,8 @@ impl Session {
     /// Fails with the first of the mistakes that keep a text from starting, if there is one.
     #[cold]
     fn refuse_mistakes(&self, mut mistakes: Vec<Diagnostic>, source: &Arc<Source>) -> Result<()> {
-        let is_own = |error: &Error| {
-            error.source.as_ref().is_some_and(|own| Arc::ptr_eq(own, source))
-        };
+        let is_own =
+            |error: &Error| error.source.as_ref().is_some_and(|own| Arc::ptr_eq(own, source));
         let is_fatal = |found: &Diagnostic| match self.settings.keep_going {
             true => found.problem == Problem::Syntax && is_own(&found.error),
             false => found.timing == Timing::BeforeTheRun,
@@ -232,10 +274,10 @@ impl Session {
 
     /// With `keep_going`, reports the error and notes its status; otherwise gives it back.
     pub fn go_on_after(&mut self, error: Error) -> Result<()> {
+        let error = self.conceal_error(error);
         if !self.settings.keep_going || error.is_quiet() || error.kind == Kind::Interrupted {
             return Err(error);
         }
-        let error = self.conceal_error(error);
         self.console.report(&error);
         self.status = self.status.max(error.status());
         Ok(())

@@ -30,13 +30,26 @@ impl Secrets {
             None => quoted,
         };
         spellings.insert(0, value.into());
-        for form in [value, value.trim(), &text::hide_passwords(value), &text::fold(value), &value.to_uppercase()] {
+        for form in [
+            value,
+            value.trim(),
+            &text::hide_passwords(value),
+            &text::fold(value),
+            &value.to_uppercase(),
+        ] {
             if form == value || form == value.trim() || value.len() >= UNMISTAKABLE {
                 let literal = Value::from(form).literal().to_string();
-                spellings.extend([form.into(), text::visible(form).into(), unquoted(literal), unquoted(quote(form))]);
+                spellings.extend([
+                    form.into(),
+                    text::visible(form).into(),
+                    unquoted(literal),
+                    unquoted(quote(form)),
+                ]);
             }
         }
-        spellings.extend(value.lines().map(str::trim).filter(|line| line.len() >= UNMISTAKABLE).map(Into::into));
+        spellings.extend(
+            value.lines().map(str::trim).filter(|line| line.len() >= UNMISTAKABLE).map(Into::into),
+        );
     }
 
     /// `statement` is the code that the message is about. A value that is too common to be told from the
@@ -45,8 +58,12 @@ impl Secrets {
         if self.0.is_empty() {
             return message.into();
         }
-        let is_common = |value: &str| value.len() < TELLING || matches!(value, "true" | "false" | "nothing");
-        let wanted = self.0.iter().filter(|(name, all)| !is_common(all[0].trim()) || statement.contains(&name[1..]));
+        let is_common =
+            |value: &str| value.len() < TELLING || matches!(value, "true" | "false" | "nothing");
+        let wanted = self
+            .0
+            .iter()
+            .filter(|(name, all)| !is_common(all[0].trim()) || statement.contains(&name[1..]));
         let wanted: Vec<_> = wanted.collect();
         let (mut concealed, mut at) = (String::new(), 0);
         while let Some(next) = message[at..].chars().next() {
@@ -54,7 +71,12 @@ impl Secrets {
             let found = wanted.iter().filter_map(|(name, spellings)| {
                 // A message may pass this way twice.
                 let own = rest.starts_with(name.as_str()).then_some(name.len());
-                Some((own.or_else(|| spellings.iter().filter_map(|it| length_at(before, rest, it)).max())?, name))
+                Some((
+                    own.or_else(|| {
+                        spellings.iter().filter_map(|it| length_at(before, rest, it)).max()
+                    })?,
+                    name,
+                ))
             });
             let own = (next.len_utf8(), &rest[..next.len_utf8()]);
             let (length, shown) = found.max().map_or(own, |(length, name)| (length, name.as_str()));
@@ -102,7 +124,9 @@ mod tests {
     fn a_value_is_hidden_however_a_message_spells_it() {
         let token = format!("Ab\"c\\{}", "x9".repeat(50));
         let mut secrets = Secrets::default();
-        for (name, value) in [("TOKEN", &*token), ("N", "1"), ("USER", "root"), ("CI", "true"), ("NONE", "")] {
+        for (name, value) in
+            [("TOKEN", &*token), ("N", "1"), ("USER", "root"), ("CI", "true"), ("NONE", "")]
+        {
             secrets.note(name, value);
         }
         let literal = Value::from(&*token).literal().to_string();

@@ -5,6 +5,7 @@ use crate::domain::Change;
 use crate::domain::inventory::{Item, Recount};
 use crate::domain::lot::{CarEdit, Origin};
 use serde::{Deserialize, Serialize};
+use std::mem::swap;
 
 /// Cars and items have variants of their own, which need no allocation.
 #[derive(Clone, Debug, Serialize, Deserialize)]
@@ -80,6 +81,27 @@ impl Edit {
         }
     }
 
+    /// Whether both have the same `key`, which this does not copy.
+    #[inline]
+    pub(super) fn has_record_of(&self, other: &Self) -> bool {
+        match (self, other) {
+            (Self::Car(own), Self::Car(other)) => own.id == other.id,
+            (Self::Recount(own), Self::Recount(other)) => own.new.has_key_of(&other.new),
+            (Self::Put(own), Self::Put(other)) => own.key == other.key,
+            _ => false,
+        }
+    }
+
+    /// A hash that agrees with `has_record_of`.
+    #[inline]
+    pub(super) fn hash_record(&self, hasher: &impl std::hash::BuildHasher) -> u64 {
+        match self {
+            Self::Car(edit) => hasher.hash_one(edit.id),
+            Self::Recount(recount) => hasher.hash_one(&recount.new.key),
+            Self::Put(put) => hasher.hash_one(&put.key),
+        }
+    }
+
     pub fn as_car(&self) -> Option<&CarEdit> {
         if let Self::Car(edit) = self { Some(edit) } else { None }
     }
@@ -113,17 +135,18 @@ impl Edit {
         }
     }
 
-    /// Takes in the next edit of the same record.
-    pub(super) fn absorb(&mut self, next: Self) {
+    /// Takes in the next edit of the same record, which is then only good for dropping.
+    #[inline]
+    pub(super) fn absorb(&mut self, next: &mut Self) {
         match (self, next) {
             (Self::Car(edit), Self::Car(next)) => {
-                edit.new = next.new;
+                swap(&mut edit.new, &mut next.new);
                 edit.origin =
                     if edit.origin == Origin::Imported { next.origin } else { edit.origin };
             }
-            (Self::Recount(recount), Self::Recount(next)) => recount.new = next.new,
+            (Self::Recount(recount), Self::Recount(next)) => swap(&mut recount.new, &mut next.new),
             (Self::Put(put), Self::Put(next)) => {
-                put.change.new = next.change.new;
+                swap(&mut put.change.new, &mut next.change.new);
                 put.basis = put.basis.max(next.basis);
             }
             _ => unreachable!("the edits of one record are of one variant"),
@@ -131,11 +154,12 @@ impl Edit {
     }
 
     /// Whether the record is left as it was.
+    #[inline]
     pub(super) fn changes_nothing(&self) -> bool {
         match self {
             Self::Car(edit) => edit.seen == edit.new,
             Self::Recount(recount) => {
-                recount.is_none() || (recount.seen.count, recount.new.count) == (0, 0)
+                recount.difference() == 0 && (recount.new.count == 0 || recount.is_none())
             }
             Self::Put(put) => put.change.is_none(),
         }
@@ -148,6 +172,7 @@ impl Edit {
 
     /// Whether a replay can do without it. A value that rests on a stale reading must still clash, and a
     /// month that was reopened and closed again must still let its other edits through.
+    #[inline]
     pub(super) fn is_idle(&self) -> bool {
         let closes = || self.as_put(Kind::Closing).is_some_and(|put| put.change.new.is_some());
         self.changes_nothing() && !self.is_stale() && !closes()

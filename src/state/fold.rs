@@ -1,44 +1,48 @@
 //! Making one edit of all those about the same record. The log then grows with how much was changed,
 //! and not with how often.
 
-use super::{Difference, Edit, Key, Kind};
+use super::{Difference, Edit, Kind};
 use foldhash::HashMap;
-use std::collections::hash_map::Entry;
+use foldhash::fast::RandomState;
+use hashbrown::HashTable;
+use std::ops::Range;
 
 /// Up to this many edits are compared with each other, which needs no table and no allocation.
 const FEW: usize = 8;
 
 /// Leaves one edit for each record that the edits from `start` on have changed.
+#[inline]
 pub fn fold(edits: &mut Vec<Edit>, start: usize) {
+    // Most statements make one edit.
+    if !matches!(&edits[start..], [only] if !only.is_idle()) {
+        fold_several(edits, start);
+    }
+}
+
+fn fold_several(edits: &mut Vec<Edit>, start: usize) {
     if !is_folded(&edits[start..]) {
-        let mut places = HashMap::<Key, usize>::default();
-        for edit in edits.split_off(start) {
-            match places.entry(edit.key()) {
-                Entry::Occupied(place) => edits[*place.get()].absorb(edit),
-                Entry::Vacant(place) => {
-                    place.insert(edits.len());
-                    edits.push(edit);
-                }
-            }
+        let mut folder = Folder::new(start, 0);
+        for index in start..edits.len() {
+            folder.fold(edits, index);
         }
+        edits.truncate(folder.kept);
     }
     edits.extract_if(start.., |edit| edit.is_idle()).for_each(drop);
 }
 
 /// Whether it is plain that no record comes twice, as in a small statement or in an import of new cars.
 fn is_folded(edits: &[Edit]) -> bool {
-    let mut others = smallvec::SmallVec::<[Key; FEW]>::new();
+    let mut others = smallvec::SmallVec::<[&Edit; FEW]>::new();
     let mut highest = None;
     let is_few = edits.len() <= FEW;
-    edits.len() <= 1
-        || edits.iter().all(|edit| match edit {
-            Edit::Car(edit) if !is_few => highest.replace(edit.id) < Some(edit.id),
-            _ if others.len() == FEW || others.contains(&edit.key()) => false,
-            _ => {
-                others.push(edit.key());
-                true
-            }
-        })
+    edits.iter().all(|edit| match edit {
+        Edit::Car(edit) if !is_few => highest.replace(edit.id) < Some(edit.id),
+        _ if others.len() == FEW || others.iter().any(|other| other.has_record_of(edit)) => false,
+        _ => {
+            others.push(edit);
+            true
+        }
+    })
 }
 
 pub fn folded<'a>(edits: impl Iterator<Item = &'a Edit>) -> Vec<Edit> {
@@ -52,55 +56,128 @@ pub fn differences<'a>(edits: impl Iterator<Item = &'a Edit>) -> Vec<Difference>
     folded(edits).iter().filter(|edit| !edit.changes_nothing()).map(Edit::difference).collect()
 }
 
-/// What ties one statement to another, so that their order matters.
-#[derive(PartialEq, Eq, Hash)]
-enum Tie {
-    Record(Key),
-    /// The tag of a VIN or a stock number, which one car may free for another.
-    Name(u64),
+/// Goes through a vector of edits in order, and gathers the edits that stay at its front.
+struct Folder {
+    /// How many edits stay so far. Those between here and the edit in hand are spent.
+    kept: usize,
+    /// The index of each edit that stays and may take in later edits of its record.
+    firsts: HashTable<u32>,
+    hasher: RandomState,
 }
 
-/// Numbers the statements so that those which depend on each other, however indirectly, have the same
-/// number. A statement's number is the index of the first statement in its group.
-pub fn groups<'a>(statements: impl Iterator<Item = &'a [Edit]>) -> Vec<usize> {
-    fn root(parents: &mut [usize], mut index: usize) -> usize {
-        while parents[index] != index {
-            parents[index] = parents[parents[index]];
-            index = parents[index];
-        }
-        index
+impl Folder {
+    fn new(kept: usize, capacity: usize) -> Self {
+        Self { kept, firsts: HashTable::with_capacity(capacity), hasher: RandomState::default() }
     }
-    let mut parents = Vec::new();
-    let mut firsts = HashMap::<Tie, usize>::default();
-    for (index, edits) in statements.enumerate() {
-        parents.push(index);
-        // Whether any edit is allowed depends on which months are closed.
-        if edits.iter().any(|edit| edit.as_put(Kind::Closing).is_some()) {
-            firsts.clear();
-            continue;
+
+    /// Keeps the edit at `index` as it is.
+    fn keep(&mut self, edits: &mut [Edit], index: usize) {
+        edits.swap(self.kept, index);
+        self.kept += 1;
+    }
+
+    /// Folds the edit at `index` into the earlier edit of its record, and gives the index of that. If
+    /// there is none, keeps it.
+    #[inline]
+    fn fold(&mut self, edits: &mut [Edit], index: usize) -> Option<usize> {
+        let (earlier, [edit, ..]) = edits.split_at_mut(index) else { return None };
+        let hash = edit.hash_record(&self.hasher);
+        if let Some(&first) =
+            self.firsts.find(hash, |&first| earlier[first as usize].has_record_of(edit))
+        {
+            earlier[first as usize].absorb(edit);
+            return Some(first as usize);
         }
-        let mut tie = |tie| {
-            let first = *firsts.entry(tie).or_insert(index);
-            let (first, own) = (root(&mut parents, first), root(&mut parents, index));
-            parents[first.max(own)] = first.min(own);
-        };
-        for edit in edits {
-            tie(Tie::Record(edit.key()));
-            if let Edit::Car(edit) = edit {
-                edit.tags().for_each(|tag| tie(Tie::Name(tag)));
+        let rehash = |&first: &u32| earlier[first as usize].hash_record(&self.hasher);
+        self.firsts.insert_unique(hash, self.kept as u32, rehash);
+        self.keep(edits, index);
+        None
+    }
+}
+
+/// Folds the edits of many statements together. Statements that depend on each other, however
+/// indirectly, form a group, which is known by the position of its first statement.
+///
+/// Two statements depend on each other if they change the same record, or if their cars have the same VIN
+/// or stock number, which one car may have freed for the other.
+pub struct Grouping<'e> {
+    edits: &'e mut Vec<Edit>,
+    folder: Folder,
+    /// For each edit that stays, the position of its statement.
+    owners: Vec<u32>,
+    /// For each statement, an earlier one of its group, or itself.
+    parents: Vec<u32>,
+    /// By the tag of a VIN or a stock number, the first statement whose car has it.
+    names: HashMap<u64, u32>,
+}
+
+impl<'e> Grouping<'e> {
+    pub fn new(edits: &'e mut Vec<Edit>, statements: usize) -> Self {
+        let folder = Folder::new(0, statements);
+        let (owners, parents) = (Vec::with_capacity(statements), (0..statements as u32).collect());
+        Self { edits, folder, owners, parents, names: HashMap::default() }
+    }
+
+    /// Keeps a statement as a group of its own. Statements must come in order, and any that is not given
+    /// is dropped.
+    pub fn keep(&mut self, position: usize, edits: Range<usize>) {
+        for index in edits {
+            self.folder.keep(self.edits, index);
+            self.owners.push(position as u32);
+        }
+    }
+
+    /// Like `keep`, but the statement joins those that it depends on.
+    #[inline]
+    pub fn join(&mut self, position: usize, edits: Range<usize>) {
+        // Whether any edit is allowed depends on which months are closed.
+        if self.edits[edits.clone()].iter().any(|edit| edit.as_put(Kind::Closing).is_some()) {
+            self.folder.firsts.clear();
+            self.names.clear();
+            return self.keep(position, edits);
+        }
+        let own = position as u32;
+        for index in edits {
+            if let Edit::Car(edit) = &self.edits[index] {
+                for tag in edit.tags() {
+                    tie(&mut self.parents, *self.names.entry(tag).or_insert(own), own);
+                }
+            }
+            match self.folder.fold(self.edits, index) {
+                Some(first) => tie(&mut self.parents, self.owners[first], own),
+                None => self.owners.push(own),
             }
         }
     }
-    (0..parents.len()).map(|index| root(&mut parents, index)).collect()
+
+    /// Leaves the edits in the order of their groups, and gives the group of each.
+    pub fn finish(self) -> Vec<u32> {
+        let Self { edits, folder, mut owners, mut parents, .. } = self;
+        edits.truncate(folder.kept);
+        let mut edits_in_order = edits.iter();
+        owners.retain(|_| edits_in_order.next().is_some_and(|edit| !edit.is_idle()));
+        edits.retain(|edit| !edit.is_idle());
+        owners.iter_mut().for_each(|owner| *owner = root(&mut parents, *owner));
+        if !owners.is_sorted() {
+            let mut pairs: Vec<_> = owners.drain(..).zip(edits.drain(..)).collect();
+            pairs.sort_by_key(|&(group, _)| group);
+            (owners, *edits) = pairs.into_iter().unzip();
+        }
+        owners
+    }
 }
 
-/// Folds the last edit into the one before it, if both are from `start` on and about one record.
-pub fn fold_last(edits: &mut Vec<Edit>, start: usize) {
-    if let [.., before, last] = &edits[start..]
-        && before.key() == last.key()
-        && let Some(last) = edits.pop()
-        && let Some(before) = edits.last_mut()
-    {
-        before.absorb(last);
+fn root(parents: &mut [u32], mut position: u32) -> u32 {
+    while parents[position as usize] != position {
+        let grandparent = parents[parents[position as usize] as usize];
+        parents[position as usize] = grandparent;
+        position = grandparent;
     }
+    position
+}
+
+#[inline]
+fn tie(parents: &mut [u32], one: u32, other: u32) {
+    let (one, other) = (root(parents, one), root(parents, other));
+    parents[one.max(other) as usize] = one.min(other);
 }

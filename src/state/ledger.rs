@@ -110,7 +110,7 @@ impl Ledger {
         cars: impl IntoIterator<Item = (Id, Option<Car>)>,
         origin: Origin,
     ) -> Result<(), lot::LotError> {
-        let start = self.log.open().len();
+        let start = self.log.open_length();
         for (id, new) in cars {
             let new = new.map(Arc::new);
             let seen = self.state.lot.put(id, new.as_ref());
@@ -189,11 +189,11 @@ impl Ledger {
 
     /// Sets a savepoint that `keep`, `roll_back` or `end_statement` must release.
     pub fn begin(&mut self) {
-        self.savepoints.push(self.log.open().len());
+        self.savepoints.push(self.log.open_length());
     }
 
     pub fn keep(&mut self) {
-        if self.savepoints.pop() != Some(self.log.open().len()) {
+        if self.savepoints.pop() != Some(self.log.open_length()) {
             self.fold_if_due();
         }
     }
@@ -219,7 +219,7 @@ impl Ledger {
             self.log.fold_open(savepoint);
         }
         match self.scripts.last_mut() {
-            Some(script) if savepoint < self.log.open().len() => {
+            Some(script) if savepoint < self.log.open_length() => {
                 script.note_step(&self.log.open()[savepoint..], self.merges);
                 self.fold_if_due();
             }
@@ -256,7 +256,9 @@ impl Ledger {
 
     /// Whether the current script's statement has changed something that a failure must take back.
     pub fn is_in_change(&self) -> bool {
-        self.savepoints.get(self.script_depth()).is_some_and(|&start| start < self.log.open().len())
+        self.savepoints
+            .get(self.script_depth())
+            .is_some_and(|&start| start < self.log.open_length())
     }
 
     /// How many savepoints the current script began under.

@@ -41,7 +41,7 @@ impl Ledger {
     /// Undoes or redoes one statement, and returns what that changed.
     pub fn step(&mut self, direction: Direction) -> Result<Vec<Difference>> {
         // Two savepoints are open: the statement's, and that of the call of the command itself.
-        if self.savepoints.get(self.script_depth()..) != Some(&[self.log.open().len(); 2]) {
+        if self.savepoints.get(self.script_depth()..) != Some(&[self.log.open_length(); 2]) {
             let problem = format!("`{}` cannot run in the middle of a change", direction.verb());
             return Err(Error::new(problem)
                 .help("use it as a statement of its own, outside any `def` or `transaction`"));
@@ -114,7 +114,7 @@ impl Ledger {
         }
         self.count_edit();
         let depth = self.script_depth();
-        self.savepoints[depth..].fill(self.log.open().len());
+        self.savepoints[depth..].fill(self.log.open_length());
         Ok(changes)
     }
 

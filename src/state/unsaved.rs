@@ -71,7 +71,7 @@ impl Ledger {
         let key: Key = last.key();
         let mut first =
             self.log.unsaved_edits().find(|edit| edit.key() == key).unwrap_or(last).clone();
-        first.absorb(last.clone());
+        first.absorb(&mut last.clone());
         !first.changes_nothing()
     }
 

@@ -66,7 +66,8 @@ impl Source {
         let start = before.rfind(['\r', '\n']).map_or(0, |newline| newline + 1);
         let end = self.text[at..].find(['\r', '\n']).map_or(self.text.len(), |end| at + end);
         let starts = || line_ends(self.text.as_bytes()).map(|end| end as u32).collect();
-        let earlier = self.line_starts.get_or_init(starts).partition_point(|&start| start as usize <= at);
+        let earlier =
+            self.line_starts.get_or_init(starts).partition_point(|&start| start as usize <= at);
         (self.first_line + earlier, before[start..].chars().count() + 1, start..end)
     }
 }

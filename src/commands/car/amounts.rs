@@ -28,6 +28,11 @@ macro_rules! amounts {
     ($($type:ty),*) => {$(
         impl Argument for $type {
             fn from_value(value: &Value) -> Result<Self> {
+                if let &Value::Int(whole) = value
+                    && let Ok(money) = Money::new(whole.into(), "")
+                {
+                    return Ok(money.into());
+                }
                 read(&spelling(value)?)
             }
 

@@ -100,8 +100,8 @@ pub fn deal_flags() -> impl Parameters<Values = DealFlags> {
     let flags = (
         date("--on"),
         (
-those_given(terms),
-flag("--down", "P"),
+            those_given(terms),
+            flag("--down", "P"),
             flag("--by", "METHOD"),
             switch("--wholesale"),
             buyers::new_customer(),

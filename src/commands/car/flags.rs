@@ -44,7 +44,8 @@ impl Argument for DetailEdit {
 
 pub fn edits(except: &[Field]) -> impl Parameters<Values = Edits> + use<> {
     let fields = Field::ALL.iter().filter(|field| !except.contains(field));
-    let flags = those_given(fields.map(|&field| edit(field).located().map(Located::transpose)).collect());
+    let flags =
+        those_given(fields.map(|&field| edit(field).located().map(Located::transpose)).collect());
     (flags, repeated("--detail", "NAME=VALUE")).map(|(fields, details)| Edits { fields, details })
 }
 

@@ -44,7 +44,10 @@ pub fn named() -> impl Parameters<Values = Located<CarName>> {
 pub fn find(oddlot: &mut Session, name: &Located<CarName>, among: Among) -> Result<(Id, Arc<Car>)> {
     let CarName(word) = &name.value;
     // A server is asked for all its cars only if the whole VIN or stock number finds none.
-    if oddlot.workspace.lot_with(word)?.named(word, Among::All).is_empty() {
+    oddlot.workspace.state()?;
+    if oddlot.workspace.is_partial()
+        && oddlot.workspace.lot_with(word)?.named(word, Among::All).is_empty()
+    {
         oddlot.workspace.lot()?;
     }
     let lot = &oddlot.workspace.ledger.state().lot;

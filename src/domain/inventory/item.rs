@@ -38,6 +38,11 @@ impl std::ops::Deref for Item {
 }
 
 impl Item {
+    #[inline]
+    pub fn has_key_of(&self, other: &Self) -> bool {
+        Rc::ptr_eq(&self.tag, &other.tag) || self.key == other.key
+    }
+
     pub fn set_order(&mut self, order: i64) {
         Rc::make_mut(&mut self.tag).order = order;
     }
@@ -96,12 +101,14 @@ as_text!(Bag, ItemKey);
 pub struct ItemKey(EcoString);
 
 impl PartialEq for ItemKey {
+    #[inline]
     fn eq(&self, other: &Self) -> bool {
         text::same_word(&self.0, &other.0)
     }
 }
 
 impl Hash for ItemKey {
+    #[inline]
     fn hash<H: Hasher>(&self, hasher: &mut H) {
         hasher.write(self.0.as_bytes());
     }
@@ -158,18 +165,25 @@ impl ItemName {
     }
 }
 
-impl FromStr for ItemName {
-    type Err = InventoryError;
+impl TryFrom<&EcoString> for ItemName {
+    type Error = InventoryError;
 
     // It is much of the work of a line such as `inv add rope`; inlined, its result is not copied.
     #[inline(always)]
-    fn from_str(name: &str) -> Result<Self, InventoryError> {
+    fn try_from(name: &EcoString) -> Result<Self, InventoryError> {
         // Most names are their own key.
         if !name.is_empty() && name.bytes().all(|byte| matches!(byte, b'!'..b'A' | b'['..=b'~')) {
-            let spelling = EcoString::from(name);
-            return Ok(Self { key: ItemKey(spelling.clone()), spelling });
+            return Ok(Self { key: ItemKey(name.clone()), spelling: name.clone() });
         }
-        let name = name.trim();
+        name.parse()
+    }
+}
+
+impl FromStr for ItemName {
+    type Err = InventoryError;
+
+    fn from_str(name: &str) -> Result<Self, InventoryError> {
+        let name = text::trim(name);
         if name.is_empty() || name.contains('\0') {
             return Err(InventoryError::BadName);
         }

@@ -13,6 +13,8 @@ use crate::text::quoted;
 use ecow::EcoString;
 use foldhash::{HashMap, HashSet};
 use indexmap::IndexMap;
+use std::cell::Cell;
+use std::rc::Rc;
 
 #[derive(Debug, PartialEq, Eq, thiserror::Error)]
 pub enum InventoryError {
@@ -42,6 +44,8 @@ pub struct Inventory {
     /// The other bags that hold anything, by key.
     others: HashMap<EcoString, Contents>,
     last_order: i64,
+    /// The index in `items` of the item that was looked up last, which is usually the next to change.
+    latest: Cell<usize>,
 }
 
 /// What one bag holds.
@@ -55,7 +59,23 @@ struct Contents {
 
 impl Inventory {
     pub fn get(&self, key: &ItemKey) -> Option<&Item> {
-        self.items.get(key)
+        let (index, _, item) = self.items.get_full(key)?;
+        self.latest.set(index);
+        Some(item)
+    }
+
+    /// Gives the item its new count without a second look-up, if it is the one that was looked up last and
+    /// stays in the main bag.
+    #[inline]
+    fn recount_latest(&mut self, item: &Item) -> bool {
+        let Some((_, held)) = self.items.get_index_mut(self.latest.get()) else { return false };
+        let is_it = item.count > 0 && Rc::ptr_eq(&held.tag, &item.tag) && item.bag.is_main();
+        if is_it {
+            let more = i128::from(item.count - std::mem::replace(&mut held.count, item.count));
+            self.total += more;
+            self.main.total += more;
+        }
+        is_it
     }
 
     pub fn count(&self, key: &ItemKey) -> i64 {

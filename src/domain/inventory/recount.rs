@@ -70,7 +70,9 @@ impl Recount {
     }
 
     pub fn apply(&self, inventory: &mut Inventory) {
-        inventory.put(&self.new.key, self.new.held());
+        if !inventory.recount_latest(&self.new) {
+            inventory.put(&self.new.key, self.new.held());
+        }
     }
 
     /// The same difference to what is there now.

@@ -4,23 +4,29 @@ use super::{Car, Dealer, Field, Label, Sale};
 use crate::domain::OrderedMap;
 use ecow::{EcoString, eco_format};
 use serde::{Deserialize, Deserializer, de::Error as _};
+use smallvec::SmallVec;
+use std::sync::LazyLock;
 
 const CARS: [&str; 2] = ["car", "trade"];
 
-fn letterhead(dealer: &mut Dealer) -> [(&'static str, &mut Label); 3] {
-    [("name", &mut dealer.name), ("address", &mut dealer.address), ("phone", &mut dealer.phone)]
+/// The keys of the dealer's name, address and phone.
+const LETTERHEAD: [&str; 3] = ["name", "address", "phone"];
+
+fn shown(car: &str) -> Vec<(EcoString, Field)> {
+    let fields = Field::ALL.iter().filter(|field| field.about().is_public);
+    fields.map(move |&field| (eco_format!("{car}_{}", field.name()), field)).collect()
 }
 
-fn shown(car: &str) -> impl Iterator<Item = (EcoString, Field)> {
-    let fields = Field::ALL.iter().filter(|field| field.about().is_public);
-    fields.map(move |&field| (eco_format!("{car}_{}", field.name()), field))
-}
+/// For each of `CARS`, the fields that a bill shows, with their keys. Making the keys for each bill took a
+/// fifth of the work of a sale.
+static SHOWN: LazyLock<[Vec<(EcoString, Field)>; 2]> = LazyLock::new(|| CARS.map(shown));
 
 /// Refuses any other key, which would be one of an entry whose heading someone has deleted.
 pub(super) fn read<'de, D: Deserializer<'de>>(from: D) -> Result<OrderedMap<EcoString>, D::Error> {
     let bill = OrderedMap::<EcoString>::deserialize(from)?;
     let is_known = |key: &str| {
-        matches!(key, "doc_fee" | "name" | "address" | "phone")
+        key == "doc_fee"
+            || LETTERHEAD.contains(&key)
             || key.split_once('_').is_some_and(|(car, _)| CARS.contains(&car))
     };
     match bill.iter().find(|(key, _)| !is_known(key)) {
@@ -34,19 +40,23 @@ pub(super) fn read<'de, D: Deserializer<'de>>(from: D) -> Result<OrderedMap<EcoS
 impl Sale {
     pub(super) fn write_bill(&mut self, dealer: &Dealer, car: &Car, trade_in: Option<&Car>) {
         // It is never empty, as a sale with no bill on file is printed from the lot.
-        let mut bill = OrderedMap::default();
-        bill.push("doc_fee".into(), eco_format!("{}", dealer.doc_fee.unwrap_or_default()));
-        for (name, text) in letterhead(&mut dealer.clone()) {
-            bill.set(&name.into(), text.known().map(Into::into));
+        let mut bill = SmallVec::<[_; 16]>::new();
+        bill.push(("doc_fee".into(), dealer.doc_fee.unwrap_or_default().text()));
+        for (key, text) in
+            LETTERHEAD.into_iter().zip([&dealer.name, &dealer.address, &dealer.phone])
+        {
+            bill.extend(text.known().map(|text| (key.into(), text.into())));
         }
-        for (which, car) in CARS.into_iter().zip([Some(car), trade_in].into_iter().flatten()) {
+        for (fields, car) in SHOWN.iter().zip([Some(car), trade_in].into_iter().flatten()) {
             // A save may yet choose such a number again.
             let is_settled = |field| field != Field::Stock || !car.has_given_number();
-            for (name, field) in shown(which).filter(|&(_, field)| is_settled(field)) {
-                bill.set(&name, Some(field.text(car)).filter(|text| !text.is_empty()));
+            for (key, field) in fields {
+                if field.get(car).is_some() && is_settled(*field) {
+                    bill.push((key.clone(), field.text(car)));
+                }
             }
         }
-        self.bill = bill;
+        self.bill = bill.into_iter().collect();
     }
 
     /// Makes these as they were when the sale was made or last amended.
@@ -56,15 +66,17 @@ impl Sale {
         }
         let text = |name: &str| self.bill.get(name).map(EcoString::as_str);
         dealer.doc_fee = text("doc_fee").and_then(|fee| fee.parse().ok());
-        for (name, label) in letterhead(dealer) {
+        for (name, label) in
+            LETTERHEAD.into_iter().zip([&mut dealer.name, &mut dealer.address, &mut dealer.phone])
+        {
             *label = text(name).and_then(|text| text.parse().ok()).unwrap_or_default();
         }
-        for (which, car) in CARS.into_iter().zip([Some(car), trade_in].into_iter().flatten()) {
+        for (fields, car) in SHOWN.iter().zip([Some(car), trade_in].into_iter().flatten()) {
             let given = car.papers.as_ref().map(|papers| papers.given_stock.clone());
-            for (name, field) in shown(which) {
+            for &(ref name, field) in fields {
                 let given = given.as_ref().and_then(Label::known).filter(|_| field == Field::Stock);
                 // Text that an edit of the store has spoilt leaves the field as it is.
-                let _ = field.set(car, text(&name).or(given));
+                let _ = field.set(car, text(name).or(given));
             }
         }
     }

@@ -234,9 +234,9 @@ impl Field {
     /// Its text, or none where it is unknown.
     pub fn text(self, car: &Car) -> EcoString {
         match self.get(car) {
-            Some(Detail::Year(year)) => eco_format!("{year}"),
+            Some(Detail::Year(year)) => itoa::Buffer::new().format(year.get()).into(),
             Some(Detail::Text(text)) => text.into(),
-            Some(Detail::Money(money)) => eco_format!("{money}"),
+            Some(Detail::Money(money)) => money.text(),
             Some(Detail::Mileage(mileage)) => eco_format!("{mileage}"),
             Some(Detail::Day(day)) => eco_format!("{day}"),
             None => EcoString::new(),

@@ -77,8 +77,10 @@ impl Index {
     }
 
     pub fn in_stock(&self, tag: u64) -> impl Iterator<Item = Id> {
-        let first = self.first.get(&(tag as u32));
-        first.into_iter().flat_map(move |&id| std::iter::once(id).chain(self.further(tag as u32)))
+        let first = self.first.get(&(tag as u32)).copied();
+        let further =
+            (first.is_some() && !self.further.is_empty()).then(|| self.further(tag as u32));
+        first.into_iter().chain(further.into_iter().flatten())
     }
 
     /// The latest sale first.

@@ -33,17 +33,21 @@ impl Among {
 impl Lot {
     /// The cars whose whole VIN, or else stock number, or else id, is `word`.
     pub fn named(&self, word: &str, among: Among) -> Vec<(Id, &Car)> {
-        let mut found = Vec::new();
+        let (mut found, tag) = (Vec::new(), tag(word));
         if among != Among::Sold {
-            let vin = word.parse::<Vin>().ok();
-            let bearers = || self.in_stock_with(tag(word));
-            found.extend(bearers().filter(|(_, car)| vin.is_some_and(|vin| car.has_vin(&vin))));
+            for id in self.index.in_stock(tag) {
+                found.extend(
+                    self.get(id)
+                        .filter(|car| car.vin.is_some_and(|vin| vin.is_spelt(word)))
+                        .map(|car| (id, car)),
+                );
+            }
             if found.is_empty() {
-                found.extend(bearers().filter(|(_, car)| car.has_stock(word)));
+                found.extend(self.in_stock_with(tag).filter(|(_, car)| car.has_stock(word)));
             }
         }
         if found.is_empty() && among != Among::Stock {
-            found.extend(self.bearing(tag(word), self.index.sold(tag(word))).next());
+            found.extend(self.bearing(tag, self.index.sold(tag)).next());
         }
         if found.is_empty() {
             let by_id = word.parse().ok().and_then(|id| Some((id, self.get(id)?)));

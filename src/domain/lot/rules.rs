@@ -74,8 +74,13 @@ impl CarEdit {
     }
 
     /// The tag of each VIN and stock number that the car has before or after the change.
-    pub fn tags(&self) -> impl Iterator<Item = u64> {
-        self.versions().into_iter().flatten().flat_map(Car::tags).flatten()
+    pub fn tags(&self) -> impl Iterator<Item = u64> + use<> {
+        let [seen, new] = self.versions();
+        let is_renamed =
+            |new: &&Car| seen.is_none_or(|seen| (seen.vin, &seen.stock) != (new.vin, &new.stock));
+        let [[a, b], [c, d]] =
+            [seen, new.filter(is_renamed)].map(|car| car.map_or([None; 2], Car::tags));
+        [a, b, c, d].into_iter().flatten()
     }
 
     /// The car after the change, or before its removal.

@@ -19,9 +19,9 @@ use crate::{commands, text};
 use options::{Input, Options, Task, Tool};
 use std::io::{self, IsTerminal};
 use std::path::Path;
-use std::{process};
-use testing::journal::Journal;
+use std::process;
 use std::sync::Arc;
+use testing::journal::Journal;
 
 /// Half of what the main thread usually has.
 const STACK: usize = if cfg!(unix) { 4 << 20 } else { 512 << 10 };
@@ -116,7 +116,8 @@ fn interpret(input: Input, options: &Options) -> Result<u8> {
     if matches!(input, Input::Stdin | Input::Menu) && io::stdin().is_terminal() {
         terminal.editor = Some(repl::Editor::new(terminal.screen().color)?);
     }
-    let (editor, lines, is_waiting) = (terminal.editor.clone(), terminal.lines.clone(), terminal.is_waiting.clone());
+    let (editor, lines, is_waiting) =
+        (terminal.editor.clone(), terminal.lines.clone(), terminal.is_waiting.clone());
     let cancel = signals::catch(&is_waiting, editor.is_some());
     let is_dialogue = editor.is_some() || matches!(input, Input::Menu);
     let recovery =
@@ -141,8 +142,9 @@ fn interpret(input: Input, options: &Options) -> Result<u8> {
         (Input::Stdin, Some(editor)) => return repl::run(oddlot, &editor),
         (Input::Stdin, None) => pipe::run(&mut oddlot, &lines),
         (Input::Rpc, _) => rpc::serve(&mut oddlot, &is_waiting),
-        (Input::Text(text, args), _) => typed(&args)
-            .and_then(|args| oddlot.run_whole(&Arc::new(Source::new("<command line>", text)), args)),
+        (Input::Text(text, args), _) => typed(&args).and_then(|args| {
+            oddlot.run_whole(&Arc::new(Source::new("<command line>", text)), args)
+        }),
         (Input::File(script, args), _) => match options.journal.clone() {
             Some(path) => Journal { path, script }.run(&mut oddlot),
             None => run_file(&mut oddlot, &script, &args),
@@ -152,9 +154,7 @@ fn interpret(input: Input, options: &Options) -> Result<u8> {
     let mut status = conclude(outcome.map(|()| 0), &mut *oddlot.console).max(oddlot.status);
     oddlot.leave_scratch();
     let is_named = options.names_store();
-    if !is_dialogue
-        && let Some(error) = lost_work(&mut oddlot, status, is_named)
-    {
+    if !is_dialogue && let Some(error) = lost_work(&mut oddlot, status, is_named) {
         oddlot.console.report(&error);
         status = error.status();
     }

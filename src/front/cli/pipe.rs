@@ -17,7 +17,6 @@ pub fn run(oddlot: &mut Session, lines: &RefCell<Lines>) -> Result<()> {
     let mut arena = Arena::new();
     let mut chunk = Arc::<Source>::default();
     loop {
-        arena.reset();
         // A command may ask a question, and so take lines too.
         let mut input = lines.borrow_mut();
         let line = next_line(&mut input, &mut *oddlot.console)?;
@@ -26,36 +25,48 @@ pub fn run(oddlot: &mut Session, lines: &RefCell<Lines>) -> Result<()> {
         } else if !Arc::ptr_eq(&chunk, input.chunk()) {
             chunk = input.chunk().clone();
         }
-        let mut rest = Continuation {
-            chunk: &chunk,
-            length: line.len(),
-            longer_text: None,
-            mistake: input.misencoded.take(),
-            failure: None,
-        };
-        let mut more = |next: &mut String| rest.read(&mut input, &mut *oddlot.console, next);
-        let mut parser = Parser::new(&arena, &chunk.text[..line.end], line.start);
-        parser.more = Some(&mut more);
-        let mut statements = SmallVec::<[_; 1]>::new();
-        while let Some(statement) = parser.next_statement() {
-            statements.push(statement);
-        }
-        let Parser { errors, has_given_up, .. } = parser;
+        let is_text = input.misencoded.is_none();
         drop(input);
-        let Continuation { longer_text, mistake, failure, .. } = rest;
-        failure.map_or(Ok(()), Err)?;
-        let longer = longer_text.map(|text| Arc::new(Source::from_line(chunk.first_line, NAME, text)));
-        let source = longer.as_ref().unwrap_or(&chunk);
-        let outcome = if mistake.is_none() && errors.is_empty() {
-            oddlot.run_parsed(source, &arena, &mut statements)
-        } else {
-            match mistake.into_iter().chain(errors).next().map(|error| error.within(source)) {
-                Some(error) if has_given_up => return Err(error),
-                error => error.map_or(Ok(()), Err),
-            }
+        let outcome = match is_text.then(|| oddlot.run_prepared(&chunk, line.clone())).flatten() {
+            Some(outcome) => outcome,
+            None => parse_and_run(oddlot, lines, &chunk, line, &mut arena)?,
         };
         outcome.or_else(|error| oddlot.go_on_after(error.skipping_statements()))?;
     }
+}
+
+/// Runs the statements that start on `line`. The outer error ends the input; the inner one is theirs.
+fn parse_and_run(
+    oddlot: &mut Session,
+    lines: &RefCell<Lines>,
+    chunk: &Arc<Source>,
+    line: Range<usize>,
+    arena: &mut Arena,
+) -> Result<Result<()>> {
+    arena.reset();
+    let mut input = lines.borrow_mut();
+    let mistake = input.misencoded.take();
+    let mut rest =
+        Continuation { chunk, length: line.len(), longer_text: None, mistake, failure: None };
+    let mut more = |next: &mut String| rest.read(&mut input, &mut *oddlot.console, next);
+    let mut parser = Parser::new(arena, &chunk.text[..line.end], line.start);
+    parser.more = Some(&mut more);
+    let mut statements = SmallVec::<[_; 1]>::new();
+    while let Some(statement) = parser.next_statement() {
+        statements.push(statement);
+    }
+    let Parser { errors, has_given_up, .. } = parser;
+    drop(input);
+    let Continuation { longer_text, mistake, failure, .. } = rest;
+    failure.map_or(Ok(()), Err)?;
+    let longer = longer_text.map(|text| Arc::new(Source::from_line(chunk.first_line, NAME, text)));
+    let source = longer.as_ref().unwrap_or(chunk);
+    if mistake.is_none() && errors.is_empty() {
+        return Ok(oddlot.run_parsed(source, arena, &mut statements));
+    }
+    let outcome =
+        mistake.into_iter().chain(errors).next().map_or(Ok(()), |error| Err(error.within(source)));
+    if has_given_up { outcome.map(Ok) } else { Ok(outcome) }
 }
 
 #[inline]

@@ -12,9 +12,9 @@ use crate::text;
 use crate::text::source::Source;
 use etcetera::BaseStrategy;
 use helper::Helper;
+use std::sync::Arc;
 use std::sync::atomic::Ordering;
 use std::{cell::RefCell, io, path::PathBuf, rc::Rc};
-use std::sync::Arc;
 
 /// Where history and the copies of unsaved work are kept.
 pub fn own_folder() -> Option<PathBuf> {

@@ -126,7 +126,9 @@ impl Compiler<'_> {
             outlet = Outlet::Cell;
         }
         // In `where` and `with`, a command without effects is only a part of a formula.
-        if self.mode.is_traced && (outlet != Outlet::Cell || self.vocabulary.signature(id).has_effects()) {
+        if self.mode.is_traced
+            && (outlet != Outlet::Cell || self.vocabulary.signature(id).has_effects())
+        {
             self.emit(Instruction::Trace, span);
         }
         self.emit(Instruction::Invoke { outlet, command, to, arguments }, span);

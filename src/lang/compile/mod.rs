@@ -10,19 +10,19 @@ mod rows;
 mod scope;
 mod statement;
 
-use super::{Mode, Vocabulary};
 use super::code::{BORROWED, Code, FieldName, Home};
 use super::instruction::{Instruction, Outlet};
 use super::operand::{Operand, OperandRange, Slot};
 use super::resolve::Diagnostic;
 use super::syntax::ast::{Binding, Literal, Name, Statement, StatementKind};
 use super::value::Value;
+use super::{Mode, Vocabulary};
 use crate::error::Error;
 use crate::text;
 use crate::text::source::{Source, Span};
+use foldhash::fast::FixedState;
 use scope::Scope;
 use smallvec::SmallVec;
-use foldhash::fast::FixedState;
 use std::collections::HashMap;
 use std::hash::BuildHasher;
 use std::sync::Arc;
@@ -54,7 +54,12 @@ fn add<T>(table: &mut Vec<T>, entry: T) -> u32 {
 
 impl<'c> Compiler<'c> {
     /// Any statements that `code` has must be from `source` too.
-    pub fn new(vocabulary: &'c dyn Vocabulary, source: &Arc<Source>, mode: Mode, code: &'c mut Code) -> Self {
+    pub fn new(
+        vocabulary: &'c dyn Vocabulary,
+        source: &Arc<Source>,
+        mode: Mode,
+        code: &'c mut Code,
+    ) -> Self {
         if !code.source.as_ref().is_some_and(|own| Arc::ptr_eq(own, source)) {
             code.source = Some(source.clone());
         }

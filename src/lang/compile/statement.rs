@@ -231,7 +231,7 @@ impl Compiler<'_> {
             let register = inner.scope.temporary();
             if let Some(default) = default {
                 inner.code.entries.push(inner.here());
-inner.value_into(default, register);
+                inner.value_into(default, register);
             }
             inner.scope.declare(name, register);
         }

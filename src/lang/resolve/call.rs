@@ -34,8 +34,8 @@ impl<'r, 'a> Walker<'_, 'r, 'a> {
 
     /// The command that a call names, before it has been resolved.
     pub(super) fn command(&self, call: &Call<'a>) -> Option<&'r Signature> {
-        let command = self.vocabulary
-            .find(call.name.text, call.arguments.first().and_then(Expr::word))?;
+        let command =
+            self.vocabulary.find(call.name.text, call.arguments.first().and_then(Expr::word))?;
         self.script.procedure(self.definitions, call.name.text).is_none().then_some(command)
     }
 
@@ -66,9 +66,7 @@ impl<'r, 'a> Walker<'_, 'r, 'a> {
     /// That of the latest definition.
     fn header(&self, procedure: u32) -> Option<&Header> {
         let own = self.script.procedures.get(&procedure).and_then(|all| Some(&all.last()?.header));
-        own.or_else(|| {
-            self.definitions.procedures[procedure as usize].as_ref()?.header.as_ref()
-        })
+        own.or_else(|| self.definitions.procedures[procedure as usize].as_ref()?.header.as_ref())
     }
 
     #[inline(never)]
@@ -255,7 +253,10 @@ impl<'r, 'a> Walker<'_, 'r, 'a> {
             ExprKind::Literal(_) if is_plain && !is_typed => None,
             _ => Some(self.any_argument(command, index, given, has_others)),
         };
-        if let Some(Err(error)) = given.literal().map(|literal| (param.check)(&literal.value())) {
+        let takes_anything = matches!(param.expecting, Expecting::Shown);
+        if !takes_anything
+            && let Some(Err(error)) = given.literal().map(|literal| (param.check)(&literal.value()))
+        {
             self.report(Problem::Argument, error, given.span);
         }
         let spelt = || given.literal().filter(|_| param.expecting != Expecting::Value);

@@ -24,9 +24,9 @@ use crate::text::source::{Source, Span};
 use ecow::EcoString;
 use foldhash::fast::FixedState;
 use std::collections::{HashMap, HashSet};
+use std::sync::Arc;
 use types::Type;
 use variables::Scope;
-use std::sync::Arc;
 
 /// Past this many, no more unknown names are reported, since each guess goes through all the others.
 const GUESSES: usize = 100;
@@ -164,7 +164,8 @@ impl Resolver {
         }
         self.file.number = number;
         // Most piped lines only call a command, and leave nothing to forget.
-        let has_learnt = !(self.globals.is_empty() && self.procedures.is_empty() && self.files.is_empty());
+        let has_learnt =
+            !(self.globals.is_empty() && self.procedures.is_empty() && self.files.is_empty());
         if has_learnt {
             self.globals.clear();
             self.latest.clear();
@@ -184,8 +185,16 @@ impl Resolver {
     ) {
         let timing = self.file.run.unwrap_or_default();
         let scope = Scope::default();
-        Walker { script: self, definitions, vocabulary, arena, scope, statement: statement.span, timing }
-            .statement(statement);
+        Walker {
+            script: self,
+            definitions,
+            vocabulary,
+            arena,
+            scope,
+            statement: statement.span,
+            timing,
+        }
+        .statement(statement);
     }
 
     /// Judges the names that the latest statement uses.
@@ -208,7 +217,12 @@ impl Resolver {
     }
 
     /// Judges the rest. Unless the script `is_whole`, what its procedures use may yet be defined.
-    pub fn finish(&mut self, definitions: &Definitions, vocabulary: &dyn Vocabulary, is_whole: bool) {
+    pub fn finish(
+        &mut self,
+        definitions: &Definitions,
+        vocabulary: &dyn Vocabulary,
+        is_whole: bool,
+    ) {
         if !self.late_uses.is_empty() {
             for name in std::mem::take(&mut self.late_uses) {
                 if is_whole || !name.is_in_def {
@@ -250,7 +264,8 @@ impl Resolver {
                     Some(Err(mistake)) if !self.is_open_ended => mistake,
                     None if may_guess => {
                         let first = &definitions.procedures.keys()[slot as usize];
-                        let known = (self.procedure_names(definitions), self.variable_names(definitions));
+                        let known =
+                            (self.procedure_names(definitions), self.variable_names(definitions));
                         (
                             Problem::UnknownCommand,
                             unknown::command(first, &second, vocabulary, known),
@@ -280,8 +295,7 @@ impl Resolver {
             .flatten()
             .rev()
             .map(|it| (&it.header, it.lacks_result));
-        let earlier =
-            definitions.procedures[slot as usize].iter().flat_map(|code| &code.header);
+        let earlier = definitions.procedures[slot as usize].iter().flat_map(|code| &code.header);
         let mut verdicts =
             own.chain(earlier.map(|header| (header, false))).map(|(header, lacks_result)| {
                 header.accept(count).map_err(|error| (Problem::Argument, error))?;

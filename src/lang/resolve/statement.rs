@@ -84,10 +84,7 @@ impl<'a> Walker<'_, '_, 'a> {
             _ => return,
         };
         if let (ExprKind::Variable(_), Binding::Command(id)) = (&subject.node, call.name.binding)
-            && matches!(
-                self.vocabulary.signature(id).body,
-                Body::InPlace { grows: true, .. }
-            )
+            && matches!(self.vocabulary.signature(id).body, Body::InPlace { grows: true, .. })
             && !self.is_top_level()
         {
             let text = &self.script.file.source.text;

@@ -61,8 +61,13 @@ pub struct Assignment {
 
 impl Resolver {
     /// The file's own global, or else the latest of its name, if a statement so far declares one.
-    pub(super) fn declared(&mut self, definitions: &Definitions, slot: u32) -> Option<&mut Declared> {
-        let is_own = self.globals.contains_key(&slot) || definitions.globals[slot as usize].is_some();
+    pub(super) fn declared(
+        &mut self,
+        definitions: &Definitions,
+        slot: u32,
+    ) -> Option<&mut Declared> {
+        let is_own =
+            self.globals.contains_key(&slot) || definitions.globals[slot as usize].is_some();
         let slot = if is_own { slot } else { *self.latest.get(definitions.name(slot))? };
         self.globals.get_mut(&slot)
     }
@@ -156,8 +161,13 @@ impl<'a> Walker<'_, '_, 'a> {
     pub(super) fn bind(&mut self, name: &mut Name<'a>) -> Type {
         self.focus(name.span, |this| {
             let locals = this.scope.visible.keys().copied();
-            let names =
-                this.script.variable_names(this.definitions).into_iter().chain(locals).map(Into::into).collect();
+            let names = this
+                .script
+                .variable_names(this.definitions)
+                .into_iter()
+                .chain(locals)
+                .map(Into::into)
+                .collect();
             Awaited::Variable { names, is_in_def: this.scope.is_in_def }
         });
         if let Some(&place) = self.scope.visible.get(name.text) {
@@ -169,16 +179,14 @@ impl<'a> Walker<'_, '_, 'a> {
         }
         let script = &mut *self.script;
         let slot = self.definitions.global(script.file.number, name.text);
-        let is_declared = script.globals.contains_key(&slot)
-            || self.definitions.globals[slot as usize].is_some();
+        let is_declared =
+            script.globals.contains_key(&slot) || self.definitions.globals[slot as usize].is_some();
         name.binding = Binding::Global { slot, is_declared };
         let is_any_shared = self.definitions.is_any_shared;
         let namesakes = self.definitions.namesakes(slot);
         namesakes.is_used = true;
         namesakes.is_read_elsewhere |= self.scope.is_in_def;
-        let is_steady = !namesakes.is_assigned_elsewhere
-            && !self.scope.is_in_def
-            && !is_any_shared;
+        let is_steady = !namesakes.is_assigned_elsewhere && !self.scope.is_in_def && !is_any_shared;
         let now = script.era;
         if let Some(Declared { kind, era, symbol }) = script.declared(self.definitions, slot) {
             let (kind, symbol, is_steady) = (kind.clone(), *symbol, is_steady && *era == now);
@@ -189,10 +197,7 @@ impl<'a> Walker<'_, '_, 'a> {
                 kind => kind,
             };
         }
-        match self.definitions
-            .meant_by(slot)
-            .map(|slot| &self.definitions.globals[slot as usize])
-        {
+        match self.definitions.meant_by(slot).map(|slot| &self.definitions.globals[slot as usize]) {
             Some(Some(Global::Here(value))) if script.index.is_some() => match value {
                 Value::List(list) => {
                     return Type::Roughly(

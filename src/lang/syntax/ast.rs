@@ -200,6 +200,7 @@ impl<'a> Literal<'a> {
         }
     }
 
+    #[inline]
     pub fn value(self) -> Value {
         match self {
             Self::Nothing => Value::Nothing,

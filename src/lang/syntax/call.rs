@@ -2,7 +2,7 @@
 
 use super::ast::{Call, Chain, Expr, ExprKind, Literal, RowStage, Spanned, Stage};
 use super::parser::{Class, Context, Parser};
-use super::tokens::{self, Simple, at_end, ends_word, is_space, opens_text, starts_substitution};
+use super::tokens::{self, at_end, ends_word, is_space, opens_text, starts_substitution};
 use crate::lang::value::number;
 use crate::text::source::Span;
 use smallvec::SmallVec;
@@ -67,17 +67,7 @@ impl<'a> Parser<'a, '_> {
         self.stages(head)
     }
 
-    #[inline(always)]
     fn stages(&mut self, first: Expr<'a>) -> Expr<'a> {
-        // The usual line is followed by another command, or in a pipe by nothing yet.
-        match self.rest.as_bytes() {
-            [b'\n', b'a'..=b'z' | b'$', ..] if !self.context.in_parentheses => first,
-            [b'\n'] if self.context.depth == 0 => first,
-            _ => self.any_stages(first),
-        }
-    }
-
-    fn any_stages(&mut self, first: Expr<'a>) -> Expr<'a> {
         let start = first.span.range().start;
         let mut stages = Vec::new();
         while self.reach(|next| next.starts_with('|') && !next.starts_with("||"))
@@ -123,21 +113,10 @@ impl<'a> Parser<'a, '_> {
         let start = self.offset();
         let word = self.take_with(tokens::word).unwrap_or_default();
         let name = self.name_from(start, word);
-        let mut arguments = bumpalo::collections::Vec::with_capacity_in(4, self.arena);
-        // An editor wants the class of each token, which only the full grammar notes.
-        let may_be_simple = self.tokens.is_none();
+        let mut arguments = bumpalo::collections::Vec::with_capacity_in(3, self.arena);
         self.skip_space();
         while !at_end(self.rest) && !self.is_failing {
             let start = self.offset();
-            if may_be_simple && let Some(argument) = self.take_with(tokens::simple_argument) {
-                let node = match argument {
-                    Simple::Word(word) => ExprKind::Word(word),
-                    Simple::Quoted(text) => ExprKind::Literal(Literal::Text(text)),
-                };
-                arguments.push(self.spanned(start, node));
-                self.skip_space();
-                continue;
-            }
             if self.rest.starts_with("--")
                 && let Some(flag) = self.take(tokens::flag)
             {

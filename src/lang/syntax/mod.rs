@@ -8,6 +8,7 @@ pub mod ast;
 mod call;
 mod expression;
 mod parser;
+mod simple;
 mod statement;
 mod string;
 #[cfg(test)]
@@ -16,5 +17,6 @@ mod tokens;
 
 pub use ast::Arena;
 pub use parser::{Class, Parser, check_lines};
+pub use simple::{SimpleCall, Word, next_statement_at};
 pub use string::{quote, quote_column};
 pub use tokens::is_variable_name;

@@ -94,7 +94,10 @@ impl<'a> Parser<'a, '_> {
 
     /// Like `take`, for a token that is a plain function. Through nom's trait it would not be inlined.
     #[inline(always)]
-    pub(super) fn take_with<T>(&mut self, token: impl FnOnce(&'a str) -> tokens::Token<'a, T>) -> Option<T> {
+    pub(super) fn take_with<T>(
+        &mut self,
+        token: impl FnOnce(&'a str) -> tokens::Token<'a, T>,
+    ) -> Option<T> {
         let (rest, output) = token(self.rest).ok()?;
         self.rest = rest;
         self.token_end = self.offset();
@@ -103,7 +106,8 @@ impl<'a> Parser<'a, '_> {
 
     #[inline]
     pub(super) fn sign(&mut self, sign: &'static str) -> bool {
-        self.take_with(|rest| Ok((rest.strip_prefix(sign).ok_or(nom::Err::Error(()))?, ()))).is_some()
+        self.take_with(|rest| Ok((rest.strip_prefix(sign).ok_or(nom::Err::Error(()))?, ())))
+            .is_some()
     }
 
     pub(super) fn keyword(&mut self, word: &'static str) -> bool {

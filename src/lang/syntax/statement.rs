@@ -12,7 +12,7 @@ use crate::text::source::Span;
 
 /// Whether `word` belongs to the grammar, and so cannot name a procedure.
 #[rustfmt::skip]
-fn is_keyword(word: &str) -> bool {
+pub(super) fn is_keyword(word: &str) -> bool {
     // Bytes are told apart by their first, where strings would each be compared in turn.
     matches!(
         word.as_bytes(),
@@ -31,7 +31,9 @@ impl<'a> Parser<'a, '_> {
             .first()
             .is_some_and(|byte| matches!(byte, b'$'..=b':' | b'<'..=b'~'))
         {
-            self.skip_blanks();
+            if !matches!(self.rest.as_bytes(), [] | [b'\n', ..]) {
+                self.skip_blanks();
+            }
             match self.rest.as_bytes().first()? {
                 b'\n' | b'\r' | b';' => self.rest = &self.rest[1..],
                 _ => break,

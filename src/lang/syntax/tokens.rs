@@ -66,13 +66,19 @@ pub fn blank_lines(input: &str) -> Token<'_, usize> {
 /// which saves a line of `inv add` about 150 instructions.
 #[inline(always)]
 fn name(input: &str, has_hyphens: bool) -> Token<'_> {
-    let is_plain = |byte: &u8| byte.is_ascii_alphanumeric() || *byte == b'_' || has_hyphens && *byte == b'-';
+    let is_plain =
+        |byte: &u8| byte.is_ascii_alphanumeric() || *byte == b'_' || has_hyphens && *byte == b'-';
     let plain = input.bytes().take_while(is_plain).count();
     let mut rest = &input[plain..];
     if rest.as_bytes().first().is_some_and(|byte| !byte.is_ascii()) {
-        (rest, _) = take_while::<_, _, ()>(|c| is_name_char(c) || has_hyphens && c == '-').parse(rest)?;
+        (rest, _) =
+            take_while::<_, _, ()>(|c| is_name_char(c) || has_hyphens && c == '-').parse(rest)?;
     }
-    if input.starts_with(starts_name) { Ok((rest, &input[..input.len() - rest.len()])) } else { Err(nom::Err::Error(())) }
+    if input.starts_with(starts_name) {
+        Ok((rest, &input[..input.len() - rest.len()]))
+    } else {
+        Err(nom::Err::Error(()))
+    }
 }
 
 pub fn identifier(input: &str) -> Token<'_> {
@@ -107,10 +113,11 @@ const SPECIAL: [bool; 256] = {
 #[inline(always)]
 fn word_until(input: &str, ends: impl Fn(char) -> bool) -> Token<'_> {
     let plain = input.bytes().position(|byte| SPECIAL[usize::from(byte)]).unwrap_or(input.len());
-    let mut rest = &input[plain..];
-    if !matches!(rest.as_bytes(), [b' ' | b'\n', ..]) {
-        (rest, _) = take_till::<_, _, ()>(ends).parse(rest)?;
+    if plain > 0 && matches!(input.as_bytes().get(plain), Some(b' ' | b'\n')) {
+        let (word, rest) = input.split_at(plain);
+        return Ok((rest, word));
     }
+    let (rest, _) = take_till::<_, _, ()>(ends).parse(&input[plain..])?;
     if rest.len() == input.len() {
         Err(nom::Err::Error(()))
     } else {
@@ -129,33 +136,6 @@ pub fn plain_word(input: &str) -> Token<'_> {
     word_until(input, |c| ends_word(c) || c == '$')
 }
 
-/// An argument that is only plain bytes, bare or in double quotes, with a space or a line end after it.
-/// Most arguments are such, and this takes one in a quarter of the instructions that the grammar does.
-#[inline(always)]
-pub fn simple_argument(input: &str) -> Token<'_, Simple<'_>> {
-    let bytes = input.as_bytes();
-    let (end, argument) = match bytes.first() {
-        Some(b'0'..=b'9' | b'A'..=b'Z' | b'a'..=b'z') => {
-            let end = bytes.iter().position(|&byte| SPECIAL[usize::from(byte)]).unwrap_or(bytes.len());
-            (end, input.get(..end).map(Simple::Word))
-        }
-        Some(b'"') => match bytes[1..].iter().position(|byte| matches!(byte, b'"' | b'\\' | b'$' | b'\n')) {
-            Some(length) if bytes[1 + length] == b'"' => (length + 2, input.get(1..=length).map(Simple::Quoted)),
-            _ => (0, None),
-        },
-        _ => (0, None),
-    };
-    match (argument, input.get(end..)) {
-        (Some(argument), Some(rest)) if matches!(rest.as_bytes(), [b' ' | b'\n' | b'\r', ..]) => Ok((rest, argument)),
-        _ => Err(nom::Err::Error(())),
-    }
-}
-
-pub enum Simple<'a> {
-    Word(&'a str),
-    Quoted(&'a str),
-}
-
 /// The name in `--name`, before a space or `=`.
 pub fn flag(input: &str) -> Token<'_> {
     let end = alt((eof, recognize(satisfy(|c| c == '=' || ends_word(c)))));
@@ -164,24 +144,32 @@ pub fn flag(input: &str) -> Token<'_> {
 
 pub fn operator(input: &str) -> Token<'_, Op> {
     use Op::*;
-    let sign = |op: Op| value(op, tag(op.symbol()));
-    let word = |op: Op| value(op, keyword(op.symbol()));
-    let signs = [
-        Equal,
-        Matches,
-        NotEqual,
-        LessOrEqual,
-        GreaterOrEqual,
-        Less,
-        Greater,
-        Range,
-        Multiply,
-        Divide,
-        Remainder,
-    ];
-    let sums = [Add, Subtract].map(|op| terminated(sign(op), not(char('='))));
-    let any = alt((alt(signs.map(sign)), alt(sums), alt([Or, And, In, NotIn].map(word))));
-    preceded(peek(one_of("=!<>.+-*/%oain")), any).parse(input)
+    // The first byte leaves at most two to try.
+    let candidates: &[Op] = match input.as_bytes().first() {
+        Some(b'=') => &[Equal, Matches],
+        Some(b'!') => &[NotEqual],
+        Some(b'<') => &[LessOrEqual, Less],
+        Some(b'>') => &[GreaterOrEqual, Greater],
+        Some(b'.') => &[Range],
+        Some(b'+') => &[Add],
+        Some(b'-') => &[Subtract],
+        Some(b'*') => &[Multiply],
+        Some(b'/') => &[Divide],
+        Some(b'%') => &[Remainder],
+        Some(b'o') => &[Or],
+        Some(b'a') => &[And],
+        Some(b'i') => &[In],
+        Some(b'n') => &[NotIn],
+        _ => &[],
+    };
+    let take = |&op: &Op| match op {
+        Or | And | In | NotIn => value(op, keyword(op.symbol())).parse(input).ok(),
+        Add | Subtract => {
+            value(op, terminated(tag::<_, _, ()>(op.symbol()), not(char('=')))).parse(input).ok()
+        }
+        _ => Some((input.strip_prefix(op.symbol())?, op)),
+    };
+    candidates.iter().find_map(take).ok_or(nom::Err::Error(()))
 }
 
 fn digits(input: &str) -> Token<'_> {

@@ -5,6 +5,11 @@ use rust_decimal::{Decimal, prelude::ToPrimitive};
 
 /// `42`, `-1.50` or `$8,990`. Leading zeros are allowed.
 pub fn parse(text: &str) -> Option<Value> {
+    match text.as_bytes() {
+        [b'0'..=b'9', ..] if let Ok(int) = text.parse() => return Some(Value::Int(int)),
+        [b'0'..=b'9' | b'-' | b'$', ..] => {}
+        _ => return None,
+    }
     let (sign, unsigned) = text.strip_prefix('-').map_or(("", text), |rest| ("-", rest));
     let money = unsigned.strip_prefix('$');
     let number = money.unwrap_or(unsigned);

@@ -145,7 +145,8 @@ fn serve(host: &mut impl Host, frame: &mut Frame) -> Result<Option<Value>> {
         }
         Instruction::Trace => {
             let call = registers.spell_call(code.instructions[frame.next], &machine.definitions);
-            let text = code.source.as_ref().and_then(|source| source.text.get(code.spans[start].range()));
+            let text =
+                code.source.as_ref().and_then(|source| source.text.get(code.spans[start].range()));
             host.trace(&call, text.unwrap_or_default());
         }
         Instruction::GetEnvironment { to, name } => {

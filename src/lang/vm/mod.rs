@@ -25,8 +25,8 @@ use crate::text::source::{Source, Span};
 use journal::Journal;
 use places::Released;
 use std::rc::Rc;
-use std::sync::atomic::{AtomicBool, Ordering};
 use std::sync::Arc;
+use std::sync::atomic::{AtomicBool, Ordering};
 
 /// Everything outside the language that running code can touch.
 pub trait Host {
@@ -161,7 +161,9 @@ impl Machine {
         if namesakes.declarations == declarations {
             namesakes.latest = latest;
             match former {
-                Some(former) => self.global(global).into_iter().for_each(|own| *own = former.clone()),
+                Some(former) => {
+                    self.global(global).into_iter().for_each(|own| *own = former.clone())
+                }
                 None => self.definitions.globals[global as usize] = None,
             }
         }

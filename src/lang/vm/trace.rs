@@ -19,11 +19,14 @@ impl Registers<'_> {
                 let command = &self.code.commands[usize::from(command)];
                 words.push(command.name.into());
                 for given in self.code.operands(arguments) {
-                    let (param, value) = (&command.params[usize::from(given.param)], spell(self.get(given.slot)));
+                    let (param, value) =
+                        (&command.params[usize::from(given.param)], spell(self.get(given.slot)));
                     match param.presence {
                         Presence::Switch => words.push(param.name.into()),
                         _ if param.is_flag() => words.extend([param.name.into(), value]),
-                        _ if given.param == 0 && param.expecting == Expecting::Rows => words.insert(0, value + " |"),
+                        _ if given.param == 0 && param.expecting == Expecting::Rows => {
+                            words.insert(0, value + " |")
+                        }
                         _ => words.push(value),
                     }
                 }
@@ -41,7 +44,9 @@ impl Registers<'_> {
 fn spell(value: &Value) -> String {
     let mut start = Start(String::new());
     let outcome = match value {
-        Value::Text(text) => start.write_str(&quote(&text[..text.floor_char_boundary(LONGEST + 4)])),
+        Value::Text(text) => {
+            start.write_str(&quote(&text[..text.floor_char_boundary(LONGEST + 4)]))
+        }
         other => write!(start, "{}", other.literal()),
     };
     if outcome.is_err() { start.0 + "…" } else { start.0 }

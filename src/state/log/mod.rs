@@ -4,7 +4,7 @@
 //! A small statement only pushes onto vectors that already have room, so it allocates nothing.
 
 use super::Edit;
-use super::fold::{self, fold};
+use super::fold::{self, Grouping, fold};
 use crate::limits;
 use std::collections::VecDeque;
 
@@ -60,6 +60,8 @@ pub struct Log {
     /// The edits of each statement, with one edit for each record. Those of the open statement follow.
     edits: Vec<Edit>,
     statements: Vec<Statement>,
+    /// The index in `edits` at which the open statement starts, which is the end of the last statement.
+    open_start: usize,
     /// The statements before this position are in the store.
     saved: usize,
     /// The statements from `saved` to this position are in a save whose outcome is not known yet.
@@ -83,13 +85,15 @@ impl Log {
         &self.edits[self.start_of(position)..self.statements[position].end]
     }
 
-    fn open_start(&self) -> usize {
-        self.statements.last().map_or(0, |last| last.end)
+    /// How many edits the statement in progress has.
+    #[inline]
+    pub fn open_length(&self) -> usize {
+        self.edits.len() - self.open_start
     }
 
     /// The edits of the statement in progress.
     pub fn open(&self) -> &[Edit] {
-        &self.edits[self.open_start()..]
+        &self.edits[self.open_start..]
     }
 
     pub fn push(&mut self, edit: Edit) {
@@ -98,28 +102,31 @@ impl Log {
 
     /// Forgets all but so many edits of the open statement.
     pub fn truncate_open(&mut self, length: usize) {
-        self.edits.truncate(self.open_start() + length);
+        self.edits.truncate(self.open_start + length);
     }
 
     /// Folds the open statement's edits from `floor` on.
     pub fn fold_open(&mut self, floor: usize) {
-        let start = self.open_start();
+        let start = self.open_start;
         fold(&mut self.edits, start + floor);
         self.folded = self.edits.len() - start;
     }
 
     /// Does that if they have doubled since the last time, so that a long loop stays small.
+    #[inline]
     pub fn fold_open_if_due(&mut self, floor: usize) {
-        let length = self.open().len();
-        if length - floor > SLACK + 2 * self.folded.min(length).saturating_sub(floor) {
+        let length = self.open_length();
+        if length > SLACK
+            && length - floor > SLACK + 2 * self.folded.min(length).saturating_sub(floor)
+        {
             self.fold_open(floor);
         }
     }
 
     /// Ends the open statement, and returns its position.
     pub fn close(&mut self, mark: Mark) -> usize {
-        self.fold_open(0);
-        self.folded = 0;
+        fold(&mut self.edits, self.open_start);
+        (self.open_start, self.folded) = (self.edits.len(), 0);
         self.statements.push(Statement { end: self.edits.len(), mark });
         self.statements.len() - 1
     }
@@ -132,7 +139,8 @@ impl Log {
         while let past = &self.steps[Direction::Undo as usize]
             && past.len() > 1
             && (past.len() > limits::UNDO_STEPS
-                || self.edits.len() - self.start_of(past[0]) > limits::UNDO_EDITS)
+                || (self.edits.len() > limits::UNDO_EDITS
+                    && self.edits.len() - self.start_of(past[0]) > limits::UNDO_EDITS))
         {
             self.steps[Direction::Undo as usize].pop_front();
         }
@@ -212,6 +220,7 @@ impl Log {
             }
             start = std::mem::replace(&mut statement.end, self.edits.len());
         }
+        self.open_start = self.edits.len();
         self.copied = None;
     }
 
@@ -277,42 +286,55 @@ impl Log {
             position >= self.saved && self.statements[position].mark.fate == Fate::Live
         };
         let all = 0..self.statements.len();
-        let horizon = all.clone().find(|&it| is_step[it] && is_unsaved(it)).unwrap_or(all.end);
-        let old: Vec<_> = (self.saved..horizon).filter(|&it| is_unsaved(it)).collect();
-        let groups = fold::groups(old.iter().map(|&position| self.edits_of(position)));
-
-        // Each statement that stays, after the position of the statement that it becomes a part of.
-        let is_kept = |&it: &usize| is_step[it] || (it >= horizon && is_unsaved(it));
-        let mut kept: Vec<_> = all.filter(is_kept).map(|it| (it, it)).collect();
-        kept.extend(groups.iter().map(|&first| old[first]).zip(old.iter().copied()));
-        kept.sort();
-        // A large import is one statement, and copying it would gain nothing.
-        if kept.len() == self.statements.len() && kept.iter().all(|(group, own)| group == own) {
+        let horizon = self
+            .steps
+            .iter()
+            .flatten()
+            .copied()
+            .filter(|&it| is_unsaved(it))
+            .min()
+            .unwrap_or(all.end);
+        let stands_alone =
+            |position: usize| is_step[position] || (position >= horizon && is_unsaved(position));
+        // A large import is one statement, and going through it would gain nothing.
+        if all.clone().all(stands_alone) {
             self.shortened = self.size();
             return;
         }
 
-        let mut log = Self { edits: Vec::with_capacity(self.edits.len()), ..Self::default() };
-        let mut positions = vec![0; self.statements.len()];
-        for group in kept.chunk_by(|a, b| a.0 == b.0) {
-            let first = group[0].0;
-            let start = log.edits.len();
-            for &(_, position) in group {
-                log.edits.extend_from_slice(self.edits_of(position));
-                // Folding as it goes keeps a group of very many statements in the processor's cache.
-                fold::fold_last(&mut log.edits, start);
+        let mut grouping = Grouping::new(&mut self.edits, all.end);
+        let mut start = 0;
+        for (position, &Statement { end, .. }) in self.statements.iter().enumerate() {
+            if stands_alone(position) {
+                grouping.keep(position, start..end);
+            } else if is_unsaved(position) {
+                grouping.join(position, start..end);
             }
-            if log.edits.len() > start || is_step[first] {
-                positions[first] = log.close(self.statements[first].mark);
+            start = end;
+        }
+        let groups = grouping.finish();
+
+        let (mut end, mut kept, mut saved) = (0, 0, 0);
+        let mut positions = vec![0u32; all.end];
+        for position in all {
+            let start = end;
+            while groups.get(end) == Some(&(position as u32)) {
+                end += 1;
             }
-            if first < self.saved {
-                log.skip_saving();
+            if end > start || is_step[position] {
+                self.statements[kept] = Statement { end, mark: self.statements[position].mark };
+                positions[position] = kept as u32;
+                kept += 1;
+                saved += usize::from(position < self.saved);
             }
         }
-        log.steps = std::mem::take(&mut self.steps);
-        log.steps.iter_mut().flatten().for_each(|position| *position = positions[*position]);
-        log.shortened = log.size();
-        *self = log;
+        self.statements.truncate(kept);
+        self.steps
+            .iter_mut()
+            .flatten()
+            .for_each(|position| *position = positions[*position] as usize);
+        (self.saved, self.sent, self.copied) = (saved, saved, None);
+        (self.open_start, self.shortened) = (self.edits.len(), self.size());
     }
 }
 

@@ -120,6 +120,7 @@ impl Workspace {
     }
 
     /// The state, to use anything but the lot.
+    #[inline]
     pub fn state(&mut self) -> Result<&State> {
         if self.is_stale {
             self.take_in(Winner::Neither)?;
@@ -140,7 +141,10 @@ impl Workspace {
 
     /// The lot, with at least the cars whose whole VIN or stock number is `word`.
     pub fn lot_with(&mut self, word: &str) -> Result<&Lot> {
-        self.fetch(Wanted::Tagged(lot::tag(word)))?;
+        self.state()?;
+        if self.store.as_ref().is_some_and(|store| !store.has_sent_all()) {
+            self.fetch(Wanted::Tagged(lot::tag(word)))?;
+        }
         Ok(&self.ledger.state().lot)
     }
 

@@ -40,6 +40,14 @@ impl Money {
         (self.cents() > 0).then_some(self)
     }
 
+    /// What it displays as. A whole amount is spelt without the cost of formatting.
+    pub fn text(self) -> ecow::EcoString {
+        match self.cents() {
+            cents if cents % 100 == 0 => itoa::Buffer::new().format(cents / 100).into(),
+            _ => ecow::eco_format!("{self}"),
+        }
+    }
+
     pub fn amount(self) -> Decimal {
         amount(self.cents().into())
     }

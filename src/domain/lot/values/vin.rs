@@ -58,7 +58,17 @@ impl Vin {
 
     /// Whether both are spellings of one VIN.
     pub fn matches(&self, other: &Self) -> bool {
-        self.length == other.length && canonical(self.bytes()).eq(canonical(other.bytes()))
+        self.has_bytes(other.bytes())
+    }
+
+    /// Whether `word` is a spelling of this VIN.
+    pub fn is_spelt(&self, word: &str) -> bool {
+        self.has_bytes(text::trim(word).as_bytes())
+    }
+
+    fn has_bytes(&self, other: &[u8]) -> bool {
+        let own = self.bytes();
+        own.len() == other.len() && (own == other || canonical(own).eq(canonical(other)))
     }
 
     /// The same as `lot::tag` gives for its text.
@@ -106,7 +116,9 @@ impl FromStr for Vin {
 
     fn from_str(typed: &str) -> Result<Self, BadValue> {
         let text = text::trim(typed);
-        let fits = text.len() <= Self::LONGEST && !text.contains(text::is_control);
+        let fits = text.len() <= Self::LONGEST
+            && (text.bytes().all(|byte| matches!(byte, b' '..=b'~'))
+                || !text.contains(text::is_control));
         let length = NonZeroU8::new(text.len() as u8).filter(|_| fits);
         let length = length
             .ok_or_else(|| BadValue::NotAVin { typed: typed.into(), longest: Self::LONGEST })?;

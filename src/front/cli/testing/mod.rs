@@ -16,8 +16,8 @@ use crate::text::source::Source;
 use anstyle::{AnsiColor, Style};
 use serde::{Deserialize, Serialize};
 use std::path::{Path, PathBuf};
-use walkdir::{DirEntry, WalkDir};
 use std::sync::Arc;
+use walkdir::{DirEntry, WalkDir};
 
 const GOOD: Style = AnsiColor::Green.on_default();
 const BAD: Style = AnsiColor::Red.on_default().bold();

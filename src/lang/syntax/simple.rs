@@ -1,0 +1,123 @@
+//! The words of a statement that is only a call with spelt-out arguments, as most lines of a command
+//! file are. They are taken one by one, and no tree is built, which takes a third of the parser's time.
+//!
+//! It gives the same words as the parser would, or gives up. So it knows only what is simple, and has no
+//! errors of its own.
+
+use super::statement::is_keyword;
+use super::tokens;
+use crate::text::source::Span;
+
+#[derive(Clone, Copy)]
+pub enum Word<'a> {
+    Bare(&'a str),
+    /// What is between quotes, which has no escape and no variable in it.
+    Quoted(&'a str),
+    /// `--name`, without its hyphens.
+    Flag(&'a str),
+    /// The statement is over.
+    End,
+}
+
+/// Skips the spaces, comments, line ends and `;` from the offset `start` on.
+#[inline]
+pub fn next_statement_at(text: &str, mut start: usize) -> usize {
+    while !text.as_bytes().get(start).is_none_or(u8::is_ascii_alphabetic) {
+        let rest = tokens::blank_lines(&text[start..]).map_or("", |(rest, _)| rest);
+        start = text.len() - rest.len();
+        if !rest.starts_with(';') {
+            break;
+        }
+        start += 1;
+    }
+    start
+}
+
+#[derive(Clone)]
+pub struct SimpleCall<'a> {
+    text: &'a str,
+    start: usize,
+    /// The end of the latest word.
+    end: usize,
+}
+
+impl<'a> SimpleCall<'a> {
+    /// Starts at the offset `start`, where a statement must begin, and gives the first word.
+    #[inline]
+    pub fn new(text: &'a str, start: usize) -> Option<(Self, &'a str)> {
+        text.as_bytes().get(start).filter(|first| first.is_ascii_alphabetic())?;
+        let mut call = Self { text, start, end: start };
+        let name = call.bare(start).filter(|name| !is_keyword(name))?;
+        Some((call, name))
+    }
+
+    /// From the first word to the latest.
+    pub fn span(&self) -> Span {
+        Span::new(self.start, self.end)
+    }
+
+    /// The next word and its place. None if the statement turns out not to be simple.
+    #[inline(always)]
+    pub fn next(&mut self) -> Option<(Word<'a>, Span)> {
+        let bytes = self.text.as_bytes();
+        let mut start = self.end;
+        while let Some(b' ' | b'\t') = bytes.get(start) {
+            start += 1;
+        }
+        let word = match bytes[start..] {
+            [] | [b';', ..] | [b'\n', b'a'..=b'z', ..] | [b'\n'] => Word::End,
+            // A `|` may go on from the line above.
+            [b'\n' | b'\r' | b'#', ..] if self.is_piped_on(start) => return None,
+            [b'\n' | b'\r', ..] => Word::End,
+            _ if start == self.end => return None,
+            [b'0'..=b'9' | b'A'..=b'Z' | b'a'..=b'z', ..] => Word::Bare(self.bare(start)?),
+            [quote @ (b'"' | b'\''), ..] => Word::Quoted(self.quoted(start, quote)?),
+            _ => self.rarer(start)?,
+        };
+        Some((word, Span::new(start, self.end)))
+    }
+
+    /// Where the next statement may begin, once `next` has given the end.
+    #[inline]
+    pub fn after(&self) -> usize {
+        self.end + usize::from(self.text.as_bytes().get(self.end) == Some(&b'\n'))
+    }
+
+    fn is_piped_on(&self, start: usize) -> bool {
+        tokens::blank_lines(&self.text[start..]).is_ok_and(|(next, _)| next.starts_with('|'))
+    }
+
+    fn rarer(&mut self, start: usize) -> Option<Word<'a>> {
+        let rest = &self.text[start..];
+        match rest.as_bytes() {
+            [b'#', ..] => Some(Word::End),
+            [b'-', b'-', ..] => {
+                let (after, name) = tokens::flag(rest).ok()?;
+                self.end = self.text.len() - after.len();
+                Some(Word::Flag(name))
+            }
+            [b'$' | b'-', b'0'..=b'9', ..] => {
+                self.bare(start + 1).map(|_| Word::Bare(&self.text[start..self.end]))
+            }
+            _ if rest.starts_with(char::is_alphabetic) => self.bare(start).map(Word::Bare),
+            _ => None,
+        }
+    }
+
+    #[inline(always)]
+    fn bare(&mut self, start: usize) -> Option<&'a str> {
+        let (_, word) = tokens::plain_word(self.text.get(start..)?).ok()?;
+        self.end = start + word.len();
+        Some(word)
+    }
+
+    #[inline]
+    fn quoted(&mut self, start: usize, quote: u8) -> Option<&'a str> {
+        let inside = self.text.get(start + 1..)?;
+        let length = inside
+            .bytes()
+            .position(|byte| byte == quote || matches!(byte, b'\\' | b'$' | b'\n'))?;
+        self.end = start + length + 2;
+        inside.get(..length).filter(|_| inside.as_bytes()[length] == quote)
+    }
+}
