@@ -3,6 +3,7 @@
 use super::formula::Formula;
 use super::instruction::{Instruction, Outlet};
 use super::operand::{Operand, OperandRange, Slot};
+use super::short::Short;
 use super::value::{ColumnReader, Columns, Hint, Value};
 use super::{Header, Signature};
 use crate::error::{Error, Result};
@@ -24,8 +25,15 @@ pub struct Code {
     /// The first instruction of each statement. In a procedure, the instruction at which a call starts,
     /// by how many of the defaults that call replaces.
     pub(super) entries: Vec<u32>,
+    /// In a procedure, the number of its parameters, and the entry of a call that gives them all.
+    pub(super) full_call: (u32, u32),
+    /// In a procedure, how many of the first registers may still hold something when it returns.
+    pub(super) variables: usize,
+    pub(super) mode: super::Mode,
     pub(super) registers: usize,
     pub(super) instructions: Vec<Instruction>,
+    /// One for each instruction, up to the end of the last statement that has a loop.
+    pub(super) short_cuts: Vec<Short>,
     /// For each instruction, what its failure points at.
     pub(super) spans: Vec<Span>,
     pub(super) constants: Vec<Value>,
@@ -90,6 +98,7 @@ impl Code {
     pub fn clear(&mut self) {
         self.entries.clear();
         self.instructions.clear();
+        self.short_cuts.clear();
         self.spans.clear();
         self.constants.clear();
         self.operands.clear();
@@ -150,19 +159,15 @@ impl FieldName {
     pub fn new(name: &str) -> Self {
         Self { name: name.into(), hint: Hint::default() }
     }
-
-    /// Where `whole` keeps it, if that is a record with such a field.
-    pub fn slot_in(&self, whole: &Value) -> Option<usize> {
-        let Value::Record(record) = whole else { return None };
-        record.columns().slot_by_hint(&self.name, &self.hint)
-    }
 }
 
 /// A variable, or a part of one.
 pub(super) struct Place {
     pub variable: Home,
     pub name: Span,
-    pub steps: Vec<(Step, Span)>,
+    pub steps: Vec<Step>,
+    /// For each step, what its failure points at.
+    pub spans: Vec<Span>,
 }
 
 /// Where a variable is kept.
@@ -172,8 +177,10 @@ pub(super) enum Home {
     Global(u32),
 }
 
+#[derive(Clone, Copy)]
 pub(super) enum Step {
-    Field(FieldName),
+    /// The name with this index in the table of fields.
+    Field(u32),
     Key(Slot),
 }
 

@@ -82,6 +82,11 @@ impl Definitions {
         &mut self.names[self.slots[global as usize].1 as usize]
     }
 
+    /// Whether a procedure mentions a global of this name, or runs code that may.
+    pub(super) fn is_read_by_procedures(&mut self, global: u32) -> bool {
+        self.is_any_shared || self.namesakes(global).is_read_elsewhere
+    }
+
     /// Makes sure that `global` has a value.
     pub(super) fn define(&mut self, global: u32) {
         self.globals[global as usize].get_or_insert(Global::Here(Value::Nothing));

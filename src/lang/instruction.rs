@@ -4,7 +4,7 @@
 //! has worked out so far. An instruction writes its result last, so a failure changes no variable.
 
 use super::operand::{OperandRange, Slot};
-use super::value::ops::{Op, Orders};
+use super::value::ops::Op;
 
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
 pub(super) enum Guard {
@@ -29,114 +29,128 @@ pub(super) enum Outlet {
     End,
 }
 
-/// What an assignment does to the value of its own target, from a `Release` to the `Store`.
+/// What an assignment does to the value of its own target, from a `Take` to the `Store`.
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
 pub(super) enum Change {
     /// It only adds at the end.
     Grows,
-    /// The same, if the value is text.
+    /// It only adds at the end if the value is text, and otherwise makes text of it.
     GrowsText,
-    /// One command takes parts away, or fails and leaves it as it was.
+    /// One command takes parts away, or fails and leaves the value as it was.
     Shrinks,
+    /// Several commands change it.
     Other,
     /// It hands the value to a procedure.
     Calls,
 }
 
-/// A `target` is the index of an instruction. `to` is always a register, and so are the operands
-/// of arithmetic, of `Compare`, and those called `whole`; the others may be constants.
+/// A `target` is the index of an instruction. `to` is always a register, and so are `whole`, `list`,
+/// `first` and `state`. Any other `Slot` may be a constant. `global`, `procedure` and the like are indexes of their tables.
 #[rustfmt::skip]
 #[derive(Clone, Copy, Debug)]
 pub(super) enum Instruction {
+    /// `to = from`.
     Move { to: Slot, from: Slot },
-    /// Lets go of what some registers hold.
+    /// Lets go of what `count` registers from `first` on hold.
     Clear { first: Slot, count: u32 },
+    /// `to =` the variable `global`. It fails if that is not defined.
     GetGlobal { to: Slot, global: u32 },
-    /// `let` at the top level.
+    /// Defines the variable `global` as `from`. This is `let` at the top level.
     Declare { global: u32, from: Slot },
+    /// `to =` the variable or the part of one that `place` names.
     Load { to: Slot, place: u32 },
+    /// Assigns `value` to `place`. It tells any open transaction, and ends any `Take`.
     Store { place: u32, value: Slot },
-    /// Empties `place` if it holds the very `value`, which can then be changed without a copy.
-    Release { change: Change, place: u32, value: Slot },
+    /// Empties `place` if it holds the very value that is in the register `value`, which can then undergo
+    /// `change` without a copy. `vm/taking.rs` has the rule.
+    Take { change: Change, place: u32, value: Slot },
+    /// `to =` the environment variable called `name`, or nothing.
     GetEnvironment { to: Slot, name: Slot },
 
-    Add { to: Slot, a: Slot, b: Slot },
-    Subtract { to: Slot, a: Slot, b: Slot },
-    Multiply { to: Slot, a: Slot, b: Slot },
-    Divide { to: Slot, a: Slot, b: Slot },
-    Remainder { to: Slot, a: Slot, b: Slot },
-    AddInt { to: Slot, a: Slot, b: i32 },
-    MultiplyInt { to: Slot, a: Slot, b: i32 },
-    SubtractInt { to: Slot, a: Slot, b: i32 },
-    DivideInt { to: Slot, a: Slot, b: i32 },
-    RemainderInt { to: Slot, a: Slot, b: i32 },
-    /// Any other operator, on values or on the cells of a table.
+    /// `to = a op b`. With `on_cells`, an unknown operand gives an unknown result. Otherwise `+` makes text,
+    /// a list or a record in `a` grow in place, if `a` is `to` or a temporary.
     Binary { op: Op, on_cells: bool, to: Slot, a: Slot, b: Slot },
 
+    /// Goes on at `target`, which is further on.
     Jump { target: u32 },
-    /// Jumps if `value` is `when`; it must be true or false.
+    /// Jumps if `value` is `when`. It fails unless `value` is true or false.
     JumpIf { when: bool, value: Slot, target: u32 },
     /// Jumps if `a op b` is `when`.
-    CompareAny { op: Op, when: bool, a: Slot, b: Slot, target: u32 },
-    /// The same, where integers are likely. They jump if their order is among `orders`.
-    Compare { op: Op, when: bool, orders: Orders, a: Slot, b: Slot, target: u32 },
-    CompareInt { op: Op, when: bool, orders: Orders, a: Slot, b: i32, target: u32 },
+    Compare { op: Op, when: bool, a: Slot, b: Slot, target: u32 },
 
-    /// Jumps back for another turn of a `while`.
+    /// Jumps back to `target` for another turn of a `while`. Every turn of a loop can be interrupted.
     Loop { target: u32 },
-    /// The registers from `state` are the count, its last value, and the loop's variable. This
-    /// jumps past an empty range, and `RangeNext` jumps back while there is more.
+    /// Starts a loop whose registers from `state` on are the count, its last value and the loop's
+    /// variable. It sets the variable, and jumps to `target` if the range is empty.
     RangeStart { state: Slot, target: u32 },
+    /// If the count in `state` is below its last value, adds one, sets the variable and jumps back.
     RangeNext { state: Slot, target: u32 },
-    /// The registers from `state` are the list, the next index, and the loop's variable. This
-    /// jumps to the loop's `ListNext`, which jumps back while there is more.
+    /// Starts a loop whose registers from `state` on are the list, the next index and the loop's variable.
+    /// It sets the index, and jumps to the loop's `ListNext` at `target`.
     ListStart { state: Slot, target: u32 },
+    /// If the list in `state` has another item, sets the variable to it and jumps back.
     ListNext { state: Slot, target: u32 },
-    /// Before a loop over the rows in `state`: checks the words of `stage` against their columns,
-    /// and empties the register after the loop's variable, to `Collect` in. It jumps unless the
-    /// stage's formula is worth trying.
+
+    /// Comes before the loop of a `where` or `with` over the rows in `state`. It checks the words of `stage`
+    /// against their columns, and puts an empty list to collect in after the loop's variable. It jumps to
+    /// the loop at `target`, unless the stage's formula is worth trying.
     RowsStart { state: Slot, stage: u32, target: u32 },
-    /// Does the loop's work a column at a time and jumps past it, if it can.
+    /// Works out the formula of `stage` a column at a time, and if that succeeds, jumps past the loop.
     ByColumn { state: Slot, stage: u32, target: u32 },
+    /// `to =` what the bare word with the index `word` in `stage` means for the present row.
     GetCell { to: Slot, word: u32, stage: u32 },
-    Collect { state: Slot, item: Slot },
-    /// Collects the present row.
+    /// Collects the present row of the `where` whose registers start at `state`.
     Keep { state: Slot },
-    /// Leaves in `state` the rows that were collected.
+    /// Leaves in `state` the rows that `stage` has collected.
     WhereEnd { state: Slot, stage: u32 },
-    /// Leaves in `state` its rows, with what was collected as the column called `name`.
+    /// Leaves in `state` its rows, with what `stage` has collected as the column called `name`.
     WithEnd { state: Slot, stage: u32, name: Slot },
 
+    /// `to =` a list of `items`.
     NewList { to: Slot, items: OperandRange },
-    /// There is an operand for each name of the shape.
+    /// `to =` a record with the names of `shape`, and an operand for each from `first_operand` on.
     NewRecord { to: Slot, shape: u32, first_operand: u32 },
+    /// `to =` the text of all the `parts`. If the first is `to` itself and is text, it grows in place.
     Concat { to: Slot, parts: OperandRange },
+    /// Adds `item` at the end of `list`, or fails and leaves that as it was.
+    Append { list: Slot, item: Slot },
+    /// `to = whole.key`.
     GetIndex { to: Slot, whole: Slot, key: Slot },
+    /// `to = whole.field`.
     GetField { to: Slot, whole: Slot, field: u32 },
-    /// In text, a path ends where it reaches a plain value, as in `"$name.csv"`.
+    /// Like `GetIndex`, but a plain `whole` is joined to the key with a dot, as in `"$name.csv"`.
     GetInText { to: Slot, whole: Slot, key: Slot },
+    /// `whole.key = value`, outside any transaction.
     SetIndex { whole: Slot, key: Slot, value: Slot },
+    /// `whole.field = value`, outside any transaction.
     SetField { whole: Slot, field: u32, value: Slot },
 
-    /// Runs a command. One that works in place has its first argument in `to`.
+    /// Runs `command` on `arguments`, and sends its result to `outlet`, which may be the register `to`. A
+    /// command that works in place has its first argument in `to`.
     Invoke { outlet: Outlet, command: u16, to: Slot, arguments: OperandRange },
+    /// Reports the call that the next instruction makes. It is emitted only for `--trace`.
     Trace,
+    /// Prints `value`, which ends a statement in a block.
     Show { value: Slot },
+    /// Makes the code `body` the definition of `procedure`.
     Define { procedure: u32, body: u32 },
-    /// The arguments are in the registers from `first`, which become the procedure's own. The
-    /// result is left in `first`.
+    /// Calls `procedure`. Its `count` arguments are in the registers from `first` on, which become its own,
+    /// and its result is left in `first`. If `is_used`, it is an error for there to be no result.
     Call { is_used: bool, procedure: u32, first: Slot, count: u32 },
+    /// Ends a procedure with `value`, which is nothing unless it `has_result`.
     Return { has_result: bool, value: Slot },
-    /// Ends a top-level statement, which has used this many registers.
+    /// Ends a top-level statement with `value`, and lets go of the `registers` that it has used.
     End { value: Slot, registers: u32 },
 
-    /// Opens a block whose failure matters. A caught one goes on at `target`, and empties
-    /// the registers from `register` on.
+    /// Opens a block of the kind `guard`, which uses `register`. A failure that the block catches empties
+    /// the registers after that one, and goes on at `target`.
     Enter { guard: Guard, register: Slot, target: u32 },
-    /// Closes the innermost such block.
+    /// Closes the innermost block that `Enter` has opened.
     Leave,
-    /// The registers from `first` are an assertion's left side, right side and message.
+    /// Fails as an assertion. The registers from `first` on are its left side and its right side, if it
+    /// `has_sides`, and its message, if it `has_message`.
     FailAssertion { has_sides: bool, has_message: bool, first: Slot },
+    /// Fails with `error`, which the resolver or the compiler has made.
     Fail { error: u32 },
 }
 
@@ -147,9 +161,7 @@ impl Instruction {
         match self {
             Self::Jump { target }
             | Self::JumpIf { target, .. }
-            | Self::CompareAny { target, .. }
             | Self::Compare { target, .. }
-            | Self::CompareInt { target, .. }
             | Self::RangeStart { target, .. }
             | Self::ListStart { target, .. }
             | Self::RowsStart { target, .. }

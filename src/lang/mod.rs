@@ -12,6 +12,7 @@ mod instruction;
 mod mode;
 mod operand;
 pub mod resolve;
+mod short;
 mod signature;
 pub mod syntax;
 pub mod value;

@@ -42,8 +42,8 @@ pub enum Body {
     Hosted,
     /// Its result follows from its arguments alone.
     Pure(Function),
-    /// Pure, and it turns its first argument into its result, or fails and leaves it as it was. It
-    /// either only adds at the end, or takes parts away.
+    /// Pure, and it turns its first argument into its result, or fails and leaves it as it was. The one that
+    /// `grows` is `ops::append`, for which the machine has an instruction; any other takes parts away.
     InPlace { change: Mutation, grows: bool },
 }
 

@@ -210,14 +210,6 @@ impl<Subject: Parameters, Others: Parameters> Taking<(Subject, Others)> {
         self.in_place(body, false)
     }
 
-    /// Like `shrink`, for one that only adds at the end.
-    pub fn grow(
-        self,
-        body: impl Fn(&mut Value, Others::Values) -> Result<()> + 'static,
-    ) -> Command {
-        self.in_place(body, true)
-    }
-
     fn in_place(
         self,
         body: impl Fn(&mut Value, Others::Values) -> Result<()> + 'static,
@@ -229,6 +221,13 @@ impl<Subject: Parameters, Others: Parameters> Taking<(Subject, Others)> {
         });
         command.signature_mut().body = Body::InPlace { change, grows };
         command
+    }
+}
+
+impl<Subject: Parameters, Item: Parameters<Values = Value>> Taking<(Subject, Item)> {
+    /// Makes this the command that adds its second argument at the end of its first.
+    pub fn append(self) -> Command {
+        self.in_place(crate::lang::value::ops::append, true)
     }
 }
 

@@ -32,6 +32,7 @@ pub fn same_name(a: &str, b: &str) -> bool {
 }
 
 /// `a == b`, without the call that costs more than comparing a short word does.
+#[inline]
 pub fn same_word(a: &str, b: &str) -> bool {
     /// For lengths from `N` to twice that.
     fn same_ends<const N: usize>(a: &[u8], b: &[u8]) -> bool {

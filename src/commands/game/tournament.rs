@@ -128,7 +128,7 @@ impl Series<'_> {
 
     fn totals(self, games: u64, tally: &Tally) -> Vec<Value> {
         let four_places =
-            |figure: f64| Value::Decimal(Decimal::new((figure * 1e4).round() as i64, 4));
+            |figure: f64| Value::decimal(Decimal::new((figure * 1e4).round() as i64, 4));
         let (low, high) = dandelions::wilson(tally.dandelion_wins, games);
         let [low, high] =
             [low, high].map(|end| (!tally.is_one_game()).then(|| four_places(end)).into());

@@ -3,7 +3,7 @@
 use super::column::ColumnName;
 use crate::commands::samples::rows_of;
 use crate::error::{Error, Result};
-use crate::lang::value::{ColumnReader, Record, Table, Value, ops, path};
+use crate::lang::value::{ColumnReader, Record, Table, Value, path};
 use crate::session::parameters::{Located, Parameters, flag, optional, required, rest_located};
 use crate::session::{Argument, Command, Expecting, Returns, spelling};
 use ecow::EcoString;
@@ -70,7 +70,7 @@ pub fn commands() -> Vec<Command> {
                 r#"["rope", "ruby"]"#,
             )
             .takes((required::<Value>("LIST"), required::<Value>("ITEM")))
-            .grow(ops::append),
+            .append(),
         Command::new("get", "A column of a table, a field of a record, or an item of a list")
             .details("If there is none, that is an error, unless --default gives a value for it.")
             .example("inv add rope 2; inv show | get 0 | get count", "2")

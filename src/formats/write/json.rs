@@ -28,7 +28,7 @@ impl Serialize for AsJson<'_> {
             Value::Int(int) => serializer.serialize_i64(*int),
             // Serde's only fractions are floats, which would change the digits.
             Value::Decimal(decimal) => {
-                let digits = eco_format!("{decimal}");
+                let digits = eco_format!("{}", decimal.get());
                 let number: &RawValue = serde_json::from_str(&digits).map_err(S::Error::custom)?;
                 number.serialize(serializer)
             }
@@ -78,7 +78,7 @@ mod tests {
             ["900.50", "-0.10", "0.0000000000000000000000000001", "79228162514264337593543950335"]
         {
             let decimal: Decimal = digits.parse().unwrap();
-            assert_eq!(json(&Value::Decimal(decimal)), digits);
+            assert_eq!(json(&Value::decimal(decimal)), digits);
         }
     }
 }

@@ -188,7 +188,9 @@ fn csv_cell<'a>(value: &'a Value, is_raw: bool, scratch: &'a mut String) -> Cow<
         Value::List(_) | Value::Record(_) => return json(value).into(),
         // `1.200` would be read back as text, since it may be 1200.
         Value::Decimal(exact)
-            if exact.scale() == 3 && (1..1000).contains(&(exact.mantissa().abs() / 1000)) =>
+            if let exact = exact.get()
+                && exact.scale() == 3
+                && (1..1000).contains(&(exact.mantissa().abs() / 1000)) =>
         {
             write!(scratch, "{}", exact.normalize())
         }

@@ -86,7 +86,7 @@ impl CellWriter<'_> {
         {
             self.sheet.write_datetime_with_format(row, column, date, &self.day)?;
         } else if let Some(number) = as_float(cell) {
-            if matches!(cell, Value::Decimal(exact) if exact.scale() == 2) {
+            if matches!(cell, Value::Decimal(exact) if exact.get().scale() == 2) {
                 self.sheet.write_number_with_format(row, column, number, &self.cents)?;
             } else {
                 self.sheet.write_number(row, column, number)?;

@@ -6,7 +6,7 @@
 
 use super::expression::Operands;
 use super::{Compiler, add};
-use crate::lang::code::{self, FieldName, Home, Place};
+use crate::lang::code::{self, Home, Place};
 use crate::lang::instruction::{Change, Guard, Instruction, Outlet};
 use crate::lang::operand::{Operand, Slot};
 use crate::lang::syntax::ast::{
@@ -44,6 +44,7 @@ impl Compiler<'_> {
         let mark = self.scope.mark();
         let mut steps = Vec::new();
         let start = match op {
+            _ if self.mode.is_plain => None,
             None => Some(self.unfold(value, &mut steps)).filter(|start| reads(start, &target.name)),
             Some(Op::Add) if !is_number(value) => {
                 steps.push(Step { action: Action::Add, operands: slice::from_ref(value), span });
@@ -55,7 +56,8 @@ impl Compiler<'_> {
             steps.clear();
         }
         let home = self.home(&target.name);
-        let is_journalled = self.scope.guards.contains(&Guard::Transaction);
+        // In plain mode every assignment is a `Store`.
+        let is_journalled = self.scope.guards.contains(&Guard::Transaction) || self.mode.is_plain;
         if let (Home::Register(own), [], false) = (home, &*target.path, is_journalled) {
             let is_whole = start.is_none_or(|start| {
                 matches!(start.node, ExprKind::Variable(Variable { path: [], .. }))
@@ -117,6 +119,7 @@ impl Compiler<'_> {
             own @ Variable { name: Name { binding: Binding::Local(place), .. }, path: [] },
         ) = &start.node
             && !steps.is_empty()
+            && !self.mode.is_plain
             && self.scope.guards.is_empty()
             && (self.change(&steps) != Change::Calls || steps.len() == 1)
         {
@@ -211,7 +214,7 @@ impl Compiler<'_> {
             given.push(operands);
         }
         if let Some(place) = place {
-            self.emit(Instruction::Release { change: self.change(steps), place, value }, span);
+            self.emit(Instruction::Take { change: self.change(steps), place, value }, span);
         }
         for (step, operands) in steps.iter().zip(given) {
             self.apply_step(step, operands, value);
@@ -260,43 +263,42 @@ impl Compiler<'_> {
         let mut steps = Vec::new();
         for (index, step) in path.iter().enumerate() {
             let kind = if let ExprKind::Literal(Literal::Text(name)) = step.node {
-                code::Step::Field(FieldName::new(name))
+                code::Step::Field(self.field(name))
             } else {
                 let key = self.operand(step);
                 let later = path[index + 1..].iter().chain(value);
                 code::Step::Key(later.fold(key, |key, later| self.held_across(key, later)).kept())
             };
-            steps.push((kind, step.span));
+            steps.push(kind);
         }
-        add(&mut self.code.tables.places, Place { variable, name, steps })
+        let spans = path.iter().map(|step| step.span).collect();
+        add(&mut self.code.tables.places, Place { variable, name, steps, spans })
     }
 
     pub(super) fn load(&mut self, place: u32, to: Slot, span: Span) {
-        let Place { variable, steps, .. } = &self.code.tables.places[place as usize];
+        let Place { variable, steps, spans, .. } = &self.code.tables.places[place as usize];
         let (instruction, span) = match (*variable, &steps[..]) {
-            (Home::Register(whole), &[(code::Step::Key(key), span)]) => {
-                (Instruction::GetIndex { to, whole, key }, span)
+            (Home::Register(whole), &[code::Step::Key(key)]) => {
+                (Instruction::GetIndex { to, whole, key }, spans[0])
             }
-            (Home::Register(whole), &[(code::Step::Field(ref field), span)]) => {
-                let name = field.name.clone();
-                (Instruction::GetField { to, whole, field: self.field(&name) }, span)
+            (Home::Register(whole), &[code::Step::Field(field)]) => {
+                (Instruction::GetField { to, whole, field }, spans[0])
             }
             _ => (Instruction::Load { to, place }, span),
         };
         self.emit(instruction, span);
     }
 
-    /// Only `Store` tells a transaction, or ends a `Release`.
+    /// Only `Store` tells a transaction, or ends a `Take`.
     fn store(&mut self, place: u32, value: Slot, is_watched: bool, span: Span) {
         let Place { variable, steps, .. } = &self.code.tables.places[place as usize];
         let instruction = match (*variable, &steps[..]) {
             _ if is_watched => Instruction::Store { place, value },
-            (Home::Register(whole), &[(code::Step::Key(key), _)]) => {
+            (Home::Register(whole), &[code::Step::Key(key)]) => {
                 Instruction::SetIndex { whole, key, value }
             }
-            (Home::Register(whole), [(code::Step::Field(field), _)]) => {
-                let name = field.name.clone();
-                Instruction::SetField { whole, field: self.field(&name), value }
+            (Home::Register(whole), &[code::Step::Field(field)]) => {
+                Instruction::SetField { whole, field, value }
             }
             _ => Instruction::Store { place, value },
         };

@@ -116,6 +116,14 @@ impl Compiler<'_> {
     ) {
         let Binding::Command(id) = call.name.binding else { return };
         given.iter_mut().zip(call.parameters).for_each(|(operand, &param)| operand.param = param);
+        let is_in_register = outlet == Outlet::Register && self.scope.stage.is_none();
+        if let (Some(true), [_, item]) = (self.works_in_place(call), &*given)
+            && is_in_register
+            && !(self.mode.is_plain || self.mode.is_traced)
+        {
+            self.emit(Instruction::Append { list: to, item: item.slot }, span);
+            return;
+        }
         let arguments = self.add_operands(given);
         let commands = &mut self.code.commands;
         let known = commands.iter().position(|command| command.id == id);

@@ -1,6 +1,5 @@
 //! Expressions that only decide where to jump.
 
-use super::expression::small_integer;
 use super::{Compiler, Jumps};
 use crate::lang::instruction::Instruction;
 use crate::lang::syntax::ast::{Branch, Chain, Expr, ExprKind};
@@ -43,18 +42,9 @@ impl Compiler<'_> {
     }
 
     fn comparison(&mut self, left: &Expr, op: Op, right: &Expr, when: bool) -> Instruction {
-        let target = 0;
         let a = self.operand(left);
         let a = self.held_across(a, right);
-        let orders = op.orders().filter(|_| !a.is_constant()).map(|orders| orders.giving(when));
-        if let (Some(orders), Some(b)) = (orders, small_integer(right)) {
-            return Instruction::CompareInt { op, when, orders, a, b, target };
-        }
-        let b = self.operand(right);
-        match orders.filter(|_| !b.is_constant()) {
-            Some(orders) => Instruction::Compare { op, when, orders, a, b, target },
-            None => Instruction::CompareAny { op, when, a, b, target },
-        }
+        Instruction::Compare { op, when, a, b: self.operand(right), target: 0 }
     }
 
     /// An `if`, be it a statement or a value.

@@ -6,7 +6,7 @@ use crate::lang::code::{Home, Role};
 use crate::lang::instruction::{Instruction, Outlet};
 use crate::lang::operand::{Operand, OperandRange, Slot};
 use crate::lang::syntax::ast::{Binding, Chain, Expr, ExprKind, Literal, Variable};
-use crate::lang::value::{Value, ops::Op};
+use crate::lang::value::ops::Op;
 use crate::text::source::Span;
 use smallvec::SmallVec;
 
@@ -94,7 +94,7 @@ impl Compiler<'_> {
     fn must_be_set(&mut self, name: &str, value: &Expr, to: Slot) {
         let (from, nothing) = (self.operand(value), self.constant(Literal::Nothing));
         let is_set = self.emit(
-            Instruction::CompareAny {
+            Instruction::Compare {
                 op: Op::NotEqual,
                 when: true,
                 a: from.kept(),
@@ -244,13 +244,6 @@ impl Compiler<'_> {
 
     fn chain(&mut self, Chain { first, steps }: &Chain<(Op, Expr)>, span: Span, result: Slot) {
         let sum = if steps.len() > 1 { self.scope.scratch_for(result) } else { result };
-        // `3 * $n` is `$n * 3`, whose instruction holds the number.
-        if let [(Op::Multiply, second)] = steps
-            && small_integer(first).is_some()
-        {
-            let a = self.operand(second);
-            return self.operation(Op::Multiply, a, first, span, result);
-        }
         let mark = self.scope.mark();
         let mut a = self.operand(first);
         for (number, (op, operand)) in (1..).zip(steps.iter()) {
@@ -267,43 +260,12 @@ impl Compiler<'_> {
 
     pub(super) fn operation(&mut self, op: Op, a: Slot, right: &Expr, span: Span, to: Slot) {
         let a = self.held_across(a, right);
-        let Some(b) =
-            small_integer(right).filter(|_| op.is_arithmetic() && self.scope.stage.is_none())
-        else {
-            let b = self.operand(right);
-            return self.operate(op, a, b, span, to);
-        };
-        let a = self.in_register(a, span);
-        let instruction = match op {
-            Op::Add => Instruction::AddInt { to, a, b },
-            Op::Subtract => Instruction::SubtractInt { to, a, b },
-            Op::Multiply => Instruction::MultiplyInt { to, a, b },
-            Op::Divide => Instruction::DivideInt { to, a, b },
-            _ => Instruction::RemainderInt { to, a, b },
-        };
-        self.emit(instruction, span);
+        let b = self.operand(right);
+        self.operate(op, a, b, span, to);
     }
 
     pub(super) fn operate(&mut self, op: Op, a: Slot, b: Slot, span: Span, to: Slot) {
         let on_cells = self.scope.stage.is_some();
-        let is_other = b.is_constant() && !matches!(self.code.constants[b.index()], Value::Int(_));
-        if on_cells || is_other || !op.is_arithmetic() {
-            self.emit(Instruction::Binary { op, on_cells, to, a, b }, span);
-            return;
-        }
-        let (a, b) = (self.in_register(a, span), self.in_register(b, span));
-        let instruction = match op {
-            Op::Add => Instruction::Add { to, a, b },
-            Op::Subtract => Instruction::Subtract { to, a, b },
-            Op::Multiply => Instruction::Multiply { to, a, b },
-            Op::Divide => Instruction::Divide { to, a, b },
-            _ => Instruction::Remainder { to, a, b },
-        };
-        self.emit(instruction, span);
+        self.emit(Instruction::Binary { op, on_cells, to, a, b }, span);
     }
-}
-
-pub(super) fn small_integer(expr: &Expr) -> Option<i32> {
-    let ExprKind::Literal(Literal::Int(int)) = expr.node else { return None };
-    int.try_into().ok()
 }

@@ -63,6 +63,7 @@ impl<'c> Compiler<'c> {
         if !code.source.as_ref().is_some_and(|own| Arc::ptr_eq(own, source)) {
             code.source = Some(source.clone());
         }
+        code.mode = mode;
         let (scope, mistakes, borrowed) = Default::default();
         Self { vocabulary, mode, code, scope, mistakes, borrowed }
     }
@@ -91,6 +92,9 @@ impl<'c> Compiler<'c> {
             self.emit(Instruction::End { value, registers: registers as u32 }, statement.span);
         }
         self.code.registers = self.code.registers.max(registers);
+        if self.scope.has_loop {
+            self.code.add_short_cuts(start as usize);
+        }
         if !self.borrowed.is_empty() {
             self.code.tables.borrowed.insert(start, std::mem::take(&mut self.borrowed));
         }
@@ -193,6 +197,7 @@ impl<'c> Compiler<'c> {
             _ => unreachable!("`resolve` binds every variable"),
         };
         let is_worth_it = is_declared
+            && !self.mode.is_plain
             && self.code.header.is_none()
             && !self.scope.invariants.is_empty()
             && self.borrowed.len() < BORROWED;

@@ -30,13 +30,15 @@ impl Compiler<'_> {
         self.with_invariants(*invariants, span, |this| {
             let by_row = this.emit(Instruction::RowsStart { state, stage, target: 0 }, span);
             start = by_row as usize;
-            let done = (is_pure && is_formula(value)).then(|| this.by_column(value, state, stage));
+            let done = (is_pure && !this.mode.is_plain && is_formula(value))
+                .then(|| this.by_column(value, state, stage));
             this.land([by_row]);
             let first_turn = this.emit(Instruction::ListStart { state, target: 0 }, span);
             let (skips, instruction) = match name {
-                Some(_) => {
-                    (Default::default(), Instruction::Collect { state, item: this.operand(value) })
-                }
+                Some(_) => (
+                    Default::default(),
+                    Instruction::Append { list: state.after(3), item: this.operand(value) },
+                ),
                 None => (this.jumps_if(value, false), Instruction::Keep { state }),
             };
             this.emit(instruction, span);
@@ -118,6 +120,8 @@ impl Compiler<'_> {
             self.set(register, Literal::Nothing, span);
         }
         self.scope.invariants.push(first);
+        self.scope.has_loop = true;
+        self.scope.variables = self.scope.variables.max(self.scope.mark());
         compile(self);
         self.scope.invariants.pop();
         if count > 0 {
@@ -127,10 +131,13 @@ impl Compiler<'_> {
 
     /// It is worked out when it is first reached, since that may fail.
     pub(super) fn invariant(&mut self, number: u32, value: &Expr) -> Slot {
+        if self.mode.is_plain {
+            return self.operand(value);
+        }
         let register = self.scope.invariants[self.scope.invariants.len() - 1].after(number);
         let nothing = self.constant(Literal::Nothing);
         let is_known = self.emit(
-            Instruction::CompareAny {
+            Instruction::Compare {
                 op: Op::NotEqual,
                 when: true,
                 a: register,

@@ -10,6 +10,10 @@ pub struct Scope {
     /// The first free register.
     next: usize,
     most: usize,
+    /// The first register after all that have been a variable or a part of a loop. Any other register is a
+    /// temporary, which is emptied when it is read.
+    pub variables: usize,
+    pub has_loop: bool,
     /// The register of each variable in sight.
     pub locals: Vec<Slot>,
     pub loops: Vec<Loop>,
@@ -63,6 +67,7 @@ impl Scope {
         if let Binding::Local(place) = name.binding {
             self.locals.truncate(place as usize);
             self.locals.push(register.kept());
+            self.variables = self.variables.max(register.index() + 1);
         }
     }
 }

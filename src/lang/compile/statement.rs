@@ -236,11 +236,13 @@ impl Compiler<'_> {
             inner.scope.declare(name, register);
         }
         inner.code.entries.push(inner.here());
+        inner.code.full_call = (definition.parameters.len() as u32, inner.here());
         inner.block(definition.body);
         let value = inner.constant(Literal::Nothing);
         inner.emit(Instruction::Return { has_result: false, value }, definition.name.span);
         self.mistakes = inner.mistakes;
-        code.registers = inner.scope.most_registers();
+        (code.registers, code.variables) = (inner.scope.most_registers(), inner.scope.variables);
+        code.add_short_cuts(0);
         self.code.tables.cases.append(&mut code.tables.cases);
         let body = add(&mut self.code.tables.procedures, Rc::new(code));
         self.emit(Instruction::Define { procedure, body }, span);

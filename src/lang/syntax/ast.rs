@@ -185,7 +185,7 @@ impl<'a> Literal<'a> {
     pub fn number_or_text(spelling: &'a str) -> Self {
         match number::from_word(spelling) {
             Some(Value::Int(int)) => Self::Int(int),
-            Some(Value::Decimal(decimal)) => Self::Decimal(decimal),
+            Some(Value::Decimal(decimal)) => Self::Decimal(decimal.get()),
             _ => Self::Text(spelling),
         }
     }
@@ -206,7 +206,7 @@ impl<'a> Literal<'a> {
             Self::Nothing => Value::Nothing,
             Self::Bool(truth) => Value::Bool(truth),
             Self::Int(int) => Value::Int(int),
-            Self::Decimal(decimal) => Value::Decimal(decimal),
+            Self::Decimal(decimal) => Value::decimal(decimal),
             Self::Text(text) => text.into(),
         }
     }

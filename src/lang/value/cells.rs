@@ -23,7 +23,7 @@ impl<'a> Cell<'a> {
             Value::Nothing => Self::Nothing,
             Value::Bool(truth) => Self::Bool(*truth),
             Value::Int(int) => Self::Int(*int),
-            Value::Decimal(decimal) => Self::Decimal(*decimal),
+            Value::Decimal(decimal) => Self::Decimal(decimal.get()),
             Value::Text(text) => Self::Text(text),
             Value::List(_) | Value::Record(_) => return None,
         })
@@ -35,7 +35,7 @@ impl<'a> Cell<'a> {
             Self::Nothing => Value::Nothing,
             Self::Bool(truth) => Value::Bool(truth),
             Self::Int(int) => Value::Int(int),
-            Self::Decimal(decimal) => Value::Decimal(decimal),
+            Self::Decimal(decimal) => Value::decimal(decimal),
             Self::Text(text) => text.into(),
             Self::Nested(_) => List::default().into(),
         }

@@ -1,5 +1,6 @@
 //! The names of a record's fields, which the rows of a table share.
 
+use crate::text::same_word;
 use ecow::EcoString;
 use hashbrown::HashTable;
 use std::cell::Cell;
@@ -57,10 +58,11 @@ impl Columns {
     pub fn slot(&self, name: &str) -> Option<usize> {
         let NameList { list, slots, hasher, .. } = &*self.0;
         if list.len() <= FEW {
-            return list.iter().position(|known| known == name);
+            return list.iter().position(|known| same_word(known, name));
         }
         let hash = hasher.hash_one(name) as u32;
-        let is_it = |known: &HashedSlot| known.hash == hash && list[known.slot as usize] == name;
+        let is_it =
+            |known: &HashedSlot| known.hash == hash && same_word(&list[known.slot as usize], name);
         slots.find(widened(hash), is_it).map(|known| known.slot as usize)
     }
 

@@ -125,6 +125,18 @@ impl List {
         Ok(())
     }
 
+    /// Like `push`, for an item that owns no memory, if the list has room for it within the limits.
+    #[inline(always)]
+    pub fn push_plain(&mut self, item: impl FnOnce() -> Value) -> Option<()> {
+        let size = self.size.holding(Size::PLAIN, 0);
+        // A table has no capacity for items.
+        let has_room = self.items.len() < self.items.capacity().min(limits::LIST);
+        (has_room && size.fits()).then(|| {
+            self.size = size;
+            self.items.extend(std::iter::once_with(item));
+        })
+    }
+
     /// Adds all of `items`, or none.
     pub fn extend(&mut self, items: impl IntoIterator<Item = Value>) -> Result<()> {
         let items = items.into_iter();

@@ -29,7 +29,7 @@ pub use record::Record;
 pub use resemblance::Resemblance;
 pub use search::Searches;
 pub use size::check_text;
-pub use small::Small;
+pub use small::{Scaled, Small};
 pub use table::{Table, TableBuilder};
 
 use crate::error::{Error, Result};
@@ -49,7 +49,7 @@ pub enum Value {
     Nothing,
     Bool(bool),
     Int(i64),
-    Decimal(Decimal),
+    Decimal(Scaled),
     Text(EcoString),
     /// A table is a list of records.
     List(Rc<List>),
@@ -66,6 +66,11 @@ impl Value {
             "nothing" => Self::Nothing,
             _ => number::from_word(word).unwrap_or_else(|| word.into()),
         }
+    }
+
+    /// A decimal with just the places that it has, even if it is whole.
+    pub fn decimal(decimal: Decimal) -> Self {
+        Self::Decimal(Scaled::new(decimal))
     }
 
     /// Text that a script built, within the limit.
@@ -120,7 +125,7 @@ impl Value {
     pub fn as_decimal(&self) -> Option<Decimal> {
         match *self {
             Self::Int(int) => Some(int.into()),
-            Self::Decimal(decimal) => Some(decimal),
+            Self::Decimal(scaled) => Some(scaled.get()),
             _ => None,
         }
     }
@@ -194,7 +199,7 @@ impl fmt::Display for Value {
             Self::Nothing => Ok(()),
             Self::Bool(truth) => truth.fmt(f),
             Self::Int(int) => int.fmt(f),
-            Self::Decimal(decimal) => decimal.fmt(f),
+            Self::Decimal(scaled) => scaled.get().fmt(f),
             Self::Text(text) => f.write_str(text),
             Self::List(list) => {
                 f.write_str("[")?;

@@ -26,7 +26,7 @@ pub fn parse(text: &str) -> Option<Value> {
     let plain = plain.as_deref().unwrap_or(text);
     match fraction {
         None => plain.parse().ok().map(Value::Int),
-        Some(_) => Decimal::from_str_exact(plain).ok().map(Value::Decimal),
+        Some(_) => Decimal::from_str_exact(plain).ok().map(Value::decimal),
     }
 }
 
@@ -41,7 +41,7 @@ pub fn from_word(word: &str) -> Option<Value> {
 pub fn unrounded(decimal: Decimal) -> Value {
     match i64::try_from(decimal.mantissa()) {
         Ok(int) if decimal.scale() == 0 => Value::Int(int),
-        _ => Value::Decimal(decimal),
+        _ => Value::decimal(decimal),
     }
 }
 
@@ -55,5 +55,5 @@ pub fn tidy(decimal: Decimal) -> Value {
     if short.scale() == 1 && decimal.scale() >= 2 {
         short.rescale(2);
     }
-    Value::Decimal(short)
+    Value::decimal(short)
 }

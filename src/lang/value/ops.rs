@@ -1,6 +1,6 @@
 //! What the operators do.
 
-use super::small::{self, Small};
+use super::small::Small;
 use super::{Searches, Value, check_text, number, pattern, resemblance};
 use crate::error::{Error, Result};
 use crate::text;
@@ -36,11 +36,6 @@ impl Orders {
     pub fn include(self, a: i64, b: i64) -> bool {
         self.0 >> (u8::from(a >= b) + u8::from(a > b)) & 1 == 1
     }
-
-    /// The others, unless `truth`.
-    pub fn giving(self, truth: bool) -> Self {
-        if truth { self } else { Self(!self.0) }
-    }
 }
 
 impl Op {
@@ -65,6 +60,7 @@ impl Op {
     }
 
     /// The result, if it is an integer.
+    #[inline(always)]
     pub fn calculate(self, a: i64, b: i64) -> Option<i64> {
         match self {
             Self::Add => a.checked_add(b),
@@ -91,6 +87,11 @@ impl Op {
 
     /// The result of a comparison.
     pub fn holds(self, a: &Value, b: &Value) -> Result<bool> {
+        if let (Some(orders), Some(a), Some(b)) = (self.orders(), Small::of(a), Small::of(b))
+            && let Some((a, b, _)) = a.aligned(b)
+        {
+            return Ok(orders.include(a, b));
+        }
         let ordered = |test: fn(Ordering) -> bool| {
             if let (Value::Text(a), Value::Text(b)) = (a, b) {
                 match resemblance::compare_dates(a, b) {
@@ -208,14 +209,9 @@ impl Op {
     }
 
     /// The result, if it is exact and has few enough digits.
-    pub fn calculate_small(self, a: &Value, b: &Value) -> Option<Small> {
-        match self {
-            Self::Add => small::sum(a, b),
-            Self::Subtract => small::difference(a, b),
-            Self::Multiply => small::product(a, b),
-            Self::Divide => small::quotient(a, b),
-            _ => None,
-        }
+    fn calculate_small(self, a: &Value, b: &Value) -> Option<Small> {
+        let (a, b) = (Small::of(a)?, Small::of(b)?);
+        a.apply_in_cents(self, b).or_else(|| a.apply(self, b))
     }
 
     fn calculate_large(self, a: &Value, b: &Value) -> Result<Value> {
@@ -266,6 +262,20 @@ impl Op {
         let symbol = self.symbol();
         Error::new(format!("`{symbol}` does not work on {} and {}", a.describe(), b.describe()))
             .maybe_help(help.map(String::from))
+    }
+}
+
+/// `a == b`, where that is plain at a glance.
+#[inline(always)]
+pub fn plainly_equal(a: &Value, b: &Value) -> Option<bool> {
+    match (a, b) {
+        (Value::Nothing, other) | (other, Value::Nothing) => Some(other.is_nothing()),
+        (Value::Bool(a), Value::Bool(b)) => Some(a == b),
+        // Two spellings of one date are equal, and the shortest date is a month.
+        (Value::Text(a), Value::Text(b)) if b.len() < "2026-01".len() => {
+            Some(text::same_word(a, b))
+        }
+        _ => None,
     }
 }
 
@@ -371,7 +381,7 @@ mod tests {
             let digits = dice.below(2 * size) as i64 - size as i64;
             match [0, 0, 1, 2, 2, 3, 17, 28][dice.below(8) as usize] {
                 0 => Value::Int(digits),
-                places => Value::Decimal(Decimal::new(digits, places)),
+                places => Value::decimal(Decimal::new(digits, places)),
             }
         };
         let mut compared = 0;

@@ -140,7 +140,7 @@ fn exact(value: &Value) -> u64 {
         Value::Nothing => Key::Plain(None),
         Value::Bool(truth) => Key::Plain(Some(*truth)),
         Value::Int(int) => Key::Number((*int).into()),
-        Value::Decimal(decimal) => Key::Number(*decimal),
+        Value::Decimal(decimal) => Key::Number(decimal.get()),
         Value::Text(text) => Key::Text(text),
         Value::List(list) => {
             Key::Nested(list.items().iter().fold(0, |so_far, item| hash((so_far, exact(item)))))

@@ -1,111 +1,234 @@
-//! Arithmetic on decimals whose digits fit in 64 bits, as prices do. Each operation gives just what
-//! `Decimal` and `number::tidy` would, many times faster, or else `None`.
+//! Decimals as a `Value` holds them, and arithmetic on those whose digits fit in 64 bits, as prices do.
+//! Each operation gives just what `Decimal` and `number::tidy` would, many times faster, or else `None`.
 
 use super::Value;
+use super::ops::Op;
 use rust_decimal::Decimal;
-use std::num::NonZeroI64;
+use std::fmt;
 
 const POWERS_OF_TEN: [i64; 10] =
     [1, 10, 100, 1_000, 10_000, 100_000, 1_000_000, 10_000_000, 100_000_000, 1_000_000_000];
 
-/// Zero is left out, since `Decimal` ignores its places. That also lets an `Option` of this
-/// be returned in two registers.
+/// A `Decimal`, laid out so that a small one is ready for arithmetic. Unpacking and packing a `Decimal`
+/// itself took half the time of each operation.
+#[derive(Clone, Copy)]
+pub struct Scaled {
+    /// The digits with their sign; or of a large number, the low 64 bits of its size.
+    low: i64,
+    /// Of a large number, the rest of its size.
+    high: u32,
+    /// The number of places, and of a large number also `LARGE` and perhaps `NEGATIVE`.
+    form: u32,
+}
+
+const LARGE: u32 = 1 << 8;
+const NEGATIVE: u32 = 1 << 9;
+
+impl Scaled {
+    #[inline]
+    pub fn new(decimal: Decimal) -> Self {
+        let parts = decimal.unpack();
+        let low = (u64::from(parts.mid) << 32 | u64::from(parts.lo)).cast_signed();
+        if parts.hi == 0 && low > 0 && (parts.scale as usize) < POWERS_OF_TEN.len() {
+            return Self {
+                low: if parts.negative { -low } else { low },
+                high: 0,
+                form: parts.scale,
+            };
+        }
+        Self {
+            low,
+            high: parts.hi,
+            form: parts.scale | LARGE | if parts.negative { NEGATIVE } else { 0 },
+        }
+    }
+
+    #[inline]
+    pub fn get(self) -> Decimal {
+        let (size, is_negative) = match self.form & LARGE {
+            0 => (self.low.unsigned_abs(), self.low < 0),
+            _ => (self.low.cast_unsigned(), self.form & NEGATIVE != 0),
+        };
+        Decimal::from_parts(
+            size as u32,
+            (size >> 32) as u32,
+            self.high,
+            is_negative,
+            self.form % LARGE,
+        )
+    }
+}
+
+impl fmt::Debug for Scaled {
+    fn fmt(&self, f: &mut fmt::Formatter) -> fmt::Result {
+        self.get().fmt(f)
+    }
+}
+
+/// An integer, or a decimal other than zero with fewer than ten places.
 #[derive(Clone, Copy)]
 pub struct Small {
-    digits: NonZeroI64,
-    places: u32,
-}
-
-#[inline(never)]
-pub fn sum(a: &Value, b: &Value) -> Option<Small> {
-    Small::of(a)?.plus(Small::of(b)?)
-}
-
-#[inline(never)]
-pub fn difference(a: &Value, b: &Value) -> Option<Small> {
-    let b = Small::of(b)?;
-    Small::of(a)?.plus(Small { digits: b.digits.checked_neg()?, ..b })
-}
-
-#[inline(never)]
-pub fn product(a: &Value, b: &Value) -> Option<Small> {
-    let a = Small::of(a)?;
-    let b = Small::of(b)?;
-    let places = a.places + b.places;
-    Small::tidy(a.digits.checked_mul(b.digits)?.get(), places, places >= 2)
-}
-
-/// Only if it comes out in four more places.
-#[inline(never)]
-pub fn quotient(a: &Value, b: &Value) -> Option<Small> {
-    let a = Small::of(a)?;
-    let b = Small::of(b)?;
-    let places = a.places + 4;
-    let dividend = a.digits_at(places + b.places)?;
-    let digits = dividend.checked_div(b.digits.get())?;
-    if digits * b.digits.get() != dividend {
-        return None;
-    }
-    Small::tidy(digits, places, a.places >= 2)
+    pub digits: i64,
+    pub places: u32,
 }
 
 impl Small {
-    fn of(value: &Value) -> Option<Self> {
-        match value {
-            Value::Int(int) => Some(Self { digits: NonZeroI64::new(*int)?, places: 0 }),
-            Value::Decimal(decimal) => {
-                let parts = decimal.unpack();
-                let size = (u64::from(parts.mid) << 32 | u64::from(parts.lo)).cast_signed();
-                if parts.hi != 0 || size < 0 || parts.scale as usize >= POWERS_OF_TEN.len() {
-                    return None;
-                }
-                let digits = NonZeroI64::new(if parts.negative { -size } else { size })?;
-                Some(Self { digits, places: parts.scale })
+    #[inline(always)]
+    pub fn of(value: &Value) -> Option<Self> {
+        match *value {
+            Value::Int(digits) => Some(Self { digits, places: 0 }),
+            Value::Decimal(Scaled { low, form, .. }) if form < LARGE => {
+                Some(Self { digits: low, places: form })
             }
             _ => None,
         }
     }
 
-    pub(super) fn value(self) -> Value {
-        self.integer().map_or_else(|| Value::Decimal(self.decimal()), Value::Int)
+    /// `*place = self.value()`, where that holds no memory. Each variant is written by itself, which takes
+    /// a third of the instructions.
+    #[inline(always)]
+    pub fn overwrite(self, place: &mut Value) -> Option<()> {
+        match (self.places, place) {
+            (_, place) if !place.is_plain() => return None,
+            (0, place) => std::mem::forget(std::mem::replace(place, Value::Int(self.digits))),
+            (form, place) => std::mem::forget(std::mem::replace(
+                place,
+                Value::Decimal(Scaled { low: self.digits, high: 0, form }),
+            )),
+        }
+        Some(())
     }
 
-    pub fn integer(self) -> Option<i64> {
-        (self.places == 0).then_some(self.digits.get())
+    #[inline(always)]
+    pub fn value(self) -> Value {
+        match self.places {
+            0 => Value::Int(self.digits),
+            form => Value::Decimal(Scaled { low: self.digits, high: 0, form }),
+        }
     }
 
-    pub fn decimal(self) -> Decimal {
-        let size = self.digits.unsigned_abs().get();
-        let low = size as u32;
-        let middle = (size >> 32) as u32;
-        Decimal::from_parts(low, middle, 0, self.digits.is_negative(), self.places)
+    /// The result of `self op other`, if it is exact and small too.
+    #[inline(always)]
+    pub fn apply(self, op: Op, other: Self) -> Option<Self> {
+        match op {
+            Op::Add => self.plus(other),
+            Op::Subtract => self.plus(Self { digits: other.digits.checked_neg()?, ..other }),
+            Op::Multiply => {
+                let places = self.places + other.places;
+                Self::tidy(self.digits.checked_mul(other.digits)?, places, places >= 2)
+            }
+            Op::Divide => self.over(other),
+            _ => None,
+        }
     }
 
+    /// The same as `apply`, if the result is worked out at just two places, as most with money are. That
+    /// takes half the instructions.
+    #[inline(always)]
+    pub fn apply_in_cents(self, op: Op, other: Self) -> Option<Self> {
+        let cents = |number: Self| match number.places {
+            2 => Some(number.digits),
+            0 => number.digits.checked_mul(100),
+            1 => number.digits.checked_mul(10),
+            _ => None,
+        };
+        let has_cents = self.places == 2 || other.places == 2;
+        let digits = match op {
+            Op::Add if has_cents => cents(self)?.checked_add(cents(other)?)?,
+            Op::Subtract if has_cents => cents(self)?.checked_sub(cents(other)?)?,
+            Op::Multiply if self.places + other.places == 2 => {
+                self.digits.checked_mul(other.digits)?
+            }
+            Op::Divide if other.places == 0 && other.digits > 0 => {
+                let dividend = cents(self)?;
+                let digits = dividend / other.digits;
+                return (digits * other.digits == dividend)
+                    .then_some(Self::of_cents(digits, has_cents));
+            }
+            _ => return None,
+        };
+        Some(Self::of_cents(digits, true))
+    }
+
+    #[inline(always)]
+    fn of_cents(digits: i64, keeps_both_places: bool) -> Self {
+        // Without a sign, each test is one multiplication.
+        let size = digits.unsigned_abs();
+        if size.is_multiple_of(100) {
+            std::hint::cold_path();
+            Self { digits: digits / 100, places: 0 }
+        } else if !keeps_both_places && size.is_multiple_of(10) {
+            std::hint::cold_path();
+            Self { digits: digits / 10, places: 1 }
+        } else {
+            Self { digits, places: 2 }
+        }
+    }
+
+    /// The digits of both at the same number of places, which compare as the numbers do.
+    #[inline(always)]
+    pub fn aligned(self, other: Self) -> Option<(i64, i64, u32)> {
+        Some(match self.places.cmp(&other.places) {
+            std::cmp::Ordering::Equal => (self.digits, other.digits, self.places),
+            std::cmp::Ordering::Less => (self.digits_at(other.places)?, other.digits, other.places),
+            std::cmp::Ordering::Greater => {
+                (self.digits, other.digits_at(self.places)?, self.places)
+            }
+        })
+    }
+
+    #[inline(always)]
     fn plus(self, other: Self) -> Option<Self> {
-        let (finer, coarser) =
-            if self.places >= other.places { (self, other) } else { (other, self) };
-        let digits = coarser.digits_at(finer.places)?.checked_add(finer.digits.get())?;
-        Self::tidy(digits, finer.places, finer.places >= 2)
+        let (own, more, places) = self.aligned(other)?;
+        Self::tidy(own.checked_add(more)?, places, places >= 2)
     }
 
+    /// Only if it comes out in four more places. Two are tried first, as they are usually enough.
+    #[inline(always)]
+    fn over(self, divisor: Self) -> Option<Self> {
+        let exactly = |places| {
+            let dividend = self.digits_at(places + divisor.places)?;
+            (dividend.checked_rem(divisor.digits)? == 0)
+                .then(|| (dividend / divisor.digits, places))
+        };
+        let (digits, places) = exactly(self.places + 2).or_else(|| exactly(self.places + 4))?;
+        Self::tidy(digits, places, self.places >= 2)
+    }
+
+    #[inline(always)]
     fn digits_at(self, places: u32) -> Option<i64> {
-        self.digits.get().checked_mul(*POWERS_OF_TEN.get((places - self.places) as usize)?)
+        self.digits.checked_mul(*POWERS_OF_TEN.get((places - self.places) as usize)?)
     }
 
     /// Without needless zeros, except that what has cents is never left with one place.
+    #[inline(always)]
     fn tidy(mut digits: i64, mut places: u32, has_cents: bool) -> Option<Self> {
-        while places >= 2 && digits % 100 == 0 {
-            digits /= 100;
-            places -= 2;
+        while places > 2 {
+            if digits % 10 != 0 {
+                return ((places as usize) < POWERS_OF_TEN.len())
+                    .then_some(Self { digits, places });
+            }
+            (digits, places) = (digits / 10, places - 1);
         }
-        let is_settled = places == 0 || (has_cents && places == 2);
-        if !is_settled && digits % 10 == 0 {
-            digits /= 10;
-            places -= 1;
-        } else if has_cents && places == 1 {
-            digits = digits.checked_mul(10)?;
-            places = 2;
+        Some(match places {
+            2 => Self::of_cents(digits, has_cents),
+            1 if digits % 10 == 0 => Self { digits: digits / 10, places: 0 },
+            _ => Self { digits, places },
+        })
+    }
+}
+
+#[cfg(test)]
+mod tests {
+    use super::*;
+
+    #[test]
+    fn a_decimal_comes_back_as_it_was() {
+        for digits in [0, 1, -150, i64::MAX.into(), i64::MIN.into(), 1 << 70, 1 - (1 << 96)] {
+            for places in [0, 2, 9, 10, 28] {
+                let decimal = Decimal::from_i128_with_scale(digits, places);
+                assert_eq!(Scaled::new(decimal).get().serialize(), decimal.serialize());
+            }
         }
-        Some(Self { digits: NonZeroI64::new(digits)?, places })
     }
 }

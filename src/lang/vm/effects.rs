@@ -2,7 +2,7 @@
 
 use super::places::Address;
 use super::registers::{Registers, release};
-use super::{Frame, Host, Machine, NARROW, OpenGuard, Request, Savepoint};
+use super::{Frame, Host, Machine, OpenGuard, Request, Savepoint};
 use crate::error::{Error, Kind, Result};
 use crate::lang::code::{BORROWED, Code};
 use crate::lang::definitions::Global;
@@ -81,17 +81,11 @@ fn run(host: &mut impl Host, mut frame: Frame) -> Result<Value> {
     let floor = Floor { callers: machine.callers.len(), guards: machine.guards.len() };
     let outcome = loop {
         let (machine, cancel) = host.machine();
-        let request = if frame.code.registers > NARROW {
-            machine.dispatch::<true>(&mut frame, floor.callers, cancel)
-        } else {
-            machine.dispatch::<false>(&mut frame, floor.callers, cancel)
-        };
-        let served = match request {
+        let served = match machine.dispatch(&mut frame, floor.callers, cancel) {
             Ok(Request::Done(register)) => {
                 break Ok(mem::take(&mut machine.stack[base + register]));
             }
             Ok(Request::Effect) => serve(host, &mut frame),
-            Ok(Request::OtherWidth) => Ok(None),
             Ok(Request::Keep) => {
                 machine.begun -= 1;
                 host.end(Savepoint::Call, true);
@@ -250,7 +244,7 @@ fn end_call(host: &mut impl Host, failure: Option<&Error>) {
 #[cold]
 fn unwind(host: &mut impl Host, frame: &mut Frame, floor: Floor, error: Error) -> Result<()> {
     let machine = host.machine().0;
-    machine.restore()?;
+    machine.put_back()?;
     let registers = Registers::of(&mut machine.stack, frame.base, &frame.code);
     let mut error =
         registers.explain_columns(frame.next - 1, error.at(frame.code.spans[frame.next - 1]));

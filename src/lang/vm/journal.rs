@@ -1,7 +1,8 @@
 //! What open transactions must do to take back their changes to variables.
 
 use super::Machine;
-use super::places::{Address, Slots};
+use super::paths::Slots;
+use super::places::Address;
 use crate::lang::value::{Value, path};
 
 /// Past this many changes, a transaction keeps a variable whole, and then no more of its changes.

@@ -3,30 +3,39 @@
 //! `dispatch` runs instructions for as long as they need only the machine, and then returns a
 //! `Request`; `effects` serves that through the `Host`, and unwinds after a failure. Calls are
 //! frames in a vector, so only a command that runs more code uses the native stack.
+//!
+//! Each instruction has one general form, in `registers`, `dispatch` or `effects`. `quick` adds short
+//! cuts, and `taking` changes values in place. Neither may change what a program does, and plain mode
+//! uses neither, so that `tests` can compare the two ways.
 
 mod dispatch;
 mod effects;
 mod journal;
+mod paths;
 mod places;
+mod quick;
 mod registers;
 mod rows;
+mod taking;
+#[cfg(test)]
+mod tests;
 mod trace;
-mod window;
 
 pub use effects::{call_procedure, execute};
 
 use super::code::Code;
 use super::definitions::{Global, Namesakes};
-use super::instruction::Guard;
-use super::value::{Searches, Value};
+use super::instruction::{Guard, Instruction};
+use super::value::Value;
 use super::{Arguments, Definitions, Mode, Vocabulary};
 use crate::error::{Error, Result};
 use crate::text::source::{Source, Span};
 use journal::Journal;
-use places::Released;
+use registers::Scratch;
 use std::rc::Rc;
 use std::sync::Arc;
 use std::sync::atomic::{AtomicBool, Ordering};
+use taking::Taken;
 
 /// Everything outside the language that running code can touch.
 pub trait Host {
@@ -89,11 +98,10 @@ pub struct Machine {
     /// the host, so theirs is opened only when they do.
     begun: usize,
     journal: Journal,
-    released: Option<Released>,
-    searches: Searches,
-    /// Buffers that are reused.
+    taken: Option<Taken>,
+    scratch: Scratch,
+    /// The buffer in which the arguments of a command are gathered for the host.
     arguments: Vec<Value>,
-    text: String,
 }
 
 /// What a variable was before `Machine::bind_for_now`.
@@ -113,6 +121,21 @@ struct Frame {
     base: usize,
 }
 
+impl Frame {
+    /// Joins the `callers`, and becomes the frame of `callee`, whose registers start at `first`.
+    #[inline(always)]
+    fn call(&mut self, callee: &Rc<Code>, first: usize, start: usize, callers: &mut Vec<Frame>) {
+        let code = std::mem::replace(&mut self.code, callee.clone());
+        callers.push(Frame { code, next: self.next, base: self.base });
+        (self.next, self.base) = (start, self.base + first);
+    }
+
+    /// Whether the call that this frame waits for must give a result.
+    fn wants_result(&self) -> bool {
+        matches!(self.code.instructions[self.next - 1], Instruction::Call { is_used: true, .. })
+    }
+}
+
 /// A block of `try`, `expect-error`, `transaction` or `test` that is running.
 struct OpenGuard {
     guard: Guard,
@@ -129,16 +152,14 @@ struct OpenGuard {
 enum Request {
     /// The instruction just passed is for `effects`.
     Effect,
-    /// The frame is now one that the other instance of `dispatch` must run.
-    OtherWidth,
     /// A procedure that had a savepoint has returned.
     Keep,
     /// The first frame has ended, and its result is in this register.
     Done(usize),
 }
 
-/// Code with no more registers than this is run without checking their numbers.
-const NARROW: usize = 256;
+/// How many registers the short cuts can reach: those whose number is a byte, and the two after those.
+const WINDOW: usize = 258;
 
 impl Machine {
     /// How many procedures are running.
@@ -179,7 +200,11 @@ impl Machine {
 
     /// Counts a call or a turn of a loop, which is where an interruption is noticed.
     pub fn step(&mut self, cancel: &AtomicBool) -> Result<()> {
-        step(&mut self.steps, cancel)
+        if self.steps == Some(0) || cancel.load(Ordering::Relaxed) {
+            return Err(Error::interrupted());
+        }
+        self.steps.iter_mut().for_each(|steps| *steps -= 1);
+        Ok(())
     }
 
     fn global(&mut self, global: u32) -> Option<&mut Value> {
@@ -212,20 +237,10 @@ impl Machine {
     }
 
     fn make_room(stack: &mut Vec<Value>, base: usize, code: &Code) {
-        let end = base + code.registers.max(NARROW);
+        let end = base + code.registers + WINDOW;
         if stack.len() < end {
             std::hint::cold_path();
             stack.resize_with(end, Value::default);
         }
     }
-}
-
-fn step(steps: &mut Option<u64>, cancel: &AtomicBool) -> Result<()> {
-    if *steps == Some(0) || cancel.load(Ordering::Relaxed) {
-        return Err(Error::interrupted());
-    }
-    if let Some(steps) = steps {
-        *steps -= 1;
-    }
-    Ok(())
 }

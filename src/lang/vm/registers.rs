@@ -1,7 +1,9 @@
-//! What instructions do in the general case, when they need only their frame's registers.
+//! The general form of each instruction that needs only its frame's registers.
 
+use super::paths::{self, Key};
 use crate::error::{Error, Result};
-use crate::lang::code::Code;
+use crate::lang::code::{Code, Step};
+use crate::lang::instruction::{Instruction, Outlet};
 use crate::lang::operand::{Operand, OperandRange, Slot};
 use crate::lang::value::ops::{self, Op};
 use crate::lang::value::{List, Record, Searches, Value, check_text, path};
@@ -12,6 +14,24 @@ use std::mem;
 pub struct Registers<'a> {
     pub values: &'a mut [Value],
     pub code: &'a Code,
+}
+
+/// What instructions keep from one to the next.
+#[derive(Default)]
+pub struct Scratch {
+    searches: Searches,
+    /// The buffer in which text is joined.
+    text: String,
+}
+
+/// What comes after an instruction.
+pub enum Flow {
+    Next,
+    Jump(u32),
+    /// A jump back for another turn of a loop.
+    Turn(u32),
+    /// The instruction has not run, because it needs more than the registers.
+    NeedsMachine,
 }
 
 /// `*place = make()`, without a call to drop what is plain.
@@ -33,36 +53,34 @@ pub fn put_integer(place: &mut Value, int: i64) {
     put(place, || Value::Int(int));
 }
 
-/// Copies a value from one part of `holder` to another, as `put` would; false if there is none.
-#[inline(always)]
-pub fn copy_within<H>(
-    holder: &mut H,
-    from: impl FnOnce(&H) -> Option<&Value>,
-    to: impl FnOnce(&mut H) -> &mut Value,
-) -> bool {
-    match from(holder) {
-        None => return false,
-        Some(&Value::Int(int)) => put(to(holder), || Value::Int(int)),
-        Some(&Value::Bool(truth)) => put(to(holder), || Value::Bool(truth)),
-        Some(Value::List(list)) => {
-            let list = list.clone();
-            put(to(holder), || Value::List(list));
+/// Copies the value that `$from` refers to into the place that `$to` gives, as `put` would. The borrow
+/// of the first has ended by then, so both may be parts of one thing.
+macro_rules! copy_value {
+    ($from:expr, $to:expr) => {
+        match $from {
+            &Value::Int(int) => put($to, || Value::Int(int)),
+            &Value::Bool(truth) => put($to, || Value::Bool(truth)),
+            Value::List(list) => {
+                let list = list.clone();
+                put($to, || Value::List(list));
+            }
+            Value::Record(record) => {
+                let record = record.clone();
+                put($to, || Value::Record(record));
+            }
+            other => {
+                let other = other.clone();
+                put($to, || other);
+            }
         }
-        Some(Value::Record(record)) => {
-            let record = record.clone();
-            put(to(holder), || Value::Record(record));
-        }
-        Some(other) => {
-            let other = other.clone();
-            put(to(holder), || other);
-        }
-    }
-    true
+    };
 }
+pub(super) use copy_value;
 
 /// Makes `place` plain.
 #[inline(always)]
 pub fn release(place: &mut Value) {
+    #[cold]
     #[inline(never)]
     fn discard(place: &mut Value) {
         *place = Value::Nothing;
@@ -75,6 +93,128 @@ pub fn release(place: &mut Value) {
 impl<'a> Registers<'a> {
     pub fn of(stack: &'a mut [Value], base: usize, code: &'a Code) -> Self {
         Self { values: &mut stack[base..], code }
+    }
+
+    #[inline(always)]
+    #[rustfmt::skip]
+    pub fn run(&mut self, instruction: &Instruction, scratch: &mut Scratch) -> Result<Flow> {
+        use Instruction::*;
+        let jump_if = |condition, target| Ok(if condition { Flow::Jump(target) } else { Flow::Next });
+        let turn_if = |condition, target| Ok(if condition { Flow::Turn(target) } else { Flow::Next });
+        match *instruction {
+            Move { to, from } => self.copy(to, from),
+            Clear { first, count } => self.values[first.index()..][..count as usize].iter_mut().for_each(release),
+
+            Binary { op: op @ (Op::In | Op::NotIn), on_cells, to, a, b } => self.contains(op, on_cells, [to, a, b], &mut scratch.searches)?,
+            Binary { op, on_cells, to, a, b } => self.apply(op, on_cells, to, a, b)?,
+
+            Jump { target } => return Ok(Flow::Jump(target)),
+            JumpIf { when, value, target } => return jump_if(ops::truth(self.get(value))? == when, target),
+            Compare { op, when, a, b, target } => return jump_if(self.holds(op, a, b)? == when, target),
+
+            Loop { target } => return Ok(Flow::Turn(target)),
+            RangeStart { state, target } => return jump_if(self.start_range(state)?, target),
+            RangeNext { state, target } => return turn_if(self.next_in_range(state), target),
+            ListStart { state, target } => return self.start_list(state).map(|()| Flow::Jump(target)),
+            ListNext { state, target } => return turn_if(self.next_in_list(state), target),
+
+            RowsStart { state, stage, target } => return jump_if(!self.start_rows(state, stage)?, target),
+            ByColumn { state, stage, target } => return jump_if(self.by_column(state, stage)?, target),
+            GetCell { to, word, stage } => self.cell(to, word, stage),
+            Keep { state } => self.keep(state)?,
+            WhereEnd { state, stage } => self.end_where(state, stage)?,
+            WithEnd { state, stage, name } => self.end_with(state, stage, name)?,
+
+            NewList { to, items } => self.list(to, items)?,
+            NewRecord { to, shape, first_operand } => self.record(to, shape, first_operand)?,
+            Concat { to, parts } => self.concat(to, parts, &mut scratch.text)?,
+            Append { list, item } => self.append(list, item)?,
+            GetIndex { to, whole, key } => self.get_part(to, whole, Step::Key(key))?,
+            GetField { to, whole, field } => self.get_part(to, whole, Step::Field(field))?,
+            GetInText { to, whole, key } => self.index_in_text(to, whole, key)?,
+            SetIndex { whole, key, value } => self.set_part(whole, Step::Key(key), value)?,
+            SetField { whole, field, value } => self.set_part(whole, Step::Field(field), value)?,
+
+            Invoke { outlet: outlet @ (Outlet::Register | Outlet::Cell), command, to, arguments } => {
+                let command = &*self.code.commands[usize::from(command)];
+                if matches!(command.body, Body::Hosted) {
+                    return Ok(Flow::NeedsMachine);
+                }
+                self.invoke(command, to, arguments, outlet == Outlet::Cell)?;
+            }
+            FailAssertion { has_sides, has_message, first } => return Err(self.failed_assertion(has_sides, has_message, first)),
+            Fail { error } => return Err(self.code.tables.errors[error as usize].clone()),
+
+            GetGlobal { .. } | Declare { .. } | Load { .. } | Store { .. } | Take { .. } | GetEnvironment { .. }
+            | Invoke { .. } | Trace | Show { .. } | Define { .. } | Call { .. } | Return { .. } | End { .. }
+            | Enter { .. } | Leave => return Ok(Flow::NeedsMachine),
+        }
+        Ok(Flow::Next)
+    }
+
+    /// Leaves a frame's result in the first of its `own` registers, and lets go of the others.
+    pub fn finish(&mut self, value: Slot, own: std::ops::Range<usize>) {
+        let result = if value.is_constant() || value.index() < own.start {
+            value
+        } else {
+            Slot::temporary(value.index())
+        };
+        let result = self.take(result);
+        self.values[own.clone()].iter_mut().for_each(release);
+        self.set(Slot::variable(own.start), result);
+    }
+
+    /// Whether the range is empty.
+    fn start_range(&mut self, state: Slot) -> Result<bool> {
+        let range = ops::range(self.get(state), self.get(state.after(1)))?;
+        self.set(state.after(2), Value::Int(*range.start()));
+        Ok(range.is_empty())
+    }
+
+    /// Whether there is another turn.
+    fn next_in_range(&mut self, state: Slot) -> bool {
+        let (&Value::Int(count), &Value::Int(last)) = (self.get(state), self.get(state.after(1)))
+        else {
+            return false;
+        };
+        if count < last {
+            self.set(state, Value::Int(count + 1));
+            self.set(state.after(2), Value::Int(count + 1));
+        }
+        count < last
+    }
+
+    #[inline(never)]
+    fn start_list(&mut self, state: Slot) -> Result<()> {
+        match self.get(state) {
+            Value::List(_) => {}
+            Value::Record(record) => self.set(state, record.pairs()?),
+            other => {
+                return Err(Error::new(format!("`for` cannot go through {}", other.describe()))
+                    .help("give it a list, a table, a record, or a range such as 1..10"));
+            }
+        }
+        self.set(state.after(1), Value::Int(0));
+        Ok(())
+    }
+
+    /// Whether there is another turn.
+    #[inline(never)]
+    fn next_in_list(&mut self, state: Slot) -> bool {
+        let (Value::List(list), &Value::Int(index)) = (self.get(state), self.get(state.after(1)))
+        else {
+            return false;
+        };
+        let Some(item) = list.get(index as usize) else { return false };
+        self.set(state.after(1), Value::Int(index + 1));
+        self.set(state.after(2), item);
+        true
+    }
+
+    #[inline(never)]
+    fn append(&mut self, list: Slot, item: Slot) -> Result<()> {
+        let item = self.take(item);
+        ops::append(&mut self.values[list.index()], item)
     }
 
     pub fn get(&self, slot: Slot) -> &Value {
@@ -110,13 +250,14 @@ impl<'a> Registers<'a> {
             self.values.swap(to.index(), from.index());
             release(&mut self.values[from.index()]);
         } else {
-            copy_within(self, |this| Some(this.get(from)), |this| &mut this.values[to.index()]);
+            copy_value!(self.get(from), &mut self.values[to.index()]);
         }
     }
 
     #[inline(never)]
     pub fn apply(&mut self, op: Op, on_cells: bool, to: Slot, a: Slot, b: Slot) -> Result<()> {
-        let can_grow = op == Op::Add && !on_cells && !self.get(a).is_plain();
+        let can_grow =
+            op == Op::Add && !self.code.mode.is_plain && !on_cells && !self.get(a).is_plain();
         if can_grow && !a.is_constant() && (a.index() == to.index() || a.is_temporary()) {
             let more = self.take(b);
             ops::add_to(&mut self.values[a.index()], &more)?;
@@ -144,6 +285,9 @@ impl<'a> Registers<'a> {
         [to, item, whole]: [Slot; 3],
         searches: &mut Searches,
     ) -> Result<()> {
+        if self.code.mode.is_plain {
+            *searches = Searches::default();
+        }
         let is_there = ops::contains(self.get(whole), self.get(item), on_cells, searches)?;
         self.spend(item);
         self.spend(whole);
@@ -152,24 +296,10 @@ impl<'a> Registers<'a> {
     }
 
     #[inline(never)]
-    pub fn apply_to_integer(&mut self, op: Op, to: Slot, a: Slot, b: i32) -> Result<()> {
-        let value = op.apply(self.get(a), &Value::Int(b.into()))?;
-        self.set(to, value);
-        Ok(())
-    }
-
-    #[inline(never)]
     pub fn holds(&mut self, op: Op, a: Slot, b: Slot) -> Result<bool> {
         let holds = op.holds(self.get(a), self.get(b))?;
         self.spend(a);
         self.spend(b);
-        Ok(holds)
-    }
-
-    #[inline(never)]
-    pub fn holds_of_integer(&mut self, op: Op, a: Slot, b: i32) -> Result<bool> {
-        let holds = op.holds(self.get(a), &Value::Int(b.into()))?;
-        self.spend(a);
         Ok(holds)
     }
 
@@ -211,19 +341,16 @@ impl<'a> Registers<'a> {
         Ok(())
     }
 
-    #[inline(never)]
-    pub fn index(&mut self, to: Slot, whole: Slot, key: Slot) -> Result<()> {
-        let part = path::member(self.get(whole), self.get(key))?;
-        self.spend(key);
-        self.spend(whole);
-        self.set(to, part);
-        Ok(())
+    fn key(&self, step: Step) -> Key<'_> {
+        Key::of(step, self.code, |slot| self.get(slot))
     }
 
     #[inline(never)]
-    pub fn field(&mut self, to: Slot, whole: Slot, field: u32) -> Result<()> {
-        let name = self.code.tables.fields[field as usize].name.clone();
-        let part = path::member(self.get(whole), &name.into())?;
+    fn get_part(&mut self, to: Slot, whole: Slot, step: Step) -> Result<()> {
+        let part = path::member(self.get(whole), &self.key(step).value())?;
+        if let Step::Key(key) = step {
+            self.spend(key);
+        }
         self.spend(whole);
         self.set(to, part);
         Ok(())
@@ -232,7 +359,7 @@ impl<'a> Registers<'a> {
     #[inline(never)]
     pub fn index_in_text(&mut self, to: Slot, whole: Slot, key: Slot) -> Result<()> {
         if matches!(self.get(whole), Value::List(_) | Value::Record(_)) {
-            return self.index(to, whole, key);
+            return self.get_part(to, whole, Step::Key(key));
         }
         let text = Value::text(format!("{}.{}", self.take(whole), self.take(key)))?;
         self.set(to, text);
@@ -240,21 +367,13 @@ impl<'a> Registers<'a> {
     }
 
     #[inline(never)]
-    pub fn set_index(&mut self, whole: Slot, key: Slot, value: Slot) -> Result<()> {
-        let key = self.take(key);
+    fn set_part(&mut self, whole: Slot, step: Step, value: Slot) -> Result<()> {
         let value = self.take(value);
-        path::set(&mut self.values[whole.index()], &[key], value)
-    }
-
-    #[inline(never)]
-    pub fn set_field(&mut self, whole: Slot, field: u32, value: Slot) -> Result<()> {
-        let field = &self.code.tables.fields[field as usize];
-        let value = self.take(value);
-        let whole = &mut self.values[whole.index()];
-        match field.slot_in(whole) {
-            Some(slot) => path::replace(whole, &[slot], value),
-            None => path::set(whole, &[field.name.clone().into()], value),
+        if let Some((slot, _)) = paths::step(self.get(whole), self.key(step)) {
+            return path::replace(&mut self.values[whole.index()], &[slot], value);
         }
+        let key = self.key(step).value();
+        path::set(&mut self.values[whole.index()], &[key], value)
     }
 
     /// Runs a command that needs no host. With `spreads_unknown`, it is as for `Outlet::Cell`.

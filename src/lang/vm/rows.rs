@@ -3,7 +3,7 @@
 //! A stage has five registers: its rows, the next index, the present row, what it has collected, and a
 //! table that is held by column while the loop goes through an `excerpt` of it.
 
-use super::registers::{Registers, copy_within};
+use super::registers::{Registers, copy_value, put};
 use crate::error::{Error, Result};
 use crate::lang::code::{Role, Stage, Word};
 use crate::lang::instruction::Instruction;
@@ -61,7 +61,8 @@ impl Registers<'_> {
     /// Has the loop go through an excerpt; but if it `may_wait`, only one that saves work. Returns
     /// whether it waits.
     fn take_excerpt(&mut self, state: Slot, stage: &Stage, may_wait: bool) -> Result<bool> {
-        let Some(table) = self.get(state).as_list()?.table() else { return Ok(false) };
+        let table = self.get(state).as_list()?.table().filter(|_| !self.code.mode.is_plain);
+        let Some(table) = table else { return Ok(false) };
         let excerpt = match stage.excerpt(table) {
             (columns, Some(repeats)) => columns.take(repeats.firsts),
             (_, None) if may_wait => return Ok(true),
@@ -91,13 +92,6 @@ impl Registers<'_> {
         Ok(true)
     }
 
-    /// Gives a loop the next row of a table that is held by column.
-    #[inline(never)]
-    pub fn next_row(&mut self, state: Slot, index: usize) -> bool {
-        let Value::List(list) = self.get(state) else { return false };
-        list.get(index).map(|row| self.set(state.after(2), row)).is_some()
-    }
-
     /// Of an excerpt, only its number is of use.
     #[inline(never)]
     pub fn keep(&mut self, state: Slot) -> Result<()> {
@@ -111,21 +105,10 @@ impl Registers<'_> {
     pub fn cell(&mut self, to: Slot, word: u32, stage: u32) {
         let stage = &self.code.tables.stages[stage as usize];
         let Word { column, role, .. } = &stage.words[word as usize];
-        if *role == Role::Text
-            || !copy_within(
-                self,
-                |this| column.find(&this.values[stage.rows + 2]),
-                |this| &mut this.values[to.index()],
-            )
-        {
-            self.set(to, (*role != Role::Column).then(|| column.name().clone()).into());
+        match column.find(&self.values[stage.rows + 2]).filter(|_| *role != Role::Text) {
+            Some(cell) => copy_value!(cell, &mut self.values[to.index()]),
+            None => self.set(to, (*role != Role::Column).then(|| column.name().clone()).into()),
         }
-    }
-
-    #[inline(never)]
-    pub fn collect(&mut self, state: Slot, item: Slot) -> Result<()> {
-        let item = self.take(item);
-        ops::append(&mut self.values[state.index() + 3], item)
     }
 
     /// Empties the registers of a loop over rows. Gives the rows, what it collected, and if it went

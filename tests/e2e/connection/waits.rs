@@ -53,7 +53,9 @@ fn ctrl_c_ends_the_wait_for_a_handshake() {
     let sandbox = Sandbox::new();
     let (listener, port) = listen();
     let silent = url("127.0.0.1", &port, "lot") + "?connect_timeout=600";
-    for (store, script) in [(&*silent, ""), ("a.toml", &*format!("store copy '{silent}' b.toml"))] {
+    for (store, script) in
+        [(&*silent, "inv total"), ("a.toml", &*format!("store copy '{silent}' b.toml"))]
+    {
         let child = start(&sandbox, store, script);
         let _client = listener.accept().unwrap();
         press_ctrl_c(child).exits(130);

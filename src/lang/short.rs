@@ -1,0 +1,358 @@
+//! Short cuts, which `vm/quick.rs` takes in place of the instructions of loops and procedures.
+//!
+//! A short cut has the same index as its instruction, and covers only the commonest case, such as two
+//! integers. In any other case it does nothing, and the instruction runs. So no short cut makes an error,
+//! and plain mode has none. What the instruction would find out each time, such as which operands are
+//! constants, is settled here once.
+
+use super::code::{Code, Home, Place, Step};
+use super::instruction::Instruction;
+use super::operand::Slot;
+use super::value::ops::Op;
+use super::value::{Small, Value};
+
+/// The number of a register. An instruction that uses a higher one has no short cut, and in return no
+/// short cut has to check its bounds.
+pub(super) type Register = u8;
+
+/// A variable.
+#[derive(Clone, Copy, Debug)]
+pub(super) enum Root {
+    Register(Register),
+    Global(u16),
+}
+
+/// One step of a path.
+#[derive(Clone, Copy, Debug)]
+pub(super) enum Part {
+    Key(Register),
+    Field(u16),
+    Index(u16),
+}
+
+/// A value that is stored or returned.
+#[derive(Clone, Copy, Debug)]
+pub(super) enum Given {
+    Register(Register),
+    Constant(u16),
+}
+
+/// The operands mean what those of the instruction do. `spends` says that the operand is a temporary.
+#[rustfmt::skip]
+#[derive(Clone, Copy, Debug)]
+pub(super) enum Short {
+    /// There is no short cut.
+    None,
+    Copy { to: Register, from: Given },
+    /// `Move` from a temporary.
+    Move { to: Register, from: Register },
+    SetInt { to: Register, int: i64 },
+    GetGlobal { to: Register, global: u16 },
+    GetIndex { to: Register, whole: Register, key: Register },
+    GetField { spends: bool, to: Register, whole: Register, field: u16 },
+    /// `Load`, for a path of one step or of two.
+    Load1 { to: Register, root: Root, part: Part },
+    Load2 { to: Register, root: Root, parts: [Part; 2] },
+    /// `SetIndex` and `SetField`, for a plain value in place of another.
+    SetIndex { whole: Register, key: Register, value: Given },
+    SetField { whole: Register, field: u16, value: Given },
+    /// `Store`, for a plain value in place of another, by the number of steps.
+    Store0 { root: Root, value: Given },
+    Store1 { root: Root, part: Part, value: Given },
+    Store2 { value: Register, root: Root, parts: [Part; 2] },
+    /// `Take`, which has nothing to do if the value is plain.
+    Take { value: Register },
+    /// `Append`, for a plain item.
+    Append { list: Register, item: Given },
+
+    /// `Binary`, for numbers in two registers.
+    Add { to: Register, a: Register, b: Register },
+    Subtract { to: Register, a: Register, b: Register },
+    Multiply { to: Register, a: Register, b: Register },
+    Divide { to: Register, a: Register, b: Register },
+    Remainder { to: Register, a: Register, b: Register },
+    /// `Binary`, for a number and a constant integer, which for a division is above zero.
+    AddInt { to: Register, a: Register, b: i64 },
+    MultiplyInt { to: Register, a: Register, b: i64 },
+    DivideInt { to: Register, a: Register, b: u32 },
+    RemainderInt { to: Register, a: Register, b: u32 },
+    /// The same for `2 ^ power`, where a shift or a mask takes a tenth of the time of a division.
+    DivideByPower { to: Register, a: Register, power: u8 },
+    RemainderByPower { to: Register, a: Register, mask: i64 },
+    /// `Binary`, for a number and a constant decimal.
+    MultiplyDecimal { to: Register, a: Register, places: u8, digits: i64 },
+    /// `Binary`, for any other two numbers.
+    Arithmetic { op: Op, to: Register, a: Given, b: Given },
+
+    Jump { target: u32 },
+    JumpIf { when: bool, value: Register, target: u32 },
+    /// `Compare`, for integers in two registers. Each jumps if its own name is true of them.
+    Less { a: Register, b: Register, target: u32 },
+    LessOrEqual { a: Register, b: Register, target: u32 },
+    Equal { a: Register, b: Register, target: u32 },
+    Unequal { a: Register, b: Register, target: u32 },
+    /// The same, for an integer and a constant.
+    LessThanInt { a: Register, b: i64, target: u32 },
+    MoreThanInt { a: Register, b: i64, target: u32 },
+    EqualToInt { a: Register, b: i64, target: u32 },
+    UnequalToInt { a: Register, b: i64, target: u32 },
+    /// `Compare`, which jumps if whether `a` is equal to a constant that is no number is `when`.
+    EqualToConstant { when: bool, spends: bool, a: Register, b: u16, target: u32 },
+
+    RangeStart { state: Register, target: u32 },
+    RangeNext { state: Register, target: u32 },
+    ListNext { state: Register, target: u32 },
+    /// `Show`, which has nothing to do if the value is nothing.
+    Show { value: Register },
+    /// `Call`, if it gives every parameter. `next` is the index of the instruction after it.
+    Call { first: Register, count: u8, procedure: u32, next: u32 },
+    /// `Return`, which lets go of only the first `variables` registers.
+    Return { has_result: bool, variables: Register, value: Given },
+}
+
+const _: () = assert!(size_of::<Short>() == 16);
+
+impl Code {
+    /// Makes the short cuts of the instructions from `start` on.
+    pub(super) fn add_short_cuts(&mut self, start: usize) {
+        if self.mode.is_plain {
+            return;
+        }
+        self.short_cuts.resize(start, Short::None);
+        for index in start..self.instructions.len() {
+            let short = self.short_cut(index).unwrap_or(Short::None);
+            self.short_cuts.push(short);
+        }
+    }
+
+    fn short_cut(&self, index: usize) -> Option<Short> {
+        // A loop's three registers must all be in reach.
+        let state_of = |state: Slot| register(state.after(2)).and(register(state));
+        Some(match self.instructions[index] {
+            Instruction::Move { to, from } => match self.constant(from) {
+                Some(&Value::Int(int)) => Short::SetInt { to: register(to)?, int },
+                _ if from.is_temporary() => {
+                    Short::Move { to: register(to)?, from: register(from)? }
+                }
+                _ => Short::Copy { to: register(to)?, from: given(from)? },
+            },
+            Instruction::GetGlobal { to, global } => {
+                Short::GetGlobal { to: register(to)?, global: global.try_into().ok()? }
+            }
+            Instruction::GetIndex { to, whole, key } if !whole.is_temporary() => {
+                let (to, whole) = (register(to)?, register(whole)?);
+                match self.part(Step::Key(key))? {
+                    Part::Key(key) => Short::GetIndex { to, whole, key },
+                    part => Short::Load1 { to, root: Root::Register(whole), part },
+                }
+            }
+            Instruction::GetField { to, whole, field } => Short::GetField {
+                spends: whole.is_temporary(),
+                to: register(to)?,
+                whole: register(whole)?,
+                field: field.try_into().ok()?,
+            },
+            Instruction::SetIndex { whole, key, value } => {
+                let (whole, value) = (register(whole)?, given(value)?);
+                match self.part(Step::Key(key))? {
+                    Part::Key(key) => Short::SetIndex { whole, key, value },
+                    part => Short::Store1 { root: Root::Register(whole), part, value },
+                }
+            }
+            Instruction::SetField { whole, field, value } => Short::SetField {
+                whole: register(whole)?,
+                field: field.try_into().ok()?,
+                value: given(value)?,
+            },
+            Instruction::Load { to, place } => match self.path(place)? {
+                (root, &[only]) => Short::Load1 { to: register(to)?, root, part: self.part(only)? },
+                (root, &[first, second]) => Short::Load2 {
+                    to: register(to)?,
+                    root,
+                    parts: [self.part(first)?, self.part(second)?],
+                },
+                _ => return None,
+            },
+            Instruction::Store { place, value } => match self.path(place)? {
+                (root, []) => Short::Store0 { root, value: given(value)? },
+                (root, &[only]) => {
+                    Short::Store1 { root, part: self.part(only)?, value: given(value)? }
+                }
+                (root, &[first, second]) => Short::Store2 {
+                    value: register(value)?,
+                    root,
+                    parts: [self.part(first)?, self.part(second)?],
+                },
+                _ => return None,
+            },
+            Instruction::Take { value, .. } => Short::Take { value: register(value)? },
+            Instruction::Append { list, item } => {
+                Short::Append { list: register(list)?, item: given(item)? }
+            }
+            Instruction::Binary { op, to, a, b, .. } if op.is_arithmetic() => {
+                self.arithmetic(op, register(to)?, a, b)?
+            }
+
+            Instruction::Jump { target } => Short::Jump { target },
+            Instruction::JumpIf { when, value, target } => {
+                Short::JumpIf { when, value: register(value)?, target }
+            }
+            Instruction::Compare { op, when, a, b, target } => {
+                self.comparison(op, when, a, b, target)?
+            }
+            // A `while` that starts with a comparison makes that again at its end, which spares it a jump.
+            Instruction::Loop { target } => match self.instructions[target as usize] {
+                Instruction::Compare { op, when, a, b, target: exit }
+                    if exit as usize == index + 1
+                        && let Some(short) = self.comparison(op, !when, a, b, target + 1) =>
+                {
+                    short
+                }
+                _ => Short::Jump { target },
+            },
+            Instruction::RangeStart { state, target } => {
+                Short::RangeStart { state: state_of(state)?, target }
+            }
+            Instruction::RangeNext { state, target } => {
+                Short::RangeNext { state: state_of(state)?, target }
+            }
+            Instruction::ListNext { state, target } => {
+                Short::ListNext { state: state_of(state)?, target }
+            }
+            Instruction::Show { value } => Short::Show { value: register(value)? },
+            Instruction::Call { procedure, first, count, .. } => Short::Call {
+                first: register(first)?,
+                count: count.try_into().ok()?,
+                procedure,
+                next: index as u32 + 1,
+            },
+            Instruction::Return { has_result, value } => Short::Return {
+                has_result,
+                variables: self.variables.try_into().ok()?,
+                value: given(value)?,
+            },
+            _ => return None,
+        })
+    }
+
+    fn arithmetic(&self, op: Op, to: Register, left: Slot, right: Slot) -> Option<Short> {
+        let is_swapped = left.is_constant() && matches!(op, Op::Add | Op::Multiply);
+        let (left, right) = if is_swapped { (right, left) } else { (left, right) };
+        let any = Short::Arithmetic { op, to, a: given(left)?, b: given(right)? };
+        let Some(a) = register(left) else { return Some(any) };
+        let Some(constant) = self.constant(right) else {
+            let b = register(right)?;
+            return Some(match op {
+                Op::Add => Short::Add { to, a, b },
+                Op::Subtract => Short::Subtract { to, a, b },
+                Op::Multiply => Short::Multiply { to, a, b },
+                Op::Divide => Short::Divide { to, a, b },
+                _ => Short::Remainder { to, a, b },
+            });
+        };
+        let Small { digits: b, places } = Small::of(constant)?;
+        let divisor = u32::try_from(b).ok().filter(|&b| b > 0);
+        Some(match (op, constant, divisor) {
+            (Op::Multiply, Value::Decimal(_), _) => {
+                Short::MultiplyDecimal { to, a, places: places as u8, digits: b }
+            }
+            (_, Value::Decimal(_), _) => any,
+            (Op::Add, ..) => Short::AddInt { to, a, b },
+            (Op::Subtract, ..) => Short::AddInt { to, a, b: b.checked_neg()? },
+            (Op::Multiply, ..) => Short::MultiplyInt { to, a, b },
+            (Op::Divide, _, Some(b)) if b.is_power_of_two() => {
+                Short::DivideByPower { to, a, power: b.ilog2() as u8 }
+            }
+            (Op::Divide, _, Some(b)) => Short::DivideInt { to, a, b },
+            (_, _, Some(divisor)) if divisor.is_power_of_two() => {
+                Short::RemainderByPower { to, a, mask: b - 1 }
+            }
+            (_, _, Some(b)) => Short::RemainderInt { to, a, b },
+            _ => any,
+        })
+    }
+
+    fn comparison(
+        &self,
+        op: Op,
+        when: bool,
+        left: Slot,
+        right: Slot,
+        target: u32,
+    ) -> Option<Short> {
+        use Op::*;
+        // Among integers, a comparison is false just where its opposite is true.
+        let op = match (op, when) {
+            (Equal, true) | (NotEqual, false) => Equal,
+            (NotEqual, true) | (Equal, false) => NotEqual,
+            (Less, true) | (GreaterOrEqual, false) => Less,
+            (LessOrEqual, true) | (Greater, false) => LessOrEqual,
+            (Greater, true) | (LessOrEqual, false) => Greater,
+            (GreaterOrEqual, true) | (Less, false) => GreaterOrEqual,
+            _ => return None,
+        };
+        let a = register(left)?;
+        Some(match (op, self.constant(right)) {
+            (Equal, None) => Short::Equal { a, b: register(right)?, target },
+            (NotEqual, None) => Short::Unequal { a, b: register(right)?, target },
+            (Less, None) => Short::Less { a, b: register(right)?, target },
+            (LessOrEqual, None) => Short::LessOrEqual { a, b: register(right)?, target },
+            (Greater, None) => Short::Less { a: register(right)?, b: a, target },
+            (_, None) => Short::LessOrEqual { a: register(right)?, b: a, target },
+            (Equal, Some(&Value::Int(b))) => Short::EqualToInt { a, b, target },
+            (NotEqual, Some(&Value::Int(b))) => Short::UnequalToInt { a, b, target },
+            (Less, Some(&Value::Int(b))) => Short::LessThanInt { a, b, target },
+            (LessOrEqual, Some(&Value::Int(b))) => {
+                Short::LessThanInt { a, b: b.checked_add(1)?, target }
+            }
+            (Greater, Some(&Value::Int(b))) => Short::MoreThanInt { a, b, target },
+            (_, Some(&Value::Int(b))) => Short::MoreThanInt { a, b: b.checked_sub(1)?, target },
+            (Equal | NotEqual, Some(_)) => {
+                let b = right.index().try_into().ok()?;
+                Short::EqualToConstant {
+                    when: op == Equal,
+                    spends: left.is_temporary(),
+                    a,
+                    b,
+                    target,
+                }
+            }
+            _ => return None,
+        })
+    }
+
+    fn constant(&self, slot: Slot) -> Option<&Value> {
+        slot.is_constant().then(|| &self.constants[slot.index()])
+    }
+
+    fn path(&self, place: u32) -> Option<(Root, &[Step])> {
+        let Place { variable, steps, .. } = &self.tables.places[place as usize];
+        let root = match *variable {
+            Home::Register(slot) => Root::Register(register(slot)?),
+            Home::Global(global) => Root::Global(global.try_into().ok()?),
+        };
+        Some((root, steps))
+    }
+
+    fn part(&self, step: Step) -> Option<Part> {
+        Some(match step {
+            Step::Field(field) => Part::Field(field.try_into().ok()?),
+            Step::Key(key) if let Some(&Value::Int(index)) = self.constant(key) => {
+                Part::Index(index.try_into().ok()?)
+            }
+            Step::Key(key) => Part::Key(register(key)?),
+        })
+    }
+}
+
+fn register(slot: Slot) -> Option<Register> {
+    slot.index().try_into().ok().filter(|_| !slot.is_constant())
+}
+
+fn given(slot: Slot) -> Option<Given> {
+    if slot.is_constant() {
+        slot.index().try_into().ok().map(Given::Constant)
+    } else {
+        register(slot).map(Given::Register)
+    }
+}

@@ -1,0 +1,87 @@
+//! Changing a value in place.
+//!
+//! A value is copied when it is changed while shared, so `$a = ($a | append 1)` would copy the list on
+//! every turn of a loop. Such an assignment therefore takes the value out of its target, works on it in a
+//! register, and stores it back.
+//!
+//! There is one rule: **a value is taken only if no code can find its target empty.** That is so if a
+//! failure puts the value back as it was, or if nothing that can read the variable runs before the store.
+//! Otherwise the value stays where it is, and the first change copies it.
+
+use super::Machine;
+use super::paths::Slots;
+use super::places::Address;
+use crate::error::Result;
+use crate::lang::code::Code;
+use crate::lang::instruction::Change;
+use crate::lang::operand::Slot;
+use crate::lang::value::{Value, path};
+use std::mem;
+
+/// A value that is out of its place, and goes back there after a failure.
+pub struct Taken {
+    variable: Address,
+    slots: Slots,
+    /// The value's place on the stack.
+    register: usize,
+    /// If the value grows, its extent before that.
+    pub extent: Option<usize>,
+}
+
+impl Machine {
+    /// Empties the place, if it holds the very value that is in the register and the rule allows it.
+    pub(super) fn take(
+        &mut self,
+        code: &Code,
+        base: usize,
+        change: Change,
+        place: u32,
+        value: Slot,
+    ) {
+        let (place, register) = (&code.tables.places[place as usize], base + value.index());
+        let value = &self.stack[register];
+        let slots = match self.locate(code, base, place) {
+            Ok((slots, Some(held))) if path::is_same(held, value) => slots,
+            _ => return,
+        };
+        let extent = match (change, value) {
+            (Change::Grows, Value::List(_))
+            | (Change::Grows | Change::GrowsText, Value::Text(_)) => Some(path::extent(value)),
+            _ => None,
+        };
+        // A transaction must be able to bring back what a successful change has taken away.
+        let can_put_back =
+            extent.is_some() || (change == Change::Shrinks && !self.journal.is_open());
+        let variable = self.address(base, place.variable);
+        if (can_put_back || !self.has_reader(variable, change))
+            && self
+                .variable(variable)
+                .is_some_and(|whole| path::replace(whole, &slots, Value::Nothing).is_ok())
+        {
+            self.taken = can_put_back.then_some(Taken { variable, slots, register, extent });
+        }
+    }
+
+    /// Whether any code can read the variable during the change, or after its failure.
+    fn has_reader(&mut self, variable: Address, change: Change) -> bool {
+        match variable {
+            // A block that is inside the variable's own would go on after the failure.
+            Address::Stack(place) => self.guards.last().is_some_and(|open| open.register >= place),
+            Address::Global(global) => {
+                let goes_on = !self.guards.is_empty() || !self.is_failure_final;
+                goes_on
+                    || (change == Change::Calls && self.definitions.is_read_by_procedures(global))
+            }
+        }
+    }
+
+    /// After a failure, gives the emptied place its value as it was.
+    pub(super) fn put_back(&mut self) -> Result<()> {
+        let Some(Taken { variable, slots, register, extent }) = self.taken.take() else {
+            return Ok(());
+        };
+        let mut value = mem::take(&mut self.stack[register]);
+        extent.map_or(Ok(()), |extent| path::truncate(&mut value, extent))?;
+        self.variable(variable).map_or(Ok(()), |whole| path::replace(whole, &slots, value))
+    }
+}
