@@ -21,6 +21,7 @@ mod game;
 mod history;
 mod identity;
 mod inventory;
+mod jobs;
 mod journal;
 mod language;
 mod laws;
@@ -41,6 +42,7 @@ mod prompt;
 mod properties;
 mod replay;
 mod reports;
+mod rpc;
 mod sandbox;
 #[cfg(feature = "postgres")]
 mod server;

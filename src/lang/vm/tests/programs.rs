@@ -33,7 +33,7 @@ fn patterns(sort: char) -> &'static [&'static str] {
             "(peek @L)",
             "(@L | first @I)",
             "(@L | last 2 | append @I)",
-            "(@L + @L)",
+            "(@L + (@L | first 2))",
             "(@L | where it > @I)",
             "($t | where k == @I and p > @N | get k)",
             "(if @B { @L } else { @L })",
@@ -78,7 +78,7 @@ fn patterns(sort: char) -> &'static [&'static str] {
         ],
         // Text, a condition, and any value.
         'T' => {
-            &["$s", "$u", "$r.s", "\"x\"", "\"2026-01\"", "\"$s-$(@I)\"", "(@T + @T)", "(upper @T)"]
+            &["$s", "$u", "$r.s", "\"x\"", "\"2026-01\"", "\"$u-$(@I)\"", "(@T + \"y\")", "(upper @T)"]
         }
         'B' => &[
             "@I < @I",
@@ -94,7 +94,9 @@ fn patterns(sort: char) -> &'static [&'static str] {
             "(@B) or (@B)",
             "@V < 1",
         ],
-        'V' => &["@I", "@N", "@T", "@L", "$q", "true", "nothing", "{n: @I}"],
+        'V' => &["@I", "@N", "@T", "(@L | where it == 1 | first 1)", "$b.(@I)", "true", "nothing", "{n: @I}"],
+        // What is added to a list or to text. None is long, so that no value grows very large.
+        'W' => &["\"w\"", "[4]", "1"],
         // A statement, and one that opens no block.
         'S' => &[
             "@A",
@@ -103,7 +105,7 @@ fn patterns(sort: char) -> &'static [&'static str] {
             "@A",
             "if @B { @S; @S } else { @S }",
             "for i in 1..3 { @S; @S; $n = $n + $i }",
-            "for x in @L { @S; if @B { break } }",
+            "for j in [0] { let w = $j; for x in @L { @S; $w += 1; if $w > 2 or (@B) { break } } }",
             "for i in 1..20 { if $i in $b { $n += 1 }; @A }",
             "for i in 1..2 { let w = 0; while $w < 2 { $w += 1; if @B { continue }; @S } }",
             "try { @S; @S; @S } catch e { echo caught $e $a $s $r }",
@@ -121,8 +123,8 @@ fn patterns(sort: char) -> &'static [&'static str] {
             "@Q = (@Q | first @I)",
             "@Q = (@Q | last 5 | first @I)",
             "@Q = (@Q | append @I | spoil @I)",
-            "@Q = @Q + @L + @V",
-            "@P += @L",
+            "@Q = @Q + [@I] + [@V] + @W",
+            "@P += (@L | first 2)",
             "@P.0 = @I",
             "$a.(@I) = @V",
             "$r.g.(@I).1 = @N",
@@ -136,8 +138,8 @@ fn patterns(sort: char) -> &'static [&'static str] {
             "$q = ($q | without s)",
             "$t.(@I).k = @I",
             "$s = \"$s.$(@I)\"",
-            "$s = $s + @T + @V",
-            "$r.s += @T",
+            "$s = $s + \"z\" + @W",
+            "$r.s += @W",
             "$u = $s",
             "$n = @I",
             "$n = $n + (bump 1)",
