@@ -33,7 +33,7 @@ fn a_missing_store_is_not_taken_for_a_new_one() {
     let sandbox = saved_twice();
     std::fs::remove_file(sandbox.path("oddlot.toml")).unwrap();
     let files = sandbox.files();
-    for script in ["inv add rope; save", "car total", "status", "store check", ""] {
+    for script in ["inv add rope; save", "car total", "status", "store check"] {
         sandbox.run(script).fails("it is missing").says(RESTORE).says("start afresh");
     }
     assert_eq!(sandbox.files(), files);

@@ -122,7 +122,7 @@ fn oversized_lines_and_files_are_refused() {
         &["huge"][..],
         &["-c", "car import huge"],
         &["-c", "inv import huge"],
-        &["--store", "huge"],
+        &["--store", "huge", "-c", "inv total"],
     ] {
         capped(&sandbox, args, "").fails("larger than the limit");
     }

@@ -118,6 +118,11 @@ impl Machine {
                     Short::MoreThanInt { a, b, target } => compare!(a > int b, target),
                     Short::EqualToInt { a, b, target } => compare!(a == int b, target),
                     Short::UnequalToInt { a, b, target } => compare!(a != int b, target),
+                    Short::HasRemainder { when, a, divisor, rest: wanted, target } => if let &Value::Int(a) = window.at(a) && !attention.load(Ordering::Relaxed) {
+                        let found = if divisor.is_power_of_two() { Some(a & i64::from(divisor - 1)) } else { Op::Remainder.calculate(a, divisor.into()) };
+                        if (found == Some(wanted.into())) == when { rest = code.short_cuts[target as usize..].iter() } else { rest.next(); }
+                        continue;
+                    },
                     Short::EqualToConstant { when, spends, a, b, target } => {
                         if attention.load(Ordering::Relaxed) { break }
                         if let Some(is_equal) = ops::plainly_equal(window.at(a), window.get(Given::Constant(b))) {
