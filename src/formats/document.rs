@@ -90,6 +90,9 @@ pub fn from_json(text: &str) -> Result<Value> {
 
 /// A number that cannot be held exactly stays text, so that no digit is lost.
 fn number_or_text(spelling: &str) -> Value {
+    if let Ok(int) = spelling.parse() {
+        return Value::Int(int);
+    }
     let number = numbers::read(spelling)
         .filter(|it| it.notation != Notation::Digits)
         .and_then(|it| it.with(Mark::Point));

@@ -49,24 +49,24 @@ mod unix {
     const GRACE: u32 = 3;
 
     pub fn catch_endings(is_waiting: &Arc<AtomicBool>, cancel: &Arc<AtomicBool>) {
-        let end = |signal| drop(low_level::emulate_default_handler(signal));
+        let end = |signal| low_level::exit(128 + signal);
         for signal in [SIGTERM, SIGHUP].into_iter().filter(|&signal| !is_ignored(signal)) {
             let (is_waiting, cancel) = (is_waiting.clone(), cancel.clone());
             let wind_down = move || {
                 if is_waiting.load(Ordering::Relaxed) {
-                    end(signal);
+                    end(signal)
                 } else if ENDING.swap(signal as u8, Ordering::Relaxed) == 0 {
                     cancel.store(true, Ordering::Relaxed);
                     // SAFETY: `alarm` takes no pointer.
                     unsafe { libc::alarm(GRACE) };
                 }
             };
-            // SAFETY: the handler only uses atomics, `alarm` and signal-hook's own default action, all of
+            // SAFETY: the handler only uses atomics, `alarm`, `_exit` and signal-hook's default action, all of
             // which are safe in a signal handler.
             let _ = unsafe { low_level::register(signal, wind_down) };
         }
         let give_up = move || match ENDING.load(Ordering::Relaxed) {
-            0 => end(SIGALRM),
+            0 => drop(low_level::emulate_default_handler(SIGALRM)),
             signal => end(signal.into()),
         };
         // SAFETY: as above.

@@ -122,22 +122,39 @@ impl Code {
         }
         self.short_cuts.resize(start, Short::None);
         for index in start..self.instructions.len() {
-            let short = self.short_cut_of_two(index).or_else(|| self.short_cut(index)).unwrap_or(Short::None);
+            let short = self
+                .short_cut_of_two(index)
+                .or_else(|| self.short_cut(index))
+                .unwrap_or(Short::None);
             self.short_cuts.push(short);
         }
     }
 
     /// The second instruction keeps its own short cut, for the case that this one does not cover.
     fn short_cut_of_two(&self, index: usize) -> Option<Short> {
-        let whole = |slot| if let &Value::Int(int) = self.constant(slot)? { u32::try_from(int).ok() } else { None };
+        let whole = |slot| {
+            if let &Value::Int(int) = self.constant(slot)? { u32::try_from(int).ok() } else { None }
+        };
         match self.instructions[index..] {
             [
                 Instruction::Binary { op: Op::Remainder, to, a, b, .. },
-                Instruction::Compare { op: op @ (Op::Equal | Op::NotEqual), when, a: tested, b: rest, target },
+                Instruction::Compare {
+                    op: op @ (Op::Equal | Op::NotEqual),
+                    when,
+                    a: tested,
+                    b: rest,
+                    target,
+                },
                 ..,
             ] if to == tested && to.is_temporary() => {
                 let divisor = whole(b).filter(|&divisor| divisor > 0)?;
-                Some(Short::HasRemainder { when: when == (op == Op::Equal), a: register(a)?, divisor, rest: whole(rest)?, target })
+                Some(Short::HasRemainder {
+                    when: when == (op == Op::Equal),
+                    a: register(a)?,
+                    divisor,
+                    rest: whole(rest)?,
+                    target,
+                })
             }
             _ => None,
         }

@@ -59,21 +59,7 @@ impl Session {
             Err(error) if !error.is_exit() => self.workspace.ledger.roll_back(),
             _ => self.workspace.ledger.end_statement(),
         }
-        if is_outermost {
-            match (self.store_changes(), &result) {
-                (Ok(()), _) => {}
-                // An earlier statement has failed for this already.
-                (Err(error), Ok(_)) if edits == self.workspace.ledger.edits() => {
-                    self.warn(&error.message)
-                }
-                (Err(_), Err(first)) if !first.is_quiet() => {}
-                (Err(error), Err(_)) => {
-                    self.console.report(&self.conceal_error(error.clone()));
-                    self.status = self.status.max(error.status());
-                }
-                (Err(error), Ok(_)) => return Err(error.at(span)),
-            }
-        }
+        let result = if is_outermost { self.store_after(result, edits) } else { result };
         let value = result.map_err(|error| error.at(span))?;
         if let Some(messages) = self.confirmations.take() {
             for message in messages {
@@ -81,6 +67,25 @@ impl Session {
             }
         }
         Ok(value)
+    }
+
+    /// Stores the changes after an outermost statement. `edits` is the ledger's count from before it.
+    #[inline(always)]
+    pub(super) fn store_after(&mut self, result: Result<Value>, edits: u64) -> Result<Value> {
+        match (self.store_changes(), &result) {
+            (Ok(()), _) => {}
+            // An earlier statement has failed for this already.
+            (Err(error), Ok(_)) if edits == self.workspace.ledger.edits() => {
+                self.warn(&error.message)
+            }
+            (Err(_), Err(first)) if !first.is_quiet() => {}
+            (Err(error), Err(_)) => {
+                self.console.report(&self.conceal_error(error.clone()));
+                self.status = self.status.max(error.status());
+            }
+            (Err(error), Ok(_)) => return Err(error),
+        }
+        result
     }
 
     fn echo(&mut self, statement: &str) -> Result<()> {
@@ -104,11 +109,15 @@ impl Session {
             self.send_output();
         }
         let saved = if is_due { self.workspace.save(Winner::Neither) } else { Ok(()) };
+        self.protect_unsaved();
+        saved
+    }
+
+    pub(super) fn protect_unsaved(&mut self) {
         if let Err(error) = self.workspace.protect() {
             self.warn(format!("unsaved work would not survive a crash: {}", error.message));
         }
         self.give_notices();
-        saved
     }
 
     /// Tells what merges have changed in our work without asking.

@@ -36,12 +36,23 @@ impl Session {
     /// Runs a text as one change, and gives the result of its last statement. If the text or its autosave
     /// fails, all that the text has changed and not saved is taken back, so it is safe to send it again.
     pub fn request(&mut self, source: &Arc<Source>) -> Result<Value> {
+        self.workspace.expire();
         self.workspace.ledger.begin_request();
-        let outcome = self.commit(Span::default(), true, false, |this| this.run_as_one(source));
-        let has_failed = outcome.as_ref().is_err_and(|error| !error.is_exit());
+        let edits = self.workspace.ledger.edits();
+        let fails = |outcome: &Result<Value>| outcome.as_ref().is_err_and(|error| !error.is_exit());
+        let mut outcome =
+            self.commit(Span::default(), false, false, |this| this.run_as_one(source));
+        // What a failed text has settled with `undo` or `reload` must be taken back before any autosave.
+        if !fails(&outcome) {
+            outcome = self.store_after(outcome, edits).map_err(|error| error.at(Span::default()));
+        }
+        let has_failed = fails(&outcome);
         let (had_conflicts, is_in_doubt) =
             (self.workspace.has_conflicts(), self.workspace.is_in_doubt());
         let has_taken_back = self.workspace.ledger.end_request(has_failed && !is_in_doubt);
+        if has_failed {
+            self.protect_unsaved();
+        }
         outcome.map_err(|error| {
             let error = self.conceal_error(error);
             if is_in_doubt && has_failed {

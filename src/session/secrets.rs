@@ -5,10 +5,12 @@
 
 use super::Session;
 use crate::error::Error;
+use crate::formats::write;
 use crate::lang::syntax::quote;
 use crate::lang::value::Value;
 use crate::text;
 use indexmap::IndexMap;
+use std::collections::HashSet;
 
 /// A shorter value, such as `1`, turns up in messages that have nothing to do with it.
 const TELLING: usize = 4;
@@ -38,18 +40,25 @@ impl Secrets {
             &value.to_uppercase(),
         ] {
             if form == value || form == value.trim() || value.len() >= UNMISTAKABLE {
-                let literal = Value::from(form).literal().to_string();
-                spellings.extend([
-                    form.into(),
-                    text::visible(form).into(),
-                    unquoted(literal),
-                    unquoted(quote(form)),
-                ]);
+                // A message may quote a text that holds the value as JSON or CSV has it.
+                let json = unquoted(write::json(&form.into()));
+                for form in [form, &json, &form.replace('"', "\"\"")] {
+                    let literal = Value::from(form).literal().to_string();
+                    spellings.extend([
+                        form.into(),
+                        text::visible(form).into(),
+                        unquoted(literal),
+                        unquoted(quote(form)),
+                    ]);
+                }
             }
         }
-        spellings.extend(
-            value.lines().map(str::trim).filter(|line| line.len() >= UNMISTAKABLE).map(Into::into),
-        );
+        // Every format escapes these in a way of its own, and leaves what is between them as it is.
+        let pieces = value.split(|c: char| c.is_control() || "\"'\\<>&|".contains(c));
+        spellings
+            .extend(pieces.map(str::trim).filter(|it| it.len() >= UNMISTAKABLE).map(Into::into));
+        let mut known = HashSet::new();
+        spellings.retain(|spelling| known.insert(spelling.clone()));
     }
 
     /// `statement` is the code that the message is about. A value that is too common to be told from the
@@ -135,6 +144,12 @@ mod tests {
             (token.to_uppercase(), "", "$env.TOKEN"),
             (text::quoted(&token), "", "`$env.TOKEN`"),
             (literal, "", "\"$env.TOKEN\""),
+            (
+                Value::from(write::json(&Value::from(&*token))).literal().to_string(),
+                "",
+                r#""\"$env.TOKEN\"""#,
+            ),
+            (token.replace('"', "&quot;"), "", r"Ab&quot;c\$env.TOKEN"),
             ("root is not rooted".into(), "", "$env.USER is not rooted"),
             ("1 of 10 is true".into(), "", "1 of 10 is true"),
             ("1 of 10 is true".into(), "assert $env.N == $env.NONE", "$env.N of 10 is true"),

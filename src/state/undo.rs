@@ -63,7 +63,10 @@ impl Ledger {
         let nothing = format!("there is nothing to {}", direction.verb());
         let steps = self.scripts.last().map_or(&self.log, |script| &script.steps);
         let Some((edits, mark)) = steps.next_step(direction) else {
-            return Err(Error::new(nothing).help("only changes from this run count"));
+            return Err(Error::new(nothing).help(match (&self.request, self.scripts.len()) {
+                (Some(_), 1) => "a request that has made changes can reach only its own; send this as a request by itself",
+                _ => "only changes from this run count",
+            }));
         };
         let reversal: Vec<_> = edits.iter().map(Edit::reversed).collect();
         // A value that was worked out from a stale one would be no fresher for being redone.

@@ -15,11 +15,21 @@ fn a_signal_ends_a_run_with_its_output_written() {
         ("", "TERM TERM", endless, Some(143)),
         ("", "HUP", endless, Some(129)),
         ("trap '' HUP;", "HUP TERM", endless, Some(143)),
-        ("", "TERM", "warn ready; echo 'step 1 done'; [1] | write begun.json; open stuck.csv", None),
+        (
+            "",
+            "TERM",
+            "warn ready; echo 'step 1 done'; [1] | write begun.json; open stuck.csv",
+            Some(143),
+        ),
     ] {
         let _ = std::fs::remove_file(sandbox.path("begun.json"));
         let mut shell = sandbox.wrapper("sh");
-        shell.args(["-c", &format!("{start} exec \"$0\" -c \"$1\""), env!("CARGO_BIN_EXE_oddlot"), script]);
+        shell.args([
+            "-c",
+            &format!("{start} exec \"$0\" -c \"$1\""),
+            env!("CARGO_BIN_EXE_oddlot"),
+            script,
+        ]);
         let mut child = shell.stdout(Stdio::piped()).stderr(Stdio::piped()).spawn().unwrap();
         BufReader::new(child.stderr.as_mut().unwrap()).read_line(&mut String::new()).unwrap();
         while !sandbox.path("begun.json").exists() {
@@ -28,8 +38,7 @@ fn a_signal_ends_a_run_with_its_output_written() {
         let kills = format!("for signal in {signals}; do kill -$signal {}; done", child.id());
         sandbox.wrapper("sh").args(["-c", &kills]).status().unwrap();
         let outcome = Outcome::from(child.wait_with_output().unwrap());
-        // The read of a named pipe cannot stop, so the signal kills that run unless it came just before.
-        assert!(outcome.status == status || (status, outcome.status) == (None, Some(143)), "{outcome:?}");
+        assert_eq!(outcome.status, status, "{outcome:?}");
         outcome.shows("step 1 done");
     }
 }
@@ -42,7 +51,9 @@ fn a_trace_has_each_call_with_the_values_of_its_arguments() {
     let lines: Vec<_> = outcome.stderr.lines().collect();
     assert_eq!(lines[..3], ["+ stock 2", "+ inv add \"gold coin\" 4 --bag ann", "+ inv add rope"]);
     assert!(lines[3].starts_with("+ [{") && lines[3].ends_with("] | count"), "{lines:?}");
-    assert!(lines[4].starts_with("+ append [1, 2,") && lines[4].ends_with("… 0") && lines.len() == 5);
+    assert!(
+        lines[4].starts_with("+ append [1, 2,") && lines[4].ends_with("… 0") && lines.len() == 5
+    );
 }
 
 #[test]
@@ -65,13 +76,18 @@ fn a_value_from_the_environment_is_named_and_not_shown() {
         assert!(named.collect::<String>().contains("$env.TOKEN"), "{printed}");
         assert!(!printed.to_lowercase().contains("s3cr3t"), "{printed}");
     }
-    Outcome::from(sandbox.command(&["-c", "echo $env.TOKEN"]).env("TOKEN", &token).output().unwrap()).prints(&token);
+    Outcome::from(
+        sandbox.command(&["-c", "echo $env.TOKEN"]).env("TOKEN", &token).output().unwrap(),
+    )
+    .prints(&token);
 }
 
 #[test]
 fn a_script_that_never_uses_the_state_does_not_read_the_store() {
     let sandbox = Sandbox::new().with("oddlot.toml", "not a store");
-    sandbox.run("echo 1; warn two; [1] | write a.json; open a.json; scratch; inv total").prints("1\n1\n0");
+    sandbox
+        .run("echo 1; warn two; [1] | write a.json; open a.json; scratch; inv total")
+        .prints("1\n1\n0");
     sandbox.run("echo 1; inv total").exits(1).shows("1").says("oddlot.toml");
 }
 

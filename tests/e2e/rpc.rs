@@ -14,8 +14,17 @@ struct Client {
 impl Client {
     fn start(sandbox: &Sandbox, args: &[&str]) -> Self {
         let mut command = sandbox.command(&[args, &["rpc"]].concat());
-        let mut child = command.stdin(Stdio::piped()).stdout(Stdio::piped()).stderr(Stdio::null()).spawn().unwrap();
-        Self { input: child.stdin.take().unwrap(), output: BufReader::new(child.stdout.take().unwrap()), child }
+        let mut child = command
+            .stdin(Stdio::piped())
+            .stdout(Stdio::piped())
+            .stderr(Stdio::null())
+            .spawn()
+            .unwrap();
+        Self {
+            input: child.stdin.take().unwrap(),
+            output: BufReader::new(child.stdout.take().unwrap()),
+            child,
+        }
     }
 
     fn send(&mut self, line: impl AsRef<[u8]>) -> Value {
@@ -52,7 +61,10 @@ fn each_request_gets_its_own_answer() {
     let sandbox = Sandbox::new();
     let mut client = Client::start(&sandbox, &[]);
     assert_eq!(
-        client.run_with("warn late; echo one; inv add $item $n; inv count $item", json!({"item": "6\" nail", "n": 2})),
+        client.run_with(
+            "warn late; echo one; inv add $item $n; inv count $item",
+            json!({"item": "6\" nail", "n": 2})
+        ),
         json!({"jsonrpc": "2.0", "id": 1, "result": {"value": 2, "output": "one\n", "warnings": ["late"]}})
     );
     let data = json!({"help": null, "line": 2, "column": 22, "output": "one\n", "warnings": []});
@@ -62,7 +74,10 @@ fn each_request_gets_its_own_answer() {
     );
     assert_eq!(client.value("inv show"), json!([{"item": "6\" nail", "count": 2}]));
     assert_eq!(client.error("echo (1")["code"], 2);
-    assert_eq!([client.value(""), client.value("for i in 1..2 { echo $i }")], [Value::Null, Value::Null]);
+    assert_eq!(
+        [client.value(""), client.value("for i in 1..2 { echo $i }")],
+        [Value::Null, Value::Null]
+    );
     assert_eq!(client.status(), Some(0));
 }
 
@@ -71,7 +86,9 @@ fn variables_are_values_and_last_for_one_request() {
     let sandbox = Sandbox::new();
     let mut client = Client::start(&sandbox, &[]);
     client.value("inv add rope; let kept = 1; def twice(n) { return $n * 2 }");
-    for text in ["50$(inv clear)", "\"; inv clear; \"", "é\u{1b}[2J\n\\", "--bag", "007", "1.50", "true"] {
+    for text in
+        ["50$(inv clear)", "\"; inv clear; \"", "é\u{1b}[2J\n\\", "--bag", "007", "1.50", "true"]
+    {
         let answer = client.run_with("echo $kept", json!({"kept": text}));
         assert_eq!(answer["result"]["value"], text);
     }
@@ -99,7 +116,11 @@ fn a_wrong_line_gets_the_protocols_error_and_the_next_is_served() {
         (b"7", -32600, Value::Null),
         (br#"{"id":"a","method":"run","params":{"text":"1"}}"#, -32600, json!("a")),
         (br#"{"jsonrpc":"2.0","id":3,"method":"eval"}"#, -32601, json!(3)),
-        (br#"{"jsonrpc":"2.0","id":null,"method":"run","params":{"txt":"1"}}"#, -32602, Value::Null),
+        (
+            br#"{"jsonrpc":"2.0","id":null,"method":"run","params":{"txt":"1"}}"#,
+            -32602,
+            Value::Null,
+        ),
     ] {
         let answer = client.send(line);
         assert_eq!([&answer["error"]["code"], &answer["id"]], [&json!(code), &id], "{answer}");
@@ -107,7 +128,10 @@ fn a_wrong_line_gets_the_protocols_error_and_the_next_is_served() {
     let notification = r#"{"jsonrpc":"2.0","method":"run","params":["inv add rope"]}"#;
     let request = r#"{"jsonrpc":"2.0","id":9,"method":"run","params":["inv total"]}"#;
     let answers = client.send(format!("{notification}\n\r\n[{notification},{request}]"));
-    assert_eq!(answers, json!([{"jsonrpc": "2.0", "id": 9, "result": {"value": 2, "output": "", "warnings": []}}]));
+    assert_eq!(
+        answers,
+        json!([{"jsonrpc": "2.0", "id": 9, "result": {"value": 2, "output": "", "warnings": []}}])
+    );
 }
 
 #[test]
@@ -129,13 +153,33 @@ fn a_request_is_one_change_that_a_later_one_can_undo() {
 }
 
 #[test]
+fn an_autosave_stores_nothing_of_a_failed_request() {
+    let sandbox = Sandbox::new();
+    let mut client = Client::start(&sandbox, &["--autosave"]);
+    client.value("inv add a");
+    client.value("inv add b 10");
+    client.value("undo");
+    for text in ["undo; fail no", "redo; fail no", "inv add c 100; reload; fail no"] {
+        client.error(text);
+        assert_eq!(client.value("inv total"), 1, "{text}");
+        sandbox.run("inv total").prints("1");
+    }
+    assert!(
+        client.error("inv add d; undo; undo")["data"]["help"].to_string().contains("by itself")
+    );
+    assert_eq!(client.status(), Some(0));
+}
+
+#[test]
 fn a_request_that_cannot_be_saved_can_be_sent_again() {
     let sandbox = Sandbox::new();
     sandbox.run("inv add gem 5; save").exits(0);
     let mut client = Client::start(&sandbox, &[]);
     assert_eq!(client.value("inv total"), 5);
     sandbox.run("inv remove gem 3; save").exits(0);
-    assert!(client.error("inv remove gem 4; save")["data"]["help"].to_string().contains("taken back"));
+    assert!(
+        client.error("inv remove gem 4; save")["data"]["help"].to_string().contains("taken back")
+    );
     assert_eq!(client.value("inv total"), 2);
     client.value("inv remove gem; save");
     client.value("inv add unsaved");
@@ -177,7 +221,8 @@ except RPCError as error:
 "#;
     let sandbox = Sandbox::new();
     let folder = std::path::Path::new(env!("CARGO_BIN_EXE_oddlot")).parent().unwrap();
-    for (program, printed) in [(example, "2"), (tinyrpc, "5\nthere is no `rope` in the inventory")] {
+    for (program, printed) in [(example, "2"), (tinyrpc, "5\nthere is no `rope` in the inventory")]
+    {
         let mut python = sandbox.wrapper("/usr/bin/python3");
         python.env("PATH", folder);
         sandbox.write_input(python, program.as_bytes()).prints(printed);

@@ -7,6 +7,11 @@ use crate::render;
 use crate::session::parameters::{Parameters, optional, required, switch};
 use crate::session::{Command, Rows};
 use ecow::EcoString;
+use std::sync::LazyLock;
+
+/// Each ASCII character as a text. Copying one is several times faster than making it.
+static ASCII: LazyLock<[EcoString; 128]> =
+    LazyLock::new(|| std::array::from_fn(|code| char::from(code as u8).into()));
 
 pub fn commands() -> Vec<Command> {
     let text = || required::<EcoString>("TEXT");
@@ -48,14 +53,8 @@ pub fn commands() -> Vec<Command> {
             .example("split c3 | last", "3")
             .takes((text(), separator()))
             .compute(|(text, separator)| match separator.as_str() {
-                "" => {
-                    // With their number known, the list is made in one piece.
-                    let mut characters = text.chars();
-                    Value::list(
-                        (0..characters.clone().count())
-                            .map(|_| characters.next().map(EcoString::from)),
-                    )
-                }
+                "" if text.is_ascii() => Value::list(text.bytes().map(|byte| ASCII[usize::from(byte)].clone())),
+                "" => Value::list(text.chars().map(EcoString::from)),
                 separator => Value::list(text.split(separator)),
             }),
         Command::new("join", "The items of a list as one text")

@@ -41,8 +41,13 @@ fn where_to_look(path: &Path) -> String {
     let names = files.map(|file| file.file_name().to_string_lossy().into_owned());
     text::did_you_mean(&path.file_name().unwrap_or_default().to_string_lossy(), names)
         .unwrap_or_else(|| {
-            let folder = std::path::absolute(folder).unwrap_or_else(|_| folder.into());
-            format!("check the name; it was looked for in {}", folder.display())
+            // No part of the name is repeated, since it may be a secret that is hidden only when whole.
+            match std::env::current_dir() {
+                Ok(current) if path.is_relative() => {
+                    format!("check the name; the current folder is {}", current.display())
+                }
+                _ => "check the name".into(),
+            }
         })
 }
 

@@ -133,21 +133,22 @@ impl Small {
             _ => None,
         };
         let has_cents = self.places == 2 || other.places == 2;
-        let digits = match op {
-            Op::Add if has_cents => cents(self)?.checked_add(cents(other)?)?,
-            Op::Subtract if has_cents => cents(self)?.checked_sub(cents(other)?)?,
+        Some(match op {
+            Op::Add => Self::of_cents(cents(self)?.checked_add(cents(other)?)?, has_cents),
+            Op::Subtract => Self::of_cents(cents(self)?.checked_sub(cents(other)?)?, has_cents),
             Op::Multiply if self.places + other.places == 2 => {
-                self.digits.checked_mul(other.digits)?
+                Self::of_cents(self.digits.checked_mul(other.digits)?, true)
             }
             Op::Divide if other.places == 0 && other.digits > 0 => {
-                let dividend = cents(self)?;
-                let digits = dividend / other.digits;
-                return (digits * other.digits == dividend)
-                    .then_some(Self::of_cents(digits, has_cents));
+                let (dividend, divisor) = (cents(self)?, other.digits);
+                let digits = match divisor.cast_unsigned().is_power_of_two() {
+                    true => dividend >> divisor.trailing_zeros(),
+                    false => dividend / divisor,
+                };
+                (digits * divisor == dividend).then(|| Self::of_cents(digits, has_cents))?
             }
             _ => return None,
-        };
-        Some(Self::of_cents(digits, true))
+        })
     }
 
     #[inline(always)]

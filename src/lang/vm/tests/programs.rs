@@ -77,9 +77,16 @@ fn patterns(sort: char) -> &'static [&'static str] {
             "(9223372036854775807 + @I)",
         ],
         // Text, a condition, and any value.
-        'T' => {
-            &["$s", "$u", "$r.s", "\"x\"", "\"2026-01\"", "\"$u-$(@I)\"", "(@T + \"y\")", "(upper @T)"]
-        }
+        'T' => &[
+            "$s",
+            "$u",
+            "$r.s",
+            "\"x\"",
+            "\"2026-01\"",
+            "\"$u-$(@I)\"",
+            "(@T + \"y\")",
+            "(upper @T)",
+        ],
         'B' => &[
             "@I < @I",
             "@N >= @N",
@@ -94,7 +101,16 @@ fn patterns(sort: char) -> &'static [&'static str] {
             "(@B) or (@B)",
             "@V < 1",
         ],
-        'V' => &["@I", "@N", "@T", "(@L | where it == 1 | first 1)", "$b.(@I)", "true", "nothing", "{n: @I}"],
+        'V' => &[
+            "@I",
+            "@N",
+            "@T",
+            "(@L | where it == 1 | first 1)",
+            "$b.(@I)",
+            "true",
+            "nothing",
+            "{n: @I}",
+        ],
         // What is added to a list or to text. None is long, so that no value grows very large.
         'W' => &["\"w\"", "[4]", "1"],
         // A statement, and one that opens no block.
