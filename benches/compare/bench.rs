@@ -1,7 +1,8 @@
 //! Timing programs in turn, in a temporary folder.
 
 use std::fs::File;
-use std::process::{Command, Stdio};
+use std::io::{self, BufRead, BufReader, Write};
+use std::process::{Command, Output, Stdio};
 use std::time::{Duration, Instant};
 
 pub const ODDLOT: &str = env!("CARGO_BIN_EXE_oddlot");
@@ -10,6 +11,8 @@ pub struct Run {
     label: String,
     words: Vec<String>,
     input: Option<String>,
+    /// Whether each line of the input is sent only once the line before it has been answered.
+    awaits_answers: bool,
     /// What the output must hold, so that a fast wrong answer does not count.
     answer: String,
 }
@@ -17,7 +20,13 @@ pub struct Run {
 impl Run {
     pub fn new(label: &str, program: &str, args: &[&str], answer: &str) -> Self {
         let words = [&[program], args].concat().into_iter().map(String::from).collect();
-        Self { label: label.into(), words, input: None, answer: answer.into() }
+        Self {
+            label: label.into(),
+            words,
+            input: None,
+            awaits_answers: false,
+            answer: answer.into(),
+        }
     }
 
     pub fn oddlot(label: &str, args: &[&str], answer: &str) -> Self {
@@ -28,10 +37,29 @@ impl Run {
         Self { input: Some(file.into()), ..self }
     }
 
+    pub fn conversing(self, file: &str) -> Self {
+        Self { awaits_answers: true, ..self.reading(file) }
+    }
+
     pub fn on_one_core(mut self) -> Self {
         self.words.splice(..0, ["taskset", "-c", "0"].map(String::from));
         self
     }
+}
+
+/// Sends each line of `questions`, and reads one line in answer before it sends the next.
+fn converse(command: &mut Command, questions: File) -> io::Result<Output> {
+    let mut child =
+        command.stdin(Stdio::piped()).stdout(Stdio::piped()).stderr(Stdio::piped()).spawn()?;
+    let mut input = child.stdin.take().unwrap();
+    let mut answers = BufReader::new(child.stdout.take().unwrap());
+    let mut stdout = Vec::new();
+    for question in BufReader::new(questions).lines() {
+        input.write_all((question? + "\n").as_bytes())?;
+        answers.read_until(b'\n', &mut stdout)?;
+    }
+    drop(input);
+    Ok(Output { stdout, ..child.wait_with_output()? })
 }
 
 pub struct Bench(tempfile::TempDir);
@@ -54,15 +82,15 @@ impl Bench {
         let program = words.next().unwrap();
         let input = run.input.as_ref().map(|file| File::open(self.0.path().join(file)).unwrap());
         let mut command = Command::new(program);
-        command
-            .args(words)
-            .current_dir(self.0.path())
-            .stdin(input.map_or(Stdio::null(), Stdio::from));
+        command.args(words).current_dir(self.0.path());
         // Cargo's search path for libraries would slow the start of every program.
         command.env_remove("ODDLOT_STORE").env_remove("LD_LIBRARY_PATH");
         let start = Instant::now();
-        let output =
-            command.output().unwrap_or_else(|error| panic!("cannot run {program}: {error}"));
+        let output = match input {
+            Some(questions) if run.awaits_answers => converse(&mut command, questions),
+            _ => command.stdin(input.map_or(Stdio::null(), Stdio::from)).output(),
+        };
+        let output = output.unwrap_or_else(|error| panic!("cannot run {program}: {error}"));
         let time = start.elapsed();
         let printed = String::from_utf8(output.stdout).unwrap();
         let errors = String::from_utf8_lossy(&output.stderr);

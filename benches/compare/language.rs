@@ -10,17 +10,98 @@ pub fn programs(bench: &Bench) {
     let mut names: Vec<_> =
         files.filter_map(|file| Some(file.to_str()?.strip_suffix(".cmd")?.to_owned())).collect();
     names.sort();
-    let mut ratios = Vec::new();
+    // Lua is slow at the one job of `text`, which would flatter the mean.
+    let (mut ratios, mut marks) = (Vec::new(), Vec::new());
     for name in &names {
         let [lua, own] = ["lua", "cmd"].map(|ending| format!("{folder}/{name}.{ending}"));
         let answer = bench.output("lua5.4", &[&lua]);
-        let peer = Run::new(&format!("Lua 5.4, {name}"), "lua5.4", &[&lua], &answer);
-        let times = bench.compare(9, [peer, Run::oddlot(name, &[&own], &answer)]);
-        ratios.push(times[1] / times[0]);
+        // LuaJIT has no `//`.
+        let older = std::fs::read_to_string(&lua).unwrap().replace("n // 2", "math.floor(n / 2)");
+        bench.write("older.lua", &older);
+        let times = bench.compare(
+            21,
+            [
+                Run::new(&format!("Lua 5.4, {name}"), "lua5.4", &[&lua], &answer),
+                Run::new(
+                    &format!("LuaJIT's interpreter, {name}"),
+                    "luajit",
+                    &["-joff", "older.lua"],
+                    &answer,
+                ),
+                Run::oddlot(name, &[&own], &answer),
+            ],
+        );
+        if name != "text" {
+            ratios.push(times[2] / times[0]);
+            marks.push(times[2] / times[1]);
+        }
     }
-    let mean = ratios.iter().product::<f64>().powf(1.0 / ratios.len() as f64);
-    println!("| geometric mean of the {} programs | | | {mean:.2} |", ratios.len());
-    println!("| the worst of them | | | {:.2} |", ratios.into_iter().fold(0.0, f64::max));
+    for (peer, ratios) in [("Lua 5.4", ratios), ("LuaJIT's interpreter", marks)] {
+        let mean = ratios.iter().product::<f64>().powf(1.0 / ratios.len() as f64);
+        println!("| geometric mean without `text`, beside {peer} | | | {mean:.2} |");
+        println!("| the worst of them | | | {:.2} |", ratios.into_iter().fold(0.0, f64::max));
+    }
+}
+
+/// A day of mixed commands, piped, beside the same work in the sqlite3 shell.
+pub fn day(bench: &Bench) {
+    const ROUNDS: usize = 50_000;
+    let commands = text(ROUNDS, |n| {
+        let (vin, item) = (format!("V{n:08}"), n % 5000);
+        format!(
+            "car add 2001 Ford Focus Red {vin} 5000\ncar set {vin} --price 4900\ninv add item{item} 3\n\
+             inv remove item{item} 1\ninv count item{item}\ncar sell {vin} 4800"
+        )
+    });
+    let tables = "CREATE TABLE cars (vin TEXT PRIMARY KEY, year, make, model, color, price, sold);\n\
+                  CREATE TABLE inv (item TEXT PRIMARY KEY, n);\n";
+    let statements = text(ROUNDS, |n| {
+        let (vin, item) = (format!("'V{n:08}'"), format!("'item{}'", n % 5000));
+        format!(
+            "INSERT INTO cars VALUES ({vin}, 2001, 'Ford', 'Focus', 'Red', 5000, NULL);\n\
+             UPDATE cars SET price = 4900 WHERE vin = {vin};\n\
+             INSERT INTO inv VALUES ({item}, 3) ON CONFLICT (item) DO UPDATE SET n = n + 3;\n\
+             UPDATE inv SET n = n - 1 WHERE item = {item};\n\
+             SELECT n FROM inv WHERE item = {item};\n\
+             UPDATE cars SET sold = 4800 WHERE vin = {vin};"
+        )
+    });
+    bench.write("day.cmd", &(commands + "inv total\n"));
+    bench.write("day.sql", &format!("{tables}{statements}SELECT sum(n) FROM inv;\n"));
+    let total = (2 * ROUNDS).to_string();
+    bench.compare(
+        11,
+        [
+            Run::new("the sqlite3 shell, 50,000 rounds of six statements", "sqlite3", &[], &total)
+                .reading("day.sql"),
+            Run::oddlot("the same day of car and inventory commands, piped", &[], &total)
+                .reading("day.cmd"),
+        ],
+    );
+}
+
+/// A client that awaits each answer before it asks again.
+pub fn round_trips(bench: &Bench) {
+    const TRIPS: usize = 50_000;
+    let statement = |n: usize| format!("inv add item{} 1; inv total", n % 5000);
+    let request = |n: usize| {
+        let params = format!(
+            r#"{{"text":"inv add $item 1; inv total","vars":{{"item":"item{}"}}}}"#,
+            n % 5000
+        );
+        format!(r#"{{"jsonrpc":"2.0","id":{n},"method":"run","params":{params}}}"#)
+    };
+    bench.write("statements", &text(TRIPS, statement));
+    bench.write("requests", &text(TRIPS, request));
+    let total = TRIPS.to_string();
+    bench.compare(
+        7,
+        [
+            Run::oddlot("50,000 round trips through a pipe", &[], &total).conversing("statements"),
+            Run::oddlot("the same through `rpc`, with `vars`", &["rpc"], &format!(":{total},"))
+                .conversing("requests"),
+        ],
+    );
 }
 
 pub fn lines(bench: &Bench) {

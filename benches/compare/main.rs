@@ -13,6 +13,8 @@ type Group = fn(&Bench);
 const GROUPS: &[(&str, Group)] = &[
     ("programs", language::programs),
     ("lines", language::lines),
+    ("day", language::day),
+    ("rpc", language::round_trips),
     ("loops", language::loops),
     ("start", start),
     ("solver", solver),
