@@ -201,15 +201,16 @@ fn the_manuals_example_and_an_existing_client_work() {
     let manual = std::fs::read_to_string(own("docs/rpc.md")).unwrap();
     let example = manual.split("```").nth(1).unwrap().strip_prefix("python").unwrap();
     let tinyrpc = r#"
-import subprocess
+import json, subprocess
 from tinyrpc import RPCClient, RPCError
 from tinyrpc.protocols.jsonrpc import JSONRPCProtocol
 
 class Pipe:
     child = subprocess.Popen(["oddlot", "rpc"], stdin=subprocess.PIPE, stdout=subprocess.PIPE, bufsize=0)
     def send_message(self, message, expect_reply=True):
-        self.child.stdin.write(message + b"\n")
-        return self.child.stdout.readline() if expect_reply else None
+        message = message if isinstance(message, str) else message.decode()
+        self.child.stdin.write(message.encode() + b"\n")
+        return self.child.stdout.readline() if "id" in json.loads(message) else None
 
 client = RPCClient(JSONRPCProtocol(), Pipe())
 client.call("run", ["scratch; inv add gem 4"], None, one_way=True)
@@ -217,7 +218,7 @@ print(client.get_proxy().run(text="inv add $item; inv total", vars={"item": "é"
 try:
     client.get_proxy().run("inv remove rope")
 except RPCError as error:
-    print(error.message)
+    print(str(error).split(": ")[-1])
 "#;
     let sandbox = Sandbox::new();
     let folder = std::path::Path::new(env!("CARGO_BIN_EXE_oddlot")).parent().unwrap();

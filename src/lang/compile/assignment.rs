@@ -1,8 +1,9 @@
 //! Assignments.
 //!
 //! Where the value is made by applying steps to the target's own, as in `$a = ($a | append 1 | f)`,
-//! the steps' other operands are worked out first. That is the last use of the target, so it can let
-//! go of its value, and the steps then change that without a copy.
+//! the target lets go of its value, and the steps then change that without a copy. So the steps' other
+//! operands must not read the target after that. They are all worked out first, where that can make no
+//! difference. Otherwise each waits for its own step, and if one names the target, the value is copied.
 
 use super::expression::Operands;
 use super::{Compiler, add};
@@ -52,6 +53,14 @@ impl Compiler<'_> {
             }
             Some(_) => None,
         };
+        let needs_target = |operand: &Expr| {
+            let calls_back = |call: &Call| matches!(call.name.binding, Binding::Command(id) if self.vocabulary.signature(id).calls_back);
+            operand.any(&mut |part| reads(part, &target.name)) || operand.calls(&calls_back)
+        };
+        let start = start.filter(|_| {
+            self.can_start_with_operands(&steps)
+                || !steps[1..].iter().flat_map(|step| step.operands).any(needs_target)
+        });
         if op.is_none() && start.is_none() {
             steps.clear();
         }
@@ -173,7 +182,46 @@ impl Compiler<'_> {
         start
     }
 
+    /// Whether no step can change what a later step's operands give, or keep them from having their effects.
+    /// A step that only adds fails for nothing but a wrong type or a limit, and does not count.
+    fn can_start_with_operands(&self, steps: &[Step]) -> bool {
+        let is_fixed = |operand: &Expr| {
+            !operand.any(&mut |part| match &part.node {
+                ExprKind::Variable(Variable { name, path }) => {
+                    !(path.is_empty() && matches!(name.binding, Binding::Local(_)))
+                }
+                other => !matches!(
+                    other,
+                    ExprKind::Literal(_)
+                        | ExprKind::List(_)
+                        | ExprKind::Record(_)
+                        | ExprKind::Text(_)
+                ),
+            })
+        };
+        let has_effects = |call: &Call| !matches!(call.name.binding, Binding::Command(id) if !self.vocabulary.signature(id).has_effects());
+        let (mut has_called, mut has_shrunk) = (false, false);
+        steps.iter().all(|step| {
+            let is_safe = |operand: &Expr| {
+                if has_called {
+                    is_fixed(operand)
+                } else {
+                    !(has_shrunk && operand.calls(&has_effects))
+                }
+            };
+            let is_safe = step.operands.iter().all(is_safe);
+            if let Action::Call(call) = step.action {
+                has_called |= self.works_in_place(call).is_none();
+                has_shrunk |= self.works_in_place(call) == Some(false);
+            }
+            is_safe
+        })
+    }
+
     fn change(&self, steps: &[Step]) -> Change {
+        if !self.can_start_with_operands(steps) {
+            return Change::Calls;
+        }
         let mut change = Change::Grows;
         for step in steps {
             change = match (step.action, change) {
@@ -192,33 +240,42 @@ impl Compiler<'_> {
 
     /// Applies `steps` to the register `value`, which is the target itself or came from `place`.
     fn apply(&mut self, steps: &[Step], value: Slot, place: Option<u32>, span: Span) {
-        let mut given = Vec::new();
-        for (index, step) in steps.iter().enumerate() {
-            let mut operands = Operands::from_slice(&[Operand::new(value, 0, step.span)]);
-            let operand = if matches!(step.action, Action::Concat) {
-                Self::part_of_text
-            } else {
-                Self::operand
-            };
-            self.operands(step.operands.iter(), operand, &mut operands);
-            for operand in &mut operands[1..] {
-                let is_exposed =
-                    self.is_borrowed(operand.slot) && (index + 1 < steps.len() || place.is_some());
-                let is_target = place.map_or(Home::Register(value), |place| {
-                    self.code.tables.places[place as usize].variable
-                }) == Home::Register(operand.slot);
-                if is_target || is_exposed {
-                    operand.slot = self.copied(operand.slot, operand.span());
-                }
-            }
-            given.push(operands);
-        }
+        let early = if self.can_start_with_operands(steps) { steps.len() } else { 1 };
+        let operands = |this: &mut Self, index: usize| {
+            this.step_operands(&steps[index], value, place, index + 1 < steps.len())
+        };
+        let mut given = Vec::from_iter((0..early).map(|index| operands(self, index))).into_iter();
         if let Some(place) = place {
             self.emit(Instruction::Take { change: self.change(steps), place, value }, span);
         }
-        for (step, operands) in steps.iter().zip(given) {
+        for (index, step) in steps.iter().enumerate() {
+            let operands = given.next().unwrap_or_else(|| operands(self, index));
             self.apply_step(step, operands, value);
         }
+    }
+
+    /// `value` and then the step's own operands, with a copy of any variable that may change before the step.
+    fn step_operands(
+        &mut self,
+        step: &Step,
+        value: Slot,
+        place: Option<u32>,
+        has_later: bool,
+    ) -> Operands {
+        let mut operands = Operands::from_slice(&[Operand::new(value, 0, step.span)]);
+        let operand =
+            if matches!(step.action, Action::Concat) { Self::part_of_text } else { Self::operand };
+        self.operands(step.operands.iter(), operand, &mut operands);
+        let target = place.map_or(Home::Register(value), |place| {
+            self.code.tables.places[place as usize].variable
+        });
+        for operand in &mut operands[1..] {
+            let is_exposed = self.is_borrowed(operand.slot) && (has_later || place.is_some());
+            if is_exposed || target == Home::Register(operand.slot) {
+                operand.slot = self.copied(operand.slot, operand.span());
+            }
+        }
+        operands
     }
 
     fn apply_step(

@@ -10,6 +10,7 @@ def push(l, x) { return ($l | append $x) }
 def spoil(l, x) { $l = (append $l $x); if $x > 2 { fail spoilt }; return $l }
 def peek(l) { return (append $l (length $a)) }
 def bump(x) { $n += 1; inv add gem; return $x }
+def count_up(l) { $n += 1; inv add gem; return $l }
 def grab(x) { $a = (append $a $x); return $x }
 def put(o, x = 7) { $o.n = $x; return $o }
 def down(x) { if $x < 1 { return 0 }; return 1 + (down ($x - 1)) }
@@ -139,6 +140,11 @@ fn patterns(sort: char) -> &'static [&'static str] {
             "@Q = (@Q | first @I)",
             "@Q = (@Q | last 5 | first @I)",
             "@Q = (@Q | append @I | spoil @I)",
+            "@Q = (@Q | count_up | append $n)",
+            "@Q = (append (count_up @Q) (inv total))",
+            "@Q = (@Q | spoil @I | append (bump @I))",
+            "@Q = (@Q | without 3 | append (bump @I))",
+            "@Q = (@Q | count_up | append (grab (length @Q)))",
             "@Q = @Q + [@I] + [@V] + @W",
             "@P += (@L | first 2)",
             "@P.0 = @I",
