@@ -155,7 +155,10 @@ pub fn cells(text: &str) {
         assert_stable(amount.and_then(|amount| Money::new(amount, text).ok()));
     }
     for order in [dates::Order::DayFirst, dates::Order::MonthFirst] {
-        assert_stable(dates::read(text).and_then(|readings| Day::new(readings.in_order(order)?)));
+        assert_stable(
+            dates::read(text)
+                .and_then(|readings| Day::new(readings.in_order(order, Day::SOME_RECENT.date())?)),
+        );
     }
 }
 

@@ -1,6 +1,6 @@
 //! A script's own values, kept in the store.
 
-use crate::commands::samples::rows_of;
+use crate::commands::heading::{Heading, any, rows_of, text};
 use crate::domain::NameKey;
 use crate::domain::lot::Label;
 use crate::error::{Error, Result};
@@ -11,7 +11,7 @@ use crate::session::{Argument, Command, Completion, Session};
 use crate::state::{DataEntry, Kind, State};
 use crate::text;
 
-const COLUMNS: [&str; 2] = ["name", "value"];
+const COLUMNS: [Heading; 2] = [text("name"), any("value")];
 
 struct DataName(Label);
 
@@ -43,6 +43,7 @@ pub fn commands() -> Vec<Command> {
             .run(|oddlot, (name, value)| set(oddlot, &name, &value)),
         Command::new("data get", "The value under a name, or else --default")
             .example("data get level --default 1", "1")
+            .reads()
             .takes((name(), flag::<Value>("--default", "X")))
             .run(|oddlot, (name, default)| {
                 oddlot.workspace.state()?;
@@ -68,6 +69,7 @@ pub fn commands() -> Vec<Command> {
         Command::new("data list", "List the values that `data set` has kept, by name")
             .example("data set hp 12; data list | to csv", "name,value\nhp,12")
             .returns(rows_of(&COLUMNS))
+            .reads()
             .run(list),
     ]
 }

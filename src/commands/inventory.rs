@@ -2,7 +2,7 @@
 
 use super::tell_of_import;
 use super::types::{self, Input, several};
-use crate::commands::samples::rows_of;
+use crate::commands::heading::{Heading, number, rows_of, text};
 use crate::domain::inventory::{Bag, Count, InventoryError, ItemName, Recount};
 use crate::error::{Error, Result};
 use crate::formats::ReadOptions;
@@ -16,8 +16,8 @@ use crate::session::{Argument, Choice, Command, Session};
 use crate::{render, text};
 use std::path::PathBuf;
 
-const COLUMNS: [&str; 2] = ["item", "count"];
-const BAGS: [&str; 2] = ["bag", "total"];
+const COLUMNS: [Heading; 2] = [text("item"), number("count")];
+const BAGS: [Heading; 2] = [text("bag"), number("total")];
 
 #[derive(Clone, Copy)]
 enum CountOrder {
@@ -79,17 +79,20 @@ pub fn commands() -> Vec<Command> {
             .run(|oddlot, bag| clear(oddlot, &bag)),
         Command::new("inv count", "How many of an item there are")
             .example("inv count rope", "0")
+            .reads()
             .takes((item(), bag()))
             .run(|oddlot, (name, bag)| {
                 Ok(oddlot.workspace.state()?.inventory.count(&name.key().within(&bag)))
             }),
         Command::new("inv total", "How many items there are in all")
             .example("inv add rope; inv add torch 6; inv total", "7")
+            .reads()
             .takes(bag())
             .run(|oddlot, bag| Ok(oddlot.workspace.state()?.inventory.total(&bag)?)),
         Command::new("inv bags", "List `main` and every other bag that holds something")
             .example("inv add rope 2 --bag ann; inv bags | to csv", "bag,total\nmain,0\nann,2")
             .returns(rows_of(&BAGS))
+            .reads()
             .run(bags),
         Command::new("inv show", "List the items in the order they were first added")
             .example(
@@ -99,6 +102,7 @@ pub fn commands() -> Vec<Command> {
             .example("inv add arrow 12; inv show | to csv", "item,count\narrow,12")
             .returns(rows_of(&COLUMNS))
             .view(|rows, _, _| render::inventory::list(rows))
+            .reads()
             .takes(bag())
             .run(|oddlot, bag| rows(oddlot, &bag, None)),
         Command::new("inv table", "Show the items as a table, sorted by count,desc or count,asc")
@@ -314,7 +318,7 @@ fn export(oddlot: &mut Session, bag: &Bag, path: &Located<PathBuf>, counts: bool
         let rows = items::counted_rows(inventory, bag, kind)?
             .into_iter()
             .map(|(name, count)| vec![name.into(), count.into()]);
-        Sheet { columns: COLUMNS.map(Into::into).into(), rows: Box::new(rows), dates: &[] }
+        Sheet { columns: COLUMNS.map(|it| it.name.into()).into(), rows: Box::new(rows) }
             .save(&file, kind, tick)
     })?;
     oddlot.confirm(|_| format!("Exported {} to {}.", bag.title(), path.display()));

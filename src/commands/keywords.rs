@@ -86,6 +86,9 @@ pub fn all() -> Vec<Command> {
         )
         .details("Without TEXT, any error will do but an unknown name or a miswritten call.")
         .example(r#"expect-error "rope" { inv remove rope 99 }; echo refused"#, "refused"),
+        Command::keyword("expect-exit", "expect-exit STATUS { … }", "Fail unless the block ends with `exit STATUS`")
+            .details("The program goes on after the block, so a test can check the status of a job that it runs.")
+            .example("expect-exit 3 { exit 3 }; echo passed", "passed"),
         Command::keyword(
             "transaction",
             "transaction { … }",

@@ -4,11 +4,11 @@
 mod car;
 mod data;
 mod game;
+mod heading;
 mod help;
 mod inventory;
 mod keywords;
 mod library;
-mod samples;
 mod session;
 mod store;
 mod types;

@@ -7,8 +7,8 @@ use crate::domain::lot::{
 };
 use crate::error::{Error, Result};
 use crate::formats::{ReadOptions, Source, write::FileKind};
-use crate::lang::value::Value;
 use crate::lang::value::inference::Conventions;
+use crate::lang::value::{self, Grain, Value};
 use crate::session::parameters::{Located, Parameters, flag, rest};
 use crate::session::{Argument, Choice, Completion, Expecting, Session, spelling};
 use crate::state::State;
@@ -74,18 +74,21 @@ pub enum Date {
 impl Argument for Date {
     fn from_value(value: &Value) -> Result<Self> {
         let typed = spelling(value)?;
-        if let Ok(day) = typed.parse() {
+        let is_iso = value::Date::from_iso(&typed).filter(|date| date.grain() == Grain::Time);
+        if let Some(day) = typed.parse().ok().or_else(|| Day::new(is_iso?.clock().date())) {
             return Ok(Self::Plain(day));
         }
         let date = Self::Spelt(typed.into());
-        date.day(Some(Order::MonthFirst)).or_else(|_| date.day(Some(Order::DayFirst)))?;
+        // Whether it is a date does not depend on the century.
+        let day = |order| date.day(Some(order), Day::SOME_RECENT);
+        day(Order::MonthFirst).or_else(|_| day(Order::DayFirst))?;
         Ok(date)
     }
 }
 
 impl Date {
     /// Without an order, only a spelling that cannot be misread will do, such as `1/13/2026`.
-    pub fn day(&self, order: Option<Order>) -> Result<Day> {
+    pub fn day(&self, order: Option<Order>, today: Day) -> Result<Day> {
         const CURE: &str = "say how you write dates with `dealer set --dates mdy` or `dmy`";
         let typed = match self {
             Self::Plain(day) => return Ok(*day),
@@ -93,7 +96,7 @@ impl Date {
         };
         let quoted = text::quoted(typed);
         let readings = dates::read(typed);
-        let read = |order| Day::new(readings?.in_order(order)?);
+        let read = |order| Day::new(readings?.in_order(order, today.date())?);
         let has_century =
             typed.split(|c: char| !c.is_ascii_digit()).any(|digits| digits.len() >= 4);
         match (read(Order::MonthFirst), read(Order::DayFirst), order) {
@@ -125,7 +128,8 @@ impl Located<Option<Date>> {
         let Some(date) = &self.value else { return Ok(None) };
         let order =
             if let Date::Plain(_) = date { None } else { oddlot.workspace.state()?.date_order() };
-        date.day(order).map(Some).map_err(|error| self.blame(error))
+        let today = if let Date::Plain(day) = date { *day } else { oddlot.today() };
+        date.day(order, today).map(Some).map_err(|error| self.blame(error))
     }
 
     pub fn day_or_today(&self, oddlot: &mut Session) -> Result<Day> {
@@ -306,7 +310,7 @@ pub fn read_options() -> impl Parameters<Values = ReadOptions> {
     );
     flags.map(|(columns, dates, decimal, sheet, separator, encoding)| ReadOptions {
         columns: columns.map(|Headers(headers)| headers),
-        conventions: Conventions { decimal, dates, usual_dates: None },
+        conventions: Conventions { decimal, dates, ..Conventions::default() },
         sheet,
         separator: separator.map(|Separator(byte)| byte),
         encoding,

@@ -4,6 +4,7 @@ use super::source::ReadOptions;
 use super::{Table, Tick, encoding, json};
 use crate::error::{Error, Result};
 use crate::formats::disk;
+use crate::lang::value::inference::Conventions;
 use crate::lang::value::{Columns, List, Record, Value, number};
 use crate::limits;
 use crate::text::numbers::{self, Mark, Notation};
@@ -66,7 +67,7 @@ pub fn read(
 ) -> Result<(Value, Vec<String>)> {
     let is_table = matches!(ending, "csv" | "tsv" | "xlsx" | "xlsm" | "xlsb" | "xls" | "ods");
     let mut of_any_file = ReadOptions { encoding: read.encoding.clone(), ..ReadOptions::default() };
-    of_any_file.conventions.usual_dates = read.conventions.usual_dates;
+    of_any_file.conventions = Conventions { decimal: None, dates: None, ..read.conventions };
     if is_table || as_text.is_some() || *read != of_any_file {
         let table = Table::read(super::Source::new(bytes, ending, read)?, read, &|_| false, tick)?;
         return table.into_value(as_text.as_deref(), tick);
@@ -135,9 +136,12 @@ impl JsonReader<'_> {
                 Ok(list.into())
             }
             Some(b'{') => self.record(raw, depth),
-            Some(b'"') => {
-                Value::text(serde_json::from_str::<String>(spelling).map_err(json::malformed)?)
-            }
+            Some(b'"') => match &spelling[1..spelling.len() - 1] {
+                inside if inside.contains('\\') => {
+                    Value::text(serde_json::from_str::<String>(spelling).map_err(json::malformed)?)
+                }
+                inside => Value::from_iso(inside).map_or_else(|| Value::text(inside), Ok),
+            },
             Some(b'n') => Ok(Value::Nothing),
             Some(b't' | b'f') => Ok((spelling == "true").into()),
             _ => Ok(number_or_text(spelling)),
@@ -173,36 +177,44 @@ fn toml_document(text: String) -> Result<Value> {
         Error::new(format!("it is not valid TOML: {}{place}", error.message()))
             .help("correct it there")
     })?;
-    toml_table(table.get_ref())
+    toml_table(table.get_ref(), &source.text)
 }
 
 /// The parser bounds the depth.
-fn toml_table(table: &DeTable) -> Result<Value> {
+fn toml_table(table: &DeTable, source: &str) -> Result<Value> {
     let mut entries: Vec<_> = table.iter().collect();
     // The crate sorts them by name.
     entries.sort_by_key(|(name, _)| name.span().start);
     let mut fields = Vec::new();
     for (name, value) in entries {
-        fields.push((name.get_ref().as_ref(), toml_value(value.get_ref())?));
+        fields.push((name.get_ref().as_ref(), toml_value(value, source)?));
     }
     Value::record(fields)
 }
 
-fn toml_value(value: &DeValue) -> Result<Value> {
-    Ok(match value {
-        DeValue::String(text) => Value::text(text)?,
+fn toml_value(value: &toml::Spanned<DeValue>, source: &str) -> Result<Value> {
+    Ok(match value.get_ref() {
+        // Text is a date only if it could not have been written as one, so that it keeps its quotes.
+        DeValue::String(text) => match Value::from_iso(text) {
+            Some(Value::Date(date)) if !date.fits_toml() => date.into(),
+            _ => Value::text(text)?,
+        },
         DeValue::Integer(int) => i64::from_str_radix(int.as_str(), int.radix())
             .map_or_else(|_| int.to_string().into(), Value::Int),
         DeValue::Float(float) => number_or_text(float.as_str().trim_start_matches('+')),
         DeValue::Boolean(truth) => (*truth).into(),
-        DeValue::Datetime(moment) => moment.to_string().into(),
+        DeValue::Datetime(_) => {
+            let spelling = &source[value.span()];
+            let time = || crate::lang::value::date::time_from_iso(spelling).map(Value::Time);
+            Value::from_iso(spelling).or_else(time).unwrap_or_else(|| spelling.into())
+        }
         DeValue::Array(items) => {
             let mut list = List::new([])?;
             for item in items.iter() {
-                list.push(toml_value(item.get_ref())?)?;
+                list.push(toml_value(item, source)?)?;
             }
             list.into()
         }
-        DeValue::Table(table) => toml_table(table)?,
+        DeValue::Table(table) => toml_table(table, source)?,
     })
 }

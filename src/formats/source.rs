@@ -165,7 +165,13 @@ fn push_value(
 ) -> Result<()> {
     let printed;
     let cell = match value {
-        Value::Text(text) if spelling.is_some() => Cell::new(CellKind::Date, text),
+        Value::Date(_) | Value::Time(_) => {
+            printed = value.to_string();
+            Cell::new(
+                if let Value::Date(_) = value { CellKind::Date } else { CellKind::Text },
+                &printed,
+            )
+        }
         Value::Text(text) => Cell::spaced(CellKind::Text, text),
         Value::Nothing => Cell::text(spelling.unwrap_or_default()),
         other => {

@@ -215,6 +215,31 @@ impl Value {
         value::Value::record(fields).map(Self).map_err(Error)
     }
 
+    /// A month, a day, a time or a time of day, from its ISO spelling: `2026-01`, `2026-01-31`,
+    /// `2026-01-31T08:00:00-05:00` or `08:00:00`. It displays with that spelling again.
+    ///
+    /// ```
+    /// let mut oddlot = oddlot::Oddlot::new(std::io::sink());
+    /// oddlot.set("due", oddlot::Value::date("2026-01-31T08:00:00-05:00")?)?;
+    /// let later = oddlot.eval("date add $due 1")?;
+    /// assert_eq!((later.type_name(), &*later.to_string()), ("date", "2026-02-01T08:00:00-05:00"));
+    /// # Ok::<(), oddlot::Error>(())
+    /// ```
+    pub fn date(spelling: &str) -> Result<Self, Error> {
+        let date = value::Value::from_iso(spelling).map(Self);
+        date.ok_or_else(|| {
+            Error::new(format!(
+                "{} is not a date or a time in ISO's spelling",
+                crate::text::quoted(spelling)
+            ))
+        })
+    }
+
+    /// What the command `type` gives for it, such as `number` or `date`.
+    pub fn type_name(&self) -> &'static str {
+        self.0.type_name()
+    }
+
     /// The number, if this is an integer.
     pub fn as_integer(&self) -> Option<i64> {
         if let value::Value::Int(int) = self.0 { Some(int) } else { None }

@@ -4,9 +4,10 @@ use super::Draft;
 use crate::formats::disk;
 use crate::lang::Expecting;
 use crate::lang::resolve::{Awaited, CallSite, Focus, Index};
-use crate::lang::syntax::{Class, quote, quote_column};
+use crate::lang::syntax::{Class, quote};
 use crate::session::Completion;
 use crate::text;
+use crate::text::quote_column;
 use ecow::EcoString;
 use std::path::{Path, is_separator};
 

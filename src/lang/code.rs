@@ -4,7 +4,7 @@ use super::formula::Formula;
 use super::instruction::{Instruction, Outlet};
 use super::operand::{Operand, OperandRange, Slot};
 use super::short::Short;
-use super::value::{ColumnReader, Columns, Hint, Value};
+use super::value::{ColumnReader, Columns, Hint, Value, ops::Op};
 use super::{Header, Signature};
 use crate::error::{Error, Result};
 use crate::text::source::{Source, Span};
@@ -188,6 +188,7 @@ pub(super) enum Step {
 #[derive(Default)]
 pub(super) struct Stage {
     pub words: Vec<Word>,
+    pub comparisons: Vec<Compared>,
     /// Its instructions.
     pub extent: std::ops::Range<usize>,
     /// The register of the rows.
@@ -207,7 +208,26 @@ pub(super) struct Word {
 #[derive(Clone, Copy, PartialEq, Eq)]
 pub(super) enum Role {
     Column,
-    /// Text, which must not be mistaken for a column.
-    Text,
+    /// Text in a list, which must not be mistaken for a column.
+    Item,
+    /// Text that is given to a command in a pipeline, which must not be mistaken for a column.
+    Argument,
     Either,
+}
+
+/// A column that a stage compares with `==`, `!=` or `in`.
+pub(super) struct Compared {
+    pub column: ColumnReader,
+    pub op: Op,
+    pub other: Other,
+    pub span: Span,
+}
+
+pub(super) enum Other {
+    Column(ColumnReader),
+    /// A constant, or the register of an invariant. `is_literal` is as for `Comparison`.
+    Value {
+        slot: Slot,
+        is_literal: bool,
+    },
 }

@@ -12,6 +12,8 @@ pub(super) enum Guard {
     Try,
     /// The guard's register holds the text that the message must have.
     ExpectError,
+    /// The guard's register holds the status that the block must end with.
+    ExpectExit,
     Transaction,
     /// The guard's register holds its name. If the host runs no cases, the block is jumped over.
     Case,
@@ -40,7 +42,7 @@ pub(super) enum Change {
     Shrinks,
     /// Several commands change it.
     Other,
-    /// It hands the value to a procedure.
+    /// It hands the value to a procedure, or works out operands while the value is out of its place.
     Calls,
 }
 
@@ -70,6 +72,9 @@ pub(super) enum Instruction {
     /// `to = a op b`. With `on_cells`, an unknown operand gives an unknown result. Otherwise `+` makes text,
     /// a list or a record in `a` grow in place, if `a` is `to` or a temporary.
     Binary { op: Op, on_cells: bool, to: Slot, a: Slot, b: Slot },
+
+    /// Fails if `value`, which is about to be looked for in a range, is a number with a fraction.
+    CheckWhole { value: Slot },
 
     /// Goes on at `target`, which is further on.
     Jump { target: u32 },
@@ -101,6 +106,8 @@ pub(super) enum Instruction {
     GetCell { to: Slot, word: u32, stage: u32 },
     /// Collects the present row of the `where` whose registers start at `state`.
     Keep { state: Slot },
+    /// Fails if one of the comparisons of `stage` has missed rows for the type of its column.
+    CheckComparisons { state: Slot, stage: u32 },
     /// Leaves in `state` the rows that `stage` has collected.
     WhereEnd { state: Slot, stage: u32 },
     /// Leaves in `state` its rows, with what `stage` has collected as the column called `name`.

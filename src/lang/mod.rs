@@ -1,14 +1,16 @@
 //! The language by itself.
 //!
-//! `syntax` parses a statement, `resolve` binds its names and finds its mistakes, `compile` turns it
-//! into `code`, and `vm` runs that. Nothing here knows a domain, a store, a file or a terminal:
+//! `syntax` parses a statement, `resolve` binds its names and checks its types, `lint` finds its slips,
+//! `compile` turns it into `code`, and `vm` runs that. Nothing here knows a domain, a store, a file or a terminal:
 //! commands come from a `Vocabulary`, and every effect goes through a `Host`.
 
 mod code;
 mod compile;
 mod definitions;
+mod diagnostic;
 mod formula;
 mod instruction;
+mod lint;
 mod mode;
 mod operand;
 pub mod resolve;
@@ -23,6 +25,7 @@ pub use compile::Compiler;
 pub use definitions::{Definitions, Header, SCRIPT_VARIABLES};
 pub use mode::Mode;
 pub use signature::{
-    ArgumentList, Arguments, Body, Expecting, Param, Presence, Returns, Signature, Vocabulary,
+    ArgumentList, Arguments, Body, Effects, Expecting, Param, Presence, Returns, Signature,
+    Vocabulary,
 };
 pub use vm::{Host, Machine, Savepoint, call_procedure, execute};

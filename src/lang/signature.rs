@@ -29,8 +29,18 @@ pub struct Signature {
     pub returns: Returns,
     /// Whether it may run statements or procedures, which can use any global.
     pub calls_back: bool,
-    /// Whether, though hosted, it changes nothing and gives the same result throughout a stage.
-    pub is_steady: bool,
+    /// Those that it has if it is hosted.
+    pub effects: Effects,
+}
+
+/// What a call may do besides giving a result, from the least to the most.
+#[derive(Clone, Copy, PartialEq, Eq, PartialOrd, Ord)]
+pub enum Effects {
+    /// It changes nothing, and gives the same result throughout a loop or a stage.
+    None,
+    /// It changes nothing, but reads the state or a file, which another call may change.
+    Reads,
+    Any,
 }
 
 type Function = Rc<dyn Fn(&Arguments) -> Result<Value>>;
@@ -129,8 +139,19 @@ impl Expecting {
 }
 
 impl Signature {
+    pub fn effects(&self) -> Effects {
+        if matches!(self.body, Body::Hosted) { self.effects } else { Effects::None }
+    }
+
     pub fn has_effects(&self) -> bool {
-        matches!(self.body, Body::Hosted) && !self.is_steady
+        self.effects() != Effects::None
+    }
+
+    /// Whether it is a stage, whose first argument is rows.
+    pub fn takes_rows(&self) -> bool {
+        self.params
+            .first()
+            .is_some_and(|param| param.name == "ROWS" || param.expecting == Expecting::Rows)
     }
 }
 

@@ -34,7 +34,7 @@ pub enum Completion {
     Live(fn(&State, &[&str]) -> Vec<String>),
 }
 
-/// Text, or a number as it is written.
+/// Text, or a number or a date as it is written.
 pub fn spelling(value: &Value) -> Result<Cow<'_, str>> {
     match value {
         Value::Text(text) => Ok(text.as_str().into()),
@@ -46,7 +46,9 @@ pub fn spelling(value: &Value) -> Result<Cow<'_, str>> {
 fn spell(value: &Value) -> Result<Cow<'_, str>> {
     match value {
         Value::Int(int) => Ok(itoa::Buffer::new().format(*int).to_owned().into()),
-        Value::Decimal(_) | Value::Bool(_) => Ok(value.to_string().into()),
+        Value::Decimal(_) | Value::Bool(_) | Value::Date(_) | Value::Time(_) => {
+            Ok(value.to_string().into())
+        }
         other => {
             Err(Error::new(format!("expected one word or number, found {}", other.describe())))
         }
@@ -84,6 +86,7 @@ impl Argument for EcoString {
         match value {
             Value::Text(text) => Ok(text.clone()),
             Value::Int(int) => Ok(itoa::Buffer::new().format(*int).into()),
+            Value::Date(date) => Ok(date.text()),
             other => spelling(other).map(Into::into),
         }
     }
@@ -136,7 +139,7 @@ impl Argument for Rows {
     const EXPECTING: Expecting = Expecting::Rows;
 
     fn from_value(value: &Value) -> Result<Self> {
-        value.as_list().cloned().map(Self)
+        value.to_rows().map(Self)
     }
 }
 

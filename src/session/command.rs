@@ -5,7 +5,7 @@ use super::parameters::{ArgumentReader, Parameters};
 use super::{Completion, Session};
 use crate::error::Result;
 use crate::lang::value::Value;
-use crate::lang::{Arguments, Body, Returns, Signature, Vocabulary};
+use crate::lang::{Arguments, Body, Effects, Returns, Signature, Vocabulary};
 use crate::render::{Print, Screen, lines};
 use crate::state::State;
 use crate::text;
@@ -50,7 +50,7 @@ impl Command {
             body: Body::Hosted,
             returns: Returns::Anything,
             calls_back: false,
-            is_steady: false,
+            effects: Effects::Any,
         };
         Self {
             signature: Rc::new(signature),
@@ -102,7 +102,13 @@ impl Command {
 
     /// Says that it changes nothing, so that a stage need not run it again for the same arguments.
     pub fn steady(mut self) -> Self {
-        self.signature_mut().is_steady = true;
+        self.signature_mut().effects = Effects::None;
+        self
+    }
+
+    /// Says that it only reads the state or a file, so that a stage which changes neither need run it only once.
+    pub fn reads(mut self) -> Self {
+        self.signature_mut().effects = Effects::Reads;
         self
     }
 

@@ -2,6 +2,7 @@
 
 use jiff::SignedDuration;
 use jiff::civil::{Date, Time};
+use jiff::tz::Offset;
 use smallvec::SmallVec;
 
 /// Which comes first in a date such as 01/02/2024.
@@ -20,12 +21,29 @@ pub struct Readings {
     month_first: Option<Date>,
     /// As the writer's clock showed it.
     pub time: Option<Time>,
-    /// How many hours that clock was ahead of UTC, if it says.
-    pub zone: Option<i16>,
+    pub zone: Option<Zone>,
+    /// Whether the year has two digits. The readings are then in the century that starts with 2000.
+    has_short_year: bool,
     /// Only countries that put the day first write dates with points.
     pub is_dotted: bool,
     /// `20240115` and `10.1.12` are dates only where one is expected.
     pub is_loose: bool,
+}
+
+/// What a written time says of its clock.
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+pub enum Zone {
+    Offset(Offset),
+    /// Letters such as `IST`, which stand for different offsets in different countries.
+    Named([u8; 4]),
+}
+
+/// The day that a year of two digits means: the one from 80 years before `today` to 20 after.
+pub fn in_likely_century(day: Date, today: Date) -> Option<Date> {
+    let latest = (today.year() + 20, today.month(), today.day());
+    let year = latest.0 - (latest.0 - day.year()).rem_euclid(100);
+    let year = if (year, day.month(), day.day()) > latest { year - 100 } else { year };
+    Date::new(year, day.month(), day.day()).ok()
 }
 
 impl Readings {
@@ -35,13 +53,19 @@ impl Readings {
             month_first: date,
             time: None,
             zone: None,
+            has_short_year: false,
             is_dotted: false,
             is_loose: false,
         }
     }
 
-    pub fn in_order(self, order: Order) -> Option<Date> {
-        if order == Order::DayFirst { self.day_first } else { self.month_first }
+    pub fn in_order(self, order: Order, today: Date) -> Option<Date> {
+        let day = if order == Order::DayFirst { self.day_first } else { self.month_first }?;
+        if self.has_short_year { in_likely_century(day, today) } else { Some(day) }
+    }
+
+    pub fn offset(self) -> Option<Offset> {
+        if let Zone::Offset(offset) = self.zone? { Some(offset) } else { None }
     }
 
     /// The only order that makes this a date.
@@ -76,27 +100,78 @@ pub fn read(text: &str) -> Option<Readings> {
 fn with_any_time(text: &str) -> Option<Readings> {
     let Some(colon) = text.find(':') else { return day(text, None) };
     let (date, rest) = text.split_at(text[..colon].rfind([' ', 'T'])?);
-    let rest = rest[1..].split('(').next()?;
-    let end =
-        rest.find(|c: char| !c.is_ascii_digit() && c != ':' && c != '.').unwrap_or(rest.len());
-    let (hour, minutes) = rest[..end].split_once(':')?;
-    let mut hour = number(hour).filter(|_| minutes.len() == 2 || minutes.get(2..3) == Some(":"))?;
-    let mut zone = None;
-    let mut year = None;
-    for word in rest[end..].split_whitespace() {
-        let offset = word.trim_start_matches(|c: char| c.is_ascii_uppercase());
+    let (time, zone, year) = clock(rest[1..].split('(').next()?)?;
+    Some(Readings { time: Some(time), zone, ..day(date.trim_end_matches(" at"), year)? })
+}
+
+/// Reads `9:05`, `17:30:00`, `9:05 AM` or `5pm`.
+pub fn time_of_day(text: &str) -> Option<Time> {
+    let is_possible =
+        (3..=24).contains(&text.len()) && text.starts_with(|c: char| c.is_ascii_digit());
+    match clock(Some(text).filter(|_| is_possible && text.contains([':', 'm', 'M']))?)? {
+        (time, None, None) => Some(time),
+        _ => None,
+    }
+}
+
+/// A time, with any zone and year that follow it.
+fn clock(text: &str) -> Option<(Time, Option<Zone>, Option<&str>)> {
+    let end = text.find(|c: char| !c.is_ascii_digit() && !":.,".contains(c)).unwrap_or(text.len());
+    let (hour, minutes) =
+        text[..end].split_once(':').map_or((&text[..end], None), |(h, m)| (h, Some(m)));
+    let is_whole = minutes.is_none_or(|it| it.len() == 2 || it.get(2..3) == Some(":"));
+    let mut hour = number(hour).filter(|_| is_whole && hour.len() <= 2)?;
+    let (mut zone, mut year, mut has_half) = (None, None, false);
+    for word in text[end..].split_whitespace() {
+        let after_name = word.trim_start_matches(|c: char| c.is_ascii_uppercase());
         match &*word.to_ascii_lowercase().replace('.', "") {
-            half @ ("am" | "pm") if hour <= 12 => hour = hour % 12 + 12 * i16::from(half == "pm"),
-            "z" | "utc" | "gmt" => zone = Some(0),
-            _ if offset.starts_with(['+', '-']) => zone = Some(offset.get(..3)?.parse().ok()?),
+            half @ ("am" | "pm") if hour <= 12 => {
+                (hour, has_half) = (hour % 12 + 12 * i16::from(half == "pm"), true)
+            }
+            "am" | "pm" => {}
+            _ if after_name.starts_with(['+', '-']) => {
+                zone = Some(Zone::Offset(offset(after_name)?))
+            }
             _ if word.len() == 4 && number(word).is_some() => year = Some(word),
-            // The name of a zone, such as `EST`.
-            _ if offset.is_empty() && word.len() <= 4 => {}
+            // A name after an offset, as in `+0100 CET`, only repeats it.
+            name @ ("z" | "utc" | "gmt") => zone = zone.or(Some(zone_named(name))),
+            name if after_name.is_empty() && word.len() <= 4 => {
+                zone = zone.or(Some(zone_named(name)))
+            }
             _ => return None,
         }
     }
-    let time = Some(ecow::eco_format!("{hour:02}:{minutes}").parse().ok()?);
-    Some(Readings { time, zone, ..day(date.trim_end_matches(" at"), year)? })
+    let minutes = minutes.or(has_half.then_some("00"))?;
+    Some((ecow::eco_format!("{hour:02}:{minutes}").parse().ok()?, zone, year))
+}
+
+/// Reads `+05:30`, `-0800` or `+2`.
+pub fn offset(text: &str) -> Option<Offset> {
+    let digits = text.strip_prefix(['+', '-']).filter(|digits| digits.is_ascii())?;
+    let whole = digits.split_at(if digits.len() > 2 { digits.len() - 2 } else { digits.len() });
+    let (hours, minutes) = digits.split_once(':').unwrap_or(whole);
+    let minutes = if minutes.is_empty() { 0 } else { number(minutes).filter(|it| *it < 60)? };
+    let seconds = 60 * (60 * i32::from(number(hours).filter(|it| *it < 24)?) + i32::from(minutes));
+    Offset::from_seconds(if text.starts_with('-') { -seconds } else { seconds }).ok()
+}
+
+/// `name` is in lower case. The names with offsets are those of RFC 5322, and Central Europe's.
+fn zone_named(name: &str) -> Zone {
+    Zone::Offset(jiff::tz::offset(match name {
+        "z" | "ut" | "utc" | "gmt" => 0,
+        "cet" => 1,
+        "cest" => 2,
+        "edt" => -4,
+        "est" | "cdt" => -5,
+        "cst" | "mdt" => -6,
+        "mst" | "pdt" => -7,
+        "pst" => -8,
+        _ => {
+            return Zone::Named(std::array::from_fn(|at| {
+                name.as_bytes().get(at).copied().unwrap_or(0)
+            }));
+        }
+    }))
 }
 
 /// `year` is for a date that has it after the time.
@@ -136,7 +211,10 @@ fn day(text: &str, year: Option<&str>) -> Option<Readings> {
         }
         _ => return None,
     };
-    readings.day_first.or(readings.month_first).map(|_| readings)
+    let has_short_year = parts
+        .iter()
+        .all(|part| part.len() < 4 || number(&part[..part.floor_char_boundary(4)]).is_none());
+    readings.day_first.or(readings.month_first).map(|_| Readings { has_short_year, ..readings })
 }
 
 fn number(part: &str) -> Option<i16> {
@@ -145,8 +223,7 @@ fn number(part: &str) -> Option<i16> {
 
 fn civil(year: &str, month: &str, day: &str) -> Option<Date> {
     let year = match (year.len(), number(year)?) {
-        (2, year @ ..70) => 2000 + year,
-        (2, year) => 1900 + year,
+        (2, year) => 2000 + year,
         (4, year) => year,
         _ => return None,
     };
@@ -209,7 +286,10 @@ mod tests {
             ("Tue Aug 29 09:30:00 EST 2023", "09:30:00"),
         ] {
             let readings = read(cell).expect(cell);
-            let date = readings.in_order(readings.shows().unwrap_or(Order::DayFirst));
+            let date = readings.in_order(
+                readings.shows().unwrap_or(Order::DayFirst),
+                jiff::civil::date(2026, 6, 1),
+            );
             assert_eq!(date, Some(jiff::civil::date(2023, 8, 29)), "{cell}");
             assert_eq!(readings.time.map(|time| time.to_string()).unwrap_or_default(), time);
         }

@@ -94,6 +94,17 @@ fn letters(text: &str) -> impl Iterator<Item = char> {
     text.nfd().filter(|&c| !is_combining_mark(c)).flat_map(char::to_lowercase)
 }
 
+/// `name` as it must be typed to be a column anywhere: bare if it can be, otherwise in backticks.
+pub fn quote_column(name: &str) -> String {
+    let is_plain = name.starts_with(|c: char| c.is_alphabetic() || c == '_')
+        && name.chars().all(|c| c.is_alphanumeric() || c == '_')
+        && !matches!(
+            name,
+            "not" | "if" | "true" | "false" | "nothing" | "and" | "or" | "in" | "outer"
+        );
+    if is_plain { name.into() } else { format!("`{}`", visible(&name.replace('`', "``"))) }
+}
+
 /// Whether a terminal would act on `c` instead of showing it.
 pub fn is_control(c: char) -> bool {
     c.is_control() || matches!(c, '\u{202a}'..='\u{202e}' | '\u{2066}'..='\u{2069}')

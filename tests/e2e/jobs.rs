@@ -98,3 +98,21 @@ fn a_pipe_gives_the_same_wherever_its_chunks_end() {
     let outcome = Sandbox::new().pipe(&["--keep-going"], input).exits(2).shows("9000");
     outcome.says("<stdin>:24001:6").says("<stdin>:23998:3").says("called at <stdin>:24003:1");
 }
+
+#[test]
+fn a_case_can_expect_the_status_of_a_job() {
+    let sandbox = Sandbox::new().with("job.cmd", "inv add rope; if $args.0 > 0 { exit $args.0 }");
+    sandbox.run("scratch; expect-exit 3 { run job.cmd 3 }; inv total").prints("1");
+    sandbox.run("expect-exit 3 { run job.cmd 2 }").fails("but got `exit 2`");
+    sandbox.run("expect-exit 3 { run job.cmd 0 }").fails("came to its end");
+    sandbox.run("expect-exit 1 { inv remove gem }").fails("no `gem`");
+    sandbox.write("t.cmd", "test \"status\" { expect-exit 3 { run job.cmd 3 } }");
+    assert!(sandbox.call(&["test", "t.cmd"]).exits(0).stdout.ends_with("1 passed, 0 failed\n"));
+}
+
+#[test]
+fn one_line_of_json_on_standard_input_is_a_record_and_a_table_of_one_row() {
+    let script =
+        "let input = (open -); echo $input.a ($input | count) ($input | where a > 0 | sum a)";
+    Sandbox::new().pipe(&["-c", script], "{\"a\":7}\n").prints("7 1 7");
+}

@@ -38,12 +38,13 @@ fn each_sort_key_has_its_own_direction_and_unknown_cells_go_last() {
         ("[{desc: 1}, {desc: 2}] | sort desc DESC | get desc", "2\n1"),
         ("[{a: 1, desc: 2}, {a: 1, desc: 1}] | sort a asc desc | get desc", "1\n2"),
         ("[] | sort make price desc | count", "0"),
+        ("[{a: 1, b: x}, {a: 1, b: 3}] | sort a b | get b", "3\nx"),
     ]);
     each_fails(&[
         ("$cars | sort price dsc", "did you mean `desc`?"),
         ("$cars | sort make prise", "did you mean `price`?"),
         ("$cars | sort", "needs a COLUMN"),
-        ("[{a: 1, b: x}, {a: 2, b: 3}] | sort a b", "cannot compare"),
+        ("[{a: 1, b: {c: 1}}, {a: 2, b: 3}] | sort a b", "records have no order"),
     ]);
 }
 
@@ -68,7 +69,11 @@ fn groups_have_several_keys_and_figures_in_the_order_written() {
             "make,year,count,avg_days,price,min_price,days\nFord,2001,2,20.5,1000,100,41\n\
              audi,2005,1,,500,500,0\nFord,1999,1,4,0,,4\n,2005,1,1,700,700,1",
         ),
-        ("[1, 1.0, '1', [1], [1]] | group | get count | to json", "[2,1,2]"),
+        ("[1, 1.0, '1', '01'] | group | get count | to json", "[3,1]"),
+        (
+            "[[1], ['1'], [2], {a: 1, b: 2}, {b: 2.0, a: 1}] | group | get count | to json",
+            "[2,1,2]",
+        ),
         ("[{count: 2}] | group count --sum count | to csv", "count,rows,sum\n2,1,2"),
         ("[{rows: a, count: 2}] | group rows --sum count | to csv", "rows,rows_2,count\na,1,2"),
         ("$cars | first 0 | group make --max year | to csv", "make,count,max_year"),
@@ -107,6 +112,9 @@ fn records_serve_as_dictionaries() {
     each_prints(&[
         ("let d = {a: 1, b: nothing}; $d.7 = 3; get $d 7 --default 0", "3"),
         ("get $d c --default 0", "0"),
+        ("let e = {}; let k = 2.50; $e.$k = 4; get $e (5 / 2)", "4"),
+        ("[{`2025`: 7}] | get 2025", "7"),
+        ("try { [{`0`: 7}] | get 0 } catch e { 'column' in $e }", "true"),
         ("(get $d b --default 0) == nothing", "true"),
         ("get $d c --default nothing | get deeper --default none", "none"),
         ("get [a] 1 --default z", "z"),
@@ -239,4 +247,48 @@ fn markdown_shows_every_cell_as_it_is() {
 #[test]
 fn a_script_may_define_any_of_the_words_for_itself() {
     run("def date(a) { return $a }; def open() { return 1 }; date today; open").prints("today\n1");
+}
+
+/// The digits are those of Python's `decimal`.
+#[test]
+fn powers_and_roots_are_carried_to_28_digits() {
+    each_prints(&[
+        ("sqrt 2", "1.4142135623730950488016887242"),
+        ("sqrt 1.44", "1.2"),
+        ("pow 10 0.3", "1.9952623149688796013524553967"),
+        ("pow 1.05 360", "42476396.408680020395604158953"),
+        ("pow 2 62", "4611686018427387904"),
+        ("pow -2 -3", "-0.125"),
+        ("pow 0.5 200", "0"),
+        ("ceil -0.5", "0"),
+        ("let x = 3; $x *= 2; $x /= 4; $x", "1.5"),
+    ]);
+    each_fails(&[
+        ("pow 2 63", "overflows"),
+        ("pow 1.1 999999999999", "overflows"),
+        ("sqrt -1", "below zero"),
+        ("pow 0 -1", "by zero"),
+    ]);
+}
+
+#[test]
+fn rename_takes_several_pairs_at_once() {
+    each_prints(&[("[{a: 1, b: 2, c: 3}] | rename a b b a c d | to csv", "b,a,d\n1,2,3")]);
+    each_fails(&[
+        ("[{a: 1, b: 2}] | rename a x b", "`b` has no new name"),
+        ("[{a: 1, b: 2}] | rename a x b x", "`x` already"),
+        ("[{a: 1, b: 2}] | rename a x a y", "twice"),
+    ]);
+}
+
+#[test]
+fn a_range_is_an_argument_where_any_value_will_do() {
+    each_prints(&[
+        ("length 1..10", "10"),
+        ("(random 1..6) in 1..6", "true"),
+        (
+            "let n = 4; echo (length 2..$n) (length $n..5) (sum $n..$n) (length \"2..$n\") 1..2",
+            "3 2 4 4 1..2",
+        ),
+    ]);
 }

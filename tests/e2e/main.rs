@@ -6,14 +6,17 @@ mod cars;
 mod command_line;
 #[cfg(feature = "postgres")]
 mod connection;
+mod cures;
 mod currency;
 mod customers;
 mod daily_feeds;
 mod damage;
 #[cfg(feature = "postgres")]
 mod database;
+mod dates;
 mod deals;
 mod dialects;
+mod equality;
 mod exports;
 mod feeds;
 mod file_store;
@@ -32,6 +35,7 @@ mod menu;
 mod mistakes;
 mod money;
 mod months;
+mod nested_pipelines;
 mod open_and_write;
 mod other_stores;
 mod past_sales;

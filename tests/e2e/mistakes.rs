@@ -75,7 +75,7 @@ fn these_are_found_once_the_values_are_known() {
         ("[2026-01-05] | where it == 2026", "`>= 2026-01`"),
         ("let list = [1]; $list += 2", "`$list += [$item]`"),
         ("let d = out; [$d/a.csv]", "in quotes"),
-        ("[{k: ab}] | lookup [{k: AB}, {k: Ab}] k", "more than one row"),
+        ("[{k: ab}] | lookup [{k: AB}, {k: Ab}] k --ignore-case", "more than one row"),
     ] {
         sandbox.run(mistake).fails(cure).shows("");
     }
@@ -83,9 +83,7 @@ fn these_are_found_once_the_values_are_known() {
 
 #[test]
 fn a_mistake_that_may_be_caught_is_raised_where_it_stands() {
-    for mistake in
-        ["inv ad", "echo $nope", "inv add", "[1] | where true", "for r in [{a: 1}] { $r.a = 2 }"]
-    {
+    for mistake in ["echo $nope", "inv add", "[1] | where true", "for r in [{a: 1}] { $r.a = 2 }"] {
         run(&format!("echo a; try {{ echo b; {mistake}; echo c }} catch {{ echo d }}"))
             .prints("a\nb\nd");
         Sandbox::new()
@@ -106,7 +104,17 @@ fn right_programs_are_not_refused() {
         ("'def f() { return 3 }' | write made.cmd; run made.cmd; f", "3"),
         ("def a() { b }; def b() { echo $late }; let late = 1; a", "1"),
         ("car list --all | where expenses > 0 | count", "0"),
-        ("let rope = 1; inv add rope; echo rope ([] | append rope)", "rope [\"rope\"]"),
+        ("let rope = 1; inv add rope; echo rope ([$rope] | append rope)", "rope [1, \"rope\"]"),
+        ("for price in 1..1 { [{price: 2}] | sort price | to json }", "[{\"price\":2}]"),
+        ("let report = 1; 'x' | write report.txt; echo see report.txt", "see report.txt"),
+        ("let n = 1; echo \"\\$n {{ n }} {{n}}\" it costs $5", "$n {{ n }} {{n}} it costs $5"),
+        ("let total = 1; echo total; def show() { echo $total }; show", "total\n1"),
+        ("[{n: 1}, {n: nothing}] | where n == nothing or n == '' | count", "1"),
+        ("let wanted = A7; [{id: 1}] | where id == $wanted | count", "0"),
+        ("[{id: 1}, {id: A7}] | where id == 'A7' | count", "1"),
+        ("[{id: aB}] | lookup [{id: Ab}, {id: aB}] id --only matched | count", "1"),
+        ("expect-error 'unknown command' { inv ad }; echo refused", "refused"),
+        ("10.0 in 5..20", "true"),
     ] {
         run(script).prints(output);
     }
@@ -123,7 +131,7 @@ fn first_guesses_work() {
         ("[{a: {name: x}}] | with n (get a name) | get n", "x"),
         ("let t = (open f.csv); $t | where a > ($t | avg a) | get b", "y"),
         (
-            "inv add rope 30; inv show | lookup [{item: Rope, lb: 10}] item | with w (count * lb) | sum w",
+            "inv add rope 30; inv show | lookup [{item: Rope, lb: 10}] item --ignore-case | with w (count * lb) | sum w",
             "300",
         ),
     ] {

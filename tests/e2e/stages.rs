@@ -100,7 +100,7 @@ fn each_verb_takes_unknown_cells_as_the_others_do() {
         ("last 2 | unpivot k", "k,name,value\nb,c,y\nb,n,\na,c,x\na,n,6"),
         ("where c =~ 'x|y' | reverse | select n | first 3", "n\n6\n\"\"\n4"),
         (
-            "lookup [{K: A, c: x, z: 1}, {K: nothing, c: x, z: 2}] k=K c --only matched",
+            "lookup [{K: A, c: x, z: 1}, {K: nothing, c: x, z: 2}] k=K c --only matched --ignore-case",
             "k,c,n,z\na,x,1,1\na,x,6,1",
         ),
         ("lookup [{k: b, z: 1}, {k: b, z: 2}] k --all | last 3", "k,c,n,z\nb,y,,1\nb,y,,2\na,x,6,"),

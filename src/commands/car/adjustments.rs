@@ -3,7 +3,7 @@
 use super::names::{CarName, dated, money, named, put_car, put_cars};
 use super::payments::{by_date, removal, standing, without_entry};
 use super::stays::{find_account, find_dealt, find_entry};
-use crate::commands::samples::rows_of;
+use crate::commands::heading::{self, Heading, number, rows_of, text};
 use crate::commands::types::date;
 use crate::domain::lot::{Adjustment, Amount, Car, Day, Label, Lot, Origin};
 use crate::error::{Error, Result};
@@ -12,7 +12,14 @@ use crate::render;
 use crate::session::parameters::{Located, Parameters, flag, optional};
 use crate::session::{Command, Session};
 
-const COLUMNS: [&str; 6] = ["date", "car", "who", "amount", "reason", "number"];
+const COLUMNS: [Heading; 6] = [
+    heading::date("date"),
+    text("car"),
+    text("who"),
+    number("amount"),
+    text("reason"),
+    number("number"),
+];
 
 pub fn commands() -> Vec<Command> {
     vec![
@@ -53,6 +60,7 @@ pub fn commands() -> Vec<Command> {
             )
             .returns(rows_of(&COLUMNS))
             .view(|rows, _, screen| render::lot::table(rows, screen))
+.reads()
             .takes(optional::<CarName>("CAR").located())
             .run(|oddlot, name| match name.transpose() {
                 Some(name) => {
@@ -70,7 +78,7 @@ pub fn commands() -> Vec<Command> {
 fn list<'a>(lot: &'a Lot, cars: impl IntoIterator<Item = &'a Car>) -> Result<Value> {
     let row = |(car, number, it): (&'a Car, usize, &'a Adjustment)| {
         vec![
-            it.on.to_string().into(),
+            it.on.into(),
             car.handle().into(),
             lot.accounts(car).name_of(car.party_of(it)).into(),
             it.amount.decimal().into(),

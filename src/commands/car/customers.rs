@@ -2,7 +2,7 @@
 
 use super::buyers::{ask_which, new_customer, new_record};
 use super::deal_flags::{Setter, label};
-use crate::commands::samples::rows_of;
+use crate::commands::heading::{Heading, number, rows_of, text};
 use crate::domain::Facts;
 use crate::domain::lot::{Client, Customer, Label, LotError, split_number};
 use crate::error::{Error, Result};
@@ -11,7 +11,14 @@ use crate::session::parameters::{Located, Parameters, flag, required};
 use crate::session::{Argument, Command, Completion, Session};
 use crate::{render, text};
 
-const COLUMNS: [&str; 6] = ["name", "phone", "address", "email", "cars", "balance"];
+const COLUMNS: [Heading; 6] = [
+    text("name"),
+    text("phone"),
+    text("address"),
+    text("email"),
+    number("cars"),
+    number("balance"),
+];
 const CARS: [&str; 5] = ["car", "stock", "part", "date", "balance"];
 
 struct CustomerName(Label);
@@ -43,6 +50,7 @@ pub fn commands() -> Vec<Command> {
             )
             .returns(rows_of(&COLUMNS))
             .view(|rows, _, screen| render::lot::table(rows, screen))
+.reads()
             .run(|oddlot| {
                 let mut clients = oddlot.workspace.lot()?.all_clients();
                 clients.sort_by(|Client { details: a, .. }, Client { details: b, .. }| {
@@ -58,6 +66,7 @@ pub fn commands() -> Vec<Command> {
                 "-100",
             )
             .view(|customer, _, screen| render::lot::with_table(customer, "cars", screen))
+.reads()
             .takes(name())
             .run(|oddlot, name| show(oddlot, &name)),
         Command::new("customer set", "Change a customer's name or details, or add a customer")
@@ -112,7 +121,7 @@ fn show(oddlot: &mut Session, name: &Located<CustomerName>) -> Result<Value> {
     };
     let client = lot.client(&customer);
     let cars = client.dealings.iter().map(|it| {
-        let on = it.on.map(|on| on.to_string());
+        let on = it.on;
         let stock = it.car.stock.known();
         vec![
             it.car.title().into(),
@@ -122,7 +131,9 @@ fn show(oddlot: &mut Session, name: &Located<CustomerName>) -> Result<Value> {
             it.balance.decimal().into(),
         ]
     });
-    Value::record(COLUMNS.into_iter().zip(cells(&client, Value::table(&CARS, cars)?)))
+    Value::record(
+        COLUMNS.map(|it| it.name).into_iter().zip(cells(&client, Value::table(&CARS, cars)?)),
+    )
 }
 
 fn set(

@@ -1,7 +1,7 @@
 //! What a VIN says of its car.
 
 use super::names::warn_of_typo;
-use crate::commands::samples::{like, sample_record};
+use crate::commands::heading::{like, number, sample_record, text};
 use crate::domain::lot::Vin;
 use crate::domain::lot::decode::{Decoded, decode};
 use crate::lang::value::Value;
@@ -15,7 +15,8 @@ pub fn command() -> Command {
              tell is nothing.",
         )
         .example("car decode 1HGCM82633A004352 | get model", "Accord")
-        .returns(like(|_| sample_record(&["year", "make", "model"])))
+        .returns(like(|_| sample_record(&[number("year"), text("make"), text("model")])))
+        .reads()
         .takes(required::<Vin>("VIN"))
         .run(|oddlot, vin| {
             let Decoded { year, make, model } = decode(&vin);

@@ -3,7 +3,7 @@
 use super::names::{LocationName, vet_location};
 use crate::commands::types::{Clearable, Date, split_pair};
 use crate::domain::lot::{
-    Car, Dealer, Field, FieldSlot, Label, Mileage, Money, TypedMileage, Vin, Year,
+    Car, Day, Dealer, Field, FieldSlot, Label, Mileage, Money, TypedMileage, Vin, Year,
 };
 use crate::error::{Error, Result};
 use crate::import::cars::is_own_column;
@@ -13,7 +13,7 @@ use crate::session::{Argument, Session};
 use crate::state::State;
 use crate::text;
 
-type Setter = Box<dyn Fn(FieldSlot, &State) -> Result<()>>;
+type Setter = Box<dyn Fn(FieldSlot, &State, Day) -> Result<()>>;
 
 /// The fields whose flags were given, with their new values.
 pub struct Edits {
@@ -56,7 +56,7 @@ fn edit(field: Field) -> Box<dyn Parameters<Values = Option<(Field, Setter)>>> {
                 FieldSlot::$sort(_) => flag::<Clearable<$type>>(field.flag(), $placeholder)
                     .map(move |given| {
                         let value = $make(given?.0);
-                        let set = move |slot: FieldSlot, _: &State| {
+                        let set = move |slot: FieldSlot, _: &State, _: Day| {
                             if let FieldSlot::$sort(slot) = slot {
                                 slot.clone_from(&value);
                             }
@@ -84,9 +84,10 @@ fn edit(field: Field) -> Box<dyn Parameters<Values = Option<(Field, Setter)>>> {
 
 fn edit_day(field: Field) -> Box<dyn Parameters<Values = Option<(Field, Setter)>>> {
     let setter = |Clearable::<Date>(date)| -> Setter {
-        Box::new(move |slot, state| {
+        Box::new(move |slot, state, today| {
             if let FieldSlot::Day(slot) = slot {
-                *slot = date.as_ref().map(|date| date.day(state.date_order())).transpose()?;
+                *slot =
+                    date.as_ref().map(|date| date.day(state.date_order(), today)).transpose()?;
             }
             Ok(())
         })
@@ -96,7 +97,7 @@ fn edit_day(field: Field) -> Box<dyn Parameters<Values = Option<(Field, Setter)>
 
 fn edit_mileage(field: Field) -> Box<dyn Parameters<Values = Option<(Field, Setter)>>> {
     let setter = |Clearable::<TypedMileage>(typed)| -> Setter {
-        Box::new(move |slot, state| {
+        Box::new(move |slot, state, _| {
             if let FieldSlot::Mileage(slot) = slot {
                 let unit = Dealer::usual_unit(&state.dealers);
                 let new = typed.map(|typed| typed.or_in(unit)).transpose()?;
@@ -137,9 +138,10 @@ impl Edits {
     }
 
     pub fn apply(&self, oddlot: &mut Session, car: &mut Car) -> Result<()> {
+        let today = oddlot.today();
         let state = oddlot.workspace.state()?;
         for (field, set) in self.fields.iter().map(|edit| &edit.value) {
-            set(field.slot(car), state).map_err(|error| self.blame(*field, error))?;
+            set(field.slot(car), state, today).map_err(|error| self.blame(*field, error))?;
         }
         if let Some(given) = self.given(Field::Location) {
             car.location =

@@ -1,7 +1,7 @@
 //! Who changed what, and when.
 
 use super::names::CarName;
-use crate::commands::samples::rows_of;
+use crate::commands::heading::{self, Heading, rows_of, text};
 use crate::commands::types::date;
 use crate::domain::lot::{self, Day, Field, Vin};
 use crate::domain::{Facts, Id};
@@ -15,7 +15,8 @@ use ecow::EcoString;
 use foldhash::HashSet;
 use std::collections::BTreeMap;
 
-const COLUMNS: [&str; 6] = ["when", "who", "car", "field", "old", "new"];
+const COLUMNS: [Heading; 6] =
+    [heading::date("when"), text("who"), text("car"), text("field"), text("old"), text("new")];
 
 pub fn command() -> Command {
     Command::new(
@@ -36,6 +37,7 @@ pub fn command() -> Command {
         0 => "No saved changes.".into(),
         _ => crate::render::plain(rows, screen),
     })
+    .reads()
     .takes((optional::<CarName>("CAR").located(), date("--since")))
     .run(|oddlot, (name, since)| {
         let since = since.day(oddlot)?;
@@ -47,7 +49,7 @@ fn run(oddlot: &mut Session, name: &Located<Option<CarName>>, since: Option<Day>
     let stays = name.value.as_ref().map(|CarName(word)| stays(oddlot, word));
     let stays = stays.transpose().map_err(|error| name.blame(error))?;
     let since = since.map(|since| since.to_string()).unwrap_or_default();
-    let mut table = TableBuilder::new(COLUMNS.into_iter().map(Into::into).collect());
+    let mut table = TableBuilder::new(COLUMNS.iter().map(|it| it.name.into()).collect());
     let rows = stays.as_deref().map_or(Rows::All, Rows::Of);
     let gap = oddlot.workspace.history(rows, &mut |Event { stamp, car, field, old, new }| {
         if *stamp.when < *since {
@@ -55,7 +57,7 @@ fn run(oddlot: &mut Session, name: &Located<Option<CarName>>, since: Option<Day>
         }
         let car = car.map(|(_, name)| name).into();
         table.push(vec![
-            stamp.when.into(),
+            Value::from_iso(&stamp.when).unwrap_or_else(|| stamp.when.into()),
             stamp.who.into(),
             car,
             field.into(),

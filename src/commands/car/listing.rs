@@ -1,9 +1,10 @@
 //! Listing and finding cars.
 
 use super::names::{CarName, find, named};
-use crate::commands::samples::{like, sample_table};
-use crate::domain::lot::{Advertised, Among, Car, Dealer, Lot, Unit};
+use crate::commands::heading::{Heading, date, like, number, sample_table, text};
+use crate::domain::lot::{Advertised, Among, Car, Dealer, Field, FieldSlot, Lot, Unit};
 use crate::error::Result;
+use crate::import::cars::{DAYS, MILEAGE_UNIT};
 use crate::lang::value::Value;
 use crate::render::export::cars::CarColumns;
 use crate::render::export::rows::{EXPENSES, MoreColumns};
@@ -28,7 +29,7 @@ pub fn commands() -> Vec<Command> {
             "car add 1978 Plymouth Duster Taupe 321CBA 800; car list",
             "1978 Plymouth Duster, Taupe (321CBA): $800\nTOTAL VALUE: $800",
         )
-        .returns(like(|_| sample_table(&CarColumns::all())))
+        .returns(like(|_| sample_table(&headings())))
         .view(|rows, state, screen| match rows.count() {
             1.. if rows.has_column(EXPENSES) => render::lot::table(rows, screen),
             _ => {
@@ -37,6 +38,7 @@ pub fn commands() -> Vec<Command> {
                 render::lot::list(cars.iter().map(|(_, car)| *car), currency)
             }
         })
+.reads()
         .takes(all())
         .run(|oddlot, all| stock(oddlot, &[], all)),
         Command::new("car table", "Show the stock as a table, without columns that are empty")
@@ -44,8 +46,9 @@ pub fn commands() -> Vec<Command> {
                 "car add 1998 Ford Mustang Red 123ABC 8990; car table | select vin price | to csv",
                 "vin,price\n123ABC,8990",
             )
-            .returns(like(|_| sample_table(&CarColumns::all())))
+            .returns(like(|_| sample_table(&headings())))
             .long_view(render::lot::print_table)
+.reads()
             .takes(all())
             .run(|oddlot, all| stock(oddlot, &[], all)),
         Command::new("car find", "Show the cars in stock that match every word")
@@ -58,7 +61,7 @@ pub fn commands() -> Vec<Command> {
                 "car add 1998 Škoda Felicia Green 007 1200; car find skoda 1998 | get vin",
                 "007",
             )
-            .returns(like(|_| sample_table(&CarColumns::all())))
+            .returns(like(|_| sample_table(&headings())))
             .view(|rows, _, screen| {
                 if rows.count() == 0 {
                     "No car in stock matches.".into()
@@ -66,6 +69,7 @@ pub fn commands() -> Vec<Command> {
                     render::lot::table(rows, screen)
                 }
             })
+.reads()
             .takes((rest::<String>("WORD", 1), all()))
             .run(|oddlot, (words, all)| {
                 let rows = stock(oddlot, &words, all)?;
@@ -81,6 +85,7 @@ pub fn commands() -> Vec<Command> {
                 "Mustang",
             )
             .view(|car, _, _| render::known_fields(car))
+.reads()
             .takes((named(), all()))
             .run(|oddlot, (name, all)| show(oddlot, &name, all)),
         Command::new("car total", "The sum of the asking prices in stock")
@@ -89,6 +94,7 @@ pub fn commands() -> Vec<Command> {
                  total",
                 "0.30",
             )
+.reads()
             .run(|oddlot| {
                 let total = oddlot.workspace.lot()?.total();
                 if total.unknown > 0 {
@@ -100,6 +106,20 @@ pub fn commands() -> Vec<Command> {
                 Ok(total.amount())
             }),
     ]
+}
+
+/// Every column that `CarColumns` may have.
+fn headings() -> Vec<Heading> {
+    let of_field = |field: &Field| match field.slot(&mut Car::default()) {
+        FieldSlot::Year(_) | FieldSlot::Asking(_) | FieldSlot::Money(_) | FieldSlot::Mileage(_) => {
+            number(field.name())
+        }
+        FieldSlot::Label(_) | FieldSlot::Vin(_) | FieldSlot::Stock(_) | FieldSlot::Location(_) => {
+            text(field.name())
+        }
+        FieldSlot::Day(_) => date(field.name()),
+    };
+    Field::ALL.iter().map(of_field).chain([number(DAYS), text(MILEAGE_UNIT)]).collect()
 }
 
 pub fn advertised(oddlot: &mut Session) -> Result<Advertised> {
@@ -154,7 +174,7 @@ fn show(oddlot: &mut Session, name: &Located<CarName>, all: bool) -> Result<Valu
     let mut cells = columns.cells(&car);
     if let Some(sale) = &car.sale {
         names.extend(["sold", "sold_for", "gross"]);
-        cells.extend([sale.on.to_string().into(), sale.price.amount().into()]);
+        cells.extend([sale.on.into(), sale.price.amount().into()]);
         cells.push(car.gross().map(|gross| gross.decimal()).into());
     }
     if all {

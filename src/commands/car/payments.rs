@@ -2,7 +2,7 @@
 
 use super::names::{CarName, dated, money, named, put_car, put_cars};
 use super::stays::{find_account, find_dealt, find_entry};
-use crate::commands::samples::rows_of;
+use crate::commands::heading::{self, Heading, number, rows_of, text};
 use crate::commands::types::{Date, date};
 use crate::domain::lot::{Amount, Car, Entry, Label, Origin, Papers, Party, Payment, Sale};
 use crate::domain::{Entries, Id};
@@ -12,7 +12,14 @@ use crate::session::parameters::{Located, Parameters, flag, optional};
 use crate::session::{Command, Session};
 use crate::{render, text};
 
-const PAYMENTS: [&str; 6] = ["date", "car", "from", "amount", "method", "number"];
+const PAYMENTS: [Heading; 6] = [
+    heading::date("date"),
+    text("car"),
+    text("from"),
+    number("amount"),
+    text("method"),
+    number("number"),
+];
 
 /// For how many days before a car arrives a deposit on it is believed. A mistyped year is further off.
 const LONGEST_ORDER: i64 = 300;
@@ -61,6 +68,7 @@ pub fn commands() -> Vec<Command> {
             )
             .returns(rows_of(&PAYMENTS))
             .view(|rows, _, screen| render::lot::table(rows, screen))
+.reads()
             .takes(optional::<CarName>("CAR").located())
             .run(|oddlot, name| match name.transpose() {
                 Some(name) => payments([&*find_dealt(oddlot, &name)?.1]),
@@ -75,7 +83,7 @@ pub fn commands() -> Vec<Command> {
 fn payments<'a>(cars: impl IntoIterator<Item = &'a Car>) -> Result<Value> {
     let row = |(car, number, payment): (&Car, usize, &Payment)| {
         vec![
-            payment.on.map(|on| on.to_string()).into(),
+            payment.on.into(),
             car.handle().into(),
             payment.payer(car).into(),
             payment.amount.decimal().into(),

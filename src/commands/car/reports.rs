@@ -1,7 +1,7 @@
 //! The cars sold, and the reports.
 
 use super::names::{LocationName, known_location, locations};
-use crate::commands::samples::{like, rows_of, sample_table};
+use crate::commands::heading::{Heading, date, like, number, rows_of, sample_table, text};
 use crate::domain::lot::books::Scope;
 use crate::domain::lot::report::{self, DealLine, Subtotal, TaxLine, TaxTotal};
 use crate::domain::lot::{Amount, Day, Label, Money, Period, Rate, Total};
@@ -13,9 +13,19 @@ use crate::session::{Argument, Choice, Command, Session};
 use crate::state::State;
 use crate::{render, text};
 
-const SOLD: [&str; 12] = [
-    "sold", "year", "make", "model", "vin", "price", "cost", "gross", "days", "location", "color",
-    "stock",
+const SOLD: [Heading; 12] = [
+    date("sold"),
+    number("year"),
+    text("make"),
+    text("model"),
+    text("vin"),
+    number("price"),
+    number("cost"),
+    number("gross"),
+    number("days"),
+    text("location"),
+    text("color"),
+    text("stock"),
 ];
 
 #[derive(Clone, Copy)]
@@ -46,16 +56,86 @@ impl Report {
             _ => Err(Error::new("--totals is for the `tax` report, and --deals for `commission`")),
         }
     }
-    fn columns(self) -> &'static [&'static str] {
+    fn columns(self) -> &'static [Heading] {
         match self {
-            Self::Value => &["location", "cars", "value", "unpriced", "cost", "uncosted"],
-            Self::Aging => &["age", "cars", "value", "unpriced", "cost", "uncosted"],
-            Self::Sales => &["month", "cars", "revenue", "gross", "uncosted", "days"],
-            Self::Owed => &["who", "car", "amount", "since"],
-            Self::Tax => &["date", "car", "buyer", "location", "rate", "taxable", "tax", "exempt"],
-            Self::Commission => &["salesperson", "deals", "gross", "commission", "uncosted"],
-            Self::TaxTotals => &["location", "rate", "taxable", "tax"],
-            Self::Deals => &["salesperson", "date", "car", "buyer", "deals", "gross", "commission"],
+            Self::Value => {
+                const {
+                    &[
+                        text("location"),
+                        number("cars"),
+                        number("value"),
+                        number("unpriced"),
+                        number("cost"),
+                        number("uncosted"),
+                    ]
+                }
+            }
+            Self::Aging => {
+                const {
+                    &[
+                        text("age"),
+                        number("cars"),
+                        number("value"),
+                        number("unpriced"),
+                        number("cost"),
+                        number("uncosted"),
+                    ]
+                }
+            }
+            Self::Sales => {
+                const {
+                    &[
+                        date("month"),
+                        number("cars"),
+                        number("revenue"),
+                        number("gross"),
+                        number("uncosted"),
+                        number("days"),
+                    ]
+                }
+            }
+            Self::Owed => const { &[text("who"), text("car"), number("amount"), date("since")] },
+            Self::Tax => {
+                const {
+                    &[
+                        date("date"),
+                        text("car"),
+                        text("buyer"),
+                        text("location"),
+                        number("rate"),
+                        number("taxable"),
+                        number("tax"),
+                        text("exempt"),
+                    ]
+                }
+            }
+            Self::Commission => {
+                const {
+                    &[
+                        text("salesperson"),
+                        number("deals"),
+                        number("gross"),
+                        number("commission"),
+                        number("uncosted"),
+                    ]
+                }
+            }
+            Self::TaxTotals => {
+                const { &[text("location"), number("rate"), number("taxable"), number("tax")] }
+            }
+            Self::Deals => {
+                const {
+                    &[
+                        text("salesperson"),
+                        date("date"),
+                        text("car"),
+                        text("buyer"),
+                        number("deals"),
+                        number("gross"),
+                        number("commission"),
+                    ]
+                }
+            }
         }
     }
 }
@@ -71,6 +151,7 @@ pub fn commands() -> Vec<Command> {
             )
             .returns(rows_of(&SOLD))
             .view(|rows, _, screen| render::lot::table(rows, screen))
+.reads()
             .takes(super::listing::all())
             .run(sold),
         Command::new(
@@ -92,6 +173,7 @@ pub fn commands() -> Vec<Command> {
             sample_table(Report::from_value(report)?.varied(has_totals, has_deals)?.columns())
         }))
         .view(|rows, _, screen| render::lot::report(rows, screen))
+.reads()
         .takes((
             required::<Report>("value|aging|sales|owed|tax|commission"),
             optional::<Period>("PERIOD").located(),
@@ -121,10 +203,12 @@ pub fn commands() -> Vec<Command> {
 fn sold(oddlot: &mut Session, all: bool) -> Result<Value> {
     let lot = oddlot.workspace.lot()?;
     let sales = lot.sold();
-    let more = all.then(|| MoreColumns::new(&SOLD, None, sales.iter().map(|&(_, car, _)| car)));
+    let more = all.then(|| {
+        MoreColumns::new(&SOLD.map(|it| it.name), None, sales.iter().map(|&(_, car, _)| car))
+    });
     let rows = sales.into_iter().map(|(_, car, sale)| {
         let cells = vec![
-            sale.on.to_string().into(),
+            sale.on.into(),
             car.year.map(|year| i64::from(year.get())).into(),
             car.make.known().into(),
             car.model.known().into(),
@@ -139,7 +223,7 @@ fn sold(oddlot: &mut Session, all: bool) -> Result<Value> {
         ];
         (car, cells)
     });
-    super::listing::table(lot, &SOLD, more, rows)
+    super::listing::table(lot, &SOLD.map(|it| it.name), more, rows)
 }
 
 /// The location that a report is about. One that no car has ever had is a typo.
@@ -177,7 +261,7 @@ fn rows(state: &State, kind: Report, scope: &Scope, today: Day) -> Vec<Vec<Value
     let month = |it: Subtotal| {
         let days = it.average_days().into();
         vec![
-            it.name.into(),
+            it.name.as_deref().and_then(Value::from_iso).into(),
             it.cars.into(),
             money(it.revenue),
             total(it.gross),
@@ -196,7 +280,7 @@ fn rows(state: &State, kind: Report, scope: &Scope, today: Day) -> Vec<Vec<Value
     };
     let tax = |TaxLine { on, car, sale, location, taxable, tax }| {
         vec![
-            on.to_string().into(),
+            on.into(),
             car.handle().into(),
             sale.buyer.known().into(),
             location.known().into(),
@@ -229,7 +313,7 @@ fn rows(state: &State, kind: Report, scope: &Scope, today: Day) -> Vec<Vec<Value
             let row = |DealLine { on, car, sale, sums }| {
                 let who = [
                     sale.salesperson.known().into(),
-                    on.to_string().into(),
+                    on.into(),
                     car.handle().into(),
                     sale.buyer.known().into(),
                 ];
@@ -241,7 +325,7 @@ fn rows(state: &State, kind: Report, scope: &Scope, today: Day) -> Vec<Vec<Value
         }
         Report::Owed => {
             let rows = report::owed(lot, scope).into_iter().map(|(car, balance, since)| {
-                let since = since.known().map(|since| since.to_string());
+                let since = since.known();
                 let who = lot.accounts(car).name_of(balance.party).unwrap_or(balance.party.title());
                 vec![who.into(), car.handle().into(), money(balance.amount), since.into()]
             });

@@ -3,7 +3,7 @@
 use super::buyers::{identify, new_customer, remember};
 use super::names::{CarName, find, money, named, put_car, put_cars};
 use super::payments::{Tender, by_date, removal, tender, without_entry};
-use crate::commands::samples::rows_of;
+use crate::commands::heading::{self, Heading, number, rows_of, text};
 use crate::commands::types::date;
 use crate::domain::lot::{Among, Amount, Car, Customer, Day, Expense, Hold, Label, Money, Origin};
 use crate::error::{Error, Result};
@@ -12,7 +12,15 @@ use crate::session::parameters::{Located, Parameters, flag, optional, required};
 use crate::session::{Command, Session};
 use crate::{render, text};
 
-const EXPENSES: [&str; 7] = ["date", "vin", "stock", "amount", "what", "vendor", "number"];
+const EXPENSES: [Heading; 7] = [
+    heading::date("date"),
+    text("vin"),
+    text("stock"),
+    number("amount"),
+    text("what"),
+    text("vendor"),
+    number("number"),
+];
 
 pub fn commands() -> Vec<Command> {
     vec![
@@ -52,6 +60,7 @@ pub fn commands() -> Vec<Command> {
             )
             .returns(rows_of(&EXPENSES))
             .view(|rows, _, screen| render::lot::table(rows, screen))
+.reads()
             .takes(optional::<CarName>("CAR").located())
             .run(|oddlot, name| match name.transpose() {
                 Some(name) => expenses([&*find(oddlot, &name, Among::All)?.1]),
@@ -104,7 +113,7 @@ pub fn commands() -> Vec<Command> {
 fn expenses<'a>(cars: impl IntoIterator<Item = &'a Car>) -> Result<Value> {
     let row = |(car, number, expense): (&Car, usize, &Expense)| {
         vec![
-            expense.on.to_string().into(),
+            expense.on.into(),
             car.vin.as_ref().map(|vin| vin.as_str()).into(),
             car.stock.known().into(),
             expense.amount.decimal().into(),

@@ -2,7 +2,7 @@
 
 use super::play::{current, position, unfinished};
 use super::players::{self, watched};
-use crate::commands::samples::rows_of;
+use crate::commands::heading::{Heading, number, rows_of, text};
 use crate::domain::dandelions::{self, Limit, Position, ProvedScore, Solver};
 use crate::error::{Error, Result};
 use crate::lang::value::Value;
@@ -13,7 +13,7 @@ use rust_decimal::Decimal;
 use rust_decimal::prelude::{FromPrimitive, ToPrimitive};
 use std::time::Duration;
 
-const ANALYSIS: [&str; 2] = ["move", "empty"];
+const ANALYSIS: [Heading; 2] = [text("move"), number("empty")];
 
 /// Seconds, or with a unit: `2`, `0.5`, `2s`, `500ms`.
 impl Argument for Duration {

@@ -3,7 +3,7 @@
 use super::analysis::solvable;
 use super::play::{current, start, store, unfinished};
 use super::players::{self, Player, watched};
-use crate::commands::samples::rows_of;
+use crate::commands::heading::{Heading, any, boolean, number, rows_of, text};
 use crate::domain::dandelions::{self, Computer, Level, Position, Reason, Remark, Side, Solver};
 use crate::error::{Error, Result};
 use crate::lang::value::Value;
@@ -12,19 +12,19 @@ use crate::session::parameters::{flag, switch};
 use crate::session::{Choice, Command, Session};
 
 /// Those from `line` on need `--why`.
-const REVIEW: [&str; 12] = [
-    "turn",
-    "side",
-    "move",
-    "winner",
-    "blunder",
-    "better",
-    "empty",
-    "lost",
-    "best",
-    "line",
-    "survivors",
-    "skipped",
+const REVIEW: [Heading; 12] = [
+    number("turn"),
+    text("side"),
+    text("move"),
+    text("winner"),
+    boolean("blunder"),
+    any("better"),
+    number("empty"),
+    number("lost"),
+    any("best"),
+    any("line"),
+    any("survivors"),
+    text("skipped"),
 ];
 
 impl Choice for Level {

@@ -1,7 +1,7 @@
 //! Playing Dandelions.
 
 use super::players::{self, Player, StrategyName, watched};
-use crate::commands::samples::rows_of;
+use crate::commands::heading::{Heading, any, rows_of, text};
 use crate::commands::types::several;
 use crate::domain::dandelions::{
     Cell, Computer, Direction, Game, GameError, HUMAN, LARGEST, Move, Position, Remark, Round,
@@ -268,7 +268,8 @@ fn strategy_move(oddlot: &mut Session, game: &mut Game) -> Result<Move> {
     Ok(chosen.choice)
 }
 
-const PLAYED: [&str; 5] = ["side", "move", "board", "compass", "winner"];
+const PLAYED: [Heading; 5] =
+    [text("side"), text("move"), any("board"), any("compass"), text("winner")];
 
 fn play(oddlot: &mut Session) -> Result<Value> {
     let mut game = current(oddlot)?;

@@ -2,7 +2,7 @@
 
 use super::play::start;
 use super::players::{self, Player, watched};
-use crate::commands::samples::rows_of;
+use crate::commands::heading::{Heading, any, number, rows_of, text};
 use crate::commands::types::comma_list;
 use crate::domain::dandelions::{
     self, Computer, Game, HUMAN, Halt, Pairing, Position, Side, Tally,
@@ -16,20 +16,27 @@ use rust_decimal::Decimal;
 use std::ops::Range;
 
 /// The totals have the first eight.
-const EITHER: [&str; 11] = [
-    "dandelions",
-    "wind",
-    "games",
-    "dandelion_wins",
-    "rate",
-    "low",
-    "high",
-    "empty",
-    "game",
-    "winner",
-    "moves",
+const EITHER: [Heading; 11] = [
+    text("dandelions"),
+    text("wind"),
+    number("games"),
+    number("dandelion_wins"),
+    number("rate"),
+    number("low"),
+    number("high"),
+    number("empty"),
+    number("game"),
+    text("winner"),
+    any("moves"),
 ];
-const EACH: [&str; 6] = ["dandelions", "wind", "game", "winner", "empty", "moves"];
+const EACH: [Heading; 6] = [
+    text("dandelions"),
+    text("wind"),
+    number("game"),
+    text("winner"),
+    number("empty"),
+    any("moves"),
+];
 
 struct Strategies(Vec<String>);
 

@@ -31,7 +31,7 @@ impl Argument for RowSet {
     const EXPECTING: Expecting = Expecting::Rows;
 
     fn from_value(value: &Value) -> Result<Self> {
-        value.as_list().cloned().map(Self::new)
+        value.to_rows().map(Self::new)
     }
 }
 

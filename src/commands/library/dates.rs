@@ -1,42 +1,209 @@
-//! Commands on dates, which are text such as `2026-01-31`.
+//! Commands on dates and times of day.
 
 use super::Known;
-use crate::commands::Date;
-use crate::domain::lot::Day;
-use crate::error::Error;
-use crate::session::Command;
-use crate::session::parameters::{Parameters, required};
+use crate::commands::Date as TypedDay;
+use crate::error::{Error, Result};
+use crate::lang::value::calendar::{self, Moment, Repeated, Unit};
+use crate::lang::value::{Cell, Date, Grain, Value, inference};
+use crate::session::parameters::{Located, Parameters, flag, optional, required};
+use crate::session::{Argument, Choice, Command, Session, spelling};
+use crate::text::dates::{self, Order};
+use crate::text::{self};
+use ecow::EcoString;
+use jiff::tz::TimeZone;
+
+impl Choice for Unit {
+    const WORDS: &[&str] = &["days", "months", "years", "hours", "minutes", "seconds"];
+    const MEANINGS: &[Self] =
+        &[Self::Days, Self::Months, Self::Years, Self::Hours, Self::Minutes, Self::Seconds];
+}
+
+impl Choice for Repeated {
+    const WORDS: &[&str] = &["earlier", "later"];
+    const MEANINGS: &[Self] = &[Self::Earlier, Self::Later];
+}
+
+/// A date or a time of day, or text that may need the dealer's order of day and month to be read as one.
+enum TypedMoment {
+    Plain(Moment),
+    Spelt(TypedDay, dates::Readings),
+}
+
+impl Argument for TypedMoment {
+    fn from_value(value: &Value) -> Result<Self> {
+        match Cell::of(value).map(Cell::meant) {
+            Some(Cell::Date(date)) => return Ok(Self::Plain(Moment::Date(date))),
+            Some(Cell::Time(time)) => return Ok(Self::Plain(Moment::Time(time))),
+            _ => {}
+        }
+        let typed = spelling(value)?;
+        if let Some(time) = dates::time_of_day(&typed) {
+            return Ok(Self::Plain(Moment::Time(time)));
+        }
+        let day = TypedDay::from_value(value)?;
+        Ok(Self::Spelt(day, dates::read(&typed).ok_or_else(|| not_a_date(&typed))?))
+    }
+}
+
+impl Located<Known<TypedMoment>> {
+    fn moment(&self, oddlot: &mut Session) -> Result<Option<Moment>> {
+        let (day, readings) = match &self.value.0 {
+            None => return Ok(None),
+            Some(TypedMoment::Plain(moment)) => return Ok(Some(*moment)),
+            Some(TypedMoment::Spelt(day, readings)) => (day, readings),
+        };
+        let order = oddlot.workspace.state()?.date_order();
+        let day = day.day(order, oddlot.today()).map_err(|error| self.blame(error))?;
+        Ok(inference::date(day.date(), *readings).map(Moment::Date))
+    }
+
+    fn date(&self, oddlot: &mut Session) -> Result<Option<Date>> {
+        self.moment(oddlot)?.map(Moment::date).transpose().map_err(|error| self.blame(error))
+    }
+}
+
+impl Argument for TimeZone {
+    fn from_value(value: &Value) -> Result<Self> {
+        let name = spelling(value)?;
+        // These old names are in the database, but as zones that never change their clocks.
+        let is_abbreviation = name.len() == 3 && name.to_ascii_uppercase().ends_with("ST");
+        match dates::offset(&name) {
+            Some(offset) => Ok(Self::fixed(offset)),
+            None => Self::get(&name).ok().filter(|_| !is_abbreviation).ok_or_else(|| {
+                let known: Vec<_> = jiff::tz::db().available().map(|it| it.to_string()).collect();
+                let is_city = |known: &&String| {
+                    known
+                        .rsplit('/')
+                        .next()
+                        .is_some_and(|city| city.eq_ignore_ascii_case(&name.replace(' ', "_")))
+                };
+                let city = known
+                    .iter()
+                    .filter(|it| it.contains('/'))
+                    .find(is_city)
+                    .map(|it| format!("did you mean `{it}`?"));
+                Error::new(format!("there is no time zone {}", text::quoted(&name)))
+                    .maybe_help(city.or_else(|| {
+                        text::did_you_mean(&name, known.iter().filter(|it| it.contains('/')))
+                    }))
+                    .help("name one like America/New_York or UTC, or give an offset like +05:30")
+            }),
+        }
+    }
+}
 
 pub fn commands() -> Vec<Command> {
-    let date = |name| required::<Known<Date>>(name).map(|Known(date)| date).located();
+    let date = |name| required::<Known<TypedMoment>>(name).located();
+    let unit = || flag::<Unit>("--unit", "U").map(|unit| unit.unwrap_or(Unit::Days));
     vec![
         Command::new("date today", "Today's date, or the one that --today gives")
             .example("(date today) > 2020-01-01", "true")
             .steady()
-            .run(|oddlot| Ok(oddlot.today().to_string())),
-        Command::new("date add", "The date some days later, or earlier if DAYS is negative")
+            .run(|oddlot| Ok(oddlot.today())),
+        Command::new("date add", "The date some days later, or earlier if N is negative")
+            .details(
+                "--unit is days, months, years, hours, minutes or seconds. A time keeps its time of day and its \
+                 offset. A day that the later month lacks becomes that month's last.",
+            )
             .example("date add 2026-01-31 30", "2026-03-02")
+            .example("date add 2026-01-31T08:00:00Z 1 --unit months", "2026-02-28T08:00:00Z")
             .steady()
-            .takes((date("DATE"), required::<Known<i64>>("DAYS").located()))
-            .run(|oddlot, (date, days)| {
-                let Some((day, count)) = date.day(oddlot)?.zip(days.0) else { return Ok(None) };
-                let later = day.after(count).ok_or_else(|| {
-                    let problem = format!("dates run from {} to {}", Day::FIRST, Day::LAST);
-                    days.blame(Error::new(problem))
-                })?;
-                Ok(Some(later.to_string()))
+            .takes((date("DATE"), required::<Known<i64>>("N").located(), unit()))
+            .run(|oddlot, (date, count, unit)| {
+                let both = date.moment(oddlot)?.zip(count.0);
+                both.map(|(moment, n)| calendar::add(moment, n, unit)).transpose().map_err(|error| count.blame(error))
             }),
         Command::new("date diff", "How many days TO is after FROM")
+            .details(
+                "--unit is as for `date add`. Days, and whole months and years, are counted on the calendar, \
+                 without the times of day. Hours, minutes and seconds are the time that passed, with any fraction.",
+            )
             .example("date diff 2026-01-31 2026-03-02", "30")
+            .example("date diff 2026-11-01T01:30:00-04:00 2026-11-01T01:00:00-05:00 --unit hours", "0.5")
             .steady()
-            .takes((date("FROM"), date("TO")))
-            .run(|oddlot, (from, to)| {
-                Ok(from.day(oddlot)?.zip(to.day(oddlot)?).map(|(from, to)| from.days_until(to)))
+            .takes((date("FROM"), date("TO"), unit()))
+            .run(|oddlot, (from, to, unit)| {
+                from.moment(oddlot)?.zip(to.moment(oddlot)?).map(|(from, to)| calendar::diff(from, to, unit)).transpose()
             }),
         Command::new("date month", "The month that a date is in")
             .example("date month 2026-01-31", "2026-01")
             .steady()
             .takes(date("DATE"))
-            .run(|oddlot, date| Ok(date.day(oddlot)?.map(|day| day.month().to_string()))),
+            .run(|oddlot, date| Ok(date.date(oddlot)?.map(|date| date.at(Grain::Month)))),
+        Command::new("date zone", "The same instant in a time zone, such as UTC or America/New_York")
+            .details(
+                "A time without an offset is taken to be that zone's, and a day is its start there. When the clocks \
+                 change, such a time may come twice or not at all; that is an error, unless --ambiguous chooses.",
+            )
+            .example("date zone 2026-05-01T23:30:00-05:00 UTC", "2026-05-02T04:30:00Z")
+            .example("date zone '2026-05-01 09:00' +02:00", "2026-05-01T09:00:00+02:00")
+            .steady()
+            .takes((date("DATE"), required::<TimeZone>("ZONE"), flag::<Repeated>("--ambiguous", "earlier|later")))
+            .run(|oddlot, (date, zone, choice)| {
+                let zoned = date.date(oddlot)?.map(|date| calendar::in_zone(date, &zone, choice));
+                zoned.transpose().map_err(|error| date.blame(error))
+            }),
+        Command::new("date format", "A date or a time of day as text, by a pattern of strftime")
+            .details("`%s` gives the seconds since 1970, and takes a date without an offset to be in UTC.")
+            .example("date format 2026-01-31 '%a %-d %b %Y'", "Sat 31 Jan 2026")
+            .steady()
+            .takes((date("DATE"), required::<EcoString>("PATTERN").located()))
+            .run(|oddlot, (date, pattern)| {
+                let text = date.moment(oddlot)?.map(|moment| calendar::format(moment, &pattern));
+                text.transpose().map_err(|error| pattern.blame(error))
+            }),
+        Command::new("date parse", "Read text as a date or a time of day, by a pattern of strftime")
+            .details(
+                "`%s` reads the seconds since 1970, as a time in UTC. Without a PATTERN it reads what `open` \
+                 does, and --dates settles `1/2/2026`. --default stands in for anything that does not fit.",
+            )
+            .example("date parse 31.01.2026 %d.%m.%Y", "2026-01-31")
+            .example("date parse 1769846400 %s", "2026-01-31T08:00:00Z")
+            .steady()
+            .takes((
+                required::<Known<EcoString>>("TEXT").located(),
+                optional::<EcoString>("PATTERN"),
+                flag::<Order>("--dates", "dmy|mdy"),
+                flag::<Value>("--default", "X"),
+            ))
+            .run(|oddlot, (given, pattern, order, default)| {
+                let Some(typed) = &given.0 else { return Ok(default.unwrap_or_default()) };
+                let read = match pattern {
+                    Some(pattern) => calendar::parse(typed.trim(), &pattern, oddlot.today().date()),
+                    None => read(oddlot, typed.trim(), order).map_err(|error| given.blame(error))?.ok_or_else(|| not_a_date(typed)),
+                };
+                read.map(Value::from).or_else(|error| default.ok_or_else(|| given.blame(error)))
+            }),
     ]
+}
+
+/// None for text that is no date. A date whose order of day and month is unknown is an error.
+fn read(oddlot: &mut Session, typed: &str, order: Option<Order>) -> Result<Option<Moment>> {
+    if let Some(moment) = Date::from_iso(typed)
+        .map(Moment::Date)
+        .or_else(|| dates::time_of_day(typed).map(Moment::Time))
+    {
+        return Ok(Some(moment));
+    }
+    let Some(readings) = dates::read(typed) else { return Ok(None) };
+    let order = match order.or(readings.shows()) {
+        Some(order) => order,
+        None if !readings.is_ambiguous() || readings.is_dotted => Order::DayFirst,
+        None => oddlot.workspace.state()?.date_order().ok_or_else(|| {
+            Error::new(format!("{} may have the month or the day first", text::quoted(typed)))
+                .help("say which with --dates mdy or --dates dmy")
+        })?,
+    };
+    let day = readings.in_order(order, oddlot.today().date()).ok_or_else(|| {
+        Error::new(format!(
+            "{} has day and month in another order than --dates says",
+            text::quoted(typed)
+        ))
+    })?;
+    Ok(inference::date(day, readings).map(Moment::Date))
+}
+
+fn not_a_date(typed: &str) -> Error {
+    Error::new(format!("{} is not a date", text::quoted(typed)))
+        .help("give its PATTERN, as in `date parse 31.01.26 %d.%m.%y`")
 }

@@ -1,15 +1,14 @@
 //! Reading files and standard input as values, and writing values as text and files.
 
 use super::column::ColumnName;
-use crate::commands::samples::rows_of;
+use crate::commands::heading::{Heading, date, number, rows_of, text};
 use crate::commands::types;
 use crate::error::{Error, Result};
 use crate::formats::disk::{self, Destination};
 use crate::formats::document::{self, OpenOptions};
 use crate::formats::write::{self, FileKind, Sheet, Style};
 use crate::lang::Arguments;
-use crate::lang::value::Value;
-use crate::render::export;
+use crate::lang::value::{Date, Record, Value};
 use crate::session::parameters::{Located, Parameters, flag, required, rest, switch};
 use crate::session::{Argument, Choice, Command, Returns, Rows, Session, Shown, spelling};
 use crate::{limits, text};
@@ -67,6 +66,7 @@ pub fn commands() -> Vec<Command> {
                 let name = given.of(0).next().map_or(&Value::Nothing, |(name, _)| name);
                 document::peek(&PathBuf::from_value(name)?)
             })))
+            .reads()
             .takes((file(), flag::<Ending>("--as", "FORMAT"), open_options()))
             .run(|oddlot, (file, ending, options)| {
                 let options = options?;
@@ -75,6 +75,7 @@ pub fn commands() -> Vec<Command> {
         Command::new("from", "Read text as a value or a table, as `open` reads a file")
             .example(r#"'{"gold": 1.50}' | from json | get gold"#, "1.50")
             .example(r#""a,b\n1,2" | from csv | get b"#, "2")
+            .reads()
             .takes((required::<Value>("TEXT"), required::<Ending>("csv|tsv|json|jsonl|toml|text"), open_options()))
             .run(|oddlot, (text, Ending(ending), options)| match text {
                 // `open -` may have seen the format for itself.
@@ -89,6 +90,7 @@ pub fn commands() -> Vec<Command> {
             .details("`*` is any part of a name, `?` one character, and `**` any folders. They come in order.")
             .example("'x' | write a.log; files '*.log' | select path size | to csv", "path,size\na.log,2")
             .returns(rows_of(&FILES))
+.reads()
             .takes(required::<PathBuf>("PATTERN").located())
             .run(|_, pattern| files(&pattern).map_err(|error| pattern.blame(error))),
         Command::new("write", "Write text, the lines of a list, or a table or record to a file")
@@ -172,9 +174,18 @@ fn open(
         Error::new(format!("cannot read standard input: {}", disk::explain(&error)))
     })?;
     let ending = given.unwrap_or_else(|| document::guess_ending(&bytes));
-    read(oddlot, "standard input", bytes, ending, options).map_err(|error| {
+    let is_one_line = given.is_none() && !bytes.trim_ascii().contains(&b'\n');
+    let value = read(oddlot, "standard input", bytes, ending, options).map_err(|error| {
         error.maybe_help(given.is_none().then(|| "name its format with --as".into()))
-    })
+    })?;
+    match value {
+        // One line of JSON is also a table of JSON lines, as two would be.
+        Value::Record(record) if is_one_line => {
+            Record::new(record.columns().clone().of_line(), record.values().cloned().collect())
+                .map(Into::into)
+        }
+        other => Ok(other),
+    }
 }
 
 fn read(
@@ -185,6 +196,7 @@ fn read(
     mut options: OpenOptions,
 ) -> Result<Value> {
     options.read.conventions.usual_dates = oddlot.workspace.ledger.state().date_order();
+    options.read.conventions.today = oddlot.today().date();
     let read =
         oddlot.with_progress("Reading", |_, tick| document::read(bytes, ending, &options, tick));
     let (value, notes) = read.map_err(|error| error.context(format!("cannot read {name}")))?;
@@ -194,7 +206,7 @@ fn read(
     Ok(value)
 }
 
-const FILES: [&str; 3] = ["path", "size", "modified"];
+const FILES: [Heading; 3] = [text("path"), number("size"), date("modified")];
 
 fn files(pattern: &Path) -> Result<Value> {
     let options =
@@ -215,7 +227,9 @@ fn files(pattern: &Path) -> Result<Value> {
     let row = |(path, file): (PathBuf, std::fs::Metadata)| {
         let modified =
             file.modified().ok().and_then(|time| jiff::ZonedDateTime::try_from(time).ok());
-        let modified = modified.map(|time| time.strftime("%F %T").to_string());
+        let modified = modified.and_then(|time| {
+            Date::of_time(time.datetime().with().subsec_nanosecond(0).build().ok()?, None)
+        });
         vec![
             path.to_string_lossy().as_ref().into(),
             Value::Int(file.len().cast_signed()),
@@ -266,7 +280,7 @@ fn save(
         let style = Style { is_pretty: true, is_raw };
         return write_lines(oddlot, &write::text(value, kind, style)?.into(), file, false);
     }
-    let sheet = Sheet { dates: export::cars::DATES, ..Sheet::of(value) };
+    let sheet = Sheet::of(value);
     let count = sheet.rows.len();
     oddlot.send_output();
     let saved = oddlot.with_progress("Writing", |_, tick| match appends {

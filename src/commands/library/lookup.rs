@@ -2,14 +2,11 @@
 
 use super::column::{ColumnName, RowSet};
 use crate::error::{Error, Result};
-use crate::lang::value::cores;
-use crate::lang::value::{Cell, Column, Groups, List, NO_ROW, Table, Value};
+use crate::lang::value::comparison::{Side, check_sides};
+use crate::lang::value::{Cell, Column, ColumnReader, Join, NO_ROW, Table, Value};
 use crate::session::parameters::{Located, Parameters, flag, required, rest_located, switch};
 use crate::session::{Choice, Command, Returns};
 use crate::text;
-use ecow::EcoString;
-use foldhash::HashMap;
-use smallvec::SmallVec;
 
 #[derive(Clone, Copy, PartialEq)]
 enum Only {
@@ -22,13 +19,28 @@ impl Choice for Only {
     const MEANINGS: &[Self] = &[Self::Matched, Self::Unmatched];
 }
 
+/// What to do with a row that matches only in another letter case.
+#[derive(Clone, Copy, PartialEq)]
+enum OtherCase {
+    Refuse,
+    Match,
+    Miss,
+}
+
+struct Options {
+    takes_all: bool,
+    only: Option<Only>,
+    other_case: OtherCase,
+}
+
 pub fn command() -> Command {
     Command::new("lookup", "Add the other columns of TABLE's row with the same COLUMNs")
         .details(
-            "`make=brand` is for a column that TABLE calls otherwise. Text that has no exact match \
-             matches in another letter case, and a row without a match gets unknown cells. TABLE \
-             must not share another column with ROWS, or repeat a key unless --all asks for a row \
-             for each match. --only keeps the rows with a match, or those without.",
+            "`make=brand` is for a column that TABLE calls otherwise. Keys match as they do for `==`, and a \
+             row without a match gets unknown cells. A row that matches only in another letter case is an \
+             error, unless --ignore-case joins it or --exact leaves it unmatched. TABLE must not share another \
+             column with ROWS, or repeat a key unless --all asks for a row for each match. --only \
+             keeps the rows with a match, or those without.",
         )
         .example(
             "let prices = [{item: ruby, gold: 50}]\ninv loot rope ruby; inv show | lookup $prices \
@@ -41,40 +53,49 @@ pub fn command() -> Command {
             required::<RowSet>("ROWS"),
             required::<Value>("TABLE").located(),
             rest_located::<ColumnName>("COLUMN[=THEIRS]", 1),
-            switch("--all"),
-            flag::<Only>("--only", "matched|unmatched"),
+            (switch("--all"), flag::<Only>("--only", "matched|unmatched")),
+            (switch("--ignore-case"), switch("--exact")),
         ))
-        .compute(|(own, other, keys, takes_all, only)| lookup(&own, &other, &keys, takes_all, only))
+        .compute(|(own, other, keys, (takes_all, only), letter_case)| {
+            let other_case = match letter_case {
+                (false, false) => OtherCase::Refuse,
+                (true, false) => OtherCase::Match,
+                (false, true) => OtherCase::Miss,
+                (true, true) => return Err(Error::new("--ignore-case and --exact contradict each other").help("keep one")),
+            };
+            lookup(&own, &other, &keys, &Options { takes_all, only, other_case })
+        })
 }
 
 fn lookup(
     own: &RowSet,
     given: &Located<Value>,
     keys: &[Located<ColumnName>],
-    takes_all: bool,
-    only: Option<Only>,
+    options: &Options,
 ) -> Result<Value> {
-    let other = given.as_list().map_err(|error| {
+    let other = given.to_rows().map_err(|error| {
         given.blame(error.help("for a table in a file, write `(open prices.csv)`"))
     })?;
-    let other = RowSet::new(other.clone());
+    let other = RowSet::new(other);
     let (mut own_keys, mut their_keys, mut their_names) = (Vec::new(), Vec::new(), Vec::new());
     for key in keys {
         let (ours, theirs) =
             key.0.split_once('=').filter(|_| !own.has(&key.0)).unwrap_or((&key.0, &key.0));
-        own_keys
-            .push(own.column(ours).and_then(|it| it.as_keys()).map_err(|error| key.blame(error))?);
-        their_keys.push(
-            other.column(theirs).and_then(|it| it.as_keys()).map_err(|error| given.blame(error))?,
-        );
+        let own_key = own.column(ours).map_err(|error| key.blame(error))?;
+        let their_key = other.column(theirs).map_err(|error| given.blame(error))?;
+        let readers = [ours, theirs].map(ColumnReader::named);
+        check_sides(&Side::Column(&own.list, &readers[0]), &Side::Column(&other.list, &readers[1]))
+            .map_err(|error| key.blame(error))?;
+        own_keys.push(own_key);
+        their_keys.push(their_key);
         their_names.push(theirs);
     }
-    let may_repeat = takes_all || only == Some(Only::Unmatched);
-    let matches =
-        Matches::find(&own_keys, &their_keys, may_repeat).map_err(|error| given.blame(error))?;
-    let is_unmatched = |row: &u32| matches.first[*row as usize] == NO_ROW;
+    let join = join(&own_keys, &their_keys, options).map_err(|error| given.blame(error))?;
+    let Options { takes_all, only, .. } = *options;
     if only == Some(Only::Unmatched) {
-        return own.list.take((0..own.len() as u32).filter(is_unmatched).collect());
+        return own.list.take(
+            (0..own.len() as u32).filter(|&row| join.first[row as usize] == NO_ROW).collect(),
+        );
     }
     let Some(table) = own.table("lookup")? else { return Ok(own.unchanged()) };
     let added = other.list.to_table()?;
@@ -89,117 +110,79 @@ fn lookup(
             given.blame(error.help("take it out of one of them with `without`, or `rename` it"))
         );
     }
-    let (table, added) = if takes_all || only.is_some() {
-        let (ours, theirs) = matches.pairs(only.is_none())?;
+    let (table, added) = if takes_all {
+        let (ours, theirs) = join.pairs(only.is_none())?;
+        (table.take(ours), added.take(theirs))
+    } else if only.is_some() {
+        let (ours, theirs) = (0..).zip(join.first).filter(|&(_, theirs)| theirs != NO_ROW).unzip();
         (table.take(ours), added.take(theirs))
     } else {
-        (table.into_owned(), added.take(matches.first))
+        (table.into_owned(), added.take(join.first))
     };
     Table::new(table.len(), table.columns().chain(added.columns())).value()
 }
 
-struct Matches {
-    /// For each of our rows, the first of theirs.
-    first: Vec<u32>,
-    /// For each of theirs, the next with the same key.
-    next: Vec<u32>,
-}
-
-type Key<'a> = SmallVec<[Cell<'a>; 1]>;
-
-impl Matches {
-    fn find(ours: &[Column], theirs: &[Column], may_repeat: bool) -> Result<Self> {
-        let [own_views, their_views] =
-            [ours, theirs].map(|it| Vec::from_iter(it.iter().map(Column::view)));
-        let mut next = vec![NO_ROW; theirs[0].len()];
-        let mut index =
-            HashMap::<Key, u32>::with_capacity_and_hasher(next.len(), Default::default());
-        for row in (0..next.len()).rev() {
-            let Some(key) = key(their_views.iter().map(|column| column.get(row))) else { continue };
-            next[row] = index.insert(key, row as u32).unwrap_or(NO_ROW);
-        }
-        if let Some(row) = next.iter().position(|&next| next != NO_ROW).filter(|_| !may_repeat) {
-            let cells: Vec<_> =
-                theirs.iter().map(|column| text::quoted(&column.get(row).to_string())).collect();
-            return Err(Error::new(format!("more than one row has {} as its key", cells.join(" and ")))
-                .help("for a row for each match, add --all; to make one row of them, use `group` or `uniq`"));
-        }
-        let groups = Groups::of(ours, ours[0].len())?;
-        let own_key = |row: u32| key(own_views.iter().map(|column| column.get(row as usize)));
-        let mut found = cores::map(&groups.firsts, |&row| {
-            own_key(row).and_then(|key| index.get(&key).copied())
-        });
-        let mut by_any_case = None;
-        for (found, &row) in
-            found.iter_mut().zip(&groups.firsts).filter(|(found, _)| found.is_none())
-        {
-            let Some(key) =
-                own_key(row).filter(|key| key.iter().any(|it| matches!(it, Cell::Text(_))))
-            else {
-                continue;
-            };
-            *found =
-                match by_any_case.get_or_insert_with(|| folded_index(&index)).get(&folded(&key)) {
-                    Some(None) => {
-                        let wanted = text::quoted(&ours[0].get(row as usize).to_string());
-                        let problem = format!(
-                            "{wanted} matches more than one row, each in another letter case"
-                        );
-                        return Err(Error::new(problem).help("spell it as one of them does"));
-                    }
-                    found => found.copied().flatten(),
-                };
-        }
-        Ok(Self {
-            first: cores::map(&groups.kinds, |&kind| found[kind as usize].unwrap_or(NO_ROW)),
-            next,
-        })
+fn join(ours: &[Column], theirs: &[Column], options: &Options) -> Result<Join> {
+    let Options { takes_all, only, other_case } = *options;
+    if takes_all && other_case == OtherCase::Match {
+        return Join::of(&folded(ours)?, &folded(theirs)?);
     }
-
-    /// Our row and theirs, for each match.
-    fn pairs(&self, keeps_unmatched: bool) -> Result<(Vec<u32>, Vec<u32>)> {
-        let mut pairs = (Vec::new(), Vec::new());
-        for (own, &first) in
-            (0..).zip(&self.first).filter(|(_, it)| keeps_unmatched || **it != NO_ROW)
-        {
-            let later =
-                |&row: &u32| self.next.get(row as usize).copied().filter(|&next| next != NO_ROW);
-            pairs.extend(std::iter::successors(Some(first), later).map(|theirs| (own, theirs)));
-            List::check_length(pairs.0.len())?;
-        }
-        Ok(pairs)
-    }
-}
-
-/// None if a cell is unknown, so that it matches nothing. A whole number matches text of the same
-/// spelling, as in `where`: one stock number such as `A1` makes a file's whole column text.
-fn key<'a>(cells: impl Iterator<Item = Cell<'a>>) -> Option<Key<'a>> {
-    let part = |cell: Cell<'a>| match cell {
-        Cell::Nothing => None,
-        Cell::Text(text) => match text.parse() {
-            Ok(int) if itoa::Buffer::new().format(int) == text => Some(Cell::Int(int)),
-            _ => Some(cell),
-        },
-        other => Some(other.key()),
+    let needs_one_match = !takes_all && only != Some(Only::Unmatched);
+    let mut join = Join::of(ours, theirs)?;
+    let repeated = || {
+        join.repeated_row().map(|row| (theirs, row)).or_else(|| Some((ours, join.ambiguous_row()?)))
     };
-    cells.map(part).collect()
-}
-
-type Folded<'a> = SmallVec<[(EcoString, Cell<'a>); 1]>;
-
-fn folded<'a>(key: &Key<'a>) -> Folded<'a> {
-    let part = |cell: &Cell<'a>| match cell {
-        Cell::Text(text) => (text::fold(text), Cell::Nothing),
-        other => (EcoString::new(), *other),
-    };
-    key.iter().map(part).collect()
-}
-
-/// `None` where several keys differ only in letter case.
-fn folded_index<'a>(exact: &HashMap<Key<'a>, u32>) -> HashMap<Folded<'a>, Option<u32>> {
-    let mut index = HashMap::default();
-    for (key, &row) in exact {
-        index.entry(folded(key)).and_modify(|found| *found = None).or_insert(Some(row));
+    if let Some((columns, row)) = needs_one_match.then(repeated).flatten() {
+        return Err(Error::new(format!(
+            "more than one row has {} as its key",
+            key_of(columns, row as u32)
+        ))
+        .help(
+            "for a row for each match, add --all; to make one row of them, use `group` or `uniq`",
+        ));
     }
-    index
+    let has_text = |&row: &u32| {
+        ours.iter().any(|column| matches!(column.view().get(row as usize), Cell::Text(_)))
+    };
+    let unmatched =
+        (0..).zip(&join.first).filter(|(_, theirs)| **theirs == NO_ROW).map(|(row, _)| row);
+    let unmatched = std::rc::Rc::new(Vec::from_iter(unmatched.filter(has_text)));
+    if other_case == OtherCase::Miss || unmatched.is_empty() {
+        return Ok(join);
+    }
+    let rest: Vec<_> = ours.iter().map(|column| column.take(&unmatched)).collect();
+    let loose = Join::of(&folded(&rest)?, &folded(theirs)?)?;
+    if let Some(row) =
+        (needs_one_match && other_case == OtherCase::Match).then(|| loose.ambiguous_row()).flatten()
+    {
+        let problem = format!(
+            "{} matches more than one row, each in another letter case",
+            key_of(&rest, row as u32)
+        );
+        return Err(Error::new(problem)
+            .help("spell it as one of them does, or add --all for a row for each"));
+    }
+    for (&own, &other) in unmatched.iter().zip(&loose.first).filter(|(_, other)| **other != NO_ROW)
+    {
+        if other_case == OtherCase::Refuse {
+            let (own, other) = (key_of(ours, own), key_of(theirs, other));
+            return Err(Error::new(format!(
+                "{own} matches {other} only if letter case or outer spaces are ignored"
+            ))
+            .help("add --ignore-case to join such rows, or --exact to leave them unmatched"));
+        }
+        join.first[own as usize] = other;
+    }
+    Ok(join)
+}
+
+fn key_of(columns: &[Column], row: u32) -> String {
+    Vec::from_iter(columns.iter().map(|column| text::quoted(&column.get(row as usize).to_string())))
+        .join(" and ")
+}
+
+/// The columns with their text in one letter case.
+fn folded(columns: &[Column]) -> Result<Vec<Column>> {
+    let fold = |cell| if let Value::Text(text) = &cell { text::fold(text).into() } else { cell };
+    columns.iter().map(|column| column.map(fold)).collect()
 }

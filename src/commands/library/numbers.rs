@@ -2,8 +2,8 @@
 
 use super::Known;
 use crate::error::{Error, Result};
-use crate::lang::value::Value;
 use crate::lang::value::ops::Op;
+use crate::lang::value::{Value, power::power};
 use crate::render;
 use crate::session::parameters::{Parameters, flag, optional, required, switch};
 use crate::session::{Argument, Command};
@@ -65,6 +65,24 @@ pub fn commands() -> Vec<Command> {
             .example("floor -0.5", "-1")
             .takes(known_number())
             .compute(|Known(number)| Ok(number.map(|number| number.floor()))),
+        Command::new("ceil", "Round up to a whole number")
+            .example("ceil (7 / 2)", "4")
+            .takes(known_number())
+            .compute(|Known(number)| Ok(number.map(|number| number.ceil()))),
+        Command::new("pow", "A number to a power")
+            .details("A result that does not come out is carried to 28 digits, as a quotient is.")
+            .example("pow 1.05 3", "1.157625")
+            .example("pow 8 -1", "0.125")
+            .takes((known_number(), required::<Known<Decimal>>("POWER")))
+            .compute(|(Known(base), Known(exponent))| {
+                base.zip(exponent).map(|(base, exponent)| power(base, exponent)).transpose()
+            }),
+        Command::new("sqrt", "The square root of a number")
+            .example("sqrt 2", "1.4142135623730950488016887242")
+            .takes(known_number())
+            .compute(|Known(number)| {
+                number.map(|number| power(number, Decimal::new(5, 1))).transpose()
+            }),
         Command::new("abs", "A number without its sign")
             .example("abs (3 - 10)", "7")
             .takes(known_number())

@@ -1,9 +1,8 @@
 //! Taking lists and records apart, and adding to them.
 
-use super::column::ColumnName;
-use crate::commands::samples::rows_of;
+use crate::commands::heading::{any, rows_of, text};
 use crate::error::{Error, Result};
-use crate::lang::value::{ColumnReader, Record, Table, Value, path};
+use crate::lang::value::{ColumnReader, List, Record, Table, Value, path};
 use crate::session::parameters::{Located, Parameters, flag, optional, required, rest_located};
 use crate::session::{Argument, Command, Expecting, Returns, spelling};
 use ecow::EcoString;
@@ -23,6 +22,33 @@ impl Argument for Length {
             Value::Record(record) => record.columns().len(),
             other => spelling(other)?.chars().count(),
         }))
+    }
+}
+
+/// The name of a column or a field, or the number of an item.
+struct Key {
+    name: EcoString,
+    /// A decimal finds its field by its value, whatever its spelling.
+    decimal: Option<Value>,
+}
+
+impl Argument for Key {
+    const EXPECTING: Expecting = Expecting::Column;
+
+    fn from_value(value: &Value) -> Result<Self> {
+        let decimal = matches!(value, Value::Decimal(_)).then(|| value.clone());
+        Ok(Self { name: EcoString::from_value(value)?, decimal })
+    }
+}
+
+impl Key {
+    /// In a list, a whole number is an index.
+    fn within(&self, whole: &Value) -> Value {
+        match (whole, &self.decimal) {
+            (Value::List(_), _) if let Ok(index) = self.name.parse() => Value::Int(index),
+            (Value::Record(_), Some(decimal)) => decimal.clone(),
+            _ => self.name.clone().into(),
+        }
     }
 }
 
@@ -48,22 +74,12 @@ pub fn commands() -> Vec<Command> {
             .compute(|Length(length)| Ok(length)),
         Command::new(
             "type",
-            "What a value is: nothing, boolean, number, text, list, table or record",
+            "What a value is: nothing, boolean, number, date, time, text, list, table or record",
         )
         .example("type 1.50", "number")
         .example("type (inv show)", "table")
         .takes(value())
-        .compute(|value| {
-            Ok(match value {
-                Value::Nothing => "nothing",
-                Value::Bool(_) => "boolean",
-                Value::Int(_) | Value::Decimal(_) => "number",
-                Value::Text(_) => "text",
-                Value::List(list) if list.columns().is_some() => "table",
-                Value::List(_) => "list",
-                Value::Record(_) => "record",
-            })
-        }),
+        .compute(|value| Ok(value.type_name())),
         Command::new("append", "A list with one more item")
             .example(
                 "let bag = [rope]; $bag = (append $bag ruby); echo $bag",
@@ -76,16 +92,21 @@ pub fn commands() -> Vec<Command> {
             .example("inv add rope 2; inv show | get 0 | get count", "2")
             .example("get {rope: 2} ruby --default 0", "0")
             .returns(Returns::Derived)
-            .takes((
-                value(),
-                required::<ColumnName>("KEY").located(),
-                flag::<Value>("--default", "X"),
-            ))
+            .takes((value(), required::<Key>("KEY").located(), flag::<Value>("--default", "X")))
             .compute(|(whole, name, default)| {
-                let key = key_in(&whole, &name.0);
+                let key = match name.within(&whole) {
+                    Value::Int(index) if whole.as_list().is_ok_and(|list| has_column(list, &name.name)) => {
+                        if path::slot(&whole, &index.into()).is_some() {
+                            let error = Error::new(format!("{index} may be the column of that name, or the row of that number"));
+                            return Err(name.blame(error.help(format!("write `$rows.`{index}`` for the column, or `$rows.{index}` for the row"))));
+                        }
+                        name.name.clone().into()
+                    }
+                    key => key,
+                };
                 match default {
-                    _ if name.0.contains('.')
-                        && let Some(part) = nested(&whole, &name.0) =>
+                    _ if name.name.contains('.')
+                        && let Some(part) = nested(&whole, &name.name) =>
                     {
                         part
                     }
@@ -98,14 +119,14 @@ pub fn commands() -> Vec<Command> {
             .example("without {rope: 2, ruby: 1} rope", "ruby: 1")
             .example("[a, b, c] | without 0 2", "b")
             .returns(Returns::Derived)
-            .takes((value(), rest_located::<ColumnName>("KEY", 1)))
+            .takes((value(), rest_located::<Key>("KEY", 1)))
             .shrink(|whole, keys| without(whole, &keys)),
         Command::new("pairs", "A record's fields as rows of key and value")
             .example(
                 "pairs {rope: 2, ruby: 5} | sort value desc | to csv",
                 "key,value\nruby,5\nrope,2",
             )
-            .returns(rows_of(&["key", "value"]))
+            .returns(rows_of(&const { [text("key"), any("value")] }))
             .takes(required::<AnyRecord>("RECORD"))
             .compute(|AnyRecord(record)| record.pairs()),
         Command::new("slice", "The characters or items from FROM to TO, or to the end")
@@ -119,20 +140,20 @@ pub fn commands() -> Vec<Command> {
     ]
 }
 
+/// It looks only at the first row, so that taking one row of many stays quick.
+fn has_column(list: &List, name: &str) -> bool {
+    match (list.table(), list.ready(0)) {
+        (Some(table), _) => table.column(name).is_some(),
+        (None, first) => matches!(first, Some(Value::Record(row)) if row.get(name).is_some()),
+    }
+}
+
 /// A field such as `address.country` of a record, or of each row.
 fn nested(whole: &Value, name: &str) -> Option<Result<Value>> {
     let cells = ColumnReader::named(name);
     let Value::List(rows) = whole else { return cells.find(whole).cloned().map(Ok) };
     let column = || Value::list(cells.column(rows)?.iter());
     cells.check(rows, rows.columns().as_ref()).is_ok().then(column)
-}
-
-/// In a list, a whole number is an index.
-fn key_in(whole: &Value, name: &EcoString) -> Value {
-    match whole {
-        Value::List(_) => name.parse().map_or_else(|_| name.clone().into(), Value::Int),
-        _ => name.clone().into(),
-    }
 }
 
 /// Whether `whole` might have had `key`, but does not. Nothing lacks every key, so that defaults
@@ -147,20 +168,19 @@ fn lacks(whole: &Value, key: &Value) -> bool {
     }
 }
 
-fn without(whole: &mut Value, names: &[Located<ColumnName>]) -> Result<()> {
+fn without(whole: &mut Value, names: &[Located<Key>]) -> Result<()> {
     let mut slots = Vec::new();
     let mut columns = Vec::new();
     for name in names {
-        let key = key_in(whole, &name.0);
+        let key = name.within(whole);
         // A column may be called `2026`.
-        let first_row = if let Value::List(list) = whole { list.get(0) } else { None };
-        let is_column = matches!(first_row, Some(Value::Record(row)) if row.get(&name.0).is_some());
+        let is_column = matches!(whole, Value::List(list) if has_column(list, &name.name));
         match path::slot(whole, &key) {
-            _ if is_column => columns.push(&name.0),
+            _ if is_column => columns.push(&name.name),
             Some(slot) => slots.push(slot),
             None => {
                 path::member(whole, &key).map_err(|error| name.blame(error))?;
-                columns.push(&name.0);
+                columns.push(&name.name);
             }
         }
     }

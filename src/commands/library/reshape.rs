@@ -34,11 +34,20 @@ pub fn commands() -> Vec<Command> {
     let rows = || required::<RowSet>("ROWS");
     let column = |name| required::<ColumnName>(name).located();
     vec![
-        Command::new("rename", "Give a column of a table, or a field of a record, another name")
+        Command::new("rename", "Give columns of a table, or fields of a record, other names")
+            .details("Several pairs are renamed at once, so `rename a b b a` swaps two names.")
             .example("inv add rope 2; inv show | rename count held | to csv", "item,held\nrope,2")
             .returns(Returns::Derived)
-            .takes((required::<Value>("ROWS"), column("OLD"), column("NEW")))
-            .compute(|(rows, old, new)| on_rows(&rows, |rows| rename(rows, &old, &new))),
+            .takes((
+                required::<Value>("ROWS"),
+                column("OLD"),
+                column("NEW"),
+                rest_located::<ColumnName>("OLD NEW", 0),
+            ))
+            .compute(|(rows, old, new, more)| {
+                let names: Vec<_> = [old, new].into_iter().chain(more).collect();
+                on_rows(&rows, |rows| rename(rows, &names))
+            }),
         Command::new("default", "Put VALUE in the unknown cells of some columns, or of all")
             .details("It also takes a record, a plain list, or one value that may be nothing.")
             .example("[{a: 1}, {a: nothing}] | default 0 a | get a", "1\n0")
@@ -123,14 +132,32 @@ fn check_own(table: &Table, name: &Name) -> Result<()> {
         .ok_or_else(|| name.blame(Record::unknown("column", &name.0, table.names())))
 }
 
-fn rename(rows: &RowSet, old: &Name, new: &Name) -> Result<Value> {
-    let Some(table) = rows.table("rename")? else { return Ok(rows.unchanged()) };
-    check_own(&table, old)?;
-    if rows.has(&new.0) && new.0 != old.0 {
-        let error = Error::new(format!("there is a column {} already", text::quoted(&new.0)));
-        return Err(new.blame(error.help("first take it out with `without`")));
+/// `names` has each old name and then its new one.
+fn rename(rows: &RowSet, names: &[Name]) -> Result<Value> {
+    let (pairs, rest) = names.as_chunks();
+    if let [odd] = rest {
+        let error = Error::new(format!("{} has no new name", text::quoted(&odd.0)));
+        return Err(odd.blame(error.help("the names come in pairs: `rename OLD NEW OLD NEW`")));
     }
-    let renamed = |(name, column)| (if name == old.0 { new.0.clone() } else { name }, column);
+    let Some(table) = rows.table("rename")? else { return Ok(rows.unchanged()) };
+    let new_name =
+        |name: &str| pairs.iter().find(|[old, _]| old.0 == name).map(|[_, new]| new.0.clone());
+    for (number, [old, new]) in pairs.iter().enumerate() {
+        check_own(&table, old)?;
+        let earlier = &pairs[..number];
+        if earlier.iter().any(|[other, _]| other.0 == old.0) {
+            return Err(old.blame(
+                Error::new(format!("{} is renamed twice", text::quoted(&old.0)))
+                    .help("take one pair out"),
+            ));
+        } else if (rows.has(&new.0) && new_name(&new.0).is_none())
+            || earlier.iter().any(|[_, other]| other.0 == new.0)
+        {
+            let error = Error::new(format!("there is a column {} already", text::quoted(&new.0)));
+            return Err(new.blame(error.help("first take it out with `without`")));
+        }
+    }
+    let renamed = |(name, column): (EcoString, _)| (new_name(&name).unwrap_or(name), column);
     Table::new(table.len(), table.columns().map(renamed)).value()
 }
 
@@ -144,7 +171,9 @@ fn default(rows: &RowSet, value: &Value, names: &[Name]) -> Result<Value> {
     let filled = |(name, column): (EcoString, Column)| {
         let is_meant = names.is_empty() || names.iter().any(|given| given.0 == name);
         let has_gaps = is_meant && column.view().iter().any(|cell| cell == Cell::Nothing);
-        Ok((name, if has_gaps { Column::of(column.iter().map(fill))? } else { column }))
+        let mut filled = if has_gaps { column.map(fill)? } else { column.clone() };
+        filled.doubt = column.doubt;
+        Ok((name, filled))
     };
     Table::new(table.len(), table.columns().map(filled).collect::<Result<Vec<_>>>()?).value()
 }

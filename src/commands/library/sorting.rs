@@ -1,14 +1,14 @@
 //! `sort`.
 
 use super::column::{ColumnName, RowSet};
-use crate::error::Result;
-use crate::lang::value::cores;
-use crate::lang::value::{Cell, Column, ColumnView, Resemblance, Value, inference::Cause, ops};
+use crate::error::{Error, Result};
+use crate::lang::value::equality::Variety;
+use crate::lang::value::{Cell, Column, ColumnView, Date, Grain, Value, cores, order};
 use crate::session::parameters::{Located, required, rest_located, switch};
 use crate::session::{Command, Returns, Rows};
 use crate::text;
 use ecow::EcoString;
-use std::cmp::Ordering;
+use jiff::{SignedDuration, civil::DateTime};
 
 #[derive(Clone, Copy, PartialEq)]
 enum SortDirection {
@@ -38,7 +38,7 @@ pub fn command() -> Command {
     Command::new("sort", "Sort by columns, or a plain list by its items")
         .details(
             "`desc` after a column reverses that one, and --desc all. Later columns settle ties; rows that still \
-             tie keep their order, and unknown cells go last.",
+             tie keep their order, and unknown cells go last. Numbers come before text, and lists compare item by item.",
         )
         .example(
             "inv loot rope ruby ruby axe; inv show | sort count desc item | get item",
@@ -92,53 +92,176 @@ fn keys(table: &RowSet, words: &[Located<ColumnName>]) -> Result<Vec<SortKey>> {
 }
 
 impl SortKey {
-    /// Text that resembles numbers or dates goes in their order, and its stray words after them.
-    fn sort(&self, rows: Vec<u32>, is_descending: bool) -> Result<Vec<u32>> {
-        if let Some(nested) = self.cells.first_nested() {
-            ops::compare(&nested, &nested)?;
-        }
-        let cells = self.cells.view();
-        let Some(resemblance) = Resemblance::of(cells) else {
-            return sorted(cells, rows, is_descending);
+    /// Ties keep their order, and unknown cells go last.
+    fn sort(&self, mut rows: Vec<u32>, is_descending: bool) -> Result<Vec<u32>> {
+        let view = self.cells.view();
+        let unknown: Vec<_> =
+            rows.extract_if(.., |row| matches!(view.get(*row as usize), Cell::Nothing)).collect();
+        let mut rows = match view.repeats() {
+            _ if self.cells.first_nested().is_some() => self.by_items(rows, is_descending)?,
+            None => self.by_value(&self.cells, rows, is_descending)?.0,
+            Some(repeats) => {
+                let kinds = self.cells.take(&repeats.firsts.into());
+                let known =
+                    (0..kinds.len() as u32).filter(|&kind| !kinds.get(kind as usize).is_nothing());
+                let (known, keys) = self.by_value(&kinds, known.collect(), is_descending)?;
+                let key = |kind: u32| keys.view().get(kind as usize);
+                let mut ranks = vec![0; kinds.len()];
+                for (rank, equal) in
+                    (0..).zip(known.chunk_by(|&a, &b| key(a).cmp_keys(key(b)).is_eq()))
+                {
+                    equal.iter().for_each(|&kind| ranks[kind as usize] = rank);
+                }
+                by_place(&rows, false, |row| ranks[repeats.kinds[row as usize] as usize], None)
+            }
         };
-        resemblance.refuse(&[Cause::Unsettled], &self.name)?;
-        let keys = Column::of(self.cells.iter().map(|cell| resemblance.key(&cell)))?;
-        let (words, others) =
-            rows.into_iter().partition(|&row| keys.view().get(row as usize) == Cell::Nothing);
-        Ok([sorted(keys.view(), others, is_descending)?, sorted(cells, words, is_descending)?]
-            .concat())
+        rows.extend(unknown);
+        Ok(rows)
+    }
+
+    fn by_items(&self, mut rows: Vec<u32>, is_descending: bool) -> Result<Vec<u32>> {
+        let cells: Vec<_> = self.cells.iter().collect();
+        // The first items of lists are compared with each other, and so on.
+        let mut varieties: Vec<Variety> = Vec::new();
+        for cell in &cells {
+            let mut place = 0;
+            order::check_sortable(cell, &mut |part| {
+                varieties.resize_with(varieties.len().max(place + 1), Variety::default);
+                varieties[place].add(part, || part.value());
+                place += 1;
+            })?;
+        }
+        varieties.iter().try_for_each(|variety| variety.check(variety))?;
+        rows.sort_by(|&a, &b| {
+            let order = order::total(&cells[a as usize], &cells[b as usize]);
+            if is_descending { order.reverse() } else { order }
+        });
+        Ok(rows)
+    }
+
+    /// Sorts rows whose `cells` are known and plain. Also gives the key of each cell.
+    fn by_value(
+        &self,
+        cells: &Column,
+        rows: Vec<u32>,
+        is_descending: bool,
+    ) -> Result<(Vec<u32>, Column)> {
+        let keys = self.order_keys(cells)?;
+        let view = keys.view();
+        let mut classes = vec![Vec::new(); Cell::Nothing.class().into()];
+        rows.into_iter()
+            .for_each(|row| classes[usize::from(view.get(row as usize).class())].push(row));
+        // The stray words of a column of numbers or dates stay last, like its unknown cells.
+        let mut strays = Vec::new();
+        if cells.doubt.is_some() {
+            strays.extend(
+                classes[2].extract_if(.., |row| matches!(view.get(*row as usize), Cell::Text(_))),
+            );
+        }
+        if is_descending {
+            classes.reverse();
+        }
+        classes.push(strays);
+        classes.retain(|rows| !rows.is_empty());
+        let sorted = classes.iter().map(|rows| by_key(&keys, rows, is_descending));
+        Ok((sorted.collect::<Result<Vec<_>>>()?.concat(), keys))
+    }
+
+    /// What each cell is ordered by.
+    fn order_keys(&self, cells: &Column) -> Result<Column> {
+        let is_own_key = |cell: Cell| match cell {
+            Cell::Text(_) => matches!(cell.order_key(), Cell::Text(_)),
+            other => !matches!(other, Cell::Date(_)),
+        };
+        let has_text = || cells.view().iter().any(|cell| matches!(cell, Cell::Text(_)));
+        let read = match cells.doubt.as_ref().filter(|_| has_text()) {
+            Some(doubt) => {
+                doubt.check_settled(&self.name).and_then(|()| cells.map(|cell| doubt.read(cell)))?
+            }
+            None => self.check_not_spelt(cells.view()).map(|()| cells.clone())?,
+        };
+        if read.view().iter().all(is_own_key) {
+            return Ok(read);
+        }
+        let variety = read.variety(0..read.len() as u32);
+        variety.check(&variety)?;
+        let starts = if variety.grains().count() > 1 {
+            DayStarts::among(read.view())
+        } else {
+            DayStarts::default()
+        };
+        read.map(|cell| match Cell::of(&cell).map(Cell::order_key) {
+            Some(Cell::Date(day)) if day.grain() < Grain::Time => {
+                starts.of(day).unwrap_or(day).into()
+            }
+            key => key.map(Cell::value).unwrap_or_default(),
+        })
+    }
+
+    /// Refuses a column of dates or times in a spelling that the alphabet would put out of order.
+    fn check_not_spelt(&self, cells: ColumnView) -> Result<()> {
+        let mut known = cells.iter().filter(|cell| !matches!(cell, Cell::Nothing));
+        let is_spelt = |cell: &Cell| matches!(cell, Cell::Text(text) if order::spells_date(text) || text::dates::time_of_day(text).is_some());
+        let example =
+            known.clone().take_while(is_spelt).find(|cell| matches!(cell.meant(), Cell::Text(_)));
+        let Some(example) = example.filter(|_| known.all(|cell| is_spelt(&cell))) else {
+            return Ok(());
+        };
+        let column = text::quote_column(&self.name);
+        Err(Error::new(format!(
+            "cannot sort by {}, which spells a date or a time",
+            example.value().describe()
+        ))
+        .help(format!("read it as one with `with {column} (date parse {column})`")))
     }
 }
 
-/// Ties keep their order, and unknown cells go last.
-fn sorted(cells: ColumnView, mut rows: Vec<u32>, is_descending: bool) -> Result<Vec<u32>> {
-    let cell = |row: u32| cells.get(row as usize);
-    let unknown: Vec<_> = rows.extract_if(.., |row| cell(*row) == Cell::Nothing).collect();
-    let ranks = match cells.repeats() {
-        Some(repeats) => {
-            let known = repeats.firsts.iter().copied().filter(|&row| cell(row) != Cell::Nothing);
-            let firsts = by_value(cells, known.collect(), false)?;
-            let mut ranks = vec![0; repeats.firsts.len()];
-            for (rank, equal) in
-                (0..).zip(firsts.chunk_by(|&a, &b| order(cell(a), cell(b)).is_eq()))
-            {
-                equal.iter().for_each(|&row| ranks[repeats.kinds[row as usize] as usize] = rank);
-            }
-            Some(cores::map(&repeats.kinds, |&kind| ranks[kind as usize]))
-        }
-        None => None,
-    };
-    let mut rows = match ranks {
-        Some(ranks) => by_place(&rows, is_descending, |row| ranks[row as usize], None),
-        None => by_value(cells, rows, is_descending)?,
-    };
-    rows.extend(unknown);
-    Ok(rows)
+/// Where days and months stand among times with offsets, each of which is in a day by its own clock.
+#[derive(Default)]
+struct DayStarts {
+    /// In the order of their clocks, each time with the key of the latest instant so far.
+    times: Vec<(Date, Date)>,
 }
 
-/// Of known cells.
-fn by_value(cells: ColumnView, rows: Vec<u32>, is_descending: bool) -> Result<Vec<u32>> {
-    let Some(first) = rows.first().map(|&row| cells.get(row as usize)) else { return Ok(rows) };
+impl DayStarts {
+    fn among(cells: ColumnView) -> Self {
+        let time = |cell: Cell| {
+            if let Cell::Date(date) = cell.meant() { Some((date, date.key())) } else { None }
+        };
+        let mut times: Vec<_> =
+            cells.iter().filter_map(time).filter(|(time, _)| time.has_offset()).collect();
+        times.sort_by_key(|(time, _)| time.clock());
+        for at in 1..times.len() {
+            times[at].1 = std::cmp::max_by_key(times[at].1, times[at - 1].1, |key| key.rank());
+        }
+        Self { times }
+    }
+
+    /// A key just before midnight on the clock of the next time, but after every time of an earlier day.
+    fn of(&self, day: Date) -> Option<Date> {
+        let later = self.times.partition_point(|(time, _)| time.clock() < day.clock());
+        let (near, _) = self.times.get(later).or(self.times.last())?;
+        let moved = |time: Date, clock: DateTime, nanoseconds| {
+            Some(
+                time.moved_to(clock.checked_add(SignedDuration::from_nanos(nanoseconds)).ok()?)?
+                    .key(),
+            )
+        };
+        // A month comes before its first day.
+        let step = i64::from(day.grain() == Grain::Day);
+        let after_earlier =
+            self.times[..later].last().and_then(|&(_, key)| moved(key, key.clock(), 1 + step));
+        moved(*near, day.clock(), step - 2)
+            .into_iter()
+            .chain(after_earlier)
+            .max_by_key(|key| key.rank())
+    }
+}
+
+/// Sorts rows whose keys are of one class.
+fn by_key(keys: &Column, rows: &[u32], is_descending: bool) -> Result<Vec<u32>> {
+    let cells = keys.view();
+    let first = cells.get(rows[0] as usize);
     let mut shared = if let Cell::Text(text) = first {
         text.bytes().take_while(u8::is_ascii).count()
     } else {
@@ -156,14 +279,19 @@ fn by_value(cells: ColumnView, rows: Vec<u32>, is_descending: bool) -> Result<Ve
                     .count();
                 is_exact = false;
             }
-            (Cell::Int(_) | Cell::Decimal(_), Cell::Int(_) | Cell::Decimal(_)) => {
-                is_exact &= exact_place(cell).is_some()
+            (Cell::Int(_) | Cell::Decimal(_), _) => is_exact &= exact_place(cell).is_some(),
+            (Cell::Date(first), Cell::Date(date)) => {
+                is_exact &= date.grain() == first.grain() && date.rank().1 == 0
             }
-            _ => _ = ops::compare(&cell.value(), &first.value())?,
+            (Cell::Time(_), Cell::Time(_)) | (Cell::Bool(_), _) => {}
+            _ => {
+                let as_text = |key: Value| Cell::of(&key).map(Cell::order_text).into();
+                return by_key(&keys.map(as_text)?, rows, is_descending);
+            }
         }
     }
     let place = |row: u32| rough_place(cells.get(row as usize), shared);
-    Ok(by_place(&rows, is_descending, place, (!is_exact).then_some(cells)))
+    Ok(by_place(rows, is_descending, place, (!is_exact).then_some(cells)))
 }
 
 /// By a number for each row. Where that is the same, any `cells` decide.
@@ -183,20 +311,16 @@ fn by_place(
             |a, b| a.0 == b.0,
             |run| {
                 run.sort_by(|a, b| {
-                    if is_descending { order(cell(b), cell(a)) } else { order(cell(a), cell(b)) }
+                    if is_descending {
+                        cell(b).cmp_keys(cell(a))
+                    } else {
+                        cell(a).cmp_keys(cell(b))
+                    }
                 })
             },
         );
     }
     cores::map(&entries, |&(_, at)| rows[at as usize])
-}
-
-/// As `ops::compare` orders cells that can be compared.
-fn order(a: Cell, b: Cell) -> Ordering {
-    match (a, b) {
-        (Cell::Text(a), Cell::Text(b)) => text::alphabetical(a, b).then_with(|| a.cmp(b)),
-        _ => ops::compare(&a.value(), &b.value()).ok().flatten().unwrap_or(Ordering::Equal),
-    }
 }
 
 const PLACES: u32 = 4;
@@ -222,6 +346,8 @@ fn rough_place(cell: Cell, shared: usize) -> i64 {
             parts.clamp(i64::MIN.into(), i64::MAX.into()) as i64
         }
         Cell::Text(text) => text::alphabetical_start(&text[shared..]).cast_signed() ^ i64::MIN,
+        Cell::Date(date) => date.rank().0 as i64,
+        Cell::Time(time) => jiff::civil::Time::midnight().duration_until(time).as_nanos() as i64,
         Cell::Bool(truth) => truth.into(),
         Cell::Nothing | Cell::Nested(_) => 0,
     })

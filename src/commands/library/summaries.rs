@@ -4,13 +4,12 @@ use super::column::{ColumnName, RowSet};
 use crate::error::{Error, Result};
 use crate::lang::value::cores;
 use crate::lang::value::ops::{self, Op};
-use crate::lang::value::{
-    Cell, Cells, Column, ColumnView, Groups, Resemblance, Table, Value, inference::Cause,
-};
+use crate::lang::value::{Cell, Cells, Column, ColumnView, Doubt, Groups, Table, Value, order};
 use crate::session::parameters::{
     Located, Parameters, optional, repeated_located, required, rest_located,
 };
 use crate::session::{Command, Returns};
+use crate::text;
 use ecow::{EcoString, eco_format};
 use indexmap::IndexSet;
 use std::cmp::Ordering;
@@ -41,6 +40,20 @@ impl Measure {
         self.flag().trim_start_matches('-')
     }
 
+    /// For `min` or `max`, the cell if it beats the best so far. Of a day and a time in it, the day is the less.
+    #[inline]
+    fn better(self, cell: Value, best: &Value) -> Result<Option<Value>> {
+        let wanted = if self == Self::Min { Ordering::Less } else { Ordering::Greater };
+        let is_better = match order::compare(&cell, best)? {
+            Some(Ordering::Equal) if !matches!(cell, Value::Int(_)) => {
+                order::total(&cell, best) == wanted
+            }
+            Some(order) => order == wanted,
+            None => best.is_nothing(),
+        };
+        Ok(is_better.then_some(cell))
+    }
+
     fn command(self, summary: &'static str, code: &'static str, output: &'static str) -> Command {
         Command::new(self.word(), summary)
             .example(code, output)
@@ -51,6 +64,11 @@ impl Measure {
                     Some(given) => (given.0.clone(), rows.given(&given)?),
                     None => ("it".into(), rows.items()?),
                 };
+                if matches!(self, Self::Min | Self::Max) && column.first_nested().is_some() {
+                    return column.iter().try_fold(Value::Nothing, |best, item| {
+                        Ok(self.better(item, &best)?.unwrap_or(best))
+                    });
+                }
                 let measured = Measured::new(self, &name, column)?;
                 let (mut figure, task) = (RunningFigure::default(), measured.task());
                 task.cells.iter().try_for_each(|cell| figure.add(task, cell))?;
@@ -64,7 +82,6 @@ pub struct Measured {
     measure: Measure,
     name: EcoString,
     column: Column,
-    resemblance: Option<Resemblance>,
 }
 
 /// The same, as another thread can have it.
@@ -73,24 +90,33 @@ struct Task<'a> {
     measure: Measure,
     name: &'a str,
     cells: ColumnView<'a>,
-    resemblance: Option<&'a Resemblance>,
+    doubt: Option<&'a Doubt>,
 }
 
 impl Measured {
     pub fn new(measure: Measure, name: &str, column: Column) -> Result<Self> {
-        let resemblance = Resemblance::of(column.view());
-        let refusal = match (&resemblance, column.first_nested()) {
-            (Some(resemblance), _) => resemblance.refuse(&[Cause::Stray, Cause::Unsettled], name),
-            (_, Some(nested)) => Err(Error::new(format!("one cell is {}", nested.describe()))),
-            _ => Ok(()),
-        };
-        refusal.map_err(|error| error.context(format!("cannot take the {}", measure.word())))?;
-        Ok(Self { measure, name: name.into(), column, resemblance })
+        if let Some(nested) = column.first_nested() {
+            return Err(Error::new(format!(
+                "cannot take the {}: one cell is {}",
+                measure.word(),
+                nested.describe()
+            )));
+        }
+        if let Some(doubt) = column
+            .doubt
+            .as_ref()
+            .filter(|_| column.view().iter().any(|cell| matches!(cell, Cell::Text(_))))
+        {
+            doubt
+                .check_settled(name)
+                .map_err(|error| error.context(format!("cannot take the {}", measure.word())))?;
+        }
+        Ok(Self { measure, name: name.into(), column })
     }
 
     fn task(&self) -> Task<'_> {
-        let Self { measure, name, column, resemblance } = self;
-        Task { measure: *measure, name, cells: column.view(), resemblance: resemblance.as_ref() }
+        let Self { measure, name, column } = self;
+        Task { measure: *measure, name, cells: column.view(), doubt: column.doubt.as_deref() }
     }
 
     /// One for each group.
@@ -117,9 +143,20 @@ impl Task<'_> {
         let what =
             if self.measure == Measure::Median { "have a median" } else { "can be added up" };
         let error = Error::new(format!("only numbers {what}, not {}", cell.describe()));
-        let Some(resemblance) = self.resemblance else { return error };
-        let cure = format!("read text as numbers with `with {0} (number {0})`", self.name);
-        resemblance.explain(error.help(cure), self.name)
+        let is_number = matches!(cell, Value::Text(text) if order::starts_with_figure(text));
+        let cure = format!(
+            "read text as numbers with `with {0} (number {0})`",
+            text::quote_column(self.name)
+        );
+        self.explain(error.maybe_help(is_number.then_some(cure)))
+    }
+
+    #[cold]
+    fn explain(self, error: Error) -> Error {
+        match self.doubt {
+            Some(doubt) => doubt.explain(error, self.name),
+            None => error,
+        }
     }
 }
 
@@ -138,30 +175,23 @@ impl RunningFigure {
         }
         let cell = cell.value();
         self.known += 1;
-        let wanted = match task.measure {
-            Measure::Min => Ordering::Less,
-            Measure::Max => Ordering::Greater,
+        match task.measure {
+            Measure::Min | Measure::Max => {
+                if let Some(better) =
+                    task.measure.better(cell, &self.value).map_err(|error| task.explain(error))?
+                {
+                    self.value = better;
+                }
+            }
             _ if !matches!(cell, Value::Int(_) | Value::Decimal(_)) => {
                 return Err(task.not_a_number(&cell));
             }
-            Measure::Median if self.known == 1 => {
-                return Value::list([cell]).map(|list| self.value = list);
-            }
-            Measure::Median => return ops::append(&mut self.value, cell),
+            Measure::Median if self.known == 1 => self.value = Value::list([cell])?,
+            Measure::Median => ops::append(&mut self.value, cell)?,
             Measure::Sum | Measure::Avg => {
                 let so_far = if self.known == 1 { &Value::Int(0) } else { &self.value };
-                return Op::Add.apply(so_far, &cell).map(|sum| self.value = sum);
+                self.value = Op::Add.apply(so_far, &cell)?;
             }
-        };
-        let order = match task.resemblance {
-            Some(resemblance) if resemblance.key(&cell).is_nothing() => return Ok(()),
-            Some(resemblance) => {
-                ops::compare(&resemblance.key(&cell), &resemblance.key(&self.value))
-            }
-            None => ops::compare(&cell, &self.value),
-        };
-        if order?.is_none_or(|order| order == wanted) {
-            self.value = cell;
         }
         Ok(())
     }
@@ -287,5 +317,5 @@ fn heading(
             other => eco_format!("{}_{}", other.word(), column.0),
         });
     }
-    crate::text::distinct(wanted)
+    text::distinct(wanted)
 }

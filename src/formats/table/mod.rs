@@ -13,6 +13,7 @@ pub use totals::{is_total_label, label};
 use super::source::Origin;
 use super::{CellKind, Place, ReadOptions, Source, Tick};
 use crate::error::{Error, Result};
+use crate::lang::value::Value;
 use crate::lang::value::cores;
 use crate::lang::value::inference::{Conventions, Evidence};
 use crate::limits;
@@ -140,6 +141,10 @@ impl Table {
                     evidence.repeat(times, |evidence| match cell.kind {
                         CellKind::Blank => {}
                         CellKind::Text | CellKind::Date => evidence.add(cell.value, place),
+                        // A workbook has no form for an offset or a month, so oddlot writes those as text.
+                        CellKind::Verbatim if Value::from_iso(cell.shown).is_some() => {
+                            evidence.add(cell.value, place)
+                        }
                         CellKind::Number => evidence.add_number(cell.shown, place),
                         CellKind::Verbatim | CellKind::Failure => {
                             evidence.add_word(cell.shown, place)

@@ -5,7 +5,7 @@ use crate::error::{Error, Result};
 use crate::formats::{Cell, CellKind, Tick};
 use crate::lang::value::cores;
 use crate::lang::value::inference::{self, Cause, ColumnType, Evidence};
-use crate::lang::value::{self, Cells, Column, List, Value, number};
+use crate::lang::value::{self, Cells, Column, Doubt, List, Value, number};
 use crate::text;
 use crate::text::dates;
 use crate::text::numbers::{self, Mark, Notation};
@@ -28,7 +28,7 @@ impl Table {
             .extend(last.map(|it| format!("{it}: kept, as the rows above do not add up to it")));
         let (columns, names) = self.used_columns();
         let mut types = self.types(&columns, &names, as_text)?;
-        for (&column, kind) in columns.iter().zip(&mut types) {
+        for (&column, (kind, _)) in columns.iter().zip(&mut types) {
             if matches!(kind, ColumnType::Number(_)) && self.may_count_days(column) {
                 if self.given.dates.is_some() {
                     *kind = ColumnType::Serial;
@@ -41,8 +41,10 @@ impl Table {
         let length = self.rows().count();
         List::check_length(length)?;
         let mut typed = Vec::new();
-        for (&column, kind) in columns.iter().zip(types) {
-            typed.push(self.drain(column, kind, length));
+        for (&column, (kind, doubt)) in columns.iter().zip(types) {
+            let mut column = self.drain(column, kind, length);
+            column.doubt = doubt.map(Into::into);
+            typed.push(column);
             tick(typed.len() as u64, columns.len() as u64)?;
         }
         let table = value::Table::new(length, names.into_iter().zip(typed));
@@ -96,12 +98,13 @@ impl Table {
         (columns, names.into_iter().collect())
     }
 
+    /// The type of each column, and why it is text if it resembles another.
     fn types(
         &self,
         columns: &[usize],
         names: &[EcoString],
         as_text: Option<&[String]>,
-    ) -> Result<Vec<ColumnType>> {
+    ) -> Result<Vec<(ColumnType, Option<Doubt>)>> {
         if let Some(name) =
             as_text.unwrap_or_default().iter().find(|name| !names.iter().any(|it| it == *name))
         {
@@ -113,7 +116,7 @@ impl Table {
                 )));
         }
         if as_text.is_some_and(<[_]>::is_empty) {
-            return Ok(vec![ColumnType::Text; columns.len()]);
+            return Ok(vec![(ColumnType::Text, None); columns.len()]);
         }
         let evidence = self.evidence(columns);
         let file = Evidence::conventions(&evidence);
@@ -124,12 +127,14 @@ impl Table {
             file,
             needs_proof,
         ) {
-            _ if as_text.is_some_and(|it| it.iter().any(|it| it == name)) => Ok(ColumnType::Text),
-            (kind, None) => Ok(kind),
+            _ if as_text.is_some_and(|it| it.iter().any(|it| it == name)) => {
+                Ok((ColumnType::Text, None))
+            }
+            (kind, None) => Ok((kind, None)),
             (_, Some(obstacle)) if obstacle.cause == Cause::Contradiction => {
                 Err(obstacle.error(name))
             }
-            _ => Ok(ColumnType::Text),
+            (kind, Some(obstacle)) => Ok((ColumnType::Text, Some(Doubt { kind, obstacle }))),
         };
         evidence.iter().zip(names).map(type_of).collect()
     }
@@ -150,7 +155,7 @@ fn add(cell: Cell, kind: ColumnType, cells: &mut Cells) {
         _ => {
             let value = kind.read(cell.value);
             let is_plain = matches!(cell.shown, "true" | "false")
-                || matches!(&value, Some(Value::Text(text)) if text == cell.shown);
+                || matches!(&value, Some(Value::Date(date)) if date.spelt(|text| text == cell.shown));
             (value, is_plain)
         }
     };

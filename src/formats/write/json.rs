@@ -32,6 +32,8 @@ impl Serialize for AsJson<'_> {
                 let number: &RawValue = serde_json::from_str(&digits).map_err(S::Error::custom)?;
                 number.serialize(serializer)
             }
+            Value::Date(date) => date.spelt(|text| serializer.serialize_str(text)),
+            Value::Time(time) => serializer.collect_str(time),
             Value::Text(text) => serializer.serialize_str(text),
             Value::List(list) => {
                 let mut items = serializer.serialize_seq(Some(list.len()))?;

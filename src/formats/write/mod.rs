@@ -24,8 +24,6 @@ use std::path::Path;
 pub struct Sheet<'a> {
     pub columns: Vec<EcoString>,
     pub rows: Box<dyn ExactSizeIterator<Item = Vec<Value>> + 'a>,
-    /// Columns whose text is a date, for a workbook to treat as one.
-    pub dates: &'a [&'a str],
 }
 
 impl<'a> Sheet<'a> {
@@ -35,7 +33,7 @@ impl<'a> Sheet<'a> {
             && let Some(table) = list.table()
         {
             let rows = Box::new((0..table.len()).map(|row| table.cells(row)));
-            return Self { columns: table.names().to_vec(), rows, dates: &[] };
+            return Self { columns: table.names().to_vec(), rows };
         }
         let (columns, rows) = columns_and_rows(value);
         let header = columns.as_deref().unwrap_or_default().to_vec();
@@ -44,7 +42,7 @@ impl<'a> Sheet<'a> {
             None if row.items().is_empty() => vec![row],
             None => row.items().to_vec(),
         };
-        Self { columns: header, rows: Box::new(rows.map(cells)), dates: &[] }
+        Self { columns: header, rows: Box::new(rows.map(cells)) }
     }
 
     fn each_row(

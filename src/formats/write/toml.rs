@@ -63,6 +63,7 @@ fn inline(value: &Value) -> Result<String> {
             );
         }
         Value::Text(text) => ::toml::Value::from(text.as_str()).to_string(),
+        Value::Date(date) if !date.fits_toml() => format!("\"{date}\""),
         Value::List(list) => format!("[{}]", all(&mut list.iter().map(|item| inline(&item)))?),
         Value::Record(record) => {
             let known = record.fields().filter(|(_, value)| !value.is_nothing());

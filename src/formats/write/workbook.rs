@@ -5,7 +5,7 @@ use crate::error::{Error, Result};
 use crate::formats::Tick;
 use crate::formats::disk::Destination;
 use crate::formats::panics;
-use crate::lang::value::Value;
+use crate::lang::value::{Grain, Value};
 use rust_decimal::prelude::ToPrimitive;
 use rust_xlsxwriter::{DocProperties, ExcelDateTime, Format, Workbook, Worksheet, XlsxError};
 
@@ -42,20 +42,19 @@ fn fill(sheet: &mut Worksheet, mut table: Sheet, tick: Tick) -> Result<()> {
         let problem = format!("a sheet holds at most {ROWS} rows and {COLUMNS} columns");
         return Err(Error::new(problem).help("export as .csv"));
     }
-    let mut date_columns = Vec::new();
     for (column, name) in (0..).zip(&table.columns) {
         sheet.set_column_width(column, if name == "vin" { 21 } else { 14 })?;
         sheet.write_string_with_format(0, column, name.as_str(), &Format::new().set_bold())?;
-        date_columns.push(table.dates.contains(&name.as_str()));
     }
     let top = u32::from(!table.columns.is_empty());
     sheet.set_freeze_panes(top, 0)?;
     let mut writer = CellWriter {
         sheet,
-        date_columns,
         text: Format::new().set_num_format("@"),
         cents: Format::new().set_num_format("0.00"),
         day: Format::new().set_num_format("yyyy-mm-dd"),
+        day_and_time: Format::new().set_num_format("yyyy-mm-dd hh:mm:ss"),
+        time: Format::new().set_num_format("hh:mm:ss"),
     };
     table.each_row(tick, |index, cells| {
         let row = top + index as u32;
@@ -70,21 +69,26 @@ fn fill(sheet: &mut Worksheet, mut table: Sheet, tick: Tick) -> Result<()> {
 
 struct CellWriter<'a> {
     sheet: &'a mut Worksheet,
-    /// For each column, whether its text is a date.
-    date_columns: Vec<bool>,
     text: Format,
     cents: Format,
     day: Format,
+    day_and_time: Format,
+    time: Format,
 }
 
 impl CellWriter<'_> {
     fn write(&mut self, row: u32, column: u16, cell: &Value) -> Result<(), XlsxError> {
-        if let Value::Text(text) = cell
-            && text.len() == 10
-            && self.date_columns.get(usize::from(column)) == Some(&true)
-            && let Ok(date) = ExcelDateTime::parse_from_str(text)
-        {
-            self.sheet.write_datetime_with_format(row, column, date, &self.day)?;
+        if let Some(moment) = as_moment(cell) {
+            let format = match cell {
+                Value::Date(date) if date.grain() == Grain::Day => &self.day,
+                Value::Date(_) => {
+                    // A spreadsheet shows `####` in a column that is too narrow.
+                    self.sheet.set_column_width(column, 20)?;
+                    &self.day_and_time
+                }
+                _ => &self.time,
+            };
+            self.sheet.write_datetime_with_format(row, column, moment, format)?;
         } else if let Some(number) = as_float(cell) {
             if matches!(cell, Value::Decimal(exact) if exact.get().scale() == 2) {
                 self.sheet.write_number_with_format(row, column, number, &self.cents)?;
@@ -98,6 +102,30 @@ impl CellWriter<'_> {
         }
         Ok(())
     }
+}
+
+/// None for what a spreadsheet would lose a part of, which is then written as text: a month, an offset, a
+/// fraction of a second, or a day before its calendar is right.
+fn as_moment(cell: &Value) -> Option<ExcelDateTime> {
+    let (day, time) = match *cell {
+        Value::Date(date) if date.grain() > Grain::Month && !date.has_offset() => {
+            let clock = Some(date.clock()).filter(|clock| (1901..9800).contains(&clock.year()))?;
+            (
+                ExcelDateTime::from_ymd(
+                    clock.year() as u16,
+                    clock.month() as u8,
+                    clock.day() as u8,
+                )
+                .ok()?,
+                clock.time(),
+            )
+        }
+        Value::Time(time) => (ExcelDateTime::from_hms(0, 0, 0).ok()?, time),
+        _ => return None,
+    };
+    day.and_hms(time.hour() as u16, time.minute() as u8, time.second() as u8)
+        .ok()
+        .filter(|_| time.subsec_nanosecond() == 0)
 }
 
 /// None for a number with more digits than a spreadsheet keeps, which is then written as text.

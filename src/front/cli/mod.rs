@@ -207,5 +207,5 @@ fn run_file(oddlot: &mut Session, path: &Path, args: &[String]) -> Result<()> {
 }
 
 fn typed(args: &[String]) -> Result<Value> {
-    Value::list(args.iter().map(|arg| Value::from_word(arg)))
+    Value::list(args.iter().map(|arg| Value::from_typed(arg)))
 }

@@ -245,7 +245,7 @@ impl<'a> Menu<'a> {
                 return Ok(None);
             }
             let order = oddlot.workspace.state()?.date_order();
-            let day = Date::from_value(&answer.into())?.day(order);
+            let day = Date::from_value(&answer.into())?.day(order, oddlot.today());
             day.map(Some)
                 .map_err(|it| Error::new(format!("{}; write it like 2026-01-15", it.message)))
         })?;

@@ -205,8 +205,10 @@ impl<'a> CellReader<'a> {
     pub fn day(&self, row: Row, column: usize) -> Result<Day> {
         let text = row.cell(column).value;
         let readings = dates::read(text);
-        let date = readings
-            .map_or_else(|| dates::from_serial(text), |it| it.in_order(self.spellings[column].1));
+        let date = readings.map_or_else(
+            || dates::from_serial(text),
+            |it| it.in_order(self.spellings[column].1, self.options.today.date()),
+        );
         date.and_then(Day::new).ok_or_else(|| match readings.and_then(|it| it.shows()) {
             Some(_) => problem(text, "is not a date in the order of day and month given"),
             None => problem(text, "is not a date"),

@@ -175,6 +175,7 @@ mod tests {
                 columns: Some(vec!["vin".into(), String::new(), "Ask, net".into()]),
                 conventions: Conventions {
                     usual_dates: None,
+                    today: Default::default(),
                     dates: Some(Order::MonthFirst),
                     decimal: Some(Mark::Comma),
                 },

@@ -83,7 +83,8 @@ impl Status {
         let has_date = |column| {
             let cell = row.cell(column).value;
             let readings = dates::read(cell);
-            let days = [Order::DayFirst, Order::MonthFirst].map(|order| readings?.in_order(order));
+            let days = [Order::DayFirst, Order::MonthFirst]
+                .map(|order| readings?.in_order(order, today.date()));
             let mut days = days.into_iter().chain([dates::from_serial(cell)]).flatten();
             days.any(|day| day.year() > 1970 && Day::new(day).is_some_and(|day| day <= today))
         };

@@ -116,7 +116,7 @@ impl Compiler<'_> {
     ) {
         let Binding::Command(id) = call.name.binding else { return };
         given.iter_mut().zip(call.parameters).for_each(|(operand, &param)| operand.param = param);
-        let is_in_register = outlet == Outlet::Register && self.scope.stage.is_none();
+        let is_in_register = outlet == Outlet::Register && self.scope.stages.is_empty();
         if let (Some(true), [_, item]) = (self.works_in_place(call), &*given)
             && is_in_register
             && !(self.mode.is_plain || self.mode.is_traced)
@@ -130,7 +130,7 @@ impl Compiler<'_> {
         let command = known
             .unwrap_or_else(|| add(commands, self.vocabulary.signature(id).clone()) as usize)
             as u16;
-        if self.scope.stage.is_some() {
+        if !self.scope.stages.is_empty() {
             outlet = Outlet::Cell;
         }
         // In `where` and `with`, a command without effects is only a part of a formula.

@@ -31,7 +31,7 @@ impl Compiler<'_> {
                 return jumps;
             }
             ExprKind::Binary(Chain { first, steps: [(op, second)] })
-                if op.orders().is_some() && self.scope.stage.is_none() =>
+                if op.orders().is_some() && self.scope.stages.is_empty() =>
             {
                 self.comparison(first, *op, second, when)
             }

@@ -47,9 +47,16 @@ impl Compiler<'_> {
                 let from = self.operand(expr);
                 self.copy(to, from, span);
             }
-            ExprKind::Word(name) => self.cell(name, Role::Text, span, to),
-            ExprKind::Column(name) => self.cell(name, Role::Column, span, to),
-            ExprKind::ColumnOrWord(name) => self.cell(name, Role::Either, span, to),
+            ExprKind::Word(name) => self.cell(0, name, Role::Item, span, to),
+            ExprKind::NoColumn(name) => self.cell(0, name, Role::Argument, span, to),
+            ExprKind::Column(name) => self.cell(0, name, Role::Column, span, to),
+            ExprKind::Outer(levels, name) => self.cell(*levels, name, Role::Column, span, to),
+            ExprKind::ColumnOrWord(name) => self.cell(0, name, Role::Either, span, to),
+            ExprKind::MustBeWhole(value) => {
+                let from = self.operand(value);
+                self.emit(Instruction::CheckWhole { value: from.kept() }, span);
+                self.copy(to, from, span);
+            }
             ExprKind::Variable(variable) => self.variable(variable, span, false, to),
             ExprKind::Environment(name) => {
                 let name = self.constant(Literal::Text(name));
@@ -265,7 +272,7 @@ impl Compiler<'_> {
     }
 
     pub(super) fn operate(&mut self, op: Op, a: Slot, b: Slot, span: Span, to: Slot) {
-        let on_cells = self.scope.stage.is_some();
+        let on_cells = !self.scope.stages.is_empty();
         self.emit(Instruction::Binary { op, on_cells, to, a, b }, span);
     }
 }

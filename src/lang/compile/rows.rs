@@ -1,7 +1,8 @@
 //! Expressions that are worked out for each row of a table, and their parts that need not be.
 
 use super::{Compiler, add};
-use crate::lang::code::{Role, Stage, Word};
+use crate::lang::Effects;
+use crate::lang::code::{Compared, Other, Role, Stage, Word};
 use crate::lang::formula::{Formula, Source};
 use crate::lang::instruction::{Guard, Instruction};
 use crate::lang::operand::Slot;
@@ -20,12 +21,12 @@ impl Compiler<'_> {
         span: Span,
     ) {
         let [_index, _row, _collected, _whole] = [(); 4].map(|()| self.scope.temporary());
-        let has_effects = |call: &Call| !matches!(call.name.binding, Binding::Command(id) if !self.vocabulary.signature(id).has_effects());
+        let has_effects = |call: &Call| !matches!(call.name.binding, Binding::Command(id) if self.vocabulary.signature(id).effects() != Effects::Any);
         let is_pure = !value.calls(&has_effects);
         let stage =
             Stage { rows: state.index(), is_filter: name.is_none(), is_pure, ..Stage::default() };
         let stage = add(&mut self.code.tables.stages, stage);
-        let outer = self.scope.stage.replace(stage);
+        self.scope.stages.push(stage);
         let mut start = 0;
         self.with_invariants(*invariants, span, |this| {
             let by_row = this.emit(Instruction::RowsStart { state, stage, target: 0 }, span);
@@ -45,8 +46,9 @@ impl Compiler<'_> {
             this.land(skips.into_iter().chain([first_turn]));
             this.emit(Instruction::ListNext { state, target: first_turn + 1 }, span);
             this.land(done);
+            this.check_comparisons(value, state, stage);
         });
-        self.scope.stage = outer;
+        self.scope.stages.pop();
         self.code.tables.stages[stage as usize].extent = start..self.here() as usize;
         match name {
             Some(name) => {
@@ -55,6 +57,35 @@ impl Compiler<'_> {
             }
             None => self.emit(Instruction::WhereEnd { state, stage }, span),
         };
+    }
+
+    /// Has the stage check each column that `value` compares, once its invariants have been worked out.
+    fn check_comparisons(&mut self, value: &Expr, state: Slot, stage: u32) {
+        let mut found = Vec::new();
+        comparisons(value, &mut found);
+        let knows_of_nothing = |name: &str| {
+            found.iter().any(|&(column, _, other, _)| {
+                column == name && other.literal() == Some(Literal::Nothing)
+            })
+        };
+        for &(name, op, other, span) in &found {
+            let other = match other.node {
+                ExprKind::Column(name) => Other::Column(ColumnReader::named(name)),
+                ExprKind::Literal(literal) => Other::Value {
+                    slot: self.constant(literal),
+                    is_literal: !knows_of_nothing(name),
+                },
+                ExprKind::Invariant(number, _) => {
+                    Other::Value { slot: self.invariant_register(number), is_literal: false }
+                }
+                _ => continue,
+            };
+            let compared = Compared { column: ColumnReader::named(name), op, other, span };
+            self.code.tables.stages[stage as usize].comparisons.push(compared);
+        }
+        if !self.code.tables.stages[stage as usize].comparisons.is_empty() {
+            self.emit(Instruction::CheckComparisons { state, stage }, value.span);
+        }
     }
 
     /// Gives the jump past the loop. What is the same in every row is worked out first. That may fail
@@ -100,8 +131,9 @@ impl Compiler<'_> {
         }
     }
 
-    pub(super) fn cell(&mut self, name: &str, role: Role, span: Span, to: Slot) {
-        let Some(stage) = self.scope.stage else { return };
+    /// `levels` is as for `ExprKind::Outer`.
+    pub(super) fn cell(&mut self, levels: u32, name: &str, role: Role, span: Span, to: Slot) {
+        let Some(&stage) = self.scope.stages.iter().nth_back(levels as usize) else { return };
         let words = &mut self.code.tables.stages[stage as usize].words;
         let word = add(words, Word { column: ColumnReader::named(name), span, role });
         self.emit(Instruction::GetCell { to, word, stage }, span);
@@ -129,12 +161,17 @@ impl Compiler<'_> {
         }
     }
 
+    fn invariant_register(&self, number: u32) -> Slot {
+        self.scope.invariants[self.scope.invariants.len() - 1].after(number)
+    }
+
     /// It is worked out when it is first reached, since that may fail.
     pub(super) fn invariant(&mut self, number: u32, value: &Expr) -> Slot {
+        let register = self.invariant_register(number);
         if self.mode.is_plain {
-            return self.operand(value);
+            self.value_into(value, register);
+            return register;
         }
-        let register = self.scope.invariants[self.scope.invariants.len() - 1].after(number);
         let nothing = self.constant(Literal::Nothing);
         let is_known = self.emit(
             Instruction::Compare {
@@ -149,6 +186,34 @@ impl Compiler<'_> {
         self.value_into(value, register);
         self.land([is_known]);
         register
+    }
+}
+
+/// Lists each column that `expr` compares, with the operator, the other side and the place of both. The
+/// comparisons in a pipeline are its own stages' business.
+fn comparisons<'e, 'a>(expr: &'e Expr<'a>, found: &mut Vec<(&'a str, Op, &'e Expr<'a>, Span)>) {
+    match &expr.node {
+        ExprKind::Binary(Chain { first, steps: [(op, second)] }) if op.is_comparison() => {
+            match (&first.node, op, &second.node) {
+                (ExprKind::Column(name), Op::Equal | Op::NotEqual | Op::In | Op::NotIn, _) => {
+                    found.push((name, *op, second, expr.span))
+                }
+                (_, Op::Equal | Op::NotEqual, ExprKind::Column(name)) => {
+                    found.push((name, *op, first, expr.span))
+                }
+                _ => {}
+            }
+        }
+        ExprKind::Binary(Chain { first, steps }) => [first]
+            .into_iter()
+            .chain(steps.iter().map(|(_, operand)| operand))
+            .for_each(|part| comparisons(part, found)),
+        ExprKind::Not(inner) => comparisons(inner, found),
+        ExprKind::If(branches) => branches
+            .iter()
+            .flat_map(|it| it.test.iter().chain([&it.body]))
+            .for_each(|part| comparisons(part, found)),
+        _ => {}
     }
 }
 

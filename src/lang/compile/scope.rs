@@ -20,8 +20,8 @@ pub struct Scope {
     /// For each open loop or stage, the first register of its invariants.
     pub invariants: Vec<Slot>,
     pub guards: Vec<Guard>,
-    /// Inside `where` or `with`, its index among the code's stages.
-    pub stage: Option<u32>,
+    /// For each open `where` or `with`, its index among the code's stages.
+    pub stages: Vec<u32>,
 }
 
 #[derive(Default)]

@@ -69,6 +69,10 @@ impl Compiler<'_> {
                 let (_, failure) = self.guarded(Guard::ExpectError, text.as_deref(), body, span);
                 self.land([failure]);
             }
+            StatementKind::ExpectExit(status, body) => {
+                let (_, exit) = self.guarded(Guard::ExpectExit, Some(status), body, span);
+                self.land([exit]);
+            }
             StatementKind::Transaction(body) => {
                 _ = self.guarded(Guard::Transaction, None, body, span)
             }

@@ -1,14 +1,17 @@
 //! Calls of commands and procedures, and pipelines of them.
 
 use super::binder::Binder;
+use super::rows::InPipeline;
 use super::types::Type;
 use super::{Awaited, CallSite, Problem, Run, Target, UseKind, Walker};
 use crate::error::{Error, Result};
 use crate::lang::definitions::FOLDER;
 use crate::lang::operand::{Operand, Slot};
 use crate::lang::syntax::ast::{Binding, Call, Chain, Expr, ExprKind, Literal, Stage, Variable};
-use crate::lang::value::Value;
-use crate::lang::{Arguments, Body, Expecting, Header, Param, Presence, Returns, Signature};
+use crate::lang::value::{Value, ops::Op};
+use crate::lang::{
+    Arguments, Body, Effects, Expecting, Header, Param, Presence, Returns, Signature,
+};
 use crate::text::source::Span;
 use smallvec::SmallVec;
 use std::mem;
@@ -19,12 +22,23 @@ impl<'r, 'a> Walker<'_, 'r, 'a> {
         Chain { first, steps }: &mut Chain<'a, Stage<'a>>,
         is_used: bool,
     ) -> Type {
-        let mut kind = self.operand(first);
+        let mut kind = self.in_pipeline(InPipeline::WithoutRows, |this| this.operand(first));
         let count = steps.len();
         for (number, stage) in (1..).zip(steps.iter_mut()) {
             kind = match stage {
                 Stage::Call(call) => {
-                    self.call(call.node, call.span, Some(kind), is_used || number < count)
+                    let has_rows = |command: &Signature| {
+                        command.takes_rows()
+                            || command.params.iter().any(|it| it.expecting == Expecting::Column)
+                    };
+                    let place = if self.command(call.node).is_some_and(has_rows) {
+                        InPipeline::WithRows
+                    } else {
+                        InPipeline::WithoutRows
+                    };
+                    self.in_pipeline(place, |this| {
+                        this.call(call.node, call.span, Some(kind), is_used || number < count)
+                    })
                 }
                 Stage::Rows(stage) => self.row_stage(stage, kind),
             };
@@ -39,11 +53,6 @@ impl<'r, 'a> Walker<'_, 'r, 'a> {
         self.script.procedure(self.definitions, call.name.text).is_none().then_some(command)
     }
 
-    /// Of a call that has been resolved.
-    pub(super) fn has_effects(&self, call: &Call<'a>) -> bool {
-        !matches!(call.name.binding, Binding::Command(id) if !self.vocabulary.signature(id).has_effects())
-    }
-
     pub(super) fn call(
         &mut self,
         call: &mut Call<'a>,
@@ -53,13 +62,13 @@ impl<'r, 'a> Walker<'_, 'r, 'a> {
     ) -> Type {
         let is_piped = piped.is_some();
         self.focus(call.name.span, |_| Awaited::Command { group: "".into(), is_piped });
-        let kind = match self.command(call) {
+        let command = self.command(call);
+        let kind = match command {
             Some(command) => self.command_call(command, call, span, piped, is_used),
             None => self.procedure_call(call, span, is_piped, is_used),
         };
-        if !self.scope.repetitions.is_empty() && self.has_effects(call) {
-            self.scope.repetitions.iter_mut().for_each(|repetition| repetition.variations += 1);
-        }
+        let effects = command.map_or(Effects::Any, Signature::effects);
+        self.scope.repetitions.iter_mut().for_each(|repetition| repetition.call(effects));
         kind
     }
 
@@ -141,7 +150,7 @@ impl<'r, 'a> Walker<'_, 'r, 'a> {
         let mut binder = Binder::new(command);
         // The parameter of each value, and if the result's type is wanted, the value's own.
         let (mut parameters, mut kinds) = (SmallVec::<[u8; 8]>::new(), Vec::new());
-        let mut mistake = None;
+        let (mut mistake, is_piped) = (None, piped.is_some());
         if let Some(kind) = piped {
             match binder.pipe() {
                 Ok(param) => parameters.push(param as u8),
@@ -172,7 +181,7 @@ impl<'r, 'a> Walker<'_, 'r, 'a> {
                             command,
                             param,
                             &mut words[index],
-                            !parameters.is_empty(),
+                            Before { has_values: !parameters.is_empty(), is_piped },
                             is_typed,
                         );
                         kinds.extend(kind.map(|kind| (kind, words[index].span)));
@@ -209,7 +218,33 @@ impl<'r, 'a> Walker<'_, 'r, 'a> {
         call.name.binding = Binding::Command(command.id);
         call.parameters = self.arena.alloc_slice_fill_iter(parameters.iter().copied());
         call.arguments = &mut words[..kept];
+        if is_piped && self.row().is_some() {
+            self.guard_default(command, call);
+        }
         if is_typed { self.result(command, call, &kinds, span) } else { Type::Any }
+    }
+
+    /// In `with price ($prices | get item --default 0)`, `item` is a field of `$prices`. If the row has such a
+    /// column, its cell was more likely meant, and the default would hide the slip.
+    fn guard_default(
+        &self,
+        command: &Signature,
+        Call { parameters, arguments, .. }: &mut Call<'a>,
+    ) {
+        let params = || parameters[1..].iter().map(|&index| &command.params[usize::from(index)]);
+        if params().any(|param| param.name == "--default") {
+            for (given, _) in arguments
+                .iter_mut()
+                .zip(params())
+                .filter(|(_, it)| it.expecting == Expecting::Column)
+            {
+                if let Some(Literal::Text(name)) = given.literal()
+                    && !self.script.file.source.text[given.span.range()].starts_with(['"', '\''])
+                {
+                    given.node = ExprKind::NoColumn(name);
+                }
+            }
+        }
     }
 
     /// Makes a word of each name in the bare `a,b` at `index`, and tells how many there are.
@@ -238,7 +273,7 @@ impl<'r, 'a> Walker<'_, 'r, 'a> {
         command: &Signature,
         index: usize,
         given: &mut Expr<'a>,
-        has_others: bool,
+        before: Before,
         is_typed: bool,
     ) -> Option<Type> {
         let param = &command.params[index];
@@ -251,7 +286,7 @@ impl<'r, 'a> Walker<'_, 'r, 'a> {
                 None
             }
             ExprKind::Literal(_) if is_plain && !is_typed => None,
-            _ => Some(self.any_argument(command, index, given, has_others)),
+            _ => Some(self.any_argument(command, index, given, before)),
         };
         let takes_anything = matches!(param.expecting, Expecting::Shown);
         if !takes_anything
@@ -271,19 +306,17 @@ impl<'r, 'a> Walker<'_, 'r, 'a> {
         command: &Signature,
         index: usize,
         given: &mut Expr<'a>,
-        has_others: bool,
+        before: Before,
     ) -> Type {
         let param = &command.params[index];
         let is_subject = index == 0 && !matches!(command.body, Body::Hosted) && !param.takes_many();
-        let is_of_rows = command.params[0].expecting == Expecting::Rows;
+        if param.expecting == Expecting::Column
+            && let Some(kind) = self.own_column(command, given, before.is_piped)
+        {
+            return kind;
+        }
+        self.read_range(given, param.expecting);
         let kind = match (param.expecting, &given.node) {
-            // In `where` and `with`, a stage's columns are those of its own rows.
-            (Expecting::Column, &(ExprKind::Word(name) | ExprKind::Column(name)))
-                if self.row().is_none() || is_of_rows =>
-            {
-                given.node = ExprKind::Literal(Literal::Text(name));
-                Type::Any
-            }
             (_, &ExprKind::Word(word))
                 if self.row().is_none() && is_subject && self.is_variable(word) =>
             {
@@ -312,14 +345,57 @@ impl<'r, 'a> Walker<'_, 'r, 'a> {
             (expecting, _) => self.argument(given, expecting),
         };
         match param.expecting {
-            Expecting::Shown if has_others => self.must_be_set(given, &kind),
+            Expecting::Shown if before.has_values => self.must_be_set(given, &kind),
             Expecting::Path | Expecting::Script => self.note_file(param, given),
             _ => {}
         }
         kind
     }
 
+    /// Where any value will do, the bare `1..6` or `1..$n` is a range, as it is in an expression.
+    fn read_range(&self, given: &mut Expr<'a>, expecting: Expecting) {
+        let span = given.span;
+        let end = |text: &'a str| {
+            let literal =
+                Some(Literal::number_or_text(text)).filter(|it| matches!(it, Literal::Int(_)))?;
+            Some(Expr { node: ExprKind::Literal(literal), span })
+        };
+        let dots = |part: &Expr<'a>| {
+            if let Some(Literal::Text(text)) = part.literal() {
+                text.split_once("..")
+            } else {
+                None
+            }
+        };
+        let is_bare =
+            || !self.script.file.source.text[span.range()].starts_with(['"', '“', '”', '(']);
+        let ends = match &mut given.node {
+            _ if !matches!(expecting, Expecting::Value | Expecting::Rows) => None,
+            ExprKind::Word(word) => {
+                word.split_once("..").and_then(|(first, last)| end(first).zip(end(last)))
+            }
+            ExprKind::Text(parts) if is_bare() => match &mut parts[..] {
+                [text, last] if let Some((first, "")) = dots(text) => {
+                    end(first).map(|first| (first, mem::take(last)))
+                }
+                [first, text] if let Some(("", last)) = dots(text) => {
+                    end(last).map(|last| (mem::take(first), last))
+                }
+                [first, text, last] if dots(text) == Some(("", "")) => {
+                    Some((mem::take(first), mem::take(last)))
+                }
+                _ => None,
+            },
+            _ => None,
+        };
+        if let Some((first, last)) = ends {
+            let steps = self.arena.alloc_slice_fill_iter([(Op::Range, last)]);
+            given.node = ExprKind::Binary(self.arena.alloc(Chain { first, steps }));
+        }
+    }
+
     pub(super) fn argument(&mut self, given: &mut Expr<'a>, expecting: Expecting) -> Type {
+        self.read_range(given, expecting);
         let Some(word) = given.word() else { return self.expression(given) };
         if self.row().is_some()
             && let Some(kind) = self.argument_in_rows(given, word, expecting)
@@ -455,6 +531,13 @@ impl<'r, 'a> Walker<'_, 'r, 'a> {
             Err(_) => Type::Any,
         }
     }
+}
+
+/// What comes before an argument in its call.
+#[derive(Clone, Copy)]
+struct Before {
+    has_values: bool,
+    is_piped: bool,
 }
 
 /// The parameter that `word` gives a value for; `None` for a flag whose value is `next`.

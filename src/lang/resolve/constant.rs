@@ -1,7 +1,7 @@
 //! Statements that only call one command with spelt-out values, as most lines of a command file do.
 //!
 //! Such a statement needs no instructions: its arguments can be converted as soon as it is read. This
-//! file only recognises the calls in which the full resolver would find no mistake and note no name.
+//! file only recognises the calls in which the resolver and the linter would find no mistake and note no name.
 //! Every other statement goes to the parser and the full resolver, so no diagnostic is made here.
 
 use super::Resolver;
@@ -60,7 +60,10 @@ impl Resolver {
             else {
                 return None;
             };
-            if is_bare && param.takes_many() && shell_cure(text).is_some() {
+            let may_be_range = param.expecting == Expecting::Value && text.contains("..");
+            if self.unread.may_be_in(text)
+                || (is_bare && (may_be_range || (param.takes_many() && shell_cure(text).is_some())))
+            {
                 return None;
             }
             arguments.push(

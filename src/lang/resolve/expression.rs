@@ -18,9 +18,8 @@ impl<'a> Walker<'_, '_, 'a> {
                 });
                 Type::of_literal(*literal)
             }
-            &mut (ExprKind::Word(name) | ExprKind::Column(name)) if self.row().is_some() => {
-                self.column(expr, name)
-            }
+            &mut ExprKind::Word(word) if self.row().is_some() => self.word_in_rows(expr, word),
+            &mut ExprKind::Column(name) if self.row().is_some() => self.column(expr, 0, name),
             &mut ExprKind::Word(word) => {
                 expr.node = ExprKind::Literal(Literal::Text(word));
                 self.expression(expr)
@@ -71,7 +70,7 @@ impl<'a> Walker<'_, '_, 'a> {
             ExprKind::If(branches) => {
                 let mut kinds = Vec::new();
                 for branch in branches.iter_mut() {
-                    branch.test.iter_mut().for_each(|test| self.condition(test));
+                    branch.test.iter_mut().for_each(|test| drop(self.operand(test)));
                     kinds.push(self.operand(&mut branch.body));
                 }
                 Type::Like(either(&kinds.iter().map(Type::sample).collect::<Vec<_>>()))
@@ -118,25 +117,6 @@ impl<'a> Walker<'_, '_, 'a> {
             error.help(format!("write {meant}, or \"{word}\" for the text")),
             expr.span,
         )
-    }
-
-    /// That of an `if` or a `while`.
-    pub(super) fn condition(&mut self, test: &mut Expr<'a>) {
-        if let ExprKind::Binary(Chain { first, steps: [(op, second)] }) = &test.node
-            && let (Some(word), Some(_)) = (first.word(), second.literal())
-            && op.is_comparison()
-            && self.row().is_none()
-            && !self.is_variable(word)
-        {
-            let error =
-                Error::new(format!("`{word}` is text here, so this always comes out the same"));
-            self.report(
-                Problem::ConstantCondition,
-                error.help("a variable is written with `$`"),
-                test.span,
-            );
-        }
-        self.operand(test);
     }
 
     /// A bare word among the items is text, even in `where` and `with`. Unless they are `choices`
@@ -230,26 +210,31 @@ impl<'a> Walker<'_, '_, 'a> {
     }
 
     fn binary(&mut self, Chain { first, steps }: &mut Chain<'a, (Op, Expr<'a>)>) -> Type {
-        let mut left = self.operand(first);
+        let is_beside_column = matches!(
+            steps,
+            [(
+                Op::Equal | Op::NotEqual,
+                Expr { node: ExprKind::Word(_) | ExprKind::Column(_), .. }
+            )]
+        );
+        let mut left =
+            if is_beside_column { self.beside_column(first) } else { self.operand(first) };
         for (op, operand) in steps.iter_mut() {
             let right = if matches!(op, Op::In | Op::NotIn) {
+                if matches!(operand.node, ExprKind::Binary(Chain { steps: [(Op::Range, _)], .. })) {
+                    let inner = Expr { node: mem::take(&mut first.node), span: first.span };
+                    first.node = ExprKind::MustBeWhole(self.arena.alloc(inner));
+                }
                 self.haystack(operand)
+            } else if matches!((*op, &first.node), (Op::Equal | Op::NotEqual, ExprKind::Column(_)))
+            {
+                self.beside_column(operand)
             } else {
                 self.operand(operand)
             };
             if matches!(op, Op::Equal | Op::NotEqual) {
                 read_like(&left, operand);
                 read_like(&right, first);
-            } else if let (Op::And | Op::Or, Some(Literal::Text(text))) = (*op, operand.literal()) {
-                let error = Error::new(format!(
-                    "`{}` joins conditions, and \"{text}\" is none",
-                    op.symbol()
-                ));
-                self.report(
-                    Problem::ConstantCondition,
-                    error.help("for a choice of values, write `$x in [a, b]`"),
-                    operand.span,
-                );
             } else if let (Op::Matches, Some(Literal::Text(text))) = (*op, operand.literal())
                 && let Err(error) = crate::lang::value::pattern::compile(text)
             {
@@ -272,6 +257,13 @@ impl<'a> Walker<'_, '_, 'a> {
         left
     }
 
+    /// What a column is compared with. A stage checks that at its end, and so must keep it.
+    fn beside_column(&mut self, expr: &mut Expr<'a>) -> Type {
+        let is_kept = self.row().is_some()
+            && matches!(expr.node, ExprKind::Variable(_) | ExprKind::Member(_) | ExprKind::Text(_));
+        self.hoisting(expr, is_kept, Self::operand)
+    }
+
     /// What follows `in`.
     fn haystack(&mut self, expr: &mut Expr<'a>) -> Type {
         let is_at_hand = match &expr.node {
@@ -282,16 +274,20 @@ impl<'a> Walker<'_, '_, 'a> {
             }
             other => matches!(other, ExprKind::Literal(_) | ExprKind::Word(_)),
         };
-        self.hoisting(expr, !is_at_hand, |this, expr| match &mut expr.node {
+        // A stage checks what it compared a column with, and so must keep that.
+        let is_kept = self.row().is_some() && matches!(expr.node, ExprKind::Variable(_));
+        self.hoisting(expr, is_kept || !is_at_hand, |this, expr| match &mut expr.node {
             ExprKind::List(items) => this.list(items, true),
             _ => this.operand(expr),
         })
     }
 }
 
-/// Text that is compared with an environment variable is read as that is, so `"5"` is equal to it too.
+/// Text that is compared with an environment variable is read as that is, so `"true"` is equal to it too.
 fn read_like(other: &Type, expr: &mut Expr) {
     if let (Type::Environment(_), Some(Literal::Text(text))) = (other, expr.literal()) {
-        expr.node = ExprKind::Literal(Expecting::Shown.read(text));
+        if !matches!(Value::from_typed(text), Value::Text(_)) {
+            expr.node = ExprKind::Literal(Expecting::Shown.read(text));
+        }
     }
 }

@@ -8,6 +8,7 @@ mod constant;
 mod expression;
 mod index;
 mod rows;
+pub mod samples;
 mod statement;
 #[cfg(test)]
 mod tests;
@@ -17,6 +18,9 @@ mod variables;
 
 pub use index::{Awaited, CallSite, Focus, Index, Symbol, Target};
 
+pub use super::diagnostic::{Diagnostic, Problem, Timing};
+
+use super::lint::{self, Setting, Unread};
 use super::syntax::ast::{Arena, Statement};
 use super::{Definitions, Header, Vocabulary};
 use crate::error::{Error, Result};
@@ -30,53 +34,6 @@ use variables::Scope;
 
 /// Past this many, no more unknown names are reported, since each guess goes through all the others.
 const GUESSES: usize = 100;
-
-#[derive(Clone, Copy, Debug, PartialEq, Eq)]
-pub enum Problem {
-    Syntax,
-    UnknownVariable,
-    UnknownCommand,
-    UnknownColumn,
-    /// A script that cannot be read.
-    UnknownScript,
-    /// The words of a call do not fit the command's parameters.
-    Usage,
-    /// A value that its parameter refuses, or too many or too few for a procedure.
-    Argument,
-    /// A stage or a path cannot work on what it is given.
-    Type,
-    NoResult,
-    /// A word that would be taken for text, and was not meant so.
-    BareWord,
-    /// A condition that comes out the same every time.
-    ConstantCondition,
-    NoEffect,
-}
-
-impl Problem {
-    /// Whether running the statement would not find it, so that the compiler has to raise it.
-    pub(super) fn is_silent(self) -> bool {
-        matches!(self, Self::Usage | Self::BareWord | Self::ConstantCondition | Self::NoEffect)
-    }
-}
-
-/// When a mistake is raised.
-#[derive(Clone, Copy, Debug, Default, PartialEq, Eq, PartialOrd, Ord)]
-pub enum Timing {
-    #[default]
-    BeforeTheRun,
-    WhereItStands,
-    /// The same, but in `expect-error`, so `check` passes over it.
-    Expected,
-}
-
-pub struct Diagnostic {
-    pub problem: Problem,
-    pub error: Error,
-    pub timing: Timing,
-    /// The innermost statement that has it.
-    pub(super) statement: Span,
-}
 
 /// The script that statements come from.
 #[derive(Clone, Default)]
@@ -121,6 +78,7 @@ pub struct Resolver {
     /// Counts the scripts that have been run, each of which may change any global.
     era: u32,
     guesses: [usize; 3],
+    unread: Unread,
 }
 
 pub struct Postponed(Vec<Use>);
@@ -172,10 +130,11 @@ impl Resolver {
             self.procedures.clear();
             self.files.clear();
         }
+        self.unread.clear();
         (self.is_open_ended, self.era, self.guesses) = (false, 0, [0; 3]);
     }
 
-    /// Resolves a top-level statement.
+    /// Resolves a top-level statement, and then lints it.
     pub fn statement<'a>(
         &mut self,
         definitions: &mut Definitions,
@@ -184,7 +143,7 @@ impl Resolver {
         statement: &mut Statement<'a>,
     ) {
         let timing = self.file.run.unwrap_or_default();
-        let scope = Scope::default();
+        let (scope, earlier) = (Scope::default(), self.diagnostics.len());
         Walker {
             script: self,
             definitions,
@@ -195,6 +154,17 @@ impl Resolver {
             timing,
         }
         .statement(statement);
+        let is_known = |name: &Use| match name.kind {
+            UseKind::Variable { .. } => false,
+            UseKind::Call { .. } => true,
+        };
+        let is_sound = self.diagnostics.len() == earlier && self.uses.iter().all(is_known);
+        let is_global =
+            &|name: &str| self.latest.contains_key(name) || definitions.has_variable(name);
+        let setting =
+            Setting { vocabulary, source: &self.file.source, is_global, is_sound, timing };
+        let found = lint::lint(statement, setting, &mut self.unread);
+        self.diagnostics.extend(found);
     }
 
     /// Judges the names that the latest statement uses.
@@ -223,6 +193,9 @@ impl Resolver {
         vocabulary: &dyn Vocabulary,
         is_whole: bool,
     ) {
+        if is_whole && !self.is_open_ended {
+            self.diagnostics.extend(self.unread.take_slips(|name| definitions.is_used(name)));
+        }
         if !self.late_uses.is_empty() {
             for name in std::mem::take(&mut self.late_uses) {
                 if is_whole || !name.is_in_def {
@@ -276,6 +249,14 @@ impl Resolver {
             }
         };
         self.guesses[timing as usize] += 1;
+        // No `try` is meant to catch a misspelt command, unless it stands around the `run` of that script.
+        let is_in_own_try =
+            timing == Timing::WhereItStands && file.run.unwrap_or_default() == Timing::BeforeTheRun;
+        let timing = if problem == Problem::UnknownCommand && is_in_own_try {
+            Timing::BeforeTheRun
+        } else {
+            timing
+        };
         let error = error.at(span).within(&file.source);
         self.diagnostics.push(Diagnostic { problem, error, timing, statement: span });
     }

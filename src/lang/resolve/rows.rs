@@ -1,14 +1,14 @@
 //! `where` and `with`, in which bare words are columns, and what such stages and loops leave unchanged.
 
 use super::types::Type;
-use super::{Awaited, Problem, Resolver, Walker};
+use super::{Awaited, Problem, Walker};
 use crate::error::Error;
-use crate::lang::Expecting;
 use crate::lang::syntax::ast::{
     Binding, Call, Expr, ExprKind, Literal, Name, RowStage, Statement, StatementKind,
 };
-use crate::lang::syntax::quote_column;
 use crate::lang::value::{self, Column, ColumnReader, Value};
+use crate::lang::{Effects, Expecting, Signature};
+use crate::text::quote_column;
 use std::mem;
 
 /// A loop, or a stage that goes through rows.
@@ -22,10 +22,32 @@ pub struct Repetition<'a> {
     pub variations: u32,
     invariants: u32,
     rows: Option<Type>,
-    columns_read: u32,
+    /// Whether it is a stage that changes neither the state nor a file.
+    changes_nothing: bool,
+    /// Whether the words in hand belong to a pipeline inside this stage.
+    pub pipeline: InPipeline,
 }
 
+#[derive(Clone, Copy, Default, PartialEq, Eq)]
+pub enum InPipeline {
+    #[default]
+    No,
+    /// In the first value of one, or among the arguments of a command that has no rows of its own.
+    WithoutRows,
+    /// Among the arguments of a stage that has rows of its own.
+    WithRows,
+}
+
+/// The word for the row outside a pipeline that stands in `where` or `with`.
+const OUTER: &str = "outer";
+
 impl Repetition<'_> {
+    pub fn call(&mut self, effects: Effects) {
+        let is_steady =
+            effects == Effects::None || (effects == Effects::Reads && self.changes_nothing);
+        self.variations += u32::from(!is_steady);
+    }
+
     pub fn read(&mut self, name: &Name) {
         let varies = match name.binding {
             Binding::Local(place) => place as usize >= self.locals,
@@ -97,26 +119,19 @@ impl<'a> Walker<'_, '_, 'a> {
         rows: Type,
     ) -> Type {
         let (locals, may_change_globals) = (self.scope.locals.len(), self.calls_back(value));
+        let may_change = |call: &Call<'a>| {
+            self.command(call).is_none_or(|command| command.effects() == Effects::Any)
+        };
         self.scope.repetitions.push(Repetition {
             locals,
             may_change_globals,
             rows: Some(rows.clone()),
+            changes_nothing: !value.calls(&may_change),
             ..Repetition::default()
         });
-        let found = |script: &Resolver| script.diagnostics.len() + script.uses.len();
-        let earlier = found(self.script);
         let cell = self.operand(value);
-        let reads_none = self.scope.repetitions.last().is_some_and(|stage| stage.columns_read == 0);
         *invariants = self.close_repetition();
-        let Some(name) = name else {
-            if reads_none && found(self.script) == earlier {
-                let help = "a column is a bare word, `a name in backticks`, or `it.$name`; an item of a plain list is `it`";
-                let error =
-                    Error::new("this condition reads no column, so it keeps every row or none");
-                self.report(Problem::ConstantCondition, error.help(help), value.span);
-            }
-            return rows;
-        };
+        let Some(name) = name else { return rows };
         self.focus(name.span, |_| Awaited::Column(rows.columns()));
         match name.node {
             ExprKind::Word(text) | ExprKind::Column(text) => {
@@ -136,18 +151,82 @@ impl<'a> Walker<'_, '_, 'a> {
         }
     }
 
-    fn read_column(&mut self, expr: &mut Expr<'a>, node: ExprKind<'a>) -> Type {
+    /// Resolves a part of a pipeline, which may stand in `where` or `with`.
+    pub(super) fn in_pipeline(
+        &mut self,
+        place: InPipeline,
+        resolve: impl FnOnce(&mut Self) -> Type,
+    ) -> Type {
+        let Some(stage) = self.scope.repetitions.last_mut() else { return resolve(self) };
+        // A command among the arguments of a stage is still inside that stage's pipeline.
+        let outer = stage.pipeline;
+        stage.pipeline = if outer == InPipeline::WithRows { outer } else { place };
+        let kind = resolve(self);
+        self.scope.repetitions.last_mut().into_iter().for_each(|stage| stage.pipeline = outer);
+        kind
+    }
+
+    /// If `word` starts with `outer`, how many stages further out its row is, and the column there.
+    fn outer(&self, word: &'a str) -> Option<(u32, &'a str)> {
+        let after = |word: &'a str| {
+            word.strip_prefix(OUTER)
+                .and_then(|rest| if rest.is_empty() { Some("it") } else { rest.strip_prefix('.') })
+        };
+        let around = self.scope.repetitions.iter().rev().take_while(|it| it.rows.is_some()).count()
+            as u32
+            - 1;
+        let mut levels = match self.scope.repetitions.last()?.pipeline {
+            InPipeline::WithRows => 0,
+            _ if around > 0 => 1,
+            InPipeline::WithoutRows if word != OUTER => 0,
+            _ => return None,
+        };
+        let mut name = after(word)?;
+        while let Some(further) = after(name).filter(|_| levels < around) {
+            (levels, name) = (levels + 1, further);
+        }
+        Some((levels, name))
+    }
+
+    pub(super) fn word_in_rows(&mut self, expr: &mut Expr<'a>, word: &'a str) -> Type {
+        let (levels, name) = self.outer(word).unwrap_or((0, word));
+        self.column(expr, levels, name)
+    }
+
+    /// A name that is given to a stage inside `where` or `with` is one of that stage's own columns. Gives
+    /// None if the call is no stage, or the word names a cell outside it.
+    pub(super) fn own_column(
+        &mut self,
+        command: &Signature,
+        given: &mut Expr<'a>,
+        is_piped: bool,
+    ) -> Option<Type> {
+        let (ExprKind::Word(name) | ExprKind::Column(name)) = given.node else { return None };
+        if self.row().is_some()
+            && (!(is_piped || command.takes_rows())
+                || given.word().and_then(|word| self.outer(word)).is_some())
+        {
+            return None;
+        }
+        given.node = ExprKind::Literal(Literal::Text(name));
+        Some(Type::Any)
+    }
+
+    /// `levels` is as for `ExprKind::Outer`.
+    fn read_column(&mut self, expr: &mut Expr<'a>, levels: u32, node: ExprKind<'a>) -> Type {
         expr.node = node;
-        let Some(stage) = self.scope.repetitions.last_mut() else { return Type::Any };
+        let Some(stage) = self.scope.repetitions.iter_mut().nth_back(levels as usize) else {
+            return Type::Any;
+        };
         stage.variations += 1;
-        stage.columns_read += 1;
         let rows = stage.rows.clone().unwrap_or_default();
         self.focus(expr.span, |_| Awaited::Column(rows.columns()));
         rows
     }
 
-    pub(super) fn column(&mut self, expr: &mut Expr<'a>, name: &'a str) -> Type {
-        let rows = self.read_column(expr, ExprKind::Column(name));
+    pub(super) fn column(&mut self, expr: &mut Expr<'a>, levels: u32, name: &'a str) -> Type {
+        let node = if levels == 0 { ExprKind::Column(name) } else { ExprKind::Outer(levels, name) };
+        let rows = self.read_column(expr, levels, node);
         let column = ColumnReader::named(name);
         if let Value::List(sample) = rows.sample()
             && let Err(error) = column.check_word(sample, sample.columns().as_ref())
@@ -167,12 +246,20 @@ impl<'a> Walker<'_, '_, 'a> {
     ) -> Option<Type> {
         if expecting == Expecting::Choice || !matches!(Literal::of_word(word), Literal::Text(_)) {
             return None;
-        } else if word.starts_with(|c: char| c.is_alphabetic() || c == '_')
-            && !matches!(expecting, Expecting::Column | Expecting::Path | Expecting::Script)
+        } else if self.outer(word).is_some()
+            || (word.starts_with(|c: char| c.is_alphabetic() || c == '_')
+                && !matches!(expecting, Expecting::Column | Expecting::Path | Expecting::Script))
         {
-            return Some(self.column(given, word));
+            return Some(self.word_in_rows(given, word));
+        } else if matches!(expecting, Expecting::Path)
+            && self.scope.repetitions.last()?.pipeline != InPipeline::No
+            && (word.contains('.') || word == "-")
+        {
+            // The name of a file does not keep its pipeline from being worked out once.
+            given.node = ExprKind::NoColumn(word);
+            return Some(Type::Any);
         }
-        self.read_column(given, ExprKind::ColumnOrWord(word));
+        self.read_column(given, 0, ExprKind::ColumnOrWord(word));
         Some(Type::Any)
     }
 
@@ -190,14 +277,14 @@ impl<'a> Walker<'_, '_, 'a> {
             (
                 ExprKind::Column(_),
                 ExprKind::Column(name),
-                Value::Text(_),
+                Value::Text(_) | Value::Date(_),
                 Value::Int(_) | Value::Bool(_),
             )
             | (
                 ExprKind::Column(_),
                 ExprKind::Column(name),
                 Value::Int(_) | Value::Bool(_),
-                Value::Text(_),
+                Value::Text(_) | Value::Date(_),
             ) => (
                 "these columns have different types, so they are never equal".into(),
                 format!("for the text, write \"{name}\""),

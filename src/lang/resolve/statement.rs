@@ -1,14 +1,11 @@
 //! Statements and blocks.
 
 use super::types::Type;
-use super::variables::Origin;
-use super::{Problem, Procedure, Timing, Walker};
-use crate::error::Error;
+use super::{Procedure, Timing, Walker};
 use crate::lang::syntax::ast::{
-    Binding, Call, Chain, Definition, Expr, ExprKind, Loop, Name, Stage, Statement, StatementKind,
-    Variable,
+    Binding, Definition, Expr, ExprKind, Loop, Name, Statement, StatementKind, Variable,
 };
-use crate::lang::{Body, Expecting, Header, Returns};
+use crate::lang::{Expecting, Header, Returns};
 use std::mem;
 
 impl<'a> Walker<'_, '_, 'a> {
@@ -37,12 +34,12 @@ impl<'a> Walker<'_, '_, 'a> {
                 if self.is_top_level() && self.script.runs.is_empty() {
                     self.script.settle(self.definitions, self.vocabulary);
                 }
-                self.declare(name, kind, Origin::Let);
+                self.declare(name, kind);
             }
             StatementKind::Assign(target, _, value) => self.assignment_to(target, value),
             StatementKind::If(branches) => {
                 for branch in branches.iter_mut() {
-                    branch.test.iter_mut().for_each(|test| self.condition(test));
+                    branch.test.iter_mut().for_each(|test| drop(self.operand(test)));
                     self.block(branch.body);
                 }
             }
@@ -56,7 +53,7 @@ impl<'a> Walker<'_, '_, 'a> {
             StatementKind::Try(attempt) => {
                 self.guarded(Timing::WhereItStands, attempt.body);
                 self.block_with(
-                    attempt.error.as_mut().map(|name| (name, Type::Any, Origin::Let)),
+                    attempt.error.as_mut().map(|name| (name, Type::Any)),
                     attempt.handler,
                 );
             }
@@ -65,7 +62,7 @@ impl<'a> Walker<'_, '_, 'a> {
                 self.guarded(Timing::Expected, body);
             }
             StatementKind::Transaction(body) => self.block(body),
-            StatementKind::Case(name, body) => {
+            StatementKind::Case(name, body) | StatementKind::ExpectExit(name, body) => {
                 self.argument(name, Expecting::Text);
                 self.block(body);
             }
@@ -78,60 +75,23 @@ impl<'a> Walker<'_, '_, 'a> {
             ExprKind::Pipeline(pipeline) => drop(self.pipeline(pipeline, false)),
             _ => drop(self.expression(value)),
         }
-        let (subject, call) = match &value.node {
-            ExprKind::Call(call @ Call { arguments: [subject, ..], .. }) => (subject, &**call),
-            ExprKind::Pipeline(Chain { first, steps: [Stage::Call(call)] }) => (first, &*call.node),
-            _ => return,
-        };
-        if let (ExprKind::Variable(_), Binding::Command(id)) = (&subject.node, call.name.binding)
-            && matches!(self.vocabulary.signature(id).body, Body::InPlace { grows: true, .. })
-            && !self.is_top_level()
-        {
-            let text = &self.script.file.source.text;
-            let help = format!(
-                "write `{} = ({})`",
-                &text[subject.span.range()],
-                &text[value.span.range()]
-            );
-            let error =
-                Error::new(format!("this changes nothing: `{}` gives a new list", call.name.text));
-            self.report(Problem::NoEffect, error.help(help), value.span);
-        }
     }
 
     fn assignment_to(&mut self, target: &mut Variable<'a>, value: &mut Expr<'a>) {
         self.bind(&mut target.name);
-        let place = if let Binding::Local(place) = target.name.binding {
-            Some(place as usize)
-        } else {
-            None
-        };
-        let last_read = place.map(|place| self.scope.locals[place].last_read);
         target.path.iter_mut().for_each(|step| drop(self.expression(step)));
         self.operand(value);
-        // A value that goes only into the variable itself is not thereby used.
-        if let Some((place, last_read)) = place.zip(last_read)
-            && !value.calls(&|call| self.has_effects(call))
-        {
-            self.scope.locals[place].last_read = last_read;
-        }
-        let span =
-            target.path.last().map_or(target.name.span, |last| target.name.span.to(last.span));
-        self.assign(&target.name, span);
+        self.assign(&target.name);
     }
 
     fn block(&mut self, block: &mut [Statement<'a>]) {
         self.block_with(None, block);
     }
 
-    fn block_with(
-        &mut self,
-        variable: Option<(&mut Name<'a>, Type, Origin)>,
-        block: &mut [Statement<'a>],
-    ) {
+    fn block_with(&mut self, variable: Option<(&mut Name<'a>, Type)>, block: &mut [Statement<'a>]) {
         self.open_block();
-        if let Some((name, kind, origin)) = variable {
-            self.declare(name, kind, origin);
+        if let Some((name, kind)) = variable {
+            self.declare(name, kind);
         }
         block.iter_mut().for_each(|statement| self.statement(statement));
         self.close_block();
@@ -146,20 +106,12 @@ impl<'a> Walker<'_, '_, 'a> {
 
     fn repeat(&mut self, Loop { variable, subject, body, invariants }: &mut Loop<'a>) {
         let items = variable.is_some().then(|| self.operand(subject).item());
-        let start = self.scope.clock;
         self.open_loop(subject, body);
         if items.is_none() {
-            self.condition(subject);
+            self.operand(subject);
         }
-        self.block_with(
-            variable.as_mut().zip(items).map(|(name, item)| (name, item, Origin::Loop)),
-            body,
-        );
+        self.block_with(variable.as_mut().zip(items), body);
         *invariants = self.close_repetition();
-        // The next turn reads what this one has assigned.
-        for local in self.scope.locals.iter_mut().filter(|local| local.last_read > start) {
-            local.unread = None;
-        }
     }
 
     fn definition(&mut self, definition: &mut Definition<'a>) {
@@ -177,7 +129,7 @@ impl<'a> Walker<'_, '_, 'a> {
         self.open_block();
         for (name, default) in parameters.iter_mut() {
             default.iter_mut().for_each(|default| drop(self.operand(default)));
-            self.declare(name, Type::Any, Origin::Parameter);
+            self.declare(name, Type::Any);
         }
         self.block(body);
         self.close_block();

@@ -58,11 +58,12 @@ fn each_problem_is_placed() {
 #[test]
 fn a_guard_defers_a_problem() {
     for (text, timing) in [
-        ("try { f }", Timing::WhereItStands),
+        ("try { f }", Timing::BeforeTheRun),
         ("try { } catch { f }", Timing::BeforeTheRun),
         ("expect-error { try { f } }", Timing::Expected),
         ("transaction { f }", Timing::BeforeTheRun),
     ] {
         assert_eq!(resolve(text).1, Some((Problem::UnknownCommand, timing)), "{text}");
     }
+    assert_eq!(resolve("try { $n }").1, Some((Problem::UnknownVariable, Timing::WhereItStands)));
 }

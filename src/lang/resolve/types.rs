@@ -1,8 +1,9 @@
 //! What is known of a value before the run. A type is a sample of its values, so the stages that
 //! work on tables can work on types too.
 
+use super::samples;
 use crate::lang::syntax::ast::Literal;
-use crate::lang::value::{Value, inference};
+use crate::lang::value::{Value, order};
 use ecow::EcoString;
 use indexmap::IndexMap;
 use std::mem::discriminant;
@@ -27,8 +28,10 @@ impl Type {
     pub fn of_literal(literal: Literal) -> Self {
         match literal {
             Literal::Int(_) | Literal::Decimal(_) => Self::NUMBER,
-            // In a table, such text may be equal to a number.
-            Literal::Text(text) if inference::numeral(text).is_some() => Self::Any,
+            // Such text may be equal to a number or a date.
+            Literal::Text(text) if order::starts_with_figure(text) => Self::Any,
+            Literal::Text(_) => Self::Like(samples::text()),
+            Literal::Date(_) => Self::Like(samples::date()),
             _ => Self::Like(literal.value()),
         }
     }

@@ -2,12 +2,10 @@
 
 use super::rows::Repetition;
 use super::types::Type;
-use super::{Awaited, Problem, Resolver, Target, Timing, UseKind, Walker};
-use crate::error::Error;
+use super::{Awaited, Resolver, Target, UseKind, Walker};
 use crate::lang::definitions::{Definitions, Global};
 use crate::lang::syntax::ast::{Binding, Name};
 use crate::lang::value::Value;
-use crate::text::source::Span;
 use foldhash::fast::FixedState;
 use std::collections::HashMap;
 
@@ -21,18 +19,12 @@ pub struct Scope<'a> {
     visible: HashMap<&'a str, usize, FixedState>,
     /// The loops and stages that are open, outermost first.
     pub repetitions: Vec<Repetition<'a>>,
-    /// Counts reads of locals, to tell which came first.
-    pub clock: u32,
 }
 
 pub struct Local<'a> {
     name: &'a str,
-    origin: Origin,
     declared: Declared,
     hidden: Option<usize>,
-    pub last_read: u32,
-    /// The latest assignment, unless the variable has been read since.
-    pub unread: Option<Assignment>,
 }
 
 #[derive(Default)]
@@ -41,22 +33,6 @@ pub struct Declared {
     /// `Resolver::era` at the time.
     era: u32,
     pub symbol: Option<usize>,
-}
-
-#[derive(Clone, Copy, PartialEq, Eq)]
-pub enum Origin {
-    Let,
-    /// A `let` that hides a variable of an outer block.
-    Shadow,
-    Parameter,
-    Loop,
-}
-
-#[derive(Clone, Copy)]
-pub struct Assignment {
-    target: Span,
-    statement: Span,
-    timing: Timing,
 }
 
 impl Resolver {
@@ -90,71 +66,30 @@ impl<'a> Walker<'_, '_, 'a> {
 
     pub(super) fn close_block(&mut self) {
         let start = self.scope.blocks.pop().unwrap_or_default();
-        for Local { name, origin, hidden, unread, .. } in
-            self.scope.locals.split_off(start).into_iter().rev()
-        {
+        for Local { name, hidden, .. } in self.scope.locals.split_off(start).into_iter().rev() {
             match hidden {
                 Some(hidden) => self.scope.visible.insert(name, hidden),
                 None => self.scope.visible.remove(name),
             };
-            let Some(Assignment { target, statement, timing }) = unread else { continue };
-            let (what, cure) = match origin {
-                Origin::Shadow if !name.starts_with('_') => (
-                    "a new variable of this block",
-                    format!("to change the outer one, write `${name} = …`"),
-                ),
-                Origin::Parameter => (
-                    "the procedure's own copy",
-                    format!("`return ${name}`, and let the caller assign it"),
-                ),
-                Origin::Loop => {
-                    ("a copy of the item", "use `with` on a table, or assign to `$list.$i`".into())
-                }
-                _ => continue,
-            };
-            let error = Error::new(format!(
-                "this has no effect: `${name}` is {what}, and is never read again"
-            ));
-            let outer = (self.statement, self.timing);
-            (self.statement, self.timing) = (statement, timing);
-            self.report(Problem::NoEffect, error.help(cure), target);
-            (self.statement, self.timing) = outer;
         }
     }
 
-    pub(super) fn declare(&mut self, name: &mut Name<'a>, kind: Type, mut origin: Origin) {
+    pub(super) fn declare(&mut self, name: &mut Name<'a>, kind: Type) {
         let declared = Declared {
             kind,
             era: self.script.era,
             symbol: self.symbol(name, self.is_top_level(), None),
         };
-        let Some(&block) = self.scope.blocks.last() else {
+        if self.is_top_level() {
             let slot = self.definitions.global(self.script.file.number, name.text);
             self.script.globals.insert(slot, declared);
             self.script.latest.insert(name.text.into(), slot);
             return name.binding = Binding::Global { slot, is_declared: true };
-        };
-        let place = self.scope.locals.len();
-        let is_outer =
-            self.scope.visible.get(name.text).map_or(self.is_variable(name.text), |&it| it < block);
-        if origin == Origin::Let && is_outer {
-            origin = Origin::Shadow;
         }
-        let unread = (origin == Origin::Shadow).then(|| self.assignment(name.span));
+        let place = self.scope.locals.len();
         let hidden = self.scope.visible.insert(name.text, place);
-        self.scope.locals.push(Local {
-            name: name.text,
-            origin,
-            declared,
-            hidden,
-            last_read: 0,
-            unread,
-        });
+        self.scope.locals.push(Local { name: name.text, declared, hidden });
         name.binding = Binding::Local(place as u32);
-    }
-
-    fn assignment(&self, target: Span) -> Assignment {
-        Assignment { target, statement: self.statement, timing: self.timing }
     }
 
     /// Binds a use of a variable, and gives its type.
@@ -215,11 +150,6 @@ impl<'a> Walker<'_, '_, 'a> {
 
     pub(super) fn read(&mut self, name: &mut Name<'a>) -> Type {
         let kind = self.bind(name);
-        if let Binding::Local(place) = name.binding {
-            self.scope.clock += 1;
-            let local = &mut self.scope.locals[place as usize];
-            (local.last_read, local.unread) = (self.scope.clock, None);
-        }
         for repetition in &mut self.scope.repetitions {
             repetition.read(name);
         }
@@ -227,17 +157,11 @@ impl<'a> Walker<'_, '_, 'a> {
     }
 
     /// `name` has been bound.
-    pub(super) fn assign(&mut self, name: &Name<'a>, target: Span) {
+    pub(super) fn assign(&mut self, name: &Name<'a>) {
         self.forget_type(name.text);
-        match name.binding {
-            Binding::Local(place) => {
-                self.scope.locals[place as usize].unread = Some(self.assignment(target))
-            }
-            Binding::Global { slot, .. } => {
-                let is_elsewhere = self.scope.is_in_def || self.script.file.run.is_some();
-                self.definitions.namesakes(slot).is_assigned_elsewhere |= is_elsewhere;
-            }
-            _ => {}
+        if let Binding::Global { slot, .. } = name.binding {
+            let is_elsewhere = self.scope.is_in_def || self.script.file.run.is_some();
+            self.definitions.namesakes(slot).is_assigned_elsewhere |= is_elsewhere;
         }
     }
 

@@ -3,8 +3,9 @@
 //! Its parts live in an `Arena` or in the text itself, so forgetting a statement costs nothing. What
 //! is marked "resolved" is filled in by `resolve`.
 
-use crate::lang::value::{Value, number, ops::Op};
+use crate::lang::value::{Date, Value, number, ops::Op};
 use crate::text::source::Span;
+use jiff::civil::Time;
 use rust_decimal::Decimal;
 
 pub type Arena = bumpalo::Bump;
@@ -25,7 +26,7 @@ pub enum StatementKind<'a> {
     /// A command, pipeline or expression, whose result is shown.
     Show(Expr<'a>),
     Let(&'a mut Name<'a>, &'a mut Expr<'a>),
-    /// With the operator of `+=` or `-=`.
+    /// With the operator of `+=`, `-=`, `*=` or `/=`.
     Assign(&'a mut Variable<'a>, Option<Op>, &'a mut Expr<'a>),
     If(&'a mut [Branch<'a, Block<'a>>]),
     Loop(&'a mut Loop<'a>),
@@ -37,6 +38,8 @@ pub enum StatementKind<'a> {
     Assert(&'a mut Expr<'a>, Option<&'a mut Expr<'a>>),
     Try(&'a mut Try<'a>),
     ExpectError(Option<&'a mut Expr<'a>>, Block<'a>),
+    /// With the status.
+    ExpectExit(&'a mut Expr<'a>, Block<'a>),
     Transaction(Block<'a>),
     /// `test "NAME" { … }`.
     Case(&'a mut Expr<'a>, Block<'a>),
@@ -126,6 +129,12 @@ pub enum ExprKind<'a> {
 
     /// Resolved: the row's cell if it has such a column, and otherwise the word.
     ColumnOrWord(&'a str),
+    /// Resolved: a cell of the row that this many stages further out are at.
+    Outer(u32, &'a str),
+    /// Resolved: the word as text, where the row must have no column of that name.
+    NoColumn(&'a str),
+    /// Resolved: a value that is looked for in a range, and so must not have a fraction.
+    MustBeWhole(&'a mut Expr<'a>),
     /// Resolved: `$env.NAME`.
     Environment(&'a str),
     /// Resolved: a value that came from this environment variable, where nothing will not do.
@@ -147,6 +156,8 @@ pub enum Literal<'a> {
     Bool(bool),
     Int(i64),
     Decimal(Decimal),
+    Date(Date),
+    Time(Time),
     Text(&'a str),
 }
 
@@ -196,6 +207,7 @@ impl<'a> Literal<'a> {
             "true" => Self::Bool(true),
             "false" => Self::Bool(false),
             "nothing" => Self::Nothing,
+            _ if let Some(date) = Date::from_iso(word) => Self::Date(date),
             _ => Self::number_or_text(word),
         }
     }
@@ -207,6 +219,8 @@ impl<'a> Literal<'a> {
             Self::Bool(truth) => Value::Bool(truth),
             Self::Int(int) => Value::Int(int),
             Self::Decimal(decimal) => Value::decimal(decimal),
+            Self::Date(date) => Value::Date(date),
+            Self::Time(time) => Value::Time(time),
             Self::Text(text) => text.into(),
         }
     }
@@ -223,10 +237,11 @@ impl<'a> Expr<'a> {
 
     /// Whether it, or any expression inside it, passes `test`.
     pub fn any(&self, test: &mut dyn FnMut(&Expr<'a>) -> bool) -> bool {
-        if test(self) {
-            return true;
-        }
-        let mut any = |expr: &Expr<'a>| expr.any(test);
+        test(self) || self.any_part(&mut |part| part.any(test))
+    }
+
+    /// Whether any expression that stands directly in it passes `any`.
+    pub fn any_part(&self, mut any: &mut dyn FnMut(&Expr<'a>) -> bool) -> bool {
         match &self.node {
             ExprKind::Variable(Variable { path: parts, .. })
             | ExprKind::Call(Call { arguments: parts, .. })
@@ -234,9 +249,10 @@ impl<'a> Expr<'a> {
             | ExprKind::List(parts) => parts.iter().any(any),
             ExprKind::Record(fields) => fields.iter().any(|(_, value)| any(value)),
             ExprKind::Member(Chain { first, steps }) => any(first) || steps.iter().any(any),
-            ExprKind::Not(inner) | ExprKind::Negate(inner) | ExprKind::Invariant(_, inner) => {
-                any(inner)
-            }
+            ExprKind::Not(inner)
+            | ExprKind::Negate(inner)
+            | ExprKind::MustBeWhole(inner)
+            | ExprKind::Invariant(_, inner) => any(inner),
             ExprKind::MustBeSet((_, inner)) => any(inner),
             ExprKind::Binary(Chain { first, steps }) => {
                 any(first) || steps.iter().any(|(_, operand)| any(operand))
@@ -280,6 +296,7 @@ impl<'a> Statement<'a> {
             StatementKind::Loop(Loop { body, .. })
             | StatementKind::Def(Definition { body, .. })
             | StatementKind::ExpectError(_, body)
+            | StatementKind::ExpectExit(_, body)
             | StatementKind::Transaction(body)
             | StatementKind::Case(_, body) => walk(body),
             _ => {}
@@ -292,7 +309,9 @@ impl<'a> Statement<'a> {
             StatementKind::Show(value) | StatementKind::Loop(Loop { subject: value, .. }) => {
                 test(value)
             }
-            StatementKind::Let(_, value) | StatementKind::Case(value, _) => test(value),
+            StatementKind::Let(_, value)
+            | StatementKind::Case(value, _)
+            | StatementKind::ExpectExit(value, _) => test(value),
             StatementKind::Assign(target, _, value) => test(value) || target.path.iter().any(test),
             StatementKind::If(branches) => branches.iter().flat_map(|it| &it.test).any(test),
             StatementKind::Return(value) | StatementKind::ExpectError(value, _) => {

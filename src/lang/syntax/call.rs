@@ -24,9 +24,16 @@ impl<'a> Parser<'a, '_> {
             let next = after.trim_start_matches(|c| {
                 is_space(c) && (self.context.in_parentheses || !tokens::is_line_end(c))
             });
-            let is_signed = next.starts_with('-') && !next[1..].starts_with(is_space);
-            let is_over =
-                at_end(next) || next.starts_with(['#', '=']) || tokens::operator(next).is_ok();
+            // The `-` of `open - | …` has no value after it to subtract.
+            let is_signed = next.strip_prefix('-').is_some_and(|after| {
+                !after.starts_with(is_space)
+                    || after.trim_start_matches(' ').starts_with(['|', ')'])
+                    || after.starts_with(" --")
+            });
+            let is_over = at_end(next)
+                || next.starts_with(['#', '='])
+                || next.starts_with("is ")
+                || tokens::operator(next).is_ok();
             next.len() < after.len() && (is_signed || !is_over)
         };
         if self.leading_word().is_some_and(has_argument) {
@@ -140,7 +147,8 @@ impl<'a> Parser<'a, '_> {
 
     /// Something in quotes or brackets, or a bare word.
     pub(super) fn argument(&mut self) -> Expr<'a> {
-        let is_path = |(after, _): (&str, _)| after.starts_with(".$") || after.starts_with(".(");
+        let is_path =
+            |(after, _): (&str, _)| [".$", ".(", ".`"].iter().any(|step| after.starts_with(step));
         if self.rest.starts_with(|c| matches!(c, '(' | '[' | '{' | '`') || opens_text(c))
             || (self.context.in_rows && tokens::column_word(self.rest).is_ok_and(is_path))
         {

@@ -3,7 +3,7 @@
 use super::ast::{Chain, Expr, ExprKind, Literal, Variable};
 use super::parser::{Class, Context, Parser};
 use super::tokens::{self, at_end, is_name_char, is_space, opens_text, starts_substitution};
-use crate::lang::value::{number, ops::Op};
+use crate::lang::value::{Date, number, ops::Op};
 use crate::limits;
 use crate::text::dates;
 use crate::text::source::Span;
@@ -60,6 +60,7 @@ impl<'a> Parser<'a, '_> {
                     self.classify(sign, Class::Keyword);
                 }
                 let sign = self.span_from(sign);
+                self.latest_star = (op == Op::Multiply).then_some(self.offset());
                 self.skip_lines();
                 if self.rest.is_empty() {
                     self.unfinished(
@@ -146,6 +147,15 @@ impl<'a> Parser<'a, '_> {
     /// A number, a date, a constant or a bare word.
     fn scalar(&mut self) -> ExprKind<'a> {
         let start = self.offset();
+        if let Ok((_, spelling)) = tokens::moment(self.rest)
+            && let Some(literal) = Date::from_iso(spelling)
+                .map(Literal::Date)
+                .or_else(|| dates::time_of_day(spelling).map(Literal::Time))
+        {
+            self.take(tokens::moment);
+            self.classify(start, Class::Number);
+            return ExprKind::Literal(literal);
+        }
         if let Ok((_, digits)) = tokens::joined_digits(self.rest)
             && (!digits.contains('/') || dates::read(digits).is_some())
         {
@@ -175,7 +185,13 @@ impl<'a> Parser<'a, '_> {
                 [b'!', ..] => Some("write `not`"),
                 [b'=', ..] => Some("to change a variable, write `$n = $n + 1`"),
                 [b'+', ..] => Some("to add one, write `$n += 1`"),
-                [b'*', ..] => Some("for a power, multiply: `$x * $x`"),
+                [b'*', b'.' | b'/' | b'*', ..] if !self.follows_star() => {
+                    Some("for the files that fit a pattern, write `(files '*.csv' | get path)`")
+                }
+                [b'*', ..] if self.follows_star() => Some("for a power, write `(pow $x 2)`"),
+                [b'*', ..] => {
+                    Some("for every file, write `(files '*' | get path)`; for the text, use quotes")
+                }
                 [b'$', ..] => Some("a variable is `$name`, and money is `$12.50`"),
                 [b'/', b'/', ..] => Some("a comment starts with `#`"),
                 [b'/', ..] => Some(
@@ -192,8 +208,13 @@ impl<'a> Parser<'a, '_> {
         ExprKind::Literal(Literal::of_word(word))
     }
 
-    /// Digits with hyphens are never a subtraction. A month or a day is text anywhere, and so is a
-    /// code such as `9-3` among items and cells.
+    /// Whether the latest token is a `*` with no space after it.
+    fn follows_star(&self) -> bool {
+        self.latest_star == Some(self.offset())
+    }
+
+    /// Digits with hyphens are never a subtraction. One that is spelt like a date, as `2026-02-30` is, is
+    /// text anywhere, and so is a code such as `9-3` among items and cells.
     fn joined_digits(&mut self, span: Span, digits: &'a str) -> ExprKind<'a> {
         let month = digits.get(5..7).and_then(|month| month.parse::<u8>().ok());
         let is_date = dates::sorts_as_date(digits)

@@ -18,5 +18,5 @@ mod tokens;
 pub use ast::Arena;
 pub use parser::{Class, Parser, check_lines};
 pub use simple::{SimpleCall, Word, next_statement_at};
-pub use string::{quote, quote_column};
+pub use string::quote;
 pub use tokens::is_variable_name;

@@ -32,6 +32,8 @@ pub struct Parser<'a, 'm> {
     end: usize,
     /// The offset of the end of the latest token.
     pub(super) token_end: usize,
+    /// The offset of the end of the latest operator, if that is a `*`.
+    pub(super) latest_star: Option<usize>,
     pub(super) context: Context,
     /// Whether the statement has had its one error.
     pub(super) is_failing: bool,
@@ -70,6 +72,7 @@ impl<'a> Parser<'a, '_> {
             rest: &text[start..],
             end: text.len(),
             token_end: start,
+            latest_star: None,
             context: Context::default(),
             is_failing: false,
             more: None,
@@ -369,6 +372,10 @@ impl<'a> Parser<'a, '_> {
         self.rest = "";
     }
 
+    fn starts_in_any_case(&self, words: &str) -> bool {
+        self.rest.get(..words.len()).is_some_and(|start| start.eq_ignore_ascii_case(words))
+    }
+
     /// Notes that something is left over after an expression, with the likeliest reason.
     #[cold]
     pub(super) fn stray(&mut self, wanted: &str) {
@@ -376,7 +383,8 @@ impl<'a> Parser<'a, '_> {
             [b'=', b'~', ..] => None,
             [b'=', ..] => Some("to compare, write `==`"),
             [b'&', b'&', ..] => Some("write `and`"),
-            [b'|', b'|', ..] => Some("write `or`"),
+            [b'|', b'|', ..] => Some("write `or` to join conditions, or `+` to join text"),
+            [b'^', ..] => Some("for a power, write `(pow $x 2)`"),
             [b'|', ..] => Some("put the pipeline in ( ), as in `if ($rows | count) > 2`"),
             [b')' | b']', ..] => Some("this bracket closes nothing"),
             [b',', ..] => Some("arguments are separated by spaces, without commas"),
@@ -386,6 +394,18 @@ impl<'a> Parser<'a, '_> {
             [b'?', ..] => Some("write `(if CONDITION { A } else { B })`"),
             _ if self.rest.starts_with("elif") || self.rest.starts_with("elsif") => {
                 Some("write `else if`")
+            }
+            _ if ["is not null", "is not none", "is not nothing"]
+                .iter()
+                .any(|it| self.starts_in_any_case(it)) =>
+            {
+                Some("write `!= nothing`")
+            }
+            _ if ["is null", "is none", "is nothing"]
+                .iter()
+                .any(|it| self.starts_in_any_case(it)) =>
+            {
+                Some("write `== nothing`")
             }
             _ if self.rest.starts_with("is ") => Some("to compare, write `==`"),
             _ if tokens::at_end(self.rest) => None,

@@ -17,8 +17,8 @@ pub(super) fn is_keyword(word: &str) -> bool {
     matches!(
         word.as_bytes(),
         b"let" | b"if" | b"else" | b"for" | b"in" | b"while" | b"break" | b"continue" | b"def"
-            | b"return" | b"assert" | b"try" | b"catch" | b"expect-error" | b"transaction" | b"test"
-            | b"where" | b"with" | b"and" | b"or" | b"not" | b"true" | b"false" | b"nothing"
+            | b"return" | b"assert" | b"try" | b"catch" | b"expect-error" | b"expect-exit"
+            | b"transaction" | b"test" | b"where" | b"with" | b"and" | b"or" | b"not" | b"true" | b"false" | b"nothing"
     )
 }
 
@@ -97,6 +97,9 @@ impl<'a> Parser<'a, '_> {
                 let text = self.unless_block(|this| this.arena.alloc(this.argument()));
                 return StatementKind::ExpectError(text, self.block());
             }
+            "expect-exit" if !at_end(self.rest) && !self.rest.starts_with('{') => {
+                return StatementKind::ExpectExit(self.arena.alloc(self.argument()), self.block());
+            }
             "transaction" => return StatementKind::Transaction(self.block()),
             "test" if !at_end(self.rest) && !self.rest.starts_with('{') => {
                 let name = self.arena.alloc(self.argument());
@@ -110,6 +113,7 @@ impl<'a> Parser<'a, '_> {
                     (!at_end(self.rest)).then(|| self.arena.alloc(self.value())),
                 );
             }
+            "expect-exit" => ("needs a status", "write `expect-exit 3 { … }`"),
             "test" => ("needs a name", "write `test \"NAME\" { … }`"),
             "break" | "continue" => {
                 ("only works inside `for` or `while`", "take it out, or put it in a loop")
@@ -144,7 +148,13 @@ impl<'a> Parser<'a, '_> {
             return StatementKind::Error;
         }
         let shown = self.piped_expression();
-        let signs = [("=", None), ("+=", Some(Op::Add)), ("-=", Some(Op::Subtract))];
+        let signs = [
+            ("=", None),
+            ("+=", Some(Op::Add)),
+            ("-=", Some(Op::Subtract)),
+            ("*=", Some(Op::Multiply)),
+            ("/=", Some(Op::Divide)),
+        ];
         let sign = signs.into_iter().find(|(sign, _)| self.rest.starts_with(sign));
         match (shown, sign) {
             (Expr { node: ExprKind::Variable(target), .. }, Some((sign, op))) => {

@@ -113,10 +113,3 @@ pub fn quote(word: &str) -> String {
     let escaped = word.replace('\\', "\\\\").replace('"', "\\\"").replace('$', "\\$");
     format!("\"{}\"", text::visible(&escaped))
 }
-
-/// `name` as it must be typed to be a column anywhere: bare if it can be, otherwise in backticks.
-pub fn quote_column(name: &str) -> String {
-    let is_plain = tokens::is_variable_name(name)
-        && !matches!(name, "not" | "if" | "true" | "false" | "nothing" | "and" | "or" | "in");
-    if is_plain { name.into() } else { format!("`{}`", text::visible(&name.replace('`', "``"))) }
-}

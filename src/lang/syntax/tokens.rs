@@ -164,7 +164,7 @@ pub fn operator(input: &str) -> Token<'_, Op> {
     };
     let take = |&op: &Op| match op {
         Or | And | In | NotIn => value(op, keyword(op.symbol())).parse(input).ok(),
-        Add | Subtract => {
+        Add | Subtract | Multiply | Divide => {
             value(op, terminated(tag::<_, _, ()>(op.symbol()), not(char('=')))).parse(input).ok()
         }
         _ => Some((input.strip_prefix(op.symbol())?, op)),
@@ -193,9 +193,15 @@ pub fn joined_digits(input: &str) -> Token<'_> {
         .parse(input)
 }
 
+/// What may be a date or a time of day, such as `2026-01-31T08:00:00-05:00` or `9:05`.
+pub fn moment(input: &str) -> Token<'_> {
+    let rest = take_while1(|c: char| c.is_ascii_digit() || "-+:.TZ".contains(c));
+    terminated(recognize((digits, one_of("-:"), rest)), not(satisfy(is_name_char))).parse(input)
+}
+
 /// Where bare words are columns, a sign of arithmetic ends one, and so does a computed step.
 pub fn column_word(input: &str) -> Token<'_> {
-    let part = || take_till1(|c| ends_word(c) || ",]=<>!-+*/%.$".contains(c));
+    let part = || take_till1(|c| ends_word(c) || ",]=<>!-+*/%.$`".contains(c));
     recognize((part(), many0_count((char('.'), part())))).parse(input)
 }
 

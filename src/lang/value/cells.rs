@@ -1,7 +1,9 @@
 //! Values packed in nine bytes each, with all their text in one string. Unlike a `Value`, they can be
 //! shared between threads.
 
-use super::{List, Value};
+use super::{Date, List, Value};
+use jiff::SignedDuration;
+use jiff::civil::Time;
 use rust_decimal::Decimal;
 
 /// A value that is borrowed from `Cells`.
@@ -11,6 +13,8 @@ pub enum Cell<'a> {
     Bool(bool),
     Int(i64),
     Decimal(Decimal),
+    Date(Date),
+    Time(Time),
     Text(&'a str),
     /// A list or a record, by its place among those that its column keeps apart.
     Nested(usize),
@@ -24,6 +28,8 @@ impl<'a> Cell<'a> {
             Value::Bool(truth) => Self::Bool(*truth),
             Value::Int(int) => Self::Int(*int),
             Value::Decimal(decimal) => Self::Decimal(decimal.get()),
+            Value::Date(date) => Self::Date(*date),
+            Value::Time(time) => Self::Time(*time),
             Value::Text(text) => Self::Text(text),
             Value::List(_) | Value::Record(_) => return None,
         })
@@ -36,16 +42,10 @@ impl<'a> Cell<'a> {
             Self::Bool(truth) => Value::Bool(truth),
             Self::Int(int) => Value::Int(int),
             Self::Decimal(decimal) => Value::decimal(decimal),
+            Self::Date(date) => Value::Date(date),
+            Self::Time(time) => Value::Time(time),
             Self::Text(text) => text.into(),
             Self::Nested(_) => List::default().into(),
-        }
-    }
-
-    /// The one form of equal cells, such as `1` and `1.0`.
-    pub fn key(self) -> Self {
-        match self {
-            Self::Decimal(decimal) if let Value::Int(int) = decimal.into() => Self::Int(int),
-            other => other,
         }
     }
 }
@@ -57,6 +57,8 @@ const BOOL: u8 = INT + 2;
 const TEXT: u8 = INT + 3;
 const WIDE: u8 = INT + 4;
 const NESTED: u8 = INT + 5;
+const DATE: u8 = INT + 6;
+const TIME: u8 = INT + 7;
 
 #[derive(Debug, Default)]
 pub struct Cells {
@@ -64,7 +66,8 @@ pub struct Cells {
     /// The value itself, a place in `wide`, or where text starts and how long it is.
     words: Vec<u64>,
     text: String,
-    wide: Vec<Decimal>,
+    /// The decimals and dates that do not fit in a word.
+    wide: Vec<Cell<'static>>,
     /// How a file spelt those that print otherwise, such as `$900`, by their places.
     spellings: Vec<(u32, u64)>,
 }
@@ -96,7 +99,9 @@ impl Cells {
             NOTHING => Cell::Nothing,
             BOOL => Cell::Bool(word == 1),
             TEXT => Cell::Text(self.text_at(word)),
-            WIDE => Cell::Decimal(self.wide[word as usize]),
+            WIDE => self.wide[word as usize],
+            DATE => Cell::Date(Date::unpacked(word)),
+            TIME => Cell::Time(Time::midnight() + SignedDuration::from_nanos(word as i64)),
             NESTED => Cell::Nested(word as usize),
             places => Cell::Decimal(Decimal::new(word as i64, places.into())),
         }
@@ -112,6 +117,11 @@ impl Cells {
         word
     }
 
+    fn keep_wide(&mut self, cell: Cell<'static>) -> (u8, u64) {
+        self.wide.push(cell);
+        (WIDE, self.wide.len() as u64 - 1)
+    }
+
     /// The caller keeps all the text under 4 GiB.
     #[inline(always)]
     pub fn push(&mut self, cell: Cell) {
@@ -123,11 +133,12 @@ impl Cells {
             Cell::Nested(place) => (NESTED, place as u64),
             Cell::Decimal(decimal) => match i64::try_from(decimal.mantissa()) {
                 Ok(digits) => (decimal.scale() as u8, digits as u64),
-                Err(_) => {
-                    self.wide.push(decimal);
-                    (WIDE, self.wide.len() as u64 - 1)
-                }
+                Err(_) => self.keep_wide(Cell::Decimal(decimal)),
             },
+            Cell::Date(date) => {
+                date.packed().map_or_else(|| self.keep_wide(Cell::Date(date)), |word| (DATE, word))
+            }
+            Cell::Time(time) => (TIME, Time::midnight().duration_until(time).as_nanos() as u64),
         };
         self.tags.push(tag);
         self.words.push(word);

@@ -4,7 +4,8 @@
 //! repeats is kept once, so work on it can be done once.
 
 use super::cells::{Cell, Cells};
-use super::{Size, Value};
+use super::equality::{self, Variety};
+use super::{Doubt, Size, Value};
 use crate::error::Result;
 use std::rc::Rc;
 
@@ -17,6 +18,8 @@ pub struct Column {
     /// None if row N has cell N.
     pub(super) rows: Option<Rc<Vec<u32>>>,
     nested: Option<Rc<Vec<Value>>>,
+    /// Why the reader left it as text, if it resembles numbers or dates.
+    pub doubt: Option<Rc<Doubt>>,
 }
 
 /// A column as other threads can read it.
@@ -76,7 +79,7 @@ impl<'a> ColumnView<'a> {
 impl Column {
     /// `rows` has the place of each row's cell, unless there is one cell for each.
     pub fn new(cells: Cells, rows: Option<Vec<u32>>) -> Self {
-        Self { cells: cells.into(), rows: rows.map(Rc::new), nested: None }
+        Self { cells: cells.into(), rows: rows.map(Rc::new), nested: None, doubt: None }
     }
 
     pub fn of(values: impl IntoIterator<Item = Value>) -> Result<Self> {
@@ -105,6 +108,17 @@ impl Column {
         (0..self.len()).map(|row| self.get(row))
     }
 
+    /// With `change` applied to each cell, but only once to a cell that rows share.
+    pub fn map(&self, change: impl Fn(Value) -> Value) -> Result<Self> {
+        match self.view().repeats() {
+            Some(Repeats { firsts, kinds }) => {
+                let changed = Self::of(firsts.iter().map(|&row| change(self.get(row as usize))))?;
+                Ok(changed.take(&kinds.into()))
+            }
+            None => Self::of(self.iter().map(change)),
+        }
+    }
+
     pub(super) fn has_spellings(&self) -> bool {
         self.cells.has_spellings()
     }
@@ -115,11 +129,24 @@ impl Column {
         Some(self.get(self.view().iter().position(|cell| matches!(cell, Cell::Nested(_)))?))
     }
 
-    /// With each list and record as a text that only an equal one has, and no other cell.
+    /// The kinds of values in these rows.
+    pub fn variety(&self, rows: impl IntoIterator<Item = u32>) -> Variety {
+        let (mut variety, view) = (Variety::default(), self.view());
+        for row in rows {
+            variety.add(view.get(row as usize), || self.get(row as usize));
+        }
+        variety
+    }
+
+    /// With each list and record as a text that no other cell has, unless it is the same.
     pub fn as_keys(&self) -> Result<Self> {
         let key = |value: Value| match Cell::of(&value) {
             Some(_) => value,
-            None => format!("\0{value}").into(),
+            None => {
+                let mut key = String::from("\0");
+                equality::write_key(&value, &mut key);
+                key.into()
+            }
         };
         if self.nested.is_some() { Self::of(self.iter().map(key)) } else { Ok(self.clone()) }
     }
@@ -148,7 +175,7 @@ impl Column {
             copy.push(&self.get(row as usize))?;
             copy.spell(self.view().spelling(row as usize));
         }
-        Ok(copy.finish())
+        Ok(Self { doubt: self.doubt.clone(), ..copy.finish() })
     }
 
     /// A packed cell weighs 4, and text its mean length in each row.

@@ -1,5 +1,6 @@
 //! The names of a record's fields, which the rows of a table share.
 
+use super::Doubt;
 use crate::text::same_word;
 use ecow::EcoString;
 use hashbrown::HashTable;
@@ -23,6 +24,10 @@ struct NameList {
     /// Empty while there are few.
     slots: HashTable<HashedSlot>,
     hasher: foldhash::fast::RandomState,
+    /// Those of the table's columns, so that its rows keep them when they are put in another list.
+    doubts: Vec<(EcoString, Rc<Doubt>)>,
+    /// Whether the record was the only line of its input, and so may as well be a table of one row.
+    is_of_line: bool,
 }
 
 /// A name's place in the list. With its hash at hand, the index can grow without visiting any name.
@@ -82,17 +87,43 @@ impl Columns {
         Some(slot)
     }
 
+    pub(super) fn doubts(&self) -> &[(EcoString, Rc<Doubt>)] {
+        &self.0.doubts
+    }
+
+    pub(super) fn set_doubts(&mut self, doubts: Vec<(EcoString, Rc<Doubt>)>) {
+        if !(doubts.is_empty() && self.doubts().is_empty()) {
+            self.own().doubts = doubts;
+        }
+    }
+
+    pub(super) fn is_of_line(&self) -> bool {
+        self.0.is_of_line
+    }
+
+    pub fn of_line(mut self) -> Self {
+        self.own().is_of_line = true;
+        self
+    }
+
     /// The length of all the names together.
     pub(super) fn bytes(&self) -> usize {
         self.0.bytes
     }
 
-    pub(super) fn push(&mut self, name: EcoString) {
+    /// The list, to be changed without moving any name.
+    #[inline]
+    fn own(&mut self) -> &mut NameList {
         let is_shared = Rc::strong_count(&self.0) > 1;
         let names = Rc::make_mut(&mut self.0);
         if is_shared {
             names.identity = new_identity();
         }
+        names
+    }
+
+    pub(super) fn push(&mut self, name: EcoString) {
+        let names = self.own();
         names.bytes += name.len();
         names.list.push(name);
         names.index_new();
@@ -134,6 +165,8 @@ impl From<Vec<EcoString>> for Columns {
             list,
             slots: HashTable::new(),
             hasher: Default::default(),
+            doubts: Vec::new(),
+            is_of_line: false,
         };
         names.index_new();
         Self(Rc::new(names))

@@ -10,13 +10,17 @@ use std::hash::{BuildHasher, Hash};
 pub type Groups = Repeats;
 
 impl Groups {
-    /// With no keys, all the rows are one group.
+    /// With no keys, all the rows are one group. It fails if `==` would for two cells of a key.
     pub fn of(keys: &[Column], length: usize) -> Result<Self> {
-        let keys: Vec<_> = keys.iter().map(Column::as_keys).collect::<Result<_>>()?;
-        let views: Vec<_> = keys.iter().map(Column::view).collect();
-        let each = cores::each(views, length, Self::of_column).into_iter();
+        let plain: Vec<_> = keys.iter().map(Column::as_keys).collect::<Result<_>>()?;
+        let views: Vec<_> = plain.iter().map(Column::view).collect();
+        let each = cores::each(views, length, Self::of_column);
+        for (key, groups) in keys.iter().zip(&each) {
+            let variety = key.variety(groups.firsts.iter().copied());
+            variety.check(&variety)?;
+        }
         let both = |a: Self, b: Self| Self::by(length, |row| (a.kinds[row], b.kinds[row]));
-        Ok(each.reduce(both).unwrap_or_else(|| Self::by(length, |_| ())))
+        Ok(each.into_iter().reduce(both).unwrap_or_else(|| Self::by(length, |_| ())))
     }
 
     fn of_column(column: ColumnView) -> Self {

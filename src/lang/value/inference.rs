@@ -1,12 +1,12 @@
 //! What a column of text holds, judged by all of its cells: numbers, dates, booleans or words.
 
-use super::{Value, number};
+use super::{Date, Grain, Value, number};
 use crate::error::Error;
 use crate::text;
-use crate::text::dates::{self, Order};
+use crate::text::dates::{self, Order, Zone};
 use crate::text::numbers::{self, Mark, Notation, Numeral};
-use ecow::{EcoString, eco_format};
-use jiff::civil::Time;
+use ecow::EcoString;
+use jiff::civil::{self, Time};
 
 /// How a file writes what one cell alone does not show.
 #[derive(Clone, Copy, Debug, Default, PartialEq, Eq)]
@@ -15,6 +15,8 @@ pub struct Conventions {
     pub dates: Option<Order>,
     /// The user's own habit, for a file that shows none.
     pub usual_dates: Option<Order>,
+    /// It gives a year of two digits its century.
+    pub today: civil::Date,
 }
 
 impl Conventions {
@@ -33,27 +35,48 @@ pub enum ColumnType {
     Date {
         order: Order,
         has_time: bool,
+        today: civil::Date,
     },
+    /// Months, like `2026-01`.
+    Month,
+    /// Times of day.
+    Time,
 }
 
 impl ColumnType {
-    /// None for a cell of another type. A date is text such as `2026-01-31 08:00:00`.
+    /// None for a cell of another type.
     pub fn read(self, cell: &str) -> Option<Value> {
         Some(match self {
             Self::Text => cell.into(),
-            Self::Serial => eco_format!("{}", dates::from_serial(cell)?).into(),
+            Self::Serial => Date::of_day(dates::from_serial(cell)?)?.into(),
             Self::Boolean => boolean(cell)?.into(),
             Self::Number(mark) => number::unrounded(numeral(cell)?.value(mark)?),
-            Self::Date { has_time: false, .. } if is_day(cell) => cell.into(),
-            Self::Date { order, has_time } => {
-                let readings = dates::read(cell)?;
-                let date = readings.in_order(order)?;
-                match readings.time.unwrap_or_default() {
-                    time if has_time => eco_format!("{date} {time}").into(),
-                    _ => eco_format!("{date}").into(),
+            Self::Month => Date::from_iso(cell)?.into(),
+            Self::Time => dates::time_of_day(cell)?.into(),
+            Self::Date { order, has_time, today } => {
+                let date = Date::from_iso(cell).or_else(|| {
+                    let readings = dates::read(cell)?;
+                    date(readings.in_order(order, today)?, readings)
+                })?;
+                // Times without offsets all have one spelling, and in a workbook midnight looks like a day.
+                match date.grain() {
+                    _ if date.has_offset() => date,
+                    Grain::Month => date,
+                    _ if !has_time => date.at(Grain::Day),
+                    Grain::Time if date.has_usual_clock() => date,
+                    _ => Date::of_time(date.clock(), None)?,
                 }
+                .into()
             }
         })
+    }
+}
+
+/// The day, with any time and offset that were written with it.
+pub fn date(day: civil::Date, readings: dates::Readings) -> Option<Date> {
+    match readings.time {
+        Some(time) => Date::of_time(day.to_datetime(time), readings.offset()),
+        None => Date::of_day(day),
     }
 }
 
@@ -72,11 +95,6 @@ pub fn numeral(cell: &str) -> Option<Numeral<'_>> {
     numbers::read(cell).filter(|numeral| numeral.is_number() && numeral.notation != Notation::Code)
 }
 
-/// `2026-01-31`.
-pub fn is_day(text: &str) -> bool {
-    text.len() == 10 && dates::sorts_as_date(text)
-}
-
 fn boolean(cell: &str) -> Option<bool> {
     let is = |word: &str| cell.eq_ignore_ascii_case(word);
     (is("true") || is("false")).then(|| is("true"))
@@ -88,6 +106,7 @@ pub struct Obstacle {
     pub cause: Cause,
     /// Names the cell.
     pub problem: String,
+    /// `COLUMN` in it stands for the column's name.
     pub cure: &'static str,
 }
 
@@ -106,7 +125,7 @@ pub enum Cause {
 impl Obstacle {
     pub fn error(&self, column: &str) -> Error {
         let problem = format!("column {}: {}", text::quoted(column), self.problem);
-        Error::new(problem).help(self.cure.replace("COLUMN", &text::visible(column)))
+        Error::new(problem).help(self.cure.replace("COLUMN", &text::quote_column(column)))
     }
 }
 
@@ -131,6 +150,8 @@ pub struct Evidence {
     noun: &'static str,
     known: usize,
     booleans: usize,
+    months: usize,
+    times: usize,
     words: usize,
     word: Example,
     has_several_words: bool,
@@ -165,10 +186,10 @@ struct DateEvidence {
     orders: [Example; 2],
     unsettled: Example,
     is_firm: bool,
-    is_respelt: bool,
     has_time: bool,
-    zone: Option<i16>,
-    far_zone: Example,
+    /// The first zone that is known only by its name.
+    zone: Option<Zone>,
+    other_zone: Example,
 }
 
 impl Evidence {
@@ -178,15 +199,18 @@ impl Evidence {
 
     /// Whether it is plainly words, so that the other cells need not be looked at.
     pub fn is_words(&self) -> bool {
-        self.has_several_words && self.words > 1000 + 4 * (self.known - self.words)
+        let words = self.words - self.booleans.max(self.months).max(self.times);
+        self.has_several_words && words > 1000 + 4 * (self.known - words)
     }
 
     /// Counts what `add` adds so many `times`.
     pub fn repeat(&mut self, times: usize, add: impl FnOnce(&mut Self)) {
-        fn counts(it: &mut Evidence) -> [&mut usize; 5] {
+        fn counts(it: &mut Evidence) -> [&mut usize; 7] {
             [
                 &mut it.known,
                 &mut it.booleans,
+                &mut it.months,
+                &mut it.times,
                 &mut it.words,
                 &mut it.numbers.count,
                 &mut it.dates.count,
@@ -210,14 +234,17 @@ impl Evidence {
             return self.numbers.add(numeral, cell, place, false);
         } else if is_unknown(cell) {
             return;
+        } else if let Some(date) = Date::from_iso(cell) {
+            return self.add_iso_date(date, cell, place);
         }
         let has_digit = cell.contains(char::is_numeric);
-        let numeral = if has_digit && !is_day(cell) { numeral(cell) } else { None };
+        let numeral = if has_digit { numeral(cell) } else { None };
         let may_be_date =
             has_digit && (numeral.is_none() || (cell.len() == 8 && !self.dates.stray.is_some()));
         let readings = if may_be_date { dates::read(cell) } else { None };
         if numeral.is_none() && readings.is_none() {
             self.booleans += usize::from(boolean(cell).is_some());
+            self.times += usize::from(has_digit && dates::time_of_day(cell).is_some());
             return self.add_word(cell, place);
         }
         self.known += 1;
@@ -229,6 +256,19 @@ impl Evidence {
             Some(readings) => self.dates.add(readings, cell, place),
             None => self.dates.stray.note(cell, place),
         }
+    }
+
+    fn add_iso_date(&mut self, date: Date, cell: &str, place: usize) {
+        if date.grain() == Grain::Month {
+            self.months += 1;
+            return self.add_word(cell, place);
+        }
+        self.known += 1;
+        self.numbers.stray.note(cell, place);
+        self.dates.count += 1;
+        self.dates.is_firm = true;
+        self.dates.has_time =
+            self.dates.has_time || (!date.has_offset() && date.clock().time() != Time::midnight());
     }
 
     /// A workbook's number as it is shown, whose point never marks thousands.
@@ -265,7 +305,7 @@ impl Evidence {
         Conventions {
             decimal: only(marks, [Mark::Point, Mark::Comma]),
             dates: only(orders, [Order::DayFirst, Order::MonthFirst]),
-            usual_dates: None,
+            ..Conventions::default()
         }
     }
 
@@ -325,31 +365,43 @@ impl Evidence {
             && (given.dates.is_some() || (file.dates.is_some() && self.numbers.count == 0));
         if self.is_mostly(count) && (is_firm || is_expected) {
             let order = self.order(given, file);
-            let kind =
-                ColumnType::Date { order: *order.as_ref().unwrap_or(&Order::DayFirst), has_time };
-            (kind, order.err().or_else(|| self.date_obstacle(given)))
+            let likely = *order.as_ref().unwrap_or(&Order::DayFirst);
+            let kind = ColumnType::Date { order: likely, has_time, today: given.today };
+            (kind, order.err().or_else(|| self.date_obstacle(given, likely)))
         } else if self.is_mostly(self.numbers.count) {
             let mark = self.mark(given, file);
             (ColumnType::Number(mark), self.number_obstacle(given, mark, needs_proof))
-        } else if self.booleans > 0 && self.booleans == self.known {
-            (ColumnType::Boolean, None)
         } else {
-            (ColumnType::Text, None)
+            let kinds = [
+                (self.booleans, ColumnType::Boolean),
+                (self.months, ColumnType::Month),
+                (self.times, ColumnType::Time),
+            ];
+            let kind = kinds.into_iter().find(|&(count, _)| count > 0 && count == self.known);
+            (kind.map_or(ColumnType::Text, |(_, kind)| kind), None)
         }
     }
 
-    fn date_obstacle(&self, given: Conventions) -> Option<Obstacle> {
-        let DateEvidence { stray, orders, far_zone, .. } = &self.dates;
+    fn date_obstacle(&self, given: Conventions, order: Order) -> Option<Obstacle> {
+        let DateEvidence { stray, orders, other_zone, .. } = &self.dates;
         let contradiction = given.dates.and_then(|order| {
             let what = ["is not day-first", "is not month-first"][order as usize];
             let cure = "leave out --dates, or keep the column as it is with --text COLUMN";
             self.obstacle(Cause::Contradiction, &orders[1 - order as usize], what, cure)
         });
-        let cure = "make that cell a date or blank";
+        let cure = [
+            "read the dates with `with COLUMN (date parse COLUMN --dates dmy --default nothing)`",
+            "read the dates with `with COLUMN (date parse COLUMN --dates mdy --default nothing)`",
+        ][order as usize];
         contradiction.or_else(|| self.obstacle(Cause::Stray, stray, "is not a date", cure)).or_else(
             || {
-                let cure = "write the times in one zone";
-                self.obstacle(Cause::Unsettled, far_zone, "is in another time zone", cure)
+                let cure = "write each zone as its offset from UTC, such as +05:30";
+                self.obstacle(
+                    Cause::Unsettled,
+                    other_zone,
+                    "names another time zone, whose offset is not known",
+                    cure,
+                )
             },
         )
     }
@@ -422,11 +474,6 @@ impl Evidence {
         };
         example.0.as_ref().map(name).unwrap_or_default()
     }
-
-    /// Whether every date in it sorts as text does.
-    pub(super) fn has_only_sortable_dates(&self) -> bool {
-        !self.dates.is_respelt
-    }
 }
 
 fn only<T: Copy>(is_shown: [bool; 2], choices: [T; 2]) -> Option<T> {
@@ -468,8 +515,8 @@ impl DateEvidence {
     fn add(&mut self, readings: dates::Readings, cell: &str, place: usize) {
         self.count += 1;
         self.is_firm |= !readings.is_loose;
-        self.is_respelt |= !dates::sorts_as_date(cell);
-        self.has_time |= readings.time.is_some_and(|time| time != Time::midnight());
+        self.has_time |= readings.offset().is_none()
+            && readings.time.is_some_and(|time| time != Time::midnight());
         match readings.shows() {
             Some(order) => self.orders[order as usize].note(cell, place),
             None if readings.is_ambiguous() && !readings.is_dotted => {
@@ -477,9 +524,10 @@ impl DateEvidence {
             }
             None => {}
         }
-        // One clock moves by an hour in summer.
-        if readings.zone.is_some_and(|zone| zone.abs_diff(*self.zone.get_or_insert(zone)) > 1) {
-            self.far_zone.note(cell, place);
+        if let Some(zone @ Zone::Named(_)) = readings.zone
+            && zone != *self.zone.get_or_insert(zone)
+        {
+            self.other_zone.note(cell, place);
         }
     }
 }

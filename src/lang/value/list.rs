@@ -1,4 +1,4 @@
-use super::{Columns, Size, Table, Value};
+use super::{Columns, Doubt, Size, Table, Value};
 use crate::error::{Error, Result};
 use crate::limits;
 use ecow::EcoString;
@@ -194,6 +194,17 @@ impl List {
         }
         list.size.depth = depth;
         Ok(())
+    }
+
+    /// Why the reader left this column as text, if it resembles numbers or dates.
+    pub fn doubt(&self, column: &str) -> Option<Rc<Doubt>> {
+        match self.table() {
+            Some(table) => table.column(column)?.doubt.clone(),
+            None => super::table::doubts_of(&self.items)
+                .into_iter()
+                .find(|it| it.0 == column)
+                .map(|it| it.1),
+        }
     }
 
     /// Every column that a row has, if this is a table.

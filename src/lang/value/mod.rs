@@ -1,19 +1,26 @@
 //! What expressions and commands produce.
 
+pub mod calendar;
 mod cells;
 mod column;
 mod columns;
+pub mod comparison;
 pub mod cores;
+pub mod date;
+mod doubt;
+pub mod equality;
 mod groups;
 pub mod inference;
+mod join;
 mod list;
 pub mod number;
 pub mod ops;
+pub mod order;
 pub mod path;
 pub mod pattern;
+pub mod power;
 mod reader;
 mod record;
-mod resemblance;
 mod search;
 mod size;
 mod small;
@@ -22,11 +29,13 @@ mod table;
 pub use cells::{Cell, Cells};
 pub use column::{Column, ColumnView, NO_ROW};
 pub use columns::{Columns, Hint};
+pub use date::{Date, Grain};
+pub use doubt::Doubt;
 pub use groups::Groups;
+pub use join::Join;
 pub use list::List;
 pub use reader::{ColumnReader, with_column};
 pub use record::Record;
-pub use resemblance::Resemblance;
 pub use search::Searches;
 pub use size::check_text;
 pub use small::{Scaled, Small};
@@ -35,6 +44,7 @@ pub use table::{Table, TableBuilder};
 use crate::error::{Error, Result};
 use crate::text;
 use ecow::EcoString;
+use jiff::civil::Time;
 use rust_decimal::Decimal;
 use size::Size;
 use std::fmt::{self, Write};
@@ -50,6 +60,9 @@ pub enum Value {
     Bool(bool),
     Int(i64),
     Decimal(Scaled),
+    Date(Date),
+    /// A time of day.
+    Time(Time),
     Text(EcoString),
     /// A table is a list of records.
     List(Rc<List>),
@@ -57,15 +70,18 @@ pub enum Value {
 }
 
 impl Value {
-    /// A bare word where any value will do. It is a number only if nothing of its spelling is
-    /// lost (so `007` is text), or if it is marked as money.
-    pub fn from_word(word: &str) -> Self {
-        match word {
-            "true" => Self::Bool(true),
-            "false" => Self::Bool(false),
-            "nothing" => Self::Nothing,
-            _ => number::from_word(word).unwrap_or_else(|| word.into()),
-        }
+    /// An argument of the program, or an environment variable. It is a number or a boolean only if that
+    /// prints back exactly as it was typed.
+    pub fn from_typed(typed: &str) -> Self {
+        let value = typed.parse().ok().map(Self::Bool).or_else(|| number::parse(typed));
+        value.filter(|value| value.to_string() == typed).unwrap_or_else(|| typed.into())
+    }
+
+    /// The date or the time of day that prints as `text`, if there is one.
+    #[inline]
+    pub fn from_iso(text: &str) -> Option<Self> {
+        let time = || date::time_from_iso(text).filter(|time| time.to_string() == text);
+        Date::from_iso(text).map(Self::Date).or_else(|| time().map(Self::Time))
     }
 
     /// A decimal with just the places that it has, even if it is whole.
@@ -84,8 +100,12 @@ impl Value {
     }
 
     /// A table with the same columns whether or not it has rows.
-    pub fn table(columns: &[&str], rows: impl IntoIterator<Item = Vec<Value>>) -> Result<Self> {
-        let mut table = TableBuilder::new(columns.iter().map(|&name| name.into()).collect());
+    pub fn table(
+        columns: &[impl AsRef<str>],
+        rows: impl IntoIterator<Item = Vec<Value>>,
+    ) -> Result<Self> {
+        let mut table =
+            TableBuilder::new(columns.iter().map(|name| name.as_ref().into()).collect());
         for row in rows {
             table.push(row)?;
         }
@@ -139,6 +159,31 @@ impl Value {
         }
     }
 
+    /// The rows for a stage. A record that was the only line of its input is a table of one row.
+    pub fn to_rows(&self) -> Result<Rc<List>> {
+        match self {
+            Self::Record(record) if record.columns().is_of_line() => {
+                Ok(Rc::new(List::new([self.clone()])?))
+            }
+            other => other.as_list().cloned(),
+        }
+    }
+
+    /// What `type` gives for it.
+    pub fn type_name(&self) -> &'static str {
+        match self {
+            Self::Nothing => "nothing",
+            Self::Bool(_) => "boolean",
+            Self::Int(_) | Self::Decimal(_) => "number",
+            Self::Date(_) => "date",
+            Self::Time(_) => "time",
+            Self::Text(_) => "text",
+            Self::List(list) if list.columns().is_some() => "table",
+            Self::List(_) => "list",
+            Self::Record(_) => "record",
+        }
+    }
+
     /// The field of a record; nothing for any other value.
     pub fn field(&self, name: &str) -> &Value {
         match self {
@@ -167,7 +212,9 @@ impl Value {
         match self {
             Self::Nothing => "nothing".into(),
             Self::Bool(truth) => format!("`{truth}`"),
-            Self::Int(_) | Self::Decimal(_) => format!("the number {self}"),
+            Self::Int(_) | Self::Decimal(_) | Self::Date(_) | Self::Time(_) => {
+                format!("the {} {self}", self.type_name())
+            }
             Self::Text(words) => format!("the text {}", text::quoted(words)),
             Self::List(list) if list.columns().is_some() => "a table".into(),
             Self::List(_) => "a list".into(),
@@ -186,6 +233,8 @@ impl Value {
                     text::visible(&words.replace("\\", "\\\\").replace("\"", "\\\""))
                 )
             }
+            // A date has quotes as its text would, since it may have a space.
+            Self::Date(_) | Self::Time(_) => write!(f, "\"{self}\""),
             other => write!(f, "{other}"),
         })
     }
@@ -200,6 +249,8 @@ impl fmt::Display for Value {
             Self::Bool(truth) => truth.fmt(f),
             Self::Int(int) => int.fmt(f),
             Self::Decimal(scaled) => scaled.get().fmt(f),
+            Self::Date(date) => date.fmt(f),
+            Self::Time(time) => write!(f, "{time}"),
             Self::Text(text) => f.write_str(text),
             Self::List(list) => {
                 f.write_str("[")?;
@@ -215,20 +266,6 @@ impl fmt::Display for Value {
                 }
                 f.write_str("}")
             }
-        }
-    }
-}
-
-impl PartialEq for Value {
-    fn eq(&self, other: &Self) -> bool {
-        match (self, other) {
-            (Self::Nothing, Self::Nothing) => true,
-            (Self::Bool(a), Self::Bool(b)) => a == b,
-            (Self::Int(a), Self::Int(b)) => a == b,
-            (Self::Text(a), Self::Text(b)) => a == b,
-            (Self::List(a), Self::List(b)) => a == b,
-            (Self::Record(a), Self::Record(b)) => a == b,
-            (a, b) => a.as_decimal().is_some_and(|a| Some(a) == b.as_decimal()),
         }
     }
 }
@@ -249,6 +286,8 @@ values_from! {
     i64 => Self::Int,
     usize => |count| Self::Int(count as i64),
     Decimal => number::tidy,
+    Date => Self::Date,
+    Time => Self::Time,
     EcoString => Self::Text,
     &str => |text: &str| Self::Text(text.into()),
     String => |text: String| Self::Text(text.into()),

@@ -45,6 +45,11 @@ pub fn unrounded(decimal: Decimal) -> Value {
     }
 }
 
+/// Whether a result is within the range of the integers.
+pub fn fits(result: &Decimal) -> bool {
+    i64::try_from(result.mantissa()).is_ok() || (i64::MIN.into()..=i64::MAX.into()).contains(result)
+}
+
 /// A computed decimal without needless zeros: whole numbers become integers, and what had
 /// cents keeps two places.
 pub fn tidy(decimal: Decimal) -> Value {

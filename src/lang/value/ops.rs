@@ -1,9 +1,9 @@
 //! What the operators do.
 
 use super::small::Small;
-use super::{Searches, Value, check_text, number, pattern, resemblance};
+use super::{Searches, Value, check_text, equality, inference, number, order, pattern};
 use crate::error::{Error, Result};
-use crate::text;
+use crate::text::{self, numbers::Notation};
 use rust_decimal::Decimal;
 use std::{cmp::Ordering, rc::Rc};
 
@@ -92,23 +92,10 @@ impl Op {
         {
             return Ok(orders.include(a, b));
         }
-        let ordered = |test: fn(Ordering) -> bool| {
-            if let (Value::Text(a), Value::Text(b)) = (a, b) {
-                match resemblance::compare_dates(a, b) {
-                    Some(order) => return Ok(test(order)),
-                    None => resemblance::check_order(a, b)?,
-                }
-            }
-            Ok(compare(a, b)?.is_some_and(test))
-        };
+        let ordered = |test: fn(Ordering) -> bool| Ok(order::compare(a, b)?.is_some_and(test));
         match self {
-            Self::Equal | Self::NotEqual if let (Value::Text(a), Value::Text(b)) = (a, b) => {
-                let is_equal = text::same_word(a, b)
-                    || resemblance::compare_dates(a, b).is_some_and(Ordering::is_eq);
-                Ok(is_equal == (self == Self::Equal))
-            }
-            Self::Equal => Ok(a == b),
-            Self::NotEqual => Ok(a != b),
+            Self::Equal => equality::equal(a, b),
+            Self::NotEqual => equality::equal(a, b).map(|is_equal| !is_equal),
             Self::Less => ordered(Ordering::is_lt),
             Self::LessOrEqual => ordered(Ordering::is_le),
             Self::Greater => ordered(Ordering::is_gt),
@@ -117,9 +104,11 @@ impl Op {
                 (Value::Text(text), Value::Text(pattern)) => {
                     Ok(pattern::compile(pattern)?.is_match(text))
                 }
-                (Value::Int(_) | Value::Decimal(_), Value::Text(_)) => {
-                    self.holds(&a.to_string().into(), b)
-                }
+                (
+                    Value::Int(_) | Value::Decimal(_) | Value::Date(_) | Value::Time(_),
+                    Value::Text(_),
+                ) => self.holds(&spelt(a), b),
+                (_, Value::Date(_) | Value::Time(_)) => self.holds(a, &spelt(b)),
                 (Value::Nothing, Value::Text(_)) => Ok(false),
                 _ => Err(self
                     .mismatch(a, b)
@@ -130,22 +119,6 @@ impl Op {
             }
             _ => truth(&self.apply(a, b)?),
         }
-    }
-
-    /// Like `holds`. Among the cells of a table, text does not pass for the number or the date
-    /// that it resembles.
-    pub fn holds_of(self, a: &Value, b: &Value, are_cells: bool) -> Result<bool> {
-        if are_cells && matches!(self, Self::Equal | Self::NotEqual) {
-            match (a, b) {
-                (Value::Text(text), number @ (Value::Int(_) | Value::Decimal(_)))
-                | (number @ (Value::Int(_) | Value::Decimal(_)), Value::Text(text)) => {
-                    return Ok(resemblance::is_spelling(text, number)? == (self == Self::Equal));
-                }
-                (Value::Text(one), Value::Text(other)) => resemblance::check_equality(one, other)?,
-                _ => {}
-            }
-        }
-        self.holds(a, b)
     }
 
     pub fn apply(self, a: &Value, b: &Value) -> Result<Value> {
@@ -166,6 +139,9 @@ impl Op {
             Self::Add if !a.is_plain() => {
                 let mut sum = a.clone();
                 add_to(&mut sum, b).map(|()| sum)
+            }
+            Self::Add if is_dated(a) && (is_dated(b) || matches!(b, Value::Text(_))) => {
+                self.apply(&spelt(a), b)
             }
             _ => self.arithmetic(a, b),
         }
@@ -194,10 +170,13 @@ impl Op {
                 Err(Error::new(format!("cannot compare {} with true or false", other.describe()))
                     .help(help))
             }
-            _ if self.is_comparison() => self.holds_of(a, b, true).map(Value::Bool),
-            (Self::Add, Value::Text(one), Value::Text(other)) => {
-                resemblance::check_sum(one, other)?;
-                self.apply(a, b)
+            // Two cells such as `$5` and `$6` were more likely meant to be added than joined.
+            (Self::Add, Value::Text(one), Value::Text(other))
+                if is_quantity(one) && is_quantity(other) =>
+            {
+                let [one, other] = [one, other].map(|it| text::quoted(it));
+                Err(Error::new(format!("cannot add up the text {one} with the text {other}"))
+                    .help("read text as a number with `number`, or join it as in \"$(a)$(b)\""))
             }
             _ => self.apply(a, b),
         }
@@ -236,11 +215,7 @@ impl Op {
                 if opposed { rest.checked_add(y) } else { Some(rest) }
             }),
         };
-        let fits = |result: &Decimal| {
-            i64::try_from(result.mantissa()).is_ok()
-                || (i64::MIN.into()..=i64::MAX.into()).contains(result)
-        };
-        result.filter(fits).map(number::tidy).ok_or_else(|| self.overflow(a, b))
+        result.filter(number::fits).map(number::tidy).ok_or_else(|| self.overflow(a, b))
     }
 
     fn overflow(self, a: &Value, b: &Value) -> Error {
@@ -249,6 +224,18 @@ impl Op {
     }
 
     fn mismatch(self, a: &Value, b: &Value) -> Error {
+        let dated = match self {
+            Self::Subtract if spells_moment(a) && spells_moment(b) => Some(format!(
+                "for the days between them, write `(date diff {} {})`",
+                b.literal(),
+                a.literal()
+            )),
+            Self::Add | Self::Subtract if let (true, Value::Int(days)) = (spells_moment(a), b) => {
+                let days = if self == Self::Add { *days } else { days.saturating_neg() };
+                Some(format!("to move it by days, write `(date add {} {days})`", a.literal()))
+            }
+            _ => None,
+        };
         let help = match (self, a, b) {
             (Self::Add, Value::List(_), _) => Some("to add an item, write `$list += [$item]`"),
             (Self::Divide, Value::Text(_), Value::Text(_)) => {
@@ -261,22 +248,29 @@ impl Op {
         };
         let symbol = self.symbol();
         Error::new(format!("`{symbol}` does not work on {} and {}", a.describe(), b.describe()))
-            .maybe_help(help.map(String::from))
+            .maybe_help(
+                dated
+                    .map(|cure| cure + "; --unit takes hours, months and more")
+                    .or(help.map(String::from)),
+            )
     }
 }
 
-/// `a == b`, where that is plain at a glance.
-#[inline(always)]
-pub fn plainly_equal(a: &Value, b: &Value) -> Option<bool> {
-    match (a, b) {
-        (Value::Nothing, other) | (other, Value::Nothing) => Some(other.is_nothing()),
-        (Value::Bool(a), Value::Bool(b)) => Some(a == b),
-        // Two spellings of one date are equal, and the shortest date is a month.
-        (Value::Text(a), Value::Text(b)) if b.len() < "2026-01".len() => {
-            Some(text::same_word(a, b))
-        }
-        _ => None,
-    }
+fn is_dated(value: &Value) -> bool {
+    matches!(value, Value::Date(_) | Value::Time(_))
+}
+
+fn spells_moment(value: &Value) -> bool {
+    is_dated(value) || matches!(value, Value::Text(text) if Value::from_iso(text).is_some())
+}
+
+/// A value where text is wanted.
+fn spelt(value: &Value) -> Value {
+    ecow::eco_format!("{value}").into()
+}
+
+fn is_quantity(text: &str) -> bool {
+    inference::numeral(text).is_some_and(|numeral| numeral.notation != Notation::Digits)
 }
 
 /// `target + more` without copying `target`, so that growing text or a list stays linear.
@@ -286,6 +280,7 @@ pub fn add_to(target: &mut Value, more: &Value) -> Result<()> {
             check_text(text.len() + more.len())?;
             text.push_str(more);
         }
+        (Value::Text(_), Value::Date(_) | Value::Time(_)) => return add_to(target, &spelt(more)),
         (Value::List(list), Value::List(more)) => {
             Rc::make_mut(list).extend(more.iter())?;
         }
@@ -319,28 +314,20 @@ pub fn truth(value: &Value) -> Result<bool> {
     }
 }
 
-/// The order of two values; `None` if either is nothing, which is neither less nor greater.
-pub fn compare(a: &Value, b: &Value) -> Result<Option<Ordering>> {
-    Ok(Some(match (a, b) {
-        (Value::Nothing, _) | (_, Value::Nothing) => return Ok(None),
-        (Value::Int(a), Value::Int(b)) => a.cmp(b),
-        (Value::Bool(a), Value::Bool(b)) => a.cmp(b),
-        (Value::Text(a), Value::Text(b)) => text::alphabetical(a, b).then_with(|| a.cmp(b)),
-        _ => match (a.as_decimal(), b.as_decimal()) {
-            (Some(a), Some(b)) => a.cmp(&b),
-            _ => {
-                let message = format!("cannot compare {} with {}", a.describe(), b.describe());
-                return Err(Error::new(message));
-            }
-        },
-    }))
-}
-
 pub fn range(first: &Value, last: &Value) -> Result<std::ops::RangeInclusive<i64>> {
     match (first, last) {
         (Value::Int(first), Value::Int(last)) => Ok(*first..=*last),
         _ => Err(Op::Range.mismatch(first, last).help("a range runs between whole numbers")),
     }
+}
+
+/// A range has only whole numbers, so `10.5 in 5..20` would be false.
+pub fn check_whole(value: &Value) -> Result<()> {
+    if value.as_decimal().is_none_or(|number| number.is_integer()) {
+        return Ok(());
+    }
+    Err(Error::new(format!("{value} is not a whole number, so no range has it"))
+        .help("to test that it lies between two numbers, write `$x >= 5 and $x <= 20`"))
 }
 
 pub fn contains(
@@ -350,17 +337,20 @@ pub fn contains(
     searches: &mut Searches,
 ) -> Result<bool> {
     match (whole, part) {
-        (Value::List(list), _) => {
-            searches.contains(list, part, |a, b| Op::Equal.holds_of(a, b, are_cells))
-        }
+        (Value::List(list), _) => searches.contains(list, part),
+        (Value::Date(_) | Value::Time(_), _) => contains(&spelt(whole), part, are_cells, searches),
         (Value::Nothing, _) | (Value::Text(_) | Value::Record(_), Value::Nothing) if are_cells => {
             Ok(false)
         }
-        (Value::Record(_), Value::Text(_) | Value::Int(_)) => {
+        (Value::Record(_), _)
+            if !matches!(part, Value::Nothing | Value::List(_) | Value::Record(_)) =>
+        {
             Ok(super::path::slot(whole, part).is_some())
         }
         (Value::Text(text), Value::Text(part)) => Ok(text.contains(part.as_str())),
-        (Value::Text(text), Value::Int(_)) => Ok(text.contains(&part.to_string())),
+        (Value::Text(text), Value::Int(_) | Value::Date(_) | Value::Time(_)) => {
+            Ok(text.contains(&part.to_string()))
+        }
         _ => {
             Err(Error::new(format!("cannot look for {} in {}", part.describe(), whole.describe()))
                 .help("`in` looks for an item in a list, a field in a record, or text in text"))

@@ -5,7 +5,7 @@
 use super::{Record, Size, Value};
 use crate::error::{Error, Result};
 use crate::text;
-use ecow::EcoString;
+use ecow::{EcoString, eco_format};
 use std::rc::Rc;
 
 /// One step of a path. A column of a table is the list of its cells.
@@ -14,7 +14,8 @@ pub fn member(whole: &Value, key: &Value) -> Result<Value> {
         let item = if let Value::List(list) = whole { list.get(slot) } else { None };
         return Ok(item.unwrap_or_else(|| part(whole, slot).clone()));
     }
-    let (Value::List(list), Value::Text(name)) = (whole, key) else {
+    let name = field_name(key).filter(|_| !matches!(key, Value::Int(_) | Value::Decimal(_)));
+    let (Value::List(list), Some(name)) = (whole, &name) else {
         return Err(missing(whole, key));
     };
     if let Some(column) = list.table().and_then(|table| table.column(name)) {
@@ -45,8 +46,32 @@ pub fn slot(whole: &Value, key: &Value) -> Option<usize> {
         (Value::Record(record), &Value::Int(number)) => {
             record.columns().slot(itoa::Buffer::new().format(number))
         }
+        (Value::Record(record), other) => slot_by_spelling(record, other),
         _ => None,
     }
+}
+
+/// A file may spell the field of the number 2.5 as `2.50`, and a script may hold that number as either.
+#[inline(never)]
+fn slot_by_spelling(record: &Record, key: &Value) -> Option<usize> {
+    let name = field_name(key)?;
+    let others = key
+        .as_decimal()
+        .into_iter()
+        .flat_map(|number| [eco_format!("{number}"), eco_format!("{name}0")]);
+    let mut others = others.filter(|other| other.contains('.'));
+    record.columns().slot(&name).or_else(|| others.find_map(|name| record.columns().slot(&name)))
+}
+
+/// The name of the field that `key` makes. Equal numbers make one field.
+fn field_name(key: &Value) -> Option<EcoString> {
+    Some(match key {
+        Value::Text(name) => name.clone(),
+        Value::Int(number) => itoa::Buffer::new().format(*number).into(),
+        Value::Decimal(number) => eco_format!("{}", number.get().normalize()),
+        Value::Bool(_) | Value::Date(_) | Value::Time(_) => eco_format!("{key}"),
+        Value::Nothing | Value::List(_) | Value::Record(_) => return None,
+    })
 }
 
 /// What is at a `slot` of `whole`.
@@ -79,11 +104,8 @@ pub fn set(whole: &mut Value, path: &[Value], value: Value) -> Result<()> {
             set(&mut member(inner, key)?, rest, value)?;
             return Err(missing(inner, key));
         }
-        let name = match (inner, key) {
-            (Value::Record(_), Value::Text(name)) => name.clone(),
-            (Value::Record(_), &Value::Int(number)) => itoa::Buffer::new().format(number).into(),
-            _ => return Err(missing(inner, key)),
-        };
+        let name = field_name(key).filter(|_| matches!(inner, Value::Record(_)));
+        let name = name.ok_or_else(|| missing(inner, key))?;
         return add_field(whole, &slots, name, value);
     }
     let old = Size::of(inner);
@@ -189,8 +211,8 @@ pub(super) fn missing(whole: &Value, key: &Value) -> Error {
             Error::new(format!("there is no item {index} in a list of {length}"))
                 .help("items are numbered from 0")
         }
-        (Value::Record(record), Value::Text(_) | Value::Int(_)) => {
-            Record::unknown("field", &key.to_string(), record.columns())
+        (Value::Record(record), _) if let Some(name) = field_name(key) => {
+            Record::unknown("field", &name, record.columns())
         }
         _ => Error::new(format!("{} has no part called {}", whole.describe(), key.literal()))
             .help("lists have numbered items and records have fields; for a plain dot, use quotes"),

@@ -103,8 +103,22 @@ impl ColumnReader {
     pub fn column(&self, rows: &List) -> Result<Column> {
         match rows.table().and_then(|table| table.column(&self.name)) {
             Some(column) => Ok(column.clone()),
-            None => Column::of(rows.iter().map(|row| self.of(&row).clone())),
+            None => {
+                let mut column = Column::of(self.cells(rows))?;
+                column.doubt = rows.doubt(&self.name);
+                Ok(column)
+            }
         }
+    }
+
+    /// The cells of `column`, made one at a time.
+    pub fn cells(&self, rows: &List) -> impl ExactSizeIterator<Item = Value> {
+        let packed = rows.table().and_then(|table| table.column(&self.name));
+        (0..rows.len()).map(move |row| match (packed, rows.ready(row)) {
+            (Some(column), _) => column.get(row),
+            (None, Some(row)) => self.of(row).clone(),
+            (None, None) => self.of(&rows.get(row).unwrap_or_default()).clone(),
+        })
     }
 }
 

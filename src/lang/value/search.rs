@@ -1,13 +1,12 @@
-//! `in` on a list. One that is searched again and again without changing gets an index.
+//! `in` on a list. A list that is searched again and again without changing gets an index.
 
-use super::{List, Value, inference, resemblance};
+use super::date::Grain;
+use super::equality::{self, Variety};
+use super::{Cell, List, Value};
 use crate::error::Result;
-use crate::text::numbers::Mark;
 use foldhash::fast::FixedState;
-use rust_decimal::Decimal;
 use smallvec::{SmallVec, smallvec};
 use std::collections::HashMap;
-use std::hash::{BuildHasher, Hash};
 use std::rc::{Rc, Weak};
 
 /// A list this short is always scanned.
@@ -23,55 +22,43 @@ struct Searched {
     /// Changing a list moves it away from such a reference.
     list: Weak<List>,
     scans: u32,
-    /// By the hash of a `Key`, the first item that is filed under it.
-    index: HashMap<u64, u32, FixedState>,
+    index: Index,
 }
 
-/// Two values that are equal, or that it is an error to compare, meet at some key.
-#[derive(Hash)]
-enum Key<'a> {
-    Plain(Option<bool>),
-    Number(Decimal),
-    Text(&'a str),
-    /// A month, or a day with any time.
-    Date(&'a str, &'a str),
-    /// A finer date within that one.
-    Within(&'a str, &'a str),
-    AnyDate {
-        is_sortable: bool,
-    },
-    Nested(u64),
+#[derive(Default)]
+struct Index {
+    /// By each of an item's `keys`, the first item that has it.
+    places: HashMap<u64, u32, FixedState>,
+    variety: Variety,
 }
 
 impl Searches {
-    pub fn contains(
-        &mut self,
-        list: &Rc<List>,
-        wanted: &Value,
-        equal: impl Fn(&Value, &Value) -> Result<bool>,
-    ) -> Result<bool> {
+    /// Whether any item is equal to `wanted`. If none is, it fails where `==` would for any of them.
+    pub fn contains(&mut self, list: &Rc<List>, wanted: &Value) -> Result<bool> {
         let items = list.items();
-        if let Some(index) = self.index(list) {
+        if let Some(Index { places, variety }) = self.index(list) {
             let mut met =
-                keys(wanted, false).into_iter().filter_map(|key| index.get(&key)).peekable();
+                keys(wanted, false).into_iter().filter_map(|key| places.get(&key)).peekable();
             if met.peek().is_none() {
-                return Ok(false);
-            }
-            for &place in met {
-                if equal(wanted, &items[place as usize])? {
-                    return Ok(true);
-                }
-            }
-        }
-        for item in items {
-            if equal(wanted, item)? {
+                return variety.check_value(wanted).map(|()| false);
+            } else if met
+                .any(|&place| matches!(equality::equal(wanted, &items[place as usize]), Ok(true)))
+            {
                 return Ok(true);
             }
         }
-        Ok(false)
+        let mut outcome = Ok(false);
+        for item in items {
+            match equality::equal(wanted, item) {
+                Ok(true) => return Ok(true),
+                Err(error) if outcome.is_ok() => outcome = Err(error),
+                _ => {}
+            }
+        }
+        outcome
     }
 
-    fn index(&mut self, list: &Rc<List>) -> Option<&HashMap<u64, u32, FixedState>> {
+    fn index(&mut self, list: &Rc<List>) -> Option<&Index> {
         if list.items().len() <= SHORT {
             return None;
         }
@@ -82,111 +69,33 @@ impl Searches {
                 self.0.sort_by_key(|known| known.scans);
                 self.0.remove(0);
             }
-            self.0.push(Searched {
-                list: Rc::downgrade(list),
-                scans: 1,
-                index: HashMap::default(),
-            });
+            self.0.push(Searched { list: Rc::downgrade(list), scans: 1, index: Index::default() });
             return None;
         };
         let Searched { scans, index, .. } = &mut self.0[place];
         *scans = scans.saturating_add(1);
         if *scans == SCANS {
             for (place, item) in (0..).zip(list.items()) {
-                keys(item, true).into_iter().for_each(|key| _ = index.entry(key).or_insert(place));
+                keys(item, true)
+                    .into_iter()
+                    .for_each(|key| _ = index.places.entry(key).or_insert(place));
             }
+            index.variety = Variety::of(list.items());
         }
         (*scans >= SCANS).then_some(index)
     }
 }
 
-fn hash(key: impl Hash) -> u64 {
-    FixedState::default().hash_one(key)
-}
-
-/// The keys that an item is filed under, or that a value is looked for under. The exact one is first.
+/// The keys that an item is filed under, or that a value is looked for under. A date also has keys for
+/// the months and days that contain it, and for the dates that it contains.
 fn keys(value: &Value, is_item: bool) -> SmallVec<[u64; 4]> {
-    let Value::Text(text) = value else { return smallvec![exact(value)] };
-    if resemblance::is_period(text) {
-        let split =
-            |length: usize| (&text[..length.min(10)], text.get(11..length).unwrap_or_default());
-        let (day, time) = split(text.len());
-        let mut keys =
-            smallvec![hash(Key::Date(day, time)), hash(Key::AnyDate { is_sortable: is_item })];
-        for (day, time) in
-            [7, 10, 16, 19].into_iter().filter(|&grain| grain < text.len()).map(split)
-        {
-            keys.push(hash(if is_item { Key::Within(day, time) } else { Key::Date(day, time) }));
-        }
-        keys.extend((!is_item).then(|| hash(Key::Within(day, time))));
-        return keys;
-    }
-    let mut keys = smallvec![exact(value)];
-    if let Some(numeral) = inference::numeral(text) {
-        keys.extend(
-            [Mark::Point, Mark::Comma]
-                .into_iter()
-                .filter_map(|mark| numeral.with(mark))
-                .map(|it| hash(Key::Number(it))),
-        );
-    } else if resemblance::is_other_date(text) {
-        keys.push(hash(Key::AnyDate { is_sortable: !is_item }));
+    let mut keys = smallvec![equality::hash(value)];
+    if let Some(Cell::Date(date)) = Cell::of(value).map(Cell::meant) {
+        let inside = |hash: u64| !hash;
+        let coarser = [Grain::Month, Grain::Day].into_iter().filter(|&grain| grain < date.grain());
+        let coarser = coarser.map(|grain| equality::hash(&date.at(grain).into()));
+        keys.extend(coarser.map(|hash| if is_item { inside(hash) } else { hash }));
+        keys.extend((!is_item).then_some(inside(keys[0])));
     }
     keys
-}
-
-fn exact(value: &Value) -> u64 {
-    hash(match value {
-        Value::Nothing => Key::Plain(None),
-        Value::Bool(truth) => Key::Plain(Some(*truth)),
-        Value::Int(int) => Key::Number((*int).into()),
-        Value::Decimal(decimal) => Key::Number(decimal.get()),
-        Value::Text(text) => Key::Text(text),
-        Value::List(list) => {
-            Key::Nested(list.items().iter().fold(0, |so_far, item| hash((so_far, exact(item)))))
-        }
-        // The order of the fields makes no difference.
-        Value::Record(record) => Key::Nested(
-            record.fields().fold(1, |so_far, (name, value)| so_far ^ hash((name, exact(value)))),
-        ),
-    })
-}
-
-#[cfg(test)]
-mod tests {
-    use super::super::ops::Op;
-    use super::*;
-    use crate::dice::Dice;
-
-    #[test]
-    fn an_index_finds_what_a_scan_does() {
-        let words = "1 1.0 2 2.50 007 a A true nothing 2026-01 2026-01-31 2026-02-01 2026-01-31T08:00 2026-01-31T08:00:09";
-        let mut values: Vec<_> =
-            words.split(' ').flat_map(|word| [Value::from_word(word), word.into()]).collect();
-        values.extend(["2026-01-31 08:00", "2026-01-31 09:00:00"].map(Value::from));
-        values.extend(
-            [["a", "b"], ["b", "a"]]
-                .map(|names| Value::record(names.map(|name| (name, name.into()))).unwrap()),
-        );
-        let mut dice = Dice::new(3);
-        let mut found = [0; 2];
-        for round in 0..300 {
-            let mut items: Vec<_> =
-                (0..3).map(|_| values[dice.below(values.len() as u64) as usize].clone()).collect();
-            items.extend((100..120).map(Value::Int));
-            let list = Rc::new(List::new(items).unwrap());
-            let equal = |a: &Value, b: &Value| Op::Equal.holds_of(a, b, round % 2 == 0);
-            let mut searches = Searches::default();
-            for wanted in values.iter().chain(&values) {
-                if let (Ok(scanned), Ok(indexed)) = (
-                    Searches::default().contains(&list, wanted, equal),
-                    searches.contains(&list, wanted, equal),
-                ) {
-                    assert_eq!(scanned, indexed, "{wanted:?} in {:?}", &list.items()[..3]);
-                    found[usize::from(indexed)] += 1;
-                }
-            }
-        }
-        assert!(found.iter().all(|&count| count > 1000), "{found:?}");
-    }
 }

@@ -1,7 +1,7 @@
 //! A list of records that is held by column.
 
 use super::column::{Column, ColumnBuilder};
-use super::{Columns, List, Record, Size, Value};
+use super::{Columns, Doubt, List, Record, Size, Value};
 use crate::error::Result;
 use ecow::EcoString;
 use std::cell::OnceCell;
@@ -20,7 +20,14 @@ impl Table {
     /// Each column has `length` cells, and a name of its own.
     pub fn new(length: usize, columns: impl IntoIterator<Item = (EcoString, Column)>) -> Self {
         let (names, columns): (Vec<_>, _) = columns.into_iter().unzip();
-        Self { names: names.into(), columns, length, rows: OnceCell::new() }
+        Self::of_parts(names.into(), columns, length)
+    }
+
+    fn of_parts(mut names: Columns, columns: Vec<Column>, length: usize) -> Self {
+        let doubt =
+            |(name, column): (&EcoString, &Column)| Some((name.clone(), column.doubt.clone()?));
+        names.set_doubts(names.iter().zip(&columns).filter_map(doubt).collect());
+        Self { names, columns, length, rows: OnceCell::new() }
     }
 
     /// Records with some or all of these `names`.
@@ -36,7 +43,11 @@ impl Table {
             }
             table.length += 1;
         }
-        Ok(table.into_table())
+        let mut columns: Vec<_> = table.columns.into_iter().map(ColumnBuilder::finish).collect();
+        for (name, doubt) in doubts_of(rows) {
+            names.slot(&name).inspect(|&slot| columns[slot].doubt = Some(doubt));
+        }
+        Ok(Self::of_parts(names, columns, table.length))
     }
 
     pub fn names(&self) -> &Columns {
@@ -93,7 +104,7 @@ impl Table {
                 columns.push(column);
             }
         }
-        Self { names, columns, length: self.length, rows: OnceCell::new() }
+        Self::of_parts(names, columns, self.length)
     }
 
     pub(super) fn size(&self) -> Size {
@@ -105,6 +116,25 @@ impl Table {
     pub fn value(self) -> Result<Value> {
         List::of_table(self).map(Into::into)
     }
+}
+
+/// By the name of a column, the doubts of the tables that these rows came from.
+pub(super) fn doubts_of(rows: &[Value]) -> Vec<(EcoString, Rc<Doubt>)> {
+    let mut doubts: Vec<(EcoString, Rc<Doubt>)> = Vec::new();
+    let mut latest: Option<&Columns> = None;
+    for row in rows {
+        let Value::Record(row) = row else { continue };
+        if latest.replace(row.columns()).is_some_and(|latest| latest.ptr_eq(row.columns())) {
+            continue;
+        }
+        for (name, doubt) in row.columns().doubts() {
+            match doubts.iter_mut().find(|(known, _)| known == name) {
+                Some((_, known)) => *known = known.beside(doubt).map_or(known.clone(), Rc::new),
+                None => doubts.push((name.clone(), doubt.clone())),
+            }
+        }
+    }
+    doubts
 }
 
 /// A table in the making. It has its columns whether or not it gets rows.
@@ -126,12 +156,8 @@ impl TableBuilder {
         self.columns.iter_mut().zip(row).try_for_each(|(column, value)| column.push(&value))
     }
 
-    fn into_table(self) -> Table {
-        let columns = self.columns.into_iter().map(ColumnBuilder::finish).collect();
-        Table { names: self.names, columns, length: self.length, rows: OnceCell::new() }
-    }
-
     pub fn finish(self) -> Result<Value> {
-        self.into_table().value()
+        let columns = self.columns.into_iter().map(ColumnBuilder::finish).collect();
+        Table::of_parts(self.names, columns, self.length).value()
     }
 }

@@ -65,7 +65,11 @@ impl Machine {
                     .finish(value, BORROWED..registers as usize);
                 return Ok(Some(Request::Done(BORROWED)));
             }
-            Enter { guard: guard @ (Guard::Try | Guard::ExpectError), register, target } => {
+            Enter {
+                guard: guard @ (Guard::Try | Guard::ExpectError | Guard::ExpectExit),
+                register,
+                target,
+            } => {
                 let (start, depth) = (frame.next - 1, self.callers.len());
                 self.guards.push(OpenGuard {
                     guard,

@@ -10,7 +10,7 @@ use crate::lang::instruction::{Guard, Instruction, Outlet};
 use crate::lang::operand::OperandRange;
 use crate::lang::resolve::unknown;
 use crate::lang::value::Value;
-use crate::lang::{Arguments, Body, Expecting, Signature};
+use crate::lang::{Arguments, Body, Signature};
 use crate::text::source::Span;
 use crate::{limits, text};
 use std::mem;
@@ -145,7 +145,7 @@ fn serve(host: &mut impl Host, frame: &mut Frame) -> Result<Option<Value>> {
         }
         Instruction::GetEnvironment { to, name } => {
             let name = registers.get(name).to_string();
-            let value = host.environment(&name).map(|text| Expecting::Shown.read(&text).value());
+            let value = host.environment(&name).map(|text| Value::from_typed(&text));
             Registers::of(&mut host.machine().0.stack, base, code).set(to, value.into());
         }
         Instruction::Call { procedure, first, count, .. } => {
@@ -183,6 +183,13 @@ fn serve(host: &mut impl Host, frame: &mut Frame) -> Result<Option<Value>> {
                 return Err(
                     Error::new("expected an error, but the block succeeded").at(code.spans[start])
                 );
+            }
+            Some(OpenGuard { guard: Guard::ExpectExit, register, start, .. }) => {
+                let problem = format!(
+                    "expected `exit {}`, but the block came to its end",
+                    machine.stack[register]
+                );
+                return Err(Error::new(problem).at(code.spans[start]));
             }
             Some(OpenGuard { guard: Guard::Case, register, .. }) => {
                 let name = mem::take(&mut machine.stack[register]).to_string();
@@ -262,6 +269,14 @@ fn unwind(host: &mut impl Host, frame: &mut Frame, floor: Floor, error: Error) -
                 Guard::Try => caught(error).map(|message| *own = message.into()),
                 Guard::ExpectError => expected(error, &mem::take(own).to_string())
                     .map_err(|error| error.at(frame.code.spans[open.start])),
+                Guard::ExpectExit => match (error.kind, mem::take(own)) {
+                    (Kind::Exit(status), wanted) if wanted == Value::Int(status.into()) => Ok(()),
+                    (Kind::Exit(status), wanted) => {
+                        let problem = format!("expected `exit {wanted}`, but got `exit {status}`");
+                        Err(Error::new(problem).at(frame.code.spans[open.start]))
+                    }
+                    _ => Err(error),
+                },
                 Guard::Case => {
                     let name = mem::take(own).to_string();
                     release_all(above);

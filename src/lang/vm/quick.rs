@@ -7,8 +7,8 @@ use crate::error::Result;
 use crate::lang::code::Code;
 use crate::lang::definitions::Global;
 use crate::lang::short::{Given, Part, Register, Root, Short};
-use crate::lang::value::ops::{self, Op};
-use crate::lang::value::{List, Small, Value, path};
+use crate::lang::value::ops::Op;
+use crate::lang::value::{List, Small, Value, equality, path};
 use crate::limits;
 use std::hint::cold_path;
 use std::mem;
@@ -125,7 +125,7 @@ impl Machine {
                     },
                     Short::EqualToConstant { when, spends, a, b, target } => {
                         if attention.load(Ordering::Relaxed) { break }
-                        if let Some(is_equal) = ops::plainly_equal(window.at(a), window.get(Given::Constant(b))) {
+                        if let Some(is_equal) = equality::plainly_equal(window.at(a), window.get(Given::Constant(b))) {
                             if spends { release(window.at_mut(a)) }
                             if is_equal == when { rest = code.short_cuts[target as usize..].iter() }
                             continue;

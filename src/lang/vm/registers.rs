@@ -108,6 +108,8 @@ impl<'a> Registers<'a> {
             Binary { op: op @ (Op::In | Op::NotIn), on_cells, to, a, b } => self.contains(op, on_cells, [to, a, b], &mut scratch.searches)?,
             Binary { op, on_cells, to, a, b } => self.apply(op, on_cells, to, a, b)?,
 
+            CheckWhole { value } => ops::check_whole(self.get(value))?,
+
             Jump { target } => return Ok(Flow::Jump(target)),
             JumpIf { when, value, target } => return jump_if(ops::truth(self.get(value))? == when, target),
             Compare { op, when, a, b, target } => return jump_if(self.holds(op, a, b)? == when, target),
@@ -122,6 +124,7 @@ impl<'a> Registers<'a> {
             ByColumn { state, stage, target } => return jump_if(self.by_column(state, stage)?, target),
             GetCell { to, word, stage } => self.cell(to, word, stage),
             Keep { state } => self.keep(state)?,
+            CheckComparisons { state, stage } => self.check_comparisons(state, stage)?,
             WhereEnd { state, stage } => self.end_where(state, stage)?,
             WithEnd { state, stage, name } => self.end_with(state, stage, name)?,
 

@@ -5,10 +5,12 @@
 
 use super::registers::{Registers, copy_value, put};
 use crate::error::{Error, Result};
-use crate::lang::code::{Role, Stage, Word};
+use crate::lang::code::{Compared, Other, Role, Stage, Word};
 use crate::lang::instruction::Instruction;
 use crate::lang::operand::Slot;
-use crate::lang::value::{Column, Groups, List, Resemblance, Table, Value, ops, with_column};
+use crate::lang::value::comparison::{self, Comparison, Side};
+use crate::lang::value::{Column, Groups, List, Table, Value, ops, with_column};
+use crate::text::quote_column;
 
 /// Below this, a formula takes longer to set up than the rows to go through.
 const FEW_ROWS: usize = 32;
@@ -34,21 +36,31 @@ impl Registers<'_> {
     #[inline(never)]
     pub fn start_rows(&mut self, state: Slot, stage: u32) -> Result<bool> {
         let stage = &self.code.tables.stages[stage as usize];
+        if let Value::Record(_) = self.get(state) {
+            self.set(state, Value::List(self.get(state).to_rows()?));
+        }
         let rows = self.get(state).as_list()?;
         let columns = rows.columns();
         for Word { column, span, role } in &stage.words {
             let name = column.name();
             if *role == Role::Column {
                 column.check_word(rows, columns.as_ref()).map_err(|error| error.at(*span))?;
-            } else if *role == Role::Text
+            } else if *role != Role::Either
                 && columns.as_ref().is_some_and(|columns| columns.slot(name).is_some())
             {
-                let error =
-                    Error::new(format!("`{name}` is a column, but in a list a bare word is text"));
+                let (problem, cell) = match role {
+                    Role::Item => (
+                        "but in a list a bare word is text",
+                        format!("`{name}` with its backticks"),
+                    ),
+                    _ => (
+                        "but in a pipeline a bare word belongs to that pipeline's own rows",
+                        format!("`outer.{}`", quote_column(name)),
+                    ),
+                };
+                let error = Error::new(format!("`{name}` is a column, {problem}"));
                 return Err(error
-                    .help(format!(
-                        "write `{name}` with its backticks for the cell, or \"{name}\" for the text"
-                    ))
+                    .help(format!("write {cell} for the cell, or \"{name}\" for the text"))
                     .at(*span));
             }
         }
@@ -105,10 +117,38 @@ impl Registers<'_> {
     pub fn cell(&mut self, to: Slot, word: u32, stage: u32) {
         let stage = &self.code.tables.stages[stage as usize];
         let Word { column, role, .. } = &stage.words[word as usize];
-        match column.find(&self.values[stage.rows + 2]).filter(|_| *role != Role::Text) {
+        match column
+            .find(&self.values[stage.rows + 2])
+            .filter(|_| matches!(role, Role::Column | Role::Either))
+        {
             Some(cell) => copy_value!(cell, &mut self.values[to.index()]),
             None => self.set(to, (*role != Role::Column).then(|| column.name().clone()).into()),
         }
+    }
+
+    /// All the rows of the stage whose registers start at `state`, though it may be going through an excerpt.
+    fn whole_rows(&self, state: usize) -> Result<&List> {
+        let rows = if self.values[state + 4].is_nothing() { state } else { state + 4 };
+        Ok(self.values[rows].as_list()?)
+    }
+
+    #[inline(never)]
+    pub fn check_comparisons(&self, state: Slot, stage: u32) -> Result<()> {
+        let rows = self.whole_rows(state.index())?;
+        for Compared { column, op, other, span } in
+            &self.code.tables.stages[stage as usize].comparisons
+        {
+            let outcome = match *other {
+                Other::Column(ref other) => {
+                    comparison::check_sides(&Side::Column(rows, column), &Side::Column(rows, other))
+                }
+                Other::Value { slot, is_literal } => {
+                    Comparison { rows, column, op: *op, other: self.get(slot), is_literal }.check()
+                }
+            };
+            outcome.map_err(|error| error.at(*span))?;
+        }
+        Ok(())
     }
 
     /// Empties the registers of a loop over rows. Gives the rows, what it collected, and if it went
@@ -166,7 +206,7 @@ impl Registers<'_> {
         }
         let name = match self.take(name) {
             Value::Text(name) => name,
-            Value::Int(number) => number.to_string().into(),
+            name @ (Value::Int(_) | Value::Date(_) | Value::Time(_)) => name.to_string().into(),
             other => {
                 return Err(Error::new(format!(
                     "a column's name is text, not {}",
@@ -186,10 +226,7 @@ impl Registers<'_> {
         else {
             return error;
         };
-        let Ok(rows) = self.values[stage.rows + 4].as_list().or(self.values[stage.rows].as_list())
-        else {
-            return error;
-        };
+        let Ok(rows) = self.whole_rows(stage.rows) else { return error };
         for Word { column, span, role } in &stage.words {
             let name = column.name();
             if *role == Role::Either
@@ -201,10 +238,9 @@ impl Registers<'_> {
                 ));
             } else if let (Instruction::Binary { .. }, Role::Column) =
                 (self.code.instructions[failed], role)
-                && let Some(resemblance) =
-                    column.column(rows).ok().and_then(|it| Resemblance::of(it.view()))
+                && let Some(doubt) = rows.doubt(name)
             {
-                error = resemblance.explain(error, name);
+                error = doubt.explain(error, name);
             }
         }
         error

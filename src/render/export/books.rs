@@ -1,6 +1,6 @@
 //! A period's books as a record, and as sheets with the cars and postings behind each figure.
 
-use super::cars::{DATES, cell};
+use super::cars::cell;
 use super::journal::{self, JournalEntry};
 use crate::domain::lot::books::{Books, CarLine, FIGURES};
 use crate::domain::lot::journal::{Account, Event};
@@ -95,11 +95,7 @@ pub fn sheets<'a>(
 
 fn summary<'a>(books: &Books) -> Sheet<'a> {
     let rows = totals(books).into_iter().map(|(name, figure)| vec![name.into(), figure]);
-    Sheet {
-        columns: vec!["figure".into(), books.period.to_string().into()],
-        rows: Box::new(rows),
-        dates: &[],
-    }
+    Sheet { columns: vec!["figure".into(), books.period.to_string().into()], rows: Box::new(rows) }
 }
 
 /// The figures with these names, for each car that `is_in` them.
@@ -110,7 +106,7 @@ fn by_car<'a>(lines: &[&CarLine<'a>], names: &[&str], is_in: fn(&CarLine) -> boo
     let mut rows = Vec::new();
     for line in lines.iter().filter(|line| is_in(line)) {
         let mut cells = Vec::with_capacity(columns.len());
-        cells.push(line.car.sale.as_ref().map(|sale| sale.on.to_string()).into());
+        cells.push(line.car.sale.as_ref().map(|sale| sale.on).into());
         for (_, figure) in &figures {
             cells.push(figure(&line.figures).decimal().into());
         }
@@ -125,7 +121,7 @@ fn expenses<'a>(lines: &[&CarLine<'a>]) -> Sheet<'a> {
         for posting in line.postings.iter().filter(|it| it.credit == Account::Vendors) {
             let Event::Expense(expense) = posting.event else { continue };
             let cells = vec![
-                expense.on.to_string().into(),
+                expense.on.into(),
                 expense.amount.decimal().into(),
                 expense.what.known().into(),
                 expense.vendor.known().into(),
@@ -154,9 +150,5 @@ fn sheet<'a>(columns: &[&str], rows: Vec<(&'a Car, Vec<Value>)>) -> Sheet<'a> {
     let row = |(car, cells): (&Car, Vec<Value>)| {
         CAR.iter().map(|&field| cell(field, car)).chain(cells).collect()
     };
-    Sheet {
-        columns: columns.map(Into::into).collect(),
-        rows: Box::new(rows.into_iter().map(row)),
-        dates: DATES,
-    }
+    Sheet { columns: columns.map(Into::into).collect(), rows: Box::new(rows.into_iter().map(row)) }
 }

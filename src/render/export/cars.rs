@@ -4,14 +4,17 @@ use crate::domain::lot::{Advertised, Amount, Car, Day, Detail, Field, Unit};
 use crate::error::{Error, Result};
 use crate::formats::write::Sheet;
 use crate::import::cars::{DAYS, MILEAGE_UNIT};
-use crate::lang::value::Value;
+use crate::lang::value::{Date, Value};
 use crate::limits;
 use crate::text;
 use ecow::EcoString;
 use indexmap::IndexSet;
 
-/// The columns that hold a date, in any table about cars.
-pub const DATES: &[&str] = &["acquired", "sold", "date", "held_until", "since"];
+impl From<Day> for Value {
+    fn from(day: Day) -> Self {
+        Date::of_day(day.date()).into()
+    }
+}
 
 pub fn cell(field: Field, car: &Car) -> Value {
     match field.get(car) {
@@ -19,7 +22,7 @@ pub fn cell(field: Field, car: &Car) -> Value {
         Some(Detail::Text(text)) => text.into(),
         Some(Detail::Money(money)) => money.amount().into(),
         Some(Detail::Mileage(mileage)) => i64::from(mileage.distance).into(),
-        Some(Detail::Day(day)) => day.to_string().into(),
+        Some(Detail::Day(day)) => day.into(),
         None => Value::Nothing,
     }
 }
@@ -40,11 +43,6 @@ impl CarColumns {
     ) -> Self {
         let needs_unit = |unit| unit == Unit::Kilometres || usual != Some(Unit::Miles);
         Self { has_units: cars.any(|car| car.mileage.is_some_and(|it| needs_unit(it.unit))), today }
-    }
-
-    /// Every one that there may be.
-    pub fn all() -> Vec<&'static str> {
-        Self { has_units: true, today: Day::FIRST }.names()
     }
 
     pub fn names(self) -> Vec<&'static str> {
@@ -78,7 +76,7 @@ pub fn sheet<'a>(cars: &'a [&'a Car], usual: Option<Unit>, today: Day) -> Sheet<
         cells.extend(extra.iter().map(|name| car.extra.get(name).cloned().into()));
         cells
     };
-    Sheet { columns, rows: Box::new(cars.iter().map(row)), dates: DATES }
+    Sheet { columns, rows: Box::new(cars.iter().map(row)) }
 }
 
 /// The cars as a buyer may see them, with only the imported columns that are `named`.
@@ -106,7 +104,7 @@ pub fn public_sheet<'a>(
         cells.extend(extra.iter().map(|name| car.extra.get(name).cloned().into()));
         cells
     };
-    Ok(Sheet { columns, rows: Box::new(cars.iter().map(row)), dates: &[] })
+    Ok(Sheet { columns, rows: Box::new(cars.iter().map(row)) })
 }
 
 fn imported<'a>(cars: &[&'a Car]) -> IndexSet<&'a EcoString> {

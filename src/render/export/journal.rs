@@ -1,7 +1,6 @@
 //! The journal of a period for an accountant: as rows for a CSV file or a workbook, and in the format of
 //! hledger.
 
-use super::cars::DATES;
 use crate::domain::lot::books::{Books, Scope};
 use crate::domain::lot::journal::{Account, Event, Posting};
 use crate::domain::lot::{Amount, Car, Currency, Day, Label, Lot, Role};
@@ -185,7 +184,7 @@ pub fn sheet(entries: Vec<JournalEntry<'_>>) -> Sheet<'_> {
                     [amount, -amount].map(|it| (it > Amount::ZERO).then(|| it.decimal()));
                 vec![
                     number.as_str().into(),
-                    on.to_string().into(),
+                    on.into(),
                     account.into(),
                     debit.into(),
                     credit.into(),
@@ -206,7 +205,6 @@ pub fn sheet(entries: Vec<JournalEntry<'_>>) -> Sheet<'_> {
     Sheet {
         columns: columns.map(Into::into).into(),
         rows: Box::new(rows.collect::<Vec<_>>().into_iter()),
-        dates: DATES,
     }
 }
 

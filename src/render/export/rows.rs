@@ -21,9 +21,7 @@ const PAPERS: [AddedColumn; 3] = [
 const IN_STOCK: [AddedColumn; 4] = [
     ("held_for", |it| it.car.hold().and_then(|hold| hold.name.known()).into()),
     ("deposit", |it| money(Some(it.deposit()).filter(|&deposit| deposit != Amount::ZERO))),
-    ("held_until", |it| {
-        it.car.hold().and_then(|hold| hold.until).map(|day| day.to_string()).into()
-    }),
+    ("held_until", |it| it.car.hold().and_then(|hold| hold.until).into()),
     ("valid_vin", |it| it.car.vin.is_some_and(|vin| vin.is_valid()).into()),
 ];
 
@@ -71,7 +69,7 @@ fn terms(sale: &Sale, deal: &Deal) -> IndexMap<&'static str, Value> {
 
 pub fn deal(accounts: Accounts, sale: &Sale) -> Result<Value> {
     let car = accounts.car;
-    let mut fields = vec![("car", car.title().into()), ("date", sale.on.to_string().into())];
+    let mut fields = vec![("car", car.title().into()), ("date", sale.on.into())];
     for (name, cell) in terms(sale, &accounts.deal(sale)) {
         fields.push((name, cell));
         match name {
@@ -151,5 +149,5 @@ impl MoreColumns {
 
 /// The number that is spelt just so.
 fn as_number(text: &str) -> Option<Value> {
-    Some(Value::from_word(text)).filter(|it| it.as_decimal().is_some() && it.to_string() == text)
+    Some(Value::from_typed(text)).filter(|it| it.as_decimal().is_some())
 }

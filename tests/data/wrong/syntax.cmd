@@ -42,6 +42,6 @@ echo (99999999999999999999 + 1)
 inv loot [gold coin, ruby]
 
 let n = 1
-$n *= 2
+$n %= 2
 
 if true { } elif false { }

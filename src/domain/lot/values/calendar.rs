@@ -57,6 +57,8 @@ impl Default for Day {
 impl Day {
     pub const FIRST: Self = Self(jiff::civil::date(1900, 1, 1));
     pub const LAST: Self = Self(Date::MAX);
+    /// It stands in for today where only the spelling of a date is being checked.
+    pub const SOME_RECENT: Self = Self(jiff::civil::date(2020, 1, 1));
 
     pub fn new(date: Date) -> Option<Self> {
         Some(Self(date)).filter(|&day| day >= Self::FIRST)
@@ -65,6 +67,10 @@ impl Day {
     /// Today, by this computer's clock and time zone.
     pub fn today() -> Self {
         Self(jiff::ZonedDateTime::now().date())
+    }
+
+    pub fn date(self) -> Date {
+        self.0
     }
 
     pub fn days_until(self, later: Self) -> i64 {

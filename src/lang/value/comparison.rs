@@ -1,0 +1,156 @@
+//! Comparisons with a column that would silently miss the rows that were meant.
+//!
+//! `==` and `in` have an answer for any text beside any number. But where a whole column has one type,
+//! a value of another type shows a slip, such as `paid == ""` for an unknown amount.
+
+use super::ops::Op;
+use super::{Cell, ColumnReader, List, Searches, Value, doubt, order};
+use crate::error::{Error, Result};
+use crate::text::{self, dates};
+use std::rc::Rc;
+
+/// So many items of a list are enough to tell its type.
+const SOME: usize = 16;
+
+/// `COLUMN op OTHER` in a `where` or a `with`, where OTHER is the same for every row.
+pub struct Comparison<'a> {
+    pub rows: &'a List,
+    pub column: &'a ColumnReader,
+    pub op: Op,
+    pub other: &'a Value,
+    /// Whether OTHER is written out, and no other part of the stage shows that its writer knows of `nothing`.
+    /// A variable may rightly hold a word that is in no row.
+    pub is_literal: bool,
+}
+
+impl Comparison<'_> {
+    pub fn check(&self) -> Result<()> {
+        let others = match (self.op, self.other) {
+            (Op::In | Op::NotIn, Value::List(list)) => &list.items()[..list.len().min(SOME)],
+            (Op::Equal | Op::NotEqual, other) => std::slice::from_ref(other),
+            _ => return Ok(()),
+        };
+        others.iter().try_for_each(|other| self.check_type(other))?;
+        let own = Side::Column(self.rows, self.column);
+        match (self.op, self.other) {
+            (Op::In | Op::NotIn, Value::List(list)) => {
+                check_sides(&own, &Side::Column(list, &ColumnReader::named("it")))
+            }
+            (_, other) => check_sides(&own, &Side::One(other)),
+        }
+    }
+
+    fn check_type(&self, other: &Value) -> Result<()> {
+        let is_word =
+            |text: &str| self.is_literal && !text.bytes().all(|byte| byte.is_ascii_digit());
+        let is_blank = |text: &str| self.is_literal && text.is_empty();
+        let mut known = self.column.cells(self.rows).filter(|cell| !cell.is_nothing());
+        let Some(first) = known.next() else { return Ok(()) };
+        let (kind, help) = match (&first, Cell::of(other).map(Cell::meant)) {
+            (_, Some(Cell::Text(text))) if first.is_plain() && is_blank(text) => {
+                ("", "an unknown cell is `nothing`")
+            }
+            (Value::Int(_) | Value::Decimal(_), Some(Cell::Text(text)))
+                if is_word(text) && order::starts_with_figure(text) =>
+            {
+                ("numbers", "write a number without quotes")
+            }
+            (Value::Int(_) | Value::Decimal(_), Some(Cell::Text(text))) if is_word(text) => {
+                ("numbers", "an unknown cell is `nothing`")
+            }
+            (Value::Date(_), Some(Cell::Text(text))) if order::spells_date(text) => {
+                ("dates", "write a date like 2026-01-15, or read text as one with `date parse`")
+            }
+            (Value::Date(_), Some(Cell::Int(_))) => {
+                ("dates", "for a year such as 2026, write `>= 2026-01` and `<= 2026-12`")
+            }
+            (Value::Time(_), Some(Cell::Text(text))) if dates::time_of_day(text).is_some() => {
+                ("times", "write a time of day like 09:05 or 17:30")
+            }
+            _ => return Ok(()),
+        };
+        if known.any(|cell| cell.type_name() != first.type_name()) {
+            return Ok(());
+        }
+        let name = self.column.name();
+        let kind = if kind.is_empty() { format!("{}s", first.type_name()) } else { kind.into() };
+        let error = Error::new(format!(
+            "cannot compare column {}, which holds {kind}, with {}",
+            text::quoted(name),
+            other.describe()
+        ));
+        let sign = if matches!(self.op, Op::Equal | Op::In) { "==" } else { "!=" };
+        Err(error.help(match help.ends_with("`nothing`") {
+            true => format!("{help}, so write `{} {sign} nothing`", text::quote_column(name)),
+            false => help.into(),
+        }))
+    }
+}
+
+/// What stands on one side of a comparison or a join.
+pub enum Side<'a> {
+    One(&'a Value),
+    Column(&'a List, &'a ColumnReader),
+}
+
+impl Side<'_> {
+    fn known(&self) -> impl Iterator<Item = Value> {
+        let (one, cells) = match *self {
+            Self::One(value) => (Some(value.clone()), None),
+            Self::Column(rows, column) => (None, Some(column.cells(rows))),
+        };
+        one.into_iter().chain(cells.into_iter().flatten()).filter(|cell| !cell.is_nothing())
+    }
+}
+
+/// Fails if text on one side would have matched a value on the other, had it been read as a number or a date.
+pub fn check_sides(one: &Side, other: &Side) -> Result<()> {
+    check_text_side(one, other).and_then(|()| check_text_side(other, one))
+}
+
+/// Unless the reader had a doubt, that is so only where all of one side is text and all of the other numbers.
+fn check_text_side(spelt: &Side, typed: &Side) -> Result<()> {
+    let is_number = |cell: &Value| matches!(cell, Value::Int(_) | Value::Decimal(_));
+    let is_text = |cell: &Value| matches!(cell, Value::Text(_));
+    let (name, doubt) = match spelt {
+        Side::Column(rows, column) => (column.name().as_str(), rows.doubt(column.name())),
+        Side::One(_) => ("", None),
+    };
+    let is_date = |cell: &Value| matches!(Cell::of(cell).map(Cell::meant), Some(Cell::Date(_)));
+    let is_possible = match doubt {
+        Some(_) => typed.known().any(|cell| is_number(&cell) || is_date(&cell)),
+        None => {
+            let begins_so = spelt.known().take(1).any(|it| is_text(&it))
+                && typed.known().take(1).any(|it| is_number(&it));
+            begins_so
+                && typed.known().all(|it| is_number(&it))
+                && spelt.known().all(|it| is_text(&it))
+        }
+    };
+    if !is_possible {
+        return Ok(());
+    }
+    let (mut values, mut searches) = (None, Searches::default());
+    for cell in spelt.known() {
+        let Some(hidden) = doubt::hidden_in(&cell, doubt.as_deref()) else { continue };
+        let values = match &mut values {
+            Some(values) => values,
+            none => none.insert(Rc::new(List::new(typed.known())?)),
+        };
+        let is_unsettled = doubt.as_ref().is_some_and(|doubt| doubt.is_unsettled());
+        if is_unsettled || searches.contains(values, &hidden)? {
+            let other = if is_unsettled { values.get(0).unwrap_or_default() } else { hidden };
+            let error =
+                Error::new(format!("cannot compare {} with {}", cell.describe(), other.describe()));
+            return Err(match (&doubt, name) {
+                (Some(doubt), _) => doubt.explain(error, name),
+                (None, "" | "it") => error.help("read text as a number with `number`"),
+                (None, _) => error.help(format!(
+                    "read text as numbers with `with {0} (number {0})`",
+                    text::quote_column(name)
+                )),
+            });
+        }
+    }
+    Ok(())
+}

@@ -1,0 +1,223 @@
+//! Equality, for `==`, `in`, `lookup`, `group`, `uniq` and `pivot`.
+//!
+//! Two values are **the same** if they have one `Cell::key`, or are lists or records whose parts are the
+//! same. That is an equivalence, and `hash` agrees with it. `==`, `in` and `lookup` add one thing to it: a
+//! month or a day matches the finer dates that it contains. Some pairs are an error to compare, which
+//! `equal` gives and `Variety` finds among many values.
+
+use super::date::{self, Date, Grain};
+use super::{Cell, Value};
+use crate::error::{Error, Result};
+use crate::text;
+use foldhash::fast::FixedState;
+use std::fmt::Write;
+use std::hash::BuildHasher;
+
+impl<'a> Cell<'a> {
+    /// The one form of all the cells that are the same as this one. `8`, `8.0` and `"8"` have one key.
+    #[inline]
+    pub fn key(self) -> Self {
+        match self.meant() {
+            Self::Date(date) => Self::Date(date.key()),
+            Self::Decimal(decimal) if let Value::Int(int) = decimal.into() => Self::Int(int),
+            other => other,
+        }
+    }
+
+    /// The whole number that text spells exactly, or the date or the time that it spells in ISO's way.
+    /// Any other cell stays as it is.
+    #[inline]
+    pub fn meant(self) -> Self {
+        match self {
+            Self::Text(text) if may_spell_value(text) => spelt_by(text).unwrap_or(self),
+            other => other,
+        }
+    }
+}
+
+#[inline(always)]
+fn may_spell_value(text: &str) -> bool {
+    matches!(text.as_bytes().first(), Some(b'0'..=b'9' | b'-'))
+}
+
+fn spelt_by(text: &str) -> Option<Cell<'static>> {
+    let is_exact = !text.starts_with("-0") && (!text.starts_with('0') || text.len() == 1);
+    let int = || text.parse().ok().filter(|_| is_exact).map(Cell::Int);
+    Date::from_iso(text)
+        .map(Cell::Date)
+        .or_else(|| date::time_from_iso(text).map(Cell::Time))
+        .or_else(int)
+}
+
+/// Whether two values are the same. The order of a record's fields makes no difference.
+impl PartialEq for Value {
+    fn eq(&self, other: &Self) -> bool {
+        match (self, other) {
+            (Self::Int(a), Self::Int(b)) => a == b,
+            (Self::Text(a), Self::Text(b)) if text::same_word(a, b) => true,
+            (Self::List(a), Self::List(b)) => a == b,
+            (Self::Record(a), Self::Record(b)) => a == b,
+            (a, b) => Cell::of(a).zip(Cell::of(b)).is_some_and(|(a, b)| a.key() == b.key()),
+        }
+    }
+}
+
+/// Values that are the same have one hash.
+pub fn hash(value: &Value) -> u64 {
+    let hasher = FixedState::default();
+    match value {
+        Value::List(list) => {
+            list.iter().fold(0, |so_far, item| hasher.hash_one((so_far, hash(&item))))
+        }
+        Value::Record(record) => record
+            .fields()
+            .fold(1, |so_far, (name, value)| so_far ^ hasher.hash_one((name, hash(value)))),
+        plain => hasher.hash_one(Cell::of(plain).map(Cell::key)),
+    }
+}
+
+/// Adds a text that two values share only if they are the same, so that other threads can compare
+/// lists and records.
+pub(super) fn write_key(value: &Value, key: &mut String) {
+    // Writing to a string cannot fail.
+    let _ = match value {
+        Value::List(list) => {
+            key.push('[');
+            list.iter().for_each(|item| write_key(&item, key));
+            write!(key, "]")
+        }
+        Value::Record(record) => {
+            let mut fields: Vec<_> = record.fields().collect();
+            fields.sort_by_key(|(name, _)| *name);
+            key.push('{');
+            for (name, value) in fields {
+                let _ = write!(key, "{name:?}");
+                write_key(value, key);
+            }
+            write!(key, "}}")
+        }
+        plain => match Cell::of(plain).map(Cell::key) {
+            Some(Cell::Decimal(decimal)) => write!(key, "{},", decimal.normalize()),
+            other => write!(key, "{other:?},"),
+        },
+    };
+}
+
+/// `a == b`.
+pub fn equal(a: &Value, b: &Value) -> Result<bool> {
+    if let Some(is_equal) = plainly_equal(a, b) {
+        return Ok(is_equal);
+    }
+    match (Cell::of(a).map(Cell::meant), Cell::of(b).map(Cell::meant)) {
+        (Some(Cell::Date(a)), Some(Cell::Date(b))) => Ok(compare_dates(a, b)?.is_eq()),
+        (Some(a), Some(b)) => Ok(a.key() == b.key()),
+        (None, None) => Ok(a == b),
+        (Some(Cell::Bool(_)), None) | (None, Some(Cell::Bool(_))) => Ok(false),
+        (None, Some(_)) => Err(whole_beside_part(a, b)),
+        (Some(_), None) => Err(whole_beside_part(b, a)),
+    }
+}
+
+/// `a == b`, where that takes only a glance.
+#[inline(always)]
+pub fn plainly_equal(a: &Value, b: &Value) -> Option<bool> {
+    match (a, b) {
+        (Value::Nothing, other) | (other, Value::Nothing) => Some(other.is_nothing()),
+        (Value::Bool(a), Value::Bool(b)) => Some(a == b),
+        // Only dates and times have several spellings, and the shortest of those is `09:05`.
+        (Value::Text(a), Value::Text(b)) if b.len() < 5 || !may_spell_value(b) => {
+            Some(text::same_word(a, b))
+        }
+        _ => None,
+    }
+}
+
+pub fn compare_dates(a: Date, b: Date) -> Result<std::cmp::Ordering> {
+    a.compare(b).ok_or_else(|| {
+        if a.has_offset() { offset_beside_none(a, b) } else { offset_beside_none(b, a) }
+    })
+}
+
+#[cold]
+fn offset_beside_none(with: Date, without: Date) -> Error {
+    Error::new(format!(
+        "cannot compare {with}, which has an offset from UTC, with {without}, which has none"
+    ))
+    .help(format!(
+        "say where the second was measured with `date zone`, as in `(date zone \"{without}\" UTC)`"
+    ))
+}
+
+#[cold]
+fn whole_beside_part(whole: &Value, part: &Value) -> Error {
+    let help = match whole {
+        Value::Record(record) => {
+            let is_like = |(_, value): &(_, &Value)| {
+                std::mem::discriminant(*value) == std::mem::discriminant(part)
+            };
+            let field =
+                record.fields().find(is_like).map(|(name, _)| name).or(record.columns().first());
+            let field = text::quote_column(field.map_or("name", |name| name));
+            format!(
+                "compare one of its fields, as in `$row.{field}`; the cells of a column are `($rows | get {field})`"
+            )
+        }
+        _ => "to look for an item in a list, write `ITEM in LIST`; its first item is `$list.0`"
+            .into(),
+    };
+    Error::new(format!("cannot compare {} with {}", whole.describe(), part.describe())).help(help)
+}
+
+/// Among some values, the first of each kind that it is an error to compare with another kind.
+#[derive(Default)]
+pub struct Variety {
+    /// A number, text, a date or a time; a list or a record; a time with an offset; a time without one.
+    examples: [Option<Value>; 4],
+    /// By `Grain`, whether there is such a date.
+    grains: [bool; 3],
+}
+
+impl Variety {
+    /// `value` makes the value of `cell`, and is called only for an example.
+    #[inline]
+    pub fn add(&mut self, cell: Cell, value: impl Fn() -> Value) {
+        let mut note = |kind: usize| _ = self.examples[kind].get_or_insert_with(&value);
+        let date = match cell {
+            Cell::Nothing | Cell::Bool(_) => return,
+            Cell::Nested(_) => return note(1),
+            Cell::Date(date) => Some(date),
+            Cell::Text(text) => Date::from_iso(text),
+            _ => None,
+        };
+        note(0);
+        let Some(date) = date else { return };
+        self.grains[date.grain() as usize] = true;
+        if date.grain() == Grain::Time {
+            note(if date.has_offset() { 2 } else { 3 });
+        }
+    }
+
+    pub fn of<'v>(values: impl IntoIterator<Item = &'v Value>) -> Self {
+        let mut variety = Self::default();
+        for value in values {
+            variety.add(Cell::of(value).unwrap_or(Cell::Nested(0)), || value.clone());
+        }
+        variety
+    }
+
+    /// Fails if `==` would for any one of these values and any one of the `others`.
+    pub fn check(&self, others: &Self) -> Result<()> {
+        let mut examples = self.examples.iter().flatten();
+        examples.try_for_each(|example| others.check_value(example))
+    }
+
+    pub fn check_value(&self, value: &Value) -> Result<()> {
+        self.examples.iter().flatten().try_for_each(|example| equal(value, example).map(drop))
+    }
+
+    pub fn grains(&self) -> impl Iterator<Item = Grain> {
+        [Grain::Month, Grain::Day, Grain::Time]
+            .into_iter()
+            .filter(|&grain| self.grains[grain as usize])
+    }
+}

@@ -1,0 +1,195 @@
+//! Order, for `<`, `sort`, `min` and `max`.
+//!
+//! `total` puts any two values in order. `compare` gives the same order, but refuses a pair that has no
+//! order of its own, such as a number and a word. It also takes a month or a day to be neither before nor
+//! after what it contains.
+
+use super::equality::compare_dates;
+use super::{Cell, Value, inference};
+use crate::error::{Error, Result};
+use crate::text::{self, dates};
+use ecow::{EcoString, eco_format};
+use std::cmp::Ordering;
+
+impl<'a> Cell<'a> {
+    /// What it is ordered by. Text that spells a number in any way stands where that number does.
+    #[inline]
+    pub fn order_key(self) -> Self {
+        match self.key() {
+            Self::Text(text) if starts_with_figure(text) => {
+                inference::numeral(text).and_then(|it| it.value(None)).map_or(self, Self::Decimal)
+            }
+            other => other,
+        }
+    }
+
+    /// Of a key: booleans come first, then numbers, then text with dates and times, and then lists.
+    pub fn class(self) -> u8 {
+        match self {
+            Self::Bool(_) => 0,
+            Self::Int(_) | Self::Decimal(_) => 1,
+            Self::Date(_) | Self::Time(_) | Self::Text(_) => 2,
+            Self::Nested(_) => 3,
+            Self::Nothing => 4,
+        }
+    }
+
+    /// Of a key: the text by which a date or a time finds its place among text, so that the season
+    /// `2011-12` stands next to `2012-13`.
+    pub fn order_text(self) -> EcoString {
+        match self {
+            Self::Time(time) => eco_format!("{time:.9}"),
+            other => eco_format!("{}", other.value()),
+        }
+    }
+
+    /// The order of two keys.
+    #[inline]
+    pub fn cmp_keys(self, other: Self) -> Ordering {
+        match (self, other) {
+            (Self::Int(a), Self::Int(b)) => a.cmp(&b),
+            (Self::Text(a), Self::Text(b)) => text::alphabetical(a, b).then_with(|| a.cmp(b)),
+            (Self::Date(a), Self::Date(b)) => a.rank().cmp(&b.rank()),
+            (Self::Time(a), Self::Time(b)) => a.cmp(&b),
+            (Self::Bool(a), Self::Bool(b)) => a.cmp(&b),
+            (a, b) => match (a.class(), b.class()) {
+                (1, 1) => a.value().as_decimal().cmp(&b.value().as_decimal()),
+                (2, 2) => Cell::Text(&a.order_text()).cmp_keys(Cell::Text(&b.order_text())),
+                (a, b) => a.cmp(&b),
+            },
+        }
+    }
+}
+
+/// The order of `sort`, in which nothing comes last. It has no place for a record; see `check_sortable`.
+pub fn total(a: &Value, b: &Value) -> Ordering {
+    let key = |value| Cell::of(value).map_or(Cell::Nested(0), Cell::order_key);
+    match (a, b) {
+        (Value::List(a), Value::List(b)) => {
+            let mut orders = a.items().iter().zip(b.items()).map(|(a, b)| total(a, b));
+            orders.find(|order| order.is_ne()).unwrap_or(a.len().cmp(&b.len()))
+        }
+        _ => key(a).cmp_keys(key(b)),
+    }
+}
+
+/// Gives `visit` each plain part of a value, and fails at a record.
+pub fn check_sortable(value: &Value, visit: &mut impl FnMut(Cell)) -> Result<()> {
+    match (value, Cell::of(value)) {
+        (_, Some(cell)) => Ok(visit(cell)),
+        (Value::List(list), _) => list.iter().try_for_each(|item| check_sortable(&item, visit)),
+        _ => {
+            Err(Error::new("records have no order")
+                .help("name a field to go by, as in `address.city`"))
+        }
+    }
+}
+
+/// The order of `<`, `min` and `max`. None if either is nothing, which is neither less nor greater.
+pub fn compare(a: &Value, b: &Value) -> Result<Option<Ordering>> {
+    Ok(Some(match (a, b) {
+        (Value::Nothing, _) | (_, Value::Nothing) => return Ok(None),
+        (Value::Int(a), Value::Int(b)) => a.cmp(b),
+        (Value::Int(_) | Value::Decimal(_), Value::Int(_) | Value::Decimal(_)) => {
+            a.as_decimal().cmp(&b.as_decimal())
+        }
+        (Value::Bool(a), Value::Bool(b)) => a.cmp(b),
+        (Value::List(one), Value::List(other)) => {
+            for (a, b) in one.items().iter().zip(other.items()).filter(|(a, b)| a != b) {
+                compare(a, b)?;
+                if total(a, b).is_ne() {
+                    break;
+                }
+            }
+            total(a, b)
+        }
+        _ => match Cell::of(a).zip(Cell::of(b)) {
+            Some((one, other)) => {
+                compare_spelt(one, other).unwrap_or_else(|| Err(refusal(a, b)))?
+            }
+            None => return Err(refusal(a, b)),
+        },
+    }))
+}
+
+/// Of dates, times and text. None if they have no order.
+fn compare_spelt(a: Cell, b: Cell) -> Option<Result<Ordering>> {
+    // Text such as `2026` or `2026-02-30` has a place among ISO dates, though it is none.
+    let is_start_of_date =
+        |text: &str| matches!(text.len(), 0 | 4..=10) && dates::sorts_as_date(text);
+    Some(Ok(match ((a.meant(), b.meant()), (a, b)) {
+        ((Cell::Date(a), Cell::Date(b)), _) => return Some(compare_dates(a, b)),
+        ((Cell::Time(a), Cell::Time(b)), _) => a.cmp(&b),
+        ((Cell::Date(date), _), (_, Cell::Text(text))) if is_start_of_date(text) => {
+            date.spelt(|it| it.cmp(text))
+        }
+        ((_, Cell::Date(date)), (Cell::Text(text), _)) if is_start_of_date(text) => {
+            date.spelt(|it| text.cmp(it))
+        }
+        (_, (Cell::Text(one), Cell::Text(other))) => {
+            let are_dates = || spells_date(one) && spells_date(other);
+            let has_figure = starts_with_figure(one) || starts_with_figure(other);
+            if (has_figure && !are_codes(one, other)) || are_dates() {
+                return None;
+            }
+            if has_figure { a.order_key().cmp_keys(b.order_key()) } else { a.cmp_keys(b) }
+        }
+        _ => return None,
+    }))
+}
+
+/// Whether a digit comes first, or after only a sign or a currency.
+pub fn starts_with_figure(text: &str) -> bool {
+    match text.bytes().position(|byte| byte.is_ascii_digit()) {
+        None => false,
+        Some(0) => true,
+        // A letter right before a digit makes a code, such as `A7`.
+        Some(at) => {
+            !text.as_bytes()[at - 1].is_ascii_alphabetic()
+                && at < 12
+                && inference::numeral(text).is_some()
+        }
+    }
+}
+
+/// Whether it is a date in a spelling that the alphabet would put out of order.
+pub fn spells_date(text: &str) -> bool {
+    let is_possible = text.len() >= 6
+        && text.bytes().any(|byte| byte.is_ascii_digit())
+        && text.contains([' ', '/', '-', '.']);
+    is_possible && dates::read(text).is_some_and(|readings| !readings.is_loose)
+}
+
+/// Whether both are codes of one length, such as two VINs or `007` and `012`.
+fn are_codes(a: &str, b: &str) -> bool {
+    let is_alike = |(a, b): (u8, u8)| {
+        (a.is_ascii_alphanumeric() && b.is_ascii_alphanumeric()) || (a == b && b"-_:".contains(&a))
+    };
+    let is_code =
+        |text: &str| !text.starts_with('-') && text.bytes().any(|byte| byte.is_ascii_digit());
+    a.len() == b.len() && is_code(a) && is_code(b) && a.bytes().zip(b.bytes()).all(is_alike)
+}
+
+#[cold]
+fn refusal(a: &Value, b: &Value) -> Error {
+    let either = |test: fn(&Value) -> bool| test(a) || test(b);
+    let help = if !either(|it| matches!(it, Value::Text(_))) {
+        None
+    } else if either(|it| match it {
+        Value::Text(text) => spells_date(text),
+        other => matches!(other, Value::Date(_)),
+    }) {
+        Some("write a date like 2026-01-15, or read text as one with `date parse`")
+    } else if either(|it| match it {
+        Value::Text(text) => dates::time_of_day(text).is_some(),
+        other => matches!(other, Value::Time(_)),
+    }) {
+        Some("write a time of day like 09:05 or 17:30, or read text as one with `date parse`")
+    } else if either(|it| !it.is_plain() && !matches!(it, Value::Text(_))) {
+        None
+    } else {
+        Some("read text as a number with `number`; `sort` takes any text")
+    };
+    Error::new(format!("cannot compare {} with {}", a.describe(), b.describe()))
+        .maybe_help(help.map(String::from))
+}

@@ -1,0 +1,37 @@
+//! Pipelines inside `where` and `with`.
+
+use crate::sandbox::{Sandbox, run};
+
+const ROWS: &str = "let t = [{k: 1, v: 1}, {k: 1, v: 3}, {k: 2, v: 5}]; let b = [{k: 2}, {k: 3}]";
+
+#[test]
+fn a_pipeline_reads_its_own_rows_and_outer_is_the_row_outside() {
+    for (stages, printed) in [
+        ("where k in ($b | get k) | get v", "[5]"),
+        ("where v == ($t | get v | max) | get k", "[2]"),
+        ("with n ($t | where k == outer.k | sum v) | get n", "[4,4,5]"),
+        ("with n ($t | first outer.k | count) | get n", "[1,1,2]"),
+        ("rename k `a b` | with n ($t | where k == outer.`a b` | count) | get n", "[2,2,1]"),
+        ("get v | with n ($t | where v < outer | count) | get n", "[0,1,2]"),
+        (
+            "with n ($t | where ($b | where k > outer.k and k > outer.outer.v | count) > 0 | count) | get n",
+            "[3,0,0]",
+        ),
+        ("rename k outer | with n (outer + 1) | get n", "[2,2,3]"),
+    ] {
+        run(&format!("{ROWS}; $t | {stages} | to json")).prints(printed);
+    }
+}
+
+#[test]
+fn a_pipeline_that_does_not_use_outer_is_worked_out_once() {
+    // Standard input can be read only once.
+    Sandbox::new()
+        .pipe(&["-c", "1..50 | where it in (open - | get id)"], "id,x\n7,a\n40,b")
+        .prints("7\n40");
+    // A stage that changes what the pipeline reads, or throws dice in it, gets a new result for each row.
+    run("def more(n) { inv add rope; return 0 }; 1..3 | with n ((more 1) + (inv show | sum count)) | get n").prints("1\n2\n3");
+    run("(1..50 | with n (1..1000 | random) | uniq n | count) > 25").prints("true");
+    run("for i in 1..2 { inv add rope; [0] | with n (inv show | sum count) | get n }")
+        .prints("1\n2");
+}
