@@ -146,6 +146,9 @@ impl SortKey {
         rows: Vec<u32>,
         is_descending: bool,
     ) -> Result<(Vec<u32>, Column)> {
+        if !rows.is_empty() && cells.has_only_numbers() {
+            return Ok((by_key(cells, &rows, is_descending)?, cells.clone()));
+        }
         let keys = self.order_keys(cells)?;
         let view = keys.view();
         let mut classes = vec![Vec::new(); Cell::Nothing.class().into()];

@@ -54,20 +54,31 @@ impl Measure {
         Ok(is_better.then_some(cell))
     }
 
+    /// For `min` or `max`, the best of some values, which may be lists.
+    fn best(self, mut values: impl Iterator<Item = Value>) -> Result<Value> {
+        values
+            .try_fold(Value::Nothing, |best, value| Ok(self.better(value, &best)?.unwrap_or(best)))
+    }
+
     fn command(self, summary: &'static str, code: &'static str, output: &'static str) -> Command {
         Command::new(self.word(), summary)
             .example(code, output)
             .returns(Returns::Derived)
             .takes((required::<RowSet>("ROWS"), optional::<ColumnName>("COLUMN").located()))
             .compute(move |(rows, given)| {
-                let (name, column) = match given.transpose() {
+                let given = given.transpose();
+                if matches!(self, Self::Min | Self::Max)
+                    && given.is_none()
+                    && rows.columns.is_none()
+                {
+                    return self.best(rows.list.iter());
+                }
+                let (name, column) = match given {
                     Some(given) => (given.0.clone(), rows.given(&given)?),
                     None => ("it".into(), rows.items()?),
                 };
                 if matches!(self, Self::Min | Self::Max) && column.first_nested().is_some() {
-                    return column.iter().try_fold(Value::Nothing, |best, item| {
-                        Ok(self.better(item, &best)?.unwrap_or(best))
-                    });
+                    return self.best(column.iter());
                 }
                 let measured = Measured::new(self, &name, column)?;
                 let (mut figure, task) = (RunningFigure::default(), measured.task());

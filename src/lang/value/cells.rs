@@ -150,6 +150,11 @@ impl Cells {
         self.spellings.push((self.len() as u32 - 1, word));
     }
 
+    /// Whether every cell is a number that fits in a word, or nothing.
+    pub(super) fn are_all_numbers(&self) -> bool {
+        self.tags.iter().all(|&tag| tag <= NOTHING)
+    }
+
     pub(super) fn has_spellings(&self) -> bool {
         !self.spellings.is_empty()
     }

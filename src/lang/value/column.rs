@@ -119,6 +119,11 @@ impl Column {
         }
     }
 
+    /// Whether every known cell is a number. It may say no for a column that has lost its other cells to a filter.
+    pub fn has_only_numbers(&self) -> bool {
+        self.cells.are_all_numbers()
+    }
+
     pub(super) fn has_spellings(&self) -> bool {
         self.cells.has_spellings()
     }

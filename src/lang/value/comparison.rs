@@ -7,6 +7,7 @@ use super::ops::Op;
 use super::{Cell, ColumnReader, List, Searches, Value, doubt, order};
 use crate::error::{Error, Result};
 use crate::text::{self, dates};
+use std::mem::discriminant;
 use std::rc::Rc;
 
 /// So many items of a list are enough to tell its type.
@@ -25,6 +26,14 @@ pub struct Comparison<'a> {
 
 impl Comparison<'_> {
     pub fn check(&self) -> Result<()> {
+        // Nearly always the first cell has the other side's type. Leaving now halves the time on a short table.
+        let first = self.rows.ready(0).map(|row| self.column.of(row));
+        let is_alike = first.is_some_and(|first| discriminant(first) == discriminant(self.other));
+        if (is_alike && !self.rows.has_doubts() && !matches!(self.op, Op::In | Op::NotIn))
+            || self.other.is_nothing()
+        {
+            return Ok(());
+        }
         let others = match (self.op, self.other) {
             (Op::In | Op::NotIn, Value::List(list)) => &list.items()[..list.len().min(SOME)],
             (Op::Equal | Op::NotEqual, other) => std::slice::from_ref(other),
@@ -117,8 +126,9 @@ fn check_text_side(spelt: &Side, typed: &Side) -> Result<()> {
         Side::One(_) => ("", None),
     };
     let is_date = |cell: &Value| matches!(Cell::of(cell).map(Cell::meant), Some(Cell::Date(_)));
+    let is_typed = |cell: &Value| is_number(cell) || is_date(cell);
     let is_possible = match doubt {
-        Some(_) => typed.known().any(|cell| is_number(&cell) || is_date(&cell)),
+        Some(_) => typed.known().any(|cell| is_typed(&cell)),
         None => {
             let begins_so = spelt.known().take(1).any(|it| is_text(&it))
                 && typed.known().take(1).any(|it| is_number(&it));
@@ -139,7 +149,11 @@ fn check_text_side(spelt: &Side, typed: &Side) -> Result<()> {
         };
         let is_unsettled = doubt.as_ref().is_some_and(|doubt| doubt.is_unsettled());
         if is_unsettled || searches.contains(values, &hidden)? {
-            let other = if is_unsettled { values.get(0).unwrap_or_default() } else { hidden };
+            let other = if is_unsettled {
+                typed.known().find(is_typed).unwrap_or_default()
+            } else {
+                hidden
+            };
             let error =
                 Error::new(format!("cannot compare {} with {}", cell.describe(), other.describe()));
             return Err(match (&doubt, name) {

@@ -15,7 +15,7 @@ impl Groups {
         let plain: Vec<_> = keys.iter().map(Column::as_keys).collect::<Result<_>>()?;
         let views: Vec<_> = plain.iter().map(Column::view).collect();
         let each = cores::each(views, length, Self::of_column);
-        for (key, groups) in keys.iter().zip(&each) {
+        for (key, groups) in keys.iter().zip(&each).filter(|(key, _)| !key.has_only_numbers()) {
             let variety = key.variety(groups.firsts.iter().copied());
             variety.check(&variety)?;
         }

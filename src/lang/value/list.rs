@@ -196,10 +196,18 @@ impl List {
         Ok(())
     }
 
+    pub fn has_doubts(&self) -> bool {
+        let has_some =
+            |row: &Value| matches!(row, Value::Record(row) if !row.columns().doubts().is_empty());
+        self.table().is_some_and(|table| !table.names().doubts().is_empty())
+            || self.items.iter().any(has_some)
+    }
+
     /// Why the reader left this column as text, if it resembles numbers or dates.
     pub fn doubt(&self, column: &str) -> Option<Rc<Doubt>> {
         match self.table() {
             Some(table) => table.column(column)?.doubt.clone(),
+            None if !self.has_doubts() => None,
             None => super::table::doubts_of(&self.items)
                 .into_iter()
                 .find(|it| it.0 == column)

@@ -154,9 +154,15 @@ pub fn starts_with_figure(text: &str) -> bool {
 
 /// Whether it is a date in a spelling that the alphabet would put out of order.
 pub fn spells_date(text: &str) -> bool {
-    let is_possible = text.len() >= 6
-        && text.bytes().any(|byte| byte.is_ascii_digit())
-        && text.contains([' ', '/', '-', '.']);
+    // It starts with a number or with the name of a month or a weekday, and a sign follows that.
+    let is_like_first = |byte: &u8| {
+        byte.is_ascii_alphanumeric() && byte.is_ascii_digit() == text.as_bytes()[0].is_ascii_digit()
+    };
+    let after = &text.as_bytes()[text.bytes().take_while(is_like_first).count()..];
+    let is_possible = matches!(
+        after,
+        [b' ' | b'/' | b'-' | b'.' | b',', ..] | [b's' | b'n' | b'r' | b't', _, b' ', ..]
+    ) && after.iter().any(u8::is_ascii_digit);
     is_possible && dates::read(text).is_some_and(|readings| !readings.is_loose)
 }
 
