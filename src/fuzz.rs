@@ -111,7 +111,7 @@ pub fn evaluator(text: &str) {
 /// What `open` reads comes back the same from JSON.
 fn documents(bytes: &[u8]) {
     let read = |bytes: &[u8], ending| {
-        document::read(bytes.into(), ending, &Default::default(), &|_, _| Ok(()))
+        document::read(bytes.to_vec().into(), ending, &Default::default(), &|_, _| Ok(()))
     };
     for ending in ["csv", "json", "jsonl", "toml"] {
         if let Ok((value, _)) = read(bytes, ending) {
@@ -125,9 +125,9 @@ pub fn table(bytes: &[u8]) {
     documents(bytes);
     let ending = if bytes.starts_with(b"[") { "json" } else { "csv" };
     let reading = ReadOptions::default();
-    let open = || formats::Source::new(bytes.into(), ending, &reading);
+    let open = || formats::Source::new(bytes.to_vec().into(), ending, &reading);
     let Ok(source) = open() else { return };
-    if let Ok(tally) = items::read(source, &reading, false, &|_, _| Ok(())) {
+    if let Ok(tally) = items::read(source, &Default::default(), &|_, _| Ok(())) {
         assert_eq!(tally.items.values().map(|(_, count)| count.get()).sum::<i64>(), tally.total);
     }
     let today = "2026-01-01".parse().unwrap();

@@ -18,8 +18,10 @@ pub const LINE: usize = 16 * MIB;
 pub const STATEMENT: usize = 64 * MIB;
 /// Bytes in a script, a file to import, or the unpacked contents of a workbook.
 pub const FILE: usize = 512 * MIB;
-/// Bytes in a .csv or .tsv that is opened as a table.
+/// Bytes in a table of text that must be held whole, since it is not UTF-8.
 pub const TABLE_FILE: usize = 1024 * MIB;
+/// Bytes from standard input or a pipe, which are kept in a temporary file.
+pub const SPOOL: u64 = 64 * 1024 * MIB as u64;
 /// Bytes in a TOML store.
 pub const STORE: usize = 1024 * MIB;
 /// Columns in an imported table of cars.

@@ -5,10 +5,10 @@ use super::types::{self, Input, several};
 use crate::commands::heading::{Heading, number, rows_of, text};
 use crate::domain::inventory::{Bag, Count, InventoryError, ItemName, Recount};
 use crate::error::{Error, Result};
-use crate::formats::ReadOptions;
 use crate::formats::disk::Destination;
 use crate::formats::write::{self, FileKind, Sheet};
 use crate::import;
+use crate::import::items::ItemOptions;
 use crate::lang::value::Value;
 use crate::render::export::items;
 use crate::session::parameters::{Located, Parameters, flag, optional, required, switch};
@@ -133,12 +133,19 @@ pub fn commands() -> Vec<Command> {
             )
             .takes((
                 optional::<Input>("FILE").located(),
-                switch("--names"),
+                (switch("--names"), switch("--skip-bad"), switch("--explain")),
                 types::read_options(),
                 bag(),
             ))
-            .run(|oddlot, (file, names, reading, bag)| {
-                import(oddlot, &bag, &file, names, &reading)
+            .run(|oddlot, (file, (only_names, skips_bad, explains), reading, bag)| {
+                let options = ItemOptions { reading: reading?, only_names, skips_bad };
+                let usual = Input::File("import_inventory.csv".into());
+                let input = file.value.as_ref().unwrap_or(&usual);
+                let outcome = match explains {
+                    true => input.explain(oddlot, &options.reading, import::items::EXPECTATION),
+                    false => import(oddlot, &bag, input, &options).map(|()| Value::Nothing),
+                };
+                outcome.map_err(|error| file.blame(error))
             }),
         Command::new("inv export", "Write the items to a file, by default export_inventory.csv")
             .details(
@@ -283,20 +290,11 @@ fn rows(oddlot: &mut Session, bag: &Bag, order: Option<CountOrder>) -> Result<Va
     )
 }
 
-fn import(
-    oddlot: &mut Session,
-    bag: &Bag,
-    input: &Located<Option<Input>>,
-    names: bool,
-    options: &ReadOptions,
-) -> Result<()> {
-    let usual = Input::File("import_inventory.csv".into());
-    let file = input.value.as_ref().unwrap_or(&usual);
-    let source = file.open(options).map_err(|error| input.blame(error))?;
-    let counts = oddlot
-        .with_progress("Importing", |_, tick| import::items::read(source, options, names, tick));
+fn import(oddlot: &mut Session, bag: &Bag, file: &Input, options: &ItemOptions) -> Result<()> {
+    let source = file.open(&options.reading)?;
     let counts =
-        counts.map_err(|error| input.blame(error.context(format!("cannot import {file}"))))?;
+        oddlot.with_progress("Importing", |_, tick| import::items::read(source, options, tick));
+    let counts = counts.map_err(|error| error.context(format!("cannot import {file}")))?;
     for (name, count) in counts.items.values() {
         put_in(oddlot, bag, name, *count)?;
     }

@@ -6,9 +6,11 @@ use crate::domain::lot::{
     Currency, Day, Label, Mileage, Months, Period, Rate, TypedMileage, Vin, Year, YesNo,
 };
 use crate::error::{Error, Result};
-use crate::formats::{ReadOptions, Source, write::FileKind};
+use crate::formats::delimited::{self, Quoting};
+use crate::formats::{self, Lines, ReadOptions, Source, write::FileKind};
 use crate::lang::value::inference::Conventions;
 use crate::lang::value::{self, Grain, Value};
+use crate::session::parameters::switch;
 use crate::session::parameters::{Located, Parameters, flag, rest};
 use crate::session::{Argument, Choice, Completion, Expecting, Session, spelling};
 use crate::state::State;
@@ -264,20 +266,43 @@ impl Choice for Mark {
     const MEANINGS: &[Self] = &[Self::Point, Self::Comma];
 }
 
-struct Separator(u8);
+struct Separator(Option<u8>);
 
 impl Argument for Separator {
     const EXPECTING: Expecting = Expecting::Choice;
-    const COMPLETION: Completion = Completion::Words(&["comma", "semicolon", "tab", "pipe"]);
+    const COMPLETION: Completion =
+        Completion::Words(&["comma", "semicolon", "tab", "pipe", "space", "none"]);
 
     fn from_value(value: &Value) -> Result<Self> {
-        match spelling(value)?.as_ref() {
-            "comma" | "," => Ok(Self(b',')),
-            "semicolon" | ";" => Ok(Self(b';')),
-            "tab" | "\t" => Ok(Self(b'\t')),
-            "pipe" | "|" => Ok(Self(b'|')),
-            _ => Err(Error::new("the separator must be comma, semicolon, tab or pipe")),
-        }
+        delimited::separator_named(&spelling(value)?).map(Self).ok_or_else(|| {
+            Error::new("the separator must be comma, semicolon, tab, pipe, space, none, or one sign such as ':'")
+        })
+    }
+}
+
+impl Choice for Quoting {
+    const WORDS: &[&str] = &Self::WORDS;
+    const MEANINGS: &[Self] = &Self::ALL;
+}
+
+impl Argument for Lines {
+    fn from_value(value: &Value) -> Result<Self> {
+        let lines = match value {
+            // A range that was worked out, as in `--rows (2..$last)`.
+            Value::List(list) => match (list.get(0), list.get(list.len().saturating_sub(1))) {
+                (Some(Value::Int(first)), Some(Value::Int(last)))
+                    if last.abs_diff(first) as usize + 1 == list.len() =>
+                {
+                    Self::parse(&format!("{first}..{last}"))
+                }
+                _ => None,
+            },
+            other => Self::parse(&spelling(other)?),
+        };
+        lines.ok_or_else(|| {
+            Error::new(format!("expected a line or a range of lines, not {}", value.describe()))
+                .help("count from 1, and write 3, 3..9, or 3.. for the rest of the file")
+        })
     }
 }
 
@@ -299,22 +324,45 @@ pub fn export_kind(oddlot: &Session, file: &Located<PathBuf>) -> Result<FileKind
 }
 
 /// The flags of every command that reads a table from a file.
-pub fn read_options() -> impl Parameters<Values = ReadOptions> {
-    let flags = (
+pub fn read_options() -> impl Parameters<Values = Result<ReadOptions>> {
+    let layout = (
+        flag::<Lines>("--header", "N[..M]"),
+        switch("--no-header"),
         flag::<Headers>("--columns", "A,B,…"),
-        flag::<Order>("--dates", "dmy|mdy"),
-        flag::<Mark>("--decimal", "point|comma"),
+        flag::<Lines>("--rows", "N..M"),
+        switch("--keep-totals"),
+    );
+    let cells = (flag::<Order>("--dates", "dmy|mdy"), flag::<Mark>("--decimal", "point|comma"));
+    let file = (
         flag::<String>("--sheet", "NAME"),
         flag::<Separator>("--separator", "S"),
+        flag::<Quoting>("--quote", "double|backslash|single|none"),
         flag::<String>("--encoding", "E"),
     );
-    flags.map(|(columns, dates, decimal, sheet, separator, encoding)| ReadOptions {
-        columns: columns.map(|Headers(headers)| headers),
-        conventions: Conventions { decimal, dates, ..Conventions::default() },
-        sheet,
-        separator: separator.map(|Separator(byte)| byte),
-        encoding,
-    })
+    (layout, cells, file).map(
+        |(layout, (dates, decimal), (sheet, separator, quoting, encoding))| {
+            let (header, has_no_header, columns, rows, keeps_totals) = layout;
+            if header.is_some() && has_no_header {
+                return Err(
+                    Error::new("--header and --no-header contradict each other").help("keep one")
+                );
+            } else if let Some(lines) = header.filter(|lines| lines.last - lines.first >= 20) {
+                return Err(Error::new(format!("--header {lines} has more than 20 lines"))
+                    .help("give the lines of the body with --rows"));
+            }
+            Ok(ReadOptions {
+                columns: columns.map(|Headers(headers)| headers),
+                conventions: Conventions { decimal, dates, ..Conventions::default() },
+                sheet,
+                separator: separator.map(|Separator(byte)| byte),
+                quoting,
+                encoding,
+                header: (has_no_header || header.is_some()).then_some(header),
+                rows,
+                keeps_totals,
+            })
+        },
+    )
 }
 
 /// What an import reads: a file, or rows that are piped in.
@@ -335,9 +383,31 @@ impl Argument for Input {
 }
 
 impl Input {
+    /// How an importer with this `expectation` would read the table.
+    pub fn explain(
+        &self,
+        oddlot: &mut Session,
+        options: &ReadOptions,
+        expectation: formats::table::Expectation,
+    ) -> Result<Value> {
+        let source = self.open(options)?;
+        let explained = oddlot.with_progress("Reading", |_, tick| {
+            formats::table::TypedReader::expecting(source, options, expectation, tick)?
+                .explain(tick)
+        });
+        explained.map_err(|error| error.context(format!("cannot read {self}")))
+    }
+
     pub fn open(&self, options: &ReadOptions) -> Result<Source> {
         match self {
-            Self::File(path) => Source::open(path, options),
+            Self::File(path) => Source::new(
+                formats::Input::open(path)?,
+                &formats::ending(path),
+                options,
+            )
+            .map_err(|error| {
+                error.context(format!("cannot read {}", text::visible(&path.to_string_lossy())))
+            }),
             Self::Rows(rows) => Source::of_value(rows),
         }
     }

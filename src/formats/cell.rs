@@ -61,6 +61,10 @@ impl<'a> Cell<'a> {
             None => Self::default(),
             Some(b'#') if is_failure(text) => Self::failure(text),
             Some(b'\'') if guard::is_guarded(text) => Self::spaced(CellKind::Verbatim, &text[1..]),
+            // Programs write `="007"` so that a spreadsheet keeps the zeros.
+            Some(b'=') if let Some(inside) = text_formula(text) => {
+                Self::new(CellKind::Text, inside)
+            }
             _ => Self::new(CellKind::Text, text),
         }
     }
@@ -86,13 +90,6 @@ impl<'a> Cell<'a> {
     fn is_plain(self) -> bool {
         let is_shown = |other: &str| std::ptr::eq(other, self.shown) || other == self.shown;
         is_shown(self.stored) && is_shown(self.value)
-    }
-
-    pub(super) fn is_packed_as(self, tag: u8, text: &str) -> bool {
-        match tag {
-            Self::DRESSED => Cell::unpack_dressed(text) == self,
-            _ => tag == self.kind as u8 && text::same_word(text, self.shown) && self.is_plain(),
-        }
     }
 
     /// Adds its texts to `text`, and returns a tag of three bits for `unpack`.
@@ -122,6 +119,13 @@ impl<'a> Cell<'a> {
         let [shown, stored, value] = std::array::from_fn(|_| texts.next().unwrap_or_default());
         Self { kind: Self::KINDS[usize::from(kind.as_bytes()[0])], shown, stored, value }
     }
+}
+
+fn text_formula(cell: &str) -> Option<&str> {
+    cell.strip_prefix("=\"")?
+        .strip_suffix('"')
+        .filter(|inside| !inside.contains('"'))
+        .map(text::trim)
 }
 
 /// In English, German, the Romance languages and Dutch.

@@ -1,7 +1,7 @@
 //! A whole file as one value, by the ending of its name.
 
-use super::source::ReadOptions;
-use super::{Table, Tick, encoding, json};
+use super::table::{Misfits, TypedReader};
+use super::{Input, ReadOptions, Tick, encoding, ending, json};
 use crate::error::{Error, Result};
 use crate::formats::disk;
 use crate::lang::value::inference::Conventions;
@@ -18,9 +18,34 @@ pub struct OpenOptions {
     pub read: ReadOptions,
     /// The columns that stay as they are spelt; an empty list means all of them.
     pub as_text: Option<Vec<String>>,
+    pub skips_bad: bool,
+    pub explains: bool,
 }
 
-pub use super::source::ending;
+impl OpenOptions {
+    /// Whether a file with this ending is read as a table: by its kind, or because an option describes one.
+    pub fn is_table(&self, ending: &str) -> bool {
+        let Self { read, as_text, skips_bad, explains } = self;
+        let conventions = Conventions { decimal: None, dates: None, ..read.conventions };
+        let of_any_file =
+            ReadOptions { encoding: read.encoding.clone(), conventions, ..ReadOptions::default() };
+        matches!(ending, "csv" | "tsv" | "xlsx" | "xlsm" | "xlsb" | "xls" | "ods")
+            || as_text.is_some()
+            || *skips_bad
+            || *explains
+            || *read != of_any_file
+    }
+
+    pub fn reader(&self, input: Input, ending: &str) -> Result<TypedReader> {
+        let source = super::Source::new(input, ending, &self.read)?;
+        TypedReader::new(
+            source,
+            &self.read,
+            self.as_text.clone(),
+            if self.skips_bad { Misfits::Skip } else { Misfits::Refuse },
+        )
+    }
+}
 
 /// The start of a file, for its columns.
 pub fn peek(path: &Path) -> Result<Value> {
@@ -37,7 +62,7 @@ pub fn peek(path: &Path) -> Result<Value> {
     } else {
         bytes = disk::read(path, SMALL)?;
     }
-    let (mut value, _) = read(bytes, &ending, &OpenOptions::default(), &|_, _| Ok(()))?;
+    let (mut value, _) = read(bytes.into(), &ending, &OpenOptions::default(), &|_, _| Ok(()))?;
     if let Value::List(list) = &mut value {
         list.narrow(0..list.len().min(1))?;
     }
@@ -60,19 +85,20 @@ pub fn guess_ending(bytes: &[u8]) -> &'static str {
 
 /// The value, and notes of what had to be assumed.
 pub fn read(
-    bytes: Vec<u8>,
+    input: Input,
     ending: &str,
-    OpenOptions { read, as_text }: &OpenOptions,
+    options: &OpenOptions,
     tick: Tick,
 ) -> Result<(Value, Vec<String>)> {
-    let is_table = matches!(ending, "csv" | "tsv" | "xlsx" | "xlsm" | "xlsb" | "xls" | "ods");
-    let mut of_any_file = ReadOptions { encoding: read.encoding.clone(), ..ReadOptions::default() };
-    of_any_file.conventions = Conventions { decimal: None, dates: None, ..read.conventions };
-    if is_table || as_text.is_some() || *read != of_any_file {
-        let table = Table::read(super::Source::new(bytes, ending, read)?, read, &|_| false, tick)?;
-        return table.into_value(as_text.as_deref(), tick);
+    if options.is_table(ending) {
+        let mut reader = options.reader(input, ending)?;
+        return match options.explains {
+            true => Ok((reader.explain(tick)?, Vec::new())),
+            false => Ok((reader.collect(tick)?, reader.notes())),
+        };
     }
-    let (text, note) = encoding::data(bytes, read.encoding.as_deref())?;
+    let encoding::Decoded { text, note, .. } =
+        encoding::data(input.whole(limits::FILE)?, options.read.encoding.as_deref())?;
     let mut reader = JsonReader { latest: Vec::new(), extent: &text, tick, values_read: 0 };
     let value = match ending {
         "json" => reader.value(serde_json::from_str(&text).map_err(json::malformed)?, 0)?,

@@ -8,8 +8,15 @@ use encoding_rs_io::{DecodeReaderBytes, DecodeReaderBytesBuilder};
 use std::io::Read;
 use std::sync::Arc;
 
-/// A file of data, and a note if its encoding was guessed.
-pub fn data(mut bytes: Vec<u8>, label: Option<&str>) -> Result<(String, Option<String>)> {
+pub struct Decoded {
+    pub text: String,
+    pub encoding: &'static str,
+    /// It is there if the encoding was guessed.
+    pub note: Option<String>,
+}
+
+/// A whole file of data.
+pub fn data(mut bytes: Vec<u8>, label: Option<&str>) -> Result<Decoded> {
     let given = label.map(named).transpose()?;
     let known = take_mark(&mut bytes).or(given);
     let encoding = known.unwrap_or_else(|| guess(&bytes));
@@ -32,7 +39,20 @@ pub fn data(mut bytes: Vec<u8>, label: Option<&str>) -> Result<(String, Option<S
         let name = encoding.name().replace("windows", "Windows");
         format!("not UTF-8, so read as {name}; if accents look wrong, use --encoding")
     });
-    Ok((text, note))
+    Ok(Decoded { text, encoding: encoding.name(), note })
+}
+
+/// If a file that starts so may be UTF-8, the length of its byte order mark and the text after that.
+pub fn utf8_start<'a>(start: &'a [u8], label: Option<&str>) -> Option<(usize, &'a str)> {
+    let given = label.map_or(Some(UTF_8), |label| Encoding::for_label(label.as_bytes()))?;
+    let (encoding, mark) = Encoding::for_bom(start).unwrap_or((given, 0));
+    (encoding == UTF_8)
+        .then(|| (mark, start[mark..].utf8_chunks().next().map_or("", |chunk| chunk.valid())))
+}
+
+/// Some whole lines of such a file. If they are no text, `data` tells why or finds another encoding.
+pub fn utf8(bytes: Vec<u8>) -> Option<String> {
+    String::from_utf8(bytes).ok().filter(|text| memchr::memchr(0, text.as_bytes()).is_none())
 }
 
 /// A script, its expected output or a template: UTF-8 unless it is marked.

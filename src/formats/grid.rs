@@ -1,92 +1,76 @@
-//! The typed cells of a workbook or of JSON, packed: all their text in one string, and eight bytes
-//! more for each that is filled.
+//! Filling batches with cells that have places of their own, as in a workbook, JSON or a pipeline.
 
+use super::batch::{Batch, CellSpan, Exact, Packed, RowEntry};
 use super::cell::{BETWEEN, Cell};
 use crate::error::{Error, Result};
 use crate::limits;
 use std::collections::BTreeMap;
-use std::ops::Range;
 
-#[derive(Default)]
+/// About how many bytes of cells go into one batch.
+const BATCH_BYTES: usize = 1 << 20;
+/// A batch starts only where at least this many rows follow, so the last batch shows how the table ends.
+const LEAST_ROWS: usize = 200;
+
+#[derive(Clone, Default)]
 pub struct Grid {
-    text: String,
-    slots: Vec<PackedCell>,
-    lines: Vec<GridRow>,
-    width: usize,
+    pub batches: Vec<Batch>,
+    /// The number of cells in the widest row.
+    pub width: usize,
+    /// The names of the columns, for JSON and a pipeline, where they are no row.
+    pub names: Option<Vec<String>>,
+    /// Whether the sheet has rows or columns that a spreadsheet does not show.
+    pub has_hidden_cells: bool,
 }
 
-#[derive(Clone, Copy)]
-struct PackedCell {
-    /// Its text runs from the end of the slot before it to here.
-    end: u32,
-    column: u16,
-    tag: u8,
-    /// Whether it belongs to a cell further up, which is merged with this one.
-    is_carried: bool,
-}
-
-struct GridRow {
-    /// What a person knows the row by.
-    number: u32,
-    slots: Range<u32>,
-}
-
-impl Grid {
-    pub fn len(&self) -> usize {
-        self.lines.len()
-    }
-
-    pub fn width(&self) -> usize {
-        self.width
-    }
-
-    /// Puts a row's cells in `cells`, with blanks in the gaps, and returns its number.
-    pub fn load<'a>(&'a self, index: usize, cells: &mut Vec<Cell<'a>>) -> usize {
-        let line = &self.lines[index];
-        cells.clear();
-        for at in line.slots.start as usize..line.slots.end as usize {
-            let PackedCell { column, tag, is_carried, .. } = self.slots[at];
-            let cell = Cell::unpack(tag, &self.text[self.span(at)]);
-            cells.resize(column.into(), Cell::default());
-            cells.push(if is_carried { Cell { stored: "", ..cell } } else { cell });
-        }
-        line.number as usize
-    }
-
-    fn span(&self, at: usize) -> Range<usize> {
-        let start = at.checked_sub(1).map_or(0, |before| self.slots[before].end);
-        start as usize..self.slots[at].end as usize
-    }
-
-    /// For a header that is only known once every row has been read.
-    pub fn move_last_row_to_top(&mut self) {
-        let moved = self.lines.len().min(1);
-        self.lines.rotate_right(moved);
-    }
-}
-
-/// A cell that is merged with those below it.
-#[derive(Clone, Copy)]
+/// A cell that is merged with the cells below it.
 struct Carried {
-    slot: usize,
+    /// As `Cell::pack` gives them.
+    text: String,
+    tag: u8,
     last_row: usize,
 }
 
-#[derive(Default)]
 pub struct GridBuilder {
     grid: Grid,
+    noun: &'static str,
+    cells: Packed,
+    entries: Vec<RowEntry>,
+    /// The bytes in the finished batches.
+    size: usize,
     /// By column.
     carried: BTreeMap<usize, Carried>,
-    /// The first column of the latest row that is still free.
-    next_column: usize,
-    /// The empty cells between filled ones, which take time to read though no room.
-    gaps: usize,
+}
+
+impl Default for GridBuilder {
+    fn default() -> Self {
+        Self::new("line")
+    }
 }
 
 impl GridBuilder {
+    /// `noun` is what a message calls a row.
+    pub fn new(noun: &'static str) -> Self {
+        let (grid, cells, entries, carried) = Default::default();
+        Self { grid, noun, cells, entries, size: 0, carried }
+    }
+
     /// Cells must come in reading order.
     pub fn push(&mut self, row: usize, column: usize, cell: Cell) -> Result<()> {
         self.push_merged(row, column, cell, row)
+    }
+
+    /// Adds a cell that is not blank, with the value that it stands for.
+    pub fn push_exact(
+        &mut self,
+        row: usize,
+        column: usize,
+        cell: Cell,
+        value: Exact,
+    ) -> Result<()> {
+        self.push(row, column, cell)?;
+        self.cells.values.resize(self.cells.spans.len() - 1, Exact::None);
+        self.cells.values.push(value);
+        Ok(())
     }
 
     /// A cell that reaches down to `last_row` is in each of those rows that has a cell of its own.
@@ -109,7 +93,7 @@ impl GridBuilder {
             return Err(Error::new(format!("row {row} has a NUL character in column {column}")));
         }
         self.begin_row(row)?;
-        if column < self.next_column {
+        if column < self.next_column() {
             return Err(Error::new(format!("the cells of row {row} are out of order")));
         }
         self.carry_up_to(column)?;
@@ -117,54 +101,87 @@ impl GridBuilder {
             // What lies hidden under a merged cell does not count.
             return Ok(());
         }
-        let tag = cell.pack(&mut self.grid.text);
         if last_row > row {
-            self.carried.insert(column, Carried { slot: self.grid.slots.len(), last_row });
+            let mut text = String::new();
+            let tag = Cell { stored: "", ..cell }.pack(&mut text);
+            self.carried.insert(column, Carried { text, tag, last_row });
         }
-        self.end_cell(column, tag, false)
+        let start = self.cells.text.len();
+        let tag = cell.pack(&mut self.cells.text);
+        self.end_cell(column, start, tag)
     }
 
     pub fn finish(mut self) -> Result<Grid> {
         self.carry_up_to(usize::MAX)?;
-        self.grid.text.shrink_to_fit();
-        self.grid.slots.shrink_to_fit();
+        self.grid.batches.push(Batch::new(self.cells, self.entries, self.noun));
         Ok(self.grid)
+    }
+
+    fn next_column(&self) -> usize {
+        self.entries.last().map_or(0, |entry| entry.width as usize)
+    }
+
+    fn open_bytes(&self) -> usize {
+        self.cells.text.len() + size_of_val(&self.cells.spans[..])
     }
 
     fn begin_row(&mut self, row: usize) -> Result<()> {
         let number = u32::try_from(row).map_err(|_| too_large())?;
-        if self.grid.lines.last().is_none_or(|line| line.number != number) {
+        let latest = self.entries.last().map(|entry| entry.number);
+        if latest != Some(number) {
             self.carry_up_to(usize::MAX)?;
             self.carried.retain(|_, carried| carried.last_row >= row);
-            let start = self.grid.slots.len() as u32;
-            self.grid.lines.push(GridRow { number, slots: start..start });
-            self.next_column = 0;
+            if self.open_bytes() > BATCH_BYTES && self.entries.len() > 2 * LEAST_ROWS {
+                self.close_batch();
+            }
+            let follows_gap = latest.is_some_and(|latest| number > latest + 1);
+            let first = self.cells.spans.len() as u32;
+            self.entries.push(RowEntry { number, first, follows_gap, ..RowEntry::default() });
         }
         Ok(())
+    }
+
+    /// Makes a batch of all but the last few rows, which start the next one.
+    fn close_batch(&mut self) {
+        let mut entries = self.entries.split_off(self.entries.len() - LEAST_ROWS);
+        let first = entries[0].first;
+        let mut spans = self.cells.spans.split_off(first as usize);
+        let start = spans[0].start;
+        spans.iter_mut().for_each(|span| span.start -= start);
+        entries.iter_mut().for_each(|entry| entry.first -= first);
+        let values = self.cells.values.split_off(self.cells.values.len().min(first as usize));
+        let cells = Packed { text: self.cells.text.split_off(start as usize), spans, values };
+        self.size += self.open_bytes();
+        let mut full = std::mem::replace(&mut self.cells, cells);
+        full.text.shrink_to_fit();
+        full.spans.shrink_to_fit();
+        self.grid.batches.push(Batch::new(
+            full,
+            std::mem::replace(&mut self.entries, entries),
+            self.noun,
+        ));
     }
 
     fn carry_up_to(&mut self, end: usize) -> Result<()> {
-        while let Some((&column, carried)) = self.carried.range(self.next_column..end).next() {
-            let tag = self.grid.slots[carried.slot].tag;
-            let span = self.grid.span(carried.slot);
-            self.grid.text.extend_from_within(span);
-            self.end_cell(column, tag, true)?;
+        while let Some((&column, carried)) = self.carried.range(self.next_column()..end).next() {
+            let start = self.cells.text.len();
+            self.cells.text += &carried.text;
+            self.end_cell(column, start, carried.tag)?;
         }
         Ok(())
     }
 
-    fn end_cell(&mut self, column: usize, tag: u8, is_carried: bool) -> Result<()> {
-        let Grid { text, slots, lines, width } = &mut self.grid;
-        *width = (*width).max(column + 1);
-        self.gaps += column - self.next_column;
-        self.next_column = column + 1;
-        if text.len() + size_of_val(&slots[..]) + size_of_val(&lines[..]) + self.gaps > limits::FILE
-        {
+    fn end_cell(&mut self, column: usize, start: usize, tag: u8) -> Result<()> {
+        let end = self.cells.text.len();
+        if self.size + self.open_bytes() > limits::FILE || end - start >= limits::TEXT {
             return Err(too_large());
         }
-        slots.push(PackedCell { end: text.len() as u32, column: column as u16, tag, is_carried });
-        if let Some(line) = lines.last_mut() {
-            line.slots.end += 1;
+        let blanks =
+            std::iter::repeat_n(CellSpan::new(start, start, 0), column - self.next_column());
+        self.cells.spans.extend(blanks.chain([CellSpan::new(start, end, tag)]));
+        self.grid.width = self.grid.width.max(column + 1);
+        if let Some(entry) = self.entries.last_mut() {
+            entry.width = column as u32 + 1;
         }
         Ok(())
     }

@@ -3,11 +3,25 @@
 use super::cell::is_failure;
 use std::borrow::Cow;
 
+/// The signs that OWASP lists as the start of a formula. Some East Asian spreadsheets take the full-width ones.
+const STARTS: [char; 11] = ['=', '+', '-', '@', '\t', '\r', '\n', '＝', '＋', '－', '＠'];
+
 /// Whether a spreadsheet would take the text for a formula, or for one that failed, once any
 /// guards are taken off.
+#[inline]
 fn is_formula(text: &str) -> bool {
+    if text.as_bytes().first().is_some_and(u8::is_ascii_alphanumeric) {
+        return false;
+    }
     let text = text.trim_start_matches('\'');
-    text.starts_with(['=', '+', '-', '@', '\t', '\r']) || is_failure(text)
+    text.trim_start_matches(' ').starts_with(STARTS) || is_failure(text)
+}
+
+/// Whether a spreadsheet that splits at another separator would find a formula inside the text.
+pub fn hides_formula(text: &str) -> bool {
+    text.split([',', ';', '\t', '|'])
+        .skip(1)
+        .any(|piece| piece.trim_start_matches(' ').starts_with(STARTS))
 }
 
 /// Puts an apostrophe before a would-be formula. Text that already looks guarded gets another, so

@@ -9,8 +9,8 @@ use indexmap::{IndexMap, IndexSet};
 use serde::de::{Deserializer as _, Error as _, SeqAccess, Visitor};
 use serde_json::{Deserializer, value::RawValue};
 
-/// How far inside records the list of rows is looked for.
-const DEEPEST: usize = 4;
+/// How far inside records the list of rows is looked for, and the fields of a row.
+pub(super) const DEEPEST: usize = 4;
 
 type Members<'a> = IndexMap<String, &'a RawValue, foldhash::fast::RandomState>;
 
@@ -22,10 +22,9 @@ pub fn begins(text: &str) -> bool {
     after.is_some_and(|(_, rest)| rest.trim_start().starts_with(':'))
 }
 
-/// A row's number is its place in the list, and the header is row 0. `wanted` picks among several
-/// lists.
+/// A row's number is its place in the list. `wanted` picks among several lists.
 pub fn read(json: &str, wanted: Option<&str>) -> Result<Grid> {
-    let mut rows = JsonRows::default();
+    let mut rows = JsonRows { grid: GridBuilder::new("record"), ..JsonRows::default() };
     let mut values = Deserializer::from_str(json).into_iter::<&RawValue>();
     match (values.next().transpose().map_err(malformed)?, values.next()) {
         (None, _) => {}
@@ -105,15 +104,32 @@ impl JsonRows {
 
     fn add_fields(&mut self, record: &RawValue) -> Result<()> {
         let mut cells = Vec::new();
-        for (name, value) in members(record)? {
-            cells.push((self.columns.insert_full(name).0, value));
-        }
-        if self.columns.len() > limits::COLUMNS + limits::ADDED_COLUMNS {
-            return Err(grid::too_wide("it"));
-        }
+        self.gather_fields(record, "", DEEPEST, &mut cells)?;
         cells.sort_unstable_by_key(|(column, _)| *column);
         for (column, value) in cells {
             self.put(column, value)?;
+        }
+        Ok(())
+    }
+
+    /// The fields of an inner record become columns such as `car.make`.
+    fn gather_fields<'a>(
+        &mut self,
+        record: &'a RawValue,
+        path: &str,
+        depth: usize,
+        cells: &mut Vec<(usize, &'a RawValue)>,
+    ) -> Result<()> {
+        for (name, value) in members(record)? {
+            let name = if path.is_empty() { name } else { format!("{path}.{name}") };
+            if is_record(value) && depth > 0 {
+                self.gather_fields(value, &name, depth - 1, cells)?;
+            } else {
+                cells.push((self.columns.insert_full(name).0, value));
+            }
+            if self.columns.len() > limits::COLUMNS + limits::ADDED_COLUMNS {
+                return Err(grid::too_wide("it"));
+            }
         }
         Ok(())
     }
@@ -139,15 +155,12 @@ impl JsonRows {
         self.grid.push(self.count, column, entry)
     }
 
-    fn finish(mut self) -> Result<Grid> {
-        for (column, name) in self.columns.iter().enumerate() {
-            self.grid.push(0, column, Cell::text(name))?;
-        }
-        let mut grid = self.grid.finish()?;
-        if self.columns.iter().any(|name| !name.trim().is_empty()) {
-            grid.move_last_row_to_top();
-        }
-        Ok(grid)
+    fn finish(self) -> Result<Grid> {
+        let names = Vec::from_iter(self.columns.iter().map(|name| name.trim().to_owned()));
+        Ok(Grid {
+            names: names.iter().any(|name| !name.is_empty()).then_some(names),
+            ..self.grid.finish()?
+        })
     }
 }
 

@@ -1,28 +1,34 @@
 //! Files as people save them, in and out.
 //!
-//! A `Source` has the rows of any kind of file, or of a pipeline. A `Table` is those rows by column,
-//! without titles, totals and footers. `open` and the importers all start from that.
+//! A `Source` is any kind of table file, or a pipeline. Each fills one kind of `Batch`, and `table` decides
+//! which of its rows are the header and the body. `open` and the importers all start from that.
 
+mod ahead;
+mod batch;
 mod cell;
-mod delimited;
+pub mod delimited;
 pub mod disk;
 pub mod document;
 pub mod encoding;
 mod grid;
 mod guard;
+mod input;
 mod json;
+mod options;
 pub mod panics;
-mod row;
+mod piped;
 mod source;
 pub mod table;
 mod workbook;
 pub mod write;
 
+pub use batch::{Batch, Exact, Place, Row};
 pub use cell::{Cell, CellKind};
 pub use grid::too_wide;
-pub use row::{Place, SourceRow};
-pub use source::{ReadOptions, Source, other_kind};
-pub use table::{Row, Table};
+pub use input::Input;
+pub use options::{Lines, ReadOptions};
+pub use source::{Source, ending, other_kind};
+pub use table::Table;
 
 use crate::error::{Error, Result};
 use crate::text;

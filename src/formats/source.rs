@@ -1,119 +1,139 @@
-//! The rows of any table file or pipeline, before it is known which of them are data.
+//! A table file or a pipeline, before it is known which of its rows are data.
 
-use super::cell::{Cell, CellKind};
-use super::delimited::Delimited;
-use super::grid::{Grid, GridBuilder};
-use super::row::{Cursor, Place};
-use super::{encoding, json, workbook, write};
+use super::batch::{Batch, Place};
+use super::delimited::{self, Chunks, Dialect, Position};
+use super::grid::Grid;
+use super::input::Input;
+use super::options::ReadOptions;
+use super::{encoding, json, piped, workbook};
 use crate::error::{Error, Result};
-use crate::formats::disk;
-use crate::lang::value::{Value, inference::Conventions};
-use crate::text::numbers::{self, Numeral};
-use crate::{limits, text};
+use crate::lang::value::Value;
+use crate::limits;
 use std::path::Path;
 
-/// What the user said about a file; the rest is worked out.
-#[derive(Clone, Debug, Default, PartialEq, Eq)]
-pub struct ReadOptions {
-    /// Stands in for a header.
-    pub columns: Option<Vec<String>>,
-    pub conventions: Conventions,
-    /// Of a workbook, or the list in JSON that has several.
-    pub sheet: Option<String>,
-    pub separator: Option<u8>,
-    pub encoding: Option<String>,
-}
+/// How many lines from the top are enough to decide how a table is laid out.
+const SAMPLE_LINES: usize = 160;
+/// How many bytes from the start of a file tell its kind.
+const START: usize = 1 << 12;
 
+#[derive(Clone)]
 pub struct Source {
-    contents: Contents,
+    pub(super) contents: Contents,
+    pub(super) origin: Origin,
+    /// The name of the encoding, if it is text.
+    pub(super) encoding: Option<&'static str>,
     /// What had to be assumed.
     pub note: Option<String>,
 }
 
-enum Contents {
-    Delimited(Delimited),
-    Grid(Grid, Origin),
+#[derive(Clone)]
+pub(super) enum Contents {
+    Text(Text),
+    Grid(Grid),
+}
+
+/// Delimited text. A large file is taken for UTF-8 until a chunk shows that it is not.
+#[derive(Clone)]
+pub(super) struct Text {
+    pub chunks: Chunks,
+    /// The separator that a first line such as `sep=;` declares.
+    pub declared: Option<u8>,
+    /// The separator that the ending of the file's name suggests.
+    pub usual: u8,
+    is_decoded: bool,
 }
 
 #[derive(Clone, Copy, PartialEq, Eq)]
 pub(super) enum Origin {
     /// Delimited text, or a workbook.
     Sheet,
-    /// It has no titles or footers, and any header is row 0.
+    /// It has no titles or footers.
     Json,
-    /// Like JSON, and with no totals either.
+    /// It is like JSON, and has no totals either.
     Pipeline,
 }
 
 impl Source {
-    pub fn open(path: &Path, options: &ReadOptions) -> Result<Self> {
-        Self::new(disk::read(path, limits::FILE)?, &ending(path), options)
-            .map_err(|error| cannot_read(path, error))
-    }
-
-    pub fn new(bytes: Vec<u8>, ending: &str, options: &ReadOptions) -> Result<Self> {
+    pub fn new(input: Input, ending: &str, options: &ReadOptions) -> Result<Self> {
         let sheet = options.sheet.as_deref();
-        if workbook::begins(&bytes) {
-            let contents = Contents::Grid(workbook::read(&bytes, sheet)?, Origin::Sheet);
-            return Ok(Self { contents, note: None });
+        let start = input.read(0, START)?;
+        if workbook::begins(&start) {
+            let grid = workbook::read(&input.whole(limits::FILE)?, sheet)?;
+            let note = "the sheet has hidden rows or columns, which were read like the others";
+            let note = grid.has_hidden_cells.then(|| note.into());
+            return Ok(Self {
+                contents: Contents::Grid(grid),
+                origin: Origin::Sheet,
+                encoding: None,
+                note,
+            });
         }
-        refuse_other_kinds(&bytes)?;
-        let (text, note) = encoding::data(bytes, options.encoding.as_deref())?;
-        refuse_other_kinds(text.as_bytes())?;
-        let contents = if matches!(ending, "json" | "jsonl" | "ndjson") || json::begins(&text) {
-            Contents::Grid(json::read(&text, sheet)?, Origin::Json)
-        } else {
-            let usual = if ending == "tsv" { b'\t' } else { b',' };
-            Contents::Delimited(Delimited::new(text, options.separator, usual)?)
+        refuse_other_kinds(&start)?;
+        let usual = if ending == "tsv" { b'\t' } else { b',' };
+        let is_json =
+            |text: &str| matches!(ending, "json" | "jsonl" | "ndjson") || json::begins(text);
+        if let Some((mark, text)) = encoding::utf8_start(&start, options.encoding.as_deref())
+            && input.len() > 2 * Chunks::SIZE as u64
+            && !is_json(text)
+        {
+            let contents =
+                Contents::Text(Text { is_decoded: false, ..Text::new(input, mark, usual)? });
+            return Ok(Self {
+                contents,
+                origin: Origin::Sheet,
+                encoding: Some("UTF-8"),
+                note: None,
+            });
+        }
+        let decoded =
+            encoding::data(input.whole(limits::TABLE_FILE)?, options.encoding.as_deref())?;
+        refuse_other_kinds(decoded.text.as_bytes())?;
+        let (contents, origin) = match is_json(&decoded.text) {
+            true => (Contents::Grid(json::read(&decoded.text, sheet)?), Origin::Json),
+            false => (
+                Contents::Text(Text::new(decoded.text.into_bytes().into(), 0, usual)?),
+                Origin::Sheet,
+            ),
         };
-        Ok(Self { contents, note })
+        Ok(Self { contents, origin, encoding: Some(decoded.encoding), note: decoded.note })
     }
 
-    /// A list, or one record. A cell that came from a file is shown as that spelt it.
+    /// Takes a list, or one record.
     pub fn of_value(value: &Value) -> Result<Self> {
-        let (columns, rows) = write::columns_and_rows(value);
-        let mut grid = GridBuilder::default();
-        for (column, name) in columns.iter().flat_map(|names| names.iter()).enumerate() {
-            grid.push(0, column, Cell::text(name))?;
-        }
-        for (number, row) in (1..).zip(rows) {
-            let mut push =
-                |column, value, spelling| push_value(&mut grid, number, column, value, spelling);
-            match (&columns, &row) {
-                (Some(columns), Value::Record(record)) => {
-                    for (column, name) in columns.iter().enumerate() {
-                        if let Some(slot) = record.columns().slot(name) {
-                            push(column, record.value(slot), record.spelling(slot))?;
-                        }
-                    }
-                }
-                (_, Value::List(cells)) => {
-                    (0..).zip(cells.items()).try_for_each(|(at, cell)| push(at, cell, None))?;
-                }
-                _ => push(0, &row, None)?,
-            }
-        }
-        Ok(Self { contents: Contents::Grid(grid.finish()?, Origin::Pipeline), note: None })
+        let contents = Contents::Grid(piped::grid(value)?);
+        Ok(Self { contents, origin: Origin::Pipeline, encoding: None, note: None })
     }
 
-    pub fn delimited(&self) -> Option<&Delimited> {
-        if let Contents::Delimited(delimited) = &self.contents { Some(delimited) } else { None }
-    }
-
-    pub(super) fn origin(&self) -> Origin {
-        if let Contents::Grid(_, origin) = self.contents { origin } else { Origin::Sheet }
-    }
-
-    /// Of its widest row, if the cells have places of their own and are not counted off.
-    pub(super) fn width(&self) -> Option<usize> {
-        match &self.contents {
-            Contents::Delimited(_) => None,
-            Contents::Grid(grid, _) => Some(grid.width()),
+    /// Decodes all of a text that was taken for UTF-8 in error.
+    pub(super) fn decode(&mut self, options: &ReadOptions) -> Result<()> {
+        if let Contents::Text(text) = &mut self.contents
+            && !text.is_decoded
+        {
+            let bytes = text.chunks.input.clone().whole(limits::TABLE_FILE).map_err(|error| {
+                error.help("only UTF-8 text may be larger, so convert it to that")
+            })?;
+            let decoded = encoding::data(bytes, options.encoding.as_deref())?;
+            *text = Text::new(decoded.text.into_bytes().into(), 0, text.usual)?;
+            (self.encoding, self.note) = (Some(decoded.encoding), decoded.note);
         }
+        Ok(())
+    }
+
+    /// For a caller that will hold all the rows at once.
+    pub(super) fn check_size(&self, limit: usize) -> Result<()> {
+        if let Contents::Text(text) = &self.contents {
+            text.chunks.input.check_size(limit)
+        } else {
+            Ok(())
+        }
+    }
+
+    pub(super) fn grid(&self) -> Option<&Grid> {
+        if let Contents::Grid(grid) = &self.contents { Some(grid) } else { None }
     }
 
     pub fn place(&self, number: usize) -> Place {
-        let noun = match self.origin() {
+        let noun = match self.origin {
             Origin::Sheet => "line",
             Origin::Json => "record",
             Origin::Pipeline => "row",
@@ -121,78 +141,91 @@ impl Source {
         Place { number, noun }
     }
 
-    /// Whether it may have more rows than `count`.
-    pub(super) fn exceeds(&self, count: usize) -> bool {
+    /// The first rows from a line on, split by `dialect` if they are text.
+    pub(super) fn sample(&self, from: usize, dialect: Dialect) -> Result<Vec<Batch>> {
         match &self.contents {
-            Contents::Delimited(delimited) => delimited.exceeds(count),
-            Contents::Grid(grid, _) => grid.len() > count,
-        }
-    }
-
-    pub fn rows(&self) -> Cursor<'_> {
-        self.parts(usize::MAX).swap_remove(0)()
-    }
-
-    /// One or more runs of rows, each of about `size` bytes, that can be read side by side.
-    pub(super) fn parts(&self, size: usize) -> Vec<Part<'_>> {
-        match &self.contents {
-            Contents::Delimited(delimited) => {
-                let parts = delimited.parts(size).into_iter();
-                parts
-                    .map(|part| Box::new(move || Cursor::Text(part.records().into())) as _)
-                    .collect()
+            Contents::Text(text) => {
+                let (chunk, text) = text.sample(from)?;
+                Ok(vec![delimited::split(text, &chunk, dialect).batch])
             }
-            Contents::Grid(grid, _) => {
-                let step = size / 8 / grid.width().max(1) + 1;
-                let part = |first: usize| {
-                    let rows = first..grid.len().min(first + step);
-                    Box::new(move || Cursor::Grid { grid, rows, cells: Vec::new() }) as _
+            Contents::Grid(grid) => {
+                let mut room = SAMPLE_LINES;
+                let part = |batch: &Batch| {
+                    let rest = &batch.entries
+                        [batch.entries.partition_point(|row| (row.number as usize) < from)..];
+                    let count = rest.len().min(room);
+                    room -= count;
+                    (count > 0).then(|| batch.with(rest[..count].into()))
                 };
-                (0..=grid.len()).step_by(step).map(part).collect()
+                Ok(grid.batches.iter().filter_map(part).collect())
             }
         }
     }
 }
 
-pub(super) type Part<'a> = Box<dyn FnOnce() -> Cursor<'a> + Send + 'a>;
+impl Text {
+    /// `offset` is the length of any byte order mark.
+    fn new(input: Input, offset: usize, usual: u8) -> Result<Self> {
+        let tail = input.read(input.len().saturating_sub(256), 256)?;
+        // DOS ends a file with this character.
+        let end = input.len() - tail.iter().rev().take_while(|&&byte| byte == 0x1a).count() as u64;
+        let start = input.read(offset as u64, 64)?;
+        let declared = declared_separator(&start);
+        let position = Position {
+            offset: (offset + declared.map_or(0, |(length, _)| length)) as u64,
+            line: 1,
+        };
+        let chunks = Chunks { input, position, end, quote: Some(b'"'), is_finished: false };
+        Ok(Self {
+            chunks,
+            declared: declared.map(|(_, separator)| separator),
+            usual,
+            is_decoded: true,
+        })
+    }
 
-fn push_value(
-    grid: &mut GridBuilder,
-    row: usize,
-    column: usize,
-    value: &Value,
-    spelling: Option<&str>,
-) -> Result<()> {
-    let printed;
-    let cell = match value {
-        Value::Date(_) | Value::Time(_) => {
-            printed = value.to_string();
-            Cell::new(
-                if let Value::Date(_) = value { CellKind::Date } else { CellKind::Text },
-                &printed,
-            )
+    /// The first lines from a line on. If they are not valid UTF-8, the pass over the file finds that out.
+    pub fn sample(&self, from: usize) -> Result<(delimited::Chunk, String)> {
+        let mut chunks = self.chunks.clone();
+        chunks.seek_line(from)?;
+        let mut size = 1 << 14;
+        loop {
+            let mut attempt = chunks.clone();
+            let Some((mut chunk, mut bytes)) = attempt.next(size)? else {
+                unreachable!("no chunk has been taken")
+            };
+            let cut =
+                delimited::line_ends(&bytes).nth(SAMPLE_LINES).filter(|&at| at + 1 < bytes.len());
+            if cut.is_some() || chunk.is_last || size >= 1 << 22 {
+                // A cell may have more lines than the sample, so the cut must not be inside quotes.
+                if let Some(cut) =
+                    cut.filter(|&cut| memchr::memchr_iter(b'"', &bytes[..cut]).count() % 2 == 0)
+                {
+                    bytes.truncate(cut + 1);
+                }
+                // A quote that is still open counts as unclosed, so that its row is in the sample.
+                chunk.is_last = true;
+                return Ok((chunk, String::from_utf8_lossy(&bytes).into_owned()));
+            }
+            size *= 4;
         }
-        Value::Text(text) => Cell::spaced(CellKind::Text, text),
-        Value::Nothing => Cell::text(spelling.unwrap_or_default()),
-        other => {
-            printed = write::json(other);
-            // A bare `8.995` may have come from a file that meant thousands.
-            let is_sure = |it: Numeral| spelling.is_some() || !it.is_ambiguous();
-            let is_number =
-                other.as_decimal().is_some() && numbers::read(&printed).is_some_and(is_sure);
-            Cell::new(if is_number { CellKind::Number } else { CellKind::Text }, &printed)
-        }
+    }
+}
+
+/// The length of a first line such as `sep=;`, without its line end, and the separator that it names.
+fn declared_separator(start: &[u8]) -> Option<(usize, u8)> {
+    let line = start.split(|byte| b"\r\n".contains(byte)).next()?;
+    let bare = line.strip_prefix(b"\"").and_then(|rest| rest.strip_suffix(b"\""));
+    let [b's' | b'S', b'e' | b'E', b'p' | b'P', b'=', separator] = *bare.unwrap_or(line) else {
+        return None;
     };
-    let spelt = spelling.map(|shown| Cell { shown, stored: shown.trim(), ..cell });
-    grid.push(row, column, spelt.unwrap_or(cell))
+    // In quotes and with no table after it, it is an item of that name.
+    let is_item = bare.is_some() && start.trim_ascii_end() == line;
+    (!is_item && separator != b'"').then_some((line.len(), separator))
 }
 
 pub fn ending(path: &Path) -> String {
     path.extension().unwrap_or_default().to_string_lossy().to_lowercase()
-}
-
-fn cannot_read(path: &Path, error: Error) -> Error {
-    error.context(format!("cannot read {}", text::visible(&path.to_string_lossy())))
 }
 
 /// The kind of a file that people take for a table, though it is none that can be read.

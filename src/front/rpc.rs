@@ -138,7 +138,7 @@ impl Console for Capture {
         let _ = io::stderr().write_all(format!("{}\n", text::hide_passwords(line)).as_bytes());
     }
 
-    fn read_to_end(&mut self, _limit: usize) -> io::Result<Vec<u8>> {
+    fn take_input(&mut self) -> io::Result<crate::formats::Input> {
         Err(io::Error::other("the requests come from it; pass the data in `vars`"))
     }
 }

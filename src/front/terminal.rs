@@ -6,10 +6,10 @@ use crate::front::pager::{Pager, Turn};
 use crate::front::repl::Editor;
 use crate::render::{Screen, diagnostic};
 use crate::session::{Console, Progress};
-use crate::{limits, text};
+use crate::text;
 use indicatif::{ProgressBar, ProgressFinish, ProgressStyle};
 use std::cell::RefCell;
-use std::io::{self, BufWriter, IsTerminal, Read, Write};
+use std::io::{self, BufWriter, IsTerminal, Write};
 use std::rc::Rc;
 use std::sync::atomic::{AtomicBool, Ordering};
 use std::sync::{Arc, OnceLock};
@@ -200,7 +200,7 @@ impl Console for Terminal {
         Ok((!line.is_empty()).then(|| answer.into()))
     }
 
-    fn read_to_end(&mut self, limit: usize) -> io::Result<Vec<u8>> {
+    fn take_input(&mut self) -> io::Result<crate::formats::Input> {
         if self.lines.borrow().is_begun() || self.editor.is_some() {
             return Err(io::Error::other(
                 "the statements come from it; give them with -c, or in a script",
@@ -211,17 +211,10 @@ impl Console for Terminal {
             ));
         }
         Write::flush(&mut self.output)?;
-        let mut bytes = Vec::new();
         self.is_waiting.store(true, Ordering::Relaxed);
-        let length = io::stdin().take(limit as u64 + 1).read_to_end(&mut bytes);
+        let input = crate::formats::Input::spool(&mut io::stdin().lock());
         self.is_waiting.store(false, Ordering::Relaxed);
-        if length? > limit {
-            return Err(io::Error::other(format!(
-                "it is larger than the limit of {}",
-                limits::size(limit)
-            )));
-        }
-        Ok(bytes)
+        input
     }
 
     fn height(&self) -> Option<usize> {

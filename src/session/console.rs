@@ -43,7 +43,7 @@ pub trait Console {
     }
 
     /// All of standard input, unless the statements themselves come from there.
-    fn read_to_end(&mut self, _limit: usize) -> io::Result<Vec<u8>> {
+    fn take_input(&mut self) -> io::Result<crate::formats::Input> {
         Err(io::Error::other("there is none"))
     }
 

@@ -35,7 +35,7 @@ pub struct Readings {
 pub enum Zone {
     Offset(Offset),
     /// Letters such as `IST`, which stand for different offsets in different countries.
-    Named([u8; 4]),
+    Unknown,
 }
 
 /// The day that a year of two digits means: the one from 80 years before `today` to 20 after.
@@ -135,6 +135,8 @@ fn clock(text: &str) -> Option<(Time, Option<Zone>, Option<&str>)> {
             _ if word.len() == 4 && number(word).is_some() => year = Some(word),
             // A name after an offset, as in `+0100 CET`, only repeats it.
             name @ ("z" | "utc" | "gmt") => zone = zone.or(Some(zone_named(name))),
+            // German writes this word for "o'clock".
+            "uhr" => {}
             name if after_name.is_empty() && word.len() <= 4 => {
                 zone = zone.or(Some(zone_named(name)))
             }
@@ -155,23 +157,52 @@ pub fn offset(text: &str) -> Option<Offset> {
     Offset::from_seconds(if text.starts_with('-') { -seconds } else { seconds }).ok()
 }
 
-/// `name` is in lower case. The names with offsets are those of RFC 5322, and Central Europe's.
+/// The offset of a zone's letters, in any case. These are the letters of RFC 5322, and those that only one
+/// place commonly uses.
+pub fn offset_named(name: &str) -> Option<Offset> {
+    const HOURS: [(i8, &str); 17] = [
+        (-10, "hst"),
+        (-9, "akst"),
+        (-8, "pst akdt"),
+        (-7, "mst pdt"),
+        (-6, "cst mdt"),
+        (-5, "est cdt"),
+        (-4, "edt"),
+        (0, "z ut utc gmt wet"),
+        (1, "cet mez bst west"),
+        (2, "cest mesz eet sast"),
+        (3, "eest msk"),
+        (8, "hkt sgt awst"),
+        (9, "jst kst"),
+        (10, "aest"),
+        (11, "aedt"),
+        (12, "nzst"),
+        (13, "nzdt"),
+    ];
+    let has_it =
+        |(_, names): &&(i8, &str)| names.split(' ').any(|known| known.eq_ignore_ascii_case(name));
+    HOURS.iter().find(has_it).map(|&(hours, _)| jiff::tz::offset(hours))
+}
+
 fn zone_named(name: &str) -> Zone {
-    Zone::Offset(jiff::tz::offset(match name {
-        "z" | "ut" | "utc" | "gmt" => 0,
-        "cet" => 1,
-        "cest" => 2,
-        "edt" => -4,
-        "est" | "cdt" => -5,
-        "cst" | "mdt" => -6,
-        "mst" | "pdt" => -7,
-        "pst" => -8,
-        _ => {
-            return Zone::Named(std::array::from_fn(|at| {
-                name.as_bytes().get(at).copied().unwrap_or(0)
-            }));
-        }
-    }))
+    offset_named(name).map_or(Zone::Unknown, Zone::Offset)
+}
+
+/// The first day of a month such as `Jan-26`, `Nov 2025` or `01/2026`.
+pub fn month(text: &str) -> Option<Readings> {
+    let (month, year) =
+        text.rsplit_once([' ', '-', '/']).filter(|_| (6..=15).contains(&text.len()))?;
+    let month = month.trim_end_matches(['.', ',']);
+    let is_named = number(month).is_none();
+    // `May 26` is more likely a day, and `5 2026` or `5-2026` a reference.
+    let is_month = match text.as_bytes()[text.len() - year.len() - 1] {
+        b' ' => is_named && year.len() == 4,
+        b'-' => is_named || (month.len() == 2 && year.len() == 4),
+        _ => is_named || year.len() == 4,
+    };
+    let first =
+        civil(year, month, "1").filter(|first| is_month && (1800..2200).contains(&first.year()))?;
+    Some(Readings { has_short_year: year.len() == 2, ..Readings::of(Some(first)) })
 }
 
 /// `year` is for a date that has it after the time.

@@ -16,6 +16,8 @@ pub struct Numeral<'a> {
     comma: Option<Decimal>,
     /// The currency or unit before or after it, or empty.
     pub unit: &'a str,
+    /// Whether the unit is one of measure, such as `km`.
+    has_measure: bool,
     pub notation: Notation,
 }
 
@@ -46,38 +48,76 @@ fn full_width(text: &str) -> Option<Numeral<'static>> {
     let narrow: String = text.chars().map(narrow).collect::<Option<_>>()?;
     let Numeral { point, comma, notation, .. } =
         formatted(&narrow).filter(|it| it.unit.is_empty())?;
-    Some(Numeral { point, comma, unit: "", notation })
+    Some(Numeral { point, comma, unit: "", has_measure: false, notation })
 }
 
-/// Most numbers in a file are like `-12.50`, and this reads them several times faster.
+/// A number that is spelt just as it prints, such as `-12.50`.
+#[derive(Clone, Copy)]
+pub struct Digits {
+    /// Its value without the point.
+    pub digits: i64,
+    pub places: u8,
+    /// Whether its point could also mark thousands, as in `1.200`.
+    pub may_be_thousands: bool,
+}
+
 #[inline(always)]
-pub fn plain(text: &str) -> Option<Numeral<'_>> {
-    let is_negative = text.starts_with('-');
-    let digits = &text.as_bytes()[usize::from(is_negative)..];
+pub fn digits(text: &[u8]) -> Option<Digits> {
+    let is_negative = text.first() == Some(&b'-');
+    let unsigned = &text[usize::from(is_negative)..];
     // So many digits fit in 64 bits.
-    if digits.len() > 18 || !matches!(digits, [b'1'..=b'9', ..] | [b'0'] | [b'0', b'.', ..]) {
+    if unsigned.len() > 18 || !matches!(unsigned, [b'1'..=b'9', ..] | [b'0'] | [b'0', b'.', ..]) {
         return None;
     }
-    let mut size = 0;
-    let mut places = None;
-    for (index, &byte) in digits.iter().enumerate() {
+    let (mut size, mut places) = (0, 0);
+    for (index, &byte) in unsigned.iter().enumerate() {
         match byte {
             b'0'..=b'9' => size = size * 10 + i64::from(byte - b'0'),
-            b'.' if places.is_none() => places = Some((digits.len() - index - 1) as u32),
+            b'.' if places == 0 && index + 1 < unsigned.len() => {
+                places = (unsigned.len() - index - 1) as u8
+            }
             _ => return None,
         }
     }
-    if places == Some(0) || (is_negative && size == 0) {
-        return None;
-    }
-    let size = if is_negative { -size } else { size };
-    let may_be_thousands = places == Some(3) && digits.len() <= 7 && digits[0] != b'0';
+    let may_be_thousands = places == 3 && unsigned.len() <= 7 && unsigned[0] != b'0';
+    (!is_negative || size != 0).then_some(Digits {
+        digits: if is_negative { -size } else { size },
+        places,
+        may_be_thousands,
+    })
+}
+
+/// Most numbers in a file are like `-12.50`, and this reads them several times faster than `formatted`.
+#[inline(always)]
+pub fn plain(text: &str) -> Option<Numeral<'_>> {
+    let Digits { digits, places, may_be_thousands } = digits(text.as_bytes())?;
     Some(Numeral {
-        point: Some(Decimal::new(size, places.unwrap_or(0))),
-        comma: (places.is_none() || may_be_thousands).then(|| size.into()),
+        point: Some(Decimal::new(digits, places.into())),
+        comma: (places == 0 || may_be_thousands).then(|| digits.into()),
         unit: "",
+        has_measure: false,
         notation: Notation::Plain,
     })
+}
+
+/// Whether the text after a number is its unit, and not a multiplier, the rest of a name, or a half of the day.
+fn is_measure(after: &str) -> bool {
+    const ATTACHED: &str =
+        "km mi kg lb lbs oz cm mm ft cc hp kw kwh mpg mph gp sp cp pp xp pcs ml mg gb mb °c °f";
+    const NO_UNITS: &str = "k bn mn mil mio mrd tsd lakh lac crore cr thousand million billion dozen am pm a.m. p.m. \
+                            st nd rd th x";
+    let unit = after.trim_start();
+    let is_among = |list: &str| list.split_whitespace().any(|word| word.eq_ignore_ascii_case(unit));
+    let is_word = || {
+        unit.len() <= 12
+            && unit.chars().all(|c| c.is_alphabetic() || "/.°²³".contains(c))
+            && (unit.starts_with(char::is_lowercase)
+                || (unit.len() <= 3 && unit.len() > 1 && !unit.contains(char::is_lowercase))
+                || unit == "L")
+    };
+    unit.len() <= 12
+        && !unit.is_empty()
+        && (is_among(ATTACHED) || (unit.len() < after.len() && is_word() && !is_among(NO_UNITS)))
 }
 
 fn formatted(text: &str) -> Option<Numeral<'_>> {
@@ -111,7 +151,8 @@ fn formatted(text: &str) -> Option<Numeral<'_>> {
     } else {
         Notation::Formatted
     };
-    point.or(comma).map(|_| Numeral { point, comma, unit, notation })
+    let has_measure = !before.contains(['$', '(']) && is_measure(after);
+    point.or(comma).map(|_| Numeral { point, comma, unit, has_measure, notation })
 }
 
 /// From what stands around the digits. The second is true for a minus sign or brackets.
@@ -225,6 +266,11 @@ impl Numeral<'_> {
     /// Whether it is a number and nothing more: bare, money or a percentage.
     pub fn is_number(self) -> bool {
         self.is_money() || self.unit == "%"
+    }
+
+    /// Whether it is such a number, or one with a unit of measure.
+    pub fn is_quantity(self) -> bool {
+        self.has_measure || self.is_number()
     }
 }
 

@@ -156,3 +156,16 @@ fn python(name: &str) -> crate::sandbox::Outcome {
         .arg(own("scripts"));
     sandbox.write_input(python, b"")
 }
+
+#[test]
+fn no_zone_or_month_is_silently_dropped() {
+    let run = |script: &str| crate::sandbox::Sandbox::new().run(script);
+    run("[{t: 2026-01-31}, {t: 2026-02-01}] | where t in 2026-01 | count").prints("1");
+    run("date zone (date parse '2026-07-01 12:00 Asia/Tokyo' '%F %R %Q') UTC")
+        .prints("2026-07-01T03:00:00Z");
+    run("date zone '2026-07-01 12:00' GMT+2").prints("2026-07-01T12:00:00+02:00");
+    run("date add 2026-05-01T10:00:00 1.5 --unit hours").prints("2026-05-01T11:30:00");
+    run("date parse '2026-07-01 12:00 IST'").fails("offset");
+    run("[{t: '1/31/2026'}] | lookup [{t: 2026-01-31, n: 1}] t").fails("date parse");
+    run("[{t: 1769846400}] | where t == 2026-01-31").fails("%s");
+}

@@ -33,6 +33,21 @@ struct Dialect {
     has_title: bool,
     has_total: bool,
     has_footer: bool,
+    shape: Shape,
+}
+
+/// A way in which real files depart from a header with rows below it.
+#[derive(Clone, Copy, Debug, PartialEq)]
+enum Shape {
+    Plain,
+    TitleWithCommas,
+    Footnotes,
+    /// The rows leave off their last cells where those are blank.
+    ShortRows,
+    Backslashes,
+    /// `count` has a unit in every cell.
+    Units,
+    NoHeader,
 }
 
 /// A cell of a sheet.
@@ -88,11 +103,16 @@ fn dialect() -> impl Strategy<Value = Dialect> {
         ),
         select(&["", "n/a", "NA", "NaN", "NULL", "#N/A", "#NV", "-"][..]),
     );
-    (file, cells, any::<[bool; 4]>()).prop_map(
+    use Shape::*;
+    let shape = select(
+        &[Plain, Plain, TitleWithCommas, Footnotes, ShortRows, Backslashes, Units, NoHeader][..],
+    );
+    (file, cells, any::<[bool; 4]>(), shape).prop_map(
         |(
             (kind, separator, encoding, line_end),
             (marks, money, date, unknown),
             [quotes_all, has_title, has_total, has_footer],
+            shape,
         )| {
             Dialect {
                 kind,
@@ -107,6 +127,7 @@ fn dialect() -> impl Strategy<Value = Dialect> {
                 has_title,
                 has_total,
                 has_footer,
+                shape,
             }
         },
     )
@@ -138,7 +159,12 @@ impl Dialect {
             }
         };
         let count = |count| {
-            if is_text { Cell::Text(self.grouped(count)) } else { Cell::Number(count as f64) }
+            let unit = if self.shape == Shape::Units { " km" } else { "" };
+            if is_text {
+                Cell::Text(self.grouped(count) + unit)
+            } else {
+                Cell::Number(count as f64)
+            }
         };
         let day = |day @ (y, m, d): (u16, u8, u8)| match is_text {
             true => Cell::Text(
@@ -162,7 +188,12 @@ impl Dialect {
         if self.has_title {
             sheet.extend([words(&["Accounts for June"]), Vec::new()]);
         }
-        sheet.push(words(&["name", "amount", "count", "day", "done"]));
+        if self.shape == Shape::TitleWithCommas {
+            sheet.push(words(&["Price list, printed Monday, 2 March 2026"]));
+        }
+        if self.shape != Shape::NoHeader {
+            sheet.push(words(&["name", "amount", "count", "day", "done"]));
+        }
         sheet.extend(rows.iter().map(|row| self.cells(row)));
         if self.has_total {
             let cents = Some(rows.iter().filter_map(|row| row.cents).sum());
@@ -170,14 +201,27 @@ impl Dialect {
             let total = Row { name: "Total".into(), cents, count, day: None, is_done: None };
             sheet.push(Self { unknown: "", ..self.clone() }.cells(&total));
         }
+        if self.shape == Shape::Footnotes {
+            sheet.extend([
+                words(&["1 Includes vans and light trucks."]),
+                words(&["2 Provisional, and may change."]),
+            ]);
+        }
         sheet.extend(self.has_footer.then(|| words(&["Printed 1 July"])));
         sheet
     }
 
     fn csv(&self, rows: &[Row]) -> Vec<u8> {
         let spelt = |cell: &Cell| match cell {
+            Cell::Text(text) if text.starts_with("Price list") => text.clone(),
             Cell::Text(text) if self.quotes_all || text.contains([self.separator, '"', '\n']) => {
-                format!("\"{}\"", text.replace('"', "\"\""))
+                format!(
+                    "\"{}\"",
+                    text.replace(
+                        '"',
+                        if self.shape == Shape::Backslashes { "\\\"" } else { "\"\"" }
+                    )
+                )
             }
             Cell::Text(text) => text.clone(),
             Cell::Boolean(truth) if self.quotes_all => truth.to_string().to_uppercase(),
@@ -185,7 +229,13 @@ impl Dialect {
             Cell::Number(_) | Cell::Day(_) => unreachable!("text has only words"),
         };
         let line = |row: &Vec<Cell>| {
-            Vec::from_iter(row.iter().map(spelt)).join(&self.separator.to_string()) + self.line_end
+            let line = Vec::from_iter(row.iter().map(spelt)).join(&self.separator.to_string());
+            let kept = if self.shape == Shape::ShortRows {
+                line.trim_end_matches(self.separator)
+            } else {
+                &line
+            };
+            format!("{kept}{}", self.line_end)
         };
         let text: String = self.sheet(rows).iter().map(line).collect();
         match self.encoding {
@@ -315,7 +365,9 @@ proptest! {
         let mut oddlot = Oddlot::new(std::io::sink());
         let same = |flags: &str| {
             let columns = "select name amount count day done";
-            format!("let table = (open {file} {flags}); $table | max day; assert ($table | {columns}) == (open {clean} | {columns})")
+            let is_headless = dialect.shape == Shape::NoHeader && dialect.kind != "json";
+            let names = if is_headless { "| rename column_1 name column_2 amount column_3 count column_4 day column_5 done" } else { "" };
+            format!("let table = (open {file} {flags} {names}); $table | max day; assert ($table | {columns}) == (open {clean} | {columns})")
         };
         if let Err(error) = oddlot.eval(&same(flags)) {
             let is_open = dialect.date.contains('/') && rows.iter().filter_map(|row| row.day).all(|(.., day)| day <= 12);

@@ -434,3 +434,19 @@ assert (inv total) == 1";
     let outcome = Sandbox::new().with("a.cmd", script).call(&["test"]).exits(0);
     assert!(outcome.stdout.ends_with("case 2\n2 passed, 0 failed\n"));
 }
+
+#[test]
+fn a_def_hides_a_command_from_the_procedures_above_it_too() {
+    let script = "def price(x) { return (round $x) }\ndef round(x) { return (floor ($x / 5)) * 5 }\nprice 13.7";
+    crate::sandbox::Sandbox::new().run(script).prints("10");
+}
+
+#[test]
+fn only_a_failing_exit_takes_a_transaction_back() {
+    for (status, count) in [(0, "1"), (3, "0")] {
+        let script = format!(
+            "expect-exit {status} {{ transaction {{ inv add gem; exit {status} }} }}; inv count gem"
+        );
+        crate::sandbox::Sandbox::new().run(&script).prints(count);
+    }
+}

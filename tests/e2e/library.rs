@@ -198,7 +198,7 @@ fn dates_follow_the_calendar() {
         ("date add 2026-02-30 1", "not a date"),
         ("date month 1/2/2026", "may have the month"),
         ("date add 2026-01-01 9223372036854775807", "dates run from"),
-        ("date add 2026-01-01 1.5", "whole number"),
+        ("date add 2026-01-01 1.5", "whole days"),
     ]);
 }
 
@@ -276,7 +276,7 @@ fn rename_takes_several_pairs_at_once() {
     each_prints(&[("[{a: 1, b: 2, c: 3}] | rename a b b a c d | to csv", "b,a,d\n1,2,3")]);
     each_fails(&[
         ("[{a: 1, b: 2}] | rename a x b", "`b` has no new name"),
-        ("[{a: 1, b: 2}] | rename a x b x", "`x` already"),
+        ("[{a: 1, b: 2}] | rename a x b x", "two columns would be called `x`"),
         ("[{a: 1, b: 2}] | rename a x a y", "twice"),
     ]);
 }

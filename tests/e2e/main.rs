@@ -44,6 +44,7 @@ mod printing;
 #[cfg(unix)]
 mod prompt;
 mod properties;
+mod reading;
 mod replay;
 mod reports;
 mod rpc;

@@ -93,8 +93,9 @@ fn a_row_is_a_total_only_if_it_looks_like_one_and_adds_up() {
         .prints("2")
         .says("kept");
     with("vin,make,price\nV1,Ford,5\nTotal,,9\n", "car import a.csv; car total")
-        .prints("5")
-        .says("do not add up");
+        .fails("line 3 is labelled `Total`")
+        .says("--rows 2..2")
+        .says("--keep-totals");
 }
 
 #[test]

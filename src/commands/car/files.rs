@@ -6,6 +6,7 @@ use crate::commands::types::{self, Input};
 use crate::domain::lot::{Label, Unit};
 use crate::error::{Error, Result};
 use crate::formats::disk::Destination;
+use crate::formats::table::Expectation;
 use crate::import::cars::{self, FeedSettings, ImportOptions, Role, Summary};
 use crate::lang::value::Value;
 use crate::render::export;
@@ -46,8 +47,13 @@ impl Choice for Unit {
 
 pub fn commands() -> Vec<Command> {
     let file = || required::<PathBuf>("FILE").located();
-    let switches =
-        (switch("--dry-run"), switch("--skip-bad"), switch("--restock"), switch("--sales"));
+    let switches = (
+        switch("--dry-run"),
+        switch("--skip-bad"),
+        switch("--restock"),
+        switch("--sales"),
+        switch("--explain"),
+    );
     let feed = (flag::<Label>("--feed", "NAME"), switch("--fresh"));
     vec![
         Command::new("car import", "Add and update cars from a .csv, a workbook or JSON")
@@ -67,14 +73,14 @@ pub fn commands() -> Vec<Command> {
             )
             .takes((required::<Input>("FILE").located(), switches, feed, settings()))
             .run(|oddlot, (file, switches, (feed, is_fresh), settings)| {
-                let (is_dry, skip_bad, restock, are_sales) = switches;
+                let (is_dry, skip_bad, restock, are_sales, explains) = switches;
                 if restock && are_sales {
                     return Err(
                         Error::new("--sales puts no car in stock").help("leave out --restock")
                     );
                 }
                 let mut options = ImportOptions {
-                    settings,
+                    settings: settings?,
                     feed,
                     skip_bad,
                     restock,
@@ -86,7 +92,11 @@ pub fn commands() -> Vec<Command> {
                     *location = vet_location(oddlot, location)?;
                 }
                 options.recall(oddlot.workspace.ledger.state(), is_fresh)?;
-                import(oddlot, &file, &options, is_dry)
+                if explains {
+                    let is_known = |name: &str| cars::is_known(name, &options.settings);
+                    return file.explain(oddlot, &options.settings.reading, Expectation { is_known: &is_known, may_be_list: false }).map_err(|error| file.blame(error));
+                }
+                import(oddlot, &file, &options, is_dry).map(|()| Value::Nothing)
             }),
         Command::new("car export", "Write the stock to a .csv, .xlsx or .json file")
             .details(
@@ -105,7 +115,7 @@ pub fn commands() -> Vec<Command> {
 }
 
 /// The flags that describe a file, which a feed remembers.
-fn settings() -> impl Parameters<Values = FeedSettings> {
+fn settings() -> impl Parameters<Values = Result<FeedSettings>> {
     let flags = (
         repeated::<Mapping>("--map", "FIELD=HEADER"),
         repeated::<Roles>("--ignore", "FIELD"),
@@ -113,12 +123,14 @@ fn settings() -> impl Parameters<Values = FeedSettings> {
         flag::<LocationName>("--location", "L"),
         types::read_options(),
     );
-    flags.map(|(map, ignore, unit, location, reading)| FeedSettings {
-        reading,
-        map: map.into_iter().map(|Mapping(role, header)| (role, header)).collect(),
-        ignore: ignore.into_iter().flat_map(|Roles(roles)| roles).collect(),
-        location: location.map(|LocationName(label)| label),
-        unit,
+    flags.map(|(map, ignore, unit, location, reading)| {
+        Ok(FeedSettings {
+            reading: reading?,
+            map: map.into_iter().map(|Mapping(role, header)| (role, header)).collect(),
+            ignore: ignore.into_iter().flat_map(|Roles(roles)| roles).collect(),
+            location: location.map(|LocationName(label)| label),
+            unit,
+        })
     })
 }
 

@@ -54,7 +54,7 @@ impl Located<Known<TypedMoment>> {
         };
         let order = oddlot.workspace.state()?.date_order();
         let day = day.day(order, oddlot.today()).map_err(|error| self.blame(error))?;
-        Ok(inference::date(day.date(), *readings).map(Moment::Date))
+        with_known_zone(day.date(), *readings).map_err(|error| self.blame(error))
     }
 
     fn date(&self, oddlot: &mut Session) -> Result<Option<Date>> {
@@ -62,12 +62,39 @@ impl Located<Known<TypedMoment>> {
     }
 }
 
+/// How many units a date is moved by.
+struct Steps(rust_decimal::Decimal);
+
+impl Argument for Steps {
+    fn from_value(value: &Value) -> Result<Self> {
+        let with_fraction =
+            || crate::lang::value::number::parse(&spelling(value).ok()?)?.as_decimal();
+        i64::from_value(value)
+            .map(Into::into)
+            .or_else(|error| with_fraction().ok_or(error))
+            .map(Self)
+    }
+}
+
+/// Gives the date, unless its text names a zone whose offset is not known.
+fn with_known_zone(day: jiff::civil::Date, readings: dates::Readings) -> Result<Option<Moment>> {
+    if readings.zone == Some(dates::Zone::Unknown) {
+        return Err(Error::new(
+            "the letters after this time name no time zone whose offset is known",
+        )
+        .help(
+            "put the offset from UTC in their place, as in `(replace $text \"IST\" \"+05:30\")`",
+        ));
+    }
+    Ok(inference::date(day, readings).map(Moment::Date))
+}
+
 impl Argument for TimeZone {
     fn from_value(value: &Value) -> Result<Self> {
         let name = spelling(value)?;
         // These old names are in the database, but as zones that never change their clocks.
         let is_abbreviation = name.len() == 3 && name.to_ascii_uppercase().ends_with("ST");
-        match dates::offset(&name) {
+        match dates::offset(name.trim_start_matches("GMT").trim_start_matches("UTC")) {
             Some(offset) => Ok(Self::fixed(offset)),
             None => Self::get(&name).ok().filter(|_| !is_abbreviation).ok_or_else(|| {
                 let known: Vec<_> = jiff::tz::db().available().map(|it| it.to_string()).collect();
@@ -84,7 +111,10 @@ impl Argument for TimeZone {
                     .map(|it| format!("did you mean `{it}`?"));
                 Error::new(format!("there is no time zone {}", text::quoted(&name)))
                     .maybe_help(city.or_else(|| {
-                        text::did_you_mean(&name, known.iter().filter(|it| it.contains('/')))
+                        let is_place = |known: &&String| {
+                            name.len() > 4 && known.contains('/') && !known.starts_with("Etc/")
+                        };
+                        text::did_you_mean(&name, known.iter().filter(is_place))
                     }))
                     .help("name one like America/New_York or UTC, or give an offset like +05:30")
             }),
@@ -108,10 +138,10 @@ pub fn commands() -> Vec<Command> {
             .example("date add 2026-01-31 30", "2026-03-02")
             .example("date add 2026-01-31T08:00:00Z 1 --unit months", "2026-02-28T08:00:00Z")
             .steady()
-            .takes((date("DATE"), required::<Known<i64>>("N").located(), unit()))
+            .takes((date("DATE"), required::<Known<Steps>>("N").located(), unit()))
             .run(|oddlot, (date, count, unit)| {
-                let both = date.moment(oddlot)?.zip(count.0);
-                both.map(|(moment, n)| calendar::add(moment, n, unit)).transpose().map_err(|error| count.blame(error))
+                let both = date.moment(oddlot)?.zip(count.0.as_ref());
+                both.map(|(moment, n)| calendar::add_exactly(moment, n.0, unit)).transpose().map_err(|error| count.blame(error))
             }),
         Command::new("date diff", "How many days TO is after FROM")
             .details(
@@ -200,7 +230,7 @@ fn read(oddlot: &mut Session, typed: &str, order: Option<Order>) -> Result<Optio
             text::quoted(typed)
         ))
     })?;
-    Ok(inference::date(day, readings).map(Moment::Date))
+    with_known_zone(day, readings)
 }
 
 fn not_a_date(typed: &str) -> Error {

@@ -7,11 +7,12 @@ use crate::error::{Error, Result};
 use crate::formats::disk::{self, Destination};
 use crate::formats::document::{self, OpenOptions};
 use crate::formats::write::{self, FileKind, Sheet, Style};
+use crate::formats::{self, Input};
 use crate::lang::Arguments;
 use crate::lang::value::{Date, Record, Value};
 use crate::session::parameters::{Located, Parameters, flag, required, rest, switch};
 use crate::session::{Argument, Choice, Command, Returns, Rows, Session, Shown, spelling};
-use crate::{limits, text};
+use crate::text;
 use std::path::{Path, PathBuf};
 use std::rc::Rc;
 
@@ -33,14 +34,17 @@ impl Choice for Ending {
 
 fn open_options() -> impl Parameters<Values = Result<OpenOptions>> {
     let columns = rest::<ColumnName>("COLUMN", 0).located();
-    (switch("--text"), columns, types::read_options()).map(|(is_text, columns, read)| {
+    let switches = (switch("--skip-bad"), switch("--explain"));
+    (switch("--text"), columns, types::read_options(), switches).map(|(is_text, columns, read, (skips_bad, explains))| {
         if !is_text && !columns.is_empty() {
             let help =
                 "put a name with spaces in quotes; to keep columns as text, put --text before them";
             return Err(columns.blame(Error::new("only one file can be read at a time").help(help)));
         }
         Ok(OpenOptions {
-            read,
+            read: read?,
+            skips_bad,
+            explains,
             as_text: is_text.then(|| columns.iter().map(|name| name.0.to_string()).collect()),
         })
     })
@@ -54,7 +58,7 @@ pub fn commands() -> Vec<Command> {
                 ".json, .jsonl and .toml give a value; .csv, .tsv and workbooks a table; anything \
                  else text, unless --as names a format or a flag describes a table. A column is numbers, dates or \
                  booleans if all of its known cells are, so one with `007` is text. Titles, totals \
-                 and footers are skipped. --columns stands in for a missing header, and --text \
+                 and footers are skipped. --explain shows how the table is read, and the other flags overrule that. --text \
                  keeps the columns that follow it, or all, as they are spelt.",
             )
             .example(
@@ -82,8 +86,8 @@ pub fn commands() -> Vec<Command> {
                 Value::List(ref list) if list.columns().is_some() => Ok(text),
                 Value::Record(_) => Ok(text),
                 _ => {
-                    let bytes = spelling(&text)?.as_bytes().into();
-                    read(oddlot, "the text", bytes, ending, options?)
+                    let bytes = spelling(&text)?.as_bytes().to_vec();
+                    read(oddlot, "the text", bytes.into(), ending, options?)
                 }
             }),
         Command::new("files", "List the files whose paths fit a pattern, such as 'feeds/**/*.csv'")
@@ -155,27 +159,24 @@ fn open(
 ) -> Result<Value> {
     let given = given.map(|Ending(ending)| ending);
     if path != Path::new("-") {
-        let ending = given.map_or_else(|| document::ending(path), String::from);
-        let limit = if matches!(ending.as_str(), "csv" | "tsv") {
-            limits::TABLE_FILE
-        } else {
-            limits::FILE
-        };
+        let ending = given.map_or_else(|| formats::ending(path), String::from);
         return read(
             oddlot,
             &text::visible(&path.to_string_lossy()),
-            disk::read(path, limit)?,
+            Input::open(path)?,
             &ending,
             options,
         );
     }
-    let bytes = oddlot.console.read_to_end(limits::TABLE_FILE);
-    let bytes = bytes.map_err(|error| {
+    let input = oddlot.console.take_input().map_err(|error| {
         Error::new(format!("cannot read standard input: {}", disk::explain(&error)))
     })?;
-    let ending = given.unwrap_or_else(|| document::guess_ending(&bytes));
-    let is_one_line = given.is_none() && !bytes.trim_ascii().contains(&b'\n');
-    let value = read(oddlot, "standard input", bytes, ending, options).map_err(|error| {
+    // One value of JSON is told from several by where it ends, which may be far.
+    let start = input.read(0, 16 << 20)?;
+    let ending = given.unwrap_or_else(|| document::guess_ending(&start));
+    let is_one_line = given.is_none() && !start.trim_ascii().contains(&b'\n');
+    drop(start);
+    let value = read(oddlot, "standard input", input, ending, options).map_err(|error| {
         error.maybe_help(given.is_none().then(|| "name its format with --as".into()))
     })?;
     match value {
@@ -191,14 +192,14 @@ fn open(
 fn read(
     oddlot: &mut Session,
     name: &str,
-    bytes: Vec<u8>,
+    input: Input,
     ending: &str,
     mut options: OpenOptions,
 ) -> Result<Value> {
     options.read.conventions.usual_dates = oddlot.workspace.ledger.state().date_order();
     options.read.conventions.today = oddlot.today().date();
     let read =
-        oddlot.with_progress("Reading", |_, tick| document::read(bytes, ending, &options, tick));
+        oddlot.with_progress("Reading", |_, tick| document::read(input, ending, &options, tick));
     let (value, notes) = read.map_err(|error| error.context(format!("cannot read {name}")))?;
     for note in notes {
         oddlot.warn(format!("{name}: {note}"));
@@ -260,8 +261,11 @@ fn write_lines(
     }
     // The file may be the output itself, where earlier results must come first.
     oddlot.send_output();
-    let put = if appends { disk::append } else { disk::replace };
-    put(file, contents.as_bytes()).map_err(|error| file.blame(error))?;
+    let written = match appends {
+        true => write::Existing::of(file).and_then(|existing| existing.append(&contents)),
+        false => disk::replace(file, contents.as_bytes()),
+    };
+    written.map_err(|error| file.blame(error))?;
     oddlot.confirm(|_| {
         format!("Wrote {} to {}.", text::counted(contents.lines().count(), "line"), file.display())
     });

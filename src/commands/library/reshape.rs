@@ -150,9 +150,10 @@ fn rename(rows: &RowSet, names: &[Name]) -> Result<Value> {
                 Error::new(format!("{} is renamed twice", text::quoted(&old.0)))
                     .help("take one pair out"),
             ));
-        } else if (rows.has(&new.0) && new_name(&new.0).is_none())
-            || earlier.iter().any(|[_, other]| other.0 == new.0)
-        {
+        } else if earlier.iter().any(|[_, other]| other.0 == new.0) {
+            let error = Error::new(format!("two columns would be called {}", text::quoted(&new.0)));
+            return Err(new.blame(error.help("give one of them another name")));
+        } else if rows.has(&new.0) && new_name(&new.0).is_none() {
             let error = Error::new(format!("there is a column {} already", text::quoted(&new.0)));
             return Err(new.blame(error.help("first take it out with `without`")));
         }

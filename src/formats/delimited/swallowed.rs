@@ -1,75 +1,73 @@
 //! Rows that two stray quotes have made into part of one cell.
 
-use super::Records;
-use super::quotes::unclosed_quote;
+use super::unclosed_quote;
 use crate::error::Error;
+use crate::formats::Row;
 use crate::text;
 
 /// A line inside a cell that has as many separators as a row.
 pub struct Swallowed {
     line: usize,
     text: String,
-    /// Whether it also has its figures where a row has.
+    /// Whether it also has its figures where a row has them.
     pub is_certain: bool,
 }
 
 impl Swallowed {
+    pub fn find(row: Row, separator: char) -> Option<Self> {
+        let found =
+            |text: &str, is_certain| Self { line: row.number(), text: text.into(), is_certain };
+        let count = |line: &str| line.split(separator).count();
+        let mut doubt = None;
+        for (column, cell) in row.texts().enumerate().filter(|_| row.width() >= 3) {
+            let mut lines = cell.split(['\r', '\n']).filter(|line| !line.is_empty()).peekable();
+            let finishes_own_row =
+                lines.next().is_some_and(|first| column + count(first) == row.width());
+            while let Some(line) = lines.next() {
+                let is_as_wide = count(line) == row.width();
+                // The rest of the last such row lies after the closing quote.
+                let is_last_part = lines.peek().is_none()
+                    && count(line) == column + 1
+                    && (count(line) >= 3 || finishes_own_row);
+                let own_end = cell.split(['\r', '\n']).next().unwrap_or_default().split(separator);
+                let before = line.split(separator).zip(row.texts()).enumerate();
+                let before = before.filter(|&(place, _)| place != column).map(|(_, pair)| pair);
+                let after = own_end
+                    .zip(row.texts().skip(column))
+                    .skip(1)
+                    .filter(|_| !is_as_wide && finishes_own_row);
+                if (is_as_wide || is_last_part) && resemble(before.chain(after)) {
+                    return Some(found(line, true));
+                }
+                if is_as_wide {
+                    doubt.get_or_insert_with(|| found(line, false));
+                }
+            }
+        }
+        doubt
+    }
+
     pub fn error(&self) -> Error {
-        let help = format!("as it is, one cell holds the row {}", text::quoted(&self.text));
-        unclosed_quote(self.line).more_help(&help)
+        let row = text::quoted(&self.text);
+        unclosed_quote(self.line).more_help(&format!(
+            "as it is, one cell holds the row {row}; if it should, add --quote double"
+        ))
     }
 
     pub fn warning(&self) -> String {
-        let text = text::quoted(&self.text);
-        format!(
-            "line {}: a cell holds {text}, which may be a row that a stray quote swallowed",
-            self.line
-        )
+        let (line, text) = (self.line, text::quoted(&self.text));
+        format!("line {line}: a cell holds {text}, which may be a row that a stray quote swallowed")
     }
 }
 
-impl Records<'_> {
-    pub fn swallowed_row(&self) -> Option<Swallowed> {
-        let has_lines = || self.record.as_slice().contains(['\r', '\n']);
-        let is_possible = !self.part.file.tall_cells.is_empty() && self.width() >= 3;
-        if is_possible && has_lines() { find(self) } else { None }
-    }
-}
-
-fn find(row: &Records) -> Option<Swallowed> {
-    let separator = row.part.file.separator();
-    let found =
-        |text: &str, is_certain| Swallowed { line: row.line, text: text.into(), is_certain };
-    let mut doubt = None;
-    for (column, cell) in row.record.iter().enumerate() {
-        let mut lines = cell.split(['\r', '\n']).skip(1).filter(|line| !line.is_empty()).peekable();
-        while let Some(line) = lines.next() {
-            let width = line.split(separator).count();
-            let is_as_wide = width == row.width();
-            // The rest of the last such row lies after the closing quote.
-            let is_last_part = lines.peek().is_none() && width == column + 1 && width >= 3;
-            if (is_as_wide || is_last_part) && resembles(line.split(separator), row, column) {
-                return Some(found(line, true));
-            }
-            if is_as_wide {
-                doubt.get_or_insert_with(|| found(line, false));
-            }
-        }
-    }
-    doubt
-}
-
-/// Whether `line` has figures where the row has them, as prose with some commas does not.
-fn resembles<'a>(line: impl Iterator<Item = &'a str>, row: &Records, quoted_column: usize) -> bool {
+/// Whether the pieces of the cell have figures where the row has them, as prose with some commas does not.
+/// Each pair is a piece, and the row's own cell in the same column.
+fn resemble<'a>(pairs: impl Iterator<Item = (&'a str, &'a str)>) -> bool {
     let has_digit = |cell: &str| cell.contains(|c: char| c.is_ascii_digit());
-    let mut shared_figures = 0;
-    let mut differences = 0;
-    for (column, (inner, own)) in line.zip(&row.record).enumerate() {
-        if column != quoted_column && !inner.is_empty() && !own.is_empty() {
-            let is_prose = inner.starts_with(' ');
-            shared_figures += usize::from(has_digit(inner) && has_digit(own));
-            differences += usize::from(is_prose || has_digit(inner) != has_digit(own));
-        }
+    let (mut shared_figures, mut differences) = (0, 0);
+    for (piece, own) in pairs.filter(|(piece, own)| !piece.is_empty() && !own.is_empty()) {
+        shared_figures += usize::from(has_digit(piece) && has_digit(own));
+        differences += usize::from(piece.starts_with(' ') || has_digit(piece) != has_digit(own));
     }
     shared_figures > 2 * differences
 }

@@ -26,10 +26,12 @@ pub fn read(path: &Path, limit: usize) -> Result<Vec<u8>> {
         }
         Err(io::Error::other(format!("it is larger than the limit of {}", limits::size(limit))))
     };
-    read().map_err(|error| {
-        let missing = error.kind() == io::ErrorKind::NotFound;
-        cannot("read", path, &error).maybe_help(missing.then(|| where_to_look(path)))
-    })
+    read().map_err(|error| cannot_read(path, &error))
+}
+
+pub fn cannot_read(path: &Path, error: &io::Error) -> Error {
+    let missing = error.kind() == io::ErrorKind::NotFound;
+    cannot("read", path, error).maybe_help(missing.then(|| where_to_look(path)))
 }
 
 fn where_to_look(path: &Path) -> String {

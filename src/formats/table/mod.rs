@@ -1,128 +1,118 @@
-//! The one reader of tables. It finds the header, sets titles, totals and footers aside, and keeps
-//! the other rows by column, each with its place in the file.
+//! The one reader of tables, for `open` and the importers.
+//!
+//! It makes one `Decision` from the top of a file, by weighing the plausible dialects and layouts. Each
+//! batch is then sifted by that decision while it is read. The last batch shows the footers.
+//!
+//! No row may go silently: a row is kept, or named in a note, or is an error that names the options.
 
-mod batch;
-mod footers;
-mod header;
+mod cells;
+mod decision;
+mod dialect;
+mod ending;
+mod explain;
+mod labels;
+mod layout;
+mod reader;
+mod scan;
+mod shape;
+mod sift;
 mod totals;
-mod values;
+mod typed;
 
-pub use batch::{Batch, Row};
-pub use totals::{is_total_label, label};
+pub use labels::{has_label, is_total_label};
+pub use layout::Expectation;
+pub use reader::Next;
+pub use sift::Misfits;
+pub use typed::TypedReader;
 
-use super::source::Origin;
-use super::{CellKind, Place, ReadOptions, Source, Tick};
+use super::batch::{Batch, Place, Row};
+use super::delimited::{self, Dialect};
+use super::source::Contents;
+use super::{ReadOptions, Source, Tick};
 use crate::error::{Error, Result};
-use crate::lang::value::Value;
 use crate::lang::value::cores;
-use crate::lang::value::inference::{Conventions, Evidence};
+use crate::lang::value::inference::Evidence;
 use crate::limits;
-use header::Header;
+use reader::Reader;
+use scan::{Scan, Scanned};
+use std::sync::Arc;
 
-/// The bytes of a file that go into one batch.
-const PART: usize = 1 << 20;
-/// How many batches are read between two ticks.
-const GROUP: usize = 32;
-/// How many skipped rows are named.
-const NAMED: usize = 20;
+/// Whether the reader would take the first line of a delimited text, and just that, for its header.
+pub fn shows_header(start: &str, separator: u8) -> bool {
+    let options = ReadOptions { separator: Some(Some(separator)), ..ReadOptions::default() };
+    let decision = Source::new(start.as_bytes().to_vec().into(), "csv", &options)
+        .and_then(|source| decision::Decision::make(&source, &options, Expectation::NONE));
+    decision.is_ok_and(|decision| decision.header == [1])
+}
 
+/// The whole body of a table, with its cells as they are spelt. The importers work from this.
 pub struct Table {
     /// As they are written, so some may be empty or alike.
     pub names: Vec<String>,
-    /// How many of them the header or `--columns` gave.
+    /// How many of the names the header or `--columns` gave.
     pub named: usize,
-    /// Of the header in the file, if it has one.
+    /// The place of the header. For the names of JSON or a pipeline, its number is 0.
     pub header: Option<Place>,
-    /// If its cells were counted off by one, so that a typo shifts them.
-    pub separator: Option<char>,
+    /// Whether its cells were counted off by a separator, so that a typo shifts them.
+    pub is_delimited: bool,
     /// What was skipped or assumed.
     pub notes: Vec<String>,
     pub warnings: Vec<String>,
-    given: Conventions,
     noun: &'static str,
     batches: Vec<Batch>,
 }
 
 impl Table {
-    /// `is_known` tells the names that the caller expects, which single out the header.
     pub fn read(
         source: Source,
         options: &ReadOptions,
-        is_known: &dyn Fn(&str) -> bool,
+        expectation: Expectation,
         tick: Tick,
     ) -> Result<Self> {
-        let header = Header::find(&source, options.columns.as_deref(), is_known)?;
-        if source.exceeds(limits::CELLS / header.names.len().max(1)) {
-            let problem = format!("it has more than {} cells", limits::CELLS);
-            return Err(Error::new(problem).help("split it into smaller files"));
-        }
-        let mut parts = source.parts(PART);
-        let count = parts.len();
-        let mut batches = Vec::new();
-        while !parts.is_empty() {
-            let group: Vec<_> = parts.drain(..GROUP.min(parts.len())).collect();
-            let read = cores::each(group, if count > 1 { usize::MAX } else { 0 }, |part| {
-                Batch::read(part(), &header, count > 1)
-            });
-            batches.extend(read);
-            tick(batches.len() as u64, count as u64)?;
-        }
-        let swallowed = || batches.iter().flat_map(|batch| &batch.swallowed);
-        if let Some(row) = swallowed().find(|row| row.is_certain) {
-            return Err(row.error());
-        }
-        let mut table = Self {
-            warnings: swallowed().take(10).map(|row| row.warning()).collect(),
-            names: header.names,
-            named: header.named,
-            header: header.number.map(|number| source.place(number)),
-            separator: source.delimited().map(|text| text.separator()),
-            notes: source.note.iter().cloned().chain(header.notes).collect(),
-            given: options.conventions,
-            noun: header.noun,
-            batches,
-        };
-        match source.origin() {
-            Origin::Sheet => {
-                let repeats =
-                    table.rows().filter(|row| row.repeats_header()).map(Row::place).collect();
-                table.skip(repeats, "it repeats the header");
-                table.skip(Vec::from_iter(footers::units(&table)), "a row of units");
-                table.skip(footers::find(&table), "a footer");
-                table.skip_totals();
+        source.check_size(limits::FILE)?;
+        let mut reader = Reader::new(source, options, expectation, Misfits::Keep)?;
+        let (mut pass, mut batches) = (reader.pass(|body| body), Vec::new());
+        loop {
+            match reader.next(&mut pass, tick)? {
+                Next::Batch(body) => batches.push(body),
+                Next::Again => (pass, batches) = (reader.pass(|body| body), Vec::new()),
+                Next::End => break,
             }
-            Origin::Json => table.skip_totals(),
-            Origin::Pipeline => table.batches.iter_mut().for_each(Batch::forget_labels),
+            if reader.findings.rows * reader.decision().names.len() > limits::CELLS {
+                return Err(Error::new(format!("it has more than {} cells", limits::CELLS))
+                    .help("split it into smaller files"));
+            }
         }
-        Ok(table)
-    }
-
-    fn skip_totals(&mut self) {
-        let totals = totals::find(self);
-        if !totals.is_empty() && totals.last().copied() == self.rows().next_back().map(Row::place) {
-            // The other rows add up to it, whatever they are called.
-            self.batches.iter_mut().for_each(Batch::forget_labels);
+        let last = batches.iter().flat_map(Batch::rows).next_back().map_or(0, Row::number);
+        if reader.ends_in_total(last) {
+            batches
+                .iter_mut()
+                .flat_map(|batch| &mut batch.entries)
+                .for_each(|row| row.is_false_total = false);
         }
-        self.skip(totals, "a totals row");
-    }
-
-    /// `places` are in order.
-    fn skip(&mut self, places: Vec<Place>, reason: &str) {
-        if !places.is_empty() {
-            self.batches.iter_mut().for_each(|batch| batch.skip(&places));
-        }
-        self.notes
-            .extend(places.iter().take(NAMED).map(|it| format!("{it}: skipped, as {reason}")));
-        if places.len() > NAMED {
-            self.notes.push(format!("skipped {} more such rows", places.len() - NAMED));
-        }
+        let (decision, source) = (reader.decision(), &reader.source);
+        let has_names = source.grid().is_some_and(|grid| grid.names.is_some());
+        Ok(Self {
+            names: decision.names.clone(),
+            named: decision.named,
+            header: decision
+                .header
+                .first()
+                .copied()
+                .or(has_names.then_some(0))
+                .map(|line| source.place(line)),
+            is_delimited: source.grid().is_none(),
+            notes: reader.notes(),
+            warnings: reader.findings.warnings.clone(),
+            noun: source.place(0).noun,
+            batches,
+        })
     }
 
     pub fn rows(&self) -> impl DoubleEndedIterator<Item = Row<'_>> {
         self.batches.iter().flat_map(Batch::rows)
     }
 
-    /// With any rows that are skipped.
     pub fn size(&self) -> usize {
         self.batches.iter().map(Batch::len).sum()
     }
@@ -134,28 +124,84 @@ impl Table {
 
     /// What the cells of each of `columns` show.
     pub fn evidence(&self, columns: &[usize]) -> Vec<Evidence> {
-        cores::each(columns.to_vec(), self.size(), |column| {
-            let mut evidence = Evidence::new(self.noun);
-            for batch in &self.batches {
-                batch.tally(column, |cell, place, times| {
-                    evidence.repeat(times, |evidence| match cell.kind {
-                        CellKind::Blank => {}
-                        CellKind::Text | CellKind::Date => evidence.add(cell.value, place),
-                        // A workbook has no form for an offset or a month, so oddlot writes those as text.
-                        CellKind::Verbatim if Value::from_iso(cell.shown).is_some() => {
-                            evidence.add(cell.value, place)
-                        }
-                        CellKind::Number => evidence.add_number(cell.shown, place),
-                        CellKind::Verbatim | CellKind::Failure => {
-                            evidence.add_word(cell.shown, place)
-                        }
-                    })
-                });
-                if evidence.is_words() {
-                    break;
-                }
+        let of_batch = |batch: &Batch| {
+            Vec::from_iter(columns.iter().map(|&column| cells::evidence(batch, column, self.noun)))
+        };
+        let mut all = Vec::from_iter(columns.iter().map(|_| Evidence::new(self.noun)));
+        for parts in cores::each(self.batches.iter().collect(), self.size(), of_batch) {
+            all.iter_mut().zip(parts).for_each(|(evidence, part)| evidence.merge(part));
+        }
+        all
+    }
+}
+
+/// Every row of a file that may be a mere list, with no header, titles or totals set aside.
+pub struct Listing {
+    /// The names of JSON's or a pipeline's columns.
+    pub names: Option<Vec<String>>,
+    pub note: Option<String>,
+    pub text: Option<ListingText>,
+    batches: Vec<Batch>,
+}
+
+/// All of a delimited text, for a list whose lines are not split into cells.
+pub struct ListingText {
+    text: String,
+    wanted: super::Lines,
+    pub separator: Option<char>,
+}
+
+impl ListingText {
+    /// Each line that is not empty, trimmed, with its number.
+    pub fn lines(&self) -> impl Iterator<Item = (usize, &str)> {
+        let ends = delimited::line_ends(self.text.as_bytes()).chain([self.text.len()]);
+        let lines = (1..).zip(
+            ends.scan(0, |start, end| Some(self.text[std::mem::replace(start, end)..end].trim())),
+        );
+        lines.filter(|(number, line)| !line.is_empty() && self.wanted.contains(*number))
+    }
+}
+
+impl Listing {
+    pub fn read(
+        source: &mut Source,
+        options: &ReadOptions,
+        expectation: Expectation,
+    ) -> Result<Self> {
+        source.check_size(limits::FILE)?;
+        source.decode(options)?;
+        let dialect: Dialect = decision::dialect_of(source, options, expectation)?;
+        let (mut scan, mut batches) =
+            (Scan::new(source, dialect, Arc::new(|batch, _| batch)), Vec::new());
+        while let Some(Scanned::Batch(mut batch) | Scanned::Backslashes(mut batch)) = scan.next()? {
+            batch
+                .entries
+                .retain(|row| options.rows.is_none_or(|rows| rows.contains(row.number as usize)));
+            if let Some(row) = batch.rows().find(|row| row.has_unclosed_quote()) {
+                return Err(delimited::unclosed_quote(row.number()));
             }
-            evidence
+            batches.push(batch);
+        }
+        let text = match &source.contents {
+            Contents::Text(text) => {
+                let delimited::Chunks { input, position, end, .. } = &text.chunks;
+                let bytes =
+                    input.read(position.offset, end.saturating_sub(position.offset) as usize)?;
+                let (wanted, separator) =
+                    (options.rows.unwrap_or(super::Lines::ALL), dialect.separator.map(char::from));
+                Some(ListingText { text: String::from_utf8(bytes)?, wanted, separator })
+            }
+            Contents::Grid(_) => None,
+        };
+        Ok(Self {
+            names: source.grid().and_then(|grid| grid.names.clone()),
+            note: source.note.clone(),
+            text,
+            batches,
         })
+    }
+
+    pub fn rows(&self) -> impl Iterator<Item = Row<'_>> {
+        self.batches.iter().flat_map(Batch::rows)
     }
 }

@@ -1,204 +1,389 @@
-//! Totals: rows that look like one, and that the other rows add up to.
+//! Totals: rows that the rows above add up to, by their label or beyond chance.
 
-use super::{Row, Table};
-use crate::formats::{Cell, CellKind, Place, plain_header};
+use super::labels::{self, Label};
+use super::shape::Shape;
+use crate::error::{Error, Result};
+use crate::formats::batch::Batch;
+use crate::formats::{Cell, CellKind, Row};
 use crate::lang::value::inference::is_unknown;
+use crate::text;
 use crate::text::numbers::{self, Mark};
 use rust_decimal::Decimal;
 
-/// What the first words in a row make it look like.
-#[derive(Clone, Copy, PartialEq, Eq)]
-pub enum Label {
-    /// `Total`, `Grand total:`, `12 cars`.
-    Total,
-    /// `North total` or `Average`, but also `Total Energies`.
-    Doubtful,
-}
-
-const TOTALS: &str = "total totals totale totaal totaux totales grandtotal subtotal sum summe \
-                      zwischensumme gesamt gesamtsumme insgesamt";
-const COUNTED: &str =
-    "value amount price cost count items numberofitems cars car vehicles units rows records";
-
-pub fn label(cell: &str) -> Option<Label> {
-    // Every row is asked, so most are turned away by their ends.
-    let bytes = cell.as_bytes();
-    let lower = |part: Option<&[u8; 3]>| part.map_or([0; 3], |part| part.map(|byte| byte | 0x20));
-    let (start, end) = (lower(bytes.first_chunk()), lower(bytes.last_chunk()));
-    let is_possible = matches!(
-        &start,
-        b"tot"
-            | b"gra"
-            | b"sub"
-            | b"sum"
-            | b"zwi"
-            | b"ges"
-            | b"ins"
-            | b"ave"
-            | b"avg"
-            | b"mea"
-            | b"cou"
-    ) || matches!(
-        &end,
-        b"tal"
-            | b"als"
-            | b"al:"
-            | b"mme"
-            | b"ars"
-            | b"car"
-            | b"les"
-            | b"its"
-            | b"ows"
-            | b"rds"
-            | b"ems"
-    );
-    if is_possible { label_of_words(cell) } else { None }
-}
-
-fn label_of_words(cell: &str) -> Option<Label> {
-    let is_among = |list: &str, word: &str| list.split(' ').any(|known| known == word);
-    let plain = plain_header(cell.split(['(', ':']).next()?);
-    let uncounted = plain.trim_start_matches(|c: char| c.is_ascii_digit());
-    let counted =
-        plain.strip_prefix("total").or((uncounted.len() < plain.len()).then_some(uncounted));
-    if is_among(TOTALS, &plain) || counted.is_some_and(|noun| is_among(COUNTED, noun)) {
-        return Some(Label::Total);
-    }
-    let mut words = cell.split(' ').map(plain_header);
-    let first = words.next()?;
-    let is_doubtful = is_among(TOTALS, &first)
-        || is_among("grand average avg mean count", &first)
-        || words.next_back().is_some_and(|last| is_among(TOTALS, &last));
-    is_doubtful.then_some(Label::Doubtful)
-}
-
-pub fn is_total_label(cell: &str) -> bool {
-    label(cell) == Some(Label::Total)
-}
-
-/// In the order of the rows.
-pub fn find(table: &Table) -> Vec<Place> {
-    let (Some(first), Some(last)) = (table.rows().next(), table.rows().next_back()) else {
-        return Vec::new();
-    };
-    let is_last = |row: Row| row.place() == last.place();
-    // Without a label, only a last row of nothing but figures, where the first one has words.
-    let has_words =
-        |row: Row| row.cells().any(|cell| !cell.value.is_empty() && figure(cell).is_none());
-    let is_bare = !has_words(last) && has_words(first);
-    let is_candidate = |row: &Row| row.label().is_some() || (is_bare && is_last(*row));
-    let mut has_figures = vec![false; table.names.len()];
-    for row in table.rows().filter(is_candidate) {
-        row.cells().zip(&mut has_figures).for_each(|(cell, has)| *has |= figure(cell).is_some());
-    }
-    let columns: Vec<_> = (0..has_figures.len()).filter(|&column| has_figures[column]).collect();
-    if columns.is_empty() {
-        return Vec::new();
-    }
-    let width = first.filled().count();
-    // Every row so far, those below the first, those that are no totals, and those since a total.
-    let [mut all, mut below, mut data, mut section] = [(); 4].map(|()| Sums::new(&columns));
-    let mut totals = Vec::new();
-    let mut candidates = 0;
-    for row in table.rows() {
-        if is_candidate(&row) {
-            candidates += 1;
-            let has_blanks = row.label().is_some() && row.filled().count() < width;
-            let fit = |sums: &Sums| sums.fit(row, has_blanks);
-            let is_plain = row.label() == Some(Label::Total) || has_blanks;
-            let enough = if is_plain { Fit::Weak } else { Fit::Strong };
-            if is_last(row) && fit(&all) >= enough && fit(&all) > fit(&data) {
-                return vec![row.place()];
-            }
-            let fit = fit(&section).max(fit(&data));
-            if fit >= Fit::Weak {
-                totals.push((row.place(), fit == Fit::Strong || (is_last(row) && fit >= enough)));
-                section = Sums::new(&columns);
-                all.add(row);
-                continue;
-            }
-        }
-        let sums = [&mut all, &mut data, &mut section, &mut below];
-        sums.into_iter()
-            .take(if row.place() == first.place() { 3 } else { 4 })
-            .for_each(|it| it.add(row));
-    }
-    if totals.is_empty() && first.label().is_some() && below.fit(first, false) == Fit::Strong {
-        return vec![first.place()];
-    }
-    // Small figures may match by chance, but not in most of several rows.
-    let is_pattern = totals.len() >= 2 && totals.len() * 2 > candidates;
-    totals
-        .into_iter()
-        .filter(|&(_, is_sure)| is_sure || is_pattern)
-        .map(|(place, _)| place)
-        .collect()
-}
+/// How many digits must match before a last row without a label is a total. Chance does that once in
+/// 10,000 tables.
+const BEYOND_CHANCE: f32 = 4.0;
 
 /// A cell's worth with a decimal point, and with a decimal comma.
-pub(super) fn figure(cell: Cell) -> Option<[Decimal; 2]> {
-    let numeral = numbers::read(cell.value).filter(|it| it.notation != numbers::Notation::Code)?;
+type Figure = [Decimal; 2];
+
+fn figure(cell: Cell) -> Option<Figure> {
+    let numeral = numbers::read(cell.value)
+        .filter(|it| it.notation != numbers::Notation::Code && it.is_quantity())?;
     let [point, comma] = [Mark::Point, Mark::Comma].map(|mark| numeral.with(mark));
     let comma = comma.filter(|_| cell.kind != CellKind::Number);
     Some([point.or(comma)?, comma.or(point)?])
 }
 
-#[derive(Clone, Copy, PartialEq, Eq, PartialOrd, Ord)]
+/// Whether the last row of a long table stands out enough that all the rows are worth adding up.
+pub fn may_end_in_total(batch: &Batch) -> bool {
+    let mut rows = batch.rows().rev();
+    let Some(last) = rows.next() else { return false };
+    let stands_out = |(column, cell): (usize, Cell)| {
+        let above =
+            || rows.clone().take(50).map(|row| figure(row.cell(column)).map(|it| it[0].abs()));
+        match figure(cell) {
+            Some([stated, _]) => {
+                !stated.is_zero()
+                    && above().flatten().fold(Decimal::ZERO, Decimal::saturating_add)
+                        <= stated.abs()
+            }
+            None => {
+                cell.value.is_empty()
+                    && rows.clone().take(50).all(|row| !row.get(column).is_empty())
+            }
+        }
+    };
+    last.cells().enumerate().any(stands_out)
+}
+
+/// The figures in one column of some rows.
+#[derive(Clone, Copy, Default)]
+struct Sum {
+    count: usize,
+    /// How many of them are not zero, and how many are below zero.
+    signed: [usize; 2],
+    sum: Figure,
+}
+
+#[derive(Clone, Default)]
+struct Sums {
+    rows: usize,
+    columns: Vec<Sum>,
+}
+
+impl Sums {
+    fn add(&mut self, figures: &[Option<Figure>]) {
+        self.rows += 1;
+        self.columns.resize(figures.len(), Sum::default());
+        for (own, figure) in self.columns.iter_mut().zip(figures) {
+            let Some(figure) = figure else { continue };
+            own.count += 1;
+            own.signed[0] += usize::from(!figure[0].is_zero());
+            own.signed[1] += usize::from(figure[0].is_sign_negative());
+            own.sum = [0, 1].map(|mark| own.sum[mark].saturating_add(figure[mark]));
+        }
+    }
+
+    /// The sum of a column in these rows, without some of them.
+    fn column(&self, column: usize, without: &Self) -> Sum {
+        let [all, part] =
+            [self, without].map(|sums| sums.columns.get(column).copied().unwrap_or_default());
+        Sum {
+            count: all.count - part.count,
+            signed: [0, 1].map(|kind| all.signed[kind] - part.signed[kind]),
+            sum: [0, 1].map(|mark| all.sum[mark].saturating_sub(part.sum[mark])),
+        }
+    }
+}
+
+#[derive(Clone, Copy, Default, PartialEq, Eq, PartialOrd, Ord)]
 enum Fit {
+    #[default]
     None,
     /// It could be chance.
     Weak,
     Strong,
 }
 
-struct Sums {
-    rows: usize,
-    /// A column, how many figures it has had, and their sum under each decimal mark.
-    columns: Vec<(usize, usize, [Decimal; 2])>,
+/// A row that may be a total.
+#[derive(Clone, Default)]
+struct Candidate {
+    line: usize,
+    /// The label's text, and what it says.
+    label: Option<(String, Label)>,
+    figures: Vec<Option<Figure>>,
+    /// How many cells are words other than the label.
+    words: usize,
+    has_date: bool,
+    /// Whether a word such as `All` hints at a total, or the row has no words at all.
+    has_hint: bool,
+    /// Whether it fills fewer cells than the first row does.
+    has_blanks: bool,
+    blank_columns: Vec<usize>,
 }
 
-impl Sums {
-    fn new(columns: &[usize]) -> Self {
-        Self { rows: 0, columns: columns.iter().map(|&at| (at, 0, [Decimal::ZERO; 2])).collect() }
-    }
+/// A labelled row that is a total if it is the last, or one of several.
+struct Match {
+    line: usize,
+    fit: Fit,
+    /// Whether all its figures are zero, which matches far too easily to be a sign of anything.
+    is_zero: bool,
+}
 
-    fn add(&mut self, row: Row) {
-        self.rows += 1;
-        for (column, count, sums) in &mut self.columns {
-            if let Some(figure) = figure(row.cell(*column)) {
-                *count += 1;
-                *sums = [0, 1].map(|mark| sums[mark].saturating_add(figure[mark]));
-            }
+/// Takes the rows of a body in order.
+#[derive(Default)]
+pub struct Totals {
+    /// Every row so far, the totals among them, and the rows up to the latest total.
+    all: Sums,
+    totals: Sums,
+    before_section: Sums,
+    /// For each column, the fewest zeros that a figure in it ends in. Those zeros match for free.
+    zeros: Vec<i32>,
+    /// For each column, whether a row without a label leaves it blank.
+    is_optional: Vec<bool>,
+    first: Option<(Candidate, usize)>,
+    first_has_words: bool,
+    /// The latest row is held back, since the last one is judged in its own way.
+    latest: Option<Candidate>,
+    matches: Vec<Match>,
+    labelled: usize,
+    /// The labelled rows that nothing adds up to, and that leave cells blank.
+    misses: Vec<Candidate>,
+}
+
+impl Totals {
+    pub fn new(columns: usize) -> Self {
+        Self {
+            zeros: vec![i32::MAX; columns],
+            is_optional: vec![false; columns],
+            ..Self::default()
         }
     }
 
-    /// Unless it has words besides its label, a row with blanks may also hold a count or a mean.
-    fn fit(&self, row: Row, has_blanks: bool) -> Fit {
-        let is_word = |cell: &Cell| {
-            !is_unknown(cell.value) && figure(*cell).is_none() && label(cell.value).is_none()
+    pub fn add(&mut self, row: Row) {
+        let mut candidate = match self.latest.take() {
+            Some(latest) => {
+                self.judge(&latest, false);
+                latest
+            }
+            None => Candidate::default(),
         };
-        let has_words = row.cells().any(|cell| is_word(&cell));
-        let has_blanks = has_blanks && !has_words;
-        let fit = |&(column, count, sums): &(usize, usize, [Decimal; 2]), mark: usize| {
-            let (stated, sum) = (figure(row.cell(column))?[mark], sums[mark]);
+        let label = labels::of_row(row);
+        candidate.figures.clear();
+        candidate.blank_columns.clear();
+        (candidate.line, candidate.label, candidate.words) = (row.number(), None, 0);
+        (candidate.has_date, candidate.has_hint) = (false, true);
+        for column in 0..self.zeros.len() {
+            let cell = row.cell(column);
+            let figure = figure(cell);
+            candidate.figures.push(figure);
+            if cell.value.is_empty() {
+                candidate.blank_columns.push(column);
+                self.is_optional[column] |= label.is_none();
+            } else if figure.is_none() && !is_unknown(cell.value) {
+                match label.filter(|_| {
+                    candidate.label.is_none() && cell.value.contains(char::is_alphabetic)
+                }) {
+                    Some(label) => candidate.label = Some((cell.value.into(), label)),
+                    None => {
+                        candidate.has_hint = candidate.words == 0 && is_hint(cell.value);
+                        candidate.words += 1;
+                        candidate.has_date = candidate.has_date
+                            || (cell.value.len() >= 6
+                                && cell.value.ends_with(|c: char| c.is_ascii_digit())
+                                && Shape::of(cell) == Shape::Date);
+                    }
+                }
+            }
+        }
+        let filled = self.zeros.len() - candidate.blank_columns.len();
+        if self.first.is_none() {
+            self.first_has_words = candidate.words > 0 || label.is_some();
+            self.first = Some((candidate.clone(), filled));
+        }
+        candidate.has_blanks = self.first.as_ref().is_some_and(|(_, first)| filled < *first);
+        self.latest = Some(candidate);
+    }
+
+    fn judge(&mut self, row: &Candidate, is_last: bool) {
+        let none = Sums::default();
+        let label = row.label.as_ref().map(|(_, label)| *label);
+        let is_bare = is_last && label.is_none() && row.words == 0 && self.first_has_words;
+        let fit = if label.is_some() || is_bare {
+            self.labelled += 1;
+            let is_plain = label == Some(Label::Total) || (label.is_some() && row.has_blanks);
+            let enough = if is_plain { Fit::Weak } else { Fit::Strong };
+            let (of_all, of_data) = (self.fit(row, &none), self.fit(row, &self.totals));
+            if is_last && of_all >= enough && of_all > of_data {
+                // The rows that seemed to be subtotals are needed to reach this sum, so they are data.
+                self.matches.clear();
+                self.misses.clear();
+            }
+            match of_data.max(self.fit(row, &self.before_section)).max(if is_last {
+                of_all
+            } else {
+                Fit::None
+            }) {
+                fit if is_last && fit >= enough => Fit::Strong,
+                fit => fit,
+            }
+        } else {
+            Fit::None
+        };
+        let fit = if fit < Fit::Strong && label.is_none() && self.is_beyond_chance(row, is_last) {
+            Fit::Strong
+        } else {
+            fit
+        };
+        self.all.add(&row.figures);
+        if fit > Fit::None {
+            self.matches.push(Match {
+                line: row.line,
+                fit,
+                is_zero: row.figures.iter().flatten().all(|it| it[0].is_zero()),
+            });
+            self.totals.add(&row.figures);
+            self.before_section = self.all.clone();
+            return;
+        }
+        for (zeros, figure) in self.zeros.iter_mut().zip(&row.figures) {
+            if let Some([figure, _]) =
+                figure.filter(|it| !it[0].is_zero() && *zeros > -(it[0].scale() as i32))
+            {
+                *zeros = trailing_zeros(figure).min(*zeros);
+            }
+        }
+        let has_figures = row.figures.iter().any(Option::is_some);
+        // A row with a date or other words is like the others, and its label is a name.
+        if label >= Some(Label::HasTotal)
+            && has_figures
+            && !row.blank_columns.is_empty()
+            && row.words == 0
+            && self.misses.len() < 1000
+        {
+            self.misses.push(row.clone());
+        }
+    }
+
+    /// How well a labelled row agrees with all the rows so far, `without` some. Unless it has words besides
+    /// its label, a row with blanks may also hold a count or a mean.
+    fn fit(&self, row: &Candidate, without: &Sums) -> Fit {
+        let has_blanks = row.has_blanks && row.words == 0 && row.label.is_some();
+        let rows = self.all.rows - without.rows;
+        let fit = |column: usize, mark: usize| {
+            let (stated, Sum { count, sum, .. }) =
+                (row.figures[column]?[mark], self.all.column(column, without));
             // A sheet adds up the digits that it hides.
             let step = Decimal::new(5, (stated.scale() + 1).min(28));
             let slack = (step * Decimal::from(count + 1)).min(stated.abs() / Decimal::from(5000));
             let is_near = |other: Decimal, slack| stated.saturating_sub(other).abs() <= slack;
-            let is_mean = || count > 1 && is_near(sum / Decimal::from(count), step);
+            let is_mean = || count > 1 && is_near(sum[mark] / Decimal::from(count), step);
             let is_large = count > 1 && stated.abs() >= Decimal::ONE_HUNDRED;
-            if count > 0 && (is_near(sum, slack) || (has_blanks && is_mean())) {
+            if count > 0 && (is_near(sum[mark], slack) || (has_blanks && is_mean())) {
                 Some(if is_large { Fit::Strong } else { Fit::Weak })
             } else {
-                let is_count =
-                    stated == self.rows.into() && self.rows > 0 && (count == 0 || has_blanks);
+                let is_count = stated == rows.into() && rows > 0 && (count == 0 || has_blanks);
                 Some(if is_count { Fit::Weak } else { Fit::None })
             }
         };
-        let fits = self.columns.iter().filter_map(|column| fit(column, 0).max(fit(column, 1)));
+        let fits = (0..row.figures.len()).filter_map(|column| fit(column, 0).max(fit(column, 1)));
         match fits.clone().max() {
             Some(Fit::Strong) => Fit::Strong,
-            _ => fits.min().filter(|_| !has_words).unwrap_or(Fit::None),
+            _ => fits.min().filter(|_| row.words == 0).unwrap_or(Fit::None),
         }
     }
+
+    /// Whether so many digits of a row without a label equal the sums above it that chance is ruled out.
+    /// A row with a date is an event, such as the payment of the invoices above it.
+    fn is_beyond_chance(&self, row: &Candidate, is_last: bool) -> bool {
+        let digits_against = |without: &Sums| {
+            let (mut digits, mut misses, mut matched) = (0.0, 0, Vec::new());
+            for (column, stated) in row.figures.iter().enumerate() {
+                let (Some(stated), own) = (stated, self.all.column(column, without)) else {
+                    continue;
+                };
+                let is_sum = (0..2).any(|mark| stated[mark] == own.sum[mark]);
+                if is_sum
+                    && own.signed[0] > 1
+                    && !stated[0].is_zero()
+                    && !matched.contains(&stated[0])
+                {
+                    let size = stated[0].normalize();
+                    let length =
+                        size.mantissa().unsigned_abs().ilog10() as i32 + 1 - size.scale() as i32;
+                    // It is rare for a row to outweigh many others together, whatever its digits.
+                    let outweighs = if own.signed[1] == 0 {
+                        ((own.signed[0] - 2) as f32 / 2.0).min(3.0)
+                    } else {
+                        0.0
+                    };
+                    digits += length.saturating_sub(self.zeros[column]).max(1) as f32 + outweighs;
+                    matched.push(stated[0]);
+                } else if !is_sum && stated[0].saturating_mul(own.count.into()) != own.sum[0] {
+                    misses += 1;
+                }
+            }
+            let is_lone = matched.len() < 2;
+            if misses >= matched.len() || (is_lone && (row.words > 1 || !(is_last || row.has_hint)))
+            {
+                return 0.0;
+            }
+            digits + if row.has_hint && self.first_has_words { 2.0 } else { 0.0 }
+        };
+        // Among many rows, chance has many tries.
+        let needed =
+            BEYOND_CHANCE + if is_last { 0.0 } else { 1.0 + (self.all.rows as f32 + 1.0).log10() };
+        !row.has_date
+            && [&self.totals, &self.before_section]
+                .into_iter()
+                .any(|without| digits_against(without) >= needed)
+    }
+
+    /// Whether any of the rows so far seems to be a total.
+    pub fn has_matches(&self) -> bool {
+        !self.matches.is_empty()
+    }
+
+    /// The lines of the totals, in order. `first_line` is that of the body, for the cure of an error.
+    pub fn finish(mut self, first_line: usize) -> Result<Vec<usize>> {
+        if let Some(last) = self.latest.take() {
+            self.judge(&last, true);
+        }
+        if let Some((first, _)) =
+            self.first.take().filter(|(first, _)| first.label.is_some() && self.matches.is_empty())
+        {
+            let mut own = Sums::default();
+            own.add(&first.figures);
+            if self.fit(&first, &own) == Fit::Strong {
+                return Ok(vec![first.line]);
+            }
+        }
+        let is_unlike = |row: &&Candidate| {
+            self.all.rows > self.labelled
+                && row.blank_columns.iter().any(|&column| !self.is_optional[column])
+        };
+        if let Some(Candidate { line, label: Some((label, _)), .. }) =
+            self.misses.iter().find(is_unlike)
+        {
+            let rows = if *line > first_line {
+                format!("{first_line}..{}", line - 1)
+            } else {
+                format!("{}..", line + 1)
+            };
+            return Err(Error::new(format!("line {line} is labelled {}, but the other rows do not add up to it", text::quoted(label)))
+                .help(format!("rows may be missing; to leave it out, add --rows {rows}; if it is data, add --keep-totals")));
+        }
+        // Small figures may match by chance, but not in most of several rows.
+        let is_pattern = self.matches.iter().filter(|it| !it.is_zero).count() >= 2
+            && self.matches.len() * 2 > self.labelled;
+        Ok(self
+            .matches
+            .iter()
+            .filter(|it| it.fit == Fit::Strong || is_pattern)
+            .map(|it| it.line)
+            .collect())
+    }
+}
+
+fn is_hint(cell: &str) -> bool {
+    let first = cell.split(' ').next().unwrap_or_default();
+    ["all", "overall", "combined", "together"].iter().any(|word| word.eq_ignore_ascii_case(first))
+}
+
+/// The power of ten of its last digit that is not zero.
+fn trailing_zeros(figure: Decimal) -> i32 {
+    let zeros = std::iter::successors(Some(figure.mantissa()), |digits| Some(digits / 10))
+        .take_while(|digits| digits % 10 == 0);
+    zeros.count() as i32 - figure.scale() as i32
 }

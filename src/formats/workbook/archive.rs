@@ -18,6 +18,8 @@ pub struct Archive<'a> {
 pub struct Features {
     pub formulas: bool,
     pub merged_cells: bool,
+    /// Whether a row or a column is hidden, on any of the sheets.
+    pub hidden_cells: bool,
     /// Set by programs that write formulas but cannot calculate them.
     pub asks_for_calculation: bool,
     /// Whether oddlot wrote it, and so stored no number, date or boolean as text.
@@ -25,11 +27,12 @@ pub struct Features {
 }
 
 impl Features {
-    fn look_at(&mut self, bytes: &[u8]) {
+    fn look_at(&mut self, bytes: &[u8], is_sheet: bool) {
         let has = |mark: &str| memchr::memmem::find(bytes, mark.as_bytes()).is_some();
         self.formulas |= has("</f>") || has(":f>");
         self.is_own |= has("<dc:creator>oddlot</dc:creator><cp:lastModifiedBy>oddlot<");
         self.merged_cells |= has("mergeCell");
+        self.hidden_cells |= is_sheet && (has(" hidden=\"1\"") || has(" hidden=\"true\""));
         self.asks_for_calculation |= has("CalcOnLoad=\"1") || has("CalcOnLoad=\"true");
     }
 }
@@ -59,7 +62,10 @@ impl<'a> Archive<'a> {
                     break;
                 }
                 room = room.checked_sub(size).ok_or_else(too_large)?;
-                features.look_at(&window);
+                features.look_at(
+                    &window,
+                    names.last().is_some_and(|name| name.contains("worksheets/")),
+                );
                 window.drain(..window.len().saturating_sub(OVERLAP));
             }
         }

@@ -10,6 +10,7 @@ pub struct Formats {
     pub styles: Vec<NumberFormat>,
     /// The style of each number that has a format, by row and column.
     pub cells: HashMap<(u32, u32), usize>,
+    pub has_hidden_cells: bool,
 }
 
 #[derive(Default)]
@@ -17,6 +18,7 @@ struct Styles {
     codes: HashMap<u32, String>,
     /// For each style, the number of its format.
     formats: Vec<u32>,
+    has_hidden_cells: bool,
     cells: HashMap<(u32, u32), usize>,
 }
 
@@ -36,7 +38,7 @@ impl Styles {
             _ => "",
         };
         let styles = self.formats.iter().map(code).map(NumberFormat::of_code).collect();
-        Formats { styles, cells: self.cells }
+        Formats { styles, cells: self.cells, has_hidden_cells: self.has_hidden_cells }
     }
 }
 
@@ -56,6 +58,8 @@ fn characters(bytes: Option<&[u8]>, count: u32, is_wide: bool) -> String {
 pub fn xls(bytes: &[u8], sheet: usize) -> io::Result<Formats> {
     const FORMULA: u32 = 0x06;
     const EOF: u32 = 0x0A;
+    const COLUMN: u32 = 0x7D;
+    const ROW: u32 = 0x208;
     const BOUND_SHEET: u32 = 0x85;
     const MUL_RK: u32 = 0xBD;
     const XF: u32 = 0xE0;
@@ -97,6 +101,8 @@ pub fn xls(bytes: &[u8], sheet: usize) -> io::Result<Formats> {
         }
     }
     for (kind, record) in starts.get(sheet).copied().into_iter().flat_map(records) {
+        styles.has_hidden_cells |= (kind == ROW && integer(record, 12, 1) & 0x20 != 0)
+            || (kind == COLUMN && integer(record, 8, 1) & 1 != 0);
         let cells = match kind {
             NUMBER | RK | FORMULA => 1,
             MUL_RK => record.len().saturating_sub(6) / 6,
@@ -117,6 +123,7 @@ pub fn xlsb(bytes: &[u8], sheet: &str) -> io::Result<Formats> {
     const FORMULA_NUMBER: u32 = 9;
     const FORMAT: u32 = 44;
     const XF: u32 = 47;
+    const COLUMN: u32 = 60;
     const BUNDLE_SHEET: u32 = 156;
     const BEGIN_CELL_XFS: u32 = 617;
     let mut zip = zip::ZipArchive::new(Cursor::new(bytes))?;
@@ -143,6 +150,8 @@ pub fn xlsb(bytes: &[u8], sheet: &str) -> io::Result<Formats> {
     let target = id.and_then(|id| target(&relations, &id)).unwrap_or_default();
     let mut row = 0;
     for (kind, record) in xlsb_records(&part(&format!("xl/{target}"))?) {
+        styles.has_hidden_cells |= (kind == ROW && integer(record, 11, 1) & 0x10 != 0)
+            || (kind == COLUMN && integer(record, 16, 1) & 1 != 0);
         match kind {
             ROW => row = integer(record, 0, 4),
             CELL_RK | CELL_REAL | FORMULA_NUMBER => {

@@ -85,7 +85,7 @@ impl Workbook for Xlsx<'_> {
         while let Some((cell, style)) = cells.next_cell_with_style_id().map_err(bad_xlsx)? {
             grid.push(cell.get_position(), cell.get_value(), style)?;
         }
-        grid.builder.finish()
+        Ok(Grid { has_hidden_cells: self.features.hidden_cells, ..grid.builder.finish()? })
     }
 }
 
@@ -115,7 +115,8 @@ impl Workbook for Binary<'_, Xlsb<Bytes<'_>>> {
     }
 
     fn read(&mut self, sheet: &str) -> Result<Grid> {
-        let Formats { styles, cells: styled } = biff::xlsb(self.bytes, sheet).map_err(bad_xlsb)?;
+        let Formats { styles, cells: styled, has_hidden_cells } =
+            biff::xlsb(self.bytes, sheet).map_err(bad_xlsb)?;
         let mut grid = Collector { formats: styles, ..Collector::default() };
         grid.merge(self.book.merge_cells_by_sheet_name(sheet).map_err(bad_xlsb)?);
         let mut cells = self.book.worksheet_cells_reader(sheet).map_err(bad_xlsb)?;
@@ -123,7 +124,7 @@ impl Workbook for Binary<'_, Xlsb<Bytes<'_>>> {
             let at = cell.get_position();
             grid.push(at, cell.get_value(), styled.get(&at).copied().unwrap_or(usize::MAX))?;
         }
-        grid.builder.finish()
+        Ok(Grid { has_hidden_cells, ..grid.builder.finish()? })
     }
 }
 
@@ -161,7 +162,8 @@ impl Workbook for Binary<'_, Xls<Bytes<'_>>> {
 
     fn read(&mut self, sheet: &str) -> Result<Grid> {
         let place = self.book.sheet_names().iter().position(|name| name == sheet).unwrap_or(0);
-        let Formats { styles, cells: styled } = biff::xls(self.bytes, place).map_err(bad_xls)?;
+        let Formats { styles, cells: styled, has_hidden_cells } =
+            biff::xls(self.bytes, place).map_err(bad_xls)?;
         let mut grid = Collector { formats: styles, ..Collector::default() };
         grid.merge(self.book.merge_cells_by_sheet_name(sheet).map_err(bad_xls)?);
         let cells = self.book.worksheet_range(sheet).map_err(bad_xls)?;
@@ -170,7 +172,7 @@ impl Workbook for Binary<'_, Xls<Bytes<'_>>> {
             let at = (top + row as u32, left + column as u32);
             grid.push(at, &borrowed(value), styled.get(&at).copied().unwrap_or(usize::MAX))?;
         }
-        grid.builder.finish()
+        Ok(Grid { has_hidden_cells, ..grid.builder.finish()? })
     }
 }
 

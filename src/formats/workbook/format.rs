@@ -67,7 +67,7 @@ impl NumberFormat {
     }
 
     /// From how a number was shown, such as `150.000 km`, in whichever country's way.
-    pub fn of_example(shown: &str, is_percent: bool) -> Self {
+    pub fn of_example(shown: &str, is_percent: bool, is_negative: bool) -> Self {
         let is_digit = |c: char| c.is_ascii_digit();
         let Some((first, last)) = shown.find(is_digit).zip(shown.rfind(is_digit)) else {
             return Self::default();
@@ -79,7 +79,6 @@ impl NumberFormat {
         let is_padded = digits.starts_with('0') && digits.chars().all(is_digit);
         let is_code = digits.contains('-') || is_padded;
         let words = |part: &str| part.replace(['-', '−', '(', ')'], "");
-        let is_negative = shown.starts_with(['-', '−', '(']);
         Self {
             before: if is_negative { words(&shown[..first]) } else { shown[..first].into() },
             pattern: if is_code { digits.replace(is_digit, "0") } else { String::new() },
@@ -173,11 +172,17 @@ mod tests {
             ("150.000 km", 150_000.0, "150000 km"),
             ("6.663,93 €", 6663.925, "6663.925 €"),
             ("-$5.00", -5.0, "-$5"),
+            (" $(250.50)", -250.5, "-$250.5"),
+            ("€ -5", -5.0, "-€ 5"),
+            ("A-17", 17.0, "A-17"),
             ("6.20E+03", 6200.0, "6200"),
             ("1000", 999.6, "999.6"),
             ("###", 6200.0, "6200"),
         ] {
-            assert_eq!(show(&NumberFormat::of_example(example, false), number), shown);
+            assert_eq!(
+                show(&NumberFormat::of_example(example, false, number < 0.0), number),
+                shown
+            );
         }
     }
 }

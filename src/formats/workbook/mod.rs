@@ -71,7 +71,7 @@ fn read_sheet(workbook: &mut dyn Workbook, wanted: Option<&str>) -> Result<Grid>
         }
     }
     match filled[..] {
-        [] => Ok(Grid::default()),
+        [] => super::grid::GridBuilder::default().finish(),
         [only] => workbook.read(only),
         _ => Err(super::choose_sheet(format!("it has {} sheets with data", filled.len()), &filled)),
     }

@@ -84,23 +84,27 @@ impl Workbook for Ods<'_> {
         let mut buffer = Vec::new();
         let mut builder = GridBuilder::default();
         let mut is_wanted = false;
-        let mut row = 0usize;
+        let (mut row, mut has_hidden_cells) = (0usize, false);
         while let Some(event) = next_event(&mut xml, &mut buffer)? {
             match event {
                 Event::Start(tag) if tag.name().as_ref() == "table:table" => {
                     is_wanted = attribute(&tag, "table:name")? == sheet;
+                }
+                Event::Start(tag) if is_wanted && tag.name().as_ref() == "table:table-column" => {
+                    has_hidden_cells |= is_hidden(&tag)?;
                 }
                 Event::Start(tag) if is_wanted && tag.name().as_ref() == "table:table-row" => {
                     let repeats = count(&attribute(&tag, "table:number-rows-repeated")?)?;
                     let cells = read_row(&mut xml, row)?;
                     let end = row.saturating_add(repeats);
                     if !cells.is_empty() {
+                        has_hidden_cells |= is_hidden(&tag)?;
                         push_rows(&mut builder, row..end, &cells)?;
                     }
                     row = end;
                 }
                 Event::End(tag) if is_wanted && tag.name().as_ref() == "table:table" => {
-                    return builder.finish();
+                    return Ok(Grid { has_hidden_cells, ..builder.finish()? });
                 }
                 _ => {}
             }
@@ -234,7 +238,11 @@ fn push_rows(
             let entry = match cell.kind.as_str() {
                 _ if cell.is_error => Cell::failure(&cell.shown),
                 "float" | "currency" | "percentage" => {
-                    format = NumberFormat::of_example(&cell.shown, cell.kind == "percentage");
+                    format = NumberFormat::of_example(
+                        &cell.shown,
+                        cell.kind == "percentage",
+                        cell.value.starts_with('-'),
+                    );
                     format.entry(cell.value.parse().map_err(bad)?, &mut scratch)
                 }
                 "date" => Cell::date(&cell.value),
@@ -267,6 +275,10 @@ pub(super) fn attribute(tag: &BytesStart, name: &str) -> Result<String> {
         Some(found) => Ok(found.normalized_value(XmlVersion::Implicit1_0).map_err(bad)?.into()),
         None => Ok(String::new()),
     }
+}
+
+fn is_hidden(row_or_column: &BytesStart) -> Result<bool> {
+    Ok(matches!(attribute(row_or_column, "table:visibility")?.as_str(), "collapse" | "filter"))
 }
 
 fn count(attribute: &str) -> Result<usize> {

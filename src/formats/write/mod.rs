@@ -1,11 +1,16 @@
 //! Values and tables in every format that is written. Text stays text in all of them.
 
+mod append;
+mod delimited;
 mod json;
 mod markdown;
 mod toml;
 mod workbook;
 
 pub use super::guard::guard;
+pub use append::Existing;
+pub use delimited::push_cell;
+use delimited::{Delimiting, Heading};
 pub use json::{AsJson, json};
 pub use workbook::save_workbook;
 
@@ -15,9 +20,6 @@ use crate::formats::disk::{self, Destination};
 use crate::lang::value::{Columns, Value};
 use crate::text;
 use ecow::EcoString;
-use std::borrow::Cow;
-use std::fmt::Write;
-use std::io::BufRead;
 use std::path::Path;
 
 /// Rows on their way to a file, made one at a time so that a large export stays small.
@@ -63,8 +65,7 @@ impl<'a> Sheet<'a> {
     /// With a line end after each row.
     fn text(self, kind: FileKind, is_raw: bool, tick: Tick) -> Result<String> {
         match kind {
-            FileKind::Csv => self.delimited(b',', is_raw, tick),
-            FileKind::Tsv => self.delimited(b'\t', is_raw, tick),
+            FileKind::Csv | FileKind::Tsv => self.delimited(Delimiting::new(kind, is_raw), tick),
             FileKind::Json | FileKind::Workbook => {
                 let rows = self.json_lines(",\n", tick)?;
                 Ok(if rows.is_empty() {
@@ -83,25 +84,15 @@ impl<'a> Sheet<'a> {
         }
     }
 
-    fn delimited(mut self, separator: u8, is_raw: bool, tick: Tick) -> Result<String> {
-        let mut csv = String::new();
+    fn delimited(mut self, style: Delimiting, tick: Tick) -> Result<String> {
+        let mut rows = String::new();
         let mut scratch = String::new();
-        let mut push = |cells: &[Value], shows_separator| {
-            for (column, cell) in cells.iter().enumerate() {
-                csv.extend((column > 0).then_some(char::from(separator)));
-                let cell = csv_cell(cell, is_raw, &mut scratch);
-                push_cell(&mut csv, &cell, separator, shows_separator, cells.len() == 1);
-            }
-            csv.push('\n');
-        };
-        if !self.columns.is_empty() {
-            push(&Vec::from_iter(self.columns.iter().cloned().map(Value::Text)), true);
-        }
         self.each_row(tick, |_, row| {
-            push(&row, row.len() < 2);
+            style.push_row(&mut rows, &row, row.len() < 2, false, &mut scratch);
             Ok(())
         })?;
-        Ok(csv)
+        rows.insert_str(0, &style.header(&self.columns, &rows));
+        Ok(rows)
     }
 
     pub fn save(self, file: &Destination, kind: FileKind, tick: Tick) -> Result<()> {
@@ -117,7 +108,17 @@ impl<'a> Sheet<'a> {
     ) -> Result<()> {
         match kind {
             FileKind::Workbook => save_workbook(file, vec![("Sheet1", self)], tick),
-            FileKind::Csv if !is_raw => save_csv(file, self.text(kind, false, tick)?),
+            FileKind::Csv | FileKind::Tsv => {
+                let text = self.delimited(
+                    Delimiting { heading: Heading::Marked, ..Delimiting::new(kind, is_raw) },
+                    tick,
+                )?;
+                if kind == FileKind::Csv && !is_raw {
+                    save_csv(file, text)
+                } else {
+                    file.replace(text.as_bytes())
+                }
+            }
             _ => file.replace(self.text(kind, is_raw, tick)?.as_bytes()),
         }
     }
@@ -129,21 +130,15 @@ impl<'a> Sheet<'a> {
                 Error::new("rows cannot be added to such a file").help("use .csv, .tsv or .jsonl")
             );
         }
-        let text = self.text(kind, is_raw, tick)?;
-        let is_delimited = matches!(kind, FileKind::Csv | FileKind::Tsv);
-        let file =
-            (is_delimited && path.is_file()).then(|| std::fs::File::open(path).ok()).flatten();
-        let Some(Ok(header)) = file.and_then(|file| std::io::BufReader::new(file).lines().next())
-        else {
-            return disk::append(path, text.as_bytes());
-        };
-        let rows = text
-            .strip_prefix(header.trim_start_matches('\u{feff}'))
-            .and_then(|it| it.strip_prefix('\n'));
-        let rows = rows.ok_or_else(|| {
-            Error::new(format!("the file has other columns: {}", text::quoted(&header)))
-        })?;
-        disk::append(path, rows.as_bytes())
+        let file = Existing::of(path)?;
+        if !matches!(kind, FileKind::Csv | FileKind::Tsv) {
+            return file.append(&self.text(kind, is_raw, tick)?);
+        }
+        let style = Delimiting { line_end: file.line_end(), ..Delimiting::new(kind, is_raw) };
+        let has_header =
+            !self.columns.is_empty() && file.has_header(&self.columns, style.separator)?;
+        let heading = if has_header { Heading::Left } else { Heading::Marked };
+        file.append(&self.delimited(Delimiting { heading, ..style }, tick)?)
     }
 }
 
@@ -167,7 +162,7 @@ pub fn text(value: &Value, kind: FileKind, style: Style) -> Result<String> {
     Ok(text)
 }
 
-pub(super) fn columns_and_rows(
+fn columns_and_rows(
     value: &Value,
 ) -> (Option<Columns>, Box<dyn ExactSizeIterator<Item = Value> + '_>) {
     let alone = Box::new(std::iter::once(value.clone()));
@@ -175,41 +170,6 @@ pub(super) fn columns_and_rows(
         Value::List(list) => (list.columns(), Box::new(list.iter())),
         Value::Record(record) => (Some(record.columns().clone()), alone),
         _ => (None, alone),
-    }
-}
-
-fn csv_cell<'a>(value: &'a Value, is_raw: bool, scratch: &'a mut String) -> Cow<'a, str> {
-    scratch.clear();
-    // Writing to a string cannot fail.
-    let _ = match value {
-        Value::Text(text) => return if is_raw { text.as_str().into() } else { guard(text) },
-        Value::List(_) | Value::Record(_) => return json(value).into(),
-        // `1.200` would be read back as text, since it may be 1200.
-        Value::Decimal(exact)
-            if let exact = exact.get()
-                && exact.scale() == 3
-                && (1..1000).contains(&(exact.mantissa().abs() / 1000)) =>
-        {
-            write!(scratch, "{}", exact.normalize())
-        }
-        other => write!(scratch, "{other}"),
-    };
-    scratch.as_str().into()
-}
-
-/// The csv crate cannot be told to quote outer spaces. Where `shows_separator`, a reader finds the
-/// separator by this record, so the other ones need quotes too.
-fn push_cell(csv: &mut String, cell: &str, separator: u8, shows_separator: bool, is_alone: bool) {
-    let is_special = |byte| match byte {
-        b'"' | b'\r' | b'\n' => true,
-        b',' | b';' | b'|' | b'\t' => shows_separator || byte == separator,
-        _ => false,
-    };
-    let is_padded = text::trim(cell).len() < cell.len();
-    if is_padded || cell.bytes().any(is_special) || (is_alone && cell.is_empty()) {
-        csv.extend(["\"", &cell.replace('"', "\"\""), "\""]);
-    } else {
-        csv.push_str(cell);
     }
 }
 

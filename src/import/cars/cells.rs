@@ -9,7 +9,7 @@ use crate::domain::lot::{
     Car, Currency, Day, Field, FieldSlot, Label, Mileage, Money, Unit, Year, matching,
 };
 use crate::error::{Error, Result};
-use crate::formats::{Cell, CellKind, Row};
+use crate::formats::{Cell, CellKind, Exact, Row};
 use crate::import::Occurrences;
 use crate::text;
 use crate::text::dates::{self, Order};
@@ -146,7 +146,10 @@ impl<'a> CellReader<'a> {
         let cell = row.cell(column);
         let text = cell.trimmed();
         let numeral = numbers::read(text);
-        let (numeral, number) = if cell.kind == CellKind::Number {
+        let (numeral, number) = if let Exact::Number(number) = row.exact(column) {
+            // The text is only asked for the currency that a file gave it.
+            (numeral.or(numbers::plain("0")), Some(number))
+        } else if cell.kind == CellKind::Number {
             let bare = numbers::read(cell.value);
             (numeral.or(bare), bare.and_then(|it| it.with(Mark::Point)))
         } else if let Some(given) = self.options.settings.reading.conventions.decimal {
@@ -204,6 +207,9 @@ impl<'a> CellReader<'a> {
 
     pub fn day(&self, row: Row, column: usize) -> Result<Day> {
         let text = row.cell(column).value;
+        if let Exact::Day(day) = row.exact(column) {
+            return Day::new(day).ok_or_else(|| problem(text, "is not a date"));
+        }
         let readings = dates::read(text);
         let date = readings.map_or_else(
             || dates::from_serial(text),

@@ -96,6 +96,9 @@ fn is_made_of(plain: &str, telling: &[&str], others: &[&str], has_telling: bool)
 fn holds(survey: &Survey, role: Role, column: usize) -> bool {
     let cells = survey.rows().take(SAMPLE).map(|row| row.get(column));
     let cells: Vec<_> = cells.filter(|cell| !is_unknown(cell)).collect();
+    if cells.iter().any(|cell| cell.starts_with(['{', '['])) {
+        return false;
+    }
     let most = |test: &dyn Fn(&str) -> bool| {
         cells.iter().filter(|cell| test(cell)).count() * 3 > cells.len() * 2
     };

@@ -28,7 +28,7 @@ impl FeedHeader {
         let mut note = None;
         if settings.reading.columns.is_none() {
             check_is_header(table, settings)?;
-        } else if table.separator.is_some() && table.named < names.len() {
+        } else if table.is_delimited && table.named < names.len() {
             let count = text::counted(names.len() - table.named, "column");
             let rest = table.rows().take(1).flat_map(|row| row.cells().skip(table.named));
             let rest = text::quoted(&rest.map(|cell| cell.shown).collect::<Vec<_>>().join(", "));
@@ -67,22 +67,37 @@ impl FeedHeader {
 
 /// One known name will do, if it stands among nothing but words.
 fn check_is_header(table: &Table, settings: &FeedSettings) -> Result<()> {
+    const COLUMNS: &str = "--columns year,make,model,color,vin,price";
+    if let Some(row) = table.rows().next().filter(|_| table.header.is_none()) {
+        let row = text::quoted(&Vec::from_iter(row.texts()).join(", "));
+        return Err(Error::new(format!("found no header; the first row is {row}")).help(format!(
+            "list the columns, as in {COLUMNS}; if there is a header, give its line with --header"
+        )));
+    }
     let names = &table.names[..table.named];
     let known = names.iter().filter(|name| is_known(name, settings)).count();
     let has_figure = names.iter().any(|name| name.starts_with(|c: char| c.is_ascii_digit()));
     let is_mapped = !settings.map.is_empty() && known > 0;
     let is_of_records = table.header.is_some_and(|place| place.number == 0);
-    if names.is_empty() || known >= 2 || (known == 1 && !has_figure) || is_mapped || is_of_records {
+    if names.is_empty()
+        || known >= 2
+        || (known == 1 && !has_figure)
+        || is_mapped
+        || is_of_records
+        || settings.reading.header.is_some()
+    {
         return Ok(());
     }
     let help = match names {
-        [only] if table.separator.is_some() && only.split_whitespace().count() > 2 => {
-            "if that is the header, save the file with commas, semicolons, tabs or pipes between \
-             its cells; if not, list the columns with --columns year,make,model,color,vin,price"
+        [only] if table.is_delimited && only.split_whitespace().count() > 2 => {
+            format!(
+                "if that is the header, say what is between its cells with --separator; if not, list the columns with {COLUMNS}"
+            )
         }
         _ => {
-            "if there is none, list the columns with --columns year,make,model,color,vin,price; if \
-             its names are unusual, use --map FIELD=HEADER"
+            format!(
+                "if there is none, list the columns with {COLUMNS}; if its names are unusual, use --map FIELD=HEADER"
+            )
         }
     };
     let row = text::quoted(&names.join(", "));

@@ -148,7 +148,7 @@ impl Identifier {
         let mut name_columns = Vec::new();
         for field in [Field::Vin, Field::Stock] {
             // A workbook or JSON may hold a number otherwise than it shows it.
-            let own = layout.column(field).filter(|_| survey.table.separator.is_none());
+            let own = layout.column(field).filter(|_| !survey.table.is_delimited);
             let columns = layout.candidates(field.into()).into_iter().chain(own);
             if lot.len() > 0 && !survey.options.settings.ignores(field) {
                 name_columns.extend(columns.map(|it| (field, it, survey.shared(Some(it)))));

@@ -25,6 +25,7 @@ mod status;
 mod survey;
 mod tally;
 
+pub use header::is_known;
 pub use options::ImportOptions;
 pub use role::Role;
 pub use settings::FeedSettings;
@@ -32,6 +33,7 @@ pub use tally::Summary;
 
 use crate::domain::lot::{Currency, Field};
 use crate::error::{Error, Result};
+use crate::formats::table::Expectation;
 use crate::formats::{Source, Table, Tick};
 use crate::state::Ledger;
 use crate::text;
@@ -63,7 +65,12 @@ pub fn import(
 ) -> Result<Summary> {
     let settings = &options.settings;
     let is_known = |name: &str| header::is_known(name, settings);
-    let mut table = Table::read(source, &settings.reading, &is_known, tick)?;
+    let mut table = Table::read(
+        source,
+        &settings.reading,
+        Expectation { is_known: &is_known, may_be_list: false },
+        tick,
+    )?;
     let header = FeedHeader::new(&table, settings)?;
     let survey = Survey::new(&table, &header, options);
     let (layout, unfit) = survey.layout()?;
@@ -76,7 +83,12 @@ pub fn import(
         check_cars_are_named(&layout, &gaps)?;
     }
     let status = Status::new(&survey, &layout);
-    let mut reader = RowReader { cells: survey.reader(layout.clone())?, identifier, status };
+    let mut reader = RowReader {
+        cells: survey.reader(layout.clone())?,
+        identifier,
+        status,
+        columns: table.names.len(),
+    };
     reader.cells.currencies = Some(Currencies::new(&layout, options)?);
     let mut notes = Vec::new();
     if let Some(name) = &options.feed {

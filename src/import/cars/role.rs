@@ -181,10 +181,24 @@ impl Role {
         if header.bytes().take_while(|&byte| byte != b'(').any(|byte| byte.is_ascii_digit()) {
             return None;
         }
-        Self::of_whole_header(header).or_else(|| {
+        Self::of_whole_header(header).or_else(|| Self::of_path(header)).or_else(|| {
             let (role, rank) = Self::of_whole_header(&split_currency(header)?.0)?;
             role.is_money().then_some((role, rank | 1))
         })
+    }
+
+    /// For a field of nested JSON. `car.make` is the make, and `price.amount` the price, but `dealer.location`
+    /// and `engine.model` are about something else. A plain name for the same field comes first.
+    fn of_path(header: &str) -> Option<(Self, usize)> {
+        const OF_THE_CAR: &str = "car vehicle auto listing item details attributes specs spec specification data info build pricing fields properties";
+        const OF_A_FIELD: &str = "amount value name";
+        let is_among =
+            |list: &str, step: &str| list.split(' ').any(|word| word == unaccented(step));
+        let mut steps = header.split('.').skip_while(|step| is_among(OF_THE_CAR, step));
+        let (field, rest) = (steps.next().filter(|_| header.contains('.'))?, steps.next());
+        let (role, rank) = Self::of_whole_header(field)?;
+        (rest.is_none_or(|last| is_among(OF_A_FIELD, last)) && steps.next().is_none())
+            .then_some((role, rank | 1))
     }
 
     fn of_whole_header(header: &str) -> Option<(Self, usize)> {

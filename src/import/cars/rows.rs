@@ -6,8 +6,8 @@ use super::identity::{Identifier, Listing};
 use super::status::Status;
 use crate::domain::lot::{Car, Field};
 use crate::error::Result;
-use crate::formats::table::{Batch, is_total_label};
-use crate::formats::{Place, Row, Tick};
+use crate::formats::table::is_total_label;
+use crate::formats::{Batch, Place, Row, Tick};
 use crate::text;
 use std::{sync::mpsc, thread};
 
@@ -30,6 +30,8 @@ pub struct RowReader<'a> {
     pub cells: CellReader<'a>,
     pub identifier: Identifier,
     pub status: Status,
+    /// How many cells a row should have.
+    pub columns: usize,
 }
 
 impl RowReader<'_> {
@@ -84,7 +86,7 @@ impl RowReader<'_> {
         {
             Some("it has everything in its first cell".into())
         } else if row.is_misfit() {
-            Some(format!("it {}", row.misfit()))
+            Some(format!("it {}", row.misfit(self.columns)))
         } else if !has_key && names.iter().all(|name| name.is_empty()) {
             Some("it has no VIN, stock number, make or model".into())
         } else {

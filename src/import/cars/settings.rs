@@ -4,7 +4,8 @@ use super::role::{Role, SalePart};
 use crate::domain::OrderedMap;
 use crate::domain::lot::{Feed, Label, Unit};
 use crate::error::{Error, Result};
-use crate::formats::ReadOptions;
+use crate::formats::delimited::{Quoting, separator_named, separator_word};
+use crate::formats::{Lines, ReadOptions};
 use crate::lang::value::inference::Conventions;
 use crate::text;
 use crate::text::dates::Order;
@@ -24,8 +25,6 @@ pub struct FeedSettings {
 
 const ORDERS: [(&str, Order); 2] = [("dmy", Order::DayFirst), ("mdy", Order::MonthFirst)];
 const MARKS: [(&str, Mark); 2] = [("point", Mark::Point), ("comma", Mark::Comma)];
-const SEPARATORS: [(&str, u8); 4] =
-    [("comma", b','), ("semicolon", b';'), ("tab", b'\t'), ("pipe", b'|')];
 
 impl FeedSettings {
     pub fn maps(&self, role: Role) -> bool {
@@ -64,6 +63,8 @@ impl FeedSettings {
                     .help("give its options again, with --fresh")
             })?;
         }
+        // A feed never remembers `--rows`, since tomorrow's file may be longer and would lose cars.
+        settings.reading.rows = self.reading.rows;
         Ok(settings)
     }
 
@@ -71,7 +72,17 @@ impl FeedSettings {
     /// two people may each change another.
     pub fn terms(&self) -> OrderedMap<EcoString> {
         let Self { reading, map: _, ignore, location, unit } = self;
-        let ReadOptions { columns, conventions, encoding, separator, sheet } = reading;
+        let ReadOptions {
+            columns,
+            conventions,
+            encoding,
+            separator,
+            sheet,
+            quoting,
+            header,
+            rows: _,
+            keeps_totals,
+        } = reading;
         let Conventions { dates, decimal, .. } = conventions;
         let mut terms = OrderedMap::default();
         for role in Role::all() {
@@ -89,7 +100,13 @@ impl FeedSettings {
             ("dates", word_for(&ORDERS, *dates)),
             ("decimal", word_for(&MARKS, *decimal)),
             ("sheet", sheet.as_deref()),
-            ("separator", word_for(&SEPARATORS, *separator)),
+            ("separator", separator.map(separator_word).as_deref()),
+            ("quote", quoting.map(Quoting::word)),
+            (
+                "header",
+                header.map(|lines| lines.map_or("none".into(), |it| it.to_string())).as_deref(),
+            ),
+            ("keep-totals", keeps_totals.then_some("yes")),
             ("encoding", encoding.as_deref()),
         ] {
             terms.set(&name.into(), value.map(Into::into));
@@ -119,7 +136,13 @@ impl FeedSettings {
             "dates" => self.reading.conventions.dates = Some(meaning_of(&ORDERS, value)?),
             "decimal" => self.reading.conventions.decimal = Some(meaning_of(&MARKS, value)?),
             "sheet" => self.reading.sheet = Some(value.into()),
-            "separator" => self.reading.separator = Some(meaning_of(&SEPARATORS, value)?),
+            "separator" => self.reading.separator = Some(separator_named(value)?),
+            "quote" => {
+                self.reading.quoting = Some(Quoting::ALL.into_iter().find(|it| it.word() == value)?)
+            }
+            "header" if value == "none" => self.reading.header = Some(None),
+            "header" => self.reading.header = Some(Some(Lines::parse(value)?)),
+            "keep-totals" if value == "yes" => self.reading.keeps_totals = true,
             "encoding" => self.reading.encoding = Some(value.into()),
             _ => return None,
         }
@@ -138,6 +161,8 @@ impl FeedSettings {
                 (None, Some(names)) if name == "columns" => {
                     format!("--columns {}", word(&names.join(",")))
                 }
+                (None, _) if name == "keep-totals" => format!("--{name}"),
+                (None, _) if name == "header" && value == "none" => "--no-header".into(),
                 (None, _) => format!("--{name} {}", word(value)),
             });
         }
@@ -180,7 +205,11 @@ mod tests {
                     decimal: Some(Mark::Comma),
                 },
                 encoding: Some("macintosh".into()),
-                separator: Some(b'\t'),
+                separator: Some(Some(b'\t')),
+                quoting: Some(Quoting::None),
+                header: Some(Lines::parse("2..3")),
+                rows: None,
+                keeps_totals: true,
                 sheet: Some("Lot 2".into()),
             },
             map: vec![

@@ -60,7 +60,7 @@ impl Counter {
         }
     }
 
-    pub fn finish(self) -> Result<ItemCounts> {
+    pub fn finish(self, skips_bad: bool) -> Result<ItemCounts> {
         let Self { mut counts, mut bad, total } = self;
         match total {
             Some((place, _, count)) if count == counts.total => {
@@ -72,12 +72,19 @@ impl Counter {
             }),
             _ => {}
         }
-        if bad.count == 0 {
+        if bad.count > 0 && skips_bad {
+            counts.warnings.push(format!(
+                "{} skipped:{}",
+                text::counted(bad.count, "bad row"),
+                bad.list(50)
+            ));
+        }
+        if bad.count == 0 || skips_bad {
             return Ok(counts);
         }
         Err(Error::new(format!("{}:{}", text::counted(bad.count, "bad row"), bad.list(50))).help(
-            "correct the file (a header must read like `item,count`); or use --names if every \
-             cell is a name",
+            "correct the file (a header must read like `item,count`), or leave such rows out with --skip-bad; \
+             use --names if every cell is a name",
         ))
     }
 }

@@ -1,6 +1,6 @@
 //! A list of items as people type it, with each count in its line: `12 arrow`, `arrow: 12`.
 
-use crate::formats::Source;
+use crate::formats::table::Listing;
 
 /// An item, with its count as it was typed.
 pub struct ItemLine<'a> {
@@ -26,8 +26,8 @@ pub enum LineStyle {
 const TITLE: &str = "Inventory:";
 const TOTAL: &str = "Total number of items:";
 
-pub fn style(source: &Source) -> LineStyle {
-    let separator = source.delimited().map(|text| text.separator());
+pub fn style(source: &Listing) -> LineStyle {
+    let separator = source.text.as_ref().and_then(|text| text.separator);
     let mut has_title = false;
     let mut ends_in_total = false;
     let mut lines = 0;
@@ -74,7 +74,7 @@ pub fn style(source: &Source) -> LineStyle {
 }
 
 /// Gives `take` each item of a printed or typed list, for as long as it returns true.
-pub fn each_item(source: &Source, style: LineStyle, mut take: impl FnMut(ItemLine) -> bool) {
+pub fn each_item(source: &Listing, style: LineStyle, mut take: impl FnMut(ItemLine) -> bool) {
     each_line(source, |number, text, is_first| {
         let is_rule = text.bytes().all(|byte| byte == b'-');
         let is_header = text.split_whitespace().eq(["count", "item", "name"]);
@@ -93,25 +93,21 @@ pub fn each_item(source: &Source, style: LineStyle, mut take: impl FnMut(ItemLin
 
 /// Whether it got to the end: `take` stops it by returning false, and so does a workbook's row with
 /// several cells. `take` gets a line's number, its text, and whether it is the first.
-fn each_line(source: &Source, mut take: impl FnMut(usize, &str, bool) -> bool) -> bool {
+fn each_line(source: &Listing, mut take: impl FnMut(usize, &str, bool) -> bool) -> bool {
     let mut is_first = true;
     let mut take = |number, text: &str| take(number, text, std::mem::take(&mut is_first));
-    if let Some(delimited) = source.delimited() {
-        return delimited.lines().all(|(number, line)| {
+    if let Some(whole) = &source.text {
+        return whole.lines().all(|(number, line)| {
             // A spreadsheet ends each line with a separator if some row once had a second cell.
-            let text = line.trim_end_matches(delimited.separator());
+            let text = line.trim_end_matches(|c| Some(c) == whole.separator);
             text.is_empty() || take(number, text)
         });
     }
-    let mut rows = source.rows();
-    while let Some(row) = rows.next() {
-        let mut cells = row.filled();
-        let Some(only) = cells.next() else { return false };
-        if cells.next().is_some() || (row.number > 0 && !take(row.number, only)) {
-            return false;
-        }
-    }
-    true
+    source.names.as_ref().is_none_or(|names| names.len() < 2)
+        && source.rows().all(|row| {
+            let mut cells = row.filled();
+            cells.next().is_some_and(|(_, only)| cells.next().is_none() && take(row.number(), only))
+        })
 }
 
 fn split(number: usize, text: &str) -> ItemLine<'_> {

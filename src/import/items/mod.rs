@@ -8,7 +8,8 @@ pub use counter::ItemCounts;
 pub use shape::{is_count_header, looks_like_count};
 
 use crate::error::{Error, Result};
-use crate::formats::{Cell, CellKind, ReadOptions, Source, Table, Tick};
+use crate::formats::table::{Expectation, Listing};
+use crate::formats::{Cell, CellKind, Place, ReadOptions, Source, Table, Tick};
 use crate::lang::value::inference::Evidence;
 use crate::text;
 use crate::text::numbers::Mark;
@@ -19,33 +20,52 @@ use shape::Shape;
 /// How many rows are read between two ticks.
 const STRIDE: usize = 4096;
 
-pub fn read(
-    source: Source,
-    options: &ReadOptions,
-    only_names: bool,
-    tick: Tick,
-) -> Result<ItemCounts> {
-    let is_blank = source.rows().next().is_none();
-    let is_open = !only_names && options.columns.is_none();
-    let style = if is_open { lines::style(&source) } else { LineStyle::Other };
+pub const EXPECTATION: Expectation = Expectation {
+    is_known: &|name| shape::is_name_header(name) || is_count_header(name),
+    may_be_list: true,
+};
+
+#[derive(Default)]
+pub struct ItemOptions {
+    pub reading: ReadOptions,
+    /// Whether every cell is a name, even a number.
+    pub only_names: bool,
+    pub skips_bad: bool,
+}
+
+pub fn read(mut source: Source, options: &ItemOptions, tick: Tick) -> Result<ItemCounts> {
+    let ItemOptions { reading, only_names, skips_bad } = options;
+    let listing = Listing::read(&mut source, reading, EXPECTATION)?;
+    let is_blank = listing.rows().next().is_none();
+    let is_described = reading.columns.is_some() || reading.header.flatten().is_some();
+    let style = if *only_names || is_described { LineStyle::Other } else { lines::style(&listing) };
     let mut counter = Counter::default();
     match style {
-        LineStyle::Printed | LineStyle::Typed => read_lines(&source, style, &mut counter, tick)?,
+        LineStyle::Printed | LineStyle::Typed => read_lines(&listing, style, &mut counter, tick)?,
         LineStyle::Ambiguous(line) => {
             let problem = "the number may be a count or part of the name";
             return Err(Error::new(format!("{}: {problem}", source.place(line)))
                 .help("write counts like `12 arrow` or `arrow: 12`; or use --names"));
         }
-        _ if only_names => read_names(&source, None, &mut counter, tick)?,
-        _ if !is_open => read_table(source, options, &mut counter, tick)?,
-        _ => match shape::of(&source)? {
-            Shape::Headed => read_table(source, options, &mut counter, tick)?,
+        _ if *only_names => read_names(
+            &listing,
+            reading.header.flatten().map(|lines| lines.last),
+            &mut counter,
+            tick,
+        )?,
+        _ if is_described => read_table(source, reading, &mut counter, tick)?,
+        _ => match shape::of(&listing, reading)? {
+            Shape::Headed => read_table(source, reading, &mut counter, tick)?,
             Shape::Pairs(columns) => {
-                let options = ReadOptions { columns: Some(columns), ..options.clone() };
-                read_table(source, &options, &mut counter, tick)?;
+                read_table(
+                    source,
+                    &ReadOptions { columns: Some(columns), ..reading.clone() },
+                    &mut counter,
+                    tick,
+                )?;
             }
             Shape::Names { heading } => {
-                read_names(&source, heading, &mut counter, tick)?;
+                read_names(&listing, heading, &mut counter, tick)?;
                 if let LineStyle::Doubtful(line) = style {
                     counter.counts.warnings.push(format!(
                         "{}: the number was taken as part of the name; for counts, write \
@@ -60,15 +80,19 @@ pub fn read(
         let warning = if is_blank { "the file is empty" } else { "the file lists no items" };
         counter.counts.warnings.push(warning.into());
     }
-    counter.finish()
+    counter.finish(*skips_bad)
 }
 
-fn read_lines(source: &Source, style: LineStyle, counter: &mut Counter, tick: Tick) -> Result<()> {
+fn read_lines(source: &Listing, style: LineStyle, counter: &mut Counter, tick: Tick) -> Result<()> {
     counter.counts.notes.extend(source.note.clone());
     let mut outcome = Ok(());
     lines::each_item(source, style, |ItemLine { number, name, count }| {
         let count = count.map_or(Ok(1), |count| read_count(count, None));
-        counter.add_line(source.place(number), name, count);
+        counter.add_line(
+            Place { number, noun: source.rows().next().map_or("line", |row| row.place().noun) },
+            name,
+            count,
+        );
         if number % STRIDE == 0 {
             outcome = tick(0, 0);
         }
@@ -82,26 +106,24 @@ fn read_lines(source: &Source, style: LineStyle, counter: &mut Counter, tick: Ti
 }
 
 fn read_names(
-    source: &Source,
+    source: &Listing,
     heading: Option<usize>,
     counter: &mut Counter,
     tick: Tick,
 ) -> Result<()> {
     counter.counts.notes.extend(source.note.clone());
-    let mut rows = source.rows();
-    while let Some(row) = rows.next() {
-        let place = source.place(row.number);
-        if row.number % STRIDE == 0 {
+    for row in source.rows() {
+        let place = row.place();
+        if row.number() % STRIDE == 0 {
             tick(0, 0)?;
         }
-        if Some(row.number) == heading && row.number > 0 {
-            let cell = text::quoted(row.filled().next().unwrap_or_default());
+        if heading.is_some_and(|line| row.number() <= line) {
+            let cell = text::quoted(row.filled().next().unwrap_or_default().1);
             counter.counts.notes.push(format!("{place}: skipped the heading {cell}"));
-        } else if row.number > 0 {
-            let cells = (0..row.width()).map(|column| row.cell(column));
-            for cell in cells.filter(|cell| !cell.trimmed().is_empty()) {
-                counter.add(place, name_in(cell).map(|name| (name, 1)));
-            }
+            continue;
+        }
+        for cell in row.cells().filter(|cell| !cell.trimmed().is_empty()) {
+            counter.add(place, name_in(cell).map(|name| (name, 1)));
         }
     }
     Ok(())
@@ -113,8 +135,7 @@ fn read_table(
     counter: &mut Counter,
     tick: Tick,
 ) -> Result<()> {
-    let is_known = |name: &str| shape::is_name_header(name) || is_count_header(name);
-    let table = Table::read(source, options, &is_known, tick)?;
+    let table = Table::read(source, options, EXPECTATION, tick)?;
     let (name, count) =
         shape::columns(table.names.iter().map(String::as_str)).ok_or_else(|| {
             Error::new("it has no columns for an item and a count")
@@ -133,10 +154,14 @@ fn read_table(
     while let Some(row) = rows.next() {
         let cell = row.cell(count);
         let count = match cell.kind {
-            _ if (row.is_misfit() && !row.is_short())
+            _ if (row.is_misfit() && row.width() > table.names.len())
                 || (is_headless && row.filled().any(|(at, _)| at != name && at != count)) =>
             {
                 Err(Error::new("it has too many cells"))
+            }
+            // A row may be a name alone, but not a count that was cut off or shifted.
+            _ if row.is_misfit() && row.width() > 1 => {
+                Err(Error::new(format!("it {}", row.misfit(table.names.len()))))
             }
             CellKind::Blank => Ok(1),
             CellKind::Number => read_count(cell.value, Some(Mark::Point)),

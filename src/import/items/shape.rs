@@ -1,12 +1,39 @@
 //! Whether the cells of an inventory file are all names, or names and counts.
 
 use crate::error::{Error, Result};
-use crate::formats::{CellKind, Source, plain_header};
+use crate::formats::table::Listing;
+use crate::formats::{CellKind, ReadOptions, plain_header};
 use crate::{limits, text};
 
-const NAME_HEADERS: [&str; 7] =
-    ["item", "itemname", "name", "items", "loot", "product", "description"];
-const COUNT_HEADERS: [&str; 7] = ["count", "qty", "quantity", "amount", "itemcount", "number", "n"];
+/// Where a header has several of these, the earliest here is taken.
+const NAME_HEADERS: [&str; 11] = [
+    "item",
+    "itemname",
+    "name",
+    "cardname",
+    "card",
+    "items",
+    "loot",
+    "productname",
+    "product",
+    "title",
+    "description",
+];
+/// The same for counts. In a collection of cards, `Number` is a card's number in its set, so it comes late.
+const COUNT_HEADERS: [&str; 12] = [
+    "count",
+    "qty",
+    "quantity",
+    "itemcount",
+    "totalquantity",
+    "totalqty",
+    "quantityx",
+    "copies",
+    "owned",
+    "amount",
+    "number",
+    "n",
+];
 
 pub enum Shape {
     /// With the number of the row that heads them.
@@ -38,31 +65,54 @@ pub fn is_count_header(cell: &str) -> bool {
 /// Those of the name and the count, if this is a header.
 pub fn columns<'a>(cells: impl Iterator<Item = &'a str>) -> Option<(usize, usize)> {
     let cells: Vec<_> = cells.take(limits::COLUMNS).collect();
-    let name = cells.iter().position(|cell| is_name_header(cell))?;
-    Some((name, cells.iter().position(|cell| is_count_header(cell))?))
+    let find = |headers: &[&str]| {
+        let rank = |cell: &&str| {
+            Some(plain_header(cell))
+                .filter(|_| cell.len() < 20)
+                .and_then(|plain| headers.iter().position(|header| *header == plain))
+        };
+        cells
+            .iter()
+            .enumerate()
+            .filter_map(|(place, cell)| Some((rank(cell)?, place)))
+            .min()
+            .map(|(_, place)| place)
+    };
+    find(&NAME_HEADERS).zip(find(&COUNT_HEADERS))
 }
 
-pub fn of(source: &Source) -> Result<Shape> {
-    let mut rows = source.rows();
-    let Some(first) = rows.next() else { return Ok(Shape::Names { heading: None }) };
-    let (number, width, starts_quoted) =
-        (first.number, first.filled().count(), first.starts_quoted());
-    let is_heading = first.filled().next().is_some_and(|cell| is_among(&NAME_HEADERS[..3], cell));
-    let is_alone = rows.next().is_none();
-    // One line in quotes is how an export says "these are names, whatever they look like".
-    if starts_quoted && is_alone {
-        return Ok(Shape::Names { heading: None });
-    }
-    let mut rows = source.rows();
-    while let Some(row) = rows.next() {
-        if columns(row.texts()).is_some() {
+pub fn of(source: &Listing, options: &ReadOptions) -> Result<Shape> {
+    let no_counts = |place: String| {
+        Error::new(format!("{place} a header, but names no column of counts"))
+            .help("call that column `count`, or name the columns with --header and --columns; use --names if every cell is a name")
+    };
+    match source.names.as_deref() {
+        Some(names) if columns(names.iter().map(String::as_str)).is_some() => {
             return Ok(Shape::Headed);
         }
+        Some([first, _, ..]) if is_among(&NAME_HEADERS[..5], first) => {
+            return Err(no_counts("it has".into()));
+        }
+        _ => {}
+    }
+    let mut rows = source.rows();
+    let Some(first) = rows.next() else { return Ok(Shape::Names { heading: None }) };
+    let may_have_header = source.names.is_none() && options.header.is_none();
+    let (number, width) = (first.number(), first.filled().count());
+    let is_heading = may_have_header
+        && first.filled().next().is_some_and(|(_, cell)| is_among(&NAME_HEADERS[..4], cell));
+    let is_alone = rows.next().is_none();
+    // One line in quotes is how an export says "these are names, whatever they look like".
+    if first.is_quoted(0) && is_alone {
+        return Ok(Shape::Names { heading: None });
+    }
+    // A title may have a number of its own, above the header.
+    if may_have_header && source.rows().take(60).any(|row| columns(row.texts()).is_some()) {
+        return Ok(Shape::Headed);
+    }
+    for row in source.rows() {
         if is_heading && width > 1 && !is_alone {
-            let place =
-                if number == 0 { "it has".into() } else { format!("{} is", source.place(number)) };
-            return Err(Error::new(format!("{place} a header, but names no column of counts"))
-                .help("call that column `count`; or use --names if every cell is a name"));
+            return Err(no_counts(format!("{} is", first.place())));
         }
         let is_count = |&column: &usize| {
             let cell = row.cell(column);
@@ -70,12 +120,12 @@ pub fn of(source: &Source) -> Result<Shape> {
         };
         let Some(count) = (0..row.width()).find(is_count) else { continue };
         let name = (0..row.width()).find(|at| !row.cell(*at).trimmed().is_empty() && !is_count(at));
-        if width == 1 && row.number == number + 1 && number > 0 {
-            return Err(Error::new(format!("{}: it has no count", source.place(number)))
+        if width == 1 && row.number() == number + 1 && source.names.is_none() {
+            return Err(Error::new(format!("{}: it has no count", first.place()))
                 .help("give it one; or, if it is a title, put an empty line below it"));
         }
         let Some(name) = name.filter(|_| row.filled().count() == 2) else {
-            let (place, cell) = (source.place(row.number), text::quoted(row.cell(count).trimmed()));
+            let (place, cell) = (row.place(), text::quoted(row.cell(count).trimmed()));
             return Err(Error::new(format!("{place}: {cell} may be a name or a count")).help(
                 "give the file the header `item,count`; or use --names if every cell is a name",
             ));

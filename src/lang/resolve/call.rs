@@ -50,7 +50,10 @@ impl<'r, 'a> Walker<'_, 'r, 'a> {
     pub(super) fn command(&self, call: &Call<'a>) -> Option<&'r Signature> {
         let command =
             self.vocabulary.find(call.name.text, call.arguments.first().and_then(Expr::word))?;
-        self.script.procedure(self.definitions, call.name.text).is_none().then_some(command)
+        // A procedure runs later than it is written, so a `def` further down hides the command from it too.
+        let is_hidden = self.script.procedure(self.definitions, call.name.text).is_some()
+            || (self.scope.is_in_def && self.script.will_define(call.name.text));
+        (!is_hidden).then_some(command)
     }
 
     pub(super) fn call(
@@ -143,6 +146,16 @@ impl<'r, 'a> Walker<'_, 'r, 'a> {
             words = &mut words[1..];
         }
         self.refer(call.name.span, Some(Target::Command(command.id)));
+        // Whoever gives a default for a field of a record may go on to read that field.
+        if let [
+            Expr { node: ExprKind::Variable(record), .. },
+            ..,
+            Expr { node: ExprKind::Flag("default"), .. },
+            _,
+        ] = words
+        {
+            self.forget_type(record.name.text);
+        }
         self.definitions.is_any_shared |= command.calls_back && self.scope.is_in_def;
         let is_typed = matches!(command.returns, Returns::Derived | Returns::Checked(_))
             || is_used

@@ -285,9 +285,9 @@ impl<'a> Walker<'_, '_, 'a> {
 
 /// Text that is compared with an environment variable is read as that is, so `"true"` is equal to it too.
 fn read_like(other: &Type, expr: &mut Expr) {
-    if let (Type::Environment(_), Some(Literal::Text(text))) = (other, expr.literal()) {
-        if !matches!(Value::from_typed(text), Value::Text(_)) {
-            expr.node = ExprKind::Literal(Expecting::Shown.read(text));
-        }
+    if let (Type::Environment(_), Some(Literal::Text(text))) = (other, expr.literal())
+        && !matches!(Value::from_typed(text), Value::Text(_))
+    {
+        expr.node = ExprKind::Literal(Expecting::Shown.read(text));
     }
 }

@@ -79,6 +79,8 @@ pub struct Resolver {
     era: u32,
     guesses: [usize; 3],
     unread: Unread,
+    /// The names that follow a `def` anywhere in the source. They are looked for when a procedure first needs them.
+    defined_in_source: std::cell::OnceCell<HashSet<EcoString, FixedState>>,
 }
 
 pub struct Postponed(Vec<Use>);
@@ -119,6 +121,7 @@ impl Resolver {
     pub fn start(&mut self, number: u32, source: &Arc<Source>) {
         if !Arc::ptr_eq(&self.file.source, source) {
             self.file.source = source.clone();
+            self.defined_in_source.take();
         }
         self.file.number = number;
         // Most piped lines only call a command, and leave nothing to forget.
@@ -294,6 +297,34 @@ impl Resolver {
     fn procedure(&self, definitions: &Definitions, name: &str) -> Option<u32> {
         let (slot, _, code) = definitions.procedures.get_full(name)?;
         (code.is_some() || self.procedures.contains_key(&(slot as u32))).then_some(slot as u32)
+    }
+
+    /// Whether the source has a `def` of this name, even one that has not been reached yet.
+    fn will_define(&self, name: &str) -> bool {
+        let text = &self.file.source.text;
+        let find = || {
+            let starts_statement = |&place: &usize| {
+                let before = &text[..place];
+                let line = &before[before.rfind(['\n', '\r']).map_or(0, |end| end + 1)..];
+                line.trim().is_empty()
+                    || (line.trim_end().ends_with(';')
+                        && !line.contains('#')
+                        && line.matches(['"', '\'']).count() % 2 == 0)
+            };
+            let name = |place: usize| {
+                text[place + 4..]
+                    .trim_start()
+                    .split(['(', ' ', '{'])
+                    .next()
+                    .unwrap_or_default()
+                    .into()
+            };
+            memchr::memmem::find_iter(text.as_bytes(), "def ")
+                .filter(starts_statement)
+                .map(name)
+                .collect()
+        };
+        self.defined_in_source.get_or_init(find).contains(name)
     }
 
     fn procedure_names<'d>(&self, definitions: &'d Definitions) -> Vec<&'d str> {

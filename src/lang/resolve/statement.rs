@@ -1,7 +1,9 @@
 //! Statements and blocks.
 
+use super::Problem;
 use super::types::Type;
 use super::{Procedure, Timing, Walker};
+use crate::error::Error;
 use crate::lang::syntax::ast::{
     Binding, Definition, Expr, ExprKind, Loop, Name, Statement, StatementKind, Variable,
 };
@@ -114,9 +116,32 @@ impl<'a> Walker<'_, '_, 'a> {
         *invariants = self.close_repetition();
     }
 
+    /// In a pipe or at the prompt, an earlier procedure may have been compiled before this `def` could be seen.
+    fn check_not_called_as_command(&mut self, name: &str, span: crate::text::source::Span) {
+        let Some(command) = self.vocabulary.find(name, None) else { return };
+        let is_caller = |code: &&std::rc::Rc<crate::lang::code::Code>| {
+            code.source.as_ref().is_some_and(|source| source.name == self.script.file.source.name)
+                && code.command_ids().any(|id| id == command.id)
+        };
+        let caller = self
+            .definitions
+            .procedures
+            .values()
+            .flatten()
+            .find(is_caller)
+            .and_then(|code| code.header.as_ref());
+        if let Some(caller) = caller.map(|header| header.name.clone()) {
+            let problem =
+                format!("`{caller}` already calls the built-in `{name}`, and would go on doing so");
+            let help = format!("define `{name}` before `{caller}`, or give it another name");
+            self.report(Problem::Usage, Error::new(problem).help(help), span);
+        }
+    }
+
     fn definition(&mut self, definition: &mut Definition<'a>) {
         let header = Header::of(definition);
         let Definition { name, parameters, body } = definition;
+        self.check_not_called_as_command(name.text, name.span);
         let slot = self.definitions.procedure(name.text);
         name.binding = Binding::Procedure(slot);
         let symbol = self.symbol(name, true, Some(&header));

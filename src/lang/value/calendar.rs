@@ -77,8 +77,23 @@ fn out_of_range() -> Error {
     Error::new("dates run from 0000-01-01 to 9999-12-31")
 }
 
+/// Like `add`, for a count of hours or minutes that may have a fraction.
+pub fn add_exactly(moment: Moment, count: Decimal, unit: Unit) -> Result<Moment> {
+    let (count, unit) = match unit.seconds() {
+        Some(each) if !count.is_integer() => {
+            (count.saturating_mul(each.into()).round_dp(9), Unit::Seconds)
+        }
+        _ => (count, unit),
+    };
+    let whole = text::numbers::whole(count).ok_or_else(|| {
+        Error::new("a date moves by whole days, months, years or seconds")
+            .help("round the number, or use a smaller --unit")
+    })?;
+    add(moment, whole, unit)
+}
+
 /// A time of day goes round the clock.
-pub fn add(moment: Moment, count: i64, unit: Unit) -> Result<Moment> {
+fn add(moment: Moment, count: i64, unit: Unit) -> Result<Moment> {
     let seconds = unit.seconds().map(|each| SignedDuration::from_secs(count.saturating_mul(each)));
     if let (Moment::Time(time), Some(each)) = (moment, unit.seconds()) {
         return Ok(Moment::Time(
@@ -200,7 +215,7 @@ pub fn parse(typed: &str, pattern: &str, today: civil::Date) -> Result<Moment> {
             text::quoted(typed),
             text::quoted(pattern)
         ))
-        .help("to go on all the same, add --default nothing")
+        .help("a pattern is made of parts such as %d.%m.%Y and %H:%M:%S; if only some rows differ from it, add --default nothing")
     };
     let mut parts = BrokenDownTime::parse(pattern, typed).map_err(misfit)?;
     let has = |letters: &[char]| {
@@ -257,5 +272,9 @@ pub fn parse(typed: &str, pattern: &str, today: civil::Date) -> Result<Moment> {
         }
         (_, offset) => Date::of_time(parts.to_datetime().map_err(misfit)?, offset),
     };
-    date.map(Moment::Date).ok_or_else(out_of_range)
+    let date = date.ok_or_else(out_of_range)?;
+    let Some(name) = parts.iana_time_zone() else { return Ok(Moment::Date(date)) };
+    let zone = TimeZone::get(name)
+        .map_err(|_| Error::new(format!("there is no time zone {}", text::quoted(name))))?;
+    in_zone(date, &zone, None).map(Moment::Date)
 }

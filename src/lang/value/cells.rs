@@ -144,7 +144,14 @@ impl Cells {
         self.words.push(word);
     }
 
-    /// Of the latest cell.
+    /// Adds a number with so many `places`, from its digits without the point.
+    #[inline(always)]
+    pub fn push_digits(&mut self, digits: i64, places: u8) {
+        self.tags.push(if places == 0 { INT } else { places });
+        self.words.push(digits as u64);
+    }
+
+    /// Gives the latest cell the spelling that it had in its file.
     pub fn spell(&mut self, spelling: &str) {
         let word = self.keep_text(spelling);
         self.spellings.push((self.len() as u32 - 1, word));
@@ -171,20 +178,23 @@ impl Cells {
         }
         let mut all = Self::with_capacity(parts.iter().map(Self::len).sum());
         all.text.reserve_exact(parts.iter().map(Self::text_bytes).sum());
-        for part in parts {
-            let (count, text, wide) =
-                (all.len() as u32, (all.text.len() as u64) << 32, all.wide.len());
-            all.words.extend(part.tags.iter().zip(&part.words).map(|(&tag, &word)| match tag {
-                TEXT => word + text,
-                WIDE => word + wide as u64,
-                _ => word,
-            }));
-            all.spellings
-                .extend(part.spellings.iter().map(|&(at, word)| (at + count, word + text)));
-            all.tags.extend(part.tags);
-            all.text.push_str(&part.text);
-            all.wide.extend(part.wide);
-        }
+        parts.iter().for_each(|part| all.append(part, 0));
         all
+    }
+
+    /// Adds all the cells of `part`. Its nested values are to follow so many others.
+    pub(super) fn append(&mut self, part: &Self, nested: usize) {
+        let (count, text, wide) =
+            (self.len() as u32, (self.text.len() as u64) << 32, self.wide.len());
+        self.words.extend(part.tags.iter().zip(&part.words).map(|(&tag, &word)| match tag {
+            TEXT => word + text,
+            WIDE => word + wide as u64,
+            NESTED => word + nested as u64,
+            _ => word,
+        }));
+        self.spellings.extend(part.spellings.iter().map(|&(at, word)| (at + count, word + text)));
+        self.tags.extend(&part.tags);
+        self.text.push_str(&part.text);
+        self.wide.extend(&part.wide);
     }
 }

@@ -18,6 +18,8 @@ pub struct Column {
     /// None if row N has cell N.
     pub(super) rows: Option<Rc<Vec<u32>>>,
     nested: Option<Rc<Vec<Value>>>,
+    /// How many rows it has, if the pipeline never uses it and so it was not read. Its cells are unknown.
+    unread: Option<usize>,
     /// Why the reader left it as text, if it resembles numbers or dates.
     pub doubt: Option<Rc<Doubt>>,
 }
@@ -79,7 +81,21 @@ impl<'a> ColumnView<'a> {
 impl Column {
     /// `rows` has the place of each row's cell, unless there is one cell for each.
     pub fn new(cells: Cells, rows: Option<Vec<u32>>) -> Self {
-        Self { cells: cells.into(), rows: rows.map(Rc::new), nested: None, doubt: None }
+        Self {
+            cells: cells.into(),
+            rows: rows.map(Rc::new),
+            nested: None,
+            unread: None,
+            doubt: None,
+        }
+    }
+
+    pub fn unread(length: usize) -> Self {
+        Self { unread: Some(length), ..Self::new(Cells::default(), None) }
+    }
+
+    pub fn is_unread(&self) -> bool {
+        self.unread.is_some()
     }
 
     pub fn of(values: impl IntoIterator<Item = Value>) -> Result<Self> {
@@ -94,7 +110,7 @@ impl Column {
     }
 
     pub fn len(&self) -> usize {
-        self.view().len()
+        self.unread.unwrap_or_else(|| self.view().len())
     }
 
     pub fn get(&self, row: usize) -> Value {
@@ -158,6 +174,9 @@ impl Column {
 
     /// These rows, in this order.
     pub fn take(&self, picks: &Rc<Vec<u32>>) -> Self {
+        if self.is_unread() {
+            return Self::unread(picks.len());
+        }
         let view = self.view();
         // A few rows must not keep a large table in memory.
         if picks.len() < self.cells.len() / 16
@@ -185,13 +204,65 @@ impl Column {
 
     /// A packed cell weighs 4, and text its mean length in each row.
     pub(super) fn size(&self) -> Size {
-        let each = 4 + self.cells.text_bytes() / self.cells.len().max(1);
+        let each =
+            4 * usize::from(!self.is_unread()) + self.cells.text_bytes() / self.cells.len().max(1);
         let own = Size::EMPTY.plus_bytes(each.saturating_mul(self.len()));
         let Some(nested) = &self.nested else { return own };
         self.view().iter().fold(own, |size, cell| match cell {
             Cell::Nested(place) => size.holding(Size::of(&nested[place]), 1),
             _ => size,
         })
+    }
+}
+
+/// One column of many batches, put end to end.
+#[derive(Default)]
+pub(super) struct ColumnJoiner {
+    own: ColumnBuilder,
+    /// The place of each row's cell, once some rows share one.
+    rows: Option<Vec<u32>>,
+    length: usize,
+    is_unread: bool,
+    doubt: Option<Rc<Doubt>>,
+}
+
+impl ColumnJoiner {
+    pub fn add(&mut self, part: &Column) -> Result<()> {
+        let (first, view) = (self.own.cells.len() as u32, part.view());
+        (self.is_unread, self.doubt) = (part.is_unread(), part.doubt.clone());
+        self.length += part.len();
+        match view.rows {
+            _ if part.is_unread() => return Ok(()),
+            Some(places) if part.cells.len() > places.len() / 2 => {
+                for row in 0..places.len() {
+                    match view.get(row) {
+                        Cell::Nested(_) => self.own.push(&part.get(row))?,
+                        cell => self.own.cells.push(cell),
+                    }
+                    self.own.spell(view.spelling(row));
+                }
+            }
+            places => {
+                self.own.cells.append(&part.cells, self.own.nested.len());
+                self.own
+                    .nested
+                    .extend(part.nested.iter().flat_map(|nested| nested.iter().cloned()));
+                if let Some(places) = places {
+                    let moved = places.iter().map(|&place| {
+                        if place as usize >= part.cells.len() { NO_ROW } else { first + place }
+                    });
+                    self.rows.get_or_insert_with(|| (0..first).collect()).extend(moved);
+                    return Size::PLAIN.plus_bytes(self.own.cells.text_bytes()).checked().map(drop);
+                }
+            }
+        }
+        self.rows.iter_mut().for_each(|rows| rows.extend(first..self.own.cells.len() as u32));
+        Size::PLAIN.plus_bytes(self.own.cells.text_bytes()).checked().map(drop)
+    }
+
+    pub fn finish(self) -> Column {
+        let unread = self.is_unread.then_some(self.length);
+        Column { rows: self.rows.map(Rc::new), unread, doubt: self.doubt, ..self.own.finish() }
     }
 }
 

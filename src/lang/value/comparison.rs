@@ -73,6 +73,12 @@ impl Comparison<'_> {
             (Value::Date(_), Some(Cell::Int(_))) => {
                 ("dates", "for a year such as 2026, write `>= 2026-01` and `<= 2026-12`")
             }
+            (Value::Date(_), Some(Cell::Time(_))) if self.is_literal => {
+                ("dates", "for the time of day, compare `(date format COLUMN %H:%M)`")
+            }
+            (Value::Int(_) | Value::Decimal(_), Some(Cell::Date(_))) if self.is_literal => {
+                ("numbers", "read seconds since 1970 as dates with `date parse COLUMN %s`")
+            }
             (Value::Time(_), Some(Cell::Text(text))) if dates::time_of_day(text).is_some() => {
                 ("times", "write a time of day like 09:05 or 17:30")
             }
@@ -91,7 +97,7 @@ impl Comparison<'_> {
         let sign = if matches!(self.op, Op::Equal | Op::In) { "==" } else { "!=" };
         Err(error.help(match help.ends_with("`nothing`") {
             true => format!("{help}, so write `{} {sign} nothing`", text::quote_column(name)),
-            false => help.into(),
+            false => help.replace("COLUMN", &text::quote_column(name)),
         }))
     }
 }
@@ -117,6 +123,29 @@ pub fn check_sides(one: &Side, other: &Side) -> Result<()> {
     check_text_side(one, other).and_then(|()| check_text_side(other, one))
 }
 
+/// Fails for a column of text such as `1/31/2026` or `9:05`, as JSON may have, beside dates or times.
+fn check_not_spelt(spelt: &Side, typed: &Side, name: &str) -> Result<()> {
+    let Some(Value::Text(first)) = spelt.known().next() else { return Ok(()) };
+    let Some(other) = typed.known().next() else { return Ok(()) };
+    let is_hidden = |cell: Cell| match (cell.meant(), Cell::of(&other).map(Cell::meant)) {
+        (Cell::Text(text), Some(Cell::Date(_))) => order::spells_date(text),
+        (Cell::Text(text), Some(Cell::Time(_))) => {
+            dates::time_of_day(text).is_some() && matches!(other, Value::Time(_))
+        }
+        _ => false,
+    };
+    if !spelt.known().all(|cell| Cell::of(&cell).is_some_and(is_hidden)) {
+        return Ok(());
+    }
+    let name = text::quote_column(name);
+    Err(Error::new(format!(
+        "cannot compare {} with {}",
+        Value::Text(first).describe(),
+        other.describe()
+    ))
+    .help(format!("read the text as dates with `with {name} (date parse {name})`")))
+}
+
 /// Unless the reader had a doubt, that is so only where all of one side is text and all of the other numbers.
 fn check_text_side(spelt: &Side, typed: &Side) -> Result<()> {
     let is_number = |cell: &Value| matches!(cell, Value::Int(_) | Value::Decimal(_));
@@ -127,6 +156,9 @@ fn check_text_side(spelt: &Side, typed: &Side) -> Result<()> {
     };
     let is_date = |cell: &Value| matches!(Cell::of(cell).map(Cell::meant), Some(Cell::Date(_)));
     let is_typed = |cell: &Value| is_number(cell) || is_date(cell);
+    if doubt.is_none() && !matches!(name, "" | "it") {
+        check_not_spelt(spelt, typed, name)?;
+    }
     let is_possible = match doubt {
         Some(_) => typed.known().any(|cell| is_typed(&cell)),
         None => {

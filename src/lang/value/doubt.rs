@@ -9,7 +9,7 @@ use crate::error::{Error, Result};
 use crate::text;
 use crate::text::numbers::{Mark, Notation};
 
-#[derive(Clone, Debug)]
+#[derive(Clone, Debug, PartialEq)]
 pub struct Doubt {
     /// The type that the column would have had.
     pub kind: ColumnType,
@@ -21,10 +21,11 @@ pub struct Doubt {
 pub(super) fn hidden_in(cell: &Value, doubt: Option<&Doubt>) -> Option<Value> {
     let Some(Cell::Text(text)) = Cell::of(cell).map(Cell::meant) else { return None };
     let is_code = || inference::numeral(text).is_some_and(|it| it.notation == Notation::Digits);
-    let any_number = ColumnType::Number(Some(Mark::Point));
+    let any_number =
+        || inference::numeral(text)?.value(Some(Mark::Point)).map(super::number::unrounded);
     let read = |kind: ColumnType| kind.read(text::trim(text));
     // An unsettled `1.200` has no reading in its column, but hides some number all the same.
-    doubt.and_then(|doubt| read(doubt.kind)).or_else(|| read(any_number)).filter(|_| !is_code())
+    doubt.and_then(|doubt| read(doubt.kind)).or_else(any_number).filter(|_| !is_code())
 }
 
 impl Doubt {

@@ -38,7 +38,10 @@ impl Join {
             let pairs = by_grain((&own.as_keys()?, &own_kinds), (&other.as_keys()?, &other_kinds));
             let extended = |(ours, theirs): &(Vec<Column>, Vec<Column>),
                             (own, other): &(Column, Column)| {
-                ([&ours[..], &[own.clone()]].concat(), [&theirs[..], &[other.clone()]].concat())
+                (
+                    ours.iter().chain([own]).cloned().collect(),
+                    theirs.iter().chain([other]).cloned().collect(),
+                )
             };
             parts = parts
                 .iter()

@@ -9,6 +9,7 @@ pub mod cores;
 pub mod date;
 mod doubt;
 pub mod equality;
+mod evidence;
 mod groups;
 pub mod inference;
 mod join;
@@ -39,7 +40,7 @@ pub use record::Record;
 pub use search::Searches;
 pub use size::check_text;
 pub use small::{Scaled, Small};
-pub use table::{Table, TableBuilder};
+pub use table::{Table, TableBuilder, TableJoiner};
 
 use crate::error::{Error, Result};
 use crate::text;

@@ -225,6 +225,11 @@ impl Op {
 
     fn mismatch(self, a: &Value, b: &Value) -> Error {
         let dated = match self {
+            Self::Subtract if matches!((a, b), (Value::Time(_), Value::Time(_))) => Some(format!(
+                "for the hours between them, write `(date diff {} {} --unit hours)`",
+                b.literal(),
+                a.literal()
+            )),
             Self::Subtract if spells_moment(a) && spells_moment(b) => Some(format!(
                 "for the days between them, write `(date diff {} {})`",
                 b.literal(),
@@ -317,6 +322,8 @@ pub fn truth(value: &Value) -> Result<bool> {
 pub fn range(first: &Value, last: &Value) -> Result<std::ops::RangeInclusive<i64>> {
     match (first, last) {
         (Value::Int(first), Value::Int(last)) => Ok(*first..=*last),
+        _ if spells_moment(first) || spells_moment(last) => Err(Error::new("a range runs between whole numbers, not dates")
+            .help("to test that a date lies between two others, write `$day >= 2026-01-01 and $day <= 2026-01-31`")),
         _ => Err(Op::Range.mismatch(first, last).help("a range runs between whole numbers")),
     }
 }
@@ -338,6 +345,13 @@ pub fn contains(
 ) -> Result<bool> {
     match (whole, part) {
         (Value::List(list), _) => searches.contains(list, part),
+        // A month has its days in it. The other way round, the month is a part of the day's spelling.
+        (Value::Date(_), _) if spells_moment(part) && !matches!(part, Value::Time(_)) => {
+            equality::equal(whole, part)
+        }
+        (Value::Text(text), Value::Date(_)) if Value::from_iso(text).is_some() => {
+            equality::equal(whole, part)
+        }
         (Value::Date(_) | Value::Time(_), _) => contains(&spelt(whole), part, are_cells, searches),
         (Value::Nothing, _) | (Value::Text(_) | Value::Record(_), Value::Nothing) if are_cells => {
             Ok(false)

@@ -76,7 +76,10 @@ pub fn total(a: &Value, b: &Value) -> Ordering {
 /// Gives `visit` each plain part of a value, and fails at a record.
 pub fn check_sortable(value: &Value, visit: &mut impl FnMut(Cell)) -> Result<()> {
     match (value, Cell::of(value)) {
-        (_, Some(cell)) => Ok(visit(cell)),
+        (_, Some(cell)) => {
+            visit(cell);
+            Ok(())
+        }
         (Value::List(list), _) => list.iter().try_for_each(|item| check_sortable(&item, visit)),
         _ => {
             Err(Error::new("records have no order")

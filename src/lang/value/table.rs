@@ -1,6 +1,6 @@
 //! A list of records that is held by column.
 
-use super::column::{Column, ColumnBuilder};
+use super::column::{Column, ColumnBuilder, ColumnJoiner};
 use super::{Columns, Doubt, List, Record, Size, Value};
 use crate::error::Result;
 use ecow::EcoString;
@@ -135,6 +135,49 @@ pub(super) fn doubts_of(rows: &[Value]) -> Vec<(EcoString, Rc<Doubt>)> {
         }
     }
     doubts
+}
+
+/// Batches that have the same columns, put end to end.
+#[derive(Default)]
+pub struct TableJoiner {
+    /// A lone batch is the table, and is not copied.
+    first: Option<Table>,
+    columns: Vec<ColumnJoiner>,
+    length: usize,
+    size: usize,
+}
+
+impl TableJoiner {
+    pub fn add(&mut self, batch: Table) -> Result<()> {
+        self.length += batch.len();
+        self.size += batch.size().weight as usize;
+        List::check_length(self.length)?;
+        Size::EMPTY.plus_bytes(self.size).checked()?;
+        let Some(first) = &mut self.first else {
+            self.first = Some(batch);
+            return Ok(());
+        };
+        if self.columns.is_empty() {
+            self.columns.resize_with(first.columns.len(), ColumnJoiner::default);
+            self.columns
+                .iter_mut()
+                .zip(std::mem::take(&mut first.columns))
+                .try_for_each(|(own, part)| own.add(&part))?;
+        }
+        self.columns.iter_mut().zip(&batch.columns).try_for_each(|(own, part)| own.add(part))
+    }
+
+    pub fn finish(self) -> Table {
+        let first = self.first.unwrap_or_else(|| Table::new(0, []));
+        match self.columns.is_empty() {
+            true => Table { length: self.length, ..first },
+            false => Table::of_parts(
+                first.names,
+                self.columns.into_iter().map(ColumnJoiner::finish).collect(),
+                self.length,
+            ),
+        }
+    }
 }
 
 /// A table in the making. It has its columns whether or not it gets rows.

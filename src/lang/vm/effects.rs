@@ -288,7 +288,12 @@ fn unwind(host: &mut impl Host, frame: &mut Frame, floor: Floor, error: Error) -
                     frame.next = open.target as usize;
                     return Ok(());
                 }
-                // Unlike a call, a transaction that `exit` cuts short is rolled back.
+                // `exit 0` leaves a transaction as `return` does. Any other status is a failure.
+                Guard::Transaction if error.kind == Kind::Exit(0) => {
+                    machine.journal.commit();
+                    host.end(Savepoint::Transaction, true);
+                    continue;
+                }
                 Guard::Transaction => {
                     machine.roll_back_variables();
                     host.end(Savepoint::Transaction, false);

@@ -19,7 +19,7 @@ pub fn counted_rows<'a>(
         .into_iter()
         .map(|(_, item)| (item.name.as_str(), item.count))
         .collect();
-    if kind != FileKind::Workbook && rows.iter().any(|(name, _)| table::label(name).is_some()) {
+    if kind != FileKind::Workbook && rows.iter().any(|(name, _)| table::has_label(name)) {
         rows.push(("Total", inventory.total(bag)?));
     }
     Ok(rows)
@@ -36,11 +36,7 @@ pub fn repeated_names(inventory: &Inventory, bag: &Bag) -> Result<String> {
             || is_count_header(name)
             || name.contains(|c: char| ";|\"\u{feff}".contains(c) || c.is_control())
     };
-    let style = if items.iter().any(|(_, item)| misleads(&item.name)) {
-        csv::QuoteStyle::Always
-    } else {
-        csv::QuoteStyle::Necessary
-    };
+    let is_quoted = items.iter().any(|(_, item)| misleads(&item.name));
     let size: u128 =
         items.iter().map(|(_, item)| item.count as u128 * (item.name.len() as u128 + 1)).sum();
     if size > limits::REPEATED_NAMES as u128 {
@@ -50,13 +46,13 @@ pub fn repeated_names(inventory: &Inventory, bag: &Bag) -> Result<String> {
         ))
         .help("write a row for each item instead, with `inv export --counts`"));
     }
-    let names: Vec<_> =
-        items.iter().map(|(_, item)| (guard(&item.name), item.count as usize)).collect();
-    let mut writer = csv::WriterBuilder::new().quote_style(style).from_writer(Vec::new());
-    if !names.is_empty() {
-        writer.write_record(
-            names.iter().flat_map(|(name, count)| std::iter::repeat_n(name.as_bytes(), *count)),
-        )?;
+    let mut line = String::new();
+    for (_, item) in &items {
+        let mut cell = String::new();
+        formats::write::push_cell(&mut cell, &guard(&item.name), b',', true, is_quoted);
+        line += &(cell + ",").repeat(item.count as usize);
     }
-    Ok(String::from_utf8(writer.into_inner()?)?)
+    let line_end = line.pop().map(|_| '\n');
+    line.extend(line_end);
+    Ok(line)
 }

@@ -1,0 +1,102 @@
+//! Bytes that can be read more than once and from any place: a file, or what a pipe has sent.
+
+use super::disk;
+use crate::error::{Error, Result};
+use crate::limits;
+use std::fs::File;
+use std::io::{self, Read, Seek, SeekFrom, Write};
+use std::path::Path;
+use std::sync::Arc;
+
+/// A pipe that sends more than this is spooled to a temporary file.
+const MOST_IN_MEMORY: u64 = 16 << 20;
+
+#[derive(Clone)]
+pub enum Input {
+    Memory(Arc<Vec<u8>>),
+    /// The length is fixed when the file is opened, so rows that are appended later are never read.
+    File(Arc<File>, u64),
+}
+
+impl From<Vec<u8>> for Input {
+    fn from(bytes: Vec<u8>) -> Self {
+        Self::Memory(bytes.into())
+    }
+}
+
+impl Input {
+    pub fn open(path: &Path) -> Result<Self> {
+        let open = || {
+            let mut file = File::open(path)?;
+            let about = file.metadata()?;
+            // The files of /proc claim to be empty.
+            if about.is_file() && about.len() > 0 {
+                return Ok(Self::File(file.into(), about.len()));
+            }
+            Self::spool(&mut file)
+        };
+        open().map_err(|error| disk::cannot_read(path, &error))
+    }
+
+    /// Takes all that a pipe or a device sends.
+    pub fn spool(pipe: &mut dyn Read) -> io::Result<Self> {
+        let mut start = Vec::new();
+        if (pipe.take(MOST_IN_MEMORY).read_to_end(&mut start)? as u64) < MOST_IN_MEMORY {
+            return Ok(start.into());
+        }
+        // No text has zeros for so long, and a device such as /dev/zero would fill the disk.
+        if start.iter().all(|&byte| byte == 0) {
+            return Err(io::Error::other("it has nothing but NUL characters"));
+        }
+        let mut file = tempfile::tempfile()?;
+        file.write_all(&start)?;
+        drop(start);
+        let length = MOST_IN_MEMORY + io::copy(&mut pipe.take(limits::SPOOL), &mut file)?;
+        if length > limits::SPOOL {
+            return Err(io::Error::other(larger_than(limits::SPOOL as usize)));
+        }
+        Ok(Self::File(file.into(), length))
+    }
+
+    pub fn len(&self) -> u64 {
+        match self {
+            Self::Memory(bytes) => bytes.len() as u64,
+            Self::File(_, length) => *length,
+        }
+    }
+
+    /// Gives `count` bytes, or as many as there are from `offset` on.
+    pub fn read(&self, offset: u64, count: usize) -> Result<Vec<u8>> {
+        let count = self.len().saturating_sub(offset).min(count as u64) as usize;
+        match self {
+            Self::Memory(_) if count == 0 => Ok(Vec::new()),
+            Self::Memory(bytes) => Ok(bytes[offset as usize..][..count].into()),
+            Self::File(file, _) => {
+                let (mut file, mut bytes) = (&**file, Vec::with_capacity(count));
+                file.seek(SeekFrom::Start(offset))?;
+                if file.take(count as u64).read_to_end(&mut bytes)? < count {
+                    return Err(Error::new("it became shorter while it was read")
+                        .help("read it again when the other program has finished with it"));
+                }
+                Ok(bytes)
+            }
+        }
+    }
+
+    pub fn check_size(&self, limit: usize) -> Result<()> {
+        if self.len() > limit as u64 { Err(Error::new(larger_than(limit))) } else { Ok(()) }
+    }
+
+    /// Gives all the bytes, for a format that cannot be read a part at a time.
+    pub fn whole(self, limit: usize) -> Result<Vec<u8>> {
+        self.check_size(limit)?;
+        match self {
+            Self::Memory(bytes) => Ok(Arc::unwrap_or_clone(bytes)),
+            file => file.read(0, limit),
+        }
+    }
+}
+
+fn larger_than(limit: usize) -> String {
+    format!("it is larger than the limit of {}", limits::size(limit))
+}

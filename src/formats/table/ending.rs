@@ -1,0 +1,165 @@
+//! The end of a table's body: the footers below it, and any second table.
+
+use super::decision::Decision;
+use super::labels::Label;
+use super::layout::when;
+use super::shape::{Cost, Profile, Shape, Sketch};
+use crate::error::Error;
+use crate::formats::batch::Batch;
+use crate::formats::options::Lines;
+
+/// How many rows from the end may be footers.
+const MOST_FOOTERS: usize = 60;
+/// How many rows below an empty line show whether they are another table.
+const ENOUGH: usize = 8;
+
+impl Decision {
+    /// How many of the last rows of the last batch cost less as footers than as data.
+    pub fn footers(&self, batch: &Batch) -> usize {
+        let (mut saving, mut best, mut count) = (0.0, 0.0, 0);
+        let mut rows = batch.rows().rev().take(MOST_FOOTERS + 1).map(Sketch::of).peekable();
+        let mut taken = 0;
+        // Each row may be a footer only if there is a row above it.
+        while let (Some(sketch), Some(above)) = (rows.next(), rows.peek()) {
+            taken += 1;
+            let is_short = sketch.row.width() < *self.widths.start();
+            saving += self.profile.surprise(&sketch) + when(is_short, 1.0)
+                - self.as_footer(&sketch, is_short);
+            // The first footer costs more than the others, unless something sets it apart.
+            let is_apart = (sketch.row.entry.follows_gap && self.first_part.is_some())
+                || above.label() == Some(Label::Total);
+            let net = saving - if is_apart { 0.25 } else { 1.5 };
+            // A footer is never drawn upwards over a row that looks like data.
+            if net > best + 0.01 {
+                (best, count) = (net, taken);
+            } else if saving < best - 6.0 {
+                break;
+            }
+        }
+        count
+    }
+
+    fn as_footer(&self, sketch: &Sketch, is_short: bool) -> Cost {
+        const NEVER: Cost = 100.0;
+        let (_, shape, text) = sketch.lead();
+        let is_total = sketch.label() == Some(Label::Total);
+        // A row that lacks its separators, or was cut off, is bad data and no footer.
+        let is_rule =
+            sketch.filled == 1 && text.len() >= 3 && text.chars().all(|c| "`-=_~*".contains(c));
+        if is_rule && self.filled > 1 {
+            return -1.0;
+        }
+        let is_damaged =
+            self.has_whole_row(text) || (sketch.filled == 1 && !text.contains(char::is_alphabetic));
+        if self.filled < 2 || is_damaged || (is_total && sketch.figures() > 0 && !is_short) {
+            return NEVER;
+        }
+        let is_remark = shape == Shape::Remark || is_total;
+        // A year in the column of years, or a price among prices, is where it belongs.
+        let belongs = |&(column, shape): &(usize, Shape)| {
+            shape.is_figure() && self.profile.is_usual(column, shape)
+        };
+        let starts_with_figure = text
+            .split(' ')
+            .next()
+            .is_some_and(|word| word.len() > 2 && word.bytes().all(|byte| byte.is_ascii_digit()));
+        if !is_remark
+            && sketch.label().is_none()
+            && (starts_with_figure || sketch.cells().any(|cell| belongs(&cell)))
+        {
+            return NEVER;
+        }
+        let cells = sketch.filled - if is_short { sketch.spaced.min(sketch.filled - 1) } else { 0 };
+        let is_full = 5 * cells >= 4 * self.filled && !(is_remark && text.ends_with(':'));
+        2.0 + 2.5 * (cells - 1) as Cost
+            + when(is_full, 4.0)
+            + when(!is_remark && !text.contains(' '), 2.5)
+            - when(is_remark, 2.5 + when(text.ends_with(':') || is_total, 1.0))
+            - when(is_short, 0.25)
+    }
+
+    /// Whether one cell holds a whole row, with another separator or inside quotes.
+    pub fn has_whole_row(&self, text: &str) -> bool {
+        let has_cells = |sign| {
+            text.matches(sign).count() + 1 >= self.names.len().max(3) && !text.contains(", ")
+        };
+        [',', ';', '\t', '|'].into_iter().any(has_cells)
+    }
+
+    /// Fails if the rows from `start` on, which follow an empty line, are a table of their own.
+    pub fn check_same_table(
+        &self,
+        batch: &Batch,
+        start: usize,
+        last_line: usize,
+    ) -> Result<(), Error> {
+        let Some(profile) = self.first_part.as_ref().filter(|profile| profile.width() > 1) else {
+            return Ok(());
+        };
+        let rows = batch
+            .rows()
+            .skip(start)
+            .take(ENOUGH)
+            .map(Sketch::of)
+            .skip_while(|sketch| sketch.filled == 1);
+        let mut rows = (0..)
+            .zip(rows)
+            .take_while(|(place, sketch)| *place == 0 || !sketch.row.entry.follows_gap)
+            .map(|(_, sketch)| sketch);
+        let is_cells = |sketch: &Sketch| {
+            sketch.filled - sketch.spaced.min(sketch.filled) > 1 && sketch.lead().1 != Shape::Remark
+        };
+        let Some(first) =
+            rows.next().filter(|first| is_cells(first) && self.is_alien(first, profile))
+        else {
+            return Ok(());
+        };
+        let rest: Vec<_> = rows.filter(is_cells).collect();
+        let has_header = first.figures() == 0
+            && (self.lacks_figures(&first, profile) || !self.widths.contains(&first.row.width()));
+        if rest.is_empty()
+            || self.repeats_header(first.row)
+            || !(has_header || rest.iter().all(|row| self.is_alien(row, profile)))
+        {
+            return Ok(());
+        }
+        let (line, above) =
+            (first.row.number(), Lines { first: self.first_line(), last: last_line });
+        let own = if has_header {
+            format!("--header {line}")
+        } else {
+            format!("--no-header --rows {line}..")
+        };
+        Err(Error::new(format!("a second table starts at line {line}")).help(format!(
+            "to read the first, add --rows {above}; to read the second, add {own}; if they are one table, add --rows {}..",
+            above.first
+        )))
+    }
+
+    /// Whether a row has words in every column of figures that it fills, and fills one.
+    fn lacks_figures(&self, sketch: &Sketch, profile: &Profile) -> bool {
+        sketch.cells().any(|(column, shape)| profile.has_figures(column) && shape.is_text())
+            && sketch.figures() == 0
+    }
+
+    /// Whether a row is too unlike those above it to be one more of them.
+    fn is_alien(&self, sketch: &Sketch, profile: &Profile) -> bool {
+        let foreign = sketch
+            .cells()
+            .filter(|&(column, shape)| profile.foreignness(column, shape) >= 2.0)
+            .count();
+        let key = (0..profile.width()).find(|&column| profile.is_used(column));
+        let lacks_key = key
+            .is_some_and(|key| profile.is_always_filled(key) && sketch.shape(key) == Shape::Blank);
+        sketch.label().is_none()
+            && (foreign > 1
+                || self.lacks_figures(sketch, profile)
+                || (lacks_key && 2 * sketch.filled <= self.filled)
+                || (!self.widths.contains(&sketch.row.width())
+                    && (sketch.figures() == 0 || foreign > 0)))
+    }
+
+    pub fn first_line(&self) -> usize {
+        self.sample.iter().flat_map(Batch::rows).next().map_or(self.body.first, |row| row.number())
+    }
+}

@@ -1,0 +1,53 @@
+//! The reader's decision as a record, for `--explain`.
+
+use super::layout::Expectation;
+use super::reader::{Next, Reader};
+use super::sift::Misfits;
+use super::typed::TypedReader;
+use crate::error::Result;
+use crate::formats::delimited::separator_word;
+use crate::formats::{ReadOptions, Source, Tick};
+use crate::lang::value::inference::ColumnType;
+use crate::lang::value::{TableBuilder, Value};
+
+impl TypedReader {
+    /// The decision that an importer would make, which knows some names of columns.
+    pub fn expecting(
+        source: Source,
+        options: &ReadOptions,
+        expectation: Expectation,
+        tick: Tick,
+    ) -> Result<Self> {
+        let reader = Reader::new(source, options, expectation, Misfits::Skip)?;
+        Self::of(reader.settled(tick)?, None)
+    }
+
+    /// Reads the whole file, and tells how.
+    pub fn explain(mut self, tick: Tick) -> Result<Value> {
+        while !matches!(self.next(tick)?, Next::End) {}
+        let (reader, decision) = (&self.reader, self.reader.decision());
+        let mut skipped =
+            TableBuilder::new(Vec::from(["line", "reason"].map(ecow::EcoString::from)).into());
+        for skip in reader.skipped() {
+            skipped.push([skip.line.into(), skip.reason.words().into()])?;
+        }
+        let mut columns = TableBuilder::new(
+            Vec::from(["name", "type", "unit"].map(ecow::EcoString::from)).into(),
+        );
+        for column in &self.columns {
+            let unit =
+                column.evidence.unit().filter(|_| matches!(column.kind, ColumnType::Number(_)));
+            columns.push([column.name.clone().into(), column.kind.name().into(), unit.into()])?;
+        }
+        let dialect = reader.source.grid().is_none().then_some(decision.dialect);
+        Value::record([
+            ("encoding", reader.source.encoding.into()),
+            ("separator", dialect.map(|dialect| separator_word(dialect.separator)).into()),
+            ("header", Value::list(decision.header.iter().map(|&line| Value::from(line)))?),
+            ("rows", reader.findings.rows.into()),
+            ("skipped", skipped.finish()?),
+            ("columns", columns.finish()?),
+            ("quote", dialect.map(|dialect| dialect.quoting.word()).into()),
+        ])
+    }
+}

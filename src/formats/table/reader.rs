@@ -1,0 +1,224 @@
+//! Going through the body of a table, as often as it takes to be sure of it.
+//!
+//! A pass rests on guesses: that the text is UTF-8, that its quoting is that of its first lines, and that
+//! it has no totals. A pass that proves a guess wrong mends it and ends in `Next::Again`. The caller then
+//! throws away all that it was given, so nothing is ever done on a guess.
+
+use super::decision::Decision;
+use super::layout::Expectation;
+use super::scan::{Scan, Scanned};
+use super::sift::{Findings, Misfits, Reason, Sieve, Skip};
+use super::totals::{self, Totals};
+use crate::error::Result;
+use crate::formats::Tick;
+use crate::formats::batch::Batch;
+use crate::formats::delimited::Quoting;
+use crate::formats::options::ReadOptions;
+use crate::formats::source::Source;
+use crate::text;
+use std::sync::Arc;
+
+/// How many skipped rows of one kind are named.
+const NAMED: usize = 20;
+
+pub enum Next<T> {
+    Batch(T),
+    /// What the pass has given is void. Another pass must be started.
+    Again,
+    End,
+}
+
+pub struct Reader<'a> {
+    pub(super) source: Source,
+    expectation: Expectation<'a>,
+    pub(super) sieve: Sieve,
+    /// Of the latest pass.
+    pub(super) findings: Findings,
+    /// The last row of the body, if it is labelled as a total and was kept.
+    false_total: Option<usize>,
+}
+
+/// A batch after its sifting and the caller's work.
+struct Sifted<T> {
+    result: T,
+    findings: Findings,
+    /// The body of the last batch.
+    ending: Option<Batch>,
+}
+
+pub struct Pass<T> {
+    scan: Scan<Result<Sifted<T>>>,
+    ending: Option<Batch>,
+}
+
+impl<'a> Reader<'a> {
+    pub fn new(
+        source: Source,
+        options: &ReadOptions,
+        expectation: Expectation<'a>,
+        misfits: Misfits,
+    ) -> Result<Self> {
+        let decision = Decision::make(&source, options, expectation)?.into();
+        let sieve = Sieve {
+            decision,
+            options: options.clone().into(),
+            origin: source.origin,
+            misfits,
+            totals: None,
+        };
+        Ok(Self { source, expectation, sieve, findings: Findings::default(), false_total: None })
+    }
+
+    /// Makes a whole pass, after which the decision stands and no longer needs the expectation.
+    pub(super) fn settled(mut self, tick: Tick) -> Result<Reader<'static>> {
+        let mut pass = self.pass(drop);
+        loop {
+            match self.next(&mut pass, tick)? {
+                Next::Batch(()) => {}
+                Next::Again => pass = self.pass(drop),
+                Next::End => break,
+            }
+        }
+        let Self { source, sieve, findings, false_total, .. } = self;
+        Ok(Reader { source, expectation: Expectation::NONE, sieve, findings, false_total })
+    }
+
+    pub(super) fn decision(&self) -> &Decision {
+        &self.sieve.decision
+    }
+
+    /// Starts a pass, in which `work` is done to the body of each batch on one of the cores.
+    pub fn pass<T: Send + 'static>(
+        &mut self,
+        work: impl Fn(Batch) -> T + Send + Sync + 'static,
+    ) -> Pass<T> {
+        self.findings = Findings::default();
+        let sieve = self.sieve.clone();
+        let job = move |batch: Batch, is_last: bool| {
+            let is_last_of_body = is_last
+                || batch
+                    .rows()
+                    .next_back()
+                    .is_some_and(|row| row.number() >= sieve.decision.body.last);
+            let (body, findings) = sieve.sift(batch, is_last)?;
+            let ending = (is_last_of_body && body.len() > 0).then(|| body.clone());
+            Ok(Sifted { result: work(body), findings, ending })
+        };
+        Pass { scan: Scan::new(&self.source, self.decision().dialect, Arc::new(job)), ending: None }
+    }
+
+    pub fn next<T: Send + 'static>(&mut self, pass: &mut Pass<T>, tick: Tick) -> Result<Next<T>> {
+        let (done, total) = pass.scan.progress();
+        tick(done, total)?;
+        let sifted = match pass.scan.next()? {
+            None => return self.conclude(pass.ending.take(), tick),
+            Some(Scanned::Undecoded) => {
+                self.source.decode(&self.sieve.options)?;
+                return self.decide_again();
+            }
+            Some(Scanned::Backslashes(_)) if self.has_untried_backslashes() => {
+                Arc::make_mut(&mut self.sieve.options).quoting = Some(Quoting::Backslash);
+                return self.decide_again();
+            }
+            Some(Scanned::Batch(sifted) | Scanned::Backslashes(sifted)) => sifted?,
+        };
+        self.findings.add(sifted.findings);
+        pass.ending = sifted.ending.or(pass.ending.take());
+        Ok(Next::Batch(sifted.result))
+    }
+
+    /// Whether the first lines had no `\"`, so that such quoting has not been weighed.
+    fn has_untried_backslashes(&self) -> bool {
+        let has_one = |batch: &Batch| {
+            batch
+                .rows()
+                .any(|row| row.texts().any(|cell| cell.contains("\\\"") || cell.ends_with('\\')))
+        };
+        self.sieve.options.quoting.is_none()
+            && self.decision().dialect.quoting == Quoting::Double
+            && !self.decision().sample.iter().any(has_one)
+    }
+
+    fn decide_again<T>(&mut self) -> Result<Next<T>> {
+        self.sieve.decision =
+            Decision::make(&self.source, &self.sieve.options, self.expectation)?.into();
+        Ok(Next::Again)
+    }
+
+    /// Ends a pass. If the two ends of the body or its labels suggest totals, the rows are added up.
+    fn conclude<T>(&mut self, ending: Option<Batch>, tick: Tick) -> Result<Next<T>> {
+        let last = ending.as_ref().and_then(|batch| batch.rows().next_back());
+        self.false_total = last.filter(|row| row.is_false_total()).map(|row| row.number());
+        if self.sieve.totals.is_some() || !self.sieve.looks_for_totals() {
+            return Ok(Next::End);
+        }
+        let columns = self.decision().names.len();
+        let starts_with_total = || {
+            let mut totals = Totals::new(columns);
+            self.decision().sample.iter().flat_map(Batch::rows).for_each(|row| totals.add(row));
+            totals.has_matches()
+        };
+        let is_whole = |batch: &&Batch| batch.len() == self.findings.rows && batch.len() <= 200;
+        let mut totals = Totals::new(columns);
+        let mut add = |batch: &Batch| {
+            batch.rows().filter(|row| !row.is_misfit()).for_each(|row| totals.add(row))
+        };
+        if let Some(whole) = ending.as_ref().filter(is_whole) {
+            add(whole);
+        } else if self.findings.has_labels
+            || ending.as_ref().is_some_and(totals::may_end_in_total)
+            || starts_with_total()
+        {
+            // With totals of its own, this pass does not come back here to look for them.
+            self.sieve.totals = Some([].into());
+            let mut pass = self.pass(|body| body);
+            while let Next::Batch(body) = self.next(&mut pass, tick)? {
+                add(&body);
+            }
+        }
+        let lines = totals.finish(self.decision().first_line())?;
+        let has_totals = !lines.is_empty();
+        self.sieve.totals = Some(lines.into());
+        Ok(if has_totals { Next::Again } else { Next::End })
+    }
+
+    /// Whether the body ends in a total, which the other rows add up to whatever they are called.
+    pub(super) fn ends_in_total(&self, last_kept: usize) -> bool {
+        self.sieve
+            .totals
+            .as_ref()
+            .and_then(|lines| lines.last())
+            .is_some_and(|&line| line > last_kept)
+    }
+
+    /// The rows that the finished pass left out, in order.
+    pub fn skipped(&self) -> impl Iterator<Item = Skip> {
+        self.decision().titles.iter().chain(&self.findings.skipped).copied()
+    }
+
+    /// What the finished pass skipped or assumed.
+    pub fn notes(&self) -> Vec<String> {
+        let mut notes =
+            Vec::from_iter(self.source.note.iter().chain(&self.decision().notes).cloned());
+        let mut skipped: Vec<_> = self.skipped().collect();
+        skipped.sort_by_key(|skip| skip.reason);
+        for alike in skipped.chunk_by(|a, b| a.reason == b.reason) {
+            let reason = alike[0].reason;
+            notes.extend(alike.iter().take(NAMED).map(|skip| {
+                format!("{}: skipped, as {}", self.source.place(skip.line), reason.words())
+            }));
+            if reason == Reason::Misfit {
+                notes.push(format!("left out {}", text::counted(alike.len(), "bad row")));
+            } else if alike.len() > NAMED {
+                notes.push(format!("skipped {} more such rows", alike.len() - NAMED));
+            }
+        }
+        notes
+    }
+
+    pub(super) fn false_total_note(&self) -> Option<String> {
+        self.false_total.map(|line| {
+            format!("{}: kept, as the rows above do not add up to it", self.source.place(line))
+        })
+    }
+}

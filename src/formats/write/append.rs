@@ -1,0 +1,105 @@
+//! Adding lines to the end of a file without damaging what it has.
+
+use crate::error::{Error, Result};
+use crate::formats::delimited::{self, Chunk, Dialect, Position, Quoting};
+use crate::formats::{Batch, Input, disk};
+use crate::text;
+use std::path::Path;
+
+/// How many bytes are looked at on each end of the file.
+const END: usize = 1 << 16;
+
+/// The two ends of a file that is UTF-8 text there.
+pub struct Existing<'a> {
+    path: &'a Path,
+    input: Input,
+    start: String,
+    end: String,
+}
+
+impl<'a> Existing<'a> {
+    /// A file that is missing, a device and a pipe all count as empty.
+    pub fn of(path: &'a Path) -> Result<Self> {
+        let is_file = path.is_file() && !disk::is_stream(path);
+        // A file that may only be written, such as a shared log, cannot be checked.
+        let input = is_file.then(|| Input::open(path).ok()).flatten().unwrap_or(Vec::new().into());
+        let start = text_at(&input, 0, END)?.trim_start_matches('\u{feff}').into();
+        let end = text_at(&input, input.len().saturating_sub(END as u64), END)?;
+        Ok(Self { path, input, start, end })
+    }
+
+    /// Whether it already has these `names` as its header. It is an error if it has another.
+    pub fn has_header(&self, names: &[impl AsRef<str>], separator: u8) -> Result<bool> {
+        let top = rows_of(&self.start, separator);
+        let Some(header) = top.rows().next() else { return Ok(false) };
+        if !header.texts().eq(names.iter().map(|name| name.as_ref().trim())) {
+            let line = text::quoted(self.start.trim_start().lines().next().unwrap_or_default());
+            return Err(Error::new(format!("the file has other columns: {line}"))
+                .help("give the rows those columns with `select`, or `open` the file, add the rows and write it all"));
+        }
+        let last = self.end.rsplit(['\r', '\n']).next().unwrap_or_default();
+        let is_short = || rows_of(last, separator).rows().any(|row| row.width() < names.len());
+        let has_quote_open = top.rows().any(|row| row.has_unclosed_quote());
+        if has_quote_open || (!last.contains('"') && is_short()) {
+            return Err(Error::new(
+                "the file's last row is unfinished, or one of its quotes is unclosed",
+            )
+            .help("mend the file first; `open` tells where"));
+        }
+        Ok(true)
+    }
+
+    /// The line end that the file uses.
+    pub fn line_end(&self) -> &'static str {
+        match self.start.split_once('\n') {
+            Some((first, _)) if first.ends_with('\r') => "\r\n",
+            None if self.start.contains('\r') => "\r",
+            _ => "\n",
+        }
+    }
+
+    /// Starts a new line first, if the file's last line has no end.
+    pub fn append(&self, lines: &str) -> Result<()> {
+        // Only ASCII is the same in all the encodings that the middle of the file could be in.
+        if !lines.is_ascii() {
+            for offset in (0..self.input.len()).step_by(16 * END) {
+                text_at(&self.input, offset, 16 * END + 4)?;
+            }
+        }
+        let is_open =
+            !self.start.is_empty() && !lines.is_empty() && !self.end.ends_with(['\r', '\n']);
+        disk::append(
+            self.path,
+            [if is_open { self.line_end() } else { "" }, lines].concat().as_bytes(),
+        )
+    }
+}
+
+/// A part of the file, without any character that the ends of the part cut through.
+fn text_at(input: &Input, offset: u64, count: usize) -> Result<String> {
+    let bytes = input.read(offset, count)?;
+    let cut = bytes.iter().take(3).take_while(|&&byte| offset > 0 && byte & 0xC0 == 0x80).count();
+    let is_cut_short = offset + (bytes.len() as u64) < input.len();
+    let valid = match std::str::from_utf8(&bytes[cut..]) {
+        Err(error) if error.error_len().is_none() && is_cut_short => {
+            std::str::from_utf8(&bytes[cut..][..error.valid_up_to()])
+        }
+        other => other,
+    };
+    valid.ok().filter(|text| !text.contains('\0')).map(String::from).ok_or_else(|| {
+        Error::new("the file is not UTF-8 text, so it would end up with two encodings")
+            .help("`open` it, add the rows, and `write` it all as a new file")
+    })
+}
+
+fn rows_of(text: &str, separator: u8) -> Batch {
+    // The start of a long file may stop inside a quoted cell.
+    let is_last = text.len() < END - 8;
+    let chunk = Chunk { start: Position { offset: 0, line: 1 }, is_last };
+    delimited::split(
+        text.into(),
+        &chunk,
+        Dialect { separator: Some(separator), quoting: Quoting::Double },
+    )
+    .batch
+}

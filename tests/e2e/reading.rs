@@ -1,0 +1,201 @@
+//! The reader's decision about a file, and the options that show and overrule it.
+
+use crate::sandbox::{Outcome, Sandbox, own};
+
+/// Runs a script beside a file of `tests/data/shapes`, which the script calls `F`.
+#[track_caller]
+fn on(file: &str, script: &str) -> Outcome {
+    let bytes = std::fs::read(own("tests/data/shapes").join(file)).unwrap();
+    Sandbox::new().with(file, bytes).run(&script.replace(" F", &format!(" {file}")))
+}
+
+#[track_caller]
+fn with(csv: impl AsRef<[u8]>, script: &str) -> Outcome {
+    Sandbox::new().with("a.csv", csv.as_ref()).run(script)
+}
+
+#[test]
+fn files_of_real_shapes_give_their_right_values() {
+    for (file, script, result) in [
+        ("units.csv", "open F | max odo", "120500"),
+        ("times.csv", "open F | max at", "13:15:00"),
+        ("subtotal-label.csv", "open F | sum cars", "42"),
+        ("total-named.csv", "open F | sum cars", "40"),
+        ("total-off.csv", "open F --rows 2..4 | sum amount", "740"),
+        ("total-off.csv", "open F --keep-totals | sum amount", "1680"),
+        ("no-header.csv", "open F | count", "3"),
+        ("century.csv", "open F | max in_service", "2011-09-21"),
+        ("title-comma.csv", "open F | first | to json", r#"{"item":"rope","price":2}"#),
+        ("one-column.csv", "inv import F; inv total", "3"),
+        (
+            "two-row-header.csv",
+            "open F | first 0 | to csv",
+            "Date,Trip,Fares Rail,Fares Taxi,Total",
+        ),
+        ("footnotes.csv", "open F | count", "2"),
+        ("second-table.csv", "car import F --rows 2..3; car list | count", "2"),
+        ("second-table.csv", "open F --no-header --rows 5.. | get column_2", "Ford\nKia"),
+        ("escapes.csv", "inv import F; inv show | get item", "6\" nail\nthe \"good\" rope"),
+        ("short-rows.csv", "open F | sum qty", "4"),
+        ("wrong-header.csv", "open F | sum price", "12"),
+        ("wrong-separator.csv", "open F --columns day,what,amount,cur | count", "5"),
+        ("card-header.csv", "inv import F; inv total", "4"),
+        (
+            "nested-json.json",
+            "car import F; car list | sort year | select make model year | to csv",
+            "make,model,year\nFiat,Panda,2014\nSeat,Ibiza,2016",
+        ),
+        (
+            "nested-json.json",
+            "open F | car import; car list | sort year | get model",
+            "Panda\nIbiza",
+        ),
+        ("json-sort.json", "open F | sort title | get title", "1984\nAlpha\nZed"),
+        ("accounting.ods", "open F | sum gross", "1249.5"),
+        ("stray-quotes.csv", "open F --quote none | count", "2"),
+        ("stray-quotes.csv", "open F --quote double | count", "1"),
+    ] {
+        on(file, script).prints(result);
+    }
+    on("no-header.csv", "open F | count").says("line 1 is like the rows below it");
+    on("total-off.csv", "open F").fails("line 5").says("--rows 2..4").says("--keep-totals");
+    on("second-table.csv", "car import F")
+        .fails("a second table")
+        .says("--rows 2..3")
+        .says("--no-header");
+    on("stray-quotes.csv", "open F").fails("line 2");
+}
+
+#[test]
+fn every_part_of_the_decision_can_be_overruled() {
+    for (csv, options, table) in [
+        ("size,10,20\nS,1,3\n", "--header 1", "size,10,20\nS,1,3"),
+        ("a,b\nx,y\n", "--no-header", "column_1,column_2\na,b\nx,y"),
+        ("a,b\nx,y\n1,2\n", "--header 1..2", "a x,b y\n1,2"),
+        ("a,b\n1,2\n", "--header 1 --columns c,d", "c,d\n1,2"),
+        ("a,b\n1,2\n3,4\n5,6\n", "--rows 3..3", "a,b\n3,4"),
+        ("a,b\n1,2\n\nc,d,e\n3,4,5\n6,7,8\n", "--rows 5..6", "c,d,e\n3,4,5\n6,7,8"),
+        ("a,b\n1,2\n\nc,d,e\n3,4,5\n6,7,8\n", "--header 4", "c,d,e\n3,4,5\n6,7,8"),
+        ("a,b\n1,2\n3,4,5\n6,7\n", "--skip-bad", "a,b\n1,2\n6,7"),
+        ("a,b\nx,2\ny", "--rows 2..", "a,b\nx,2\ny,"),
+        ("a:b\n1:2\n", "--separator ':'", "a,b\n1,2"),
+        ("  a   b\n 10   \"x y\"\n", "--separator space", "a,b\n10,x y"),
+        ("a\nx,y\n", "--separator none", "a\n\"x,y\""),
+        ("a,b\n'x,y',2\n", "--quote single", "a,b\n\"x,y\",2"),
+    ] {
+        with(csv, &format!("open a.csv {options} | to csv")).prints(table);
+    }
+    with("a,b\n1,2\n3,4,5\n", "open a.csv").fails("line 3 has 3 cells").says("--skip-bad");
+    with("a,b\n1,2\n3,4,5\n", "open a.csv --skip-bad | count").says("left out 1 bad row");
+    with("a,b\nx,2\ny", "open a.csv").fails("cut short");
+    with("a,b\n1,2\n", "open a.csv --header 9").fails("nothing at line 9");
+    with("a,b\n1,2\n", "open a.csv --header 2 --rows 1..2").fails("does not start below");
+}
+
+#[test]
+fn two_close_readings_are_refused_with_the_option_for_each() {
+    with("car,make,,\nKa,Ford,old,rusty\nUp,VW,new,clean\n", "open a.csv")
+        .fails("--header 1")
+        .says("--header 2");
+}
+
+#[test]
+fn explain_shows_the_decision() {
+    let csv = "Stock list\n\ncar;odo\nKa;900 km\nUp;800 km\nTotal;1700 km\n";
+    let explained = r#"{"encoding":"UTF-8","separator":"semicolon","header":[3],"rows":2,"skipped":[{"line":1,"reason":"it stands above the table"},{"line":6,"reason":"a totals row"}],"columns":[{"name":"car","type":"text","unit":null},{"name":"odo","type":"number","unit":"km"}],"quote":"double"}"#;
+    with(csv, "open a.csv --explain | to json").prints(explained).quietly();
+    with(csv, "car import a.csv --explain | to json; car list | count")
+        .prints(&format!("{explained}\n0"));
+}
+
+#[test]
+fn cells_are_typed_as_people_read_them() {
+    for (cells, values) in [
+        ("25 gp\n3 gp", "[25,3]"),
+        ("25 gp\n3 sp", r#"["25 gp","3 sp"]"#),
+        ("3 Series\n5 Series", r#"["3 Series","5 Series"]"#),
+        ("Jan-26\nNov 2025\n03/2026", r#"["2026-01","2025-11","2026-03"]"#),
+        ("=\"007\"\n=\"012\"", r#"["007","012"]"#),
+        (
+            "2026-07-01 12:00 BST\n2026-01-02 12:00 GMT",
+            r#"["2026-07-01T12:00:00+01:00","2026-01-02T12:00:00Z"]"#,
+        ),
+    ] {
+        with(format!("a\n{cells}\n"), "open a.csv | get a | to json").prints(values);
+    }
+    with("a\n2026-07-01 12:00 IST\n", "open a.csv | max a").fails("offset is not known");
+}
+
+#[test]
+fn a_header_may_lack_one_name_unless_a_comma_explains_the_cell() {
+    with("a,b\nx,y,1.5\nz,w,2.5\n", "open a.csv | sum column_3").prints("4").says("no name");
+    with("\"a\",\"b\"\n\"1\",5,6\n\"2\",7,8\n", "open a.csv | sum a").prints("12");
+    with("car,price\nKa,1,200\nUp,2,500\n", "open a.csv").fails("line 2 has 3 cells");
+}
+
+#[test]
+fn what_only_the_middle_or_the_end_of_a_large_file_shows_is_heeded() {
+    let rows = |range: std::ops::Range<u32>| {
+        range.map(|n| format!("shop {},{n}\n", n % 7)).collect::<String>()
+    };
+    let file = |middle: &[u8], end: &str| {
+        [
+            b"shop,n\n",
+            rows(0..90_000).as_bytes(),
+            middle,
+            rows(90_000..100_000).as_bytes(),
+            end.as_bytes(),
+        ]
+        .concat()
+    };
+    for (middle, end) in [
+        (&b""[..], "All shops,4999950000\n"),
+        (b"shop,n\n", "Printed 1 June\n"),
+        (b"North total,4049955000\n", ""),
+    ] {
+        with(file(middle, end), "open a.csv | sum n").prints("4999950000");
+    }
+    with(file(b"caf\xe9,0\n", ""), "open a.csv | where n == 0 | last | get shop")
+        .prints("café")
+        .says("Windows-1252");
+    with(file(b"\"6\\\" nail\",0\n", ""), "open a.csv | where n == 0 | last | get shop")
+        .prints("6\" nail");
+    with(file(b"\ncode,name\nFD,Ford\n", ""), "open a.csv | count")
+        .fails("a second table starts at line 90003");
+}
+
+#[test]
+fn appending_never_damages_a_file() {
+    let append = "[{price: 300}] | write a.csv --append; open a.csv --as text | to json";
+    with("price\n100\n200", append).prints(r#""price\n100\n200\n300\n""#);
+    with("\u{feff}\"price\"\r\n100\r\n", append).prints(r#""\"price\"\r\n100\r\n300\r\n""#);
+    with("", append).prints(r#""price\n300\n""#);
+    with(b"price\ncaf\xe9\n", append).fails("not UTF-8");
+    with("price\n\"100\n", append).fails("unclosed");
+    with("cost\n100\n", append).fails("other columns");
+    with("one", "'two' | write a.csv --append; open a.csv --as text | to json")
+        .prints(r#""one\ntwo\n""#);
+}
+
+#[test]
+fn written_cells_are_no_formulas_and_names_stay_names() {
+    with("", r#"[{n: 1, a: "x;=1+1;y"}, {n: 2, a: "x\t=1"}, {n: 3, a: "＝1"}, {n: 4, a: "\n=1"}] | to csv"#)
+        .prints("n,a\n1,\"x;=1+1;y\"\n2,\"x\t=1\"\n3,'＝1\n4,\"'\n=1\"");
+    with("", "let t = [{size: S, '10': 1, '20': 2}]; $t | write a.csv; (open a.csv) == $t")
+        .prints("true");
+}
+
+#[test]
+fn hidden_rows_of_a_workbook_are_noted() {
+    let mut book = rust_xlsxwriter::Workbook::new();
+    book.add_worksheet()
+        .write_column(0, 0, ["item", "rope", "axe"])
+        .unwrap()
+        .set_row_hidden(1)
+        .unwrap();
+    Sandbox::new()
+        .with("a.xlsx", book.save_to_buffer().unwrap())
+        .run("open a.xlsx | count")
+        .prints("2")
+        .says("hidden rows");
+}
