@@ -111,11 +111,12 @@ pub fn evaluator(text: &str) {
 /// What `open` reads comes back the same from JSON.
 fn documents(bytes: &[u8]) {
     let read = |bytes: &[u8], ending| {
-        document::read(bytes.to_vec().into(), ending, &Default::default(), &|_, _| Ok(()))
+        document::Opened::new(bytes.to_vec().into(), ending, &Default::default())?
+            .whole(&|_, _| Ok(()))
     };
     for ending in ["csv", "json", "jsonl", "toml"] {
-        if let Ok((value, _)) = read(bytes, ending) {
-            assert_eq!(read(write::json(&value).as_bytes(), "json").unwrap().0, value);
+        if let Ok(value) = read(bytes, ending) {
+            assert_eq!(read(write::json(&value).as_bytes(), "json").unwrap(), value);
         }
     }
 }

@@ -316,8 +316,7 @@ fn export(oddlot: &mut Session, bag: &Bag, path: &Located<PathBuf>, counts: bool
         let rows = items::counted_rows(inventory, bag, kind)?
             .into_iter()
             .map(|(name, count)| vec![name.into(), count.into()]);
-        Sheet { columns: COLUMNS.map(|it| it.name.into()).into(), rows: Box::new(rows) }
-            .save(&file, kind, tick)
+        Sheet::new(COLUMNS.map(|it| it.name.into()).into(), rows).save(&file, kind, tick)
     })?;
     oddlot.confirm(|_| format!("Exported {} to {}.", bag.title(), path.display()));
     Ok(())

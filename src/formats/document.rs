@@ -1,11 +1,15 @@
 //! A whole file as one value, by the ending of its name.
 
-use super::table::{Misfits, TypedReader};
+use super::delimited::Chunks;
+use super::json_lines::JsonLines;
+use super::table::{Misfits, Next, TypedReader};
 use super::{Input, ReadOptions, Tick, encoding, ending, json};
 use crate::error::{Error, Result};
 use crate::formats::disk;
+use crate::lang::stream::Needs;
 use crate::lang::value::inference::Conventions;
 use crate::lang::value::{Columns, List, Record, Value, number};
+use crate::lang::value::{Table, TableJoiner};
 use crate::limits;
 use crate::text::numbers::{self, Mark, Notation};
 use crate::text::source::{Source, Span};
@@ -62,7 +66,8 @@ pub fn peek(path: &Path) -> Result<Value> {
     } else {
         bytes = disk::read(path, SMALL)?;
     }
-    let (mut value, _) = read(bytes.into(), &ending, &OpenOptions::default(), &|_, _| Ok(()))?;
+    let mut value =
+        Opened::new(bytes.into(), &ending, &OpenOptions::default())?.whole(&|_, _| Ok(()))?;
     if let Value::List(list) = &mut value {
         list.narrow(0..list.len().min(1))?;
     }
@@ -83,36 +88,169 @@ pub fn guess_ending(bytes: &[u8]) -> &'static str {
     }
 }
 
-/// The value, and notes of what had to be assumed.
-pub fn read(
-    input: Input,
-    ending: &str,
-    options: &OpenOptions,
-    tick: Tick,
-) -> Result<(Value, Vec<String>)> {
-    if options.is_table(ending) {
-        let mut reader = options.reader(input, ending)?;
-        return match options.explains {
-            true => Ok((reader.explain(tick)?, Vec::new())),
-            false => Ok((reader.collect(tick)?, reader.notes())),
-        };
+/// Stands for the ending of one line of JSON, whose record the stages may also take as a table of one row.
+pub const ONE_LINE: &str = "json line";
+
+/// A file that is being read, whole or a batch at a time.
+pub enum Opened {
+    Table(Box<TypedReader>),
+    /// Only a long file of them, since the others gain nothing from batches.
+    Lines(JsonLines),
+    /// A table that is to be explained.
+    Decision(Option<Box<TypedReader>>),
+    /// JSON, TOML or text: its bytes, its ending, any encoding that was given, and then any note on that.
+    Document(Input, String, Option<String>, Option<String>),
+}
+
+impl Opened {
+    pub fn new(input: Input, ending: &str, options: &OpenOptions) -> Result<Self> {
+        let encoding = options.read.encoding.clone();
+        if options.is_table(ending) {
+            let reader = Box::new(options.reader(input, ending)?);
+            return Ok(if options.explains {
+                Self::Decision(Some(reader))
+            } else {
+                Self::Table(reader)
+            });
+        } else if matches!(ending, "jsonl" | "ndjson")
+            && input.len() > 2 * Chunks::SIZE as u64
+            && encoding.is_none()
+            && let Some((mark, _)) = encoding::utf8_start(&input.read(0, 4)?, None)
+        {
+            return Ok(Self::Lines(JsonLines::new(input, mark)));
+        }
+        Ok(Self::Document(input, ending.into(), encoding, None))
     }
-    let encoding::Decoded { text, note, .. } =
-        encoding::data(input.whole(limits::FILE)?, options.read.encoding.as_deref())?;
+
+    /// From now on, the columns that are not needed are left unread.
+    pub fn want(&mut self, needs: &Needs) {
+        match self {
+            Self::Table(reader) => reader.want(needs.clone()),
+            Self::Lines(lines) => lines.want(needs),
+            Self::Decision(_) | Self::Document(..) => {}
+        }
+    }
+
+    /// Whether it is worth reading with `next`.
+    pub fn can_flow(&self) -> bool {
+        match self {
+            Self::Table(reader) => reader.size() > 2 * Chunks::SIZE as u64,
+            Self::Lines(lines) => lines.is_regular(),
+            Self::Decision(_) | Self::Document(..) => false,
+        }
+    }
+
+    /// In bytes. It is 0 for a table that is not delimited text.
+    pub fn size(&self) -> u64 {
+        match self {
+            Self::Table(reader) => reader.size(),
+            Self::Lines(lines) => lines.input().len(),
+            Self::Decision(_) | Self::Document(..) => 0,
+        }
+    }
+
+    /// Refuses a file that is sure to be too large for all of its columns to be held.
+    pub fn check_size(&self) -> Result<()> {
+        if self.size() <= limits::TABLE_FILE as u64 {
+            return Ok(());
+        }
+        Err(Error::new(format!("it is larger than the limit of {} for a table that is held whole", limits::size(limits::TABLE_FILE)))
+            .help("pipe `open` straight into stages such as `where`, `select` or `group`, which take a file of any size"))
+    }
+
+    pub fn next(&mut self, tick: Tick) -> Result<Next<Table>> {
+        match self {
+            Self::Table(reader) => reader.next(tick),
+            Self::Lines(lines) => lines.next(tick),
+            Self::Decision(_) | Self::Document(..) => Ok(Next::End),
+        }
+    }
+
+    /// Says that the rest of this pass is needed only to check the file, and its batches may have no values.
+    pub fn skim(&mut self) {
+        if let Self::Table(reader) = self {
+            reader.skim();
+        }
+    }
+
+    pub fn whole(&mut self, tick: Tick) -> Result<Value> {
+        self.check_size()?;
+        let mut table = TableJoiner::default();
+        while matches!(self, Self::Table(_)) || self.can_flow() {
+            match self.next(tick)? {
+                Next::Batch(batch) => table.add(batch)?,
+                Next::Again => table = TableJoiner::default(),
+                Next::End => return table.finish().value(),
+            }
+        }
+        if let Self::Lines(lines) = self {
+            *self = Self::Document(lines.input().clone(), "jsonl".into(), None, None);
+        }
+        match self {
+            Self::Decision(reader) => {
+                reader.take().map_or(Ok(Value::Nothing), |reader| reader.explain(tick))
+            }
+            Self::Document(input, ending, label, note) => {
+                let bytes = std::mem::replace(input, Vec::new().into()).whole(limits::FILE)?;
+                let decoded = encoding::data(bytes, label.as_deref())?;
+                *note = decoded.note;
+                value_of(decoded.text, ending, tick)
+            }
+            Self::Table(_) | Self::Lines(_) => unreachable!("these have been read above"),
+        }
+    }
+
+    /// What had to be skipped or assumed, once the file has been read to its end.
+    pub fn notes(&self) -> Vec<String> {
+        match self {
+            Self::Table(reader) => reader.notes(),
+            Self::Document(.., note) => Vec::from_iter(note.clone()),
+            Self::Lines(_) | Self::Decision(_) => Vec::new(),
+        }
+    }
+}
+
+fn value_of(text: String, ending: &str, tick: Tick) -> Result<Value> {
     let mut reader = JsonReader { latest: Vec::new(), extent: &text, tick, values_read: 0 };
-    let value = match ending {
-        "json" => reader.value(serde_json::from_str(&text).map_err(json::malformed)?, 0)?,
-        "jsonl" | "ndjson" => reader.lines(&text)?,
-        "toml" => toml_document(text)?,
-        _ => Value::text(text)?,
-    };
-    Ok((value, note.into_iter().collect()))
+    match ending {
+        "json" => reader.value(serde_json::from_str(&text).map_err(json::malformed)?, 0),
+        ONE_LINE => match reader.value(serde_json::from_str(&text).map_err(json::malformed)?, 0)? {
+            Value::Record(record) => {
+                Record::new(record.columns().clone().of_line(), record.values().cloned().collect())
+                    .map(Into::into)
+            }
+            other => Ok(other),
+        },
+        "jsonl" | "ndjson" => reader.lines(&text),
+        "toml" => toml_document(text),
+        _ => Value::text(text),
+    }
 }
 
 pub fn from_json(text: &str) -> Result<Value> {
+    from_json_at(text, 0)
+}
+
+/// For a value that stands so deep inside others.
+pub(super) fn from_json_at(text: &str, depth: usize) -> Result<Value> {
     let mut reader =
         JsonReader { latest: Vec::new(), extent: text, tick: &|_, _| Ok(()), values_read: 0 };
-    reader.value(serde_json::from_str(text).map_err(json::malformed)?, 0)
+    reader.value(serde_json::from_str(text).map_err(json::malformed)?, depth)
+}
+
+/// The value of valid JSON that is no list and no record.
+pub(super) fn plain_json(spelling: &str) -> Result<Value> {
+    match spelling.bytes().next() {
+        Some(b'"') => match &spelling[1..spelling.len() - 1] {
+            inside if inside.contains('\\') => {
+                Value::text(serde_json::from_str::<String>(spelling).map_err(json::malformed)?)
+            }
+            inside => Value::from_iso(inside).map_or_else(|| Value::text(inside), Ok),
+        },
+        Some(b'n') => Ok(Value::Nothing),
+        Some(b't' | b'f') => Ok((spelling == "true").into()),
+        _ => Ok(number_or_text(spelling)),
+    }
 }
 
 /// A number that cannot be held exactly stays text, so that no digit is lost.
@@ -162,15 +300,7 @@ impl JsonReader<'_> {
                 Ok(list.into())
             }
             Some(b'{') => self.record(raw, depth),
-            Some(b'"') => match &spelling[1..spelling.len() - 1] {
-                inside if inside.contains('\\') => {
-                    Value::text(serde_json::from_str::<String>(spelling).map_err(json::malformed)?)
-                }
-                inside => Value::from_iso(inside).map_or_else(|| Value::text(inside), Ok),
-            },
-            Some(b'n') => Ok(Value::Nothing),
-            Some(b't' | b'f') => Ok((spelling == "true").into()),
-            _ => Ok(number_or_text(spelling)),
+            _ => plain_json(spelling),
         }
     }
 

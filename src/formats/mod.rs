@@ -14,6 +14,7 @@ mod grid;
 mod guard;
 mod input;
 mod json;
+mod json_lines;
 mod options;
 pub mod panics;
 mod piped;

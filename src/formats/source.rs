@@ -119,6 +119,10 @@ impl Source {
         Ok(())
     }
 
+    pub(super) fn text_size(&self) -> u64 {
+        if let Contents::Text(text) = &self.contents { text.chunks.input.len() } else { 0 }
+    }
+
     /// For a caller that will hold all the rows at once.
     pub(super) fn check_size(&self, limit: usize) -> Result<()> {
         if let Contents::Text(text) = &self.contents {

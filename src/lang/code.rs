@@ -53,6 +53,7 @@ pub(super) struct Tables {
     pub shapes: Vec<Columns>,
     pub places: Vec<Place>,
     pub stages: Vec<Stage>,
+    pub streams: Vec<Rc<super::stream::StreamPlan>>,
     pub procedures: Vec<Rc<Code>>,
     pub errors: Vec<Error>,
     /// The name of each `test` block as it is written, also of those in procedures.
@@ -104,13 +105,14 @@ impl Code {
         self.operands.clear();
         self.commands.clear();
         self.remembered.clear();
-        let Tables { borrowed, fields, shapes, places, stages, procedures, errors, cases } =
+        let Tables { borrowed, fields, shapes, places, stages, streams, procedures, errors, cases } =
             &mut self.tables;
         borrowed.clear();
         fields.clear();
         shapes.clear();
         places.clear();
         stages.clear();
+        streams.clear();
         procedures.clear();
         errors.clear();
         cases.clear();
@@ -194,6 +196,8 @@ pub(super) struct Stage {
     /// The register of the rows.
     pub rows: usize,
     pub is_filter: bool,
+    /// Whether it stands inside another stage.
+    pub is_nested: bool,
     /// Whether rows with the same cells get the same result, and working it out does nothing else.
     pub is_pure: bool,
     pub formula: Option<Formula>,
@@ -212,6 +216,8 @@ pub(super) enum Role {
     Item,
     /// Text that is given to a command in a pipeline, which must not be mistaken for a column.
     Argument,
+    /// Text among the choices of an `in`, not all of which may be columns.
+    Choice,
     Either,
 }
 

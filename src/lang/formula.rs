@@ -1,23 +1,70 @@
-//! The expression of a `where` or `with`, as it is worked out a column at a time on every core.
+//! The expression of a `where` or `with`, as it is worked out a block of rows at a time on every core.
 //!
-//! It has no meaning of its own: each step is the operator that a row would be given. If any fails, the
-//! stage goes row by row, and so meets the first failure in the usual order.
+//! It has no meaning of its own: each step is the operator or the built-in function that a row would be
+//! given. If any step fails, the stage goes row by row, and so meets the first failure in the usual order.
+//! So does an expression with a `def` in it, since the effects of a procedure must come in the order of the rows.
 
-use super::operand::Slot;
-use super::value::{Cell, Cells, Column, ColumnView, Table, Value, ops::Op};
-use crate::lang::value::cores;
+use super::operand::{Operand, Slot};
+use super::signature::{Arguments, CellFunction, Signature};
+use super::value::ops::{self, Op};
+use super::value::{Cell, Cells, Column, ColumnView, Searches, Table, Value, cores, path};
 use ecow::EcoString;
+use std::sync::Arc;
+
+/// Each block makes its own copy of a constant list, so a longer list is left to the rows.
+const MOST_ITEMS: usize = 256;
 
 pub(super) enum Formula<Input = Source> {
     Input(Input),
     Truth(bool),
-    Binary(Op, Box<[Self; 2]>),
     /// A test, and the two results. `and`, `or` and `not` are made of it.
     If(Box<[Self; 3]>),
+    Step(Step, Vec<Self>),
+}
+
+/// What is done to the values of some parts, for each row.
+#[derive(Clone)]
+pub(super) enum Step {
+    Operator(Op),
+    /// Joins the parts as text.
+    Concat,
+    /// Takes a field or an item of the first part.
+    Member,
+    Call(Arc<Call>),
+}
+
+pub(super) struct Call {
+    function: CellFunction,
+    /// One for each part.
+    operands: Vec<Operand>,
+    /// For each part, whether the function refuses an unknown value, which then makes the result unknown.
+    refuses_unknown: Vec<bool>,
+}
+
+impl Call {
+    /// `parts` has the parameter and the place of each argument, and whether it is a constant.
+    pub fn new(
+        command: &Signature,
+        parts: impl Iterator<Item = (u8, crate::text::source::Span, bool)>,
+    ) -> Option<Self> {
+        let mut call = Self {
+            function: command.on_cells.clone()?,
+            operands: Vec::new(),
+            refuses_unknown: Vec::new(),
+        };
+        for (place, (param, span, is_constant)) in parts.enumerate() {
+            call.operands.push(Operand::new(Slot::variable(place), param, span));
+            call.refuses_unknown
+                .push(!is_constant && command.params[usize::from(param)].refuses_unknown());
+        }
+        Some(call)
+    }
 }
 
 pub(super) enum Source {
     Column(EcoString),
+    /// The column if there is one, and otherwise the word.
+    Either(EcoString),
     /// A value that is the same in every row.
     Register(Slot),
 }
@@ -25,30 +72,64 @@ pub(super) enum Source {
 pub(super) enum Bound<'a> {
     Column(ColumnView<'a>),
     Constant(Cell<'a>),
+    List(Vec<Cell<'a>>),
+}
+
+/// The values of a part in some rows.
+enum Values {
+    Same(Value),
+    Each(Vec<Value>),
+}
+
+impl Values {
+    #[inline(always)]
+    fn get(&self, place: usize) -> &Value {
+        match self {
+            Self::Same(value) => value,
+            Self::Each(values) => &values[place],
+        }
+    }
+
+    #[inline(always)]
+    fn take(&mut self, place: usize) -> Value {
+        match self {
+            Self::Same(value) => value.clone(),
+            Self::Each(values) => std::mem::take(&mut values[place]),
+        }
+    }
 }
 
 impl Formula {
     /// None unless every input is made of plain values.
     pub fn bind<'a>(
-        &self,
+        &'a self,
         table: &'a Table,
         register: &dyn Fn(Slot) -> &'a Value,
     ) -> Option<Formula<Bound<'a>>> {
-        let bind = |part: &Self| part.bind(table, register);
+        let bind = |part: &'a Self| part.bind(table, register);
         Some(match self {
-            Self::Input(Source::Column(name)) => {
+            Self::Input(Source::Either(word)) if table.column(word).is_none() => {
+                let is_path =
+                    word.split_once('.').is_some_and(|(first, _)| table.column(first).is_some())
+                        || word.starts_with("it");
+                Formula::Input(Bound::Constant(Some(Cell::Text(word)).filter(|_| !is_path)?))
+            }
+            Self::Input(Source::Column(name) | Source::Either(name)) => {
                 let column = table.column(name).filter(|column| column.first_nested().is_none())?;
                 Formula::Input(Bound::Column(column.view()))
             }
-            Self::Input(Source::Register(slot)) => {
-                Formula::Input(Bound::Constant(Cell::of(register(*slot))?))
-            }
+            Self::Input(Source::Register(slot)) => Formula::Input(match register(*slot) {
+                Value::List(list) if list.len() <= MOST_ITEMS && list.table().is_none() => {
+                    Bound::List(list.items().iter().map(Cell::of).collect::<Option<_>>()?)
+                }
+                other => Bound::Constant(Cell::of(other)?),
+            }),
             Self::Truth(truth) => Formula::Truth(*truth),
-            Self::Binary(op, parts) => {
-                Formula::Binary(*op, [bind(&parts[0])?, bind(&parts[1])?].into())
-            }
             Self::If(parts) => {
                 Formula::If([bind(&parts[0])?, bind(&parts[1])?, bind(&parts[2])?].into())
+            }
+            Self::Step(step, parts) => {
+                Formula::Step(step.clone(), parts.iter().map(bind).collect::<Option<_>>()?)
             }
         })
     }
@@ -59,8 +140,7 @@ impl Formula<Bound<'_>> {
     pub fn filter(&self, length: usize) -> Option<Vec<u32>> {
         let blocks = cores::blocks(length, |rows| {
             let rows: Vec<_> = (rows.start as u32..rows.end as u32).collect();
-            let truths = self.truths(&rows)?;
-            Some(Self::those(&rows, &truths, true))
+            Some(Self::those(&rows, &self.truths(&rows)?, true))
         });
         Some(blocks.into_iter().collect::<Option<Vec<_>>>()?.concat())
     }
@@ -70,12 +150,8 @@ impl Formula<Bound<'_>> {
         let most = crate::limits::WEIGHT / length.max(1);
         let blocks = cores::blocks(length, |rows| {
             let mut cells = Cells::with_capacity(rows.len());
-            for value in self.values(&Vec::from_iter(rows.start as u32..rows.end as u32))? {
-                cells.push(
-                    Cell::of(&value)
-                        .filter(|it| !matches!(it, Cell::Text(text) if text.len() > most))?,
-                );
-            }
+            let values = self.values(&Vec::from_iter(rows.start as u32..rows.end as u32), most)?;
+            (0..rows.len()).try_for_each(|place| cells.push_plain(values.get(place)))?;
             Some(cells)
         });
         Some(Column::new(Cells::concat(blocks.into_iter().collect::<Option<_>>()?), None))
@@ -90,34 +166,109 @@ impl Formula<Bound<'_>> {
     }
 
     fn truths(&self, rows: &[u32]) -> Option<Vec<bool>> {
-        let truth =
-            |value: &Value| if let Value::Bool(truth) = value { Some(*truth) } else { None };
-        self.values(rows)?.iter().map(truth).collect()
+        let values = self.values(rows, crate::limits::WEIGHT / rows.len().max(1))?;
+        (0..rows.len())
+            .map(
+                |place| {
+                    if let Value::Bool(truth) = values.get(place) { Some(*truth) } else { None }
+                },
+            )
+            .collect()
     }
 
-    fn values(&self, rows: &[u32]) -> Option<Vec<Value>> {
+    /// Gives up on a text of more than `most` bytes.
+    fn values(&self, rows: &[u32], most: usize) -> Option<Values> {
         Some(match self {
             Self::Input(Bound::Column(column)) => {
-                rows.iter().map(|&row| column.get(row as usize).value()).collect()
+                Values::Each(rows.iter().map(|&row| column.value(row as usize)).collect())
             }
-            Self::Input(Bound::Constant(cell)) => vec![cell.value(); rows.len()],
-            Self::Truth(truth) => vec![Value::Bool(*truth); rows.len()],
-            Self::Binary(op, parts) => {
-                let mut values = parts[0].values(rows)?;
-                for (left, right) in values.iter_mut().zip(&parts[1].values(rows)?) {
-                    *left = op.apply_to_cells(left, right).ok()?;
-                }
-                values
+            Self::Input(Bound::Constant(Cell::Text(text))) if text.len() > most => return None,
+            Self::Input(Bound::Constant(cell)) => Values::Same(cell.value()),
+            Self::Input(Bound::List(items)) => {
+                Values::Same(Value::list(items.iter().map(|item| item.value())).ok()?)
             }
+            Self::Truth(truth) => Values::Same(Value::Bool(*truth)),
             Self::If(parts) => {
                 let truths = parts[0].truths(rows)?;
-                let mut yes = parts[1].values(&Self::those(rows, &truths, true))?.into_iter();
-                let mut no = parts[2].values(&Self::those(rows, &truths, false))?.into_iter();
-                truths
-                    .iter()
-                    .map(|&truth| if truth { yes.next() } else { no.next() })
-                    .collect::<Option<_>>()?
+                let mut sides = [
+                    parts[2].values(&Self::those(rows, &truths, false), most)?,
+                    parts[1].values(&Self::those(rows, &truths, true), most)?,
+                ];
+                let mut places = [0, 0];
+                let take = |side: usize| {
+                    places[side] += 1;
+                    sides[side].take(places[side] - 1)
+                };
+                Values::Each(truths.into_iter().map(usize::from).map(take).collect())
+            }
+            Self::Step(step, parts) => {
+                let parts =
+                    parts.iter().map(|part| part.values(rows, most)).collect::<Option<Vec<_>>>()?;
+                Values::Each(step.apply(parts, rows.len(), most)?)
             }
         })
+    }
+}
+
+impl Step {
+    fn apply(&self, mut parts: Vec<Values>, count: usize, most: usize) -> Option<Vec<Value>> {
+        let mut results = Vec::with_capacity(count);
+        let mut each = |work: &mut dyn FnMut(usize) -> Option<Value>| {
+            (0..count).try_for_each(|place| {
+                results.push(work(place).filter(|value| value.weight() <= most)?);
+                Some(())
+            })
+        };
+        match (self, &parts[..]) {
+            (Self::Operator(op @ (Op::In | Op::NotIn)), [part, whole]) => {
+                let mut searches = Searches::default();
+                each(&mut |row| {
+                    Some(
+                        (ops::contains(whole.get(row), part.get(row), true, &mut searches).ok()?
+                            == (*op == Op::In))
+                            .into(),
+                    )
+                })
+            }
+            (Self::Operator(op), [left, right]) => {
+                each(&mut |row| op.apply_to_cells(left.get(row), right.get(row)).ok())
+            }
+            (Self::Member, [whole, key]) => {
+                each(&mut |row| path::member(whole.get(row), key.get(row)).ok())
+            }
+            (Self::Concat, parts) => {
+                let mut text = String::new();
+                each(&mut |row| {
+                    text.clear();
+                    parts.iter().try_for_each(|part| part.get(row).write_to(&mut text)).ok()?;
+                    Some(text.as_str().into())
+                })
+            }
+            (Self::Call(call), _) => {
+                let mut values = vec![Value::Nothing; parts.len()];
+                each(&mut |row| {
+                    values
+                        .iter_mut()
+                        .zip(&mut parts)
+                        .for_each(|(value, part)| *value = part.take(row));
+                    if values
+                        .iter()
+                        .zip(&call.refuses_unknown)
+                        .any(|(value, &refuses)| refuses && value.is_nothing())
+                    {
+                        return Some(Value::Nothing);
+                    }
+                    (call.function)(&Arguments {
+                        given: &call.operands,
+                        constants: &[],
+                        values: &values,
+                        is_gathered: true,
+                    })
+                    .ok()
+                })
+            }
+            _ => None,
+        }?;
+        Some(results)
     }
 }

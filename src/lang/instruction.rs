@@ -17,6 +17,8 @@ pub(super) enum Guard {
     Transaction,
     /// The guard's register holds its name. If the host runs no cases, the block is jumped over.
     Case,
+    /// `OpenStream` opens it. A failure among the stages may make the stream start again.
+    Stream,
 }
 
 /// Where a command's result goes.
@@ -100,7 +102,7 @@ pub(super) enum Instruction {
     /// against their columns, and puts an empty list to collect in after the loop's variable. It jumps to
     /// the loop at `target`, unless the stage's formula is worth trying.
     RowsStart { state: Slot, stage: u32, target: u32 },
-    /// Works out the formula of `stage` a column at a time, and if that succeeds, jumps past the loop.
+    /// Works out the formula of `stage` a block of rows at a time, and if that succeeds, jumps past the loop.
     ByColumn { state: Slot, stage: u32, target: u32 },
     /// `to =` what the bare word with the index `word` in `stage` means for the present row.
     GetCell { to: Slot, word: u32, stage: u32 },
@@ -112,6 +114,17 @@ pub(super) enum Instruction {
     WhereEnd { state: Slot, stage: u32 },
     /// Leaves in `state` its rows, with what `stage` has collected as the column called `name`.
     WithEnd { state: Slot, stage: u32, name: Slot },
+
+    /// Starts the stream of `plan` by running `command` on `arguments`, and opens a guard that `Leave` closes.
+    OpenStream { command: u16, plan: u32, arguments: OperandRange },
+    /// `to =` what the innermost stream has next. It goes on at the place in `plan` that is for that.
+    NextBatch { to: Slot, plan: u32 },
+    /// Stands before the `Invoke` of a stage. While the rows come in batches, it gives the batch to the stream's
+    /// stage at `step`, and skips the `Invoke`.
+    TakeBatch { step: u32 },
+    /// Hands the stream the `rows` that have come through its stages. It jumps back for the next batch, unless
+    /// the stream gives the rows back to be used.
+    Deliver { rows: Slot, plan: u32 },
 
     /// `to =` a list of `items`.
     NewList { to: Slot, items: OperandRange },

@@ -16,6 +16,7 @@ mod operand;
 pub mod resolve;
 mod short;
 mod signature;
+pub mod stream;
 pub mod syntax;
 pub mod value;
 mod vm;
@@ -25,7 +26,7 @@ pub use compile::Compiler;
 pub use definitions::{Definitions, Header, SCRIPT_VARIABLES};
 pub use mode::Mode;
 pub use signature::{
-    ArgumentList, Arguments, Body, Effects, Expecting, Param, Presence, Returns, Signature,
-    Vocabulary,
+    ArgumentList, Arguments, Body, CellFunction, Effects, Expecting, Param, Presence, Returns,
+    Signature, Vocabulary,
 };
 pub use vm::{Host, Machine, Savepoint, call_procedure, execute};

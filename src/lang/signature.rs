@@ -1,11 +1,13 @@
 //! What the language knows of a command: its name, its parameters, and whether it has effects.
 
 use super::operand::{Operand, Slot};
+use super::stream::{InStream, Reach};
 use super::syntax::ast::Literal;
 use super::value::Value;
 use crate::error::Result;
 use crate::text::source::Span;
 use std::rc::Rc;
+use std::sync::Arc;
 
 /// The commands that there are.
 pub trait Vocabulary {
@@ -31,7 +33,13 @@ pub struct Signature {
     pub calls_back: bool,
     /// Those that it has if it is hosted.
     pub effects: Effects,
+    /// The command as any thread can run it on the cells of a table. If that fails, the body is run.
+    pub on_cells: Option<CellFunction>,
+    pub in_stream: InStream,
+    pub reach: Reach,
 }
+
+pub type CellFunction = Arc<dyn Fn(&Arguments) -> Result<Value> + Send + Sync>;
 
 /// What a call may do besides giving a result, from the least to the most.
 #[derive(Clone, Copy, PartialEq, Eq, PartialOrd, Ord)]
@@ -44,14 +52,14 @@ pub enum Effects {
 }
 
 type Function = Rc<dyn Fn(&Arguments) -> Result<Value>>;
-type Mutation = Rc<dyn Fn(&mut Value, &Arguments) -> Result<()>>;
+type Mutation = Arc<dyn Fn(&mut Value, &Arguments) -> Result<()> + Send + Sync>;
 
 #[derive(Clone)]
 pub enum Body {
     /// The host runs it, and it may do anything.
     Hosted,
     /// Its result follows from its arguments alone.
-    Pure(Function),
+    Pure(CellFunction),
     /// Pure, and it turns its first argument into its result, or fails and leaves it as it was. The one that
     /// `grows` is `ops::append`, for which the machine has an instruction; any other takes parts away.
     InPlace { change: Mutation, grows: bool },
@@ -160,6 +168,10 @@ impl Param {
         matches!(self.presence, Presence::Switch | Presence::Flag(_) | Presence::RepeatedFlag(_))
     }
 
+    pub fn refuses_unknown(&self) -> bool {
+        (self.check)(&Value::Nothing).is_err()
+    }
+
     pub fn takes_many(&self) -> bool {
         matches!(self.presence, Presence::Rest(_) | Presence::RepeatedFlag(_))
     }
@@ -234,6 +246,12 @@ impl ArgumentList {
 }
 
 impl<'a> Arguments<'a> {
+    /// All but the first, which a command that works in place is given apart.
+    pub fn after_the_first(&self) -> Self {
+        let values = if self.is_gathered { &self.values[1..] } else { self.values };
+        Self { given: &self.given[1..], values, ..*self }
+    }
+
     /// The index of the parameter of each.
     pub fn params(&self) -> impl Iterator<Item = usize> {
         self.given.iter().map(|given| given.param.into())

@@ -149,15 +149,14 @@ pub fn print_table(rows: &Value, screen: Screen, print: Print) -> Result<()> {
 }
 
 fn print_keeping(rows: &Value, kept: &[&str], screen: Screen, print: Print) -> Result<()> {
-    let Sheet { columns, rows: cells } = Sheet::of(rows);
+    let Sheet { columns, rows: cells, .. } = Sheet::of(rows);
     let is_used = |name: &EcoString| {
         let column = rows.as_list().and_then(|list| ColumnReader::named(name).column(list));
         rows.count() == 0
             || column.is_ok_and(|it| it.view().iter().any(|cell| cell != Cell::Nothing))
     };
     let used: Vec<_> = columns.iter().map(is_used).collect();
-    let sheet =
-        Sheet { columns: keep(columns, &used), rows: Box::new(cells.map(|row| keep(row, &used))) };
+    let sheet = Sheet::new(keep(columns, &used), cells.map(|row| keep(row, &used)));
     table::print_bordered(sheet, kept, screen, print)
 }
 
@@ -184,7 +183,7 @@ pub fn report(rows: &Value, screen: Screen) -> String {
     if !rows.has_column("uncosted") {
         return super::collected(|print| print_keeping(rows, &FIGURES, screen, print));
     }
-    let Sheet { mut columns, rows } = Sheet::of(rows);
+    let Sheet { mut columns, rows, .. } = Sheet::of(rows);
     let mut rows: Vec<_> = rows.collect();
     for row in &mut rows {
         if row[0].is_nothing() {
@@ -203,5 +202,5 @@ pub fn report(rows: &Value, screen: Screen) -> String {
         }
         columns.push("".into());
     }
-    table::bordered(Sheet { columns, rows: Box::new(rows.into_iter()) }, &FIGURES, screen)
+    table::bordered(Sheet::new(columns, rows.into_iter()), &FIGURES, screen)
 }

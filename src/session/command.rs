@@ -2,14 +2,18 @@
 
 use super::action::{Action, action};
 use super::parameters::{ArgumentReader, Parameters};
+use super::stream::{OpenFile, Running};
 use super::{Completion, Session};
 use crate::error::Result;
+use crate::lang::CellFunction;
+use crate::lang::stream::{InStream, Reach};
 use crate::lang::value::Value;
 use crate::lang::{Arguments, Body, Effects, Returns, Signature, Vocabulary};
 use crate::render::{Print, Screen, lines};
 use crate::state::State;
 use crate::text;
 use std::rc::Rc;
+use std::sync::Arc;
 
 #[derive(Clone)]
 pub struct Command {
@@ -27,7 +31,16 @@ pub struct Command {
     pub view: View,
     /// What it does, unless its signature says.
     pub(super) action: Option<Rc<dyn Action>>,
+    /// How it starts a stream, if it does.
+    pub(super) opens: Option<Opener>,
+    /// How it takes the batches of a stream, if it must remember something from one to the next.
+    pub(super) in_batches: Option<Starter>,
 }
+
+type Opener = Rc<dyn Fn(&mut Session, &Arguments) -> Result<OpenFile>>;
+/// It is given the arguments for the first batch, and how many rows the next stage takes if that is known.
+type Starter =
+    Rc<dyn Fn(&mut Session, &Arguments, Option<usize>) -> Result<Option<Box<dyn Running>>>>;
 
 /// How a result is shown as text when it ends a statement.
 #[derive(Clone, Copy)]
@@ -51,6 +64,9 @@ impl Command {
             returns: Returns::Anything,
             calls_back: false,
             effects: Effects::Any,
+            on_cells: None,
+            in_stream: InStream::Collects,
+            reach: Reach::All,
         };
         Self {
             signature: Rc::new(signature),
@@ -62,6 +78,8 @@ impl Command {
             syntax: None,
             view: View::Plain,
             action: None,
+            opens: None,
+            in_batches: None,
         }
     }
 
@@ -110,6 +128,25 @@ impl Command {
     pub fn reads(mut self) -> Self {
         self.signature_mut().effects = Effects::Reads;
         self
+    }
+
+    /// Says how a stage takes part in a stream, and which columns it needs.
+    pub fn streams(mut self, in_stream: InStream, reach: Reach) -> Self {
+        (self.signature_mut().in_stream, self.signature_mut().reach) = (in_stream, reach);
+        self
+    }
+
+    /// For a stage that filters or folds the batches of a stream. `parameters` are those that it `takes`. A fold may
+    /// give None, and then gets all its rows at once.
+    pub fn in_batches<P: Parameters>(
+        self,
+        parameters: P,
+        start: fn(&mut Session, P::Values, Option<usize>) -> Result<Option<Box<dyn Running>>>,
+    ) -> Self {
+        let start: Starter = Rc::new(move |session, arguments, taken| {
+            start(session, parameters.read(&mut ArgumentReader::new(arguments))?, taken)
+        });
+        Self { in_batches: Some(start), ..self }
     }
 
     /// Says that it may run statements or procedures.
@@ -182,6 +219,32 @@ pub struct Taking<P> {
 }
 
 impl<P: Parameters> Taking<P> {
+    /// For the command that gives a file's contents, whole or as a stream.
+    pub fn opens(self, open: fn(&mut Session, P::Values) -> Result<OpenFile>) -> Command {
+        let (mut command, parameters) =
+            (self.command.streams(InStream::Opens, Reach::All), Arc::new(self.parameters));
+        let own = parameters.clone();
+        command.opens = Some(Rc::new(move |session, arguments| {
+            open(session, own.read(&mut ArgumentReader::new(arguments))?)
+        }));
+        Taking { command, parameters }
+            .run(move |session, values| open(session, values)?.read(session))
+    }
+
+    /// For a command that asks the session only about a few of its arguments. `body` gets no session on the other
+    /// threads, and must then fail if it needs one.
+    pub fn compute_or_run<T: Into<Value>>(
+        self,
+        body: impl Fn(Option<&mut Session>, P::Values) -> Result<T> + Copy + Send + Sync + 'static,
+    ) -> Command {
+        let (mut command, parameters) = (self.command, Arc::new(self.parameters));
+        let own = parameters.clone();
+        command.signature_mut().on_cells = Some(Arc::new(move |arguments| {
+            body(None, own.read(&mut ArgumentReader::new(arguments))?).map(Into::into)
+        }));
+        Taking { command, parameters }.run(move |session, values| body(Some(session), values))
+    }
+
     /// If `body` fails, what it changed in the state is taken back.
     pub fn run<T: Into<Value>>(
         self,
@@ -196,12 +259,14 @@ impl<P: Parameters> Taking<P> {
     /// For a command whose result follows from its arguments alone, which is quicker to call.
     pub fn compute<T: Into<Value>>(
         self,
-        body: impl Fn(P::Values) -> Result<T> + 'static,
+        body: impl Fn(P::Values) -> Result<T> + Send + Sync + 'static,
     ) -> Command {
         let Self { mut command, parameters } = self;
-        command.signature_mut().body = Body::Pure(Rc::new(move |arguments| {
+        let function: CellFunction = Arc::new(move |arguments| {
             body(parameters.read(&mut ArgumentReader::new(arguments))?).map(Into::into)
-        }));
+        });
+        command.signature_mut().on_cells = Some(function.clone());
+        command.signature_mut().body = Body::Pure(function);
         command
     }
 }
@@ -211,20 +276,26 @@ impl<Subject: Parameters, Others: Parameters> Taking<(Subject, Others)> {
     /// away. `body` must check that argument, and leave it as it was if it fails.
     pub fn shrink(
         self,
-        body: impl Fn(&mut Value, Others::Values) -> Result<()> + 'static,
+        body: impl Fn(&mut Value, Others::Values) -> Result<()> + Send + Sync + 'static,
     ) -> Command {
         self.in_place(body, false)
     }
 
     fn in_place(
         self,
-        body: impl Fn(&mut Value, Others::Values) -> Result<()> + 'static,
+        body: impl Fn(&mut Value, Others::Values) -> Result<()> + Send + Sync + 'static,
         grows: bool,
     ) -> Command {
         let Self { mut command, parameters: (_, others) } = self;
-        let change = Rc::new(move |subject: &mut Value, arguments: &Arguments| {
+        let change = Arc::new(move |subject: &mut Value, arguments: &Arguments| {
             body(subject, others.read(&mut ArgumentReader::after_the_first(arguments))?)
         });
+        let own = change.clone();
+        command.signature_mut().on_cells = Some(Arc::new(move |arguments| {
+            let mut subject =
+                arguments.of(0).next().map_or(Value::Nothing, |(subject, _)| subject.clone());
+            own(&mut subject, &arguments.after_the_first()).map(|()| subject)
+        }));
         command.signature_mut().body = Body::InPlace { change, grows };
         command
     }

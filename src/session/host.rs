@@ -2,9 +2,11 @@
 
 use super::{Session, View};
 use crate::error::{Error, Result};
+use crate::lang::stream::{StreamPlan, Turn};
 use crate::lang::value::Value;
 use crate::lang::{self, Arguments, Definitions, Host, Machine, Savepoint, Vocabulary};
 use crate::text::source::{Source, Span};
+use std::rc::Rc;
 use std::sync::Arc;
 use std::sync::atomic::AtomicBool;
 
@@ -26,6 +28,40 @@ impl Host for Session {
             return Ok(Value::Nothing);
         };
         self.atomically(|this| action.run(this, arguments))
+    }
+
+    fn open_stream(
+        &mut self,
+        command: u32,
+        arguments: &Arguments,
+        plan: &Rc<StreamPlan>,
+        may_flow: bool,
+    ) -> Result<()> {
+        self.begin_stream(command, arguments, plan, may_flow)
+    }
+
+    fn next_batch(&mut self) -> Result<Turn> {
+        self.next_turn()
+    }
+
+    fn is_flowing(&self) -> bool {
+        self.has_batches()
+    }
+
+    fn take_batch(&mut self, step: usize, command: u32, arguments: &Arguments) -> Result<Value> {
+        self.give_batch(step, command, arguments)
+    }
+
+    fn deliver(&mut self, rows: Value) -> Result<Option<Value>> {
+        self.deliver_rows(rows)
+    }
+
+    fn recover(&mut self, error: Error) -> Result<()> {
+        self.recover_stream(error)
+    }
+
+    fn close_stream(&mut self) {
+        self.streams.pop();
     }
 
     fn show(&mut self, value: &Value, command: Option<u32>) -> Result<()> {

@@ -19,6 +19,7 @@ mod request;
 mod script;
 mod secrets;
 mod show;
+mod stream;
 
 pub use crate::lang::{Expecting, Returns};
 pub use argument::{Argument, Choice, Completion, Rows, Shown, spelling};
@@ -29,6 +30,7 @@ pub use console::{Console, Progress};
 pub use invocation::{Invocation, Reply};
 pub use request::check_variable_name;
 pub use script::{identity, load_ahead};
+pub use stream::{OpenFile, Running, batch_of};
 
 use crate::dice::Dice;
 use crate::domain::lot::Day;
@@ -100,6 +102,8 @@ pub struct Session {
     clock: Cell<Option<(u64, Day)>>,
     transactions: usize,
     secrets: secrets::Secrets,
+    /// The pipelines that are reading a file, outermost first.
+    streams: Vec<stream::Stream>,
     /// What `$last` was set to.
     latest_result: Value,
     /// The buffers of the texts that have ended, for the next to use.
@@ -122,6 +126,7 @@ impl Session {
             dice: Dice::new(RandomState::new().hash_one(0)),
             cancel: Arc::default(),
             status: 0,
+            streams: Vec::new(),
             machine: Machine::default(),
             cases: None,
             case_starts: Vec::new(),
@@ -200,7 +205,10 @@ impl Session {
 
     /// Tells the user something that is no part of the results.
     pub fn note(&mut self, line: &str) {
-        self.console.note(&self.secrets.conceal(line, ""));
+        match self.held_notes() {
+            Some(held) => held.push(line.into()),
+            None => self.console.note(&self.secrets.conceal(line, "")),
+        }
     }
 
     /// Runs long work with a progress bar, and a `Tick` that fails after Ctrl-C.

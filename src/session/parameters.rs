@@ -11,7 +11,7 @@ use crate::lang::{Arguments, Param, Presence};
 use crate::text::source::Span;
 use std::marker::PhantomData;
 
-pub trait Parameters: 'static {
+pub trait Parameters: Send + Sync + 'static {
     /// What the command's body is given for them.
     type Values;
 
@@ -20,7 +20,10 @@ pub trait Parameters: 'static {
     /// Reads as many parameters as `declare` adds.
     fn read(&self, reading: &mut ArgumentReader) -> Result<Self::Values>;
 
-    fn map<T>(self, make: impl Fn(Self::Values) -> T + 'static) -> impl Parameters<Values = T>
+    fn map<T>(
+        self,
+        make: impl Fn(Self::Values) -> T + Send + Sync + 'static,
+    ) -> impl Parameters<Values = T>
     where
         Self: Sized,
     {
@@ -87,6 +90,10 @@ impl<T> Located<T> {
         Located { value: (), span: self.span }
     }
 
+    pub fn span(&self) -> Option<Span> {
+        self.span
+    }
+
     /// For putting arguments in the order in which they were written.
     pub fn offset(&self) -> Option<usize> {
         self.span.map(|span| span.range().start)
@@ -123,7 +130,7 @@ pub fn required<T: Argument>(name: &'static str) -> impl Parameters<Values = T> 
     let read = |reading: &mut ArgumentReader| {
         reading.next::<T>().next().unwrap_or_else(|| Err(Error::new("an argument is missing")))
     };
-    Parameter { name, presence: Presence::Required, read, argument: PhantomData::<T> }
+    Parameter { name, presence: Presence::Required, read, argument: PhantomData::<fn() -> T> }
 }
 
 pub fn optional<T: Argument>(name: &'static str) -> impl Parameters<Values = Option<T>> {
@@ -212,12 +219,12 @@ fn at_most_one<T: Argument>(
     presence: Presence,
 ) -> impl Parameters<Values = Option<T>> {
     let read = |reading: &mut ArgumentReader| reading.next::<T>().next().transpose();
-    Parameter { name, presence, read, argument: PhantomData::<T> }
+    Parameter { name, presence, read, argument: PhantomData::<fn() -> T> }
 }
 
 fn many<T: Argument>(name: &'static str, presence: Presence) -> impl Parameters<Values = Vec<T>> {
     let read = |reading: &mut ArgumentReader| reading.next::<T>().collect();
-    Parameter { name, presence, read, argument: PhantomData::<T> }
+    Parameter { name, presence, read, argument: PhantomData::<fn() -> T> }
 }
 
 fn many_located<T: Argument>(
@@ -229,17 +236,17 @@ fn many_located<T: Argument>(
         let located = |(value, span): (Result<T>, _)| Ok(Located { value: value?, span });
         reading.next::<T>().zip(spans).map(located).collect()
     };
-    Parameter { name, presence, read, argument: PhantomData::<T> }
+    Parameter { name, presence, read, argument: PhantomData::<fn() -> T> }
 }
 
 struct Parameter<T, Read> {
     name: &'static str,
     presence: Presence,
     read: Read,
-    argument: PhantomData<T>,
+    argument: PhantomData<fn() -> T>,
 }
 
-impl<T: Argument, V, Read: Fn(&mut ArgumentReader) -> Result<V> + 'static> Parameters
+impl<T: Argument, V, Read: Fn(&mut ArgumentReader) -> Result<V> + Send + Sync + 'static> Parameters
     for Parameter<T, Read>
 {
     type Values = V;
@@ -256,11 +263,24 @@ impl<T: Argument, V, Read: Fn(&mut ArgumentReader) -> Result<V> + 'static> Param
     }
 }
 
+impl<P: Parameters> Parameters for std::sync::Arc<P> {
+    type Values = P::Values;
+
+    fn declare(&self, declared: &mut Vec<(Param, Completion)>) {
+        P::declare(self, declared);
+    }
+
+    #[inline(always)]
+    fn read(&self, reading: &mut ArgumentReader) -> Result<Self::Values> {
+        P::read(self, reading)
+    }
+}
+
 struct Mapped<P, Make>(P, Make);
 
 impl<P: Parameters, T, Make> Parameters for Mapped<P, Make>
 where
-    Make: Fn(P::Values, Option<Span>) -> T + 'static,
+    Make: Fn(P::Values, Option<Span>) -> T + Send + Sync + 'static,
 {
     type Values = T;
 

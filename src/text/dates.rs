@@ -23,7 +23,7 @@ pub struct Readings {
     pub time: Option<Time>,
     pub zone: Option<Zone>,
     /// Whether the year has two digits. The readings are then in the century that starts with 2000.
-    has_short_year: bool,
+    pub has_short_year: bool,
     /// Only countries that put the day first write dates with points.
     pub is_dotted: bool,
     /// `20240115` and `10.1.12` are dates only where one is expected.

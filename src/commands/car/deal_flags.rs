@@ -35,7 +35,7 @@ pub type Setter<Of> = Box<dyn Fn(&mut Of)>;
 pub fn term<Of: 'static, T: Argument + Clone>(
     name: &'static str,
     value: &'static str,
-    set: impl Fn(&mut Of, Option<T>) + Copy + 'static,
+    set: impl Fn(&mut Of, Option<T>) + Copy + Send + Sync + 'static,
 ) -> Box<dyn Parameters<Values = Option<Setter<Of>>>> {
     let setter = move |Clearable::<T>(value)| {
         Box::new(move |record: &mut Of| set(record, value.clone())) as Setter<Of>

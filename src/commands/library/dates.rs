@@ -46,18 +46,19 @@ impl Argument for TypedMoment {
 }
 
 impl Located<Known<TypedMoment>> {
-    fn moment(&self, oddlot: &mut Session) -> Result<Option<Moment>> {
+    fn moment(&self, oddlot: &mut Option<&mut Session>) -> Result<Option<Moment>> {
         let (day, readings) = match &self.value.0 {
             None => return Ok(None),
             Some(TypedMoment::Plain(moment)) => return Ok(Some(*moment)),
             Some(TypedMoment::Spelt(day, readings)) => (day, readings),
         };
+        let oddlot = session(oddlot)?;
         let order = oddlot.workspace.state()?.date_order();
         let day = day.day(order, oddlot.today()).map_err(|error| self.blame(error))?;
         with_known_zone(day.date(), *readings).map_err(|error| self.blame(error))
     }
 
-    fn date(&self, oddlot: &mut Session) -> Result<Option<Date>> {
+    fn date(&self, oddlot: &mut Option<&mut Session>) -> Result<Option<Date>> {
         self.moment(oddlot)?.map(Moment::date).transpose().map_err(|error| self.blame(error))
     }
 }
@@ -139,8 +140,8 @@ pub fn commands() -> Vec<Command> {
             .example("date add 2026-01-31T08:00:00Z 1 --unit months", "2026-02-28T08:00:00Z")
             .steady()
             .takes((date("DATE"), required::<Known<Steps>>("N").located(), unit()))
-            .run(|oddlot, (date, count, unit)| {
-                let both = date.moment(oddlot)?.zip(count.0.as_ref());
+            .compute_or_run(|mut oddlot, (date, count, unit)| {
+                let both = date.moment(&mut oddlot)?.zip(count.0.as_ref());
                 both.map(|(moment, n)| calendar::add_exactly(moment, n.0, unit)).transpose().map_err(|error| count.blame(error))
             }),
         Command::new("date diff", "How many days TO is after FROM")
@@ -152,14 +153,14 @@ pub fn commands() -> Vec<Command> {
             .example("date diff 2026-11-01T01:30:00-04:00 2026-11-01T01:00:00-05:00 --unit hours", "0.5")
             .steady()
             .takes((date("FROM"), date("TO"), unit()))
-            .run(|oddlot, (from, to, unit)| {
-                from.moment(oddlot)?.zip(to.moment(oddlot)?).map(|(from, to)| calendar::diff(from, to, unit)).transpose()
+            .compute_or_run(|mut oddlot, (from, to, unit)| {
+                from.moment(&mut oddlot)?.zip(to.moment(&mut oddlot)?).map(|(from, to)| calendar::diff(from, to, unit)).transpose()
             }),
         Command::new("date month", "The month that a date is in")
             .example("date month 2026-01-31", "2026-01")
             .steady()
             .takes(date("DATE"))
-            .run(|oddlot, date| Ok(date.date(oddlot)?.map(|date| date.at(Grain::Month)))),
+            .compute_or_run(|mut oddlot, date| Ok(date.date(&mut oddlot)?.map(|date| date.at(Grain::Month)))),
         Command::new("date zone", "The same instant in a time zone, such as UTC or America/New_York")
             .details(
                 "A time without an offset is taken to be that zone's, and a day is its start there. When the clocks \
@@ -169,8 +170,8 @@ pub fn commands() -> Vec<Command> {
             .example("date zone '2026-05-01 09:00' +02:00", "2026-05-01T09:00:00+02:00")
             .steady()
             .takes((date("DATE"), required::<TimeZone>("ZONE"), flag::<Repeated>("--ambiguous", "earlier|later")))
-            .run(|oddlot, (date, zone, choice)| {
-                let zoned = date.date(oddlot)?.map(|date| calendar::in_zone(date, &zone, choice));
+            .compute_or_run(|mut oddlot, (date, zone, choice)| {
+                let zoned = date.date(&mut oddlot)?.map(|date| calendar::in_zone(date, &zone, choice));
                 zoned.transpose().map_err(|error| date.blame(error))
             }),
         Command::new("date format", "A date or a time of day as text, by a pattern of strftime")
@@ -178,8 +179,8 @@ pub fn commands() -> Vec<Command> {
             .example("date format 2026-01-31 '%a %-d %b %Y'", "Sat 31 Jan 2026")
             .steady()
             .takes((date("DATE"), required::<EcoString>("PATTERN").located()))
-            .run(|oddlot, (date, pattern)| {
-                let text = date.moment(oddlot)?.map(|moment| calendar::format(moment, &pattern));
+            .compute_or_run(|mut oddlot, (date, pattern)| {
+                let text = date.moment(&mut oddlot)?.map(|moment| calendar::format(moment, &pattern));
                 text.transpose().map_err(|error| pattern.blame(error))
             }),
         Command::new("date parse", "Read text as a date or a time of day, by a pattern of strftime")
@@ -196,11 +197,11 @@ pub fn commands() -> Vec<Command> {
                 flag::<Order>("--dates", "dmy|mdy"),
                 flag::<Value>("--default", "X"),
             ))
-            .run(|oddlot, (given, pattern, order, default)| {
+            .compute_or_run(|mut oddlot, (given, pattern, order, default)| {
                 let Some(typed) = &given.0 else { return Ok(default.unwrap_or_default()) };
                 let read = match pattern {
-                    Some(pattern) => calendar::parse(typed.trim(), &pattern, oddlot.today().date()),
-                    None => read(oddlot, typed.trim(), order).map_err(|error| given.blame(error))?.ok_or_else(|| not_a_date(typed)),
+                    Some(pattern) => calendar::parse(typed.trim(), &pattern, today(&mut oddlot, pattern.contains(['y', 'D']))?),
+                    None => read(&mut oddlot, typed.trim(), order).map_err(|error| given.blame(error))?.ok_or_else(|| not_a_date(typed)),
                 };
                 read.map(Value::from).or_else(|error| default.ok_or_else(|| given.blame(error)))
             }),
@@ -208,7 +209,11 @@ pub fn commands() -> Vec<Command> {
 }
 
 /// None for text that is no date. A date whose order of day and month is unknown is an error.
-fn read(oddlot: &mut Session, typed: &str, order: Option<Order>) -> Result<Option<Moment>> {
+fn read(
+    oddlot: &mut Option<&mut Session>,
+    typed: &str,
+    order: Option<Order>,
+) -> Result<Option<Moment>> {
     if let Some(moment) = Date::from_iso(typed)
         .map(Moment::Date)
         .or_else(|| dates::time_of_day(typed).map(Moment::Time))
@@ -219,18 +224,29 @@ fn read(oddlot: &mut Session, typed: &str, order: Option<Order>) -> Result<Optio
     let order = match order.or(readings.shows()) {
         Some(order) => order,
         None if !readings.is_ambiguous() || readings.is_dotted => Order::DayFirst,
-        None => oddlot.workspace.state()?.date_order().ok_or_else(|| {
+        None => session(oddlot)?.workspace.state()?.date_order().ok_or_else(|| {
             Error::new(format!("{} may have the month or the day first", text::quoted(typed)))
                 .help("say which with --dates mdy or --dates dmy")
         })?,
     };
-    let day = readings.in_order(order, oddlot.today().date()).ok_or_else(|| {
-        Error::new(format!(
-            "{} has day and month in another order than --dates says",
-            text::quoted(typed)
-        ))
-    })?;
+    let day =
+        readings.in_order(order, today(oddlot, readings.has_short_year)?).ok_or_else(|| {
+            Error::new(format!(
+                "{} has day and month in another order than --dates says",
+                text::quoted(typed)
+            ))
+        })?;
     with_known_zone(day, readings)
+}
+
+/// The other threads have no session. Their failure only leaves the rows to the thread that has.
+fn session<'s>(oddlot: &'s mut Option<&mut Session>) -> Result<&'s mut Session> {
+    oddlot.as_deref_mut().ok_or_else(|| Error::new("this date needs the session"))
+}
+
+/// Today's date `is_needed` only for a year of two digits.
+fn today(oddlot: &mut Option<&mut Session>, is_needed: bool) -> Result<jiff::civil::Date> {
+    if is_needed { Ok(session(oddlot)?.today().date()) } else { Ok(jiff::civil::Date::default()) }
 }
 
 fn not_a_date(typed: &str) -> Error {

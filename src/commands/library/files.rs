@@ -5,13 +5,16 @@ use crate::commands::heading::{Heading, date, number, rows_of, text};
 use crate::commands::types;
 use crate::error::{Error, Result};
 use crate::formats::disk::{self, Destination};
-use crate::formats::document::{self, OpenOptions};
+use crate::formats::document::{self, OpenOptions, Opened};
 use crate::formats::write::{self, FileKind, Sheet, Style};
 use crate::formats::{self, Input};
 use crate::lang::Arguments;
-use crate::lang::value::{Date, Record, Value};
+use crate::lang::stream::{InStream, Reach};
+use crate::lang::value::{Date, List, Value};
 use crate::session::parameters::{Located, Parameters, flag, required, rest, switch};
-use crate::session::{Argument, Choice, Command, Returns, Rows, Session, Shown, spelling};
+use crate::session::{
+    Argument, Choice, Command, OpenFile, Returns, Rows, Running, Session, Shown, spelling,
+};
 use crate::text;
 use std::path::{Path, PathBuf};
 use std::rc::Rc;
@@ -52,6 +55,9 @@ fn open_options() -> impl Parameters<Values = Result<OpenOptions>> {
 
 pub fn commands() -> Vec<Command> {
     let file = || required::<PathBuf>("FILE").located();
+    let writing =
+        || (required::<Value>("VALUE").located(), file(), switch("--append"), switch("--raw"));
+    let exporting = || (required::<Rows>("ROWS"), file(), switch("--raw"));
     vec![
         Command::new("open", "Read a file, or with `-` standard input, as a value, a table or text")
             .details(
@@ -72,10 +78,7 @@ pub fn commands() -> Vec<Command> {
             })))
             .reads()
             .takes((file(), flag::<Ending>("--as", "FORMAT"), open_options()))
-            .run(|oddlot, (file, ending, options)| {
-                let options = options?;
-                open(oddlot, &file, ending, options).map_err(|error| file.blame(error))
-            }),
+            .opens(|oddlot, (file, ending, options)| open(oddlot, &file, ending, options?)),
         Command::new("from", "Read text as a value or a table, as `open` reads a file")
             .example(r#"'{"gold": 1.50}' | from json | get gold"#, "1.50")
             .example(r#""a,b\n1,2" | from csv | get b"#, "2")
@@ -87,7 +90,7 @@ pub fn commands() -> Vec<Command> {
                 Value::Record(_) => Ok(text),
                 _ => {
                     let bytes = spelling(&text)?.as_bytes().to_vec();
-                    read(oddlot, "the text", bytes.into(), ending, options?)
+                    start(oddlot, "the text", bytes.into(), ending, options?)?.read(oddlot)
                 }
             }),
         Command::new("files", "List the files whose paths fit a pattern, such as 'feeds/**/*.csv'")
@@ -108,7 +111,9 @@ pub fn commands() -> Vec<Command> {
                 "rope\nruby\naxe",
             )
             .example("{days: 60} | write limits.toml; open limits.toml --as text | trim", "days = 60")
-            .takes((required::<Value>("VALUE").located(), file(), switch("--append"), switch("--raw")))
+            .streams(InStream::Folds, Reach::All)
+            .in_batches(writing(), |oddlot, (_, file, appends, is_raw), _| if appends { Ok(None) } else { Writing::start(oddlot, file, is_raw) })
+            .takes(writing())
             .run(|oddlot, (value, file, appends, is_raw)| match &*value {
                 Value::Nothing => Err(value.blame(Error::new("there is nothing to write"))),
                 Value::List(list) if list.columns().is_some() => save(oddlot, &value, &file, appends, is_raw),
@@ -146,65 +151,116 @@ pub fn commands() -> Vec<Command> {
                 "inv add rope 2; inv show | export loot.xlsx; inv import loot.xlsx; inv total",
                 "4",
             )
-            .takes((required::<Rows>("ROWS"), file(), switch("--raw")))
+            .streams(InStream::Folds, Reach::All)
+            .in_batches(exporting(), |oddlot, (_, file, is_raw), _| Writing::start(oddlot, file, is_raw))
+            .takes(exporting())
             .run(|oddlot, (Rows(rows), file, is_raw)| save(oddlot, &Value::List(rows), &file, false, is_raw)),
     ]
 }
 
 fn open(
     oddlot: &mut Session,
-    path: &Path,
+    path: &Located<PathBuf>,
     given: Option<Ending>,
     options: OpenOptions,
-) -> Result<Value> {
+) -> Result<OpenFile> {
     let given = given.map(|Ending(ending)| ending);
-    if path != Path::new("-") {
+    let mut file = if path.value == Path::new("-") {
+        standard_input(oddlot, given, options)
+    } else {
         let ending = given.map_or_else(|| formats::ending(path), String::from);
-        return read(
-            oddlot,
-            &text::visible(&path.to_string_lossy()),
-            Input::open(path)?,
-            &ending,
-            options,
-        );
+        Input::open(path).and_then(|input| {
+            start(oddlot, &text::visible(&path.to_string_lossy()), input, &ending, options)
+        })
     }
+    .map_err(|error| path.blame(error))?;
+    file.span = path.span();
+    Ok(file)
+}
+
+fn standard_input(
+    oddlot: &mut Session,
+    given: Option<&str>,
+    options: OpenOptions,
+) -> Result<OpenFile> {
     let input = oddlot.console.take_input().map_err(|error| {
         Error::new(format!("cannot read standard input: {}", disk::explain(&error)))
     })?;
+    let first = input.read(0, 1 << 16)?;
     // One value of JSON is told from several by where it ends, which may be far.
-    let start = input.read(0, 16 << 20)?;
-    let ending = given.unwrap_or_else(|| document::guess_ending(&start));
-    let is_one_line = given.is_none() && !start.trim_ascii().contains(&b'\n');
-    drop(start);
-    let value = read(oddlot, "standard input", input, ending, options).map_err(|error| {
-        error.maybe_help(given.is_none().then(|| "name its format with --as".into()))
-    })?;
-    match value {
-        // One line of JSON is also a table of JSON lines, as two would be.
-        Value::Record(record) if is_one_line => {
-            Record::new(record.columns().clone().of_line(), record.values().cloned().collect())
-                .map(Into::into)
-        }
-        other => Ok(other),
-    }
+    let first = if first.trim_ascii_start().starts_with(b"{") && !first.contains(&b'\n') {
+        input.read(0, 16 << 20)?
+    } else {
+        first
+    };
+    let ending = given.unwrap_or_else(|| document::guess_ending(&first));
+    // One line of JSON is also a table of JSON lines, as two would be.
+    let is_one_line = given.is_none()
+        && ending == "json"
+        && first.len() as u64 == input.len()
+        && !first.trim_ascii().contains(&b'\n');
+    let help = given.is_none().then(|| "name its format with --as".to_owned());
+    let file = start(
+        oddlot,
+        "standard input",
+        input,
+        if is_one_line { document::ONE_LINE } else { ending },
+        options,
+    );
+    Ok(OpenFile { help: help.clone(), ..file.map_err(|error| error.maybe_help(help))? })
 }
 
-fn read(
+fn start(
     oddlot: &mut Session,
     name: &str,
     input: Input,
     ending: &str,
     mut options: OpenOptions,
-) -> Result<Value> {
+) -> Result<OpenFile> {
     options.read.conventions.usual_dates = oddlot.workspace.ledger.state().date_order();
     options.read.conventions.today = oddlot.today().date();
-    let read =
-        oddlot.with_progress("Reading", |_, tick| document::read(input, ending, &options, tick));
-    let (value, notes) = read.map_err(|error| error.context(format!("cannot read {name}")))?;
-    for note in notes {
-        oddlot.warn(format!("{name}: {note}"));
+    // Long work may be killed before it next looks at the flag.
+    oddlot.send_output();
+    let contents = Opened::new(input, ending, &options)
+        .map_err(|error| error.context(format!("cannot read {name}")))?;
+    Ok(OpenFile { name: name.into(), contents, span: None, help: None })
+}
+
+/// A `write` that takes the batches of a stream. They wait in a temporary file until the last has come.
+struct Writing {
+    file: Located<PathBuf>,
+    spool: write::Spool,
+}
+
+impl Writing {
+    fn start(
+        oddlot: &mut Session,
+        file: Located<PathBuf>,
+        is_raw: bool,
+    ) -> Result<Option<Box<dyn Running>>> {
+        let kind = types::export_kind(oddlot, &file)?;
+        let spool = write::Spool::new(&file, kind, is_raw).map_err(|error| file.blame(error))?;
+        Ok(spool.map(|spool| Box::new(Self { file, spool }) as _))
     }
-    Ok(value)
+}
+
+impl Running for Writing {
+    fn take(&mut self, rows: Rc<List>) -> Result<Value> {
+        self.spool
+            .add(&Value::List(rows))
+            .map(|()| Value::Nothing)
+            .map_err(|error| self.file.blame(error))
+    }
+
+    fn finish(self: Box<Self>, oddlot: &mut Session) -> Result<Value> {
+        let Self { file, spool } = *self;
+        oddlot.send_output();
+        let count = spool.finish().map_err(|error| file.blame(error))?;
+        oddlot.confirm(|_| {
+            format!("Exported {} to {}.", text::counted(count, "row"), file.display())
+        });
+        Ok(Value::Nothing)
+    }
 }
 
 const FILES: [Heading; 3] = [text("path"), number("size"), date("modified")];

@@ -2,11 +2,13 @@
 
 use super::column::{ColumnName, RowSet};
 use crate::error::{Error, Result};
+use crate::lang::stream::{InStream, Reach};
 use crate::lang::value::comparison::{Side, check_sides};
-use crate::lang::value::{Cell, Column, ColumnReader, Join, NO_ROW, Table, Value};
+use crate::lang::value::{Cell, Column, ColumnReader, Join, Joiner, List, NO_ROW, Table, Value};
 use crate::session::parameters::{Located, Parameters, flag, required, rest_located, switch};
-use crate::session::{Choice, Command, Returns};
+use crate::session::{Choice, Command, Returns, Running};
 use crate::text;
+use std::rc::Rc;
 
 #[derive(Clone, Copy, PartialEq)]
 enum Only {
@@ -49,86 +51,143 @@ pub fn command() -> Command {
         )
         .example("[{a: 1}, {a: 2}] | lookup [{b: 1}] a=b --only unmatched | get a", "2")
         .returns(Returns::Derived)
-        .takes((
-            required::<RowSet>("ROWS"),
-            required::<Value>("TABLE").located(),
-            rest_located::<ColumnName>("COLUMN[=THEIRS]", 1),
-            (switch("--all"), flag::<Only>("--only", "matched|unmatched")),
-            (switch("--ignore-case"), switch("--exact")),
-        ))
-        .compute(|(own, other, keys, (takes_all, only), letter_case)| {
-            let other_case = match letter_case {
-                (false, false) => OtherCase::Refuse,
-                (true, false) => OtherCase::Match,
-                (false, true) => OtherCase::Miss,
-                (true, true) => return Err(Error::new("--ignore-case and --exact contradict each other").help("keep one")),
-            };
-            lookup(&own, &other, &keys, &Options { takes_all, only, other_case })
+        .streams(InStream::Filters, Reach::Passes)
+        .in_batches(parameters(), |_, (_, lookup), _| Ok(Some(Box::new(lookup?))))
+        .takes(parameters())
+        .compute(|(own, lookup)| lookup?.rows(&own))
+}
+
+fn parameters() -> impl Parameters<Values = (RowSet, Result<Lookup>)> {
+    let rest = (
+        required::<Value>("TABLE").located(),
+        rest_located::<ColumnName>("COLUMN[=THEIRS]", 1),
+        (switch("--all"), flag::<Only>("--only", "matched|unmatched")),
+        (switch("--ignore-case"), switch("--exact")),
+    );
+    let lookup = rest.map(|(given, keys, (takes_all, only), letter_case)| {
+        let other_case = match letter_case {
+            (false, false) => OtherCase::Refuse,
+            (true, false) => OtherCase::Match,
+            (false, true) => OtherCase::Miss,
+            (true, true) => {
+                return Err(
+                    Error::new("--ignore-case and --exact contradict each other").help("keep one")
+                );
+            }
+        };
+        let other = given.to_rows().map_err(|error| {
+            given.blame(error.help("for a table in a file, write `(open prices.csv)`"))
+        })?;
+        let options = Options { takes_all, only, other_case };
+        Ok(Lookup {
+            other: RowSet::new(other),
+            given: given.place(),
+            keys,
+            options,
+            exact: None,
+            loose: None,
+            added: None,
         })
+    });
+    (required::<RowSet>("ROWS"), lookup)
 }
 
-fn lookup(
-    own: &RowSet,
-    given: &Located<Value>,
-    keys: &[Located<ColumnName>],
-    options: &Options,
-) -> Result<Value> {
-    let other = given.to_rows().map_err(|error| {
-        given.blame(error.help("for a table in a file, write `(open prices.csv)`"))
-    })?;
-    let other = RowSet::new(other);
-    let (mut own_keys, mut their_keys, mut their_names) = (Vec::new(), Vec::new(), Vec::new());
-    for key in keys {
-        let (ours, theirs) =
-            key.0.split_once('=').filter(|_| !own.has(&key.0)).unwrap_or((&key.0, &key.0));
-        let own_key = own.column(ours).map_err(|error| key.blame(error))?;
-        let their_key = other.column(theirs).map_err(|error| given.blame(error))?;
-        let readers = [ours, theirs].map(ColumnReader::named);
-        check_sides(&Side::Column(&own.list, &readers[0]), &Side::Column(&other.list, &readers[1]))
+/// The other table, with what has been made of it for the rows so far.
+struct Lookup {
+    other: RowSet,
+    given: Located<()>,
+    keys: Vec<Located<ColumnName>>,
+    options: Options,
+    /// Its keys as they are, and in one letter case.
+    exact: Option<Joiner>,
+    loose: Option<Joiner>,
+    /// Its other columns.
+    added: Option<Table>,
+}
+
+impl Running for Lookup {
+    fn take(&mut self, rows: Rc<List>) -> Result<Value> {
+        self.rows(&RowSet::new(rows))
+    }
+}
+
+impl Lookup {
+    fn rows(&mut self, own: &RowSet) -> Result<Value> {
+        let (mut own_keys, mut their_keys, mut their_names) = (Vec::new(), Vec::new(), Vec::new());
+        for key in &self.keys {
+            let (ours, theirs) =
+                key.0.split_once('=').filter(|_| !own.has(&key.0)).unwrap_or((&key.0, &key.0));
+            own_keys.push(own.column(ours).map_err(|error| key.blame(error))?);
+            if self.exact.is_none() {
+                their_keys
+                    .push(self.other.column(theirs).map_err(|error| self.given.blame(error))?);
+            }
+            let readers = [ours, theirs].map(ColumnReader::named);
+            check_sides(
+                &Side::Column(&own.list, &readers[0]),
+                &Side::Column(&self.other.list, &readers[1]),
+            )
             .map_err(|error| key.blame(error))?;
-        own_keys.push(own_key);
-        their_keys.push(their_key);
-        their_names.push(theirs);
+            their_names.push(theirs);
+        }
+        let exact = self.exact.get_or_insert_with(|| Joiner::new(their_keys));
+        let join = join(&own_keys, exact, &mut self.loose, &self.options)
+            .map_err(|error| self.given.blame(error))?;
+        let Options { takes_all, only, .. } = self.options;
+        if only == Some(Only::Unmatched) {
+            return own.list.take(
+                (0..own.len() as u32).filter(|&row| join.first[row as usize] == NO_ROW).collect(),
+            );
+        }
+        let Some(table) = own.table("lookup")? else { return Ok(own.unchanged()) };
+        let added = match &mut self.added {
+            Some(added) => added,
+            none => {
+                let all = self.other.list.to_table()?;
+                let columns = all
+                    .iter()
+                    .flat_map(|it| it.columns())
+                    .filter(|(name, _)| !their_names.contains(&name.as_str()));
+                none.insert(Table::new(self.other.len(), columns))
+            }
+        };
+        if let Some(shared) = added.names().iter().find(|name| own.has(name)) {
+            let error = Error::new(format!("both tables have a column {}", text::quoted(shared)));
+            return Err(self
+                .given
+                .blame(error.help("take it out of one of them with `without`, or `rename` it")));
+        }
+        let (table, added) = if takes_all {
+            let (ours, theirs) = join.pairs(only.is_none())?;
+            (table.take(ours), added.take(theirs))
+        } else if only.is_some() {
+            let (ours, theirs) =
+                (0..).zip(join.first).filter(|&(_, theirs)| theirs != NO_ROW).unzip();
+            (table.take(ours), added.take(theirs))
+        } else {
+            (table.into_owned(), added.take(join.first))
+        };
+        Table::new(table.len(), table.columns().chain(added.columns())).value()
     }
-    let join = join(&own_keys, &their_keys, options).map_err(|error| given.blame(error))?;
-    let Options { takes_all, only, .. } = *options;
-    if only == Some(Only::Unmatched) {
-        return own.list.take(
-            (0..own.len() as u32).filter(|&row| join.first[row as usize] == NO_ROW).collect(),
-        );
-    }
-    let Some(table) = own.table("lookup")? else { return Ok(own.unchanged()) };
-    let added = other.list.to_table()?;
-    let added = added
-        .iter()
-        .flat_map(|it| it.columns())
-        .filter(|(name, _)| !their_names.contains(&name.as_str()));
-    let added = Table::new(other.len(), added);
-    if let Some(shared) = added.names().iter().find(|name| own.has(name)) {
-        let error = Error::new(format!("both tables have a column {}", text::quoted(shared)));
-        return Err(
-            given.blame(error.help("take it out of one of them with `without`, or `rename` it"))
-        );
-    }
-    let (table, added) = if takes_all {
-        let (ours, theirs) = join.pairs(only.is_none())?;
-        (table.take(ours), added.take(theirs))
-    } else if only.is_some() {
-        let (ours, theirs) = (0..).zip(join.first).filter(|&(_, theirs)| theirs != NO_ROW).unzip();
-        (table.take(ours), added.take(theirs))
-    } else {
-        (table.into_owned(), added.take(join.first))
-    };
-    Table::new(table.len(), table.columns().chain(added.columns())).value()
 }
 
-fn join(ours: &[Column], theirs: &[Column], options: &Options) -> Result<Join> {
+/// `loose` is made from the keys of `exact` when it is first needed.
+fn join(
+    ours: &[Column],
+    exact: &mut Joiner,
+    loose: &mut Option<Joiner>,
+    options: &Options,
+) -> Result<Join> {
     let Options { takes_all, only, other_case } = *options;
+    let mut join_loosely = |ours: &[Column], theirs: &[Column]| match &mut *loose {
+        Some(loose) => loose.join(&folded(ours)?),
+        none => none.insert(Joiner::new(folded(theirs)?)).join(&folded(ours)?),
+    };
     if takes_all && other_case == OtherCase::Match {
-        return Join::of(&folded(ours)?, &folded(theirs)?);
+        return join_loosely(ours, exact.keys());
     }
     let needs_one_match = !takes_all && only != Some(Only::Unmatched);
-    let mut join = Join::of(ours, theirs)?;
+    let (mut join, theirs) = (exact.join(ours)?, exact.keys());
     let repeated = || {
         join.repeated_row().map(|row| (theirs, row)).or_else(|| Some((ours, join.ambiguous_row()?)))
     };
@@ -151,7 +210,7 @@ fn join(ours: &[Column], theirs: &[Column], options: &Options) -> Result<Join> {
         return Ok(join);
     }
     let rest: Vec<_> = ours.iter().map(|column| column.take(&unmatched)).collect();
-    let loose = Join::of(&folded(&rest)?, &folded(theirs)?)?;
+    let loose = join_loosely(&rest, theirs)?;
     if let Some(row) =
         (needs_one_match && other_case == OtherCase::Match).then(|| loose.ambiguous_row()).flatten()
     {

@@ -5,6 +5,7 @@ mod column;
 mod dates;
 mod files;
 mod lookup;
+mod measures;
 mod numbers;
 mod parts;
 mod patterns;

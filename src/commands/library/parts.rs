@@ -2,6 +2,7 @@
 
 use crate::commands::heading::{any, rows_of, text};
 use crate::error::{Error, Result};
+use crate::lang::stream::{InStream, Reach};
 use crate::lang::value::{ColumnReader, List, Record, Table, Value, path};
 use crate::session::parameters::{Located, Parameters, flag, optional, required, rest_located};
 use crate::session::{Argument, Command, Expecting, Returns, spelling};
@@ -91,6 +92,7 @@ pub fn commands() -> Vec<Command> {
             .details("If there is none, that is an error, unless --default gives a value for it.")
             .example("inv add rope 2; inv show | get 0 | get count", "2")
             .example("get {rope: 2} ruby --default 0", "0")
+            .streams(InStream::Collects, Reach::Named)
             .returns(Returns::Derived)
             .takes((value(), required::<Key>("KEY").located(), flag::<Value>("--default", "X")))
             .compute(|(whole, name, default)| {
@@ -118,6 +120,7 @@ pub fn commands() -> Vec<Command> {
             .details("Items are numbered from 0. A key that is not there is an error.")
             .example("without {rope: 2, ruby: 1} rope", "ruby: 1")
             .example("[a, b, c] | without 0 2", "b")
+            .streams(InStream::Repeats, Reach::Passes)
             .returns(Returns::Derived)
             .takes((value(), rest_located::<Key>("KEY", 1)))
             .shrink(|whole, keys| without(whole, &keys)),

@@ -1,8 +1,9 @@
 //! Stages that give a table other columns, or another shape.
 
 use super::column::{ColumnName, RowSet};
-use super::summaries::{Measure, Measured};
+use super::measures::{Figures, Measure, Measured};
 use crate::error::{Error, Result};
+use crate::lang::stream::{InStream, Reach};
 use crate::lang::value::{Cell, Column, Groups, List, NO_ROW, Record, Table, Value};
 use crate::lang::{Arguments, Returns};
 use crate::session::Command;
@@ -37,6 +38,7 @@ pub fn commands() -> Vec<Command> {
         Command::new("rename", "Give columns of a table, or fields of a record, other names")
             .details("Several pairs are renamed at once, so `rename a b b a` swaps two names.")
             .example("inv add rope 2; inv show | rename count held | to csv", "item,held\nrope,2")
+            .streams(InStream::Repeats, Reach::Passes)
             .returns(Returns::Derived)
             .takes((
                 required::<Value>("ROWS"),
@@ -52,6 +54,7 @@ pub fn commands() -> Vec<Command> {
             .details("It also takes a record, a plain list, or one value that may be nothing.")
             .example("[{a: 1}, {a: nothing}] | default 0 a | get a", "1\n0")
             .returns(checked(2, |rows, _| Ok(rows.unchanged())))
+            .streams(InStream::Repeats, Reach::PassesIfNamed)
             .takes((
                 required::<Value>("ROWS"),
                 required::<Value>("VALUE"),
@@ -91,6 +94,7 @@ pub fn commands() -> Vec<Command> {
             "who,x,y\na,4,\nb,,2",
         )
         .returns(checked(1, |_, _| Ok(Value::Nothing)))
+        .streams(InStream::Collects, Reach::Named)
         .takes((rows(), column("ROW"), column("COLUMN"), column("VALUE")))
         .compute(|(rows, down, across, value)| pivot(&rows, &down, &across, &value)),
         Command::new(
@@ -249,7 +253,11 @@ fn pivot(rows: &RowSet, down: &Name, across: &Name, value: &Name) -> Result<Valu
         return Err(across.blame(error.help("`group` gives the same sums, with a row for each")));
     }
     let cells = Groups::of(&keys, rows.len())?;
-    let sums = measured.figures(&cells).map_err(|error| value.blame(error))?;
+    let mut sums = [Figures::default()];
+    Figures::add_all(&mut sums, &[measured], &cells.kinds, cells.firsts.len())
+        .map_err(|(_, error)| value.blame(error))?;
+    let [sums] = sums;
+    let sums = sums.finish(Measure::Sum)?;
     let mut grid = vec![vec![NO_ROW; height]; width];
     for (cell, &row) in (0..).zip(&cells.firsts) {
         grid[fields.kinds[row as usize] as usize][lines.kinds[row as usize] as usize] = cell;

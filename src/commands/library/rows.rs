@@ -2,11 +2,14 @@
 
 use super::column::{ColumnName, RowSet};
 use crate::error::{Error, Result};
-use crate::lang::value::{Groups, Table, Value};
-use crate::session::parameters::{Located, optional, required, rest_located};
-use crate::session::{Command, Returns, Rows};
+use crate::lang::stream::{InStream, Reach};
+use crate::lang::value::{Grouper, List, Table, TableJoiner, Value};
+use crate::session::parameters::{Located, Parameters, optional, required, rest_located};
+use crate::session::{Command, Returns, Rows, Running, Session, batch_of};
 use indexmap::IndexMap;
+use std::collections::VecDeque;
 use std::ops::Range;
+use std::rc::Rc;
 
 pub fn commands() -> Vec<Command> {
     let rows = || required::<Rows>("ROWS");
@@ -32,21 +35,27 @@ pub fn commands() -> Vec<Command> {
             ),
         Command::new("select", "Keep these columns, in this order")
             .example("inv add rope 2; inv show | select count item | to csv", "count,item\n2,rope")
+            .streams(InStream::Repeats, Reach::Named)
             .returns(Returns::Derived)
             .takes((rows(), rest_located::<ColumnName>("COLUMN", 1)))
             .compute(|(Rows(rows), columns)| select(&RowSet::new(rows), &columns)),
         Command::new("first", "The first N rows, or without N the first row itself")
             .example("[a, b, c] | first 2", "a\nb")
+            .streams(InStream::TakesFirst, Reach::Passes)
+            .in_batches((rows(), optional::<usize>("N")), |_, (_, count), _| Ok(Some(Box::new(First { count, rows: TableJoiner::default(), taken: 0 }))))
             .returns(Returns::Derived)
             .takes((rows(), optional::<usize>("N")))
             .shrink(|rows, count| keep_end(rows, count, |count, _| 0..count)),
         Command::new("last", "The last N rows, or without N the last row itself")
             .example("[a, b, c] | last", "c")
+            .streams(InStream::Folds, Reach::Passes)
+            .in_batches((rows(), optional::<usize>("N")), |_, (_, count), _| Ok(Some(Box::new(Last { count, batches: VecDeque::new(), length: 0 }))))
             .returns(Returns::Derived)
             .takes((rows(), optional::<usize>("N")))
             .shrink(|rows, count| keep_end(rows, count, |count, length| length - count..length)),
         Command::new("reverse", "The rows from the last to the first")
             .example("1..3 | reverse", "3\n2\n1")
+            .streams(InStream::Collects, Reach::Passes)
             .returns(Returns::Derived)
             .takes(rows())
             .compute(|Rows(rows)| rows.take((0..rows.len() as u32).rev().collect())),
@@ -54,21 +63,114 @@ pub fn commands() -> Vec<Command> {
             .example("[a, b, a] | uniq", "a\nb")
             .example("[{k: 1, n: x}, {k: 1, n: y}] | uniq k | get n", "x")
             .returns(Returns::Derived)
-            .takes((required::<RowSet>("ROWS"), rest_located::<ColumnName>("COLUMN", 0)))
-            .compute(|(rows, names)| {
-                let keys = match names.is_empty().then(|| rows.list.to_table()).transpose()? {
-                    Some(Some(table)) => table.columns().map(|(_, column)| column).collect(),
-                    Some(None) => vec![rows.items()?],
-                    None => rows.all_given(&names)?,
-                };
-                rows.list.take(Groups::of(&keys, rows.len())?.firsts)
-            }),
+            .streams(InStream::Filters, Reach::PassesIfNamed)
+            .in_batches(uniq(), |_, (_, uniq), _| Ok(Some(Box::new(uniq))))
+            .takes(uniq())
+            .compute(|(rows, mut uniq)| uniq.new_rows(&rows)),
         Command::new("count", "How many rows there are")
             .example("[a, b, c] | count", "3")
+            .streams(InStream::Folds, Reach::Named)
+            .in_batches(rows(), |_, _, _| Ok(Some(Box::new(Count(0)))))
             .returns(Returns::Derived)
             .takes(rows())
             .compute(|Rows(rows)| Ok(rows.len())),
     ]
+}
+
+fn uniq() -> impl Parameters<Values = (RowSet, Uniq)> {
+    (
+        required::<RowSet>("ROWS"),
+        rest_located::<ColumnName>("COLUMN", 0)
+            .map(|names| Uniq { names, seen: Grouper::default() }),
+    )
+}
+
+struct Uniq {
+    names: Vec<Located<ColumnName>>,
+    seen: Grouper,
+}
+
+impl Uniq {
+    fn new_rows(&mut self, rows: &RowSet) -> Result<Value> {
+        let keys = match self.names.is_empty().then(|| rows.list.to_table()).transpose()? {
+            Some(Some(table)) => table.columns().map(|(_, column)| column).collect(),
+            Some(None) => vec![rows.items()?],
+            None => rows.all_given(&self.names)?,
+        };
+        rows.list.take(self.seen.add(&keys, rows.len())?.firsts)
+    }
+}
+
+impl Running for Uniq {
+    fn take(&mut self, rows: Rc<List>) -> Result<Value> {
+        self.new_rows(&RowSet::new(rows))
+    }
+}
+
+struct Count(usize);
+
+impl Running for Count {
+    fn take(&mut self, rows: Rc<List>) -> Result<Value> {
+        self.0 += rows.len();
+        Ok(Value::Nothing)
+    }
+
+    fn finish(self: Box<Self>, _: &mut Session) -> Result<Value> {
+        Ok(self.0.into())
+    }
+}
+
+struct First {
+    count: Option<usize>,
+    rows: TableJoiner,
+    taken: usize,
+}
+
+impl Running for First {
+    fn take(&mut self, rows: Rc<List>) -> Result<Value> {
+        let count = rows.len().min(self.count.unwrap_or(1) - self.taken);
+        self.taken += count;
+        self.rows.add(batch_of(&rows)?.take((0..count as u32).collect())).map(|()| Value::Nothing)
+    }
+
+    fn finish(self: Box<Self>, _: &mut Session) -> Result<Value> {
+        let mut rows = self.rows.finish().value()?;
+        keep_end(&mut rows, self.count, |count, _| 0..count).map(|()| rows)
+    }
+
+    fn is_full(&self) -> bool {
+        self.taken == self.count.unwrap_or(1)
+    }
+}
+
+struct Last {
+    count: Option<usize>,
+    /// Just enough of the latest batches, and how many rows they have.
+    batches: VecDeque<Table>,
+    length: usize,
+}
+
+impl Running for Last {
+    fn take(&mut self, rows: Rc<List>) -> Result<Value> {
+        self.length += rows.len();
+        List::check_length(self.length.min(self.count.unwrap_or(1)))?;
+        if rows.len() > 0 || self.batches.is_empty() {
+            self.batches.push_back(batch_of(&rows)?.into_owned());
+        }
+        while self.batches.len() > 1
+            && self.length - self.batches[0].len() >= self.count.unwrap_or(1)
+        {
+            self.length -= self.batches.pop_front().map_or(0, |batch| batch.len());
+        }
+        Ok(Value::Nothing)
+    }
+
+    fn finish(self: Box<Self>, _: &mut Session) -> Result<Value> {
+        let mut table = TableJoiner::default();
+        self.batches.into_iter().try_for_each(|batch| table.add(batch))?;
+        let mut rows = table.finish().value()?;
+        keep_end(&mut rows, self.count, |count, length| length - count..length).map(|()| rows)
+    }
 }
 
 pub fn page() -> Command {

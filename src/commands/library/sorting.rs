@@ -2,13 +2,18 @@
 
 use super::column::{ColumnName, RowSet};
 use crate::error::{Error, Result};
+use crate::lang::stream::{InStream, Reach};
 use crate::lang::value::equality::Variety;
-use crate::lang::value::{Cell, Column, ColumnView, Date, Grain, Value, cores, order};
-use crate::session::parameters::{Located, required, rest_located, switch};
-use crate::session::{Command, Returns, Rows};
+use crate::lang::value::{
+    Cell, Column, ColumnView, Date, Grain, List, Table, TableJoiner, Value, cores, order,
+};
+use crate::session::parameters::{Located, Parameters, required, rest_located, switch};
+use crate::session::{Command, Returns, Rows, Running, Session, batch_of};
 use crate::text;
 use ecow::EcoString;
 use jiff::{SignedDuration, civil::DateTime};
+use std::cmp::Ordering;
+use std::rc::Rc;
 
 #[derive(Clone, Copy, PartialEq)]
 enum SortDirection {
@@ -46,18 +51,106 @@ pub fn command() -> Command {
         )
         .example("[1, 3, 2] | sort desc", "3\n2\n1")
         .returns(Returns::Derived)
-        .takes((required::<Rows>("ROWS"), rest_located::<ColumnName>("COLUMN [desc]", 0), switch("--desc")))
-        .compute(|(Rows(rows), words, is_reversed)| sort(&RowSet::new(rows), &words, is_reversed))
+        .streams(InStream::Sorts, Reach::Passes)
+        .in_batches(parameters(), |_, (_, words, is_reversed), count| {
+            // The rows that are kept are sorted again with each batch, which pays only for a few.
+            let count = count.filter(|&count| count <= 10_000);
+            Ok(count.map(|count| Box::new(Top { words, is_reversed, count, rows: None, varieties: Vec::new() }) as _))
+        })
+        .takes(parameters())
+        .compute(|(Rows(rows), words, is_reversed)| {
+            let rows = RowSet::new(rows);
+            rows.list.take(sorted((0..rows.len() as u32).collect(), &keys(&rows, &words)?, is_reversed)?)
+        })
 }
 
-fn sort(table: &RowSet, words: &[Located<ColumnName>], is_reversed: bool) -> Result<Value> {
-    let mut rows: Vec<_> = (0..table.len() as u32).collect();
+fn parameters() -> impl Parameters<Values = (Rows, Vec<Located<ColumnName>>, bool)> {
+    (required::<Rows>("ROWS"), rest_located::<ColumnName>("COLUMN [desc]", 0), switch("--desc"))
+}
+
+fn sorted(mut rows: Vec<u32>, keys: &[SortKey], is_reversed: bool) -> Result<Vec<u32>> {
     // Each pass keeps the order of its ties, so the first key is sorted by last.
-    for key in keys(table, words)?.iter().rev() {
-        let is_descending = key.direction.map_or(is_reversed, |it| it == SortDirection::Descending);
-        rows = key.sort(rows, is_descending)?;
+    for key in keys.iter().rev() {
+        rows = key.sort(rows, key.is_descending(is_reversed))?;
     }
-    table.list.take(rows)
+    Ok(rows)
+}
+
+/// The first rows of a sort, among the batches so far.
+struct Top {
+    words: Vec<Located<ColumnName>>,
+    is_reversed: bool,
+    count: usize,
+    rows: Option<Table>,
+    /// One for each key.
+    varieties: Vec<Variety>,
+}
+
+impl Top {
+    /// The rows of a batch that may beat the last of those that are kept.
+    fn contenders(&self, key: &SortKey, length: usize) -> Vec<u32> {
+        let kept = self
+            .rows
+            .as_ref()
+            .filter(|rows| rows.len() == self.count && self.count > 0)
+            .and_then(|rows| rows.column(&key.name));
+        let (cells, is_descending) = (key.cells.view(), key.is_descending(self.is_reversed));
+        let last = kept.map(|column| column.view().get(self.count - 1));
+        let place = |cell| {
+            if is_descending { !order::rough_place(cell, 0) } else { order::rough_place(cell, 0) }
+        };
+        let may_beat = |&row: &u32| match (cells.get(row as usize), last) {
+            (
+                cell @ (Cell::Int(_) | Cell::Decimal(_)),
+                Some(last @ (Cell::Int(_) | Cell::Decimal(_))),
+            ) => place(cell) <= place(last),
+            (Cell::Date(date), Some(Cell::Date(last))) => {
+                date.compare(last)
+                    != Some(if is_descending { Ordering::Less } else { Ordering::Greater })
+            }
+            _ => true,
+        };
+        (0..length as u32).filter(may_beat).collect()
+    }
+}
+
+impl Running for Top {
+    fn take(&mut self, rows: Rc<List>) -> Result<Value> {
+        let (batch, keys) = (batch_of(&rows)?, keys(&RowSet::new(rows.clone()), &self.words)?);
+        self.varieties.resize_with(keys.len(), Variety::default);
+        for (key, variety) in keys.iter().zip(&mut self.varieties) {
+            let enough = if key.cells.has_only_numbers() { 0 } else { batch.len() as u32 };
+            key.cells.add_to_variety(variety, 0..enough);
+            variety.check(variety)?;
+            // Days take their places among times by all the other rows, and lists are checked item by item.
+            if variety.grains().count() > 1 || key.cells.first_nested().is_some() {
+                return Err(Error::new("these rows cannot be sorted a batch at a time"));
+            }
+        }
+        let mut best = sorted(self.contenders(&keys[0], batch.len()), &keys, self.is_reversed)?;
+        best.truncate(self.count);
+        if self.rows.is_none() || !best.is_empty() {
+            let mut both = TableJoiner::default();
+            self.rows
+                .take()
+                .into_iter()
+                .chain([batch.take(best)])
+                .try_for_each(|rows| both.add(rows))?;
+            let both = RowSet::new(both.finish().value()?.as_list()?.clone());
+            let mut best = sorted(
+                (0..both.len() as u32).collect(),
+                &self::keys(&both, &self.words)?,
+                self.is_reversed,
+            )?;
+            best.truncate(self.count);
+            self.rows = Some(batch_of(&both.list)?.take(best));
+        }
+        Ok(Value::Nothing)
+    }
+
+    fn finish(self: Box<Self>, _: &mut Session) -> Result<Value> {
+        self.rows.unwrap_or_else(|| Table::new(0, [])).value()
+    }
 }
 
 fn keys(table: &RowSet, words: &[Located<ColumnName>]) -> Result<Vec<SortKey>> {
@@ -92,6 +185,10 @@ fn keys(table: &RowSet, words: &[Located<ColumnName>]) -> Result<Vec<SortKey>> {
 }
 
 impl SortKey {
+    fn is_descending(&self, is_reversed: bool) -> bool {
+        self.direction.map_or(is_reversed, |it| it == SortDirection::Descending)
+    }
+
     /// Ties keep their order, and unknown cells go last.
     fn sort(&self, mut rows: Vec<u32>, is_descending: bool) -> Result<Vec<u32>> {
         let view = self.cells.view();
@@ -186,7 +283,8 @@ impl SortKey {
         if read.view().iter().all(is_own_key) {
             return Ok(read);
         }
-        let variety = read.variety(0..read.len() as u32);
+        let mut variety = Variety::default();
+        read.add_to_variety(&mut variety, 0..read.len() as u32);
         variety.check(&variety)?;
         let starts = if variety.grains().count() > 1 {
             DayStarts::among(read.view())
@@ -282,7 +380,7 @@ fn by_key(keys: &Column, rows: &[u32], is_descending: bool) -> Result<Vec<u32>> 
                     .count();
                 is_exact = false;
             }
-            (Cell::Int(_) | Cell::Decimal(_), _) => is_exact &= exact_place(cell).is_some(),
+            (Cell::Int(_) | Cell::Decimal(_), _) => is_exact &= order::exact_place(cell).is_some(),
             (Cell::Date(first), Cell::Date(date)) => {
                 is_exact &= date.grain() == first.grain() && date.rank().1 == 0
             }
@@ -293,7 +391,7 @@ fn by_key(keys: &Column, rows: &[u32], is_descending: bool) -> Result<Vec<u32>> 
             }
         }
     }
-    let place = |row: u32| rough_place(cells.get(row as usize), shared);
+    let place = |row: u32| order::rough_place(cells.get(row as usize), shared);
     Ok(by_place(rows, is_descending, place, (!is_exact).then_some(cells)))
 }
 
@@ -324,34 +422,4 @@ fn by_place(
         );
     }
     cores::map(&entries, |&(_, at)| rows[at as usize])
-}
-
-const PLACES: u32 = 4;
-
-/// A number in ten-thousandths, if it is a whole number of them that fits.
-fn exact_place(cell: Cell) -> Option<i64> {
-    match cell {
-        Cell::Int(int) => int.checked_mul(10_i64.pow(PLACES)),
-        Cell::Decimal(decimal) => i64::try_from(decimal.mantissa())
-            .ok()?
-            .checked_mul(10_i64.pow(PLACES.checked_sub(decimal.scale())?)),
-        _ => None,
-    }
-}
-
-/// A number that is never less for a later cell, and so settles most comparisons cheaply. All text
-/// starts with the same `shared` bytes.
-fn rough_place(cell: Cell, shared: usize) -> i64 {
-    exact_place(cell).unwrap_or_else(|| match cell {
-        Cell::Int(int) => int.saturating_mul(10_i64.pow(PLACES)),
-        Cell::Decimal(decimal) => {
-            let parts = decimal.mantissa() * 10_i128.pow(PLACES) / 10_i128.pow(decimal.scale());
-            parts.clamp(i64::MIN.into(), i64::MAX.into()) as i64
-        }
-        Cell::Text(text) => text::alphabetical_start(&text[shared..]).cast_signed() ^ i64::MIN,
-        Cell::Date(date) => date.rank().0 as i64,
-        Cell::Time(time) => jiff::civil::Time::midnight().duration_until(time).as_nanos() as i64,
-        Cell::Bool(truth) => truth.into(),
-        Cell::Nothing | Cell::Nested(_) => 0,
-    })
 }

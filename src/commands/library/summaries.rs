@@ -1,227 +1,81 @@
 //! Stages that make one figure of many cells, for a whole table or for each group of its rows.
 
 use super::column::{ColumnName, RowSet};
-use crate::error::{Error, Result};
-use crate::lang::value::cores;
-use crate::lang::value::ops::{self, Op};
-use crate::lang::value::{Cell, Cells, Column, ColumnView, Doubt, Groups, Table, Value, order};
+use super::measures::{Figures, Measure, Measured, RunningFigure};
+use crate::error::Result;
+use crate::lang::stream::{InStream, Reach};
+use crate::lang::value::{Column, Grouper, Groups, List, Table, TableJoiner, Value};
 use crate::session::parameters::{
     Located, Parameters, optional, repeated_located, required, rest_located,
 };
-use crate::session::{Command, Returns};
+use crate::session::{Command, Returns, Running, Session};
 use crate::text;
 use ecow::{EcoString, eco_format};
 use indexmap::IndexSet;
-use std::cmp::Ordering;
-
-#[derive(Clone, Copy, PartialEq)]
-pub enum Measure {
-    Sum,
-    Avg,
-    Median,
-    Min,
-    Max,
-}
+use std::rc::Rc;
 
 impl Measure {
-    const ALL: [Self; 5] = [Self::Sum, Self::Avg, Self::Median, Self::Min, Self::Max];
-
-    fn flag(self) -> &'static str {
-        match self {
-            Self::Sum => "--sum",
-            Self::Avg => "--avg",
-            Self::Median => "--median",
-            Self::Min => "--min",
-            Self::Max => "--max",
-        }
-    }
-
-    fn word(self) -> &'static str {
-        self.flag().trim_start_matches('-')
-    }
-
-    /// For `min` or `max`, the cell if it beats the best so far. Of a day and a time in it, the day is the less.
-    #[inline]
-    fn better(self, cell: Value, best: &Value) -> Result<Option<Value>> {
-        let wanted = if self == Self::Min { Ordering::Less } else { Ordering::Greater };
-        let is_better = match order::compare(&cell, best)? {
-            Some(Ordering::Equal) if !matches!(cell, Value::Int(_)) => {
-                order::total(&cell, best) == wanted
-            }
-            Some(order) => order == wanted,
-            None => best.is_nothing(),
-        };
-        Ok(is_better.then_some(cell))
-    }
-
-    /// For `min` or `max`, the best of some values, which may be lists.
-    fn best(self, mut values: impl Iterator<Item = Value>) -> Result<Value> {
-        values
-            .try_fold(Value::Nothing, |best, value| Ok(self.better(value, &best)?.unwrap_or(best)))
-    }
-
     fn command(self, summary: &'static str, code: &'static str, output: &'static str) -> Command {
+        let parameters = || {
+            let total = optional::<ColumnName>("COLUMN").located().map(move |given| Total {
+                measure: self,
+                given: given.transpose(),
+                figure: Default::default(),
+            });
+            (required::<RowSet>("ROWS"), total)
+        };
         Command::new(self.word(), summary)
             .example(code, output)
             .returns(Returns::Derived)
-            .takes((required::<RowSet>("ROWS"), optional::<ColumnName>("COLUMN").located()))
-            .compute(move |(rows, given)| {
-                let given = given.transpose();
-                if matches!(self, Self::Min | Self::Max)
-                    && given.is_none()
-                    && rows.columns.is_none()
-                {
+            .streams(InStream::Folds, Reach::Named)
+            .in_batches(parameters(), |_, (_, total), _| Ok(Some(Box::new(total))))
+            .takes(parameters())
+            .compute(move |(rows, mut total)| {
+                let is_extreme = matches!(self, Self::Min | Self::Max);
+                if is_extreme && total.given.is_none() && rows.columns.is_none() {
                     return self.best(rows.list.iter());
                 }
-                let (name, column) = match given {
-                    Some(given) => (given.0.clone(), rows.given(&given)?),
-                    None => ("it".into(), rows.items()?),
-                };
-                if matches!(self, Self::Min | Self::Max) && column.first_nested().is_some() {
+                let (name, column) = total.column(&rows)?;
+                if is_extreme && column.first_nested().is_some() {
                     return self.best(column.iter());
                 }
-                let measured = Measured::new(self, &name, column)?;
-                let (mut figure, task) = (RunningFigure::default(), measured.task());
-                task.cells.iter().try_for_each(|cell| figure.add(task, cell))?;
-                figure.finish(self)
+                total.add(&name, column).and_then(|()| total.result())
             })
     }
 }
 
-/// A column that is fit for a measure.
-pub struct Measured {
+/// A measure of one column, or of a plain list.
+struct Total {
     measure: Measure,
-    name: EcoString,
-    column: Column,
+    given: Option<Located<ColumnName>>,
+    figure: RunningFigure,
 }
 
-/// The same, as another thread can have it.
-#[derive(Clone, Copy)]
-struct Task<'a> {
-    measure: Measure,
-    name: &'a str,
-    cells: ColumnView<'a>,
-    doubt: Option<&'a Doubt>,
-}
-
-impl Measured {
-    pub fn new(measure: Measure, name: &str, column: Column) -> Result<Self> {
-        if let Some(nested) = column.first_nested() {
-            return Err(Error::new(format!(
-                "cannot take the {}: one cell is {}",
-                measure.word(),
-                nested.describe()
-            )));
+impl Total {
+    fn column(&self, rows: &RowSet) -> Result<(EcoString, Column)> {
+        match &self.given {
+            Some(given) => Ok((given.0.clone(), rows.given(given)?)),
+            None => Ok(("it".into(), rows.items()?)),
         }
-        if let Some(doubt) = column
-            .doubt
-            .as_ref()
-            .filter(|_| column.view().iter().any(|cell| matches!(cell, Cell::Text(_))))
-        {
-            doubt
-                .check_settled(name)
-                .map_err(|error| error.context(format!("cannot take the {}", measure.word())))?;
-        }
-        Ok(Self { measure, name: name.into(), column })
     }
 
-    fn task(&self) -> Task<'_> {
-        let Self { measure, name, column } = self;
-        Task { measure: *measure, name, cells: column.view(), doubt: column.doubt.as_deref() }
+    fn add(&mut self, name: &str, column: Column) -> Result<()> {
+        self.figure.add_column(&Measured::new(self.measure, name, column)?)
     }
 
-    /// One for each group.
-    pub fn figures(&self, groups: &Groups) -> Result<Column> {
-        Ok(Column::new(self.task().figures(groups)?, None))
+    fn result(self) -> Result<Value> {
+        self.figure.finish(self.measure)
     }
 }
 
-impl Task<'_> {
-    fn figures(self, groups: &Groups) -> Result<Cells> {
-        let mut figures = vec![RunningFigure::default(); groups.firsts.len()];
-        for (cell, &group) in self.cells.iter().zip(&groups.kinds) {
-            figures[group as usize].add(self, cell)?;
-        }
-        let mut cells = Cells::with_capacity(figures.len());
-        for figure in figures {
-            cells.push(Cell::of(&figure.finish(self.measure)?).unwrap_or(Cell::Nothing));
-        }
-        Ok(cells)
+impl Running for Total {
+    fn take(&mut self, rows: Rc<List>) -> Result<Value> {
+        let (name, column) = self.column(&RowSet::new(rows))?;
+        self.add(&name, column).map(|()| Value::Nothing)
     }
 
-    #[cold]
-    fn not_a_number(self, cell: &Value) -> Error {
-        let what =
-            if self.measure == Measure::Median { "have a median" } else { "can be added up" };
-        let error = Error::new(format!("only numbers {what}, not {}", cell.describe()));
-        let is_number = matches!(cell, Value::Text(text) if order::starts_with_figure(text));
-        let cure = format!(
-            "read text as numbers with `with {0} (number {0})`",
-            text::quote_column(self.name)
-        );
-        self.explain(error.maybe_help(is_number.then_some(cure)))
-    }
-
-    #[cold]
-    fn explain(self, error: Error) -> Error {
-        match self.doubt {
-            Some(doubt) => doubt.explain(error, self.name),
-            None => error,
-        }
-    }
-}
-
-/// A measure of the cells that have come so far.
-#[derive(Clone, Default)]
-struct RunningFigure {
-    /// For a median, the list of them.
-    value: Value,
-    known: usize,
-}
-
-impl RunningFigure {
-    fn add(&mut self, task: Task, cell: Cell) -> Result<()> {
-        if matches!(cell, Cell::Nothing) {
-            return Ok(());
-        }
-        let cell = cell.value();
-        self.known += 1;
-        match task.measure {
-            Measure::Min | Measure::Max => {
-                if let Some(better) =
-                    task.measure.better(cell, &self.value).map_err(|error| task.explain(error))?
-                {
-                    self.value = better;
-                }
-            }
-            _ if !matches!(cell, Value::Int(_) | Value::Decimal(_)) => {
-                return Err(task.not_a_number(&cell));
-            }
-            Measure::Median if self.known == 1 => self.value = Value::list([cell])?,
-            Measure::Median => ops::append(&mut self.value, cell)?,
-            Measure::Sum | Measure::Avg => {
-                let so_far = if self.known == 1 { &Value::Int(0) } else { &self.value };
-                self.value = Op::Add.apply(so_far, &cell)?;
-            }
-        }
-        Ok(())
-    }
-
-    fn finish(self, measure: Measure) -> Result<Value> {
-        match (measure, self.known) {
-            (Measure::Sum, 0) => Ok(Value::Int(0)),
-            (Measure::Avg, known @ 1..) => Op::Divide.apply(&self.value, &known.into()),
-            (Measure::Median, known @ 1..) => {
-                let mut numbers: Vec<_> = self.value.items().iter().collect();
-                let (lower, &mut middle, _) =
-                    numbers.select_nth_unstable_by_key(known / 2, |it| it.as_decimal());
-                match lower.iter().max_by_key(|it| it.as_decimal()).filter(|_| known % 2 == 0) {
-                    Some(below) => Op::Divide.apply(&Op::Add.apply(below, middle)?, &Value::Int(2)),
-                    None => Ok(middle.clone()),
-                }
-            }
-            _ => Ok(self.value),
-        }
+    fn finish(self: Box<Self>, _: &mut Session) -> Result<Value> {
+        self.result()
     }
 }
 
@@ -254,13 +108,16 @@ pub fn commands() -> Vec<Command> {
             )
             .example("[a, b, a] | group | to csv", "value,count\na,2\nb,1")
             .returns(Returns::Derived)
-            .takes((
-                required::<RowSet>("ROWS"),
-                rest_located::<ColumnName>("COLUMN", 0),
-                aggregates(),
-            ))
-            .compute(|(rows, keys, aggregates)| group(&rows, &keys, &aggregates)),
+            .streams(InStream::Folds, Reach::Named)
+            .in_batches(grouping(), |_, (_, grouping), _| Ok(Some(Box::new(grouping))))
+            .takes(grouping())
+            .compute(|(rows, mut grouping)| grouping.add(&rows).and_then(|()| grouping.result())),
     ]
+}
+
+fn grouping() -> impl Parameters<Values = (RowSet, Grouping)> {
+    let rest = (rest_located::<ColumnName>("COLUMN", 0), aggregates());
+    (required::<RowSet>("ROWS"), rest.map(|(keys, aggregates)| Grouping::new(keys, aggregates)))
 }
 
 /// In the order in which they were written.
@@ -277,34 +134,81 @@ fn aggregates() -> impl Parameters<Values = Vec<Aggregate>> {
     })
 }
 
-fn group(rows: &RowSet, keys: &[Located<ColumnName>], aggregates: &[Aggregate]) -> Result<Value> {
-    let mut measured = Vec::new();
-    for Aggregate { measure, column } in aggregates {
-        measured.push(
-            Measured::new(*measure, &column.0, rows.given(column)?)
-                .map_err(|it| column.blame(it))?,
-        );
+/// The groups of the rows that have come so far.
+struct Grouping {
+    keys: Vec<Located<ColumnName>>,
+    aggregates: Vec<Aggregate>,
+    grouper: Grouper,
+    /// The keys of the first row of each group.
+    firsts: TableJoiner,
+    sizes: Vec<u64>,
+    /// One for each aggregate.
+    figures: Vec<Figures>,
+    is_by_item: bool,
+}
+
+impl Grouping {
+    fn new(keys: Vec<Located<ColumnName>>, aggregates: Vec<Aggregate>) -> Self {
+        let (grouper, firsts, sizes) = Default::default();
+        Self {
+            figures: aggregates.iter().map(|_| Figures::default()).collect(),
+            keys,
+            aggregates,
+            grouper,
+            firsts,
+            sizes,
+            is_by_item: false,
+        }
     }
-    let is_by_item =
-        keys.is_empty() && rows.columns.is_none() && (rows.len() > 0 || aggregates.is_empty());
-    let key_columns = if is_by_item { vec![rows.items()?] } else { rows.all_given(keys)? };
-    let mut groups = Groups::of(&key_columns, rows.len())?;
-    if key_columns.is_empty() {
-        groups.firsts = vec![0];
+
+    fn add(&mut self, rows: &RowSet) -> Result<()> {
+        let mut measured = Vec::new();
+        for Aggregate { measure, column } in &self.aggregates {
+            measured.push(
+                Measured::new(*measure, &column.0, rows.given(column)?)
+                    .map_err(|it| column.blame(it))?,
+            );
+        }
+        self.is_by_item = self.keys.is_empty()
+            && rows.columns.is_none()
+            && (rows.len() > 0 || self.aggregates.is_empty());
+        let keys = if self.is_by_item { vec![rows.items()?] } else { rows.all_given(&self.keys)? };
+        let Groups { firsts, kinds } = self.grouper.add(&keys, rows.len())?;
+        // Without a key there is one group, even of no rows.
+        self.sizes.resize(if keys.is_empty() { 1 } else { self.sizes.len() + firsts.len() }, 0);
+        kinds.iter().for_each(|&group| self.sizes[group as usize] += 1);
+        Figures::add_all(&mut self.figures, &measured, &kinds, self.sizes.len())
+            .map_err(|(place, error)| self.aggregates[place].column.blame(error))?;
+        let keys =
+            (0..).zip(keys).map(|(place, column): (usize, _)| (eco_format!("{place}"), column));
+        self.firsts.add(Table::new(rows.len(), keys).take(firsts))
     }
-    let sizes = Column::of(groups.sizes().into_iter().map(|size| Value::Int(size.into())))?;
-    let tasks = measured.iter().map(Measured::task).collect();
-    let figures = cores::each(tasks, rows.len(), |task| task.figures(&groups).ok());
-    let mut columns = vec![sizes];
-    for ((cells, measured), aggregate) in figures.into_iter().zip(&measured).zip(aggregates) {
-        // An error cannot leave its thread, so it is met again here.
-        let column =
-            cells.map_or_else(|| measured.figures(&groups), |cells| Ok(Column::new(cells, None)));
-        columns.push(column.map_err(|error| aggregate.column.blame(error))?);
+
+    fn result(self) -> Result<Value> {
+        let mut columns: Vec<_> =
+            self.firsts.finish().columns().map(|(_, column)| column).collect();
+        columns.push(Column::of(self.sizes.iter().map(|&size| Value::Int(size as i64)))?);
+        for (figures, Aggregate { measure, column }) in
+            self.figures.into_iter().zip(&self.aggregates)
+        {
+            columns.push(figures.finish(*measure).map_err(|error| column.blame(error))?);
+        }
+        Table::new(
+            self.sizes.len(),
+            heading(&self.keys, self.is_by_item, &self.aggregates).into_iter().zip(columns),
+        )
+        .value()
     }
-    let firsts = std::rc::Rc::new(groups.firsts);
-    let columns = key_columns.iter().map(|column| column.take(&firsts)).chain(columns);
-    Table::new(firsts.len(), heading(keys, is_by_item, aggregates).into_iter().zip(columns)).value()
+}
+
+impl Running for Grouping {
+    fn take(&mut self, rows: Rc<List>) -> Result<Value> {
+        self.add(&RowSet::new(rows)).map(|()| Value::Nothing)
+    }
+
+    fn finish(self: Box<Self>, _: &mut Session) -> Result<Value> {
+        self.result()
+    }
 }
 
 /// The names of the result's columns, all different.

@@ -138,11 +138,16 @@ impl<'a> Destination<'a> {
 
     /// Gives the file new contents. After a failure or a crash it has the old ones.
     pub fn replace(&self, bytes: &[u8]) -> Result<()> {
+        self.replace_by(|output| output.write_all(bytes))
+    }
+
+    /// The same, for contents that `fill` writes.
+    pub fn replace_by(&self, fill: impl FnOnce(&mut dyn Write) -> io::Result<()>) -> Result<()> {
         let path = self.path;
-        write_unless_store(path, bytes, || {
+        write_unless_store(path, fill, |fill| {
             // A device or a pipe can only be written to.
             if is_special(path) {
-                return File::options().append(true).open(path)?.write_all(bytes);
+                return fill(&mut File::options().append(true).open(path)?);
             }
             refuse_read_only(path)?;
             let target = follow_links(path);
@@ -155,23 +160,23 @@ impl<'a> Destination<'a> {
                 (None, Some(access)) => drop(access.give_to(&file)),
                 (None, None) => {}
             }
-            file.write_all(bytes)?;
+            fill(&mut file)?;
             Replacement { file, target, temporary }.finish()
         })
     }
 }
 
 /// Every file that a user names is written through here, so that no command can harm a store.
-fn write_unless_store(
+fn write_unless_store<Fill: FnOnce(&mut dyn Write) -> io::Result<()>>(
     path: &Path,
-    bytes: &[u8],
-    write: impl FnOnce() -> io::Result<()>,
+    fill: Fill,
+    write: impl FnOnce(Fill) -> io::Result<()>,
 ) -> Result<()> {
     let outcome = match own_stream(path) {
-        Some(mut stream) => stream.write_all(bytes).and_then(|()| stream.flush()),
+        Some(mut stream) => fill(&mut stream).and_then(|()| stream.flush()),
         None => {
             stores::refuse(path)?;
-            write()
+            write(fill)
         }
     };
     outcome.map_err(|error| cannot("write", path, &error))
@@ -207,19 +212,23 @@ fn is_special(path: &Path) -> bool {
 
 /// Adds to the end of `path`, which is made if need be. After a failure it is as it was.
 pub fn append(path: &Path, bytes: &[u8]) -> Result<()> {
-    write_unless_store(path, bytes, || {
-        let is_new = path.symlink_metadata().is_err();
-        let mut file = File::options().append(true).create(true).open(path)?;
-        // On Windows, a device has no length.
-        let length = file.metadata().map(|file| file.len());
-        file.write_all(bytes).inspect_err(|_| {
-            // On Windows, a file that is open for appending cannot be shortened.
-            let shorten = || File::options().write(true).open(path)?.set_len(length?);
-            if path.is_file() {
-                let _ = if is_new { fs::remove_file(path) } else { shorten() };
-            }
-        })
-    })
+    write_unless_store(
+        path,
+        |output| output.write_all(bytes),
+        |fill| {
+            let is_new = path.symlink_metadata().is_err();
+            let mut file = File::options().append(true).create(true).open(path)?;
+            // On Windows, a device has no length.
+            let length = file.metadata().map(|file| file.len());
+            fill(&mut file).inspect_err(|_| {
+                // On Windows, a file that is open for appending cannot be shortened.
+                let shorten = || File::options().write(true).open(path)?.set_len(length?);
+                if path.is_file() {
+                    let _ = if is_new { fs::remove_file(path) } else { shorten() };
+                }
+            })
+        },
+    )
 }
 
 /// New contents for a file, which are not in place until `finish`.

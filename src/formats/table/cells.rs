@@ -80,7 +80,7 @@ fn observe<'a>(evidence: &mut Evidence, cell: Cell<'a>, place: usize) -> Option<
         }
         // A workbook has no form for an offset or a month, so oddlot writes those as text.
         CellKind::Verbatim if Value::from_iso(cell.shown).is_some() => {
-            drop(evidence.add(cell.value, place))
+            evidence.add(cell.value, place);
         }
         CellKind::Number => evidence.add_number(cell.shown, place),
         CellKind::Verbatim | CellKind::Failure => evidence.add_word(cell.shown, place),

@@ -93,7 +93,9 @@ enum Fit {
     None,
     /// It could be chance.
     Weak,
+    /// It is off by no more than digits that a sheet hides.
     Strong,
+    Exact,
 }
 
 /// A row that may be a total.
@@ -215,7 +217,7 @@ impl Totals {
             } else {
                 Fit::None
             }) {
-                fit if is_last && fit >= enough => Fit::Strong,
+                fit if is_last && fit >= enough => fit.max(Fit::Strong),
                 fit => fit,
             }
         } else {
@@ -271,7 +273,13 @@ impl Totals {
             let is_mean = || count > 1 && is_near(sum[mark] / Decimal::from(count), step);
             let is_large = count > 1 && stated.abs() >= Decimal::ONE_HUNDRED;
             if count > 0 && (is_near(sum[mark], slack) || (has_blanks && is_mean())) {
-                Some(if is_large { Fit::Strong } else { Fit::Weak })
+                Some(if !is_large {
+                    Fit::Weak
+                } else if stated == sum[mark] {
+                    Fit::Exact
+                } else {
+                    Fit::Strong
+                })
             } else {
                 let is_count = stated == rows.into() && rows > 0 && (count == 0 || has_blanks);
                 Some(if is_count { Fit::Weak } else { Fit::None })
@@ -279,7 +287,10 @@ impl Totals {
         };
         let fits = (0..row.figures.len()).filter_map(|column| fit(column, 0).max(fit(column, 1)));
         match fits.clone().max() {
-            Some(Fit::Strong) => Fit::Strong,
+            // Of two strong fits, the better is the one that is exact in every column that fits.
+            Some(Fit::Strong | Fit::Exact) => {
+                fits.filter(|fit| *fit >= Fit::Strong).min().unwrap_or(Fit::Strong)
+            }
             _ => fits.min().filter(|_| row.words == 0).unwrap_or(Fit::None),
         }
     }
@@ -345,7 +356,7 @@ impl Totals {
         {
             let mut own = Sums::default();
             own.add(&first.figures);
-            if self.fit(&first, &own) == Fit::Strong {
+            if self.fit(&first, &own) >= Fit::Strong {
                 return Ok(vec![first.line]);
             }
         }
@@ -370,7 +381,7 @@ impl Totals {
         Ok(self
             .matches
             .iter()
-            .filter(|it| it.fit == Fit::Strong || is_pattern)
+            .filter(|it| it.fit >= Fit::Strong || is_pattern)
             .map(|it| it.line)
             .collect())
     }

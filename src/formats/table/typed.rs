@@ -11,6 +11,7 @@ use super::sift::Misfits;
 use crate::error::{Error, Result};
 use crate::formats::batch::Batch;
 use crate::formats::{ReadOptions, Source, Tick};
+use crate::lang::stream::Needs;
 use crate::lang::value::inference::{self, Cause, ColumnType, Evidence};
 use crate::lang::value::{self, Column, Doubt};
 use crate::text::{self, dates};
@@ -24,8 +25,10 @@ pub struct TypedReader {
     pub(super) reader: Reader<'static>,
     /// The columns that stay as they are spelt. An empty list means all of them.
     as_text: Option<Vec<String>>,
-    /// Whether the caller wants the values of the column with a name.
-    is_wanted: Box<dyn Fn(&str) -> bool>,
+    /// The columns whose values the caller wants.
+    needs: Needs,
+    /// Whether the present pass no longer has to make any values.
+    is_skimming: Arc<AtomicBool>,
     /// All but the empty, unnamed columns on either side.
     used: Range<usize>,
     /// One for each used column.
@@ -77,11 +80,12 @@ impl TypedReader {
     }
 
     pub(super) fn of(reader: Reader<'static>, as_text: Option<Vec<String>>) -> Result<Self> {
-        let (is_wanted, columns) = (Box::new(|_: &str| true), Vec::new());
+        let (needs, is_skimming, columns) = Default::default();
         let mut typed = Self {
             reader,
             as_text,
-            is_wanted,
+            needs,
+            is_skimming,
             used: 0..0,
             columns,
             watches_all: false,
@@ -102,10 +106,22 @@ impl TypedReader {
         Ok(typed)
     }
 
-    /// Starts again, and gives values only for the columns that are wanted. The others are unknown.
-    #[expect(dead_code)]
-    pub fn want(&mut self, is_wanted: Box<dyn Fn(&str) -> bool>) {
-        (self.is_wanted, self.pass) = (is_wanted, None);
+    /// From the next pass on, only the columns that are needed get values. The others are unread.
+    pub fn want(&mut self, needs: Needs) {
+        self.needs = needs;
+    }
+
+    /// Lets the rest of this pass go without values.
+    pub fn skim(&mut self) {
+        if self.pass.is_none() {
+            self.pass = Some(self.start());
+        }
+        self.is_skimming.store(true, Ordering::Relaxed);
+    }
+
+    /// The length of a delimited text in bytes, and otherwise 0.
+    pub fn size(&self) -> u64 {
+        self.reader.source.text_size()
     }
 
     /// Guesses the columns and their types from the first rows.
@@ -166,7 +182,7 @@ impl TypedReader {
     fn is_watched(&self, column: &Guess) -> bool {
         self.watches_all
             || column.counts_days
-            || ((self.is_wanted)(&column.name) && !self.is_text(&column.name))
+            || (self.needs.has(&column.name) && !self.is_text(&column.name))
     }
 
     fn start(&mut self) -> Pass<Typed> {
@@ -178,7 +194,7 @@ impl TypedReader {
         let noun = self.reader.source.place(0).noun;
         let task = |(column, guess): (usize, &Guess)| Task {
             column,
-            kind: (self.is_wanted)(&guess.name).then_some(guess.kind),
+            kind: self.needs.has(&guess.name).then_some(guess.kind),
             is_watched: self.is_watched(guess),
             counts_days: guess.counts_days,
             is_words: Arc::default(),
@@ -188,14 +204,17 @@ impl TypedReader {
             (guess.evidence, guess.is_words) = (Evidence::new(noun), task.is_words.clone());
         }
         let (used, width) = (self.used.clone(), self.reader.decision().names.len());
+        self.is_skimming = Arc::default();
+        let is_skimming = self.is_skimming.clone();
         self.reader.pass(move |batch| {
             let perform = |task: &Task| {
                 let mut evidence = (task.is_watched && !task.is_words.load(Ordering::Relaxed))
                     .then(|| Evidence::new(noun));
-                let values = (evidence.is_some() || task.kind.is_some())
-                    .then(|| cells::read(&batch, task.column, evidence.as_mut(), task.kind));
+                let kind = task.kind.filter(|_| !is_skimming.load(Ordering::Relaxed));
+                let values = (evidence.is_some() || kind.is_some())
+                    .then(|| cells::read(&batch, task.column, evidence.as_mut(), kind));
                 (
-                    values.filter(|_| task.kind.is_some()),
+                    values.filter(|_| kind.is_some()),
                     evidence,
                     task.counts_days && counts_days(&batch, task.column),
                 )
@@ -246,18 +265,6 @@ impl TypedReader {
         )))
     }
 
-    /// All the rows as one table.
-    pub fn collect(&mut self, tick: Tick) -> Result<value::Value> {
-        let mut table = value::TableJoiner::default();
-        loop {
-            match self.next(tick)? {
-                Next::Batch(batch) => table.add(batch)?,
-                Next::Again => table = value::TableJoiner::default(),
-                Next::End => return table.finish().value(),
-            }
-        }
-    }
-
     /// Gives each column that has been watched the type that its evidence shows. Tells whether the values
     /// that were made under the former types are right.
     fn judge(&mut self, is_sample: bool) -> Result<bool> {
@@ -289,7 +296,7 @@ impl TypedReader {
             };
             let is_same = column.evidence.reads_alike(kind, column.kind)
                 && doubt.as_ref() == column.doubt.as_deref();
-            holds &= is_same || !(self.is_wanted)(&column.name);
+            holds &= is_same || !self.needs.has(&column.name);
             (self.columns[place].kind, self.columns[place].doubt) = (kind, doubt.map(Rc::new));
         }
         Ok(holds)

@@ -1,12 +1,10 @@
 //! Rows as CSV or TSV.
 
-use super::{FileKind, json};
+use super::{FileKind, Piece};
 use crate::formats::{guard, table};
-use crate::lang::value::Value;
+use crate::lang::value::Cell;
 use crate::text;
 use ecow::EcoString;
-use std::borrow::Cow;
-use std::fmt::Write;
 
 #[derive(Clone, Copy)]
 pub struct Delimiting {
@@ -35,9 +33,13 @@ impl Delimiting {
     /// The line of the header, to stand above text that starts with `rows`.
     pub fn header(self, names: &[EcoString], rows: &str) -> String {
         let line = |is_quoted| {
-            let (mut line, names) =
-                (String::new(), Vec::from_iter(names.iter().cloned().map(Value::Text)));
-            self.push_row(&mut line, &names, true, is_quoted, &mut String::new());
+            let mut line = String::new();
+            self.push_row(
+                &mut line,
+                names.iter().map(|name| Piece::Plain(Cell::Text(name))),
+                true,
+                is_quoted,
+            );
             line
         };
         let may_mislead = |name: &EcoString| {
@@ -57,47 +59,46 @@ impl Delimiting {
         }
     }
 
-    pub fn push_row(
+    #[inline]
+    pub(super) fn push_row<'a>(
         self,
         csv: &mut String,
-        cells: &[Value],
-        shows_separator: bool,
+        cells: impl ExactSizeIterator<Item = Piece<'a>>,
+        is_header: bool,
         is_quoted: bool,
-        scratch: &mut String,
     ) {
-        for (column, cell) in cells.iter().enumerate() {
-            csv.extend((column > 0).then_some(char::from(self.separator)));
-            let cell = csv_cell(cell, self.is_raw, scratch);
+        let is_alone = cells.len() == 1;
+        for (column, cell) in cells.enumerate() {
+            if column > 0 {
+                csv.push(char::from(self.separator));
+            }
             // Without quotes, a lone blank would be an empty line.
-            push_cell(
-                csv,
-                &cell,
-                self.separator,
-                shows_separator,
-                is_quoted || (cells.len() == 1 && cell.is_empty()),
-            );
+            let mut push = |text: &str| {
+                push_cell(
+                    csv,
+                    text,
+                    self.separator,
+                    is_header || is_alone,
+                    is_quoted || (is_alone && text.is_empty()),
+                )
+            };
+            match cell {
+                Piece::Json(json) => push(&json),
+                Piece::Plain(Cell::Text(text)) if self.is_raw => push(text),
+                Piece::Plain(Cell::Text(text)) => push(&guard::guard(text)),
+                Piece::Plain(Cell::Nothing) => push(""),
+                // `1.200` would be read back as text, since it may be 1200.
+                Piece::Plain(Cell::Decimal(exact))
+                    if exact.scale() == 3
+                        && (1..1000).contains(&(exact.mantissa().abs() / 1000)) =>
+                {
+                    Cell::Decimal(exact.normalize()).write_to(csv)
+                }
+                Piece::Plain(other) => other.write_to(csv),
+            }
         }
         csv.push_str(self.line_end);
     }
-}
-
-fn csv_cell<'a>(value: &'a Value, is_raw: bool, scratch: &'a mut String) -> Cow<'a, str> {
-    scratch.clear();
-    // Writing to a string cannot fail.
-    let _ = match value {
-        Value::Text(text) => return if is_raw { text.as_str().into() } else { guard::guard(text) },
-        Value::List(_) | Value::Record(_) => return json(value).into(),
-        // `1.200` would be read back as text, since it may be 1200.
-        Value::Decimal(exact)
-            if let exact = exact.get()
-                && exact.scale() == 3
-                && (1..1000).contains(&(exact.mantissa().abs() / 1000)) =>
-        {
-            write!(scratch, "{}", exact.normalize())
-        }
-        other => write!(scratch, "{other}"),
-    };
-    scratch.as_str().into()
 }
 
 /// Where `shows_separator`, a reader finds the separator by this record, so the other separators need quotes too.
@@ -118,7 +119,11 @@ pub fn push_cell(
     let is_padded = text::trim(cell).len() < cell.len();
     // Bare, such a cell could be taken for one in single quotes.
     let is_wrapped = cell.starts_with('\'') && cell.ends_with('\'');
-    if is_quoted || is_padded || is_wrapped || cell.bytes().any(is_special) {
+    // Without an early exit, the processor tests many bytes at once.
+    let has_sign = cell.bytes().fold(false, |has, byte| {
+        has | matches!(byte, b'"' | b'\r' | b'\n' | b',' | b';' | b'|' | b'\t')
+    });
+    if is_quoted || is_padded || is_wrapped || (has_sign && cell.bytes().any(is_special)) {
         csv.extend(["\"", &cell.replace('"', "\"\""), "\""]);
     } else {
         csv.push_str(cell);

@@ -3,7 +3,7 @@
 use super::Sheet;
 use crate::error::Result;
 use crate::formats::Tick;
-use crate::lang::value::{Columns, Record, Value};
+use crate::lang::value::{Cell, Columns, Record, Value};
 use ecow::eco_format;
 use serde::ser::{Error as _, Serialize, SerializeSeq, Serializer};
 use serde_json::value::RawValue;
@@ -59,6 +59,35 @@ pub(super) fn row(columns: &Columns, mut cells: Vec<Value>) -> Result<Value> {
 impl Sheet<'_> {
     /// Each row, with `end` after it.
     pub(super) fn json_lines(mut self, end: &str, tick: Tick) -> Result<String> {
+        let quoted = |text: &str| serde_json::Value::from(text).to_string();
+        if let Some(table) = self.plain_table().filter(|_| !self.columns.is_empty()) {
+            let starts = self.columns.iter().enumerate().map(|(place, name)| {
+                format!("{}{}:", if place == 0 { '{' } else { ',' }, quoted(name))
+            });
+            let starts: Vec<_> = starts.collect();
+            return super::lines_of(table, tick, |line, columns, row| {
+                for (start, column) in starts.iter().zip(columns) {
+                    *line += start;
+                    match column.get(row) {
+                        Cell::Nothing => *line += "null",
+                        Cell::Text(text)
+                            if text.bytes().fold(false, |has, byte| {
+                                has | matches!(byte, ..b' ' | b'"' | b'\\')
+                            }) =>
+                        {
+                            *line += &quoted(text)
+                        }
+                        cell @ (Cell::Text(_) | Cell::Date(_) | Cell::Time(_)) => {
+                            line.push('"');
+                            cell.write_to(line);
+                            line.push('"');
+                        }
+                        cell => cell.write_to(line),
+                    }
+                }
+                line.extend(["}", end]);
+            });
+        }
         let columns = Columns::from(self.columns.clone());
         let mut lines = String::new();
         self.each_row(tick, |_, cells| {

@@ -4,6 +4,7 @@ mod append;
 mod delimited;
 mod json;
 mod markdown;
+mod spool;
 mod toml;
 mod workbook;
 
@@ -12,12 +13,13 @@ pub use append::Existing;
 pub use delimited::push_cell;
 use delimited::{Delimiting, Heading};
 pub use json::{AsJson, json};
+pub use spool::Spool;
 pub use workbook::save_workbook;
 
 use super::Tick;
 use crate::error::{Error, Result};
 use crate::formats::disk::{self, Destination};
-use crate::lang::value::{Columns, Value};
+use crate::lang::value::{Cell, Column, ColumnView, Columns, Table, Value, cores};
 use crate::text;
 use ecow::EcoString;
 use std::path::Path;
@@ -26,16 +28,60 @@ use std::path::Path;
 pub struct Sheet<'a> {
     pub columns: Vec<EcoString>,
     pub rows: Box<dyn ExactSizeIterator<Item = Vec<Value>> + 'a>,
+    /// The same rows, if they are held by column.
+    table: Option<&'a Table>,
+}
+
+/// A cell on its way into a line.
+enum Piece<'a> {
+    Plain(Cell<'a>),
+    /// A list or a record.
+    Json(String),
+}
+
+/// The lines that `push` makes of a table's rows, on every core.
+fn lines_of(
+    table: &Table,
+    tick: Tick,
+    push: impl Fn(&mut String, &[ColumnView], usize) + Sync,
+) -> Result<String> {
+    const STRIDE: usize = 1 << 16;
+    let columns: Vec<_> = table.columns().map(|(_, column)| column).collect();
+    let (columns, mut lines) = (Vec::from_iter(columns.iter().map(Column::view)), String::new());
+    for first in (0..table.len()).step_by(STRIDE) {
+        tick(first as u64, table.len() as u64)?;
+        let blocks = cores::blocks(STRIDE.min(table.len() - first), |rows| {
+            let mut block = String::with_capacity(16 * rows.len() * columns.len());
+            rows.for_each(|row| push(&mut block, &columns, first + row));
+            block
+        });
+        lines.reserve(blocks.iter().map(String::len).sum());
+        lines.extend(blocks);
+    }
+    Ok(lines)
 }
 
 impl<'a> Sheet<'a> {
+    pub fn new(
+        columns: Vec<EcoString>,
+        rows: impl ExactSizeIterator<Item = Vec<Value>> + 'a,
+    ) -> Self {
+        Self { columns, rows: Box::new(rows), table: None }
+    }
+
+    /// The table, if the other threads can read all of its cells.
+    fn plain_table(&self) -> Option<&'a Table> {
+        self.table
+            .filter(|table| table.columns().all(|(_, column)| column.first_nested().is_none()))
+    }
+
     /// A table as it is, a record as one row, and anything else as one column without a header.
     pub fn of(value: &'a Value) -> Self {
         if let Value::List(list) = value
             && let Some(table) = list.table()
         {
             let rows = Box::new((0..table.len()).map(|row| table.cells(row)));
-            return Self { columns: table.names().to_vec(), rows };
+            return Self { columns: table.names().to_vec(), rows, table: Some(table) };
         }
         let (columns, rows) = columns_and_rows(value);
         let header = columns.as_deref().unwrap_or_default().to_vec();
@@ -44,7 +90,7 @@ impl<'a> Sheet<'a> {
             None if row.items().is_empty() => vec![row],
             None => row.items().to_vec(),
         };
-        Self { columns: header, rows: Box::new(rows.map(cells)) }
+        Self::new(header, rows.map(cells))
     }
 
     fn each_row(
@@ -86,11 +132,28 @@ impl<'a> Sheet<'a> {
 
     fn delimited(mut self, style: Delimiting, tick: Tick) -> Result<String> {
         let mut rows = String::new();
-        let mut scratch = String::new();
-        self.each_row(tick, |_, row| {
-            style.push_row(&mut rows, &row, row.len() < 2, false, &mut scratch);
-            Ok(())
-        })?;
+        if let Some(table) = self.plain_table() {
+            rows = lines_of(table, tick, |csv, columns, row| {
+                style.push_row(
+                    csv,
+                    columns.iter().map(|column| Piece::Plain(column.get(row))),
+                    false,
+                    false,
+                )
+            })?;
+        } else {
+            self.each_row(tick, |_, row| {
+                style.push_row(
+                    &mut rows,
+                    row.iter().map(|value| {
+                        Cell::of(value).map_or_else(|| Piece::Json(json(value)), Piece::Plain)
+                    }),
+                    false,
+                    false,
+                );
+                Ok(())
+            })?;
+        }
         rows.insert_str(0, &style.header(&self.columns, &rows));
         Ok(rows)
     }
@@ -174,8 +237,12 @@ fn columns_and_rows(
 }
 
 /// Excel needs a byte order mark to see accents, and other programs are better off without one.
+fn needs_mark(path: &Path, is_ascii: bool) -> bool {
+    !is_ascii && !disk::is_stream(path) && !path.starts_with("/dev")
+}
+
 pub fn save_csv(file: &Destination, mut csv: String) -> Result<()> {
-    if !csv.is_ascii() && !disk::is_stream(file.path) && !file.path.starts_with("/dev") {
+    if needs_mark(file.path, csv.is_ascii()) {
         csv.insert(0, '\u{feff}');
     }
     file.replace(csv.as_bytes())

@@ -26,9 +26,22 @@ impl Compiler<'_> {
             _ => return false,
         };
         let flow = self.scope.scratch_for(to);
-        self.value_into(&pipeline.first, flow);
+        let streamed = match self.open_stream(&pipeline.first, pipeline.steps, None, expr.span) {
+            Some(stream) => {
+                let count = stream.stages;
+                self.close_stream(stream, Some(flow), expr.span);
+                count
+            }
+            None => {
+                self.value_into(&pipeline.first, flow);
+                0
+            }
+        };
+        if streamed == pipeline.steps.len() {
+            self.copy(to, flow, expr.span);
+        }
         let mut is_command = false;
-        for (number, stage) in (1..).zip(pipeline.steps.iter()) {
+        for (number, stage) in (1..).zip(pipeline.steps.iter()).skip(streamed) {
             let (outlet, to) = if number == pipeline.steps.len() {
                 (outlet, to)
             } else {
@@ -37,7 +50,7 @@ impl Compiler<'_> {
             is_command = match stage {
                 Stage::Call(call) => self.call(Some(flow), call.node, call.span, outlet, to),
                 Stage::Rows(stage) => {
-                    self.row_stage(stage, flow, expr.span);
+                    self.row_stage(stage, flow, None, expr.span);
                     self.copy(to, flow, expr.span);
                     false
                 }
@@ -125,11 +138,7 @@ impl Compiler<'_> {
             return;
         }
         let arguments = self.add_operands(given);
-        let commands = &mut self.code.commands;
-        let known = commands.iter().position(|command| command.id == id);
-        let command = known
-            .unwrap_or_else(|| add(commands, self.vocabulary.signature(id).clone()) as usize)
-            as u16;
+        let Some(command) = self.command_index(call) else { return };
         if !self.scope.stages.is_empty() {
             outlet = Outlet::Cell;
         }
@@ -140,6 +149,15 @@ impl Compiler<'_> {
             self.emit(Instruction::Trace, span);
         }
         self.emit(Instruction::Invoke { outlet, command, to, arguments }, span);
+    }
+
+    /// The place of a call's command in the code's table of them.
+    pub(super) fn command_index(&mut self, call: &Call) -> Option<u16> {
+        let Binding::Command(id) = call.name.binding else { return None };
+        let commands = &mut self.code.commands;
+        let known = commands.iter().position(|command| command.id == id);
+        Some(known.unwrap_or_else(|| add(commands, self.vocabulary.signature(id).clone()) as usize)
+            as u16)
     }
 
     pub(super) fn call_procedure(

@@ -49,6 +49,7 @@ impl Compiler<'_> {
             }
             ExprKind::Word(name) => self.cell(0, name, Role::Item, span, to),
             ExprKind::NoColumn(name) => self.cell(0, name, Role::Argument, span, to),
+            ExprKind::Choice(name) => self.cell(0, name, Role::Choice, span, to),
             ExprKind::Column(name) => self.cell(0, name, Role::Column, span, to),
             ExprKind::Outer(levels, name) => self.cell(*levels, name, Role::Column, span, to),
             ExprKind::ColumnOrWord(name) => self.cell(0, name, Role::Either, span, to),

@@ -6,9 +6,11 @@ mod assignment;
 mod call;
 mod condition;
 mod expression;
+mod formula;
 mod rows;
 mod scope;
 mod statement;
+mod stream;
 
 use super::code::{BORROWED, Code, FieldName, Home};
 use super::instruction::{Instruction, Outlet};

@@ -1,6 +1,7 @@
 //! Statements and blocks.
 
 use super::scope::Loop;
+use super::stream::Looping;
 use super::{Compiler, Jumps, add};
 use crate::lang::Header;
 use crate::lang::code::Code;
@@ -96,11 +97,32 @@ impl Compiler<'_> {
         let Some(variable) = variable else {
             let target = self.here();
             let exits = self.jumps_if(subject, false);
-            self.turns(body, None, Instruction::Loop { target }, span);
-            return self.land(exits);
+            let breaks = self.turns(body, None, Instruction::Loop { target }, span);
+            return self.land(exits.into_iter().chain(breaks));
         };
         // The items are worked out before the loop, so their invariants are those of the one around it.
         let own = self.scope.invariants.pop();
+        let (source, stages) = match &subject.node {
+            ExprKind::Pipeline(Chain { first, steps }) => (first, &steps[..]),
+            _ => (subject, &[][..]),
+        };
+        if let Some(stream) =
+            self.open_stream(source, stages, Some(Looping { variable, body }), span)
+        {
+            self.scope.invariants.extend(own);
+            let (state, _index, register) =
+                (stream.rows, self.scope.temporary(), self.scope.temporary());
+            self.scope.declare(variable, register);
+            let target = self.here() + 1;
+            let start = self.emit(Instruction::ListStart { state, target: 0 }, span);
+            let breaks =
+                self.turns(body, Some(start), Instruction::ListNext { state, target }, span);
+            self.continue_stream(&stream, span);
+            self.land(breaks);
+            self.close_stream(stream, None, span);
+            self.emit(Instruction::Clear { first: state, count: 3 }, span);
+            return;
+        }
         let state = self.scope.temporary();
         // A range is counted through without being made into a list.
         let (first, last) = match &subject.node {
@@ -116,29 +138,31 @@ impl Compiler<'_> {
         let target = self.here() + 1;
         if last.is_some() {
             let start = self.emit(Instruction::RangeStart { state, target: 0 }, span);
-            self.turns(body, None, Instruction::RangeNext { state, target }, span);
-            self.land([start]);
+            let breaks = self.turns(body, None, Instruction::RangeNext { state, target }, span);
+            self.land(breaks.into_iter().chain([start]));
         } else {
             let start = self.emit(Instruction::ListStart { state, target: 0 }, span);
-            self.turns(body, Some(start), Instruction::ListNext { state, target }, span);
+            let breaks =
+                self.turns(body, Some(start), Instruction::ListNext { state, target }, span);
+            self.land(breaks);
             self.emit(Instruction::Clear { first: state, count: 3 }, span);
         }
     }
 
-    /// A loop's body and then `next_turn`, which any `start` jumps to.
+    /// A loop's body and then `next_turn`, which any `start` jumps to. Gives the jumps of its `break`s.
     fn turns(
         &mut self,
         body: &[Statement],
         start: Option<u32>,
         next_turn: Instruction,
         span: Span,
-    ) {
+    ) -> Jumps {
         self.scope.loops.push(Loop { guards: self.scope.guards.len(), ..Loop::default() });
         self.block(body);
         let Loop { breaks, continues, .. } = self.scope.loops.pop().unwrap_or_default();
         self.land(continues.into_iter().chain(start));
         self.emit(next_turn, span);
-        self.land(breaks);
+        breaks
     }
 
     /// `break` or `continue`, which the parser allows only in a loop.

@@ -119,15 +119,21 @@ impl<'a> Walker<'_, '_, 'a> {
         )
     }
 
-    /// A bare word among the items is text, even in `where` and `with`. Unless they are `choices`
-    /// for an `in`, it is left for the stage to make sure that no column was meant.
+    /// A bare word among the items is text, even in `where` and `with`, unless it starts with `outer`. It is left
+    /// for the stage to make sure that no column was meant. Among the `choices` for an `in`, a word may rightly be
+    /// a column's name too, so there that is a slip only if they all are.
     fn list(&mut self, items: &mut [Expr<'a>], are_choices: bool) -> Type {
         let mut kinds = Vec::with_capacity(items.len());
+        let are_all_words = items.len() > 1 && items.iter().all(|item| item.word().is_some());
         for item in items {
             kinds.push(match item.word() {
-                Some(word) if self.row().is_some() => {
-                    if are_choices {
-                        item.node = ExprKind::Literal(Literal::Text(word));
+                Some(word) if self.row().is_some() && !word.starts_with("outer.") => {
+                    if are_choices && !word.contains('.') {
+                        item.node = if are_all_words {
+                            ExprKind::Choice(word)
+                        } else {
+                            ExprKind::Literal(Literal::Text(word))
+                        };
                     }
                     Type::Any
                 }

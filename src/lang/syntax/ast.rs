@@ -133,6 +133,8 @@ pub enum ExprKind<'a> {
     Outer(u32, &'a str),
     /// Resolved: the word as text, where the row must have no column of that name.
     NoColumn(&'a str),
+    /// Resolved: the word as text, in a list after `in` that has only bare words.
+    Choice(&'a str),
     /// Resolved: a value that is looked for in a range, and so must not have a fraction.
     MustBeWhole(&'a mut Expr<'a>),
     /// Resolved: `$env.NAME`.

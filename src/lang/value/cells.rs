@@ -1,7 +1,7 @@
 //! Values packed in nine bytes each, with all their text in one string. Unlike a `Value`, they can be
 //! shared between threads.
 
-use super::{Date, List, Value};
+use super::{Date, List, Small, Value};
 use jiff::SignedDuration;
 use jiff::civil::Time;
 use rust_decimal::Decimal;
@@ -33,6 +33,33 @@ impl<'a> Cell<'a> {
             Value::Text(text) => Self::Text(text),
             Value::List(_) | Value::Record(_) => return None,
         })
+    }
+
+    /// Adds it as its value prints.
+    #[inline]
+    pub fn write_to(self, text: &mut String) {
+        match self {
+            Self::Text(own) => *text += own,
+            Self::Int(int) => *text += itoa::Buffer::new().format(int),
+            Self::Date(date) => date.spelt(|spelling| *text += spelling),
+            // The library's own way takes four times as long.
+            Self::Decimal(decimal)
+                if let Ok(size @ 1..) = u64::try_from(decimal.mantissa().unsigned_abs())
+                    && decimal.scale() > 0 =>
+            {
+                let (mut buffer, places) = (itoa::Buffer::new(), decimal.scale() as usize);
+                let digits = buffer.format(size);
+                let (whole, fraction) = digits.split_at(digits.len().saturating_sub(places));
+                text.extend([
+                    if decimal.is_sign_negative() { "-" } else { "" },
+                    if whole.is_empty() { "0" } else { whole },
+                    ".",
+                ]);
+                text.extend(std::iter::repeat_n('0', places - fraction.len()));
+                *text += fraction;
+            }
+            other => *text += &other.value().to_string(),
+        }
     }
 
     /// Only its column has a nested value; here it is an empty list.
@@ -105,6 +132,30 @@ impl Cells {
             NESTED => Cell::Nested(word as usize),
             places => Cell::Decimal(Decimal::new(word as i64, places.into())),
         }
+    }
+
+    /// The same as `get(index).value()`, but a number does not become a `Decimal` on the way.
+    #[inline(always)]
+    pub fn value(&self, index: usize) -> Value {
+        match (self.tags.get(index), self.words.get(index)) {
+            (Some(&INT), Some(&word)) => Value::Int(word as i64),
+            (Some(&places @ 1..=9), Some(&word)) if word != 0 && word != 1 << 63 => {
+                Small { digits: word as i64, places: places.into() }.value()
+            }
+            _ => self.get(index).value(),
+        }
+    }
+
+    /// Gives None for a list or a record, which is not added.
+    #[inline(always)]
+    pub fn push_plain(&mut self, value: &Value) -> Option<()> {
+        match Small::of(value) {
+            Some(Small { digits, places }) if places > 0 || matches!(value, Value::Int(_)) => {
+                self.push_digits(digits, places as u8)
+            }
+            _ => self.push(Cell::of(value)?),
+        }
+        Some(())
     }
 
     fn text_at(&self, word: u64) -> &str {

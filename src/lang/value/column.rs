@@ -52,6 +52,12 @@ impl<'a> ColumnView<'a> {
         self.cells.get(self.place(row))
     }
 
+    /// The same as `get(row).value()`.
+    #[inline(always)]
+    pub fn value(self, row: usize) -> Value {
+        self.cells.value(self.place(row))
+    }
+
     pub fn iter(self) -> impl ExactSizeIterator<Item = Cell<'a>> + Clone {
         (0..self.len()).map(move |row| self.get(row))
     }
@@ -94,6 +100,20 @@ impl Column {
         Self { unread: Some(length), ..Self::new(Cells::default(), None) }
     }
 
+    /// Each `Cell::Nested` among the `cells` is a place in `nested`.
+    pub fn with_nested(cells: Cells, nested: Vec<Value>) -> Self {
+        ColumnBuilder { cells, nested }.finish()
+    }
+
+    /// A column that has no cells, and only carries these places of rows.
+    pub fn of_places(places: Vec<u32>) -> Self {
+        Self::new(Cells::default(), Some(places))
+    }
+
+    pub fn places(&self) -> Vec<u32> {
+        self.rows.as_deref().cloned().unwrap_or_default()
+    }
+
     pub fn is_unread(&self) -> bool {
         self.unread.is_some()
     }
@@ -114,10 +134,12 @@ impl Column {
     }
 
     pub fn get(&self, row: usize) -> Value {
-        match (self.view().get(row), &self.nested) {
-            (Cell::Nested(place), Some(nested)) => nested[place].clone(),
-            (cell, _) => cell.value(),
+        if let Some(nested) = &self.nested
+            && let Cell::Nested(place) = self.view().get(row)
+        {
+            return nested[place].clone();
         }
+        self.view().value(row)
     }
 
     pub fn iter(&self) -> impl ExactSizeIterator<Item = Value> {
@@ -150,13 +172,11 @@ impl Column {
         Some(self.get(self.view().iter().position(|cell| matches!(cell, Cell::Nested(_)))?))
     }
 
-    /// The kinds of values in these rows.
-    pub fn variety(&self, rows: impl IntoIterator<Item = u32>) -> Variety {
-        let (mut variety, view) = (Variety::default(), self.view());
-        for row in rows {
-            variety.add(view.get(row as usize), || self.get(row as usize));
-        }
-        variety
+    /// Adds the kinds of values in these rows.
+    pub fn add_to_variety(&self, variety: &mut Variety, rows: impl IntoIterator<Item = u32>) {
+        let view = self.view();
+        rows.into_iter()
+            .for_each(|row| variety.add(view.get(row as usize), || self.get(row as usize)));
     }
 
     /// With each list and record as a text that no other cell has, unless it is the same.
@@ -278,10 +298,10 @@ impl ColumnBuilder {
     }
 
     pub fn push(&mut self, value: &Value) -> Result<()> {
-        self.cells.push(Cell::of(value).unwrap_or_else(|| {
+        if self.cells.push_plain(value).is_none() {
+            self.cells.push(Cell::Nested(self.nested.len()));
             self.nested.push(value.clone());
-            Cell::Nested(self.nested.len() - 1)
-        }));
+        }
         Size::PLAIN.plus_bytes(self.cells.text_bytes()).checked().map(drop)
     }
 

@@ -4,8 +4,10 @@ use rayon::prelude::*;
 use std::ops::Range;
 
 const MANY: usize = 1 << 15;
+/// A formula does so much for each row that one batch of a stream is worth sharing out.
+const MANY_FOR_BLOCKS: usize = 1 << 12;
 /// What is worked out for this many rows stays in the processor's cache.
-const BLOCK: usize = 1 << 12;
+const BLOCK: usize = 1 << 10;
 
 /// Does a few tasks side by side, each of which goes through so many `rows`.
 pub fn each<T: Send, U: Send>(tasks: Vec<T>, rows: usize, work: impl Fn(T) -> U + Sync) -> Vec<U> {
@@ -17,12 +19,16 @@ pub fn each<T: Send, U: Send>(tasks: Vec<T>, rows: usize, work: impl Fn(T) -> U 
 }
 
 pub fn blocks<U: Send>(rows: usize, work: impl Fn(Range<usize>) -> U + Sync) -> Vec<U> {
-    each((0..rows).step_by(BLOCK).collect(), rows, |first| work(first..rows.min(first + BLOCK)))
+    each(
+        (0..rows).step_by(BLOCK).collect(),
+        if rows >= MANY_FOR_BLOCKS { MANY } else { 0 },
+        |first| work(first..rows.min(first + BLOCK)),
+    )
 }
 
 pub fn tabulate<U: Send>(rows: usize, work: impl Fn(usize) -> U + Sync) -> Vec<U> {
     if rows >= MANY {
-        (0..rows).into_par_iter().with_min_len(BLOCK).map(&work).collect()
+        (0..rows).into_par_iter().with_min_len(4 * BLOCK).map(&work).collect()
     } else {
         (0..rows).map(work).collect()
     }

@@ -222,7 +222,7 @@ impl Evidence {
                 self.dates.stray.note(cell, place);
                 self.numbers.add(numeral, cell, place, true);
             }
-            _ => drop(self.add(cell, place)),
+            _ => _ = self.add(cell, place),
         }
     }
 

@@ -1,10 +1,20 @@
 //! Which rows of two tables have keys that `==` finds equal. An unknown key matches nothing.
 
 use super::equality::Variety;
-use super::{Cell, Cells, Column, Grain, Groups, List, NO_ROW, cores};
+use super::groups::widened;
+use super::{Cell, Cells, Column, ColumnView, Grain, Groups, List, NO_ROW, cores};
 use crate::error::Result;
-use foldhash::HashMap;
-use smallvec::SmallVec;
+use foldhash::fast::RandomState;
+use hashbrown::HashTable;
+use std::rc::Rc;
+
+/// The keys of the table that rows are looked up in. Its indexes last from one batch of our rows to the next.
+pub struct Joiner {
+    theirs: Vec<Column>,
+    varieties: Vec<Variety>,
+    /// Each with the cuts of the keys that it was made from.
+    indexes: Vec<(Vec<Cut>, Rc<Index>)>,
+}
 
 /// Keys that have dates of several grains are joined once for each pair of grains. Any other keys need
 /// only one part.
@@ -19,36 +29,56 @@ pub struct Join {
 struct Part {
     /// For each of our rows, the first of theirs.
     first: Vec<u32>,
-    /// For each of theirs, the next with the same key.
-    next: Vec<u32>,
+    index: Rc<Index>,
 }
 
-type Key<'a> = SmallVec<[Cell<'a>; 1]>;
+/// How a key is changed so that the rows which match have the same cells.
+#[derive(Clone, Copy, PartialEq)]
+enum Cut {
+    None,
+    /// Only dates of the first grain stay, and they are cut to the second. With `true`, the cells that are no
+    /// dates stay too.
+    Dates(Grain, Grain, bool),
+}
 
-impl Join {
+struct Index {
+    keys: Vec<Column>,
+    /// The first row with each key, beside half its hash.
+    rows: HashTable<(u32, u32)>,
+    hasher: RandomState,
+    /// For each row, the next with the same key.
+    next: Vec<u32>,
+    /// The first row that has such a next one.
+    repeated_row: Option<usize>,
+}
+
+impl Joiner {
+    pub fn new(theirs: Vec<Column>) -> Self {
+        Self { varieties: theirs.iter().map(variety).collect(), theirs, indexes: Vec::new() }
+    }
+
+    pub fn keys(&self) -> &[Column] {
+        &self.theirs
+    }
+
     /// It fails if `==` would for a cell of ours and one of theirs.
-    pub fn of(ours: &[Column], theirs: &[Column]) -> Result<Self> {
-        let mut parts: Vec<(Vec<Column>, Vec<Column>)> = vec![Default::default()];
-        let mut has_cut_dates = false;
-        for (own, other) in ours.iter().zip(theirs) {
-            let [own_kinds, other_kinds] = [own, other].map(variety);
-            own_kinds.check(&other_kinds)?;
-            has_cut_dates |=
-                own_kinds.grains().any(|own| other_kinds.grains().any(|other| own != other));
-            let pairs = by_grain((&own.as_keys()?, &own_kinds), (&other.as_keys()?, &other_kinds));
-            let extended = |(ours, theirs): &(Vec<Column>, Vec<Column>),
-                            (own, other): &(Column, Column)| {
-                (
-                    ours.iter().chain([own]).cloned().collect(),
-                    theirs.iter().chain([other]).cloned().collect(),
-                )
-            };
-            parts = parts
+    pub fn join(&mut self, ours: &[Column]) -> Result<Join> {
+        let mut plans: Vec<Vec<(Cut, Cut)>> = vec![Vec::new()];
+        for (own, other) in ours.iter().map(variety).zip(&self.varieties) {
+            own.check(other)?;
+            let cuts = cuts(&own, other);
+            plans = plans
                 .iter()
-                .flat_map(|part| pairs.iter().map(|pair| extended(part, pair)))
+                .flat_map(|plan| cuts.iter().map(move |cut| [&plan[..], &[*cut]].concat()))
                 .collect();
         }
-        let parts: Vec<_> = parts.iter().map(|(ours, theirs)| Part::of(ours, theirs)).collect();
+        let has_cut_dates = plans[0].iter().any(|(own, _)| *own != Cut::None);
+        let mut parts = Vec::new();
+        for plan in plans {
+            let (own_cuts, their_cuts): (Vec<_>, Vec<_>) = plan.into_iter().unzip();
+            let index = self.index(their_cuts)?;
+            parts.push(Part { first: index.find(&cut_keys(ours, &own_cuts)?), index });
+        }
         let mut first = parts[0].first.clone();
         for part in &parts[1..] {
             first
@@ -56,28 +86,38 @@ impl Join {
                 .zip(&part.first)
                 .for_each(|(first, other)| *first = (*first).min(*other));
         }
-        Ok(Self { parts, has_cut_dates, first })
+        Ok(Join { parts, has_cut_dates, first })
     }
 
+    fn index(&mut self, cuts: Vec<Cut>) -> Result<Rc<Index>> {
+        if let Some((_, index)) = self.indexes.iter().find(|(known, _)| *known == cuts) {
+            return Ok(index.clone());
+        }
+        let index = Rc::new(Index::of(cut_keys(&self.theirs, &cuts)?));
+        self.indexes.push((cuts, index.clone()));
+        Ok(index)
+    }
+}
+
+impl Join {
     /// Their rows that match this one of ours, in no order.
     pub fn matches(&self, own: usize) -> impl Iterator<Item = u32> {
         self.parts.iter().flat_map(move |part| {
             let known = |row: u32| (row != NO_ROW).then_some(row);
             std::iter::successors(known(part.first[own]), move |&row| {
-                known(part.next[row as usize])
+                known(part.index.next[row as usize])
             })
         })
     }
 
     /// One of their rows whose key a later row has too, unless dates have been cut to make it so.
     pub fn repeated_row(&self) -> Option<usize> {
-        self.parts[0].next.iter().position(|&next| next != NO_ROW).filter(|_| !self.has_cut_dates)
+        self.parts[0].index.repeated_row.filter(|_| !self.has_cut_dates)
     }
 
     /// One of our rows that has several matches.
     pub fn ambiguous_row(&self) -> Option<usize> {
-        let is_possible =
-            self.parts.len() > 1 || self.parts[0].next.iter().any(|&next| next != NO_ROW);
+        let is_possible = self.parts.len() > 1 || self.parts[0].index.repeated_row.is_some();
         is_possible
             .then(|| (0..self.first.len()).find(|&own| self.matches(own).nth(1).is_some()))?
     }
@@ -97,67 +137,108 @@ impl Join {
     }
 }
 
-impl Part {
-    fn of(ours: &[Column], theirs: &[Column]) -> Self {
-        let [own_views, their_views] =
-            [ours, theirs].map(|it| Vec::from_iter(it.iter().map(Column::view)));
-        let mut next = vec![NO_ROW; theirs[0].len()];
-        let mut index =
-            HashMap::<Key, u32>::with_capacity_and_hasher(next.len(), Default::default());
-        for row in (0..next.len()).rev() {
-            let Some(key) = key(their_views.iter().map(|column| column.get(row))) else { continue };
-            next[row] = index.insert(key, row as u32).unwrap_or(NO_ROW);
+impl Index {
+    fn of(keys: Vec<Column>) -> Self {
+        let (views, hasher, length) =
+            (Vec::from_iter(keys.iter().map(Column::view)), RandomState::default(), keys[0].len());
+        let hashes = cores::tabulate(length, |row| hash(&views, row, &hasher));
+        let (mut rows, mut next) =
+            (HashTable::<(u32, u32)>::with_capacity(length), vec![NO_ROW; length]);
+        for (row, hash) in hashes.into_iter().enumerate().rev() {
+            let Some(hash) = hash else { continue };
+            let is_it = |&(known, other): &(u32, u32)| {
+                known == hash && are_same(&views, row, &views, other as usize)
+            };
+            let entry = rows
+                .entry(widened(hash), is_it, |&(hash, _)| widened(hash))
+                .or_insert((hash, NO_ROW));
+            next[row] = std::mem::replace(&mut entry.into_mut().1, row as u32);
         }
+        Self {
+            repeated_row: next.iter().position(|&next| next != NO_ROW),
+            keys,
+            rows,
+            hasher,
+            next,
+        }
+    }
+
+    /// For each of our rows, the first of theirs.
+    fn find(&self, ours: &[Column]) -> Vec<u32> {
+        let [own, theirs] =
+            [ours, &self.keys].map(|keys| Vec::from_iter(keys.iter().map(Column::view)));
+        let Self { rows, hasher, .. } = self;
         let find = |row: usize| {
-            let key = key(own_views.iter().map(|column| column.get(row)));
-            key.and_then(|key| index.get(&key).copied()).unwrap_or(NO_ROW)
+            let found = hash(&own, row, hasher).and_then(|hash| {
+                rows.find(widened(hash), |&(known, other)| {
+                    known == hash && are_same(&own, row, &theirs, other as usize)
+                })
+            });
+            found.map_or(NO_ROW, |&(_, other)| other)
         };
-        let repeats = if let [only] = own_views[..] { only.repeats() } else { None };
+        let repeats = if let [only] = own[..] { only.repeats() } else { None };
         let Some(Groups { firsts, kinds }) = repeats else {
-            return Self { first: cores::tabulate(ours[0].len(), find), next };
+            return cores::blocks(ours[0].len(), |rows| Vec::from_iter(rows.map(find))).concat();
         };
         let found = cores::map(&firsts, |&row| find(row as usize));
-        Self { first: cores::map(&kinds, |&kind| found[kind as usize]), next }
+        cores::map(&kinds, |&kind| found[kind as usize])
     }
 }
 
-fn key<'a>(cells: impl Iterator<Item = Cell<'a>>) -> Option<Key<'a>> {
-    cells.map(|cell| (!matches!(cell, Cell::Nothing)).then(|| cell.key())).collect()
+/// None if a cell of the key is unknown.
+#[inline(always)]
+fn hash(keys: &[ColumnView], row: usize, hasher: &RandomState) -> Option<u32> {
+    keys.iter().try_fold(0u32, |so_far, column| match column.get(row) {
+        Cell::Nothing => None,
+        cell => Some(so_far.wrapping_mul(0x9E37_79B1) ^ cell.key().hash_with(hasher)),
+    })
+}
+
+#[inline(always)]
+fn are_same(ours: &[ColumnView], own: usize, theirs: &[ColumnView], other: usize) -> bool {
+    ours.iter().zip(theirs).all(|(a, b)| a.get(own).key() == b.get(other).key())
 }
 
 fn variety(column: &Column) -> Variety {
+    let mut variety = Variety::default();
+    let is_known = |&row: &u32| column.view().get(row as usize) != Cell::Nothing;
     match column.view().repeats() {
-        Some(repeats) => column.variety(repeats.firsts),
-        None => column.variety(0..column.len() as u32),
+        _ if column.has_only_numbers() => {
+            column.add_to_variety(&mut variety, (0..column.len() as u32).find(is_known))
+        }
+        Some(repeats) => column.add_to_variety(&mut variety, repeats.firsts),
+        None => column.add_to_variety(&mut variety, 0..column.len() as u32),
     }
+    variety
 }
 
-/// Pairs of columns in which the rows that match have the same cells. Each pair has our dates of one grain
-/// and theirs of one grain, cut to the coarser of the two. The first pair has the cells that are no dates.
-fn by_grain(
-    (ours, own): (&Column, &Variety),
-    (theirs, other): (&Column, &Variety),
-) -> Vec<(Column, Column)> {
+/// Our cut and theirs for each part. Each part has our dates of one grain and theirs of one grain, cut to the
+/// coarser of the two. The first part has the cells that are no dates.
+fn cuts(own: &Variety, other: &Variety) -> Vec<(Cut, Cut)> {
     let grains: Vec<_> =
         own.grains().flat_map(|own| other.grains().map(move |other| (own, other))).collect();
     if grains.iter().all(|(own, other)| own == other) {
-        return vec![(ours.clone(), theirs.clone())];
+        return vec![(Cut::None, Cut::None)];
     }
-    let pair = |(number, (own, other)): (usize, (Grain, Grain))| {
-        let cut = |column: &Column, grain: Grain| {
-            let mut cells = Cells::with_capacity(column.len());
-            for cell in column.view().iter() {
-                cells.push(match cell.meant() {
-                    Cell::Date(date) if date.grain() == grain => {
-                        Cell::Date(date.at(own.min(other)))
-                    }
-                    cell if number == 0 && !matches!(cell, Cell::Date(_)) => cell,
-                    _ => Cell::Nothing,
-                });
-            }
-            Column::new(cells, None)
-        };
-        (cut(ours, own), cut(theirs, other))
+    let pair = |(place, (own, other)): (usize, (Grain, Grain))| {
+        (Cut::Dates(own, own.min(other), place == 0), Cut::Dates(other, own.min(other), place == 0))
     };
     grains.into_iter().enumerate().map(pair).collect()
+}
+
+fn cut_keys(keys: &[Column], cuts: &[Cut]) -> Result<Vec<Column>> {
+    let cut = |(column, cut): (&Column, &Cut)| {
+        let column = column.as_keys()?;
+        let Cut::Dates(own, coarser, keeps_others) = *cut else { return Ok(column) };
+        let mut cells = Cells::with_capacity(column.len());
+        for cell in column.view().iter() {
+            cells.push(match cell.meant() {
+                Cell::Date(date) if date.grain() == own => Cell::Date(date.at(coarser)),
+                cell if keeps_others && !matches!(cell, Cell::Date(_)) => cell,
+                _ => Cell::Nothing,
+            });
+        }
+        Ok(Column::new(cells, None))
+    };
+    keys.iter().zip(cuts).map(cut).collect()
 }

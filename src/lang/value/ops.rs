@@ -148,10 +148,23 @@ impl Op {
     }
 
     /// Like `apply`, for the cells of a table: an unknown cell makes the result unknown.
+    #[inline(always)]
     pub fn apply_to_cells(self, a: &Value, b: &Value) -> Result<Value> {
-        if let (&Value::Int(a), &Value::Int(b), Some(orders)) = (a, b, self.orders()) {
-            return Ok(Value::Bool(orders.include(a, b)));
+        if let (Some(x), Some(y)) = (Small::of(a), Small::of(b)) {
+            if let Some((orders, (x, y, _))) = self.orders().zip(x.aligned(y)) {
+                return Ok(Value::Bool(orders.include(x, y)));
+            } else if let Some(small) = if x.places + y.places == 0 {
+                self.calculate(x.digits, y.digits).map(|digits| Small { digits, places: 0 })
+            } else {
+                self.calculate_small(a, b)
+            } {
+                return Ok(small.value());
+            }
         }
+        self.apply_to_any_cells(a, b)
+    }
+
+    fn apply_to_any_cells(self, a: &Value, b: &Value) -> Result<Value> {
         match (self, a, b) {
             (_, Value::Nothing, _) | (_, _, Value::Nothing) if self.is_arithmetic() => {
                 Ok(Value::Nothing)
@@ -188,6 +201,7 @@ impl Op {
     }
 
     /// The result, if it is exact and has few enough digits.
+    #[inline(always)]
     fn calculate_small(self, a: &Value, b: &Value) -> Option<Small> {
         let (a, b) = (Small::of(a)?, Small::of(b)?);
         a.apply_in_cents(self, b).or_else(|| a.apply(self, b))

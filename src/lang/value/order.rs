@@ -202,3 +202,33 @@ fn refusal(a: &Value, b: &Value) -> Error {
     Error::new(format!("cannot compare {} with {}", a.describe(), b.describe()))
         .maybe_help(help.map(String::from))
 }
+
+const PLACES: u32 = 4;
+
+/// A number in ten-thousandths, if it is a whole number of them that fits.
+pub fn exact_place(cell: Cell) -> Option<i64> {
+    match cell {
+        Cell::Int(int) => int.checked_mul(10_i64.pow(PLACES)),
+        Cell::Decimal(decimal) => i64::try_from(decimal.mantissa())
+            .ok()?
+            .checked_mul(10_i64.pow(PLACES.checked_sub(decimal.scale())?)),
+        _ => None,
+    }
+}
+
+/// A number that is never less for a later cell, and so settles most comparisons cheaply. All text
+/// starts with the same `shared` bytes.
+pub fn rough_place(cell: Cell, shared: usize) -> i64 {
+    exact_place(cell).unwrap_or_else(|| match cell {
+        Cell::Int(int) => int.saturating_mul(10_i64.pow(PLACES)),
+        Cell::Decimal(decimal) => {
+            let parts = decimal.mantissa() * 10_i128.pow(PLACES) / 10_i128.pow(decimal.scale());
+            parts.clamp(i64::MIN.into(), i64::MAX.into()) as i64
+        }
+        Cell::Text(text) => text::alphabetical_start(&text[shared..]).cast_signed() ^ i64::MIN,
+        Cell::Date(date) => date.rank().0 as i64,
+        Cell::Time(time) => jiff::civil::Time::midnight().duration_until(time).as_nanos() as i64,
+        Cell::Bool(truth) => truth.into(),
+        Cell::Nothing | Cell::Nested(_) => 0,
+    })
+}

@@ -12,6 +12,14 @@ pub(super) struct Size {
     pub weight: u32,
 }
 
+impl Value {
+    /// Its size in bytes, as the limits count it.
+    #[inline]
+    pub fn weight(&self) -> usize {
+        Size::of(self).weight as usize
+    }
+}
+
 impl Size {
     pub const PLAIN: Self = Self { depth: 0, weight: 24 };
     /// A list or record with nothing in it.

@@ -167,6 +167,11 @@ impl TableJoiner {
         self.columns.iter_mut().zip(&batch.columns).try_for_each(|(own, part)| own.add(part))
     }
 
+    /// The size of the rows so far in bytes, as the limits count it.
+    pub fn weight(&self) -> usize {
+        self.size
+    }
+
     pub fn finish(self) -> Table {
         let first = self.first.unwrap_or_else(|| Table::new(0, []));
         match self.columns.is_empty() {

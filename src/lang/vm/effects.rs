@@ -112,7 +112,9 @@ fn serve(host: &mut impl Host, frame: &mut Frame) -> Result<Option<Value>> {
         Instruction::Invoke { outlet, command, to, arguments } => {
             let command = &*code.commands[usize::from(command)];
             let value = if matches!(command.body, Body::Hosted) {
-                invoke(host, frame, command, arguments)?
+                with_arguments(host, frame, command, arguments, |host, arguments| {
+                    host.invoke(command.id, arguments)
+                })?
             } else {
                 registers.invoke(command, to, arguments, false)?;
                 registers.take(to)
@@ -178,7 +180,12 @@ fn serve(host: &mut impl Host, frame: &mut Frame) -> Result<Option<Value>> {
             }
             host.machine().0.guards.push(OpenGuard { guard, register, target, start, depth });
         }
+        Instruction::OpenStream { .. }
+        | Instruction::NextBatch { .. }
+        | Instruction::TakeBatch { .. }
+        | Instruction::Deliver { .. } => super::stream::serve(host, frame)?,
         Instruction::Leave => match machine.guards.pop() {
+            Some(OpenGuard { guard: Guard::Stream, .. }) => host.close_stream(),
             Some(OpenGuard { guard: Guard::ExpectError, start, .. }) => {
                 return Err(
                     Error::new("expected an error, but the block succeeded").at(code.spans[start])
@@ -206,12 +213,13 @@ fn serve(host: &mut impl Host, frame: &mut Frame) -> Result<Option<Value>> {
 }
 
 /// The host may run more code, so the values are taken off the stack.
-fn invoke(
-    host: &mut impl Host,
+pub(super) fn with_arguments<H: Host, T>(
+    host: &mut H,
     frame: &Frame,
     command: &Signature,
     given: OperandRange,
-) -> Result<Value> {
+    invoke: impl FnOnce(&mut H, &Arguments) -> Result<T>,
+) -> Result<T> {
     begin_calls(host);
     let (code, machine) = (&*frame.code, host.machine().0);
     machine.top = frame.base + code.registers;
@@ -220,8 +228,8 @@ fn invoke(
         let mut registers = Registers::of(&mut machine.stack, frame.base, code);
         values.extend(given.iter().map(|given| registers.take(given.slot)));
     }
-    let outcome = host.invoke(
-        command.id,
+    let outcome = invoke(
+        host,
         &Arguments { given, constants: &code.constants, values: &values, is_gathered: true },
     );
     values.clear();
@@ -277,6 +285,18 @@ fn unwind(host: &mut impl Host, frame: &mut Frame, floor: Floor, error: Error) -
                     }
                     _ => Err(error),
                 },
+                Guard::Stream => {
+                    release(own);
+                    release_all(above);
+                    if let Err(last) = host.recover(error) {
+                        host.close_stream();
+                        error = last.at(frame.code.spans[open.start]);
+                        continue;
+                    }
+                    frame.next = open.target as usize;
+                    host.machine().0.guards.push(open);
+                    return Ok(());
+                }
                 Guard::Case => {
                     let name = mem::take(own).to_string();
                     release_all(above);

@@ -16,6 +16,7 @@ mod places;
 mod quick;
 mod registers;
 mod rows;
+mod stream;
 mod taking;
 #[cfg(test)]
 mod tests;
@@ -26,6 +27,7 @@ pub use effects::{call_procedure, execute};
 use super::code::Code;
 use super::definitions::{Global, Namesakes};
 use super::instruction::{Guard, Instruction};
+use super::stream::{StreamPlan, Turn};
 use super::value::Value;
 use super::{Arguments, Definitions, Mode, Vocabulary};
 use crate::error::{Error, Result};
@@ -48,6 +50,32 @@ pub trait Host {
 
     /// Runs the command with this id. If it fails, it has changed nothing.
     fn invoke(&mut self, command: u32, arguments: &Arguments) -> Result<Value>;
+
+    /// Starts a stream with a command that opens a file. Unless it `may_flow`, the file is one batch.
+    fn open_stream(
+        &mut self,
+        command: u32,
+        arguments: &Arguments,
+        plan: &Rc<StreamPlan>,
+        may_flow: bool,
+    ) -> Result<()>;
+
+    /// This and the next five are about the innermost stream.
+    fn next_batch(&mut self) -> Result<Turn>;
+
+    /// Whether the rows come in batches.
+    fn is_flowing(&self) -> bool;
+
+    /// Gives the batch among the `arguments` to the stage at `step`, and returns what that passes on.
+    fn take_batch(&mut self, step: usize, command: u32, arguments: &Arguments) -> Result<Value>;
+
+    /// Takes the rows that have come through the stages. It gives them back if they are ready to be used.
+    fn deliver(&mut self, rows: Value) -> Result<Option<Value>>;
+
+    /// Succeeds if the stream is to go on with `next_batch` after this failure.
+    fn recover(&mut self, error: Error) -> Result<()>;
+
+    fn close_stream(&mut self);
 
     /// Prints the result of a statement in a block; `command` made it, if one did.
     fn show(&mut self, value: &Value, command: Option<u32>) -> Result<()>;
@@ -136,7 +164,7 @@ impl Frame {
     }
 }
 
-/// A block of `try`, `expect-error`, `transaction` or `test` that is running.
+/// A stream, or a block of `try`, `expect-error`, `transaction` or `test`, that is running.
 struct OpenGuard {
     guard: Guard,
     /// Its place on the stack. The variables of the block are above it.

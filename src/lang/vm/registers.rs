@@ -150,7 +150,7 @@ impl<'a> Registers<'a> {
 
             GetGlobal { .. } | Declare { .. } | Load { .. } | Store { .. } | Take { .. } | GetEnvironment { .. }
             | Invoke { .. } | Trace | Show { .. } | Define { .. } | Call { .. } | Return { .. } | End { .. }
-            | Enter { .. } | Leave => return Ok(Flow::NeedsMachine),
+            | Enter { .. } | Leave | OpenStream { .. } | NextBatch { .. } | TakeBatch { .. } | Deliver { .. } => return Ok(Flow::NeedsMachine),
         }
         Ok(Flow::Next)
     }
@@ -393,7 +393,7 @@ impl<'a> Registers<'a> {
         let is_refused = |given: &Operand| {
             !given.slot.is_constant()
                 && self.get(given.slot).is_nothing()
-                && (command.params[usize::from(given.param)].check)(&Value::Nothing).is_err()
+                && command.params[usize::from(given.param)].refuses_unknown()
         };
         let result = match &command.body {
             _ if spreads_unknown && given.iter().any(is_refused) => Value::Nothing,

@@ -18,7 +18,10 @@ const FEW_ROWS: usize = 32;
 impl Stage {
     /// The columns that it reads, unless it needs whole rows; and the rows that share one result.
     fn excerpt(&self, table: &Table) -> (Table, Option<Groups>) {
-        let is_whole = self.words.iter().any(|word| word.column.is_path());
+        let is_whole = self
+            .words
+            .iter()
+            .any(|word| word.column.is_path() && matches!(word.role, Role::Column | Role::Either));
         let is_read =
             |name: &str| is_whole || self.words.iter().any(|word| word.column.name() == name);
         let read: Vec<_> = table.columns().filter(|(name, _)| is_read(name)).collect();
@@ -41,15 +44,34 @@ impl Registers<'_> {
         }
         let rows = self.get(state).as_list()?;
         let columns = rows.columns();
+        let has = |name: &str| columns.as_ref().is_some_and(|columns| columns.slot(name).is_some());
         for Word { column, span, role } in &stage.words {
             let name = column.name();
             if *role == Role::Column {
-                column.check_word(rows, columns.as_ref()).map_err(|error| error.at(*span))?;
-            } else if *role != Role::Either
-                && columns.as_ref().is_some_and(|columns| columns.slot(name).is_some())
-            {
+                let outer = || {
+                    format!(
+                        "for a cell of the row outside this pipeline, write `outer.{}`",
+                        quote_column(name)
+                    )
+                };
+                let explain =
+                    |error: Error| if stage.is_nested { error.more_help(&outer()) } else { error };
+                column
+                    .check_word(rows, columns.as_ref())
+                    .map_err(|error| explain(error).at(*span))?;
+            } else if match role {
+                Role::Column | Role::Either => false,
+                Role::Item if column.is_path() => {
+                    rows.iter().take(FEW_ROWS).any(|row| column.find(&row).is_some())
+                }
+                Role::Item | Role::Argument => has(name),
+                Role::Choice => stage
+                    .words
+                    .iter()
+                    .all(|word| word.role != Role::Choice || has(word.column.name())),
+            } {
                 let (problem, cell) = match role {
-                    Role::Item => (
+                    Role::Item | Role::Choice => (
                         "but in a list a bare word is text",
                         format!("`{name}` with its backticks"),
                     ),
@@ -64,43 +86,36 @@ impl Registers<'_> {
                     .at(*span));
             }
         }
-        let is_long = rows.table().is_some_and(|table| table.len() >= FEW_ROWS);
-        self.set(state.after(3), List::default().into());
-        self.set(state.after(4), Value::Nothing);
-        self.take_excerpt(state, stage, is_long && stage.formula.is_some())
-    }
-
-    /// Has the loop go through an excerpt; but if it `may_wait`, only one that saves work. Returns
-    /// whether it waits.
-    fn take_excerpt(&mut self, state: Slot, stage: &Stage, may_wait: bool) -> Result<bool> {
-        let table = self.get(state).as_list()?.table().filter(|_| !self.code.mode.is_plain);
-        let Some(table) = table else { return Ok(false) };
-        let excerpt = match stage.excerpt(table) {
-            (columns, Some(repeats)) => columns.take(repeats.firsts),
-            (_, None) if may_wait => return Ok(true),
-            (columns, None) => columns,
+        let excerpt = rows.table().filter(|_| !self.code.mode.is_plain).map(|table| {
+            match stage.excerpt(table) {
+                (columns, Some(repeats)) => columns.take(repeats.firsts),
+                (columns, None) => columns,
+            }
+        });
+        let is_long = excerpt.as_ref().is_some_and(|table| table.len() >= FEW_ROWS);
+        let whole = match excerpt {
+            Some(excerpt) => std::mem::replace(&mut self.values[state.index()], excerpt.value()?),
+            None => Value::Nothing,
         };
-        let whole = std::mem::replace(&mut self.values[state.index()], excerpt.value()?);
+        self.set(state.after(3), List::default().into());
         self.set(state.after(4), whole);
-        Ok(false)
+        Ok(is_long && stage.formula.is_some())
     }
 
-    /// Collects the filtered table, or a table of the one new column.
+    /// Collects a table of one column: the new cells, or the places of the rows that a filter keeps.
     #[inline(never)]
     pub fn by_column(&mut self, state: Slot, stage: u32) -> Result<bool> {
         let stage = &self.code.tables.stages[stage as usize];
         let work = || {
             let table = self.get(state).as_list().ok()?.table()?;
             let formula = stage.formula.as_ref()?.bind(table, &|slot| self.get(slot))?;
-            Some(match stage.is_filter {
-                true => table.take(formula.filter(table.len())?),
-                false => Table::new(table.len(), [("".into(), formula.column(table.len())?)]),
-            })
+            match stage.is_filter {
+                true => formula.filter(table.len()).map(Column::of_places),
+                false => formula.column(table.len()),
+            }
         };
-        match work() {
-            Some(result) => self.set(state.after(3), result.value()?),
-            None => return self.take_excerpt(state, stage, false),
-        }
+        let Some(column) = work() else { return Ok(false) };
+        self.set(state.after(3), Table::new(column.len(), [("".into(), column)]).value()?);
         Ok(true)
     }
 
@@ -171,15 +186,18 @@ impl Registers<'_> {
             None => rows.with_items([])?,
             Some(repeats) => {
                 // The index had already moved on.
-                let turns = kept
-                    .items()
-                    .iter()
-                    .map(|next| if let Value::Int(next) = next { *next as u32 - 1 } else { 0 });
+                let turn =
+                    |next: &Value| if let Value::Int(next) = next { *next as u32 - 1 } else { 0 };
+                let turns: Vec<_> = match kept.as_list()?.table().and_then(|table| table.column(""))
+                {
+                    Some(places) => places.places(),
+                    None => kept.items().iter().map(turn).collect(),
+                };
                 rows.take(match repeats {
-                    None => turns.collect(),
+                    None => turns,
                     Some(Groups { firsts, kinds }) => {
                         let mut is_kept = vec![false; firsts.len()];
-                        turns.for_each(|turn| is_kept[turn as usize] = true);
+                        turns.into_iter().for_each(|turn| is_kept[turn as usize] = true);
                         (0..)
                             .zip(kinds)
                             .filter(|&(_, kind)| is_kept[kind as usize])

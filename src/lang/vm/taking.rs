@@ -13,7 +13,7 @@ use super::paths::Slots;
 use super::places::Address;
 use crate::error::Result;
 use crate::lang::code::Code;
-use crate::lang::instruction::Change;
+use crate::lang::instruction::{Change, Guard};
 use crate::lang::operand::Slot;
 use crate::lang::value::{Value, path};
 use std::mem;
@@ -64,11 +64,13 @@ impl Machine {
 
     /// Whether any code can read the variable during the change, or after its failure.
     fn has_reader(&mut self, variable: Address, change: Change) -> bool {
+        // A stream catches nothing that an assignment may fail with.
+        let catcher = self.guards.iter().rfind(|open| open.guard != Guard::Stream);
         match variable {
             // A block that is inside the variable's own would go on after the failure.
-            Address::Stack(place) => self.guards.last().is_some_and(|open| open.register >= place),
+            Address::Stack(place) => catcher.is_some_and(|open| open.register >= place),
             Address::Global(global) => {
-                let goes_on = !self.guards.is_empty() || !self.is_failure_final;
+                let goes_on = catcher.is_some() || !self.is_failure_final;
                 goes_on
                     || (change == Change::Calls && self.definitions.is_read_by_procedures(global))
             }

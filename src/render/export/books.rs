@@ -95,7 +95,7 @@ pub fn sheets<'a>(
 
 fn summary<'a>(books: &Books) -> Sheet<'a> {
     let rows = totals(books).into_iter().map(|(name, figure)| vec![name.into(), figure]);
-    Sheet { columns: vec!["figure".into(), books.period.to_string().into()], rows: Box::new(rows) }
+    Sheet::new(vec!["figure".into(), books.period.to_string().into()], rows)
 }
 
 /// The figures with these names, for each car that `is_in` them.
@@ -150,5 +150,5 @@ fn sheet<'a>(columns: &[&str], rows: Vec<(&'a Car, Vec<Value>)>) -> Sheet<'a> {
     let row = |(car, cells): (&Car, Vec<Value>)| {
         CAR.iter().map(|&field| cell(field, car)).chain(cells).collect()
     };
-    Sheet { columns: columns.map(Into::into).collect(), rows: Box::new(rows.into_iter().map(row)) }
+    Sheet::new(columns.map(Into::into).collect(), rows.into_iter().map(row))
 }

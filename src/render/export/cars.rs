@@ -76,7 +76,7 @@ pub fn sheet<'a>(cars: &'a [&'a Car], usual: Option<Unit>, today: Day) -> Sheet<
         cells.extend(extra.iter().map(|name| car.extra.get(name).cloned().into()));
         cells
     };
-    Sheet { columns, rows: Box::new(cars.iter().map(row)) }
+    Sheet::new(columns, cars.iter().map(row))
 }
 
 /// The cars as a buyer may see them, with only the imported columns that are `named`.
@@ -104,7 +104,7 @@ pub fn public_sheet<'a>(
         cells.extend(extra.iter().map(|name| car.extra.get(name).cloned().into()));
         cells
     };
-    Ok(Sheet { columns, rows: Box::new(cars.iter().map(row)) })
+    Ok(Sheet::new(columns, cars.iter().map(row)))
 }
 
 fn imported<'a>(cars: &[&'a Car]) -> IndexSet<&'a EcoString> {

@@ -202,10 +202,7 @@ pub fn sheet(entries: Vec<JournalEntry<'_>>) -> Sheet<'_> {
         "entry", "date", "account", "debit", "credit", "name", "memo", "location", "stock",
         "method", "amount",
     ];
-    Sheet {
-        columns: columns.map(Into::into).into(),
-        rows: Box::new(rows.collect::<Vec<_>>().into_iter()),
-    }
+    Sheet::new(columns.map(Into::into).into(), rows.collect::<Vec<_>>().into_iter())
 }
 
 /// The opening balances are balance assignments, which add nothing where an earlier export has already led to them.

@@ -1,6 +1,7 @@
 //! The law of the optimisations: a program does the same with them as in plain mode.
 
 mod programs;
+mod streams;
 
 use crate::dice::Dice;
 use crate::error::Error;
@@ -54,7 +55,7 @@ fn run(commands: &Commands, program: &str, is_plain: bool, keep_going: bool) -> 
 }
 
 /// Runs the programs of some seeds, which `PROGRAMS=0..100000` changes. Gives what the first of them printed.
-fn compare(seeds: u64, program: fn(&mut Dice) -> String) -> Vec<String> {
+fn compare(seeds: u64, program: &dyn Fn(&mut Dice) -> String) -> Vec<String> {
     let given = std::env::var("PROGRAMS").ok();
     let given = given.as_deref().and_then(|range| range.split_once(".."));
     let seeds = given.map_or(0..seeds, |(first, end)| first.parse().unwrap()..end.parse().unwrap());
@@ -80,7 +81,7 @@ fn compare(seeds: u64, program: fn(&mut Dice) -> String) -> Vec<String> {
 
 #[test]
 fn random_programs_do_the_same_in_plain_mode() {
-    let printed = compare(300, programs::with_variables);
+    let printed = compare(300, &programs::with_variables);
     // The programs must get far enough, and fail often enough, for that to mean something.
     for (start, least) in [("end ", 150), ("caught ", 300), ("error: ", 100)] {
         let count = printed.iter().filter(|line| line.starts_with(start)).count();
@@ -90,7 +91,7 @@ fn random_programs_do_the_same_in_plain_mode() {
 
 #[test]
 fn random_command_lines_do_the_same_in_plain_mode() {
-    let printed = compare(1500, programs::of_command_lines);
+    let printed = compare(1500, &programs::of_command_lines);
     for (start, least) in [("error: ", 300), ("Inventory:\n1", 100)] {
         let count = printed.iter().filter(|line| line.starts_with(start)).count();
         assert!(count >= least, "{count} lines start with {start:?}");

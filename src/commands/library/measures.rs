@@ -1,0 +1,283 @@
+//! Sums, means, medians and extremes, as they are gathered from the cells of a column.
+
+use crate::error::{Error, Result};
+use crate::lang::value::ops::Op;
+use crate::lang::value::{
+    Cell, Cells, Column, ColumnView, Doubt, List, Scaled, Value, cores, order,
+};
+use crate::text;
+use ecow::EcoString;
+use std::cmp::Ordering;
+
+#[derive(Clone, Copy, PartialEq)]
+pub enum Measure {
+    Sum,
+    Avg,
+    Median,
+    Min,
+    Max,
+}
+
+impl Measure {
+    pub const ALL: [Self; 5] = [Self::Sum, Self::Avg, Self::Median, Self::Min, Self::Max];
+
+    pub fn flag(self) -> &'static str {
+        match self {
+            Self::Sum => "--sum",
+            Self::Avg => "--avg",
+            Self::Median => "--median",
+            Self::Min => "--min",
+            Self::Max => "--max",
+        }
+    }
+
+    pub fn word(self) -> &'static str {
+        self.flag().trim_start_matches('-')
+    }
+
+    /// For `min` or `max`, the cell if it beats the best so far. Of a day and a time in it, the day is the less.
+    #[inline]
+    fn better(self, cell: Value, best: &Value) -> Result<Option<Value>> {
+        let wanted = if self == Self::Min { Ordering::Less } else { Ordering::Greater };
+        let is_better = match order::compare(&cell, best)? {
+            Some(Ordering::Equal) if !matches!(cell, Value::Int(_)) => {
+                order::total(&cell, best) == wanted
+            }
+            Some(order) => order == wanted,
+            None => best.is_nothing(),
+        };
+        Ok(is_better.then_some(cell))
+    }
+
+    /// For `min` or `max`, the best of some values, which may be lists.
+    pub fn best(self, mut values: impl Iterator<Item = Value>) -> Result<Value> {
+        values
+            .try_fold(Value::Nothing, |best, value| Ok(self.better(value, &best)?.unwrap_or(best)))
+    }
+}
+
+/// A column that is fit for a measure.
+pub struct Measured {
+    measure: Measure,
+    name: EcoString,
+    column: Column,
+}
+
+/// The same, as another thread can have it.
+#[derive(Clone, Copy)]
+struct Task<'a> {
+    measure: Measure,
+    name: &'a str,
+    cells: ColumnView<'a>,
+    doubt: Option<&'a Doubt>,
+}
+
+impl Measured {
+    pub fn new(measure: Measure, name: &str, column: Column) -> Result<Self> {
+        if let Some(nested) = column.first_nested() {
+            return Err(Error::new(format!(
+                "cannot take the {}: one cell is {}",
+                measure.word(),
+                nested.describe()
+            )));
+        }
+        if let Some(doubt) = column
+            .doubt
+            .as_ref()
+            .filter(|_| column.view().iter().any(|cell| matches!(cell, Cell::Text(_))))
+        {
+            doubt
+                .check_settled(name)
+                .map_err(|error| error.context(format!("cannot take the {}", measure.word())))?;
+        }
+        Ok(Self { measure, name: name.into(), column })
+    }
+
+    fn task(&self) -> Task<'_> {
+        let Self { measure, name, column } = self;
+        Task { measure: *measure, name, cells: column.view(), doubt: column.doubt.as_deref() }
+    }
+}
+
+/// A measure for each group, of the rows that have come so far.
+#[derive(Default)]
+pub struct Figures(Vec<RunningFigure>);
+
+impl Figures {
+    /// Adds some columns to their figures side by side. `kinds` has each row's group, of `count` in all. A failure
+    /// comes with the place of its column.
+    pub fn add_all(
+        all: &mut [Self],
+        columns: &[Measured],
+        kinds: &[u32],
+        count: usize,
+    ) -> Result<(), (usize, Error)> {
+        let tasks = all.iter_mut().zip(columns.iter().map(Measured::task)).collect();
+        let outcomes = cores::each(tasks, kinds.len(), |(figures, task): (&mut Self, Task)| {
+            figures.0.resize_with(count, RunningFigure::default);
+            kinds.iter().enumerate().try_for_each(|(row, &group)| {
+                figures.0[group as usize].add(task, task.cells.value(row))
+            })
+        });
+        outcomes
+            .into_iter()
+            .enumerate()
+            .try_for_each(|(place, outcome)| outcome.map_err(|error| (place, error)))
+    }
+
+    pub fn finish(self, measure: Measure) -> Result<Column> {
+        let rows = self.0.iter().map(|figure| figure.known).sum::<usize>()
+            * usize::from(measure == Measure::Median);
+        let finish = |figures: Vec<RunningFigure>| {
+            let mut cells = Cells::with_capacity(figures.len());
+            for figure in figures {
+                cells.push_plain(&figure.finish(measure)?);
+            }
+            Ok(cells)
+        };
+        let (size, mut rest) = (self.0.len().div_ceil(16).max(1), self.0.into_iter());
+        let parts = std::iter::from_fn(|| {
+            Some(Vec::from_iter(rest.by_ref().take(size))).filter(|part| !part.is_empty())
+        });
+        Ok(Column::new(
+            Cells::concat(
+                cores::each(parts.collect(), rows, finish).into_iter().collect::<Result<_>>()?,
+            ),
+            None,
+        ))
+    }
+}
+
+impl Task<'_> {
+    #[cold]
+    fn not_a_number(self, cell: &Value) -> Error {
+        let what =
+            if self.measure == Measure::Median { "have a median" } else { "can be added up" };
+        let error = Error::new(format!("only numbers {what}, not {}", cell.describe()));
+        let is_number = matches!(cell, Value::Text(text) if order::starts_with_figure(text));
+        let cure = format!(
+            "read text as numbers with `with {0} (number {0})`",
+            text::quote_column(self.name)
+        );
+        self.explain(error.maybe_help(is_number.then_some(cure)))
+    }
+
+    #[cold]
+    fn explain(self, error: Error) -> Error {
+        match self.doubt {
+            Some(doubt) => doubt.explain(error, self.name),
+            None => error,
+        }
+    }
+}
+
+/// A measure of the cells that have come so far.
+#[derive(Default)]
+pub struct RunningFigure {
+    /// The sum or the best so far.
+    value: Plain,
+    known: usize,
+    /// For a median, all the numbers.
+    numbers: Option<Box<Cells>>,
+}
+
+impl RunningFigure {
+    pub fn add_column(&mut self, column: &Measured) -> Result<()> {
+        let task = column.task();
+        (0..task.cells.len()).try_for_each(|row| self.add(task, task.cells.value(row)))
+    }
+
+    #[inline(always)]
+    fn add(&mut self, task: Task, cell: Value) -> Result<()> {
+        if cell.is_nothing() {
+            return Ok(());
+        }
+        self.known += 1;
+        match task.measure {
+            Measure::Min | Measure::Max => {
+                if let Some(better) = task
+                    .measure
+                    .better(cell, &self.value.value())
+                    .map_err(|error| task.explain(error))?
+                {
+                    self.value = Plain::of(better);
+                }
+            }
+            _ if !matches!(cell, Value::Int(_) | Value::Decimal(_)) => {
+                return Err(task.not_a_number(&cell));
+            }
+            Measure::Median => {
+                List::check_length(self.known)?;
+                self.numbers.get_or_insert_default().push_plain(&cell);
+            }
+            Measure::Sum | Measure::Avg => {
+                let so_far = if self.known == 1 { Value::Int(0) } else { self.value.value() };
+                self.value = Plain::of(Op::Add.apply_to_cells(&so_far, &cell)?);
+            }
+        }
+        Ok(())
+    }
+
+    pub fn finish(self, measure: Measure) -> Result<Value> {
+        match (measure, self.known, self.numbers) {
+            (Measure::Sum, 0, _) => Ok(Value::Int(0)),
+            (Measure::Avg, known @ 1.., _) => Op::Divide.apply(&self.value.value(), &known.into()),
+            (_, known, Some(numbers)) => {
+                let number = |place: u32| numbers.value(place as usize);
+                let mut order: Vec<_> = (0..known as u32)
+                    .map(|place| (order::rough_place(numbers.get(place as usize), 0), place))
+                    .collect();
+                // Of equal numbers such as `1.5` and `1.50`, the earlier comes first.
+                let compare = |a: &(i64, u32), b: &(i64, u32)| {
+                    a.0.cmp(&b.0)
+                        .then_with(|| number(a.1).as_decimal().cmp(&number(b.1).as_decimal()))
+                        .then(a.1.cmp(&b.1))
+                };
+                let (lower, &mut (_, middle), _) = order.select_nth_unstable_by(known / 2, compare);
+                match lower.iter().max_by(|a, b| compare(a, b)).filter(|_| known % 2 == 0) {
+                    Some(&(_, below)) => Op::Divide
+                        .apply(&Op::Add.apply(&number(below), &number(middle))?, &Value::Int(2)),
+                    None => Ok(number(middle)),
+                }
+            }
+            _ => Ok(self.value.value()),
+        }
+    }
+}
+
+/// A value that is no list and no record, and so can go to another thread.
+#[derive(Clone, Default)]
+enum Plain {
+    #[default]
+    Nothing,
+    Int(i64),
+    Decimal(Scaled),
+    Text(EcoString),
+    Other(Cell<'static>),
+}
+
+impl Plain {
+    #[inline(always)]
+    fn of(value: Value) -> Self {
+        match value {
+            Value::Int(int) => Self::Int(int),
+            Value::Decimal(decimal) => Self::Decimal(decimal),
+            Value::Text(text) => Self::Text(text),
+            Value::Bool(truth) => Self::Other(Cell::Bool(truth)),
+            Value::Date(date) => Self::Other(Cell::Date(date)),
+            Value::Time(time) => Self::Other(Cell::Time(time)),
+            Value::Nothing | Value::List(_) | Value::Record(_) => Self::Nothing,
+        }
+    }
+
+    #[inline(always)]
+    fn value(&self) -> Value {
+        match self {
+            Self::Nothing => Value::Nothing,
+            Self::Int(int) => Value::Int(*int),
+            Self::Decimal(decimal) => Value::Decimal(*decimal),
+            Self::Text(text) => Value::Text(text.clone()),
+            Self::Other(cell) => cell.value(),
+        }
+    }
+}
