@@ -106,6 +106,14 @@ impl JsonRows {
         let mut cells = Vec::new();
         self.gather_fields(record, "", DEEPEST, &mut cells)?;
         cells.sort_unstable_by_key(|(column, _)| *column);
+        if let Some(pair) = cells.windows(2).find(|pair| pair[0].0 == pair[1].0) {
+            let name = text::quoted(&self.columns[pair[0].0]);
+            return Err(Error::new(format!(
+                "record {} has {name} both as a field and inside another",
+                self.count
+            ))
+            .help("rename one of them"));
+        }
         for (column, value) in cells {
             self.put(column, value)?;
         }

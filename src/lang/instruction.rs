@@ -109,7 +109,7 @@ pub(super) enum Instruction {
     /// Collects the present row of the `where` whose registers start at `state`.
     Keep { state: Slot },
     /// Fails if one of the comparisons of `stage` has missed rows for the type of its column.
-    CheckComparisons { state: Slot, stage: u32 },
+    CheckComparisons { stage: u32 },
     /// Leaves in `state` the rows that `stage` has collected.
     WhereEnd { state: Slot, stage: u32 },
     /// Leaves in `state` its rows, with what `stage` has collected as the column called `name`.

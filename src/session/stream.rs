@@ -151,7 +151,9 @@ impl Stream {
                             }
                         }
                         (Next::Again, _) => {
-                            return Err(self.file.blame(Error::new("it changed while it was read")));
+                            return Err(self
+                                .file
+                                .blame(Error::new("it changed while it was read")));
                         }
                         (Next::End, _) => self.phase = Phase::Done,
                     }

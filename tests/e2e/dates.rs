@@ -168,4 +168,16 @@ fn no_zone_or_month_is_silently_dropped() {
     run("date parse '2026-07-01 12:00 IST'").fails("offset");
     run("[{t: '1/31/2026'}] | lookup [{t: 2026-01-31, n: 1}] t").fails("date parse");
     run("[{t: 1769846400}] | where t == 2026-01-31").fails("%s");
+    run("[{d: 2026-05-04}] | lookup [{d: 20260504, z: 1}] d").fails("date parse");
+    run("[{a: 19.99}] | with n ([{b: '19.99'}] | where b == outer.a | count)").fails("number");
+    run("[{a: 19.99, b: '19.99'}] | where (round a 2) != b").fails("number");
+    run("[{d: 2026-05-04}] | where (date add d 1) == '5/5/2026'").fails("date parse");
+    run("[{d: 2025-06-01}, {d: 2026-06-01}] | where d <= '2026' and d > '2025' | count")
+        .prints("1");
+    run("date parse 2026-05-01T10:00Z %FT%RZ; date parse 2026-05-01T10:00Z %FT%R%z")
+        .prints("2026-05-01T10:00:00Z\n2026-05-01T10:00:00Z");
+    for list in ["[$a, 2026-05-02, $b]", "[$b, $a, 2026-05-02]"] {
+        run(&format!("let a = 2026-05-01T23:30-05:00; let b = 2026-05-02T01:00Z; {list} | max"))
+            .prints("2026-05-02");
+    }
 }

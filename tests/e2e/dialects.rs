@@ -72,7 +72,11 @@ fn rows() -> impl Strategy<Value = Vec<Row>> {
         option::of(day),
         option::of(any::<bool>()),
     );
-    let row = |(name, (cents, count, day, is_done))| Row { name, cents, count, day, is_done };
+    // A firm called Total is told from a total by being like the other rows.
+    let row = |(name, (cents, count, day, is_done)): (String, (_, _, Option<_>, _))| {
+        let day = day.or((name == "Total").then_some((2001, 2, 3)));
+        Row { name, cents, count, day, is_done }
+    };
     let first = (name.clone(), known.prop_map(|(a, b, c, d)| (Some(a), Some(b), Some(c), Some(d))));
     // The last is no firm called Total, which with nothing beside it would be a footer.
     let last = ("[A-Z][a-z]{5}", any.clone());

@@ -35,3 +35,14 @@ fn a_pipeline_that_does_not_use_outer_is_worked_out_once() {
     run("for i in 1..2 { inv add rope; [0] | with n (inv show | sum count) | get n }")
         .prints("1\n2");
 }
+
+#[test]
+fn a_word_in_a_list_is_never_silently_taken_for_text() {
+    let run = |script: &str| crate::sandbox::Sandbox::new().run(script);
+    run("[{k: 1}] | with n ([{j: 1}] | where j in [outer.k] | count) | get n").prints("1");
+    run("[{a: 1, b: 5}] | with m ([it.a, it.b] | max)").fails("in a list a bare word is text");
+    run("[{to: NY, home: NY, work: LA}] | where to in [home, work]")
+        .fails("in a list a bare word is text");
+    run("[{status: sold, sold: 5}] | where status in [sold, held] | count").prints("1");
+    run("[{p: 5}] | with n ([{q: 6}] | where q > p | count)").fails("outer.p");
+}

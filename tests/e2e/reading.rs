@@ -100,6 +100,39 @@ fn two_close_readings_are_refused_with_the_option_for_each() {
 }
 
 #[test]
+fn no_row_is_taken_for_a_total_by_chance_and_no_remark_for_a_row() {
+    for (csv, count) in [
+        (
+            "stock,vin,make,price,cost\n1,A1,Ford,4500,3000\n2,A2,Kia,5000,3500\n3,A3,VW,9500,6500",
+            "3",
+        ),
+        ("payee,amount\nAmazon,45.99\nShell,30.12\nCard payment,76.11", "3"),
+        ("item,qty,price\nSmall box,1,129.99\nMedium box,2,259.98\nLarge box,3,389.97", "3"),
+        ("title,year,rating\nAlien,1979,8.5\nHeat,1995,8.3\nTotal Recall,1990,", "3"),
+        (
+            "region,cars,revenue\nNorth,12,90500\nSouth,7,41200\nCoast,21,170300\nBritain,40,302000",
+            "3",
+        ),
+        ("a,b\nx,10\ny,25\nz,7\nTotal,42\nAverage,14\nMax,25", "3"),
+        ("date,what,amount\n2026-01-01,a,10\n2026-01-02,b,25\n2026-01-31,Total,35", "2"),
+        ("area,count\nLeeds,120\nYork,80\n\nSource: ONS, 2025", "2"),
+        ("item,count\narrow,12\nlong rope, 3", "2"),
+        ("item,qty\n----,---\nx,1\ny,2", "2"),
+        ("price,amount,note\n,,some words\n1,2,a\n3,4,b", "3"),
+    ] {
+        with(format!("{csv}\n"), "open a.csv | count").prints(count);
+    }
+    with(r#"[["x",1],["y",2]]"#, "open a.csv --as json --text | count").prints("2");
+    with(
+        "Trainer: 6\n4 Potion\n2 Switch\nSideboard\n1 Mew\nTotal Cards: 7\n",
+        "inv import a.csv; inv total",
+    )
+    .prints("7");
+    with("Stock,Make,Model,Price\nNew,,,\nA1,Ford,Ka,4500\n", "car import a.csv")
+        .fails("may be a heading");
+}
+
+#[test]
 fn explain_shows_the_decision() {
     let csv = "Stock list\n\ncar;odo\nKa;900 km\nUp;800 km\nTotal;1700 km\n";
     let explained = r#"{"encoding":"UTF-8","separator":"semicolon","header":[3],"rows":2,"skipped":[{"line":1,"reason":"it stands above the table"},{"line":6,"reason":"a totals row"}],"columns":[{"name":"car","type":"text","unit":null},{"name":"odo","type":"number","unit":"km"}],"quote":"double"}"#;
@@ -173,6 +206,9 @@ fn appending_never_damages_a_file() {
     with(b"price\ncaf\xe9\n", append).fails("not UTF-8");
     with("price\n\"100\n", append).fails("unclosed");
     with("cost\n100\n", append).fails("other columns");
+    with("Prices\nprice\n100\n", append).fails("a title");
+    with("item,kg\nx,\"1,50\"\n", "[{item: z, kg: 1.125}] | write a.csv --append")
+        .fails("like `1,50`");
     with("one", "'two' | write a.csv --append; open a.csv --as text | to json")
         .prints(r#""one\ntwo\n""#);
 }

@@ -51,9 +51,22 @@ impl Measure {
 
     /// For `min` or `max`, the best of some values, which may be lists.
     pub fn best(self, mut values: impl Iterator<Item = Value>) -> Result<Value> {
-        values
-            .try_fold(Value::Nothing, |best, value| Ok(self.better(value, &best)?.unwrap_or(best)))
+        let mut best = [Value::Nothing, Value::Nothing];
+        values.try_for_each(|value| {
+            let own = &mut best[usize::from(is_instant(&value))];
+            self.better(value, own)
+                .map(|better| better.into_iter().for_each(|better| *own = better))
+        })?;
+        let [other, instant] = best;
+        Ok(self.better(instant, &other)?.unwrap_or(other))
     }
+}
+
+/// Times with offsets are compared with each other as instants, but with a day by their own clocks. So the best of
+/// them is found first, or the result would depend on the order of the rows.
+#[inline(always)]
+fn is_instant(value: &Value) -> bool {
+    matches!(Cell::of(value).map(Cell::meant), Some(Cell::Date(date)) if date.has_offset())
 }
 
 /// A column that is fit for a measure.
@@ -177,6 +190,8 @@ pub struct RunningFigure {
     /// The sum or the best so far.
     value: Plain,
     known: usize,
+    /// For `min` or `max`, the best of the times with offsets.
+    instant: Option<Box<Plain>>,
     /// For a median, all the numbers.
     numbers: Option<Box<Cells>>,
 }
@@ -195,12 +210,15 @@ impl RunningFigure {
         self.known += 1;
         match task.measure {
             Measure::Min | Measure::Max => {
-                if let Some(better) = task
-                    .measure
-                    .better(cell, &self.value.value())
-                    .map_err(|error| task.explain(error))?
+                let best = if is_instant(&cell) {
+                    self.instant.get_or_insert_default()
+                } else {
+                    &mut self.value
+                };
+                if let Some(better) =
+                    task.measure.better(cell, &best.value()).map_err(|error| task.explain(error))?
                 {
-                    self.value = Plain::of(better);
+                    *best = Plain::of(better);
                 }
             }
             _ if !matches!(cell, Value::Int(_) | Value::Decimal(_)) => {
@@ -240,7 +258,7 @@ impl RunningFigure {
                     None => Ok(number(middle)),
                 }
             }
-            _ => Ok(self.value.value()),
+            _ => measure.best([self.value].iter().chain(self.instant.as_deref()).map(Plain::value)),
         }
     }
 }

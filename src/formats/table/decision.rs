@@ -41,6 +41,8 @@ pub struct Decision {
     pub profile: Profile,
     /// What they hold above the first empty line, unless such lines are too common to set anything apart.
     pub first_part: Option<Profile>,
+    /// Whether a space usually follows the separator.
+    pub is_spaced: bool,
     /// How many cells a row usually fills.
     pub filled: usize,
 }
@@ -62,7 +64,11 @@ impl Decision {
         let dialect = dialect_of(source, options, expectation)?;
         let judge = Judge { source, options, expectation, dialect };
         let wanted = options.rows.unwrap_or(Lines::ALL);
-        let (header, start, titles) = match (source.origin, options.header) {
+        // The first entry of a JSON list of lists may be a header or data, as the first row of a sheet may.
+        let has_no_names =
+            source.origin == Origin::Json && source.grid().is_some_and(|grid| grid.names.is_none());
+        let origin = if has_no_names { Origin::Sheet } else { source.origin };
+        let (header, start, titles) = match (origin, options.header) {
             (Origin::Sheet, Some(Some(lines))) => {
                 (Some(lines), lines.last.saturating_add(1), Vec::new())
             }
@@ -90,7 +96,7 @@ impl Decision {
         if header.is_none()
             && options.header.is_none()
             && options.columns.is_none()
-            && source.origin == Origin::Sheet
+            && origin == Origin::Sheet
             && let Some(row) = decision.sample.first().and_then(|batch| batch.rows().next())
         {
             let line = row.number();
@@ -174,8 +180,10 @@ impl Judge<'_> {
         }
         let titles =
             (0..best.header.start).map(|place| Skip { line: line(place), reason: Reason::Title });
-        let units = (best.header.end..best.body)
-            .map(|place| Skip { line: line(place), reason: Reason::Units });
+        let units = (best.header.end..best.body).map(|place| Skip {
+            line: line(place),
+            reason: if top.rows[place].is_rule() { Reason::Rule } else { Reason::Units },
+        });
         let start = match best.body {
             0 => 1,
             body => line(body - 1) + 1,
@@ -294,6 +302,7 @@ impl Judge<'_> {
             named,
             body,
             widths,
+            is_spaced: top.is_spaced,
             titles: Vec::new(),
             notes,
             sample: sample.clone(),

@@ -23,7 +23,9 @@ impl Decision {
         while let (Some(sketch), Some(above)) = (rows.next(), rows.peek()) {
             taken += 1;
             let is_short = sketch.row.width() < *self.widths.start();
-            saving += self.profile.surprise(&sketch) + when(is_short, 1.0)
+            saving += self.profile.surprise(&sketch)
+                + when(is_short, 1.0)
+                + when(sketch.spaced > 0 && !self.is_spaced, 1.5)
                 - self.as_footer(&sketch, is_short);
             // The first footer costs more than the others, unless something sets it apart.
             let is_apart = (sketch.row.entry.follows_gap && self.first_part.is_some())
@@ -44,9 +46,7 @@ impl Decision {
         let (_, shape, text) = sketch.lead();
         let is_total = sketch.label() == Some(Label::Total);
         // A row that lacks its separators, or was cut off, is bad data and no footer.
-        let is_rule =
-            sketch.filled == 1 && text.len() >= 3 && text.chars().all(|c| "`-=_~*".contains(c));
-        if is_rule && self.filled > 1 {
+        if sketch.is_rule() && self.filled > 1 {
             return -1.0;
         }
         let is_damaged =
@@ -65,11 +65,15 @@ impl Decision {
             .is_some_and(|word| word.len() > 2 && word.bytes().all(|byte| byte.is_ascii_digit()));
         if !is_remark
             && sketch.label().is_none()
-            && (starts_with_figure || sketch.cells().any(|cell| belongs(&cell)))
+            && (starts_with_figure
+                || (sketch.spaced == 0 || self.is_spaced)
+                    && sketch.cells().any(|cell| belongs(&cell)))
         {
             return NEVER;
         }
-        let cells = sketch.filled - if is_short { sketch.spaced.min(sketch.filled - 1) } else { 0 };
+        // A sentence with commas is one cell that has been split.
+        let cells = sketch.filled
+            - if is_short || !self.is_spaced { sketch.spaced.min(sketch.filled - 1) } else { 0 };
         let is_full = 5 * cells >= 4 * self.filled && !(is_remark && text.ends_with(':'));
         2.0 + 2.5 * (cells - 1) as Cost
             + when(is_full, 4.0)

@@ -17,7 +17,7 @@ const TOTALS: &str = "total totals totale totaal totaux totales totalt grandtota
                       zwischensumme gesamt gesamtsumme insgesamt";
 const STATISTICS: &str = "average avg mean count";
 const COUNTED: &str =
-    "value amount price cost count items numberofitems cars car vehicles units rows records";
+    "value amount price cost count items numberofitems cars car vehicles units rows records cards";
 
 /// The label is in the first cell that starts or ends like a word.
 #[inline]

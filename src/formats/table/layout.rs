@@ -192,13 +192,13 @@ impl<'a> Top<'a> {
             + when(self.has_other_width(sketch), 2.0)
             + when(self.follows_gap(place + 1) && below.rows > 0, 1.0)
             + when(is_marked_as_name, 4.0)
+            + when(sketch.is_rule(), 2.0)
     }
 
     fn are_units(&self, place: usize, below: &Profile) -> bool {
         let sketch = &self.rows[place];
-        below.width() > 1
-            && sketch.cells().all(|(column, _)| below.has_figures(column))
-            && sketch.has_only_units()
+        let is_over_figures = || sketch.cells().all(|(column, _)| below.has_figures(column));
+        below.width() > 1 && (sketch.is_rule() || (is_over_figures() && sketch.has_only_units()))
     }
 
     fn as_header(
@@ -305,6 +305,8 @@ impl<'a> Top<'a> {
         FURTHER_HEADER_ROW
             + needless.sum::<Cost>().min(6.0)
             + when(is_lone(upper) || is_lone(lower), 4.0)
+            // A header that names every column needs no second row to name only a few.
+            + when(upper.filled >= self.filled.max(lower.row.width()) && 2 * lower.filled <= upper.filled, 3.0)
             + when(
                 self.follows_gap(place)
                     || self.has_other_width(upper) != self.has_other_width(lower),

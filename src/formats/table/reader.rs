@@ -207,6 +207,9 @@ impl<'a> Reader<'a> {
             notes.extend(alike.iter().take(NAMED).map(|skip| {
                 format!("{}: skipped, as {}", self.source.place(skip.line), reason.words())
             }));
+            if let Some(last) = notes.last_mut().filter(|_| reason == Reason::Total) {
+                *last += "; if it is data, add --keep-totals";
+            }
             if reason == Reason::Misfit {
                 notes.push(format!("left out {}", text::counted(alike.len(), "bad row")));
             } else if alike.len() > NAMED {

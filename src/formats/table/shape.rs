@@ -161,6 +161,12 @@ impl<'a> Sketch<'a> {
         labels::of_row(self.row)
     }
 
+    /// Whether it is a line such as `---,---` or `----+----`.
+    pub fn is_rule(&self) -> bool {
+        let is_line = |text: &str| text.len() >= 3 && text.chars().all(|c| "-=_+:~`* ".contains(c));
+        self.row.filled().all(|(_, text)| is_line(text))
+    }
+
     /// Whether it has nothing but cells such as `$` and `(km)`.
     pub fn has_only_units(&self) -> bool {
         const UNITS: &str = "- $ € £ % # usd eur gbp km mi miles kg pcs days";
@@ -276,7 +282,12 @@ impl Profile {
         // Long or odd wording tells something only where the rest of the row is missing too.
         let (column, shape, text) = sketch.lead();
         let wording = match self.columns.get(column) {
-            _ if blanks == 0.0 || sketch.filled > 2 || !shape.is_text() => 0.0,
+            _ if (blanks == 0.0 && sketch.spaced == 0)
+                || sketch.filled - sketch.spaced > 2
+                || !shape.is_text() =>
+            {
+                0.0
+            }
             Some(own) if shape == Shape::Remark && own.counts[Shape::Remark as usize] == 0 => 3.0,
             Some(own) if words(text) >= own.most_words + 2 => 1.5,
             _ => 0.0,

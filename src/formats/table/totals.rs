@@ -8,7 +8,7 @@ use crate::formats::{Cell, CellKind, Row};
 use crate::lang::value::inference::is_unknown;
 use crate::text;
 use crate::text::numbers::{self, Mark};
-use rust_decimal::Decimal;
+use rust_decimal::{Decimal, prelude::ToPrimitive};
 
 /// How many digits must match before a last row without a label is a total. Chance does that once in
 /// 10,000 tables.
@@ -108,6 +108,8 @@ struct Candidate {
     /// How many cells are words other than the label.
     words: usize,
     has_date: bool,
+    /// Whether its only word is one such as `Average` or `Max`.
+    is_statistic: bool,
     /// Whether a word such as `All` hints at a total, or the row has no words at all.
     has_hint: bool,
     /// Whether it fills fewer cells than the first row does.
@@ -130,8 +132,9 @@ pub struct Totals {
     all: Sums,
     totals: Sums,
     before_section: Sums,
-    /// For each column, the fewest zeros that a figure in it ends in. Those zeros match for free.
-    zeros: Vec<i32>,
+    /// For each column, the greatest amount that all its figures are multiples of. Round prices, or those
+    /// of so many of one thing, match far more easily than their digits suggest.
+    steps: Vec<Decimal>,
     /// For each column, whether a row without a label leaves it blank.
     is_optional: Vec<bool>,
     first: Option<(Candidate, usize)>,
@@ -147,7 +150,7 @@ pub struct Totals {
 impl Totals {
     pub fn new(columns: usize) -> Self {
         Self {
-            zeros: vec![i32::MAX; columns],
+            steps: vec![Decimal::ZERO; columns],
             is_optional: vec![false; columns],
             ..Self::default()
         }
@@ -166,7 +169,7 @@ impl Totals {
         candidate.blank_columns.clear();
         (candidate.line, candidate.label, candidate.words) = (row.number(), None, 0);
         (candidate.has_date, candidate.has_hint) = (false, true);
-        for column in 0..self.zeros.len() {
+        for column in 0..self.steps.len() {
             let cell = row.cell(column);
             let figure = figure(cell);
             candidate.figures.push(figure);
@@ -189,11 +192,19 @@ impl Totals {
                 }
             }
         }
-        let filled = self.zeros.len() - candidate.blank_columns.len();
+        let filled = self.steps.len() - candidate.blank_columns.len();
         if self.first.is_none() {
             self.first_has_words = candidate.words > 0 || label.is_some();
             self.first = Some((candidate.clone(), filled));
         }
+        let is_statistic = |(_, word): (usize, &str)| {
+            "average avg mean median min minimum max maximum count"
+                .split(' ')
+                .any(|it| it.eq_ignore_ascii_case(word.trim_end_matches(':')))
+        };
+        candidate.is_statistic = !self.matches.is_empty()
+            && candidate.words + usize::from(label.is_some()) == 1
+            && row.filled().any(is_statistic);
         candidate.has_blanks = self.first.as_ref().is_some_and(|(_, first)| filled < *first);
         self.latest = Some(candidate);
     }
@@ -228,6 +239,18 @@ impl Totals {
         } else {
             fit
         };
+        // An average or a maximum that stands right below a total belongs to it, and shows that it is one.
+        let fit = match self
+            .matches
+            .last_mut()
+            .filter(|_| row.is_statistic && self.before_section.rows == self.all.rows)
+        {
+            Some(total) => {
+                total.fit = total.fit.max(Fit::Strong);
+                Fit::Strong
+            }
+            None => fit,
+        };
         self.all.add(&row.figures);
         if fit > Fit::None {
             self.matches.push(Match {
@@ -239,14 +262,19 @@ impl Totals {
             self.before_section = self.all.clone();
             return;
         }
-        for (zeros, figure) in self.zeros.iter_mut().zip(&row.figures) {
-            if let Some([figure, _]) =
-                figure.filter(|it| !it[0].is_zero() && *zeros > -(it[0].scale() as i32))
-            {
-                *zeros = trailing_zeros(figure).min(*zeros);
-            }
+        for (step, figure) in self.steps.iter_mut().zip(&row.figures) {
+            figure.inspect(|[figure, _]| *step = common_step(*step, figure.abs()));
         }
-        let has_figures = row.figures.iter().any(Option::is_some);
+        // A name such as `Total Recall` has figures of the usual size, where a total has larger ones.
+        let is_large = |(column, figure): (usize, &Option<Figure>)| {
+            let Sum { count, sum, .. } = self.all.column(column, &self.totals);
+            figure.is_some_and(|[it, _]| {
+                label == Some(Label::Total)
+                    || it.abs().saturating_mul(count.into())
+                        > sum[0].abs().saturating_mul(Decimal::new(11, 1))
+            })
+        };
+        let has_figures = label.is_some() && row.figures.iter().enumerate().any(is_large);
         // A row with a date or other words is like the others, and its label is a name.
         if label >= Some(Label::HasTotal)
             && has_figures
@@ -261,7 +289,15 @@ impl Totals {
     /// How well a labelled row agrees with all the rows so far, `without` some. Unless it has words besides
     /// its label, a row with blanks may also hold a count or a mean.
     fn fit(&self, row: &Candidate, without: &Sums) -> Fit {
-        let has_blanks = row.has_blanks && row.words == 0 && row.label.is_some();
+        let label = row.label.as_ref().map(|(_, label)| *label);
+        let has_blanks = (row.has_blanks || label == Some(Label::Statistic))
+            && row.words == 0
+            && label.is_some();
+        // A statement may give its total the date of its last day.
+        let has_words = row.words
+            > usize::from(
+                row.has_date && label == Some(Label::Total) && self.all.rows > without.rows + 1,
+            );
         let rows = self.all.rows - without.rows;
         let fit = |column: usize, mark: usize| {
             let (stated, Sum { count, sum, .. }) =
@@ -291,7 +327,7 @@ impl Totals {
             Some(Fit::Strong | Fit::Exact) => {
                 fits.filter(|fit| *fit >= Fit::Strong).min().unwrap_or(Fit::Strong)
             }
-            _ => fits.min().filter(|_| row.words == 0).unwrap_or(Fit::None),
+            _ => fits.min().filter(|_| !has_words).unwrap_or(Fit::None),
         }
     }
 
@@ -305,32 +341,33 @@ impl Totals {
                     continue;
                 };
                 let is_sum = (0..2).any(|mark| stated[mark] == own.sum[mark]);
-                if is_sum
-                    && own.signed[0] > 1
-                    && !stated[0].is_zero()
-                    && !matched.contains(&stated[0])
-                {
-                    let size = stated[0].normalize();
-                    let length =
-                        size.mantissa().unsigned_abs().ilog10() as i32 + 1 - size.scale() as i32;
+                // Columns that are in proportion, as a count and its price may be, match together.
+                let steps =
+                    is_sum.then(|| stated[0].abs().checked_div(self.steps[column])).flatten();
+                if let Some(steps) = steps.filter(|steps| {
+                    own.signed[0] > 1 && !steps.is_zero() && !matched.contains(steps)
+                }) {
                     // It is rare for a row to outweigh many others together, whatever its digits.
                     let outweighs = if own.signed[1] == 0 {
-                        ((own.signed[0] - 2) as f32 / 2.0).min(3.0)
+                        ((own.signed[0] as f32 - 3.0) / 2.0).min(3.0)
                     } else {
                         0.0
                     };
-                    digits += length.saturating_sub(self.zeros[column]).max(1) as f32 + outweighs;
-                    matched.push(stated[0]);
+                    digits += steps.to_f32().unwrap_or(1.0).log10() + outweighs;
+                    matched.push(steps);
                 } else if !is_sum && stated[0].saturating_mul(own.count.into()) != own.sum[0] {
                     misses += 1;
                 }
             }
             let is_lone = matched.len() < 2;
-            if misses >= matched.len() || (is_lone && (row.words > 1 || !(is_last || row.has_hint)))
+            // A row with several words of its own, such as a VIN and a make, is a thing and no sum.
+            if misses >= matched.len()
+                || (row.words > 1 && !row.has_blanks)
+                || (is_lone && (row.words > 1 || !(is_last || row.has_hint)))
             {
                 return 0.0;
             }
-            digits + if row.has_hint && self.first_has_words { 2.0 } else { 0.0 }
+            digits + if row.has_hint && self.first_has_words { 3.0 } else { 0.0 }
         };
         // Among many rows, chance has many tries.
         let needed =
@@ -392,9 +429,10 @@ fn is_hint(cell: &str) -> bool {
     ["all", "overall", "combined", "together"].iter().any(|word| word.eq_ignore_ascii_case(first))
 }
 
-/// The power of ten of its last digit that is not zero.
-fn trailing_zeros(figure: Decimal) -> i32 {
-    let zeros = std::iter::successors(Some(figure.mantissa()), |digits| Some(digits / 10))
-        .take_while(|digits| digits % 10 == 0);
-    zeros.count() as i32 - figure.scale() as i32
+/// The greatest amount that both are multiples of.
+fn common_step(mut step: Decimal, mut figure: Decimal) -> Decimal {
+    while let Some(rest) = figure.checked_rem(step) {
+        (figure, step) = (step, rest);
+    }
+    figure
 }

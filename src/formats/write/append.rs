@@ -4,10 +4,13 @@ use crate::error::{Error, Result};
 use crate::formats::delimited::{self, Chunk, Dialect, Position, Quoting};
 use crate::formats::{Batch, Input, disk};
 use crate::text;
+use crate::text::numbers::{self, Mark};
 use std::path::Path;
 
 /// How many bytes are looked at on each end of the file.
 const END: usize = 1 << 16;
+
+const REWRITE: &str = "`open` it, add the rows, and `write` it all as a new file";
 
 /// The two ends of a file that is UTF-8 text there.
 pub struct Existing<'a> {
@@ -33,6 +36,15 @@ impl<'a> Existing<'a> {
         let top = rows_of(&self.start, separator);
         let Some(header) = top.rows().next() else { return Ok(false) };
         if !header.texts().eq(names.iter().map(|name| name.as_ref().trim())) {
+            let is_header = |row: crate::formats::Row| {
+                row.texts().eq(names.iter().map(|name| name.as_ref().trim()))
+            };
+            if b",;\t|"
+                .iter()
+                .any(|&separator| rows_of(&self.start, separator).rows().take(20).any(is_header))
+            {
+                return Err(Error::new("the file has a title or another separator, so these rows would not match its own").help(REWRITE));
+            }
             let line = text::quoted(self.start.trim_start().lines().next().unwrap_or_default());
             return Err(Error::new(format!("the file has other columns: {line}"))
                 .help("give the rows those columns with `select`, or `open` the file, add the rows and write it all"));
@@ -47,6 +59,32 @@ impl<'a> Existing<'a> {
             .help("mend the file first; `open` tells where"));
         }
         Ok(true)
+    }
+
+    /// Refuses new `lines` whose numbers would be misread beside the file's own, which have a decimal comma or a unit.
+    pub fn check_numbers(&self, lines: &str, separator: u8) -> Result<()> {
+        let (top, new) = (
+            rows_of(&self.start[..self.start.floor_char_boundary(1 << 12)], separator),
+            std::cell::LazyCell::new(|| rows_of(lines, separator)),
+        );
+        for (column, cell) in top.rows().skip(1).flat_map(|row| row.filled()) {
+            let Some(own) = numbers::read(cell).filter(|it| {
+                it.is_quantity() && (it.shows() == Some(Mark::Comma) || !it.is_number())
+            }) else {
+                continue;
+            };
+            let clashes = |cell: &str| {
+                numbers::plain(cell).is_some() && (cell.contains('.') || !own.is_number())
+            };
+            if new.rows().any(|row| clashes(row.get(column))) {
+                return Err(Error::new(format!(
+                    "the file writes its numbers like {}, and these rows would not",
+                    text::quoted(cell)
+                ))
+                .help(REWRITE));
+            }
+        }
+        Ok(())
     }
 
     /// The line end that the file uses.
@@ -88,7 +126,7 @@ fn text_at(input: &Input, offset: u64, count: usize) -> Result<String> {
     };
     valid.ok().filter(|text| !text.contains('\0')).map(String::from).ok_or_else(|| {
         Error::new("the file is not UTF-8 text, so it would end up with two encodings")
-            .help("`open` it, add the rows, and `write` it all as a new file")
+            .help(REWRITE)
     })
 }
 

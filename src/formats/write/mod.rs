@@ -201,7 +201,8 @@ impl<'a> Sheet<'a> {
         let has_header =
             !self.columns.is_empty() && file.has_header(&self.columns, style.separator)?;
         let heading = if has_header { Heading::Left } else { Heading::Marked };
-        file.append(&self.delimited(Delimiting { heading, ..style }, tick)?)
+        let lines = self.delimited(Delimiting { heading, ..style }, tick)?;
+        file.check_numbers(&lines, style.separator).and_then(|()| file.append(&lines))
     }
 }
 

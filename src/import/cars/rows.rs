@@ -85,6 +85,12 @@ impl RowReader<'_> {
             && row.filled().count() == 1
         {
             Some("it has everything in its first cell".into())
+        } else if is_wide
+            && row.get(1).is_empty()
+            && row.filled().count() == 1
+            && row.filled().all(|(_, cell)| cell.chars().all(char::is_alphabetic))
+        {
+            Some("it has nothing but one word, so it may be a heading".into())
         } else if row.is_misfit() {
             Some(format!("it {}", row.misfit(self.columns)))
         } else if !has_key && names.iter().all(|name| name.is_empty()) {

@@ -73,6 +73,42 @@ pub fn style(source: &Listing) -> LineStyle {
     }
 }
 
+/// The lines that head the parts of a list of cards. In a list whose counts come first, such a line is a word such
+/// as `Sideboard`, or one like `Trainer: 4` that the lines below it add up to.
+pub fn headings(source: &Listing) -> Vec<usize> {
+    const WORDS: [&str; 6] =
+        ["deck", "mainboard", "sideboard", "maybeboard", "commander", "companion"];
+    let amount =
+        |count: Option<&str>| count.and_then(|count| count.replace(',', "").parse::<i64>().ok());
+    // Each has its line, the count that it states, and the sum and the number of the lines below it.
+    let mut parts: Vec<(usize, Option<i64>, i64, usize)> = Vec::new();
+    each_line(source, |number, text, _| {
+        match (count_first(text), parts.last_mut()) {
+            (Some((_, count)), Some((_, _, sum, lines))) => {
+                (*sum, *lines) = (sum.saturating_add(amount(Some(count)).unwrap_or(0)), *lines + 1)
+            }
+            (Some(_), None) => {}
+            (None, _)
+                if WORDS
+                    .iter()
+                    .any(|word| word.eq_ignore_ascii_case(text.trim_end_matches(':'))) =>
+            {
+                parts.push((number, None, 0, 0))
+            }
+            (None, _) => {
+                parts.push((number, Some(amount(split(number, text).count).unwrap_or(-1)), 0, 0))
+            }
+        }
+        true
+    });
+    let adds_up = |&(_, stated, sum, lines): &(usize, Option<i64>, i64, usize)| {
+        lines > 0 && stated.is_none_or(|stated| stated == sum)
+    };
+    // One line below may match by chance, unless another heading has shown that the list has parts.
+    let has_parts = parts.iter().any(|part| adds_up(part) && (part.3 > 1 || part.1.is_none()));
+    parts.iter().filter(|part| has_parts && adds_up(part)).map(|part| part.0).collect()
+}
+
 /// Gives `take` each item of a printed or typed list, for as long as it returns true.
 pub fn each_item(source: &Listing, style: LineStyle, mut take: impl FnMut(ItemLine) -> bool) {
     each_line(source, |number, text, is_first| {

@@ -86,7 +86,15 @@ pub fn read(mut source: Source, options: &ItemOptions, tick: Tick) -> Result<Ite
 fn read_lines(source: &Listing, style: LineStyle, counter: &mut Counter, tick: Tick) -> Result<()> {
     counter.counts.notes.extend(source.note.clone());
     let mut outcome = Ok(());
+    let headings = if style == LineStyle::Typed { lines::headings(source) } else { Vec::new() };
     lines::each_item(source, style, |ItemLine { number, name, count }| {
+        if headings.binary_search(&number).is_ok() {
+            counter
+                .counts
+                .notes
+                .push(format!("line {number}: skipped the heading {}", text::quoted(name)));
+            return true;
+        }
         let count = count.map_or(Ok(1), |count| read_count(count, None));
         counter.add_line(
             Place { number, noun: source.rows().next().map_or("line", |row| row.place().noun) },

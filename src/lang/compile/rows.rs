@@ -53,7 +53,7 @@ impl Compiler<'_> {
             this.land(skips.into_iter().chain([first_turn]));
             this.emit(Instruction::ListNext { state, target: first_turn + 1 }, span);
             this.land(done);
-            this.check_comparisons(value, state, stage);
+            this.check_comparisons(value, stage);
         });
         self.scope.stages.pop();
         self.code.tables.stages[stage as usize].extent = start..self.here() as usize;
@@ -67,7 +67,7 @@ impl Compiler<'_> {
     }
 
     /// Has the stage check each column that `value` compares, once its invariants have been worked out.
-    fn check_comparisons(&mut self, value: &Expr, state: Slot, stage: u32) {
+    fn check_comparisons(&mut self, value: &Expr, stage: u32) {
         let mut found = Vec::new();
         comparisons(value, &mut found);
         let knows_of_nothing = |name: &str| {
@@ -91,7 +91,7 @@ impl Compiler<'_> {
             self.code.tables.stages[stage as usize].comparisons.push(compared);
         }
         if !self.code.tables.stages[stage as usize].comparisons.is_empty() {
-            self.emit(Instruction::CheckComparisons { state, stage }, value.span);
+            self.emit(Instruction::CheckComparisons { stage }, value.span);
         }
     }
 

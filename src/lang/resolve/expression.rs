@@ -266,7 +266,10 @@ impl<'a> Walker<'_, '_, 'a> {
     /// What a column is compared with. A stage checks that at its end, and so must keep it.
     fn beside_column(&mut self, expr: &mut Expr<'a>) -> Type {
         let is_kept = self.row().is_some()
-            && matches!(expr.node, ExprKind::Variable(_) | ExprKind::Member(_) | ExprKind::Text(_));
+            && (matches!(
+                expr.node,
+                ExprKind::Variable(_) | ExprKind::Member(_) | ExprKind::Text(_)
+            ) || expr.word().is_some_and(|word| word.starts_with("outer.")));
         self.hoisting(expr, is_kept, Self::operand)
     }
 

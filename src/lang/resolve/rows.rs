@@ -231,7 +231,18 @@ impl<'a> Walker<'_, '_, 'a> {
         if let Value::List(sample) = rows.sample()
             && let Err(error) = column.check_word(sample, sample.columns().as_ref())
         {
-            return self.report(Problem::UnknownColumn, error, expr.span);
+            let is_nested = self
+                .scope
+                .repetitions
+                .iter()
+                .rev()
+                .nth(1)
+                .is_some_and(|outer| outer.rows.is_some());
+            return self.report(
+                Problem::UnknownColumn,
+                if is_nested { column.suggest_outer(error) } else { error },
+                expr.span,
+            );
         }
         rows.with(column.of(rows.item().guess()).clone())
     }
@@ -287,7 +298,9 @@ impl<'a> Walker<'_, '_, 'a> {
                 Value::Text(_) | Value::Date(_),
             ) => (
                 "these columns have different types, so they are never equal".into(),
-                format!("for the text, write \"{name}\""),
+                format!(
+                    "convert one with `number` or `date parse`; for the text, write \"{name}\""
+                ),
             ),
             _ => return,
         };

@@ -217,6 +217,23 @@ pub fn parse(typed: &str, pattern: &str, today: civil::Date) -> Result<Moment> {
         ))
         .help("a pattern is made of parts such as %d.%m.%Y and %H:%M:%S; if only some rows differ from it, add --default nothing")
     };
+    // A `Z` at the end is an offset, whether the pattern has `%z` or the letter for it.
+    let (pattern, typed) = &match typed
+        .strip_suffix('Z')
+        .filter(|rest| rest.ends_with(|c: char| c.is_ascii_digit()))
+    {
+        Some(rest)
+            if let Some(start) =
+                ["%z", "%:z", "Z"].iter().find_map(|end| pattern.strip_suffix(end)) =>
+        {
+            (format!("{start}%z"), format!("{rest}+0000"))
+        }
+        _ => (pattern.into(), typed.into()),
+    };
+    if pattern == "%s" && typed.len() == 13 && typed.bytes().all(|byte| byte.is_ascii_digit()) {
+        return Err(Error::new(format!("{typed} counts milliseconds, where %s takes seconds"))
+            .help("divide it by 1000 and `floor` that first"));
+    }
     let mut parts = BrokenDownTime::parse(pattern, typed).map_err(misfit)?;
     let has = |letters: &[char]| {
         let specifiers = pattern.replace("%%", "");
@@ -228,6 +245,18 @@ pub fn parse(typed: &str, pattern: &str, today: civil::Date) -> Result<Moment> {
     if has(&['I', 'l']) && parts.meridiem().is_none() {
         return Err(Error::new("the pattern has hours from 1 to 12, but no AM or PM")
             .help("add %p, or write %H for hours from 0 to 23"));
+    } else if has(&['H', 'k', 'R', 'T'])
+        && has(&['p', 'P'])
+        && BrokenDownTime::parse(
+            pattern.replace("%H", "%I").replace("%R", "%I:%M").replace("%T", "%I:%M:%S"),
+            typed,
+        )
+        .is_err()
+    {
+        return Err(Error::new(format!(
+            "{} has an hour that does not go with AM or PM",
+            text::quoted(typed)
+        )));
     } else if let Some(instant) = parts.timestamp() {
         let fraction = SignedDuration::from_nanos(parts.subsec_nanosecond().unwrap_or(0).into());
         let instant = instant

@@ -70,6 +70,13 @@ impl Comparison<'_> {
             (Value::Date(_), Some(Cell::Text(text))) if order::spells_date(text) => {
                 ("dates", "write a date like 2026-01-15, or read text as one with `date parse`")
             }
+            (Value::Date(_), Some(Cell::Text(text))) if is_word(text) => (
+                "dates",
+                "write a day like 2026-01-15 or a month like 2026-01; an unknown cell is `nothing`",
+            ),
+            (Value::Time(_), Some(Cell::Int(_))) if self.is_literal => {
+                ("times", "write a time of day like 09:00")
+            }
             (Value::Date(_), Some(Cell::Int(_))) => {
                 ("dates", "for a year such as 2026, write `>= 2026-01` and `<= 2026-12`")
             }
@@ -100,6 +107,27 @@ impl Comparison<'_> {
             false => help.replace("COLUMN", &text::quote_column(name)),
         }))
     }
+}
+
+/// Fails for two cells that `==` would find different only because one has not been read as the other has.
+#[inline]
+pub fn check_cells(typed: &Value, other: &Value) -> Result<()> {
+    let help = match (typed, other) {
+        (Value::Decimal(_), Value::Text(_))
+            if doubt::hidden_in(other, None).is_some_and(|hidden| hidden == *typed)
+                && typed != other =>
+        {
+            "read text as a number with `number`"
+        }
+        (Value::Date(_), Value::Text(text))
+            if Value::from_iso(text).is_none() && order::spells_date(text) =>
+        {
+            "write a date like 2026-01-15, or read text as one with `date parse`"
+        }
+        _ => return Ok(()),
+    };
+    Err(Error::new(format!("cannot compare {} with {}", typed.describe(), other.describe()))
+        .help(help))
 }
 
 /// What stands on one side of a comparison or a join.
@@ -158,6 +186,14 @@ fn check_text_side(spelt: &Side, typed: &Side) -> Result<()> {
     let is_typed = |cell: &Value| is_number(cell) || is_date(cell);
     if doubt.is_none() && !matches!(name, "" | "it") {
         check_not_spelt(spelt, typed, name)?;
+        let is_whole = |cell: Value| matches!(cell, Value::Int(10_000_000..));
+        let begins_so = spelt.known().take(1).any(is_whole)
+            && typed.known().take(1).any(|cell| matches!(cell, Value::Date(_)));
+        if begins_so && spelt.known().all(is_whole) && typed.known().all(|cell| is_date(&cell)) {
+            let name = text::quote_column(name);
+            return Err(Error::new(format!("cannot compare column {name}, which holds numbers, with dates"))
+                .help(format!("read them as dates with `with {name} (date parse {name} %s)`, or with the pattern %Y%m%d")));
+        }
     }
     let is_possible = match doubt {
         Some(_) => typed.known().any(|cell| is_typed(&cell)),

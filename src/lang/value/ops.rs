@@ -1,7 +1,7 @@
 //! What the operators do.
 
 use super::small::Small;
-use super::{Searches, Value, check_text, equality, inference, number, order, pattern};
+use super::{Searches, Value, check_text, comparison, equality, inference, number, order, pattern};
 use crate::error::{Error, Result};
 use crate::text::{self, numbers::Notation};
 use rust_decimal::Decimal;
@@ -140,6 +140,11 @@ impl Op {
                 let mut sum = a.clone();
                 add_to(&mut sum, b).map(|()| sum)
             }
+            Self::Add if matches!((a, b), (Value::Time(_), Value::Time(_))) => {
+                Err(self.mismatch(a, b).instead_help(
+                    "to move a time of day, write `(date add 09:05 60 --unit minutes)`".into(),
+                ))
+            }
             Self::Add if is_dated(a) && (is_dated(b) || matches!(b, Value::Text(_))) => {
                 self.apply(&spelt(a), b)
             }
@@ -183,6 +188,9 @@ impl Op {
                 Err(Error::new(format!("cannot compare {} with true or false", other.describe()))
                     .help(help))
             }
+            (Self::Equal | Self::NotEqual, _, _) => comparison::check_cells(a, b)
+                .and_then(|()| comparison::check_cells(b, a))
+                .and_then(|()| self.apply(a, b)),
             // Two cells such as `$5` and `$6` were more likely meant to be added than joined.
             (Self::Add, Value::Text(one), Value::Text(other))
                 if is_quantity(one) && is_quantity(other) =>
@@ -238,20 +246,25 @@ impl Op {
     }
 
     fn mismatch(self, a: &Value, b: &Value) -> Error {
+        let (unit, option) = match super::Cell::of(a).map(super::Cell::meant) {
+            Some(super::Cell::Time(_)) => ("hours", " --unit hours"),
+            Some(super::Cell::Date(date)) if date.grain() == super::Grain::Month => {
+                ("months", " --unit months")
+            }
+            _ => ("days", ""),
+        };
         let dated = match self {
-            Self::Subtract if matches!((a, b), (Value::Time(_), Value::Time(_))) => Some(format!(
-                "for the hours between them, write `(date diff {} {} --unit hours)`",
-                b.literal(),
-                a.literal()
-            )),
             Self::Subtract if spells_moment(a) && spells_moment(b) => Some(format!(
-                "for the days between them, write `(date diff {} {})`",
+                "for the {unit} between them, write `(date diff {} {}{option})`",
                 b.literal(),
                 a.literal()
             )),
-            Self::Add | Self::Subtract if let (true, Value::Int(days)) = (spells_moment(a), b) => {
-                let days = if self == Self::Add { *days } else { days.saturating_neg() };
-                Some(format!("to move it by days, write `(date add {} {days})`", a.literal()))
+            Self::Add | Self::Subtract if let (true, Value::Int(steps)) = (spells_moment(a), b) => {
+                let steps = if self == Self::Add { *steps } else { steps.saturating_neg() };
+                Some(format!(
+                    "to move it by {unit}, write `(date add {} {steps}{option})`",
+                    a.literal()
+                ))
             }
             _ => None,
         };

@@ -115,6 +115,11 @@ pub fn compare(a: &Value, b: &Value) -> Result<Option<Ordering>> {
     }))
 }
 
+/// A year contains its dates, as a month does, so beside one only the date's own year counts.
+fn year_or_all<'a>(date: &'a str, other: &str) -> &'a str {
+    if other.len() == 4 { &date[..4] } else { date }
+}
+
 /// Of dates, times and text. None if they have no order.
 fn compare_spelt(a: Cell, b: Cell) -> Option<Result<Ordering>> {
     // Text such as `2026` or `2026-02-30` has a place among ISO dates, though it is none.
@@ -124,10 +129,10 @@ fn compare_spelt(a: Cell, b: Cell) -> Option<Result<Ordering>> {
         ((Cell::Date(a), Cell::Date(b)), _) => return Some(compare_dates(a, b)),
         ((Cell::Time(a), Cell::Time(b)), _) => a.cmp(&b),
         ((Cell::Date(date), _), (_, Cell::Text(text))) if is_start_of_date(text) => {
-            date.spelt(|it| it.cmp(text))
+            date.spelt(|it| year_or_all(it, text).cmp(text))
         }
         ((_, Cell::Date(date)), (Cell::Text(text), _)) if is_start_of_date(text) => {
-            date.spelt(|it| text.cmp(it))
+            date.spelt(|it| text.cmp(year_or_all(it, text)))
         }
         (_, (Cell::Text(one), Cell::Text(other))) => {
             let are_dates = || spells_date(one) && spells_date(other);

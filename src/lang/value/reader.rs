@@ -95,6 +95,14 @@ impl ColumnReader {
         self.check(rows, columns).map_err(|error| error.more_help(&help()))
     }
 
+    /// Adds to an error of `check_word` in a pipeline that stands inside `where` or `with`.
+    pub fn suggest_outer(&self, error: Error) -> Error {
+        error.more_help(&format!(
+            "for a cell of the row outside this pipeline, write `outer.{}`",
+            crate::text::quote_column(&self.name)
+        ))
+    }
+
     /// Whether it may need more of a row than the column of its own name.
     pub fn is_path(&self) -> bool {
         self.is_path

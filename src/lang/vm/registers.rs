@@ -124,7 +124,7 @@ impl<'a> Registers<'a> {
             ByColumn { state, stage, target } => return jump_if(self.by_column(state, stage)?, target),
             GetCell { to, word, stage } => self.cell(to, word, stage),
             Keep { state } => self.keep(state)?,
-            CheckComparisons { state, stage } => self.check_comparisons(state, stage)?,
+            CheckComparisons { stage } => self.check_comparisons(stage)?,
             WhereEnd { state, stage } => self.end_where(state, stage)?,
             WithEnd { state, stage, name } => self.end_with(state, stage, name)?,
 

@@ -48,14 +48,8 @@ impl Registers<'_> {
         for Word { column, span, role } in &stage.words {
             let name = column.name();
             if *role == Role::Column {
-                let outer = || {
-                    format!(
-                        "for a cell of the row outside this pipeline, write `outer.{}`",
-                        quote_column(name)
-                    )
-                };
                 let explain =
-                    |error: Error| if stage.is_nested { error.more_help(&outer()) } else { error };
+                    |error| if stage.is_nested { column.suggest_outer(error) } else { error };
                 column
                     .check_word(rows, columns.as_ref())
                     .map_err(|error| explain(error).at(*span))?;
@@ -148,11 +142,13 @@ impl Registers<'_> {
     }
 
     #[inline(never)]
-    pub fn check_comparisons(&self, state: Slot, stage: u32) -> Result<()> {
-        let rows = self.whole_rows(state.index())?;
-        for Compared { column, op, other, span } in
-            &self.code.tables.stages[stage as usize].comparisons
-        {
+    pub fn check_comparisons(&self, stage: u32) -> Result<()> {
+        self.check_stage(&self.code.tables.stages[stage as usize])
+    }
+
+    fn check_stage(&self, stage: &Stage) -> Result<()> {
+        let rows = self.whole_rows(stage.rows)?;
+        for Compared { column, op, other, span } in &stage.comparisons {
             let outcome = match *other {
                 Other::Column(ref other) => {
                     comparison::check_sides(&Side::Column(rows, column), &Side::Column(rows, other))
@@ -245,6 +241,14 @@ impl Registers<'_> {
             return error;
         };
         let Ok(rows) = self.whole_rows(stage.rows) else { return error };
+        // The check of the whole column can name the column in its cure.
+        if let Instruction::Binary { op: ops::Op::Equal | ops::Op::NotEqual, .. } =
+            self.code.instructions[failed]
+            && let Err(better) = self.check_stage(stage)
+            && better.span == error.span
+        {
+            return better;
+        }
         for Word { column, span, role } in &stage.words {
             let name = column.name();
             if *role == Role::Either
