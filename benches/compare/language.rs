@@ -37,9 +37,7 @@ pub fn programs(bench: &Bench) {
         }
     }
     for (peer, ratios) in [("Lua 5.4", ratios), ("LuaJIT's interpreter", marks)] {
-        let mean = ratios.iter().product::<f64>().powf(1.0 / ratios.len() as f64);
-        println!("| geometric mean without `text`, beside {peer} | | | {mean:.2} |");
-        println!("| the worst of them | | | {:.2} |", ratios.into_iter().fold(0.0, f64::max));
+        crate::print_mean(&format!("geometric mean without `text`, beside {peer}"), &ratios);
     }
 }
 

@@ -1,6 +1,7 @@
 //! Whole processes, timed beside their peers. `docs/performance.md` says how to run this.
 
 mod bench;
+mod jobs;
 mod language;
 mod lot;
 mod tables;
@@ -20,6 +21,7 @@ const GROUPS: &[(&str, Group)] = &[
     ("solver", solver),
     ("import", import),
     ("tables", tables::query),
+    ("jobs", jobs::jobs),
     ("stages", tables::stages),
     ("store", store),
     ("scaling", scaling),
@@ -41,6 +43,13 @@ fn main() {
             group(&Bench::new());
         }
     }
+}
+
+/// Prints the geometric mean of some ratios, and the greatest of them.
+fn print_mean(label: &str, ratios: &[f64]) {
+    let mean = ratios.iter().product::<f64>().powf(1.0 / ratios.len() as f64);
+    println!("| {label} | | | {mean:.2} |");
+    println!("| the worst of them | | | {:.2} |", ratios.iter().copied().fold(0.0, f64::max));
 }
 
 fn text(count: usize, line: impl Fn(usize) -> String) -> String {

@@ -64,7 +64,7 @@ fn write_sales(bench: &Bench, file: &str, count: usize) -> String {
     format!("kind7,West,{},{}", counted().count(), cents / 10_000)
 }
 
-fn beside_duckdb(work: &str, query: &str, pipeline: &str, answer: &str) -> [Run; 2] {
+pub fn beside_duckdb(work: &str, query: &str, pipeline: &str, answer: &str) -> [Run; 2] {
     [
         Run::new(&format!("DuckDB, {work}"), "duckdb", &["-csv", "-c", query], answer),
         Run::oddlot("oddlot", &["-c", pipeline], answer),
