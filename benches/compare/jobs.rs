@@ -1,6 +1,6 @@
 //! Ordinary jobs on large files, beside DuckDB.
 
-use crate::bench::{Bench, Run};
+use crate::bench::Bench;
 use crate::text;
 
 /// A job's name, its pipeline, and the same work in SQL.

@@ -203,7 +203,7 @@ impl Text {
             if cut.is_some() || chunk.is_last || size >= 1 << 22 {
                 // A cell may have more lines than the sample, so the cut must not be inside quotes.
                 if let Some(cut) =
-                    cut.filter(|&cut| memchr::memchr_iter(b'"', &bytes[..cut]).count() % 2 == 0)
+                    cut.filter(|&cut| memchr::memchr_iter(b'"', &bytes[..cut]).count().is_multiple_of(2))
                 {
                     bytes.truncate(cut + 1);
                 }

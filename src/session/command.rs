@@ -38,6 +38,8 @@ pub struct Command {
 }
 
 type Opener = Rc<dyn Fn(&mut Session, &Arguments) -> Result<OpenFile>>;
+type TypedStarter<Values> =
+    fn(&mut Session, Values, Option<usize>) -> Result<Option<Box<dyn Running>>>;
 /// It is given the arguments for the first batch, and how many rows the next stage takes if that is known.
 type Starter =
     Rc<dyn Fn(&mut Session, &Arguments, Option<usize>) -> Result<Option<Box<dyn Running>>>>;
@@ -141,7 +143,7 @@ impl Command {
     pub fn in_batches<P: Parameters>(
         self,
         parameters: P,
-        start: fn(&mut Session, P::Values, Option<usize>) -> Result<Option<Box<dyn Running>>>,
+        start: TypedStarter<P::Values>,
     ) -> Self {
         let start: Starter = Rc::new(move |session, arguments, taken| {
             start(session, parameters.read(&mut ArgumentReader::new(arguments))?, taken)

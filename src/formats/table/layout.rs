@@ -257,7 +257,7 @@ impl<'a> Top<'a> {
             let is_usual =
                 below.is_usual(column, shape) || (below.rows == 0 && shape != Shape::Year);
             let is_in_run =
-                steps >= 1 + usize::from(is_usual) && (is_step(column) || is_step(column + 1));
+                steps > usize::from(is_usual) && (is_step(column) || is_step(column + 1));
             let recurs = || {
                 self.rows[body..].iter().take(20).any(|it| {
                     it.row.get(column) == row.get(column)
@@ -346,7 +346,7 @@ pub fn joined_names(header: &[Sketch]) -> Vec<String> {
             if !own.is_empty() || name.is_empty() || is_new_group {
                 spanning = own;
             }
-            let word = std::mem::replace(&mut spanning, "");
+            let word = std::mem::take(&mut spanning);
             spanning = if name.is_empty() { "" } else { word };
             // A cell that is merged down the header has its name in both rows.
             if !word.is_empty() && word != name {

@@ -309,7 +309,7 @@ impl Resolver {
                 line.trim().is_empty()
                     || (line.trim_end().ends_with(';')
                         && !line.contains('#')
-                        && line.matches(['"', '\'']).count() % 2 == 0)
+                        && line.matches(['"', '\'']).count().is_multiple_of(2))
             };
             let name = |place: usize| {
                 text[place + 4..]
