@@ -172,7 +172,8 @@ fn write_log(bench: &Bench, count: usize) {
         let [hour, minute, second, who, ms, ok] =
             [(3, 24), (4, 60), (5, 60), (6, 50_000), (7, 5000), (8, 2)]
                 .map(|(column, bound)| scattered(row, column, bound));
-        let measures = String::from_iter((30..43).map(|at| format!(",{}", scattered(row, at, 1000))));
+        let measures =
+            String::from_iter((30..43).map(|at| format!(",{}", scattered(row, at, 1000))));
         format!(
             "{year}-{month:02}-{day:02} {hour:02}:{minute:02}:{second:02},u{who},{},{ms},{},/a/{row},\"{}, ok\"{measures}",
             words(row + count, 1),
@@ -181,7 +182,10 @@ fn write_log(bench: &Bench, count: usize) {
         )
     };
     let measures = String::from_iter((0..13).map(|number| format!(",m{number}")));
-    bench.write("t.csv", &format!("time,who,kind,ms,ok,path,text{measures}\n{}", text(count, entry)));
+    bench.write(
+        "t.csv",
+        &format!("time,who,kind,ms,ok,path,text{measures}\n{}", text(count, entry)),
+    );
 }
 
 /// Gives oddlot's time as a multiple of DuckDB's.
@@ -205,7 +209,11 @@ pub fn jobs(bench: &Bench) {
     }
     for &((name, pipeline, query), ending) in EXPORTS {
         let pipeline = format!("{pipeline} | write own.{ending}");
-        ratios.push(ratio(bench, (name, &pipeline, &format!("COPY ({query}) TO 'peer.{ending}'")), ""));
+        ratios.push(ratio(
+            bench,
+            (name, &pipeline, &format!("COPY ({query}) TO 'peer.{ending}'")),
+            "",
+        ));
         let digest = |file| ask(&format!("SELECT count(*), sum(hash(t)) FROM '{file}.{ending}' t"));
         assert_eq!(digest("own"), digest("peer"), "{name}");
     }

@@ -202,9 +202,9 @@ impl Text {
                 delimited::line_ends(&bytes).nth(SAMPLE_LINES).filter(|&at| at + 1 < bytes.len());
             if cut.is_some() || chunk.is_last || size >= 1 << 22 {
                 // A cell may have more lines than the sample, so the cut must not be inside quotes.
-                if let Some(cut) =
-                    cut.filter(|&cut| memchr::memchr_iter(b'"', &bytes[..cut]).count().is_multiple_of(2))
-                {
+                if let Some(cut) = cut.filter(|&cut| {
+                    memchr::memchr_iter(b'"', &bytes[..cut]).count().is_multiple_of(2)
+                }) {
                     bytes.truncate(cut + 1);
                 }
                 // A quote that is still open counts as unclosed, so that its row is in the sample.

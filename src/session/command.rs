@@ -140,11 +140,7 @@ impl Command {
 
     /// For a stage that filters or folds the batches of a stream. `parameters` are those that it `takes`. A fold may
     /// give None, and then gets all its rows at once.
-    pub fn in_batches<P: Parameters>(
-        self,
-        parameters: P,
-        start: TypedStarter<P::Values>,
-    ) -> Self {
+    pub fn in_batches<P: Parameters>(self, parameters: P, start: TypedStarter<P::Values>) -> Self {
         let start: Starter = Rc::new(move |session, arguments, taken| {
             start(session, parameters.read(&mut ArgumentReader::new(arguments))?, taken)
         });

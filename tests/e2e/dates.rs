@@ -181,3 +181,23 @@ fn no_zone_or_month_is_silently_dropped() {
             .prints("2026-05-02");
     }
 }
+
+#[test]
+fn the_last_digits_of_a_quotient_do_not_decide_how_it_is_rounded() {
+    let run = |script: &str| crate::sandbox::Sandbox::new().run(script);
+    run("[1, 2, 3] | with h (date diff 9:00 9:40 --unit hours) | sum h | ceil").prints("2");
+    run("round ((date diff 9:00 9:50 --unit hours) * 15.03) 2").prints("12.53");
+    run("echo (floor (1 / 3 * 3)) (ceil (2 / 3 * 3 - 2)) (ceil 0.000000000000000001)")
+        .prints("1 0 1");
+    run("round (1 / 3) 27").prints("0.333333333333333333333333333");
+}
+
+#[test]
+fn what_would_miss_by_an_hour_or_by_a_type_is_refused() {
+    let run = |script: &str| crate::sandbox::Sandbox::new().run(script);
+    let noon = "(date zone '2026-03-08 12:00' America/New_York) --unit hours";
+    run(&format!("date diff 2026-03-08 {noon}")).fails("depends on the zone");
+    run(&format!("date diff (date zone 2026-03-08 America/New_York) {noon}")).prints("11");
+    run("[{d: 2026-05-01}] | lookup [{d: '2026', x: 1}] d").fails("date format");
+    run("[{ok: true}] | lookup [{ok: 'true', x: 1}] ok").fails("true or false");
+}

@@ -235,3 +235,59 @@ fn hidden_rows_of_a_workbook_are_noted() {
         .prints("2")
         .says("hidden rows");
 }
+
+#[test]
+fn figures_that_are_no_events_stay_out_of_a_sum() {
+    const EVENTS: &str = "Date,Text,Amt\n2026-01-14,a,10.50\n2026-01-15,b,21.25\n";
+    for (csv, sum) in [
+        (format!("{EVENTS}2026-01-16,c,4.10\n2026-01-31,Monthly total,35.85"), "35.85"),
+        (format!("{EVENTS}2026-01-16,c,4.10\n\nClosing balance,,1368.35"), "35.85"),
+        (format!("{EVENTS}合計,,31.75"), "31.75"),
+        (format!("{EVENTS}Pending,c,4.10"), "35.85"),
+        (
+            format!("{EVENTS},Carried forward,31.75\n,Brought forward,31.75\n2026-01-16,c,5"),
+            "36.75",
+        ),
+        ("Account,Amt,Budget\n,2025,2026\nRent,100.50,130.00\nFuel,8.25,9.00".into(), "108.75"),
+        ("State,Amt\nUnited States,6123457\nA,1000123\nB,2000311\nC,3123023".into(), "6123457"),
+    ] {
+        let script = "open a.csv | unpivot | where name =~ '^Amt' | sum value";
+        with(format!("{csv}\n"), script).prints(sum);
+    }
+}
+
+#[test]
+fn the_importers_take_no_subtotal_scale_or_card_number_at_its_face() {
+    let lot = "VIN,Make,Price\nA1,Ford,5250\nA2,Ford,7100\n,Ford (2 units),12350\nA3,Kia,4395\n,Kia (1 unit),4395\n";
+    with(lot, "car import a.csv; car total").prints("16745");
+    let cents = "VIN,Make,Price (cents)\nA1,Ford,899000\n";
+    with(cents, "car import a.csv").fails("have a scale");
+    with(cents, "open a.csv | with price (`Price (cents)` / 100) | car import; car total")
+        .prints("8990");
+    with("Name,Set,Number\nPikachu,Base,58\nMew,Promo,8\n", "inv import a.csv")
+        .fails("no column of counts");
+    with("Item,Qty\nWeapons,\nsword,2\nbow,3\nTotal,5\n", "inv import a.csv")
+        .fails("it has no count");
+}
+
+#[test]
+fn no_row_is_appended_where_it_would_change_how_the_others_read() {
+    for (rest, cause) in [
+        ("A,20\nB,50\nTotal,70", "a footer"),
+        ("A,20\nB,50\nPrinted 1 June 2026", "a footer"),
+        ("A,1\nB,2\n\nx,y,z\n1,2,3", "another table"),
+        ("A,12%\nB,5%", "writes its numbers like"),
+    ] {
+        with(format!("name,amt\n{rest}\n"), "[{name: Z, amt: 10}] | write a.csv --append")
+            .fails(cause);
+    }
+    let script = "[{name: Z, amt: 10}] | write a.csv --append; open a.csv | sum amt";
+    with("name,amt\nA,20\nTotal Wine,7\n", script).prints("37");
+}
+
+#[test]
+fn one_long_cell_does_not_count_for_every_row() {
+    let cell = |row| if row == 15_000 { "x".repeat(1_000_000) } else { "abc".into() };
+    let rows: String = (0..20_000).map(|row| format!("{row},{}\n", cell(row))).collect();
+    with(format!("id,p\n{rows}"), "let rows = (open a.csv); $rows | uniq p | count").prints("2");
+}

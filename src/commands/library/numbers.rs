@@ -64,11 +64,11 @@ pub fn commands() -> Vec<Command> {
             .example("floor (7 / 2)", "3")
             .example("floor -0.5", "-1")
             .takes(known_number())
-            .compute(|Known(number)| Ok(number.map(|number| number.floor()))),
+            .compute(|Known(number)| Ok(number.map(|number| settled(number, 0).floor()))),
         Command::new("ceil", "Round up to a whole number")
             .example("ceil (7 / 2)", "4")
             .takes(known_number())
-            .compute(|Known(number)| Ok(number.map(|number| number.ceil()))),
+            .compute(|Known(number)| Ok(number.map(|number| settled(number, 0).ceil()))),
         Command::new("pow", "A number to a power")
             .details("A result that does not come out is carried to 28 digits, as a quotient is.")
             .example("pow 1.05 3", "1.157625")
@@ -117,12 +117,35 @@ fn number(value: &Value, default: Option<Value>, mark: Option<Mark>) -> Result<V
     number.map(Into::into).ok_or_else(|| match mark {
         Some(_) => Error::new(format!("{} has another decimal mark", value.describe())),
         None => Error::new(format!("{} may have thousands or decimals", value.describe()))
-            .help("say which with --decimal point or --decimal comma"),
+            .help("say which with `number … --decimal point` or `--decimal comma`"),
     })
 }
 
+/// A number without the last few of its 28 digits, unless as many `places` are wanted. Those digits hold the
+/// error of any quotient that it came from, which must not decide how `2 / 3 * 3` is rounded.
+#[inline]
+fn settled(number: Decimal, places: u32) -> Decimal {
+    const SURE_DIGITS: u32 = 24;
+    const FEWEST_PLACES: u32 = 12;
+    if number.scale() <= FEWEST_PLACES {
+        return number;
+    }
+    let digits = number.mantissa().unsigned_abs().checked_ilog10().map_or(0, |log| log + 1);
+    let sure = (SURE_DIGITS - digits.saturating_sub(number.scale())).max(FEWEST_PLACES);
+    if places < sure { number.round_dp(sure) } else { number }
+}
+
 fn rounded(number: Decimal, places: u32) -> Decimal {
-    number.round_dp_with_strategy(places, RoundingStrategy::MidpointAwayFromZero)
+    // Most numbers have few digits, and dividing those in 64 bits is several times as fast.
+    if let (Ok(digits @ 1..), Some(dropped @ 1..=12)) =
+        (u64::try_from(number.mantissa().abs()), number.scale().checked_sub(places))
+        && number.scale() <= 12
+    {
+        let step = 10u64.pow(dropped);
+        let kept = i128::from(digits / step + u64::from(digits % step >= step / 2));
+        return Decimal::from_i128_with_scale(kept * number.mantissa().signum(), places);
+    }
+    settled(number, places).round_dp_with_strategy(places, RoundingStrategy::MidpointAwayFromZero)
 }
 
 fn format(number: Decimal, places: Option<Places>, has_commas: bool) -> String {

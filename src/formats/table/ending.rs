@@ -43,7 +43,7 @@ impl Decision {
 
     fn as_footer(&self, sketch: &Sketch, is_short: bool) -> Cost {
         const NEVER: Cost = 100.0;
-        let (_, shape, text) = sketch.lead();
+        let (column, shape, text) = sketch.lead();
         let is_total = sketch.label() == Some(Label::Total);
         // A row that lacks its separators, or was cut off, is bad data and no footer.
         if sketch.is_rule() && self.filled > 1 {
@@ -53,6 +53,15 @@ impl Decision {
             self.has_whole_row(text) || (sketch.filled == 1 && !text.contains(char::is_alphabetic));
         if self.filled < 2 || is_damaged || (is_total && sketch.figures() > 0 && !is_short) {
             return NEVER;
+        }
+        // Words where every other row has its date, as in `Closing balance,,1368.35`, label a figure that is no event.
+        let is_summary = shape.is_text()
+            && self.profile.is_usual(column, Shape::Date)
+            && self.profile.has_figures(column)
+            && sketch.figures() > 0
+            && (sketch.row.entry.follows_gap || self.profile.lacks_cells(sketch));
+        if is_summary && sketch.label().is_none() {
+            return -2.0;
         }
         let is_remark = shape == Shape::Remark || is_total;
         // A year in the column of years, or a price among prices, is where it belongs.

@@ -15,9 +15,10 @@ pub enum Label {
 
 const TOTALS: &str = "total totals totale totaal totaux totales totalt grandtotal subtotal subtotals sum summe summa \
                       zwischensumme gesamt gesamtsumme insgesamt";
+/// The running total at the break of a page.
+const CARRIED: &str = "carriedforward broughtforward balancecarriedforward balancebroughtforward";
 const STATISTICS: &str = "average avg mean count";
-const COUNTED: &str =
-    "value amount price cost count items numberofitems cars car vehicles units rows records cards";
+const COUNTED: &str = "value amount price cost count items numberofitems cars car vehicles vehicle unit units rows records cards";
 
 /// The label is in the first cell that starts or ends like a word.
 #[inline]
@@ -54,7 +55,10 @@ fn may_be_label(cell: &[u8]) -> bool {
         words([TOTALS, STATISTICS])
             .filter_map(<[_]>::first_chunk)
             .for_each(|start| ends[slot(start)] |= 1);
-        words([TOTALS, COUNTED]).filter_map(<[_]>::last_chunk).for_each(|end| ends[slot(end)] |= 2);
+        words([TOTALS, COUNTED])
+            .chain(words([CARRIED, ""]))
+            .filter_map(<[_]>::last_chunk)
+            .for_each(|end| ends[slot(end)] |= 2);
         ends
     });
     let (Some(first), Some(last)) = (
@@ -80,7 +84,12 @@ fn of_cell(cell: &str) -> Option<Label> {
         return Some(Label::Total);
     }
     let words = || cell.split(|c: char| !c.is_alphabetic()).filter(|word| !word.is_empty());
-    if words().any(|word| is_among(TOTALS, word)) {
+    // A report ends each group with a row such as `Ford (2 units)`.
+    let counts_rows = cell
+        .strip_suffix(')')
+        .and_then(|rest| rest.rsplit_once('(')?.1.split_once(' '))
+        .is_some_and(|(count, noun)| count.parse::<u32>().is_ok() && is_among(COUNTED, noun));
+    if counts_rows || is_among(CARRIED, &plain) || words().any(|word| is_among(TOTALS, word)) {
         return Some(Label::HasTotal);
     }
     words().next().filter(|first| is_among(STATISTICS, first)).map(|_| Label::Statistic)

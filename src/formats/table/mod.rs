@@ -55,6 +55,9 @@ pub struct Table {
     pub header: Option<Place>,
     /// Whether its cells were counted off by a separator, so that a typo shifts them.
     pub is_delimited: bool,
+    pub has_totals: bool,
+    /// Whether a total or a footer stands below its last row.
+    pub has_ending: bool,
     /// What was skipped or assumed.
     pub notes: Vec<String>,
     pub warnings: Vec<String>,
@@ -102,6 +105,8 @@ impl Table {
                 .or(has_names.then_some(0))
                 .map(|line| source.place(line)),
             is_delimited: source.grid().is_none(),
+            has_totals: reader.skipped().any(|skip| skip.reason == sift::Reason::Total),
+            has_ending: reader.findings.skipped.iter().any(|skip| skip.line > last),
             notes: reader.notes(),
             warnings: reader.findings.warnings.clone(),
             noun: source.place(0).noun,

@@ -167,6 +167,7 @@ impl<'a> Reader<'a> {
             add(whole);
         } else if self.findings.has_labels
             || ending.as_ref().is_some_and(totals::may_end_in_total)
+            || totals::outweighs(self.decision().sample.iter().flat_map(Batch::rows))
             || starts_with_total()
         {
             // With totals of its own, this pass does not come back here to look for them.

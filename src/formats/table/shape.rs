@@ -264,6 +264,13 @@ impl Profile {
         }
     }
 
+    /// Whether a row leaves blank a column that all the others fill. It may itself be among those counted.
+    pub fn lacks_cells(&self, sketch: &Sketch) -> bool {
+        (0..self.width())
+            .filter(|&column| sketch.shape(column) == Shape::Blank)
+            .any(|column| self.is_used(column) && self.filled(column) + 1 >= self.rows)
+    }
+
     /// The cost of taking a row for data.
     pub fn surprise(&self, sketch: &Sketch) -> Cost {
         const MOST_FOR_BLANKS: Cost = 2.5;

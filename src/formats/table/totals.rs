@@ -29,22 +29,22 @@ fn figure(cell: Cell) -> Option<Figure> {
 pub fn may_end_in_total(batch: &Batch) -> bool {
     let mut rows = batch.rows().rev();
     let Some(last) = rows.next() else { return false };
-    let stands_out = |(column, cell): (usize, Cell)| {
-        let above =
-            || rows.clone().take(50).map(|row| figure(row.cell(column)).map(|it| it[0].abs()));
-        match figure(cell) {
-            Some([stated, _]) => {
-                !stated.is_zero()
-                    && above().flatten().fold(Decimal::ZERO, Decimal::saturating_add)
-                        <= stated.abs()
-            }
-            None => {
-                cell.value.is_empty()
-                    && rows.clone().take(50).all(|row| !row.get(column).is_empty())
-            }
-        }
+    let is_lone_blank = |(column, cell): (usize, Cell)| {
+        cell.value.is_empty() && rows.clone().take(50).all(|row| !row.get(column).is_empty())
     };
-    last.cells().enumerate().any(stands_out)
+    last.cells().enumerate().any(is_lone_blank) || outweighs(batch.rows().rev())
+}
+
+/// Whether the first of these rows has a figure that is as large as those of the next fifty together.
+pub fn outweighs<'a>(mut rows: impl Iterator<Item = Row<'a>> + Clone) -> bool {
+    let Some(first) = rows.next() else { return false };
+    first.cells().enumerate().any(|(column, cell)| {
+        let others = rows.clone().take(50).filter_map(|row| figure(row.cell(column)));
+        figure(cell).is_some_and(|[stated, _]| {
+            let sum = others.map(|it| it[0].abs()).fold(Decimal::ZERO, Decimal::saturating_add);
+            !sum.is_zero() && sum <= stated.abs()
+        })
+    })
 }
 
 /// The figures in one column of some rows.
@@ -296,7 +296,7 @@ impl Totals {
         // A statement may give its total the date of its last day.
         let has_words = row.words
             > usize::from(
-                row.has_date && label == Some(Label::Total) && self.all.rows > without.rows + 1,
+                row.has_date && label >= Some(Label::HasTotal) && self.all.rows > without.rows + 1,
             );
         let rows = self.all.rows - without.rows;
         let fit = |column: usize, mark: usize| {
@@ -307,7 +307,9 @@ impl Totals {
             let slack = (step * Decimal::from(count + 1)).min(stated.abs() / Decimal::from(5000));
             let is_near = |other: Decimal, slack| stated.saturating_sub(other).abs() <= slack;
             let is_mean = || count > 1 && is_near(sum[mark] / Decimal::from(count), step);
-            let is_large = count > 1 && stated.abs() >= Decimal::ONE_HUNDRED;
+            let is_large = count > 1
+                && (stated.abs() >= Decimal::ONE_HUNDRED
+                    || stated.normalize().mantissa().abs() >= 1000);
             if count > 0 && (is_near(sum[mark], slack) || (has_blanks && is_mean())) {
                 Some(if !is_large {
                     Fit::Weak
@@ -388,12 +390,13 @@ impl Totals {
         if let Some(last) = self.latest.take() {
             self.judge(&last, true);
         }
-        if let Some((first, _)) =
-            self.first.take().filter(|(first, _)| first.label.is_some() && self.matches.is_empty())
-        {
-            let mut own = Sums::default();
-            own.add(&first.figures);
-            if self.fit(&first, &own) >= Fit::Strong {
+        if let Some((first, _)) = self.first.take().filter(|_| self.matches.is_empty()) {
+            self.totals.add(&first.figures);
+            let is_total = match first.label {
+                Some(_) => self.fit(&first, &self.totals) >= Fit::Strong,
+                None => self.is_beyond_chance(&first, true),
+            };
+            if is_total {
                 return Ok(vec![first.line]);
             }
         }

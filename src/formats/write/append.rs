@@ -2,7 +2,8 @@
 
 use crate::error::{Error, Result};
 use crate::formats::delimited::{self, Chunk, Dialect, Position, Quoting};
-use crate::formats::{Batch, Input, disk};
+use crate::formats::table::{self, Expectation};
+use crate::formats::{Batch, Input, ReadOptions, Row, Source, Table, disk};
 use crate::text;
 use crate::text::numbers::{self, Mark};
 use std::path::Path;
@@ -36,9 +37,8 @@ impl<'a> Existing<'a> {
         let top = rows_of(&self.start, separator);
         let Some(header) = top.rows().next() else { return Ok(false) };
         if !header.texts().eq(names.iter().map(|name| name.as_ref().trim())) {
-            let is_header = |row: crate::formats::Row| {
-                row.texts().eq(names.iter().map(|name| name.as_ref().trim()))
-            };
+            let is_header =
+                |row: Row| row.texts().eq(names.iter().map(|name| name.as_ref().trim()));
             if b",;\t|"
                 .iter()
                 .any(|&separator| rows_of(&self.start, separator).rows().take(20).any(is_header))
@@ -58,7 +58,39 @@ impl<'a> Existing<'a> {
             )
             .help("mend the file first; `open` tells where"));
         }
-        Ok(true)
+        self.check_ending(&top, separator).map(|()| true)
+    }
+
+    /// Refuses a file whose total or footer would become a row of data once other rows followed it.
+    fn check_ending(&self, top: &Batch, separator: u8) -> Result<()> {
+        let has_ending = if self.input.len() < END as u64 / 2 {
+            // The reader is asked only about an odd last row, so that a loop of appends stays quick.
+            let width = top.rows().next().map_or(0, Row::width);
+            let is_odd = |row: Row| {
+                row.width() != width
+                    || row.filled().count() < width.min(2)
+                    || row.texts().any(table::has_label)
+                    || row.entry.follows_gap
+            };
+            let read = || {
+                let (options, ending) =
+                    (ReadOptions::default(), if separator == b',' { "csv" } else { "tsv" });
+                let source = Source::new(self.input.clone(), ending, &options)?;
+                Table::read(source, &options, Expectation::NONE, &|_, _| Ok(()))
+            };
+            let first = top.rows().next().map(Row::number);
+            let is_one_table = |table: Table| {
+                !table.has_ending && table.header.is_none_or(|it| Some(it.number) == first)
+            };
+            top.rows().next_back().is_some_and(is_odd) && !read().is_ok_and(is_one_table)
+        } else {
+            let last = self.end.trim_end().rsplit(['\r', '\n']).next().unwrap_or_default();
+            rows_of(last, separator).rows().any(|row| table::is_total_label(row.get(0)))
+        };
+        if has_ending {
+            return Err(Error::new("the file ends in a total, a footer or another table, so these rows would not join its own").help(REWRITE));
+        }
+        Ok(())
     }
 
     /// Refuses new `lines` whose numbers would be misread beside the file's own, which have a decimal comma or a unit.
@@ -69,12 +101,12 @@ impl<'a> Existing<'a> {
         );
         for (column, cell) in top.rows().skip(1).flat_map(|row| row.filled()) {
             let Some(own) = numbers::read(cell).filter(|it| {
-                it.is_quantity() && (it.shows() == Some(Mark::Comma) || !it.is_number())
+                it.is_quantity() && (it.shows() == Some(Mark::Comma) || !it.is_money())
             }) else {
                 continue;
             };
             let clashes = |cell: &str| {
-                numbers::plain(cell).is_some() && (cell.contains('.') || !own.is_number())
+                numbers::plain(cell).is_some() && (cell.contains('.') || !own.is_money())
             };
             if new.rows().any(|row| clashes(row.get(column))) {
                 return Err(Error::new(format!(

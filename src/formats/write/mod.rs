@@ -52,7 +52,11 @@ fn lines_of(
         tick(first as u64, table.len() as u64)?;
         let blocks = cores::blocks(STRIDE.min(table.len() - first), |rows| {
             let mut block = String::with_capacity(16 * rows.len() * columns.len());
-            rows.for_each(|row| push(&mut block, &columns, first + row));
+            for start in rows.clone().step_by(128) {
+                let near = first + start..first + rows.end.min(start + 128);
+                columns.iter().for_each(|column| column.prefetch(near.clone()));
+                near.for_each(|row| push(&mut block, &columns, row));
+            }
             block
         });
         lines.reserve(blocks.iter().map(String::len).sum());

@@ -6,7 +6,7 @@ use super::role::{Role, SalePart, unaccented};
 use super::settings::map_option;
 use super::survey::Unfit;
 use crate::domain::lot::Field;
-use crate::error::Result;
+use crate::error::{Error, Result};
 use crate::formats::Row;
 use crate::text;
 use ecow::{EcoString, eco_format};
@@ -71,8 +71,26 @@ impl<'a> Layout<'a> {
                 layout.taken.extend(layout.column(role).map(|column| (role, column)));
             }
         }
+        layout.check_scales()?;
         layout.name_the_rest();
         Ok(layout)
+    }
+
+    /// Refuses a column of figures whose header gives them a scale, as `Price (cents)` and `Mileage (000s)` do.
+    fn check_scales(&self) -> Result<()> {
+        const SCALES: [&str; 7] = ["000", "000s", "k", "thousands", "hundreds", "cents", "pence"];
+        for &(role, column) in self.taken.iter().filter(|(role, _)| role.is_figure()) {
+            let name = &self.header.names[column];
+            let mut words =
+                name.split('(').skip(1).flat_map(|it| it.split(|c: char| !c.is_alphanumeric()));
+            if words.any(|word| SCALES.iter().any(|scale| scale.eq_ignore_ascii_case(word))) {
+                let (field, column) = (role.name(), text::quote_column(name));
+                return Err(Error::new(format!("the figures in {} have a scale", text::quoted(name))).help(format!(
+                    "multiply or divide them first, as in: open FILE | with {field} ({column} * 1000) | car import\nto leave them out, add --ignore {field}"
+                )));
+            }
+        }
+        Ok(())
     }
 
     /// The free columns whose headers fit `role`, the best first.

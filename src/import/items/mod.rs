@@ -171,6 +171,9 @@ fn read_table(
             _ if row.is_misfit() && row.width() > 1 => {
                 Err(Error::new(format!("it {}", row.misfit(table.names.len()))))
             }
+            CellKind::Blank if table.has_totals => {
+                Err(Error::new("it has no count, and the totals row does not include it"))
+            }
             CellKind::Blank => Ok(1),
             CellKind::Number => read_count(cell.value, Some(Mark::Point)),
             _ => read_count(cell.trimmed(), mark.filter(|&mark| is_given || mark == Mark::Comma)),

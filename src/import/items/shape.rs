@@ -19,7 +19,8 @@ const NAME_HEADERS: [&str; 11] = [
     "title",
     "description",
 ];
-/// The same for counts. In a collection of cards, `Number` is a card's number in its set, so it comes late.
+/// The same for counts. In a collection of cards, `Number` is a card's number in its set, so it
+/// comes late, and is no count at all beside a column of sets.
 const COUNT_HEADERS: [&str; 12] = [
     "count",
     "qty",
@@ -78,7 +79,9 @@ pub fn columns<'a>(cells: impl Iterator<Item = &'a str>) -> Option<(usize, usize
             .min()
             .map(|(_, place)| place)
     };
-    find(&NAME_HEADERS).zip(find(&COUNT_HEADERS))
+    let has_sets = find(&["set", "setname", "setcode", "edition", "expansion"]).is_some();
+    let count = find(&COUNT_HEADERS).filter(|&at| !has_sets || plain_header(cells[at]) != "number");
+    find(&NAME_HEADERS).zip(count)
 }
 
 pub fn of(source: &Listing, options: &ReadOptions) -> Result<Shape> {

@@ -136,8 +136,15 @@ pub fn diff(from: Moment, to: Moment, unit: Unit) -> Result<Value> {
     unit.check(from).and(unit.check(to))?;
     equality::compare_dates(from, to)?;
     if let Some(each) = unit.seconds() {
-        // A day starts at midnight on the other date's clock.
         let are_instants = from.has_offset() && to.has_offset();
+        // A day starts at midnight on the other date's clock, and only in UTC is it sure that the clock kept its offset.
+        if !are_instants && from.offset().or(to.offset()).is_some_and(|it| it != Offset::UTC) {
+            let day = Value::from(Moment::Date(if from.has_offset() { to } else { from }));
+            return Err(Error::new(format!(
+                "the instant at which {day} began depends on the zone"
+            ))
+            .help(format!("say which, as in `(date zone {day} \"America/New_York\")`")));
+        }
         let passed = if are_instants {
             to.since_epoch() - from.since_epoch()
         } else {
@@ -305,5 +312,9 @@ pub fn parse(typed: &str, pattern: &str, today: civil::Date) -> Result<Moment> {
     let Some(name) = parts.iana_time_zone() else { return Ok(Moment::Date(date)) };
     let zone = TimeZone::get(name)
         .map_err(|_| Error::new(format!("there is no time zone {}", text::quoted(name))))?;
-    in_zone(date, &zone, None).map(Moment::Date)
+    in_zone(date, &zone, None).map(Moment::Date).map_err(|error| {
+        let cure =
+            "parse it without the zone's name, and give that to `date zone` with --ambiguous";
+        error.instead_help(cure.into())
+    })
 }

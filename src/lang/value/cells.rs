@@ -134,6 +134,20 @@ impl Cells {
         }
     }
 
+    /// Reads some scattered cells in a tight loop, so that their waits for memory overlap, and using them is quick.
+    pub(super) fn prefetch(&self, places: &[u32]) {
+        let cell = |&place: &u32| {
+            Some((*self.tags.get(place as usize)?, *self.words.get(place as usize)?))
+        };
+        let cells = || places.iter().filter_map(cell);
+        std::hint::black_box(cells().fold(0, |seen, (tag, word)| seen ^ word ^ u64::from(tag)));
+        if !self.text.is_empty() {
+            let firsts =
+                cells().filter_map(|(_, word)| self.text.as_bytes().get((word >> 32) as usize));
+            std::hint::black_box(firsts.fold(0, |seen, byte| seen ^ byte));
+        }
+    }
+
     /// The same as `get(index).value()`, but a number does not become a `Decimal` on the way.
     #[inline(always)]
     pub fn value(&self, index: usize) -> Value {

@@ -44,6 +44,11 @@ impl<'a> ColumnView<'a> {
         self.rows.map_or(self.cells.len(), <[_]>::len)
     }
 
+    /// Brings the cells of a few hundred rows into the processor's cache, if they may be scattered.
+    pub fn prefetch(self, rows: std::ops::Range<usize>) {
+        self.rows.and_then(|places| places.get(rows)).inspect(|places| self.cells.prefetch(places));
+    }
+
     fn place(self, row: usize) -> usize {
         self.rows.map_or(row, |rows| rows.get(row).copied().unwrap_or(NO_ROW) as usize)
     }
@@ -226,7 +231,14 @@ impl Column {
     pub(super) fn size(&self) -> Size {
         let each =
             4 * usize::from(!self.is_unread()) + self.cells.text_bytes() / self.cells.len().max(1);
-        let own = Size::EMPTY.plus_bytes(each.saturating_mul(self.len()));
+        // One long cell that few rows share would swell the mean, so such a column is counted row by row.
+        let bytes = match each > 256 && self.rows.is_some() {
+            true => self.view().iter().fold(0usize, |bytes, cell| {
+                bytes.saturating_add(4 + if let Cell::Text(text) = cell { text.len() } else { 0 })
+            }),
+            false => each.saturating_mul(self.len()),
+        };
+        let own = Size::EMPTY.plus_bytes(bytes);
         let Some(nested) = &self.nested else { return own };
         self.view().iter().fold(own, |size, cell| match cell {
             Cell::Nested(place) => size.holding(Size::of(&nested[place]), 1),

@@ -186,13 +186,20 @@ fn check_text_side(spelt: &Side, typed: &Side) -> Result<()> {
     let is_typed = |cell: &Value| is_number(cell) || is_date(cell);
     if doubt.is_none() && !matches!(name, "" | "it") {
         check_not_spelt(spelt, typed, name)?;
-        let is_whole = |cell: Value| matches!(cell, Value::Int(10_000_000..));
+        let first = |side: &Side| side.known().next().unwrap_or_default();
+        if let (Value::Text(_) | Value::Int(_), Value::Bool(_)) = (first(spelt), first(typed))
+            && typed.known().all(|cell| matches!(cell, Value::Bool(_)))
+            && spelt.known().all(|cell| !matches!(cell, Value::Bool(_)))
+        {
+            return Op::Equal.apply_to_cells(&first(spelt), &first(typed)).map(drop);
+        }
+        let is_whole = |cell: Value| matches!(Cell::of(&cell).map(Cell::meant), Some(Cell::Int(_)));
         let begins_so = spelt.known().take(1).any(is_whole)
             && typed.known().take(1).any(|cell| matches!(cell, Value::Date(_)));
         if begins_so && spelt.known().all(is_whole) && typed.known().all(|cell| is_date(&cell)) {
             let name = text::quote_column(name);
             return Err(Error::new(format!("cannot compare column {name}, which holds numbers, with dates"))
-                .help(format!("read them as dates with `with {name} (date parse {name} %s)`, or with the pattern %Y%m%d")));
+                .help(format!("read them as dates with `with {name} (date parse {name} %s)`, or with the pattern %Y%m%d\nif they are years, take the year of each date with `date format` and %Y")));
         }
     }
     let is_possible = match doubt {

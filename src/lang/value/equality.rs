@@ -144,7 +144,7 @@ fn offset_beside_none(with: Date, without: Date) -> Error {
         "cannot compare {with}, which has an offset from UTC, with {without}, which has none"
     ))
     .help(format!(
-        "say where the second was measured with `date zone`, as in `(date zone \"{without}\" UTC)`"
+        "say where the second was measured with `date zone`, as in `(date zone \"{without}\" \"UTC\")`"
     ))
 }
 

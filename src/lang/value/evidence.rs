@@ -395,6 +395,14 @@ impl Evidence {
         let leave_out = "leave out --decimal, or keep the column as it is with --text COLUMN";
         let signed = when(!self.numbers.has_negative, &self.numbers.signed);
         let lost = "would lose its spelling as a number";
+        // Making `30.00 DR` unknown would drop an amount.
+        let has_amount =
+            stray.0.as_ref().is_some_and(|(cell, _)| cell.contains(|c: char| c.is_ascii_digit()));
+        let mend = if has_amount {
+            "mend such cells with `replace`, and read the numbers with `with COLUMN (number COLUMN)`"
+        } else {
+            READ
+        };
         [
             (
                 Cause::Contradiction,
@@ -410,7 +418,7 @@ impl Evidence {
             ),
             (Cause::Unsettled, &units[1], &other_unit, READ),
             (Cause::Unsettled, bare, &other_unit, READ),
-            (Cause::Stray, stray, "is not a number", READ),
+            (Cause::Stray, stray, "is not a number", mend),
             (Cause::Spelling, mixed, &other_mark, READ),
             (Cause::Spelling, digits, lost, READ),
             (Cause::Spelling, signed, lost, READ),

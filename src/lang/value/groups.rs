@@ -62,6 +62,10 @@ impl Grouper {
     }
 }
 
+/// A dictionary of more keys than this looks for those of `AHEAD` rows at once, so that its waits for memory overlap.
+const IN_CACHE: usize = 1 << 14;
+const AHEAD: usize = 128;
+
 /// Different keys, each with its number.
 #[derive(Default)]
 struct Dictionary {
@@ -86,7 +90,15 @@ impl Dictionary {
         // Each hash becomes its row's number.
         let mut kinds = cores::tabulate(length, |row| key(row).hash_with(hasher));
         let mut firsts = Vec::new();
-        for (row, kind) in kinds.iter_mut().enumerate() {
+        let mut likely = Vec::new();
+        for row in 0..length {
+            if row % AHEAD == 0 && keys.len() > IN_CACHE {
+                let find = |&hash: &u32| index.find(widened(hash), |&(known, _)| known == hash);
+                likely.clear();
+                likely.extend(kinds[row..].iter().take(AHEAD).filter_map(find).map(|it| it.1));
+                keys.prefetch(&likely);
+            }
+            let kind = &mut kinds[row];
             let (hash, key) = (*kind, key(row));
             let is_it =
                 |&(known, number): &(u32, u32)| known == hash && keys.get(number as usize) == key;

@@ -47,14 +47,19 @@ pub fn unrounded(decimal: Decimal) -> Value {
 
 /// Whether a result is within the range of the integers.
 pub fn fits(result: &Decimal) -> bool {
-    i64::try_from(result.mantissa()).is_ok() || (i64::MIN.into()..=i64::MAX.into()).contains(result)
+    // With eleven places or more, no 96 bits of digits reach 10^18.
+    i64::try_from(result.mantissa()).is_ok()
+        || result.scale() > 10
+        || (i64::MIN.into()..=i64::MAX.into()).contains(result)
 }
 
 /// A computed decimal without needless zeros: whole numbers become integers, and what had
 /// cents keeps two places.
 pub fn tidy(decimal: Decimal) -> Value {
     let mut short = decimal.normalize();
-    if let (0, Some(int)) = (short.scale(), short.to_i64()) {
+    if short.scale() == 0
+        && let Some(int) = short.to_i64()
+    {
         return Value::Int(int);
     }
     if short.scale() == 1 && decimal.scale() >= 2 {
