@@ -244,6 +244,11 @@ fn figures_that_are_no_events_stay_out_of_a_sum() {
         (format!("{EVENTS}2026-01-16,c,4.10\n\nClosing balance,,1368.35"), "35.85"),
         (format!("{EVENTS}合計,,31.75"), "31.75"),
         (format!("{EVENTS}Pending,c,4.10"), "35.85"),
+        (format!("{EVENTS},Closing balance,1400"), "31.75"),
+        ("Region,Amt,\n,2023,2024\nN,1100,1250\nS,1400,1900".into(), "5650"),
+        ("Rank,Firm,Amt\n1,Total,500\n2,Shell,300\n3,BP,200".into(), "1000"),
+        ("Rank,Film,Amt\n1,Jaws,300\n2,Alien,200\n3,Total Recall,500".into(), "1000"),
+        ("Country,Amt\nFrance,68.2\nSpain,48.4\nItaly,58.9\nTotal,175.4".into(), "175.5"),
         (
             format!("{EVENTS},Carried forward,31.75\n,Brought forward,31.75\n2026-01-16,c,5"),
             "36.75",
@@ -264,6 +269,13 @@ fn the_importers_take_no_subtotal_scale_or_card_number_at_its_face() {
     with(cents, "car import a.csv").fails("have a scale");
     with(cents, "open a.csv | with price (`Price (cents)` / 100) | car import; car total")
         .prints("8990");
+    with("Name,Number,Qty Owned\nPikachu,58,2\nMew,8,1\n", "inv import a.csv; inv total")
+        .prints("3");
+    let two_rows =
+        "Stock,Make,Model,Retail,Unit\n,,,Price,Cost\nA1,Ford,Ka,4500,3000\nA2,Kia,Rio,5200,4100\n";
+    with(two_rows, "open a.csv | count").prints("2");
+    with("Item,Amount\nRent,1200\nFood,350\nGrand Total,1900\n", "open a.csv")
+        .fails("do not add up");
     with("Name,Set,Number\nPikachu,Base,58\nMew,Promo,8\n", "inv import a.csv")
         .fails("no column of counts");
     with("Item,Qty\nWeapons,\nsword,2\nbow,3\nTotal,5\n", "inv import a.csv")

@@ -1,7 +1,7 @@
 //! The end of a table's body: the footers below it, and any second table.
 
 use super::decision::Decision;
-use super::labels::Label;
+use super::labels::{self, Label};
 use super::layout::when;
 use super::shape::{Cost, Profile, Shape, Sketch};
 use crate::error::Error;
@@ -60,7 +60,8 @@ impl Decision {
             && self.profile.has_figures(column)
             && sketch.figures() > 0
             && (sketch.row.entry.follows_gap || self.profile.lacks_cells(sketch));
-        if is_summary && sketch.label().is_none() {
+        let is_balance = labels::is_balance(text) && self.profile.lacks_cells(sketch);
+        if is_balance || (is_summary && sketch.label().is_none()) {
             return -2.0;
         }
         let is_remark = shape == Shape::Remark || is_total;

@@ -15,8 +15,9 @@ pub enum Label {
 
 const TOTALS: &str = "total totals totale totaal totaux totales totalt grandtotal subtotal subtotals sum summe summa \
                       zwischensumme gesamt gesamtsumme insgesamt";
-/// The running total at the break of a page.
-const CARRIED: &str = "carriedforward broughtforward balancecarriedforward balancebroughtforward";
+/// A running total, at the break of a page or the end of a statement.
+const CARRIED: &str = "carriedforward broughtforward balancecarriedforward balancebroughtforward \
+                       closingbalance endingbalance endsaldo";
 const STATISTICS: &str = "average avg mean count";
 const COUNTED: &str = "value amount price cost count items numberofitems cars car vehicles vehicle unit units rows records cards";
 
@@ -34,6 +35,15 @@ pub fn of_row(row: Row) -> Option<Label> {
 
 pub fn has_label(cell: &str) -> bool {
     may_be_label(cell.as_bytes()) && of_cell(cell).is_some()
+}
+
+pub fn is_balance(cell: &str) -> bool {
+    may_be_label(cell.as_bytes()) && CARRIED.split_whitespace().any(|it| it == plain_header(cell))
+}
+
+/// Whether a label is one that no firm or item is called, as `Grand total` is.
+pub fn is_never_a_name(label: &str) -> bool {
+    matches!(&*plain_header(label), "grandtotal" | "subtotal" | "gesamtsumme" | "zwischensumme")
 }
 
 pub fn is_total_label(cell: &str) -> bool {

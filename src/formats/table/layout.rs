@@ -188,14 +188,16 @@ impl<'a> Top<'a> {
         let is_marked_as_name = sketch
             .cells()
             .any(|(column, shape)| shape.is_figure() && is_quoted_alone(sketch, next, column));
-        // Years that stand over amounts, with nothing to say what they are of, name their columns.
-        let are_periods = sketch.filled > 1
+        // Years or words that stand over amounts, with nothing to say what they are of, name their columns.
+        let are_names = sketch.filled > 1
             && below.lacks_cells(sketch)
             && sketch.cells().all(|(column, shape)| {
-                shape == Shape::Year && below.has_figures(column) && !below.is_usual(column, shape)
+                matches!(shape, Shape::Year | Shape::Words)
+                    && below.has_figures(column)
+                    && !below.has_only(column, shape)
             });
         below.surprise(sketch)
-            + when(are_periods, 14.0)
+            + when(are_names, if sketch.figures() > 0 { 14.0 } else { 6.0 })
             + when(self.has_other_width(sketch), 2.0)
             + when(self.follows_gap(place + 1) && below.rows > 0, 1.0)
             + when(is_marked_as_name, 4.0)

@@ -264,6 +264,10 @@ impl Profile {
         }
     }
 
+    pub fn has_only(&self, column: usize, shape: Shape) -> bool {
+        self.count(column, &[shape]) == self.known(column)
+    }
+
     /// Whether a row leaves blank a column that all the others fill. It may itself be among those counted.
     pub fn lacks_cells(&self, sketch: &Sketch) -> bool {
         (0..self.width())

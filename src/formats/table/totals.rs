@@ -108,6 +108,8 @@ struct Candidate {
     /// How many cells are words other than the label.
     words: usize,
     has_date: bool,
+    /// Whether its first cell is its own place in the table, as in a ranking.
+    is_numbered: bool,
     /// Whether its only word is one such as `Average` or `Max`.
     is_statistic: bool,
     /// Whether a word such as `All` hints at a total, or the row has no words at all.
@@ -115,6 +117,12 @@ struct Candidate {
     /// Whether it fills fewer cells than the first row does.
     has_blanks: bool,
     blank_columns: Vec<usize>,
+}
+
+impl Candidate {
+    fn is_never_data(&self) -> bool {
+        self.label.as_ref().is_some_and(|(text, _)| labels::is_never_a_name(text))
+    }
 }
 
 /// A labelled row that is a total if it is the last, or one of several.
@@ -192,6 +200,8 @@ impl Totals {
                 }
             }
         }
+        let place = Decimal::from(self.all.rows + 1);
+        candidate.is_numbered = candidate.figures.first() == Some(&Some([place; 2]));
         let filled = self.steps.len() - candidate.blank_columns.len();
         if self.first.is_none() {
             self.first_has_words = candidate.words > 0 || label.is_some();
@@ -278,7 +288,7 @@ impl Totals {
         // A row with a date or other words is like the others, and its label is a name.
         if label >= Some(Label::HasTotal)
             && has_figures
-            && !row.blank_columns.is_empty()
+            && (!row.blank_columns.is_empty() || row.is_never_data())
             && row.words == 0
             && self.misses.len() < 1000
         {
@@ -303,11 +313,15 @@ impl Totals {
             let (stated, Sum { count, sum, .. }) =
                 (row.figures[column]?[mark], self.all.column(column, without));
             // A sheet adds up the digits that it hides.
+            let share = if label == Some(Label::Total) && stated.scale() > 0 { 200 } else { 5000 };
             let step = Decimal::new(5, (stated.scale() + 1).min(28));
-            let slack = (step * Decimal::from(count + 1)).min(stated.abs() / Decimal::from(5000));
+            let slack = (step * Decimal::from(count + 1)).min(stated.abs() / Decimal::from(share));
             let is_near = |other: Decimal, slack| stated.saturating_sub(other).abs() <= slack;
             let is_mean = || count > 1 && is_near(sum[mark] / Decimal::from(count), step);
+            let is_round =
+                || stated.abs() < self.steps[column].saturating_mul(Decimal::ONE_HUNDRED);
             let is_large = count > 1
+                && !(row.is_numbered && is_round())
                 && (stated.abs() >= Decimal::ONE_HUNDRED
                     || stated.normalize().mantissa().abs() >= 1000);
             if count > 0 && (is_near(sum[mark], slack) || (has_blanks && is_mean())) {
@@ -402,7 +416,8 @@ impl Totals {
         }
         let is_unlike = |row: &&Candidate| {
             self.all.rows > self.labelled
-                && row.blank_columns.iter().any(|&column| !self.is_optional[column])
+                && (row.is_never_data()
+                    || row.blank_columns.iter().any(|&column| !self.is_optional[column]))
         };
         if let Some(Candidate { line, label: Some((label, _)), .. }) =
             self.misses.iter().find(is_unlike)

@@ -101,7 +101,9 @@ impl<'a> Existing<'a> {
         );
         for (column, cell) in top.rows().skip(1).flat_map(|row| row.filled()) {
             let Some(own) = numbers::read(cell).filter(|it| {
-                it.is_quantity() && (it.shows() == Some(Mark::Comma) || !it.is_money())
+                let is_unsettled = it.is_ambiguous() && !it.unit.is_empty();
+                it.is_quantity()
+                    && (it.shows() == Some(Mark::Comma) || is_unsettled || !it.is_money())
             }) else {
                 continue;
             };

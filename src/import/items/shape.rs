@@ -20,8 +20,8 @@ const NAME_HEADERS: [&str; 11] = [
     "description",
 ];
 /// The same for counts. In a collection of cards, `Number` is a card's number in its set, so it
-/// comes late, and is no count at all beside a column of sets.
-const COUNT_HEADERS: [&str; 12] = [
+/// is a count only where there is no other column but the name.
+const COUNT_HEADERS: [&str; 14] = [
     "count",
     "qty",
     "quantity",
@@ -31,6 +31,8 @@ const COUNT_HEADERS: [&str; 12] = [
     "quantityx",
     "copies",
     "owned",
+    "qtyowned",
+    "quantityowned",
     "amount",
     "number",
     "n",
@@ -79,15 +81,15 @@ pub fn columns<'a>(cells: impl Iterator<Item = &'a str>) -> Option<(usize, usize
             .min()
             .map(|(_, place)| place)
     };
-    let has_sets = find(&["set", "setname", "setcode", "edition", "expansion"]).is_some();
-    let count = find(&COUNT_HEADERS).filter(|&at| !has_sets || plain_header(cells[at]) != "number");
+    let is_pair = cells.iter().filter(|cell| !cell.is_empty()).count() == 2;
+    let count = find(&COUNT_HEADERS).filter(|&at| is_pair || plain_header(cells[at]) != "number");
     find(&NAME_HEADERS).zip(count)
 }
 
 pub fn of(source: &Listing, options: &ReadOptions) -> Result<Shape> {
     let no_counts = |place: String| {
         Error::new(format!("{place} a header, but names no column of counts"))
-            .help("call that column `count`, or name the columns with --header and --columns; use --names if every cell is a name")
+            .help("call that column `count`, or name the columns with --header and --columns; use --names if every cell is a name\nif each row is one item, write `open FILE | select COLUMN | inv import`")
     };
     match source.names.as_deref() {
         Some(names) if columns(names.iter().map(String::as_str)).is_some() => {
