@@ -30,7 +30,7 @@ pub struct Batch {
 }
 
 /// The cells of a batch, row after row. Batches that list different rows can share them.
-#[derive(Default)]
+#[derive(Clone, Default)]
 pub(super) struct Packed {
     pub text: String,
     pub spans: Vec<CellSpan>,
@@ -105,6 +105,12 @@ pub(super) enum Flaw {
 impl Batch {
     pub(super) fn new(cells: Packed, entries: Vec<RowEntry>, noun: &'static str) -> Self {
         Self { cells: cells.into(), entries, noun }
+    }
+
+    /// A copy in this thread's memory. An allocator keeps what each thread frees apart, so the room of a batch
+    /// that another thread split could never hold what this thread makes of its rows.
+    pub(super) fn copied(&self) -> Self {
+        Self::new(Packed::clone(&self.cells), self.entries.clone(), self.noun)
     }
 
     /// A batch with the same cells, and other rows of them.

@@ -60,7 +60,7 @@ pub fn commands() -> Vec<Command> {
             )
             .returns(rows_of(&COLUMNS))
             .view(|rows, _, screen| render::lot::table(rows, screen))
-.reads()
+            .reads()
             .takes(optional::<CarName>("CAR").located())
             .run(|oddlot, name| match name.transpose() {
                 Some(name) => {

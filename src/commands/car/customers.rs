@@ -50,7 +50,7 @@ pub fn commands() -> Vec<Command> {
             )
             .returns(rows_of(&COLUMNS))
             .view(|rows, _, screen| render::lot::table(rows, screen))
-.reads()
+            .reads()
             .run(|oddlot| {
                 let mut clients = oddlot.workspace.lot()?.all_clients();
                 clients.sort_by(|Client { details: a, .. }, Client { details: b, .. }| {
@@ -66,7 +66,7 @@ pub fn commands() -> Vec<Command> {
                 "-100",
             )
             .view(|customer, _, screen| render::lot::with_table(customer, "cars", screen))
-.reads()
+            .reads()
             .takes(name())
             .run(|oddlot, name| show(oddlot, &name)),
         Command::new("customer set", "Change a customer's name or details, or add a customer")

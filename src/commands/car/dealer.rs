@@ -108,7 +108,7 @@ pub fn commands() -> Vec<Command> {
         .details("`locations` has a row for each location, with what differs there.")
         .example("dealer set --name \"Bob's Autos\"; (dealer show).name", "Bob's Autos")
         .view(|settings, _, screen| render::lot::with_table(settings, "locations", screen))
-.reads()
+            .reads()
         .takes(location())
         .run(show),
     ]

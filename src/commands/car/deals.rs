@@ -59,7 +59,7 @@ pub fn commands() -> Vec<Command> {
                 "900",
             )
             .view(|deal, _, _| render::known_fields(deal))
-.reads()
+            .reads()
             .takes(named())
             .run(|oddlot, name| {
                 let (_, car, sale) = find_sale(oddlot, &name)?;

@@ -38,7 +38,7 @@ pub fn commands() -> Vec<Command> {
                 render::lot::list(cars.iter().map(|(_, car)| *car), currency)
             }
         })
-.reads()
+            .reads()
         .takes(all())
         .run(|oddlot, all| stock(oddlot, &[], all)),
         Command::new("car table", "Show the stock as a table, without columns that are empty")
@@ -48,7 +48,7 @@ pub fn commands() -> Vec<Command> {
             )
             .returns(like(|_| sample_table(&headings())))
             .long_view(render::lot::print_table)
-.reads()
+            .reads()
             .takes(all())
             .run(|oddlot, all| stock(oddlot, &[], all)),
         Command::new("car find", "Show the cars in stock that match every word")
@@ -69,7 +69,7 @@ pub fn commands() -> Vec<Command> {
                     render::lot::table(rows, screen)
                 }
             })
-.reads()
+            .reads()
             .takes((rest::<String>("WORD", 1), all()))
             .run(|oddlot, (words, all)| {
                 let rows = stock(oddlot, &words, all)?;
@@ -85,7 +85,7 @@ pub fn commands() -> Vec<Command> {
                 "Mustang",
             )
             .view(|car, _, _| render::known_fields(car))
-.reads()
+            .reads()
             .takes((named(), all()))
             .run(|oddlot, (name, all)| show(oddlot, &name, all)),
         Command::new("car total", "The sum of the asking prices in stock")
@@ -94,7 +94,7 @@ pub fn commands() -> Vec<Command> {
                  total",
                 "0.30",
             )
-.reads()
+            .reads()
             .run(|oddlot| {
                 let total = oddlot.workspace.lot()?.total();
                 if total.unknown > 0 {

@@ -68,7 +68,7 @@ pub fn commands() -> Vec<Command> {
             )
             .returns(rows_of(&PAYMENTS))
             .view(|rows, _, screen| render::lot::table(rows, screen))
-.reads()
+            .reads()
             .takes(optional::<CarName>("CAR").located())
             .run(|oddlot, name| match name.transpose() {
                 Some(name) => payments([&*find_dealt(oddlot, &name)?.1]),

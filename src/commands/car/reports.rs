@@ -151,7 +151,7 @@ pub fn commands() -> Vec<Command> {
             )
             .returns(rows_of(&SOLD))
             .view(|rows, _, screen| render::lot::table(rows, screen))
-.reads()
+            .reads()
             .takes(super::listing::all())
             .run(sold),
         Command::new(
@@ -173,7 +173,7 @@ pub fn commands() -> Vec<Command> {
             sample_table(Report::from_value(report)?.varied(has_totals, has_deals)?.columns())
         }))
         .view(|rows, _, screen| render::lot::report(rows, screen))
-.reads()
+            .reads()
         .takes((
             required::<Report>("value|aging|sales|owed|tax|commission"),
             optional::<Period>("PERIOD").located(),

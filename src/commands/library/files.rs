@@ -97,7 +97,7 @@ pub fn commands() -> Vec<Command> {
             .details("`*` is any part of a name, `?` one character, and `**` any folders. They come in order.")
             .example("'x' | write a.log; files '*.log' | select path size | to csv", "path,size\na.log,2")
             .returns(rows_of(&FILES))
-.reads()
+            .reads()
             .takes(required::<PathBuf>("PATTERN").located())
             .run(|_, pattern| files(&pattern).map_err(|error| pattern.blame(error))),
         Command::new("write", "Write text, the lines of a list, or a table or record to a file")

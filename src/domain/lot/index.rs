@@ -76,6 +76,10 @@ impl Index {
         self.further.range((tag, Id::FIRST)..=(tag, Id::LAST)).map(|&(_, id)| id)
     }
 
+    pub fn has_in_stock(&self, tag: u64) -> bool {
+        self.first.contains_key(&(tag as u32))
+    }
+
     pub fn in_stock(&self, tag: u64) -> impl Iterator<Item = Id> {
         let first = self.first.get(&(tag as u32)).copied();
         let further =

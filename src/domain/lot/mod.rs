@@ -220,6 +220,11 @@ impl Lot {
         cars.filter(move |(_, car)| car.tags().contains(&Some(tag)))
     }
 
+    /// Looks up some tags in a tight loop, so that their waits for memory overlap, and using them next is quick.
+    pub fn prefetch(&self, tags: impl Iterator<Item = u64>) {
+        std::hint::black_box(tags.filter(|&tag| self.index.has_in_stock(tag)).count());
+    }
+
     pub fn in_stock_with(&self, tag: u64) -> impl Iterator<Item = (Id, &Car)> {
         self.bearing(tag, self.index.in_stock(tag))
     }

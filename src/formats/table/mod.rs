@@ -77,6 +77,7 @@ impl Table {
         let (mut pass, mut batches) = (reader.pass(|body| body), Vec::new());
         loop {
             match reader.next(&mut pass, tick)? {
+                Next::Batch(body) if reader.source.grid().is_none() => batches.push(body.copied()),
                 Next::Batch(body) => batches.push(body),
                 Next::Again => (pass, batches) = (reader.pass(|body| body), Vec::new()),
                 Next::End => break,

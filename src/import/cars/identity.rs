@@ -7,7 +7,7 @@ use super::role::Role;
 use super::shared::Shared;
 use super::survey::Survey;
 use crate::domain::Id;
-use crate::domain::lot::{self, Car, Field, Lot};
+use crate::domain::lot::{self, Car, Field, Lot, VinWarning};
 use crate::formats::Row;
 use ecow::EcoString;
 use foldhash::HashMap;
@@ -21,6 +21,8 @@ pub struct Listing {
     pub clues: Option<Box<Clues>>,
     /// Unlike a blank cell, this erases the price that the car had.
     pub has_withdrawn_price: bool,
+    /// It is worked out with the row, on the thread that has time for it.
+    pub vin_warning: Option<VinWarning>,
 }
 
 #[derive(Clone, Copy, PartialEq, Eq)]
@@ -166,7 +168,9 @@ impl Identifier {
 
     pub fn identify(&mut self, row: Row, car: Car) -> Listing {
         let stock = judge_stock(&car, &self.shared_stock);
-        let mut listing = Listing { car, stock, clues: None, has_withdrawn_price: false };
+        let vin_warning = car.vin.and_then(|vin| vin.warning(car.year));
+        let mut listing =
+            Listing { car, stock, clues: None, has_withdrawn_price: false, vin_warning };
         let has_holders = self.registers.iter().any(|register| !register.holders.is_empty());
         if listing.car.vin.is_none()
             || has_holders

@@ -47,6 +47,10 @@ impl<'a> Intake<'a> {
     }
 
     pub fn take(&mut self, batch: Vec<(Place, Meaning)>) -> Result<()> {
+        self.lot.state().lot.prefetch(batch.iter().filter_map(|(_, meaning)| match meaning {
+            Meaning::Car(listing) => Some(listing.car.vin.as_ref()?.tag()),
+            _ => None,
+        }));
         batch.into_iter().try_for_each(|(place, meaning)| self.row(place, meaning))
     }
 
@@ -99,7 +103,7 @@ impl<'a> Intake<'a> {
         let options = self.options;
         let lot = &self.lot.state().lot;
         let is_free = |id| self.earlier.is_unmet(id);
-        let Listing { car: mut row, stock, clues, has_withdrawn_price } = listing;
+        let Listing { car: mut row, stock, clues, has_withdrawn_price, vin_warning } = listing;
         let listed_location = row.location.clone();
         let only_fills_location = self.locate(&mut row);
         let mut known = lot
@@ -111,8 +115,10 @@ impl<'a> Intake<'a> {
         {
             if !is_last_try {
                 row.location = listed_location;
-                self.doubtful
-                    .push((Listing { car: row, stock, clues, has_withdrawn_price }, place));
+                self.doubtful.push((
+                    Listing { car: row, stock, clues, has_withdrawn_price, vin_warning },
+                    place,
+                ));
                 return Ok(());
             }
             known = lot.get(id).map(|car| (id, car));
@@ -131,7 +137,7 @@ impl<'a> Intake<'a> {
             }
             known = None;
         }
-        self.tally.note_doubts(&row, place, options.today);
+        self.tally.note_doubts(&row, vin_warning, place, options.today);
         match clues.filter(|_| stock == Stock::MadeUp) {
             Some(clues) if clues.has_key => self.tally.keyed += 1,
             Some(_) => self.tally.unidentified += 1,

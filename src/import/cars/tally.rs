@@ -5,7 +5,7 @@ use super::gaps::Gap;
 use super::layout::Layout;
 use super::options::ImportOptions;
 use super::role::Role;
-use crate::domain::lot::{Car, Day, Field};
+use crate::domain::lot::{Car, Day, Field, VinWarning};
 use crate::error::{Error, Result};
 use crate::formats::Place;
 use crate::import::Occurrences;
@@ -88,8 +88,14 @@ impl ImportTally {
     }
 
     /// Notes what is odd about a row that is taken all the same.
-    pub fn note_doubts(&mut self, row: &Car, place: Place, today: Day) {
-        if let Some((vin, warning)) = row.vin.and_then(|vin| Some((vin, vin.warning(row.year)?))) {
+    pub fn note_doubts(
+        &mut self,
+        row: &Car,
+        warning: Option<VinWarning>,
+        place: Place,
+        today: Day,
+    ) {
+        if let Some((vin, warning)) = row.vin.zip(warning) {
             self.doubtful.add(|| format!("{place}: {vin} {warning}"));
         }
         if let Some(day) = row.acquired.filter(|&day| day > today) {

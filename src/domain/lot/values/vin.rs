@@ -5,6 +5,7 @@ use crate::text;
 use std::{fmt, num::NonZeroU8, str::FromStr};
 
 const STANDARD_LENGTH: usize = 17;
+const TAG_AT: usize = Vin::LONGEST - size_of::<u64>();
 /// The shortest end of a VIN that may stand for it, so that a typo does not pick a car.
 const SHORTEST_ENDING: usize = 3;
 /// The tenth character of each model year from the first, and then round again.
@@ -15,6 +16,7 @@ pub const FIRST_CODED_YEAR: i16 = 1980;
 /// length is put in upper case; any other keeps its spelling.
 #[derive(Clone, Copy, PartialEq, Eq)]
 pub struct Vin {
+    /// Its text. One that leaves room has its tag from `TAG_AT` on, since an import asks for that several times.
     bytes: [u8; Self::LONGEST],
     length: NonZeroU8,
 }
@@ -73,7 +75,10 @@ impl Vin {
 
     /// The same as `lot::tag` gives for its text.
     pub fn tag(&self) -> u64 {
-        text::stable_hash(canonical(self.bytes()))
+        match self.bytes.last_chunk().filter(|_| self.bytes().len() <= TAG_AT) {
+            Some(&tag) => u64::from_ne_bytes(tag),
+            None => text::stable_hash(canonical(self.bytes())),
+        }
     }
 
     /// Whether `ending` is enough of its end to stand for it.
@@ -126,6 +131,10 @@ impl FromStr for Vin {
         bytes[..text.len()].copy_from_slice(text.as_bytes());
         if text.len() == STANDARD_LENGTH {
             bytes.make_ascii_uppercase();
+        }
+        if text.len() <= TAG_AT {
+            let tag = text::stable_hash(canonical(text.as_bytes()));
+            bytes[TAG_AT..].copy_from_slice(&tag.to_ne_bytes());
         }
         Ok(Self { bytes, length })
     }
