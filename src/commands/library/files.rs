@@ -218,7 +218,9 @@ fn start(
     mut options: OpenOptions,
 ) -> Result<OpenFile> {
     options.read.conventions.usual_dates = oddlot.workspace.ledger.state().date_order();
-    options.read.conventions.today = oddlot.today().date();
+    // The day only settles the century of a short year, and finding the local zone takes longer than a small file does.
+    let in_utc = || jiff::tz::Offset::UTC.to_datetime(jiff::Timestamp::now()).date();
+    options.read.conventions.today = oddlot.settings.today.map_or_else(in_utc, |day| day.date());
     // Long work may be killed before it next looks at the flag.
     oddlot.send_output();
     let contents = Opened::new(input, ending, &options)

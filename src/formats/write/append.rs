@@ -34,7 +34,11 @@ impl<'a> Existing<'a> {
 
     /// Whether it already has these `names` as its header. It is an error if it has another.
     pub fn has_header(&self, names: &[impl AsRef<str>], separator: u8) -> Result<bool> {
-        let top = rows_of(&self.start, separator);
+        // Any quote may be unclosed. Without one, the first lines are enough, and a loop of appends stays quick.
+        let top = rows_of(
+            if self.start.contains('"') { &self.start } else { self.first_lines() },
+            separator,
+        );
         let Some(header) = top.rows().next() else { return Ok(false) };
         if !header.texts().eq(names.iter().map(|name| name.as_ref().trim())) {
             let is_header =
@@ -63,6 +67,8 @@ impl<'a> Existing<'a> {
 
     /// Refuses a file whose total or footer would become a row of data once other rows followed it.
     fn check_ending(&self, top: &Batch, separator: u8) -> Result<()> {
+        let last = self.end.trim_end_matches(['\r', '\n']).rsplit(['\r', '\n']).next();
+        let last = rows_of(last.unwrap_or_default(), separator);
         let has_ending = if self.input.len() < END as u64 / 2 {
             // The reader is asked only about an odd last row, so that a loop of appends stays quick.
             let width = top.rows().next().map_or(0, Row::width);
@@ -70,7 +76,6 @@ impl<'a> Existing<'a> {
                 row.width() != width
                     || row.filled().count() < width.min(2)
                     || row.texts().any(table::has_label)
-                    || row.entry.follows_gap
             };
             let read = || {
                 let (options, ending) =
@@ -82,10 +87,9 @@ impl<'a> Existing<'a> {
             let is_one_table = |table: Table| {
                 !table.has_ending && table.header.is_none_or(|it| Some(it.number) == first)
             };
-            top.rows().next_back().is_some_and(is_odd) && !read().is_ok_and(is_one_table)
+            last.rows().any(is_odd) && !read().is_ok_and(is_one_table)
         } else {
-            let last = self.end.trim_end().rsplit(['\r', '\n']).next().unwrap_or_default();
-            rows_of(last, separator).rows().any(|row| table::is_total_label(row.get(0)))
+            last.rows().any(|row| table::is_total_label(row.get(0)))
         };
         if has_ending {
             return Err(Error::new("the file ends in a total, a footer or another table, so these rows would not join its own").help(REWRITE));
@@ -96,7 +100,7 @@ impl<'a> Existing<'a> {
     /// Refuses new `lines` whose numbers would be misread beside the file's own, which have a decimal comma or a unit.
     pub fn check_numbers(&self, lines: &str, separator: u8) -> Result<()> {
         let (top, new) = (
-            rows_of(&self.start[..self.start.floor_char_boundary(1 << 12)], separator),
+            rows_of(self.first_lines(), separator),
             std::cell::LazyCell::new(|| rows_of(lines, separator)),
         );
         for (column, cell) in top.rows().skip(1).flat_map(|row| row.filled()) {
@@ -119,6 +123,13 @@ impl<'a> Existing<'a> {
             }
         }
         Ok(())
+    }
+
+    /// Enough of its start to show its header and how it writes numbers.
+    fn first_lines(&self) -> &str {
+        let text = self.start.trim_start();
+        let end = memchr::memchr_iter(b'\n', text.as_bytes()).nth(12).unwrap_or(text.len());
+        &self.start[..self.start.len() - text.len() + end]
     }
 
     /// The line end that the file uses.
