@@ -254,6 +254,7 @@ pub fn parse(typed: &str, pattern: &str, today: civil::Date) -> Result<Moment> {
             .help("add %p, or write %H for hours from 0 to 23"));
     } else if has(&['H', 'k', 'R', 'T'])
         && has(&['p', 'P'])
+        && !has(&['I', 'l'])
         && BrokenDownTime::parse(
             pattern.replace("%H", "%I").replace("%R", "%I:%M").replace("%T", "%I:%M:%S"),
             typed,
