@@ -11,7 +11,7 @@ pub struct Error(Box<Details>);
 
 #[derive(Clone, Debug)]
 pub struct Details {
-    pub kind: Kind,
+    pub kind: FailureKind,
     pub message: String,
     pub help: Option<String>,
     /// Whether the script is miswritten, with an unknown name or arguments that fit no parameter.
@@ -27,7 +27,7 @@ pub struct Details {
 }
 
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
-pub enum Kind {
+pub enum FailureKind {
     /// A command or assertion failed.
     Failure,
     /// The text cannot be read, or the command line is wrong. `try` can catch it only from a
@@ -54,11 +54,11 @@ pub struct Caller {
 impl Error {
     #[cold]
     pub fn new(message: impl fmt::Display) -> Self {
-        Self::of_kind(Kind::Failure, message)
+        Self::of_kind(FailureKind::Failure, message)
     }
 
     #[cold]
-    pub fn of_kind(kind: Kind, message: impl fmt::Display) -> Self {
+    pub fn of_kind(kind: FailureKind, message: impl fmt::Display) -> Self {
         let message = message.to_string();
         Self(Box::new(Details {
             kind,
@@ -77,7 +77,7 @@ impl Error {
         self.0.cause.as_deref()?.downcast_ref()
     }
 
-    pub fn with_kind(mut self, kind: Kind) -> Self {
+    pub fn with_kind(mut self, kind: FailureKind) -> Self {
         self.0.kind = kind;
         self
     }
@@ -90,7 +90,7 @@ impl Error {
     }
 
     pub fn interrupted() -> Self {
-        Self::of_kind(Kind::Interrupted, "interrupted")
+        Self::of_kind(FailureKind::Interrupted, "interrupted")
     }
 
     /// Says what to do, unless the error already does.
@@ -125,7 +125,7 @@ impl Error {
     pub fn context(mut self, attempt: impl fmt::Display) -> Self {
         let attempt = format!("{attempt}: ");
         // Recursion would say it again at every level.
-        if self.kind == Kind::Failure && !self.message.contains(&attempt) {
+        if self.kind == FailureKind::Failure && !self.message.contains(&attempt) {
             self.0.message.insert_str(0, &attempt);
         }
         self
@@ -158,16 +158,16 @@ impl Error {
 
     /// A closed output is no failure once the work stands.
     pub fn after_the_work(mut self) -> Self {
-        if self.kind == Kind::CutShort {
-            self.0.kind = Kind::OutputClosed;
+        if self.kind == FailureKind::CutShort {
+            self.0.kind = FailureKind::OutputClosed;
         }
         self
     }
 
     /// Takes back `after_the_work`, since more statements were to follow.
     pub fn skipping_statements(mut self) -> Self {
-        if self.kind == Kind::OutputClosed {
-            self.0.kind = Kind::CutShort;
+        if self.kind == FailureKind::OutputClosed {
+            self.0.kind = FailureKind::CutShort;
         }
         self
     }
@@ -175,25 +175,28 @@ impl Error {
     /// The exit status that this error ends the program with.
     pub fn status(&self) -> u8 {
         match self.kind {
-            Kind::Failure => 1,
-            Kind::Syntax => 2,
-            Kind::Doubt => 3,
-            Kind::Interrupted => 130,
-            Kind::OutputClosed => 0,
+            FailureKind::Failure => 1,
+            FailureKind::Syntax => 2,
+            FailureKind::Doubt => 3,
+            FailureKind::Interrupted => 130,
+            FailureKind::OutputClosed => 0,
             // What a shell reports for SIGPIPE.
-            Kind::CutShort => 141,
-            Kind::Exit(status) => status,
+            FailureKind::CutShort => 141,
+            FailureKind::Exit(status) => status,
         }
     }
 
     /// Whether a script chose to end, so that what it did stands.
     pub fn is_exit(&self) -> bool {
-        matches!(self.kind, Kind::Exit(_))
+        matches!(self.kind, FailureKind::Exit(_))
     }
 
     /// Whether this is a way of ending rather than something to report.
     pub fn is_quiet(&self) -> bool {
-        matches!(self.kind, Kind::Exit(_) | Kind::OutputClosed | Kind::CutShort)
+        matches!(
+            self.kind,
+            FailureKind::Exit(_) | FailureKind::OutputClosed | FailureKind::CutShort
+        )
     }
 }
 

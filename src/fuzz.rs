@@ -126,7 +126,7 @@ pub fn table(bytes: &[u8]) {
     documents(bytes);
     let ending = if bytes.starts_with(b"[") { "json" } else { "csv" };
     let reading = ReadOptions::default();
-    let open = || formats::Source::new(bytes.to_vec().into(), ending, &reading);
+    let open = || formats::TableSource::new(bytes.to_vec().into(), ending, &reading);
     let Ok(source) = open() else { return };
     if let Ok(tally) = items::read(source, &Default::default(), &|_, _| Ok(())) {
         assert_eq!(tally.items.values().map(|(_, count)| count.get()).sum::<i64>(), tally.total);
@@ -151,7 +151,7 @@ pub fn cells(text: &str) {
     assert_stable(text.parse::<Money>().ok());
     assert_stable(text.parse::<Mileage>().ok());
     assert_stable(text.parse::<Day>().ok());
-    for mark in [None, Some(numbers::Mark::Point), Some(numbers::Mark::Comma)] {
+    for mark in [None, Some(numbers::DecimalMark::Point), Some(numbers::DecimalMark::Comma)] {
         let amount = numbers::read(text).and_then(|numeral| numeral.value(mark));
         assert_stable(amount.and_then(|amount| Money::new(amount, text).ok()));
     }

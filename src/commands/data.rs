@@ -8,7 +8,7 @@ use crate::formats::{document, write};
 use crate::lang::value::Value;
 use crate::session::parameters::{Located, Parameters, flag, required};
 use crate::session::{Argument, Command, Completion, Session};
-use crate::state::{DataEntry, Kind, State};
+use crate::state::{DataEntry, RecordKind, State};
 use crate::text;
 
 const COLUMNS: [Heading; 2] = [text("name"), any("value")];
@@ -47,7 +47,7 @@ pub fn commands() -> Vec<Command> {
             .takes((name(), flag::<Value>("--default", "X")))
             .run(|oddlot, (name, default)| {
                 oddlot.workspace.state()?;
-                oddlot.workspace.ledger.note_read(Kind::DataEntry, name.key());
+                oddlot.workspace.ledger.note_read(RecordKind::DataEntry, name.key());
                 let state = oddlot.workspace.ledger.state();
                 match state.data.get(&name.key()) {
                     Some(entry) => read(entry),
@@ -63,7 +63,7 @@ pub fn commands() -> Vec<Command> {
                     return Err(missing(&name, state));
                 }
                 oddlot.confirm(|_| format!("Removed {}.", text::quoted(name.0.as_str())));
-                oddlot.workspace.ledger.put(Kind::DataEntry, name.key(), None);
+                oddlot.workspace.ledger.put(RecordKind::DataEntry, name.key(), None);
                 Ok(())
             }),
         Command::new("data list", "List the values that `data set` has kept, by name")
@@ -83,7 +83,7 @@ fn set(oddlot: &mut Session, name: &DataName, value: &Value) -> Result<()> {
     let name_as_first_spelt = known.map_or(&name.0, |known| &known.name).clone();
     let entry = DataEntry { name: name_as_first_spelt, value: write::json(value).into() };
     oddlot.confirm(|_| format!("Set {}.", text::quoted(name.0.as_str())));
-    oddlot.workspace.ledger.put(Kind::DataEntry, name.key(), Some(entry.into()));
+    oddlot.workspace.ledger.put(RecordKind::DataEntry, name.key(), Some(entry.into()));
     Ok(())
 }
 
@@ -92,7 +92,7 @@ fn list(oddlot: &mut Session) -> Result<Value> {
     let mut rows = Vec::new();
     for (key, entry) in data {
         rows.push(vec![entry.name.as_str().into(), read(&entry)?]);
-        oddlot.workspace.ledger.note_read(Kind::DataEntry, key);
+        oddlot.workspace.ledger.note_read(RecordKind::DataEntry, key);
     }
     Value::table(&COLUMNS, rows)
 }

@@ -1,7 +1,7 @@
 //! The `inv` commands.
 
 use super::tell_of_import;
-use super::types::{self, Input, several};
+use super::types::{self, ImportInput, several};
 use crate::commands::heading::{Heading, number, rows_of, text};
 use crate::domain::inventory::{Bag, Count, InventoryError, ItemName, Recount};
 use crate::error::{Error, Result};
@@ -132,14 +132,14 @@ pub fn commands() -> Vec<Command> {
                 "4",
             )
             .takes((
-                optional::<Input>("FILE").located(),
+                optional::<ImportInput>("FILE").located(),
                 (switch("--names"), switch("--skip-bad"), switch("--explain")),
                 types::read_options(),
                 bag(),
             ))
             .run(|oddlot, (file, (only_names, skips_bad, explains), reading, bag)| {
                 let options = ItemOptions { reading: reading?, only_names, skips_bad };
-                let usual = Input::File("import_inventory.csv".into());
+                let usual = ImportInput::File("import_inventory.csv".into());
                 let input = file.value.as_ref().unwrap_or(&usual);
                 let outcome = match explains {
                     true => input.explain(oddlot, &options.reading, import::items::EXPECTATION),
@@ -290,7 +290,12 @@ fn rows(oddlot: &mut Session, bag: &Bag, order: Option<CountOrder>) -> Result<Va
     )
 }
 
-fn import(oddlot: &mut Session, bag: &Bag, file: &Input, options: &ItemOptions) -> Result<()> {
+fn import(
+    oddlot: &mut Session,
+    bag: &Bag,
+    file: &ImportInput,
+    options: &ItemOptions,
+) -> Result<()> {
     let source = file.open(&options.reading)?;
     let counts =
         oddlot.with_progress("Importing", |_, tick| import::items::read(source, options, tick));

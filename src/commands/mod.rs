@@ -16,7 +16,7 @@ mod types;
 pub use car::CAR_LOT;
 pub use game::shorthand;
 pub use help::manual;
-pub use types::{Apr, Date, Percent};
+pub use types::{Apr, DayArgument, Percent};
 
 use crate::session::{Commands, Session};
 

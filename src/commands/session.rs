@@ -1,15 +1,15 @@
 //! Printing, running scripts, and leaving.
 
-use crate::error::{Error, Kind, Result};
+use crate::error::{Error, FailureKind, Result};
 use crate::lang::value::Value;
 use crate::render;
 use crate::session::parameters::{optional, required, rest};
 use crate::session::{Argument, Command, Expecting, Returns, Shown};
 use std::path::PathBuf;
 
-struct Status(u8);
+struct ExitStatus(u8);
 
-impl Argument for Status {
+impl Argument for ExitStatus {
     fn from_value(value: &Value) -> Result<Self> {
         match u8::try_from(i64::from_value(value)?) {
             Ok(status) => Ok(Self(status)),
@@ -82,9 +82,12 @@ pub fn commands() -> Vec<Command> {
         .alias("quit")
         .example("echo one; exit; echo two", "one")
         .returns(Returns::Never)
-        .takes(optional::<Status>("STATUS"))
+        .takes(optional::<ExitStatus>("STATUS"))
         .run(|_, status| -> Result<()> {
-            Err(Error::of_kind(Kind::Exit(status.map_or(0, |Status(status)| status)), "exit"))
+            Err(Error::of_kind(
+                FailureKind::Exit(status.map_or(0, |ExitStatus(status)| status)),
+                "exit",
+            ))
         }),
     ]
 }

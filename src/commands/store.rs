@@ -5,8 +5,8 @@ use crate::error::{Error, Result};
 use crate::lang::value::Value;
 use crate::session::parameters::{Parameters, flag, optional, required, switch};
 use crate::session::{Command, Session};
-use crate::state::{Difference, Direction, Kind};
-use crate::store::Survey;
+use crate::state::{RecordDifference, RecordKind, UndoDirection};
+use crate::store::StoreSurvey;
 use crate::{render, text};
 use std::path::PathBuf;
 
@@ -45,7 +45,7 @@ pub fn commands() -> Vec<Command> {
             .run(|oddlot| {
                 oddlot.workspace.state()?;
                 let workspace = &oddlot.workspace;
-                let unsaved = Value::list(workspace.ledger.unsaved().iter().filter(|it| it.is_noteworthy()).map(Difference::summary))?;
+                let unsaved = Value::list(workspace.ledger.unsaved().iter().filter(|it| it.is_noteworthy()).map(RecordDifference::summary))?;
                 Value::record([
                     ("store", workspace.store_name().into()),
                     ("autosave", workspace.autosave.into()),
@@ -57,10 +57,10 @@ pub fn commands() -> Vec<Command> {
             "Take back the latest statement that changed the inventory, the lot, the data or the game",
         )
         .example("inv add rope; for i in 1..3 { inv add torch }; undo; inv total", "1")
-        .run(|oddlot| step(oddlot, Direction::Undo)),
+        .run(|oddlot| step(oddlot, UndoDirection::Undo)),
         Command::new("redo", "Repeat what `undo` took back")
             .example("inv add rope; undo; redo; inv total", "1")
-            .run(|oddlot| step(oddlot, Direction::Redo)),
+            .run(|oddlot| step(oddlot, UndoDirection::Redo)),
         Command::new(
             "scratch",
             "Run the rest of this script on empty, throwaway state that is never saved",
@@ -140,14 +140,14 @@ fn copy(oddlot: &mut Session, from: &str, to: &str, replace: bool) -> Result<()>
     Ok(())
 }
 
-fn holdings(Survey { state, .. }: &Survey) -> [String; 2] {
+fn holdings(StoreSurvey { state, .. }: &StoreSurvey) -> [String; 2] {
     [
         text::counted(state.inventory.everything().len(), "item"),
         text::counted(state.lot.len(), "car"),
     ]
 }
 
-fn tell_of_copy(oddlot: &mut Session, survey: Survey) {
+fn tell_of_copy(oddlot: &mut Session, survey: StoreSurvey) {
     survey.problems.iter().for_each(|problem| oddlot.warn(problem));
     oddlot.note(&format!("Copied {}.", holdings(&survey).join(" and ")));
     if let Some(path) = survey.set_aside {
@@ -170,11 +170,11 @@ fn check(oddlot: &mut Session, store: Option<PathBuf>) -> Result<String> {
     Ok(format!("The store is intact: {} and {rows} of history.", holdings(&survey).join(", ")))
 }
 
-fn step(oddlot: &mut Session, direction: Direction) -> Result<()> {
+fn step(oddlot: &mut Session, direction: UndoDirection) -> Result<()> {
     oddlot.workspace.state()?;
     let changes = oddlot.workspace.ledger.step(direction)?;
     oddlot.confirm(|oddlot| match (&changes[..], oddlot.workspace.ledger.state().game()) {
-        ([only], Some(game)) if only.key.kind() == Kind::Game => {
+        ([only], Some(game)) if only.key.kind() == RecordKind::Game => {
             render::game::show(game, oddlot.console.screen())
         }
         _ => render::stepped(direction, &changes),

@@ -7,7 +7,7 @@ use crate::domain::lot::{
 };
 use crate::error::{Error, Result};
 use crate::formats::delimited::{self, Quoting};
-use crate::formats::{self, Lines, ReadOptions, Source, write::FileKind};
+use crate::formats::{self, LineRange, ReadOptions, TableSource, write::FileKind};
 use crate::lang::value::inference::Conventions;
 use crate::lang::value::{self, Grain, Value};
 use crate::session::parameters::switch;
@@ -16,7 +16,7 @@ use crate::session::{Argument, Choice, Completion, Expecting, Session, spelling}
 use crate::state::State;
 use crate::text;
 use crate::text::dates::{self, Order};
-use crate::text::numbers::Mark;
+use crate::text::numbers::DecimalMark;
 use ecow::EcoString;
 use rust_decimal::Decimal;
 use std::path::PathBuf;
@@ -68,12 +68,12 @@ impl Argument for Count {
 
 /// A day as it was typed, which may need the dealer's order of day and month to be read.
 #[derive(Clone)]
-pub enum Date {
+pub enum DayArgument {
     Plain(Day),
     Spelt(String),
 }
 
-impl Argument for Date {
+impl Argument for DayArgument {
     fn from_value(value: &Value) -> Result<Self> {
         let typed = spelling(value)?;
         let is_iso = value::Date::from_iso(&typed).filter(|date| date.grain() == Grain::Time);
@@ -88,7 +88,7 @@ impl Argument for Date {
     }
 }
 
-impl Date {
+impl DayArgument {
     /// Without an order, only a spelling that cannot be misread will do, such as `1/13/2026`.
     pub fn day(&self, order: Option<Order>, today: Day) -> Result<Day> {
         const CURE: &str = "say how you write dates with `dealer set --dates mdy` or `dmy`";
@@ -121,16 +121,19 @@ impl Date {
     }
 }
 
-pub fn date(name: &'static str) -> impl Parameters<Values = Located<Option<Date>>> {
+pub fn date(name: &'static str) -> impl Parameters<Values = Located<Option<DayArgument>>> {
     flag(name, "DATE").located()
 }
 
-impl Located<Option<Date>> {
+impl Located<Option<DayArgument>> {
     pub fn day(&self, oddlot: &mut Session) -> Result<Option<Day>> {
         let Some(date) = &self.value else { return Ok(None) };
-        let order =
-            if let Date::Plain(_) = date { None } else { oddlot.workspace.state()?.date_order() };
-        let today = if let Date::Plain(day) = date { *day } else { oddlot.today() };
+        let order = if let DayArgument::Plain(_) = date {
+            None
+        } else {
+            oddlot.workspace.state()?.date_order()
+        };
+        let today = if let DayArgument::Plain(day) = date { *day } else { oddlot.today() };
         date.day(order, today).map(Some).map_err(|error| self.blame(error))
     }
 
@@ -261,7 +264,7 @@ impl Choice for Order {
     const MEANINGS: &[Self] = &[Self::DayFirst, Self::MonthFirst];
 }
 
-impl Choice for Mark {
+impl Choice for DecimalMark {
     const WORDS: &[&str] = &["point", "comma"];
     const MEANINGS: &[Self] = &[Self::Point, Self::Comma];
 }
@@ -285,7 +288,7 @@ impl Choice for Quoting {
     const MEANINGS: &[Self] = &Self::ALL;
 }
 
-impl Argument for Lines {
+impl Argument for LineRange {
     fn from_value(value: &Value) -> Result<Self> {
         let lines = match value {
             // A range that was worked out, as in `--rows (2..$last)`.
@@ -326,13 +329,14 @@ pub fn export_kind(oddlot: &Session, file: &Located<PathBuf>) -> Result<FileKind
 /// The flags of every command that reads a table from a file.
 pub fn read_options() -> impl Parameters<Values = Result<ReadOptions>> {
     let layout = (
-        flag::<Lines>("--header", "N[..M]"),
+        flag::<LineRange>("--header", "N[..M]"),
         switch("--no-header"),
         flag::<Headers>("--columns", "A,B,…"),
-        flag::<Lines>("--rows", "N..M"),
+        flag::<LineRange>("--rows", "N..M"),
         switch("--keep-totals"),
     );
-    let cells = (flag::<Order>("--dates", "dmy|mdy"), flag::<Mark>("--decimal", "point|comma"));
+    let cells =
+        (flag::<Order>("--dates", "dmy|mdy"), flag::<DecimalMark>("--decimal", "point|comma"));
     let file = (
         flag::<String>("--sheet", "NAME"),
         flag::<Separator>("--separator", "S"),
@@ -366,12 +370,12 @@ pub fn read_options() -> impl Parameters<Values = Result<ReadOptions>> {
 }
 
 /// What an import reads: a file, or rows that are piped in.
-pub enum Input {
+pub enum ImportInput {
     File(PathBuf),
     Rows(Value),
 }
 
-impl Argument for Input {
+impl Argument for ImportInput {
     const EXPECTING: Expecting = Expecting::Path;
 
     fn from_value(value: &Value) -> Result<Self> {
@@ -382,7 +386,7 @@ impl Argument for Input {
     }
 }
 
-impl Input {
+impl ImportInput {
     /// How an importer with this `expectation` would read the table.
     pub fn explain(
         &self,
@@ -398,22 +402,23 @@ impl Input {
         explained.map_err(|error| error.context(format!("cannot read {self}")))
     }
 
-    pub fn open(&self, options: &ReadOptions) -> Result<Source> {
+    pub fn open(&self, options: &ReadOptions) -> Result<TableSource> {
         match self {
-            Self::File(path) => Source::new(
-                formats::Input::open(path)?,
-                &formats::ending(path),
-                options,
-            )
-            .map_err(|error| {
-                error.context(format!("cannot read {}", text::visible(&path.to_string_lossy())))
-            }),
-            Self::Rows(rows) => Source::of_value(rows),
+            Self::File(path) => {
+                TableSource::new(formats::Input::open(path)?, &formats::ending(path), options)
+                    .map_err(|error| {
+                        error.context(format!(
+                            "cannot read {}",
+                            text::visible(&path.to_string_lossy())
+                        ))
+                    })
+            }
+            Self::Rows(rows) => TableSource::of_value(rows),
         }
     }
 }
 
-impl std::fmt::Display for Input {
+impl std::fmt::Display for ImportInput {
     fn fmt(&self, f: &mut std::fmt::Formatter) -> std::fmt::Result {
         match self {
             Self::File(path) => path.display().fmt(f),

@@ -38,7 +38,7 @@ struct Fact {
 }
 
 /// A fact that two versions of a record disagree on.
-pub struct Difference {
+pub struct FactDifference {
     /// Unique within the record, where several facts may share a `name`.
     pub key: EcoString,
     pub name: EcoString,
@@ -88,13 +88,13 @@ impl Facts {
         facts.any(|(own, value)| own == name && value.eq_ignore_ascii_case(text))
     }
 
-    pub fn differences(self, new: Self) -> Vec<Difference> {
+    pub fn differences(self, new: Self) -> Vec<FactDifference> {
         let mut all = IndexMap::<_, _, foldhash::fast::RandomState>::default();
         for Fact { key, name, text } in new.0 {
-            all.insert(key.clone(), Difference { key, name, old: None, new: Some(text) });
+            all.insert(key.clone(), FactDifference { key, name, old: None, new: Some(text) });
         }
         for Fact { key, name, text } in self.0 {
-            let blank = Difference { key: key.clone(), name, old: None, new: None };
+            let blank = FactDifference { key: key.clone(), name, old: None, new: None };
             all.entry(key).or_insert(blank).old = Some(text);
         }
         all.into_values().filter(|difference| difference.old != difference.new).collect()
@@ -123,7 +123,7 @@ fn push_word(summary: &mut String, word: &str) {
     }
 }
 
-impl std::fmt::Display for Difference {
+impl std::fmt::Display for FactDifference {
     /// `price 900 to 850`.
     fn fmt(&self, f: &mut std::fmt::Formatter) -> std::fmt::Result {
         let short = |text| crate::text::shortened(text, 60);

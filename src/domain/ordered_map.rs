@@ -1,4 +1,4 @@
-use super::stored::Parsed;
+use super::stored::ViaFromStr;
 use ecow::{EcoString, EcoVec};
 use serde::de::{MapAccess, Visitor};
 use serde::{Deserialize, Deserializer, Serialize, Serializer};
@@ -77,7 +77,7 @@ impl<'de, T: Clone + FromStr<Err: Display>> Visitor<'de> for OrderedMap<T> {
 
     fn visit_map<A: MapAccess<'de>>(mut self, mut map: A) -> Result<Self, A::Error> {
         self.0.reserve(map.size_hint().unwrap_or(0));
-        while let Some((name, Parsed(value))) = map.next_entry()? {
+        while let Some((name, ViaFromStr(value))) = map.next_entry()? {
             self.push(name, value);
         }
         Ok(self)

@@ -87,7 +87,7 @@ impl<T, Refusal: Display> Visitor<'_> for Spelling<T, Refusal> {
 
 /// Any value that can be typed, for where a field's attribute cannot be given.
 #[derive(Deserialize)]
-pub struct Parsed<T: FromStr<Err: Display>>(#[serde(deserialize_with = "parse_text")] pub T);
+pub struct ViaFromStr<T: FromStr<Err: Display>>(#[serde(deserialize_with = "parse_text")] pub T);
 
 pub fn is_default<T: Default + PartialEq>(value: &T) -> bool {
     *value == T::default()

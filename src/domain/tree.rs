@@ -34,15 +34,15 @@ impl Tree {
     }
 }
 
-type Error = std::fmt::Error;
-type Built = Result<Tree, Error>;
-type Never = Impossible<Tree, Error>;
+type TreeError = std::fmt::Error;
+type Built = Result<Tree, TreeError>;
+type Never = Impossible<Tree, TreeError>;
 
 struct Builder;
 
 struct ListBuilder(Vec<Tree>);
 
-struct TableBuilder {
+struct BranchBuilder {
     fields: Vec<(EcoString, Tree)>,
     /// The key whose value comes next.
     key: EcoString,
@@ -58,7 +58,7 @@ macro_rules! integers {
 
 macro_rules! unsupported {
     ($($method:ident($($type:ty),*) -> $result:ty;)*) => {$(
-        fn $method(self, $(_: $type),*) -> Result<$result, Error> {
+        fn $method(self, $(_: $type),*) -> Result<$result, TreeError> {
             Err(std::fmt::Error)
         }
     )*};
@@ -66,10 +66,10 @@ macro_rules! unsupported {
 
 impl ser::Serializer for Builder {
     type Ok = Tree;
-    type Error = Error;
+    type Error = TreeError;
     type SerializeSeq = ListBuilder;
-    type SerializeMap = TableBuilder;
-    type SerializeStruct = TableBuilder;
+    type SerializeMap = BranchBuilder;
+    type SerializeStruct = BranchBuilder;
     type SerializeTuple = Never;
     type SerializeTupleStruct = Never;
     type SerializeTupleVariant = Never;
@@ -118,25 +118,25 @@ impl ser::Serializer for Builder {
         Err(std::fmt::Error)
     }
 
-    fn serialize_seq(self, length: Option<usize>) -> Result<ListBuilder, Error> {
+    fn serialize_seq(self, length: Option<usize>) -> Result<ListBuilder, TreeError> {
         Ok(ListBuilder(Vec::with_capacity(length.unwrap_or(0))))
     }
 
-    fn serialize_map(self, length: Option<usize>) -> Result<TableBuilder, Error> {
+    fn serialize_map(self, length: Option<usize>) -> Result<BranchBuilder, TreeError> {
         let fields = Vec::with_capacity(length.unwrap_or(16));
-        Ok(TableBuilder { fields, key: EcoString::new() })
+        Ok(BranchBuilder { fields, key: EcoString::new() })
     }
 
-    fn serialize_struct(self, _: &str, length: usize) -> Result<TableBuilder, Error> {
+    fn serialize_struct(self, _: &str, length: usize) -> Result<BranchBuilder, TreeError> {
         self.serialize_map(Some(length))
     }
 }
 
 impl ser::SerializeSeq for ListBuilder {
     type Ok = Tree;
-    type Error = Error;
+    type Error = TreeError;
 
-    fn serialize_element<T: ?Sized + Serialize>(&mut self, item: &T) -> Result<(), Error> {
+    fn serialize_element<T: ?Sized + Serialize>(&mut self, item: &T) -> Result<(), TreeError> {
         item.serialize(Builder).map(|item| self.0.push(item))
     }
 
@@ -145,16 +145,16 @@ impl ser::SerializeSeq for ListBuilder {
     }
 }
 
-impl ser::SerializeMap for TableBuilder {
+impl ser::SerializeMap for BranchBuilder {
     type Ok = Tree;
-    type Error = Error;
+    type Error = TreeError;
 
-    fn serialize_key<T: ?Sized + Serialize>(&mut self, key: &T) -> Result<(), Error> {
+    fn serialize_key<T: ?Sized + Serialize>(&mut self, key: &T) -> Result<(), TreeError> {
         self.key = key.serialize(Builder)?.into_text().ok_or(std::fmt::Error)?;
         Ok(())
     }
 
-    fn serialize_value<T: ?Sized + Serialize>(&mut self, value: &T) -> Result<(), Error> {
+    fn serialize_value<T: ?Sized + Serialize>(&mut self, value: &T) -> Result<(), TreeError> {
         match value.serialize(Builder)? {
             Tree::Absent => {}
             value => self.fields.push((std::mem::take(&mut self.key), value)),
@@ -167,15 +167,15 @@ impl ser::SerializeMap for TableBuilder {
     }
 }
 
-impl ser::SerializeStruct for TableBuilder {
+impl ser::SerializeStruct for BranchBuilder {
     type Ok = Tree;
-    type Error = Error;
+    type Error = TreeError;
 
     fn serialize_field<T: ?Sized + Serialize>(
         &mut self,
         key: &str,
         value: &T,
-    ) -> Result<(), Error> {
+    ) -> Result<(), TreeError> {
         ser::SerializeMap::serialize_entry(self, key, value)
     }
 

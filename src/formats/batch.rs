@@ -1,7 +1,7 @@
 //! Some rows of a table, with their cells as the file spells them. Every reader fills this one kind of
 //! batch, and nothing in it has a type yet.
 
-use super::cell::{Cell, CellKind};
+use super::cell::{CellKind, RawCell};
 use crate::text;
 use jiff::civil::Date;
 use rust_decimal::Decimal;
@@ -9,13 +9,13 @@ use std::sync::Arc;
 
 /// Where a row is, as a person would look for it.
 #[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord)]
-pub struct Place {
+pub struct RowPlace {
     pub number: usize,
     /// `line`, `record` or `row`.
     pub noun: &'static str,
 }
 
-impl std::fmt::Display for Place {
+impl std::fmt::Display for RowPlace {
     fn fmt(&self, f: &mut std::fmt::Formatter) -> std::fmt::Result {
         write!(f, "{} {}", self.noun, self.number)
     }
@@ -122,28 +122,30 @@ impl Batch {
         self.entries.len()
     }
 
-    pub fn row(&self, index: usize) -> Row<'_> {
-        Row { batch: self, entry: &self.entries[index] }
+    pub fn row(&self, index: usize) -> BatchRow<'_> {
+        BatchRow { batch: self, entry: &self.entries[index] }
     }
 
-    pub fn rows(&self) -> impl DoubleEndedIterator<Item = Row<'_>> + ExactSizeIterator + Clone {
-        self.entries.iter().map(|entry| Row { batch: self, entry })
+    pub fn rows(
+        &self,
+    ) -> impl DoubleEndedIterator<Item = BatchRow<'_>> + ExactSizeIterator + Clone {
+        self.entries.iter().map(|entry| BatchRow { batch: self, entry })
     }
 }
 
 #[derive(Clone, Copy)]
-pub struct Row<'a> {
+pub struct BatchRow<'a> {
     batch: &'a Batch,
     pub(super) entry: &'a RowEntry,
 }
 
-impl<'a> Row<'a> {
+impl<'a> BatchRow<'a> {
     pub fn number(self) -> usize {
         self.entry.number as usize
     }
 
-    pub fn place(self) -> Place {
-        Place { number: self.number(), noun: self.batch.noun }
+    pub fn place(self) -> RowPlace {
+        RowPlace { number: self.number(), noun: self.batch.noun }
     }
 
     /// How many cells it has in the file.
@@ -168,16 +170,18 @@ impl<'a> Row<'a> {
 
     /// A cell past the end of the row is blank.
     #[inline(always)]
-    pub fn cell(self, column: usize) -> Cell<'a> {
+    pub fn cell(self, column: usize) -> RawCell<'a> {
         let span = self.span(column);
         let text = &self.batch.cells.text[span.range()];
         match span.tag() {
-            CellSpan::BARE => Cell::delimited(text::trim(text)),
-            CellSpan::QUOTED => match Cell::delimited(text) {
-                Cell { kind: CellKind::Text, shown, .. } => Cell::spaced(CellKind::Text, shown),
+            CellSpan::BARE => RawCell::delimited(text::trim(text)),
+            CellSpan::QUOTED => match RawCell::delimited(text) {
+                RawCell { kind: CellKind::Text, shown, .. } => {
+                    RawCell::spaced(CellKind::Text, shown)
+                }
                 other => other,
             },
-            tag => Cell::unpack(tag, text),
+            tag => RawCell::unpack(tag, text),
         }
     }
 
@@ -192,12 +196,12 @@ impl<'a> Row<'a> {
         self.cell(column).trimmed()
     }
 
-    pub fn cells(self) -> impl Iterator<Item = Cell<'a>> {
+    pub fn cells(self) -> impl Iterator<Item = RawCell<'a>> {
         (0..self.width()).map(move |column| self.cell(column))
     }
 
     pub fn texts(self) -> impl Iterator<Item = &'a str> {
-        self.cells().map(Cell::trimmed)
+        self.cells().map(RawCell::trimmed)
     }
 
     /// The cells that are not blank, with their columns.

@@ -20,7 +20,7 @@ pub enum CellKind {
 }
 
 #[derive(Clone, Copy, Debug, Default, PartialEq, Eq)]
-pub struct Cell<'a> {
+pub struct RawCell<'a> {
     pub kind: CellKind,
     /// With the zeros and the words of its format, such as `00042` or `150000 km`.
     pub shown: &'a str,
@@ -33,7 +33,7 @@ pub struct Cell<'a> {
 /// Between the texts of a packed cell. No cell may hold it.
 pub(super) const BETWEEN: char = '\0';
 
-impl<'a> Cell<'a> {
+impl<'a> RawCell<'a> {
     /// The tag of a packed cell whose texts differ. Any other tag is a kind.
     const DRESSED: u8 = 7;
     const KINDS: [CellKind; 6] = {

@@ -11,7 +11,7 @@ use crate::lang::value::inference::Conventions;
 use crate::lang::value::{Columns, List, Record, Value, number};
 use crate::lang::value::{Table, TableJoiner};
 use crate::limits;
-use crate::text::numbers::{self, Mark, Notation};
+use crate::text::numbers::{self, DecimalMark, Notation};
 use crate::text::source::{Source, Span};
 use serde_json::{Deserializer, value::RawValue};
 use std::{fs::File, io::Read, path::Path};
@@ -41,7 +41,7 @@ impl OpenOptions {
     }
 
     pub fn reader(&self, input: Input, ending: &str) -> Result<TypedReader> {
-        let source = super::Source::new(input, ending, &self.read)?;
+        let source = super::TableSource::new(input, ending, &self.read)?;
         TypedReader::new(
             source,
             &self.read,
@@ -260,7 +260,7 @@ fn number_or_text(spelling: &str) -> Value {
     }
     let number = numbers::read(spelling)
         .filter(|it| it.notation != Notation::Digits)
-        .and_then(|it| it.with(Mark::Point));
+        .and_then(|it| it.with(DecimalMark::Point));
     number.map_or_else(|| spelling.into(), number::unrounded)
 }
 

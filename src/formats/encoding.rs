@@ -1,6 +1,6 @@
 //! Bytes to text.
 
-use crate::error::{Error, Kind, Result};
+use crate::error::{Error, FailureKind, Result};
 use crate::text::source::{Source, Span};
 use chardetng::{EncodingDetector, Iso2022JpDetection, Utf8Detection};
 use encoding_rs::{Encoding, UTF_8};
@@ -8,7 +8,7 @@ use encoding_rs_io::{DecodeReaderBytes, DecodeReaderBytesBuilder};
 use std::io::Read;
 use std::sync::Arc;
 
-pub struct Decoded {
+pub struct DecodedText {
     pub text: String,
     pub encoding: &'static str,
     /// It is there if the encoding was guessed.
@@ -16,7 +16,7 @@ pub struct Decoded {
 }
 
 /// A whole file of data.
-pub fn data(mut bytes: Vec<u8>, label: Option<&str>) -> Result<Decoded> {
+pub fn data(mut bytes: Vec<u8>, label: Option<&str>) -> Result<DecodedText> {
     let given = label.map(named).transpose()?;
     let known = take_mark(&mut bytes).or(given);
     let encoding = known.unwrap_or_else(|| guess(&bytes));
@@ -39,7 +39,7 @@ pub fn data(mut bytes: Vec<u8>, label: Option<&str>) -> Result<Decoded> {
         let name = encoding.name().replace("windows", "Windows");
         format!("not UTF-8, so read as {name}; if accents look wrong, use --encoding")
     });
-    Ok(Decoded { text, encoding: encoding.name(), note })
+    Ok(DecodedText { text, encoding: encoding.name(), note })
 }
 
 /// If a file that starts so may be UTF-8, the length of its byte order mark and the text after that.
@@ -83,7 +83,7 @@ fn script_in(
         Err(bytes) => {
             let at = Encoding::utf8_valid_up_to(&bytes);
             let text = String::from_utf8_lossy(&bytes[..bytes.len().min(at + 200)]);
-            Err(Error::of_kind(Kind::Syntax, "this is not UTF-8 text")
+            Err(Error::of_kind(FailureKind::Syntax, "this is not UTF-8 text")
                 .help("save the file as UTF-8")
                 .at(Span::new(at, at + 1))
                 .within(&Arc::new(Source::from_line(first_line, name, text))))
@@ -91,10 +91,10 @@ fn script_in(
     }
 }
 
-pub type Stream<R> = DecodeReaderBytes<R, Vec<u8>>;
+pub type DecodingReader<R> = DecodeReaderBytes<R, Vec<u8>>;
 
 /// UTF-8 unless it is marked. What is not valid comes through as it is.
-pub fn stream<R: Read>(input: R) -> Stream<R> {
+pub fn stream<R: Read>(input: R) -> DecodingReader<R> {
     DecodeReaderBytesBuilder::new().utf8_passthru(true).strip_bom(true).build(input)
 }
 

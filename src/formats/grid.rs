@@ -1,7 +1,7 @@
 //! Filling batches with cells that have places of their own, as in a workbook, JSON or a pipeline.
 
 use super::batch::{Batch, CellSpan, Exact, Packed, RowEntry};
-use super::cell::{BETWEEN, Cell};
+use super::cell::{BETWEEN, RawCell};
 use crate::error::{Error, Result};
 use crate::limits;
 use std::collections::BTreeMap;
@@ -55,7 +55,7 @@ impl GridBuilder {
     }
 
     /// Cells must come in reading order.
-    pub fn push(&mut self, row: usize, column: usize, cell: Cell) -> Result<()> {
+    pub fn push(&mut self, row: usize, column: usize, cell: RawCell) -> Result<()> {
         self.push_merged(row, column, cell, row)
     }
 
@@ -64,7 +64,7 @@ impl GridBuilder {
         &mut self,
         row: usize,
         column: usize,
-        cell: Cell,
+        cell: RawCell,
         value: Exact,
     ) -> Result<()> {
         self.push(row, column, cell)?;
@@ -79,7 +79,7 @@ impl GridBuilder {
         &mut self,
         row: usize,
         column: usize,
-        cell: Cell,
+        cell: RawCell,
         last_row: usize,
     ) -> Result<()> {
         if cell.stored.is_empty() {
@@ -103,7 +103,7 @@ impl GridBuilder {
         }
         if last_row > row {
             let mut text = String::new();
-            let tag = Cell { stored: "", ..cell }.pack(&mut text);
+            let tag = RawCell { stored: "", ..cell }.pack(&mut text);
             self.carried.insert(column, Carried { text, tag, last_row });
         }
         let start = self.cells.text.len();

@@ -1,9 +1,9 @@
 //! JSON as a table.
 
-use super::cell::{Cell, CellKind};
+use super::cell::{CellKind, RawCell};
 use super::grid::{self, Grid, GridBuilder};
 use crate::error::{Error, Result};
-use crate::text::numbers::{self, Mark};
+use crate::text::numbers::{self, DecimalMark};
 use crate::{limits, text};
 use indexmap::{IndexMap, IndexSet};
 use serde::de::{Deserializer as _, Error as _, SeqAccess, Visitor};
@@ -65,14 +65,14 @@ impl JsonRows {
             for (key, record) in members {
                 let column = self.columns.insert_full("key".into()).0;
                 self.count += 1;
-                self.grid.push(self.count, column, Cell::text(&key))?;
+                self.grid.push(self.count, column, RawCell::text(&key))?;
                 self.add_fields(record)?;
             }
         } else if members.values().all(|value| is_number(value)) {
             self.columns.extend(["name".into(), "number".into()]);
             for (name, number) in members {
                 self.count += 1;
-                self.grid.push(self.count, 0, Cell::text(&name))?;
+                self.grid.push(self.count, 0, RawCell::text(&name))?;
                 self.put(1, number)?;
             }
         } else {
@@ -149,16 +149,18 @@ impl JsonRows {
             return Ok(());
         } else if spelling.starts_with('"') {
             written = serde_json::from_str(spelling).map_err(malformed)?;
-            Cell::spaced(CellKind::Text, &written)
+            RawCell::spaced(CellKind::Text, &written)
         } else if !is_number(value) {
-            Cell::text(spelling)
+            RawCell::text(spelling)
         } else if !spelling.contains(['e', 'E']) {
-            Cell::new(CellKind::Number, spelling)
-        } else if let Some(number) = numbers::read(spelling).and_then(|it| it.with(Mark::Point)) {
+            RawCell::new(CellKind::Number, spelling)
+        } else if let Some(number) =
+            numbers::read(spelling).and_then(|it| it.with(DecimalMark::Point))
+        {
             written = number.to_string();
-            Cell { stored: spelling, ..Cell::new(CellKind::Number, &written) }
+            RawCell { stored: spelling, ..RawCell::new(CellKind::Number, &written) }
         } else {
-            Cell::text(spelling)
+            RawCell::text(spelling)
         };
         self.grid.push(self.count, column, entry)
     }

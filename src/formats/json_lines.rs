@@ -4,12 +4,12 @@
 //! also come and go. At any other line the reader gives up, and the file must be read as a list of values.
 
 use super::ahead::Ahead;
-use super::delimited::{Chunks, Position};
+use super::delimited::{Chunks, LineStart};
 use super::table::Next;
 use super::{Input, Tick, document, encoding};
 use crate::error::Result;
 use crate::lang::stream::Needs;
-use crate::lang::value::{Cell, Cells, Column, Table, Value};
+use crate::lang::value::{CellRef, Cells, Column, Table, Value};
 use crate::text::numbers;
 use ecow::EcoString;
 use serde::de::{DeserializeSeed, Deserializer, Error as _, IgnoredAny, MapAccess, Visitor};
@@ -20,27 +20,27 @@ use std::sync::Arc;
 pub struct JsonLines {
     start: Chunks,
     needs: Needs,
-    fields: Arc<Fields>,
-    pass: Option<(Chunks, Ahead<Outcome>)>,
+    fields: Arc<KnownFields>,
+    pass: Option<(Chunks, Ahead<ChunkOutcome>)>,
     is_irregular: bool,
 }
 
 #[derive(Clone, Default)]
-struct Fields {
+struct KnownFields {
     /// Each field's name, and whether its values are wanted.
     names: Vec<(EcoString, bool)>,
     needs: Needs,
 }
 
-enum Outcome {
-    Rows(Rows),
+enum ChunkOutcome {
+    Rows(ParsedLines),
     /// The lines have fields that must be among the columns.
     NewFields(Vec<EcoString>),
     Irregular,
 }
 
 #[derive(Default)]
-struct Rows {
+struct ParsedLines {
     length: usize,
     /// For each field, its cells, and the spellings of the lists and records among them.
     columns: Vec<(Cells, Vec<String>)>,
@@ -50,7 +50,7 @@ struct Rows {
 impl JsonLines {
     /// `offset` is the length of any byte order mark.
     pub fn new(input: Input, offset: usize) -> Self {
-        let position = Position { offset: offset as u64, line: 1 };
+        let position = LineStart { offset: offset as u64, line: 1 };
         let start = Chunks { end: input.len(), input, position, quote: None, is_finished: false };
         Self {
             start,
@@ -67,7 +67,7 @@ impl JsonLines {
 
     pub fn want(&mut self, needs: &Needs) {
         self.needs = needs.clone();
-        self.fields = Fields { names: Vec::new(), needs: needs.clone() }.into();
+        self.fields = KnownFields { names: Vec::new(), needs: needs.clone() }.into();
     }
 
     pub fn is_regular(&self) -> bool {
@@ -86,7 +86,7 @@ impl JsonLines {
         {
             let fields = self.fields.clone();
             ahead.start(is_first, move || {
-                encoding::utf8(bytes).map_or(Outcome::Irregular, |text| fields.read(&text))
+                encoding::utf8(bytes).map_or(ChunkOutcome::Irregular, |text| fields.read(&text))
             });
             if is_first {
                 break;
@@ -94,12 +94,12 @@ impl JsonLines {
         }
         match ahead.next() {
             None => Ok(Next::End),
-            Some(Outcome::Rows(rows)) if !is_first => {
+            Some(ChunkOutcome::Rows(rows)) if !is_first => {
                 let table = self.table(rows);
                 (self.is_irregular, self.pass) = (table.is_err(), Some((chunks, ahead)));
                 Ok(table.map_or(Next::Again, Next::Batch))
             }
-            Some(Outcome::NewFields(names))
+            Some(ChunkOutcome::NewFields(names))
                 if self.fields.names.len() + names.len() <= crate::limits::COLUMNS =>
             {
                 let wanted = names.into_iter().map(|name| (name.clone(), self.needs.has(&name)));
@@ -113,7 +113,7 @@ impl JsonLines {
         }
     }
 
-    fn table(&self, rows: Rows) -> Result<Table> {
+    fn table(&self, rows: ParsedLines) -> Result<Table> {
         let column =
             |((name, is_wanted), (cells, nested)): (&(EcoString, bool), (Cells, Vec<String>))| {
                 let nested = nested
@@ -136,41 +136,41 @@ impl JsonLines {
     }
 }
 
-impl Fields {
+impl KnownFields {
     fn is_strict(&self) -> bool {
         self.needs.is_strict || self.needs.words.is_none()
     }
 
-    fn read(&self, text: &str) -> Outcome {
-        let mut rows = Rows {
+    fn read(&self, text: &str) -> ChunkOutcome {
+        let mut rows = ParsedLines {
             columns: self.names.iter().map(|_| Default::default()).collect(),
-            ..Rows::default()
+            ..ParsedLines::default()
         };
         for line in text.lines().filter(|line| !line.trim_ascii().is_empty()) {
             let mut parser = serde_json::Deserializer::from_str(line);
             if parser
-                .deserialize_map(Line { fields: self, rows: &mut rows })
+                .deserialize_map(RecordVisitor { fields: self, rows: &mut rows })
                 .and_then(|()| parser.end())
                 .is_err()
             {
-                return Outcome::Irregular;
+                return ChunkOutcome::Irregular;
             }
         }
         if rows.new_fields.is_empty() {
-            Outcome::Rows(rows)
+            ChunkOutcome::Rows(rows)
         } else {
-            Outcome::NewFields(rows.new_fields)
+            ChunkOutcome::NewFields(rows.new_fields)
         }
     }
 }
 
 /// Adds one record to the rows.
-struct Line<'a> {
-    fields: &'a Fields,
-    rows: &'a mut Rows,
+struct RecordVisitor<'a> {
+    fields: &'a KnownFields,
+    rows: &'a mut ParsedLines,
 }
 
-impl<'de> Visitor<'de> for Line<'_> {
+impl<'de> Visitor<'de> for RecordVisitor<'_> {
     type Value = ();
 
     fn expecting(&self, formatter: &mut std::fmt::Formatter) -> std::fmt::Result {
@@ -181,7 +181,7 @@ impl<'de> Visitor<'de> for Line<'_> {
         let (Self { fields, rows }, irregular) =
             (self, || A::Error::custom("the line is unlike the others"));
         let (is_first, is_strict, mut count) = (fields.names.is_empty(), fields.is_strict(), 0);
-        while let Some(name) = members.next_key_seed(Name)? {
+        while let Some(name) = members.next_key_seed(FieldNameVisitor)? {
             let place = match fields.names.get(count) {
                 Some((usual, _)) if *usual == *name => Some(count),
                 _ if is_strict && !is_first => return Err(irregular()),
@@ -218,7 +218,7 @@ impl<'de> Visitor<'de> for Line<'_> {
             .zip(&fields.names)
             .filter(|((cells, _), (_, is_wanted))| *is_wanted && cells.len() < rows.length)
         {
-            cells.push(Cell::Nothing);
+            cells.push(CellRef::Nothing);
         }
         Ok(())
     }
@@ -227,13 +227,13 @@ impl<'de> Visitor<'de> for Line<'_> {
 fn push(spelling: &str, cells: &mut Cells, nested: &mut Vec<String>) -> Option<()> {
     match spelling.as_bytes() {
         [b'[' | b'{', ..] => {
-            cells.push(Cell::Nested(nested.len()));
+            cells.push(CellRef::Nested(nested.len()));
             nested.push(spelling.into());
         }
         [b'"', inside @ .., _] if memchr::memchr(b'\\', inside).is_none() => {
             let text = &spelling[1..spelling.len() - 1];
             cells.push(
-                Value::from_iso(text).as_ref().and_then(Cell::of).unwrap_or(Cell::Text(text)),
+                Value::from_iso(text).as_ref().and_then(CellRef::of).unwrap_or(CellRef::Text(text)),
             );
         }
         bytes if let Some(number) = numbers::digits(bytes) => {
@@ -245,9 +245,9 @@ fn push(spelling: &str, cells: &mut Cells, nested: &mut Vec<String>) -> Option<(
 }
 
 /// Reads the name of a field without copying it, unless it has an escape.
-struct Name;
+struct FieldNameVisitor;
 
-impl<'de> DeserializeSeed<'de> for Name {
+impl<'de> DeserializeSeed<'de> for FieldNameVisitor {
     type Value = Cow<'de, str>;
 
     fn deserialize<D: Deserializer<'de>>(self, deserializer: D) -> Result<Self::Value, D::Error> {
@@ -255,7 +255,7 @@ impl<'de> DeserializeSeed<'de> for Name {
     }
 }
 
-impl<'de> Visitor<'de> for Name {
+impl<'de> Visitor<'de> for FieldNameVisitor {
     type Value = Cow<'de, str>;
 
     fn expecting(&self, formatter: &mut std::fmt::Formatter) -> std::fmt::Result {

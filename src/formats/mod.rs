@@ -23,13 +23,13 @@ pub mod table;
 mod workbook;
 pub mod write;
 
-pub use batch::{Batch, Exact, Place, Row};
-pub use cell::{Cell, CellKind};
+pub use batch::{Batch, BatchRow, Exact, RowPlace};
+pub use cell::{CellKind, RawCell};
 pub use grid::too_wide;
 pub use input::Input;
-pub use options::{Lines, ReadOptions};
-pub use source::{Source, ending, other_kind};
-pub use table::Table;
+pub use options::{LineRange, ReadOptions};
+pub use source::{TableSource, ending, other_kind};
+pub use table::RawTable;
 
 use crate::error::{Error, Result};
 use crate::text;

@@ -15,20 +15,20 @@ pub struct ReadOptions {
     pub quoting: Option<Quoting>,
     pub encoding: Option<String>,
     /// `Some(None)` says that there is no header.
-    pub header: Option<Option<Lines>>,
-    pub rows: Option<Lines>,
+    pub header: Option<Option<LineRange>>,
+    pub rows: Option<LineRange>,
     pub keeps_totals: bool,
 }
 
 /// Lines of a file, or rows of a sheet, counted from 1. Both ends are included.
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
-pub struct Lines {
+pub struct LineRange {
     pub first: usize,
     /// It is `usize::MAX` if they run to the end.
     pub last: usize,
 }
 
-impl Lines {
+impl LineRange {
     pub const ALL: Self = Self { first: 1, last: usize::MAX };
 
     /// Reads `3`, `3..9` or `3..`.
@@ -44,7 +44,7 @@ impl Lines {
     }
 }
 
-impl std::fmt::Display for Lines {
+impl std::fmt::Display for LineRange {
     fn fmt(&self, f: &mut std::fmt::Formatter) -> std::fmt::Result {
         match self.last {
             usize::MAX => write!(f, "{}..", self.first),

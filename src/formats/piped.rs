@@ -4,7 +4,7 @@
 //! Its text goes along for messages, and for columns that are kept as they are spelt.
 
 use super::batch::Exact;
-use super::cell::{Cell, CellKind};
+use super::cell::{CellKind, RawCell};
 use super::grid::{Grid, GridBuilder};
 use super::write;
 use crate::error::Result;
@@ -87,13 +87,13 @@ impl Filler {
         self.printed.clear();
         let (kind, exact) = match value {
             Value::Nothing => {
-                return self.grid.push(row, column, Cell::text(spelling.unwrap_or_default()));
+                return self.grid.push(row, column, RawCell::text(spelling.unwrap_or_default()));
             }
             Value::Text(text) => {
-                return self.grid.push(row, column, Cell::spaced(CellKind::Text, text));
+                return self.grid.push(row, column, RawCell::spaced(CellKind::Text, text));
             }
             Value::List(_) | Value::Record(_) => {
-                return self.grid.push(row, column, Cell::text(&write::json(value)));
+                return self.grid.push(row, column, RawCell::text(&write::json(value)));
             }
             Value::Date(date) if date.grain() > Grain::Month => {
                 (CellKind::Date, Exact::Day(date.clock().date()))
@@ -108,10 +108,10 @@ impl Filler {
             && spelling.is_none()
             && numbers::plain(&self.printed).is_some_and(Numeral::is_ambiguous)
         {
-            return self.grid.push(row, column, Cell::text(&self.printed));
+            return self.grid.push(row, column, RawCell::text(&self.printed));
         }
-        let cell = Cell::new(kind, &self.printed);
-        let spelt = spelling.map(|shown| Cell { shown, stored: shown.trim(), ..cell });
+        let cell = RawCell::new(kind, &self.printed);
+        let spelt = spelling.map(|shown| RawCell { shown, stored: shown.trim(), ..cell });
         self.grid.push_exact(row, column, spelt.unwrap_or(cell), exact)
     }
 }

@@ -1,7 +1,7 @@
 //! A table file or a pipeline, before it is known which of its rows are data.
 
-use super::batch::{Batch, Place};
-use super::delimited::{self, Chunks, Dialect, Position};
+use super::batch::{Batch, RowPlace};
+use super::delimited::{self, Chunks, Dialect, LineStart};
 use super::grid::Grid;
 use super::input::Input;
 use super::options::ReadOptions;
@@ -17,9 +17,9 @@ const SAMPLE_LINES: usize = 160;
 const START: usize = 1 << 12;
 
 #[derive(Clone)]
-pub struct Source {
-    pub(super) contents: Contents,
-    pub(super) origin: Origin,
+pub struct TableSource {
+    pub(super) contents: SourceContents,
+    pub(super) origin: SourceKind,
     /// The name of the encoding, if it is text.
     pub(super) encoding: Option<&'static str>,
     /// What had to be assumed.
@@ -27,7 +27,7 @@ pub struct Source {
 }
 
 #[derive(Clone)]
-pub(super) enum Contents {
+pub(super) enum SourceContents {
     Text(Text),
     Grid(Grid),
 }
@@ -44,7 +44,7 @@ pub(super) struct Text {
 }
 
 #[derive(Clone, Copy, PartialEq, Eq)]
-pub(super) enum Origin {
+pub(super) enum SourceKind {
     /// Delimited text, or a workbook.
     Sheet,
     /// It has no titles or footers.
@@ -53,7 +53,7 @@ pub(super) enum Origin {
     Pipeline,
 }
 
-impl Source {
+impl TableSource {
     pub fn new(input: Input, ending: &str, options: &ReadOptions) -> Result<Self> {
         let sheet = options.sheet.as_deref();
         let start = input.read(0, START)?;
@@ -62,8 +62,8 @@ impl Source {
             let note = "the sheet has hidden rows or columns, which were read like the others";
             let note = grid.has_hidden_cells.then(|| note.into());
             return Ok(Self {
-                contents: Contents::Grid(grid),
-                origin: Origin::Sheet,
+                contents: SourceContents::Grid(grid),
+                origin: SourceKind::Sheet,
                 encoding: None,
                 note,
             });
@@ -77,10 +77,10 @@ impl Source {
             && !is_json(text)
         {
             let contents =
-                Contents::Text(Text { is_decoded: false, ..Text::new(input, mark, usual)? });
+                SourceContents::Text(Text { is_decoded: false, ..Text::new(input, mark, usual)? });
             return Ok(Self {
                 contents,
-                origin: Origin::Sheet,
+                origin: SourceKind::Sheet,
                 encoding: Some("UTF-8"),
                 note: None,
             });
@@ -89,10 +89,10 @@ impl Source {
             encoding::data(input.whole(limits::TABLE_FILE)?, options.encoding.as_deref())?;
         refuse_other_kinds(decoded.text.as_bytes())?;
         let (contents, origin) = match is_json(&decoded.text) {
-            true => (Contents::Grid(json::read(&decoded.text, sheet)?), Origin::Json),
+            true => (SourceContents::Grid(json::read(&decoded.text, sheet)?), SourceKind::Json),
             false => (
-                Contents::Text(Text::new(decoded.text.into_bytes().into(), 0, usual)?),
-                Origin::Sheet,
+                SourceContents::Text(Text::new(decoded.text.into_bytes().into(), 0, usual)?),
+                SourceKind::Sheet,
             ),
         };
         Ok(Self { contents, origin, encoding: Some(decoded.encoding), note: decoded.note })
@@ -100,13 +100,13 @@ impl Source {
 
     /// Takes a list, or one record.
     pub fn of_value(value: &Value) -> Result<Self> {
-        let contents = Contents::Grid(piped::grid(value)?);
-        Ok(Self { contents, origin: Origin::Pipeline, encoding: None, note: None })
+        let contents = SourceContents::Grid(piped::grid(value)?);
+        Ok(Self { contents, origin: SourceKind::Pipeline, encoding: None, note: None })
     }
 
     /// Decodes all of a text that was taken for UTF-8 in error.
     pub(super) fn decode(&mut self, options: &ReadOptions) -> Result<()> {
-        if let Contents::Text(text) = &mut self.contents
+        if let SourceContents::Text(text) = &mut self.contents
             && !text.is_decoded
         {
             let bytes = text.chunks.input.clone().whole(limits::TABLE_FILE).map_err(|error| {
@@ -120,12 +120,12 @@ impl Source {
     }
 
     pub(super) fn text_size(&self) -> u64 {
-        if let Contents::Text(text) = &self.contents { text.chunks.input.len() } else { 0 }
+        if let SourceContents::Text(text) = &self.contents { text.chunks.input.len() } else { 0 }
     }
 
     /// For a caller that will hold all the rows at once.
     pub(super) fn check_size(&self, limit: usize) -> Result<()> {
-        if let Contents::Text(text) = &self.contents {
+        if let SourceContents::Text(text) = &self.contents {
             text.chunks.input.check_size(limit)
         } else {
             Ok(())
@@ -133,26 +133,26 @@ impl Source {
     }
 
     pub(super) fn grid(&self) -> Option<&Grid> {
-        if let Contents::Grid(grid) = &self.contents { Some(grid) } else { None }
+        if let SourceContents::Grid(grid) = &self.contents { Some(grid) } else { None }
     }
 
-    pub fn place(&self, number: usize) -> Place {
+    pub fn place(&self, number: usize) -> RowPlace {
         let noun = match self.origin {
-            Origin::Sheet => "line",
-            Origin::Json => "record",
-            Origin::Pipeline => "row",
+            SourceKind::Sheet => "line",
+            SourceKind::Json => "record",
+            SourceKind::Pipeline => "row",
         };
-        Place { number, noun }
+        RowPlace { number, noun }
     }
 
     /// The first rows from a line on, split by `dialect` if they are text.
     pub(super) fn sample(&self, from: usize, dialect: Dialect) -> Result<Vec<Batch>> {
         match &self.contents {
-            Contents::Text(text) => {
+            SourceContents::Text(text) => {
                 let (chunk, text) = text.sample(from)?;
                 Ok(vec![delimited::split(text, &chunk, dialect).batch])
             }
-            Contents::Grid(grid) => {
+            SourceContents::Grid(grid) => {
                 let mut room = SAMPLE_LINES;
                 let part = |batch: &Batch| {
                     let rest = &batch.entries
@@ -175,7 +175,7 @@ impl Text {
         let end = input.len() - tail.iter().rev().take_while(|&&byte| byte == 0x1a).count() as u64;
         let start = input.read(offset as u64, 64)?;
         let declared = declared_separator(&start);
-        let position = Position {
+        let position = LineStart {
             offset: (offset + declared.map_or(0, |(length, _)| length)) as u64,
             line: 1,
         };

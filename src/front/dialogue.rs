@@ -1,7 +1,7 @@
 //! The questions about unsaved work that the prompt and the menu both ask.
 
 use crate::domain::Winner;
-use crate::error::{Error, Kind, Result};
+use crate::error::{Error, FailureKind, Result};
 use crate::session::{Session, output_error};
 use crate::store::Orphan;
 use crate::{render, text};
@@ -40,7 +40,7 @@ pub fn meant(answer: &str, words: &[&'static str]) -> Option<&'static str> {
 
 /// Tells of a failure as part of the dialogue; any other error goes on its way.
 pub fn explain(oddlot: &mut Session, error: Error) -> Result<()> {
-    if error.kind != Kind::Failure {
+    if error.kind != FailureKind::Failure {
         return Err(error);
     }
     let mut message = render::capitalised(&error.message);
@@ -87,7 +87,7 @@ pub fn offer_to_save(oddlot: &mut Session) -> Result<Parting> {
         return Ok(Parting::Settled);
     }
     match ask_to_save(oddlot) {
-        Err(error) if error.kind == Kind::Interrupted => Ok(Parting::Staying),
+        Err(error) if error.kind == FailureKind::Interrupted => Ok(Parting::Staying),
         outcome => outcome,
     }
 }

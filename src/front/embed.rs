@@ -36,7 +36,7 @@ impl Oddlot {
     /// Runs a script as far as its first error.
     pub fn run(&mut self, script: &str) -> Result<(), Error> {
         match self.0.run(&source(script)) {
-            Err(error) if error.kind != error::Kind::Exit(0) => Err(Error(error)),
+            Err(error) if error.kind != error::FailureKind::Exit(0) => Err(Error(error)),
             _ => Ok(()),
         }
     }

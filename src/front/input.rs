@@ -17,7 +17,7 @@ pub const NAME: &str = "<stdin>";
 /// Called before a wait for input, so that whoever sends it has seen all the output so far.
 pub type Flush<'a> = &'a mut dyn FnMut() -> io::Result<()>;
 
-pub struct Lines {
+pub struct LineReader {
     /// None until the first line is asked for.
     reader: Option<BufReader<io::Stdin>>,
     /// The lines in hand. Only the last line of the input can lack its line end.
@@ -34,7 +34,7 @@ pub struct Lines {
     is_waiting: Arc<AtomicBool>,
 }
 
-impl Lines {
+impl LineReader {
     pub fn new(is_waiting: Arc<AtomicBool>) -> Self {
         let (reader, chunk, next, count, misencoded, is_after_return) = Default::default();
         Self { reader, chunk, next, count, misencoded, is_after_return, is_waiting }

@@ -2,7 +2,7 @@
 
 /// What to do with the next line of output.
 #[derive(Debug, PartialEq, Eq)]
-pub enum Turn {
+pub enum PagerVerdict {
     Print,
     /// The screen is full, so ask before printing the line.
     Ask,
@@ -19,14 +19,14 @@ pub struct Pager {
 
 impl Pager {
     /// One line of the screen is kept for the question.
-    pub fn turn(&mut self, height: usize) -> Turn {
+    pub fn turn(&mut self, height: usize) -> PagerVerdict {
         if self.is_skipping {
-            Turn::Skip
+            PagerVerdict::Skip
         } else if self.unread + 1 >= height.max(3) {
-            Turn::Ask
+            PagerVerdict::Ask
         } else {
             self.unread += 1;
-            Turn::Print
+            PagerVerdict::Print
         }
     }
 

@@ -2,7 +2,7 @@
 
 use super::input::wait_for;
 use super::signals;
-use crate::error::{Error, Kind, Result};
+use crate::error::{Error, FailureKind, Result};
 use crate::formats::write::AsJson;
 use crate::formats::{disk, document};
 use crate::lang::value::Value;
@@ -25,7 +25,7 @@ const INVALID_PARAMS: i32 = -32602;
 
 /// The members are read loosely, so that a request with a wrong one is still answered under its id.
 #[derive(Deserialize)]
-struct Request<'a> {
+struct RpcRequest<'a> {
     #[serde(borrow)]
     jsonrpc: Option<&'a RawValue>,
     /// None for a notification, which gets no answer. An id of `null` is still an id.
@@ -53,12 +53,12 @@ struct Response<'a> {
     jsonrpc: &'static str,
     id: &'a RawValue,
     #[serde(flatten)]
-    outcome: Outcome,
+    outcome: RpcReply,
 }
 
 #[derive(Serialize)]
 #[serde(rename_all = "lowercase")]
-enum Outcome {
+enum RpcReply {
     Result {
         #[serde(serialize_with = "as_json")]
         value: Value,
@@ -85,7 +85,7 @@ struct ErrorData {
     warnings: Vec<String>,
 }
 
-impl Outcome {
+impl RpcReply {
     /// One of the protocol's own errors, for a request that did not run.
     fn refusal(code: i32, message: impl Into<String>, help: Option<String>) -> Self {
         Self::Error {
@@ -148,20 +148,20 @@ pub fn serve(oddlot: &mut Session, is_waiting: &AtomicBool) -> Result<()> {
     let printed = Rc::<RefCell<Printed>>::default();
     let terminal = std::mem::replace(&mut oddlot.console, Box::new(Capture(printed.clone())));
     let mut output = BufWriter::with_capacity(1 << 16, io::stdout().lock());
-    let outcome = Server { oddlot, printed, ending: None }.answer_all(&mut output, is_waiting);
+    let outcome = RpcServer { oddlot, printed, ending: None }.answer_all(&mut output, is_waiting);
     oddlot.console = terminal;
     let flushed = Write::flush(&mut output).map_err(output_error);
     outcome.and(flushed)
 }
 
-struct Server<'s> {
+struct RpcServer<'s> {
     oddlot: &'s mut Session,
     printed: Rc<RefCell<Printed>>,
     /// Why no more requests are run.
     ending: Option<Error>,
 }
 
-impl Server<'_> {
+impl RpcServer<'_> {
     fn answer_all(&mut self, output: &mut impl Write, is_waiting: &AtomicBool) -> Result<()> {
         let mut input = BufReader::with_capacity(1 << 16, io::stdin());
         let mut line = Vec::new();
@@ -194,7 +194,7 @@ impl Server<'_> {
 
     fn answer_line(&mut self, line: &[u8], output: &mut impl Write) -> io::Result<()> {
         let refusal =
-            |code, message: String| Outcome::refusal(code, message, None).with_id(RawValue::NULL);
+            |code, message: String| RpcReply::refusal(code, message, None).with_id(RawValue::NULL);
         if line.len() > limits::STATEMENT {
             let limit = limits::size(limits::STATEMENT);
             return send(
@@ -230,7 +230,7 @@ impl Server<'_> {
     fn answer<'a>(&mut self, message: &'a RawValue) -> Option<Response<'a>> {
         let invalid = |id| {
             let help = r#"send {"jsonrpc":"2.0","id":1,"method":"run","params":{"text":"echo 1"}}"#;
-            let outcome = Outcome::refusal(
+            let outcome = RpcReply::refusal(
                 INVALID_REQUEST,
                 "this is not a JSON-RPC 2.0 request",
                 Some(help.into()),
@@ -241,8 +241,8 @@ impl Server<'_> {
         let request = message
             .get()
             .starts_with('{')
-            .then(|| serde_json::from_str::<Request>(message.get()).ok());
-        let Some(Request { jsonrpc, id, method, params }) =
+            .then(|| serde_json::from_str::<RpcRequest>(message.get()).ok());
+        let Some(RpcRequest { jsonrpc, id, method, params }) =
             request.flatten().filter(|it| it.id.is_none_or(is_id))
         else {
             return invalid(RawValue::NULL);
@@ -251,15 +251,19 @@ impl Server<'_> {
         let outcome = match (word(jsonrpc).as_deref(), word(method).as_deref()) {
             (Some("2.0"), Some("run")) => match read_params(params) {
                 Ok((text, variables)) => self.run(text, variables),
-                Err(error) => Outcome::refusal(INVALID_PARAMS, &error.message, error.help.clone()),
+                Err(error) => RpcReply::refusal(INVALID_PARAMS, &error.message, error.help.clone()),
             },
             (Some("2.0"), Some(other)) => {
                 let problem = format!("there is no method {}", text::quoted(other));
-                Outcome::refusal(METHOD_NOT_FOUND, problem, Some("the only method is `run`".into()))
+                RpcReply::refusal(
+                    METHOD_NOT_FOUND,
+                    problem,
+                    Some("the only method is `run`".into()),
+                )
             }
             _ => return invalid(id.unwrap_or(RawValue::NULL)),
         };
-        if let (None, Outcome::Error { code, message, .. }) = (id, &outcome) {
+        if let (None, RpcReply::Error { code, message, .. }) = (id, &outcome) {
             // The protocol forbids an answer, so the failure must show in the log and the exit status.
             let message = text::visible_lines(message);
             let _ = writeln!(io::stderr(), "error: a request without an id failed: {message}");
@@ -268,9 +272,9 @@ impl Server<'_> {
         Some(outcome.with_id(id?))
     }
 
-    fn run(&mut self, text: String, variables: Value) -> Outcome {
+    fn run(&mut self, text: String, variables: Value) -> RpcReply {
         if self.ending.is_some() {
-            return Outcome::refusal(
+            return RpcReply::refusal(
                 INVALID_REQUEST,
                 "an earlier request of the batch has ended the program",
                 None,
@@ -284,19 +288,19 @@ impl Server<'_> {
         let outcome = self.oddlot.with_variables(fields, |oddlot| oddlot.request(&source));
         let Printed { output, warnings } = self.printed.take();
         let error = match outcome {
-            Ok(value) => return Outcome::Result { value, output, warnings },
+            Ok(value) => return RpcReply::Result { value, output, warnings },
             Err(error) => error,
         };
-        if error.is_exit() || error.kind == Kind::Interrupted {
+        if error.is_exit() || error.kind == FailureKind::Interrupted {
             self.ending = Some(error.clone());
         }
         let status =
-            if error.kind == Kind::Interrupted { signals::status() } else { error.status() };
+            if error.kind == FailureKind::Interrupted { signals::status() } else { error.status() };
         if status == 0 {
-            return Outcome::Result { value: Value::Nothing, output, warnings };
+            return RpcReply::Result { value: Value::Nothing, output, warnings };
         }
         let data = ErrorData { output, warnings, ..describe(&error, &source) };
-        Outcome::Error {
+        RpcReply::Error {
             code: status.into(),
             message: text::hide_passwords(&error.message).into(),
             data,

@@ -1,8 +1,8 @@
 //! The standard streams as the interpreter's `Console`, be they a terminal, pipes or files.
 
 use crate::error::Error;
-use crate::front::input::Lines;
-use crate::front::pager::{Pager, Turn};
+use crate::front::input::LineReader;
+use crate::front::pager::{Pager, PagerVerdict};
 use crate::front::repl::Editor;
 use crate::render::{Screen, diagnostic};
 use crate::session::{Console, Progress};
@@ -48,7 +48,7 @@ impl Color {
 
 pub struct Terminal {
     /// Shared with the pipe, if statements come from standard input.
-    pub lines: Rc<RefCell<Lines>>,
+    pub lines: Rc<RefCell<LineReader>>,
     /// Whether `open -` has read standard input.
     is_drained: bool,
     output: BufWriter<io::Stdout>,
@@ -68,7 +68,7 @@ impl Terminal {
     pub fn new(color: Color) -> Self {
         let is_waiting = Arc::<AtomicBool>::default();
         Self {
-            lines: Rc::new(Lines::new(is_waiting.clone()).into()),
+            lines: Rc::new(LineReader::new(is_waiting.clone()).into()),
             is_drained: false,
             output: BufWriter::with_capacity(1 << 16, io::stdout()),
             is_watched: io::stdout().is_terminal(),
@@ -92,12 +92,12 @@ impl Terminal {
         for line in text::wrapped(text, width).split('\n') {
             while let Some(turn) = self.pager.as_mut().map(|pager| pager.turn(height)) {
                 match turn {
-                    Turn::Print => {
+                    PagerVerdict::Print => {
                         writeln!(self.output, "{line}")?;
                         break;
                     }
-                    Turn::Skip => return Ok(()),
-                    Turn::Ask => {
+                    PagerVerdict::Skip => return Ok(()),
+                    PagerVerdict::Ask => {
                         if !self.wants_more() {
                             self.pager.get_or_insert_default().skip_the_rest();
                         }

@@ -2,11 +2,11 @@
 
 use super::Draft;
 use crate::lang::Presence;
-use crate::lang::resolve::{Awaited, CallSite, Focus, Index};
+use crate::lang::resolve::{Awaited, CallSite, EditorIndex, Focus};
 
 impl Draft<'_> {
     /// Those of the session, of the draft and of the scripts that it runs.
-    pub(super) fn procedure_names<'i>(&'i self, index: &'i Index) -> Vec<&'i str> {
+    pub(super) fn procedure_names<'i>(&'i self, index: &'i EditorIndex) -> Vec<&'i str> {
         let own = index.symbols.iter().flat_map(|symbol| &symbol.header);
         self.session.procedures().chain(own).map(|header| header.name.as_str()).collect()
     }

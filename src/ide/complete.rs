@@ -3,7 +3,7 @@
 use super::Draft;
 use crate::formats::disk;
 use crate::lang::Expecting;
-use crate::lang::resolve::{Awaited, CallSite, Focus, Index};
+use crate::lang::resolve::{Awaited, CallSite, EditorIndex, Focus};
 use crate::lang::syntax::{Class, quote};
 use crate::session::Completion;
 use crate::text;
@@ -77,7 +77,7 @@ impl Draft<'_> {
         (typed.len() - sign, names.into_iter().map(suggest).collect())
     }
 
-    fn arguments(&self, call: CallSite, partial: &Partial, index: &Index) -> Vec<Suggestion> {
+    fn arguments(&self, call: CallSite, partial: &Partial, index: &EditorIndex) -> Vec<Suggestion> {
         let CallSite::Command { id, open_flag, remaining, previous, columns } = call else {
             return Vec::new();
         };
@@ -122,7 +122,7 @@ impl Draft<'_> {
         group: &str,
         is_piped: bool,
         partial: &Partial,
-        index: &Index,
+        index: &EditorIndex,
     ) -> Vec<Suggestion> {
         let procedures = if group.is_empty() { self.procedure_names(index) } else { Vec::new() };
         let mut words = self.command_words(group, is_piped);

@@ -10,7 +10,7 @@ pub use complete::Suggestion;
 pub use meaning::Referent;
 
 use crate::error::Error;
-use crate::lang::resolve::Index;
+use crate::lang::resolve::EditorIndex;
 use crate::session::{Followed, Session};
 use crate::text::source::Source;
 use std::path::Path;
@@ -42,17 +42,17 @@ impl Session {
 }
 
 impl Draft<'_> {
-    fn index(&self) -> Box<Index> {
+    fn index(&self) -> Box<EditorIndex> {
         self.resolve(self.text.into(), None)
     }
 
     /// With `more` typed at `offset`, and then a letter for the cursor to be in.
-    fn index_at(&self, offset: usize, more: &str) -> Box<Index> {
+    fn index_at(&self, offset: usize, more: &str) -> Box<EditorIndex> {
         let (before, after) = self.text.split_at(offset);
         self.resolve(format!("{before}{more}_{after}"), Some(offset + more.len()))
     }
 
-    fn resolve(&self, text: String, cursor: Option<usize>) -> Box<Index> {
+    fn resolve(&self, text: String, cursor: Option<usize>) -> Box<EditorIndex> {
         let load = |path: &Path| {
             let script = self.followed.iter().find(|script| script.path == path);
             script
@@ -64,7 +64,7 @@ impl Draft<'_> {
                 &Arc::new(Source::new("", text)),
                 self.path,
                 &load,
-                Some(Index { cursor, ..Index::default() }),
+                Some(EditorIndex { cursor, ..EditorIndex::default() }),
             )
             .index
     }

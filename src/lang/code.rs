@@ -5,7 +5,7 @@ use super::instruction::{Instruction, Outlet};
 use super::operand::{Operand, OperandRange, Slot};
 use super::short::Short;
 use super::value::{ColumnReader, Columns, Hint, Value, ops::Op};
-use super::{Header, Signature};
+use super::{ProcedureHeader, Signature};
 use crate::error::{Error, Result};
 use crate::text::source::{Source, Span};
 use ecow::EcoString;
@@ -21,7 +21,7 @@ pub(super) const BORROWED: usize = 64;
 #[derive(Default)]
 pub struct Code {
     pub(super) source: Option<Arc<Source>>,
-    pub(super) header: Option<Header>,
+    pub(super) header: Option<ProcedureHeader>,
     /// The first instruction of each statement. In a procedure, the instruction at which a call starts,
     /// by how many of the defaults that call replaces.
     pub(super) entries: Vec<u32>,
@@ -52,7 +52,7 @@ pub(super) struct Tables {
     pub fields: Vec<FieldName>,
     pub shapes: Vec<Columns>,
     pub places: Vec<Place>,
-    pub stages: Vec<Stage>,
+    pub stages: Vec<StageWords>,
     pub streams: Vec<Rc<super::stream::StreamPlan>>,
     pub procedures: Vec<Rc<Code>>,
     pub errors: Vec<Error>,
@@ -136,7 +136,7 @@ impl Code {
 impl fmt::Display for Code {
     fn fmt(&self, f: &mut fmt::Formatter) -> fmt::Result {
         let text = self.source.as_ref().map_or("", |source| &source.text);
-        writeln!(f, "{}", self.header.as_ref().map_or("script".into(), Header::usage))?;
+        writeln!(f, "{}", self.header.as_ref().map_or("script".into(), ProcedureHeader::usage))?;
         for (index, (instruction, span)) in self.instructions.iter().zip(&self.spans).enumerate() {
             let line = text.get(span.range()).and_then(|it| it.lines().next()).unwrap_or_default();
             writeln!(f, "{index:>5}  {instruction:?}  # {}", crate::text::shortened(line, 40))?;
@@ -167,7 +167,7 @@ impl FieldName {
 pub(super) struct Place {
     pub variable: Home,
     pub name: Span,
-    pub steps: Vec<Step>,
+    pub steps: Vec<PathStep>,
     /// For each step, what its failure points at.
     pub spans: Vec<Span>,
 }
@@ -180,7 +180,7 @@ pub(super) enum Home {
 }
 
 #[derive(Clone, Copy)]
-pub(super) enum Step {
+pub(super) enum PathStep {
     /// The name with this index in the table of fields.
     Field(u32),
     Key(Slot),
@@ -188,8 +188,8 @@ pub(super) enum Step {
 
 /// The bare words of one `where` or `with`.
 #[derive(Default)]
-pub(super) struct Stage {
-    pub words: Vec<Word>,
+pub(super) struct StageWords {
+    pub words: Vec<BareWord>,
     pub comparisons: Vec<Compared>,
     /// Its instructions.
     pub extent: std::ops::Range<usize>,
@@ -203,14 +203,14 @@ pub(super) struct Stage {
     pub formula: Option<Formula>,
 }
 
-pub(super) struct Word {
+pub(super) struct BareWord {
     pub column: ColumnReader,
     pub span: Span,
-    pub role: Role,
+    pub role: WordRole,
 }
 
 #[derive(Clone, Copy, PartialEq, Eq)]
-pub(super) enum Role {
+pub(super) enum WordRole {
     Column,
     /// Text in a list, which must not be mistaken for a column.
     Item,

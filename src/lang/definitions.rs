@@ -50,7 +50,7 @@ pub(super) enum Global {
 
 /// What a caller needs to know of a `def`.
 #[derive(Clone)]
-pub struct Header {
+pub struct ProcedureHeader {
     pub name: EcoString,
     pub parameters: Vec<String>,
     /// How many of them have no default.
@@ -133,12 +133,12 @@ impl Definitions {
     }
 
     /// Each `def` that has run.
-    pub fn headers(&self) -> impl Iterator<Item = &Header> {
+    pub fn headers(&self) -> impl Iterator<Item = &ProcedureHeader> {
         self.procedures.values().flatten().filter_map(|code| code.header.as_ref())
     }
 }
 
-impl Header {
+impl ProcedureHeader {
     pub fn usage(&self) -> String {
         format!("def {}({})", self.name, self.parameters.join(", "))
     }

@@ -7,33 +7,33 @@
 use super::operand::{Operand, Slot};
 use super::signature::{Arguments, CellFunction, Signature};
 use super::value::ops::{self, Op};
-use super::value::{Cell, Cells, Column, ColumnView, Searches, Table, Value, cores, path};
+use super::value::{CellRef, Cells, Column, ColumnView, Searches, Table, Value, cores, path};
 use ecow::EcoString;
 use std::sync::Arc;
 
 /// Each block makes its own copy of a constant list, so a longer list is left to the rows.
 const MOST_ITEMS: usize = 256;
 
-pub(super) enum Formula<Input = Source> {
+pub(super) enum Formula<Input = FormulaInput> {
     Input(Input),
     Truth(bool),
     /// A test, and the two results. `and`, `or` and `not` are made of it.
     If(Box<[Self; 3]>),
-    Step(Step, Vec<Self>),
+    Step(Operation, Vec<Self>),
 }
 
 /// What is done to the values of some parts, for each row.
 #[derive(Clone)]
-pub(super) enum Step {
+pub(super) enum Operation {
     Operator(Op),
     /// Joins the parts as text.
     Concat,
     /// Takes a field or an item of the first part.
     Member,
-    Call(Arc<Call>),
+    Call(Arc<CellCall>),
 }
 
-pub(super) struct Call {
+pub(super) struct CellCall {
     function: CellFunction,
     /// One for each part.
     operands: Vec<Operand>,
@@ -41,7 +41,7 @@ pub(super) struct Call {
     refuses_unknown: Vec<bool>,
 }
 
-impl Call {
+impl CellCall {
     /// `parts` has the parameter and the place of each argument, and whether it is a constant.
     pub fn new(
         command: &Signature,
@@ -61,7 +61,7 @@ impl Call {
     }
 }
 
-pub(super) enum Source {
+pub(super) enum FormulaInput {
     Column(EcoString),
     /// The column if there is one, and otherwise the word.
     Either(EcoString),
@@ -69,19 +69,19 @@ pub(super) enum Source {
     Register(Slot),
 }
 
-pub(super) enum Bound<'a> {
+pub(super) enum BoundNode<'a> {
     Column(ColumnView<'a>),
-    Constant(Cell<'a>),
-    List(Vec<Cell<'a>>),
+    Constant(CellRef<'a>),
+    List(Vec<CellRef<'a>>),
 }
 
 /// The values of a part in some rows.
-enum Values {
+enum NodeValues {
     Same(Value),
     Each(Vec<Value>),
 }
 
-impl Values {
+impl NodeValues {
     #[inline(always)]
     fn get(&self, place: usize) -> &Value {
         match self {
@@ -105,24 +105,24 @@ impl Formula {
         &'a self,
         table: &'a Table,
         register: &dyn Fn(Slot) -> &'a Value,
-    ) -> Option<Formula<Bound<'a>>> {
+    ) -> Option<Formula<BoundNode<'a>>> {
         let bind = |part: &'a Self| part.bind(table, register);
         Some(match self {
-            Self::Input(Source::Either(word)) if table.column(word).is_none() => {
+            Self::Input(FormulaInput::Either(word)) if table.column(word).is_none() => {
                 let is_path =
                     word.split_once('.').is_some_and(|(first, _)| table.column(first).is_some())
                         || word.starts_with("it");
-                Formula::Input(Bound::Constant(Some(Cell::Text(word)).filter(|_| !is_path)?))
+                Formula::Input(BoundNode::Constant(Some(CellRef::Text(word)).filter(|_| !is_path)?))
             }
-            Self::Input(Source::Column(name) | Source::Either(name)) => {
+            Self::Input(FormulaInput::Column(name) | FormulaInput::Either(name)) => {
                 let column = table.column(name).filter(|column| column.first_nested().is_none())?;
-                Formula::Input(Bound::Column(column.view()))
+                Formula::Input(BoundNode::Column(column.view()))
             }
-            Self::Input(Source::Register(slot)) => Formula::Input(match register(*slot) {
+            Self::Input(FormulaInput::Register(slot)) => Formula::Input(match register(*slot) {
                 Value::List(list) if list.len() <= MOST_ITEMS && list.table().is_none() => {
-                    Bound::List(list.items().iter().map(Cell::of).collect::<Option<_>>()?)
+                    BoundNode::List(list.items().iter().map(CellRef::of).collect::<Option<_>>()?)
                 }
-                other => Bound::Constant(Cell::of(other)?),
+                other => BoundNode::Constant(CellRef::of(other)?),
             }),
             Self::Truth(truth) => Formula::Truth(*truth),
             Self::If(parts) => {
@@ -135,7 +135,7 @@ impl Formula {
     }
 }
 
-impl Formula<Bound<'_>> {
+impl Formula<BoundNode<'_>> {
     /// The rows for which it is true.
     pub fn filter(&self, length: usize) -> Option<Vec<u32>> {
         let blocks = cores::blocks(length, |rows| {
@@ -177,17 +177,19 @@ impl Formula<Bound<'_>> {
     }
 
     /// Gives up on a text of more than `most` bytes.
-    fn values(&self, rows: &[u32], most: usize) -> Option<Values> {
+    fn values(&self, rows: &[u32], most: usize) -> Option<NodeValues> {
         Some(match self {
-            Self::Input(Bound::Column(column)) => {
-                Values::Each(rows.iter().map(|&row| column.value(row as usize)).collect())
+            Self::Input(BoundNode::Column(column)) => {
+                NodeValues::Each(rows.iter().map(|&row| column.value(row as usize)).collect())
             }
-            Self::Input(Bound::Constant(Cell::Text(text))) if text.len() > most => return None,
-            Self::Input(Bound::Constant(cell)) => Values::Same(cell.value()),
-            Self::Input(Bound::List(items)) => {
-                Values::Same(Value::list(items.iter().map(|item| item.value())).ok()?)
+            Self::Input(BoundNode::Constant(CellRef::Text(text))) if text.len() > most => {
+                return None;
             }
-            Self::Truth(truth) => Values::Same(Value::Bool(*truth)),
+            Self::Input(BoundNode::Constant(cell)) => NodeValues::Same(cell.value()),
+            Self::Input(BoundNode::List(items)) => {
+                NodeValues::Same(Value::list(items.iter().map(|item| item.value())).ok()?)
+            }
+            Self::Truth(truth) => NodeValues::Same(Value::Bool(*truth)),
             Self::If(parts) => {
                 let truths = parts[0].truths(rows)?;
                 let mut sides = [
@@ -199,19 +201,19 @@ impl Formula<Bound<'_>> {
                     places[side] += 1;
                     sides[side].take(places[side] - 1)
                 };
-                Values::Each(truths.into_iter().map(usize::from).map(take).collect())
+                NodeValues::Each(truths.into_iter().map(usize::from).map(take).collect())
             }
             Self::Step(step, parts) => {
                 let parts =
                     parts.iter().map(|part| part.values(rows, most)).collect::<Option<Vec<_>>>()?;
-                Values::Each(step.apply(parts, rows.len(), most)?)
+                NodeValues::Each(step.apply(parts, rows.len(), most)?)
             }
         })
     }
 }
 
-impl Step {
-    fn apply(&self, mut parts: Vec<Values>, count: usize, most: usize) -> Option<Vec<Value>> {
+impl Operation {
+    fn apply(&self, mut parts: Vec<NodeValues>, count: usize, most: usize) -> Option<Vec<Value>> {
         let mut results = Vec::with_capacity(count);
         let mut each = |work: &mut dyn FnMut(usize) -> Option<Value>| {
             (0..count).try_for_each(|place| {

@@ -35,7 +35,7 @@ pub(super) enum Outlet {
 
 /// What an assignment does to the value of its own target, from a `Take` to the `Store`.
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
-pub(super) enum Change {
+pub(super) enum InPlaceChange {
     /// It only adds at the end.
     Grows,
     /// It only adds at the end if the value is text, and otherwise makes text of it.
@@ -67,7 +67,7 @@ pub(super) enum Instruction {
     Store { place: u32, value: Slot },
     /// Empties `place` if it holds the very value that is in the register `value`, which can then undergo
     /// `change` without a copy. `vm/taking.rs` has the rule.
-    Take { change: Change, place: u32, value: Slot },
+    Take { change: InPlaceChange, place: u32, value: Slot },
     /// `to =` the environment variable called `name`, or nothing.
     GetEnvironment { to: Slot, name: Slot },
 

@@ -23,7 +23,7 @@ mod vm;
 
 pub use code::Code;
 pub use compile::Compiler;
-pub use definitions::{Definitions, Header, SCRIPT_VARIABLES};
+pub use definitions::{Definitions, ProcedureHeader, SCRIPT_VARIABLES};
 pub use mode::Mode;
 pub use signature::{
     ArgumentList, Arguments, Body, CellFunction, Effects, Expecting, Param, Presence, Returns,

@@ -5,7 +5,7 @@
 //! and plain mode has none. What the instruction would find out each time, such as which operands are
 //! constants, is settled here once.
 
-use super::code::{Code, Home, Place, Step};
+use super::code::{Code, Home, PathStep, Place};
 use super::instruction::Instruction;
 use super::operand::Slot;
 use super::value::ops::Op;
@@ -24,7 +24,7 @@ pub(super) enum Root {
 
 /// One step of a path.
 #[derive(Clone, Copy, Debug)]
-pub(super) enum Part {
+pub(super) enum ShortStep {
     Key(Register),
     Field(u16),
     Index(u16),
@@ -32,7 +32,7 @@ pub(super) enum Part {
 
 /// A value that is stored or returned.
 #[derive(Clone, Copy, Debug)]
-pub(super) enum Given {
+pub(super) enum ShortValue {
     Register(Register),
     Constant(u16),
 }
@@ -43,7 +43,7 @@ pub(super) enum Given {
 pub(super) enum Short {
     /// There is no short cut.
     None,
-    Copy { to: Register, from: Given },
+    Copy { to: Register, from: ShortValue },
     /// `Move` from a temporary.
     Move { to: Register, from: Register },
     SetInt { to: Register, int: i64 },
@@ -51,19 +51,19 @@ pub(super) enum Short {
     GetIndex { to: Register, whole: Register, key: Register },
     GetField { spends: bool, to: Register, whole: Register, field: u16 },
     /// `Load`, for a path of one step or of two.
-    Load1 { to: Register, root: Root, part: Part },
-    Load2 { to: Register, root: Root, parts: [Part; 2] },
+    Load1 { to: Register, root: Root, part: ShortStep },
+    Load2 { to: Register, root: Root, parts: [ShortStep; 2] },
     /// `SetIndex` and `SetField`, for a plain value in place of another.
-    SetIndex { whole: Register, key: Register, value: Given },
-    SetField { whole: Register, field: u16, value: Given },
+    SetIndex { whole: Register, key: Register, value: ShortValue },
+    SetField { whole: Register, field: u16, value: ShortValue },
     /// `Store`, for a plain value in place of another, by the number of steps.
-    Store0 { root: Root, value: Given },
-    Store1 { root: Root, part: Part, value: Given },
-    Store2 { value: Register, root: Root, parts: [Part; 2] },
+    Store0 { root: Root, value: ShortValue },
+    Store1 { root: Root, part: ShortStep, value: ShortValue },
+    Store2 { value: Register, root: Root, parts: [ShortStep; 2] },
     /// `Take`, which has nothing to do if the value is plain.
     Take { value: Register },
     /// `Append`, for a plain item.
-    Append { list: Register, item: Given },
+    Append { list: Register, item: ShortValue },
 
     /// `Binary`, for numbers in two registers.
     Add { to: Register, a: Register, b: Register },
@@ -82,7 +82,7 @@ pub(super) enum Short {
     /// `Binary`, for a number and a constant decimal.
     MultiplyDecimal { to: Register, a: Register, places: u8, digits: i64 },
     /// `Binary`, for any other two numbers.
-    Arithmetic { op: Op, to: Register, a: Given, b: Given },
+    Arithmetic { op: Op, to: Register, a: ShortValue, b: ShortValue },
 
     Jump { target: u32 },
     JumpIf { when: bool, value: Register, target: u32 },
@@ -109,7 +109,7 @@ pub(super) enum Short {
     /// `Call`, if it gives every parameter. `next` is the index of the instruction after it.
     Call { first: Register, count: u8, procedure: u32, next: u32 },
     /// `Return`, which lets go of only the first `variables` registers.
-    Return { has_result: bool, variables: Register, value: Given },
+    Return { has_result: bool, variables: Register, value: ShortValue },
 }
 
 const _: () = assert!(size_of::<Short>() == 16);
@@ -176,8 +176,8 @@ impl Code {
             }
             Instruction::GetIndex { to, whole, key } if !whole.is_temporary() => {
                 let (to, whole) = (register(to)?, register(whole)?);
-                match self.part(Step::Key(key))? {
-                    Part::Key(key) => Short::GetIndex { to, whole, key },
+                match self.part(PathStep::Key(key))? {
+                    ShortStep::Key(key) => Short::GetIndex { to, whole, key },
                     part => Short::Load1 { to, root: Root::Register(whole), part },
                 }
             }
@@ -189,8 +189,8 @@ impl Code {
             },
             Instruction::SetIndex { whole, key, value } => {
                 let (whole, value) = (register(whole)?, given(value)?);
-                match self.part(Step::Key(key))? {
-                    Part::Key(key) => Short::SetIndex { whole, key, value },
+                match self.part(PathStep::Key(key))? {
+                    ShortStep::Key(key) => Short::SetIndex { whole, key, value },
                     part => Short::Store1 { root: Root::Register(whole), part, value },
                 }
             }
@@ -360,7 +360,7 @@ impl Code {
         slot.is_constant().then(|| &self.constants[slot.index()])
     }
 
-    fn path(&self, place: u32) -> Option<(Root, &[Step])> {
+    fn path(&self, place: u32) -> Option<(Root, &[PathStep])> {
         let Place { variable, steps, .. } = &self.tables.places[place as usize];
         let root = match *variable {
             Home::Register(slot) => Root::Register(register(slot)?),
@@ -369,13 +369,13 @@ impl Code {
         Some((root, steps))
     }
 
-    fn part(&self, step: Step) -> Option<Part> {
+    fn part(&self, step: PathStep) -> Option<ShortStep> {
         Some(match step {
-            Step::Field(field) => Part::Field(field.try_into().ok()?),
-            Step::Key(key) if let Some(&Value::Int(index)) = self.constant(key) => {
-                Part::Index(index.try_into().ok()?)
+            PathStep::Field(field) => ShortStep::Field(field.try_into().ok()?),
+            PathStep::Key(key) if let Some(&Value::Int(index)) = self.constant(key) => {
+                ShortStep::Index(index.try_into().ok()?)
             }
-            Step::Key(key) => Part::Key(register(key)?),
+            PathStep::Key(key) => ShortStep::Key(register(key)?),
         })
     }
 }
@@ -384,10 +384,10 @@ fn register(slot: Slot) -> Option<Register> {
     slot.index().try_into().ok().filter(|_| !slot.is_constant())
 }
 
-fn given(slot: Slot) -> Option<Given> {
+fn given(slot: Slot) -> Option<ShortValue> {
     if slot.is_constant() {
-        slot.index().try_into().ok().map(Given::Constant)
+        slot.index().try_into().ok().map(ShortValue::Constant)
     } else {
-        register(slot).map(Given::Register)
+        register(slot).map(ShortValue::Register)
     }
 }

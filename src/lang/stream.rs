@@ -102,7 +102,7 @@ pub struct StreamPlan {
 }
 
 /// What a stream has for the machine.
-pub enum Turn {
+pub enum StreamEvent {
     /// Rows for the first stage.
     Batch(Value),
     /// All the rows for the last stage, which could not take them in batches after all.

@@ -4,7 +4,7 @@ use super::{Print, Screen, lines, table};
 use crate::domain::lot::{Amount, Car, Currency, Dealer, Total};
 use crate::error::Result;
 use crate::formats::write::Sheet;
-use crate::lang::value::{Cell, ColumnReader, Value};
+use crate::lang::value::{CellRef, ColumnReader, Value};
 use crate::state::State;
 use crate::text;
 use ecow::EcoString;
@@ -153,7 +153,7 @@ fn print_keeping(rows: &Value, kept: &[&str], screen: Screen, print: Print) -> R
     let is_used = |name: &EcoString| {
         let column = rows.as_list().and_then(|list| ColumnReader::named(name).column(list));
         rows.count() == 0
-            || column.is_ok_and(|it| it.view().iter().any(|cell| cell != Cell::Nothing))
+            || column.is_ok_and(|it| it.view().iter().any(|cell| cell != CellRef::Nothing))
     };
     let used: Vec<_> = columns.iter().map(is_used).collect();
     let sheet = Sheet::new(keep(columns, &used), cells.map(|row| keep(row, &used)));

@@ -13,7 +13,7 @@ pub mod table;
 use crate::error::Result;
 use crate::formats::write::Sheet;
 use crate::lang::value::Value;
-use crate::state::{Difference, Direction};
+use crate::state::{RecordDifference, UndoDirection};
 use crate::text;
 use anstyle::Style;
 use unicode_width::UnicodeWidthStr;
@@ -94,14 +94,14 @@ pub fn known_fields(record: &Value) -> String {
 }
 
 /// What `undo` or `redo` did.
-pub fn stepped(direction: Direction, changes: &[Difference]) -> String {
+pub fn stepped(direction: UndoDirection, changes: &[RecordDifference]) -> String {
     let mut changes = Vec::from_iter(changes);
     if changes.iter().any(|change| change.is_noteworthy()) {
         changes.retain(|change| change.is_noteworthy());
     }
     let lines: Vec<_> = changes.iter().take(3).map(|change| change.details()).collect();
     let more = (changes.len() > 3).then(|| format!("; and {} more", changes.len() - 3));
-    let label = if direction == Direction::Undo { "Undone" } else { "Redone" };
+    let label = if direction == UndoDirection::Undo { "Undone" } else { "Redone" };
     format!("{label} ({}{}).", lines.join("; "), more.unwrap_or_default())
 }
 

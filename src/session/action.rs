@@ -34,18 +34,18 @@ pub fn action<P: Parameters>(
     parameters: P,
     body: impl Fn(&mut Session, P::Values) -> Result<Value> + 'static,
 ) -> Rc<dyn Action> {
-    Rc::new(Typed::<P::Values> { parameters: parameters.boxed(), body: Box::new(body) })
+    Rc::new(TypedAction::<P::Values> { parameters: parameters.boxed(), body: Box::new(body) })
 }
 
-type Body<V> = Box<dyn Fn(&mut Session, V) -> Result<Value>>;
+type ActionBody<V> = Box<dyn Fn(&mut Session, V) -> Result<Value>>;
 
 /// It is generic only in the values, so commands that take the same types share their code.
-struct Typed<V> {
+struct TypedAction<V> {
     parameters: Box<dyn Parameters<Values = V>>,
-    body: Body<V>,
+    body: ActionBody<V>,
 }
 
-impl<V: 'static> Action for Typed<V> {
+impl<V: 'static> Action for TypedAction<V> {
     fn run(&self, session: &mut Session, arguments: &Arguments) -> Result<Value> {
         let mut reader = ArgumentReader::new(arguments);
         let values = self.parameters.read(&mut reader)?;
@@ -59,7 +59,7 @@ impl<V: 'static> Action for Typed<V> {
 }
 
 struct Calls<V> {
-    action: Rc<Typed<V>>,
+    action: Rc<TypedAction<V>>,
     /// None for a call that has run.
     values: Vec<Option<V>>,
 }

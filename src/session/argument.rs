@@ -6,7 +6,7 @@ use crate::lang::Expecting;
 use crate::lang::value::{List, Value};
 use crate::state::State;
 use crate::text;
-use crate::text::numbers::{self, Mark, Notation};
+use crate::text::numbers::{self, DecimalMark, Notation};
 use ecow::EcoString;
 use rust_decimal::Decimal;
 use std::{borrow::Cow, path::PathBuf, rc::Rc};
@@ -106,7 +106,7 @@ impl Argument for Decimal {
             let text = spelling(value).ok()?;
             let numeral =
                 numbers::read(&text).filter(|it| it.is_number() && it.notation != Notation::Code);
-            numeral?.with(Mark::Point)
+            numeral?.with(DecimalMark::Point)
         };
         let number = value.as_decimal().or_else(read);
         number.ok_or_else(|| Error::new(format!("expected a number, found {}", value.describe())))

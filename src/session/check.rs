@@ -5,7 +5,7 @@ use super::{Commands, Session, script};
 use crate::error::{Error, Result};
 use crate::formats::disk;
 use crate::lang::Definitions;
-use crate::lang::resolve::{Diagnostic, File, Index, Problem, Resolver, Run, Timing};
+use crate::lang::resolve::{Diagnostic, EditorIndex, Problem, Resolver, Run, ScriptFile, Timing};
 use crate::lang::syntax::ast::Statement;
 use crate::lang::syntax::{self, Arena, Parser};
 use crate::text::source::{Source, Span};
@@ -24,7 +24,7 @@ pub struct Checked {
     /// In the order of their places.
     pub problems: Vec<Error>,
     pub followed: Vec<Followed>,
-    pub index: Box<Index>,
+    pub index: Box<EditorIndex>,
 }
 
 /// A script that the checked one runs, directly or not.
@@ -56,7 +56,7 @@ impl Session {
         source: &Arc<Source>,
         path: &Path,
         load: Load,
-        index: Option<Index>,
+        index: Option<EditorIndex>,
     ) -> Checked {
         self.check_into(source, path, load, index, None)
     }
@@ -81,7 +81,7 @@ impl Session {
         source: &Arc<Source>,
         path: &Path,
         load: Load,
-        index: Option<Index>,
+        index: Option<EditorIndex>,
         program: Option<&mut Program>,
     ) -> Checked {
         let mut definitions = self.machine.definitions.clone();
@@ -202,7 +202,7 @@ impl<'c> Checker<'c> {
             }
         };
         let argument = outer.map_or(argument, |outer| outer.argument);
-        let file = File {
+        let file = ScriptFile {
             number: self.definitions.file(identity.as_os_str()),
             source: source.clone(),
             run: Some(timing),

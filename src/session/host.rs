@@ -2,7 +2,7 @@
 
 use super::{Session, View};
 use crate::error::{Error, Result};
-use crate::lang::stream::{StreamPlan, Turn};
+use crate::lang::stream::{StreamEvent, StreamPlan};
 use crate::lang::value::Value;
 use crate::lang::{self, Arguments, Definitions, Host, Machine, Savepoint, Vocabulary};
 use crate::text::source::{Source, Span};
@@ -40,7 +40,7 @@ impl Host for Session {
         self.begin_stream(command, arguments, plan, may_flow)
     }
 
-    fn next_batch(&mut self) -> Result<Turn> {
+    fn next_batch(&mut self) -> Result<StreamEvent> {
         self.next_turn()
     }
 

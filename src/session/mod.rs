@@ -34,10 +34,10 @@ pub use stream::{OpenFile, Running, batch_of};
 
 use crate::dice::Dice;
 use crate::domain::lot::Day;
-use crate::error::{Error, Kind, Result};
+use crate::error::{Error, FailureKind, Result};
 use crate::formats::Tick;
 use crate::lang::value::Value;
-use crate::lang::{Header, Machine};
+use crate::lang::{Machine, ProcedureHeader};
 use crate::render::Format;
 use crate::store::Workspace;
 use std::cell::Cell;
@@ -103,7 +103,7 @@ pub struct Session {
     transactions: usize,
     secrets: secrets::Secrets,
     /// The pipelines that are reading a file, outermost first.
-    streams: Vec<stream::Stream>,
+    streams: Vec<stream::FileStream>,
     /// What `$last` was set to.
     latest_result: Value,
     /// The buffers of the texts that have ended, for the next to use.
@@ -179,7 +179,7 @@ impl Session {
         Ok(())
     }
 
-    pub fn procedures(&self) -> impl Iterator<Item = &Header> {
+    pub fn procedures(&self) -> impl Iterator<Item = &ProcedureHeader> {
         self.machine.definitions.headers()
     }
 
@@ -232,7 +232,9 @@ impl Session {
 
 pub fn output_error(error: std::io::Error) -> Error {
     match error.kind() {
-        std::io::ErrorKind::BrokenPipe => Error::of_kind(Kind::CutShort, "the output was closed"),
+        std::io::ErrorKind::BrokenPipe => {
+            Error::of_kind(FailureKind::CutShort, "the output was closed")
+        }
         _ => Error::new(format!(
             "cannot write the output: {}",
             crate::formats::disk::explain(&error)

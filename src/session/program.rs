@@ -33,11 +33,11 @@ pub struct Program {
 #[derive(Clone, Copy)]
 pub struct TopLevel {
     pub span: Span,
-    work: Work,
+    work: Runnable,
 }
 
 #[derive(Clone, Copy)]
-enum Work {
+enum Runnable {
     /// The statement with this index in the code.
     Compiled(u32),
     /// One call of a command, whose converted arguments have this index.
@@ -107,7 +107,7 @@ impl Program {
             self.currencies.append(&mut reader.currencies);
         }
         self.statements
-            .push(TopLevel { span: words.span(), work: Work::Prepared { command, call } });
+            .push(TopLevel { span: words.span(), work: Runnable::Prepared { command, call } });
         Some(words.after())
     }
 
@@ -122,15 +122,15 @@ impl Program {
         let mode = self.mode;
         let index =
             Compiler::new(commands, source, mode, self.code_mut()).add(statement, diagnostics);
-        self.statements.push(TopLevel { span: statement.span, work: Work::Compiled(index) });
+        self.statements.push(TopLevel { span: statement.span, work: Runnable::Compiled(index) });
     }
 
     /// The id of the command whose result is that of the statement, if there is one.
     #[inline]
     pub fn last_command(&self, statement: TopLevel) -> Option<u32> {
         match statement.work {
-            Work::Compiled(index) => self.code.last_command(index as usize),
-            Work::Prepared { command, .. } => Some(command.into()),
+            Runnable::Compiled(index) => self.code.last_command(index as usize),
+            Runnable::Prepared { command, .. } => Some(command.into()),
         }
     }
 
@@ -145,7 +145,7 @@ impl Program {
         let mut listing =
             if self.code.is_empty() { "script\n".into() } else { self.code.to_string() };
         for TopLevel { span, work } in &self.statements {
-            if let Work::Prepared { .. } = work {
+            if let Runnable::Prepared { .. } = work {
                 listing += &format!(
                     "prepared call  # {}\n",
                     text::shortened(&source.text[span.range()], 40)
@@ -159,8 +159,8 @@ impl Program {
     #[inline]
     pub fn run(&mut self, statement: TopLevel, session: &mut Session) -> Result<Value> {
         let (command, call) = match statement.work {
-            Work::Compiled(index) => return lang::execute(session, &self.code, index as usize),
-            Work::Prepared { command, call } => (command, call),
+            Runnable::Compiled(index) => return lang::execute(session, &self.code, index as usize),
+            Runnable::Prepared { command, call } => (command, call),
         };
         let Some(calls) = &mut self.calls[usize::from(command)] else {
             unreachable!("`prepare` has made the list")

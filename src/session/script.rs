@@ -4,7 +4,7 @@ use super::Session;
 use super::check::{Checker, Load};
 use super::host::stack_address;
 use super::program::Program;
-use crate::error::{Error, Kind, Result};
+use crate::error::{Error, FailureKind, Result};
 use crate::formats::disk;
 use crate::formats::encoding;
 use crate::lang::SCRIPT_VARIABLES;
@@ -187,7 +187,7 @@ impl Session {
         {
             let option = text::quoted(option);
             let message = format!("the script was given {option}, but never reads `$args`");
-            return Err(Error::of_kind(Kind::Syntax, message)
+            return Err(Error::of_kind(FailureKind::Syntax, message)
                 .help("put oddlot's own options before the script"));
         }
         let mut index = 0;
@@ -275,7 +275,7 @@ impl Session {
     /// With `keep_going`, reports the error and notes its status; otherwise gives it back.
     pub fn go_on_after(&mut self, error: Error) -> Result<()> {
         let error = self.conceal_error(error);
-        if !self.settings.keep_going || error.is_quiet() || error.kind == Kind::Interrupted {
+        if !self.settings.keep_going || error.is_quiet() || error.kind == FailureKind::Interrupted {
             return Err(error);
         }
         self.console.report(&error);

@@ -6,11 +6,11 @@
 //! A small file is read whole from the start.
 
 use super::{Progress, Session};
-use crate::error::{Error, Kind, Result};
+use crate::error::{Error, FailureKind, Result};
 use crate::formats::document::Opened;
 use crate::formats::table::Next;
 use crate::lang::Arguments;
-use crate::lang::stream::{StreamPlan, Turn};
+use crate::lang::stream::{StreamEvent, StreamPlan};
 use crate::lang::value::{List, Table, TableJoiner, Value};
 use crate::limits;
 use crate::text::source::Span;
@@ -52,10 +52,10 @@ pub struct OpenFile {
     pub help: Option<String>,
 }
 
-pub(super) struct Stream {
+pub(super) struct FileStream {
     file: OpenFile,
     plan: Rc<StreamPlan>,
-    phase: Phase,
+    phase: StreamPhase,
     /// By step. A fold that cannot take batches after all is `Some(None)`.
     running: Vec<Option<Option<Box<dyn Running>>>>,
     /// The rows that have come through the stages. It is None once they are too many to keep for a loop.
@@ -66,7 +66,7 @@ pub(super) struct Stream {
 }
 
 #[derive(Clone, Copy, PartialEq, Eq)]
-enum Phase {
+enum StreamPhase {
     /// The rows go through the stages on a guess.
     Flowing,
     /// The rows are known to be right, and go through the stages again on their way to a loop.
@@ -101,7 +101,7 @@ impl OpenFile {
     }
 }
 
-impl Stream {
+impl FileStream {
     fn start_again(&mut self) {
         self.running.clear();
         self.collected = Some(TableJoiner::default());
@@ -113,7 +113,7 @@ impl Stream {
             if session.cancel.load(Ordering::Relaxed) { Err(Error::interrupted()) } else { Ok(()) }
         };
         let next = self.file.contents.next(&tick).map_err(|error| self.file.blame(error));
-        next.inspect_err(|_| self.phase = Phase::Done)
+        next.inspect_err(|_| self.phase = StreamPhase::Done)
     }
 
     /// Gives the file's notes, and then those that have waited for them.
@@ -129,11 +129,13 @@ impl Stream {
         self.running.last_mut().filter(|_| self.plan.ends_in_fold)?.as_mut()
     }
 
-    fn turn(&mut self, session: &mut Session) -> Result<Turn> {
+    fn turn(&mut self, session: &mut Session) -> Result<StreamEvent> {
         loop {
             match self.phase {
-                Phase::Flowing if !self.file.contents.can_flow() => self.phase = Phase::Unread,
-                Phase::Flowing | Phase::Repeating => {
+                StreamPhase::Flowing if !self.file.contents.can_flow() => {
+                    self.phase = StreamPhase::Unread
+                }
+                StreamPhase::Flowing | StreamPhase::Repeating => {
                     let is_full = self.plan.has_one_stage
                         && self
                             .fold()
@@ -143,9 +145,9 @@ impl Stream {
                     }
                     match (self.next(session)?, self.phase) {
                         (Next::Batch(_), _) if is_full => {}
-                        (Next::Batch(rows), _) => return rows.value().map(Turn::Batch),
-                        (Next::Again, Phase::Flowing) => self.start_again(),
-                        (Next::End, Phase::Flowing) => {
+                        (Next::Batch(rows), _) => return rows.value().map(StreamEvent::Batch),
+                        (Next::Again, StreamPhase::Flowing) => self.start_again(),
+                        (Next::End, StreamPhase::Flowing) => {
                             if let Some(turn) = self.conclude(session)? {
                                 return Ok(turn);
                             }
@@ -155,42 +157,42 @@ impl Stream {
                                 .file
                                 .blame(Error::new("it changed while it was read")));
                         }
-                        (Next::End, _) => self.phase = Phase::Done,
+                        (Next::End, _) => self.phase = StreamPhase::Done,
                     }
                 }
-                Phase::Unread => {
-                    self.phase = Phase::Whole;
+                StreamPhase::Unread => {
+                    self.phase = StreamPhase::Whole;
                     self.running.clear();
                     self.collected = None;
                     let whole =
                         session.with_progress("Reading", |_, tick| self.file.contents.whole(tick));
                     let whole = whole.map_err(|error| self.file.blame(error))?;
                     self.tell(session);
-                    return Ok(Turn::Batch(whole));
+                    return Ok(StreamEvent::Batch(whole));
                 }
-                Phase::Whole | Phase::Done => return Ok(Turn::Exit),
+                StreamPhase::Whole | StreamPhase::Done => return Ok(StreamEvent::Exit),
             }
         }
     }
 
     /// Ends a pass whose guesses were all right. Gives None if a loop needs another pass.
-    fn conclude(&mut self, session: &mut Session) -> Result<Option<Turn>> {
+    fn conclude(&mut self, session: &mut Session) -> Result<Option<StreamEvent>> {
         self.tell(session);
         let fold = self.fold().map(Option::take);
         let turn = match (fold, self.collected.take()) {
-            (Some(Some(fold)), _) => Turn::Result(fold.finish(session)?),
+            (Some(Some(fold)), _) => StreamEvent::Result(fold.finish(session)?),
             (Some(None), Some(rows)) => {
-                self.phase = Phase::Whole;
-                return Ok(Some(Turn::Collected(rows.finish().value()?)));
+                self.phase = StreamPhase::Whole;
+                return Ok(Some(StreamEvent::Collected(rows.finish().value()?)));
             }
-            (_, Some(rows)) => Turn::Result(self.for_loop(rows.finish().value()?)?),
+            (_, Some(rows)) => StreamEvent::Result(self.for_loop(rows.finish().value()?)?),
             (_, None) => {
                 self.running.clear();
-                self.phase = Phase::Repeating;
+                self.phase = StreamPhase::Repeating;
                 return Ok(None);
             }
         };
-        self.phase = Phase::Done;
+        self.phase = StreamPhase::Done;
         Ok(Some(turn))
     }
 
@@ -207,9 +209,9 @@ impl Stream {
     }
 
     fn deliver(&mut self, rows: Value) -> Result<Option<Value>> {
-        if self.phase != Phase::Flowing {
-            if self.phase == Phase::Whole {
-                self.phase = Phase::Done;
+        if self.phase != StreamPhase::Flowing {
+            if self.phase == StreamPhase::Whole {
+                self.phase = StreamPhase::Done;
             }
             return self.for_loop(rows).map(Some);
         }
@@ -224,14 +226,14 @@ impl Stream {
             self.collected = None;
         }
         added.map(|()| None).map_err(|error| {
-            self.phase = Phase::Done;
+            self.phase = StreamPhase::Done;
             self.file.blame(error.instead_help("its rows are too many to hold at once; keep fewer with `where`, `select`, `group` or `first`".into()))
         })
     }
 
     /// Makes the stream go on after a stage has failed, or gives the error that the pipeline ends in.
     fn recover(&mut self, error: Error, session: &mut Session) -> Result<()> {
-        if self.phase != Phase::Flowing || error.kind != Kind::Failure {
+        if self.phase != StreamPhase::Flowing || error.kind != FailureKind::Failure {
             return Err(error);
         }
         self.start_again();
@@ -248,7 +250,7 @@ impl Stream {
             self.tell(session);
             return Err(error);
         }
-        self.phase = Phase::Unread;
+        self.phase = StreamPhase::Unread;
         Ok(())
     }
 }
@@ -267,10 +269,10 @@ impl Session {
         let mut file = open(self, arguments)?;
         file.contents.want(&plan.needs);
         let flows = may_flow && file.contents.can_flow();
-        self.streams.push(Stream {
+        self.streams.push(FileStream {
             file,
             plan: plan.clone(),
-            phase: if flows { Phase::Flowing } else { Phase::Unread },
+            phase: if flows { StreamPhase::Flowing } else { StreamPhase::Unread },
             running: Vec::new(),
             collected: Some(TableJoiner::default()),
             progress: flows.then(|| self.console.progress("Reading")),
@@ -280,7 +282,7 @@ impl Session {
     }
 
     /// Runs `work` on the innermost stream, which is off the stack meanwhile.
-    fn on_stream<T>(&mut self, work: impl FnOnce(&mut Stream, &mut Self) -> T) -> T {
+    fn on_stream<T>(&mut self, work: impl FnOnce(&mut FileStream, &mut Self) -> T) -> T {
         let Some(mut stream) = self.streams.pop() else {
             unreachable!("`OpenStream` comes before a stream's other instructions")
         };
@@ -294,14 +296,14 @@ impl Session {
         self.streams.iter_mut().rev().find_map(|stream| stream.held_notes.as_mut())
     }
 
-    pub(super) fn next_turn(&mut self) -> Result<Turn> {
-        self.on_stream(Stream::turn)
+    pub(super) fn next_turn(&mut self) -> Result<StreamEvent> {
+        self.on_stream(FileStream::turn)
     }
 
     pub(super) fn has_batches(&self) -> bool {
-        self.streams
-            .last()
-            .is_some_and(|stream| matches!(stream.phase, Phase::Flowing | Phase::Repeating))
+        self.streams.last().is_some_and(|stream| {
+            matches!(stream.phase, StreamPhase::Flowing | StreamPhase::Repeating)
+        })
     }
 
     /// Gives a batch to the stage at `step`, which is started if this is its first.

@@ -1,9 +1,9 @@
 //! One record before and after a change. The rules are the domain's.
 
-use super::{Difference, Key, Kind, Record, State};
+use super::{Key, RecordDifference, RecordKind, State, StoredRecord};
 use crate::domain::Change;
 use crate::domain::inventory::{Item, Recount};
-use crate::domain::lot::{CarEdit, Origin};
+use crate::domain::lot::{CarEdit, EditOrigin};
 use serde::{Deserialize, Serialize};
 use std::mem::swap;
 
@@ -20,7 +20,7 @@ pub enum Edit {
 #[derive(Clone, Debug, Serialize, Deserialize)]
 pub struct Put {
     pub key: Key,
-    pub change: Change<Option<Record>>,
+    pub change: Change<Option<StoredRecord>>,
     pub basis: Basis,
 }
 
@@ -56,17 +56,17 @@ impl From<Put> for Edit {
 
 impl Edit {
     /// None if the record is absent both before and after.
-    pub fn new(key: Key, change: Change<Option<Record>>) -> Option<Self> {
+    pub fn new(key: Key, change: Change<Option<StoredRecord>>) -> Option<Self> {
         let any = change.new.as_ref().or(change.seen.as_ref())?;
         let versions = [&change.seen, &change.new];
         Some(match (key, any) {
             (Key::Car(id), _) => {
-                let [seen, new] = versions.map(|it| Record::car(it).cloned());
-                CarEdit { id, origin: Origin::Typed, seen, new }.into()
+                let [seen, new] = versions.map(|it| StoredRecord::car(it).cloned());
+                CarEdit { id, origin: EditOrigin::Typed, seen, new }.into()
             }
-            (_, Record::Item(item)) => {
-                let [seen, new] =
-                    versions.map(|it| Record::item(it).cloned().unwrap_or(item.with_count(0)));
+            (_, StoredRecord::Item(item)) => {
+                let [seen, new] = versions
+                    .map(|it| StoredRecord::item(it).cloned().unwrap_or(item.with_count(0)));
                 Change { seen, new }.into()
             }
             (key, _) => Put { key, change, basis: Basis::Blind }.into(),
@@ -106,7 +106,7 @@ impl Edit {
         if let Self::Car(edit) = self { Some(edit) } else { None }
     }
 
-    pub fn as_put(&self, kind: Kind) -> Option<&Put> {
+    pub fn as_put(&self, kind: RecordKind) -> Option<&Put> {
         if let Self::Put(put) = self {
             Some(&**put).filter(|put| put.key.kind() == kind)
         } else {
@@ -142,7 +142,7 @@ impl Edit {
             (Self::Car(edit), Self::Car(next)) => {
                 swap(&mut edit.new, &mut next.new);
                 edit.origin =
-                    if edit.origin == Origin::Imported { next.origin } else { edit.origin };
+                    if edit.origin == EditOrigin::Imported { next.origin } else { edit.origin };
             }
             (Self::Recount(recount), Self::Recount(next)) => swap(&mut recount.new, &mut next.new),
             (Self::Put(put), Self::Put(next)) => {
@@ -174,18 +174,21 @@ impl Edit {
     /// month that was reopened and closed again must still let its other edits through.
     #[inline]
     pub(super) fn is_idle(&self) -> bool {
-        let closes = || self.as_put(Kind::Closing).is_some_and(|put| put.change.new.is_some());
+        let closes =
+            || self.as_put(RecordKind::Closing).is_some_and(|put| put.change.new.is_some());
         self.changes_nothing() && !self.is_stale() && !closes()
     }
 
-    pub fn difference(&self) -> Difference {
-        let item = |item: &Item| item.held().map(|item| Record::Item(item.into()));
+    pub fn difference(&self) -> RecordDifference {
+        let item = |item: &Item| item.held().map(|item| StoredRecord::Item(item.into()));
         let [old, new] = match self {
-            Self::Car(edit) => [&edit.seen, &edit.new].map(|car| car.clone().map(Record::Car)),
+            Self::Car(edit) => {
+                [&edit.seen, &edit.new].map(|car| car.clone().map(StoredRecord::Car))
+            }
             Self::Recount(recount) => [&recount.seen, &recount.new].map(item),
             Self::Put(put) => [put.change.seen.clone(), put.change.new.clone()],
         };
-        Difference { key: self.key(), old, new }
+        RecordDifference { key: self.key(), old, new }
     }
 
     /// `your change to the game`.
@@ -195,7 +198,7 @@ impl Edit {
             Self::Recount(recount) => recount.describe(),
             Self::Put(put) => {
                 let record = put.change.new.as_ref().or(put.change.seen.as_ref());
-                format!("your change to {}", record.map(Record::title).unwrap_or_default())
+                format!("your change to {}", record.map(StoredRecord::title).unwrap_or_default())
             }
         }
     }

@@ -1,7 +1,7 @@
 //! Making one edit of all those about the same record. The log then grows with how much was changed,
 //! and not with how often.
 
-use super::{Difference, Edit, Kind};
+use super::{Edit, RecordDifference, RecordKind};
 use foldhash::HashMap;
 use foldhash::fast::RandomState;
 use hashbrown::HashTable;
@@ -52,7 +52,7 @@ pub fn folded<'a>(edits: impl Iterator<Item = &'a Edit>) -> Vec<Edit> {
 }
 
 /// What some edits come to.
-pub fn differences<'a>(edits: impl Iterator<Item = &'a Edit>) -> Vec<Difference> {
+pub fn differences<'a>(edits: impl Iterator<Item = &'a Edit>) -> Vec<RecordDifference> {
     folded(edits).iter().filter(|edit| !edit.changes_nothing()).map(Edit::difference).collect()
 }
 
@@ -100,7 +100,7 @@ impl Folder {
 ///
 /// Two statements depend on each other if they change the same record, or if their cars have the same VIN
 /// or stock number, which one car may have freed for the other.
-pub struct Grouping<'e> {
+pub struct StatementFolder<'e> {
     edits: &'e mut Vec<Edit>,
     folder: Folder,
     /// For each edit that stays, the position of its statement.
@@ -111,7 +111,7 @@ pub struct Grouping<'e> {
     names: HashMap<u64, u32>,
 }
 
-impl<'e> Grouping<'e> {
+impl<'e> StatementFolder<'e> {
     pub fn new(edits: &'e mut Vec<Edit>, statements: usize) -> Self {
         let folder = Folder::new(0, statements);
         let (owners, parents) = (Vec::with_capacity(statements), (0..statements as u32).collect());
@@ -131,7 +131,7 @@ impl<'e> Grouping<'e> {
     #[inline]
     pub fn join(&mut self, position: usize, edits: Range<usize>) {
         // Whether any edit is allowed depends on which months are closed.
-        if self.edits[edits.clone()].iter().any(|edit| edit.as_put(Kind::Closing).is_some()) {
+        if self.edits[edits.clone()].iter().any(|edit| edit.as_put(RecordKind::Closing).is_some()) {
             self.folder.firsts.clear();
             self.names.clear();
             return self.keep(position, edits);

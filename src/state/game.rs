@@ -1,7 +1,7 @@
 //! A game is stored as its moves, which are played again to read it.
 
 use crate::domain::dandelions::{Game, Move, Position, Round, Rules, Side};
-use crate::domain::stored::{Parsed, as_text, parse_number};
+use crate::domain::stored::{ViaFromStr, as_text, parse_number};
 use crate::error::{Error, Result};
 use serde::{Deserialize, Deserializer, Serialize, Serializer, de::Error as _};
 
@@ -30,7 +30,7 @@ struct StoredGame {
 }
 
 fn read_count<'de, D: Deserializer<'de>>(from: D) -> Result<Option<usize>, D::Error> {
-    Ok(Option::deserialize(from)?.map(|Parsed(count)| count))
+    Ok(Option::deserialize(from)?.map(|ViaFromStr(count)| count))
 }
 
 impl StoredGame {

@@ -1,6 +1,6 @@
 //! The rows that say who changed what, and when.
 
-use super::{Difference, Key, Record};
+use super::{Key, RecordDifference, StoredRecord};
 use crate::domain::lot::{Car, Lot};
 use crate::domain::{Facts, Id};
 use ecow::{EcoString, eco_format};
@@ -20,7 +20,7 @@ pub struct Stamp {
 }
 
 #[derive(Clone, Debug, PartialEq, Eq, Hash)]
-pub struct Event {
+pub struct HistoryEvent {
     pub stamp: Stamp,
     /// The car, and what it was called then; none for a setting or a customer.
     pub car: Option<(Id, EcoString)>,
@@ -31,7 +31,7 @@ pub struct Event {
 
 /// Which rows to read.
 #[derive(Clone, Copy)]
-pub enum Rows<'a> {
+pub enum HistoryFilter<'a> {
     All,
     /// Those with a field in `NAMING`.
     Naming,
@@ -39,8 +39,8 @@ pub enum Rows<'a> {
     Of(&'a [Id]),
 }
 
-impl Rows<'_> {
-    pub fn include(self, event: &Event) -> bool {
+impl HistoryFilter<'_> {
+    pub fn include(self, event: &HistoryEvent) -> bool {
         match self {
             Self::All => true,
             Self::Naming => NAMING.contains(&event.field.as_str()),
@@ -51,45 +51,52 @@ impl Rows<'_> {
     }
 }
 
-impl Difference {
+impl RecordDifference {
     /// The rows that saving it adds. `lot` has the change.
-    pub fn events(&self, stamp: &Stamp, lot: &Lot) -> Vec<Event> {
+    pub fn events(&self, stamp: &Stamp, lot: &Lot) -> Vec<HistoryEvent> {
         let (car, changes) = match (&self.key, self.new.as_ref().or(self.old.as_ref())) {
-            (&Key::Car(id), Some(Record::Car(car))) => {
-                let [old, new] = [&self.old, &self.new].map(|it| Record::car(it).map(|car| &**car));
+            (&Key::Car(id), Some(StoredRecord::Car(car))) => {
+                let [old, new] =
+                    [&self.old, &self.new].map(|it| StoredRecord::car(it).map(|car| &**car));
                 (Some((id, car.handle().unwrap_or_default().into())), car_changes(old, new))
             }
-            (_, Some(Record::Dealer(dealer))) => {
+            (_, Some(StoredRecord::Dealer(dealer))) => {
                 let place =
                     dealer.location.known().map(|name| format!(" at {name}")).unwrap_or_default();
                 (None, self.field_changes("dealer", "location", &place))
             }
-            (_, Some(Record::Customer(customer))) if self.is_noteworthy() => {
+            (_, Some(StoredRecord::Customer(customer))) if self.is_noteworthy() => {
                 let whose = format!(" of {}", customer.title());
                 let mut changes = self.field_changes("customer", "joined_to", &whose);
-                let [old, new] = [&self.old, &self.new].map(|it| Record::customer(it)?.joined_to);
+                let [old, new] =
+                    [&self.old, &self.new].map(|it| StoredRecord::customer(it)?.joined_to);
                 let [old, new] = [old, new].map(|it| Some(lot.customers.get(it?)?.title().into()));
                 changes.extend(
                     (old != new).then(|| (eco_format!("customer joined_to{whose}"), old, new)),
                 );
                 (None, changes)
             }
-            (_, Some(Record::Closing(_))) => {
+            (_, Some(StoredRecord::Closing(_))) => {
                 let [old, new] = [&self.old, &self.new]
                     .map(|it| it.as_ref().map(|_| self.key.to_string().into()));
                 (None, vec![("closed month".into(), old, new)])
             }
             _ => return Vec::new(),
         };
-        let event =
-            |(field, old, new)| Event { stamp: stamp.clone(), car: car.clone(), field, old, new };
+        let event = |(field, old, new)| HistoryEvent {
+            stamp: stamp.clone(),
+            car: car.clone(),
+            field,
+            old,
+            new,
+        };
         changes.into_iter().map(event).collect()
     }
 
     /// Each is called as in `dealer tax_rate at North`, and the field that is the `key` has none.
     fn field_changes(&self, kind: &str, key: &str, which: &str) -> Vec<FieldChange> {
-        let [old, new] =
-            [&self.old, &self.new].map(|it| it.as_ref().map_or_else(Facts::default, Record::facts));
+        let [old, new] = [&self.old, &self.new]
+            .map(|it| it.as_ref().map_or_else(Facts::default, StoredRecord::facts));
         let changes = old.differences(new).into_iter().filter(|change| change.name != key);
         changes.map(|it| (eco_format!("{kind} {}{which}", it.name), it.old, it.new)).collect()
     }

@@ -106,7 +106,7 @@ impl Named for DataEntry {
 #[derive(Clone, Debug, PartialEq, Eq, PartialOrd, Ord, Hash, Serialize, Deserialize)]
 #[serde(rename_all = "snake_case")]
 pub enum Key {
-    Named(Kind, NameKey),
+    Named(RecordKind, NameKey),
     Item(ItemKey),
     Customer(Id),
     Car(Id),
@@ -125,7 +125,7 @@ macro_rules! kinds {
 
         #[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord, Hash, Serialize, Deserialize)]
         #[serde(rename_all = "snake_case")]
-        pub enum Kind {
+        pub enum RecordKind {
             $($kind,)*
             Item,
             Customer,
@@ -134,20 +134,20 @@ macro_rules! kinds {
 
         #[derive(Clone, Debug, PartialEq, Eq, Serialize, Deserialize)]
         #[serde(rename_all = "snake_case")]
-        pub enum Record {
+        pub enum StoredRecord {
             $($kind(Box<$kind>),)*
             Item(Box<Item>),
             Customer(Arc<Customer>),
             Car(Arc<Car>),
         }
 
-        $(impl From<$kind> for Record {
+        $(impl From<$kind> for StoredRecord {
             fn from(record: $kind) -> Self {
                 Self::$kind(record.into())
             }
         })*
 
-        impl Kind {
+        impl RecordKind {
             /// In the order of a file.
             pub const ALL: &[Self] = &[$(Self::$kind,)* Self::Item, Self::Customer, Self::Car];
 
@@ -180,28 +180,28 @@ macro_rules! kinds {
             }
 
             pub fn has_key(self, key: &str) -> bool {
-                static KEYS: LazyLock<foldhash::HashSet<(Kind, &str)>> = LazyLock::new(|| {
-                    Kind::ALL.iter().flat_map(|&kind| kind.keys().into_iter().map(move |key| (kind, key))).collect()
+                static KEYS: LazyLock<foldhash::HashSet<(RecordKind, &str)>> = LazyLock::new(|| {
+                    RecordKind::ALL.iter().flat_map(|&kind| kind.keys().into_iter().map(move |key| (kind, key))).collect()
                 });
                 KEYS.contains(&(self, key))
             }
 
             /// Reads a record's fields, which someone may have typed.
-            pub fn read<'de, D: Deserializer<'de>>(self, from: D) -> Result<Record, D::Error> {
+            pub fn read<'de, D: Deserializer<'de>>(self, from: D) -> Result<StoredRecord, D::Error> {
                 match self {
-                    $(Self::$kind => Box::deserialize(from).map(Record::$kind),)*
-                    Self::Item => Box::deserialize(from).map(Record::Item),
-                    Self::Customer => Customer::deserialize(from).map(|it| Record::Customer(it.into())),
-                    Self::Car => Car::deserialize(from).map(|car| Record::Car(car.into())),
+                    $(Self::$kind => Box::deserialize(from).map(StoredRecord::$kind),)*
+                    Self::Item => Box::deserialize(from).map(StoredRecord::Item),
+                    Self::Customer => Customer::deserialize(from).map(|it| StoredRecord::Customer(it.into())),
+                    Self::Car => Car::deserialize(from).map(|car| StoredRecord::Car(car.into())),
                 }
             }
         }
 
-        impl Record {
+        impl StoredRecord {
             /// None for a car, whose id is stored beside it.
             pub fn key(&self) -> Option<Key> {
                 match self {
-                    $(Self::$kind(record) => Some(Key::Named(Kind::$kind, record.key())),)*
+                    $(Self::$kind(record) => Some(Key::Named(RecordKind::$kind, record.key())),)*
                     Self::Item(item) => Some(Key::Item(item.key.clone())),
                     Self::Customer(customer) => Some(Key::Customer(customer.id)),
                     Self::Car(_) => None,
@@ -238,44 +238,44 @@ macro_rules! kinds {
         impl Serialize for Fields<'_> {
             fn serialize<S: Serializer>(&self, serializer: S) -> Result<S::Ok, S::Error> {
                 match self.0 {
-                    $(Record::$kind(record) => record.serialize(serializer),)*
-                    Record::Item(item) => item.serialize(serializer),
-                    Record::Customer(customer) => customer.serialize(serializer),
-                    Record::Car(car) => car.serialize(serializer),
+                    $(StoredRecord::$kind(record) => record.serialize(serializer),)*
+                    StoredRecord::Item(item) => item.serialize(serializer),
+                    StoredRecord::Customer(customer) => customer.serialize(serializer),
+                    StoredRecord::Car(car) => car.serialize(serializer),
                 }
             }
         }
 
         impl State {
-            pub fn get(&self, key: &Key) -> Option<Record> {
+            pub fn get(&self, key: &Key) -> Option<StoredRecord> {
                 match key {
-                    $(Key::Named(Kind::$kind, name) => self.$field.get(name).cloned().map(Into::into),)*
-                    Key::Named(Kind::Item | Kind::Customer | Kind::Car, _) => None,
-                    Key::Customer(id) => self.lot.customers.get(*id).cloned().map(Record::Customer),
-                    Key::Item(key) => Some(Record::Item(self.inventory.get(key)?.clone().into())),
-                    Key::Car(id) => self.lot.shared(*id).cloned().map(Record::Car),
+                    $(Key::Named(RecordKind::$kind, name) => self.$field.get(name).cloned().map(Into::into),)*
+                    Key::Named(RecordKind::Item | RecordKind::Customer | RecordKind::Car, _) => None,
+                    Key::Customer(id) => self.lot.customers.get(*id).cloned().map(StoredRecord::Customer),
+                    Key::Item(key) => Some(StoredRecord::Item(self.inventory.get(key)?.clone().into())),
+                    Key::Car(id) => self.lot.shared(*id).cloned().map(StoredRecord::Car),
                 }
             }
 
             /// Sets or removes a record under no rule, as a store holds it. Returns what it was.
-            pub fn put(&mut self, key: &Key, record: Option<Record>) -> Option<Record> {
+            pub fn put(&mut self, key: &Key, record: Option<StoredRecord>) -> Option<StoredRecord> {
                 self.note_branch(key, &record);
                 match (key, record) {
-                    $((Key::Named(Kind::$kind, name), record) => match record {
-                        Some(Record::$kind(new)) => self.$field.insert(name.clone(), *new),
+                    $((Key::Named(RecordKind::$kind, name), record) => match record {
+                        Some(StoredRecord::$kind(new)) => self.$field.insert(name.clone(), *new),
                         _ => self.$field.remove(name),
                     }.map(Into::into),)*
-                    (Key::Named(Kind::Item | Kind::Customer | Kind::Car, _), _) => None,
+                    (Key::Named(RecordKind::Item | RecordKind::Customer | RecordKind::Car, _), _) => None,
                     (Key::Customer(id), record) => {
-                        let customer = Record::customer(&record).cloned();
-                        self.lot.customers.put(*id, customer).map(Record::Customer)
+                        let customer = StoredRecord::customer(&record).cloned();
+                        self.lot.customers.put(*id, customer).map(StoredRecord::Customer)
                     }
                     (Key::Item(key), record) => {
-                        let item = Record::item(&record).filter(|item| item.count > 0).cloned();
-                        Some(Record::Item(self.inventory.put(key, item)?.into()))
+                        let item = StoredRecord::item(&record).filter(|item| item.count > 0).cloned();
+                        Some(StoredRecord::Item(self.inventory.put(key, item)?.into()))
                     }
                     (Key::Car(id), record) => {
-                        self.lot.put(*id, Record::car(&record)).map(Record::Car)
+                        self.lot.put(*id, StoredRecord::car(&record)).map(StoredRecord::Car)
                     }
                 }
             }
@@ -284,7 +284,7 @@ macro_rules! kinds {
             pub fn keys(&self) -> impl Iterator<Item = Key> {
                 let items = self.inventory.everything().into_iter();
                 std::iter::empty()
-                    $(.chain(self.$field.keys().map(|name| Key::Named(Kind::$kind, name.clone()))))*
+                    $(.chain(self.$field.keys().map(|name| Key::Named(RecordKind::$kind, name.clone()))))*
                     .chain(items.map(|(key, _)| Key::Item(key.clone())))
                     .chain(self.lot.customers.all().map(|customer| Key::Customer(customer.id)))
                     .chain(self.lot.all().map(|(id, _)| Key::Car(id)))
@@ -308,12 +308,12 @@ impl State {
     }
 
     /// Keeps `branches` current, for a record that is about to be put.
-    fn note_branch(&mut self, key: &Key, new: &Option<Record>) {
-        let Key::Named(Kind::Dealer, name) = key else { return };
+    fn note_branch(&mut self, key: &Key, new: &Option<StoredRecord>) {
+        let Key::Named(RecordKind::Dealer, name) = key else { return };
         if let Some(location) = self.dealers.get(name).and_then(|old| old.location.known()) {
             self.branches.remove(location);
         }
-        if let Some(Record::Dealer(new)) = new {
+        if let Some(StoredRecord::Dealer(new)) = new {
             new.location.known().into_iter().for_each(|location| self.branches.add(location));
         }
     }
@@ -325,9 +325,9 @@ impl State {
 }
 
 /// A record's fields without its kind, as a store has them.
-pub struct Fields<'a>(&'a Record);
+pub struct Fields<'a>(&'a StoredRecord);
 
-impl Record {
+impl StoredRecord {
     pub fn fields(&self) -> Fields<'_> {
         Fields(self)
     }

@@ -1,13 +1,13 @@
 //! Changing the state, between savepoints that can be rolled back to.
 
 use super::edit::revert;
-use super::log::{Log, Mark};
+use super::log::{Log, StatementNote};
 use super::replay::Claims;
-use super::undo::Taken;
-use super::{Basis, Edit, Key, Kind, Put, Record, Records, State};
+use super::undo::SettledStep;
+use super::{Basis, Edit, Key, Put, RecordKind, Records, State, StoredRecord};
 use crate::domain::dandelions::Game;
 use crate::domain::inventory::Recount;
-use crate::domain::lot::{self, Car, CarEdit, Customer, Origin};
+use crate::domain::lot::{self, Car, CarEdit, Customer, EditOrigin};
 use crate::domain::{Change, Id, IdGenerator, NameKey};
 use crate::error::Result;
 use foldhash::HashMap;
@@ -38,7 +38,7 @@ pub struct Ledger {
     /// Whether an unsaved edit may rest on a stale reading, and so clashes though nothing new arrives.
     pub(super) needs_replay: bool,
     /// While a request runs, the steps that it has made or reversed since the last save.
-    pub(super) request: Option<Vec<Taken>>,
+    pub(super) request: Option<Vec<SettledStep>>,
     /// Grows with every edit that a command makes.
     edits: u64,
     pub ids: IdGenerator,
@@ -57,7 +57,7 @@ pub(super) struct Script {
 impl Script {
     fn note_step(&mut self, edits: &[Edit], merges: u32) {
         edits.iter().for_each(|edit| self.steps.push(edit.clone()));
-        self.steps.close_step(Mark { merges, ..Mark::default() });
+        self.steps.close_step(StatementNote { merges, ..StatementNote::default() });
         self.steps.skip_saving();
     }
 }
@@ -108,7 +108,7 @@ impl Ledger {
     pub fn put_cars(
         &mut self,
         cars: impl IntoIterator<Item = (Id, Option<Car>)>,
-        origin: Origin,
+        origin: EditOrigin,
     ) -> Result<(), lot::LotError> {
         let start = self.log.open_length();
         for (id, new) in cars {
@@ -122,7 +122,7 @@ impl Ledger {
         let together = lot::Together::new(edits.clone());
         let outcome = edits.clone().try_for_each(|edit| {
             edit.check(lot, &together)?;
-            if origin == Origin::Imported { Ok(()) } else { edit.check_typed(lot) }
+            if origin == EditOrigin::Imported { Ok(()) } else { edit.check_typed(lot) }
         });
         match outcome
             .and_then(|()| closed.map_or(Ok(()), |it| lot::check_closed(edits.clone(), it)))
@@ -141,15 +141,18 @@ impl Ledger {
     }
 
     pub fn put_customer(&mut self, id: Id, new: Option<Customer>) {
-        self.put_record(Key::Customer(id), new.map(|customer| Record::Customer(customer.into())));
+        self.put_record(
+            Key::Customer(id),
+            new.map(|customer| StoredRecord::Customer(customer.into())),
+        );
     }
 
     /// Sets or removes a record that is known by its name.
-    pub fn put(&mut self, kind: Kind, name: NameKey, new: Option<Record>) {
+    pub fn put(&mut self, kind: RecordKind, name: NameKey, new: Option<StoredRecord>) {
         self.put_record(Key::Named(kind, name), new);
     }
 
-    fn put_record(&mut self, key: Key, new: Option<Record>) {
+    fn put_record(&mut self, key: Key, new: Option<StoredRecord>) {
         let basis = self.read.get(&key).copied().unwrap_or(Basis::Blind);
         self.needs_replay |= basis == Basis::Stale;
         self.log_applied(
@@ -159,7 +162,7 @@ impl Ledger {
     }
 
     pub fn put_game(&mut self, game: Option<Game>) {
-        self.put(Kind::Game, NameKey::default(), game.map(Into::into));
+        self.put(RecordKind::Game, NameKey::default(), game.map(Into::into));
     }
 
     /// Notes that the user has called a new customer nobody who is on file, so that no save joins them
@@ -169,7 +172,7 @@ impl Ledger {
     }
 
     /// Notes that what a record is later set to may depend on what it holds now.
-    pub fn note_read(&mut self, kind: Kind, name: NameKey) {
+    pub fn note_read(&mut self, kind: RecordKind, name: NameKey) {
         self.read.insert(Key::Named(kind, name), Basis::Read);
     }
 
@@ -214,7 +217,7 @@ impl Ledger {
         let savepoint = self.savepoints.pop().unwrap_or(0);
         // A strategy borrows the game and puts it back, which is no step.
         if let [first, _, ..] = &self.log.open()[savepoint..]
-            && first.as_put(Kind::Game).is_some()
+            && first.as_put(RecordKind::Game).is_some()
         {
             self.log.fold_open(savepoint);
         }
@@ -233,7 +236,7 @@ impl Ledger {
         self.settle_as(self.mark());
     }
 
-    pub(super) fn settle_as(&mut self, mark: Mark) {
+    pub(super) fn settle_as(&mut self, mark: StatementNote) {
         let open = self.log.open();
         if open.is_empty() {
             return;
@@ -246,12 +249,12 @@ impl Ledger {
             }
         }
         self.log.close_step(mark);
-        self.note_taken(Taken::New);
+        self.note_taken(SettledStep::New);
         self.savepoints.fill(0);
     }
 
-    pub(super) fn mark(&self) -> Mark {
-        Mark { merges: self.merges, ..Mark::default() }
+    pub(super) fn mark(&self) -> StatementNote {
+        StatementNote { merges: self.merges, ..StatementNote::default() }
     }
 
     /// Whether the current script's statement has changed something that a failure must take back.

@@ -2,9 +2,11 @@
 //! statements replayed on top.
 
 use super::edit::revert;
-use super::log::Mark;
-use super::replay::{Outcome, Replay};
-use super::{Basis, Edit, Key, Kind, Ledger, Record, Records, State, Work, fold};
+use super::log::StatementNote;
+use super::replay::{Replay, ReplayOutcome};
+use super::{
+    Basis, Edit, Key, Ledger, RecordKind, Records, State, StoredRecord, UnsavedWork, fold,
+};
 use crate::domain::Winner;
 use crate::domain::lot::StockNumber;
 use foldhash::HashSet;
@@ -33,7 +35,7 @@ impl Ledger {
     }
 
     /// Sets a record to what the store has held all along.
-    pub fn fill_in(&mut self, key: &Key, record: Record) {
+    pub fn fill_in(&mut self, key: &Key, record: StoredRecord) {
         self.state.put(key, Some(record));
     }
 
@@ -47,7 +49,7 @@ impl Ledger {
         let read: Vec<_> = self
             .read
             .keys()
-            .filter(|key| key.kind() != Kind::Customer)
+            .filter(|key| key.kind() != RecordKind::Customer)
             .map(|key| (key.clone(), self.state.get(key)))
             .collect();
         let has_steps = self.log.has_steps() || self.scripts.iter().any(|it| it.steps.has_steps());
@@ -75,7 +77,7 @@ impl Ledger {
     }
 
     /// Takes up another program's work, and leaves it to the next merge to replay. Nothing may be unsaved.
-    pub fn adopt(&mut self, work: Work) {
+    pub fn adopt(&mut self, work: UnsavedWork) {
         let tags = names_in(work.edits());
         let sharers = tags.iter().flat_map(|&tag| self.state.lot.tagged(tag)).map(|(id, _)| id);
         let mut unseen: Vec<_> =
@@ -90,7 +92,7 @@ impl Ledger {
         }
         for batch in work.batches {
             batch.edits.into_owned().into_iter().for_each(|edit| self.take_over(edit));
-            self.log.close(Mark { was_stored: batch.was_stored, ..self.mark() });
+            self.log.close(StatementNote { was_stored: batch.was_stored, ..self.mark() });
         }
         self.needs_replay = true;
     }
@@ -99,7 +101,7 @@ impl Ledger {
     pub fn continue_with(&mut self, mut other: Self) {
         for (edits, mark) in other.log.unsaved() {
             edits.iter().for_each(|edit| self.take_over(edit.clone()));
-            self.log.close(Mark { merges: self.merges, ..mark });
+            self.log.close(StatementNote { merges: self.merges, ..mark });
         }
         self.notices.append(&mut other.notices);
     }
@@ -121,12 +123,13 @@ impl Ledger {
         }
         self.claims.note(&earlier, &self.state.lot, self.merges);
         let Self { state, claims, stored_mark, log, .. } = self;
-        let run = |state: &mut State, statements: &[(&[Edit], Mark)], winner| {
+        let run = |state: &mut State, statements: &[(&[Edit], StatementNote)], winner| {
             let own = statements.iter().map(|(edits, _)| *edits);
             Replay::new(state, &earlier, claims, stored_mark.clone(), winner, own).all(statements)
         };
-        let take_back =
-            |outcome: &Outcome, state: &mut State| revert(outcome.done.iter().flatten(), state);
+        let take_back = |outcome: &ReplayOutcome, state: &mut State| {
+            revert(outcome.done.iter().flatten(), state)
+        };
         let statements: Vec<_> = log.unsaved().collect();
         let mut outcome = run(state, &statements, winner);
 
@@ -139,7 +142,7 @@ impl Ledger {
             let was_stored = statements.iter().all(|(_, mark)| mark.was_stored);
             let whole = fold::folded(log.unsaved_edits());
             let strict = if winner == Winner::Ours { winner } else { Winner::Neither };
-            let joined = run(state, &[(&whole, Mark { was_stored, ..first })], strict);
+            let joined = run(state, &[(&whole, StatementNote { was_stored, ..first })], strict);
             is_joined = joined.conflicts.is_empty();
             if is_joined {
                 outcome = joined;
@@ -190,12 +193,13 @@ impl Ledger {
     fn hold_back(&mut self, earlier: &mut Records) {
         let mut held: HashSet<Key> = self.log.unsaved_edits().map(Edit::key).collect();
         let mut tags = names_in(self.log.unsaved_edits());
-        let has_closing = held.iter().any(|key| key.kind() == Kind::Closing);
+        let has_closing = held.iter().any(|key| key.kind() == RecordKind::Closing);
         while !earlier.is_empty() {
             let count = self.waiting.len();
             earlier.retain(|key, old| {
                 let theirs = self.state.get(key);
-                let cars = || [Record::car(old), Record::car(&theirs)].into_iter().flatten();
+                let cars =
+                    || [StoredRecord::car(old), StoredRecord::car(&theirs)].into_iter().flatten();
                 let trades = || {
                     cars()
                         .flat_map(|car| car.sales())
@@ -204,10 +208,10 @@ impl Ledger {
                 let names = || cars().flat_map(|car| car.tags()).flatten();
                 let is_tied = held.contains(key)
                     || match key.kind() {
-                        Kind::Closing => true,
-                        Kind::Customer => old.is_some(),
+                        RecordKind::Closing => true,
+                        RecordKind::Customer => old.is_some(),
                         // A month that we have closed keeps the figures that we were shown.
-                        Kind::Car => has_closing,
+                        RecordKind::Car => has_closing,
                         _ => false,
                     }
                     || trades().any(|trade| held.contains(&trade))
@@ -236,8 +240,8 @@ fn differences(known: &State, stored: &State) -> Records {
     let mut order = known.inventory.next_order()..;
     let mut records = Records::default();
     for mut difference in known.differences(stored) {
-        if let Some(Record::Item(item)) = &mut difference.new {
-            let place = Record::item(&difference.old).map(|old| old.order);
+        if let Some(StoredRecord::Item(item)) = &mut difference.new {
+            let place = StoredRecord::item(&difference.old).map(|old| old.order);
             item.set_order(place.or_else(|| order.next()).unwrap_or_default());
         }
         records.insert(difference.key, difference.new);

@@ -17,9 +17,9 @@ mod undo;
 mod unsaved;
 
 pub use edit::{Basis, Edit, Put};
-pub use kinds::{DataEntry, Key, Kind, Named, Record, State};
+pub use kinds::{DataEntry, Key, Named, RecordKind, State, StoredRecord};
 pub use ledger::Ledger;
-pub use log::Direction;
+pub use log::UndoDirection;
 pub use merge::Incoming;
-pub use records::{Difference, Records};
-pub use unsaved::{Batch, Fresh, Work};
+pub use records::{RecordDifference, Records};
+pub use unsaved::{Fresh, StatementEdits, UnsavedWork};

@@ -1,6 +1,6 @@
 //! Records of any kind, and how one differs from what it was.
 
-use super::{Key, Kind, Record, State};
+use super::{Key, RecordKind, State, StoredRecord};
 use crate::domain::dandelions::Game;
 use crate::domain::inventory::Item;
 use crate::domain::lot::{Car, Customer, StockNumber};
@@ -8,31 +8,31 @@ use crate::domain::{Facts, NameKey};
 use std::sync::Arc;
 
 /// What some keys hold, or that they hold nothing.
-pub type Records = indexmap::IndexMap<Key, Option<Record>, foldhash::fast::RandomState>;
+pub type Records = indexmap::IndexMap<Key, Option<StoredRecord>, foldhash::fast::RandomState>;
 
 #[derive(Clone, Debug)]
-pub struct Difference {
+pub struct RecordDifference {
     pub key: Key,
-    pub old: Option<Record>,
-    pub new: Option<Record>,
+    pub old: Option<StoredRecord>,
+    pub new: Option<StoredRecord>,
 }
 
 impl Key {
-    pub fn kind(&self) -> Kind {
+    pub fn kind(&self) -> RecordKind {
         match self {
             Self::Named(kind, _) => *kind,
-            Self::Item(_) => Kind::Item,
-            Self::Customer(_) => Kind::Customer,
-            Self::Car(_) => Kind::Car,
+            Self::Item(_) => RecordKind::Item,
+            Self::Customer(_) => RecordKind::Customer,
+            Self::Car(_) => RecordKind::Car,
         }
     }
 
     /// From the kind's name, and the key as it displays.
     pub fn parse(kind: &str, key: &str) -> Option<Self> {
-        Some(match Kind::ALL.iter().find(|known| known.name() == kind)? {
-            Kind::Item => Self::Item(key.parse().ok()?),
-            Kind::Customer => Self::Customer(key.parse().ok()?),
-            Kind::Car => Self::Car(key.parse().ok()?),
+        Some(match RecordKind::ALL.iter().find(|known| known.name() == kind)? {
+            RecordKind::Item => Self::Item(key.parse().ok()?),
+            RecordKind::Customer => Self::Customer(key.parse().ok()?),
+            RecordKind::Car => Self::Car(key.parse().ok()?),
             &kind => Self::Named(kind, NameKey::new(key)),
         })
     }
@@ -48,7 +48,7 @@ impl std::fmt::Display for Key {
     }
 }
 
-impl Record {
+impl StoredRecord {
     pub fn customer(record: &Option<Self>) -> Option<&Arc<Customer>> {
         if let Some(Self::Customer(customer)) = record { Some(customer) } else { None }
     }
@@ -73,11 +73,11 @@ impl State {
 
     /// Once these changes are stored, the history knows cars by these numbers for good: those that
     /// oddlot has given, and those of the cars that have gone. Returns the highest of them.
-    pub fn retire_numbers(&mut self, changes: &[Difference]) -> Option<StockNumber> {
-        let number = |Difference { old, new, .. }: &Difference| {
-            let car = match Record::car(new) {
+    pub fn retire_numbers(&mut self, changes: &[RecordDifference]) -> Option<StockNumber> {
+        let number = |RecordDifference { old, new, .. }: &RecordDifference| {
+            let car = match StoredRecord::car(new) {
                 Some(car) => Some(car).filter(|car| car.has_given_number()),
-                None => Record::car(old),
+                None => StoredRecord::car(old),
             };
             StockNumber::new(car?.stock.as_str())
         };
@@ -87,30 +87,33 @@ impl State {
     }
 
     /// What would make it hold what `other` does.
-    pub fn differences(&self, other: &Self) -> Vec<Difference> {
+    pub fn differences(&self, other: &Self) -> Vec<RecordDifference> {
         let gone = self.keys().filter(|key| other.get(key).is_none());
         let all = other.keys().chain(gone);
-        let all = all.map(|key| Difference { old: self.get(&key), new: other.get(&key), key });
+        let all =
+            all.map(|key| RecordDifference { old: self.get(&key), new: other.get(&key), key });
         all.filter(|difference| difference.old != difference.new).collect()
     }
 }
 
-impl Difference {
+impl RecordDifference {
     /// Whether a person would call it a change. A customer who is only a name comes and goes with a deal.
     pub fn is_noteworthy(&self) -> bool {
-        let versions = [&self.old, &self.new].map(Record::customer);
+        let versions = [&self.old, &self.new].map(StoredRecord::customer);
         !matches!(versions, [Some(it), None] | [None, Some(it)] if it.is_bare())
     }
     /// `rope: 0 to 2`, `sold 1998 Ford Ka`.
     pub fn summary(&self) -> String {
         let Self { old, new, .. } = self;
-        let title = new.as_ref().or(old.as_ref()).map(Record::title).unwrap_or_default();
-        let count = |record| Record::item(record).map_or(0, |item| item.count);
-        let is_sold = |record| Record::car(record).is_some_and(|car| car.sale.is_some());
+        let title = new.as_ref().or(old.as_ref()).map(StoredRecord::title).unwrap_or_default();
+        let count = |record| StoredRecord::item(record).map_or(0, |item| item.count);
+        let is_sold = |record| StoredRecord::car(record).is_some_and(|car| car.sale.is_some());
         match (self.key.kind(), old, new) {
-            (Kind::Item, ..) => format!("{title}: {} to {}", count(old), count(new)),
-            (_, _, Some(Record::Game(game))) => format!("game at move {}", game.moves().len()),
-            (Kind::Game, ..) => "no game".into(),
+            (RecordKind::Item, ..) => format!("{title}: {} to {}", count(old), count(new)),
+            (_, _, Some(StoredRecord::Game(game))) => {
+                format!("game at move {}", game.moves().len())
+            }
+            (RecordKind::Game, ..) => "no game".into(),
             (_, None, _) => format!("added {title}"),
             (_, _, None) => format!("removed {title}"),
             _ if is_sold(new) && !is_sold(old) => format!("sold {title}"),
@@ -121,7 +124,9 @@ impl Difference {
     /// The same, with the old and new value of each field that changed.
     pub fn details(&self) -> String {
         match (self.key.kind(), &self.old, &self.new) {
-            (Kind::Item | Kind::Game, ..) | (_, None, _) | (_, _, None) => self.summary(),
+            (RecordKind::Item | RecordKind::Game, ..) | (_, None, _) | (_, _, None) => {
+                self.summary()
+            }
             (_, Some(old), Some(new)) => {
                 format!("{}: {}", self.summary(), old.facts().changes_to(new.facts()))
             }

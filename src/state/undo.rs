@@ -1,17 +1,17 @@
 //! Undoing and redoing. Both replay the reverse of a statement, under the same rules as a save.
 
-use super::log::{Direction, Fate, Log, Mark};
+use super::log::{Fate, Log, StatementNote, UndoDirection};
 use super::replay::Replay;
-use super::{Difference, Edit, Ledger, Records, fold};
+use super::{Edit, Ledger, RecordDifference, Records, fold};
 use crate::domain::Winner;
 use crate::error::{Error, Result};
 use foldhash::HashSet;
 
 /// A step that no savepoint can take back any more.
 #[derive(Clone, Copy, Debug)]
-pub(super) enum Taken {
+pub(super) enum SettledStep {
     New,
-    Reversed(Direction),
+    Reversed(UndoDirection),
 }
 
 impl Ledger {
@@ -20,7 +20,7 @@ impl Ledger {
         self.request = Some(Vec::new());
     }
 
-    pub(super) fn note_taken(&mut self, step: Taken) {
+    pub(super) fn note_taken(&mut self, step: SettledStep) {
         if let Some(steps) = &mut self.request {
             steps.push(step);
         }
@@ -32,14 +32,16 @@ impl Ledger {
         let steps = self.request.take().filter(|_| takes_back).unwrap_or_default();
         for step in steps.iter().rev() {
             match *step {
-                Taken::New => self.retract(),
-                Taken::Reversed(direction) => drop(self.step_when_settled(direction.reversed())),
+                SettledStep::New => self.retract(),
+                SettledStep::Reversed(direction) => {
+                    drop(self.step_when_settled(direction.reversed()))
+                }
             }
         }
         !steps.is_empty()
     }
     /// Undoes or redoes one statement, and returns what that changed.
-    pub fn step(&mut self, direction: Direction) -> Result<Vec<Difference>> {
+    pub fn step(&mut self, direction: UndoDirection) -> Result<Vec<RecordDifference>> {
         // Two savepoints are open: the statement's, and that of the call of the command itself.
         if self.savepoints.get(self.script_depth()..) != Some(&[self.log.open_length(); 2]) {
             let problem = format!("`{}` cannot run in the middle of a change", direction.verb());
@@ -56,10 +58,10 @@ impl Ledger {
         let scripts = std::mem::take(&mut self.scripts);
         let outcome = self.step_when_settled(direction);
         self.scripts = scripts;
-        outcome.inspect(|_| self.note_taken(Taken::Reversed(direction)))
+        outcome.inspect(|_| self.note_taken(SettledStep::Reversed(direction)))
     }
 
-    pub fn step_when_settled(&mut self, direction: Direction) -> Result<Vec<Difference>> {
+    pub fn step_when_settled(&mut self, direction: UndoDirection) -> Result<Vec<RecordDifference>> {
         let nothing = format!("there is nothing to {}", direction.verb());
         let steps = self.scripts.last().map_or(&self.log, |script| &script.steps);
         let Some((edits, mark)) = steps.next_step(direction) else {
@@ -72,14 +74,14 @@ impl Ledger {
         // A value that was worked out from a stale one would be no fresher for being redone.
         let is_stale = edits.iter().any(Edit::is_stale);
         // A script's own steps are not told of saves, and a car that it removed keeps its number.
-        let is_undoing = direction == Direction::Undo;
+        let is_undoing = direction == UndoDirection::Undo;
         let was_stored = mark.was_stored || is_undoing && !self.scripts.is_empty();
         let has_right = was_stored || is_undoing && self.brings_back_stored_cars(&reversal);
         // That right must not pass to the cars that a redo would bring back.
         let removes_a_car = reversal.iter().filter_map(Edit::as_car).any(|edit| edit.new.is_none());
         let was_stored = was_stored || (has_right && !removes_a_car);
         let (earlier, own) = (Records::default(), [&reversal[..]].into_iter());
-        let mark = Mark { was_stored: has_right, ..mark };
+        let mark = StatementNote { was_stored: has_right, ..mark };
         let retired = self.stored_mark.clone().filter(|_| mark.merges < self.merges);
         let mut replay =
             Replay::new(&mut self.state, &earlier, &self.claims, retired, Winner::Neither, own);
@@ -98,7 +100,7 @@ impl Ledger {
         };
         self.notices.append(&mut replay.notices);
         let changes = fold::differences(done.iter());
-        let mark = Mark { was_stored, ..self.mark() };
+        let mark = StatementNote { was_stored, ..self.mark() };
         let push_all = |log: &mut Log| done.iter().for_each(|edit| log.push(edit.clone()));
         push_all(&mut self.log);
         match self.scripts.last_mut() {
@@ -111,8 +113,8 @@ impl Ledger {
         }
         if is_stale {
             let steps = self.scripts.last_mut().map_or(&mut self.log, |script| &mut script.steps);
-            while steps.next_step(Direction::Redo).is_some() {
-                steps.forget_step(Direction::Redo);
+            while steps.next_step(UndoDirection::Redo).is_some() {
+                steps.forget_step(UndoDirection::Redo);
             }
         }
         self.count_edit();
@@ -132,16 +134,16 @@ impl Ledger {
     }
 
     /// What the latest step changed.
-    pub fn latest_changes(&self) -> Vec<Difference> {
-        let step = self.log.next_step(Direction::Undo);
+    pub fn latest_changes(&self) -> Vec<RecordDifference> {
+        let step = self.log.next_step(UndoDirection::Undo);
         step.map_or_else(Vec::new, |(edits, _)| fold::differences(edits.iter()))
     }
 
     /// Takes back the latest step for good. No statement may be open.
     pub fn retract(&mut self) {
         let mut scripts = std::mem::take(&mut self.scripts);
-        if self.step_when_settled(Direction::Undo).is_ok() {
-            self.log.forget_step(Direction::Redo);
+        if self.step_when_settled(UndoDirection::Undo).is_ok() {
+            self.log.forget_step(UndoDirection::Redo);
         }
         scripts.iter_mut().for_each(|script| script.steps = Log::default());
         self.scripts = scripts;

@@ -1,7 +1,7 @@
 //! The work that the store lacks: what it comes to, sending it, dropping it, and copying it for recovery.
 
-use super::log::Mark;
-use super::{Difference, Edit, Key, Ledger, fold};
+use super::log::StatementNote;
+use super::{Edit, Key, Ledger, RecordDifference, fold};
 use crate::domain::Id;
 use crate::domain::lot::Lot;
 use foldhash::HashSet;
@@ -10,7 +10,7 @@ use std::borrow::Cow;
 
 /// The edits of one statement, which are saved whole or dropped whole.
 #[derive(Clone, Serialize, Deserialize)]
-pub struct Batch<'a> {
+pub struct StatementEdits<'a> {
     pub edits: Cow<'a, [Edit]>,
     /// See `Mark::was_stored`.
     pub was_stored: bool,
@@ -21,33 +21,33 @@ pub struct Fresh<'a> {
     /// Whether it is all the work, so that the copy starts again.
     pub is_all: bool,
     /// The statements in a save whose outcome is not known.
-    pub sent: Vec<Batch<'a>>,
-    pub unsent: Vec<Batch<'a>>,
+    pub sent: Vec<StatementEdits<'a>>,
+    pub unsent: Vec<StatementEdits<'a>>,
     pub lot: &'a Lot,
 }
 
 /// Unsaved work that another program has left.
 #[derive(Default)]
-pub struct Work {
-    pub batches: Vec<Batch<'static>>,
+pub struct UnsavedWork {
+    pub batches: Vec<StatementEdits<'static>>,
     /// The cars that shared a VIN or a stock number with the work's cars at the time. Any other car that
     /// does so now has been added since.
     pub known: HashSet<Id>,
 }
 
-impl Work {
+impl UnsavedWork {
     pub fn edits(&self) -> impl Iterator<Item = &Edit> + Clone {
         self.batches.iter().flat_map(|batch| batch.edits.iter())
     }
 
-    pub fn differences(&self) -> Vec<Difference> {
+    pub fn differences(&self) -> Vec<RecordDifference> {
         fold::differences(self.edits())
     }
 }
 
 impl Ledger {
     /// What the unsaved edits come to.
-    pub fn unsaved(&self) -> Vec<Difference> {
+    pub fn unsaved(&self) -> Vec<RecordDifference> {
         fold::differences(self.log.unsaved_edits())
     }
 
@@ -77,7 +77,7 @@ impl Ledger {
 
     /// Notes that all the unsaved edits are being saved, and returns what they come to. No statement
     /// may be open.
-    pub fn begin_save(&mut self) -> Vec<Difference> {
+    pub fn begin_save(&mut self) -> Vec<RecordDifference> {
         let changes = self.unsaved();
         let highest = self.state.retire_numbers(&changes);
         if highest > self.stored_mark {
@@ -109,7 +109,7 @@ impl Ledger {
             for edit in fold::folded(self.log.unsaved_edits()) {
                 self.log_applied(edit.reversed());
             }
-            self.settle_as(Mark { was_stored, ..self.mark() });
+            self.settle_as(StatementNote { was_stored, ..self.mark() });
             self.log.skip_saving();
         }
     }
@@ -118,7 +118,7 @@ impl Ledger {
     pub fn take_fresh(&mut self, is_all: bool) -> Option<Fresh<'_>> {
         let (is_all, parts) = self.log.copy(is_all);
         let [sent, unsent] = parts.map(|statements| {
-            let batch = |(edits, mark): (_, Mark)| Batch {
+            let batch = |(edits, mark): (_, StatementNote)| StatementEdits {
                 edits: Cow::Borrowed(edits),
                 was_stored: mark.was_stored,
             };

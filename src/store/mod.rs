@@ -13,15 +13,15 @@ mod workspace;
 pub use self::toml::{from_toml, to_toml};
 pub use location::is_file_of;
 pub use recovery::Orphan;
-pub use workspace::{Survey, Workspace};
+pub use workspace::{StoreSurvey, Workspace};
 
 use crate::domain::Id;
 use crate::domain::lot::{Car, Label, Lot, StockNumber};
 use crate::error::{Error, Result};
 use crate::formats::disk::access::Access;
-use crate::state::history::{Event, Rows};
-use crate::state::{Difference, Incoming, State};
-use crate::state::{Key, Record};
+use crate::state::history::{HistoryEvent, HistoryFilter};
+use crate::state::{Incoming, RecordDifference, State};
+use crate::state::{Key, StoredRecord};
 use std::hash::{BuildHasher, RandomState};
 use std::path::PathBuf;
 use std::sync::Arc;
@@ -40,7 +40,7 @@ trait Store {
     }
 
     /// As of the latest `fetch_changes` or `commit`; none if nothing has been saved there.
-    fn heading(&self) -> Option<&Heading>;
+    fn heading(&self) -> Option<&StoreHeading>;
 
     /// What has been stored since the last call. A server leaves out the cars and the customers at first. Cars that
     /// are the same in `like` are shared with it, so that a second reading takes little memory.
@@ -55,7 +55,7 @@ trait Store {
     }
 
     /// Why it could never hold these changes, if so.
-    fn refusal(&mut self, _changes: &dyn Fn() -> Vec<Difference>) -> Result<Option<Error>> {
+    fn refusal(&mut self, _changes: &dyn Fn() -> Vec<RecordDifference>) -> Result<Option<Error>> {
         Ok(None)
     }
 
@@ -71,7 +71,7 @@ trait Store {
     fn holds(&mut self, receipt: Receipt) -> Result<bool>;
 
     /// Gives `take` the rows up to the `heading`, oldest first. Says so if some are missing.
-    fn history(&mut self, rows: Rows, take: Sink) -> Result<Option<String>>;
+    fn history(&mut self, rows: HistoryFilter, take: Sink) -> Result<Option<String>>;
 
     /// What is wrong with its own bookkeeping, given all the cars.
     fn check(&mut self, _: &Lot) -> Result<Vec<String>> {
@@ -94,7 +94,7 @@ trait Store {
 
 /// What a store says of itself.
 #[derive(Clone, Debug, Default, PartialEq)]
-struct Heading {
+struct StoreHeading {
     version: i64,
     /// Of the latest save.
     receipt: Option<Receipt>,
@@ -119,7 +119,7 @@ enum Wanted<'a> {
 #[cfg_attr(not(feature = "postgres"), allow(dead_code))]
 struct Fetched {
     key: Key,
-    record: Record,
+    record: StoredRecord,
     /// Whether this is the first that the caller gets of it.
     is_unsent: bool,
     /// Whether it was saved after the latest `fetch_changes`, and so will be in the next.
@@ -127,14 +127,14 @@ struct Fetched {
 }
 
 /// Takes rows of the history one at a time, since there may be millions.
-type Sink<'a> = &'a mut dyn FnMut(Event) -> Result<()>;
+type Sink<'a> = &'a mut dyn FnMut(HistoryEvent) -> Result<()>;
 
 type Events<'a> = &'a mut dyn FnMut(Sink) -> Result<()>;
 
 struct Save<'a> {
     state: &'a State,
     /// How `state` differs from what is stored.
-    changes: &'a [Difference],
+    changes: &'a [RecordDifference],
     events: Events<'a>,
     receipt: Receipt,
     /// For a file, in place of what it has.
@@ -142,14 +142,17 @@ struct Save<'a> {
 }
 
 impl Save<'_> {
-    fn heading(&self) -> Heading {
+    fn heading(&self) -> StoreHeading {
         let retired = self.state.lot.retired().cloned();
-        Heading { version: migrate::VERSION, receipt: Some(self.receipt), retired }
+        StoreHeading { version: migrate::VERSION, receipt: Some(self.receipt), retired }
     }
 }
 
 /// Gives `write` the rows some at a time, and says which are the last. Those may be none.
-fn in_batches(events: Events, mut write: impl FnMut(&[Event], bool) -> Result<()>) -> Result<()> {
+fn in_batches(
+    events: Events,
+    mut write: impl FnMut(&[HistoryEvent], bool) -> Result<()>,
+) -> Result<()> {
     const SIZE: usize = 2000;
     let mut batch = Vec::new();
     events(&mut |event| {

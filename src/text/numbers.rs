@@ -4,7 +4,7 @@ use rust_decimal::Decimal;
 
 /// The mark between whole units and cents.
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
-pub enum Mark {
+pub enum DecimalMark {
     Point,
     Comma,
 }
@@ -206,15 +206,15 @@ fn scaled(size: Decimal, power_of_ten: i32) -> Option<Decimal> {
 }
 
 impl Numeral<'_> {
-    pub fn with(self, mark: Mark) -> Option<Decimal> {
-        if mark == Mark::Point { self.point } else { self.comma }
+    pub fn with(self, mark: DecimalMark) -> Option<Decimal> {
+        if mark == DecimalMark::Point { self.point } else { self.comma }
     }
 
     /// The only decimal mark that makes this a number.
-    pub fn shows(self) -> Option<Mark> {
+    pub fn shows(self) -> Option<DecimalMark> {
         match (self.point, self.comma) {
-            (Some(_), None) => Some(Mark::Point),
-            (None, Some(_)) => Some(Mark::Comma),
+            (Some(_), None) => Some(DecimalMark::Point),
+            (None, Some(_)) => Some(DecimalMark::Comma),
             _ => None,
         }
     }
@@ -226,7 +226,7 @@ impl Numeral<'_> {
     /// Under `mark` where that makes a difference, or else as such a number is usually meant.
     /// None for `1.200`, which has no usual meaning.
     #[inline(always)]
-    pub fn value(self, mark: Option<Mark>) -> Option<Decimal> {
+    pub fn value(self, mark: Option<DecimalMark>) -> Option<Decimal> {
         if !self.is_ambiguous() {
             return self.point.or(self.comma);
         }
@@ -240,11 +240,12 @@ impl Numeral<'_> {
 
     /// As money, a distance or a count, none of which has three decimals. So `8,990` is thousands,
     /// but to take `8.990` so needs a decimal comma nearby, or euros or kilometres.
-    pub fn amount(self, mark: Option<Mark>) -> Option<Decimal> {
+    pub fn amount(self, mark: Option<DecimalMark>) -> Option<Decimal> {
         if !self.is_ambiguous() || self.point?.abs() > self.comma?.abs() {
             return self.point.or(self.comma);
         }
-        self.comma.filter(|_| mark == Some(Mark::Comma) || matches!(self.unit, "€" | "EUR" | "km"))
+        self.comma
+            .filter(|_| mark == Some(DecimalMark::Comma) || matches!(self.unit, "€" | "EUR" | "km"))
     }
 
     /// Whether the unit is a currency or absent, and not a multiplier such as `k` or `Lakh`.
@@ -342,9 +343,9 @@ mod tests {
     #[test]
     fn a_point_before_three_digits_needs_settling() {
         let numeral = read("8.990").unwrap();
-        assert_eq!((numeral.value(None), numeral.amount(Some(Mark::Point))), (None, None));
-        assert_eq!(numeral.value(Some(Mark::Comma)), Some(8990.into()));
-        assert_eq!(numeral.value(Some(Mark::Point)), Some(Decimal::new(899, 2)));
+        assert_eq!((numeral.value(None), numeral.amount(Some(DecimalMark::Point))), (None, None));
+        assert_eq!(numeral.value(Some(DecimalMark::Comma)), Some(8990.into()));
+        assert_eq!(numeral.value(Some(DecimalMark::Point)), Some(Decimal::new(899, 2)));
         assert_eq!(read("8.995").unwrap().amount(None), None);
     }
 

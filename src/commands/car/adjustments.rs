@@ -5,7 +5,7 @@ use super::payments::{by_date, removal, standing, without_entry};
 use super::stays::{find_account, find_dealt, find_entry};
 use crate::commands::heading::{self, Heading, number, rows_of, text};
 use crate::commands::types::date;
-use crate::domain::lot::{Adjustment, Amount, Car, Day, Label, Lot, Origin};
+use crate::domain::lot::{Adjustment, Amount, Car, Day, EditOrigin, Label, Lot};
 use crate::error::{Error, Result};
 use crate::lang::value::Value;
 use crate::render;
@@ -142,5 +142,5 @@ fn strike_out(
 ) -> Result<()> {
     let (id, old) = find_entry(oddlot, name, Car::adjustments, **number)?;
     let (car, _) = without_entry(oddlot, &old, |papers| &mut papers.adjustments, number)?;
-    put_cars(oddlot, [(id, Some(car))], Origin::Typed, "adjust it back on a later day")
+    put_cars(oddlot, [(id, Some(car))], EditOrigin::Typed, "adjust it back on a later day")
 }

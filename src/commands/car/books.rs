@@ -11,7 +11,7 @@ use crate::lang::value::Value;
 use crate::render::{self, export::books, export::journal};
 use crate::session::parameters::{Located, Parameters, flag, required, switch};
 use crate::session::{Command, Session};
-use crate::state::{Kind, Named};
+use crate::state::{Named, RecordKind};
 use crate::text;
 use std::path::PathBuf;
 
@@ -74,7 +74,7 @@ fn close(oddlot: &mut Session, period: Period) -> Result<()> {
     }
     let closing = Closing::of(lot, period);
     oddlot.confirm(|_| format!("Closed the books up to the end of {month}."));
-    oddlot.workspace.ledger.put(Kind::Closing, closing.key(), Some(closing.into()));
+    oddlot.workspace.ledger.put(RecordKind::Closing, closing.key(), Some(closing.into()));
     Ok(())
 }
 
@@ -87,7 +87,7 @@ fn reopen(oddlot: &mut Session, month: Month) -> Result<()> {
     if keys.is_empty() {
         return Err(Error::new(format!("{month} is not closed")));
     }
-    keys.into_iter().for_each(|key| oddlot.workspace.ledger.put(Kind::Closing, key, None));
+    keys.into_iter().for_each(|key| oddlot.workspace.ledger.put(RecordKind::Closing, key, None));
     oddlot.confirm(|oddlot| match oddlot.workspace.ledger.state().closed() {
         Some(closed) => format!("The books are open after {closed}."),
         None => "All months are open.".into(),

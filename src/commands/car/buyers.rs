@@ -2,7 +2,7 @@
 
 use crate::domain::Id;
 use crate::domain::lot::{
-    Amount, Car, Customer, Customers, Hold, Label, LotError, Money, Role, Sale,
+    Amount, Car, Customer, Customers, Hold, Label, LotError, Money, PartyRole, Sale,
 };
 use crate::error::{Error, Result};
 use crate::lang::syntax::quote;
@@ -132,8 +132,12 @@ fn take_over_deposits(oddlot: &Session, car: &Car, old: &Sale, sale: &mut Sale) 
     if car.sale.is_none() {
         let is_buyer =
             |id: &Id| sale.customer.is_some_and(|buyer| lot.customers.are_same(buyer, *id));
-        let depositors =
-            car.payments().iter().rev().filter(|it| it.role == Role::Holder).map(|it| it.party);
+        let depositors = car
+            .payments()
+            .iter()
+            .rev()
+            .filter(|it| it.role == PartyRole::Holder)
+            .map(|it| it.party);
         let holder = own_hold(&lot.customers, car, sale).map(|hold| hold.customer);
         sale.holder = holder.or(depositors.into_iter().find(is_buyer));
     }

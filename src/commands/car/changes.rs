@@ -4,9 +4,9 @@ use super::deals::revalue;
 use super::flags::{Edits, edits};
 use super::names::{CarName, LocationName, REDATE, find, money, named, put_car, put_cars};
 use super::names::{vet_location, vet_make, vet_vin};
-use crate::commands::types::{Date, date};
+use crate::commands::types::{DayArgument, date};
 use crate::domain::Id;
-use crate::domain::lot::{Among, Car, Field, Label, Money, Move, Origin, Vin, Year};
+use crate::domain::lot::{Among, Car, EditOrigin, Field, Label, Money, Transfer, Vin, Year};
 use crate::error::{Error, Result};
 use crate::session::parameters::{Located, Parameters, flag, required};
 use crate::session::{Command, Session};
@@ -117,7 +117,7 @@ pub fn commands() -> Vec<Command> {
                 let advice = car
                     .traded_for()
                     .map(|_| "use `car unsell`, or `car amend` with another --trade".into());
-                let removal = put_cars(oddlot, [(id, None)], Origin::Typed, "to write it off, sell it for 0");
+                let removal = put_cars(oddlot, [(id, None)], EditOrigin::Typed, "to write it off, sell it for 0");
                 removal.map_err(|it| name.blame(it).maybe_help(advice))?;
                 let accounts = oddlot.workspace.ledger.state().lot.accounts(&car);
                 accounts.check_can_be_deleted().map_err(|error| name.blame(error))?;
@@ -141,7 +141,7 @@ pub fn lacking(car: &Car) -> Vec<&'static str> {
 }
 
 fn put_in_stock(oddlot: &mut Session, car: Car, is_dated: bool, edits: &Edits) -> Result<()> {
-    let origin = if is_dated { Origin::Typed } else { Origin::Undated };
+    let origin = if is_dated { EditOrigin::Typed } else { EditOrigin::Undated };
     let id = oddlot.workspace.ledger.new_id();
     let if_closed =
         if edits.given(Field::Acquired).is_some() { "give it a later --acquired" } else { REDATE };
@@ -153,7 +153,7 @@ fn transfer(
     oddlot: &mut Session,
     name: &Located<CarName>,
     typed: &Located<LocationName>,
-    date: &Located<Option<Date>>,
+    date: &Located<Option<DayArgument>>,
 ) -> Result<()> {
     let (id, old) = find(oddlot, name, Among::Stock)?;
     let location = vet_location(oddlot, &typed.0).map_err(|error| typed.blame(error))?;
@@ -176,7 +176,7 @@ fn transfer(
     // A new car's first location says where it has been all along.
     let is_new = car.location.known().is_none() && car.acquired >= Some(on) && !car.has_dealings();
     if let Some(last) = redated {
-        car.change_papers(|papers| papers.moves.put(Move { on, ..last.clone() }));
+        car.change_papers(|papers| papers.moves.put(Transfer { on, ..last.clone() }));
     } else if !is_new && !is_there {
         car.leave(on, &mut oddlot.workspace.ledger.ids);
     }
@@ -215,7 +215,7 @@ fn set(
     oddlot: &mut Session,
     name: &Located<CarName>,
     edits: &Edits,
-    posted: &Located<Option<Date>>,
+    posted: &Located<Option<DayArgument>>,
 ) -> Result<()> {
     if posted.is_given() && edits.given(Field::Cost).is_none() {
         return Err(
@@ -247,7 +247,7 @@ fn set(
         car.recost(cost, posted, &mut oddlot.workspace.ledger.ids);
     }
     let if_closed = if cost == old.cost { "" } else { POST_LATER };
-    put_cars(oddlot, [(id, Some(car))], Origin::Typed, if_closed)
+    put_cars(oddlot, [(id, Some(car))], EditOrigin::Typed, if_closed)
         .map_err(|it| edits.blame(Field::Stock, it))?;
     if is_revalued { revalue(oddlot, id, cost, posted) } else { Ok(()) }
 }

@@ -1,7 +1,7 @@
 //! The people whom deals and holds name.
 
 use super::buyers::{ask_which, new_customer, new_record};
-use super::deal_flags::{Setter, label};
+use super::deal_flags::{TermSetter, label};
 use crate::commands::heading::{Heading, number, rows_of, text};
 use crate::domain::Facts;
 use crate::domain::lot::{Client, Customer, Label, LotError, split_number};
@@ -140,7 +140,7 @@ fn set(
     oddlot: &mut Session,
     name: &Located<CustomerName>,
     new_name: Option<Label>,
-    details: Vec<Setter<Customer>>,
+    details: Vec<TermSetter<Customer>>,
     is_new: bool,
 ) -> Result<()> {
     if new_name.is_none() && details.is_empty() && !is_new {

@@ -1,7 +1,7 @@
 //! The flags of a deal, which `car sell`, `car quote`, `car amend` and `car print` share.
 
 use super::{amounts, buyers};
-use crate::commands::types::{Apr, Clearable, Date, Percent, date, split_pair};
+use crate::commands::types::{Apr, Clearable, DayArgument, Percent, date, split_pair};
 use crate::domain::lot::{
     Car, Currency, Customer, Dealer, Label, Mileage, Money, Months, Sale, Term, TermField,
     TypedMileage, Vin,
@@ -27,18 +27,18 @@ impl Argument for Fee {
 }
 
 /// A flag that was given, perhaps to clear its term.
-type Given<T> = Option<Clearable<T>>;
+type GivenFlag<T> = Option<Clearable<T>>;
 
-pub type Setter<Of> = Box<dyn Fn(&mut Of)>;
+pub type TermSetter<Of> = Box<dyn Fn(&mut Of)>;
 
 /// A flag that sets one field, or with `""` clears it.
 pub fn term<Of: 'static, T: Argument + Clone>(
     name: &'static str,
     value: &'static str,
     set: impl Fn(&mut Of, Option<T>) + Copy + Send + Sync + 'static,
-) -> Box<dyn Parameters<Values = Option<Setter<Of>>>> {
+) -> Box<dyn Parameters<Values = Option<TermSetter<Of>>>> {
     let setter = move |Clearable::<T>(value)| {
-        Box::new(move |record: &mut Of| set(record, value.clone())) as Setter<Of>
+        Box::new(move |record: &mut Of| set(record, value.clone())) as TermSetter<Of>
     };
     flag::<Clearable<T>>(name, value).map(move |given| given.map(setter)).boxed()
 }
@@ -47,21 +47,21 @@ pub fn label<Of: 'static>(
     name: &'static str,
     value: &'static str,
     field: fn(&mut Of) -> &mut Label,
-) -> Box<dyn Parameters<Values = Option<Setter<Of>>>> {
+) -> Box<dyn Parameters<Values = Option<TermSetter<Of>>>> {
     term(name, value, move |record, text: Option<Label>| *field(record) = text.unwrap_or_default())
 }
 
 pub struct DealFlags {
-    on: Located<Option<Date>>,
-    tax_rate: Given<Percent>,
-    tax: Located<Given<Money>>,
+    on: Located<Option<DayArgument>>,
+    tax_rate: GivenFlag<Percent>,
+    tax: Located<GivenFlag<Money>>,
     fees: Vec<Fee>,
-    trade: Located<Given<Vin>>,
+    trade: Located<GivenFlag<Vin>>,
     trade_mileage: Option<TypedMileage>,
-    terms: Vec<Setter<Sale>>,
-    pub down: Given<Money>,
+    terms: Vec<TermSetter<Sale>>,
+    pub down: GivenFlag<Money>,
     /// How the down payment was made.
-    pub method: Given<Label>,
+    pub method: GivenFlag<Label>,
     is_wholesale: bool,
     is_new_customer: bool,
 }
@@ -74,7 +74,7 @@ pub struct ProposedSale {
     pub customers: Vec<Customer>,
 }
 
-fn flag_of(it: &Term) -> Box<dyn Parameters<Values = Option<Setter<Sale>>>> {
+fn flag_of(it: &Term) -> Box<dyn Parameters<Values = Option<TermSetter<Sale>>>> {
     match &it.field {
         TermField::Text(field) => label(it.flag, it.value, field.get_mut),
         TermField::Money(field) => optional(it, field.get_mut, |money: Money| money),
@@ -87,7 +87,7 @@ fn optional<Typed: Argument + Clone, T: 'static>(
     it: &Term,
     field: fn(&mut Sale) -> &mut Option<T>,
     convert: fn(Typed) -> T,
-) -> Box<dyn Parameters<Values = Option<Setter<Sale>>>> {
+) -> Box<dyn Parameters<Values = Option<TermSetter<Sale>>>> {
     term(it.flag, it.value, move |sale, typed| *field(sale) = typed.map(convert))
 }
 

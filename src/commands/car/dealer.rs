@@ -1,15 +1,17 @@
 //! The business's name and terms.
 
-use super::deal_flags::{Setter, label, term};
+use super::deal_flags::{TermSetter, label, term};
 use super::names::{LocationName, known_location, similar_location, vet_location};
 use crate::commands::types::{Clearable, Percent};
-use crate::domain::lot::{Currency, DOC_FEE, Dealer, FeeKind, Label, Money, Rate, Unit, YesNo};
+use crate::domain::lot::{
+    Currency, DOC_FEE, Dealer, DistanceUnit, FeeKind, Label, Money, Rate, YesNo,
+};
 use crate::domain::{Facts, NameKey};
 use crate::error::{Error, Result};
 use crate::lang::value::Value;
 use crate::session::parameters::{Parameters, flag, required};
 use crate::session::{Argument, Choice, Command, Session, spelling};
-use crate::state::{Kind, State};
+use crate::state::{RecordKind, State};
 use crate::text::dates::Order;
 use crate::{render, text};
 
@@ -114,7 +116,7 @@ pub fn commands() -> Vec<Command> {
     ]
 }
 
-fn set(oddlot: &mut Session, location: Label, changes: Vec<Setter<Dealer>>) -> Result<()> {
+fn set(oddlot: &mut Session, location: Label, changes: Vec<TermSetter<Dealer>>) -> Result<()> {
     if changes.is_empty() && location.known().is_none() {
         return Err(
             Error::new("there is nothing to set").help("name a setting, as in --tax-rate 6.25")
@@ -191,7 +193,7 @@ fn change(
         ("", _) => "The settings were that way already.".into(),
         (changes, place) => format!("Set{}: {changes}.", place.unwrap_or_default()),
     });
-    oddlot.workspace.ledger.put(Kind::Dealer, key, is_kept.then(|| dealer.into()));
+    oddlot.workspace.ledger.put(RecordKind::Dealer, key, is_kept.then(|| dealer.into()));
     Ok(())
 }
 
@@ -271,7 +273,7 @@ fn cells(dealer: &Dealer) -> Vec<Value> {
         dealer.tax_fees.map(|answer| answer.to_string()).into(),
         dealer.dates.map(|order| Order::WORDS[order as usize]).into(),
         dealer.currency.map(|currency| currency.to_string()).into(),
-        dealer.unit.map(Unit::symbol).into(),
+        dealer.unit.map(DistanceUnit::symbol).into(),
         dealer.commission.map(Rate::percent).into(),
         dealer.commission_min.map(Money::amount).into(),
         (!fees.is_empty()).then(|| fees.join(", ")).into(),

@@ -5,9 +5,10 @@ use super::changes::{POST_LATER, lacking};
 use super::deal_flags::{DealFlags, ProposedSale, deal_flags};
 use super::names::{CarName, REDATE, check_vin, dated, find, money, named, put_car, put_cars};
 use super::upkeep::note_lapsed_hold;
-use crate::commands::types::{Clearable, Date, date};
+use crate::commands::types::{Clearable, DayArgument, date};
 use crate::domain::lot::{
-    Among, Amount, Cancellation, Car, Day, Desk, LotError, Money, Origin, Outcome, Role, Sale,
+    Among, Amount, Cancellation, Car, ChangedCars, Day, Desk, EditOrigin, LotError, Money,
+    PartyRole, Sale,
 };
 use crate::domain::{Facts, Id};
 use crate::error::{Error, Result};
@@ -213,7 +214,7 @@ pub fn revalue(
     let (state, ids) = oddlot.workspace.ledger.state_and_ids();
     let Some((id, sold)) = state.lot.traded_for(trade_in, &car) else {
         car.recost(acv, posted, ids);
-        return put_cars(oddlot, [(trade_in, Some(car))], Origin::Typed, POST_LATER);
+        return put_cars(oddlot, [(trade_in, Some(car))], EditOrigin::Typed, POST_LATER);
     };
     acv.ok_or(LotError::Terms("a trade-in has a cost, which is its cash value in the deal"))?;
     let sale = sold.sale.as_deref().filter(|sale| sale.trade_id == Some(trade_in)).ok_or(LotError::Terms(
@@ -261,11 +262,11 @@ fn vet_date(oddlot: &mut Session, car: &Car, sale: &Sale) {
 }
 
 /// Puts a deal's cars on the lot, and tells of the trade-ins that go and come.
-fn put_deal(oddlot: &mut Session, outcome: Outcome, if_closed: &str) -> Result<()> {
+fn put_deal(oddlot: &mut Session, outcome: ChangedCars, if_closed: &str) -> Result<()> {
     let lot = &oddlot.workspace.ledger.state().lot;
     let trade_ins: Vec<_> =
         outcome[1..].iter().map(|(id, _)| (*id, lot.shared(*id).cloned())).collect();
-    put_cars(oddlot, outcome, Origin::Typed, if_closed)?;
+    put_cars(oddlot, outcome, EditOrigin::Typed, if_closed)?;
     for (id, before) in trade_ins {
         match (before, oddlot.workspace.ledger.state().lot.shared(id).cloned()) {
             (Some(car), None) => {
@@ -294,7 +295,7 @@ fn put_deal(oddlot: &mut Session, outcome: Outcome, if_closed: &str) -> Result<(
 struct Amendment {
     price: Option<Money>,
     deposit: Option<Clearable<Money>>,
-    posted: Located<Option<Date>>,
+    posted: Located<Option<DayArgument>>,
 }
 
 fn amend(
@@ -365,9 +366,10 @@ fn amend(
 
 /// A new name is a correction, and takes the firm's payments along.
 fn note_renamed_firms(oddlot: &mut Session, car: &Car, old: &Sale, new: &Sale) {
-    for (role, cure) in
-        [(Role::Lender, "--lender \"\""), (Role::Lienholder, "--payoff \"\" --lienholder \"\"")]
-    {
+    for (role, cure) in [
+        (PartyRole::Lender, "--lender \"\""),
+        (PartyRole::Lienholder, "--payoff \"\" --lienholder \"\""),
+    ] {
         let [was, is] = [old, new].map(|sale| sale.party(role));
         if let Some((former, present)) = was.name.known().zip(is.name.known())
             && !text::same_name(former, present)
@@ -381,7 +383,11 @@ fn note_renamed_firms(oddlot: &mut Session, car: &Car, old: &Sale, new: &Sale) {
     }
 }
 
-fn unsell(oddlot: &mut Session, name: &Located<CarName>, on: &Located<Option<Date>>) -> Result<()> {
+fn unsell(
+    oddlot: &mut Session,
+    name: &Located<CarName>,
+    on: &Located<Option<DayArgument>>,
+) -> Result<()> {
     let on = on.day(oddlot)?;
     if let (Some(on), Ok((id, car))) = (on, find(oddlot, name, Among::Stock))
         && let Some(latest) = car.cancellations().last()

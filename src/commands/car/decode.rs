@@ -3,7 +3,7 @@
 use super::names::warn_of_typo;
 use crate::commands::heading::{like, number, sample_record, text};
 use crate::domain::lot::Vin;
-use crate::domain::lot::decode::{Decoded, decode};
+use crate::domain::lot::decode::{DecodedVin, decode};
 use crate::lang::value::Value;
 use crate::session::Command;
 use crate::session::parameters::required;
@@ -19,7 +19,7 @@ pub fn command() -> Command {
         .reads()
         .takes(required::<Vin>("VIN"))
         .run(|oddlot, vin| {
-            let Decoded { year, make, model } = decode(&vin);
+            let DecodedVin { year, make, model } = decode(&vin);
             if let Some(warning) = vin.length_warning().or(vin.warning(None)) {
                 warn_of_typo(oddlot, vin, warning);
             }

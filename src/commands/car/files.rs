@@ -2,12 +2,12 @@
 
 use super::names::{LocationName, vet_location};
 use crate::commands::tell_of_import;
-use crate::commands::types::{self, Input};
-use crate::domain::lot::{Label, Unit};
+use crate::commands::types::{self, ImportInput};
+use crate::domain::lot::{DistanceUnit, Label};
 use crate::error::{Error, Result};
 use crate::formats::disk::Destination;
 use crate::formats::table::Expectation;
-use crate::import::cars::{self, FeedSettings, ImportOptions, Role, Summary};
+use crate::import::cars::{self, ColumnRole, FeedSettings, ImportOptions, Summary};
 use crate::lang::value::Value;
 use crate::render::export;
 use crate::session::parameters::{Located, Parameters, flag, repeated, required, switch};
@@ -15,7 +15,7 @@ use crate::session::{Argument, Choice, Command, Session, spelling};
 use crate::text;
 use std::path::PathBuf;
 
-struct Mapping(Role, String);
+struct Mapping(ColumnRole, String);
 
 impl Argument for Mapping {
     fn from_value(value: &Value) -> Result<Self> {
@@ -23,24 +23,24 @@ impl Argument for Mapping {
         let (field, header) = mapping.split_once('=').ok_or_else(|| {
             Error::new("expected FIELD=HEADER").help("write it like --map \"price=Retail Price\"")
         })?;
-        Ok(Self(Role::named(field)?, header.trim().trim_matches(['"', '\'']).into()))
+        Ok(Self(ColumnRole::named(field)?, header.trim().trim_matches(['"', '\'']).into()))
     }
 }
 
 /// One field, or several with commas.
-struct Roles(Vec<Role>);
+struct Roles(Vec<ColumnRole>);
 
 impl Argument for Roles {
     fn from_value(value: &Value) -> Result<Self> {
         let mut roles = Vec::new();
         for name in types::comma_list(value)? {
-            roles.push(Role::named(&name)?);
+            roles.push(ColumnRole::named(&name)?);
         }
         Ok(Self(roles))
     }
 }
 
-impl Choice for Unit {
+impl Choice for DistanceUnit {
     const WORDS: &[&str] = &["mi", "km"];
     const MEANINGS: &[Self] = &[Self::Miles, Self::Kilometres];
 }
@@ -71,7 +71,7 @@ pub fn commands() -> Vec<Command> {
                  price=Ask --location North\ncar total",
                 "900",
             )
-            .takes((required::<Input>("FILE").located(), switches, feed, settings()))
+            .takes((required::<ImportInput>("FILE").located(), switches, feed, settings()))
             .run(|oddlot, (file, switches, (feed, is_fresh), settings)| {
                 let (is_dry, skip_bad, restock, are_sales, explains) = switches;
                 if restock && are_sales {
@@ -119,7 +119,7 @@ fn settings() -> impl Parameters<Values = Result<FeedSettings>> {
     let flags = (
         repeated::<Mapping>("--map", "FIELD=HEADER"),
         repeated::<Roles>("--ignore", "FIELD"),
-        flag::<Unit>("--unit", "mi|km"),
+        flag::<DistanceUnit>("--unit", "mi|km"),
         flag::<LocationName>("--location", "L"),
         types::read_options(),
     );
@@ -136,7 +136,7 @@ fn settings() -> impl Parameters<Values = Result<FeedSettings>> {
 
 fn import(
     oddlot: &mut Session,
-    input: &Located<Input>,
+    input: &Located<ImportInput>,
     options: &ImportOptions,
     is_dry: bool,
 ) -> Result<()> {

@@ -1,7 +1,7 @@
 //! A flag for each field of a car.
 
 use super::names::{LocationName, vet_location};
-use crate::commands::types::{Clearable, Date, split_pair};
+use crate::commands::types::{Clearable, DayArgument, split_pair};
 use crate::domain::lot::{
     Car, Day, Dealer, Field, FieldSlot, Label, Mileage, Money, TypedMileage, Vin, Year,
 };
@@ -13,11 +13,11 @@ use crate::session::{Argument, Session};
 use crate::state::State;
 use crate::text;
 
-type Setter = Box<dyn Fn(FieldSlot, &State, Day) -> Result<()>>;
+type FieldSetter = Box<dyn Fn(FieldSlot, &State, Day) -> Result<()>>;
 
 /// The fields whose flags were given, with their new values.
 pub struct Edits {
-    fields: Vec<Located<(Field, Setter)>>,
+    fields: Vec<Located<(Field, FieldSetter)>>,
     details: Vec<DetailEdit>,
 }
 
@@ -49,7 +49,7 @@ pub fn edits(except: &[Field]) -> impl Parameters<Values = Edits> + use<> {
     (flags, repeated("--detail", "NAME=VALUE")).map(|(fields, details)| Edits { fields, details })
 }
 
-fn edit(field: Field) -> Box<dyn Parameters<Values = Option<(Field, Setter)>>> {
+fn edit(field: Field) -> Box<dyn Parameters<Values = Option<(Field, FieldSetter)>>> {
     macro_rules! by_sort {
         ($($sort:ident: $placeholder:literal $type:ty => $make:expr,)*) => {
             match field.slot(&mut Car::default()) {$(
@@ -62,7 +62,7 @@ fn edit(field: Field) -> Box<dyn Parameters<Values = Option<(Field, Setter)>>> {
                             }
                             Ok(())
                         };
-                        Some((field, Box::new(set) as Setter))
+                        Some((field, Box::new(set) as FieldSetter))
                     })
                     .boxed(),
             )*
@@ -82,8 +82,8 @@ fn edit(field: Field) -> Box<dyn Parameters<Values = Option<(Field, Setter)>>> {
     }
 }
 
-fn edit_day(field: Field) -> Box<dyn Parameters<Values = Option<(Field, Setter)>>> {
-    let setter = |Clearable::<Date>(date)| -> Setter {
+fn edit_day(field: Field) -> Box<dyn Parameters<Values = Option<(Field, FieldSetter)>>> {
+    let setter = |Clearable::<DayArgument>(date)| -> FieldSetter {
         Box::new(move |slot, state, today| {
             if let FieldSlot::Day(slot) = slot {
                 *slot =
@@ -95,8 +95,8 @@ fn edit_day(field: Field) -> Box<dyn Parameters<Values = Option<(Field, Setter)>
     flag(field.flag(), "DATE").map(move |given| Some((field, setter(given?)))).boxed()
 }
 
-fn edit_mileage(field: Field) -> Box<dyn Parameters<Values = Option<(Field, Setter)>>> {
-    let setter = |Clearable::<TypedMileage>(typed)| -> Setter {
+fn edit_mileage(field: Field) -> Box<dyn Parameters<Values = Option<(Field, FieldSetter)>>> {
+    let setter = |Clearable::<TypedMileage>(typed)| -> FieldSetter {
         Box::new(move |slot, state, _| {
             if let FieldSlot::Mileage(slot) = slot {
                 let unit = Dealer::usual_unit(&state.dealers);

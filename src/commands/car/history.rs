@@ -9,7 +9,7 @@ use crate::error::{Error, Result};
 use crate::lang::value::{TableBuilder, Value};
 use crate::session::parameters::{Located, Parameters, optional};
 use crate::session::{Command, Session};
-use crate::state::history::{Event, Rows};
+use crate::state::history::{HistoryEvent, HistoryFilter};
 use crate::text;
 use ecow::EcoString;
 use foldhash::HashSet;
@@ -50,21 +50,22 @@ fn run(oddlot: &mut Session, name: &Located<Option<CarName>>, since: Option<Day>
     let stays = stays.transpose().map_err(|error| name.blame(error))?;
     let since = since.map(|since| since.to_string()).unwrap_or_default();
     let mut table = TableBuilder::new(COLUMNS.iter().map(|it| it.name.into()).collect());
-    let rows = stays.as_deref().map_or(Rows::All, Rows::Of);
-    let gap = oddlot.workspace.history(rows, &mut |Event { stamp, car, field, old, new }| {
-        if *stamp.when < *since {
-            return Ok(());
-        }
-        let car = car.map(|(_, name)| name).into();
-        table.push(vec![
-            Value::from_iso(&stamp.when).unwrap_or_else(|| stamp.when.into()),
-            stamp.who.into(),
-            car,
-            field.into(),
-            old.into(),
-            new.into(),
-        ])
-    })?;
+    let rows = stays.as_deref().map_or(HistoryFilter::All, HistoryFilter::Of);
+    let gap =
+        oddlot.workspace.history(rows, &mut |HistoryEvent { stamp, car, field, old, new }| {
+            if *stamp.when < *since {
+                return Ok(());
+            }
+            let car = car.map(|(_, name)| name).into();
+            table.push(vec![
+                Value::from_iso(&stamp.when).unwrap_or_else(|| stamp.when.into()),
+                stamp.who.into(),
+                car,
+                field.into(),
+                old.into(),
+                new.into(),
+            ])
+        })?;
     if let Some(gap) = gap {
         oddlot.warn(gap);
     }
@@ -82,21 +83,26 @@ fn stays(oddlot: &mut Session, word: &str) -> Result<Vec<Id>> {
         oddlot.workspace.lot_with(word)?.tagged(tag).map(|it| it.0).collect();
     let mut endings = HashSet::default();
     // Only the history knows the names of removed cars, and those since corrected.
-    oddlot.workspace.history(Rows::Naming, &mut |Event { car, field, old, new, .. }| {
-        let Some((id, name)) = car else { return Ok(()) };
-        let stock = Field::Stock.name();
-        let mut texts = old.iter().chain(&new);
-        let bears_it = if [Field::Vin.name(), stock].contains(&field.as_str()) {
-            texts.any(|text| lot::tag(text) == tag)
-        } else {
-            texts.any(|details| Facts::is_in_summary(details, stock, word))
-        };
-        named.extend((bears_it || lot::tag(&name) == tag).then_some(id));
-        let vins = [Some(name), old.filter(|_| field == Field::Vin.name())].into_iter().flatten();
-        let has_ending = |vin: &EcoString| vin.parse::<Vin>().is_ok_and(|vin| vin.has_ending(word));
-        endings.extend(vins.filter(has_ending).map(|vin| (id, vin)));
-        Ok(())
-    })?;
+    oddlot.workspace.history(
+        HistoryFilter::Naming,
+        &mut |HistoryEvent { car, field, old, new, .. }| {
+            let Some((id, name)) = car else { return Ok(()) };
+            let stock = Field::Stock.name();
+            let mut texts = old.iter().chain(&new);
+            let bears_it = if [Field::Vin.name(), stock].contains(&field.as_str()) {
+                texts.any(|text| lot::tag(text) == tag)
+            } else {
+                texts.any(|details| Facts::is_in_summary(details, stock, word))
+            };
+            named.extend((bears_it || lot::tag(&name) == tag).then_some(id));
+            let vins =
+                [Some(name), old.filter(|_| field == Field::Vin.name())].into_iter().flatten();
+            let has_ending =
+                |vin: &EcoString| vin.parse::<Vin>().is_ok_and(|vin| vin.has_ending(word));
+            endings.extend(vins.filter(has_ending).map(|vin| (id, vin)));
+            Ok(())
+        },
+    )?;
     if named.is_empty() {
         let present = oddlot.workspace.lot()?.with_vin_ending(word);
         endings.extend(present.map(|(id, car)| (id, Field::Vin.text(car))));

@@ -2,7 +2,7 @@
 
 use super::names::{CarName, find, named};
 use crate::commands::heading::{Heading, date, like, number, sample_table, text};
-use crate::domain::lot::{Advertised, Among, Car, Dealer, Field, FieldSlot, Lot, Unit};
+use crate::domain::lot::{Advertised, Among, Car, Dealer, DistanceUnit, Field, FieldSlot, Lot};
 use crate::error::Result;
 use crate::import::cars::{DAYS, MILEAGE_UNIT};
 use crate::lang::value::Value;
@@ -126,7 +126,7 @@ pub fn advertised(oddlot: &mut Session) -> Result<Advertised> {
     Ok(Advertised::new(&oddlot.workspace.state()?.dealers))
 }
 
-pub fn usual_unit(oddlot: &mut Session) -> Result<Option<Unit>> {
+pub fn usual_unit(oddlot: &mut Session) -> Result<Option<DistanceUnit>> {
     Ok(Dealer::usual_unit(&oddlot.workspace.state()?.dealers))
 }
 

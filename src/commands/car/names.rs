@@ -2,7 +2,7 @@
 
 use crate::domain::Id;
 use crate::domain::lot::{
-    Among, Amount, Car, Day, Field, Label, Lot, LotError, Origin, Vin, VinWarning, decode,
+    Among, Amount, Car, Day, EditOrigin, Field, Label, Lot, LotError, Vin, VinWarning, decode,
 };
 use crate::error::{Error, Result};
 use crate::lang::value::Value;
@@ -79,7 +79,7 @@ fn advice(error: &LotError, lot: &Lot, among: Among) -> Option<String> {
 
 /// Puts a typed change to one car on the lot.
 pub fn put_car(oddlot: &mut Session, id: Id, car: Car) -> Result<()> {
-    put_cars(oddlot, [(id, Some(car))], Origin::Typed, REDATE)
+    put_cars(oddlot, [(id, Some(car))], EditOrigin::Typed, REDATE)
 }
 
 /// What to do about a change that would fall in a closed month, unless it has a cure of its own.
@@ -89,7 +89,7 @@ pub const REDATE: &str = "give it a later date with --on";
 pub fn put_cars(
     oddlot: &mut Session,
     cars: impl AsRef<[(Id, Option<Car>)]> + IntoIterator<Item = (Id, Option<Car>)>,
-    origin: Origin,
+    origin: EditOrigin,
     if_closed: &str,
 ) -> Result<()> {
     if oddlot.workspace.is_partial() {

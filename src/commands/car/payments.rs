@@ -3,8 +3,8 @@
 use super::names::{CarName, dated, money, named, put_car, put_cars};
 use super::stays::{find_account, find_dealt, find_entry};
 use crate::commands::heading::{self, Heading, number, rows_of, text};
-use crate::commands::types::{Date, date};
-use crate::domain::lot::{Amount, Car, Entry, Label, Origin, Papers, Party, Payment, Sale};
+use crate::commands::types::{DayArgument, date};
+use crate::domain::lot::{Amount, Car, EditOrigin, Entry, Label, Papers, Party, Payment, Sale};
 use crate::domain::{Entries, Id};
 use crate::error::{Error, Result};
 use crate::lang::value::Value;
@@ -26,7 +26,7 @@ const LONGEST_ORDER: i64 = 300;
 
 /// When and how money changed hands.
 pub struct Tender {
-    on: Located<Option<Date>>,
+    on: Located<Option<DayArgument>>,
     method: Option<Label>,
 }
 
@@ -252,7 +252,12 @@ fn strike_out(
 ) -> Result<()> {
     let (id, old) = find_entry(oddlot, name, Car::payments, **number)?;
     let (car, _) = without_entry(oddlot, &old, |papers| &mut papers.payments, number)?;
-    put_cars(oddlot, [(id, Some(car))], Origin::Typed, "reverse it on a later day with --bounce")
+    put_cars(
+        oddlot,
+        [(id, Some(car))],
+        EditOrigin::Typed,
+        "reverse it on a later day with --bounce",
+    )
 }
 
 fn bounce(

@@ -9,7 +9,7 @@ use crate::domain::lot::{Among, Car, Dealer, Money};
 use crate::error::{Error, Result};
 use crate::formats::disk::{self, Destination};
 use crate::formats::encoding;
-use crate::render::pages::{self, Page, PageSubject, Receipt};
+use crate::render::pages::{self, Page, PageSubject, PaymentReceipt};
 use crate::session::parameters::{Located, Parameters, flag, optional, repeated, required};
 use crate::session::{Choice, Command, Session};
 use crate::{limits, text};
@@ -132,7 +132,8 @@ fn subject(
     if let Some(sale) = &sale {
         sale.recall_bill(&mut dealer, &mut car, trade.as_mut());
     }
-    let receipt = (page == Page::Receipt).then(|| Receipt::of(state.lot.accounts(&car))).flatten();
+    let receipt =
+        (page == Page::Receipt).then(|| PaymentReceipt::of(state.lot.accounts(&car))).flatten();
     if page == Page::Receipt && receipt.is_none() {
         let error = Error::new(format!("nothing has been paid on {}", car.title()));
         return Err(name.blame(error.help("record a payment with `car pay`")));

@@ -2,7 +2,7 @@
 
 use super::names::{LocationName, known_location, locations};
 use crate::commands::heading::{Heading, date, like, number, rows_of, sample_table, text};
-use crate::domain::lot::books::Scope;
+use crate::domain::lot::books::ReportScope;
 use crate::domain::lot::report::{self, DealLine, Subtotal, TaxLine, TaxTotal};
 use crate::domain::lot::{Amount, Day, Label, Money, Period, Rate, Total};
 use crate::error::{Error, Result};
@@ -192,7 +192,7 @@ pub fn commands() -> Vec<Command> {
                 _ => {}
             }
             let kind = kind.varied(has_totals, has_deals)?;
-            let scope = Scope { period: *period, location: place(oddlot, &location)? };
+            let scope = ReportScope { period: *period, location: place(oddlot, &location)? };
             let today = oddlot.today();
             oddlot.workspace.lot()?;
             Value::table(kind.columns(), rows(oddlot.workspace.ledger.state(), kind, &scope, today))
@@ -243,7 +243,7 @@ pub fn place(oddlot: &mut Session, given: &Located<Option<LocationName>>) -> Res
     )
 }
 
-fn rows(state: &State, kind: Report, scope: &Scope, today: Day) -> Vec<Vec<Value>> {
+fn rows(state: &State, kind: Report, scope: &ReportScope, today: Day) -> Vec<Vec<Value>> {
     let lot = &state.lot;
     let money = |amount: Amount| Value::from(amount.decimal());
     let total = |total: Total| Value::from(total.if_known());

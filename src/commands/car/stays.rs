@@ -10,10 +10,10 @@ use crate::session::parameters::Located;
 use crate::text;
 use std::sync::Arc;
 
-type Stay = (Id, Arc<Car>);
+type CarWithId = (Id, Arc<Car>);
 
 /// A car that has come back and has no deal yet means its last sale.
-pub fn find_dealt(oddlot: &mut Session, name: &Located<CarName>) -> Result<Stay> {
+pub fn find_dealt(oddlot: &mut Session, name: &Located<CarName>) -> Result<CarWithId> {
     let found = find(oddlot, name, Among::All)?;
     if found.1.has_dealings() {
         return Ok(found);
@@ -26,7 +26,7 @@ pub fn find_account(
     oddlot: &mut Session,
     name: &Located<CarName>,
     party: Option<&Label>,
-) -> Result<Stay> {
+) -> Result<CarWithId> {
     let mut stays = stays(oddlot, name)?;
     let lot = &oddlot.workspace.ledger.state().lot;
     if stays.len() > 1 {
@@ -63,7 +63,7 @@ pub fn find_entry<E: Entry>(
     name: &Located<CarName>,
     list: fn(&Car) -> &Entries<E>,
     number: usize,
-) -> Result<Stay> {
+) -> Result<CarWithId> {
     let mut stays = stays(oddlot, name)?;
     match stays.iter().any(|(_, car)| list(car).len() >= number) {
         true => stays.retain(|(_, car)| list(car).len() >= number),
@@ -73,7 +73,7 @@ pub fn find_entry<E: Entry>(
 }
 
 /// Every stay with dealings that the name can mean, the latest first. There is at least one.
-fn stays(oddlot: &mut Session, name: &Located<CarName>) -> Result<Vec<Stay>> {
+fn stays(oddlot: &mut Session, name: &Located<CarName>) -> Result<Vec<CarWithId>> {
     let (id, car) = find_dealt(oddlot, name)?;
     let vin = car.vin.filter(|_| !car.has_stock(&name.0) && name.0.parse().ok() != Some(id));
     let mut stays = vec![(id, car)];
@@ -86,9 +86,9 @@ fn stays(oddlot: &mut Session, name: &Located<CarName>) -> Result<Vec<Stay>> {
     Ok(stays)
 }
 
-fn the_only(mut stays: Vec<Stay>, name: &Located<CarName>) -> Result<Stay> {
+fn the_only(mut stays: Vec<CarWithId>, name: &Located<CarName>) -> Result<CarWithId> {
     if stays.len() > 1 {
-        let describe = |(id, car): &Stay| {
+        let describe = |(id, car): &CarWithId| {
             let handle = car.stock.known().map_or(id.to_string(), String::from);
             let sale = car.sale.as_ref().map(|sale| format!("sold for {}", sale.describe()));
             format!("{handle}, {}", sale.as_deref().unwrap_or("in stock"))

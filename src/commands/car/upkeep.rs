@@ -5,7 +5,9 @@ use super::names::{CarName, find, money, named, put_car, put_cars};
 use super::payments::{Tender, by_date, removal, tender, without_entry};
 use crate::commands::heading::{self, Heading, number, rows_of, text};
 use crate::commands::types::date;
-use crate::domain::lot::{Among, Amount, Car, Customer, Day, Expense, Hold, Label, Money, Origin};
+use crate::domain::lot::{
+    Among, Amount, Car, Customer, Day, EditOrigin, Expense, Hold, Label, Money,
+};
 use crate::error::{Error, Result};
 use crate::lang::value::Value;
 use crate::session::parameters::{Located, Parameters, flag, optional, required};
@@ -156,7 +158,7 @@ fn strike_out(
     put_cars(
         oddlot,
         [(id, Some(car))],
-        Origin::Typed,
+        EditOrigin::Typed,
         "enter the amount with a minus on a later day",
     )
 }

@@ -4,7 +4,7 @@ use super::analysis::solvable;
 use super::play::{current, start, store, unfinished};
 use super::players::{self, Player, watched};
 use crate::commands::heading::{Heading, any, boolean, number, rows_of, text};
-use crate::domain::dandelions::{self, Computer, Level, Position, Reason, Remark, Side, Solver};
+use crate::domain::dandelions::{self, Computer, FollowUp, Level, Position, Remark, Side, Solver};
 use crate::error::{Error, Result};
 use crate::lang::value::Value;
 use crate::render;
@@ -106,7 +106,7 @@ fn review(oddlot: &mut Session, says_why: bool) -> Result<Value> {
             players::moves(best)?,
         ];
         if says_why {
-            let Reason { line, survivors, skipped } =
+            let FollowUp { line, survivors, skipped } =
                 watched(oddlot, "Refuting", |watch| remark.reason(&Solver::new(watch)))?
                     .unwrap_or_default();
             row.extend([

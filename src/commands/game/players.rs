@@ -3,7 +3,7 @@
 use crate::domain::dandelions::{
     self, Cancelled, ChosenMove, Computer, Game, HUMAN, Move, Round, Rules, Solver, Watch, drawing,
 };
-use crate::error::{Error, Kind, Result};
+use crate::error::{Error, FailureKind, Result};
 use crate::lang::value::Value;
 use crate::session::{Argument, Completion, Session, spelling};
 use crate::text;
@@ -53,7 +53,7 @@ impl<'a> Player<'a> {
         self.ask(oddlot, game).map_err(|error| match (self, error.kind) {
             (Self::Human, _) => error,
             // A strategy that starts a game would show a position at every level.
-            (_, Kind::Failure) if !error.help.iter().any(|help| help.contains(SEE)) => {
+            (_, FailureKind::Failure) if !error.help.iter().any(|help| help.contains(SEE)) => {
                 let moves: String =
                     game.moves().iter().map(|choice| format!(" {choice}")).collect();
                 error.more_help(&format!("{SEE}: game new{}{moves}; game show", setup(game)))

@@ -1,10 +1,10 @@
 //! Commands on dates and times of day.
 
 use super::Known;
-use crate::commands::Date as TypedDay;
+use crate::commands::DayArgument as TypedDay;
 use crate::error::{Error, Result};
-use crate::lang::value::calendar::{self, Moment, Repeated, Unit};
-use crate::lang::value::{Cell, Date, Grain, Value, inference};
+use crate::lang::value::calendar::{self, Moment, Repeated, TimeUnit};
+use crate::lang::value::{CellRef, Date, Grain, Value, inference};
 use crate::session::parameters::{Located, Parameters, flag, optional, required};
 use crate::session::{Argument, Choice, Command, Session, spelling};
 use crate::text::dates::{self, Order};
@@ -12,7 +12,7 @@ use crate::text::{self};
 use ecow::EcoString;
 use jiff::tz::TimeZone;
 
-impl Choice for Unit {
+impl Choice for TimeUnit {
     const WORDS: &[&str] = &["days", "months", "years", "hours", "minutes", "seconds"];
     const MEANINGS: &[Self] =
         &[Self::Days, Self::Months, Self::Years, Self::Hours, Self::Minutes, Self::Seconds];
@@ -31,9 +31,9 @@ enum TypedMoment {
 
 impl Argument for TypedMoment {
     fn from_value(value: &Value) -> Result<Self> {
-        match Cell::of(value).map(Cell::meant) {
-            Some(Cell::Date(date)) => return Ok(Self::Plain(Moment::Date(date))),
-            Some(Cell::Time(time)) => return Ok(Self::Plain(Moment::Time(time))),
+        match CellRef::of(value).map(CellRef::meant) {
+            Some(CellRef::Date(date)) => return Ok(Self::Plain(Moment::Date(date))),
+            Some(CellRef::Time(time)) => return Ok(Self::Plain(Moment::Time(time))),
             _ => {}
         }
         let typed = spelling(value)?;
@@ -125,7 +125,7 @@ impl Argument for TimeZone {
 
 pub fn commands() -> Vec<Command> {
     let date = |name| required::<Known<TypedMoment>>(name).located();
-    let unit = || flag::<Unit>("--unit", "U").map(|unit| unit.unwrap_or(Unit::Days));
+    let unit = || flag::<TimeUnit>("--unit", "U").map(|unit| unit.unwrap_or(TimeUnit::Days));
     vec![
         Command::new("date today", "Today's date, or the one that --today gives")
             .example("(date today) > 2020-01-01", "true")

@@ -27,9 +27,9 @@ impl Choice for FileKind {
 
 /// A format to read, by the ending that its files have.
 #[derive(Clone, Copy)]
-struct Ending(&'static str);
+struct FormatName(&'static str);
 
-impl Choice for Ending {
+impl Choice for FormatName {
     const WORDS: &[&str] = &["csv", "tsv", "json", "jsonl", "toml", "text"];
     const MEANINGS: &[Self] =
         &[Self("csv"), Self("tsv"), Self("json"), Self("jsonl"), Self("toml"), Self("txt")];
@@ -77,14 +77,14 @@ pub fn commands() -> Vec<Command> {
                 document::peek(&PathBuf::from_value(name)?)
             })))
             .reads()
-            .takes((file(), flag::<Ending>("--as", "FORMAT"), open_options()))
+            .takes((file(), flag::<FormatName>("--as", "FORMAT"), open_options()))
             .opens(|oddlot, (file, ending, options)| open(oddlot, &file, ending, options?)),
         Command::new("from", "Read text as a value or a table, as `open` reads a file")
             .example(r#"'{"gold": 1.50}' | from json | get gold"#, "1.50")
             .example(r#""a,b\n1,2" | from csv | get b"#, "2")
             .reads()
-            .takes((required::<Value>("TEXT"), required::<Ending>("csv|tsv|json|jsonl|toml|text"), open_options()))
-            .run(|oddlot, (text, Ending(ending), options)| match text {
+            .takes((required::<Value>("TEXT"), required::<FormatName>("csv|tsv|json|jsonl|toml|text"), open_options()))
+            .run(|oddlot, (text, FormatName(ending), options)| match text {
                 // `open -` may have seen the format for itself.
                 Value::List(ref list) if list.columns().is_some() => Ok(text),
                 Value::Record(_) => Ok(text),
@@ -161,10 +161,10 @@ pub fn commands() -> Vec<Command> {
 fn open(
     oddlot: &mut Session,
     path: &Located<PathBuf>,
-    given: Option<Ending>,
+    given: Option<FormatName>,
     options: OpenOptions,
 ) -> Result<OpenFile> {
-    let given = given.map(|Ending(ending)| ending);
+    let given = given.map(|FormatName(ending)| ending);
     let mut file = if path.value == Path::new("-") {
         standard_input(oddlot, given, options)
     } else {

@@ -3,8 +3,8 @@
 use super::column::{ColumnName, RowSet};
 use crate::error::{Error, Result};
 use crate::lang::stream::{InStream, Reach};
-use crate::lang::value::comparison::{Side, check_sides};
-use crate::lang::value::{Cell, Column, ColumnReader, Join, Joiner, List, NO_ROW, Table, Value};
+use crate::lang::value::comparison::{Comparand, check_sides};
+use crate::lang::value::{CellRef, Column, ColumnReader, Join, Joiner, List, NO_ROW, Table, Value};
 use crate::session::parameters::{Located, Parameters, flag, required, rest_located, switch};
 use crate::session::{Choice, Command, Returns, Running};
 use crate::text;
@@ -29,7 +29,7 @@ enum OtherCase {
     Miss,
 }
 
-struct Options {
+struct LookupOptions {
     takes_all: bool,
     only: Option<Only>,
     other_case: OtherCase,
@@ -78,7 +78,7 @@ fn parameters() -> impl Parameters<Values = (RowSet, Result<Lookup>)> {
         let other = given.to_rows().map_err(|error| {
             given.blame(error.help("for a table in a file, write `(open prices.csv)`"))
         })?;
-        let options = Options { takes_all, only, other_case };
+        let options = LookupOptions { takes_all, only, other_case };
         Ok(Lookup {
             other: RowSet::new(other),
             given: given.place(),
@@ -97,7 +97,7 @@ struct Lookup {
     other: RowSet,
     given: Located<()>,
     keys: Vec<Located<ColumnName>>,
-    options: Options,
+    options: LookupOptions,
     /// Its keys as they are, and in one letter case.
     exact: Option<Joiner>,
     loose: Option<Joiner>,
@@ -124,8 +124,8 @@ impl Lookup {
             }
             let readers = [ours, theirs].map(ColumnReader::named);
             check_sides(
-                &Side::Column(&own.list, &readers[0]),
-                &Side::Column(&self.other.list, &readers[1]),
+                &Comparand::Column(&own.list, &readers[0]),
+                &Comparand::Column(&self.other.list, &readers[1]),
             )
             .map_err(|error| key.blame(error))?;
             their_names.push(theirs);
@@ -133,7 +133,7 @@ impl Lookup {
         let exact = self.exact.get_or_insert_with(|| Joiner::new(their_keys));
         let join = join(&own_keys, exact, &mut self.loose, &self.options)
             .map_err(|error| self.given.blame(error))?;
-        let Options { takes_all, only, .. } = self.options;
+        let LookupOptions { takes_all, only, .. } = self.options;
         if only == Some(Only::Unmatched) {
             return own.list.take(
                 (0..own.len() as u32).filter(|&row| join.first[row as usize] == NO_ROW).collect(),
@@ -176,9 +176,9 @@ fn join(
     ours: &[Column],
     exact: &mut Joiner,
     loose: &mut Option<Joiner>,
-    options: &Options,
+    options: &LookupOptions,
 ) -> Result<Join> {
-    let Options { takes_all, only, other_case } = *options;
+    let LookupOptions { takes_all, only, other_case } = *options;
     let mut join_loosely = |ours: &[Column], theirs: &[Column]| match &mut *loose {
         Some(loose) => loose.join(&folded(ours)?),
         none => none.insert(Joiner::new(folded(theirs)?)).join(&folded(ours)?),
@@ -201,7 +201,7 @@ fn join(
         ));
     }
     let has_text = |&row: &u32| {
-        ours.iter().any(|column| matches!(column.view().get(row as usize), Cell::Text(_)))
+        ours.iter().any(|column| matches!(column.view().get(row as usize), CellRef::Text(_)))
     };
     let unmatched =
         (0..).zip(&join.first).filter(|(_, theirs)| **theirs == NO_ROW).map(|(row, _)| row);

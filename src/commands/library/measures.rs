@@ -3,7 +3,7 @@
 use crate::error::{Error, Result};
 use crate::lang::value::ops::Op;
 use crate::lang::value::{
-    Cell, Cells, Column, ColumnView, Doubt, List, Scaled, Value, cores, order,
+    CellRef, Cells, Column, ColumnView, Doubt, List, Scaled, Value, cores, order,
 };
 use crate::text;
 use ecow::EcoString;
@@ -66,7 +66,7 @@ impl Measure {
 /// them is found first, or the result would depend on the order of the rows.
 #[inline(always)]
 fn is_instant(value: &Value) -> bool {
-    matches!(Cell::of(value).map(Cell::meant), Some(Cell::Date(date)) if date.has_offset())
+    matches!(CellRef::of(value).map(CellRef::meant), Some(CellRef::Date(date)) if date.has_offset())
 }
 
 /// A column that is fit for a measure.
@@ -78,7 +78,7 @@ pub struct Measured {
 
 /// The same, as another thread can have it.
 #[derive(Clone, Copy)]
-struct Task<'a> {
+struct MeasureTask<'a> {
     measure: Measure,
     name: &'a str,
     cells: ColumnView<'a>,
@@ -97,7 +97,7 @@ impl Measured {
         if let Some(doubt) = column
             .doubt
             .as_ref()
-            .filter(|_| column.view().iter().any(|cell| matches!(cell, Cell::Text(_))))
+            .filter(|_| column.view().iter().any(|cell| matches!(cell, CellRef::Text(_))))
         {
             doubt
                 .check_settled(name)
@@ -106,17 +106,22 @@ impl Measured {
         Ok(Self { measure, name: name.into(), column })
     }
 
-    fn task(&self) -> Task<'_> {
+    fn task(&self) -> MeasureTask<'_> {
         let Self { measure, name, column } = self;
-        Task { measure: *measure, name, cells: column.view(), doubt: column.doubt.as_deref() }
+        MeasureTask {
+            measure: *measure,
+            name,
+            cells: column.view(),
+            doubt: column.doubt.as_deref(),
+        }
     }
 }
 
 /// A measure for each group, of the rows that have come so far.
 #[derive(Default)]
-pub struct Figures(Vec<RunningFigure>);
+pub struct GroupMeasures(Vec<RunningFigure>);
 
-impl Figures {
+impl GroupMeasures {
     /// Adds some columns to their figures side by side. `kinds` has each row's group, of `count` in all. A failure
     /// comes with the place of its column.
     pub fn add_all(
@@ -126,12 +131,13 @@ impl Figures {
         count: usize,
     ) -> Result<(), (usize, Error)> {
         let tasks = all.iter_mut().zip(columns.iter().map(Measured::task)).collect();
-        let outcomes = cores::each(tasks, kinds.len(), |(figures, task): (&mut Self, Task)| {
-            figures.0.resize_with(count, RunningFigure::default);
-            kinds.iter().enumerate().try_for_each(|(row, &group)| {
-                figures.0[group as usize].add(task, task.cells.value(row))
-            })
-        });
+        let outcomes =
+            cores::each(tasks, kinds.len(), |(figures, task): (&mut Self, MeasureTask)| {
+                figures.0.resize_with(count, RunningFigure::default);
+                kinds.iter().enumerate().try_for_each(|(row, &group)| {
+                    figures.0[group as usize].add(task, task.cells.value(row))
+                })
+            });
         outcomes
             .into_iter()
             .enumerate()
@@ -161,7 +167,7 @@ impl Figures {
     }
 }
 
-impl Task<'_> {
+impl MeasureTask<'_> {
     #[cold]
     fn not_a_number(self, cell: &Value) -> Error {
         let what =
@@ -203,7 +209,7 @@ impl RunningFigure {
     }
 
     #[inline(always)]
-    fn add(&mut self, task: Task, cell: Value) -> Result<()> {
+    fn add(&mut self, task: MeasureTask, cell: Value) -> Result<()> {
         if cell.is_nothing() {
             return Ok(());
         }
@@ -271,7 +277,7 @@ enum Plain {
     Int(i64),
     Decimal(Scaled),
     Text(EcoString),
-    Other(Cell<'static>),
+    Other(CellRef<'static>),
 }
 
 impl Plain {
@@ -281,9 +287,9 @@ impl Plain {
             Value::Int(int) => Self::Int(int),
             Value::Decimal(decimal) => Self::Decimal(decimal),
             Value::Text(text) => Self::Text(text),
-            Value::Bool(truth) => Self::Other(Cell::Bool(truth)),
-            Value::Date(date) => Self::Other(Cell::Date(date)),
-            Value::Time(time) => Self::Other(Cell::Time(time)),
+            Value::Bool(truth) => Self::Other(CellRef::Bool(truth)),
+            Value::Date(date) => Self::Other(CellRef::Date(date)),
+            Value::Time(time) => Self::Other(CellRef::Time(time)),
             Value::Nothing | Value::List(_) | Value::Record(_) => Self::Nothing,
         }
     }

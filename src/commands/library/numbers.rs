@@ -7,7 +7,7 @@ use crate::lang::value::{Value, power::power};
 use crate::render;
 use crate::session::parameters::{Parameters, flag, optional, required, switch};
 use crate::session::{Argument, Command};
-use crate::text::numbers::{self, Mark};
+use crate::text::numbers::{self, DecimalMark};
 use rust_decimal::{Decimal, RoundingStrategy};
 
 struct Places(u32);
@@ -22,9 +22,9 @@ impl Argument for Places {
 }
 
 /// A value, with a bare word as it is spelt.
-struct Given(Value);
+struct ValueAsSpelt(Value);
 
-impl Argument for Given {
+impl Argument for ValueAsSpelt {
     fn from_value(value: &Value) -> Result<Self> {
         Ok(Self(value.clone()))
     }
@@ -41,12 +41,12 @@ pub fn commands() -> Vec<Command> {
             .example("(number '$1,200.50') + 1", "1201.50")
             .example("number call --default 0", "0")
             .takes((
-                required::<Known<Given>>("TEXT").located(),
+                required::<Known<ValueAsSpelt>>("TEXT").located(),
                 flag::<Value>("--default", "X"),
-                flag::<Mark>("--decimal", "point|comma"),
+                flag::<DecimalMark>("--decimal", "point|comma"),
             ))
             .compute(|(given, default, mark)| {
-                let Known(Some(Given(value))) = &given.value else {
+                let Known(Some(ValueAsSpelt(value))) = &given.value else {
                     return Ok(default.unwrap_or_default());
                 };
                 number(value, default, mark).map_err(|error| given.blame(error))
@@ -103,7 +103,7 @@ pub fn commands() -> Vec<Command> {
     ]
 }
 
-fn number(value: &Value, default: Option<Value>, mark: Option<Mark>) -> Result<Value> {
+fn number(value: &Value, default: Option<Value>, mark: Option<DecimalMark>) -> Result<Value> {
     let numeral = match value {
         Value::Int(_) | Value::Decimal(_) => return Ok(value.as_decimal().into()),
         Value::Text(text) => numbers::read(text).filter(|numeral| numeral.is_number()),

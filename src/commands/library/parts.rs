@@ -27,13 +27,13 @@ impl Argument for Length {
 }
 
 /// The name of a column or a field, or the number of an item.
-struct Key {
+struct PartName {
     name: EcoString,
     /// A decimal finds its field by its value, whatever its spelling.
     decimal: Option<Value>,
 }
 
-impl Argument for Key {
+impl Argument for PartName {
     const EXPECTING: Expecting = Expecting::Column;
 
     fn from_value(value: &Value) -> Result<Self> {
@@ -42,7 +42,7 @@ impl Argument for Key {
     }
 }
 
-impl Key {
+impl PartName {
     /// In a list, a whole number is an index.
     fn within(&self, whole: &Value) -> Value {
         match (whole, &self.decimal) {
@@ -94,7 +94,7 @@ pub fn commands() -> Vec<Command> {
             .example("get {rope: 2} ruby --default 0", "0")
             .streams(InStream::Collects, Reach::Named)
             .returns(Returns::Derived)
-            .takes((value(), required::<Key>("KEY").located(), flag::<Value>("--default", "X")))
+            .takes((value(), required::<PartName>("KEY").located(), flag::<Value>("--default", "X")))
             .compute(|(whole, name, default)| {
                 let key = match name.within(&whole) {
                     Value::Int(index) if whole.as_list().is_ok_and(|list| has_column(list, &name.name)) => {
@@ -122,7 +122,7 @@ pub fn commands() -> Vec<Command> {
             .example("[a, b, c] | without 0 2", "b")
             .streams(InStream::Repeats, Reach::Passes)
             .returns(Returns::Derived)
-            .takes((value(), rest_located::<Key>("KEY", 1)))
+            .takes((value(), rest_located::<PartName>("KEY", 1)))
             .shrink(|whole, keys| without(whole, &keys)),
         Command::new("pairs", "A record's fields as rows of key and value")
             .example(
@@ -171,7 +171,7 @@ fn lacks(whole: &Value, key: &Value) -> bool {
     }
 }
 
-fn without(whole: &mut Value, names: &[Located<Key>]) -> Result<()> {
+fn without(whole: &mut Value, names: &[Located<PartName>]) -> Result<()> {
     let mut slots = Vec::new();
     let mut columns = Vec::new();
     for name in names {

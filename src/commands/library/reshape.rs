@@ -1,10 +1,10 @@
 //! Stages that give a table other columns, or another shape.
 
 use super::column::{ColumnName, RowSet};
-use super::measures::{Figures, Measure, Measured};
+use super::measures::{GroupMeasures, Measure, Measured};
 use crate::error::{Error, Result};
 use crate::lang::stream::{InStream, Reach};
-use crate::lang::value::{Cell, Column, Groups, List, NO_ROW, Record, Table, Value};
+use crate::lang::value::{CellRef, Column, Groups, List, NO_ROW, Record, Table, Value};
 use crate::lang::{Arguments, Returns};
 use crate::session::Command;
 use crate::session::parameters::{Located, Parameters, optional, required, rest_located};
@@ -12,7 +12,7 @@ use crate::{limits, text};
 use ecow::{EcoString, eco_format};
 use std::rc::Rc;
 
-type Name = Located<ColumnName>;
+type LocatedColumn = Located<ColumnName>;
 
 /// For a stage whose result cannot be told from a sample of its rows by running it. The arguments from
 /// `first` on must be columns, and `sample` is given those.
@@ -129,7 +129,7 @@ fn on_rows(value: &Value, stage: impl FnOnce(&RowSet) -> Result<Value>) -> Resul
 }
 
 /// Fails for a nested field too, which is no column of its own.
-fn check_own(table: &Table, name: &Name) -> Result<()> {
+fn check_own(table: &Table, name: &LocatedColumn) -> Result<()> {
     table
         .column(&name.0)
         .map(drop)
@@ -137,7 +137,7 @@ fn check_own(table: &Table, name: &Name) -> Result<()> {
 }
 
 /// `names` has each old name and then its new one.
-fn rename(rows: &RowSet, names: &[Name]) -> Result<Value> {
+fn rename(rows: &RowSet, names: &[LocatedColumn]) -> Result<Value> {
     let (pairs, rest) = names.as_chunks();
     if let [odd] = rest {
         let error = Error::new(format!("{} has no new name", text::quoted(&odd.0)));
@@ -166,7 +166,7 @@ fn rename(rows: &RowSet, names: &[Name]) -> Result<Value> {
     Table::new(table.len(), table.columns().map(renamed)).value()
 }
 
-fn default(rows: &RowSet, value: &Value, names: &[Name]) -> Result<Value> {
+fn default(rows: &RowSet, value: &Value, names: &[LocatedColumn]) -> Result<Value> {
     let fill = |cell: Value| if cell.is_nothing() { value.clone() } else { cell };
     if names.is_empty() && rows.columns.is_none() {
         return Value::list(rows.list.iter().map(fill));
@@ -175,7 +175,7 @@ fn default(rows: &RowSet, value: &Value, names: &[Name]) -> Result<Value> {
     names.iter().try_for_each(|name| check_own(&table, name))?;
     let filled = |(name, column): (EcoString, Column)| {
         let is_meant = names.is_empty() || names.iter().any(|given| given.0 == name);
-        let has_gaps = is_meant && column.view().iter().any(|cell| cell == Cell::Nothing);
+        let has_gaps = is_meant && column.view().iter().any(|cell| cell == CellRef::Nothing);
         let mut filled = if has_gaps { column.map(fill)? } else { column.clone() };
         filled.doubt = column.doubt;
         Ok((name, filled))
@@ -188,7 +188,7 @@ fn spread(value: Value) -> Vec<Value> {
     if let Value::List(list) = &value { list.iter().collect() } else { vec![value] }
 }
 
-fn flatten(rows: &RowSet, name: Option<Name>) -> Result<Value> {
+fn flatten(rows: &RowSet, name: Option<LocatedColumn>) -> Result<Value> {
     if name.is_none() && rows.columns.is_none() {
         return Value::list(rows.list.iter().flat_map(spread));
     }
@@ -241,7 +241,12 @@ fn flatten(rows: &RowSet, name: Option<Name>) -> Result<Value> {
     Table::new(table.len(), text::distinct(names).into_iter().zip(columns)).value()
 }
 
-fn pivot(rows: &RowSet, down: &Name, across: &Name, value: &Name) -> Result<Value> {
+fn pivot(
+    rows: &RowSet,
+    down: &LocatedColumn,
+    across: &LocatedColumn,
+    value: &LocatedColumn,
+) -> Result<Value> {
     let keys = [rows.given(down)?, rows.given(across)?];
     let measured =
         Measured::new(Measure::Sum, &value.0, rows.given(value)?).map_err(|it| value.blame(it))?;
@@ -253,8 +258,8 @@ fn pivot(rows: &RowSet, down: &Name, across: &Name, value: &Name) -> Result<Valu
         return Err(across.blame(error.help("`group` gives the same sums, with a row for each")));
     }
     let cells = Groups::of(&keys, rows.len())?;
-    let mut sums = [Figures::default()];
-    Figures::add_all(&mut sums, &[measured], &cells.kinds, cells.firsts.len())
+    let mut sums = [GroupMeasures::default()];
+    GroupMeasures::add_all(&mut sums, &[measured], &cells.kinds, cells.firsts.len())
         .map_err(|(_, error)| value.blame(error))?;
     let [sums] = sums;
     let sums = sums.finish(Measure::Sum)?;
@@ -272,7 +277,7 @@ fn pivot(rows: &RowSet, down: &Name, across: &Name, value: &Name) -> Result<Valu
     Table::new(height, names.into_iter().zip(columns)).value()
 }
 
-fn unpivot(rows: &RowSet, kept: &[Name]) -> Result<Value> {
+fn unpivot(rows: &RowSet, kept: &[LocatedColumn]) -> Result<Value> {
     let Some(table) = rows.table("unpivot")? else { return Ok(rows.unchanged()) };
     for name in kept {
         check_own(&table, name)?;

@@ -70,7 +70,7 @@ pub fn commands() -> Vec<Command> {
         Command::new("count", "How many rows there are")
             .example("[a, b, c] | count", "3")
             .streams(InStream::Folds, Reach::Named)
-            .in_batches(rows(), |_, _, _| Ok(Some(Box::new(Count(0)))))
+            .in_batches(rows(), |_, _, _| Ok(Some(Box::new(RowCount(0)))))
             .returns(Returns::Derived)
             .takes(rows())
             .compute(|Rows(rows)| Ok(rows.len())),
@@ -107,9 +107,9 @@ impl Running for Uniq {
     }
 }
 
-struct Count(usize);
+struct RowCount(usize);
 
-impl Running for Count {
+impl Running for RowCount {
     fn take(&mut self, rows: Rc<List>) -> Result<Value> {
         self.0 += rows.len();
         Ok(Value::Nothing)

@@ -5,7 +5,7 @@ use crate::error::{Error, Result};
 use crate::lang::stream::{InStream, Reach};
 use crate::lang::value::equality::Variety;
 use crate::lang::value::{
-    Cell, Column, ColumnView, Date, Grain, List, Table, TableJoiner, Value, cores, order,
+    CellRef, Column, ColumnView, Date, Grain, List, Table, TableJoiner, Value, cores, order,
 };
 use crate::session::parameters::{Located, Parameters, required, rest_located, switch};
 use crate::session::{Command, Returns, Rows, Running, Session, batch_of};
@@ -55,7 +55,7 @@ pub fn command() -> Command {
         .in_batches(parameters(), |_, (_, words, is_reversed), count| {
             // The rows that are kept are sorted again with each batch, which pays only for a few.
             let count = count.filter(|&count| count <= 10_000);
-            Ok(count.map(|count| Box::new(Top { words, is_reversed, count, rows: None, varieties: Vec::new() }) as _))
+            Ok(count.map(|count| Box::new(FirstRows { words, is_reversed, count, rows: None, varieties: Vec::new() }) as _))
         })
         .takes(parameters())
         .compute(|(Rows(rows), words, is_reversed)| {
@@ -77,7 +77,7 @@ fn sorted(mut rows: Vec<u32>, keys: &[SortKey], is_reversed: bool) -> Result<Vec
 }
 
 /// The first rows of a sort, among the batches so far.
-struct Top {
+struct FirstRows {
     words: Vec<Located<ColumnName>>,
     is_reversed: bool,
     count: usize,
@@ -86,7 +86,7 @@ struct Top {
     varieties: Vec<Variety>,
 }
 
-impl Top {
+impl FirstRows {
     /// The rows of a batch that may beat the last of those that are kept.
     fn contenders(&self, key: &SortKey, length: usize) -> Vec<u32> {
         let kept = self
@@ -101,10 +101,10 @@ impl Top {
         };
         let may_beat = |&row: &u32| match (cells.get(row as usize), last) {
             (
-                cell @ (Cell::Int(_) | Cell::Decimal(_)),
-                Some(last @ (Cell::Int(_) | Cell::Decimal(_))),
+                cell @ (CellRef::Int(_) | CellRef::Decimal(_)),
+                Some(last @ (CellRef::Int(_) | CellRef::Decimal(_))),
             ) => place(cell) <= place(last),
-            (Cell::Date(date), Some(Cell::Date(last))) => {
+            (CellRef::Date(date), Some(CellRef::Date(last))) => {
                 date.compare(last)
                     != Some(if is_descending { Ordering::Less } else { Ordering::Greater })
             }
@@ -114,7 +114,7 @@ impl Top {
     }
 }
 
-impl Running for Top {
+impl Running for FirstRows {
     fn take(&mut self, rows: Rc<List>) -> Result<Value> {
         let (batch, keys) = (batch_of(&rows)?, keys(&RowSet::new(rows.clone()), &self.words)?);
         self.varieties.resize_with(keys.len(), Variety::default);
@@ -192,8 +192,9 @@ impl SortKey {
     /// Ties keep their order, and unknown cells go last.
     fn sort(&self, mut rows: Vec<u32>, is_descending: bool) -> Result<Vec<u32>> {
         let view = self.cells.view();
-        let unknown: Vec<_> =
-            rows.extract_if(.., |row| matches!(view.get(*row as usize), Cell::Nothing)).collect();
+        let unknown: Vec<_> = rows
+            .extract_if(.., |row| matches!(view.get(*row as usize), CellRef::Nothing))
+            .collect();
         let mut rows = match view.repeats() {
             _ if self.cells.first_nested().is_some() => self.by_items(rows, is_descending)?,
             None => self.by_value(&self.cells, rows, is_descending)?.0,
@@ -248,14 +249,15 @@ impl SortKey {
         }
         let keys = self.order_keys(cells)?;
         let view = keys.view();
-        let mut classes = vec![Vec::new(); Cell::Nothing.class().into()];
+        let mut classes = vec![Vec::new(); CellRef::Nothing.class().into()];
         rows.into_iter()
             .for_each(|row| classes[usize::from(view.get(row as usize).class())].push(row));
         // The stray words of a column of numbers or dates stay last, like its unknown cells.
         let mut strays = Vec::new();
         if cells.doubt.is_some() {
             strays.extend(
-                classes[2].extract_if(.., |row| matches!(view.get(*row as usize), Cell::Text(_))),
+                classes[2]
+                    .extract_if(.., |row| matches!(view.get(*row as usize), CellRef::Text(_))),
             );
         }
         if is_descending {
@@ -269,11 +271,11 @@ impl SortKey {
 
     /// What each cell is ordered by.
     fn order_keys(&self, cells: &Column) -> Result<Column> {
-        let is_own_key = |cell: Cell| match cell {
-            Cell::Text(_) => matches!(cell.order_key(), Cell::Text(_)),
-            other => !matches!(other, Cell::Date(_)),
+        let is_own_key = |cell: CellRef| match cell {
+            CellRef::Text(_) => matches!(cell.order_key(), CellRef::Text(_)),
+            other => !matches!(other, CellRef::Date(_)),
         };
-        let has_text = || cells.view().iter().any(|cell| matches!(cell, Cell::Text(_)));
+        let has_text = || cells.view().iter().any(|cell| matches!(cell, CellRef::Text(_)));
         let read = match cells.doubt.as_ref().filter(|_| has_text()) {
             Some(doubt) => {
                 doubt.check_settled(&self.name).and_then(|()| cells.map(|cell| doubt.read(cell)))?
@@ -291,20 +293,22 @@ impl SortKey {
         } else {
             DayStarts::default()
         };
-        read.map(|cell| match Cell::of(&cell).map(Cell::order_key) {
-            Some(Cell::Date(day)) if day.grain() < Grain::Time => {
+        read.map(|cell| match CellRef::of(&cell).map(CellRef::order_key) {
+            Some(CellRef::Date(day)) if day.grain() < Grain::Time => {
                 starts.of(day).unwrap_or(day).into()
             }
-            key => key.map(Cell::value).unwrap_or_default(),
+            key => key.map(CellRef::value).unwrap_or_default(),
         })
     }
 
     /// Refuses a column of dates or times in a spelling that the alphabet would put out of order.
     fn check_not_spelt(&self, cells: ColumnView) -> Result<()> {
-        let mut known = cells.iter().filter(|cell| !matches!(cell, Cell::Nothing));
-        let is_spelt = |cell: &Cell| matches!(cell, Cell::Text(text) if order::spells_date(text) || text::dates::time_of_day(text).is_some());
-        let example =
-            known.clone().take_while(is_spelt).find(|cell| matches!(cell.meant(), Cell::Text(_)));
+        let mut known = cells.iter().filter(|cell| !matches!(cell, CellRef::Nothing));
+        let is_spelt = |cell: &CellRef| matches!(cell, CellRef::Text(text) if order::spells_date(text) || text::dates::time_of_day(text).is_some());
+        let example = known
+            .clone()
+            .take_while(is_spelt)
+            .find(|cell| matches!(cell.meant(), CellRef::Text(_)));
         let Some(example) = example.filter(|_| known.all(|cell| is_spelt(&cell))) else {
             return Ok(());
         };
@@ -326,8 +330,8 @@ struct DayStarts {
 
 impl DayStarts {
     fn among(cells: ColumnView) -> Self {
-        let time = |cell: Cell| {
-            if let Cell::Date(date) = cell.meant() { Some((date, date.key())) } else { None }
+        let time = |cell: CellRef| {
+            if let CellRef::Date(date) = cell.meant() { Some((date, date.key())) } else { None }
         };
         let mut times: Vec<_> =
             cells.iter().filter_map(time).filter(|(time, _)| time.has_offset()).collect();
@@ -363,7 +367,7 @@ impl DayStarts {
 fn by_key(keys: &Column, rows: &[u32], is_descending: bool) -> Result<Vec<u32>> {
     let cells = keys.view();
     let first = cells.get(rows[0] as usize);
-    let mut shared = if let Cell::Text(text) = first {
+    let mut shared = if let CellRef::Text(text) = first {
         text.bytes().take_while(u8::is_ascii).count()
     } else {
         0
@@ -371,7 +375,7 @@ fn by_key(keys: &Column, rows: &[u32], is_descending: bool) -> Result<Vec<u32>> 
     let mut is_exact = true;
     for cell in rows.iter().map(|&row| cells.get(row as usize)) {
         match (first, cell) {
-            (Cell::Text(first), Cell::Text(text)) => {
+            (CellRef::Text(first), CellRef::Text(text)) => {
                 shared = first
                     .bytes()
                     .zip(text.bytes())
@@ -380,13 +384,15 @@ fn by_key(keys: &Column, rows: &[u32], is_descending: bool) -> Result<Vec<u32>> 
                     .count();
                 is_exact = false;
             }
-            (Cell::Int(_) | Cell::Decimal(_), _) => is_exact &= order::exact_place(cell).is_some(),
-            (Cell::Date(first), Cell::Date(date)) => {
+            (CellRef::Int(_) | CellRef::Decimal(_), _) => {
+                is_exact &= order::exact_place(cell).is_some()
+            }
+            (CellRef::Date(first), CellRef::Date(date)) => {
                 is_exact &= date.grain() == first.grain() && date.rank().1 == 0
             }
-            (Cell::Time(_), Cell::Time(_)) | (Cell::Bool(_), _) => {}
+            (CellRef::Time(_), CellRef::Time(_)) | (CellRef::Bool(_), _) => {}
             _ => {
-                let as_text = |key: Value| Cell::of(&key).map(Cell::order_text).into();
+                let as_text = |key: Value| CellRef::of(&key).map(CellRef::order_text).into();
                 return by_key(&keys.map(as_text)?, rows, is_descending);
             }
         }

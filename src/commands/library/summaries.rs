@@ -1,7 +1,7 @@
 //! Stages that make one figure of many cells, for a whole table or for each group of its rows.
 
 use super::column::{ColumnName, RowSet};
-use super::measures::{Figures, Measure, Measured, RunningFigure};
+use super::measures::{GroupMeasures, Measure, Measured, RunningFigure};
 use crate::error::Result;
 use crate::lang::stream::{InStream, Reach};
 use crate::lang::value::{Column, Grouper, Groups, List, Table, TableJoiner, Value};
@@ -17,11 +17,12 @@ use std::rc::Rc;
 impl Measure {
     fn command(self, summary: &'static str, code: &'static str, output: &'static str) -> Command {
         let parameters = || {
-            let total = optional::<ColumnName>("COLUMN").located().map(move |given| Total {
-                measure: self,
-                given: given.transpose(),
-                figure: Default::default(),
-            });
+            let total =
+                optional::<ColumnName>("COLUMN").located().map(move |given| SingleMeasure {
+                    measure: self,
+                    given: given.transpose(),
+                    figure: Default::default(),
+                });
             (required::<RowSet>("ROWS"), total)
         };
         Command::new(self.word(), summary)
@@ -45,13 +46,13 @@ impl Measure {
 }
 
 /// A measure of one column, or of a plain list.
-struct Total {
+struct SingleMeasure {
     measure: Measure,
     given: Option<Located<ColumnName>>,
     figure: RunningFigure,
 }
 
-impl Total {
+impl SingleMeasure {
     fn column(&self, rows: &RowSet) -> Result<(EcoString, Column)> {
         match &self.given {
             Some(given) => Ok((given.0.clone(), rows.given(given)?)),
@@ -68,7 +69,7 @@ impl Total {
     }
 }
 
-impl Running for Total {
+impl Running for SingleMeasure {
     fn take(&mut self, rows: Rc<List>) -> Result<Value> {
         let (name, column) = self.column(&RowSet::new(rows))?;
         self.add(&name, column).map(|()| Value::Nothing)
@@ -115,9 +116,9 @@ pub fn commands() -> Vec<Command> {
     ]
 }
 
-fn grouping() -> impl Parameters<Values = (RowSet, Grouping)> {
+fn grouping() -> impl Parameters<Values = (RowSet, GroupsSoFar)> {
     let rest = (rest_located::<ColumnName>("COLUMN", 0), aggregates());
-    (required::<RowSet>("ROWS"), rest.map(|(keys, aggregates)| Grouping::new(keys, aggregates)))
+    (required::<RowSet>("ROWS"), rest.map(|(keys, aggregates)| GroupsSoFar::new(keys, aggregates)))
 }
 
 /// In the order in which they were written.
@@ -135,7 +136,7 @@ fn aggregates() -> impl Parameters<Values = Vec<Aggregate>> {
 }
 
 /// The groups of the rows that have come so far.
-struct Grouping {
+struct GroupsSoFar {
     keys: Vec<Located<ColumnName>>,
     aggregates: Vec<Aggregate>,
     grouper: Grouper,
@@ -143,15 +144,15 @@ struct Grouping {
     firsts: TableJoiner,
     sizes: Vec<u64>,
     /// One for each aggregate.
-    figures: Vec<Figures>,
+    figures: Vec<GroupMeasures>,
     is_by_item: bool,
 }
 
-impl Grouping {
+impl GroupsSoFar {
     fn new(keys: Vec<Located<ColumnName>>, aggregates: Vec<Aggregate>) -> Self {
         let (grouper, firsts, sizes) = Default::default();
         Self {
-            figures: aggregates.iter().map(|_| Figures::default()).collect(),
+            figures: aggregates.iter().map(|_| GroupMeasures::default()).collect(),
             keys,
             aggregates,
             grouper,
@@ -177,7 +178,7 @@ impl Grouping {
         // Without a key there is one group, even of no rows.
         self.sizes.resize(if keys.is_empty() { 1 } else { self.sizes.len() + firsts.len() }, 0);
         kinds.iter().for_each(|&group| self.sizes[group as usize] += 1);
-        Figures::add_all(&mut self.figures, &measured, &kinds, self.sizes.len())
+        GroupMeasures::add_all(&mut self.figures, &measured, &kinds, self.sizes.len())
             .map_err(|(place, error)| self.aggregates[place].column.blame(error))?;
         let keys =
             (0..).zip(keys).map(|(place, column): (usize, _)| (eco_format!("{place}"), column));
@@ -201,7 +202,7 @@ impl Grouping {
     }
 }
 
-impl Running for Grouping {
+impl Running for GroupsSoFar {
     fn take(&mut self, rows: Rc<List>) -> Result<Value> {
         self.add(&RowSet::new(rows)).map(|()| Value::Nothing)
     }

@@ -37,7 +37,7 @@ pub(crate) use computer::{ChosenMove, Computer};
 pub(crate) use game::{Game, HUMAN, Round};
 pub(crate) use paths::paths;
 pub(crate) use puzzle::{Level, puzzle};
-pub(crate) use review::{Reason, Remark, review};
+pub(crate) use review::{FollowUp, Remark, review};
 pub(crate) use solver::{ProvedScore, Solver};
 pub(crate) use strategy::checked;
 pub(crate) use together::score_together;

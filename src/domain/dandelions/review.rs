@@ -19,7 +19,7 @@ pub struct Remark {
 
 /// How the best play goes on after a move.
 #[derive(Default)]
-pub struct Reason {
+pub struct FollowUp {
     pub line: Vec<Move>,
     /// The cells that are empty at its end.
     pub survivors: Vec<Cell>,
@@ -56,7 +56,7 @@ impl Remark {
     }
 
     /// None for a move that lost nothing.
-    pub fn reason(&self, solver: &Solver) -> Result<Option<Reason>, Cancelled> {
+    pub fn reason(&self, solver: &Solver) -> Result<Option<FollowUp>, Cancelled> {
         if self.lost() == 0 {
             return Ok(None);
         }
@@ -64,7 +64,7 @@ impl Remark {
         let line = solver.line(next, self.scores[1])?;
         let end = line.iter().fold(next, |position, &choice| position.after(choice));
         let skipped = end.unused().next().filter(|_| !end.empty.is_empty());
-        Ok(Some(Reason { line, survivors: end.empty.iter().collect(), skipped }))
+        Ok(Some(FollowUp { line, survivors: end.empty.iter().collect(), skipped }))
     }
 }
 

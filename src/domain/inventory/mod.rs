@@ -40,9 +40,9 @@ pub struct Inventory {
     items: IndexMap<ItemKey, Item, foldhash::fast::RandomState>,
     /// Of all bags. Wider than a count, since a store that was edited may hold more.
     total: i128,
-    main: Contents,
+    main: BagContents,
     /// The other bags that hold anything, by key.
-    others: HashMap<EcoString, Contents>,
+    others: HashMap<EcoString, BagContents>,
     last_order: i64,
     /// The index in `items` of the item that was looked up last, which is usually the next to change.
     latest: Cell<usize>,
@@ -50,7 +50,7 @@ pub struct Inventory {
 
 /// What one bag holds.
 #[derive(Clone, Debug, Default)]
-struct Contents {
+struct BagContents {
     /// The bag as it was first spelt.
     bag: Bag,
     total: i128,
@@ -82,7 +82,7 @@ impl Inventory {
         self.get(key).map_or(0, |item| item.count)
     }
 
-    fn contents(&self, bag: &Bag) -> Option<&Contents> {
+    fn contents(&self, bag: &Bag) -> Option<&BagContents> {
         if bag.is_main() { Some(&self.main) } else { self.others.get(&bag.key()) }
     }
 
@@ -133,7 +133,7 @@ impl Inventory {
         let contents = match tag.bag.is_main() {
             true => &mut self.main,
             false => {
-                let new = || Contents { bag: tag.bag.clone(), ..Contents::default() };
+                let new = || BagContents { bag: tag.bag.clone(), ..BagContents::default() };
                 self.others.entry(tag.bag.key()).or_insert_with(new)
             }
         };

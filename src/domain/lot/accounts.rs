@@ -1,7 +1,7 @@
 //! What each party has paid on one car, and what each owes.
 
 use super::journal::{self, Account};
-use super::{Amount, Car, Customer, Customers, Day, Deal, Label, LotError, Party, Role, Sale};
+use super::{Amount, Car, Customer, Customers, Day, Deal, Label, LotError, Party, PartyRole, Sale};
 use crate::text;
 
 /// A car's accounts. The customers say which of its parties are one person.
@@ -92,7 +92,7 @@ impl<'a> Accounts<'a> {
                 [(posting.debit, posting.amount), (posting.credit, -posting.amount)]
             {
                 match account {
-                    Account::Receivable(party) if party.role() != Role::Settled => {
+                    Account::Receivable(party) if party.role() != PartyRole::Settled => {
                         take(posting.on, party, amount);
                     }
                     _ => {}
@@ -148,10 +148,10 @@ impl<'a> Accounts<'a> {
         if self.car.sale.is_none() {
             return deal;
         }
-        let buyer = sale.party(Role::Buyer);
+        let buyer = sale.party(PartyRole::Buyer);
         let paid = self.paid(buyer);
         let has_a_past = !self.car.cancellations().is_empty() && sale.customer.is_some();
-        if has_a_past && journal::is_owed(self.car, sale, Role::Buyer, false) {
+        if has_a_past && journal::is_owed(self.car, sale, PartyRole::Buyer, false) {
             return Deal { paid, due: self.balance(buyer), ..deal };
         }
         let adjustments = self.car.adjustments().iter();
@@ -165,9 +165,9 @@ impl<'a> Accounts<'a> {
         let balances = self.balances();
         let sale = self.car.sale.as_deref();
         let roles = [
-            (Role::Buyer, sale.is_some()),
-            (Role::Lender, sale.is_some_and(|sale| sale.lender.known().is_some())),
-            (Role::Lienholder, sale.is_some_and(|sale| sale.payoff.is_some())),
+            (PartyRole::Buyer, sale.is_some()),
+            (PartyRole::Lender, sale.is_some_and(|sale| sale.lender.known().is_some())),
+            (PartyRole::Lienholder, sale.is_some_and(|sale| sale.payoff.is_some())),
         ];
         let present = roles.iter().filter(|it| it.1).filter_map(|it| Some(sale?.party(it.0)));
         let holder = self.car.hold().filter(|_| sale.is_none()).map(|hold| hold.party());
@@ -215,14 +215,15 @@ impl<'a> Accounts<'a> {
     pub fn payer_of(self, amount: Amount, from: Option<&Label>) -> Result<Party<'a>, LotError> {
         let (candidates, is_named) = self.candidates(from);
         let sale = self.car.sale.as_deref();
-        let present = sale.map(|it| it.party(Role::Buyer)).or(self.car.hold().map(|it| it.party()));
+        let present =
+            sale.map(|it| it.party(PartyRole::Buyer)).or(self.car.hold().map(|it| it.party()));
         let fitting = |fits: &dyn Fn(Party, Amount) -> bool| {
             let parties = candidates.iter().filter(|it| fits(it.party, it.amount));
             Some(parties.map(|it| it.party).collect::<Vec<_>>()).filter(|it| !it.is_empty())
         };
         // What no open balance holds, a sale that is in nobody's balance may.
         let may_take = |party: Party| match sale {
-            Some(sale) if party.role() == Role::Lienholder => {
+            Some(sale) if party.role() == PartyRole::Lienholder => {
                 Amount::from(sale.payoff) + self.paid(party)
             }
             _ => self.paid(party),
@@ -246,10 +247,10 @@ impl<'a> Accounts<'a> {
         };
         // A payoff with its minus left out looks just like this.
         let is_owed_it = |it: &&Balance| match it.party.role() {
-            Role::Lienholder if it.party == party => {
+            PartyRole::Lienholder if it.party == party => {
                 may_take(party) > Amount::ZERO && it.amount <= Amount::ZERO
             }
-            Role::Lienholder => {
+            PartyRole::Lienholder => {
                 it.amount == -amount && from.is_none() && self.balance(party) < amount
             }
             _ => false,

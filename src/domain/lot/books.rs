@@ -1,7 +1,7 @@
 //! The books of a period. Always, opening + purchases + expenses + transfers - cost of sales =
 //! closing.
 
-use super::journal::{Account, Event, Posting, Stay};
+use super::journal::{Account, JournalEvent, Posting, StayPostings};
 use super::{Amount, Car, Label, Lot, Month, Period};
 use crate::domain::Id;
 use crate::text;
@@ -68,12 +68,12 @@ impl MonthlyFigures {
 
 /// Which postings a report is about.
 #[derive(Clone, Default)]
-pub struct Scope {
+pub struct ReportScope {
     pub period: Option<Period>,
     pub location: Option<Label>,
 }
 
-impl Scope {
+impl ReportScope {
     pub fn has_place(&self, location: &Label) -> bool {
         self.location.as_ref().is_none_or(|own| text::same_name(own.as_str(), location.as_str()))
     }
@@ -143,14 +143,14 @@ impl Figures {
         self.closing += stock;
         match posting.event {
             _ if is_earlier => return self.opening += stock,
-            Event::Purchase | Event::Return | Event::Recost(_) => {
+            JournalEvent::Purchase | JournalEvent::Return | JournalEvent::Recost(_) => {
                 self.purchases -= posting.to(Account::Vendors) + posting.to(Account::TradeIns);
             }
-            Event::Expense(_) => self.expenses -= posting.to(Account::Vendors),
-            Event::Move(_) => self.transfers += stock,
-            Event::Payment(_) => return,
+            JournalEvent::Expense(_) => self.expenses -= posting.to(Account::Vendors),
+            JournalEvent::Move(_) => self.transfers += stock,
+            JournalEvent::Payment(_) => return,
             // What was allowed beyond the value of a trade-in that stays is part of what it cost.
-            Event::Reversal(_) if matches!(posting.credit, Account::Receivable(_)) => {
+            JournalEvent::Reversal(_) if matches!(posting.credit, Account::Receivable(_)) => {
                 self.purchases += posting.to(Account::CostOfSales);
             }
             _ => {}
@@ -195,9 +195,9 @@ pub struct Books<'a> {
 
 impl<'a> Books<'a> {
     pub fn of(lot: &'a Lot, period: Period, location: Option<Label>) -> Self {
-        let scope = Scope { period: None, location: location.clone() };
+        let scope = ReportScope { period: None, location: location.clone() };
         let mut books = Self { period, location, totals: Figures::default(), lines: Vec::new() };
-        for Stay { id, car, mut postings } in lot.stays() {
+        for StayPostings { id, car, mut postings } in lot.stays() {
             let mut figures = Figures::default();
             let (mut at_start, mut at_end) = (0, 0);
             postings.retain(|posting| {

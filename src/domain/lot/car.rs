@@ -1,7 +1,7 @@
 //! What follows from a car's fields, its sale and its papers.
 
 use super::papers::each_list;
-use super::{Amount, Car, Day, Entry, Field, Hold, Move, OnAccount, Role, Sale, Vin, tag};
+use super::{Amount, Car, Day, Entry, Field, Hold, OnAccount, PartyRole, Sale, Transfer, Vin, tag};
 use crate::domain::{Entries, Facts, Id, IdGenerator};
 use crate::text;
 use ecow::EcoString;
@@ -9,7 +9,7 @@ use std::cmp::Ordering;
 
 /// The customer whose deposit an entry is about, if it is about one.
 pub(super) fn holder_of(entry: &impl OnAccount) -> Option<Id> {
-    Some(entry.party()).filter(|party| party.role == Role::Holder).map(|party| party.id)
+    Some(entry.party()).filter(|party| party.role == PartyRole::Holder).map(|party| party.id)
 }
 
 impl Car {
@@ -155,7 +155,8 @@ impl Car {
 
     /// Notes a transfer from where the car is, which must come before a change of its location.
     pub fn leave(&mut self, on: Day, ids: &mut IdGenerator) {
-        let transfer = Move { id: ids.after(self.latest_id()), on, from: self.location.clone() };
+        let transfer =
+            Transfer { id: ids.after(self.latest_id()), on, from: self.location.clone() };
         self.change_papers(|papers| papers.moves.put(transfer));
     }
 

@@ -1,7 +1,7 @@
 //! The business, and its terms.
 
 use super::values::BadValue;
-use super::{Amount, Car, Currency, FeeKind, Label, Money, Rate, Unit, YesNo};
+use super::{Amount, Car, Currency, DistanceUnit, FeeKind, Label, Money, Rate, YesNo};
 use crate::domain::stored::is_default;
 use crate::domain::{Change, Merge, NameKey, OrderedMap, Winner};
 use crate::text::dates::Order;
@@ -31,7 +31,7 @@ pub struct Dealer {
     /// The currency of every amount on the lot. Only the whole business has one.
     pub currency: Option<Currency>,
     /// The unit of a mileage that names none. Only the whole business has one.
-    pub unit: Option<Unit>,
+    pub unit: Option<DistanceUnit>,
     pub commission: Option<Rate>,
     pub commission_min: Option<Money>,
     /// Those on every deal, besides the doc fee.
@@ -54,7 +54,7 @@ impl Dealer {
     }
 
     /// The unit of a mileage that names none: the one that was set, or else the currency's.
-    pub fn usual_unit(all: &BTreeMap<NameKey, Self>) -> Option<Unit> {
+    pub fn usual_unit(all: &BTreeMap<NameKey, Self>) -> Option<DistanceUnit> {
         let set = Self::business(all).and_then(|business| business.unit);
         set.or_else(|| Self::currency(all).unwrap_or_default().implied_unit())
     }

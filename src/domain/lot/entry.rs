@@ -1,7 +1,7 @@
 //! The dated things that happen to a car. Each has an id of its own, so those that two people enter
 //! never clash.
 
-use super::{Amount, Car, Day, Label, OnAccount, Role, Sale, YesNo};
+use super::{Amount, Car, Day, Label, OnAccount, PartyRole, Sale, YesNo};
 use crate::domain::stored::is_default;
 use crate::domain::{Id, Listed};
 use serde::{Deserialize, Serialize};
@@ -33,7 +33,7 @@ pub struct Payment {
     /// With `role` and `name`, whose balance it counts in; see `PartyId`.
     pub party: Id,
     #[serde(default, skip_serializing_if = "is_default")]
-    pub role: Role,
+    pub role: PartyRole,
     #[serde(default, skip_serializing_if = "is_default")]
     pub name: Label,
     /// Who handed it over, if that is not the party's name.
@@ -55,7 +55,7 @@ pub struct Adjustment {
     /// With `role` and `name`, whose balance it counts in; see `PartyId`.
     pub party: Id,
     #[serde(default, skip_serializing_if = "is_default")]
-    pub role: Role,
+    pub role: PartyRole,
     #[serde(default, skip_serializing_if = "is_default")]
     pub name: Label,
 }
@@ -63,7 +63,7 @@ pub struct Adjustment {
 /// A transfer to the location that the next move is from, or else to where the car is.
 #[derive(Clone, Debug, PartialEq, Eq, Serialize, Deserialize)]
 #[serde(deny_unknown_fields)]
-pub struct Move {
+pub struct Transfer {
     pub id: Id,
     pub on: Day,
     #[serde(default, skip_serializing_if = "is_default")]
@@ -120,7 +120,7 @@ macro_rules! listed {
     )*};
 }
 
-listed!(Expense Payment Adjustment Move Cancellation Correction);
+listed!(Expense Payment Adjustment Transfer Cancellation Correction);
 
 impl Entry for Expense {
     const NOUN: &str = "expense";
@@ -161,7 +161,7 @@ impl Payment {
     pub fn payer<'a>(&'a self, car: &'a Car) -> Option<&'a str> {
         let party = car.party_of(self);
         // A co-buyer's deposit counts for the buyer.
-        let is_buyers_own = self.role == Role::Holder
+        let is_buyers_own = self.role == PartyRole::Holder
             && car.sales().all(|sale| sale.co_customer != Some(self.party));
         self.from.or(if is_buyers_own { party.name } else { self.name.or(party.name) }).known()
     }
@@ -181,7 +181,7 @@ impl Entry for Adjustment {
     }
 }
 
-impl Entry for Move {
+impl Entry for Transfer {
     const NOUN: &str = "move";
 
     fn day(&self) -> Day {
@@ -213,7 +213,7 @@ impl Cancellation {
 
     /// The payments to and from the lienholder that count for the buyer instead.
     pub fn payoffs<'a>(&'a self, car: &'a Car) -> impl Iterator<Item = &'a Payment> {
-        let lienholder = self.sale.party(Role::Lienholder).id;
+        let lienholder = self.sale.party(PartyRole::Lienholder).id;
         let is_passed_on = self.buyer_owes_payoff == Some(YesNo::Yes);
         car.payments().iter().filter(move |it| is_passed_on && it.party() == lienholder)
     }

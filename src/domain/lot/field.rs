@@ -2,7 +2,7 @@
 //! both stores follow from it.
 
 use super::values::BadValue;
-use super::{Adjustment, Cancellation, Correction, Expense, Move, Payment};
+use super::{Adjustment, Cancellation, Correction, Expense, Payment, Transfer};
 use super::{Day, Hold, Label, Mileage, Money, Papers, Sale, Vin, Year};
 use crate::domain::lot;
 use crate::domain::stored::{self, if_any_key, is_default};
@@ -47,7 +47,7 @@ macro_rules! car {
             expenses: Entries<Expense>,
             payments: Entries<Payment>,
             adjustments: Entries<Adjustment>,
-            moves: Entries<Move>,
+            moves: Entries<Transfer>,
             corrections: Entries<Correction>,
             cancellations: Entries<Cancellation>,
             extra: OrderedMap<EcoString>,

@@ -7,7 +7,7 @@ use std::collections::{BTreeSet, hash_map};
 
 /// Half a tag is kept, to spare memory, so a caller checks each car that it is given.
 #[derive(Clone, Debug, Default)]
-pub struct Index {
+pub struct CarIndex {
     /// One car in stock for each tag. Nearly always it is the only one.
     first: HashMap<u32, Id>,
     further: BTreeSet<(u32, Id)>,
@@ -33,7 +33,7 @@ impl Indexed {
     }
 }
 
-impl Index {
+impl CarIndex {
     pub fn reserve(&mut self, more: usize) {
         self.first.reserve(more);
     }

@@ -3,7 +3,7 @@
 
 use super::accounts::are_alike;
 use super::{Adjustment, Amount, Cancellation, Car, Correction, Day, Entry, Expense, Label, Lot};
-use super::{Move, OnAccount, Party, Payment, Role, Sale};
+use super::{OnAccount, Party, PartyRole, Payment, Sale, Transfer};
 use crate::domain::{Id, Listed};
 use smallvec::SmallVec;
 
@@ -31,12 +31,12 @@ pub enum Account<'a> {
 }
 
 #[derive(Clone, Copy, Debug)]
-pub enum Event<'a> {
+pub enum JournalEvent<'a> {
     Purchase,
     Expense(&'a Expense),
     /// The car's cost is corrected on a later day.
     Recost(&'a Correction),
-    Move(&'a Move),
+    Move(&'a Transfer),
     Sale(&'a Sale),
     /// A sale is reversed on its earlier terms, and made again on the corrected ones.
     Correction(&'a Correction),
@@ -47,7 +47,7 @@ pub enum Event<'a> {
     Adjustment(&'a Adjustment),
 }
 
-impl Event<'_> {
+impl JournalEvent<'_> {
     /// What tells it from every other event of the same car.
     pub fn key(&self) -> (char, Id) {
         match self {
@@ -68,7 +68,7 @@ impl Event<'_> {
 pub struct Posting<'a> {
     /// `Day::FIRST` where it is unknown.
     pub on: Day,
-    pub event: Event<'a>,
+    pub event: JournalEvent<'a>,
     pub location: &'a Label,
     /// The terms of the deal whose gross it counts in.
     pub sale: Option<&'a Sale>,
@@ -100,7 +100,7 @@ impl Posting<'_> {
 }
 
 /// The postings of one car's time on the lot.
-pub struct Stay<'a> {
+pub struct StayPostings<'a> {
     /// The car's id; for a returned trade-in, the id that it had.
     pub id: Id,
     pub car: &'a Car,
@@ -108,14 +108,14 @@ pub struct Stay<'a> {
 }
 
 impl Lot {
-    pub fn stays(&self) -> impl Iterator<Item = Stay<'_>> {
+    pub fn stays(&self) -> impl Iterator<Item = StayPostings<'_>> {
         self.all().flat_map(|(id, car)| car.stays(id))
     }
 }
 
 impl Car {
     /// Its own, and those of the trade-ins that went back when its sales were cancelled.
-    pub fn stays(&self, id: Id) -> impl Iterator<Item = Stay<'_>> {
+    pub fn stays(&self, id: Id) -> impl Iterator<Item = StayPostings<'_>> {
         let mut waiting = SmallVec::<[_; 1]>::from_buf([(id, self, None)]);
         std::iter::from_fn(move || {
             let (id, car, returned) = waiting.pop()?;
@@ -125,7 +125,7 @@ impl Car {
             }
             let mut postings = Vec::with_capacity(if car.sale.is_some() { 16 } else { 1 });
             Bookkeeper::new(car, &mut |posting| postings.push(posting), true).run(returned);
-            Some(Stay { id, car, postings })
+            Some(StayPostings { id, car, postings })
         })
     }
 
@@ -143,9 +143,9 @@ pub(super) fn post_receivables<'a>(car: &'a Car, take: &mut impl FnMut(Posting<'
 
 /// Whether what a sale leaves open with a party is a debt. Without a buyer, or from a system that
 /// recorded no later payment, it was most likely paid.
-pub(super) fn is_owed(car: &Car, sale: &Sale, role: Role, is_cancelled: bool) -> bool {
+pub(super) fn is_owed(car: &Car, sale: &Sale, role: PartyRole, is_cancelled: bool) -> bool {
     let party = sale.party(role);
-    let is_named = role != Role::Buyer || party.name.known().is_some();
+    let is_named = role != PartyRole::Buyer || party.name.known().is_some();
     let is_known = if is_cancelled {
         is_named || !sale.is_imported()
     } else {
@@ -158,7 +158,7 @@ pub(super) fn is_owed(car: &Car, sale: &Sale, role: Role, is_cancelled: bool) ->
 }
 
 /// A debit, a credit and an amount.
-type Line<'a> = (Account<'a>, Account<'a>, Amount);
+type PostingLine<'a> = (Account<'a>, Account<'a>, Amount);
 
 /// Goes through a stay in order.
 struct Bookkeeper<'a, 't, T> {
@@ -167,9 +167,9 @@ struct Bookkeeper<'a, 't, T> {
     /// Whether every posting is wanted, and not only what makes up the parties' balances.
     is_whole: bool,
     /// The expenses and corrections of the cost that are yet to be posted, the latest first.
-    outlays: Vec<(Day, Id, Event<'a>, Amount)>,
+    outlays: Vec<(Day, Id, JournalEvent<'a>, Amount)>,
     /// The car's moves, each with the day that it was posted on once it has been.
-    moves: Vec<(&'a Move, Day)>,
+    moves: Vec<(&'a Transfer, Day)>,
     posted_moves: usize,
     /// The day of the latest arrival or move, which no later move can be before.
     floor: Day,
@@ -188,10 +188,12 @@ impl<'a, 't, T: FnMut(Posting<'a>)> Bookkeeper<'a, 't, T> {
         let mut outlays = Vec::new();
         if is_whole && car.papers.is_some() {
             outlays.extend(
-                car.expenses().iter().map(|it| (it.on, it.id, Event::Expense(it), it.amount)),
+                car.expenses()
+                    .iter()
+                    .map(|it| (it.on, it.id, JournalEvent::Expense(it), it.amount)),
             );
             let recosts = car.corrections().iter().filter(|it| it.cost != Amount::ZERO);
-            outlays.extend(recosts.map(|it| (it.on, it.id, Event::Recost(it), it.cost)));
+            outlays.extend(recosts.map(|it| (it.on, it.id, JournalEvent::Recost(it), it.cost)));
             outlays.sort_by_key(|&(on, id, ..)| std::cmp::Reverse((on, id)));
         }
         Self {
@@ -217,7 +219,7 @@ impl<'a, 't, T: FnMut(Posting<'a>)> Bookkeeper<'a, 't, T> {
         self.floor = car.acquired.map_or(Day::FIRST, |came| came.min(first_sale));
         self.post(
             self.floor,
-            Event::Purchase,
+            JournalEvent::Purchase,
             (Account::Inventory, self.seller(), self.carried),
             1,
         );
@@ -229,9 +231,14 @@ impl<'a, 't, T: FnMut(Posting<'a>)> Bookkeeper<'a, 't, T> {
             (_, Some(on)) => {
                 self.keep_until(on, Id::LAST);
                 let cost = car.cost.into();
-                self.post(on, Event::Return, (Account::TradeIns, Account::Inventory, cost), -1);
+                self.post(
+                    on,
+                    JournalEvent::Return,
+                    (Account::TradeIns, Account::Inventory, cost),
+                    -1,
+                );
                 let work = (Account::CostOfSales, Account::Inventory, self.carried - cost);
-                self.post(on, Event::Return, work, 0);
+                self.post(on, JournalEvent::Return, work, 0);
                 self.spend(Account::CostOfSales, |_, _| true);
             }
             _ => self.keep_until(Day::LAST, Id::LAST),
@@ -241,18 +248,26 @@ impl<'a, 't, T: FnMut(Posting<'a>)> Bookkeeper<'a, 't, T> {
             let mut amount = payment.amount;
             // A balance needs only the sum of a day's payments on a sale. Summing them here makes
             // 5,000 payments on one car several times faster to enter.
-            if !self.is_whole && payment.role != Role::Holder {
+            if !self.is_whole && payment.role != PartyRole::Holder {
                 let key = |it: &Payment| (it.party, it.role, it.on);
                 while let Some(next) = payments.next_if(|next| key(next) == key(payment)) {
                     amount += next.amount;
                 }
             }
             let party = self.receivable(car.party_of(payment));
-            self.settle(payment.day(), Event::Payment(payment), (Account::Cash, party, amount));
+            self.settle(
+                payment.day(),
+                JournalEvent::Payment(payment),
+                (Account::Cash, party, amount),
+            );
         }
         for it in car.adjustments().iter() {
             let party = self.receivable(car.party_of(it));
-            self.settle(it.on, Event::Adjustment(it), (party, Account::Adjustments, it.amount));
+            self.settle(
+                it.on,
+                JournalEvent::Adjustment(it),
+                (party, Account::Adjustments, it.amount),
+            );
         }
     }
 
@@ -261,7 +276,7 @@ impl<'a, 't, T: FnMut(Posting<'a>)> Bookkeeper<'a, 't, T> {
     }
 
     fn receivable(&self, party: Party<'a>) -> Account<'a> {
-        let is_settled = party.role() == Role::Buyer && self.settled.contains(&party.id.id);
+        let is_settled = party.role() == PartyRole::Buyer && self.settled.contains(&party.id.id);
         Account::Receivable(if is_settled { party.settled() } else { party })
     }
 
@@ -270,7 +285,13 @@ impl<'a, 't, T: FnMut(Posting<'a>)> Bookkeeper<'a, 't, T> {
         self.moves.get(index).map_or(&self.car.location, |(next, _)| &next.from)
     }
 
-    fn post(&mut self, on: Day, event: Event<'a>, (debit, credit, amount): Line<'a>, cars: i8) {
+    fn post(
+        &mut self,
+        on: Day,
+        event: JournalEvent<'a>,
+        (debit, credit, amount): PostingLine<'a>,
+        cars: i8,
+    ) {
         if amount != Amount::ZERO || cars != 0 {
             let location = self.location_before(self.posted_moves);
             (self.take)(Posting {
@@ -287,14 +308,20 @@ impl<'a, 't, T: FnMut(Posting<'a>)> Bookkeeper<'a, 't, T> {
     }
 
     /// Money is received, and balances are adjusted, where the car is on that day.
-    fn settle(&mut self, on: Day, event: Event<'a>, (debit, credit, amount): Line<'a>) {
+    fn settle(
+        &mut self,
+        on: Day,
+        event: JournalEvent<'a>,
+        (debit, credit, amount): PostingLine<'a>,
+    ) {
         let location = self.location_before(self.moves.partition_point(|&(_, day)| day <= on));
         (self.take)(Posting { on, event, location, sale: None, debit, credit, amount, cars: 0 });
     }
 
     fn spend(&mut self, account: Account<'a>, is_due: impl Fn(Day, Id) -> bool) {
         while let Some((on, _, event, amount)) = self.outlays.pop_if(|it| is_due(it.0, it.1)) {
-            let payee = if let Event::Recost(_) = event { self.seller() } else { Account::Vendors };
+            let payee =
+                if let JournalEvent::Recost(_) = event { self.seller() } else { Account::Vendors };
             self.carried += amount;
             self.post(on, event, (account, payee, amount), 0);
             self.post_commission(on, event, true);
@@ -311,7 +338,7 @@ impl<'a, 't, T: FnMut(Posting<'a>)> Bookkeeper<'a, 't, T> {
             self.spend(Account::Inventory, |day, id| (day, id) < (on, next.id));
             self.post(
                 on,
-                Event::Move(next),
+                JournalEvent::Move(next),
                 (Account::Transfers, Account::Inventory, self.carried),
                 -1,
             );
@@ -319,7 +346,7 @@ impl<'a, 't, T: FnMut(Posting<'a>)> Bookkeeper<'a, 't, T> {
             self.posted_moves += 1;
             self.post(
                 on,
-                Event::Move(next),
+                JournalEvent::Move(next),
                 (Account::Inventory, Account::Transfers, self.carried),
                 1,
             );
@@ -330,7 +357,7 @@ impl<'a, 't, T: FnMut(Posting<'a>)> Bookkeeper<'a, 't, T> {
 
     fn sell(&mut self, sale: &'a Sale, cancellation: Option<&'a Cancellation>) {
         self.keep_until(sale.on, cancellation.map_or(Id::LAST, |it| it.id));
-        let parties = [Role::Buyer, Role::Lender, Role::Lienholder].map(|role| {
+        let parties = [PartyRole::Buyer, PartyRole::Lender, PartyRole::Lienholder].map(|role| {
             let party = sale.party(role);
             if is_owed(self.car, sale, role, cancellation.is_some()) {
                 party
@@ -338,16 +365,16 @@ impl<'a, 't, T: FnMut(Posting<'a>)> Bookkeeper<'a, 't, T> {
                 party.settled()
             }
         });
-        self.settled.extend((parties[0].role() == Role::Settled).then_some(sale.id));
+        self.settled.extend((parties[0].role() == PartyRole::Settled).then_some(sale.id));
         let parties = parties.map(Account::Receivable);
 
         // Each correction holds the terms that were in force until its day.
         let corrections = self.car.corrections().iter();
         let corrections = corrections.filter_map(|it| Some((it, it.sale.as_deref()?)));
-        let mut made = (sale.on, Event::Sale(sale));
+        let mut made = (sale.on, JournalEvent::Sale(sale));
         for (correction, terms) in corrections.filter(|(_, terms)| terms.id == sale.id) {
             self.make_sale(made, terms, parties);
-            made = (correction.on, Event::Correction(correction));
+            made = (correction.on, JournalEvent::Correction(correction));
             self.spend(Account::CostOfSales, |day, _| day < correction.on);
             self.reverse_sale(made, &lines(terms, parties));
         }
@@ -355,7 +382,7 @@ impl<'a, 't, T: FnMut(Posting<'a>)> Bookkeeper<'a, 't, T> {
         self.spend(Account::CostOfSales, |day, _| cancellation.is_none_or(|it| day < it.on));
 
         let Some(cancellation) = cancellation else { return };
-        let (on, event) = (cancellation.on, Event::Reversal(cancellation));
+        let (on, event) = (cancellation.on, JournalEvent::Reversal(cancellation));
         let [buyer, _, lienholder] = parties;
         let lines = lines(sale, parties);
         if cancellation.keeps_trade_in() {
@@ -374,20 +401,20 @@ impl<'a, 't, T: FnMut(Posting<'a>)> Bookkeeper<'a, 't, T> {
             for payment in cancellation.payoffs(self.car) {
                 let line = (buyer, lienholder, -payment.amount);
                 match payment.on.filter(|&paid| paid > on) {
-                    Some(paid) => self.post(paid, Event::Payment(payment), line, 0),
+                    Some(paid) => self.post(paid, JournalEvent::Payment(payment), line, 0),
                     None => self.post(on, event, line, 0),
                 }
             }
-            self.reverse_adjustments(cancellation, Role::Lienholder);
+            self.reverse_adjustments(cancellation, PartyRole::Lienholder);
         }
-        self.reverse_adjustments(cancellation, Role::Buyer);
-        self.reverse_adjustments(cancellation, Role::Lender);
+        self.reverse_adjustments(cancellation, PartyRole::Buyer);
+        self.reverse_adjustments(cancellation, PartyRole::Lender);
         self.floor = on;
     }
 
     /// A discount or a bad debt goes with the sale that it was part of, or the party would be owed back
     /// money that they never paid. What a buyer was charged, as for a bounced check, stands.
-    fn reverse_adjustments(&mut self, cancellation: &'a Cancellation, role: Role) {
+    fn reverse_adjustments(&mut self, cancellation: &'a Cancellation, role: PartyRole) {
         let party = cancellation.sale.party(role);
         let is_part = |it: &&Adjustment| it.party() == party.id && it.id < cancellation.id;
         let mut adjustments: Vec<_> = self.car.adjustments().iter().filter(is_part).collect();
@@ -406,20 +433,20 @@ impl<'a, 't, T: FnMut(Posting<'a>)> Bookkeeper<'a, 't, T> {
             let due = amounts
                 .iter()
                 .copied()
-                .filter(|&it| role != Role::Buyer || it < Amount::ZERO)
+                .filter(|&it| role != PartyRole::Buyer || it < Amount::ZERO)
                 .sum();
             let more = due - std::mem::replace(&mut reversed, due);
             let line = (Account::Adjustments, self.receivable(party), more);
             match it.on <= cancellation.on {
-                true => self.post(cancellation.on, Event::Reversal(cancellation), line, 0),
-                false => self.post(it.on, Event::Adjustment(it), line, 0),
+                true => self.post(cancellation.on, JournalEvent::Reversal(cancellation), line, 0),
+                false => self.post(it.on, JournalEvent::Adjustment(it), line, 0),
             }
         }
     }
 
     fn make_sale(
         &mut self,
-        (on, event): (Day, Event<'a>),
+        (on, event): (Day, JournalEvent<'a>),
         terms: &'a Sale,
         parties: [Account<'a>; 3],
     ) {
@@ -429,7 +456,7 @@ impl<'a, 't, T: FnMut(Posting<'a>)> Bookkeeper<'a, 't, T> {
         self.post_commission(on, event, true);
     }
 
-    fn reverse_sale(&mut self, (on, event): (Day, Event<'a>), lines: &[Line<'a>]) {
+    fn reverse_sale(&mut self, (on, event): (Day, JournalEvent<'a>), lines: &[PostingLine<'a>]) {
         for &(debit, credit, amount) in lines {
             self.post(on, event, (credit, debit, amount), 0);
         }
@@ -439,7 +466,7 @@ impl<'a, 't, T: FnMut(Posting<'a>)> Bookkeeper<'a, 't, T> {
     }
 
     /// Brings what has been posted for the sale up to what it now earns.
-    fn post_commission(&mut self, on: Day, event: Event<'a>, is_earned: bool) {
+    fn post_commission(&mut self, on: Day, event: JournalEvent<'a>, is_earned: bool) {
         let sale = self.sale.filter(|_| is_earned && self.car.cost.is_some());
         let earned =
             sale.map_or(Amount::ZERO, |sale| sale.commission_on(sale.revenue() - self.carried));
@@ -449,7 +476,7 @@ impl<'a, 't, T: FnMut(Posting<'a>)> Bookkeeper<'a, 't, T> {
 }
 
 /// What a sale's terms post.
-fn lines<'a>(terms: &Sale, [buyer, lender, lienholder]: [Account<'a>; 3]) -> [Line<'a>; 8] {
+fn lines<'a>(terms: &Sale, [buyer, lender, lienholder]: [Account<'a>; 3]) -> [PostingLine<'a>; 8] {
     let deal = terms.deal();
     [
         (buyer, Account::Sales, deal.price),

@@ -4,7 +4,7 @@
 //! values of one field, so it can neither remove nor restore a car, a sale, a hold or an entry.
 
 use super::papers::each_list;
-use super::{Cancellation, Car, Entry, Field, Hold, OnAccount, Party, Role, Sale};
+use super::{Cancellation, Car, Entry, Field, Hold, OnAccount, Party, PartyRole, Sale};
 use crate::domain::{Change, Clash, Entries, Facts, Merge, Winner};
 use crate::text;
 use serde::{Serialize, de::DeserializeOwned};
@@ -97,7 +97,7 @@ fn left_out<'a>(
     other: &'a Car,
 ) -> impl Iterator<Item = Party<'a>> {
     let sales = [seen, changed, other].map(|car| car.sale.as_deref());
-    let firms = Role::FIRMS.into_iter().filter_map(move |role| {
+    let firms = PartyRole::FIRMS.into_iter().filter_map(move |role| {
         let [Some(old), Some(new), Some(other)] = sales else { return None };
         let firm = |sale: &'a Sale| (sale.firm_id(role), sale.party(role).name);
         let is_another = new.firm_id(role) != other.firm_id(role)
@@ -194,7 +194,7 @@ fn merged_terms(ours: Change<&Sale>, theirs: &Sale, merge: Merge) -> Result<Sale
             .overrule(|| format!("someone else amended the buyer, who is now {}", theirs.buyer))?;
         (sale.customer, sale.buyer, sale.phone, sale.address) = buyer(new);
     }
-    for role in Role::FIRMS {
+    for role in PartyRole::FIRMS {
         let is_ours = new.firm_id(role) != seen.firm_id(role)
             && sale.party(role).name == new.party(role).name;
         sale.set_firm_id(role, if is_ours { new } else { theirs }.firm_id(role));

@@ -36,27 +36,27 @@ pub use customer::phone_key;
 pub use customer::{Customer, Customers, split_number};
 pub use deal::Deal;
 pub use dealer::{Advertised, DOC_FEE, Dealer};
-pub use entry::{Adjustment, Cancellation, Correction, Entry, Expense, Move, Payment};
+pub use entry::{Adjustment, Cancellation, Correction, Entry, Expense, Payment, Transfer};
 pub use error::LotError;
 pub use feed::Feed;
 pub use field::{Car, Detail, Field, FieldSlot};
 pub use naming::Among;
 pub use numbering::StockNumber;
 pub use papers::{Hold, Papers};
-pub use party::{OnAccount, Party, Role};
-pub use rules::{CarEdit, Origin, Together, check_closed};
+pub use party::{OnAccount, Party, PartyRole};
+pub use rules::{CarEdit, EditOrigin, Together, check_closed};
 pub use sale::{Sale, Term, TermField};
-pub use selling::{Desk, Outcome};
+pub use selling::{ChangedCars, Desk};
 pub use values::{
-    Amount, Currency, Day, FeeKind, Label, Mileage, Money, Month, Months, Period, Rate, Total,
-    TypedMileage, Unit, Vin, VinWarning, Year, YesNo,
+    Amount, Currency, Day, DistanceUnit, FeeKind, Label, Mileage, Money, Month, Months, Period,
+    Rate, Total, TypedMileage, Vin, VinWarning, Year, YesNo,
 };
 
 use crate::domain::{Id, Names};
 use crate::text;
 use census::{Census, update_names};
 use ecow::EcoString;
-use index::{Index, Indexed};
+use index::{CarIndex, Indexed};
 use std::cell::{Cell, OnceCell};
 use std::{collections::BTreeMap, sync::Arc};
 use values::vin;
@@ -66,7 +66,7 @@ pub struct Lot {
     /// Shared with the log, and with other readings of the same store.
     cars: BTreeMap<Id, Arc<Car>>,
     pub customers: Customers,
-    index: Index,
+    index: CarIndex,
     /// The highest id that has been here. Later stays get higher ones, and so sort after it.
     newest: Id,
     stock_numbers: Census<StockNumber>,
@@ -74,7 +74,7 @@ pub struct Lot {
     retired: Option<StockNumber>,
     locations: OnceCell<Names>,
     salespeople: OnceCell<Names>,
-    endings: Census<(naming::Ending, Id)>,
+    endings: Census<(naming::VinSuffix, Id)>,
     has_sought_an_ending: Cell<bool>,
     /// Each customer, with each car that names them.
     dealings: Census<(Id, Id)>,

@@ -13,9 +13,9 @@ pub enum Among {
 }
 
 /// The last bytes of a VIN in upper case, from the end backwards.
-pub(super) type Ending = [u8; 12];
+pub(super) type VinSuffix = [u8; 12];
 
-fn ending(word: &str) -> Ending {
+fn ending(word: &str) -> VinSuffix {
     let mut bytes = word.bytes().rev();
     std::array::from_fn(|_| bytes.next().unwrap_or(0).to_ascii_uppercase())
 }
@@ -101,7 +101,7 @@ impl Lot {
             .filter(|(_, car)| has_ending(car, word))
     }
 
-    pub(super) fn ending_of((id, car): (Id, &Car)) -> Option<(Ending, Id)> {
+    pub(super) fn ending_of((id, car): (Id, &Car)) -> Option<(VinSuffix, Id)> {
         Some((ending(car.vin?.as_str()), id))
     }
 

@@ -1,6 +1,6 @@
 //! What is on file about a car besides its details and its sale.
 
-use super::{Adjustment, Cancellation, Car, Correction, Day, Expense, Label, Move, Payment};
+use super::{Adjustment, Cancellation, Car, Correction, Day, Expense, Label, Payment, Transfer};
 use crate::domain::stored::is_default;
 use crate::domain::{Entries, Id, Listed, OrderedMap};
 use crate::text;
@@ -34,7 +34,7 @@ pub struct Papers {
     #[serde(skip_serializing_if = "is_default")]
     pub adjustments: Entries<Adjustment>,
     #[serde(skip_serializing_if = "is_default")]
-    pub moves: Entries<Move>,
+    pub moves: Entries<Transfer>,
     #[serde(skip_serializing_if = "is_default")]
     pub corrections: Entries<Correction>,
     #[serde(skip_serializing_if = "is_default")]
@@ -78,7 +78,7 @@ impl Car {
         &self.papers().adjustments
     }
 
-    pub fn moves(&self) -> &Entries<Move> {
+    pub fn moves(&self) -> &Entries<Transfer> {
         &self.papers().moves
     }
 

@@ -7,7 +7,7 @@ use serde::{Deserialize, Serialize};
 
 #[derive(Clone, Copy, Debug, Default, PartialEq, Eq, Serialize, Deserialize)]
 #[serde(rename_all = "lowercase")]
-pub enum Role {
+pub enum PartyRole {
     #[default]
     Buyer,
     /// A customer who has paid a deposit.
@@ -19,7 +19,7 @@ pub enum Role {
     Settled,
 }
 
-impl Role {
+impl PartyRole {
     pub(super) const FIRMS: [Self; 2] = [Self::Lender, Self::Lienholder];
 }
 
@@ -27,7 +27,7 @@ impl Role {
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
 pub struct PartyId {
     pub id: Id,
-    pub role: Role,
+    pub role: PartyRole,
 }
 
 #[derive(Clone, Copy, Debug)]
@@ -45,7 +45,7 @@ impl PartialEq for Party<'_> {
 }
 
 impl<'a> Party<'a> {
-    pub fn role(&self) -> Role {
+    pub fn role(&self) -> PartyRole {
         self.id.role
     }
 
@@ -56,15 +56,15 @@ impl<'a> Party<'a> {
 
     pub fn role_name(&self) -> &'static str {
         match self.role() {
-            Role::Lienholder => "the lienholder",
-            Role::Lender => "the lender",
-            Role::Holder => "the holder",
-            Role::Buyer | Role::Settled => "the buyer",
+            PartyRole::Lienholder => "the lienholder",
+            PartyRole::Lender => "the lender",
+            PartyRole::Holder => "the holder",
+            PartyRole::Buyer | PartyRole::Settled => "the buyer",
         }
     }
 
     pub(super) fn settled(self) -> Self {
-        Self { id: PartyId { role: Role::Settled, ..self.id }, customer: None, ..self }
+        Self { id: PartyId { role: PartyRole::Settled, ..self.id }, customer: None, ..self }
     }
 }
 
@@ -93,35 +93,35 @@ macro_rules! on_account {
 on_account!(Payment Adjustment);
 
 impl Sale {
-    pub fn party(&self, role: Role) -> Party<'_> {
+    pub fn party(&self, role: PartyRole) -> Party<'_> {
         let (name, customer) = match role {
-            Role::Buyer | Role::Holder => (&self.buyer, self.customer),
-            Role::Settled => (&self.buyer, None),
-            Role::Lender => (&self.lender, None),
-            Role::Lienholder => (&self.lienholder, None),
+            PartyRole::Buyer | PartyRole::Holder => (&self.buyer, self.customer),
+            PartyRole::Settled => (&self.buyer, None),
+            PartyRole::Lender => (&self.lender, None),
+            PartyRole::Lienholder => (&self.lienholder, None),
         };
         Party { id: PartyId { id: self.id, role }, customer, name }
     }
 
     /// Tells one lender or lienholder of this sale from another that it has had.
-    pub(super) fn firm_id(&self, role: Role) -> Option<Id> {
-        if role == Role::Lender { self.lender_id } else { self.lienholder_id }
+    pub(super) fn firm_id(&self, role: PartyRole) -> Option<Id> {
+        if role == PartyRole::Lender { self.lender_id } else { self.lienholder_id }
     }
 
-    pub(super) fn set_firm_id(&mut self, role: Role, id: Option<Id>) {
-        *if role == Role::Lender { &mut self.lender_id } else { &mut self.lienholder_id } = id;
+    pub(super) fn set_firm_id(&mut self, role: PartyRole, id: Option<Id>) {
+        *if role == PartyRole::Lender { &mut self.lender_id } else { &mut self.lienholder_id } = id;
     }
 
     /// Whether the deal has a lender, or a lienholder. A payoff may be owed to one with no name.
-    pub(super) fn has_firm(&self, role: Role) -> bool {
+    pub(super) fn has_firm(&self, role: PartyRole) -> bool {
         self.party(role).name.known().is_some()
-            || (role == Role::Lienholder && self.payoff.is_some_and(|it| it.asked().is_some()))
+            || (role == PartyRole::Lienholder && self.payoff.is_some_and(|it| it.asked().is_some()))
     }
 }
 
 impl Hold {
     pub fn party(&self) -> Party<'_> {
-        let id = PartyId { id: self.customer, role: Role::Holder };
+        let id = PartyId { id: self.customer, role: PartyRole::Holder };
         Party { id, customer: Some(self.customer), name: &self.name }
     }
 
@@ -143,16 +143,16 @@ impl Car {
     pub fn party_of<'a>(&'a self, entry: &'a impl OnAccount) -> Party<'a> {
         let id = entry.party();
         let party = match id.role {
-            Role::Holder => {
+            PartyRole::Holder => {
                 let later = self.cancellations().iter().filter(|it| it.id > entry.id());
                 let later = later.filter(|it| it.deposit_returns.is_none()).map(|it| &it.sale);
                 let sale =
                     later.chain(self.sale.as_deref()).find(|sale| sale.holder == Some(id.id));
-                sale.map(|sale| sale.party(Role::Buyer))
+                sale.map(|sale| sale.party(PartyRole::Buyer))
             }
             role => self.sales().rfind(|sale| sale.id == id.id).map(|sale| sale.party(role)),
         };
-        let customer = (id.role == Role::Holder).then_some(id.id);
+        let customer = (id.role == PartyRole::Holder).then_some(id.id);
         party.unwrap_or(Party { id, customer, name: entry.name() })
     }
 
@@ -165,7 +165,8 @@ impl Car {
 
     /// What an entry for this party must note as its `name`.
     pub fn name_to_note(&self, party: Party) -> Label {
-        let has_sale = party.role() != Role::Holder && self.sales().any(|it| it.id == party.id.id);
+        let has_sale =
+            party.role() != PartyRole::Holder && self.sales().any(|it| it.id == party.id.id);
         if has_sale { Label::default() } else { party.name.clone() }
     }
 }

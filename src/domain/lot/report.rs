@@ -1,7 +1,7 @@
 //! The figures behind the reports.
 
-use super::books::Scope;
-use super::journal::{Account, Event, Posting};
+use super::books::ReportScope;
+use super::journal::{Account, JournalEvent, Posting};
 use super::{Amount, Balance, Car, Day, Label, Lot, Rate, Sale, Total};
 use crate::domain::Id;
 use crate::text;
@@ -52,7 +52,7 @@ impl Subtotal {
         self.cars += posting.deals();
         self.revenue -= posting.to(Account::Sales);
         self.gross.add(car.cost.map(|_| posting.gross()));
-        let is_corrected = matches!(posting.event, Event::Correction(_));
+        let is_corrected = matches!(posting.event, JournalEvent::Correction(_));
         self.uncosted += i64::from(car.cost.is_none() && posting.deals() != 0 && !is_corrected);
         let has_terms = car.cost.is_some() && posting.sale.is_some_and(Sale::has_commission);
         self.commission.add(has_terms.then(|| posting.to(Account::Commissions)));
@@ -75,11 +75,11 @@ fn place_of(name: &Label) -> (bool, EcoString) {
     (name.known().is_none(), text::fold(name.as_str()))
 }
 
-fn stock<'a>(lot: &'a Lot, scope: &Scope) -> impl Iterator<Item = &'a Car> {
+fn stock<'a>(lot: &'a Lot, scope: &ReportScope) -> impl Iterator<Item = &'a Car> {
     lot.in_stock().map(|(_, car)| car).filter(|car| scope.has_place(&car.location))
 }
 
-pub fn by_location(lot: &Lot, scope: &Scope) -> Vec<Subtotal> {
+pub fn by_location(lot: &Lot, scope: &ReportScope) -> Vec<Subtotal> {
     let mut groups: BTreeMap<_, Subtotal> = BTreeMap::new();
     for car in stock(lot, scope) {
         let group = groups.entry(place_of(&car.location)).or_default();
@@ -90,7 +90,7 @@ pub fn by_location(lot: &Lot, scope: &Scope) -> Vec<Subtotal> {
 }
 
 /// The stock by days on the lot, with undated cars last if there are any.
-pub fn by_age(lot: &Lot, scope: &Scope, today: Day) -> Vec<Subtotal> {
+pub fn by_age(lot: &Lot, scope: &ReportScope, today: Day) -> Vec<Subtotal> {
     const BANDS: [(&str, i64); 4] = [("0-30", 30), ("31-60", 60), ("61-90", 90), ("91+", i64::MAX)];
     let mut groups = BANDS.map(|(name, _)| Subtotal::named(Some(name))).to_vec();
     let mut undated = Subtotal::named(None);
@@ -103,7 +103,11 @@ pub fn by_age(lot: &Lot, scope: &Scope, today: Day) -> Vec<Subtotal> {
 }
 
 /// Gives `take` each posting of the cars that have had a sale, and of their returned trade-ins.
-fn each_of_sold<'a>(lot: &'a Lot, scope: &Scope, mut take: impl FnMut(&'a Car, &Posting<'a>)) {
+fn each_of_sold<'a>(
+    lot: &'a Lot,
+    scope: &ReportScope,
+    mut take: impl FnMut(&'a Car, &Posting<'a>),
+) {
     for (id, car) in lot.all().filter(|(_, car)| car.sales().next().is_some()) {
         for stay in car.stays(id) {
             stay.postings.iter().filter(|it| scope.includes(it)).for_each(|it| take(stay.car, it));
@@ -114,7 +118,7 @@ fn each_of_sold<'a>(lot: &'a Lot, scope: &Scope, mut take: impl FnMut(&'a Car, &
 /// Gives `take` each posting that counts in the gross of a deal.
 fn each_of_deals<'a>(
     lot: &'a Lot,
-    scope: &Scope,
+    scope: &ReportScope,
     mut take: impl FnMut(&'a Car, &'a Sale, &Posting<'a>),
 ) {
     each_of_sold(lot, scope, |car, posting| {
@@ -123,7 +127,7 @@ fn each_of_deals<'a>(
 }
 
 /// Sales by month, earliest first. What is lost on a returned trade-in counts here, but in no deal.
-pub fn by_month(lot: &Lot, scope: &Scope) -> Vec<Subtotal> {
+pub fn by_month(lot: &Lot, scope: &ReportScope) -> Vec<Subtotal> {
     let mut groups = BTreeMap::new();
     each_of_sold(lot, scope, |car, posting| {
         if posting.sale.is_some() || posting.gross() != Amount::ZERO {
@@ -135,7 +139,7 @@ pub fn by_month(lot: &Lot, scope: &Scope) -> Vec<Subtotal> {
     groups.into_values().collect()
 }
 
-pub fn by_salesperson(lot: &Lot, scope: &Scope) -> Vec<Subtotal> {
+pub fn by_salesperson(lot: &Lot, scope: &ReportScope) -> Vec<Subtotal> {
     let mut groups: BTreeMap<_, Subtotal> = BTreeMap::new();
     each_of_deals(lot, scope, |car, sale, posting| {
         let group = groups.entry(place_of(&sale.salesperson)).or_default();
@@ -155,7 +159,7 @@ pub struct DealLine<'a> {
 }
 
 /// By salesperson, and then by day.
-pub fn by_deal<'a>(lot: &'a Lot, scope: &Scope) -> Vec<DealLine<'a>> {
+pub fn by_deal<'a>(lot: &'a Lot, scope: &ReportScope) -> Vec<DealLine<'a>> {
     let mut lines: Vec<DealLine> = Vec::new();
     each_of_deals(lot, scope, |car, sale, posting| {
         let is_its_line = |line: &DealLine| {
@@ -167,7 +171,7 @@ pub fn by_deal<'a>(lot: &'a Lot, scope: &Scope) -> Vec<DealLine<'a>> {
             lines.push(DealLine { on: posting.on, car, sale, sums: Subtotal::default() });
         }
         let last = lines.len() - 1;
-        if matches!(posting.event, Event::Reversal(_)) && lines[last].sums.cars == 0 {
+        if matches!(posting.event, JournalEvent::Reversal(_)) && lines[last].sums.cars == 0 {
             lines[last].on = posting.on;
         }
         lines[last].sale = sale;
@@ -188,7 +192,7 @@ pub struct TaxLine<'a> {
 }
 
 /// Earliest first.
-pub fn tax<'a>(lot: &'a Lot, scope: &Scope) -> Vec<TaxLine<'a>> {
+pub fn tax<'a>(lot: &'a Lot, scope: &ReportScope) -> Vec<TaxLine<'a>> {
     let mut lines: Vec<TaxLine> = Vec::new();
     let mut tax = Amount::ZERO;
     // The terms of a deal are posted before the car's leaving, or its coming back.
@@ -199,7 +203,8 @@ pub fn tax<'a>(lot: &'a Lot, scope: &Scope) -> Vec<TaxLine<'a>> {
             let taxable = if posting.deals() > 0 { taxable } else { -taxable };
             let (on, location, tax) = (posting.on, posting.location, std::mem::take(&mut tax));
             let mut line = TaxLine { on, car, sale, location, taxable, tax };
-            let is_remade = matches!(posting.event, Event::Correction(_)) && posting.deals() > 0;
+            let is_remade =
+                matches!(posting.event, JournalEvent::Correction(_)) && posting.deals() > 0;
             if let Some(reversal) =
                 lines.pop_if(|it| is_remade && it.sale.tax_rate == sale.tax_rate)
             {
@@ -224,7 +229,7 @@ pub struct TaxTotal<'a> {
     pub tax: Amount,
 }
 
-pub fn tax_totals<'a>(lot: &'a Lot, scope: &Scope) -> Vec<TaxTotal<'a>> {
+pub fn tax_totals<'a>(lot: &'a Lot, scope: &ReportScope) -> Vec<TaxTotal<'a>> {
     let mut totals = BTreeMap::new();
     for TaxLine { sale, location, taxable, tax, .. } in tax(lot, scope) {
         let rate = sale.tax_rate;
@@ -242,7 +247,7 @@ pub fn tax_totals<'a>(lot: &'a Lot, scope: &Scope) -> Vec<TaxTotal<'a>> {
 }
 
 /// Every balance that is open, with the day since which it has been, the oldest first.
-pub fn owed<'a>(lot: &'a Lot, scope: &Scope) -> Vec<(&'a Car, Balance<'a>, Day)> {
+pub fn owed<'a>(lot: &'a Lot, scope: &ReportScope) -> Vec<(&'a Car, Balance<'a>, Day)> {
     let mut open = Vec::new();
     for (_, car) in
         lot.all().filter(|(_, car)| car.has_dealings() && scope.has_place(&car.location))

@@ -3,7 +3,7 @@
 use super::journal::{Account, Posting};
 use super::papers::each_list;
 use super::{
-    Amount, Car, Correction, Entry, Lot, LotError, Month, OnAccount, Role, Sale, StockNumber,
+    Amount, Car, Correction, Entry, Lot, LotError, Month, OnAccount, PartyRole, Sale, StockNumber,
 };
 use crate::domain::Id;
 use crate::text;
@@ -20,14 +20,14 @@ const OTHER_VALUE: LotError =
 #[derive(Clone, Debug, Serialize, Deserialize)]
 pub struct CarEdit {
     pub id: Id,
-    pub origin: Origin,
+    pub origin: EditOrigin,
     pub seen: Option<Arc<Car>>,
     pub new: Option<Arc<Car>>,
 }
 
 #[derive(Clone, Copy, Debug, PartialEq, Eq, Serialize, Deserialize)]
 #[serde(rename_all = "snake_case")]
-pub enum Origin {
+pub enum EditOrigin {
     Typed,
     /// Typed without the day of purchase, which oddlot took to be that day.
     Undated,
@@ -144,7 +144,7 @@ impl CarEdit {
         sale.check()?;
         self.check_corrections_stand(seen, sale)?;
         let is_dated_anew = seen.sale.as_ref().is_none_or(|old| old.on != sale.on);
-        if is_dated_anew && self.origin != Origin::Imported {
+        if is_dated_anew && self.origin != EditOrigin::Imported {
             check_place(car, sale)?;
         }
         if sale.is_financed() && sale.lender.known().is_none() {
@@ -303,7 +303,7 @@ pub(super) fn check_parties(seen: &Car, car: &Car) -> Result<(), LotError> {
 
 fn check_party<E: Entry + OnAccount>(car: &Car, entry: &E) -> Result<(), LotError> {
     let party = entry.party();
-    let needs_sale = party.role != Role::Holder && entry.name().known().is_none();
+    let needs_sale = party.role != PartyRole::Holder && entry.name().known().is_none();
     if needs_sale && car.sales().all(|sale| sale.id != party.id) {
         return Err(LotError::NoSale(format!(
             "{} of {}",

@@ -3,12 +3,12 @@
 use super::{
     Adjustment, Amount, Cancellation, Car, Correction, Day, Dealer, Field, Label, Lot, LotError,
 };
-use super::{Mileage, Money, Payment, Role, Sale, Vin, YesNo, decode, tag};
+use super::{Mileage, Money, PartyRole, Payment, Sale, Vin, YesNo, decode, tag};
 use crate::domain::{Id, IdGenerator};
 use crate::text;
 
 /// The new version of each car that a deal changes. None takes a car off the lot.
-pub type Outcome = Vec<(Id, Option<Car>)>;
+pub type ChangedCars = Vec<(Id, Option<Car>)>;
 
 /// The imported columns that say what a car is, and so hold when it comes back.
 const LASTING: [&str; 9] =
@@ -31,7 +31,7 @@ pub struct Desk<'a> {
 impl Lot {
     /// A car that was just bought, with what its VIN tells, and what the lot knew of it before.
     pub fn bought(&self, vin: Vin, cost: Money, on: Day, seller: Label) -> Car {
-        let decode::Decoded { year, make, model } = decode::decode(&vin);
+        let decode::DecodedVin { year, make, model } = decode::decode(&vin);
         let mut car = Car { year, make, model, vin: Some(vin), ..Car::default() };
         car.cost = Some(cost);
         car.acquired = Some(on);
@@ -62,7 +62,7 @@ impl Lot {
         car: &Car,
         mut sale: Sale,
         mut desk: Desk,
-    ) -> Result<Outcome, LotError> {
+    ) -> Result<ChangedCars, LotError> {
         let old = car.sale.as_deref();
         if old.is_none() {
             sale.id = desk.ids.after(self.newest().max(car.latest_id()));
@@ -71,7 +71,7 @@ impl Lot {
         let vins = [old.and_then(|old| old.trade_vin), former.and_then(|(_, car)| car.vin)];
         let is_named =
             sale.trade_vin.is_some_and(|vin| vins.iter().flatten().any(|it| it.matches(&vin)));
-        let mut outcome = Outcome::new();
+        let mut outcome = ChangedCars::new();
         let trade_in = match (old, former) {
             (Some(old), former) if is_named => {
                 former.map(|(_, car)| follow_deal(car, old, &sale, &mut desk))
@@ -132,8 +132,8 @@ impl Lot {
         car: &Car,
         on: Day,
         ids: &mut IdGenerator,
-    ) -> Result<Outcome, LotError> {
-        let Some(sale) = car.sale.as_deref() else { return Ok(Outcome::new()) };
+    ) -> Result<ChangedCars, LotError> {
+        let Some(sale) = car.sale.as_deref() else { return Ok(ChangedCars::new()) };
         let is_holder = |id| sale.holder.is_some_and(|holder| self.customers.are_same(id, holder));
         let is_co_buyers =
             sale.co_customer.is_some_and(is_holder) && !sale.customer.is_some_and(is_holder);
@@ -146,7 +146,7 @@ impl Lot {
             sale: sale.clone(),
             trade_in: None,
         };
-        let mut outcome = Outcome::new();
+        let mut outcome = ChangedCars::new();
         match sale.trade_id.and_then(|id| Some((id, self.get(id)?))) {
             Some((_, trade_in)) if trade_in.sale.is_some() => {
                 cancellation.trade_stays = Some(YesNo::Yes)
@@ -193,7 +193,7 @@ impl Lot {
             let earlier = car.corrections().iter().filter(|it| it.id < id);
             earlier.for_each(|it| papers.corrections.put(it.clone()));
         });
-        let buyer = before.sale.as_deref().map(|sale| sale.party(Role::Buyer));
+        let buyer = before.sale.as_deref().map(|sale| sale.party(PartyRole::Buyer));
         buyer.map_or(Amount::ZERO, |buyer| -self.accounts(&before).balance(buyer))
     }
 }
@@ -241,7 +241,7 @@ fn part_with_firms(
     sale: &mut Sale,
     desk: &mut Desk,
 ) -> Result<(), LotError> {
-    for role in Role::FIRMS {
+    for role in PartyRole::FIRMS {
         if old.has_firm(role) == sale.has_firm(role) {
             continue;
         }

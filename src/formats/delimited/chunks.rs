@@ -17,14 +17,14 @@ pub fn line_ends(bytes: &[u8]) -> impl Iterator<Item = usize> {
 
 /// The start of a line.
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
-pub struct Position {
+pub struct LineStart {
     pub offset: u64,
     pub line: u32,
 }
 
 #[derive(Clone, Copy)]
 pub struct Chunk {
-    pub start: Position,
+    pub start: LineStart,
     pub is_last: bool,
 }
 
@@ -32,7 +32,7 @@ pub struct Chunk {
 pub struct Chunks {
     pub input: Input,
     /// Where the next chunk starts.
-    pub position: Position,
+    pub position: LineStart,
     /// Where the text ends, which may be before the input does.
     pub end: u64,
     /// The quote that may keep a line end inside a cell.
@@ -76,11 +76,11 @@ impl Chunks {
             as u32;
         let too_many = || Error::new(format!("it has more than {} lines", u32::MAX - 1));
         let line = start.line.checked_add(lines).ok_or_else(too_many)?;
-        self.position = Position { offset: start.offset + bytes.len() as u64, line };
+        self.position = LineStart { offset: start.offset + bytes.len() as u64, line };
         Ok(Some((Chunk { start, is_last: self.is_finished }, bytes)))
     }
 
-    pub fn resume(&mut self, position: Position) {
+    pub fn resume(&mut self, position: LineStart) {
         (self.position, self.is_finished) = (position, false);
     }
 
@@ -91,7 +91,7 @@ impl Chunks {
         {
             if let Some(end) = line_ends(&bytes).nth(line - 1 - start.line as usize) {
                 self.position =
-                    Position { offset: start.offset + end as u64 + 1, line: line as u32 };
+                    LineStart { offset: start.offset + end as u64 + 1, line: line as u32 };
             }
         }
         self.is_finished = false;

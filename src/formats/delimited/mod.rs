@@ -8,7 +8,7 @@ mod marks;
 mod split;
 mod swallowed;
 
-pub use chunks::{Chunk, Chunks, Position, line_ends};
+pub use chunks::{Chunk, Chunks, LineStart, line_ends};
 pub use split::split;
 pub(super) use swallowed::Swallowed;
 

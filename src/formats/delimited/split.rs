@@ -2,13 +2,13 @@
 
 use super::chunks::ends_line;
 use super::marks::Marks;
-use super::{Chunk, Dialect, Position, Quoting};
+use super::{Chunk, Dialect, LineStart, Quoting};
 use crate::formats::batch::{Batch, CellSpan, Flaw, Packed, RowEntry};
 
 pub struct Split {
     pub batch: Batch,
     /// If the chunk ends inside a quoted cell, where that cell's row starts. The batch stops before it.
-    pub rest: Option<Position>,
+    pub rest: Option<LineStart>,
     /// Whether a cell that makes no sense as it stands has `\"` where it goes wrong.
     pub shows_backslash: bool,
 }
@@ -52,13 +52,13 @@ struct Splitter<'a> {
 
 impl Splitter<'_> {
     /// Gives the start of a row that the chunk does not finish.
-    fn rows(&mut self) -> Option<Position> {
+    fn rows(&mut self) -> Option<LineStart> {
         let bytes = self.text.as_bytes();
         let (mut start, mut follows_gap) = (0, false);
         while start < bytes.len() {
             let (first, number) = (self.spans.len(), self.line);
             let Some(end) = self.row(start) else {
-                return Some(Position {
+                return Some(LineStart {
                     offset: self.chunk.start.offset + start as u64,
                     line: number,
                 });

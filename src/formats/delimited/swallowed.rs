@@ -2,7 +2,7 @@
 
 use super::unclosed_quote;
 use crate::error::Error;
-use crate::formats::Row;
+use crate::formats::BatchRow;
 use crate::text;
 
 /// A line inside a cell that has as many separators as a row.
@@ -14,7 +14,7 @@ pub struct Swallowed {
 }
 
 impl Swallowed {
-    pub fn find(row: Row, separator: char) -> Option<Self> {
+    pub fn find(row: BatchRow, separator: char) -> Option<Self> {
         let found =
             |text: &str, is_certain| Self { line: row.number(), text: text.into(), is_certain };
         let count = |line: &str| line.split(separator).count();

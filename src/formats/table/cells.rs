@@ -1,10 +1,10 @@
 //! One column of a batch: what its cells show of its type, and their values under a type.
 
-use crate::formats::batch::{Batch, CellSpan, Row};
-use crate::formats::{Cell, CellKind};
-use crate::lang::value::inference::{ColumnType, Evidence, Parsed};
+use crate::formats::batch::{Batch, BatchRow, CellSpan};
+use crate::formats::{CellKind, RawCell};
+use crate::lang::value::inference::{ColumnType, Evidence, ParsedCell};
 use crate::lang::value::{self, Cells, Value, number};
-use crate::text::numbers::{self, Mark, Notation};
+use crate::text::numbers::{self, DecimalMark, Notation};
 use std::hash::BuildHasher;
 
 /// A column with more different cells in a batch than this is taken to have few repeats.
@@ -12,7 +12,7 @@ const MOST_SHARED: usize = 1 << 11;
 
 /// The values of a column. If rows share cells, `rows` has the place of each row's cell.
 #[derive(Default)]
-pub struct Values {
+pub struct ColumnValues {
     pub cells: Cells,
     pub rows: Option<Vec<u32>>,
 }
@@ -30,15 +30,15 @@ pub fn read(
     column: usize,
     mut evidence: Option<&mut Evidence>,
     kind: Option<ColumnType>,
-) -> Values {
+) -> ColumnValues {
     let starts_with_number =
         batch.rows().next().is_some_and(|row| numbers::digits(row.raw(column).1).is_some());
     let takes_digits = matches!(kind, None | Some(ColumnType::Number(_)));
     let shared =
-        if starts_with_number && takes_digits { None } else { Shared::find(batch, column) };
+        if starts_with_number && takes_digits { None } else { RepeatedCells::find(batch, column) };
     let count = shared.as_ref().map_or(batch.len(), |shared| shared.firsts.len());
     let mut cells = Cells::with_capacity(if kind.is_some() { count } else { 0 });
-    let mut take = |row: Row, times: usize| {
+    let mut take = |row: BatchRow, times: usize| {
         let (tag, bytes) = row.raw(column);
         // Most numbers in a file are like `-12.50`, and most of those tell nothing new of their column.
         if takes_digits
@@ -68,10 +68,10 @@ pub fn read(
         }
         None => batch.rows().all(|row| take(row, 1)),
     };
-    Values { cells, rows: shared.map(|shared| shared.rows) }
+    ColumnValues { cells, rows: shared.map(|shared| shared.rows) }
 }
 
-fn observe<'a>(evidence: &mut Evidence, cell: Cell<'a>, place: usize) -> Option<Parsed<'a>> {
+fn observe<'a>(evidence: &mut Evidence, cell: RawCell<'a>, place: usize) -> Option<ParsedCell<'a>> {
     match cell.kind {
         CellKind::Blank => {}
         CellKind::Text | CellKind::Date => {
@@ -89,18 +89,19 @@ fn observe<'a>(evidence: &mut Evidence, cell: Cell<'a>, place: usize) -> Option<
 }
 
 /// `parsed` is the cell's value, if it has been parsed already.
-fn add(cell: Cell, parsed: Option<Parsed>, kind: ColumnType, cells: &mut Cells) {
+fn add(cell: RawCell, parsed: Option<ParsedCell>, kind: ColumnType, cells: &mut Cells) {
     let (value, prints_as_shown) = match kind {
-        _ if cell.shown.is_empty() => return cells.push(value::Cell::Nothing),
-        ColumnType::Text => return cells.push(value::Cell::Text(cell.shown)),
+        _ if cell.shown.is_empty() => return cells.push(value::CellRef::Nothing),
+        ColumnType::Text => return cells.push(value::CellRef::Text(cell.shown)),
         ColumnType::Number(mark) => {
-            let mark = if cell.kind == CellKind::Number { Some(Mark::Point) } else { mark };
-            let numeral = match parsed.unwrap_or_else(|| Parsed::number(cell.trimmed())) {
-                Parsed::Number(numeral) => Some(numeral),
+            let mark = if cell.kind == CellKind::Number { Some(DecimalMark::Point) } else { mark };
+            let numeral = match parsed.unwrap_or_else(|| ParsedCell::number(cell.trimmed())) {
+                ParsedCell::Number(numeral) => Some(numeral),
                 _ => None,
             };
             let is_plain = numeral.is_some_and(|it| {
-                it.notation == Notation::Plain && (mark != Some(Mark::Comma) || !it.is_ambiguous())
+                it.notation == Notation::Plain
+                    && (mark != Some(DecimalMark::Comma) || !it.is_ambiguous())
             });
             (numeral.and_then(|it| it.value(mark)).map(number::unrounded), is_plain)
         }
@@ -110,7 +111,7 @@ fn add(cell: Cell, parsed: Option<Parsed>, kind: ColumnType, cells: &mut Cells) 
                 .map(Value::Date)
                 .or_else(|| kind.read(cell.value));
             let is_plain = match (&value, parsed) {
-                (Some(Value::Date(date)), Some(Parsed::Iso(written))) => *date == written,
+                (Some(Value::Date(date)), Some(ParsedCell::Iso(written))) => *date == written,
                 (Some(Value::Date(date)), _) => date.spelt(|text| text == cell.shown),
                 _ => matches!(cell.shown, "true" | "false"),
             };
@@ -118,21 +119,21 @@ fn add(cell: Cell, parsed: Option<Parsed>, kind: ColumnType, cells: &mut Cells) 
         }
     };
     // What cannot be read is a mark for unknown.
-    cells.push(value.as_ref().and_then(value::Cell::of).unwrap_or(value::Cell::Nothing));
+    cells.push(value.as_ref().and_then(value::CellRef::of).unwrap_or(value::CellRef::Nothing));
     if !prints_as_shown {
         cells.spell(cell.shown);
     }
 }
 
 /// The rows of a column that have the same cell, which then needs to be read only once.
-struct Shared {
+struct RepeatedCells {
     /// The first row with each cell, and how many rows have it.
     firsts: Vec<(u32, u32)>,
     /// For each row, the place of its cell in `firsts`.
     rows: Vec<u32>,
 }
 
-impl Shared {
+impl RepeatedCells {
     /// None if too few cells repeat. A small batch has too little to gain.
     fn find(batch: &Batch, column: usize) -> Option<Self> {
         if batch.len() < if cfg!(test) { 16 } else { 512 } {

@@ -3,15 +3,15 @@
 //! It is made from the first rows. `sift` then holds every row to it, and finds where the body ends.
 
 use super::dialect;
-use super::layout::{self, Expectation, Layout, Top};
-use super::shape::{Cost, Profile, Shape, Sketch};
-use super::sift::{Reason, Skip};
+use super::layout::{self, Expectation, Layout, SampledRows};
+use super::shape::{CellShape, Cost, Profile, Sketch};
+use super::sift::{Skip, SkipReason};
 use crate::error::{Error, Result};
 use crate::formats::batch::Batch;
 use crate::formats::delimited::{self, Dialect, Quoting};
-use crate::formats::options::{Lines, ReadOptions};
-use crate::formats::source::{Contents, Origin, Source};
-use crate::formats::{Row, grid};
+use crate::formats::options::{LineRange, ReadOptions};
+use crate::formats::source::{SourceContents, SourceKind, TableSource};
+use crate::formats::{BatchRow, grid};
 use crate::limits;
 use crate::text::{self, numbers};
 use std::ops::RangeInclusive;
@@ -28,7 +28,7 @@ pub struct Decision {
     pub names: Vec<String>,
     /// How many of the names the header or `--columns` gave.
     pub named: usize,
-    pub body: Lines,
+    pub body: LineRange,
     /// How many cells a row may have without further proof.
     pub widths: RangeInclusive<usize>,
     pub titles: Vec<Skip>,
@@ -49,36 +49,41 @@ pub struct Decision {
 
 /// Text that is no more than a list needs only this part of the decision.
 pub fn dialect_of(
-    source: &Source,
+    source: &TableSource,
     options: &ReadOptions,
     expectation: Expectation,
 ) -> Result<Dialect> {
     match &source.contents {
-        Contents::Text(text) => dialect::choose(text, options, expectation),
-        Contents::Grid(_) => Ok(Dialect { separator: None, quoting: Quoting::None }),
+        SourceContents::Text(text) => dialect::choose(text, options, expectation),
+        SourceContents::Grid(_) => Ok(Dialect { separator: None, quoting: Quoting::None }),
     }
 }
 
 impl Decision {
-    pub fn make(source: &Source, options: &ReadOptions, expectation: Expectation) -> Result<Self> {
+    pub fn make(
+        source: &TableSource,
+        options: &ReadOptions,
+        expectation: Expectation,
+    ) -> Result<Self> {
         let dialect = dialect_of(source, options, expectation)?;
         let judge = Judge { source, options, expectation, dialect };
-        let wanted = options.rows.unwrap_or(Lines::ALL);
+        let wanted = options.rows.unwrap_or(LineRange::ALL);
         // The first entry of a JSON list of lists may be a header or data, as the first row of a sheet may.
-        let has_no_names =
-            source.origin == Origin::Json && source.grid().is_some_and(|grid| grid.names.is_none());
-        let origin = if has_no_names { Origin::Sheet } else { source.origin };
+        let has_no_names = source.origin == SourceKind::Json
+            && source.grid().is_some_and(|grid| grid.names.is_none());
+        let origin = if has_no_names { SourceKind::Sheet } else { source.origin };
         let (header, start, titles) = match (origin, options.header) {
-            (Origin::Sheet, Some(Some(lines))) => {
+            (SourceKind::Sheet, Some(Some(lines))) => {
                 (Some(lines), lines.last.saturating_add(1), Vec::new())
             }
-            (Origin::Sheet, Some(None)) if options.rows.is_some() => (None, 1, Vec::new()),
-            (Origin::Sheet, _) => judge.find_top()?,
+            (SourceKind::Sheet, Some(None)) if options.rows.is_some() => (None, 1, Vec::new()),
+            (SourceKind::Sheet, _) => judge.find_top()?,
             (_, header) => {
                 // A list of lists has its names in its first entry.
                 let is_unnamed = source.grid().is_some_and(|grid| grid.names.is_none())
                     && options.columns.is_none();
-                let header = header.unwrap_or(is_unnamed.then_some(Lines { first: 1, last: 1 }));
+                let header =
+                    header.unwrap_or(is_unnamed.then_some(LineRange { first: 1, last: 1 }));
                 (header, header.map_or(1, |lines| lines.last.saturating_add(1)), Vec::new())
             }
         };
@@ -91,12 +96,12 @@ impl Decision {
             .help("give --rows only the lines of the body"));
         }
         let body =
-            Lines { first: options.rows.map_or(start, |rows| rows.first), last: wanted.last };
+            LineRange { first: options.rows.map_or(start, |rows| rows.first), last: wanted.last };
         let mut decision = judge.describe(header, body)?;
         if header.is_none()
             && options.header.is_none()
             && options.columns.is_none()
-            && origin == Origin::Sheet
+            && origin == SourceKind::Sheet
             && let Some(row) = decision.sample.first().and_then(|batch| batch.rows().next())
         {
             let line = row.number();
@@ -111,48 +116,48 @@ impl Decision {
 }
 
 struct Judge<'a> {
-    source: &'a Source,
+    source: &'a TableSource,
     options: &'a ReadOptions,
     expectation: Expectation<'a>,
     dialect: Dialect,
 }
 
 impl Judge<'_> {
-    fn sample(&self, lines: Lines) -> Result<Vec<Batch>> {
+    fn sample(&self, lines: LineRange) -> Result<Vec<Batch>> {
         let mut batches = self.source.sample(lines.first, self.dialect)?;
         batches
             .iter_mut()
             .for_each(|batch| batch.entries.retain(|row| lines.contains(row.number as usize)));
-        let is_too_wide = |row: &Row| row.width() > limits::COLUMNS + limits::ADDED_COLUMNS;
+        let is_too_wide = |row: &BatchRow| row.width() > limits::COLUMNS + limits::ADDED_COLUMNS;
         if let Some(row) = batches.iter().flat_map(Batch::rows).find(is_too_wide) {
             return Err(grid::too_wide(row.place()));
         }
         Ok(batches)
     }
 
-    fn top<'b>(&self, batches: &'b [Batch]) -> Top<'b> {
-        Top::new(
+    fn top<'b>(&self, batches: &'b [Batch]) -> SampledRows<'b> {
+        SampledRows::new(
             batches.iter().flat_map(Batch::rows).map(Sketch::of).collect(),
             self.source.grid().is_none(),
         )
     }
 
     /// The header, the first line of the body, and the rows above that which are skipped.
-    fn find_top(&self) -> Result<(Option<Lines>, usize, Vec<Skip>)> {
-        let wanted = self.options.rows.unwrap_or(Lines::ALL);
+    fn find_top(&self) -> Result<(Option<LineRange>, usize, Vec<Skip>)> {
+        let wanted = self.options.rows.unwrap_or(LineRange::ALL);
         if wanted.first > 2 && self.options.columns.is_none() && self.heads_own_table(wanted)? {
             return Ok((
-                Some(Lines { first: wanted.first - 1, last: wanted.first - 1 }),
+                Some(LineRange { first: wanted.first - 1, last: wanted.first - 1 }),
                 wanted.first,
                 Vec::new(),
             ));
         }
-        let batches = self.sample(Lines { first: 1, ..wanted })?;
+        let batches = self.sample(LineRange { first: 1, ..wanted })?;
         let top = self.top(&batches);
         let line =
             |place: usize| top.rows.get(place).map_or(usize::MAX, |sketch| sketch.row.number());
         let lines = |layout: &Layout| {
-            (!layout.header.is_empty()).then(|| Lines {
+            (!layout.header.is_empty()).then(|| LineRange {
                 first: line(layout.header.start),
                 last: line(layout.header.end - 1),
             })
@@ -178,11 +183,11 @@ impl Judge<'_> {
         if self.options.rows.is_none() {
             check_titles(&top, best, lines(best))?;
         }
-        let titles =
-            (0..best.header.start).map(|place| Skip { line: line(place), reason: Reason::Title });
+        let titles = (0..best.header.start)
+            .map(|place| Skip { line: line(place), reason: SkipReason::Title });
         let units = (best.header.end..best.body).map(|place| Skip {
             line: line(place),
-            reason: if top.rows[place].is_rule() { Reason::Rule } else { Reason::Units },
+            reason: if top.rows[place].is_rule() { SkipReason::Rule } else { SkipReason::Units },
         });
         let start = match best.body {
             0 => 1,
@@ -192,7 +197,7 @@ impl Judge<'_> {
     }
 
     /// Whether a layout agrees with the options.
-    fn allows(&self, top: &Top, layout: &Layout) -> bool {
+    fn allows(&self, top: &SampledRows, layout: &Layout) -> bool {
         let (titles, header) = (&top.rows[..layout.header.start], &top.rows[layout.header.clone()]);
         let is_known = |name: &str| {
             (self.expectation.is_known)(name)
@@ -213,8 +218,8 @@ impl Judge<'_> {
     }
 
     /// Whether the line just above `--rows` names their columns, as at the start of a second table.
-    fn heads_own_table(&self, rows: Lines) -> Result<bool> {
-        let batches = self.sample(Lines { first: rows.first - 1, ..rows })?;
+    fn heads_own_table(&self, rows: LineRange) -> Result<bool> {
+        let batches = self.sample(LineRange { first: rows.first - 1, ..rows })?;
         let top = self.top(&batches);
         let Some((first, below)) = top.rows.split_first() else { return Ok(false) };
         let is_header =
@@ -225,7 +230,7 @@ impl Judge<'_> {
             && Profile::of(below).surprise(first) >= 2.0)
     }
 
-    fn describe(&self, header: Option<Lines>, body: Lines) -> Result<Decision> {
+    fn describe(&self, header: Option<LineRange>, body: LineRange) -> Result<Decision> {
         let header_batches = header.map_or(Ok(Vec::new()), |lines| self.sample(lines))?;
         let header_rows = self.top(&header_batches).rows;
         if let Some(lines) = self.options.header.flatten().filter(|_| header_rows.is_empty()) {
@@ -311,7 +316,7 @@ impl Judge<'_> {
 }
 
 /// Whether every row has one more cell than the header names, and no comma in a cell explains that.
-fn lacks_one_name(top: &Top, named: usize) -> bool {
+fn lacks_one_name(top: &SampledRows, named: usize) -> bool {
     let rows = || top.rows.iter().filter(|sketch| top.is_regular(sketch));
     let splits_number = |sketch: &Sketch| {
         (1..=named).any(|column| {
@@ -325,15 +330,16 @@ fn lacks_one_name(top: &Top, named: usize) -> bool {
     named > 1
         && rows().count() > 1
         && rows().all(|sketch| sketch.row.width() == named + 1)
-        && rows().any(|sketch| sketch.shape(named) != Shape::Blank)
+        && rows().any(|sketch| sketch.shape(named) != CellShape::Blank)
         && (named > 5 || !(rows().all(splits_number) || rows().all(splits_sentence)))
 }
 
 /// Refuses to skip rows above the header that are data: rows of this table, or another table.
-fn check_titles(top: &Top, layout: &Layout, header: Option<Lines>) -> Result<()> {
+fn check_titles(top: &SampledRows, layout: &Layout, header: Option<LineRange>) -> Result<()> {
     let titles = &top.rows[..layout.header.start];
     let has_data = |sketch: &Sketch| {
-        sketch.filled - sketch.spaced.min(sketch.filled) >= 3 && sketch.lead().1 != Shape::Remark
+        sketch.filled - sketch.spaced.min(sketch.filled) >= 3
+            && sketch.lead().1 != CellShape::Remark
     };
     let is_pair = |pair: &&[Sketch]| {
         pair.iter().all(has_data) && pair[1].figures() > 0 && !pair[1].row.entry.follows_gap

@@ -1,8 +1,8 @@
 //! Choosing the separator and the quoting. Each plausible dialect is laid out at its best, and the one
 //! whose rows then agree most is taken.
 
-use super::layout::{Expectation, Layout, Top};
-use super::shape::{Shape, Sketch};
+use super::layout::{Expectation, Layout, SampledRows};
+use super::shape::{CellShape, Sketch};
 use crate::error::{Error, Result};
 use crate::formats::delimited::{self, Dialect, Quoting, separator_word};
 use crate::formats::options::ReadOptions;
@@ -29,7 +29,7 @@ pub fn choose(text: &Text, options: &ReadOptions, expectation: Expectation) -> R
     let first_line =
         sample.lines().map(str::trim).find(|line| !line.is_empty()).unwrap_or_default();
     let is_whole = leftovers(first_line) == 1.0
-        || Shape::of(crate::formats::Cell::text(first_line)).is_figure();
+        || CellShape::of(crate::formats::RawCell::text(first_line)).is_figure();
     if options.separator.is_none() && text.declared.is_none() {
         if separators.is_empty() {
             // A separator may still come later, and the row with it is then a misfit.
@@ -54,7 +54,7 @@ pub fn choose(text: &Text, options: &ReadOptions, expectation: Expectation) -> R
     }
     let scored = |dialect: Dialect| {
         let batch = delimited::split(sample.clone(), &chunk, dialect).batch;
-        let top = Top::new(batch.rows().map(Sketch::of).collect(), true);
+        let top = SampledRows::new(batch.rows().map(Sketch::of).collect(), true);
         let splits = dialect.separator.is_none() || batch.rows().any(|row| row.width() > 1);
         let prior = match dialect.separator {
             Some(b'\t') if text.usual == b'\t' => 0.3,
@@ -103,7 +103,7 @@ fn has_single_quotes(sample: &str) -> bool {
 }
 
 /// From 0 to 1. The top of the table and its body count half each.
-fn agreement(top: &Top, layout: &Layout) -> f32 {
+fn agreement(top: &SampledRows, layout: &Layout) -> f32 {
     let (titles, body) = (&top.rows[..layout.header.start], &top.rows[layout.body..]);
     let Some(first) = top.rows.get(layout.header.end.saturating_sub(1).max(layout.header.start))
     else {
@@ -134,7 +134,7 @@ fn agreement(top: &Top, layout: &Layout) -> f32 {
 
 /// It is less than 1 if a cell still holds signs that another dialect would have taken out.
 fn cleanness(sketch: &Sketch) -> f32 {
-    let of_cell = |(column, shape): (usize, Shape)| match sketch.row.get(column) {
+    let of_cell = |(column, shape): (usize, CellShape)| match sketch.row.get(column) {
         _ if shape.is_figure() || sketch.row.is_quoted(column) => 1.0,
         text if text.starts_with('"') => 0.7 * leftovers(text),
         text if text.len() > 1 && text.starts_with('\'') && text.ends_with('\'') => {

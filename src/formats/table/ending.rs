@@ -1,12 +1,12 @@
 //! The end of a table's body: the footers below it, and any second table.
 
 use super::decision::Decision;
-use super::labels::{self, Label};
+use super::labels::{self, RowLabel};
 use super::layout::when;
-use super::shape::{Cost, Profile, Shape, Sketch};
+use super::shape::{CellShape, Cost, Profile, Sketch};
 use crate::error::Error;
 use crate::formats::batch::Batch;
-use crate::formats::options::Lines;
+use crate::formats::options::LineRange;
 
 /// How many rows from the end may be footers.
 const MOST_FOOTERS: usize = 60;
@@ -29,7 +29,7 @@ impl Decision {
                 - self.as_footer(&sketch, is_short);
             // The first footer costs more than the others, unless something sets it apart.
             let is_apart = (sketch.row.entry.follows_gap && self.first_part.is_some())
-                || above.label() == Some(Label::Total);
+                || above.label() == Some(RowLabel::Total);
             let net = saving - if is_apart { 0.25 } else { 1.5 };
             // A footer is never drawn upwards over a row that looks like data.
             if net > best + 0.01 {
@@ -44,7 +44,7 @@ impl Decision {
     fn as_footer(&self, sketch: &Sketch, is_short: bool) -> Cost {
         const NEVER: Cost = 100.0;
         let (column, shape, text) = sketch.lead();
-        let is_total = sketch.label() == Some(Label::Total);
+        let is_total = sketch.label() == Some(RowLabel::Total);
         // A row that lacks its separators, or was cut off, is bad data and no footer.
         if sketch.is_rule() && self.filled > 1 {
             return -1.0;
@@ -56,7 +56,7 @@ impl Decision {
         }
         // Words where every other row has its date, as in `Closing balance,,1368.35`, label a figure that is no event.
         let is_summary = shape.is_text()
-            && self.profile.is_usual(column, Shape::Date)
+            && self.profile.is_usual(column, CellShape::Date)
             && self.profile.has_figures(column)
             && sketch.figures() > 0
             && (sketch.row.entry.follows_gap || self.profile.lacks_cells(sketch));
@@ -64,9 +64,9 @@ impl Decision {
         if is_balance || (is_summary && sketch.label().is_none()) {
             return -2.0;
         }
-        let is_remark = shape == Shape::Remark || is_total;
+        let is_remark = shape == CellShape::Remark || is_total;
         // A year in the column of years, or a price among prices, is where it belongs.
-        let belongs = |&(column, shape): &(usize, Shape)| {
+        let belongs = |&(column, shape): &(usize, CellShape)| {
             shape.is_figure() && self.profile.is_usual(column, shape)
         };
         let starts_with_figure = text
@@ -121,7 +121,8 @@ impl Decision {
             .take_while(|(place, sketch)| *place == 0 || !sketch.row.entry.follows_gap)
             .map(|(_, sketch)| sketch);
         let is_cells = |sketch: &Sketch| {
-            sketch.filled - sketch.spaced.min(sketch.filled) > 1 && sketch.lead().1 != Shape::Remark
+            sketch.filled - sketch.spaced.min(sketch.filled) > 1
+                && sketch.lead().1 != CellShape::Remark
         };
         let Some(first) =
             rows.next().filter(|first| is_cells(first) && self.is_alien(first, profile))
@@ -138,7 +139,7 @@ impl Decision {
             return Ok(());
         }
         let (line, above) =
-            (first.row.number(), Lines { first: self.first_line(), last: last_line });
+            (first.row.number(), LineRange { first: self.first_line(), last: last_line });
         let own = if has_header {
             format!("--header {line}")
         } else {
@@ -163,8 +164,9 @@ impl Decision {
             .filter(|&(column, shape)| profile.foreignness(column, shape) >= 2.0)
             .count();
         let key = (0..profile.width()).find(|&column| profile.is_used(column));
-        let lacks_key = key
-            .is_some_and(|key| profile.is_always_filled(key) && sketch.shape(key) == Shape::Blank);
+        let lacks_key = key.is_some_and(|key| {
+            profile.is_always_filled(key) && sketch.shape(key) == CellShape::Blank
+        });
         sketch.label().is_none()
             && (foreign > 1
                 || self.lacks_figures(sketch, profile)

@@ -1,24 +1,24 @@
 //! The reader's decision as a record, for `--explain`.
 
 use super::layout::Expectation;
-use super::reader::{Next, Reader};
+use super::reader::{Next, TableReader};
 use super::sift::Misfits;
 use super::typed::TypedReader;
 use crate::error::Result;
 use crate::formats::delimited::separator_word;
-use crate::formats::{ReadOptions, Source, Tick};
+use crate::formats::{ReadOptions, TableSource, Tick};
 use crate::lang::value::inference::ColumnType;
 use crate::lang::value::{TableBuilder, Value};
 
 impl TypedReader {
     /// The decision that an importer would make, which knows some names of columns.
     pub fn expecting(
-        source: Source,
+        source: TableSource,
         options: &ReadOptions,
         expectation: Expectation,
         tick: Tick,
     ) -> Result<Self> {
-        let reader = Reader::new(source, options, expectation, Misfits::Skip)?;
+        let reader = TableReader::new(source, options, expectation, Misfits::Skip)?;
         Self::of(reader.settled(tick)?, None)
     }
 

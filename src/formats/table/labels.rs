@@ -1,10 +1,10 @@
 //! The words by which a row calls itself a total.
 
-use crate::formats::{CellKind, Row, plain_header};
+use crate::formats::{BatchRow, CellKind, plain_header};
 use std::sync::LazyLock;
 
 #[derive(Clone, Copy, PartialEq, Eq, PartialOrd, Ord)]
-pub enum Label {
+pub enum RowLabel {
     /// `Average`, which is also how a name may start.
     Statistic,
     /// `North (Total)`, but also `Total Energies`.
@@ -23,7 +23,7 @@ const COUNTED: &str = "value amount price cost count items numberofitems cars ca
 
 /// The label is in the first cell that starts or ends like a word.
 #[inline]
-pub fn of_row(row: Row) -> Option<Label> {
+pub fn of_row(row: BatchRow) -> Option<RowLabel> {
     let is_wordy = |byte: &u8| *byte >= b'A' || *byte == b')';
     let (column, bytes) =
         (0..row.width()).map(|column| (column, row.raw(column).1.trim_ascii())).find(
@@ -47,7 +47,7 @@ pub fn is_never_a_name(label: &str) -> bool {
 }
 
 pub fn is_total_label(cell: &str) -> bool {
-    may_be_label(cell.as_bytes()) && of_cell(cell) == Some(Label::Total)
+    may_be_label(cell.as_bytes()) && of_cell(cell) == Some(RowLabel::Total)
 }
 
 /// Every row of a file is asked, so nearly all are turned away by their first and last three letters.
@@ -82,7 +82,7 @@ fn may_be_label(cell: &[u8]) -> bool {
         || letters.last_chunk().is_some_and(|end| ENDS[slot(end)] & 2 != 0)
 }
 
-fn of_cell(cell: &str) -> Option<Label> {
+fn of_cell(cell: &str) -> Option<RowLabel> {
     let is_among = |list: &str, word: &str| {
         list.split_whitespace().any(|known| known.eq_ignore_ascii_case(word))
     };
@@ -91,7 +91,7 @@ fn of_cell(cell: &str) -> Option<Label> {
     let counted =
         plain.strip_prefix("total").or((uncounted.len() < plain.len()).then_some(uncounted));
     if is_among(TOTALS, &plain) || counted.is_some_and(|noun| is_among(COUNTED, noun)) {
-        return Some(Label::Total);
+        return Some(RowLabel::Total);
     }
     let words = || cell.split(|c: char| !c.is_alphabetic()).filter(|word| !word.is_empty());
     // A report ends each group with a row such as `Ford (2 units)`.
@@ -100,7 +100,7 @@ fn of_cell(cell: &str) -> Option<Label> {
         .and_then(|rest| rest.rsplit_once('(')?.1.split_once(' '))
         .is_some_and(|(count, noun)| count.parse::<u32>().is_ok() && is_among(COUNTED, noun));
     if counts_rows || is_among(CARRIED, &plain) || words().any(|word| is_among(TOTALS, word)) {
-        return Some(Label::HasTotal);
+        return Some(RowLabel::HasTotal);
     }
-    words().next().filter(|first| is_among(STATISTICS, first)).map(|_| Label::Statistic)
+    words().next().filter(|first| is_among(STATISTICS, first)).map(|_| RowLabel::Statistic)
 }

@@ -2,7 +2,7 @@
 //!
 //! Each row has a cost in each of these roles. A layout gives every row one role, and costs their sum.
 
-use super::shape::{self, Cost, Profile, Shape, Sketch};
+use super::shape::{self, CellShape, Cost, Profile, Sketch};
 use std::ops::Range;
 
 /// How far down the body may start.
@@ -48,7 +48,7 @@ impl Expectation<'_> {
 }
 
 /// The sampled rows, and what most of them are like.
-pub struct Top<'a> {
+pub struct SampledRows<'a> {
     pub rows: Vec<Sketch<'a>>,
     /// How many cells most rows have, if they are counted off by separators.
     pub width: Option<usize>,
@@ -60,7 +60,7 @@ pub struct Top<'a> {
     pub is_spaced: bool,
 }
 
-impl<'a> Top<'a> {
+impl<'a> SampledRows<'a> {
     pub fn new(rows: Vec<Sketch<'a>>, is_delimited: bool) -> Self {
         let weightiest = |size: fn(&Sketch) -> usize| {
             let mut sizes: Vec<_> = rows.iter().map(size).collect();
@@ -108,7 +108,7 @@ impl<'a> Top<'a> {
             if body < self.rows.len() || body == 0 {
                 // Only a figure or an id can show that a first row is data, since words fit a header too.
                 let is_shown = |sketch: &Sketch| {
-                    sketch.cells().any(|(_, shape)| shape.is_figure() || shape == Shape::Id)
+                    sketch.cells().any(|(_, shape)| shape.is_figure() || shape == CellShape::Id)
                 };
                 offer(
                     body..body,
@@ -134,7 +134,7 @@ impl<'a> Top<'a> {
     /// Whether a row may show what the columns hold.
     pub fn is_regular(&self, sketch: &Sketch) -> bool {
         let is_sparse = sketch.filled < self.filled
-            && (sketch.filled == 1 || (sketch.filled == 2 && sketch.lead().1 == Shape::Remark));
+            && (sketch.filled == 1 || (sketch.filled == 2 && sketch.lead().1 == CellShape::Remark));
         !is_sparse
             && self
                 .width
@@ -165,7 +165,7 @@ impl<'a> Top<'a> {
 
     pub fn is_full(&self, sketch: &Sketch) -> bool {
         5 * (sketch.filled - self.continuations(sketch)) >= 4 * self.filled
-            && sketch.lead().1 != Shape::Remark
+            && sketch.lead().1 != CellShape::Remark
     }
 
     fn as_title(&self, place: usize) -> Cost {
@@ -175,7 +175,7 @@ impl<'a> Top<'a> {
             (0, _, text) if text.starts_with('#') && self.has_other_width(sketch) => 0,
             _ => (sketch.filled - self.continuations(sketch)).saturating_sub(1),
         };
-        let is_apart = self.has_other_width(sketch) || sketch.lead().1 == Shape::Remark;
+        let is_apart = self.has_other_width(sketch) || sketch.lead().1 == CellShape::Remark;
         (if place == 0 { 2.0 } else { 1.0 })
             + FURTHER_CELL * further as Cost
             + when(self.is_full(sketch) && !self.has_other_width(sketch), FULL_TITLE)
@@ -192,7 +192,7 @@ impl<'a> Top<'a> {
         let are_names = sketch.filled > 1
             && below.lacks_cells(sketch)
             && sketch.cells().all(|(column, shape)| {
-                matches!(shape, Shape::Year | Shape::Words)
+                matches!(shape, CellShape::Year | CellShape::Words)
                     && below.has_figures(column)
                     && !below.has_only(column, shape)
             });
@@ -264,7 +264,7 @@ impl<'a> Top<'a> {
         let (mut of_wholes, mut of_words, mut of_others): (Cost, Cost, Cost) = (0.0, 0.0, 0.0);
         for (column, shape) in sketch.cells() {
             let is_usual =
-                below.is_usual(column, shape) || (below.rows == 0 && shape != Shape::Year);
+                below.is_usual(column, shape) || (below.rows == 0 && shape != CellShape::Year);
             let is_in_run =
                 steps > usize::from(is_usual) && (is_step(column) || is_step(column + 1));
             let recurs = || {
@@ -274,15 +274,15 @@ impl<'a> Top<'a> {
                 })
             };
             match shape {
-                Shape::Words | Shape::Remark => {
+                CellShape::Words | CellShape::Remark => {
                     of_words += when(sketch.filled > 1 && of_words < 2.25 && recurs(), 0.75)
                 }
                 _ if is_in_run || is_quoted_alone(sketch, next, column) => {}
-                Shape::Unknown => of_words += when(of_words < 2.25, 0.5),
-                Shape::Id => of_others += when(below.is_usual(column, shape), FIGURE_AS_NAME),
-                Shape::Whole if is_usual => of_wholes += FIGURE_AS_NAME,
+                CellShape::Unknown => of_words += when(of_words < 2.25, 0.5),
+                CellShape::Id => of_others += when(below.is_usual(column, shape), FIGURE_AS_NAME),
+                CellShape::Whole if is_usual => of_wholes += FIGURE_AS_NAME,
                 _ if is_usual => of_others += FIGURE_AS_NAME,
-                Shape::Amount | Shape::Whole => of_others += 1.0,
+                CellShape::Amount | CellShape::Whole => of_others += 1.0,
                 _ => of_others += 0.25,
             }
         }
@@ -298,7 +298,8 @@ impl<'a> Top<'a> {
         let (upper, lower) = (&self.rows[place - 1], &self.rows[place]);
         let names = Vec::from_iter(lower.row.texts());
         let spans = |column: usize| {
-            upper.shape(column + 1) == Shape::Blank && lower.shape(column + 1) != Shape::Blank
+            upper.shape(column + 1) == CellShape::Blank
+                && lower.shape(column + 1) != CellShape::Blank
         };
         let needless = upper.cells().map(|(column, _)| match names.get(column) {
             None | Some(&"") => 0.0,
@@ -332,7 +333,9 @@ pub fn when(is_so: bool, cost: Cost) -> Cost {
 fn is_quoted_alone(sketch: &Sketch, next: Option<&Sketch>, column: usize) -> bool {
     sketch.row.is_quoted(column)
         && !sketch.row.get(column).contains([',', ';'])
-        && next.is_none_or(|next| !next.row.is_quoted(column) && next.shape(column) != Shape::Blank)
+        && next.is_none_or(|next| {
+            !next.row.is_quoted(column) && next.shape(column) != CellShape::Blank
+        })
 }
 
 fn repeats(names: &[String]) -> usize {
@@ -351,7 +354,7 @@ pub fn joined_names(header: &[Sketch]) -> Vec<String> {
             let is_filler = header.len() > 1 && matches!(sketch.row.get(column), "." | "-");
             let own = if is_filler { "" } else { sketch.row.get(column) };
             let is_new_group =
-                header[..level].iter().any(|upper| upper.shape(column) != Shape::Blank);
+                header[..level].iter().any(|upper| upper.shape(column) != CellShape::Blank);
             if !own.is_empty() || name.is_empty() || is_new_group {
                 spanning = own;
             }

@@ -25,34 +25,34 @@ pub use reader::Next;
 pub use sift::Misfits;
 pub use typed::TypedReader;
 
-use super::batch::{Batch, Place, Row};
+use super::batch::{Batch, BatchRow, RowPlace};
 use super::delimited::{self, Dialect};
-use super::source::Contents;
-use super::{ReadOptions, Source, Tick};
+use super::source::SourceContents;
+use super::{ReadOptions, TableSource, Tick};
 use crate::error::{Error, Result};
 use crate::lang::value::cores;
 use crate::lang::value::inference::Evidence;
 use crate::limits;
-use reader::Reader;
+use reader::TableReader;
 use scan::{Scan, Scanned};
 use std::sync::Arc;
 
 /// Whether the reader would take the first line of a delimited text, and just that, for its header.
 pub fn shows_header(start: &str, separator: u8) -> bool {
     let options = ReadOptions { separator: Some(Some(separator)), ..ReadOptions::default() };
-    let decision = Source::new(start.as_bytes().to_vec().into(), "csv", &options)
+    let decision = TableSource::new(start.as_bytes().to_vec().into(), "csv", &options)
         .and_then(|source| decision::Decision::make(&source, &options, Expectation::NONE));
     decision.is_ok_and(|decision| decision.header == [1])
 }
 
 /// The whole body of a table, with its cells as they are spelt. The importers work from this.
-pub struct Table {
+pub struct RawTable {
     /// As they are written, so some may be empty or alike.
     pub names: Vec<String>,
     /// How many of the names the header or `--columns` gave.
     pub named: usize,
     /// The place of the header. For the names of JSON or a pipeline, its number is 0.
-    pub header: Option<Place>,
+    pub header: Option<RowPlace>,
     /// Whether its cells were counted off by a separator, so that a typo shifts them.
     pub is_delimited: bool,
     pub has_totals: bool,
@@ -65,15 +65,15 @@ pub struct Table {
     batches: Vec<Batch>,
 }
 
-impl Table {
+impl RawTable {
     pub fn read(
-        source: Source,
+        source: TableSource,
         options: &ReadOptions,
         expectation: Expectation,
         tick: Tick,
     ) -> Result<Self> {
         source.check_size(limits::FILE)?;
-        let mut reader = Reader::new(source, options, expectation, Misfits::Keep)?;
+        let mut reader = TableReader::new(source, options, expectation, Misfits::Keep)?;
         let (mut pass, mut batches) = (reader.pass(|body| body), Vec::new());
         loop {
             match reader.next(&mut pass, tick)? {
@@ -87,7 +87,7 @@ impl Table {
                     .help("split it into smaller files"));
             }
         }
-        let last = batches.iter().flat_map(Batch::rows).next_back().map_or(0, Row::number);
+        let last = batches.iter().flat_map(Batch::rows).next_back().map_or(0, BatchRow::number);
         if reader.ends_in_total(last) {
             batches
                 .iter_mut()
@@ -106,7 +106,7 @@ impl Table {
                 .or(has_names.then_some(0))
                 .map(|line| source.place(line)),
             is_delimited: source.grid().is_none(),
-            has_totals: reader.skipped().any(|skip| skip.reason == sift::Reason::Total),
+            has_totals: reader.skipped().any(|skip| skip.reason == sift::SkipReason::Total),
             has_ending: reader.findings.skipped.iter().any(|skip| skip.line > last),
             notes: reader.notes(),
             warnings: reader.findings.warnings.clone(),
@@ -115,7 +115,7 @@ impl Table {
         })
     }
 
-    pub fn rows(&self) -> impl DoubleEndedIterator<Item = Row<'_>> {
+    pub fn rows(&self) -> impl DoubleEndedIterator<Item = BatchRow<'_>> {
         self.batches.iter().flat_map(Batch::rows)
     }
 
@@ -142,7 +142,7 @@ impl Table {
 }
 
 /// Every row of a file that may be a mere list, with no header, titles or totals set aside.
-pub struct Listing {
+pub struct RawRows {
     /// The names of JSON's or a pipeline's columns.
     pub names: Option<Vec<String>>,
     pub note: Option<String>,
@@ -153,7 +153,7 @@ pub struct Listing {
 /// All of a delimited text, for a list whose lines are not split into cells.
 pub struct ListingText {
     text: String,
-    wanted: super::Lines,
+    wanted: super::LineRange,
     pub separator: Option<char>,
 }
 
@@ -168,9 +168,9 @@ impl ListingText {
     }
 }
 
-impl Listing {
+impl RawRows {
     pub fn read(
-        source: &mut Source,
+        source: &mut TableSource,
         options: &ReadOptions,
         expectation: Expectation,
     ) -> Result<Self> {
@@ -189,15 +189,17 @@ impl Listing {
             batches.push(batch);
         }
         let text = match &source.contents {
-            Contents::Text(text) => {
+            SourceContents::Text(text) => {
                 let delimited::Chunks { input, position, end, .. } = &text.chunks;
                 let bytes =
                     input.read(position.offset, end.saturating_sub(position.offset) as usize)?;
-                let (wanted, separator) =
-                    (options.rows.unwrap_or(super::Lines::ALL), dialect.separator.map(char::from));
+                let (wanted, separator) = (
+                    options.rows.unwrap_or(super::LineRange::ALL),
+                    dialect.separator.map(char::from),
+                );
                 Some(ListingText { text: String::from_utf8(bytes)?, wanted, separator })
             }
-            Contents::Grid(_) => None,
+            SourceContents::Grid(_) => None,
         };
         Ok(Self {
             names: source.grid().and_then(|grid| grid.names.clone()),
@@ -207,7 +209,7 @@ impl Listing {
         })
     }
 
-    pub fn rows(&self) -> impl Iterator<Item = Row<'_>> {
+    pub fn rows(&self) -> impl Iterator<Item = BatchRow<'_>> {
         self.batches.iter().flat_map(Batch::rows)
     }
 }

@@ -7,14 +7,14 @@
 use super::decision::Decision;
 use super::layout::Expectation;
 use super::scan::{Scan, Scanned};
-use super::sift::{Findings, Misfits, Reason, Sieve, Skip};
+use super::sift::{Findings, Misfits, Sieve, Skip, SkipReason};
 use super::totals::{self, Totals};
 use crate::error::Result;
 use crate::formats::Tick;
 use crate::formats::batch::Batch;
 use crate::formats::delimited::Quoting;
 use crate::formats::options::ReadOptions;
-use crate::formats::source::Source;
+use crate::formats::source::TableSource;
 use crate::text;
 use std::sync::Arc;
 
@@ -28,8 +28,8 @@ pub enum Next<T> {
     End,
 }
 
-pub struct Reader<'a> {
-    pub(super) source: Source,
+pub struct TableReader<'a> {
+    pub(super) source: TableSource,
     expectation: Expectation<'a>,
     pub(super) sieve: Sieve,
     /// Of the latest pass.
@@ -51,9 +51,9 @@ pub struct Pass<T> {
     ending: Option<Batch>,
 }
 
-impl<'a> Reader<'a> {
+impl<'a> TableReader<'a> {
     pub fn new(
-        source: Source,
+        source: TableSource,
         options: &ReadOptions,
         expectation: Expectation<'a>,
         misfits: Misfits,
@@ -70,7 +70,7 @@ impl<'a> Reader<'a> {
     }
 
     /// Makes a whole pass, after which the decision stands and no longer needs the expectation.
-    pub(super) fn settled(mut self, tick: Tick) -> Result<Reader<'static>> {
+    pub(super) fn settled(mut self, tick: Tick) -> Result<TableReader<'static>> {
         let mut pass = self.pass(drop);
         loop {
             match self.next(&mut pass, tick)? {
@@ -80,7 +80,7 @@ impl<'a> Reader<'a> {
             }
         }
         let Self { source, sieve, findings, false_total, .. } = self;
-        Ok(Reader { source, expectation: Expectation::NONE, sieve, findings, false_total })
+        Ok(TableReader { source, expectation: Expectation::NONE, sieve, findings, false_total })
     }
 
     pub(super) fn decision(&self) -> &Decision {
@@ -208,10 +208,10 @@ impl<'a> Reader<'a> {
             notes.extend(alike.iter().take(NAMED).map(|skip| {
                 format!("{}: skipped, as {}", self.source.place(skip.line), reason.words())
             }));
-            if let Some(last) = notes.last_mut().filter(|_| reason == Reason::Total) {
+            if let Some(last) = notes.last_mut().filter(|_| reason == SkipReason::Total) {
                 *last += "; if it is data, add --keep-totals";
             }
-            if reason == Reason::Misfit {
+            if reason == SkipReason::Misfit {
                 notes.push(format!("left out {}", text::counted(alike.len(), "bad row")));
             } else if alike.len() > NAMED {
                 notes.push(format!("skipped {} more such rows", alike.len() - NAMED));

@@ -3,12 +3,12 @@
 use crate::error::Result;
 use crate::formats::ahead::Ahead;
 use crate::formats::batch::Batch;
-use crate::formats::delimited::{self, Chunks, Dialect, Position};
-use crate::formats::source::{Contents, Source};
+use crate::formats::delimited::{self, Chunks, Dialect, LineStart};
+use crate::formats::source::{SourceContents, TableSource};
 use std::sync::Arc;
 
 /// What is done to each batch, which is told whether the batch is the last.
-pub type Work<T> = Arc<dyn Fn(Batch, bool) -> T + Send + Sync>;
+pub type BatchWork<T> = Arc<dyn Fn(Batch, bool) -> T + Send + Sync>;
 
 pub enum Scanned<T> {
     Batch(T),
@@ -21,12 +21,12 @@ pub enum Scanned<T> {
 pub struct Scan<T> {
     rest: Rest,
     dialect: Dialect,
-    work: Work<T>,
-    ahead: Ahead<(Scanned<T>, Option<Position>)>,
+    work: BatchWork<T>,
+    ahead: Ahead<(Scanned<T>, Option<LineStart>)>,
     /// The size of the next chunk.
     size: usize,
     /// Where the latest unfinished row started, and the size of the chunk that was tried for it.
-    unfinished: Option<(Position, usize)>,
+    unfinished: Option<(LineStart, usize)>,
     is_first: bool,
 }
 
@@ -36,12 +36,12 @@ enum Rest {
 }
 
 impl<T: Send + 'static> Scan<T> {
-    pub fn new(source: &Source, dialect: Dialect, work: Work<T>) -> Self {
+    pub fn new(source: &TableSource, dialect: Dialect, work: BatchWork<T>) -> Self {
         let rest = match &source.contents {
-            Contents::Text(text) => {
+            SourceContents::Text(text) => {
                 Rest::Text(Chunks { quote: dialect.quoting.quote(), ..text.chunks.clone() })
             }
-            Contents::Grid(grid) => {
+            SourceContents::Grid(grid) => {
                 Rest::Grid(grid.batches.clone().into_iter(), grid.batches.len())
             }
         };

@@ -1,7 +1,7 @@
 //! What cells look like, and what the columns of some rows lead one to expect of another row.
 
-use super::labels::{self, Label};
-use crate::formats::{Cell, CellKind, Row, plain_header};
+use super::labels::{self, RowLabel};
+use crate::formats::{BatchRow, CellKind, RawCell, plain_header};
 use crate::lang::value::inference;
 use crate::limits;
 use crate::text::{dates, numbers};
@@ -10,7 +10,7 @@ use crate::text::{dates, numbers};
 pub type Cost = f32;
 
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
-pub enum Shape {
+pub enum CellShape {
     Blank,
     /// A mark such as `n/a`.
     Unknown,
@@ -30,12 +30,12 @@ pub enum Shape {
     Remark,
 }
 
-const SHAPES: usize = Shape::Remark as usize + 1;
-const NUMBERS: &[Shape] = &[Shape::Year, Shape::Whole, Shape::Amount];
-const TEXTS: &[Shape] = &[Shape::Id, Shape::Words, Shape::Remark];
+const SHAPES: usize = CellShape::Remark as usize + 1;
+const NUMBERS: &[CellShape] = &[CellShape::Year, CellShape::Whole, CellShape::Amount];
+const TEXTS: &[CellShape] = &[CellShape::Id, CellShape::Words, CellShape::Remark];
 
-impl Shape {
-    pub fn of(cell: Cell) -> Self {
+impl CellShape {
+    pub fn of(cell: RawCell) -> Self {
         let text = cell.value;
         let digits = text.bytes().filter(u8::is_ascii_digit).count();
         match cell.kind {
@@ -112,8 +112,8 @@ fn is_remark(text: &str) -> bool {
 
 /// A row with the shapes of its cells.
 pub struct Sketch<'a> {
-    pub row: Row<'a>,
-    shapes: Vec<Shape>,
+    pub row: BatchRow<'a>,
+    shapes: Vec<CellShape>,
     /// How many cells are not blank.
     pub filled: usize,
     /// How many cells start with a space, as if a sentence had been split at its commas.
@@ -121,30 +121,30 @@ pub struct Sketch<'a> {
 }
 
 impl<'a> Sketch<'a> {
-    pub fn of(row: Row<'a>) -> Self {
+    pub fn of(row: BatchRow<'a>) -> Self {
         let shapes: Vec<_> =
-            row.cells().take(limits::COLUMNS + limits::ADDED_COLUMNS).map(Shape::of).collect();
+            row.cells().take(limits::COLUMNS + limits::ADDED_COLUMNS).map(CellShape::of).collect();
         let is_spaced = |&column: &usize| {
-            shapes[column] != Shape::Blank
+            shapes[column] != CellShape::Blank
                 && !row.is_quoted(column)
                 && row.raw(column).1.starts_with(b" ")
         };
         let spaced = (1..shapes.len()).filter(is_spaced).count();
         Self {
             row,
-            filled: shapes.iter().filter(|&&shape| shape != Shape::Blank).count(),
+            filled: shapes.iter().filter(|&&shape| shape != CellShape::Blank).count(),
             shapes,
             spaced,
         }
     }
 
-    pub fn shape(&self, column: usize) -> Shape {
-        self.shapes.get(column).copied().unwrap_or(Shape::Blank)
+    pub fn shape(&self, column: usize) -> CellShape {
+        self.shapes.get(column).copied().unwrap_or(CellShape::Blank)
     }
 
     /// The shapes that are not blank, with their columns.
-    pub fn cells(&self) -> impl Iterator<Item = (usize, Shape)> {
-        self.shapes.iter().copied().enumerate().filter(|(_, shape)| *shape != Shape::Blank)
+    pub fn cells(&self) -> impl Iterator<Item = (usize, CellShape)> {
+        self.shapes.iter().copied().enumerate().filter(|(_, shape)| *shape != CellShape::Blank)
     }
 
     pub fn figures(&self) -> usize {
@@ -152,12 +152,12 @@ impl<'a> Sketch<'a> {
     }
 
     /// The first cell that is not blank: its column, shape and text.
-    pub fn lead(&self) -> (usize, Shape, &'a str) {
-        let (column, shape) = self.cells().next().unwrap_or((0, Shape::Blank));
+    pub fn lead(&self) -> (usize, CellShape, &'a str) {
+        let (column, shape) = self.cells().next().unwrap_or((0, CellShape::Blank));
         (column, shape, self.row.get(column))
     }
 
-    pub fn label(&self) -> Option<Label> {
+    pub fn label(&self) -> Option<RowLabel> {
         labels::of_row(self.row)
     }
 
@@ -214,7 +214,7 @@ impl Profile {
         }
     }
 
-    fn count(&self, column: usize, shapes: &[Shape]) -> u16 {
+    fn count(&self, column: usize, shapes: &[CellShape]) -> u16 {
         self.columns
             .get(column)
             .map_or(0, |own| shapes.iter().map(|&shape| own.counts[shape as usize]).sum())
@@ -225,7 +225,7 @@ impl Profile {
     }
 
     fn known(&self, column: usize) -> u16 {
-        self.filled(column) - self.count(column, &[Shape::Unknown])
+        self.filled(column) - self.count(column, &[CellShape::Unknown])
     }
 
     pub fn is_used(&self, column: usize) -> bool {
@@ -245,14 +245,15 @@ impl Profile {
     }
 
     /// Whether a cell of this shape would be one of many in the column.
-    pub fn is_usual(&self, column: usize, shape: Shape) -> bool {
-        let alike = if matches!(shape, Shape::Year | Shape::Id) { &[shape] } else { shape.kin() };
+    pub fn is_usual(&self, column: usize, shape: CellShape) -> bool {
+        let alike =
+            if matches!(shape, CellShape::Year | CellShape::Id) { &[shape] } else { shape.kin() };
         3 * self.count(column, alike) > self.known(column)
     }
 
     /// The cost of a cell of a type that the column does not have. It grows with the number of cells that
     /// have shown the column's type.
-    pub fn foreignness(&self, column: usize, shape: Shape) -> Cost {
+    pub fn foreignness(&self, column: usize, shape: CellShape) -> Cost {
         let (known, kin) = (self.known(column), self.count(column, shape.kin()));
         let full =
             if self.has_figures(column) { (2.0 + Cost::from(known).ln()).min(5.0) } else { 2.0 };
@@ -264,22 +265,23 @@ impl Profile {
         }
     }
 
-    pub fn has_only(&self, column: usize, shape: Shape) -> bool {
+    pub fn has_only(&self, column: usize, shape: CellShape) -> bool {
         self.count(column, &[shape]) == self.known(column)
     }
 
     /// Whether a row leaves blank a column that all the others fill. It may itself be among those counted.
     pub fn lacks_cells(&self, sketch: &Sketch) -> bool {
         (0..self.width())
-            .filter(|&column| sketch.shape(column) == Shape::Blank)
+            .filter(|&column| sketch.shape(column) == CellShape::Blank)
             .any(|column| self.is_used(column) && self.filled(column) + 1 >= self.rows)
     }
 
     /// The cost of taking a row for data.
     pub fn surprise(&self, sketch: &Sketch) -> Cost {
         const MOST_FOR_BLANKS: Cost = 2.5;
-        let is_missing =
-            |&column: &usize| self.is_always_filled(column) && sketch.shape(column) == Shape::Blank;
+        let is_missing = |&column: &usize| {
+            self.is_always_filled(column) && sketch.shape(column) == CellShape::Blank
+        };
         let blanks = ((0..self.width()).filter(is_missing).count() as Cost).min(MOST_FOR_BLANKS);
         // A stray word such as `missing` is one oddity, in however many cells it stands.
         let (mut foreign, mut strays) = (0.0, Vec::new());
@@ -299,7 +301,11 @@ impl Profile {
             {
                 0.0
             }
-            Some(own) if shape == Shape::Remark && own.counts[Shape::Remark as usize] == 0 => 3.0,
+            Some(own)
+                if shape == CellShape::Remark && own.counts[CellShape::Remark as usize] == 0 =>
+            {
+                3.0
+            }
             Some(own) if words(text) >= own.most_words + 2 => 1.5,
             _ => 0.0,
         };

@@ -1,24 +1,24 @@
 //! Holding a batch to the decision: keeping the rows of the body, and telling what became of the others.
 
 use super::decision::Decision;
-use super::labels::{self, Label};
+use super::labels::{self, RowLabel};
 use super::shape::Sketch;
 use crate::error::{Error, Result};
 use crate::formats::batch::{Batch, Flaw};
 use crate::formats::delimited::{self, Swallowed};
 use crate::formats::options::ReadOptions;
-use crate::formats::source::Origin;
-use crate::formats::{CellKind, Row};
+use crate::formats::source::SourceKind;
+use crate::formats::{BatchRow, CellKind};
 use std::sync::Arc;
 
 #[derive(Clone, Copy, PartialEq, Eq, PartialOrd, Ord)]
 pub struct Skip {
     pub line: usize,
-    pub reason: Reason,
+    pub reason: SkipReason,
 }
 
 #[derive(Clone, Copy, PartialEq, Eq, PartialOrd, Ord)]
-pub enum Reason {
+pub enum SkipReason {
     Title,
     RepeatedHeader,
     Units,
@@ -28,7 +28,7 @@ pub enum Reason {
     Misfit,
 }
 
-impl Reason {
+impl SkipReason {
     /// It follows "skipped, as".
     pub fn words(self) -> &'static str {
         match self {
@@ -75,7 +75,7 @@ impl Findings {
 pub struct Sieve {
     pub decision: Arc<Decision>,
     pub options: Arc<ReadOptions>,
-    pub origin: Origin,
+    pub origin: SourceKind,
     pub misfits: Misfits,
     /// The lines of the totals, in order. It is `None` until they have been looked for.
     pub totals: Option<Arc<[usize]>>,
@@ -83,7 +83,7 @@ pub struct Sieve {
 
 impl Sieve {
     pub fn looks_for_totals(&self) -> bool {
-        self.origin != Origin::Pipeline && !self.options.keeps_totals
+        self.origin != SourceKind::Pipeline && !self.options.keeps_totals
     }
 
     pub fn sift(&self, mut batch: Batch, is_last: bool) -> Result<(Batch, Findings)> {
@@ -95,7 +95,7 @@ impl Sieve {
         batch
             .entries
             .drain(..batch.entries.partition_point(|row| (row.number as usize) < body.first));
-        let finds_end = self.origin == Origin::Sheet && self.options.rows.is_none();
+        let finds_end = self.origin == SourceKind::Sheet && self.options.rows.is_none();
         for (place, row) in
             batch.rows().enumerate().filter(|(_, row)| row.entry.follows_gap && finds_end)
         {
@@ -115,34 +115,37 @@ impl Sieve {
             }
             entry.is_misfit = row.width() != decision.names.len() && !self.fits(row);
             let reason = if !self.options.keeps_totals && decision.repeats_header(row) {
-                Reason::RepeatedHeader
+                SkipReason::RepeatedHeader
             } else if totals.binary_search(&row.number()).is_ok() {
-                Reason::Total
+                SkipReason::Total
             } else if row.width() == 1 && decision.names.len() > 1 && row.cell(0).stored.is_empty()
             {
                 continue;
             } else if entry.is_misfit && self.misfits == Misfits::Refuse {
                 return Err(self.misfit(row));
             } else if entry.is_misfit && self.misfits == Misfits::Skip {
-                Reason::Misfit
+                SkipReason::Misfit
             } else {
                 let label = if looks_for_totals { labels::of_row(row) } else { None };
                 findings.has_labels |= label.is_some();
-                entry.is_false_total = label == Some(Label::Total);
+                entry.is_false_total = label == Some(RowLabel::Total);
                 kept.push(entry);
                 continue;
             };
             findings.skipped.push(Skip { line: row.number(), reason });
         }
         findings.skipped.extend(
-            batch.rows().skip(end).map(|row| Skip { line: row.number(), reason: Reason::Footer }),
+            batch
+                .rows()
+                .skip(end)
+                .map(|row| Skip { line: row.number(), reason: SkipReason::Footer }),
         );
         findings.rows = kept.len();
         Ok((batch.with(kept), findings))
     }
 
     #[cold]
-    fn check_quotes(&self, row: Row, findings: &mut Findings) -> Result<()> {
+    fn check_quotes(&self, row: BatchRow, findings: &mut Findings) -> Result<()> {
         if row.has_unclosed_quote() {
             return Err(delimited::unclosed_quote(row.number()));
         }
@@ -158,7 +161,7 @@ impl Sieve {
     }
 
     /// Whether the cells of a row can be matched with the columns, though they are not as many.
-    fn fits(&self, row: Row) -> bool {
+    fn fits(&self, row: BatchRow) -> bool {
         let Decision { names, widths, profile, .. } = &*self.decision;
         if row.width() >= *widths.start() {
             return row.width() <= *widths.end()
@@ -172,7 +175,7 @@ impl Sieve {
     }
 
     #[cold]
-    fn misfit(&self, row: Row) -> Error {
+    fn misfit(&self, row: BatchRow) -> Error {
         let columns = self.decision.names.len();
         let cure = match row.entry.flaw {
             _ if row.width() > columns => {
@@ -191,7 +194,7 @@ impl Sieve {
 impl Decision {
     /// A header comes again where two files were joined, or on each page of a report.
     #[inline]
-    pub fn repeats_header(&self, row: Row) -> bool {
+    pub fn repeats_header(&self, row: BatchRow) -> bool {
         let is_same = |(column, name): (usize, &String)| {
             let cell = row.cell(column);
             cell.value.trim_start_matches('\u{feff}') == name && cell.kind != CellKind::Verbatim

@@ -1,13 +1,13 @@
 //! Totals: rows that the rows above add up to, by their label or beyond chance.
 
-use super::labels::{self, Label};
-use super::shape::Shape;
+use super::labels::{self, RowLabel};
+use super::shape::CellShape;
 use crate::error::{Error, Result};
 use crate::formats::batch::Batch;
-use crate::formats::{Cell, CellKind, Row};
+use crate::formats::{BatchRow, CellKind, RawCell};
 use crate::lang::value::inference::is_unknown;
 use crate::text;
-use crate::text::numbers::{self, Mark};
+use crate::text::numbers::{self, DecimalMark};
 use rust_decimal::{Decimal, prelude::ToPrimitive};
 
 /// How many digits must match before a last row without a label is a total. Chance does that once in
@@ -17,10 +17,10 @@ const BEYOND_CHANCE: f32 = 4.0;
 /// A cell's worth with a decimal point, and with a decimal comma.
 type Figure = [Decimal; 2];
 
-fn figure(cell: Cell) -> Option<Figure> {
+fn figure(cell: RawCell) -> Option<Figure> {
     let numeral = numbers::read(cell.value)
         .filter(|it| it.notation != numbers::Notation::Code && it.is_quantity())?;
-    let [point, comma] = [Mark::Point, Mark::Comma].map(|mark| numeral.with(mark));
+    let [point, comma] = [DecimalMark::Point, DecimalMark::Comma].map(|mark| numeral.with(mark));
     let comma = comma.filter(|_| cell.kind != CellKind::Number);
     Some([point.or(comma)?, comma.or(point)?])
 }
@@ -29,14 +29,14 @@ fn figure(cell: Cell) -> Option<Figure> {
 pub fn may_end_in_total(batch: &Batch) -> bool {
     let mut rows = batch.rows().rev();
     let Some(last) = rows.next() else { return false };
-    let is_lone_blank = |(column, cell): (usize, Cell)| {
+    let is_lone_blank = |(column, cell): (usize, RawCell)| {
         cell.value.is_empty() && rows.clone().take(50).all(|row| !row.get(column).is_empty())
     };
     last.cells().enumerate().any(is_lone_blank) || outweighs(batch.rows().rev())
 }
 
 /// Whether the first of these rows has a figure that is as large as those of the next fifty together.
-pub fn outweighs<'a>(mut rows: impl Iterator<Item = Row<'a>> + Clone) -> bool {
+pub fn outweighs<'a>(mut rows: impl Iterator<Item = BatchRow<'a>> + Clone) -> bool {
     let Some(first) = rows.next() else { return false };
     first.cells().enumerate().any(|(column, cell)| {
         let others = rows.clone().take(50).filter_map(|row| figure(row.cell(column)));
@@ -103,7 +103,7 @@ enum Fit {
 struct Candidate {
     line: usize,
     /// The label's text, and what it says.
-    label: Option<(String, Label)>,
+    label: Option<(String, RowLabel)>,
     figures: Vec<Option<Figure>>,
     /// How many cells are words other than the label.
     words: usize,
@@ -164,7 +164,7 @@ impl Totals {
         }
     }
 
-    pub fn add(&mut self, row: Row) {
+    pub fn add(&mut self, row: BatchRow) {
         let mut candidate = match self.latest.take() {
             Some(latest) => {
                 self.judge(&latest, false);
@@ -195,7 +195,7 @@ impl Totals {
                         candidate.has_date = candidate.has_date
                             || (cell.value.len() >= 6
                                 && cell.value.ends_with(|c: char| c.is_ascii_digit())
-                                && Shape::of(cell) == Shape::Date);
+                                && CellShape::of(cell) == CellShape::Date);
                     }
                 }
             }
@@ -225,7 +225,7 @@ impl Totals {
         let is_bare = is_last && label.is_none() && row.words == 0 && self.first_has_words;
         let fit = if label.is_some() || is_bare {
             self.labelled += 1;
-            let is_plain = label == Some(Label::Total) || (label.is_some() && row.has_blanks);
+            let is_plain = label == Some(RowLabel::Total) || (label.is_some() && row.has_blanks);
             let enough = if is_plain { Fit::Weak } else { Fit::Strong };
             let (of_all, of_data) = (self.fit(row, &none), self.fit(row, &self.totals));
             if is_last && of_all >= enough && of_all > of_data {
@@ -279,14 +279,14 @@ impl Totals {
         let is_large = |(column, figure): (usize, &Option<Figure>)| {
             let Sum { count, sum, .. } = self.all.column(column, &self.totals);
             figure.is_some_and(|[it, _]| {
-                label == Some(Label::Total)
+                label == Some(RowLabel::Total)
                     || it.abs().saturating_mul(count.into())
                         > sum[0].abs().saturating_mul(Decimal::new(11, 1))
             })
         };
         let has_figures = label.is_some() && row.figures.iter().enumerate().any(is_large);
         // A row with a date or other words is like the others, and its label is a name.
-        if label >= Some(Label::HasTotal)
+        if label >= Some(RowLabel::HasTotal)
             && has_figures
             && (!row.blank_columns.is_empty() || row.is_never_data())
             && row.words == 0
@@ -300,20 +300,23 @@ impl Totals {
     /// its label, a row with blanks may also hold a count or a mean.
     fn fit(&self, row: &Candidate, without: &Sums) -> Fit {
         let label = row.label.as_ref().map(|(_, label)| *label);
-        let has_blanks = (row.has_blanks || label == Some(Label::Statistic))
+        let has_blanks = (row.has_blanks || label == Some(RowLabel::Statistic))
             && row.words == 0
             && label.is_some();
         // A statement may give its total the date of its last day.
         let has_words = row.words
             > usize::from(
-                row.has_date && label >= Some(Label::HasTotal) && self.all.rows > without.rows + 1,
+                row.has_date
+                    && label >= Some(RowLabel::HasTotal)
+                    && self.all.rows > without.rows + 1,
             );
         let rows = self.all.rows - without.rows;
         let fit = |column: usize, mark: usize| {
             let (stated, Sum { count, sum, .. }) =
                 (row.figures[column]?[mark], self.all.column(column, without));
             // A sheet adds up the digits that it hides.
-            let share = if label == Some(Label::Total) && stated.scale() > 0 { 200 } else { 5000 };
+            let share =
+                if label == Some(RowLabel::Total) && stated.scale() > 0 { 200 } else { 5000 };
             let step = Decimal::new(5, (stated.scale() + 1).min(28));
             let slack = (step * Decimal::from(count + 1)).min(stated.abs() / Decimal::from(share));
             let is_near = |other: Decimal, slack| stated.saturating_sub(other).abs() <= slack;

@@ -4,13 +4,13 @@
 //! whole column turns out to have another type, the pass ends in `Next::Again`. Only the columns that
 //! are wanted are typed, unless one of them needs the others to settle its decimal mark or its dates.
 
-use super::cells::{self, Values};
+use super::cells::{self, ColumnValues};
 use super::layout::Expectation;
-use super::reader::{Next, Pass, Reader};
+use super::reader::{Next, Pass, TableReader};
 use super::sift::Misfits;
 use crate::error::{Error, Result};
 use crate::formats::batch::Batch;
-use crate::formats::{ReadOptions, Source, Tick};
+use crate::formats::{ReadOptions, TableSource, Tick};
 use crate::lang::stream::Needs;
 use crate::lang::value::inference::{self, Cause, ColumnType, Evidence};
 use crate::lang::value::{self, Column, Doubt};
@@ -22,7 +22,7 @@ use std::sync::Arc;
 use std::sync::atomic::{AtomicBool, Ordering};
 
 pub struct TypedReader {
-    pub(super) reader: Reader<'static>,
+    pub(super) reader: TableReader<'static>,
     /// The columns that stay as they are spelt. An empty list means all of them.
     as_text: Option<Vec<String>>,
     /// The columns whose values the caller wants.
@@ -35,7 +35,7 @@ pub struct TypedReader {
     pub(super) columns: Vec<Guess>,
     /// Whether every column must be looked at, since the wanted ones depend on the others.
     watches_all: bool,
-    pass: Option<Pass<Typed>>,
+    pass: Option<Pass<TypedBatch>>,
 }
 
 /// What is assumed of a column in the present pass, and what the pass has seen of it.
@@ -51,7 +51,7 @@ pub(super) struct Guess {
 }
 
 /// What a pass does to one column of each batch.
-struct Task {
+struct ColumnTask {
     column: usize,
     /// None if its values are not wanted.
     kind: Option<ColumnType>,
@@ -60,26 +60,26 @@ struct Task {
     is_words: Arc<AtomicBool>,
 }
 
-struct Typed {
+struct TypedBatch {
     length: usize,
     /// For each task, the values, the evidence, and whether all the cells count days.
-    columns: Vec<(Option<Values>, Option<Evidence>, bool)>,
+    columns: Vec<(Option<ColumnValues>, Option<Evidence>, bool)>,
     /// The used columns, with any others that have a cell in this batch.
     used: Range<usize>,
 }
 
 impl TypedReader {
     pub fn new(
-        source: Source,
+        source: TableSource,
         options: &ReadOptions,
         as_text: Option<Vec<String>>,
         misfits: Misfits,
     ) -> Result<Self> {
-        let reader = Reader::new(source, options, Expectation::NONE, misfits)?;
+        let reader = TableReader::new(source, options, Expectation::NONE, misfits)?;
         Self::of(reader, as_text)
     }
 
-    pub(super) fn of(reader: Reader<'static>, as_text: Option<Vec<String>>) -> Result<Self> {
+    pub(super) fn of(reader: TableReader<'static>, as_text: Option<Vec<String>>) -> Result<Self> {
         let (needs, is_skimming, columns) = Default::default();
         let mut typed = Self {
             reader,
@@ -185,14 +185,14 @@ impl TypedReader {
             || (self.needs.has(&column.name) && !self.is_text(&column.name))
     }
 
-    fn start(&mut self) -> Pass<Typed> {
+    fn start(&mut self) -> Pass<TypedBatch> {
         let given = self.reader.sieve.options.conventions;
         let depends = |column: &Guess| self.is_watched(column) && column.evidence.depends_on_file();
         // Any column may contradict --decimal or --dates.
         self.watches_all |=
             given.decimal.is_some() || given.dates.is_some() || self.columns.iter().any(depends);
         let noun = self.reader.source.place(0).noun;
-        let task = |(column, guess): (usize, &Guess)| Task {
+        let task = |(column, guess): (usize, &Guess)| ColumnTask {
             column,
             kind: self.needs.has(&guess.name).then_some(guess.kind),
             is_watched: self.is_watched(guess),
@@ -207,7 +207,7 @@ impl TypedReader {
         self.is_skimming = Arc::default();
         let is_skimming = self.is_skimming.clone();
         self.reader.pass(move |batch| {
-            let perform = |task: &Task| {
+            let perform = |task: &ColumnTask| {
                 let mut evidence = (task.is_watched && !task.is_words.load(Ordering::Relaxed))
                     .then(|| Evidence::new(noun));
                 let kind = task.kind.filter(|_| !is_skimming.load(Ordering::Relaxed));
@@ -219,7 +219,7 @@ impl TypedReader {
                     task.counts_days && counts_days(&batch, task.column),
                 )
             };
-            Typed {
+            TypedBatch {
                 length: batch.len(),
                 columns: tasks.iter().map(perform).collect(),
                 used: widened(used.clone(), &batch, width),
@@ -232,7 +232,7 @@ impl TypedReader {
         let mut pass = self.pass.take().unwrap_or_else(|| self.start());
         let typed = match self.reader.next(&mut pass, tick)? {
             Next::Batch(typed) if typed.used == self.used => typed,
-            Next::Batch(Typed { used, .. }) => {
+            Next::Batch(TypedBatch { used, .. }) => {
                 self.used = used;
                 self.guess();
                 return Ok(Next::Again);
@@ -247,13 +247,13 @@ impl TypedReader {
         self.pass = Some(pass);
         let column = |(guess, (values, evidence, counts_days)): (
             &mut Guess,
-            (Option<Values>, Option<Evidence>, bool),
+            (Option<ColumnValues>, Option<Evidence>, bool),
         )| {
             guess.evidence.merge(evidence.unwrap_or_default());
             guess.is_words.store(guess.evidence.is_words(), Ordering::Relaxed);
             guess.counts_days &= counts_days;
             let mut column = values
-                .map_or(Column::unread(typed.length), |Values { cells, rows }| {
+                .map_or(Column::unread(typed.length), |ColumnValues { cells, rows }| {
                     Column::new(cells, rows)
                 });
             column.doubt = guess.doubt.clone();

@@ -5,7 +5,7 @@ use super::biff::{self, Formats};
 use super::format::{self, NumberFormat};
 use super::{SheetName, Workbook, damaged, has_password, uncalculated};
 use crate::error::{Error, Result};
-use crate::formats::cell::{Cell, CellKind};
+use crate::formats::cell::{CellKind, RawCell};
 use crate::formats::grid::{Grid, GridBuilder};
 use crate::limits;
 use calamine::{Data, DataRef, Dimensions, ExcelDateTime, Reader, SheetType, SheetVisible};
@@ -198,21 +198,21 @@ impl Collector {
         let format = self.formats.get(style).unwrap_or(&self.plain);
         let scratch = &mut self.scratch;
         let text_cell = |text| match self.is_verbatim {
-            true => Cell::spaced(CellKind::Verbatim, text),
-            false => Cell::text(text),
+            true => RawCell::spaced(CellKind::Verbatim, text),
+            false => RawCell::text(text),
         };
         let entry = match value {
             DataRef::Empty => return Ok(()),
             DataRef::SharedString(text) => text_cell(text),
             DataRef::String(text) | DataRef::DurationIso(text) => text_cell(text),
-            DataRef::DateTimeIso(iso) => Cell::date(iso),
+            DataRef::DateTimeIso(iso) => RawCell::date(iso),
             DataRef::Int(number) => format.entry(*number as f64, scratch),
             DataRef::Float(number) => format.entry(*number, scratch),
-            DataRef::Bool(truth) => Cell::text(if *truth { "true" } else { "false" }),
+            DataRef::Bool(truth) => RawCell::text(if *truth { "true" } else { "false" }),
             DataRef::DateTime(moment) => moment_entry(moment, scratch),
             DataRef::Error(error) => {
                 *scratch = error.to_string();
-                Cell::failure(scratch)
+                RawCell::failure(scratch)
             }
         };
         let last_row = self.merged.get(&(row, column)).copied().unwrap_or(row);
@@ -220,14 +220,14 @@ impl Collector {
     }
 }
 
-fn moment_entry<'a>(moment: &ExcelDateTime, scratch: &'a mut String) -> Cell<'a> {
+fn moment_entry<'a>(moment: &ExcelDateTime, scratch: &'a mut String) -> RawCell<'a> {
     let days = moment.as_f64();
     if moment.is_datetime() && (1.0..2.9e6).contains(&days) {
         *scratch = match moment.to_ymd_hms_milli() {
             (y, m, d, 0, 0, 0, _) => format!("{y:04}-{m:02}-{d:02}"),
             (y, m, d, h, min, s, _) => format!("{y:04}-{m:02}-{d:02} {h:02}:{min:02}:{s:02}"),
         };
-        return Cell::new(CellKind::Date, scratch);
+        return RawCell::new(CellKind::Date, scratch);
     }
     *scratch = days.to_string();
     let stored = scratch.len();
@@ -238,7 +238,7 @@ fn moment_entry<'a>(moment: &ExcelDateTime, scratch: &'a mut String) -> Cell<'a>
         *scratch += &format::digits(days);
     }
     let (stored, shown) = scratch.split_at(stored);
-    Cell { stored, ..Cell::text(shown) }
+    RawCell { stored, ..RawCell::text(shown) }
 }
 
 fn borrowed(value: &Data) -> DataRef<'_> {

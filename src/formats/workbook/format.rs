@@ -1,7 +1,7 @@
 //! What a number format adds to a number: zeros, a unit or a currency. Digits that it would round
 //! away are kept, and thousands are not marked.
 
-use crate::formats::cell::{Cell, CellKind};
+use crate::formats::cell::{CellKind, RawCell};
 
 #[derive(Clone, Debug, Default)]
 pub struct NumberFormat {
@@ -89,10 +89,10 @@ impl NumberFormat {
     }
 
     /// The cell for `number`, with its texts in `scratch`.
-    pub fn entry<'a>(&self, number: f64, scratch: &'a mut String) -> Cell<'a> {
+    pub fn entry<'a>(&self, number: f64, scratch: &'a mut String) -> RawCell<'a> {
         *scratch = digits(number);
         if !number.is_finite() {
-            return Cell::failure("#NUM!");
+            return RawCell::failure("#NUM!");
         }
         let stored = scratch.len();
         let size =
@@ -105,7 +105,7 @@ impl NumberFormat {
         }
         scratch.push_str(self.after.trim_end());
         let (stored, shown) = scratch.split_at(stored);
-        Cell { shown, ..Cell::new(CellKind::Number, stored) }
+        RawCell { shown, ..RawCell::new(CellKind::Number, stored) }
     }
 
     fn push_whole(&self, whole: &str, shown: &mut String) {

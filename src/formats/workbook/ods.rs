@@ -5,7 +5,7 @@ use super::archive::Archive;
 use super::format::NumberFormat;
 use super::{SheetName, Workbook, damaged, has_password, uncalculated};
 use crate::error::{Error, Result};
-use crate::formats::cell::Cell;
+use crate::formats::cell::RawCell;
 use crate::formats::grid::{self, Grid, GridBuilder};
 use crate::limits;
 use foldhash::HashSet;
@@ -236,7 +236,7 @@ fn push_rows(
         for (first, cell) in cells {
             let format;
             let entry = match cell.kind.as_str() {
-                _ if cell.is_error => Cell::failure(&cell.shown),
+                _ if cell.is_error => RawCell::failure(&cell.shown),
                 "float" | "currency" | "percentage" => {
                     format = NumberFormat::of_example(
                         &cell.shown,
@@ -245,9 +245,9 @@ fn push_rows(
                     );
                     format.entry(cell.value.parse().map_err(bad)?, &mut scratch)
                 }
-                "date" => Cell::date(&cell.value),
-                _ if cell.value.is_empty() => Cell::text(&cell.shown),
-                _ => Cell::text(&cell.value),
+                "date" => RawCell::date(&cell.value),
+                _ if cell.value.is_empty() => RawCell::text(&cell.shown),
+                _ => RawCell::text(&cell.value),
             };
             for column in *first..first + cell.repeats {
                 let last_row = row.saturating_add(cell.rows_spanned);

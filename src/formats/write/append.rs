@@ -1,11 +1,11 @@
 //! Adding lines to the end of a file without damaging what it has.
 
 use crate::error::{Error, Result};
-use crate::formats::delimited::{self, Chunk, Dialect, Position, Quoting};
+use crate::formats::delimited::{self, Chunk, Dialect, LineStart, Quoting};
 use crate::formats::table::{self, Expectation};
-use crate::formats::{Batch, Input, ReadOptions, Row, Source, Table, disk};
+use crate::formats::{Batch, BatchRow, Input, RawTable, ReadOptions, TableSource, disk};
 use crate::text;
-use crate::text::numbers::{self, Mark};
+use crate::text::numbers::{self, DecimalMark};
 use std::path::Path;
 
 /// How many bytes are looked at on each end of the file.
@@ -42,7 +42,7 @@ impl<'a> Existing<'a> {
         let Some(header) = top.rows().next() else { return Ok(false) };
         if !header.texts().eq(names.iter().map(|name| name.as_ref().trim())) {
             let is_header =
-                |row: Row| row.texts().eq(names.iter().map(|name| name.as_ref().trim()));
+                |row: BatchRow| row.texts().eq(names.iter().map(|name| name.as_ref().trim()));
             if b",;\t|"
                 .iter()
                 .any(|&separator| rows_of(&self.start, separator).rows().take(20).any(is_header))
@@ -71,8 +71,8 @@ impl<'a> Existing<'a> {
         let last = rows_of(last.unwrap_or_default(), separator);
         let has_ending = if self.input.len() < END as u64 / 2 {
             // The reader is asked only about an odd last row, so that a loop of appends stays quick.
-            let width = top.rows().next().map_or(0, Row::width);
-            let is_odd = |row: Row| {
+            let width = top.rows().next().map_or(0, BatchRow::width);
+            let is_odd = |row: BatchRow| {
                 row.width() != width
                     || row.filled().count() < width.min(2)
                     || row.texts().any(table::has_label)
@@ -80,11 +80,11 @@ impl<'a> Existing<'a> {
             let read = || {
                 let (options, ending) =
                     (ReadOptions::default(), if separator == b',' { "csv" } else { "tsv" });
-                let source = Source::new(self.input.clone(), ending, &options)?;
-                Table::read(source, &options, Expectation::NONE, &|_, _| Ok(()))
+                let source = TableSource::new(self.input.clone(), ending, &options)?;
+                RawTable::read(source, &options, Expectation::NONE, &|_, _| Ok(()))
             };
-            let first = top.rows().next().map(Row::number);
-            let is_one_table = |table: Table| {
+            let first = top.rows().next().map(BatchRow::number);
+            let is_one_table = |table: RawTable| {
                 !table.has_ending && table.header.is_none_or(|it| Some(it.number) == first)
             };
             last.rows().any(is_odd) && !read().is_ok_and(is_one_table)
@@ -107,7 +107,7 @@ impl<'a> Existing<'a> {
             let Some(own) = numbers::read(cell).filter(|it| {
                 let is_unsettled = it.is_ambiguous() && !it.unit.is_empty();
                 it.is_quantity()
-                    && (it.shows() == Some(Mark::Comma) || is_unsettled || !it.is_money())
+                    && (it.shows() == Some(DecimalMark::Comma) || is_unsettled || !it.is_money())
             }) else {
                 continue;
             };
@@ -178,7 +178,7 @@ fn text_at(input: &Input, offset: u64, count: usize) -> Result<String> {
 fn rows_of(text: &str, separator: u8) -> Batch {
     // The start of a long file may stop inside a quoted cell.
     let is_last = text.len() < END - 8;
-    let chunk = Chunk { start: Position { offset: 0, line: 1 }, is_last };
+    let chunk = Chunk { start: LineStart { offset: 0, line: 1 }, is_last };
     delimited::split(
         text.into(),
         &chunk,

@@ -2,7 +2,7 @@
 
 use super::{FileKind, Piece};
 use crate::formats::{guard, table};
-use crate::lang::value::Cell;
+use crate::lang::value::CellRef;
 use crate::text;
 use ecow::EcoString;
 
@@ -11,12 +11,12 @@ pub struct Delimiting {
     pub separator: u8,
     /// Whether cells go without their guards against formulas.
     pub is_raw: bool,
-    pub heading: Heading,
+    pub heading: HeaderStyle,
     pub line_end: &'static str,
 }
 
 #[derive(Clone, Copy, PartialEq)]
-pub enum Heading {
+pub enum HeaderStyle {
     Plain,
     /// Names that would be read back as data, such as `10` above numbers, get quotes.
     Marked,
@@ -27,7 +27,7 @@ pub enum Heading {
 impl Delimiting {
     pub fn new(kind: FileKind, is_raw: bool) -> Self {
         let separator = if kind == FileKind::Tsv { b'\t' } else { b',' };
-        Self { separator, is_raw, heading: Heading::Plain, line_end: "\n" }
+        Self { separator, is_raw, heading: HeaderStyle::Plain, line_end: "\n" }
     }
 
     /// The line of the header, to stand above text that starts with `rows`.
@@ -36,7 +36,7 @@ impl Delimiting {
             let mut line = String::new();
             self.push_row(
                 &mut line,
-                names.iter().map(|name| Piece::Plain(Cell::Text(name))),
+                names.iter().map(|name| Piece::Plain(CellRef::Text(name))),
                 true,
                 is_quoted,
             );
@@ -54,8 +54,8 @@ impl Delimiting {
         };
         match self.heading {
             _ if names.is_empty() => String::new(),
-            Heading::Left => String::new(),
-            heading => line(heading == Heading::Marked && is_misread()),
+            HeaderStyle::Left => String::new(),
+            heading => line(heading == HeaderStyle::Marked && is_misread()),
         }
     }
 
@@ -84,15 +84,15 @@ impl Delimiting {
             };
             match cell {
                 Piece::Json(json) => push(&json),
-                Piece::Plain(Cell::Text(text)) if self.is_raw => push(text),
-                Piece::Plain(Cell::Text(text)) => push(&guard::guard(text)),
-                Piece::Plain(Cell::Nothing) => push(""),
+                Piece::Plain(CellRef::Text(text)) if self.is_raw => push(text),
+                Piece::Plain(CellRef::Text(text)) => push(&guard::guard(text)),
+                Piece::Plain(CellRef::Nothing) => push(""),
                 // `1.200` would be read back as text, since it may be 1200.
-                Piece::Plain(Cell::Decimal(exact))
+                Piece::Plain(CellRef::Decimal(exact))
                     if exact.scale() == 3
                         && (1..1000).contains(&(exact.mantissa().abs() / 1000)) =>
                 {
-                    Cell::Decimal(exact.normalize()).write_to(csv)
+                    CellRef::Decimal(exact.normalize()).write_to(csv)
                 }
                 Piece::Plain(other) => other.write_to(csv),
             }

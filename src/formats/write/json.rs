@@ -3,7 +3,7 @@
 use super::Sheet;
 use crate::error::Result;
 use crate::formats::Tick;
-use crate::lang::value::{Cell, Columns, Record, Value};
+use crate::lang::value::{CellRef, Columns, Record, Value};
 use ecow::eco_format;
 use serde::ser::{Error as _, Serialize, SerializeSeq, Serializer};
 use serde_json::value::RawValue;
@@ -69,15 +69,15 @@ impl Sheet<'_> {
                 for (start, column) in starts.iter().zip(columns) {
                     *line += start;
                     match column.get(row) {
-                        Cell::Nothing => *line += "null",
-                        Cell::Text(text)
+                        CellRef::Nothing => *line += "null",
+                        CellRef::Text(text)
                             if text.bytes().fold(false, |has, byte| {
                                 has | matches!(byte, ..b' ' | b'"' | b'\\')
                             }) =>
                         {
                             *line += &quoted(text)
                         }
-                        cell @ (Cell::Text(_) | Cell::Date(_) | Cell::Time(_)) => {
+                        cell @ (CellRef::Text(_) | CellRef::Date(_) | CellRef::Time(_)) => {
                             line.push('"');
                             cell.write_to(line);
                             line.push('"');

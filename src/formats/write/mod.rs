@@ -11,7 +11,7 @@ mod workbook;
 pub use super::guard::guard;
 pub use append::Existing;
 pub use delimited::push_cell;
-use delimited::{Delimiting, Heading};
+use delimited::{Delimiting, HeaderStyle};
 pub use json::{AsJson, json};
 pub use spool::Spool;
 pub use workbook::save_workbook;
@@ -19,7 +19,7 @@ pub use workbook::save_workbook;
 use super::Tick;
 use crate::error::{Error, Result};
 use crate::formats::disk::{self, Destination};
-use crate::lang::value::{Cell, Column, ColumnView, Columns, Table, Value, cores};
+use crate::lang::value::{CellRef, Column, ColumnView, Columns, Table, Value, cores};
 use crate::text;
 use ecow::EcoString;
 use std::path::Path;
@@ -34,7 +34,7 @@ pub struct Sheet<'a> {
 
 /// A cell on its way into a line.
 enum Piece<'a> {
-    Plain(Cell<'a>),
+    Plain(CellRef<'a>),
     /// A list or a record.
     Json(String),
 }
@@ -150,7 +150,7 @@ impl<'a> Sheet<'a> {
                 style.push_row(
                     &mut rows,
                     row.iter().map(|value| {
-                        Cell::of(value).map_or_else(|| Piece::Json(json(value)), Piece::Plain)
+                        CellRef::of(value).map_or_else(|| Piece::Json(json(value)), Piece::Plain)
                     }),
                     false,
                     false,
@@ -177,7 +177,7 @@ impl<'a> Sheet<'a> {
             FileKind::Workbook => save_workbook(file, vec![("Sheet1", self)], tick),
             FileKind::Csv | FileKind::Tsv => {
                 let text = self.delimited(
-                    Delimiting { heading: Heading::Marked, ..Delimiting::new(kind, is_raw) },
+                    Delimiting { heading: HeaderStyle::Marked, ..Delimiting::new(kind, is_raw) },
                     tick,
                 )?;
                 if kind == FileKind::Csv && !is_raw {
@@ -204,7 +204,7 @@ impl<'a> Sheet<'a> {
         let style = Delimiting { line_end: file.line_end(), ..Delimiting::new(kind, is_raw) };
         let has_header =
             !self.columns.is_empty() && file.has_header(&self.columns, style.separator)?;
-        let heading = if has_header { Heading::Left } else { Heading::Marked };
+        let heading = if has_header { HeaderStyle::Left } else { HeaderStyle::Marked };
         let lines = self.delimited(Delimiting { heading, ..style }, tick)?;
         file.check_numbers(&lines, style.separator).and_then(|()| file.append(&lines))
     }

@@ -2,7 +2,7 @@
 //!
 //! They wait in a temporary file, since the stream that they come from may yet fail or start again.
 
-use super::{Delimiting, FileKind, Heading, Sheet, needs_mark};
+use super::{Delimiting, FileKind, HeaderStyle, Sheet, needs_mark};
 use crate::error::Result;
 use crate::formats::disk::{self, Destination};
 use crate::lang::value::Value;
@@ -37,7 +37,7 @@ impl Spool {
             tempfile::tempfile_in(disk::folder_of(&disk::follow_links(path)))
         });
         let file = file.map_err(|error| disk::cannot("write", path, &error))?;
-        let style = Delimiting { heading: Heading::Left, ..Delimiting::new(kind, is_raw) };
+        let style = Delimiting { heading: HeaderStyle::Left, ..Delimiting::new(kind, is_raw) };
         Ok(Some(Self {
             path: path.into(),
             kind,
@@ -71,7 +71,7 @@ impl Spool {
     /// Gives the file its new contents, and tells how many rows they have.
     pub fn finish(mut self) -> Result<usize> {
         let heading =
-            if self.kind == FileKind::JsonLines { Heading::Left } else { Heading::Marked };
+            if self.kind == FileKind::JsonLines { HeaderStyle::Left } else { HeaderStyle::Marked };
         let mut header = Delimiting { heading, ..self.style }.header(&self.names, &self.start);
         if self.kind == FileKind::Csv
             && !self.style.is_raw

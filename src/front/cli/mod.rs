@@ -12,16 +12,16 @@ use crate::front::{lsp, menu, repl, rpc, signals};
 use crate::lang::Mode;
 use crate::lang::value::Value;
 use crate::session::{Commands, Console, Session, Settings, output_error};
-use crate::state::{Difference, Kind};
+use crate::state::{RecordDifference, RecordKind};
 use crate::store::Workspace;
 use crate::text::source::Source;
 use crate::{commands, text};
-use options::{Input, Options, Task, Tool};
+use options::{Options, StatementSource, Task, Tool};
 use std::io::{self, IsTerminal};
 use std::path::Path;
 use std::process;
 use std::sync::Arc;
-use testing::journal::Journal;
+use testing::journal::TestJournal;
 
 /// Half of what the main thread usually has.
 const STACK: usize = if cfg!(unix) { 4 << 20 } else { 512 << 10 };
@@ -102,7 +102,11 @@ fn conclude(outcome: Result<u8>, console: &mut dyn Console) -> u8 {
     if !error.is_quiet() {
         console.report(&error);
     }
-    if error.kind == crate::error::Kind::Interrupted { signals::status() } else { error.status() }
+    if error.kind == crate::error::FailureKind::Interrupted {
+        signals::status()
+    } else {
+        error.status()
+    }
 }
 
 fn all_commands() -> Commands {
@@ -111,22 +115,24 @@ fn all_commands() -> Commands {
     all
 }
 
-fn interpret(input: Input, options: &Options) -> Result<u8> {
+fn interpret(input: StatementSource, options: &Options) -> Result<u8> {
     let mut terminal = Terminal::new(options.color);
-    if matches!(input, Input::Stdin | Input::Menu) && io::stdin().is_terminal() {
+    if matches!(input, StatementSource::Stdin | StatementSource::Menu) && io::stdin().is_terminal()
+    {
         terminal.editor = Some(repl::Editor::new(terminal.screen().color)?);
     }
     let (editor, lines, is_waiting) =
         (terminal.editor.clone(), terminal.lines.clone(), terminal.is_waiting.clone());
     let cancel = signals::catch(&is_waiting, editor.is_some());
-    let is_dialogue = editor.is_some() || matches!(input, Input::Menu);
+    let is_dialogue = editor.is_some() || matches!(input, StatementSource::Menu);
     let recovery =
         is_dialogue.then(repl::own_folder).flatten().map(|folder| folder.join("unsaved"));
     let mut workspace = Workspace::open(options.store(), recovery.as_deref(), &cancel)?;
     workspace.autosave |= options.autosave;
     workspace.user.clone_from(&options.user);
     workspace.today = options.today;
-    workspace.is_attended = is_dialogue || (options.keep_going && matches!(input, Input::Stdin));
+    workspace.is_attended =
+        is_dialogue || (options.keep_going && matches!(input, StatementSource::Stdin));
 
     let mut oddlot = Session::new(all_commands(), workspace, Box::new(terminal));
     let Options { format, raw: is_raw, echo, keep_going, today, .. } = *options;
@@ -134,22 +140,23 @@ fn interpret(input: Input, options: &Options) -> Result<u8> {
         Settings { format, is_raw, echo, keep_going, today, stack_bytes: STACK, ..oddlot.settings };
     oddlot.cancel = cancel;
     oddlot.machine.mode = Mode { is_plain: options.plain, is_traced: options.trace };
-    oddlot.machine.is_failure_final = !is_dialogue && !keep_going && !matches!(input, Input::Rpc);
+    oddlot.machine.is_failure_final =
+        !is_dialogue && !keep_going && !matches!(input, StatementSource::Rpc);
     if let Some(seed) = options.seed {
         oddlot.dice = Dice::new(seed);
     }
     let outcome = match (input, editor) {
-        (Input::Stdin, Some(editor)) => return repl::run(oddlot, &editor),
-        (Input::Stdin, None) => pipe::run(&mut oddlot, &lines),
-        (Input::Rpc, _) => rpc::serve(&mut oddlot, &is_waiting),
-        (Input::Text(text, args), _) => typed(&args).and_then(|args| {
+        (StatementSource::Stdin, Some(editor)) => return repl::run(oddlot, &editor),
+        (StatementSource::Stdin, None) => pipe::run(&mut oddlot, &lines),
+        (StatementSource::Rpc, _) => rpc::serve(&mut oddlot, &is_waiting),
+        (StatementSource::Text(text, args), _) => typed(&args).and_then(|args| {
             oddlot.run_whole(&Arc::new(Source::new("<command line>", text)), args)
         }),
-        (Input::File(script, args), _) => match options.journal.clone() {
-            Some(path) => Journal { path, script }.run(&mut oddlot),
+        (StatementSource::File(script, args), _) => match options.journal.clone() {
+            Some(path) => TestJournal { path, script }.run(&mut oddlot),
             None => run_file(&mut oddlot, &script, &args),
         },
-        (Input::Menu, editor) => menu::run_alone(&mut oddlot, editor.is_some()),
+        (StatementSource::Menu, editor) => menu::run_alone(&mut oddlot, editor.is_some()),
     };
     let mut status = conclude(outcome.map(|()| 0), &mut *oddlot.console).max(oddlot.status);
     oddlot.leave_scratch();
@@ -180,7 +187,7 @@ fn lost_work(oddlot: &mut Session, status: u8, is_named: bool) -> Option<Error> 
         return None;
     }
     let problem = format!("changes were not saved to {}", oddlot.workspace.store_name()?);
-    let is_kept = |change: &Difference| change.key.kind() != Kind::Game;
+    let is_kept = |change: &RecordDifference| change.key.kind() != RecordKind::Game;
     if exists && status == 0 && oddlot.workspace.ledger.unsaved().iter().any(is_kept) {
         return Some(Error::new(problem).help(
             "end with `save` to keep them, or with `reload --discard` to drop them; or start with \
@@ -195,7 +202,7 @@ fn run_file(oddlot: &mut Session, path: &Path, args: &[String]) -> Result<()> {
     let word = path.to_string_lossy();
     if !path.exists() && oddlot.commands.find(&word, args.first().map(String::as_str)).is_some() {
         let error = Error::of_kind(
-            crate::error::Kind::Syntax,
+            crate::error::FailureKind::Syntax,
             format!("there is no script {}", text::quoted(&word)),
         );
         return Err(error.help(format!(

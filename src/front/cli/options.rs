@@ -33,7 +33,7 @@ struct CommandLine {
     #[command(flatten)]
     options: Options,
     #[command(subcommand)]
-    named: Option<Named>,
+    named: Option<NamedTask>,
 }
 
 #[derive(Args)]
@@ -82,7 +82,7 @@ pub struct Options {
 }
 
 #[derive(Subcommand)]
-enum Named {
+enum NamedTask {
     /// Run a script
     Run {
         #[arg(value_name = "FILE", help = SCRIPT_HELP, trailing_var_arg = true, required = true)]
@@ -137,12 +137,12 @@ pub struct Testing {
 }
 
 pub enum Task {
-    Interpret(Input),
+    Interpret(StatementSource),
     Tool(Tool),
 }
 
 /// Where statements come from.
-pub enum Input {
+pub enum StatementSource {
     Stdin,
     File(PathBuf, Vec<String>),
     Text(String, Vec<String>),
@@ -167,15 +167,15 @@ pub fn parse(words: impl Iterator<Item = OsString>) -> Result<(Options, Task), c
     let follows_dashes =
         words[..words.len() - script.len()].last().is_some_and(|word| word == "--");
     let task = match (&text[..], &script[..], named) {
-        ([], [], None) => Task::Interpret(Input::Stdin),
+        ([], [], None) => Task::Interpret(StatementSource::Stdin),
         ([_, ..], _, None) if script.is_empty() || follows_dashes => {
-            Task::Interpret(Input::Text(text.join("\n"), arguments(&script)))
+            Task::Interpret(StatementSource::Text(text.join("\n"), arguments(&script)))
         }
         ([], _, None) => Task::Interpret(file(script)),
-        ([], [], Some(Named::Run { script })) => Task::Interpret(file(script)),
-        ([], [], Some(Named::Menu)) => Task::Interpret(Input::Menu),
-        ([], [], Some(Named::Rpc)) => Task::Interpret(Input::Rpc),
-        ([], [], Some(Named::Tool(tool))) => Task::Tool(tool),
+        ([], [], Some(NamedTask::Run { script })) => Task::Interpret(file(script)),
+        ([], [], Some(NamedTask::Menu)) => Task::Interpret(StatementSource::Menu),
+        ([], [], Some(NamedTask::Rpc)) => Task::Interpret(StatementSource::Rpc),
+        ([], [], Some(NamedTask::Tool(tool))) => Task::Tool(tool),
         _ => {
             let problem = "give only one of -c TEXT, a script and a subcommand; TEXT with spaces \
                            needs quotes, and its arguments follow --";
@@ -186,9 +186,9 @@ pub fn parse(words: impl Iterator<Item = OsString>) -> Result<(Options, Task), c
 }
 
 /// As is usual, a `--` may mark where the script's own arguments start.
-fn file(words: Vec<PathBuf>) -> Input {
+fn file(words: Vec<PathBuf>) -> StatementSource {
     let has_dashes = words.get(1).is_some_and(|word| word.as_os_str() == "--");
-    Input::File(words[0].clone(), arguments(&words[1 + usize::from(has_dashes)..]))
+    StatementSource::File(words[0].clone(), arguments(&words[1 + usize::from(has_dashes)..]))
 }
 
 fn arguments(words: &[PathBuf]) -> Vec<String> {

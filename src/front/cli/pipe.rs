@@ -1,8 +1,8 @@
 //! Running standard input, each statement as soon as it is whole.
 
-use crate::error::{Error, Kind, Result};
+use crate::error::{Error, FailureKind, Result};
 use crate::formats::disk;
-use crate::front::input::{Lines, NAME};
+use crate::front::input::{LineReader, NAME};
 use crate::lang::syntax::{Arena, Parser};
 use crate::limits;
 use crate::session::{Console, Session, output_error};
@@ -13,7 +13,7 @@ use std::io;
 use std::ops::Range;
 use std::sync::Arc;
 
-pub fn run(oddlot: &mut Session, lines: &RefCell<Lines>) -> Result<()> {
+pub fn run(oddlot: &mut Session, lines: &RefCell<LineReader>) -> Result<()> {
     let mut arena = Arena::new();
     let mut chunk = Arc::<Source>::default();
     loop {
@@ -38,7 +38,7 @@ pub fn run(oddlot: &mut Session, lines: &RefCell<Lines>) -> Result<()> {
 /// Runs the statements that start on `line`. The outer error ends the input; the inner one is theirs.
 fn parse_and_run(
     oddlot: &mut Session,
-    lines: &RefCell<Lines>,
+    lines: &RefCell<LineReader>,
     chunk: &Arc<Source>,
     line: Range<usize>,
     arena: &mut Arena,
@@ -70,7 +70,7 @@ fn parse_and_run(
 }
 
 #[inline]
-fn next_line(lines: &mut Lines, console: &mut dyn Console) -> Result<Range<usize>> {
+fn next_line(lines: &mut LineReader, console: &mut dyn Console) -> Result<Range<usize>> {
     lines.next(&mut || console.flush()).map_err(|error| match error.kind() {
         io::ErrorKind::BrokenPipe | io::ErrorKind::StorageFull => output_error(error),
         _ => unreadable(lines, &disk::explain(&error)),
@@ -78,9 +78,9 @@ fn next_line(lines: &mut Lines, console: &mut dyn Console) -> Result<Range<usize
 }
 
 #[cold]
-fn unreadable(lines: &Lines, reason: &str) -> Error {
+fn unreadable(lines: &LineReader, reason: &str) -> Error {
     let problem = format!("cannot read line {} of standard input: {reason}", lines.number());
-    Error::of_kind(Kind::Syntax, problem)
+    Error::of_kind(FailureKind::Syntax, problem)
 }
 
 /// The reading of the further lines that a statement needs.
@@ -99,7 +99,7 @@ struct Continuation<'a> {
 
 impl Continuation<'_> {
     /// Adds the next line to `next`; nothing at the end of the input, or after a failure.
-    fn read(&mut self, lines: &mut Lines, console: &mut dyn Console, next: &mut String) {
+    fn read(&mut self, lines: &mut LineReader, console: &mut dyn Console, next: &mut String) {
         let line = if self.length > limits::STATEMENT {
             let limit = limits::size(limits::STATEMENT);
             Err(unreadable(lines, &format!("the statement is longer than {limit}")))

@@ -4,7 +4,7 @@ use super::document::{Document, Documents};
 use super::lines::{LineIndex, units};
 use super::protocol::{Location, Range};
 use crate::ide::{Draft, Referent, Suggestion};
-use crate::lang::Header;
+use crate::lang::ProcedureHeader;
 use crate::lang::resolve::Symbol;
 use crate::lang::syntax::Class;
 use crate::text;
@@ -27,7 +27,7 @@ fn token_type(class: Class) -> u32 {
 }
 
 /// A question about one place.
-pub struct Question<'a> {
+pub struct PositionQuery<'a> {
     pub documents: &'a Documents,
     pub document: &'a Document,
     pub draft: &'a Draft<'a>,
@@ -49,7 +49,7 @@ pub fn introduction() -> Value {
     })
 }
 
-pub fn completion(Question { document, draft, offset, .. }: Question) -> Value {
+pub fn completion(PositionQuery { document, draft, offset, .. }: PositionQuery) -> Value {
     let (replaced, suggestions) = draft.complete(offset);
     let range = document.lines().range(offset - replaced..offset);
     let items: Value = suggestions.into_iter().map(|suggestion| item(suggestion, range)).collect();
@@ -76,7 +76,7 @@ fn item(Suggestion { label, replacement, class, summary }: Suggestion, range: Ra
 }
 
 pub fn hover(
-    Question { document, draft, offset, .. }: Question,
+    PositionQuery { document, draft, offset, .. }: PositionQuery,
     as_markdown: bool,
 ) -> Option<Value> {
     let (span, meaning) = draft.meaning(offset)?;
@@ -101,7 +101,7 @@ fn declaration(symbol: &Symbol) -> String {
     let lines = LineIndex::of(&symbol.source.text);
     let mut upwards = lines.upwards_from(symbol.span.range().start).map(str::trim);
     let own_line = upwards.next().unwrap_or_default();
-    let mut shown = vec![symbol.header.as_ref().map_or(own_line.into(), Header::usage)];
+    let mut shown = vec![symbol.header.as_ref().map_or(own_line.into(), ProcedureHeader::usage)];
     shown.extend(
         upwards
             .take_while(|line| line.starts_with('#') && !line.starts_with("#!"))
@@ -115,7 +115,9 @@ fn declaration(symbol: &Symbol) -> String {
     code
 }
 
-pub fn definition(Question { documents, document, draft, offset }: Question) -> Option<Location> {
+pub fn definition(
+    PositionQuery { documents, document, draft, offset }: PositionQuery,
+) -> Option<Location> {
     let (symbol, script) = match draft.meaning(offset)?.1 {
         Referent::Command(_) => return None,
         Referent::Script(script) => return Some(documents.locate(script, 0..0)),

@@ -1,7 +1,7 @@
 //! The texts that the editor has open, which count in place of the files.
 
 use super::lines::LineIndex;
-use super::protocol::{Change, Location, Uri};
+use super::protocol::{ContentChange, Location, Uri};
 use super::uri;
 use crate::error::Result;
 use crate::ide::Draft;
@@ -46,7 +46,7 @@ impl Documents {
         self.0.insert(uri.clone(), Document { uri, version, source, path, checked });
     }
 
-    pub fn change(&mut self, uri: &Uri, version: Option<i32>, changes: Vec<Change>) {
+    pub fn change(&mut self, uri: &Uri, version: Option<i32>, changes: Vec<ContentChange>) {
         let mut text = self.get(uri).map(|open| open.source.text.clone()).unwrap_or_default();
         for change in changes {
             let lines = LineIndex::of(&text);

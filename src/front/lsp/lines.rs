@@ -1,6 +1,6 @@
 //! Places as the protocol counts them: lines end with LF, CRLF or CR, and columns are UTF-16 units.
 
-use super::protocol::{Position, Range};
+use super::protocol::{Range, TextPosition};
 use std::ops;
 
 pub struct LineIndex<'a> {
@@ -24,7 +24,7 @@ impl<'a> LineIndex<'a> {
     }
 
     /// A place past the end of its line, or inside a character, is moved back.
-    pub fn offset(&self, position: Position) -> usize {
+    pub fn offset(&self, position: TextPosition) -> usize {
         let Some(line) = self.lines.get(position.line as usize) else { return self.text.len() };
         let mut units = 0;
         for (offset, c) in self.text[line.clone()].char_indices() {
@@ -36,11 +36,11 @@ impl<'a> LineIndex<'a> {
         line.end
     }
 
-    pub fn position(&self, offset: usize) -> Position {
+    pub fn position(&self, offset: usize) -> TextPosition {
         let number = self.number_at(offset);
         let line = &self.lines[number];
         let end = self.text.floor_char_boundary(offset.min(line.end));
-        Position { line: number as u32, character: units(&self.text[line.start..end]) }
+        TextPosition { line: number as u32, character: units(&self.text[line.start..end]) }
     }
 
     pub fn range(&self, bytes: ops::Range<usize>) -> Range {
@@ -76,7 +76,7 @@ mod tests {
     fn places_are_counted_in_utf16_after_any_line_end() {
         let text = "a\r\né😀b\rc\n\n";
         let lines = LineIndex::of(text);
-        let at = |line, character| Position { line, character };
+        let at = |line, character| TextPosition { line, character };
         for (offset, position) in [
             (0, at(0, 0)),
             (1, at(0, 1)),

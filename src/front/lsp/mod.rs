@@ -20,25 +20,25 @@ use std::fmt::Display;
 use std::io::{self, BufRead, Write};
 
 #[derive(Clone, Copy, PartialEq, Eq)]
-enum Phase {
+enum Lifecycle {
     Starting,
     Serving,
     ShutDown,
 }
 
-struct Server {
+struct LanguageServer {
     session: Session,
     documents: Documents,
-    phase: Phase,
+    phase: Lifecycle,
     reads_markdown: bool,
 }
 
 /// Gives the exit status, which the protocol wants to be 1 unless the editor asked for a shutdown.
 pub fn serve(session: Session, mut input: impl BufRead, mut output: impl Write) -> Result<u8> {
-    let mut server = Server {
+    let mut server = LanguageServer {
         session,
         documents: Documents::default(),
-        phase: Phase::Starting,
+        phase: Lifecycle::Starting,
         reads_markdown: false,
     };
     while let Some(message) = receive(&mut input, &mut output)? {
@@ -48,7 +48,7 @@ pub fn serve(session: Session, mut input: impl BufRead, mut output: impl Write) 
                 vec![Response { id, response_result }.into()]
             }
             Message::Notification(notification) if notification.method == "exit" => break,
-            Message::Notification(notification) if server.phase == Phase::Serving => {
+            Message::Notification(notification) if server.phase == Lifecycle::Serving => {
                 server.handle(notification).unwrap_or_else(|error| {
                     warn(&error.message);
                     Vec::new()
@@ -60,7 +60,7 @@ pub fn serve(session: Session, mut input: impl BufRead, mut output: impl Write) 
             reply.write(&mut output).map_err(output_error)?;
         }
     }
-    Ok(u8::from(server.phase != Phase::ShutDown))
+    Ok(u8::from(server.phase != Lifecycle::ShutDown))
 }
 
 /// The next message that can be read; `None` once the editor has gone.
@@ -92,28 +92,28 @@ fn warn(message: &str) {
     let _ = writeln!(io::stderr(), "warning: {}", text::visible(message));
 }
 
-impl Server {
+impl LanguageServer {
     fn answer(
         &mut self,
         method: &str,
         params: serde_json::Value,
     ) -> Result<serde_json::Value, ResponseError> {
         match (self.phase, method) {
-            (Phase::Starting, "initialize") => {
-                self.phase = Phase::Serving;
+            (Lifecycle::Starting, "initialize") => {
+                self.phase = Lifecycle::Serving;
                 let formats = &params["capabilities"]["textDocument"]["hover"]["contentFormat"];
                 self.reads_markdown =
                     formats.as_array().is_some_and(|all| all.contains(&"markdown".into()));
                 json(answers::introduction())
             }
-            (Phase::Starting, _) => {
+            (Lifecycle::Starting, _) => {
                 Err(refusal(ErrorCode::ServerNotInitialized, "`initialize` must come first"))
             }
-            (Phase::ShutDown, _) | (_, "initialize") => {
+            (Lifecycle::ShutDown, _) | (_, "initialize") => {
                 Err(refusal(ErrorCode::InvalidRequest, format!("it is too late for `{method}`")))
             }
             (_, "shutdown") => {
-                self.phase = Phase::ShutDown;
+                self.phase = Lifecycle::ShutDown;
                 json(())
             }
             (_, "textDocument/completion") => self.at(params, answers::completion),
@@ -134,7 +134,7 @@ impl Server {
     fn at<T: Serialize>(
         &self,
         params: serde_json::Value,
-        answer: impl FnOnce(answers::Question) -> T,
+        answer: impl FnOnce(answers::PositionQuery) -> T,
     ) -> Result<serde_json::Value, ResponseError> {
         let DocumentParams { text_document, position, .. } = read(params)?;
         let position =
@@ -142,7 +142,7 @@ impl Server {
         let Some(document) = self.documents.get(&text_document.uri) else { return json(()) };
         let draft = &document.draft(&self.session);
         let offset = document.lines().offset(position);
-        json(answer(answers::Question { documents: &self.documents, document, draft, offset }))
+        json(answer(answers::PositionQuery { documents: &self.documents, document, draft, offset }))
     }
 
     /// Takes in a change, and gives the diagnostics that it may have changed.

@@ -5,15 +5,15 @@ use serde::{Deserialize, Serialize};
 pub type Uri = String;
 
 #[derive(Clone, Copy, Debug, PartialEq, Eq, Serialize, Deserialize)]
-pub struct Position {
+pub struct TextPosition {
     pub line: u32,
     pub character: u32,
 }
 
 #[derive(Clone, Copy, Debug, PartialEq, Eq, Serialize, Deserialize)]
 pub struct Range {
-    pub start: Position,
-    pub end: Position,
+    pub start: TextPosition,
+    pub end: TextPosition,
 }
 
 #[derive(Serialize)]
@@ -27,9 +27,9 @@ pub struct Location {
 #[serde(rename_all = "camelCase")]
 pub struct DocumentParams {
     pub text_document: TextDocument,
-    pub position: Option<Position>,
+    pub position: Option<TextPosition>,
     #[serde(default)]
-    pub content_changes: Vec<Change>,
+    pub content_changes: Vec<ContentChange>,
 }
 
 #[derive(Deserialize)]
@@ -41,7 +41,7 @@ pub struct TextDocument {
 }
 
 #[derive(Deserialize)]
-pub struct Change {
+pub struct ContentChange {
     /// Without one, the text is the whole document.
     pub range: Option<Range>,
     pub text: String,

@@ -3,9 +3,9 @@
 //! An action is a plain function that asks its questions in turn. To go back, the action is run again
 //! from its start, and is given the earlier answers without showing the questions.
 
-use crate::commands::Date;
+use crate::commands::DayArgument;
 use crate::domain::lot::{Amount, Currency};
-use crate::error::{Error, Kind, Result};
+use crate::error::{Error, FailureKind, Result};
 use crate::front::dialogue;
 use crate::lang::value::Value;
 use crate::session::{Argument, Session};
@@ -25,17 +25,17 @@ pub struct Menu<'a> {
     pub is_typed: bool,
     /// Whether to show only the five plainest choices and say little, for a pipe and an empty lot.
     pub is_plain: bool,
-    progress: Progress,
+    progress: ActionProgress,
     /// The latest answer to each question of the action in progress.
-    remembered: HashMap<Question, String>,
+    remembered: HashMap<AskedQuestion, String>,
 }
 
 /// A question's wording, and how often the action has asked it before.
-type Question = (String, usize);
+type AskedQuestion = (String, usize);
 
 /// How far one run of an action has come.
 #[derive(Default)]
-struct Progress {
+struct ActionProgress {
     /// Each question so far, with its answer.
     asked: Vec<(String, String)>,
     /// The answers that are yet to be given again.
@@ -93,10 +93,12 @@ impl<'a> Menu<'a> {
         self.remembered.clear();
         loop {
             let outcome = action(self);
-            let Progress { asked, back_to, is_past_return, has_changed, .. } =
+            let ActionProgress { asked, back_to, is_past_return, has_changed, .. } =
                 std::mem::take(&mut self.progress);
             match (outcome, back_to.filter(|_| !is_past_return)) {
-                (Err(error), _) if error.kind != Kind::Interrupted => return self.explain(error),
+                (Err(error), _) if error.kind != FailureKind::Interrupted => {
+                    return self.explain(error);
+                }
                 (Err(_), Some(question)) => {
                     self.progress.replay =
                         asked.into_iter().take(question).map(|it| it.1).collect();
@@ -124,7 +126,7 @@ impl<'a> Menu<'a> {
     /// Tells what is wrong, and returns the error that leads back to a question, by default the last.
     pub fn step_back(&mut self, error: Error, question: Option<usize>) -> Error {
         let last = self.progress.asked.len().checked_sub(1);
-        if error.kind != Kind::Failure || self.progress.is_past_return || last.is_none() {
+        if error.kind != FailureKind::Failure || self.progress.is_past_return || last.is_none() {
             return error;
         }
         self.progress.back_to = question.or(last);
@@ -173,7 +175,7 @@ impl<'a> Menu<'a> {
         }
     }
 
-    fn ask_once(&mut self, question: &Question, usual: Option<&str>) -> Result<String> {
+    fn ask_once(&mut self, question: &AskedQuestion, usual: Option<&str>) -> Result<String> {
         let label = &question.0;
         let earlier = self.remembered.get(question).filter(|it| !it.is_empty()).cloned();
         let prompt = match (&earlier, usual) {
@@ -245,7 +247,7 @@ impl<'a> Menu<'a> {
                 return Ok(None);
             }
             let order = oddlot.workspace.state()?.date_order();
-            let day = Date::from_value(&answer.into())?.day(order, oddlot.today());
+            let day = DayArgument::from_value(&answer.into())?.day(order, oddlot.today());
             day.map(Some)
                 .map_err(|it| Error::new(format!("{}; write it like 2026-01-15", it.message)))
         })?;

@@ -2,7 +2,7 @@
 
 use super::asking::Menu;
 use super::deal::figures;
-use super::entering::{Request, Saving};
+use super::entering::{MenuCommand, Saving};
 use super::office::print_page;
 use super::picking::Picked;
 use crate::domain::Entries;
@@ -22,7 +22,7 @@ const OTHER_TERMS: &[(&str, &str)] = &[
 ];
 
 /// A line of the list, and the request that strikes out its entry. The sale itself has none.
-type Correction = (String, Option<Request>);
+type CorrectableLine = (String, Option<MenuCommand>);
 
 pub fn correct(menu: &mut Menu) -> Result<()> {
     let picked = menu.pick("correct", Among::All)?;
@@ -46,18 +46,18 @@ fn strikings<E: Entry>(
     picked: &Picked,
     command: &'static str,
     all: &Entries<E>,
-) -> Vec<Correction> {
+) -> Vec<CorrectableLine> {
     let striking = |(number, entry): (usize, &E)| {
         let words = entry.describe(&picked.car).unwrap_or_default();
         let number = super::asking::Answer::fixed(number);
-        let request = Request::about(command, picked).flag("--remove", number);
+        let request = MenuCommand::about(command, picked).flag("--remove", number);
         (format!("strike out the {} of {words}", E::NOUN), Some(request))
     };
     (1..).zip(all.iter()).map(striking).collect()
 }
 
 fn amend(menu: &mut Menu, picked: &Picked) -> Result<()> {
-    let mut request = Request::about("car amend", picked).dated("--posted", None);
+    let mut request = MenuCommand::about("car amend", picked).dated("--posted", None);
     let mut terms = OTHER_TERMS.to_vec();
     terms.extend(Sale::TERMS.iter().map(|term| (term.title, term.flag)));
     loop {
@@ -81,7 +81,7 @@ fn amend(menu: &mut Menu, picked: &Picked) -> Result<()> {
         }
     }
     menu.propose(request, Saving::AtOnce)?;
-    let deal = menu.query(&Request::about("car deal", picked))?;
+    let deal = menu.query(&MenuCommand::about("car deal", picked))?;
     menu.print(&figures(menu, &deal))?;
     if menu.agrees("Print the bill of sale again?")? {
         print_page(menu, picked, "bill")

@@ -1,7 +1,7 @@
 //! A whole deal. A customer may be watching, so it shows no cost and no profit.
 
 use super::asking::{Answer, Menu};
-use super::entering::{Request, Saving};
+use super::entering::{MenuCommand, Saving};
 use super::money::METHOD;
 use super::office::{page_file, print_page, write_page};
 use super::picking::Picked;
@@ -17,13 +17,13 @@ use crate::session::Argument;
 /// The flags of a deal. They go to `car quote`, `car sell` and `car print` alike.
 type Terms = Vec<(&'static str, Answer)>;
 
-struct Deal {
+struct DealForm {
     picked: Picked,
     price: Answer,
     terms: Terms,
 }
 
-impl Deal {
+impl DealForm {
     fn add(&mut self, flag: &'static str, answer: impl Into<Option<Answer>>) {
         self.terms.extend(answer.into().map(|answer| (flag, answer)));
     }
@@ -35,7 +35,7 @@ impl Deal {
     }
 
     /// Adds the price and the terms to a request.
-    fn given_to(&self, request: Request) -> Request {
+    fn given_to(&self, request: MenuCommand) -> MenuCommand {
         let request = request.with(self.price.clone()).dated("--on", None);
         self.terms
             .iter()
@@ -43,7 +43,7 @@ impl Deal {
     }
 
     fn quote(&self, menu: &mut Menu) -> Result<Value> {
-        Ok(menu.try_out(&mut self.given_to(Request::about("car quote", &self.picked)))?.value)
+        Ok(menu.try_out(&mut self.given_to(MenuCommand::about("car quote", &self.picked)))?.value)
     }
 }
 
@@ -55,7 +55,7 @@ pub fn deal(menu: &mut Menu) -> Result<()> {
     let address = menu.detail(&buyer, "Their address", |it| &it.address)?;
     let salesperson = menu.salesperson()?;
     let price = menu.suggested::<Money>("Price", picked.car.price.map(|it| it.to_string()))?;
-    let mut deal = Deal { picked, price, terms: vec![("--buyer", buyer.name.clone())] };
+    let mut deal = DealForm { picked, price, terms: vec![("--buyer", buyer.name.clone())] };
     deal.add("--new-customer", buyer.is_new().then(|| Answer::fixed(true)));
     deal.add("--phone", phone);
     deal.add("--address", address);
@@ -68,7 +68,7 @@ pub fn deal(menu: &mut Menu) -> Result<()> {
         let quote = deal.quote(menu)?;
         menu.print(&figures(menu, &quote))?;
     }
-    let mut sale = deal.given_to(Request::about("car sell", &deal.picked));
+    let mut sale = deal.given_to(MenuCommand::about("car sell", &deal.picked));
     if menu.offer(&mut sale, "Sell it on these terms?", Saving::AtOnce)? {
         if menu.agrees("Print the bill of sale?")? {
             print_page(menu, &deal.picked, "bill")?;
@@ -80,7 +80,7 @@ pub fn deal(menu: &mut Menu) -> Result<()> {
     Ok(())
 }
 
-fn trade_in(menu: &mut Menu, deal: &mut Deal) -> Result<()> {
+fn trade_in(menu: &mut Menu, deal: &mut DealForm) -> Result<()> {
     let vin = menu.ask_until("VIN of a trade-in", Some("none"), |oddlot, answer| match answer {
         "" => Ok(None),
         _ => is_free(oddlot, Vin::from_value(&answer.into())?).map(|()| Some(answer.to_owned())),
@@ -98,7 +98,7 @@ fn trade_in(menu: &mut Menu, deal: &mut Deal) -> Result<()> {
 }
 
 /// Asks for one of the terms that most deals lack, and returns whether one was given.
-fn other_term(menu: &mut Menu, deal: &mut Deal) -> Result<bool> {
+fn other_term(menu: &mut Menu, deal: &mut DealForm) -> Result<bool> {
     const WORDS: [&str; 5] = ["date", "co-buyer", "tax", "fee", "wholesale"];
     let label = "Change the (d)ate, (c)o-buyer, (t)ax, a (f)ee, or (w)holesale";
     let word =
@@ -137,7 +137,7 @@ fn other_term(menu: &mut Menu, deal: &mut Deal) -> Result<bool> {
 }
 
 /// Asks how what is `due` will be paid, and returns whether that changes the figures.
-fn financing(menu: &mut Menu, deal: &mut Deal, due: Amount) -> Result<bool> {
+fn financing(menu: &mut Menu, deal: &mut DealForm, due: Amount) -> Result<bool> {
     if due <= Amount::ZERO {
         return Ok(false);
     }

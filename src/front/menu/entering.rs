@@ -11,7 +11,7 @@ use crate::session::{Invocation, Reply};
 
 /// A command whose arguments remember the questions that gave them.
 #[derive(Clone)]
-pub struct Request {
+pub struct MenuCommand {
     invocation: Invocation,
     /// The index of an argument, and that of its question.
     questions: Vec<(usize, usize)>,
@@ -19,7 +19,7 @@ pub struct Request {
     date_flag: Option<&'static str>,
 }
 
-impl Request {
+impl MenuCommand {
     pub fn new(command: &'static str) -> Self {
         Self { invocation: Invocation::new(command), questions: Vec::new(), date_flag: None }
     }
@@ -75,19 +75,19 @@ pub enum Saving {
 
 impl Menu<'_> {
     /// Runs a command that changes nothing, and shows its warnings.
-    pub fn query(&mut self, request: &Request) -> Result<Value> {
+    pub fn query(&mut self, request: &MenuCommand) -> Result<Value> {
         let Reply { value, messages } = self.oddlot.call(&request.invocation)?;
         self.tell(&messages).map(|()| value)
     }
 
     /// Runs a command that changes nothing, and shows nothing of it.
-    pub fn value_of(&mut self, request: &Request) -> Result<Value> {
+    pub fn value_of(&mut self, request: &MenuCommand) -> Result<Value> {
         Ok(self.oddlot.call(&request.invocation)?.value)
     }
 
     /// Works out what a command would give. If it is refused, the action goes back to the question
     /// that is at fault, and keeps the other answers.
-    pub fn try_out(&mut self, request: &mut Request) -> Result<Reply> {
+    pub fn try_out(&mut self, request: &mut MenuCommand) -> Result<Reply> {
         loop {
             let error = match self.oddlot.rehearse(&request.invocation) {
                 Ok(reply) => return Ok(reply),
@@ -114,7 +114,7 @@ impl Menu<'_> {
     }
 
     /// Shows what a command will do, and runs it after a yes. A no drops the action.
-    pub fn propose(&mut self, mut request: Request, saving: Saving) -> Result<()> {
+    pub fn propose(&mut self, mut request: MenuCommand, saving: Saving) -> Result<()> {
         if self.offer(&mut request, "Enter it?", saving)? {
             Ok(())
         } else {
@@ -123,7 +123,12 @@ impl Menu<'_> {
     }
 
     /// Like `propose`, with a question of its own, and returns whether the answer was yes.
-    pub fn offer(&mut self, request: &mut Request, question: &str, saving: Saving) -> Result<bool> {
+    pub fn offer(
+        &mut self,
+        request: &mut MenuCommand,
+        question: &str,
+        saving: Saving,
+    ) -> Result<bool> {
         Ok(self.offer_while(request, question, saving, |_| Ok(true))? == Some(true))
     }
 
@@ -131,7 +136,7 @@ impl Menu<'_> {
     /// and runs nothing, if `is_current` finds that others have changed them.
     pub fn offer_while(
         &mut self,
-        request: &mut Request,
+        request: &mut MenuCommand,
         question: &str,
         saving: Saving,
         is_current: impl Fn(&mut Menu) -> Result<bool>,
@@ -162,7 +167,7 @@ impl Menu<'_> {
     }
 
     /// Runs a command without asking, and says what it did.
-    pub fn change(&mut self, request: &Request, saving: Saving) -> Result<()> {
+    pub fn change(&mut self, request: &MenuCommand, saving: Saving) -> Result<()> {
         self.get_ready(saving)?;
         let reply = self.carry_out(request, saving)?;
         if self.is_plain { Ok(()) } else { self.tell(&reply.messages) }
@@ -181,7 +186,7 @@ impl Menu<'_> {
     }
 
     /// The command is a step of its own, to be undone, autosaved and recovered by itself.
-    fn carry_out(&mut self, request: &Request, saving: Saving) -> Result<Reply> {
+    fn carry_out(&mut self, request: &MenuCommand, saving: Saving) -> Result<Reply> {
         let reply = self.oddlot.call(&request.invocation)?;
         self.oddlot.workspace.ledger.settle();
         self.note_change();

@@ -2,7 +2,7 @@
 
 use super::asking::Menu;
 use super::deal::figures;
-use super::entering::Request;
+use super::entering::MenuCommand;
 use crate::domain::lot::{Among, Car, Field};
 use crate::error::Result;
 use crate::{render, text};
@@ -40,7 +40,7 @@ pub fn view(menu: &mut Menu) -> Result<()> {
     let car: &Car = &picked.car;
     menu.print(&render::lot::full_line(car, menu.currency()))?;
     if car.sale.is_some() {
-        let deal = menu.query(&Request::about("car deal", &picked))?;
+        let deal = menu.query(&MenuCommand::about("car deal", &picked))?;
         menu.print(&figures(menu, &deal))?;
     }
     let entries = car.described_entries();
@@ -50,7 +50,7 @@ pub fn view(menu: &mut Menu) -> Result<()> {
     if !menu.agrees(&format!("Show its {} and all other details?", Field::Cost.name()))? {
         return Ok(());
     }
-    let details = menu.query(&Request::about("car show", &picked).switch("--all"))?;
+    let details = menu.query(&MenuCommand::about("car show", &picked).switch("--all"))?;
     menu.print(&render::known_fields(&details))?;
     private.into_iter().try_for_each(|entry| menu.print(&line(entry)))
 }

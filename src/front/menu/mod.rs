@@ -15,10 +15,10 @@ mod selling;
 mod stock;
 
 use crate::domain::lot::{Dealer, Label};
-use crate::error::{Error, Kind, Result};
+use crate::error::{Error, FailureKind, Result};
 use crate::front::dialogue::{self, Parting};
 use crate::session::{Command, Session};
-use crate::state::Direction;
+use crate::state::UndoDirection;
 use crate::{render, text};
 use asking::{BACK, Menu};
 
@@ -122,7 +122,7 @@ fn take_choices(oddlot: &mut Session, is_typed: bool) -> Result<Parting> {
         menu.oddlot.console.make_room(choices.lines().count() + 1);
         menu.print(&choices)?;
         let choice = match dialogue::ask(menu.oddlot, "Enter your choice: ") {
-            Err(error) if error.kind == Kind::Interrupted => None,
+            Err(error) if error.kind == FailureKind::Interrupted => None,
             answer => answer?,
         };
         let choice = choice.map_or("q".into(), |answer| answer.to_lowercase());
@@ -193,12 +193,15 @@ fn choices(menu: &Menu) -> String {
 /// An undo may move money, so it is shown before it is kept.
 fn undo(menu: &mut Menu) -> Result<()> {
     menu.oddlot.workspace.state()?;
-    let changes = menu.oddlot.workspace.ledger.step_when_settled(Direction::Undo)?;
+    let changes = menu.oddlot.workspace.ledger.step_when_settled(UndoDirection::Undo)?;
     let is_kept = menu
-        .print(&format!("This will be recorded:\n{}", render::stepped(Direction::Undo, &changes)))
+        .print(&format!(
+            "This will be recorded:\n{}",
+            render::stepped(UndoDirection::Undo, &changes)
+        ))
         .and_then(|()| menu.agrees("Undo it?"));
     if !matches!(is_kept, Ok(true)) {
-        menu.oddlot.workspace.ledger.step_when_settled(Direction::Redo)?;
+        menu.oddlot.workspace.ledger.step_when_settled(UndoDirection::Redo)?;
         return is_kept.and(Err(Error::interrupted()));
     }
     menu.store()

@@ -1,10 +1,10 @@
 //! Payments, bounced checks, adjustments and write-offs.
 
 use super::asking::{Answer, Menu};
-use super::entering::{Request, Saving};
+use super::entering::{MenuCommand, Saving};
 use super::office::print_page;
 use super::picking::Picked;
-use crate::domain::lot::{Among, Amount, Balance, Entry, Label, Money, Role};
+use crate::domain::lot::{Among, Amount, Balance, Entry, Label, Money, PartyRole};
 use crate::error::{Error, Result};
 use crate::text;
 
@@ -25,7 +25,7 @@ pub fn take_payment(menu: &mut Menu, picked: &Picked) -> Result<()> {
         let owes = (payer.owes > Amount::ZERO).then(|| payer.owes.to_string());
         menu.suggested::<Amount>("Amount received (with a minus for a refund)", owes)?
     };
-    let request = Request::about("car pay", picked)
+    let request = MenuCommand::about("car pay", picked)
         .with(amount)
         .flag("--from", payer.name)
         .flag("--by", menu.optional::<Label>(METHOD, "not noted")?)
@@ -52,7 +52,7 @@ pub fn bounce(menu: &mut Menu) -> Result<()> {
         return Err(Error::new(format!("{} has no payment to reverse", picked.car.title())));
     }
     let number = numbers[menu.one_of("Payment that the bank returned", &lines)?];
-    let request = Request::about("car pay", &picked)
+    let request = MenuCommand::about("car pay", &picked)
         .flag("--bounce", menu.answer(number))
         .dated("--on", menu.date("Date on which it came back", "today")?);
     menu.propose(request, Saving::AtOnce)?;
@@ -77,7 +77,7 @@ struct Occasion {
 const RETURNED_CHECK: Occasion = Occasion {
     line: "charge a fee, as for a returned check",
     reason: Some("returned check"),
-    applies_to: |it| it.party.role() != Role::Lienholder,
+    applies_to: |it| it.party.role() != PartyRole::Lienholder,
     owes_more: true,
     settles: false,
 };
@@ -86,7 +86,7 @@ const OCCASIONS: [Occasion; 6] = [
     Occasion {
         line: "a lender funded less than it owed",
         reason: Some("lender's discount"),
-        applies_to: |it| it.party.role() == Role::Lender,
+        applies_to: |it| it.party.role() == PartyRole::Lender,
         owes_more: false,
         settles: true,
     },
@@ -100,7 +100,7 @@ const OCCASIONS: [Occasion; 6] = [
     Occasion {
         line: "keep a deposit",
         reason: Some("deposit kept"),
-        applies_to: |it| it.amount < Amount::ZERO && it.party.role() != Role::Lienholder,
+        applies_to: |it| it.amount < Amount::ZERO && it.party.role() != PartyRole::Lienholder,
         owes_more: true,
         settles: true,
     },
@@ -138,21 +138,21 @@ fn enter_adjustment(menu: &mut Menu, picked: &Picked, occasion: &Occasion) -> Re
     let balance = if occasion.owes_more { -payer.owes } else { payer.owes };
     let usual = (occasion.settles && balance > Amount::ZERO).then(|| balance.to_string());
     let amount = menu.suggested::<Money>("Amount", usual)?;
-    let request = Request::about("car adjust", picked)
+    let request = MenuCommand::about("car adjust", picked)
         .with(if occasion.owes_more { amount } else { negated(&amount)? })
         .with(menu.suggested::<Label>("Reason", occasion.reason.map(String::from))?)
         .flag("--for", payer.name)
         .dated("--on", menu.date("Date", "today")?);
     menu.propose(request, Saving::AtOnce)?;
     if payer.is_holder && menu.agrees("Release the car too?")? {
-        menu.change(&Request::about("car release", picked), Saving::AtOnce)?;
+        menu.change(&MenuCommand::about("car release", picked), Saving::AtOnce)?;
     }
     Ok(())
 }
 
 fn write_off(menu: &mut Menu) -> Result<()> {
     let picked = menu.pick("write off", Among::Stock)?;
-    let request = Request::about("car sell", &picked)
+    let request = MenuCommand::about("car sell", &picked)
         .with(Answer::fixed(0i64))
         .dated("--on", menu.date("Date", "today")?);
     let loss = menu.money(Amount::from(picked.car.cost) + picked.car.spent());

@@ -1,7 +1,7 @@
 //! The menu's paperwork: customers, printed pages and backups.
 
 use super::asking::{Answer, Menu};
-use super::entering::{Request, Saving};
+use super::entering::{MenuCommand, Saving};
 use super::picking::Picked;
 use crate::domain::lot::{Among, Customer, Label};
 use crate::error::{Error, Result};
@@ -20,12 +20,12 @@ pub fn customer(menu: &mut Menu) -> Result<()> {
         [only] => only.as_str(),
         _ => &names[menu.one_of("Customer", &lines)?],
     });
-    let details = menu.query(&Request::new("customer show").with(name.clone()))?;
+    let details = menu.query(&MenuCommand::new("customer show").with(name.clone()))?;
     menu.print(&render::lot::with_table(&details, "cars", menu.oddlot.console.screen()))?;
     if !menu.agrees("Change their details?")? {
         return Ok(());
     }
-    let (mut request, mut is_changed) = (Request::new("customer set").with(name), false);
+    let (mut request, mut is_changed) = (MenuCommand::new("customer set").with(name), false);
     for flag in ["--name", "--phone", "--address", "--email"] {
         let field = flag.trim_start_matches('-');
         let now = Some(details.field(field)).filter(|now| !now.is_nothing());
@@ -64,15 +64,15 @@ pub fn print_page(menu: &mut Menu, picked: &Picked, page: &str) -> Result<()> {
 }
 
 /// Asks for the file of a page, and returns it with the request that writes it.
-pub fn page_file(menu: &mut Menu, picked: &Picked, page: &str) -> Result<(Request, PathBuf)> {
+pub fn page_file(menu: &mut Menu, picked: &Picked, page: &str) -> Result<(MenuCommand, PathBuf)> {
     let name = picked.car.short_handle().unwrap_or("car");
     let name: String = name.chars().filter(|c| c.is_alphanumeric()).collect();
     let file = new_file(menu, page, &format!("{page}-{name}"), "html")?;
-    let request = Request::about("car print", picked).with(Answer::fixed(page));
+    let request = MenuCommand::about("car print", picked).with(Answer::fixed(page));
     Ok((request.with(menu.answer(file.to_string_lossy().as_ref())), file))
 }
 
-pub fn write_page(menu: &mut Menu, request: &Request, file: PathBuf) -> Result<()> {
+pub fn write_page(menu: &mut Menu, request: &MenuCommand, file: PathBuf) -> Result<()> {
     menu.query(request)?;
     if menu.is_typed && menu.agrees("Open it now, to print it?")? {
         let file = std::path::absolute(file)?;

@@ -1,9 +1,9 @@
 //! Asking who is meant: a customer, a salesperson, or a party to a deal.
 
 use super::asking::{Answer, Menu};
-use super::entering::Request;
+use super::entering::MenuCommand;
 use super::picking::Picked;
-use crate::domain::lot::{Accounts, Amount, Balance, Customer, Label, Party, Role};
+use crate::domain::lot::{Accounts, Amount, Balance, Customer, Label, Party, PartyRole};
 use crate::error::{Error, Result};
 use crate::text;
 
@@ -21,7 +21,7 @@ impl Person {
     }
 
     /// Says in a request that this is not anyone on file, if it is not.
-    pub fn marked_in(&self, request: Request) -> Request {
+    pub fn marked_in(&self, request: MenuCommand) -> MenuCommand {
         if self.is_new() { request.switch("--new-customer") } else { request }
     }
 }
@@ -110,7 +110,7 @@ impl Menu<'_> {
             let line = match balance.amount {
                 Amount::ZERO => format!("{title} owes nothing"),
                 owes if owes > Amount::ZERO => format!("{title} owes {}", self.money(owes)),
-                credit if balance.party.role() == Role::Lienholder => {
+                credit if balance.party.role() == PartyRole::Lienholder => {
                     format!("{title} is owed {}", self.money(-credit))
                 }
                 credit => format!("{title} has a credit of {}", self.money(-credit)),

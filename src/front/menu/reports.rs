@@ -2,7 +2,7 @@
 
 use super::asking::{Answer, Menu};
 use super::deal::{amount_of, figure_line};
-use super::entering::{Request, Saving};
+use super::entering::{MenuCommand, Saving};
 use super::office::new_file;
 use crate::domain::lot::Period;
 use crate::domain::lot::books::Books;
@@ -11,7 +11,7 @@ use crate::lang::value::Value;
 use crate::render::{self, export::journal};
 
 /// A report of `car report`, as the menu offers it.
-struct Report {
+struct MenuReport {
     line: &'static str,
     word: &'static str,
     switch: Option<&'static str>,
@@ -20,17 +20,22 @@ struct Report {
     total: Option<&'static str>,
 }
 
-const fn of_today(line: &'static str, word: &'static str) -> Report {
-    Report { line, word, switch: None, has_period: false, total: None }
+const fn of_today(line: &'static str, word: &'static str) -> MenuReport {
+    MenuReport { line, word, switch: None, has_period: false, total: None }
 }
 
-const fn of_period(line: &'static str, word: &'static str, switch: Option<&'static str>) -> Report {
-    Report { line, word, switch, has_period: true, total: Some(word) }
+const fn of_period(
+    line: &'static str,
+    word: &'static str,
+    switch: Option<&'static str>,
+) -> MenuReport {
+    MenuReport { line, word, switch, has_period: true, total: Some(word) }
 }
 
-const TAX_TOTALS: Report = of_period("sales tax, by location and rate", "tax", Some("--totals"));
-const COMMISSIONS: Report = of_period("commissions, by salesperson", "commission", None);
-const REPORTS: [Report; 8] = [
+const TAX_TOTALS: MenuReport =
+    of_period("sales tax, by location and rate", "tax", Some("--totals"));
+const COMMISSIONS: MenuReport = of_period("commissions, by salesperson", "commission", None);
+const REPORTS: [MenuReport; 8] = [
     of_today("who owes whom", "owed"),
     of_today("the stock's value, by location", "value"),
     of_today("the stock's age", "aging"),
@@ -47,7 +52,7 @@ pub fn reports(menu: &mut Menu) -> Result<()> {
     let report = REPORTS.get(menu.one_of("Report", &lines)?);
     let month = menu.oddlot.today().month().to_string();
     let period = match report {
-        Some(Report { has_period: false, .. }) => None,
+        Some(MenuReport { has_period: false, .. }) => None,
         _ => Some(menu.suggested::<Period>("Month, quarter (2026-Q4) or year", Some(month))?),
     };
     match (report, period) {
@@ -56,10 +61,10 @@ pub fn reports(menu: &mut Menu) -> Result<()> {
     }
 }
 
-fn show(menu: &mut Menu, report: &Report, period: Option<&Answer>) -> Result<()> {
-    let mut request = Request::new("car report").with(Answer::fixed(report.word));
+fn show(menu: &mut Menu, report: &MenuReport, period: Option<&Answer>) -> Result<()> {
+    let mut request = MenuCommand::new("car report").with(Answer::fixed(report.word));
     request = period.into_iter().fold(request, |request, period| request.with(period.clone()));
-    request = report.switch.into_iter().fold(request, Request::switch);
+    request = report.switch.into_iter().fold(request, MenuCommand::switch);
     let rows = menu.query(&request)?;
     if rows.count() == 0 {
         return menu.print("There is nothing to report.");
@@ -73,13 +78,13 @@ fn show(menu: &mut Menu, report: &Report, period: Option<&Answer>) -> Result<()>
         let when = period.map_or(menu.oddlot.today().to_string(), |it| it.value.to_string());
         let file = new_file(menu, "report", &format!("{}-{when}", report.word), "csv")?;
         let file = Answer::fixed(file.to_string_lossy().as_ref());
-        menu.query(&Request::new("export").with(Answer::fixed(rows)).with(file))?;
+        menu.query(&MenuCommand::new("export").with(Answer::fixed(rows)).with(file))?;
     }
     Ok(())
 }
 
 fn books(menu: &mut Menu, period: &Answer) -> Result<()> {
-    let request = Request::new("car books").with(period.clone());
+    let request = MenuCommand::new("car books").with(period.clone());
     let figures = menu.query(&request)?;
     menu.print(&book_figures(menu, &figures))?;
     if menu.agrees("Export the journal for the accountant?")? {
@@ -118,7 +123,7 @@ pub fn month_end(menu: &mut Menu) -> Result<()> {
         }
         menu.print(&format!("The books for {}:", period.value))?;
         books(menu, &period)?;
-        let request = Request::new("car books").with(period.clone());
+        let request = MenuCommand::new("car books").with(period.clone());
         let (mut request, question) = if closed >= Some(month) {
             menu.print(&format!("{month} is closed."))?;
             (request.switch("--reopen"), "Reopen it?")
@@ -138,7 +143,8 @@ pub fn month_end(menu: &mut Menu) -> Result<()> {
 
 /// All that month end shows or exports: the reports by deal, and the journal.
 fn month_figures(menu: &mut Menu, period: &Answer) -> Result<(Value, Value, String)> {
-    let report = |word| Request::new("car report").with(Answer::fixed(word)).with(period.clone());
+    let report =
+        |word| MenuCommand::new("car report").with(Answer::fixed(word)).with(period.clone());
     let tax = menu.value_of(&report("tax"))?;
     let commissions = menu.value_of(&report("commission").switch("--deals"))?;
     let currency = menu.currency();

@@ -2,7 +2,7 @@
 
 use super::asking::Menu;
 use super::deal::{amount_of, figures};
-use super::entering::{Request, Saving};
+use super::entering::{MenuCommand, Saving};
 use super::money::{METHOD, take_payment};
 use super::office::print_page;
 use super::picking::Picked;
@@ -12,7 +12,7 @@ use crate::error::{Error, Result};
 /// A sale at a price, on the usual terms. Piped answers give only the car and the price.
 pub fn sell(menu: &mut Menu) -> Result<()> {
     let picked = menu.pick_listed("sell")?;
-    let sale = Request::about("car sell", &picked).with(menu.required::<Money>("Sale price")?);
+    let sale = MenuCommand::about("car sell", &picked).with(menu.required::<Money>("Sale price")?);
     if !menu.is_typed {
         let holder = picked.car.hold().map(|hold| hold.name.to_string());
         let buyer = holder.map(|name| menu.suggested::<Label>("Buyer", Some(name))).transpose()?;
@@ -49,7 +49,7 @@ pub fn hold(menu: &mut Menu) -> Result<()> {
     };
     let holder = menu.person("Hold it for", &picked)?;
     let mut request = holder
-        .marked_in(Request::about("car hold", &picked).with(holder.name.clone()))
+        .marked_in(MenuCommand::about("car hold", &picked).with(holder.name.clone()))
         .flag("--phone", menu.detail(&holder, "Their phone", |it| &it.phone)?);
     let deposit = menu.optional::<Money>(deposit, "none")?;
     if deposit.is_some() {
@@ -68,7 +68,7 @@ pub fn hold(menu: &mut Menu) -> Result<()> {
 
 fn release(menu: &mut Menu, picked: &Picked) -> Result<()> {
     let deposit = menu.oddlot.workspace.ledger.state().lot.accounts(&picked.car).deposit();
-    menu.change(&Request::about("car release", picked), Saving::AtOnce)?;
+    menu.change(&MenuCommand::about("car release", picked), Saving::AtOnce)?;
     if deposit > Amount::ZERO {
         let deposit = menu.money(deposit);
         menu.print(&format!("You owe them {deposit}. Pay it back with (y), or keep it with (j)."))?;
@@ -79,5 +79,5 @@ fn release(menu: &mut Menu, picked: &Picked) -> Result<()> {
 pub fn cancel(menu: &mut Menu) -> Result<()> {
     let picked = menu.pick("take back", Among::Sold)?;
     let on = menu.date("Date on which it came back", "today")?;
-    menu.propose(Request::about("car unsell", &picked).dated("--on", on), Saving::AtOnce)
+    menu.propose(MenuCommand::about("car unsell", &picked).dated("--on", on), Saving::AtOnce)
 }

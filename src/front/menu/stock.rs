@@ -1,7 +1,7 @@
 //! The menu's changes to the stock.
 
 use super::asking::{Answer, Menu};
-use super::entering::{Request, Saving};
+use super::entering::{MenuCommand, Saving};
 use crate::domain::lot::{Among, Amount, Field, Label, Mileage, Money, Vin, Year};
 use crate::error::Result;
 use crate::session::Session;
@@ -17,7 +17,7 @@ pub fn is_free(oddlot: &mut Session, vin: Vin) -> Result<()> {
 
 /// Piped answers give just the six details of `car add`.
 pub fn add(menu: &mut Menu) -> Result<()> {
-    let request = Request::new("car add")
+    let request = MenuCommand::new("car add")
         .with(year(menu)?)
         .with(menu.required::<Label>("Make")?)
         .with(menu.required::<Label>("Model")?)
@@ -46,7 +46,7 @@ pub fn buy(menu: &mut Menu) -> Result<()> {
     let make = menu.suggested::<Label>("Make", decoded.make.known().map(String::from))?;
     let model = menu.suggested::<Label>("Model", decoded.model.known().map(String::from))?;
     let color = decoded.color.known().unwrap_or("unknown");
-    let request = Request::new("car buy")
+    let request = MenuCommand::new("car buy")
         .with(vin)
         .with(menu.required::<Money>("What it cost")?)
         .flag("--year", year)
@@ -63,7 +63,7 @@ pub fn buy(menu: &mut Menu) -> Result<()> {
 
 pub fn delete(menu: &mut Menu) -> Result<()> {
     let picked = menu.pick_listed("delete")?;
-    let request = Request::about("car remove", &picked);
+    let request = MenuCommand::about("car remove", &picked);
     if !menu.is_typed {
         return menu.change(&request, Saving::Later);
     }
@@ -73,7 +73,7 @@ pub fn delete(menu: &mut Menu) -> Result<()> {
 
 pub fn transfer(menu: &mut Menu) -> Result<()> {
     let picked = menu.pick_listed("move")?;
-    let request = Request::about("car move", &picked).with(menu.required::<Label>("Location")?);
+    let request = MenuCommand::about("car move", &picked).with(menu.required::<Label>("Location")?);
     if !menu.is_typed {
         menu.change(&request, Saving::Later)?;
         return menu.print("Moved.");
@@ -86,7 +86,7 @@ pub fn reprice(menu: &mut Menu) -> Result<()> {
     let picked = menu.pick("price", Among::Stock)?;
     menu.print(&render::lot::line(&picked.car, menu.currency()))?;
     let price = menu.required::<Money>("New price")?;
-    menu.change(&Request::about("car set", &picked).flag("--price", price), Saving::Later)
+    menu.change(&MenuCommand::about("car set", &picked).flag("--price", price), Saving::Later)
 }
 
 pub fn change(menu: &mut Menu) -> Result<()> {
@@ -111,7 +111,7 @@ pub fn change(menu: &mut Menu) -> Result<()> {
         return menu.print("Nothing was changed.");
     };
     let value = Some(typed.value.to_string()).filter(|it| it != "-").unwrap_or_default();
-    let request = Request::about("car set", &picked);
+    let request = MenuCommand::about("car set", &picked);
     let mut request = match field {
         Some(field) => request.flag(field.flag(), typed.with_value(value)),
         None => request.flag("--detail", typed.with_value(format!("{name}={value}"))),
@@ -129,7 +129,7 @@ pub fn change(menu: &mut Menu) -> Result<()> {
 
 pub fn expense(menu: &mut Menu) -> Result<()> {
     let picked = menu.pick("add an expense to", Among::All)?;
-    let request = Request::about("car expense", &picked)
+    let request = MenuCommand::about("car expense", &picked)
         .with(menu.required::<Amount>("Amount (with a minus for a refund)")?)
         .with(menu.required::<Label>("What for")?)
         .flag("--vendor", menu.optional::<Label>("Paid to", "unknown")?)

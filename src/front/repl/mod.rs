@@ -5,7 +5,7 @@ mod helper;
 
 pub use editor::Editor;
 
-use crate::error::{Error, Kind, Result};
+use crate::error::{Error, FailureKind, Result};
 use crate::front::dialogue::{self, Parting};
 use crate::session::Session;
 use crate::text;
@@ -41,7 +41,7 @@ pub fn run(mut oddlot: Session, editor: &Editor) -> Result<u8> {
                 let text = crate::commands::shorthand(oddlot, &text).unwrap_or(text);
                 oddlot.run(&Arc::new(Source::new("<prompt>", text)))
             }
-            None => Err(Error::of_kind(Kind::Exit(0), "exit")),
+            None => Err(Error::of_kind(FailureKind::Exit(0), "exit")),
         };
         match outcome {
             Ok(()) => {}

@@ -2,25 +2,25 @@
 
 use super::blanks::{is_blank, is_no_day, is_no_mileage, is_no_price, is_no_vin, is_unknown};
 use super::currencies::Currencies;
-use super::layout::Layout;
+use super::layout::FeedLayout;
 use super::options::ImportOptions;
-use super::role::{Role, unaccented};
+use super::role::{ColumnRole, unaccented};
 use crate::domain::lot::{
-    Car, Currency, Day, Field, FieldSlot, Label, Mileage, Money, Unit, Year, matching,
+    Car, Currency, Day, DistanceUnit, Field, FieldSlot, Label, Mileage, Money, Year, matching,
 };
 use crate::error::{Error, Result};
-use crate::formats::{Cell, CellKind, Exact, Row};
+use crate::formats::{BatchRow, CellKind, Exact, RawCell};
 use crate::import::Occurrences;
 use crate::text;
 use crate::text::dates::{self, Order};
-use crate::text::numbers::{self, Mark, Numeral};
+use crate::text::numbers::{self, DecimalMark, Numeral};
 use rust_decimal::{Decimal, RoundingStrategy};
 
 /// Everything that is wrong with a row.
 pub struct RowFault {
     pub problem: String,
     /// The one column that is to blame, if there is one.
-    pub role: Option<Role>,
+    pub role: Option<ColumnRole>,
 }
 
 impl RowFault {
@@ -28,7 +28,7 @@ impl RowFault {
         Self { problem: problem.into(), role: None }
     }
 
-    pub fn of_cell(role: Option<Role>, header: &str, error: &Error) -> Self {
+    pub fn of_cell(role: Option<ColumnRole>, header: &str, error: &Error) -> Self {
         Self { problem: format!("column `{header}`: {}", error.message), role }
     }
 }
@@ -41,19 +41,19 @@ pub struct Assumptions {
 }
 
 pub struct CellReader<'a> {
-    pub layout: Layout<'a>,
+    pub layout: FeedLayout<'a>,
     pub options: &'a ImportOptions,
     /// For each column, how it writes numbers and dates.
-    pub spellings: Vec<(Option<Mark>, Order)>,
+    pub spellings: Vec<(Option<DecimalMark>, Order)>,
     /// For readings that name none.
-    unit: Option<Unit>,
+    unit: Option<DistanceUnit>,
     pub assumptions: Assumptions,
     /// None while the survey only tries a column, which it must not pass over for its currency.
     pub currencies: Option<Currencies>,
 }
 
 impl<'a> CellReader<'a> {
-    pub fn new(layout: Layout<'a>, options: &'a ImportOptions) -> Self {
+    pub fn new(layout: FeedLayout<'a>, options: &'a ImportOptions) -> Self {
         let in_header = unit_in_header(layout.name(Field::Mileage));
         Self {
             options,
@@ -65,7 +65,7 @@ impl<'a> CellReader<'a> {
         }
     }
 
-    pub fn car(&mut self, row: Row) -> Result<Car, RowFault> {
+    pub fn car(&mut self, row: BatchRow) -> Result<Car, RowFault> {
         let header = self.layout.header;
         let mut car = Car::default();
         let mut fault: Option<RowFault> = None;
@@ -83,7 +83,7 @@ impl<'a> CellReader<'a> {
             }
         }
         for (column, name) in &self.layout.extra {
-            match check_failure(row.cell(*column)).map(Cell::trimmed) {
+            match check_failure(row.cell(*column)).map(RawCell::trimmed) {
                 Ok("") => {}
                 Ok(text) => car.extra.push(name.clone(), text.into()),
                 Err(error) => blame(None, name, error),
@@ -92,17 +92,23 @@ impl<'a> CellReader<'a> {
         fault.map_or(Ok(car), Err)
     }
 
-    pub fn fill(&mut self, car: &mut Car, role: Role, row: Row, column: usize) -> Result<()> {
+    pub fn fill(
+        &mut self,
+        car: &mut Car,
+        role: ColumnRole,
+        row: BatchRow,
+        column: usize,
+    ) -> Result<()> {
         let cell = row.cell(column);
         let text = cell.trimmed();
-        if text.is_empty() || matches!(role, Role::Sale(_)) {
+        if text.is_empty() || matches!(role, ColumnRole::Sale(_)) {
             return Ok(());
         }
         check_failure(cell)?;
-        let Role::Field(field) = role else {
+        let ColumnRole::Field(field) = role else {
             if !is_unknown(text) {
-                let unit =
-                    Unit::named(text).ok_or_else(|| problem(text, "is neither mi nor km"))?;
+                let unit = DistanceUnit::named(text)
+                    .ok_or_else(|| problem(text, "is neither mi nor km"))?;
                 car.mileage = car.mileage.map(|mileage| Mileage { unit, ..mileage });
             }
             return Ok(());
@@ -139,7 +145,7 @@ impl<'a> CellReader<'a> {
     /// Rounded to `places`, as a sheet that calculated it would show it.
     fn number<'c>(
         &mut self,
-        row: Row<'c>,
+        row: BatchRow<'c>,
         column: usize,
         places: u32,
     ) -> Result<(Decimal, Numeral<'c>)> {
@@ -151,7 +157,7 @@ impl<'a> CellReader<'a> {
             (numeral.or(numbers::plain("0")), Some(number))
         } else if cell.kind == CellKind::Number {
             let bare = numbers::read(cell.value);
-            (numeral.or(bare), bare.and_then(|it| it.with(Mark::Point)))
+            (numeral.or(bare), bare.and_then(|it| it.with(DecimalMark::Point)))
         } else if let Some(given) = self.options.settings.reading.conventions.decimal {
             (numeral, numeral.and_then(|it| it.with(given)))
         } else {
@@ -172,7 +178,7 @@ impl<'a> CellReader<'a> {
         Ok((rounded, numeral))
     }
 
-    pub fn money(&mut self, row: Row, column: usize) -> Result<Money> {
+    pub fn money(&mut self, row: BatchRow, column: usize) -> Result<Money> {
         let (amount, numeral) = self.number(row, column, 2)?;
         let mark = if numeral.is_money() || Currency::named(numeral.unit).is_some() {
             numeral.unit
@@ -189,9 +195,9 @@ impl<'a> CellReader<'a> {
         Ok(money)
     }
 
-    fn mileage(&mut self, row: Row, column: usize) -> Result<Mileage> {
+    fn mileage(&mut self, row: BatchRow, column: usize) -> Result<Mileage> {
         let (distance, Numeral { unit: word, .. }) = self.number(row, column, 0)?;
-        let named = if word.is_empty() { None } else { Unit::named(word) };
+        let named = if word.is_empty() { None } else { DistanceUnit::named(word) };
         let is_valid =
             named.is_some() || word.is_empty() || row.cell(column).kind == CellKind::Number;
         let Some(distance) = numbers::whole(distance).filter(|_| is_valid) else {
@@ -199,13 +205,13 @@ impl<'a> CellReader<'a> {
         };
         let unit = named.or(self.unit);
         if unit.is_none() && !self.assumptions.has_assumed_miles {
-            let beside = self.layout.cell(row, Role::MileageUnit);
+            let beside = self.layout.cell(row, ColumnRole::MileageUnit);
             self.assumptions.has_assumed_miles = beside.is_empty() || is_unknown(beside);
         }
-        Ok(Mileage { distance, unit: unit.unwrap_or(Unit::Miles) })
+        Ok(Mileage { distance, unit: unit.unwrap_or(DistanceUnit::Miles) })
     }
 
-    pub fn day(&self, row: Row, column: usize) -> Result<Day> {
+    pub fn day(&self, row: BatchRow, column: usize) -> Result<Day> {
         let text = row.cell(column).value;
         if let Exact::Day(day) = row.exact(column) {
             return Day::new(day).ok_or_else(|| problem(text, "is not a date"));
@@ -226,19 +232,19 @@ fn problem(cell: &str, what: &str) -> Error {
     Error::new(format!("{} {what}", text::quoted(cell)))
 }
 
-pub fn check_failure(cell: Cell) -> Result<Cell> {
+pub fn check_failure(cell: RawCell) -> Result<RawCell> {
     match cell.kind {
         CellKind::Failure => Err(problem(cell.shown, "is a formula that failed")),
         _ => Ok(cell),
     }
 }
 
-fn unit_in_header(header: &str) -> Option<Unit> {
+fn unit_in_header(header: &str) -> Option<DistanceUnit> {
     let plain = unaccented(header);
     let has = |words: &[&str]| words.iter().any(|word| plain.contains(word));
     if has(&["km", "kilomet", "quilomet", "chilomet", "laufleistung"]) {
-        Some(Unit::Kilometres)
+        Some(DistanceUnit::Kilometres)
     } else {
-        (has(&["miles"]) || plain.ends_with("mi")).then_some(Unit::Miles)
+        (has(&["miles"]) || plain.ends_with("mi")).then_some(DistanceUnit::Miles)
     }
 }

@@ -1,14 +1,14 @@
 //! The currency of a feed's amounts, which a cell, its header or a `Currency` column may name.
 
 use super::blanks::is_unknown;
-use super::layout::Layout;
+use super::layout::FeedLayout;
 use super::options::ImportOptions;
-use super::role::{Role, split_currency, unaccented};
+use super::role::{ColumnRole, split_currency, unaccented};
 use crate::domain::NameKey;
 use crate::domain::lot::{Car, Currency, Dealer};
 use crate::error::{Error, Result};
-use crate::formats::Row;
-use crate::state::{Kind, Ledger, State};
+use crate::formats::BatchRow;
+use crate::state::{Ledger, RecordKind, State};
 use crate::text;
 
 /// The headers of a column that gives the currency of each row.
@@ -35,7 +35,7 @@ pub struct Currencies {
 
 impl Currencies {
     /// Fails if the header of a column of amounts names another currency than the lot's.
-    pub fn new(layout: &Layout, options: &ImportOptions) -> Result<Self> {
+    pub fn new(layout: &FeedLayout, options: &ImportOptions) -> Result<Self> {
         let lot = options.currency;
         let names = &layout.header.names;
         let mut columns = vec![ColumnMarks::default(); names.len()];
@@ -57,7 +57,7 @@ impl Currencies {
     }
 
     /// Checks the amount in a column of a row. `mark` is the sign or code in its cell, or empty.
-    pub fn check(&mut self, row: Row, column: usize, mark: &str) -> Result<()> {
+    pub fn check(&mut self, row: BatchRow, column: usize, mark: &str) -> Result<()> {
         let ColumnMarks { in_header, currency_column } = self.columns[column];
         if let Some(currency) = in_header {
             self.note(currency, || "the header".into());
@@ -115,7 +115,7 @@ fn is_foreign(currency: Currency, lot: Currency) -> String {
 
 /// The column that gives the currency of the amounts in `column`. One that is named for those
 /// amounts, such as `Cost Currency`, comes before one for the whole row.
-fn currency_column(names: &[String], role: Role, column: usize) -> Option<usize> {
+fn currency_column(names: &[String], role: ColumnRole, column: usize) -> Option<usize> {
     let own = unaccented(&names[column]);
     let mut general = None;
     for (at, name) in names.iter().enumerate() {
@@ -126,7 +126,8 @@ fn currency_column(names: &[String], role: Role, column: usize) -> Option<usize>
         match subjects.next() {
             Some("") => general = general.or(Some(at)),
             Some(subject)
-                if subject == own || Role::of_header(subject).is_some_and(|it| it.0 == role) =>
+                if subject == own
+                    || ColumnRole::of_header(subject).is_some_and(|it| it.0 == role) =>
             {
                 return Some(at);
             }
@@ -164,7 +165,7 @@ pub fn check_is_dollars(currency: Currency) -> Result<()> {
 pub fn adopt(currency: Currency, lot: &mut Ledger) -> Result<String> {
     let business = Dealer::business(&lot.state().dealers).cloned().unwrap_or_default();
     let business = Dealer { currency: Some(currency), ..business };
-    lot.put(Kind::Dealer, NameKey::default(), Some(business.into()));
+    lot.put(RecordKind::Dealer, NameKey::default(), Some(business.into()));
     Ok(match currency.code() {
         Some(code) => {
             format!("{code} becomes the lot's currency, shown as in {}900", currency.prefix())

@@ -3,10 +3,10 @@
 //! A column is offered only if its name and its cells both fit, since people follow such advice.
 
 use super::blanks::is_unknown;
-use super::layout::Layout;
-use super::role::{self, Role, SalePart};
+use super::layout::FeedLayout;
+use super::role::{self, ColumnRole, SalePart};
 use super::settings::map_option;
-use super::survey::{SAMPLE, Survey, Unfit};
+use super::survey::{FeedSurvey, SAMPLE, Unfit};
 use crate::domain::lot::{Car, Field, FieldSlot};
 use crate::text::{dates, numbers};
 use foldhash::HashSet;
@@ -16,24 +16,29 @@ const FILLER: &str = "vehicle car auto of the in de";
 
 /// A role that has no column.
 pub struct Gap {
-    pub role: Role,
+    pub role: ColumnRole,
     /// ``if `Ask` is it, add --map price=Ask``.
     pub advice: Option<String>,
 }
 
-pub fn find(survey: &Survey, layout: &Layout, unfit: &[Unfit], key: Option<usize>) -> Vec<Gap> {
+pub fn find(
+    survey: &FeedSurvey,
+    layout: &FeedLayout,
+    unfit: &[Unfit],
+    key: Option<usize>,
+) -> Vec<Gap> {
     let options = survey.options;
-    let is_wanted = |role: &Role| match role {
+    let is_wanted = |role: &ColumnRole| match role {
         // What a listing needs, such as an asking price, a past sale does not.
-        Role::Field(Field::Price) => !options.are_sales,
-        Role::Field(_) => true,
-        Role::Sale(part) => options.are_sales && *part != SalePart::Status,
-        Role::MileageUnit => false,
+        ColumnRole::Field(Field::Price) => !options.are_sales,
+        ColumnRole::Field(_) => true,
+        ColumnRole::Sale(part) => options.are_sales && *part != SalePart::Status,
+        ColumnRole::MileageUnit => false,
     };
     let mut free: Vec<_> = layout.extra.iter().map(|(column, _)| *column).collect();
     free.retain(|&column| Some(column) != key && unfit.iter().all(|it| it.column != column));
     let mut gaps = Vec::new();
-    for role in Role::all().filter(is_wanted) {
+    for role in ColumnRole::all().filter(is_wanted) {
         if layout.column(role).is_some() || options.settings.ignores(role) {
             continue;
         }
@@ -62,12 +67,12 @@ impl Gap {
     /// Whether it is one of those that `car add` asks for.
     pub fn is_main(&self) -> bool {
         use Field::*;
-        matches!(self.role, Role::Field(Year | Make | Model | Color | Vin | Price))
+        matches!(self.role, ColumnRole::Field(Year | Make | Model | Color | Vin | Price))
     }
 }
 
 /// Whether a header is a known one with a typo, or is made of nothing but the role's own words.
-fn is_named_for(role: Role, header: &str) -> bool {
+fn is_named_for(role: ColumnRole, header: &str) -> bool {
     let plain = role::unaccented(header.split('(').next().unwrap_or_default());
     let is_typo = |known: &str| {
         known.len() >= 5
@@ -93,7 +98,7 @@ fn is_made_of(plain: &str, telling: &[&str], others: &[&str], has_telling: bool)
 }
 
 /// Whether nearly all of the column's first cells could be this role's.
-fn holds(survey: &Survey, role: Role, column: usize) -> bool {
+fn holds(survey: &FeedSurvey, role: ColumnRole, column: usize) -> bool {
     let cells = survey.rows().take(SAMPLE).map(|row| row.get(column));
     let cells: Vec<_> = cells.filter(|cell| !is_unknown(cell)).collect();
     if cells.iter().any(|cell| cell.starts_with(['{', '['])) {
@@ -105,7 +110,7 @@ fn holds(survey: &Survey, role: Role, column: usize) -> bool {
     let has_digit = |cell: &str| cell.contains(|c: char| c.is_ascii_digit());
     let is_distinct = || cells.iter().collect::<HashSet<_>>().len() * 10 > cells.len() * 9;
     let mut car = Car::default();
-    let slot = if let Role::Field(field) = role { Some(field.slot(&mut car)) } else { None };
+    let slot = if let ColumnRole::Field(field) = role { Some(field.slot(&mut car)) } else { None };
     match slot {
         Some(FieldSlot::Year(_)) => {
             most(&|cell| cell.parse().is_ok_and(|year: u16| (1900..2100).contains(&year)))
@@ -119,7 +124,7 @@ fn holds(survey: &Survey, role: Role, column: usize) -> bool {
         }
         Some(FieldSlot::Mileage(_)) => most(&|cell| {
             numbers::read(cell).is_some_and(|it| {
-                it.unit.is_empty() || crate::domain::lot::Unit::named(it.unit).is_some()
+                it.unit.is_empty() || crate::domain::lot::DistanceUnit::named(it.unit).is_some()
             })
         }),
         _ if role.is_figure() => most(&|cell| numbers::read(cell).is_some_and(|it| it.is_money())),

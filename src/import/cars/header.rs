@@ -1,16 +1,16 @@
 //! What the names of a feed's columns stand for.
 
-use super::role::Role;
+use super::role::ColumnRole;
 use super::settings::FeedSettings;
 use crate::domain::lot::Field;
 use crate::error::{Error, Result};
-use crate::formats::{Table, plain_header};
+use crate::formats::{RawTable, plain_header};
 use crate::{limits, text};
 
 pub struct FeedHeader {
     pub names: Vec<String>,
     /// What each name stands for and how well it fits.
-    fits: Vec<Option<(Role, usize)>>,
+    fits: Vec<Option<(ColumnRole, usize)>>,
     /// Whether `car export` wrote the file, so that its own columns are the ones to take.
     pub is_export: bool,
     pub note: Option<String>,
@@ -18,12 +18,12 @@ pub struct FeedHeader {
 
 /// Whether a cell is the name of something about a car.
 pub fn is_known(name: &str, settings: &FeedSettings) -> bool {
-    let is_field = matches!(Role::of_header(name), Some((Role::Field(_), _)));
+    let is_field = matches!(ColumnRole::of_header(name), Some((ColumnRole::Field(_), _)));
     is_field || settings.map.iter().any(|(_, header)| same(header, name))
 }
 
 impl FeedHeader {
-    pub fn new(table: &Table, settings: &FeedSettings) -> Result<Self> {
+    pub fn new(table: &RawTable, settings: &FeedSettings) -> Result<Self> {
         let mut names = table.names.clone();
         let mut note = None;
         if settings.reading.columns.is_none() {
@@ -42,11 +42,11 @@ impl FeedHeader {
         if names.len() > limits::COLUMNS && !is_export {
             return Err(crate::formats::too_wide("it"));
         }
-        let fits = names.iter().map(|name| Role::of_header(name)).collect();
+        let fits = names.iter().map(|name| ColumnRole::of_header(name)).collect();
         Ok(Self { names, fits, is_export, note })
     }
 
-    pub fn fit(&self, column: usize) -> Option<(Role, usize)> {
+    pub fn fit(&self, column: usize) -> Option<(ColumnRole, usize)> {
         self.fits[column]
     }
 
@@ -66,7 +66,7 @@ impl FeedHeader {
 }
 
 /// One known name will do, if it stands among nothing but words.
-fn check_is_header(table: &Table, settings: &FeedSettings) -> Result<()> {
+fn check_is_header(table: &RawTable, settings: &FeedSettings) -> Result<()> {
     const COLUMNS: &str = "--columns year,make,model,color,vin,price";
     if let Some(row) = table.rows().next().filter(|_| table.header.is_none()) {
         let row = text::quoted(&Vec::from_iter(row.texts()).join(", "));

@@ -2,19 +2,19 @@
 
 use super::blanks::is_unknown;
 use super::keys::{self, Keys, Lookalikes};
-use super::layout::Layout;
-use super::role::Role;
-use super::shared::Shared;
-use super::survey::Survey;
+use super::layout::FeedLayout;
+use super::role::ColumnRole;
+use super::shared::RepeatedValues;
+use super::survey::FeedSurvey;
 use crate::domain::Id;
 use crate::domain::lot::{self, Car, Field, Lot, VinWarning};
-use crate::formats::Row;
+use crate::formats::BatchRow;
 use ecow::EcoString;
 use foldhash::HashMap;
 use std::sync::Arc;
 
 /// A row as a car.
-pub struct Listing {
+pub struct ListedCar {
     pub car: Car,
     pub stock: Stock,
     /// Few rows have any.
@@ -90,7 +90,7 @@ impl Clues {
     }
 }
 
-fn judge_stock(car: &Car, shared: &Shared) -> Stock {
+fn judge_stock(car: &Car, shared: &RepeatedValues) -> Stock {
     if shared.is_valid(car.stock.as_str()) {
         Stock::Valid
     } else if car.vin.is_some() {
@@ -101,15 +101,15 @@ fn judge_stock(car: &Car, shared: &Shared) -> Stock {
 }
 
 /// A column of numbers that cars on the lot hold among their imported columns.
-struct Register {
+struct KnownNumbers {
     column: usize,
-    shared: Arc<Shared>,
+    shared: Arc<RepeatedValues>,
     /// Sorted.
     holders: Vec<(u64, Id)>,
 }
 
-impl Register {
-    fn new(survey: &Survey, column: usize, name: &str, lot: &Lot) -> Self {
+impl KnownNumbers {
+    fn new(survey: &FeedSurvey, column: usize, name: &str, lot: &Lot) -> Self {
         let holder = |(id, car): (Id, &Car)| Some((lot::tag(car.extra.get(name)?), id));
         let mut holders: Vec<_> = lot.all().filter_map(holder).collect();
         holders.sort_unstable();
@@ -124,18 +124,18 @@ impl Register {
 }
 
 pub struct Identifier {
-    shared_stock: Arc<Shared>,
+    shared_stock: Arc<RepeatedValues>,
     /// The columns that an earlier import may have taken for the VIN or the stock number.
-    name_columns: Vec<(Field, usize, Arc<Shared>)>,
+    name_columns: Vec<(Field, usize, Arc<RepeatedValues>)>,
     keys: Keys,
     pub key: Option<usize>,
-    registers: Vec<Register>,
+    registers: Vec<KnownNumbers>,
     /// How many rows without a VIN or valid stock number have had each fingerprint.
     copies: HashMap<u64, usize>,
 }
 
 impl Identifier {
-    pub fn new(survey: &Survey, layout: &Layout, lot: &Lot) -> Self {
+    pub fn new(survey: &FeedSurvey, layout: &FeedLayout, lot: &Lot) -> Self {
         let key = survey.key(layout);
         let mut registers = Vec::new();
         for column in
@@ -144,7 +144,7 @@ impl Identifier {
             let kept = layout.extra.iter().find(|(extra, _)| *extra == column);
             let name = kept.map_or(survey.header.names[column].as_str(), |(_, name)| name);
             if Some(column) == key || lot.all().any(|(_, car)| car.extra.get(name).is_some()) {
-                registers.push(Register::new(survey, column, name, lot));
+                registers.push(KnownNumbers::new(survey, column, name, lot));
             }
         }
         let mut name_columns = Vec::new();
@@ -166,11 +166,11 @@ impl Identifier {
         }
     }
 
-    pub fn identify(&mut self, row: Row, car: Car) -> Listing {
+    pub fn identify(&mut self, row: BatchRow, car: Car) -> ListedCar {
         let stock = judge_stock(&car, &self.shared_stock);
         let vin_warning = car.vin.and_then(|vin| vin.warning(car.year));
         let mut listing =
-            Listing { car, stock, clues: None, has_withdrawn_price: false, vin_warning };
+            ListedCar { car, stock, clues: None, has_withdrawn_price: false, vin_warning };
         let has_holders = self.registers.iter().any(|register| !register.holders.is_empty());
         if listing.car.vin.is_none()
             || has_holders
@@ -182,7 +182,11 @@ impl Identifier {
         listing
     }
 
-    fn add_clues(&mut self, row: Row, Listing { car, stock, clues: slot, .. }: &mut Listing) {
+    fn add_clues(
+        &mut self,
+        row: BatchRow,
+        ListedCar { car, stock, clues: slot, .. }: &mut ListedCar,
+    ) {
         let mut clues = Clues::default();
         for register in &self.registers {
             let number = row.get(register.column);
@@ -223,12 +227,12 @@ impl Identifier {
 }
 
 /// The headers of the columns that are now fields, but that an earlier import may have kept.
-pub fn promoted(layout: &Layout) -> Vec<(Field, EcoString)> {
+pub fn promoted(layout: &FeedLayout) -> Vec<(Field, EcoString)> {
     let mut promoted = Vec::new();
     for &(role, _) in &layout.taken {
         // A feed's own number stays, for an import that lacks this `--map` to find the car by.
         let name = layout.name(role);
-        if let Role::Field(field) = role
+        if let ColumnRole::Field(field) = role
             && field != Field::Stock
             && !layout.extra.iter().any(|(_, kept)| kept == name)
         {

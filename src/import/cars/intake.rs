@@ -1,16 +1,16 @@
 //! Putting the rows of a feed on the lot.
 
 use super::cells::RowFault;
-use super::identity::{self, Listing, Stock};
-use super::layout::Layout;
+use super::identity::{self, ListedCar, Stock};
+use super::layout::FeedLayout;
 use super::options::ImportOptions;
 use super::rows::Meaning;
 use super::sales::Sales;
 use super::tally::ImportTally;
 use crate::domain::Id;
-use crate::domain::lot::{Car, Field, Label, Origin};
+use crate::domain::lot::{Car, EditOrigin, Field, Label};
 use crate::error::Result;
-use crate::formats::Place;
+use crate::formats::RowPlace;
 use crate::state::Ledger;
 use ecow::EcoString;
 
@@ -24,14 +24,14 @@ pub struct Intake<'a> {
     earlier: EarlierCars,
     sales: Sales,
     /// Rows that only resemble a car. They wait, since a later row may be just that car.
-    doubtful: Vec<(Listing, Place)>,
+    doubtful: Vec<(ListedCar, RowPlace)>,
     /// The cars in stock that a row marks as sold.
     marked_sold: Vec<Id>,
     tally: ImportTally,
 }
 
 impl<'a> Intake<'a> {
-    pub fn new(lot: &'a mut Ledger, options: &'a ImportOptions, layout: &Layout) -> Self {
+    pub fn new(lot: &'a mut Ledger, options: &'a ImportOptions, layout: &FeedLayout) -> Self {
         Self {
             earlier: EarlierCars(lot.state().lot.all().map(|(id, _)| (id, false)).collect()),
             lot,
@@ -46,7 +46,7 @@ impl<'a> Intake<'a> {
         }
     }
 
-    pub fn take(&mut self, batch: Vec<(Place, Meaning)>) -> Result<()> {
+    pub fn take(&mut self, batch: Vec<(RowPlace, Meaning)>) -> Result<()> {
         self.lot.state().lot.prefetch(batch.iter().filter_map(|(_, meaning)| match meaning {
             Meaning::Car(listing) => Some(listing.car.vin.as_ref()?.tag()),
             _ => None,
@@ -64,7 +64,7 @@ impl<'a> Intake<'a> {
             if car.extra.get(UNLISTED).is_none() {
                 car.extra.push(UNLISTED.into(), MARKED_SOLD.into());
                 self.tally.unlisted.add(|| car.title());
-                self.lot.put_cars([(id, Some(car))], Origin::Imported)?;
+                self.lot.put_cars([(id, Some(car))], EditOrigin::Imported)?;
             }
         }
         if self.options.are_sales {
@@ -80,7 +80,7 @@ impl<'a> Intake<'a> {
         Ok(self.tally)
     }
 
-    fn row(&mut self, place: Place, meaning: Meaning) -> Result<()> {
+    fn row(&mut self, place: RowPlace, meaning: Meaning) -> Result<()> {
         match meaning {
             Meaning::FalseTotal => self.tally.false_totals.add(|| place.to_string()),
             Meaning::Sold(title, row) => {
@@ -99,11 +99,11 @@ impl<'a> Intake<'a> {
         Ok(())
     }
 
-    fn car(&mut self, listing: Listing, place: Place, is_last_try: bool) -> Result<()> {
+    fn car(&mut self, listing: ListedCar, place: RowPlace, is_last_try: bool) -> Result<()> {
         let options = self.options;
         let lot = &self.lot.state().lot;
         let is_free = |id| self.earlier.is_unmet(id);
-        let Listing { car: mut row, stock, clues, has_withdrawn_price, vin_warning } = listing;
+        let ListedCar { car: mut row, stock, clues, has_withdrawn_price, vin_warning } = listing;
         let listed_location = row.location.clone();
         let only_fills_location = self.locate(&mut row);
         let mut known = lot
@@ -116,7 +116,7 @@ impl<'a> Intake<'a> {
             if !is_last_try {
                 row.location = listed_location;
                 self.doubtful.push((
-                    Listing { car: row, stock, clues, has_withdrawn_price, vin_warning },
+                    ListedCar { car: row, stock, clues, has_withdrawn_price, vin_warning },
                     place,
                 ));
                 return Ok(());
@@ -212,7 +212,7 @@ impl<'a> Intake<'a> {
                 car.leave(options.today, &mut self.lot.ids);
                 car.location = location;
             }
-            self.lot.put_cars([(id, Some(car))], Origin::Imported)?;
+            self.lot.put_cars([(id, Some(car))], EditOrigin::Imported)?;
         }
         Ok(())
     }
@@ -229,7 +229,7 @@ impl<'a> Intake<'a> {
         is_coded_none || self.options.feed.is_some() || settings.ignores(Field::Location)
     }
 
-    fn add(&mut self, mut car: Car, stock: Stock, place: Place) -> Result<()> {
+    fn add(&mut self, mut car: Car, stock: Stock, place: RowPlace) -> Result<()> {
         let lot = &self.lot.state().lot;
         if stock != Stock::Invalid
             && let Some((_, other)) =
@@ -256,7 +256,7 @@ impl<'a> Intake<'a> {
         self.tally.note_lacks(&car);
         self.enrol(&mut car);
         let id = self.lot.new_id();
-        Ok(self.lot.put_cars([(id, Some(car))], Origin::Imported)?)
+        Ok(self.lot.put_cars([(id, Some(car))], EditOrigin::Imported)?)
     }
 
     /// Notes on the car that the feed lists it, and says whether that is new.

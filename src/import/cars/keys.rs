@@ -2,7 +2,7 @@
 
 use crate::domain::Id;
 use crate::domain::lot::{Car, Field, Label, Lot};
-use crate::formats::Row;
+use crate::formats::BatchRow;
 use crate::text;
 use foldhash::{HashMap, HashSet};
 use std::{collections::VecDeque, sync::Arc};
@@ -15,7 +15,7 @@ fn word(cell: &str) -> Option<u64> {
 }
 
 /// Stores keep it, so it cannot change. No option of the import plays a part in it.
-pub fn key_of(row: Row) -> Label {
+pub fn key_of(row: BatchRow) -> Label {
     let cells = row.cells().map(|cell| cell.stored).filter(|cell| !cell.is_empty());
     let hash = text::stable_hash(cells.flat_map(|cell| cell.bytes().chain([0])));
     format!("{hash:016x}").parse().unwrap_or_default()
@@ -60,7 +60,7 @@ impl Keys {
     }
 
     /// The row's words, and the cars without a key that it may describe.
-    pub fn lookalikes(&self, row: Row) -> Option<Lookalikes> {
+    pub fn lookalikes(&self, row: BatchRow) -> Option<Lookalikes> {
         if self.unkeyed.is_empty() {
             return None;
         }

@@ -2,22 +2,22 @@
 
 use super::header::FeedHeader;
 use super::options::ImportOptions;
-use super::role::{Role, SalePart, unaccented};
+use super::role::{ColumnRole, SalePart, unaccented};
 use super::settings::map_option;
 use super::survey::Unfit;
 use crate::domain::lot::Field;
 use crate::error::{Error, Result};
-use crate::formats::Row;
+use crate::formats::BatchRow;
 use crate::text;
 use ecow::{EcoString, eco_format};
 use foldhash::HashSet;
 
 #[derive(Clone)]
-pub struct Layout<'a> {
+pub struct FeedLayout<'a> {
     pub header: &'a FeedHeader,
-    columns: [Option<usize>; Role::COUNT],
+    columns: [Option<usize>; ColumnRole::COUNT],
     /// The columns that are read, in the order of their roles.
-    pub taken: Vec<(Role, usize)>,
+    pub taken: Vec<(ColumnRole, usize)>,
     /// The other columns, with the unique names that they are kept under.
     pub extra: Vec<(usize, EcoString)>,
     /// The columns that would have been taken but for `--ignore`.
@@ -25,11 +25,11 @@ pub struct Layout<'a> {
     notes: Vec<String>,
 }
 
-impl<'a> Layout<'a> {
+impl<'a> FeedLayout<'a> {
     pub fn new(header: &'a FeedHeader, options: &ImportOptions, unfit: &[Unfit]) -> Result<Self> {
         let mut layout = Self {
             header,
-            columns: [None; Role::COUNT],
+            columns: [None; ColumnRole::COUNT],
             taken: Vec::new(),
             extra: Vec::new(),
             ignored: Vec::new(),
@@ -37,16 +37,15 @@ impl<'a> Layout<'a> {
         };
         let mut fees = Vec::new();
         // An empty file has no columns for a `--map` to miss.
-        for role in Role::all().filter(|_| !header.names.is_empty()) {
+        for role in ColumnRole::all().filter(|_| !header.names.is_empty()) {
             for wanted in options.settings.mapped(role) {
                 let column = header.position(wanted)?;
                 layout.columns[role.index()] = Some(column);
                 fees.extend((role == SalePart::Fees.into()).then_some(column));
             }
         }
-        for role in Role::all() {
-            let is_read =
-                !matches!(role, Role::Sale(part) if part == SalePart::Status || !options.are_sales);
+        for role in ColumnRole::all() {
+            let is_read = !matches!(role, ColumnRole::Sale(part) if part == SalePart::Status || !options.are_sales);
             if layout.column(role).is_none() {
                 let mut candidates = layout.candidates(role);
                 candidates.retain(|&column| unfit.iter().all(|it| it.column != column));
@@ -94,7 +93,7 @@ impl<'a> Layout<'a> {
     }
 
     /// The free columns whose headers fit `role`, the best first.
-    pub fn candidates(&self, role: Role) -> Vec<usize> {
+    pub fn candidates(&self, role: ColumnRole) -> Vec<usize> {
         let is_export = self.header.is_export;
         let mut ranked = Vec::new();
         for (column, name) in self.header.names.iter().enumerate() {
@@ -108,7 +107,7 @@ impl<'a> Layout<'a> {
         ranked.into_iter().map(|(.., column)| column).collect()
     }
 
-    fn choose(&mut self, role: Role, candidates: &[usize], is_ignored: bool, is_read: bool) {
+    fn choose(&mut self, role: ColumnRole, candidates: &[usize], is_ignored: bool, is_read: bool) {
         let Some(&best) = candidates.first() else { return };
         if is_ignored {
             return self.ignored.extend(is_read.then_some(best));
@@ -148,12 +147,12 @@ impl<'a> Layout<'a> {
         }
     }
 
-    pub fn column(&self, role: impl Into<Role>) -> Option<usize> {
+    pub fn column(&self, role: impl Into<ColumnRole>) -> Option<usize> {
         self.columns[role.into().index()]
     }
 
     /// The header of a role's column, or empty.
-    pub fn name(&self, role: impl Into<Role>) -> &'a str {
+    pub fn name(&self, role: impl Into<ColumnRole>) -> &'a str {
         self.column(role).map_or("", |column| &self.header.names[column])
     }
 
@@ -163,7 +162,7 @@ impl<'a> Layout<'a> {
     }
 
     /// The row's cell for a role, or empty.
-    pub fn cell<'r>(&self, row: Row<'r>, role: impl Into<Role>) -> &'r str {
+    pub fn cell<'r>(&self, row: BatchRow<'r>, role: impl Into<ColumnRole>) -> &'r str {
         self.column(role).map_or("", |column| row.get(column))
     }
 

@@ -27,14 +27,14 @@ mod tally;
 
 pub use header::is_known;
 pub use options::ImportOptions;
-pub use role::Role;
+pub use role::ColumnRole;
 pub use settings::FeedSettings;
 pub use tally::Summary;
 
 use crate::domain::lot::{Currency, Field};
 use crate::error::{Error, Result};
 use crate::formats::table::Expectation;
-use crate::formats::{Source, Table, Tick};
+use crate::formats::{RawTable, TableSource, Tick};
 use crate::state::Ledger;
 use crate::text;
 use currencies::Currencies;
@@ -42,11 +42,11 @@ use gaps::Gap;
 use header::FeedHeader;
 use identity::Identifier;
 use intake::Intake;
-use layout::Layout;
+use layout::FeedLayout;
 use role::SalePart;
 use rows::RowReader;
-use status::Status;
-use survey::Survey;
+use status::StatusColumn;
+use survey::FeedSurvey;
 
 /// The columns that an export adds to a car's fields.
 pub const DAYS: &str = "days";
@@ -58,21 +58,21 @@ pub fn is_own_column(name: &str) -> bool {
 
 /// After an error the caller must roll back what was put.
 pub fn import(
-    source: Source,
+    source: TableSource,
     options: &ImportOptions,
     lot: &mut Ledger,
     tick: Tick,
 ) -> Result<Summary> {
     let settings = &options.settings;
     let is_known = |name: &str| header::is_known(name, settings);
-    let mut table = Table::read(
+    let mut table = RawTable::read(
         source,
         &settings.reading,
         Expectation { is_known: &is_known, may_be_list: false },
         tick,
     )?;
     let header = FeedHeader::new(&table, settings)?;
-    let survey = Survey::new(&table, &header, options);
+    let survey = FeedSurvey::new(&table, &header, options);
     let (layout, unfit) = survey.layout()?;
     let identifier = Identifier::new(&survey, &layout, &lot.state().lot);
     let gaps = gaps::find(&survey, &layout, &unfit, identifier.key);
@@ -82,7 +82,7 @@ pub fn import(
     if identifier.key.is_none() && table.rows().next().is_some() {
         check_cars_are_named(&layout, &gaps)?;
     }
-    let status = Status::new(&survey, &layout);
+    let status = StatusColumn::new(&survey, &layout);
     let mut reader = RowReader {
         cells: survey.reader(layout.clone())?,
         identifier,
@@ -136,9 +136,9 @@ fn check_miles_are_usual(currency: Currency) -> Result<()> {
     })
 }
 
-fn check_sales_have_terms(layout: &Layout, gaps: &[Gap]) -> Result<()> {
+fn check_sales_have_terms(layout: &FeedLayout, gaps: &[Gap]) -> Result<()> {
     for (part, what) in [(SalePart::Day, "date of sale"), (SalePart::Price, "sale price")] {
-        let role = Role::from(part);
+        let role = ColumnRole::from(part);
         if layout.column(role).is_none() {
             let advice =
                 gaps.iter().find(|gap| gap.role == role).and_then(|gap| gap.advice.clone());
@@ -151,13 +151,13 @@ fn check_sales_have_terms(layout: &Layout, gaps: &[Gap]) -> Result<()> {
     Ok(())
 }
 
-fn check_cars_are_named(layout: &Layout, gaps: &[Gap]) -> Result<()> {
+fn check_cars_are_named(layout: &FeedLayout, gaps: &[Gap]) -> Result<()> {
     const NAMES: [Field; 4] = [Field::Vin, Field::Stock, Field::Make, Field::Model];
     if NAMES.iter().any(|&field| layout.column(field).is_some()) {
         return Ok(());
     }
     let mut help = String::new();
-    for gap in gaps.iter().filter(|gap| NAMES.map(Role::Field).contains(&gap.role)) {
+    for gap in gaps.iter().filter(|gap| NAMES.map(ColumnRole::Field).contains(&gap.role)) {
         if let Some(advice) = &gap.advice {
             help += &format!("for the {}: {advice}\n", gap.role.name());
         }

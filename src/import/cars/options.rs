@@ -2,9 +2,9 @@
 
 use super::settings::FeedSettings;
 use crate::domain::NameKey;
-use crate::domain::lot::{Currency, Day, Dealer, Feed, Label, Unit};
+use crate::domain::lot::{Currency, Day, Dealer, DistanceUnit, Feed, Label};
 use crate::error::Result;
-use crate::state::{Kind, Ledger, State};
+use crate::state::{Ledger, RecordKind, State};
 
 pub struct ImportOptions {
     pub settings: FeedSettings,
@@ -19,7 +19,7 @@ pub struct ImportOptions {
     /// The lot's currency before the import.
     pub currency: Option<Currency>,
     /// The unit that the dealer has set for a mileage that names none.
-    pub usual_unit: Option<Unit>,
+    pub usual_unit: Option<DistanceUnit>,
 }
 
 impl ImportOptions {
@@ -63,7 +63,7 @@ pub fn remember(name: &Label, settings: &FeedSettings, lot: &mut Ledger) -> Resu
     let known = known_feed(lot.state(), name);
     let lead = if known.is_some() { "feed" } else { "new feed" };
     if known != Some(&feed) {
-        lot.put(Kind::Feed, NameKey::new(name.as_str()), Some(feed.into()));
+        lot.put(RecordKind::Feed, NameKey::new(name.as_str()), Some(feed.into()));
     }
     Ok(match settings.spelling().as_str() {
         "" => format!("{lead} `{name}`, with no options"),

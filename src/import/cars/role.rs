@@ -6,7 +6,7 @@ use crate::formats::plain_header;
 use crate::text;
 
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
-pub enum Role {
+pub enum ColumnRole {
     Field(Field),
     /// Whether the row's mileage is in miles or in kilometres.
     MileageUnit,
@@ -99,7 +99,7 @@ const SALE_PARTS: [(SalePart, &str, &str, &str); 10] = [
 const KEYS: &str = "vehicleid carid inventoryid unitid unitnumber listingid adid sku reference \
                     ref referenz referencia registration reg regno id";
 
-impl Role {
+impl ColumnRole {
     pub const COUNT: usize = Field::ALL.len() + 1 + SALE_PARTS.len();
 
     pub fn all() -> impl Iterator<Item = Self> {
@@ -213,13 +213,13 @@ impl Role {
     }
 }
 
-impl From<Field> for Role {
+impl From<Field> for ColumnRole {
     fn from(field: Field) -> Self {
         Self::Field(field)
     }
 }
 
-impl From<SalePart> for Role {
+impl From<SalePart> for ColumnRole {
     fn from(part: SalePart) -> Self {
         Self::Sale(part)
     }
@@ -227,7 +227,7 @@ impl From<SalePart> for Role {
 
 /// Whether a header is among those that leave no doubt of their field. They come first in its list.
 pub fn is_usual(header: &str) -> bool {
-    Role::of_header(header).is_some_and(|(role, rank)| rank / 2 <= role.usual_headers())
+    ColumnRole::of_header(header).is_some_and(|(role, rank)| rank / 2 <= role.usual_headers())
 }
 
 /// A header without the currency that it names, and that currency: `Price EUR`, `Cost (£)`, or
@@ -251,7 +251,7 @@ pub fn split_currency(header: &str) -> Option<(String, Currency)> {
     let plain = unaccented(header);
     let (name, code) = plain.split_at_checked(plain.len().checked_sub(3)?)?;
     let currency = Currency::coded(code).filter(is_code)?;
-    Role::of_whole_header(name).map(|_| (name.into(), currency))
+    ColumnRole::of_whole_header(name).map(|_| (name.into(), currency))
 }
 
 /// How well a header fits a feed's own number for each car; 0 is best.
@@ -271,9 +271,9 @@ mod tests {
 
     #[test]
     fn a_header_has_only_one_meaning() {
-        for role in Role::all() {
+        for role in ColumnRole::all() {
             for header in role.headers().split_whitespace().filter(|&header| header != "|") {
-                let found = Role::of_header(header).map(|(role, _)| role);
+                let found = ColumnRole::of_header(header).map(|(role, _)| role);
                 assert_eq!((found, key_rank(header)), (Some(role), None), "{header}");
             }
         }

@@ -2,12 +2,12 @@
 
 use super::blanks::withholds_price;
 use super::cells::{CellReader, RowFault};
-use super::identity::{Identifier, Listing};
-use super::status::Status;
+use super::identity::{Identifier, ListedCar};
+use super::status::StatusColumn;
 use crate::domain::lot::{Car, Field};
 use crate::error::Result;
 use crate::formats::table::is_total_label;
-use crate::formats::{Batch, Place, Row, Tick};
+use crate::formats::{Batch, BatchRow, RowPlace, Tick};
 use crate::text;
 use std::{sync::mpsc, thread};
 
@@ -15,8 +15,8 @@ use std::{sync::mpsc, thread};
 const HANDFUL: usize = 512;
 
 pub enum Meaning {
-    Car(Listing),
-    Sale(Listing, Box<super::sales::PastSale>),
+    Car(ListedCar),
+    Sale(ListedCar, Box<super::sales::PastSale>),
     Bad(RowFault),
     /// Among stock, a car that has been sold: its title, and what names it.
     Sold(String, Car),
@@ -29,7 +29,7 @@ pub enum Meaning {
 pub struct RowReader<'a> {
     pub cells: CellReader<'a>,
     pub identifier: Identifier,
-    pub status: Status,
+    pub status: StatusColumn,
     /// How many cells a row should have.
     pub columns: usize,
 }
@@ -40,7 +40,7 @@ impl RowReader<'_> {
         &mut self,
         batches: Vec<Batch>,
         tick: Tick,
-        mut take: impl FnMut(Vec<(Place, Meaning)>) -> Result<()>,
+        mut take: impl FnMut(Vec<(RowPlace, Meaning)>) -> Result<()>,
     ) -> Result<()> {
         let (sender, handfuls) = mpsc::sync_channel(8);
         let total = batches.iter().map(Batch::len).sum::<usize>() as u64;
@@ -69,7 +69,7 @@ impl RowReader<'_> {
         })
     }
 
-    fn meaning(&mut self, row: Row) -> Meaning {
+    fn meaning(&mut self, row: BatchRow) -> Meaning {
         let layout = &self.cells.layout;
         let names =
             [Field::Vin, Field::Stock, Field::Make, Field::Model].map(|it| layout.cell(row, it));
@@ -114,7 +114,10 @@ impl RowReader<'_> {
             let price = layout.cell(row, Field::Price);
             return self.cells.car(row).map_or_else(Meaning::Bad, |car| {
                 let has_withdrawn_price = car.price.is_none() && withholds_price(price);
-                Meaning::Car(Listing { has_withdrawn_price, ..self.identifier.identify(row, car) })
+                Meaning::Car(ListedCar {
+                    has_withdrawn_price,
+                    ..self.identifier.identify(row, car)
+                })
             });
         }
         let denial = self.status.denial(row).map(|word| format!("is {}", text::quoted(word)));

@@ -2,18 +2,18 @@
 
 use super::blanks::{is_no_day, is_no_price, is_unknown};
 use super::cells::{CellReader, RowFault, check_failure};
-use super::role::{Role, SalePart};
+use super::role::{ColumnRole, SalePart};
 use super::sales::PastSale;
 use crate::domain::lot::{Car, FeeKind, Field, Sale};
 use crate::error::{Error, Result};
-use crate::formats::Row;
+use crate::formats::BatchRow;
 use crate::text;
 use crate::text::numbers;
 
 impl CellReader<'_> {
     /// What shows that a row tells of no sale. One that has an asking price but no date may well be
     /// a car in stock.
-    pub fn lack(&self, row: Row, is_said_sold: bool) -> Option<&'static str> {
+    pub fn lack(&self, row: BatchRow, is_said_sold: bool) -> Option<&'static str> {
         let price = self.layout.cell(row, SalePart::Price);
         let is_zero =
             numbers::read(price).and_then(|it| it.value(None)).is_some_and(|it| it.is_zero());
@@ -27,11 +27,11 @@ impl CellReader<'_> {
     }
 
     /// The sale that a row tells of, once its `car` is read. It counts as paid.
-    pub fn sale(&mut self, row: Row, car: &Car) -> Result<PastSale, RowFault> {
+    pub fn sale(&mut self, row: BatchRow, car: &Car) -> Result<PastSale, RowFault> {
         let mut past = PastSale::default();
         for at in 0..self.layout.taken.len() {
             let (role, column) = self.layout.taken[at];
-            let Role::Sale(part) = role else { continue };
+            let ColumnRole::Sale(part) = role else { continue };
             let mut read = self.fill_sale(&mut past, part, row, column);
             if part == SalePart::Day {
                 read = read.and_then(|()| self.check_day(&past.sale, car, row.get(column)));
@@ -58,7 +58,7 @@ impl CellReader<'_> {
         &mut self,
         PastSale { sale, email }: &mut PastSale,
         part: SalePart,
-        row: Row,
+        row: BatchRow,
         column: usize,
     ) -> Result<()> {
         let text = check_failure(row.cell(column))?.trimmed();

@@ -1,19 +1,19 @@
 //! Putting each past sale on the lot once.
 
 use super::cells::RowFault;
-use super::identity::{Listing, Stock};
+use super::identity::{ListedCar, Stock};
 use super::tally::ImportTally;
 use crate::domain::Id;
-use crate::domain::lot::{Amount, Car, Customer, Day, Field, Label, Lot, Origin, Sale, YesNo};
+use crate::domain::lot::{Amount, Car, Customer, Day, EditOrigin, Field, Label, Lot, Sale, YesNo};
 use crate::error::Result;
-use crate::formats::Place;
+use crate::formats::RowPlace;
 use crate::state::Ledger;
 use foldhash::HashSet;
 
 /// The sales of a file, with their places. They wait until all are read, so that the stays of one
 /// car are entered in the order of their dates.
 #[derive(Default)]
-pub struct Sales(Vec<(Place, Listing, Box<PastSale>)>);
+pub struct Sales(Vec<(RowPlace, ListedCar, Box<PastSale>)>);
 
 /// What a row tells of a sale.
 #[derive(Default)]
@@ -24,7 +24,7 @@ pub struct PastSale {
 }
 
 impl Sales {
-    pub fn push(&mut self, place: Place, listing: Listing, sale: Box<PastSale>) {
+    pub fn push(&mut self, place: RowPlace, listing: ListedCar, sale: Box<PastSale>) {
         self.0.push((place, listing, sale));
     }
 
@@ -105,7 +105,7 @@ fn put_sold(lot: &mut Ledger, id: Id, mut car: Car, mut sale: Sale, email: Label
     {
         car.change_papers(|papers| papers.payments.put(sale.down_payment(sale.down.into())));
     }
-    Ok(lot.put_cars([(id, Some(car.sold(sale)))], Origin::Imported)?)
+    Ok(lot.put_cars([(id, Some(car.sold(sale)))], EditOrigin::Imported)?)
 }
 
 /// Nobody can be asked which customer a row means, so a doubtful one is kept apart. `own` is the customer
@@ -147,7 +147,7 @@ enum SaleMatch<'a> {
 /// `met` has the stays whose sales other rows are about.
 fn match_sale<'a>(
     lot: &'a Lot,
-    listing: &'a Listing,
+    listing: &'a ListedCar,
     sale: &Sale,
     met: &HashSet<Id>,
 ) -> SaleMatch<'a> {
@@ -189,7 +189,7 @@ fn match_sale<'a>(
 }
 
 /// Every stay of the row's car, in stock or sold.
-fn stays<'a>(lot: &'a Lot, listing: &'a Listing, met: &HashSet<Id>) -> Vec<(Id, &'a Car)> {
+fn stays<'a>(lot: &'a Lot, listing: &'a ListedCar, met: &HashSet<Id>) -> Vec<(Id, &'a Car)> {
     let row = &listing.car;
     let mut stays: Vec<_> = row.vin.iter().flat_map(|vin| lot.with_vin(vin)).collect();
     if listing.stock != Stock::Invalid {

@@ -1,38 +1,39 @@
 //! The options of an import that describe its file, which a feed remembers.
 
-use super::role::{Role, SalePart};
+use super::role::{ColumnRole, SalePart};
 use crate::domain::OrderedMap;
-use crate::domain::lot::{Feed, Label, Unit};
+use crate::domain::lot::{DistanceUnit, Feed, Label};
 use crate::error::{Error, Result};
 use crate::formats::delimited::{Quoting, separator_named, separator_word};
-use crate::formats::{Lines, ReadOptions};
+use crate::formats::{LineRange, ReadOptions};
 use crate::lang::value::inference::Conventions;
 use crate::text;
 use crate::text::dates::Order;
-use crate::text::numbers::Mark;
+use crate::text::numbers::DecimalMark;
 use ecow::{EcoString, eco_format};
 
 #[derive(Clone, Debug, Default, PartialEq, Eq)]
 pub struct FeedSettings {
     pub reading: ReadOptions,
-    pub map: Vec<(Role, String)>,
-    pub ignore: Vec<Role>,
+    pub map: Vec<(ColumnRole, String)>,
+    pub ignore: Vec<ColumnRole>,
     /// For rows that name none.
     pub location: Option<Label>,
     /// For readings that name none.
-    pub unit: Option<Unit>,
+    pub unit: Option<DistanceUnit>,
 }
 
 const ORDERS: [(&str, Order); 2] = [("dmy", Order::DayFirst), ("mdy", Order::MonthFirst)];
-const MARKS: [(&str, Mark); 2] = [("point", Mark::Point), ("comma", Mark::Comma)];
+const MARKS: [(&str, DecimalMark); 2] =
+    [("point", DecimalMark::Point), ("comma", DecimalMark::Comma)];
 
 impl FeedSettings {
-    pub fn maps(&self, role: Role) -> bool {
+    pub fn maps(&self, role: ColumnRole) -> bool {
         self.map.iter().any(|(mapped, _)| *mapped == role)
     }
 
     /// The headers that are named for a role: the last one, or all of them for fees.
-    pub fn mapped(&self, role: Role) -> Vec<&str> {
+    pub fn mapped(&self, role: ColumnRole) -> Vec<&str> {
         let named = self.map.iter().filter(|(mapped, _)| *mapped == role);
         let mut headers: Vec<_> = named.map(|(_, header)| header.as_str()).collect();
         if role != SalePart::Fees.into() {
@@ -41,7 +42,7 @@ impl FeedSettings {
         headers
     }
 
-    pub fn ignores(&self, role: impl Into<Role>) -> bool {
+    pub fn ignores(&self, role: impl Into<ColumnRole>) -> bool {
         self.ignore.contains(&role.into())
     }
 
@@ -85,18 +86,18 @@ impl FeedSettings {
         } = reading;
         let Conventions { dates, decimal, .. } = conventions;
         let mut terms = OrderedMap::default();
-        for role in Role::all() {
+        for role in ColumnRole::all() {
             let headers = self.mapped(role).join("\n");
             terms.set(&eco_format!("map {}", role.name()), self.maps(role).then(|| headers.into()));
         }
-        for role in Role::all().filter(|role| ignore.contains(role)) {
+        for role in ColumnRole::all().filter(|role| ignore.contains(role)) {
             terms.push(eco_format!("ignore {}", role.name()), "yes".into());
         }
         let columns = columns.as_deref().map(|names| serde_json::Value::from(names).to_string());
         for (name, value) in [
             ("columns", columns.as_deref()),
             ("location", location.as_ref().map(Label::as_str)),
-            ("unit", unit.map(Unit::symbol)),
+            ("unit", unit.map(DistanceUnit::symbol)),
             ("dates", word_for(&ORDERS, *dates)),
             ("decimal", word_for(&MARKS, *decimal)),
             ("sheet", sheet.as_deref()),
@@ -116,7 +117,7 @@ impl FeedSettings {
 
     fn set(&mut self, name: &str, value: &str) -> Option<()> {
         if let Some((option, role)) = name.split_once(' ') {
-            let role = Role::named(role).ok()?;
+            let role = ColumnRole::named(role).ok()?;
             self.map.retain(|(mapped, _)| *mapped != role);
             self.ignore.retain(|ignored| *ignored != role);
             match option {
@@ -132,7 +133,7 @@ impl FeedSettings {
         match name {
             "columns" => self.reading.columns = Some(serde_json::from_str(value).ok()?),
             "location" => self.location = Some(value.parse().ok()?),
-            "unit" => self.unit = Some(Unit::named(value)?),
+            "unit" => self.unit = Some(DistanceUnit::named(value)?),
             "dates" => self.reading.conventions.dates = Some(meaning_of(&ORDERS, value)?),
             "decimal" => self.reading.conventions.decimal = Some(meaning_of(&MARKS, value)?),
             "sheet" => self.reading.sheet = Some(value.into()),
@@ -141,7 +142,7 @@ impl FeedSettings {
                 self.reading.quoting = Some(Quoting::ALL.into_iter().find(|it| it.word() == value)?)
             }
             "header" if value == "none" => self.reading.header = Some(None),
-            "header" => self.reading.header = Some(Some(Lines::parse(value)?)),
+            "header" => self.reading.header = Some(Some(LineRange::parse(value)?)),
             "keep-totals" if value == "yes" => self.reading.keeps_totals = true,
             "encoding" => self.reading.encoding = Some(value.into()),
             _ => return None,
@@ -202,12 +203,12 @@ mod tests {
                     usual_dates: None,
                     today: Default::default(),
                     dates: Some(Order::MonthFirst),
-                    decimal: Some(Mark::Comma),
+                    decimal: Some(DecimalMark::Comma),
                 },
                 encoding: Some("macintosh".into()),
                 separator: Some(Some(b'\t')),
                 quoting: Some(Quoting::None),
-                header: Some(Lines::parse("2..3")),
+                header: Some(LineRange::parse("2..3")),
                 rows: None,
                 keeps_totals: true,
                 sheet: Some("Lot 2".into()),
@@ -217,9 +218,9 @@ mod tests {
                 (SalePart::Fees.into(), "A".into()),
                 (SalePart::Fees.into(), "B".into()),
             ],
-            ignore: vec![Field::Cost.into(), Role::MileageUnit],
+            ignore: vec![Field::Cost.into(), ColumnRole::MileageUnit],
             location: "North".parse().ok(),
-            unit: Some(Unit::Kilometres),
+            unit: Some(DistanceUnit::Kilometres),
         };
         let feed = Feed { options: settings.terms(), ..Feed::default() };
         assert_eq!(FeedSettings::default().over(&feed).unwrap(), settings);

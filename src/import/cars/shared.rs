@@ -1,14 +1,14 @@
 //! Telling whether a number in a feed belongs to one row alone.
 
 use crate::domain::lot::{self, matching};
-use crate::formats::Table;
+use crate::formats::RawTable;
 use foldhash::HashSet;
 
 /// The values that more than one row has in a column, as tags.
-pub struct Shared(HashSet<u64>);
+pub struct RepeatedValues(HashSet<u64>);
 
-impl Shared {
-    pub fn find(table: &Table, column: Option<usize>) -> Self {
+impl RepeatedValues {
+    pub fn find(table: &RawTable, column: Option<usize>) -> Self {
         let cells =
             column.into_iter().flat_map(|column| table.rows().map(move |row| row.get(column)));
         let mut tags: Vec<_> = cells.map(lot::tag).collect();

@@ -1,10 +1,10 @@
 //! Whether a row says that its car has been sold.
 
-use super::layout::Layout;
+use super::layout::FeedLayout;
 use super::role::{self, SalePart, unaccented};
-use super::survey::Survey;
+use super::survey::FeedSurvey;
 use crate::domain::lot::{Day, Field};
-use crate::formats::Row;
+use crate::formats::BatchRow;
 use crate::text::dates::{self, Order};
 
 const SOLD: &str = "sold soldout delivered verkauft vendu vendido venduto verkocht";
@@ -25,7 +25,7 @@ fn says_sold(cell: &str) -> bool {
 }
 
 #[derive(Default)]
-pub struct Status {
+pub struct StatusColumn {
     /// A column of words such as `Sold` and `Available`, or of answers under `Sold`.
     column: Option<usize>,
     is_answer: bool,
@@ -36,8 +36,8 @@ pub struct Status {
     others: Vec<usize>,
 }
 
-impl Status {
-    pub fn new(survey: &Survey, layout: &Layout) -> Self {
+impl StatusColumn {
+    pub fn new(survey: &FeedSurvey, layout: &FeedLayout) -> Self {
         let (header, settings) = (survey.header, &survey.options.settings);
         if header.is_export && !survey.options.are_sales {
             return Self::default();
@@ -67,7 +67,7 @@ impl Status {
     }
 
     /// The word that denies a sale, if the row has one.
-    pub fn denial<'r>(&self, row: Row<'r>) -> Option<&'r str> {
+    pub fn denial<'r>(&self, row: BatchRow<'r>) -> Option<&'r str> {
         let cell = row.get(self.column?);
         let plain = unaccented(cell);
         let is_other = self.has_sold
@@ -78,7 +78,7 @@ impl Status {
         (is_among(UNSOLD, &plain) || is_other).then_some(cell)
     }
 
-    pub fn is_sold(&self, row: Row, today: Day) -> bool {
+    pub fn is_sold(&self, row: BatchRow, today: Day) -> bool {
         let word = self.column.map(|column| unaccented(row.get(column))).unwrap_or_default();
         let has_date = |column| {
             let cell = row.cell(column).value;

@@ -3,13 +3,13 @@
 use super::blanks::{is_no_price, is_unknown};
 use super::cells::CellReader;
 use super::header::FeedHeader;
-use super::layout::Layout;
+use super::layout::FeedLayout;
 use super::options::ImportOptions;
-use super::role::{self, Role, SalePart};
-use super::shared::Shared;
+use super::role::{self, ColumnRole, SalePart};
+use super::shared::RepeatedValues;
 use crate::domain::lot::Car;
 use crate::error::Result;
-use crate::formats::{Row, Table};
+use crate::formats::{BatchRow, RawTable};
 use crate::lang::value::inference::Evidence;
 use crate::text::dates::Order;
 use std::cell::RefCell;
@@ -20,34 +20,34 @@ use std::sync::Arc;
 pub const SAMPLE: usize = 200;
 
 /// `'t` is shorter than `'a`, since the table is used up by what the survey sets up to read it.
-pub struct Survey<'t, 'a> {
-    pub table: &'t Table,
+pub struct FeedSurvey<'t, 'a> {
+    pub table: &'t RawTable,
     pub header: &'a FeedHeader,
     pub options: &'a ImportOptions,
     /// What passes over the whole table have found, by column.
     evidence: RefCell<BTreeMap<usize, Evidence>>,
-    shared: RefCell<BTreeMap<Option<usize>, Arc<Shared>>>,
+    shared: RefCell<BTreeMap<Option<usize>, Arc<RepeatedValues>>>,
 }
 
 /// A column that fits a role by its name, but not by what it holds.
 pub struct Unfit {
-    pub role: Role,
+    pub role: ColumnRole,
     pub column: usize,
     pub reason: Option<String>,
 }
 
-impl<'t, 'a> Survey<'t, 'a> {
-    pub fn new(table: &'t Table, header: &'a FeedHeader, options: &'a ImportOptions) -> Self {
+impl<'t, 'a> FeedSurvey<'t, 'a> {
+    pub fn new(table: &'t RawTable, header: &'a FeedHeader, options: &'a ImportOptions) -> Self {
         Self { table, header, options, evidence: RefCell::default(), shared: RefCell::default() }
     }
 
     /// The rows that have as many cells as they should.
-    pub fn rows(&self) -> impl Iterator<Item = Row<'t>> + use<'t> {
+    pub fn rows(&self) -> impl Iterator<Item = BatchRow<'t>> + use<'t> {
         self.table.rows().filter(|row| !row.is_misfit() && !row.is_false_total())
     }
 
     /// Fails if the order of day and month cannot be told.
-    pub fn reader(&self, layout: Layout<'a>) -> Result<CellReader<'a>> {
+    pub fn reader(&self, layout: FeedLayout<'a>) -> Result<CellReader<'a>> {
         let given = self.options.settings.reading.conventions;
         let taken = layout.taken.iter().filter(|(role, _)| role.is_figure() || role.is_day());
         let mut evidence = self.evidence.borrow_mut();
@@ -72,15 +72,15 @@ impl<'t, 'a> Survey<'t, 'a> {
         Ok(reader)
     }
 
-    pub fn shared(&self, column: Option<usize>) -> Arc<Shared> {
-        let find = || Arc::new(Shared::find(self.table, column));
+    pub fn shared(&self, column: Option<usize>) -> Arc<RepeatedValues> {
+        let find = || Arc::new(RepeatedValues::find(self.table, column));
         self.shared.borrow_mut().entry(column).or_insert_with(find).clone()
     }
 
-    pub fn layout(&self) -> Result<(Layout<'a>, Vec<Unfit>)> {
+    pub fn layout(&self) -> Result<(FeedLayout<'a>, Vec<Unfit>)> {
         let mut unfit = Vec::new();
         loop {
-            let layout = Layout::new(self.header, self.options, &unfit)?;
+            let layout = FeedLayout::new(self.header, self.options, &unfit)?;
             let is_chosen = |role| self.options.settings.maps(role) || self.header.is_export;
             let mut open = layout.taken.iter().filter(|(role, _)| !is_chosen(*role));
             match open.find_map(|&(role, column)| self.unfit(&layout, role, column, &unfit)) {
@@ -94,8 +94,8 @@ impl<'t, 'a> Survey<'t, 'a> {
     /// foreign currency while another is not. So is one under a rare name, if it cannot be read.
     fn unfit(
         &self,
-        layout: &Layout<'a>,
-        role: Role,
+        layout: &FeedLayout<'a>,
+        role: ColumnRole,
         column: usize,
         unfit: &[Unfit],
     ) -> Option<Unfit> {
@@ -110,7 +110,7 @@ impl<'t, 'a> Survey<'t, 'a> {
         rivals.retain(|&rival| unfit.iter().all(|it| it.column != rival));
         let name = &self.header.names[column];
         // At an auction, a lot is a number.
-        let is_number = |row: Row| row.get(column).starts_with(|c: char| c.is_ascii_digit());
+        let is_number = |row: BatchRow| row.get(column).starts_with(|c: char| c.is_ascii_digit());
         let is_foreign = |column: usize| {
             let own = role::split_currency(&self.header.names[column]).filter(|_| role.is_money());
             own.zip(self.options.currency).is_some_and(|((_, own), lot)| !own.fits(lot))
@@ -124,7 +124,7 @@ impl<'t, 'a> Survey<'t, 'a> {
             return Some(Unfit { role, column, reason: None });
         }
         let usual = self.header.names.iter().filter(|name| role::is_usual(name)).count();
-        if role::is_usual(name) || (usual < 2 && matches!(role, Role::Field(_))) {
+        if role::is_usual(name) || (usual < 2 && matches!(role, ColumnRole::Field(_))) {
             return None;
         }
         let mut alone = layout.clone();
@@ -137,7 +137,7 @@ impl<'t, 'a> Survey<'t, 'a> {
             }
             Ok(mut reader) => self.rows().find_map(|row| {
                 let read = match role {
-                    Role::Sale(part) => {
+                    ColumnRole::Sale(part) => {
                         reader.fill_sale(&mut Default::default(), part, row, column)
                     }
                     _ => reader.fill(&mut Car::default(), role, row, column),
@@ -150,7 +150,7 @@ impl<'t, 'a> Survey<'t, 'a> {
 
     /// The column with the feed's own number for each car. One that only counts the rows is none,
     /// since tomorrow each number is another car's.
-    pub fn key(&self, layout: &Layout) -> Option<usize> {
+    pub fn key(&self, layout: &FeedLayout) -> Option<usize> {
         let ranked =
             layout.extra.iter().filter_map(|(column, name)| Some((role::key_rank(name)?, *column)));
         let mut ranked: Vec<_> = ranked.collect();

@@ -2,12 +2,12 @@
 
 use super::cells::{Assumptions, RowFault};
 use super::gaps::Gap;
-use super::layout::Layout;
+use super::layout::FeedLayout;
 use super::options::ImportOptions;
-use super::role::Role;
+use super::role::ColumnRole;
 use crate::domain::lot::{Car, Day, Field, VinWarning};
 use crate::error::{Error, Result};
-use crate::formats::Place;
+use crate::formats::RowPlace;
 use crate::import::Occurrences;
 use crate::text::{self, counted};
 
@@ -39,7 +39,7 @@ pub struct ImportTally {
     pub updates: Occurrences,
     bad: Occurrences,
     /// The column that every bad row is bad in, if there is one.
-    culprit: Option<Role>,
+    culprit: Option<ColumnRole>,
     pub sold: Occurrences,
     pub marked_sold: Occurrences,
     pub unlisted: Occurrences,
@@ -60,7 +60,7 @@ pub struct ImportTally {
 }
 
 impl ImportTally {
-    pub fn note_fault(&mut self, place: Place, fault: RowFault) {
+    pub fn note_fault(&mut self, place: RowPlace, fault: RowFault) {
         self.culprit = fault.role.filter(|_| self.bad.count == 0 || self.culprit == fault.role);
         self.bad.add(|| format!("{place}: {}", fault.problem));
     }
@@ -78,7 +78,7 @@ impl ImportTally {
     }
 
     /// Takes the expenses that `car` has here out of the total cost of its row.
-    pub fn net_cost(&mut self, row: &mut Car, car: &Car, place: Place) {
+    pub fn net_cost(&mut self, row: &mut Car, car: &Car, place: RowPlace) {
         let Some(total) = row.cost else { return };
         let cost = car.cost_within(total);
         if cost != total {
@@ -92,7 +92,7 @@ impl ImportTally {
         &mut self,
         row: &Car,
         warning: Option<VinWarning>,
-        place: Place,
+        place: RowPlace,
         today: Day,
     ) {
         if let Some((vin, warning)) = row.vin.zip(warning) {
@@ -106,7 +106,7 @@ impl ImportTally {
     pub fn finish(
         mut self,
         options: &ImportOptions,
-        layout: &Layout,
+        layout: &FeedLayout,
         gaps: &[Gap],
         assumptions: Assumptions,
     ) -> Result<Summary> {
@@ -158,7 +158,7 @@ impl ImportTally {
         if good > 0 {
             help += ", or leave these rows out with --skip-bad";
         }
-        if let Some(name) = self.culprit.filter(|_| self.bad.count >= good).map(Role::name) {
+        if let Some(name) = self.culprit.filter(|_| self.bad.count >= good).map(ColumnRole::name) {
             help += &format!(
                 "\nto do without that column, add --ignore {name}; to take another, --map {name}=HEADER"
             );
@@ -209,7 +209,7 @@ impl ImportTally {
         }
     }
 
-    fn tell_unidentified(&mut self, layout: &Layout, gaps: &[Gap]) {
+    fn tell_unidentified(&mut self, layout: &FeedLayout, gaps: &[Gap]) {
         if self.unidentified == 0 {
             return;
         }

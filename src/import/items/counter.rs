@@ -2,10 +2,10 @@
 
 use crate::domain::inventory::{Count, InventoryError, ItemKey, ItemName};
 use crate::error::{Error, Result};
-use crate::formats::{Place, table};
+use crate::formats::{RowPlace, table};
 use crate::import::Occurrences;
 use crate::text;
-use crate::text::numbers::{self, Mark};
+use crate::text::numbers::{self, DecimalMark};
 use indexmap::IndexMap;
 
 /// The items of a file, merged by name.
@@ -32,11 +32,11 @@ pub struct Counter {
     pub counts: ItemCounts,
     bad: Occurrences,
     /// A line labelled as a total is an item unless it turns out to be the last.
-    total: Option<(Place, String, i64)>,
+    total: Option<(RowPlace, String, i64)>,
 }
 
 impl Counter {
-    pub fn add(&mut self, place: Place, item: Result<(&str, i64)>) {
+    pub fn add(&mut self, place: RowPlace, item: Result<(&str, i64)>) {
         if let Some((place, name, count)) = self.total.take() {
             self.add(place, Ok((&name, count)));
         }
@@ -46,7 +46,7 @@ impl Counter {
     }
 
     /// Like `add`, for a line that may be the total of a list.
-    pub fn add_line(&mut self, place: Place, name: &str, count: Result<i64>) {
+    pub fn add_line(&mut self, place: RowPlace, name: &str, count: Result<i64>) {
         match count {
             Ok(count) if table::is_total_label(name) => {
                 if let Some((place, name, count)) = self.total.replace((place, name.into(), count))
@@ -90,7 +90,7 @@ impl Counter {
 }
 
 /// `mark` is the decimal one, if it is known.
-pub fn read_count(cell: &str, mark: Option<Mark>) -> Result<i64> {
+pub fn read_count(cell: &str, mark: Option<DecimalMark>) -> Result<i64> {
     let problem = |what: &str| Error::new(format!("the count {} {what}", text::quoted(cell)));
     let numeral = numbers::read(cell).ok_or_else(|| problem("is not a number"))?;
     let count = mark.and_then(|mark| numeral.with(mark)).or(numeral.amount(None));

@@ -1,6 +1,6 @@
 //! A list of items as people type it, with each count in its line: `12 arrow`, `arrow: 12`.
 
-use crate::formats::table::Listing;
+use crate::formats::table::RawRows;
 
 /// An item, with its count as it was typed.
 pub struct ItemLine<'a> {
@@ -26,7 +26,7 @@ pub enum LineStyle {
 const TITLE: &str = "Inventory:";
 const TOTAL: &str = "Total number of items:";
 
-pub fn style(source: &Listing) -> LineStyle {
+pub fn style(source: &RawRows) -> LineStyle {
     let separator = source.text.as_ref().and_then(|text| text.separator);
     let mut has_title = false;
     let mut ends_in_total = false;
@@ -75,7 +75,7 @@ pub fn style(source: &Listing) -> LineStyle {
 
 /// The lines that head the parts of a list of cards. In a list whose counts come first, such a line is a word such
 /// as `Sideboard`, or one like `Trainer: 4` that the lines below it add up to.
-pub fn headings(source: &Listing) -> Vec<usize> {
+pub fn headings(source: &RawRows) -> Vec<usize> {
     const WORDS: [&str; 6] =
         ["deck", "mainboard", "sideboard", "maybeboard", "commander", "companion"];
     let amount =
@@ -110,7 +110,7 @@ pub fn headings(source: &Listing) -> Vec<usize> {
 }
 
 /// Gives `take` each item of a printed or typed list, for as long as it returns true.
-pub fn each_item(source: &Listing, style: LineStyle, mut take: impl FnMut(ItemLine) -> bool) {
+pub fn each_item(source: &RawRows, style: LineStyle, mut take: impl FnMut(ItemLine) -> bool) {
     each_line(source, |number, text, is_first| {
         let is_rule = text.bytes().all(|byte| byte == b'-');
         let is_header = text.split_whitespace().eq(["count", "item", "name"]);
@@ -129,7 +129,7 @@ pub fn each_item(source: &Listing, style: LineStyle, mut take: impl FnMut(ItemLi
 
 /// Whether it got to the end: `take` stops it by returning false, and so does a workbook's row with
 /// several cells. `take` gets a line's number, its text, and whether it is the first.
-fn each_line(source: &Listing, mut take: impl FnMut(usize, &str, bool) -> bool) -> bool {
+fn each_line(source: &RawRows, mut take: impl FnMut(usize, &str, bool) -> bool) -> bool {
     let mut is_first = true;
     let mut take = |number, text: &str| take(number, text, std::mem::take(&mut is_first));
     if let Some(whole) = &source.text {

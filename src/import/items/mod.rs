@@ -8,14 +8,14 @@ pub use counter::ItemCounts;
 pub use shape::{is_count_header, looks_like_count};
 
 use crate::error::{Error, Result};
-use crate::formats::table::{Expectation, Listing};
-use crate::formats::{Cell, CellKind, Place, ReadOptions, Source, Table, Tick};
+use crate::formats::table::{Expectation, RawRows};
+use crate::formats::{CellKind, RawCell, RawTable, ReadOptions, RowPlace, TableSource, Tick};
 use crate::lang::value::inference::Evidence;
 use crate::text;
-use crate::text::numbers::Mark;
+use crate::text::numbers::DecimalMark;
 use counter::{Counter, read_count};
 use lines::{ItemLine, LineStyle};
-use shape::Shape;
+use shape::ListShape;
 
 /// How many rows are read between two ticks.
 const STRIDE: usize = 4096;
@@ -33,9 +33,9 @@ pub struct ItemOptions {
     pub skips_bad: bool,
 }
 
-pub fn read(mut source: Source, options: &ItemOptions, tick: Tick) -> Result<ItemCounts> {
+pub fn read(mut source: TableSource, options: &ItemOptions, tick: Tick) -> Result<ItemCounts> {
     let ItemOptions { reading, only_names, skips_bad } = options;
-    let listing = Listing::read(&mut source, reading, EXPECTATION)?;
+    let listing = RawRows::read(&mut source, reading, EXPECTATION)?;
     let is_blank = listing.rows().next().is_none();
     let is_described = reading.columns.is_some() || reading.header.flatten().is_some();
     let style = if *only_names || is_described { LineStyle::Other } else { lines::style(&listing) };
@@ -55,8 +55,8 @@ pub fn read(mut source: Source, options: &ItemOptions, tick: Tick) -> Result<Ite
         )?,
         _ if is_described => read_table(source, reading, &mut counter, tick)?,
         _ => match shape::of(&listing, reading)? {
-            Shape::Headed => read_table(source, reading, &mut counter, tick)?,
-            Shape::Pairs(columns) => {
+            ListShape::Headed => read_table(source, reading, &mut counter, tick)?,
+            ListShape::Pairs(columns) => {
                 read_table(
                     source,
                     &ReadOptions { columns: Some(columns), ..reading.clone() },
@@ -64,7 +64,7 @@ pub fn read(mut source: Source, options: &ItemOptions, tick: Tick) -> Result<Ite
                     tick,
                 )?;
             }
-            Shape::Names { heading } => {
+            ListShape::Names { heading } => {
                 read_names(&listing, heading, &mut counter, tick)?;
                 if let LineStyle::Doubtful(line) = style {
                     counter.counts.warnings.push(format!(
@@ -83,7 +83,7 @@ pub fn read(mut source: Source, options: &ItemOptions, tick: Tick) -> Result<Ite
     counter.finish(*skips_bad)
 }
 
-fn read_lines(source: &Listing, style: LineStyle, counter: &mut Counter, tick: Tick) -> Result<()> {
+fn read_lines(source: &RawRows, style: LineStyle, counter: &mut Counter, tick: Tick) -> Result<()> {
     counter.counts.notes.extend(source.note.clone());
     let mut outcome = Ok(());
     let headings = if style == LineStyle::Typed { lines::headings(source) } else { Vec::new() };
@@ -97,7 +97,7 @@ fn read_lines(source: &Listing, style: LineStyle, counter: &mut Counter, tick: T
         }
         let count = count.map_or(Ok(1), |count| read_count(count, None));
         counter.add_line(
-            Place { number, noun: source.rows().next().map_or("line", |row| row.place().noun) },
+            RowPlace { number, noun: source.rows().next().map_or("line", |row| row.place().noun) },
             name,
             count,
         );
@@ -114,7 +114,7 @@ fn read_lines(source: &Listing, style: LineStyle, counter: &mut Counter, tick: T
 }
 
 fn read_names(
-    source: &Listing,
+    source: &RawRows,
     heading: Option<usize>,
     counter: &mut Counter,
     tick: Tick,
@@ -138,12 +138,12 @@ fn read_names(
 }
 
 fn read_table(
-    source: Source,
+    source: TableSource,
     options: &ReadOptions,
     counter: &mut Counter,
     tick: Tick,
 ) -> Result<()> {
-    let table = Table::read(source, options, EXPECTATION, tick)?;
+    let table = RawTable::read(source, options, EXPECTATION, tick)?;
     let (name, count) =
         shape::columns(table.names.iter().map(String::as_str)).ok_or_else(|| {
             Error::new("it has no columns for an item and a count")
@@ -175,8 +175,11 @@ fn read_table(
                 Err(Error::new("it has no count, and the totals row does not include it"))
             }
             CellKind::Blank => Ok(1),
-            CellKind::Number => read_count(cell.value, Some(Mark::Point)),
-            _ => read_count(cell.trimmed(), mark.filter(|&mark| is_given || mark == Mark::Comma)),
+            CellKind::Number => read_count(cell.value, Some(DecimalMark::Point)),
+            _ => read_count(
+                cell.trimmed(),
+                mark.filter(|&mark| is_given || mark == DecimalMark::Comma),
+            ),
         };
         match name_in(row.cell(name)) {
             Ok(name)
@@ -199,7 +202,7 @@ fn read_table(
     Ok(())
 }
 
-fn name_in(cell: Cell<'_>) -> Result<&str> {
+fn name_in(cell: RawCell<'_>) -> Result<&str> {
     match cell.kind {
         CellKind::Failure => Err(Error::new(format!("it has a failed formula, {}", cell.shown))),
         _ => Ok(cell.trimmed()),

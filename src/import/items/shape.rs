@@ -1,7 +1,7 @@
 //! Whether the cells of an inventory file are all names, or names and counts.
 
 use crate::error::{Error, Result};
-use crate::formats::table::Listing;
+use crate::formats::table::RawRows;
 use crate::formats::{CellKind, ReadOptions, plain_header};
 use crate::{limits, text};
 
@@ -38,7 +38,7 @@ const COUNT_HEADERS: [&str; 14] = [
     "n",
 ];
 
-pub enum Shape {
+pub enum ListShape {
     /// With the number of the row that heads them.
     Names {
         heading: Option<usize>,
@@ -86,14 +86,14 @@ pub fn columns<'a>(cells: impl Iterator<Item = &'a str>) -> Option<(usize, usize
     find(&NAME_HEADERS).zip(count)
 }
 
-pub fn of(source: &Listing, options: &ReadOptions) -> Result<Shape> {
+pub fn of(source: &RawRows, options: &ReadOptions) -> Result<ListShape> {
     let no_counts = |place: String| {
         Error::new(format!("{place} a header, but names no column of counts"))
             .help("call that column `count`, or name the columns with --header and --columns; use --names if every cell is a name\nif each row is one item, write `open FILE | select COLUMN | inv import`")
     };
     match source.names.as_deref() {
         Some(names) if columns(names.iter().map(String::as_str)).is_some() => {
-            return Ok(Shape::Headed);
+            return Ok(ListShape::Headed);
         }
         Some([first, _, ..]) if is_among(&NAME_HEADERS[..5], first) => {
             return Err(no_counts("it has".into()));
@@ -101,7 +101,7 @@ pub fn of(source: &Listing, options: &ReadOptions) -> Result<Shape> {
         _ => {}
     }
     let mut rows = source.rows();
-    let Some(first) = rows.next() else { return Ok(Shape::Names { heading: None }) };
+    let Some(first) = rows.next() else { return Ok(ListShape::Names { heading: None }) };
     let may_have_header = source.names.is_none() && options.header.is_none();
     let (number, width) = (first.number(), first.filled().count());
     let is_heading = may_have_header
@@ -109,11 +109,11 @@ pub fn of(source: &Listing, options: &ReadOptions) -> Result<Shape> {
     let is_alone = rows.next().is_none();
     // One line in quotes is how an export says "these are names, whatever they look like".
     if first.is_quoted(0) && is_alone {
-        return Ok(Shape::Names { heading: None });
+        return Ok(ListShape::Names { heading: None });
     }
     // A title may have a number of its own, above the header.
     if may_have_header && source.rows().take(60).any(|row| columns(row.texts()).is_some()) {
-        return Ok(Shape::Headed);
+        return Ok(ListShape::Headed);
     }
     for row in source.rows() {
         if is_heading && width > 1 && !is_alone {
@@ -137,7 +137,7 @@ pub fn of(source: &Listing, options: &ReadOptions) -> Result<Shape> {
         };
         let mut names = vec![String::new(); name.max(count) + 1];
         (names[name], names[count]) = ("item".into(), "count".into());
-        return Ok(Shape::Pairs(names));
+        return Ok(ListShape::Pairs(names));
     }
-    Ok(Shape::Names { heading: (is_heading && !is_alone).then_some(number) })
+    Ok(ListShape::Names { heading: (is_heading && !is_alone).then_some(number) })
 }

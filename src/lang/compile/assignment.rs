@@ -8,27 +8,27 @@
 use super::expression::Operands;
 use super::{Compiler, add};
 use crate::lang::code::{self, Home, Place};
-use crate::lang::instruction::{Change, Guard, Instruction, Outlet};
+use crate::lang::instruction::{Guard, InPlaceChange, Instruction, Outlet};
 use crate::lang::operand::{Operand, Slot};
 use crate::lang::syntax::ast::{
-    Binding, Call, Chain, Expr, ExprKind, Literal, Name, Stage, Variable,
+    Binding, CallExpr, Chain, Expr, ExprKind, Literal, Name, Stage, Variable,
 };
 use crate::lang::value::ops::Op;
 use crate::text::source::Span;
 use std::slice;
 
 /// One thing that is done to the value, with its other operands.
-struct Step<'e, 'a> {
-    action: Action<'e, 'a>,
+struct Update<'e, 'a> {
+    action: UpdateKind<'e, 'a>,
     operands: &'e [Expr<'a>],
     span: Span,
 }
 
 #[derive(Clone, Copy)]
-enum Action<'e, 'a> {
+enum UpdateKind<'e, 'a> {
     Add,
     Concat,
-    Call(&'e Call<'a>),
+    Call(&'e CallExpr<'a>),
 }
 
 impl Compiler<'_> {
@@ -48,13 +48,17 @@ impl Compiler<'_> {
             _ if self.mode.is_plain => None,
             None => Some(self.unfold(value, &mut steps)).filter(|start| reads(start, &target.name)),
             Some(Op::Add) if !is_number(value) => {
-                steps.push(Step { action: Action::Add, operands: slice::from_ref(value), span });
+                steps.push(Update {
+                    action: UpdateKind::Add,
+                    operands: slice::from_ref(value),
+                    span,
+                });
                 None
             }
             Some(_) => None,
         };
         let needs_target = |operand: &Expr| {
-            let calls_back = |call: &Call| matches!(call.name.binding, Binding::Command(id) if self.vocabulary.signature(id).calls_back);
+            let calls_back = |call: &CallExpr| matches!(call.name.binding, Binding::Command(id) if self.vocabulary.signature(id).calls_back);
             operand.any(&mut |part| reads(part, &target.name)) || operand.calls(&calls_back)
         };
         let start = start.filter(|_| {
@@ -79,7 +83,7 @@ impl Compiler<'_> {
                 }
                 ([step], _)
                     if is_whole
-                        && self.change(&steps) != Change::Calls
+                        && self.change(&steps) != InPlaceChange::Calls
                         && !(self.is_borrowed(own) && self.runs_code(value)) =>
                 {
                     self.apply(&steps, own, None, step.span);
@@ -98,7 +102,7 @@ impl Compiler<'_> {
             target.path.last().map_or(target.name.span, |last| target.name.span.to(last.span));
         let result = match (start, op) {
             (_, None) if steps.is_empty() => self.operand(value),
-            (Some(start), _) if matches!(steps[0].action, Action::Concat) => {
+            (Some(start), _) if matches!(steps[0].action, UpdateKind::Concat) => {
                 let slot = self.part_of_text(start);
                 if slot.is_temporary() { slot } else { self.copied(slot, start.span) }
             }
@@ -130,7 +134,7 @@ impl Compiler<'_> {
             && !steps.is_empty()
             && !self.mode.is_plain
             && self.scope.guards.is_empty()
-            && (self.change(&steps) != Change::Calls || steps.len() == 1)
+            && (self.change(&steps) != InPlaceChange::Calls || steps.len() == 1)
         {
             self.assignment(own, None, value, value.span);
             return self.scope.locals[*place as usize];
@@ -139,12 +143,12 @@ impl Compiler<'_> {
     }
 
     /// Lists the steps that could work in place, in order, and gives what they start from.
-    fn unfold<'e, 'a>(&self, value: &'e Expr<'a>, steps: &mut Vec<Step<'e, 'a>>) -> &'e Expr<'a> {
-        let may_change = |call: &Call| {
+    fn unfold<'e, 'a>(&self, value: &'e Expr<'a>, steps: &mut Vec<Update<'e, 'a>>) -> &'e Expr<'a> {
+        let may_change = |call: &CallExpr| {
             matches!(call.name.binding, Binding::Procedure(_))
                 || self.works_in_place(call).is_some()
         };
-        let step = |action, operands, span| Step { action, operands, span };
+        let step = |action, operands, span| Update { action, operands, span };
         let (first, more): (_, Vec<_>) = match &value.node {
             ExprKind::Binary(Chain { first, steps })
                 if steps.iter().all(|(op, more)| *op == Op::Add && !is_number(more)) =>
@@ -154,21 +158,21 @@ impl Compiler<'_> {
                     steps
                         .iter()
                         .map(|(_, more)| {
-                            step(Action::Add, slice::from_ref(more), first.span.to(more.span))
+                            step(UpdateKind::Add, slice::from_ref(more), first.span.to(more.span))
                         })
                         .collect(),
                 )
             }
             ExprKind::Text([first, rest @ ..]) => {
-                (first, vec![step(Action::Concat, rest, value.span)])
+                (first, vec![step(UpdateKind::Concat, rest, value.span)])
             }
             ExprKind::Call(
-                call @ Call { arguments: [first, rest @ ..], parameters: [] | [0, ..], .. },
-            ) if may_change(call) => (first, vec![step(Action::Call(call), rest, value.span)]),
+                call @ CallExpr { arguments: [first, rest @ ..], parameters: [] | [0, ..], .. },
+            ) if may_change(call) => (first, vec![step(UpdateKind::Call(call), rest, value.span)]),
             ExprKind::Pipeline(Chain { first, steps: stages }) => {
                 let as_step = |stage: &'e Stage<'a>| match stage {
                     Stage::Call(call) if may_change(call.node) => {
-                        Some(step(Action::Call(call.node), call.node.arguments, call.span))
+                        Some(step(UpdateKind::Call(call.node), call.node.arguments, call.span))
                     }
                     _ => None,
                 };
@@ -184,7 +188,7 @@ impl Compiler<'_> {
 
     /// Whether no step can change what a later step's operands give, or keep them from having their effects.
     /// A step that only adds fails for nothing but a wrong type or a limit, and does not count.
-    fn can_start_with_operands(&self, steps: &[Step]) -> bool {
+    fn can_start_with_operands(&self, steps: &[Update]) -> bool {
         let is_fixed = |operand: &Expr| {
             !operand.any(&mut |part| match &part.node {
                 ExprKind::Variable(Variable { name, path }) => {
@@ -199,7 +203,7 @@ impl Compiler<'_> {
                 ),
             })
         };
-        let has_effects = |call: &Call| !matches!(call.name.binding, Binding::Command(id) if !self.vocabulary.signature(id).has_effects());
+        let has_effects = |call: &CallExpr| !matches!(call.name.binding, Binding::Command(id) if !self.vocabulary.signature(id).has_effects());
         let (mut has_called, mut has_shrunk) = (false, false);
         steps.iter().all(|step| {
             let is_safe = |operand: &Expr| {
@@ -210,7 +214,7 @@ impl Compiler<'_> {
                 }
             };
             let is_safe = step.operands.iter().all(is_safe);
-            if let Action::Call(call) = step.action {
+            if let UpdateKind::Call(call) = step.action {
                 has_called |= self.works_in_place(call).is_none();
                 has_shrunk |= self.works_in_place(call) == Some(false);
             }
@@ -218,20 +222,20 @@ impl Compiler<'_> {
         })
     }
 
-    fn change(&self, steps: &[Step]) -> Change {
+    fn change(&self, steps: &[Update]) -> InPlaceChange {
         if !self.can_start_with_operands(steps) {
-            return Change::Calls;
+            return InPlaceChange::Calls;
         }
-        let mut change = Change::Grows;
+        let mut change = InPlaceChange::Grows;
         for step in steps {
             change = match (step.action, change) {
-                (Action::Call(call), _) => match self.works_in_place(call) {
-                    None => return Change::Calls,
+                (UpdateKind::Call(call), _) => match self.works_in_place(call) {
+                    None => return InPlaceChange::Calls,
                     Some(true) => change,
-                    Some(false) if steps.len() == 1 => Change::Shrinks,
-                    Some(false) => Change::Other,
+                    Some(false) if steps.len() == 1 => InPlaceChange::Shrinks,
+                    Some(false) => InPlaceChange::Other,
                 },
-                (Action::Concat, Change::Grows) => Change::GrowsText,
+                (UpdateKind::Concat, InPlaceChange::Grows) => InPlaceChange::GrowsText,
                 _ => change,
             };
         }
@@ -239,7 +243,7 @@ impl Compiler<'_> {
     }
 
     /// Applies `steps` to the register `value`, which is the target itself or came from `place`.
-    fn apply(&mut self, steps: &[Step], value: Slot, place: Option<u32>, span: Span) {
+    fn apply(&mut self, steps: &[Update], value: Slot, place: Option<u32>, span: Span) {
         let early = if self.can_start_with_operands(steps) { steps.len() } else { 1 };
         let operands = |this: &mut Self, index: usize| {
             this.step_operands(&steps[index], value, place, index + 1 < steps.len())
@@ -257,14 +261,17 @@ impl Compiler<'_> {
     /// `value` and then the step's own operands, with a copy of any variable that may change before the step.
     fn step_operands(
         &mut self,
-        step: &Step,
+        step: &Update,
         value: Slot,
         place: Option<u32>,
         has_later: bool,
     ) -> Operands {
         let mut operands = Operands::from_slice(&[Operand::new(value, 0, step.span)]);
-        let operand =
-            if matches!(step.action, Action::Concat) { Self::part_of_text } else { Self::operand };
+        let operand = if matches!(step.action, UpdateKind::Concat) {
+            Self::part_of_text
+        } else {
+            Self::operand
+        };
         self.operands(step.operands.iter(), operand, &mut operands);
         let target = place.map_or(Home::Register(value), |place| {
             self.code.tables.places[place as usize].variable
@@ -280,21 +287,21 @@ impl Compiler<'_> {
 
     fn apply_step(
         &mut self,
-        &Step { action, span, .. }: &Step,
+        &Update { action, span, .. }: &Update,
         mut operands: Operands,
         value: Slot,
     ) {
         let mark = self.scope.mark();
         match action {
-            Action::Add => self.operate(Op::Add, value, operands[1].slot, span, value),
-            Action::Concat => {
+            UpdateKind::Add => self.operate(Op::Add, value, operands[1].slot, span, value),
+            UpdateKind::Concat => {
                 let parts = self.add_operands(&operands);
                 self.emit(Instruction::Concat { to: value, parts }, span);
             }
-            Action::Call(call) if self.works_in_place(call).is_some() => {
+            UpdateKind::Call(call) if self.works_in_place(call).is_some() => {
                 self.invoke(call, &mut operands, Outlet::Register, value, span)
             }
-            Action::Call(call) => {
+            UpdateKind::Call(call) => {
                 operands.iter().for_each(|operand| _ = self.copied(operand.slot, span));
                 self.call_procedure(
                     call,
@@ -320,11 +327,13 @@ impl Compiler<'_> {
         let mut steps = Vec::new();
         for (index, step) in path.iter().enumerate() {
             let kind = if let ExprKind::Literal(Literal::Text(name)) = step.node {
-                code::Step::Field(self.field(name))
+                code::PathStep::Field(self.field(name))
             } else {
                 let key = self.operand(step);
                 let later = path[index + 1..].iter().chain(value);
-                code::Step::Key(later.fold(key, |key, later| self.held_across(key, later)).kept())
+                code::PathStep::Key(
+                    later.fold(key, |key, later| self.held_across(key, later)).kept(),
+                )
             };
             steps.push(kind);
         }
@@ -335,10 +344,10 @@ impl Compiler<'_> {
     pub(super) fn load(&mut self, place: u32, to: Slot, span: Span) {
         let Place { variable, steps, spans, .. } = &self.code.tables.places[place as usize];
         let (instruction, span) = match (*variable, &steps[..]) {
-            (Home::Register(whole), &[code::Step::Key(key)]) => {
+            (Home::Register(whole), &[code::PathStep::Key(key)]) => {
                 (Instruction::GetIndex { to, whole, key }, spans[0])
             }
-            (Home::Register(whole), &[code::Step::Field(field)]) => {
+            (Home::Register(whole), &[code::PathStep::Field(field)]) => {
                 (Instruction::GetField { to, whole, field }, spans[0])
             }
             _ => (Instruction::Load { to, place }, span),
@@ -351,10 +360,10 @@ impl Compiler<'_> {
         let Place { variable, steps, .. } = &self.code.tables.places[place as usize];
         let instruction = match (*variable, &steps[..]) {
             _ if is_watched => Instruction::Store { place, value },
-            (Home::Register(whole), &[code::Step::Key(key)]) => {
+            (Home::Register(whole), &[code::PathStep::Key(key)]) => {
                 Instruction::SetIndex { whole, key, value }
             }
-            (Home::Register(whole), &[code::Step::Field(field)]) => {
+            (Home::Register(whole), &[code::PathStep::Field(field)]) => {
                 Instruction::SetField { whole, field, value }
             }
             _ => Instruction::Store { place, value },

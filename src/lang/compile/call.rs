@@ -5,7 +5,7 @@ use super::{Compiler, add};
 use crate::lang::Body;
 use crate::lang::instruction::{Instruction, Outlet};
 use crate::lang::operand::{Operand, Slot};
-use crate::lang::syntax::ast::{Binding, Call, Expr, ExprKind, Stage};
+use crate::lang::syntax::ast::{Binding, CallExpr, Expr, ExprKind, Stage};
 use crate::text::source::Span;
 
 impl Compiler<'_> {
@@ -60,7 +60,7 @@ impl Compiler<'_> {
         is_command
     }
 
-    pub(super) fn works_in_place(&self, call: &Call) -> Option<bool> {
+    pub(super) fn works_in_place(&self, call: &CallExpr) -> Option<bool> {
         let Binding::Command(id) = call.name.binding else { return None };
         if let Body::InPlace { grows, .. } = self.vocabulary.signature(id).body {
             Some(grows)
@@ -73,7 +73,7 @@ impl Compiler<'_> {
     fn call(
         &mut self,
         mut piped: Option<Slot>,
-        call: &Call,
+        call: &CallExpr,
         span: Span,
         outlet: Outlet,
         to: Slot,
@@ -121,7 +121,7 @@ impl Compiler<'_> {
     /// `given` has an operand for each of the call's parameters.
     pub(super) fn invoke(
         &mut self,
-        call: &Call,
+        call: &CallExpr,
         given: &mut [Operand],
         mut outlet: Outlet,
         to: Slot,
@@ -152,7 +152,7 @@ impl Compiler<'_> {
     }
 
     /// The place of a call's command in the code's table of them.
-    pub(super) fn command_index(&mut self, call: &Call) -> Option<u16> {
+    pub(super) fn command_index(&mut self, call: &CallExpr) -> Option<u16> {
         let Binding::Command(id) = call.name.binding else { return None };
         let commands = &mut self.code.commands;
         let known = commands.iter().position(|command| command.id == id);
@@ -162,7 +162,7 @@ impl Compiler<'_> {
 
     pub(super) fn call_procedure(
         &mut self,
-        call: &Call,
+        call: &CallExpr,
         first: Slot,
         count: usize,
         outlet: Outlet,

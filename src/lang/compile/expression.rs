@@ -2,7 +2,7 @@
 
 use super::{Compiler, add};
 use crate::error::Error;
-use crate::lang::code::{Home, Role};
+use crate::lang::code::{Home, WordRole};
 use crate::lang::instruction::{Instruction, Outlet};
 use crate::lang::operand::{Operand, OperandRange, Slot};
 use crate::lang::syntax::ast::{Binding, Chain, Expr, ExprKind, Literal, Variable};
@@ -47,12 +47,12 @@ impl Compiler<'_> {
                 let from = self.operand(expr);
                 self.copy(to, from, span);
             }
-            ExprKind::Word(name) => self.cell(0, name, Role::Item, span, to),
-            ExprKind::NoColumn(name) => self.cell(0, name, Role::Argument, span, to),
-            ExprKind::Choice(name) => self.cell(0, name, Role::Choice, span, to),
-            ExprKind::Column(name) => self.cell(0, name, Role::Column, span, to),
-            ExprKind::Outer(levels, name) => self.cell(*levels, name, Role::Column, span, to),
-            ExprKind::ColumnOrWord(name) => self.cell(0, name, Role::Either, span, to),
+            ExprKind::Word(name) => self.cell(0, name, WordRole::Item, span, to),
+            ExprKind::NoColumn(name) => self.cell(0, name, WordRole::Argument, span, to),
+            ExprKind::Choice(name) => self.cell(0, name, WordRole::Choice, span, to),
+            ExprKind::Column(name) => self.cell(0, name, WordRole::Column, span, to),
+            ExprKind::Outer(levels, name) => self.cell(*levels, name, WordRole::Column, span, to),
+            ExprKind::ColumnOrWord(name) => self.cell(0, name, WordRole::Either, span, to),
             ExprKind::MustBeWhole(value) => {
                 let from = self.operand(value);
                 self.emit(Instruction::CheckWhole { value: from.kept() }, span);

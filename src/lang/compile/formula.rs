@@ -2,10 +2,10 @@
 
 use super::Compiler;
 use crate::lang::Effects;
-use crate::lang::formula::{self, Formula, Source, Step};
+use crate::lang::formula::{self, Formula, FormulaInput, Operation};
 use crate::lang::instruction::{Guard, Instruction};
 use crate::lang::operand::Slot;
-use crate::lang::syntax::ast::{Binding, Branch, Call, Chain, Expr, ExprKind, Literal, Stage};
+use crate::lang::syntax::ast::{Binding, Branch, CallExpr, Chain, Expr, ExprKind, Literal, Stage};
 use crate::lang::value::ops::Op;
 use std::iter;
 
@@ -15,8 +15,8 @@ const MOST_PARTS: usize = 100;
 impl Compiler<'_> {
     /// Whether it has only operators, built-in functions, columns, and values that are the same in every row.
     pub(super) fn is_formula(&self, expr: &Expr) -> bool {
-        let is_function = |call: &Call| matches!(call.name.binding, Binding::Command(id) if self.vocabulary.signature(id).on_cells.is_some());
-        let has_effects = |call: &Call| !matches!(call.name.binding, Binding::Command(id) if self.vocabulary.signature(id).effects() != Effects::Any);
+        let is_function = |call: &CallExpr| matches!(call.name.binding, Binding::Command(id) if self.vocabulary.signature(id).on_cells.is_some());
+        let has_effects = |call: &CallExpr| !matches!(call.name.binding, Binding::Command(id) if self.vocabulary.signature(id).effects() != Effects::Any);
         let mut waiting = vec![expr];
         for _ in 0..MOST_PARTS {
             let Some(part) = waiting.pop() else { return !expr.calls(&has_effects) };
@@ -70,20 +70,20 @@ impl Compiler<'_> {
         use Formula::{If, Truth};
         let truth = |test| If([test, Truth(true), Truth(false)].into());
         match &expr.node {
-            ExprKind::Column(name) => Formula::Input(Source::Column((*name).into())),
-            ExprKind::ColumnOrWord(name) => Formula::Input(Source::Either((*name).into())),
-            _ if !varies(expr) => Formula::Input(Source::Register(self.operand(expr))),
+            ExprKind::Column(name) => Formula::Input(FormulaInput::Column((*name).into())),
+            ExprKind::ColumnOrWord(name) => Formula::Input(FormulaInput::Either((*name).into())),
+            _ if !varies(expr) => Formula::Input(FormulaInput::Register(self.operand(expr))),
             ExprKind::Not(test) => If([self.formula(test), Truth(false), Truth(true)].into()),
             ExprKind::Negate(operand) => {
-                let zero = Formula::Input(Source::Register(self.constant(Literal::Int(0))));
-                Formula::Step(Step::Operator(Op::Subtract), vec![zero, self.formula(operand)])
+                let zero = Formula::Input(FormulaInput::Register(self.constant(Literal::Int(0))));
+                Formula::Step(Operation::Operator(Op::Subtract), vec![zero, self.formula(operand)])
             }
             ExprKind::Binary(Chain { first, steps }) => {
                 let first = self.formula(first);
                 steps.iter().fold(first, |left, (op, right)| match (op, self.formula(right)) {
                     (Op::And, right) => If([left, truth(right), Truth(false)].into()),
                     (Op::Or, right) => If([left, Truth(true), truth(right)].into()),
-                    (op, right) => Formula::Step(Step::Operator(*op), vec![left, right]),
+                    (op, right) => Formula::Step(Operation::Operator(*op), vec![left, right]),
                 })
             }
             ExprKind::If(branches) => {
@@ -92,13 +92,14 @@ impl Compiler<'_> {
                     None => self.formula(body),
                 })
             }
-            ExprKind::Text(parts) => {
-                Formula::Step(Step::Concat, parts.iter().map(|part| self.formula(part)).collect())
-            }
+            ExprKind::Text(parts) => Formula::Step(
+                Operation::Concat,
+                parts.iter().map(|part| self.formula(part)).collect(),
+            ),
             ExprKind::Member(Chain { first, steps }) => {
                 let whole = self.formula(first);
                 steps.iter().fold(whole, |whole, key| {
-                    Formula::Step(Step::Member, vec![whole, self.formula(key)])
+                    Formula::Step(Operation::Member, vec![whole, self.formula(key)])
                 })
             }
             ExprKind::Call(call) => self.function(None, call),
@@ -113,7 +114,7 @@ impl Compiler<'_> {
         }
     }
 
-    fn function(&mut self, piped: Option<Formula>, call: &Call) -> Formula {
+    fn function(&mut self, piped: Option<Formula>, call: &CallExpr) -> Formula {
         let places = iter::repeat_n((call.name.span, false), piped.iter().len())
             .chain(call.arguments.iter().map(|given| (given.span, given.literal().is_some())));
         let places = call
@@ -122,7 +123,7 @@ impl Compiler<'_> {
             .zip(places)
             .map(|(&param, (span, is_constant))| (param, span, is_constant));
         let function = if let Binding::Command(id) = call.name.binding {
-            formula::Call::new(self.vocabulary.signature(id), places)
+            formula::CellCall::new(self.vocabulary.signature(id), places)
         } else {
             None
         };
@@ -133,7 +134,7 @@ impl Compiler<'_> {
             .into_iter()
             .chain(call.arguments.iter().map(|given| self.formula(given)))
             .collect();
-        Formula::Step(Step::Call(function.into()), parts)
+        Formula::Step(Operation::Call(function.into()), parts)
     }
 }
 

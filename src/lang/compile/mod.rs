@@ -23,7 +23,7 @@ use crate::error::Error;
 use crate::text;
 use crate::text::source::{Source, Span};
 use foldhash::fast::FixedState;
-use scope::Scope;
+use scope::RegisterScope;
 use smallvec::SmallVec;
 use std::collections::HashMap;
 use std::hash::BuildHasher;
@@ -41,7 +41,7 @@ pub struct Compiler<'c> {
     vocabulary: &'c dyn Vocabulary,
     mode: Mode,
     code: &'c mut Code,
-    scope: Scope,
+    scope: RegisterScope,
     /// By the start of a statement, the mistake that it must fail with.
     mistakes: HashMap<usize, Error, FixedState>,
     /// The globals that the top-level statement keeps in its first registers.

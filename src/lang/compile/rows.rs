@@ -2,10 +2,10 @@
 
 use super::{Compiler, add};
 use crate::lang::Effects;
-use crate::lang::code::{Compared, Other, Role, Stage, Word};
+use crate::lang::code::{BareWord, Compared, Other, StageWords, WordRole};
 use crate::lang::instruction::Instruction;
 use crate::lang::operand::Slot;
-use crate::lang::syntax::ast::{Binding, Call, Chain, Expr, ExprKind, Literal, RowStage};
+use crate::lang::syntax::ast::{Binding, CallExpr, Chain, Expr, ExprKind, Literal, RowStage};
 use crate::lang::value::{ColumnReader, ops::Op};
 use crate::text::source::Span;
 
@@ -20,14 +20,14 @@ impl Compiler<'_> {
         span: Span,
     ) {
         let [_index, _row, _collected, _whole] = [(); 4].map(|()| self.scope.temporary());
-        let has_effects = |call: &Call| !matches!(call.name.binding, Binding::Command(id) if self.vocabulary.signature(id).effects() != Effects::Any);
+        let has_effects = |call: &CallExpr| !matches!(call.name.binding, Binding::Command(id) if self.vocabulary.signature(id).effects() != Effects::Any);
         let is_pure = !value.calls(&has_effects);
-        let stage = Stage {
+        let stage = StageWords {
             rows: state.index(),
             is_filter: name.is_none(),
             is_nested: !self.scope.stages.is_empty(),
             is_pure,
-            ..Stage::default()
+            ..StageWords::default()
         };
         let stage = add(&mut self.code.tables.stages, stage);
         self.scope.stages.push(stage);
@@ -96,10 +96,10 @@ impl Compiler<'_> {
     }
 
     /// `levels` is as for `ExprKind::Outer`.
-    pub(super) fn cell(&mut self, levels: u32, name: &str, role: Role, span: Span, to: Slot) {
+    pub(super) fn cell(&mut self, levels: u32, name: &str, role: WordRole, span: Span, to: Slot) {
         let Some(&stage) = self.scope.stages.iter().nth_back(levels as usize) else { return };
         let words = &mut self.code.tables.stages[stage as usize].words;
-        let word = add(words, Word { column: ColumnReader::named(name), span, role });
+        let word = add(words, BareWord { column: ColumnReader::named(name), span, role });
         self.emit(Instruction::GetCell { to, word, stage }, span);
     }
 

@@ -6,7 +6,7 @@ use crate::lang::operand::Slot;
 use crate::lang::syntax::ast::{Binding, Name};
 
 #[derive(Default)]
-pub struct Scope {
+pub struct RegisterScope {
     /// The first free register.
     next: usize,
     most: usize,
@@ -16,7 +16,7 @@ pub struct Scope {
     pub has_loop: bool,
     /// The register of each variable in sight.
     pub locals: Vec<Slot>,
-    pub loops: Vec<Loop>,
+    pub loops: Vec<OpenLoop>,
     /// For each open loop or stage, the first register of its invariants.
     pub invariants: Vec<Slot>,
     pub guards: Vec<Guard>,
@@ -25,14 +25,14 @@ pub struct Scope {
 }
 
 #[derive(Default)]
-pub struct Loop {
+pub struct OpenLoop {
     /// How many guards were open at its start.
     pub guards: usize,
     pub breaks: Jumps,
     pub continues: Jumps,
 }
 
-impl Scope {
+impl RegisterScope {
     /// That register is always there, since the result is left in it.
     pub fn start_at(&mut self, register: usize) {
         self.next = register;

@@ -1,9 +1,9 @@
 //! Statements and blocks.
 
-use super::scope::Loop;
+use super::scope::OpenLoop;
 use super::stream::Looping;
 use super::{Compiler, Jumps, add};
-use crate::lang::Header;
+use crate::lang::ProcedureHeader;
 use crate::lang::code::Code;
 use crate::lang::instruction::{Guard, Instruction, Outlet};
 use crate::lang::operand::Slot;
@@ -157,16 +157,16 @@ impl Compiler<'_> {
         next_turn: Instruction,
         span: Span,
     ) -> Jumps {
-        self.scope.loops.push(Loop { guards: self.scope.guards.len(), ..Loop::default() });
+        self.scope.loops.push(OpenLoop { guards: self.scope.guards.len(), ..OpenLoop::default() });
         self.block(body);
-        let Loop { breaks, continues, .. } = self.scope.loops.pop().unwrap_or_default();
+        let OpenLoop { breaks, continues, .. } = self.scope.loops.pop().unwrap_or_default();
         self.land(continues.into_iter().chain(start));
         self.emit(next_turn, span);
         breaks
     }
 
     /// `break` or `continue`, which the parser allows only in a loop.
-    fn leave_turn(&mut self, jumps: fn(&mut Loop) -> &mut Jumps, span: Span) {
+    fn leave_turn(&mut self, jumps: fn(&mut OpenLoop) -> &mut Jumps, span: Span) {
         let Some(mut innermost) = self.scope.loops.pop() else { return };
         self.leave_guards(innermost.guards, span);
         jumps(&mut innermost).push(self.jump(span));
@@ -251,7 +251,7 @@ impl Compiler<'_> {
         else {
             return;
         };
-        let mut code = Code { header: Some(Header::of(definition)), ..Code::default() };
+        let mut code = Code { header: Some(ProcedureHeader::of(definition)), ..Code::default() };
         let mut inner = Compiler::new(self.vocabulary, source, self.mode, &mut code);
         inner.mistakes = mem::take(&mut self.mistakes);
         inner.scope.start_at(0);

@@ -15,7 +15,7 @@ use crate::lang::instruction::{Guard, Instruction, Outlet};
 use crate::lang::operand::{Operand, Slot};
 use crate::lang::stream::{InStream, Needs, Reach, StreamPlan};
 use crate::lang::syntax::ast::{
-    Binding, Call, Expr, ExprKind, Literal, Name, Stage, Statement, StatementKind, Variable,
+    Binding, CallExpr, Expr, ExprKind, Literal, Name, Stage, Statement, StatementKind, Variable,
 };
 use crate::lang::{Effects, Expecting, Signature};
 use crate::text::source::Span;
@@ -40,7 +40,7 @@ pub(super) struct Looping<'e, 'a> {
 }
 
 impl Compiler<'_> {
-    fn command_of(&self, call: &Call) -> Option<&Signature> {
+    fn command_of(&self, call: &CallExpr) -> Option<&Signature> {
         if let Binding::Command(id) = call.name.binding {
             Some(self.vocabulary.signature(id))
         } else {
@@ -131,7 +131,7 @@ impl Compiler<'_> {
     }
 
     /// Each argument that is not spelt out is worked out for the first batch, and kept from `kept` on.
-    fn stream_call(&mut self, call: &Call, step: u32, rows: Slot, mut kept: Slot, span: Span) {
+    fn stream_call(&mut self, call: &CallExpr, step: u32, rows: Slot, mut kept: Slot, span: Span) {
         let mut given = Operands::from_slice(&[Operand::new(rows, 0, call.name.span)]);
         for argument in call.arguments.iter() {
             let slot = match argument.literal() {
@@ -222,7 +222,7 @@ impl Compiler<'_> {
             });
         }
         // A file or the state may be read only by a part that is worked out once.
-        fn reads_for_each_row(expr: &Expr, reads: &dyn Fn(&Call) -> bool) -> bool {
+        fn reads_for_each_row(expr: &Expr, reads: &dyn Fn(&CallExpr) -> bool) -> bool {
             let is_own = match &expr.node {
                 ExprKind::Invariant(..) => return false,
                 ExprKind::Call(call) => reads(call),
@@ -233,7 +233,7 @@ impl Compiler<'_> {
             };
             is_own || expr.any_part(&mut |part| reads_for_each_row(part, reads))
         }
-        let reads = |call: &Call| self.command_of(call).is_some_and(Signature::has_effects);
+        let reads = |call: &CallExpr| self.command_of(call).is_some_and(Signature::has_effects);
         parts.iter().all(|part| most(part, Effects::Reads))
             && (matches!(stage, Stage::Call(_)) || !reads_for_each_row(&parts[0], &reads))
     }
@@ -314,7 +314,7 @@ impl Compiler<'_> {
     }
 
     /// The columns that a stage's arguments name. It has None for a number, and for a value that could be any name.
-    fn names<'a>(&self, call: &Call<'a>) -> Vec<Option<&'a str>> {
+    fn names<'a>(&self, call: &CallExpr<'a>) -> Vec<Option<&'a str>> {
         let is_name = |(param, _): &(&u8, &Expr)| {
             self.command_of(call)
                 .is_some_and(|it| it.params[usize::from(**param)].expecting == Expecting::Column)

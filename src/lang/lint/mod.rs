@@ -9,14 +9,14 @@ mod words;
 
 use super::diagnostic::{Diagnostic, Problem, Timing};
 use super::syntax::ast::{
-    Binding, Call, Chain, Definition, Expr, ExprKind, Loop, Name, RowStage, Stage, Statement,
+    Binding, CallExpr, Chain, Definition, Expr, ExprKind, Loop, Name, RowStage, Stage, Statement,
     StatementKind,
 };
 use super::{Body, Expecting, Presence, Signature, Vocabulary};
 use crate::error::Error;
 use crate::text::source::{Source, Span};
 use std::sync::Arc;
-use variables::{Local, Origin};
+use variables::{DeclaredBy, TrackedVariable};
 
 pub use variables::Unread;
 
@@ -29,7 +29,7 @@ pub struct Linter<'l, 'a> {
     unread: &'l mut Unread,
     found: Vec<Diagnostic>,
     /// The variables in sight, by their places in `Binding::Local`.
-    locals: Vec<Local<'a>>,
+    locals: Vec<TrackedVariable<'a>>,
     /// Where each open block's variables start in `locals`.
     blocks: Vec<usize>,
     /// Counts reads of locals, to tell which came first.
@@ -41,7 +41,7 @@ pub struct Linter<'l, 'a> {
 }
 
 /// What the linter is told of a statement's setting.
-pub struct Setting<'l> {
+pub struct StatementContext<'l> {
     pub vocabulary: &'l dyn Vocabulary,
     pub source: &'l Arc<Source>,
     pub is_global: &'l dyn Fn(&str) -> bool,
@@ -50,8 +50,12 @@ pub struct Setting<'l> {
     pub timing: Timing,
 }
 
-pub fn lint(statement: &Statement, setting: Setting, unread: &mut Unread) -> Vec<Diagnostic> {
-    let Setting { vocabulary, source, is_global, is_sound, timing } = setting;
+pub fn lint(
+    statement: &Statement,
+    setting: StatementContext,
+    unread: &mut Unread,
+) -> Vec<Diagnostic> {
+    let StatementContext { vocabulary, source, is_global, is_sound, timing } = setting;
     let mut linter = Linter {
         vocabulary,
         source,
@@ -80,7 +84,7 @@ impl<'l, 'a> Linter<'l, 'a> {
             }
             StatementKind::Let(name, value) => {
                 self.expression(value);
-                self.declare(name, Origin::Let);
+                self.declare(name, DeclaredBy::Let);
             }
             StatementKind::Assign(target, _, value) => self.assignment(target, value),
             StatementKind::If(branches) => {
@@ -98,7 +102,10 @@ impl<'l, 'a> Linter<'l, 'a> {
             }
             StatementKind::Try(attempt) => {
                 self.guarded(Timing::WhereItStands, attempt.body);
-                self.block(attempt.error.as_ref().map(|name| (name, Origin::Let)), attempt.handler);
+                self.block(
+                    attempt.error.as_ref().map(|name| (name, DeclaredBy::Let)),
+                    attempt.handler,
+                );
             }
             StatementKind::ExpectError(text, body) => {
                 text.iter()
@@ -117,7 +124,7 @@ impl<'l, 'a> Linter<'l, 'a> {
         self.statement = outer;
     }
 
-    fn block(&mut self, variable: Option<(&Name<'a>, Origin)>, block: &[Statement<'a>]) {
+    fn block(&mut self, variable: Option<(&Name<'a>, DeclaredBy)>, block: &[Statement<'a>]) {
         self.open_block();
         variable.into_iter().for_each(|(name, origin)| self.declare(name, origin));
         block.iter().for_each(|statement| self.statement(statement));
@@ -137,7 +144,7 @@ impl<'l, 'a> Linter<'l, 'a> {
         if variable.is_none() {
             self.condition(subject);
         }
-        self.block(variable.as_ref().map(|name| (name, Origin::Loop)), body);
+        self.block(variable.as_ref().map(|name| (name, DeclaredBy::Loop)), body);
         self.note_next_turn(start);
     }
 
@@ -146,7 +153,7 @@ impl<'l, 'a> Linter<'l, 'a> {
         self.open_block();
         for (name, default) in parameters.iter() {
             default.iter().for_each(|default| self.expression(default));
-            self.declare(name, Origin::Parameter);
+            self.declare(name, DeclaredBy::Parameter);
         }
         self.block(None, body);
         self.close_block();
@@ -199,7 +206,7 @@ impl<'l, 'a> Linter<'l, 'a> {
         }
     }
 
-    fn call(&mut self, call: &Call<'a>) {
+    fn call(&mut self, call: &CallExpr<'a>) {
         let Some(command) = self.command(call) else {
             return call.arguments.iter().for_each(|argument| self.expression(argument));
         };
@@ -225,7 +232,7 @@ impl<'l, 'a> Linter<'l, 'a> {
         }
     }
 
-    fn command(&self, call: &Call<'a>) -> Option<&'l Signature> {
+    fn command(&self, call: &CallExpr<'a>) -> Option<&'l Signature> {
         if let Binding::Command(id) = call.name.binding {
             Some(self.vocabulary.signature(id))
         } else {
@@ -249,7 +256,7 @@ impl<'l, 'a> Linter<'l, 'a> {
     /// `append $list 1` as a statement in a block.
     fn dropped_result(&mut self, value: &Expr<'a>) {
         let (subject, call) = match &value.node {
-            ExprKind::Call(call @ Call { arguments: [subject, ..], .. }) => (subject, &**call),
+            ExprKind::Call(call @ CallExpr { arguments: [subject, ..], .. }) => (subject, &**call),
             ExprKind::Pipeline(Chain { first, steps: [Stage::Call(call)] }) => (first, &*call.node),
             _ => return,
         };

@@ -2,15 +2,15 @@
 
 use super::{Diagnostic, Linter, Problem, Timing};
 use crate::error::Error;
-use crate::lang::syntax::ast::{Binding, Call, Expr, Name, Variable};
+use crate::lang::syntax::ast::{Binding, CallExpr, Expr, Name, Variable};
 use crate::text::source::Span;
 use ecow::EcoString;
 use foldhash::fast::FixedState;
 use std::collections::HashSet;
 
-pub struct Local<'a> {
+pub struct TrackedVariable<'a> {
     name: &'a str,
-    origin: Origin,
+    origin: DeclaredBy,
     is_read: bool,
     /// The time of the latest read that made use of the value.
     last_use: u32,
@@ -21,7 +21,7 @@ pub struct Local<'a> {
 }
 
 #[derive(Clone, Copy, PartialEq, Eq)]
-pub enum Origin {
+pub enum DeclaredBy {
     Let,
     /// A `let` that hides a variable of an outer block.
     Shadow,
@@ -91,21 +91,21 @@ impl<'a> Linter<'_, 'a> {
     pub(super) fn close_block(&mut self) {
         let start = self.blocks.pop().unwrap_or_default();
         let locals = self.locals.split_off(start);
-        for Local { name, origin, is_read, unread, slips, .. } in
+        for TrackedVariable { name, origin, is_read, unread, slips, .. } in
             locals.into_iter().rev().filter(|_| self.is_whole)
         {
             self.found.extend(slips.into_iter().filter(|_| !is_read));
             let Some(Assignment { target, statement, timing }) = unread else { continue };
             let (what, cure) = match origin {
-                Origin::Shadow if !name.starts_with('_') => (
+                DeclaredBy::Shadow if !name.starts_with('_') => (
                     "a new variable of this block",
                     format!("to change the outer one, write `${name} = …`"),
                 ),
-                Origin::Parameter => (
+                DeclaredBy::Parameter => (
                     "the procedure's own copy",
                     format!("`return ${name}`, and let the caller assign it"),
                 ),
-                Origin::Loop => {
+                DeclaredBy::Loop => {
                     ("a copy of the item", "use `with` on a table, or assign to `$list.$i`".into())
                 }
                 _ => continue,
@@ -118,7 +118,7 @@ impl<'a> Linter<'_, 'a> {
         }
     }
 
-    pub(super) fn declare(&mut self, name: &Name<'a>, mut origin: Origin) {
+    pub(super) fn declare(&mut self, name: &Name<'a>, mut origin: DeclaredBy) {
         let Some(&block) = self.blocks.last() else {
             self.unread.names.insert(name.text.into());
             return;
@@ -126,11 +126,11 @@ impl<'a> Linter<'_, 'a> {
         let is_outer = self
             .place_of(name.text)
             .map_or_else(|| (self.is_global)(name.text), |place| place < block);
-        if origin == Origin::Let && is_outer {
-            origin = Origin::Shadow;
+        if origin == DeclaredBy::Let && is_outer {
+            origin = DeclaredBy::Shadow;
         }
-        let unread = (origin == Origin::Shadow).then(|| self.assignment_at(name.span));
-        self.locals.push(Local {
+        let unread = (origin == DeclaredBy::Shadow).then(|| self.assignment_at(name.span));
+        self.locals.push(TrackedVariable {
             name: name.text,
             origin,
             is_read: false,
@@ -144,7 +144,7 @@ impl<'a> Linter<'_, 'a> {
         self.locals.iter().rposition(|local| local.name == name)
     }
 
-    fn local(&mut self, name: &Name<'a>) -> Option<&mut Local<'a>> {
+    fn local(&mut self, name: &Name<'a>) -> Option<&mut TrackedVariable<'a>> {
         if let Binding::Local(place) = name.binding {
             self.locals.get_mut(place as usize)
         } else {
@@ -171,7 +171,7 @@ impl<'a> Linter<'_, 'a> {
         path.last().into_iter().for_each(|field| self.assigned_field(field));
         self.expression(value);
         let has_effects =
-            |call: &Call<'a>| self.command(call).is_none_or(|command| command.has_effects());
+            |call: &CallExpr<'a>| self.command(call).is_none_or(|command| command.has_effects());
         // A value that goes only into the variable itself is not thereby used.
         let last_use = last_use.filter(|_| !value.calls(&has_effects));
         let assignment =

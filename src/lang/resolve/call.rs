@@ -7,10 +7,12 @@ use super::{Awaited, CallSite, Problem, Run, Target, UseKind, Walker};
 use crate::error::{Error, Result};
 use crate::lang::definitions::FOLDER;
 use crate::lang::operand::{Operand, Slot};
-use crate::lang::syntax::ast::{Binding, Call, Chain, Expr, ExprKind, Literal, Stage, Variable};
+use crate::lang::syntax::ast::{
+    Binding, CallExpr, Chain, Expr, ExprKind, Literal, Stage, Variable,
+};
 use crate::lang::value::{Value, ops::Op};
 use crate::lang::{
-    Arguments, Body, Effects, Expecting, Header, Param, Presence, Returns, Signature,
+    Arguments, Body, Effects, Expecting, Param, Presence, ProcedureHeader, Returns, Signature,
 };
 use crate::text::source::Span;
 use smallvec::SmallVec;
@@ -47,7 +49,7 @@ impl<'r, 'a> Walker<'_, 'r, 'a> {
     }
 
     /// The command that a call names, before it has been resolved.
-    pub(super) fn command(&self, call: &Call<'a>) -> Option<&'r Signature> {
+    pub(super) fn command(&self, call: &CallExpr<'a>) -> Option<&'r Signature> {
         let command =
             self.vocabulary.find(call.name.text, call.arguments.first().and_then(Expr::word))?;
         // A procedure runs later than it is written, so a `def` further down hides the command from it too.
@@ -58,7 +60,7 @@ impl<'r, 'a> Walker<'_, 'r, 'a> {
 
     pub(super) fn call(
         &mut self,
-        call: &mut Call<'a>,
+        call: &mut CallExpr<'a>,
         span: Span,
         piped: Option<Type>,
         is_used: bool,
@@ -76,7 +78,7 @@ impl<'r, 'a> Walker<'_, 'r, 'a> {
     }
 
     /// That of the latest definition.
-    fn header(&self, procedure: u32) -> Option<&Header> {
+    fn header(&self, procedure: u32) -> Option<&ProcedureHeader> {
         let own = self.script.procedures.get(&procedure).and_then(|all| Some(&all.last()?.header));
         own.or_else(|| self.definitions.procedures[procedure as usize].as_ref()?.header.as_ref())
     }
@@ -84,7 +86,7 @@ impl<'r, 'a> Walker<'_, 'r, 'a> {
     #[inline(never)]
     fn procedure_call(
         &mut self,
-        call: &mut Call<'a>,
+        call: &mut CallExpr<'a>,
         span: Span,
         is_piped: bool,
         is_used: bool,
@@ -135,7 +137,7 @@ impl<'r, 'a> Walker<'_, 'r, 'a> {
     fn command_call(
         &mut self,
         command: &'r Signature,
-        call: &mut Call<'a>,
+        call: &mut CallExpr<'a>,
         span: Span,
         piped: Option<Type>,
         is_used: bool,
@@ -242,7 +244,7 @@ impl<'r, 'a> Walker<'_, 'r, 'a> {
     fn guard_default(
         &self,
         command: &Signature,
-        Call { parameters, arguments, .. }: &mut Call<'a>,
+        CallExpr { parameters, arguments, .. }: &mut CallExpr<'a>,
     ) {
         let params = || parameters[1..].iter().map(|&index| &command.params[usize::from(index)]);
         if params().any(|param| param.name == "--default") {
@@ -460,7 +462,7 @@ impl<'r, 'a> Walker<'_, 'r, 'a> {
     fn result(
         &mut self,
         command: &Signature,
-        Call { parameters, arguments, .. }: &Call<'a>,
+        CallExpr { parameters, arguments, .. }: &CallExpr<'a>,
         kinds: &[(Type, Span)],
         span: Span,
     ) -> Type {

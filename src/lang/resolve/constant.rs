@@ -7,7 +7,7 @@
 use super::Resolver;
 use super::binder::Binder;
 use super::call::shell_cure;
-use crate::lang::syntax::{SimpleCall, Word};
+use crate::lang::syntax::{SimpleCall, SimpleWord};
 use crate::lang::value::Value;
 use crate::lang::{ArgumentList, Body, Definitions, Expecting, Presence, Returns, Vocabulary};
 
@@ -25,7 +25,7 @@ impl Resolver {
         let (mut words, name) = SimpleCall::new(text, start)?;
         let mut after_second = words.clone();
         let second =
-            if let (Word::Bare(word), _) = after_second.next()? { Some(word) } else { None };
+            if let (SimpleWord::Bare(word), _) = after_second.next()? { Some(word) } else { None };
         let command = vocabulary.find(name, second)?;
         if !matches!(command.body, Body::Hosted)
             || matches!(command.returns, Returns::Checked(_))
@@ -40,11 +40,11 @@ impl Resolver {
         loop {
             let (word, span) = words.next()?;
             let (text, is_bare) = match word {
-                Word::Bare(text) => (text, true),
-                Word::Quoted(text) => (text, false),
+                SimpleWord::Bare(text) => (text, true),
+                SimpleWord::Quoted(text) => (text, false),
                 _ if binder.open_flag().is_some() => return None,
-                Word::End => return binder.finish().is_ok().then_some((command.id, words)),
-                Word::Flag(flag) => {
+                SimpleWord::End => return binder.finish().is_ok().then_some((command.id, words)),
+                SimpleWord::Flag(flag) => {
                     let index = binder.takes_flags().then(|| binder.flag(flag).ok())??;
                     if command.params[index].presence == Presence::Switch {
                         arguments.push(index, || Value::Bool(true), span);

@@ -1,14 +1,14 @@
 //! What an editor needs to know: where names are declared and used, and what fits at its cursor.
 
 use super::{Resolver, Walker};
-use crate::lang::Header;
+use crate::lang::ProcedureHeader;
 use crate::lang::syntax::ast::Name;
 use crate::text::source::{Source, Span};
 use ecow::EcoString;
 use std::sync::Arc;
 
 #[derive(Default)]
-pub struct Index {
+pub struct EditorIndex {
     /// An offset inside the word that `focus` is wanted for.
     pub cursor: Option<usize>,
     pub focus: Option<Focus>,
@@ -24,7 +24,7 @@ pub struct Symbol {
     pub source: Arc<Source>,
     pub is_global: bool,
     /// That of a procedure.
-    pub header: Option<Header>,
+    pub header: Option<ProcedureHeader>,
 }
 
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
@@ -95,7 +95,7 @@ impl Walker<'_, '_, '_> {
         &mut self,
         name: &Name,
         is_global: bool,
-        header: Option<&Header>,
+        header: Option<&ProcedureHeader>,
     ) -> Option<usize> {
         let symbols = &mut self.script.index.as_mut()?.symbols;
         let source = self.script.file.source.clone();

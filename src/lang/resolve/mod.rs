@@ -16,13 +16,13 @@ mod types;
 pub(super) mod unknown;
 mod variables;
 
-pub use index::{Awaited, CallSite, Focus, Index, Symbol, Target};
+pub use index::{Awaited, CallSite, EditorIndex, Focus, Symbol, Target};
 
 pub use super::diagnostic::{Diagnostic, Problem, Timing};
 
-use super::lint::{self, Setting, Unread};
+use super::lint::{self, StatementContext, Unread};
 use super::syntax::ast::{Arena, Statement};
-use super::{Definitions, Header, Vocabulary};
+use super::{Definitions, ProcedureHeader, Vocabulary};
 use crate::error::{Error, Result};
 use crate::text::source::{Source, Span};
 use ecow::EcoString;
@@ -30,14 +30,14 @@ use foldhash::fast::FixedState;
 use std::collections::{HashMap, HashSet};
 use std::sync::Arc;
 use types::Type;
-use variables::Scope;
+use variables::NameScope;
 
 /// Past this many, no more unknown names are reported, since each guess goes through all the others.
 const GUESSES: usize = 100;
 
 /// The script that statements come from.
 #[derive(Clone, Default)]
-pub struct File {
+pub struct ScriptFile {
     /// From `Definitions::file`.
     pub number: u32,
     pub source: Arc<Source>,
@@ -59,12 +59,12 @@ pub struct Run {
 /// text. What earlier texts have defined is in the `Definitions`.
 #[derive(Default)]
 pub struct Resolver {
-    pub file: File,
+    pub file: ScriptFile,
     pub diagnostics: Vec<Diagnostic>,
     pub runs: Vec<Run>,
     /// Whether a script that could not be followed may define anything.
     pub is_open_ended: bool,
-    pub index: Option<Box<Index>>,
+    pub index: Option<Box<EditorIndex>>,
     /// What the statements so far declare, which has not run yet.
     globals: HashMap<u32, variables::Declared, FixedState>,
     /// The slot of the latest of each name among those.
@@ -86,7 +86,7 @@ pub struct Resolver {
 pub struct Postponed(Vec<Use>);
 
 struct Procedure {
-    header: Header,
+    header: ProcedureHeader,
     lacks_result: bool,
     symbol: Option<usize>,
 }
@@ -95,7 +95,7 @@ struct Procedure {
 struct Use {
     kind: UseKind,
     span: Span,
-    file: File,
+    file: ScriptFile,
     timing: Timing,
     is_in_def: bool,
 }
@@ -111,13 +111,13 @@ struct Walker<'w, 'r, 'a> {
     definitions: &'w mut Definitions,
     vocabulary: &'r dyn Vocabulary,
     arena: &'a Arena,
-    scope: Scope<'a>,
+    scope: NameScope<'a>,
     statement: Span,
     timing: Timing,
 }
 
 impl Resolver {
-    /// Forgets the last text, and begins one from `source`. `number` is as for `File`.
+    /// Forgets the last text, and begins one from `source`. `number` is as for `ScriptFile`.
     pub fn start(&mut self, number: u32, source: &Arc<Source>) {
         if !Arc::ptr_eq(&self.file.source, source) {
             self.file.source = source.clone();
@@ -146,7 +146,7 @@ impl Resolver {
         statement: &mut Statement<'a>,
     ) {
         let timing = self.file.run.unwrap_or_default();
-        let (scope, earlier) = (Scope::default(), self.diagnostics.len());
+        let (scope, earlier) = (NameScope::default(), self.diagnostics.len());
         Walker {
             script: self,
             definitions,
@@ -165,7 +165,7 @@ impl Resolver {
         let is_global =
             &|name: &str| self.latest.contains_key(name) || definitions.has_variable(name);
         let setting =
-            Setting { vocabulary, source: &self.file.source, is_global, is_sound, timing };
+            StatementContext { vocabulary, source: &self.file.source, is_global, is_sound, timing };
         let found = lint::lint(statement, setting, &mut self.unread);
         self.diagnostics.extend(found);
     }

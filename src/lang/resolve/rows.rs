@@ -4,7 +4,7 @@ use super::types::Type;
 use super::{Awaited, Problem, Walker};
 use crate::error::Error;
 use crate::lang::syntax::ast::{
-    Binding, Call, Expr, ExprKind, Literal, Name, RowStage, Statement, StatementKind,
+    Binding, CallExpr, Expr, ExprKind, Literal, Name, RowStage, Statement, StatementKind,
 };
 use crate::lang::value::{self, Column, ColumnReader, Value};
 use crate::lang::{Effects, Expecting, Signature};
@@ -64,7 +64,9 @@ impl<'a> Walker<'_, '_, 'a> {
     }
 
     fn calls_back(&self, expr: &Expr<'a>) -> bool {
-        expr.calls(&|call: &Call<'a>| self.command(call).is_none_or(|command| command.calls_back))
+        expr.calls(&|call: &CallExpr<'a>| {
+            self.command(call).is_none_or(|command| command.calls_back)
+        })
     }
 
     pub(super) fn open_loop(&mut self, subject: &Expr<'a>, body: &[Statement<'a>]) {
@@ -119,7 +121,7 @@ impl<'a> Walker<'_, '_, 'a> {
         rows: Type,
     ) -> Type {
         let (locals, may_change_globals) = (self.scope.locals.len(), self.calls_back(value));
-        let may_change = |call: &Call<'a>| {
+        let may_change = |call: &CallExpr<'a>| {
             self.command(call).is_none_or(|command| command.effects() == Effects::Any)
         };
         self.scope.repetitions.push(Repetition {

@@ -7,7 +7,7 @@ use crate::error::Error;
 use crate::lang::syntax::ast::{
     Binding, Definition, Expr, ExprKind, Loop, Name, Statement, StatementKind, Variable,
 };
-use crate::lang::{Expecting, Header, Returns};
+use crate::lang::{Expecting, ProcedureHeader, Returns};
 use std::mem;
 
 impl<'a> Walker<'_, '_, 'a> {
@@ -139,7 +139,7 @@ impl<'a> Walker<'_, '_, 'a> {
     }
 
     fn definition(&mut self, definition: &mut Definition<'a>) {
-        let header = Header::of(definition);
+        let header = ProcedureHeader::of(definition);
         let Definition { name, parameters, body } = definition;
         self.check_not_called_as_command(name.text, name.span);
         let slot = self.definitions.procedure(name.text);
@@ -181,7 +181,7 @@ impl<'a> Walker<'_, '_, 'a> {
     }
 }
 
-impl Header {
+impl ProcedureHeader {
     pub(in crate::lang) fn of(Definition { name, parameters, .. }: &Definition) -> Self {
         Self {
             name: name.text.into(),

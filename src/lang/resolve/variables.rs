@@ -11,7 +11,7 @@ use std::collections::HashMap;
 
 /// What is in sight in one procedure or top-level statement.
 #[derive(Default)]
-pub struct Scope<'a> {
+pub struct NameScope<'a> {
     pub is_in_def: bool,
     /// Where each open block's variables start in `locals`. Outside any, `let` makes a global.
     blocks: Vec<usize>,

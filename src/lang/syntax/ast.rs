@@ -124,7 +124,7 @@ pub enum ExprKind<'a> {
     /// Operators of one precedence, applied from the left.
     Binary(&'a mut Chain<'a, (Op, Expr<'a>)>),
     If(&'a mut [Branch<'a, Expr<'a>>]),
-    Call(&'a mut Call<'a>),
+    Call(&'a mut CallExpr<'a>),
     Pipeline(&'a mut Chain<'a, Stage<'a>>),
 
     /// Resolved: the row's cell if it has such a column, and otherwise the word.
@@ -170,7 +170,7 @@ pub struct Variable<'a> {
 }
 
 #[derive(Debug)]
-pub struct Call<'a> {
+pub struct CallExpr<'a> {
     pub name: Name<'a>,
     /// Once resolved, without the second word of a command's name and the flags that take values.
     pub arguments: &'a mut [Expr<'a>],
@@ -180,7 +180,7 @@ pub struct Call<'a> {
 
 #[derive(Debug)]
 pub enum Stage<'a> {
-    Call(Spanned<&'a mut Call<'a>>),
+    Call(Spanned<&'a mut CallExpr<'a>>),
     Rows(&'a mut RowStage<'a>),
 }
 
@@ -246,7 +246,7 @@ impl<'a> Expr<'a> {
     pub fn any_part(&self, mut any: &mut dyn FnMut(&Expr<'a>) -> bool) -> bool {
         match &self.node {
             ExprKind::Variable(Variable { path: parts, .. })
-            | ExprKind::Call(Call { arguments: parts, .. })
+            | ExprKind::Call(CallExpr { arguments: parts, .. })
             | ExprKind::Text(parts)
             | ExprKind::List(parts) => parts.iter().any(any),
             ExprKind::Record(fields) => fields.iter().any(|(_, value)| any(value)),
@@ -274,7 +274,7 @@ impl<'a> Expr<'a> {
     }
 
     /// Whether any call in it passes `test`.
-    pub fn calls(&self, test: &dyn Fn(&Call<'a>) -> bool) -> bool {
+    pub fn calls(&self, test: &dyn Fn(&CallExpr<'a>) -> bool) -> bool {
         self.any(&mut |expr| match &expr.node {
             ExprKind::Call(call) => test(call),
             ExprKind::Pipeline(chain) => {

@@ -1,6 +1,6 @@
 //! Commands, their arguments, and pipelines.
 
-use super::ast::{Call, Chain, Expr, ExprKind, Literal, RowStage, Spanned, Stage};
+use super::ast::{CallExpr, Chain, Expr, ExprKind, Literal, RowStage, Spanned, Stage};
 use super::parser::{Class, Context, Parser};
 use super::tokens::{self, at_end, ends_word, is_space, opens_text, starts_substitution};
 use crate::lang::value::number;
@@ -116,7 +116,7 @@ impl<'a> Parser<'a, '_> {
         Some(Stage::Rows(self.arena.alloc(RowStage { name, value, invariants: 0 })))
     }
 
-    fn call(&mut self) -> Spanned<&'a mut Call<'a>> {
+    fn call(&mut self) -> Spanned<&'a mut CallExpr<'a>> {
         let start = self.offset();
         let word = self.take_with(tokens::word).unwrap_or_default();
         let name = self.name_from(start, word);
@@ -142,7 +142,7 @@ impl<'a> Parser<'a, '_> {
             self.skip_space();
         }
         let arguments = arguments.into_bump_slice_mut();
-        self.spanned(start, self.arena.alloc(Call { name, arguments, parameters: &[] }))
+        self.spanned(start, self.arena.alloc(CallExpr { name, arguments, parameters: &[] }))
     }
 
     /// Something in quotes or brackets, or a bare word.

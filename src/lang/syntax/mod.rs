@@ -17,6 +17,6 @@ mod tokens;
 
 pub use ast::Arena;
 pub use parser::{Class, Parser, check_lines};
-pub use simple::{SimpleCall, Word, next_statement_at};
+pub use simple::{SimpleCall, SimpleWord, next_statement_at};
 pub use string::quote;
 pub use tokens::is_variable_name;

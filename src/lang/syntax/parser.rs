@@ -2,7 +2,7 @@
 
 use super::ast::{Arena, Binding, Name, Spanned};
 use super::tokens::{self, ends_word, is_line_end, is_space};
-use crate::error::{Error, Kind, Result};
+use crate::error::{Error, FailureKind, Result};
 use crate::text::source::Span;
 use crate::{limits, text};
 
@@ -317,7 +317,8 @@ impl<'a> Parser<'a, '_> {
     #[cold]
     pub(super) fn error(&self, message: impl std::fmt::Display) -> Error {
         let start = self.offset();
-        Error::of_kind(Kind::Syntax, message).at(Span::new(start, start + self.next_token().len()))
+        Error::of_kind(FailureKind::Syntax, message)
+            .at(Span::new(start, start + self.next_token().len()))
     }
 
     #[cold]
@@ -356,14 +357,14 @@ impl<'a> Parser<'a, '_> {
         message: impl std::fmt::Display,
         help: &str,
     ) -> T {
-        self.fail(Error::of_kind(Kind::Syntax, message).at(span).help(help))
+        self.fail(Error::of_kind(FailureKind::Syntax, message).at(span).help(help))
     }
 
     /// A bracket that seems to be missing may have been skipped with an earlier mistake.
     pub(super) fn unfinished(&mut self, span: Span, message: String, help: Option<String>) {
         self.is_unfinished = true;
         self.is_failing |= !self.errors.is_empty();
-        self.fail(Error::of_kind(Kind::Syntax, message).at(span).maybe_help(help))
+        self.fail(Error::of_kind(FailureKind::Syntax, message).at(span).maybe_help(help))
     }
 
     pub(super) fn give_up(&mut self, error: Error) {
@@ -430,7 +431,9 @@ pub fn check_lines(text: &str) -> Result<()> {
     while let Some(window) = text.as_bytes().get(start..=start + limits::LINE) {
         let Some(end) = window.iter().rposition(|byte| matches!(byte, b'\n' | b'\r')) else {
             let message = format!("this line is longer than {}", limits::size(limits::LINE));
-            return Err(Error::of_kind(Kind::Syntax, message).at(Span::new(start, start + 1)));
+            return Err(
+                Error::of_kind(FailureKind::Syntax, message).at(Span::new(start, start + 1))
+            );
         };
         start += end + 1;
     }

@@ -9,7 +9,7 @@ use super::tokens;
 use crate::text::source::Span;
 
 #[derive(Clone, Copy)]
-pub enum Word<'a> {
+pub enum SimpleWord<'a> {
     Bare(&'a str),
     /// What is between quotes, which has no escape and no variable in it.
     Quoted(&'a str),
@@ -58,20 +58,20 @@ impl<'a> SimpleCall<'a> {
 
     /// The next word and its place. None if the statement turns out not to be simple.
     #[inline(always)]
-    pub fn next(&mut self) -> Option<(Word<'a>, Span)> {
+    pub fn next(&mut self) -> Option<(SimpleWord<'a>, Span)> {
         let bytes = self.text.as_bytes();
         let mut start = self.end;
         while let Some(b' ' | b'\t') = bytes.get(start) {
             start += 1;
         }
         let word = match bytes[start..] {
-            [] | [b';', ..] | [b'\n', b'a'..=b'z', ..] | [b'\n'] => Word::End,
+            [] | [b';', ..] | [b'\n', b'a'..=b'z', ..] | [b'\n'] => SimpleWord::End,
             // A `|` may go on from the line above.
             [b'\n' | b'\r' | b'#', ..] if self.is_piped_on(start) => return None,
-            [b'\n' | b'\r', ..] => Word::End,
+            [b'\n' | b'\r', ..] => SimpleWord::End,
             _ if start == self.end => return None,
-            [b'0'..=b'9' | b'A'..=b'Z' | b'a'..=b'z', ..] => Word::Bare(self.bare(start)?),
-            [quote @ (b'"' | b'\''), ..] => Word::Quoted(self.quoted(start, quote)?),
+            [b'0'..=b'9' | b'A'..=b'Z' | b'a'..=b'z', ..] => SimpleWord::Bare(self.bare(start)?),
+            [quote @ (b'"' | b'\''), ..] => SimpleWord::Quoted(self.quoted(start, quote)?),
             _ => self.rarer(start)?,
         };
         Some((word, Span::new(start, self.end)))
@@ -87,19 +87,19 @@ impl<'a> SimpleCall<'a> {
         tokens::blank_lines(&self.text[start..]).is_ok_and(|(next, _)| next.starts_with('|'))
     }
 
-    fn rarer(&mut self, start: usize) -> Option<Word<'a>> {
+    fn rarer(&mut self, start: usize) -> Option<SimpleWord<'a>> {
         let rest = &self.text[start..];
         match rest.as_bytes() {
-            [b'#', ..] => Some(Word::End),
+            [b'#', ..] => Some(SimpleWord::End),
             [b'-', b'-', ..] => {
                 let (after, name) = tokens::flag(rest).ok()?;
                 self.end = self.text.len() - after.len();
-                Some(Word::Flag(name))
+                Some(SimpleWord::Flag(name))
             }
             [b'$' | b'-', b'0'..=b'9', ..] => {
-                self.bare(start + 1).map(|_| Word::Bare(&self.text[start..self.end]))
+                self.bare(start + 1).map(|_| SimpleWord::Bare(&self.text[start..self.end]))
             }
-            _ if rest.starts_with(char::is_alphabetic) => self.bare(start).map(Word::Bare),
+            _ if rest.starts_with(char::is_alphabetic) => self.bare(start).map(SimpleWord::Bare),
             _ => None,
         }
     }

@@ -5,7 +5,7 @@ use super::ast::{
 };
 use super::parser::{Class, Context, Parser};
 use super::tokens::{self, at_end};
-use crate::error::{Error, Kind};
+use crate::error::{Error, FailureKind};
 use crate::lang::value::ops::Op;
 use crate::limits;
 use crate::text::source::Span;
@@ -67,7 +67,7 @@ impl<'a> Parser<'a, '_> {
         if self.offset() - start > limits::STATEMENT {
             let message =
                 format!("this statement is longer than {}", limits::size(limits::STATEMENT));
-            let error = Error::of_kind(Kind::Syntax, message);
+            let error = Error::of_kind(FailureKind::Syntax, message);
             self.give_up(error.at(Span::new(start, start + 1)));
         }
     }

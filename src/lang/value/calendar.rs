@@ -17,7 +17,7 @@ pub enum Moment {
 }
 
 #[derive(Clone, Copy, PartialEq, Eq)]
-pub enum Unit {
+pub enum TimeUnit {
     Days,
     Months,
     Years,
@@ -52,7 +52,7 @@ impl Moment {
     }
 }
 
-impl Unit {
+impl TimeUnit {
     /// None for a unit of the calendar.
     fn seconds(self) -> Option<i64> {
         match self {
@@ -78,10 +78,10 @@ fn out_of_range() -> Error {
 }
 
 /// Like `add`, for a count of hours or minutes that may have a fraction.
-pub fn add_exactly(moment: Moment, count: Decimal, unit: Unit) -> Result<Moment> {
+pub fn add_exactly(moment: Moment, count: Decimal, unit: TimeUnit) -> Result<Moment> {
     let (count, unit) = match unit.seconds() {
         Some(each) if !count.is_integer() => {
-            (count.saturating_mul(each.into()).round_dp(9), Unit::Seconds)
+            (count.saturating_mul(each.into()).round_dp(9), TimeUnit::Seconds)
         }
         _ => (count, unit),
     };
@@ -93,7 +93,7 @@ pub fn add_exactly(moment: Moment, count: Decimal, unit: Unit) -> Result<Moment>
 }
 
 /// A time of day goes round the clock.
-fn add(moment: Moment, count: i64, unit: Unit) -> Result<Moment> {
+fn add(moment: Moment, count: i64, unit: TimeUnit) -> Result<Moment> {
     let seconds = unit.seconds().map(|each| SignedDuration::from_secs(count.saturating_mul(each)));
     if let (Moment::Time(time), Some(each)) = (moment, unit.seconds()) {
         return Ok(Moment::Time(
@@ -115,16 +115,16 @@ fn add(moment: Moment, count: i64, unit: Unit) -> Result<Moment> {
     later.map(Moment::Date).ok_or_else(out_of_range)
 }
 
-fn on_calendar(clock: DateTime, count: i64, unit: Unit) -> Option<DateTime> {
+fn on_calendar(clock: DateTime, count: i64, unit: TimeUnit) -> Option<DateTime> {
     let span = match unit {
-        Unit::Years => Span::new().try_years(count),
-        Unit::Months => Span::new().try_months(count),
+        TimeUnit::Years => Span::new().try_years(count),
+        TimeUnit::Months => Span::new().try_months(count),
         _ => Span::new().try_days(count),
     };
     clock.checked_add(span.ok()?).ok()
 }
 
-pub fn diff(from: Moment, to: Moment, unit: Unit) -> Result<Value> {
+pub fn diff(from: Moment, to: Moment, unit: TimeUnit) -> Result<Value> {
     let in_unit = |passed: SignedDuration, each: i64| {
         let seconds = Decimal::from_i128_with_scale(passed.as_nanos(), 9).normalize();
         Op::Divide.apply(&seconds.into(), &each.into())
@@ -154,15 +154,15 @@ pub fn diff(from: Moment, to: Moment, unit: Unit) -> Result<Value> {
     }
     let grain = from.grain().min(to.grain()).min(Grain::Day);
     let (from, to) = (from.at(grain).clock(), to.at(grain).clock());
-    if unit == Unit::Days {
+    if unit == TimeUnit::Days {
         return Ok((from.duration_until(to).as_hours() / 24).into());
     }
     // The most months that `add` can take without passing `to`.
     let months = 12 * i64::from(to.year() - from.year()) + i64::from(to.month() - from.month());
-    let is_past = on_calendar(from, months, Unit::Months)
+    let is_past = on_calendar(from, months, TimeUnit::Months)
         .is_some_and(|it| if from <= to { it > to } else { it < to });
     let months = months - i64::from(is_past) * months.signum();
-    Ok(if unit == Unit::Years { months / 12 } else { months }.into())
+    Ok(if unit == TimeUnit::Years { months / 12 } else { months }.into())
 }
 
 pub fn in_zone(date: Date, zone: &TimeZone, choice: Option<Repeated>) -> Result<Date> {

@@ -8,7 +8,7 @@ use rust_decimal::Decimal;
 
 /// A value that is borrowed from `Cells`.
 #[derive(Clone, Copy, Debug, PartialEq, Eq, Hash)]
-pub enum Cell<'a> {
+pub enum CellRef<'a> {
     Nothing,
     Bool(bool),
     Int(i64),
@@ -20,7 +20,7 @@ pub enum Cell<'a> {
     Nested(usize),
 }
 
-impl<'a> Cell<'a> {
+impl<'a> CellRef<'a> {
     /// None for a list or a record.
     pub fn of(value: &'a Value) -> Option<Self> {
         Some(match value {
@@ -94,7 +94,7 @@ pub struct Cells {
     words: Vec<u64>,
     text: String,
     /// The decimals and dates that do not fit in a word.
-    wide: Vec<Cell<'static>>,
+    wide: Vec<CellRef<'static>>,
     /// How a file spelt those that print otherwise, such as `$900`, by their places.
     spellings: Vec<(u32, u64)>,
 }
@@ -117,20 +117,20 @@ impl Cells {
     }
 
     /// Nothing past the end.
-    pub fn get(&self, index: usize) -> Cell<'_> {
+    pub fn get(&self, index: usize) -> CellRef<'_> {
         let (Some(&tag), Some(&word)) = (self.tags.get(index), self.words.get(index)) else {
-            return Cell::Nothing;
+            return CellRef::Nothing;
         };
         match tag {
-            INT => Cell::Int(word as i64),
-            NOTHING => Cell::Nothing,
-            BOOL => Cell::Bool(word == 1),
-            TEXT => Cell::Text(self.text_at(word)),
+            INT => CellRef::Int(word as i64),
+            NOTHING => CellRef::Nothing,
+            BOOL => CellRef::Bool(word == 1),
+            TEXT => CellRef::Text(self.text_at(word)),
             WIDE => self.wide[word as usize],
-            DATE => Cell::Date(Date::unpacked(word)),
-            TIME => Cell::Time(Time::midnight() + SignedDuration::from_nanos(word as i64)),
-            NESTED => Cell::Nested(word as usize),
-            places => Cell::Decimal(Decimal::new(word as i64, places.into())),
+            DATE => CellRef::Date(Date::unpacked(word)),
+            TIME => CellRef::Time(Time::midnight() + SignedDuration::from_nanos(word as i64)),
+            NESTED => CellRef::Nested(word as usize),
+            places => CellRef::Decimal(Decimal::new(word as i64, places.into())),
         }
     }
 
@@ -167,7 +167,7 @@ impl Cells {
             Some(Small { digits, places }) if places > 0 || matches!(value, Value::Int(_)) => {
                 self.push_digits(digits, places as u8)
             }
-            _ => self.push(Cell::of(value)?),
+            _ => self.push(CellRef::of(value)?),
         }
         Some(())
     }
@@ -182,28 +182,28 @@ impl Cells {
         word
     }
 
-    fn keep_wide(&mut self, cell: Cell<'static>) -> (u8, u64) {
+    fn keep_wide(&mut self, cell: CellRef<'static>) -> (u8, u64) {
         self.wide.push(cell);
         (WIDE, self.wide.len() as u64 - 1)
     }
 
     /// The caller keeps all the text under 4 GiB.
     #[inline(always)]
-    pub fn push(&mut self, cell: Cell) {
+    pub fn push(&mut self, cell: CellRef) {
         let (tag, word) = match cell {
-            Cell::Nothing => (NOTHING, 0),
-            Cell::Bool(truth) => (BOOL, truth.into()),
-            Cell::Int(int) => (INT, int as u64),
-            Cell::Text(text) => (TEXT, self.keep_text(text)),
-            Cell::Nested(place) => (NESTED, place as u64),
-            Cell::Decimal(decimal) => match i64::try_from(decimal.mantissa()) {
+            CellRef::Nothing => (NOTHING, 0),
+            CellRef::Bool(truth) => (BOOL, truth.into()),
+            CellRef::Int(int) => (INT, int as u64),
+            CellRef::Text(text) => (TEXT, self.keep_text(text)),
+            CellRef::Nested(place) => (NESTED, place as u64),
+            CellRef::Decimal(decimal) => match i64::try_from(decimal.mantissa()) {
                 Ok(digits) => (decimal.scale() as u8, digits as u64),
-                Err(_) => self.keep_wide(Cell::Decimal(decimal)),
+                Err(_) => self.keep_wide(CellRef::Decimal(decimal)),
             },
-            Cell::Date(date) => {
-                date.packed().map_or_else(|| self.keep_wide(Cell::Date(date)), |word| (DATE, word))
-            }
-            Cell::Time(time) => (TIME, Time::midnight().duration_until(time).as_nanos() as u64),
+            CellRef::Date(date) => date
+                .packed()
+                .map_or_else(|| self.keep_wide(CellRef::Date(date)), |word| (DATE, word)),
+            CellRef::Time(time) => (TIME, Time::midnight().duration_until(time).as_nanos() as u64),
         };
         self.tags.push(tag);
         self.words.push(word);

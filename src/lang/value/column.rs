@@ -3,7 +3,7 @@
 //! Filtering, sorting and joining make only new lists of rows, and share the cells. A value that a file
 //! repeats is kept once, so work on it can be done once.
 
-use super::cells::{Cell, Cells};
+use super::cells::{CellRef, Cells};
 use super::equality::{self, Variety};
 use super::{Doubt, Size, Value};
 use crate::error::Result;
@@ -53,7 +53,7 @@ impl<'a> ColumnView<'a> {
         self.rows.map_or(row, |rows| rows.get(row).copied().unwrap_or(NO_ROW) as usize)
     }
 
-    pub fn get(self, row: usize) -> Cell<'a> {
+    pub fn get(self, row: usize) -> CellRef<'a> {
         self.cells.get(self.place(row))
     }
 
@@ -63,7 +63,7 @@ impl<'a> ColumnView<'a> {
         self.cells.value(self.place(row))
     }
 
-    pub fn iter(self) -> impl ExactSizeIterator<Item = Cell<'a>> + Clone {
+    pub fn iter(self) -> impl ExactSizeIterator<Item = CellRef<'a>> + Clone {
         (0..self.len()).map(move |row| self.get(row))
     }
 
@@ -140,7 +140,7 @@ impl Column {
 
     pub fn get(&self, row: usize) -> Value {
         if let Some(nested) = &self.nested
-            && let Cell::Nested(place) = self.view().get(row)
+            && let CellRef::Nested(place) = self.view().get(row)
         {
             return nested[place].clone();
         }
@@ -174,7 +174,7 @@ impl Column {
     /// The first list or record in it.
     pub fn first_nested(&self) -> Option<Value> {
         self.nested.as_ref()?;
-        Some(self.get(self.view().iter().position(|cell| matches!(cell, Cell::Nested(_)))?))
+        Some(self.get(self.view().iter().position(|cell| matches!(cell, CellRef::Nested(_)))?))
     }
 
     /// Adds the kinds of values in these rows.
@@ -186,7 +186,7 @@ impl Column {
 
     /// With each list and record as a text that no other cell has, unless it is the same.
     pub fn as_keys(&self) -> Result<Self> {
-        let key = |value: Value| match Cell::of(&value) {
+        let key = |value: Value| match CellRef::of(&value) {
             Some(_) => value,
             None => {
                 let mut key = String::from("\0");
@@ -234,14 +234,15 @@ impl Column {
         // One long cell that few rows share would swell the mean, so such a column is counted row by row.
         let bytes = match each > 256 && self.rows.is_some() {
             true => self.view().iter().fold(0usize, |bytes, cell| {
-                bytes.saturating_add(4 + if let Cell::Text(text) = cell { text.len() } else { 0 })
+                bytes
+                    .saturating_add(4 + if let CellRef::Text(text) = cell { text.len() } else { 0 })
             }),
             false => each.saturating_mul(self.len()),
         };
         let own = Size::EMPTY.plus_bytes(bytes);
         let Some(nested) = &self.nested else { return own };
         self.view().iter().fold(own, |size, cell| match cell {
-            Cell::Nested(place) => size.holding(Size::of(&nested[place]), 1),
+            CellRef::Nested(place) => size.holding(Size::of(&nested[place]), 1),
             _ => size,
         })
     }
@@ -268,7 +269,7 @@ impl ColumnJoiner {
             Some(places) if part.cells.len() > places.len() / 2 => {
                 for row in 0..places.len() {
                     match view.get(row) {
-                        Cell::Nested(_) => self.own.push(&part.get(row))?,
+                        CellRef::Nested(_) => self.own.push(&part.get(row))?,
                         cell => self.own.cells.push(cell),
                     }
                     self.own.spell(view.spelling(row));
@@ -311,7 +312,7 @@ impl ColumnBuilder {
 
     pub fn push(&mut self, value: &Value) -> Result<()> {
         if self.cells.push_plain(value).is_none() {
-            self.cells.push(Cell::Nested(self.nested.len()));
+            self.cells.push(CellRef::Nested(self.nested.len()));
             self.nested.push(value.clone());
         }
         Size::PLAIN.plus_bytes(self.cells.text_bytes()).checked().map(drop)

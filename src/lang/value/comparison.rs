@@ -4,7 +4,7 @@
 //! a value of another type shows a slip, such as `paid == ""` for an unknown amount.
 
 use super::ops::Op;
-use super::{Cell, ColumnReader, List, Searches, Value, doubt, order};
+use super::{CellRef, ColumnReader, List, Searches, Value, doubt, order};
 use crate::error::{Error, Result};
 use crate::text::{self, dates};
 use std::mem::discriminant;
@@ -40,12 +40,12 @@ impl Comparison<'_> {
             _ => return Ok(()),
         };
         others.iter().try_for_each(|other| self.check_type(other))?;
-        let own = Side::Column(self.rows, self.column);
+        let own = Comparand::Column(self.rows, self.column);
         match (self.op, self.other) {
             (Op::In | Op::NotIn, Value::List(list)) => {
-                check_sides(&own, &Side::Column(list, &ColumnReader::named("it")))
+                check_sides(&own, &Comparand::Column(list, &ColumnReader::named("it")))
             }
-            (_, other) => check_sides(&own, &Side::One(other)),
+            (_, other) => check_sides(&own, &Comparand::One(other)),
         }
     }
 
@@ -55,38 +55,38 @@ impl Comparison<'_> {
         let is_blank = |text: &str| self.is_literal && text.is_empty();
         let mut known = self.column.cells(self.rows).filter(|cell| !cell.is_nothing());
         let Some(first) = known.next() else { return Ok(()) };
-        let (kind, help) = match (&first, Cell::of(other).map(Cell::meant)) {
-            (_, Some(Cell::Text(text))) if first.is_plain() && is_blank(text) => {
+        let (kind, help) = match (&first, CellRef::of(other).map(CellRef::meant)) {
+            (_, Some(CellRef::Text(text))) if first.is_plain() && is_blank(text) => {
                 ("", "an unknown cell is `nothing`")
             }
-            (Value::Int(_) | Value::Decimal(_), Some(Cell::Text(text)))
+            (Value::Int(_) | Value::Decimal(_), Some(CellRef::Text(text)))
                 if is_word(text) && order::starts_with_figure(text) =>
             {
                 ("numbers", "write a number without quotes")
             }
-            (Value::Int(_) | Value::Decimal(_), Some(Cell::Text(text))) if is_word(text) => {
+            (Value::Int(_) | Value::Decimal(_), Some(CellRef::Text(text))) if is_word(text) => {
                 ("numbers", "an unknown cell is `nothing`")
             }
-            (Value::Date(_), Some(Cell::Text(text))) if order::spells_date(text) => {
+            (Value::Date(_), Some(CellRef::Text(text))) if order::spells_date(text) => {
                 ("dates", "write a date like 2026-01-15, or read text as one with `date parse`")
             }
-            (Value::Date(_), Some(Cell::Text(text))) if is_word(text) => (
+            (Value::Date(_), Some(CellRef::Text(text))) if is_word(text) => (
                 "dates",
                 "write a day like 2026-01-15 or a month like 2026-01; an unknown cell is `nothing`",
             ),
-            (Value::Time(_), Some(Cell::Int(_))) if self.is_literal => {
+            (Value::Time(_), Some(CellRef::Int(_))) if self.is_literal => {
                 ("times", "write a time of day like 09:00")
             }
-            (Value::Date(_), Some(Cell::Int(_))) => {
+            (Value::Date(_), Some(CellRef::Int(_))) => {
                 ("dates", "for a year such as 2026, write `>= 2026-01` and `<= 2026-12`")
             }
-            (Value::Date(_), Some(Cell::Time(_))) if self.is_literal => {
+            (Value::Date(_), Some(CellRef::Time(_))) if self.is_literal => {
                 ("dates", "for the time of day, compare `(date format COLUMN %H:%M)`")
             }
-            (Value::Int(_) | Value::Decimal(_), Some(Cell::Date(_))) if self.is_literal => {
+            (Value::Int(_) | Value::Decimal(_), Some(CellRef::Date(_))) if self.is_literal => {
                 ("numbers", "read seconds since 1970 as dates with `date parse COLUMN %s`")
             }
-            (Value::Time(_), Some(Cell::Text(text))) if dates::time_of_day(text).is_some() => {
+            (Value::Time(_), Some(CellRef::Text(text))) if dates::time_of_day(text).is_some() => {
                 ("times", "write a time of day like 09:05 or 17:30")
             }
             _ => return Ok(()),
@@ -131,12 +131,12 @@ pub fn check_cells(typed: &Value, other: &Value) -> Result<()> {
 }
 
 /// What stands on one side of a comparison or a join.
-pub enum Side<'a> {
+pub enum Comparand<'a> {
     One(&'a Value),
     Column(&'a List, &'a ColumnReader),
 }
 
-impl Side<'_> {
+impl Comparand<'_> {
     fn known(&self) -> impl Iterator<Item = Value> {
         let (one, cells) = match *self {
             Self::One(value) => (Some(value.clone()), None),
@@ -147,22 +147,22 @@ impl Side<'_> {
 }
 
 /// Fails if text on one side would have matched a value on the other, had it been read as a number or a date.
-pub fn check_sides(one: &Side, other: &Side) -> Result<()> {
+pub fn check_sides(one: &Comparand, other: &Comparand) -> Result<()> {
     check_text_side(one, other).and_then(|()| check_text_side(other, one))
 }
 
 /// Fails for a column of text such as `1/31/2026` or `9:05`, as JSON may have, beside dates or times.
-fn check_not_spelt(spelt: &Side, typed: &Side, name: &str) -> Result<()> {
+fn check_not_spelt(spelt: &Comparand, typed: &Comparand, name: &str) -> Result<()> {
     let Some(Value::Text(first)) = spelt.known().next() else { return Ok(()) };
     let Some(other) = typed.known().next() else { return Ok(()) };
-    let is_hidden = |cell: Cell| match (cell.meant(), Cell::of(&other).map(Cell::meant)) {
-        (Cell::Text(text), Some(Cell::Date(_))) => order::spells_date(text),
-        (Cell::Text(text), Some(Cell::Time(_))) => {
+    let is_hidden = |cell: CellRef| match (cell.meant(), CellRef::of(&other).map(CellRef::meant)) {
+        (CellRef::Text(text), Some(CellRef::Date(_))) => order::spells_date(text),
+        (CellRef::Text(text), Some(CellRef::Time(_))) => {
             dates::time_of_day(text).is_some() && matches!(other, Value::Time(_))
         }
         _ => false,
     };
-    if !spelt.known().all(|cell| Cell::of(&cell).is_some_and(is_hidden)) {
+    if !spelt.known().all(|cell| CellRef::of(&cell).is_some_and(is_hidden)) {
         return Ok(());
     }
     let name = text::quote_column(name);
@@ -175,25 +175,27 @@ fn check_not_spelt(spelt: &Side, typed: &Side, name: &str) -> Result<()> {
 }
 
 /// Unless the reader had a doubt, that is so only where all of one side is text and all of the other numbers.
-fn check_text_side(spelt: &Side, typed: &Side) -> Result<()> {
+fn check_text_side(spelt: &Comparand, typed: &Comparand) -> Result<()> {
     let is_number = |cell: &Value| matches!(cell, Value::Int(_) | Value::Decimal(_));
     let is_text = |cell: &Value| matches!(cell, Value::Text(_));
     let (name, doubt) = match spelt {
-        Side::Column(rows, column) => (column.name().as_str(), rows.doubt(column.name())),
-        Side::One(_) => ("", None),
+        Comparand::Column(rows, column) => (column.name().as_str(), rows.doubt(column.name())),
+        Comparand::One(_) => ("", None),
     };
-    let is_date = |cell: &Value| matches!(Cell::of(cell).map(Cell::meant), Some(Cell::Date(_)));
+    let is_date =
+        |cell: &Value| matches!(CellRef::of(cell).map(CellRef::meant), Some(CellRef::Date(_)));
     let is_typed = |cell: &Value| is_number(cell) || is_date(cell);
     if doubt.is_none() && !matches!(name, "" | "it") {
         check_not_spelt(spelt, typed, name)?;
-        let first = |side: &Side| side.known().next().unwrap_or_default();
+        let first = |side: &Comparand| side.known().next().unwrap_or_default();
         if let (Value::Text(_) | Value::Int(_), Value::Bool(_)) = (first(spelt), first(typed))
             && typed.known().all(|cell| matches!(cell, Value::Bool(_)))
             && spelt.known().all(|cell| !matches!(cell, Value::Bool(_)))
         {
             return Op::Equal.apply_to_cells(&first(spelt), &first(typed)).map(drop);
         }
-        let is_whole = |cell: Value| matches!(Cell::of(&cell).map(Cell::meant), Some(Cell::Int(_)));
+        let is_whole =
+            |cell: Value| matches!(CellRef::of(&cell).map(CellRef::meant), Some(CellRef::Int(_)));
         let begins_so = spelt.known().take(1).any(is_whole)
             && typed.known().take(1).any(|cell| matches!(cell, Value::Date(_)));
         if begins_so && spelt.known().all(is_whole) && typed.known().all(|cell| is_date(&cell)) {

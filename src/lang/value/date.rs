@@ -29,23 +29,23 @@ pub struct Date {
 
 /// Some bits of `Date::word`: the lowest of them, and how many there are.
 #[derive(Clone, Copy)]
-struct Field(u32, u32);
+struct BitField(u32, u32);
 
-const YEAR: Field = Field(50, 14);
-const MONTH: Field = Field(46, 4);
-const DAY: Field = Field(41, 5);
-const HOUR: Field = Field(36, 5);
-const MINUTE: Field = Field(30, 6);
-const SECOND: Field = Field(24, 6);
+const YEAR: BitField = BitField(50, 14);
+const MONTH: BitField = BitField(46, 4);
+const DAY: BitField = BitField(41, 5);
+const HOUR: BitField = BitField(36, 5);
+const MINUTE: BitField = BitField(30, 6);
+const SECOND: BitField = BitField(24, 6);
 /// The size of the offset in minutes.
-const OFFSET: Field = Field(13, 11);
-const IS_BEHIND_UTC: Field = Field(12, 1);
-const OFFSET_STYLE: Field = Field(8, 4);
+const OFFSET: BitField = BitField(13, 11);
+const IS_BEHIND_UTC: BitField = BitField(12, 1);
+const OFFSET_STYLE: BitField = BitField(8, 4);
 /// The digits after the seconds, or `NO_SECONDS`.
-const PLACES: Field = Field(4, 4);
+const PLACES: BitField = BitField(4, 4);
 /// An index of `SEPARATORS`.
-const SEPARATOR: Field = Field(2, 2);
-const GRAIN: Field = Field(0, 2);
+const SEPARATOR: BitField = BitField(2, 2);
+const GRAIN: BitField = BitField(0, 2);
 
 const NO_SECONDS: u64 = 15;
 const SEPARATORS: [u8; 3] = *b" Tt";
@@ -152,11 +152,11 @@ impl Date {
         )
     }
 
-    fn get(self, Field(lowest, bits): Field) -> u64 {
+    fn get(self, BitField(lowest, bits): BitField) -> u64 {
         self.word >> lowest & ((1 << bits) - 1)
     }
 
-    fn with(self, Field(lowest, bits): Field, value: u64) -> Self {
+    fn with(self, BitField(lowest, bits): BitField, value: u64) -> Self {
         Self { word: self.word & !(((1 << bits) - 1) << lowest) | value << lowest, ..self }
     }
 

@@ -4,10 +4,10 @@
 //! would miss its cells, and to explain their errors. No stage judges a column again.
 
 use super::inference::{self, Cause, ColumnType, Obstacle};
-use super::{Cell, Value};
+use super::{CellRef, Value};
 use crate::error::{Error, Result};
 use crate::text;
-use crate::text::numbers::{Mark, Notation};
+use crate::text::numbers::{DecimalMark, Notation};
 
 #[derive(Clone, Debug, PartialEq)]
 pub struct Doubt {
@@ -19,10 +19,10 @@ pub struct Doubt {
 /// The number or date that a cell spells, if it is not the same as that: `$8,990` or `1.5`, but neither
 /// `8990` nor a code such as `007`. Only the `doubt` of its column can show that it spells a date.
 pub(super) fn hidden_in(cell: &Value, doubt: Option<&Doubt>) -> Option<Value> {
-    let Some(Cell::Text(text)) = Cell::of(cell).map(Cell::meant) else { return None };
+    let Some(CellRef::Text(text)) = CellRef::of(cell).map(CellRef::meant) else { return None };
     let is_code = || inference::numeral(text).is_some_and(|it| it.notation == Notation::Digits);
     let any_number =
-        || inference::numeral(text)?.value(Some(Mark::Point)).map(super::number::unrounded);
+        || inference::numeral(text)?.value(Some(DecimalMark::Point)).map(super::number::unrounded);
     let read = |kind: ColumnType| kind.read(text::trim(text));
     // An unsettled `1.200` has no reading in its column, but hides some number all the same.
     doubt.and_then(|doubt| read(doubt.kind)).or_else(any_number).filter(|_| !is_code())

@@ -6,14 +6,14 @@
 //! `equal` gives and `Variety` finds among many values.
 
 use super::date::{self, Date, Grain};
-use super::{Cell, Value};
+use super::{CellRef, Value};
 use crate::error::{Error, Result};
 use crate::text;
 use foldhash::fast::FixedState;
 use std::fmt::Write;
 use std::hash::BuildHasher;
 
-impl<'a> Cell<'a> {
+impl<'a> CellRef<'a> {
     /// The one form of all the cells that are the same as this one. `8`, `8.0` and `"8"` have one key.
     #[inline]
     pub fn key(self) -> Self {
@@ -40,12 +40,12 @@ fn may_spell_value(text: &str) -> bool {
     matches!(text.as_bytes().first(), Some(b'0'..=b'9' | b'-'))
 }
 
-fn spelt_by(text: &str) -> Option<Cell<'static>> {
+fn spelt_by(text: &str) -> Option<CellRef<'static>> {
     let is_exact = !text.starts_with("-0") && (!text.starts_with('0') || text.len() == 1);
-    let int = || text.parse().ok().filter(|_| is_exact).map(Cell::Int);
+    let int = || text.parse().ok().filter(|_| is_exact).map(CellRef::Int);
     Date::from_iso(text)
-        .map(Cell::Date)
-        .or_else(|| date::time_from_iso(text).map(Cell::Time))
+        .map(CellRef::Date)
+        .or_else(|| date::time_from_iso(text).map(CellRef::Time))
         .or_else(int)
 }
 
@@ -57,7 +57,7 @@ impl PartialEq for Value {
             (Self::Text(a), Self::Text(b)) if text::same_word(a, b) => true,
             (Self::List(a), Self::List(b)) => a == b,
             (Self::Record(a), Self::Record(b)) => a == b,
-            (a, b) => Cell::of(a).zip(Cell::of(b)).is_some_and(|(a, b)| a.key() == b.key()),
+            (a, b) => CellRef::of(a).zip(CellRef::of(b)).is_some_and(|(a, b)| a.key() == b.key()),
         }
     }
 }
@@ -72,7 +72,7 @@ pub fn hash(value: &Value) -> u64 {
         Value::Record(record) => record
             .fields()
             .fold(1, |so_far, (name, value)| so_far ^ hasher.hash_one((name, hash(value)))),
-        plain => hasher.hash_one(Cell::of(plain).map(Cell::key)),
+        plain => hasher.hash_one(CellRef::of(plain).map(CellRef::key)),
     }
 }
 
@@ -96,8 +96,8 @@ pub(super) fn write_key(value: &Value, key: &mut String) {
             }
             write!(key, "}}")
         }
-        plain => match Cell::of(plain).map(Cell::key) {
-            Some(Cell::Decimal(decimal)) => write!(key, "{},", decimal.normalize()),
+        plain => match CellRef::of(plain).map(CellRef::key) {
+            Some(CellRef::Decimal(decimal)) => write!(key, "{},", decimal.normalize()),
             other => write!(key, "{other:?},"),
         },
     };
@@ -108,11 +108,11 @@ pub fn equal(a: &Value, b: &Value) -> Result<bool> {
     if let Some(is_equal) = plainly_equal(a, b) {
         return Ok(is_equal);
     }
-    match (Cell::of(a).map(Cell::meant), Cell::of(b).map(Cell::meant)) {
-        (Some(Cell::Date(a)), Some(Cell::Date(b))) => Ok(compare_dates(a, b)?.is_eq()),
+    match (CellRef::of(a).map(CellRef::meant), CellRef::of(b).map(CellRef::meant)) {
+        (Some(CellRef::Date(a)), Some(CellRef::Date(b))) => Ok(compare_dates(a, b)?.is_eq()),
         (Some(a), Some(b)) => Ok(a.key() == b.key()),
         (None, None) => Ok(a == b),
-        (Some(Cell::Bool(_)), None) | (None, Some(Cell::Bool(_))) => Ok(false),
+        (Some(CellRef::Bool(_)), None) | (None, Some(CellRef::Bool(_))) => Ok(false),
         (None, Some(_)) => Err(whole_beside_part(a, b)),
         (Some(_), None) => Err(whole_beside_part(b, a)),
     }
@@ -180,13 +180,13 @@ pub struct Variety {
 impl Variety {
     /// `value` makes the value of `cell`, and is called only for an example.
     #[inline]
-    pub fn add(&mut self, cell: Cell, value: impl Fn() -> Value) {
+    pub fn add(&mut self, cell: CellRef, value: impl Fn() -> Value) {
         let mut note = |kind: usize| _ = self.examples[kind].get_or_insert_with(&value);
         let date = match cell {
-            Cell::Nothing | Cell::Bool(_) => return,
-            Cell::Nested(_) => return note(1),
-            Cell::Date(date) => Some(date),
-            Cell::Text(text) => Date::from_iso(text),
+            CellRef::Nothing | CellRef::Bool(_) => return,
+            CellRef::Nested(_) => return note(1),
+            CellRef::Date(date) => Some(date),
+            CellRef::Text(text) => Date::from_iso(text),
             _ => None,
         };
         note(0);
@@ -200,7 +200,7 @@ impl Variety {
     pub fn of<'v>(values: impl IntoIterator<Item = &'v Value>) -> Self {
         let mut variety = Self::default();
         for value in values {
-            variety.add(Cell::of(value).unwrap_or(Cell::Nested(0)), || value.clone());
+            variety.add(CellRef::of(value).unwrap_or(CellRef::Nested(0)), || value.clone());
         }
         variety
     }

@@ -3,12 +3,12 @@
 //! Each batch of a file gathers its own evidence, and the batches are merged in order.
 
 use super::inference::{
-    Cause, ColumnType, Conventions, Obstacle, Parsed, boolean, is_unknown, quantity,
+    Cause, ColumnType, Conventions, Obstacle, ParsedCell, boolean, is_unknown, quantity,
 };
 use super::{Date, Grain};
 use crate::text;
 use crate::text::dates::{self, Order, Zone};
-use crate::text::numbers::{self, Digits, Mark, Notation, Numeral};
+use crate::text::numbers::{self, DecimalMark, Digits, Notation, Numeral};
 use ecow::EcoString;
 use jiff::civil::Time;
 
@@ -156,12 +156,12 @@ impl Evidence {
 
     /// `cell` has no outer spaces.
     #[inline]
-    pub fn add<'a>(&mut self, cell: &'a str, place: usize) -> Parsed<'a> {
+    pub fn add<'a>(&mut self, cell: &'a str, place: usize) -> ParsedCell<'a> {
         if let Some(date) = Date::from_iso(cell) {
             self.add_iso_date(date, cell, place);
-            return Parsed::Iso(date);
+            return ParsedCell::Iso(date);
         } else if is_unknown(cell) {
-            return Parsed::Other;
+            return ParsedCell::Other;
         }
         let has_digit = cell.bytes().any(|byte| byte.is_ascii_digit())
             || (!cell.is_ascii() && cell.contains(char::is_numeric));
@@ -178,7 +178,7 @@ impl Evidence {
             self.times += usize::from(has_digit && dates::time_of_day(cell).is_some());
             self.months += usize::from(has_digit && dates::month(cell).is_some());
             self.add_word(cell, place);
-            return Parsed::Other;
+            return ParsedCell::Other;
         }
         self.known += 1;
         match readings {
@@ -187,7 +187,7 @@ impl Evidence {
         }
         let Some(numeral) = numeral else {
             self.numbers.stray.note(cell, place);
-            return readings.map_or(Parsed::Other, Parsed::Written);
+            return readings.map_or(ParsedCell::Other, ParsedCell::Written);
         };
         self.numbers.add(numeral, cell, place, false);
         if numeral.notation == Notation::Plain && self.dates.stray.is_some() {
@@ -195,7 +195,7 @@ impl Evidence {
                 .filter(|it| !it.may_be_thousands)
                 .map_or(0, sort_of);
         }
-        Parsed::Number(numeral)
+        ParsedCell::Number(numeral)
     }
 
     #[inline]
@@ -246,7 +246,7 @@ impl Evidence {
         let is_dated = |it: &Self| if it.dates.is_firm { it.dates.count } else { 0 };
         let orders = [0, 1].map(|at| has(is_dated, &|it| &it.dates.orders[at]));
         Conventions {
-            decimal: only(marks, [Mark::Point, Mark::Comma]),
+            decimal: only(marks, [DecimalMark::Point, DecimalMark::Comma]),
             dates: only(orders, [Order::DayFirst, Order::MonthFirst]),
             ..Conventions::default()
         }
@@ -291,10 +291,10 @@ impl Evidence {
     }
 
     /// The column's own decimal mark comes before that of its `file`.
-    pub fn mark(&self, given: Conventions, file: Conventions) -> Option<Mark> {
+    pub fn mark(&self, given: Conventions, file: Conventions) -> Option<DecimalMark> {
         match self.numbers.marks.each_ref().map(Example::is_some) {
             [false, false] => given.decimal.or(file.decimal),
-            shown => given.decimal.or(only(shown, [Mark::Point, Mark::Comma])),
+            shown => given.decimal.or(only(shown, [DecimalMark::Point, DecimalMark::Comma])),
         }
     }
 
@@ -374,7 +374,7 @@ impl Evidence {
     fn number_obstacle(
         &self,
         given: Conventions,
-        mark: Option<Mark>,
+        mark: Option<DecimalMark>,
         needs_proof: bool,
     ) -> Option<Obstacle> {
         const READ: &str = "read the numbers with `with COLUMN (number COLUMN --default nothing)`";

@@ -2,7 +2,7 @@
 
 use super::column::{Column, ColumnView, Repeats};
 use super::equality::Variety;
-use super::{Cell, Cells, cores};
+use super::{CellRef, Cells, cores};
 use crate::error::Result;
 use foldhash::fast::RandomState;
 use hashbrown::HashTable;
@@ -48,7 +48,7 @@ impl Grouper {
         let mut pairs = self.pairs.iter_mut();
         let both = |a: Groups, b: Groups| match pairs.next() {
             Some(pairs) => pairs.add(length, |row| {
-                Cell::Int(i64::from(a.kinds[row]) << 32 | i64::from(b.kinds[row]))
+                CellRef::Int(i64::from(a.kinds[row]) << 32 | i64::from(b.kinds[row]))
             }),
             None => a,
         };
@@ -85,7 +85,7 @@ impl Dictionary {
         Groups { firsts: merged.firsts.iter().map(|&kind| firsts[kind as usize]).collect(), kinds }
     }
 
-    fn add<'a>(&mut self, length: usize, key: impl Fn(usize) -> Cell<'a> + Sync) -> Groups {
+    fn add<'a>(&mut self, length: usize, key: impl Fn(usize) -> CellRef<'a> + Sync) -> Groups {
         let Self { keys, index, hasher } = self;
         // Each hash becomes its row's number.
         let mut kinds = cores::tabulate(length, |row| key(row).hash_with(hasher));
@@ -118,7 +118,7 @@ impl Dictionary {
     }
 }
 
-impl Cell<'_> {
+impl CellRef<'_> {
     /// Half a hash of a key. The commonest keys are hashed without their tags.
     #[inline(always)]
     pub(super) fn hash_with(self, hasher: &RandomState) -> u32 {

@@ -5,13 +5,13 @@ use super::{Date, Grain, Value, number};
 use crate::error::Error;
 use crate::text;
 use crate::text::dates::{self, Order};
-use crate::text::numbers::{self, Mark, Notation, Numeral};
+use crate::text::numbers::{self, DecimalMark, Notation, Numeral};
 use jiff::civil;
 
 /// How a file writes what one cell alone does not show.
 #[derive(Clone, Copy, Debug, Default, PartialEq, Eq)]
 pub struct Conventions {
-    pub decimal: Option<Mark>,
+    pub decimal: Option<DecimalMark>,
     pub dates: Option<Order>,
     /// The user's own habit, for a file that shows none.
     pub usual_dates: Option<Order>,
@@ -31,7 +31,7 @@ pub enum ColumnType {
     Boolean,
     /// A spreadsheet's count of days.
     Serial,
-    Number(Option<Mark>),
+    Number(Option<DecimalMark>),
     /// Databases write days as midnights, so the cells are days unless one of them `has_time`.
     Date {
         order: Order,
@@ -75,17 +75,17 @@ impl ColumnType {
                 Date::from_iso(cell).or_else(written)?.into()
             }
             Self::Time => dates::time_of_day(cell)?.into(),
-            Self::Date { .. } => self.date_of(Parsed::date(cell))?.into(),
+            Self::Date { .. } => self.date_of(ParsedCell::date(cell))?.into(),
         })
     }
 
     /// The value of a parsed cell in a column of dates.
-    pub fn date_of(self, parsed: Parsed) -> Option<Date> {
+    pub fn date_of(self, parsed: ParsedCell) -> Option<Date> {
         let Self::Date { order, has_time, today } = self else { return None };
         let date = match parsed {
-            Parsed::Iso(date) => date,
-            Parsed::Written(readings) => date(readings.in_order(order, today)?, readings)?,
-            Parsed::Number(_) | Parsed::Other => return None,
+            ParsedCell::Iso(date) => date,
+            ParsedCell::Written(readings) => date(readings.in_order(order, today)?, readings)?,
+            ParsedCell::Number(_) | ParsedCell::Other => return None,
         };
         // Times without offsets all have one spelling, and in a workbook midnight looks like a day.
         match date.grain() {
@@ -101,14 +101,14 @@ impl ColumnType {
 
 /// What a cell was found to spell, so that it need not be parsed again to make its value.
 #[derive(Clone, Copy)]
-pub enum Parsed<'a> {
+pub enum ParsedCell<'a> {
     Number(Numeral<'a>),
     Iso(Date),
     Written(dates::Readings),
     Other,
 }
 
-impl<'a> Parsed<'a> {
+impl<'a> ParsedCell<'a> {
     pub fn number(cell: &'a str) -> Self {
         quantity(cell).map_or(Self::Other, Self::Number)
     }
@@ -152,7 +152,7 @@ pub fn quantity(cell: &str) -> Option<Numeral<'_>> {
 
 /// Whether a cell spells a month, a day or a time.
 pub fn is_moment(cell: &str) -> bool {
-    !matches!(Parsed::date(cell), Parsed::Other)
+    !matches!(ParsedCell::date(cell), ParsedCell::Other)
         || dates::month(cell).is_some()
         || dates::time_of_day(cell).is_some()
 }

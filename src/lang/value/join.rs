@@ -2,7 +2,7 @@
 
 use super::equality::Variety;
 use super::groups::widened;
-use super::{Cell, Cells, Column, ColumnView, Grain, Groups, List, NO_ROW, cores};
+use super::{CellRef, Cells, Column, ColumnView, Grain, Groups, List, NO_ROW, cores};
 use crate::error::Result;
 use foldhash::fast::RandomState;
 use hashbrown::HashTable;
@@ -13,23 +13,23 @@ pub struct Joiner {
     theirs: Vec<Column>,
     varieties: Vec<Variety>,
     /// Each with the cuts of the keys that it was made from.
-    indexes: Vec<(Vec<Cut>, Rc<Index>)>,
+    indexes: Vec<(Vec<Cut>, Rc<JoinIndex>)>,
 }
 
 /// Keys that have dates of several grains are joined once for each pair of grains. Any other keys need
 /// only one part.
 pub struct Join {
-    parts: Vec<Part>,
+    parts: Vec<KeyGroup>,
     has_cut_dates: bool,
     /// For each of our rows, the first of theirs, or `NO_ROW`.
     pub first: Vec<u32>,
 }
 
 /// The rows whose keys are the same.
-struct Part {
+struct KeyGroup {
     /// For each of our rows, the first of theirs.
     first: Vec<u32>,
-    index: Rc<Index>,
+    index: Rc<JoinIndex>,
 }
 
 /// How a key is changed so that the rows which match have the same cells.
@@ -41,7 +41,7 @@ enum Cut {
     Dates(Grain, Grain, bool),
 }
 
-struct Index {
+struct JoinIndex {
     keys: Vec<Column>,
     /// The first row with each key, beside half its hash.
     rows: HashTable<(u32, u32)>,
@@ -77,7 +77,7 @@ impl Joiner {
         for plan in plans {
             let (own_cuts, their_cuts): (Vec<_>, Vec<_>) = plan.into_iter().unzip();
             let index = self.index(their_cuts)?;
-            parts.push(Part { first: index.find(&cut_keys(ours, &own_cuts)?), index });
+            parts.push(KeyGroup { first: index.find(&cut_keys(ours, &own_cuts)?), index });
         }
         let mut first = parts[0].first.clone();
         for part in &parts[1..] {
@@ -89,11 +89,11 @@ impl Joiner {
         Ok(Join { parts, has_cut_dates, first })
     }
 
-    fn index(&mut self, cuts: Vec<Cut>) -> Result<Rc<Index>> {
+    fn index(&mut self, cuts: Vec<Cut>) -> Result<Rc<JoinIndex>> {
         if let Some((_, index)) = self.indexes.iter().find(|(known, _)| *known == cuts) {
             return Ok(index.clone());
         }
-        let index = Rc::new(Index::of(cut_keys(&self.theirs, &cuts)?));
+        let index = Rc::new(JoinIndex::of(cut_keys(&self.theirs, &cuts)?));
         self.indexes.push((cuts, index.clone()));
         Ok(index)
     }
@@ -137,7 +137,7 @@ impl Join {
     }
 }
 
-impl Index {
+impl JoinIndex {
     fn of(keys: Vec<Column>) -> Self {
         let (views, hasher, length) =
             (Vec::from_iter(keys.iter().map(Column::view)), RandomState::default(), keys[0].len());
@@ -189,7 +189,7 @@ impl Index {
 #[inline(always)]
 fn hash(keys: &[ColumnView], row: usize, hasher: &RandomState) -> Option<u32> {
     keys.iter().try_fold(0u32, |so_far, column| match column.get(row) {
-        Cell::Nothing => None,
+        CellRef::Nothing => None,
         cell => Some(so_far.wrapping_mul(0x9E37_79B1) ^ cell.key().hash_with(hasher)),
     })
 }
@@ -201,7 +201,7 @@ fn are_same(ours: &[ColumnView], own: usize, theirs: &[ColumnView], other: usize
 
 fn variety(column: &Column) -> Variety {
     let mut variety = Variety::default();
-    let is_known = |&row: &u32| column.view().get(row as usize) != Cell::Nothing;
+    let is_known = |&row: &u32| column.view().get(row as usize) != CellRef::Nothing;
     match column.view().repeats() {
         _ if column.has_only_numbers() => {
             column.add_to_variety(&mut variety, (0..column.len() as u32).find(is_known))
@@ -233,9 +233,9 @@ fn cut_keys(keys: &[Column], cuts: &[Cut]) -> Result<Vec<Column>> {
         let mut cells = Cells::with_capacity(column.len());
         for cell in column.view().iter() {
             cells.push(match cell.meant() {
-                Cell::Date(date) if date.grain() == own => Cell::Date(date.at(coarser)),
-                cell if keeps_others && !matches!(cell, Cell::Date(_)) => cell,
-                _ => Cell::Nothing,
+                CellRef::Date(date) if date.grain() == own => CellRef::Date(date.at(coarser)),
+                cell if keeps_others && !matches!(cell, CellRef::Date(_)) => cell,
+                _ => CellRef::Nothing,
             });
         }
         Ok(Column::new(cells, None))

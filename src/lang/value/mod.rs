@@ -27,7 +27,7 @@ mod size;
 mod small;
 mod table;
 
-pub use cells::{Cell, Cells};
+pub use cells::{CellRef, Cells};
 pub use column::{Column, ColumnView, NO_ROW};
 pub use columns::{Columns, Hint};
 pub use date::{Date, Grain};

@@ -246,9 +246,9 @@ impl Op {
     }
 
     fn mismatch(self, a: &Value, b: &Value) -> Error {
-        let (unit, option) = match super::Cell::of(a).map(super::Cell::meant) {
-            Some(super::Cell::Time(_)) => ("hours", " --unit hours"),
-            Some(super::Cell::Date(date)) if date.grain() == super::Grain::Month => {
+        let (unit, option) = match super::CellRef::of(a).map(super::CellRef::meant) {
+            Some(super::CellRef::Time(_)) => ("hours", " --unit hours"),
+            Some(super::CellRef::Date(date)) if date.grain() == super::Grain::Month => {
                 ("months", " --unit months")
             }
             _ => ("days", ""),

@@ -5,13 +5,13 @@
 //! after what it contains.
 
 use super::equality::compare_dates;
-use super::{Cell, Value, inference};
+use super::{CellRef, Value, inference};
 use crate::error::{Error, Result};
 use crate::text::{self, dates};
 use ecow::{EcoString, eco_format};
 use std::cmp::Ordering;
 
-impl<'a> Cell<'a> {
+impl<'a> CellRef<'a> {
     /// What it is ordered by. Text that spells a number in any way stands where that number does.
     #[inline]
     pub fn order_key(self) -> Self {
@@ -54,7 +54,7 @@ impl<'a> Cell<'a> {
             (Self::Bool(a), Self::Bool(b)) => a.cmp(&b),
             (a, b) => match (a.class(), b.class()) {
                 (1, 1) => a.value().as_decimal().cmp(&b.value().as_decimal()),
-                (2, 2) => Cell::Text(&a.order_text()).cmp_keys(Cell::Text(&b.order_text())),
+                (2, 2) => CellRef::Text(&a.order_text()).cmp_keys(CellRef::Text(&b.order_text())),
                 (a, b) => a.cmp(&b),
             },
         }
@@ -63,7 +63,7 @@ impl<'a> Cell<'a> {
 
 /// The order of `sort`, in which nothing comes last. It has no place for a record; see `check_sortable`.
 pub fn total(a: &Value, b: &Value) -> Ordering {
-    let key = |value| Cell::of(value).map_or(Cell::Nested(0), Cell::order_key);
+    let key = |value| CellRef::of(value).map_or(CellRef::Nested(0), CellRef::order_key);
     match (a, b) {
         (Value::List(a), Value::List(b)) => {
             let mut orders = a.items().iter().zip(b.items()).map(|(a, b)| total(a, b));
@@ -74,8 +74,8 @@ pub fn total(a: &Value, b: &Value) -> Ordering {
 }
 
 /// Gives `visit` each plain part of a value, and fails at a record.
-pub fn check_sortable(value: &Value, visit: &mut impl FnMut(Cell)) -> Result<()> {
-    match (value, Cell::of(value)) {
+pub fn check_sortable(value: &Value, visit: &mut impl FnMut(CellRef)) -> Result<()> {
+    match (value, CellRef::of(value)) {
         (_, Some(cell)) => {
             visit(cell);
             Ok(())
@@ -106,7 +106,7 @@ pub fn compare(a: &Value, b: &Value) -> Result<Option<Ordering>> {
             }
             total(a, b)
         }
-        _ => match Cell::of(a).zip(Cell::of(b)) {
+        _ => match CellRef::of(a).zip(CellRef::of(b)) {
             Some((one, other)) => {
                 compare_spelt(one, other).unwrap_or_else(|| Err(refusal(a, b)))?
             }
@@ -121,20 +121,20 @@ fn year_or_all<'a>(date: &'a str, other: &str) -> &'a str {
 }
 
 /// Of dates, times and text. None if they have no order.
-fn compare_spelt(a: Cell, b: Cell) -> Option<Result<Ordering>> {
+fn compare_spelt(a: CellRef, b: CellRef) -> Option<Result<Ordering>> {
     // Text such as `2026` or `2026-02-30` has a place among ISO dates, though it is none.
     let is_start_of_date =
         |text: &str| matches!(text.len(), 0 | 4..=10) && dates::sorts_as_date(text);
     Some(Ok(match ((a.meant(), b.meant()), (a, b)) {
-        ((Cell::Date(a), Cell::Date(b)), _) => return Some(compare_dates(a, b)),
-        ((Cell::Time(a), Cell::Time(b)), _) => a.cmp(&b),
-        ((Cell::Date(date), _), (_, Cell::Text(text))) if is_start_of_date(text) => {
+        ((CellRef::Date(a), CellRef::Date(b)), _) => return Some(compare_dates(a, b)),
+        ((CellRef::Time(a), CellRef::Time(b)), _) => a.cmp(&b),
+        ((CellRef::Date(date), _), (_, CellRef::Text(text))) if is_start_of_date(text) => {
             date.spelt(|it| year_or_all(it, text).cmp(text))
         }
-        ((_, Cell::Date(date)), (Cell::Text(text), _)) if is_start_of_date(text) => {
+        ((_, CellRef::Date(date)), (CellRef::Text(text), _)) if is_start_of_date(text) => {
             date.spelt(|it| text.cmp(year_or_all(it, text)))
         }
-        (_, (Cell::Text(one), Cell::Text(other))) => {
+        (_, (CellRef::Text(one), CellRef::Text(other))) => {
             let are_dates = || spells_date(one) && spells_date(other);
             let has_figure = starts_with_figure(one) || starts_with_figure(other);
             if (has_figure && !are_codes(one, other)) || are_dates() {
@@ -211,10 +211,10 @@ fn refusal(a: &Value, b: &Value) -> Error {
 const PLACES: u32 = 4;
 
 /// A number in ten-thousandths, if it is a whole number of them that fits.
-pub fn exact_place(cell: Cell) -> Option<i64> {
+pub fn exact_place(cell: CellRef) -> Option<i64> {
     match cell {
-        Cell::Int(int) => int.checked_mul(10_i64.pow(PLACES)),
-        Cell::Decimal(decimal) => i64::try_from(decimal.mantissa())
+        CellRef::Int(int) => int.checked_mul(10_i64.pow(PLACES)),
+        CellRef::Decimal(decimal) => i64::try_from(decimal.mantissa())
             .ok()?
             .checked_mul(10_i64.pow(PLACES.checked_sub(decimal.scale())?)),
         _ => None,
@@ -223,17 +223,17 @@ pub fn exact_place(cell: Cell) -> Option<i64> {
 
 /// A number that is never less for a later cell, and so settles most comparisons cheaply. All text
 /// starts with the same `shared` bytes.
-pub fn rough_place(cell: Cell, shared: usize) -> i64 {
+pub fn rough_place(cell: CellRef, shared: usize) -> i64 {
     exact_place(cell).unwrap_or_else(|| match cell {
-        Cell::Int(int) => int.saturating_mul(10_i64.pow(PLACES)),
-        Cell::Decimal(decimal) => {
+        CellRef::Int(int) => int.saturating_mul(10_i64.pow(PLACES)),
+        CellRef::Decimal(decimal) => {
             let parts = decimal.mantissa() * 10_i128.pow(PLACES) / 10_i128.pow(decimal.scale());
             parts.clamp(i64::MIN.into(), i64::MAX.into()) as i64
         }
-        Cell::Text(text) => text::alphabetical_start(&text[shared..]).cast_signed() ^ i64::MIN,
-        Cell::Date(date) => date.rank().0 as i64,
-        Cell::Time(time) => jiff::civil::Time::midnight().duration_until(time).as_nanos() as i64,
-        Cell::Bool(truth) => truth.into(),
-        Cell::Nothing | Cell::Nested(_) => 0,
+        CellRef::Text(text) => text::alphabetical_start(&text[shared..]).cast_signed() ^ i64::MIN,
+        CellRef::Date(date) => date.rank().0 as i64,
+        CellRef::Time(time) => jiff::civil::Time::midnight().duration_until(time).as_nanos() as i64,
+        CellRef::Bool(truth) => truth.into(),
+        CellRef::Nothing | CellRef::Nested(_) => 0,
     })
 }

@@ -2,7 +2,7 @@
 
 use super::date::Grain;
 use super::equality::{self, Variety};
-use super::{Cell, List, Value};
+use super::{CellRef, List, Value};
 use crate::error::Result;
 use foldhash::fast::FixedState;
 use smallvec::{SmallVec, smallvec};
@@ -22,11 +22,11 @@ struct Searched {
     /// Changing a list moves it away from such a reference.
     list: Weak<List>,
     scans: u32,
-    index: Index,
+    index: ListIndex,
 }
 
 #[derive(Default)]
-struct Index {
+struct ListIndex {
     /// By each of an item's `keys`, the first item that has it.
     places: HashMap<u64, u32, FixedState>,
     variety: Variety,
@@ -36,7 +36,7 @@ impl Searches {
     /// Whether any item is equal to `wanted`. If none is, it fails where `==` would for any of them.
     pub fn contains(&mut self, list: &Rc<List>, wanted: &Value) -> Result<bool> {
         let items = list.items();
-        if let Some(Index { places, variety }) = self.index(list) {
+        if let Some(ListIndex { places, variety }) = self.index(list) {
             let mut met =
                 keys(wanted, false).into_iter().filter_map(|key| places.get(&key)).peekable();
             if met.peek().is_none() {
@@ -58,7 +58,7 @@ impl Searches {
         outcome
     }
 
-    fn index(&mut self, list: &Rc<List>) -> Option<&Index> {
+    fn index(&mut self, list: &Rc<List>) -> Option<&ListIndex> {
         if list.items().len() <= SHORT {
             return None;
         }
@@ -69,7 +69,11 @@ impl Searches {
                 self.0.sort_by_key(|known| known.scans);
                 self.0.remove(0);
             }
-            self.0.push(Searched { list: Rc::downgrade(list), scans: 1, index: Index::default() });
+            self.0.push(Searched {
+                list: Rc::downgrade(list),
+                scans: 1,
+                index: ListIndex::default(),
+            });
             return None;
         };
         let Searched { scans, index, .. } = &mut self.0[place];
@@ -90,7 +94,7 @@ impl Searches {
 /// the months and days that contain it, and for the dates that it contains.
 fn keys(value: &Value, is_item: bool) -> SmallVec<[u64; 4]> {
     let mut keys = smallvec![equality::hash(value)];
-    if let Some(Cell::Date(date)) = Cell::of(value).map(Cell::meant) {
+    if let Some(CellRef::Date(date)) = CellRef::of(value).map(CellRef::meant) {
         let inside = |hash: u64| !hash;
         let coarser = [Grain::Month, Grain::Day].into_iter().filter(|&grain| grain < date.grain());
         let coarser = coarser.map(|grain| equality::hash(&date.at(grain).into()));

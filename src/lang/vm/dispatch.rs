@@ -2,7 +2,7 @@
 //! rest need only their frame's `Registers`, or are left to `effects`.
 
 use super::registers::{Flow, Registers};
-use super::{Frame, Machine, OpenGuard, Request};
+use super::{Frame, Interruption, Machine, OpenGuard};
 use crate::error::Result;
 use crate::lang::code::BORROWED;
 use crate::lang::instruction::{Guard, Instruction};
@@ -21,7 +21,7 @@ impl Machine {
         frame: &mut Frame,
         floor: usize,
         cancel: &AtomicBool,
-    ) -> Result<Request> {
+    ) -> Result<Interruption> {
         let attention = if self.steps.is_some() { &ALWAYS } else { cancel };
         loop {
             if frame.next < frame.code.short_cuts.len() {
@@ -39,7 +39,7 @@ impl Machine {
         frame: &mut Frame,
         floor: usize,
         cancel: &AtomicBool,
-    ) -> Result<Option<Request>> {
+    ) -> Result<Option<Interruption>> {
         use Instruction::*;
         let (code, base) = (&*frame.code, frame.base);
         let instruction = &code.instructions[frame.next];
@@ -63,7 +63,7 @@ impl Machine {
             End { value, registers } => {
                 Registers::of(&mut self.stack, base, code)
                     .finish(value, BORROWED..registers as usize);
-                return Ok(Some(Request::Done(BORROWED)));
+                return Ok(Some(Interruption::Done(BORROWED)));
             }
             Enter {
                 guard: guard @ (Guard::Try | Guard::ExpectError | Guard::ExpectExit),
@@ -89,7 +89,7 @@ impl Machine {
                     self.step(cancel)?;
                     frame.next = target as usize;
                 }
-                Flow::NeedsMachine => return Ok(Some(Request::Effect)),
+                Flow::NeedsMachine => return Ok(Some(Interruption::Effect)),
             },
         }
         Ok(None)
@@ -103,9 +103,9 @@ impl Machine {
         first: Slot,
         count: u32,
         cancel: &AtomicBool,
-    ) -> Result<Option<Request>> {
+    ) -> Result<Option<Interruption>> {
         let Some(callee) = self.definitions.procedures[procedure as usize].clone() else {
-            return Ok(Some(Request::Effect));
+            return Ok(Some(Interruption::Effect));
         };
         let start = callee.start_of_call(count as usize)?;
         self.step(cancel)?;
@@ -123,9 +123,9 @@ impl Machine {
         frame: &mut Frame,
         has_result: bool,
         floor: usize,
-    ) -> Result<Option<Request>> {
+    ) -> Result<Option<Interruption>> {
         let Some(caller) = self.callers.last().filter(|_| self.callers.len() > floor) else {
-            return Ok(Some(Request::Done(0)));
+            return Ok(Some(Interruption::Done(0)));
         };
         if let Some(header) =
             frame.code.header.as_ref().filter(|_| !has_result && caller.wants_result())
@@ -136,6 +136,6 @@ impl Machine {
             *frame = caller;
         }
         self.calls -= 1;
-        Ok((self.begun > self.calls).then_some(Request::Keep))
+        Ok((self.begun > self.calls).then_some(Interruption::Keep))
     }
 }

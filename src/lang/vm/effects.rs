@@ -1,9 +1,9 @@
 //! Starting and ending a run, serving its requests through the host, and unwinding after a failure.
 
-use super::places::Address;
+use super::places::VariableAddress;
 use super::registers::{Registers, release};
-use super::{Frame, Host, Machine, OpenGuard, Request, Savepoint};
-use crate::error::{Error, Kind, Result};
+use super::{Frame, Host, Interruption, Machine, OpenGuard, Savepoint};
+use crate::error::{Error, FailureKind, Result};
 use crate::lang::code::{BORROWED, Code};
 use crate::lang::definitions::Global;
 use crate::lang::instruction::{Guard, Instruction, Outlet};
@@ -40,7 +40,7 @@ pub fn execute(host: &mut impl Host, code: &Rc<Code>, statement: usize) -> Resul
     // A statement that is waiting for this one may have borrowed them first.
     let mut homes = Vec::new();
     for (place, &global) in (base..).zip(&globals) {
-        machine.keep_whole(Address::Global(global));
+        machine.keep_whole(VariableAddress::Global(global));
         machine.stack[place] = machine.global(global).map(mem::take).unwrap_or_default();
         homes.push(machine.definitions.globals[global as usize].replace(Global::Lent(place)));
     }
@@ -82,11 +82,11 @@ fn run(host: &mut impl Host, mut frame: Frame) -> Result<Value> {
     let outcome = loop {
         let (machine, cancel) = host.machine();
         let served = match machine.dispatch(&mut frame, floor.callers, cancel) {
-            Ok(Request::Done(register)) => {
+            Ok(Interruption::Done(register)) => {
                 break Ok(mem::take(&mut machine.stack[base + register]));
             }
-            Ok(Request::Effect) => serve(host, &mut frame),
-            Ok(Request::Keep) => {
+            Ok(Interruption::Effect) => serve(host, &mut frame),
+            Ok(Interruption::Keep) => {
                 machine.begun -= 1;
                 host.end(Savepoint::Call, true);
                 Ok(None)
@@ -134,7 +134,7 @@ fn serve(host: &mut impl Host, frame: &mut Frame) -> Result<Option<Value>> {
         Instruction::Declare { global, from } => {
             let value = registers.take(from);
             machine.definitions.declare(global);
-            machine.keep_whole(Address::Global(global));
+            machine.keep_whole(VariableAddress::Global(global));
             if let Some(own) = machine.global(global) {
                 *own = value;
             }
@@ -278,8 +278,10 @@ fn unwind(host: &mut impl Host, frame: &mut Frame, floor: Floor, error: Error) -
                 Guard::ExpectError => expected(error, &mem::take(own).to_string())
                     .map_err(|error| error.at(frame.code.spans[open.start])),
                 Guard::ExpectExit => match (error.kind, mem::take(own)) {
-                    (Kind::Exit(status), wanted) if wanted == Value::Int(status.into()) => Ok(()),
-                    (Kind::Exit(status), wanted) => {
+                    (FailureKind::Exit(status), wanted) if wanted == Value::Int(status.into()) => {
+                        Ok(())
+                    }
+                    (FailureKind::Exit(status), wanted) => {
                         let problem = format!("expected `exit {wanted}`, but got `exit {status}`");
                         Err(Error::new(problem).at(frame.code.spans[open.start]))
                     }
@@ -302,14 +304,14 @@ fn unwind(host: &mut impl Host, frame: &mut Frame, floor: Floor, error: Error) -
                     release_all(above);
                     let failure = case_failure(&error, frame.code.spans[frame.next - 1]);
                     host.end_case(name, Some(frame.code.place(failure)));
-                    if matches!(error.kind, Kind::Interrupted | Kind::CutShort) {
+                    if matches!(error.kind, FailureKind::Interrupted | FailureKind::CutShort) {
                         continue;
                     }
                     frame.next = open.target as usize;
                     return Ok(());
                 }
                 // `exit 0` leaves a transaction as `return` does. Any other status is a failure.
-                Guard::Transaction if error.kind == Kind::Exit(0) => {
+                Guard::Transaction if error.kind == FailureKind::Exit(0) => {
                     machine.journal.commit();
                     host.end(Savepoint::Transaction, true);
                     continue;
@@ -359,7 +361,9 @@ fn case_failure(error: &Error, place: Span) -> Error {
 fn caught(error: Error) -> Result<String> {
     // A syntax error gets here only from a script that the block ran.
     match error.kind {
-        Kind::Failure | Kind::Syntax => Ok(text::hide_passwords(&error.message).into_owned()),
+        FailureKind::Failure | FailureKind::Syntax => {
+            Ok(text::hide_passwords(&error.message).into_owned())
+        }
         _ => Err(error),
     }
 }

@@ -2,27 +2,27 @@
 
 use super::Machine;
 use super::paths::Slots;
-use super::places::Address;
+use super::places::VariableAddress;
 use crate::lang::value::{Value, path};
 
 /// Past this many changes, a transaction keeps a variable whole, and then no more of its changes.
 const DETAILED: usize = 1000;
 
 #[derive(Default)]
-pub struct Journal {
-    entries: Vec<Entry>,
-    transactions: Vec<Transaction>,
+pub struct VariableJournal {
+    entries: Vec<SavedVariable>,
+    transactions: Vec<JournalFrame>,
 }
 
-struct Transaction {
+struct JournalFrame {
     first_entry: usize,
     /// The variables from this place on the stack are its own, and end with it.
     limit: usize,
-    kept_whole: foldhash::HashSet<Address>,
+    kept_whole: foldhash::HashSet<VariableAddress>,
 }
 
-struct Entry {
-    variable: Address,
+struct SavedVariable {
+    variable: VariableAddress,
     slots: Slots,
     undo: Undo,
 }
@@ -33,34 +33,34 @@ pub enum Undo {
     Truncate(usize),
 }
 
-impl Transaction {
-    fn needs(&self, variable: Address) -> bool {
-        !matches!(variable, Address::Stack(place) if place >= self.limit)
+impl JournalFrame {
+    fn needs(&self, variable: VariableAddress) -> bool {
+        !matches!(variable, VariableAddress::Stack(place) if place >= self.limit)
             && !self.kept_whole.contains(&variable)
     }
 }
 
-impl Journal {
+impl VariableJournal {
     pub fn is_open(&self) -> bool {
         !self.transactions.is_empty()
     }
 
     pub fn begin(&mut self, limit: usize) {
-        self.transactions.push(Transaction {
+        self.transactions.push(JournalFrame {
             first_entry: self.entries.len(),
             limit,
             kept_whole: Default::default(),
         });
     }
 
-    pub fn note(&mut self, variable: Address, slots: Slots, undo: Undo) {
+    pub fn note(&mut self, variable: VariableAddress, slots: Slots, undo: Undo) {
         let Some(open) = self.transactions.last_mut().filter(|open| open.needs(variable)) else {
             return;
         };
         if slots.is_empty() && matches!(undo, Undo::Replace(_)) {
             open.kept_whole.insert(variable);
         }
-        self.entries.push(Entry { variable, slots, undo });
+        self.entries.push(SavedVariable { variable, slots, undo });
     }
 
     pub fn is_long(&self) -> bool {
@@ -72,7 +72,7 @@ impl Journal {
     /// Its changes become those of the transaction around it.
     pub fn commit(&mut self) {
         let first_entry = self.transactions.pop().map_or(0, |open| open.first_entry);
-        for Entry { variable, slots, undo } in self.entries.split_off(first_entry) {
+        for SavedVariable { variable, slots, undo } in self.entries.split_off(first_entry) {
             self.note(variable, slots, undo);
         }
     }
@@ -81,7 +81,7 @@ impl Journal {
 impl Machine {
     pub(super) fn roll_back_variables(&mut self) {
         let first_entry = self.journal.transactions.pop().map_or(0, |open| open.first_entry);
-        for Entry { variable, slots, undo } in
+        for SavedVariable { variable, slots, undo } in
             self.journal.entries.split_off(first_entry).into_iter().rev()
         {
             let Some(whole) = self.variable(variable) else { continue };
@@ -99,7 +99,7 @@ impl Machine {
     }
 
     /// For a change that the journal will not hear of in detail.
-    pub(super) fn keep_whole(&mut self, variable: Address) {
+    pub(super) fn keep_whole(&mut self, variable: VariableAddress) {
         if self.journal.is_open()
             && let Some(value) = self.variable(variable).cloned()
         {

@@ -1,7 +1,7 @@
 //! Running compiled code.
 //!
 //! `dispatch` runs instructions for as long as they need only the machine, and then returns a
-//! `Request`; `effects` serves that through the `Host`, and unwinds after a failure. Calls are
+//! `Interruption`; `effects` serves that through the `Host`, and unwinds after a failure. Calls are
 //! frames in a vector, so only a command that runs more code uses the native stack.
 //!
 //! Each instruction has one general form, in `registers`, `dispatch` or `effects`. `quick` adds short
@@ -27,17 +27,17 @@ pub use effects::{call_procedure, execute};
 use super::code::Code;
 use super::definitions::{Global, Namesakes};
 use super::instruction::{Guard, Instruction};
-use super::stream::{StreamPlan, Turn};
+use super::stream::{StreamEvent, StreamPlan};
 use super::value::Value;
 use super::{Arguments, Definitions, Mode, Vocabulary};
 use crate::error::{Error, Result};
 use crate::text::source::{Source, Span};
-use journal::Journal;
+use journal::VariableJournal;
 use registers::Scratch;
 use std::rc::Rc;
 use std::sync::Arc;
 use std::sync::atomic::{AtomicBool, Ordering};
-use taking::Taken;
+use taking::TakenValue;
 
 /// Everything outside the language that running code can touch.
 pub trait Host {
@@ -61,7 +61,7 @@ pub trait Host {
     ) -> Result<()>;
 
     /// This and the next five are about the innermost stream.
-    fn next_batch(&mut self) -> Result<Turn>;
+    fn next_batch(&mut self) -> Result<StreamEvent>;
 
     /// Whether the rows come in batches.
     fn is_flowing(&self) -> bool;
@@ -125,15 +125,15 @@ pub struct Machine {
     /// How many of them, outermost first, have a savepoint. Most procedures never reach
     /// the host, so theirs is opened only when they do.
     begun: usize,
-    journal: Journal,
-    taken: Option<Taken>,
+    journal: VariableJournal,
+    taken: Option<TakenValue>,
     scratch: Scratch,
     /// The buffer in which the arguments of a command are gathered for the host.
     arguments: Vec<Value>,
 }
 
 /// What a variable was before `Machine::bind_for_now`.
-pub struct Bound {
+pub struct PreviousBinding {
     global: u32,
     /// None if it was not defined.
     former: Option<Value>,
@@ -177,7 +177,7 @@ struct OpenGuard {
 }
 
 /// Why `dispatch` has stopped.
-enum Request {
+enum Interruption {
     /// The instruction just passed is for `effects`.
     Effect,
     /// A procedure that had a savepoint has returned.
@@ -196,16 +196,19 @@ impl Machine {
     }
 
     /// Gives a global of the outermost script a value until `unbind`.
-    pub fn bind_for_now(&mut self, name: &str, value: Value) -> Bound {
+    pub fn bind_for_now(&mut self, name: &str, value: Value) -> PreviousBinding {
         let global = self.definitions.global(0, name);
         let was_defined = self.definitions.globals[global as usize].is_some();
         let Namesakes { latest, declarations, .. } = *self.definitions.namesakes(global);
         let former = self.replace_variable(name, value);
-        Bound { global, former: was_defined.then_some(former), latest, declarations }
+        PreviousBinding { global, former: was_defined.then_some(former), latest, declarations }
     }
 
     /// Makes the variable as it was, unless a `let` has declared it since.
-    pub fn unbind(&mut self, Bound { global, former, latest, declarations }: Bound) {
+    pub fn unbind(
+        &mut self,
+        PreviousBinding { global, former, latest, declarations }: PreviousBinding,
+    ) {
         let namesakes = self.definitions.namesakes(global);
         if namesakes.declarations == declarations {
             namesakes.latest = latest;
@@ -222,7 +225,7 @@ impl Machine {
     pub fn replace_variable(&mut self, name: &str, value: Value) -> Value {
         let global = self.definitions.global(0, name);
         self.definitions.define(global);
-        self.keep_whole(places::Address::Global(global));
+        self.keep_whole(places::VariableAddress::Global(global));
         self.global(global).map(|own| std::mem::replace(own, value)).unwrap_or_default()
     }
 

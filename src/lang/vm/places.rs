@@ -2,7 +2,7 @@
 
 use super::Machine;
 use super::journal::Undo;
-use super::paths::{self, Key, Slots};
+use super::paths::{self, PathKey, Slots};
 use super::registers::Registers;
 use crate::error::Result;
 use crate::lang::code::{Code, Home, Place};
@@ -12,24 +12,24 @@ use smallvec::SmallVec;
 
 /// A variable, wherever it is seen from.
 #[derive(Clone, Copy, PartialEq, Eq, Hash)]
-pub enum Address {
+pub enum VariableAddress {
     Stack(usize),
     Global(u32),
 }
 
 impl Machine {
-    pub(super) fn variable(&mut self, variable: Address) -> Option<&mut Value> {
+    pub(super) fn variable(&mut self, variable: VariableAddress) -> Option<&mut Value> {
         match variable {
-            Address::Stack(place) => Some(&mut self.stack[place]),
-            Address::Global(global) => self.global(global),
+            VariableAddress::Stack(place) => Some(&mut self.stack[place]),
+            VariableAddress::Global(global) => self.global(global),
         }
     }
 
-    pub(super) fn address(&self, base: usize, variable: Home) -> Address {
+    pub(super) fn address(&self, base: usize, variable: Home) -> VariableAddress {
         match variable {
-            Home::Register(register) => Address::Stack(base + register.index()),
+            Home::Register(register) => VariableAddress::Stack(base + register.index()),
             Home::Global(global) => {
-                Address::Global(self.definitions.meant_by(global).unwrap_or(global))
+                VariableAddress::Global(self.definitions.meant_by(global).unwrap_or(global))
             }
         }
     }
@@ -57,11 +57,11 @@ impl Machine {
         code: &'a Code,
         base: usize,
         place: &'a Place,
-    ) -> impl Iterator<Item = Key<'a>> {
+    ) -> impl Iterator<Item = PathKey<'a>> {
         place
             .steps
             .iter()
-            .map(move |&step| Key::of(step, code, |slot| self.operand(code, base, slot)))
+            .map(move |&step| PathKey::of(step, code, |slot| self.operand(code, base, slot)))
     }
 
     /// The slots of as much of the path as is there, and the part if all of it is.
@@ -118,7 +118,7 @@ impl Machine {
         let keys: SmallVec<[Value; 4]> = if is_there {
             SmallVec::new()
         } else {
-            self.keys(code, base, place).map(Key::value).collect()
+            self.keys(code, base, place).map(PathKey::value).collect()
         };
         // If the assignment fails, a value that was taken must still be in its register.
         let value = self.operand(code, base, from).clone();

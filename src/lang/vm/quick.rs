@@ -1,12 +1,12 @@
 //! The inner loop, which takes the short cuts of `lang/short.rs`.
 
-use super::paths::{self, Key};
+use super::paths::{self, PathKey};
 use super::registers::{Flow, Registers, Scratch, copy_value, put, put_integer, release};
 use super::{Frame, Machine, WINDOW};
 use crate::error::Result;
 use crate::lang::code::Code;
 use crate::lang::definitions::Global;
-use crate::lang::short::{Given, Part, Register, Root, Short};
+use crate::lang::short::{Register, Root, Short, ShortStep, ShortValue};
 use crate::lang::value::ops::Op;
 use crate::lang::value::{List, Small, Value, equality, path};
 use crate::limits;
@@ -79,18 +79,18 @@ impl Machine {
                     Short::Move { to, from } => go_on!(window.move_out(to, from)),
                     Short::SetInt { to, int } => go_on!(window.set_integer(to, int)),
                     Short::GetGlobal { to, global } => go_on!(window.load(to, Root::Global(global), [])),
-                    Short::GetIndex { to, whole, key } => go_on!(window.load(to, Root::Register(whole), [Part::Key(key)])),
-                    Short::GetField { spends, to, whole, field } => if window.load(to, Root::Register(whole), [Part::Field(field)]).is_some() {
+                    Short::GetIndex { to, whole, key } => go_on!(window.load(to, Root::Register(whole), [ShortStep::Key(key)])),
+                    Short::GetField { spends, to, whole, field } => if window.load(to, Root::Register(whole), [ShortStep::Field(field)]).is_some() {
                         if spends && whole != to { release(window.at_mut(whole)) }
                         continue;
                     },
                     Short::Load1 { to, root, part } => go_on!(window.load(to, root, [part])),
                     Short::Load2 { to, root, parts } => go_on!(window.load(to, root, parts)),
-                    Short::SetIndex { whole, key, value } => go_on!(window.store(Root::Register(whole), [Part::Key(key)], value)),
-                    Short::SetField { whole, field, value } => go_on!(window.store(Root::Register(whole), [Part::Field(field)], value)),
+                    Short::SetIndex { whole, key, value } => go_on!(window.store(Root::Register(whole), [ShortStep::Key(key)], value)),
+                    Short::SetField { whole, field, value } => go_on!(window.store(Root::Register(whole), [ShortStep::Field(field)], value)),
                     Short::Store0 { root, value } => if !is_watched { go_on!(window.store(root, [], value)) },
                     Short::Store1 { root, part, value } => if !is_watched { go_on!(window.store(root, [part], value)) },
-                    Short::Store2 { value, root, parts } => if !is_watched { go_on!(window.store(root, parts, Given::Register(value))) },
+                    Short::Store2 { value, root, parts } => if !is_watched { go_on!(window.store(root, parts, ShortValue::Register(value))) },
                     Short::Take { value } => if window.at(value).is_plain() { continue },
                     Short::Append { list, item } => go_on!(window.append(list, item)),
 
@@ -105,7 +105,7 @@ impl Machine {
                     Short::RemainderInt { to, a, b } => go_on!(window.with_integer(Op::Remainder, to, a, b.into(), |a| Op::Remainder.calculate(a, b.into()))),
                     Short::DivideByPower { to, a, power } => go_on!(window.with_integer(Op::Divide, to, a, 1 << power, |a| Some(a >> power).filter(|half| half << power == a))),
                     Short::RemainderByPower { to, a, mask } => go_on!(window.with_integer(Op::Remainder, to, a, mask + 1, |a| Some(a & mask))),
-                    Short::MultiplyDecimal { to, a, places, digits } => go_on!(window.small(Op::Multiply, to, Given::Register(a), Small { digits, places: places.into() })),
+                    Short::MultiplyDecimal { to, a, places, digits } => go_on!(window.small(Op::Multiply, to, ShortValue::Register(a), Small { digits, places: places.into() })),
                     Short::Arithmetic { op, to, a, b } => go_on!(window.any_arithmetic(op, to, a, b)),
 
                     Short::Jump { target } => jump_if!(true, target),
@@ -125,7 +125,7 @@ impl Machine {
                     },
                     Short::EqualToConstant { when, spends, a, b, target } => {
                         if attention.load(Ordering::Relaxed) { break }
-                        if let Some(is_equal) = equality::plainly_equal(window.at(a), window.get(Given::Constant(b))) {
+                        if let Some(is_equal) = equality::plainly_equal(window.at(a), window.get(ShortValue::Constant(b))) {
                             if spends { release(window.at_mut(a)) }
                             if is_equal == when { rest = code.short_cuts[target as usize..].iter() }
                             continue;
@@ -231,10 +231,10 @@ impl Window<'_> {
     }
 
     #[inline(always)]
-    fn get(&self, given: Given) -> &Value {
+    fn get(&self, given: ShortValue) -> &Value {
         match given {
-            Given::Register(register) => self.at(register),
-            Given::Constant(index) => &self.code.constants[usize::from(index)],
+            ShortValue::Register(register) => self.at(register),
+            ShortValue::Constant(index) => &self.code.constants[usize::from(index)],
         }
     }
 
@@ -269,29 +269,44 @@ impl Window<'_> {
 
     /// The slots of a path, and the part that it leads to.
     #[inline(always)]
-    fn locate<const N: usize>(&self, root: Root, parts: [Part; N]) -> Option<([usize; N], &Value)> {
+    fn locate<const N: usize>(
+        &self,
+        root: Root,
+        parts: [ShortStep; N],
+    ) -> Option<([usize; N], &Value)> {
         let (mut slots, mut found) = ([0; N], self.variable(root)?);
         for level in 0..N {
             (slots[level], found) = match parts[level] {
-                Part::Key(register) => paths::step(found, Key::Value(self.at(register)))?,
-                Part::Field(field) => {
-                    paths::step(found, Key::Field(&self.code.tables.fields[usize::from(field)]))?
-                }
-                Part::Index(index) => paths::step(found, Key::Index(index.into()))?,
+                ShortStep::Key(register) => paths::step(found, PathKey::Value(self.at(register)))?,
+                ShortStep::Field(field) => paths::step(
+                    found,
+                    PathKey::Field(&self.code.tables.fields[usize::from(field)]),
+                )?,
+                ShortStep::Index(index) => paths::step(found, PathKey::Index(index.into()))?,
             };
         }
         Some((slots, found))
     }
 
     #[inline(always)]
-    fn load<const N: usize>(&mut self, to: Register, root: Root, parts: [Part; N]) -> Option<()> {
+    fn load<const N: usize>(
+        &mut self,
+        to: Register,
+        root: Root,
+        parts: [ShortStep; N],
+    ) -> Option<()> {
         copy_value!(self.locate(root, parts)?.1, self.at_mut(to));
         Some(())
     }
 
     /// Puts a plain value in place of another, if nothing on the way to it is shared. No size changes then.
     #[inline(always)]
-    fn store<const N: usize>(&mut self, root: Root, parts: [Part; N], value: Given) -> Option<()> {
+    fn store<const N: usize>(
+        &mut self,
+        root: Root,
+        parts: [ShortStep; N],
+        value: ShortValue,
+    ) -> Option<()> {
         let (slots, _) = self.locate(root, parts).filter(|(_, old)| old.is_plain())?;
         match *self.get(value) {
             Value::Int(int) => {
@@ -318,7 +333,7 @@ impl Window<'_> {
     }
 
     #[inline(always)]
-    fn copy(&mut self, to: Register, from: Given) -> Option<()> {
+    fn copy(&mut self, to: Register, from: ShortValue) -> Option<()> {
         copy_value!(self.get(from), self.at_mut(to));
         Some(())
     }
@@ -341,10 +356,10 @@ impl Window<'_> {
 
     /// Leaves a procedure's result in its first register, and lets go of its variables.
     #[inline(always)]
-    fn finish(&mut self, value: Given, variables: Register) {
+    fn finish(&mut self, value: ShortValue, variables: Register) {
         match value {
-            Given::Register(0) => None,
-            Given::Register(register) => self.move_out(0, register),
+            ShortValue::Register(0) => None,
+            ShortValue::Register(register) => self.move_out(0, register),
             constant => self.copy(0, constant),
         };
         for register in 1..variables {
@@ -353,7 +368,7 @@ impl Window<'_> {
     }
 
     #[inline(always)]
-    fn append(&mut self, list: Register, item: Given) -> Option<()> {
+    fn append(&mut self, list: Register, item: ShortValue) -> Option<()> {
         fn own(list: &mut Value) -> Option<&mut List> {
             if let Value::List(list) = list { Rc::get_mut(list) } else { None }
         }
@@ -373,7 +388,7 @@ impl Window<'_> {
             return self.set_integer(to, int);
         }
         cold_path();
-        self.small(op, to, Given::Register(a), Small::of(self.at(b))?)
+        self.small(op, to, ShortValue::Register(a), Small::of(self.at(b))?)
     }
 
     /// `calculate` gives the result for an integer, if that is an integer too.
@@ -392,11 +407,11 @@ impl Window<'_> {
             return self.set_integer(to, int);
         }
         cold_path();
-        self.small(op, to, Given::Register(a), Small { digits: b, places: 0 })
+        self.small(op, to, ShortValue::Register(a), Small { digits: b, places: 0 })
     }
 
     #[inline(always)]
-    fn any_arithmetic(&mut self, op: Op, to: Register, a: Given, b: Given) -> Option<()> {
+    fn any_arithmetic(&mut self, op: Op, to: Register, a: ShortValue, b: ShortValue) -> Option<()> {
         if let (&Value::Int(a), &Value::Int(b)) = (self.get(a), self.get(b))
             && let Some(int) = op.calculate(a, b)
         {
@@ -406,7 +421,7 @@ impl Window<'_> {
     }
 
     #[inline(always)]
-    fn small(&mut self, op: Op, to: Register, a: Given, b: Small) -> Option<()> {
+    fn small(&mut self, op: Op, to: Register, a: ShortValue, b: Small) -> Option<()> {
         /// Each operator gets a copy of its own.
         #[inline(never)]
         fn apply<const OP: usize>(place: &mut Value, a: Small, b: Small) -> Option<()> {
@@ -443,7 +458,10 @@ impl Window<'_> {
     #[inline(always)]
     fn next_in_list(&mut self, state: Register) -> Option<()> {
         let &Value::Int(index) = self.after(state, 1) else { return None };
-        copy_value!(paths::step(self.at(state), Key::Index(index))?.1, self.after_mut(state, 2));
+        copy_value!(
+            paths::step(self.at(state), PathKey::Index(index))?.1,
+            self.after_mut(state, 2)
+        );
         put_integer(self.after_mut(state, 1), index + 1);
         Some(())
     }

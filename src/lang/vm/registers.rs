@@ -1,8 +1,8 @@
 //! The general form of each instruction that needs only its frame's registers.
 
-use super::paths::{self, Key};
+use super::paths::{self, PathKey};
 use crate::error::{Error, Result};
-use crate::lang::code::{Code, Step};
+use crate::lang::code::{Code, PathStep};
 use crate::lang::instruction::{Instruction, Outlet};
 use crate::lang::operand::{Operand, OperandRange, Slot};
 use crate::lang::value::ops::{self, Op};
@@ -132,11 +132,11 @@ impl<'a> Registers<'a> {
             NewRecord { to, shape, first_operand } => self.record(to, shape, first_operand)?,
             Concat { to, parts } => self.concat(to, parts, &mut scratch.text)?,
             Append { list, item } => self.append(list, item)?,
-            GetIndex { to, whole, key } => self.get_part(to, whole, Step::Key(key))?,
-            GetField { to, whole, field } => self.get_part(to, whole, Step::Field(field))?,
+            GetIndex { to, whole, key } => self.get_part(to, whole, PathStep::Key(key))?,
+            GetField { to, whole, field } => self.get_part(to, whole, PathStep::Field(field))?,
             GetInText { to, whole, key } => self.index_in_text(to, whole, key)?,
-            SetIndex { whole, key, value } => self.set_part(whole, Step::Key(key), value)?,
-            SetField { whole, field, value } => self.set_part(whole, Step::Field(field), value)?,
+            SetIndex { whole, key, value } => self.set_part(whole, PathStep::Key(key), value)?,
+            SetField { whole, field, value } => self.set_part(whole, PathStep::Field(field), value)?,
 
             Invoke { outlet: outlet @ (Outlet::Register | Outlet::Cell), command, to, arguments } => {
                 let command = &*self.code.commands[usize::from(command)];
@@ -344,14 +344,14 @@ impl<'a> Registers<'a> {
         Ok(())
     }
 
-    fn key(&self, step: Step) -> Key<'_> {
-        Key::of(step, self.code, |slot| self.get(slot))
+    fn key(&self, step: PathStep) -> PathKey<'_> {
+        PathKey::of(step, self.code, |slot| self.get(slot))
     }
 
     #[inline(never)]
-    fn get_part(&mut self, to: Slot, whole: Slot, step: Step) -> Result<()> {
+    fn get_part(&mut self, to: Slot, whole: Slot, step: PathStep) -> Result<()> {
         let part = path::member(self.get(whole), &self.key(step).value())?;
-        if let Step::Key(key) = step {
+        if let PathStep::Key(key) = step {
             self.spend(key);
         }
         self.spend(whole);
@@ -362,7 +362,7 @@ impl<'a> Registers<'a> {
     #[inline(never)]
     pub fn index_in_text(&mut self, to: Slot, whole: Slot, key: Slot) -> Result<()> {
         if matches!(self.get(whole), Value::List(_) | Value::Record(_)) {
-            return self.get_part(to, whole, Step::Key(key));
+            return self.get_part(to, whole, PathStep::Key(key));
         }
         let text = Value::text(format!("{}.{}", self.take(whole), self.take(key)))?;
         self.set(to, text);
@@ -370,7 +370,7 @@ impl<'a> Registers<'a> {
     }
 
     #[inline(never)]
-    fn set_part(&mut self, whole: Slot, step: Step, value: Slot) -> Result<()> {
+    fn set_part(&mut self, whole: Slot, step: PathStep, value: Slot) -> Result<()> {
         let value = self.take(value);
         if let Some((slot, _)) = paths::step(self.get(whole), self.key(step)) {
             return path::replace(&mut self.values[whole.index()], &[slot], value);

@@ -5,23 +5,22 @@
 
 use super::registers::{Registers, copy_value, put};
 use crate::error::{Error, Result};
-use crate::lang::code::{Compared, Other, Role, Stage, Word};
+use crate::lang::code::{BareWord, Compared, Other, StageWords, WordRole};
 use crate::lang::instruction::Instruction;
 use crate::lang::operand::Slot;
-use crate::lang::value::comparison::{self, Comparison, Side};
+use crate::lang::value::comparison::{self, Comparand, Comparison};
 use crate::lang::value::{Column, Groups, List, Table, Value, ops, with_column};
 use crate::text::quote_column;
 
 /// Below this, a formula takes longer to set up than the rows to go through.
 const FEW_ROWS: usize = 32;
 
-impl Stage {
+impl StageWords {
     /// The columns that it reads, unless it needs whole rows; and the rows that share one result.
     fn excerpt(&self, table: &Table) -> (Table, Option<Groups>) {
-        let is_whole = self
-            .words
-            .iter()
-            .any(|word| word.column.is_path() && matches!(word.role, Role::Column | Role::Either));
+        let is_whole = self.words.iter().any(|word| {
+            word.column.is_path() && matches!(word.role, WordRole::Column | WordRole::Either)
+        });
         let is_read =
             |name: &str| is_whole || self.words.iter().any(|word| word.column.name() == name);
         let read: Vec<_> = table.columns().filter(|(name, _)| is_read(name)).collect();
@@ -45,27 +44,27 @@ impl Registers<'_> {
         let rows = self.get(state).as_list()?;
         let columns = rows.columns();
         let has = |name: &str| columns.as_ref().is_some_and(|columns| columns.slot(name).is_some());
-        for Word { column, span, role } in &stage.words {
+        for BareWord { column, span, role } in &stage.words {
             let name = column.name();
-            if *role == Role::Column {
+            if *role == WordRole::Column {
                 let explain =
                     |error| if stage.is_nested { column.suggest_outer(error) } else { error };
                 column
                     .check_word(rows, columns.as_ref())
                     .map_err(|error| explain(error).at(*span))?;
             } else if match role {
-                Role::Column | Role::Either => false,
-                Role::Item if column.is_path() => {
+                WordRole::Column | WordRole::Either => false,
+                WordRole::Item if column.is_path() => {
                     rows.iter().take(FEW_ROWS).any(|row| column.find(&row).is_some())
                 }
-                Role::Item | Role::Argument => has(name),
-                Role::Choice => stage
+                WordRole::Item | WordRole::Argument => has(name),
+                WordRole::Choice => stage
                     .words
                     .iter()
-                    .all(|word| word.role != Role::Choice || has(word.column.name())),
+                    .all(|word| word.role != WordRole::Choice || has(word.column.name())),
             } {
                 let (problem, cell) = match role {
-                    Role::Item | Role::Choice => (
+                    WordRole::Item | WordRole::Choice => (
                         "but in a list a bare word is text",
                         format!("`{name}` with its backticks"),
                     ),
@@ -125,13 +124,13 @@ impl Registers<'_> {
     #[inline(never)]
     pub fn cell(&mut self, to: Slot, word: u32, stage: u32) {
         let stage = &self.code.tables.stages[stage as usize];
-        let Word { column, role, .. } = &stage.words[word as usize];
+        let BareWord { column, role, .. } = &stage.words[word as usize];
         match column
             .find(&self.values[stage.rows + 2])
-            .filter(|_| matches!(role, Role::Column | Role::Either))
+            .filter(|_| matches!(role, WordRole::Column | WordRole::Either))
         {
             Some(cell) => copy_value!(cell, &mut self.values[to.index()]),
-            None => self.set(to, (*role != Role::Column).then(|| column.name().clone()).into()),
+            None => self.set(to, (*role != WordRole::Column).then(|| column.name().clone()).into()),
         }
     }
 
@@ -146,13 +145,14 @@ impl Registers<'_> {
         self.check_stage(&self.code.tables.stages[stage as usize])
     }
 
-    fn check_stage(&self, stage: &Stage) -> Result<()> {
+    fn check_stage(&self, stage: &StageWords) -> Result<()> {
         let rows = self.whole_rows(stage.rows)?;
         for Compared { column, op, other, span } in &stage.comparisons {
             let outcome = match *other {
-                Other::Column(ref other) => {
-                    comparison::check_sides(&Side::Column(rows, column), &Side::Column(rows, other))
-                }
+                Other::Column(ref other) => comparison::check_sides(
+                    &Comparand::Column(rows, column),
+                    &Comparand::Column(rows, other),
+                ),
                 Other::Value { slot, is_literal } => {
                     Comparison { rows, column, op: *op, other: self.get(slot), is_literal }.check()
                 }
@@ -249,16 +249,16 @@ impl Registers<'_> {
         {
             return better;
         }
-        for Word { column, span, role } in &stage.words {
+        for BareWord { column, span, role } in &stage.words {
             let name = column.name();
-            if *role == Role::Either
+            if *role == WordRole::Either
                 && error.span == Some(*span)
                 && column.find(&self.values[stage.rows + 2]).is_some()
             {
                 error = error.more_help(&format!(
                     "`{name}` stands for the row's cell here; for the word itself, write \"{name}\""
                 ));
-            } else if let (Instruction::Binary { .. }, Role::Column) =
+            } else if let (Instruction::Binary { .. }, WordRole::Column) =
                 (self.code.instructions[failed], role)
                 && let Some(doubt) = rows.doubt(name)
             {

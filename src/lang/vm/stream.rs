@@ -6,7 +6,7 @@ use super::{Frame, Host, Machine, OpenGuard};
 use crate::error::Result;
 use crate::lang::code::{Code, Home};
 use crate::lang::instruction::{Guard, Instruction, Outlet};
-use crate::lang::stream::Turn;
+use crate::lang::stream::StreamEvent;
 use crate::lang::value::Value;
 
 /// Carries out the instruction just passed, which is one of a stream's.
@@ -36,10 +36,10 @@ pub(super) fn serve(host: &mut impl Host, frame: &mut Frame) -> Result<()> {
         Instruction::NextBatch { to, plan } => {
             let plan = &code.tables.streams[plan as usize];
             let (rows, next) = match host.next_batch()? {
-                Turn::Batch(rows) => (rows, plan.next + 1),
-                Turn::Collected(rows) => (rows, plan.last_stage),
-                Turn::Result(value) => (value, plan.end),
-                Turn::Exit => (Value::Nothing, plan.exit),
+                StreamEvent::Batch(rows) => (rows, plan.next + 1),
+                StreamEvent::Collected(rows) => (rows, plan.last_stage),
+                StreamEvent::Result(value) => (value, plan.end),
+                StreamEvent::Exit => (Value::Nothing, plan.exit),
             };
             set(host, to, rows);
             frame.next = next as usize;

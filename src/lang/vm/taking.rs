@@ -10,17 +10,17 @@
 
 use super::Machine;
 use super::paths::Slots;
-use super::places::Address;
+use super::places::VariableAddress;
 use crate::error::Result;
 use crate::lang::code::Code;
-use crate::lang::instruction::{Change, Guard};
+use crate::lang::instruction::{Guard, InPlaceChange};
 use crate::lang::operand::Slot;
 use crate::lang::value::{Value, path};
 use std::mem;
 
 /// A value that is out of its place, and goes back there after a failure.
-pub struct Taken {
-    variable: Address,
+pub struct TakenValue {
+    variable: VariableAddress,
     slots: Slots,
     /// The value's place on the stack.
     register: usize,
@@ -34,7 +34,7 @@ impl Machine {
         &mut self,
         code: &Code,
         base: usize,
-        change: Change,
+        change: InPlaceChange,
         place: u32,
         value: Slot,
     ) {
@@ -45,41 +45,44 @@ impl Machine {
             _ => return,
         };
         let extent = match (change, value) {
-            (Change::Grows, Value::List(_))
-            | (Change::Grows | Change::GrowsText, Value::Text(_)) => Some(path::extent(value)),
+            (InPlaceChange::Grows, Value::List(_))
+            | (InPlaceChange::Grows | InPlaceChange::GrowsText, Value::Text(_)) => {
+                Some(path::extent(value))
+            }
             _ => None,
         };
         // A transaction must be able to bring back what a successful change has taken away.
         let can_put_back =
-            extent.is_some() || (change == Change::Shrinks && !self.journal.is_open());
+            extent.is_some() || (change == InPlaceChange::Shrinks && !self.journal.is_open());
         let variable = self.address(base, place.variable);
         if (can_put_back || !self.has_reader(variable, change))
             && self
                 .variable(variable)
                 .is_some_and(|whole| path::replace(whole, &slots, Value::Nothing).is_ok())
         {
-            self.taken = can_put_back.then_some(Taken { variable, slots, register, extent });
+            self.taken = can_put_back.then_some(TakenValue { variable, slots, register, extent });
         }
     }
 
     /// Whether any code can read the variable during the change, or after its failure.
-    fn has_reader(&mut self, variable: Address, change: Change) -> bool {
+    fn has_reader(&mut self, variable: VariableAddress, change: InPlaceChange) -> bool {
         // A stream catches nothing that an assignment may fail with.
         let catcher = self.guards.iter().rfind(|open| open.guard != Guard::Stream);
         match variable {
             // A block that is inside the variable's own would go on after the failure.
-            Address::Stack(place) => catcher.is_some_and(|open| open.register >= place),
-            Address::Global(global) => {
+            VariableAddress::Stack(place) => catcher.is_some_and(|open| open.register >= place),
+            VariableAddress::Global(global) => {
                 let goes_on = catcher.is_some() || !self.is_failure_final;
                 goes_on
-                    || (change == Change::Calls && self.definitions.is_read_by_procedures(global))
+                    || (change == InPlaceChange::Calls
+                        && self.definitions.is_read_by_procedures(global))
             }
         }
     }
 
     /// After a failure, gives the emptied place its value as it was.
     pub(super) fn put_back(&mut self) -> Result<()> {
-        let Some(Taken { variable, slots, register, extent }) = self.taken.take() else {
+        let Some(TakenValue { variable, slots, register, extent }) = self.taken.take() else {
             return Ok(());
         };
         let mut value = mem::take(&mut self.stack[register]);

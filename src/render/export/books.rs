@@ -3,7 +3,7 @@
 use super::cars::cell;
 use super::journal::{self, JournalEntry};
 use crate::domain::lot::books::{Books, CarLine, FIGURES};
-use crate::domain::lot::journal::{Account, Event};
+use crate::domain::lot::journal::{Account, JournalEvent};
 use crate::domain::lot::{Amount, Car, Field};
 use crate::formats::write::Sheet;
 use crate::lang::value::Value;
@@ -69,9 +69,14 @@ pub fn sheets<'a>(
     lines.sort_by(|a, b| a.car.order(b.car));
     let sales = ["cost_of_sales", "revenue", "gross", "fees", "tax", "government_fees"];
     let is_bought = |line: &CarLine| {
-        line.has(|it| matches!(it.event, Event::Purchase | Event::Return | Event::Recost(_)))
+        line.has(|it| {
+            matches!(
+                it.event,
+                JournalEvent::Purchase | JournalEvent::Return | JournalEvent::Recost(_)
+            )
+        })
     };
-    let is_moved = |line: &CarLine| line.has(|it| matches!(it.event, Event::Move(_)));
+    let is_moved = |line: &CarLine| line.has(|it| matches!(it.event, JournalEvent::Move(_)));
     let mut sheets = vec![
         ("Summary", summary(books)),
         ("Opening", by_car(&lines, &["opening"], |line| line.is_opening)),
@@ -119,7 +124,7 @@ fn expenses<'a>(lines: &[&CarLine<'a>]) -> Sheet<'a> {
     let mut rows = Vec::new();
     for line in lines {
         for posting in line.postings.iter().filter(|it| it.credit == Account::Vendors) {
-            let Event::Expense(expense) = posting.event else { continue };
+            let JournalEvent::Expense(expense) = posting.event else { continue };
             let cells = vec![
                 expense.on.into(),
                 expense.amount.decimal().into(),

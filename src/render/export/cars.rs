@@ -1,6 +1,6 @@
 //! Cars as rows, for pipelines and for files.
 
-use crate::domain::lot::{Advertised, Amount, Car, Day, Detail, Field, Unit};
+use crate::domain::lot::{Advertised, Amount, Car, Day, Detail, DistanceUnit, Field};
 use crate::error::{Error, Result};
 use crate::formats::write::Sheet;
 use crate::import::cars::{DAYS, MILEAGE_UNIT};
@@ -38,10 +38,11 @@ pub struct CarColumns {
 impl CarColumns {
     pub fn new<'a>(
         mut cars: impl Iterator<Item = &'a Car>,
-        usual: Option<Unit>,
+        usual: Option<DistanceUnit>,
         today: Day,
     ) -> Self {
-        let needs_unit = |unit| unit == Unit::Kilometres || usual != Some(Unit::Miles);
+        let needs_unit =
+            |unit| unit == DistanceUnit::Kilometres || usual != Some(DistanceUnit::Miles);
         Self { has_units: cars.any(|car| car.mileage.is_some_and(|it| needs_unit(it.unit))), today }
     }
 
@@ -66,7 +67,7 @@ impl CarColumns {
 }
 
 /// The cars with every column that was ever imported with them.
-pub fn sheet<'a>(cars: &'a [&'a Car], usual: Option<Unit>, today: Day) -> Sheet<'a> {
+pub fn sheet<'a>(cars: &'a [&'a Car], usual: Option<DistanceUnit>, today: Day) -> Sheet<'a> {
     let own = CarColumns::new(cars.iter().copied(), usual, today);
     let extra = imported(cars);
     let columns =

@@ -1,9 +1,9 @@
 //! The journal of a period for an accountant: as rows for a CSV file or a workbook, and in the format of
 //! hledger.
 
-use crate::domain::lot::books::{Books, Scope};
-use crate::domain::lot::journal::{Account, Event, Posting};
-use crate::domain::lot::{Amount, Car, Currency, Day, Label, Lot, Role};
+use crate::domain::lot::books::{Books, ReportScope};
+use crate::domain::lot::journal::{Account, JournalEvent, Posting};
+use crate::domain::lot::{Amount, Car, Currency, Day, Label, Lot, PartyRole};
 use crate::formats::write::Sheet;
 use crate::text;
 use indexmap::IndexMap;
@@ -39,10 +39,10 @@ fn describe(account: Account) -> (&'static str, char) {
     ACCOUNTS[match account {
         Account::Cash => 0,
         Account::Receivable(party) => match party.role() {
-            Role::Buyer | Role::Holder => 1,
-            Role::Lender => 2,
-            Role::Settled => 3,
-            Role::Lienholder => 7,
+            PartyRole::Buyer | PartyRole::Holder => 1,
+            PartyRole::Lender => 2,
+            PartyRole::Settled => 3,
+            PartyRole::Lienholder => 7,
         },
         Account::Inventory => 4,
         Account::Transfers => 5,
@@ -60,7 +60,7 @@ fn describe(account: Account) -> (&'static str, char) {
 }
 
 /// An account, whose balance in it, and at which location.
-type Place<'a> = (&'static str, Option<Cow<'a, str>>, Option<&'a str>);
+type BalanceKey<'a> = (&'static str, Option<Cow<'a, str>>, Option<&'a str>);
 
 /// One balanced entry.
 pub struct JournalEntry<'a> {
@@ -72,7 +72,7 @@ pub struct JournalEntry<'a> {
     method: Option<&'a str>,
     is_opening: bool,
     /// What is debited to each place, or below zero credited.
-    lines: IndexMap<Place<'a>, Amount, foldhash::fast::RandomState>,
+    lines: IndexMap<BalanceKey<'a>, Amount, foldhash::fast::RandomState>,
 }
 
 impl<'a> JournalEntry<'a> {
@@ -102,26 +102,26 @@ fn name_of<'a>(
             Some(customer) => customer.title().into(),
             None => party.title().into(),
         },
-        (Account::Vendors, Event::Expense(expense)) => or(&expense.vendor, "Unknown vendor"),
+        (Account::Vendors, JournalEvent::Expense(expense)) => or(&expense.vendor, "Unknown vendor"),
         (Account::Vendors, _) => or(&car.papers().seller, "Unknown seller"),
         (Account::CommissionsPayable, _) => posting.sale?.salesperson.known()?.into(),
         _ => return None,
     })
 }
 
-fn event_name(event: Event<'_>) -> &str {
+fn event_name(event: JournalEvent<'_>) -> &str {
     match event {
-        Event::Purchase => "Purchase",
-        Event::Expense(expense) => expense.what.known().unwrap_or("Expense"),
-        Event::Recost(_) => "Corrected cost",
-        Event::Move(_) => "Transfer",
-        Event::Sale(_) => "Sale",
-        Event::Correction(_) => "Corrected sale",
-        Event::Reversal(_) => "Cancelled sale",
-        Event::Return => "Returned trade-in",
-        Event::Payment(payment) if payment.bounces.is_some() => "Bounced payment",
-        Event::Payment(_) => "Payment",
-        Event::Adjustment(adjustment) => adjustment.reason.as_str(),
+        JournalEvent::Purchase => "Purchase",
+        JournalEvent::Expense(expense) => expense.what.known().unwrap_or("Expense"),
+        JournalEvent::Recost(_) => "Corrected cost",
+        JournalEvent::Move(_) => "Transfer",
+        JournalEvent::Sale(_) => "Sale",
+        JournalEvent::Correction(_) => "Corrected sale",
+        JournalEvent::Reversal(_) => "Cancelled sale",
+        JournalEvent::Return => "Returned trade-in",
+        JournalEvent::Payment(payment) if payment.bounces.is_some() => "Bounced payment",
+        JournalEvent::Payment(_) => "Payment",
+        JournalEvent::Adjustment(adjustment) => adjustment.reason.as_str(),
     }
 }
 
@@ -143,13 +143,14 @@ pub fn entries<'a>(lot: &'a Lot, books: &Books<'a>, with_opening: bool) -> Vec<J
             is_opening: true,
             ..blank(format!("O-{first}"), first.first_day(), EQUITY.into())
         };
-        let scope = Scope { period: None, location: books.location.clone() };
+        let scope = ReportScope { period: None, location: books.location.clone() };
         for stay in lot.stays() {
             let earlier =
                 stay.postings.iter().filter(|it| it.on.month() < first && scope.includes(it));
             earlier.for_each(|posting| opening.add(lot, stay.car, posting));
         }
-        let rank = |(account, ..): &Place| ACCOUNTS.iter().position(|(name, _)| name == account);
+        let rank =
+            |(account, ..): &BalanceKey| ACCOUNTS.iter().position(|(name, _)| name == account);
         opening.lines.sort_by_cached_key(|place, _| (rank(place), place.clone()));
         entries.push(opening);
     }
@@ -161,8 +162,11 @@ pub fn entries<'a>(lot: &'a Lot, books: &Books<'a>, with_opening: bool) -> Vec<J
             let memo = format!("{}: {}", event_name(event), line.car.title());
             let mut entry = blank(format!("{letter}-{:012X}", hash >> 16), on, memo);
             entry.stock = line.car.stock.known();
-            entry.method =
-                if let Event::Payment(payment) = event { payment.method.known() } else { None };
+            entry.method = if let JournalEvent::Payment(payment) = event {
+                payment.method.known()
+            } else {
+                None
+            };
             postings.iter().for_each(|posting| entry.add(lot, line.car, posting));
             entries.push(entry);
         }

@@ -1,8 +1,8 @@
 //! All that a template is told. A buyer may see any of it, so costs, expenses and profit stay out.
 
 use crate::domain::lot::{
-    Accounts, Amount, Car, Currency, DOC_FEE, Dealer, Detail, Field, Label, Money, Payment, Role,
-    Sale, Unit,
+    Accounts, Amount, Car, Currency, DOC_FEE, Dealer, Detail, DistanceUnit, Field, Label, Money,
+    PartyRole, Payment, Sale,
 };
 use crate::render::{capitalised, with_commas};
 use crate::text;
@@ -33,7 +33,7 @@ pub struct PageSubject {
     pub details: Vec<(String, String)>,
     pub sale: Option<Sale>,
     pub trade: Option<Car>,
-    pub receipt: Option<Receipt>,
+    pub receipt: Option<PaymentReceipt>,
 }
 
 impl PageSubject {
@@ -82,7 +82,7 @@ fn detail(detail: Detail, currency: Currency) -> String {
         Detail::Money(money) => round_amount(money, currency),
         Detail::Day(day) => day.in_words(),
         Detail::Mileage(reading) => {
-            let unit = if reading.unit == Unit::Miles { "miles" } else { "km" };
+            let unit = if reading.unit == DistanceUnit::Miles { "miles" } else { "km" };
             format!("{} {unit}", with_commas(&reading.distance.to_string()))
         }
     }
@@ -138,20 +138,20 @@ fn deal(sale: &Sale, trade: Option<&Car>, currency: Currency) -> Value {
 }
 
 /// The payment that was entered last on a car, and where it leaves its party.
-pub struct Receipt {
+pub struct PaymentReceipt {
     payment: Payment,
     payer: String,
     paid: Amount,
     balance: Amount,
 }
 
-impl Receipt {
+impl PaymentReceipt {
     pub fn of(accounts: Accounts) -> Option<Self> {
         let car = accounts.car;
         let payment = car.payments().last()?;
         let party = car.party_of(payment);
         // A sale that is in no one's balance still has its own figure.
-        let sale = car.sale.as_deref().filter(|sale| sale.party(Role::Buyer) == party);
+        let sale = car.sale.as_deref().filter(|sale| sale.party(PartyRole::Buyer) == party);
         let balance = sale.map_or_else(|| accounts.balance(party), |sale| accounts.deal(sale).due);
         let payer = payment.payer(car).unwrap_or_default().into();
         Some(Self { payment: payment.clone(), payer, paid: accounts.paid(party), balance })
@@ -159,7 +159,7 @@ impl Receipt {
 }
 
 fn receipt(
-    &Receipt { ref payment, ref payer, paid, balance }: &Receipt,
+    &PaymentReceipt { ref payment, ref payer, paid, balance }: &PaymentReceipt,
     currency: Currency,
 ) -> Value {
     let exact = |amount: Amount| exact_amount(amount, currency);

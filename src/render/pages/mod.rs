@@ -3,5 +3,5 @@
 mod context;
 mod template;
 
-pub use context::{Page, PageSubject, Receipt};
+pub use context::{Page, PageSubject, PaymentReceipt};
 pub use template::{BUILT_IN, built_in, fill};

@@ -4,17 +4,17 @@
 //! A small statement only pushes onto vectors that already have room, so it allocates nothing.
 
 use super::Edit;
-use super::fold::{self, Grouping, fold};
+use super::fold::{self, StatementFolder, fold};
 use crate::limits;
 use std::collections::VecDeque;
 
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
-pub enum Direction {
+pub enum UndoDirection {
     Undo,
     Redo,
 }
 
-impl Direction {
+impl UndoDirection {
     pub fn verb(self) -> &'static str {
         if self == Self::Undo { "undo" } else { "redo" }
     }
@@ -36,7 +36,7 @@ pub enum Fate {
 
 /// What the log knows of a statement besides its edits.
 #[derive(Clone, Copy, Debug, Default)]
-pub struct Mark {
+pub struct StatementNote {
     pub fate: Fate,
     /// How many merges there had been when the edits were last fitted to the state.
     pub merges: u32,
@@ -45,10 +45,10 @@ pub struct Mark {
 }
 
 #[derive(Clone, Copy, Debug)]
-struct Statement {
+struct LoggedStatement {
     /// The statement's edits run from the end of the statement before it to this index.
     end: usize,
-    mark: Mark,
+    mark: StatementNote,
 }
 
 /// The log is not shortened before it has grown by this many edits and statements.
@@ -59,7 +59,7 @@ const SLACK: usize = 4096;
 pub struct Log {
     /// The edits of each statement, with one edit for each record. Those of the open statement follow.
     edits: Vec<Edit>,
-    statements: Vec<Statement>,
+    statements: Vec<LoggedStatement>,
     /// The index in `edits` at which the open statement starts, which is the end of the last statement.
     open_start: usize,
     /// The statements before this position are in the store.
@@ -68,7 +68,7 @@ pub struct Log {
     sent: usize,
     /// The copy of unsaved work ends at this position. None if the copy must be written again.
     copied: Option<usize>,
-    /// For each `Direction`, the statements that it would reverse, with the next at the back.
+    /// For each `UndoDirection`, the statements that it would reverse, with the next at the back.
     steps: [VecDeque<usize>; 2],
     /// The size of the log when it was last shortened.
     shortened: usize,
@@ -124,25 +124,25 @@ impl Log {
     }
 
     /// Ends the open statement, and returns its position.
-    pub fn close(&mut self, mark: Mark) -> usize {
+    pub fn close(&mut self, mark: StatementNote) -> usize {
         fold(&mut self.edits, self.open_start);
         (self.open_start, self.folded) = (self.edits.len(), 0);
-        self.statements.push(Statement { end: self.edits.len(), mark });
+        self.statements.push(LoggedStatement { end: self.edits.len(), mark });
         self.statements.len() - 1
     }
 
     /// Ends the open statement as the next step for `undo`, which also ends any redoing.
-    pub fn close_step(&mut self, mark: Mark) {
+    pub fn close_step(&mut self, mark: StatementNote) {
         let position = self.close(mark);
-        self.steps[Direction::Redo as usize].clear();
-        self.steps[Direction::Undo as usize].push_back(position);
-        while let past = &self.steps[Direction::Undo as usize]
+        self.steps[UndoDirection::Redo as usize].clear();
+        self.steps[UndoDirection::Undo as usize].push_back(position);
+        while let past = &self.steps[UndoDirection::Undo as usize]
             && past.len() > 1
             && (past.len() > limits::UNDO_STEPS
                 || (self.edits.len() > limits::UNDO_EDITS
                     && self.edits.len() - self.start_of(past[0]) > limits::UNDO_EDITS))
         {
-            self.steps[Direction::Undo as usize].pop_front();
+            self.steps[UndoDirection::Undo as usize].pop_front();
         }
         self.shorten_if_due();
     }
@@ -152,13 +152,13 @@ impl Log {
     }
 
     /// The statement that `undo` or `redo` would reverse.
-    pub fn next_step(&self, direction: Direction) -> Option<(&[Edit], Mark)> {
+    pub fn next_step(&self, direction: UndoDirection) -> Option<(&[Edit], StatementNote)> {
         let position = *self.steps[direction as usize].back()?;
         Some((self.edits_of(position), self.statements[position].mark))
     }
 
     /// Ends the open statement as the reversal of `next_step`, which the other direction can reverse.
-    pub fn close_reversal(&mut self, direction: Direction, mark: Mark) {
+    pub fn close_reversal(&mut self, direction: UndoDirection, mark: StatementNote) {
         let reversal = self.close(mark);
         let Some(step) = self.steps[direction as usize].pop_back() else { return };
         self.steps[direction.reversed() as usize].push_back(reversal);
@@ -172,7 +172,7 @@ impl Log {
         self.shorten_if_due();
     }
 
-    pub fn forget_step(&mut self, direction: Direction) {
+    pub fn forget_step(&mut self, direction: UndoDirection) {
         self.steps[direction as usize].pop_back();
     }
 
@@ -186,14 +186,14 @@ impl Log {
     fn live(
         &self,
         positions: std::ops::Range<usize>,
-    ) -> impl DoubleEndedIterator<Item = (&[Edit], Mark)> + Clone {
+    ) -> impl DoubleEndedIterator<Item = (&[Edit], StatementNote)> + Clone {
         let all =
             positions.map(|position| (self.edits_of(position), self.statements[position].mark));
         all.filter(|(edits, mark)| mark.fate == Fate::Live && !edits.is_empty())
     }
 
     /// The statements that the store lacks, or may lack.
-    pub fn unsaved(&self) -> impl DoubleEndedIterator<Item = (&[Edit], Mark)> + Clone {
+    pub fn unsaved(&self) -> impl DoubleEndedIterator<Item = (&[Edit], StatementNote)> + Clone {
         self.live(self.saved..self.statements.len())
     }
 
@@ -213,7 +213,7 @@ impl Log {
                 edits.for_each(drop);
                 let outcome = outcomes.next().unwrap_or_default();
                 let fate = if outcome.is_empty() { Fate::Lost } else { Fate::Live };
-                statement.mark = Mark { fate, merges, ..statement.mark };
+                statement.mark = StatementNote { fate, merges, ..statement.mark };
                 self.edits.extend(outcome);
             } else {
                 self.edits.extend(edits);
@@ -258,7 +258,7 @@ impl Log {
     pub fn copy(
         &mut self,
         starts_again: bool,
-    ) -> (bool, [impl Iterator<Item = (&[Edit], Mark)>; 2]) {
+    ) -> (bool, [impl Iterator<Item = (&[Edit], StatementNote)>; 2]) {
         let end = self.statements.len();
         let copied = self.copied.replace(end).filter(|_| !starts_again);
         let start = copied.unwrap_or(self.saved);
@@ -302,9 +302,9 @@ impl Log {
             return;
         }
 
-        let mut grouping = Grouping::new(&mut self.edits, all.end);
+        let mut grouping = StatementFolder::new(&mut self.edits, all.end);
         let mut start = 0;
-        for (position, &Statement { end, .. }) in self.statements.iter().enumerate() {
+        for (position, &LoggedStatement { end, .. }) in self.statements.iter().enumerate() {
             if stands_alone(position) {
                 grouping.keep(position, start..end);
             } else if is_unsaved(position) {
@@ -322,7 +322,8 @@ impl Log {
                 end += 1;
             }
             if end > start || is_step[position] {
-                self.statements[kept] = Statement { end, mark: self.statements[position].mark };
+                self.statements[kept] =
+                    LoggedStatement { end, mark: self.statements[position].mark };
                 positions[position] = kept as u32;
                 kept += 1;
                 saved += usize::from(position < self.saved);

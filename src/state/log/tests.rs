@@ -20,16 +20,16 @@ impl Rig {
 
     fn statement(&mut self, items: &[&str]) {
         items.iter().for_each(|item| self.add(item, 1));
-        self.log.close_step(Mark::default());
+        self.log.close_step(StatementNote::default());
     }
 
-    fn reverse(&mut self, direction: Direction) -> bool {
+    fn reverse(&mut self, direction: UndoDirection) -> bool {
         let Some((edits, mark)) = self.log.next_step(direction) else { return false };
         for edit in edits.iter().map(Edit::reversed).collect::<Vec<_>>() {
             edit.apply(&mut self.state);
             self.log.push(edit);
         }
-        self.log.close_reversal(direction, Mark { fate: Fate::Live, ..mark });
+        self.log.close_reversal(direction, StatementNote { fate: Fate::Live, ..mark });
         true
     }
 
@@ -44,7 +44,7 @@ impl Rig {
     }
 }
 
-fn summary((edits, _): (&[Edit], Mark)) -> String {
+fn summary((edits, _): (&[Edit], StatementNote)) -> String {
     edits.iter().map(|edit| edit.difference().summary()).collect::<Vec<_>>().join(", ")
 }
 
@@ -61,12 +61,12 @@ fn undoing_unsaved_work_leaves_nothing_to_save_and_undoing_saved_work_does() {
     rig.statement(&["rope"]);
     rig.save();
     rig.statement(&["gem"]);
-    rig.reverse(Direction::Undo);
+    rig.reverse(UndoDirection::Undo);
     assert_eq!(rig.unsaved(), [""; 0]);
-    rig.reverse(Direction::Undo);
+    rig.reverse(UndoDirection::Undo);
     assert_eq!(rig.unsaved(), ["rope: 1 to 0"]);
-    rig.reverse(Direction::Redo);
-    rig.reverse(Direction::Redo);
+    rig.reverse(UndoDirection::Redo);
+    rig.reverse(UndoDirection::Redo);
     assert_eq!(rig.unsaved(), ["gem: 0 to 1"]);
 }
 
@@ -75,7 +75,7 @@ fn work_that_is_undone_during_a_doubtful_save_is_undone_in_the_store_too() {
     let mut rig = Rig::default();
     rig.statement(&["rope"]);
     rig.log.begin_save();
-    rig.reverse(Direction::Undo);
+    rig.reverse(UndoDirection::Undo);
     rig.log.end_save(true);
     assert_eq!(rig.unsaved(), ["rope: 1 to 0"]);
 }
@@ -106,7 +106,7 @@ fn a_statement_that_a_merge_has_emptied_stops_undo() {
     let kept = rig.log.unsaved().next().unwrap().0.to_vec();
     rig.log.replace_unsaved(vec![kept, Vec::new()], 1);
     assert_eq!(rig.unsaved(), ["rope: 0 to 1"]);
-    assert_eq!(rig.log.next_step(Direction::Undo).unwrap().1.fate, Fate::Lost);
+    assert_eq!(rig.log.next_step(UndoDirection::Undo).unwrap().1.fate, Fate::Lost);
 }
 
 #[test]
@@ -130,8 +130,8 @@ fn the_log_stops_growing_however_often_the_same_records_change() {
     assert!(rig.log.size() <= 2 * SLACK);
     for _ in 0..10 * SLACK {
         rig.statement(&["rope"]);
-        rig.reverse(Direction::Undo);
-        rig.reverse(Direction::Redo);
+        rig.reverse(UndoDirection::Undo);
+        rig.reverse(UndoDirection::Redo);
     }
     assert!(rig.log.size() <= 6 * SLACK);
 }
@@ -150,14 +150,15 @@ fn the_store_with_the_unsaved_edits_is_always_the_state() {
                 }
                 1 => rig.log.shorten(),
                 2 => {
-                    rig.log.forget_step(Direction::Redo);
+                    rig.log.forget_step(UndoDirection::Redo);
                     rig.log.steps[0].pop_front();
                     views[0].drain(..views[0].len().min(1));
                     rig.log.steps[1].clear();
                     views[1].clear();
                 }
                 roll @ 3..10 => {
-                    let direction = if roll < 7 { Direction::Undo } else { Direction::Redo };
+                    let direction =
+                        if roll < 7 { UndoDirection::Undo } else { UndoDirection::Redo };
                     let expected: Option<State> = views[direction as usize].pop();
                     assert_eq!(rig.reverse(direction), expected.is_some());
                     if let Some(expected) = expected {

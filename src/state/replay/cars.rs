@@ -3,12 +3,12 @@
 use super::Replay;
 use crate::domain::lot::{self, Car, CarEdit, Label, StockNumber};
 use crate::domain::{Change, Clash, Id, Winner};
-use crate::state::log::Mark;
+use crate::state::log::StatementNote;
 use crate::text;
 use std::sync::Arc;
 
 impl Replay<'_> {
-    pub(super) fn car(&mut self, ours: &CarEdit, mark: Mark) -> Result<(), Clash> {
+    pub(super) fn car(&mut self, ours: &CarEdit, mark: StatementNote) -> Result<(), Clash> {
         let id = self.twins.get(&ours.id).map_or(ours.id, |(twin, _)| *twin);
         let now = self.state.lot.shared(id).cloned();
         let [seen, new] =
@@ -75,7 +75,7 @@ impl Replay<'_> {
     }
 
     /// Gives a new car another stock number, if someone else has used the one that it got unasked.
-    pub(super) fn choose_number(&mut self, edit: &CarEdit, mark: Mark) {
+    pub(super) fn choose_number(&mut self, edit: &CarEdit, mark: StatementNote) {
         let (id, car, lot) = (edit.id, edit.car(), &self.state.lot);
         if !car.has_given_number()
             || self.twins.contains_key(&id)
@@ -114,7 +114,7 @@ impl Replay<'_> {
 
     /// One person may knowingly import two cars with one stock number, but two may not each give it to
     /// another. Without VINs they may, as each location's feed knows its cars by nothing else.
-    pub(super) fn check_contest(&self, edit: &CarEdit, mark: Mark) -> Result<(), Clash> {
+    pub(super) fn check_contest(&self, edit: &CarEdit, mark: StatementNote) -> Result<(), Clash> {
         let [seen, new] = edit.versions().map(|car| car.filter(|car| car.sale.is_none()));
         let Some((car, stock)) = new.and_then(|car| Some((car, car.stock.known()?))) else {
             return Ok(());

@@ -3,7 +3,7 @@
 
 use crate::domain::Id;
 use crate::domain::lot::Lot;
-use crate::state::{Key, Record, Records};
+use crate::state::{Key, Records, StoredRecord};
 use foldhash::HashMap;
 
 #[derive(Debug, Default)]
@@ -22,11 +22,11 @@ impl Claims {
             let &Key::Car(id) = key else { continue };
             let Some(car) = lot.get(id) else { continue };
             if car.holder_apart().is_some()
-                && Record::car(old).is_none_or(|old| old.holder_apart() != car.holder_apart())
+                && StoredRecord::car(old).is_none_or(|old| old.holder_apart() != car.holder_apart())
             {
                 self.joins.push((id, merge));
             }
-            let old = Record::car(old).filter(|old| old.sale.is_none() || car.sale.is_some());
+            let old = StoredRecord::car(old).filter(|old| old.sale.is_none() || car.sale.is_some());
             for tag in car.tags().into_iter().flatten() {
                 if !old.is_some_and(|old| old.tags().contains(&Some(tag))) {
                     self.tags.entry(tag).or_default().push((id, merge));

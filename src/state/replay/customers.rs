@@ -3,13 +3,13 @@
 use super::Replay;
 use crate::domain::lot::{Car, CarEdit, Customer, Lot};
 use crate::domain::{Change, Clash, Id};
-use crate::state::log::Mark;
-use crate::state::{Basis, Key, Put, Record};
+use crate::state::log::StatementNote;
+use crate::state::{Basis, Key, Put, StoredRecord};
 use crate::text;
 
 impl Replay<'_> {
     /// No join is undone once someone else's sale has taken over a deposit on the strength of it.
-    pub(super) fn customer(&mut self, put: &Put, mark: Mark) -> Result<(), Clash> {
+    pub(super) fn customer(&mut self, put: &Put, mark: StatementNote) -> Result<(), Clash> {
         let is_joined = |lot: &Lot, id: Id| {
             let pair = lot.get(id).and_then(Car::holder_apart);
             pair.is_some_and(|(holder, buyer)| lot.customers.are_same(holder, buyer))
@@ -32,7 +32,8 @@ impl Replay<'_> {
         let customers = &self.state.lot.customers;
         let pair = new.filter(|&(holder, buyer)| new != seen && !customers.are_same(holder, buyer));
         let was_joined = |customer: &&Customer| {
-            let earlier = self.earlier.get(&Key::Customer(customer.id)).and_then(Record::customer);
+            let earlier =
+                self.earlier.get(&Key::Customer(customer.id)).and_then(StoredRecord::customer);
             earlier.is_some_and(|it| it.joined_to.is_some())
         };
         let both = pair.into_iter().flat_map(<[Id; 2]>::from);
@@ -45,8 +46,8 @@ impl Replay<'_> {
     }
 
     fn put_customer(&mut self, put: &Put) -> Result<(), Clash> {
-        let [seen, new] =
-            [&put.change.seen, &put.change.new].map(|it| Record::customer(it).map(|it| &**it));
+        let [seen, new] = [&put.change.seen, &put.change.new]
+            .map(|it| StoredRecord::customer(it).map(|it| &**it));
         let Some(id) = new.or(seen).map(|customer| customer.id) else { return Ok(()) };
         let lot = &self.state.lot;
         match (new, lot.customers.get(id).cloned()) {
@@ -78,7 +79,7 @@ impl Replay<'_> {
         if self.state.lot.customers.get(id).is_some() {
             return Ok(());
         }
-        let stored = self.earlier.get(&Key::Customer(id)).and_then(Record::customer);
+        let stored = self.earlier.get(&Key::Customer(id)).and_then(StoredRecord::customer);
         let known = stored
             .or(self.customers.get(&id).map(|versions| &versions.seen))
             .map(|customer| Customer::clone(customer));
@@ -165,8 +166,10 @@ impl Replay<'_> {
 
     fn set_customer(&mut self, id: Id, new: Option<Customer>) {
         let key = Key::Customer(id);
-        let change =
-            Change { seen: self.state.get(&key), new: new.map(|it| Record::Customer(it.into())) };
+        let change = Change {
+            seen: self.state.get(&key),
+            new: new.map(|it| StoredRecord::Customer(it.into())),
+        };
         let basis = if self.apart.contains(&id) { Basis::Read } else { Basis::Blind };
         self.apply(Put { key, change, basis }.into());
     }

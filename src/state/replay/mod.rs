@@ -11,10 +11,10 @@ mod twins;
 pub use claims::Claims;
 
 use super::edit::revert;
-use super::log::Mark;
-use super::{Basis, Edit, Key, Kind, Put, Record, Records, State, fold};
+use super::log::StatementNote;
+use super::{Basis, Edit, Key, Put, RecordKind, Records, State, StoredRecord, fold};
 use crate::domain::lot::books::MonthlyFigures;
-use crate::domain::lot::{self, CarEdit, Customer, Label, Origin, StockNumber};
+use crate::domain::lot::{self, CarEdit, Customer, EditOrigin, Label, StockNumber};
 use crate::domain::{Change, Clash, Id, Merge, Winner};
 use crate::text;
 use foldhash::{HashMap, HashSet};
@@ -28,7 +28,7 @@ pub(super) struct Conflict {
     amounts: Vec<String>,
 }
 
-pub(super) struct Outcome {
+pub(super) struct ReplayOutcome {
     /// What was applied for each statement.
     pub done: Vec<Vec<Edit>>,
     pub conflicts: Vec<Conflict>,
@@ -37,7 +37,7 @@ pub(super) struct Outcome {
     pub has_overlap: bool,
 }
 
-impl Outcome {
+impl ReplayOutcome {
     /// Names what was dropped. Money is always named, and the rest unless the user has been `told`.
     pub fn tell_of_drops(&self, told: &[String]) -> Vec<String> {
         const MOST: usize = 20;
@@ -115,8 +115,8 @@ impl<'a> Replay<'a> {
             has_overlap: false,
             notices: Vec::new(),
         };
-        for put in own.flatten().filter_map(|edit| edit.as_put(Kind::Customer)) {
-            if let Some(Record::Customer(customer)) = &put.change.new {
+        for put in own.flatten().filter_map(|edit| edit.as_put(RecordKind::Customer)) {
+            if let Some(StoredRecord::Customer(customer)) = &put.change.new {
                 replay.apart.extend((put.basis != Basis::Blind).then_some(customer.id));
                 let first = || Change { seen: customer.clone(), new: customer.clone() };
                 replay.customers.entry(customer.id).or_insert_with(first).new = customer.clone();
@@ -128,18 +128,18 @@ impl<'a> Replay<'a> {
         replay
     }
 
-    pub fn all(mut self, statements: &[(&[Edit], Mark)]) -> Outcome {
+    pub fn all(mut self, statements: &[(&[Edit], StatementNote)]) -> ReplayOutcome {
         let mut conflicts = Vec::new();
         let done = statements
             .iter()
             .map(|&(edits, mark)| self.statement(edits, mark, &mut conflicts))
             .collect();
         let has_overlap = self.has_overlap || !conflicts.is_empty();
-        Outcome { done, conflicts, notices: self.notices, has_overlap }
+        ReplayOutcome { done, conflicts, notices: self.notices, has_overlap }
     }
 
     /// Applies every edit of a statement, or none.
-    pub fn whole(&mut self, edits: &[Edit], mark: Mark) -> Result<Vec<Edit>, Clash> {
+    pub fn whole(&mut self, edits: &[Edit], mark: StatementNote) -> Result<Vec<Edit>, Clash> {
         self.attempt(&Vec::from_iter(edits), mark).map_err(|mut blames| blames.swap_remove(0).1)
     }
 
@@ -147,7 +147,7 @@ impl<'a> Replay<'a> {
     fn statement(
         &mut self,
         edits: &[Edit],
-        mark: Mark,
+        mark: StatementNote,
         conflicts: &mut Vec<Conflict>,
     ) -> Vec<Edit> {
         let mut left = Vec::from_iter(edits);
@@ -158,7 +158,7 @@ impl<'a> Replay<'a> {
                 Err(blames) => blames,
             };
             let is_loose =
-                |edit: &Edit| edit.as_car().is_some_and(|it| it.origin == Origin::Imported);
+                |edit: &Edit| edit.as_car().is_some_and(|it| it.origin == EditOrigin::Imported);
             if let Some(place) = blames.iter().position(|(index, _)| !is_loose(left[*index])) {
                 let (index, clash) = blames.swap_remove(place);
                 conflicts.truncate(start);
@@ -189,7 +189,7 @@ impl<'a> Replay<'a> {
         let deal = cars.clone().find(|edit| edit.is_of_a_deal());
         let is_part = |edit: &Edit| match edit.as_car() {
             Some(it) => deal.is_some() && !it.is_of_a_deal() && it.car().traded_for().is_some(),
-            None => edit.as_put(Kind::Customer).is_some(),
+            None => edit.as_put(RecordKind::Customer).is_some(),
         };
         let deal = deal.filter(|_| is_part(culprit));
         let what = deal.map_or_else(|| culprit.describe(), CarEdit::describe);
@@ -210,7 +210,7 @@ impl<'a> Replay<'a> {
     }
 
     /// Applies all the edits and returns what they came to, or applies none and returns every clash.
-    fn attempt(&mut self, edits: &[&Edit], mark: Mark) -> Result<Vec<Edit>, Vec<Blame>> {
+    fn attempt(&mut self, edits: &[&Edit], mark: StatementNote) -> Result<Vec<Edit>, Vec<Blame>> {
         let notices = self.notices.len();
         let mut blames = Vec::new();
         // Each car edit that was applied, as its index in `edits` and in `done`.
@@ -230,7 +230,9 @@ impl<'a> Replay<'a> {
                         Ok(())
                     })
                 }
-                Edit::Put(put) if put.key.kind() == Kind::Customer => self.customer(put, mark),
+                Edit::Put(put) if put.key.kind() == RecordKind::Customer => {
+                    self.customer(put, mark)
+                }
                 Edit::Put(put) => self.put(put),
             };
             cars.extend(
@@ -257,18 +259,18 @@ impl<'a> Replay<'a> {
     }
 
     /// Holds the applied statement to the rules of the lot.
-    fn check(&self, edits: &[&Edit], cars: &[(usize, usize)], mark: Mark) -> Vec<Blame> {
+    fn check(&self, edits: &[&Edit], cars: &[(usize, usize)], mark: StatementNote) -> Vec<Blame> {
         let lot = &self.state.lot;
         let cars =
             cars.iter().filter_map(|&(index, place)| Some((index, self.done[place].as_car()?)));
         let closings = edits
             .iter()
             .enumerate()
-            .filter_map(|(index, it)| Some((index, it.as_put(Kind::Closing)?)));
+            .filter_map(|(index, it)| Some((index, it.as_put(RecordKind::Closing)?)));
         let is_ours = |month: &_| {
             closings
                 .clone()
-                .any(|(_, put)| put.key == Key::Named(Kind::Closing, Clone::clone(month)))
+                .any(|(_, put)| put.key == Key::Named(RecordKind::Closing, Clone::clone(month)))
         };
         let closed =
             self.state.closings.iter().rfind(|(month, _)| !is_ours(month)).map(|(_, it)| it.month);
@@ -292,7 +294,7 @@ impl<'a> Replay<'a> {
         }
         let months = std::cell::LazyCell::new(|| MonthlyFigures::of(lot));
         for (index, put) in closings {
-            if let Some(Record::Closing(shown)) = self.state.get(&put.key)
+            if let Some(StoredRecord::Closing(shown)) = self.state.get(&put.key)
                 && let Some(changes) = shown.changes_to(&shown.as_of(&months))
             {
                 blames.push((
@@ -316,8 +318,11 @@ impl<'a> Replay<'a> {
     fn put(&mut self, Put { key, change, basis }: &Put) -> Result<(), Clash> {
         let now = self.state.get(key);
         let mut new = change.new.clone();
-        let merge =
-            if key.kind() == Kind::Closing { Merge::new(Winner::Neither) } else { self.merge() };
+        let merge = if key.kind() == RecordKind::Closing {
+            Merge::new(Winner::Neither)
+        } else {
+            self.merge()
+        };
         if *basis == Basis::Stale {
             merge.overrule(|| "someone else has changed it since you read it".into())?;
         }
@@ -326,7 +331,7 @@ impl<'a> Replay<'a> {
             let seen = change.seen.clone().or_else(|| key.kind().read(serde_json::json!({})).ok());
             let by_field = seen.as_ref().zip(change.new.as_ref()).zip(now.as_ref());
             match by_field.and_then(|((seen, new), now)| {
-                Record::merge_fields(Change { seen, new }, now, merge)
+                StoredRecord::merge_fields(Change { seen, new }, now, merge)
             }) {
                 Some(merged) => new = Some(merged?),
                 None if *basis == Basis::Blind && now == new => {}
@@ -344,7 +349,7 @@ impl<'a> Replay<'a> {
 /// the inventory goes first, so that a gift cannot overflow the total on its way.
 fn turn(edit: &Edit) -> u8 {
     match edit {
-        Edit::Put(put) if put.key.kind() == Kind::Customer && put.change.new.is_none() => 2,
+        Edit::Put(put) if put.key.kind() == RecordKind::Customer && put.change.new.is_none() => 2,
         Edit::Recount(recount) if recount.difference() > 0 => 1,
         Edit::Car(_) => 1,
         _ => 0,

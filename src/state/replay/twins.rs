@@ -1,7 +1,7 @@
 //! Cars that both sides added, as by importing one feed. Ours gives its details to theirs.
 
 use super::Replay;
-use crate::domain::lot::{Car, CarEdit, Entry, Expense, Origin, Sale};
+use crate::domain::lot::{Car, CarEdit, EditOrigin, Entry, Expense, Sale};
 use crate::domain::{Change, Clash, Id};
 use crate::state::Key;
 use crate::text;
@@ -78,7 +78,7 @@ impl Replay<'_> {
         } else if theirs.has_given_number() && ours.stock.known().is_some() {
             seen.stock = theirs.stock.clone();
         }
-        if edit.origin == Origin::Undated && theirs.acquired.is_some() {
+        if edit.origin == EditOrigin::Undated && theirs.acquired.is_some() {
             new.acquired = None;
         }
         match (ours.sale.as_deref(), theirs.sale.as_deref()) {
@@ -89,7 +89,7 @@ impl Replay<'_> {
                 )));
             }
             (Some(own), Some(sale))
-                if is_one_past_sale(own, sale) && edit.origin == Origin::Imported =>
+                if is_one_past_sale(own, sale) && edit.origin == EditOrigin::Imported =>
             {
                 new.sale = None;
                 new.change_papers(|papers| papers.payments.remove(own.id));

@@ -2,14 +2,14 @@
 
 use crate::domain::Id;
 use crate::error::Result;
-use crate::state::{Kind, Record};
+use crate::state::{RecordKind, StoredRecord};
 use serde_json::Value;
 use std::fmt::Display;
 use toml::Spanned;
 use toml::de::{DeTable, DeValue, ValueDeserializer};
 
 /// Every plain value in the table must be text.
-pub struct Fields<'t, 'i>(pub &'t mut DeTable<'i>);
+pub struct OldFields<'t, 'i>(pub &'t mut DeTable<'i>);
 
 fn unplaced<T>(value: T) -> Spanned<T> {
     Spanned::new(0..0, value)
@@ -19,7 +19,7 @@ fn text_value<'i>(text: impl Display) -> Spanned<DeValue<'i>> {
     unplaced(DeValue::String(text.to_string().into()))
 }
 
-impl<'i> Fields<'_, 'i> {
+impl<'i> OldFields<'_, 'i> {
     pub fn has(&self, key: &str) -> bool {
         self.0.contains_key(key)
     }
@@ -41,12 +41,12 @@ impl<'i> Fields<'_, 'i> {
         self.0.insert(unplaced(key.into()), text_value(text));
     }
 
-    pub fn table(&mut self, key: &str) -> Option<Fields<'_, 'i>> {
+    pub fn table(&mut self, key: &str) -> Option<OldFields<'_, 'i>> {
         as_fields(self.0.get_mut(key)?)
     }
 
     /// The tables in the list under a key.
-    pub fn tables(&mut self, key: &str) -> Vec<Fields<'_, 'i>> {
+    pub fn tables(&mut self, key: &str) -> Vec<OldFields<'_, 'i>> {
         match self.0.get_mut(key).map(Spanned::get_mut) {
             Some(DeValue::Array(items)) => items.iter_mut().filter_map(as_fields).collect(),
             _ => Vec::new(),
@@ -66,8 +66,8 @@ impl<'i> Fields<'_, 'i> {
     }
 }
 
-fn as_fields<'t, 'i>(value: &'t mut Spanned<DeValue<'i>>) -> Option<Fields<'t, 'i>> {
-    if let DeValue::Table(table) = value.get_mut() { Some(Fields(table)) } else { None }
+fn as_fields<'t, 'i>(value: &'t mut Spanned<DeValue<'i>>) -> Option<OldFields<'t, 'i>> {
+    if let DeValue::Table(table) = value.get_mut() { Some(OldFields(table)) } else { None }
 }
 
 /// Null is no value.
@@ -86,7 +86,7 @@ fn from_json<'i>(json: Value) -> Option<Spanned<DeValue<'i>>> {
 }
 
 /// A record of format 1, 2 or 3, from its JSON form.
-pub fn read_json(kind: Kind, json: Value) -> Result<Record> {
+pub fn read_json(kind: RecordKind, json: Value) -> Result<StoredRecord> {
     let mut value = from_json(json).unwrap_or(unplaced(DeValue::Table(Default::default())));
     if let Some(mut fields) = as_fields(&mut value) {
         super::parties::give_ids(kind, &mut fields);
@@ -96,10 +96,10 @@ pub fn read_json(kind: Kind, json: Value) -> Result<Record> {
 
 /// The keys that records of a kind had in format 3, and no longer have.
 #[cfg(feature = "postgres")]
-pub fn former_keys(kind: Kind) -> &'static [&'static str] {
+pub fn former_keys(kind: RecordKind) -> &'static [&'static str] {
     match kind {
-        Kind::Car => &["paid_by", "hold_deposit"],
-        Kind::Customer => &["account", "renamed_to"],
+        RecordKind::Car => &["paid_by", "hold_deposit"],
+        RecordKind::Customer => &["account", "renamed_to"],
         _ => &[],
     }
 }

@@ -9,7 +9,7 @@ pub mod postgres;
 pub mod toml;
 pub mod unsaved;
 
-pub use fields::Fields;
+pub use fields::OldFields;
 #[cfg(feature = "postgres")]
 pub use fields::{former_keys, read_json};
 

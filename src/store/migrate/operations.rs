@@ -5,7 +5,7 @@ use super::parties::customer_id;
 use super::unsaved::record;
 use crate::domain::{Change, Id};
 use crate::error::{Error, Result};
-use crate::state::{Basis, Batch, Edit, Key, Work};
+use crate::state::{Basis, Edit, Key, StatementEdits, UnsavedWork};
 use crate::store::Receipt;
 use crate::store::recovery::Holds;
 use indexmap::IndexMap;
@@ -13,7 +13,7 @@ use serde::Deserialize;
 use serde_json::{Value, json};
 
 #[derive(Deserialize)]
-struct Line {
+struct OldCopyLine {
     base: Vec<(Value, Value)>,
     operations: Vec<Value>,
     /// A save of all the operations so far, which may or may not have taken effect.
@@ -24,17 +24,17 @@ struct Line {
 const HOLD: [&str; 4] = ["held_for", "held_customer", "hold_deposit", "held_until"];
 
 #[derive(Default)]
-struct Records {
+struct OldRecords {
     now: IndexMap<Key, Value>,
     /// What each record was before the line in hand, and the first operation of that line on it.
     before: IndexMap<Key, (Value, Value)>,
 }
 
-pub fn read(lines: &[&[u8]], holds: Holds) -> Result<Work> {
-    let mut records = Records::default();
-    let mut work = Work::default();
+pub fn read(lines: &[&[u8]], holds: Holds) -> Result<UnsavedWork> {
+    let mut records = OldRecords::default();
+    let mut work = UnsavedWork::default();
     for line in lines {
-        let line: Line = serde_json::from_slice(line)?;
+        let line: OldCopyLine = serde_json::from_slice(line)?;
         for (key, record) in line.base {
             let key = self::key(&key)?;
             work.known.extend(if let Key::Car(id) = key { Some(id) } else { None });
@@ -60,7 +60,7 @@ pub fn read(lines: &[&[u8]], holds: Holds) -> Result<Work> {
             }));
         }
         let was_stored = line.operations.iter().any(|it| inner(it)["is_reversal"] == true);
-        work.batches.push(Batch { edits: edits.into(), was_stored });
+        work.batches.push(StatementEdits { edits: edits.into(), was_stored });
         if line.attempt.map_or(Ok(false), &mut *holds)? {
             work.batches.clear();
         }
@@ -107,7 +107,7 @@ fn set_hold(car: &mut Value, hold: &Value) {
     HOLD.iter().for_each(|key| set(car, key, &hold[key]));
 }
 
-impl Records {
+impl OldRecords {
     fn open(&mut self, key: Key, operation: &Value) -> &mut Value {
         let record = self.now.entry(key.clone()).or_default();
         self.before.entry(key).or_insert_with(|| (record.clone(), operation.clone()));

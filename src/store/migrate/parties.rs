@@ -4,18 +4,18 @@
 //!
 //! Each record is migrated by itself, and every id follows from the record, so all readers agree.
 
-use super::fields::Fields;
+use super::fields::OldFields;
 use crate::domain::Id;
 use crate::domain::lot::books::MonthlyFigures;
 use crate::domain::lot::{Customer, Label, Lot, split_number};
-use crate::state::{Kind, State};
+use crate::state::{RecordKind, State};
 use crate::text;
 
 /// Whether a record of the current format has been typed without the ids that it needs.
-pub fn lacks_ids(kind: Kind, fields: &Fields) -> bool {
+pub fn lacks_ids(kind: RecordKind, fields: &OldFields) -> bool {
     match kind {
-        Kind::Customer => !fields.has("id"),
-        Kind::Car => {
+        RecordKind::Customer => !fields.has("id"),
+        RecordKind::Car => {
             (fields.has("sold_for") && !fields.has("sale_id"))
                 || (fields.has("held_for") && !fields.has("held_customer"))
         }
@@ -23,10 +23,10 @@ pub fn lacks_ids(kind: Kind, fields: &Fields) -> bool {
     }
 }
 
-pub fn give_ids(kind: Kind, fields: &mut Fields) {
+pub fn give_ids(kind: RecordKind, fields: &mut OldFields) {
     match kind {
-        Kind::Customer => customer(fields),
-        Kind::Car => car(fields),
+        RecordKind::Customer => customer(fields),
+        RecordKind::Car => car(fields),
         _ => {}
     }
 }
@@ -35,7 +35,7 @@ pub fn customer_id(account: &str) -> Id {
     Id::derived_from(&text::fold(account))
 }
 
-fn customer(fields: &mut Fields) {
+fn customer(fields: &mut OldFields) {
     let name = fields.text("name").unwrap_or_default();
     let numbered = fields.text("namesake").map(|number| format!("{name} #{number}"));
     let account = fields.take("account").or(numbered).unwrap_or(name);
@@ -51,7 +51,7 @@ fn customer(fields: &mut Fields) {
 }
 
 /// What the payments need to know of one of a car's sales.
-struct Deal {
+struct OldDeal {
     id: Id,
     /// The id of its cancellation, or the last id of all for the sale that stands.
     end: Id,
@@ -63,7 +63,7 @@ struct Deal {
 
 const ROLES: [&str; 3] = ["customer", "lender", "lienholder"];
 
-fn car(fields: &mut Fields) {
+fn car(fields: &mut OldFields) {
     let mut deals = Vec::new();
     let mut payments = Vec::new();
     let mut cancellations = fields.tables("cancellations");
@@ -107,8 +107,8 @@ fn car(fields: &mut Fields) {
 type NewPayment = Vec<(&'static str, String)>;
 
 /// The down payment was a term of the sale, and so was the deposit of a sale that had no id.
-fn sale(terms: &mut Fields, index: usize, end: Id, payments: &mut Vec<NewPayment>) -> Deal {
-    let name = |terms: &Fields, key| terms.text(key).unwrap_or_default();
+fn sale(terms: &mut OldFields, index: usize, end: Id, payments: &mut Vec<NewPayment>) -> OldDeal {
+    let name = |terms: &OldFields, key| terms.text(key).unwrap_or_default();
     let buyer = name(terms, "buyer");
     let account =
         terms.text("customer").filter(|_| terms.id("customer").is_none()).unwrap_or(buyer.clone());
@@ -142,7 +142,7 @@ fn sale(terms: &mut Fields, index: usize, end: Id, payments: &mut Vec<NewPayment
             payments.push(payment);
         }
     }
-    Deal {
+    OldDeal {
         id,
         end,
         accounts: [account, name(terms, "lender"), name(terms, "lienholder")],
@@ -157,7 +157,7 @@ fn is_zero(amount: &str) -> bool {
 
 /// A deposit that is written on a hold becomes a payment. If the hold stayed on file through a sale, the
 /// deposit is that sale's, or else was settled with whoever lost the car.
-fn hold(fields: &mut Fields, is_sold: bool, sale_has_deposit: bool) {
+fn hold(fields: &mut OldFields, is_sold: bool, sale_has_deposit: bool) {
     if !["held_for", "hold_deposit", "held_until"].iter().any(|key| fields.has(key)) {
         return;
     }
@@ -174,13 +174,14 @@ fn hold(fields: &mut Fields, is_sold: bool, sale_has_deposit: bool) {
     }
 }
 
-fn give_party(payment: &mut Fields, deals: &mut [Deal]) {
+fn give_party(payment: &mut OldFields, deals: &mut [OldDeal]) {
     let id = payment.id("id").unwrap_or_default();
     let account = payment.take("account").unwrap_or_default();
     let role = payment.take("role").unwrap_or(ROLES[0].into());
     let place = ROLES.iter().position(|known| *known == role);
-    let has_account =
-        |deal: &Deal| place.is_some_and(|place| text::same_name(&deal.accounts[place], &account));
+    let has_account = |deal: &OldDeal| {
+        place.is_some_and(|place| text::same_name(&deal.accounts[place], &account))
+    };
     let own = deals.iter().position(|deal| id < deal.end).filter(|&own| has_account(&deals[own]));
     let is_customer = place == Some(0);
     if is_customer && !account.is_empty() {

@@ -1,7 +1,7 @@
 //! Making the tables, or bringing them up to date. A new store takes every step too.
 
 use super::VERSION;
-use crate::state::Kind;
+use crate::state::RecordKind;
 
 /// The step at index N makes format N + 1, and adds these tables.
 const STEPS: [(&str, &[&str]); VERSION as usize] = [
@@ -32,8 +32,8 @@ fn has_table(version: i64, table: &str) -> bool {
     STEPS[..version as usize].iter().any(|(_, tables)| tables.contains(&table))
 }
 
-pub fn kinds(version: i64) -> impl Iterator<Item = Kind> {
-    Kind::ALL.iter().copied().filter(move |kind| has_table(version, kind.table()))
+pub fn kinds(version: i64) -> impl Iterator<Item = RecordKind> {
+    RecordKind::ALL.iter().copied().filter(move |kind| has_table(version, kind.table()))
 }
 
 pub fn has_history(version: i64) -> bool {

@@ -6,14 +6,14 @@ use crate::domain::lot::books::MonthlyFigures;
 use crate::domain::lot::{Car, Lot};
 use crate::domain::{Change, Id};
 use crate::error::{Error, Result};
-use crate::state::{Basis, Batch, Edit, Key, Kind, Record, Work};
+use crate::state::{Basis, Edit, Key, RecordKind, StatementEdits, StoredRecord, UnsavedWork};
 use crate::store::Receipt;
 use crate::store::recovery::Holds;
 use indexmap::IndexMap;
 use serde::Deserialize;
 use serde_json::Value;
 
-type Versions = IndexMap<Key, Change<Option<Record>>>;
+type Versions = IndexMap<Key, Change<Option<StoredRecord>>>;
 
 /// Format 1 was one JSON object.
 #[derive(Deserialize)]
@@ -43,8 +43,8 @@ struct Line2 {
 #[derive(Deserialize)]
 struct Entry2(String, String, Value, Value);
 
-pub(super) fn record(kind: Kind, mut fields: Value) -> Result<Option<Record>> {
-    if let Some(fields) = fields.as_object_mut().filter(|_| kind == Kind::Car) {
+pub(super) fn record(kind: RecordKind, mut fields: Value) -> Result<Option<StoredRecord>> {
+    if let Some(fields) = fields.as_object_mut().filter(|_| kind == RecordKind::Car) {
         // A car's id is in its key too.
         fields.remove("id");
     }
@@ -52,27 +52,33 @@ pub(super) fn record(kind: Kind, mut fields: Value) -> Result<Option<Record>> {
 }
 
 impl Entry1 {
-    fn read(self) -> Result<(Key, Option<Record>)> {
+    fn read(self) -> Result<(Key, Option<StoredRecord>)> {
         Ok(match self {
-            Self::Car(id, fields) => (Key::Car(id), record(Kind::Car, fields)?),
-            Self::Game(fields) => {
-                (Key::Named(Kind::Game, Default::default()), record(Kind::Game, fields)?)
-            }
+            Self::Car(id, fields) => (Key::Car(id), record(RecordKind::Car, fields)?),
+            Self::Game(fields) => (
+                Key::Named(RecordKind::Game, Default::default()),
+                record(RecordKind::Game, fields)?,
+            ),
             Self::Item(fields, order) => {
-                let mut item = record(Kind::Item, fields)?;
-                let key =
-                    item.as_ref().and_then(Record::key).ok_or(Error::new("an item is missing"))?;
-                if let Some(Record::Item(item)) = &mut item {
+                let mut item = record(RecordKind::Item, fields)?;
+                let key = item
+                    .as_ref()
+                    .and_then(StoredRecord::key)
+                    .ok_or(Error::new("an item is missing"))?;
+                if let Some(StoredRecord::Item(item)) = &mut item {
                     item.set_order(order);
                 }
-                (key, item.filter(|item| matches!(item, Record::Item(item) if item.count > 0)))
+                (
+                    key,
+                    item.filter(|item| matches!(item, StoredRecord::Item(item) if item.count > 0)),
+                )
             }
         })
     }
 }
 
 impl Entry2 {
-    fn read(self) -> Result<(Key, Change<Option<Record>>)> {
+    fn read(self) -> Result<(Key, Change<Option<StoredRecord>>)> {
         let key = Key::parse(&self.0, &self.1).ok_or(Error::new("it has an unknown record"))?;
         let change = Change { seen: record(key.kind(), self.2)?, new: record(key.kind(), self.3)? };
         Ok((key, change))
@@ -80,7 +86,7 @@ impl Entry2 {
 }
 
 /// `lines` are the file's whole lines, and `lot` is what is stored now.
-pub fn read(version: i64, lines: &[&[u8]], holds: Holds, lot: &Lot) -> Result<Work> {
+pub fn read(version: i64, lines: &[&[u8]], holds: Holds, lot: &Lot) -> Result<UnsavedWork> {
     let mut work = match version {
         3 => operations::read(&lines[1..], holds)?,
         _ => read_versions(version, lines, holds, lot)?,
@@ -89,12 +95,12 @@ pub fn read(version: i64, lines: &[&[u8]], holds: Holds, lot: &Lot) -> Result<Wo
     Ok(work)
 }
 
-fn both(record: Option<Record>) -> Change<Option<Record>> {
+fn both(record: Option<StoredRecord>) -> Change<Option<StoredRecord>> {
     Change { seen: record.clone(), new: record }
 }
 
 /// Formats 1 and 2 kept each record before and after, and not the statements.
-fn read_versions(version: i64, lines: &[&[u8]], holds: Holds, lot: &Lot) -> Result<Work> {
+fn read_versions(version: i64, lines: &[&[u8]], holds: Holds, lot: &Lot) -> Result<UnsavedWork> {
     let mut versions = Versions::new();
     let mut attempt = None;
     if version == 1 {
@@ -135,8 +141,10 @@ fn read_versions(version: i64, lines: &[&[u8]], holds: Holds, lot: &Lot) -> Resu
     // Only the cars depend on each other, through their VINs and their trade-ins.
     let (cars, others): (Vec<_>, Vec<_>) = edits.partition(|edit| edit.as_car().is_some());
     let statements = others.into_iter().map(|edit| vec![edit]).chain([cars]);
-    Ok(Work {
-        batches: statements.map(|edits| Batch { edits: edits.into(), was_stored: false }).collect(),
+    Ok(UnsavedWork {
+        batches: statements
+            .map(|edits| StatementEdits { edits: edits.into(), was_stored: false })
+            .collect(),
         known,
     })
 }
@@ -149,8 +157,10 @@ fn allow_for_short_ids(versions: &mut Versions, lot: &Lot) {
             versions.insert(key, change);
             continue;
         };
-        let ours =
-            Record::car(&change.seen).or(Record::car(&change.new)).cloned().unwrap_or_default();
+        let ours = StoredRecord::car(&change.seen)
+            .or(StoredRecord::car(&change.new))
+            .cloned()
+            .unwrap_or_default();
         let is_other = |car: &Car| change.seen.is_none() || car.is_another_vehicle_than(&ours);
         let taken = lot.get(id).is_some_and(is_other).then_some(id);
         while taken.is_some() && (lot.get(id).is_some() || versions.contains_key(&Key::Car(id))) {
@@ -161,14 +171,14 @@ fn allow_for_short_ids(versions: &mut Versions, lot: &Lot) {
             if other.is_short() && Some(other) != taken {
                 versions
                     .entry(Key::Car(other))
-                    .or_insert(both(lot.shared(other).cloned().map(Record::Car)));
+                    .or_insert(both(lot.shared(other).cloned().map(StoredRecord::Car)));
             }
         }
     }
 }
 
 /// Gives each statement the records of its new customers, and each closing its figures.
-fn complete(work: &mut Work, mut lot: Lot) {
+fn complete(work: &mut UnsavedWork, mut lot: Lot) {
     for edits in work.batches.iter_mut().map(|batch| batch.edits.to_mut()) {
         for edit in edits.iter_mut() {
             match edit {
@@ -176,14 +186,14 @@ fn complete(work: &mut Work, mut lot: Lot) {
                 Edit::Put(put) => match (&put.key, &mut put.change.new) {
                     (&Key::Customer(id), new) => {
                         // A customer who was only a name had no record, and has one now.
-                        let known = lot.customers.put(id, Record::customer(new).cloned());
+                        let known = lot.customers.put(id, StoredRecord::customer(new).cloned());
                         put.change.seen = put
                             .change
                             .seen
                             .take()
-                            .or(known.filter(|it| it.is_bare()).map(Record::Customer));
+                            .or(known.filter(|it| it.is_bare()).map(StoredRecord::Customer));
                     }
-                    (_, Some(Record::Closing(closing))) => {
+                    (_, Some(StoredRecord::Closing(closing))) => {
                         **closing = closing.as_of(&MonthlyFigures::of(&lot))
                     }
                     _ => {}
@@ -191,7 +201,7 @@ fn complete(work: &mut Work, mut lot: Lot) {
                 Edit::Recount(_) => {}
             }
             if let Edit::Put(put) = edit
-                && let Some(Record::Closing(closing)) = &mut put.change.seen
+                && let Some(StoredRecord::Closing(closing)) = &mut put.change.seen
             {
                 **closing = closing.as_of(&MonthlyFigures::of(&lot));
             }
@@ -200,7 +210,7 @@ fn complete(work: &mut Work, mut lot: Lot) {
         for customer in parties::missing_customers(cars, &lot) {
             let (id, customer) = (customer.id, std::sync::Arc::new(customer));
             lot.customers.put(id, Some(customer.clone()));
-            let change = Change { seen: None, new: Some(Record::Customer(customer)) };
+            let change = Change { seen: None, new: Some(StoredRecord::Customer(customer)) };
             edits.push(
                 crate::state::Put { key: Key::Customer(id), change, basis: Basis::Blind }.into(),
             );

@@ -3,7 +3,7 @@
 use super::Fault;
 use super::connection::{Connection, Link};
 use crate::error::{Error, Result};
-use crate::state::history::{Event, NAMING, Rows, Stamp};
+use crate::state::history::{HistoryEvent, HistoryFilter, NAMING, Stamp};
 use crate::store::Sink;
 use ecow::EcoString;
 use tokio_postgres::types::Type;
@@ -12,8 +12,13 @@ use tokio_postgres::types::Type;
 const PAGE: usize = 2000;
 
 /// `before` rows of this save have been written already.
-pub fn write(link: &mut Link, events: &[Event], revision: i64, before: i64) -> Result<(), Fault> {
-    let column = |cell: fn(&Event) -> Option<&EcoString>| -> Vec<Option<&str>> {
+pub fn write(
+    link: &mut Link,
+    events: &[HistoryEvent],
+    revision: i64,
+    before: i64,
+) -> Result<(), Fault> {
+    let column = |cell: fn(&HistoryEvent) -> Option<&EcoString>| -> Vec<Option<&str>> {
         events.iter().map(|event| cell(event).map(EcoString::as_str)).collect()
     };
     let ids: Vec<_> = events.iter().map(|event| Some(event.car.as_ref()?.0.to_string())).collect();
@@ -39,11 +44,18 @@ pub fn write(link: &mut Link, events: &[Event], revision: i64, before: i64) -> R
 
 /// Rows are never rewritten, so the pages need no common snapshot. `take` runs between requests,
 /// and so may use another server.
-pub fn read(connection: &mut Connection, up_to: i64, rows: Rows, take: Sink) -> Result<()> {
+pub fn read(
+    connection: &mut Connection,
+    up_to: i64,
+    rows: HistoryFilter,
+    take: Sink,
+) -> Result<()> {
     let (condition, words): (_, Vec<String>) = match rows {
-        Rows::All => ("cardinality($4) = 0", Vec::new()),
-        Rows::Naming => ("field = ANY ($4)", NAMING.map(Into::into).into()),
-        Rows::Of(ids) => ("car_id = ANY ($4)", ids.iter().map(ToString::to_string).collect()),
+        HistoryFilter::All => ("cardinality($4) = 0", Vec::new()),
+        HistoryFilter::Naming => ("field = ANY ($4)", NAMING.map(Into::into).into()),
+        HistoryFilter::Of(ids) => {
+            ("car_id = ANY ($4)", ids.iter().map(ToString::to_string).collect())
+        }
     };
     let sql = format!(
         "SELECT to_char(\"when\", 'YYYY-MM-DD HH24:MI:SS'), who, car_id, car, field, old, new, revision, number
@@ -64,7 +76,13 @@ pub fn read(connection: &mut Connection, up_to: i64, rows: Rows, take: Sink) -> 
                 Stamp { when: cell(0)?.unwrap_or_default(), who: cell(1)?.unwrap_or_default() };
             let id = cell(2)?.map(|id| id.parse()).transpose().map_err(Error::from)?;
             let field = cell(4)?.unwrap_or_default();
-            take(Event { stamp, car: id.zip(cell(3)?), field, old: cell(5)?, new: cell(6)? })?;
+            take(HistoryEvent {
+                stamp,
+                car: id.zip(cell(3)?),
+                field,
+                old: cell(5)?,
+                new: cell(6)?,
+            })?;
             after = [row.try_get(7)?, row.try_get(8)?];
         }
         if page.len() < PAGE {

@@ -5,7 +5,7 @@ use super::connection::Link;
 use super::rows;
 use crate::domain::Id;
 use crate::error::Error;
-use crate::state::{Difference, Key, Kind, Record, State};
+use crate::state::{Key, RecordDifference, RecordKind, State, StoredRecord};
 use crate::store::migrate::{self, VERSION};
 use crate::text::quoted;
 use foldhash::HashSet;
@@ -45,7 +45,7 @@ pub fn has_tables(link: &mut Link) -> Result<bool, Fault> {
 pub fn rewrite(
     link: &mut Link,
     state: &State,
-    changes: &[Difference],
+    changes: &[RecordDifference],
     revision: i64,
 ) -> Result<(), Fault> {
     let mut accounts = Vec::new();
@@ -64,13 +64,14 @@ pub fn rewrite(
         ],
     )?;
     let with_rows: HashSet<_> = ids.into_iter().map(Key::Customer).collect();
-    let has_row = |key: &Key| key.kind() != Kind::Customer || with_rows.contains(key);
+    let has_row = |key: &Key| key.kind() != RecordKind::Customer || with_rows.contains(key);
     let changed: HashSet<_> = changes.iter().map(|change| &change.key).collect();
     let migrated = state.keys().filter(|key| !changed.contains(key)).filter_map(|key| {
         let new = state.get(&key);
-        let has_dealings = Record::car(&new).is_some_and(|car| car.has_dealings());
-        let is_migrated = has_dealings || matches!(key.kind(), Kind::Customer | Kind::Closing);
-        is_migrated.then(|| Difference { old: new.clone(), key, new })
+        let has_dealings = StoredRecord::car(&new).is_some_and(|car| car.has_dealings());
+        let is_migrated =
+            has_dealings || matches!(key.kind(), RecordKind::Customer | RecordKind::Closing);
+        is_migrated.then(|| RecordDifference { old: new.clone(), key, new })
     });
     let mut all: Vec<_> = migrated.chain(changes.iter().cloned()).collect();
     for change in &mut all {

@@ -8,12 +8,14 @@ mod layout;
 mod rows;
 
 use super::migrate::{self, VERSION};
-use super::{Fetched, Heading, Receipt, Save, Sink, Store, Wanted, gone_back, in_batches, shared};
+use super::{
+    Fetched, Receipt, Save, Sink, Store, StoreHeading, Wanted, gone_back, in_batches, shared,
+};
 use crate::domain::lot::{Lot, StockNumber, split_number};
 use crate::error::{Error, Result};
-use crate::state::history::Rows;
-use crate::state::{Difference, Incoming, Key, Kind, Record, Records, State};
-use connection::{Connection, Link, Transaction};
+use crate::state::history::HistoryFilter;
+use crate::state::{Incoming, Key, RecordDifference, RecordKind, Records, State, StoredRecord};
+use connection::{Connection, Link, TransactionKind};
 use fault::Fault;
 use foldhash::HashSet;
 use std::sync::Arc;
@@ -24,7 +26,7 @@ use tokio_postgres::types::Type;
 /// The one row of `oddlot_store`.
 #[derive(Clone, PartialEq)]
 struct ServerHeading {
-    heading: Heading,
+    heading: StoreHeading,
     revision: i64,
 }
 
@@ -43,7 +45,7 @@ pub struct PostgresStore {
 struct Sent {
     keys: HashSet<Key>,
     /// The tags that have been asked for.
-    tags: HashSet<(Kind, i64)>,
+    tags: HashSet<(RecordKind, i64)>,
 }
 
 impl PostgresStore {
@@ -71,7 +73,7 @@ fn read_heading(link: &mut Link) -> Result<ServerHeading, Fault> {
         &[],
     )?;
     let text = |index| row.try_get::<_, Option<&str>>(index);
-    let heading = Heading {
+    let heading = StoreHeading {
         version: row.try_get(0)?,
         retired: text(2)?.and_then(StockNumber::new),
         receipt: text(3)?.and_then(|receipt| receipt.parse().ok()),
@@ -88,10 +90,10 @@ fn has_save(link: &mut Link, receipt: Receipt) -> Result<bool, Fault> {
 /// Opens a transaction that keeps other writers out, and returns whether there are tables.
 fn lock(link: &mut Link, version: Option<i64>) -> Result<bool, Fault> {
     if version == Some(VERSION) {
-        link.begin(Transaction::Write, "SELECT FROM oddlot_store FOR UPDATE")?;
+        link.begin(TransactionKind::Write, "SELECT FROM oddlot_store FOR UPDATE")?;
         return Ok(true);
     }
-    link.begin(Transaction::Write, "SELECT pg_advisory_xact_lock(hashtext('oddlot_store'))")?;
+    link.begin(TransactionKind::Write, "SELECT pg_advisory_xact_lock(hashtext('oddlot_store'))")?;
     let has_tables = layout::has_tables(link)?;
     if has_tables {
         // A migration needs the whole table. Taken later, that could deadlock with a waiting writer.
@@ -105,7 +107,7 @@ impl Store for PostgresStore {
         self.connection.name().into()
     }
 
-    fn heading(&self) -> Option<&Heading> {
+    fn heading(&self) -> Option<&StoreHeading> {
         Some(&self.known.as_ref()?.heading)
     }
 
@@ -151,7 +153,7 @@ impl Store for PostgresStore {
                 return read(link, now);
             }
             // The snapshot must not be taken while a migration is rewriting tables.
-            link.begin(Transaction::Snapshot, "LOCK TABLE oddlot_store IN ACCESS SHARE MODE")?;
+            link.begin(TransactionKind::Snapshot, "LOCK TABLE oddlot_store IN ACCESS SHARE MODE")?;
             let now = read_heading(link)?;
             let changes = read(link, now)?;
             link.commit()?;
@@ -172,16 +174,16 @@ impl Store for PostgresStore {
         const BY_CAR: &str = "vin_tag = ANY ($1) OR stock_tag = ANY ($1)";
         const BY_CUSTOMER: &str = "name_tag = ANY ($1) OR phone_tag = ANY ($1)";
         let (kinds, condition, mut tags, ids) = match wanted {
-            Wanted::All => (&[Kind::Car, Kind::Customer][..], "true", vec![], &[][..]),
-            Wanted::Highest => (&[Kind::Car][..], "stock_number >= 0", vec![], &[][..]),
-            Wanted::Tagged(tag) => (&[Kind::Car][..], BY_CAR, vec![tag as i64], &[][..]),
-            Wanted::Customers(ids) => (&[Kind::Customer][..], "id = ANY ($2)", vec![], ids),
+            Wanted::All => (&[RecordKind::Car, RecordKind::Customer][..], "true", vec![], &[][..]),
+            Wanted::Highest => (&[RecordKind::Car][..], "stock_number >= 0", vec![], &[][..]),
+            Wanted::Tagged(tag) => (&[RecordKind::Car][..], BY_CAR, vec![tag as i64], &[][..]),
+            Wanted::Customers(ids) => (&[RecordKind::Customer][..], "id = ANY ($2)", vec![], ids),
             Wanted::Called(word) => {
                 let names =
                     [Some(word.as_str()), split_number(word.as_str()).map(|(name, _)| name)];
                 let tags =
                     names.into_iter().flatten().map(rows::name_tag).chain(rows::phone_tag(word));
-                (&[Kind::Customer][..], BY_CUSTOMER, tags.collect(), &[][..])
+                (&[RecordKind::Customer][..], BY_CUSTOMER, tags.collect(), &[][..])
             }
         };
         if !tags.is_empty() && tags.iter().all(|&tag| sent.tags.contains(&(kinds[0], tag))) {
@@ -204,7 +206,7 @@ impl Store for PostgresStore {
                     &condition,
                     parameters,
                     |key, mut record, revision| {
-                        if let (&Key::Car(id), Record::Car(car)) = (&key, &mut record) {
+                        if let (&Key::Car(id), StoredRecord::Car(car)) = (&key, &mut record) {
                             *car = shared(id, car.clone(), like);
                         }
                         let (is_unsent, is_newer) =
@@ -225,7 +227,7 @@ impl Store for PostgresStore {
     }
 
     /// A database in an encoding such as LATIN1 lacks most characters.
-    fn refusal(&mut self, changes: &dyn Fn() -> Vec<Difference>) -> Result<Option<Error>> {
+    fn refusal(&mut self, changes: &dyn Fn() -> Vec<RecordDifference>) -> Result<Option<Error>> {
         if self.is_unicode.is_none() {
             let sql = "SELECT current_setting('server_encoding') IN ('UTF8', 'SQL_ASCII')";
             self.is_unicode =
@@ -235,7 +237,7 @@ impl Store for PostgresStore {
             return Ok(None);
         }
         let mut characters = std::collections::BTreeSet::new();
-        for Difference { key, new, .. } in changes() {
+        for RecordDifference { key, new, .. } in changes() {
             let text = serde_json::to_string(&new)? + &key.to_string();
             characters.extend(text.chars().filter(|c| !c.is_ascii()));
         }
@@ -319,7 +321,7 @@ impl Store for PostgresStore {
         })
     }
 
-    fn history(&mut self, rows: Rows, take: Sink) -> Result<Option<String>> {
+    fn history(&mut self, rows: HistoryFilter, take: Sink) -> Result<Option<String>> {
         match &self.known {
             Some(known) if migrate::postgres::has_history(known.heading.version) => {
                 history::read(&mut self.connection, known.revision, rows, take).and(Ok(None))

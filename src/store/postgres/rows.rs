@@ -6,7 +6,7 @@ use super::connection::{Bindings, Link};
 use super::json;
 use crate::domain::lot::{self, Car, Label, StockNumber};
 use crate::error::{Error, Result};
-use crate::state::{Difference, Key, Kind, Record, Records};
+use crate::state::{Key, RecordDifference, RecordKind, Records, StoredRecord};
 use crate::store::migrate::{self, VERSION};
 use crate::text::{self, quoted};
 use serde::Serialize;
@@ -16,15 +16,15 @@ use tokio_postgres::types::Type;
 const BATCH: usize = 10_000;
 
 /// Whether records of this kind are sent only when a command asks for them.
-pub fn is_fetched_alone(kind: Kind) -> bool {
+pub fn is_fetched_alone(kind: RecordKind) -> bool {
     !lookup_columns(kind).is_empty()
 }
 
 /// The columns by which a record is found without reading all of its kind.
-fn lookup_columns(kind: Kind) -> &'static [&'static str] {
+fn lookup_columns(kind: RecordKind) -> &'static [&'static str] {
     match kind {
-        Kind::Car => &["vin_tag", "stock_tag", "stock_number"],
-        Kind::Customer => &["name_tag", "phone_tag"],
+        RecordKind::Car => &["vin_tag", "stock_tag", "stock_number"],
+        RecordKind::Customer => &["name_tag", "phone_tag"],
         _ => &[],
     }
 }
@@ -47,20 +47,20 @@ pub fn car_lookups(car: &Car) -> [Option<i64>; 3] {
 /// Columns that someone else has added to the table are passed over.
 pub fn select(
     link: &mut Link,
-    kind: Kind,
+    kind: RecordKind,
     version: i64,
     condition: &str,
     parameters: Bindings,
-    mut take: impl FnMut(Key, Record, i64),
+    mut take: impl FnMut(Key, StoredRecord, i64),
 ) -> Result<(), Fault> {
     let mut keys = kind.keys();
     if version < VERSION {
         // Someone may have added a column of their own under a name that oddlot now uses.
-        keys.retain(|&key| kind != Kind::Customer || key != "id");
+        keys.retain(|&key| kind != RecordKind::Customer || key != "id");
         keys.extend(migrate::former_keys(kind));
     }
     let table = kind.table();
-    let id = if kind == Kind::Car { "id" } else { "''" };
+    let id = if kind == RecordKind::Car { "id" } else { "''" };
     let sql = format!(
         "SELECT json_strip_nulls(to_json(it))::text, revision, {id} FROM oddlot_{table} it WHERE {condition}"
     );
@@ -108,15 +108,15 @@ pub fn changes(
 }
 
 /// A row is updated in place, so what users have added to it or tied to it stays.
-pub fn write(link: &mut Link, changes: &[Difference], revision: i64) -> Result<(), Fault> {
-    for &kind in Kind::ALL {
-        let table = Table(kind);
+pub fn write(link: &mut Link, changes: &[RecordDifference], revision: i64) -> Result<(), Fault> {
+    for &kind in RecordKind::ALL {
+        let table = SqlTable(kind);
         for (has_old, has_new) in [(true, false), (true, true), (false, true)] {
-            let is_alike = |it: &&Difference| {
+            let is_alike = |it: &&RecordDifference| {
                 it.key.kind() == kind && (it.old.is_some(), it.new.is_some()) == (has_old, has_new)
             };
             for batch in changes.iter().filter(is_alike).collect::<Vec<_>>().chunks(BATCH) {
-                let rows: Vec<_> = batch.iter().map(|change| Row::of(change)).collect();
+                let rows: Vec<_> = batch.iter().map(|change| SqlRow::of(change)).collect();
                 let json = serde_json::to_string(&rows).map_err(Error::from)?;
                 let sql = match (has_old, has_new) {
                     (true, false) => table.delete(),
@@ -131,7 +131,7 @@ pub fn write(link: &mut Link, changes: &[Difference], revision: i64) -> Result<(
 }
 
 #[derive(Serialize)]
-struct Row<F> {
+struct SqlRow<F> {
     #[serde(flatten)]
     key: std::collections::BTreeMap<&'static str, String>,
     #[serde(flatten)]
@@ -140,32 +140,32 @@ struct Row<F> {
     fields: Option<F>,
 }
 
-impl Row<()> {
-    fn of(Difference { key, new, .. }: &Difference) -> Row<impl Serialize> {
+impl SqlRow<()> {
+    fn of(RecordDifference { key, new, .. }: &RecordDifference) -> SqlRow<impl Serialize> {
         let lookups = match new {
-            Some(Record::Car(car)) => car_lookups(car),
-            Some(Record::Customer(it)) => {
+            Some(StoredRecord::Car(car)) => car_lookups(car),
+            Some(StoredRecord::Customer(it)) => {
                 [Some(name_tag(it.name.as_str())), phone_tag(&it.phone), None]
             }
             _ => [None; 3],
         };
         let lookups = lookup_columns(key.kind()).iter().copied().zip(lookups);
-        Row {
+        SqlRow {
             key: [(key_column(key.kind()), key.to_string())].into(),
             lookups: lookups.filter_map(|(column, value)| Some((column, value?))).collect(),
-            fields: new.as_ref().map(Record::fields),
+            fields: new.as_ref().map(StoredRecord::fields),
         }
     }
 }
 
-fn key_column(kind: Kind) -> &'static str {
-    if kind == Kind::Car { "id" } else { "key" }
+fn key_column(kind: RecordKind) -> &'static str {
+    if kind == RecordKind::Car { "id" } else { "key" }
 }
 
 /// In each statement, `$1` is the rows and `$2` the revision.
-struct Table(Kind);
+struct SqlTable(RecordKind);
 
-impl Table {
+impl SqlTable {
     /// The table's name, the rows given, and the condition that pairs them.
     fn parts(&self) -> (String, String, &'static str) {
         let table = format!("oddlot_{}", self.0.table());
@@ -173,7 +173,11 @@ impl Table {
         (
             table,
             given,
-            if self.0 == Kind::Car { "it.id = given.id" } else { "md5(it.key) = md5(given.key)" },
+            if self.0 == RecordKind::Car {
+                "it.id = given.id"
+            } else {
+                "md5(it.key) = md5(given.key)"
+            },
         )
     }
 
@@ -205,7 +209,7 @@ impl Table {
         let (table, given, _) = self.parts();
         let columns = self.columns("");
         let (own, values) = match self.0 {
-            Kind::Car => ("id", "id".into()),
+            RecordKind::Car => ("id", "id".into()),
             _ => ("key, number", format!("key, {}", next_number(&table))),
         };
         format!(

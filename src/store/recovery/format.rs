@@ -5,21 +5,21 @@ use super::Holds;
 use crate::domain::Id;
 use crate::domain::lot::Lot;
 use crate::error::Result;
-use crate::state::{Batch, Work};
+use crate::state::{StatementEdits, UnsavedWork};
 use crate::store::Receipt;
 use crate::store::migrate::{self, VERSION};
 use serde::{Deserialize, Serialize};
 
 #[derive(Serialize, Deserialize)]
-struct Heading {
+struct CopyHeading {
     version: i64,
     /// The file whose work this took over, in case that outlived it.
     replaces: Option<String>,
 }
 
 #[derive(Serialize, Deserialize)]
-pub struct Line<'a> {
-    pub statements: Vec<Batch<'a>>,
+pub struct CopyLine<'a> {
+    pub statements: Vec<StatementEdits<'a>>,
     /// More cars for `Work::known`.
     pub known: Vec<Id>,
     /// A save of all the statements so far, which may or may not have taken effect.
@@ -33,13 +33,14 @@ pub fn to_line(value: &impl Serialize) -> Result<Vec<u8>> {
 }
 
 pub fn heading(replaces: Option<&str>) -> Result<Vec<u8>> {
-    to_line(&Heading { version: VERSION, replaces: replaces.map(String::from) })
+    to_line(&CopyHeading { version: VERSION, replaces: replaces.map(String::from) })
 }
 
 /// The work that did not reach the store, and the file that this one replaces.
-pub fn read(bytes: &[u8], holds: Holds, lot: &Lot) -> Result<(Work, Option<String>)> {
+pub fn read(bytes: &[u8], holds: Holds, lot: &Lot) -> Result<(UnsavedWork, Option<String>)> {
     let mut lines: Vec<_> = bytes.split_inclusive(|&byte| byte == b'\n').collect();
-    let Heading { version, replaces } = serde_json::from_slice(lines.first().unwrap_or(&&[][..]))?;
+    let CopyHeading { version, replaces } =
+        serde_json::from_slice(lines.first().unwrap_or(&&[][..]))?;
     migrate::check_version(version)?;
     // A line without its end was cut short by the kill, before its statement was confirmed.
     if lines.len() > 1 {
@@ -48,9 +49,9 @@ pub fn read(bytes: &[u8], holds: Holds, lot: &Lot) -> Result<(Work, Option<Strin
     if version < VERSION {
         return Ok((migrate::unsaved::read(version, &lines, holds, lot)?, replaces));
     }
-    let mut work = Work::default();
+    let mut work = UnsavedWork::default();
     for line in &lines[1..] {
-        let line: Line = serde_json::from_slice(line)?;
+        let line: CopyLine = serde_json::from_slice(line)?;
         work.batches.extend(line.statements);
         work.known.extend(line.known);
         if line.attempt.map_or(Ok(false), &mut *holds)? {

@@ -7,10 +7,10 @@ use super::toml::open_lock;
 use crate::domain::lot::Lot;
 use crate::error::{Error, Result};
 use crate::formats::disk;
-use crate::state::{Batch, Difference, Edit, Fresh, Ledger, Work};
+use crate::state::{Edit, Fresh, Ledger, RecordDifference, StatementEdits, UnsavedWork};
 use crate::text;
 use foldhash::HashSet;
-use format::Line;
+use format::CopyLine;
 use std::fs::{self, File};
 use std::io::{self, Write};
 use std::path::{Path, PathBuf};
@@ -31,7 +31,7 @@ pub(super) struct Recovery {
 /// Unsaved work whose program has gone.
 pub struct Orphan {
     file: Recovery,
-    pub(super) work: Work,
+    pub(super) work: UnsavedWork,
     replaces: Option<String>,
 }
 
@@ -41,7 +41,7 @@ impl Orphan {
             .differences()
             .iter()
             .filter(|it| it.is_noteworthy())
-            .map(Difference::summary)
+            .map(RecordDifference::summary)
             .collect()
     }
 
@@ -110,13 +110,13 @@ impl Recovery {
         if is_all {
             self.tags.clear();
         }
-        let mut line = |statements: Vec<Batch>, attempt| {
+        let mut line = |statements: Vec<StatementEdits>, attempt| {
             let edits =
                 statements.iter().flat_map(|batch| batch.edits.iter()).filter_map(Edit::as_car);
             let tags = edits.flat_map(|edit| edit.tags());
             let sharers = tags.filter(|&tag| self.tags.insert(tag)).flat_map(|tag| lot.tagged(tag));
             let known = sharers.map(|(id, _)| id).collect();
-            format::to_line(&Line { statements, known, attempt })
+            format::to_line(&CopyLine { statements, known, attempt })
         };
         let first = if sent.is_empty() { Vec::new() } else { line(sent, attempt)? };
         Ok([first, line(unsent, None)?].concat())

@@ -11,7 +11,7 @@
 use crate::error::Result;
 use crate::formats::disk::access::Access;
 use crate::formats::disk::{self, Replacement};
-use crate::state::history::{Event, NAMING, Rows, Stamp};
+use crate::state::history::{HistoryEvent, HistoryFilter, NAMING, Stamp};
 use crate::store::{Events, Receipt, Sink, in_batches};
 use ecow::EcoString;
 use memchr::memmem::Finder;
@@ -27,7 +27,7 @@ pub struct HistoryFile {
 }
 
 #[derive(Clone, Copy, Serialize, Deserialize)]
-struct Header {
+struct BlockHeader {
     save: Receipt,
     after: Option<Receipt>,
     rows: u32,
@@ -37,11 +37,11 @@ struct Header {
 const STORED: &str = "{\"stored\":\"";
 
 /// When, who, the car's id and name, the field, and its old and new text.
-type Line<T> = (T, T, Option<(crate::domain::Id, T)>, T, Option<T>, Option<T>);
+type HistoryLine<T> = (T, T, Option<(crate::domain::Id, T)>, T, Option<T>, Option<T>);
 
-struct Block {
+struct HistoryBlock {
     /// None if its line is damaged.
-    header: Option<Header>,
+    header: Option<BlockHeader>,
     /// Of its rows in the file.
     bytes: Range<u64>,
     lacks_rows: bool,
@@ -64,7 +64,8 @@ impl HistoryFile {
             let mut after = after;
             in_batches(events, |events, is_last| {
                 let save = if is_last { save } else { Receipt::new() };
-                let header = Header { save, after: after.replace(save), rows: events.len() as u32 };
+                let header =
+                    BlockHeader { save, after: after.replace(save), rows: events.len() as u32 };
                 write_block(&mut output, header, events).map_err(cannot_write)
             })?;
             output.flush().map_err(cannot_write)
@@ -117,7 +118,7 @@ impl HistoryFile {
     pub fn leads_to(&self, latest: Receipt, save: Receipt) -> Result<bool> {
         // It is nearly always among the last few.
         for from in [self.tail(), 0] {
-            let names_it = |block: &Block| {
+            let names_it = |block: &HistoryBlock| {
                 block.is_linked && block.header.is_some_and(|header| header.after == Some(save))
             };
             if latest == save || chain(self.blocks(from)?, Some(latest)).iter().any(names_it) {
@@ -132,14 +133,16 @@ impl HistoryFile {
         Ok(self.blocks(0)?.iter().rev().find_map(|block| Some(block.header?.save)))
     }
 
-    pub fn read(&self, latest: Receipt, rows: Rows, take: Sink) -> Result<Option<String>> {
+    pub fn read(&self, latest: Receipt, rows: HistoryFilter, take: Sink) -> Result<Option<String>> {
         let chain = chain(self.blocks(0)?, Some(latest));
         let mut is_whole = chain.iter().all(|block| block.is_linked && !block.lacks_rows)
             && chain.first().is_some_and(|first| first.header.is_some_and(|it| it.after.is_none()));
         // Looking for a few words costs far less than reading each line.
         let words: Vec<_> = match rows {
-            Rows::Naming => NAMING.map(|field| format!("\"{field}\"")).into(),
-            Rows::Of(ids) if ids.len() <= 8 => ids.iter().map(ToString::to_string).collect(),
+            HistoryFilter::Naming => NAMING.map(|field| format!("\"{field}\"")).into(),
+            HistoryFilter::Of(ids) if ids.len() <= 8 => {
+                ids.iter().map(ToString::to_string).collect()
+            }
             _ => vec![String::new()],
         };
         let words: Vec<_> = words.iter().map(Finder::new).collect();
@@ -157,9 +160,9 @@ impl HistoryFile {
             {
                 return Ok(());
             }
-            match serde_json::from_slice::<Line<EcoString>>(line) {
+            match serde_json::from_slice::<HistoryLine<EcoString>>(line) {
                 Ok((when, who, car, field, old, new)) => {
-                    let event = Event { stamp: Stamp { when, who }, car, field, old, new };
+                    let event = HistoryEvent { stamp: Stamp { when, who }, car, field, old, new };
                     if rows.include(&event) { take(event) } else { Ok(()) }
                 }
                 Err(_) => {
@@ -206,12 +209,12 @@ impl HistoryFile {
         Ok(())
     }
 
-    fn blocks(&self, from: u64) -> Result<Vec<Block>> {
-        let mut blocks: Vec<Block> = Vec::new();
+    fn blocks(&self, from: u64) -> Result<Vec<HistoryBlock>> {
+        let mut blocks: Vec<HistoryBlock> = Vec::new();
         let mut room = 0;
         self.each_line(from, |line, bytes| {
             let header =
-                line.starts_with(b"{").then(|| serde_json::from_slice::<Header>(line).ok());
+                line.starts_with(b"{").then(|| serde_json::from_slice::<BlockHeader>(line).ok());
             match (header.flatten(), blocks.last_mut()) {
                 _ if line.is_empty() || line.starts_with(&STORED.as_bytes()[..4]) => {}
                 (None, Some(block)) if room > 0 || block.header.is_none() => {
@@ -222,7 +225,12 @@ impl HistoryFile {
                 (header, _) => {
                     room = header.map_or(0, |header| header.rows);
                     let bytes = if header.is_some() { bytes.end..bytes.end } else { bytes };
-                    blocks.push(Block { header, bytes, lacks_rows: room > 0, is_linked: true });
+                    blocks.push(HistoryBlock {
+                        header,
+                        bytes,
+                        lacks_rows: room > 0,
+                        is_linked: true,
+                    });
                 }
             }
             Ok(())
@@ -232,12 +240,13 @@ impl HistoryFile {
 }
 
 /// The blocks that count, oldest first.
-fn chain(mut blocks: Vec<Block>, mut wanted: Option<Receipt>) -> Vec<Block> {
+fn chain(mut blocks: Vec<HistoryBlock>, mut wanted: Option<Receipt>) -> Vec<HistoryBlock> {
     let mut counts = vec![false; blocks.len()];
     let mut end = blocks.len();
     let mut is_linked = true;
     while end > 0 {
-        let is_wanted = |block: &Block| block.header.is_some_and(|it| Some(it.save) == wanted);
+        let is_wanted =
+            |block: &HistoryBlock| block.header.is_some_and(|it| Some(it.save) == wanted);
         let found = wanted.and_then(|_| blocks[..end].iter().rposition(is_wanted));
         is_linked &= found.is_some();
         end = found.unwrap_or(end - 1);
@@ -253,13 +262,17 @@ fn chain(mut blocks: Vec<Block>, mut wanted: Option<Receipt>) -> Vec<Block> {
     blocks
 }
 
-fn write_block(output: &mut impl Write, header: Header, events: &[Event]) -> io::Result<()> {
+fn write_block(
+    output: &mut impl Write,
+    header: BlockHeader,
+    events: &[HistoryEvent],
+) -> io::Result<()> {
     // Each line starts with its line end, as a killed save may have left half of one.
     output.write_all(b"\n")?;
     serde_json::to_writer(&mut *output, &header)?;
-    for Event { stamp, car, field, old, new } in events {
+    for HistoryEvent { stamp, car, field, old, new } in events {
         let car = car.as_ref().map(|(id, name)| (*id, name));
-        let line: Line<&EcoString> =
+        let line: HistoryLine<&EcoString> =
             (&stamp.when, &stamp.who, car, field, old.as_ref(), new.as_ref());
         output.write_all(b"\n")?;
         serde_json::to_writer(&mut *output, &line)?;

@@ -11,7 +11,7 @@ mod writing;
 pub use lock::open_lock;
 
 use super::migrate::{VERSION, toml::RecentSaves};
-use super::{Heading, Receipt, Save, Sink, Store, gone_back};
+use super::{Receipt, Save, Sink, Store, StoreHeading, gone_back};
 use crate::domain::lot::{Lot, StockNumber};
 use crate::domain::stored::parse_number;
 use crate::error::{Error, Result};
@@ -19,7 +19,7 @@ use crate::formats::disk::access::Access;
 use crate::formats::disk::{self, Replacement};
 use crate::lang::syntax::quote;
 use crate::state::Incoming;
-use crate::state::history::Rows;
+use crate::state::history::HistoryFilter;
 use crate::{limits, text};
 use digest::Digest;
 use history::HistoryFile;
@@ -49,7 +49,7 @@ pub struct FileStore {
     /// Of the file as last read or written. Times of change are too coarse to go by, and on a
     /// shared drive unreliable.
     known: Option<Digest>,
-    heading: Heading,
+    heading: StoreHeading,
     recent_saves: Option<RecentSaves>,
     /// Whether the file may be older than its history, as a backup is.
     may_be_old: bool,
@@ -82,7 +82,7 @@ impl FileStore {
         Self {
             path,
             known: None,
-            heading: Heading::default(),
+            heading: StoreHeading::default(),
             recent_saves: None,
             may_be_old: false,
             lock: None,
@@ -297,7 +297,7 @@ impl Store for FileStore {
         identity(&self.path)
     }
 
-    fn heading(&self) -> Option<&Heading> {
+    fn heading(&self) -> Option<&StoreHeading> {
         self.known.and(Some(&self.heading))
     }
 
@@ -336,7 +336,7 @@ impl Store for FileStore {
             }
             receipt => receipt,
         };
-        self.heading = Heading { version: heading.version, receipt, retired };
+        self.heading = StoreHeading { version: heading.version, receipt, retired };
         self.recent_saves = heading.recent_saves;
         self.known = Some(digest);
         Ok(Incoming::Whole(state.into()))
@@ -392,7 +392,7 @@ impl Store for FileStore {
         }
     }
 
-    fn history(&mut self, rows: Rows, take: Sink) -> Result<Option<String>> {
+    fn history(&mut self, rows: HistoryFilter, take: Sink) -> Result<Option<String>> {
         let Some(latest) = self.heading.receipt else { return Ok(None) };
         let mut history = self.history_file();
         // The version before the latest save has the same history, less that save.

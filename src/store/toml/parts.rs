@@ -3,7 +3,7 @@
 
 use crate::error::{Error, Result};
 use crate::formats::{disk, encoding};
-use crate::state::Kind;
+use crate::state::RecordKind;
 use crate::text::source::{Source, Span};
 use std::io::Read;
 use std::ops::Range;
@@ -14,20 +14,20 @@ use toml::de::{DeTable, DeValue};
 const PART: usize = 4096;
 
 /// Whole records, and the number of their first line.
-pub struct Part {
+pub struct FilePart {
     pub text: String,
     pub line: usize,
 }
 
 pub struct Parts<R> {
-    input: encoding::Stream<R>,
+    input: encoding::DecodingReader<R>,
     /// What has been read. The bytes from `start` on are in no part yet.
     bytes: Vec<u8>,
     start: usize,
     line: usize,
 }
 
-impl Part {
+impl FilePart {
     pub fn source(&self, name: &str) -> Source {
         Source::from_line(self.line, name, self.text.clone())
     }
@@ -40,7 +40,7 @@ impl<R: Read> Parts<R> {
     }
 
     /// None at the end of the file.
-    pub fn next(&mut self) -> Result<Option<Part>> {
+    pub fn next(&mut self) -> Result<Option<FilePart>> {
         let mut size = PART;
         loop {
             let (length, is_last) =
@@ -59,7 +59,7 @@ impl<R: Read> Parts<R> {
                 size = 2 * length;
                 continue;
             }
-            let part = (length > 0).then(|| Part { text: text.into(), line: self.line });
+            let part = (length > 0).then(|| FilePart { text: text.into(), line: self.line });
             self.line += lines(bytes);
             self.start += length;
             return Ok(part);
@@ -92,7 +92,7 @@ impl<R: Read> Parts<R> {
 
 fn starts_record(line: &[u8]) -> bool {
     let table = line.strip_prefix(b"[[").and_then(|rest| rest.trim_ascii_end().strip_suffix(b"]]"));
-    table.is_some_and(|table| Kind::ALL.iter().any(|kind| kind.table().as_bytes() == table))
+    table.is_some_and(|table| RecordKind::ALL.iter().any(|kind| kind.table().as_bytes() == table))
 }
 
 pub fn span(range: Range<usize>) -> Span {

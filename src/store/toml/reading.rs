@@ -1,14 +1,14 @@
 //! The state from its TOML form.
 
-use super::parts::{Part, Parts, span, take_as_spelt};
+use super::parts::{FilePart, Parts, span, take_as_spelt};
 use super::{END, FileHeading};
 use crate::dice;
 use crate::domain::Id;
 use crate::domain::lot::{self, Car, Customer, Lot};
-use crate::domain::stored::{self, Parsed};
+use crate::domain::stored::{self, ViaFromStr};
 use crate::error::{Error, Result};
-use crate::state::{Key, Kind, Record, State};
-use crate::store::migrate::{self, Fields, VERSION, parties};
+use crate::state::{Key, RecordKind, State, StoredRecord};
+use crate::store::migrate::{self, OldFields, VERSION, parties};
 use crate::store::shared;
 use crate::text;
 use crate::text::source::{Source, Span};
@@ -25,7 +25,7 @@ pub fn heading(name: String, input: impl Read) -> Result<FileHeading> {
     first_part(&name, &mut Parts::new(input)).map(|(_, heading)| heading)
 }
 
-fn first_part(name: &str, parts: &mut Parts<impl Read>) -> Result<(Part, FileHeading)> {
+fn first_part(name: &str, parts: &mut Parts<impl Read>) -> Result<(FilePart, FileHeading)> {
     let part = parts.next()?.ok_or_else(lacks_version)?;
     let heading = parse(&part.text).and_then(|mut table| take_heading(&mut table, &part.text));
     let heading = heading.map_err(|error| error.within(&part.source(name).into()))?;
@@ -36,7 +36,7 @@ pub fn read(name: String, input: impl Read, like: &Lot) -> Result<(State, FileHe
     let mut parts = Parts::new(input);
     let (first, heading) = first_part(&name, &mut parts)?;
     let version = heading.version;
-    let mut reader = Reader {
+    let mut reader = StoreReader {
         name,
         version,
         state: State::default(),
@@ -76,7 +76,7 @@ pub fn read(name: String, input: impl Read, like: &Lot) -> Result<(State, FileHe
     }
     for (car, place, source) in std::mem::take(&mut reader.unnamed) {
         let key = Key::Car(reader.new_id(&car, allowances.id_seed));
-        reader.add(key, Record::Car(car)).map_err(|error| error.at(place).within(&source))?;
+        reader.add(key, StoredRecord::Car(car)).map_err(|error| error.at(place).within(&source))?;
     }
     migrate::complete(&mut reader.state, version);
     Ok((reader.state, heading))
@@ -97,7 +97,7 @@ fn lacks_version() -> Error {
 fn take_heading<'i>(table: &mut DeTable<'i>, text: &'i str) -> Result<FileHeading> {
     let mut version = table.get("version").ok_or_else(lacks_version)?.clone();
     take_as_spelt(&mut version, text);
-    let Parsed(number) = typed(version.clone(), Deserialize::deserialize)?;
+    let ViaFromStr(number) = typed(version.clone(), Deserialize::deserialize)?;
     migrate::check_version(number).map_err(|error| error.at(span(version.span())))?;
     let own =
         stored::keys::<FileHeading>().iter().filter_map(|&key| table.remove_entry(key)).collect();
@@ -128,21 +128,22 @@ fn unknown_key(
 }
 
 /// A record, with its id if it is a car that has one, and its place in its part.
-type Listed<R> = (Option<Id>, R, Span);
+type PlacedRecord<R> = (Option<Id>, R, Span);
 
 /// Gives `take` each record of a part, and returns whether the part has the mark of the file's end.
 fn each_record<'i>(
     table: DeTable<'i>,
     text: &'i str,
     version: i64,
-    mut take: impl FnMut(Listed<Record>) -> Result<()>,
+    mut take: impl FnMut(PlacedRecord<StoredRecord>) -> Result<()>,
 ) -> Result<bool> {
     let mut has_end = false;
     for (key, mut records) in table {
-        let Some(&kind) = Kind::ALL.iter().find(|kind| kind.table() == key.get_ref()) else {
+        let Some(&kind) = RecordKind::ALL.iter().find(|kind| kind.table() == key.get_ref()) else {
             let end = records.get_ref().as_table().filter(|_| key.get_ref() == END);
-            let end =
-                end.ok_or_else(|| unknown_key(&key, Kind::ALL.iter().map(|kind| kind.table())))?;
+            let end = end.ok_or_else(|| {
+                unknown_key(&key, RecordKind::ALL.iter().map(|kind| kind.table()))
+            })?;
             has_end = end.keys().next().map_or(Ok(true), |key| Err(unknown_key(key, [])))?;
             continue;
         };
@@ -158,13 +159,17 @@ fn each_record<'i>(
     Ok(has_end)
 }
 
-fn record(kind: Kind, mut fields: Spanned<DeValue>, version: i64) -> Result<Listed<Record>> {
+fn record(
+    kind: RecordKind,
+    mut fields: Spanned<DeValue>,
+    version: i64,
+) -> Result<PlacedRecord<StoredRecord>> {
     let place = span(fields.span());
     let mut id = None;
     if let DeValue::Table(table) = fields.get_mut() {
-        id = (kind == Kind::Car).then(|| table.remove("id")).flatten();
-        if version < VERSION || parties::lacks_ids(kind, &Fields(table)) {
-            parties::give_ids(kind, &mut Fields(table));
+        id = (kind == RecordKind::Car).then(|| table.remove("id")).flatten();
+        if version < VERSION || parties::lacks_ids(kind, &OldFields(table)) {
+            parties::give_ids(kind, &mut OldFields(table));
         }
         if let Some(key) = table.keys().find(|key| !kind.has_key(key.get_ref())) {
             return Err(unknown_key(key, kind.keys()));
@@ -181,17 +186,19 @@ enum LotRecord {
 }
 
 /// None if the part has anything else, or any fault. The reader then goes through that part itself.
-fn of_the_lot(part: &Part, version: i64) -> Option<Vec<Listed<LotRecord>>> {
-    let is_lot = |kind: Kind| {
+fn of_the_lot(part: &FilePart, version: i64) -> Option<Vec<PlacedRecord<LotRecord>>> {
+    let is_lot = |kind: RecordKind| {
         part.text.strip_prefix("[[").is_some_and(|rest| rest.starts_with(kind.table()))
     };
-    let table =
-        parse(Some(&part.text).filter(|_| is_lot(Kind::Car) || is_lot(Kind::Customer))?).ok()?;
+    let table = parse(
+        Some(&part.text).filter(|_| is_lot(RecordKind::Car) || is_lot(RecordKind::Customer))?,
+    )
+    .ok()?;
     let mut records = Vec::new();
     let has_end = each_record(table, &part.text, version, |(id, record, place)| {
         let record = match record {
-            Record::Customer(customer) => LotRecord::Customer(customer),
-            Record::Car(car) => LotRecord::Car(car),
+            StoredRecord::Customer(customer) => LotRecord::Customer(customer),
+            StoredRecord::Car(car) => LotRecord::Car(car),
             _ => return Err(Error::new("")),
         };
         records.push((id, record, place));
@@ -200,7 +207,7 @@ fn of_the_lot(part: &Part, version: i64) -> Option<Vec<Listed<LotRecord>>> {
     matches!(has_end, Ok(false)).then_some(records)
 }
 
-struct Reader<'a> {
+struct StoreReader<'a> {
     name: String,
     version: i64,
     state: State,
@@ -210,8 +217,8 @@ struct Reader<'a> {
     has_end: bool,
 }
 
-impl Reader<'_> {
-    fn part(&mut self, part: &Part, has_heading: bool) -> Result<()> {
+impl StoreReader<'_> {
+    fn part(&mut self, part: &FilePart, has_heading: bool) -> Result<()> {
         let has_end = parse(&part.text).and_then(|mut table| {
             if has_heading {
                 take_heading(&mut table, &part.text)?;
@@ -222,22 +229,30 @@ impl Reader<'_> {
         Ok(())
     }
 
-    fn take(&mut self, records: Option<Vec<Listed<LotRecord>>>, part: &Part) -> Result<()> {
+    fn take(
+        &mut self,
+        records: Option<Vec<PlacedRecord<LotRecord>>>,
+        part: &FilePart,
+    ) -> Result<()> {
         let Some(records) = records else { return self.part(part, false) };
         let outcome = records.into_iter().try_for_each(|(id, record, place)| match record {
             LotRecord::Customer(customer) => {
-                self.record((id, Record::Customer(customer), place), part)
+                self.record((id, StoredRecord::Customer(customer), place), part)
             }
-            LotRecord::Car(car) => self.record((id, Record::Car(car), place), part),
+            LotRecord::Car(car) => self.record((id, StoredRecord::Car(car), place), part),
         });
         outcome.map_err(|error| error.within(&part.source(&self.name).into()))
     }
 
-    fn record(&mut self, (id, mut record, place): Listed<Record>, part: &Part) -> Result<()> {
+    fn record(
+        &mut self,
+        (id, mut record, place): PlacedRecord<StoredRecord>,
+        part: &FilePart,
+    ) -> Result<()> {
         match (&mut record, id) {
-            (Record::Item(item), _) => item.set_order(self.state.inventory.next_order()),
-            (Record::Car(car), Some(id)) => *car = shared(id, car.clone(), self.like),
-            (Record::Car(car), None) => {
+            (StoredRecord::Item(item), _) => item.set_order(self.state.inventory.next_order()),
+            (StoredRecord::Car(car), Some(id)) => *car = shared(id, car.clone(), self.like),
+            (StoredRecord::Car(car), None) => {
                 let known = self
                     .unnamed
                     .last()
@@ -252,15 +267,15 @@ impl Reader<'_> {
         self.add(key, record).map_err(|error| error.at(place))
     }
 
-    fn add(&mut self, key: Key, record: Record) -> Result<()> {
-        if let (&Key::Car(id), Record::Car(car)) = (&key, &record)
+    fn add(&mut self, key: Key, record: StoredRecord) -> Result<()> {
+        if let (&Key::Car(id), StoredRecord::Car(car)) = (&key, &record)
             && let Some(vin) = car.vin.filter(|_| car.sale.is_none())
         {
             self.state.lot.check_vin_is_free(&vin, &[id])?;
         }
         match (self.state.put(&key, Some(record)), key.kind()) {
             (None, _) => Ok(()),
-            (_, Kind::Car) => Err(Error::new(format!("two cars have the id {key}"))
+            (_, RecordKind::Car) => Err(Error::new(format!("two cars have the id {key}"))
                 .help("delete the `id` line of the newer one; it gets its own at the next save")),
             (_, kind) => Err(Error::new(format!("this {} is listed twice", kind.name()))
                 .help("make one entry of the two")),

@@ -6,7 +6,7 @@
 use super::digest::{Digest, Digesting};
 use super::{END, FileHeading};
 use crate::domain::Tree;
-use crate::state::{Difference, Key, Kind, Record, State};
+use crate::state::{Key, RecordDifference, RecordKind, State, StoredRecord};
 use memchr::memmem;
 use std::fmt::Write as _;
 use std::io::{self, BufWriter, Write};
@@ -23,12 +23,12 @@ fn seal(hash: u64) -> String {
 /// A file that oddlot wrote, and how the state differs from it.
 pub struct Earlier<'a> {
     bytes: &'a [u8],
-    changes: &'a [Difference],
+    changes: &'a [RecordDifference],
 }
 
 impl<'a> Earlier<'a> {
     /// None unless the file is the `known` one and its seal is whole. One pass over it tells both.
-    pub fn new(file: &'a [u8], known: Digest, changes: &'a [Difference]) -> Option<Self> {
+    pub fn new(file: &'a [u8], known: Digest, changes: &'a [RecordDifference]) -> Option<Self> {
         let (bytes, last_line) = file.split_at_checked(file.len().checked_sub(seal(0).len())?)?;
         let mut read = Digesting::new(io::sink());
         read.write_all(bytes).ok()?;
@@ -45,7 +45,7 @@ pub fn write(
     earlier: Option<Earlier>,
     output: impl Write,
 ) -> io::Result<Digest> {
-    let mut file = File {
+    let mut file = StoreWriter {
         output: BufWriter::with_capacity(1 << 16, Digesting::new(output)),
         text: String::new(),
     };
@@ -72,25 +72,25 @@ fn ending() -> String {
     format!("# By this line, a file that was cut short is told from a whole one.\n[{END}]\n")
 }
 
-struct File<W: Write> {
+struct StoreWriter<W: Write> {
     output: BufWriter<Digesting<W>>,
     /// The record in hand.
     text: String,
 }
 
-impl<W: Write> File<W> {
+impl<W: Write> StoreWriter<W> {
     fn flush_text(&mut self) -> io::Result<()> {
         self.output.write_all(self.text.as_bytes()).map(|()| self.text.clear())
     }
 
-    fn record(&mut self, key: &Key, record: Option<Record>) -> io::Result<()> {
+    fn record(&mut self, key: &Key, record: Option<StoredRecord>) -> io::Result<()> {
         let Some(mut record) = record else { return Ok(()) };
-        if let Record::Item(item) = &mut record {
+        if let StoredRecord::Item(item) = &mut record {
             item.set_order(0);
         }
         let table = key.kind().table();
         let heading = match key {
-            Key::Named(Kind::Game, _) => writeln!(self.text, "\n[{table}]"),
+            Key::Named(RecordKind::Game, _) => writeln!(self.text, "\n[{table}]"),
             Key::Car(id) => writeln!(self.text, "\n[[{table}]]\nid = \"{id}\""),
             _ => writeln!(self.text, "\n[[{table}]]"),
         };
@@ -128,7 +128,7 @@ impl<W: Write> File<W> {
     /// Both the file and the changes are in the order of their keys, so one pass merges them.
     fn copy_from(&mut self, Earlier { bytes, changes }: Earlier) -> io::Result<()> {
         let end = bytes.len() - ending().len() - 1;
-        let starts = [Kind::Customer, Kind::Car].into_iter().flat_map(|kind| {
+        let starts = [RecordKind::Customer, RecordKind::Car].into_iter().flat_map(|kind| {
             let heading = format!("\n[[{}]]\nid = \"", kind.table());
             let starts: Vec<_> = memmem::find_iter(bytes, &heading).collect();
             starts.into_iter().filter_map(move |start| {
@@ -141,7 +141,7 @@ impl<W: Write> File<W> {
         let mut changes: Vec<_> =
             changes.iter().filter(|it| matches!(it.key, Key::Customer(_) | Key::Car(_))).collect();
         changes.sort_by_key(|change| &change.key);
-        for Difference { key, new, .. } in changes {
+        for RecordDifference { key, new, .. } in changes {
             while starts.next_if(|(_, own)| own < key).is_some() {}
             self.output
                 .write_all(&bytes[copied..starts.peek().map_or(end, |(start, _)| *start)])?;

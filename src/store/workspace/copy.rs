@@ -6,7 +6,7 @@ use crate::domain::lot::Lot;
 use crate::domain::lot::books::MonthlyFigures;
 use crate::error::{Error, Result};
 use crate::formats::disk::{Destination, access::Access, stores};
-use crate::state::history::{Event, Rows};
+use crate::state::history::{HistoryEvent, HistoryFilter};
 use crate::state::{Incoming, State};
 use crate::store::{Receipt, Save, Sink, Store, Wanted, location};
 use crate::text;
@@ -17,7 +17,7 @@ use std::sync::Arc;
 use std::sync::atomic::AtomicBool;
 
 /// What a store was found to hold.
-pub struct Survey {
+pub struct StoreSurvey {
     pub state: State,
     pub history_rows: usize,
     pub problems: Vec<String>,
@@ -27,12 +27,12 @@ pub struct Survey {
 
 impl Workspace {
     /// Reads all of a store afresh, by default this one.
-    pub fn check(&mut self, store: Option<&str>, cancel: &Arc<AtomicBool>) -> Result<Survey> {
+    pub fn check(&mut self, store: Option<&str>, cancel: &Arc<AtomicBool>) -> Result<StoreSurvey> {
         let location = store.or(self.store.as_ref().and(Some(&self.location)));
         let location = location.ok_or(Error::new("this is scratch state, which has no store"))?;
         let (mut store, state) = self.read_source(location, false, cancel)?;
         let mut history_rows = 0;
-        let gap = store.history(Rows::All, &mut |_| {
+        let gap = store.history(HistoryFilter::All, &mut |_| {
             history_rows += 1;
             Ok(())
         })?;
@@ -47,7 +47,7 @@ impl Workspace {
             store.check(&state.lot)?,
             Vec::from_iter(gap),
         ];
-        Ok(Survey { state, history_rows, problems: problems.concat(), set_aside: None })
+        Ok(StoreSurvey { state, history_rows, problems: problems.concat(), set_aside: None })
     }
 
     pub fn copy(
@@ -56,7 +56,7 @@ impl Workspace {
         to: &str,
         replace: bool,
         cancel: &Arc<AtomicBool>,
-    ) -> Result<Survey> {
+    ) -> Result<StoreSurvey> {
         if from != to && location::is_file_of(to, from.as_ref()) {
             if from.ends_with(".tmp") {
                 let error = Error::new("the copy would use its source as a temporary file");
@@ -72,7 +72,7 @@ impl Workspace {
     }
 
     /// Writes what is in memory to a new store, without the history.
-    pub fn save_copy(&mut self, to: &str, cancel: &Arc<AtomicBool>) -> Result<Survey> {
+    pub fn save_copy(&mut self, to: &str, cancel: &Arc<AtomicBool>) -> Result<StoreSurvey> {
         // The store may be the very thing that is wrong, but then it must have been read before.
         if !self.store.as_ref().is_none_or(|store| store.has_sent_all()) {
             self.lot()?;
@@ -81,7 +81,7 @@ impl Workspace {
     }
 
     /// Copies the store that is in use to a new one.
-    pub fn back_up(&mut self, to: &str, cancel: &Arc<AtomicBool>) -> Result<Survey> {
+    pub fn back_up(&mut self, to: &str, cancel: &Arc<AtomicBool>) -> Result<StoreSurvey> {
         self.store.as_ref().ok_or(Error::new("scratch state has no store to back up"))?;
         self.copy(&self.location.clone(), to, false, cancel)
     }
@@ -115,7 +115,7 @@ impl Workspace {
         to: &str,
         replace: bool,
         cancel: &Arc<AtomicBool>,
-    ) -> Result<Survey> {
+    ) -> Result<StoreSurvey> {
         let mut target = location::open(to, cancel)?;
         let is_own = |store: &dyn Store| {
             self.store.as_ref().is_some_and(|own| own.identity() == store.identity())
@@ -144,7 +144,7 @@ impl Workspace {
         let outcome = copy.write(self, access);
         let state = copy.state;
         target.unlock();
-        Ok(Survey { state, ..outcome? })
+        Ok(StoreSurvey { state, ..outcome? })
     }
 }
 
@@ -179,8 +179,8 @@ struct Copy<'a, 's> {
 impl Copy<'_, '_> {
     /// The target's history keeps its rows and gains those that it lacks. Where they do not account
     /// for what the copy changes, the workspace's user is named for it.
-    fn write(&mut self, workspace: &Workspace, access: Option<Access>) -> Result<Survey> {
-        let mut survey = Survey {
+    fn write(&mut self, workspace: &Workspace, access: Option<Access>) -> Result<StoreSurvey> {
+        let mut survey = StoreSurvey {
             state: State::default(),
             history_rows: 0,
             problems: Vec::new(),
@@ -209,7 +209,7 @@ impl Copy<'_, '_> {
         let mut events = |take: Sink| {
             let mut explained = HashSet::default();
             if let Some(source) = &mut self.source {
-                let gap = source.history(Rows::All, &mut |event| {
+                let gap = source.history(HistoryFilter::All, &mut |event| {
                     survey.history_rows += 1;
                     if own.strike(&event) {
                         return Ok(());
@@ -220,7 +220,7 @@ impl Copy<'_, '_> {
                 survey.problems.extend(gap);
             }
             let diverged = own.unmatched();
-            let is_explained = |event: &Event| {
+            let is_explained = |event: &HistoryEvent| {
                 explained.contains(&subject(event)) && !diverged.contains(&hash(&subject(event)))
             };
             let events = changes
@@ -238,7 +238,7 @@ impl Copy<'_, '_> {
     }
 }
 
-fn subject(event: &Event) -> Option<Id> {
+fn subject(event: &HistoryEvent) -> Option<Id> {
     event.car.as_ref().map(|(id, _)| *id)
 }
 
@@ -256,7 +256,7 @@ struct OwnRows {
 impl OwnRows {
     fn of(store: &mut dyn Store) -> Result<Self> {
         let mut rows = Vec::new();
-        store.history(Rows::All, &mut |event| {
+        store.history(HistoryFilter::All, &mut |event| {
             rows.push((hash(&event), hash(&subject(&event))));
             Ok(())
         })?;
@@ -265,7 +265,7 @@ impl OwnRows {
     }
 
     /// Whether it has a row like this that has not been struck off yet.
-    fn strike(&mut self, event: &Event) -> bool {
+    fn strike(&mut self, event: &HistoryEvent) -> bool {
         let hash = hash(event);
         let start = self.rows.partition_point(|&(row, _)| row < hash);
         let end = start + self.rows[start..].partition_point(|&(row, _)| row == hash);

@@ -6,15 +6,15 @@ mod saving;
 #[cfg(test)]
 mod simulation;
 
-pub use copy::Survey;
+pub use copy::StoreSurvey;
 
 use super::recovery::Recovery;
-use super::{Fetched, Heading, Receipt, Sink, Store, Wanted, location, toml};
+use super::{Fetched, Receipt, Sink, Store, StoreHeading, Wanted, location, toml};
 use crate::domain::lot::{self, Car, Day, Label, Lot, StockNumber};
 use crate::domain::{Id, Winner};
 use crate::error::Result;
-use crate::state::history::Rows;
-use crate::state::{Ledger, Record, State};
+use crate::state::history::HistoryFilter;
+use crate::state::{Ledger, State, StoredRecord};
 use std::path::Path;
 use std::sync::Arc;
 use std::sync::atomic::AtomicBool;
@@ -78,7 +78,7 @@ impl Workspace {
         Some(path.map_or(name, |path| path.display().to_string()))
     }
 
-    fn heading(&self) -> Option<&Heading> {
+    fn heading(&self) -> Option<&StoreHeading> {
         self.store.as_ref()?.heading()
     }
 
@@ -192,8 +192,9 @@ impl Workspace {
             return Ok(None);
         };
         let mut fetched = store.fetch(wanted, &Lot::default())?;
-        let car_of =
-            |it: &Fetched| if let Record::Car(car) = &it.record { Some(car.clone()) } else { None };
+        let car_of = |it: &Fetched| {
+            if let StoredRecord::Car(car) = &it.record { Some(car.clone()) } else { None }
+        };
         let first = fetched.first().and_then(car_of).and_then(|car| StockNumber::of(&car));
         // What may clash with something here must come by way of a merge.
         let lot = &self.ledger.state().lot;
@@ -209,7 +210,7 @@ impl Workspace {
 
     /// Gives `take` the saved changes, as far as they have been taken in. Says so if some are
     /// missing.
-    pub fn history(&mut self, rows: Rows, take: Sink) -> Result<Option<String>> {
+    pub fn history(&mut self, rows: HistoryFilter, take: Sink) -> Result<Option<String>> {
         self.state()?;
         self.store.as_mut().map_or(Ok(None), |store| store.history(rows, take))
     }

@@ -2,7 +2,7 @@
 
 use super::Workspace;
 use crate::domain::Winner;
-use crate::error::{Error, Kind, Result};
+use crate::error::{Error, FailureKind, Result};
 use crate::state::Incoming;
 use crate::state::history::Stamp;
 use crate::store::migrate::VERSION;
@@ -90,7 +90,7 @@ impl Workspace {
                 .help("nothing of them is there, so make them again when this is put right"),
             Some(receipt) => {
                 let problem = format!("it is unknown whether the changes were stored in {store}");
-                Error::of_kind(Kind::Doubt, problem).help(format!(
+                Error::of_kind(FailureKind::Doubt, problem).help(format!(
                     "do not make them again until this prints false, with the same store: \
                      oddlot -c 'store holds \"{receipt}\"'"
                 ))

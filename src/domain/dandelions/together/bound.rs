@@ -7,25 +7,25 @@ use crate::domain::dandelions::{Cell, CellSet, Direction};
 use std::array::from_fn;
 
 /// Each operation on one is a plain loop, which the compiler turns into vector instructions.
-type Row = [i16; 16];
-type Grid = [Row; 16];
+type Lanes = [i16; 16];
+type LaneGrid = [Lanes; 16];
 
-/// A flower covers at most 61 cells, so its sum fits in a `Row`.
+/// A flower covers at most 61 cells, so its sum fits in a `Lanes`.
 const HEAVIEST: i16 = 500;
 
 #[inline(always)]
-fn zip(a: Row, b: Row, combine: impl Fn(i16, i16) -> i16) -> Row {
+fn zip(a: Lanes, b: Lanes, combine: impl Fn(i16, i16) -> i16) -> Lanes {
     from_fn(|column| combine(a[column], b[column]))
 }
 
 #[inline(always)]
-fn at(grid: &Grid, cell: Cell) -> i16 {
+fn at(grid: &LaneGrid, cell: Cell) -> i16 {
     grid[usize::from(cell.row())][usize::from(cell.column())]
 }
 
 /// Of each gap; 0 elsewhere.
 #[derive(Clone)]
-pub(super) struct Weights(Grid);
+pub(super) struct Weights(LaneGrid);
 
 impl Weights {
     pub fn even(gaps: CellSet) -> Self {
@@ -48,7 +48,7 @@ impl Weights {
 }
 
 /// What is still to be covered, and with what.
-pub(super) struct Task<'a> {
+pub(super) struct Remainder<'a> {
     pub gaps: CellSet,
     pub gusts: u8,
     /// How many of the gusts each flower has; never rising.
@@ -58,23 +58,23 @@ pub(super) struct Task<'a> {
 }
 
 /// Buffers for working out the bound on one size of board.
-pub(super) struct Bound {
+pub(super) struct CoverageBound {
     size: usize,
     /// The weight that a flower seeds with each gust.
-    seeded: [Grid; 8],
+    seeded: [LaneGrid; 8],
     /// The weight that each flower covers, with the gusts that suit it best.
-    covered: [Grid; 7],
+    covered: [LaneGrid; 7],
 }
 
-impl Bound {
+impl CoverageBound {
     pub fn new(size: u8) -> Self {
         Self { size: size.into(), seeded: [[[0; 16]; 16]; 8], covered: [[[0; 16]; 16]; 7] }
     }
 
     /// The cells on which the next flower may succeed, as far as so many `rounds` can tell.
     #[inline(always)]
-    pub fn places(&mut self, task: &Task, weights: &mut Weights, rounds: u32) -> CellSet {
-        let on_board: Row = from_fn(|column| -i16::from(column < self.size));
+    pub fn places(&mut self, task: &Remainder, weights: &mut Weights, rounds: u32) -> CellSet {
+        let on_board: Lanes = from_fn(|column| -i16::from(column < self.size));
         let mut is_possible = [on_board; 16];
         for round in 1..=rounds {
             let most = self.measure(task, &weights.0, on_board);
@@ -98,7 +98,7 @@ impl Bound {
 
     /// The most weight that each flower can cover.
     #[inline(always)]
-    fn measure(&mut self, task: &Task, weights: &Grid, on_board: Row) -> [i16; 7] {
+    fn measure(&mut self, task: &Remainder, weights: &LaneGrid, on_board: Lanes) -> [i16; 7] {
         let size = self.size.min(16);
         let count = task.gusts.count_ones() as usize;
         for (seeded, gust) in self.seeded.iter_mut().zip(Direction::each(task.gusts)) {
@@ -106,7 +106,7 @@ impl Bound {
         }
         let mut most = [[0; 16]; 7];
         for (row, &own) in weights[..size].iter().enumerate() {
-            let mut rays: [Row; 8] = from_fn(|gust| self.seeded[gust][row]);
+            let mut rays: [Lanes; 8] = from_fn(|gust| self.seeded[gust][row]);
             let mut total =
                 rays[..count].iter().fold(own, |sum, &ray| zip(sum, ray, i16::wrapping_add));
             let mut kept = count;
@@ -132,7 +132,7 @@ impl Bound {
     #[inline(always)]
     fn shift_weights(
         &self,
-        task: &Task,
+        task: &Remainder,
         weights: &mut Weights,
         most: [i16; 7],
         left_open: CellSet,
@@ -140,7 +140,7 @@ impl Bound {
     ) {
         let (mut once, mut twice, mut thrice) = (left_open, CellSet::NONE, CellSet::NONE);
         for ((&share, covered), most) in task.shares.iter().zip(&self.covered).zip(most) {
-            let has_it = |row: &Row| row.iter().fold(false, |has, &it| has | (it == most));
+            let has_it = |row: &Lanes| row.iter().fold(false, |has, &it| has | (it == most));
             let row = covered.iter().position(has_it).unwrap_or(0);
             let column = covered[row].iter().position(|&it| it == most).unwrap_or(0);
             let cell = Cell::at(column as u8, row as u8);
@@ -169,7 +169,7 @@ impl Bound {
 
 /// The least weight that must be covered, and the heaviest gaps, which that leaves open.
 #[inline(always)]
-fn needed(task: &Task, weights: &Weights) -> (i32, CellSet) {
+fn needed(task: &Remainder, weights: &Weights) -> (i32, CellSet) {
     let columns = weights.0.iter().fold([0; 16], |sum, &row| zip(sum, row, i16::wrapping_add));
     let mut needed = columns.into_iter().map(i32::from).sum();
     let mut open = CellSet::NONE;
@@ -185,13 +185,13 @@ fn needed(task: &Task, weights: &Weights) -> (i32, CellSet) {
 
 /// For each cell, the weight that lies in one direction from it.
 #[inline(always)]
-fn sum_rays(weights: &[Row], gust: Direction, sums: &mut Grid) {
+fn sum_rays(weights: &[Lanes], gust: Direction, sums: &mut LaneGrid) {
     #[inline(always)]
-    fn shifted<const BY: isize>(row: Row) -> Row {
+    fn shifted<const BY: isize>(row: Lanes) -> Lanes {
         from_fn(|column| row.get(column.wrapping_add_signed(BY)).copied().unwrap_or(0))
     }
     #[inline(always)]
-    fn across_rows<'a, const BY: isize>(rows: impl Iterator<Item = (&'a mut Row, &'a Row)>) {
+    fn across_rows<'a, const BY: isize>(rows: impl Iterator<Item = (&'a mut Lanes, &'a Lanes)>) {
         let mut beyond = [0; 16];
         for (sums, &weights) in rows {
             *sums = beyond;

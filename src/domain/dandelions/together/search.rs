@@ -1,7 +1,7 @@
 //! The exhaustive search. It plants the flowers in their order and picks each gust only when its turn
 //! comes, so orders of gusts that begin alike share their work.
 
-use super::bound::{Bound, Task, Weights};
+use super::bound::{CoverageBound, Remainder, Weights};
 use super::{Plan, shares};
 use crate::domain::dandelions::watch::{Meter, Stopped};
 use crate::domain::dandelions::{Cell, CellSet, Direction, Limit, Position, Watch};
@@ -25,8 +25,9 @@ pub(super) fn find(
     let limit = limit.shared_by(branches.len());
     let search = |(plan, gaps, gusts): (Plan, CellSet, u8)| {
         let shares = &shares[plan.flowers.len()..];
-        let mut search = Search { bound: Bound::new(size), plan, limit, watch, steps: 0 };
-        let task = Task { gaps, gusts, shares, spare: spare.into() };
+        let mut search =
+            CoverageSearch { bound: CoverageBound::new(size), plan, limit, watch, steps: 0 };
+        let task = Remainder { gaps, gusts, shares, spare: spare.into() };
         let outcome = search.covers(&task, Weights::even(gaps));
         meter.advance(1);
         outcome.map(|is_found| is_found.then_some(search.plan)).transpose()
@@ -65,8 +66,8 @@ fn canonical(gaps: CellSet, gusts: u8, size: u8) -> Option<(CellSet, u8)> {
     mirrors.into_iter().flat_map(|image| std::iter::successors(Some(image), turned).take(4)).min()
 }
 
-struct Search<'a> {
-    bound: Bound,
+struct CoverageSearch<'a> {
+    bound: CoverageBound,
     /// The moves that lead to the present task.
     plan: Plan,
     limit: Limit,
@@ -74,9 +75,9 @@ struct Search<'a> {
     steps: u64,
 }
 
-impl Search<'_> {
-    fn covers(&mut self, task: &Task, mut weights: Weights) -> Result<bool, Stopped> {
-        let Task { gaps, gusts, shares, spare } = *task;
+impl CoverageSearch<'_> {
+    fn covers(&mut self, task: &Remainder, mut weights: Weights) -> Result<bool, Stopped> {
+        let Remainder { gaps, gusts, shares, spare } = *task;
         let is_met = gaps.len() as usize <= spare;
         let Some((&share, later)) = shares.split_first().filter(|_| !is_met) else {
             return Ok(is_met);
@@ -91,7 +92,9 @@ impl Search<'_> {
         } else if share < gusts.count_ones() as usize {
             for gust in Direction::each(gusts) {
                 self.plan.gusts.push(gust);
-                if self.covers(&Task { gusts: gusts ^ gust.bit(), ..*task }, weights.clone())? {
+                if self
+                    .covers(&Remainder { gusts: gusts ^ gust.bit(), ..*task }, weights.clone())?
+                {
                     return Ok(true);
                 }
                 self.plan.gusts.pop();
@@ -102,7 +105,7 @@ impl Search<'_> {
             let closed = cell.star(gusts) & gaps;
             self.plan.flowers.push(cell);
             if self.covers(
-                &Task { gaps: gaps - closed, shares: later, ..*task },
+                &Remainder { gaps: gaps - closed, shares: later, ..*task },
                 weights.without(closed),
             )? {
                 return Ok(true);

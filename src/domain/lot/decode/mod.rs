@@ -10,13 +10,13 @@ use tables::Maker;
 
 /// What is not known stays unknown.
 #[derive(Debug, Default, PartialEq, Eq)]
-pub struct Decoded {
+pub struct DecodedVin {
     pub year: Option<Year>,
     pub make: Label,
     pub model: Label,
 }
 
-pub fn decode(vin: &Vin) -> Decoded {
+pub fn decode(vin: &Vin) -> DecodedVin {
     look_up(vin).unwrap_or_default()
 }
 
@@ -26,7 +26,7 @@ pub fn contradicts(vin: &Vin, typed_make: &str) -> Option<Label> {
     (!makes::may_mean(typed_make, make.known()?)).then_some(make)
 }
 
-fn look_up(vin: &Vin) -> Option<Decoded> {
+fn look_up(vin: &Vin) -> Option<DecodedVin> {
     let code = String::from_utf8(vin::canonical(vin.as_str().as_bytes()).collect()).ok()?;
     if !vin.has_standard_length() || !code.is_ascii() {
         return None;
@@ -37,7 +37,7 @@ fn look_up(vin: &Vin) -> Option<Decoded> {
     for &year in &years {
         let mut models = maker.schemas(year).flat_map(tables::models);
         if let Some(model) = models.find(|model| model.matches(&descriptor)) {
-            return Some(Decoded::new(Some(year), Some(model.make), Some(model.name)));
+            return Some(DecodedVin::new(Some(year), Some(model.make), Some(model.name)));
         }
     }
     // Outside North America the tenth character need not be a year, nor the ninth a check digit.
@@ -45,7 +45,7 @@ fn look_up(vin: &Vin) -> Option<Decoded> {
     let year = years.first().copied().filter(|&year| {
         is_north_american && is_in_usual_cycle(year, code.as_bytes()) && maker.was_filing_in(year)
     });
-    Some(Decoded::new(year, maker.only_make, None))
+    Some(DecodedVin::new(year, maker.only_make, None))
 }
 
 /// The tenth character repeats every thirty years. The likelier year comes first.
@@ -66,7 +66,7 @@ fn is_in_usual_cycle(year: i16, code: &[u8]) -> bool {
     code[6].is_ascii_digit() == (year < 2010)
 }
 
-impl Decoded {
+impl DecodedVin {
     fn new(year: Option<i16>, make: Option<&str>, model: Option<&str>) -> Self {
         let label = |name: Option<&str>| name.and_then(|name| name.parse().ok());
         Self {
@@ -84,7 +84,7 @@ mod tests {
     use proptest::test_runner::RngSeed;
 
     fn decoded(vin: &str) -> String {
-        let Decoded { year, make, model } = decode(&vin.parse().unwrap());
+        let DecodedVin { year, make, model } = decode(&vin.parse().unwrap());
         format!("{}/{make}/{model}", year.map(|year| year.to_string()).unwrap_or_default())
     }
 
@@ -135,7 +135,7 @@ mod tests {
         #[test]
         fn a_model_comes_with_its_year_and_make(vin in "(1FT|JTD|1G9|#.)[0-9A-Z|*é]{13,14}") {
             let Ok(vin) = vin.parse() else { return Ok(()) };
-            let Decoded { year, make, model } = decode(&vin);
+            let DecodedVin { year, make, model } = decode(&vin);
             prop_assert!(model.known().is_none() || year.is_some() && make.known().is_some());
         }
     }

@@ -1,6 +1,6 @@
 //! Currencies, and the codes, signs and words that name them.
 
-use super::{BadValue, Unit};
+use super::{BadValue, DistanceUnit};
 use std::{fmt, str::FromStr};
 
 /// The currencies of ISO 4217 that a car can be paid for in.
@@ -115,8 +115,8 @@ impl Currency {
     }
 
     /// Miles for the US and Britain. Elsewhere a reading is as likely to be in kilometres.
-    pub fn implied_unit(self) -> Option<Unit> {
-        matches!(self.0, "$" | "USD" | "GBP").then_some(Unit::Miles)
+    pub fn implied_unit(self) -> Option<DistanceUnit> {
+        matches!(self.0, "$" | "USD" | "GBP").then_some(DistanceUnit::Miles)
     }
 
     /// What stands before an amount: `$`, `€`, or a code and a space as in `CHF 900`.

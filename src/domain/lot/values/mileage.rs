@@ -5,12 +5,12 @@ use crate::text::numbers::{self, Notation};
 use std::{fmt, str::FromStr};
 
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
-pub enum Unit {
+pub enum DistanceUnit {
     Miles,
     Kilometres,
 }
 
-impl Unit {
+impl DistanceUnit {
     pub fn named(word: &str) -> Option<Self> {
         match word.trim().trim_end_matches('.').to_ascii_lowercase().as_str() {
             "mi" | "mile" | "miles" => Some(Self::Miles),
@@ -24,7 +24,7 @@ impl Unit {
     }
 }
 
-impl FromStr for Unit {
+impl FromStr for DistanceUnit {
     type Err = BadValue;
 
     fn from_str(text: &str) -> Result<Self, BadValue> {
@@ -32,7 +32,7 @@ impl FromStr for Unit {
     }
 }
 
-impl fmt::Display for Unit {
+impl fmt::Display for DistanceUnit {
     fn fmt(&self, f: &mut fmt::Formatter) -> fmt::Result {
         f.write_str(self.symbol())
     }
@@ -42,19 +42,19 @@ impl fmt::Display for Unit {
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
 pub struct Mileage {
     pub distance: u32,
-    pub unit: Unit,
+    pub unit: DistanceUnit,
 }
 
 /// An odometer reading as it was typed, which may leave its unit to the dealer's settings.
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
 pub struct TypedMileage {
     distance: u32,
-    unit: Option<Unit>,
+    unit: Option<DistanceUnit>,
 }
 
 impl TypedMileage {
     /// The reading in its own unit, or else in the usual one. Fails if there is neither.
-    pub fn or_in(self, usual: Option<Unit>) -> Result<Mileage, BadValue> {
+    pub fn or_in(self, usual: Option<DistanceUnit>) -> Result<Mileage, BadValue> {
         let unit = self.unit.or(usual).ok_or(BadValue::NoUnit(self.distance))?;
         Ok(Mileage { distance: self.distance, unit })
     }
@@ -67,8 +67,11 @@ impl FromStr for TypedMileage {
         let read = || {
             let numeral =
                 numbers::read(text).filter(|numeral| numeral.notation != Notation::Code)?;
-            let unit =
-                if numeral.unit.is_empty() { None } else { Some(Unit::named(numeral.unit)?) };
+            let unit = if numeral.unit.is_empty() {
+                None
+            } else {
+                Some(DistanceUnit::named(numeral.unit)?)
+            };
             Some(Self { distance: numbers::whole(numeral.amount(None)?)?, unit })
         };
         read().ok_or_else(|| BadValue::NotMileage(text.into()))
@@ -80,7 +83,7 @@ impl FromStr for Mileage {
     type Err = BadValue;
 
     fn from_str(text: &str) -> Result<Self, BadValue> {
-        text.parse::<TypedMileage>()?.or_in(Some(Unit::Miles))
+        text.parse::<TypedMileage>()?.or_in(Some(DistanceUnit::Miles))
     }
 }
 

@@ -17,7 +17,7 @@ pub use currency::Currency;
 pub use error::BadValue;
 pub use fee_kind::FeeKind;
 pub use label::Label;
-pub use mileage::{Mileage, TypedMileage, Unit};
+pub use mileage::{DistanceUnit, Mileage, TypedMileage};
 pub use money::{Amount, Money, Total};
 pub use months::Months;
 pub use rate::Rate;
@@ -26,5 +26,5 @@ pub use yes_no::YesNo;
 
 use crate::domain::stored::{as_number, as_text};
 
-as_text!(Currency, Day, FeeKind, Label, Mileage, Month, Rate, Unit, Vin, YesNo);
+as_text!(Currency, Day, FeeKind, Label, Mileage, Month, Rate, DistanceUnit, Vin, YesNo);
 as_number!(Amount, Money, Months, Year);

@@ -1,7 +1,7 @@
 //! Amounts of money, exact to the cent.
 
 use super::BadValue;
-use crate::text::numbers::{self, Mark, Notation, Numeral};
+use crate::text::numbers::{self, DecimalMark, Notation, Numeral};
 use rust_decimal::{Decimal, RoundingStrategy};
 use std::{fmt, num::NonZeroU64, str::FromStr};
 
@@ -69,7 +69,7 @@ impl FromStr for Money {
             |it: &Numeral| matches!(it.unit, "" | "$") && it.notation != Notation::Code;
         // In much of the world, 8.990 is 8990.
         let numeral = numbers::read(text).filter(is_dollars).filter(|it| it.value(None).is_some());
-        let amount = numeral.and_then(|numeral| numeral.with(Mark::Point));
+        let amount = numeral.and_then(|numeral| numeral.with(DecimalMark::Point));
         Self::new(amount.ok_or_else(|| BadValue::NotMoney(text.into()))?, text)
     }
 }

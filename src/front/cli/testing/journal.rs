@@ -1,7 +1,7 @@
 //! How a script's process tells `oddlot test` what happened: a line of JSON in a file for each
 //! outcome, written at once so that it survives a crash, and apart from what the script prints.
 
-use super::{Failure, Outcome, Verdict};
+use super::{Failure, TestOutcome, Verdict};
 use crate::error::{Error, Result};
 use crate::formats::disk;
 use crate::lang::value::Value;
@@ -12,12 +12,12 @@ use std::path::{Path, PathBuf};
 use std::time::Duration;
 
 #[derive(Clone)]
-pub struct Journal {
+pub struct TestJournal {
     pub path: PathBuf,
     pub script: PathBuf,
 }
 
-impl Journal {
+impl TestJournal {
     /// Runs the script with its cases.
     pub fn run(self, oddlot: &mut Session) -> Result<()> {
         let journal = self.clone();
@@ -36,7 +36,7 @@ impl Journal {
 
     fn note(&self, case: Option<String>, time: Duration, error: Option<&Error>) {
         let verdict = error.map_or(Verdict::Passed, |error| Verdict::Failed(self.failure(error)));
-        let outcome = Outcome { case, seconds: time.as_secs_f64(), verdict };
+        let outcome = TestOutcome { case, seconds: time.as_secs_f64(), verdict };
         let write =
             || disk::append(&self.path, (serde_json::to_string(&outcome)? + "\n").as_bytes());
         if let Err(error) = write() {
@@ -59,7 +59,7 @@ impl Journal {
     }
 }
 
-pub(super) fn read(path: &Path) -> Result<Vec<Outcome>> {
+pub(super) fn read(path: &Path) -> Result<Vec<TestOutcome>> {
     let bytes = disk::read(path, limits::FILE)?;
     Ok(serde_json::Deserializer::from_slice(&bytes).into_iter().collect::<Result<_, _>>()?)
 }

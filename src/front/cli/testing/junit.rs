@@ -1,6 +1,6 @@
 //! Results as JUnit XML, which CI servers read.
 
-use super::{Outcome, Suite};
+use super::{Suite, TestOutcome};
 use crate::error::Result;
 use crate::formats::disk;
 use crate::text;
@@ -54,7 +54,7 @@ fn write_suite(Suite { file, outcomes }: &Suite, xml: &mut Xml) -> io::Result<()
     Ok(())
 }
 
-fn write_case(class: &str, name: &str, outcome: &Outcome, xml: &mut Xml) -> io::Result<()> {
+fn write_case(class: &str, name: &str, outcome: &TestOutcome, xml: &mut Xml) -> io::Result<()> {
     let case = xml.create_element("testcase").with_attributes([
         ("name", name),
         ("classname", class),
@@ -73,13 +73,13 @@ fn write_case(class: &str, name: &str, outcome: &Outcome, xml: &mut Xml) -> io::
 fn counting<'x, 'o>(
     element: ElementWriter<'x, Vec<u8>>,
     name: &str,
-    outcomes: impl Iterator<Item = &'o Outcome> + Clone,
+    outcomes: impl Iterator<Item = &'o TestOutcome> + Clone,
 ) -> ElementWriter<'x, Vec<u8>> {
     let seconds: f64 = outcomes.clone().map(|outcome| outcome.seconds).sum();
     element.with_attributes([
         ("name", name),
         ("tests", &outcomes.clone().count().to_string()),
-        ("failures", &outcomes.filter_map(Outcome::failure).count().to_string()),
+        ("failures", &outcomes.filter_map(TestOutcome::failure).count().to_string()),
         ("errors", "0"),
         ("time", &format!("{seconds:.3}")),
     ])

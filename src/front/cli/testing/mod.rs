@@ -6,7 +6,7 @@ mod script;
 
 use super::options::{Options, Testing};
 use super::{print_json, print_line};
-use crate::error::{Error, Kind, Result};
+use crate::error::{Error, FailureKind, Result};
 use crate::formats::disk;
 use crate::lang::syntax::{Arena, Parser, ast::StatementKind};
 use crate::render::Format;
@@ -24,7 +24,7 @@ const BAD: Style = AnsiColor::Red.on_default().bold();
 
 /// How a case went, or a script as a whole.
 #[derive(Deserialize, Serialize)]
-struct Outcome {
+struct TestOutcome {
     /// None for the script.
     case: Option<String>,
     seconds: f64,
@@ -47,7 +47,7 @@ struct Failure {
     place: Option<(usize, usize)>,
 }
 
-impl Outcome {
+impl TestOutcome {
     fn failure(&self) -> Option<&Failure> {
         if let Verdict::Failed(failure) = &self.verdict { Some(failure) } else { None }
     }
@@ -56,7 +56,7 @@ impl Outcome {
 /// One script's outcomes.
 struct Suite {
     file: String,
-    outcomes: Vec<Outcome>,
+    outcomes: Vec<TestOutcome>,
 }
 
 pub fn run(testing: &Testing, options: &Options, console: &mut dyn Console) -> Result<u8> {
@@ -76,7 +76,7 @@ pub fn run(testing: &Testing, options: &Options, console: &mut dyn Console) -> R
         suites.push(Suite { file, outcomes });
     }
     let outcomes = || suites.iter().flat_map(|suite| &suite.outcomes);
-    let failed = outcomes().filter_map(Outcome::failure).count();
+    let failed = outcomes().filter_map(TestOutcome::failure).count();
     let total = format!("{} passed, {failed} failed", outcomes().count() - failed);
     match options.format {
         Format::Json => console.note(&total),
@@ -101,11 +101,11 @@ fn scripts(paths: &[PathBuf]) -> Result<Vec<PathBuf>> {
     let mut scripts = Vec::new();
     for path in paths {
         path.metadata()
-            .map_err(|error| disk::cannot("read", path, &error).with_kind(Kind::Syntax))?;
+            .map_err(|error| disk::cannot("read", path, &error).with_kind(FailureKind::Syntax))?;
         if path.is_dir() { search(path, &mut scripts)? } else { scripts.push(path.clone()) }
     }
     if scripts.is_empty() {
-        let error = Error::of_kind(Kind::Syntax, "found no .cmd files to test");
+        let error = Error::of_kind(FailureKind::Syntax, "found no .cmd files to test");
         return Err(error.help(
             "under a folder, a script needs a `test` block or a .out file, and a name that does not \
              start with _; any other runs only if it is named",
@@ -150,7 +150,7 @@ fn is_test(script: &Path) -> bool {
     script.with_extension("out").exists() || session::load_ahead(script).map_or(true, has_case)
 }
 
-fn show(file: &str, outcome: &Outcome, console: &mut dyn Console) -> Result<()> {
+fn show(file: &str, outcome: &TestOutcome, console: &mut dyn Console) -> Result<()> {
     let name = outcome.case.as_ref().map_or(file.into(), |case| format!("{file} > {case}"));
     let name = text::visible(&name);
     let screen = console.screen();
@@ -177,7 +177,7 @@ struct JsonLine<'a> {
 }
 
 impl<'a> JsonLine<'a> {
-    fn of(file: &'a str, outcome: &'a Outcome) -> Self {
+    fn of(file: &'a str, outcome: &'a TestOutcome) -> Self {
         let failure = outcome.failure();
         let (line, column) = failure.and_then(|failure| failure.place).unzip();
         Self {

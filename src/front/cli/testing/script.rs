@@ -1,6 +1,6 @@
 //! Running one script as a test, and judging it.
 
-use super::{Failure, Outcome, Verdict, journal};
+use super::{Failure, TestOutcome, Verdict, journal};
 use crate::error::Result;
 use crate::formats::disk;
 use crate::formats::encoding;
@@ -12,7 +12,7 @@ use std::process::{Command, Output, Stdio};
 use std::time::{Duration, Instant};
 
 /// The script itself is among them unless it passed and has cases to speak for it.
-pub fn test(script: &Path, bless: bool, options: &Options) -> Vec<Outcome> {
+pub fn test(script: &Path, bless: bool, options: &Options) -> Vec<TestOutcome> {
     let start = Instant::now();
     let mut outcomes = Vec::new();
     let verdict = judge(script, bless, options, &mut outcomes).unwrap_or_else(|error| {
@@ -20,7 +20,7 @@ pub fn test(script: &Path, bless: bool, options: &Options) -> Vec<Outcome> {
         Verdict::Failed(Failure { details: message.clone(), message, place: None })
     });
     if outcomes.is_empty() || !matches!(verdict, Verdict::Passed) {
-        outcomes.push(Outcome { case: None, seconds: start.elapsed().as_secs_f64(), verdict });
+        outcomes.push(TestOutcome { case: None, seconds: start.elapsed().as_secs_f64(), verdict });
     }
     outcomes
 }
@@ -29,7 +29,7 @@ fn judge(
     script: &Path,
     bless: bool,
     options: &Options,
-    cases: &mut Vec<Outcome>,
+    cases: &mut Vec<TestOutcome>,
 ) -> Result<Verdict> {
     // JSON is asked of the report, and must not fail a script whose .out file is text.
     let format = if options.format == Format::Json { Format::Text } else { options.format };
@@ -37,7 +37,7 @@ fn judge(
     (output, *cases) = run(script, &options.for_tests(format))?;
     let end = cases.pop_if(|last| last.case.is_none());
     if !output.status.success() {
-        return Ok(Verdict::Failed(ending(&output, end.as_ref().and_then(Outcome::failure))));
+        return Ok(Verdict::Failed(ending(&output, end.as_ref().and_then(TestOutcome::failure))));
     }
     // A failed case has cut the output short, and has been counted.
     if cases.iter().any(|case| case.failure().is_some()) {
@@ -71,7 +71,7 @@ fn judge(
     Ok(Verdict::Failed(difference(&path, &with_line_feeds, &printed)))
 }
 
-fn run(script: &Path, options: &[String]) -> Result<(Output, Vec<Outcome>)> {
+fn run(script: &Path, options: &[String]) -> Result<(Output, Vec<TestOutcome>)> {
     let folder = tempfile::tempdir()?;
     let journal = tempfile::NamedTempFile::new()?.into_temp_path();
     let output = Command::new(std::env::current_exe()?)

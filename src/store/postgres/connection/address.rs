@@ -1,7 +1,7 @@
 //! What a URL and the environment mean: which servers to try, as whom, and how.
 
 use super::options::ConnectionOptions;
-use super::tls::{Mode, Tls};
+use super::tls::{Tls, TlsMode};
 use crate::error::{Error, Result};
 use crate::store::PATIENCE;
 use crate::text;
@@ -13,7 +13,7 @@ use tokio_postgres::Config;
 /// How long the server may keep silent in the middle of a statement, unless the user says.
 const SILENCE: Duration = Duration::from_secs(30);
 
-pub struct Address {
+pub struct ServerAddress {
     /// The parts of the URL that decide which store is reached, and never a password. Files of
     /// unsaved work are found by this name.
     pub name: String,
@@ -48,7 +48,7 @@ impl ServerHost {
     }
 }
 
-impl Address {
+impl ServerAddress {
     pub fn parse(url: &str) -> Result<Self> {
         Self::new(&ConnectionOptions::read(url, |name| std::env::var_os(name))?)
     }
@@ -65,7 +65,7 @@ impl Address {
         ];
         let orders = [("disable", false), ("random", true)];
         let tls = Tls::new(options, !hosts.iter().all(ServerHost::is_folder))?;
-        if tls.as_ref().is_some_and(|tls| tls.mode == Mode::VerifyFull)
+        if tls.as_ref().is_some_and(|tls| tls.mode == TlsMode::VerifyFull)
             && hosts.iter().any(|host| host.ip.is_some() && !host.is_named)
         {
             return Err(Error::new("sslmode=verify-full needs a host's name as well as hostaddr")
@@ -182,12 +182,12 @@ fn time(
 mod tests {
     use super::*;
 
-    fn parse(url: &str, variables: &str) -> Result<Address> {
+    fn parse(url: &str, variables: &str) -> Result<ServerAddress> {
         let environment = |name: &str| {
             let mut pairs = variables.split(' ').filter_map(|pair| pair.split_once('='));
             pairs.find(|(key, _)| *key == name).map(|(_, value)| value.into())
         };
-        Address::new(&ConnectionOptions::read(&format!("postgres://{url}"), environment)?)
+        ServerAddress::new(&ConnectionOptions::read(&format!("postgres://{url}"), environment)?)
     }
 
     /// Unsaved work is filed under these, so they can never change.
@@ -222,7 +222,8 @@ mod tests {
 
     #[test]
     fn a_list_of_keywords_names_the_same_server() {
-        let name = |list| Address::new(&ConnectionOptions::read(list, |_| None)?).map(|it| it.name);
+        let name =
+            |list| ServerAddress::new(&ConnectionOptions::read(list, |_| None)?).map(|it| it.name);
         let list = r"host=db port = 6 password='a b\'' dbname='my cars' user=me sslmode=disable";
         assert_eq!(name(list).unwrap(), "postgres://me@db:6/my cars");
         for list in [

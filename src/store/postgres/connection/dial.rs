@@ -1,10 +1,10 @@
 //! Trying each address of each host, with TLS and without, until one lets us in.
 
 use super::Fault;
-use super::address::{Address, ServerHost};
+use super::address::{ServerAddress, ServerHost};
 use super::handshake::{Handshake, TlsStage};
 use super::link::Link;
-use super::tls::Mode;
+use super::tls::TlsMode;
 use super::wait::Waiter;
 use crate::error::{Error, Result};
 use std::cell::Cell;
@@ -13,7 +13,7 @@ use std::rc::Rc;
 use tokio_postgres::config::SslMode;
 use tokio_postgres::{Config, NoTls};
 
-pub fn dial(address: &Address, waiter: &Rc<Waiter>) -> Result<Link> {
+pub fn dial(address: &ServerAddress, waiter: &Rc<Waiter>) -> Result<Link> {
     let mut hosts: Vec<_> = address.hosts.iter().enumerate().collect();
     if address.shuffles {
         let random = RandomState::new();
@@ -34,7 +34,7 @@ pub fn dial(address: &Address, waiter: &Rc<Waiter>) -> Result<Link> {
 }
 
 /// The crate tells these failures apart only by their words.
-fn advise(mut error: Error, address: &Address) -> Error {
+fn advise(mut error: Error, address: &ServerAddress) -> Error {
     for (symptom, advice) in [
         ("password missing", "set PGPASSWORD; oddlot reads no .pgpass, passfile or PGPASSFILE"),
         ("channel binding", "channel_binding=require needs TLS and a SCRAM password"),
@@ -53,7 +53,7 @@ fn advise(mut error: Error, address: &Address) -> Error {
 }
 
 struct Dialer<'a> {
-    address: &'a Address,
+    address: &'a ServerAddress,
     waiter: &'a Rc<Waiter>,
     /// Why each attempt before the latest failed.
     reasons: Vec<String>,
@@ -99,9 +99,9 @@ impl Dialer<'_> {
         };
         let mode = tls.map(|tls| tls.mode);
         let first = match mode {
-            None | Some(Mode::Allow) => SslMode::Disable,
-            Some(Mode::Prefer) => SslMode::Prefer,
-            Some(Mode::Require | Mode::VerifyCa | Mode::VerifyFull) => SslMode::Require,
+            None | Some(TlsMode::Allow) => SslMode::Disable,
+            Some(TlsMode::Prefer) => SslMode::Prefer,
+            Some(TlsMode::Require | TlsMode::VerifyCa | TlsMode::VerifyFull) => SslMode::Require,
         };
         let fault = match log_in(first).await {
             Ok(link) => return Ok(link),
@@ -110,9 +110,9 @@ impl Dialer<'_> {
         // Only where psql would try the other way too: never for a shortcoming of ours.
         let second = match (mode, stage.get(), &fault) {
             // A pooler that demands TLS says so with the code of a lost connection.
-            (Some(Mode::Allow), _, Fault::Refused(..) | Fault::Lost(_)) => SslMode::Prefer,
-            (Some(Mode::Prefer), TlsStage::Begun, _)
-            | (Some(Mode::Prefer), TlsStage::Done, Fault::Refused(..)) => SslMode::Disable,
+            (Some(TlsMode::Allow), _, Fault::Refused(..) | Fault::Lost(_)) => SslMode::Prefer,
+            (Some(TlsMode::Prefer), TlsStage::Begun, _)
+            | (Some(TlsMode::Prefer), TlsStage::Done, Fault::Refused(..)) => SslMode::Disable,
             _ => return Err(fault),
         };
         self.reasons.push(fault.to_string());
@@ -120,7 +120,7 @@ impl Dialer<'_> {
     }
 }
 
-fn check_kind(mut link: Link, address: &Address) -> Result<Link, Fault> {
+fn check_kind(mut link: Link, address: &ServerAddress) -> Result<Link, Fault> {
     match address.wanted {
         Some(test) if !link.query_one(&format!("SELECT {test}"), &[])?.try_get::<_, bool>(0)? => {
             Err(Error::new("the server is not what target_session_attrs asks for").into())

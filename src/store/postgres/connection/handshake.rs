@@ -4,7 +4,7 @@
 //! system's root certificates: 60 ms at every start, whether or not they are wanted.
 
 use super::binding;
-use super::tls::{Mode, Tls};
+use super::tls::{Tls, TlsMode};
 use openssl::nid::Nid;
 use openssl::ssl::{Ssl, SslVerifyMode};
 use openssl::x509::verify::X509CheckFlags;
@@ -42,7 +42,7 @@ impl Handshake<'_> {
         if self.tls.sends_name && ip.is_none() {
             ssl.set_hostname(self.host)?;
         }
-        if self.tls.mode == Mode::VerifyFull {
+        if self.tls.mode == TlsMode::VerifyFull {
             // psql takes `*.example.com` for a wildcard, but not `db*.example.com`.
             ssl.param_mut().set_hostflags(X509CheckFlags::NO_PARTIAL_WILDCARDS);
             match ip {

@@ -17,12 +17,12 @@ use tokio_postgres::{Client, Row};
 pub type Bindings<'a> = &'a [(&'a (dyn ToSql + Sync), Type)];
 
 /// What moves a client's bytes. It ends when the connection does.
-type Driver = Pin<Box<dyn Future<Output = Ending>>>;
+type Driver = Pin<Box<dyn Future<Output = ConnectionResult>>>;
 
-type Ending = Result<(), tokio_postgres::Error>;
+type ConnectionResult = Result<(), tokio_postgres::Error>;
 
 #[derive(Clone, Copy)]
-pub enum Transaction {
+pub enum TransactionKind {
     /// Reads one state of the store throughout.
     Snapshot,
     /// Whatever the server's default, each statement sees what was committed before it.
@@ -41,7 +41,10 @@ pub struct Link {
 
 impl Link {
     pub(super) fn new(
-        (client, mut connection): (Client, impl Future<Output = Ending> + Unpin + 'static),
+        (client, mut connection): (
+            Client,
+            impl Future<Output = ConnectionResult> + Unpin + 'static,
+        ),
         waiter: &Rc<Waiter>,
         silence: Duration,
     ) -> Self {
@@ -62,10 +65,10 @@ impl Link {
     }
 
     /// Opens a transaction and runs the statements `first` in it, in one round trip.
-    pub fn begin(&mut self, transaction: Transaction, first: &str) -> Result<(), Fault> {
+    pub fn begin(&mut self, transaction: TransactionKind, first: &str) -> Result<(), Fault> {
         let isolation = match transaction {
-            Transaction::Snapshot => "REPEATABLE READ READ ONLY",
-            Transaction::Write => "READ COMMITTED",
+            TransactionKind::Snapshot => "REPEATABLE READ READ ONLY",
+            TransactionKind::Write => "READ COMMITTED",
         };
         self.in_transaction = true;
         // These bound the wait for a lock, and how long a writer that vanished can hold one.

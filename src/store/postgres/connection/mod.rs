@@ -12,12 +12,12 @@ mod tls;
 mod url;
 mod wait;
 
-pub use link::{Bindings, Link, Transaction};
+pub use link::{Bindings, Link, TransactionKind};
 
 use super::Fault;
 use crate::error::{Error, Result};
 use crate::store::PATIENCE;
-use address::Address;
+use address::ServerAddress;
 use std::rc::Rc;
 use std::sync::Arc;
 use std::sync::atomic::AtomicBool;
@@ -26,7 +26,7 @@ use wait::Waiter;
 
 /// A server, which is connected to whenever need be.
 pub struct Connection {
-    address: Address,
+    address: ServerAddress,
     link: Option<Link>,
     waiter: Rc<Waiter>,
 }
@@ -34,7 +34,11 @@ pub struct Connection {
 impl Connection {
     /// Any wait ends once `cancel` is set.
     pub fn new(url: &str, cancel: Arc<AtomicBool>) -> Result<Self> {
-        Ok(Self { address: Address::parse(url)?, link: None, waiter: Waiter::new(cancel)?.into() })
+        Ok(Self {
+            address: ServerAddress::parse(url)?,
+            link: None,
+            waiter: Waiter::new(cancel)?.into(),
+        })
     }
 
     /// What the store is called in messages, and what its unsaved work is filed under.

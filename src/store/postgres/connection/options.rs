@@ -7,13 +7,13 @@ use std::collections::HashMap;
 use std::ffi::OsString;
 use std::str::FromStr;
 
-struct Setting {
+struct OptionValue {
     value: Vec<u8>,
     /// The option or variable that gave it.
     source: &'static str,
 }
 
-pub struct ConnectionOptions(HashMap<&'static str, Setting>);
+pub struct ConnectionOptions(HashMap<&'static str, OptionValue>);
 
 impl ConnectionOptions {
     pub fn read(url: &str, environment: impl Fn(&str) -> Option<OsString>) -> Result<Self> {
@@ -22,17 +22,18 @@ impl ConnectionOptions {
         if environment("PGREQUIRESSL")
             .is_some_and(|value| value.as_encoded_bytes().starts_with(b"1"))
         {
-            settings.insert("sslmode", Setting { value: "require".into(), source: "PGREQUIRESSL" });
+            settings
+                .insert("sslmode", OptionValue { value: "require".into(), source: "PGREQUIRESSL" });
         }
         for &(name, variable, _) in OPTIONS {
             if let Some(source) = variable
                 && let Some(value) = environment(source).filter(|value| !value.is_empty())
             {
-                settings.insert(name, Setting { value: value.into_encoded_bytes(), source });
+                settings.insert(name, OptionValue { value: value.into_encoded_bytes(), source });
             }
         }
         for (name, value) in url::split(url)? {
-            settings.insert(name, Setting { value, source: name });
+            settings.insert(name, OptionValue { value, source: name });
         }
         let options = Self(settings);
         for &(name, _, support) in OPTIONS {

@@ -30,7 +30,7 @@ mod bcrypt {
 
 /// `sslmode`, from the weakest to the strongest.
 #[derive(Clone, Copy, PartialEq, Eq, PartialOrd, Ord)]
-pub enum Mode {
+pub enum TlsMode {
     Allow,
     Prefer,
     Require,
@@ -39,7 +39,7 @@ pub enum Mode {
 }
 
 pub struct Tls {
-    pub mode: Mode,
+    pub mode: TlsMode,
     pub negotiation: SslNegotiation,
     /// Whether to tell the server by which name it was reached.
     pub sends_name: bool,
@@ -52,23 +52,23 @@ impl Tls {
     pub fn new(options: &ConnectionOptions, uses_network: bool) -> Result<Option<Self>> {
         let modes = [
             ("disable", None),
-            ("allow", Some(Mode::Allow)),
-            ("prefer", Some(Mode::Prefer)),
-            ("require", Some(Mode::Require)),
-            ("verify-ca", Some(Mode::VerifyCa)),
-            ("verify-full", Some(Mode::VerifyFull)),
+            ("allow", Some(TlsMode::Allow)),
+            ("prefer", Some(TlsMode::Prefer)),
+            ("require", Some(TlsMode::Require)),
+            ("verify-ca", Some(TlsMode::VerifyCa)),
+            ("verify-full", Some(TlsMode::VerifyFull)),
         ];
         let trusts_system = options.text("sslrootcert")? == Some("system");
-        let usual = if trusts_system { Mode::VerifyFull } else { Mode::Prefer };
+        let usual = if trusts_system { TlsMode::VerifyFull } else { TlsMode::Prefer };
         let mode = options.choice("sslmode", &modes)?.unwrap_or(Some(usual));
-        if trusts_system && mode != Some(Mode::VerifyFull) {
+        if trusts_system && mode != Some(TlsMode::VerifyFull) {
             return Err(options
                 .wrong("sslmode", "verify-full when sslrootcert is `system`")
                 .help("add sslmode=verify-full to the URL, or leave sslrootcert out"));
         }
         let ways = [("postgres", SslNegotiation::Postgres), ("direct", SslNegotiation::Direct)];
         let negotiation = options.choice("sslnegotiation", &ways)?;
-        if negotiation == Some(SslNegotiation::Direct) && mode < Some(Mode::Require) {
+        if negotiation == Some(SslNegotiation::Direct) && mode < Some(TlsMode::Require) {
             return Err(Error::new("sslnegotiation=direct needs sslmode=require or stronger"));
         }
         let (oldest, newest) = versions(options)?;
@@ -124,11 +124,11 @@ fn trust_system(context: &mut SslContextBuilder) -> Result<()> {
 /// In any mode, the issuer is checked if there is a file of root certificates.
 fn trust_file(
     context: &mut SslContextBuilder,
-    mode: Mode,
+    mode: TlsMode,
     options: &ConnectionOptions,
 ) -> Result<()> {
     let roots = PemFile::new(options, "sslrootcert", "root certificate", "root.crt")?;
-    if mode < Mode::VerifyCa && !roots.path.exists() {
+    if mode < TlsMode::VerifyCa && !roots.path.exists() {
         return Ok(());
     }
     let advice = "name its file with sslrootcert=FILE, or use sslrootcert=system";

@@ -3,8 +3,8 @@
 use crate::domain::lot::Lot;
 use crate::error::{Error, Result};
 use crate::state::Incoming;
-use crate::state::history::Rows;
-use crate::store::{Fetched, Heading, Receipt, Save, Sink, Store, Wanted};
+use crate::state::history::HistoryFilter;
+use crate::store::{Fetched, Receipt, Save, Sink, Store, StoreHeading, Wanted};
 use std::cell::RefCell;
 use std::rc::Rc;
 
@@ -46,7 +46,7 @@ impl Store for Faulty {
         self.store.identity()
     }
 
-    fn heading(&self) -> Option<&Heading> {
+    fn heading(&self) -> Option<&StoreHeading> {
         self.store.heading()
     }
 
@@ -94,7 +94,7 @@ impl Store for Faulty {
         }
     }
 
-    fn history(&mut self, rows: Rows, take: Sink) -> Result<Option<String>> {
+    fn history(&mut self, rows: HistoryFilter, take: Sink) -> Result<Option<String>> {
         self.store.history(rows, take)
     }
 }

@@ -6,8 +6,8 @@ use crate::domain::lot::books::{Books, Figures};
 use crate::domain::lot::journal::Account;
 use crate::domain::lot::{Amount, Month};
 use crate::domain::{Facts, Id};
-use crate::state::history::Event;
-use crate::state::{Difference, Kind, Record, State};
+use crate::state::history::HistoryEvent;
+use crate::state::{RecordDifference, RecordKind, State, StoredRecord};
 use std::collections::{BTreeMap, BTreeSet};
 
 /// The changes that a user has asked for in so many words.
@@ -163,19 +163,20 @@ pub fn assert_sound(state: &State) {
 }
 
 /// What differs, apart from the order of the items.
-pub fn differences(old: &State, new: &State) -> Vec<Difference> {
+pub fn differences(old: &State, new: &State) -> Vec<RecordDifference> {
     let mut all = old.differences(new);
-    all.retain(|it| it.key.kind() != Kind::Item || counts(it)[0] != counts(it)[1]);
+    all.retain(|it| it.key.kind() != RecordKind::Item || counts(it)[0] != counts(it)[1]);
     all
 }
 
-pub fn counts(Difference { old, new, .. }: &Difference) -> [i64; 2] {
-    [old, new].map(|record| Record::item(record).map_or(0, |item| item.count))
+pub fn counts(RecordDifference { old, new, .. }: &RecordDifference) -> [i64; 2] {
+    [old, new].map(|record| StoredRecord::item(record).map_or(0, |item| item.count))
 }
 
 #[track_caller]
 pub fn assert_same(expected: &State, actual: &State, what: &str) {
-    let differences = Vec::from_iter(differences(expected, actual).iter().map(Difference::details));
+    let differences =
+        Vec::from_iter(differences(expected, actual).iter().map(RecordDifference::details));
     assert!(differences.is_empty(), "{what}: {differences:#?}");
 }
 
@@ -184,19 +185,19 @@ pub fn assert_same(expected: &State, actual: &State, what: &str) {
 pub fn assert_led_back(expected: &State, actual: &State) {
     let mut differences = differences(expected, actual);
     differences.retain(|it| {
-        let [old, new] = [&it.old, &it.new].map(|it| it.as_ref().map(Record::facts));
+        let [old, new] = [&it.old, &it.new].map(|it| it.as_ref().map(StoredRecord::facts));
         // What comes back is held to what others have saved, and may so get another number, or be
         // known for one of their customers.
         let is_number = |name: &str| name.ends_with("stock") || name == "joined_to";
         old.zip(new)
             .is_none_or(|(old, new)| old.differences(new).iter().any(|it| !is_number(&it.name)))
     });
-    let differences = Vec::from_iter(differences.iter().map(Difference::details));
+    let differences = Vec::from_iter(differences.iter().map(RecordDifference::details));
     assert!(differences.is_empty(), "it did not lead back: {differences:#?}");
 }
 
 /// Checks that the history, replayed from nothing, gives the lot.
-pub fn assert_replays(events: &[Event], state: &State) {
+pub fn assert_replays(events: &[HistoryEvent], state: &State) {
     type Cars = BTreeMap<Id, Vec<(String, String)>>;
     let split = |summary: &str| {
         let facts = summary.split(", ").map(|fact| fact.split_once(": ").unwrap());

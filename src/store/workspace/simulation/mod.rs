@@ -10,7 +10,7 @@ mod writer;
 use super::Workspace;
 use crate::domain::Id;
 use crate::state::State;
-use crate::state::history::Rows;
+use crate::state::history::HistoryFilter;
 use observation::Observation;
 use std::collections::{BTreeMap, BTreeSet};
 use std::ops::Range;
@@ -167,7 +167,7 @@ fn take_steps(steps: &[String], new_store: NewStore) -> Rarities {
     writers.iter_mut().for_each(|writer| writer.act(&mut world, "reload --theirs; save"));
     let mut events = Vec::new();
     let mut reader = world.read_back();
-    let gap = reader.history(Rows::All, &mut |event| {
+    let gap = reader.history(HistoryFilter::All, &mut |event| {
         events.push(event);
         Ok(())
     });

@@ -2,7 +2,7 @@
 //! the laws follow money by its amount and need to know nothing of ids, logs or merging.
 
 use crate::domain::lot::books::{Books, Figures};
-use crate::domain::lot::{Amount, Day, Month, Role, Sale};
+use crate::domain::lot::{Amount, Day, Month, PartyRole, Sale};
 use crate::domain::{Id, NameKey};
 use crate::state::State;
 use std::collections::{BTreeMap, BTreeSet};
@@ -53,7 +53,7 @@ impl Observation {
             let adjusted = car.adjustments().iter();
             let adjusted = adjusted.map(|it| (it.amount, Some(it.on), car.party_of(it)));
             for (amount, on, party) in payments.chain(adjusted) {
-                let roles = [Role::Buyer, Role::Lender, Role::Lienholder];
+                let roles = [PartyRole::Buyer, PartyRole::Lender, PartyRole::Lienholder];
                 let seats = car.sale.iter().flat_map(|sale| roles.map(|role| (sale, role)));
                 let seats = seats.filter(|(sale, role)| sale.party(*role) == party);
                 let seats = seats.map(|(sale, role)| (sale.id, role as u8)).collect();
@@ -65,7 +65,7 @@ impl Observation {
                         day: on,
                         seats,
                         down_payment_of,
-                        is_deposit: party.role() == Role::Holder,
+                        is_deposit: party.role() == PartyRole::Holder,
                     },
                 );
                 assert!(earlier.is_none(), "law 1: {amount} is in the books twice");

@@ -8,7 +8,7 @@ use crate::Oddlot;
 use crate::dice::Dice;
 use crate::domain::lot::{Amount, Customer};
 use crate::domain::{IdGenerator, Winner};
-use crate::state::{Direction, Key, Kind, State};
+use crate::state::{Key, RecordKind, State, UndoDirection};
 use crate::store::{Workspace, location};
 use std::cell::RefCell;
 use std::collections::BTreeSet;
@@ -51,8 +51,8 @@ impl Writer {
             None => (None, action),
         };
         match statements {
-            "undo" => self.retrace(world, Direction::Undo),
-            "redo" => self.retrace(world, Direction::Redo),
+            "undo" => self.retrace(world, UndoDirection::Undo),
+            "redo" => self.retrace(world, UndoDirection::Redo),
             "reload" => self.reload(world),
             "reload --discard" => self.discard(world),
             "reload --theirs; save" => {
@@ -150,12 +150,12 @@ impl Writer {
             world.joined.extend(joined_phones(&old, &self.view));
         }
         if self.workspace().ledger.edits() > edits {
-            self.steps[Direction::Redo as usize].clear();
-            self.steps[Direction::Undo as usize].push(old);
+            self.steps[UndoDirection::Redo as usize].clear();
+            self.steps[UndoDirection::Undo as usize].push(old);
         }
     }
 
-    fn retrace(&mut self, world: &mut World, direction: Direction) {
+    fn retrace(&mut self, world: &mut World, direction: UndoDirection) {
         self.has_read = false;
         let outcome = self.run(direction.verb());
         let (old, before) = self.look();
@@ -183,7 +183,7 @@ impl Writer {
         self.steps[direction.reversed() as usize].push(old);
         // A count that rested on a stale reading cannot be redone.
         if before.drift != self.seen.drift {
-            self.steps[Direction::Redo as usize].clear();
+            self.steps[UndoDirection::Redo as usize].clear();
             // Undoing a statement that overruled someone's count puts that count right again.
             self.unsaved.has_overruled |= self.ever.has_overruled;
         }
@@ -229,8 +229,8 @@ impl Writer {
         let (old, _) = self.look();
         laws::assert_same(&world.stored, &self.view, "something was not discarded");
         if self.workspace().ledger.edits() > edits {
-            self.steps[Direction::Redo as usize].clear();
-            self.steps[Direction::Undo as usize].push(old);
+            self.steps[UndoDirection::Redo as usize].clear();
+            self.steps[UndoDirection::Undo as usize].push(old);
         }
     }
 
@@ -307,7 +307,7 @@ impl Writer {
             );
             // Their counts of the items that we have not touched come in all the same.
             for theirs in laws::differences(&old, &self.view) {
-                if theirs.key.kind() == Kind::Item {
+                if theirs.key.kind() == RecordKind::Item {
                     self.base.put(&theirs.key, theirs.new);
                 }
             }
@@ -344,11 +344,13 @@ fn assert_nothing_else_changed(base: &State, ours: &State, theirs: &State, saved
     let work = laws::differences(base, ours);
     let mut written = laws::differences(theirs, saved);
     written.retain(|it| !matches!(it.key, Key::Car(_)) || base.get(&it.key).is_some());
-    let more = |all: &[crate::state::Difference], key: &Key| {
+    let more = |all: &[crate::state::RecordDifference], key: &Key| {
         let own = all.iter().find(|it| it.key == *key);
         own.map(laws::counts).map_or(0, |[old, new]| new - old)
     };
-    for key in written.iter().chain(&work).map(|it| &it.key).filter(|it| it.kind() == Kind::Item) {
+    for key in
+        written.iter().chain(&work).map(|it| &it.key).filter(|it| it.kind() == RecordKind::Item)
+    {
         assert_eq!(more(&written, key), more(&work, key), "the counts of {key} do not add up");
     }
 }
