@@ -2,7 +2,7 @@
 
 use crate::domain::lot::{Day, Mileage, Money};
 use crate::error::Error;
-use crate::formats::{self, ReadOptions, document, write};
+use crate::formats::{self, ReadOptions, document, json_values};
 use crate::import::{cars, items};
 use crate::lang::syntax::{self, Arena, Parser};
 use crate::render::diagnostic;
@@ -116,7 +116,7 @@ fn documents(bytes: &[u8]) {
     };
     for ending in ["csv", "json", "jsonl", "toml"] {
         if let Ok(value) = read(bytes, ending) {
-            assert_eq!(read(write::json(&value).as_bytes(), "json").unwrap(), value);
+            assert_eq!(read(json_values::json(&value).as_bytes(), "json").unwrap(), value);
         }
     }
 }

@@ -4,7 +4,7 @@ use crate::commands::heading::{Heading, any, rows_of, text};
 use crate::domain::NameKey;
 use crate::domain::lot::Label;
 use crate::error::{Error, Result};
-use crate::formats::{document, write};
+use crate::formats::json_values;
 use crate::lang::value::Value;
 use crate::session::parameters::{Located, Parameters, flag, required};
 use crate::session::{Argument, Command, Completion, Session};
@@ -75,13 +75,13 @@ pub fn commands() -> Vec<Command> {
 }
 
 fn read(entry: &DataEntry) -> Result<Value> {
-    document::from_json(&entry.value)
+    json_values::from_json(&entry.value)
 }
 
 fn set(oddlot: &mut Session, name: &DataName, value: &Value) -> Result<()> {
     let known = oddlot.workspace.state()?.data.get(&name.key());
     let name_as_first_spelt = known.map_or(&name.0, |known| &known.name).clone();
-    let entry = DataEntry { name: name_as_first_spelt, value: write::json(value).into() };
+    let entry = DataEntry { name: name_as_first_spelt, value: json_values::json(value).into() };
     oddlot.confirm(|_| format!("Set {}.", text::quoted(name.0.as_str())));
     oddlot.workspace.ledger.put(RecordKind::DataEntry, name.key(), Some(entry.into()));
     Ok(())

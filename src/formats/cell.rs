@@ -1,6 +1,6 @@
 //! One cell of a table.
 
-use super::guard;
+use super::guard::{self, NOT_AVAILABLE, is_failure};
 use crate::text;
 
 #[derive(Clone, Copy, Debug, Default, PartialEq, Eq)]
@@ -126,18 +126,4 @@ fn text_formula(cell: &str) -> Option<&str> {
         .strip_suffix('"')
         .filter(|inside| !inside.contains('"'))
         .map(text::trim)
-}
-
-/// In English, German, the Romance languages and Dutch.
-const NOT_AVAILABLE: [&str; 4] = ["#N/A", "#NV", "#N/D", "#N/B"];
-
-/// Whether it is how a spreadsheet, in any language, saves a failed formula: `#REF!`, `#¡VALOR!`.
-pub(super) fn is_failure(text: &str) -> bool {
-    let name = text.strip_prefix('#').and_then(|rest| rest.strip_suffix(['!', '?']));
-    let is_name = |name: &str| {
-        name.len() >= 3
-            && name.chars().all(|c| c.is_uppercase() || "¡¿/0".contains(c))
-            && name.contains(char::is_uppercase)
-    };
-    name.is_some_and(is_name) || NOT_AVAILABLE.contains(&text)
 }

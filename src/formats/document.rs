@@ -2,19 +2,20 @@
 
 use super::delimited::Chunks;
 use super::json_lines::JsonLines;
+use super::json_values::{self, number_or_text};
 use super::table::{Misfits, Next, TypedReader};
-use super::{Input, ReadOptions, Tick, encoding, ending, json};
+use super::{Input, ReadOptions, Tick, encoding, ending};
 use crate::error::{Error, Result};
 use crate::formats::disk;
 use crate::lang::stream::Needs;
 use crate::lang::value::inference::Conventions;
-use crate::lang::value::{Columns, List, Record, Value, number};
-use crate::lang::value::{Table, TableJoiner};
+use crate::lang::value::{List, Record, Table, TableJoiner, Value};
 use crate::limits;
-use crate::text::numbers::{self, DecimalMark, Notation};
 use crate::text::source::{Source, Span};
-use serde_json::{Deserializer, value::RawValue};
-use std::{fs::File, io::Read, path::Path};
+use serde_json::Deserializer;
+use std::fs::File;
+use std::io::Read;
+use std::path::Path;
 use toml::de::{DeTable, DeValue};
 
 #[derive(Default)]
@@ -211,115 +212,18 @@ impl Opened {
 }
 
 fn value_of(text: String, ending: &str, tick: Tick) -> Result<Value> {
-    let mut reader = JsonReader { latest: Vec::new(), extent: &text, tick, values_read: 0 };
     match ending {
-        "json" => reader.value(serde_json::from_str(&text).map_err(json::malformed)?, 0),
-        ONE_LINE => match reader.value(serde_json::from_str(&text).map_err(json::malformed)?, 0)? {
+        "json" => json_values::read(&text, tick),
+        ONE_LINE => match json_values::read(&text, tick)? {
             Value::Record(record) => {
                 Record::new(record.columns().clone().of_line(), record.values().cloned().collect())
                     .map(Into::into)
             }
             other => Ok(other),
         },
-        "jsonl" | "ndjson" => reader.lines(&text),
+        "jsonl" | "ndjson" => json_values::read_lines(&text, tick),
         "toml" => toml_document(text),
         _ => Value::text(text),
-    }
-}
-
-pub fn from_json(text: &str) -> Result<Value> {
-    from_json_at(text, 0)
-}
-
-/// For a value that stands so deep inside others.
-pub(super) fn from_json_at(text: &str, depth: usize) -> Result<Value> {
-    let mut reader =
-        JsonReader { latest: Vec::new(), extent: text, tick: &|_, _| Ok(()), values_read: 0 };
-    reader.value(serde_json::from_str(text).map_err(json::malformed)?, depth)
-}
-
-/// The value of valid JSON that is no list and no record.
-pub(super) fn plain_json(spelling: &str) -> Result<Value> {
-    match spelling.bytes().next() {
-        Some(b'"') => match &spelling[1..spelling.len() - 1] {
-            inside if inside.contains('\\') => {
-                Value::text(serde_json::from_str::<String>(spelling).map_err(json::malformed)?)
-            }
-            inside => Value::from_iso(inside).map_or_else(|| Value::text(inside), Ok),
-        },
-        Some(b'n') => Ok(Value::Nothing),
-        Some(b't' | b'f') => Ok((spelling == "true").into()),
-        _ => Ok(number_or_text(spelling)),
-    }
-}
-
-/// A number that cannot be held exactly stays text, so that no digit is lost.
-fn number_or_text(spelling: &str) -> Value {
-    if let Ok(int) = spelling.parse() {
-        return Value::Int(int);
-    }
-    let number = numbers::read(spelling)
-        .filter(|it| it.notation != Notation::Digits)
-        .and_then(|it| it.with(DecimalMark::Point));
-    number.map_or_else(|| spelling.into(), number::unrounded)
-}
-
-/// Works on raw values, since serde would hand over every fraction as a float.
-struct JsonReader<'a> {
-    /// At each depth, the names of the latest record, for the next one to share.
-    latest: Vec<Option<Columns>>,
-    extent: &'a str,
-    tick: Tick<'a>,
-    values_read: usize,
-}
-
-impl JsonReader<'_> {
-    fn lines(&mut self, text: &str) -> Result<Value> {
-        let mut list = List::new([])?;
-        for line in Deserializer::from_str(text).into_iter() {
-            list.push(self.value(line.map_err(json::malformed)?, 1)?)?;
-        }
-        Ok(list.into())
-    }
-
-    fn value(&mut self, raw: &RawValue, depth: usize) -> Result<Value> {
-        let spelling = raw.get();
-        self.values_read += 1;
-        if self.values_read.is_multiple_of(4096) {
-            let offset = spelling.as_ptr().addr() - self.extent.as_ptr().addr();
-            (self.tick)(offset as u64, self.extent.len() as u64)?;
-        }
-        match spelling.bytes().next() {
-            Some(b'[' | b'{') if depth >= limits::NESTING => Err(Error::new(format!(
-                "lists and records cannot nest more than {} deep",
-                limits::NESTING
-            ))),
-            Some(b'[') => {
-                let mut list = List::new([])?;
-                json::each_item(raw, |item| list.push(self.value(item, depth + 1)?))?;
-                Ok(list.into())
-            }
-            Some(b'{') => self.record(raw, depth),
-            _ => plain_json(spelling),
-        }
-    }
-
-    fn record(&mut self, raw: &RawValue, depth: usize) -> Result<Value> {
-        let members = json::members(raw)?;
-        let mut values = Vec::with_capacity(members.len());
-        for member in members.values() {
-            values.push(self.value(member, depth + 1)?);
-        }
-        if self.latest.len() <= depth {
-            self.latest.resize(depth + 1, None);
-        }
-        let names = || members.keys().map(String::as_str);
-        let columns = match self.latest[depth].take() {
-            Some(latest) if latest.iter().map(|name| name.as_str()).eq(names()) => latest,
-            _ => names().map(Into::into).collect(),
-        };
-        self.latest[depth] = Some(columns.clone());
-        Ok(Record::new(columns, values)?.into())
     }
 }
 

@@ -1,6 +1,5 @@
 //! Keeping a spreadsheet from taking text for a formula.
 
-use super::cell::is_failure;
 use std::borrow::Cow;
 
 /// The signs that OWASP lists as the start of a formula. Some East Asian spreadsheets take the full-width ones.
@@ -33,3 +32,17 @@ pub fn guard(text: &str) -> Cow<'_, str> {
 pub fn is_guarded(cell: &str) -> bool {
     cell.strip_prefix('\'').is_some_and(is_formula)
 }
+
+/// Whether it is how a spreadsheet, in any language, saves a failed formula: `#REF!`, `#¡VALOR!`.
+pub(super) fn is_failure(text: &str) -> bool {
+    let name = text.strip_prefix('#').and_then(|rest| rest.strip_suffix(['!', '?']));
+    let is_name = |name: &str| {
+        name.len() >= 3
+            && name.chars().all(|c| c.is_uppercase() || "¡¿/0".contains(c))
+            && name.contains(char::is_uppercase)
+    };
+    name.is_some_and(is_name) || NOT_AVAILABLE.contains(&text)
+}
+
+/// In English, German, the Romance languages and Dutch.
+pub(super) const NOT_AVAILABLE: [&str; 4] = ["#N/A", "#NV", "#N/D", "#N/B"];

@@ -6,8 +6,9 @@
 use super::ahead::Ahead;
 use super::delimited::{Chunks, LineStart};
 use super::table::Next;
-use super::{Input, Tick, document, encoding};
+use super::{Input, Tick, encoding};
 use crate::error::Result;
+use crate::formats::json_values;
 use crate::lang::stream::Needs;
 use crate::lang::value::{CellRef, Cells, Column, Table, Value};
 use crate::text::numbers;
@@ -118,7 +119,7 @@ impl JsonLines {
             |((name, is_wanted), (cells, nested)): (&(EcoString, bool), (Cells, Vec<String>))| {
                 let nested = nested
                     .iter()
-                    .map(|text| document::from_json_at(text, 2))
+                    .map(|text| json_values::from_json_at(text, 2))
                     .collect::<Result<Vec<_>>>()?;
                 Ok((
                     name.clone(),
@@ -239,7 +240,7 @@ fn push(spelling: &str, cells: &mut Cells, nested: &mut Vec<String>) -> Option<(
         bytes if let Some(number) = numbers::digits(bytes) => {
             cells.push_digits(number.digits, number.places)
         }
-        _ => cells.push_plain(&document::plain_json(spelling).ok()?)?,
+        _ => cells.push_plain(&json_values::plain_json(spelling).ok()?)?,
     }
     Some(())
 }

@@ -15,6 +15,7 @@ mod guard;
 mod input;
 mod json;
 mod json_lines;
+pub mod json_values;
 mod options;
 pub mod panics;
 mod piped;

@@ -6,8 +6,8 @@
 use super::batch::Exact;
 use super::cell::{CellKind, RawCell};
 use super::grid::{Grid, GridBuilder};
-use super::write;
 use crate::error::Result;
+use crate::formats::json_values;
 use crate::lang::value::{Column, Grain, List, Value};
 use crate::text::numbers::{self, Numeral};
 use ecow::{EcoString, eco_format};
@@ -93,7 +93,7 @@ impl Filler {
                 return self.grid.push(row, column, RawCell::spaced(CellKind::Text, text));
             }
             Value::List(_) | Value::Record(_) => {
-                return self.grid.push(row, column, RawCell::text(&write::json(value)));
+                return self.grid.push(row, column, RawCell::text(&json_values::json(value)));
             }
             Value::Date(date) if date.grain() > Grain::Month => {
                 (CellKind::Date, Exact::Day(date.clock().date()))

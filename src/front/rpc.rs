@@ -3,8 +3,8 @@
 use super::input::wait_for;
 use super::signals;
 use crate::error::{Error, FailureKind, Result};
-use crate::formats::write::AsJson;
-use crate::formats::{disk, document};
+use crate::formats::json_values::AsJson;
+use crate::formats::{disk, json_values};
 use crate::lang::value::Value;
 use crate::session::{Console, Session, check_variable_name, output_error};
 use crate::text::source::Source;
@@ -339,7 +339,7 @@ fn read_params(params: Option<&RawValue>) -> Result<(String, Value)> {
             )
         })?;
     let variables =
-        vars.map(|vars| document::from_json(vars.get())).transpose()?.unwrap_or_default();
+        vars.map(|vars| json_values::from_json(vars.get())).transpose()?.unwrap_or_default();
     match &variables {
         Value::Record(record) => {
             record.columns().iter().try_for_each(|name| check_variable_name(name))?

@@ -2,9 +2,8 @@
 //! gets its slot when it is resolved, and its value when its definition runs.
 
 use super::code::Code;
+use super::signature::ProcedureHeader;
 use super::value::Value;
-use crate::error::{Error, Result};
-use crate::text;
 use ecow::EcoString;
 use foldhash::fast::RandomState;
 use indexmap::{IndexMap, IndexSet};
@@ -46,15 +45,6 @@ pub(super) enum Global {
     Here(Value),
     /// Moved to this place on the machine's stack, to be a register of the statement in progress.
     Lent(usize),
-}
-
-/// What a caller needs to know of a `def`.
-#[derive(Clone)]
-pub struct ProcedureHeader {
-    pub name: EcoString,
-    pub parameters: Vec<String>,
-    /// How many of them have no default.
-    pub(super) required: usize,
 }
 
 impl Definitions {
@@ -135,41 +125,5 @@ impl Definitions {
     /// Each `def` that has run.
     pub fn headers(&self) -> impl Iterator<Item = &ProcedureHeader> {
         self.procedures.values().flatten().filter_map(|code| code.header.as_ref())
-    }
-}
-
-impl ProcedureHeader {
-    pub fn usage(&self) -> String {
-        format!("def {}({})", self.name, self.parameters.join(", "))
-    }
-
-    pub(super) fn accept(&self, given: usize) -> Result<()> {
-        if (self.required..=self.parameters.len()).contains(&given) {
-            Ok(())
-        } else {
-            Err(self.wrong_count(given))
-        }
-    }
-
-    #[cold]
-    fn wrong_count(&self, given: usize) -> Error {
-        let least = if self.required < self.parameters.len() {
-            format!("{} to ", self.required)
-        } else {
-            String::new()
-        };
-        let most = text::counted(self.parameters.len(), "argument");
-        let help =
-            format!("it is `{}`; arguments follow the name, separated by spaces", self.usage());
-        Error::new(format!("`{}` takes {least}{most}, but was given {given}", self.name))
-            .typo()
-            .help(help)
-    }
-
-    #[cold]
-    pub(super) fn no_result(&self) -> Error {
-        let help =
-            "only `return VALUE` gives a `def` a result; for no value, write `return nothing`";
-        Error::new(format!("`{}` returns no result to use", self.name)).typo().help(help)
     }
 }

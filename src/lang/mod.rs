@@ -15,6 +15,7 @@ mod mode;
 mod operand;
 pub mod resolve;
 mod short;
+mod shorten;
 mod signature;
 pub mod stream;
 pub mod syntax;
@@ -23,10 +24,10 @@ mod vm;
 
 pub use code::Code;
 pub use compile::Compiler;
-pub use definitions::{Definitions, ProcedureHeader, SCRIPT_VARIABLES};
+pub use definitions::{Definitions, SCRIPT_VARIABLES};
 pub use mode::Mode;
 pub use signature::{
-    ArgumentList, Arguments, Body, CellFunction, Effects, Expecting, Param, Presence, Returns,
-    Signature, Vocabulary,
+    ArgumentList, Arguments, Body, CellFunction, Effects, Expecting, Param, Presence,
+    ProcedureHeader, Returns, Signature, Vocabulary,
 };
 pub use vm::{Host, Machine, Savepoint, call_procedure, execute};

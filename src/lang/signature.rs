@@ -4,8 +4,10 @@ use super::operand::{Operand, Slot};
 use super::stream::{InStream, Reach};
 use super::syntax::ast::Literal;
 use super::value::Value;
-use crate::error::Result;
+use crate::error::{Error, Result};
+use crate::text;
 use crate::text::source::Span;
+use ecow::EcoString;
 use std::rc::Rc;
 use std::sync::Arc;
 
@@ -271,5 +273,50 @@ impl<'a> Arguments<'a> {
             };
             (value, given.span())
         })
+    }
+}
+
+/// What a caller needs to know of a `def`.
+#[derive(Clone)]
+pub struct ProcedureHeader {
+    pub name: EcoString,
+    pub parameters: Vec<String>,
+    /// How many of them have no default.
+    pub(super) required: usize,
+}
+
+impl ProcedureHeader {
+    pub fn usage(&self) -> String {
+        format!("def {}({})", self.name, self.parameters.join(", "))
+    }
+
+    pub(super) fn accept(&self, given: usize) -> Result<()> {
+        if (self.required..=self.parameters.len()).contains(&given) {
+            Ok(())
+        } else {
+            Err(self.wrong_count(given))
+        }
+    }
+
+    #[cold]
+    fn wrong_count(&self, given: usize) -> Error {
+        let least = if self.required < self.parameters.len() {
+            format!("{} to ", self.required)
+        } else {
+            String::new()
+        };
+        let most = text::counted(self.parameters.len(), "argument");
+        let help =
+            format!("it is `{}`; arguments follow the name, separated by spaces", self.usage());
+        Error::new(format!("`{}` takes {least}{most}, but was given {given}", self.name))
+            .typo()
+            .help(help)
+    }
+
+    #[cold]
+    pub(super) fn no_result(&self) -> Error {
+        let help =
+            "only `return VALUE` gives a `def` a result; for no value, write `return nothing`";
+        Error::new(format!("`{}` returns no result to use", self.name)).typo().help(help)
     }
 }

@@ -1,7 +1,7 @@
 //! Parsing and resolving a script, together with the scripts that it runs.
 
 use super::program::Program;
-use super::{Commands, Session, script};
+use super::{Commands, Session, files};
 use crate::error::{Error, Result};
 use crate::formats::disk;
 use crate::lang::Definitions;
@@ -63,13 +63,13 @@ impl Session {
 
     /// Gives the mistakes of a script, and adds to any `listing` the instructions that it compiles to.
     pub fn compile_file(&self, path: &Path, listing: Option<&mut String>) -> Vec<Error> {
-        let source = match script::load(path) {
+        let source = match files::load(path) {
             Ok(source) => source,
             Err(error) => return vec![error],
         };
         let mut program = listing.is_some().then(Program::default);
         program.iter_mut().for_each(|program| program.start(self.machine.mode));
-        let checked = self.check_into(&source, path, &script::load_ahead, None, program.as_mut());
+        let checked = self.check_into(&source, path, &files::load_ahead, None, program.as_mut());
         if let Some((listing, program)) = listing.zip(program) {
             *listing = program.listing(&source);
         }
@@ -187,8 +187,8 @@ impl<'c> Checker<'c> {
         let outer = self.open.last().map(|&place| &self.followed[place]);
         let path = disk::folder_of(outer.map_or(self.path, |outer| &outer.path))
             .join(disk::expand_home(&path));
-        let identity = script::identity(&path);
-        if self.visited.contains(&identity) || identity == script::identity(self.path) {
+        let identity = files::identity(&path);
+        if self.visited.contains(&identity) || identity == files::identity(self.path) {
             return;
         }
         let source = match load(&path) {

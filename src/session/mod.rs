@@ -11,6 +11,7 @@ mod check;
 mod command;
 mod commit;
 mod console;
+mod files;
 mod host;
 mod invocation;
 pub mod parameters;
@@ -27,9 +28,9 @@ pub use cases::CaseResult;
 pub use check::{Checked, Followed};
 pub use command::{Command, Commands, View};
 pub use console::{Console, Progress};
+pub use files::{identity, load_ahead};
 pub use invocation::{Invocation, Reply};
 pub use request::check_variable_name;
-pub use script::{identity, load_ahead};
 pub use stream::{OpenFile, Running, batch_of};
 
 use crate::dice::Dice;

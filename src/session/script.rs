@@ -2,18 +2,19 @@
 
 use super::Session;
 use super::check::{Checker, Load};
+use super::files::{identity, load, load_ahead};
 use super::host::stack_address;
 use super::program::Program;
 use crate::error::{Error, FailureKind, Result};
 use crate::formats::disk;
-use crate::formats::encoding;
 use crate::lang::SCRIPT_VARIABLES;
 use crate::lang::resolve::{Diagnostic, Problem, Resolver, Timing};
-use crate::lang::syntax::{self, Arena, ast::Statement};
+use crate::lang::syntax::ast::Statement;
+use crate::lang::syntax::{self, Arena};
 use crate::lang::value::Value;
 use crate::store::Workspace;
+use crate::text;
 use crate::text::source::Source;
-use crate::{limits, text};
 use std::ops::Range;
 use std::path::{Path, PathBuf};
 use std::sync::Arc;
@@ -62,25 +63,6 @@ pub struct OpenScript {
     file: Option<(PathBuf, PathBuf)>,
     /// The workspace that `scratch` set aside.
     parked: Option<Workspace>,
-}
-
-/// What all names of one file have in common.
-pub fn identity(path: &Path) -> PathBuf {
-    path.canonicalize().unwrap_or_else(|_| path.into())
-}
-
-pub fn load(path: &Path) -> Result<Arc<Source>> {
-    let name = path.strip_prefix(".").unwrap_or(path).to_string_lossy().into_owned();
-    encoding::script(name, disk::read(path, limits::FILE)?).map(Arc::new)
-}
-
-/// Like `load`, for a script that is only being checked.
-pub fn load_ahead(path: &Path) -> Result<Arc<Source>> {
-    if disk::is_stream(path) {
-        Err(Error::new("this is a device or a pipe, so it cannot be checked"))
-    } else {
-        load(path)
-    }
 }
 
 impl Session {

@@ -5,7 +5,7 @@
 
 use super::Session;
 use crate::error::Error;
-use crate::formats::write;
+use crate::formats::json_values;
 use crate::lang::syntax::quote;
 use crate::lang::value::Value;
 use crate::text;
@@ -41,7 +41,7 @@ impl Secrets {
         ] {
             if form == value || form == value.trim() || value.len() >= UNMISTAKABLE {
                 // A message may quote a text that holds the value as JSON or CSV has it.
-                let json = unquoted(write::json(&form.into()));
+                let json = unquoted(json_values::json(&form.into()));
                 for form in [form, &json, &form.replace('"', "\"\"")] {
                     let literal = Value::from(form).literal().to_string();
                     spellings.extend([
@@ -145,7 +145,7 @@ mod tests {
             (text::quoted(&token), "", "`$env.TOKEN`"),
             (literal, "", "\"$env.TOKEN\""),
             (
-                Value::from(write::json(&Value::from(&*token))).literal().to_string(),
+                Value::from(json_values::json(&Value::from(&*token))).literal().to_string(),
                 "",
                 r#""\"$env.TOKEN\"""#,
             ),

@@ -2,6 +2,7 @@
 
 use super::{Session, View, output_error};
 use crate::error::{Error, Result};
+use crate::formats::json_values;
 use crate::formats::write::{self, FileKind, Style};
 use crate::lang::value::{Value, path};
 use crate::render::{self, Format, Print, Screen, outline};
@@ -27,7 +28,7 @@ impl Session {
             (Format::Text, View::Long(view), _) => {
                 return view(value, screen, &mut |line| self.print(line));
             }
-            (Format::Json, ..) => screen.safe(write::json(value)),
+            (Format::Json, ..) => screen.safe(json_values::json(value)),
             (Format::Csv, View::Plain | View::Custom(_) | View::Long(_), _) => {
                 let style = Style { is_raw: self.settings.is_raw, ..Style::default() };
                 screen.safe(write::text(value, FileKind::Csv, style)?)

@@ -1,9 +1,8 @@
 //! Changing the state, between savepoints that can be rolled back to.
 
 use super::edit::revert;
-use super::log::{Log, StatementNote};
+use super::log::{Log, StatementNote, UndoDirection};
 use super::replay::Claims;
-use super::undo::SettledStep;
 use super::{Basis, Edit, Key, Put, RecordKind, Records, State, StoredRecord};
 use crate::domain::dandelions::Game;
 use crate::domain::inventory::Recount;
@@ -277,4 +276,11 @@ impl Ledger {
     pub fn leave_script(&mut self) {
         self.savepoints.truncate(self.scripts.pop().map_or(0, |script| script.depth));
     }
+}
+
+/// A step that no savepoint can take back any more.
+#[derive(Clone, Copy, Debug)]
+pub(super) enum SettledStep {
+    New,
+    Reversed(UndoDirection),
 }

@@ -1,18 +1,12 @@
 //! Undoing and redoing. Both replay the reverse of a statement, under the same rules as a save.
 
+use super::ledger::SettledStep;
 use super::log::{Fate, Log, StatementNote, UndoDirection};
 use super::replay::Replay;
 use super::{Edit, Ledger, RecordDifference, Records, fold};
 use crate::domain::Winner;
 use crate::error::{Error, Result};
 use foldhash::HashSet;
-
-/// A step that no savepoint can take back any more.
-#[derive(Clone, Copy, Debug)]
-pub(super) enum SettledStep {
-    New,
-    Reversed(UndoDirection),
-}
 
 impl Ledger {
     /// Starts to note steps, for `end_request`.

@@ -20,8 +20,7 @@ use crate::domain::lot::{Car, Label, Lot, StockNumber};
 use crate::error::{Error, Result};
 use crate::formats::disk::access::Access;
 use crate::state::history::{HistoryEvent, HistoryFilter};
-use crate::state::{Incoming, RecordDifference, State};
-use crate::state::{Key, StoredRecord};
+use crate::state::{Incoming, Key, RecordDifference, State, StoredRecord};
 use std::hash::{BuildHasher, RandomState};
 use std::path::PathBuf;
 use std::sync::Arc;
@@ -203,3 +202,6 @@ impl std::str::FromStr for Receipt {
         u64::from_str_radix(text, 16).map(Self).map_err(|_| "a save is named by hexadecimal digits")
     }
 }
+
+/// Asks the store whether a save took effect.
+type Holds<'a> = &'a mut dyn FnMut(Receipt) -> Result<bool>;

@@ -2,8 +2,10 @@
 
 use super::deals::revalue;
 use super::flags::{Edits, edits};
-use super::names::{CarName, LocationName, REDATE, find, money, named, put_car, put_cars};
-use super::names::{vet_location, vet_make, vet_vin};
+use super::names::{
+    CarName, LocationName, POST_LATER, REDATE, find, lacking, money, named, put_car, put_cars,
+    vet_location, vet_make, vet_vin,
+};
 use crate::commands::types::{DayArgument, date};
 use crate::domain::Id;
 use crate::domain::lot::{Among, Car, EditOrigin, Field, Label, Money, Transfer, Vin, Year};
@@ -134,12 +136,6 @@ pub fn commands() -> Vec<Command> {
     ]
 }
 
-/// The flags for what a bought car's VIN has left unknown.
-pub fn lacking(car: &Car) -> Vec<&'static str> {
-    let fields = [Field::Year, Field::Make, Field::Model].into_iter();
-    fields.filter(|field| field.get(car).is_none()).map(Field::flag).collect()
-}
-
 fn put_in_stock(oddlot: &mut Session, car: Car, is_dated: bool, edits: &Edits) -> Result<()> {
     let origin = if is_dated { EditOrigin::Typed } else { EditOrigin::Undated };
     let id = oddlot.workspace.ledger.new_id();
@@ -251,10 +247,6 @@ fn set(
         .map_err(|it| edits.blame(Field::Stock, it))?;
     if is_revalued { revalue(oddlot, id, cost, posted) } else { Ok(()) }
 }
-
-/// What to do about a correction that would change a closed month.
-pub const POST_LATER: &str =
-    "add --posted with a later day, on which the books will show the difference";
 
 /// Checks what the flags have given the car.
 fn vet(oddlot: &mut Session, id: Option<Id>, car: &Car, edits: &Edits) -> Result<()> {

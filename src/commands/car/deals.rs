@@ -1,9 +1,10 @@
 //! Quoting, selling, and correcting or cancelling a sale. A trade-in comes and goes with its deal.
 
 use super::buyers::{self, forget_if_unused, remember};
-use super::changes::{POST_LATER, lacking};
 use super::deal_flags::{DealFlags, ProposedSale, deal_flags};
-use super::names::{CarName, REDATE, check_vin, dated, find, money, named, put_car, put_cars};
+use super::names::{
+    CarName, POST_LATER, REDATE, check_vin, dated, find, lacking, money, named, put_car, put_cars,
+};
 use super::upkeep::note_lapsed_hold;
 use crate::commands::types::{Clearable, DayArgument, date};
 use crate::domain::lot::{
@@ -12,7 +13,8 @@ use crate::domain::lot::{
 };
 use crate::domain::{Facts, Id};
 use crate::error::{Error, Result};
-use crate::render::{self, export::rows};
+use crate::render::export::rows;
+use crate::render::{self};
 use crate::session::parameters::{Located, flag, required};
 use crate::session::{Command, Session};
 use crate::text;

@@ -205,3 +205,13 @@ pub fn similar_location<'a>(state: &'a State, new: &Label) -> Option<&'a str> {
     let typed = new.known()?;
     state.branches.near_miss(typed).or_else(|| state.lot.locations().near_miss(typed))
 }
+
+/// What to do about a correction that would change a closed month.
+pub const POST_LATER: &str =
+    "add --posted with a later day, on which the books will show the difference";
+
+/// The flags for what a bought car's VIN has left unknown.
+pub fn lacking(car: &Car) -> Vec<&'static str> {
+    let fields = [Field::Year, Field::Make, Field::Model].into_iter();
+    fields.filter(|field| field.get(car).is_none()).map(Field::flag).collect()
+}

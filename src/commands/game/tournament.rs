@@ -8,7 +8,7 @@ use crate::domain::dandelions::{
     self, Computer, Game, HUMAN, Halt, Pairing, Position, Side, Tally,
 };
 use crate::error::{Error, Result};
-use crate::lang::value::{List, Value};
+use crate::lang::value::{Value, check_length};
 use crate::session::parameters::{Located, Parameters, flag, switch};
 use crate::session::{Argument, Command, Completion, Session};
 use crate::text;
@@ -94,7 +94,7 @@ fn tournament(
     } else if lists_each {
         let count = (games.value as usize).saturating_mul(sides[0].len() * sides[1].len());
         // Each row holds a list of up to 14 moves.
-        List::check_length(count.saturating_mul(14)).map_err(|error| games.blame(error))?;
+        check_length(count.saturating_mul(14)).map_err(|error| games.blame(error))?;
     }
     let seed = oddlot.dice.roll();
     let mut rows = Vec::new();

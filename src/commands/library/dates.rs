@@ -1,7 +1,7 @@
 //! Commands on dates and times of day.
 
 use super::Known;
-use crate::commands::DayArgument as TypedDay;
+use crate::commands::DayArgument;
 use crate::error::{Error, Result};
 use crate::lang::value::calendar::{self, Moment, Repeated, TimeUnit};
 use crate::lang::value::{CellRef, Date, Grain, Value, inference};
@@ -26,7 +26,7 @@ impl Choice for Repeated {
 /// A date or a time of day, or text that may need the dealer's order of day and month to be read as one.
 enum TypedMoment {
     Plain(Moment),
-    Spelt(TypedDay, dates::Readings),
+    Spelt(DayArgument, dates::Readings),
 }
 
 impl Argument for TypedMoment {
@@ -40,7 +40,7 @@ impl Argument for TypedMoment {
         if let Some(time) = dates::time_of_day(&typed) {
             return Ok(Self::Plain(Moment::Time(time)));
         }
-        let day = TypedDay::from_value(value)?;
+        let day = DayArgument::from_value(value)?;
         Ok(Self::Spelt(day, dates::read(&typed).ok_or_else(|| not_a_date(&typed))?))
     }
 }

@@ -3,7 +3,7 @@
 use crate::error::{Error, Result};
 use crate::lang::value::ops::Op;
 use crate::lang::value::{
-    CellRef, Cells, Column, ColumnView, Doubt, List, Scaled, Value, cores, order,
+    CellRef, Cells, Column, ColumnView, Doubt, Scaled, Value, check_length, cores, order,
 };
 use crate::text;
 use ecow::EcoString;
@@ -231,7 +231,7 @@ impl RunningFigure {
                 return Err(task.not_a_number(&cell));
             }
             Measure::Median => {
-                List::check_length(self.known)?;
+                check_length(self.known)?;
                 self.numbers.get_or_insert_default().push_plain(&cell);
             }
             Measure::Sum | Measure::Avg => {

@@ -4,7 +4,9 @@ use super::column::{ColumnName, RowSet};
 use super::measures::{GroupMeasures, Measure, Measured};
 use crate::error::{Error, Result};
 use crate::lang::stream::{InStream, Reach};
-use crate::lang::value::{CellRef, Column, Groups, List, NO_ROW, Record, Table, Value};
+use crate::lang::value::{
+    CellRef, Column, Groups, List, NO_ROW, Record, Table, Value, check_length,
+};
 use crate::lang::{Arguments, Returns};
 use crate::session::Command;
 use crate::session::parameters::{Located, Parameters, optional, required, rest_located};
@@ -207,7 +209,7 @@ fn flatten(rows: &RowSet, name: Option<LocatedColumn>) -> Result<Value> {
             let mut sources = Vec::new();
             for (row, cell) in (0..).zip(column.iter()) {
                 let count = cell.as_list().map_or(1, |list| list.len());
-                List::check_length(sources.len() + count)?;
+                check_length(sources.len() + count)?;
                 sources.extend(std::iter::repeat_n(row, count));
             }
             table.take(sources).with(name.clone(), Column::of(column.iter().flat_map(spread))?)
@@ -291,7 +293,7 @@ fn unpivot(rows: &RowSet, kept: &[LocatedColumn]) -> Result<Value> {
     }
     let others: Vec<_> =
         table.columns().filter(|(name, _)| !kept.iter().any(|it| it.0 == *name)).collect();
-    List::check_length(table.len().saturating_mul(others.len()))?;
+    check_length(table.len().saturating_mul(others.len()))?;
     let places = || {
         (0..table.len() as u32).flat_map(|row| (0..others.len() as u32).map(move |at| (row, at)))
     };

@@ -3,7 +3,7 @@
 use super::column::{ColumnName, RowSet};
 use crate::error::{Error, Result};
 use crate::lang::stream::{InStream, Reach};
-use crate::lang::value::{Grouper, List, Table, TableJoiner, Value};
+use crate::lang::value::{Grouper, List, Table, TableJoiner, Value, check_length};
 use crate::session::parameters::{Located, Parameters, optional, required, rest_located};
 use crate::session::{Command, Returns, Rows, Running, Session, batch_of};
 use indexmap::IndexMap;
@@ -153,7 +153,7 @@ struct Last {
 impl Running for Last {
     fn take(&mut self, rows: Rc<List>) -> Result<Value> {
         self.length += rows.len();
-        List::check_length(self.length.min(self.count.unwrap_or(1)))?;
+        check_length(self.length.min(self.count.unwrap_or(1)))?;
         if rows.len() > 0 || self.batches.is_empty() {
             self.batches.push_back(batch_of(&rows)?.into_owned());
         }

@@ -1,6 +1,7 @@
 //! What each party has paid on one car, and what each owes.
 
 use super::journal::{self, Account};
+use super::party::are_alike;
 use super::{Amount, Car, Customer, Customers, Day, Deal, Label, LotError, Party, PartyRole, Sale};
 use crate::text;
 
@@ -16,16 +17,6 @@ pub struct Accounts<'a> {
 pub struct Balance<'a> {
     pub party: Party<'a>,
     pub amount: Amount,
-}
-
-/// Whether two parties to a car's deals are one, as a buyer is who comes back after a cancellation.
-pub(super) fn are_alike(one: Party, other: Party) -> bool {
-    match (one.customer, other.customer) {
-        (None, None) if one.id != other.id => {
-            one.role() == other.role() && text::same_name(one.name.as_str(), other.name.as_str())
-        }
-        (own, others) => own == others,
-    }
 }
 
 impl<'a> Accounts<'a> {

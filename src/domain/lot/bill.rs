@@ -1,16 +1,10 @@
 //! What a bill of sale says besides its terms, kept so that it prints the same again.
 
+use super::sale::{CARS, LETTERHEAD};
 use super::{Car, Dealer, Field, Label, Sale};
-use crate::domain::OrderedMap;
 use ecow::{EcoString, eco_format};
-use serde::{Deserialize, Deserializer, de::Error as _};
 use smallvec::SmallVec;
 use std::sync::LazyLock;
-
-const CARS: [&str; 2] = ["car", "trade"];
-
-/// The keys of the dealer's name, address and phone.
-const LETTERHEAD: [&str; 3] = ["name", "address", "phone"];
 
 fn shown(car: &str) -> Vec<(EcoString, Field)> {
     let fields = Field::ALL.iter().filter(|field| field.about().is_public);
@@ -20,22 +14,6 @@ fn shown(car: &str) -> Vec<(EcoString, Field)> {
 /// For each of `CARS`, the fields that a bill shows, with their keys. Making the keys for each bill took a
 /// fifth of the work of a sale.
 static SHOWN: LazyLock<[Vec<(EcoString, Field)>; 2]> = LazyLock::new(|| CARS.map(shown));
-
-/// Refuses any other key, which would be one of an entry whose heading someone has deleted.
-pub(super) fn read<'de, D: Deserializer<'de>>(from: D) -> Result<OrderedMap<EcoString>, D::Error> {
-    let bill = OrderedMap::<EcoString>::deserialize(from)?;
-    let is_known = |key: &str| {
-        key == "doc_fee"
-            || LETTERHEAD.contains(&key)
-            || key.split_once('_').is_some_and(|(car, _)| CARS.contains(&car))
-    };
-    match bill.iter().find(|(key, _)| !is_known(key)) {
-        Some((key, _)) => Err(D::Error::custom(format!(
-            "a bill has no key `{key}`; a line such as `[[cars.expenses]]` may be missing above that key"
-        ))),
-        None => Ok(bill),
-    }
-}
 
 impl Sale {
     pub(super) fn write_bill(&mut self, dealer: &Dealer, car: &Car, trade_in: Option<&Car>) {

@@ -1,6 +1,6 @@
 //! What follows from a car's fields, its sale and its papers.
 
-use super::papers::each_list;
+use super::field::each_list;
 use super::{Amount, Car, Day, Entry, Field, Hold, OnAccount, PartyRole, Sale, Transfer, Vin, tag};
 use crate::domain::{Entries, Facts, Id, IdGenerator};
 use crate::text;

@@ -270,3 +270,11 @@ impl Customers {
         }
     }
 }
+
+impl LotError {
+    pub fn namesakes<'a>(name: &str, customers: impl Iterator<Item = &'a Customer>) -> Self {
+        let describe = |it: &Customer| (it.numbered(), it.describe_as(&it.numbered()));
+        let (numbered, descriptions) = customers.map(describe).unzip();
+        Self::Namesakes { name: name.into(), numbered, descriptions }
+    }
+}

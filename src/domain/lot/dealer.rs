@@ -65,9 +65,13 @@ impl Dealer {
         let shown = lot.unwrap_or_default();
         match (shown.reconciled(typed), lot) {
             (Some(both), _) if both == shown => Ok(()),
-            (None, Some(lot)) => Err(BadValue::OtherCurrency { typed, lot }),
+            (None, Some(lot)) => {
+                Err(BadValue::OtherCurrency { typed: typed.to_string(), lot: lot.to_string() })
+            }
             // `9 USD` and `9 CAD` both fit `$`, so neither is taken until the lot has a code.
-            _ => Err(BadValue::NoCurrency(typed)),
+            _ => {
+                Err(BadValue::NoCurrency { typed: typed.to_string(), code: typed.likeliest_code() })
+            }
         }
     }
 

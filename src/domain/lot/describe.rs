@@ -1,6 +1,6 @@
 //! A change to a car in words, for a conflict and for what is dropped because of one.
 
-use super::papers::each_list;
+use super::field::each_list;
 use super::{Car, CarEdit, Entry, Sale};
 
 impl CarEdit {

@@ -1,104 +1,11 @@
 //! The dated things that happen to a car. Each has an id of its own, so those that two people enter
 //! never clash.
 
-use super::{Amount, Car, Day, Label, OnAccount, PartyRole, Sale, YesNo};
-use crate::domain::stored::is_default;
+use super::{
+    Adjustment, Cancellation, Car, Correction, Day, Expense, OnAccount, PartyRole, Payment,
+    Transfer, YesNo,
+};
 use crate::domain::{Id, Listed};
-use serde::{Deserialize, Serialize};
-
-/// Money put into a car.
-#[derive(Clone, Debug, PartialEq, Eq, Serialize, Deserialize)]
-#[serde(deny_unknown_fields)]
-pub struct Expense {
-    pub id: Id,
-    pub on: Day,
-    /// Below zero for a refund.
-    pub amount: Amount,
-    #[serde(default, skip_serializing_if = "is_default")]
-    pub what: Label,
-    #[serde(default, skip_serializing_if = "is_default")]
-    pub vendor: Label,
-}
-
-/// Money received on a hold or a deal. A sale's down payment is the payment that has the sale's id.
-#[derive(Clone, Debug, Default, PartialEq, Eq, Serialize, Deserialize)]
-#[serde(deny_unknown_fields)]
-pub struct Payment {
-    pub id: Id,
-    pub on: Option<Day>,
-    /// Below zero for money paid out.
-    pub amount: Amount,
-    #[serde(default, skip_serializing_if = "is_default")]
-    pub method: Label,
-    /// With `role` and `name`, whose balance it counts in; see `PartyId`.
-    pub party: Id,
-    #[serde(default, skip_serializing_if = "is_default")]
-    pub role: PartyRole,
-    #[serde(default, skip_serializing_if = "is_default")]
-    pub name: Label,
-    /// Who handed it over, if that is not the party's name.
-    #[serde(default, skip_serializing_if = "is_default")]
-    pub from: Label,
-    /// The payment that this one reverses, because the bank returned it.
-    pub bounces: Option<Id>,
-}
-
-/// A change to what a party owes, with no money moving.
-#[derive(Clone, Debug, PartialEq, Eq, Serialize, Deserialize)]
-#[serde(deny_unknown_fields)]
-pub struct Adjustment {
-    pub id: Id,
-    pub on: Day,
-    /// Above zero, the party owes more.
-    pub amount: Amount,
-    pub reason: Label,
-    /// With `role` and `name`, whose balance it counts in; see `PartyId`.
-    pub party: Id,
-    #[serde(default, skip_serializing_if = "is_default")]
-    pub role: PartyRole,
-    #[serde(default, skip_serializing_if = "is_default")]
-    pub name: Label,
-}
-
-/// A transfer to the location that the next move is from, or else to where the car is.
-#[derive(Clone, Debug, PartialEq, Eq, Serialize, Deserialize)]
-#[serde(deny_unknown_fields)]
-pub struct Transfer {
-    pub id: Id,
-    pub on: Day,
-    #[serde(default, skip_serializing_if = "is_default")]
-    pub from: Label,
-}
-
-/// A sale that was reversed.
-#[derive(Clone, Debug, PartialEq, Eq, Serialize, Deserialize)]
-#[serde(deny_unknown_fields)]
-pub struct Cancellation {
-    pub id: Id,
-    pub on: Day,
-    /// Yes if the trade-in had been sold, so that the buyer is owed for it instead.
-    pub trade_stays: Option<YesNo>,
-    /// Yes if the deposit was the co-buyer's, so that it is theirs again.
-    pub deposit_returns: Option<YesNo>,
-    /// Yes if the buyer owes whatever the dealer pays towards the lien on the returned trade-in.
-    pub buyer_owes_payoff: Option<YesNo>,
-    pub sale: Sale,
-    /// The trade-in that went back to its owner.
-    pub trade_in: Option<Box<Car>>,
-}
-
-/// A correction that the books show on its own day, so that earlier months stand.
-#[derive(Clone, Debug, PartialEq, Eq, Serialize, Deserialize)]
-#[serde(deny_unknown_fields)]
-pub struct Correction {
-    pub id: Id,
-    pub on: Day,
-    /// What it added to the car's cost.
-    #[serde(default, skip_serializing_if = "is_default")]
-    pub cost: Amount,
-    /// The terms that a sale had before it.
-    pub sale: Option<Box<Sale>>,
-}
 
 /// What all kinds of entry have in common.
 pub trait Entry: Listed {

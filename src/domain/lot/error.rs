@@ -1,4 +1,4 @@
-use super::{Amount, Customer, Day, Month, Vin};
+use super::{Amount, Day, Month, Vin};
 use crate::text::{quoted, some_of};
 
 /// What the lot refuses to do.
@@ -92,12 +92,4 @@ pub enum LotError {
     Sold { car: String, on: Day },
     #[error("{} is ambiguous; give the whole VIN, or the id, of one of:\n{}", quoted(.word), some_of(.cars, 10, "\n"))]
     Ambiguous { word: String, cars: Vec<String> },
-}
-
-impl LotError {
-    pub fn namesakes<'a>(name: &str, customers: impl Iterator<Item = &'a Customer>) -> Self {
-        let describe = |it: &Customer| (it.numbered(), it.describe_as(&it.numbered()));
-        let (numbered, descriptions) = customers.map(describe).unzip();
-        Self::Namesakes { name: name.into(), numbered, descriptions }
-    }
 }

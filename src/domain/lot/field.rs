@@ -2,13 +2,78 @@
 //! both stores follow from it.
 
 use super::values::BadValue;
-use super::{Adjustment, Cancellation, Correction, Expense, Payment, Transfer};
-use super::{Day, Hold, Label, Mileage, Money, Papers, Sale, Vin, Year};
-use crate::domain::lot;
+use super::{
+    Adjustment, Correction, Day, Expense, Hold, Label, Mileage, Money, Payment, Sale, Transfer,
+    Vin, Year, YesNo,
+};
 use crate::domain::stored::{self, if_any_key, is_default};
-use crate::domain::{Entries, OrderedMap};
+use crate::domain::{Entries, Id, OrderedMap, lot};
 use ecow::{EcoString, eco_format};
 use serde::{Deserialize, Serialize};
+
+/// Most cars of a large lot have none, so a car holds them in a box, and only if it has any.
+#[derive(Clone, Debug, Default, PartialEq, Eq, Serialize, Deserialize)]
+#[serde(default)]
+pub struct Papers {
+    #[serde(skip_serializing_if = "is_default")]
+    pub seller: Label,
+    /// The VIN or stock number of the car that this one was taken in trade for.
+    #[serde(skip_serializing_if = "is_default")]
+    pub traded_for: Label,
+    /// The stock number that it was given unasked.
+    #[serde(skip_serializing_if = "is_default")]
+    pub given_stock: Label,
+    /// For a car without a VIN: a hash of the row that it was last imported from.
+    #[serde(skip_serializing_if = "is_default")]
+    pub import_key: Label,
+    /// When its cost was taken from a total, which held the expenses before that day.
+    pub costed_on: Option<Day>,
+    /// Each feed that has listed it, with the day on which it first did.
+    #[serde(skip_serializing_if = "is_default")]
+    pub feeds: OrderedMap<Day>,
+    #[serde(skip_serializing_if = "is_default")]
+    pub expenses: Entries<Expense>,
+    #[serde(skip_serializing_if = "is_default")]
+    pub payments: Entries<Payment>,
+    #[serde(skip_serializing_if = "is_default")]
+    pub adjustments: Entries<Adjustment>,
+    #[serde(skip_serializing_if = "is_default")]
+    pub moves: Entries<Transfer>,
+    #[serde(skip_serializing_if = "is_default")]
+    pub corrections: Entries<Correction>,
+    #[serde(skip_serializing_if = "is_default")]
+    pub cancellations: Entries<Cancellation>,
+}
+
+/// Expands a macro of the caller's for the name of each list of entries.
+macro_rules! each_list {
+    ($for_one:ident) => {
+        $for_one!(expenses);
+        $for_one!(payments);
+        $for_one!(adjustments);
+        $for_one!(moves);
+        $for_one!(corrections);
+        $for_one!(cancellations);
+    };
+}
+pub(super) use each_list;
+
+/// A sale that was reversed. It may hold a `Car`, so the two types are declared together.
+#[derive(Clone, Debug, PartialEq, Eq, Serialize, Deserialize)]
+#[serde(deny_unknown_fields)]
+pub struct Cancellation {
+    pub id: Id,
+    pub on: Day,
+    /// Yes if the trade-in had been sold, so that the buyer is owed for it instead.
+    pub trade_stays: Option<YesNo>,
+    /// Yes if the deposit was the co-buyer's, so that it is theirs again.
+    pub deposit_returns: Option<YesNo>,
+    /// Yes if the buyer owes whatever the dealer pays towards the lien on the returned trade-in.
+    pub buyer_owes_payoff: Option<YesNo>,
+    pub sale: Sale,
+    /// The trade-in that went back to its owner.
+    pub trade_in: Option<Box<Car>>,
+}
 
 macro_rules! car {
     ($($variant:ident $field:ident: $sort:ident { $($about:tt)* })*) => {
@@ -64,7 +129,7 @@ macro_rules! car {
                         }
                     };
                 }
-                super::papers::each_list!(take);
+                each_list!(take);
                 car.price = car.price.and_then(Money::asked);
                 car.papers.take_if(|papers| is_default(&**papers));
                 car

@@ -1,9 +1,11 @@
 //! Double-entry postings, derived from what has happened to each car. The books, the reports and
 //! everyone's balance are sums over them, and so cannot disagree.
 
-use super::accounts::are_alike;
-use super::{Adjustment, Amount, Cancellation, Car, Correction, Day, Entry, Expense, Label, Lot};
-use super::{OnAccount, Party, PartyRole, Payment, Sale, Transfer};
+use super::party::are_alike;
+use super::{
+    Adjustment, Amount, Cancellation, Car, Correction, Day, Entry, Expense, Label, Lot, OnAccount,
+    Party, PartyRole, Payment, Sale, Transfer,
+};
 use crate::domain::{Id, Listed};
 use smallvec::SmallVec;
 

@@ -3,11 +3,12 @@
 //! Details and terms merge field by field, and entries by id. Overruling only ever chooses between two
 //! values of one field, so it can neither remove nor restore a car, a sale, a hold or an entry.
 
-use super::papers::each_list;
+use super::field::each_list;
 use super::{Cancellation, Car, Entry, Field, Hold, OnAccount, Party, PartyRole, Sale};
 use crate::domain::{Change, Clash, Entries, Facts, Merge, Winner};
 use crate::text;
-use serde::{Serialize, de::DeserializeOwned};
+use serde::Serialize;
+use serde::de::DeserializeOwned;
 
 impl Car {
     /// `now`, with what we changed from `seen` to `new`.

@@ -1,27 +1,9 @@
 //! The people with money in a car. A payment names its party by an id and never by a name, so it
 //! stays with that party through any renaming or correction.
 
-use super::{Adjustment, Car, Customers, Hold, Label, Payment, Sale};
+use super::{Adjustment, Car, Customers, Hold, Label, PartyRole, Payment, Sale};
 use crate::domain::{Id, Listed};
-use serde::{Deserialize, Serialize};
-
-#[derive(Clone, Copy, Debug, Default, PartialEq, Eq, Serialize, Deserialize)]
-#[serde(rename_all = "lowercase")]
-pub enum PartyRole {
-    #[default]
-    Buyer,
-    /// A customer who has paid a deposit.
-    Holder,
-    Lender,
-    /// Whoever is owed the payoff on a trade-in.
-    Lienholder,
-    /// It was settled outside these books, so it is in no one's balance.
-    Settled,
-}
-
-impl PartyRole {
-    pub(super) const FIRMS: [Self; 2] = [Self::Lender, Self::Lienholder];
-}
+use crate::text;
 
 /// A role in the sale that has this id; or a holder, by the customer's id.
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
@@ -168,5 +150,15 @@ impl Car {
         let has_sale =
             party.role() != PartyRole::Holder && self.sales().any(|it| it.id == party.id.id);
         if has_sale { Label::default() } else { party.name.clone() }
+    }
+}
+
+/// Whether two parties to a car's deals are one, as a buyer is who comes back after a cancellation.
+pub(super) fn are_alike(one: Party, other: Party) -> bool {
+    match (one.customer, other.customer) {
+        (None, None) if one.id != other.id => {
+            one.role() == other.role() && text::same_name(one.name.as_str(), other.name.as_str())
+        }
+        (own, others) => own == others,
     }
 }

@@ -1,7 +1,7 @@
 //! What no change to the lot may do, whether it is typed, imported, undone or replayed by a save.
 
+use super::field::each_list;
 use super::journal::{Account, Posting};
-use super::papers::each_list;
 use super::{
     Amount, Car, Correction, Entry, Lot, LotError, Month, OnAccount, PartyRole, Sale, StockNumber,
 };

@@ -4,7 +4,8 @@ use super::{Amount, Day, FeeKind, Label, Money, Months, Payment, Rate, Vin, YesN
 use crate::domain::stored::is_default;
 use crate::domain::{Id, OrderedMap};
 use ecow::EcoString;
-use serde::{Deserialize, Serialize};
+use serde::de::Error as _;
+use serde::{Deserialize, Deserializer, Serialize};
 
 /// A field of a sale that people simply type. Its flag, its column and its line in the menu follow.
 pub struct Term {
@@ -113,7 +114,7 @@ sale! {
     apr: Option<Rate> => Apr("--apr", "PERCENT", "annual rate"),
     months: Option<Months> => Months("--months", "N", "months"),
     /// The dealer and the cars as its bill shows them.
-    #[serde(default, skip_serializing_if = "is_default", deserialize_with = "super::bill::read")]
+    #[serde(default, skip_serializing_if = "is_default", deserialize_with = "read_bill")]
     bill: OrderedMap<EcoString>,
 }
 
@@ -142,5 +143,26 @@ impl Sale {
     pub fn describe(&self) -> String {
         let buyer = self.buyer.known().map(|buyer| format!(" to {buyer}"));
         format!("{} on {}{}", self.price, self.on, buyer.unwrap_or_default())
+    }
+}
+
+pub(super) const CARS: [&str; 2] = ["car", "trade"];
+
+/// The keys of the dealer's name, address and phone.
+pub(super) const LETTERHEAD: [&str; 3] = ["name", "address", "phone"];
+
+/// Refuses any other key, which would be one of an entry whose heading someone has deleted.
+fn read_bill<'de, D: Deserializer<'de>>(from: D) -> Result<OrderedMap<EcoString>, D::Error> {
+    let bill = OrderedMap::<EcoString>::deserialize(from)?;
+    let is_known = |key: &str| {
+        key == "doc_fee"
+            || LETTERHEAD.contains(&key)
+            || key.split_once('_').is_some_and(|(car, _)| CARS.contains(&car))
+    };
+    match bill.iter().find(|(key, _)| !is_known(key)) {
+        Some((key, _)) => Err(D::Error::custom(format!(
+            "a bill has no key `{key}`; a line such as `[[cars.expenses]]` may be missing above that key"
+        ))),
+        None => Ok(bill),
     }
 }

@@ -2,8 +2,8 @@
 
 use crate::formats::batch::{Batch, BatchRow, CellSpan};
 use crate::formats::{CellKind, RawCell};
-use crate::lang::value::inference::{ColumnType, Evidence, ParsedCell};
-use crate::lang::value::{self, Cells, Value, number};
+use crate::lang::value::inference::{ColumnType, ParsedCell};
+use crate::lang::value::{self, Cells, Evidence, Value, number};
 use crate::text::numbers::{self, DecimalMark, Notation};
 use std::hash::BuildHasher;
 

@@ -5,7 +5,7 @@
 use super::dialect;
 use super::layout::{self, Expectation, Layout, SampledRows};
 use super::shape::{CellShape, Cost, Profile, Sketch};
-use super::sift::{Skip, SkipReason};
+use super::skip::{Skip, SkipReason};
 use crate::error::{Error, Result};
 use crate::formats::batch::Batch;
 use crate::formats::delimited::{self, Dialect, Quoting};

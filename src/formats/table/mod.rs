@@ -16,6 +16,7 @@ mod reader;
 mod scan;
 mod shape;
 mod sift;
+mod skip;
 mod totals;
 mod typed;
 
@@ -30,8 +31,7 @@ use super::delimited::{self, Dialect};
 use super::source::SourceContents;
 use super::{ReadOptions, TableSource, Tick};
 use crate::error::{Error, Result};
-use crate::lang::value::cores;
-use crate::lang::value::inference::Evidence;
+use crate::lang::value::{Evidence, cores};
 use crate::limits;
 use reader::TableReader;
 use scan::{Scan, Scanned};
@@ -106,7 +106,7 @@ impl RawTable {
                 .or(has_names.then_some(0))
                 .map(|line| source.place(line)),
             is_delimited: source.grid().is_none(),
-            has_totals: reader.skipped().any(|skip| skip.reason == sift::SkipReason::Total),
+            has_totals: reader.skipped().any(|skip| skip.reason == skip::SkipReason::Total),
             has_ending: reader.findings.skipped.iter().any(|skip| skip.line > last),
             notes: reader.notes(),
             warnings: reader.findings.warnings.clone(),

@@ -7,7 +7,8 @@
 use super::decision::Decision;
 use super::layout::Expectation;
 use super::scan::{Scan, Scanned};
-use super::sift::{Findings, Misfits, Sieve, Skip, SkipReason};
+use super::sift::{Findings, Misfits, Sieve};
+use super::skip::{Skip, SkipReason};
 use super::totals::{self, Totals};
 use crate::error::Result;
 use crate::formats::Tick;

@@ -3,6 +3,7 @@
 use super::decision::Decision;
 use super::labels::{self, RowLabel};
 use super::shape::Sketch;
+use super::skip::{Skip, SkipReason};
 use crate::error::{Error, Result};
 use crate::formats::batch::{Batch, Flaw};
 use crate::formats::delimited::{self, Swallowed};
@@ -10,38 +11,6 @@ use crate::formats::options::ReadOptions;
 use crate::formats::source::SourceKind;
 use crate::formats::{BatchRow, CellKind};
 use std::sync::Arc;
-
-#[derive(Clone, Copy, PartialEq, Eq, PartialOrd, Ord)]
-pub struct Skip {
-    pub line: usize,
-    pub reason: SkipReason,
-}
-
-#[derive(Clone, Copy, PartialEq, Eq, PartialOrd, Ord)]
-pub enum SkipReason {
-    Title,
-    RepeatedHeader,
-    Units,
-    Rule,
-    Footer,
-    Total,
-    Misfit,
-}
-
-impl SkipReason {
-    /// It follows "skipped, as".
-    pub fn words(self) -> &'static str {
-        match self {
-            Self::Title => "it stands above the table",
-            Self::RepeatedHeader => "it repeats the header",
-            Self::Units => "a row of units",
-            Self::Rule => "it only underlines the header",
-            Self::Footer => "a footer",
-            Self::Total => "a totals row",
-            Self::Misfit => "it has the wrong number of cells",
-        }
-    }
-}
 
 /// What to do with a row that has too many cells or too few.
 #[derive(Clone, Copy, PartialEq, Eq)]

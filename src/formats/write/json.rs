@@ -3,49 +3,8 @@
 use super::Sheet;
 use crate::error::Result;
 use crate::formats::Tick;
+use crate::formats::json_values::json;
 use crate::lang::value::{CellRef, Columns, Record, Value};
-use ecow::eco_format;
-use serde::ser::{Error as _, Serialize, SerializeSeq, Serializer};
-use serde_json::value::RawValue;
-
-/// One line of JSON, with numbers exactly as they are.
-pub fn json(value: &Value) -> String {
-    serde_json::to_string(&AsJson(value)).expect("every value has a form in JSON")
-}
-
-pub fn pretty(value: &Value) -> String {
-    serde_json::to_string_pretty(&AsJson(value)).expect("every value has a form in JSON")
-}
-
-/// A value as serde_json writes it.
-pub struct AsJson<'a>(pub &'a Value);
-
-impl Serialize for AsJson<'_> {
-    fn serialize<S: Serializer>(&self, serializer: S) -> Result<S::Ok, S::Error> {
-        match self.0 {
-            Value::Nothing => serializer.serialize_none(),
-            Value::Bool(truth) => serializer.serialize_bool(*truth),
-            Value::Int(int) => serializer.serialize_i64(*int),
-            // Serde's only fractions are floats, which would change the digits.
-            Value::Decimal(decimal) => {
-                let digits = eco_format!("{}", decimal.get());
-                let number: &RawValue = serde_json::from_str(&digits).map_err(S::Error::custom)?;
-                number.serialize(serializer)
-            }
-            Value::Date(date) => date.spelt(|text| serializer.serialize_str(text)),
-            Value::Time(time) => serializer.collect_str(time),
-            Value::Text(text) => serializer.serialize_str(text),
-            Value::List(list) => {
-                let mut items = serializer.serialize_seq(Some(list.len()))?;
-                list.iter().try_for_each(|item| items.serialize_element(&AsJson(&item)))?;
-                items.end()
-            }
-            Value::Record(record) => {
-                serializer.collect_map(record.fields().map(|(name, field)| (name, AsJson(field))))
-            }
-        }
-    }
-}
 
 /// A row of a `Sheet` as a value again.
 pub(super) fn row(columns: &Columns, mut cells: Vec<Value>) -> Result<Value> {

@@ -9,10 +9,10 @@ mod toml;
 mod workbook;
 
 pub use super::guard::guard;
+use super::json_values::{json, pretty};
 pub use append::Existing;
 pub use delimited::push_cell;
 use delimited::{Delimiting, HeaderStyle};
-pub use json::{AsJson, json};
 pub use spool::Spool;
 pub use workbook::save_workbook;
 
@@ -221,7 +221,7 @@ pub struct Style {
 /// Without the last line end.
 pub fn text(value: &Value, kind: FileKind, style: Style) -> Result<String> {
     let mut text = match kind {
-        FileKind::Json if style.is_pretty => return Ok(json::pretty(value)),
+        FileKind::Json if style.is_pretty => return Ok(pretty(value)),
         FileKind::Json => return Ok(json(value)),
         FileKind::Toml => toml::toml(value)?,
         _ => Sheet::of(value).text(kind, style.is_raw, &|_, _| Ok(()))?,

@@ -1,6 +1,7 @@
 //! Values as TOML. The toml crate's only fractions are floats, so it writes just the text.
 
 use crate::error::{Error, Result};
+use crate::formats::json_values::json;
 use crate::lang::value::{Record, Value};
 
 /// A document is a record, so a table is the field `rows`. Unknown fields are left out.
@@ -49,7 +50,7 @@ fn key(name: &str) -> String {
     let is_bare = !name.is_empty()
         && name.bytes().all(|it| it.is_ascii_alphanumeric() || b"_-".contains(&it));
     // Unlike the crate's choice of quotes, those of JSON never take several lines.
-    if is_bare { name.into() } else { super::json(&name.into()).replace('\x7f', "\\u007F") }
+    if is_bare { name.into() } else { json(&name.into()).replace('\x7f', "\\u007F") }
 }
 
 fn inline(value: &Value) -> Result<String> {

@@ -3,10 +3,10 @@
 //! A column is offered only if its name and its cells both fit, since people follow such advice.
 
 use super::blanks::is_unknown;
-use super::layout::FeedLayout;
+use super::layout::{FeedLayout, Unfit};
 use super::role::{self, ColumnRole, SalePart};
 use super::settings::map_option;
-use super::survey::{FeedSurvey, SAMPLE, Unfit};
+use super::survey::{FeedSurvey, SAMPLE};
 use crate::domain::lot::{Car, Field, FieldSlot};
 use crate::text::{dates, numbers};
 use foldhash::HashSet;

@@ -4,7 +4,6 @@ use super::header::FeedHeader;
 use super::options::ImportOptions;
 use super::role::{ColumnRole, SalePart, unaccented};
 use super::settings::map_option;
-use super::survey::Unfit;
 use crate::domain::lot::Field;
 use crate::error::{Error, Result};
 use crate::formats::BatchRow;
@@ -186,4 +185,11 @@ impl<'a> FeedLayout<'a> {
         lines.extend(self.header.note.iter().chain(&self.notes).cloned());
         lines
     }
+}
+
+/// A column that fits a role by its name, but not by what it holds.
+pub struct Unfit {
+    pub role: ColumnRole,
+    pub column: usize,
+    pub reason: Option<String>,
 }

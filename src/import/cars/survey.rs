@@ -3,14 +3,14 @@
 use super::blanks::{is_no_price, is_unknown};
 use super::cells::CellReader;
 use super::header::FeedHeader;
-use super::layout::FeedLayout;
+use super::layout::{FeedLayout, Unfit};
 use super::options::ImportOptions;
 use super::role::{self, ColumnRole, SalePart};
 use super::shared::RepeatedValues;
 use crate::domain::lot::Car;
 use crate::error::Result;
 use crate::formats::{BatchRow, RawTable};
-use crate::lang::value::inference::Evidence;
+use crate::lang::value::Evidence;
 use crate::text::dates::Order;
 use std::cell::RefCell;
 use std::collections::BTreeMap;
@@ -27,13 +27,6 @@ pub struct FeedSurvey<'t, 'a> {
     /// What passes over the whole table have found, by column.
     evidence: RefCell<BTreeMap<usize, Evidence>>,
     shared: RefCell<BTreeMap<Option<usize>, Arc<RepeatedValues>>>,
-}
-
-/// A column that fits a role by its name, but not by what it holds.
-pub struct Unfit {
-    pub role: ColumnRole,
-    pub column: usize,
-    pub reason: Option<String>,
 }
 
 impl<'t, 'a> FeedSurvey<'t, 'a> {

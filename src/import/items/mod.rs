@@ -10,7 +10,7 @@ pub use shape::{is_count_header, looks_like_count};
 use crate::error::{Error, Result};
 use crate::formats::table::{Expectation, RawRows};
 use crate::formats::{CellKind, RawCell, RawTable, ReadOptions, RowPlace, TableSource, Tick};
-use crate::lang::value::inference::Evidence;
+use crate::lang::value::Evidence;
 use crate::text;
 use crate::text::numbers::DecimalMark;
 use counter::{Counter, read_count};

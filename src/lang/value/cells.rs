@@ -1,7 +1,7 @@
 //! Values packed in nine bytes each, with all their text in one string. Unlike a `Value`, they can be
 //! shared between threads.
 
-use super::{Date, List, Small, Value};
+use super::{Date, Small, Value};
 use jiff::SignedDuration;
 use jiff::civil::Time;
 use rust_decimal::Decimal;
@@ -72,7 +72,7 @@ impl<'a> CellRef<'a> {
             Self::Date(date) => Value::Date(date),
             Self::Time(time) => Value::Time(time),
             Self::Text(text) => text.into(),
-            Self::Nested(_) => List::default().into(),
+            Self::Nested(_) => Value::List(Default::default()),
         }
     }
 }

@@ -3,7 +3,7 @@
 //! `==` and `in` have an answer for any text beside any number. But where a whole column has one type,
 //! a value of another type shows a slip, such as `paid == ""` for an unknown amount.
 
-use super::ops::Op;
+use super::operator::Op;
 use super::{CellRef, ColumnReader, List, Searches, Value, doubt, order};
 use crate::error::{Error, Result};
 use crate::text::{self, dates};

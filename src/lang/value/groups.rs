@@ -113,7 +113,7 @@ impl Dictionary {
     }
 
     fn check_size(&self) -> Result<()> {
-        super::List::check_length(self.keys.len())?;
+        super::check_length(self.keys.len())?;
         super::Size::PLAIN.plus_bytes(self.keys.text_bytes()).checked().map(drop)
     }
 }

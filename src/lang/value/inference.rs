@@ -1,6 +1,5 @@
 //! The types that a column of a file may have, and how a cell is read under each. `Evidence` chooses the type.
 
-pub use super::evidence::Evidence;
 use super::{Date, Grain, Value, number};
 use crate::error::Error;
 use crate::text;

@@ -2,7 +2,7 @@
 
 use super::equality::Variety;
 use super::groups::widened;
-use super::{CellRef, Cells, Column, ColumnView, Grain, Groups, List, NO_ROW, cores};
+use super::{CellRef, Cells, Column, ColumnView, Grain, Groups, NO_ROW, check_length, cores};
 use crate::error::Result;
 use foldhash::fast::RandomState;
 use hashbrown::HashTable;
@@ -130,7 +130,7 @@ impl Join {
                 self.matches(own).chain((keeps_unmatched && first == NO_ROW).then_some(NO_ROW)),
             );
             theirs[ours.len()..].sort_unstable();
-            List::check_length(theirs.len())?;
+            check_length(theirs.len())?;
             ours.resize(theirs.len(), own as u32);
         }
         Ok((ours, theirs))

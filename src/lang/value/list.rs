@@ -1,5 +1,6 @@
-use super::{Columns, Doubt, Size, Table, Value};
-use crate::error::{Error, Result};
+use super::size::too_many_items;
+use super::{Columns, Doubt, Size, Table, Value, check_length};
+use crate::error::Result;
 use crate::limits;
 use ecow::EcoString;
 use indexmap::IndexSet;
@@ -39,12 +40,8 @@ impl List {
     }
 
     pub(super) fn of_table(table: Table) -> Result<Self> {
-        Self::check_length(table.len())?;
+        check_length(table.len())?;
         Ok(Self { items: Vec::new(), size: table.size().checked()?, table: Some(table.into()) })
-    }
-
-    pub fn check_length(length: usize) -> Result<()> {
-        if length > limits::LIST { Err(too_long()) } else { Ok(()) }
     }
 
     /// Other rows of the same table.
@@ -119,7 +116,7 @@ impl List {
     }
 
     pub fn push(&mut self, item: Value) -> Result<()> {
-        Self::check_length(self.items_mut().len() + 1)?;
+        check_length(self.items_mut().len() + 1)?;
         self.size = self.size.with(&item)?;
         self.items.push(item);
         Ok(())
@@ -143,7 +140,7 @@ impl List {
         let length = self.items_mut().len();
         let expected = items.size_hint().0;
         if length.saturating_add(expected) > limits::LIST {
-            return Err(too_long());
+            return Err(too_many_items());
         }
         if length == 0 {
             self.items.reserve_exact(expected);
@@ -160,7 +157,7 @@ impl List {
             size = size.holding(Size::of(item), 1);
         }
         let checked =
-            if self.items.len() > limits::LIST { Err(too_long()) } else { size.checked() };
+            if self.items.len() > limits::LIST { Err(too_many_items()) } else { size.checked() };
         self.size = checked.inspect_err(|_| self.items.truncate(length))?;
         Ok(())
     }
@@ -239,7 +236,9 @@ impl List {
     }
 }
 
-#[cold]
-fn too_long() -> Error {
-    Error::new(format!("a list cannot have more than {} items", limits::LIST))
+impl Table {
+    /// The table as a value, if it is within the limits on size.
+    pub fn value(self) -> Result<Value> {
+        List::of_table(self).map(Into::into)
+    }
 }

@@ -1,90 +1,16 @@
 //! What the operators do.
 
+pub use super::operator::Op;
 use super::small::Small;
 use super::{Searches, Value, check_text, comparison, equality, inference, number, order, pattern};
 use crate::error::{Error, Result};
-use crate::text::{self, numbers::Notation};
+use crate::text::numbers::Notation;
+use crate::text::{self};
 use rust_decimal::Decimal;
-use std::{cmp::Ordering, rc::Rc};
-
-#[derive(Clone, Copy, Debug, PartialEq, Eq)]
-pub enum Op {
-    Or,
-    And,
-    Equal,
-    NotEqual,
-    Less,
-    LessOrEqual,
-    Greater,
-    GreaterOrEqual,
-    Matches,
-    In,
-    NotIn,
-    Range,
-    Add,
-    Subtract,
-    Multiply,
-    Divide,
-    Remainder,
-}
-
-/// Some of less, equal and greater.
-#[derive(Clone, Copy, Debug)]
-pub struct Orders(u8);
-
-impl Orders {
-    pub fn include(self, a: i64, b: i64) -> bool {
-        self.0 >> (u8::from(a >= b) + u8::from(a > b)) & 1 == 1
-    }
-}
+use std::cmp::Ordering;
+use std::rc::Rc;
 
 impl Op {
-    pub fn symbol(self) -> &'static str {
-        const SYMBOLS: [&str; 17] = [
-            "or", "and", "==", "!=", "<", "<=", ">", ">=", "=~", "in", "not in", "..", "+", "-",
-            "*", "/", "%",
-        ];
-        SYMBOLS[self as usize]
-    }
-
-    pub fn is_comparison(self) -> bool {
-        (Self::Equal as u8..=Self::NotIn as u8).contains(&(self as u8))
-    }
-
-    pub fn is_ordering(self) -> bool {
-        matches!(self, Self::Less | Self::LessOrEqual | Self::Greater | Self::GreaterOrEqual)
-    }
-
-    pub fn is_arithmetic(self) -> bool {
-        self as u8 >= Self::Add as u8
-    }
-
-    /// The result, if it is an integer.
-    #[inline(always)]
-    pub fn calculate(self, a: i64, b: i64) -> Option<i64> {
-        match self {
-            Self::Add => a.checked_add(b),
-            Self::Subtract => a.checked_sub(b),
-            Self::Multiply => a.checked_mul(b),
-            Self::Divide if b > 0 && a % b == 0 => Some(a / b),
-            Self::Remainder if b > 0 => Some(a.rem_euclid(b)),
-            _ => None,
-        }
-    }
-
-    /// The orders of its operands for which it is true, if it is that kind of comparison.
-    pub fn orders(self) -> Option<Orders> {
-        Some(Orders(match self {
-            Self::Less => 0b001,
-            Self::Equal => 0b010,
-            Self::LessOrEqual => 0b011,
-            Self::Greater => 0b100,
-            Self::NotEqual => 0b101,
-            Self::GreaterOrEqual => 0b110,
-            _ => return None,
-        }))
-    }
-
     /// The result of a comparison.
     pub fn holds(self, a: &Value, b: &Value) -> Result<bool> {
         if let (Some(orders), Some(a), Some(b)) = (self.orders(), Small::of(a), Small::of(b))

@@ -85,3 +85,13 @@ pub fn check_text(bytes: usize) -> Result<()> {
 fn too_long() -> Error {
     Error::new(format!("text cannot be longer than {}", limits::size(limits::TEXT)))
 }
+
+#[cold]
+pub(super) fn too_many_items() -> Error {
+    Error::new(format!("a list cannot have more than {} items", limits::LIST))
+}
+
+/// Refuses a list or a table that has more items than the limit allows.
+pub fn check_length(length: usize) -> Result<()> {
+    if length > limits::LIST { Err(too_many_items()) } else { Ok(()) }
+}

@@ -2,7 +2,7 @@
 //! Each operation gives just what `Decimal` and `number::tidy` would, many times faster, or else `None`.
 
 use super::Value;
-use super::ops::Op;
+use super::operator::Op;
 use rust_decimal::Decimal;
 use std::fmt;
 

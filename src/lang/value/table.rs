@@ -1,7 +1,7 @@
 //! A list of records that is held by column.
 
 use super::column::{Column, ColumnBuilder, ColumnJoiner};
-use super::{Columns, Doubt, List, Record, Size, Value};
+use super::{Columns, Doubt, Record, Size, Value, check_length};
 use crate::error::Result;
 use ecow::EcoString;
 use std::cell::OnceCell;
@@ -111,11 +111,6 @@ impl Table {
         let names = Size::EMPTY.plus_bytes((self.names.bytes() / 8).saturating_mul(self.length));
         self.columns.iter().fold(names, |size, column| size.holding(column.size(), 1))
     }
-
-    /// Within the limits on size.
-    pub fn value(self) -> Result<Value> {
-        List::of_table(self).map(Into::into)
-    }
 }
 
 /// By the name of a column, the doubts of the tables that these rows came from.
@@ -151,7 +146,7 @@ impl TableJoiner {
     pub fn add(&mut self, batch: Table) -> Result<()> {
         self.length += batch.len();
         self.size += batch.size().weight as usize;
-        List::check_length(self.length)?;
+        check_length(self.length)?;
         Size::EMPTY.plus_bytes(self.size).checked()?;
         let Some(first) = &mut self.first else {
             self.first = Some(batch);
@@ -200,7 +195,7 @@ impl TableBuilder {
     /// `row` has a value for each column.
     pub fn push(&mut self, row: impl IntoIterator<Item = Value>) -> Result<()> {
         self.length += 1;
-        List::check_length(self.length)?;
+        check_length(self.length)?;
         self.columns.iter_mut().zip(row).try_for_each(|(column, value)| column.push(&value))
     }
 

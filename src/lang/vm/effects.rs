@@ -1,16 +1,16 @@
 //! Starting and ending a run, serving its requests through the host, and unwinding after a failure.
 
+use super::calls::{begin_calls, with_arguments};
 use super::places::VariableAddress;
 use super::registers::{Registers, release};
 use super::{Frame, Host, Interruption, Machine, OpenGuard, Savepoint};
 use crate::error::{Error, FailureKind, Result};
+use crate::lang::Body;
 use crate::lang::code::{BORROWED, Code};
 use crate::lang::definitions::Global;
 use crate::lang::instruction::{Guard, Instruction, Outlet};
-use crate::lang::operand::OperandRange;
 use crate::lang::resolve::unknown;
 use crate::lang::value::Value;
-use crate::lang::{Arguments, Body, Signature};
 use crate::text::source::Span;
 use crate::{limits, text};
 use std::mem;
@@ -210,39 +210,6 @@ fn serve(host: &mut impl Host, frame: &mut Frame) -> Result<Option<Value>> {
         _ => unreachable!("`dispatch` runs every other instruction"),
     }
     Ok(None)
-}
-
-/// The host may run more code, so the values are taken off the stack.
-pub(super) fn with_arguments<H: Host, T>(
-    host: &mut H,
-    frame: &Frame,
-    command: &Signature,
-    given: OperandRange,
-    invoke: impl FnOnce(&mut H, &Arguments) -> Result<T>,
-) -> Result<T> {
-    begin_calls(host);
-    let (code, machine) = (&*frame.code, host.machine().0);
-    machine.top = frame.base + code.registers;
-    let (given, mut values) = (code.operands(given), mem::take(&mut machine.arguments));
-    if given.iter().any(|given| !given.slot.is_constant()) {
-        let mut registers = Registers::of(&mut machine.stack, frame.base, code);
-        values.extend(given.iter().map(|given| registers.take(given.slot)));
-    }
-    let outcome = invoke(
-        host,
-        &Arguments { given, constants: &code.constants, values: &values, is_gathered: true },
-    );
-    values.clear();
-    host.machine().0.arguments = values;
-    outcome.map_err(|error| error.leaving(command.name, code.spans[frame.next - 1]))
-}
-
-/// Gives every running procedure its savepoint.
-fn begin_calls(host: &mut impl Host) {
-    let machine = host.machine().0;
-    for _ in mem::replace(&mut machine.begun, machine.calls)..machine.calls {
-        host.begin(Savepoint::Call);
-    }
 }
 
 /// What a procedure did stands if it ends the program on purpose.

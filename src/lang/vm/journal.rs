@@ -2,7 +2,7 @@
 
 use super::Machine;
 use super::paths::Slots;
-use super::places::VariableAddress;
+use super::places::{Undo, VariableAddress};
 use crate::lang::value::{Value, path};
 
 /// Past this many changes, a transaction keeps a variable whole, and then no more of its changes.
@@ -25,12 +25,6 @@ struct SavedVariable {
     variable: VariableAddress,
     slots: Slots,
     undo: Undo,
-}
-
-pub enum Undo {
-    Replace(Value),
-    /// Keeping the old value would make growing it cost a copy.
-    Truncate(usize),
 }
 
 impl JournalFrame {

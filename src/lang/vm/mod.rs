@@ -8,6 +8,7 @@
 //! cuts, and `taking` changes values in place. Neither may change what a program does, and plain mode
 //! uses neither, so that `tests` can compare the two ways.
 
+mod calls;
 mod dispatch;
 mod effects;
 mod journal;

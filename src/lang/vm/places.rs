@@ -1,7 +1,6 @@
 //! Reading and assigning any variable or part of one.
 
 use super::Machine;
-use super::journal::Undo;
 use super::paths::{self, PathKey, Slots};
 use super::registers::Registers;
 use crate::error::Result;
@@ -140,4 +139,10 @@ impl Machine {
         Registers::of(&mut self.stack, base, code).spend(from);
         Ok(())
     }
+}
+
+pub enum Undo {
+    Replace(Value),
+    /// Keeping the old value would make growing it cost a copy.
+    Truncate(usize),
 }

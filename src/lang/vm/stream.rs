@@ -1,6 +1,6 @@
 //! The instructions of a stream. The host keeps the stream, and these only follow its lead.
 
-use super::effects::with_arguments;
+use super::calls::with_arguments;
 use super::registers::Registers;
 use super::{Frame, Host, Machine, OpenGuard};
 use crate::error::Result;

@@ -1,17 +1,16 @@
 //! A stored record before it is given its type, so that a migration can move its keys about.
 
 use crate::domain::Id;
-use crate::error::Result;
-use crate::state::{RecordKind, StoredRecord};
-use serde_json::Value;
+#[cfg(feature = "postgres")]
+use crate::state::RecordKind;
 use std::fmt::Display;
 use toml::Spanned;
-use toml::de::{DeTable, DeValue, ValueDeserializer};
+use toml::de::{DeTable, DeValue};
 
 /// Every plain value in the table must be text.
 pub struct OldFields<'t, 'i>(pub &'t mut DeTable<'i>);
 
-fn unplaced<T>(value: T) -> Spanned<T> {
+pub(super) fn unplaced<T>(value: T) -> Spanned<T> {
     Spanned::new(0..0, value)
 }
 
@@ -66,32 +65,8 @@ impl<'i> OldFields<'_, 'i> {
     }
 }
 
-fn as_fields<'t, 'i>(value: &'t mut Spanned<DeValue<'i>>) -> Option<OldFields<'t, 'i>> {
+pub(super) fn as_fields<'t, 'i>(value: &'t mut Spanned<DeValue<'i>>) -> Option<OldFields<'t, 'i>> {
     if let DeValue::Table(table) = value.get_mut() { Some(OldFields(table)) } else { None }
-}
-
-/// Null is no value.
-fn from_json<'i>(json: Value) -> Option<Spanned<DeValue<'i>>> {
-    Some(unplaced(match json {
-        Value::Null => return None,
-        Value::String(text) => DeValue::String(text.into()),
-        Value::Array(items) => DeValue::Array(items.into_iter().filter_map(from_json).collect()),
-        Value::Object(fields) => {
-            let field =
-                |(key, value): (String, Value)| Some((unplaced(key.into()), from_json(value)?));
-            DeValue::Table(fields.into_iter().filter_map(field).collect())
-        }
-        plain => DeValue::String(plain.to_string().into()),
-    }))
-}
-
-/// A record of format 1, 2 or 3, from its JSON form.
-pub fn read_json(kind: RecordKind, json: Value) -> Result<StoredRecord> {
-    let mut value = from_json(json).unwrap_or(unplaced(DeValue::Table(Default::default())));
-    if let Some(mut fields) = as_fields(&mut value) {
-        super::parties::give_ids(kind, &mut fields);
-    }
-    Ok(kind.read(ValueDeserializer::from(value))?)
 }
 
 /// The keys that records of a kind had in format 3, and no longer have.

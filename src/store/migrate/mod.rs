@@ -2,6 +2,7 @@
 //! unsaved work share one version, and each is brought up to it by numbered steps.
 
 mod fields;
+mod json;
 mod operations;
 pub mod parties;
 #[cfg(feature = "postgres")]
@@ -11,7 +12,7 @@ pub mod unsaved;
 
 pub use fields::OldFields;
 #[cfg(feature = "postgres")]
-pub use fields::{former_keys, read_json};
+pub use {fields::former_keys, json::read_json};
 
 use crate::error::{Error, Result};
 use crate::state::State;

@@ -1,13 +1,12 @@
 //! Unsaved work of format 3, which was the stored records and then operations on parts of them. The
 //! operations are carried out on the records as JSON, which gives each record before and after.
 
+use super::json::record;
 use super::parties::customer_id;
-use super::unsaved::record;
 use crate::domain::{Change, Id};
 use crate::error::{Error, Result};
 use crate::state::{Basis, Edit, Key, StatementEdits, UnsavedWork};
-use crate::store::Receipt;
-use crate::store::recovery::Holds;
+use crate::store::{Holds, Receipt};
 use indexmap::IndexMap;
 use serde::Deserialize;
 use serde_json::{Value, json};

@@ -1,14 +1,13 @@
 //! Unsaved work of formats 1 to 3, as statements of edits.
 
-use super::fields::read_json;
+use super::json::record;
 use super::{operations, parties};
 use crate::domain::lot::books::MonthlyFigures;
 use crate::domain::lot::{Car, Lot};
 use crate::domain::{Change, Id};
 use crate::error::{Error, Result};
 use crate::state::{Basis, Edit, Key, RecordKind, StatementEdits, StoredRecord, UnsavedWork};
-use crate::store::Receipt;
-use crate::store::recovery::Holds;
+use crate::store::{Holds, Receipt};
 use indexmap::IndexMap;
 use serde::Deserialize;
 use serde_json::Value;
@@ -42,14 +41,6 @@ struct Line2 {
 /// A kind and a key, with the record before and after.
 #[derive(Deserialize)]
 struct Entry2(String, String, Value, Value);
-
-pub(super) fn record(kind: RecordKind, mut fields: Value) -> Result<Option<StoredRecord>> {
-    if let Some(fields) = fields.as_object_mut().filter(|_| kind == RecordKind::Car) {
-        // A car's id is in its key too.
-        fields.remove("id");
-    }
-    (!fields.is_null()).then(|| read_json(kind, fields)).transpose()
-}
 
 impl Entry1 {
     fn read(self) -> Result<(Key, Option<StoredRecord>)> {

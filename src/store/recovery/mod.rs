@@ -2,8 +2,8 @@
 
 mod format;
 
-use super::Receipt;
 use super::toml::open_lock;
+use super::{Holds, Receipt};
 use crate::domain::lot::Lot;
 use crate::error::{Error, Result};
 use crate::formats::disk;
@@ -14,9 +14,6 @@ use format::CopyLine;
 use std::fs::{self, File};
 use std::io::{self, Write};
 use std::path::{Path, PathBuf};
-
-/// Asks the store whether a save took effect.
-pub(super) type Holds<'a> = &'a mut dyn FnMut(Receipt) -> Result<bool>;
 
 /// One program's file of unsaved work. While the program lives, it holds a lock beside the file.
 pub(super) struct Recovery {

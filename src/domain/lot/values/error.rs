@@ -1,4 +1,3 @@
-use super::Currency;
 use crate::text::quoted;
 
 /// Why some text is not the value that it was meant as.
@@ -28,13 +27,12 @@ pub enum BadValue {
     #[error("{} is not a currency; write its code, like USD or EUR", quoted(.0))]
     NotACurrency(String),
     #[error("this amount is in {typed}, and the lot's currency is {lot}; convert it first")]
-    OtherCurrency { typed: Currency, lot: Currency },
+    OtherCurrency { typed: String, lot: String },
     #[error(
-        "this amount is in {0}, and the lot has no currency code yet; set it with `dealer set \
-         --currency {code}`",
-        code = .0.likeliest_code()
+        "this amount is in {typed}, and the lot has no currency code yet; set it with `dealer set \
+         --currency {code}`"
     )]
-    NoCurrency(Currency),
+    NoCurrency { typed: String, code: &'static str },
     #[error("{} is not a date; write it like 2026-01-15", quoted(.0))]
     NotADate(String),
     #[error("{} is not a VIN; it needs 1 to {longest} printable characters", quoted(.typed))]
