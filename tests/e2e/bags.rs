@@ -1,7 +1,7 @@
-//! Named inventories, and gifts between them.
+//! Bags are named inventories, and items can be given from one bag to another.
 
 use crate::sandbox::{Sandbox, run};
-use crate::sharing::race;
+use crate::shared_stores::race;
 
 const BAGS: &str = "inv bags | to csv";
 

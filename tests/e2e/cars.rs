@@ -1,5 +1,6 @@
-//! Adding, naming, changing and reporting on cars.
+//! The `car` commands add, find, change and list the cars of a lot.
 
+use crate::dealership::A;
 use crate::sandbox::{Sandbox, run};
 
 const LOT: &str = "car add 2012 Toyota Yaris Blue JTDJTUD38CD514425 $7,000 --location North --cost 5000 --stock N1 --acquired 2026-05-20 --mileage 61000
@@ -117,7 +118,8 @@ fn a_sale_can_be_cancelled_unless_the_car_is_back() {
     run(&format!("{sold}; car unsell 999ABC")).fails("no sold car");
 }
 
-/// These numbers hash a row's details, and a lot that holds them must know its feed again.
+/// A made-up stock number is a hash of the row's details. If the hash changed, an existing lot
+/// would no longer recognise the cars of its feed.
 #[test]
 fn made_up_stock_numbers_never_change() {
     let feed = "year,make,model,color,vin,price,mileage,cost,stock,location,acquired,Trim,Notes
@@ -129,4 +131,13 @@ fn made_up_stock_numbers_never_change() {
         .with("feed.csv", feed)
         .run("car import feed.csv --location South; car list | get stock")
         .prints("ODD-DD31EC6B6E2A\nODD-DD31EC6B6E2A-2\nODD-D4E81D75BE3D\nODD-A16841F17DD6");
+}
+
+#[test]
+fn a_car_that_comes_back_is_known() {
+    run(&format!(
+        "{A} --color Red --detail Trim=SE --detail Note=x; car sell 1001 1; {A}
+        car list --all | select color Trim | to csv; 'Note' in (car show 1002)"
+    ))
+    .prints("color,Trim\nRed,SE\nfalse");
 }

@@ -1,4 +1,6 @@
-use crate::sandbox::{Outcome, Sandbox, run};
+//! The program follows its arguments and options, and its exit status says how the run ended.
+
+use crate::sandbox::{Sandbox, run};
 
 #[test]
 fn the_exit_status_says_what_happened() {
@@ -60,126 +62,10 @@ fn formats_print_one_value_for_each_result() {
 }
 
 #[test]
-fn a_seed_repeats_everything_random() {
-    let script = "random 1 1000000; game new --dandelions random --wind random; game play";
-    let with = |seed| Sandbox::new().call(&["--seed", seed, "-c", script]).exits(0).stdout;
-    assert_eq!(with("7"), with("7"));
-    assert_ne!(with("7"), with("8"));
-}
-
-#[test]
-fn a_pipe_is_answered_statement_by_statement() {
-    let sandbox = Sandbox::new();
-    let mut talk = sandbox.talk(&[]);
-    talk.expect("inv add rope 2; inv total", "2");
-    talk.expect("for i in 1..2 {\n echo \"{ $i\" # {\n}", "{ 1\n{ 2");
-    talk.expect("[3, 1,\n 2] |\n sort | first", "1");
-    talk.expect_error("nonsense", &["<stdin>:11:1"]);
-    talk.expect("5#{\nif true {\n echo (\"a\"<\"(\")\n}", "5\nfalse");
-    sandbox.pipe(&[], "echo a\nif true {\n echo b\n").exits(2).shows("a").says("<stdin>:2:9");
-    sandbox.pipe(&[], b"echo a\necho \xff\n").exits(2).shows("a").says("not UTF-8");
-    sandbox.pipe(&["--keep-going"], "if true { echo )(\n echo a\n}\necho b").exits(2).shows("b");
-    sandbox.write("open.cmd", "if true {");
-    sandbox.pipe(&["--keep-going"], "inv add rope; run open.cmd\ninv total").exits(2).shows("1");
-}
-
-#[test]
-fn a_closed_pipe_is_a_success_only_if_no_work_was_dropped() {
-    let long = format!("inv add {}", "x".repeat(100_000));
-    for (args, status) in [
-        (&["-c", "1..99999"][..], 0),
-        (&["manual"], 0),
-        (&["-c", "1..99999; inv add half"], 141),
-        (&["-c", "def main() { for i in 1..99999 { echo $i }; assert false }; main"], 141),
-        (&["-c", "def f() { inv add half; echo y; inv clear }; while true { try { f } }"], 141),
-        (&["-c", "transaction { inv add half; 1..99999 }"], 141),
-        (&["-c", "run half.cmd"], 141),
-        (&["--echo", "-c", &long], 141),
-        (&["menu"], 141),
-    ] {
-        // Windows allows no such command line.
-        if cfg!(windows) && args[0] == "--echo" {
-            continue;
-        }
-        let sandbox = Sandbox::new().with("half.cmd", "inv add half; 1..99999");
-        let (reader, writer) = std::io::pipe().unwrap();
-        drop(reader);
-        let output = sandbox.command(&[&["--autosave"], args].concat()).stdout(writer).output();
-        Outcome::from(output.unwrap()).exits(status).quietly();
-        sandbox.run("inv total").prints("0");
-    }
-}
-
-#[cfg(target_os = "linux")]
-#[test]
-fn output_that_cannot_be_written_is_a_failure() {
-    let sandbox = Sandbox::new();
-    for args in [&["-c", "echo a"][..], &["-c", "echo a; exit"], &["manual"], &["--help"]] {
-        let full = std::fs::File::options().write(true).open("/dev/full").unwrap();
-        assert_eq!(
-            sandbox.command(args).stdout(full).output().unwrap().status.code(),
-            Some(1),
-            "{args:?}"
-        );
-    }
-}
-
-#[test]
-fn test_compares_output_on_empty_state_and_blesses_only_success() {
-    let sandbox = Sandbox::new()
-        .with("t/a.cmd", "inv add rope; inv total; save")
-        .with("t/a.out", "1\r\n")
-        .with("t/deep/b.cmd", "echo new")
-        .with("t/deep/b.out", "old\n")
-        .with("t/c.cmd", "test x { }; echo half; assert false");
-    sandbox.run("inv add rope 5; save").exits(0);
-    let report = sandbox.call(&["test"]).exits(1).stdout;
-    assert!(report.contains("-old\n+new\n") && report.contains("assertion failed"), "{report}");
-    assert!(report.ends_with("2 passed, 2 failed\n"), "{report}");
-    assert!(
-        sandbox.call(&["test", "t", "--bless"]).exits(1).stdout.ends_with("3 passed, 1 failed\n")
-    );
-    assert_eq!(sandbox.read("t/deep/b.out"), "new\n");
-    assert!(!sandbox.path("t/c.out").exists());
-    sandbox.run("inv total").prints("5");
-    Sandbox::new().call(&["test"]).exits(2).says("no .cmd files");
-}
-
-#[test]
-fn check_finds_every_mistake_and_runs_nothing() {
-    let script = "inv export\nrun $script_dir/lib.cmd\nhelper 1\nif false { inv ad x; inv add x -1; helper; echo $nope }\nexpect-error { inv add }";
-    let sandbox = Sandbox::new()
-        .with("a.cmd", script)
-        .with("lib.cmd", "def helper(n) { }")
-        .with("b.cmd", "echo (");
-    let outcome =
-        sandbox.call(&["check", "a.cmd"]).fails("`inv ad`").says("`helper` takes 1").says("$nope");
-    assert_eq!(outcome.stderr.matches("error:").count(), 4, "{}", outcome.stderr);
-    sandbox.call(&["check", "lib.cmd"]).prints("").quietly();
-    sandbox.call(&["check", "b.cmd", "a.cmd"]).exits(2).says("never closed").says("`inv ad`");
-    assert_eq!(sandbox.files(), ["a.cmd", "b.cmd", "lib.cmd"]);
-}
-
-#[test]
 fn completions_exist_for_each_shell() {
     for shell in ["bash", "zsh", "fish", "powershell", "elvish"] {
         assert!(
             Sandbox::new().call(&["completions", shell]).exits(0).stdout.contains("keep-going")
-        );
-    }
-}
-
-#[test]
-fn a_password_is_in_no_message() {
-    let url = "postgres://bob:hunter2@127.0.0.1/lot?sslmode=bogus";
-    let copy = format!("store copy \"{url}\" a.toml");
-    for args in
-        [&["--store", url, "-c", ""][..], &["--echo", "-c", &copy], &["--seed", url], &[url]]
-    {
-        let outcome = Sandbox::new().call(args);
-        assert!(
-            outcome.status != Some(0) && !format!("{outcome:?}").contains("hunter2"),
-            "{outcome:?}"
         );
     }
 }
@@ -193,16 +79,56 @@ fn a_server_needs_the_feature() {
 }
 
 #[test]
-fn check_finds_a_name_that_is_used_before_it_is_declared() {
-    let check = |script: &str| {
-        let sandbox = Sandbox::new().with("a.cmd", script).with("lib.cmd", "def f() { }; echo $x");
-        sandbox.call(&["check", "a.cmd"])
-    };
-    check("f\ndef f() { }").fails("unknown command `f`");
-    check("echo $x\nlet x = 1").fails("unknown variable `$x`");
-    check("f\nlet x = 1\nrun lib.cmd").fails("unknown command `f`");
-    check("def g() { f; echo $x }\ndef f() { }\nlet x = 1\ng").exits(0).quietly();
-    check("def g() { run lib.cmd }\nlet x = 1\nif true { g; f }").exits(0).quietly();
-    check("let x = 1\nif true { run lib.cmd; f }").exits(0).quietly();
-    assert_eq!(check(&"echo $x\n".repeat(150)).exits(1).stderr.matches("error: ").count(), 100);
+#[cfg(unix)]
+fn a_signal_ends_a_run_with_its_output_written() {
+    use crate::sandbox::Outcome;
+    use std::io::{BufRead, BufReader};
+    use std::process::Stdio;
+    let sandbox = Sandbox::new();
+    sandbox.wrapper("mkfifo").arg("stuck.csv").status().unwrap();
+    let endless = "inv add a; warn ready; echo 'step 1 done'; [1] | write begun.json; while true { inv add b }";
+    // The cases imitate `timeout`, which sends its signal twice, and `nohup`, which ignores SIGHUP.
+    for (start, signals, script, status) in [
+        ("", "TERM TERM", endless, Some(143)),
+        ("", "HUP", endless, Some(129)),
+        ("trap '' HUP;", "HUP TERM", endless, Some(143)),
+        (
+            "",
+            "TERM",
+            "warn ready; echo 'step 1 done'; [1] | write begun.json; open stuck.csv",
+            Some(143),
+        ),
+    ] {
+        let _ = std::fs::remove_file(sandbox.path("begun.json"));
+        let mut shell = sandbox.wrapper("sh");
+        shell.args([
+            "-c",
+            &format!("{start} exec \"$0\" -c \"$1\""),
+            env!("CARGO_BIN_EXE_oddlot"),
+            script,
+        ]);
+        let mut child = shell.stdout(Stdio::piped()).stderr(Stdio::piped()).spawn().unwrap();
+        BufReader::new(child.stderr.as_mut().unwrap()).read_line(&mut String::new()).unwrap();
+        while !sandbox.path("begun.json").exists() {
+            std::thread::yield_now();
+        }
+        let kills = format!("for signal in {signals}; do kill -$signal {}; done", child.id());
+        sandbox.wrapper("sh").args(["-c", &kills]).status().unwrap();
+        let outcome = Outcome::from(child.wait_with_output().unwrap());
+        assert_eq!(outcome.status, status, "{outcome:?}");
+        outcome.shows("step 1 done");
+    }
+}
+
+#[test]
+fn a_trace_has_each_call_with_the_values_of_its_arguments() {
+    let script = "def stock(n) { inv add 'gold coin' ($n * 2) --bag ann }\nstock 2\ninv add rope\n\
+                  [a, b] | with u (upper it) | count; let l = (append (1..500) 0)";
+    let outcome = Sandbox::new().call(&["--trace", "-c", script]).prints("2");
+    let lines: Vec<_> = outcome.stderr.lines().collect();
+    assert_eq!(lines[..3], ["+ stock 2", "+ inv add \"gold coin\" 4 --bag ann", "+ inv add rope"]);
+    assert!(lines[3].starts_with("+ [{") && lines[3].ends_with("] | count"), "{lines:?}");
+    assert!(
+        lines[4].starts_with("+ append [1, 2,") && lines[4].ends_with("… 0") && lines.len() == 5
+    );
 }

@@ -1,4 +1,4 @@
-//! The lot's one currency, and its usual unit of mileage.
+//! A lot keeps all its amounts in one currency, and has a usual unit of mileage.
 
 use crate::sandbox::{Outcome, Sandbox, run};
 
@@ -10,7 +10,7 @@ fn import(settings: &str, feed: &str, then: &str) -> Outcome {
     Sandbox::new().with("feed.csv", feed).run(&format!("{set} car import feed.csv {then}"))
 }
 
-/// Feeds of one car for 900 euros, each of which says so in another way.
+/// Each feed has one car for 900 euros, and names the currency in a different way.
 const IN_EUROS: [&str; 9] = [
     "vin,make,price\nV1,Opel,900 EUR",
     "vin,make,price\nV1,Opel,€900",

@@ -1,9 +1,9 @@
-//! Two people become one customer only when the user says so, or when nothing tells them apart.
-
+use crate::dealership::{A, B, OWED};
 use crate::sandbox::{Sandbox, run};
 
 const CARS: &str =
     "for vin in [AAA111, BBB222] { car buy $vin 1000 --year 2010 --make F --model K }";
+
 const LIST: &str = "customer list | select name phone balance | to csv";
 
 #[test]
@@ -47,4 +47,24 @@ fn imported_namesakes_are_told_apart_by_their_details() {
         .with("sales.csv", sales)
         .run(&format!("car import sales.csv --sales; {show}"))
         .prints("phone,email,cars\n555-0100,ann@x.example,2\n555-0199,,1\n900\n0\n700");
+}
+
+#[test]
+fn two_people_may_share_a_name() {
+    let two = format!(
+        "{A}; car buy {B} 1; car sell 1001 800 --buyer 'Ann Lee' --phone 555-0100
+        car hold 1002 'ann lee' --phone 555-0199 --deposit 50"
+    );
+    let list = "customer list | select name phone cars balance | to csv";
+    run(&format!(
+        "{two}; car sell 1002 90 --buyer 'Ann Lee'; {list}; (customer show 555-0199).balance"
+    ))
+    .prints("name,phone,cars,balance\nAnn Lee,555-0100,1,800\nann lee,555-0199,1,40\n40")
+    .says("ann lee #2");
+    run(&format!("{two}; customer show 'Ann Lee'")).fails("Ann Lee #1 (555-0100)");
+    run(&format!("{two}; customer set 'Ann Lee #2' --name 'Ann Ito'; car sell 1002 90 --buyer 'Ann Ito'; {OWED}"))
+        .prints("who,amount\nAnn Lee,800\nAnn Ito,40");
+    run(&format!("{two}; customer set 'Ann Lee #2' --name Anne --phone ''; customer set Anne --name 'Ann Lee'; {list}"))
+        .prints("name,phone,cars,balance\nAnn Lee,555-0100,2,750");
+    run(&format!("{two}; customer show 'Ann Le'")).fails("did you mean");
 }

@@ -1,10 +1,11 @@
-//! Databases to test on. `.ci/with-postgres` starts their server and sets the variables used here.
+//! These helpers give a test a PostgreSQL database of its own. `.ci/with-postgres` starts the
+//! server and sets the variables that they read.
 
 use crate::sandbox::Sandbox;
 use std::sync::atomic::{AtomicUsize, Ordering::SeqCst};
 use std::sync::{RwLock, RwLockReadGuard};
 
-/// Taken for writing by the test that restarts the server.
+/// The test that restarts the server takes this lock for writing.
 pub static RUNNING: RwLock<()> = RwLock::new(());
 
 pub fn setting(name: &str) -> String {
@@ -16,7 +17,7 @@ pub fn url(host: &str, port: &str, database: &str) -> String {
     format!("postgres://oddlot@{host}:{port}/{database}")
 }
 
-/// A session of the test's own, as the superuser.
+/// A session is the test's own connection to the server, as the superuser.
 pub struct Session {
     client: tokio_postgres::Client,
     runtime: tokio::runtime::Runtime,
@@ -40,7 +41,7 @@ impl Session {
         self.runtime.block_on(self.client.batch_execute(sql))
     }
 
-    /// The first value of each row, as text.
+    /// Returns the first value of each row, as text.
     pub fn column(&self, sql: &str) -> Vec<String> {
         let mut values = Vec::new();
         for message in self.runtime.block_on(self.client.simple_query(sql)).unwrap() {
@@ -52,7 +53,7 @@ impl Session {
     }
 }
 
-/// A sandbox whose store is a new database.
+/// This sandbox has a new database as its store.
 pub struct Database {
     pub name: String,
     pub sandbox: Sandbox,

@@ -1,5 +1,7 @@
-//! Dates and times of day as values.
+//! Dates and times of day are values that scripts parse, compare and calculate with.
 
+use crate::dealership::A;
+use crate::fixtures::{each_fails, each_prints};
 use crate::sandbox::{Sandbox, own, run};
 
 #[test]
@@ -146,7 +148,7 @@ fn the_nightly_reconciliation_agrees_with_python() {
     python("reconcile.py").prints("agreed");
 }
 
-/// Runs a program of `tests/data/python`, which is given oddlot and the folder of scripts.
+/// Runs a program of `tests/data/python`, passing it the paths of oddlot and of `scripts/`.
 fn python(name: &str) -> crate::sandbox::Outcome {
     let sandbox = Sandbox::new();
     let mut python = sandbox.wrapper("python3");
@@ -159,7 +161,6 @@ fn python(name: &str) -> crate::sandbox::Outcome {
 
 #[test]
 fn no_zone_or_month_is_silently_dropped() {
-    let run = |script: &str| crate::sandbox::Sandbox::new().run(script);
     run("[{t: 2026-01-31}, {t: 2026-02-01}] | where t in 2026-01 | count").prints("1");
     run("date zone (date parse '2026-07-01 12:00 Asia/Tokyo' '%F %R %Q') UTC")
         .prints("2026-07-01T03:00:00Z");
@@ -183,21 +184,39 @@ fn no_zone_or_month_is_silently_dropped() {
 }
 
 #[test]
-fn the_last_digits_of_a_quotient_do_not_decide_how_it_is_rounded() {
-    let run = |script: &str| crate::sandbox::Sandbox::new().run(script);
-    run("[1, 2, 3] | with h (date diff 9:00 9:40 --unit hours) | sum h | ceil").prints("2");
-    run("round ((date diff 9:00 9:50 --unit hours) * 15.03) 2").prints("12.53");
-    run("echo (floor (1 / 3 * 3)) (ceil (2 / 3 * 3 - 2)) (ceil 0.000000000000000001)")
-        .prints("1 0 1");
-    run("round (1 / 3) 27").prints("0.333333333333333333333333333");
-}
-
-#[test]
 fn what_would_miss_by_an_hour_or_by_a_type_is_refused() {
-    let run = |script: &str| crate::sandbox::Sandbox::new().run(script);
     let noon = "(date zone '2026-03-08 12:00' America/New_York) --unit hours";
     run(&format!("date diff 2026-03-08 {noon}")).fails("depends on the zone");
     run(&format!("date diff (date zone 2026-03-08 America/New_York) {noon}")).prints("11");
     run("[{d: 2026-05-01}] | lookup [{d: '2026', x: 1}] d").fails("date format");
     run("[{ok: true}] | lookup [{ok: 'true', x: 1}] ok").fails("true or false");
+}
+
+#[test]
+fn dates_follow_the_calendar() {
+    each_prints(&[
+        ("date today", "2026-06-01"),
+        ("date add 2024-03-01 -1", "2024-02-29"),
+        ("date diff 2026-01-01 2024-01-01", "-731"),
+        ("date month 1/20/2026", "2026-01"),
+        ("date month 20190524", "2019-05"),
+        ("date month '2026-12-31 23:59:00'", "2026-12"),
+    ]);
+    each_fails(&[
+        ("date add 2026-02-30 1", "not a date"),
+        ("date month 1/2/2026", "may have the month"),
+        ("date add 2026-01-01 9223372036854775807", "dates run from"),
+        ("date add 2026-01-01 1.5", "whole days"),
+    ]);
+}
+
+#[test]
+fn the_dealers_order_of_dates_holds_everywhere() {
+    Sandbox::new()
+        .with("a.csv", "vin,acquired\nV1,2/3/2026")
+        .run(&format!(
+            "dealer set --dates dmy; {A}; car sell 1001 1 --on 2/5/26; car import a.csv
+            car sold | get sold; car list | get acquired; open a.csv | get acquired; date month '2/3/26'"
+        ))
+        .prints("2026-05-02\n2026-03-02\n2026-03-02\n2026-03");
 }

@@ -1,12 +1,10 @@
-//! Buying, expenses, holds, deals and the books. The public functions run on every kind of store.
+//! A car is bought, held and sold on exact terms. The public functions run on every kind of store.
 
+use crate::dealership::{A, BUICK, KA};
 use crate::sandbox::{Sandbox, run};
-use crate::sharing::{eight_at_once, give_way, race};
+use crate::shared_stores::{eight_at_once, give_way, race};
 
 const YARIS: &str = "JTDJTUD38CD514425";
-const BUICK: &str = "1G4AH59H45G118341";
-const KA: &str =
-    "car add 1998 Ford Ka Red 8YY 12000 --cost 7000 --acquired 2026-05-01 --stock N007";
 const FIGURES: &str =
     "select price fees tax total allowance payoff paid due gross | to csv | split \"\\n\" | get 1";
 
@@ -123,41 +121,6 @@ fn a_deal_is_taken_back_whole_unless_its_trade_in_is_held() {
     run(&format!("{sold}; {refused}; (car deal 8YY).price")).prints("900");
 }
 
-#[test]
-fn the_books_name_what_they_lack_and_the_workbook_adds_up() {
-    let sandbox = Sandbox::new();
-    let month = format!(
-        "{KA}; car expense 8YY 100 tyres --on 2026-05-03; car add 2001 Kia Rio Red V2 1 --acquired ''
-        car sell 8YY 9000 --on 2026-05-31 --tax 500 --fee doc=85 --trade {BUICK} --allowance 2000
-        car expense 8YY 40 warranty --on 2026-06-01; car books 2026-05 --export may.xlsx | to csv
-        car books 2026-06 | to csv"
-    );
-    let header = "opening,purchases,expenses,cost_of_sales,closing,revenue,gross,fees,tax,government_fees,adjustments";
-    sandbox
-        .run(&month)
-        .prints(&format!(
-            "{header}\n0,9000,100,7100,2000,9000,1900,85,500,0,0\n{header}\n2000,0,40,40,2000,0,-40,0,0,0,0"
-        ))
-        .says("1 car with no cost")
-        .says("1 car with no date")
-        .says("2001 Kia Rio, Red (V2)");
-    let sheet = |name| {
-        format!(
-            "scratch; car import may.xlsx --sheet {name} --map price=purchases --ignore sold; car total"
-        )
-    };
-    sandbox.run(&sheet("Purchases")).prints("9000");
-    sandbox.run("car books 2026-13").fails("not a period");
-    sandbox.run("car books 2026-05 --export may.pdf").fails(".xlsx");
-}
-
-#[test]
-fn help_finds_the_words_that_a_dealer_uses() {
-    let found = |word| run(&format!("help {word}")).exits(0).stdout;
-    assert!(["dealer set", "car sell", "car books"].iter().all(|name| found("tax").contains(name)));
-    assert!(found("who").contains("car history") && !found("who").contains("round"));
-}
-
 pub fn buyers_at_once_get_different_stock_numbers(sandbox: &Sandbox) {
     let buy = |vin: usize| format!("car buy V{vin} 1 --year 2000 --make A --model B");
     let mut talk = race(
@@ -203,4 +166,24 @@ pub fn a_deal_stands_or_falls_with_its_trade_in(sandbox: &Sandbox) {
     talk.expect_error("save --mine", &["your expense on", "someone else removed it"]);
     assert!(give_way(&mut talk).contains("5 for wash"));
     sandbox.run("car list | get vin").prints("8YY");
+}
+
+#[test]
+fn slips_are_refused_with_the_likely_meaning() {
+    for (script, reason) in [
+        ("dealer set --tax-rate 0.0625", "did you mean 6.25"),
+        ("car quote 1001 1 --apr 0.069 --months 5", "did you mean 6.9"),
+        ("car expense 1001 5 wash --on 2025-04-02", "check the year"),
+        ("car sell 1001 1; car unsell 1001 --on 2026-05-01", "cannot be cancelled earlier"),
+        (
+            "car sell 1001 1 --on 2026-04-09; car unsell 1001; car sell 1001 1 --on 2026-04-10",
+            "`car unsell --on`",
+        ),
+        ("car move 1001 North; car books 2026 --location Nroth", "did you mean `North`"),
+        ("car report tax", "needs a period"),
+        ("dealer set --dates mdy; car sell 1001 1 --on 13/5/26", "month first"),
+    ] {
+        run(&format!("{A}; {script}")).fails(reason);
+    }
+    run("dealer set --tax-rate '0.5%'; (dealer show).tax_rate").prints("0.5");
 }

@@ -1,6 +1,6 @@
-//! The laws of equality and order, on mixed values.
+//! Every operator and stage follows the same laws of equality and order, even on mixed values.
 
-use crate::properties::config;
+use crate::fixtures::config;
 use crate::sandbox::{Sandbox, run};
 use oddlot::{Oddlot, quote};
 use proptest::{collection::vec, prelude::*, sample::select};
@@ -39,10 +39,10 @@ const NESTED: &[&[&str]] = &[
     &["{a: 1}"],
 ];
 
-/// These contain some of the others.
+/// These months and days contain some of the other dates and times.
 const PERIODS: &[&str] = &["2026-05", "'2026-05-01'", "2026-05-02", "2026-02"];
 
-/// A value as it is written, with the number of its group.
+/// This pair is the number of a value's group, and the value as a script writes it.
 type Grouped = (usize, &'static str);
 
 fn grouped(groups: &'static [&[&str]]) -> impl Strategy<Value = Grouped> + Clone {
@@ -51,7 +51,7 @@ fn grouped(groups: &'static [&[&str]]) -> impl Strategy<Value = Grouped> + Clone
     ))
 }
 
-/// Long enough, at times, for `in` to make an index.
+/// Generates two lists, which are sometimes long enough for `in` to build an index.
 fn two_lists() -> impl Strategy<Value = (Vec<Grouped>, Vec<Grouped>)> {
     select(vec![PLAIN, PLAIN, NESTED])
         .prop_flat_map(|groups| (vec(grouped(groups), 1..40), vec(grouped(groups), 1..24)))
@@ -72,7 +72,7 @@ fn numbers(oddlot: &mut Oddlot, script: &str) -> Vec<usize> {
     list.items().map(|item| item.as_integer().unwrap() as usize).collect()
 }
 
-/// The rows of `$a` with a key in `$b`, which every way of finding them must agree on.
+/// Returns the rows of `$a` whose key is in `$b`, and checks that every way of finding them agrees.
 fn matched(oddlot: &mut Oddlot) -> Vec<usize> {
     let ways = [
         "$a | where k in ($b | get k) | get row",
@@ -118,7 +118,7 @@ proptest! {
         let oddlot = &mut Oddlot::new(std::io::sink());
         oddlot.run(&format!("let a = {}", table(written(&values)))).unwrap();
         let sorted = numbers(oddlot, "$a | sort k | get row");
-        // Sorting lists of one item goes another way, and must end the same.
+        // Sorting by lists of one item uses different code, and must give the same order.
         prop_assert_eq!(&numbers(oddlot, "$a | with l [`k`] | sort l | get row"), &sorted);
         prop_assert_eq!(&numbers(oddlot, "$a | reverse | sort k desc | reverse | get row"), &sorted);
         for (place, &first) in sorted.iter().enumerate() {

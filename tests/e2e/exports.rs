@@ -1,3 +1,5 @@
+//! An export writes the lot to a file that is complete and safe to pass on.
+
 use crate::sandbox::Sandbox;
 use calamine::{Data, Reader, Xlsx};
 

@@ -1,3 +1,5 @@
+//! The file store opens every format it has had, and a save never leaves it half written.
+
 use crate::sandbox::{Sandbox, own};
 
 pub fn saved() -> Sandbox {
@@ -6,8 +8,8 @@ pub fn saved() -> Sandbox {
     sandbox
 }
 
-/// The records of a file without its heading, however it lays them out. The cars are in the order of
-/// their ids.
+/// Returns the records of a store file without its heading, whatever their layout. The cars are in
+/// the order of their ids.
 pub fn records(file: &str) -> toml::Table {
     let mut tables: toml::Table = file.parse().unwrap();
     tables.retain(|name, value| name != "end" && (value.is_table() || value.is_array()));
@@ -25,7 +27,7 @@ pub fn assert_format_1(sandbox: &Sandbox) {
         .prints(&std::fs::read_to_string(own("tests/data/format-1/shown.txt")).unwrap());
 }
 
-/// Like `records`, without the two fields that migration gives a sale of format 1.
+/// Returns the file's `records`, without the two fields that migration adds to a sale of format 1.
 pub fn records_of_format_1(file: &str) -> toml::Table {
     let is_added = |line: &&str| line.starts_with("sale_id = ") || line.starts_with("imported = ");
     records(&Vec::from_iter(file.lines().filter(|line| !is_added(line))).join("\n"))
@@ -64,8 +66,8 @@ pub fn assert_format_2(sandbox: &Sandbox) {
         .prints(&std::fs::read_to_string(own("tests/data/format-2/shown.txt")).unwrap());
 }
 
-/// The same for format 3, which also has data, a closed month, a cancelled sale, and a stock number
-/// that has left the lot.
+/// Checks the state of the files of format 3, which adds data, a closed month, a cancelled sale,
+/// and a stock number that has left the lot.
 pub fn assert_format_3(sandbox: &Sandbox) {
     let show =
         "data list | to json; car list --all | to csv; car sold --all | to csv
@@ -76,8 +78,8 @@ pub fn assert_format_3(sandbox: &Sandbox) {
         .prints(&std::fs::read_to_string(own("tests/data/format-3/shown.txt")).unwrap());
 }
 
-/// The same for format 4, which also has namesakes, an adjustment, a bounced check, a correction that
-/// was posted later, and a trade-in that outlived its deal.
+/// Checks the state of the files of format 4, which adds namesakes, an adjustment, a bounced check,
+/// a correction that was posted later, and a trade-in that outlived its deal.
 pub fn assert_format_4(sandbox: &Sandbox) {
     let show = "data list | to json; car list --all | to csv; car sold --all | to csv; car payments | to csv
         car adjustments | to csv; customer list | to csv; car report owed | to csv
@@ -141,7 +143,7 @@ fn unsaved_work_of_each_format_is_restored() {
 
 fn restored(fixture: &str) -> Sandbox {
     let sandbox = Sandbox::new();
-    // Work whose save failed is kept, which shows where this store's files go.
+    // A failed save keeps the unsaved work, which reveals the folder for this store's files.
     std::fs::create_dir(sandbox.path("oddlot.toml.tmp")).unwrap();
     sandbox.pipe(&["menu"], "a\n1998\nFord\nKa\nRed\nV1\n1\ns\n").exits(1);
     std::fs::remove_dir(sandbox.path("oddlot.toml.tmp")).unwrap();
@@ -331,8 +333,8 @@ fn a_large_file_is_read_in_parts_whatever_its_text_holds() {
 
 const RESTORE: &str = "store copy oddlot.toml.bak oddlot.toml --replace";
 
-/// Runs `script` with ever more room for each file, until it succeeds. Beyond that room a write
-/// fails, or if `kills`, ends the program. `check` is called after each run that did not succeed.
+/// Runs `script` under a growing limit on the size of files, until it succeeds. A write past the
+/// limit fails, or ends the program if `kills` is set. `check` is called after each failed run.
 #[cfg(unix)]
 fn with_growing_room(sandbox: &Sandbox, script: &str, kills: bool, check: impl Fn()) {
     let trap = if kills { "" } else { "trap '' XFSZ;" };
@@ -412,4 +414,13 @@ fn a_copy_keeps_a_source_whose_name_a_save_uses() {
     std::fs::copy(sandbox.path("oddlot.toml"), sandbox.path("c.toml.tmp")).unwrap();
     sandbox.run("store copy c.toml.tmp c.toml").fails("another name");
     assert_eq!(sandbox.read("c.toml.tmp"), sandbox.read("oddlot.toml"));
+}
+
+#[test]
+fn a_script_that_never_uses_the_state_does_not_read_the_store() {
+    let sandbox = Sandbox::new().with("oddlot.toml", "not a store");
+    sandbox
+        .run("echo 1; warn two; [1] | write a.json; open a.json; scratch; inv total")
+        .prints("1\n1\n0");
+    sandbox.run("echo 1; inv total").exits(1).shows("1").says("oddlot.toml");
 }

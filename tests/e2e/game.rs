@@ -1,3 +1,5 @@
+//! The `game` commands play, solve and review games of Dandelions.
+
 use crate::sandbox::{Outcome, Sandbox, run};
 
 #[test]

@@ -1,3 +1,6 @@
+//! The `inv` commands count, import and export items.
+
+use crate::fixtures::{on_table, with_csv};
 use crate::sandbox::{Outcome, Sandbox, run};
 
 fn import(file: impl AsRef<[u8]>) -> Outcome {
@@ -140,4 +143,26 @@ fn a_script_may_end_its_lines_in_carriage_returns() {
     let sandbox = Sandbox::new().with("a.cmd", "# stock the bag\rinv add rope 3\rinv total\r");
     sandbox.call(&["a.cmd"]).prints("3");
     sandbox.with("b.cmd", "# a slip\rinv ad rope\r").call(&["check", "b.cmd"]).says("b.cmd:2");
+}
+
+#[test]
+fn a_card_number_or_a_heading_is_not_taken_for_a_count() {
+    with_csv("Name,Number,Qty Owned\nPikachu,58,2\nMew,8,1\n", "inv import a.csv; inv total")
+        .prints("3");
+    with_csv("Name,Set,Number\nPikachu,Base,58\nMew,Promo,8\n", "inv import a.csv")
+        .fails("no column of counts");
+    with_csv("Item,Qty\nWeapons,\nsword,2\nbow,3\nTotal,5\n", "inv import a.csv")
+        .fails("it has no count");
+}
+
+#[test]
+fn lists_of_items_keep_their_names_and_counts() {
+    let show = "inv import FILE; inv show | to csv";
+    on_table("counted-list-with-comma.txt", show)
+        .prints("item,count\narrow,12\n\"Sword, Flaming\",1\nrope,3");
+    on_table("one-row-without-count.txt", show).prints("item,count\nrope,2\ntorch,1\nruby,1");
+    with_csv("arrow 12\nrope 3", "inv import a.csv").fails("--names");
+    on_table("note-without-header.csv", "inv import FILE; inv total").prints("8");
+    with_csv("", "[{item: rope, count: 2}] | inv import; [rope, axe] | inv import; inv count rope")
+        .prints("3");
 }

@@ -1,7 +1,7 @@
-//! The journal that an accountant gets, as a CSV file and for hledger.
+//! The books export a journal that an accountant can use, as a CSV file or for hledger.
 
-use crate::months::{START, event, run_month};
-use crate::properties::config;
+use crate::fixtures::config;
+use crate::random_books::{START, event, run_month};
 use crate::sandbox::Sandbox;
 use proptest::{collection::vec, prelude::*};
 use rust_decimal::Decimal;
@@ -25,7 +25,7 @@ account,amount\nInventory,2000\nVendors,-2000\nO-2026-05",
     );
 }
 
-/// What hledger makes each account come to over some files. Accounts at zero are left out.
+/// Returns hledger's balance for each account over these files. Accounts at zero are left out.
 fn balances(sandbox: &Sandbox, files: &[&str]) -> BTreeMap<String, Decimal> {
     let journal: String = files.iter().map(|file| sandbox.read(file)).collect();
     let mut hledger = sandbox.wrapper("hledger");
@@ -35,7 +35,7 @@ fn balances(sandbox: &Sandbox, files: &[&str]) -> BTreeMap<String, Decimal> {
     rows.map(|row| (row[0].to_owned(), row[1].parse().unwrap())).collect()
 }
 
-/// Some accounts, and an expression for what they add up to at the end of the quarter.
+/// Each entry has some accounts, and an expression for their sum at the end of the quarter.
 const EXPECTED: [(&[&str], &str); 10] = [
     (&["Inventory"], "$books.closing"),
     (&["Cash"], "car payments | sum amount"),

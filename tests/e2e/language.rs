@@ -1,3 +1,6 @@
+//! The expressions, variables, procedures and statements of a script have their documented meaning.
+
+use crate::fixtures::each_prints;
 use crate::sandbox::{Outcome, Sandbox, run};
 
 #[test]
@@ -65,7 +68,7 @@ fn a_change_in_place_is_seen_by_no_other_holder() {
         let script = format!(
             "let kept = [$l, $s, $r]; let was = \"$kept\"; {change}; assert \"$kept\" == $was; echo {place}"
         );
-        // As globals, as globals that a loop has borrowed, and as locals.
+        // The script runs on globals, then on locals, and then on globals that a loop has borrowed.
         run(&format!("{start}; {script}; for once in [1] {{ {start}; {script} }}; {start}; for once in [1] {{ {script} }}"))
             .prints(&[result; 3].join("\n"));
     }
@@ -449,4 +452,58 @@ fn only_a_failing_exit_takes_a_transaction_back() {
         );
         crate::sandbox::Sandbox::new().run(&script).prints(count);
     }
+}
+
+#[test]
+fn an_unknown_value_stays_unknown() {
+    let calls = "(format $x), (floor $x), (abs $x), (trim $x), (replace $x a b), (slice $x 0 1), \
+                 (date month $x), (date diff $x 2026-01-01), (date add 2026-01-01 $x), (pad $x 2)";
+    run(&format!("let x = nothing; [{calls}] | to json"))
+        .prints(&format!("[{}\"  \"]", "null,".repeat(9)));
+}
+
+#[test]
+fn a_script_may_define_any_of_the_words_for_itself() {
+    run("def date(a) { return $a }; def open() { return 1 }; date today; open").prints("today\n1");
+}
+
+#[test]
+fn a_range_is_an_argument_where_any_value_will_do() {
+    each_prints(&[
+        ("length 1..10", "10"),
+        ("(random 1..6) in 1..6", "true"),
+        (
+            "let n = 4; echo (length 2..$n) (length $n..5) (sum $n..$n) (length \"2..$n\") 1..2",
+            "3 2 4 4 1..2",
+        ),
+    ]);
+}
+
+#[test]
+fn first_guesses_work() {
+    let sandbox = Sandbox::new().with("f.csv", "a,b,c\n1,x,2\n3,y,4");
+    for (script, output) in [
+        ("let x = open f.csv\n$x\n  # the greatest\n  | sort a --desc\n  | first | get b", "y"),
+        ("open f.csv | sort b,a | without a,b | to csv", "c\n2\n4"),
+        ("if false { echo a }\nelse { echo b }", "b"),
+        ("[{i: [1, 2]}] | with s (i | sum) | get s", "3"),
+        ("[{a: {name: x}}] | with n (get a name) | get n", "x"),
+        ("let t = (open f.csv); $t | where a > ($t | avg a) | get b", "y"),
+        (
+            "inv add rope 30; inv show | lookup [{item: Rope, lb: 10}] item --ignore-case | with w (count * lb) | sum w",
+            "300",
+        ),
+    ] {
+        sandbox.run(script).prints(output);
+    }
+}
+
+#[test]
+fn what_a_loop_changes_is_searched_afresh() {
+    let start =
+        "let t = (1..40 | with id it); def grow(n) { $t += [{it: 0, id: $n}] }; let found = 0";
+    for change in ["$t += [{it: 0, id: $i + 1}]", "grow ($i + 1)"] {
+        run(&format!("{start}; for i in 1..99 {{ if $i in $t.id {{ $found += 1 }}; if $i > 60 {{ {change} }} }}; echo $found")).prints("78");
+    }
+    run("let l = 1..40; let found = 0; for i in 1..50 { if 0 in $l { $found += 1 }; if $i == 45 { $l.3 = 0 } }; echo $found").prints("5");
 }

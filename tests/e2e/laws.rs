@@ -2,7 +2,7 @@
 //! `docs/storage.md`, and these run on every kind of store.
 
 use crate::sandbox::Sandbox;
-use crate::sharing::{give_way, hold_open, race};
+use crate::shared_stores::{give_way, hold_open, race};
 
 const BUY: &str = "car buy AAA111 5000 --year 2010 --make F --model K";
 const OTHER: &str = "car buy BBB222 3000 --year 2011 --make G --model L";
@@ -13,7 +13,7 @@ fn save(sandbox: &Sandbox, script: &str) {
     sandbox.run(&format!("{script}; save")).exits(0);
 }
 
-/// Neither `save` nor `save --mine` can store `ours`.
+/// Checks that neither `save` nor `save --mine` can store `ours`.
 #[track_caller]
 fn refused(sandbox: &Sandbox, ours: &str, theirs: &str) -> String {
     let mut talk = race(sandbox, ours, theirs);
@@ -239,7 +239,7 @@ pub fn a_new_lender_never_gets_the_money_of_another(sandbox: &Sandbox) {
     sandbox
         .run("car report owed | sort who | select who amount | to csv")
         .prints("who,amount\nAlly,-1100\nChase,6000");
-    // A corrected name is the same lender.
+    // Correcting a lender's name does not make it a different lender.
     give_way(&mut race(
         sandbox,
         "car amend AAA111 --lender JPM",

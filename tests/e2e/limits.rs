@@ -1,4 +1,5 @@
-//! Past a limit comes a clear refusal; on Linux, under a 2 GB cap on address space.
+//! Input that passes a limit is refused with a clear message. On Linux these tests run under a 2 GB
+//! cap on address space.
 
 use crate::sandbox::{Outcome, Sandbox};
 
@@ -65,7 +66,8 @@ fn text_that_doubles_is_stopped() {
 #[test]
 #[ignore = "slow"]
 fn the_longest_block_fits_in_memory() {
-    // A tree's size goes by its words, so the full length fits this cap only with longer ones.
+    // A syntax tree grows with the number of words, so the longest source fits under the memory cap
+    // only if its words are long.
     for (mebibytes, line) in [(31, "inv add a 1\n"), (63, "inv add potion-of-healing 1\n")] {
         let lines = (mebibytes << 20) / line.len();
         run(&format!("if true {{\n{}}}\ninv total", line.repeat(lines))).prints(&lines.to_string());

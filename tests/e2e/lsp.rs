@@ -1,4 +1,4 @@
-//! The language server, spoken to as an editor would.
+//! The language server answers the requests that an editor sends.
 
 use crate::sandbox::Sandbox;
 use lsp_server::{Message, Notification, Request, ResponseError};
@@ -14,7 +14,7 @@ struct Editor {
     server: Child,
     input: ChildStdin,
     output: BufReader<ChildStdout>,
-    /// The latest for each URI.
+    /// This map holds the latest diagnostics for each URI.
     diagnostics: HashMap<String, Value>,
 }
 
@@ -77,7 +77,7 @@ impl Editor {
         self.ask(&format!("textDocument/{question}"), params).unwrap()
     }
 
-    /// Each as its range, its severity and the first line of its message.
+    /// Returns the range, the severity and the first line of the message of each problem in `file`.
     fn problems(&mut self, file: &str) -> Vec<(Value, i64, String)> {
         self.at("hover", file, 0, 0);
         let mut problems = Vec::new();
@@ -221,7 +221,7 @@ fn a_wrong_message_is_refused_and_the_server_goes_on() {
     }
 }
 
-/// With the set-up that the manual gives.
+/// Neovim is set up as the manual describes.
 #[cfg(unix)]
 #[test]
 #[ignore = "needs Neovim"]

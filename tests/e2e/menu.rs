@@ -1,3 +1,5 @@
+//! The menu lets staff run the lot by answering questions.
+
 use crate::sandbox::{Sandbox, own};
 
 const FORD: &str = "a\n1998\nFord\nKa\nRed\n8YY\n900\n";

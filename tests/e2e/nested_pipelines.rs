@@ -1,4 +1,4 @@
-//! Pipelines inside `where` and `with`.
+//! A pipeline inside `where` or `with` reads its own rows, and reaches the outer row by `outer`.
 
 use crate::sandbox::{Sandbox, run};
 
@@ -38,7 +38,6 @@ fn a_pipeline_that_does_not_use_outer_is_worked_out_once() {
 
 #[test]
 fn a_word_in_a_list_is_never_silently_taken_for_text() {
-    let run = |script: &str| crate::sandbox::Sandbox::new().run(script);
     run("[{k: 1}] | with n ([{j: 1}] | where j in [outer.k] | count) | get n").prints("1");
     run("[{a: 1, b: 5}] | with m ([it.a, it.b] | max)").fails("in a list a bare word is text");
     run("[{to: NY, home: NY, work: LA}] | where to in [home, work]")

@@ -1,5 +1,6 @@
-//! `car import --sales`.
+//! `car import --sales` records sales that were made in the past.
 
+use crate::fixtures::{on_table, with_csv};
 use crate::sandbox::Sandbox;
 
 const HEADER: &str = "VIN,Year,Make,Model,Total Cost,Sale Price,Sale Date\n";
@@ -65,4 +66,32 @@ fn a_sale_needs_a_price_and_a_past_date() {
     }
     let sandbox = Sandbox::new().with("stock.csv", "vin,price\nAA1,5\n");
     sandbox.run("car import stock.csv --sales").fails("no column for the date of sale");
+}
+
+#[test]
+fn only_sales_are_booked_and_only_stock_is_stocked() {
+    let sold = "car import FILE --sales; car sold | select vin sold | to csv";
+    on_table("unsold-rows.csv", sold).prints("vin,sold\nAA1,2026-01-15").says("2 rows left out");
+    on_table("unsold-rows.csv", "car import FILE; car import FILE --sales; car list | get vin")
+        .prints("AA3\nAA2");
+    on_table("sale-date-header.csv", sold).prints("vin,sold\nAA1,2026-01-15");
+    on_table("weekday-dates.csv", sold).prints("vin,sold\nAA2,2026-01-16\nAA1,2026-03-03");
+    with_csv(
+        "vin,price,When\nV1,5,2026-01-15\nV2,6,",
+        "car import a.csv --sales --map sold=When; car sold | count",
+    )
+    .prints("1");
+    with_csv("vin,price,Sold\nV1,5,yes\nV2,6,no\nV3,SOLD,", "car import a.csv; car list | get vin")
+        .prints("V2");
+}
+
+#[test]
+fn past_sales_bring_their_terms_and_count_as_paid() {
+    let feed = "vin,Sale Price,Sale Date,Sales Tax,Doc Fee,Title Fee,Customer,Who,Yard\nV1,1000,2026-01-15,72.50,150,20,Ann,Bo,North";
+    let terms = "let deal = (car deal V1); echo $deal.tax $deal.fees $deal.due $deal.buyer";
+    with_csv(feed, &format!("car import a.csv --sales; {terms}")).prints("72.50 170 0 Ann");
+    let again = "car import a.csv --sales --ignore tax; car import a.csv --sales --map location=Yard --map salesperson=Who";
+    with_csv(feed, &format!("{again}; {terms}; echo $deal.salesperson (car show V1).location"))
+        .prints("72.50 170 0 Ann\nBo North")
+        .says("0 added, 1 updated");
 }

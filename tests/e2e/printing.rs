@@ -1,4 +1,4 @@
-//! The pages of `car print`, and templates of a dealer's own.
+//! `car print` makes pages from the built-in templates or from a dealer's own.
 
 use crate::sandbox::Sandbox;
 
@@ -11,7 +11,7 @@ const LOT: &str = "dealer set --name 'Main Street Motors' --phone 555-0100 --tax
 const TERMS: &str = "--buyer 'Ann Lee' --fee title=75.5 --trade JTDJTUD38CD514425 --allowance 3000 \
     --payoff 1200 --down 2000";
 
-/// What a reader sees of the page that the script writes to `page.html`.
+/// Returns the visible text of the page that the script writes to `page.html`.
 #[track_caller]
 fn printed(script: &str) -> String {
     let sandbox = Sandbox::new();
@@ -201,7 +201,8 @@ fn a_bad_template_is_an_error_at_its_line_and_the_old_page_stays() {
 
 #[test]
 fn a_long_chain_in_a_template_is_filled_in_or_refused() {
-    // With the tokens in each link, so that the longest chain allowed can be tried.
+    // Each case gives the number of tokens in a link, so that the longest chain allowed can be
+    // tried.
     for (start, link, tokens, end, page) in [
         ("{{ 1", " * 1", 2, " }}", "1"),
         ("{{ 0 * ", "- ", 1, "1 }}", "0"),

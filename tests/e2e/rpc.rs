@@ -1,4 +1,4 @@
-//! `oddlot rpc`.
+//! `oddlot rpc` answers JSON-RPC requests.
 
 use crate::sandbox::{Sandbox, own};
 use serde_json::{Value, json};

@@ -1,4 +1,4 @@
-//! Running the program and checking what came of it.
+//! These helpers run the program in a temporary folder and check its output and status.
 
 use std::io::{BufRead, BufReader, Write};
 use std::path::{Path, PathBuf};
@@ -7,7 +7,7 @@ use tempfile::TempDir;
 
 pub const TODAY: &str = "2026-06-01";
 
-/// A file or folder of the repository.
+/// Returns the path of a file or folder of the repository.
 pub fn own(path: &str) -> PathBuf {
     Path::new(env!("CARGO_MANIFEST_DIR")).join(path)
 }
@@ -55,13 +55,13 @@ impl Sandbox {
         names
     }
 
-    /// The name and the bytes of each file.
+    /// Returns the name and the bytes of each file.
     pub fn contents(&self) -> Vec<(String, Vec<u8>)> {
         let read = |name: String| (name.clone(), std::fs::read(self.path(&name)).unwrap());
         self.files().into_iter().map(read).collect()
     }
 
-    /// Where the program keeps history and unsaved work.
+    /// Returns the folder where the program keeps history and unsaved work.
     pub fn home(&self) -> &Path {
         self.home.path()
     }
@@ -72,7 +72,7 @@ impl Sandbox {
         command
     }
 
-    /// Another program, such as a shell, in the same setting.
+    /// Prepares another program, such as a shell, to run in the sandbox's folder and environment.
     pub fn wrapper(&self, program: &str) -> Command {
         let mut command = Command::new(program);
         command.current_dir(self.folder.path()).env("ODDLOT_HOME", self.home());
@@ -107,7 +107,7 @@ impl Sandbox {
         })
     }
 
-    /// Starts a program that goes on after errors, to hold a conversation with.
+    /// Starts oddlot with `--keep-going`, so that a test can send it statements one at a time.
     pub fn talk(&self, args: &[&str]) -> Talk {
         let (reader, writer) = std::io::pipe().unwrap();
         let mut command = self.command(&[args, &["--keep-going"]].concat());
@@ -128,7 +128,7 @@ pub struct Talk {
 }
 
 impl Talk {
-    /// All that the statements print, errors included.
+    /// Runs the statements and returns all that they print, errors included.
     pub fn say(&mut self, statements: &str) -> String {
         const OVER: &str = "(over)\n";
         writeln!(self.input, "{statements}\necho '(over)'").unwrap();
@@ -186,7 +186,7 @@ impl Outcome {
         self
     }
 
-    /// Standard output is exactly these lines.
+    /// Checks that standard output is exactly these lines.
     #[track_caller]
     pub fn shows(self, lines: &str) -> Self {
         let end = if lines.is_empty() || lines.ends_with('\n') { "" } else { "\n" };
@@ -199,7 +199,7 @@ impl Outcome {
         self.exits(0).shows(lines)
     }
 
-    /// Standard error has this in it.
+    /// Checks that standard error contains `part`.
     #[track_caller]
     pub fn says(self, part: &str) -> Self {
         assert!(self.stderr.contains(part), "wanted {part:?} in:\n{}", self.stderr);

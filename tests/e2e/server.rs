@@ -1,4 +1,4 @@
-//! The PostgreSQL store.
+//! A store on a PostgreSQL server keeps every change that it has acknowledged.
 
 use crate::database::{Database, RUNNING, connect, setting, url};
 use crate::file_store::records;
@@ -8,7 +8,7 @@ use std::net::{Shutdown, TcpListener, TcpStream};
 use std::sync::atomic::{AtomicBool, Ordering::SeqCst};
 use std::{thread, time::Duration};
 
-crate::sharing::shared_tests!(Database::new(), ignore = "needs a server");
+crate::shared_stores::shared_tests!(Database::new(), ignore = "needs a server");
 
 #[test]
 #[ignore = "needs a server"]
@@ -55,9 +55,9 @@ fn a_store_is_copied_there_and_back_and_can_be_queried() {
     database.run("car total").prints(&total[0]);
 }
 
-/// Passes connections on to the server, but cuts the first at its first save: before the server
-/// hears the commit, or before the client hears the answer. Unless it `comes_back`, that connection
-/// is the only one.
+/// Starts a proxy to the server that cuts its first connection at the first save. The cut comes
+/// after the server gets the commit if `server_hears`, and before it otherwise. The proxy accepts
+/// later connections only if `comes_back`.
 fn cut_at_commit(server_hears: bool, comes_back: bool) -> String {
     let listener = TcpListener::bind("127.0.0.1:0").unwrap();
     let port = listener.local_addr().unwrap().port().to_string();

@@ -1,4 +1,4 @@
-//! What only Windows does with files.
+//! The store copes with the ways in which Windows locks and names files.
 
 use crate::file_store::saved;
 use crate::sandbox::Sandbox;
@@ -6,7 +6,7 @@ use std::fs::File;
 use std::os::windows::fs::OpenOptionsExt;
 use std::{thread, time::Duration};
 
-/// Opens a file as Excel or a virus scanner does: others may read it, and no more.
+/// Opens a file as Excel or a virus scanner does, so that other programs can only read it.
 fn hold(sandbox: &Sandbox, name: &str) -> File {
     const FILE_SHARE_READ: u32 = 1;
     File::options().read(true).share_mode(FILE_SHARE_READ).open(sandbox.path(name)).unwrap()

@@ -1,8 +1,10 @@
-//! Workbooks of every kind. LibreOffice saved one sheet as `lot.xlsx`, `lot.xls` and `lot.ods`.
+//! Every kind of workbook is read as its sheet is shown. LibreOffice saved one sheet as `lot.xlsx`,
+//! `lot.xls` and `lot.ods`.
 
-use crate::feeds::{import_sample, select};
+use crate::fixtures::{import_sample, select};
 use crate::limits::capped;
-use crate::sandbox::{Outcome, Sandbox};
+use crate::sandbox::{Outcome, Sandbox, own};
+use rust_xlsxwriter::{ExcelDateTime, Format, Workbook};
 use std::io::{Cursor, Write};
 
 fn zipped(parts: &[(&str, &[u8])]) -> Vec<u8> {
@@ -27,7 +29,8 @@ fn ods_row(rows: usize, columns: usize, text: &str) -> String {
     )
 }
 
-/// Cells by row and column, with numbers shown as `00000`, and one merged area as its first and last row and column.
+/// Builds an `.xlsb` workbook from cells given by row and column, with numbers shown as `00000`.
+/// `merged` is the first and last row, and then the first and last column, of one merged area.
 fn xlsb(cells: &[(u32, u32, &str)], merged: [u32; 4]) -> Vec<u8> {
     let record = |kind: u8, parts: &[&[u8]]| {
         let body = parts.concat();
@@ -131,4 +134,64 @@ fn what_is_no_sound_workbook_is_named() {
         .fails("a password");
     import(ods("<table:table-row>"), "").fails("not a valid .ods");
     import(b"\xD0\xCF\x11\xE0 cut short".into(), "").fails("not a valid .xls");
+}
+
+#[test]
+fn open_and_car_import_find_the_same_number_of_rows() {
+    for workbook in ["lot.xlsx", "lot.xls", "lot.ods"] {
+        let bytes = std::fs::read(own("tests/data/imports").join(workbook)).unwrap();
+        let script =
+            format!("car import {workbook}; (open {workbook} | count) == (car list | count)");
+        Sandbox::new().with(workbook, bytes).run(&script).prints("true");
+    }
+}
+
+#[test]
+fn hidden_rows_of_a_workbook_are_noted() {
+    let mut book = rust_xlsxwriter::Workbook::new();
+    book.add_worksheet()
+        .write_column(0, 0, ["item", "rope", "axe"])
+        .unwrap()
+        .set_row_hidden(1)
+        .unwrap();
+    Sandbox::new()
+        .with("a.xlsx", book.save_to_buffer().unwrap())
+        .run("open a.xlsx | count")
+        .prints("2")
+        .says("hidden rows");
+}
+
+#[test]
+fn a_workbook_is_read_as_it_is_shown() {
+    let sandbox = Sandbox::new();
+    let mut workbook = Workbook::new();
+    let sheet = workbook.add_worksheet().set_name("Lot").unwrap();
+    sheet
+        .write(0, 1, "Stock list")
+        .unwrap()
+        .write_row(2, 1, ["Year", "Make", "VIN", "Price", "Date Added"])
+        .unwrap();
+    sheet
+        .write(3, 1, 2015)
+        .unwrap()
+        .write_row(3, 2, ["Škoda", "007"])
+        .unwrap()
+        .write(3, 4, 0.1 + 0.2)
+        .unwrap();
+    sheet
+        .write_with_format(
+            3,
+            5,
+            ExcelDateTime::from_ymd(2026, 2, 3).unwrap(),
+            &Format::new().set_num_format("d/m/yy"),
+        )
+        .unwrap();
+    workbook.save(sandbox.path("one.xlsx")).unwrap();
+    workbook.add_worksheet().write(0, 0, "notes").unwrap();
+    workbook.save(sandbox.path("two.xlsx")).unwrap();
+    let show = "car list | select year make vin price acquired | to csv";
+    let shown = "year,make,vin,price,acquired\n2015,Škoda,007,0.30,2026-02-03";
+    sandbox.run(&format!("car import one.xlsx; {show}")).prints(shown);
+    sandbox.run(&format!("car import two.xlsx --sheet lot; {show}")).prints(shown);
+    sandbox.run("car import two.xlsx").fails("--sheet");
 }

@@ -10,19 +10,19 @@ use std::sync::{Mutex, MutexGuard, PoisonError};
 
 #[derive(Clone, Copy)]
 enum Expected {
-    /// Both connect, as one user and in one way.
+    /// Both psql and oddlot connect, as the same user and in the same way.
     Tls,
     Plain,
-    /// Neither connects, and oddlot says this.
+    /// Neither program connects, and oddlot gives this message.
     Fails(&'static str),
-    /// Whatever psql does, oddlot refuses and says this.
+    /// Whatever psql does, oddlot refuses with this message.
     Unsupported(&'static str),
 }
 
 const HOW: &str = "SELECT concat_ws(' ', ssl, version, usename, client_addr, client_dn)
     FROM pg_stat_activity JOIN pg_stat_ssl USING (pid) WHERE datname = current_database()";
 
-/// A test's sole use of the server's TLS settings.
+/// A bench gives one test sole use of the server's TLS settings.
 struct Bench {
     database: Database,
     session: Session,
@@ -92,7 +92,7 @@ impl Bench {
         command.args(["--store", &url]);
         command.stdin(Stdio::piped()).stdout(Stdio::piped()).stderr(Stdio::piped());
         let mut child = command.spawn().unwrap();
-        // It may have ended already.
+        // The program may have ended already.
         let _ = writeln!(child.stdin.as_ref().unwrap(), "inv count rope");
         let mut count = String::new();
         BufReader::new(child.stdout.take().unwrap()).read_line(&mut count).unwrap();

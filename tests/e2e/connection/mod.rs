@@ -1,4 +1,4 @@
-//! Reaching a PostgreSQL server.
+//! The program connects to a PostgreSQL server as its URL and environment direct.
 
 mod beside_psql;
 mod pooler;

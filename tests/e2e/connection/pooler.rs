@@ -1,4 +1,5 @@
-//! Through PgBouncer in transaction mode, which is the pooled URL of hosted services.
+//! The store works through PgBouncer in transaction mode, which hosted services use for their
+//! pooled URLs.
 
 use crate::database::{Database, Session, connect, setting, url};
 use std::thread;
@@ -10,7 +11,7 @@ fn pooled() -> Database {
     database
 }
 
-crate::sharing::shared_tests!(pooled(), ignore = "needs a server");
+crate::shared_stores::shared_tests!(pooled(), ignore = "needs a server");
 
 #[test]
 #[ignore = "needs a server"]

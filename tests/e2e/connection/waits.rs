@@ -1,4 +1,4 @@
-//! Servers that are slow or have stopped.
+//! The program copes with a server that is slow or has stopped.
 
 use crate::database::{Database, setting, url};
 use crate::sandbox::{Outcome, Sandbox};
@@ -33,7 +33,8 @@ fn press_ctrl_c(child: Child) -> Outcome {
 #[test]
 fn a_server_that_accepts_and_never_answers_is_given_up() {
     let sandbox = Sandbox::new();
-    // The first stops before TLS, the second in the middle of it, and the third at the login.
+    // The first server stalls before TLS, the second in the middle of TLS, and the third at the
+    // login.
     let stalled = [("prefer", ""), ("prefer", "S"), ("disable", "")].map(|(mode, answer)| {
         let (listener, port) = listen();
         let store = format!("{}?connect_timeout=2&sslmode={mode}", url("127.0.0.1", &port, "lot"));
@@ -72,8 +73,8 @@ fn a_silent_host_is_passed_over_for_the_next() {
     database.call(&["--store", &store, "-c", "inv total"]).prints("0");
 }
 
-/// A URL whose connections reach `database`, and word of when one has hit trouble. From the first
-/// answer that holds `cue`, 30 bytes of it each take `pause`.
+/// Returns the URL of a proxy to `database`, and a channel that signals when the proxy slows down.
+/// In an answer that contains `cue`, each of the first 30 bytes is delayed by `pause`.
 fn troubled(database: &Database, cue: &'static str, pause: Duration) -> (String, Receiver<()>) {
     let (listener, port) = listen();
     let (sender, receiver) = channel();

@@ -1,4 +1,4 @@
-//! A file store is whole and current, or it is refused; and it is private.
+//! A file store is refused unless it is whole and current.
 
 use crate::file_store::saved;
 use crate::sandbox::Sandbox;
@@ -84,7 +84,8 @@ fn a_running_program_notices_an_older_copy() {
 #[test]
 fn a_gap_in_the_history_hides_nothing_else() {
     let prices = "car history | where field == 'price' | get new";
-    // Each save has a line, and then one for its row. These are counted from 0.
+    // The history has a line for each save, and then a line for its row. `place` counts lines from
+    // 0.
     for (place, is_deleted, left) in
         [(3, false, "2\n3"), (2, false, "1\n2\n3"), (5, true, "1\n3"), (6, true, "1\n2\n3")]
     {
@@ -119,7 +120,7 @@ fn check_finds_what_no_command_could_have_made() {
     sandbox.run("store check").fails("2 problems").says("the trade-in of no sale");
 }
 
-/// A store with a sold car that has an expense, in a month that is closed.
+/// Makes a store in which a closed month has a sold car with an expense.
 fn with_a_closed_month() -> Sandbox {
     let sandbox = Sandbox::new();
     let month = "car buy AAA111 5000 --year 2010 --make F --model K --on 2026-04-01
@@ -177,71 +178,4 @@ fn no_writer_replaces_a_file_of_the_store() {
     }
     sandbox.run("store copy oddlot.toml oddlot.toml.history --replace").fails("own files");
     assert_eq!(read(), before);
-}
-
-#[test]
-fn a_password_reaches_no_file_name_or_message() {
-    let sandbox = Sandbox::new();
-    for store in [
-        "host=127.0.0.1 port=1 password=S3cret",
-        "postgres:/u:S3cret@h",
-        "Postgres://u:S3cret@h",
-        "u:S3cret@h/db",
-    ] {
-        let outcome = sandbox.call(&["--store", store, "-c", "inv add rope; save"]).exits(1);
-        assert!(!outcome.stderr.contains("S3cret") && sandbox.files().is_empty(), "{outcome:?}");
-    }
-    for store in ["host=127.0.0.1 port=1 password=S3cret", "postgres:/u:S3cret@h"] {
-        let outcome = sandbox.run(&format!("store copy '{store}' a.toml")).exits(1);
-        assert!(!outcome.stderr.contains("S3cret"), "{outcome:?}");
-    }
-}
-
-#[cfg(unix)]
-#[test]
-fn a_new_store_is_private_and_its_copies_are_like_it() {
-    use std::os::unix::fs::PermissionsExt;
-    let sandbox = saved();
-    let modes = |names: &[&str]| -> Vec<u32> {
-        names
-            .iter()
-            .map(|name| sandbox.path(name).metadata().unwrap().permissions().mode() & 0o777)
-            .collect()
-    };
-    assert_eq!(modes(&["oddlot.toml", "oddlot.toml.history"]), [0o600; 2]);
-    std::fs::set_permissions(sandbox.path("oddlot.toml"), PermissionsExt::from_mode(0o640))
-        .unwrap();
-    sandbox.run("inv add a; save; store copy oddlot.toml b.toml").exits(0);
-    let all = ["oddlot.toml", "oddlot.toml.history", "oddlot.toml.bak", "b.toml", "b.toml.history"];
-    assert_eq!(modes(&all), [0o640; 5]);
-}
-
-#[cfg(target_os = "linux")]
-#[test]
-fn a_save_keeps_the_access_list() {
-    use rustix::fs::{XattrFlags, getxattr, setxattr};
-    const NAME: &str = "system.posix_acl_access";
-    // The owner and user 12345 may read and write, and nobody else anything.
-    let entries = [
-        (1u16, 6u16, u32::MAX),
-        (2, 6, 12345),
-        (4, 0, u32::MAX),
-        (16, 6, u32::MAX),
-        (32, 0, u32::MAX),
-    ];
-    let mut list = 2u32.to_le_bytes().to_vec();
-    for (kind, rights, id) in entries {
-        list.extend([&kind.to_le_bytes()[..], &rights.to_le_bytes(), &id.to_le_bytes()].concat());
-    }
-    let sandbox = saved();
-    match setxattr(sandbox.path("oddlot.toml"), NAME, &list, XattrFlags::empty()) {
-        Err(rustix::io::Errno::NOTSUP) => return eprintln!("this disk has no access lists"),
-        outcome => outcome.unwrap(),
-    }
-    sandbox.run("inv add a; save; store copy oddlot.toml b.toml").exits(0);
-    for name in ["oddlot.toml", "oddlot.toml.history", "oddlot.toml.bak", "b.toml"] {
-        let mut found = vec![0; list.len()];
-        getxattr(sandbox.path(name), NAME, &mut found[..]).unwrap();
-        assert_eq!(found, list, "{name}");
-    }
 }

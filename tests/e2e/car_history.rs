@@ -1,4 +1,4 @@
-//! `car history`. The public functions run on every kind of store.
+//! `car history` lists every saved change. The public functions run on every kind of store.
 
 use crate::sandbox::Sandbox;
 
@@ -57,7 +57,7 @@ fn rows_count_only_once_the_store_names_them() {
     sandbox
         .run(&format!("{FORD}; save; car set V1 --price 2; save; car set V1 --price 3; save"))
         .exits(0);
-    // A restored backup, and the half line of a save that was killed.
+    // These writes imitate a restored backup, and the half line that a killed save leaves.
     sandbox.write("oddlot.toml", sandbox.read("oddlot.toml.bak"));
     sandbox.write("oddlot.toml.history", sandbox.read("oddlot.toml.history") + "\n{\"save\":\"1");
     sandbox.run("store copy oddlot.toml oddlot.toml --replace").exits(0);

@@ -1,11 +1,11 @@
-//! Mistakes that must never pass in silence, and first guesses that work or name what does.
+//! A mistake in a script is reported as early as possible, and a correct script is not refused.
 
 use crate::sandbox::{Sandbox, run};
 
 const ROWS: &str = "let t = [{item: rope, status: open, paid: true, n: 2}]";
 
 #[test]
-fn these_are_found_before_anything_runs() {
+fn mistakes_are_found_before_anything_runs() {
     for (mistake, cure) in [
         ("inv ad rope", "`inv add`"),
         ("inv add rope -1", "negative"),
@@ -48,7 +48,7 @@ fn these_are_found_before_anything_runs() {
 }
 
 #[test]
-fn these_are_syntax_errors() {
+fn syntax_errors_suggest_the_right_form() {
     for (mistake, cure) in [
         ("let n = 9-3", "`9 - 3`"),
         ("{phone: 555-1234}", "\"555-1234\""),
@@ -64,7 +64,7 @@ fn these_are_syntax_errors() {
 }
 
 #[test]
-fn these_are_found_once_the_values_are_known() {
+fn other_mistakes_are_found_once_the_values_are_known() {
     let sandbox = Sandbox::new().with("t.csv", "item,name,paid\nrope,Ann,true");
     for (mistake, cure) in [
         ("open t.csv | with u (upper itme)", "did you mean `item`"),
@@ -121,46 +121,19 @@ fn right_programs_are_not_refused() {
 }
 
 #[test]
-fn first_guesses_work() {
-    let sandbox = Sandbox::new().with("f.csv", "a,b,c\n1,x,2\n3,y,4");
-    for (script, output) in [
-        ("let x = open f.csv\n$x\n  # the greatest\n  | sort a --desc\n  | first | get b", "y"),
-        ("open f.csv | sort b,a | without a,b | to csv", "c\n2\n4"),
-        ("if false { echo a }\nelse { echo b }", "b"),
-        ("[{i: [1, 2]}] | with s (i | sum) | get s", "3"),
-        ("[{a: {name: x}}] | with n (get a name) | get n", "x"),
-        ("let t = (open f.csv); $t | where a > ($t | avg a) | get b", "y"),
-        (
-            "inv add rope 30; inv show | lookup [{item: Rope, lb: 10}] item --ignore-case | with w (count * lb) | sum w",
-            "300",
-        ),
+fn a_wrong_column_stops_a_script_before_it_runs() {
+    for stage in [
+        "rename cuont n",
+        "default 0 cuont",
+        "uniq cuont",
+        "flatten cuont",
+        "median cuont",
+        "pivot item item cuont",
+        "unpivot cuont",
+        "lookup [{a: 1}] cuont=a",
+        "rename count n | sum cuont",
     ] {
-        sandbox.run(script).prints(output);
+        run(&format!("echo ran; inv show | {stage}")).fails("`cuont`").shows("");
     }
-    for (topic, part) in [("strings", "${"), ("operators", "not in")] {
-        assert!(run(&format!("help {topic}")).exits(0).stdout.contains(part));
-    }
-    run("warn late 3").prints("").says("late 3\n");
-}
-
-#[test]
-fn what_a_loop_changes_is_searched_afresh() {
-    let start =
-        "let t = (1..40 | with id it); def grow(n) { $t += [{it: 0, id: $n}] }; let found = 0";
-    for change in ["$t += [{it: 0, id: $i + 1}]", "grow ($i + 1)"] {
-        run(&format!("{start}; for i in 1..99 {{ if $i in $t.id {{ $found += 1 }}; if $i > 60 {{ {change} }} }}; echo $found")).prints("78");
-    }
-    run("let l = 1..40; let found = 0; for i in 1..50 { if 0 in $l { $found += 1 }; if $i == 45 { $l.3 = 0 } }; echo $found").prints("5");
-}
-
-#[cfg(unix)]
-#[test]
-fn writing_to_an_own_stream_keeps_what_is_in_its_file() {
-    let sandbox = Sandbox::new().with("job.log", "old\n");
-    let log = || std::fs::File::options().append(true).open(sandbox.path("job.log")).unwrap();
-    let script = "echo before; 'warn' | write /dev/stderr; 'out' | write /dev/stdout; echo after";
-    assert!(
-        sandbox.command(&["-c", script]).stdout(log()).stderr(log()).status().unwrap().success()
-    );
-    assert_eq!(sandbox.read("job.log"), "old\nbefore\nwarn\nout\nafter\n");
+    run("echo ran; 'a' =~ '('").shows("").says("pattern");
 }

@@ -1,7 +1,8 @@
-//! Two people's cars are told apart. Like those in `sharing.rs`, these run on every kind of store.
+//! Two people who work at once never have their cars confused with each other. `shared_stores.rs`
+//! runs these functions on every kind of store.
 
 use crate::sandbox::Sandbox;
-use crate::sharing::{give_way, race};
+use crate::shared_stores::{give_way, race};
 
 const FORD: &str = "car add 1998 Ford Ka Red V1 900";
 const AUDI: &str = "car add 2020 Audi A4 Blue V1 9000";

@@ -1,10 +1,10 @@
-//! No command writes over a store that is not the one in use, nor over that store's files.
+//! No command writes over a store or its files, whether or not that store is in use.
 
 use crate::sandbox::{Sandbox, own};
 
 const REFUSAL: &str = "is an oddlot store, or is kept with one";
 
-/// A sandbox with a store of this name, its backup, its history and its lock.
+/// Makes a sandbox that holds a store of this name, with its backup, history and lock.
 fn with_store(name: &str) -> Sandbox {
     let sandbox = Sandbox::new();
     sandbox.call(&["--store", name, "-c", "inv add rope; save; inv add gem; save"]).exits(0);
@@ -133,4 +133,20 @@ fn a_test_cannot_write_over_a_store() {
     let report = sandbox.call(&["test", "x.cmd", "--bless"]).exits(1).stdout;
     assert!(report.contains(REFUSAL), "{report}");
     assert_eq!(sandbox.contents(), before);
+}
+
+#[test]
+fn the_store_is_never_written_over() {
+    let sandbox = Sandbox::new();
+    sandbox.run("inv add heirloom; save").exits(0);
+    let store = sandbox.read("oddlot.toml");
+    for script in [
+        "'a' | write ./oddlot.toml",
+        "'a' | write oddlot.toml --append",
+        "[a] | export oddlot.toml",
+    ] {
+        sandbox.run(script).fails("this file is the store");
+        sandbox.run(&format!("scratch; {script}")).fails("this file is the store");
+    }
+    assert_eq!(sandbox.read("oddlot.toml"), store);
 }

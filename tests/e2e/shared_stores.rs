@@ -1,4 +1,5 @@
-//! What must hold for every kind of store. `server.rs` runs the same functions on PostgreSQL.
+//! Several programs can share one store of any kind without losing work. `server.rs` runs the same
+//! functions on PostgreSQL.
 
 use crate::sandbox::Sandbox;
 use std::process::Stdio;
@@ -6,7 +7,7 @@ use std::{thread, time::Duration};
 
 macro_rules! shared_tests {
     ($sandbox:expr $(, $attribute:meta)?) => {
-        crate::sharing::each_test!([$(#[$attribute])?] $sandbox; sharing:
+        crate::shared_stores::each_test!([$(#[$attribute])?] $sandbox; shared_stores:
             everything_survives_a_save
             eight_writers_lose_nothing
             one_of_eight_sellers_succeeds
@@ -18,7 +19,7 @@ macro_rules! shared_tests {
             undo_after_a_conflict_invents_and_destroys_nothing
             autosave_sees_the_latest_and_undoes_only_its_own
         );
-        crate::sharing::each_test!([$(#[$attribute])?] $sandbox; identity:
+        crate::shared_stores::each_test!([$(#[$attribute])?] $sandbox; car_identity:
             a_car_that_took_over_a_vin_is_not_sold_in_its_place
             cars_that_began_under_one_name_stay_two
             two_imports_of_one_feed_make_one_lot
@@ -29,19 +30,19 @@ macro_rules! shared_tests {
             two_cars_do_not_get_one_stock_number
             counts_do_not_add_up_past_64_bits
         );
-        crate::sharing::each_test!([$(#[$attribute])?] $sandbox; bags:
+        crate::shared_stores::each_test!([$(#[$attribute])?] $sandbox; bags:
             gifts_from_two_people_merge
             giving_away_the_same_last_item_never_copies_it
         );
-        crate::sharing::each_test!([$(#[$attribute])?] $sandbox; deals:
+        crate::shared_stores::each_test!([$(#[$attribute])?] $sandbox; deals:
             buyers_at_once_get_different_stock_numbers
             expenses_add_up_and_a_hold_clashes_with_a_sale
             a_deal_stands_or_falls_with_its_trade_in
         );
-        crate::sharing::each_test!([$(#[$attribute])?] $sandbox; money:
+        crate::shared_stores::each_test!([$(#[$attribute])?] $sandbox; payments:
             payments_add_up_and_a_closed_month_stops_late_work
         );
-        crate::sharing::each_test!([$(#[$attribute])?] $sandbox; replay:
+        crate::shared_stores::each_test!([$(#[$attribute])?] $sandbox; save_replay:
             amendments_of_one_sale_both_stand_and_the_trade_in_follows
             a_conflict_names_the_whole_operation_and_keeps_it_in_view
             mine_overrules_values_but_no_rule
@@ -49,7 +50,7 @@ macro_rules! shared_tests {
             a_stock_number_is_never_given_twice
             data_is_saved_undone_and_shared
         );
-        crate::sharing::each_test!([$(#[$attribute])?] $sandbox; laws:
+        crate::shared_stores::each_test!([$(#[$attribute])?] $sandbox; laws:
             mine_never_takes_away_a_sale_and_its_money
             mine_never_brings_back_a_cancelled_sale
             mine_never_changes_a_closed_month
@@ -76,7 +77,7 @@ macro_rules! shared_tests {
             oddlots_own_renumbering_does_not_stop_undo
             a_corrected_cancellation_is_saved_after_unrelated_work
         );
-        crate::sharing::each_test!([$(#[$attribute])?] $sandbox; history:
+        crate::shared_stores::each_test!([$(#[$attribute])?] $sandbox; car_history:
             the_history_has_every_saved_change
             a_copy_carries_the_history_and_a_restore_adds_to_it
         );
@@ -86,7 +87,7 @@ macro_rules! shared_tests {
 macro_rules! each_test {
     ($attributes:tt $sandbox:expr; $module:ident:) => {};
     ([$($attribute:tt)*] $sandbox:expr; $module:ident: $name:ident $($rest:ident)*) => {
-        crate::sharing::each_test!([$($attribute)*] $sandbox; $module: $($rest)*);
+        crate::shared_stores::each_test!([$($attribute)*] $sandbox; $module: $($rest)*);
 
         #[test]
         $($attribute)*
@@ -103,15 +104,15 @@ mod in_a_file {
 
 const KA: &str = "car add 1998 Ford Ka Red 8YY 900";
 
-/// A program that made `ours` while another made and saved `theirs`. A server saves at the end
-/// of each statement, so ours is held open until a file appears.
+/// Returns a program that ran `ours` while another program ran and saved `theirs`. A server saves
+/// at the end of each statement, so our statement is held open until a file appears.
 pub fn race(sandbox: &Sandbox, ours: &str, theirs: &str) -> crate::sandbox::Talk {
     let mut talk = sandbox.talk(&[]);
     hold_open(sandbox, &mut talk, ours, theirs);
     talk
 }
 
-/// Returns what was said when our statement ended.
+/// Holds `ours` open while another program saves `theirs`, and returns our statement's output.
 pub fn hold_open(
     sandbox: &Sandbox,
     talk: &mut crate::sandbox::Talk,
@@ -134,7 +135,7 @@ pub fn hold_open(
     })
 }
 
-/// Settles a conflict in favour of the other side, and returns what was said of the work that went.
+/// Settles a conflict in favour of the other side, and returns the message about the dropped work.
 #[track_caller]
 pub fn give_way(talk: &mut crate::sandbox::Talk) -> String {
     let reply = talk.say("reload --theirs; save; (status).unsaved == []");

@@ -1,16 +1,17 @@
-//! What `oddlot test` and `oddlot check` tell a CI server.
+//! `oddlot test` and `oddlot check` find the faults in scripts, and report them to a person or a CI
+//! server.
 
 use crate::sandbox::Sandbox;
 use quick_xml::events::Event;
 use serde_json::{Value, json};
 
-/// These fields of each line.
+/// Parses each line as JSON, and returns the named fields of each.
 fn json_lines(printed: &str, fields: &[&str]) -> Value {
     let lines = printed.lines().map(|line| serde_json::from_str::<Value>(line).unwrap());
     lines.map(|line| fields.iter().map(|field| line[field].clone()).collect::<Value>()).collect()
 }
 
-/// Each element's name, and those of its attributes that do not vary.
+/// Returns each element's name, with the attributes that are the same in every run.
 fn elements(xml: &str) -> Vec<String> {
     let mut reader = quick_xml::Reader::from_str(xml);
     let mut elements = Vec::new();
@@ -164,4 +165,66 @@ fn a_script_with_cases_is_still_compared_with_its_output() {
     assert!(sandbox.call(&["test"]).exits(1).stdout.ends_with("+new\n1 passed, 1 failed\n"));
     sandbox.write("a.out", "new\n");
     sandbox.call(&["test"]).prints("ok a.cmd > one\n1 passed, 0 failed");
+}
+
+#[test]
+fn a_case_can_expect_the_status_of_a_job() {
+    let sandbox = Sandbox::new().with("job.cmd", "inv add rope; if $args.0 > 0 { exit $args.0 }");
+    sandbox.run("scratch; expect-exit 3 { run job.cmd 3 }; inv total").prints("1");
+    sandbox.run("expect-exit 3 { run job.cmd 2 }").fails("but got `exit 2`");
+    sandbox.run("expect-exit 3 { run job.cmd 0 }").fails("came to its end");
+    sandbox.run("expect-exit 1 { inv remove gem }").fails("no `gem`");
+    sandbox.write("t.cmd", "test \"status\" { expect-exit 3 { run job.cmd 3 } }");
+    assert!(sandbox.call(&["test", "t.cmd"]).exits(0).stdout.ends_with("1 passed, 0 failed\n"));
+}
+
+#[test]
+fn test_compares_output_on_empty_state_and_blesses_only_success() {
+    let sandbox = Sandbox::new()
+        .with("t/a.cmd", "inv add rope; inv total; save")
+        .with("t/a.out", "1\r\n")
+        .with("t/deep/b.cmd", "echo new")
+        .with("t/deep/b.out", "old\n")
+        .with("t/c.cmd", "test x { }; echo half; assert false");
+    sandbox.run("inv add rope 5; save").exits(0);
+    let report = sandbox.call(&["test"]).exits(1).stdout;
+    assert!(report.contains("-old\n+new\n") && report.contains("assertion failed"), "{report}");
+    assert!(report.ends_with("2 passed, 2 failed\n"), "{report}");
+    assert!(
+        sandbox.call(&["test", "t", "--bless"]).exits(1).stdout.ends_with("3 passed, 1 failed\n")
+    );
+    assert_eq!(sandbox.read("t/deep/b.out"), "new\n");
+    assert!(!sandbox.path("t/c.out").exists());
+    sandbox.run("inv total").prints("5");
+    Sandbox::new().call(&["test"]).exits(2).says("no .cmd files");
+}
+
+#[test]
+fn check_finds_every_mistake_and_runs_nothing() {
+    let script = "inv export\nrun $script_dir/lib.cmd\nhelper 1\nif false { inv ad x; inv add x -1; helper; echo $nope }\nexpect-error { inv add }";
+    let sandbox = Sandbox::new()
+        .with("a.cmd", script)
+        .with("lib.cmd", "def helper(n) { }")
+        .with("b.cmd", "echo (");
+    let outcome =
+        sandbox.call(&["check", "a.cmd"]).fails("`inv ad`").says("`helper` takes 1").says("$nope");
+    assert_eq!(outcome.stderr.matches("error:").count(), 4, "{}", outcome.stderr);
+    sandbox.call(&["check", "lib.cmd"]).prints("").quietly();
+    sandbox.call(&["check", "b.cmd", "a.cmd"]).exits(2).says("never closed").says("`inv ad`");
+    assert_eq!(sandbox.files(), ["a.cmd", "b.cmd", "lib.cmd"]);
+}
+
+#[test]
+fn check_finds_a_name_that_is_used_before_it_is_declared() {
+    let check = |script: &str| {
+        let sandbox = Sandbox::new().with("a.cmd", script).with("lib.cmd", "def f() { }; echo $x");
+        sandbox.call(&["check", "a.cmd"])
+    };
+    check("f\ndef f() { }").fails("unknown command `f`");
+    check("echo $x\nlet x = 1").fails("unknown variable `$x`");
+    check("f\nlet x = 1\nrun lib.cmd").fails("unknown command `f`");
+    check("def g() { f; echo $x }\ndef f() { }\nlet x = 1\ng").exits(0).quietly();
+    check("def g() { run lib.cmd }\nlet x = 1\nif true { g; f }").exits(0).quietly();
+    check("let x = 1\nif true { run lib.cmd; f }").exits(0).quietly();
+    assert_eq!(check(&"echo $x\n".repeat(150)).exits(1).stderr.matches("error: ").count(), 100);
 }

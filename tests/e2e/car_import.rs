@@ -1,34 +1,12 @@
-//! `car import`, on files as people save them.
+//! `car import` reads a dealer's stock from files as people save them.
 
-use crate::sandbox::{Outcome, Sandbox, own};
-use rust_xlsxwriter::{ExcelDateTime, Format, Workbook};
+use crate::fixtures::{import, import_sample, on_table, select, with_csv};
+use crate::sandbox::{Outcome, Sandbox};
 
 const CLEAN: &str = "year,make,model,color,vin,price\n2015,Škoda,Octavia,Grün,007,7450.50\n1998,Ford,Ka,Red,1E5,900\n";
 const LISTED: &str = "1998 Ford Ka, Red (1E5): $900\n2015 Škoda Octavia, Grün (007): $7450.50\nTOTAL VALUE: $8350.50";
 
-fn import(feed: impl AsRef<[u8]>, then: &str) -> Outcome {
-    Sandbox::new().with("feed.csv", feed).run(&format!("car import feed.csv {then}"))
-}
-
-/// A folder with these files of `tests/data/imports`.
-pub fn with_samples(names: &[&str]) -> Sandbox {
-    let sandbox = Sandbox::new();
-    for name in names {
-        sandbox.write(name, std::fs::read(own("tests/data/imports").join(name)).unwrap());
-    }
-    sandbox
-}
-
-pub fn import_sample(name: &str, then: &str) -> Outcome {
-    with_samples(&[name]).run(&format!("car import {name} {then}"))
-}
-
-/// What follows an import to show some columns of the lot.
-pub fn select(columns: &str) -> String {
-    format!("; car list | select {columns} | to csv")
-}
-
-/// What some cells of one column are read as.
+/// Imports `cells` under `header`, and prints each car's `field` as JSON.
 fn column(header: &str, cells: &[&str], field: &str) -> Outcome {
     let rows = cells.iter().enumerate().map(|(row, cell)| format!("V{row:02},Ford,\"{cell}\"\n"));
     import(
@@ -71,44 +49,6 @@ fn every_way_of_saving_a_table_gives_the_same_cars() {
     for feed in texts.into_iter().map(String::into_bytes).chain(encoded) {
         import(feed, "; car list").prints(LISTED);
     }
-}
-
-#[test]
-fn a_workbook_is_read_as_it_is_shown() {
-    let sandbox = Sandbox::new();
-    let mut workbook = Workbook::new();
-    let sheet = workbook.add_worksheet().set_name("Lot").unwrap();
-    sheet
-        .write(0, 1, "Stock list")
-        .unwrap()
-        .write_row(2, 1, ["Year", "Make", "VIN", "Price", "Date Added"])
-        .unwrap();
-    sheet
-        .write(3, 1, 2015)
-        .unwrap()
-        .write_row(3, 2, ["Škoda", "007"])
-        .unwrap()
-        .write(3, 4, 0.1 + 0.2)
-        .unwrap();
-    sheet
-        .write_with_format(
-            3,
-            5,
-            ExcelDateTime::from_ymd(2026, 2, 3).unwrap(),
-            &Format::new().set_num_format("d/m/yy"),
-        )
-        .unwrap();
-    workbook.save(sandbox.path("one.xlsx")).unwrap();
-    workbook.add_worksheet().write(0, 0, "notes").unwrap();
-    workbook.save(sandbox.path("two.xlsx")).unwrap();
-    let show = "car list | select year make vin price acquired | to csv";
-    let shown = "year,make,vin,price,acquired\n2015,Škoda,007,0.30,2026-02-03";
-    sandbox.run(&format!("car import one.xlsx; {show}")).prints(shown);
-    sandbox.run(&format!("car import two.xlsx --sheet lot; {show}")).prints(shown);
-    sandbox.run("car import two.xlsx").fails("--sheet");
-    sandbox.write("zero.json", r#"[{"vin": "V1", "make": "Ford", "Trim": "a\u0000b"}]"#);
-    sandbox.run("car import zero.json").fails("NUL");
-    import(b"PK\x03\x04 cut short", "").fails("not a valid .xlsx");
 }
 
 #[test]
@@ -185,37 +125,6 @@ fn a_feed_without_a_header_needs_its_columns_named() {
 }
 
 #[test]
-fn importing_again_updates_and_never_doubles() {
-    let feed = "vin,stock,make,model,price\nabc1,,Ford,Ka,100\n,S7,Fiat,Uno,200\n,1.07E+11,Kia,Rio,300\n,1.07E+11,Kia,Soul,400\n,,Audi,A3,500\n,,Audi,A3,500\n";
-    let sandbox = Sandbox::new().with("a.csv", feed).with(
-        "b.csv",
-        feed.replace("abc1,,Ford,Ka,100", "ABC1,,Ford,Ka,150").replace("200", "250"),
-    );
-    sandbox
-        .run("car import a.csv; car import a.csv; car list | count; car total")
-        .prints("6\n2000")
-        .says("0 added, 0 updated, 6 unchanged")
-        .says("5 cars with no VIN");
-    sandbox
-        .run("car import a.csv; car import b.csv; car list | count; car total; undo; car total")
-        .prints("6\n2100\n2000")
-        .says("2 updated");
-    let sell_all = "car import a.csv; for car in (car list) { if $car.vin == nothing { car sell $car.stock 1 } else { car sell $car.vin 1 } }";
-    sandbox
-        .run(&format!("{sell_all}; car import a.csv; car list | count"))
-        .prints("0")
-        .says("6 sold cars left out");
-    sandbox
-        .run(&format!("{sell_all}; car import a.csv --restock; car list | count; car sold | count"))
-        .prints("6\n6")
-        .says("put back in stock");
-    import("vin,make,price\nV1,Ford,1\nv1,Ford,2", "; car total")
-        .prints("2")
-        .says("repeated a VIN");
-    import("vin,year,make\nV1,1998,Ford\nV1,2005,Fiat", "").fails("VIN of another car");
-}
-
-#[test]
 fn an_import_is_all_or_nothing() {
     let feed = "year,make,vin,price\n1998,Ford,V1,900\n19x8,Ford,V2,900\n1998,Ford,V3,cheap\n1998,Ford,V4,1,200\n";
     let outcome = Sandbox::new().with("feed.csv", feed).call(&[
@@ -244,34 +153,6 @@ fn unpriced_cars_are_counted_in_totals() {
         "--location North; car list; car report value | get unpriced",
     )
     .prints("Ford (V1): no price\nFord (V2): $5\nTOTAL VALUE: $5 (1 unpriced)\n1");
-}
-
-#[test]
-fn two_locations_may_use_one_stock_number() {
-    let feed = |row| format!("stock,year,make,model,color,price\n101,{row}");
-    for other in ["2019,Ford,F150,Red,200", "2015,Ford,Focus,White,200"] {
-        let sandbox =
-            Sandbox::new().with("n.csv", feed("2015,Ford,F150,Red,100")).with("s.csv", feed(other));
-        let north = "car import n.csv --location North";
-        let south = "car import s.csv --location South";
-        sandbox
-            .run(&format!("{north}; {south}; {north}; {south}; car total"))
-            .prints("300")
-            .says("stock number of a different car");
-        let mut talk = sandbox.talk(&[]);
-        talk.say(north);
-        sandbox.run(&format!("{south}; save")).exits(0);
-        talk.expect("save; car total", "300");
-    }
-}
-
-#[test]
-fn an_update_is_spelt_out_and_an_old_row_leaves_a_bought_back_car_alone() {
-    let feed = "year,make,model,vin,price,acquired\n1998,Ford,Ka,8YY,900,2026-01-15";
-    import(feed, "; car set 8YY --price 850; car import feed.csv --location North")
-        .exits(0)
-        .says("(8YY): price 850 to 900, location North");
-    import(feed, "; car sell 8YY 800 --on 2026-03-01; car add 1998 Ford Ka Red 8YY 500; car import feed.csv; car total").prints("500").says("sold on 2026-03-01");
 }
 
 #[test]
@@ -380,47 +261,6 @@ fn the_column_that_says_most_is_taken() {
 }
 
 #[test]
-fn a_total_cost_never_counts_an_expense_twice() {
-    let spent = "car add 1998 Ford Ka Red V1 9000 --cost 5000; car expense V1 400 tyres";
-    let show = "(car show V1).cost; car sell V1 9000; (car deal V1).gross";
-    for (before, header, cell, cost_and_gross) in [
-        ("", "Total Cost", 5400, "5000\n3600"),
-        // The feed has not heard of the expense, or only of part of it.
-        ("", "Total Cost", 5000, "5000\n3600"),
-        ("", "Total Cost", 5100, "5000\n3600"),
-        ("", "TotalCost (USD)", 5700, "5300\n3300"),
-        ("", "Total Cost", 4900, "4500\n4100"),
-        ("", "Total Cost", 300, "300\n8300"),
-        ("car set V1 --cost ''", "Total Cost", 5400, "5000\n3600"),
-        ("car expense V1 -500 refund", "Total Cost", 4900, "5000\n4100"),
-        ("", "Cost", 5400, "5400\n3200"),
-    ] {
-        Sandbox::new()
-            .with("a.csv", format!("vin,{header}\nV1,{cell}"))
-            .run(&format!("{spent}\n{before}\ncar import a.csv; car import a.csv; {show}"))
-            .prints(cost_and_gross)
-            .says("0 updated, 1 unchanged");
-    }
-    import(
-        "vin,Total Cost\nV1,5400",
-        "; car expense V1 400 tyres; car set V1 --cost 5000; car import feed.csv",
-    )
-    .says("`Total Cost` was taken to include the expenses recorded for 1 car")
-    .says("cost 5000 of 5400");
-}
-
-#[test]
-fn a_location_code_of_zero_is_none() {
-    let again = "car import location-zero.csv";
-    let show = "car list | get location";
-    import_sample(
-        "location-zero.csv",
-        &format!("--location North; {show}; car move AA1 South; {again}; {again} --location North; {show}"),
-    )
-    .prints("North\nSouth");
-}
-
-#[test]
 fn the_usual_words_for_no_value_are_blank() {
     import_sample("na.csv", &select("model price mileage"))
         .prints("model,price,mileage\nCorsa,,81000\nLeon,9900,\nRio,,");
@@ -471,4 +311,75 @@ fn a_refusal_names_its_cause_and_advice_that_works() {
     let odd = "vin,mileage\nV1,low\nV2,high";
     assert!(!import(odd, "").fails("--ignore mileage").stderr.contains("--skip-bad"));
     import(odd, "--ignore mileage; car list | count").prints("2");
+}
+
+#[test]
+fn a_nul_in_json_and_a_truncated_workbook_are_refused() {
+    let sandbox = Sandbox::new();
+    sandbox.write("zero.json", r#"[{"vin": "V1", "make": "Ford", "Trim": "a\u0000b"}]"#);
+    sandbox.run("car import zero.json").fails("NUL");
+    import(b"PK\x03\x04 cut short", "").fails("not a valid .xlsx");
+}
+
+#[test]
+fn a_fraction_of_a_cent_is_rounded_with_a_warning() {
+    on_table("fraction-of-cent.csv", "car import FILE; car total")
+        .prints("4321.13")
+        .says("rounded");
+}
+
+#[test]
+fn an_error_in_json_names_its_record() {
+    on_table("json-line.json", "car import FILE").fails("record 2: column `price`");
+}
+
+#[test]
+fn a_row_that_may_be_a_heading_is_refused() {
+    with_csv("Stock,Make,Model,Price\nNew,,,\nA1,Ford,Ka,4500\n", "car import a.csv")
+        .fails("may be a heading");
+}
+
+#[test]
+fn a_subtotal_or_a_scaled_price_is_not_taken_at_face_value() {
+    let lot = "VIN,Make,Price\nA1,Ford,5250\nA2,Ford,7100\n,Ford (2 units),12350\nA3,Kia,4395\n,Kia (1 unit),4395\n";
+    with_csv(lot, "car import a.csv; car total").prints("16745");
+    let cents = "VIN,Make,Price (cents)\nA1,Ford,899000\n";
+    with_csv(cents, "car import a.csv").fails("have a scale");
+    with_csv(cents, "open a.csv | with price (`Price (cents)` / 100) | car import; car total")
+        .prints("8990");
+}
+
+#[test]
+fn a_pipeline_imports_as_its_file_does() {
+    let feed = "Stock;Make;Price;Date In;Engine;Warranty;Sunroof\n1.10;Ford;8.990,50;31.01.2026;1,60;n/a;TRUE\n\
+                1.20;Fiat;900;01.02.2026;2,0;12;FALSE\n";
+    let export = "car export lot.csv; open lot.csv --text | to json";
+    let direct = with_csv(feed, &format!("car import a.csv; {export}")).exits(0).stdout;
+    assert!(direct.contains(r#""Engine":"1,60","Warranty":"n/a","Sunroof":"TRUE""#), "{direct}");
+    with_csv(
+        feed,
+        &format!("open a.csv | where Price > 0 | with Make (trim Make) | car import; {export}"),
+    )
+    .prints(&direct);
+    with_csv(feed, "car import a.csv; open a.csv | car import; car list | count").prints("2");
+    with_csv("", "[{vin: V1, price: 5}, {vin: V2, price: soon}] | car import")
+        .fails("row 2: column `price`");
+    with_csv("vin,price\nV1,8.995\n", "open a.csv | car import").fails("--decimal");
+}
+
+#[test]
+fn a_hint_is_safe_to_follow() {
+    on_table("asking.csv", "car import FILE; car list | select price location | to csv")
+        .prints("price,location\n11995,North");
+    on_table("vehicle-column.csv", "car import FILE --sales").fails("--map model=Vehicle");
+    on_table("sales-unmatched-columns.csv", "car import FILE --sales")
+        .says("--map \"year=Manufactured Year\"")
+        .says("--map \"make=Manufacturer Name\"")
+        .says("--map \"model=Car Name\"")
+        .says("--map mileage=Mileage-KM");
+    let decoys = "vin,Number of Seats,Purchase Price,Total Cost,Dealer Price Paid,Customer Name,Interior Color,Lot\n\
+                  V1,5,900,950,800,Ann,Tan,17\nV2,7,800,850,700,Bo,Red,18";
+    let outcome = with_csv(decoys, "car import a.csv; car list | get location | to json")
+        .prints("[null,null]");
+    assert!(!outcome.stderr.contains("is it"), "{}", outcome.stderr);
 }

@@ -1,10 +1,11 @@
-//! Random months of business, held to what must be true of any books.
+//! The books balance after any random series of business events.
 
-use crate::properties::config;
+use crate::fixtures::config;
 use crate::sandbox::Sandbox;
+use oddlot::Oddlot;
 use proptest::{collection::vec, prelude::*};
 
-/// A statement, which may well be refused, and the money that it takes in if it is not.
+/// An event is a statement that may be refused, and the money that it takes in if it succeeds.
 pub type Event = (String, i64);
 
 pub fn event() -> impl Strategy<Value = Event> {
@@ -94,7 +95,8 @@ const CHECKS: &str = r#"
     }
     save"#;
 
-/// Tries each event on a day of its own in a month of 2026, and then runs `ending`, which has `$month`.
+/// Tries each event on its own day of a month in 2026, and then runs `ending`, which may use
+/// `$month`.
 pub fn run_month(sandbox: &Sandbox, month: u8, events: Vec<Event>, ending: &str) {
     let mut script = format!("let month = '2026-0{month}'\n");
     for (day, (event, money)) in (1..).zip(events) {
@@ -110,6 +112,33 @@ pub fn run_month(sandbox: &Sandbox, month: u8, events: Vec<Event>, ending: &str)
     sandbox.write_input(command, b"").exits(0);
 }
 
+/// Generates statements about a car `CAR`, with dates in any order, and the cents spent on the car.
+fn booked_car() -> impl Strategy<Value = (String, i64)> {
+    use proptest::option::of;
+    let day = || (1..7, 1..29).prop_map(|(month, day)| format!("2026-0{month}-{day:02}"));
+    let money = |cents: i64| {
+        format!(
+            "{}{}.{:02}",
+            if cents < 0 { "-" } else { "" },
+            cents.abs() / 100,
+            cents.abs() % 100
+        )
+    };
+    (of(0..900_000i64), of(day()), of(day()), vec((-9_000..90_000i64, day()), 0..4)).prop_map(
+        move |(cost, came, sold, expenses)| {
+            let price = cost.map(money).unwrap_or_default();
+            let mut script = format!("car add 1998 A B C CAR 1 --cost '{price}' --acquired ''");
+            script.extend(sold.map(|day| format!("; car sell CAR 700.10 --on {day}")));
+            for (cents, day) in &expenses {
+                script += &format!("; car expense CAR {} work --on {day}", money(*cents));
+            }
+            // Only a later correction can put a purchase after an expense.
+            script.extend(came.map(|day| format!("; car set CAR --acquired {day}")));
+            (script, cost.unwrap_or(0) + expenses.iter().map(|(cents, _)| cents).sum::<i64>())
+        },
+    )
+}
+
 proptest! {
     #![proptest_config(config(10))]
 
@@ -120,5 +149,29 @@ proptest! {
         for (month, events) in (1..).zip(months) {
             run_month(&sandbox, month, events, CHECKS);
         }
+    }
+}
+
+proptest! {
+    #![proptest_config(config(150))]
+
+    #[test]
+    fn the_books_balance_and_each_month_opens_as_the_last_closed(cars in vec(booked_car(), 0..6)) {
+        let mut oddlot = Oddlot::new(std::io::sink());
+        let mut spent = 0;
+        for (number, (script, cents)) in cars.iter().enumerate() {
+            oddlot.run(&script.replace("CAR", &format!("V{number}"))).unwrap();
+            spent += cents;
+        }
+        let check = "let closing = (car books 2025-12).closing; let gone = 0
+            for month in 1..7 {
+                let it = (car books \"2026-0$month\")
+                assert $it.opening == $closing
+                assert $it.opening + $it.purchases + $it.expenses - $it.cost_of_sales == $it.closing
+                assert $it.gross == $it.revenue - $it.cost_of_sales
+                $closing = $it.closing; $gone = $gone + $it.cost_of_sales
+            }
+            round (($closing + $gone) * 100)";
+        prop_assert_eq!(oddlot.eval(check).unwrap().as_integer(), Some(spent));
     }
 }

@@ -1,7 +1,8 @@
-//! A save replays its operations by the rules of the commands. These run on every kind of store.
+//! A save replays its operations by the rules of the commands. `shared_stores.rs` runs these
+//! functions on every kind of store.
 
 use crate::sandbox::Sandbox;
-use crate::sharing::{give_way, race};
+use crate::shared_stores::{give_way, race};
 
 const NAMES: &str = "--year 2010 --make F --model K";
 
@@ -59,7 +60,7 @@ pub fn what_oddlot_chose_is_no_conflict(sandbox: &Sandbox) {
     };
     let mut talk = sandbox.talk(&["--today", "2026-06-02"]);
     let theirs = format!("car buy B 1 {NAMES}; {}", work("north"));
-    crate::sharing::hold_open(sandbox, &mut talk, &work("North"), &theirs);
+    crate::shared_stores::hold_open(sandbox, &mut talk, &work("North"), &theirs);
     assert!(!talk.say("save").contains("error"));
     let show = "car list | count; (car show AAA111).stock; car expenses | sum amount";
     sandbox.run(&format!("{show}; (dealer show).locations | count")).prints("3\n1002\n90\n1");

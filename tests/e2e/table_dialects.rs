@@ -1,6 +1,7 @@
-//! One random table, written in many ways, reads back as itself or names what is in doubt.
+//! A random table reads back the same in every dialect, or the error names the option that settles
+//! the doubt.
 
-use crate::properties::config;
+use crate::fixtures::config;
 use oddlot::{Oddlot, quote};
 use proptest::{collection::vec, option, prelude::*, sample::select};
 use rust_xlsxwriter::{ExcelDateTime, Format, Workbook};
@@ -12,7 +13,7 @@ struct Row {
     name: String,
     cents: Option<i64>,
     count: Option<i64>,
-    /// Year, month and day.
+    /// The date is a year, a month and a day.
     day: Option<(u16, u8, u8)>,
     is_done: Option<bool>,
 }
@@ -23,9 +24,9 @@ struct Dialect {
     separator: char,
     encoding: &'static str,
     line_end: &'static str,
-    /// For thousands, and for decimals.
+    /// The first mark separates thousands, and the second starts the decimals.
     marks: (&'static str, &'static str),
-    /// With `#` for the digits.
+    /// In this pattern for an amount, `#` stands for the digits.
     money: &'static str,
     date: &'static str,
     unknown: &'static str,
@@ -36,7 +37,7 @@ struct Dialect {
     shape: Shape,
 }
 
-/// A way in which real files depart from a header with rows below it.
+/// A shape is a way in which real files differ from a plain header with rows below it.
 #[derive(Clone, Copy, Debug, PartialEq)]
 enum Shape {
     Plain,
@@ -50,7 +51,6 @@ enum Shape {
     NoHeader,
 }
 
-/// A cell of a sheet.
 enum Cell {
     Text(String),
     Number(f64),
@@ -72,13 +72,13 @@ fn rows() -> impl Strategy<Value = Vec<Row>> {
         option::of(day),
         option::of(any::<bool>()),
     );
-    // A firm called Total is told from a total by being like the other rows.
+    // A firm called Total always gets a date, which tells its row from a totals row.
     let row = |(name, (cents, count, day, is_done)): (String, (_, _, Option<_>, _))| {
         let day = day.or((name == "Total").then_some((2001, 2, 3)));
         Row { name, cents, count, day, is_done }
     };
     let first = (name.clone(), known.prop_map(|(a, b, c, d)| (Some(a), Some(b), Some(c), Some(d))));
-    // The last is no firm called Total, which with nothing beside it would be a footer.
+    // The last row is never called Total, because with blank cells it would read as a footer.
     let last = ("[A-Z][a-z]{5}", any.clone());
     (first.prop_map(row), vec((name, any).prop_map(row), 0..8), last.prop_map(row))
         .prop_map(|(first, rest, last)| [vec![first], rest, vec![last]].concat())
@@ -329,25 +329,6 @@ fn json(rows: &[Row]) -> String {
     serde_json::Value::from_iter(rows.iter().map(record)).to_string()
 }
 
-/// The value of a cell that a script may write, in its own spelling.
-fn literal() -> impl Strategy<Value = Vec<String>> {
-    let text = prop_oneof![
-        "[a-z][ -~é\n\t]{0,6}[a-z]x",
-        " [a-z]{3} ",
-        "[=+@-][a-z0-9]{1,3}",
-        Just("#REF!".into())
-    ];
-    let column =
-        |cell: BoxedStrategy<String>| vec(prop_oneof![4 => cell, 1 => Just("nothing".into())], 4);
-    prop_oneof![
-        column(text.prop_map(|text| format!("{text:?}").replace('$', "\\$")).boxed()),
-        column("-?[1-9][0-9]{0,6}(\\.[0-9]{1,4})?".boxed()),
-        column("true|false".boxed()),
-        column("'20[0-9]{2}-0[1-9]-1[0-9]'".boxed()),
-        column("'00[0-9]{1,3}'".boxed()),
-    ]
-}
-
 proptest! {
     #![proptest_config(config(400))]
 
@@ -378,22 +359,5 @@ proptest! {
             prop_assert!(is_open && error.to_string().contains("--dates"), "{error}");
             oddlot.eval(&same(if dialect.date.starts_with("%d") { "--dates dmy" } else { "--dates mdy" })).unwrap();
         }
-    }
-}
-
-proptest! {
-    #![proptest_config(config(200))]
-
-    #[test]
-    fn what_is_written_reads_back_equal(columns in vec(literal(), 0..4), kind in "csv|xlsx|json") {
-        let folder = TempDir::new().unwrap();
-        let file = quote(folder.path().join(format!("a.{kind}")).to_str().unwrap());
-        let record = |row: usize| {
-            let fields = columns.iter().enumerate().map(|(at, cells)| format!(", c{at}: {}", cells[row]));
-            format!("{{n: {row}{}}}", fields.collect::<String>())
-        };
-        let rows = Vec::from_iter((0..4).map(record)).join(", ");
-        let outcome = Oddlot::new(std::io::sink()).eval(&format!("let rows = [{rows}]; $rows | export {file}; assert (open {file}) == $rows"));
-        prop_assert!(outcome.is_ok(), "{}", outcome.unwrap_err());
     }
 }

@@ -1,9 +1,9 @@
-//! A cure that a message prints must run as printed.
+//! A fix that an error message suggests runs exactly as printed.
 
 use crate::sandbox::Sandbox;
 
-/// Each is a script with a slip between `«` and `»`, then the text that comes before the cure in its message,
-/// and what the script prints with the cure in place of the slip.
+/// Each case has a script with a slip between `«` and `»`, the words that precede the fix in the
+/// error message, and the script's output once the fix replaces the slip.
 const SLIPS: &[(&str, &str, &str)] = &[
     ("for item in [rope] { inv add «item» }; inv count rope", "write ", "1"),
     ("def f(item) { inv add «item» }; f rope; inv count rope", "write ", "1"),
@@ -55,7 +55,8 @@ const SLIPS: &[(&str, &str, &str)] = &[
     ("«max 1 2»", "as in ", "2"),
 ];
 
-/// The code in backticks that follows `lead`. Backticks inside it come in pairs, after a space.
+/// Returns the code in backticks that follows `lead` in the message's help. Backticks inside that
+/// code come in pairs, and each pair opens after a space.
 fn cure(message: &str, lead: &str) -> Option<String> {
     let help = &message[message.find("= help")?..];
     let rest = help.split_once(&format!("{lead}`"))?.1;
