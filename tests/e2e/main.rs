@@ -57,6 +57,7 @@ mod secrets;
 #[cfg(feature = "postgres")]
 mod server;
 mod shared_stores;
+mod source_layout;
 mod standard_streams;
 mod store_damage;
 #[cfg(unix)]

@@ -76,7 +76,8 @@ fn the_reference_page_is_current() {
 }
 
 /// In an `oddlot` block, lines after `> ` are run and the rest is what they print; in an
-/// `oddlot stderr` block that includes standard error. A `csv NAME` block is a file for them.
+/// `oddlot stderr` block that includes standard error. A block that names a file, as `csv cars.csv` does, is
+/// written to that file first.
 /// The reference page has every example of `help`.
 #[test]
 fn examples_in_the_docs_print_what_they_say() {
@@ -88,7 +89,8 @@ fn examples_in_the_docs_print_what_they_say() {
         for (kind, block) in blocks().filter(|(kind, _)| kind.starts_with("oddlot")) {
             let sandbox = Sandbox::new();
             for (kind, file) in blocks() {
-                if let Some(name) = kind.strip_prefix("csv ") {
+                if let Some((_, name)) = kind.split_once(' ').filter(|(_, name)| name.contains('.'))
+                {
                     sandbox.write(name, file);
                 }
             }
