@@ -20,7 +20,7 @@ impl<T: Clone + PartialEq> Change<T> {
     }
 }
 
-/// Whose side of a conflict stands.
+/// Which side's value is kept when two changes conflict.
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
 pub enum Winner {
     Neither,
@@ -28,7 +28,7 @@ pub enum Winner {
     Theirs,
 }
 
-/// Why a change no longer holds.
+/// A message that says why our change cannot be applied on top of someone else's.
 #[derive(Debug)]
 pub struct Clash(pub String);
 
@@ -38,7 +38,7 @@ impl<E: std::error::Error> From<E> for Clash {
     }
 }
 
-/// Fits a change to the values that are there now.
+/// A three-way merge, which applies our change to the values that are stored now.
 #[derive(Clone, Copy)]
 pub struct Merge {
     /// Whether our value stands where two people have set one field differently.
@@ -50,12 +50,13 @@ impl Merge {
         Self { overrules: winner == Winner::Ours }
     }
 
-    /// Goes on only if our side wins.
+    /// Settles a conflict. Returns `Ok` if our side wins, and otherwise the message from `clash`.
     pub fn overrule(self, clash: impl FnOnce() -> String) -> Result<(), Clash> {
         if self.overrules { Ok(()) } else { Err(Clash(clash())) }
     }
 
-    /// Whether our new text is to replace the text that is there `now`.
+    /// Whether our new text should replace `now`, the current text of the field called `name`.
+    /// Fails if both sides set the field differently and our side does not win.
     pub fn takes_ours(
         self,
         name: &str,
@@ -68,7 +69,7 @@ impl Merge {
         self.overrule(|| set_differently(name, new, now)).map(|()| true)
     }
 
-    /// `now`, with the stored fields that the change set.
+    /// Returns `now` with our change applied to it, one serialized field at a time.
     pub fn fields<T: Serialize + DeserializeOwned>(
         self,
         change: Change<&T>,
@@ -104,7 +105,7 @@ impl Merge {
     }
 }
 
-/// Two people who typed `North` and `north` meant the same.
+/// Compares without regard to case, since two people who typed `North` and `north` agree.
 fn agree(ours: Option<&str>, theirs: Option<&str>) -> bool {
     ours.map(text::fold) == theirs.map(text::fold)
 }

@@ -1,4 +1,4 @@
-//! A list in the order of its entries' ids, whose versions share what they have in common.
+//! A list of entries sorted by id, whose copies share the memory of their older entries.
 
 use super::Id;
 use ecow::EcoVec;
@@ -9,11 +9,14 @@ pub trait Listed: Clone + PartialEq {
     fn id(&self) -> Id;
 }
 
-/// Adding an entry to a copy of the list copies at most this many others.
+/// The number of entries in a full chunk. Appending to a copy of the list copies at most this many
+/// entries.
 const CHUNK: usize = 32;
 
-/// The log keeps a car as it was before each change, so a plain vector would make 5,000 payments on
-/// one car cost 5,000 copies of them all.
+/// A list of entries, sorted by id and held in shared chunks.
+///
+/// The log keeps a car as it was before each change. With a plain vector, entering 5,000 payments
+/// on one car would copy the whole list 5,000 times.
 #[derive(Clone, Debug)]
 pub struct Entries<T> {
     /// Each chunk has exactly `CHUNK` entries.
@@ -59,7 +62,7 @@ impl<T: Listed> Entries<T> {
         chunk.binary_search_by_key(&id, T::id).ok().map(|index| &chunk[index])
     }
 
-    /// Adds an entry, in place of any that has its id.
+    /// Adds an entry, replacing any entry with the same id.
     pub fn put(&mut self, entry: T) {
         if self.last().is_some_and(|last| last.id() >= entry.id()) {
             let id = entry.id();
@@ -85,7 +88,8 @@ impl<T: Listed> Entries<T> {
         entries
     }
 
-    /// Each entry that differs in `new`, as it is in this list and in that one.
+    /// The entries that differ between this list and `new`, as `[old, new]` pairs in id order.
+    /// `None` means that the list has no entry with that id.
     pub fn changes<'a>(&'a self, new: &'a Self) -> impl Iterator<Item = [Option<&'a T>; 2]> {
         let shared = match (&self.earlier, &new.earlier) {
             (Some(own), Some(other)) if Arc::ptr_eq(own, other) => own.len(),

@@ -6,7 +6,7 @@ use indexmap::IndexMap;
 use serde::Serialize;
 use serde_json::Value;
 
-/// Whether a key is stored, but is only the program's business.
+/// Whether a stored key is internal to the program, and so is left out of a record's facts.
 fn is_unshown(key: &str) -> bool {
     matches!(
         key,
@@ -39,7 +39,7 @@ struct Fact {
 
 /// A fact that two versions of a record disagree on.
 pub struct FactDifference {
-    /// Unique within the record, where several facts may share a `name`.
+    /// Identifies the fact within its record. Several facts may share a `name`, but not a key.
     pub key: EcoString,
     pub name: EcoString,
     pub old: Option<EcoString>,
@@ -47,7 +47,8 @@ pub struct FactDifference {
 }
 
 impl Facts {
-    /// The stored fields of a record, other than lists. Each name in a table is a fact.
+    /// Makes a fact of each stored field of a record, except lists and internal keys. A field that
+    /// is a table gives one fact for each of its entries.
     pub fn of(record: &impl Serialize) -> Self {
         let fields = Tree::of(record).into_fields();
         let mut facts = Self(Vec::with_capacity(fields.len()));
@@ -68,7 +69,8 @@ impl Facts {
         self.0.push(Fact { key, name, text });
     }
 
-    /// `make: Ford, color: "Red, faded"`. What could be misread is quoted as in JSON.
+    /// All the facts on one line, as in `make: Ford, color: "Red, faded"`. A name or a value that
+    /// could be misread is quoted as in JSON.
     pub fn summary(&self) -> EcoString {
         let mut summary = String::with_capacity(256);
         for fact in &self.0 {
@@ -82,7 +84,7 @@ impl Facts {
         summary.into()
     }
 
-    /// Whether a summary has this fact, in any letter case.
+    /// Whether a line made by `summary` has the fact `name: text`. The text may be in any case.
     pub fn is_in_summary(summary: &str, name: &str, text: &str) -> bool {
         let mut facts = summary.split(", ").filter_map(|fact| fact.split_once(": "));
         facts.any(|(own, value)| own == name && value.eq_ignore_ascii_case(text))
@@ -100,7 +102,7 @@ impl Facts {
         all.into_values().filter(|difference| difference.old != difference.new).collect()
     }
 
-    /// What differs in `new`, as in `price 900 to 850`; safe to print.
+    /// Describes how `new` differs, as in `price 900 to 850`. The result is safe to print.
     pub fn changes_to(self, new: Self) -> String {
         let changes: Vec<_> = self.differences(new).iter().map(ToString::to_string).collect();
         crate::text::visible(&changes.join(", ")).into_owned()

@@ -1,4 +1,4 @@
-//! Identities that nothing else ever gets, on any computer.
+//! Ids for cars, entries and customers, made so that different computers do not repeat them.
 
 use crate::dice::Dice;
 use crate::text::quoted;
@@ -6,8 +6,10 @@ use std::hash::{BuildHasher, RandomState};
 use std::time::{SystemTime, UNIX_EPOCH};
 use std::{cmp::Ordering, fmt, str::FromStr};
 
-/// 36 bits of seconds and 60 that count up from a random start, in 24 hexadecimal digits. Those
-/// of 16 digits, which old lots have, come before all others.
+/// A 96-bit id, written as 24 hexadecimal digits. The high 36 bits are a time in seconds, and the
+/// low 60 bits count up from a random start.
+///
+/// Old lots have short ids of 16 digits, which sort before all other ids.
 #[derive(Clone, Copy, Debug, Default, PartialEq, Eq, Hash)]
 pub struct Id([u32; 3]);
 
@@ -34,12 +36,13 @@ impl Id {
         Self::new(self.number() + 1)
     }
 
-    /// The id that every program gives to a thing with this name, where the store has none for it.
+    /// An id computed from a name, for a record that has no id in the store. Every program computes
+    /// the same id from the same name.
     pub fn derived_from(name: &str) -> Self {
         Self::new(1 << 64 | u128::from(crate::text::stable_hash(name.bytes())))
     }
 
-    /// Whether it has only 16 digits.
+    /// Whether this is an old id of 16 digits.
     pub fn is_short(self) -> bool {
         self.0[0] == 0
     }
@@ -82,7 +85,7 @@ impl fmt::Display for Id {
     }
 }
 
-/// Makes ids, counting up from a random one.
+/// Makes increasing ids, counting up from a random start.
 #[derive(Clone, Debug)]
 pub struct IdGenerator {
     latest: Option<Id>,
@@ -104,13 +107,15 @@ impl IdGenerator {
 
     /// A new id that sorts after `floor`, whatever this computer's clock says.
     pub fn after(&mut self, floor: Id) -> Id {
-        // An id that someone typed may leave no room above it.
+        // An id that was typed into a store may be so high that no id fits above it. Ignore such a
+        // floor.
         const ROOM: u128 = 1 << 35;
         let floor = if floor.number() >> CHANCE < ROOM { floor } else { Id::FIRST };
         let id = match self.latest {
             Some(latest) if latest >= floor => latest.next(),
             _ => {
-                // Below 16 seconds it would be a short id.
+                // The seconds must be at least 16, or the id would fit in 64 bits and be a short
+                // id.
                 let earliest = (floor.number() >> CHANCE).max(15) + 1;
                 let seconds = earliest.max((self.seconds)().into());
                 Id::new(seconds << CHANCE | u128::from(self.dice.below(1 << (CHANCE - 1))))

@@ -1,4 +1,12 @@
-//! Plain typed Rust with every rule of the inventory, the lot and the game. It neither prints nor opens files.
+//! The rules of the inventory, the car lot and the game of Dandelions, as plain typed Rust.
+//!
+//! The files in this folder are shared by those domains: ids, names, lists of entries, merging and
+//! serde helpers. These must stay true:
+//!
+//! - Nothing here prints, opens a file, or knows of the language or a store.
+//! - A record's serde declaration is its one stored form. Both stores, the history and recovery use
+//!   it, so changing it takes a step in `store/migrate`.
+//! - A record is made only of text, integers, lists and tables, which is all that `Tree` can hold.
 
 mod change;
 pub mod dandelions;

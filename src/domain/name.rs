@@ -1,8 +1,10 @@
+//! The key of a record that is identified by its name.
+
 use crate::text;
 use ecow::EcoString;
 use std::{convert::Infallible, fmt, str::FromStr};
 
-/// What all spellings of a name have in common: the key of a record that is known by its name.
+/// A name in folded form, so that all its spellings give the same key.
 #[derive(Clone, Debug, Default, PartialEq, Eq, PartialOrd, Ord, Hash)]
 pub struct NameKey(EcoString);
 

@@ -1,4 +1,4 @@
-//! Names that are looked up in any letter case, or by a near miss, however many there are.
+//! A set of names, indexed for look-up in any letter case and for finding typos.
 
 use crate::text;
 use ecow::EcoString;
@@ -13,13 +13,15 @@ const LONGEST: usize = 100;
 
 #[derive(Clone, Debug, Default)]
 pub struct Names {
-    /// How often each name is in use, by its folded form and its spelling.
+    /// The number of uses of each name, keyed by `(folded name, spelling)`.
     uses: BTreeMap<(EcoString, EcoString), usize>,
-    /// The folded names under the hashes of their `variants`. It may hold names no longer in use.
+    /// Maps the hash of each of a name's `variants` to the folded name. It is built by the first
+    /// search for a typo, and may still hold names that are no longer in use.
     near: OnceCell<HashMap<u64, SmallVec<[EcoString; 1]>>>,
 }
 
-/// The name, and the name without each of its letters. Names one letter apart share a variant.
+/// Hashes of the name, and of the name with each letter left out in turn. Two names that are one
+/// letter apart share a variant.
 fn variants(name: &str) -> impl Iterator<Item = u64> {
     let hash = |text: &str| foldhash::fast::FixedState::default().hash_one(text);
     let letters = name.char_indices().take_while(|_| name.len() <= LONGEST);
@@ -32,7 +34,8 @@ fn variants(name: &str) -> impl Iterator<Item = u64> {
     shortened.chain([hash(name)])
 }
 
-/// `Lot 2` is no typo for `Lot 1`, nor `Lot B` for `Lot A`.
+/// Whether `typed` is one edit away from `known`. Names that differ only in a final number or
+/// letter are not typos: `Lot 2` is not `Lot 1`, and `Lot B` is not `Lot A`.
 fn is_typo(typed: &str, known: &str) -> bool {
     stem(typed) != stem(known)
         && typed.chars().count().min(known.chars().count()) >= 3
@@ -71,14 +74,14 @@ impl Names {
         self.uses.keys().map(|(_, spelling)| spelling.as_str())
     }
 
-    /// How a known name is spelt.
+    /// The known spelling of `name`, which may be given in any letter case.
     pub fn spelling(&self, name: &str) -> Option<&str> {
         let folded = text::fold(name);
         let ((own, spelling), _) = self.uses.range((folded.clone(), EcoString::new())..).next()?;
         (*own == folded).then_some(spelling)
     }
 
-    /// A known name that is one letter from this one.
+    /// A known name that `name` may be a typo for.
     pub fn near_miss(&self, name: &str) -> Option<&str> {
         let near = self.near.get_or_init(|| {
             let mut near = HashMap::default();

@@ -1,3 +1,5 @@
+//! A small map that keeps its entries in insertion order.
+
 use super::stored::ViaFromStr;
 use ecow::{EcoString, EcoVec};
 use serde::de::{MapAccess, Visitor};
@@ -5,7 +7,7 @@ use serde::{Deserialize, Deserializer, Serialize, Serializer};
 use std::fmt::{self, Display};
 use std::str::FromStr;
 
-/// Values under names of the user's choosing, in the order given.
+/// Values under names that the user chose, in the order in which they were added.
 #[derive(Clone, Debug, PartialEq, Eq)]
 pub struct OrderedMap<T>(EcoVec<(EcoString, T)>);
 
@@ -35,17 +37,17 @@ impl<T: Clone> OrderedMap<T> {
         self.iter().find(|(own, _)| own == name).map(|(_, value)| value)
     }
 
-    /// A name as it is spelt here, in whatever letter case.
+    /// Finds `name` in any letter case, and returns the spelling that the map has.
     pub fn spelling(&self, name: &str) -> Option<EcoString> {
         self.iter().map(|(own, _)| own).find(|own| crate::text::same_name(own, name)).cloned()
     }
 
-    /// For a name that is known to be new.
+    /// Appends an entry. The caller must know that the map does not have the name.
     pub fn push(&mut self, name: EcoString, value: T) {
         self.0.push((name, value));
     }
 
-    /// A name that is new goes last.
+    /// Sets the value of `name`, or removes it if `value` is `None`. A new name goes last.
     pub fn set(&mut self, name: &EcoString, value: Option<T>) {
         match (self.iter().position(|(own, _)| own == name), value) {
             (Some(index), Some(value)) => self.0.make_mut()[index].1 = value,

@@ -1,4 +1,4 @@
-//! What serde needs to be told, for records to be stored as people would type them.
+//! Serde helpers that store values in the form in which people type them.
 
 use serde::de::value::MapAccessDeserializer;
 use serde::de::{self, DeserializeSeed, IntoDeserializer, MapAccess, Visitor};
@@ -6,7 +6,7 @@ use serde::{Deserialize, Deserializer, Serializer};
 use std::fmt::{self, Display};
 use std::{marker::PhantomData, str::FromStr};
 
-/// Stores a type as the text that it displays as, and reads it as it would be typed.
+/// Implements serde for a type through its `Display` and `FromStr`.
 macro_rules! as_text {
     ($($type:ty),*) => {$(
         $crate::domain::stored::as_text!(@with $type, serialize_text, parse_text);
@@ -27,7 +27,8 @@ macro_rules! as_text {
 }
 pub(crate) use as_text;
 
-/// Like `as_text`, but whole numbers are written bare. Cents stay text, so never become a float.
+/// Like `as_text`, but a whole number is stored as an integer. An amount with cents is stored as
+/// text, so that it never becomes a float.
 macro_rules! as_number {
     ($($type:ty),*) => {$(
         $crate::domain::stored::as_text!(@with $type, serialize_number, parse_number);
@@ -53,7 +54,7 @@ pub fn parse_text<'de, D: Deserializer<'de>, T: FromStr<Err: Display>>(
     from.deserialize_any(Spelling(str::parse))
 }
 
-/// TOML lets digits be grouped, as in `8_990`.
+/// Like `parse_text`, but ignores underscores, since TOML lets digits be grouped as in `8_990`.
 pub fn parse_number<'de, D: Deserializer<'de>, T: FromStr<Err: Display>>(
     from: D,
 ) -> Result<T, D::Error> {
@@ -85,7 +86,8 @@ impl<T, Refusal: Display> Visitor<'_> for Spelling<T, Refusal> {
     }
 }
 
-/// Any value that can be typed, for where a field's attribute cannot be given.
+/// Deserializes `T` through `FromStr`, for places where `deserialize_with` cannot be written, such
+/// as the values of a map.
 #[derive(Deserialize)]
 pub struct ViaFromStr<T: FromStr<Err: Display>>(#[serde(deserialize_with = "parse_text")] pub T);
 
@@ -93,7 +95,7 @@ pub fn is_default<T: Default + PartialEq>(value: &T) -> bool {
     *value == T::default()
 }
 
-/// The keys of a struct that derives `Deserialize`, and flattens nothing.
+/// The stored keys of a struct. The struct must derive `Deserialize` and have no flattened field.
 pub fn keys<'de, T: Deserialize<'de>>() -> &'static [&'static str] {
     let mut keys: &[&str] = &[];
     let _ = T::deserialize(KeyFinder(&mut keys));
@@ -135,8 +137,8 @@ impl<'de> Deserializer<'de> for KeyFinder<'_> {
     }
 }
 
-/// Reads a flattened struct that is absent only if all its keys are. A plain flattened `Option`
-/// would also take a struct with a bad value for an absent one, and so lose it.
+/// Reads an optional flattened struct, giving `None` only if all of its keys are absent. A plain
+/// flattened `Option` also gives `None` when one value is bad, which would lose the whole struct.
 pub fn if_any_key<'de, D: Deserializer<'de>, T: Deserialize<'de>>(
     from: D,
 ) -> Result<Option<T>, D::Error> {

@@ -19,12 +19,12 @@ impl Tree {
         record.serialize(Builder).expect("records are made of text, integers, lists and tables")
     }
 
-    /// The fields of a table. Anything else has none.
+    /// The fields of a table. Any other kind of tree has no fields.
     pub fn into_fields(self) -> Vec<(EcoString, Self)> {
         if let Self::Table(fields) = self { fields } else { Vec::new() }
     }
 
-    /// The spelling of a text or an integer.
+    /// The text of a `Text`, or the digits of an `Integer`.
     pub fn into_text(self) -> Option<EcoString> {
         match self {
             Self::Text(text) => Some(text),
