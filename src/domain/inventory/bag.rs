@@ -1,3 +1,5 @@
+//! The name of a bag.
+
 use super::InventoryError;
 use crate::text;
 use ecow::EcoString;
@@ -12,7 +14,7 @@ pub struct Bag(EcoString);
 impl Bag {
     pub const MAIN: Self = Self(EcoString::new());
 
-    /// What to call it in a sentence; safe to print.
+    /// The bag's name for use in a message. It is safe to print.
     pub fn title(&self) -> String {
         if self.is_main() {
             "the inventory".into()
@@ -25,7 +27,7 @@ impl Bag {
         self.0.is_empty()
     }
 
-    /// What all its spellings have in common.
+    /// The folded name, which is the same for every spelling. It is empty for the main bag.
     pub fn key(&self) -> EcoString {
         if self.is_main() { EcoString::new() } else { text::fold(&self.0) }
     }

@@ -1,3 +1,5 @@
+//! An item of the inventory, with the types of its name, key and count.
+
 use super::{Bag, InventoryError};
 use crate::domain::stored::{as_text, is_default, parse_number, parse_text};
 use crate::text;
@@ -12,20 +14,21 @@ use std::str::FromStr;
 #[derive(Clone, Debug, PartialEq, Eq, Serialize, Deserialize)]
 #[serde(from = "StoredItem", into = "StoredItem")]
 pub struct Item {
-    /// Shared by every count that the item has had, so that a recount allocates nothing.
+    /// Shared by every version of the item, so that changing the count allocates nothing.
     pub tag: Rc<ItemTag>,
     /// Always above zero in an inventory.
     pub count: i64,
 }
 
-/// All about an item but its count.
+/// Everything about an item except its count.
 #[derive(Clone, Debug, PartialEq, Eq)]
 pub struct ItemTag {
     pub key: ItemKey,
     pub bag: Bag,
-    /// The first spelling.
+    /// The name as it was first spelt.
     pub name: EcoString,
-    /// Its place in the inventory; lower is earlier. A file has none, but lists items in order.
+    /// The item's position in the inventory; lower is earlier. A TOML file does not store the
+    /// number, but lists the items in this order.
     pub order: i64,
 }
 
@@ -47,7 +50,7 @@ impl Item {
         Rc::make_mut(&mut self.tag).order = order;
     }
 
-    /// Safe to print.
+    /// The item's name, with its bag unless that is the main bag. It is safe to print.
     pub fn title(&self) -> String {
         let name = text::visible(&self.name);
         if self.bag.is_main() { name.into() } else { format!("{name} in {}", self.bag) }
@@ -95,8 +98,8 @@ fn read_count<'de, D: Deserializer<'de>>(from: D) -> Result<i64, D::Error> {
 
 as_text!(Bag, ItemKey);
 
-/// What all spellings of one item have in common. Outside the main bag it starts with the
-/// bag's key between tabs, as no name can.
+/// An item's folded name, which is the same for every spelling. Outside the main bag, the key
+/// starts with the bag's key between two tabs. No name can start that way, as names are trimmed.
 #[derive(Clone, Debug, Eq, PartialOrd, Ord)]
 pub struct ItemKey(EcoString);
 
@@ -119,7 +122,7 @@ impl ItemKey {
         Self(text::fold(name)).within(bag).into_owned()
     }
 
-    /// The key in `bag` of the item that has this one in the main bag.
+    /// Converts a key in the main bag to the key of the same name in `bag`.
     pub fn within(&self, bag: &Bag) -> Cow<'_, Self> {
         if bag.is_main() {
             Cow::Borrowed(self)
@@ -143,7 +146,7 @@ impl FromStr for ItemKey {
     }
 }
 
-/// A name as someone spelt it, without outer spaces.
+/// An item's name as it was typed, with surrounding spaces trimmed.
 #[derive(Clone, Debug, PartialEq, Eq)]
 pub struct ItemName {
     spelling: EcoString,
@@ -159,7 +162,7 @@ impl ItemName {
         &self.spelling
     }
 
-    /// Its key in the main bag.
+    /// The key that this name has in the main bag.
     pub fn key(&self) -> &ItemKey {
         &self.key
     }
@@ -168,10 +171,11 @@ impl ItemName {
 impl TryFrom<&EcoString> for ItemName {
     type Error = InventoryError;
 
-    // It is much of the work of a line such as `inv add rope`; inlined, its result is not copied.
+    // This is much of the work of a line such as `inv add rope`. Inlining avoids copying the
+    // result.
     #[inline(always)]
     fn try_from(name: &EcoString) -> Result<Self, InventoryError> {
-        // Most names are their own key.
+        // Most names are lower-case ASCII without spaces, and so need no trimming or folding.
         if !name.is_empty() && name.bytes().all(|byte| matches!(byte, b'!'..b'A' | b'['..=b'~')) {
             return Ok(Self { key: ItemKey(name.clone()), spelling: name.clone() });
         }
@@ -197,7 +201,7 @@ impl std::fmt::Display for ItemName {
     }
 }
 
-/// How many: 0 or more.
+/// A number of items, which is never negative.
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
 pub struct Count(i64);
 

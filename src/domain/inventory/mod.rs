@@ -1,4 +1,12 @@
 //! Counted items in named bags, in the order in which they were first added.
+//!
+//! These must stay true:
+//!
+//! - Every item in an inventory has a count above zero.
+//! - Names of items and bags match in any letter case, and keep their first spelling.
+//! - The cached totals equal the sums of the counts, so counts change only through `put` and
+//!   `Recount::apply`.
+//! - A bag other than the main bag exists only while it holds an item.
 
 mod bag;
 mod item;
@@ -36,12 +44,14 @@ pub enum InventoryError {
 
 #[derive(Clone, Debug, Default)]
 pub struct Inventory {
-    /// Side by side, where a hash table's empty places would take half of the processor's cache.
+    /// An `IndexMap` keeps the items side by side. A plain hash table's empty slots would take half
+    /// of the processor's cache.
     items: IndexMap<ItemKey, Item, foldhash::fast::RandomState>,
-    /// Of all bags. Wider than a count, since a store that was edited may hold more.
+    /// The total count in all bags. It is wider than a count, since the counts in a hand-edited
+    /// store may add up to more than `i64::MAX`.
     total: i128,
     main: BagContents,
-    /// The other bags that hold anything, by key.
+    /// Every other bag that holds an item, by `Bag::key`.
     others: HashMap<EcoString, BagContents>,
     last_order: i64,
     /// The index in `items` of the item that was looked up last, which is usually the next to change.
@@ -64,8 +74,8 @@ impl Inventory {
         Some(item)
     }
 
-    /// Gives the item its new count without a second look-up, if it is the one that was looked up last and
-    /// stays in the main bag.
+    /// Sets the count of the item that was looked up last, without a second look-up. Returns false,
+    /// and changes nothing, unless `item` is that item, is in the main bag and has a count above 0.
     #[inline]
     fn recount_latest(&mut self, item: &Item) -> bool {
         let Some((_, held)) = self.items.get_index_mut(self.latest.get()) else { return false };
@@ -91,7 +101,7 @@ impl Inventory {
         total.try_into().map_err(|_| InventoryError::Overflow)
     }
 
-    /// The main bag, then those that hold anything, by name.
+    /// The main bag, and then every other bag that holds an item, sorted by name.
     pub fn bags(&self) -> Vec<Bag> {
         let mut bags = vec![Bag::MAIN];
         bags.extend(self.others.values().map(|contents| contents.bag.clone()));
@@ -99,7 +109,7 @@ impl Inventory {
         bags
     }
 
-    /// The place of the next new item.
+    /// The `order` to give the next new item.
     pub fn next_order(&self) -> i64 {
         self.last_order.saturating_add(1)
     }
@@ -114,7 +124,7 @@ impl Inventory {
         in_order(keys.filter_map(|key| self.items.get_key_value(key)).collect())
     }
 
-    /// Sets or removes an item, and returns what it was.
+    /// Sets an item, or removes it if `item` is `None`. Returns the previous item.
     pub fn put(&mut self, key: &ItemKey, item: Option<Item>) -> Option<Item> {
         let count = item.as_ref().map_or(0, |item| item.count);
         let tag = item.as_ref().or_else(|| self.get(key))?.tag.clone();

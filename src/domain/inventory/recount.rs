@@ -1,11 +1,12 @@
-//! Every change to the inventory. What counts is the difference, so two people's changes add up.
+//! Changes to the inventory. A change is replayed as a difference in the count, so two people's
+//! changes to one item add up.
 
 use super::item::ItemTag;
 use super::{Bag, Count, Inventory, InventoryError, Item, ItemName};
 use crate::domain::{Change, Clash};
 use std::rc::Rc;
 
-/// More or fewer of one item in one bag. A count of 0 stands for an item that the bag lacks.
+/// A change to the count of one item in one bag. A count of 0 means that the bag lacks the item.
 pub type Recount = Change<Item>;
 
 impl Inventory {
@@ -51,7 +52,7 @@ impl Item {
         Self { tag: Rc::clone(&self.tag), count }
     }
 
-    /// None for a count of 0.
+    /// A copy of the item, or `None` if its count is 0.
     pub fn held(&self) -> Option<Self> {
         (self.count > 0).then(|| self.clone())
     }
@@ -62,7 +63,8 @@ impl Recount {
         self.new.count - self.seen.count
     }
 
-    /// Checks the recount before it is applied. A total that is already too large may be brought down.
+    /// Refuses a recount that would take the inventory's total past `i64::MAX`. Call it before
+    /// `apply`. A removal is always allowed, even if the total is already too large.
     pub fn validate(&self, inventory: &Inventory) -> Result<(), InventoryError> {
         let more = self.difference();
         let overflows = more > 0 && inventory.total + i128::from(more) > i64::MAX.into();
@@ -75,7 +77,8 @@ impl Recount {
         }
     }
 
-    /// The same difference to what is there now.
+    /// A recount that makes the same difference to the item's current count. Fails if too few are
+    /// left, or if the count would overflow.
     pub fn rebase(&self, inventory: &Inventory) -> Result<Self, Clash> {
         let now = inventory.get(&self.new.key);
         if now == self.seen.held().as_ref() {
@@ -89,7 +92,7 @@ impl Recount {
         Ok(recount(now, difference)?)
     }
 
-    /// `your removal of 8 coin`.
+    /// Describes the recount for a message, as in `your removal of 8 coin`.
     pub fn describe(&self) -> String {
         let what = if self.difference() < 0 { "removal" } else { "addition" };
         format!("your {what} of {} {}", self.difference().abs(), self.new.title())
