@@ -5,14 +5,14 @@ use super::party::are_alike;
 use super::{Amount, Car, Customer, Customers, Day, Deal, Label, LotError, Party, PartyRole, Sale};
 use crate::text;
 
-/// A car's accounts. The customers say which of its parties are one person.
+/// A view of one car's accounts. `customers` is needed to tell which parties are the same person.
 #[derive(Clone, Copy)]
 pub struct Accounts<'a> {
     pub car: &'a Car,
     pub customers: &'a Customers,
 }
 
-/// What someone owes on one car; below zero, what they are owed.
+/// The amount that a party owes on one car. A negative amount is owed to the party.
 #[derive(Clone, Copy)]
 pub struct Balance<'a> {
     pub party: Party<'a>,
@@ -20,18 +20,19 @@ pub struct Balance<'a> {
 }
 
 impl<'a> Accounts<'a> {
-    /// Like `are_alike`, and two customers who have been joined are one too.
+    /// Whether two parties are the same person: either `are_alike` says so, or their customer
+    /// records have been joined.
     pub fn are_same(self, one: Party, other: Party) -> bool {
         are_alike(one, other)
             || one.customer.zip(other.customer).is_some_and(|(a, b)| self.customers.are_same(a, b))
     }
 
-    /// The customer whom a party is now, after any joining.
+    /// The party's customer record, following any joins.
     pub fn customer_of(self, party: Party) -> Option<&'a Customer> {
         self.customers.resolve(party.customer?)
     }
 
-    /// What a party is called now.
+    /// The party's current name: from the customer record if there is one, or else from the deal.
     pub fn name_of(self, party: Party<'a>) -> Option<&'a str> {
         self.customer_of(party).map_or(party.name, |customer| &customer.name).known()
     }
@@ -41,13 +42,13 @@ impl<'a> Accounts<'a> {
         self.candidates(Some(name)).1
     }
 
-    /// Whether anyone, or the party of that name, owes or is owed on the car.
+    /// Whether any balance on the car is not zero. With a name, only that party's balance counts.
     pub fn is_open(self, name: Option<&Label>) -> bool {
         let is_meant = |party| name.is_none_or(|name| self.is_called(party, name));
         self.balances().iter().any(|it| it.amount != Amount::ZERO && is_meant(it.party))
     }
 
-    /// That name, or else the party's role; safe to print.
+    /// The party's current name, or else its role. It is safe to print.
     pub fn title_of(self, party: Party<'a>) -> String {
         text::visible(self.name_of(party).unwrap_or(party.role_name())).into_owned()
     }
@@ -61,8 +62,8 @@ impl<'a> Accounts<'a> {
             || self.customer_of(party).is_some_and(|customer| customer.answers_to(name))
     }
 
-    /// Whether an entry for `other` is part of what `party` has paid. Nothing says that two buyers
-    /// without a name are one.
+    /// Whether an entry for `other` counts towards what `party` has paid. Two unnamed buyers are
+    /// kept apart, since nothing shows that they are the same person.
     fn counts_for(self, party: Party, other: Party) -> bool {
         party == other || (party.name.known().is_some() && self.are_same(party, other))
     }
@@ -76,7 +77,7 @@ impl<'a> Accounts<'a> {
             .sum()
     }
 
-    /// Gives `take` each dated change to what a party owes.
+    /// Calls `take` with the day, the party and the amount of each change to a balance.
     fn each_movement(self, mut take: impl FnMut(Day, Party<'a>, Amount)) {
         journal::post_receivables(self.car, &mut |posting| {
             for (account, amount) in
@@ -92,7 +93,7 @@ impl<'a> Accounts<'a> {
         });
     }
 
-    /// Of everyone who has had a part in the car's deals, even if they are square.
+    /// The balance of everyone who has had a part in the car's deals, including balances of zero.
     pub fn balances(self) -> Vec<Balance<'a>> {
         let mut balances: Vec<Balance> = Vec::new();
         self.each_movement(|_, party, amount| {
@@ -109,12 +110,13 @@ impl<'a> Accounts<'a> {
         balances.iter().filter(|it| self.are_same(it.party, party)).map(|it| it.amount).sum()
     }
 
-    /// The same balances, each with the day on which it last turned to a debt or to a credit.
+    /// Like `balances`, with the day on which each balance last changed sign or reached zero.
     pub fn dated_balances(self) -> Vec<(Balance<'a>, Day)> {
         let mut movements = Vec::with_capacity(16);
         self.each_movement(|on, party, amount| movements.push((on, party, amount)));
         movements.sort_by_key(|&(on, ..)| on);
-        // The third part is the balance at the end of the last day on which anything was posted.
+        // Each tuple is a running balance, the day when its sign last changed, and its amount at
+        // the end of the previous day that had postings.
         let mut balances: Vec<(Balance, Day, Amount)> = Vec::new();
         for day in movements.chunk_by(|a, b| a.0 == b.0) {
             for &(on, party, amount) in day {
@@ -133,7 +135,8 @@ impl<'a> Accounts<'a> {
         balances.into_iter().map(|(balance, since, _)| (balance, since)).collect()
     }
 
-    /// A sale's figures with all that has happened since, if it is the one that stands; else as quoted.
+    /// The figures of a sale. If the car is sold, `paid` and `due` include later payments and
+    /// adjustments. If the car is in stock, the sale is a quote and its figures are unchanged.
     pub fn deal(self, sale: &Sale) -> Deal {
         let deal = sale.deal();
         if self.car.sale.is_none() {
@@ -151,7 +154,8 @@ impl<'a> Accounts<'a> {
         Deal { paid, due: deal.due + deal.paid - paid + adjusted, ..deal }
     }
 
-    /// Everyone who can pay or be paid on the car, with what they owe. Its buyer or holder is first.
+    /// Everyone who can pay or be paid on the car, with their balances. The current buyer or holder
+    /// comes first.
     pub fn payers(self) -> Vec<Balance<'a>> {
         let balances = self.balances();
         let sale = self.car.sale.as_deref();
@@ -173,7 +177,8 @@ impl<'a> Accounts<'a> {
         payers
     }
 
-    /// The payers who go by a name; or all of them, if none does.
+    /// Returns the payers whom `name` means, and true. If `name` is absent or means nobody, returns
+    /// all the payers, and false.
     fn candidates(self, name: Option<&Label>) -> (Vec<Balance<'a>>, bool) {
         let mut all = self.payers();
         let is_meant = |it: &Balance| name.is_some_and(|name| self.is_called(it.party, name));
@@ -201,8 +206,8 @@ impl<'a> Accounts<'a> {
         }
     }
 
-    /// Whose account a payment goes to: the party called `from`, or else the only one that the
-    /// amount fits.
+    /// Chooses the party whose account a payment goes to. `from` narrows the choice if it names a
+    /// party. Fails unless the amount then fits exactly one party.
     pub fn payer_of(self, amount: Amount, from: Option<&Label>) -> Result<Party<'a>, LotError> {
         let (candidates, is_named) = self.candidates(from);
         let sale = self.car.sale.as_deref();
@@ -212,7 +217,8 @@ impl<'a> Accounts<'a> {
             let parties = candidates.iter().filter(|it| fits(it.party, it.amount));
             Some(parties.map(|it| it.party).collect::<Vec<_>>()).filter(|it| !it.is_empty())
         };
-        // What no open balance holds, a sale that is in nobody's balance may.
+        // The most that can be paid out to a party, for when no open balance covers the amount. A
+        // sale that was settled outside the books has no balance, but can still be refunded.
         let may_take = |party: Party| match sale {
             Some(sale) if party.role() == PartyRole::Lienholder => {
                 Amount::from(sale.payoff) + self.paid(party)
@@ -220,7 +226,7 @@ impl<'a> Accounts<'a> {
             _ => self.paid(party),
         };
         let found = if amount > Amount::ZERO {
-            // A holder owes nothing yet, but is as likely to pay as anyone who does.
+            // A holder owes nothing yet, but is as likely to pay as a party who does owe.
             let is_holder = |party: Party| sale.is_none() && Some(party) == present;
             let found = fitting(&|party, owes| owes > Amount::ZERO || is_holder(party));
             found.or_else(|| fitting(&|party, _| is_named || Some(party) == present))
@@ -236,7 +242,7 @@ impl<'a> Accounts<'a> {
             }
             None => return Err(LotError::RefundTooLarge { car: car(), amount: -amount }),
         };
-        // A payoff with its minus left out looks just like this.
+        // Refuse a positive amount that looks like a payoff typed without its minus sign.
         let is_owed_it = |it: &&Balance| match it.party.role() {
             PartyRole::Lienholder if it.party == party => {
                 may_take(party) > Amount::ZERO && it.amount <= Amount::ZERO
@@ -255,8 +261,8 @@ impl<'a> Accounts<'a> {
         }
     }
 
-    /// Whose account an adjustment goes to: the party called `name`, or else the only one, or else the
-    /// only one whose balance it brings to zero.
+    /// Chooses the party whose account an adjustment goes to, among those called `name` if it is
+    /// given. Of several parties, the one whose balance the amount brings to zero is chosen.
     pub fn party_to_adjust(
         self,
         amount: Amount,
@@ -278,7 +284,7 @@ impl<'a> Accounts<'a> {
         self.the_only(&Vec::from_iter(candidates.iter().map(|it| it.party)), "--for")
     }
 
-    /// What the dealer holds of the holder's money.
+    /// The amount of the holder's money that the dealer has.
     pub fn deposit(self) -> Amount {
         self.car.hold().map_or(Amount::ZERO, |hold| (-self.balance(hold.party())).max(Amount::ZERO))
     }
@@ -292,7 +298,7 @@ impl<'a> Accounts<'a> {
         })
     }
 
-    /// Refuses to let the car go to anyone else on a day when it is held.
+    /// Refuses to let the car go to anyone but its holder while the hold lasts on `day`.
     pub fn check_hold(self, is_for_holder: bool, day: Day) -> Result<(), LotError> {
         let is_held = !is_for_holder && self.car.hold().is_some_and(|hold| hold.lasts(day));
         match is_held.then(|| self.describe_hold()).flatten() {
@@ -301,8 +307,10 @@ impl<'a> Accounts<'a> {
         }
     }
 
-    /// Refuses to take a trade-in off the lot while someone else has a claim on it. Unless it
-    /// `stays_on_books`, nothing may have been done with it at all.
+    /// Refuses to take a trade-in off the lot if it is sold or held, or has an open balance.
+    ///
+    /// `stays_on_books` is true if the car's record is kept inside a cancellation. Otherwise the
+    /// record is deleted, so it must also have no expenses and pass `check_can_be_deleted`.
     pub fn check_can_leave(self, stays_on_books: bool) -> Result<(), LotError> {
         let reason = match (&self.car.sale, self.describe_hold(), self.car.expenses().len()) {
             (Some(sale), ..) => format!("was sold on {}", sale.on),
@@ -326,7 +334,9 @@ impl<'a> Accounts<'a> {
         }
     }
 
-    /// Refuses to lose track of anyone's money, or of a sale that an earlier month has reported.
+    /// Refuses to delete a car that has an open balance, payments or adjustments. Also refuses if a
+    /// cancelled sale must stay in the books, because it was cancelled in a later month or its
+    /// trade-in was kept.
     pub fn check_can_be_deleted(self) -> Result<(), LotError> {
         self.check_is_square()?;
         let has_money = |car: &&Car| !car.payments().is_empty() || !car.adjustments().is_empty();

@@ -1,4 +1,5 @@
-//! What a bill of sale says besides its terms, kept so that it prints the same again.
+//! The details of the dealer and the cars on a bill of sale. They are copied into the sale, so that
+//! the bill prints the same after those details change.
 
 use super::sale::{CARS, LETTERHEAD};
 use super::{Car, Dealer, Field, Label, Sale};
@@ -11,13 +12,14 @@ fn shown(car: &str) -> Vec<(EcoString, Field)> {
     fields.map(move |&field| (eco_format!("{car}_{}", field.name()), field)).collect()
 }
 
-/// For each of `CARS`, the fields that a bill shows, with their keys. Making the keys for each bill took a
-/// fifth of the work of a sale.
+/// For each prefix in `CARS`, the fields that a bill shows, with their keys. The keys are cached
+/// because making them for each bill took a fifth of the work of a sale.
 static SHOWN: LazyLock<[Vec<(EcoString, Field)>; 2]> = LazyLock::new(|| CARS.map(shown));
 
 impl Sale {
     pub(super) fn write_bill(&mut self, dealer: &Dealer, car: &Car, trade_in: Option<&Car>) {
-        // It is never empty, as a sale with no bill on file is printed from the lot.
+        // Always write the doc fee, so that the bill is never empty. An empty bill means that none
+        // is on file, and the sale is then printed from the lot's current details.
         let mut bill = SmallVec::<[_; 16]>::new();
         bill.push(("doc_fee".into(), dealer.doc_fee.unwrap_or_default().text()));
         for (key, text) in
@@ -26,7 +28,7 @@ impl Sale {
             bill.extend(text.known().map(|text| (key.into(), text.into())));
         }
         for (fields, car) in SHOWN.iter().zip([Some(car), trade_in].into_iter().flatten()) {
-            // A save may yet choose such a number again.
+            // Leave out a generated stock number, since a save may still replace it.
             let is_settled = |field| field != Field::Stock || !car.has_given_number();
             for (key, field) in fields {
                 if field.get(car).is_some() && is_settled(*field) {
@@ -37,7 +39,8 @@ impl Sale {
         self.bill = bill.into_iter().collect();
     }
 
-    /// Makes these as they were when the sale was made or last amended.
+    /// Overwrites the details of `dealer`, `car` and `trade_in` with those recorded when the sale
+    /// was made or last amended. Does nothing if no bill is on file.
     pub fn recall_bill(&self, dealer: &mut Dealer, car: &mut Car, trade_in: Option<&mut Car>) {
         if self.bill.is_empty() {
             return;
@@ -53,7 +56,7 @@ impl Sale {
             let given = car.papers.as_ref().map(|papers| papers.given_stock.clone());
             for &(ref name, field) in fields {
                 let given = given.as_ref().and_then(Label::known).filter(|_| field == Field::Stock);
-                // Text that an edit of the store has spoilt leaves the field as it is.
+                // If a hand edit has made the text unreadable, the field keeps its current value.
                 let _ = field.set(car, text(name).or(given));
             }
         }

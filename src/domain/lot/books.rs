@@ -1,5 +1,5 @@
-//! The books of a period. Always, opening + purchases + expenses + transfers - cost of sales =
-//! closing.
+//! The books of a period, and the closing of months. This always holds: opening + purchases +
+//! expenses + transfers - cost of sales = closing.
 
 use super::journal::{Account, JournalEvent, Posting, StayPostings};
 use super::{Amount, Car, Label, Lot, Month, Period};
@@ -7,14 +7,14 @@ use crate::domain::Id;
 use crate::text;
 use serde::{Deserialize, Serialize};
 
-/// Nothing can change the figures up to the end of this month.
+/// The record that a month is closed. No edit may then change a figure up to the end of that month.
 #[derive(Clone, Debug, PartialEq, Eq, Serialize, Deserialize)]
 #[serde(deny_unknown_fields)]
 pub struct Closing {
     pub month: Month,
-    /// The first month of the quarter or the year that the closer was shown, if it was not one month.
+    /// The first month of the period, if a quarter or a year was closed. `None` for a single month.
     pub since: Option<Month>,
-    /// What the closer was shown.
+    /// The figures of the period, as they were shown when it was closed.
     #[serde(default)]
     pub figures: Figures,
     /// The figures of all time up to the month's end, since earlier months are closed with it.
@@ -39,7 +39,7 @@ impl Closing {
         Self { figures, to_date, ..*self }
     }
 
-    /// Says which of its figures differ from those of `now`, as in `revenue 0 to 7000`.
+    /// Describes the figures that differ in `now`, as in `revenue 0 to 7000`. `None` if all agree.
     pub fn changes_to(&self, now: &Self) -> Option<String> {
         let changes = |old: &Figures, new: &Figures| {
             let changed = FIGURES.iter().filter(|(_, figure)| figure(old) != figure(new));
@@ -53,7 +53,7 @@ impl Closing {
     }
 }
 
-/// What the postings of each month alone add to each figure.
+/// For each month, the figures of that month's postings alone.
 pub struct MonthlyFigures(std::collections::BTreeMap<Month, Figures>);
 
 impl MonthlyFigures {
@@ -91,16 +91,16 @@ pub struct Figures {
     pub opening: Amount,
     pub purchases: Amount,
     pub expenses: Amount,
-    /// From other locations, less what went to them.
+    /// The cost of cars moved in from other locations, less the cost of cars moved out.
     pub transfers: Amount,
     pub cost_of_sales: Amount,
     pub closing: Amount,
     pub revenue: Amount,
     pub fees: Amount,
-    /// A part of `fees`.
+    /// The part of `fees` that is passed on to the government.
     pub government_fees: Amount,
     pub tax: Amount,
-    /// Above zero, they are income.
+    /// A positive amount is income.
     pub adjustments: Amount,
 }
 
@@ -123,7 +123,8 @@ pub const FIGURES: [NamedFigure; 12] = [
 ];
 
 impl Figures {
-    /// `month` has the postings of one month alone.
+    /// Adds the figures of a single month. If the month `is_earlier` than the period, it adds only
+    /// to the opening and closing stock.
     fn add_month(&mut self, month: &Self, is_earlier: bool) {
         self.closing += month.closing;
         if is_earlier {
@@ -149,7 +150,8 @@ impl Figures {
             JournalEvent::Expense(_) => self.expenses -= posting.to(Account::Vendors),
             JournalEvent::Move(_) => self.transfers += stock,
             JournalEvent::Payment(_) => return,
-            // What was allowed beyond the value of a trade-in that stays is part of what it cost.
+            // If a sale is cancelled and its trade-in stays, any allowance above the trade-in's
+            // value counts as a purchase cost.
             JournalEvent::Reversal(_) if matches!(posting.credit, Account::Receivable(_)) => {
                 self.purchases += posting.to(Account::CostOfSales);
             }
@@ -171,7 +173,7 @@ pub struct CarLine<'a> {
     pub figures: Figures,
     pub is_opening: bool,
     pub is_closing: bool,
-    /// Those of the period.
+    /// The car's postings within the period.
     pub postings: Vec<Posting<'a>>,
 }
 
@@ -180,7 +182,8 @@ impl CarLine<'_> {
         self.postings.iter().any(is_wanted)
     }
 
-    /// Whether its cost or its date goes into a figure.
+    /// Whether the car was in the opening stock, or entered or left stock during the period. Only
+    /// then does its cost or its date affect a figure.
     pub fn is_counted(&self) -> bool {
         self.is_opening || self.has(|posting| posting.cars != 0)
     }
@@ -211,7 +214,7 @@ impl<'a> Books<'a> {
                 at_start += if is_earlier { posting.cars } else { 0 };
                 !is_earlier
             });
-            // An old store may have money put into a car before it came.
+            // An old store may have an expense that is dated before the car was acquired.
             let is_opening = at_start > 0 || figures.opening != Amount::ZERO;
             let is_closing = at_end > 0 || figures.closing != Amount::ZERO;
             if is_opening || !postings.is_empty() {

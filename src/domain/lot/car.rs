@@ -1,4 +1,4 @@
-//! What follows from a car's fields, its sale and its papers.
+//! Methods of `Car` that name it, search it, and derive values from its fields.
 
 use super::field::each_list;
 use super::{Amount, Car, Day, Entry, Field, Hold, OnAccount, PartyRole, Sale, Transfer, Vin, tag};
@@ -7,20 +7,21 @@ use crate::text;
 use ecow::EcoString;
 use std::cmp::Ordering;
 
-/// The customer whose deposit an entry is about, if it is about one.
+/// The customer id of an entry's party, if that party is a holder. `None` for any other role.
 pub(super) fn holder_of(entry: &impl OnAccount) -> Option<Id> {
     Some(entry.party()).filter(|party| party.role == PartyRole::Holder).map(|party| party.id)
 }
 
 impl Car {
-    /// `1998 Ford Mustang`, without what is unknown.
+    /// The year, make and model, as in `1998 Ford Mustang`. Unknown parts are left out.
     pub fn name(&self) -> String {
         let year = self.year.map(|year| year.to_string());
         let words = [year.as_deref(), self.make.known(), self.model.known()];
         words.into_iter().flatten().collect::<Vec<_>>().join(" ")
     }
 
-    /// `1998 Ford Mustang, Red (123ABC)`, without what is unknown, and safe to print.
+    /// The car's name for a message, as in `1998 Ford Mustang, Red (123ABC)`. Unknown parts are
+    /// left out. It is safe to print.
     pub fn title(&self) -> String {
         let mut title = self.name();
         if title.is_empty() {
@@ -50,7 +51,7 @@ impl Car {
         self.stock.known().is_some_and(|own| own.eq_ignore_ascii_case(stock.trim()))
     }
 
-    /// By year, make, model, color and VIN.
+    /// Compares cars by year, make, model, color and VIN.
     pub fn order(&self, other: &Self) -> Ordering {
         let by = |word: fn(&Self) -> &str| text::alphabetical(word(self), word(other));
         (self.year.cmp(&other.year))
@@ -60,7 +61,8 @@ impl Car {
             .then_with(|| by(|car| car.handle().unwrap_or("")))
     }
 
-    /// The tags of the VIN and the stock number, where they can tell this car from others.
+    /// The tags of the VIN and of the stock number. The second is `None` if it equals the first, or
+    /// if a spreadsheet has rounded the stock number so that it identifies nothing.
     pub fn tags(&self) -> [Option<u64>; 2] {
         let vin = self.vin.as_ref().map(super::Vin::tag);
         let stock =
@@ -68,8 +70,8 @@ impl Car {
         [vin, stock.map(tag).filter(|&stock| Some(stock) != vin)]
     }
 
-    /// A hash of a feed's row, the same for an identical row in a later feed. Lots hold stock
-    /// numbers made from it, so no field may join or leave.
+    /// Hashes a feed's row, so that an identical row in a later feed can be recognised. Stored
+    /// stock numbers were made from this hash, so the list of fields must never change.
     pub fn fingerprint(&self) -> u64 {
         use Field::*;
         let before = [Make, Model, Color, Stock, Location, Year, Vin, Price];
@@ -86,7 +88,8 @@ impl Car {
         words.iter().all(|word| details.iter().any(|detail| detail.contains(word.as_str())))
     }
 
-    /// Whether each word is part of the name or the phone of its buyers, or of its holder.
+    /// Whether each word is part of the buyers' names or phone. For an unsold car, the holder's
+    /// name is searched instead.
     pub fn has_customer(&self, words: &[EcoString]) -> bool {
         let names = match (&self.sale, self.hold()) {
             (Some(sale), _) => format!("{} {} {}", sale.buyer, sale.co_buyer, sale.phone),
@@ -102,7 +105,8 @@ impl Car {
         searched.map(|field| text::searchable(&field.text(self)))
     }
 
-    /// The imported column that holds `word`, and the word around it there, if no field does.
+    /// Shows where a search matched in an imported column. Returns the column's header and the
+    /// whole word that contains `word`, or `None` if one of the car's searched fields matches.
     pub fn imported_match(&self, word: &str) -> Option<(&str, &str)> {
         if self.searched_fields().any(|detail| detail.contains(word)) {
             return None;
@@ -112,7 +116,8 @@ impl Car {
         Some((name, value.split_whitespace().find(holds).unwrap_or(value)))
     }
 
-    /// Days on the lot, until the sale or else until `today`; unknown if that came first.
+    /// Days on the lot, until the sale or else until `today`. `None` if the day of acquisition is
+    /// unknown, or is after that day.
     pub fn days(&self, today: Day) -> Option<i64> {
         self.days_until(self.sale.as_ref().map_or(today, |sale| sale.on))
     }
@@ -121,17 +126,17 @@ impl Car {
         Some(self.acquired?.days_until(day)).filter(|&days| days >= 0)
     }
 
-    /// What its sale made.
+    /// The gross profit of the current sale. `None` if the car is unsold or has no cost.
     pub fn gross(&self) -> Option<Amount> {
         self.gross_of(self.sale.as_ref()?)
     }
 
-    /// Whether it has ever had a buyer or a holder.
+    /// Whether the car has a sale, current or cancelled, or a hold or a payment.
     pub fn has_dealings(&self) -> bool {
         self.sales().next().is_some() || self.hold.is_some() || !self.payments().is_empty()
     }
 
-    /// Its stock number, or else its `handle`.
+    /// The stock number, or else the VIN.
     pub fn short_handle(&self) -> Option<&str> {
         self.stock.known().or(self.handle())
     }
@@ -144,7 +149,7 @@ impl Car {
         self.hold.as_deref()
     }
 
-    /// The sum of its expenses.
+    /// The sum of the car's expenses.
     pub fn spent(&self) -> Amount {
         self.expenses().iter().map(|expense| expense.amount).sum()
     }
@@ -153,14 +158,14 @@ impl Car {
         self.papers.as_ref()?.traded_for.known()
     }
 
-    /// Notes a transfer from where the car is, which must come before a change of its location.
+    /// Records a transfer away from the car's current location. Call it before changing `location`.
     pub fn leave(&mut self, on: Day, ids: &mut IdGenerator) {
         let transfer =
             Transfer { id: ids.after(self.latest_id()), on, from: self.location.clone() };
         self.change_papers(|papers| papers.moves.put(transfer));
     }
 
-    /// The customers whom its sales and its hold name.
+    /// The customers named by the car's sales, its hold and its returned trade-ins.
     pub(super) fn customers_in_deals(&self) -> impl Iterator<Item = Id> {
         let buyers = self.sales().flat_map(|sale| [sale.customer, sale.co_customer, sale.holder]);
         let returned = self.cancellations().iter().filter_map(|it| it.trade_in.as_deref());
@@ -168,7 +173,7 @@ impl Car {
         buyers.flatten().chain(self.hold().map(|hold| hold.customer)).chain(returned)
     }
 
-    /// Every customer whom it names, once for each time that it does.
+    /// Every customer that the car names, repeated once for each mention.
     pub fn customers(&self) -> impl Iterator<Item = Id> {
         let payers = self.payments().iter().filter_map(holder_of);
         self.customers_in_deals()
@@ -204,7 +209,7 @@ impl Car {
         facts
     }
 
-    /// What differs in `new`, as in `price 900 to 850`; safe to print.
+    /// Describes how `new` differs, as in `price 900 to 850`. The result is safe to print.
     pub fn changes_to(&self, new: &Self) -> String {
         self.facts().changes_to(new.facts())
     }

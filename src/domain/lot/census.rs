@@ -4,7 +4,7 @@ use crate::domain::Names;
 use std::cell::OnceCell;
 use std::collections::BTreeMap;
 
-/// How many records have each key.
+/// A lazily built count of the records that have each key.
 #[derive(Clone, Debug)]
 pub struct Census<K>(OnceCell<BTreeMap<K, usize>>);
 
@@ -15,7 +15,8 @@ impl<K> Default for Census<K> {
 }
 
 impl<K: Ord> Census<K> {
-    /// `all` must be every record, and `keys` the function that `update` is given.
+    /// Returns the counts, building them on the first call. `all` must give every record, and
+    /// `keys` must give the same keys as the function passed to `update`.
     pub fn get<R, I: IntoIterator<Item = K>>(
         &self,
         all: impl Iterator<Item = R>,
@@ -32,7 +33,8 @@ impl<K: Ord> Census<K> {
         self.0.get().is_some()
     }
 
-    /// Notes that a record has changed from its first version here to its second.
+    /// Updates the counts for one changed record, if they have been built. `None` means that the
+    /// record is absent before or after the change.
     pub fn update<R, I: IntoIterator<Item = K>>(
         &mut self,
         [old, new]: [Option<R>; 2],
@@ -51,7 +53,7 @@ impl<K: Ord> Census<K> {
     }
 }
 
-/// Like `Census::update`, for the names that records have.
+/// Like `Census::update`, for a lazily built set of `Names`.
 pub fn update_names<R>(
     names: &mut OnceCell<Names>,
     versions: [Option<&R>; 2],

@@ -1,4 +1,4 @@
-//! Customers, with all that the lot knows of them.
+//! Customers together with their cars and balances, as `Client`s.
 
 use super::{Amount, Car, Customer, Day, Lot};
 use crate::domain::Id;
@@ -7,12 +7,12 @@ use foldhash::HashMap;
 pub struct Client<'a> {
     pub details: &'a Customer,
     pub dealings: Vec<Dealing<'a>>,
-    /// Above zero, they owe the dealer.
+    /// A positive balance is owed to the dealer.
     pub balance: Amount,
 }
 
 impl Client<'_> {
-    /// How many cars they have bought, or are held for them.
+    /// The number of cars that the customer has bought, has co-bought or holds.
     pub fn cars(&self) -> usize {
         self.dealings.iter().filter(|it| matches!(it.part, "bought" | "co-buyer" | "held")).count()
     }
@@ -20,14 +20,16 @@ impl Client<'_> {
 
 pub struct Dealing<'a> {
     pub car: &'a Car,
-    /// `bought`, `co-buyer`, `held`, `cancelled`, or `paid` where there is only a payment.
+    /// The customer's part in the car: `bought`, `co-buyer`, `held` or `cancelled`, or `paid` if
+    /// there is only a payment.
     pub part: &'static str,
     pub on: Option<Day>,
     pub balance: Amount,
 }
 
 impl Lot {
-    /// These customers, in the same order, with their dealings on these cars.
+    /// Makes a `Client` of each customer, in the same order, with their dealings on `cars`. A
+    /// customer who has been joined to another is left out.
     pub fn clients<'a>(
         &'a self,
         customers: impl Iterator<Item = &'a Customer>,

@@ -1,4 +1,5 @@
-//! The people whom sales and holds name. Each has an id, so a new name is a change to one record.
+//! Customers: the people whom sales and holds name. Each has an id, so renaming a customer changes
+//! only one record.
 
 use super::census::Census;
 use super::{Label, LotError};
@@ -26,7 +27,8 @@ pub struct Customer {
     pub address: Label,
     #[serde(skip_serializing_if = "is_default")]
     pub email: Label,
-    /// The customer whom this one turned out to be. Their deals and payments count there.
+    /// Set if this record turned out to be a duplicate of another customer. Its deals and payments
+    /// then count for that customer.
     pub joined_to: Option<Id>,
 }
 
@@ -41,21 +43,22 @@ impl Default for Customer {
     }
 }
 
-/// The last ten digits from the end, so that a country's code makes no difference.
+/// The last ten digits of a phone number in reverse order. Taking ten drops any country code.
 fn digits(phone: &Label) -> EcoString {
     phone.as_str().chars().rev().filter(char::is_ascii_digit).take(10).collect()
 }
 
-/// The digits of a phone without its area code.
+/// The length of a phone number without its area code.
 const LOCAL_DIGITS: usize = 7;
 
-/// What all spellings of one phone have in common.
+/// A key that is the same for every spelling of a phone number: its last seven digits, reversed.
+/// `None` if the text has no digits.
 pub fn phone_key(phone: &Label) -> Option<EcoString> {
     let digits = digits(phone);
     Some(digits[..digits.len().min(LOCAL_DIGITS)].into()).filter(|key: &EcoString| !key.is_empty())
 }
 
-/// `Ann Lee` and 2, from `Ann Lee #2`.
+/// Splits `Ann Lee #2` into `Ann Lee` and 2.
 pub fn split_number(name: &str) -> Option<(&str, u32)> {
     let (name, number) = name.rsplit_once(" #")?;
     Some((name, number.parse().ok()?))
@@ -77,12 +80,13 @@ impl Customer {
 
     fn has_phone(&self, phone: &Label) -> bool {
         let [own, other] = [&self.phone, phone].map(digits);
-        // Either may lack its area code.
+        // Either number may lack its area code.
         let shared = own.len().min(other.len());
         shared > 0 && (own == other || (shared >= LOCAL_DIGITS && own[..shared] == other[..shared]))
     }
 
-    /// Whether any detail that both have is the same. None if they have no detail in common.
+    /// Whether the two customers have the same phone, address or email. `None` if none of these is
+    /// known for both.
     pub fn agrees_with(&self, other: &Self) -> Option<bool> {
         let pairs = self.details().into_iter().zip(other.details());
         let known = pairs.filter_map(|(own, other)| own.known().zip(other.known()));
@@ -90,7 +94,7 @@ impl Customer {
         Some(agrees || self.has_phone(&other.phone))
     }
 
-    /// With those details that the other has.
+    /// A copy in which each phone, address or email that `other` has replaces this customer's.
     pub fn updated_by(&self, other: &Self) -> Self {
         Self {
             phone: other.phone.or(&self.phone).clone(),
@@ -100,7 +104,7 @@ impl Customer {
         }
     }
 
-    /// Whether this is their name, with or without its number, or their phone.
+    /// Whether `word` is the customer's name, with or without its `#` number, or their phone.
     pub fn answers_to(&self, word: &Label) -> bool {
         let is_name = |name: &str| text::same_name(self.name.as_str(), name);
         let is_number = !word.as_str().contains(char::is_alphabetic);
@@ -109,7 +113,7 @@ impl Customer {
             || (is_number && self.has_phone(word))
     }
 
-    /// Whether each word is part of their details.
+    /// Whether each word is part of the customer's name, phone or address.
     pub fn resembles(&self, words: &Label) -> bool {
         let details = text::searchable(&self.describe());
         words
@@ -118,7 +122,7 @@ impl Customer {
             .all(|word| details.contains(text::searchable(word).as_str()))
     }
 
-    /// What stands for them alone, whoever shares their name.
+    /// The name with its number, as in `Ann Lee #1`, which tells the customer from any namesake.
     pub fn numbered(&self) -> String {
         format!("{} #{}", self.name, self.namesake)
     }
@@ -164,7 +168,8 @@ pub struct Customers {
     names: OnceCell<Names>,
 }
 
-/// No real chain of joined customers is this long, but a store that was edited may have a circle.
+/// The most joins that `resolve` follows. No real chain is this long, but a hand-edited store may
+/// have a cycle.
 const LONGEST_CHAIN: usize = 1000;
 
 impl Customers {
@@ -177,7 +182,7 @@ impl Customers {
         self.records.values().map(Arc::as_ref)
     }
 
-    /// Sets or removes a record, and returns what it was.
+    /// Sets a customer, or removes the record if `new` is `None`. Returns the previous version.
     pub fn put(&mut self, id: Id, new: Option<Arc<Customer>>) -> Option<Arc<Customer>> {
         let old = match &new {
             Some(new) => self.records.insert(id, new.clone()),
@@ -191,7 +196,7 @@ impl Customers {
         old
     }
 
-    /// The customer that an id stands for, after any joining.
+    /// The customer that an id stands for, following any joins.
     pub fn resolve(&self, id: Id) -> Option<&Customer> {
         let chain = std::iter::successors(self.get(id), |customer| self.get(customer.joined_to?));
         chain.take(LONGEST_CHAIN).last().map(Arc::as_ref)
@@ -206,7 +211,7 @@ impl Customers {
         self.targets.get(self.all(), |customer| customer.joined_to).contains_key(&id)
     }
 
-    /// The customers who have a name, by their numbers.
+    /// The customers with this name, in the order of their `namesake` numbers.
     pub fn namesakes(&self, name: &str) -> impl DoubleEndedIterator<Item = &Customer> {
         let name = text::fold(name);
         let all = (name.clone(), 0, Id::FIRST)..=(name, u32::MAX, Id::LAST);
@@ -248,7 +253,8 @@ impl Customers {
         Customer { id: ids.after(Id::FIRST), namesake, ..given }
     }
 
-    /// The customer on file whom a name and some details stand for, or none for a new customer.
+    /// Finds the customer on file whom the name and details in `given` describe. Returns `None` for
+    /// a new customer, and an error if the user must choose among namesakes.
     pub fn identify(&self, given: &Customer) -> Result<Option<&Customer>, LotError> {
         let name = given.name.as_str();
         if let Some((plain, _)) = split_number(name)

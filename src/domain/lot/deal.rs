@@ -6,13 +6,13 @@ use rust_decimal::Decimal;
 pub struct Deal {
     pub price: Amount,
     pub fees: Amount,
-    /// A part of `fees`.
+    /// The part of `fees` that is passed on to the government.
     pub government_fees: Amount,
     pub taxable: Amount,
     pub tax: Amount,
     pub total: Amount,
     pub allowance: Amount,
-    /// What the trade-in goes into stock at.
+    /// The cost at which the trade-in enters stock.
     pub trade_value: Amount,
     pub payoff: Amount,
     pub paid: Amount,
@@ -22,13 +22,13 @@ pub struct Deal {
 
 pub struct Loan {
     pub payment: Amount,
-    /// It is larger than the others where they would otherwise not repay the loan.
+    /// Larger than `payment` if equal payments, after rounding, would not repay the loan.
     pub last_payment: Amount,
     pub finance_charge: Amount,
 }
 
 impl Sale {
-    /// A sale on the dealer's present terms. Its tax is yet to be worked out.
+    /// A sale on the dealer's current terms. The tax is not set until `assess` is called.
     pub fn on_terms(price: Money, on: Day, dealer: &Dealer) -> Self {
         let Dealer { tax_rate, trade_credit, tax_fees, commission, commission_min, .. } = *dealer;
         let mut sale = Self {
@@ -41,14 +41,15 @@ impl Sale {
             commission_min,
             ..Self::default()
         };
-        // A car that is written off has no buyer to pay fees.
+        // A sale for 0 is a write-off, which has no buyer to pay fees.
         for (name, fee) in dealer.standing_fees().filter(|_| price.asked().is_some()) {
             sale.set_fee(name, Some(fee), dealer.kind_of(name));
         }
         sale
     }
 
-    /// Replaces the amount of any fee of that name. None, or zero, removes it.
+    /// Sets the fee called `name`, or removes it if `fee` is `None` or zero. An existing fee keeps
+    /// its kind; `kind` applies only to a new fee.
     pub fn set_fee(&mut self, name: &str, fee: Option<Money>, kind: FeeKind) {
         let fee = fee.and_then(Money::asked);
         let known = self.fees.spelling(name);
@@ -67,7 +68,7 @@ impl Sale {
         self.check()
     }
 
-    /// As on the day of the sale.
+    /// The sale's figures as they were on its day, without later payments or adjustments.
     pub fn deal(&self) -> Deal {
         let price = Amount::from(self.price);
         let allowance = Amount::from(self.allowance);
@@ -112,12 +113,14 @@ impl Sale {
         self.lender.known().is_some() || self.months.is_some()
     }
 
-    /// The level monthly payment, to the cent with halves up.
+    /// Works out the level monthly payment, rounded to the cent with halves up. `None` unless the
+    /// sale has both an APR and a number of months.
     pub fn loan(&self) -> Option<Loan> {
         let months = self.months?.get();
         let financed = self.deal().financed;
         let growth = Decimal::ONE + self.apr?.percent() / Decimal::from(1200);
-        // What a dollar at the end of each month is worth now; at 0% that is their number.
+        // The present value of one dollar paid at the end of each month. At 0% it equals the number
+        // of months.
         let worth = (0..months).fold(Decimal::ZERO, |worth, _| (worth + Decimal::ONE) / growth);
         // The quotient's last digits are inexact, and must not decide a half cent.
         let payment = Amount::rounded((financed.decimal() / worth).round_dp(12));
@@ -177,7 +180,8 @@ impl Sale {
 }
 
 impl Car {
-    /// What a sale makes: its revenue, less the cost and the expenses.
+    /// The gross profit of a sale: its revenue, less the car's cost and expenses. `None` if the
+    /// cost is unknown.
     pub fn gross_of(&self, sale: &Sale) -> Option<Amount> {
         Some(sale.revenue() - self.cost?.into() - self.spent())
     }

@@ -1,4 +1,4 @@
-//! The business, and its terms.
+//! The dealer's settings, for the whole business and for each location.
 
 use super::values::BadValue;
 use super::{Amount, Car, Currency, DistanceUnit, FeeKind, Label, Money, Rate, YesNo};
@@ -11,7 +11,7 @@ use std::collections::BTreeMap;
 /// The name of the fee that `Dealer::doc_fee` gives.
 pub const DOC_FEE: &str = "doc";
 
-/// The settings of the whole business, or what differs from them at a location.
+/// The settings of the whole business, or the settings that one location overrides.
 #[derive(Clone, Debug, Default, PartialEq, Eq, Serialize, Deserialize)]
 #[serde(default, deny_unknown_fields)]
 pub struct Dealer {
@@ -28,16 +28,16 @@ pub struct Dealer {
     pub trade_credit: Option<YesNo>,
     pub tax_fees: Option<YesNo>,
     pub dates: Option<Order>,
-    /// The currency of every amount on the lot. Only the whole business has one.
+    /// The currency of every amount on the lot. A location cannot override it.
     pub currency: Option<Currency>,
-    /// The unit of a mileage that names none. Only the whole business has one.
+    /// The unit of a mileage that is typed without a unit. A location cannot override it.
     pub unit: Option<DistanceUnit>,
     pub commission: Option<Rate>,
     pub commission_min: Option<Money>,
-    /// Those on every deal, besides the doc fee.
+    /// The fees charged on every deal, besides the doc fee.
     #[serde(skip_serializing_if = "is_default")]
     pub fees: OrderedMap<Money>,
-    /// Of the fees that are not what their names suggest.
+    /// The kind of each fee whose kind is not the one that its name suggests.
     #[serde(skip_serializing_if = "is_default")]
     pub kinds: OrderedMap<FeeKind>,
 }
@@ -53,7 +53,8 @@ impl Dealer {
         Self::business(all)?.currency
     }
 
-    /// The unit of a mileage that names none: the one that was set, or else the currency's.
+    /// The unit of a mileage that is typed without a unit. If no unit is set, the currency may
+    /// imply one.
     pub fn usual_unit(all: &BTreeMap<NameKey, Self>) -> Option<DistanceUnit> {
         let set = Self::business(all).and_then(|business| business.unit);
         set.or_else(|| Self::currency(all).unwrap_or_default().implied_unit())
@@ -68,14 +69,14 @@ impl Dealer {
             (None, Some(lot)) => {
                 Err(BadValue::OtherCurrency { typed: typed.to_string(), lot: lot.to_string() })
             }
-            // `9 USD` and `9 CAD` both fit `$`, so neither is taken until the lot has a code.
+            // `9 USD` and `9 CAD` both fit `$`, so refuse both until the lot has a currency code.
             _ => {
                 Err(BadValue::NoCurrency { typed: typed.to_string(), code: typed.likeliest_code() })
             }
         }
     }
 
-    /// What holds at a location: its own settings, and otherwise the business's.
+    /// The settings in force at a location: the business's, overridden by the location's own.
     pub fn at(all: &BTreeMap<NameKey, Self>, location: &Label) -> Self {
         let blank = Self::default();
         let business = Self::business(all).unwrap_or(&blank);
@@ -97,7 +98,7 @@ impl Dealer {
         set.unwrap_or_else(|| FeeKind::usual_for(fee))
     }
 
-    /// What every buyer pays the dealer beyond a car's price.
+    /// The sum of the standing fees that the dealer keeps, which is all but the government's.
     pub fn own_fees(&self) -> Amount {
         let own =
             self.standing_fees().filter(|(name, _)| self.kind_of(name) != FeeKind::Government);

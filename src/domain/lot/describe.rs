@@ -1,10 +1,10 @@
-//! A change to a car in words, for a conflict and for what is dropped because of one.
+//! Describes an edit of a car in words, for messages about conflicts and dropped changes.
 
 use super::field::each_list;
 use super::{Car, CarEdit, Entry, Sale};
 
 impl CarEdit {
-    /// `your sale of 1001, with its trade-in: 1998 Ford Ka (8YY)`.
+    /// Describes the edit, as in `your sale of 1001, with its trade-in: 1998 Ford Ka (8YY)`.
     pub fn describe(&self) -> String {
         let car = self.car();
         let name = car.short_handle().unwrap_or("a car");
@@ -26,13 +26,13 @@ impl CarEdit {
         format!("your {what} {name}{more}: {}", car.title())
     }
 
-    /// Whether it sells the car, or amends or cancels its sale.
+    /// Whether the edit sells the car, or amends or cancels its sale.
     pub fn is_of_a_deal(&self) -> bool {
         let [seen, new] = self.versions().map(|car| car?.sale.as_deref());
         seen != new
     }
 
-    /// Each amount of money that it enters, corrects or takes out.
+    /// Describes each amount of money that the edit enters, corrects or removes.
     pub fn amounts(&self) -> Vec<String> {
         let blank = Car::default();
         let [seen, new] = self.versions().map(|car| car.unwrap_or(&blank));

@@ -1,5 +1,5 @@
-//! The dated things that happen to a car. Each has an id of its own, so those that two people enter
-//! never clash.
+//! Entries: the dated things that happen to a car, such as expenses and payments. Each has its own
+//! id, so entries that two people add at the same time can both be kept.
 
 use super::{
     Adjustment, Cancellation, Car, Correction, Day, Expense, OnAccount, PartyRole, Payment,
@@ -13,7 +13,8 @@ pub trait Entry: Listed {
 
     fn day(&self) -> Day;
 
-    /// None for a move, which people know as a change of location.
+    /// Describes the entry for a person. `None` for a transfer, which is shown as a change of
+    /// location instead.
     fn describe(&self, car: &Car) -> Option<String>;
 }
 
@@ -64,7 +65,7 @@ impl Entry for Payment {
 }
 
 impl Payment {
-    /// Who handed it over, or was handed it.
+    /// The name of the person who handed over the money, or who received it.
     pub fn payer<'a>(&'a self, car: &'a Car) -> Option<&'a str> {
         let party = car.party_of(self);
         // A co-buyer's deposit counts for the buyer.
@@ -118,7 +119,8 @@ impl Cancellation {
         self.trade_stays == Some(YesNo::Yes)
     }
 
-    /// The payments to and from the lienholder that count for the buyer instead.
+    /// The payments to and from the lienholder that the cancellation charges to the buyer. There
+    /// are none unless `buyer_owes_payoff` is set.
     pub fn payoffs<'a>(&'a self, car: &'a Car) -> impl Iterator<Item = &'a Payment> {
         let lienholder = self.sale.party(PartyRole::Lienholder).id;
         let is_passed_on = self.buyer_owes_payoff == Some(YesNo::Yes);

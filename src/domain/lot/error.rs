@@ -1,7 +1,9 @@
+//! The errors of the lot, with their messages.
+
 use super::{Amount, Day, Month, Vin};
 use crate::text::{quoted, some_of};
 
-/// What the lot refuses to do.
+/// A reason why the lot refuses a change or a look-up.
 #[derive(Debug, PartialEq, Eq, thiserror::Error)]
 pub enum LotError {
     #[error("{car} is held for {hold}")]
@@ -64,7 +66,8 @@ pub enum LotError {
     #[error("{} may be someone who is on file:\n{}", quoted(.name), some_of(.descriptions, 10, "\n"))]
     Namesakes {
         name: String,
-        /// For each customer, a name such as `Ann Lee #1`, and that name with their details.
+        /// Each customer's numbered name, such as `Ann Lee #1`. `descriptions` has the same names
+        /// in the same order, with details added.
         numbered: Vec<String>,
         descriptions: Vec<String>,
     },

@@ -1,3 +1,5 @@
+//! The saved settings of a feed.
+
 use super::Label;
 use crate::domain::{OrderedMap, stored::is_default};
 use ecow::EcoString;
@@ -9,7 +11,7 @@ use serde::{Deserialize, Serialize};
 pub struct Feed {
     #[serde(skip_serializing_if = "is_default")]
     pub name: Label,
-    /// The options of its latest import, as they are typed.
+    /// The options of the feed's latest import, in the form in which they are typed.
     #[serde(skip_serializing_if = "is_default")]
     pub options: OrderedMap<EcoString>,
 }

@@ -11,7 +11,8 @@ use crate::domain::{Entries, Id, OrderedMap, lot};
 use ecow::{EcoString, eco_format};
 use serde::{Deserialize, Serialize};
 
-/// Most cars of a large lot have none, so a car holds them in a box, and only if it has any.
+/// A car's entries and rarely used details. Most cars of a large lot have none, so `Car` boxes its
+/// papers and allocates the box only when needed.
 #[derive(Clone, Debug, Default, PartialEq, Eq, Serialize, Deserialize)]
 #[serde(default)]
 pub struct Papers {
@@ -20,15 +21,16 @@ pub struct Papers {
     /// The VIN or stock number of the car that this one was taken in trade for.
     #[serde(skip_serializing_if = "is_default")]
     pub traded_for: Label,
-    /// The stock number that it was given unasked.
+    /// The stock number that oddlot generated for the car, if the user gave none.
     #[serde(skip_serializing_if = "is_default")]
     pub given_stock: Label,
     /// For a car without a VIN: a hash of the row that it was last imported from.
     #[serde(skip_serializing_if = "is_default")]
     pub import_key: Label,
-    /// When its cost was taken from a total, which held the expenses before that day.
+    /// The day on which the cost was taken from a feed's total. That total included the expenses
+    /// before this day.
     pub costed_on: Option<Day>,
-    /// Each feed that has listed it, with the day on which it first did.
+    /// The name of each feed that has listed the car, with the day of the first listing.
     #[serde(skip_serializing_if = "is_default")]
     pub feeds: OrderedMap<Day>,
     #[serde(skip_serializing_if = "is_default")]
@@ -45,7 +47,7 @@ pub struct Papers {
     pub cancellations: Entries<Cancellation>,
 }
 
-/// Expands a macro of the caller's for the name of each list of entries.
+/// Invokes the macro `$for_one` with the name of each list of entries in `Papers`.
 macro_rules! each_list {
     ($for_one:ident) => {
         $for_one!(expenses);
@@ -64,9 +66,9 @@ pub(super) use each_list;
 pub struct Cancellation {
     pub id: Id,
     pub on: Day,
-    /// Yes if the trade-in had been sold, so that the buyer is owed for it instead.
+    /// Yes if the trade-in had already been sold. It cannot go back, so the buyer is owed for it.
     pub trade_stays: Option<YesNo>,
-    /// Yes if the deposit was the co-buyer's, so that it is theirs again.
+    /// Yes if the deposit was the co-buyer's. After the cancellation it counts for them again.
     pub deposit_returns: Option<YesNo>,
     /// Yes if the buyer owes whatever the dealer pays towards the lien on the returned trade-in.
     pub buyer_owes_payoff: Option<YesNo>,
@@ -87,18 +89,19 @@ macro_rules! car {
             )*
             #[serde(flatten)]
             pub sale: Option<Box<Sale>>,
-            /// It stays on file through a sale, in case that is cancelled.
+            /// The hold stays on file after a sale, in case the sale is cancelled.
             #[serde(flatten)]
             pub hold: Option<Box<Hold>>,
             #[serde(flatten)]
             pub papers: Option<Box<Papers>>,
-            /// Imported columns that mean nothing here, by header.
+            /// The imported columns that match no field, keyed by their headers.
             #[serde(skip_serializing_if = "is_default")]
             pub extra: OrderedMap<EcoString>,
         }
 
-        /// serde copies whatever is flattened before it reads it, so the entries, which are most of a
-        /// store, are read apart from the other papers.
+        /// The form in which a `Car` is read. serde buffers a copy of every flattened field before
+        /// it reads the field. The lists of entries are most of a store, so they are declared here
+        /// and not read through the flattened `Papers`.
         #[derive(Default, Deserialize)]
         #[serde(default, deny_unknown_fields)]
         struct StoredCar {
@@ -245,22 +248,26 @@ car! {
 }
 
 pub struct About {
-    /// What else feeds call it, in lower case without accents or punctuation; the most preferred
-    /// first. Its own name comes before them all, unless it is among them. Those after `|` are rare
-    /// enough that a column which cannot be read is more likely something else.
+    /// The headers that feeds use for the field, most preferred first, in lower case without
+    /// accents or punctuation. The field's own name ranks first unless it is listed.
+    ///
+    /// The headers after `|` are rare. If a column with such a header cannot be read as the field,
+    /// the column is more likely something else.
     pub headers: &'static str,
-    /// The words of a header that is worth suggesting for it, but too unsure to take: its name or
-    /// one of those before `|`, and any of those after.
+    /// Words for headers that are suggested for the field, but are too uncertain to use unasked.
+    /// Such a header has the field's name or a word from before `|`, and may add words from after
+    /// `|`.
     pub hints: &'static str,
-    /// Whether `car find` looks in it.
+    /// Whether `car find` searches the field.
     pub is_searched: bool,
-    /// Whether a buyer may see it.
+    /// Whether a buyer may see the field.
     pub is_public: bool,
 }
 
 macro_rules! sorts {
     ($($(#[$about:meta])* $sort:ident($holder:ty),)*) => {
-        /// A field to be set, by its sort. Whatever reads text into a car matches on all of them.
+        /// A mutable reference to a field, tagged with the sort of value that it holds. Code that
+        /// reads text into a car matches on every variant, so a new sort must be handled there.
         pub enum FieldSlot<'a> {
             $($(#[$about])* $sort(&'a mut $holder),)*
         }
@@ -276,7 +283,7 @@ sorts! {
     Year(Option<lot::Year>),
     Label(lot::Label),
     Vin(Option<lot::Vin>),
-    /// Money of which zero means that there is none yet.
+    /// An asking price, for which zero means that the car has no price yet.
     Asking(Option<lot::Money>),
     Money(Option<lot::Money>),
     Mileage(Option<lot::Mileage>),
@@ -285,7 +292,7 @@ sorts! {
     Day(Option<lot::Day>),
 }
 
-/// What a field holds, where it is known.
+/// The value of a field that is known.
 #[derive(Clone, Copy, PartialEq)]
 pub enum Detail<'a> {
     Year(Year),
@@ -296,7 +303,7 @@ pub enum Detail<'a> {
 }
 
 impl Field {
-    /// Its text, or none where it is unknown.
+    /// The field's value in `car` as text. The text is empty if the value is unknown.
     pub fn text(self, car: &Car) -> EcoString {
         match self.get(car) {
             Some(Detail::Year(year)) => itoa::Buffer::new().format(year.get()).into(),
@@ -308,7 +315,7 @@ impl Field {
         }
     }
 
-    /// Sets it from what `text` gives.
+    /// Parses `text` into this field of `car`. `None` makes the field unknown.
     pub fn set(self, car: &mut Car, text: Option<&str>) -> Result<(), BadValue> {
         match self.slot(car) {
             FieldSlot::Year(slot) => *slot = text.map(str::parse).transpose()?,
@@ -327,7 +334,7 @@ impl Field {
 }
 
 impl Car {
-    /// The keys that it is stored under.
+    /// Every key that a stored car may have.
     pub fn keys() -> Vec<&'static str> {
         let own: Vec<_> = Field::ALL.iter().map(|field| field.name()).collect();
         let groups = [stored::keys::<Sale>(), stored::keys::<Hold>(), stored::keys::<Papers>()];

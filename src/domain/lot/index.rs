@@ -5,16 +5,18 @@ use crate::domain::Id;
 use foldhash::HashMap;
 use std::collections::{BTreeSet, hash_map};
 
-/// Half a tag is kept, to spare memory, so a caller checks each car that it is given.
+/// Maps tags to car ids. Only the low 32 bits of a tag are kept, to save memory, so the caller must
+/// check each car that is returned.
 #[derive(Clone, Debug, Default)]
 pub struct CarIndex {
-    /// One car in stock for each tag. Nearly always it is the only one.
+    /// One car in stock for each tag. Any other cars in stock with that tag, which are rare, are in
+    /// `further`.
     first: HashMap<u32, Id>,
     further: BTreeSet<(u32, Id)>,
     sold: BTreeSet<(u32, Day, Id)>,
 }
 
-/// All about a car that the index depends on.
+/// The parts of a car that the index depends on: its tags and the day of its sale.
 #[derive(Clone, Copy, Default, PartialEq)]
 pub struct Indexed {
     tags: [Option<u32>; 2],
@@ -87,7 +89,7 @@ impl CarIndex {
         first.into_iter().chain(further.into_iter().flatten())
     }
 
-    /// The latest sale first.
+    /// The sold cars with this tag, latest sale first.
     pub fn sold(&self, tag: u64) -> impl Iterator<Item = Id> {
         let all = (tag as u32, Day::FIRST, Id::FIRST)..=(tag as u32, Day::LAST, Id::LAST);
         self.sold.range(all).rev().map(|&(.., id)| id)

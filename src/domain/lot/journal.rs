@@ -12,12 +12,12 @@ use smallvec::SmallVec;
 #[derive(Clone, Copy, Debug, PartialEq)]
 pub enum Account<'a> {
     Cash,
-    /// A credit balance is owed to the party.
+    /// What a party owes the dealer. A credit balance is owed to the party.
     Receivable(Party<'a>),
     Inventory,
-    /// Between two locations; always zero for the whole business.
+    /// A clearing account for moves between locations. It is always zero for the whole business.
     Transfers,
-    /// Between a sale and the purchase of its trade-in.
+    /// A clearing account between a sale and the purchase of its trade-in.
     TradeIns,
     /// Sellers and repair shops. Paying them is outside these books.
     Vendors,
@@ -43,14 +43,14 @@ pub enum JournalEvent<'a> {
     /// A sale is reversed on its earlier terms, and made again on the corrected ones.
     Correction(&'a Correction),
     Reversal(&'a Cancellation),
-    /// A trade-in goes back to its owner, and what was put into it is lost.
+    /// A trade-in goes back to its owner, and the expenses on it are written off.
     Return,
     Payment(&'a Payment),
     Adjustment(&'a Adjustment),
 }
 
 impl JournalEvent<'_> {
-    /// What tells it from every other event of the same car.
+    /// A key that identifies the event among the events of the same car.
     pub fn key(&self) -> (char, Id) {
         match self {
             Self::Purchase => ('B', Id::FIRST),
@@ -68,21 +68,22 @@ impl JournalEvent<'_> {
 
 #[derive(Clone, Copy, Debug)]
 pub struct Posting<'a> {
-    /// `Day::FIRST` where it is unknown.
+    /// The day of the posting, or `Day::FIRST` if the day is unknown.
     pub on: Day,
     pub event: JournalEvent<'a>,
     pub location: &'a Label,
-    /// The terms of the deal whose gross it counts in.
+    /// The terms of the sale whose gross profit this posting counts in, if any.
     pub sale: Option<&'a Sale>,
     pub debit: Account<'a>,
     pub credit: Account<'a>,
     pub amount: Amount,
-    /// 1 if it brings the car into stock at its location, and -1 if it takes the car out.
+    /// 1 if the posting brings the car into stock at `location`, -1 if it takes the car out, and
+    /// otherwise 0.
     pub cars: i8,
 }
 
 impl Posting<'_> {
-    /// What it debits to an account, less what it credits.
+    /// The amount that this posting debits to `account`, less the amount that it credits.
     pub fn to(&self, account: Account) -> Amount {
         match (self.debit == account, self.credit == account) {
             (true, false) => self.amount,
@@ -91,7 +92,8 @@ impl Posting<'_> {
         }
     }
 
-    /// 1 for one posting of each sale, and -1 for one of each reversal.
+    /// The change in the number of deals. Exactly one posting of each sale gives 1, and one posting
+    /// of each reversal gives -1. All others give 0.
     pub fn deals(&self) -> i64 {
         if self.sale.is_some() { (-self.cars).into() } else { 0 }
     }
@@ -116,7 +118,8 @@ impl Lot {
 }
 
 impl Car {
-    /// Its own, and those of the trade-ins that went back when its sales were cancelled.
+    /// The postings of this car's stay, and then those of each trade-in that went back to its owner
+    /// when a sale was cancelled.
     pub fn stays(&self, id: Id) -> impl Iterator<Item = StayPostings<'_>> {
         let mut waiting = SmallVec::<[_; 1]>::from_buf([(id, self, None)]);
         std::iter::from_fn(move || {
@@ -131,20 +134,23 @@ impl Car {
         })
     }
 
-    /// Itself, and the cars of its other `stays`.
+    /// This car, and every returned trade-in that is kept in its cancellations.
     pub fn with_returned(&self) -> Vec<&Self> {
         let returned = self.cancellations().iter().filter_map(|it| it.trade_in.as_deref());
         std::iter::once(self).chain(returned.flat_map(Self::with_returned)).collect()
     }
 }
 
-/// Gives `take` at least every posting that touches a party's balance.
+/// Calls `take` with every posting that affects a party's balance. Other postings are passed too,
+/// but may be incomplete.
 pub(super) fn post_receivables<'a>(car: &'a Car, take: &mut impl FnMut(Posting<'a>)) {
     Bookkeeper::new(car, take, false).run(None);
 }
 
-/// Whether what a sale leaves open with a party is a debt. Without a buyer, or from a system that
-/// recorded no later payment, it was most likely paid.
+/// Whether the amount that a sale leaves open with the party in `role` counts as a debt.
+///
+/// A sale with no named buyer, or an imported sale, was most likely paid outside these books. A
+/// later payment or an adjustment for the party shows that the debt is real.
 pub(super) fn is_owed(car: &Car, sale: &Sale, role: PartyRole, is_cancelled: bool) -> bool {
     let party = sale.party(role);
     let is_named = role != PartyRole::Buyer || party.name.known().is_some();
@@ -159,29 +165,30 @@ pub(super) fn is_owed(car: &Car, sale: &Sale, role: PartyRole, is_cancelled: boo
         || car.adjustments().iter().any(|it| are_alike(car.party_of(it), party))
 }
 
-/// A debit, a credit and an amount.
+/// The account to debit, the account to credit, and the amount.
 type PostingLine<'a> = (Account<'a>, Account<'a>, Amount);
 
-/// Goes through a stay in order.
+/// Walks through one car's stay in order, and passes each posting to `take`.
 struct Bookkeeper<'a, 't, T> {
     car: &'a Car,
     take: &'t mut T,
-    /// Whether every posting is wanted, and not only what makes up the parties' balances.
+    /// True if every posting is wanted. False if only the parties' balances need to be right.
     is_whole: bool,
-    /// The expenses and corrections of the cost that are yet to be posted, the latest first.
+    /// The expenses and cost corrections that are not posted yet, latest first.
     outlays: Vec<(Day, Id, JournalEvent<'a>, Amount)>,
-    /// The car's moves, each with the day that it was posted on once it has been.
+    /// The car's transfers, each with the day of its posting, or `Day::LAST` until it is posted.
     moves: Vec<(&'a Transfer, Day)>,
     posted_moves: usize,
-    /// The day of the latest arrival or move, which no later move can be before.
+    /// The day of the latest arrival, move or cancellation. No later move is posted before this
+    /// day.
     floor: Day,
-    /// The cost, and the expenses so far.
+    /// The car's book value: its cost plus the expenses posted so far.
     carried: Amount,
-    /// The terms on which the car is sold at this point.
+    /// The terms of the sale in force at this point of the walk, if any.
     sale: Option<&'a Sale>,
-    /// What has been posted as that sale's commission.
+    /// The commission posted so far for that sale.
     commission: Amount,
-    /// The sales whose buyers are in no one's balance.
+    /// The ids of the sales whose buyers settled outside these books, and so have no balance.
     settled: Vec<Id>,
 }
 
@@ -213,8 +220,10 @@ impl<'a, 't, T: FnMut(Posting<'a>)> Bookkeeper<'a, 't, T> {
         }
     }
 
-    /// A car with no cost counts at 0, and one with no date as there all along. One that seems to
-    /// have been sold before it came counts as bought on the day of its sale.
+    /// Posts the whole stay. `returned` is the day on which a trade-in went back to its owner.
+    ///
+    /// An unknown cost counts as 0, and a car with no date counts as there from the start. A car
+    /// whose first sale is dated before its purchase counts as bought on the day of that sale.
     fn run(mut self, returned: Option<Day>) {
         let car = self.car;
         let first_sale = car.sales().next().map_or(Day::LAST, |sale| sale.on);
@@ -309,7 +318,7 @@ impl<'a, 't, T: FnMut(Posting<'a>)> Bookkeeper<'a, 't, T> {
         }
     }
 
-    /// Money is received, and balances are adjusted, where the car is on that day.
+    /// Posts a payment or an adjustment, at the location where the car was on that day.
     fn settle(
         &mut self,
         on: Day,
@@ -330,7 +339,8 @@ impl<'a, 't, T: FnMut(Posting<'a>)> Bookkeeper<'a, 't, T> {
         }
     }
 
-    /// Posts the time in stock up to a day, with the moves that were entered before `next_entry`.
+    /// Posts the moves and expenses of the car's time in stock, up to the day `end`. Only moves
+    /// with an id below `next_entry` are posted.
     fn keep_until(&mut self, end: Day, next_entry: Id) {
         while let Some(&(next, _)) =
             self.moves.get(self.posted_moves).filter(|it| it.0.id() < next_entry)
@@ -390,7 +400,8 @@ impl<'a, 't, T: FnMut(Posting<'a>)> Bookkeeper<'a, 't, T> {
         if cancellation.keeps_trade_in() {
             let [price, fees, government_fees, tax, discount, _trade_in, _payoff, loan] = lines;
             self.reverse_sale((on, event), &[price, fees, government_fees, tax, discount, loan]);
-            // The buyer is owed all of the allowance, and no sale is left to bear the discount.
+            // The buyer is owed the whole allowance. The part above the trade-in's value was a
+            // discount, but no sale is left to bear it, so it becomes a cost.
             let deal = sale.deal();
             self.post(
                 on,
@@ -414,14 +425,15 @@ impl<'a, 't, T: FnMut(Posting<'a>)> Bookkeeper<'a, 't, T> {
         self.floor = on;
     }
 
-    /// A discount or a bad debt goes with the sale that it was part of, or the party would be owed back
-    /// money that they never paid. What a buyer was charged, as for a bounced check, stands.
+    /// Reverses a party's adjustments when their sale is cancelled. If a discount or a bad debt
+    /// stayed, the party would be owed money that they never paid. Extra charges to the buyer, such
+    /// as a fee for a bounced check, are not reversed.
     fn reverse_adjustments(&mut self, cancellation: &'a Cancellation, role: PartyRole) {
         let party = cancellation.sale.party(role);
         let is_part = |it: &&Adjustment| it.party() == party.id && it.id < cancellation.id;
         let mut adjustments: Vec<_> = self.car.adjustments().iter().filter(is_part).collect();
         adjustments.sort_by_key(|it| it.on);
-        // The amounts so far, less each pair in which one takes the other back.
+        // The amounts so far, leaving out each pair of amounts that cancel each other.
         let mut amounts = Vec::new();
         let mut reversed = Amount::ZERO;
         for (index, it) in adjustments.iter().enumerate() {
@@ -467,7 +479,8 @@ impl<'a, 't, T: FnMut(Posting<'a>)> Bookkeeper<'a, 't, T> {
         self.sale = None;
     }
 
-    /// Brings what has been posted for the sale up to what it now earns.
+    /// Posts the difference between the commission that the sale now earns and the commission
+    /// posted so far. `is_earned` is false when the sale is being reversed.
     fn post_commission(&mut self, on: Day, event: JournalEvent<'a>, is_earned: bool) {
         let sale = self.sale.filter(|_| is_earned && self.car.cost.is_some());
         let earned =
@@ -477,7 +490,7 @@ impl<'a, 't, T: FnMut(Posting<'a>)> Bookkeeper<'a, 't, T> {
     }
 }
 
-/// What a sale's terms post.
+/// The posting lines for a sale's terms. `sell` relies on their order.
 fn lines<'a>(terms: &Sale, [buyer, lender, lienholder]: [Account<'a>; 3]) -> [PostingLine<'a>; 8] {
     let deal = terms.deal();
     [

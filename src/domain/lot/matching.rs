@@ -1,10 +1,11 @@
-//! Which car on the lot a row of a feed is about.
+//! Matches a row of a feed to the car on the lot that it describes.
 
 use super::{Amount, Car, Field, Label, Lot, Money, Sale};
 use crate::domain::Id;
 use crate::text;
 
-/// The extra column that keeps a stock number which could not tell its car from others.
+/// The header of the extra column that keeps a car's stock number when a made-up number replaces
+/// it.
 const ORIGINAL_STOCK: &str = "original stock";
 
 /// Whether a spreadsheet has rounded a long number to something like `1.07E+11`.
@@ -30,7 +31,7 @@ impl Car {
         self.stock.as_str().starts_with("ODD-")
     }
 
-    /// Whether its details are still those that its stock number was made from.
+    /// Whether the car's details are still the ones that its made-up stock number was hashed from.
     pub fn is_as_imported(&self) -> bool {
         [self.location.clone(), Label::default()].into_iter().any(|location| {
             let mut row = Self { stock: Label::default(), location, ..self.clone() };
@@ -43,7 +44,7 @@ impl Car {
         self.papers.as_ref()?.import_key.known()
     }
 
-    /// Any stock number that the car had is kept among its imported columns.
+    /// Sets the stock number, and keeps the previous number in the `ORIGINAL_STOCK` column.
     fn replace_stock(&mut self, stock: Label) {
         if let Some(original) = self.stock.known() {
             self.extra.set(&ORIGINAL_STOCK.into(), Some(original.into()));
@@ -51,13 +52,15 @@ impl Car {
         self.stock = stock;
     }
 
-    /// Whether a row with this car's stock number or the like may be about it. Such numbers are
-    /// reused, and each location may have its own, so they need more agreement than a VIN does.
+    /// Whether `row`, which shares a stock number or a similar key with this car, may describe it.
+    /// Stock numbers are reused, and each location may have its own series, so the other details
+    /// must agree more closely than for a VIN.
     pub fn could_be(&self, row: &Self) -> bool {
         matches!(self.differences(row), (0, _) | (1, 0))
     }
 
-    /// How many of year, make and model differ, and how many of color and location.
+    /// Counts the differences among year, make and model, and then among color and location. A
+    /// field that either car lacks is not a difference.
     fn differences(&self, other: &Self) -> (usize, usize) {
         let differ = |a, b| usize::from(differ(a, b));
         let year = usize::from(self.year.zip(other.year).is_some_and(|(a, b)| a != b));
@@ -72,12 +75,13 @@ impl Car {
         self.differences(other).0 == 0
     }
 
-    /// Whether two of year, make and model differ. One alone may be a correction.
+    /// Whether at least two of year, make and model differ. A single difference may be a
+    /// correction.
     pub fn is_another_vehicle_than(&self, other: &Self) -> bool {
         self.differences(other).0 >= 2
     }
 
-    /// Whether two people who each added one of these meant the same car.
+    /// Whether two records, added by different people, describe the same car.
     pub fn is_same_as(&self, other: &Self) -> bool {
         // A trade-in belongs to its own deal.
         if self.traded_for().or(other.traded_for()).is_some() {
@@ -92,8 +96,10 @@ impl Car {
             && !differ(&self.color, &other.color)
     }
 
-    /// What was paid for this car, by a feed whose `total` has the expenses in it too. A total
-    /// from its cost up to its cost plus expenses is that of a feed which has not heard of them all.
+    /// The purchase cost implied by a feed's `total`, which includes expenses.
+    ///
+    /// A total between the cost and the cost plus expenses leaves the cost unchanged, since the
+    /// feed may not know of every expense yet.
     pub fn cost_within(&self, total: Money) -> Money {
         if self.expenses().is_empty() {
             return total;
@@ -130,8 +136,8 @@ fn differ(a: &Label, b: &Label) -> bool {
 }
 
 impl Lot {
-    /// The car with the row's VIN, or else with its stock number if that is `valid`. One in
-    /// stock comes before one sold.
+    /// Finds the car with the row's VIN, or else with its stock number. `valid` says whether the
+    /// row's stock number may be used. Of equally good matches, a car in stock beats a sold car.
     pub fn match_row(&self, row: &Car, valid: bool) -> Option<(Id, &Car)> {
         let rank = |(id, car): &(Id, &Car)| (car.sale.is_some(), *id);
         let by_vin = row.vin.as_ref().and_then(|vin| self.with_vin(vin).next());
@@ -143,7 +149,8 @@ impl Lot {
         })
     }
 
-    /// The sale that `row` is older than, if it describes an earlier stay of `car`, now in stock.
+    /// Detects a row that describes an earlier stay of `car`, which is now back in stock. Returns a
+    /// sale of that VIN made after the row's day of acquisition.
     pub fn sale_since(&self, row: &Car, car: &Car) -> Option<&Sale> {
         let acquired = row.acquired.filter(|_| row.acquired != car.acquired)?;
         let stays = self.with_vin(car.vin.as_ref()?);

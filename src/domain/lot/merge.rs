@@ -1,7 +1,7 @@
-//! Making our change to a car again on a version of that car that someone else has changed.
+//! The three-way merge of a car: applies our change to a version that someone else has changed.
 //!
-//! Details and terms merge field by field, and entries by id. Overruling only ever chooses between two
-//! values of one field, so it can neither remove nor restore a car, a sale, a hold or an entry.
+//! Details and terms merge field by field, and entries merge by id. Overruling only chooses between
+//! two values of one field. It can never remove or restore a car, a sale, a hold or an entry.
 
 use super::field::each_list;
 use super::{Cancellation, Car, Entry, Field, Hold, OnAccount, Party, PartyRole, Sale};
@@ -11,7 +11,7 @@ use serde::Serialize;
 use serde::de::DeserializeOwned;
 
 impl Car {
-    /// `now`, with what we changed from `seen` to `new`.
+    /// Returns `now` with our change from `seen` to `new` applied.
     pub fn merged(
         Change { seen, new }: Change<&Self>,
         now: &Self,
@@ -50,7 +50,8 @@ impl Car {
     }
 }
 
-/// Our version less its cancellation, if someone else has cancelled that sale in just the same way.
+/// If both sides cancelled the same sale in the same way, returns our version with its cancellation
+/// undone, so that the merge keeps only theirs.
 fn without_repeated_cancellation(Change { seen, new }: Change<&Car>, now: &Car) -> Option<Car> {
     let sale = seen.sale.as_deref().filter(|_| new.sale.is_none())?;
     let [ours, theirs] =
@@ -63,8 +64,12 @@ fn without_repeated_cancellation(Change { seen, new }: Change<&Car>, now: &Car) 
     })
 }
 
-/// A sale is made in the belief that the hold is as it was, a hold or a move in the belief that the
-/// car is in stock, and an adjustment in the belief that its sale stands.
+/// Refuses our change if the other side has changed something that it assumed:
+///
+/// - A sale assumes that the hold is unchanged.
+/// - An adjustment assumes that its sale still stands.
+/// - A new payment or adjustment, on either side, assumes that its party is still on the car.
+/// - A hold or a move assumes that the car is still in stock.
 fn check_dealings(Change { seen, new }: Change<&Car>, now: &Car) -> Result<(), Clash> {
     let [had, has, stands] = [seen, new, now].map(|car| car.sale.as_ref().map(|sale| sale.id));
     if has.is_some() && has != had && stands == had && now.hold != seen.hold {
@@ -90,8 +95,8 @@ fn check_dealings(Change { seen, new }: Change<&Car>, now: &Car) -> Result<(), C
     }
 }
 
-/// The lender, the lienholder or the holder of `other` whom `changed` has taken off the car, or has put
-/// another in the place of. Both are changes to `seen`.
+/// The lender, lienholder or holder in `other` whom `changed` has removed or replaced. `changed`
+/// and `other` are two edited versions of `seen`.
 fn left_out<'a>(
     seen: &'a Car,
     changed: &'a Car,
@@ -172,7 +177,8 @@ fn merged_sale(
     Err(Clash(clash))
 }
 
-/// Both amended one sale. What follows from the terms is worked out again from the merged ones.
+/// Merges two amendments of one sale. Derived values, such as the tax, are worked out again from
+/// the merged terms.
 fn merged_terms(ours: Change<&Sale>, theirs: &Sale, merge: Merge) -> Result<Sale, Clash> {
     let Change { seen, new } = ours;
     if new.trade_id != seen.trade_id && theirs.trade_id != seen.trade_id {
@@ -186,7 +192,8 @@ fn merged_terms(ours: Change<&Sale>, theirs: &Sale, merge: Merge) -> Result<Sale
         ..sale.clone()
     };
     let mut sale = merge.fields(Change { seen: &typed(seen), new: &typed(new) }, &typed(theirs))?;
-    // A name and its details stay together, so that no bill has one buyer's name and another's phone.
+    // Merge the buyer's name and details as one unit, so that no bill has one buyer's name and
+    // another's phone.
     let buyer =
         |sale: &Sale| (sale.customer, sale.buyer.clone(), sale.phone.clone(), sale.address.clone());
     if new.customer != theirs.customer && buyer(new) != buyer(seen) && buyer(theirs) != buyer(seen)
@@ -212,7 +219,8 @@ fn merge_papers(ours: Change<&Car>, car: &mut Car, merge: Merge) -> Result<(), C
     if merge.takes_ours("seller", seller, papers.seller.known())? {
         papers.seller = new.seller.clone();
     }
-    // oddlot keeps these for itself, so nobody could settle a clash over them.
+    // These fields are internal, so a user could not settle a conflict over them. If both sides
+    // changed one, the other side's value stays.
     macro_rules! unless_changed {
         ($($field:ident)*) => {$(
             if papers.$field == seen.$field {
@@ -226,7 +234,8 @@ fn merge_papers(ours: Change<&Car>, car: &mut Car, merge: Merge) -> Result<(), C
             papers.feeds.set(feed, new.feeds.get(feed).copied());
         }
     }
-    // A correction holds the terms that it replaced, so two cannot both be right.
+    // A correction records the terms that it replaced, so two concurrent corrections cannot both be
+    // right.
     let has_corrected = seen.corrections != new.corrections;
     if has_corrected && (papers.corrections != seen.corrections || car.sale != ours.new.sale) {
         return Err(Clash("someone else has corrected it too".into()));

@@ -1,4 +1,16 @@
-//! The used-car lot: cars in stock, and those sold.
+//! The used-car lot: its cars, in stock and sold, its customers, and its books.
+//!
+//! These must stay true:
+//!
+//! - A `Car` is one stay on the lot. A vehicle that is sold and bought back gets a new record.
+//! - No VIN is in stock twice.
+//! - No balance is stored. Balances and the books are sums of the postings that `journal` derives
+//!   from each car.
+//! - A payment or an adjustment names its party by id, so renaming someone never moves money.
+//! - A trade-in arrives and leaves only with its deal.
+//! - No edit changes the figures of a closed month.
+//! - Cars change only through `Lot::put`, which keeps the indexes in step. `put` checks nothing;
+//!   the checks on an edit are in `rules`.
 
 mod accounts;
 mod bill;
@@ -67,20 +79,20 @@ use values::vin;
 
 #[derive(Clone, Debug, Default)]
 pub struct Lot {
-    /// Shared with the log, and with other readings of the same store.
+    /// Each car is shared with the log, and with other readings of the same store.
     cars: BTreeMap<Id, Arc<Car>>,
     pub customers: Customers,
     index: CarIndex,
-    /// The highest id that has been here. Later stays get higher ones, and so sort after it.
+    /// The highest id that a car has had here, even a car since removed. New cars get higher ids.
     newest: Id,
     stock_numbers: Census<StockNumber>,
-    /// The highest stock number that may not be given, whether or not a car still has it.
+    /// The highest retired stock number. Numbering continues above it, even if no car has it now.
     retired: Option<StockNumber>,
     locations: OnceCell<Names>,
     salespeople: OnceCell<Names>,
     endings: Census<(naming::VinSuffix, Id)>,
     has_sought_an_ending: Cell<bool>,
-    /// Each customer, with each car that names them.
+    /// A `(customer, car)` pair of ids for each car that names a customer.
     dealings: Census<(Id, Id)>,
 }
 
@@ -92,7 +104,8 @@ fn salesperson_of(car: &Car) -> Option<&str> {
     car.sale.as_ref()?.salesperson.known()
 }
 
-/// A hash shared by all spellings of a VIN or stock number. Stores keep it, so it cannot change.
+/// Hashes a VIN or a stock number, so that all its spellings give the same tag. Stores keep these
+/// tags, so the hash must never change.
 pub fn tag(word: &str) -> u64 {
     text::stable_hash(vin::canonical(text::trim(word).as_bytes()))
 }
@@ -110,7 +123,7 @@ impl Lot {
         Accounts { car, customers: &self.customers }
     }
 
-    /// The cars whose deals, holds or payments name this very customer.
+    /// The cars whose sales, holds or payments name this customer id. Joins are not followed.
     fn cars_of(&self, customer: Id) -> impl Iterator<Item = Id> {
         let dealings =
             self.dealings.get(self.all(), |(id, car)| car.customers().map(move |it| (it, id)));
@@ -144,7 +157,8 @@ impl Lot {
         self.matching(&[])
     }
 
-    /// Those of `sorted` that match every one of some `text::searchable` words.
+    /// The cars in stock that match all of `words`, in the order of `sorted`. The words must
+    /// already be in `text::searchable` form.
     pub fn matching(&self, words: &[EcoString]) -> Vec<(Id, &Car)> {
         let mut cars: Vec<_> =
             self.in_stock().filter(|(_, car)| words.is_empty() || car.matches(words)).collect();
@@ -181,7 +195,8 @@ impl Lot {
         self.index.reserve(more);
     }
 
-    /// Sets or removes a car, and returns what it was.
+    /// Sets a car, or removes it if `car` is `None`, and updates the indexes. Returns the previous
+    /// version.
     pub fn put(&mut self, id: Id, car: Option<&Arc<Car>>) -> Option<Arc<Car>> {
         let before = match car {
             Some(car) => self.cars.insert(id, car.clone()),
@@ -205,7 +220,8 @@ impl Lot {
         before
     }
 
-    /// Looks only at the entries that differ, as a car may have very many.
+    /// Updates `dealings` for a change to one car. Only the payments and adjustments that differ
+    /// are visited, as a car may have very many.
     fn update_dealings(&mut self, id: Id, versions: [Option<&Car>; 2]) {
         let blank = Car::default();
         let [old, new] = versions.map(|car| car.unwrap_or(&blank));
@@ -224,7 +240,8 @@ impl Lot {
         cars.filter(move |(_, car)| car.tags().contains(&Some(tag)))
     }
 
-    /// Looks up some tags in a tight loop, so that their waits for memory overlap, and using them next is quick.
+    /// Brings the index entries of some tags into the processor's cache. The tight loop lets the
+    /// waits for memory overlap, so the real look-ups that follow are quick.
     pub fn prefetch(&self, tags: impl Iterator<Item = u64>) {
         std::hint::black_box(tags.filter(|&tag| self.index.has_in_stock(tag)).count());
     }
@@ -233,7 +250,7 @@ impl Lot {
         self.bearing(tag, self.index.in_stock(tag))
     }
 
-    /// Every car with this tag: those in stock, then those sold from the latest back.
+    /// Every car with this tag: first the cars in stock, then the sold cars, latest sale first.
     pub fn tagged(&self, tag: u64) -> impl Iterator<Item = (Id, &Car)> {
         self.bearing(tag, self.index.in_stock(tag).chain(self.index.sold(tag)))
     }
@@ -248,7 +265,7 @@ impl Lot {
         self.tagged(tag(stock)).filter(|(_, car)| car.has_stock(stock))
     }
 
-    /// Refuses a VIN that a car in stock has, other than those in `except`.
+    /// Refuses a VIN that a car in stock already has. The cars in `except` are ignored.
     pub fn check_vin_is_free(&self, vin: &Vin, except: &[Id]) -> Result<(), LotError> {
         let others = self.index.in_stock(vin.tag()).filter(|other| !except.contains(other));
         match others.filter_map(|other| self.get(other)).find(|car| car.has_vin(vin)) {
@@ -257,7 +274,8 @@ impl Lot {
         }
     }
 
-    /// Refuses a stock number that another car in stock has, if that car `counts`.
+    /// Refuses a stock number that a car in stock already has. Only cars for which `counts` returns
+    /// true are considered.
     pub fn check_stock_is_free(
         &self,
         stock: &str,
@@ -270,7 +288,7 @@ impl Lot {
         }
     }
 
-    /// What no command leaves behind, but editing a store can.
+    /// Describes each broken invariant of the lot. No command breaks one, but editing a store can.
     pub fn violations(&self) -> Vec<String> {
         let mut violations = Vec::new();
         let mut trade_ins = foldhash::HashSet::default();

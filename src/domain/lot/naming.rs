@@ -1,14 +1,14 @@
-//! Which car a word stands for.
+//! Finds the car that a typed VIN, end of a VIN, stock number or id stands for.
 
 use super::{Car, Lot, LotError, Vin, tag};
 use crate::domain::Id;
 
-/// The cars that a command can take. Of several stays of a sold car, it takes the latest.
+/// Which cars a command accepts. If a vehicle was sold several times, the latest sale is used.
 #[derive(Clone, Copy, PartialEq, Eq)]
 pub enum Among {
     Stock,
     Sold,
-    /// One in stock comes first.
+    /// Any car. A car in stock is preferred to a sold car.
     All,
 }
 
@@ -60,7 +60,8 @@ impl Lot {
     pub fn find(&self, word: &str, among: Among) -> Result<(Id, &Car), LotError> {
         let mut found = self.named(word, among);
         if found.is_empty() {
-            // The whole name of one car must not be taken for the end of another's VIN.
+            // A word that is one car's whole VIN or stock number must not match the end of another
+            // car's VIN.
             match self.named(word, Among::All).first().map(|(_, car)| (car, &car.sale)) {
                 Some((car, Some(sale))) => {
                     return Err(LotError::Sold { car: car.title(), on: sale.on });
@@ -84,7 +85,7 @@ impl Lot {
 
     /// Every stay of every car whose VIN ends in `word`.
     pub fn with_vin_ending(&self, word: &str) -> impl Iterator<Item = (Id, &Car)> {
-        // One look-up costs less as a search than the index does, so the index waits for the second.
+        // One scan costs less than building the index, so build it only for the second look-up.
         let ids: Vec<_> = if self.has_sought_an_ending.replace(true) {
             let (start, endings) = (ending(word), self.endings.get(self.all(), Self::ending_of));
             let alike = endings.range((start, Id::FIRST)..).map(|(key, _)| key);
@@ -105,7 +106,8 @@ impl Lot {
         Some((ending(car.vin?.as_str()), id))
     }
 
-    /// Those of them that a command would take: the cars in stock, or else each one's latest sale.
+    /// The cars whose VIN ends in `word` and that a command would accept: the matches in stock, or
+    /// if there are none, the latest sale of each VIN.
     pub fn ending_in(&self, word: &str, among: Among) -> Vec<(Id, &Car)> {
         let mut found: Vec<_> =
             self.with_vin_ending(word).filter(|(_, car)| among.includes(car)).collect();

@@ -13,7 +13,7 @@ pub struct StockNumber {
 }
 
 impl Default for StockNumber {
-    /// The one before the first.
+    /// 1000, so that the first number given is 1001.
     fn default() -> Self {
         Self { number: 1000, prefix: EcoString::new(), digits: 0 }
     }
@@ -27,7 +27,7 @@ impl StockNumber {
         let (prefix, digits) = stock.split_at(stock.find(|c: char| c.is_ascii_digit())?);
         let letters = prefix.trim_end_matches(['-', ' ', '#']);
         let is_plain = letters.len() <= 4 && letters.chars().all(char::is_alphabetic);
-        // A number that an import made up may happen to have only digits.
+        // An `ODD-` number from an import is a hash, which may happen to have only digits.
         if !is_plain || prefix == "ODD-" || digits.len() >= 19 {
             return None;
         }
@@ -54,7 +54,7 @@ impl std::fmt::Display for StockNumber {
 }
 
 impl Lot {
-    /// The highest that a car has, sold or not, or that is retired.
+    /// The highest stock number that is retired or that any car has, sold or not.
     pub fn highest_stock_number(&self) -> StockNumber {
         let numbers = self.stock_numbers.get(self.all().map(|(_, car)| car), StockNumber::of);
         let present = numbers.keys().next_back();
@@ -65,20 +65,22 @@ impl Lot {
         self.retired.as_ref()
     }
 
-    /// Keeps a number from being given again, which would mix two cars in the history.
+    /// Stops a number from being given again, which would mix up two cars in the history.
     pub fn retire(&mut self, number: Option<StockNumber>) {
         self.retired = self.retired.take().max(number);
     }
 }
 
 impl Car {
-    /// Gives it a number that a save chooses again, if someone else has meanwhile used it.
+    /// Gives the car a generated stock number. A save replaces the number if someone else has used
+    /// it in the meantime.
     pub fn number(&mut self, stock: Label) {
         self.stock = stock.clone();
         self.change_papers(|papers| papers.given_stock = stock);
     }
 
-    /// Follows the car with this id, which is this car or a trade-in that it holds, to a new number.
+    /// Applies a change of stock number to the car `id`, which may be this car or a returned
+    /// trade-in in its cancellations. `own` is this car's id.
     pub fn renumber(&mut self, own: Id, id: Id, number: &Change<Label>) {
         if own == id && self.stock == number.seen {
             self.stock = number.new.clone();

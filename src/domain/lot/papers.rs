@@ -1,4 +1,4 @@
-//! Reading and changing a car's papers, which are what is on file besides its details and its sale.
+//! Access to a car's `Papers`: its entries, and the details that most cars lack.
 
 use super::field::each_list;
 use super::{Adjustment, Cancellation, Car, Correction, Expense, Papers, Payment, Transfer};
@@ -41,7 +41,7 @@ impl Car {
         &self.papers().cancellations
     }
 
-    /// What the id of its next entry or sale must follow.
+    /// The highest id among the car's entries and its sale. A new entry or sale needs a higher id.
     pub fn latest_id(&self) -> Id {
         let mut latest = self.sale.as_ref().map(|sale| sale.id);
         macro_rules! note {
@@ -53,7 +53,7 @@ impl Car {
         latest.unwrap_or_default()
     }
 
-    /// The car without what has been done with it on the lot.
+    /// A copy of the car without its sale, its hold or any entries.
     pub fn as_it_arrived(&self) -> Self {
         let mut car = Self { sale: None, hold: None, ..self.clone() };
         macro_rules! clear {

@@ -5,7 +5,8 @@ use super::{Adjustment, Car, Customers, Hold, Label, PartyRole, Payment, Sale};
 use crate::domain::{Id, Listed};
 use crate::text;
 
-/// A role in the sale that has this id; or a holder, by the customer's id.
+/// Identifies a party. For a holder, `id` is the customer's id. For any other role it is normally
+/// the id of the sale; a firm that was taken off a deal gets a fresh id.
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
 pub struct PartyId {
     pub id: Id,
@@ -16,7 +17,7 @@ pub struct PartyId {
 pub struct Party<'a> {
     pub id: PartyId,
     pub customer: Option<Id>,
-    /// As the deal or the hold has it. It may be unknown.
+    /// The name that the sale or the hold records. It may be unknown.
     pub name: &'a Label,
 }
 
@@ -54,7 +55,7 @@ impl<'a> Party<'a> {
 pub trait OnAccount: Listed {
     fn party(&self) -> PartyId;
 
-    /// What the party is called, where no sale says.
+    /// The party's name, for a party that has no sale to take a name from.
     fn name(&self) -> &Label;
 }
 
@@ -85,7 +86,7 @@ impl Sale {
         Party { id: PartyId { id: self.id, role }, customer, name }
     }
 
-    /// Tells one lender or lienholder of this sale from another that it has had.
+    /// An id that distinguishes the sale's current lender or lienholder from its earlier ones.
     pub(super) fn firm_id(&self, role: PartyRole) -> Option<Id> {
         if role == PartyRole::Lender { self.lender_id } else { self.lienholder_id }
     }
@@ -94,7 +95,8 @@ impl Sale {
         *if role == PartyRole::Lender { &mut self.lender_id } else { &mut self.lienholder_id } = id;
     }
 
-    /// Whether the deal has a lender, or a lienholder. A payoff may be owed to one with no name.
+    /// Whether the deal has a lender or a lienholder, according to `role`. A payoff implies a
+    /// lienholder, even if no name is given.
     pub(super) fn has_firm(&self, role: PartyRole) -> bool {
         self.party(role).name.known().is_some()
             || (role == PartyRole::Lienholder && self.payoff.is_some_and(|it| it.asked().is_some()))
@@ -107,7 +109,7 @@ impl Hold {
         Party { id, customer: Some(self.customer), name: &self.name }
     }
 
-    /// Whether its holder is one of the sale's buyers.
+    /// Whether the holder is one of the sale's buyers.
     pub fn is_for_a_buyer(&self, sale: &Sale, customers: &Customers) -> bool {
         let mut buyers = [sale.customer, sale.co_customer].into_iter().flatten();
         buyers.any(|buyer| customers.are_same(buyer, self.customer))
@@ -116,7 +118,7 @@ impl Hold {
 }
 
 impl Car {
-    /// Its cancelled sales, and then the one that stands.
+    /// The car's cancelled sales in order, and then its current sale.
     pub fn sales(&self) -> impl DoubleEndedIterator<Item = &Sale> + Clone {
         self.cancellations().iter().map(|it| &it.sale).chain(self.sale.as_deref())
     }
@@ -138,14 +140,16 @@ impl Car {
         party.unwrap_or(Party { id, customer, name: entry.name() })
     }
 
-    /// The customer whose deposits its latest sale took over, and that sale's buyer, if they are two
-    /// records. They are one person only if they have been joined.
+    /// Returns the customer ids `(holder, buyer)` if the latest sale took over the deposits of a
+    /// customer record other than its buyer's. The two are one person only if they have been
+    /// joined.
     pub fn holder_apart(&self) -> Option<(Id, Id)> {
         let sale = self.sales().next_back()?;
         sale.holder.zip(sale.customer).filter(|(holder, buyer)| holder != buyer)
     }
 
-    /// What an entry for this party must note as its `name`.
+    /// The `name` to store in an entry for this party. It is blank if one of the car's sales
+    /// supplies the name.
     pub fn name_to_note(&self, party: Party) -> Label {
         let has_sale =
             party.role() != PartyRole::Holder && self.sales().any(|it| it.id == party.id.id);
@@ -153,7 +157,8 @@ impl Car {
     }
 }
 
-/// Whether two parties to a car's deals are one, as a buyer is who comes back after a cancellation.
+/// Whether two parties to a car's deals are the same, such as a buyer who comes back after a
+/// cancellation. Parties with no customer record are compared by role and name.
 pub(super) fn are_alike(one: Party, other: Party) -> bool {
     match (one.customer, other.customer) {
         (None, None) if one.id != other.id => {

@@ -15,7 +15,7 @@ pub enum PartyRole {
     Lender,
     /// Whoever is owed the payoff on a trade-in.
     Lienholder,
-    /// It was settled outside these books, so it is in no one's balance.
+    /// A party who settled outside these books. Their amounts count in no balance.
     Settled,
 }
 
@@ -33,13 +33,13 @@ pub struct Payment {
     pub amount: Amount,
     #[serde(default, skip_serializing_if = "is_default")]
     pub method: Label,
-    /// With `role` and `name`, whose balance it counts in; see `PartyId`.
+    /// This id and `role` form the `PartyId` of the balance that the payment counts in.
     pub party: Id,
     #[serde(default, skip_serializing_if = "is_default")]
     pub role: PartyRole,
     #[serde(default, skip_serializing_if = "is_default")]
     pub name: Label,
-    /// Who handed it over, if that is not the party's name.
+    /// The person who handed over the money, if that was not the party.
     #[serde(default, skip_serializing_if = "is_default")]
     pub from: Label,
     /// The payment that this one reverses, because the bank returned it.
@@ -52,10 +52,10 @@ pub struct Payment {
 pub struct Adjustment {
     pub id: Id,
     pub on: Day,
-    /// Above zero, the party owes more.
+    /// A positive amount makes the party owe more.
     pub amount: Amount,
     pub reason: Label,
-    /// With `role` and `name`, whose balance it counts in; see `PartyId`.
+    /// This id and `role` form the `PartyId` of the balance that the adjustment counts in.
     pub party: Id,
     #[serde(default, skip_serializing_if = "is_default")]
     pub role: PartyRole,

@@ -1,4 +1,5 @@
-//! The records that are kept with a car and count in no party's balance.
+//! Expenses, transfers, corrections and holds: a car's records other than its sales, payments and
+//! adjustments.
 
 use super::{Amount, Day, Label, Sale};
 use crate::domain::Id;
@@ -20,7 +21,8 @@ pub struct Expense {
     pub vendor: Label,
 }
 
-/// A transfer to the location that the next move is from, or else to where the car is.
+/// A move between locations. The destination is not stored: it is the `from` of the next transfer,
+/// or else the car's current location.
 #[derive(Clone, Debug, PartialEq, Eq, Serialize, Deserialize)]
 #[serde(deny_unknown_fields)]
 pub struct Transfer {
@@ -30,16 +32,16 @@ pub struct Transfer {
     pub from: Label,
 }
 
-/// A correction that the books show on its own day, so that earlier months stand.
+/// A correction that the books show on its own day, so that earlier months do not change.
 #[derive(Clone, Debug, PartialEq, Eq, Serialize, Deserialize)]
 #[serde(deny_unknown_fields)]
 pub struct Correction {
     pub id: Id,
     pub on: Day,
-    /// What it added to the car's cost.
+    /// The amount that the correction added to the car's cost.
     #[serde(default, skip_serializing_if = "is_default")]
     pub cost: Amount,
-    /// The terms that a sale had before it.
+    /// The sale's terms before the correction. `None` for a correction of the cost.
     pub sale: Option<Box<Sale>>,
 }
 
@@ -58,7 +60,7 @@ impl Hold {
         self.until.is_none_or(|until| day <= until)
     }
 
-    /// Whether the holder is one of those whom a name such as `Ann & Bob Lee` joins.
+    /// Whether the holder is one of the people in a joint name such as `Ann & Bob Lee`.
     pub fn is_among(&self, names: &str) -> bool {
         let names = text::fold(names).replace(" and ", "&");
         let people: Vec<_> = names.split(['&', '+', '/']).map(str::trim).collect();

@@ -13,13 +13,13 @@ use std::collections::BTreeMap;
 pub struct Subtotal {
     /// The location, age band, month or salesperson; `None` for cars where that is unknown.
     pub name: Option<String>,
-    /// Those in stock, or those sold less those taken back.
+    /// The number of cars in stock, or the number of sales less cancellations.
     pub cars: i64,
     pub asking: Total,
-    /// With expenses.
+    /// The cost of the cars, including expenses.
     pub cost: Total,
     pub revenue: Amount,
-    /// Of the cars with a cost.
+    /// The gross profit on the cars whose cost is known.
     pub gross: Total,
     pub uncosted: i64,
     pub commission: Total,
@@ -32,7 +32,8 @@ impl Subtotal {
         Self { name: name.map(String::from), ..Self::default() }
     }
 
-    /// Of several spellings the least is shown, so that the order of cars plays no part.
+    /// Keeps the spelling of the name that sorts first, so that the order of the cars does not
+    /// matter.
     fn respell(&mut self, name: &Label) {
         if self.name.is_none() || name.known() < self.name.as_deref() {
             self.name = name.known().map(String::from);
@@ -64,13 +65,13 @@ impl Subtotal {
         }
     }
 
-    /// To the nearest day, over the sales of cars with a date.
+    /// The average days on the lot, rounded, over the sold cars whose day of acquisition is known.
     pub fn average_days(&self) -> Option<i64> {
         (self.days + self.dated / 2).checked_div(self.dated)
     }
 }
 
-/// Dictionary order, with the unknown last.
+/// A sort key that puts names in dictionary order, with an unknown name last.
 fn place_of(name: &Label) -> (bool, EcoString) {
     (name.known().is_none(), text::fold(name.as_str()))
 }
@@ -126,7 +127,8 @@ fn each_of_deals<'a>(
     });
 }
 
-/// Sales by month, earliest first. What is lost on a returned trade-in counts here, but in no deal.
+/// Sales by month, earliest first. The loss on a returned trade-in counts in its month, although it
+/// belongs to no deal.
 pub fn by_month(lot: &Lot, scope: &ReportScope) -> Vec<Subtotal> {
     let mut groups = BTreeMap::new();
     each_of_sold(lot, scope, |car, posting| {
@@ -149,7 +151,7 @@ pub fn by_salesperson(lot: &Lot, scope: &ReportScope) -> Vec<Subtotal> {
     groups.into_values().collect()
 }
 
-/// What one salesperson's deal on one car came to in a period.
+/// The totals of one salesperson's deal on one car, within a period.
 pub struct DealLine<'a> {
     /// The day of its first posting in the period.
     pub on: Day,
@@ -158,7 +160,7 @@ pub struct DealLine<'a> {
     pub sums: Subtotal,
 }
 
-/// By salesperson, and then by day.
+/// One line for each deal, sorted by salesperson and then by day.
 pub fn by_deal<'a>(lot: &'a Lot, scope: &ReportScope) -> Vec<DealLine<'a>> {
     let mut lines: Vec<DealLine> = Vec::new();
     each_of_deals(lot, scope, |car, sale, posting| {
@@ -181,7 +183,8 @@ pub fn by_deal<'a>(lot: &'a Lot, scope: &ReportScope) -> Vec<DealLine<'a>> {
     lines
 }
 
-/// A deal, or below zero its reversal, or the difference that a correction made.
+/// The tax on one sale. A reversal has negative amounts, and a correction has the difference that
+/// it made.
 pub struct TaxLine<'a> {
     pub on: Day,
     pub car: &'a Car,
@@ -191,11 +194,12 @@ pub struct TaxLine<'a> {
     pub tax: Amount,
 }
 
-/// Earliest first.
+/// The tax lines in `scope`, earliest first.
 pub fn tax<'a>(lot: &'a Lot, scope: &ReportScope) -> Vec<TaxLine<'a>> {
     let mut lines: Vec<TaxLine> = Vec::new();
     let mut tax = Amount::ZERO;
-    // The terms of a deal are posted before the car's leaving, or its coming back.
+    // A deal's tax is posted before the posting that takes the car out of stock or brings it back.
+    // So collect the tax, and make the line at that posting.
     each_of_deals(lot, scope, |car, sale, posting| {
         tax -= posting.to(Account::Tax);
         if posting.deals() != 0 {
@@ -221,7 +225,7 @@ pub fn tax<'a>(lot: &'a Lot, scope: &ReportScope) -> Vec<TaxLine<'a>> {
     lines
 }
 
-/// The tax lines of one location at one rate, as a return asks for them.
+/// The sum of the tax lines of one location at one rate, as a tax return asks for it.
 pub struct TaxTotal<'a> {
     pub location: &'a Label,
     pub rate: Option<Rate>,
@@ -246,7 +250,7 @@ pub fn tax_totals<'a>(lot: &'a Lot, scope: &ReportScope) -> Vec<TaxTotal<'a>> {
     totals.into_values().collect()
 }
 
-/// Every balance that is open, with the day since which it has been, the oldest first.
+/// Every open balance, with its car and the day since which it has been open, oldest first.
 pub fn owed<'a>(lot: &'a Lot, scope: &ReportScope) -> Vec<(&'a Car, Balance<'a>, Day)> {
     let mut open = Vec::new();
     for (_, car) in

@@ -1,4 +1,5 @@
-//! What no change to the lot may do, whether it is typed, imported, undone or replayed by a save.
+//! The rules that every change to the lot must obey, whether it is typed, imported, undone or
+//! replayed by a save.
 
 use super::field::each_list;
 use super::journal::{Account, Posting};
@@ -16,7 +17,7 @@ use std::sync::Arc;
 const OTHER_VALUE: LotError =
     LotError::Terms("the trade-in's cost would differ from its value in the deal");
 
-/// A car before and after a change. None stands for a car that is not on file.
+/// A car before (`seen`) and after (`new`) a change. `None` means that the car is not on file.
 #[derive(Clone, Debug, Serialize, Deserialize)]
 pub struct CarEdit {
     pub id: Id,
@@ -29,9 +30,10 @@ pub struct CarEdit {
 #[serde(rename_all = "snake_case")]
 pub enum EditOrigin {
     Typed,
-    /// Typed without the day of purchase, which oddlot took to be that day.
+    /// Typed without a day of purchase, so oddlot used the day on which it was typed.
     Undated,
-    /// A feed may give a car a stock number that another has, and its cars stand or fall singly.
+    /// From a feed. The car may share a stock number with another car, and a replay accepts or
+    /// rejects each imported car separately.
     Imported,
 }
 
@@ -61,8 +63,9 @@ impl<'a, I: Iterator<Item = &'a CarEdit> + Clone> Together<I> {
 }
 
 impl CarEdit {
-    /// The stock number that it takes off the lot, which is not to be given again. A typed number that
-    /// is corrected was a typo, and numbering does not follow on from it.
+    /// The stock number that this edit retires, so that it is never given again. Removing a car
+    /// retires its number, and so does replacing a generated number. Replacing a typed number does
+    /// not: that number was a typo, and numbering should not continue from it.
     pub fn retired_number(&self) -> Option<StockNumber> {
         let [Some(seen), new] = self.versions() else { return None };
         StockNumber::of(seen)
@@ -88,7 +91,8 @@ impl CarEdit {
         self.new.as_deref().or(self.seen.as_deref()).expect("an edit is about a car")
     }
 
-    /// Holds the edit to the rules. The lot must have it, and all the edits that are made `with` it.
+    /// Checks the edit against the rules. This edit and all the edits in `with` must already be
+    /// applied to `lot`.
     pub fn check<'a>(
         &self,
         lot: &Lot,
@@ -166,12 +170,12 @@ impl CarEdit {
         Ok(())
     }
 
-    /// The further rules for what a person types.
+    /// Checks the extra rules that apply only to an edit that a person typed.
     pub fn check_typed(&self, lot: &Lot) -> Result<(), LotError> {
         let [seen, Some(car)] = self.versions() else { return Ok(()) };
         if seen.is_none_or(|seen| seen.stock != car.stock) {
             car.handle().ok_or(LotError::Nameless)?;
-            // A number that oddlot gave is chosen again by the save if need be.
+            // A generated number needs no check, since the save replaces it if it is taken.
             if let Some(stock) = car.stock.known().filter(|_| !car.has_given_number()) {
                 lot.check_stock_is_free(stock, |other, _| other != self.id)?;
             }
@@ -184,8 +188,9 @@ impl CarEdit {
         }
     }
 
-    /// The books show a sale's present terms from the day of its latest posted correction. An amendment
-    /// with no day of its own must therefore leave that day's figures alone.
+    /// Refuses an undated amendment that would change the figures of a posted correction. The books
+    /// show a sale's current terms from the day of its latest correction, so such an amendment
+    /// would alter that day.
     fn check_corrections_stand(&self, seen: &Car, sale: &Sale) -> Result<(), LotError> {
         let is_its = |it: &&Correction| it.sale.as_ref().is_some_and(|terms| terms.id == sale.id);
         let [before, after] = [seen, self.car()].map(|car| car.corrections().iter().filter(is_its));
@@ -197,7 +202,8 @@ impl CarEdit {
         check_closed([&terms_alone].into_iter(), on.month()).map_err(|_| LotError::Corrected(on))
     }
 
-    /// No VIN is in stock twice, and no car returns to an earlier stay.
+    /// Refuses to have a VIN in stock twice. Also refuses to put an earlier stay back in stock if
+    /// the vehicle has since come back and been sold again.
     fn check_vin(&self, lot: &Lot, car: &Car) -> Result<(), LotError> {
         let Some(vin) = car.vin.filter(|_| car.sale.is_none()) else { return Ok(()) };
         let since = match self.seen.as_deref() {
@@ -214,7 +220,8 @@ impl CarEdit {
         }
     }
 
-    /// Whether it plainly leaves the books up to the end of a month as they are.
+    /// A quick test that the edit leaves the books up to the end of `month` unchanged. False means
+    /// that the postings must be compared.
     fn is_harmless_to(&self, month: Month) -> bool {
         let [Some(seen), Some(new)] = self.versions() else { return false };
         macro_rules! check {
@@ -257,7 +264,8 @@ pub fn check_closed<'a>(
     if sums[0] == sums[1] { Ok(()) } else { Err(LotError::Closed(month)) }
 }
 
-/// Of all that a posting adds to any report. Whose balance it is in may be put right at any time.
+/// Hashes everything that a posting adds to a report. The party is left out, because whose balance
+/// a posting is in may be corrected even in a closed month.
 fn hash(posting: &Posting) -> u64 {
     let accounts = [posting.debit, posting.credit].map(|it: Account| std::mem::discriminant(&it));
     let deal = posting.sale.map(|sale| {
@@ -274,12 +282,13 @@ fn hash(posting: &Posting) -> u64 {
     ))
 }
 
-/// Every payment and adjustment has its party on file, and a payment bounces once and in full.
+/// Checks that every payment and adjustment has its party on file, and that a payment bounces at
+/// most once and in full.
 pub(super) fn check_parties(seen: &Car, car: &Car) -> Result<(), LotError> {
     let blank = Car::default();
     let has_lost_a_sale = seen.sales().any(|old| car.sales().all(|sale| sale.id != old.id));
     let only_adds = seen.payments().changes(car.payments()).all(|[old, _]| old.is_none());
-    // Usually only the new entries need a look.
+    // Unless a payment has changed or a sale has gone, only new or changed entries need checking.
     let checked = if only_adds && !has_lost_a_sale { seen } else { &blank };
     for payment in checked.payments().changes(car.payments()).filter_map(|[_, new]| new) {
         check_party(car, payment)?;
@@ -314,7 +323,8 @@ fn check_party<E: Entry + OnAccount>(car: &Car, entry: &E) -> Result<(), LotErro
     Ok(())
 }
 
-/// A sale has the tax and the fees of the car's location, so the car must have been there on its day.
+/// Refuses a sale dated before the car moved to its current location. A sale takes its tax and fees
+/// from that location, so the car must have been there on the day.
 fn check_place(car: &Car, sale: &Sale) -> Result<(), LotError> {
     let next = car.moves().iter().find(|it| it.on > sale.on && it.from.known().is_some());
     match next.filter(|it| !text::same_name(it.from.as_str(), car.location.as_str())) {
@@ -328,7 +338,8 @@ fn check_place(car: &Car, sale: &Sale) -> Result<(), LotError> {
     }
 }
 
-/// Each sale comes before its corrections, those before its cancellation, and that before the next sale.
+/// Checks that the dates are in order: each sale, then its corrections, then its cancellation, then
+/// the next sale.
 fn check_days(car: &Car) -> Result<(), LotError> {
     let mut cancellations = car.cancellations().iter();
     let mut cancelled = None;

@@ -1,4 +1,4 @@
-//! A sale, with the terms of its day.
+//! A sale, with the terms that applied on its day.
 
 use super::{Amount, Day, FeeKind, Label, Money, Months, Payment, Rate, Vin, YesNo};
 use crate::domain::stored::is_default;
@@ -7,13 +7,14 @@ use ecow::EcoString;
 use serde::de::Error as _;
 use serde::{Deserialize, Deserializer, Serialize};
 
-/// A field of a sale that people simply type. Its flag, its column and its line in the menu follow.
+/// A field of a sale that the user types directly. Its flag, its column and its line in the menu
+/// are all made from this description.
 pub struct Term {
     pub name: &'static str,
     pub flag: &'static str,
-    /// What the flag's usage calls its value.
+    /// The placeholder for the value in the flag's usage, such as `NAME`.
     pub value: &'static str,
-    /// What the menu calls it.
+    /// The field's name in the menu.
     pub title: &'static str,
     pub field: TermField,
 }
@@ -35,7 +36,7 @@ macro_rules! sale {
         $(#[$attribute:meta])*
         $field:ident: $type:ty $(=> $sort:ident($flag:literal, $value:literal, $title:literal))?,
     )*) => {
-        /// Its keys are stored among those of its car.
+        /// The terms of one sale. Its fields are stored flattened among the fields of its car.
         #[derive(Clone, Debug, Default, PartialEq, Eq, Serialize, Deserialize)]
         pub struct Sale {
             $($(#[$attribute])* pub $field: $type,)*
@@ -59,7 +60,7 @@ sale! {
     price: Money,
     #[serde(rename = "sold_on")]
     on: Day,
-    /// Payments name their party by it.
+    /// Payments and adjustments refer to the sale's parties by this id.
     #[serde(rename = "sale_id")]
     id: Id,
     /// Yes for a sale from another system, or from before payments were recorded.
@@ -82,7 +83,7 @@ sale! {
     commission_min: Option<Money>,
     #[serde(default, skip_serializing_if = "is_default")]
     fees: OrderedMap<Money>,
-    /// Of the fees that are not plainly the dealer's.
+    /// The kind of each fee that is not `FeeKind::Dealer`.
     #[serde(default, skip_serializing_if = "is_default")]
     fee_kinds: OrderedMap<FeeKind>,
     tax: Option<Money>,
@@ -94,7 +95,7 @@ sale! {
     trade_credit: Option<YesNo>,
     tax_fees: Option<YesNo>,
     trade_vin: Option<Vin>,
-    /// The trade-in's record; a car that comes back has another.
+    /// The id of the trade-in's record. The VIN is not enough, as each stay has its own record.
     trade_id: Option<Id>,
     allowance: Option<Money> => Money("--allowance", "P", "allowance"),
     /// The trade-in's actual cash value, if that is not the allowance.
@@ -102,18 +103,19 @@ sale! {
     payoff: Option<Money> => Money("--payoff", "P", "payoff"),
     #[serde(default, skip_serializing_if = "is_default")]
     lienholder: Label => Text("--lienholder", "NAME", "lienholder"),
-    /// It changes when a lienholder joins the deal or leaves it, and not when the name is corrected.
+    /// Changes when a lienholder joins or leaves the deal, but not when the name is corrected.
     lienholder_id: Option<Id>,
-    /// What the bill says was paid before the sale, and at it. The money itself is in the payments.
+    /// The deposit as the bill shows it. Like `down`, it is only a term of the deal: the money
+    /// itself is recorded in the car's payments.
     deposit: Option<Money>,
     down: Option<Money>,
     #[serde(default, skip_serializing_if = "is_default")]
     lender: Label => Text("--lender", "NAME", "lender"),
-    /// It changes when a lender joins the deal or leaves it, and not when the name is corrected.
+    /// Changes when a lender joins or leaves the deal, but not when the name is corrected.
     lender_id: Option<Id>,
     apr: Option<Rate> => Apr("--apr", "PERCENT", "annual rate"),
     months: Option<Months> => Months("--months", "N", "months"),
-    /// The dealer and the cars as its bill shows them.
+    /// The details of the dealer and the cars, as the bill of sale shows them. See `bill.rs`.
     #[serde(default, skip_serializing_if = "is_default", deserialize_with = "read_bill")]
     bill: OrderedMap<EcoString>,
 }
@@ -123,7 +125,7 @@ impl Sale {
         self.imported == Some(YesNo::Yes)
     }
 
-    /// The payment that has this sale's id and day.
+    /// Makes the sale's down payment, which has the sale's own id and day.
     pub fn down_payment(&self, amount: Amount) -> Payment {
         Payment { id: self.id, on: Some(self.on), amount, party: self.id, ..Payment::default() }
     }
@@ -151,7 +153,8 @@ pub(super) const CARS: [&str; 2] = ["car", "trade"];
 /// The keys of the dealer's name, address and phone.
 pub(super) const LETTERHEAD: [&str; 3] = ["name", "address", "phone"];
 
-/// Refuses any other key, which would be one of an entry whose heading someone has deleted.
+/// Reads a bill, and refuses unknown keys. In a TOML file, such a key probably belongs to an entry
+/// whose heading someone has deleted.
 fn read_bill<'de, D: Deserializer<'de>>(from: D) -> Result<OrderedMap<EcoString>, D::Error> {
     let bill = OrderedMap::<EcoString>::deserialize(from)?;
     let is_known = |key: &str| {

@@ -7,21 +7,23 @@ use super::{Mileage, Money, PartyRole, Payment, Sale, Vin, YesNo, decode, tag};
 use crate::domain::{Id, IdGenerator};
 use crate::text;
 
-/// The new version of each car that a deal changes. None takes a car off the lot.
+/// The new version of each car that a deal changes. `None` removes the car from the lot.
 pub type ChangedCars = Vec<(Id, Option<Car>)>;
 
-/// The imported columns that say what a car is, and so hold when it comes back.
+/// Prefixes of the imported columns that describe the vehicle itself. They are copied when a sold
+/// vehicle is bought back.
 const LASTING: [&str; 9] =
     ["trim", "body", "engine", "transmission", "drive", "fuel", "interior", "doors", "series"];
 
 /// What a sale or an amendment needs besides its terms.
 pub struct Desk<'a> {
-    /// The settings at the car's location. Without them, the bill keeps its details.
+    /// The settings at the car's location. With `None`, the details on the bill are left as they
+    /// are.
     pub dealer: Option<&'a Dealer>,
     pub trade_mileage: Option<Mileage>,
-    /// How the down payment was made, if that was said.
+    /// How the down payment was made, if the user said.
     pub method: Option<Label>,
-    /// Whether the amount of the down payment was said.
+    /// Whether the user gave the amount of the down payment.
     pub has_down: bool,
     /// The day on which the books are to show an amendment, in place of the day of the sale.
     pub posted: Option<Day>,
@@ -29,7 +31,8 @@ pub struct Desk<'a> {
 }
 
 impl Lot {
-    /// A car that was just bought, with what its VIN tells, and what the lot knew of it before.
+    /// Makes the record of a car that was just bought. Its details come from its VIN, and from its
+    /// latest earlier stay if the lot has sold it before.
     pub fn bought(&self, vin: Vin, cost: Money, on: Day, seller: Label) -> Car {
         let decode::DecodedVin { year, make, model } = decode::decode(&vin);
         let mut car = Car { year, make, model, vin: Some(vin), ..Car::default() };
@@ -48,14 +51,15 @@ impl Lot {
         car
     }
 
-    /// The car that a trade-in was taken for. Only if that has changed its name does this take a search.
+    /// Finds the car whose deal took in the trade-in `id`. The look-up uses the index, and scans
+    /// the lot only if that car's VIN or stock number has changed.
     pub fn traded_for(&self, id: Id, trade_in: &Car) -> Option<(Id, &Car)> {
         let mut cars = self.tagged(tag(trade_in.traded_for()?)).chain(self.all());
         cars.find(|(_, car)| car.took_in_trade(id))
     }
 
-    /// Sells the car, or amends its sale. The trade-in stays if the sale names it, by its VIN then
-    /// or now.
+    /// Sells the car, or amends its sale. An amendment keeps the existing trade-in if `sale` names
+    /// either the VIN recorded in the old terms or the trade-in's current VIN.
     pub fn sell(
         &self,
         id: Id,
@@ -124,8 +128,8 @@ impl Lot {
         Ok(Some(car))
     }
 
-    /// Reverses the car's sale on a day. The sale stays in the books of its own month. Its trade-in goes
-    /// back to the buyer, unless it has been sold.
+    /// Cancels the car's sale on the day `on`. The sale stays in the books of its own month. The
+    /// trade-in goes back to the buyer, unless the trade-in has been sold.
     pub fn cancel(
         &self,
         id: Id,
@@ -160,7 +164,8 @@ impl Lot {
             None => {}
         }
         let mut car = Car { sale: None, ..car.clone() };
-        // If the buyer was corrected to someone else, the deposit is theirs, and the hold was a mistake.
+        // If the sale was amended to another buyer, the deposit is that buyer's and the hold was a
+        // mistake, so drop the hold.
         car.hold.take_if(|hold| {
             sale.holder == Some(hold.customer) && !hold.is_for_a_buyer(sale, &self.customers)
         });
@@ -169,7 +174,8 @@ impl Lot {
         Ok(outcome)
     }
 
-    /// What the dealer holds of a sale's buyer's money from before the sale; below zero, what they owe.
+    /// The buyer's credit on this car from before the sale, such as a deposit. A negative amount is
+    /// a debt.
     pub fn credit_before(&self, car: &Car, sale: &Sale) -> Amount {
         if sale.customer.is_none() || (car.payments().is_empty() && car.cancellations().is_empty())
         {
@@ -205,7 +211,7 @@ impl Car {
         kept.chain(self.sale.as_deref()).any(|sale| sale.trade_id == Some(trade_in))
     }
 
-    /// Changes the cost. With a day, the books show the difference on that day.
+    /// Changes the cost. If `posted` gives a day, the books show the difference on that day.
     pub fn recost(&mut self, cost: Option<Money>, posted: Option<Day>, ids: &mut IdGenerator) {
         let more = Amount::from(cost) - self.cost.into();
         self.cost = cost;
@@ -217,7 +223,7 @@ impl Car {
     }
 }
 
-/// The same trade-in on other terms, which its cost, date and seller follow.
+/// Updates a trade-in's cost, day of acquisition, seller and mileage for amended terms.
 fn follow_deal(trade_in: &Car, old: &Sale, sale: &Sale, desk: &mut Desk) -> Car {
     let mut car = trade_in.clone();
     car.mileage = desk.trade_mileage.or(car.mileage);
@@ -233,8 +239,9 @@ fn follow_deal(trade_in: &Car, old: &Sale, sale: &Sale, desk: &mut Desk) -> Car 
     car
 }
 
-/// A lender or a lienholder who is taken off a deal keeps what they have paid, under their own name.
-/// Their adjustments, such as a discount on the loan, are reversed.
+/// Handles a lender or a lienholder who joins or leaves the deal. A firm that leaves keeps its
+/// payments, under its own name and a new party id. Its adjustments, such as a discount on the
+/// loan, are reversed.
 fn part_with_firms(
     car: &mut Car,
     old: &Sale,

@@ -23,7 +23,7 @@ const KIN: &[&[&str]] = &[
     &["volkswagen", "vw"],
 ];
 
-/// Whether someone who typed that could have meant this make.
+/// Whether someone who typed `typed` could have meant `make`.
 pub fn may_mean(typed: &str, make: &str) -> bool {
     let typed = letters(typed);
     let make = letters(make);
@@ -36,14 +36,15 @@ fn letters(name: &str) -> String {
     name.chars().filter(|c| c.is_alphanumeric()).flat_map(char::to_lowercase).collect()
 }
 
-/// Allows for `Chev`, `Mini Cooper` and `Toyta`. A short name is too near to others for any typo.
+/// Whether `typed` is `name` cut short (`Chev`), extended (`Mini Cooper`) or mistyped (`Toyta`). A
+/// short name allows no typo, as it is too close to other names.
 fn resembles(typed: &str, name: &str) -> bool {
     let typos = match name.len() {
         0..=3 => 0,
         4..=6 => 1,
         _ => 2,
     };
-    // `GM` starts `GMC`, which is not to pass for a Chevrolet.
+    // Names of two letters are excluded, or `GMC` would match `GM` and so pass for Chevrolet.
     let has_more_words = name.len() > 2 && typed.starts_with(name);
     name.starts_with(typed) || has_more_words || strsim::osa_distance(typed, name) <= typos
 }

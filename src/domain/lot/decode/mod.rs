@@ -1,4 +1,10 @@
-//! What a VIN says of its car, by tables of what makers have filed. See `docs/vin.md`.
+//! Decodes a VIN's year, make and model from tables of makers' filings. See `docs/vin.md`.
+//!
+//! These must stay true:
+//!
+//! - Decoding never fails and never guesses. A detail that the tables do not give stays unknown.
+//! - A decoded model always comes with its year and make.
+//! - The tables are compiled into the program, and their lines are sorted for binary search.
 
 mod check_digit;
 mod makes;
@@ -8,7 +14,7 @@ mod tables;
 use super::values::{Label, Vin, Year, vin};
 use tables::Maker;
 
-/// What is not known stays unknown.
+/// The details that a VIN gives. Any of them may be unknown.
 #[derive(Debug, Default, PartialEq, Eq)]
 pub struct DecodedVin {
     pub year: Option<Year>,
@@ -20,7 +26,7 @@ pub fn decode(vin: &Vin) -> DecodedVin {
     look_up(vin).unwrap_or_default()
 }
 
-/// The VIN's make, if the typed one is plainly another.
+/// Returns the VIN's make if `typed_make` is clearly a different make.
 pub fn contradicts(vin: &Vin, typed_make: &str) -> Option<Label> {
     let make = decode(vin).make;
     (!makes::may_mean(typed_make, make.known()?)).then_some(make)
@@ -48,7 +54,8 @@ fn look_up(vin: &Vin) -> Option<DecodedVin> {
     Some(DecodedVin::new(year, maker.only_make, None))
 }
 
-/// The tenth character repeats every thirty years. The likelier year comes first.
+/// The model years that the tenth character can mean, likeliest first. Its codes repeat every
+/// thirty years.
 fn possible_years(code: &[u8]) -> Vec<i16> {
     let mut years = Vec::new();
     let codes = vin::YEAR_CODES.iter().cycle();
@@ -61,7 +68,8 @@ fn possible_years(code: &[u8]) -> Vec<i16> {
     years
 }
 
-/// From 2010 the seventh character is a letter. Heavy trucks need not keep to that.
+/// Whether `year` agrees with the seventh character, which is a digit before 2010 and a letter from
+/// then on. Heavy trucks need not follow that rule.
 fn is_in_usual_cycle(year: i16, code: &[u8]) -> bool {
     code[6].is_ascii_digit() == (year < 2010)
 }

@@ -1,4 +1,5 @@
-//! vPIC's patterns: `*` is any character, and `[A-C5]` any of a class.
+//! Matches the VIN patterns of NHTSA's vPIC database: `*` is any character, and `[A-C5]` is any
+//! character of a class.
 
 /// Whether `text` starts with something that fits the pattern.
 pub fn matches(pattern: &str, text: &str) -> bool {

@@ -1,5 +1,5 @@
-//! The tables that `.ci/vin-tables` writes. Their lines are sorted, and are searched where they
-//! lie in the program, so they cost nothing until a VIN is decoded.
+//! Look-ups in the tables that `.ci/vin-tables` writes. Their lines are sorted and are searched in
+//! place, without being parsed first, so they cost nothing until a VIN is decoded.
 
 use super::pattern;
 use std::{ops::RangeInclusive, str::Split};
@@ -18,7 +18,7 @@ pub struct Maker {
 impl Maker {
     /// The maker of a VIN of 17 ASCII characters.
     pub fn of(vin: &str) -> Option<Self> {
-        // Small makers share their first three characters.
+        // Small makers share a code that ends in 9, and are told apart by characters 12 to 14.
         let suffix = if &vin[2..3] == "9" { &vin[11..14] } else { "" };
         Self::find(&[&vin[..3], suffix].concat())
     }
@@ -55,13 +55,14 @@ pub struct Model {
 }
 
 impl Model {
-    /// `descriptor` is characters 4 to 8 of a VIN, a bar, and characters 10 to 17.
+    /// Whether any of the model's patterns fits `descriptor`, which is characters 4 to 8 of a VIN,
+    /// a `|`, and characters 10 to 17.
     pub fn matches(&self, descriptor: &str) -> bool {
         self.patterns.split(' ').any(|pattern| pattern::matches(pattern, descriptor))
     }
 }
 
-/// In order of precedence.
+/// The models of a schema, in order of precedence.
 pub fn models(schema: &str) -> impl Iterator<Item = Model> {
     rows(MODELS, schema).flat_map(|mut fields| {
         let make = fields.next().unwrap_or_default();
@@ -70,7 +71,7 @@ pub fn models(schema: &str) -> impl Iterator<Item = Model> {
     })
 }
 
-/// Makers file at most two model years ahead, so the tables can say nothing of later ones.
+/// The latest model year that the tables can describe. Makers file at most two years ahead.
 pub fn latest_model_year() -> i16 {
     let year = MAKERS.strip_prefix("# Data of ").and_then(|date| date.get(..4)?.parse().ok());
     year.map_or(0, |year: i16| year + 2)
@@ -83,7 +84,7 @@ fn rows(table: &'static str, key: &str) -> impl Iterator<Item = LineFields> {
     rests.map(|rest| rest.split('\t'))
 }
 
-/// Where the first line starts that does not sort before `key`.
+/// The offset of the first line that does not sort before `key`, found by binary search.
 fn first_line_from(table: &str, key: &str) -> usize {
     let table = table.as_bytes();
     let mut low = 0;

@@ -16,8 +16,8 @@ impl Year {
         self.0.get()
     }
 
-    /// Refuses a model year that is not on sale yet. A store is never held to this, since the
-    /// computer that opens it may have a wrong clock.
+    /// Refuses a model year more than two years after `today`. Stored years are never checked this
+    /// way, since the computer that opens the store may have a wrong clock.
     pub fn possible_on(self, today: Day) -> Result<Self, BadValue> {
         let latest = today.0.year() + 2;
         if self.get() > latest {
@@ -57,7 +57,7 @@ impl Default for Day {
 impl Day {
     pub const FIRST: Self = Self(jiff::civil::date(1900, 1, 1));
     pub const LAST: Self = Self(Date::MAX);
-    /// It stands in for today where only the spelling of a date is being checked.
+    /// A stand-in for today, for code that only checks how a date is spelt.
     pub const SOME_RECENT: Self = Self(jiff::civil::date(2020, 1, 1));
 
     pub fn new(date: Date) -> Option<Self> {
@@ -77,7 +77,8 @@ impl Day {
         self.0.duration_until(later.0).as_hours() / 24
     }
 
-    /// Earlier, if `days` is negative.
+    /// The day that is `days` later, or earlier if `days` is negative. `None` if it is out of
+    /// range.
     pub fn after(self, days: i64) -> Option<Self> {
         let duration = jiff::SignedDuration::from_secs(days.checked_mul(24 * 60 * 60)?);
         Self::new(self.0.checked_add(duration).ok()?)
@@ -88,7 +89,7 @@ impl Day {
         self.0.strftime("%B %-d, %Y").to_string()
     }
 
-    /// None for `FIRST`, which the books put for a day that is unknown.
+    /// `None` for `FIRST`, which the books use for an unknown day.
     pub fn known(self) -> Option<Self> {
         (self > Self::FIRST).then_some(self)
     }

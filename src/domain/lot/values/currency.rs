@@ -12,7 +12,8 @@ const CODES: &str = "AED AFN ALL AMD ANG AOA ARS AUD AWG AZN BAM BBD BDT BGN BHD
     RSD RUB RWF SAR SBD SCR SDG SEK SGD SHP SLE SOS SRD SSP STN SYP SZL THB TJS TMT TND TOP TRY \
     TTD TWD TZS UAH UGX USD UYU UZS VES VND VUV WST XAF XCD XCG XOF XPF YER ZAR ZMW ZWG";
 
-/// The signs that several currencies use, with the codes of those currencies. No code has two.
+/// The signs that several currencies share, each with the codes of those currencies, best known
+/// first. No code appears under two signs.
 const SHARED_SIGNS: [(&str, &str); 4] = [
     (
         "$",
@@ -24,7 +25,7 @@ const SHARED_SIGNS: [(&str, &str); 4] = [
     ("Rs", "INR PKR LKR NPR MUR SCR"),
 ];
 
-/// The other signs and words for a code or a shared sign, in lower case and with commas between.
+/// For a code or a shared sign, its other signs and words, in lower case and separated by commas.
 const SPELLINGS: [(&str, &str); 25] = [
     ("$", "dollar,dollars"),
     ("USD", "us$,$us,u$s,us dollar,us dollars"),
@@ -101,7 +102,8 @@ impl Currency {
             .any(|(sign, codes)| *sign == wanted.0 && codes.split(' ').any(|code| code == self.0))
     }
 
-    /// The more exact of two names for one currency, or none if they name different currencies.
+    /// Returns the more exact of two names for one currency, such as `CAD` for `$` and `CAD`.
+    /// `None` if they name different currencies.
     pub fn reconciled(self, other: Self) -> Option<Self> {
         if self == other || self.has_shared_sign(other) {
             Some(self)
@@ -114,12 +116,13 @@ impl Currency {
         self.reconciled(other).is_some()
     }
 
-    /// Miles for the US and Britain. Elsewhere a reading is as likely to be in kilometres.
+    /// The unit of mileage that the currency implies: miles for the US and Britain. `None` for
+    /// other currencies, where a reading is as likely to be in kilometres.
     pub fn implied_unit(self) -> Option<DistanceUnit> {
         matches!(self.0, "$" | "USD" | "GBP").then_some(DistanceUnit::Miles)
     }
 
-    /// What stands before an amount: `$`, `€`, or a code and a space as in `CHF 900`.
+    /// The text that goes before an amount: `$`, `€`, or a code and a space as in `CHF 900`.
     pub fn prefix(self) -> impl fmt::Display {
         fmt::from_fn(move |f| match self.0 {
             _ if self.fits(Self("$")) => f.write_str("$"),

@@ -1,6 +1,8 @@
+//! The errors for text that cannot be read as a value, with their messages.
+
 use crate::text::quoted;
 
-/// Why some text is not the value that it was meant as.
+/// The reason why some text was refused as a value.
 #[derive(Debug, PartialEq, Eq, thiserror::Error)]
 pub enum BadValue {
     #[error("{} is not a possible year; write four digits, {first} or later", quoted(.typed))]

@@ -1,10 +1,12 @@
+//! The kinds of fee, which decide whether a fee is taxed and whether it is income.
+
 use super::BadValue;
 use crate::text;
 use std::{fmt, str::FromStr};
 
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
 pub enum FeeKind {
-    /// The dealer's own, and taxed if the deal says that fees are.
+    /// The dealer's own fee. It is taxed if the sale's `tax_fees` is yes.
     Dealer,
     Taxed,
     Untaxed,
@@ -19,7 +21,8 @@ impl FeeKind {
         ["dealer", "taxed", "untaxed", "government"][self as usize]
     }
 
-    /// What a fee is by its name, such as `title` or `Tag Fees`.
+    /// The kind that a fee's name suggests. `title` and `Tag Fees`, for example, are government
+    /// fees.
     pub fn usual_for(fee: &str) -> Self {
         let fee = text::fold(fee);
         let stem =

@@ -1,9 +1,11 @@
+//! A short piece of text that may be unknown.
+
 use super::BadValue;
 use crate::text;
 use ecow::EcoString;
 use std::{fmt, str::FromStr};
 
-/// Trimmed text, such as a make or a location. The default is "unknown".
+/// Trimmed text, such as a make or a location. The default is empty, which means unknown.
 #[derive(Clone, Debug, Default, PartialEq, Eq)]
 pub struct Label(EcoString);
 

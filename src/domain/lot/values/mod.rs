@@ -1,4 +1,11 @@
-//! What the fields of a car, a sale and the dealer hold. Each is read from text, or refused.
+//! The types of the values in a car, a sale and the dealer's settings.
+//!
+//! These must stay true:
+//!
+//! - Text that is not a valid value is refused with a `BadValue`.
+//! - A value is stored as the text that it displays as, and is read back through `FromStr`. A
+//!   change to either changes the stored format.
+//! - Money is exact to the cent and is never a float. A mileage is never converted to another unit.
 
 mod calendar;
 mod currency;

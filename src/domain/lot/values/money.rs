@@ -23,7 +23,8 @@ impl Money {
         self.0.get() - 1
     }
 
-    /// `written` is for the message.
+    /// Refuses an amount that is negative, too large or has a fraction of a cent. `written` is the
+    /// text to quote in the error.
     pub fn new(amount: Decimal, written: &str) -> Result<Self, BadValue> {
         let amount = if amount.scale() > 2 { amount.normalize() } else { amount };
         let Some(places) = 2u32.checked_sub(amount.scale()) else {
@@ -35,12 +36,12 @@ impl Money {
         }
     }
 
-    /// As an asking price, zero means that there is none yet.
+    /// `None` for zero, which as an asking price means that there is no price yet.
     pub fn asked(self) -> Option<Self> {
         (self.cents() > 0).then_some(self)
     }
 
-    /// What it displays as. A whole amount is spelt without the cost of formatting.
+    /// The same text as `Display` gives, but faster for a whole amount.
     pub fn text(self) -> ecow::EcoString {
         match self.cents() {
             cents if cents % 100 == 0 => itoa::Buffer::new().format(cents / 100).into(),
@@ -53,7 +54,7 @@ impl Money {
     }
 }
 
-/// Cents only where there are any.
+/// Converts cents to a decimal, which has no decimal places if the amount is whole.
 fn amount(cents: i128) -> Decimal {
     match cents % 100 {
         0 => Decimal::from_i128_with_scale(cents / 100, 0),
@@ -67,7 +68,7 @@ impl FromStr for Money {
     fn from_str(text: &str) -> Result<Self, BadValue> {
         let is_dollars =
             |it: &Numeral| matches!(it.unit, "" | "$") && it.notation != Notation::Code;
-        // In much of the world, 8.990 is 8990.
+        // Refuse an ambiguous number: in much of the world, 8.990 means 8990.
         let numeral = numbers::read(text).filter(is_dollars).filter(|it| it.value(None).is_some());
         let amount = numeral.and_then(|numeral| numeral.with(DecimalMark::Point));
         Self::new(amount.ok_or_else(|| BadValue::NotMoney(text.into()))?, text)
@@ -80,7 +81,7 @@ impl fmt::Display for Money {
     }
 }
 
-/// Money that may be below zero, or the sum of very much. It is exact to the cent.
+/// An amount that, unlike `Money`, may be negative or a very large sum. It is exact to the cent.
 #[derive(Clone, Copy, Debug, Default, PartialEq, Eq, PartialOrd, Ord, Hash)]
 pub struct Amount {
     cents: i128,
@@ -93,20 +94,21 @@ impl Amount {
         amount(self.cents)
     }
 
-    /// Unless it is below zero, or too much for a price.
+    /// Converts to `Money`. `None` if the amount is negative or too large for a price.
     pub fn money(self) -> Option<Money> {
         let cents = u64::try_from(self.cents).ok().filter(|&cents| cents < 100_000_000_000_000)?;
         Some(Money(NonZeroU64::MIN.saturating_add(cents)))
     }
 
-    /// To the cent, with halves away from zero.
+    /// Rounds to the cent, with halves away from zero.
     pub fn rounded(amount: Decimal) -> Self {
         let mut amount = amount.round_dp_with_strategy(2, RoundingStrategy::MidpointAwayFromZero);
         amount.rescale(2);
         Self { cents: amount.mantissa() }
     }
 
-    /// To the cent, with halves up. It must not be below zero.
+    /// Multiplies by a fraction, and rounds to the cent with halves up. The amount must not be
+    /// negative.
     pub fn times(self, numerator: i128, denominator: i128) -> Self {
         Self { cents: (2 * self.cents * numerator + denominator) / (2 * denominator) }
     }
@@ -210,7 +212,7 @@ impl Total {
         self.sum.decimal()
     }
 
-    /// The amount, unless nothing went into it.
+    /// The sum, or `None` if no known amount was added.
     pub fn if_known(self) -> Option<Decimal> {
         (self.known > 0).then(|| self.amount())
     }

@@ -1,7 +1,9 @@
+//! The length of a loan.
+
 use super::BadValue;
 use std::{fmt, str::FromStr};
 
-/// The length of a loan.
+/// A number of months, from 1 to `MOST`.
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
 pub struct Months(u16);
 

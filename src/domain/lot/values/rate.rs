@@ -1,3 +1,5 @@
+//! Percentages, for tax, commission and interest.
+
 use super::{Amount, BadValue};
 use rust_decimal::Decimal;
 use std::{fmt, str::FromStr};

@@ -8,15 +8,16 @@ const STANDARD_LENGTH: usize = 17;
 const TAG_AT: usize = Vin::LONGEST - size_of::<u64>();
 /// The shortest end of a VIN that may stand for it, so that a typo does not pick a car.
 const SHORTEST_ENDING: usize = 3;
-/// The tenth character of each model year from the first, and then round again.
+/// The tenth character for each model year from `FIRST_CODED_YEAR`. The codes then repeat.
 pub const YEAR_CODES: &[u8; 30] = b"ABCDEFGHJKLMNPRSTVWXY123456789";
 pub const FIRST_CODED_YEAR: i16 = 1980;
 
-/// Any short text, since old cars have short VINs and feeds have wrong ones. One of standard
-/// length is put in upper case; any other keeps its spelling.
+/// A VIN. Any short text is accepted, since old cars have short VINs and feeds have wrong ones. A
+/// VIN of standard length is put in upper case; any other keeps its spelling.
 #[derive(Clone, Copy, PartialEq, Eq)]
 pub struct Vin {
-    /// Its text. One that leaves room has its tag from `TAG_AT` on, since an import asks for that several times.
+    /// The VIN's text. If the text is short enough, the bytes from `TAG_AT` on cache its tag, which
+    /// an import asks for several times.
     bytes: [u8; Self::LONGEST],
     length: NonZeroU8,
 }
@@ -34,8 +35,8 @@ pub enum VinWarning {
     ModelYear,
 }
 
-/// The bytes of a VIN in upper case, with the letter O read as the zero that it must be at standard
-/// length.
+/// The bytes of a VIN in upper case. At standard length the letter O becomes a zero, since a
+/// standard VIN never has an O.
 pub fn canonical(word: &[u8]) -> impl Iterator<Item = u8> {
     let standard = word.len() == STANDARD_LENGTH;
     let upper = word.iter().map(u8::to_ascii_uppercase);
@@ -73,7 +74,7 @@ impl Vin {
         own.len() == other.len() && (own == other || canonical(own).eq(canonical(other)))
     }
 
-    /// The same as `lot::tag` gives for its text.
+    /// The tag that `lot::tag` gives for this VIN's text.
     pub fn tag(&self) -> u64 {
         match self.bytes.last_chunk().filter(|_| self.bytes().len() <= TAG_AT) {
             Some(&tag) => u64::from_ne_bytes(tag),
@@ -81,7 +82,7 @@ impl Vin {
         }
     }
 
-    /// Whether `ending` is enough of its end to stand for it.
+    /// Whether the VIN ends in `ending`, and `ending` is long enough to stand for the VIN.
     pub fn has_ending(&self, ending: &str) -> bool {
         let start = self.bytes().len().saturating_sub(ending.len());
         ending.len() >= SHORTEST_ENDING
@@ -92,7 +93,8 @@ impl Vin {
         if self.has_standard_length() { None } else { Some(VinWarning::Length(self.bytes().len())) }
     }
 
-    /// Of a VIN of standard length. Only ever a warning: Europe does not require the check digit.
+    /// Checks the characters, check digit and model year of a VIN of standard length. Other lengths
+    /// give `None`. A failure is only a warning, since Europe does not require the check digit.
     pub fn warning(&self, year: Option<Year>) -> Option<VinWarning> {
         const WEIGHTS: [u32; STANDARD_LENGTH] =
             [8, 7, 6, 5, 4, 3, 2, 10, 0, 9, 8, 7, 6, 5, 4, 3, 2];

@@ -1,3 +1,5 @@
+//! A setting that is typed and stored as `yes` or `no`.
+
 use super::BadValue;
 use std::{fmt, str::FromStr};
 
