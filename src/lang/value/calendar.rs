@@ -53,7 +53,7 @@ impl Moment {
 }
 
 impl TimeUnit {
-    /// None for a unit of the calendar.
+    /// The length of the unit in seconds, or None for days, months and years.
     fn seconds(self) -> Option<i64> {
         match self {
             Self::Hours => Some(3600),
@@ -63,7 +63,8 @@ impl TimeUnit {
         }
     }
 
-    /// Fails for a month beside a finer unit, since any of its days may be meant.
+    /// Fails if `date` is a whole month and this unit is finer than a month, because any day of the
+    /// month might be meant.
     fn check(self, date: Date) -> Result<()> {
         if date.grain() > Grain::Month || matches!(self, Self::Months | Self::Years) {
             return Ok(());
@@ -77,7 +78,8 @@ fn out_of_range() -> Error {
     Error::new("dates run from 0000-01-01 to 9999-12-31")
 }
 
-/// Like `add`, for a count of hours or minutes that may have a fraction.
+/// Moves `moment` by `count` units. Hours and minutes may have a fraction, as long as the total is
+/// a whole number of seconds.
 pub fn add_exactly(moment: Moment, count: Decimal, unit: TimeUnit) -> Result<Moment> {
     let (count, unit) = match unit.seconds() {
         Some(each) if !count.is_integer() => {
@@ -92,7 +94,7 @@ pub fn add_exactly(moment: Moment, count: Decimal, unit: TimeUnit) -> Result<Mom
     add(moment, whole, unit)
 }
 
-/// A time of day goes round the clock.
+/// Moves `moment` by `count` whole units. A time of day wraps round at midnight.
 fn add(moment: Moment, count: i64, unit: TimeUnit) -> Result<Moment> {
     let seconds = unit.seconds().map(|each| SignedDuration::from_secs(count.saturating_mul(each)));
     if let (Moment::Time(time), Some(each)) = (moment, unit.seconds()) {
@@ -103,7 +105,7 @@ fn add(moment: Moment, count: i64, unit: TimeUnit) -> Result<Moment> {
     let date = moment.date()?;
     unit.check(date)?;
     let later = match seconds {
-        // A day has become a time, even if that is midnight.
+        // Adding a clock unit to a day gives a day with a time, even if that time is midnight.
         Some(seconds) => {
             date.clock().checked_add(seconds).ok().and_then(|clock| match date.grain() {
                 Grain::Time => date.moved_to(clock),
@@ -137,7 +139,8 @@ pub fn diff(from: Moment, to: Moment, unit: TimeUnit) -> Result<Value> {
     equality::compare_dates(from, to)?;
     if let Some(each) = unit.seconds() {
         let are_instants = from.has_offset() && to.has_offset();
-        // A day starts at midnight on the other date's clock, and only in UTC is it sure that the clock kept its offset.
+        // A plain day starts at midnight on the other date's clock. Only in UTC is it certain that
+        // the clock had the same offset then.
         if !are_instants && from.offset().or(to.offset()).is_some_and(|it| it != Offset::UTC) {
             let day = Value::from(Moment::Date(if from.has_offset() { to } else { from }));
             return Err(Error::new(format!(
@@ -157,7 +160,7 @@ pub fn diff(from: Moment, to: Moment, unit: TimeUnit) -> Result<Value> {
     if unit == TimeUnit::Days {
         return Ok((from.duration_until(to).as_hours() / 24).into());
     }
-    // The most months that `add` can take without passing `to`.
+    // Find the most whole months that `add` can move `from` without passing `to`.
     let months = 12 * i64::from(to.year() - from.year()) + i64::from(to.month() - from.month());
     let is_past = on_calendar(from, months, TimeUnit::Months)
         .is_some_and(|it| if from <= to { it > to } else { it < to });
@@ -214,7 +217,8 @@ pub fn format(moment: Moment, pattern: &str) -> Result<String> {
     Ok(text)
 }
 
-/// The result is as fine as the pattern is: a month, a day, a time, or a time of day.
+/// Parses `typed` by a strftime `pattern`. The result is as precise as the pattern: a month, a day,
+/// a day with a time, or a time of day. `today` gives a two-digit year its century.
 pub fn parse(typed: &str, pattern: &str, today: civil::Date) -> Result<Moment> {
     let misfit = |error: jiff::Error| {
         Error::new(format!(
@@ -224,7 +228,7 @@ pub fn parse(typed: &str, pattern: &str, today: civil::Date) -> Result<Moment> {
         ))
         .help("a pattern is made of parts such as %d.%m.%Y and %H:%M:%S; if only some rows differ from it, add --default nothing")
     };
-    // A `Z` at the end is an offset, whether the pattern has `%z` or the letter for it.
+    // A final `Z` means UTC, whether the pattern ends in `%z` or in a literal `Z`.
     let (pattern, typed) = &match typed
         .strip_suffix('Z')
         .filter(|rest| rest.ends_with(|c: char| c.is_ascii_digit()))

@@ -1,5 +1,5 @@
-//! Values packed in nine bytes each, with all their text in one string. Unlike a `Value`, they can be
-//! shared between threads.
+//! Packed storage for a column's values: nine bytes a cell, with all the text in one string. Unlike
+//! a `Value`, packed cells can be shared between threads.
 
 use super::{Date, Small, Value};
 use jiff::SignedDuration;
@@ -16,12 +16,12 @@ pub enum CellRef<'a> {
     Date(Date),
     Time(Time),
     Text(&'a str),
-    /// A list or a record, by its place among those that its column keeps apart.
+    /// A list or a record, as an index into the column's separate vector of nested values.
     Nested(usize),
 }
 
 impl<'a> CellRef<'a> {
-    /// None for a list or a record.
+    /// Borrows `value` as a cell. Returns None for a list or a record.
     pub fn of(value: &'a Value) -> Option<Self> {
         Some(match value {
             Value::Nothing => Self::Nothing,
@@ -35,14 +35,14 @@ impl<'a> CellRef<'a> {
         })
     }
 
-    /// Adds it as its value prints.
+    /// Appends the cell to `text`, exactly as its value prints.
     #[inline]
     pub fn write_to(self, text: &mut String) {
         match self {
             Self::Text(own) => *text += own,
             Self::Int(int) => *text += itoa::Buffer::new().format(int),
             Self::Date(date) => date.spelt(|spelling| *text += spelling),
-            // The library's own way takes four times as long.
+            // Formatting with `Decimal`'s own `Display` takes four times as long.
             Self::Decimal(decimal)
                 if let Ok(size @ 1..) = u64::try_from(decimal.mantissa().unsigned_abs())
                     && decimal.scale() > 0 =>
@@ -62,7 +62,8 @@ impl<'a> CellRef<'a> {
         }
     }
 
-    /// Only its column has a nested value; here it is an empty list.
+    /// Converts the cell to a value. A `Nested` cell becomes an empty list, because only its column
+    /// holds the real value.
     pub fn value(self) -> Value {
         match self {
             Self::Nothing => Value::Nothing,
@@ -77,7 +78,8 @@ impl<'a> CellRef<'a> {
     }
 }
 
-/// A lower tag is the number of places of a decimal whose digits fit in its word.
+/// The first of the named tags. A tag below `INT` marks a decimal whose digits fit in the cell's
+/// word, and is that decimal's number of places.
 const INT: u8 = Decimal::MAX_SCALE as u8 + 1;
 const NOTHING: u8 = INT + 1;
 const BOOL: u8 = INT + 2;
@@ -90,12 +92,14 @@ const TIME: u8 = INT + 7;
 #[derive(Debug, Default)]
 pub struct Cells {
     tags: Vec<u8>,
-    /// The value itself, a place in `wide`, or where text starts and how long it is.
+    /// For each cell, according to its tag: the value itself, an index into `wide` or into the
+    /// nested values, or the start (high half) and length (low half) of its text.
     words: Vec<u64>,
     text: String,
     /// The decimals and dates that do not fit in a word.
     wide: Vec<CellRef<'static>>,
-    /// How a file spelt those that print otherwise, such as `$900`, by their places.
+    /// The file's spelling of each cell that prints differently, such as `$900`. An entry is the
+    /// cell's index and a word that locates the spelling in `text`. Entries are sorted by index.
     spellings: Vec<(u32, u64)>,
 }
 
@@ -116,7 +120,7 @@ impl Cells {
         self.text.len()
     }
 
-    /// Nothing past the end.
+    /// The cell at `index`, or `Nothing` if `index` is past the end.
     pub fn get(&self, index: usize) -> CellRef<'_> {
         let (Some(&tag), Some(&word)) = (self.tags.get(index), self.words.get(index)) else {
             return CellRef::Nothing;
@@ -134,7 +138,8 @@ impl Cells {
         }
     }
 
-    /// Reads some scattered cells in a tight loop, so that their waits for memory overlap, and using them is quick.
+    /// Loads the cells at `places` into the processor's cache. Reading scattered cells in a tight
+    /// loop lets their cache misses overlap.
     pub(super) fn prefetch(&self, places: &[u32]) {
         let cell = |&place: &u32| {
             Some((*self.tags.get(place as usize)?, *self.words.get(place as usize)?))
@@ -160,7 +165,7 @@ impl Cells {
         }
     }
 
-    /// Gives None for a list or a record, which is not added.
+    /// Appends `value`. Returns None, and appends nothing, for a list or a record.
     #[inline(always)]
     pub fn push_plain(&mut self, value: &Value) -> Option<()> {
         match Small::of(value) {
@@ -187,7 +192,7 @@ impl Cells {
         (WIDE, self.wide.len() as u64 - 1)
     }
 
-    /// The caller keeps all the text under 4 GiB.
+    /// Appends `cell`. The caller must keep the total text under 4 GiB, since offsets have 32 bits.
     #[inline(always)]
     pub fn push(&mut self, cell: CellRef) {
         let (tag, word) = match cell {
@@ -209,14 +214,14 @@ impl Cells {
         self.words.push(word);
     }
 
-    /// Adds a number with so many `places`, from its digits without the point.
+    /// Appends the number `digits / 10^places`.
     #[inline(always)]
     pub fn push_digits(&mut self, digits: i64, places: u8) {
         self.tags.push(if places == 0 { INT } else { places });
         self.words.push(digits as u64);
     }
 
-    /// Gives the latest cell the spelling that it had in its file.
+    /// Records how the file spelt the cell that was pushed last.
     pub fn spell(&mut self, spelling: &str) {
         let word = self.keep_text(spelling);
         self.spellings.push((self.len() as u32 - 1, word));
@@ -236,7 +241,8 @@ impl Cells {
         Some(self.text_at(self.spellings[found].1))
     }
 
-    /// Of parts without nested values.
+    /// Joins `parts` end to end. No part may have `Nested` cells, since their indexes are not
+    /// adjusted.
     pub fn concat(mut parts: Vec<Self>) -> Self {
         if parts.len() == 1 {
             return parts.swap_remove(0);
@@ -247,7 +253,8 @@ impl Cells {
         all
     }
 
-    /// Adds all the cells of `part`. Its nested values are to follow so many others.
+    /// Appends all the cells of `part`. The index in each of its `Nested` cells is raised by
+    /// `nested`, the number of nested values that come before those of `part`.
     pub(super) fn append(&mut self, part: &Self, nested: usize) {
         let (count, text, wide) =
             (self.len() as u32, (self.text.len() as u64) << 32, self.wide.len());

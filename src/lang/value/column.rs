@@ -1,7 +1,7 @@
-//! One column of a table: packed cells, and which of them each row has.
+//! One column of a table: packed cells, and a map from each row to its cell.
 //!
-//! Filtering, sorting and joining make only new lists of rows, and share the cells. A value that a file
-//! repeats is kept once, so work on it can be done once.
+//! Filtering, sorting and joining make only a new map, and share the cells. A value that a file
+//! repeats is stored once, so work on that value can be done once.
 
 use super::cells::{CellRef, Cells};
 use super::equality::{self, Variety};
@@ -9,33 +9,34 @@ use super::{Doubt, Size, Value};
 use crate::error::Result;
 use std::rc::Rc;
 
-/// Stands for a row that is not there, whose cells are unknown.
+/// The index of a missing row or cell. Reading at this index gives `Nothing`.
 pub const NO_ROW: u32 = u32::MAX;
 
 #[derive(Clone, Debug)]
 pub struct Column {
     cells: Rc<Cells>,
-    /// None if row N has cell N.
+    /// For each row, the index of its cell. None means that row N has cell N.
     pub(super) rows: Option<Rc<Vec<u32>>>,
     nested: Option<Rc<Vec<Value>>>,
-    /// How many rows it has, if the pipeline never uses it and so it was not read. Its cells are unknown.
+    /// The number of rows, if the reader skipped this column because the pipeline never uses it.
+    /// Every cell of such a column reads as `Nothing`.
     unread: Option<usize>,
-    /// Why the reader left it as text, if it resembles numbers or dates.
+    /// Why the reader left the column as text, if its cells resemble numbers or dates.
     pub doubt: Option<Rc<Doubt>>,
 }
 
-/// A column as other threads can read it.
+/// A borrowed column that other threads can read. It has no access to nested values.
 #[derive(Clone, Copy)]
 pub struct ColumnView<'a> {
     cells: &'a Cells,
     rows: Option<&'a [u32]>,
 }
 
-/// The rows of a column that are known to be alike.
+/// A partition of a column's rows into kinds, where the rows of one kind have the same value.
 pub struct Repeats {
-    /// The first of each kind, in order.
+    /// The first row of each kind, in ascending order.
     pub firsts: Vec<u32>,
-    /// For each row, the place of its kind in `firsts`.
+    /// For each row, the number of its kind, which is an index into `firsts`.
     pub kinds: Vec<u32>,
 }
 
@@ -44,7 +45,8 @@ impl<'a> ColumnView<'a> {
         self.rows.map_or(self.cells.len(), <[_]>::len)
     }
 
-    /// Brings the cells of a few hundred rows into the processor's cache, if they may be scattered.
+    /// Loads the cells of a few hundred rows into the processor's cache. Does nothing if the column
+    /// has no row map, since its cells are then in order.
     pub fn prefetch(self, rows: std::ops::Range<usize>) {
         self.rows.and_then(|places| places.get(rows)).inspect(|places| self.cells.prefetch(places));
     }
@@ -71,7 +73,8 @@ impl<'a> ColumnView<'a> {
         self.cells.spelling(self.place(row))
     }
 
-    /// The rows that share a cell, if there are enough of them to save work.
+    /// Groups the rows that share a cell. Returns None unless there are at least two rows for each
+    /// cell on average, since grouping would then save little work.
     pub fn repeats(self) -> Option<Repeats> {
         let count = self.cells.len();
         let rows = self.rows.filter(|rows| count <= rows.len() / 2)?;
@@ -90,7 +93,7 @@ impl<'a> ColumnView<'a> {
 }
 
 impl Column {
-    /// `rows` has the place of each row's cell, unless there is one cell for each.
+    /// `rows` gives the index of each row's cell. None means that row N has cell N.
     pub fn new(cells: Cells, rows: Option<Vec<u32>>) -> Self {
         Self {
             cells: cells.into(),
@@ -105,12 +108,12 @@ impl Column {
         Self { unread: Some(length), ..Self::new(Cells::default(), None) }
     }
 
-    /// Each `Cell::Nested` among the `cells` is a place in `nested`.
+    /// Each `CellRef::Nested` among the `cells` is an index into `nested`.
     pub fn with_nested(cells: Cells, nested: Vec<Value>) -> Self {
         ColumnBuilder { cells, nested }.finish()
     }
 
-    /// A column that has no cells, and only carries these places of rows.
+    /// A column without cells, whose row map only carries these row numbers.
     pub fn of_places(places: Vec<u32>) -> Self {
         Self::new(Cells::default(), Some(places))
     }
@@ -151,7 +154,7 @@ impl Column {
         (0..self.len()).map(|row| self.get(row))
     }
 
-    /// With `change` applied to each cell, but only once to a cell that rows share.
+    /// Applies `change` to every row. Where many rows share cells, it is called once for each cell.
     pub fn map(&self, change: impl Fn(Value) -> Value) -> Result<Self> {
         match self.view().repeats() {
             Some(Repeats { firsts, kinds }) => {
@@ -162,7 +165,8 @@ impl Column {
         }
     }
 
-    /// Whether every known cell is a number. It may say no for a column that has lost its other cells to a filter.
+    /// Whether every known cell is a number. It looks at all the stored cells, so it may return
+    /// false because of a cell whose rows have been filtered out.
     pub fn has_only_numbers(&self) -> bool {
         self.cells.are_all_numbers()
     }
@@ -171,20 +175,21 @@ impl Column {
         self.cells.has_spellings()
     }
 
-    /// The first list or record in it.
+    /// The first list or record in the column, if any.
     pub fn first_nested(&self) -> Option<Value> {
         self.nested.as_ref()?;
         Some(self.get(self.view().iter().position(|cell| matches!(cell, CellRef::Nested(_)))?))
     }
 
-    /// Adds the kinds of values in these rows.
+    /// Notes in `variety` the kinds of value that these rows have.
     pub fn add_to_variety(&self, variety: &mut Variety, rows: impl IntoIterator<Item = u32>) {
         let view = self.view();
         rows.into_iter()
             .for_each(|row| variety.add(view.get(row as usize), || self.get(row as usize)));
     }
 
-    /// With each list and record as a text that no other cell has, unless it is the same.
+    /// A copy of the column in which each list or record is replaced by a text key. Two cells get
+    /// the same key only if their values are the same.
     pub fn as_keys(&self) -> Result<Self> {
         let key = |value: Value| match CellRef::of(&value) {
             Some(_) => value,
@@ -197,13 +202,13 @@ impl Column {
         if self.nested.is_some() { Self::of(self.iter().map(key)) } else { Ok(self.clone()) }
     }
 
-    /// These rows, in this order.
+    /// A column of the rows `picks`, in that order.
     pub fn take(&self, picks: &Rc<Vec<u32>>) -> Self {
         if self.is_unread() {
             return Self::unread(picks.len());
         }
         let view = self.view();
-        // A few rows must not keep a large table in memory.
+        // Copy a small selection, so that a few rows do not keep a large table in memory.
         if picks.len() < self.cells.len() / 16
             && let Ok(copy) = self.copy(picks)
         {
@@ -227,11 +232,12 @@ impl Column {
         Ok(Self { doubt: self.doubt.clone(), ..copy.finish() })
     }
 
-    /// A packed cell weighs 4, and text its mean length in each row.
+    /// The column's size for the limits. Each row counts 4 bytes, plus the mean length of text in a
+    /// cell.
     pub(super) fn size(&self) -> Size {
         let each =
             4 * usize::from(!self.is_unread()) + self.cells.text_bytes() / self.cells.len().max(1);
-        // One long cell that few rows share would swell the mean, so such a column is counted row by row.
+        // One long cell that few rows use would inflate the mean, so count row by row.
         let bytes = match each > 256 && self.rows.is_some() {
             true => self.view().iter().fold(0usize, |bytes, cell| {
                 bytes
@@ -248,11 +254,11 @@ impl Column {
     }
 }
 
-/// One column of many batches, put end to end.
+/// Joins the same column of many batches end to end.
 #[derive(Default)]
 pub(super) struct ColumnJoiner {
     own: ColumnBuilder,
-    /// The place of each row's cell, once some rows share one.
+    /// The index of each row's cell. It stays None until a batch adds rows that share cells.
     rows: Option<Vec<u32>>,
     length: usize,
     is_unread: bool,
@@ -318,7 +324,7 @@ impl ColumnBuilder {
         Size::PLAIN.plus_bytes(self.cells.text_bytes()).checked().map(drop)
     }
 
-    /// Of the latest value.
+    /// Records the file's spelling, if there is one, of the value that was pushed last.
     pub fn spell(&mut self, spelling: Option<&str>) {
         spelling.inspect(|spelling| self.cells.spell(spelling));
     }

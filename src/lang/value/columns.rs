@@ -17,32 +17,37 @@ pub struct Columns(Rc<NameList>);
 
 #[derive(Clone, Debug)]
 struct NameList {
-    /// No other list of names has it. It outlasts `push`, which moves no name.
+    /// A number that no other list of names has, by which a `Hint` recognises this list. It stays
+    /// the same after a `push` on an unshared list, because no name changes its slot.
     identity: u64,
     list: Vec<EcoString>,
     bytes: usize,
-    /// Empty while there are few.
+    /// A hash index of `list`. It is not built until there are more than `FEW` names.
     slots: HashTable<HashedSlot>,
     hasher: foldhash::fast::RandomState,
-    /// Those of the table's columns, so that its rows keep them when they are put in another list.
+    /// The doubts of the table's columns, by name. They are kept here so that a row still has them
+    /// after it is put in another list.
     doubts: Vec<(EcoString, Rc<Doubt>)>,
-    /// Whether the record was the only line of its input, and so may as well be a table of one row.
+    /// Whether the record was the only line of its input. A stage treats such a record as a table
+    /// of one row.
     is_of_line: bool,
 }
 
-/// A name's place in the list. With its hash at hand, the index can grow without visiting any name.
+/// A name's position in the list. Its hash is stored too, so the index can grow without reading any
+/// name.
 #[derive(Clone, Copy, Debug)]
 struct HashedSlot {
     slot: u32,
     hash: u32,
 }
 
-/// The table wants a hash whose high and low bits both vary.
+/// Widens a hash to 64 bits. `HashTable` needs both the high and the low bits to vary.
 fn widened(hash: u32) -> u64 {
     u64::from(hash) << 32 | u64::from(hash)
 }
 
-/// Where one name was last found, so that it is found at once in every record of that shape.
+/// An inline cache of the slot where one name was last found. Records that share the same list of
+/// names then need no search.
 #[derive(Debug, Default)]
 pub struct Hint {
     identity: Cell<u64>,
@@ -55,7 +60,7 @@ fn new_identity() -> u64 {
 }
 
 impl Columns {
-    /// Whether both are the very same list.
+    /// Whether both point to the same list, as opposed to two equal lists.
     pub fn ptr_eq(&self, other: &Self) -> bool {
         Rc::ptr_eq(&self.0, &other.0)
     }
@@ -71,7 +76,7 @@ impl Columns {
         slots.find(widened(hash), is_it).map(|known| known.slot as usize)
     }
 
-    /// Like `slot`. A `hint` must always be used with the same `name`.
+    /// Like `slot`, but tries `hint` first. A hint must always be used with the same `name`.
     pub fn slot_by_hint(&self, name: &EcoString, hint: &Hint) -> Option<usize> {
         if hint.identity.get() == self.0.identity {
             return Some(hint.slot.get());
@@ -106,12 +111,13 @@ impl Columns {
         self
     }
 
-    /// The length of all the names together.
+    /// The total length of all the names.
     pub(super) fn bytes(&self) -> usize {
         self.0.bytes
     }
 
-    /// The list, to be changed without moving any name.
+    /// Gives mutable access to the list, copying it under a new identity if it is shared. The
+    /// caller must not move any name to another slot.
     #[inline]
     fn own(&mut self) -> &mut NameList {
         let is_shared = Rc::strong_count(&self.0) > 1;

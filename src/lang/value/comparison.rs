@@ -1,7 +1,7 @@
-//! Comparisons with a column that would silently miss the rows that were meant.
+//! Checks that refuse a comparison with a column when it would silently miss the intended rows.
 //!
-//! `==` and `in` have an answer for any text beside any number. But where a whole column has one type,
-//! a value of another type shows a slip, such as `paid == ""` for an unknown amount.
+//! `==` and `in` can compare any text with any number. But if a whole column has one type, a value
+//! of another type is probably a mistake, such as `paid == ""` to find an unknown amount.
 
 use super::operator::Op;
 use super::{CellRef, ColumnReader, List, Searches, Value, doubt, order};
@@ -10,7 +10,7 @@ use crate::text::{self, dates};
 use std::mem::discriminant;
 use std::rc::Rc;
 
-/// So many items of a list are enough to tell its type.
+/// How many items of a list are examined to tell its type.
 const SOME: usize = 16;
 
 /// `COLUMN op OTHER` in a `where` or a `with`, where OTHER is the same for every row.
@@ -19,14 +19,16 @@ pub struct Comparison<'a> {
     pub column: &'a ColumnReader,
     pub op: Op,
     pub other: &'a Value,
-    /// Whether OTHER is written out, and no other part of the stage shows that its writer knows of `nothing`.
-    /// A variable may rightly hold a word that is in no row.
+    /// Whether OTHER is a literal, and the stage does not also compare this column with `nothing`.
+    /// Some checks apply only to literals, since a variable may rightly hold a word that is in no
+    /// row.
     pub is_literal: bool,
 }
 
 impl Comparison<'_> {
     pub fn check(&self) -> Result<()> {
-        // Nearly always the first cell has the other side's type. Leaving now halves the time on a short table.
+        // The first cell nearly always has the other side's type. Returning early halves the time
+        // on a short table.
         let first = self.rows.ready(0).map(|row| self.column.of(row));
         let is_alike = first.is_some_and(|first| discriminant(first) == discriminant(self.other));
         if (is_alike && !self.rows.has_doubts() && !matches!(self.op, Op::In | Op::NotIn))
@@ -109,7 +111,9 @@ impl Comparison<'_> {
     }
 }
 
-/// Fails for two cells that `==` would find different only because one has not been read as the other has.
+/// Fails if `other` is text that spells the decimal `typed`, or if `typed` is a date and `other`
+/// spells a date in a form other than ISO. `==` would call such cells different only because the
+/// text was never converted.
 #[inline]
 pub fn check_cells(typed: &Value, other: &Value) -> Result<()> {
     let help = match (typed, other) {
@@ -130,7 +134,7 @@ pub fn check_cells(typed: &Value, other: &Value) -> Result<()> {
         .help(help))
 }
 
-/// What stands on one side of a comparison or a join.
+/// One side of a comparison or a join: a single value, or a column of a list.
 pub enum Comparand<'a> {
     One(&'a Value),
     Column(&'a List, &'a ColumnReader),
@@ -146,12 +150,14 @@ impl Comparand<'_> {
     }
 }
 
-/// Fails if text on one side would have matched a value on the other, had it been read as a number or a date.
+/// Fails if text on one side would have matched a value on the other side, had the text been read
+/// as a number or a date.
 pub fn check_sides(one: &Comparand, other: &Comparand) -> Result<()> {
     check_text_side(one, other).and_then(|()| check_text_side(other, one))
 }
 
-/// Fails for a column of text such as `1/31/2026` or `9:05`, as JSON may have, beside dates or times.
+/// Fails if `spelt` is a column of text such as `1/31/2026` or `9:05`, as JSON may have, and
+/// `typed` has dates or times.
 fn check_not_spelt(spelt: &Comparand, typed: &Comparand, name: &str) -> Result<()> {
     let Some(Value::Text(first)) = spelt.known().next() else { return Ok(()) };
     let Some(other) = typed.known().next() else { return Ok(()) };
@@ -174,7 +180,10 @@ fn check_not_spelt(spelt: &Comparand, typed: &Comparand, name: &str) -> Result<(
     .help(format!("read the text as dates with `with {name} (date parse {name})`")))
 }
 
-/// Unless the reader had a doubt, that is so only where all of one side is text and all of the other numbers.
+/// One direction of `check_sides`, with the text in `spelt`. Unless the reader recorded a doubt
+/// about that column, hidden numbers are looked for only if `spelt` is all text and `typed` is all
+/// numbers. It also refuses a column of whole numbers beside dates, and a column of text or whole
+/// numbers beside booleans.
 fn check_text_side(spelt: &Comparand, typed: &Comparand) -> Result<()> {
     let is_number = |cell: &Value| matches!(cell, Value::Int(_) | Value::Decimal(_));
     let is_text = |cell: &Value| matches!(cell, Value::Text(_));

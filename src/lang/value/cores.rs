@@ -1,15 +1,17 @@
-//! Using every core, where there are enough rows to be worth starting the threads.
+//! Loops that run on every core when there are enough rows to be worth the threads.
 
 use rayon::prelude::*;
 use std::ops::Range;
 
 const MANY: usize = 1 << 15;
-/// A formula does so much for each row that one batch of a stream is worth sharing out.
+/// The threshold for `blocks`. It is lower than `MANY` because a formula does so much work for each
+/// row that even one batch of a stream is worth running in parallel.
 const MANY_FOR_BLOCKS: usize = 1 << 12;
-/// What is worked out for this many rows stays in the processor's cache.
+/// The number of rows in a block, small enough for their intermediate results to stay in cache.
 const BLOCK: usize = 1 << 10;
 
-/// Does a few tasks side by side, each of which goes through so many `rows`.
+/// Runs `work` on each of a few tasks. They run in parallel if `rows`, the number of rows that each
+/// task processes, is large enough.
 pub fn each<T: Send, U: Send>(tasks: Vec<T>, rows: usize, work: impl Fn(T) -> U + Sync) -> Vec<U> {
     if rows >= MANY {
         tasks.into_par_iter().with_max_len(1).map(&work).collect()
@@ -42,7 +44,7 @@ pub fn sort<T: Send + Ord>(rows: &mut [T]) {
     if rows.len() >= MANY { rows.par_sort_unstable() } else { rows.sort_unstable() }
 }
 
-/// Gives `work` each run of rows that are `alike`.
+/// Calls `work` on each run of neighbouring rows that are `alike`.
 pub fn runs<T: Send>(rows: &mut [T], alike: fn(&T, &T) -> bool, work: impl Fn(&mut [T]) + Sync) {
     if rows.len() >= MANY {
         rows.par_chunk_by_mut(alike).for_each(&work)

@@ -1,8 +1,8 @@
 //! Dates as values: a month, a day, or a day with a time and perhaps an offset from UTC.
 //!
-//! A date remembers which of the ISO spellings it had, and prints in that spelling again. So it can stand
-//! for its text anywhere, and a file that is read and written keeps its dates as they were. The calendar
-//! itself is jiff's.
+//! A date remembers which ISO spelling it had, and prints in that spelling again. So a date can
+//! stand for its text anywhere, and a file that is read and written keeps its dates as they were.
+//! Calendar arithmetic is left to jiff.
 
 use ecow::EcoString;
 use jiff::SignedDuration;
@@ -11,7 +11,7 @@ use jiff::tz::Offset;
 use std::cmp::Ordering;
 use std::fmt;
 
-/// How much of the calendar a date covers, from the coarsest to the finest.
+/// How precise a date is, from the coarsest to the finest.
 #[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord, Hash)]
 pub enum Grain {
     Month,
@@ -19,15 +19,17 @@ pub enum Grain {
     Time,
 }
 
-/// The derived equality tells spellings apart. `key` gives the form in which equal dates are the same.
+/// The derived equality distinguishes two spellings of one date. To ignore spelling, compare the
+/// results of `key`.
 #[derive(Clone, Copy, PartialEq, Eq, Hash)]
 pub struct Date {
-    /// The fields below. Those of the clock are the highest, so two dates on one clock compare as numbers.
+    /// The bit fields defined below. The fields from `YEAR` to `SECOND` are the highest, so two
+    /// dates with the same offset compare as numbers.
     word: u64,
     nanoseconds: u32,
 }
 
-/// Some bits of `Date::word`: the lowest of them, and how many there are.
+/// A field of `Date::word`: the position of its lowest bit, and its width in bits.
 #[derive(Clone, Copy)]
 struct BitField(u32, u32);
 
@@ -37,13 +39,13 @@ const DAY: BitField = BitField(41, 5);
 const HOUR: BitField = BitField(36, 5);
 const MINUTE: BitField = BitField(30, 6);
 const SECOND: BitField = BitField(24, 6);
-/// The size of the offset in minutes.
+/// The absolute value of the offset, in minutes.
 const OFFSET: BitField = BitField(13, 11);
 const IS_BEHIND_UTC: BitField = BitField(12, 1);
 const OFFSET_STYLE: BitField = BitField(8, 4);
-/// The digits after the seconds, or `NO_SECONDS`.
+/// The number of digits in the fraction of a second, or `NO_SECONDS` if the spelling omits seconds.
 const PLACES: BitField = BitField(4, 4);
-/// An index of `SEPARATORS`.
+/// The character between the day and the time, as an index into `SEPARATORS`.
 const SEPARATOR: BitField = BitField(2, 2);
 const GRAIN: BitField = BitField(0, 2);
 
@@ -62,8 +64,8 @@ const HOURS_ONLY: u64 = 5;
 const YEARS_OF_MONTHS: std::ops::Range<i16> = 1800..2200;
 
 impl Date {
-    /// Reads `2026-01`, `2026-01-31`, `2026-01-31 08:00` or `2026-01-31T08:00:09.5-05:00`. It prints back
-    /// exactly as `text` is.
+    /// Reads `2026-01`, `2026-01-31`, `2026-01-31 08:00` or `2026-01-31T08:00:09.5-05:00`. The
+    /// result prints exactly as `text`.
     #[inline]
     pub fn from_iso(text: &str) -> Option<Self> {
         if text.as_bytes().get(4) == Some(&b'-') { Self::parse(text.as_bytes()) } else { None }
@@ -100,14 +102,15 @@ impl Date {
         (hours < 24 && minutes < 60).then(|| date.with(OFFSET, (60 * hours + minutes).into()))
     }
 
-    /// None before the year 0, which has no spelling of four digits.
+    /// Returns None for a day before the year 0, which cannot be spelt with four digits.
     pub fn of_day(day: civil::Date) -> Option<Self> {
         let date = Self { word: 0, nanoseconds: 0 }.with(YEAR, day.year().try_into().ok()?);
         let date = date.with(MONTH, day.month() as u64).with(DAY, day.day() as u64);
         Some(date.with(GRAIN, Grain::Day as u64))
     }
 
-    /// It is spelt like `2026-01-31 08:00:00`, or with an offset like `2026-01-31T08:00:00-05:00`.
+    /// Makes a day with a time. It is spelt like `2026-01-31 08:00:00`, or like
+    /// `2026-01-31T08:00:00-05:00` if it has an offset.
     pub fn of_time(clock: DateTime, offset: Option<Offset>) -> Option<Self> {
         let nanoseconds = clock.subsec_nanosecond() as u32;
         let date = Self { nanoseconds, ..Self::of_day(clock.date())? }
@@ -117,7 +120,8 @@ impl Date {
             .with(PLACES, places_of(nanoseconds))
             .with(GRAIN, Grain::Time as u64);
         let Some(offset) = offset else { return Some(date) };
-        // Before there were standard zones, an offset could have seconds. The instant is kept.
+        // Before standard time zones, an offset could include seconds. Drop them from the offset
+        // and adjust the clock, so that the instant stays the same.
         let (minutes, seconds) = (offset.seconds() / 60, offset.seconds() % 60);
         let date = match seconds {
             0 => date,
@@ -131,8 +135,8 @@ impl Date {
         (minutes.abs() < 24 * 60).then(|| date.with(OFFSET, minutes.unsigned_abs().into()))
     }
 
-    /// The same offset and spelling at another reading of its clock. A month or a day stays one if that
-    /// is its start.
+    /// Moves the date to `clock`, keeping its offset and spelling. A month or a day keeps its grain
+    /// if `clock` is the start of such a period, and otherwise becomes finer.
     pub fn moved_to(self, clock: DateTime) -> Option<Self> {
         let moved = Self::of_time(clock, None)?;
         if self.grain() != Grain::Time {
@@ -164,7 +168,8 @@ impl Date {
         [Grain::Month, Grain::Day, Grain::Time, Grain::Time][self.get(GRAIN) as usize]
     }
 
-    /// The month or the day that it is in, by its own clock. A coarser date stays as it is.
+    /// Truncates the date to its month or its day, by its own clock. A date that is already that
+    /// coarse is unchanged.
     pub fn at(self, grain: Grain) -> Self {
         if grain >= self.grain() {
             return self;
@@ -173,7 +178,7 @@ impl Date {
         if grain == Grain::Month { day.with(DAY, 1) } else { day }.with(GRAIN, grain as u64)
     }
 
-    /// What its own clock shows. For a month or a day, that is its start.
+    /// The local date and time, ignoring any offset. For a month or a day, this is its start.
     pub fn clock(self) -> DateTime {
         let [month, day, hour, minute, second] =
             [MONTH, DAY, HOUR, MINUTE, SECOND].map(|field| self.get(field) as i8);
@@ -185,7 +190,7 @@ impl Date {
         self.get(OFFSET_STYLE) != NO_OFFSET
     }
 
-    /// It is 0 if there is none.
+    /// The offset from UTC, or 0 if the date has none.
     fn offset_seconds(self) -> i32 {
         let seconds = 60 * self.get(OFFSET) as i32;
         if self.get(IS_BEHIND_UTC) == 1 { -seconds } else { seconds }
@@ -201,7 +206,8 @@ impl Date {
         on_clock - SignedDuration::from_secs(self.offset_seconds().into())
     }
 
-    /// The one form of all the dates that are equal to it: in UTC if it has an offset, and in one spelling.
+    /// The canonical form that all equal dates share. It has one fixed spelling, and is in UTC if
+    /// the date has an offset.
     pub fn key(self) -> Self {
         let in_utc = match self.offset_seconds() {
             0 => self,
@@ -216,8 +222,8 @@ impl Date {
         bare.with(GRAIN, self.get(GRAIN)).with(OFFSET_STYLE, style).with(PLACES, places)
     }
 
-    /// Times with offsets compare as instants. A month or a day is equal to whatever it contains. None for
-    /// a time with an offset beside a time without one.
+    /// Orders two dates. Times with offsets compare as instants, and a month or a day is equal to
+    /// any date that it contains. Returns None if both are times and only one has an offset.
     #[inline]
     pub fn compare(self, other: Self) -> Option<Ordering> {
         let reading = |date: Self| (date.word >> SECOND.0, date.nanoseconds);
@@ -230,12 +236,13 @@ impl Date {
         }
     }
 
-    /// Of two keys, the earlier has the lower rank, and of two that start together, the coarser.
+    /// A sort key for a date that came from `key`. Earlier dates come first. If two dates start
+    /// together, the coarser comes first.
     pub fn rank(self) -> (u64, u32, Grain, bool) {
         (self.word >> SECOND.0, self.nanoseconds, self.grain(), self.has_offset())
     }
 
-    /// All of it as one number, unless it has a fraction of a second.
+    /// The whole date as one word, or None if it has a fraction of a second.
     pub(super) fn packed(self) -> Option<u64> {
         (self.nanoseconds == 0).then_some(self.word)
     }
@@ -244,12 +251,13 @@ impl Date {
         Self { word, nanoseconds: 0 }
     }
 
-    /// Whether it is spelt like `2026-01-31 08:00:00`, with no digit to spare.
+    /// Whether the time is spelt like `2026-01-31 08:00:00`: after a space, with seconds, and with
+    /// no trailing zeros in any fraction.
     pub fn has_usual_clock(self) -> bool {
         self.get(SEPARATOR) == 0 && self.get(PLACES) == places_of(self.nanoseconds)
     }
 
-    /// Whether TOML can hold its spelling without quotes.
+    /// Whether the date's spelling is valid as an unquoted TOML date.
     pub fn fits_toml(self) -> bool {
         self.grain() != Grain::Month
             && self.get(PLACES) != NO_SECONDS
@@ -260,7 +268,8 @@ impl Date {
         self.spelt(|text| text.into())
     }
 
-    /// Gives `take` the spelling. It is put together by hand, which is several times faster than `write!`.
+    /// Calls `take` with the date's spelling. Writing the digits directly is several times faster
+    /// than `write!`.
     pub fn spelt<T>(self, take: impl FnOnce(&str) -> T) -> T {
         let (mut bytes, mut length) = ([0; "2026-01-31T08:00:00.123456789+05:00".len()], 0);
         let mut put = |before: &[u8], mut number: u64, width: usize| {
@@ -325,7 +334,8 @@ pub fn time_from_iso(text: &str) -> Option<Time> {
     clock(text.as_bytes()).filter(|(.., rest)| rest.is_empty()).map(|(time, ..)| time)
 }
 
-/// The time at the start of `text`, its `PLACES`, and what follows it.
+/// Parses the time at the start of `text`. Returns the time, its value for `PLACES`, and the rest
+/// of the text.
 fn clock(text: &[u8]) -> Option<(Time, u64, &[u8])> {
     let [_, _, b':', _, _, rest @ ..] = text else { return None };
     let (second, places, nanoseconds, rest) = match rest {

@@ -1,7 +1,7 @@
-//! A column that the reader left as text, though most of its cells are numbers or dates.
+//! The record of why the reader left a column as text, though most cells are numbers or dates.
 //!
-//! The reader records that once. Stages use the record to sort such a column, to refuse a comparison that
-//! would miss its cells, and to explain their errors. No stage judges a column again.
+//! The reader makes this record once. Stages use it to sort such a column, to refuse a comparison
+//! that would miss its cells, and to explain their errors. No stage judges a column again.
 
 use super::inference::{self, Cause, ColumnType, Obstacle};
 use super::{CellRef, Value};
@@ -16,26 +16,27 @@ pub struct Doubt {
     pub obstacle: Obstacle,
 }
 
-/// The number or date that a cell spells, if it is not the same as that: `$8,990` or `1.5`, but neither
-/// `8990` nor a code such as `007`. Only the `doubt` of its column can show that it spells a date.
+/// The number or date that a text cell spells but is not equal to, as with `$8,990` or `1.5`.
+/// Returns None for `8990`, which already equals its number, and for a code such as `007`. A date
+/// is found only with the `doubt` of the cell's column.
 pub(super) fn hidden_in(cell: &Value, doubt: Option<&Doubt>) -> Option<Value> {
     let Some(CellRef::Text(text)) = CellRef::of(cell).map(CellRef::meant) else { return None };
     let is_code = || inference::numeral(text).is_some_and(|it| it.notation == Notation::Digits);
     let any_number =
         || inference::numeral(text)?.value(Some(DecimalMark::Point)).map(super::number::unrounded);
     let read = |kind: ColumnType| kind.read(text::trim(text));
-    // An unsettled `1.200` has no reading in its column, but hides some number all the same.
+    // An ambiguous `1.200` has no reading under its column's type, but it still hides a number.
     doubt.and_then(|doubt| read(doubt.kind)).or_else(any_number).filter(|_| !is_code())
 }
 
 impl Doubt {
-    /// The cell as it would have been read. A stray word stays as it is.
+    /// Converts a cell to the type that the column would have had. A stray word is unchanged.
     pub fn read(&self, cell: Value) -> Value {
         let Value::Text(text) = &cell else { return cell };
         self.kind.read(text::trim(text)).unwrap_or(cell)
     }
 
-    /// Whether its cells have no one reading.
+    /// Whether the cells can be read in more than one way, with nothing to decide between the ways.
     pub fn is_unsettled(&self) -> bool {
         self.obstacle.cause == Cause::Unsettled
     }
@@ -44,7 +45,8 @@ impl Doubt {
         if self.is_unsettled() { Err(self.obstacle.error(column)) } else { Ok(()) }
     }
 
-    /// The doubt of a column that has rows from two files.
+    /// Combines the doubts of a column that has rows from two files. Returns an unsettled doubt if
+    /// the files disagree on the type, and None if `self` can stay as it is.
     pub(super) fn beside(&self, other: &Self) -> Option<Self> {
         let problem = "it has rows from files that write numbers or dates in different ways".into();
         let cure = "convert the column of each file before you join them";
@@ -52,7 +54,8 @@ impl Doubt {
         (self.kind != other.kind && !self.is_unsettled()).then_some(Self { obstacle, ..*self })
     }
 
-    /// Adds to an error about its cells why the column is text.
+    /// Replaces the help of an error about this column's cells with the reason why the column is
+    /// text.
     pub fn explain(&self, error: Error, column: &str) -> Error {
         let why = self.obstacle.error(column);
         let cure = why.help.as_deref().unwrap_or_default();

@@ -1,9 +1,11 @@
 //! Equality, for `==`, `in`, `lookup`, `group`, `uniq` and `pivot`.
 //!
-//! Two values are **the same** if they have one `Cell::key`, or are lists or records whose parts are the
-//! same. That is an equivalence, and `hash` agrees with it. `==`, `in` and `lookup` add one thing to it: a
-//! month or a day matches the finer dates that it contains. Some pairs are an error to compare, which
-//! `equal` gives and `Variety` finds among many values.
+//! Two values are **the same** if they have equal `CellRef::key`s, or are lists or records whose
+//! parts are the same. Sameness is an equivalence relation, and `hash` agrees with it. `==`, `in`
+//! and `lookup` add one rule: a month or a day matches the finer dates that it contains.
+//!
+//! Some pairs of values are an error to compare. `equal` returns that error for one pair, and
+//! `Variety` finds such a pair among many values.
 
 use super::date::{self, Date, Grain};
 use super::{CellRef, Value};
@@ -14,7 +16,7 @@ use std::fmt::Write;
 use std::hash::BuildHasher;
 
 impl<'a> CellRef<'a> {
-    /// The one form of all the cells that are the same as this one. `8`, `8.0` and `"8"` have one key.
+    /// The canonical form that all the same cells share. `8`, `8.0` and `"8"` have one key.
     #[inline]
     pub fn key(self) -> Self {
         match self.meant() {
@@ -24,8 +26,8 @@ impl<'a> CellRef<'a> {
         }
     }
 
-    /// The whole number that text spells exactly, or the date or the time that it spells in ISO's way.
-    /// Any other cell stays as it is.
+    /// Converts text that exactly spells a whole number, an ISO date or an ISO time to that value.
+    /// Any other cell is unchanged.
     #[inline]
     pub fn meant(self) -> Self {
         match self {
@@ -76,8 +78,8 @@ pub fn hash(value: &Value) -> u64 {
     }
 }
 
-/// Adds a text that two values share only if they are the same, so that other threads can compare
-/// lists and records.
+/// Appends a text encoding of `value` to `key`. Two values have equal encodings only if they are
+/// the same. This lets other threads compare lists and records.
 pub(super) fn write_key(value: &Value, key: &mut String) {
     // Writing to a string cannot fail.
     let _ = match value {
@@ -103,7 +105,7 @@ pub(super) fn write_key(value: &Value, key: &mut String) {
     };
 }
 
-/// `a == b`.
+/// The language's `a == b`. Fails for a pair that is an error to compare.
 pub fn equal(a: &Value, b: &Value) -> Result<bool> {
     if let Some(is_equal) = plainly_equal(a, b) {
         return Ok(is_equal);
@@ -118,13 +120,14 @@ pub fn equal(a: &Value, b: &Value) -> Result<bool> {
     }
 }
 
-/// `a == b`, where that takes only a glance.
+/// A fast path for `equal`. Returns None if the full comparison is needed.
 #[inline(always)]
 pub fn plainly_equal(a: &Value, b: &Value) -> Option<bool> {
     match (a, b) {
         (Value::Nothing, other) | (other, Value::Nothing) => Some(other.is_nothing()),
         (Value::Bool(a), Value::Bool(b)) => Some(a == b),
-        // Only dates and times have several spellings, and the shortest of those is `09:05`.
+        // Two different texts can be the same only if they spell a date or a time, and the shortest
+        // such spelling is `09:05`.
         (Value::Text(a), Value::Text(b)) if b.len() < 5 || !may_spell_value(b) => {
             Some(text::same_word(a, b))
         }
@@ -168,17 +171,20 @@ fn whole_beside_part(whole: &Value, part: &Value) -> Error {
     Error::new(format!("cannot compare {} with {}", whole.describe(), part.describe())).help(help)
 }
 
-/// Among some values, the first of each kind that it is an error to compare with another kind.
+/// A summary of many values, which tells whether comparing with any of them would be an error. It
+/// keeps the first example of each kind that matters.
 #[derive(Default)]
 pub struct Variety {
-    /// A number, text, a date or a time; a list or a record; a time with an offset; a time without one.
+    /// In order: a number, text, date or time; a list or a record; a date and time with an offset;
+    /// a date and time without an offset.
     examples: [Option<Value>; 4],
-    /// By `Grain`, whether there is such a date.
+    /// Whether a date of each grain has been seen, indexed by `Grain`.
     grains: [bool; 3],
 }
 
 impl Variety {
-    /// `value` makes the value of `cell`, and is called only for an example.
+    /// Notes one cell. `value` builds the cell's value, and is called only if the cell becomes an
+    /// example.
     #[inline]
     pub fn add(&mut self, cell: CellRef, value: impl Fn() -> Value) {
         let mut note = |kind: usize| _ = self.examples[kind].get_or_insert_with(&value);
@@ -205,7 +211,7 @@ impl Variety {
         variety
     }
 
-    /// Fails if `==` would for any one of these values and any one of the `others`.
+    /// Fails if `==` would fail for any pair of one of these values and one of the `others`.
     pub fn check(&self, others: &Self) -> Result<()> {
         let mut examples = self.examples.iter().flatten();
         examples.try_for_each(|example| others.check_value(example))

@@ -1,4 +1,4 @@
-//! What a column of text holds, judged by all of its cells: numbers, dates, booleans or words.
+//! Infers the type of a column of text from all its cells: numbers, dates, booleans or words.
 //!
 //! Each batch of a file gathers its own evidence, and the batches are merged in order.
 
@@ -12,7 +12,7 @@ use crate::text::numbers::{self, DecimalMark, Digits, Notation, Numeral};
 use ecow::EcoString;
 use jiff::civil::Time;
 
-/// The first cell of some kind, as a message names it.
+/// The first cell of some kind and its position in the file, kept for a message to quote.
 #[derive(Default)]
 struct Example(Option<(EcoString, usize)>);
 
@@ -37,7 +37,7 @@ impl Example {
 /// What the cells of one column have shown so far.
 #[derive(Default)]
 pub struct Evidence {
-    /// What a place is called, such as `line`.
+    /// The word that messages use for a cell's position, such as `line`.
     noun: &'static str,
     known: usize,
     booleans: usize,
@@ -54,25 +54,26 @@ pub struct Evidence {
 struct NumberEvidence {
     count: usize,
     stray: Example,
-    /// By `Mark`.
+    /// A cell that proves each decimal mark, indexed by `DecimalMark`.
     marks: [Example; 2],
-    /// Whether a cell has another value under each mark.
+    /// Whether some cell's value depends on the decimal mark.
     has_two_readings: bool,
-    /// Whether such a cell has no usual meaning even as an amount.
+    /// Whether some cell with two readings has no usual reading, even as an amount.
     is_ambiguous: bool,
-    /// Whether a unit is no currency and no percent sign.
+    /// Whether some cell has a unit that is neither a currency nor a percent sign.
     has_measure: bool,
-    /// A bit for each sort of plain number that has been seen. Another of that sort tells nothing new.
+    /// A bit from `sort_of` for each sort of plain number seen so far. Another number of the same
+    /// sort adds no evidence.
     familiar: u8,
-    /// `1.200`.
+    /// A cell such as `1.200`, which has two readings and no usual meaning.
     unsettled: Example,
-    /// `1,200`, which has a usual meaning.
+    /// A cell such as `1,200`, which has two readings and a usual meaning.
     unproven: Example,
     digits: Example,
     signed: Example,
     has_negative: bool,
     unit: EcoString,
-    /// One with `unit`, one with another, and one with none.
+    /// In order: a cell with `unit`, a cell with a different unit, and a cell with no unit.
     units: [Example; 3],
 }
 
@@ -80,12 +81,12 @@ struct NumberEvidence {
 struct DateEvidence {
     count: usize,
     stray: Example,
-    /// By `Order`.
+    /// A cell that proves each order of day and month, indexed by `Order`.
     orders: [Example; 2],
     unsettled: Example,
     is_firm: bool,
     has_time: bool,
-    /// Whether a cell is another day in each order.
+    /// Whether some cell's date depends on the order of day and month.
     has_two_readings: bool,
     unknown_zone: Example,
 }
@@ -95,13 +96,13 @@ impl Evidence {
         Self { noun, ..Self::default() }
     }
 
-    /// Whether it is plainly words, so that the other cells need not be looked at.
+    /// Whether the column is so clearly words that its remaining cells need not be examined.
     pub fn is_words(&self) -> bool {
         let words = self.words - self.booleans.max(self.months).max(self.times);
         self.has_several_words && words > 1000 + 4 * (self.known - words)
     }
 
-    /// Counts what `add` adds so many `times`.
+    /// Calls `add` once, and counts the cell that it adds as `times` cells.
     #[inline(always)]
     pub fn repeat<T>(&mut self, times: usize, add: impl FnOnce(&mut Self) -> T) -> T {
         fn counts(it: &mut Evidence) -> [&mut usize; 7] {
@@ -126,7 +127,8 @@ impl Evidence {
         result
     }
 
-    /// Adds the evidence of the rows that follow these. Once a column is plainly words, nothing changes that.
+    /// Adds the evidence of the rows that follow. Once `is_words` is true, later rows change
+    /// nothing.
     pub fn merge(&mut self, later: Self) {
         if self.is_words() {
             return;
@@ -143,7 +145,8 @@ impl Evidence {
         self.dates.merge(later.dates);
     }
 
-    /// Counts a plain number of a sort that the column has had before. Gives false for any other.
+    /// Counts a plain number `times` times, if the column has had a number of its sort. Otherwise
+    /// counts nothing and returns false.
     #[inline(always)]
     pub fn add_familiar(&mut self, digits: Digits, times: usize) -> bool {
         let is_familiar = self.numbers.familiar & sort_of(digits) != 0;
@@ -154,7 +157,8 @@ impl Evidence {
         is_familiar
     }
 
-    /// `cell` has no outer spaces.
+    /// Adds a cell, and returns what it spells. `cell` must be trimmed, and `place` is its position
+    /// for messages.
     #[inline]
     pub fn add<'a>(&mut self, cell: &'a str, place: usize) -> ParsedCell<'a> {
         if let Some(date) = Date::from_iso(cell) {
@@ -165,11 +169,11 @@ impl Evidence {
         }
         let has_digit = cell.bytes().any(|byte| byte.is_ascii_digit())
             || (!cell.is_ascii() && cell.contains(char::is_numeric));
-        // Once a cell has been a date and no number, the dates are tried first.
+        // If the column has had a definite date and no number so far, try dates first.
         let is_dated = self.dates.is_firm && self.numbers.count == 0;
         let early = if has_digit && is_dated && cell.len() != 8 { dates::read(cell) } else { None };
         let numeral = if has_digit && early.is_none() { quantity(cell) } else { None };
-        // Eight digits may be a date, until one cell is not.
+        // Eight digits may be a date such as `20260131`, until some cell proves not to be a date.
         let may_be_date =
             has_digit && (numeral.is_none() || (cell.len() == 8 && !self.dates.stray.is_some()));
         let readings = early.or_else(|| if may_be_date { dates::read(cell) } else { None });
@@ -214,7 +218,7 @@ impl Evidence {
                 && date.clock().time() != Time::midnight());
     }
 
-    /// A workbook's number as it is shown, whose point never marks thousands.
+    /// Adds a workbook's numeric cell, given as it is displayed. Its point never marks thousands.
     pub fn add_number(&mut self, cell: &str, place: usize) {
         match quantity(cell) {
             Some(numeral) if cell.len() != 8 || !cell.bytes().all(|byte| byte.is_ascii_digit()) => {
@@ -226,7 +230,7 @@ impl Evidence {
         }
     }
 
-    /// Text, whatever it looks like.
+    /// Adds a cell as text, whatever it looks like.
     pub fn add_word(&mut self, cell: &str, place: usize) {
         self.known += 1;
         self.words += 1;
@@ -236,7 +240,8 @@ impl Evidence {
         }
     }
 
-    /// What these columns show, where they agree.
+    /// The decimal mark and date order that these columns prove. Each is None if no column proves
+    /// it, or if the columns disagree.
     pub fn conventions<'a>(columns: impl IntoIterator<Item = &'a Self>) -> Conventions {
         let columns: Vec<_> = columns.into_iter().collect();
         let has = |count: fn(&Self) -> usize, example: &dyn Fn(&Self) -> &Example| {
@@ -252,13 +257,13 @@ impl Evidence {
         }
     }
 
-    /// Whether it has a cell that could be read in two ways, and nothing so far to choose by.
+    /// Whether some cell can be read in two ways, and nothing so far decides between them.
     pub fn is_unsettled(&self, given: Conventions, file: Conventions) -> bool {
         (self.numbers.is_ambiguous && self.mark(given, file).is_none())
             || self.order(Conventions { usual_dates: None, ..given }, file).is_err()
     }
 
-    /// Whether the other columns of the file may have a say in how this one is read.
+    /// Whether the file's other columns may affect how this column is read.
     pub fn depends_on_file(&self) -> bool {
         let is_open = |shown: &[Example; 2]| !shown.iter().any(Example::is_some);
         let DateEvidence { count, is_firm, orders, unsettled, has_two_readings, .. } = &self.dates;
@@ -270,7 +275,7 @@ impl Evidence {
                     || (!is_firm && self.numbers.count == 0)))
     }
 
-    /// Whether these cells have the same values under both types.
+    /// Whether this column's cells have the same values under both types.
     pub fn reads_alike(&self, one: ColumnType, other: ColumnType) -> bool {
         match (one, other) {
             (ColumnType::Number(_), ColumnType::Number(_)) => {
@@ -280,7 +285,7 @@ impl Evidence {
         }
     }
 
-    /// The currency or unit of its numbers.
+    /// The currency or unit of the column's numbers, if any.
     pub fn unit(&self) -> Option<&str> {
         Some(self.numbers.unit.as_str()).filter(|unit| !unit.is_empty())
     }
@@ -290,7 +295,8 @@ impl Evidence {
         count > 0 && (count * 2 >= self.known || has_one_word)
     }
 
-    /// The column's own decimal mark comes before that of its `file`.
+    /// The decimal mark to read the column with. The mark `given` by the user comes first, then the
+    /// column's own. The mark of the `file` is used only if the column shows none.
     pub fn mark(&self, given: Conventions, file: Conventions) -> Option<DecimalMark> {
         match self.numbers.marks.each_ref().map(Example::is_some) {
             [false, false] => given.decimal.or(file.decimal),
@@ -322,8 +328,8 @@ impl Evidence {
         })
     }
 
-    /// What the column resembles, and what keeps it from being that. Where `needs_proof`, even
-    /// `1,200` is unsettled.
+    /// Returns the type that the column resembles, and any obstacle to giving it that type. With
+    /// `needs_proof`, even a cell with a usual meaning, such as `1,200`, counts as unsettled.
     pub fn judge(
         &self,
         given: Conventions,
@@ -395,7 +401,8 @@ impl Evidence {
         let leave_out = "leave out --decimal, or keep the column as it is with --text COLUMN";
         let signed = when(!self.numbers.has_negative, &self.numbers.signed);
         let lost = "would lose its spelling as a number";
-        // Making `30.00 DR` unknown would drop an amount.
+        // If the stray cell has digits, as `30.00 DR` does, advising `--default nothing` would drop
+        // an amount.
         let has_amount =
             stray.0.as_ref().is_some_and(|(cell, _)| cell.contains(|c: char| c.is_ascii_digit()));
         let mend = if has_amount {
@@ -453,7 +460,8 @@ fn only<T: Copy>(is_shown: [bool; 2], choices: [T; 2]) -> Option<T> {
     (is_shown[0] != is_shown[1]).then(|| choices[usize::from(is_shown[1])])
 }
 
-/// Plain numbers of one sort all show the same of their column.
+/// The bit for a plain number's sort: whether it has a fraction, is negative, or is zero. Numbers
+/// of one sort all give the same evidence about their column.
 #[inline(always)]
 fn sort_of(digits: Digits) -> u8 {
     1 << (u8::from(digits.places > 0)
@@ -462,7 +470,8 @@ fn sort_of(digits: Digits) -> u8 {
 }
 
 impl NumberEvidence {
-    /// Cells such as `2 door` beside `4 cyl` or a bare `5` are words.
+    /// Whether a unit of measure appears beside another unit or a bare number, as with `2 door`
+    /// beside `4 cyl` or `5`. Such a column is text.
     fn has_mixed_measures(&self) -> bool {
         self.has_measure && (self.units[1].is_some() || self.units[2].is_some())
     }

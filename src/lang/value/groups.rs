@@ -1,4 +1,4 @@
-//! Which rows have equal keys.
+//! Groups the rows that have the same keys, in one table or across the batches of a stream.
 
 use super::column::{Column, ColumnView, Repeats};
 use super::equality::Variety;
@@ -8,29 +8,32 @@ use foldhash::fast::RandomState;
 use hashbrown::HashTable;
 use std::hash::BuildHasher;
 
-/// Numbered in the order in which they are first met. Unknown keys are equal.
+/// Groups of rows, numbered in order of first appearance. Unknown keys are equal to each other.
 pub type Groups = Repeats;
 
 impl Groups {
-    /// With no keys, all the rows are one group. It fails if `==` would for two cells of a key.
+    /// Groups `length` rows by the columns `keys`. With no keys, all the rows form one group. Fails
+    /// if `==` would fail for two cells of one key column.
     pub fn of(keys: &[Column], length: usize) -> Result<Self> {
         Grouper::default().add(keys, length)
     }
 }
 
-/// Gives groups their numbers, as the rows come in batches.
+/// Numbers groups consistently as their rows arrive in batches.
 #[derive(Default)]
 pub struct Grouper {
-    /// One of each for each key.
+    /// One dictionary, and below one variety, for each key column.
     dictionaries: Vec<Dictionary>,
     varieties: Vec<Variety>,
-    /// For each key after the first, the pairs of its numbers with those of the keys before it.
+    /// One dictionary for each key column after the first. It numbers the pairs of a row's group by
+    /// the earlier columns and its group by this column.
     pairs: Vec<Dictionary>,
     has_rows: bool,
 }
 
 impl Grouper {
-    /// Gives each row's group among those of all the batches. `firsts` has only the rows that start a new group.
+    /// Groups one batch. Group numbers carry on from earlier batches, and `firsts` has only the
+    /// rows that start a new group.
     pub fn add(&mut self, keys: &[Column], length: usize) -> Result<Groups> {
         self.dictionaries.resize_with(keys.len(), Dictionary::default);
         self.varieties.resize_with(keys.len(), Variety::default);
@@ -39,7 +42,7 @@ impl Grouper {
         let tasks = self.dictionaries.iter_mut().zip(plain.iter().map(Column::view)).collect();
         let each = cores::each(tasks, length, |(dictionary, column)| dictionary.add_column(column));
         for ((key, groups), variety) in keys.iter().zip(&each).zip(&mut self.varieties) {
-            // One known number stands for them all.
+            // One known number stands for all numbers, and at least one of any two groups is known.
             let enough = if key.has_only_numbers() { 2 } else { usize::MAX };
             key.add_to_variety(variety, groups.firsts.iter().copied().take(enough));
             variety.check(variety)?;
@@ -62,15 +65,17 @@ impl Grouper {
     }
 }
 
-/// A dictionary of more keys than this looks for those of `AHEAD` rows at once, so that its waits for memory overlap.
+/// A dictionary with more keys than this prefetches the keys for `AHEAD` rows at a time, so that
+/// their cache misses overlap.
 const IN_CACHE: usize = 1 << 14;
 const AHEAD: usize = 128;
 
-/// Different keys, each with its number.
+/// The distinct keys seen so far, numbered in order of first appearance.
 #[derive(Default)]
 struct Dictionary {
     keys: Cells,
-    /// With half a hash beside each number, the index grows without visiting any key.
+    /// Each key's 32-bit hash and number. Storing the hash lets the index grow without reading any
+    /// key.
     index: HashTable<(u32, u32)>,
     hasher: RandomState,
 }
@@ -87,7 +92,7 @@ impl Dictionary {
 
     fn add<'a>(&mut self, length: usize, key: impl Fn(usize) -> CellRef<'a> + Sync) -> Groups {
         let Self { keys, index, hasher } = self;
-        // Each hash becomes its row's number.
+        // `kinds` starts with each row's hash, which the loop replaces with the row's group number.
         let mut kinds = cores::tabulate(length, |row| key(row).hash_with(hasher));
         let mut firsts = Vec::new();
         let mut likely = Vec::new();
@@ -119,7 +124,8 @@ impl Dictionary {
 }
 
 impl CellRef<'_> {
-    /// Half a hash of a key. The commonest keys are hashed without their tags.
+    /// A 32-bit hash of a key. Integers and text, the commonest keys, are hashed without their enum
+    /// tag.
     #[inline(always)]
     pub(super) fn hash_with(self, hasher: &RandomState) -> u32 {
         (match self {

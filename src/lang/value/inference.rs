@@ -1,4 +1,5 @@
-//! The types that a column of a file may have, and how a cell is read under each. `Evidence` chooses the type.
+//! The types that a file's column may have, and how a cell is read under each type. `Evidence`
+//! chooses the type.
 
 use super::{Date, Grain, Value, number};
 use crate::error::Error;
@@ -7,14 +8,14 @@ use crate::text::dates::{self, Order};
 use crate::text::numbers::{self, DecimalMark, Notation, Numeral};
 use jiff::civil;
 
-/// How a file writes what one cell alone does not show.
+/// The conventions of a file that a single cell may not reveal.
 #[derive(Clone, Copy, Debug, Default, PartialEq, Eq)]
 pub struct Conventions {
     pub decimal: Option<DecimalMark>,
     pub dates: Option<Order>,
-    /// The user's own habit, for a file that shows none.
+    /// The user's usual order of day and month, for a file that proves neither order.
     pub usual_dates: Option<Order>,
-    /// It gives a year of two digits its century.
+    /// Decides the century of a two-digit year.
     pub today: civil::Date,
 }
 
@@ -28,10 +29,11 @@ impl Conventions {
 pub enum ColumnType {
     Text,
     Boolean,
-    /// A spreadsheet's count of days.
+    /// Dates written as a spreadsheet's count of days.
     Serial,
     Number(Option<DecimalMark>),
-    /// Databases write days as midnights, so the cells are days unless one of them `has_time`.
+    /// Dates. Databases write a day as its midnight, so cells without an offset are read as days
+    /// unless `has_time` says that some cell has another time.
     Date {
         order: Order,
         has_time: bool,
@@ -46,7 +48,7 @@ pub enum ColumnType {
 }
 
 impl ColumnType {
-    /// The word that `type` gives for its values.
+    /// The name that the `type` command gives for values of this type.
     pub fn name(self) -> &'static str {
         match self {
             Self::Text => "text",
@@ -57,7 +59,7 @@ impl ColumnType {
         }
     }
 
-    /// None for a cell of another type.
+    /// Reads `cell` as this type. Returns None if the cell is not of this type.
     pub fn read(self, cell: &str) -> Option<Value> {
         Some(match self {
             Self::Text => cell.into(),
@@ -78,7 +80,8 @@ impl ColumnType {
         })
     }
 
-    /// The value of a parsed cell in a column of dates.
+    /// Converts a parsed cell for this column of dates. Returns None if the cell is not a date, or
+    /// if this type is not `Date`.
     pub fn date_of(self, parsed: ParsedCell) -> Option<Date> {
         let Self::Date { order, has_time, today } = self else { return None };
         let date = match parsed {
@@ -86,7 +89,8 @@ impl ColumnType {
             ParsedCell::Written(readings) => date(readings.in_order(order, today)?, readings)?,
             ParsedCell::Number(_) | ParsedCell::Other => return None,
         };
-        // Times without offsets all have one spelling, and in a workbook midnight looks like a day.
+        // Give all the times without offsets one spelling. That includes a plain day in a column of
+        // times, because a workbook's midnight looks like a day.
         match date.grain() {
             Grain::Day if !has_time => Some(date),
             Grain::Month => Some(date),
@@ -98,7 +102,7 @@ impl ColumnType {
     }
 }
 
-/// What a cell was found to spell, so that it need not be parsed again to make its value.
+/// The result of parsing a cell, kept so that making its value does not parse it again.
 #[derive(Clone, Copy)]
 pub enum ParsedCell<'a> {
     Number(Numeral<'a>),
@@ -120,7 +124,7 @@ impl<'a> ParsedCell<'a> {
     }
 }
 
-/// The day, with any time and offset that were written with it.
+/// Combines `day` with any time and offset in `readings`.
 pub fn date(day: civil::Date, readings: dates::Readings) -> Option<Date> {
     match readings.time {
         Some(time) => Date::of_time(day.to_datetime(time), readings.offset()),
@@ -128,7 +132,7 @@ pub fn date(day: civil::Date, readings: dates::Readings) -> Option<Date> {
     }
 }
 
-/// Whether a cell among numbers, dates or booleans says that there is none.
+/// Whether a cell such as `n/a` or `-` stands for a missing number, date or boolean.
 pub fn is_unknown(cell: &str) -> bool {
     const WORDS: [&str; 11] =
         ["n/a", "na", "nan", "null", "#n/a", "#nv", "\\n", "n.a.", "n.a", "n/d", "k.a."];
@@ -138,12 +142,12 @@ pub fn is_unknown(cell: &str) -> bool {
             || cell.chars().all(|c| "-–—/?._ ".contains(c)))
 }
 
-/// A number, as long as it is not more likely a name.
+/// Reads a number, unless the cell is more likely a name, such as `12E12`.
 pub fn numeral(cell: &str) -> Option<Numeral<'_>> {
     numbers::read(cell).filter(|numeral| numeral.is_number() && numeral.notation != Notation::Code)
 }
 
-/// The same, or a number with a unit such as `km`.
+/// Like `numeral`, but also accepts a unit such as `km`.
 pub fn quantity(cell: &str) -> Option<Numeral<'_>> {
     numbers::read(cell)
         .filter(|numeral| numeral.is_quantity() && numeral.notation != Notation::Code)
@@ -165,19 +169,20 @@ pub fn boolean(cell: &str) -> Option<bool> {
 #[derive(Clone, Debug, PartialEq)]
 pub struct Obstacle {
     pub cause: Cause,
-    /// Names the cell.
+    /// A description of the problem, which quotes the cell at fault.
     pub problem: String,
-    /// `COLUMN` in it stands for the column's name.
+    /// Advice for the user. The word `COLUMN` is replaced by the column's name.
     pub cure: &'static str,
 }
 
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
 pub enum Cause {
-    /// A cell such as `007`, which has its place among the numbers all the same.
+    /// A cell such as `007` would lose its spelling as a number, though it still sorts among the
+    /// numbers.
     Spelling,
-    /// A cell such as `call`.
+    /// A cell such as `call` is not of the column's type.
     Stray,
-    /// The cells have no one order.
+    /// The cells cannot be read in one agreed way, so they have no definite order.
     Unsettled,
     /// The file is not written as the user said.
     Contradiction,

@@ -1,4 +1,6 @@
-//! Which rows of two tables have keys that `==` finds equal. An unknown key matches nothing.
+//! Finds the rows of two tables whose keys are equal by `==`. An unknown key matches nothing.
+//!
+//! "Our" rows are the rows being looked up, and "their" rows are the table that is searched.
 
 use super::equality::Variety;
 use super::groups::widened;
@@ -8,47 +10,48 @@ use foldhash::fast::RandomState;
 use hashbrown::HashTable;
 use std::rc::Rc;
 
-/// The keys of the table that rows are looked up in. Its indexes last from one batch of our rows to the next.
+/// The key columns of their table. Its indexes are reused from one batch of our rows to the next.
 pub struct Joiner {
     theirs: Vec<Column>,
     varieties: Vec<Variety>,
-    /// Each with the cuts of the keys that it was made from.
+    /// The indexes built so far, each with the cuts that were applied to its key columns.
     indexes: Vec<(Vec<Cut>, Rc<JoinIndex>)>,
 }
 
-/// Keys that have dates of several grains are joined once for each pair of grains. Any other keys need
-/// only one part.
+/// The matches for one batch of our rows. Keys with dates of several grains are joined once for
+/// each pair of grains, and each of those joins is one of the `parts`. Other keys need only one
+/// part.
 pub struct Join {
     parts: Vec<KeyGroup>,
     has_cut_dates: bool,
-    /// For each of our rows, the first of theirs, or `NO_ROW`.
+    /// For each of our rows, the first of their rows that matches, or `NO_ROW`.
     pub first: Vec<u32>,
 }
 
-/// The rows whose keys are the same.
+/// One part of a join: the matches under one choice of cuts.
 struct KeyGroup {
-    /// For each of our rows, the first of theirs.
+    /// For each of our rows, the first of their rows that matches in this part, or `NO_ROW`.
     first: Vec<u32>,
     index: Rc<JoinIndex>,
 }
 
-/// How a key is changed so that the rows which match have the same cells.
+/// How a key column is changed so that matching rows have the same cells.
 #[derive(Clone, Copy, PartialEq)]
 enum Cut {
     None,
-    /// Only dates of the first grain stay, and they are cut to the second. With `true`, the cells that are no
-    /// dates stay too.
+    /// Keeps only the dates of the first grain, and truncates them to the second grain. If the flag
+    /// is true, cells that are not dates are kept too. Every other cell becomes unknown.
     Dates(Grain, Grain, bool),
 }
 
 struct JoinIndex {
     keys: Vec<Column>,
-    /// The first row with each key, beside half its hash.
+    /// For each distinct key, its 32-bit hash and the first row that has it.
     rows: HashTable<(u32, u32)>,
     hasher: RandomState,
-    /// For each row, the next with the same key.
+    /// For each row, the next row with the same key, or `NO_ROW`.
     next: Vec<u32>,
-    /// The first row that has such a next one.
+    /// The first row whose key a later row has too.
     repeated_row: Option<usize>,
 }
 
@@ -61,7 +64,8 @@ impl Joiner {
         &self.theirs
     }
 
-    /// It fails if `==` would for a cell of ours and one of theirs.
+    /// Matches the key columns of a batch of our rows. Fails if `==` would fail for one of our
+    /// cells and one of theirs.
     pub fn join(&mut self, ours: &[Column]) -> Result<Join> {
         let mut plans: Vec<Vec<(Cut, Cut)>> = vec![Vec::new()];
         for (own, other) in ours.iter().map(variety).zip(&self.varieties) {
@@ -100,7 +104,7 @@ impl Joiner {
 }
 
 impl Join {
-    /// Their rows that match this one of ours, in no order.
+    /// Their rows that match our row `own`, in no particular order.
     pub fn matches(&self, own: usize) -> impl Iterator<Item = u32> {
         self.parts.iter().flat_map(move |part| {
             let known = |row: u32| (row != NO_ROW).then_some(row);
@@ -110,19 +114,21 @@ impl Join {
         })
     }
 
-    /// One of their rows whose key a later row has too, unless dates have been cut to make it so.
+    /// The first of their rows whose key a later row has too. Always None if dates were truncated,
+    /// since truncating can make different keys equal.
     pub fn repeated_row(&self) -> Option<usize> {
         self.parts[0].index.repeated_row.filter(|_| !self.has_cut_dates)
     }
 
-    /// One of our rows that has several matches.
+    /// The first of our rows that has several matches.
     pub fn ambiguous_row(&self) -> Option<usize> {
         let is_possible = self.parts.len() > 1 || self.parts[0].index.repeated_row.is_some();
         is_possible
             .then(|| (0..self.first.len()).find(|&own| self.matches(own).nth(1).is_some()))?
     }
 
-    /// Our row and theirs, for each match.
+    /// Two parallel vectors with our row and their row for each match. With `keeps_unmatched`, each
+    /// of our rows without a match is paired with `NO_ROW`.
     pub fn pairs(&self, keeps_unmatched: bool) -> Result<(Vec<u32>, Vec<u32>)> {
         let (mut ours, mut theirs) = (Vec::new(), Vec::new());
         for (own, &first) in self.first.iter().enumerate() {
@@ -163,7 +169,7 @@ impl JoinIndex {
         }
     }
 
-    /// For each of our rows, the first of theirs.
+    /// For each of our rows, the first of their rows with the same key, or `NO_ROW`.
     fn find(&self, ours: &[Column]) -> Vec<u32> {
         let [own, theirs] =
             [ours, &self.keys].map(|keys| Vec::from_iter(keys.iter().map(Column::view)));
@@ -185,7 +191,7 @@ impl JoinIndex {
     }
 }
 
-/// None if a cell of the key is unknown.
+/// Hashes the key of `row`. Returns None if any cell of the key is unknown.
 #[inline(always)]
 fn hash(keys: &[ColumnView], row: usize, hasher: &RandomState) -> Option<u32> {
     keys.iter().try_fold(0u32, |so_far, column| match column.get(row) {
@@ -212,8 +218,9 @@ fn variety(column: &Column) -> Variety {
     variety
 }
 
-/// Our cut and theirs for each part. Each part has our dates of one grain and theirs of one grain, cut to the
-/// coarser of the two. The first part has the cells that are no dates.
+/// The cuts of our column and theirs, for each part of the join. A part pairs our dates of one
+/// grain with their dates of one grain, both truncated to the coarser grain. The first part also
+/// has the cells that are not dates.
 fn cuts(own: &Variety, other: &Variety) -> Vec<(Cut, Cut)> {
     let grains: Vec<_> =
         own.grains().flat_map(|own| other.grains().map(move |other| (own, other))).collect();

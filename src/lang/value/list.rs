@@ -1,3 +1,5 @@
+//! A list of values, held either item by item or, for a table, by column.
+
 use super::size::too_many_items;
 use super::{Columns, Doubt, Size, Table, Value, check_length};
 use crate::error::Result;
@@ -10,9 +12,11 @@ use std::rc::Rc;
 
 #[derive(Clone, Debug)]
 pub struct List {
-    /// Empty while it is held as a `table`. Whoever changes these keeps `size` true.
+    /// The items, or empty while the list is held as a `table`. Code that changes the items must
+    /// update `size`.
     pub(super) items: Vec<Value>,
-    /// Its records by column, until one is changed. An empty table is always one, to keep its names.
+    /// The records held by column, until the list is changed. A table without rows is always held
+    /// this way, so that it keeps its column names.
     table: Option<Rc<Table>>,
     pub(super) size: Size,
 }
@@ -44,7 +48,8 @@ impl List {
         Ok(Self { items: Vec::new(), size: table.size().checked()?, table: Some(table.into()) })
     }
 
-    /// Other rows of the same table.
+    /// A new list of `items`, which are rows of this list. If there are none, the result keeps this
+    /// list's column names.
     pub fn with_items(&self, items: impl IntoIterator<Item = Value>) -> Result<Value> {
         let list = Self::new(items)?;
         match list.items.is_empty().then(|| self.columns()).flatten() {
@@ -53,7 +58,7 @@ impl List {
         }
     }
 
-    /// The items at these places.
+    /// A list of the items at the indexes `picks`, in that order.
     pub fn take(&self, picks: Vec<u32>) -> Result<Value> {
         match &self.table {
             Some(table) => table.take(picks).value(),
@@ -63,12 +68,13 @@ impl List {
         }
     }
 
-    /// If it is held by column.
+    /// The table, if the list is held by column.
     pub fn table(&self) -> Option<&Table> {
         self.table.as_deref()
     }
 
-    /// None unless its items are records.
+    /// The list as a table, converted if necessary. Returns None unless it is held by column or is
+    /// a non-empty list of records.
     pub fn to_table(&self) -> Result<Option<Cow<'_, Table>>> {
         Ok(match (self.table(), self.columns()) {
             (Some(table), _) => Some(Cow::Borrowed(table)),
@@ -92,12 +98,13 @@ impl List {
         (0..self.len()).map(|index| self.get(index).unwrap_or_default())
     }
 
-    /// Of a table this makes every row a record, and keeps them, which `iter` does not.
+    /// The items as a slice. For a table this builds a record for every row and caches them all,
+    /// which `iter` avoids.
     pub fn items(&self) -> &[Value] {
         self.table().map_or(&self.items, Table::rows)
     }
 
-    /// For a quick path: the item, unless it is a row that has yet to be made.
+    /// The item at `index`, for fast paths. Always None for a list that is held by column.
     #[inline(always)]
     pub fn ready(&self, index: usize) -> Option<&Value> {
         self.items.get(index)
@@ -122,11 +129,12 @@ impl List {
         Ok(())
     }
 
-    /// Like `push`, for an item that owns no memory, if the list has room for it within the limits.
+    /// A fast `push` for an item that owns no memory. Returns None, and does nothing, if the list
+    /// has no spare capacity or would exceed a limit.
     #[inline(always)]
     pub fn push_plain(&mut self, item: impl FnOnce() -> Value) -> Option<()> {
         let size = self.size.holding(Size::PLAIN, 0);
-        // A table has no capacity for items.
+        // A list held by column has no capacity in `items`, so it never has room.
         let has_room = self.items.len() < self.items.capacity().min(limits::LIST);
         (has_room && size.fits()).then(|| {
             self.size = size;
@@ -134,7 +142,7 @@ impl List {
         })
     }
 
-    /// Adds all of `items`, or none.
+    /// Appends all of `items`. On failure, the items are left as they were.
     pub fn extend(&mut self, items: impl IntoIterator<Item = Value>) -> Result<()> {
         let items = items.into_iter();
         let length = self.items_mut().len();
@@ -162,10 +170,11 @@ impl List {
         Ok(())
     }
 
-    /// Keeps only the items in `range`. If nothing else holds the list, the cost follows what is
-    /// dropped; otherwise, what is kept.
+    /// Keeps only the items in `range`. If the list is unshared and mostly kept, it is changed in
+    /// place. Otherwise the kept items are copied.
     pub fn narrow(self: &mut Rc<Self>, range: Range<usize>) -> Result<()> {
-        // A table that loses one row is likely a queue, and is then best held by row.
+        // A table that loses just one row is probably used as a queue, and a queue is best held by
+        // row.
         let most_dropped = if self.table.is_some() { 1 } else { self.len() / 2 };
         let is_mostly_kept = !range.is_empty() && self.len() - range.len() <= most_dropped;
         let Some(list) = Rc::get_mut(self).filter(|_| is_mostly_kept) else {
@@ -212,7 +221,7 @@ impl List {
         }
     }
 
-    /// Every column that a row has, if this is a table.
+    /// The names of all the columns that any row has. Returns None if the list is not a table.
     pub fn columns(&self) -> Option<Columns> {
         let Some(first) = self.items.first() else { return Some(self.table()?.names().clone()) };
         let Value::Record(first) = first else { return None };
@@ -237,7 +246,7 @@ impl List {
 }
 
 impl Table {
-    /// The table as a value, if it is within the limits on size.
+    /// Wraps the table as a value. Fails if it exceeds the limits on size.
     pub fn value(self) -> Result<Value> {
         List::of_table(self).map(Into::into)
     }

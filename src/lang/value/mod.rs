@@ -1,4 +1,20 @@
-//! What expressions and commands produce.
+//! The values that expressions and commands produce, with their operators and the tables that hold
+//! them by column.
+//!
+//! These invariants must hold:
+//!
+//! - A shared value never changes. A change first copies any list or record that has another
+//!   holder.
+//! - Every list and record carries its `Size`, and each change updates it, so checking the limits
+//!   needs no walk.
+//! - Equality is defined once, in `equality`, and `order` builds on the same keys. Grouping,
+//!   joining and searching must agree with them.
+//! - A list held by column has the same rows as it would have if held item by item.
+//! - A fast path, such as the arithmetic in `small`, gives exactly the result of the general path
+//!   or declines.
+//! - A date prints in the ISO spelling that it was read in.
+//! - A column's type is judged once, by `Evidence`. Stages consult its `Doubt` and do not judge it
+//!   again.
 
 pub mod calendar;
 mod cells;
@@ -73,8 +89,8 @@ pub enum Value {
 }
 
 impl Value {
-    /// An argument of the program, or an environment variable. It is a number or a boolean only if that
-    /// prints back exactly as it was typed.
+    /// Converts a command-line argument or an environment variable. The text becomes a number or a
+    /// boolean only if that value prints exactly as `typed`.
     pub fn from_typed(typed: &str) -> Self {
         let value = typed.parse().ok().map(Self::Bool).or_else(|| number::parse(typed));
         value.filter(|value| value.to_string() == typed).unwrap_or_else(|| typed.into())
@@ -87,12 +103,12 @@ impl Value {
         Date::from_iso(text).map(Self::Date).or_else(|| time().map(Self::Time))
     }
 
-    /// A decimal with just the places that it has, even if it is whole.
+    /// A decimal that keeps its number of places, even if it is whole.
     pub fn decimal(decimal: Decimal) -> Self {
         Self::Decimal(Scaled::new(decimal))
     }
 
-    /// Text that a script built, within the limit.
+    /// Makes a text value. Fails if it is longer than the limit on text.
     pub fn text(text: impl AsRef<str>) -> Result<Self> {
         check_text(text.as_ref().len())?;
         Ok(text.as_ref().into())
@@ -122,12 +138,12 @@ impl Value {
         Record::new(names.into(), values).map(Into::into)
     }
 
-    /// Whether it owns no memory, so that it is copied and dropped for free.
+    /// Whether the value owns no heap memory, so that copying and dropping it cost nothing.
     pub fn is_plain(&self) -> bool {
         !matches!(self, Self::Text(_) | Self::List(_) | Self::Record(_))
     }
 
-    /// Adds the value as it displays, within the limit on text.
+    /// Appends the value to `text` as it displays. Fails if `text` would exceed the limit on text.
     pub fn write_to(&self, text: &mut String) -> Result<()> {
         match self {
             Self::Text(more) => {
@@ -162,7 +178,8 @@ impl Value {
         }
     }
 
-    /// The rows for a stage. A record that was the only line of its input is a table of one row.
+    /// The value as the rows for a stage. A record that was the only line of its input becomes a
+    /// table of one row.
     pub fn to_rows(&self) -> Result<Rc<List>> {
         match self {
             Self::Record(record) if record.columns().is_of_line() => {
@@ -172,7 +189,7 @@ impl Value {
         }
     }
 
-    /// What `type` gives for it.
+    /// The name that the `type` command gives for this value.
     pub fn type_name(&self) -> &'static str {
         match self {
             Self::Nothing => "nothing",
@@ -187,7 +204,8 @@ impl Value {
         }
     }
 
-    /// The field of a record; nothing for any other value.
+    /// The field `name` of a record. Returns `Nothing` if the field is missing or this is not a
+    /// record.
     pub fn field(&self, name: &str) -> &Value {
         match self {
             Self::Record(record) => record.get(name),
@@ -200,12 +218,12 @@ impl Value {
         matches!(self, Self::List(list) if list.columns().is_some_and(|it| it.slot(name).is_some()))
     }
 
-    /// How many items it has, if it is a list.
+    /// The number of items in a list, or 0 for any other value.
     pub fn count(&self) -> usize {
         if let Self::List(list) = self { list.len() } else { 0 }
     }
 
-    /// The items of a list; none for any other value. See `List::items` for the cost.
+    /// The items of a list, or an empty slice for any other value. See `List::items` for the cost.
     pub fn items(&self) -> &[Value] {
         if let Self::List(list) = self { list.items() } else { &[] }
     }
@@ -236,7 +254,7 @@ impl Value {
                     text::visible(&words.replace("\\", "\\\\").replace("\"", "\\\""))
                 )
             }
-            // A date has quotes as its text would, since it may have a space.
+            // A date or a time is quoted like text, since a date may contain a space.
             Self::Date(_) | Self::Time(_) => write!(f, "\"{self}\""),
             other => write!(f, "{other}"),
         })

@@ -1,9 +1,9 @@
-//! Numbers as they are typed in the language, and as arithmetic leaves them.
+//! Parses the language's number literals, and normalises the results of arithmetic.
 
 use super::Value;
 use rust_decimal::{Decimal, prelude::ToPrimitive};
 
-/// `42`, `-1.50` or `$8,990`. Leading zeros are allowed.
+/// Parses a number such as `42`, `-1.50` or `$8,990`. Leading zeros are allowed.
 pub fn parse(text: &str) -> Option<Value> {
     match text.as_bytes() {
         [b'0'..=b'9', ..] if let Ok(int) = text.parse() => return Some(Value::Int(int)),
@@ -30,14 +30,16 @@ pub fn parse(text: &str) -> Option<Value> {
     }
 }
 
-/// Like `parse`, but not where the number would print otherwise than it was spelt, like `007`.
+/// Like `parse`, but refuses leading zeros, as in `007`, and `-0`, since the number would lose that
+/// spelling.
 pub fn from_word(word: &str) -> Option<Value> {
     let digits = word.strip_prefix('-').unwrap_or(word).as_bytes();
     let padded = matches!(digits, [b'0', b'0'..=b'9', ..]) || word == "-0";
     if padded { None } else { parse(word) }
 }
 
-/// With the places that it was written with.
+/// Converts a decimal, keeping the places that it was written with. It becomes an integer only if
+/// it has no places.
 pub fn unrounded(decimal: Decimal) -> Value {
     match i64::try_from(decimal.mantissa()) {
         Ok(int) if decimal.scale() == 0 => Value::Int(int),
@@ -47,14 +49,14 @@ pub fn unrounded(decimal: Decimal) -> Value {
 
 /// Whether a result is within the range of the integers.
 pub fn fits(result: &Decimal) -> bool {
-    // With eleven places or more, no 96 bits of digits reach 10^18.
+    // With eleven places or more, even the largest 96-bit mantissa gives a value below 10^18.
     i64::try_from(result.mantissa()).is_ok()
         || result.scale() > 10
         || (i64::MIN.into()..=i64::MAX.into()).contains(result)
 }
 
-/// A computed decimal without needless zeros: whole numbers become integers, and what had
-/// cents keeps two places.
+/// Strips the trailing zeros of a computed decimal. A whole number becomes an integer. A number
+/// that had two or more places is never left with one, so `1.50` stays `1.50`.
 pub fn tidy(decimal: Decimal) -> Value {
     let mut short = decimal.normalize();
     if short.scale() == 0

@@ -1,4 +1,4 @@
-//! The binary operators, and what each one is. `ops` applies them to values.
+//! The binary operators, with their symbols and categories. `ops` applies them to values.
 
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
 pub enum Op {
@@ -21,7 +21,7 @@ pub enum Op {
     Remainder,
 }
 
-/// Some of less, equal and greater.
+/// A set of orderings, with bit 0 for less, bit 1 for equal and bit 2 for greater.
 #[derive(Clone, Copy, Debug)]
 pub struct Orders(u8);
 
@@ -52,7 +52,8 @@ impl Op {
         self as u8 >= Self::Add as u8
     }
 
-    /// The result, if it is an integer.
+    /// A fast path for arithmetic on two integers. Returns None on overflow, for an inexact
+    /// division, for a divisor that is not positive, and for an operator that is not arithmetic.
     #[inline(always)]
     pub fn calculate(self, a: i64, b: i64) -> Option<i64> {
         match self {
@@ -65,7 +66,8 @@ impl Op {
         }
     }
 
-    /// The orders of its operands for which it is true, if it is that kind of comparison.
+    /// The orderings of the operands that make this comparison true. Returns None for any operator
+    /// but `==`, `!=`, `<`, `<=`, `>` and `>=`.
     pub fn orders(self) -> Option<Orders> {
         Some(Orders(match self {
             Self::Less => 0b001,

@@ -1,4 +1,4 @@
-//! What the operators do.
+//! Applies the binary operators to values.
 
 pub use super::operator::Op;
 use super::small::Small;
@@ -11,7 +11,7 @@ use std::cmp::Ordering;
 use std::rc::Rc;
 
 impl Op {
-    /// The result of a comparison.
+    /// Whether `a op b` is true. Fails if the result is not a boolean.
     pub fn holds(self, a: &Value, b: &Value) -> Result<bool> {
         if let (Some(orders), Some(a), Some(b)) = (self.orders(), Small::of(a), Small::of(b))
             && let Some((a, b, _)) = a.aligned(b)
@@ -78,7 +78,8 @@ impl Op {
         }
     }
 
-    /// Like `apply`, for the cells of a table: an unknown cell makes the result unknown.
+    /// Like `apply`, for the cells of a table. Arithmetic on an unknown cell gives an unknown
+    /// result, and some likely mix-ups of text with other types are errors.
     #[inline(always)]
     pub fn apply_to_cells(self, a: &Value, b: &Value) -> Result<Value> {
         if let (Some(x), Some(y)) = (Small::of(a), Small::of(b)) {
@@ -134,7 +135,7 @@ impl Op {
             .map_or_else(|| self.calculate_large(a, b), |small| Ok(small.value()))
     }
 
-    /// The result, if it is exact and has few enough digits.
+    /// Arithmetic in 64 bits. Returns None unless both operands and the exact result are `Small`.
     #[inline(always)]
     fn calculate_small(self, a: &Value, b: &Value) -> Option<Small> {
         let (a, b) = (Small::of(a)?, Small::of(b)?);
@@ -222,7 +223,7 @@ fn spells_moment(value: &Value) -> bool {
     is_dated(value) || matches!(value, Value::Text(text) if Value::from_iso(text).is_some())
 }
 
-/// A value where text is wanted.
+/// The value's printed form, as text.
 fn spelt(value: &Value) -> Value {
     ecow::eco_format!("{value}").into()
 }
@@ -231,7 +232,8 @@ fn is_quantity(text: &str) -> bool {
     inference::numeral(text).is_some_and(|numeral| numeral.notation != Notation::Digits)
 }
 
-/// `target + more` without copying `target`, so that growing text or a list stays linear.
+/// Sets `target` to `target + more`. An unshared target is not copied, so growing text or a list in
+/// a loop takes linear time.
 pub fn add_to(target: &mut Value, more: &Value) -> Result<()> {
     match (&mut *target, more) {
         (Value::Text(text), Value::Text(more)) => {
@@ -256,7 +258,7 @@ pub fn add_to(target: &mut Value, more: &Value) -> Result<()> {
     Ok(())
 }
 
-/// Adds an item to a list, or leaves it as it was.
+/// Appends an item to a list. On failure, the list is unchanged.
 pub fn append(list: &mut Value, item: Value) -> Result<()> {
     match list {
         Value::List(list) => Rc::make_mut(list).push(item),
@@ -281,7 +283,8 @@ pub fn range(first: &Value, last: &Value) -> Result<std::ops::RangeInclusive<i64
     }
 }
 
-/// A range has only whole numbers, so `10.5 in 5..20` would be false.
+/// Fails for a number with a fraction that is about to be looked for in a range. A range has only
+/// whole numbers, so `10.5 in 5..20` would be misleadingly false.
 pub fn check_whole(value: &Value) -> Result<()> {
     if value.as_decimal().is_none_or(|number| number.is_integer()) {
         return Ok(());
@@ -298,7 +301,8 @@ pub fn contains(
 ) -> Result<bool> {
     match (whole, part) {
         (Value::List(list), _) => searches.contains(list, part),
-        // A month has its days in it. The other way round, the month is a part of the day's spelling.
+        // A month contains its days. The test is symmetric, because a month's spelling is also a
+        // part of the spelling of each of its days.
         (Value::Date(_), _) if spells_moment(part) && !matches!(part, Value::Time(_)) => {
             equality::equal(whole, part)
         }

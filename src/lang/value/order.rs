@@ -1,8 +1,8 @@
 //! Order, for `<`, `sort`, `min` and `max`.
 //!
-//! `total` puts any two values in order. `compare` gives the same order, but refuses a pair that has no
-//! order of its own, such as a number and a word. It also takes a month or a day to be neither before nor
-//! after what it contains.
+//! `total` orders any two values. `compare` gives the same order, but refuses a pair that has no
+//! natural order, such as a number and a word. `compare` also treats a month or a day as equal to
+//! the dates that it contains.
 
 use super::equality::compare_dates;
 use super::{CellRef, Value, inference};
@@ -12,7 +12,8 @@ use ecow::{EcoString, eco_format};
 use std::cmp::Ordering;
 
 impl<'a> CellRef<'a> {
-    /// What it is ordered by. Text that spells a number in any way stands where that number does.
+    /// The key that the cell is ordered by. Text that spells a number, such as `$5`, is ordered as
+    /// that number.
     #[inline]
     pub fn order_key(self) -> Self {
         match self.key() {
@@ -23,7 +24,8 @@ impl<'a> CellRef<'a> {
         }
     }
 
-    /// Of a key: booleans come first, then numbers, then text with dates and times, and then lists.
+    /// The rank of an order key's type. Booleans come first, then numbers, then text together with
+    /// dates and times, then lists, and `Nothing` last.
     pub fn class(self) -> u8 {
         match self {
             Self::Bool(_) => 0,
@@ -34,8 +36,8 @@ impl<'a> CellRef<'a> {
         }
     }
 
-    /// Of a key: the text by which a date or a time finds its place among text, so that the season
-    /// `2011-12` stands next to `2012-13`.
+    /// The text by which an order key is compared with text. It places dates and times among words,
+    /// so that the season `2011-12`, which reads as a month, sorts next to `2012-13`.
     pub fn order_text(self) -> EcoString {
         match self {
             Self::Time(time) => eco_format!("{time:.9}"),
@@ -43,7 +45,7 @@ impl<'a> CellRef<'a> {
         }
     }
 
-    /// The order of two keys.
+    /// Compares two results of `order_key`.
     #[inline]
     pub fn cmp_keys(self, other: Self) -> Ordering {
         match (self, other) {
@@ -61,7 +63,8 @@ impl<'a> CellRef<'a> {
     }
 }
 
-/// The order of `sort`, in which nothing comes last. It has no place for a record; see `check_sortable`.
+/// The order of `sort`, in which `Nothing` comes last. Records have no order, so callers refuse
+/// them first with `check_sortable`.
 pub fn total(a: &Value, b: &Value) -> Ordering {
     let key = |value| CellRef::of(value).map_or(CellRef::Nested(0), CellRef::order_key);
     match (a, b) {
@@ -73,7 +76,7 @@ pub fn total(a: &Value, b: &Value) -> Ordering {
     }
 }
 
-/// Gives `visit` each plain part of a value, and fails at a record.
+/// Calls `visit` on each part of `value` that is not a list. Fails on reaching a record.
 pub fn check_sortable(value: &Value, visit: &mut impl FnMut(CellRef)) -> Result<()> {
     match (value, CellRef::of(value)) {
         (_, Some(cell)) => {
@@ -88,7 +91,8 @@ pub fn check_sortable(value: &Value, visit: &mut impl FnMut(CellRef)) -> Result<
     }
 }
 
-/// The order of `<`, `min` and `max`. None if either is nothing, which is neither less nor greater.
+/// The order of `<`, `min` and `max`. Returns None if either value is `Nothing`, which is neither
+/// less nor greater than any value.
 pub fn compare(a: &Value, b: &Value) -> Result<Option<Ordering>> {
     Ok(Some(match (a, b) {
         (Value::Nothing, _) | (_, Value::Nothing) => return Ok(None),
@@ -115,14 +119,15 @@ pub fn compare(a: &Value, b: &Value) -> Result<Option<Ordering>> {
     }))
 }
 
-/// A year contains its dates, as a month does, so beside one only the date's own year counts.
+/// The part of `date` to compare with `other`. If `other` is a bare year, only the date's year
+/// counts, because a year contains its dates as a month does.
 fn year_or_all<'a>(date: &'a str, other: &str) -> &'a str {
     if other.len() == 4 { &date[..4] } else { date }
 }
 
-/// Of dates, times and text. None if they have no order.
+/// Compares dates, times and text. Returns None if the pair has no order.
 fn compare_spelt(a: CellRef, b: CellRef) -> Option<Result<Ordering>> {
-    // Text such as `2026` or `2026-02-30` has a place among ISO dates, though it is none.
+    // Text such as `2026` or `2026-02-30` is not a date, but it still sorts among ISO dates.
     let is_start_of_date =
         |text: &str| matches!(text.len(), 0 | 4..=10) && dates::sorts_as_date(text);
     Some(Ok(match ((a.meant(), b.meant()), (a, b)) {
@@ -146,7 +151,7 @@ fn compare_spelt(a: CellRef, b: CellRef) -> Option<Result<Ordering>> {
     }))
 }
 
-/// Whether a digit comes first, or after only a sign or a currency.
+/// Whether `text` starts with a digit, or is a number that starts with a sign or a currency.
 pub fn starts_with_figure(text: &str) -> bool {
     match text.bytes().position(|byte| byte.is_ascii_digit()) {
         None => false,
@@ -160,9 +165,11 @@ pub fn starts_with_figure(text: &str) -> bool {
     }
 }
 
-/// Whether it is a date in a spelling that the alphabet would put out of order.
+/// Whether `text` is a date in a spelling that alphabetical order would sort wrongly, such as
+/// `1/31/2026`.
 pub fn spells_date(text: &str) -> bool {
-    // It starts with a number or with the name of a month or a weekday, and a sign follows that.
+    // A cheap test comes first: a date starts with a number or a name, and then has a separator or
+    // an ordinal ending such as `st`.
     let is_like_first = |byte: &u8| {
         byte.is_ascii_alphanumeric() && byte.is_ascii_digit() == text.as_bytes()[0].is_ascii_digit()
     };
@@ -210,7 +217,8 @@ fn refusal(a: &Value, b: &Value) -> Error {
 
 const PLACES: u32 = 4;
 
-/// A number in ten-thousandths, if it is a whole number of them that fits.
+/// A number as a count of ten-thousandths. Returns None if the cell is not a number, has more than
+/// four places, or overflows.
 pub fn exact_place(cell: CellRef) -> Option<i64> {
     match cell {
         CellRef::Int(int) => int.checked_mul(10_i64.pow(PLACES)),
@@ -221,8 +229,9 @@ pub fn exact_place(cell: CellRef) -> Option<i64> {
     }
 }
 
-/// A number that is never less for a later cell, and so settles most comparisons cheaply. All text
-/// starts with the same `shared` bytes.
+/// An approximate sort key that settles most comparisons cheaply. Among cells of one type, a later
+/// cell never has a smaller key. The first `shared` bytes of text are skipped, so they must be the
+/// same in every cell.
 pub fn rough_place(cell: CellRef, shared: usize) -> i64 {
     exact_place(cell).unwrap_or_else(|| match cell {
         CellRef::Int(int) => int.saturating_mul(10_i64.pow(PLACES)),

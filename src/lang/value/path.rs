@@ -1,6 +1,6 @@
 //! Reading and changing the parts of lists and records, as in `$cars.0.vin`.
 //!
-//! A change copies only those containers on the way to it that something else holds too.
+//! A change copies a container on the path only if that container is shared.
 
 use super::{Record, Size, Value};
 use crate::error::{Error, Result};
@@ -8,7 +8,7 @@ use crate::text;
 use ecow::{EcoString, eco_format};
 use std::rc::Rc;
 
-/// One step of a path. A column of a table is the list of its cells.
+/// Follows one step of a path. On a table, a column's name gives the list of that column's cells.
 pub fn member(whole: &Value, key: &Value) -> Result<Value> {
     if let Some(slot) = slot(whole, key) {
         let item = if let Value::List(list) = whole { list.get(slot) } else { None };
@@ -36,7 +36,7 @@ pub fn member(whole: &Value, key: &Value) -> Result<Value> {
     }
 }
 
-/// Where `whole` keeps the item or field called `key`.
+/// The position in `whole` of the item or field that `key` names, if there is one.
 pub fn slot(whole: &Value, key: &Value) -> Option<usize> {
     match (whole, key) {
         (Value::List(list), &Value::Int(index)) => {
@@ -51,7 +51,8 @@ pub fn slot(whole: &Value, key: &Value) -> Option<usize> {
     }
 }
 
-/// A file may spell the field of the number 2.5 as `2.50`, and a script may hold that number as either.
+/// Finds the field for a key that is neither text nor an integer. A decimal is tried in several
+/// spellings, since a file may name the field of 2.5 `2.50`, and a script may hold either form.
 #[inline(never)]
 fn slot_by_spelling(record: &Record, key: &Value) -> Option<usize> {
     let name = field_name(key)?;
@@ -63,7 +64,8 @@ fn slot_by_spelling(record: &Record, key: &Value) -> Option<usize> {
     record.columns().slot(&name).or_else(|| others.find_map(|name| record.columns().slot(&name)))
 }
 
-/// The name of the field that `key` makes. Equal numbers make one field.
+/// The field name that `key` stands for. Equal numbers give the same name. Returns None for
+/// `Nothing`, a list or a record.
 fn field_name(key: &Value) -> Option<EcoString> {
     Some(match key {
         Value::Text(name) => name.clone(),
@@ -74,7 +76,7 @@ fn field_name(key: &Value) -> Option<EcoString> {
     })
 }
 
-/// What is at a `slot` of `whole`.
+/// The item or field at position `slot` of `whole`.
 pub fn part(whole: &Value, slot: usize) -> &Value {
     match whole {
         Value::List(list) => &list.items()[slot],
@@ -83,12 +85,13 @@ pub fn part(whole: &Value, slot: usize) -> &Value {
     }
 }
 
-/// What `slots`, one for each level, lead to.
+/// The part of `whole` that is reached by following `slots`, one for each level.
 pub fn part_at<'a>(whole: &'a Value, slots: &[usize]) -> &'a Value {
     slots.iter().fold(whole, |inner, &slot| part(inner, slot))
 }
 
-/// Puts `value` at the end of `path`. A record gains the last field if it lacks it.
+/// Stores `value` at the end of `path`. If the last step names a field that a record lacks, the
+/// field is added.
 pub fn set(whole: &mut Value, path: &[Value], value: Value) -> Result<()> {
     let mut slots = smallvec::SmallVec::<[usize; 4]>::new();
     let mut inner = &*whole;
@@ -100,7 +103,8 @@ pub fn set(whole: &mut Value, path: &[Value], value: Value) -> Result<()> {
         }
         let rest = &path[step + 1..];
         if !rest.is_empty() {
-            // A table's column can be read, but it is only a copy.
+            // A table's column can be read, but the result is only a copy, so assigning into it
+            // always fails. Trying the rest of the path first reports any error there.
             set(&mut member(inner, key)?, rest, value)?;
             return Err(missing(inner, key));
         }
@@ -112,7 +116,7 @@ pub fn set(whole: &mut Value, path: &[Value], value: Value) -> Result<()> {
     replace_weighing(whole, &slots, old, value)
 }
 
-/// Puts `value` where `slots`, one for each level, lead.
+/// Replaces the part of `whole` that is reached by following `slots`, one for each level.
 pub fn replace(whole: &mut Value, slots: &[usize], value: Value) -> Result<()> {
     let old = Size::of(part_at(whole, slots));
     replace_weighing(whole, slots, old, value)
@@ -138,7 +142,8 @@ fn add_field(whole: &mut Value, slots: &[usize], name: EcoString, value: Value) 
     Ok(())
 }
 
-/// Goes down to a part that is about to change from `old` to `new`, and tells each container.
+/// Returns the part at `slots`, whose size is about to change from `old` to `new`. Each container
+/// on the way is unshared and has its size updated.
 fn descend<'a>(mut inner: &'a mut Value, slots: &[usize], old: Size, new: Size) -> &'a mut Value {
     for (level, &slot) in slots.iter().enumerate() {
         let changed = |size: Size| size.without(old).holding(new, slots.len() - level);
@@ -159,8 +164,8 @@ fn descend<'a>(mut inner: &'a mut Value, slots: &[usize], old: Size, new: Size) 
     inner
 }
 
-/// The part at `slot`, if nothing else holds `whole`. Only a plain value may be put in it, and
-/// only in place of another, since the limits on size do not hear of it.
+/// The part at `slot`, or None if `whole` is shared or held by column. The container's size is not
+/// updated, so the caller may only replace one plain value with another.
 #[inline(always)]
 pub fn unshared_part(whole: &mut Value, slot: usize) -> Option<&mut Value> {
     match whole {
@@ -170,7 +175,7 @@ pub fn unshared_part(whole: &mut Value, slot: usize) -> Option<&mut Value> {
     }
 }
 
-/// Whether both are the very same text, list or record, and not only equal.
+/// Whether both values point to the same text, list or record in memory.
 pub fn is_same(a: &Value, b: &Value) -> bool {
     match (a, b) {
         (Value::Text(a), Value::Text(b)) => std::ptr::eq(a.as_str(), b.as_str()),
@@ -180,7 +185,7 @@ pub fn is_same(a: &Value, b: &Value) -> bool {
     }
 }
 
-/// The bytes of text, the items of a list, or the fields of a record.
+/// The number of bytes in text, items in a list, or fields in a record.
 pub fn extent(value: &Value) -> usize {
     match value {
         Value::Text(text) => text.len(),
@@ -189,7 +194,7 @@ pub fn extent(value: &Value) -> usize {
     }
 }
 
-/// Takes away what has been added at the end since `value` had this `extent`.
+/// Removes whatever was appended to `value` since it had this `extent`.
 pub fn truncate(value: &mut Value, extent: usize) -> Result<()> {
     match value {
         Value::Text(text) => text.truncate(extent),

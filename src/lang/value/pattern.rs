@@ -1,4 +1,4 @@
-//! Regular expressions, which take time in proportion to the text whatever the pattern.
+//! Regular expressions. Matching takes time linear in the text, whatever the pattern.
 
 use crate::error::{Error, Result};
 use ecow::EcoString;
@@ -11,7 +11,7 @@ thread_local! {
     static RECENT: RefCell<Vec<(EcoString, Rc<Regex>)>> = const { RefCell::new(Vec::new()) };
 }
 
-/// A loop or a stage compiles its patterns once.
+/// Compiles `pattern`. Recent patterns are cached, so a loop or a stage compiles each only once.
 pub fn compile(pattern: &str) -> Result<Rc<Regex>> {
     RECENT.with_borrow_mut(|recent| {
         if let Some((_, regex)) = recent.iter().find(|(known, _)| known == pattern) {

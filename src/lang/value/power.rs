@@ -1,14 +1,16 @@
-//! Powers and square roots, right to the last of a decimal's digits.
+//! Powers and square roots, correct to the last digit of a decimal.
 
 use super::{Value, number};
 use crate::error::{Error, Result};
 use dashu_float::DBig;
 use rust_decimal::{Decimal, prelude::ToPrimitive};
 
-/// Enough digits beyond a decimal's 29 that rounding twice changes none of them.
+/// The working precision. It is far enough beyond a decimal's 29 digits that rounding twice changes
+/// none of them.
 const DIGITS: usize = 60;
 
-/// A whole power is exact if the result has room for its digits.
+/// Raises `base` to `exponent`. With a whole exponent, the result is exact if its digits fit in a
+/// decimal.
 pub fn power(base: Decimal, exponent: Decimal) -> Result<Value> {
     let whole = exponent.is_integer().then(|| exponent.to_i64()).flatten();
     let small =
@@ -26,7 +28,7 @@ pub fn power(base: Decimal, exponent: Decimal) -> Result<Value> {
         Error::new(format!("{base} to the power of {exponent} overflows: the result is too large"))
             .help(format!("numbers run from {} to {}", i64::MIN, i64::MAX))
     };
-    // A rough size keeps a huge result from being worked out at all.
+    // Estimate the result's magnitude first, so that a huge or tiny result is never computed.
     let float = |number: Decimal| number.to_f64().unwrap_or_default();
     let log = if base.abs() < Decimal::new(5, 1) {
         float(base.abs()).ln()

@@ -4,14 +4,16 @@ use super::{Column, Columns, Hint, List, Record, Table, Value, path};
 use crate::error::{Error, Result};
 use ecow::EcoString;
 
-/// The whole row, or the item of a plain list, unless a column has this name.
+/// The name for the whole row, or for the item of a plain list. A real column of this name takes
+/// precedence.
 const ITEM: &str = "it";
 
 /// Reads `price`, a nested field such as `address.country`, or `it`.
 pub struct ColumnReader {
     name: EcoString,
     hint: Hint,
-    /// Whether a row that lacks the name may have the cell all the same.
+    /// Whether the name is `it` or has a dot, so that a row without a field of that name may still
+    /// have the cell.
     is_path: bool,
 }
 
@@ -44,7 +46,8 @@ impl ColumnReader {
         self.find(row).unwrap_or(&Value::Nothing)
     }
 
-    /// Fails with the value that lacks a step, and that step.
+    /// Follows the name as a dotted path. The error holds the value that lacks a step, and that
+    /// step.
     fn follow<'a, 'n>(&'n self, row: &'a Value) -> Result<&'a Value, (&'a Value, &'n str)> {
         if self.name == ITEM {
             return Ok(row);
@@ -60,7 +63,8 @@ impl ColumnReader {
         Ok(inner)
     }
 
-    /// Fails unless the rows, which have these `columns`, have this one. An empty list has any.
+    /// Fails unless `rows`, whose column names are `columns`, have this column. An empty list
+    /// without column names passes for any name.
     pub fn check(&self, rows: &List, columns: Option<&Columns>) -> Result<()> {
         let plain = [ITEM.into()];
         let names = columns.map_or(&plain[..], |columns| columns);
@@ -75,7 +79,7 @@ impl ColumnReader {
         for row in rows.iter() {
             match self.follow(&row) {
                 Ok(_) => return Ok(()),
-                // A sample has one item for all of a list's.
+                // The checker's sample of a list has only one item, so accept any index.
                 Err((Value::List(_), step)) if step.parse::<usize>().is_ok() => return Ok(()),
                 Err((Value::Nothing, _)) => {}
                 Err((whole, step)) => miss = miss.or(Some((whole.clone(), step))),
@@ -84,7 +88,7 @@ impl ColumnReader {
         miss.map_or(Ok(()), |(whole, step)| Err(path::missing(&whole, &step.into())))
     }
 
-    /// The same, for a bare word in `where` or `with`.
+    /// Like `check`, with extra help for a bare word in `where` or `with`.
     pub fn check_word(&self, rows: &List, columns: Option<&Columns>) -> Result<()> {
         let help = || {
             format!(
@@ -95,7 +99,8 @@ impl ColumnReader {
         self.check(rows, columns).map_err(|error| error.more_help(&help()))
     }
 
-    /// Adds to an error of `check_word` in a pipeline that stands inside `where` or `with`.
+    /// Adds advice about `outer` to an error from `check_word`, for a pipeline that is nested in
+    /// `where` or `with`.
     pub fn suggest_outer(&self, error: Error) -> Error {
         error.more_help(&format!(
             "for a cell of the row outside this pipeline, write `outer.{}`",
@@ -103,7 +108,7 @@ impl ColumnReader {
         ))
     }
 
-    /// Whether it may need more of a row than the column of its own name.
+    /// Whether reading may need more of a row than the column with this exact name.
     pub fn is_path(&self) -> bool {
         self.is_path
     }
@@ -119,7 +124,7 @@ impl ColumnReader {
         }
     }
 
-    /// The cells of `column`, made one at a time.
+    /// Iterates over the cells that `column` would return, without building a column.
     pub fn cells(&self, rows: &List) -> impl ExactSizeIterator<Item = Value> {
         let packed = rows.table().and_then(|table| table.column(&self.name));
         (0..rows.len()).map(move |row| match (packed, rows.ready(row)) {
@@ -130,7 +135,8 @@ impl ColumnReader {
     }
 }
 
-/// The items of a plain list become the column `it`.
+/// Adds or replaces the column `name` in `rows`. A plain list first becomes a table whose column
+/// `it` has the items.
 pub fn with_column(rows: &Value, name: EcoString, cells: Column) -> Result<Value> {
     let list = rows.as_list()?;
     match list.to_table()? {

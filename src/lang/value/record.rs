@@ -1,3 +1,5 @@
+//! A record, which shares its list of field names with the other rows of its table.
+
 use super::{Columns, Hint, Size, Value};
 use crate::error::{Error, Result};
 use crate::text;
@@ -7,7 +9,8 @@ use ecow::EcoString;
 #[derive(Clone, Debug)]
 pub struct Record {
     columns: Columns,
-    /// One for each name. A row of a file may have as many again: how that spelt each value.
+    /// One value for each name. A row of a file may have a second run of the same length, with the
+    /// file's spelling of each value, or `Nothing` where the value prints as it was spelt.
     values: Vec<Value>,
     pub(super) size: Size,
 }
@@ -19,7 +22,8 @@ impl Record {
         Ok(record)
     }
 
-    /// For a part of something that is within the limits.
+    /// Makes a record without checking the limits on size. Use it only for a part of a value that
+    /// is already within them.
     pub(super) fn unchecked(columns: Columns, values: Vec<Value>) -> Self {
         Self { size: Self::measure(&columns, &values), columns, values }
     }
@@ -49,7 +53,7 @@ impl Record {
         self.columns.iter().zip(self.values())
     }
 
-    /// Its fields as rows of `key` and `value`.
+    /// The fields as a table with the columns `key` and `value`.
     pub fn pairs(&self) -> Result<Value> {
         let pair = |(key, value): (&EcoString, &Value)| vec![key.clone().into(), value.clone()];
         Value::table(&["key", "value"], self.fields().map(pair))
@@ -63,12 +67,11 @@ impl Record {
         self.columns.slot_by_hint(name, hint).map(|slot| self.value(slot))
     }
 
-    /// The value of the column at `slot`.
     pub fn value(&self, slot: usize) -> &Value {
         &self.values[slot]
     }
 
-    /// How a file spelt the value at `slot`, if it prints otherwise.
+    /// How the file spelt the value at `slot`, if that differs from how the value prints.
     pub fn spelling(&self, slot: usize) -> Option<&str> {
         if let Value::Text(text) = self.values.get(self.columns.len() + slot)? {
             Some(text)
@@ -77,7 +80,7 @@ impl Record {
         }
     }
 
-    /// The caller keeps `size` true.
+    /// The values, for changing. Any spellings are dropped. The caller must update `size`.
     pub(super) fn values_mut(&mut self) -> &mut Vec<Value> {
         if self.values.len() > self.columns.len() {
             self.forget_spellings();
@@ -90,7 +93,7 @@ impl Record {
         self.values.truncate(self.columns.len());
     }
 
-    /// Adds a field that the record lacks. The caller keeps `size` true.
+    /// Adds a field that the record lacks. The caller must update `size`.
     pub(super) fn push(&mut self, name: EcoString, value: Value) {
         self.values_mut().push(value);
         self.columns.push(name);

@@ -1,4 +1,4 @@
-//! `in` on a list. A list that is searched again and again without changing gets an index.
+//! The `in` operator on a list. A list that is searched repeatedly without changing gets an index.
 
 use super::date::Grain;
 use super::equality::{self, Variety};
@@ -19,7 +19,8 @@ const LISTS: usize = 16;
 pub struct Searches(Vec<Searched>);
 
 struct Searched {
-    /// Changing a list moves it away from such a reference.
+    /// Identifies the list. Changing a list that has a weak reference moves it to a new address, so
+    /// a stale index is never used.
     list: Weak<List>,
     scans: u32,
     index: ListIndex,
@@ -27,13 +28,14 @@ struct Searched {
 
 #[derive(Default)]
 struct ListIndex {
-    /// By each of an item's `keys`, the first item that has it.
+    /// Maps each hash from `keys` to the first item that has it.
     places: HashMap<u64, u32, FixedState>,
     variety: Variety,
 }
 
 impl Searches {
-    /// Whether any item is equal to `wanted`. If none is, it fails where `==` would for any of them.
+    /// Whether any item is equal to `wanted`. If no item is equal and `==` fails for some item,
+    /// that error is returned.
     pub fn contains(&mut self, list: &Rc<List>, wanted: &Value) -> Result<bool> {
         let items = list.items();
         if let Some(ListIndex { places, variety }) = self.index(list) {
@@ -90,8 +92,9 @@ impl Searches {
     }
 }
 
-/// The keys that an item is filed under, or that a value is looked for under. A date also has keys for
-/// the months and days that contain it, and for the dates that it contains.
+/// The hashes under which an item is indexed (`is_item`), or under which a value is looked up. A
+/// date has extra hashes, so that it meets the months and days that contain it and the dates that
+/// it contains.
 fn keys(value: &Value, is_item: bool) -> SmallVec<[u64; 4]> {
     let mut keys = smallvec![equality::hash(value)];
     if let Some(CellRef::Date(date)) = CellRef::of(value).map(CellRef::meant) {

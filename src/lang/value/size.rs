@@ -1,11 +1,11 @@
-//! The limits on a value's size, kept up as it changes so that checking them costs no walk.
+//! The limits on a value's size. A size is updated as its value changes, so a check needs no walk.
 
 use super::Value;
 use crate::error::{Error, Result};
 use crate::limits;
 
-/// How deep a value nests, and its size with shared parts counted each time they appear.
-/// Bounding both bounds the stack and the time that printing or comparing it takes.
+/// How deeply a value nests, and its weight in bytes with shared parts counted each time they
+/// appear. The limits on these bound the stack and the time needed to print or compare the value.
 #[derive(Clone, Copy, Debug)]
 pub(super) struct Size {
     pub depth: u32,
@@ -13,7 +13,7 @@ pub(super) struct Size {
 }
 
 impl Value {
-    /// Its size in bytes, as the limits count it.
+    /// The value's size in bytes, as the limits count it.
     #[inline]
     pub fn weight(&self) -> usize {
         Size::of(self).weight as usize
@@ -22,7 +22,7 @@ impl Value {
 
 impl Size {
     pub const PLAIN: Self = Self { depth: 0, weight: 24 };
-    /// A list or record with nothing in it.
+    /// The size of an empty list or record.
     pub const EMPTY: Self = Self { depth: 1, ..Self::PLAIN };
 
     pub fn of(value: &Value) -> Self {
@@ -39,7 +39,7 @@ impl Size {
         Self { weight: self.weight.saturating_add(bytes), ..self }
     }
 
-    /// With `part` put `levels` down inside it.
+    /// The size after `part` is added `levels` levels down.
     pub fn holding(self, part: Self, levels: usize) -> Self {
         Self {
             depth: self.depth.max(part.depth + levels as u32),
@@ -51,7 +51,8 @@ impl Size {
         self.holding(Self::of(part), 1).checked()
     }
 
-    /// A table weighs less than the rows that are made of it.
+    /// The size after `part` is removed, with the depth unchanged. The subtraction saturates,
+    /// because a table weighs less than the records that are built from its rows.
     pub fn without(self, part: Self) -> Self {
         Self { weight: self.weight.saturating_sub(part.weight), ..self }
     }

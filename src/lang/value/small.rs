@@ -1,5 +1,8 @@
-//! Decimals as a `Value` holds them, and arithmetic on those whose digits fit in 64 bits, as prices do.
-//! Each operation gives just what `Decimal` and `number::tidy` would, many times faster, or else `None`.
+//! The representation of a decimal in a `Value`, and fast arithmetic on numbers whose digits fit in
+//! 64 bits, as prices do.
+//!
+//! Each operation returns exactly what `Decimal` and `number::tidy` would, many times faster, or
+//! else returns `None`.
 
 use super::Value;
 use super::operator::Op;
@@ -9,15 +12,16 @@ use std::fmt;
 const POWERS_OF_TEN: [i64; 10] =
     [1, 10, 100, 1_000, 10_000, 100_000, 1_000_000, 10_000_000, 100_000_000, 1_000_000_000];
 
-/// A `Decimal`, laid out so that a small one is ready for arithmetic. Unpacking and packing a `Decimal`
-/// itself took half the time of each operation.
+/// A `Decimal`, laid out so that a `Small` number is ready for arithmetic. Unpacking and packing a
+/// real `Decimal` takes half the time of an operation. Any number that is not `Small`, including
+/// zero, is called large.
 #[derive(Clone, Copy)]
 pub struct Scaled {
-    /// The digits with their sign; or of a large number, the low 64 bits of its size.
+    /// For a small number, its signed digits. For a large number, the low 64 bits of its magnitude.
     low: i64,
-    /// Of a large number, the rest of its size.
+    /// For a large number, the high 32 bits of its magnitude.
     high: u32,
-    /// The number of places, and of a large number also `LARGE` and perhaps `NEGATIVE`.
+    /// The number of places. A large number also has the bit `LARGE`, and `NEGATIVE` if below zero.
     form: u32,
 }
 
@@ -65,7 +69,7 @@ impl fmt::Debug for Scaled {
     }
 }
 
-/// An integer, or a decimal other than zero with fewer than ten places.
+/// An integer, or a non-zero decimal with fewer than ten places whose digits fit in 64 bits.
 #[derive(Clone, Copy)]
 pub struct Small {
     pub digits: i64,
@@ -84,8 +88,8 @@ impl Small {
         }
     }
 
-    /// `*place = self.value()`, where that holds no memory. Each variant is written by itself, which takes
-    /// a third of the instructions.
+    /// Does `*place = self.value()`. Returns None, and does nothing, if `place` owns memory.
+    /// Writing each variant separately takes a third of the instructions.
     #[inline(always)]
     pub fn overwrite(self, place: &mut Value) -> Option<()> {
         match (self.places, place) {
@@ -122,8 +126,8 @@ impl Small {
         }
     }
 
-    /// The same as `apply`, if the result is worked out at just two places, as most with money are. That
-    /// takes half the instructions.
+    /// A faster `apply` for results that can be computed at exactly two places, as most sums of
+    /// money can. It takes half the instructions, and returns None in any other case.
     #[inline(always)]
     pub fn apply_in_cents(self, op: Op, other: Self) -> Option<Self> {
         let cents = |number: Self| match number.places {
@@ -153,7 +157,7 @@ impl Small {
 
     #[inline(always)]
     fn of_cents(digits: i64, keeps_both_places: bool) -> Self {
-        // Without a sign, each test is one multiplication.
+        // On an unsigned number, each divisibility test compiles to one multiplication.
         let size = digits.unsigned_abs();
         if size.is_multiple_of(100) {
             std::hint::cold_path();
@@ -166,7 +170,8 @@ impl Small {
         }
     }
 
-    /// The digits of both at the same number of places, which compare as the numbers do.
+    /// The digits of both numbers scaled to the same number of places, and that number of places.
+    /// The digits then compare as the numbers do. Returns None on overflow.
     #[inline(always)]
     pub fn aligned(self, other: Self) -> Option<(i64, i64, u32)> {
         Some(match self.places.cmp(&other.places) {
@@ -184,7 +189,8 @@ impl Small {
         Self::tidy(own.checked_add(more)?, places, places >= 2)
     }
 
-    /// Only if it comes out in four more places. Two are tried first, as they are usually enough.
+    /// Divides, if the quotient is exact with at most four more places than `self`. Two more places
+    /// are tried first, as they are usually enough.
     #[inline(always)]
     fn over(self, divisor: Self) -> Option<Self> {
         let exactly = |places| {
@@ -201,7 +207,8 @@ impl Small {
         self.digits.checked_mul(*POWERS_OF_TEN.get((places - self.places) as usize)?)
     }
 
-    /// Without needless zeros, except that what has cents is never left with one place.
+    /// Strips trailing zeros, but never leaves exactly one place if `has_cents`. Returns None if
+    /// ten or more places remain.
     #[inline(always)]
     fn tidy(mut digits: i64, mut places: u32, has_cents: bool) -> Option<Self> {
         while places > 2 {

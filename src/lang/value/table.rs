@@ -12,12 +12,12 @@ pub struct Table {
     names: Columns,
     columns: Vec<Column>,
     length: usize,
-    /// For whoever needs them all as records at once.
+    /// The rows as records, built the first time that a caller needs them all as a slice.
     rows: OnceCell<Vec<Value>>,
 }
 
 impl Table {
-    /// Each column has `length` cells, and a name of its own.
+    /// Every column must have `length` cells and a distinct name.
     pub fn new(length: usize, columns: impl IntoIterator<Item = (EcoString, Column)>) -> Self {
         let (names, columns): (Vec<_>, _) = columns.into_iter().unzip();
         Self::of_parts(names.into(), columns, length)
@@ -30,7 +30,8 @@ impl Table {
         Self { names, columns, length, rows: OnceCell::new() }
     }
 
-    /// Records with some or all of these `names`.
+    /// Builds a table from records that have some or all of these `names`. A missing field becomes
+    /// `Nothing`.
     pub(super) fn of_rows(names: Columns, rows: &[Value]) -> Result<Self> {
         let mut table = TableBuilder::new(names.clone());
         for row in rows {
@@ -87,14 +88,15 @@ impl Table {
         Rc::unwrap_or_clone(self).rows.take().unwrap_or_default()
     }
 
-    /// These rows, in this order.
+    /// A table of the rows `picks`, in that order.
     pub fn take(&self, picks: Vec<u32>) -> Self {
         let picks = Rc::new(picks);
         let columns = self.columns.iter().map(|column| column.take(&picks)).collect();
         Self { names: self.names.clone(), columns, length: picks.len(), rows: OnceCell::new() }
     }
 
-    /// With a column in place of the one of that name, or else after the others.
+    /// A copy in which `column` replaces the column called `name`, or is added last if there is
+    /// none.
     pub fn with(&self, name: EcoString, column: Column) -> Self {
         let (mut names, mut columns) = (self.names.clone(), self.columns.clone());
         match names.slot(&name) {
@@ -113,7 +115,7 @@ impl Table {
     }
 }
 
-/// By the name of a column, the doubts of the tables that these rows came from.
+/// The doubts of the tables that these rows came from, by column name.
 pub(super) fn doubts_of(rows: &[Value]) -> Vec<(EcoString, Rc<Doubt>)> {
     let mut doubts: Vec<(EcoString, Rc<Doubt>)> = Vec::new();
     let mut latest: Option<&Columns> = None;
@@ -132,10 +134,10 @@ pub(super) fn doubts_of(rows: &[Value]) -> Vec<(EcoString, Rc<Doubt>)> {
     doubts
 }
 
-/// Batches that have the same columns, put end to end.
+/// Joins batches that have the same columns end to end.
 #[derive(Default)]
 pub struct TableJoiner {
-    /// A lone batch is the table, and is not copied.
+    /// The first batch. If no other batch follows, it becomes the result without being copied.
     first: Option<Table>,
     columns: Vec<ColumnJoiner>,
     length: usize,
@@ -180,7 +182,7 @@ impl TableJoiner {
     }
 }
 
-/// A table in the making. It has its columns whether or not it gets rows.
+/// Builds a table row by row. The table has its columns even if it gets no rows.
 pub struct TableBuilder {
     names: Columns,
     columns: Vec<ColumnBuilder>,
@@ -192,7 +194,7 @@ impl TableBuilder {
         Self { columns: names.iter().map(|_| ColumnBuilder::default()).collect(), names, length: 0 }
     }
 
-    /// `row` has a value for each column.
+    /// Appends `row`, which must have a value for each column.
     pub fn push(&mut self, row: impl IntoIterator<Item = Value>) -> Result<()> {
         self.length += 1;
         check_length(self.length)?;
