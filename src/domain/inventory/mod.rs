@@ -54,7 +54,7 @@ pub struct Inventory {
     /// Every other bag that holds an item, by `Bag::key`.
     others: HashMap<EcoString, BagContents>,
     last_order: i64,
-    /// The index in `items` of the item that was looked up last, which is usually the next to change.
+    /// The index in `items` of the item last looked up, which is usually the next to change.
     latest: Cell<usize>,
 }
 

@@ -149,7 +149,6 @@ impl Car {
         self.hold.as_deref()
     }
 
-    /// The sum of the car's expenses.
     pub fn spent(&self) -> Amount {
         self.expenses().iter().map(|expense| expense.amount).sum()
     }

@@ -123,7 +123,8 @@ impl Lot {
         Accounts { car, customers: &self.customers }
     }
 
-    /// The cars whose sales, holds or payments name this customer id. Joins are not followed.
+    /// The cars whose sales, holds, payments or adjustments name this customer id. Joins are not
+    /// followed.
     fn cars_of(&self, customer: Id) -> impl Iterator<Item = Id> {
         let dealings =
             self.dealings.get(self.all(), |(id, car)| car.customers().map(move |it| (it, id)));

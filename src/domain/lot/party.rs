@@ -123,7 +123,8 @@ impl Car {
         self.cancellations().iter().map(|it| &it.sale).chain(self.sale.as_deref())
     }
 
-    /// Whose balance an entry counts in. A deposit counts for the buyer of the sale that took it over.
+    /// The party whose balance an entry counts in. A deposit counts for the buyer of the sale that
+    /// took it over.
     pub fn party_of<'a>(&'a self, entry: &'a impl OnAccount) -> Party<'a> {
         let id = entry.party();
         let party = match id.role {

@@ -1,4 +1,5 @@
-//! Selling, amending and cancelling. A trade-in and a down payment come with their sale, as one change.
+//! Selling a car, and amending or cancelling a sale. A sale, its trade-in and its down payment are
+//! made together as one change.
 
 use super::{
     Adjustment, Amount, Cancellation, Car, Correction, Day, Dealer, Field, Label, Lot, LotError,

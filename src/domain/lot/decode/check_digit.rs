@@ -1,7 +1,7 @@
-//! Which VINs must have a right check digit.
+//! Decides which VINs must have a correct check digit.
 //!
-//! 49 CFR 565 requires the digit of every vehicle made for the US, wherever it is built. Europe does
-//! not require it, and a maker uses the same first three characters for both markets.
+//! 49 CFR 565 requires the digit of every vehicle made for the US, wherever it is built. Europe
+//! does not require it, and a maker uses the same first three characters for both markets.
 
 use super::{decode, is_in_usual_cycle, tables::Maker};
 use crate::domain::lot::{Vin, VinWarning};
