@@ -1,4 +1,5 @@
-//! One record before and after a change. The rules are the domain's.
+//! An edit: one record before and after a change. The rules for which edits are allowed are in
+//! `domain`.
 
 use super::{Key, RecordDifference, RecordKind, State, StoredRecord};
 use crate::domain::Change;
@@ -7,7 +8,8 @@ use crate::domain::lot::{CarEdit, EditOrigin};
 use serde::{Deserialize, Serialize};
 use std::mem::swap;
 
-/// Cars and items have variants of their own, which need no allocation.
+/// A change to one record. Cars and items have their own variants, so that logging their edits
+/// needs no extra allocation.
 #[derive(Clone, Debug, Serialize, Deserialize)]
 #[serde(rename_all = "snake_case")]
 pub enum Edit {
@@ -16,7 +18,7 @@ pub enum Edit {
     Put(Box<Put>),
 }
 
-/// Sets or removes any other record.
+/// An edit that sets or removes a record other than a car or an item.
 #[derive(Clone, Debug, Serialize, Deserialize)]
 pub struct Put {
     pub key: Key,
@@ -24,13 +26,14 @@ pub struct Put {
     pub basis: Basis,
 }
 
-/// What a new value may have been worked out from.
+/// Whether a record's new value may have been computed from its old value.
 #[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord, Serialize, Deserialize)]
 #[serde(rename_all = "snake_case")]
 pub enum Basis {
     /// The script never read the record.
     Blind,
-    /// The script has read the old value. Two people who each take one from 10 do not agree on 9.
+    /// The script has read the old value. Equal new values then still conflict: if two people each
+    /// subtract 1 from 10, the right result is not 9.
     Read,
     /// The script has read a value that someone else has changed since.
     Stale,
@@ -55,7 +58,8 @@ impl From<Put> for Edit {
 }
 
 impl Edit {
-    /// None if the record is absent both before and after.
+    /// Makes the right variant of edit for `key`. `None` if the record is absent both before and
+    /// after.
     pub fn new(key: Key, change: Change<Option<StoredRecord>>) -> Option<Self> {
         let any = change.new.as_ref().or(change.seen.as_ref())?;
         let versions = [&change.seen, &change.new];
@@ -81,7 +85,7 @@ impl Edit {
         }
     }
 
-    /// Whether both have the same `key`, which this does not copy.
+    /// Whether both edits have the same `key`. Unlike calling `key`, this copies nothing.
     #[inline]
     pub(super) fn has_record_of(&self, other: &Self) -> bool {
         match (self, other) {
@@ -135,7 +139,8 @@ impl Edit {
         }
     }
 
-    /// Takes in the next edit of the same record, which is then only good for dropping.
+    /// Folds `next`, the following edit of the same record, into this edit. `next` is left invalid
+    /// and must be dropped.
     #[inline]
     pub(super) fn absorb(&mut self, next: &mut Self) {
         match (self, next) {
@@ -165,13 +170,15 @@ impl Edit {
         }
     }
 
-    /// Whether its new value may have been worked out from one that someone else has changed since.
+    /// Whether the new value may have been computed from a value that someone else has changed
+    /// since.
     pub(super) fn is_stale(&self) -> bool {
         matches!(self, Self::Put(put) if put.basis == Basis::Stale)
     }
 
-    /// Whether a replay can do without it. A value that rests on a stale reading must still clash, and a
-    /// month that was reopened and closed again must still let its other edits through.
+    /// Whether the edit can be dropped from the log. Two kinds of edit must stay although they
+    /// change nothing. An edit based on a stale reading must still conflict. A month that was
+    /// reopened and closed again must still let the statement's other edits through.
     #[inline]
     pub(super) fn is_idle(&self) -> bool {
         let closes =
@@ -191,7 +198,7 @@ impl Edit {
         RecordDifference { key: self.key(), old, new }
     }
 
-    /// `your change to the game`.
+    /// Describes the edit for a message, as in `your change to the game`.
     pub(super) fn describe(&self) -> String {
         match self {
             Self::Car(edit) => edit.describe(),

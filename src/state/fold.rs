@@ -1,5 +1,5 @@
-//! Making one edit of all those about the same record. The log then grows with how much was changed,
-//! and not with how often.
+//! Folding: combining all the edits of one record into a single edit. The log then grows with the
+//! number of records changed, not with the number of changes.
 
 use super::{Edit, RecordDifference, RecordKind};
 use foldhash::HashMap;
@@ -7,10 +7,10 @@ use foldhash::fast::RandomState;
 use hashbrown::HashTable;
 use std::ops::Range;
 
-/// Up to this many edits are compared with each other, which needs no table and no allocation.
+/// Up to this many edits are compared pairwise, which needs no hash table and no allocation.
 const FEW: usize = 8;
 
-/// Leaves one edit for each record that the edits from `start` on have changed.
+/// Folds `edits[start..]` to one edit for each record, and drops the edits that are idle.
 #[inline]
 pub fn fold(edits: &mut Vec<Edit>, start: usize) {
     // Most statements make one edit.
@@ -30,7 +30,8 @@ fn fold_several(edits: &mut Vec<Edit>, start: usize) {
     edits.extract_if(start.., |edit| edit.is_idle()).for_each(drop);
 }
 
-/// Whether it is plain that no record comes twice, as in a small statement or in an import of new cars.
+/// A quick test that no record is edited twice, which passes for a small statement and for an
+/// import of new cars. False means only that a full fold is needed.
 fn is_folded(edits: &[Edit]) -> bool {
     let mut others = smallvec::SmallVec::<[&Edit; FEW]>::new();
     let mut highest = None;
@@ -51,16 +52,16 @@ pub fn folded<'a>(edits: impl Iterator<Item = &'a Edit>) -> Vec<Edit> {
     edits
 }
 
-/// What some edits come to.
+/// The net change that `edits` make to each record.
 pub fn differences<'a>(edits: impl Iterator<Item = &'a Edit>) -> Vec<RecordDifference> {
     folded(edits).iter().filter(|edit| !edit.changes_nothing()).map(Edit::difference).collect()
 }
 
-/// Goes through a vector of edits in order, and gathers the edits that stay at its front.
+/// Folds a vector of edits in place, moving the edits that are kept to its front.
 struct Folder {
-    /// How many edits stay so far. Those between here and the edit in hand are spent.
+    /// The end of the kept edits. The slots from here to the current edit hold only leftovers.
     kept: usize,
-    /// The index of each edit that stays and may take in later edits of its record.
+    /// The indexes of the kept edits that may absorb later edits, hashed by record.
     firsts: HashTable<u32>,
     hasher: RandomState,
 }
@@ -76,8 +77,8 @@ impl Folder {
         self.kept += 1;
     }
 
-    /// Folds the edit at `index` into the earlier edit of its record, and gives the index of that. If
-    /// there is none, keeps it.
+    /// Folds the edit at `index` into the earlier edit of the same record, and returns the index of
+    /// that earlier edit. If there is none, keeps the edit and returns `None`.
     #[inline]
     fn fold(&mut self, edits: &mut [Edit], index: usize) -> Option<usize> {
         let (earlier, [edit, ..]) = edits.split_at_mut(index) else { return None };
@@ -96,18 +97,18 @@ impl Folder {
 }
 
 /// Folds the edits of many statements together. Statements that depend on each other, however
-/// indirectly, form a group, which is known by the position of its first statement.
+/// indirectly, form a group, which is identified by the position of its first statement.
 ///
-/// Two statements depend on each other if they change the same record, or if their cars have the same VIN
-/// or stock number, which one car may have freed for the other.
+/// Two statements depend on each other if they change the same record, or if their cars have the
+/// same VIN or stock number, which one car may have freed for the other.
 pub struct StatementFolder<'e> {
     edits: &'e mut Vec<Edit>,
     folder: Folder,
-    /// For each edit that stays, the position of its statement.
+    /// For each kept edit, the position of its statement.
     owners: Vec<u32>,
-    /// For each statement, an earlier one of its group, or itself.
+    /// A union-find forest: for each statement, an earlier statement of its group, or itself.
     parents: Vec<u32>,
-    /// By the tag of a VIN or a stock number, the first statement whose car has it.
+    /// Maps the tag of a VIN or stock number to the first statement that edits a car with that tag.
     names: HashMap<u64, u32>,
 }
 
@@ -118,8 +119,8 @@ impl<'e> StatementFolder<'e> {
         Self { edits, folder, owners, parents, names: HashMap::default() }
     }
 
-    /// Keeps a statement as a group of its own. Statements must come in order, and any that is not given
-    /// is dropped.
+    /// Keeps a statement unfolded, as a group of its own. Statements must be given in order. A
+    /// statement that is passed to neither `keep` nor `join` is dropped.
     pub fn keep(&mut self, position: usize, edits: Range<usize>) {
         for index in edits {
             self.folder.keep(self.edits, index);
@@ -127,10 +128,11 @@ impl<'e> StatementFolder<'e> {
         }
     }
 
-    /// Like `keep`, but the statement joins those that it depends on.
+    /// Like `keep`, but folds the statement into the group of the statements that it depends on.
     #[inline]
     pub fn join(&mut self, position: usize, edits: Range<usize>) {
-        // Whether any edit is allowed depends on which months are closed.
+        // Whether an edit is allowed depends on which months are closed, so never fold across a
+        // change to a closing.
         if self.edits[edits.clone()].iter().any(|edit| edit.as_put(RecordKind::Closing).is_some()) {
             self.folder.firsts.clear();
             self.names.clear();
@@ -150,7 +152,7 @@ impl<'e> StatementFolder<'e> {
         }
     }
 
-    /// Leaves the edits in the order of their groups, and gives the group of each.
+    /// Sorts the remaining edits by group, and returns the group of each edit.
     pub fn finish(self) -> Vec<u32> {
         let Self { edits, folder, mut owners, mut parents, .. } = self;
         edits.truncate(folder.kept);

@@ -1,4 +1,4 @@
-//! A game is stored as its moves, which are played again to read it.
+//! The stored form of a game: its settings and moves. Reading a game plays the moves again.
 
 use crate::domain::dandelions::{Game, Move, Position, Round, Rules, Side};
 use crate::domain::stored::{ViaFromStr, as_text, parse_number};
@@ -24,7 +24,7 @@ struct StoredGame {
     /// In a match, 1 or 2.
     #[serde(default, deserialize_with = "read_count")]
     round: Option<usize>,
-    /// In the second round, the points of the first.
+    /// In the second round of a match, the points scored in the first round.
     #[serde(default, deserialize_with = "read_count")]
     to_beat: Option<usize>,
 }

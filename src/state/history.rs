@@ -5,13 +5,13 @@ use crate::domain::lot::{Car, Lot};
 use crate::domain::{Facts, Id};
 use ecow::{EcoString, eco_format};
 
-/// The `field` of the row for a whole car.
+/// The `field` of the row that records a new car. `REMOVED` is the same for a removed car.
 pub const ADDED: &str = "added";
 pub const REMOVED: &str = "removed";
-/// The fields of the rows that give a car a name or take one away.
+/// The `field`s of the rows that give a car a VIN or a stock number, or take one away.
 pub const NAMING: [&str; 4] = [ADDED, REMOVED, "vin", "stock"];
 
-/// Whom a save is put down to.
+/// Who made a save, and when.
 #[derive(Clone, Debug, Default, PartialEq, Eq, Hash)]
 pub struct Stamp {
     /// `2026-06-01 14:05:09`, by the clock of whoever saved.
@@ -22,7 +22,7 @@ pub struct Stamp {
 #[derive(Clone, Debug, PartialEq, Eq, Hash)]
 pub struct HistoryEvent {
     pub stamp: Stamp,
-    /// The car, and what it was called then; none for a setting or a customer.
+    /// The car's id, and its VIN or stock number at the time. `None` if the row is not about a car.
     pub car: Option<(Id, EcoString)>,
     pub field: EcoString,
     pub old: Option<EcoString>,
@@ -33,9 +33,9 @@ pub struct HistoryEvent {
 #[derive(Clone, Copy)]
 pub enum HistoryFilter<'a> {
     All,
-    /// Those with a field in `NAMING`.
+    /// The rows whose `field` is in `NAMING`.
     Naming,
-    /// The ids are sorted.
+    /// The rows about these cars. The ids must be sorted.
     Of(&'a [Id]),
 }
 
@@ -52,7 +52,7 @@ impl HistoryFilter<'_> {
 }
 
 impl RecordDifference {
-    /// The rows that saving it adds. `lot` has the change.
+    /// The history rows that saving this difference adds. `lot` must already include the change.
     pub fn events(&self, stamp: &Stamp, lot: &Lot) -> Vec<HistoryEvent> {
         let (car, changes) = match (&self.key, self.new.as_ref().or(self.old.as_ref())) {
             (&Key::Car(id), Some(StoredRecord::Car(car))) => {
@@ -93,7 +93,8 @@ impl RecordDifference {
         changes.into_iter().map(event).collect()
     }
 
-    /// Each is called as in `dealer tax_rate at North`, and the field that is the `key` has none.
+    /// One change for each field that differs, except the field named `key`. Each is labelled with
+    /// `kind`, the field and `which`, as in `dealer tax_rate at North`.
     fn field_changes(&self, kind: &str, key: &str, which: &str) -> Vec<FieldChange> {
         let [old, new] = [&self.old, &self.new]
             .map(|it| it.as_ref().map_or_else(Facts::default, StoredRecord::facts));
@@ -109,7 +110,7 @@ fn car_changes(old: Option<&Car>, new: Option<&Car>) -> Vec<FieldChange> {
         return vec![(REMOVED.into(), old.map(|car| car.facts().summary()), None)];
     };
     let mut changes = Vec::new();
-    // What was done with a car before its first save has rows of its own all the same.
+    // Changes made to a car before its first save still get their own rows, after the `added` row.
     let arrived;
     let old = match old {
         Some(old) => old,
@@ -121,7 +122,8 @@ fn car_changes(old: Option<&Car>, new: Option<&Car>) -> Vec<FieldChange> {
     };
     if old != new {
         for change in old.facts().differences(new.facts()) {
-            // An imported column may have any name.
+            // An imported column may itself be called `added` or `removed`, so use its full key
+            // then.
             let is_taken = [ADDED, REMOVED].contains(&change.name.as_str());
             changes.push((if is_taken { change.key } else { change.name }, change.old, change.new));
         }

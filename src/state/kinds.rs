@@ -1,5 +1,7 @@
-//! The kinds of record. One that is known by its name is a struct, a `Named`, and a line in
-//! `kinds!`; it then has undo, merging, recovery and both stores.
+//! The kinds of record, and the `State` that holds them.
+//!
+//! To add a kind that is identified by its name, write a struct, implement `Named`, and add a line
+//! to `kinds!`. The kind then has undo, merging, recovery and both stores.
 
 use crate::domain::dandelions::Game;
 use crate::domain::inventory::{Inventory, Item, ItemKey};
@@ -13,19 +15,20 @@ use serde::{Deserialize, Deserializer, Serialize, Serializer};
 use std::{collections::BTreeMap, sync::Arc, sync::LazyLock};
 
 pub trait Named {
-    /// Whether two people can each change another of its fields.
+    /// Whether two people's changes to different fields of one record are merged. If false, the
+    /// record is merged as a single value.
     const MERGES_BY_FIELD: bool = true;
 
     fn key(&self) -> NameKey;
 
-    /// What to call it in a message; safe to print.
+    /// The record's name for a message. It is safe to print.
     fn title(&self) -> String;
 }
 
 impl Named for Game {
     const MERGES_BY_FIELD: bool = false;
 
-    /// There is only one.
+    /// The key is empty, as there is only one game.
     fn key(&self) -> NameKey {
         NameKey::default()
     }
@@ -36,7 +39,7 @@ impl Named for Game {
 }
 
 impl Named for Dealer {
-    /// Empty for the whole business.
+    /// The location's name, or the empty key for the whole business.
     fn key(&self) -> NameKey {
         NameKey::new(self.location.as_str())
     }
@@ -71,12 +74,12 @@ impl Named for Closing {
     }
 }
 
-/// A script's own value.
+/// A named value that a script has stored with `data set`.
 #[derive(Clone, Debug, PartialEq, Eq, Serialize, Deserialize)]
 #[serde(deny_unknown_fields)]
 pub struct DataEntry {
     pub name: Label,
-    /// As JSON, which unlike TOML has exact decimals and `nothing`.
+    /// The value as JSON, which unlike TOML can hold exact decimals and `nothing`.
     #[serde(deserialize_with = "read_json")]
     pub value: EcoString,
 }
@@ -148,7 +151,7 @@ macro_rules! kinds {
         })*
 
         impl RecordKind {
-            /// In the order of a file.
+            /// Every kind, in the order in which a TOML file lists them.
             pub const ALL: &[Self] = &[$(Self::$kind,)* Self::Item, Self::Customer, Self::Car];
 
             pub fn name(self) -> &'static str {
@@ -169,7 +172,8 @@ macro_rules! kinds {
                 }
             }
 
-            /// Those of a file, which are the columns of a table.
+            /// The keys that a record of this kind has in a TOML file. They are also its columns in
+            /// PostgreSQL.
             pub fn keys(self) -> Vec<&'static str> {
                 match self {
                     $(Self::$kind => stored::keys::<$kind>().into(),)*
@@ -186,7 +190,7 @@ macro_rules! kinds {
                 KEYS.contains(&(self, key))
             }
 
-            /// Reads a record's fields, which someone may have typed.
+            /// Deserializes a record of this kind. The fields may have been edited by hand.
             pub fn read<'de, D: Deserializer<'de>>(self, from: D) -> Result<StoredRecord, D::Error> {
                 match self {
                     $(Self::$kind => Box::deserialize(from).map(StoredRecord::$kind),)*
@@ -198,7 +202,7 @@ macro_rules! kinds {
         }
 
         impl StoredRecord {
-            /// None for a car, whose id is stored beside it.
+            /// The record's key. `None` for a car, whose id is stored outside the record.
             pub fn key(&self) -> Option<Key> {
                 match self {
                     $(Self::$kind(record) => Some(Key::Named(RecordKind::$kind, record.key())),)*
@@ -208,7 +212,7 @@ macro_rules! kinds {
                 }
             }
 
-            /// Safe to print.
+            /// The record's name for a message. It is safe to print.
             pub fn title(&self) -> String {
                 match self {
                     $(Self::$kind(record) => record.title(),)*
@@ -218,7 +222,8 @@ macro_rules! kinds {
                 }
             }
 
-            /// Our change on top of `now`, for a kind that merges by field.
+            /// Applies our change to `now` field by field. `None` if the kind does not merge by
+            /// field.
             pub(super) fn merge_fields(
                 change: Change<&Self>,
                 now: &Self,
@@ -257,7 +262,7 @@ macro_rules! kinds {
                 }
             }
 
-            /// Sets or removes a record under no rule, as a store holds it. Returns what it was.
+            /// Sets or removes a record without checking any rule, and returns the previous record.
             pub fn put(&mut self, key: &Key, record: Option<StoredRecord>) -> Option<StoredRecord> {
                 self.note_branch(key, &record);
                 match (key, record) {
@@ -280,7 +285,8 @@ macro_rules! kinds {
                 }
             }
 
-            /// Those that hold a record. Items come in their order, and the rest in that of their ids.
+            /// The key of every record, kind by kind. Items come in inventory order, and the other
+            /// kinds in the order of their keys.
             pub fn keys(&self) -> impl Iterator<Item = Key> {
                 let items = self.inventory.everything().into_iter();
                 std::iter::empty()
@@ -307,7 +313,7 @@ impl State {
         self.closings.values().next_back().map(|closing| closing.month)
     }
 
-    /// Keeps `branches` current, for a record that is about to be put.
+    /// Updates `branches`. Call it before the record under `key` is replaced by `new`.
     fn note_branch(&mut self, key: &Key, new: &Option<StoredRecord>) {
         let Key::Named(RecordKind::Dealer, name) = key else { return };
         if let Some(location) = self.dealers.get(name).and_then(|old| old.location.known()) {
@@ -318,13 +324,13 @@ impl State {
         }
     }
 
-    /// How the dealer writes 10/2/2026.
+    /// The dealer's order of day and month in a date such as 10/2/2026, if it is set.
     pub fn date_order(&self) -> Option<Order> {
         self.dealers.get(&NameKey::default())?.dates
     }
 }
 
-/// A record's fields without its kind, as a store has them.
+/// Serializes a record's fields without the name of its kind, which is the form that stores use.
 pub struct Fields<'a>(&'a StoredRecord);
 
 impl StoredRecord {

@@ -1,4 +1,4 @@
-//! Changing the state, between savepoints that can be rolled back to.
+//! The `Ledger`, through which commands change the state, and its savepoints for rolling back.
 
 use super::edit::revert;
 use super::log::{Log, StatementNote, UndoDirection};
@@ -17,39 +17,44 @@ use std::sync::Arc;
 pub struct Ledger {
     pub(super) state: State,
     pub(super) log: Log,
-    /// How many edits the open statement had when each open statement, call or transaction began.
+    /// For each statement, call or transaction in progress, the number of open edits when it began.
     pub(super) savepoints: Vec<usize>,
-    /// The scripts that `run` has started and that have not ended, the innermost last.
+    /// The scripts that `run` has started and that are still running, innermost last.
     pub(super) scripts: Vec<Script>,
-    /// How many times other people's changes have been taken in, or new stock numbers stored.
+    /// A counter that goes up with each merge, and with each save that raises `stored_mark`.
     pub(super) merges: u32,
     pub(super) claims: Claims,
-    /// The highest stock number that the store has seen given, or leave.
+    /// The highest stock number that the store has retired, because it was generated or its car was
+    /// removed.
     pub(super) stored_mark: Option<lot::StockNumber>,
-    /// Other people's records that wait until a conflict is settled.
+    /// Other people's versions of records, held back until a conflict is settled.
     pub(super) waiting: Records,
     pub(super) conflicts: Vec<String>,
     /// The conflicts that the user was last shown.
     pub(super) told: Vec<String>,
     pub(super) can_overrule: bool,
-    /// The named records that a command has shown, and whether they are still as they were shown.
+    /// The records that a command has read, each marked `Read`, or `Stale` if someone else has
+    /// changed it since.
     pub(super) read: HashMap<Key, Basis>,
-    /// Whether an unsaved edit may rest on a stale reading, and so clashes though nothing new arrives.
+    /// Whether the next merge must replay even if nothing new arrives, as when an unsaved edit is
+    /// based on a stale reading.
     pub(super) needs_replay: bool,
-    /// While a request runs, the steps that it has made or reversed since the last save.
+    /// The steps that the current request has made or reversed since the last save. `None` outside
+    /// a request.
     pub(super) request: Option<Vec<SettledStep>>,
     /// Grows with every edit that a command makes.
     edits: u64,
     pub ids: IdGenerator,
-    /// What merges have changed in our work without asking, until the user is told.
+    /// Messages about changes that merges have made to our work, waiting to be shown to the user.
     pub notices: Vec<String>,
 }
 
-/// The whole of a `run` is one statement in the main log, so its own statements are noted apart.
+/// A script that `run` has started. The main log treats the whole `run` as one statement, so the
+/// script's own steps for `undo` are kept in a separate log.
 #[derive(Debug, Default)]
 pub(super) struct Script {
     pub steps: Log,
-    /// How many savepoints the script began under.
+    /// The number of savepoints that were open when the script began.
     depth: usize,
 }
 
@@ -66,7 +71,8 @@ impl Ledger {
         Self { state, ..Self::default() }
     }
 
-    /// An empty ledger that can take over from this one in the middle of a statement.
+    /// An empty ledger with the same depth of savepoints and scripts, which can replace this ledger
+    /// in the middle of a statement.
     pub fn stand_in(&self) -> Self {
         let scripts =
             self.scripts.iter().map(|it| Script { depth: it.depth, ..Script::default() }).collect();
@@ -77,7 +83,7 @@ impl Ledger {
         &self.state
     }
 
-    /// The state, and what makes ids for its new records.
+    /// Borrows the state together with the generator of ids for new records.
     pub fn state_and_ids(&mut self) -> (&State, &mut IdGenerator) {
         (&self.state, &mut self.ids)
     }
@@ -103,7 +109,8 @@ impl Ledger {
         Ok(())
     }
 
-    /// Puts new versions of some cars on the lot, as one change that must keep every rule.
+    /// Sets or removes some cars as one change. If the change breaks a rule, all of it is rolled
+    /// back.
     pub fn put_cars(
         &mut self,
         cars: impl IntoIterator<Item = (Id, Option<Car>)>,
@@ -164,13 +171,14 @@ impl Ledger {
         self.put(RecordKind::Game, NameKey::default(), game.map(Into::into));
     }
 
-    /// Notes that the user has called a new customer nobody who is on file, so that no save joins them
-    /// to a namesake. Their record then rests on a reading of the others.
+    /// Notes that the user has said this customer is new, so that no save joins them to a namesake.
+    /// The note is kept as `Basis::Read` on the customer's edits.
     pub fn keep_apart(&mut self, customer: Id) {
         self.read.insert(Key::Customer(customer), Basis::Read);
     }
 
-    /// Notes that what a record is later set to may depend on what it holds now.
+    /// Notes that a command has read this record, so a later edit of it may depend on the value
+    /// read.
     pub fn note_read(&mut self, kind: RecordKind, name: NameKey) {
         self.read.insert(Key::Named(kind, name), Basis::Read);
     }
@@ -210,11 +218,13 @@ impl Ledger {
         self.log.truncate_open(savepoint);
     }
 
-    /// Like `keep`, and makes what followed the savepoint a step for `undo`. A statement that found
-    /// things as it wanted them is a step too, so that an `undo` after it takes back nothing else.
+    /// Releases the savepoint like `keep`, and makes the edits since then a step for `undo`. A
+    /// statement whose edits changed nothing is still a step, so that an `undo` after it does not
+    /// take back an earlier statement.
     pub fn end_statement(&mut self) {
         let savepoint = self.savepoints.pop().unwrap_or(0);
-        // A strategy borrows the game and puts it back, which is no step.
+        // A strategy changes the game and then restores it. Folding removes those edits, so that
+        // they make no step.
         if let [first, _, ..] = &self.log.open()[savepoint..]
             && first.as_put(RecordKind::Game).is_some()
         {
@@ -263,7 +273,7 @@ impl Ledger {
             .is_some_and(|&start| start < self.log.open_length())
     }
 
-    /// How many savepoints the current script began under.
+    /// The number of savepoints that were open when the current script began.
     pub(super) fn script_depth(&self) -> usize {
         self.scripts.last().map_or(0, |script| script.depth)
     }
@@ -272,13 +282,13 @@ impl Ledger {
         self.scripts.push(Script { depth: self.savepoints.len(), ..Script::default() });
     }
 
-    /// Closes the innermost script, with whatever a stand-in left open in it.
+    /// Ends the innermost script, and releases any savepoints that a `stand_in` left open in it.
     pub fn leave_script(&mut self) {
         self.savepoints.truncate(self.scripts.pop().map_or(0, |script| script.depth));
     }
 }
 
-/// A step that no savepoint can take back any more.
+/// A step made during a request. No savepoint can roll it back, so `end_request` reverses it.
 #[derive(Clone, Copy, Debug)]
 pub(super) enum SettledStep {
     New,

@@ -1,5 +1,5 @@
-//! Taking in what others have stored: our edits are taken back, their records put in place, and our
-//! statements replayed on top.
+//! Merging in what others have saved. Our unsaved edits are reverted, their records are put in
+//! place, and our statements are replayed on top.
 
 use super::edit::revert;
 use super::log::StatementNote;
@@ -11,35 +11,38 @@ use crate::domain::Winner;
 use crate::domain::lot::StockNumber;
 use foldhash::HashSet;
 
-/// What a store has that we have not seen.
+/// The contents of a store that this program has not seen yet.
 pub enum Incoming {
     Changed(Records),
-    /// A file is read whole, and so is a store of an earlier format.
+    /// The whole state. A TOML file is always read whole, and so is a store of an earlier format.
     Whole(Box<State>),
 }
 
 impl Ledger {
-    /// Each of our statements that no longer held at the latest merge, and why.
+    /// A message for each of our statements that could not be replayed at the latest merge.
     pub fn conflicts(&self) -> &[String] {
         &self.conflicts
     }
 
-    /// Notes that the user has been shown the conflicts, so that dropping them needs no second word.
+    /// Notes that the user has been shown the conflicts, so that dropping them later need not list
+    /// them again.
     pub fn note_told(&mut self) {
         self.told.clone_from(&self.conflicts);
     }
 
-    /// Whether overruling the other side would settle all of them.
+    /// Whether overruling the other side would settle every conflict.
     pub fn can_overrule(&self) -> bool {
         self.can_overrule
     }
 
-    /// Sets a record to what the store has held all along.
+    /// Adds a lazily fetched record. Nothing is logged, since the store has held the record all
+    /// along.
     pub fn fill_in(&mut self, key: &Key, record: StoredRecord) {
         self.state.put(key, Some(record));
     }
 
-    /// `retired` is the store's own mark. No statement may be open.
+    /// Merges `incoming` into the state and replays our unsaved statements. `retired` is the
+    /// store's highest retired stock number. No statement may be open.
     pub fn merge(&mut self, incoming: Incoming, retired: Option<StockNumber>, winner: Winner) {
         let is_quiet = self.conflicts.is_empty() && !self.needs_replay;
         if is_quiet && matches!(&incoming, Incoming::Changed(records) if records.is_empty()) {
@@ -76,7 +79,8 @@ impl Ledger {
         self.state.lot.retire(own_mark.max(retired));
     }
 
-    /// Takes up another program's work, and leaves it to the next merge to replay. Nothing may be unsaved.
+    /// Takes over another program's unsaved work, for the next merge to replay. This ledger must
+    /// have nothing unsaved.
     pub fn adopt(&mut self, work: UnsavedWork) {
         let tags = names_in(work.edits());
         let sharers = tags.iter().flat_map(|&tag| self.state.lot.tagged(tag)).map(|(id, _)| id);
@@ -97,7 +101,8 @@ impl Ledger {
         self.needs_replay = true;
     }
 
-    /// Takes over the unsaved statements of a ledger that began with this state.
+    /// Takes over the unsaved statements of `other`, which must have started from this ledger's
+    /// current state.
     pub fn continue_with(&mut self, mut other: Self) {
         for (edits, mark) in other.log.unsaved() {
             edits.iter().for_each(|edit| self.take_over(edit.clone()));
@@ -106,13 +111,15 @@ impl Ledger {
         self.notices.append(&mut other.notices);
     }
 
-    /// Applies an edit from another ledger. A stock number that it took off the lot stays used.
+    /// Applies and logs an edit from another ledger, and retires any stock number that the edit
+    /// took off the lot.
     fn take_over(&mut self, edit: Edit) {
         self.state.lot.retire(edit.as_car().and_then(|edit| edit.retired_number()));
         self.log_applied(edit);
     }
 
-    /// The state must be without our unsaved edits, and `waiting` must have the store's changes.
+    /// Applies the records in `waiting`, and replays our unsaved statements on top. The caller must
+    /// first revert our unsaved edits and put the store's changes in `waiting`.
     fn replay(&mut self, winner: Winner) {
         let mut earlier = Records::default();
         for (key, theirs) in std::mem::take(&mut self.waiting) {
@@ -133,7 +140,8 @@ impl Ledger {
         let statements: Vec<_> = log.unsaved().collect();
         let mut outcome = run(state, &statements, winner);
 
-        // A later statement may have put right what clashes in an earlier one.
+        // A later statement may have fixed what conflicts in an earlier one, so try again with all
+        // the statements folded into one.
         let mut is_joined = false;
         if let [(_, first), _, ..] = statements[..]
             && !outcome.conflicts.is_empty()
@@ -179,7 +187,7 @@ impl Ledger {
             self.state.lot.retire(edit.retired_number());
         }
         if is_joined {
-            // The joined edits take the place of all the statements, and are no step of their own.
+            // The folded edits replace all the unsaved statements, and are not a step for `undo`.
             self.log.replace_unsaved(Vec::new(), self.merges);
             outcome.done.into_iter().flatten().for_each(|edit| self.log.push(edit));
             self.log.close(self.mark());
@@ -188,8 +196,12 @@ impl Ledger {
         }
     }
 
-    /// Until a conflict is settled our work stays in view, so whatever of theirs it touches, or shares a
-    /// name or a deal with, waits. So does a closing, which would keep our work from being undone.
+    /// Moves some of their changes back into `waiting` while a conflict is unsettled, so that our
+    /// work can stay in the state. `earlier` has each record as it was before their change.
+    ///
+    /// A change waits if our edits touch its record, or if it shares a VIN, a stock number or a
+    /// deal with such a record. A change to an existing customer waits too. So does a closing,
+    /// which would stop our work from being undone.
     fn hold_back(&mut self, earlier: &mut Records) {
         let mut held: HashSet<Key> = self.log.unsaved_edits().map(Edit::key).collect();
         let mut tags = names_in(self.log.unsaved_edits());
@@ -210,7 +222,8 @@ impl Ledger {
                     || match key.kind() {
                         RecordKind::Closing => true,
                         RecordKind::Customer => old.is_some(),
-                        // A month that we have closed keeps the figures that we were shown.
+                        // If we have closed a month, all their cars wait, so that its figures stay
+                        // as they were shown.
                         RecordKind::Car => has_closing,
                         _ => false,
                     }
@@ -235,7 +248,8 @@ fn names_in<'a>(edits: impl Iterator<Item = &'a Edit>) -> HashSet<u64> {
     edits.filter_map(Edit::as_car).flat_map(|edit| edit.tags()).collect()
 }
 
-/// A file only lists its items, so known ones keep their place and new ones go last.
+/// The records that differ in `stored`. A file does not store the positions of items, so known
+/// items keep their position and new items go last.
 fn differences(known: &State, stored: &State) -> Records {
     let mut order = known.inventory.next_order()..;
     let mut records = Records::default();

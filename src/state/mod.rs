@@ -1,7 +1,16 @@
-//! Everything that is saved, and the one log of edits that rollback, undo, saving and recovery all
-//! work from.
+//! The state that is saved, and the log of edits that rollback, undo, saving and recovery all work
+//! from.
 //!
-//! The state in memory is always what the store last held, with the log's unsaved edits applied.
+//! These must stay true:
+//!
+//! - The state in memory is what the store last held, with the log's unsaved edits applied.
+//! - Commands change the state only through the `Ledger`, which logs each change as an `Edit`.
+//! - An edit holds a whole record before and after, so swapping its two sides reverses it.
+//! - A typed command, an undo and a merge are all checked against the same rules of the domain.
+//! - Nothing here reads or writes a store; `store::Workspace` does that.
+//!
+//! In comments on merging, "our" changes are this program's unsaved edits, and "their" changes are
+//! those that someone else has saved.
 
 mod edit;
 mod fold;

@@ -1,4 +1,4 @@
-//! Records of any kind, and how one differs from what it was.
+//! Helpers for records of any kind, and the difference between two versions of a record.
 
 use super::{Key, RecordKind, State, StoredRecord};
 use crate::domain::dandelions::Game;
@@ -7,7 +7,7 @@ use crate::domain::lot::{Car, Customer, StockNumber};
 use crate::domain::{Facts, NameKey};
 use std::sync::Arc;
 
-/// What some keys hold, or that they hold nothing.
+/// Records by key. `None` means that the key has no record.
 pub type Records = indexmap::IndexMap<Key, Option<StoredRecord>, foldhash::fast::RandomState>;
 
 #[derive(Clone, Debug)]
@@ -27,7 +27,7 @@ impl Key {
         }
     }
 
-    /// From the kind's name, and the key as it displays.
+    /// Makes a key from the name of its kind and the text that the key displays as.
     pub fn parse(kind: &str, key: &str) -> Option<Self> {
         Some(match RecordKind::ALL.iter().find(|known| known.name() == kind)? {
             RecordKind::Item => Self::Item(key.parse().ok()?),
@@ -71,8 +71,8 @@ impl State {
         self.games.values().next()
     }
 
-    /// Once these changes are stored, the history knows cars by these numbers for good: those that
-    /// oddlot has given, and those of the cars that have gone. Returns the highest of them.
+    /// Retires the stock numbers that saving `changes` fixes in the history: the generated numbers,
+    /// and the numbers of removed cars. Returns the highest of them.
     pub fn retire_numbers(&mut self, changes: &[RecordDifference]) -> Option<StockNumber> {
         let number = |RecordDifference { old, new, .. }: &RecordDifference| {
             let car = match StoredRecord::car(new) {
@@ -86,7 +86,7 @@ impl State {
         highest
     }
 
-    /// What would make it hold what `other` does.
+    /// The changes that would turn this state into `other`.
     pub fn differences(&self, other: &Self) -> Vec<RecordDifference> {
         let gone = self.keys().filter(|key| other.get(key).is_none());
         let all = other.keys().chain(gone);
@@ -97,12 +97,13 @@ impl State {
 }
 
 impl RecordDifference {
-    /// Whether a person would call it a change. A customer who is only a name comes and goes with a deal.
+    /// Whether the change is worth showing to a person. Adding or removing a customer who has only
+    /// a name is not, since that happens as part of a deal.
     pub fn is_noteworthy(&self) -> bool {
         let versions = [&self.old, &self.new].map(StoredRecord::customer);
         !matches!(versions, [Some(it), None] | [None, Some(it)] if it.is_bare())
     }
-    /// `rope: 0 to 2`, `sold 1998 Ford Ka`.
+    /// A short description, such as `rope: 0 to 2` or `sold 1998 Ford Ka`.
     pub fn summary(&self) -> String {
         let Self { old, new, .. } = self;
         let title = new.as_ref().or(old.as_ref()).map(StoredRecord::title).unwrap_or_default();
@@ -121,7 +122,7 @@ impl RecordDifference {
         }
     }
 
-    /// The same, with the old and new value of each field that changed.
+    /// Like `summary`, with the old and new value of each field that changed.
     pub fn details(&self) -> String {
         match (self.key.kind(), &self.old, &self.new) {
             (RecordKind::Item | RecordKind::Game, ..) | (_, None, _) | (_, _, None) => {

@@ -9,7 +9,7 @@ use crate::error::{Error, Result};
 use foldhash::HashSet;
 
 impl Ledger {
-    /// Starts to note steps, for `end_request`.
+    /// Starts recording steps, so that `end_request` can take them back.
     pub fn begin_request(&mut self) {
         self.request = Some(Vec::new());
     }
@@ -20,8 +20,8 @@ impl Ledger {
         }
     }
 
-    /// If `takes_back`, reverses the steps since `begin_request` or the last save. Returns whether there
-    /// were any to reverse. No statement may be open.
+    /// Ends a request. If `takes_back` is set, reverses the steps made since `begin_request` or the
+    /// last save, and returns whether there were any. No statement may be open.
     pub fn end_request(&mut self, takes_back: bool) -> bool {
         let steps = self.request.take().filter(|_| takes_back).unwrap_or_default();
         for step in steps.iter().rev() {
@@ -36,13 +36,15 @@ impl Ledger {
     }
     /// Undoes or redoes one statement, and returns what that changed.
     pub fn step(&mut self, direction: UndoDirection) -> Result<Vec<RecordDifference>> {
-        // Two savepoints are open: the statement's, and that of the call of the command itself.
+        // Exactly two savepoints may be open, with no edits since: the statement's, and the one for
+        // the call of `undo` or `redo` itself.
         if self.savepoints.get(self.script_depth()..) != Some(&[self.log.open_length(); 2]) {
             let problem = format!("`{}` cannot run in the middle of a change", direction.verb());
             return Err(Error::new(problem)
                 .help("use it as a statement of its own, outside any `def` or `transaction`"));
         }
-        // A request is a script, but one that has changed nothing yet can undo earlier requests.
+        // A request runs as a script, but a request that has changed nothing yet may undo or redo
+        // earlier requests.
         let reaches_out = self.request.is_some()
             && self.log.open().is_empty()
             && matches!(&self.scripts[..], [own] if own.steps.next_step(direction).is_none());
@@ -65,13 +67,15 @@ impl Ledger {
             }));
         };
         let reversal: Vec<_> = edits.iter().map(Edit::reversed).collect();
-        // A value that was worked out from a stale one would be no fresher for being redone.
+        // A value that was computed from a stale reading would still be stale if it were redone.
         let is_stale = edits.iter().any(Edit::is_stale);
-        // A script's own steps are not told of saves, and a car that it removed keeps its number.
+        // A script's own log never learns of saves, so treat its steps as stored. A car that the
+        // script removed then keeps its stock number when it comes back.
         let is_undoing = direction == UndoDirection::Undo;
         let was_stored = mark.was_stored || is_undoing && !self.scripts.is_empty();
         let has_right = was_stored || is_undoing && self.brings_back_stored_cars(&reversal);
-        // That right must not pass to the cars that a redo would bring back.
+        // The right to keep a retired number must not pass to the cars that a redo would bring
+        // back.
         let removes_a_car = reversal.iter().filter_map(Edit::as_car).any(|edit| edit.new.is_none());
         let was_stored = was_stored || (has_right && !removes_a_car);
         let (earlier, own) = (Records::default(), [&reversal[..]].into_iter());
@@ -133,7 +137,7 @@ impl Ledger {
         step.map_or_else(Vec::new, |(edits, _)| fold::differences(edits.iter()))
     }
 
-    /// Takes back the latest step for good. No statement may be open.
+    /// Undoes the latest step, so that it cannot be redone. No statement may be open.
     pub fn retract(&mut self) {
         let mut scripts = std::mem::take(&mut self.scripts);
         if self.step_when_settled(UndoDirection::Undo).is_ok() {

@@ -1,4 +1,5 @@
-//! The work that the store lacks: what it comes to, sending it, dropping it, and copying it for recovery.
+//! The work that is not in the store yet: summing it up, saving it, discarding it, and copying it
+//! for recovery.
 
 use super::log::StatementNote;
 use super::{Edit, Key, Ledger, RecordDifference, fold};
@@ -12,13 +13,13 @@ use std::borrow::Cow;
 #[derive(Clone, Serialize, Deserialize)]
 pub struct StatementEdits<'a> {
     pub edits: Cow<'a, [Edit]>,
-    /// See `Mark::was_stored`.
+    /// See `StatementNote::was_stored`.
     pub was_stored: bool,
 }
 
-/// What the copy of unsaved work lacks.
+/// The statements that must be added to the recovery copy of unsaved work.
 pub struct Fresh<'a> {
-    /// Whether it is all the work, so that the copy starts again.
+    /// True if these statements are all the unsaved work, so that the copy must be rewritten.
     pub is_all: bool,
     /// The statements in a save whose outcome is not known.
     pub sent: Vec<StatementEdits<'a>>,
@@ -30,8 +31,8 @@ pub struct Fresh<'a> {
 #[derive(Default)]
 pub struct UnsavedWork {
     pub batches: Vec<StatementEdits<'static>>,
-    /// The cars that shared a VIN or a stock number with the work's cars at the time. Any other car that
-    /// does so now has been added since.
+    /// The cars that shared a VIN or a stock number with the work's cars when the work was done.
+    /// Any other car that shares one now was added later.
     pub known: HashSet<Id>,
 }
 
@@ -46,12 +47,13 @@ impl UnsavedWork {
 }
 
 impl Ledger {
-    /// What the unsaved edits come to.
+    /// The net change that the unsaved edits make to each record.
     pub fn unsaved(&self) -> Vec<RecordDifference> {
         fold::differences(self.log.unsaved_edits())
     }
 
-    /// Forgets edits that come to nothing, since they could still clash.
+    /// Whether there is anything to save. Edits that cancel out are marked as saved here, since
+    /// replaying them could still cause a conflict.
     pub fn has_unsaved(&mut self) -> bool {
         let has_unsaved = self.log.is_sending()
             || self.last_change_stands()
@@ -64,8 +66,8 @@ impl Ledger {
         has_unsaved
     }
 
-    /// Whether the record that was edited last differs from what is stored. Looking at that one first
-    /// spares a large import the working out of all that it did.
+    /// Whether the record that was edited last differs from its stored version. Checking this first
+    /// avoids folding all the edits of a large import.
     fn last_change_stands(&self) -> bool {
         let Some(last) = self.log.unsaved_edits().next_back() else { return false };
         let key: Key = last.key();
@@ -75,8 +77,8 @@ impl Ledger {
         !first.changes_nothing()
     }
 
-    /// Notes that all the unsaved edits are being saved, and returns what they come to. No statement
-    /// may be open.
+    /// Marks all the unsaved edits as being saved, and returns their net changes. No statement may
+    /// be open.
     pub fn begin_save(&mut self) -> Vec<RecordDifference> {
         let changes = self.unsaved();
         let highest = self.state.retire_numbers(&changes);
@@ -84,7 +86,8 @@ impl Ledger {
             (self.stored_mark, self.merges) = (highest, self.merges + 1);
         }
         if changes.is_empty() {
-            // The store hears nothing of such work, so it does not retire its stock numbers.
+            // These edits never reach the store, so they must not be marked as stored, which would
+            // make their stock numbers permanent.
             self.log.skip_saving();
         }
         self.log.begin_save();
@@ -114,7 +117,8 @@ impl Ledger {
         }
     }
 
-    /// What has been settled since the last call, or with `is_all`, ever; none if nothing has.
+    /// The unsaved statements that were settled since the last call, or all of them if `is_all` is
+    /// set or the copy must be rewritten. `None` if there is nothing to add to the copy.
     pub fn take_fresh(&mut self, is_all: bool) -> Option<Fresh<'_>> {
         let (is_all, parts) = self.log.copy(is_all);
         let [sent, unsent] = parts.map(|statements| {

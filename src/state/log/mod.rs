@@ -1,7 +1,12 @@
-//! The log: one vector of edits, cut into statements, with positions in it for what is saved, what was
-//! sent to the store, what was copied for recovery, and what `undo` and `redo` would take back.
+//! The log: one vector of edits, cut into statements. Positions in it mark what is saved, what was
+//! sent to the store, what was copied for recovery, and what `undo` and `redo` would reverse.
 //!
-//! A small statement only pushes onto vectors that already have room, so it allocates nothing.
+//! These must stay true:
+//!
+//! - `saved <= sent <= statements.len()`, and `sent > saved` only during a save.
+//! - A closed statement has at most one edit for each record.
+//! - Applying `unsaved_edits` in order to the stored state gives the state in memory.
+//! - A small statement only pushes onto vectors that already have room, so it allocates nothing.
 
 use super::Edit;
 use super::fold::{self, StatementFolder, fold};
@@ -28,9 +33,9 @@ impl UndoDirection {
 pub enum Fate {
     #[default]
     Live,
-    /// The statement and its undoing cancel out, so neither is saved and neither can clash.
+    /// The statement and its reversal cancel out, so neither is saved and neither can conflict.
     Void,
-    /// A merge has left nothing of the statement that could be undone alone.
+    /// A merge has emptied the statement or mixed it with other changes, so it cannot be undone.
     Lost,
 }
 
@@ -38,9 +43,10 @@ pub enum Fate {
 #[derive(Clone, Copy, Debug, Default)]
 pub struct StatementNote {
     pub fate: Fate,
-    /// How many merges there had been when the edits were last fitted to the state.
+    /// The value of `Ledger::merges` when the edits were made or last replayed.
     pub merges: u32,
-    /// Whether a store has held the cars in the edits, so that their stock numbers are theirs for good.
+    /// Whether the cars in these edits have been in a store. If so, they may keep their stock
+    /// numbers even after those are retired.
     pub was_stored: bool,
 }
 
@@ -54,21 +60,22 @@ struct LoggedStatement {
 /// The log is not shortened before it has grown by this many edits and statements.
 const SLACK: usize = 4096;
 
-/// Every position is an index into `statements`.
+/// The edits of a session, by statement. A "position" is always an index into `statements`.
 #[derive(Debug, Default)]
 pub struct Log {
-    /// The edits of each statement, with one edit for each record. Those of the open statement follow.
+    /// The edits of each closed statement in order, and then the edits of the open statement.
     edits: Vec<Edit>,
     statements: Vec<LoggedStatement>,
-    /// The index in `edits` at which the open statement starts, which is the end of the last statement.
+    /// The index in `edits` where the open statement starts and the last closed statement ends.
     open_start: usize,
     /// The statements before this position are in the store.
     saved: usize,
     /// The statements from `saved` to this position are in a save whose outcome is not known yet.
     sent: usize,
-    /// The copy of unsaved work ends at this position. None if the copy must be written again.
+    /// The recovery copy ends at this position. `None` if the copy must be rewritten.
     copied: Option<usize>,
-    /// For each `UndoDirection`, the statements that it would reverse, with the next at the back.
+    /// For each `UndoDirection`, the positions of the statements that it would reverse. The next
+    /// one is at the back.
     steps: [VecDeque<usize>; 2],
     /// The size of the log when it was last shortened.
     shortened: usize,
@@ -100,7 +107,7 @@ impl Log {
         self.edits.push(edit);
     }
 
-    /// Forgets all but so many edits of the open statement.
+    /// Keeps only the first `length` edits of the open statement.
     pub fn truncate_open(&mut self, length: usize) {
         self.edits.truncate(self.open_start + length);
     }
@@ -112,7 +119,8 @@ impl Log {
         self.folded = self.edits.len() - start;
     }
 
-    /// Does that if they have doubled since the last time, so that a long loop stays small.
+    /// Calls `fold_open` if the open edits have doubled since the last fold, so that a long loop
+    /// does not fill memory.
     #[inline]
     pub fn fold_open_if_due(&mut self, floor: usize) {
         let length = self.open_length();
@@ -131,7 +139,7 @@ impl Log {
         self.statements.len() - 1
     }
 
-    /// Ends the open statement as the next step for `undo`, which also ends any redoing.
+    /// Ends the open statement as the next step for `undo`, and clears the steps for `redo`.
     pub fn close_step(&mut self, mark: StatementNote) {
         let position = self.close(mark);
         self.steps[UndoDirection::Redo as usize].clear();
@@ -157,7 +165,8 @@ impl Log {
         Some((self.edits_of(position), self.statements[position].mark))
     }
 
-    /// Ends the open statement as the reversal of `next_step`, which the other direction can reverse.
+    /// Ends the open statement as the reversal of `next_step`, and makes it the next step in the
+    /// other direction.
     pub fn close_reversal(&mut self, direction: UndoDirection, mark: StatementNote) {
         let reversal = self.close(mark);
         let Some(step) = self.steps[direction as usize].pop_back() else { return };
@@ -176,7 +185,7 @@ impl Log {
         self.steps[direction as usize].pop_back();
     }
 
-    /// Makes `undo` and `redo` stop at once.
+    /// Marks every step as `Fate::Lost`, so that `undo` and `redo` refuse it.
     pub fn lose_steps(&mut self) {
         for &position in self.steps.iter().flatten() {
             self.statements[position].mark.fate = Fate::Lost;
@@ -197,12 +206,13 @@ impl Log {
         self.live(self.saved..self.statements.len())
     }
 
-    /// Their edits, and those of the open statement.
+    /// The edits of the `unsaved` statements, and then the edits of the open statement.
     pub fn unsaved_edits(&self) -> impl DoubleEndedIterator<Item = &Edit> + Clone {
         self.unsaved().flat_map(|(edits, _)| edits).chain(self.open())
     }
 
-    /// Puts what a merge has made of each `unsaved` statement in its place. No statement may be open.
+    /// Replaces the edits of each `unsaved` statement with its entry in `outcomes`, the result of a
+    /// replay. A statement that is left with no edits is lost. No statement may be open.
     pub fn replace_unsaved(&mut self, outcomes: Vec<Vec<Edit>>, merges: u32) {
         let mut outcomes = outcomes.into_iter();
         let mut start = self.start_of(self.saved);
@@ -245,7 +255,7 @@ impl Log {
         self.copied = None;
     }
 
-    /// Takes all statements as saved, without any store holding them.
+    /// Marks all statements as saved, although no store has received them.
     pub fn skip_saving(&mut self) {
         if self.saved < self.statements.len() {
             (self.saved, self.sent, self.copied) =
@@ -253,8 +263,8 @@ impl Log {
         }
     }
 
-    /// Moves the end of the copy to the end of the log. Returns whether the copy must start again, and
-    /// the statements that it lacks: those that were sent, and then the others.
+    /// Marks the whole log as copied for recovery. Returns whether the copy must be rewritten, and
+    /// the statements to write as `[sent, unsent]`.
     pub fn copy(
         &mut self,
         starts_again: bool,
@@ -276,8 +286,9 @@ impl Log {
         }
     }
 
-    /// Drops what neither a save nor a step needs. Unsaved statements that can no longer be undone are
-    /// made one wherever they depend on each other. No statement may be open.
+    /// Drops the statements that neither a save nor `undo` and `redo` need. Unsaved statements that
+    /// can no longer be undone are folded together where they depend on each other. No statement
+    /// may be open.
     #[cold]
     fn shorten(&mut self) {
         let mut is_step = vec![false; self.statements.len()];
@@ -296,7 +307,8 @@ impl Log {
             .unwrap_or(all.end);
         let stands_alone =
             |position: usize| is_step[position] || (position >= horizon && is_unsaved(position));
-        // A large import is one statement, and going through it would gain nothing.
+        // Stop if nothing can be dropped or folded. A large import is one statement, and going
+        // through its edits would gain nothing.
         if all.clone().all(stands_alone) {
             self.shortened = self.size();
             return;

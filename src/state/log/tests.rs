@@ -1,3 +1,5 @@
+//! Tests of the log: folding, undoing, saving, copying and shortening.
+
 use super::*;
 use crate::dice::Dice;
 use crate::domain::inventory::{Bag, Count};

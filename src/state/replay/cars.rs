@@ -1,4 +1,4 @@
-//! Replaying an edit of one car, whose id and stock number may have changed on the way.
+//! Replays an edit of one car. The merge may have given the car another id or stock number.
 
 use super::Replay;
 use crate::domain::lot::{self, Car, CarEdit, Label, StockNumber};
@@ -39,7 +39,8 @@ impl Replay<'_> {
             && let Err(Clash(contest)) = self.check_contest(&edit, mark)
             && edit.seen.as_ref().is_none_or(|seen| seen.stock == edit.car().stock)
         {
-            // No car is dropped for the sake of a number.
+            // Give the car a spare stock number, since a clash of numbers is no reason to drop a
+            // car.
             let number =
                 Change { seen: edit.car().stock.clone(), new: spare_number(id, edit.car())? };
             self.notices.push(format!(
@@ -61,7 +62,8 @@ impl Replay<'_> {
         Ok(())
     }
 
-    /// One of our versions of a car, with the stock numbers that it and its returned trade-ins have now.
+    /// Returns our version of a car with this replay's changes of stock number applied, both to the
+    /// car and to its returned trade-ins.
     fn renumbered(&self, id: Id, car: &Arc<Car>) -> Arc<Car> {
         let mut car = car.clone();
         if !self.renumbered.is_empty() {
@@ -74,7 +76,7 @@ impl Replay<'_> {
         car
     }
 
-    /// Gives a new car another stock number, if someone else has used the one that it got unasked.
+    /// Gives a new car another stock number, if someone else has used its generated number.
     pub(super) fn choose_number(&mut self, edit: &CarEdit, mark: StatementNote) {
         let (id, car, lot) = (edit.id, edit.car(), &self.state.lot);
         if !car.has_given_number()
@@ -84,7 +86,8 @@ impl Replay<'_> {
             return;
         }
         let mut holders = lot.with_stock(car.stock.as_str()).filter(|&(other, _)| other != id);
-        // A car that comes back has a right to a retired number, but not to one that was given again.
+        // A car that was stored before may keep a retired number, unless that number has been
+        // generated for another car.
         let is_free = match mark.was_stored {
             true => !holders.any(|(_, car)| car.has_given_number()),
             false => {
@@ -112,8 +115,11 @@ impl Replay<'_> {
         self.renumbered.insert(id, Change { seen: car.stock.clone(), new });
     }
 
-    /// One person may knowingly import two cars with one stock number, but two may not each give it to
-    /// another. Without VINs they may, as each location's feed knows its cars by nothing else.
+    /// Refuses a stock number that someone else has meanwhile given to another car in stock.
+    ///
+    /// One person may knowingly import two cars with the same number, so only other people's claims
+    /// count. Two cars that both lack a VIN may share a number, since each location's feed has no
+    /// other way to identify its cars.
     pub(super) fn check_contest(&self, edit: &CarEdit, mark: StatementNote) -> Result<(), Clash> {
         let [seen, new] = edit.versions().map(|car| car.filter(|car| car.sale.is_none()));
         let Some((car, stock)) = new.and_then(|car| Some((car, car.stock.known()?))) else {
@@ -136,7 +142,7 @@ impl Replay<'_> {
     }
 }
 
-/// `N7-3F9A`, for a car that cannot keep `N7`.
+/// A new stock number for a car that cannot keep its own: `N7` becomes something like `N7-3F9A`.
 fn spare_number(id: Id, car: &Car) -> Result<Label, Clash> {
     let id = id.to_string();
     Ok(format!("{}-{}", car.stock, id[id.len() - 4..].to_uppercase()).parse()?)

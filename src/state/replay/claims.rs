@@ -1,5 +1,6 @@
-//! What other people have built on: the VINs and stock numbers that they have given to cars, and the
-//! joins of customers by which their sales have taken over deposits.
+//! Records what other people's saves rely on, so that a replay or an undo does not break it: the
+//! VINs and stock numbers that they gave to cars, and the joins of customers through which their
+//! sales took over deposits.
 
 use crate::domain::Id;
 use crate::domain::lot::Lot;
@@ -8,15 +9,17 @@ use foldhash::HashMap;
 
 #[derive(Debug, Default)]
 pub struct Claims {
-    /// Under each tag, the cars that they have newly given it or put back in stock, each with the number
-    /// of the merge that showed this.
+    /// For each tag, the cars that someone else gave it to or put back in stock with it. Each car
+    /// comes with the number of the merge that brought the change.
     tags: HashMap<u64, smallvec::SmallVec<[(Id, u32); 1]>>,
-    /// The cars whose new sales rest on a join, each with the number of the merge that showed this.
+    /// The cars whose new sales depend on a join, each with the number of the merge that brought
+    /// the sale.
     joins: Vec<(Id, u32)>,
 }
 
 impl Claims {
-    /// `earlier` has what the records that they changed were before, and `lot` has their changes.
+    /// Records the claims that arrived with merge number `merge`. `earlier` has the previous
+    /// versions of the changed records, and `lot` has the new versions.
     pub(in crate::state) fn note(&mut self, earlier: &Records, lot: &Lot, merge: u32) {
         for (key, old) in earlier {
             let &Key::Car(id) = key else { continue };
@@ -35,12 +38,12 @@ impl Claims {
         }
     }
 
-    /// The cars that have taken a tag since so many merges.
+    /// The cars that have claimed `tag` since merge number `merges`.
     pub(super) fn since(&self, tag: u64, merges: u32) -> impl Iterator<Item = Id> {
         later(self.tags.get(&tag).map_or(&[], |claims| claims), merges)
     }
 
-    /// The cars whose sales may have come to rest on a join since so many merges.
+    /// The cars whose sales may have come to depend on a join since merge number `merges`.
     pub(super) fn joins_since(&self, merges: u32) -> impl Iterator<Item = Id> {
         later(&self.joins, merges)
     }

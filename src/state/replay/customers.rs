@@ -1,4 +1,5 @@
-//! Replaying an edit of one customer. Two people may each have met a new customer of one name.
+//! Replays an edit of one customer. Two people may each have added a customer with the same name,
+//! who must then be joined or numbered apart.
 
 use super::Replay;
 use crate::domain::lot::{Car, CarEdit, Customer, Lot};
@@ -8,7 +9,8 @@ use crate::state::{Basis, Key, Put, StoredRecord};
 use crate::text;
 
 impl Replay<'_> {
-    /// No join is undone once someone else's sale has taken over a deposit on the strength of it.
+    /// Replays an edit of a customer. Refuses to undo a join through which someone else's sale has
+    /// taken over a deposit.
     pub(super) fn customer(&mut self, put: &Put, mark: StatementNote) -> Result<(), Clash> {
         let is_joined = |lot: &Lot, id: Id| {
             let pair = lot.get(id).and_then(Car::holder_apart);
@@ -26,7 +28,8 @@ impl Replay<'_> {
         }
     }
 
-    /// Our sale cannot take over a deposit on the strength of a join that someone else has undone.
+    /// Refuses a sale of ours that takes over a deposit through a join that someone else has
+    /// undone.
     pub(super) fn check_join_stands(&self, edit: &CarEdit) -> Result<(), Clash> {
         let [seen, new] = edit.versions().map(|car| car.and_then(Car::holder_apart));
         let customers = &self.state.lot.customers;
@@ -52,7 +55,8 @@ impl Replay<'_> {
         let lot = &self.state.lot;
         match (new, lot.customers.get(id).cloned()) {
             (None, None) => Ok(()),
-            // A customer whom someone else has dealt with, or has changed, simply stays.
+            // We removed the customer. If someone else has used or changed the record, it stays
+            // without a conflict.
             (None, Some(now)) => {
                 let is_unchanged = seen
                     .is_some_and(|it| *now == Customer { namesake: now.namesake, ..it.clone() });
@@ -74,7 +78,7 @@ impl Replay<'_> {
         }
     }
 
-    /// Puts back a customer whom one of our cars names, and whom someone else thought unused.
+    /// Puts back a customer whom one of our cars names, but whom someone else removed as unused.
     pub(super) fn restore_customer(&mut self, id: Id) -> Result<(), Clash> {
         if self.state.lot.customers.get(id).is_some() {
             return Ok(());
@@ -87,11 +91,12 @@ impl Replay<'_> {
     }
 
     fn add_customer(&mut self, mut new: Customer) -> Result<(), Clash> {
-        // We numbered ours after all the namesakes that we had seen.
+        // Our customer was numbered after every namesake that we had seen, so a namesake with the
+        // same number or a higher one is new to us.
         let namesakes = self.state.lot.customers.namesakes(new.name.as_str());
         let unseen = namesakes
             .filter(|it| it.namesake >= new.namesake && !self.customers.contains_key(&it.id));
-        // What we have learnt of them since may tell the two apart.
+        // Compare our latest version too, since details added later may tell the two apart.
         let latest = self.customers.get(&new.id).map_or(&new, |versions| &versions.new);
         let is_same = |it: &&Customer| {
             text::same_name(latest.name.as_str(), new.name.as_str())
@@ -125,7 +130,7 @@ impl Replay<'_> {
                 false => Err(Clash("someone else has changed that customer too".into())),
             };
         }
-        // If they have been joined to another customer, what we changed goes there.
+        // If the customer has been joined to another, apply our change to that other record.
         let target = self.state.lot.customers.resolve(now.id).unwrap_or(now).clone();
         let [seen, new] =
             [seen, new].map(|it| Customer { namesake: 1, joined_to: None, ..it.clone() });
@@ -136,7 +141,8 @@ impl Replay<'_> {
         self.settle_customer(merged)
     }
 
-    /// Puts a customer in place, with a number that no namesake has.
+    /// Stores a customer, and renumbers them if a namesake has their number. Refuses a join that
+    /// would make a cycle.
     fn settle_customer(&mut self, mut customer: Customer) -> Result<(), Clash> {
         let id = customer.id;
         if let Some(target) = customer.joined_to {

@@ -1,7 +1,15 @@
-//! Replaying our statements on a state that has other people's changes.
+//! Replaying our statements on a state that has other people's changes. Saves, reloads, `undo` and
+//! `redo` all use this.
 //!
-//! A statement's edits are merged record by record, and then held to the rules together. If any part
-//! fails, none of the statement is applied. Nothing here ever takes back a change of someone else's.
+//! These must stay true:
+//!
+//! - A statement's edits are merged record by record, and are then checked against the rules
+//!   together.
+//! - If any edit fails, none of the statement is applied. The exception is an import, which loses
+//!   only the cars that conflict.
+//! - A replay never takes back someone else's change. Overruling only chooses between two values
+//!   that both sides have set.
+//! - Every amount of money in a dropped change is named to the user.
 
 mod cars;
 mod claims;
@@ -20,11 +28,11 @@ use crate::text;
 use foldhash::{HashMap, HashSet};
 use std::sync::Arc;
 
-/// A statement, or one car of an import, that no longer holds.
+/// A statement, or one car of an import, that could not be replayed.
 pub(super) struct Conflict {
-    /// What it is and why it fails; safe to print.
+    /// Describes the change and why it failed. It is safe to print.
     pub text: String,
-    /// Each amount of money in it.
+    /// A description of each amount of money in the change.
     amounts: Vec<String>,
 }
 
@@ -33,12 +41,13 @@ pub(super) struct ReplayOutcome {
     pub done: Vec<Vec<Edit>>,
     pub conflicts: Vec<Conflict>,
     pub notices: Vec<String>,
-    /// Whether any statement came out otherwise than it was made.
+    /// Whether any statement conflicted, or had to be merged with someone else's change.
     pub has_overlap: bool,
 }
 
 impl ReplayOutcome {
-    /// Names what was dropped. Money is always named, and the rest unless the user has been `told`.
+    /// Messages that name the dropped changes. A change that involves money is always named. Any
+    /// other change is left out if it is in `told`, the conflicts that the user has already seen.
     pub fn tell_of_drops(&self, told: &[String]) -> Vec<String> {
         const MOST: usize = 20;
         let (with_money, others): (Vec<_>, Vec<_>) =
@@ -58,17 +67,18 @@ impl ReplayOutcome {
 
 pub(super) struct Replay<'a> {
     state: &'a mut State,
-    /// What each record that they have changed was before.
+    /// The previous version of each record that someone else has changed.
     earlier: &'a Records,
     claims: &'a Claims,
     winner: Winner,
-    /// The highest stock number that the store has seen given, or leave.
+    /// The store's highest retired stock number.
     retired: Option<StockNumber>,
     /// The highest stock number that our own cars have.
     highest: Option<StockNumber>,
-    /// For each of our new cars that they have added too, their car as they stored it.
+    /// Maps the id of each new car of ours that someone else has also added to their id and their
+    /// stored car.
     twins: HashMap<Id, (Id, Arc<lot::Car>)>,
-    /// Their expenses on such cars that we have entered too, each with the id of ours.
+    /// Maps the id of their expense on a twin to the id of our expense that repeats it.
     matched: HashMap<Id, Id>,
     /// Our cars whose stock numbers have had to change.
     renumbered: HashMap<Id, Change<Label>>,
@@ -76,9 +86,10 @@ pub(super) struct Replay<'a> {
     dropped: HashSet<Id>,
     /// The first and the last version of each customer whom our statements put.
     customers: HashMap<Id, Change<Arc<Customer>>>,
-    /// Those of them whom the user has said to be new.
+    /// The customers in `customers` whom the user has said are new, and who must not be joined to a
+    /// namesake.
     apart: HashSet<Id>,
-    /// What has been applied for the statement in hand.
+    /// The edits applied so far for the current statement.
     done: Vec<Edit>,
     has_overlap: bool,
     pub notices: Vec<String>,
@@ -88,7 +99,7 @@ pub(super) struct Replay<'a> {
 type Blame = (usize, Clash);
 
 impl<'a> Replay<'a> {
-    /// `own` is all the statements that will be replayed.
+    /// Prepares a replay. `own` must give the edits of every statement that will be replayed.
     pub fn new<'e>(
         state: &'a mut State,
         earlier: &'a Records,
@@ -143,7 +154,8 @@ impl<'a> Replay<'a> {
         self.attempt(&Vec::from_iter(edits), mark).map_err(|mut blames| blames.swap_remove(0).1)
     }
 
-    /// Applies a statement whole, or less the imported cars that clash, or else not at all.
+    /// Applies a statement, and returns the edits that were applied. Imported cars that conflict
+    /// are left out singly. Any other conflict drops the whole statement.
     fn statement(
         &mut self,
         edits: &[Edit],
@@ -178,14 +190,14 @@ impl<'a> Replay<'a> {
         }
     }
 
-    /// Says why `edits` are not applied, which is the `culprit`'s clash.
+    /// Makes the `Conflict` for `edits`, which were dropped because the edit `culprit` clashed.
     fn conflict(&mut self, edits: &[Edit], culprit: &Edit, Clash(mut reason): Clash) -> Conflict {
         let cars = edits.iter().filter_map(Edit::as_car);
         if culprit.as_car().is_some_and(|edit| self.dropped.contains(&edit.id)) {
             reason = "it goes with the car that could not be added".into();
         }
         self.dropped.extend(cars.clone().filter(|edit| edit.seen.is_none()).map(|edit| edit.id));
-        // A trade-in and a customer are better known by their deal.
+        // If the culprit is a trade-in or a customer, name its deal, which the user will recognise.
         let deal = cars.clone().find(|edit| edit.is_of_a_deal());
         let is_part = |edit: &Edit| match edit.as_car() {
             Some(it) => deal.is_some() && !it.is_of_a_deal() && it.car().traded_for().is_some(),
@@ -209,7 +221,7 @@ impl<'a> Replay<'a> {
         Conflict { text: text::visible(&text).into_owned(), amounts: amounts.collect() }
     }
 
-    /// Applies all the edits and returns what they came to, or applies none and returns every clash.
+    /// Applies all the edits and returns them as merged, or applies none and returns every clash.
     fn attempt(&mut self, edits: &[&Edit], mark: StatementNote) -> Result<Vec<Edit>, Vec<Blame>> {
         let notices = self.notices.len();
         let mut blames = Vec::new();
@@ -258,7 +270,7 @@ impl<'a> Replay<'a> {
         Err(blames)
     }
 
-    /// Holds the applied statement to the rules of the lot.
+    /// Checks the applied statement against the rules of the lot.
     fn check(&self, edits: &[&Edit], cars: &[(usize, usize)], mark: StatementNote) -> Vec<Blame> {
         let lot = &self.state.lot;
         let cars =
@@ -345,8 +357,9 @@ impl<'a> Replay<'a> {
     }
 }
 
-/// Cars name customers, so a customer arrives before the cars and leaves after them. What is taken from
-/// the inventory goes first, so that a gift cannot overflow the total on its way.
+/// The sort key for applying a statement's edits. Cars name customers, so a customer is added
+/// before the cars and removed after them. Items are removed before others are added, so that
+/// moving items between bags cannot overflow the total on the way.
 fn turn(edit: &Edit) -> u8 {
     match edit {
         Edit::Put(put) if put.key.kind() == RecordKind::Customer && put.change.new.is_none() => 2,

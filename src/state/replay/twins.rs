@@ -1,4 +1,5 @@
-//! Cars that both sides added, as by importing one feed. Ours gives its details to theirs.
+//! Twins: a car that both sides have added, as when both import the same feed. Our record is merged
+//! into theirs, and their id is kept.
 
 use super::Replay;
 use crate::domain::lot::{Car, CarEdit, EditOrigin, Entry, Expense, Sale};
@@ -8,11 +9,13 @@ use crate::text;
 use foldhash::{HashMap, HashSet};
 use std::collections::VecDeque;
 
-/// How many cars with one tag are tried as a twin. A feed may give thousands one stock number.
+/// The most cars with one tag that are tried as a twin. A feed may give thousands of cars the same
+/// stock number.
 const CANDIDATES: usize = 16;
 
 impl Replay<'_> {
-    /// Several alike, such as the stays of one car, pair off in order.
+    /// Fills in `twins`. If several cars match, such as the stays of one vehicle, they are paired
+    /// in order.
     pub(super) fn pair_twins<'e>(&mut self, ours: impl Iterator<Item = &'e CarEdit> + Clone) {
         let lot = &self.state.lot;
         let added = self.earlier.iter().filter(|(_, old)| old.is_none());
@@ -27,7 +30,7 @@ impl Replay<'_> {
                 .flatten()
                 .for_each(|tag| theirs.entry(tag).or_default().push_back(id));
         }
-        // Removing a car of our own must never remove theirs.
+        // A car that we added and then removed gets no twin, or its removal would remove their car.
         let removed: HashSet<_> =
             ours.clone().filter(|edit| edit.new.is_none()).map(|edit| edit.id).collect();
         let mut paired = HashSet::default();
@@ -36,7 +39,8 @@ impl Replay<'_> {
         {
             let is_twin = |id: &&Id| {
                 lot.get(**id).filter(|_| !paired.contains(*id)).is_some_and(|car| {
-                    // Two past sales of one car are two stays.
+                    // Sales of one vehicle on different days are different stays, and so are not
+                    // twins.
                     let days = [edit.car(), car].map(|car| car.sale.as_ref().map(|sale| sale.on));
                     edit.car().is_same_as(car) && days[0].zip(days[1]).is_none_or(|(a, b)| a == b)
                 })
@@ -100,7 +104,8 @@ impl Replay<'_> {
         Car::merged(Change { seen: &seen, new: &new }, theirs, self.merge())
     }
 
-    /// Leaves out of our edit of a twin the new expenses that they have entered too.
+    /// Removes from `new`, our version of a twin, each new expense that the other side has also
+    /// entered.
     pub(super) fn drop_repeated_expenses(&mut self, seen: &Car, new: &mut Car, id: Id) {
         let Some(theirs) = self.twins.get(&id).map(|(_, car)| car.expenses().clone()) else {
             return;
@@ -128,14 +133,16 @@ impl Replay<'_> {
     }
 }
 
-/// Two people who enter one purchase may well enter the same work on it.
+/// Whether two expenses are duplicates. Two people who enter the same purchase may well enter the
+/// same work on the car.
 fn is_one_expense(one: &Expense, other: &Expense) -> bool {
     (one.amount, one.on) == (other.amount, other.on)
         && text::same_name(one.what.as_str(), other.what.as_str())
         && text::same_name(one.vendor.as_str(), other.vendor.as_str())
 }
 
-/// Whether two imports have brought in the same sale, to which each gave ids of its own.
+/// Whether two imports have brought in the same sale. Each import gives the sale and its customer
+/// new ids, so those are ignored.
 fn is_one_past_sale(one: &Sale, other: &Sale) -> bool {
     one.is_imported() && *one == Sale { id: one.id, customer: one.customer, ..other.clone() }
 }
