@@ -1,4 +1,4 @@
-//! What the text that names a store means.
+//! Decides whether a store's location names a file or a server, and opens the store.
 
 use super::{Store, toml};
 use crate::error::{Error, Result};
@@ -6,8 +6,8 @@ use std::path::Path;
 use std::sync::Arc;
 use std::sync::atomic::AtomicBool;
 
-/// Whether it is meant as a server, however mistyped. That must never become the name of a file,
-/// since it may hold a password.
+/// Whether `location` looks meant for a server, even if it is mistyped. Such text must never become
+/// the name of a file, since it may hold a password.
 pub fn is_server(location: &str) -> bool {
     const KEYWORDS: [&str; 8] =
         ["host", "hostaddr", "port", "dbname", "user", "password", "service", "sslmode"];

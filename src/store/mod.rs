@@ -1,5 +1,14 @@
-//! Saved state. One rule holds for every store: a save replays our statements on whatever is stored
-//! now. `Workspace` carries that rule out; a `Store` only reads, locks and writes.
+//! Saving and loading the state, in a TOML file or on a PostgreSQL server.
+//!
+//! These must stay true for every kind of store:
+//!
+//! - A save replays our statements on whatever is stored now. `Workspace` does that; a `Store` only
+//!   reads, locks and writes.
+//! - A commit stores its records, their history and its `Receipt` together, or stores nothing.
+//! - If the outcome of a commit is unknown, asking the store for the receipt settles it, so no
+//!   change is applied twice.
+//! - A store that has lost a save which this program saw is refused.
+//! - No message shows a password.
 
 mod location;
 mod migrate;
@@ -26,34 +35,36 @@ use std::path::PathBuf;
 use std::sync::Arc;
 use std::time::Duration;
 
-/// How long a writer waits for its turn.
+/// How long a writer waits for the store's lock.
 const PATIENCE: Duration = Duration::from_secs(10);
 
 trait Store {
-    /// What to call it in messages; never holds a password.
+    /// The store's name for messages. It never contains a password.
     fn name(&self) -> String;
 
-    /// What tells it from every other store, from any folder.
+    /// Text that identifies the store, whatever the current folder is.
     fn identity(&self) -> String {
         self.name()
     }
 
-    /// As of the latest `fetch_changes` or `commit`; none if nothing has been saved there.
+    /// The heading as of the latest `fetch_changes` or `commit`. `None` if nothing has been saved
+    /// there.
     fn heading(&self) -> Option<&StoreHeading>;
 
-    /// What has been stored since the last call. A server leaves out the cars and the customers at first. Cars that
-    /// are the same in `like` are shared with it, so that a second reading takes little memory.
+    /// Fetches the changes stored since the last call. On the first call, a server leaves out the
+    /// cars and the customers. A car that is unchanged from `like` shares its memory, so that
+    /// reading a store again takes little memory.
     fn fetch_changes(&mut self, like: &Lot) -> Result<Incoming>;
 
     /// Whether every car and every customer has been fetched.
     fn has_sent_all(&self) -> bool;
 
-    /// From a store that has not sent them all.
+    /// Fetches cars or customers on demand, from a store that has not sent them all.
     fn fetch(&mut self, _: Wanted, _like: &Lot) -> Result<Vec<Fetched>> {
         Ok(Vec::new())
     }
 
-    /// Why it could never hold these changes, if so.
+    /// The reason why the store can never hold these changes, or `None` if it can hold them.
     fn refusal(&mut self, _changes: &dyn Fn() -> Vec<RecordDifference>) -> Result<Option<Error>> {
         Ok(None)
     }
@@ -63,16 +74,17 @@ trait Store {
 
     fn unlock(&mut self);
 
-    /// Stores all of it, in the current format, or nothing.
+    /// Stores the whole save in the current format, or else stores nothing.
     fn commit(&mut self, save: Save) -> Result<()>;
 
     /// Whether the commit with this receipt took effect.
     fn holds(&mut self, receipt: Receipt) -> Result<bool>;
 
-    /// Gives `take` the rows up to the `heading`, oldest first. Says so if some are missing.
+    /// Calls `take` with each history row up to the save in `heading`, oldest first. Returns a
+    /// warning if some rows are missing.
     fn history(&mut self, rows: HistoryFilter, take: Sink) -> Result<Option<String>>;
 
-    /// What is wrong with its own bookkeeping, given all the cars.
+    /// Describes each problem in the store's own bookkeeping. The lot must have all the cars.
     fn check(&mut self, _: &Lot) -> Result<Vec<String>> {
         Ok(Vec::new())
     }
@@ -80,8 +92,8 @@ trait Store {
     /// Lets the store be read although it is older than its own history, as a backup is.
     fn accept_as_it_is(&mut self) {}
 
-    /// After `fetch_changes` has failed for this reason: lets the next commit replace what is
-    /// there, and returns where that is kept.
+    /// Called after `fetch_changes` has failed with `reason`. Lets the next commit replace the
+    /// damaged contents, and returns the path of a copy of them, if one was made.
     fn set_aside(&mut self, reason: Error) -> Result<Option<PathBuf>> {
         Err(reason)
     }
@@ -91,13 +103,13 @@ trait Store {
     }
 }
 
-/// What a store says of itself.
+/// A store's own metadata.
 #[derive(Clone, Debug, Default, PartialEq)]
 struct StoreHeading {
     version: i64,
-    /// Of the latest save.
+    /// The receipt of the latest save.
     receipt: Option<Receipt>,
-    /// The highest stock number that may not be given, whether or not a car still has it.
+    /// The highest retired stock number. Numbering continues above it, even if no car has it now.
     retired: Option<StockNumber>,
 }
 
@@ -119,13 +131,14 @@ enum Wanted<'a> {
 struct Fetched {
     key: Key,
     record: StoredRecord,
-    /// Whether this is the first that the caller gets of it.
+    /// Whether the store has not sent this record to the caller before.
     is_unsent: bool,
-    /// Whether it was saved after the latest `fetch_changes`, and so will be in the next.
+    /// Whether the record was saved after the latest `fetch_changes`, so that the next call will
+    /// report it.
     is_newer: bool,
 }
 
-/// Takes rows of the history one at a time, since there may be millions.
+/// A callback that takes history rows one at a time, since there may be millions.
 type Sink<'a> = &'a mut dyn FnMut(HistoryEvent) -> Result<()>;
 
 type Events<'a> = &'a mut dyn FnMut(Sink) -> Result<()>;
@@ -136,7 +149,7 @@ struct Save<'a> {
     changes: &'a [RecordDifference],
     events: Events<'a>,
     receipt: Receipt,
-    /// For a file, in place of what it has.
+    /// The permissions to give a file store. With `None`, an existing file keeps its own.
     access: Option<Access>,
 }
 
@@ -147,7 +160,8 @@ impl Save<'_> {
     }
 }
 
-/// Gives `write` the rows some at a time, and says which are the last. Those may be none.
+/// Passes the history rows to `write` in batches. The flag is true for the last batch, which is
+/// written even if it is empty.
 fn in_batches(
     events: Events,
     mut write: impl FnMut(&[HistoryEvent], bool) -> Result<()>,
@@ -165,7 +179,8 @@ fn in_batches(
     write(&batch, true)
 }
 
-/// The car itself, or the same one from `like`.
+/// Returns the version of the car in `like` if the two are equal, so that they share memory.
+/// Otherwise returns `car`.
 fn shared(id: Id, car: Arc<Car>, like: &Lot) -> Arc<Car> {
     like.shared(id).filter(|known| **known == car).cloned().unwrap_or(car)
 }
@@ -177,7 +192,8 @@ fn gone_back() -> Error {
     )
 }
 
-/// A random number stored with a save, by which to learn later whether the store has that save.
+/// A random number that is stored with a save. Asking for it later tells whether the store has that
+/// save.
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
 pub struct Receipt(u64);
 

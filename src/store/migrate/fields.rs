@@ -1,4 +1,4 @@
-//! A stored record before it is given its type, so that a migration can move its keys about.
+//! A stored record as an untyped table, so that a migration can add, move and remove its keys.
 
 use crate::domain::Id;
 #[cfg(feature = "postgres")]
@@ -7,7 +7,7 @@ use std::fmt::Display;
 use toml::Spanned;
 use toml::de::{DeTable, DeValue};
 
-/// Every plain value in the table must be text.
+/// The fields of an untyped record. Every scalar in the table must already be a string.
 pub struct OldFields<'t, 'i>(pub &'t mut DeTable<'i>);
 
 pub(super) fn unplaced<T>(value: T) -> Spanned<T> {

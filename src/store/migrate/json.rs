@@ -7,7 +7,7 @@ use serde_json::Value;
 use toml::Spanned;
 use toml::de::{DeValue, ValueDeserializer};
 
-/// A record of format 1, 2 or 3, from its JSON form.
+/// Reads a record of format 1, 2 or 3 from its JSON form.
 pub fn read_json(kind: RecordKind, json: Value) -> Result<StoredRecord> {
     let mut value = from_json(json).unwrap_or(unplaced(DeValue::Table(Default::default())));
     if let Some(mut fields) = as_fields(&mut value) {
@@ -16,7 +16,7 @@ pub fn read_json(kind: RecordKind, json: Value) -> Result<StoredRecord> {
     Ok(kind.read(ValueDeserializer::from(value))?)
 }
 
-/// Null is no value.
+/// Converts JSON to a TOML value in which every scalar is a string. `None` for null.
 fn from_json<'i>(json: Value) -> Option<Spanned<DeValue<'i>>> {
     Some(unplaced(match json {
         Value::Null => return None,
@@ -33,7 +33,7 @@ fn from_json<'i>(json: Value) -> Option<Spanned<DeValue<'i>>> {
 
 pub(super) fn record(kind: RecordKind, mut fields: Value) -> Result<Option<StoredRecord>> {
     if let Some(fields) = fields.as_object_mut().filter(|_| kind == RecordKind::Car) {
-        // A car's id is in its key too.
+        // The id is already in the car's key, and is not a field of `Car`.
         fields.remove("id");
     }
     (!fields.is_null()).then(|| read_json(kind, fields)).transpose()

@@ -1,5 +1,13 @@
-//! All that is known about earlier formats. The TOML file, the PostgreSQL tables and the copy of
-//! unsaved work share one version, and each is brought up to it by numbered steps.
+//! Reading earlier formats. The TOML file, the PostgreSQL tables and the copy of unsaved work share
+//! one version number, and numbered steps bring each of them up to it.
+//!
+//! These must stay true:
+//!
+//! - A store that any earlier release saved can still be opened, so the step for a released format
+//!   never changes.
+//! - A store of a newer format is refused and left as it is.
+//! - Reading migrates only in memory. The store itself changes at the next save.
+//! - Every id that a migration makes is derived from the stored data, so all readers agree on it.
 
 mod fields;
 mod json;
@@ -19,7 +27,8 @@ use crate::state::State;
 
 pub const VERSION: i64 = 4;
 
-/// Supplies what no single record could, once all of a store has been read.
+/// Finishes the migration with the steps that need the whole state. Call it once every record has
+/// been read.
 pub fn complete(state: &mut State, version: i64) {
     parties::complete(state);
     if version < VERSION {

@@ -1,5 +1,5 @@
-//! Unsaved work of format 3, which was the stored records and then operations on parts of them. The
-//! operations are carried out on the records as JSON, which gives each record before and after.
+//! Reads unsaved work of format 3, which held the stored records and then operations on parts of
+//! them. Applying the operations to the records as JSON gives each record before and after.
 
 use super::json::record;
 use super::parties::customer_id;
@@ -15,7 +15,7 @@ use serde_json::{Value, json};
 struct OldCopyLine {
     base: Vec<(Value, Value)>,
     operations: Vec<Value>,
-    /// A save of all the operations so far, which may or may not have taken effect.
+    /// The receipt of a save of all the operations so far, which may or may not have taken effect.
     attempt: Option<Receipt>,
 }
 
@@ -25,7 +25,8 @@ const HOLD: [&str; 4] = ["held_for", "held_customer", "hold_deposit", "held_unti
 #[derive(Default)]
 struct OldRecords {
     now: IndexMap<Key, Value>,
-    /// What each record was before the line in hand, and the first operation of that line on it.
+    /// For each record that the current line changes: its previous value, and the line's first
+    /// operation on it.
     before: IndexMap<Key, (Value, Value)>,
 }
 

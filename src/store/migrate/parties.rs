@@ -1,8 +1,9 @@
-//! Giving ids to the parties and payments of formats 1 to 3, which knew a party only by an account: a
-//! name, with `#2` after it for a second customer of that name. A sale or a hold that someone types into
-//! a file without ids is read in the same way.
+//! Gives ids to the parties and payments of formats 1 to 3. Those formats identified a party only
+//! by an "account": a name, followed by `#2` for a second customer of that name. A sale or a hold
+//! that someone types into a file without ids is read in the same way.
 //!
-//! Each record is migrated by itself, and every id follows from the record, so all readers agree.
+//! Each record is migrated separately, and every id is derived from the record, so all readers
+//! agree.
 
 use super::fields::OldFields;
 use crate::domain::Id;
@@ -50,12 +51,13 @@ fn customer(fields: &mut OldFields) {
     }
 }
 
-/// What the payments need to know of one of a car's sales.
+/// The details of one of a car's sales that are needed to assign its payments to parties.
 struct OldDeal {
     id: Id,
-    /// The id of its cancellation, or the last id of all for the sale that stands.
+    /// The id of the sale's cancellation, or `Id::LAST` for the current sale.
     end: Id,
-    /// The accounts of its buyer, its lender and its lienholder; empty where there is no name.
+    /// The accounts of the buyer, the lender and the lienholder. An account is empty if it has no
+    /// name.
     accounts: [String; 3],
     buyer: String,
     holder: Option<Id>,
@@ -103,10 +105,11 @@ fn car(fields: &mut OldFields) {
     }
 }
 
-/// The keys of a payment and their texts. The first is its id.
+/// A new payment as `(key, text)` pairs. The first pair is its id.
 type NewPayment = Vec<(&'static str, String)>;
 
-/// The down payment was a term of the sale, and so was the deposit of a sale that had no id.
+/// Migrates one sale, and adds its down payment to `payments`, since the old formats stored that
+/// only as a term. The deposit of a sale with no id is added in the same way.
 fn sale(terms: &mut OldFields, index: usize, end: Id, payments: &mut Vec<NewPayment>) -> OldDeal {
     let name = |terms: &OldFields, key| terms.text(key).unwrap_or_default();
     let buyer = name(terms, "buyer");
@@ -120,7 +123,8 @@ fn sale(terms: &mut OldFields, index: usize, end: Id, payments: &mut Vec<NewPaym
         }
     }
     let own_id = terms.id("sale_id");
-    // Such a sale and its payments come before all entries but the deposit of a hold.
+    // A sale with no id gets a very low one. The sale and its payments then sort before every entry
+    // except a hold's deposit, which has the id 1.
     let [deposit_id, id] = [2, 3].map(|place| Id::new(2 * index as u128 + place));
     let id = own_id.unwrap_or(id);
     if own_id.is_none() {
@@ -155,8 +159,9 @@ fn is_zero(amount: &str) -> bool {
     !amount.contains(|digit| matches!(digit, '1'..='9'))
 }
 
-/// A deposit that is written on a hold becomes a payment. If the hold stayed on file through a sale, the
-/// deposit is that sale's, or else was settled with whoever lost the car.
+/// Migrates a hold, and turns the deposit written on it into a payment. If the car was then sold
+/// with a deposit, that is the same money, and no payment is added. If it was sold without one, the
+/// holder's deposit is taken to have been settled.
 fn hold(fields: &mut OldFields, is_sold: bool, sale_has_deposit: bool) {
     if !["held_for", "hold_deposit", "held_until"].iter().any(|key| fields.has(key)) {
         return;
@@ -216,7 +221,8 @@ fn give_party(payment: &mut OldFields, deals: &mut [OldDeal]) {
     }
 }
 
-/// A record for each customer whom the cars name and who has none. Their latest details stand.
+/// Makes a record for each customer whom the cars name but who is not on file. A later phone or
+/// address replaces an earlier one.
 pub fn missing_customers<'a>(
     cars: impl Iterator<Item = &'a crate::domain::lot::Car>,
     lot: &Lot,
@@ -244,13 +250,15 @@ pub fn missing_customers<'a>(
     missing.into_values().collect()
 }
 
-/// Supplies what no single record could, once all of a store has been read.
+/// Adds the missing customers, and breaks any cycle of joins. Call it once every record has been
+/// read.
 pub fn complete(state: &mut State) {
     let lot = &mut state.lot;
     for customer in missing_customers(lot.all().map(|(_, car)| car), lot) {
         lot.customers.put(customer.id, Some(customer.into()));
     }
-    // Two people who renamed at once could leave a circle of customers, each joined to the next.
+    // Two people who renamed customers at the same time could leave a cycle, with each customer
+    // joined to the next.
     let joined: Vec<_> = lot.customers.all().filter(|it| it.joined_to.is_some()).cloned().collect();
     for customer in joined {
         if lot.customers.resolve(customer.id).is_some_and(|end| end.joined_to.is_some()) {
@@ -259,7 +267,7 @@ pub fn complete(state: &mut State) {
     }
 }
 
-/// Closings of format 3 kept no figures, so they get those that the books have.
+/// Fills in each closing's figures from the current books, since format 3 stored none.
 pub fn give_figures(state: &mut State) {
     if !state.closings.is_empty() {
         let months = MonthlyFigures::of(&state.lot);

@@ -1,9 +1,9 @@
-//! Making the tables, or bringing them up to date. A new store takes every step too.
+//! The SQL that creates the tables or brings them up to date. A new store runs every step.
 
 use super::VERSION;
 use crate::state::RecordKind;
 
-/// The step at index N makes format N + 1, and adds these tables.
+/// The step at index N produces format N + 1. Each is its SQL and the tables that it adds.
 const STEPS: [(&str, &[&str]); VERSION as usize] = [
     (include_str!("1.sql"), &["cars", "items", "game"]),
     (include_str!("2.sql"), &["dealers", "feeds", "history"]),
@@ -11,11 +11,13 @@ const STEPS: [(&str, &[&str]); VERSION as usize] = [
     (include_str!("4.sql"), &[]),
 ];
 
-/// The statements that lead from this version, which is 0 where there are no tables.
+/// The SQL that migrates from `version` to the current format. Version 0 means that there are no
+/// tables.
 pub fn script(version: i64) -> String {
     let mut sql = String::new();
     if version > 0 {
-        // New tables belong beside the old, which need not be first on the search path.
+        // Create new tables in the schema of the old ones, which may not be first on the search
+        // path.
         sql += "SELECT set_config('search_path', relnamespace::regnamespace::text, true)
                 FROM pg_class WHERE oid = 'oddlot_store'::regclass;\n";
     }

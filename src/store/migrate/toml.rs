@@ -4,17 +4,18 @@ use crate::store::Receipt;
 use crate::text;
 use serde::{Deserialize, Serialize};
 
-/// What a reader must do otherwise for an earlier format.
+/// The ways in which reading an earlier format differs from reading the current one.
 pub struct Allowances {
     /// Whether the file may lack the table that marks its end.
     pub has_no_end: bool,
-    /// What the ids of cars that were typed in without one are made from, besides their names.
+    /// The seed for the ids of cars that were typed in without one. With `None`, such an id comes
+    /// from the car's VIN or title alone.
     pub id_seed: Option<u64>,
 }
 
 /// The step at index N brings format N + 1 to the next.
 const STEPS: [fn(&mut Allowances); super::VERSION as usize - 1] = [
-    // Unsaved work of format 1 names such cars by ids that follow from the VIN alone.
+    // Unsaved work of format 1 refers to hand-typed cars by ids derived from the VIN alone.
     |file| file.id_seed = None,
     |file| file.has_no_end = true,
     // Each record is given its ids as it is read; see `parties`.
@@ -29,8 +30,8 @@ pub fn allowances(version: i64, receipt: Option<Receipt>) -> Allowances {
     allowances
 }
 
-/// The receipts that format 1 listed at the top of the file, which unsaved work of that time may
-/// yet ask for.
+/// The receipts that format 1 listed at the top of the file. They are kept because unsaved work of
+/// that format may still ask for them.
 #[derive(Clone, Serialize, Deserialize)]
 pub struct RecentSaves(String);
 

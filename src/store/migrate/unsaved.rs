@@ -1,4 +1,4 @@
-//! Unsaved work of formats 1 to 3, as statements of edits.
+//! Converts unsaved work of formats 1 to 3 into statements of edits.
 
 use super::json::record;
 use super::{operations, parties};
@@ -18,14 +18,14 @@ type Versions = IndexMap<Key, Change<Option<StoredRecord>>>;
 #[derive(Deserialize)]
 struct Format1 {
     changes: Vec<(Entry1, Entry1)>,
-    /// A save that was under way, with each record as it wrote it.
+    /// A save that was under way: its receipt, and each record as that save wrote it.
     attempt: Option<(u64, Vec<Entry1>)>,
 }
 
 #[derive(Deserialize)]
 #[serde(rename_all = "lowercase")]
 enum Entry1 {
-    /// With its place. A count of 0 stands for no item.
+    /// An item and its position in the inventory. A count of 0 means that the item is absent.
     Item(Value, i64),
     Car(Id, Value),
     Game(Value),
@@ -76,7 +76,8 @@ impl Entry2 {
     }
 }
 
-/// `lines` are the file's whole lines, and `lot` is what is stored now.
+/// Reads unsaved work of an earlier `version`. `lines` are the complete lines of its file, and
+/// `lot` is the lot that is stored now.
 pub fn read(version: i64, lines: &[&[u8]], holds: Holds, lot: &Lot) -> Result<UnsavedWork> {
     let mut work = match version {
         3 => operations::read(&lines[1..], holds)?,
@@ -90,7 +91,7 @@ fn both(record: Option<StoredRecord>) -> Change<Option<StoredRecord>> {
     Change { seen: record.clone(), new: record }
 }
 
-/// Formats 1 and 2 kept each record before and after, and not the statements.
+/// Reads formats 1 and 2, which kept each record before and after but not the statements.
 fn read_versions(version: i64, lines: &[&[u8]], holds: Holds, lot: &Lot) -> Result<UnsavedWork> {
     let mut versions = Versions::new();
     let mut attempt = None;
@@ -129,7 +130,8 @@ fn read_versions(version: i64, lines: &[&[u8]], holds: Holds, lot: &Lot) -> Resu
         .collect();
     let changed = versions.into_iter().filter(|(_, change)| !change.is_none());
     let edits = changed.filter_map(|(key, change)| Edit::new(key, change));
-    // Only the cars depend on each other, through their VINs and their trade-ins.
+    // Cars may depend on each other, through VINs and trade-ins, so they form one statement. Every
+    // other edit is a statement of its own.
     let (cars, others): (Vec<_>, Vec<_>) = edits.partition(|edit| edit.as_car().is_some());
     let statements = others.into_iter().map(|edit| vec![edit]).chain([cars]);
     Ok(UnsavedWork {
@@ -140,8 +142,9 @@ fn read_versions(version: i64, lines: &[&[u8]], holds: Holds, lot: &Lot) -> Resu
     })
 }
 
-/// Format 1 made an id from the VIN, and so could give it to one car after another. Nor does its
-/// work say which other cars it had seen; but those were not made since.
+/// Makes up for two gaps in format 1. It derived a car's id from the VIN, so an id may now belong
+/// to another car; our car then moves to a free id. It also did not record which other cars it had
+/// seen, so any stored car with a short id counts as seen, since new cars get long ids.
 fn allow_for_short_ids(versions: &mut Versions, lot: &Lot) {
     for (key, change) in std::mem::take(versions) {
         let Key::Car(mut id) = key else {
@@ -176,7 +179,8 @@ fn complete(work: &mut UnsavedWork, mut lot: Lot) {
                 Edit::Car(edit) => drop(lot.put(edit.id, edit.new.as_ref())),
                 Edit::Put(put) => match (&put.key, &mut put.change.new) {
                     (&Key::Customer(id), new) => {
-                        // A customer who was only a name had no record, and has one now.
+                        // The old formats had no record for a customer with only a name. The
+                        // migrated store has one, so treat it as the version that was seen.
                         let known = lot.customers.put(id, StoredRecord::customer(new).cloned());
                         put.change.seen = put
                             .change

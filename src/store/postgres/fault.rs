@@ -11,11 +11,11 @@ pub enum Fault {
     Refused(SqlState, String),
     /// The connection broke. What was under way may or may not have taken effect.
     Lost(String),
-    /// Like `Lost`, but given up by us after this long without a sign of life.
+    /// Like `Lost`, but we gave up after the server was silent for this long.
     Silent(Duration),
-    /// Like `Lost`, but given up for Ctrl-C.
+    /// Like `Lost`, but we gave up because of Ctrl-C.
     Interrupted,
-    /// What the server holds is of no use.
+    /// The server answered, but its data cannot be used.
     Data(Error),
 }
 
@@ -70,7 +70,8 @@ impl From<tokio_postgres::Error> for Fault {
     fn from(error: tokio_postgres::Error) -> Self {
         if let Some(refusal) = error.as_db_error() {
             let code = refusal.code();
-            // Class 57P is a server that is shutting down; class 08, a pooler that has lost it.
+            // Class 57P means that the server is shutting down. Class 08 means that a pooler has
+            // lost its connection to the server.
             let is_lost = code.code().starts_with("57P")
                 || code.code().starts_with("08")
                 || *code == SqlState::IDLE_IN_TRANSACTION_SESSION_TIMEOUT;

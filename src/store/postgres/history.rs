@@ -1,4 +1,4 @@
-//! The table of saved changes.
+//! Reads and writes `oddlot_history`, the table of who changed what.
 
 use super::Fault;
 use super::connection::{Connection, Link};
@@ -8,10 +8,11 @@ use crate::store::Sink;
 use ecow::EcoString;
 use tokio_postgres::types::Type;
 
-/// Rows that are asked for at a time.
+/// The number of rows fetched by one query.
 const PAGE: usize = 2000;
 
-/// `before` rows of this save have been written already.
+/// Appends history rows for the save `revision`. `before` is the number of rows already written for
+/// that save.
 pub fn write(
     link: &mut Link,
     events: &[HistoryEvent],
@@ -42,8 +43,9 @@ pub fn write(
     Ok(())
 }
 
-/// Rows are never rewritten, so the pages need no common snapshot. `take` runs between requests,
-/// and so may use another server.
+/// Calls `take` with each history row up to revision `up_to`, fetching a page at a time. Rows are
+/// never rewritten, so the pages need no common snapshot. `take` runs between requests, so it may
+/// use another server.
 pub fn read(
     connection: &mut Connection,
     up_to: i64,
@@ -91,7 +93,8 @@ pub fn read(
     }
 }
 
-/// Each save numbers its rows from 1.
+/// Describes each revision that lacks some of its rows. A save numbers its rows from 1, so their
+/// count should equal the highest number.
 pub fn gaps(link: &mut Link) -> Result<Vec<String>, Fault> {
     let sql =
         "SELECT revision FROM oddlot_history GROUP BY 1 HAVING count(*) <> max(number) ORDER BY 1";

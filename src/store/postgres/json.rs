@@ -1,10 +1,11 @@
-//! The fields of a record from a JSON object, as a row of a table is.
+//! Extracts a record's fields from a table row in JSON form.
 
 use crate::error::Result;
 use serde_json::value::RawValue;
 use serde_json::{Map, Value};
 
-/// Nulls, and keys other than `keys`, are passed over. A number never passes through a float.
+/// Parses a JSON object, leaving out nulls and any key that is not in `keys`. A top-level number
+/// becomes a string, so that it never passes through a float.
 pub fn fields(keys: &[&str], json: &str) -> Result<Value> {
     let fields: indexmap::IndexMap<ecow::EcoString, &RawValue, foldhash::fast::RandomState> =
         serde_json::from_str(json)?;

@@ -1,4 +1,4 @@
-//! Finding the tables, and having them made or migrated.
+//! Finds the store's tables, and creates or migrates them.
 
 use super::Fault;
 use super::connection::Link;
@@ -14,7 +14,8 @@ use tokio_postgres::types::Type;
 
 /// Whether this role's search path leads to a store.
 pub fn has_tables(link: &mut Link) -> Result<bool, Fault> {
-    // Unlike `to_regclass`, a plain query sees what was committed while it waited for a lock.
+    // Query `pg_class` directly. Unlike `to_regclass`, a plain query sees tables that were
+    // committed while this transaction waited for a lock.
     let stores = link.query(
         "SELECT pg_table_is_visible(oid), relnamespace::regnamespace::text,
                 current_setting('search_path') = '\"$user\", public'
@@ -23,7 +24,8 @@ pub fn has_tables(link: &mut Link) -> Result<bool, Fault> {
     )?;
     let Some(store) = stores.first() else { return Ok(false) };
     let is_visible: bool = store.try_get(0)?;
-    // Someone who has set a search path has chosen where their store is to be.
+    // Complain only if the search path is the default. Someone who has set a path has chosen where
+    // their store should be.
     if !is_visible && store.try_get(2)? {
         let schema: &str = store.try_get(1)?;
         let error = format!(
@@ -41,7 +43,8 @@ pub fn has_tables(link: &mut Link) -> Result<bool, Fault> {
     Ok(is_visible)
 }
 
-/// After `prepare`, writes `changes` and all that was migrated in memory. Rows are updated in place.
+/// Writes `changes`, and every record that was migrated in memory. Call it after `prepare`. Rows
+/// are updated in place.
 pub fn rewrite(
     link: &mut Link,
     state: &State,

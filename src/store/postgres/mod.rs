@@ -1,4 +1,14 @@
 //! The store as tables on a PostgreSQL server.
+//!
+//! These must stay true:
+//!
+//! - A save is one transaction, made while holding a lock on `oddlot_store`. It raises the revision
+//!   by one, and records its receipt in `oddlot_saves`.
+//! - Each row has the revision that last changed it, and each removal is listed in
+//!   `oddlot_removed`. So a reader can fetch just the changes since a revision.
+//! - Cars and customers are not sent until a command asks for them.
+//! - Rows are updated in place, so columns that users have added keep their values.
+//! - The data of records reaches the server only in bound parameters.
 
 mod connection;
 mod fault;
@@ -32,12 +42,12 @@ struct ServerHeading {
 
 pub struct PostgresStore {
     connection: Connection,
-    /// What `fetch_changes` has reported up to; none while there are no tables.
+    /// The heading that `fetch_changes` has reported up to. `None` while there are no tables.
     known: Option<ServerHeading>,
-    /// The cars and customers that the workspace has had, unless it has had them all. From then on,
-    /// `fetch_changes` keeps them current.
+    /// The cars and customers that have been sent to the workspace so far, or `None` once all have
+    /// been. `fetch_changes` keeps them current.
     sent: Option<Sent>,
-    /// Whether the database can hold any character; none until that matters.
+    /// Whether the database's encoding can hold every character. `None` until a save needs to know.
     is_unicode: Option<bool>,
 }
 
@@ -96,7 +106,8 @@ fn lock(link: &mut Link, version: Option<i64>) -> Result<bool, Fault> {
     link.begin(TransactionKind::Write, "SELECT pg_advisory_xact_lock(hashtext('oddlot_store'))")?;
     let has_tables = layout::has_tables(link)?;
     if has_tables {
-        // A migration needs the whole table. Taken later, that could deadlock with a waiting writer.
+        // A migration needs a lock on the whole table. Taking that later could deadlock with a
+        // waiting writer.
         link.batch("LOCK TABLE oddlot_store")?;
     }
     Ok(has_tables)
@@ -118,15 +129,18 @@ impl Store for PostgresStore {
     fn fetch_changes(&mut self, _: &Lot) -> Result<Incoming> {
         let known = self.known.as_ref();
         let is_locked = self.connection.in_transaction();
-        // A workspace that found no tables has had all that there was.
+        // If the workspace earlier found no tables, it believes that it has every record. So fetch
+        // all the changes since revision 0, including cars.
         let after = known.map(|known| known.revision).or(self.sent.is_none().then_some(0));
         let read = |link: &mut Link, now: ServerHeading| {
-            // After a restore, other saves may have made up the count of revisions.
+            // The revision alone does not reveal a restored backup, since later saves may have
+            // raised it again. So check that the last known receipt is still there too.
             let receipt = known.and_then(|known| known.heading.receipt);
             if Some(now.revision) < after || !receipt.map_or(Ok(true), |it| has_save(link, it))? {
                 return Err(gone_back().into());
             }
-            // A record of an earlier format makes sense only beside all the others.
+            // Migrating a record of an earlier format needs all the others, so read the whole
+            // store.
             let version = now.heading.version;
             let incoming =
                 if version < VERSION || known.is_some_and(|it| it.heading.version < VERSION) {
@@ -226,7 +240,8 @@ impl Store for PostgresStore {
         Ok(fetched)
     }
 
-    /// A database in an encoding such as LATIN1 lacks most characters.
+    /// Refuses a character that the database's encoding lacks. An encoding such as LATIN1 lacks
+    /// most.
     fn refusal(&mut self, changes: &dyn Fn() -> Vec<RecordDifference>) -> Result<Option<Error>> {
         if self.is_unicode.is_none() {
             let sql = "SELECT current_setting('server_encoding') IN ('UTF8', 'SQL_ASCII')";
@@ -268,7 +283,7 @@ impl Store for PostgresStore {
 
     fn unlock(&mut self) {
         if self.connection.in_transaction() {
-            // If this fails the connection is dropped, which unlocks too.
+            // If the rollback fails, the connection is dropped, which also releases the lock.
             let _ = self.connection.ask(Link::roll_back);
         }
     }
@@ -310,11 +325,11 @@ impl Store for PostgresStore {
         Ok(())
     }
 
-    /// Waits a while for a server that is restarting, since the answer cannot be guessed.
+    /// Retries for a while in case the server is restarting, since the answer must not be guessed.
     fn holds(&mut self, receipt: Receipt) -> Result<bool> {
         let version = self.version();
         self.connection.insist(|link| {
-            // With the lock, a commit that was still under way has ended one way or the other.
+            // Taking the lock waits until any commit in progress has succeeded or failed.
             let holds = lock(link, version)? && has_save(link, receipt)?;
             link.roll_back()?;
             Ok(holds)
@@ -330,7 +345,8 @@ impl Store for PostgresStore {
         }
     }
 
-    /// A car that was changed with SQL may no longer be found by its name.
+    /// Reports gaps in the history, and cars whose tags are out of date. A car whose VIN or stock
+    /// number was changed with SQL can no longer be looked up by it.
     fn check(&mut self, lot: &Lot) -> Result<Vec<String>> {
         let Some(known) = &self.known else { return Ok(Vec::new()) };
         let sql = "SELECT id, vin_tag, stock_tag FROM oddlot_cars WHERE revision <= $1";

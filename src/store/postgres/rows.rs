@@ -15,7 +15,7 @@ use tokio_postgres::types::Type;
 /// Rows in one statement of a large save.
 const BATCH: usize = 10_000;
 
-/// Whether records of this kind are sent only when a command asks for them.
+/// Whether records of this kind are fetched lazily, only when a command asks for them.
 pub fn is_fetched_alone(kind: RecordKind) -> bool {
     !lookup_columns(kind).is_empty()
 }
@@ -43,8 +43,8 @@ pub fn car_lookups(car: &Car) -> [Option<i64>; 3] {
     [vin, stock, number].map(|value| Some(value? as i64))
 }
 
-/// Gives `take` each record that meets a condition, with the revision that last changed it.
-/// Columns that someone else has added to the table are passed over.
+/// Calls `take` with each record that meets the SQL `condition`, and the revision that last changed
+/// it. Columns that someone else has added to the table are ignored.
 pub fn select(
     link: &mut Link,
     kind: RecordKind,
@@ -82,7 +82,8 @@ pub fn select(
     })
 }
 
-/// What changed after a revision, or with none, all that there is. Cars and customers come only `with_lot`.
+/// The records that changed after revision `after`, or all records if it is `None`. Cars and
+/// customers are included only if `with_lot` is set.
 pub fn changes(
     link: &mut Link,
     version: i64,
@@ -93,7 +94,8 @@ pub fn changes(
     let since: Bindings = &[(&since, Type::INT8)];
     let mut records = Records::default();
     if after.is_some() {
-        // Removals go first, so that what was added again afterwards replaces them.
+        // Read the removals first, so that a record that was added again later replaces its
+        // removal.
         for row in link.query("SELECT kind, key FROM oddlot_removed WHERE revision > $1", since)? {
             let key = Key::parse(row.try_get(0)?, row.try_get(1)?);
             records.insert(key.ok_or(Error::new("oddlot_removed has an unknown record"))?, None);
@@ -107,7 +109,8 @@ pub fn changes(
     Ok(records)
 }
 
-/// A row is updated in place, so what users have added to it or tied to it stays.
+/// Writes the changes at `revision`. A row is updated in place, so that users' own columns and
+/// foreign keys survive.
 pub fn write(link: &mut Link, changes: &[RecordDifference], revision: i64) -> Result<(), Fault> {
     for &kind in RecordKind::ALL {
         let table = SqlTable(kind);
@@ -162,11 +165,13 @@ fn key_column(kind: RecordKind) -> &'static str {
     if kind == RecordKind::Car { "id" } else { "key" }
 }
 
-/// In each statement, `$1` is the rows and `$2` the revision.
+/// Builds the SQL for one kind's table. In each statement, `$1` is the rows as JSON and `$2` is the
+/// revision.
 struct SqlTable(RecordKind);
 
 impl SqlTable {
-    /// The table's name, the rows given, and the condition that pairs them.
+    /// The table's name, the `FROM` item that unpacks `$1` as `given`, and the condition that
+    /// matches a given row to a stored row.
     fn parts(&self) -> (String, String, &'static str) {
         let table = format!("oddlot_{}", self.0.table());
         let given = format!("json_populate_recordset(NULL::{table}, $1::json) AS given");

@@ -1,5 +1,5 @@
-//! The file of unsaved work: a line of JSON with its version, then a line for each update. A change
-//! costs a line, however much else is unsaved.
+//! The format of the file of unsaved work: a line of JSON with the version, then a line for each
+//! update. A change appends one line, however much else is unsaved.
 
 use super::Holds;
 use crate::domain::Id;
@@ -13,16 +13,16 @@ use serde::{Deserialize, Serialize};
 #[derive(Serialize, Deserialize)]
 struct CopyHeading {
     version: i64,
-    /// The file whose work this took over, in case that outlived it.
+    /// The name of the file whose work this file took over, in case a kill left that file behind.
     replaces: Option<String>,
 }
 
 #[derive(Serialize, Deserialize)]
 pub struct CopyLine<'a> {
     pub statements: Vec<StatementEdits<'a>>,
-    /// More cars for `Work::known`.
+    /// More cars for `UnsavedWork::known`.
     pub known: Vec<Id>,
-    /// A save of all the statements so far, which may or may not have taken effect.
+    /// The receipt of a save of all the statements so far, which may or may not have taken effect.
     pub attempt: Option<Receipt>,
 }
 
@@ -36,13 +36,13 @@ pub fn heading(replaces: Option<&str>) -> Result<Vec<u8>> {
     to_line(&CopyHeading { version: VERSION, replaces: replaces.map(String::from) })
 }
 
-/// The work that did not reach the store, and the file that this one replaces.
+/// Returns the work that did not reach the store, and the name of the file that this file replaces.
 pub fn read(bytes: &[u8], holds: Holds, lot: &Lot) -> Result<(UnsavedWork, Option<String>)> {
     let mut lines: Vec<_> = bytes.split_inclusive(|&byte| byte == b'\n').collect();
     let CopyHeading { version, replaces } =
         serde_json::from_slice(lines.first().unwrap_or(&&[][..]))?;
     migrate::check_version(version)?;
-    // A line without its end was cut short by the kill, before its statement was confirmed.
+    // A last line with no newline was cut short by a kill, before its statement was confirmed.
     if lines.len() > 1 {
         lines.pop_if(|line| !line.ends_with(b"\n"));
     }

@@ -1,4 +1,13 @@
-//! A copy of unsaved work, kept in the user's own folder so that it outlives a kill.
+//! A copy of unsaved work, kept in the user's own folder so that it survives a crash or a kill.
+//!
+//! These must stay true:
+//!
+//! - A program holds a lock beside its copy for as long as the copy is in use. A copy whose lock is
+//!   free is therefore an orphan.
+//! - The copy is either replaced whole or appended to, and a last line that was cut short is
+//!   ignored.
+//! - A save's receipt is written to the copy before the commit, so that work which reached the
+//!   store is not restored again. The save goes ahead even if that write fails.
 
 mod format;
 
@@ -19,13 +28,13 @@ use std::path::{Path, PathBuf};
 pub(super) struct Recovery {
     path: PathBuf,
     lock: Option<File>,
-    /// Whether the file ends in a whole line, which more can follow.
+    /// Whether the file ends with a complete line, so that more lines can be appended.
     is_open: bool,
-    /// The tags whose cars the file lists as known.
+    /// The tags whose cars have already been written to the file's `known` lists.
     tags: HashSet<u64>,
 }
 
-/// Unsaved work whose program has gone.
+/// Unsaved work left by a program that is no longer running.
 pub struct Orphan {
     file: Recovery,
     pub(super) work: UnsavedWork,
@@ -71,7 +80,9 @@ impl Recovery {
         Ok(())
     }
 
-    /// Adds the ledger's new statements, or starts again if the earlier ones have changed.
+    /// Appends the ledger's new statements, or rewrites the file if earlier statements have
+    /// changed. `attempt` is the receipt of a save in progress. `replaces` is an orphan whose work
+    /// the ledger has just taken over.
     pub fn update(
         &mut self,
         ledger: &mut Ledger,
@@ -122,14 +133,15 @@ impl Recovery {
     pub fn remove(&mut self) {
         self.is_open = false;
         if let Some(lock) = self.lock.take() {
-            // A file that stays is offered again, which is harmless.
+            // If the removal fails, the work is offered again at the next start, which is harmless.
             let _ = fs::remove_file(&self.path);
             drop(lock);
             let _ = fs::remove_file(self.path.with_extension("lock"));
         }
     }
 
-    /// The files for the same store that no running program holds, and that have anything unsaved.
+    /// Reads the copies for the same store that no running program has locked. A copy that has
+    /// nothing unsaved, or that another copy has replaced, is deleted.
     pub fn orphans(&self, holds: Holds, lot: &Lot) -> Vec<Result<Orphan>> {
         let mut orphans = Vec::new();
         for path in self.siblings() {

@@ -1,8 +1,8 @@
-//! The backup, which changes only after the store has changed. It may be the very file that the
-//! store is being restored from, so a save that fails must leave it alone.
+//! The backup, which is replaced only after a save has taken effect. A restore may be reading from
+//! the backup itself, so a save that fails must leave it alone.
 //!
-//! A save first copies the store to `.bak.next`, which is whole from the moment that it has that
-//! name. Once the new store is in place, `.bak.next` is renamed to `.bak`.
+//! A save first copies the store to `.bak.next`, which gets that name only once it is complete.
+//! When the new store is in place, `.bak.next` is renamed to `.bak`.
 
 use super::FileStore;
 use super::digest::Digest;
@@ -18,13 +18,15 @@ impl FileStore {
         self.copy_to(&self.beside(NEXT), access)
     }
 
-    /// The folder is not synced, since `settle_backup` repeats a rename that a crash has undone.
+    /// Renames `.bak.next` to `.bak`. The folder is not synced, since `settle_backup` repeats a
+    /// rename that a crash has undone.
     pub(super) fn finish_backup(&self) -> io::Result<()> {
         disk::rename(&self.beside(NEXT), &disk::follow_links(&self.beside(".bak")))
     }
 
-    /// Deals with the copy that a failed or killed save has left. If the store is still the same as
-    /// that copy, the save did not take effect. Otherwise the copy is the version before the store.
+    /// Deals with a `.bak.next` that a failed or killed save has left. If it equals the store, the
+    /// save did not take effect, and it is deleted. Otherwise it is the previous version, and
+    /// becomes the backup.
     pub(super) fn settle_backup(&self) -> io::Result<()> {
         let digest = |path| match File::open(path) {
             Err(error) if error.kind() == io::ErrorKind::NotFound => Ok(None),

@@ -14,7 +14,7 @@ impl Digest {
     pub fn of(file: &std::fs::File) -> io::Result<Self> {
         let limit = limits::STORE as u64;
         let mut output = Digesting::new(io::sink());
-        // A device has no size, so the reading itself is bounded too.
+        // A device reports no size, so limit the number of bytes read as well.
         let mut input = BufReader::with_capacity(1 << 16, file.take(limit + 1));
         if file.metadata()?.len() > limit || io::copy(&mut input, &mut output)? > limit {
             let limit = limits::size(limits::STORE);

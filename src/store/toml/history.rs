@@ -1,12 +1,13 @@
-//! The history, in a file of its own that only grows, so that its size costs a save nothing.
+//! The history, in a separate append-only file, so that its size does not slow a save.
 //!
-//! Each save appends a block: a line that names it and the save before, then a line for each row.
-//! The store names the latest. A block that the chain from there passes over, as that of a save
-//! that was killed or that a restored backup does not have, does not count. Where the chain is
-//! broken, it goes on with the block before, so a gap hides nothing else.
+//! Each save appends a block: a header line with its receipt and the previous save's, and then a
+//! line for each row. The store holds the latest receipt, so the blocks form a chain back from it.
+//! A block that the chain skips does not count. Such a block comes from a killed save, or from a
+//! save that a restored backup lacks. Where a link is missing, the chain continues with the
+//! preceding block, so that a gap hides nothing else.
 //!
-//! Once the store has a save, a further line marks that save as stored. So a store that has gone back is
-//! told from one whose last save was killed.
+//! After a save has taken effect, one more line marks it as stored. That mark distinguishes a store
+//! that was overwritten by an old copy from a store whose last save was killed.
 
 use crate::error::Result;
 use crate::formats::disk::access::Access;
@@ -40,17 +41,18 @@ const STORED: &str = "{\"stored\":\"";
 type HistoryLine<T> = (T, T, Option<(crate::domain::Id, T)>, T, Option<T>, Option<T>);
 
 struct HistoryBlock {
-    /// None if its line is damaged.
+    /// `None` if the header line is damaged.
     header: Option<BlockHeader>,
-    /// Of its rows in the file.
+    /// The byte range of the block's rows in the file.
     bytes: Range<u64>,
     lacks_rows: bool,
-    /// Whether the chain leads to it unbroken.
+    /// Whether the chain from the latest save reaches this block with no missing link.
     is_linked: bool,
 }
 
 impl HistoryFile {
-    /// `after` is the save before. The file ends up with the store's `access`.
+    /// Appends the rows of the save `save`, whose predecessor is `after`. The file is given the
+    /// store's permissions, `access`.
     pub fn append(
         &self,
         events: Events,
@@ -77,7 +79,8 @@ impl HistoryFile {
                 write(&mut file)?;
                 disk::sync(&file).map_err(cannot_write)
             }
-            // It is new, or another user's in a folder that both may write.
+            // The file is new, has other permissions, or belongs to another user in a shared
+            // folder. Replace it with an extended copy.
             None => {
                 let new = Replacement::new(&self.path, self.temporary.clone(), Some(access));
                 let mut new = new.map_err(cannot_write)?;
@@ -97,7 +100,7 @@ impl HistoryFile {
             .write_all(format!("\n{STORED}{save}\"}}").as_bytes())
     }
 
-    /// The latest save that is marked as stored, unless a great deal has been written since.
+    /// The latest save that is marked as stored. Only the `tail` of the file is searched.
     pub fn last_stored(&self) -> Result<Option<Receipt>> {
         let mut last = None;
         self.each_line(self.tail(), |line, _| {
@@ -109,14 +112,14 @@ impl HistoryFile {
         Ok(last)
     }
 
-    /// Where the last few saves are.
+    /// The offset of the last 64 KiB of the file, which hold the last few saves.
     fn tail(&self) -> u64 {
         self.path.metadata().map_or(0, |file| file.len()).saturating_sub(1 << 16)
     }
 
-    /// Whether `save` is `latest`, or came before it.
+    /// Whether `save` is `latest`, or is an ancestor of it in the chain.
     pub fn leads_to(&self, latest: Receipt, save: Receipt) -> Result<bool> {
-        // It is nearly always among the last few.
+        // Search the tail first, since the save is nearly always among the last few.
         for from in [self.tail(), 0] {
             let names_it = |block: &HistoryBlock| {
                 block.is_linked && block.header.is_some_and(|header| header.after == Some(save))
@@ -128,7 +131,7 @@ impl HistoryFile {
         Ok(false)
     }
 
-    /// The latest save that it has.
+    /// The receipt in the last readable block header of the file.
     pub fn last(&self) -> Result<Option<Receipt>> {
         Ok(self.blocks(0)?.iter().rev().find_map(|block| Some(block.header?.save)))
     }
@@ -137,7 +140,7 @@ impl HistoryFile {
         let chain = chain(self.blocks(0)?, Some(latest));
         let mut is_whole = chain.iter().all(|block| block.is_linked && !block.lacks_rows)
             && chain.first().is_some_and(|first| first.header.is_some_and(|it| it.after.is_none()));
-        // Looking for a few words costs far less than reading each line.
+        // Skip lines by searching for a few words, which costs far less than parsing each line.
         let words: Vec<_> = match rows {
             HistoryFilter::Naming => NAMING.map(|field| format!("\"{field}\"")).into(),
             HistoryFilter::Of(ids) if ids.len() <= 8 => {
@@ -190,7 +193,8 @@ impl HistoryFile {
         }
     }
 
-    /// Gives `take` each line without its end, and where it lies.
+    /// Calls `take` with each line from offset `from`, without its newline, and with its byte
+    /// range.
     fn each_line(
         &self,
         from: u64,
@@ -239,7 +243,7 @@ impl HistoryFile {
     }
 }
 
-/// The blocks that count, oldest first.
+/// Follows the chain back from the save `wanted`, and returns the blocks that count, oldest first.
 fn chain(mut blocks: Vec<HistoryBlock>, mut wanted: Option<Receipt>) -> Vec<HistoryBlock> {
     let mut counts = vec![false; blocks.len()];
     let mut end = blocks.len();
@@ -267,7 +271,7 @@ fn write_block(
     header: BlockHeader,
     events: &[HistoryEvent],
 ) -> io::Result<()> {
-    // Each line starts with its line end, as a killed save may have left half of one.
+    // Write the newline before each line, since a killed save may have left half a line.
     output.write_all(b"\n")?;
     serde_json::to_writer(&mut *output, &header)?;
     for HistoryEvent { stamp, car, field, old, new } in events {

@@ -1,4 +1,4 @@
-//! The file that writers take turns on. It holds nothing.
+//! The empty file that writers lock in order to take turns.
 
 use crate::store::{PATIENCE, Receipt};
 use std::fs::{File, TryLockError};
@@ -7,8 +7,9 @@ use std::path::Path;
 use std::sync::atomic::{AtomicBool, Ordering};
 use std::time::{Duration, Instant};
 
-/// NFS locks only a file that is open for writing, so everyone may write it. On other disks, one
-/// that another user made read-only locks just as well.
+/// Opens or creates the lock file. NFS can lock only a file that is open for writing, so the file
+/// is made writable by everyone. On other disks a read-only handle locks just as well, so that is
+/// the fallback.
 pub fn open_lock(path: &Path) -> io::Result<File> {
     match File::create_new(path) {
         Ok(file) => {
@@ -31,7 +32,7 @@ pub fn wait_for(path: &Path, cancel: &AtomicBool) -> io::Result<File> {
             Err(_) if cancel.load(Ordering::Relaxed) => {
                 return Err(io::ErrorKind::Interrupted.into());
             }
-            // Uneven naps keep several waiting writers from taking turns unfairly.
+            // Sleep for a random time, so that no waiting writer is always beaten to the lock.
             Err(_) if Instant::now() < deadline => {
                 std::thread::sleep(Duration::from_micros(500 + Receipt::new().0 % 4000));
             }

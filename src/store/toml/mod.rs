@@ -1,4 +1,14 @@
 //! The store as a TOML file, with its history, a lock and a backup beside it.
+//!
+//! These must stay true:
+//!
+//! - A save writes a temporary file, appends to the history, and then renames the file into place.
+//!   The save takes effect at that rename and not before.
+//! - A save that fails leaves the store and its backup as they were.
+//! - Only a writer that holds the `.lock` file changes these files.
+//! - A file that is cut short, emptied, missing or older than its history is refused. It is never
+//!   taken for a new store.
+//! - People may edit the file. A save keeps their values, but not their comments.
 
 mod backup;
 mod digest;
@@ -30,7 +40,7 @@ use std::path::{Path, PathBuf};
 use std::sync::Arc;
 use std::sync::atomic::AtomicBool;
 
-/// The empty table that is written last.
+/// The name of the empty table that is written last. A file without it was cut short.
 const END: &str = "end";
 
 /// The keys at the top of the file.
@@ -38,7 +48,7 @@ const END: &str = "end";
 struct FileHeading {
     #[serde(deserialize_with = "parse_number")]
     version: i64,
-    /// The latest save in the history's file.
+    /// The receipt of the save that wrote this file, which names a block in the history file.
     history: Option<Receipt>,
     retired_stock: Option<String>,
     recent_saves: Option<RecentSaves>,
@@ -46,8 +56,8 @@ struct FileHeading {
 
 pub struct FileStore {
     path: PathBuf,
-    /// Of the file as last read or written. Times of change are too coarse to go by, and on a
-    /// shared drive unreliable.
+    /// The digest of the file as last read or written. Modification times are too coarse to detect
+    /// a change, and are unreliable on a shared drive.
     known: Option<Digest>,
     heading: StoreHeading,
     recent_saves: Option<RecentSaves>,
@@ -57,7 +67,7 @@ pub struct FileStore {
     cancel: Arc<AtomicBool>,
 }
 
-/// What tells the file at `path` from every other, from any folder.
+/// The absolute path of the file, with links resolved, which identifies it from any folder.
 pub fn identity(path: &Path) -> String {
     let path = disk::follow_links(path);
     let folder = disk::folder_of(&path);
@@ -90,7 +100,7 @@ impl FileStore {
         }
     }
 
-    /// A file beside the real store, wherever links lead.
+    /// The path of the store with `ending` appended, after following any links to the real file.
     fn beside(&self, ending: &str) -> PathBuf {
         let mut path = disk::follow_links(&self.path).into_os_string();
         path.push(ending);
@@ -101,10 +111,12 @@ impl FileStore {
         HistoryFile { path: self.beside(".history"), temporary: self.beside(".history.tmp") }
     }
 
-    /// The file, unless there has never been one or it was only just made, as by `touch`.
+    /// Opens the file. Returns `None` for a new store, whose file is missing or empty (as after
+    /// `touch`). Fails if a backup or a history shows that a store was lost.
     fn open(&self) -> Result<Option<File>> {
-        // A first save makes `.new` before the history, and deletes it after the store. So whether it
-        // is under way or was killed, looking in this order does not take it for a lost store.
+        // A first save creates `.new` before the history, and deletes it after writing the store.
+        // Looking at the files in this order means that a first save, running or killed, is never
+        // mistaken for a lost store.
         let trace = [".bak", ".history"]
             .map(|ending| self.beside(ending))
             .into_iter()
@@ -148,7 +160,7 @@ impl FileStore {
         }
     }
 
-    /// The command that puts another store in place of this one.
+    /// The command that replaces this store with the store `from`.
     fn restoring_from(&self, from: &str) -> String {
         let word =
             |path: &str| match path.chars().all(|c| c.is_alphanumeric() || "./_-".contains(c)) {
@@ -158,8 +170,9 @@ impl FileStore {
         format!("store copy {} {} --replace", word(from), word(&self.name()))
     }
 
-    /// Refuses a file that lacks the `stored` save of its history, as when an editor has written an old
-    /// copy over it, or that no longer names its history at all.
+    /// Refuses a file that is older than `stored`, the latest save that its history marks as
+    /// stored. That happens when an editor writes an old copy over the file. Also refuses a file
+    /// that has lost its `history` line.
     fn check_is_latest(&self, heading: &FileHeading, stored: Option<Receipt>) -> Result<()> {
         let history = self.history_file();
         let name = history.path.display();
@@ -187,14 +200,16 @@ impl FileStore {
         Error::new(format!("cannot save to {}: {}", self.name(), disk::explain(error)))
     }
 
-    /// The lock makes the temporary names ours, so a killed save leaves no litter for long.
+    /// Copies the store to `target`. The lock lets the temporary file have a fixed name, so the
+    /// next save reuses any file that a killed save left.
     fn copy_to(&self, target: &Path, access: &Access) -> io::Result<()> {
         let mut copy = Replacement::new(target, self.beside(".bak.tmp"), Some(access))?;
         io::copy(&mut File::open(&self.path)?, &mut copy.file)?;
         copy.finish()
     }
 
-    /// Copies the file for good, under a name that no other version has.
+    /// Makes a permanent copy of the file with `ending` appended, and returns its path. If a
+    /// different file has that name, a number is added.
     fn keep_as(&self, ending: &str, access: &Access) -> io::Result<PathBuf> {
         let own = Digest::of(&File::open(&self.path)?)?;
         let mut target = self.beside(ending);
@@ -208,7 +223,8 @@ impl FileStore {
         self.copy_to(&target, access).map(|()| target)
     }
 
-    /// All of a save but the history, and the rename that makes both count.
+    /// Writes the new file under a temporary name, and prepares the backup. The caller must still
+    /// append the history and rename the file.
     fn prepare(&self, save: &Save, access: &Access) -> io::Result<(Replacement, Digest)> {
         if self.known.is_none() {
             let written = self.write_new(save, access)?;
@@ -217,7 +233,8 @@ impl FileStore {
             }
             return Ok(written);
         }
-        // The backup is copied meanwhile, which takes a third off the save of a large store.
+        // Copy the backup on another thread, which takes a third off the time to save a large
+        // store.
         let (written, backup) = std::thread::scope(|scope| {
             let backup =
                 std::thread::Builder::new().spawn_scoped(scope, || self.prepare_backup(access))?;
@@ -254,7 +271,8 @@ impl FileStore {
         Ok((new, digest))
     }
 
-    /// The store's rename is the last step that can fail, and the one by which the save counts.
+    /// Writes the save. The final rename is the last step that can fail, and is the moment when the
+    /// save takes effect.
     fn put_in_place(&self, save: Save, access: &Access) -> Result<Digest> {
         let (new, digest) =
             self.prepare(&save, access).map_err(|error| self.cannot_save(&error))?;
@@ -265,7 +283,9 @@ impl FileStore {
         Ok(digest)
     }
 
-    /// Clears away what a failed save wrote. What cannot be cleared is harmless, as after a kill.
+    /// Removes what a failed save wrote. `history_length` is the earlier length of the history
+    /// file, or `None` if there was no such file. Errors are ignored, since leftovers are as
+    /// harmless as after a kill.
     fn take_back(&self, history_length: Option<u64>) {
         let _ = self.settle_backup();
         let history = self.beside(".history");
@@ -280,7 +300,8 @@ impl FileStore {
         }
     }
 
-    /// The mark is empty. A file of that name with anything in it is the user's own.
+    /// Removes the `.new` marker. The marker is empty, so a file of that name with contents is the
+    /// user's own and is left alone.
     fn unmark_as_new(&self) {
         if !has_contents(&self.beside(".new")) {
             let _ = fs::remove_file(self.beside(".new"));
@@ -306,9 +327,10 @@ impl Store for FileStore {
     }
 
     fn fetch_changes(&mut self, like: &Lot) -> Result<Incoming> {
-        // A save is marked as stored only once the file has it, so the mark must be read first.
+        // Read the history's mark before the file. A save is marked only after the file is in
+        // place, so in this order a concurrent save cannot make the file look out of date.
         let stored = self.history_file().last_stored()?;
-        // If every trace of it has gone, a save writes it anew from memory.
+        // If every file of the store has gone, the next save writes it again from memory.
         let Some(mut file) = self.open()? else {
             self.known = None;
             return Ok(Incoming::Changed(Default::default()));
@@ -371,9 +393,11 @@ impl Store for FileStore {
                 self.take_back(history_length);
             }
         })?;
-        // The save has happened. If the backup cannot follow now, the next writer sees to it.
+        // The save has taken effect. If the backup cannot be renamed now, the next writer renames
+        // it.
         let _ = self.finish_backup();
-        // Without the mark, an old copy that is written over this save would only go unnoticed.
+        // A failure here is tolerable: it only means that an old copy written over this save would
+        // go unnoticed.
         let _ = self.history_file().mark_stored(receipt);
         self.unmark_as_new();
         self.known = Some(digest);
@@ -395,7 +419,8 @@ impl Store for FileStore {
     fn history(&mut self, rows: HistoryFilter, take: Sink) -> Result<Option<String>> {
         let Some(latest) = self.heading.receipt else { return Ok(None) };
         let mut history = self.history_file();
-        // The version before the latest save has the same history, less that save.
+        // A `.bak` file has no history file of its own. It shares the store's, up to the previous
+        // save.
         if !history.path.exists() && self.path.extension().is_some_and(|ending| ending == "bak") {
             history.path = self.beside("").with_extension("history");
         }

@@ -10,10 +10,10 @@ use std::ops::Range;
 use toml::Spanned;
 use toml::de::{DeTable, DeValue};
 
-/// What is parsed from this many bytes stays in the processor's cache.
+/// The minimum size of a part. The result of parsing this many bytes fits in the processor's cache.
 const PART: usize = 4096;
 
-/// Whole records, and the number of their first line.
+/// A run of whole records, and the line number at which it starts.
 pub struct FilePart {
     pub text: String,
     pub line: usize,
@@ -21,7 +21,7 @@ pub struct FilePart {
 
 pub struct Parts<R> {
     input: encoding::DecodingReader<R>,
-    /// What has been read. The bytes from `start` on are in no part yet.
+    /// The input read so far. The bytes from `start` on are not in any part yet.
     bytes: Vec<u8>,
     start: usize,
     line: usize,
@@ -34,12 +34,12 @@ impl FilePart {
 }
 
 impl<R: Read> Parts<R> {
-    /// UTF-8, or UTF-16 with a byte order mark as PowerShell writes it.
+    /// Accepts UTF-8, or UTF-16 with a byte order mark as PowerShell writes it.
     pub fn new(input: R) -> Self {
         Self { input: encoding::stream(input), bytes: Vec::new(), start: 0, line: 1 }
     }
 
-    /// None at the end of the file.
+    /// The next part, or `None` at the end of the file.
     pub fn next(&mut self) -> Result<Option<FilePart>> {
         let mut size = PART;
         loop {
@@ -51,7 +51,8 @@ impl<R: Read> Parts<R> {
                 let line = self.line + lines(&bytes[..error.valid_up_to()]);
                 Error::new(format!("line {line} is not UTF-8 text")).help("save the file as UTF-8")
             })?;
-            // The cut may have fallen inside a string of several lines.
+            // The cut may have fallen inside a multi-line string. If the part does not parse, try a
+            // longer one.
             let has_long_string = ["\"\"\"", "'''"]
                 .iter()
                 .any(|it| memchr::memmem::find(bytes, it.as_bytes()).is_some());
@@ -66,7 +67,8 @@ impl<R: Read> Parts<R> {
         }
     }
 
-    /// How many bytes lead to the first record past `size`, or else to the end, and whether it is the end.
+    /// Returns the number of bytes before the first record that starts after `size`, and false. If
+    /// the file ends first, returns the number of bytes left, and true.
     fn length_past(&mut self, size: usize) -> std::io::Result<(usize, bool)> {
         let mut from = size;
         loop {
@@ -99,7 +101,8 @@ pub fn span(range: Range<usize>) -> Span {
     Span::new(range.start, range.end)
 }
 
-/// A bare value keeps the spelling that it was typed in, so `1E5` and `1.10` stay as they are.
+/// Replaces each unquoted value with a string of its source text, so that `1E5` and `1.10` keep
+/// their spelling.
 pub fn take_as_spelt<'i>(value: &mut Spanned<DeValue<'i>>, text: &'i str) {
     let place = value.span();
     match value.get_mut() {

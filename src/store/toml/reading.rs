@@ -1,4 +1,4 @@
-//! The state from its TOML form.
+//! Reads the state from a TOML file.
 
 use super::parts::{FilePart, Parts, span, take_as_spelt};
 use super::{END, FileHeading};
@@ -18,7 +18,7 @@ use std::{io::Read, sync::Arc};
 use toml::Spanned;
 use toml::de::{DeTable, DeValue, ValueDeserializer};
 
-/// So many parts are parsed at once.
+/// The number of parts that are parsed in parallel as one batch.
 const BATCH: usize = 128;
 
 pub fn heading(name: String, input: impl Read) -> Result<FileHeading> {
@@ -51,7 +51,8 @@ pub fn read(name: String, input: impl Read, like: &Lot) -> Result<(State, FileHe
     if batch.len() < BATCH {
         batch.drain(..).try_for_each(|part| reader.part(&part, false))?;
     }
-    // While the other cores parse one batch, this thread takes in the batch before and reads the next.
+    // While the other cores parse one batch, this thread adds the previous batch to the state and
+    // reads the next.
     let mut parsed = Vec::new();
     while !batch.is_empty() || !parsed.is_empty() {
         let earlier = std::mem::take(&mut parsed);
@@ -93,7 +94,8 @@ fn lacks_version() -> Error {
     Error::new(format!("it is damaged: it lacks the line `version = {VERSION}`")).at(span(0..0))
 }
 
-/// A newer format may have any other keys, so the version is checked first.
+/// Removes the heading's keys from `table` and parses them. The version is checked first, since a
+/// newer format may have unknown keys.
 fn take_heading<'i>(table: &mut DeTable<'i>, text: &'i str) -> Result<FileHeading> {
     let mut version = table.get("version").ok_or_else(lacks_version)?.clone();
     take_as_spelt(&mut version, text);
@@ -111,7 +113,7 @@ fn typed<'i, T>(
     read: impl FnOnce(ValueDeserializer<'i>) -> Result<T, toml::de::Error>,
 ) -> Result<T> {
     let place = value.span();
-    // What a migration has added has no place of its own.
+    // A value that a migration added has an empty span, so point at the whole record instead.
     let blame =
         |error: toml::de::Error| error.span().filter(|own| !own.is_empty()).unwrap_or(place);
     read(value.into()).map_err(|error| Error::new(error.message()).at(span(blame(error))))
@@ -127,10 +129,10 @@ fn unknown_key(
         .at(span(key.span()))
 }
 
-/// A record, with its id if it is a car that has one, and its place in its part.
+/// A car's id if the file gives one, the record, and its span within its part.
 type PlacedRecord<R> = (Option<Id>, R, Span);
 
-/// Gives `take` each record of a part, and returns whether the part has the mark of the file's end.
+/// Calls `take` with each record of a part, and returns whether the part has the `[end]` table.
 fn each_record<'i>(
     table: DeTable<'i>,
     text: &'i str,
@@ -179,13 +181,15 @@ fn record(
     Ok((id, typed(fields, |fields| kind.read(fields))?, place))
 }
 
-/// The records that can pass from one thread to another, and that make up most of a large store.
+/// The kinds of record that are parsed on other threads. They are `Send`, and make up most of a
+/// large store.
 enum LotRecord {
     Customer(Arc<Customer>),
     Car(Arc<Car>),
 }
 
-/// None if the part has anything else, or any fault. The reader then goes through that part itself.
+/// Parses a part that has only cars and customers. Returns `None` if it has anything else or any
+/// error, and `StoreReader::part` then parses it again on the main thread.
 fn of_the_lot(part: &FilePart, version: i64) -> Option<Vec<PlacedRecord<LotRecord>>> {
     let is_lot = |kind: RecordKind| {
         part.text.strip_prefix("[[").is_some_and(|rest| rest.starts_with(kind.table()))
@@ -212,7 +216,7 @@ struct StoreReader<'a> {
     version: i64,
     state: State,
     like: &'a Lot,
-    /// Cars that someone typed in without an id. They get theirs once all others are known.
+    /// Cars that were typed in without an id. They are given ids once all the other ids are known.
     unnamed: Vec<(Arc<Car>, Span, Arc<Source>)>,
     has_end: bool,
 }
@@ -282,7 +286,8 @@ impl StoreReader<'_> {
         }
     }
 
-    /// All who read one file must agree on it, while `seed` tells that file from earlier ones.
+    /// Derives an id for a car that was typed in without one. Every reader of the same file must
+    /// get the same id. `seed` makes it differ from the ids given in earlier versions of the file.
     fn new_id(&self, car: &Car, seed: Option<u64>) -> Id {
         let tag = car.vin.map_or_else(|| lot::tag(&car.title()), |vin| vin.tag());
         let mut id = Id::new(match seed {

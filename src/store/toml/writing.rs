@@ -1,7 +1,7 @@
-//! The state as TOML, a record at a time.
+//! Writes the state as TOML, one record at a time.
 //!
-//! Only a record and each of its entries has a heading. Every other table is written inline, so a
-//! heading that someone deletes leaves a key twice, which no reader accepts.
+//! Only records and their entries have headings, and every other table is inline. If someone
+//! deletes a heading, a key then appears twice in one table, which no TOML reader accepts.
 
 use super::digest::{Digest, Digesting};
 use super::{END, FileHeading};
@@ -15,19 +15,21 @@ use toml_writer::{TomlKeyBuilder, TomlStringBuilder, TomlWrite};
 const BANNER: &str =
     "# The oddlot store. You may edit it; a save keeps your values but not your comments.";
 
-/// The last line, which shows that nobody has edited the file since it was written.
+/// The last line of the file: a hash of all that precedes it, which shows whether the file has been
+/// edited.
 fn seal(hash: u64) -> String {
     format!("# {hash:016x}\n")
 }
 
-/// A file that oddlot wrote, and how the state differs from it.
+/// The previous file, as oddlot wrote it, with the changes made to the state since.
 pub struct Earlier<'a> {
     bytes: &'a [u8],
     changes: &'a [RecordDifference],
 }
 
 impl<'a> Earlier<'a> {
-    /// None unless the file is the `known` one and its seal is whole. One pass over it tells both.
+    /// Returns `None` unless the file has the `known` digest and its seal is intact. One pass over
+    /// the bytes checks both.
     pub fn new(file: &'a [u8], known: Digest, changes: &'a [RecordDifference]) -> Option<Self> {
         let (bytes, last_line) = file.split_at_checked(file.len().checked_sub(seal(0).len())?)?;
         let mut read = Digesting::new(io::sink());
@@ -38,7 +40,8 @@ impl<'a> Earlier<'a> {
     }
 }
 
-/// The customers and cars that have not changed are copied from the `earlier` file, if there is one.
+/// Writes the whole file and returns its digest. If `earlier` is given, unchanged customers and
+/// cars are copied from its bytes.
 pub fn write(
     state: &State,
     heading: &FileHeading,
@@ -74,7 +77,7 @@ fn ending() -> String {
 
 struct StoreWriter<W: Write> {
     output: BufWriter<Digesting<W>>,
-    /// The record in hand.
+    /// The text of the record that is being written.
     text: String,
 }
 
@@ -100,7 +103,7 @@ impl<W: Write> StoreWriter<W> {
         self.flush_text()
     }
 
-    /// The keys of a table, and then its lists of entries under their headings.
+    /// Writes the keys of a table, and then its lists of entries under their own headings.
     fn table(&mut self, path: &str, table: Tree) -> std::fmt::Result {
         let mut lists = Vec::new();
         for (key, value) in table.into_fields() {
@@ -125,7 +128,8 @@ impl<W: Write> StoreWriter<W> {
         Ok(())
     }
 
-    /// Both the file and the changes are in the order of their keys, so one pass merges them.
+    /// Copies the customers and cars of the earlier file, replacing those that changed. The file is
+    /// in key order, so one pass over the sorted changes is enough.
     fn copy_from(&mut self, Earlier { bytes, changes }: Earlier) -> io::Result<()> {
         let end = bytes.len() - ending().len() - 1;
         let starts = [RecordKind::Customer, RecordKind::Car].into_iter().flat_map(|kind| {
@@ -153,7 +157,8 @@ impl<W: Write> StoreWriter<W> {
     }
 }
 
-/// No value takes more than one line, so every line that looks like a heading is one.
+/// Writes a value on a single line. `copy_from` relies on that: any line that looks like a heading
+/// really is a heading.
 fn write_inline(text: &mut String, value: &Tree) -> std::fmt::Result {
     match value {
         Tree::Absent => Ok(()),

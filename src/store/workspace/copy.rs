@@ -26,7 +26,7 @@ pub struct StoreSurvey {
 }
 
 impl Workspace {
-    /// Reads all of a store afresh, by default this one.
+    /// Reads a whole store afresh and reports its problems. `None` means this workspace's store.
     pub fn check(&mut self, store: Option<&str>, cancel: &Arc<AtomicBool>) -> Result<StoreSurvey> {
         let location = store.or(self.store.as_ref().and(Some(&self.location)));
         let location = location.ok_or(Error::new("this is scratch state, which has no store"))?;
@@ -73,7 +73,8 @@ impl Workspace {
 
     /// Writes what is in memory to a new store, without the history.
     pub fn save_copy(&mut self, to: &str, cancel: &Arc<AtomicBool>) -> Result<StoreSurvey> {
-        // The store may be the very thing that is wrong, but then it must have been read before.
+        // Read from the store only if something is still missing, since the copy may be wanted
+        // because the store is damaged.
         if !self.store.as_ref().is_none_or(|store| store.has_sent_all()) {
             self.lot()?;
         }
@@ -86,7 +87,8 @@ impl Workspace {
         self.copy(&self.location.clone(), to, false, cancel)
     }
 
-    /// A file for costs or customers' details, which only those who may read the store may read.
+    /// The destination for a file of costs or customers' details. Only users who may read the store
+    /// may read the file.
     pub fn confidential<'a>(&self, path: &'a Path) -> Destination<'a> {
         Destination::confidential(path, self.store.as_ref().and_then(|store| store.access()))
     }
@@ -131,7 +133,7 @@ impl Workspace {
             let error = Error::new(format!("{} is one of a store's own files", target.name()));
             return Err(error.help("choose another name"));
         }
-        // A backup is as private as the store, and a store that is restored keeps who may use it.
+        // A backup gets the permissions of its store. A store that is restored keeps its own.
         let model = source.as_deref().or(self.store.as_deref());
         let access = model.filter(|&model| is_own(model) || target.access().is_none());
         let access = access.and_then(Store::access);
@@ -150,7 +152,8 @@ impl Workspace {
 
 fn read_all(store: &mut dyn Store, like: &Lot) -> Result<State> {
     let mut state = State::default();
-    // A second look brings the cars, the rest and the history to one moment.
+    // On a server, the second round fetches changes saved during the first, so that all the records
+    // and the history are of the same revision.
     for _ in 0..2 {
         match store.fetch_changes(like)? {
             Incoming::Whole(whole) => {
@@ -177,8 +180,8 @@ struct Copy<'a, 's> {
 }
 
 impl Copy<'_, '_> {
-    /// The target's history keeps its rows and gains those that it lacks. Where they do not account
-    /// for what the copy changes, the workspace's user is named for it.
+    /// Writes the copy. The target's history keeps its rows, and gains the source's rows that it
+    /// lacks. Any change that those rows do not explain is recorded under the workspace's user.
     fn write(&mut self, workspace: &Workspace, access: Option<Access>) -> Result<StoreSurvey> {
         let mut survey = StoreSurvey {
             state: State::default(),
@@ -246,9 +249,9 @@ fn hash(value: &impl std::hash::Hash) -> u64 {
     FixedState::default().hash_one(value)
 }
 
-/// The rows that a target has, as hashes of each and of its car, since there may be millions.
+/// The history rows that the target already has. Only hashes are kept, since there may be millions.
 struct OwnRows {
-    /// Sorted.
+    /// The hash of each row and the hash of its car's id, sorted.
     rows: Vec<(u64, u64)>,
     is_struck: Vec<bool>,
 }
@@ -264,7 +267,7 @@ impl OwnRows {
         Ok(Self { is_struck: vec![false; rows.len()], rows })
     }
 
-    /// Whether it has a row like this that has not been struck off yet.
+    /// Strikes off one row that equals `event`. Returns false if no such row is left.
     fn strike(&mut self, event: &HistoryEvent) -> bool {
         let hash = hash(event);
         let start = self.rows.partition_point(|&(row, _)| row < hash);
@@ -273,7 +276,7 @@ impl OwnRows {
         self.is_struck[..end].get_mut(next).map(|is_struck| *is_struck = true).is_some()
     }
 
-    /// The cars that it has rows of its own for.
+    /// The hashed ids of the cars that have rows in the target which the source lacks.
     fn unmatched(&self) -> HashSet<u64> {
         let rows = self.rows.iter().zip(&self.is_struck);
         rows.filter(|(_, is_struck)| !**is_struck).map(|(&(_, car), _)| car).collect()

@@ -1,4 +1,13 @@
-//! The state in memory, and its dealings with the store.
+//! The `Workspace`: the state in memory, and its loading from and saving to a store.
+//!
+//! These must stay true:
+//!
+//! - A save locks the store, merges in its changes, and only then commits. If there is a conflict,
+//!   nothing is saved.
+//! - A save whose outcome is unknown is settled by its receipt before the next merge or save.
+//! - A failed save leaves the work in memory, except for a change that the store can never hold.
+//! - A server sends cars and customers only on demand. Commands must reach them through `lot` or a
+//!   `lot_with` method, not through `state`.
 
 mod copy;
 mod rescue;
@@ -26,26 +35,29 @@ pub struct Workspace {
     store: Option<Box<dyn Store>>,
     location: String,
     pub autosave: bool,
-    /// Whether a person or a program is there to save again, if a save fails.
+    /// Whether a person or a calling program is present, and can retry a save that fails.
     pub is_attended: bool,
-    /// Whom the history names, in place of `ODDLOT_USER` or the login name.
+    /// The user to name in the history, instead of `ODDLOT_USER` or the login name.
     pub user: Option<String>,
-    /// The day that the history gives, in place of the clock's date and time.
+    /// The day to record in the history, instead of the clock's date and time.
     pub today: Option<Day>,
     /// Whether the store must be asked for its changes before the state is next used.
     is_stale: bool,
-    /// Whether it will be so from the next statement on, even without autosave.
+    /// Whether a copy has overwritten this store. The state then becomes stale at the next
+    /// statement, even without autosave.
     is_replaced: bool,
     save_has_failed: bool,
-    /// A save that may or may not have taken effect.
+    /// The receipt of a save that may or may not have taken effect.
     attempt: Option<Receipt>,
     recovery: Option<Recovery>,
 }
 
 impl Workspace {
-    /// With a `recovery` folder, unsaved work is copied there after each change. Setting `cancel`
-    /// ends any wait for the store. The store is not read until the state is first used, so a script that
-    /// never uses it pays nothing, and `store copy` can restore a file that cannot be read.
+    /// Opens a workspace on the store at `location`. With a `recovery` folder, unsaved work is
+    /// copied there after each change. Setting `cancel` ends any wait for the store.
+    ///
+    /// The store is not read until the state is first used. So a script that never uses the state
+    /// pays nothing, and `store copy` can restore a file that cannot be read.
     pub fn open(location: &str, recovery: Option<&Path>, cancel: &Arc<AtomicBool>) -> Result<Self> {
         let mut workspace = Self::on(location::open(location, cancel)?, recovery);
         workspace.location = location.into();
@@ -71,7 +83,7 @@ impl Workspace {
         self.store.as_ref().map(|store| store.name())
     }
 
-    /// The same, with the folder of a file.
+    /// Like `store_name`, but with the absolute path for a file.
     pub fn whereabouts(&self) -> Option<String> {
         let name = self.store_name()?;
         let path = std::path::absolute(&name).ok().filter(|_| !location::is_server(&self.location));
@@ -95,7 +107,6 @@ impl Workspace {
         self.store.is_some() && self.ledger.has_unsaved()
     }
 
-    /// Whether the latest save failed.
     pub fn save_has_failed(&self) -> bool {
         self.save_has_failed
     }
@@ -119,7 +130,7 @@ impl Workspace {
         self.is_stale |= self.autosave || std::mem::take(&mut self.is_replaced);
     }
 
-    /// The state, to use anything but the lot.
+    /// The state, for use of anything but the lot, which may not be fully loaded.
     #[inline]
     pub fn state(&mut self) -> Result<&State> {
         if self.is_stale {
@@ -133,7 +144,7 @@ impl Workspace {
         self.store.as_ref().is_some_and(|store| store.heading().is_some() && !store.has_sent_all())
     }
 
-    /// The whole lot.
+    /// The whole lot. From a server, this fetches every car and customer that is not loaded yet.
     pub fn lot(&mut self) -> Result<&Lot> {
         self.fetch(Wanted::All)?;
         Ok(&self.ledger.state().lot)
@@ -151,7 +162,7 @@ impl Workspace {
     /// The lot, with at least the car that has the highest stock number.
     pub fn lot_with_highest(&mut self) -> Result<&Lot> {
         let stored = self.fetch(Wanted::Highest)?;
-        // If we have just given that car a lower number, any other may be the highest.
+        // If an unsaved edit has lowered that car's number, any other car may now be the highest.
         if stored.is_some_and(|stored| stored > self.ledger.state().lot.highest_stock_number()) {
             self.fetch(Wanted::All)?;
         }
@@ -164,7 +175,7 @@ impl Workspace {
         Ok(&self.ledger.state().lot)
     }
 
-    /// Makes sure that the lot has the customers whom a car names, and those to whom they were joined.
+    /// Fetches the customers whom a car names, and any customers to whom they have been joined.
     pub fn fetch_customers_of(&mut self, car: &Car) -> Result<()> {
         if !self.is_partial() {
             return Ok(());
@@ -185,7 +196,8 @@ impl Workspace {
         }
     }
 
-    /// Returns the stock number of the first car, as it is stored.
+    /// Loads the `wanted` records, if the store has not sent everything. Returns the stored stock
+    /// number of the first car fetched.
     fn fetch(&mut self, wanted: Wanted) -> Result<Option<StockNumber>> {
         self.state()?;
         let Some(store) = self.store.as_mut().filter(|store| !store.has_sent_all()) else {
@@ -196,7 +208,8 @@ impl Workspace {
             if let StoredRecord::Car(car) = &it.record { Some(car.clone()) } else { None }
         };
         let first = fetched.first().and_then(car_of).and_then(|car| StockNumber::of(&car));
-        // What may clash with something here must come by way of a merge.
+        // Skip a newly saved car that shares a tag with a car in memory. It may conflict, so it
+        // must arrive through a merge.
         let lot = &self.ledger.state().lot;
         let is_here = |car: Arc<Car>| {
             car.tags().into_iter().flatten().any(|tag| lot.tagged(tag).next().is_some())
@@ -208,8 +221,8 @@ impl Workspace {
         Ok(first)
     }
 
-    /// Gives `take` the saved changes, as far as they have been taken in. Says so if some are
-    /// missing.
+    /// Calls `take` with each history row, up to the latest save that has been merged in. Returns a
+    /// warning if some rows are missing.
     pub fn history(&mut self, rows: HistoryFilter, take: Sink) -> Result<Option<String>> {
         self.state()?;
         self.store.as_mut().map_or(Ok(None), |store| store.history(rows, take))

@@ -22,7 +22,8 @@ impl Workspace {
         }
     }
 
-    /// What programs that did not end in order left unsaved, less what did reach the store.
+    /// Finds the unsaved work of programs that crashed or were killed, leaving out any work that
+    /// did reach the store.
     pub fn orphans(&mut self) -> Result<Vec<Result<Orphan>>> {
         self.lot()?;
         let (Some(recovery), Some(store)) = (&self.recovery, &mut self.store) else {
@@ -31,7 +32,8 @@ impl Workspace {
         Ok(recovery.orphans(&mut |receipt| store.holds(receipt), &self.ledger.state().lot))
     }
 
-    /// Takes an orphan's statements as our own unsaved ones, and describes what clashes.
+    /// Takes over an orphan's statements as our own unsaved work, and returns a message for each
+    /// conflict.
     pub fn adopt(&mut self, mut orphan: Orphan) -> Result<Vec<String>> {
         // The orphan's last save may be later than what was read at the start.
         self.take_in(Winner::Neither)?;

@@ -27,7 +27,8 @@ impl Workspace {
         self.ledger.merge(incoming, retired, winner);
     }
 
-    /// Learns whether a doubtful save took effect, so that it is neither repeated nor forgotten.
+    /// Asks the store whether the save in doubt took effect, so that it is neither repeated nor
+    /// forgotten. Returns false if it did not, or if no save is in doubt.
     fn conclude_attempt(&mut self) -> Result<bool> {
         let (Some(store), Some(receipt)) = (&mut self.store, self.attempt) else {
             return Ok(false);
@@ -41,12 +42,14 @@ impl Workspace {
     pub fn reload(&mut self, winner: Winner) -> Result<()> {
         self.ledger.settle();
         self.take_in(winner)?;
-        // The statement may go on for long, and what was given up must not come back after a kill.
+        // Update the recovery copy now. The statement may run for a long time yet, and dropped work
+        // must not come back after a kill.
         let _ = self.protect();
         self.refuse_conflicts("the records that you have not changed were reloaded")
     }
 
-    /// Drops all unsaved work; what did not clash, as a change that can be undone.
+    /// Drops all unsaved work. The work that did not conflict is reversed as a step that can be
+    /// undone.
     pub fn discard(&mut self) -> Result<()> {
         self.reload(Winner::Theirs)?;
         self.ledger.notices.clear();
@@ -69,7 +72,7 @@ impl Workspace {
             };
         }
         self.save_has_failed = outcome.is_err();
-        // A save is worth more than a copy of it, so it stands regardless.
+        // Failing to update the recovery copy must not turn a successful save into an error.
         let _ = self.protect();
         outcome.map_err(|error| {
             if !self.is_attended {
@@ -82,7 +85,8 @@ impl Workspace {
         })
     }
 
-    /// What a script that is ending must say of a save that failed, if its work is still unsaved.
+    /// The error that a script must report as it ends, if a save failed and the work is still
+    /// unsaved.
     pub fn verdict(&mut self) -> Option<Error> {
         let store = self.store_name().filter(|_| self.save_has_failed && self.has_unsaved())?;
         Some(match self.attempt {
@@ -112,7 +116,7 @@ impl Workspace {
             return Ok(());
         };
         if let Some(refusal) = store.refusal(&|| self.ledger.latest_changes())? {
-            // Left in memory, it would stand in the way of every later save.
+            // If the change stayed in memory, it would make every later save fail too.
             self.ledger.retract();
             return Err(refusal.context("the change was taken back"));
         }

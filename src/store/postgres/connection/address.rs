@@ -1,4 +1,4 @@
-//! What a URL and the environment mean: which servers to try, as whom, and how.
+//! Turns a URL and the environment into the servers to try, the login and the settings.
 
 use super::options::ConnectionOptions;
 use super::tls::{Tls, TlsMode};
@@ -10,24 +10,25 @@ use std::num::NonZeroU16;
 use std::time::Duration;
 use tokio_postgres::Config;
 
-/// How long the server may keep silent in the middle of a statement, unless the user says.
+/// The default for how long the server may be silent in the middle of a statement.
 const SILENCE: Duration = Duration::from_secs(30);
 
 pub struct ServerAddress {
-    /// The parts of the URL that decide which store is reached, and never a password. Files of
-    /// unsaved work are found by this name.
+    /// The parts of the URL that decide which store is reached. It never contains a password. Files
+    /// of unsaved work are found by this name.
     pub name: String,
     pub hosts: Vec<ServerHost>,
     pub is_host_given: bool,
     /// Whether to try the hosts in random order.
     pub shuffles: bool,
-    /// What `target_session_attrs` asks to be true of the server.
+    /// The SQL condition that the server must meet, from `target_session_attrs`. `None` for any
+    /// server.
     pub wanted: Option<&'static str>,
-    /// All but the host.
+    /// Every setting except the host and port.
     pub config: Config,
     /// `None` if no connection is to be encrypted.
     pub tls: Option<Tls>,
-    /// For all of the handshake with one address of one host.
+    /// The time limit for connecting and logging in at one address of one host.
     pub connect_timeout: Duration,
     pub answer_timeout: Duration,
 }
@@ -37,7 +38,7 @@ pub struct ServerHost {
     pub name: String,
     /// Whether the user gave `name`, which is otherwise `localhost`.
     is_named: bool,
-    /// Where to go in place of looking `name` up.
+    /// The address from `hostaddr`, which is used instead of looking up `name`.
     pub ip: Option<IpAddr>,
     pub port: u16,
 }
@@ -78,7 +79,7 @@ impl ServerAddress {
             shuffles: options.choice("load_balance_hosts", &orders)?.unwrap_or(false),
             wanted: options.choice("target_session_attrs", &kinds)?.flatten(),
             tls,
-            // psql too takes one second for two.
+            // As in psql, a timeout of one second is raised to two.
             connect_timeout: time(options, "connect_timeout", |n| Duration::from_secs(n.max(2)))?
                 .unwrap_or(PATIENCE),
             answer_timeout: time(options, "answer_timeout", Duration::from_secs)?
@@ -101,8 +102,8 @@ fn store_name(host: &ServerHost, config: &Config) -> String {
     name
 }
 
-/// A search path is spelt out. Any other setting for the server may hold a secret, so a hash
-/// stands for it.
+/// How the `options` parameter appears in the store's name. A plain search path is shown. Any other
+/// setting may hold a secret, so it is replaced by a hash.
 fn shown(options: &str) -> String {
     let setting = options.strip_prefix("-c").or_else(|| options.strip_prefix("--"));
     let schemas = setting.and_then(|setting| setting.trim_start().strip_prefix("search_path="));
@@ -112,7 +113,7 @@ fn shown(options: &str) -> String {
     }
 }
 
-/// At least one.
+/// The hosts to try. The list is never empty.
 fn hosts(options: &ConnectionOptions) -> Result<Vec<ServerHost>> {
     let names = options.list::<String>("host", "a name")?;
     let ips = options.list::<IpAddr>("hostaddr", "an IP address")?;
@@ -138,9 +139,9 @@ fn hosts(options: &ConnectionOptions) -> Result<Vec<ServerHost>> {
     Ok(hosts)
 }
 
-/// The crate reads these options itself.
+/// Builds the `Config` from the options that `tokio_postgres` can parse itself.
 fn config(options: &ConnectionOptions) -> Result<Config> {
-    // A cable that was pulled gives no error by itself.
+    // Turn keepalives on, since a pulled cable gives no error by itself.
     let mut list = String::from("keepalives_idle=10 keepalives_interval=5 application_name=oddlot");
     for (name, own) in [
         ("user", "user"),
@@ -154,7 +155,7 @@ fn config(options: &ConnectionOptions) -> Result<Config> {
         ("keepalives_interval", "keepalives_interval"),
         ("keepalives_count", "keepalives_retries"),
     ] {
-        // As in psql, 0 is the default count, and none can be set on Windows.
+        // As in psql, a count of 0 means the default, and no count can be set on Windows.
         let is_moot = |value: &&str| name == "keepalives_count" && (cfg!(windows) || *value == "0");
         if let Some(value) = options.text(name)?.filter(|value| !is_moot(value)) {
             list += &format!(" {own}='{}'", value.replace('\\', r"\\").replace('\'', r"\'"));
@@ -168,7 +169,8 @@ fn config(options: &ConnectionOptions) -> Result<Config> {
     Ok(config)
 }
 
-/// Zero or less, which to psql is no limit, leaves oddlot's own.
+/// Reads a time limit. Zero or less means no limit to psql, but gives `None` here, so that oddlot's
+/// default applies.
 fn time(
     options: &ConnectionOptions,
     name: &'static str,
@@ -190,7 +192,7 @@ mod tests {
         ServerAddress::new(&ConnectionOptions::read(&format!("postgres://{url}"), environment)?)
     }
 
-    /// Unsaved work is filed under these, so they can never change.
+    /// Files of unsaved work are found by these names, so the names must never change.
     #[test]
     fn names_are_stable() {
         for (url, variables, name) in [

@@ -1,4 +1,4 @@
-//! Trying each address of each host, with TLS and without, until one lets us in.
+//! Opens a connection by trying each address of each host, with or without TLS as `sslmode` allows.
 
 use super::Fault;
 use super::address::{ServerAddress, ServerHost};
@@ -33,7 +33,8 @@ pub fn dial(address: &ServerAddress, waiter: &Rc<Waiter>) -> Result<Link> {
     Err(advise(error, address))
 }
 
-/// The crate tells these failures apart only by their words.
+/// Adds advice to a connection error. `tokio_postgres` distinguishes these failures only by the
+/// text of their messages.
 fn advise(mut error: Error, address: &ServerAddress) -> Error {
     for (symptom, advice) in [
         ("password missing", "set PGPASSWORD; oddlot reads no .pgpass, passfile or PGPASSFILE"),
@@ -60,7 +61,8 @@ struct Dialer<'a> {
 }
 
 impl Dialer<'_> {
-    /// The crate would time only the TCP connect of each address, where psql times the whole login.
+    /// Tries each address of one host. The timeout covers the whole login, as in psql.
+    /// `tokio_postgres` would time only the TCP connect.
     fn try_host(&mut self, host: &ServerHost) -> Result<Link, Fault> {
         let Self { address, waiter, .. } = *self;
         let mut ips = vec![host.ip];
@@ -107,9 +109,10 @@ impl Dialer<'_> {
             Ok(link) => return Ok(link),
             Err(fault) => fault,
         };
-        // Only where psql would try the other way too: never for a shortcoming of ours.
+        // Retry with TLS switched on or off only where psql would. Never retry after a failure on
+        // our own side.
         let second = match (mode, stage.get(), &fault) {
-            // A pooler that demands TLS says so with the code of a lost connection.
+            // A pooler that requires TLS refuses with the error code of a lost connection.
             (Some(TlsMode::Allow), _, Fault::Refused(..) | Fault::Lost(_)) => SslMode::Prefer,
             (Some(TlsMode::Prefer), TlsStage::Begun, _)
             | (Some(TlsMode::Prefer), TlsStage::Done, Fault::Refused(..)) => SslMode::Disable,

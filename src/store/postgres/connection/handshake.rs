@@ -31,7 +31,8 @@ pub enum TlsStage {
 pub struct Handshake<'a> {
     pub tls: &'a Tls,
     pub host: &'a str,
-    /// How far it got, which decides whether plain text may be tried next.
+    /// How far the handshake got, which decides whether an unencrypted connection may be tried
+    /// next.
     pub stage: &'a Cell<TlsStage>,
 }
 
@@ -86,12 +87,15 @@ fn is_misnamed(verdict: X509VerifyResult) -> bool {
     matches!(verdict.as_raw(), 62 | 64)
 }
 
-/// psql takes the common name if no alternative name is of the host's kind, and PostgreSQL's manual
-/// makes such certificates. OpenSSL never does so for an address, nor from 4.1 for a name.
+/// Whether psql would accept a certificate whose name OpenSSL has rejected.
+///
+/// psql falls back on the common name if no alternative name is of the host's kind (DNS name or IP
+/// address), and PostgreSQL's manual makes such certificates. OpenSSL never falls back for an
+/// address, and from version 4.1 does not for a name either.
 fn psql_would_accept(certificate: &X509Ref, host: &str) -> bool {
     let is_ip = host.parse::<std::net::IpAddr>().is_ok();
     let others = || certificate.subject_alt_names().into_iter().flatten();
-    // It also takes an address that is given as a DNS name.
+    // psql also accepts an IP address that is written as a DNS name.
     if others().any(|it| it.dnsname() == Some(host)) {
         return true;
     } else if others()

@@ -1,5 +1,4 @@
-//! The names of psql's connection options. Each is either supported, or has no bearing on oddlot, or
-//! is refused by name.
+//! The names of psql's connection options, each marked as supported, ignored or refused.
 
 use crate::error::Error;
 use crate::text;
@@ -7,15 +6,15 @@ use crate::text;
 #[derive(Clone, Copy)]
 pub enum Support {
     Supported,
-    /// Whatever its value, oddlot would do the same.
+    /// Accepted and ignored, since no value would change what oddlot does.
     Ignored,
-    /// Refused, unless it has one of these values, which ask for nothing.
+    /// Refused, unless it has one of these values, which need no support from oddlot.
     Refused(&'static [&'static str]),
 }
 
 use Support::{Ignored, Refused, Supported};
 
-/// Each option, and the variable that stands in for it.
+/// Each option's name, the environment variable that supplies its default, and its support.
 pub const OPTIONS: &[(&str, Option<&str>, Support)] = &[
     ("host", Some("PGHOST"), Supported),
     ("hostaddr", Some("PGHOSTADDR"), Supported),
@@ -45,9 +44,9 @@ pub const OPTIONS: &[(&str, Option<&str>, Support)] = &[
     ("sslsni", Some("PGSSLSNI"), Supported),
     ("ssl_min_protocol_version", Some("PGSSLMINPROTOCOLVERSION"), Supported),
     ("ssl_max_protocol_version", Some("PGSSLMAXPROTOCOLVERSION"), Supported),
-    // This one is not psql's.
+    // This option is oddlot's own; psql does not have it.
     ("answer_timeout", Some("ODDLOT_ANSWER_TIMEOUT"), Supported),
-    // It matters only when a password is missing, and that error names it.
+    // `passfile` matters only if the password is missing, and that error says the file is not read.
     ("passfile", None, Ignored),
     ("client_encoding", None, Ignored),
     ("sslcompression", None, Ignored),

@@ -16,7 +16,7 @@ use tokio_postgres::{Client, Row};
 /// The values of `$1`, `$2` and so on.
 pub type Bindings<'a> = &'a [(&'a (dyn ToSql + Sync), Type)];
 
-/// What moves a client's bytes. It ends when the connection does.
+/// The future that does a client's I/O. It ends when the connection does.
 type Driver = Pin<Box<dyn Future<Output = ConnectionResult>>>;
 
 type ConnectionResult = Result<(), tokio_postgres::Error>;
@@ -25,7 +25,7 @@ type ConnectionResult = Result<(), tokio_postgres::Error>;
 pub enum TransactionKind {
     /// Reads one state of the store throughout.
     Snapshot,
-    /// Whatever the server's default, each statement sees what was committed before it.
+    /// Each statement sees everything committed before it, whatever the server's default isolation.
     Write,
 }
 
@@ -50,8 +50,8 @@ impl Link {
     ) -> Self {
         let traffic = Traffic::default();
         let polls = traffic.clone();
-        // In a set of its own it is polled only when it has something to do, which tells a slow
-        // server from one that has stopped.
+        // Inside its own `FuturesUnordered`, the connection is polled only when it has work to do.
+        // Counting the polls then tells a slow server from one that has stopped.
         let mut alone = FuturesUnordered::from_iter([std::future::poll_fn(move |task| {
             polls.update(|count| count + 1);
             Pin::new(&mut connection).poll(task)
@@ -71,7 +71,7 @@ impl Link {
             TransactionKind::Write => "READ COMMITTED",
         };
         self.in_transaction = true;
-        // These bound the wait for a lock, and how long a writer that vanished can hold one.
+        // These timeouts limit the wait for a lock, and how long a vanished writer can hold one.
         self.batch(&format!(
             "BEGIN ISOLATION LEVEL {isolation}; SET LOCAL lock_timeout = {}; \
              SET LOCAL idle_in_transaction_session_timeout = '60s'; {first}",
@@ -111,7 +111,7 @@ impl Link {
         Ok(row)
     }
 
-    /// Hands over each row as it comes, so that they are never all in memory.
+    /// Calls `take` with each row as it arrives, so that the rows are never all in memory.
     pub fn each_row(
         &mut self,
         sql: &str,
@@ -145,7 +145,8 @@ impl Link {
             match select(statement, &mut self.driver).await {
                 Either::Left((answer, _)) => answer,
                 Either::Right((end, statement)) => {
-                    // Without its driver the statement gets what has come for it, and then fails.
+                    // The connection has ended. The statement can still read the replies that have
+                    // arrived, and fails after those.
                     self.driver = Box::pin(std::future::pending());
                     match (statement.await, end) {
                         (Err(Fault::Lost(_)), Err(cause)) => {

@@ -1,5 +1,13 @@
-//! The one way to the server. It leaves no state in the session (no named statement, plain `SET`
-//! or session lock), since a pooler gives each transaction whichever session is free.
+//! The connection to a PostgreSQL server. Every request goes through `Connection`.
+//!
+//! These must stay true:
+//!
+//! - No state is left in the session: no named statement, plain `SET` or session lock. A pooler
+//!   gives each transaction whichever session is free.
+//! - Every wait has a time limit, and Ctrl-C ends it.
+//! - No message or store name shows any part of a password.
+//! - psql's options are read as psql reads them. An option that oddlot cannot honour is refused by
+//!   name.
 
 mod address;
 mod binding;
@@ -24,7 +32,7 @@ use std::sync::atomic::AtomicBool;
 use std::time::{Duration, Instant};
 use wait::Waiter;
 
-/// A server, which is connected to whenever need be.
+/// A connection that is opened when it is first needed, and opened again after it breaks.
 pub struct Connection {
     address: ServerAddress,
     link: Option<Link>,
@@ -41,7 +49,7 @@ impl Connection {
         })
     }
 
-    /// What the store is called in messages, and what its unsaved work is filed under.
+    /// The store's name, which is shown in messages and identifies its files of unsaved work.
     pub fn name(&self) -> &str {
         &self.address.name
     }
@@ -50,8 +58,10 @@ impl Connection {
         self.link.as_ref().is_some_and(Link::in_transaction)
     }
 
-    /// Runs `request`; if that fails, any transaction is over. A request that starts outside a
-    /// transaction must be safe to repeat: a connection that broke while idle is replaced unnoticed.
+    /// Runs `request`. If it fails, any open transaction is over.
+    ///
+    /// A request that starts outside a transaction must be safe to repeat. The connection may have
+    /// broken while idle, and the request is then run once more on a new connection.
     pub fn ask<T>(&mut self, mut request: impl FnMut(&mut Link) -> Result<T, Fault>) -> Result<T> {
         self.waiter.begin_request();
         let mut may_repeat = self.link.is_some() && !self.in_transaction();
@@ -60,7 +70,7 @@ impl Connection {
                 Some(link) => link,
                 None => dial::dial(&self.address, &self.waiter)?,
             };
-            // On a fault the link is dropped, which ends its transaction in whatever state.
+            // After a fault the link is dropped, which ends any transaction on it.
             match request(&mut link) {
                 Ok(answer) => {
                     self.link = Some(link);

@@ -9,7 +9,7 @@ use std::str::FromStr;
 
 struct OptionValue {
     value: Vec<u8>,
-    /// The option or variable that gave it.
+    /// The name of the option or environment variable that supplied the value, for messages.
     source: &'static str,
 }
 
@@ -18,7 +18,7 @@ pub struct ConnectionOptions(HashMap<&'static str, OptionValue>);
 impl ConnectionOptions {
     pub fn read(url: &str, environment: impl Fn(&str) -> Option<OsString>) -> Result<Self> {
         let mut settings = HashMap::new();
-        // It is psql's old spelling, and to overlook it would be to ask for less.
+        // `PGREQUIRESSL` is psql's old way to require TLS. Ignoring it would weaken security.
         if environment("PGREQUIRESSL")
             .is_some_and(|value| value.as_encoded_bytes().starts_with(b"1"))
         {
@@ -48,7 +48,8 @@ impl ConnectionOptions {
         Ok(options)
     }
 
-    /// An empty value in the URL asks for the default, whatever the environment says.
+    /// The option's value, or `None` if it is unset or empty. An empty value in the URL selects the
+    /// default, whatever the environment says.
     pub fn bytes(&self, name: &str) -> Option<&[u8]> {
         assert!(keywords::known(name).is_some());
         self.0.get(name).map(|setting| &*setting.value).filter(|value| !value.is_empty())
@@ -66,7 +67,7 @@ impl ConnectionOptions {
         self.text(name)?.map(parse).transpose()
     }
 
-    /// The items between commas; `None` for an empty one.
+    /// Parses a comma-separated value. An empty item gives `None`.
     pub fn list<T: FromStr>(&self, name: &'static str, wanted: &str) -> Result<Vec<Option<T>>> {
         let mut items = Vec::new();
         for item in self.text(name)?.iter().flat_map(|text| text.split(',')) {
@@ -76,7 +77,8 @@ impl ConnectionOptions {
         Ok(items)
     }
 
-    /// Here an empty value is wrong: `sslmode=$UNSET` must not quietly ask for less.
+    /// Looks up the option's value in `choices`. An empty value is an error here, so that
+    /// `sslmode=$UNSET` cannot silently weaken security.
     pub fn choice<T: Copy>(&self, name: &'static str, choices: &[(&str, T)]) -> Result<Option<T>> {
         let Some(setting) = self.0.get(name) else { return Ok(None) };
         match choices.iter().find(|(word, _)| word.as_bytes().eq_ignore_ascii_case(&setting.value))
@@ -89,7 +91,7 @@ impl ConnectionOptions {
         }
     }
 
-    /// The value is not quoted, as it may be part of a password.
+    /// The error for a bad value. It does not show the value, which may be part of a password.
     pub fn wrong(&self, name: &'static str, wanted: &str) -> Error {
         Error::new(format!("PostgreSQL's {} must be {wanted}", self.source(name)))
     }

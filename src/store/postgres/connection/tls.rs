@@ -1,5 +1,5 @@
-//! The TLS options. They are carried out by OpenSSL, as psql's are, so the two take the same
-//! certificates; rustls refuses even those that PostgreSQL's manual says how to make.
+//! The TLS options. They use OpenSSL, as psql does, so that both accept the same certificates.
+//! rustls refuses even the certificates that PostgreSQL's manual says how to make.
 
 use super::options::ConnectionOptions;
 use crate::error::{Error, Result};
@@ -14,7 +14,7 @@ use std::fmt::Display;
 use std::path::PathBuf;
 use tokio_postgres::config::SslNegotiation;
 
-/// OpenSSL takes its random numbers from a library that `openssl-sys` does not ask for.
+/// Links Windows' `bcrypt`, which OpenSSL needs for random numbers but `openssl-sys` does not link.
 #[cfg(windows)]
 #[allow(unsafe_code)]
 mod bcrypt {
@@ -23,7 +23,8 @@ mod bcrypt {
         fn BCryptGenRandom(algorithm: usize, bytes: *mut u8, length: u32, flags: u32) -> i32;
     }
 
-    /// MinGW's linker may meet the library before OpenSSL, and takes only what is wanted by then.
+    /// Forces the symbol to be linked. MinGW's linker may reach `bcrypt` before OpenSSL, and keeps
+    /// only the symbols that are referenced by then.
     #[used]
     static WANTED: unsafe extern "system" fn(usize, *mut u8, u32, u32) -> i32 = BCryptGenRandom;
 }
@@ -41,7 +42,7 @@ pub enum TlsMode {
 pub struct Tls {
     pub mode: TlsMode,
     pub negotiation: SslNegotiation,
-    /// Whether to tell the server by which name it was reached.
+    /// Whether to send the host's name to the server (SNI).
     pub sends_name: bool,
     pub context: SslContext,
 }
@@ -74,7 +75,7 @@ impl Tls {
         let (oldest, newest) = versions(options)?;
         let Some(mode) = mode.filter(|_| uses_network) else { return Ok(None) };
         let mut context = SslContext::builder(SslMethod::tls_client())?;
-        // A write that must wait is repeated from a buffer that may have grown meanwhile.
+        // A write that would block is retried later, from a buffer that may have grown and moved.
         context.set_mode(SslMode::ACCEPT_MOVING_WRITE_BUFFER | SslMode::ENABLE_PARTIAL_WRITE);
         context.set_alpn_protos(b"\x0apostgresql")?;
         context.set_min_proto_version(Some(oldest))?;
@@ -112,7 +113,7 @@ fn versions(options: &ConnectionOptions) -> Result<(SslVersion, Option<SslVersio
 
 fn trust_system(context: &mut SslContextBuilder) -> Result<()> {
     let mut store = X509StoreBuilder::new()?;
-    // OpenSSL's own search knows nothing of where Windows and macOS keep theirs.
+    // OpenSSL's own search does not know where Windows and macOS keep their root certificates.
     for root in rustls_native_certs::load_native_certs().certs {
         if let Ok(root) = X509::from_der(&root) {
             store.add_cert(root)?;
@@ -121,7 +122,8 @@ fn trust_system(context: &mut SslContextBuilder) -> Result<()> {
     trust(context, store)
 }
 
-/// In any mode, the issuer is checked if there is a file of root certificates.
+/// Trusts the file of root certificates. If that file exists, the issuer is checked in every mode.
+/// The `verify-` modes fail without it.
 fn trust_file(
     context: &mut SslContextBuilder,
     mode: TlsMode,
@@ -147,7 +149,7 @@ fn trust_file(
 }
 
 fn trust(context: &mut SslContextBuilder, mut store: X509StoreBuilder) -> Result<()> {
-    // Any certificate that the user names is trusted, though it be no root.
+    // Trust any certificate that the user names, even if it is not a root.
     store.set_flags(X509VerifyFlags::PARTIAL_CHAIN)?;
     context.set_cert_store(store.build());
     context.set_verify(SslVerifyMode::PEER);
@@ -172,7 +174,7 @@ fn identify_client(context: &mut SslContextBuilder, options: &ConnectionOptions)
     {
         use std::os::unix::fs::MetadataExt;
         let details = file.path.metadata()?;
-        // As in psql, a key of root's may be read by its group.
+        // As in psql, a key that root owns may be readable by its group.
         let forbidden = if details.uid() == 0 { 0o037 } else { 0o077 };
         if details.mode() & forbidden != 0 {
             return Err(file.error("others have access to it").help("run `chmod 600` on it"));

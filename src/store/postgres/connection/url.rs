@@ -1,8 +1,8 @@
-//! Cutting a connection string into options, as psql does. An unescaped password can spill into any other part,
-//! so what is doubtful is refused, and no message quotes it.
+//! Splits a connection string into options, as psql does. An unescaped password can spill into any
+//! other part of a URL, so an ambiguous URL is refused, and no message quotes it.
 //!
-//! `Config::from_str` would not do: it refuses the options of TLS, and gives a host the port 5432
-//! whatever `PGPORT` says. Nor would the `url` crate, which refuses several hosts.
+//! `Config::from_str` cannot be used: it refuses the TLS options, and gives a host the port 5432
+//! whatever `PGPORT` says. The `url` crate cannot be used either, as it refuses several hosts.
 
 use super::keywords;
 use crate::error::{Error, Result};
@@ -13,7 +13,7 @@ use nom::sequence::{delimited, preceded, separated_pair, terminated};
 use nom::{IResult, Parser, branch::alt, multi::many0};
 use percent_encoding::percent_decode_str;
 
-/// Each option's name and value. Of two with one name, the later counts.
+/// Each option's name and value, in order. If a name is repeated, the later value wins.
 pub fn split(url: &str) -> Result<Vec<(&'static str, Vec<u8>)>> {
     let Some(rest) = ["postgres://", "postgresql://"].iter().find_map(|it| url.strip_prefix(it))
     else {
@@ -58,7 +58,7 @@ pub fn split(url: &str) -> Result<Vec<(&'static str, Vec<u8>)>> {
     Ok(found)
 }
 
-/// `host=db password='a b'`.
+/// Splits a list of keywords, such as `host=db password='a b'`.
 fn split_list(list: &str) -> Result<Vec<(&'static str, Vec<u8>)>> {
     let escaped = |end| many0(alt((preceded(char('\\'), anychar), none_of(end))));
     let quoted = delimited(char('\''), escaped("'"), char('\''));
@@ -87,7 +87,7 @@ fn split_list(list: &str) -> Result<Vec<(&'static str, Vec<u8>)>> {
     Ok(found)
 }
 
-/// What stands before the `@` that ends `USER:PASSWORD`, and what follows it.
+/// Splits at the `@` that ends `USER:PASSWORD`. The first part is empty if there is no login.
 fn split_login(text: &str) -> Result<(&str, &str)> {
     let Some((login, rest)) = text.split_once('@') else { return Ok(("", text)) };
     let Some((server, path)) = login.split_once('/') else {

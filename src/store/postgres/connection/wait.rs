@@ -1,4 +1,4 @@
-//! Waiting for the server, never without end and never past Ctrl-C.
+//! Waits for the server, always with a time limit and always watching for Ctrl-C.
 
 use super::Fault;
 use std::cell::Cell;
@@ -8,17 +8,18 @@ use std::sync::atomic::{AtomicBool, Ordering};
 use std::time::{Duration, Instant};
 use tokio::runtime::{Builder, Runtime};
 
-/// Grows whenever bytes move, in either direction.
+/// A counter that goes up whenever the connection sends or receives.
 pub type Traffic = std::rc::Rc<Cell<u64>>;
 
 /// How often a wait looks at the clock and for Ctrl-C.
 const TICK: Duration = Duration::from_millis(25);
 
-/// Ctrl-C spares a request this young, so that a healthy server can still end a save or tell its fate.
+/// Ctrl-C does not interrupt a request younger than this, so that a healthy server can still finish
+/// a save or report whether it took effect.
 const GRACE: Duration = Duration::from_millis(500);
 
 pub struct Waiter {
-    /// Present until dropped.
+    /// Always `Some`, except during `drop`.
     runtime: Option<Runtime>,
     cancel: Arc<AtomicBool>,
     request_began: Cell<Instant>,
@@ -38,7 +39,7 @@ impl Waiter {
         self.cancel.load(Ordering::Relaxed)
     }
 
-    /// Runs `work` until it ends, or `limit` has passed; any `traffic` starts the time anew.
+    /// Runs `work` until it ends, or until `limit` has passed. Any `traffic` restarts the timer.
     pub fn wait<T>(
         &self,
         limit: Duration,
@@ -59,7 +60,8 @@ impl Waiter {
                 if let Ok(outcome) = tokio::time::timeout(TICK, &mut work).await {
                     return outcome;
                 }
-                // Time for which this program was itself stopped is no fault of the server's.
+                // Cap each tick, so that time when this program was suspended does not count
+                // against the server.
                 silence += tick_began.elapsed().min(10 * TICK);
                 if progress() != seen {
                     seen = progress();
@@ -74,7 +76,7 @@ impl Waiter {
 
 impl Drop for Waiter {
     fn drop(&mut self) {
-        // A plain drop would wait for a look-up of a host's name that was given up.
+        // A plain drop would wait for any DNS look-up that has been abandoned.
         if let Some(runtime) = self.runtime.take() {
             runtime.shutdown_background();
         }

@@ -100,7 +100,7 @@ impl Store for Faulty {
 }
 
 impl CommitFault {
-    /// From words such as `landed crash`.
+    /// Parses words such as `landed crash`.
     pub fn named(words: &str) -> Self {
         let sequel = match words.split_once(' ').map(|(_, sequel)| sequel) {
             Some("blip") => Sequel::Blip,

@@ -10,7 +10,7 @@ use crate::state::history::HistoryEvent;
 use crate::state::{RecordDifference, RecordKind, State, StoredRecord};
 use std::collections::{BTreeMap, BTreeSet};
 
-/// The changes that a user has asked for in so many words.
+/// The changes that a user has explicitly asked for.
 #[derive(Clone, Default)]
 pub struct Consent {
     /// The payments that may come, go or change their day.
@@ -33,7 +33,8 @@ impl Consent {
         self.shown.extend(more.shown.iter().cloned());
     }
 
-    /// What a statement of this kind may do to the books, given what it did do.
+    /// The consent that `statement` gives: those changes from `before` to `after` that a statement
+    /// of its kind may make.
     pub fn given_by(statement: &str, before: &Observation, after: &Observation) -> Self {
         let mut consent = Self::default();
         let says = |words: &[&str]| words.iter().any(|word| statement.contains(word));
@@ -67,7 +68,7 @@ impl Consent {
         consent
     }
 
-    /// What `undo` and `redo` may do, to a user who has given these consents before.
+    /// The changes that `undo` and `redo` may make, for a user who has given these consents before.
     pub fn retraced(&self, before: &Observation) -> Self {
         let mut consent = self.clone();
         consent.reopened.extend(self.shown.iter().map(|(month, _)| month));
@@ -81,8 +82,8 @@ pub fn assert_lawful(before: &Observation, after: &Observation, consent: &Consen
     for amount in before.payments.keys().chain(after.payments.keys()) {
         let [old, new] = [before, after].map(|seen| seen.payments.get(amount));
         let is_same = old.map(|it| &it.day) == new.map(|it| &it.day);
-        // A down payment follows the day of its sale, whatever amount someone else has given it. Its
-        // amount is a term of the sale, on which one amendment may overrule another.
+        // A down payment follows the day of its sale, whatever amount someone else has given it.
+        // Its amount is a term of the sale, on which one amendment may overrule another.
         let is_amended = (new.and(old).is_some() || consent.has_overruled)
             && old
                 .or(new)
@@ -117,8 +118,8 @@ pub fn assert_lawful(before: &Observation, after: &Observation, consent: &Consen
     }
 }
 
-/// Law 5. Everyone in the simulation has a phone of their own, and `joined` has the phones of the
-/// people whom a user has called one.
+/// Law 5: different people stay different customers. Everyone has a unique phone, and `joined` has
+/// the phones of the people whom a user has joined on purpose.
 pub fn assert_apart(seen: &Observation, joined: &BTreeSet<String>) {
     for phones in seen.phones.iter().filter(|phones| phones.len() > 1) {
         assert!(phones.is_subset(joined), "law 5: {phones:?} have become one customer");
@@ -134,7 +135,7 @@ pub fn assert_whole(before: &Observation, after: &Observation, consent: &Consent
     assert!(before.drift == after.drift || consent.has_overruled, "law 6: a count was lost");
 }
 
-/// What any state must be like, whatever led to it.
+/// Checks the invariants that every state must have, whatever led to it.
 pub fn assert_sound(state: &State) {
     let [gold, swords, minted] = ["gold", "sword", "minted"].map(|item| count(state, item));
     assert_eq!(gold + swords, minted, "law 6: a sword was not paid for");
@@ -162,7 +163,7 @@ pub fn assert_sound(state: &State) {
     assert_eq!(balance(Account::Inventory), stock);
 }
 
-/// What differs, apart from the order of the items.
+/// The differences between two states, ignoring the order of the items.
 pub fn differences(old: &State, new: &State) -> Vec<RecordDifference> {
     let mut all = old.differences(new);
     all.retain(|it| it.key.kind() != RecordKind::Item || counts(it)[0] != counts(it)[1]);
@@ -180,14 +181,14 @@ pub fn assert_same(expected: &State, actual: &State, what: &str) {
     assert!(differences.is_empty(), "{what}: {differences:#?}");
 }
 
-/// The same, except that a car which comes back may have had to take the next stock number.
+/// Like `assert_same`, for the result of an undo or a redo. Stock numbers and joins may differ.
 #[track_caller]
 pub fn assert_led_back(expected: &State, actual: &State) {
     let mut differences = differences(expected, actual);
     differences.retain(|it| {
         let [old, new] = [&it.old, &it.new].map(|it| it.as_ref().map(StoredRecord::facts));
-        // What comes back is held to what others have saved, and may so get another number, or be
-        // known for one of their customers.
+        // A record that comes back is merged with what others have saved. A car may then get
+        // another number, and a customer may be joined to one of theirs.
         let is_number = |name: &str| name.ends_with("stock") || name == "joined_to";
         old.zip(new)
             .is_none_or(|(old, new)| old.differences(new).iter().any(|it| !is_number(&it.name)))

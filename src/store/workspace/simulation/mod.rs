@@ -1,5 +1,14 @@
-//! Several writers take random steps on one store, with crashes, lost answers and files that are
-//! cut, removed, put back and restored. Each step is held to the laws, as a user would check them.
+//! A simulation in which several writers take random steps on one store. The steps include crashes,
+//! lost answers, and files that are cut, removed, put back and restored.
+//!
+//! These must stay true:
+//!
+//! - After each step the `laws` are checked, as a user would check them, without repeating the
+//!   logic of the merge.
+//! - Every payment has a unique amount and every person a unique phone, so that the laws can follow
+//!   them.
+//! - A seed always gives the same steps, and the steps are text, so a failure can be shrunk and
+//!   kept as a test.
 
 mod faults;
 mod laws;
@@ -33,16 +42,17 @@ pub struct World {
     folder: TempDir,
     feeds: String,
     store: String,
-    /// What the store should hold, and what can be seen of that.
+    /// The state that the store should hold. `seen` is the observation of that state.
     stored: State,
     seen: Observation,
-    /// The phones of the people whom a user has called one customer.
+    /// The phones of the people whom a user has joined into one customer.
     joined: BTreeSet<String>,
     saves: usize,
     starts: u64,
-    /// The car that each stock number of oddlot's choosing was saved with.
+    /// Maps each generated stock number to the car that it was first saved with.
     numbers: BTreeMap<String, Id>,
-    /// What `[back up]` found, the file's bytes if it is one, and after how many saves.
+    /// As of the latest `[back up]`: the state, the file's bytes (empty for a server) and the
+    /// number of saves.
     backup: Option<(State, Vec<u8>, usize)>,
     met: Rarities,
 }
@@ -87,7 +97,8 @@ impl World {
         self.folder.path().join(name).display().to_string()
     }
 
-    /// Returns whether the action is one of the store's.
+    /// Carries out an action on the store itself, such as `[cut 50]`. Returns false if the action
+    /// is a writer's instead.
     fn befall(&mut self, action: &str, writers: &mut [Writer]) -> bool {
         let words: Vec<_> = action.trim_matches(['[', ']']).split(' ').collect();
         if !matches!(words[0], "cut" | "remove" | "back" | "put" | "restore") {
@@ -117,7 +128,8 @@ impl World {
             }
             (["cut", _] | ["remove"], Some(file), _) => {
                 fs::copy(&self.store, self.path("store.toml.bak")).unwrap();
-                // Only a comment follows this line, and a store without its comments is whole.
+                // Cut before `[end]`. Only a comment follows it, and a store that loses only a
+                // comment is still complete.
                 let end = memchr::memmem::rfind(&file, b"[end]").unwrap();
                 match words.get(1).map(|percent| percent.parse::<usize>().unwrap()) {
                     Some(percent) => fs::write(&self.store, &file[..end * percent / 100]),
@@ -138,7 +150,7 @@ impl World {
 }
 
 fn take_steps(steps: &[String], new_store: NewStore) -> Rarities {
-    // Crashes are only acted, so waiting for a real disk at each save would prove nothing.
+    // Crashes are only simulated, so waiting for a real disk at each save would prove nothing.
     let folder = TempDir::new_in("/dev/shm").or_else(|_| TempDir::new()).unwrap();
     for (name, rows) in steps::feeds() {
         fs::write(folder.path().join(name), rows).unwrap();
@@ -199,7 +211,8 @@ static SEEDS: LazyLock<Option<Range<u64>>> = LazyLock::new(|| {
     Some(first.parse().unwrap()..end.parse().unwrap())
 });
 
-/// A run proves little if the `rare` things never come up.
+/// Runs the seeds in `usual`, or in `SIMULATE` if that is set. With the usual seeds, each event in
+/// `rare` must happen at least once, or the run would prove little.
 fn simulate(usual: Range<u64>, mix: steps::Mix, new_store: NewStore, rare: &[&str]) {
     let seeds = SEEDS.clone().unwrap_or(usual);
     let mut met = Rarities::new();
@@ -252,7 +265,7 @@ fn many_more_seeds_keep_the_laws() {
     simulate(12..100, steps::everything, in_a_file, &["rule that stood"]);
 }
 
-/// Each paragraph of the file is steps that once failed.
+/// Each paragraph of `simulation.txt` is a list of steps that once failed.
 #[test]
 fn steps_that_found_a_fault_pass() {
     let path = PathBuf::from(env!("CARGO_MANIFEST_DIR")).join("tests/data/simulation.txt");

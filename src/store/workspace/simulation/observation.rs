@@ -16,7 +16,7 @@ pub struct Observation {
     pub closed: BTreeMap<Month, Figures>,
     /// For each customer, the phones that are on their bills.
     pub phones: Vec<BTreeSet<String>>,
-    /// The amounts that a transaction has noted in `data`, beside paying them.
+    /// The amounts that a transaction has both paid and noted in `data`.
     pub noted: BTreeSet<Amount>,
     /// How far the counter in `data` is ahead of the ticks in the inventory.
     pub drift: i64,
@@ -25,7 +25,8 @@ pub struct Observation {
 #[derive(Clone, Debug, PartialEq)]
 pub struct SeenPayment {
     pub day: Option<Day>,
-    /// The deals in which it counts for the buyer, the lender or the lienholder.
+    /// The `(sale id, role)` of each current deal in which the payment counts for the buyer, the
+    /// lender or the lienholder.
     pub seats: BTreeSet<(Id, u8)>,
     /// Whether it counts for a holder. A deposit can outlive the sale that it counted for.
     pub is_deposit: bool,

@@ -10,7 +10,7 @@ use crate::dice::Dice;
 pub const WRITERS: u64 = 3;
 const BAGS: [&str; 3] = ["main", "ann", "bob"];
 
-/// Makes a statement that changes something. The number is new each time.
+/// Makes a statement that changes something. The `usize` is a serial number, unique to the step.
 pub type Mix = fn(&mut Dice, usize) -> String;
 
 pub fn random(seed: u64, count: usize, mix: Mix) -> Vec<String> {

@@ -1,4 +1,4 @@
-//! One person's program. Each step that it takes is held to the laws.
+//! One simulated user's program. Each step that it takes is checked against the laws.
 
 use super::World;
 use super::faults::{CommitFault, Control, Faulty, Sequel};
@@ -21,21 +21,22 @@ pub struct Writer {
     /// None after a crash.
     program: Option<Oddlot>,
     control: Rc<RefCell<Control>>,
-    /// What the program has in memory, and what can be seen of that.
+    /// The state that the program has in memory. `seen` is the observation of that state.
     view: State,
     seen: Observation,
     /// What the store held when the program last took it in without a conflict.
     base: State,
-    /// The saved payments that it has seen since then.
+    /// The saved payments that the program has seen since `base`.
     taken_in: BTreeSet<Amount>,
-    /// What the user has asked for since their latest save, and what they have ever asked for.
+    /// What the user has asked for since their latest save. `ever` is all that they have asked for.
     unsaved: Consent,
     ever: Consent,
     /// The views that `undo` and `redo` must lead back to, while nobody else has saved.
     steps: [Vec<State>; 2],
     /// Whether `$n` holds the counter as the user last read it, and they have not changed it since.
     has_read: bool,
-    /// How many saves the store had when the program last looked, and when it last had no conflict.
+    /// The number of saves in the store when the program last looked. `saves_merged` is the number
+    /// when it last had no conflict.
     pub saves_seen: usize,
     saves_merged: usize,
 }
@@ -65,7 +66,8 @@ impl Writer {
         }
         if self.program.is_some() {
             self.workspace().protect().unwrap();
-            // While a conflict stands, the view is pieced together from two times.
+            // During a conflict the view mixes old and new records, so the invariants need not
+            // hold.
             if !self.workspace().has_conflicts() {
                 laws::assert_sound(&self.view);
                 laws::assert_apart(&self.seen, &world.joined);
@@ -73,7 +75,8 @@ impl Writer {
         }
     }
 
-    /// While the store is not what it should be, nothing may be read from it or written to it.
+    /// Checks that reloading and saving fail with `reason` while the store is damaged, and that
+    /// they leave the state in memory alone.
     pub fn assert_refused(&mut self, reason: &str) {
         if self.program.is_none() {
             return;
@@ -100,7 +103,7 @@ impl Writer {
         self.program.as_mut().unwrap().run(statement).map_err(|error| error.to_string())
     }
 
-    /// Moves on to what the program now has in memory, and returns the view before.
+    /// Updates `view` and `seen` from the program's memory, and returns their previous values.
     fn look(&mut self) -> (State, Observation) {
         let view = self.workspace().ledger.state().clone();
         let seen = Observation::of(&view);
@@ -282,7 +285,8 @@ impl Writer {
         world.read_back();
     }
 
-    /// After the store was taken in: no unsaved money has gone, unless the user was `told` its amount.
+    /// Updates the writer after a merge. Checks that no unsaved payment has gone, unless its amount
+    /// is named in `told`.
     fn merged(&mut self, world: &mut World, told: &str) {
         let (old, before) = self.look();
         let saved = Observation::of(&self.base);
@@ -323,8 +327,8 @@ impl Writer {
     }
 }
 
-/// The phones of the customers whom a statement has joined, and of those to whom it has joined them;
-/// and both phones of a customer who has been given another.
+/// The phones that may now belong to one customer: those of the customers on both sides of a new
+/// join, and the old and new phone of a customer whose phone was changed.
 fn joined_phones(old: &State, new: &State) -> BTreeSet<String> {
     let customers = &new.lot.customers;
     let is_newly_joined = |it: &&Customer| {
@@ -339,7 +343,7 @@ fn joined_phones(old: &State, new: &State) -> BTreeSet<String> {
     records.filter_map(|it| it.phone.known().map(String::from)).collect()
 }
 
-/// A save adds our differences to the counts, and leaves the known records that we did not touch.
+/// Checks that a save changed the count of each item by exactly as much as our work did.
 fn assert_nothing_else_changed(base: &State, ours: &State, theirs: &State, saved: &State) {
     let work = laws::differences(base, ours);
     let mut written = laws::differences(theirs, saved);
@@ -355,7 +359,7 @@ fn assert_nothing_else_changed(base: &State, ours: &State, theirs: &State, saved
     }
 }
 
-/// Returns whether it is a success.
+/// Checks that any error is a conflict, and returns whether the outcome is a success.
 fn assert_conflict_or_success(outcome: Result<(), String>) -> bool {
     outcome.inspect_err(|error| assert!(error.contains("conflict"), "{error}")).is_ok()
 }
