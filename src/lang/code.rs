@@ -1,4 +1,4 @@
-//! What the compiler makes and the machine runs: instructions, and the tables that they refer to.
+//! The compiler's output, which the machine runs: instructions, and the tables they refer to.
 
 use super::formula::Formula;
 use super::instruction::{Instruction, Outlet};
@@ -14,7 +14,7 @@ use std::fmt;
 use std::rc::Rc;
 use std::sync::Arc;
 
-/// How many globals the loops of a top-level statement can have as registers.
+/// The most globals that the loops of one top-level statement can borrow as registers.
 pub(super) const BORROWED: usize = 64;
 
 /// The top-level statements of a script, or the body of one procedure.
@@ -22,32 +22,36 @@ pub(super) const BORROWED: usize = 64;
 pub struct Code {
     pub(super) source: Option<Arc<Source>>,
     pub(super) header: Option<ProcedureHeader>,
-    /// The first instruction of each statement. In a procedure, the instruction at which a call starts,
-    /// by how many of the defaults that call replaces.
+    /// In a script, the first instruction of each statement. In a procedure, the instruction at
+    /// which a call starts, indexed by how many optional arguments the call gives.
     pub(super) entries: Vec<u32>,
-    /// In a procedure, the number of its parameters, and the entry of a call that gives them all.
+    /// In a procedure, the number of parameters, and the first instruction of a call that gives
+    /// them all.
     pub(super) full_call: (u32, u32),
-    /// In a procedure, how many of the first registers may still hold something when it returns.
+    /// In a procedure, how many of the first registers may still hold a value when it returns.
     pub(super) variables: usize,
     pub(super) mode: super::Mode,
     pub(super) registers: usize,
     pub(super) instructions: Vec<Instruction>,
-    /// One for each instruction, up to the end of the last statement that has a loop.
+    /// The short cut for each instruction. In a script, the vector ends with the last statement
+    /// that has a loop.
     pub(super) short_cuts: Vec<Short>,
-    /// For each instruction, what its failure points at.
+    /// For each instruction, the source text that its errors point at.
     pub(super) spans: Vec<Span>,
     pub(super) constants: Vec<Value>,
-    /// The hash and the index of each recent constant, so that one which comes again is shared.
+    /// A hash table of recent constants, so that a repeated constant is stored once. Each entry is
+    /// a hash and an index into `constants`.
     pub(super) remembered: HashTable<(u32, u32)>,
     pub(super) operands: Vec<Operand>,
     pub(super) commands: Vec<Rc<Signature>>,
     pub(super) tables: Tables,
 }
 
-/// The rest of what instructions refer to by index.
+/// The other tables that instructions refer to by index.
 #[derive(Default)]
 pub(super) struct Tables {
-    /// By the start of a statement, the globals that it keeps in its first registers.
+    /// The globals that each statement borrows as its first registers, keyed by the statement's
+    /// first instruction. Each entry is a global's slot and the span of a use of it.
     pub borrowed: foldhash::HashMap<u32, Vec<(u32, Span)>>,
     pub fields: Vec<FieldName>,
     pub shapes: Vec<Columns>,
@@ -56,7 +60,7 @@ pub(super) struct Tables {
     pub streams: Vec<Rc<super::stream::StreamPlan>>,
     pub procedures: Vec<Rc<Code>>,
     pub errors: Vec<Error>,
-    /// The name of each `test` block as it is written, also of those in procedures.
+    /// The span of each `test` block's name, including the blocks inside procedures.
     pub cases: Vec<Span>,
 }
 
@@ -65,7 +69,7 @@ impl Code {
         self.entries.is_empty()
     }
 
-    /// The id of the command whose result is that of the statement, if there is one.
+    /// The id of the command that produces the statement's result, if a command does.
     pub fn last_command(&self, statement: usize) -> Option<u32> {
         let end =
             self.entries.get(statement + 1).map_or(self.instructions.len(), |&next| next as usize);
@@ -77,7 +81,8 @@ impl Code {
         }
     }
 
-    /// Where a procedure starts that is given this many arguments.
+    /// The instruction at which a call with `count` arguments starts. Fails if the procedure does
+    /// not take that many.
     pub(super) fn start_of_call(&self, count: usize) -> Result<usize> {
         let Some(header) = &self.header else { return Ok(0) };
         match self.entries.get(count.wrapping_sub(header.required)) {
@@ -86,7 +91,7 @@ impl Code {
         }
     }
 
-    /// The commands that it calls.
+    /// The ids of the commands that this code calls.
     pub fn command_ids(&self) -> impl Iterator<Item = u32> {
         self.commands.iter().map(|command| command.id)
     }
@@ -95,7 +100,7 @@ impl Code {
         &self.tables.cases
     }
 
-    /// Empties it, but reuses the buffers.
+    /// Empties the code, but keeps its buffers for reuse.
     pub fn clear(&mut self) {
         self.entries.clear();
         self.instructions.clear();
@@ -123,7 +128,7 @@ impl Code {
         &self.operands[range.start as usize..range.end as usize]
     }
 
-    /// `error`, placed in this code's source.
+    /// Attaches this code's source to `error`.
     pub(super) fn place(&self, error: Error) -> Error {
         match &self.source {
             Some(source) => error.within(source),
@@ -132,7 +137,7 @@ impl Code {
     }
 }
 
-/// Each instruction with the text that it came from, then the constants, places and procedures.
+/// Lists each instruction with its source text, then the constants, operands and procedures.
 impl fmt::Display for Code {
     fn fmt(&self, f: &mut fmt::Formatter) -> fmt::Result {
         let text = self.source.as_ref().map_or("", |source| &source.text);
@@ -151,7 +156,7 @@ impl fmt::Display for Code {
     }
 }
 
-/// A name that is spelt out in a path.
+/// A field name that is written literally in a path, with a cache of where it was last found.
 pub(super) struct FieldName {
     pub name: EcoString,
     pub hint: Hint,
@@ -168,7 +173,7 @@ pub(super) struct Place {
     pub variable: Home,
     pub name: Span,
     pub steps: Vec<PathStep>,
-    /// For each step, what its failure points at.
+    /// For each step, the source text that its errors point at.
     pub spans: Vec<Span>,
 }
 
@@ -181,24 +186,25 @@ pub(super) enum Home {
 
 #[derive(Clone, Copy)]
 pub(super) enum PathStep {
-    /// The name with this index in the table of fields.
+    /// A literal field name, as an index into `Tables::fields`.
     Field(u32),
     Key(Slot),
 }
 
-/// The bare words of one `where` or `with`.
+/// What the machine needs to know about one `where` or `with`, including its bare words.
 #[derive(Default)]
 pub(super) struct StageWords {
     pub words: Vec<BareWord>,
     pub comparisons: Vec<Compared>,
-    /// Its instructions.
+    /// The range of the stage's instructions.
     pub extent: std::ops::Range<usize>,
-    /// The register of the rows.
+    /// The register that holds the rows.
     pub rows: usize,
     pub is_filter: bool,
-    /// Whether it stands inside another stage.
+    /// Whether this stage is inside another stage.
     pub is_nested: bool,
-    /// Whether rows with the same cells get the same result, and working it out does nothing else.
+    /// Whether the expression has no side effects and gives the same result for rows with the same
+    /// cells.
     pub is_pure: bool,
     pub formula: Option<Formula>,
 }
@@ -212,11 +218,14 @@ pub(super) struct BareWord {
 #[derive(Clone, Copy, PartialEq, Eq)]
 pub(super) enum WordRole {
     Column,
-    /// Text in a list, which must not be mistaken for a column.
+    /// A bare word in a list, which is text. It is an error if a column has that name, since the
+    /// writer may have meant the column.
     Item,
-    /// Text that is given to a command in a pipeline, which must not be mistaken for a column.
+    /// A bare word given to a command in a nested pipeline, which is text. It is an error if a
+    /// column has that name.
     Argument,
-    /// Text among the choices of an `in`, not all of which may be columns.
+    /// A bare word in the list after `in`, which is text. It is an error if all such words name
+    /// columns.
     Choice,
     Either,
 }
@@ -231,7 +240,7 @@ pub(super) struct Compared {
 
 pub(super) enum Other {
     Column(ColumnReader),
-    /// A constant, or the register of an invariant. `is_literal` is as for `Comparison`.
+    /// A constant, or the register of an invariant. See `Comparison::is_literal`.
     Value {
         slot: Slot,
         is_literal: bool,

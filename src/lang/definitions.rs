@@ -1,5 +1,6 @@
-//! The global variables and the procedures, which outlast the statement that defines them. A name
-//! gets its slot when it is resolved, and its value when its definition runs.
+//! The global variables and the procedures, which outlast the statement that defines them.
+//!
+//! A name gets its slot when it is resolved, and its value when its definition runs.
 
 use super::code::Code;
 use super::signature::ProcedureHeader;
@@ -10,32 +11,35 @@ use indexmap::{IndexMap, IndexSet};
 use std::ffi::{OsStr, OsString};
 use std::rc::Rc;
 
-/// The variables that each script has its own values of.
+/// The variables for which each script has its own value.
 pub const SCRIPT_VARIABLES: [&str; 2] = ["args", FOLDER];
 pub(super) const FOLDER: &str = "script_dir";
 
 #[derive(Clone, Default)]
 pub struct Definitions {
-    /// The scripts that others run. File 0 is the outermost script, or the prompt.
+    /// The identities of the scripts that other scripts run. A script's file number is its index
+    /// here plus one. File 0 is the outermost script, or the prompt.
     files: IndexSet<OsString, RandomState>,
     names: IndexMap<EcoString, Namesakes, RandomState>,
-    /// Each global's file, and its place in `names`.
+    /// For each global, its file number and its index in `names`.
     slots: IndexSet<(u32, u32), RandomState>,
     pub(super) globals: Vec<Option<Global>>,
     pub(super) procedures: IndexMap<EcoString, Option<Rc<Code>>, RandomState>,
-    /// Whether some procedure runs code that was not resolved with it, which may use any global.
+    /// Whether some procedure runs code that was not resolved with it. Such code may use any
+    /// global.
     pub(super) is_any_shared: bool,
 }
 
-/// What holds for the globals of one name, in whichever file.
+/// Facts about all the globals that have one name, in any file.
 #[derive(Clone, Default)]
 pub(super) struct Namesakes {
-    /// The slot of the one that was defined last.
+    /// The slot of the global of this name that was defined last.
     pub latest: Option<u32>,
     /// How many times a `let` of the outermost script has run for this name.
     pub declarations: u64,
     pub is_used: bool,
-    /// In a procedure, or for an assignment also in another script.
+    /// Whether a procedure reads the name. The next field says whether a procedure, or a script
+    /// that another script runs, assigns to it.
     pub is_read_elsewhere: bool,
     pub is_assigned_elsewhere: bool,
 }
@@ -43,12 +47,13 @@ pub(super) struct Namesakes {
 #[derive(Clone)]
 pub(super) enum Global {
     Here(Value),
-    /// Moved to this place on the machine's stack, to be a register of the statement in progress.
+    /// The value has moved to this index of the machine's stack, where the running statement uses
+    /// it as a register.
     Lent(usize),
 }
 
 impl Definitions {
-    /// The number of the script that has this identity.
+    /// The file number of the script with this identity, which is assigned on first use.
     pub fn file(&mut self, identity: &OsStr) -> u32 {
         self.files.insert_full(identity.into()).0 as u32 + 1
     }
@@ -72,25 +77,26 @@ impl Definitions {
         &mut self.names[self.slots[global as usize].1 as usize]
     }
 
-    /// Whether a procedure mentions a global of this name, or runs code that may.
+    /// Whether some procedure reads a global of this name, or runs code that might.
     pub(super) fn is_read_by_procedures(&mut self, global: u32) -> bool {
         self.is_any_shared || self.namesakes(global).is_read_elsewhere
     }
 
-    /// Makes sure that `global` has a value.
+    /// Gives `global` the value `Nothing` if it has no value, and makes it the latest of its name.
     pub(super) fn define(&mut self, global: u32) {
         self.globals[global as usize].get_or_insert(Global::Here(Value::Nothing));
         self.namesakes(global).latest = Some(global);
     }
 
-    /// The same, for a `let`.
+    /// Like `define`, and also counts the `let` if it is in the outermost script.
     pub(super) fn declare(&mut self, global: u32) {
         self.define(global);
         let is_outermost = self.slots[global as usize].0 == 0;
         self.namesakes(global).declarations += u64::from(is_outermost);
     }
 
-    /// A file's own variable, or if it has none, the latest of that name.
+    /// The global that a use of `global` refers to. That is the file's own variable if it is
+    /// defined, and otherwise the latest variable of that name in any file.
     pub(super) fn meant_by(&self, global: u32) -> Option<u32> {
         match self.globals[global as usize] {
             Some(_) => Some(global),
@@ -116,13 +122,13 @@ impl Definitions {
         known.unwrap_or_else(|| self.procedures.insert_full(name.into(), None).0) as u32
     }
 
-    /// Whether a `def` that has run has the name of the command, or of its group.
+    /// Whether a `def` that has run hides `command`, by having its name or the name of its group.
     pub fn hides(&self, command: &super::Signature) -> bool {
         let first = command.name.split(' ').next().unwrap_or_default();
         self.procedures.get(first).is_some_and(Option::is_some)
     }
 
-    /// Each `def` that has run.
+    /// The header of each procedure whose `def` has run.
     pub fn headers(&self) -> impl Iterator<Item = &ProcedureHeader> {
         self.procedures.values().flatten().filter_map(|code| code.header.as_ref())
     }

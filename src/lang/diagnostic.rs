@@ -20,13 +20,14 @@ pub enum Problem {
     NoResult,
     /// A word that would be taken for text, and was not meant so.
     BareWord,
-    /// A condition that comes out the same every time.
+    /// A condition that always has the same result.
     ConstantCondition,
     NoEffect,
 }
 
 impl Problem {
-    /// Whether running the statement would not find it, so that the compiler has to raise it.
+    /// Whether the statement would run without noticing this problem. The compiler must then emit
+    /// an instruction that raises it.
     pub(super) fn is_silent(self) -> bool {
         matches!(self, Self::Usage | Self::BareWord | Self::ConstantCondition | Self::NoEffect)
     }
@@ -38,7 +39,7 @@ pub enum Timing {
     #[default]
     BeforeTheRun,
     WhereItStands,
-    /// The same, but in `expect-error`, so `check` passes over it.
+    /// Raised where it stands, inside `expect-error`. `check` does not report it.
     Expected,
 }
 
@@ -46,6 +47,6 @@ pub struct Diagnostic {
     pub problem: Problem,
     pub error: Error,
     pub timing: Timing,
-    /// The innermost statement that has it.
+    /// The innermost statement that contains the mistake.
     pub(super) statement: Span,
 }

@@ -1,8 +1,9 @@
-//! The expression of a `where` or `with`, as it is worked out a block of rows at a time on every core.
+//! Evaluates the expression of a `where` or `with` on blocks of rows, on every core.
 //!
-//! It has no meaning of its own: each step is the operator or the built-in function that a row would be
-//! given. If any step fails, the stage goes row by row, and so meets the first failure in the usual order.
-//! So does an expression with a `def` in it, since the effects of a procedure must come in the order of the rows.
+//! A formula has no semantics of its own: each step calls the operator or built-in function that
+//! the row-by-row code would call. If any step fails, the stage runs again row by row, and so
+//! reports the first failure in the usual order. An expression that calls a `def` has no formula,
+//! because a procedure's effects must happen in the order of the rows.
 
 use super::operand::{Operand, Slot};
 use super::signature::{Arguments, CellFunction, Signature};
@@ -11,18 +12,20 @@ use super::value::{CellRef, Cells, Column, ColumnView, Searches, Table, Value, c
 use ecow::EcoString;
 use std::sync::Arc;
 
-/// Each block makes its own copy of a constant list, so a longer list is left to the rows.
+/// The longest constant list that a formula takes. Each block makes its own copy of the list, so a
+/// stage with a longer list runs row by row.
 const MOST_ITEMS: usize = 256;
 
 pub(super) enum Formula<Input = FormulaInput> {
     Input(Input),
     Truth(bool),
-    /// A test, and the two results. `and`, `or` and `not` are made of it.
+    /// A test, the result if it is true, and the result if it is false. `and`, `or` and `not` are
+    /// built from this.
     If(Box<[Self; 3]>),
     Step(Operation, Vec<Self>),
 }
 
-/// What is done to the values of some parts, for each row.
+/// What a step does to the values of its parts in each row.
 #[derive(Clone)]
 pub(super) enum Operation {
     Operator(Op),
@@ -35,14 +38,16 @@ pub(super) enum Operation {
 
 pub(super) struct CellCall {
     function: CellFunction,
-    /// One for each part.
+    /// One operand for each argument.
     operands: Vec<Operand>,
-    /// For each part, whether the function refuses an unknown value, which then makes the result unknown.
+    /// For each argument, whether the function refuses an unknown value there. An unknown value
+    /// then makes the result unknown.
     refuses_unknown: Vec<bool>,
 }
 
 impl CellCall {
-    /// `parts` has the parameter and the place of each argument, and whether it is a constant.
+    /// Returns None if `command` cannot run on cells. For each argument, `parts` has the index of
+    /// its parameter, its span, and whether it is a constant.
     pub fn new(
         command: &Signature,
         parts: impl Iterator<Item = (u8, crate::text::source::Span, bool)>,
@@ -63,7 +68,7 @@ impl CellCall {
 
 pub(super) enum FormulaInput {
     Column(EcoString),
-    /// The column if there is one, and otherwise the word.
+    /// A bare word that means the column of that name if there is one, and is otherwise text.
     Either(EcoString),
     /// A value that is the same in every row.
     Register(Slot),
@@ -75,7 +80,7 @@ pub(super) enum BoundNode<'a> {
     List(Vec<CellRef<'a>>),
 }
 
-/// The values of a part in some rows.
+/// The values of one node of the formula for some rows.
 enum NodeValues {
     Same(Value),
     Each(Vec<Value>),
@@ -100,7 +105,8 @@ impl NodeValues {
 }
 
 impl Formula {
-    /// None unless every input is made of plain values.
+    /// Replaces each input with its column or its constant value. Returns None if an input is
+    /// missing or cannot be shared between threads, as a record or a nested list cannot.
     pub fn bind<'a>(
         &'a self,
         table: &'a Table,
@@ -136,7 +142,7 @@ impl Formula {
 }
 
 impl Formula<BoundNode<'_>> {
-    /// The rows for which it is true.
+    /// The rows for which the formula is true. Returns None if the stage must run row by row.
     pub fn filter(&self, length: usize) -> Option<Vec<u32>> {
         let blocks = cores::blocks(length, |rows| {
             let rows: Vec<_> = (rows.start as u32..rows.end as u32).collect();
@@ -146,7 +152,8 @@ impl Formula<BoundNode<'_>> {
     }
 
     pub fn column(&self, length: usize) -> Option<Column> {
-        // Longer text is left to the rows, which keep within the limit on size as they go.
+        // Give up on any value above a row's share of the limit on size. The row-by-row code checks
+        // that limit as it goes.
         let most = crate::limits::WEIGHT / length.max(1);
         let blocks = cores::blocks(length, |rows| {
             let mut cells = Cells::with_capacity(rows.len());
@@ -176,7 +183,8 @@ impl Formula<BoundNode<'_>> {
             .collect()
     }
 
-    /// Gives up on a text of more than `most` bytes.
+    /// Evaluates the formula for `rows`. Returns None if a step fails, or makes a value of more
+    /// than `most` bytes.
     fn values(&self, rows: &[u32], most: usize) -> Option<NodeValues> {
         Some(match self {
             Self::Input(BoundNode::Column(column)) => {

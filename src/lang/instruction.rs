@@ -1,23 +1,24 @@
-//! What the machine can do, on numbered registers.
+//! The machine's instructions, which work on numbered registers.
 //!
-//! Each call in progress has registers of its own, for its variables and for the values that it
-//! has worked out so far. An instruction writes its result last, so a failure changes no variable.
+//! Each call in progress has its own registers, for its variables and its intermediate values. An
+//! instruction writes its result last, so a failure changes no variable.
 
 use super::operand::{OperandRange, Slot};
 use super::value::ops::Op;
 
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
 pub(super) enum Guard {
-    /// The message goes to the guard's register.
+    /// A `try` block. A caught error's message goes to the guard's register.
     Try,
-    /// The guard's register holds the text that the message must have.
+    /// An `expect-error` block. The guard's register holds the text that the message must contain.
     ExpectError,
-    /// The guard's register holds the status that the block must end with.
+    /// An `expect-exit` block. The guard's register holds the status that the block must exit with.
     ExpectExit,
     Transaction,
-    /// The guard's register holds its name. If the host runs no cases, the block is jumped over.
+    /// A `test` block. The guard's register holds the test's name. The block is skipped if the host
+    /// runs no tests.
     Case,
-    /// `OpenStream` opens it. A failure among the stages may make the stream start again.
+    /// A stream, opened by `OpenStream`. A failure in one of its stages may restart the stream.
     Stream,
 }
 
@@ -25,114 +26,126 @@ pub(super) enum Guard {
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
 pub(super) enum Outlet {
     Register,
-    /// The same, but an unknown cell that the command would refuse makes the result unknown.
+    /// Into the register, in a `where` or `with`. If the command would refuse an unknown cell, the
+    /// result is unknown instead.
     Cell,
-    /// It ends a statement in a block.
+    /// The result is shown, and ends a statement in a block.
     Show,
-    /// It ends a top-level statement.
+    /// The result ends a top-level statement.
     End,
 }
 
-/// What an assignment does to the value of its own target, from a `Take` to the `Store`.
+/// How an assignment changes the value of its own target, between the `Take` and the `Store`.
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
 pub(super) enum InPlaceChange {
-    /// It only adds at the end.
+    /// The assignment only appends to the value.
     Grows,
-    /// It only adds at the end if the value is text, and otherwise makes text of it.
+    /// The assignment only appends if the value is text, and otherwise converts the value to text.
     GrowsText,
-    /// One command takes parts away, or fails and leaves the value as it was.
+    /// One command removes parts of the value, or fails and leaves the value unchanged.
     Shrinks,
-    /// Several commands change it.
+    /// Several steps change the value, and at least one removes parts.
     Other,
-    /// It hands the value to a procedure, or works out operands while the value is out of its place.
+    /// The assignment passes the value to a procedure, or evaluates operands while the target is
+    /// empty.
     Calls,
 }
 
-/// A `target` is the index of an instruction. `to` is always a register, and so are `whole`, `list`,
-/// `first` and `state`. Any other `Slot` may be a constant. `global`, `procedure` and the like are indexes of their tables.
+/// A `target` is the index of an instruction. `to`, `whole`, `list`, `first` and `state` are always
+/// registers, and any other `Slot` may be a constant. `global`, `procedure` and similar fields are
+/// indexes into their tables.
 #[rustfmt::skip]
 #[derive(Clone, Copy, Debug)]
 pub(super) enum Instruction {
     /// `to = from`.
     Move { to: Slot, from: Slot },
-    /// Lets go of what `count` registers from `first` on hold.
+    /// Empties `count` registers, starting at `first`.
     Clear { first: Slot, count: u32 },
-    /// `to =` the variable `global`. It fails if that is not defined.
+    /// `to =` the variable `global`. Fails if the variable is not defined.
     GetGlobal { to: Slot, global: u32 },
     /// Defines the variable `global` as `from`. This is `let` at the top level.
     Declare { global: u32, from: Slot },
     /// `to =` the variable or the part of one that `place` names.
     Load { to: Slot, place: u32 },
-    /// Assigns `value` to `place`. It tells any open transaction, and ends any `Take`.
+    /// Assigns `value` to `place`. It records the change for any open transaction, and ends any
+    /// `Take`.
     Store { place: u32, value: Slot },
-    /// Empties `place` if it holds the very value that is in the register `value`, which can then undergo
-    /// `change` without a copy. `vm/taking.rs` has the rule.
+    /// Empties `place` if it holds the same allocation as the register `value`, so that `change`
+    /// can be made without a copy. `vm/taking.rs` says when this is allowed.
     Take { change: InPlaceChange, place: u32, value: Slot },
     /// `to =` the environment variable called `name`, or nothing.
     GetEnvironment { to: Slot, name: Slot },
 
-    /// `to = a op b`. With `on_cells`, an unknown operand gives an unknown result. Otherwise `+` makes text,
-    /// a list or a record in `a` grow in place, if `a` is `to` or a temporary.
+    /// `to = a op b`. With `on_cells`, arithmetic on an unknown operand gives an unknown result.
+    /// Without it, `+` grows the text, list or record in `a` in place, if `a` is `to` or a
+    /// temporary.
     Binary { op: Op, on_cells: bool, to: Slot, a: Slot, b: Slot },
 
     /// Fails if `value`, which is about to be looked for in a range, is a number with a fraction.
     CheckWhole { value: Slot },
 
-    /// Goes on at `target`, which is further on.
+    /// Jumps forward to `target`.
     Jump { target: u32 },
     /// Jumps if `value` is `when`. It fails unless `value` is true or false.
     JumpIf { when: bool, value: Slot, target: u32 },
     /// Jumps if `a op b` is `when`.
     Compare { op: Op, when: bool, a: Slot, b: Slot, target: u32 },
 
-    /// Jumps back to `target` for another turn of a `while`. Every turn of a loop can be interrupted.
+    /// Jumps back to `target` for another turn of a `while`, or the next batch of a `for` over a
+    /// stream. Every turn of a loop can be interrupted.
     Loop { target: u32 },
-    /// Starts a loop whose registers from `state` on are the count, its last value and the loop's
-    /// variable. It sets the variable, and jumps to `target` if the range is empty.
+    /// Starts a loop over a range. The three registers from `state` are the counter, its last value
+    /// and the loop's variable. Sets the variable, and jumps to `target` if the range is empty.
     RangeStart { state: Slot, target: u32 },
-    /// If the count in `state` is below its last value, adds one, sets the variable and jumps back.
+    /// If the counter in `state` is below its last value, increments it, sets the loop's variable
+    /// and jumps back to `target`.
     RangeNext { state: Slot, target: u32 },
-    /// Starts a loop whose registers from `state` on are the list, the next index and the loop's variable.
-    /// It sets the index, and jumps to the loop's `ListNext` at `target`.
+    /// Starts a loop over a list. The three registers from `state` are the list, the next index and
+    /// the loop's variable. Sets the index, and jumps to the loop's `ListNext` at `target`.
     ListStart { state: Slot, target: u32 },
     /// If the list in `state` has another item, sets the variable to it and jumps back.
     ListNext { state: Slot, target: u32 },
 
-    /// Comes before the loop of a `where` or `with` over the rows in `state`. It checks the words of `stage`
-    /// against their columns, and puts an empty list to collect in after the loop's variable. It jumps to
-    /// the loop at `target`, unless the stage's formula is worth trying.
+    /// Prepares the loop of a `where` or `with` over the rows in `state`. It checks the bare words
+    /// of `stage` against the rows' columns, and puts an empty list for the results in the register
+    /// after the loop's variable. It then jumps to the loop at `target`, unless the stage's formula
+    /// is worth trying.
     RowsStart { state: Slot, stage: u32, target: u32 },
-    /// Works out the formula of `stage` a block of rows at a time, and if that succeeds, jumps past the loop.
+    /// Evaluates the formula of `stage` on blocks of rows. If that succeeds, it jumps past the loop
+    /// to `target`.
     ByColumn { state: Slot, stage: u32, target: u32 },
-    /// `to =` what the bare word with the index `word` in `stage` means for the present row.
+    /// `to =` the value, for the current row, of bare word number `word` in `stage`.
     GetCell { to: Slot, word: u32, stage: u32 },
-    /// Collects the present row of the `where` whose registers start at `state`.
+    /// Keeps the current row of the `where` whose registers start at `state`.
     Keep { state: Slot },
-    /// Fails if one of the comparisons of `stage` has missed rows for the type of its column.
+    /// Fails if a comparison in `stage` has missed rows because of its column's type.
     CheckComparisons { stage: u32 },
-    /// Leaves in `state` the rows that `stage` has collected.
+    /// Replaces the rows in `state` with the rows that `stage` has kept.
     WhereEnd { state: Slot, stage: u32 },
-    /// Leaves in `state` its rows, with what `stage` has collected as the column called `name`.
+    /// Adds the values that `stage` has collected to the rows in `state`, as the column `name`.
     WithEnd { state: Slot, stage: u32, name: Slot },
 
     /// Starts the stream of `plan` by running `command` on `arguments`, and opens a guard that `Leave` closes.
     OpenStream { command: u16, plan: u32, arguments: OperandRange },
-    /// `to =` what the innermost stream has next. It goes on at the place in `plan` that is for that.
+    /// `to =` the next rows or the result of the innermost stream. It then continues at the
+    /// instruction that `plan` gives for that kind of `StreamEvent`.
     NextBatch { to: Slot, plan: u32 },
-    /// Stands before the `Invoke` of a stage. While the rows come in batches, it gives the batch to the stream's
-    /// stage at `step`, and skips the `Invoke`.
+    /// Precedes the `Invoke` of a stage. While the rows come in batches, it gives the batch to the
+    /// stream's stage number `step`, and skips the `Invoke`.
     TakeBatch { step: u32 },
-    /// Hands the stream the `rows` that have come through its stages. It jumps back for the next batch, unless
-    /// the stream gives the rows back to be used.
+    /// Hands the stream the `rows` that have passed through its stages. It jumps back for the next
+    /// batch, unless the stream returns the rows for the following code to use.
     Deliver { rows: Slot, plan: u32 },
 
     /// `to =` a list of `items`.
     NewList { to: Slot, items: OperandRange },
-    /// `to =` a record with the names of `shape`, and an operand for each from `first_operand` on.
+    /// `to =` a record with the field names of `shape`. The values are consecutive operands,
+    /// starting at `first_operand`.
     NewRecord { to: Slot, shape: u32, first_operand: u32 },
-    /// `to =` the text of all the `parts`. If the first is `to` itself and is text, it grows in place.
+    /// `to =` the `parts` joined as text. If the first part is `to` itself and holds text, that
+    /// text grows in place.
     Concat { to: Slot, parts: OperandRange },
-    /// Adds `item` at the end of `list`, or fails and leaves that as it was.
+    /// Appends `item` to `list`. On failure, the list is unchanged.
     Append { list: Slot, item: Slot },
     /// `to = whole.key`.
     GetIndex { to: Slot, whole: Slot, key: Slot },
@@ -154,21 +167,23 @@ pub(super) enum Instruction {
     Show { value: Slot },
     /// Makes the code `body` the definition of `procedure`.
     Define { procedure: u32, body: u32 },
-    /// Calls `procedure`. Its `count` arguments are in the registers from `first` on, which become its own,
-    /// and its result is left in `first`. If `is_used`, it is an error for there to be no result.
+    /// Calls `procedure`. Its `count` arguments are in the registers starting at `first`, which
+    /// become the procedure's first registers. The result is left in `first`. If `is_used`, it is
+    /// an error for there to be no result.
     Call { is_used: bool, procedure: u32, first: Slot, count: u32 },
-    /// Ends a procedure with `value`, which is nothing unless it `has_result`.
+    /// Returns `value` from a procedure. Without `has_result`, `value` is `Nothing`.
     Return { has_result: bool, value: Slot },
-    /// Ends a top-level statement with `value`, and lets go of the `registers` that it has used.
+    /// Ends a top-level statement with `value`, and empties the `registers` that the statement
+    /// used.
     End { value: Slot, registers: u32 },
 
-    /// Opens a block of the kind `guard`, which uses `register`. A failure that the block catches empties
-    /// the registers after that one, and goes on at `target`.
+    /// Opens a block of the kind `guard`, which uses `register`. If the block catches a failure,
+    /// the registers after `register` are emptied and execution continues at `target`.
     Enter { guard: Guard, register: Slot, target: u32 },
     /// Closes the innermost block that `Enter` has opened.
     Leave,
-    /// Fails as an assertion. The registers from `first` on are its left side and its right side, if it
-    /// `has_sides`, and its message, if it `has_message`.
+    /// Raises a failed assertion. The three registers from `first` hold its left and right sides,
+    /// if it `has_sides`, and its message, if it `has_message`.
     FailAssertion { has_sides: bool, has_message: bool, first: Slot },
     /// Fails with `error`, which the resolver or the compiler has made.
     Fail { error: u32 },

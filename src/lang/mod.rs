@@ -1,8 +1,16 @@
-//! The language by itself.
+//! The language: its syntax, checks, compiler, machine and values.
 //!
-//! `syntax` parses a statement, `resolve` binds its names and checks its types, `lint` finds its slips,
-//! `compile` turns it into `code`, and `vm` runs that. Nothing here knows a domain, a store, a file or a terminal:
-//! commands come from a `Vocabulary`, and every effect goes through a `Host`.
+//! `syntax` parses a statement, `resolve` binds its names and checks its types, and `lint` finds
+//! likely mistakes. `compile` then turns the statement into `Code`, which `vm` runs.
+//!
+//! These invariants must hold:
+//!
+//! - Nothing here knows a domain, a store, a file or a terminal. Commands come from a `Vocabulary`,
+//!   and every effect goes through a `Host`.
+//! - No optimisation is visible. With `Mode::is_plain`, a program prints the same output and leaves
+//!   the same variables and state.
+//! - Errors come from the general form of an instruction. A short cut or a formula either gives the
+//!   same result or leaves the work to the general form.
 
 mod code;
 mod compile;

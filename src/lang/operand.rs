@@ -3,7 +3,7 @@
 use crate::text::source::Span;
 use std::fmt;
 
-/// Where an instruction finds a value, or puts one.
+/// A register or a constant: where an instruction reads a value or, for a register, writes one.
 #[derive(Clone, Copy, PartialEq, Eq)]
 pub(super) struct Slot(u32);
 
@@ -16,8 +16,8 @@ impl Slot {
         Self(register as u32)
     }
 
-    /// A register that is read once. Reading empties it, or it would go on sharing a list that
-    /// could otherwise be changed in place.
+    /// A register that is read once. Reading empties it, so that it does not keep sharing a list
+    /// that could otherwise be changed in place.
     pub fn temporary(register: usize) -> Self {
         Self(register as u32 | Self::TEMPORARY)
     }
@@ -43,7 +43,7 @@ impl Slot {
         Self(self.0 & !Self::TEMPORARY)
     }
 
-    /// The register that is `count` further on.
+    /// The register `count` places after this one.
     pub fn after(self, count: u32) -> Self {
         Self(self.0.wrapping_add(count))
     }
@@ -62,8 +62,8 @@ impl fmt::Debug for Slot {
     }
 }
 
-/// One of the values of an instruction that takes any number of them. A long script is mostly
-/// these, so they are kept small.
+/// One operand of an instruction that takes any number of them. The code of a long script is mostly
+/// operands, so the struct is kept small.
 #[derive(Clone, Copy)]
 pub(super) struct Operand {
     pub slot: Slot,

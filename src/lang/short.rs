@@ -1,17 +1,17 @@
-//! Short cuts, which `vm/quick.rs` takes in place of the instructions of loops and procedures.
+//! Short cuts: fast forms of instructions, which `vm/quick.rs` runs in loops and procedures.
 //!
-//! A short cut has the same index as its instruction, and covers only the commonest case, such as two
-//! integers. In any other case it does nothing, and the instruction runs. So no short cut makes an error,
-//! and plain mode has none. What the instruction would find out each time, such as which operands are
-//! constants, is settled here once.
+//! A short cut has the same index as its instruction, and covers only the commonest case, such as
+//! two integers. In any other case it does nothing, and the instruction runs. So no short cut
+//! raises an error, and plain mode can do without them. Facts that the instruction checks on every
+//! run, such as which operands are constants, are settled once when the short cut is chosen.
 
 use super::value::ops::Op;
 
-/// The number of a register. An instruction that uses a higher one has no short cut, and in return no
-/// short cut has to check its bounds.
+/// The number of a register. An instruction that uses a register above 255 has no short cut. In
+/// return, no short cut needs a bounds check.
 pub(super) type Register = u8;
 
-/// A variable.
+/// The variable at the start of a path.
 #[derive(Clone, Copy, Debug)]
 pub(super) enum Root {
     Register(Register),
@@ -33,11 +33,12 @@ pub(super) enum ShortValue {
     Constant(u16),
 }
 
-/// The operands mean what those of the instruction do. `spends` says that the operand is a temporary.
+/// Each operand means the same as in the instruction. `spends` says that the register being read is
+/// a temporary, which must be emptied.
 #[rustfmt::skip]
 #[derive(Clone, Copy, Debug)]
 pub(super) enum Short {
-    /// There is no short cut.
+    /// The instruction has no short cut.
     None,
     Copy { to: Register, from: ShortValue },
     /// `Move` from a temporary.
@@ -49,10 +50,11 @@ pub(super) enum Short {
     /// `Load`, for a path of one step or of two.
     Load1 { to: Register, root: Root, part: ShortStep },
     Load2 { to: Register, root: Root, parts: [ShortStep; 2] },
-    /// `SetIndex` and `SetField`, for a plain value in place of another.
+    /// `SetIndex` and `SetField`, where one plain value replaces another.
     SetIndex { whole: Register, key: Register, value: ShortValue },
     SetField { whole: Register, field: u16, value: ShortValue },
-    /// `Store`, for a plain value in place of another, by the number of steps.
+    /// `Store`, where one plain value replaces another. The digit is the number of steps in the
+    /// path.
     Store0 { root: Root, value: ShortValue },
     Store1 { root: Root, part: ShortStep, value: ShortValue },
     Store2 { value: Register, root: Root, parts: [ShortStep; 2] },
@@ -67,12 +69,13 @@ pub(super) enum Short {
     Multiply { to: Register, a: Register, b: Register },
     Divide { to: Register, a: Register, b: Register },
     Remainder { to: Register, a: Register, b: Register },
-    /// `Binary`, for a number and a constant integer, which for a division is above zero.
+    /// `Binary`, for a number and a constant integer. A divisor is above zero.
     AddInt { to: Register, a: Register, b: i64 },
     MultiplyInt { to: Register, a: Register, b: i64 },
     DivideInt { to: Register, a: Register, b: u32 },
     RemainderInt { to: Register, a: Register, b: u32 },
-    /// The same for `2 ^ power`, where a shift or a mask takes a tenth of the time of a division.
+    /// Division and remainder by a power of two. A shift or a mask takes a tenth of the time of a
+    /// division.
     DivideByPower { to: Register, a: Register, power: u8 },
     RemainderByPower { to: Register, a: Register, mask: i64 },
     /// `Binary`, for a number and a constant decimal.
@@ -82,19 +85,20 @@ pub(super) enum Short {
 
     Jump { target: u32 },
     JumpIf { when: bool, value: Register, target: u32 },
-    /// `Compare`, for integers in two registers. Each jumps if its own name is true of them.
+    /// `Compare`, for integers in two registers. Each jumps if the relation that it names is true.
     Less { a: Register, b: Register, target: u32 },
     LessOrEqual { a: Register, b: Register, target: u32 },
     Equal { a: Register, b: Register, target: u32 },
     Unequal { a: Register, b: Register, target: u32 },
-    /// The same, for an integer and a constant.
+    /// `Compare`, for an integer in a register and a constant integer.
     LessThanInt { a: Register, b: i64, target: u32 },
     MoreThanInt { a: Register, b: i64, target: u32 },
     EqualToInt { a: Register, b: i64, target: u32 },
     UnequalToInt { a: Register, b: i64, target: u32 },
-    /// `Binary` and the `Compare` after it, which together jump if `a % divisor == rest` is `when`.
+    /// A `Binary` and the `Compare` after it, fused. Jumps if `(a % divisor == rest) == when`.
     HasRemainder { when: bool, a: Register, divisor: u32, rest: u32, target: u32 },
-    /// `Compare`, which jumps if whether `a` is equal to a constant that is no number is `when`.
+    /// `Compare` with the constant number `b`, which is not an integer. Jumps if the result of `==`
+    /// is `when`.
     EqualToConstant { when: bool, spends: bool, a: Register, b: u16, target: u32 },
 
     RangeStart { state: Register, target: u32 },
@@ -102,9 +106,10 @@ pub(super) enum Short {
     ListNext { state: Register, target: u32 },
     /// `Show`, which has nothing to do if the value is nothing.
     Show { value: Register },
-    /// `Call`, if it gives every parameter. `next` is the index of the instruction after it.
+    /// `Call`, if the call gives every parameter. `next` is the index of the instruction to return
+    /// to.
     Call { first: Register, count: u8, procedure: u32, next: u32 },
-    /// `Return`, which lets go of only the first `variables` registers.
+    /// `Return`, which empties only the first `variables` registers.
     Return { has_result: bool, variables: Register, value: ShortValue },
 }
 

@@ -1,4 +1,4 @@
-//! Choosing the short cut for each instruction of some code.
+//! Chooses the short cut for each instruction.
 
 use super::code::{Code, Home, PathStep, Place};
 use super::instruction::Instruction;
@@ -23,7 +23,8 @@ impl Code {
         }
     }
 
-    /// The second instruction keeps its own short cut, for the case that this one does not cover.
+    /// A short cut that fuses the instruction at `index` with the next. The second instruction
+    /// keeps its own short cut, for the cases that the fused form does not cover.
     fn short_cut_of_two(&self, index: usize) -> Option<Short> {
         let whole = |slot| {
             if let &Value::Int(int) = self.constant(slot)? { u32::try_from(int).ok() } else { None }
@@ -54,7 +55,7 @@ impl Code {
     }
 
     fn short_cut(&self, index: usize) -> Option<Short> {
-        // A loop's three registers must all be in reach.
+        // All three of a loop's registers must fit in a `Register`.
         let state_of = |state: Slot| register(state.after(2)).and(register(state));
         Some(match self.instructions[index] {
             Instruction::Move { to, from } => match self.constant(from) {
@@ -128,7 +129,8 @@ impl Code {
             Instruction::Compare { op, when, a, b, target } => {
                 self.comparison(op, when, a, b, target)?
             }
-            // A `while` that starts with a comparison makes that again at its end, which spares it a jump.
+            // If a `while` starts with a comparison, repeat the comparison at the end of the loop.
+            // That saves a jump on each turn.
             Instruction::Loop { target } => match self.instructions[target as usize] {
                 Instruction::Compare { op, when, a, b, target: exit }
                     if exit as usize == index + 1
@@ -209,7 +211,8 @@ impl Code {
         target: u32,
     ) -> Option<Short> {
         use Op::*;
-        // Among integers, a comparison is false just where its opposite is true.
+        // Fold `when` into the operator. For integers, a comparison is false exactly when its
+        // opposite is true.
         let op = match (op, when) {
             (Equal, true) | (NotEqual, false) => Equal,
             (NotEqual, true) | (Equal, false) => NotEqual,

@@ -1,10 +1,11 @@
-//! What the language knows of a pipeline that starts with `open`.
+//! The types that describe a stream, which is a pipeline that starts with `open`.
 //!
-//! Such a pipeline is compiled as a loop, whose stages take a large file a batch at a time. A stream is not
-//! a `Value`: a value can be read twice and in any order, so it would have to be collected at once, and its
-//! errors would surface wherever it was first used. Here the loop ends before the pipeline gives its value.
+//! Such a pipeline is compiled as a loop, whose stages take a large file a batch at a time. A
+//! stream is not a `Value`. A value can be read twice and in any order, so it would have to be
+//! collected at once, and its errors would surface wherever it was first used. Here the loop ends
+//! before the pipeline gives its value.
 //!
-//! The host owns the stream (`session/stream.rs`), and tells the machine where to go on.
+//! The host owns the stream (`session/stream.rs`), and tells the machine where to continue.
 
 use super::value::Value;
 use ecow::EcoString;
@@ -12,47 +13,48 @@ use ecow::EcoString;
 /// How a command takes part in a stream.
 #[derive(Clone, Copy, Default, PartialEq, Eq)]
 pub enum InStream {
-    /// It needs all of its rows at once.
+    /// The command needs all of its rows at once.
     #[default]
     Collects,
-    /// It starts one.
+    /// The command starts a stream.
     Opens,
-    /// It can be run on each batch by itself.
+    /// The command can run on each batch independently.
     Repeats,
-    /// It passes batches on, and remembers something of those that have gone by.
+    /// The command passes batches on, and keeps some state about the earlier batches.
     Filters,
-    /// It takes batches, and gives one value in the end.
+    /// The command consumes batches, and gives one value at the end.
     Folds,
-    /// It folds, and gives only the first rows.
+    /// Like `Folds`, for a command that gives only the first rows.
     TakesFirst,
-    /// It folds if only its first rows are taken.
+    /// The command folds if the next stage takes only its first rows, and otherwise collects.
     Sorts,
 }
 
-/// Which of its columns a stage needs the values of.
+/// Which columns of its input a stage needs the values of.
 #[derive(Clone, Copy, Default, PartialEq, Eq)]
 pub enum Reach {
     #[default]
     All,
-    /// Those that its arguments name. Its result has no others.
+    /// The stage needs the columns that its arguments name, and its result has no others.
     Named,
-    /// Those that its arguments name, and it passes the others on.
+    /// The stage needs the columns that its arguments name, and passes the others on.
     Passes,
-    /// The same, but with no column named it needs them all.
+    /// Like `Passes`, but the stage needs every column if its arguments name none.
     PassesIfNamed,
 }
 
 /// The columns whose values a pipeline needs.
 #[derive(Clone, Default)]
 pub struct Needs {
-    /// None if it needs them all.
+    /// The words that name the needed columns, or None if every column is needed.
     pub words: Option<Vec<EcoString>>,
-    /// Whether it matters which fields each row has, even among those that are not needed.
+    /// Whether it matters which fields each row has, even fields whose values are not needed.
     pub is_strict: bool,
 }
 
 impl Needs {
-    /// A word may be a path such as `car.make`, or the `ours=theirs` of a lookup.
+    /// Whether `column` is needed. A word also counts if it is a path into the column, such as
+    /// `car.make`, or the `ours=theirs` of a lookup.
     pub fn has(&self, column: &str) -> bool {
         let names_it = |word: &EcoString| {
             word.strip_prefix(column)
@@ -77,38 +79,40 @@ pub struct StreamPlan {
     pub needs: Needs,
     /// Whether no stage of the stream can leave rows out.
     pub keeps_all_rows: bool,
-    /// Whether the last stage of the stream folds.
+    /// Whether the stream's last stage folds.
     pub ends_in_fold: bool,
-    /// Whether that fold is the only stage, so that nothing needs the rows which it does not.
+    /// Whether the stream has exactly one stage. If that stage is a fold that is full, nothing
+    /// needs the remaining rows.
     pub has_one_stage: bool,
-    /// How many rows the stage after a sort takes.
+    /// If the stream ends in a sort, how many rows the following stage takes.
     pub rows_taken: Option<usize>,
-    /// Whether a `for` goes through the rows.
+    /// Whether a `for` loop goes through the rows.
     pub is_looped: bool,
-    /// The fields that the loop reads by name.
+    /// The fields that the `for` loop reads by name.
     pub fields: Vec<EcoString>,
-    /// Whether the stages would give the same rows again while that loop is running.
+    /// Whether the stages would give the same rows if they ran again during the `for` loop.
     pub can_repeat: bool,
-    /// The procedures that the stages call. The rows flow only if none of them has effects.
+    /// The procedures that the stages call. The rows come in batches only if none of these has
+    /// effects.
     pub(super) procedures: Vec<u32>,
-    /// The first register that a failed turn leaves in an unknown state.
+    /// The first register that a failed batch leaves in an unknown state.
     pub(super) register: usize,
-    /// The instructions that take the next batch, that start the last stage, that follow the stages, and
-    /// that follow any loop.
+    /// Four instruction indexes, in order: the `NextBatch`, the start of the last stage, the first
+    /// instruction after the stages, and the first after any `for` loop.
     pub(super) next: u32,
     pub(super) last_stage: u32,
     pub(super) end: u32,
     pub(super) exit: u32,
 }
 
-/// What a stream has for the machine.
+/// What a stream gives the machine next.
 pub enum StreamEvent {
     /// Rows for the first stage.
     Batch(Value),
-    /// All the rows for the last stage, which could not take them in batches after all.
+    /// All the rows for the last stage, which turned out to be unable to take them in batches.
     Collected(Value),
-    /// What the stages have come to.
+    /// The result of all the stages.
     Result(Value),
-    /// A loop has had all the rows.
+    /// The `for` loop has had all the rows.
     Exit,
 }
