@@ -1,9 +1,10 @@
-//! Assignments.
+//! Compiles assignments, in place where that is safe.
 //!
-//! Where the value is made by applying steps to the target's own, as in `$a = ($a | append 1 | f)`,
-//! the target lets go of its value, and the steps then change that without a copy. So the steps' other
-//! operands must not read the target after that. They are all worked out first, where that can make no
-//! difference. Otherwise each waits for its own step, and if one names the target, the value is copied.
+//! Some assignments apply steps to the target's own value, as in `$a = ($a | append 1 | f)`. The
+//! value is then taken out of the target, so that the steps can change it without a copy. The
+//! steps' other operands must not read the target while it is empty. So they are all evaluated
+//! first, if that order cannot be observed. Otherwise each operand is evaluated just before its own
+//! step, and the value is copied if any of those operands may read the target.
 
 use super::expression::Operands;
 use super::{Compiler, add};
@@ -17,7 +18,7 @@ use crate::lang::value::ops::Op;
 use crate::text::source::Span;
 use std::slice;
 
-/// One thing that is done to the value, with its other operands.
+/// One step that is applied to the target's value, with the step's other operands.
 struct Update<'e, 'a> {
     action: UpdateKind<'e, 'a>,
     operands: &'e [Expr<'a>],
@@ -124,7 +125,8 @@ impl Compiler<'_> {
         self.scope.free(mark);
     }
 
-    /// What a procedure returns. That is the last use of any of its variables.
+    /// Compiles the value of a `return`. This is the last use of any local variable, so the value
+    /// may be built in place in one.
     pub(super) fn last_value(&mut self, value: &Expr) -> Slot {
         let mut steps = Vec::new();
         let start = self.unfold(value, &mut steps);
@@ -142,7 +144,8 @@ impl Compiler<'_> {
         self.operand(value)
     }
 
-    /// Lists the steps that could work in place, in order, and gives what they start from.
+    /// Adds to `steps`, in order, the steps of `value` that could work in place. Returns the
+    /// expression that they start from.
     fn unfold<'e, 'a>(&self, value: &'e Expr<'a>, steps: &mut Vec<Update<'e, 'a>>) -> &'e Expr<'a> {
         let may_change = |call: &CallExpr| {
             matches!(call.name.binding, Binding::Procedure(_))
@@ -186,8 +189,10 @@ impl Compiler<'_> {
         start
     }
 
-    /// Whether no step can change what a later step's operands give, or keep them from having their effects.
-    /// A step that only adds fails for nothing but a wrong type or a limit, and does not count.
+    /// Whether all the steps' operands can be evaluated before the first step. That is so if no
+    /// step can change the value of a later operand, or fail before a later operand has its
+    /// effects. A step that only appends is ignored, since it fails only for a wrong type or a
+    /// limit.
     fn can_start_with_operands(&self, steps: &[Update]) -> bool {
         let is_fixed = |operand: &Expr| {
             !operand.any(&mut |part| match &part.node {
@@ -242,7 +247,8 @@ impl Compiler<'_> {
         change
     }
 
-    /// Applies `steps` to the register `value`, which is the target itself or came from `place`.
+    /// Applies `steps` to the register `value`. The register was loaded from `place`, or is the
+    /// target itself if `place` is None.
     fn apply(&mut self, steps: &[Update], value: Slot, place: Option<u32>, span: Span) {
         let early = if self.can_start_with_operands(steps) { steps.len() } else { 1 };
         let operands = |this: &mut Self, index: usize| {
@@ -258,7 +264,8 @@ impl Compiler<'_> {
         }
     }
 
-    /// `value` and then the step's own operands, with a copy of any variable that may change before the step.
+    /// Compiles the operands of `step`: `value` first, then the step's own. A variable that may
+    /// change before the step runs is copied.
     fn step_operands(
         &mut self,
         step: &Update,
@@ -316,7 +323,8 @@ impl Compiler<'_> {
         self.scope.free(mark);
     }
 
-    /// Works out the keys, which must stay as they are until after any `value`.
+    /// Compiles the keys of `path`, and returns the index of the new `Place`. A key is copied if
+    /// evaluating a later key or `value` could change it.
     pub(super) fn place<'a>(
         &mut self,
         variable: Home,
@@ -355,7 +363,8 @@ impl Compiler<'_> {
         self.emit(instruction, span);
     }
 
-    /// Only `Store` tells a transaction, or ends a `Take`.
+    /// Emits the assignment to `place`. `is_watched` forces a `Store`, the only instruction that
+    /// records a change for a transaction or ends a `Take`.
     fn store(&mut self, place: u32, value: Slot, is_watched: bool, span: Span) {
         let Place { variable, steps, .. } = &self.code.tables.places[place as usize];
         let instruction = match (*variable, &steps[..]) {
@@ -372,13 +381,13 @@ impl Compiler<'_> {
     }
 }
 
-/// It is enough that `start` is the same variable: whether it is the very value that the target
-/// holds is seen when it runs.
+/// Whether `start` reads the same variable as `target`, by any path. That is enough, because `Take`
+/// checks at run time that the target holds the very value that was read.
 fn reads(start: &Expr, target: &Name) -> bool {
     matches!(&start.node, ExprKind::Variable(read) if read.name.binding == target.binding)
 }
 
-/// Whether `expr` is plainly a number, which no text or list can be added to.
+/// Whether `expr` is certainly a number, so that adding it cannot grow text or a list.
 fn is_number(expr: &Expr) -> bool {
     match &expr.node {
         ExprKind::Literal(Literal::Int(_) | Literal::Decimal(_)) | ExprKind::Negate(_) => true,

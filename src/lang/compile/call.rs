@@ -1,4 +1,4 @@
-//! Calls of commands and procedures, and pipelines of them.
+//! Compiles calls of commands and procedures, and pipelines of them.
 
 use super::expression::Operands;
 use super::{Compiler, add};
@@ -9,7 +9,8 @@ use crate::lang::syntax::ast::{Binding, CallExpr, Expr, ExprKind, Stage};
 use crate::text::source::Span;
 
 impl Compiler<'_> {
-    /// A statement that is only a value. Gives its slot, unless a command has sent it to `outlet`.
+    /// Compiles a statement that is only a value. Returns the value's slot, or None if a command
+    /// sends its result straight to `outlet`.
     pub(super) fn result_of(&mut self, expr: &Expr, outlet: Outlet) -> Option<Slot> {
         if !matches!(expr.node, ExprKind::Call(_) | ExprKind::Pipeline(_)) {
             return Some(self.operand(expr));
@@ -18,7 +19,8 @@ impl Compiler<'_> {
         (!self.calls(expr, outlet, to)).then_some(to)
     }
 
-    /// Tells whether a command makes the result. Anything else leaves it in `to`.
+    /// Compiles a call or a pipeline. Returns true if a command produces the result and sends it to
+    /// `outlet`. Otherwise the result is left in `to`.
     pub(super) fn calls(&mut self, expr: &Expr, outlet: Outlet, to: Slot) -> bool {
         let pipeline = match &expr.node {
             ExprKind::Pipeline(pipeline) => pipeline,
@@ -69,7 +71,8 @@ impl Compiler<'_> {
         }
     }
 
-    /// `piped` is the last register in use, and becomes the first argument.
+    /// Compiles one call, and returns whether it calls a command. Any `piped` value becomes the
+    /// first argument, and must be in the last register in use.
     fn call(
         &mut self,
         mut piped: Option<Slot>,
@@ -118,7 +121,7 @@ impl Compiler<'_> {
         is_command
     }
 
-    /// `given` has an operand for each of the call's parameters.
+    /// Emits the call of a command. `given` has an operand for each of `call.parameters`.
     pub(super) fn invoke(
         &mut self,
         call: &CallExpr,
@@ -142,7 +145,8 @@ impl Compiler<'_> {
         if !self.scope.stages.is_empty() {
             outlet = Outlet::Cell;
         }
-        // In `where` and `with`, a command without effects is only a part of a formula.
+        // In `where` and `with`, a command without effects is just part of an expression, so it is
+        // not traced.
         if self.mode.is_traced
             && (outlet != Outlet::Cell || self.vocabulary.signature(id).has_effects())
         {
@@ -151,7 +155,7 @@ impl Compiler<'_> {
         self.emit(Instruction::Invoke { outlet, command, to, arguments }, span);
     }
 
-    /// The place of a call's command in the code's table of them.
+    /// The index of the call's command in `Code::commands`, where it is added if necessary.
     pub(super) fn command_index(&mut self, call: &CallExpr) -> Option<u16> {
         let Binding::Command(id) = call.name.binding else { return None };
         let commands = &mut self.code.commands;

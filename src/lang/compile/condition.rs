@@ -1,4 +1,4 @@
-//! Expressions that only decide where to jump.
+//! Compiles conditions, which produce jumps and no value.
 
 use super::{Compiler, Jumps};
 use crate::lang::instruction::Instruction;
@@ -6,7 +6,7 @@ use crate::lang::syntax::ast::{Branch, Chain, Expr, ExprKind};
 use crate::lang::value::ops::Op;
 
 impl Compiler<'_> {
-    /// Tests a condition, and gives the jumps that are taken if it is `when`.
+    /// Compiles `test`, and returns the jumps that are taken if its value is `when`.
     pub(super) fn jumps_if(&mut self, test: &Expr, when: bool) -> Jumps {
         let mark = self.scope.mark();
         let instruction = match &test.node {
@@ -47,7 +47,7 @@ impl Compiler<'_> {
         Instruction::Compare { op, when, a, b: self.operand(right), target: 0 }
     }
 
-    /// An `if`, be it a statement or a value.
+    /// Compiles an `if`, as a statement or as a value. `compile` emits the body of one branch.
     pub(super) fn choice<Body>(
         &mut self,
         branches: &[Branch<Body>],

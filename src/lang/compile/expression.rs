@@ -1,4 +1,4 @@
-//! Expressions whose value is wanted.
+//! Compiles expressions that produce a value.
 
 use super::{Compiler, add};
 use crate::error::Error;
@@ -13,7 +13,8 @@ use smallvec::SmallVec;
 pub(super) type Operands = SmallVec<[Operand; 8]>;
 
 impl Compiler<'_> {
-    /// Where the value is: a constant, a variable's own register, or a new temporary.
+    /// Compiles `expr`, and returns where its value is: a constant, the register of a variable or
+    /// an invariant, or a new temporary.
     pub(super) fn operand(&mut self, expr: &Expr) -> Slot {
         match expr.node {
             ExprKind::Literal(literal) => self.constant(literal),
@@ -37,7 +38,8 @@ impl Compiler<'_> {
         }
     }
 
-    /// Unless `to` is a temporary, only the last instruction to run writes to it.
+    /// Compiles `expr` into the register `to`. Unless `to` is a temporary, only the last
+    /// instruction to run writes to it.
     pub(super) fn value_into(&mut self, expr: &Expr, to: Slot) {
         let span = expr.span;
         let mark = self.scope.mark();
@@ -120,12 +122,13 @@ impl Compiler<'_> {
         self.copy(to, from, value.span);
     }
 
-    /// Whether working out `expr` may run statements, which could assign to any global.
+    /// Whether evaluating `expr` may run statements, which could assign to any global.
     pub(super) fn runs_code(&self, expr: &Expr) -> bool {
         expr.calls(&|call| !matches!(call.name.binding, Binding::Command(id) if !self.vocabulary.signature(id).calls_back))
     }
 
-    /// `slot`, or a copy if it is a variable that `later` could assign to before it is read.
+    /// Returns a slot whose value survives the evaluation of `later`. That is `slot` itself, or a
+    /// copy if `slot` is a borrowed global that `later` could assign to.
     pub(super) fn held_across(&mut self, slot: Slot, later: &Expr) -> Slot {
         if self.is_borrowed(slot) && self.runs_code(later) {
             self.copied(slot, later.span)
@@ -144,7 +147,8 @@ impl Compiler<'_> {
         if slot.is_constant() { self.copied(slot, span) } else { slot }
     }
 
-    /// Works out several values in order, for one instruction.
+    /// Compiles the operands of one instruction, in order. A borrowed global is copied if a later
+    /// operand could assign to it.
     pub(super) fn operands<'e, 'a: 'e>(
         &mut self,
         exprs: impl ExactSizeIterator<Item = &'e Expr<'a>> + DoubleEndedIterator + Clone,
@@ -185,7 +189,7 @@ impl Compiler<'_> {
     fn record(&mut self, fields: &[(&str, Expr)], span: Span, to: Slot) {
         let first_operand =
             self.operand_range(fields.iter().map(|(_, value)| value), Self::operand).start;
-        // The rows of a table that is written out share their names.
+        // Reuse a recent shape, so that the rows of a table literal share their names.
         let names = || fields.iter().map(|(name, _)| *name);
         let shapes = &mut self.code.tables.shapes;
         let mut recent = (0..shapes.len()).rev().take(8);
@@ -204,7 +208,8 @@ impl Compiler<'_> {
         to: Slot,
     ) {
         let home = self.home(name);
-        // Holding the parts on the way costs more than the steps themselves.
+        // Use one `Load` for the whole path. Holding each intermediate part in a register costs
+        // more than the steps themselves.
         if path.len() > usize::from(matches!(home, Home::Register(_)))
             && !in_text
             && !path.iter().any(|step| self.runs_code(step))

@@ -1,4 +1,4 @@
-//! The expression of a `where` or `with` as a `Formula`.
+//! Compiles the expression of a `where` or `with` to a `Formula`.
 
 use super::Compiler;
 use crate::lang::Effects;
@@ -9,11 +9,12 @@ use crate::lang::syntax::ast::{Binding, Branch, CallExpr, Chain, Expr, ExprKind,
 use crate::lang::value::ops::Op;
 use std::iter;
 
-/// A formula is worked out by recursion.
+/// The limit on the parts of a formula, which is evaluated by recursion.
 const MOST_PARTS: usize = 100;
 
 impl Compiler<'_> {
-    /// Whether it has only operators, built-in functions, columns, and values that are the same in every row.
+    /// Whether `expr` can be a formula. It may have only operators, built-in functions, columns,
+    /// and values that are the same in every row.
     pub(super) fn is_formula(&self, expr: &Expr) -> bool {
         let is_function = |call: &CallExpr| matches!(call.name.binding, Binding::Command(id) if self.vocabulary.signature(id).on_cells.is_some());
         let has_effects = |call: &CallExpr| !matches!(call.name.binding, Binding::Command(id) if self.vocabulary.signature(id).effects() != Effects::Any);
@@ -22,7 +23,8 @@ impl Compiler<'_> {
             let Some(part) = waiting.pop() else { return !expr.calls(&has_effects) };
             match &part.node {
                 ExprKind::Column(_) | ExprKind::ColumnOrWord(_) => {}
-                // Such a part is compiled twice, which stages in stages would multiply.
+                // A constant part is compiled twice, for the formula and for the loop. With nested
+                // stages, the code would double at each level.
                 _ if !varies(part) && part.any(&mut |it| matches!(&it.node, ExprKind::Pipeline(it) if it.steps.iter().any(|it| matches!(it, Stage::Rows(_))))) => return false,
                 _ if !varies(part) => {}
                 ExprKind::Not(inner) | ExprKind::Negate(inner) => waiting.push(inner),
@@ -32,7 +34,7 @@ impl Compiler<'_> {
                 ExprKind::If(branches @ [.., Branch { test: None, .. }]) => {
                     waiting.extend(branches.iter().flat_map(|it| it.test.iter().chain([&it.body])));
                 }
-                // In text, a path after a plain value means something else.
+                // In text, a path after a plain value is joined on, as in `"$name.csv"`.
                 ExprKind::Text(parts) if parts.iter().all(|it| !matches!(&it.node, ExprKind::Variable(it) if !it.path.is_empty())) => waiting.extend(parts.iter()),
                 ExprKind::Member(Chain { first, steps }) => waiting.extend(steps.iter().chain([first])),
                 ExprKind::Call(call) if is_function(call) => waiting.extend(call.arguments.iter()),
@@ -51,8 +53,10 @@ impl Compiler<'_> {
         false
     }
 
-    /// Gives the jump past the loop. What is the same in every row is worked out first. That may fail
-    /// where no row would have come to it, so a failure only leaves the work to the loop.
+    /// Emits the attempt to run the stage as a formula, and returns the jump past the row loop.
+    ///
+    /// The parts that are the same in every row are evaluated first. One of them may fail though no
+    /// row would have reached it, so a failure only falls back to the loop.
     pub(super) fn by_column(&mut self, value: &Expr, state: Slot, stage: u32) -> u32 {
         let (mark, span) = (self.scope.mark(), value.span);
         let register = self.scope.temporary();
@@ -138,12 +142,13 @@ impl Compiler<'_> {
     }
 }
 
-/// Whether an expression reads a cell. One that is marked as invariant reads only the cells of its own stages.
+/// Whether `expr` reads a cell of the current row. An `Invariant` does not, since it reads only the
+/// cells of the stages inside it.
 fn varies(expr: &Expr) -> bool {
     match expr.node {
         ExprKind::Column(_) | ExprKind::ColumnOrWord(_) => true,
         ExprKind::Invariant(..) => false,
-        // An `outer` inside a pipeline may be this stage's own row.
+        // An `outer` inside a nested pipeline may refer to this stage's row.
         ExprKind::Pipeline(_) if expr.any(&mut |part| matches!(part.node, ExprKind::Outer(..))) => {
             true
         }

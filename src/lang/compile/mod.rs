@@ -1,6 +1,17 @@
-//! From a resolved tree to `Code`.
+//! Compiles a resolved syntax tree to `Code`.
 //!
-//! Registers are handed out as a stack: variables first, then the values being worked out.
+//! These invariants must hold:
+//!
+//! - Registers are allocated as a stack: variables first, then intermediate values. The first
+//!   `BORROWED` registers of a top-level statement are reserved for borrowed globals.
+//! - A temporary is emptied when it is read, so that it never keeps a list shared.
+//! - A variable's register is written only by the last instruction of the expression that is
+//!   assigned to it, so a failure on the way leaves the variable unchanged. `assignment` has the
+//!   rules for changing a value in place.
+//! - A borrowed global that is an operand is copied if code that runs before its use could assign
+//!   to it.
+//! - `break`, `continue` and `return` emit a `Leave` for each guard that they jump out of.
+//! - Plain mode turns off every optimisation, and a program behaves the same either way.
 
 mod assignment;
 mod call;
@@ -32,30 +43,31 @@ use std::sync::Arc;
 /// Jumps whose target is not yet known.
 type Jumps = SmallVec<[u32; 4]>;
 
-/// Past this many constants, those that come again are shared.
+/// Once the code has this many constants, a repeated constant is stored only once.
 const FEW_CONSTANTS: usize = 256;
 const REMEMBERED: usize = 1 << 16;
 
-/// The compiling of one top-level statement or procedure. All that outlasts it is in the `Code`.
+/// The state for compiling one top-level statement or procedure. Anything that must last longer is
+/// kept in the `Code`.
 pub struct Compiler<'c> {
     vocabulary: &'c dyn Vocabulary,
     mode: Mode,
     code: &'c mut Code,
     scope: RegisterScope,
-    /// By the start of a statement, the mistake that it must fail with.
+    /// The error that a statement must fail with, keyed by the statement's offset in the source.
     mistakes: HashMap<usize, Error, FixedState>,
     /// The globals that the top-level statement keeps in its first registers.
     borrowed: Vec<(u32, Span)>,
 }
 
-/// Adds to one of the code's tables, and gives the index.
+/// Appends `entry` to one of the code's tables, and returns its index.
 fn add<T>(table: &mut Vec<T>, entry: T) -> u32 {
     table.push(entry);
     (table.len() - 1) as u32
 }
 
 impl<'c> Compiler<'c> {
-    /// Any statements that `code` has must be from `source` too.
+    /// Any statements that `code` already has must come from `source` too.
     pub fn new(
         vocabulary: &'c dyn Vocabulary,
         source: &Arc<Source>,
@@ -70,7 +82,8 @@ impl<'c> Compiler<'c> {
         Self { vocabulary, mode, code, scope, mistakes, borrowed }
     }
 
-    /// Adds a top-level statement, in which `resolve` has found `diagnostics`, and gives its index.
+    /// Compiles a top-level statement, and returns its index. `diagnostics` has the mistakes that
+    /// were found in it.
     pub fn add(&mut self, statement: &Statement, diagnostics: &[Diagnostic]) -> u32 {
         for found in diagnostics.iter().filter(|found| found.problem.is_silent()) {
             self.mistakes
@@ -130,7 +143,7 @@ impl<'c> Compiler<'c> {
         self.emit(Instruction::Jump { target: 0 }, span)
     }
 
-    /// Makes `jumps` lead to the next instruction.
+    /// Points `jumps` at the next instruction to be emitted.
     fn land(&mut self, jumps: impl IntoIterator<Item = u32>) {
         let here = self.here();
         for jump in jumps {
@@ -191,7 +204,8 @@ impl<'c> Compiler<'c> {
         self.copy(to, from, span);
     }
 
-    /// A global that is used in a top-level loop is borrowed, and is then as fast as a local.
+    /// Where the variable `name` is kept. A global that is used in a top-level loop is borrowed as
+    /// a register, which makes it as fast as a local.
     fn home(&mut self, name: &Name) -> Home {
         let (slot, is_declared) = match name.binding {
             Binding::Local(place) => return Home::Register(self.scope.locals[place as usize]),
@@ -209,7 +223,7 @@ impl<'c> Compiler<'c> {
         register.map_or(Home::Global(slot), |register| Home::Register(Slot::variable(register)))
     }
 
-    /// Whether `slot` is a variable that a procedure or a script could assign to.
+    /// Whether `slot` is a borrowed global, which a procedure or a script could assign to.
     fn is_borrowed(&self, slot: Slot) -> bool {
         !slot.is_constant() && slot.index() < self.borrowed.len()
     }

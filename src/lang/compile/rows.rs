@@ -1,4 +1,4 @@
-//! Expressions that are worked out for each row of a table, and their parts that need not be.
+//! Compiles `where` and `with`, and the invariants that a stage or a loop evaluates only once.
 
 use super::{Compiler, add};
 use crate::lang::Effects;
@@ -10,8 +10,9 @@ use crate::lang::value::{ColumnReader, ops::Op};
 use crate::text::source::Span;
 
 impl Compiler<'_> {
-    /// The rows are in `state`, which gets the result, with no register in use above it. In a stream, the
-    /// registers of the invariants start at `lasting`.
+    /// Compiles a `where` or a `with`. `state` holds the rows, receives the result, and must be the
+    /// last register in use. In a stream, `lasting` is the first register of the stage's
+    /// invariants, which keep their values between batches.
     pub(super) fn row_stage(
         &mut self,
         RowStage { name, value, invariants }: &RowStage,
@@ -66,7 +67,8 @@ impl Compiler<'_> {
         };
     }
 
-    /// Has the stage check each column that `value` compares, once its invariants have been worked out.
+    /// Emits a check of each column that `value` compares. The check comes after the loop, when the
+    /// invariants have been evaluated.
     fn check_comparisons(&mut self, value: &Expr, stage: u32) {
         let mut found = Vec::new();
         comparisons(value, &mut found);
@@ -95,7 +97,8 @@ impl Compiler<'_> {
         }
     }
 
-    /// `levels` is as for `ExprKind::Outer`.
+    /// Emits a read of the bare word `name` for the row of the stage that is `levels` stages out.
+    /// Level 0 is the innermost stage.
     pub(super) fn cell(&mut self, levels: u32, name: &str, role: WordRole, span: Span, to: Slot) {
         let Some(&stage) = self.scope.stages.iter().nth_back(levels as usize) else { return };
         let words = &mut self.code.tables.stages[stage as usize].words;
@@ -103,7 +106,8 @@ impl Compiler<'_> {
         self.emit(Instruction::GetCell { to, word, stage }, span);
     }
 
-    /// Gives a loop or a stage the registers for its invariants, which start as nothing.
+    /// Runs `compile` for a loop or a stage, with `count` registers for its invariants. The
+    /// registers start as `Nothing`, and are cleared afterwards.
     pub(super) fn with_invariants(
         &mut self,
         count: u32,
@@ -129,7 +133,8 @@ impl Compiler<'_> {
         self.scope.invariants[self.scope.invariants.len() - 1].after(number)
     }
 
-    /// It is worked out when it is first reached, since that may fail.
+    /// Compiles an invariant, and returns its register. It is evaluated when it is first reached,
+    /// and not before the loop, because evaluating it may fail.
     pub(super) fn invariant(&mut self, number: u32, value: &Expr) -> Slot {
         let register = self.invariant_register(number);
         if self.mode.is_plain {
@@ -140,7 +145,8 @@ impl Compiler<'_> {
         register
     }
 
-    /// Works out `value` into `register`, unless that holds something already.
+    /// Emits code that evaluates `value` into `register`, only if the register still holds
+    /// `Nothing`.
     pub(super) fn once(&mut self, value: &Expr, register: Slot) {
         let nothing = self.constant(Literal::Nothing);
         let is_known = self.emit(
@@ -158,8 +164,8 @@ impl Compiler<'_> {
     }
 }
 
-/// Lists each column that `expr` compares, with the operator, the other side and the place of both. The
-/// comparisons in a pipeline are its own stages' business.
+/// Adds to `found` each column that `expr` compares, with the operator, the other side and the
+/// comparison's span. Nested pipelines are skipped, since their stages check their own.
 fn comparisons<'e, 'a>(expr: &'e Expr<'a>, found: &mut Vec<(&'a str, Op, &'e Expr<'a>, Span)>) {
     match &expr.node {
         ExprKind::Binary(Chain { first, steps: [(op, second)] }) if op.is_comparison() => {

@@ -10,11 +10,11 @@ pub struct RegisterScope {
     /// The first free register.
     next: usize,
     most: usize,
-    /// The first register after all that have been a variable or a part of a loop. Any other register is a
-    /// temporary, which is emptied when it is read.
+    /// One more than the highest register that has held a variable or a loop's state. Every later
+    /// register is a temporary, which is emptied when it is read.
     pub variables: usize,
     pub has_loop: bool,
-    /// The register of each variable in sight.
+    /// The register of each variable in scope, indexed as in `Binding::Local`.
     pub locals: Vec<Slot>,
     pub loops: Vec<OpenLoop>,
     /// For each open loop or stage, the first register of its invariants.
@@ -26,14 +26,15 @@ pub struct RegisterScope {
 
 #[derive(Default)]
 pub struct OpenLoop {
-    /// How many guards were open at its start.
+    /// How many guards were open when the loop started.
     pub guards: usize,
     pub breaks: Jumps,
     pub continues: Jumps,
 }
 
 impl RegisterScope {
-    /// That register is always there, since the result is left in it.
+    /// Starts allocating at `register`. That register always counts as used, because the result is
+    /// left in it.
     pub fn start_at(&mut self, register: usize) {
         self.next = register;
         self.most = register + 1;
@@ -49,7 +50,8 @@ impl RegisterScope {
         Slot::temporary(self.next - 1)
     }
 
-    /// What to give `free` to take back the registers handed out from now on.
+    /// A mark to pass to `free`, which then releases every register that was allocated after this
+    /// call.
     pub fn mark(&self) -> usize {
         self.next
     }
@@ -58,7 +60,8 @@ impl RegisterScope {
         self.next = mark;
     }
 
-    /// A register to work in on the way to `to`, with none in use above it.
+    /// A register for intermediate values on the way to `to`, with no register in use above it. It
+    /// is `to` itself if that is the last temporary.
     pub fn scratch_for(&mut self, to: Slot) -> Slot {
         if to.is_temporary() && to.index() + 1 == self.next { to } else { self.temporary() }
     }

@@ -1,4 +1,4 @@
-//! Statements and blocks.
+//! Compiles statements, blocks and procedures.
 
 use super::scope::OpenLoop;
 use super::stream::Looping;
@@ -100,7 +100,8 @@ impl Compiler<'_> {
             let breaks = self.turns(body, None, Instruction::Loop { target }, span);
             return self.land(exits.into_iter().chain(breaks));
         };
-        // The items are worked out before the loop, so their invariants are those of the one around it.
+        // The items are evaluated before the loop starts, so their invariants belong to the
+        // enclosing loop.
         let own = self.scope.invariants.pop();
         let (source, stages) = match &subject.node {
             ExprKind::Pipeline(Chain { first, steps }) => (first, &steps[..]),
@@ -149,7 +150,8 @@ impl Compiler<'_> {
         }
     }
 
-    /// A loop's body and then `next_turn`, which any `start` jumps to. Gives the jumps of its `break`s.
+    /// Compiles a loop's body, followed by `next_turn`. Any `continue`, and the jump `start`, lands
+    /// on `next_turn`. Returns the jumps of the `break`s.
     fn turns(
         &mut self,
         body: &[Statement],
@@ -165,7 +167,7 @@ impl Compiler<'_> {
         breaks
     }
 
-    /// `break` or `continue`, which the parser allows only in a loop.
+    /// Compiles `break` or `continue`. The parser allows them only in a loop.
     fn leave_turn(&mut self, jumps: fn(&mut OpenLoop) -> &mut Jumps, span: Span) {
         let Some(mut innermost) = self.scope.loops.pop() else { return };
         self.leave_guards(innermost.guards, span);
@@ -173,7 +175,8 @@ impl Compiler<'_> {
         self.scope.loops.push(innermost);
     }
 
-    /// Gives the guard's register, which starts with `text`, and the jump that a caught failure takes.
+    /// Compiles `body` inside a guard, whose register starts with the value of `text`. Returns that
+    /// register, and the jump that a caught failure takes.
     fn guarded(
         &mut self,
         guard: Guard,

@@ -1,12 +1,12 @@
-//! A pipeline that starts with `open`, as a loop over the batches of its file.
+//! Compiles a pipeline that starts with `open` as a loop over the batches of its file.
 //!
 //! ```text
-//!        OpenStream
-//! next:  NextBatch      goes on, or jumps to a later label
-//!        the stages that can take batches
-//!        Deliver        jumps to `next` until the rows are whole
-//! end:   the body of any `for`, and then a jump to `next`
-//! exit:  Leave
+//! @@A
+//! @@B
+//! @@C
+//! @@D
+//! @@E
+//! @@F
 //! ```
 
 use super::expression::Operands;
@@ -21,13 +21,13 @@ use crate::lang::{Effects, Expecting, Signature};
 use crate::text::source::Span;
 use std::rc::Rc;
 
-/// A stream whose instructions have been emitted up to `end`.
+/// A stream whose instructions have been emitted up to the label `end`.
 pub(super) struct OpenStream {
-    /// How many of the pipeline's stages it has.
+    /// How many of the pipeline's stages are part of the stream.
     pub stages: usize,
-    /// The register of the rows. It is the last in use.
+    /// The register that holds the rows. It is the last register in use.
     pub rows: Slot,
-    /// The first of its registers.
+    /// The first register that the stream uses.
     first: Slot,
     index: u32,
     plan: StreamPlan,
@@ -48,8 +48,8 @@ impl Compiler<'_> {
         }
     }
 
-    /// Compiles `first` and as many of the `stages` as can take batches. Gives None if `first` opens nothing,
-    /// or if there is a loop and not all the stages can pass their batches on to it.
+    /// Compiles `first` and as many of the `stages` as can take batches. Returns None if `first`
+    /// does not open a stream, or if there is a `for` loop and some stage cannot pass batches on.
     pub(super) fn open_stream(
         &mut self,
         first: &Expr,
@@ -67,7 +67,8 @@ impl Compiler<'_> {
             return None;
         }
         let stages = &stages[..count];
-        // What is worked out once lasts from batch to batch, and so has its registers below the rows.
+        // Values that are evaluated once must last between batches, so their registers come below
+        // the rows.
         let first_register = Slot::variable(self.scope.mark());
         let lasting = |stage: &Stage| match stage {
             Stage::Rows(stage) => stage.invariants as usize,
@@ -106,12 +107,12 @@ impl Compiler<'_> {
         Some(OpenStream { stages: count, rows, first: first_register, index, plan })
     }
 
-    /// Jumps back for the next rows of a loop.
+    /// Emits the jump back for the next rows of a `for` loop.
     pub(super) fn continue_stream(&mut self, stream: &OpenStream, span: Span) {
         self.emit(Instruction::Loop { target: stream.plan.next }, span);
     }
 
-    /// Leaves the stream's result in `to`, and frees its registers.
+    /// Ends the stream, leaves its result in `to`, and frees its registers.
     pub(super) fn close_stream(
         &mut self,
         OpenStream { rows, first, index, mut plan, .. }: OpenStream,
@@ -130,7 +131,8 @@ impl Compiler<'_> {
         self.scope.free(first.index());
     }
 
-    /// Each argument that is not spelt out is worked out for the first batch, and kept from `kept` on.
+    /// Compiles a stage that is a call. Each argument that is not a literal is evaluated for the
+    /// first batch only, and is kept in the registers starting at `kept`.
     fn stream_call(&mut self, call: &CallExpr, step: u32, rows: Slot, mut kept: Slot, span: Span) {
         let mut given = Operands::from_slice(&[Operand::new(rows, 0, call.name.span)]);
         for argument in call.arguments.iter() {
@@ -150,7 +152,8 @@ impl Compiler<'_> {
         self.invoke(call, &mut given, Outlet::Register, rows, span);
     }
 
-    /// How many of the stages can take batches, and what the host must know of them.
+    /// Returns how many of the first stages can take batches, and the plan that describes them to
+    /// the host.
     fn plan(&self, stages: &[Stage], looping: Option<&Looping>) -> (usize, StreamPlan) {
         let mut plan = StreamPlan {
             keeps_all_rows: true,
@@ -169,7 +172,8 @@ impl Compiler<'_> {
                     .map_or(InStream::Collects, |command| command.in_stream)
                 {
                     InStream::Collects | InStream::Opens => break,
-                    // A number may be the place of a row, which means something else in each batch.
+                    // A number may be a row's position, which would mean a different row in each
+                    // batch. A computed name may turn out to be such a number.
                     InStream::Repeats if self.names(call.node).contains(&None) => break,
                     InStream::Repeats => {}
                     InStream::Filters => plan.keeps_all_rows = false,
@@ -195,8 +199,9 @@ impl Compiler<'_> {
         (count, plan)
     }
 
-    /// Whether a stage can be run for each batch and again after a wrong guess, with no one the wiser. The
-    /// procedures that it calls are added to `procedures`, to be looked at when they are known.
+    /// Whether `stage` can run once for each batch, and again after a wrong guess by the reader,
+    /// with no visible effect. The procedures that it calls are added to `procedures`, and are
+    /// checked at run time, when their definitions are known.
     fn can_repeat(&self, stage: &Stage, procedures: &mut Vec<u32>) -> bool {
         let most = |expr: &Expr, effects: Effects| {
             !expr.calls(&|call| {
@@ -221,7 +226,7 @@ impl Compiler<'_> {
                 false
             });
         }
-        // A file or the state may be read only by a part that is worked out once.
+        // Only a part that is evaluated once may read a file or the state.
         fn reads_for_each_row(expr: &Expr, reads: &dyn Fn(&CallExpr) -> bool) -> bool {
             let is_own = match &expr.node {
                 ExprKind::Invariant(..) => return false,
@@ -238,7 +243,7 @@ impl Compiler<'_> {
             && (matches!(stage, Stage::Call(_)) || !reads_for_each_row(&parts[0], &reads))
     }
 
-    /// For `first` with a count that is spelt out.
+    /// How many rows `stage` takes, if it is `first` with a literal count or with no count.
     fn rows_taken(&self, stage: &Stage) -> Option<usize> {
         let Stage::Call(call) = stage else { return None };
         self.command_of(call.node).filter(|command| command.in_stream == InStream::TakesFirst)?;
@@ -271,7 +276,8 @@ impl Compiler<'_> {
         disturbs
     }
 
-    /// What a stage needs of its rows, if those after it need `later` of its result.
+    /// The columns that `stage` needs of its input, given that later stages need `later` of its
+    /// result.
     fn needs(&self, stage: &Stage, mut later: Needs) -> Needs {
         let call = match stage {
             Stage::Call(call) => &*call.node,
@@ -313,7 +319,8 @@ impl Compiler<'_> {
         later
     }
 
-    /// The columns that a stage's arguments name. It has None for a number, and for a value that could be any name.
+    /// The columns that a stage's arguments name. An entry is None for a number, and for a computed
+    /// value that could be any name.
     fn names<'a>(&self, call: &CallExpr<'a>) -> Vec<Option<&'a str>> {
         let is_name = |(param, _): &(&u8, &Expr)| {
             self.command_of(call)
@@ -337,7 +344,8 @@ impl Compiler<'_> {
     }
 }
 
-/// The fields that a loop's body reads of its variable, unless it uses the whole row.
+/// The fields of the loop's variable that the body reads. Every field is needed if the body uses
+/// the whole row or assigns to it.
 fn needs_of_loop(Looping { variable, body }: &Looping) -> Needs {
     let needs = std::cell::RefCell::new(Needs { words: Some(Vec::new()), is_strict: true });
     let note = |Variable { name, path }: &Variable| match path.first().and_then(Expr::literal) {
