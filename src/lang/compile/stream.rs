@@ -1,12 +1,12 @@
 //! Compiles a pipeline that starts with `open` as a loop over the batches of its file.
 //!
 //! ```text
-//! @@A
-//! @@B
-//! @@C
-//! @@D
-//! @@E
-//! @@F
+//!        OpenStream
+//! next:  NextBatch      goes on, or jumps to a later label
+//!        the stages that can take batches
+//!        Deliver        jumps to `next` until the rows are whole
+//! end:   the body of any `for`, and then a jump to `next`
+//! exit:  Leave
 //! ```
 
 use super::expression::Operands;
