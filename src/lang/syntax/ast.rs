@@ -1,7 +1,7 @@
-//! The tree. Chains and pipelines are flat, so only brackets make it deep.
+//! The syntax tree. Chains of operators and pipelines are flat, so only nesting makes it deep.
 //!
-//! Its parts live in an `Arena` or in the text itself, so forgetting a statement costs nothing. What
-//! is marked "resolved" is filled in by `resolve`.
+//! Its parts live in an `Arena` or in the source text, so dropping a statement costs nothing.
+//! Anything marked "Resolved" is filled in by `resolve`, not by the parser.
 
 use crate::lang::value::{Date, Value, number, ops::Op};
 use crate::text::source::Span;
@@ -26,7 +26,7 @@ pub enum StatementKind<'a> {
     /// A command, pipeline or expression, whose result is shown.
     Show(Expr<'a>),
     Let(&'a mut Name<'a>, &'a mut Expr<'a>),
-    /// With the operator of `+=`, `-=`, `*=` or `/=`.
+    /// The target, the operator if this is `+=`, `-=`, `*=` or `/=`, and the value.
     Assign(&'a mut Variable<'a>, Option<Op>, &'a mut Expr<'a>),
     If(&'a mut [Branch<'a, Block<'a>>]),
     Loop(&'a mut Loop<'a>),
@@ -34,18 +34,18 @@ pub enum StatementKind<'a> {
     Return(Option<&'a mut Expr<'a>>),
     Break,
     Continue,
-    /// With its message.
+    /// The condition, and any message.
     Assert(&'a mut Expr<'a>, Option<&'a mut Expr<'a>>),
     Try(&'a mut Try<'a>),
     ExpectError(Option<&'a mut Expr<'a>>, Block<'a>),
-    /// With the status.
+    /// The expected status, and the block.
     ExpectExit(&'a mut Expr<'a>, Block<'a>),
     Transaction(Block<'a>),
     /// `test "NAME" { … }`.
     Case(&'a mut Expr<'a>, Block<'a>),
 }
 
-/// Only the last may lack a test.
+/// One branch of an `if`. Only the last branch may lack a test, and is then the `else`.
 #[derive(Debug)]
 pub struct Branch<'a, Body> {
     pub test: Option<Expr<'a>>,
@@ -54,12 +54,12 @@ pub struct Branch<'a, Body> {
 
 #[derive(Debug)]
 pub struct Loop<'a> {
-    /// That of a `for`; a `while` has none.
+    /// The variable of a `for`, or None for a `while`.
     pub variable: Option<Name<'a>>,
-    /// The items, or the condition.
+    /// The items of a `for`, or the condition of a `while`.
     pub subject: Expr<'a>,
     pub body: Block<'a>,
-    /// Resolved: how many `Invariant`s belong to it.
+    /// Resolved: how many `Invariant`s belong to this loop.
     pub invariants: u32,
 }
 
@@ -73,7 +73,7 @@ pub struct Try<'a> {
 #[derive(Debug)]
 pub struct Definition<'a> {
     pub name: Name<'a>,
-    /// Each with its default.
+    /// Each parameter's name and any default value.
     pub parameters: &'a mut [(Name<'a>, Option<Expr<'a>>)],
     pub body: Block<'a>,
 }
@@ -82,7 +82,7 @@ pub struct Definition<'a> {
 pub struct Name<'a> {
     pub text: &'a str,
     pub span: Span,
-    /// Resolved.
+    /// Resolved: what the name refers to.
     pub binding: Binding,
 }
 
@@ -90,9 +90,10 @@ pub struct Name<'a> {
 pub enum Binding {
     #[default]
     None,
-    /// By its place among the variables in sight in its procedure or statement.
+    /// A local variable, by its index among the variables in scope in its procedure or statement.
     Local(u32),
-    /// `is_declared` if an earlier statement of the same file has made it.
+    /// A global variable. `is_declared` is true if an earlier statement of the same file declares
+    /// it.
     Global {
         slot: u32,
         is_declared: bool,
@@ -106,14 +107,14 @@ pub enum ExprKind<'a> {
     #[default]
     Error,
     Literal(Literal<'a>),
-    /// A bare word, which `resolve` makes a literal or a column.
+    /// A bare word, which `resolve` turns into a literal or a column.
     Word(&'a str),
     /// `--name`, among a command's arguments.
     Flag(&'a str),
-    /// A name in backticks, or resolved.
+    /// A name in backticks, or a bare word that was resolved to a column.
     Column(&'a str),
     Variable(&'a mut Variable<'a>),
-    /// Text with values in it. The plain parts are literals.
+    /// Interpolated text. The fixed parts are literals.
     Text(&'a mut [Expr<'a>]),
     List(&'a mut [Expr<'a>]),
     Record(&'a mut [(&'a str, Expr<'a>)]),
@@ -129,7 +130,8 @@ pub enum ExprKind<'a> {
 
     /// Resolved: the row's cell if it has such a column, and otherwise the word.
     ColumnOrWord(&'a str),
-    /// Resolved: a cell of the row that this many stages further out are at.
+    /// Resolved: a cell of an enclosing stage's current row, with how many stages out that stage
+    /// is.
     Outer(u32, &'a str),
     /// Resolved: the word as text, where the row must have no column of that name.
     NoColumn(&'a str),
@@ -139,13 +141,15 @@ pub enum ExprKind<'a> {
     MustBeWhole(&'a mut Expr<'a>),
     /// Resolved: `$env.NAME`.
     Environment(&'a str),
-    /// Resolved: a value that came from this environment variable, where nothing will not do.
+    /// Resolved: the name of an environment variable and a value read from it, where `nothing` is
+    /// an error.
     MustBeSet(&'a mut (&'a str, Expr<'a>)),
-    /// Resolved: a value that the innermost loop or stage does not change, with its number there.
+    /// Resolved: a value that the innermost loop or stage does not change, with its index among the
+    /// invariants of that loop or stage.
     Invariant(u32, &'a mut Expr<'a>),
 }
 
-/// A value, and the steps that are applied to it in turn. There is at least one.
+/// A value, and the steps that are applied to it in turn. There is at least one step.
 #[derive(Debug)]
 pub struct Chain<'a, Step> {
     pub first: Expr<'a>,
@@ -172,9 +176,11 @@ pub struct Variable<'a> {
 #[derive(Debug)]
 pub struct CallExpr<'a> {
     pub name: Name<'a>,
-    /// Once resolved, without the second word of a command's name and the flags that take values.
+    /// `resolve` removes the second word of a command's name, and the flags that take values,
+    /// leaving only those values.
     pub arguments: &'a mut [Expr<'a>],
-    /// Resolved: for a command, the parameter of what is piped in, and then that of each argument.
+    /// Resolved, for a command: the index of the parameter for any piped value, and then for each
+    /// argument.
     pub parameters: &'a [u8],
 }
 
@@ -189,12 +195,13 @@ pub enum Stage<'a> {
 pub struct RowStage<'a> {
     pub name: Option<Expr<'a>>,
     pub value: Expr<'a>,
-    /// Resolved: how many `Invariant`s belong to it.
+    /// Resolved: how many `Invariant`s belong to this stage.
     pub invariants: u32,
 }
 
 impl<'a> Literal<'a> {
-    /// A number if none of its spelling is lost, and otherwise text.
+    /// Reads `spelling` as a number, or as text if it is no number or has leading zeros, as `007`
+    /// does.
     pub fn number_or_text(spelling: &'a str) -> Self {
         match number::from_word(spelling) {
             Some(Value::Int(int)) => Self::Int(int),
@@ -203,7 +210,7 @@ impl<'a> Literal<'a> {
         }
     }
 
-    /// A bare word where any value will do.
+    /// The value of a bare word in a place that takes any type.
     pub fn of_word(word: &'a str) -> Self {
         match word {
             "true" => Self::Bool(true),
@@ -237,12 +244,12 @@ impl<'a> Expr<'a> {
         if let ExprKind::Literal(literal) = self.node { Some(literal) } else { None }
     }
 
-    /// Whether it, or any expression inside it, passes `test`.
+    /// Whether this expression, or any expression inside it, passes `test`.
     pub fn any(&self, test: &mut dyn FnMut(&Expr<'a>) -> bool) -> bool {
         test(self) || self.any_part(&mut |part| part.any(test))
     }
 
-    /// Whether any expression that stands directly in it passes `any`.
+    /// Whether any direct child of this expression passes `any`.
     pub fn any_part(&self, mut any: &mut dyn FnMut(&Expr<'a>) -> bool) -> bool {
         match &self.node {
             ExprKind::Variable(Variable { path: parts, .. })
@@ -273,7 +280,7 @@ impl<'a> Expr<'a> {
         }
     }
 
-    /// Whether any call in it passes `test`.
+    /// Whether any call in this expression passes `test`.
     pub fn calls(&self, test: &dyn Fn(&CallExpr<'a>) -> bool) -> bool {
         self.any(&mut |expr| match &expr.node {
             ExprKind::Call(call) => test(call),
@@ -286,7 +293,7 @@ impl<'a> Expr<'a> {
 }
 
 impl<'a> Statement<'a> {
-    /// Gives `visit` it and every statement inside it.
+    /// Calls `visit` on this statement and on every statement inside it.
     pub fn walk(&self, visit: &mut dyn FnMut(&Statement<'a>)) {
         visit(self);
         let mut walk = |block: &[Statement<'a>]| block.iter().for_each(|inner| inner.walk(visit));
@@ -305,7 +312,8 @@ impl<'a> Statement<'a> {
         }
     }
 
-    /// Whether one of its own expressions, outside its blocks, passes `test`.
+    /// Whether any of this statement's own expressions passes `test`. Its blocks and the defaults
+    /// of a `def` are not searched.
     pub fn has(&self, test: &dyn Fn(&Expr<'a>) -> bool) -> bool {
         match &self.node {
             StatementKind::Show(value) | StatementKind::Loop(Loop { subject: value, .. }) => {

@@ -1,4 +1,4 @@
-//! Commands, their arguments, and pipelines.
+//! Parses commands, their arguments, and pipelines.
 
 use super::ast::{CallExpr, Chain, Expr, ExprKind, Literal, RowStage, Spanned, Stage};
 use super::parser::{Class, Context, Parser};
@@ -8,8 +8,8 @@ use crate::text::source::Span;
 use smallvec::SmallVec;
 
 impl<'a> Parser<'a, '_> {
-    /// What stands in `( )`: a command if a bare word leads, and otherwise an expression. In `where`
-    /// and `with`, a word with no argument after it is a column.
+    /// Parses the contents of `( )`: a command if it starts with a bare word, and otherwise an
+    /// expression. In `where` and `with`, a word with no argument after it is a column.
     pub(super) fn pipeline(&mut self) -> Expr<'a> {
         if self.context.in_rows || self.leading_word().is_none() {
             self.value()
@@ -18,13 +18,14 @@ impl<'a> Parser<'a, '_> {
         }
     }
 
-    /// What follows `=`: a command if a bare word with an argument leads, and otherwise an expression.
+    /// Parses the value after `=`: a command if it starts with a bare word and an argument, and
+    /// otherwise an expression.
     pub(super) fn value(&mut self) -> Expr<'a> {
         let has_argument = |after: &str| {
             let next = after.trim_start_matches(|c| {
                 is_space(c) && (self.context.in_parentheses || !tokens::is_line_end(c))
             });
-            // The `-` of `open - | …` has no value after it to subtract.
+            // The `-` of `open - | …` is an argument, since it has no value after it to subtract.
             let is_signed = next.strip_prefix('-').is_some_and(|after| {
                 !after.starts_with(is_space)
                     || after.trim_start_matches(' ').starts_with(['|', ')'])
@@ -58,7 +59,7 @@ impl<'a> Parser<'a, '_> {
         self.bracketed("}", Self::value)
     }
 
-    /// What follows the next word, if that could name a command.
+    /// If the next word could name a command, returns the text after that word.
     fn leading_word(&self) -> Option<&'a str> {
         let (after, word) = tokens::command_name(self.rest).ok()?;
         (!matches!(word, "not" | "true" | "false" | "nothing" | "if")).then_some(after)
@@ -145,7 +146,7 @@ impl<'a> Parser<'a, '_> {
         self.spanned(start, self.arena.alloc(CallExpr { name, arguments, parameters: &[] }))
     }
 
-    /// Something in quotes or brackets, or a bare word.
+    /// Parses one argument: something in quotes or brackets, or a bare word.
     pub(super) fn argument(&mut self) -> Expr<'a> {
         let is_path =
             |(after, _): (&str, _)| [".$", ".(", ".`"].iter().any(|step| after.starts_with(step));
@@ -169,7 +170,7 @@ impl<'a> Parser<'a, '_> {
         self.spanned(start, ExprKind::Word(word))
     }
 
-    /// A bare word as far as any variable in it.
+    /// Reads a bare word up to the first substitution in it.
     fn plain_text(&mut self) -> &'a str {
         let whole = self.rest;
         self.take_with(tokens::plain_word);
@@ -180,7 +181,8 @@ impl<'a> Parser<'a, '_> {
         &whole[..whole.len() - self.rest.len()]
     }
 
-    /// `$item`, or `$script_dir/cars.csv`. The `text` before the first value has been read.
+    /// Parses a word with substitutions, such as `$item` or `$script_dir/cars.csv`. `text` is the
+    /// part before the first substitution, which has already been read.
     fn word_with_values(&mut self, start: usize, mut text: &'a str) -> Expr<'a> {
         let mut parts = SmallVec::<[Expr; 4]>::new();
         loop {

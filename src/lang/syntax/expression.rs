@@ -1,4 +1,4 @@
-//! Operators and their operands.
+//! Parses operators and their operands.
 
 use super::ast::{Chain, Expr, ExprKind, Literal, Variable};
 use super::parser::{Class, Context, Parser};
@@ -22,7 +22,7 @@ enum Precedence {
     Operand,
 }
 
-/// The level of an operator, and of what stands on its right.
+/// The precedence of `op`, and the loosest precedence allowed in its right operand.
 fn precedences(op: Op) -> (Precedence, Precedence) {
     match op {
         Op::Or => (Precedence::Or, Precedence::And),
@@ -35,12 +35,12 @@ fn precedences(op: Op) -> (Precedence, Precedence) {
 }
 
 impl<'a> Parser<'a, '_> {
-    /// It also skips the space after it.
+    /// Parses an expression, and skips the space after it.
     pub(super) fn expression(&mut self) -> Expr<'a> {
         self.binary(Precedence::Or)
     }
 
-    /// An expression whose operators all bind at least as tightly as `loosest`.
+    /// Parses an expression whose operators all bind at least as tightly as `loosest`.
     fn binary(&mut self, loosest: Precedence) -> Expr<'a> {
         let start = self.offset();
         let mut first = self.unary(loosest);
@@ -144,7 +144,7 @@ impl<'a> Parser<'a, '_> {
         ExprKind::Column(self.arena.alloc_str(&name.replace("``", "`")))
     }
 
-    /// A number, a date, a constant or a bare word.
+    /// Parses a number, a date, a time, a constant such as `true`, or a bare word.
     fn scalar(&mut self) -> ExprKind<'a> {
         let start = self.offset();
         if let Ok((_, spelling)) = tokens::moment(self.rest)
@@ -213,8 +213,9 @@ impl<'a> Parser<'a, '_> {
         self.latest_star == Some(self.offset())
     }
 
-    /// Digits with hyphens are never a subtraction. One that is spelt like a date, as `2026-02-30` is, is
-    /// text anywhere, and so is a code such as `9-3` among items and cells.
+    /// Interprets digits that are joined by hyphens or slashes. Hyphens here never mean
+    /// subtraction. A spelling like a date, such as `2026-02-30`, is text anywhere. A code such as
+    /// `9-3` is text in a list, `where` or `with`, and an error elsewhere.
     fn joined_digits(&mut self, span: Span, digits: &'a str) -> ExprKind<'a> {
         let month = digits.get(5..7).and_then(|month| month.parse::<u8>().ok());
         let is_date = dates::sorts_as_date(digits)
@@ -237,7 +238,7 @@ impl<'a> Parser<'a, '_> {
         }
     }
 
-    /// What follows the `$` at `start`.
+    /// Parses a variable's name and path. The `$` at offset `start` has already been read.
     pub(super) fn variable(&mut self, start: usize) -> Expr<'a> {
         let name = self.take(tokens::identifier).unwrap_or_default();
         let name = self.name_from(start, name);
@@ -246,7 +247,7 @@ impl<'a> Parser<'a, '_> {
         self.spanned(start, ExprKind::Variable(self.arena.alloc(Variable { name, path })))
     }
 
-    /// Steps such as `.0`, `.vin`, `.$i` and `.($i + 1)`.
+    /// Parses any steps such as `.0`, `.vin`, `.$i` and `.($i + 1)`.
     fn path(&mut self) -> &'a mut [Expr<'a>] {
         let mut path = SmallVec::<[Expr; 4]>::new();
         while let Some(step) = self.rest.strip_prefix('.') {
@@ -280,8 +281,8 @@ impl<'a> Parser<'a, '_> {
         self.keep(path)
     }
 
-    /// Skips an optional comma and any blank lines. Tells which of the two it was, unless it was a
-    /// line end.
+    /// Skips an optional comma and any blank lines. Returns None if the separator included a line
+    /// end, and otherwise whether it had a comma.
     pub(super) fn separator(&mut self) -> Option<bool> {
         let mut is_on_line = !self.rest.starts_with(tokens::is_line_end);
         self.skip_lines();

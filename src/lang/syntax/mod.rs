@@ -1,8 +1,18 @@
-//! Text to a tree with spans. Nothing here knows a command.
+//! Parses text into a syntax tree with spans.
 //!
-//! `tokens` has the nom parsers of words, numbers and signs, and the other files put those together
-//! by recursive descent. The parser never goes back, so its time is linear, and it can ask a pipe
-//! for each next line when it needs one. After a mistake it goes on, with an error node in the tree.
+//! `tokens` has the nom parsers for words, numbers and signs. The other files combine them by
+//! recursive descent.
+//!
+//! These invariants must hold:
+//!
+//! - The parser knows no command, so a statement's tree depends only on its text.
+//! - The parser never backtracks. Its time is therefore linear, and it can ask a pipe for each line
+//!   only when a statement needs that line.
+//! - After a mistake, the parser leaves an error node in the tree and continues. It reports at most
+//!   one error for each statement.
+//! - Nesting is limited by `limits::NESTING`, so that code which recurses over the tree cannot
+//!   overflow the stack.
+//! - `simple` gives the same words as the full parser would, or gives up.
 
 pub mod ast;
 mod call;

@@ -1,4 +1,5 @@
-//! What all parts of the grammar share: the place in the text, brackets, and mistakes.
+//! The parser's state, and what all parts of the grammar share: skipping space, matching brackets,
+//! and reporting and recovering from errors.
 
 use super::ast::{Arena, Binding, Name, Spanned};
 use super::tokens::{self, ends_word, is_line_end, is_space};
@@ -6,15 +7,15 @@ use crate::error::{Error, FailureKind, Result};
 use crate::text::source::Span;
 use crate::{limits, text};
 
-/// A file that is no script at all has an error on every line.
+/// The most errors that are kept. A file that is not a script at all has an error on every line.
 const ERRORS: usize = 100;
 
-/// What an editor colours a token as.
+/// The class of a token, for an editor's colours.
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
 pub enum Class {
     Comment,
     Keyword,
-    /// The parser knows no command, so it never gives this.
+    /// The parser never gives this class, since it knows no command.
     Command,
     Flag,
     Number,
@@ -22,7 +23,8 @@ pub enum Class {
     Variable,
 }
 
-/// Adds the next line to an empty buffer, or nothing at the end.
+/// A callback that appends the next line to an empty buffer. At the end of the input, it leaves the
+/// buffer empty.
 pub type MoreLines<'m> = &'m mut dyn FnMut(&mut String);
 
 pub struct Parser<'a, 'm> {
@@ -35,15 +37,16 @@ pub struct Parser<'a, 'm> {
     /// The offset of the end of the latest operator, if that is a `*`.
     pub(super) latest_star: Option<usize>,
     pub(super) context: Context,
-    /// Whether the statement has had its one error.
+    /// Whether the current statement already has an error. Only the first is reported.
     pub(super) is_failing: bool,
     pub more: Option<MoreLines<'m>>,
     pub errors: Vec<Error>,
-    /// Kept only if an editor asks. A token comes after those that are inside it.
+    /// The classified tokens, collected only if an editor sets this to `Some`. A token comes after
+    /// the tokens inside it.
     pub tokens: Option<Vec<(Span, Class)>>,
     /// Whether the text ended in the middle of a statement.
     pub is_unfinished: bool,
-    /// Whether it gave up at a limit, and cannot tell where the statement ends.
+    /// Whether the parser stopped at a limit, and so cannot tell where the statement ends.
     pub has_given_up: bool,
 }
 
@@ -60,12 +63,13 @@ pub(super) struct Context {
     pub in_quotes: bool,
     pub in_loop: bool,
     pub in_def: bool,
-    /// Among what is skipped after a mistake, which may be out of its setting.
+    /// Inside text that is skipped after a mistake. No errors are reported there, since the text
+    /// may have lost its context.
     pub is_skipping: bool,
 }
 
 impl<'a> Parser<'a, '_> {
-    /// Reads `text` from `start` on.
+    /// A parser that reads `text` from the offset `start`.
     pub fn new(arena: &'a Arena, text: &'a str, start: usize) -> Self {
         Self {
             arena,
@@ -95,7 +99,8 @@ impl<'a> Parser<'a, '_> {
         self.take_with(|rest| token.parse(rest))
     }
 
-    /// Like `take`, for a token that is a plain function. Through nom's trait it would not be inlined.
+    /// Like `take`, for a token parser that is a plain function. Calling it through nom's trait
+    /// would prevent inlining.
     #[inline(always)]
     pub(super) fn take_with<T>(
         &mut self,
@@ -118,12 +123,12 @@ impl<'a> Parser<'a, '_> {
         self.take(tokens::keyword(word)).inspect(|_| self.classify(start, Class::Keyword)).is_some()
     }
 
-    /// Whether a space has come since the latest token.
+    /// Whether there is any space between the latest token and the current position.
     pub(super) fn is_spaced(&self) -> bool {
         self.offset() > self.token_end
     }
 
-    /// From `start` to the end of the latest token.
+    /// The span from `start` to the end of the latest token.
     pub(super) fn span_from(&self, start: usize) -> Span {
         Span::new(start, self.token_end.max(start))
     }
@@ -150,7 +155,7 @@ impl<'a> Parser<'a, '_> {
         }
     }
 
-    /// Skips what does not end a statement here.
+    /// Skips spaces and comments. Inside `( )`, it also skips line ends.
     #[inline]
     pub(super) fn skip_space(&mut self) {
         match self.rest.as_bytes() {
@@ -172,7 +177,8 @@ impl<'a> Parser<'a, '_> {
         }
     }
 
-    /// Skips spaces, comments and line ends, where the statement must go on.
+    /// Skips spaces, comments and line ends, in a place where the statement must continue. It
+    /// fetches more lines from a pipe as needed.
     pub(super) fn skip_lines(&mut self) {
         loop {
             self.skip_blanks();
@@ -186,7 +192,8 @@ impl<'a> Parser<'a, '_> {
         }
     }
 
-    /// Goes on to a pipe's next line, just before the end of this one.
+    /// Replaces `rest` with a line end and the pipe's next line, so the position is just before the
+    /// end of the current line. Returns false if there is no next line.
     pub(super) fn fetch(&mut self) -> bool {
         let Some(more) = self.more.as_mut().filter(|_| !self.has_given_up) else { return false };
         let mut line = String::new();
@@ -199,8 +206,8 @@ impl<'a> Parser<'a, '_> {
         !line.is_empty()
     }
 
-    /// Skips to `token` if it comes next, even on a later line. A pipe is not waited for, unless the
-    /// statement has to go on anyway.
+    /// Skips to `token` if it comes next, even on a later line, and returns whether it does. It
+    /// waits for a pipe only inside brackets, where the statement must continue anyway.
     pub(super) fn reach(&mut self, token: impl Fn(&str) -> bool) -> bool {
         self.skip_space();
         while self.rest.starts_with(is_line_end) {
@@ -217,7 +224,7 @@ impl<'a> Parser<'a, '_> {
         token(self.rest)
     }
 
-    /// Reads something with a changed context.
+    /// Runs `read` under `context`, and then restores the previous context.
     pub(super) fn within<T>(&mut self, context: Context, read: impl FnOnce(&mut Self) -> T) -> T {
         let outer = std::mem::replace(&mut self.context, context);
         let part = read(self);
@@ -225,7 +232,7 @@ impl<'a> Parser<'a, '_> {
         part
     }
 
-    /// The context one level further in.
+    /// The context one level deeper. The parser gives up if that exceeds the limit on nesting.
     pub(super) fn deeper(&mut self) -> Context {
         if self.context.depth >= limits::NESTING {
             let error =
@@ -235,7 +242,7 @@ impl<'a> Parser<'a, '_> {
         Context { depth: self.context.depth + 1, ..self.context }
     }
 
-    /// Reads what is between the bracket that comes next and `closer`.
+    /// Parses an opening bracket, its contents with `read`, and `closer`.
     pub(super) fn bracketed<T>(
         &mut self,
         closer: &'static str,
@@ -275,7 +282,8 @@ impl<'a> Parser<'a, '_> {
         self.sign(closer);
     }
 
-    /// A line that starts a statement of its own shows that the bracket was never closed.
+    /// Skips to `closer` after a mistake. It stops before a line that starts with a keyword such as
+    /// `let`, which shows that the bracket was never closed.
     fn skip_to_closer(&mut self, closer: &str) {
         loop {
             self.skip_rest_of_line(closer);
@@ -292,8 +300,9 @@ impl<'a> Parser<'a, '_> {
         }
     }
 
-    /// After a mistake, skips to the end of the line, a `}`, or one of `stops`. Whatever opens on
-    /// the way is skipped whole, so that no line of a faulty block is left to run by itself.
+    /// After a mistake, skips to the end of the line, a `}`, or one of `stops`. Any block, bracket
+    /// or quote that opens on the way is skipped whole, so that no line of a faulty block is left
+    /// to run by itself.
     pub(super) fn skip_rest_of_line(&mut self, stops: &str) {
         let context = Context { is_skipping: true, in_parentheses: false, ..self.context };
         self.within(context, |this| {
@@ -330,7 +339,7 @@ impl<'a> Parser<'a, '_> {
         self.error(format!("expected {what}, found {found}"))
     }
 
-    /// The word or punctuation mark; empty at the end of a line.
+    /// The next word or punctuation mark, or an empty string at the end of a line.
     fn next_token(&self) -> &'a str {
         let start = &self.rest[..self.rest.floor_char_boundary(200)];
         match start.find(ends_word) {
@@ -339,7 +348,7 @@ impl<'a> Parser<'a, '_> {
         }
     }
 
-    /// Notes the error, if it is the first of its statement.
+    /// Records `error` if it is the first in its statement, and returns a placeholder.
     #[cold]
     pub(super) fn fail<T: Default>(&mut self, error: Error) -> T {
         let is_first = !std::mem::replace(&mut self.is_failing, true);
@@ -360,7 +369,8 @@ impl<'a> Parser<'a, '_> {
         self.fail(Error::of_kind(FailureKind::Syntax, message).at(span).help(help))
     }
 
-    /// A bracket that seems to be missing may have been skipped with an earlier mistake.
+    /// Reports that the text ends in the middle of a statement. The error is dropped if there was
+    /// an earlier one, because the missing bracket may have been skipped during recovery.
     pub(super) fn unfinished(&mut self, span: Span, message: String, help: Option<String>) {
         self.is_unfinished = true;
         self.is_failing |= !self.errors.is_empty();
@@ -377,7 +387,7 @@ impl<'a> Parser<'a, '_> {
         self.rest.get(..words.len()).is_some_and(|start| start.eq_ignore_ascii_case(words))
     }
 
-    /// Notes that something is left over after an expression, with the likeliest reason.
+    /// Reports that the next token is not the `wanted` one, with help for the likeliest reason.
     #[cold]
     pub(super) fn stray(&mut self, wanted: &str) {
         let help = match self.rest.as_bytes() {
@@ -425,7 +435,8 @@ impl<'a> Parser<'a, '_> {
     }
 }
 
-/// Refuses a text with an overlong line. It looks at little of a text that has none.
+/// Fails if `text` has a line longer than the limit. It jumps ahead by up to that limit at a time,
+/// so it reads little of a text whose lines are short.
 pub fn check_lines(text: &str) -> Result<()> {
     let mut start = 0;
     while let Some(window) = text.as_bytes().get(start..=start + limits::LINE) {

@@ -1,8 +1,9 @@
-//! The words of a statement that is only a call with spelt-out arguments, as most lines of a command
-//! file are. They are taken one by one, and no tree is built, which takes a third of the parser's time.
+//! A fast tokenizer for a statement that is only a call with literal arguments, as most lines of a
+//! command file are. It yields the words one by one and builds no tree, which takes a third of the
+//! parser's time.
 //!
-//! It gives the same words as the parser would, or gives up. So it knows only what is simple, and has no
-//! errors of its own.
+//! It gives the same words as the parser would, or gives up. So it handles only simple cases, and
+//! has no errors of its own.
 
 use super::statement::is_keyword;
 use super::tokens;
@@ -11,7 +12,7 @@ use crate::text::source::Span;
 #[derive(Clone, Copy)]
 pub enum SimpleWord<'a> {
     Bare(&'a str),
-    /// What is between quotes, which has no escape and no variable in it.
+    /// The text between quotes, which contains no escape and no variable.
     Quoted(&'a str),
     /// `--name`, without its hyphens.
     Flag(&'a str),
@@ -19,7 +20,7 @@ pub enum SimpleWord<'a> {
     End,
 }
 
-/// Skips the spaces, comments, line ends and `;` from the offset `start` on.
+/// Skips spaces, comments, line ends and `;` from the offset `start`, and returns the new offset.
 #[inline]
 pub fn next_statement_at(text: &str, mut start: usize) -> usize {
     while !text.as_bytes().get(start).is_none_or(u8::is_ascii_alphabetic) {
@@ -42,7 +43,8 @@ pub struct SimpleCall<'a> {
 }
 
 impl<'a> SimpleCall<'a> {
-    /// Starts at the offset `start`, where a statement must begin, and gives the first word.
+    /// Starts at the offset `start`, where a statement must begin, and also returns the first word.
+    /// Returns None unless that word starts with an ASCII letter and is not a keyword.
     #[inline]
     pub fn new(text: &'a str, start: usize) -> Option<(Self, &'a str)> {
         text.as_bytes().get(start).filter(|first| first.is_ascii_alphabetic())?;
@@ -51,12 +53,12 @@ impl<'a> SimpleCall<'a> {
         Some((call, name))
     }
 
-    /// From the first word to the latest.
+    /// The span from the first word to the latest word.
     pub fn span(&self) -> Span {
         Span::new(self.start, self.end)
     }
 
-    /// The next word and its place. None if the statement turns out not to be simple.
+    /// The next word and its span. Returns None if the statement turns out not to be simple.
     #[inline(always)]
     pub fn next(&mut self) -> Option<(SimpleWord<'a>, Span)> {
         let bytes = self.text.as_bytes();
@@ -66,7 +68,7 @@ impl<'a> SimpleCall<'a> {
         }
         let word = match bytes[start..] {
             [] | [b';', ..] | [b'\n', b'a'..=b'z', ..] | [b'\n'] => SimpleWord::End,
-            // A `|` may go on from the line above.
+            // A `|` on a later line would continue this statement.
             [b'\n' | b'\r' | b'#', ..] if self.is_piped_on(start) => return None,
             [b'\n' | b'\r', ..] => SimpleWord::End,
             _ if start == self.end => return None,
@@ -77,7 +79,7 @@ impl<'a> SimpleCall<'a> {
         Some((word, Span::new(start, self.end)))
     }
 
-    /// Where the next statement may begin, once `next` has given the end.
+    /// The offset at which the next statement may begin, once `next` has returned `End`.
     #[inline]
     pub fn after(&self) -> usize {
         self.end + usize::from(self.text.as_bytes().get(self.end) == Some(&b'\n'))

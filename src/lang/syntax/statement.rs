@@ -1,4 +1,4 @@
-//! Statements and blocks.
+//! Parses statements and blocks.
 
 use super::ast::{
     Block, Branch, Definition, Expr, ExprKind, Loop, Name, Statement, StatementKind, Try,
@@ -13,7 +13,7 @@ use crate::text::source::Span;
 /// Whether `word` belongs to the grammar, and so cannot name a procedure.
 #[rustfmt::skip]
 pub(super) fn is_keyword(word: &str) -> bool {
-    // Bytes are told apart by their first, where strings would each be compared in turn.
+    // A match on bytes branches on the first byte. A match on strings would compare each in turn.
     matches!(
         word.as_bytes(),
         b"let" | b"if" | b"else" | b"for" | b"in" | b"while" | b"break" | b"continue" | b"def"
@@ -23,7 +23,8 @@ pub(super) fn is_keyword(word: &str) -> bool {
 }
 
 impl<'a> Parser<'a, '_> {
-    /// The next statement at the top level. A pipe is not asked for a line to start one with.
+    /// Parses the next top-level statement, or returns None at the end of the text. It never asks a
+    /// pipe for a line in order to start a statement.
     pub fn next_statement(&mut self) -> Option<Statement<'a>> {
         while !self
             .rest
@@ -134,7 +135,7 @@ impl<'a> Parser<'a, '_> {
         StatementKind::Error
     }
 
-    /// An expression or an assignment.
+    /// Parses an expression or an assignment.
     fn plain_statement(&mut self) -> StatementKind<'a> {
         if self.rest.starts_with(['}', '|']) {
             let error = match self.rest.starts_with('}') {
@@ -214,7 +215,7 @@ impl<'a> Parser<'a, '_> {
         StatementKind::Let(name, self.arena.alloc(self.value()))
     }
 
-    /// What follows `if`.
+    /// Parses the branches after the keyword `if`, using `body` for each branch's body.
     pub(super) fn branches<Body>(
         &mut self,
         body: fn(&mut Self) -> Body,
@@ -232,7 +233,7 @@ impl<'a> Parser<'a, '_> {
         }
     }
 
-    /// Takes `word`, which may stand below the closing brace.
+    /// Consumes the keyword `word` if it comes next, even on a line below the closing brace.
     fn follows(&mut self, word: &'static str) -> bool {
         let is_there =
             self.reach(|next| nom::Parser::parse(&mut tokens::keyword(word), next).is_ok());

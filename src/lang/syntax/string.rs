@@ -1,4 +1,5 @@
-//! Quoted text. It ends on the line that it starts on, so a lost quote is reported where it is.
+//! Parses quoted text. Text must end on the line where it starts, so that a missing quote is
+//! reported on that line.
 
 use super::ast::{Expr, ExprKind, Literal};
 use super::parser::{Class, Context, Parser};
@@ -37,7 +38,8 @@ impl<'a> Parser<'a, '_> {
                 let help = "the escapes are \\t \\n \\r \\\" \\\\ \\$ and \\u{e9}; put a Windows path in single quotes";
                 self.fail::<()>(self.error("unknown escape").help(help));
                 self.sign("\\");
-            // In quotes a carriage return is no line end, but a pipe hands over what came before one.
+            // Inside quotes, a carriage return is not a line end. But a pipe ends its line at one,
+            // so fetch the rest of the text.
             } else if !(self.rest.is_empty()
                 && text.ends_with('\r')
                 && text.len() < 1 << 12
@@ -81,7 +83,7 @@ impl<'a> Parser<'a, '_> {
             .then(|| self.spanned(self.offset(), ExprKind::Literal(Literal::Text(text))))
     }
 
-    /// `$name.path`, `${name.path}` or `$( … )`.
+    /// Parses `$name.path`, `${name.path}` or `$( … )`.
     pub(super) fn substitution(&mut self) -> Expr<'a> {
         let start = self.offset();
         self.sign("$");
@@ -102,7 +104,7 @@ impl<'a> Parser<'a, '_> {
     }
 }
 
-/// `word` as it must be typed to be one argument: bare if it can be, otherwise in quotes.
+/// Returns `word` as it must be typed to be one argument: bare if possible, and otherwise quoted.
 pub fn quote(word: &str) -> String {
     let is_special = |c| ends_word(c) || text::is_control(c) || c == '$';
     let starts_oddly =

@@ -1,7 +1,9 @@
+//! Tests of the parser's trees, its error recovery, and its reading from a pipe.
+
 use super::ast::{Chain, Expr, ExprKind, Stage, StatementKind};
 use super::{Arena, Parser};
 
-/// The tree, with brackets around each of its nodes.
+/// Prints the tree, with brackets around each node.
 fn shape(expr: &Expr) -> String {
     let all =
         |parts: &[Expr]| parts.iter().map(|part| format!(" {}", shape(part))).collect::<String>();
@@ -62,7 +64,7 @@ fn each_text_has_its_tree() {
     }
 }
 
-/// `«` and `»` stand around each place that has an error.
+/// `«` and `»` enclose the span of each expected error.
 #[test]
 fn each_mistake_is_placed_and_the_next_statement_is_read() {
     for marked in [

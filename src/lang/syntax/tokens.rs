@@ -1,4 +1,4 @@
-//! The smallest parts of the grammar.
+//! The token parsers, for words, numbers and signs.
 
 use crate::lang::value::ops::Op;
 use nom::Parser;
@@ -15,7 +15,7 @@ pub fn is_line_end(c: char) -> bool {
     matches!(c, '\n' | '\r')
 }
 
-/// A byte order mark counts, since joining files puts one in the middle.
+/// A byte order mark counts as a space, because concatenating files puts one in the middle.
 pub fn is_space(c: char) -> bool {
     c.is_whitespace() || c == '\u{feff}'
 }
@@ -33,7 +33,7 @@ pub fn ends_word(c: char) -> bool {
     matches!(c, ';' | '|' | '(' | ')' | '{' | '}') || is_space(c)
 }
 
-/// The quotes that word processors put in count too.
+/// Whether `c` is an opening quote, including the curly quotes that word processors insert.
 pub fn opens_text(c: char) -> bool {
     matches!(c, '"' | '\'' | '“' | '”' | '„' | '‘')
 }
@@ -62,8 +62,8 @@ pub fn blank_lines(input: &str) -> Token<'_, usize> {
     many0_count(alt((take_while1(is_space), comment))).parse(input)
 }
 
-/// A name of letters, digits and `_`, and perhaps hyphens. Its ASCII start is skipped without decoding,
-/// which saves a line of `inv add` about 150 instructions.
+/// Parses a name of letters, digits, `_` and, with `has_hyphens`, `-`. Its ASCII prefix is skipped
+/// without decoding, which saves about 150 instructions on a line of `inv add`.
 #[inline(always)]
 fn name(input: &str, has_hyphens: bool) -> Token<'_> {
     let is_plain =
@@ -99,7 +99,7 @@ pub fn keyword<'a>(word: &'static str) -> impl Parser<&'a str, Output = &'a str,
     terminated(tag(word), not(satisfy(|c| is_name_char(c) || c == '-')))
 }
 
-/// By their first byte, the characters that need a closer look in a bare word.
+/// For each byte, whether a character that starts with it needs a closer look in a bare word.
 const SPECIAL: [bool; 256] = {
     let (mut table, mut byte) = ([true; 256], b'!');
     while byte < 0x7f {
@@ -109,7 +109,8 @@ const SPECIAL: [bool; 256] = {
     table
 };
 
-/// Most of a script is such words, and most of their bytes need no decoding.
+/// Parses a word up to a character that `ends` it. Most of a script is such words, so the fast path
+/// avoids decoding their bytes.
 #[inline(always)]
 fn word_until(input: &str, ends: impl Fn(char) -> bool) -> Token<'_> {
     let plain = input.bytes().position(|byte| SPECIAL[usize::from(byte)]).unwrap_or(input.len());
@@ -130,7 +131,7 @@ pub fn word(input: &str) -> Token<'_> {
     word_until(input, ends_word)
 }
 
-/// A bare word, as far as any variable in it.
+/// A bare word, up to the first `$` in it.
 #[inline(always)]
 pub fn plain_word(input: &str) -> Token<'_> {
     word_until(input, |c| ends_word(c) || c == '$')
@@ -144,7 +145,7 @@ pub fn flag(input: &str) -> Token<'_> {
 
 pub fn operator(input: &str) -> Token<'_, Op> {
     use Op::*;
-    // The first byte leaves at most two to try.
+    // The first byte leaves at most two operators to try.
     let candidates: &[Op] = match input.as_bytes().first() {
         Some(b'=') => &[Equal, Matches],
         Some(b'!') => &[NotEqual],
@@ -193,13 +194,14 @@ pub fn joined_digits(input: &str) -> Token<'_> {
         .parse(input)
 }
 
-/// What may be a date or a time of day, such as `2026-01-31T08:00:00-05:00` or `9:05`.
+/// Text that may be a date or a time of day, such as `2026-01-31T08:00:00-05:00` or `9:05`.
 pub fn moment(input: &str) -> Token<'_> {
     let rest = take_while1(|c: char| c.is_ascii_digit() || "-+:.TZ".contains(c));
     terminated(recognize((digits, one_of("-:"), rest)), not(satisfy(is_name_char))).parse(input)
 }
 
-/// Where bare words are columns, a sign of arithmetic ends one, and so does a computed step.
+/// A bare word in `where` or `with`, where it names a column. An arithmetic sign ends the word, and
+/// so does a computed step such as `.$i`.
 pub fn column_word(input: &str) -> Token<'_> {
     let part = || take_till1(|c| ends_word(c) || ",]=<>!-+*/%.$`".contains(c));
     recognize((part(), many0_count((char('.'), part())))).parse(input)
