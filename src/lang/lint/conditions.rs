@@ -1,4 +1,4 @@
-//! Conditions that come out the same every time.
+//! Finds conditions that always have the same result.
 
 use super::{Linter, Problem};
 use crate::error::Error;
@@ -7,13 +7,13 @@ use crate::lang::value::ops::Op;
 use crate::text::quote_column;
 
 impl<'a> Linter<'_, 'a> {
-    /// That of an `if` or a `while`.
+    /// Lints the condition of an `if` or a `while`.
     pub(super) fn condition(&mut self, test: &Expr<'a>) {
         self.constant_test(test);
         self.expression(test);
     }
 
-    /// `if n > 0`, where there is no `$n`.
+    /// Reports a comparison of a bare word with a literal, such as `if n > 0` for `if $n > 0`.
     pub(super) fn constant_test(&mut self, test: &Expr<'a>) {
         if let ExprKind::Binary(Chain { first, steps: [(op, second)] }) = &test.node
             && let (Some(word), Some(_)) = (self.bare_word(first), second.literal())
@@ -56,7 +56,7 @@ impl<'a> Linter<'_, 'a> {
         }
     }
 
-    /// The condition of a `where`.
+    /// Reports the condition of a `where` if it reads no column.
     pub(super) fn filter(&mut self, test: &Expr<'a>) {
         let is_cell = |it: &Expr| {
             matches!(it.node, ExprKind::Column(_) | ExprKind::ColumnOrWord(_) | ExprKind::Outer(..))

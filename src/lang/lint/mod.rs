@@ -1,7 +1,11 @@
-//! Finding statements that would run, but not as their writer meant.
+//! Finds statements that would run, but not as their writer meant.
 //!
-//! The linter walks a statement after `resolve` has, and changes nothing in it. Each mistake that it
-//! reports has an error that names the cure. It must refuse no program that is right.
+//! These invariants must hold:
+//!
+//! - The linter walks a statement after `resolve`, and changes nothing in it.
+//! - It never refuses a correct program.
+//! - Each error that it reports says how to fix the mistake.
+//! - `locals` has the same variables at the same indexes as the resolver's `Binding::Local`.
 
 mod conditions;
 mod variables;
@@ -20,7 +24,7 @@ use variables::{DeclaredBy, TrackedVariable};
 
 pub use variables::Unread;
 
-/// The linting of one top-level statement.
+/// The state for linting one top-level statement.
 pub struct Linter<'l, 'a> {
     vocabulary: &'l dyn Vocabulary,
     source: &'l Arc<Source>,
@@ -28,19 +32,20 @@ pub struct Linter<'l, 'a> {
     is_global: &'l dyn Fn(&str) -> bool,
     unread: &'l mut Unread,
     found: Vec<Diagnostic>,
-    /// The variables in sight, by their places in `Binding::Local`.
+    /// The variables in scope, indexed as in `Binding::Local`.
     locals: Vec<TrackedVariable<'a>>,
     /// Where each open block's variables start in `locals`.
     blocks: Vec<usize>,
-    /// Counts reads of locals, to tell which came first.
+    /// Counts the reads of variables, so that they can be put in order.
     clock: u32,
-    /// Whether the resolver has kept all of the statement, so that no read of a variable is missing.
+    /// Whether the resolver kept the whole statement, so that no read of a variable is missing from
+    /// the tree.
     is_whole: bool,
     statement: Span,
     timing: Timing,
 }
 
-/// What the linter is told of a statement's setting.
+/// What the linter needs to know about a statement's surroundings.
 pub struct StatementContext<'l> {
     pub vocabulary: &'l dyn Vocabulary,
     pub source: &'l Arc<Source>,
@@ -164,7 +169,7 @@ impl<'l, 'a> Linter<'l, 'a> {
         match &expr.node {
             ExprKind::Literal(_) => return self.literal(expr, Expecting::Value),
             ExprKind::Text(parts) => return self.text(expr, parts),
-            // A field that is misspelt is an error by itself.
+            // Skip literal field names, since a misspelt field is an error anyway.
             ExprKind::Variable(variable) => {
                 self.read(&variable.name);
                 return self.computed(variable.path);
@@ -224,7 +229,7 @@ impl<'l, 'a> Linter<'l, 'a> {
                 _ => {}
             }
             match argument.literal() {
-                // A stage refuses a column that its rows lack.
+                // A stage itself refuses a column that its rows lack.
                 Some(_) if param.expecting == Expecting::Column && command.takes_rows() => {}
                 Some(_) => self.literal(argument, param.expecting),
                 None => self.expression(argument),
@@ -240,7 +245,8 @@ impl<'l, 'a> Linter<'l, 'a> {
         }
     }
 
-    /// `group status --sum amount paid`.
+    /// Reports a column that follows a flag's column, as `paid` does in
+    /// `group status --sum amount paid`. It could be a key or a second column for the flag.
     fn key_after_flag(&mut self, command: &Signature, flag: &str, key: &Expr<'a>) {
         let spelt = self.spelling(key.span);
         let error = Error::new(format!(
@@ -253,7 +259,8 @@ impl<'l, 'a> Linter<'l, 'a> {
         self.report(Problem::Usage, error.help(help), key.span);
     }
 
-    /// `append $list 1` as a statement in a block.
+    /// Reports a statement in a block, such as `append $list 1`, that looks as if it changes a
+    /// variable but only returns a new list.
     fn dropped_result(&mut self, value: &Expr<'a>) {
         let (subject, call) = match &value.node {
             ExprKind::Call(call @ CallExpr { arguments: [subject, ..], .. }) => (subject, &**call),

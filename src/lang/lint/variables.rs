@@ -1,4 +1,5 @@
-//! Which variables are read, and the assignments and words that show that one should have been.
+//! Tracks which variables are read, to find useless assignments and words that should have been
+//! variables.
 
 use super::{Diagnostic, Linter, Problem, Timing};
 use crate::error::Error;
@@ -12,11 +13,11 @@ pub struct TrackedVariable<'a> {
     name: &'a str,
     origin: DeclaredBy,
     is_read: bool,
-    /// The time of the latest read that made use of the value.
+    /// The `Linter::clock` at the latest read that made use of the value.
     last_use: u32,
     /// The latest assignment, unless the variable has been read since.
     unread: Option<Assignment>,
-    /// The mistakes that there are if it is never read.
+    /// The diagnostics to report if the variable is never read.
     slips: Vec<Diagnostic>,
 }
 
@@ -40,7 +41,7 @@ struct Assignment {
 #[derive(Default)]
 pub struct Unread {
     names: HashSet<EcoString, FixedState>,
-    /// The mistakes that there are if the variable of that name is never read.
+    /// Diagnostics, each to be reported if the named variable is never read.
     slips: Vec<(EcoString, Diagnostic)>,
 }
 
@@ -52,7 +53,8 @@ impl Unread {
         }
     }
 
-    /// Whether the linter could find a slip in this word or quoted text.
+    /// Whether the linter might report this word or quoted text, because it is `$1` or mentions an
+    /// unread variable.
     #[inline]
     pub fn may_be_in(&self, text: &str) -> bool {
         let names = || text.split(|c: char| !c.is_alphanumeric() && c != '_');
@@ -63,7 +65,8 @@ impl Unread {
         self.slips.push((name.into(), slip));
     }
 
-    /// The mistakes, once no more statements can come. `is_read` also knows of other scripts.
+    /// Takes the diagnostics for variables that were never read. Call it after the last statement.
+    /// `is_read` must also know of reads in other scripts.
     pub fn take_slips(
         &mut self,
         is_read: impl Fn(&str) -> bool,
@@ -75,7 +78,8 @@ impl Unread {
     }
 }
 
-/// Such a slip is known too late to be raised where it stands.
+/// Makes `slip` an error before the run, unless it is in `expect-error`. It is found only after its
+/// statement is compiled, which is too late to raise it where it stands.
 fn before_the_run(slip: Diagnostic) -> Diagnostic {
     Diagnostic {
         timing: if slip.timing == Timing::Expected { slip.timing } else { Timing::BeforeTheRun },
@@ -172,7 +176,8 @@ impl<'a> Linter<'_, 'a> {
         self.expression(value);
         let has_effects =
             |call: &CallExpr<'a>| self.command(call).is_none_or(|command| command.has_effects());
-        // A value that goes only into the variable itself is not thereby used.
+        // Reading a variable only to assign back to it, as in `$n = $n + 1`, does not count as a
+        // use.
         let last_use = last_use.filter(|_| !value.calls(&has_effects));
         let assignment =
             self.assignment_at(path.last().map_or(name.span, |last| name.span.to(last.span)));
@@ -181,7 +186,8 @@ impl<'a> Linter<'_, 'a> {
         }
     }
 
-    /// The next turn of a loop that began at `start` reads what this turn has assigned.
+    /// At the end of a loop that began at clock `start`, marks as read each variable that the loop
+    /// uses. The next turn may read what this turn assigned.
     pub(super) fn note_next_turn(&mut self, start: u32) {
         self.locals
             .iter_mut()
@@ -189,7 +195,7 @@ impl<'a> Linter<'_, 'a> {
             .for_each(|local| local.unread = None);
     }
 
-    /// Notes a mistake that there is if a variable called `name` is in sight and is never read.
+    /// Records `error`, to be reported if a variable called `name` is in scope and is never read.
     pub(super) fn suspect(&mut self, name: &str, span: Span, error: impl FnOnce() -> Error) {
         match self.place_of(name) {
             Some(place) if !self.locals[place].is_read => {

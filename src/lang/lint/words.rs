@@ -1,4 +1,5 @@
-//! Text that names a variable which is never read, and so was most likely meant to be its value.
+//! Finds text that names a variable which is never read. The writer most likely meant the
+//! variable's value.
 
 use super::{Linter, Problem};
 use crate::error::Error;
@@ -10,7 +11,7 @@ fn is_name_char(c: char) -> bool {
     c.is_alphanumeric() || c == '_'
 }
 
-/// The name that `text` starts with, and what follows it.
+/// Splits `text` into its leading name and the rest.
 fn split_name(text: &str) -> (&str, &str) {
     text.split_at(text.find(|c| !is_name_char(c)).unwrap_or(text.len()))
 }
@@ -45,7 +46,8 @@ impl<'a> Linter<'_, 'a> {
         }
     }
 
-    /// The last field of an assignment's target, which is added if the record lacks it.
+    /// Checks the last field of an assignment's target. A missing field is silently added, so
+    /// `$r.name = 1` for `$r.$name = 1` would raise no error.
     pub(super) fn assigned_field(&mut self, field: &Expr<'a>) {
         let Some(name) = self.bare_word(field) else { return };
         self.suspect(name, field.span, || {
@@ -56,7 +58,7 @@ impl<'a> Linter<'_, 'a> {
         });
     }
 
-    /// Text with values in it.
+    /// Checks the parts of interpolated text.
     pub(super) fn text(&mut self, whole: &Expr<'a>, parts: &[Expr<'a>]) {
         for part in parts {
             match part.literal() {
@@ -66,7 +68,7 @@ impl<'a> Linter<'_, 'a> {
         }
     }
 
-    /// `"{n}"` and `'$n'`, which put in a value in other languages.
+    /// Looks for `"{n}"` and `'$n'`, which interpolate a value in other languages.
     fn quoted(&mut self, text: &str, span: Span) {
         let is_raw = self.spelling(span).starts_with(['\'', '‘']);
         for (at, sign) in text.match_indices(['{', '$']) {
@@ -74,7 +76,7 @@ impl<'a> Linter<'_, 'a> {
             let (path, rest) =
                 rest.split_at(rest.find(|c| !is_name_char(c) && c != '.').unwrap_or(rest.len()));
             let (problem, cure) = match sign {
-                // Two braces belong to a template.
+                // Skip `{{n}}` and `${n}`, which belong to templates.
                 "{" if rest.starts_with('}') && !text[..at].ends_with(['{', '$']) => (
                     format!("`{{{name}{path}}}` is left as it stands"),
                     format!("write `${{{name}{path}}}` in double quotes"),
@@ -92,7 +94,7 @@ impl<'a> Linter<'_, 'a> {
     }
 }
 
-/// Whether the part of a word from its first dot is the ending of a file's name, or of a sentence.
+/// Whether `rest`, the part of a word from its first dot, ends in a file extension or a full stop.
 fn has_ending(rest: &str) -> bool {
     const ENDINGS: [&str; 13] = [
         "", "csv", "tsv", "json", "jsonl", "toml", "txt", "md", "xlsx", "cmd", "log", "html", "out",
