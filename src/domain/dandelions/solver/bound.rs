@@ -1,10 +1,10 @@
-//! A bound on how many gaps the remaining flowers can close.
+//! An upper bound on how many gaps the remaining flowers can close.
 
 use super::counts::Counts;
 use super::gaps::{Gaps, RAYS, each_cell};
 use crate::domain::dandelions::Direction;
 
-/// The row of `SOURCES` after those of the eight directions: planting on the gap itself.
+/// The extra row of `SOURCES` after the eight directions. It stands for planting on the gap itself.
 const ITSELF: usize = 8;
 
 /// For each direction and gap, 1 on every cell from which a flower seeds that gap.
@@ -21,22 +21,28 @@ static SOURCES: [[Counts; 64]; 9] = {
     sources
 };
 
-/// What the next flower can do from each cell.
+/// What the next flower can achieve from each cell.
 ///
-/// A flower covers at most 22 cells with six gusts, so seven times that fits in a byte.
+/// The counts are bytes. A flower covers at most 22 cells with six gusts, and seven times that
+/// still fits.
 pub(super) struct Prospects {
-    /// 0 where planting is sure to lose, and higher the more there is to spare.
+    /// For each cell, 0 if planting there is sure to miss the goal. Otherwise it is higher the more
+    /// slack the bound leaves.
     margins: Counts,
-    /// How many gaps the flower closes, over all skips.
+    /// For each cell, how many gaps a flower there closes, summed over the skips that have more
+    /// gaps than the goal.
     closed: Counts,
 }
 
 impl Prospects {
-    /// `None` if every flower leaves more than `goal` cells empty. `board` is 255 on the board and 0 off it. One to six
-    /// gusts are left, and the last flower has `closing` of them. For that flower it is exact.
+    /// Returns `None` if every flower is sure to leave more than `goal` cells empty. For the last
+    /// flower, the bound is exact.
+    ///
+    /// `board` is 255 on the board and 0 off it. From one to six gusts must be left, and `closing`
+    /// is the number of gusts that follow the last flower.
     #[inline(always)]
     pub fn new(gaps: &Gaps, board: &Counts, goal: u8, closing: usize) -> Option<Self> {
-        // Knowing the number of gusts lets the compiler keep their counts in registers.
+        // A constant number of gusts lets the compiler keep their counts in registers.
         match gaps.gusts_left() {
             1 => Self::with_gusts::<1>(gaps, board, goal, closing),
             2 => Self::with_gusts::<2>(gaps, board, goal, closing),
@@ -100,7 +106,7 @@ impl Prospects {
         self.margins.sum()
     }
 
-    /// The cells that may win, those that close the most gaps first.
+    /// The cells that may reach the goal, starting with those that close the most gaps.
     #[inline(always)]
     pub fn cells(&self) -> Ranking {
         let closed = self.closed.zip(self.margins, |n, margin| if margin == 0 { 0 } else { n });
@@ -112,8 +118,11 @@ impl Prospects {
     }
 }
 
-/// The most gaps that the flowers after the next can close, if the wind always spends the
-/// gust whose loss hurts the best of them most. `closed` is what a flower closes with all gusts.
+/// The most gaps that the flowers after the next one can close. It assumes that the wind always
+/// blows the gust whose loss hurts the best flower most.
+///
+/// For each cell, `closed` is the number of gaps that a flower there closes with all the gusts, and
+/// `by_gust` is each gust's share.
 #[inline(always)]
 fn most_closed_later<const GUSTS: usize>(
     mut closed: Counts,
@@ -139,8 +148,9 @@ fn most_closed_later<const GUSTS: usize>(
     total
 }
 
-/// Yields cells by falling score, and none that scores 0. A key is a score and then a cell.
-/// Picking the best each time beats sorting, because the first cell usually wins.
+/// Yields cells in descending order of score, omitting those that score 0. Each key has a score in
+/// its high byte and a cell in its low byte. Picking the best each time is faster than sorting,
+/// because the first cell usually wins.
 pub(super) struct Ranking([u16; 64]);
 
 impl Iterator for Ranking {

@@ -1,8 +1,10 @@
+//! A vector with one byte for each cell of the board.
+
 use std::ops::{Add, Sub};
 
-/// A small number for each cell. Every operation is a plain loop over all 64 bytes, which
-/// the compiler turns into one to four vector instructions. The loops count by hand because an
-/// unoptimised build, such as the tests', spends most of a search in an iterator's calls.
+/// A small number for each cell. Every operation is a plain loop over all 64 bytes, which the
+/// compiler turns into one to four vector instructions. The loops use an index, because an
+/// unoptimised build, such as the tests', would spend most of a search in iterator calls.
 #[derive(Clone, Copy, PartialEq)]
 #[repr(align(64))]
 pub(super) struct Counts(pub [u8; 64]);

@@ -1,4 +1,4 @@
-//! What is left to cover, in bitboards of 8x8. A cell is the number of its bit.
+//! The cells that remain to be covered, as 8x8 bitboards. A cell is identified by its bit's index.
 
 use crate::domain::dandelions::{Cell, Direction, Position};
 
@@ -39,17 +39,19 @@ static STARS: [[u64; 64]; 256] = {
     stars
 };
 
-/// All that decides a game: `Position::gaps`, and the unused directions.
+/// Everything that decides the rest of a game: `Position::gaps`, and the unused directions.
 #[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord, Hash)]
 pub struct Gaps {
-    /// By skipped direction; none for a direction that has blown.
+    /// For each direction, the cells that stay empty if the wind skips it. The entry is 0 for a
+    /// direction that has blown.
     pub(super) cells: [u64; 8],
-    /// The directions that have not blown, of which there is always at least one.
+    /// The directions that have not blown, as a bit set. There is always at least one.
     pub(super) unused: u8,
     pub(super) size: u8,
 }
 
-// What the search calls is always inlined, so that each of its builds has its own vector code.
+// The methods that the search calls are always inlined, so that each `Build` of the search compiles
+// them with its own vector instructions.
 impl Gaps {
     pub fn new(position: &Position) -> Self {
         let cells = position.gaps().map(|gaps| gaps.bitboard());
@@ -81,7 +83,8 @@ impl Gaps {
         self
     }
 
-    /// The other gaps stay as they are, since they already count on this gust.
+    /// Removes `direction` as a possible skip. The gaps of the other skips are unchanged, since
+    /// they already assume that this gust blows.
     #[inline(always)]
     pub(super) fn blow(mut self, direction: Direction) -> Self {
         self.cells[direction as usize] = 0;

@@ -1,4 +1,5 @@
-//! The one valuation: how many cells the best play leaves empty. The dandelions win if it is 0.
+//! The solver's public queries. All rest on the score, which is how many cells the best play leaves
+//! empty. The dandelions win if the score is 0.
 
 use super::search::{EARLY, Search};
 use super::symmetry::{alike, distinct};
@@ -13,12 +14,13 @@ use rayon::prelude::*;
 /// The largest board that is solved.
 pub const SOLVED: u8 = 8;
 
-/// The best play leaves from `low` to `high` cells empty; they differ only if a limit was met.
+/// The best play leaves from `low` to `high` cells empty. The two differ only if a limit stopped
+/// the search.
 #[derive(Clone, Debug, PartialEq, Eq)]
 pub struct ProvedScore {
     pub low: u16,
     pub high: u16,
-    /// A game to the end that leaves `high`.
+    /// The moves to the end of a game that leaves `high` cells empty.
     pub line: Vec<Move>,
 }
 
@@ -31,8 +33,8 @@ pub struct Solution {
     pub undecided: Vec<Move>,
 }
 
-/// Answers for games of one size and one set of rules, on every core. What it has proved changes only
-/// its speed, never an answer.
+/// Solves positions of one size and one set of rules, on every core. Results that it has already
+/// proved change only its speed, never an answer.
 pub struct Solver<'a> {
     table: ProofTable,
     limit: Limit,
@@ -44,7 +46,7 @@ impl<'a> Solver<'a> {
         if position.size() <= SOLVED { Ok(()) } else { Err(GameError::Unsolved(position.size())) }
     }
 
-    /// Each position that it is asked about must pass `check`.
+    /// Every position that the solver is asked about must pass `check`.
     pub fn new(watch: Watch<'a>) -> Self {
         Self { table: ProofTable::default(), limit: Limit::Never, watch }
     }
@@ -53,14 +55,14 @@ impl<'a> Solver<'a> {
         Self { limit, ..self }
     }
 
-    /// Whether the dandelions can leave at most so many cells `empty`.
+    /// Whether the dandelions can force a game that leaves at most `empty` cells empty.
     fn leaves_at_most(&self, position: &Position, empty: u8) -> Result<bool, Stopped> {
         let is_planting = position.side() == Side::Dandelions;
         if position.gusts() > 0 || position.winner().is_some() {
             return Search::new(position, empty, &self.table, self.limit, self.watch)
                 .is_reached(position);
         }
-        // Before the first gust the bound rules out little, and symmetry a lot.
+        // Before the first gust, the bound rules out few moves, but symmetry rules out many.
         let key = Gaps::new(position).canonical();
         if let Some(known) = self.table.get(&key, empty).filter(|_| !is_planting) {
             return Ok(known);
@@ -75,7 +77,8 @@ impl<'a> Solver<'a> {
                 Search::new(position, empty, &self.table, self.limit, self.watch).gusts(position)?
             }
         };
-        // The first move usually settles it, and then a second thread would only be in the way.
+        // The first move usually settles the question, so try it alone before starting other
+        // threads.
         let first = moves.first().and_then(settles);
         let outcome = first.or_else(|| moves.iter().skip(1).par_bridge().find_map_any(settles));
         let is_reached = outcome.unwrap_or(Ok(!is_planting))?;
@@ -85,8 +88,9 @@ impl<'a> Solver<'a> {
         Ok(is_reached)
     }
 
-    /// It starts from a guess on the high side, since it takes far longer to rule a goal out than to
-    /// reach one. `low` is kept at what is proved.
+    /// Raises `low` to the exact score. If the search is stopped, `low` is still a proved lower
+    /// bound. The first guess is on the high side, because ruling a goal out takes far longer than
+    /// reaching one.
     fn settle(&self, position: &Position, low: &mut u8) -> Result<(), Stopped> {
         let mut high = Gaps::new(position).most();
         let mut goal = greedy_end(*position).empty_cells() as u8 + 1;
@@ -102,7 +106,7 @@ impl<'a> Solver<'a> {
         self.settle(position, &mut score).map(|()| score)
     }
 
-    /// Whether a move gives nothing away from this `score`.
+    /// Whether `choice` is a best move, given that `score` is the score of `position`.
     fn keeps(&self, position: &Position, choice: Move, score: u8) -> Result<bool, Stopped> {
         let next = position.after(choice);
         match position.side() {
@@ -111,7 +115,8 @@ impl<'a> Solver<'a> {
         }
     }
 
-    /// A move with the best score in an unfinished game; `dice` picks among those that look alike.
+    /// A move with the best score in an unfinished game. `dice` breaks ties between moves that the
+    /// greedy ranking finds equally good.
     pub fn best_move(&self, position: &Position, dice: &mut Dice) -> Result<Move, Stopped> {
         let moves =
             Vec::from_iter(alike(position, ranked(position, dice)).iter().map(|group| group[0]));
@@ -143,7 +148,8 @@ impl<'a> Solver<'a> {
         Ok(None)
     }
 
-    /// A beaten wind leaves as few as it can, and does not end the game while it can play on.
+    /// The number of winning moves for the dandelions, which a beaten wind tries to minimise. A
+    /// finished game counts as `usize::MAX`, so that the wind plays on while it can.
     fn winning_replies(&self, position: &Position) -> Result<usize, Stopped> {
         let count =
             |count, reply| Ok(count + usize::from(self.leaves_at_most(&position.after(reply), 0)?));
@@ -154,7 +160,7 @@ impl<'a> Solver<'a> {
         }
     }
 
-    /// The rest of a game in which neither side gives anything away from this `score`.
+    /// The rest of a game in which both sides play best moves, given the position's `score`.
     pub fn line(&self, mut position: Position, score: u8) -> Result<Vec<Move>, Stopped> {
         let mut line = Vec::new();
         while let Some(choice) = self.first_best(&position, distinct(&position), score)? {
@@ -164,8 +170,8 @@ impl<'a> Solver<'a> {
         Ok(line)
     }
 
-    /// The score and its line. Past the limit, the dandelions' next flowers are only guessed, and so
-    /// the score after them is a bound.
+    /// Finds the score and a line of play that gives it. If the limit stops the search, the
+    /// dandelions' next flowers are guessed, and the exact score after them is an upper bound.
     pub fn prove(self, position: &Position) -> Result<ProvedScore, Cancelled> {
         let (mut low, mut next, mut line) = (0, *position, Vec::new());
         let is_settled = self.settle(position, &mut low).is_ok();
@@ -191,7 +197,7 @@ impl<'a> Solver<'a> {
             .collect()
     }
 
-    /// The moves that give nothing away from this `score`, in the order of `legal`.
+    /// All the best moves, in the order of `legal`, given the position's `score`.
     pub fn best_moves(&self, position: &Position, score: u8) -> Result<Vec<Move>, Stopped> {
         let (goal, wanted) = match position.side() {
             Side::Dandelions => (score, true),
@@ -226,7 +232,8 @@ impl<'a> Solver<'a> {
         Ok(Solution { winner: position.winner().or(winner), moves, undecided })
     }
 
-    /// Asks about the position after each move, but only once for those that are alike.
+    /// Calls `ask` on the position after each legal move, but only once for moves that are alike by
+    /// symmetry.
     fn each_move<T: Copy + Send>(
         &self,
         position: &Position,
@@ -255,7 +262,7 @@ fn greedy_end(mut position: Position) -> Position {
     position
 }
 
-/// Maps `items` in order, on all cores if the game is young enough to repay waking them.
+/// Maps `items` in order. It uses all cores if the game is early enough to be worth the threads.
 fn spread<T: Sync, R: Send>(
     position: &Position,
     items: &[T],

@@ -1,4 +1,4 @@
-//! The depth-first search. Its heart is compiled twice: for any processor, and for AVX2.
+//! The depth-first search. Its inner loop is compiled twice: for any processor, and for AVX2.
 
 use super::bound::Prospects;
 use super::counts::Counts;
@@ -7,8 +7,8 @@ use crate::domain::dandelions::{
     Direction, Limit, Move, Position, Side, Watch, rules::TURNS, watch::Stopped,
 };
 
-/// With this many gusts left, a subtree is large enough to repay a careful choice of the first gust
-/// to try, and a thread of its own; with more, a place in the table too.
+/// With at least this many gusts left, a subtree is large enough to be worth ordering its gusts
+/// carefully and using more threads. With more gusts left, its result is also stored in the table.
 pub(super) const EARLY: u32 = 5;
 
 /// Whether the dandelions reach the goal.
@@ -63,7 +63,8 @@ impl<'a> Search<'a> {
         }
     }
 
-    /// The wind's moves, the most likely to beat the goal first.
+    /// The wind's moves, starting with the likeliest to defeat the goal. Once a move is proved to
+    /// defeat it, the moves not yet ranked are left out.
     pub fn gusts(&mut self, position: &Position) -> Result<Vec<Move>, Stopped> {
         let mut ranks = self.rank_gusts(&Gaps::new(position))?;
         ranks.sort_unstable();
@@ -84,7 +85,8 @@ impl<'a> Search<'a> {
         self.build.try_flowers(self, gaps)
     }
 
-    /// Call it through `Build`. All that it uses is inlined, to share its vector instructions.
+    /// Whether some next flower reaches the goal. Call this only through `Build`. Everything that
+    /// it uses is inlined, so that it is all compiled with the build's vector instructions.
     #[inline(always)]
     fn try_flowers(&mut self, gaps: &Gaps) -> Proof {
         if self.goal > 0 && gaps.most() <= self.goal {
@@ -129,8 +131,11 @@ impl<'a> Search<'a> {
         Ok(true)
     }
 
-    /// Each rank ends in its gust's number. The gust to spend is the one that is least worth skipping;
-    /// of equals, a straight one, as diagonals are shorter and leave less to the last flowers.
+    /// Ranks each gust, lowest first. A rank's low three bits are the gust's direction, and
+    /// `u32::MAX` marks a gust that is used or was not ranked.
+    ///
+    /// The best gust to blow is the one that is least worth skipping. Ties go to a straight gust,
+    /// since diagonals are shorter and so leave less for the last flowers.
     #[inline(always)]
     fn rank_gusts(&mut self, gaps: &Gaps) -> Result<[u32; 8], Stopped> {
         let mut ranks = [u32::MAX; 8];

@@ -1,13 +1,13 @@
-//! The eight ways to turn and mirror a board, none of which changes who wins.
+//! The eight rotations and reflections of a board, none of which changes who wins.
 
 use super::Gaps;
 use crate::domain::dandelions::{Dice, Move, Position, greedy::ranked};
 
 impl Gaps {
-    /// The same value for all eight images of these gaps.
+    /// A canonical form, which is the same for all eight images of these gaps.
     pub(super) fn canonical(mut self) -> Self {
         let mut least = self;
-        // Two mirrors at 45 degrees, used in turn, show every image.
+        // Alternating two reflections whose axes are 45 degrees apart visits every image.
         for _ in 0..4 {
             self = self.mirror(4, |cells| cells.swap_bytes() >> (64 - 8 * self.size));
             least = least.min(self);
@@ -17,7 +17,8 @@ impl Gaps {
         least
     }
 
-    /// The image in the mirror that shows north as direction number `north`.
+    /// Reflects the gaps. `reflect` mirrors one bitboard, and `north` is the number of the
+    /// direction that north becomes.
     fn mirror(self, north: usize, reflect: impl Fn(u64) -> u64) -> Self {
         let cells = std::array::from_fn(|d| reflect(self.cells[(8 + north - d) % 8]));
         let unused = self.unused.reverse_bits().rotate_left(north as u32 + 1);
@@ -50,7 +51,7 @@ pub(super) fn alike(position: &Position, moves: Vec<Move>) -> Vec<Vec<Move>> {
     groups.into_iter().map(|(_, group)| group).collect()
 }
 
-/// One legal move of each group, those that look best first.
+/// One legal move from each group of `alike`, starting with the moves that look best.
 pub(super) fn distinct(position: &Position) -> Vec<Move> {
     let groups = alike(position, ranked(position, &mut Dice::new(0)));
     groups.iter().map(|group| group[0]).collect()

@@ -1,15 +1,18 @@
+//! The transposition table, which the threads of a search share.
+
 use super::Gaps;
 use std::collections::HashMap;
 use std::sync::{Mutex, MutexGuard, PoisonError};
 
-/// About 10 MB, and several times what the empty board of any size needs by the classic rules.
+/// The most entries before the table is cleared. That is about 10 MB, and several times what the
+/// empty board of any size needs under the classic rules.
 const CAPACITY: usize = 100_000;
 
-/// What is proved of positions with the wind to move, in games of one size and rules.
-/// It allocates nothing until used.
+/// Proved bounds on the scores of positions with the wind to move, for one size and one set of
+/// rules. It allocates nothing until it is used.
 ///
-/// Keys are whole, so a hit is never false. Only early positions come here, too rarely for
-/// threads to queue at the lock.
+/// A key is the whole of `Gaps` and not a hash, so a hit is never false. Only early positions are
+/// stored, and they are too rare for threads to queue at the lock.
 #[derive(Default)]
 pub struct ProofTable(Mutex<HashMap<Gaps, Bounds>>);
 
@@ -21,7 +24,8 @@ struct Bounds {
 }
 
 impl ProofTable {
-    /// Whether the dandelions can leave at most so many cells `empty`.
+    /// Whether the dandelions can leave at most `empty` cells empty, or None if that is not yet
+    /// known.
     pub(super) fn get(&self, gaps: &Gaps, empty: u8) -> Option<bool> {
         let Bounds { low, high } = *self.lock().get(gaps)?;
         (!(low..high).contains(&empty)).then_some(high <= empty)

@@ -1,3 +1,5 @@
+//! Checks the solver against known positions and against a plain search.
+
 use super::{score::Solution, search::Build, search::Search, *};
 use crate::domain::dandelions::{Cell, Dice, Direction, Limit, Move, Position, Rules, Side, Watch};
 use crate::domain::dandelions::{puzzle, testing::*};
@@ -13,8 +15,8 @@ fn best(position: &Position, seed: u64) -> Move {
     Solver::new(UNWATCHED).best_move(position, &mut Dice::new(seed)).unwrap()
 }
 
-/// Checks `solve`, and the portable build of the search, which `solve` may not have used.
-/// Returns the winner.
+/// Checks that exactly these `moves` win, according to `solve` and to the portable build of the
+/// search, which `solve` may not have used. Returns the winner.
 fn assert_wins(position: &Position, moves: Vec<Move>) -> Side {
     let table = ProofTable::default();
     let mut search = Search::new(position, 0, &table, Limit::Never, UNWATCHED);
