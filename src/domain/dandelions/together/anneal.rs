@@ -1,17 +1,18 @@
-//! Simulated annealing, which finds a good line and proves nothing.
+//! Simulated annealing, which finds a good line of play but proves nothing.
 
 use super::{Plan, shares};
 use crate::domain::dandelions::{Cell, CellSet, Dice, Direction, Limit, Position, Watch};
 use rayon::prelude::*;
 
 const STEPS: u32 = 100_000;
-/// In cells, at the start and at the end of a run.
+/// The temperature at the start and at the end of a run, measured in empty cells.
 const TEMPERATURES: [f32; 2] = [1.2, 0.3];
 
-/// The best of several runs. They have seeds of their own, so it is the same on any number of cores.
+/// The best plan from several runs. Each run has a fixed seed, so the result is the same on any
+/// number of cores.
 pub(super) fn anneal(position: &Position, limit: Limit, watch: Watch) -> Plan {
     let shares = shares(position);
-    // Elsewhere the exhaustive search is quicker.
+    // With few flowers left or on a small board, the exhaustive search alone is quicker.
     let rounds = if shares.len() > 4 && position.size() > 8 { 32 } else { 0 };
     let mut best = (u32::MAX, Plan::default());
     for round in 0..rounds {
@@ -32,7 +33,7 @@ fn run(position: &Position, shares: &[usize], seed: u64) -> (u32, Plan) {
     let mut dice = Dice::new(seed);
     let size = position.size();
     let gaps = position.gaps();
-    // The last of them is the skip.
+    // The order of the gusts. The last one is the direction that is skipped.
     let mut gusts: Vec<_> = position.unused().collect();
     let count = gusts.len();
     let mut flowers = vec![Cell::at(size / 2, size / 2); shares.len()];

@@ -1,16 +1,18 @@
-//! A bound on what the remaining flowers can cover, with a weight on each gap.
+//! An upper bound on what the remaining flowers can cover, with a weight on each gap.
 //!
-//! Any weights give a sound bound. Moving weight to the gaps that the best flowers miss, and from those
-//! that they cover twice, gives a tighter one: this is Lagrangian relaxation, by subgradient steps.
+//! Any weights give a sound bound. The bound gets tighter when weight moves to the gaps that the
+//! best flowers miss, and away from the gaps that they cover twice. This is Lagrangian relaxation,
+//! by subgradient steps.
 
 use crate::domain::dandelions::{Cell, CellSet, Direction};
 use std::array::from_fn;
 
-/// Each operation on one is a plain loop, which the compiler turns into vector instructions.
+/// One row of the board. Each operation on a row is a plain loop, which the compiler turns into
+/// vector instructions.
 type Lanes = [i16; 16];
 type LaneGrid = [Lanes; 16];
 
-/// A flower covers at most 61 cells, so its sum fits in a `Lanes`.
+/// The largest weight of a gap. A flower covers at most 61 cells, so their total fits in an `i16`.
 const HEAVIEST: i16 = 500;
 
 #[inline(always)]
@@ -23,7 +25,7 @@ fn at(grid: &LaneGrid, cell: Cell) -> i16 {
     grid[usize::from(cell.row())][usize::from(cell.column())]
 }
 
-/// Of each gap; 0 elsewhere.
+/// The weight of each gap. Every other cell has the weight 0.
 #[derive(Clone)]
 pub(super) struct Weights(LaneGrid);
 
@@ -47,22 +49,23 @@ impl Weights {
     }
 }
 
-/// What is still to be covered, and with what.
+/// The gaps that remain to be covered, and the gusts and flowers that are left to cover them.
 pub(super) struct Remainder<'a> {
     pub gaps: CellSet,
     pub gusts: u8,
-    /// How many of the gusts each flower has; never rising.
+    /// For each remaining flower in order, how many gusts follow it. The numbers never increase.
     pub shares: &'a [usize],
     /// How many gaps may stay open.
     pub spare: usize,
 }
 
-/// Buffers for working out the bound on one size of board.
+/// Buffers for computing the bound on one size of board.
 pub(super) struct CoverageBound {
     size: usize,
-    /// The weight that a flower seeds with each gust.
+    /// For each remaining gust and each cell, the weight that a flower there seeds with that gust.
     seeded: [LaneGrid; 8],
-    /// The weight that each flower covers, with the gusts that suit it best.
+    /// For each remaining flower and each cell, the weight that the flower covers from there with
+    /// the gusts that suit it best.
     covered: [LaneGrid; 7],
 }
 
@@ -71,7 +74,8 @@ impl CoverageBound {
         Self { size: size.into(), seeded: [[[0; 16]; 16]; 8], covered: [[[0; 16]; 16]; 7] }
     }
 
-    /// The cells on which the next flower may succeed, as far as so many `rounds` can tell.
+    /// The cells where the bound still allows the next flower, after `rounds` rounds of adjusting
+    /// `weights`. An empty set proves that `task` is impossible.
     #[inline(always)]
     pub fn places(&mut self, task: &Remainder, weights: &mut Weights, rounds: u32) -> CellSet {
         let on_board: Lanes = from_fn(|column| -i16::from(column < self.size));
@@ -96,7 +100,7 @@ impl CoverageBound {
         CellSet::board(size).iter().filter(|&cell| at(&is_possible, cell) != 0).collect()
     }
 
-    /// The most weight that each flower can cover.
+    /// Fills `seeded` and `covered`, and returns the most weight that each flower can cover.
     #[inline(always)]
     fn measure(&mut self, task: &Remainder, weights: &LaneGrid, on_board: Lanes) -> [i16; 7] {
         let size = self.size.min(16);
@@ -112,7 +116,8 @@ impl CoverageBound {
             let mut kept = count;
             for (flower, &share) in task.shares.iter().enumerate() {
                 while kept > share {
-                    // One pass of a bubble sort, for all cells at once, takes out each one's weakest gust.
+                    // One pass of a bubble sort, run on all the cells of the row at once, removes
+                    // each cell's weakest gust.
                     kept -= 1;
                     let mut weakest = rays[kept];
                     for ray in &mut rays[..kept] {
@@ -167,7 +172,8 @@ impl CoverageBound {
     }
 }
 
-/// The least weight that must be covered, and the heaviest gaps, which that leaves open.
+/// Returns the least weight that must be covered, and the `spare` heaviest gaps, which that figure
+/// assumes are left open.
 #[inline(always)]
 fn needed(task: &Remainder, weights: &Weights) -> (i32, CellSet) {
     let columns = weights.0.iter().fold([0; 16], |sum, &row| zip(sum, row, i16::wrapping_add));
@@ -183,7 +189,7 @@ fn needed(task: &Remainder, weights: &Weights) -> (i32, CellSet) {
     (needed, open)
 }
 
-/// For each cell, the weight that lies in one direction from it.
+/// Sets each cell of `sums` to the total weight along its ray in the direction `gust`.
 #[inline(always)]
 fn sum_rays(weights: &[Lanes], gust: Direction, sums: &mut LaneGrid) {
     #[inline(always)]

@@ -1,5 +1,13 @@
 //! Orlin's cooperative puzzle: the fewest cells that both sides together can leave empty.
-//! `docs/solver.md` says why the search is sound.
+//! `docs/solver.md` explains why the search is sound.
+//!
+//! These invariants must hold:
+//!
+//! - A score's `high` is found by playing its line, so it never depends on the annealer or the
+//!   search being right.
+//! - A score's `low` rises only when an exhaustive search has finished without finding a plan.
+//! - The bound never rules out a plan that exists, whatever the weights are.
+//! - Without a limit, the result is the same on any number of cores.
 
 mod anneal;
 mod bound;
@@ -10,7 +18,7 @@ mod tests;
 use super::rules::TURNS;
 use super::{Cancelled, Cell, Direction, Limit, Move, Position, ProvedScore, Side, Watch};
 
-/// The rest of a game.
+/// The moves that are planned for the rest of a game.
 #[derive(Clone, Debug, Default)]
 struct Plan {
     flowers: Vec<Cell>,
@@ -19,7 +27,8 @@ struct Plan {
 }
 
 impl Plan {
-    /// Its moves, and how many cells they leave empty. Where it has no legal move, any will do.
+    /// Plays the plan, and returns the number of cells left empty and the moves made. Where the
+    /// plan has no legal move, the first legal move other than the skipped gust is played.
     fn play(&self, mut position: Position) -> (u16, Vec<Move>) {
         let (mut flowers, mut gusts) = (self.flowers.iter(), self.gusts.iter());
         let mut line = Vec::new();
@@ -36,7 +45,7 @@ impl Plan {
     }
 }
 
-/// How many gusts each flower that is still to be planted will have.
+/// For each flower that is still to be planted, how many gusts will follow it.
 fn shares(position: &Position) -> Vec<usize> {
     let closing = position.rules().closing_gusts();
     (position.planted()..TURNS)
@@ -44,7 +53,8 @@ fn shares(position: &Position) -> Vec<usize> {
         .collect()
 }
 
-/// A quick search finds a good line, and an exhaustive one then rules out each better score in turn.
+/// Finds the fewest cells that cooperating sides can leave empty. Annealing finds a good line
+/// first. An exhaustive search then tries each better score in turn, starting from 0.
 pub fn score_together(
     position: &Position,
     limit: Limit,

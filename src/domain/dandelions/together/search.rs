@@ -1,5 +1,5 @@
-//! The exhaustive search. It plants the flowers in their order and picks each gust only when its turn
-//! comes, so orders of gusts that begin alike share their work.
+//! The exhaustive search. It plants the flowers in order and picks each gust only when its turn
+//! comes, so sequences of gusts with the same start share their work.
 
 use super::bound::{CoverageBound, Remainder, Weights};
 use super::{Plan, shares};
@@ -8,7 +8,7 @@ use crate::domain::dandelions::{Cell, CellSet, Direction, Limit, Position, Watch
 use rayon::prelude::*;
 use std::collections::HashSet;
 
-/// How often the weights are shifted, by how many flowers are left.
+/// How many rounds the bound runs, indexed by the number of flowers left.
 const ROUNDS: [u32; 8] = [0, 1, 2, 6, 16, 30, 200, 60];
 
 /// A plan that leaves at most `spare` cells empty, if there is one.
@@ -35,7 +35,9 @@ pub(super) fn find(
     branches.into_par_iter().by_exponential_blocks().find_map_first(search).transpose()
 }
 
-/// Each skip, and each place of the next flower if that comes before a gust; but no mirror images.
+/// Splits the search into tasks that can run in parallel, omitting mirror images. There is a task
+/// for each skip. Early in the game, if a flower comes before the next gust, there is one for each
+/// skip and cell. A task is the plan so far, the gaps, and the remaining gusts.
 fn branches(position: &Position, shares: &[usize]) -> Vec<(Plan, CellSet, u8)> {
     let mut branches = Vec::new();
     let gaps_by_skip = position.gaps();
@@ -55,7 +57,7 @@ fn branches(position: &Position, shares: &[usize]) -> Vec<(Plan, CellSet, u8)> {
     branches
 }
 
-/// The same for all eight images.
+/// A canonical form, which is the same for all eight images of these gaps and gusts.
 fn canonical(gaps: CellSet, gusts: u8, size: u8) -> Option<(CellSet, u8)> {
     let turned = |&(gaps, gusts): &(CellSet, u8)| {
         let cells = gaps.iter().map(|cell| Cell::at(size - 1 - cell.row(), cell.column()));
@@ -68,7 +70,7 @@ fn canonical(gaps: CellSet, gusts: u8, size: u8) -> Option<(CellSet, u8)> {
 
 struct CoverageSearch<'a> {
     bound: CoverageBound,
-    /// The moves that lead to the present task.
+    /// The moves that lead to the current node of the search.
     plan: Plan,
     limit: Limit,
     watch: Watch<'a>,

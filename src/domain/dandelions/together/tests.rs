@@ -1,9 +1,12 @@
+//! Checks the cooperative search against a plain search, known lines and an independent referee.
+
 use super::*;
 use crate::domain::dandelions::{Rules, testing::*};
 use std::collections::HashSet;
 use std::ops::Range;
 
-/// The cells that a line leaves empty, by the rules as they are told. It shares no code with the game.
+/// Counts the cells that `line` leaves empty, straight from the rules. It shares no code with the
+/// game.
 fn referee(size: i32, line: &str) -> usize {
     let (mut flowers, mut gusts, mut covered) = (HashSet::new(), HashSet::new(), HashSet::new());
     for (turn, word) in line.split(' ').enumerate() {
@@ -74,7 +77,8 @@ fn late_scores_agree_with_a_plain_search_on_every_size() {
     }
 }
 
-/// A bound that is too tight shows where the only way to the goal is narrow.
+/// Checks the search from positions along known best lines. A bound that is too tight fails here,
+/// where few plans reach the goal.
 fn finds_the_rest_of_each_known_line(moves_made: Range<usize>) {
     for (size, empty, line) in [
         (9, 0, "g8 ne g9 w e5 nw a4 sw b1 s e3 se a2 e"),
