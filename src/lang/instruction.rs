@@ -125,7 +125,8 @@ pub(super) enum Instruction {
     /// Adds the values that `stage` has collected to the rows in `state`, as the column `name`.
     WithEnd { state: Slot, stage: u32, name: Slot },
 
-    /// Starts the stream of `plan` by running `command` on `arguments`, and opens a guard that `Leave` closes.
+    /// Starts the stream of `plan` by running `command` on `arguments`, and opens a guard that
+    /// `Leave` closes.
     OpenStream { command: u16, plan: u32, arguments: OperandRange },
     /// `to =` the next rows or the result of the innermost stream. It then continues at the
     /// instruction that `plan` gives for that kind of `StreamEvent`.
@@ -158,8 +159,8 @@ pub(super) enum Instruction {
     /// `whole.field = value`, outside any transaction.
     SetField { whole: Slot, field: u32, value: Slot },
 
-    /// Runs `command` on `arguments`, and sends its result to `outlet`, which may be the register `to`. A
-    /// command that works in place has its first argument in `to`.
+    /// Runs `command` on `arguments`, and sends its result to `outlet`, which may be the register
+    /// `to`. A command that works in place has its first argument in `to`.
     Invoke { outlet: Outlet, command: u16, to: Slot, arguments: OperandRange },
     /// Reports the call that the next instruction makes. It is emitted only for `--trace`.
     Trace,

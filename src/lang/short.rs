@@ -97,8 +97,8 @@ pub(super) enum Short {
     UnequalToInt { a: Register, b: i64, target: u32 },
     /// A `Binary` and the `Compare` after it, fused. Jumps if `(a % divisor == rest) == when`.
     HasRemainder { when: bool, a: Register, divisor: u32, rest: u32, target: u32 },
-    /// `Compare` with the constant number `b`, which is not an integer. Jumps if the result of `==`
-    /// is `when`.
+    /// `Compare` with the constant at index `b`, which is not an integer. Jumps if the result of
+    /// `==` is `when`.
     EqualToConstant { when: bool, spends: bool, a: Register, b: u16, target: u32 },
 
     RangeStart { state: Register, target: u32 },
