@@ -22,6 +22,10 @@ pub struct Details {
     pub source: Option<Arc<Source>>,
     /// The calls that led there, innermost first.
     pub calls: Vec<Caller>,
+    /// The row that each `where` or `with` was working on, innermost first.
+    pub rows: Vec<FailedRow>,
+    /// A fact that helps to understand the message, such as how the arguments were read.
+    pub note: Option<String>,
     /// The typed error that this one was made from, for code that tells errors apart.
     cause: Option<Arc<dyn std::error::Error + Send + Sync>>,
 }
@@ -51,6 +55,15 @@ pub struct Caller {
     pub source: Option<Arc<Source>>,
 }
 
+/// The row of a pipeline on which an error happened.
+#[derive(Clone, Copy, Debug)]
+pub struct FailedRow {
+    /// `where` or `with`.
+    pub stage: &'static str,
+    /// Counted from 1, among the rows that the stage was given.
+    pub number: usize,
+}
+
 impl Error {
     #[cold]
     pub fn new(message: impl fmt::Display) -> Self {
@@ -68,6 +81,8 @@ impl Error {
             span: None,
             source: None,
             calls: vec![],
+            rows: vec![],
+            note: None,
             cause: None,
         }))
     }
@@ -111,6 +126,23 @@ impl Error {
     pub fn more_help(mut self, line: &str) -> Self {
         self.0.help =
             Some(self.0.help.take().map_or(line.into(), |help| format!("{help}\n{line}")));
+        self
+    }
+
+    pub fn noting(mut self, note: String) -> Self {
+        self.0.note = Some(note);
+        self
+    }
+
+    pub fn in_row(mut self, row: FailedRow) -> Self {
+        self.0.rows.push(row);
+        self
+    }
+
+    /// Drops the numbers of the rows, for an error in a batch, whose rows are not counted from the
+    /// start of the table.
+    pub fn without_rows(mut self) -> Self {
+        self.0.rows.clear();
         self
     }
 

@@ -18,7 +18,7 @@ use std::sync::Arc;
 /// An error points into its text, and is drawn with its place and nothing that steers a terminal.
 fn show(error: Error, text: &str) {
     let error = error.within(&Arc::new(Source::new("fuzz", text)));
-    let drawn = diagnostic::render(&error, false);
+    let drawn = diagnostic::render(&error, Default::default());
     assert!(!drawn.contains(|c| text::is_control(c) && c != '\n'), "{drawn:?}");
     if let Some((source, span)) = error.source.as_ref().zip(error.span) {
         assert!(span.range().start <= source.text.len(), "{drawn}");

@@ -42,6 +42,7 @@ pub fn commands() -> Vec<Command> {
             .takes((name(), required::<Value>("VALUE")))
             .run(|oddlot, (name, value)| set(oddlot, &name, &value)),
         Command::new("data get", "The value under a name, or else --default")
+            .explains(&[("--default", "The value to give if the name has none")])
             .example("data get level --default 1", "1")
             .reads()
             .takes((name(), flag::<Value>("--default", "X")))

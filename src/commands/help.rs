@@ -2,11 +2,10 @@
 
 use crate::error::{Error, Result};
 use crate::lang::value::Value;
-use crate::render::{align_left, lines};
+use crate::render::lines;
 use crate::session::parameters::rest;
-use crate::session::{Argument, Command, Commands, Completion, Session};
+use crate::session::{Argument, Command, Commands, Completion, Session, View};
 use crate::text;
-use textwrap::{WordSeparator, core::Word};
 
 struct Topic(String);
 
@@ -18,21 +17,38 @@ impl Argument for Topic {
     }
 }
 
+/// For each section of the commands: its title, the word that `help` knows it by, and what it is for.
+const SECTIONS: [(&str, &str, &str); 13] = [
+    ("Inventory", "inv", "Keep count of loot, in one bag or several"),
+    ("Car lot", "car", "Buy and sell cars, take payments, and keep the books"),
+    ("Dandelions", "game", "Play Dandelions, or solve it"),
+    ("Saving", "saving", "Save, undo, and share a store"),
+    ("Pipelines", "pipelines", "Filter, sort, join and sum the rows of a table"),
+    ("Files", "files", "Read and write CSV, JSON, TOML and workbooks"),
+    ("Lists and records", "lists", "Take lists and records apart, and build them"),
+    ("Text", "text", "Split, join, pad and match text"),
+    ("Numbers", "numbers", "Read, round and format numbers"),
+    ("Dates", "dates", "Add, compare and format dates and times"),
+    ("Chance", "chance", "Roll dice, shuffle, and pick at random"),
+    ("Session", "session", "Print, run a script, and leave"),
+    ("Language", "language", "Variables, conditions, loops, procedures and tests"),
+];
+
+const TIPS: &str = "\
+Try `inv add arrow 12`, `car menu` or `game new --wind greedy`.
+Nothing is kept until you `save`, and `undo` takes back a change.
+
+`help car sell` explains one command, and `help all` names every command.
+`help WORD` searches, as in `help tax`.";
+
 pub fn command() -> Command {
-    Command::new("help", "List the commands, explain one, or search for a word")
-        .example(
-            "help aging",
-            "car report  Report value, aging, sales, who owes whom, tax or commission",
-        )
-        .formatted()
+    Command::new("help", "List the topics, explain a topic or a command, or search for a word")
+        .example(r#"help shuffle | split "\n" | first"#, "A list in a random order.")
+        .shown_as(View::Article)
         .takes(rest::<Topic>("COMMAND|WORD", 0))
         .run(|oddlot, topics| {
             let words: Vec<_> = topics.into_iter().map(|Topic(word)| word).collect();
-            let help = help(oddlot, &words.join(" "))?;
-            Ok(match oddlot.console.screen().width {
-                Some(width) => lines(help.lines().map(|line| wrap(line, width))),
-                None => help,
-            })
+            help(oddlot, &words.join(" "))
         })
 }
 
@@ -42,21 +58,28 @@ fn help(oddlot: &Session, topic: &str) -> Result<String> {
         return Ok(overview(&oddlot.commands));
     } else if let Some(header) = oddlot.procedures().find(|header| header.name == topic) {
         return Ok(header.usage());
-    } else if let Some(command) = commands().find(|command| command.name == topic) {
-        return Ok(page(command));
+    } else if topic == "all" {
+        return Ok(index(&oddlot.commands));
     }
-    let mut found: Vec<_> = commands().filter(|command| command.group() == Some(topic)).collect();
-    if found.is_empty() {
+    let title = SECTIONS.iter().find(|(_, word, _)| *word == topic).map(|&(title, ..)| title);
+    let belongs = |&(section, command): &(&str, &Command)| {
+        Some(section) == title || command.group() == Some(topic)
+    };
+    let mut found: Vec<_> = oddlot.commands.all().filter(belongs).map(|it| it.1).collect();
+    let named = commands().find(|command| command.name == topic);
+    if found.is_empty() && named.is_none() {
         found = search(&oddlot.commands, topic);
     }
-    let Some(width) = found.iter().map(|command| command.name.len()).max() else {
-        return Err(Error::new(format!("no help mentions {}", text::quoted(topic)))
+    let list = text::two_columns(found.iter().map(|command| (command.name, command.summary)));
+    match named {
+        // `files` is both a topic and a command.
+        Some(command) if !found.is_empty() => Ok(format!("{list}\n\n{}", page(command))),
+        Some(command) => Ok(page(command)),
+        None if !found.is_empty() => Ok(list),
+        None => Err(Error::new(format!("no help mentions {}", text::quoted(topic)))
             .maybe_help(text::did_you_mean(topic, commands().map(|command| command.name)))
-            .help("`help` alone lists the commands"));
-    };
-    let line =
-        |command: &Command| format!("{}  {}", align_left(command.name, width), command.summary);
-    Ok(lines(found.into_iter().map(line)))
+            .help("`help` alone lists the topics")),
+    }
 }
 
 /// Whole words come first, so that `who` does not find every `whole`.
@@ -66,6 +89,8 @@ fn search<'a>(commands: &'a Commands, topic: &str) -> Vec<&'a Command> {
     let mut by_part = Vec::new();
     for (section, command) in commands.all() {
         let all = [section, &command.usage(), command.summary, command.details].join(" ");
+        let explained = command.explained_words().map(|(word, line)| format!(" {word} {line}"));
+        let all = all + &explained.collect::<String>();
         let all = text::fold(&all);
         let words: Vec<_> = all.split(|c: char| !c.is_alphanumeric()).collect();
         if topic.split(' ').all(|wanted| words.contains(&wanted)) {
@@ -88,38 +113,37 @@ fn sections(commands: &Commands) -> Vec<(&str, Vec<&Command>)> {
     sections
 }
 
+/// The topics, on one screen of 80 by 24. A program that embeds oddlot has its own commands named.
 fn overview(commands: &Commands) -> String {
-    let mut overview = String::new();
-    for (title, commands) in sections(commands) {
-        let names: Vec<_> = commands.iter().map(|command| command.name).collect();
-        overview += &format!("{title}\n  {}\n", names.join(", "));
-    }
-    overview
-        + "\n`help car add` explains a command, `help car` sums up a group, and `help WORD` \
-           searches."
+    let topics = SECTIONS.iter().map(|&(_, word, about)| (format!("help {word}"), about));
+    let is_added = |title: &str| SECTIONS.iter().all(|&(own, ..)| own != title);
+    let added = sections(commands).into_iter().filter(|(title, _)| is_added(title));
+    let added: String = added.map(|section| format!("\n\n{}", names(section))).collect();
+    format!("{}{added}\n\n{TIPS}", text::two_columns(topics))
 }
 
-const EXAMPLE_INDENT: &str = "    ";
+fn index(commands: &Commands) -> String {
+    lines(sections(commands).into_iter().map(names))
+}
 
+/// The title of a section, above the names of its commands.
+fn names((title, commands): (&str, Vec<&Command>)) -> String {
+    let names: Vec<_> = commands.iter().map(|command| format!("`{}`", command.name)).collect();
+    format!("{title}\n  {}", names.join(", "))
+}
+
+/// What a command does, how it is called, its examples, its details, and a line for each flag.
 fn page(command: &Command) -> String {
-    let mut page = format!("{}\n\n{}\n", command.usage(), command.about());
-    for line in lines(command.transcripts()).lines() {
-        page += &format!("\n{EXAMPLE_INDENT}{line}");
-    }
-    page.trim_end().into()
-}
-
-/// An example stays whole, so that it can be copied.
-fn wrap(line: &str, width: usize) -> String {
-    if line.starts_with(EXAMPLE_INDENT) {
-        return line.into();
-    }
-    let Some(names) = line.strip_prefix("  ") else { return text::wrapped(line, width) };
-    // A command's name may be two words, so the overview breaks only at its commas.
-    let at_commas =
-        WordSeparator::Custom(|names| Box::new(names.split_inclusive(", ").map(Word::from)));
-    let options = text::wrapping(width).word_separator(at_commas);
-    textwrap::fill(names, options.initial_indent("  ").subsequent_indent("  "))
+    let examples = lines(command.transcripts());
+    let parts = [
+        format!("{}.", command.summary),
+        format!("Usage: {}", command.usage()),
+        lines(examples.lines().map(|line| format!("  {line}"))),
+        command.particulars(),
+        text::two_columns(command.explained_words()),
+    ];
+    let parts: Vec<_> = parts.iter().map(|it| it.trim_end()).filter(|it| !it.is_empty()).collect();
+    parts.join("\n\n")
 }
 
 /// The reference page, in Markdown.
@@ -135,4 +159,32 @@ pub fn manual(commands: &Commands) -> String {
         }
     }
     page
+}
+
+#[cfg(test)]
+mod tests {
+    use super::*;
+
+    #[test]
+    fn every_flag_has_a_line_and_every_section_a_topic() {
+        let commands = crate::commands::all();
+        for (section, command) in commands.all() {
+            assert!(SECTIONS.iter().any(|(title, ..)| *title == section), "{section}");
+            for flag in command.flags() {
+                assert!(command.explain(flag.name).is_some(), "{} {}", command.name, flag.name);
+            }
+        }
+    }
+
+    #[test]
+    fn every_line_is_about_a_word_that_some_command_takes() {
+        let commands = crate::commands::all();
+        for glossary in commands.all().flat_map(|(_, command)| &command.glossaries) {
+            let users = || commands.all().filter(|(_, it)| it.glossaries.contains(glossary));
+            for (word, _) in *glossary {
+                let mut params = users().flat_map(|(_, command)| &command.params);
+                assert!(params.any(|it| it.name.split('|').any(|own| own == *word)), "{word}");
+            }
+        }
+    }
 }

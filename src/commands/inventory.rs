@@ -3,6 +3,7 @@
 use super::tell_of_import;
 use super::types::{self, ImportInput, several};
 use crate::commands::heading::{Heading, number, rows_of, text};
+use crate::commands::types::READ_FLAGS;
 use crate::domain::inventory::{Bag, Count, InventoryError, ItemName, Recount};
 use crate::error::{Error, Result};
 use crate::formats::disk::Destination;
@@ -11,12 +12,14 @@ use crate::import;
 use crate::import::items::ItemOptions;
 use crate::lang::value::Value;
 use crate::render::export::items;
+use crate::session::Glossary;
 use crate::session::parameters::{Located, Parameters, flag, optional, required, switch};
 use crate::session::{Argument, Choice, Command, Session};
 use crate::{render, text};
 use std::path::PathBuf;
 
 const COLUMNS: [Heading; 2] = [text("item"), number("count")];
+const BAG_FLAG: Glossary = &[("--bag", "Use this bag in place of `main`")];
 const BAGS: [Heading; 2] = [text("bag"), number("total")];
 
 #[derive(Clone, Copy)]
@@ -54,30 +57,38 @@ pub fn commands() -> Vec<Command> {
         Command::new("inv add", "Add N of an item, or one")
             .details(
                 "Names that differ only in letter case, outer spaces or Unicode normalisation are \
-                 one item. --bag names another inventory than `main`, here and in the other `inv` \
-                 commands.",
+                 one item.",
             )
+            .explains(BAG_FLAG)
             .example(r#"inv add "gold coin" 42; inv add "Gold Coin"; inv count "gold coin""#, "43")
             .takes((item(), count(), bag()))
             .run(|oddlot, (name, count, bag)| add(oddlot, &bag, &name, count)),
         Command::new("inv remove", "Take away N of an item, or one")
+            .explains(BAG_FLAG)
             .example("inv add arrow 12; inv remove arrow 5; inv count arrow", "7")
             .takes((item().located(), count().located(), bag()))
             .run(|oddlot, (name, count, bag)| remove(oddlot, &bag, &name, &count)),
         Command::new("inv give", "Move N of an item, or one, from one bag to another")
-            .details("A bag that is not named is `main`. If the giver has too few, none move.")
+            .details("If the giver has too few, none move.")
+            .explains(&[
+                ("--from", "The bag that gives; by default `main`"),
+                ("--to", "The bag that receives; by default `main`"),
+            ])
             .example("inv add gold 10; inv give gold 4 --to ann; inv count gold --bag ann", "4")
             .takes((item().located(), count().located(), named_bag("--from"), named_bag("--to")))
             .run(|oddlot, (name, count, from, to)| give(oddlot, &name, &count, &from, &to)),
         Command::new("inv loot", "Add one for each name, given as words or a list")
+            .explains(BAG_FLAG)
             .example(r#"inv loot ruby ["gold coin", ruby]; inv count ruby"#, "2")
             .takes((several::<ItemName>("ITEM", 1), bag()))
             .run(|oddlot, (names, bag)| loot(oddlot, &bag, &names.unwrap_or_default())),
         Command::new("inv clear", "Remove every item of one bag")
+            .explains(BAG_FLAG)
             .example("inv add rope; inv clear; inv total", "0")
             .takes(bag())
             .run(|oddlot, bag| clear(oddlot, &bag)),
         Command::new("inv count", "How many of an item there are")
+            .explains(BAG_FLAG)
             .example("inv count rope", "0")
             .reads()
             .takes((item(), bag()))
@@ -85,6 +96,7 @@ pub fn commands() -> Vec<Command> {
                 Ok(oddlot.workspace.state()?.inventory.count(&name.key().within(&bag)))
             }),
         Command::new("inv total", "How many items there are in all")
+            .explains(BAG_FLAG)
             .example("inv add rope; inv add torch 6; inv total", "7")
             .reads()
             .takes(bag())
@@ -95,6 +107,7 @@ pub fn commands() -> Vec<Command> {
             .reads()
             .run(bags),
         Command::new("inv show", "List the items in the order they were first added")
+            .explains(BAG_FLAG)
             .example(
                 "inv add arrow 12; inv show",
                 "Inventory:\n12 arrow\nTotal number of items: 12",
@@ -106,6 +119,7 @@ pub fn commands() -> Vec<Command> {
             .takes(bag())
             .run(|oddlot, bag| rows(oddlot, &bag, None)),
         Command::new("inv table", "Show the items as a table, sorted by count,desc or count,asc")
+            .explains(BAG_FLAG)
             .example(
                 "inv add rope; inv add torch 6; inv table count,desc",
                 concat!(
@@ -124,9 +138,16 @@ pub fn commands() -> Vec<Command> {
             .run(|oddlot, (order, bag)| rows(oddlot, &bag, order)),
         Command::new("inv import", "Add the items in a file, by default import_inventory.csv")
             .details(
-                "The file is a list of names, or rows of a name and a count. --names takes every \
-                 cell as a name, even a number. A table or a list may be piped in instead.",
+                "The file is a list of names, or rows of a name and a count. A table or a list \
+                 may be piped in instead.",
             )
+            .explains(READ_FLAGS)
+            .explains(BAG_FLAG)
+            .explains(&[
+                ("--names", "Take every cell as a name, even a number"),
+                ("--skip-bad", "Leave out the rows that cannot be read, and import the rest"),
+                ("--explain", "Show how the file is read, and import nothing"),
+            ])
             .example(
                 "inv add rope 2; inv export loot.csv; inv import loot.csv; inv count rope",
                 "4",
@@ -149,9 +170,11 @@ pub fn commands() -> Vec<Command> {
             }),
         Command::new("inv export", "Write the items to a file, by default export_inventory.csv")
             .details(
-                "A .csv file gets one line with each name repeated, or with --counts a row for \
-                 each item. A .xlsx or .json file always gets rows.",
+                "A .csv file gets one line, with each name repeated. A .xlsx or .json file gets a \
+                 row for each item.",
             )
+            .explains(BAG_FLAG)
+            .explains(&[("--counts", "Give a .csv file a row for each item, with its count")])
             .example(
                 "inv add arrow 500; inv export --counts; inv clear; inv import \
                  export_inventory.csv; inv total",

@@ -14,10 +14,15 @@ pub fn commands() -> Vec<Command> {
     vec![
         Command::new("save", "Apply your changes on top of what is stored now")
             .details(
-                "If they clash with someone else's, nothing is written. --mine lets yours stand \
-                 where you both set the same value. --copy writes all that is in memory to a new store \
-                 instead, without the history.",
+                "If your changes clash with someone else's, nothing is written.",
             )
+            .explains(&[
+                ("--mine", "Let your value stand where you both set the same one"),
+                (
+                    "--copy",
+                    "Write all that is in memory to a new store instead, without the history",
+                ),
+            ])
             .example("inv add rope; save; (status).unsaved == []", "true")
             .takes((switch("--mine"), flag::<PathBuf>("--copy", "FILE")))
             .run(|oddlot, (mine, copy)| match copy {
@@ -29,10 +34,13 @@ pub fn commands() -> Vec<Command> {
                 None => save(oddlot, mine),
             }),
         Command::new("reload", "Take in what others have saved, keeping your unsaved changes")
-            .details(
-                "--theirs drops each statement that clashes, and names the money in it. --discard drops all your unsaved \
-                 changes; `undo` brings back those that did not clash.",
-            )
+            .explains(&[
+                ("--theirs", "Drop each of your statements that clashes, and name the money in it"),
+                (
+                    "--discard",
+                    "Drop all your unsaved changes; `undo` brings back those that did not clash",
+                ),
+            ])
             .example("inv add rope; save; inv add rope; reload --discard; inv count rope", "1")
             .takes((switch("--theirs"), switch("--discard")))
             .run(|oddlot, (theirs, discard)| reload(oddlot, theirs, discard)),
@@ -45,7 +53,9 @@ pub fn commands() -> Vec<Command> {
             .run(|oddlot| {
                 oddlot.workspace.state()?;
                 let workspace = &oddlot.workspace;
-                let unsaved = Value::list(workspace.ledger.unsaved().iter().filter(|it| it.is_noteworthy()).map(RecordDifference::summary))?;
+                let unsaved = workspace.ledger.unsaved();
+                let unsaved = RecordDifference::worth_showing(&unsaved);
+                let unsaved = Value::list(unsaved.map(RecordDifference::summary))?;
                 Value::record([
                     ("store", workspace.store_name().into()),
                     ("autosave", workspace.autosave.into()),
@@ -79,9 +89,15 @@ pub fn commands() -> Vec<Command> {
             "Copy one store to another: each is a TOML file or a postgres:// URL",
         )
         .details(
-            "It copies what is saved, with its history. A target that holds anything needs \
-             --replace, which also restores a missing or damaged file and keeps the damaged one.",
+            "It copies what is saved, with its history.",
         )
+        .explains(&[
+            (
+                "--replace",
+                "Write over a target that holds anything; this also restores a missing or damaged \
+                 file, and keeps the damaged one",
+            ),
+        ])
         .example("inv add rope; save; store copy oddlot.toml backup.toml", "")
         .takes((required::<PathBuf>("FROM"), required::<PathBuf>("TO"), switch("--replace")))
         .run(|oddlot, (from, to, replace)| {

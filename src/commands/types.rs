@@ -10,6 +10,7 @@ use crate::formats::delimited::{self, Quoting};
 use crate::formats::{self, LineRange, ReadOptions, TableSource, write::FileKind};
 use crate::lang::value::inference::Conventions;
 use crate::lang::value::{self, Grain, Value};
+use crate::session::Glossary;
 use crate::session::parameters::switch;
 use crate::session::parameters::{Located, Parameters, flag, rest};
 use crate::session::{Argument, Choice, Completion, Expecting, Session, spelling};
@@ -325,6 +326,21 @@ pub fn export_kind(oddlot: &Session, file: &Located<PathBuf>) -> Result<FileKind
     refuse_store(oddlot, file)?;
     FileKind::of(file).map_err(|error| file.blame(error))
 }
+
+/// What each flag of `read_options` does.
+pub const READ_FLAGS: Glossary = &[
+    ("--header", "The line of the header, or its range of lines"),
+    ("--no-header", "The file has no header, so name the columns column_1, column_2, …"),
+    ("--columns", "Your own names for the columns"),
+    ("--rows", "The lines that are data; `5..` runs to the end"),
+    ("--keep-totals", "Keep the rows that look like totals"),
+    ("--dates", "Whether 1/2/2026 has its day or its month first"),
+    ("--decimal", "The decimal mark, which settles a number such as 1.200"),
+    ("--sheet", "The sheet of a workbook, or the list in a JSON file"),
+    ("--separator", "comma, semicolon, tab, pipe, space, none, or a character"),
+    ("--quote", "How the cells are quoted"),
+    ("--encoding", "The file's encoding, such as windows-1250"),
+];
 
 /// The flags of every command that reads a table from a file.
 pub fn read_options() -> impl Parameters<Values = Result<ReadOptions>> {

@@ -292,7 +292,7 @@ impl Error {
 
 impl fmt::Display for Error {
     fn fmt(&self, f: &mut fmt::Formatter) -> fmt::Result {
-        f.write_str(&render::diagnostic::render(&self.0, false))
+        f.write_str(&render::diagnostic::render(&self.0, Default::default()))
     }
 }
 

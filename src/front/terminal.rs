@@ -12,11 +12,14 @@ use std::cell::RefCell;
 use std::io::{self, BufWriter, IsTerminal, Write};
 use std::rc::Rc;
 use std::sync::atomic::{AtomicBool, Ordering};
-use std::sync::{Arc, OnceLock};
+use std::sync::{Arc, OnceLock, Weak, mpsc};
 use std::time::{Duration, Instant};
 
 /// Work that ends sooner than this shows no progress bar.
 const BLINK: Duration = Duration::from_millis(200);
+
+/// An unoptimised build says what it is once some work has taken this long.
+const LONG_WAIT: Duration = Duration::from_secs(2);
 
 #[derive(Clone, Copy, PartialEq, Eq, clap::ValueEnum)]
 pub enum Color {
@@ -80,6 +83,12 @@ impl Terminal {
         }
     }
 
+    /// The screen that standard error goes to.
+    fn error_screen(&self) -> Screen {
+        let width = io::stderr().is_terminal().then(columns);
+        Screen { width, color: self.color_errors, is_menu: self.pager.is_some() }
+    }
+
     /// Writes to standard error, after the results that came before.
     fn aside(&mut self, line: &str) {
         // A failed flush keeps its bytes, so the next one reports it.
@@ -140,16 +149,19 @@ impl Console for Terminal {
         let line = text::visible_lines(&text::hide_passwords(line)).into_owned();
         match self.pager {
             Some(_) => drop(self.print_paged(&line)),
-            None => self.aside(&line),
+            None => self.aside(&self.error_screen().wrapped(line)),
         }
     }
 
+    fn trace(&mut self, line: &str) {
+        self.aside(&text::visible_lines(&text::hide_passwords(line)));
+    }
+
     fn report(&mut self, error: &Error) {
-        self.aside(&diagnostic::render(error, self.color_errors));
+        self.aside(&diagnostic::render(error, self.error_screen()));
     }
 
     fn screen(&self) -> Screen {
-        let columns = || terminal_size::terminal_size().map_or(80, |(width, _)| width.0.into());
         let width = self.is_watched.then(columns);
         Screen { width, color: self.color, is_menu: self.pager.is_some() }
     }
@@ -160,8 +172,10 @@ impl Console for Terminal {
         }
         let label = label.to_owned();
         let start = Instant::now();
-        let bar = OnceLock::new();
+        let bar = Arc::new(OnceLock::new());
+        let timer = advise_if_slow(Arc::downgrade(&bar));
         Box::new(move |done, total| {
+            let _runs_until_this_is_dropped = &timer;
             if start.elapsed() > BLINK {
                 let bar = bar.get_or_init(|| progress_bar(label.clone()));
                 bar.set_length(total);
@@ -225,6 +239,32 @@ impl Console for Terminal {
     fn history(&self) -> Vec<String> {
         self.editor.as_ref().map(Editor::history).unwrap_or_default()
     }
+}
+
+fn columns() -> usize {
+    terminal_size::terminal_size().map_or(80, |(width, _)| width.0.into())
+}
+
+/// Starts a timer that says, once in a run, how to get a faster program. Dropping the result
+/// stops the timer.
+fn advise_if_slow(bar: Weak<OnceLock<ProgressBar>>) -> Option<mpsc::Sender<()>> {
+    static HAS_ADVISED: AtomicBool = AtomicBool::new(false);
+    if env!("OPT_LEVEL") != "0" || HAS_ADVISED.load(Ordering::Relaxed) {
+        return None;
+    }
+    let (running, ended) = mpsc::channel();
+    let timer = move || {
+        if ended.recv_timeout(LONG_WAIT) == Err(mpsc::RecvTimeoutError::Timeout)
+            && !HAS_ADVISED.swap(true, Ordering::Relaxed)
+        {
+            let advice = "note: this build is unoptimised, so long work takes many times longer. \
+                To install the fast one, run `cargo install --locked --path .`";
+            let advise = || writeln!(io::stderr(), "{}", text::wrapped(advice, columns()));
+            let bar = bar.upgrade().and_then(|bar| bar.get().cloned());
+            let _ = bar.map_or_else(advise, |bar| bar.suspend(advise));
+        }
+    };
+    std::thread::Builder::new().spawn(timer).ok().map(|_| running)
 }
 
 fn progress_bar(label: String) -> ProgressBar {

@@ -52,7 +52,7 @@ impl Draft<'_> {
 
 #[cfg(test)]
 mod tests {
-    use crate::ide::empty_session;
+    use crate::ide::tests::empty_session;
 
     #[test]
     fn the_hint_is_what_may_still_follow() {

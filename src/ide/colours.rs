@@ -46,7 +46,7 @@ impl Draft<'_> {
 
 #[cfg(test)]
 mod tests {
-    use crate::ide::empty_session;
+    use crate::ide::tests::empty_session;
 
     fn coloured(text: &str) -> String {
         let stretches = empty_session().draft(text).colours().into_iter();

@@ -17,13 +17,13 @@ pub struct Suggestion {
     pub replacement: String,
     /// `None` for a command's own choices, a column or a path.
     pub class: Option<Class>,
-    /// Of the command whose name it completes.
-    pub summary: Option<&'static str>,
+    /// A line about the command, flag or chosen word that it completes. It may be empty.
+    pub summary: String,
 }
 
 impl Suggestion {
     fn new(label: String, replacement: String, class: Option<Class>) -> Self {
-        Self { label, replacement, class, summary: None }
+        Self { label, replacement, class, summary: String::new() }
     }
 }
 
@@ -82,14 +82,18 @@ impl Draft<'_> {
             return Vec::new();
         };
         let command = self.session.commands.get(id);
+        let explained = |suggestion: Suggestion| Suggestion {
+            summary: command.explain(&suggestion.label).unwrap_or_default().into(),
+            ..suggestion
+        };
         let start = &partial.start;
         let is_next = |&param: &usize| !command.params[param].is_flag() && !start.starts_with('-');
         let Some(param) = open_flag.or(remaining.first().copied().filter(is_next)) else {
             let names = remaining.iter().map(|&param| command.params[param].name);
             let flags = names.filter(|name| name.starts_with("--") && name.starts_with(start));
-            return flags
-                .map(|flag| Suggestion::new(flag.into(), format!("{flag} "), Some(Class::Flag)))
-                .collect();
+            let suggest =
+                |flag: &str| Suggestion::new(flag.into(), format!("{flag} "), Some(Class::Flag));
+            return flags.map(suggest).map(explained).collect();
         };
         let known = match (command.params[param].expecting, command.completions[param]) {
             (expecting @ (Expecting::Path | Expecting::Script), _) => {
@@ -113,7 +117,7 @@ impl Draft<'_> {
                 read(self.session.workspace.ledger.state(), &self.procedure_names(index))
             }
         };
-        partial.matching(known)
+        partial.matching(known).into_iter().map(explained).collect()
     }
 
     /// The words that can follow `group`, which may be empty, in the name of a command or procedure.
@@ -135,9 +139,14 @@ impl Draft<'_> {
             } else {
                 commands.find(group, Some(label))
             };
-            *summary = command
-                .filter(|_| !procedures.contains(&label.as_str()))
-                .map(|command| command.summary);
+            *summary = match command {
+                _ if procedures.contains(&label.as_str()) => "Your procedure".into(),
+                Some(command) => command.summary.into(),
+                None => match commands.all().find(|(_, keyword)| keyword.name == label) {
+                    Some((_, keyword)) => keyword.summary.into(),
+                    None => self.command_words(label, false).join(", "),
+                },
+            };
             *class = Some(Class::Command);
         }
         suggestions
@@ -222,7 +231,7 @@ fn paths(base: &Path, start: &str) -> Vec<String> {
 
 #[cfg(test)]
 mod tests {
-    use crate::ide::empty_session;
+    use crate::ide::tests::empty_session;
     use crate::text::source::Source;
 
     #[test]

@@ -58,7 +58,7 @@ impl Draft<'_> {
 #[cfg(test)]
 mod tests {
     use super::*;
-    use crate::ide::empty_session;
+    use crate::ide::tests::empty_session;
 
     /// In each text, `^` is the cursor, and `@` stands before the declaration that it leads to.
     #[test]

@@ -71,6 +71,10 @@ impl Draft<'_> {
 }
 
 #[cfg(test)]
-fn empty_session() -> Session {
-    Session::new(crate::commands::all(), Default::default(), Box::new(std::io::sink()))
+mod tests {
+    use crate::session::Session;
+
+    pub fn empty_session() -> Session {
+        Session::new(crate::commands::all(), Default::default(), Box::new(std::io::sink()))
+    }
 }

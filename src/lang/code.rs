@@ -198,6 +198,8 @@ pub(super) struct StageWords {
     pub comparisons: Vec<Compared>,
     /// The range of the stage's instructions.
     pub extent: std::ops::Range<usize>,
+    /// The part of `extent` that runs once for each row.
+    pub each_row: std::ops::Range<usize>,
     /// The register that holds the rows.
     pub rows: usize,
     pub is_filter: bool,

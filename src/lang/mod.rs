@@ -35,7 +35,7 @@ pub use compile::Compiler;
 pub use definitions::{Definitions, SCRIPT_VARIABLES};
 pub use mode::Mode;
 pub use signature::{
-    ArgumentList, Arguments, Body, CellFunction, Effects, Expecting, Param, Presence,
+    ArgumentList, Arguments, Body, CellFunction, Effects, Expecting, Glossary, Param, Presence,
     ProcedureHeader, Returns, Signature, Vocabulary,
 };
 pub use vm::{Host, Machine, Savepoint, call_procedure, execute};

@@ -29,6 +29,9 @@ pub struct Signature {
     /// One word, or a group and a word.
     pub name: &'static str,
     pub params: Vec<Param>,
+    /// A line about each flag, and about some of the words that a parameter chooses among. A later
+    /// entry for a word replaces an earlier one.
+    pub glossaries: Vec<Glossary>,
     pub body: Body,
     pub returns: Returns,
     /// Whether it may run statements or procedures, which can use any global.
@@ -40,6 +43,9 @@ pub struct Signature {
     pub in_stream: InStream,
     pub reach: Reach,
 }
+
+/// Words, such as `--bag`, each with a line that says what it does.
+pub type Glossary = &'static [(&'static str, &'static str)];
 
 pub type CellFunction = Arc<dyn Fn(&Arguments) -> Result<Value> + Send + Sync>;
 
@@ -182,32 +188,60 @@ impl Param {
         self.expecting == Expecting::Column && self.takes_many()
     }
 
-    pub fn usage(&self) -> String {
-        let name = self.name;
+    /// The parameter as it is typed: `ITEM`, or `--bag NAME`.
+    pub fn label(&self) -> String {
         match self.presence {
-            Presence::Required => name.into(),
-            Presence::Optional | Presence::Switch => format!("[{name}]"),
-            Presence::Rest(0) => format!("[{name}…]"),
-            Presence::Rest(_) => format!("{name}…"),
-            Presence::Flag(value) => format!("[{name} {value}]"),
-            Presence::RepeatedFlag(value) => format!("[{name} {value}]…"),
+            Presence::Flag(value) | Presence::RepeatedFlag(value) => {
+                format!("{} {value}", self.name)
+            }
+            _ => self.name.into(),
+        }
+    }
+
+    /// The label, with brackets if the parameter may be left out and `…` if it may be repeated.
+    pub fn usage(&self) -> String {
+        let label = self.label();
+        match self.presence {
+            Presence::Required => label,
+            Presence::Optional | Presence::Switch | Presence::Flag(_) => format!("[{label}]"),
+            Presence::Rest(0) => format!("[{label}…]"),
+            Presence::Rest(_) => format!("{label}…"),
+            Presence::RepeatedFlag(_) => format!("[{label}]…"),
         }
     }
 }
 
 impl Signature {
+    /// A usage line spells out this many flags at most, so that it fits a screen.
+    const FLAGS_IN_USAGE: usize = 3;
+
+    pub fn flags(&self) -> impl Iterator<Item = &Param> {
+        self.params.iter().filter(|param| param.is_flag())
+    }
+
+    /// The line that says what a flag or a chosen word does.
+    pub fn explain(&self, word: &str) -> Option<&'static str> {
+        let mut entries = self.glossaries.iter().copied().flatten();
+        entries.rfind(|(own, _)| *own == word).map(|&(_, line)| line)
+    }
+
+    /// How the command is called, with `[FLAG…]` in place of a long list of flags.
     pub fn usage(&self) -> String {
-        let (mut usage, params) = match &self.params[..] {
+        let (start, params) = match &self.params[..] {
             [rows, rest @ ..] if rows.expecting == Expecting::Rows => {
                 (format!("{} | {}", rows.name, self.name), rest)
             }
             all => (self.name.into(), all),
         };
-        for param in params {
-            usage += " ";
-            usage += &param.usage();
-        }
-        usage
+        let has_many_flags = self.flags().count() > Self::FLAGS_IN_USAGE;
+        let shown = params.iter().filter(|param| !(has_many_flags && param.is_flag()));
+        let words = [start].into_iter().chain(shown.map(Param::usage));
+        words.chain(has_many_flags.then(|| "[FLAG…]".into())).collect::<Vec<_>>().join(" ")
+    }
+
+    /// The help for a call that does not fit the parameters.
+    pub fn usage_help(&self) -> String {
+        format!("usage: {}\n`help {}` says more", self.usage(), self.name)
     }
 }
 

@@ -1,5 +1,6 @@
 //! An error with its place, the source underlined, and the calls that led there.
 
+use super::Screen;
 use crate::error::Error;
 use crate::text;
 use crate::text::source::{Source, Span};
@@ -8,9 +9,23 @@ use annotate_snippets::{AnnotationKind, Group, Level, Origin, Renderer, Snippet}
 /// How many bytes of a long line are shown on each side of the fault.
 const MARGIN: usize = 120;
 
-pub fn render(error: &Error, color: bool) -> String {
+/// How many calls are shown at each end of a long chain.
+const ENDS: usize = 4;
+
+/// The columns that `error: ` and `  = help: ` take up, without the line's number.
+const TITLE_INDENT: usize = 7;
+const NOTE_INDENT: usize = 9;
+
+pub fn render(error: &Error, screen: Screen) -> String {
     let safe = |words: &str| text::visible_lines(&text::hide_passwords(words)).into_owned();
-    let mut group = Group::with_title(Level::ERROR.primary_title(safe(&error.message)));
+    let line = error.source.as_deref().zip(error.span).map_or(1, |(text, at)| text.locate(at).0);
+    let prose = |words: &str, indent: usize| {
+        let width = screen.width.map(|width| width.saturating_sub(indent).max(20));
+        Screen { width, ..screen }.wrapped(safe(words))
+    };
+    let remark = |words: &str| prose(words, NOTE_INDENT + line.to_string().len());
+    let title = Level::ERROR.primary_title(prose(&error.message, TITLE_INDENT));
+    let mut group = Group::with_title(title);
     if let Some((source, span)) = error.source.as_deref().zip(error.span) {
         let (line, column, _) = source.locate(span);
         let (excerpt, marked, is_whole) = excerpt(source, span);
@@ -26,10 +41,13 @@ pub fn render(error: &Error, color: bool) -> String {
                 .element(snippet)
         };
     }
-    group = group.elements(calls(error).iter().map(|call| Level::NOTE.message(safe(call))));
-    group = group.elements(error.help.as_deref().map(|help| Level::HELP.message(safe(help))));
-    let renderer = if color { Renderer::styled() } else { Renderer::plain() };
-    renderer.render(&[group])
+    let rows = error.rows.iter().take(ENDS);
+    let rows = rows.map(|row| format!("in row {} of the input of `{}`", row.number, row.stage));
+    let notes = error.note.iter().cloned().chain(calls(error)).chain(rows);
+    group = group.elements(notes.map(|note| Level::NOTE.message(remark(&note))));
+    group = group.elements(error.help.as_deref().map(|help| Level::HELP.message(remark(help))));
+    let renderer = if screen.color { Renderer::styled() } else { Renderer::plain() };
+    screen.width.map_or(renderer.clone(), |width| renderer.term_width(width)).render(&[group])
 }
 
 /// The line made safe to show, the span within it, and whether its start is unchanged.
@@ -51,7 +69,6 @@ fn excerpt(source: &Source, span: Span) -> (String, std::ops::Range<usize>, bool
 
 /// The first and last of a long chain stand for all of it.
 fn calls(error: &Error) -> Vec<String> {
-    const ENDS: usize = 4;
     let describe = |call: &crate::error::Caller| match &call.source {
         Some(source) => {
             let (line, column, _) = source.locate(call.span);

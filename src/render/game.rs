@@ -38,6 +38,15 @@ pub fn played(rows: &Value) -> String {
     lines(rows.items().iter().map(draw).chain([result(winner).into()]))
 }
 
+/// Each of a game's last moves, and the usual drawing of the board after that move.
+pub fn last_moves(game: &Game, count: usize, screen: Screen) -> String {
+    let moves = game.history().enumerate().skip(game.moves().len().saturating_sub(count));
+    lines(moves.map(|(index, (before, choice))| {
+        let heading = announce(&before.side().to_string(), &choice.to_string());
+        format!("{heading}\n{}", show(&game.after_moves(index + 1), screen))
+    }))
+}
+
 fn result(winner: Side) -> &'static str {
     if winner == Side::Wind { "Wind wins" } else { "Dandelions win" }
 }

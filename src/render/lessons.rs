@@ -116,6 +116,39 @@ fn instructions(game: &Game) -> Vec<String> {
     sentences
 }
 
+/// A hinted move, and what it achieves. `empty` is how many cells perfect play leaves empty after
+/// the move, if that has been proved.
+pub fn hint(game: &Game, choice: Move, empty: Option<u8>) -> String {
+    let side = game.position().side();
+    let cells = |count| text::counted(count, "cell");
+    let achievement = match (empty, side, game.round) {
+        (None, ..) if game.is_cooperative() => "It helps most to cover the board.".into(),
+        (None, ..) => "It looks best one move ahead.".into(),
+        (Some(points), Side::Dandelions, Some(_)) => format!(
+            "It holds the wind to {}, and no move does better against perfect play.",
+            text::counted(points, "point")
+        ),
+        (Some(points), Side::Wind, Some(_)) => format!(
+            "It makes sure of {}, and no move does better against perfect play.",
+            text::counted(points, "point")
+        ),
+        (Some(0), Side::Dandelions, None) => {
+            "It wins: you can then cover the board whatever the wind does.".into()
+        }
+        (Some(empty), Side::Dandelions, None) => format!(
+            "No move wins against perfect play, but this one leaves only {} empty.",
+            cells(empty)
+        ),
+        (Some(0), Side::Wind, None) => "No move wins against perfect play, but this one gives \
+            the dandelions the fewest ways to win."
+            .into(),
+        (Some(empty), Side::Wind, None) => {
+            format!("It wins: you can then keep {} empty whatever is planted.", cells(empty))
+        }
+    };
+    format!("{} {choice}. {achievement}", if side == Side::Wind { "Blow" } else { "Plant" })
+}
+
 /// On a move in a puzzle, unless that was lost already. `reply` is what the other side then played.
 pub fn verdict(answer: &Remark, reply: &[Move], is_first: bool) -> Option<String> {
     let (choice, winner) = (answer.choice, answer.winner());

@@ -34,6 +34,14 @@ impl Screen {
         if self.color { format!("{style}{text}{style:#}") } else { text.into() }
     }
 
+    /// Prose broken at words to fit a terminal. A pipe gets it untouched.
+    pub fn wrapped(self, prose: String) -> String {
+        match self.width {
+            Some(width) => text::wrapped(&prose, width),
+            None => prose,
+        }
+    }
+
     /// Free text, which must not be able to steer a terminal. A pipe gets it untouched.
     pub fn safe(self, text: String) -> String {
         if self.width.is_some() { text::visible_lines(&text).into_owned() } else { text }
@@ -95,10 +103,7 @@ pub fn known_fields(record: &Value) -> String {
 
 /// What `undo` or `redo` did.
 pub fn stepped(direction: UndoDirection, changes: &[RecordDifference]) -> String {
-    let mut changes = Vec::from_iter(changes);
-    if changes.iter().any(|change| change.is_noteworthy()) {
-        changes.retain(|change| change.is_noteworthy());
-    }
+    let changes = Vec::from_iter(RecordDifference::worth_showing(changes));
     let lines: Vec<_> = changes.iter().take(3).map(|change| change.details()).collect();
     let more = (changes.len() > 3).then(|| format!("; and {} more", changes.len() - 3));
     let label = if direction == UndoDirection::Undo { "Undone" } else { "Redone" };

@@ -7,8 +7,9 @@ use super::{Completion, Session};
 use crate::error::Result;
 use crate::lang::CellFunction;
 use crate::lang::stream::{InStream, Reach};
+use crate::lang::syntax::{Arena, Parser};
 use crate::lang::value::Value;
-use crate::lang::{Arguments, Body, Effects, Returns, Signature, Vocabulary};
+use crate::lang::{Arguments, Body, Effects, Glossary, Returns, Signature, Vocabulary};
 use crate::render::{Print, Screen, lines};
 use crate::state::State;
 use crate::text;
@@ -51,6 +52,15 @@ pub enum View {
     /// It is already formatted, so `--format csv` leaves it alone too.
     Formatted,
     Custom(fn(&Value, &State, Screen) -> String),
+    /// Like `Custom`, for a report in sentences. A terminal gets it wrapped at words.
+    Prose(fn(&Value, &State, Screen) -> String),
+    /// Like `Custom`, for an account of a game as it is played. A strategy that plays on its own copy
+    /// of the game shows none.
+    Commentary(fn(&Value, &State, Screen) -> String),
+    /// The result is text to read. A terminal gets it wrapped at words, and a screen at a time.
+    Article,
+    /// At the prompt, the sentence in `Session::caption` is shown in place of the result.
+    Captioned,
     /// Printed line by line, since it may be too long to hold.
     Long(fn(&Value, Screen, Print) -> Result<()>),
 }
@@ -62,6 +72,7 @@ impl Command {
             id: 0,
             name,
             params: Vec::new(),
+            glossaries: Vec::new(),
             body: Body::Hosted,
             returns: Returns::Anything,
             calls_back: false,
@@ -97,6 +108,13 @@ impl Command {
         Self { details, ..self }
     }
 
+    /// Gives a line of help to each flag, or to each word that a parameter chooses among. A command
+    /// that shares its flags gives the shared glossary first, and then the lines that differ.
+    pub fn explains(mut self, glossary: Glossary) -> Self {
+        self.signature_mut().glossaries.push(glossary);
+        self
+    }
+
     pub fn example(mut self, code: &'static str, output: &'static str) -> Self {
         self.examples.push((code, output));
         self
@@ -108,6 +126,10 @@ impl Command {
 
     pub fn long_view(self, view: fn(&Value, Screen, Print) -> Result<()>) -> Self {
         Self { view: View::Long(view), ..self }
+    }
+
+    pub fn shown_as(self, view: View) -> Self {
+        Self { view, ..self }
     }
 
     pub fn formatted(self) -> Self {
@@ -170,26 +192,45 @@ impl Command {
         self.syntax.map_or_else(|| self.signature.usage(), String::from)
     }
 
-    /// Its usage, what it does and its examples, in Markdown.
+    /// The command's page of the manual, in Markdown.
     pub fn reference(&self) -> String {
         let mut page = format!("`{}`\n\n{}\n", self.usage(), self.about());
         for transcript in self.transcripts() {
             page += &format!("\n```oddlot\n{transcript}\n```\n");
         }
-        page
+        let items = self.explained_words().map(|(word, line)| format!("- `{word}`: {line}."));
+        match lines(items) {
+            list if list.is_empty() => page,
+            list => format!("{page}\n{list}\n"),
+        }
+    }
+
+    /// The words to choose among that have a line of help, and then each flag with its line.
+    pub fn explained_words(&self) -> impl Iterator<Item = (String, &'static str)> {
+        let positional = self.params.iter().filter(|param| !param.is_flag());
+        let choices = positional.flat_map(|param| param.name.split('|'));
+        let choices = choices.filter_map(|word| Some((word.into(), self.explain(word)?)));
+        let flags = self.flags().map(|it| (it.label(), self.explain(it.name).unwrap_or_default()));
+        choices.chain(flags)
     }
 
     /// Each example's code after `> `, then its output.
     pub fn transcripts(&self) -> impl Iterator<Item = String> {
         self.examples.iter().map(|(code, output)| {
-            let typed = code.lines().map(|line| format!("> {line}"));
+            let typed = code.lines().flat_map(fitted).map(|line| format!("> {line}"));
             lines(typed.chain(output.lines().map(String::from)))
         })
     }
 
+    /// The summary, and then the particulars.
     pub fn about(&self) -> String {
+        format!("{}. {}", self.summary, self.particulars()).trim_end().into()
+    }
+
+    /// The alias, if there is one, and the details.
+    pub fn particulars(&self) -> String {
         let alias = self.alias.map(|alias| format!("`{alias}` is the same. ")).unwrap_or_default();
-        format!("{}. {alias}{}", self.summary, self.details).trim_end().into()
+        alias + self.details
     }
 
     /// The first word of a name that has two.
@@ -200,6 +241,16 @@ impl Command {
     fn signature_mut(&mut self) -> &mut Signature {
         Rc::make_mut(&mut self.signature)
     }
+}
+
+/// A line of an example, or its statements one by one if the line is too long for a screen.
+fn fitted(line: &str) -> Vec<&str> {
+    const LONGEST: usize = 76;
+    let arena = Arena::new();
+    let mut parser = Parser::new(&arena, line, 0);
+    let statements = std::iter::from_fn(|| Some(&line[parser.next_statement()?.span.range()]));
+    let statements: Vec<_> = statements.collect();
+    if line.len() > LONGEST && statements.len() > 1 { statements } else { vec![line] }
 }
 
 impl std::ops::Deref for Command {

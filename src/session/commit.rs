@@ -63,7 +63,7 @@ impl Session {
         let value = result.map_err(|error| error.at(span))?;
         if let Some(messages) = self.confirmations.take() {
             for message in messages {
-                self.print_aside(&message)?;
+                self.print_aside(&self.console.screen().wrapped(message))?;
             }
         }
         Ok(value)

@@ -67,6 +67,7 @@ impl Host for Session {
     fn show(&mut self, value: &Value, command: Option<u32>) -> Result<()> {
         match command.map_or(View::Plain, |command| self.commands.get(command).view) {
             View::Plain | View::Formatted if value.is_nothing() => Ok(()),
+            View::Commentary(_) if self.is_in_strategy => Ok(()),
             view => self.render(value, view),
         }
     }

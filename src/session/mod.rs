@@ -22,7 +22,7 @@ mod secrets;
 mod show;
 mod stream;
 
-pub use crate::lang::{Expecting, Returns};
+pub use crate::lang::{Expecting, Glossary, Returns};
 pub use argument::{Argument, Choice, Completion, Rows, Shown, spelling};
 pub use cases::CaseResult;
 pub use check::{Checked, Followed};
@@ -110,6 +110,10 @@ pub struct Session {
     /// The buffers of the texts that have ended, for the next to use.
     #[expect(clippy::vec_box, reason = "one is moved out and back for each piped line")]
     spare: Vec<Box<script::Buffers>>,
+    /// The sentence that the latest command with `View::Captioned` gave for its result.
+    pub caption: Option<String>,
+    /// Whether a strategy of Dandelions is choosing its move.
+    pub is_in_strategy: bool,
     /// What to tell the user once the statement has been committed, if they are to be told.
     confirmations: Option<Vec<String>>,
     /// The same messages during `call`, which returns them.
@@ -139,6 +143,8 @@ impl Session {
             transactions: 0,
             secrets: Default::default(),
             spare: Vec::new(),
+            caption: None,
+            is_in_strategy: false,
             confirmations: None,
             captured_messages: None,
             latest_result: Value::Nothing,

@@ -16,6 +16,8 @@ use std::collections::HashSet;
 const TELLING: usize = 4;
 /// A value of this length is hidden even inside a longer word, and in any letter case.
 const UNMISTAKABLE: usize = 8;
+/// A word of this length is hidden if it is any part of a value, as the password of `user:password` is.
+const TELLING_PART: usize = 6;
 
 /// By `$env.NAME`, each way in which a message may spell the value that a script has read from there.
 #[derive(Default)]
@@ -87,6 +89,12 @@ impl Secrets {
                     name,
                 ))
             });
+            let part = word_at(before, rest).filter(|word| word.len() >= TELLING_PART);
+            let parts = wanted.iter().filter_map(|(name, spellings)| {
+                let is_part = |word: &&str| spellings.iter().any(|it| it.contains(word));
+                Some((part.filter(is_part)?.len(), name))
+            });
+            let found = found.chain(parts);
             let own = (next.len_utf8(), &rest[..next.len_utf8()]);
             let (length, shown) = found.max().map_or(own, |(length, name)| (length, name.as_str()));
             concealed += shown;
@@ -113,6 +121,15 @@ fn length_at(before: &str, rest: &str, spelling: &str) -> Option<usize> {
     }
 }
 
+/// The word that starts where `before` ends, if one does. Only spaces, quotes, brackets and the
+/// signs of a sentence end a word, so a path or an address is one word.
+fn word_at<'a>(before: &str, rest: &'a str) -> Option<&'a str> {
+    let parts_words = |c: char| c.is_whitespace() || "\"'`,;()[]{}…".contains(c);
+    let starts = before.is_empty() || before.ends_with(parts_words);
+    let word = starts.then(|| rest.split(parts_words).next()).flatten()?;
+    Some(word.trim_end_matches(['.', ':', '?']))
+}
+
 impl Session {
     /// The error must know its source, if it has a place.
     pub(super) fn conceal_error(&self, error: Error) -> Error {
@@ -133,9 +150,14 @@ mod tests {
     fn a_value_is_hidden_however_a_message_spells_it() {
         let token = format!("Ab\"c\\{}", "x9".repeat(50));
         let mut secrets = Secrets::default();
-        for (name, value) in
-            [("TOKEN", &*token), ("N", "1"), ("USER", "root"), ("CI", "true"), ("NONE", "")]
-        {
+        for (name, value) in [
+            ("TOKEN", &*token),
+            ("N", "1"),
+            ("USER", "root"),
+            ("LOGIN", "ann:hunter2"),
+            ("CI", "true"),
+            ("NONE", ""),
+        ] {
             secrets.note(name, value);
         }
         let literal = Value::from(&*token).literal().to_string();
@@ -149,7 +171,9 @@ mod tests {
                 "",
                 r#""\"$env.TOKEN\"""#,
             ),
-            (token.replace('"', "&quot;"), "", r"Ab&quot;c\$env.TOKEN"),
+            (token.replace('"', "&quot;"), "", "Ab&quot;$env.TOKEN"),
+            ("+ length hunter2".into(), "", "+ length $env.LOGIN"),
+            ("the text \"x9x9x9x\".".into(), "", "the text \"$env.TOKEN\"."),
             ("root is not rooted".into(), "", "$env.USER is not rooted"),
             ("1 of 10 is true".into(), "", "1 of 10 is true"),
             ("1 of 10 is true".into(), "assert $env.N == $env.NONE", "$env.N of 10 is true"),

@@ -7,6 +7,7 @@ use crate::formats::write::{self, FileKind, Style};
 use crate::lang::value::{Value, path};
 use crate::render::{self, Format, Print, Screen, outline};
 use std::sync::atomic::Ordering;
+use textwrap::core::display_width;
 
 /// The variable that has the prompt's latest result.
 const LAST: &str = "last";
@@ -22,14 +23,27 @@ impl Session {
             (Format::Text, _, Value::List(list)) if is_at_prompt && list.len() > longest => {
                 outline::outline(value, screen) + "; `$last | page` shows them all"
             }
-            (Format::Text, View::Custom(view), _) => {
+            (Format::Text, View::Custom(view) | View::Commentary(view), _) => {
                 view(value, self.workspace.ledger.state(), screen)
+            }
+            (Format::Text, View::Prose(view), _) => {
+                screen.wrapped(view(value, self.workspace.ledger.state(), screen))
+            }
+            (Format::Text, View::Captioned, _) if let Some(caption) = self.caption.take() => {
+                screen.wrapped(caption)
+            }
+            (Format::Text, View::Article, _) if is_at_prompt => {
+                let article = screen.wrapped(screen.safe(value.to_string()));
+                return self.in_pages(|print| article.split('\n').try_for_each(print));
+            }
+            (Format::Text | Format::Csv, View::Article, _) => {
+                screen.wrapped(screen.safe(value.to_string()))
             }
             (Format::Text, View::Long(view), _) => {
                 return view(value, screen, &mut |line| self.print(line));
             }
             (Format::Json, ..) => screen.safe(json_values::json(value)),
-            (Format::Csv, View::Plain | View::Custom(_) | View::Long(_), _) => {
+            (Format::Csv, view, _) if !matches!(view, View::Formatted) => {
                 let style = Style { is_raw: self.settings.is_raw, ..Style::default() };
                 screen.safe(write::text(value, FileKind::Csv, style)?)
             }
@@ -60,14 +74,21 @@ impl Session {
     /// Shows all of a value, a screen at a time if there is someone to ask.
     pub fn page(&mut self, value: &Value) -> Result<()> {
         let screen = self.console.screen();
+        self.in_pages(|print| print_whole(value, screen, print))
+    }
+
+    /// Prints the lines that `show` gives, and waits for the reader whenever the screen is full.
+    fn in_pages(&mut self, show: impl FnOnce(Print) -> Result<()>) -> Result<()> {
         let height = self.console.height().map_or(usize::MAX, |height| height.max(3) - 1);
+        let width = self.console.screen().width;
         let (mut shown, mut has_stopped) = (0, false);
-        let outcome = print_whole(value, screen, &mut |line| {
-            if shown == height {
+        let outcome = show(&mut |line| {
+            let rows = width.map_or(1, |width| display_width(line).div_ceil(width.max(1)).max(1));
+            if shown > 0 && shown + rows > height {
                 shown = 0;
                 has_stopped = !self.console.wants_more();
             }
-            shown += 1;
+            shown += rows;
             if has_stopped { Err(Error::interrupted()) } else { self.print(line) }
         });
         if has_stopped { Ok(()) } else { outcome }

@@ -233,6 +233,7 @@ impl FileStream {
 
     /// Makes the stream go on after a stage has failed, or gives the error that the pipeline ends in.
     fn recover(&mut self, error: Error, session: &mut Session) -> Result<()> {
+        let error = if self.phase == StreamPhase::Whole { error } else { error.without_rows() };
         if self.phase != StreamPhase::Flowing || error.kind != FailureKind::Failure {
             return Err(error);
         }

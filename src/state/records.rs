@@ -97,12 +97,19 @@ impl State {
 }
 
 impl RecordDifference {
-    /// Whether the change is worth showing to a person. Adding or removing a customer who has only
-    /// a name is not, since that happens as part of a deal.
-    pub fn is_noteworthy(&self) -> bool {
+    /// Whether the change is more than adding or removing a customer who has only a name, which
+    /// usually happens as part of a deal.
+    pub(super) fn is_noteworthy(&self) -> bool {
         let versions = [&self.old, &self.new].map(StoredRecord::customer);
         !matches!(versions, [Some(it), None] | [None, Some(it)] if it.is_bare())
     }
+
+    /// The changes to show to a person: the noteworthy ones, or all if none is noteworthy.
+    pub fn worth_showing(changes: &[Self]) -> impl Iterator<Item = &Self> {
+        let has_noteworthy = changes.iter().any(Self::is_noteworthy);
+        changes.iter().filter(move |change| change.is_noteworthy() || !has_noteworthy)
+    }
+
     /// A short description, such as `rope: 0 to 2` or `sold 1998 Ford Ka`.
     pub fn summary(&self) -> String {
         let Self { old, new, .. } = self;

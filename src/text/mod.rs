@@ -3,6 +3,9 @@
 pub mod dates;
 pub mod numbers;
 pub mod source;
+mod wrapping;
+
+pub use wrapping::{two_columns, wrapped};
 
 use ecow::{EcoString, eco_format};
 use indexmap::IndexSet;
@@ -129,18 +132,6 @@ fn escape(text: &str, hidden: impl Fn(char) -> bool) -> Cow<'_, str> {
         if hidden(c) { shown.extend(c.escape_default()) } else { shown.push(c) }
     }
     shown.into()
-}
-
-/// Breaks each line that is wider than `width` between words. A longer word stays whole, so that a
-/// path or a VIN can be copied.
-pub fn wrapped(text: &str, width: usize) -> String {
-    textwrap::fill(text, wrapping(width))
-}
-
-/// The options that `wrapped` uses.
-pub fn wrapping(width: usize) -> textwrap::Options<'static> {
-    let options = textwrap::Options::new(width).break_words(false);
-    options.word_splitter(textwrap::WordSplitter::NoHyphenation)
 }
 
 /// Text for a message: in backticks, on one line, and cut short if long.

@@ -219,3 +219,15 @@ fn the_largest_board_is_played_saved_and_helped_on() {
     run("game new --size 9 --wind together g8 ne g9 w e5 nw; while not (game done) { game plant (game hint) }; game winner")
         .prints("dandelions");
 }
+
+#[test]
+fn a_position_always_gets_the_same_hint() {
+    run("game new; 1..20 | with move (game hint) | uniq move | count").prints("1");
+}
+
+#[test]
+fn a_strategy_that_plays_out_its_own_game_prints_nothing() {
+    let strategy = "def rollout(position) { game new --dandelions random --wind random; game play
+        return $position.legal.0 }";
+    run(&format!("{strategy}; game new --wind rollout c3; game moves | count")).prints("2");
+}

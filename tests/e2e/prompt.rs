@@ -257,12 +257,70 @@ fn a_terminal_gets_fitted_tables_bars_and_colour_but_no_raw_escapes() {
 }
 
 #[test]
-fn a_hint_says_when_no_move_wins() {
+fn a_hint_says_what_its_move_achieves() {
     let sandbox = Sandbox::new();
     let mut screen = Screen::open(&sandbox, &[]);
-    screen.types("game new b4 w a3 s\r").types("game hint\r");
-    assert!(!screen.sees("d5").contains("No move wins"));
-    screen.types("game plant d5\r").types("game hint\r").sees("No move wins");
+    screen.types("game new b4 w a3 s\r").types("hint\r").sees("Plant d5. It wins");
+    screen.types("game plant (game hint)\r").types("game hint\r").sees("No move wins");
+    screen.types("match --size 4\r").types("hint\r").sees("It holds the wind to 0 points");
+}
+
+#[test]
+fn in_a_game_its_commands_need_no_first_word() {
+    let sandbox = Sandbox::new();
+    let mut screen = Screen::open(&sandbox, &[]);
+    screen.types("game new b4 w a3 s\r").types("solve | get moves\r").sees("d5");
+    screen.types("a1\r").types("why\r").sees("punished by");
+    screen.types("match abc 'b.'\r").sees("\nbc");
+    screen.types("new --dandelions fixed --wind fixed\r").types("play\r").sees("Wind blows n");
+    screen.sees("a b c d e");
+    screen.types("puzzle --size 4\r").sees("Find the one winning move");
+}
+
+#[test]
+fn the_first_tab_lists_commands_flags_and_choices_with_what_they_do() {
+    let sandbox = Sandbox::new();
+    let mut screen = Screen::open(&sandbox, &[]);
+    screen.types("inv \t").sees("remove  Take away N");
+    screen.presses("\x15car pay 1 --\t").sees("--bounce  Reverse a payment");
+    screen.presses("\x15car report \t").sees("owed        Who owes you");
+}
+
+#[test]
+fn the_grey_suggestion_is_of_a_line_that_worked_here_or_in_an_earlier_run() {
+    let sandbox = Sandbox::new();
+    let mut screen = Screen::open(&sandbox, &[]);
+    screen.types("echo (600 + 54)\r").types("echo (600 / 0)\r");
+    screen.types("echo (6\x1b[C\r").sees("654");
+    screen.types("echo (600 / 0)\r").types("\x04").ends(0);
+    let mut screen = Screen::open(&sandbox, &[]);
+    screen.types("\x1b[A\r").sees("divide by zero");
+    screen.types("echo (6\x1b[C\r").sees("654");
+}
+
+#[test]
+fn errors_warnings_and_help_wrap_at_words_and_help_fits_the_screen() {
+    let sandbox = Sandbox::new();
+    let mut screen = Screen::open(&sandbox, &["--color", "never"]);
+    let words = "one two three four ".repeat(12);
+    let typed = [format!("fail '{words}'"), format!("warn {words}"), "help".into()];
+    screen.sees(READY);
+    for line in typed.iter().map(String::as_str).chain(["help lookup", "car add 1 2 3"]) {
+        screen.presses(&format!("{line}\r")).sees("\x1b[?2004l");
+        let shown = screen.sees(READY);
+        assert!((3..=23).contains(&shown.lines().count()), "{shown}");
+        assert!(shown.lines().all(|line| line.trim_end().chars().count() <= 80), "{shown}");
+    }
+}
+
+#[test]
+fn a_customer_who_has_only_a_name_survives_a_kill() {
+    let sandbox = Sandbox::new();
+    Screen::open(&sandbox, &[]).types("customer set Ann --new-customer\r").dies(Signal::SIGKILL);
+    let mut screen = Screen::open(&sandbox, &[]);
+    screen.sees("Ann");
+    screen.types("y\r").types("save\r").types("\x04").ends(0);
+    sandbox.run("customer list | count").prints("1");
 }
 
 #[test]

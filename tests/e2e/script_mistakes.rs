@@ -137,3 +137,16 @@ fn a_wrong_column_stops_a_script_before_it_runs() {
     }
     run("echo ran; 'a' =~ '('").shows("").says("pattern");
 }
+
+#[test]
+fn a_failure_in_a_stage_names_its_row() {
+    let rows: String = (1..=90_000).map(|n| format!("{n},{}\n", i32::from(n != 70_001))).collect();
+    let sandbox = Sandbox::new().with("a.csv", format!("id,n\n{rows}"));
+    for (stage, row) in [
+        ("with m (f n)", "row 70001 of the input of `with`"),
+        ("with m (10 / n)", "row 70001 of the input of `with`"),
+        ("where id > 1 | where (f n) > id", "row 70000 of the input of `where`"),
+    ] {
+        sandbox.run(&format!("def f(x) {{ return 10 / $x }}; open a.csv | {stage}")).fails(row);
+    }
+}

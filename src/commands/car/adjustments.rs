@@ -25,11 +25,18 @@ pub fn commands() -> Vec<Command> {
     vec![
         Command::new("car adjust", "Change what someone owes on a car, with no money moving")
             .details(
-                "Above zero they owe more, as with a deposit that you keep or a fee for a returned \
-                 check. Below zero they owe less, as with a lender's discount or a bad debt. It is \
-                 untaxed and outside the gross. --for names the party, if the car has several, and --remove strikes out a \
-                 mistyped adjustment by its number in `car adjustments`.",
+                "An amount above zero makes them owe more, as with a deposit that you keep or a \
+                 fee for a returned check. An amount below zero makes them owe less, as with a \
+                 lender's discount or a bad debt. An adjustment is untaxed and outside the gross.",
             )
+            .explains(&[
+                ("--for", "Whose balance changes, if the car has several parties"),
+                ("--on", "The day of the adjustment; by default today"),
+                (
+                    "--remove",
+                    "Strike out a mistyped adjustment, by its number in `car adjustments`",
+                ),
+            ])
             .example(
                 "car add 1998 Ford Ka Red 8YY 900; car sell 8YY 850 --buyer Ann --down 800\ncar \
                  adjust 8YY -50 'bad debt'; (car deal 8YY).due",

@@ -18,12 +18,20 @@ use std::path::PathBuf;
 pub fn command() -> Command {
     Command::new("car books", "Work out the stock, purchases, expenses, sales, gross and tax of a period")
         .details(
-            "PERIOD is like 2026-10, 2026-Q4 or 2026. Stock is at cost plus expenses, and opening + \
-             purchases + expenses - cost_of_sales = closing; a --location also has `transfers`. \
-             --export writes the journal to a .csv file or, for hledger, to a .journal file; an .xlsx \
-             workbook also has the cars behind each figure. --no-opening leaves out the opening balances. After --close, nothing can \
-             change the figures up to that month's end, until --reopen.",
+            "PERIOD is like 2026-10, 2026-Q4 or 2026. Stock is valued at cost plus expenses, so \
+             opening + purchases + expenses - cost_of_sales = closing.",
         )
+        .explains(&[
+            ("--location", "Give the books of one location, with its `transfers`"),
+            (
+                "--export",
+                "Write the journal as .csv, as .journal for hledger, or as .xlsx with the cars \
+                 behind each figure",
+            ),
+            ("--no-opening", "Leave the opening balances out of the export"),
+            ("--close", "Let nothing change the figures up to this month's end"),
+            ("--reopen", "Let a closed month be changed again"),
+        ])
         .example(
             "car add 1998 Ford Ka Red 8YY 900 --cost 500 --acquired 2026-01-05\ncar expense 8YY 120 \
              tyres --on 2026-01-09; car sell 8YY 850 --on 2026-02-04\ncar books 2026-02 | to csv",

@@ -1,6 +1,7 @@
 //! Adding, buying, changing and removing cars.
 
 use super::deals::revalue;
+use super::flags::FIELD_FLAGS;
 use super::flags::{Edits, edits};
 use super::names::{
     CarName, LocationName, POST_LATER, REDATE, find, lacking, money, named, put_car, put_cars,
@@ -29,10 +30,9 @@ pub fn commands() -> Vec<Command> {
     );
     vec![
         Command::new("car add", "Put a car in stock")
-            .details(
-                "It counts as acquired today unless --acquired says otherwise. A price of 0 means \
-                 none yet.",
-            )
+            .details("A price of 0 means that the car has no price yet.")
+            .explains(FIELD_FLAGS)
+            .explains(&[("--acquired", "The day on which the car came; by default today")])
             .example("car add 1998 Ford Mustang Red 123ABC $8,990; car total", "8990")
             .example(
                 "car add 2015 Škoda Octavia 'Dark Green' 007 7450.50 --location North\ncar list",
@@ -62,8 +62,15 @@ pub fn commands() -> Vec<Command> {
         Command::new("car buy", "Put a car in stock by its VIN, with the next stock number")
             .details(
                 "The VIN gives the year, make and model; where it does not, give them as flags. \
-                 The number follows on from the highest that any car has had.",
+                 The stock number follows on from the highest that any car has had.",
             )
+            .explains(FIELD_FLAGS)
+            .explains(&[
+                ("--from", "Who sold the car to you"),
+                ("--on", "The day of the purchase; by default today"),
+                ("--stock", "A stock number of your own, in place of the next one"),
+                ("--acquired", "The same as --on"),
+            ])
             .example(
                 "car buy JTDJTUD38CD514425 5100 --price 7400 --from 'City Auction'\ncar list | \
                  select year make model stock | to csv",
@@ -86,10 +93,14 @@ pub fn commands() -> Vec<Command> {
             }),
         Command::new("car set", "Change details of a car, in stock or sold")
             .details(
-                "CAR is a VIN, a stock number, or the last three or more characters of a VIN. \"\" \
-                 clears a detail. --detail sets an imported or new column, such as Trim=LE. \
-                 --posted corrects the cost of a car from a closed month, and books the difference on that day.",
+                "CAR is a VIN, a stock number, or the last three or more characters of a VIN. The \
+                 value \"\" clears a detail.",
             )
+            .explains(FIELD_FLAGS)
+            .explains(&[
+                ("--location", "Correct where the car has been since its last move"),
+                ("--posted", "Book a change to a closed month's cost on this day"),
+            ])
             .example(
                 "car add 1998 Ford Mustang Red 123ABC 8990; car set ABC --price 8500; car total",
                 "8500",
@@ -98,9 +109,13 @@ pub fn commands() -> Vec<Command> {
             .run(|oddlot, (name, edits, posted)| set(oddlot, &name, &edits, &posted)),
         Command::new("car move", "Transfer a car to a location, today or --on a date")
             .details(
-                "If the car is there already, --on corrects the day of its last move. To correct where it \
-                 has been since then, use `car set --location`.",
+                "To correct where the car has been since its last move, use `car set --location`.",
             )
+            .explains(&[(
+                "--on",
+                "The day of the move; by default today. For a car that is there already, it \
+                     corrects the day of the last move",
+            )])
             .example(
                 "car add 1998 Ford Mustang Red 123ABC 8990; car move 123ABC North; car list | get \
                  location",
@@ -119,7 +134,12 @@ pub fn commands() -> Vec<Command> {
                 let advice = car
                     .traded_for()
                     .map(|_| "use `car unsell`, or `car amend` with another --trade".into());
-                let removal = put_cars(oddlot, [(id, None)], EditOrigin::Typed, "to write it off, sell it for 0");
+                let removal = put_cars(
+                    oddlot,
+                    [(id, None)],
+                    EditOrigin::Typed,
+                    "to write it off, sell it for 0",
+                );
                 removal.map_err(|it| name.blame(it).maybe_help(advice))?;
                 let accounts = oddlot.workspace.ledger.state().lot.accounts(&car);
                 accounts.check_can_be_deleted().map_err(|error| name.blame(error))?;

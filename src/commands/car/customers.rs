@@ -42,7 +42,10 @@ pub fn commands() -> Vec<Command> {
     ];
     vec![
         Command::new("customer list", "List the customers, with how many cars and what balance each has")
-            .details("Above zero, a balance is what they owe you; below it, what you hold of theirs.")
+            .details(
+                "A balance above zero is what the customer owes you. A balance below zero is what \
+                 you hold of theirs.",
+            )
             .example(
                 "car add 1998 Ford Ka Red 8YY 900; car sell 8YY 850 --buyer Ann --down 100\ncustomer \
                  list | select name cars balance | to csv",
@@ -59,7 +62,10 @@ pub fn commands() -> Vec<Command> {
                 Value::table(&COLUMNS, clients.iter().map(|it| cells(it, it.cars().into())))
             }),
         Command::new("customer show", "Show a customer with their cars and balance")
-            .details("NAME may be a phone number too. Of two with one name, the second is `Ann Lee #2`.")
+            .details(
+                "NAME may be a phone number too. If two customers have one name, the second is \
+                 `Ann Lee #2`.",
+            )
             .example(
                 "car add 1998 Ford Ka Red 8YY 900; car hold 8YY Ann --deposit 100\n(customer show \
                  ann).balance",
@@ -71,10 +77,17 @@ pub fn commands() -> Vec<Command> {
             .run(|oddlot, name| show(oddlot, &name)),
         Command::new("customer set", "Change a customer's name or details, or add a customer")
             .details(
-                "Past bills keep the old ones. Giving the --name of another customer makes the two \
-                 one, unless their details differ; a --name such as `Ann Lee #1` makes them one regardless. \
-                 --new-customer adds or keeps a customer apart, whoever has a name like theirs.",
+                "Past bills keep the old details. Giving the name of another customer joins the \
+                 two, unless their details differ. A name with a number, such as `Ann Lee #1`, \
+                 joins them regardless.",
             )
+            .explains(&[
+                ("--name", "The new name"),
+                ("--phone", "The phone number"),
+                ("--address", "The address"),
+                ("--email", "The email address"),
+                ("--new-customer", "Keep this customer apart from anyone with a like name"),
+            ])
             .example(
                 "car add 1998 Ford Ka Red 8YY 900; car sell 8YY 850 --buyer Anne\ncustomer set Anne \
                  --name Ann --phone 555-0100; (customer show Ann).balance",

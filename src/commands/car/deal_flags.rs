@@ -8,6 +8,7 @@ use crate::domain::lot::{
 };
 use crate::error::{Error, Result};
 use crate::lang::value::Value;
+use crate::session::Glossary;
 use crate::session::parameters::{Located, Parameters, flag, repeated, switch, those_given};
 use crate::session::{Argument, Session, spelling};
 use crate::text;
@@ -90,6 +91,34 @@ fn optional<Typed: Argument + Clone, T: 'static>(
 ) -> Box<dyn Parameters<Values = Option<TermSetter<Sale>>>> {
     term(it.flag, it.value, move |sale, typed| *field(sale) = typed.map(convert))
 }
+
+/// What each flag of `deal_flags` does.
+pub const DEAL_FLAGS: Glossary = &[
+    ("--on", "The day of the sale; by default today"),
+    ("--buyer", "Who buys the car"),
+    ("--address", "The buyer's address"),
+    ("--phone", "The buyer's phone number"),
+    ("--co-buyer", "A second buyer"),
+    ("--salesperson", "Who gets the commission"),
+    ("--exempt", "Charge no tax, for this reason"),
+    ("--allowance", "What you allow the buyer for the trade-in"),
+    ("--acv", "The trade-in's cash value and cost; by default the allowance"),
+    ("--payoff", "What is still owed on the trade-in"),
+    ("--lienholder", "Who is owed the payoff"),
+    ("--lender", "Who funds what the buyer has not paid"),
+    ("--apr", "The loan's annual rate"),
+    ("--months", "The length of the loan"),
+    ("--commission", "The salesperson's share of the gross; by default the dealer's rate"),
+    ("--down", "What the buyer pays at the sale"),
+    ("--by", "How the down payment is made, such as cash"),
+    ("--wholesale", "Leave out the standing fees and the tax"),
+    ("--new-customer", "The buyer is not the known customer of that name"),
+    ("--tax-rate", "The rate of tax; by default the dealer's"),
+    ("--tax", "The tax as an amount, in place of a rate"),
+    ("--fee", "Add or change a fee; 0 removes it"),
+    ("--trade", "The VIN of the trade-in, which is put in stock"),
+    ("--trade-mileage", "The trade-in's mileage"),
+];
 
 pub fn deal_flags() -> impl Parameters<Values = DealFlags> {
     let mut terms = Vec::from_iter(Sale::TERMS.iter().map(flag_of));

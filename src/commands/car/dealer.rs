@@ -65,13 +65,23 @@ pub fn commands() -> Vec<Command> {
             "Set the business's name and terms, or make a location and set what differs there",
         )
         .details(
-            "--trade-credit says whether a trade-in's allowance comes off what is taxed \
-                 (yes, unless set), and --tax-fees whether fees are taxed (no, unless set). --dates \
-                 says how 10/2/26 is read, and --commission is a salesperson's share of gross. \
-                 --currency is the lot's one currency, such as EUR, and --unit is the unit of a \
-                 mileage that names none. \"\" \
-                 clears a setting. A deal keeps the terms of its day.",
+            "The value \"\" clears a setting. A deal keeps the terms of its own day.",
         )
+        .explains(&[
+            ("--location", "Make this location, or set what differs there"),
+            ("--name", "The business's name, for printed pages"),
+            ("--address", "The business's address"),
+            ("--phone", "The business's phone number"),
+            ("--tax-rate", "The rate of sales tax"),
+            ("--doc-fee", "The documentation fee on every new deal"),
+            ("--trade-credit", "Whether an allowance comes off what is taxed; by default yes"),
+            ("--tax-fees", "Whether fees are taxed; by default no"),
+            ("--dates", "Whether 10/2/26 has its month or its day first"),
+            ("--currency", "The lot's one currency, such as EUR"),
+            ("--unit", "The unit of a mileage that names none"),
+            ("--commission", "A salesperson's share of the gross"),
+            ("--commission-min", "The least commission on a deal"),
+        ])
         .example(
             "dealer set --tax-rate 6 --doc-fee 85; dealer set --location North --tax-rate \
                  7.25\n(dealer show --location North).tax_rate",
@@ -83,11 +93,16 @@ pub fn commands() -> Vec<Command> {
         }),
         Command::new("dealer fee", "Put a fee on every new deal; 0 takes it off")
             .details(
-                "The government's fees are never taxed and never income. `title`, `registration`, \
-                 `plates`, `license` and `tag` are those unless you say otherwise, also in a deal's \
-                 --fee. Any other is part of the advertised price, and is taxed as --taxed or else \
-                 `dealer set --tax-fees` says.",
+                "A government fee is never taxed and is never income. The fees `title`, \
+                 `registration`, `plates`, `license` and `tag` are government fees unless you say \
+                 otherwise, also in a deal's --fee. Any other fee is part of the advertised \
+                 price.",
             )
+            .explains(&[
+                ("--government", "Whether the fee is passed on to the government"),
+                ("--taxed", "Whether the fee is taxed; by default as `dealer set --tax-fees` says"),
+                ("--location", "Set the fee for one location only"),
+            ])
             .example(
                 "dealer fee title 75; dealer fee prep 100 --taxed yes; car add 1998 Ford Ka Red 8YY \
                  900\n(car quote 8YY 900 --tax-rate 10).tax",
@@ -107,7 +122,12 @@ pub fn commands() -> Vec<Command> {
             "dealer show",
             "Show the business's settings, or all that holds at a location",
         )
-        .details("`locations` has a row for each location, with what differs there.")
+        .details(
+            "The field `locations` has a row for each location, with what differs there.",
+        )
+        .explains(&[
+            ("--location", "Show all the settings that hold at one location"),
+        ])
         .example("dealer set --name \"Bob's Autos\"; (dealer show).name", "Bob's Autos")
         .view(|settings, _, screen| render::lot::with_table(settings, "locations", screen))
             .reads()

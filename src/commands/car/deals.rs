@@ -1,6 +1,7 @@
 //! Quoting, selling, and correcting or cancelling a sale. A trade-in comes and goes with its deal.
 
 use super::buyers::{self, forget_if_unused, remember};
+use super::deal_flags::DEAL_FLAGS;
 use super::deal_flags::{DealFlags, ProposedSale, deal_flags};
 use super::names::{
     CarName, POST_LATER, REDATE, check_vin, dated, find, lacking, money, named, put_car, put_cars,
@@ -24,12 +25,11 @@ pub fn commands() -> Vec<Command> {
     vec![
         Command::new("car sell", "Record a sale, today or --on a date")
             .details(
-                "The car leaves the stock and stays in `car sold`; if it comes back, add it again. \
-                 The tax and the fees are the dealer's unless you give them. A trade-in is put in \
-                 stock at its --acv, or else its allowance; --payoff is what is still owed on it. A \
-                 --lender funds what the buyer has not paid. --wholesale leaves out the standing fees \
-                 and the tax, and a sale for 0 writes the car off.",
+                "The car leaves the stock and stays in `car sold`; if it comes back, add it \
+                 again. The tax and the fees are the dealer's unless you give them. A sale for 0 \
+                 writes the car off.",
             )
+            .explains(DEAL_FLAGS)
             .example(
                 "car add 1998 Ford Ka Red 8YY 900 --cost 500; car sell 8YY 850; car sold | get \
                  gross",
@@ -39,11 +39,13 @@ pub fn commands() -> Vec<Command> {
             .run(|oddlot, (name, price, offer)| sell(oddlot, &name, price, &offer)),
         Command::new("car quote", "Work out a deal without selling")
             .details(
-                "Tax is the rate on the price less the allowance, to the cent; see `dealer set`. \
-                 `total` is price, fees and tax; `paid` is the deposit and --down; `due` is the \
-                 total less the allowance, plus the payoff, less what is paid or financed. --apr and \
-                 --months give the monthly `payment`.",
+                "The `tax` is the rate on the price less the allowance, to the cent; see `dealer \
+                 set`. The `total` is the price, the fees and the tax. `paid` is the deposit and \
+                 the down payment. `due` is the total less the allowance, plus the payoff, less \
+                 what is paid or financed. With --apr and --months, `payment` is the monthly \
+                 payment.",
             )
+            .explains(DEAL_FLAGS)
             .example(
                 "car add 1998 Ford Ka Red 8YY 900\n(car quote 8YY 850 --tax-rate 6.25 --fee \
                  title=20 --down 100).due",
@@ -56,48 +58,72 @@ pub fn commands() -> Vec<Command> {
                 let sale = quote(oddlot, &car, price, &offer)?;
                 rows::deal(oddlot.workspace.ledger.state().lot.accounts(&car), &sale)
             }),
-        Command::new("car deal", "Show the terms of a car's latest sale: its buyer, tax and the rest")
-            .example(
-                "car add 1998 Ford Ka Red 8YY 900; car sell 8YY 850 --tax 50; (car deal 8YY).total",
-                "900",
-            )
-            .view(|deal, _, _| render::known_fields(deal))
-            .reads()
-            .takes(named())
-            .run(|oddlot, name| {
-                let (_, car, sale) = find_sale(oddlot, &name)?;
-                rows::deal(oddlot.workspace.ledger.state().lot.accounts(&car), &sale)
-            }),
+        Command::new(
+            "car deal",
+            "Show the terms of a car's latest sale: its buyer, tax and the rest",
+        )
+        .example(
+            "car add 1998 Ford Ka Red 8YY 900; car sell 8YY 850 --tax 50; (car deal 8YY).total",
+            "900",
+        )
+        .view(|deal, _, _| render::known_fields(deal))
+        .reads()
+        .takes(named())
+        .run(|oddlot, name| {
+            let (_, car, sale) = find_sale(oddlot, &name)?;
+            rows::deal(oddlot.workspace.ledger.state().lot.accounts(&car), &sale)
+        }),
         Command::new("car amend", "Correct a car's latest sale in place")
             .details(
-                "What you leave out stays as it was, the date and the tax rate too, and \"\" clears \
-                 it. A fee of 0 is removed. The trade-in's cost and date follow the deal's, and \
-                 the bill takes the present details of the dealer and the cars. --down corrects the down \
-                 payment too, while --deposit changes only what the bill says was paid before. --posted \
-                 corrects a sale of a closed month, and books the difference on that day.",
+                "A term that you leave out stays as it was, and the value \"\" clears a term. The \
+                 trade-in's cost and date follow the deal's. The bill takes the present details \
+                 of the dealer and the cars.",
             )
+            .explains(DEAL_FLAGS)
+            .explains(&[
+                ("--price", "The sale price"),
+                ("--on", "The day of the sale"),
+                ("--tax-rate", "The rate of tax"),
+                ("--commission", "The salesperson's share of the gross"),
+                ("--down", "The down payment, on the bill and among the payments"),
+                ("--deposit", "What the bill says was paid before the sale; no payment changes"),
+                ("--posted", "Book a change to a closed month's sale on this day"),
+            ])
             .example(
                 "car add 1998 Ford Ka Red 8YY 900; car sell 8YY 85 --tax-rate 10\ncar amend 8YY \
                  --price 850; (car deal 8YY).total",
                 "935",
             )
-            .takes((named(), flag("--price", "P"), deal_flags(), flag("--deposit", "P"), date("--posted")))
+            .takes((
+                named(),
+                flag("--price", "P"),
+                deal_flags(),
+                flag("--deposit", "P"),
+                date("--posted"),
+            ))
             .run(|oddlot, (name, price, offer, deposit, posted)| {
                 amend(oddlot, &name, Amendment { price, deposit, posted }, &offer)
             }),
-        Command::new("car unsell", "Reverse a car's latest sale, today or --on a date, and put it back in stock")
-            .details(
-                "The sale stays in the books of its own month, and what was paid is owed back. Its \
-                 trade-in leaves the stock, so must not be held; if it has been sold, the buyer is owed \
-                 its allowance less its payoff. For a car that is back in \
-                 stock, --on corrects the day of the reversal.",
-            )
-            .example(
-                "car add 1998 Ford Ka Red 8YY 900; car sell 8YY 85; car unsell 8YY; car total",
-                "900",
-            )
-            .takes((named(), date("--on")))
-            .run(|oddlot, (name, on)| unsell(oddlot, &name, &on)),
+        Command::new(
+            "car unsell",
+            "Reverse a car's latest sale, today or --on a date, and put it back in stock",
+        )
+        .details(
+            "The sale stays in the books of its own month, and you owe back what was paid. \
+                 The trade-in leaves the stock, so it must not be on hold. If the trade-in has \
+                 been sold, you owe the buyer its allowance less its payoff.",
+        )
+        .explains(&[(
+            "--on",
+            "The day of the reversal; by default today. For a car that is back in stock, \
+                     it corrects that day",
+        )])
+        .example(
+            "car add 1998 Ford Ka Red 8YY 900; car sell 8YY 85; car unsell 8YY; car total",
+            "900",
+        )
+        .takes((named(), date("--on")))
+        .run(|oddlot, (name, on)| unsell(oddlot, &name, &on)),
     ]
 }
 

@@ -11,8 +11,8 @@ use crate::session::parameters::required;
 pub fn command() -> Command {
     Command::new("car decode", "Read the year, make and model from a VIN")
         .details(
-            "It works offline, for vehicles made for the US since 1981. What the VIN does not \
-             tell is nothing.",
+            "It works offline, for vehicles made for the US since 1981. A field that the VIN does \
+             not tell is `nothing`.",
         )
         .example("car decode 1HGCM82633A004352 | get model", "Accord")
         .returns(like(|_| sample_record(&[number("year"), text("make"), text("model")])))

@@ -2,6 +2,7 @@
 
 use super::names::{LocationName, vet_location};
 use crate::commands::tell_of_import;
+use crate::commands::types::READ_FLAGS;
 use crate::commands::types::{self, ImportInput};
 use crate::domain::lot::{DistanceUnit, Label};
 use crate::error::{Error, Result};
@@ -58,14 +59,29 @@ pub fn commands() -> Vec<Command> {
     vec![
         Command::new("car import", "Add and update cars from a .csv, a workbook or JSON")
             .details(
-                "Columns are matched by their usual names, and the others are kept. A car is \
-                 updated by its VIN, else its stock number, else the feed's own id, else an \
-                 identical row. One bad row stops it all, unless --skip-bad. --map names a field's \
-                 column, --ignore takes none for it, --columns stands in for a missing header, \
-                 --location and --unit are for rows without one, and --restock lets sold cars come \
-                 back. --feed remembers the options that describe the file, until --fresh, and \
-                 lists the cars that have left it. --sales takes the rows as past sales. A table may be piped in instead of a file.",
+                "Columns are matched by their usual names, and the other columns are kept. A row \
+                 updates the car that has its VIN, else its stock number, else the feed's own id, \
+                 else an identical row. One bad row stops the whole import. A table may be piped \
+                 in instead of a file.",
             )
+            .explains(READ_FLAGS)
+            .explains(&[
+                ("--dry-run", "Say what would change, and change nothing"),
+                ("--skip-bad", "Leave out the bad rows, and import the rest"),
+                ("--restock", "Let sold cars come back into stock"),
+                ("--sales", "Take the rows as past sales"),
+                ("--explain", "Show how the file is read, and import nothing"),
+                (
+                    "--feed",
+                    "Remember the file's options under this name, and list the cars that have \
+                     left the feed",
+                ),
+                ("--fresh", "Forget the options that the feed remembers"),
+                ("--map", "Take a field from the column with this header"),
+                ("--ignore", "Take no column for this field"),
+                ("--unit", "The unit of a mileage that names none"),
+                ("--location", "The location of a row that names none"),
+            ])
             .example(
                 "[{Brand: Ford, VIN: 8YY, Ask: 900}] | export feed.csv\ncar import feed.csv --map \
                  price=Ask --location North\ncar total",
@@ -94,16 +110,29 @@ pub fn commands() -> Vec<Command> {
                 options.recall(oddlot.workspace.ledger.state(), is_fresh)?;
                 if explains {
                     let is_known = |name: &str| cars::is_known(name, &options.settings);
-                    return file.explain(oddlot, &options.settings.reading, Expectation { is_known: &is_known, may_be_list: false }).map_err(|error| file.blame(error));
+                    return file
+                        .explain(
+                            oddlot,
+                            &options.settings.reading,
+                            Expectation { is_known: &is_known, may_be_list: false },
+                        )
+                        .map_err(|error| file.blame(error));
                 }
                 import(oddlot, &file, &options, is_dry).map(|()| Value::Nothing)
             }),
         Command::new("car export", "Write the stock to a .csv, .xlsx or .json file")
             .details(
-                "Every imported column comes back out. --public writes only what a buyer may see: \
-                 the price with your own fees in it, no cost, acquired or days, and only the imported columns named by --with. For \
-                 sales and reports, pipe them into `export`.",
+                "Every imported column comes back out. For sales and reports, pipe them into \
+                 `export`.",
             )
+            .explains(&[
+                (
+                    "--public",
+                    "Write only what a buyer may see: the price with your own fees in it, and no \
+                     cost, acquired date, days or imported columns",
+                ),
+                ("--with", "Add an imported column to a public export"),
+            ])
             .example(
                 "car add 1998 Ford Ka Red 007 900; car export lot.xlsx; car remove 007; car \
                  import lot.xlsx; car list | get vin",

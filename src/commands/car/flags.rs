@@ -8,6 +8,7 @@ use crate::domain::lot::{
 use crate::error::{Error, Result};
 use crate::import::cars::is_own_column;
 use crate::lang::value::Value;
+use crate::session::Glossary;
 use crate::session::parameters::{Located, Parameters, flag, repeated, those_given};
 use crate::session::{Argument, Session};
 use crate::state::State;
@@ -41,6 +42,22 @@ impl Argument for DetailEdit {
         Ok(Self(name, value))
     }
 }
+
+/// What each flag of `edits` does. A command has only those for the fields that it does not leave out.
+pub const FIELD_FLAGS: Glossary = &[
+    ("--year", "The model year"),
+    ("--make", "The make, such as Ford"),
+    ("--model", "The model, such as Focus"),
+    ("--color", "The color"),
+    ("--vin", "The VIN"),
+    ("--price", "The asking price"),
+    ("--mileage", "The odometer's reading, such as 51000 or 82000km"),
+    ("--cost", "What you paid for the car"),
+    ("--stock", "The stock number"),
+    ("--location", "Where the car is"),
+    ("--acquired", "The day on which the car came"),
+    ("--detail", "Any other detail, such as Trim=LE"),
+];
 
 pub fn edits(except: &[Field]) -> impl Parameters<Values = Edits> + use<> {
     let fields = Field::ALL.iter().filter(|field| !except.contains(field));

@@ -24,9 +24,10 @@ pub fn command() -> Command {
         "List who changed what and when, for the lot or one car, oldest first",
     )
     .details(
-        "It has every saved change, to sold and removed cars too. `who` is --user, else \
-             ODDLOT_USER, else the login name.",
+        "It has every saved change, to sold and removed cars too. The column `who` is from \
+         `oddlot --user`, else ODDLOT_USER, else the login name.",
     )
+    .explains(&[("--since", "List only the changes from this day on")])
     .example(
         "car add 1998 Ford Ka Red 8YY 900; save; car set 8YY --price 850; save\ncar history \
              8YY | where field == 'price' | select car old new | to csv",

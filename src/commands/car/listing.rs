@@ -24,7 +24,7 @@ pub fn commands() -> Vec<Command> {
             "car list",
             "List the stock by year, make, model, color and VIN, with its total",
         )
-        .details("--all adds the columns of expenses and holds, the `advertised` price, and the imported ones.")
+        .explains(&[("--all", "Add expenses, holds, the `advertised` price and imported columns")])
         .example(
             "car add 1978 Plymouth Duster Taupe 321CBA 800; car list",
             "1978 Plymouth Duster, Taupe (321CBA): $800\nTOTAL VALUE: $800",
@@ -38,10 +38,14 @@ pub fn commands() -> Vec<Command> {
                 render::lot::list(cars.iter().map(|(_, car)| *car), currency)
             }
         })
-            .reads()
+        .reads()
         .takes(all())
         .run(|oddlot, all| stock(oddlot, &[], all)),
         Command::new("car table", "Show the stock as a table, without columns that are empty")
+            .explains(&[(
+                "--all",
+                "Add expenses, holds, the `advertised` price and imported columns",
+            )])
             .example(
                 "car add 1998 Ford Mustang Red 123ABC 8990; car table | select vin price | to csv",
                 "vin,price\n123ABC,8990",
@@ -54,9 +58,13 @@ pub fn commands() -> Vec<Command> {
         Command::new("car find", "Show the cars in stock that match every word")
             .details(
                 "A word may be any part of a year, make, model, color, VIN, price, stock number, \
-                 location or imported column. Case and accents make no difference. A terminal is \
-                 told which imported columns matched.",
+                 location or imported column. Case and accents make no difference. On a terminal, \
+                 a note says which imported columns matched.",
             )
+            .explains(&[(
+                "--all",
+                "Add expenses, holds, the `advertised` price and imported columns",
+            )])
             .example(
                 "car add 1998 Škoda Felicia Green 007 1200; car find skoda 1998 | get vin",
                 "007",
@@ -79,7 +87,7 @@ pub fn commands() -> Vec<Command> {
                 Ok(rows)
             }),
         Command::new("car show", "Show one car, in stock or sold")
-            .details("--all adds its expenses, and its hold or its deal.")
+            .explains(&[("--all", "Add the car's expenses, and its hold or its deal")])
             .example(
                 "car add 1998 Ford Mustang Red 123ABC 8990; echo (car show 123ABC).model",
                 "Mustang",

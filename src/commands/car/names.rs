@@ -65,8 +65,17 @@ pub fn find(oddlot: &mut Session, name: &Located<CarName>, among: Among) -> Resu
 fn advice(error: &LotError, lot: &Lot, among: Among) -> Option<String> {
     match error {
         LotError::NotFound(word) => {
-            let cars = lot.all().map(|(_, car)| car).filter(|car| among.includes(car));
-            let guess = text::did_you_mean(word, cars.filter_map(Car::handle));
+            let cars = || lot.all().map(|(_, car)| car).filter(|car| among.includes(car));
+            let words: Vec<_> = word.split_whitespace().map(text::searchable).collect();
+            let matching = cars().filter(|car| !words.is_empty() && car.matches(&words));
+            let titles: Vec<_> = matching.map(Car::title).collect();
+            if !titles.is_empty() {
+                let list = text::some_of(&titles, 8, "\n  ");
+                return Some(format!(
+                    "name a car by its stock number or VIN; these match:\n  {list}"
+                ));
+            }
+            let guess = text::did_you_mean(word, cars().filter_map(Car::handle));
             Some(guess.unwrap_or("look for it with `car find` or `car list`".into()))
         }
         LotError::NotSold(_) => Some("look for it with `car sold`".into()),

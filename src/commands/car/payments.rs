@@ -42,11 +42,19 @@ pub fn commands() -> Vec<Command> {
     vec![
         Command::new("car pay", "Record money received on a hold or a deal, or with a minus, paid out")
             .details(
-                "It counts for whoever owes on the car, or is owed. Where that could be several, \
-                 --from names the buyer, the lender or the lienholder. --remove strikes out a \
-                 mistyped payment, by its number in `car payments`, and leaves the deal's terms as they are. --bounce \
-                 reverses a payment that the bank has returned, today or --on a date.",
+                "The payment counts for whoever owes money on the car, or is owed it.",
             )
+            .explains(&[
+                ("--on", "The day of the payment or the bounce; by default today"),
+                ("--by", "How it is paid, such as cash or check"),
+                ("--from", "The buyer, lender or lienholder, if it could count for several"),
+                (
+                    "--remove",
+                    "Strike out a mistyped payment, by its number in `car payments`; the deal's \
+                     terms stay",
+                ),
+                ("--bounce", "Reverse a payment that the bank has returned, by its number"),
+            ])
             .example(
                 "car add 1998 Ford Ka Red 8YY 900; car sell 8YY 850 --buyer Ann --down 100\ncar pay \
                  8YY 500 --by check; (car deal 8YY).due",
@@ -60,7 +68,10 @@ pub fn commands() -> Vec<Command> {
                 _ => Err(Error::new("`car pay` takes one of an amount, --remove and --bounce")),
             }),
         Command::new("car payments", "List the payments on every car, or on one, by date")
-            .details("Deposits and down payments are among them. `from` keeps the name that a customer had then, as the receipt does.")
+            .details(
+                "Deposits and down payments are among them. The column `from` has the name that \
+                 the customer had at the time, as the receipt does.",
+            )
             .example(
                 "car add 1998 Ford Ka Red 8YY 900; car hold 8YY Ann --deposit 50; car pay 8YY 30\ncar \
                  payments 8YY | sum amount",

@@ -1,5 +1,6 @@
 //! Printing a sticker, a quote, a bill of sale or a receipt.
 
+use super::deal_flags::DEAL_FLAGS;
 use super::deal_flags::{DealFlags, deal_flags};
 use super::deals::{find_sale, quote};
 use super::names::{CarName, find, named};
@@ -35,40 +36,51 @@ pub fn commands() -> Vec<Command> {
     let columns = repeated::<String>("--with", "COLUMN");
     let template = flag::<PathBuf>("--template", "FILE").located();
     vec![
-        Command::new("car print", "Write a sticker, a quote, a bill of sale or a receipt, ready to print")
-            .details(
-                "PAGE is sticker, quote, bill or receipt, and FILE ends in .html: open it in a browser, and \
-                 print it. A quote takes the flags of `car quote`, and is at the asking price unless \
-                 you give another. A bill is of the car's latest sale, and a receipt for the payment last entered. --with adds an imported \
-                 column, such as Trim; costs and profit are never shown. --template uses a page of \
-                 your own; see `car template`.",
-            )
-            .example(
-                "car add 1998 Ford Ka Red 8YY 900; car print 8YY sticker ka.html\ncar print 8YY \
+        Command::new(
+            "car print",
+            "Write a sticker, a quote, a bill of sale or a receipt, ready to print",
+        )
+        .details(
+            "PAGE is sticker, quote, bill or receipt. FILE ends in .html; open it in a \
+                 browser to print it. A quote takes the flags of `car quote`, and is at the \
+                 asking price unless you give another. A bill is of the car's latest sale, and a \
+                 receipt is for the payment that was entered last. No page shows costs or profit.",
+        )
+        .explains(DEAL_FLAGS)
+        .explains(&[
+            ("--price", "The price of a quote; the same as PRICE"),
+            ("--with", "Show an imported column too, such as Trim"),
+            ("--template", "Use a page of your own; see `car template`"),
+        ])
+        .example(
+            "car add 1998 Ford Ka Red 8YY 900; car print 8YY sticker ka.html\ncar print 8YY \
                  quote ann.html 850 --buyer Ann --tax-rate 6.25",
-                "",
-            )
-            .takes((page, proposal.located(), columns, template))
-            .run(|oddlot, ((name, page, file), proposal, columns, template)| {
-                refuse_store(oddlot, &file)?;
-                vet_file(&file, template.as_deref()).map_err(|error| file.blame(error))?;
-                let subject = subject(oddlot, &name, page, &proposal, &columns)?;
-                let html = fill(&subject, template.as_deref()).map_err(|it| template.blame(it))?;
-                let destination = match page {
-                    Page::Sticker => Destination::ordinary(&file),
-                    Page::Quote | Page::Bill | Page::Receipt => oddlot.workspace.confidential(&file),
-                };
-                destination.replace(html.as_bytes()).map_err(|error| file.blame(error))?;
-                oddlot.confirm(|_| {
-                    let car = subject.car.title();
-                    let page = page.name();
-                    let file = file.display();
-                    format!("Wrote the {page} for {car} to {file}. Print it from a browser.")
-                });
-                Ok(())
-            }),
+            "",
+        )
+        .takes((page, proposal.located(), columns, template))
+        .run(|oddlot, ((name, page, file), proposal, columns, template)| {
+            refuse_store(oddlot, &file)?;
+            vet_file(&file, template.as_deref()).map_err(|error| file.blame(error))?;
+            let subject = subject(oddlot, &name, page, &proposal, &columns)?;
+            let html = fill(&subject, template.as_deref()).map_err(|it| template.blame(it))?;
+            let destination = match page {
+                Page::Sticker => Destination::ordinary(&file),
+                Page::Quote | Page::Bill | Page::Receipt => oddlot.workspace.confidential(&file),
+            };
+            destination.replace(html.as_bytes()).map_err(|error| file.blame(error))?;
+            oddlot.confirm(|_| {
+                let car = subject.car.title();
+                let page = page.name();
+                let file = file.display();
+                format!("Wrote the {page} for {car} to {file}. Print it from a browser.")
+            });
+            Ok(())
+        }),
         Command::new("car template", "Show the template of `car print`, to start your own from")
-            .details("From a shell, `oddlot -c 'car template' > ours.html` puts it in a file.")
+            .details(
+                "From a shell, `oddlot -c 'car template' > ours.html` puts the template in a \
+                 file.",
+            )
             .example("'{{ car.title }}' in (car template)", "true")
             .formatted()
             .run(|_| Ok(pages::BUILT_IN.trim_end())),

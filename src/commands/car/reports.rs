@@ -143,7 +143,9 @@ impl Report {
 pub fn commands() -> Vec<Command> {
     vec![
         Command::new("car sold", "List the cars sold, with gross profit and days on the lot")
-            .details("--all adds the columns of expenses and deals, and the imported ones.")
+            .explains(&[
+                ("--all", "Add expenses, the terms of deals and imported columns"),
+            ])
             .example(
                 "car add 1998 Ford Ka Red 8YY 900 --acquired 2026-01-05\ncar sell 8YY 850 --on \
                  2026-02-04\ncar sold | select vin price days | to csv",
@@ -158,10 +160,21 @@ pub fn commands() -> Vec<Command> {
             "car report",
             "Report value, aging, sales, who owes whom, tax or commission",
         )
-        .details("`tax` and `commission` need a PERIOD, such as 2026-10, 2026-Q4 or 2026, and `sales` may have one. \
-             In `owed`, an amount above zero is owed to you, and one below it by you. `unpriced` and \
-             `uncosted` count the cars that a sum leaves out. --totals gives the tax by location and rate, and \
-             --deals the commission on each deal.")
+        .details(
+            "A PERIOD is like 2026-10, 2026-Q4 or 2026. The columns `unpriced` and `uncosted` \
+             count the cars that a sum leaves out.",
+        )
+        .explains(&[
+            ("value", "The asking prices and costs of the stock, by location"),
+            ("aging", "The stock by how long it has been on the lot"),
+            ("sales", "The revenue and gross by month, in all or for a PERIOD"),
+            ("owed", "Who owes you; an amount below zero is one that you owe"),
+            ("tax", "The tax on each sale of a PERIOD"),
+            ("commission", "What each salesperson has earned in a PERIOD"),
+            ("--location", "Report on one location"),
+            ("--totals", "Give the tax by location and rate"),
+            ("--deals", "Give the commission on each deal"),
+        ])
         .example(
             "car add 1998 Ford Ka Red 8YY 900 --location North --cost 500; car report value | to \
              csv",

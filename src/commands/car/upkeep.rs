@@ -28,10 +28,15 @@ pub fn commands() -> Vec<Command> {
     vec![
         Command::new("car expense", "Record money put into a car, today or --on a date")
             .details(
-                "A negative amount is a refund. The car's cost stays what was paid for it; its \
-                 gross is the sale price less the cost and the expenses. The car may be sold. \
-                 --remove strikes out a mistyped expense, by its number in `car expenses`.",
+                "A negative amount is a refund. The car's cost stays what was paid for it, and \
+                 its gross is the sale price less the cost and the expenses. A sold car can still \
+                 be given expenses.",
             )
+            .explains(&[
+                ("--on", "The day of the expense; by default today"),
+                ("--vendor", "Who was paid"),
+                ("--remove", "Strike out a mistyped expense, by its number in `car expenses`"),
+            ])
             .example(
                 "car add 1998 Ford Ka Red 8YY 900 --cost 500; car expense 8YY 120 tyres\ncar sell \
                  8YY 850; car sold | get gross",
@@ -45,14 +50,22 @@ pub fn commands() -> Vec<Command> {
                 flag::<Label>("--vendor", "V"),
                 removal(),
             ))
-            .run(|oddlot, (name, amount, what, on, vendor, removal)| match (amount, what, removal) {
-                (Some(amount), Some(what), None) => {
-                    let (on, vendor) = (on.day_or_today(oddlot)?, vendor.unwrap_or_default());
-                    spend(oddlot, &name, Expense { id: Default::default(), on, amount, what, vendor })
-                }
-                (None, None, Some(number)) => strike_out(oddlot, &name, &number),
-                _ => Err(Error::new("`car expense` takes either an amount and what it was for, or --remove")
+            .run(|oddlot, (name, amount, what, on, vendor, removal)| {
+                match (amount, what, removal) {
+                    (Some(amount), Some(what), None) => {
+                        let (on, vendor) = (on.day_or_today(oddlot)?, vendor.unwrap_or_default());
+                        spend(
+                            oddlot,
+                            &name,
+                            Expense { id: Default::default(), on, amount, what, vendor },
+                        )
+                    }
+                    (None, None, Some(number)) => strike_out(oddlot, &name, &number),
+                    _ => Err(Error::new(
+                        "`car expense` takes either an amount and what it was for, or --remove",
+                    )
                     .help("write it like `car expense 1001 120 tyres`")),
+                }
             }),
         Command::new("car expenses", "List the expenses of every car, or of one, by date")
             .example(
@@ -66,13 +79,23 @@ pub fn commands() -> Vec<Command> {
             .takes(optional::<CarName>("CAR").located())
             .run(|oddlot, name| match name.transpose() {
                 Some(name) => expenses([&*find(oddlot, &name, Among::All)?.1]),
-                None => expenses(oddlot.workspace.lot()?.all().flat_map(|(_, car)| car.with_returned())),
+                None => {
+                    expenses(oddlot.workspace.lot()?.all().flat_map(|(_, car)| car.with_returned()))
+                }
             }),
         Command::new("car hold", "Keep a car for someone, up to and including a date")
             .details(
-                "While it lasts, a sale to anyone else is refused. A deposit is a payment, made \
-                 today or --on a date. Holding it again for them changes the terms, and adds any deposit.",
+                "While the hold lasts, a sale to anyone else is refused. Holding the car again \
+                 for the same customer changes the terms, and adds any deposit.",
             )
+            .explains(&[
+                ("--deposit", "What the customer pays now"),
+                ("--until", "The last day of the hold"),
+                ("--phone", "The customer's phone number"),
+                ("--on", "The day of the deposit; by default today"),
+                ("--by", "How the deposit is paid, such as cash"),
+                ("--new-customer", "NAME is not the known customer of that name"),
+            ])
             .example(
                 "car add 1998 Ford Ka Red 8YY 900; car hold 8YY Ann --deposit 100\n(car quote 8YY \
                  850 --buyer Ann).due",
@@ -90,7 +113,13 @@ pub fn commands() -> Vec<Command> {
             .run(|oddlot, (car, name, deposit, until, phone, tender, is_new)| {
                 let holder = Customer { phone: phone.unwrap_or_default(), ..Customer::named(name) };
                 let until = until.day(oddlot)?;
-                hold(oddlot, &car, &holder, is_new, HoldTerms { until, deposit: deposit.and_then(Money::asked), tender })
+                hold(
+                    oddlot,
+                    &car,
+                    &holder,
+                    is_new,
+                    HoldTerms { until, deposit: deposit.and_then(Money::asked), tender },
+                )
             }),
         Command::new("car release", "End the hold on a car; its deposit is then owed back")
             .example(
@@ -101,12 +130,11 @@ pub fn commands() -> Vec<Command> {
             .takes(named())
             .run(|oddlot, name| {
                 let (id, car) = find(oddlot, &name, Among::Stock)?;
-                let Some(hold) = oddlot.workspace.ledger.state().lot.accounts(&car).describe_hold() else {
+                let Some(hold) = oddlot.workspace.ledger.state().lot.accounts(&car).describe_hold()
+                else {
                     return Err(name.blame(Error::new(format!("{} is not held", car.title()))));
                 };
-                oddlot.confirm(|_| {
-                    format!("Released {}, which was held for {hold}.", car.title())
-                });
+                oddlot.confirm(|_| format!("Released {}, which was held for {hold}.", car.title()));
                 put_car(oddlot, id, Car { hold: None, ..Car::clone(&car) })
             }),
     ]

@@ -7,7 +7,7 @@ use crate::domain::dandelions::{self, Limit, Position, ProvedScore, Solver};
 use crate::error::{Error, Result};
 use crate::lang::value::Value;
 use crate::session::parameters::{flag, switch};
-use crate::session::{Argument, Command, Session};
+use crate::session::{Argument, Command, Session, View};
 use crate::{render, text};
 use rust_decimal::Decimal;
 use rust_decimal::prelude::{FromPrimitive, ToPrimitive};
@@ -39,9 +39,10 @@ pub fn commands() -> Vec<Command> {
             "The winner under perfect play, and every winning move of the side to move",
         )
         .details(
-            "If --time runs out first, the winner may be nothing, and a third field, `undecided`, \
+            "If the time runs out first, `winner` may be nothing, and a third field, `undecided`, \
              lists the moves that are not settled.",
         )
+        .explains(&[("--time", "Stop after this many seconds")])
         .example("game new b4 w a3 s; game solve", "winner: dandelions\nmoves: [\"d5\"]")
         .takes(time())
         .run(solve),
@@ -50,11 +51,14 @@ pub fn commands() -> Vec<Command> {
             "How many cells the best play leaves empty, and a line that does",
         )
         .details(
-            "The dandelions want the fewest empty cells at the end. The wind wants the most, \
-             or with --together the fewest too. If --time runs out first, `empty` is nothing, \
-             two more fields, `low` and `high`, are proved bounds, and the line leaves `high`. \
-             Above 11x11, --time is 60 unless given.",
+            "The dandelions want the fewest empty cells at the end, and the wind wants the most. \
+             If the time runs out first, `empty` is nothing. The fields `low` and `high` then \
+             give the proved bounds, and the line leaves `high` cells empty.",
         )
+        .explains(&[
+            ("--together", "Let the wind help the dandelions to cover the board"),
+            ("--time", "Stop after this many seconds; above 11x11, by default 60"),
+        ])
         .example("game new --size 6 a1 n a2 w; game score | get empty", "2")
         .takes((switch("--together"), time()))
         .run(|oddlot, (is_together, time)| score(oddlot, is_together, time)),
@@ -62,14 +66,17 @@ pub fn commands() -> Vec<Command> {
             "game analyze",
             "The score after each legal move, drawn on the board or the compass",
         )
-        .details("It is how many cells the best play of both sides then leaves `empty`.")
+        .details(
+            "A move's score, in the column `empty`, is how many cells the best play of both sides \
+             then leaves empty.",
+        )
         .example("game new b4 w a3 s; game analyze | where empty == 0 | get move", "d5")
         .returns(rows_of(&ANALYSIS))
-        .view(|rows, state, screen| {
+        .shown_as(View::Prose(|rows, state, screen| {
             let draw =
                 |game: &dandelions::Game| render::lessons::analysis(rows, &game.position(), screen);
             state.game().map(draw).unwrap_or_default()
-        })
+        }))
         .run(analyze),
         Command::new("game paths", "Count the move sequences from here to the seventh gust")
             .details("Games that the dandelions win early are played on.")

@@ -10,8 +10,9 @@ use crate::domain::dandelions::{
 use crate::error::{Error, Result};
 use crate::lang::value::Value;
 use crate::render;
+use crate::session::Glossary;
 use crate::session::parameters::{Located, Parameters, flag, optional, required};
-use crate::session::{Argument, Choice, Command, Session};
+use crate::session::{Argument, Choice, Command, Session, View};
 
 /// The empty board of a size.
 impl Argument for Position {
@@ -49,6 +50,12 @@ impl Choice for Rules {
     const MEANINGS: &[Self] = &[Self::Classic, Self::Double];
 }
 
+/// What each flag of `start` does, for the usual size of 5.
+pub const BOARD_FLAGS: Glossary = &[
+    ("--size", "The board has N cells a side, from 3 to 16; by default 5"),
+    ("--rules", "classic, or double: two flowers open the game and two gusts end it"),
+];
+
 /// `--size` and `--rules`, as the empty board.
 pub fn start(usual_size: u8) -> impl Parameters<Values = Position> {
     let flags = (flag::<Position>("--size", "N"), flag::<Rules>("--rules", "RULES"));
@@ -64,13 +71,16 @@ pub fn commands() -> Vec<Command> {
     vec![
         Command::new("game new", "Start a game of Dandelions, with any moves given already made")
             .details(
-                "For seven turns the dandelions plant a flower, then the wind blows in an unused \
-                 direction and every flower seeds the cells that way. The dandelions win if no \
-                 cell is left empty. A side is human unless it is given a strategy: random, \
-                 fixed, greedy, perfect, together, or the name of a def. Against a human, the computer \
-                 moves by itself. The rules are classic, or double: two flowers open the game and \
-                 two gusts end it. At the prompt, a move such as c3 or ne can be typed by itself.",
+                "`game rules` explains the game. A strategy is random, fixed, greedy, perfect, \
+                 together, or the name of a def. Against a human, the computer moves by itself. \
+                 At the prompt, a move such as c3 or ne can be typed by itself, and so can a game \
+                 command without its `game`.",
             )
+            .explains(BOARD_FLAGS)
+            .explains(&[
+                ("--dandelions", "The strategy that plants; by default a human plants"),
+                ("--wind", "The strategy that blows; by default a human blows"),
+            ])
             .example("game new --wind fixed; game plant c3; echo (game moves)", r#"["c3", "n"]"#)
             .takes((several::<Move>("MOVE", 0), player("--dandelions", HUMAN), player("--wind", HUMAN), start(5)))
             .run(|oddlot, (moves, dandelions, wind, start)| {
@@ -80,10 +90,16 @@ pub fn commands() -> Vec<Command> {
             }),
         Command::new("game match", "Play Orlin's Keeping Score: a round in each role, by default on 7x7")
             .details(
-                "The wind scores a point for each cell that is empty at the end, and more points \
-                 win. You plant first, against `greedy` unless you name another. The second round \
-                 starts by itself; `game show` has the `round`, and then the points `to_beat`.",
+                "The wind scores a point for each cell that is empty at the end, and the player \
+                 with more points wins. You plant first, and the second round starts by itself. \
+                 In the record of `game show`, `round` is the round, and `to_beat` has the points \
+                 of the first round.",
             )
+            .explains(BOARD_FLAGS)
+            .explains(&[
+                ("--against", "The strategy of your opponent; by default greedy"),
+                ("--size", "The board has N cells a side, from 3 to 16; by default 7"),
+            ])
             .example("game match --against fixed; for cell in [a1, b2, c3, d4, e5, f6, g7] { game plant $cell }; (game show).round", "2")
             .takes((player("--against", Computer::Greedy.name()), start(7)))
             .run(|oddlot, (rival, start)| {
@@ -112,7 +128,12 @@ pub fn commands() -> Vec<Command> {
                 "wind",
             )
             .returns(rows_of(&PLAYED))
-            .view(|rows, _, _| render::game::played(rows))
+            .shown_as(View::Commentary(|rows, state, screen| match state.game() {
+                Some(game) if screen.width.is_some() => {
+                    render::game::last_moves(game, rows.count(), screen)
+                }
+                _ => render::game::played(rows),
+            }))
             .run(play),
         Command::new(
             "game show",

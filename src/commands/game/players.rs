@@ -97,7 +97,9 @@ fn ask_procedure(oddlot: &mut Session, name: &str, game: &Game) -> Result<Move> 
     let own = oddlot.workspace.state()?.game().cloned();
     let position = record(game)?;
     oddlot.workspace.ledger.put_game(Some(game.unattended()));
+    let was_in_strategy = std::mem::replace(&mut oddlot.is_in_strategy, true);
     let answer = oddlot.undivided(|oddlot| oddlot.call_procedure(name, position)).transpose();
+    oddlot.is_in_strategy = was_in_strategy;
     oddlot.workspace.ledger.put_game(own);
     match answer? {
         Some(answer) if !answer.is_nothing() => Move::from_value(&answer),

@@ -4,13 +4,25 @@ use super::players::setup;
 use crate::domain::dandelions::{GameError, Move, Side};
 use crate::session::Session;
 
-/// The command that a line stands for, if it is one such word and nothing else.
+/// The game command that a line stands for, if it is a bare move, one of a few words, or a game
+/// command without its `game`.
 pub fn shorthand(oddlot: &Session, line: &str) -> Option<String> {
     let word = line.trim().to_lowercase();
-    if oddlot.procedures().any(|header| header.name == line.trim()) {
+    let (first, rest) = line.trim().split_once(' ').unwrap_or((line.trim(), ""));
+    if oddlot.procedures().any(|header| header.name == first) {
         return None;
     }
-    let game = oddlot.workspace.ledger.state().game();
+    let (first, game) = (first.to_lowercase(), oddlot.workspace.ledger.state().game());
+    let needs_no_game = matches!(&*first, "match" | "puzzle" | "rules" | "tournament");
+    // `match` is also the command for patterns, which never starts with a flag.
+    let is_other_command = oddlot.commands.find(&first, None).is_some()
+        && !(rest.is_empty() || rest.starts_with("--"));
+    if (game.is_some() || needs_no_game)
+        && oddlot.commands.find("game", Some(&first)).is_some()
+        && !is_other_command
+    {
+        return Some(format!("game {first} {rest}").trim_end().into());
+    }
     if matches!(word.as_str(), "game" | "dandelions") {
         let is_under_way = game.is_some_and(|game| game.position().winner().is_none());
         return Some(if is_under_way { "game show" } else { "game new --wind greedy" }.into());
@@ -20,7 +32,7 @@ pub fn shorthand(oddlot: &Session, line: &str) -> Option<String> {
     // `3c` is `c3`.
     let (row, column) = word.split_at(word.find(|c: char| !c.is_ascii_digit())?);
     Some(match (word.as_str(), format!("{column}{row}").parse()) {
-        ("hint" | "review" | "analyze" | "rules", _) => format!("game {word}"),
+        ("why", _) => "game review --why".into(),
         ("rematch", _) if game.puzzle().is_some() => format!("game puzzle{}", setup(game)),
         ("rematch", _) if game.round.is_some() => {
             let rival = if game.player(Side::Wind) == crate::domain::dandelions::HUMAN {

@@ -1,5 +1,6 @@
 //! Measuring strategies against each other.
 
+use super::play::BOARD_FLAGS;
 use super::play::start;
 use super::players::{self, Player, watched};
 use crate::commands::heading::{Heading, any, number, rows_of, text};
@@ -58,11 +59,17 @@ pub fn command() -> Command {
     let games = flag::<usize>("--games", "N").map(|games| games.unwrap_or(1000) as u64).located();
     Command::new("game tournament", "Play each dandelion strategy against each wind strategy")
         .details(
-            "`rate` is the dandelions' share of wins, `low` to `high` its 95% Wilson interval \
-             unless every game was the same, and `empty` the mean score. --each gives a row for \
-             each `game`, with its `winner`, `empty` and `moves`. The defaults are random, random \
-             and 1000 games.",
+            "`rate` is the dandelions' share of the wins. `low` and `high` are the ends of its \
+             95% Wilson interval, unless every game was the same. `empty` is the mean number of \
+             cells left empty.",
         )
+        .explains(BOARD_FLAGS)
+        .explains(&[
+            ("--dandelions", "The strategies that plant; by default random"),
+            ("--wind", "The strategies that blow; by default random"),
+            ("--games", "The number of games for each pair; by default 1000"),
+            ("--each", "Give a row for each `game`, with its `winner`, `empty` and `moves`"),
+        ])
         .example(
             "game tournament --dandelions perfect --wind random,greedy --games 20 | get \
                  dandelion_wins",

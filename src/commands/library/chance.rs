@@ -13,9 +13,11 @@ pub fn commands() -> Vec<Command> {
     vec![
         Command::new("random", "A random item of a list, or a whole number from LOW to HIGH")
             .details(
-                "With --weight, a row's chance is its share of that column's sum. The same --seed \
-                 gives the same results.",
+                "The same `oddlot --seed` gives the same results.",
             )
+            .explains(&[
+                ("--weight", "Make a row's chance its share of this column's sum"),
+            ])
             .example("(random 1 6) in 1..6", "true")
             .example("random [ruby]", "ruby")
             .example(

@@ -133,9 +133,12 @@ pub fn commands() -> Vec<Command> {
             .run(|oddlot| Ok(oddlot.today())),
         Command::new("date add", "The date some days later, or earlier if N is negative")
             .details(
-                "--unit is days, months, years, hours, minutes or seconds. A time keeps its time of day and its \
-                 offset. A day that the later month lacks becomes that month's last.",
+                "A time keeps its time of day and its offset. If the new month lacks the day, the \
+                 result is that month's last day.",
             )
+            .explains(&[
+                ("--unit", "days (the default), months, years, hours, minutes or seconds"),
+            ])
             .example("date add 2026-01-31 30", "2026-03-02")
             .example("date add 2026-01-31T08:00:00Z 1 --unit months", "2026-02-28T08:00:00Z")
             .steady()
@@ -146,9 +149,13 @@ pub fn commands() -> Vec<Command> {
             }),
         Command::new("date diff", "How many days TO is after FROM")
             .details(
-                "--unit is as for `date add`. Days, and whole months and years, are counted on the calendar, \
-                 without the times of day. Hours, minutes and seconds are the time that passed, with any fraction.",
+                "Days, whole months and whole years are counted on the calendar, without the \
+                 times of day. Hours, minutes and seconds are the time that passed, with any \
+                 fraction.",
             )
+            .explains(&[
+                ("--unit", "days (the default), months, years, hours, minutes or seconds"),
+            ])
             .example("date diff 2026-01-31 2026-03-02", "30")
             .example("date diff 2026-11-01T01:30:00-04:00 2026-11-01T01:00:00-05:00 --unit hours", "0.5")
             .steady()
@@ -163,9 +170,13 @@ pub fn commands() -> Vec<Command> {
             .compute_or_run(|mut oddlot, date| Ok(date.date(&mut oddlot)?.map(|date| date.at(Grain::Month)))),
         Command::new("date zone", "The same instant in a time zone, such as UTC or America/New_York")
             .details(
-                "A time without an offset is taken to be that zone's, and a day is its start there. When the clocks \
-                 change, such a time may come twice or not at all; that is an error, unless --ambiguous chooses.",
+                "A time without an offset is taken to be that zone's clock time, and a day stands \
+                 for its start in that zone. When the clocks change, a clock time may come twice \
+                 or not at all, which is an error.",
             )
+            .explains(&[
+                ("--ambiguous", "Choose the instant for a clock time that comes twice or never"),
+            ])
             .example("date zone 2026-05-01T23:30:00-05:00 UTC", "2026-05-02T04:30:00Z")
             .example("date zone '2026-05-01 09:00' +02:00", "2026-05-01T09:00:00+02:00")
             .steady()
@@ -185,9 +196,13 @@ pub fn commands() -> Vec<Command> {
             }),
         Command::new("date parse", "Read text as a date or a time of day, by a pattern of strftime")
             .details(
-                "`%s` reads the seconds since 1970, as a time in UTC. Without a PATTERN it reads what `open` \
-                 does, and --dates settles `1/2/2026`. --default stands in for anything that does not fit.",
+                "`%s` reads the seconds since 1970, as a time in UTC. Without a PATTERN, it reads \
+                 the dates that `open` reads.",
             )
+            .explains(&[
+                ("--dates", "Whether 1/2/2026 has its day or its month first"),
+                ("--default", "The value to give for text that does not fit"),
+            ])
             .example("date parse 31.01.2026 %d.%m.%Y", "2026-01-31")
             .example("date parse 1769846400 %s", "2026-01-31T08:00:00Z")
             .steady()

@@ -3,6 +3,7 @@
 use super::column::ColumnName;
 use crate::commands::heading::{Heading, date, number, rows_of, text};
 use crate::commands::types;
+use crate::commands::types::READ_FLAGS;
 use crate::error::{Error, Result};
 use crate::formats::disk::{self, Destination};
 use crate::formats::document::{self, OpenOptions, Opened};
@@ -11,6 +12,7 @@ use crate::formats::{self, Input};
 use crate::lang::Arguments;
 use crate::lang::stream::{InStream, Reach};
 use crate::lang::value::{Date, List, Value};
+use crate::session::Glossary;
 use crate::session::parameters::{Located, Parameters, flag, required, rest, switch};
 use crate::session::{
     Argument, Choice, Command, OpenFile, Returns, Rows, Running, Session, Shown, spelling,
@@ -34,6 +36,13 @@ impl Choice for FormatName {
     const MEANINGS: &[Self] =
         &[Self("csv"), Self("tsv"), Self("json"), Self("jsonl"), Self("toml"), Self("txt")];
 }
+
+/// What each flag does that `open_options` adds to `read_options`.
+const OPEN_FLAGS: Glossary = &[
+    ("--text", "Keep the columns that follow, or all, as they are spelt"),
+    ("--skip-bad", "Leave out the rows that have the wrong number of cells"),
+    ("--explain", "Give a record of how the table is read, in place of the table"),
+];
 
 fn open_options() -> impl Parameters<Values = Result<OpenOptions>> {
     let columns = rest::<ColumnName>("COLUMN", 0).located();
@@ -61,12 +70,16 @@ pub fn commands() -> Vec<Command> {
     vec![
         Command::new("open", "Read a file, or with `-` standard input, as a value, a table or text")
             .details(
-                ".json, .jsonl and .toml give a value; .csv, .tsv and workbooks a table; anything \
-                 else text, unless --as names a format or a flag describes a table. A column is numbers, dates or \
-                 booleans if all of its known cells are, so one with `007` is text. Titles, totals \
-                 and footers are skipped. --explain shows how the table is read, and the other flags overrule that. --text \
-                 keeps the columns that follow it, or all, as they are spelt.",
+                "A .json, .jsonl or .toml file gives a value. A .csv or .tsv file or a workbook \
+                 gives a table. Any other file gives text, unless a flag describes a table. A \
+                 column holds numbers, dates or booleans if all of its known cells do, so a \
+                 column with `007` is text. Titles, totals and footers are skipped.",
             )
+            .explains(READ_FLAGS)
+            .explains(OPEN_FLAGS)
+            .explains(&[
+                ("--as", "Read the file in this format, whatever its name ends in"),
+            ])
             .example(
                 "['item,gold', 'ruby,50', 'rope,2'] | write prices.csv; open prices.csv | sum gold",
                 "52",
@@ -80,6 +93,8 @@ pub fn commands() -> Vec<Command> {
             .takes((file(), flag::<FormatName>("--as", "FORMAT"), open_options()))
             .opens(|oddlot, (file, ending, options)| open(oddlot, &file, ending, options?)),
         Command::new("from", "Read text as a value or a table, as `open` reads a file")
+            .explains(READ_FLAGS)
+            .explains(OPEN_FLAGS)
             .example(r#"'{"gold": 1.50}' | from json | get gold"#, "1.50")
             .example(r#""a,b\n1,2" | from csv | get b"#, "2")
             .reads()
@@ -102,10 +117,18 @@ pub fn commands() -> Vec<Command> {
             .run(|_, pattern| files(&pattern).map_err(|error| pattern.blame(error))),
         Command::new("write", "Write text, the lines of a list, or a table or record to a file")
             .details(
-                "A table or a record takes the format that the name ends in: .csv, .tsv, .xlsx, .json, \
-                 .jsonl, .toml or .md. The file ends with a line end. If writing fails, it stays as it \
-                 was. --raw is as for `to`.",
+                "A table or a record takes the format that the name ends in: .csv, .tsv, .xlsx, \
+                 .json, .jsonl, .toml or .md. The file ends with a line end. If writing fails, \
+                 the file stays as it was.",
             )
+            .explains(&[
+                ("--append", "Add to the end of the file"),
+                (
+                    "--raw",
+                    "Leave out the apostrophe that keeps a spreadsheet from running a cell of CSV \
+                     as a formula",
+                ),
+            ])
             .example(
                 "[rope, ruby] | write bag.txt; 'axe' | write bag.txt --append; open bag.txt | trim",
                 "rope\nruby\naxe",
@@ -125,10 +148,14 @@ pub fn commands() -> Vec<Command> {
                 _ => write_lines(oddlot, &value, &file, appends),
             }),
         Command::new("to", "Turn a value into text in some format")
-            .details(
-                "--pretty indents JSON. --raw leaves out the apostrophe that keeps a spreadsheet from \
-                 running a cell of CSV as a formula.",
-            )
+            .explains(&[
+                ("--pretty", "Indent JSON"),
+                (
+                    "--raw",
+                    "Leave out the apostrophe that keeps a spreadsheet from running a cell of CSV \
+                     as a formula",
+                ),
+            ])
             .example("inv add rope 2; inv show | to json", r#"[{"item":"rope","count":2}]"#)
             .example(
                 "inv add rope 2; inv show | to markdown",
@@ -147,6 +174,13 @@ pub fn commands() -> Vec<Command> {
             }),
         Command::new("export", "Write rows to a file, in the format that its name ends in")
             .details("It is `write`, but takes a plain list as rows too.")
+            .explains(&[
+                (
+                    "--raw",
+                    "Leave out the apostrophe that keeps a spreadsheet from running a cell of CSV \
+                     as a formula",
+                ),
+            ])
             .example(
                 "inv add rope 2; inv show | export loot.xlsx; inv import loot.xlsx; inv total",
                 "4",

@@ -38,12 +38,17 @@ struct LookupOptions {
 pub fn command() -> Command {
     Command::new("lookup", "Add the other columns of TABLE's row with the same COLUMNs")
         .details(
-            "`make=brand` is for a column that TABLE calls otherwise. Keys match as they do for `==`, and a \
-             row without a match gets unknown cells. A row that matches only in another letter case is an \
-             error, unless --ignore-case joins it or --exact leaves it unmatched. TABLE must not share another \
-             column with ROWS, or repeat a key unless --all asks for a row for each match. --only \
-             keeps the rows with a match, or those without.",
+            "Write `make=brand` for a column that TABLE calls by another name. Keys match as they \
+             do for `==`, and a row without a match gets unknown cells. A row that matches only \
+             in another letter case is an error. TABLE must not repeat a key, or share any other \
+             column with ROWS.",
         )
+        .explains(&[
+            ("--all", "Allow repeated keys, and give a row for each match"),
+            ("--only", "Keep only the rows with a match, or only those without"),
+            ("--ignore-case", "Join keys that differ only in letter case"),
+            ("--exact", "Leave such keys unmatched"),
+        ])
         .example(
             "let prices = [{item: ruby, gold: 50}]\ninv loot rope ruby; inv show | lookup $prices \
              item | to csv",

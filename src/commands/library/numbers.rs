@@ -35,9 +35,13 @@ pub fn commands() -> Vec<Command> {
     vec![
         Command::new("number", "Read text as a number")
             .details(
-                "It reads what `open` does, such as `8.990,50`, `($67.00)` and `12%`. --default \
-                 stands in for anything else, and --decimal settles `1.200`.",
+                "It reads the numbers that `open` reads, such as `8.990,50`, `($67.00)` and \
+                 `12%`.",
             )
+            .explains(&[
+                ("--default", "The value to give for text that is no number"),
+                ("--decimal", "The decimal mark, which settles a number such as 1.200"),
+            ])
             .example("(number '$1,200.50') + 1", "1201.50")
             .example("number call --default 0", "0")
             .takes((
@@ -70,7 +74,7 @@ pub fn commands() -> Vec<Command> {
             .takes(known_number())
             .compute(|Known(number)| Ok(number.map(|number| settled(number, 0).ceil()))),
         Command::new("pow", "A number to a power")
-            .details("A result that does not come out is carried to 28 digits, as a quotient is.")
+            .details("A result that has no end is carried to 28 digits, as a quotient is.")
             .example("pow 1.05 3", "1.157625")
             .example("pow 8 -1", "0.125")
             .takes((known_number(), required::<Known<Decimal>>("POWER")))
@@ -95,6 +99,10 @@ pub fn commands() -> Vec<Command> {
             }),
         Command::new("format", "A number as text, with fixed places or commas between thousands")
             .details("It rounds as `round` does.")
+            .explains(&[
+                ("--places", "Show exactly this many decimal places"),
+                ("--commas", "Put commas between the thousands"),
+            ])
             .example("format 1234.5 --places 2 --commas", "1,234.50")
             .takes((known_number(), flag::<Places>("--places", "N"), switch("--commas")))
             .compute(|(Known(number), places, has_commas)| {

@@ -89,7 +89,12 @@ pub fn commands() -> Vec<Command> {
             .takes((required::<Value>("LIST"), required::<Value>("ITEM")))
             .append(),
         Command::new("get", "A column of a table, a field of a record, or an item of a list")
-            .details("If there is none, that is an error, unless --default gives a value for it.")
+            .details(
+                "A key that is not there is an error.",
+            )
+            .explains(&[
+                ("--default", "The value to give for a key that is not there"),
+            ])
             .example("inv add rope 2; inv show | get 0 | get count", "2")
             .example("get {rope: 2} ruby --default 0", "0")
             .streams(InStream::Collects, Reach::Named)

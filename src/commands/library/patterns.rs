@@ -21,16 +21,27 @@ impl Argument for Pattern {
 pub fn command() -> Command {
     Command::new("match", "The groups of a regular expression's first match in text, or nothing")
         .details(
-            "They are a list, or a record if all have names. A pattern without groups gives a list of \
-             what it matched. To test for a match, write `TEXT =~ PATTERN`.",
+            "The groups are a list, or a record if they all have names. A pattern without groups \
+             gives a list of the text that it matched. To test for a match, write `TEXT =~ \
+             PATTERN`.",
         )
         .example(r"match F-150 '(\w+)-(\d+)'", "F\n150")
         .example(r"(match 'lot 7' '(?<number>\d+)').number", "7")
         .takes((required::<Known<EcoString>>("TEXT"), required::<Pattern>("PATTERN")))
         .compute(|(Known(text), Pattern(regex))| {
-            let Some(found) = text.as_ref().and_then(|text| regex.captures(text)) else { return Ok(Value::Nothing) };
-            let groups = found.iter().skip(usize::from(found.len() > 1)).map(|it| Value::from(it.map(|it| it.as_str())));
-            match regex.capture_names().skip(1).collect::<Option<Vec<_>>>().filter(|names| !names.is_empty()) {
+            let Some(found) = text.as_ref().and_then(|text| regex.captures(text)) else {
+                return Ok(Value::Nothing);
+            };
+            let groups = found
+                .iter()
+                .skip(usize::from(found.len() > 1))
+                .map(|it| Value::from(it.map(|it| it.as_str())));
+            match regex
+                .capture_names()
+                .skip(1)
+                .collect::<Option<Vec<_>>>()
+                .filter(|names| !names.is_empty())
+            {
                 Some(names) => Value::record(names.into_iter().zip(groups)),
                 None => Value::list(groups),
             }

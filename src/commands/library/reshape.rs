@@ -75,7 +75,7 @@ pub fn commands() -> Vec<Command> {
         )
         .details(
             "A record's fields become columns, and a list gives a row for each item. Without a \
-                 COLUMN it takes all the records, and the one column of lists.",
+             COLUMN, it takes apart every column of records, and the one column of lists.",
         )
         .example("[[1, 2], [3]] | flatten", "1\n2\n3")
         .example(
@@ -89,7 +89,10 @@ pub fn commands() -> Vec<Command> {
             "pivot",
             "Sum VALUE in a grid, with a row for each ROW and a column for each COLUMN",
         )
-        .details("Both are in the order first met. A cell that no row goes into is unknown.")
+        .details(
+            "The rows and the columns are in the order in which they are first met. A cell that \
+             no row goes into is unknown.",
+        )
         .example(
             "[{who: a, what: x, n: 1}, {who: b, what: y, n: 2}, {who: a, what: x, n: 3}] | pivot \
                  who what n | to csv",

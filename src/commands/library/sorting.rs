@@ -42,9 +42,11 @@ struct SortKey {
 pub fn command() -> Command {
     Command::new("sort", "Sort by columns, or a plain list by its items")
         .details(
-            "`desc` after a column reverses that one, and --desc all. Later columns settle ties; rows that still \
-             tie keep their order, and unknown cells go last. Numbers come before text, and lists compare item by item.",
+            "`desc` after a column reverses that column. Later columns settle ties, and rows that \
+             still tie keep their order. Unknown cells go last. Numbers come before text, and \
+             lists compare item by item.",
         )
+        .explains(&[("--desc", "Reverse the order of every column")])
         .example(
             "inv loot rope ruby ruby axe; inv show | sort count desc item | get item",
             "ruby\naxe\nrope",
@@ -55,12 +57,19 @@ pub fn command() -> Command {
         .in_batches(parameters(), |_, (_, words, is_reversed), count| {
             // The rows that are kept are sorted again with each batch, which pays only for a few.
             let count = count.filter(|&count| count <= 10_000);
-            Ok(count.map(|count| Box::new(FirstRows { words, is_reversed, count, rows: None, varieties: Vec::new() }) as _))
+            Ok(count.map(|count| {
+                Box::new(FirstRows { words, is_reversed, count, rows: None, varieties: Vec::new() })
+                    as _
+            }))
         })
         .takes(parameters())
         .compute(|(Rows(rows), words, is_reversed)| {
             let rows = RowSet::new(rows);
-            rows.list.take(sorted((0..rows.len() as u32).collect(), &keys(&rows, &words)?, is_reversed)?)
+            rows.list.take(sorted(
+                (0..rows.len() as u32).collect(),
+                &keys(&rows, &words)?,
+                is_reversed,
+            )?)
         })
 }
 

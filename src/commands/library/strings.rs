@@ -32,6 +32,13 @@ pub fn commands() -> Vec<Command> {
             .takes(known_text())
             .compute(|Known(text)| Ok(text.map(|text| Value::from(text.trim())))),
         Command::new("replace", "Text with NEW in place of each OLD")
+            .explains(&[
+                (
+                    "--regex",
+                    "OLD is a regular expression, and `$1` or `${name}` in NEW stands for one of \
+                     its groups",
+                ),
+            ])
             .example(r#"replace "F 150 XL" " " "-""#, "F-150-XL")
             .details("With --regex, OLD is a regular expression, and `$1` or `${name}` in NEW one of its groups.")
             .example(r"replace 'Lee, Ann' '(\w+), (\w+)' '$2 $1' --regex", "Ann Lee")
@@ -62,7 +69,12 @@ pub fn commands() -> Vec<Command> {
             .takes((required::<Rows>("LIST"), separator()))
             .compute(|(Rows(list), separator)| joined(list.items(), &separator)),
         Command::new("pad", "Text with spaces before it, to fill WIDTH columns on screen")
-            .details("--left keeps the text on the left. Longer text is not cut.")
+            .details(
+                "Longer text is not cut.",
+            )
+            .explains(&[
+                ("--left", "Keep the text on the left, with the spaces after it"),
+            ])
             .example(r#"echo "$(pad rope 6 --left)$(pad 12 4)""#, "rope    12")
             .takes((
                 required::<Known<EcoString>>("VALUE"),

@@ -94,14 +94,25 @@ pub fn commands() -> Vec<Command> {
             "3",
         ),
         Measure::Avg.command("The mean of a column or a list", "[1, 2] | avg", "1.5"),
-        Measure::Median.command("The middle value of a column or a list, or the mean of the two there", "[9, 1, 2, 4] | median", "3"),
+        Measure::Median.command(
+            "The middle value of a column or a list, or the mean of the two there",
+            "[9, 1, 2, 4] | median",
+            "3",
+        ),
         Measure::Min.command("The least value of a column or a list", "[3, 1, 2] | min", "1"),
         Measure::Max.command("The greatest value of a column or a list", "[3, 1, 2] | max", "3"),
         Command::new("group", "A row for each value of some columns, with its count")
             .details(
-                "Each flag adds a column, and leaves out unknown cells. A sum keeps its column's \
-                 name; the others are `avg_price` and so on. Without a column, a whole table is one group.",
+                "Each flag adds a column, and leaves out unknown cells. Without a COLUMN, the \
+                 whole table is one group.",
             )
+            .explains(&[
+                ("--sum", "Add the sum of a column, under that column's name"),
+                ("--avg", "Add the mean of a column, named like `avg_price`"),
+                ("--median", "Add the median of a column, named like `median_price`"),
+                ("--min", "Add the least value of a column, named like `min_price`"),
+                ("--max", "Add the greatest value of a column, named like `max_price`"),
+            ])
             .example(
                 "[{make: Ford, price: 9}, {make: Ford, price: 1}] | group make --sum price --max \
                  price | to csv",

@@ -98,6 +98,12 @@ impl Game {
         }
     }
 
+    /// The game as it stood after its first `count` moves.
+    pub fn after_moves(&self, count: usize) -> Self {
+        let position = self.history().nth(count).map_or(self.position, |(before, _)| before);
+        Self { position, moves: self.moves.iter().copied().take(count).collect(), ..self.clone() }
+    }
+
     /// Each move so far, with the position that it was made in.
     pub fn history(&self) -> impl Iterator<Item = (Position, Move)> {
         self.moves.iter().scan(self.start, |position, &choice| {

@@ -25,10 +25,12 @@ pub enum LotError {
     #[error("{car} has come back since, and was sold again on {on}")]
     SoldAgain { car: String, on: Day },
     #[error(
-        "on {on} the car was at {}, which it left on {moved}; if it was sold there, first use `car set CAR --location {}`, or else correct the day of the move with `car move CAR {} --on DATE`",
-        quoted(.from), quoted(.from), quoted(.to)
+        "on {on} the car was at {}, which it left on {moved}; if it was sold there, first use \
+         `car set {car} --location {from:?}`, or else correct the day of the move with \
+         `car move {car} {to:?} --on {on}`",
+        quoted(.from)
     )]
-    SoldBeforeMove { on: Day, moved: Day, from: String, to: String },
+    SoldBeforeMove { car: String, on: Day, moved: Day, from: String, to: String },
     #[error("the {0} would be left without its sale")]
     NoSale(String),
     #[error(

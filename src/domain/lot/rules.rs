@@ -329,6 +329,7 @@ fn check_place(car: &Car, sale: &Sale) -> Result<(), LotError> {
     let next = car.moves().iter().find(|it| it.on > sale.on && it.from.known().is_some());
     match next.filter(|it| !text::same_name(it.from.as_str(), car.location.as_str())) {
         Some(next) => Err(LotError::SoldBeforeMove {
+            car: car.short_handle().unwrap_or("CAR").into(),
             on: sale.on,
             moved: next.on,
             from: next.from.to_string(),

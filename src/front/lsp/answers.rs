@@ -69,7 +69,7 @@ fn item(Suggestion { label, replacement, class, summary }: Suggestion, range: Ra
     json!({
         "label": label,
         "kind": kind,
-        "detail": summary.unwrap_or_default(),
+        "detail": summary,
         "filterText": text,
         "textEdit": {"range": range, "newText": text},
     })

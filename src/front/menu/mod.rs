@@ -77,7 +77,10 @@ const PLAIN: [&str; 4] = ["add", "delete", "list", "save"];
 
 pub fn command() -> Command {
     Command::new("car menu", "Open the letter menu, from which staff can run the lot")
-        .details("`<` goes back a question. Ctrl-C drops the action in progress, and so does an empty answer to which car.")
+        .details(
+            "`<` goes back a question. Ctrl-C drops the action in progress, and so does an empty \
+             answer when the menu asks for a car.",
+        )
         .calls_back()
         .run(|oddlot| {
             oddlot.check_divisible("car menu")?;

@@ -3,14 +3,17 @@
 use super::helper::Helper;
 use crate::error::{Error, Result};
 use crate::formats::disk;
+use crate::session::Session;
 use crate::text;
 use rustyline::error::ReadlineError;
-use rustyline::history::FileHistory;
+use rustyline::history::{FileHistory, History};
 use rustyline::{Behavior, ColorMode, CompletionType, Config};
 use std::io::{self, IsTerminal};
 use std::{cell::RefCell, path::PathBuf, rc::Rc};
 
 const HISTORY: usize = 10_000;
+const HISTORY_FILE: &str = "history";
+const SUCCESSES_FILE: &str = "suggestions";
 
 /// Clones share one editor, so that what is typed ahead reaches whoever asks next.
 #[derive(Clone)]
@@ -18,8 +21,10 @@ pub struct Editor(Rc<RefCell<Inner>>);
 
 struct Inner {
     editor: rustyline::Editor<Helper, FileHistory>,
-    /// `None` once it has proved unwritable.
-    history_file: Option<PathBuf>,
+    /// The lines of the history that ran without an error.
+    successes: Rc<RefCell<FileHistory>>,
+    /// The folder of the two histories' files, or `None` once it has proved unwritable.
+    folder: Option<PathBuf>,
 }
 
 impl Editor {
@@ -30,15 +35,26 @@ impl Editor {
         let config = Config::builder()
             .max_history_size(HISTORY)?
             .completion_type(CompletionType::List)
+            .completion_show_all_if_ambiguous(true)
             .color_mode(if color { ColorMode::Enabled } else { ColorMode::Disabled })
-            .behavior(behavior);
-        let mut editor = rustyline::Editor::with_config(config.build())?;
-        let history_file = super::own_folder().map(|folder| folder.join("history"));
-        if let Some(file) = &history_file {
-            // There is none at first; one that cannot be read shows when it is added to.
-            let _ = editor.load_history(file);
+            .behavior(behavior)
+            .build();
+        let mut successes = FileHistory::with_config(&config);
+        let mut editor = rustyline::Editor::with_config(config)?;
+        let folder = super::own_folder();
+        if let Some(folder) = &folder {
+            // The files do not exist at first. A file that cannot be read is reported when a line is
+            // added to it.
+            let _ = editor.load_history(&folder.join(HISTORY_FILE));
+            let _ = successes.load(&folder.join(SUCCESSES_FILE));
         }
-        Ok(Self(Rc::new(RefCell::new(Inner { editor, history_file }))))
+        let successes = Rc::new(RefCell::new(successes));
+        Ok(Self(Rc::new(RefCell::new(Inner { editor, successes, folder }))))
+    }
+
+    /// The completions, suggestions and colours for statements that are typed to this session.
+    pub fn helper(&self, oddlot: Rc<RefCell<Session>>) -> Helper {
+        Helper { oddlot, successes: self.0.borrow().successes.clone() }
     }
 
     /// `None` is Ctrl-D, and an `Interrupted` error is Ctrl-C.
@@ -58,27 +74,43 @@ impl Editor {
         }
     }
 
-    /// Appends to the file at once, so that neither a kill nor a second prompt loses a line.
+    /// Adds a line to the history, before the line is run.
     pub fn remember(&self, typed: &str) -> Result<()> {
-        let Inner { editor, history_file } = &mut *self.0.borrow_mut();
-        if typed.trim().is_empty()
-            || !editor.add_history_entry(text::hide_passwords(typed.trim_end()))?
-        {
-            return Ok(());
-        }
-        let Some(file) = history_file.take() else { return Ok(()) };
-        let mut append = || {
-            disk::create_private_folder(disk::folder_of(&file))?;
-            editor.append_history(&file)
-        };
-        append().map_err(|error| {
-            Error::from(error).context(format!("history will not be kept in {}", file.display()))
-        })?;
-        *history_file = Some(file);
-        Ok(())
+        let Inner { editor, folder, .. } = &mut *self.0.borrow_mut();
+        append(editor.history_mut(), typed, folder, HISTORY_FILE)
+    }
+
+    /// Lets the grey suggestion offer a line, which has just run without an error.
+    pub fn remember_success(&self, typed: &str) -> Result<()> {
+        let Inner { successes, folder, .. } = &mut *self.0.borrow_mut();
+        append(&mut successes.borrow_mut(), typed, folder, SUCCESSES_FILE)
     }
 
     pub fn history(&self) -> Vec<String> {
         self.0.borrow().editor.history().iter().cloned().collect()
     }
+}
+
+/// Appends a line to a history and at once to its file, so that neither a kill nor a second prompt
+/// loses the line. After a failure, `folder` is `None`, and no more is written.
+fn append(
+    history: &mut FileHistory,
+    typed: &str,
+    folder: &mut Option<PathBuf>,
+    name: &str,
+) -> Result<()> {
+    if typed.trim().is_empty() || !history.add(&text::hide_passwords(typed.trim_end()))? {
+        return Ok(());
+    }
+    let Some(writable) = folder.take() else { return Ok(()) };
+    let file = writable.join(name);
+    let mut write = || {
+        disk::create_private_folder(&writable)?;
+        history.append(&file)
+    };
+    write().map_err(|error| {
+        Error::from(error).context(format!("history will not be kept in {}", file.display()))
+    })?;
+    *folder = Some(writable);
+    Ok(())
 }

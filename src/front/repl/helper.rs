@@ -2,6 +2,7 @@
 
 use crate::ide::Suggestion;
 use crate::lang::syntax::{Arena, Class, Parser};
+use crate::render::align_left;
 use crate::session::Session;
 use crate::text;
 use anstyle::{AnsiColor, Style};
@@ -9,6 +10,7 @@ use rustyline::Context;
 use rustyline::completion::{Completer, Pair};
 use rustyline::highlight::{CmdKind, Highlighter};
 use rustyline::hint::{Hint, Hinter, HistoryHinter};
+use rustyline::history::FileHistory;
 use rustyline::validate::{ValidationContext, ValidationResult, Validator};
 use std::{borrow::Cow, cell::RefCell, rc::Rc};
 use unicode_width::UnicodeWidthStr;
@@ -27,7 +29,11 @@ fn style(class: Class) -> Style {
     }
 }
 
-pub struct Helper(pub Rc<RefCell<Session>>);
+pub struct Helper {
+    pub oddlot: Rc<RefCell<Session>>,
+    /// The earlier lines that ran without an error. The grey suggestion comes from these alone.
+    pub successes: Rc<RefCell<FileHistory>>,
+}
 
 impl rustyline::Helper for Helper {}
 
@@ -51,10 +57,31 @@ impl Completer for Helper {
         cursor: usize,
         _: &Context,
     ) -> rustyline::Result<(usize, Vec<Pair>)> {
-        let (replaced, suggestions) = self.0.borrow().draft(&line[..cursor]).complete(cursor);
-        let pair = |Suggestion { label, replacement, .. }| Pair { display: label, replacement };
-        Ok((cursor.saturating_sub(replaced), suggestions.into_iter().map(pair).collect()))
+        let oddlot = self.oddlot.borrow();
+        let (replaced, suggestions) = oddlot.draft(&line[..cursor]).complete(cursor);
+        let width = oddlot.console.screen().width.unwrap_or(80);
+        let height = oddlot.console.height().unwrap_or(24);
+        Ok((cursor.saturating_sub(replaced), listing(suggestions, width, height)))
     }
+}
+
+/// What Tab lists. Each name has its summary beside it, cut short if the list needs several columns
+/// to fit the screen, and left out if that leaves too little room.
+fn listing(suggestions: Vec<Suggestion>, width: usize, height: usize) -> Vec<Pair> {
+    const GAP: usize = 2;
+    const SHORTEST_SUMMARY: usize = 12;
+    let columns = suggestions.len().div_ceil(height.saturating_sub(2).max(1)).max(1);
+    let name_width = suggestions.iter().map(|it| it.label.width()).max().unwrap_or(0) + GAP;
+    let room = (width / columns).saturating_sub(name_width + GAP);
+    let pair = |Suggestion { label, replacement, summary, .. }| {
+        let display = match room >= SHORTEST_SUMMARY && !summary.is_empty() {
+            true if summary.width() <= room => align_left(&label, name_width) + &summary,
+            true => align_left(&label, name_width) + &text::shortened(&summary, room - 1),
+            false => label,
+        };
+        Pair { display, replacement }
+    };
+    suggestions.into_iter().map(pair).collect()
 }
 
 pub struct Suggested {
@@ -76,8 +103,8 @@ impl Hint for Suggested {
 impl Hinter for Helper {
     type Hint = Suggested;
 
-    fn hint(&self, line: &str, cursor: usize, context: &Context) -> Option<Suggested> {
-        let oddlot = self.0.borrow();
+    fn hint(&self, line: &str, cursor: usize, _: &Context) -> Option<Suggested> {
+        let oddlot = self.oddlot.borrow();
         let screen = oddlot.console.screen();
         // Without colour, a hint would pass for typing.
         if !screen.color || cursor < line.len() {
@@ -85,7 +112,8 @@ impl Hinter for Helper {
         }
         let last_line = line.rsplit('\n').next().unwrap_or(line);
         let room = screen.width?.checked_sub(last_line.width() + "oddlot> …".width() + 1)?;
-        let rest = HistoryHinter::new().hint(line, cursor, context);
+        let rest =
+            HistoryHinter::new().hint(line, cursor, &Context::new(&*self.successes.borrow()));
         let usage =
             || oddlot.draft(line).hint().or_else(|| line.ends_with('\n').then(|| "...".into()));
         let shown = rest.clone().or_else(usage)?;
@@ -95,7 +123,7 @@ impl Hinter for Helper {
 
 impl Highlighter for Helper {
     fn highlight<'l>(&self, text: &'l str, _: usize) -> Cow<'l, str> {
-        let oddlot = self.0.borrow();
+        let oddlot = self.oddlot.borrow();
         let screen = oddlot.console.screen();
         let mut painted = String::new();
         let mut done = 0;
@@ -111,7 +139,7 @@ impl Highlighter for Helper {
     }
 
     fn highlight_hint<'h>(&self, hint: &'h str) -> Cow<'h, str> {
-        self.0.borrow().console.screen().styled(FAINT, hint).into()
+        self.oddlot.borrow().console.screen().styled(FAINT, hint).into()
     }
 
     fn highlight_char(&self, _: &str, _: usize, kind: CmdKind) -> bool {

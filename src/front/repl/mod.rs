@@ -11,7 +11,6 @@ use crate::session::Session;
 use crate::text;
 use crate::text::source::Source;
 use etcetera::BaseStrategy;
-use helper::Helper;
 use std::sync::Arc;
 use std::sync::atomic::Ordering;
 use std::{cell::RefCell, io, path::PathBuf, rc::Rc};
@@ -38,8 +37,12 @@ pub fn run(mut oddlot: Session, editor: &Editor) -> Result<u8> {
         let outcome = match typed {
             Some(text) => {
                 editor.remember(&text).unwrap_or_else(|error| oddlot.warn(&error.message));
-                let text = crate::commands::shorthand(oddlot, &text).unwrap_or(text);
-                oddlot.run(&Arc::new(Source::new("<prompt>", text)))
+                let meant = crate::commands::shorthand(oddlot, &text).unwrap_or(text.clone());
+                oddlot.run(&Arc::new(Source::new("<prompt>", meant))).inspect(|()| {
+                    editor
+                        .remember_success(&text)
+                        .unwrap_or_else(|error| oddlot.warn(&error.message))
+                })
             }
             None => Err(Error::of_kind(FailureKind::Exit(0), "exit")),
         };
@@ -71,15 +74,15 @@ fn greet(oddlot: &mut Session) -> Result<()> {
         false => "made at the first `save`".into(),
     };
     let version = env!("CARGO_PKG_VERSION");
-    oddlot.print(&format!(
+    oddlot.print(&oddlot.console.screen().wrapped(format!(
         "oddlot {version}. Store: {store} ({holdings}).\n`help` lists the commands, Tab \
          completes, and Ctrl-D leaves."
-    ))
+    )))
 }
 
 /// Reads whole statements. `None` is the end of input.
 fn read(editor: &Editor, oddlot: &Rc<RefCell<Session>>) -> Result<Option<String>> {
-    match editor.read("oddlot> ", Some(Helper(oddlot.clone()))) {
+    match editor.read("oddlot> ", Some(editor.helper(oddlot.clone()))) {
         Ok(text) => Ok(text),
         Err(error) if error.kind() == io::ErrorKind::Interrupted => Ok(Some(String::new())),
         Err(error) if error.kind() == io::ErrorKind::InvalidData => {

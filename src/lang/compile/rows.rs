@@ -50,7 +50,8 @@ impl Compiler<'_> {
                 ),
                 None => (this.jumps_if(value, false), Instruction::Keep { state }),
             };
-            this.emit(instruction, span);
+            let last = this.emit(instruction, span) as usize;
+            this.code.tables.stages[stage as usize].each_row = first_turn as usize + 1..last;
             this.land(skips.into_iter().chain([first_turn]));
             this.emit(Instruction::ListNext { state, target: first_turn + 1 }, span);
             this.land(done);

@@ -1,5 +1,6 @@
 //! Matching a call's words to a command's parameters.
 
+use super::unknown;
 use crate::error::{Error, Result};
 use crate::lang::{Expecting, Param, Presence, Signature};
 use crate::text;
@@ -60,10 +61,9 @@ impl<'s> Binder<'s> {
             Presence::Rest(at_least) => at_least > 0 && !self.is_begun,
             _ => false,
         };
-        match self.signature.params[self.place..].iter().find(is_missing) {
-            Some(param) => {
-                Err(Error::new(format!("`{}` is missing its {}", self.signature.name, param.name)))
-            }
+        let mut missing = self.signature.params[self.place..].iter().filter(is_missing).peekable();
+        match missing.peek() {
+            Some(_) => Err(self.too_few(missing.map(|param| param.name).collect())),
             None => Ok(()),
         }
     }
@@ -105,10 +105,21 @@ impl<'s> Binder<'s> {
     }
 
     #[cold]
+    fn too_few(&self, missing: Vec<&str>) -> Error {
+        let name = self.signature.name;
+        let Some(choices) = missing.first().filter(|param| param.contains('|')) else {
+            return Error::new(format!("`{name}` is missing its {}", missing.join(" and ")));
+        };
+        let rows = choices.split('|').map(|word| (word, self.signature.explain(word)));
+        let list = text::two_columns(rows.map(|(word, line)| (word, line.unwrap_or_default())));
+        Error::new(format!("`{name}` needs one more word")).help(format!("choose one:\n{list}"))
+    }
+
+    #[cold]
     fn too_many(&self) -> Error {
         let Signature { name, params, .. } = self.signature;
         let takes_text = params.iter().any(|param| !param.is_flag() && param.expecting.is_text());
-        let help = format!("put text with spaces in quotes; usage: {}", self.signature.usage());
+        let help = format!("put text with spaces in quotes\n{}", self.signature.usage_help());
         Error::new(format!("too many arguments for `{name}`"))
             .maybe_help(takes_text.then_some(help))
     }
@@ -117,8 +128,13 @@ impl<'s> Binder<'s> {
     fn unknown_flag(&self, flag: &str) -> Error {
         let Signature { name, params, .. } = self.signature;
         let flags = params.iter().filter_map(|param| param.name.strip_prefix("--"));
-        let guess = text::closest(flag, flags).map(|guess| format!("did you mean `--{guess}`?"));
+        let guess = unknown::likeliest(flag, &flags.collect::<Vec<_>>())
+            .map(|guess| format!("did you mean `--{guess}`?"));
+        let positional = params.iter().find(|param| param.name.eq_ignore_ascii_case(flag));
         Error::new(format!("`{name}` has no flag {}", text::quoted(&format!("--{flag}"))))
+            .maybe_help(positional.map(|it| {
+                format!("give the {} without a flag\n{}", it.name, self.signature.usage_help())
+            }))
             .maybe_help(guess)
             .maybe_help((flag == "help").then(|| format!("try `help {name}`")))
     }

@@ -1,6 +1,7 @@
 //! Calls of commands and procedures, and pipelines of them.
 
 use super::binder::Binder;
+use super::misplaced::Positionals;
 use super::rows::InPipeline;
 use super::types::Type;
 use super::{Awaited, CallSite, Problem, Run, Target, UseKind, Walker};
@@ -219,16 +220,26 @@ impl<'r, 'a> Walker<'_, 'r, 'a> {
             }
             previous = text;
         }
+        let lacks_arguments = mistake.is_none();
         if let Some(error) = mistake.or_else(|| binder.finish().err()) {
             // Words that have slipped to the wrong parameter do not fit that either.
             let mut own = self.script.diagnostics.split_off(earlier);
             own.retain(|found| found.problem != Problem::Argument);
             self.script.diagnostics.append(&mut own);
-            return self.report(
-                Problem::Usage,
-                error.help(format!("usage: {}", command.usage())),
-                span,
-            );
+            let given = Positionals::of(command, &parameters, &words[..kept]);
+            let error = match given.reading(&self.script.file.source.text) {
+                Some(reading) if lacks_arguments => error.noting(reading),
+                _ => error,
+            };
+            return self.report(Problem::Usage, error.help(command.usage_help()), span);
+        }
+        if let Some(found) = self.script.diagnostics[earlier..].first_mut()
+            && found.problem == Problem::Argument
+        {
+            let given = Positionals::of(command, &parameters, &words[..kept]);
+            if let Some(call) = given.in_another_order(span, &self.script.file.source.text) {
+                found.error = found.error.clone().instead_help(format!("did you mean `{call}`?"));
+            }
         }
         call.name.binding = Binding::Command(command.id);
         call.parameters = self.arena.alloc_slice_fill_iter(parameters.iter().copied());

@@ -7,6 +7,7 @@ mod call;
 mod constant;
 mod expression;
 mod index;
+mod misplaced;
 mod rows;
 pub mod samples;
 mod statement;

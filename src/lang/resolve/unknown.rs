@@ -16,6 +16,31 @@ const FOREIGN: [(&str, &str); 8] = [
     ("seq range", "1..10"),
 ];
 
+/// Words that people use for one thing, as the second word of a command or as a flag. Each line
+/// starts with the words that some command has.
+const SYNONYMS: [&str; 12] = [
+    "list show ls all print view display",
+    "remove drop delete del rm take use subtract",
+    "add new put create start",
+    "set edit update change modify",
+    "find search grep",
+    "give move transfer send",
+    "buyer to customer client",
+    "on acquired date day when",
+    "mileage miles odometer odo km",
+    "location lot branch site",
+    "from vendor seller supplier",
+    "by method",
+];
+
+/// The word of `known` that was most likely meant: a synonym of `typed`, or else a near spelling.
+pub fn likeliest<'k>(typed: &str, known: &[&'k str]) -> Option<&'k str> {
+    let lines = SYNONYMS.iter().filter(|line| line.split(' ').any(|word| word == typed));
+    let mut synonyms = lines.flat_map(|line| line.split(' '));
+    let synonym = synonyms.find_map(|word| known.iter().find(|&&own| own == word));
+    synonym.or_else(|| text::closest(typed, known)).copied()
+}
+
 #[cold]
 pub fn variable(name: &str, known: Vec<&str>) -> Error {
     let guess = text::closest(name, known.into_iter().filter(|&other| other != name));
@@ -47,12 +72,15 @@ pub fn command(
             "" => format!("`{first}` needs a second word"),
             _ => format!("unknown command {}", text::quoted(&both)),
         };
-        let guess = text::closest(second, &in_group);
+        let guess = likeliest(second, &in_group);
         return Error::new(message)
             .typo()
             .maybe_help(vocabulary.find(second, None).map(|_| format!("did you mean `{second}`?")))
             .maybe_help(guess.map(|guess| format!("did you mean `{first} {guess}`?")))
-            .help(format!("after `{first}` comes one of: {}", in_group.join(", ")));
+            .help(format!(
+                "after `{first}` comes one of: {}\n`help {first}` says what each does",
+                in_group.join(", ")
+            ));
     }
     let ending_in = |last: &str| -> Vec<&str> {
         let ends = |name: &&str| name.split_once(' ').is_some_and(|(_, word)| word == last);

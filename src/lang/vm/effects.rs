@@ -230,6 +230,7 @@ fn unwind(host: &mut impl Host, frame: &mut Frame, floor: Floor, error: Error) -
     let registers = Registers::of(&mut machine.stack, frame.base, &frame.code);
     let mut error =
         registers.explain_columns(frame.next - 1, error.at(frame.code.spans[frame.next - 1]));
+    error = registers.name_rows(frame.next - 1, error);
     loop {
         if host.machine().0.guards.last().is_some_and(|open| open.guard == Guard::Try) {
             error = host.conceal(frame.code.place(error));
@@ -310,6 +311,8 @@ fn unwind(host: &mut impl Host, frame: &mut Frame, floor: Floor, error: Error) -
         if let Some(header) = &callee.header {
             error = callee.place(error).leaving(&header.name, frame.code.spans[frame.next - 1]);
         }
+        let registers = Registers::of(&mut host.machine().0.stack, frame.base, &frame.code);
+        error = registers.name_rows(frame.next - 1, error);
     }
 }
 

@@ -4,7 +4,7 @@
 //! table that is held by column while the loop goes through an `excerpt` of it.
 
 use super::registers::{Registers, copy_value, put};
-use crate::error::{Error, Result};
+use crate::error::{Error, FailedRow, Result};
 use crate::lang::code::{BareWord, Compared, Other, StageWords, WordRole};
 use crate::lang::instruction::Instruction;
 use crate::lang::operand::Slot;
@@ -230,6 +230,24 @@ impl Registers<'_> {
         };
         self.set(state, with_column(&rows, name, column)?);
         Ok(())
+    }
+
+    /// Adds to an error the row of each stage that was running the instruction at `failed`.
+    #[cold]
+    pub fn name_rows(&self, failed: usize, error: Error) -> Error {
+        let row_of = |stage: &StageWords| {
+            // The loop's index has already moved on, so it counts the turns from 1.
+            let &Value::Int(turn) = &self.values[stage.rows + 1] else { return None };
+            let whole = self.values[stage.rows + 4].as_list().ok().and_then(|list| list.table());
+            let number = match whole.and_then(|table| stage.excerpt(table).1) {
+                Some(repeats) => *repeats.firsts.get(turn as usize - 1)? as usize + 1,
+                None => turn as usize,
+            };
+            Some(FailedRow { stage: if stage.is_filter { "where" } else { "with" }, number })
+        };
+        let stages = self.code.tables.stages.iter().rev();
+        let running = stages.filter(|stage| stage.each_row.contains(&failed));
+        running.filter_map(row_of).fold(error, Error::in_row)
     }
 
     /// If the instruction at `failed` is in a stage, says what its words may have to do with that.

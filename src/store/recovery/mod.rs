@@ -43,10 +43,7 @@ pub struct Orphan {
 
 impl Orphan {
     pub fn describe(&self) -> Vec<String> {
-        self.work
-            .differences()
-            .iter()
-            .filter(|it| it.is_noteworthy())
+        RecordDifference::worth_showing(&self.work.differences())
             .map(RecordDifference::summary)
             .collect()
     }

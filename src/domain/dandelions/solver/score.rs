@@ -118,9 +118,18 @@ impl<'a> Solver<'a> {
     /// A move with the best score in an unfinished game. `dice` breaks ties between moves that the
     /// greedy ranking finds equally good.
     pub fn best_move(&self, position: &Position, dice: &mut Dice) -> Result<Move, Stopped> {
+        self.move_that_keeps(position, self.score(position)?, dice)
+    }
+
+    /// Like `best_move`, for a caller that already has the position's `score`.
+    pub fn move_that_keeps(
+        &self,
+        position: &Position,
+        score: u8,
+        dice: &mut Dice,
+    ) -> Result<Move, Stopped> {
         let moves =
             Vec::from_iter(alike(position, ranked(position, dice)).iter().map(|group| group[0]));
-        let score = self.score(position)?;
         if score == 0 && position.side() == Side::Wind {
             let replies =
                 spread(position, &moves, |&gust| self.winning_replies(&position.after(gust)));

@@ -41,7 +41,7 @@ impl TestJournal {
             || disk::append(&self.path, (serde_json::to_string(&outcome)? + "\n").as_bytes());
         if let Err(error) = write() {
             // Going on could let a failed case go unseen.
-            eprintln!("{}", diagnostic::render(&error, false));
+            eprintln!("{}", diagnostic::render(&error, Default::default()));
             std::process::exit(error.status().into());
         }
     }
@@ -55,7 +55,7 @@ impl TestJournal {
             Some((line, column))
         });
         let message = text::hide_passwords(&error.message).into_owned();
-        Failure { message, details: diagnostic::render(error, false), place }
+        Failure { message, details: diagnostic::render(error, Default::default()), place }
     }
 }
 

@@ -33,7 +33,7 @@ impl Console for Transcript {
     }
 
     fn report(&mut self, error: &Error) {
-        self.note(&diagnostic::render(error, false));
+        self.note(&diagnostic::render(error, Default::default()));
     }
 }
 

@@ -266,7 +266,7 @@ impl Writer {
         let sequel = fault.map(|fault| fault.sequel);
         assert_eq!(outcome.is_ok(), has_landed && matches!(sequel, None | Some(Sequel::Blip)));
         if has_landed {
-            assert_nothing_else_changed(&base, &ours, &world.stored, &self.view);
+            assert_counts_add_up(&base, &ours, &world.stored, &self.view);
             let consent = std::mem::take(&mut self.unsaved);
             laws::assert_lawful(&world.seen, &self.seen, &consent);
             laws::assert_whole(&world.seen, &self.seen, &consent);
@@ -344,10 +344,9 @@ fn joined_phones(old: &State, new: &State) -> BTreeSet<String> {
 }
 
 /// Checks that a save changed the count of each item by exactly as much as our work did.
-fn assert_nothing_else_changed(base: &State, ours: &State, theirs: &State, saved: &State) {
+fn assert_counts_add_up(base: &State, ours: &State, theirs: &State, saved: &State) {
     let work = laws::differences(base, ours);
-    let mut written = laws::differences(theirs, saved);
-    written.retain(|it| !matches!(it.key, Key::Car(_)) || base.get(&it.key).is_some());
+    let written = laws::differences(theirs, saved);
     let more = |all: &[crate::state::RecordDifference], key: &Key| {
         let own = all.iter().find(|it| it.key == *key);
         own.map(laws::counts).map_or(0, |[old, new]| new - old)

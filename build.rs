@@ -1,0 +1,6 @@
+//! Tells the program whether it is optimised, so that an unoptimised build can say why it is slow.
+
+fn main() {
+    println!("cargo::rerun-if-changed=build.rs");
+    println!("cargo::rustc-env=OPT_LEVEL={}", std::env::var("OPT_LEVEL").unwrap_or_default());
+}
