@@ -1,6 +1,6 @@
 //! Bytes that can be read more than once and from any place: a file, or what a pipe has sent.
 
-use super::disk;
+use super::{disk, encoding};
 use crate::error::{Error, Result};
 use crate::limits;
 use std::fs::File;
@@ -81,6 +81,23 @@ impl Input {
                 Ok(bytes)
             }
         }
+    }
+
+    /// Reads a part of a file that is to get more UTF-8 text, and fails if the part is not UTF-8.
+    /// A character that either end of the part cuts through is left out.
+    pub(super) fn read_utf8(&self, offset: u64, count: usize) -> Result<String> {
+        let mut bytes = self.read(offset, count)?;
+        let is_cut_short = offset + (bytes.len() as u64) < self.len();
+        let cut = bytes.iter().take(3).take_while(|&&byte| offset > 0 && byte & 0xC0 == 0x80);
+        bytes.drain(..cut.count());
+        if let Err(error) = str::from_utf8(&bytes)
+            && error.error_len().is_none()
+            && is_cut_short
+        {
+            bytes.truncate(error.valid_up_to());
+        }
+        let problem = "the file is not UTF-8 text, so it would end up with two encodings";
+        encoding::utf8(bytes).ok_or_else(|| Error::new(problem))
     }
 
     pub fn check_size(&self, limit: usize) -> Result<()> {

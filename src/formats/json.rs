@@ -6,7 +6,7 @@ use crate::error::{Error, Result};
 use crate::text::numbers::{self, DecimalMark};
 use crate::{limits, text};
 use indexmap::{IndexMap, IndexSet};
-use serde::de::{Deserializer as _, Error as _, SeqAccess, Visitor};
+use serde::de::{Deserialize, Deserializer as _, Error as _, SeqAccess, Visitor};
 use serde_json::{Deserializer, value::RawValue};
 
 /// How far inside records the list of rows is looked for, and the fields of a row.
@@ -24,7 +24,7 @@ pub fn begins(text: &str) -> bool {
 
 /// A row's number is its place in the list. `wanted` picks among several lists.
 pub fn read(json: &str, wanted: Option<&str>) -> Result<Grid> {
-    let mut rows = JsonRows { grid: GridBuilder::new("record"), ..JsonRows::default() };
+    let mut rows = JsonRows { text: json, grid: GridBuilder::new("record"), ..JsonRows::default() };
     let mut values = Deserializer::from_str(json).into_iter::<&RawValue>();
     match (values.next().transpose().map_err(malformed)?, values.next()) {
         (None, _) => {}
@@ -40,7 +40,9 @@ pub fn read(json: &str, wanted: Option<&str>) -> Result<Grid> {
 }
 
 #[derive(Default)]
-struct JsonRows {
+struct JsonRows<'t> {
+    /// The whole text, in which an error must name its place.
+    text: &'t str,
     grid: GridBuilder,
     columns: IndexSet<String, foldhash::fast::RandomState>,
     count: usize,
@@ -48,7 +50,7 @@ struct JsonRows {
     are_records: Option<bool>,
 }
 
-impl JsonRows {
+impl JsonRows<'_> {
     fn add_document(&mut self, whole: &RawValue, wanted: Option<&str>) -> Result<()> {
         if is_list(whole) {
             return each_item(whole, |row| self.add(row));
@@ -56,10 +58,10 @@ impl JsonRows {
         if !is_record(whole) {
             return Err(Error::new("it is not a JSON list of records"));
         }
-        if let Some(list) = wrapped_list(whole, wanted)? {
+        if let Some(list) = wrapped_list(whole, wanted, self.text)? {
             return each_item(list, |row| self.add(row));
         }
-        let members = members(whole)?;
+        let members = members(whole, self.text)?;
         if members.values().all(|value| is_record(value)) {
             // Records by their keys.
             for (key, record) in members {
@@ -128,7 +130,7 @@ impl JsonRows {
         depth: usize,
         cells: &mut Vec<(usize, &'a RawValue)>,
     ) -> Result<()> {
-        for (name, value) in members(record)? {
+        for (name, value) in members(record, self.text)? {
             let name = if path.is_empty() { name } else { format!("{path}.{name}") };
             if is_record(value) && depth > 0 {
                 self.gather_fields(value, &name, depth - 1, cells)?;
@@ -148,7 +150,7 @@ impl JsonRows {
         let entry = if spelling == "null" {
             return Ok(());
         } else if spelling.starts_with('"') {
-            written = serde_json::from_str(spelling).map_err(malformed)?;
+            written = parse_part(spelling, self.text)?;
             RawCell::spaced(CellKind::Text, &written)
         } else if !is_number(value) {
             RawCell::text(spelling)
@@ -175,9 +177,13 @@ impl JsonRows {
 }
 
 /// The rows in something like `{"updated": "today", "vehicles": […]}`.
-fn wrapped_list<'a>(whole: &'a RawValue, wanted: Option<&str>) -> Result<Option<&'a RawValue>> {
+fn wrapped_list<'a>(
+    whole: &'a RawValue,
+    wanted: Option<&str>,
+    text: &str,
+) -> Result<Option<&'a RawValue>> {
     let mut lists = Vec::new();
-    gather_lists(whole, DEEPEST, &mut lists)?;
+    gather_lists(whole, DEEPEST, &mut lists, text)?;
     let first_mark = |list: &RawValue| list.get()[1..].trim_start().chars().next();
     if let Some(wanted) = wanted {
         if let Some((_, list)) = lists.iter().find(|(name, _)| name.eq_ignore_ascii_case(wanted)) {
@@ -185,7 +191,7 @@ fn wrapped_list<'a>(whole: &'a RawValue, wanted: Option<&str>) -> Result<Option<
         }
     } else if lists.iter().any(|(_, list)| first_mark(list) == Some('{')) {
         lists.retain(|(_, list)| first_mark(list) == Some('{'));
-    } else if members(whole)?.len() > 1 {
+    } else if members(whole, text)?.len() > 1 {
         // Beside other fields, a list of plain values is a field of one record.
         let empty = lists.iter().find(|(_, list)| first_mark(list) == Some(']'));
         return Ok(empty.map(|(_, list)| *list));
@@ -204,12 +210,13 @@ fn gather_lists<'a>(
     record: &'a RawValue,
     depth: usize,
     lists: &mut Vec<(String, &'a RawValue)>,
+    text: &str,
 ) -> Result<()> {
-    for (name, value) in members(record)? {
+    for (name, value) in members(record, text)? {
         if is_list(value) {
             lists.push((name, value));
         } else if is_record(value) && depth > 1 {
-            gather_lists(value, depth - 1, lists)?;
+            gather_lists(value, depth - 1, lists, text)?;
         }
     }
     Ok(())
@@ -249,8 +256,22 @@ pub(super) fn each_item<'a>(
     outcome.map_err(|error| failure.unwrap_or_else(|| malformed(error)))
 }
 
-pub(super) fn members(record: &RawValue) -> Result<Members<'_>> {
-    serde_json::from_str(record.get()).map_err(malformed)
+pub(super) fn members<'a>(record: &'a RawValue, text: &str) -> Result<Members<'a>> {
+    parse_part(record.get(), text)
+}
+
+/// Parses `part`, which is a slice of `text`. An error names its line and column in `text`.
+///
+/// The first parse of a text does not decode escapes, so a lone surrogate is only found here.
+pub(super) fn parse_part<'a, T: Deserialize<'a>>(part: &'a str, text: &str) -> Result<T> {
+    serde_json::from_str(part).map_err(|error| {
+        let before = &text[..part.as_ptr().addr() - text.as_ptr().addr()];
+        let (line, column) = (error.line(), error.column());
+        let words = error.to_string().replace(&format!(" at line {line} column {column}"), "");
+        let indent = if line > 1 { 0 } else { before.rsplit('\n').next().map_or(0, str::len) };
+        let (line, column) = (line + before.matches('\n').count(), column + indent);
+        malformed(serde_json::Error::custom(format!("{words} at line {line} column {column}")))
+    })
 }
 
 fn is_record(value: &RawValue) -> bool {

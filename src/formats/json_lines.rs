@@ -240,7 +240,7 @@ fn push(spelling: &str, cells: &mut Cells, nested: &mut Vec<String>) -> Option<(
         bytes if let Some(number) = numbers::digits(bytes) => {
             cells.push_digits(number.digits, number.places)
         }
-        _ => cells.push_plain(&json_values::plain_json(spelling).ok()?)?,
+        _ => cells.push_plain(&json_values::plain_json(spelling, spelling).ok()?)?,
     }
     Some(())
 }

@@ -30,11 +30,11 @@ pub(super) fn read_lines(text: &str, tick: Tick) -> Result<Value> {
 }
 
 /// The value of valid JSON that is no list and no record.
-pub(super) fn plain_json(spelling: &str) -> Result<Value> {
+pub(super) fn plain_json(spelling: &str, text: &str) -> Result<Value> {
     match spelling.bytes().next() {
         Some(b'"') => match &spelling[1..spelling.len() - 1] {
             inside if inside.contains('\\') => {
-                Value::text(serde_json::from_str::<String>(spelling).map_err(json::malformed)?)
+                Value::text(json::parse_part::<String>(spelling, text)?)
             }
             inside => Value::from_iso(inside).map_or_else(|| Value::text(inside), Ok),
         },
@@ -99,12 +99,12 @@ impl<'a> JsonReader<'a> {
                 Ok(list.into())
             }
             Some(b'{') => self.record(raw, depth),
-            _ => plain_json(spelling),
+            _ => plain_json(spelling, self.extent),
         }
     }
 
     fn record(&mut self, raw: &RawValue, depth: usize) -> Result<Value> {
-        let members = json::members(raw)?;
+        let members = json::members(raw, self.extent)?;
         let mut values = Vec::with_capacity(members.len());
         for member in members.values() {
             values.push(self.value(member, depth + 1)?);

@@ -376,10 +376,24 @@ fn a_hint_is_safe_to_follow() {
         .says("--map \"year=Manufactured Year\"")
         .says("--map \"make=Manufacturer Name\"")
         .says("--map \"model=Car Name\"")
-        .says("--map mileage=Mileage-KM");
+        .says("mileage from `Mileage-KM`");
     let decoys = "vin,Number of Seats,Purchase Price,Total Cost,Dealer Price Paid,Customer Name,Interior Color,Lot\n\
                   V1,5,900,950,800,Ann,Tan,17\nV2,7,800,850,700,Bo,Red,18";
     let outcome = with_csv(decoys, "car import a.csv; car list | get location | to json")
         .prints("[null,null]");
     assert!(!outcome.stderr.contains("is it"), "{}", outcome.stderr);
+}
+
+#[test]
+fn a_unit_after_the_name_of_the_mileage_is_its_unit() {
+    for (headers, unit) in [
+        ("Odometer km,Mileage km,Odometer_km,OdometerKM,Mileage in kilometres", "km"),
+        ("Odometer miles,mileage_mi", "mi"),
+    ] {
+        for header in headers.split(',') {
+            let feed = format!("stock,make,{header}\nA1,Ford,5000\n");
+            import(feed, "; car export b.csv; open b.csv | select mileage mileage_unit | to csv")
+                .prints(&format!("mileage,mileage_unit\n5000,{unit}"));
+        }
+    }
 }

@@ -1,6 +1,6 @@
 //! `files` lists files, and `open` reads each format or says why it cannot.
 
-use crate::fixtures::opened;
+use crate::fixtures::{opened, with_csv};
 use crate::sandbox::Sandbox;
 
 #[test]
@@ -63,4 +63,15 @@ fn a_bad_file_is_a_clear_error() {
 fn files_are_listed_in_order_from_a_folder_of_any_name() {
     let sandbox = Sandbox::new().with("in [1]/b.csv", "22").with("in [1]/a.csv", "1");
     sandbox.run("files 'in [1]/*.csv' | get size; files 'none/*' | count").prints("1\n2\n0");
+}
+
+#[test]
+fn a_lone_surrogate_is_reported_where_it_stands() {
+    for (json, options, place) in [
+        ("{\"a\":1}\n{\"a\":\"\\ud800\"}\n", "--as jsonl", "line 2 column 13"),
+        ("{\"a\":1}\n{\"a\":\"\\ud800\"}\n", "--as jsonl --text", "line 2 column 13"),
+        ("[\n{\"a\":1,\n  \"\\ud800\":2}]", "--as json", "line 3 column 10"),
+    ] {
+        with_csv(json, &format!("open a.csv {options}")).fails(place);
+    }
 }

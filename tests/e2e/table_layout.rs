@@ -182,7 +182,10 @@ fn a_row_is_a_total_only_if_it_looks_like_one_and_adds_up() {
         ("Shell,500\nBP,300\nTotal,800\nSource: our own books,", "2"),
         ("A,500\nB,300\nNorth total,800\nC,7\nSouth total,7\nGrand total,807", "3"),
         ("Shell,500\nTotal,500\nBP,300\nTotal,1300", "3"),
-        ("Shell,500\nBP,300\nTotal,700", "3"),
+        ("Shell,500\nBP,300\nTotal,400", "3"),
+        ("BP,200\nShell,300\nTotal,350\nValero,100", "4"),
+        ("Total,500\nShell,300\nBP,250", "3"),
+        ("Shell,500\nBP,200\nTotal,900\nEsso,100\nTotal,1700", "4"),
         ("Shell,5\nTotal,5\nBP,3", "3"),
         ("Shell,5\nBP,3\nTotal Energies,8", "3"),
         ("Shell,500\nBP,500\n,500", "3"),
@@ -198,6 +201,74 @@ fn a_row_is_a_total_only_if_it_looks_like_one_and_adds_up() {
         .fails("line 3 is labelled `Total`")
         .says("--rows 2..2")
         .says("--keep-totals");
+}
+
+#[test]
+fn a_total_that_does_not_add_up_is_refused_if_it_has_the_size_or_the_company_of_one() {
+    for (rows, cure) in [
+        ("Shell,500\nBP,300\nTotal,900", "leave it out, add --rows 2..3"),
+        ("Shell,500\nBP,300\nTotal,700", "leave it out, add --rows 2..3"),
+        ("Pay,500\nRent,-300\nTotal,150", "leave it out, add --rows 2..3"),
+        ("Total,900\nShell,500\nBP,300", "leave it out, add --rows 3.."),
+        ("A,500\nB,300\nTotal,700\nC,5\nD,7\nTotal,12", "rows above it, add --rows 2..3"),
+        ("A,500\nB,300\nNorth total,800\nC,5\nD,7\nSouth total,13", "--rows 2..6"),
+    ] {
+        let csv = format!("firm,sales\n{rows}\n");
+        with_csv(&csv, "open a.csv").fails("do not add up").says(cure).says("--keep-totals");
+        with_csv(&csv, "open a.csv --keep-totals | count")
+            .prints(&rows.lines().count().to_string());
+    }
+    let firms = "firm,land,sales\nShell,UK,500\nBP,UK,300\nTotal,France,900\n";
+    with_csv(firms, "open a.csv | sum sales").prints("1700");
+    let card = "day,payee,amt\n2026-01-02,Pay,90\n2026-01-03,Total,-40\n2026-01-09,Total,-60\n";
+    with_csv(card, "open a.csv | sum amt").prints("-10");
+}
+
+#[test]
+fn the_balances_of_a_statement_stay_out_of_its_sum() {
+    for (above, below, sum) in [
+        (",Opening balance,1000", ",Closing balance,1031.75", "31.75"),
+        ("Opening balance,,1000", "Closing balance,,1031.75", "31.75"),
+        ("2026-01-01,Opening balance,1000", "2026-01-31,Closing balance,1031.75", "31.75"),
+        ("1 Jan 2026,Beginning Balance,1000", "31 Jan 2026,Ending Balance,77", "31.75"),
+        ("2026-01-31,Closing balance,1031.75", "2026-01-01,Opening balance,1000", "31.75"),
+        ("2026-01-01,Opening balance,1000", ",Total,31.75", "31.75"),
+        (",Balance brought forward,1000", "", "31.75"),
+        // A ledger's first entry is data, and so is a balance that the total counts.
+        ("2026-01-01,Opening balance,1000", "", "1031.75"),
+        ("2026-01-01,Opening balance,1000", ",Total,1031.75", "1031.75"),
+    ] {
+        let csv =
+            format!("Date,Text,Amt\n{above}\n2026-01-14,a,10.50\n2026-01-15,b,21.25\n{below}\n");
+        with_csv(csv, "open a.csv | sum Amt").prints(sum);
+    }
+}
+
+#[test]
+fn a_net_income_is_skipped_with_the_totals_of_its_report() {
+    const INCOME: &str = "Sales,5000\nService,1250\nTotal Income,6250";
+    const COSTS: &str = "Rent,1000\nWages,2100\nTotal Expenses,3100";
+    for (rows, sum) in [
+        (format!("{INCOME}\n{COSTS}\nNet Income,3150"), "9350"),
+        (format!("{INCOME}\nParts,250\nGross Profit,6000\n{COSTS}\nNet Income,2900"), "9600"),
+        ("Net income,3000\nSide job,250\nTotal,3250".into(), "3250"),
+        ("Revenue,900\nStaff,12\nNet income,70".into(), "982"),
+    ] {
+        with_csv(format!("Account,Amt\n{rows}\n"), "open a.csv | sum Amt").prints(sum);
+    }
+}
+
+#[test]
+fn a_second_table_of_words_is_refused_if_its_header_shows() {
+    const FIRST: &str = "who,where\nAnn,Leeds\nBob,York\n\n";
+    for header in ["thing,shade", "Who,Shade", "Product,Colour"] {
+        let csv = format!("{FIRST}{header}\nRope,Red\nNail,Grey\n");
+        with_csv(&csv, "open a.csv").fails("a second table").says("--rows 2..3").says("--header 5");
+        with_csv(&csv, "open a.csv --header 5 | count").prints("2");
+    }
+    for rows in ["Cy,Hull\nDi,Bath", "cy,hull\ndi,bath", "who,where\nCy,Hull\nDi,Bath"] {
+        with_csv(format!("{FIRST}{rows}\n"), "open a.csv | count").prints("4");
+    }
 }
 
 #[test]

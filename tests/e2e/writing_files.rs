@@ -79,6 +79,48 @@ fn no_row_is_appended_where_it_would_change_how_the_others_read() {
 }
 
 #[test]
+fn the_ending_of_a_file_of_any_size_is_heeded_before_an_append() {
+    let script = "[{name: Z, amt: 10}] | write a.csv --append; open a.csv | sum amt";
+    for count in [20, 200, 20_000] {
+        let rows: String = (1..=count).map(|n| format!("\"shop\n{n}\",{n}\n")).collect();
+        let sum = count * (count + 1) / 2;
+        let file = |end: &str| format!("name,amt\n{rows}{end}");
+        for (end, cause) in [
+            ("Printed 1 June 2026,\n", "a footer"),
+            (&format!("Total,{sum}\nAverage,7\n"), "a total"),
+            (&format!("All,{sum}\n"), "a total"),
+            ("\nx,y\n1,2\n", "another table"),
+            ("shop", "unfinished"),
+            ("\"shop,1\n", "unclosed"),
+        ] {
+            with_csv(file(end), script).fails(cause);
+        }
+        for end in ["Total Wine,7\n", "\nshop,7\nshop,\n", "6\" nail,7"] {
+            with_csv(file(end), script).prints(&(sum + 17).to_string());
+        }
+    }
+}
+
+#[test]
+fn an_append_does_not_settle_how_the_cells_above_it_are_read() {
+    let plain = "x,7,8\n".repeat(2000);
+    for (rows, new, cure) in [
+        ("x,1.200,8\n".into(), "a: 2.5, b: 1", "--decimal point or --decimal comma"),
+        ("x,1.200,8\n".into(), "a: 2, b: 1.5", "--decimal point or --decimal comma"),
+        (format!("{plain}x,1.200,8\n{plain}"), "a: 2.5, b: 1", "`1.200`"),
+        ("x,1.125,8\n".into(), "a: '2,5', b: 1", "`1.125`"),
+        ("x,1/2/2026,8\n".into(), "a: '25/3/2026', b: 1", "--dates dmy or --dates mdy"),
+    ] {
+        let script = format!("[{{n: z, {new}}}] | write a.csv --append");
+        with_csv(format!("n,a,b\n{rows}"), &script).fails("would change how").says(cure);
+    }
+    let script = "[{n: z, a: 2.5}] | write a.csv --append; open a.csv | sum a";
+    for (cell, sum) in [("7", "9.5"), ("1.125", "3.625"), ("\"1,200\"", "1202.5")] {
+        with_csv(format!("n,a\nx,{cell}\n"), script).prints(sum);
+    }
+}
+
+#[test]
 fn markdown_shows_every_cell_as_it_is() {
     each_prints(&[
         (

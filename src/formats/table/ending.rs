@@ -1,7 +1,7 @@
 //! The end of a table's body: the footers below it, and any second table.
 
 use super::decision::Decision;
-use super::labels::{self, RowLabel};
+use super::labels::RowLabel;
 use super::layout::when;
 use super::shape::{CellShape, Cost, Profile, Sketch};
 use crate::error::Error;
@@ -29,7 +29,7 @@ impl Decision {
                 - self.as_footer(&sketch, is_short);
             // The first footer costs more than the others, unless something sets it apart.
             let is_apart = (sketch.row.entry.follows_gap && self.first_part.is_some())
-                || above.label() == Some(RowLabel::Total);
+                || above.label().is_some_and(RowLabel::is_bare_total);
             let net = saving - if is_apart { 0.25 } else { 1.5 };
             // A footer is never drawn upwards over a row that looks like data.
             if net > best + 0.01 {
@@ -44,7 +44,8 @@ impl Decision {
     fn as_footer(&self, sketch: &Sketch, is_short: bool) -> Cost {
         const NEVER: Cost = 100.0;
         let (column, shape, text) = sketch.lead();
-        let is_total = sketch.label() == Some(RowLabel::Total);
+        let label = sketch.label();
+        let is_total = label.is_some_and(RowLabel::is_bare_total);
         // A row that lacks its separators, or was cut off, is bad data and no footer.
         if sketch.is_rule() && self.filled > 1 {
             return -1.0;
@@ -60,8 +61,9 @@ impl Decision {
             && self.profile.has_figures(column)
             && sketch.figures() > 0
             && (sketch.row.entry.follows_gap || self.profile.lacks_cells(sketch));
-        let is_balance = labels::is_balance(text) && self.profile.lacks_cells(sketch);
-        if is_balance || (is_summary && sketch.label().is_none()) {
+        let is_balance =
+            label == Some(RowLabel::ClosingBalance) && self.profile.lacks_cells(sketch);
+        if is_balance || (is_summary && matches!(label, None | Some(RowLabel::Outcome))) {
             return -2.0;
         }
         let is_remark = shape == CellShape::Remark || is_total;
@@ -74,7 +76,7 @@ impl Decision {
             .next()
             .is_some_and(|word| word.len() > 2 && word.bytes().all(|byte| byte.is_ascii_digit()));
         if !is_remark
-            && sketch.label().is_none()
+            && label.is_none()
             && (starts_with_figure
                 || (sketch.spaced == 0 || self.is_spaced)
                     && sketch.cells().any(|cell| belongs(&cell)))
@@ -124,17 +126,21 @@ impl Decision {
             sketch.filled - sketch.spaced.min(sketch.filled) > 1
                 && sketch.lead().1 != CellShape::Remark
         };
-        let Some(first) =
-            rows.next().filter(|first| is_cells(first) && self.is_alien(first, profile))
-        else {
+        let Some(first) = rows.next().filter(is_cells) else { return Ok(()) };
+        let is_alien = self.is_alien(&first, profile);
+        if !is_alien && first.figures() > 0 {
             return Ok(());
-        };
+        }
         let rest: Vec<_> = rows.filter(is_cells).collect();
         let has_header = first.figures() == 0
-            && (self.lacks_figures(&first, profile) || !self.widths.contains(&first.row.width()));
+            && first.label().is_none()
+            && (self.lacks_figures(&first, profile)
+                || !self.widths.contains(&first.row.width())
+                || self.has_column_names(&first)
+                || self.is_lettered_as_header(&first, &rest));
         if rest.is_empty()
             || self.repeats_header(first.row)
-            || !(has_header || rest.iter().all(|row| self.is_alien(row, profile)))
+            || !(has_header || (is_alien && rest.iter().all(|row| self.is_alien(row, profile))))
         {
             return Ok(());
         }
@@ -149,6 +155,43 @@ impl Decision {
             "to read the first, add --rows {above}; to read the second, add {own}; if they are one table, add --rows {}..",
             above.first
         )))
+    }
+
+    /// Whether a row of words shares a name with the header, or most of its cells end in a word
+    /// that usually names a column.
+    fn has_column_names(&self, sketch: &Sketch) -> bool {
+        const USUAL: &str = "name id code type kind category group class status description title \
+                             item product part model make brand colour color size city town country \
+                             state region location address email phone department team role owner \
+                             manager contact customer supplier vendor company author key value \
+                             note notes comment comments";
+        let is_usual = |cell: &str| {
+            let last = cell.rsplit([' ', '_']).next().unwrap_or_default();
+            USUAL.split_whitespace().any(|word| word.eq_ignore_ascii_case(last))
+        };
+        let is_shared = |cell: &str| self.names.iter().any(|name| name.eq_ignore_ascii_case(cell));
+        let cells = || sketch.row.filled().map(|(_, cell)| cell);
+        cells().any(is_shared) || 2 * cells().filter(|cell| is_usual(cell)).count() > sketch.filled
+    }
+
+    /// Whether a row of words has the letter case of the header throughout, although in some column
+    /// no row above it or `below` it has that case.
+    fn is_lettered_as_header(&self, sketch: &Sketch, below: &[Sketch]) -> bool {
+        let case = |cell: &str| {
+            let starts_small = cell.starts_with(char::is_lowercase);
+            (starts_small, cell.contains(char::is_lowercase), cell.contains(char::is_uppercase))
+        };
+        let own = case(sketch.lead().2);
+        let names = self.names.iter().map(String::as_str).filter(|name| !name.is_empty());
+        let stands_out = |(column, _)| {
+            let above = self.sample.iter().flat_map(Batch::rows);
+            let above = above.take_while(|row| row.number() < sketch.row.number());
+            let mut others = above.chain(below.iter().map(|it| it.row)).map(|row| row.get(column));
+            others.all(|cell| !cell.is_empty() && case(cell) != own)
+        };
+        !self.header.is_empty()
+            && names.chain(sketch.row.filled().map(|(_, cell)| cell)).all(|cell| case(cell) == own)
+            && sketch.cells().any(stands_out)
     }
 
     /// Whether a row has words in every column of figures that it fills, and fills one.

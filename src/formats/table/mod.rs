@@ -9,6 +9,7 @@ mod cells;
 mod decision;
 mod dialect;
 mod ending;
+mod ends;
 mod explain;
 mod labels;
 mod layout;
@@ -20,6 +21,7 @@ mod skip;
 mod totals;
 mod typed;
 
+pub use ends::{LastRow, Rereading, TableEnds, TextEnds};
 pub use labels::{has_label, is_total_label};
 pub use layout::Expectation;
 pub use reader::Next;
@@ -56,8 +58,6 @@ pub struct RawTable {
     /// Whether its cells were counted off by a separator, so that a typo shifts them.
     pub is_delimited: bool,
     pub has_totals: bool,
-    /// Whether a total or a footer stands below its last row.
-    pub has_ending: bool,
     /// What was skipped or assumed.
     pub notes: Vec<String>,
     pub warnings: Vec<String>,
@@ -107,7 +107,6 @@ impl RawTable {
                 .map(|line| source.place(line)),
             is_delimited: source.grid().is_none(),
             has_totals: reader.skipped().any(|skip| skip.reason == skip::SkipReason::Total),
-            has_ending: reader.findings.skipped.iter().any(|skip| skip.line > last),
             notes: reader.notes(),
             warnings: reader.findings.warnings.clone(),
             noun: source.place(0).noun,

@@ -72,16 +72,25 @@ impl<'a> TableReader<'a> {
 
     /// Makes a whole pass, after which the decision stands and no longer needs the expectation.
     pub(super) fn settled(mut self, tick: Tick) -> Result<TableReader<'static>> {
-        let mut pass = self.pass(drop);
-        loop {
-            match self.next(&mut pass, tick)? {
-                Next::Batch(()) => {}
-                Next::Again => pass = self.pass(drop),
-                Next::End => break,
-            }
-        }
+        self.gather(drop, tick)?;
         let Self { source, sieve, findings, false_total, .. } = self;
         Ok(TableReader { source, expectation: Expectation::NONE, sieve, findings, false_total })
+    }
+
+    /// Makes passes until one stands, and returns what `work` made of each batch in that pass.
+    pub(super) fn gather<T: Send + 'static>(
+        &mut self,
+        work: impl Fn(Batch) -> T + Clone + Send + Sync + 'static,
+        tick: Tick,
+    ) -> Result<Vec<T>> {
+        let (mut pass, mut results) = (self.pass(work.clone()), Vec::new());
+        loop {
+            match self.next(&mut pass, tick)? {
+                Next::Batch(result) => results.push(result),
+                Next::Again => (pass, results) = (self.pass(work.clone()), Vec::new()),
+                Next::End => return Ok(results),
+            }
+        }
     }
 
     pub(super) fn decision(&self) -> &Decision {
@@ -178,7 +187,8 @@ impl<'a> TableReader<'a> {
                 add(&body);
             }
         }
-        let lines = totals.finish(self.decision().first_line())?;
+        let lines =
+            totals.finish(self.decision().first_line(), self.findings.has_labelled_footer)?;
         let has_totals = !lines.is_empty();
         self.sieve.totals = Some(lines.into());
         Ok(if has_totals { Next::Again } else { Next::End })

@@ -29,6 +29,8 @@ pub struct Findings {
     pub warnings: Vec<String>,
     /// Whether a row that was kept has a label such as `Total`.
     pub has_labels: bool,
+    /// Whether a row that was skipped as a footer has a label such as `Closing balance`.
+    pub has_labelled_footer: bool,
 }
 
 impl Findings {
@@ -37,6 +39,7 @@ impl Findings {
         self.skipped.extend(later.skipped);
         self.warnings.extend(later.warnings.into_iter().take(10 - self.warnings.len().min(10)));
         self.has_labels |= later.has_labels;
+        self.has_labelled_footer |= later.has_labelled_footer;
     }
 }
 
@@ -97,18 +100,16 @@ impl Sieve {
             } else {
                 let label = if looks_for_totals { labels::of_row(row) } else { None };
                 findings.has_labels |= label.is_some();
-                entry.is_false_total = label == Some(RowLabel::Total);
+                entry.is_false_total = label.is_some_and(RowLabel::is_bare_total);
                 kept.push(entry);
                 continue;
             };
             findings.skipped.push(Skip { line: row.number(), reason });
         }
-        findings.skipped.extend(
-            batch
-                .rows()
-                .skip(end)
-                .map(|row| Skip { line: row.number(), reason: SkipReason::Footer }),
-        );
+        for row in batch.rows().skip(end) {
+            findings.has_labelled_footer |= labels::of_row(row).is_some_and(RowLabel::is_sum);
+            findings.skipped.push(Skip { line: row.number(), reason: SkipReason::Footer });
+        }
         findings.rows = kept.len();
         Ok((batch.with(kept), findings))
     }

@@ -120,9 +120,34 @@ struct Candidate {
 }
 
 impl Candidate {
-    fn is_never_data(&self) -> bool {
-        self.label.as_ref().is_some_and(|(text, _)| labels::is_never_a_name(text))
+    fn label(&self) -> Option<RowLabel> {
+        self.label.as_ref().map(|(_, label)| *label)
     }
+
+    /// Whether the label is the row's only word, apart from a date.
+    fn has_only_label(&self) -> bool {
+        self.words == usize::from(self.has_date)
+    }
+}
+
+/// How a row's figures compare with the figures of the rows of data.
+#[derive(Clone, Copy, PartialEq, Eq, PartialOrd, Ord)]
+enum Magnitude {
+    /// The figures are too small for a total.
+    Usual,
+    /// The figures are larger than any other row's, or their size proves nothing since the rows
+    /// have both signs.
+    Largest,
+    /// The figures are larger than those of the other rows together, as if rows were missing.
+    BeyondSum,
+}
+
+/// A labelled row that the rows above do not add up to. The rest of the table decides what it is.
+struct Unproven {
+    row: Candidate,
+    magnitude: Magnitude,
+    /// Whether a later total counts this row among its parts.
+    is_part: bool,
 }
 
 /// A labelled row that is a total if it is the last, or one of several.
@@ -151,8 +176,13 @@ pub struct Totals {
     latest: Option<Candidate>,
     matches: Vec<Match>,
     labelled: usize,
-    /// The labelled rows that nothing adds up to, and that leave cells blank.
-    misses: Vec<Candidate>,
+    unproven: Vec<Unproven>,
+    /// For each column, the largest size of a figure in a row of data.
+    largest: Vec<Decimal>,
+    /// The rows up to an opening balance in the present section, which a total may leave out.
+    through_opening: Option<Sums>,
+    /// Whether a row without a label has a date, so that the table is a statement of events.
+    has_events: bool,
 }
 
 impl Totals {
@@ -160,6 +190,7 @@ impl Totals {
         Self {
             steps: vec![Decimal::ZERO; columns],
             is_optional: vec![false; columns],
+            largest: vec![Decimal::ZERO; columns],
             ..Self::default()
         }
     }
@@ -172,7 +203,7 @@ impl Totals {
             }
             None => Candidate::default(),
         };
-        let label = labels::of_row(row);
+        let label = labels::find(row);
         candidate.figures.clear();
         candidate.blank_columns.clear();
         (candidate.line, candidate.label, candidate.words) = (row.number(), None, 0);
@@ -185,10 +216,8 @@ impl Totals {
                 candidate.blank_columns.push(column);
                 self.is_optional[column] |= label.is_none();
             } else if figure.is_none() && !is_unknown(cell.value) {
-                match label.filter(|_| {
-                    candidate.label.is_none() && cell.value.contains(char::is_alphabetic)
-                }) {
-                    Some(label) => candidate.label = Some((cell.value.into(), label)),
+                match label.filter(|&(place, _)| place == column) {
+                    Some((_, label)) => candidate.label = Some((cell.value.into(), label)),
                     None => {
                         candidate.has_hint = candidate.words == 0 && is_hint(cell.value);
                         candidate.words += 1;
@@ -200,6 +229,7 @@ impl Totals {
                 }
             }
         }
+        self.has_events |= candidate.has_date && label.is_none();
         let place = Decimal::from(self.all.rows + 1);
         candidate.is_numbered = candidate.figures.first() == Some(&Some([place; 2]));
         let filled = self.steps.len() - candidate.blank_columns.len();
@@ -219,87 +249,122 @@ impl Totals {
         self.latest = Some(candidate);
     }
 
+    /// Decides whether a row is a total of the rows above it, and adds the row to the sums.
     fn judge(&mut self, row: &Candidate, is_last: bool) {
-        let none = Sums::default();
-        let label = row.label.as_ref().map(|(_, label)| *label);
+        let label = row.label();
         let is_bare = is_last && label.is_none() && row.words == 0 && self.first_has_words;
-        let fit = if label.is_some() || is_bare {
+        let mut fit = Fit::None;
+        if label.is_some() || is_bare {
             self.labelled += 1;
-            let is_plain = label == Some(RowLabel::Total) || (label.is_some() && row.has_blanks);
-            let enough = if is_plain { Fit::Weak } else { Fit::Strong };
-            let (of_all, of_data) = (self.fit(row, &none), self.fit(row, &self.totals));
-            if is_last && of_all >= enough && of_all > of_data {
-                // The rows that seemed to be subtotals are needed to reach this sum, so they are data.
-                self.matches.clear();
-                self.misses.clear();
-            }
-            match of_data.max(self.fit(row, &self.before_section)).max(if is_last {
-                of_all
-            } else {
-                Fit::None
-            }) {
-                fit if is_last && fit >= enough => fit.max(Fit::Strong),
-                fit => fit,
-            }
-        } else {
-            Fit::None
-        };
-        let fit = if fit < Fit::Strong && label.is_none() && self.is_beyond_chance(row, is_last) {
-            Fit::Strong
-        } else {
-            fit
-        };
-        // An average or a maximum that stands right below a total belongs to it, and shows that it is one.
-        let fit = match self
-            .matches
-            .last_mut()
-            .filter(|_| row.is_statistic && self.before_section.rows == self.all.rows)
-        {
-            Some(total) => {
+            fit = self.best_fit(row, is_last);
+        }
+        if fit < Fit::Strong && label.is_none() && self.is_beyond_chance(row, is_last) {
+            fit = Fit::Strong;
+            self.note_parts(self.section_start(), true);
+        }
+        let is_outcome = label == Some(RowLabel::Outcome) && row.words == 0;
+        let is_below_total = self.before_section.rows == self.all.rows;
+        if let Some(total) = self.matches.last_mut() {
+            // An average or a net income right below a total belongs to the total, and confirms it.
+            if (row.is_statistic || is_outcome) && is_below_total {
                 total.fit = total.fit.max(Fit::Strong);
-                Fit::Strong
+                fit = Fit::Strong;
+            } else if is_outcome {
+                fit = fit.max(total.fit);
             }
-            None => fit,
-        };
-        self.all.add(&row.figures);
+        }
         if fit > Fit::None {
+            self.all.add(&row.figures);
             self.matches.push(Match {
                 line: row.line,
                 fit,
                 is_zero: row.figures.iter().flatten().all(|it| it[0].is_zero()),
             });
             self.totals.add(&row.figures);
-            self.before_section = self.all.clone();
+            (self.before_section, self.through_opening) = (self.all.clone(), None);
             return;
         }
-        for (step, figure) in self.steps.iter_mut().zip(&row.figures) {
-            figure.inspect(|[figure, _]| *step = common_step(*step, figure.abs()));
-        }
-        // A name such as `Total Recall` has figures of the usual size, where a total has larger ones.
-        let is_large = |(column, figure): (usize, &Option<Figure>)| {
-            let Sum { count, sum, .. } = self.all.column(column, &self.totals);
-            figure.is_some_and(|[it, _]| {
-                label == Some(RowLabel::Total)
-                    || it.abs().saturating_mul(count.into())
-                        > sum[0].abs().saturating_mul(Decimal::new(11, 1))
-            })
+        let is_unproven = match label {
+            None | Some(RowLabel::Statistic) => false,
+            Some(label) if label.is_balance() || label == RowLabel::Outcome => true,
+            // The other labels can only lead to an error, for which a few rows are enough.
+            Some(_) => row.has_only_label() && (is_last || self.unproven.len() < 1000),
         };
-        let has_figures = label.is_some() && row.figures.iter().enumerate().any(is_large);
-        // A row with a date or other words is like the others, and its label is a name.
-        if label >= Some(RowLabel::HasTotal)
-            && has_figures
-            && (!row.blank_columns.is_empty() || row.is_never_data())
-            && row.words == 0
-            && self.misses.len() < 1000
-        {
-            self.misses.push(row.clone());
+        if is_unproven && row.figures.iter().any(Option::is_some) {
+            let magnitude = self.magnitude(row);
+            self.unproven.push(Unproven { row: row.clone(), magnitude, is_part: false });
         }
+        self.all.add(&row.figures);
+        if label == Some(RowLabel::OpeningBalance) {
+            self.through_opening = Some(self.all.clone());
+        }
+        for (column, figure) in row.figures.iter().enumerate() {
+            let Some([figure, _]) = figure else { continue };
+            self.steps[column] = common_step(self.steps[column], figure.abs());
+            self.largest[column] = self.largest[column].max(figure.abs());
+        }
+    }
+
+    /// How well a labelled row agrees with the likeliest run of rows above it. The rows of that run
+    /// are noted as data.
+    fn best_fit(&mut self, row: &Candidate, is_last: bool) -> Fit {
+        let label = row.label();
+        let is_plain = label.is_some_and(|it| it.is_bare_total() || row.has_blanks);
+        let enough = if is_plain { Fit::Weak } else { Fit::Strong };
+        let of_all = if is_last { self.fit(row, &Sums::default()) } else { Fit::None };
+        let (of_data, of_section) =
+            (self.fit(row, &self.totals), self.fit(row, &self.before_section));
+        let of_events = self.through_opening.as_ref().map_or(Fit::None, |it| self.fit(row, it));
+        let best = of_all.max(of_data).max(of_section).max(of_events);
+        // A balance includes the earlier balances, so it does not show that they are data.
+        if best > Fit::None && !label.is_some_and(RowLabel::is_balance) {
+            if of_all >= enough && of_all > of_data {
+                // The rows that seemed to be subtotals are needed to reach this sum, so they are data.
+                self.matches.clear();
+            }
+            let start = if of_all.max(of_data) == best { 0 } else { self.section_start() };
+            self.note_parts(start, best > of_events);
+        }
+        if is_last && best >= enough { best.max(Fit::Strong) } else { best }
+    }
+
+    /// The line of the latest total, below which the present section starts.
+    fn section_start(&self) -> usize {
+        self.matches.last().map_or(0, |total| total.line)
+    }
+
+    /// Notes that a total counts the labelled rows below line `start` among its parts.
+    fn note_parts(&mut self, start: usize, counts_opening: bool) {
+        for unproven in self.unproven.iter_mut().rev().take_while(|it| it.row.line > start) {
+            unproven.is_part |=
+                counts_opening || unproven.row.label() != Some(RowLabel::OpeningBalance);
+        }
+    }
+
+    /// Compares a row's figures with the rows of data so far. At least half of the columns must
+    /// agree, and a column counts only if two or more rows have a figure there.
+    fn magnitude(&self, row: &Candidate) -> Magnitude {
+        let of_column = |(column, figure): (usize, &Option<Figure>)| {
+            let (size, own) = ((*figure)?[0].abs(), self.all.column(column, &self.totals));
+            let has_both_signs = (1..own.signed[0]).contains(&own.signed[1]);
+            match own.count {
+                0 | 1 => None,
+                _ if has_both_signs => Some(Magnitude::Largest),
+                _ if size > own.sum[0].abs() => Some(Magnitude::BeyondSum),
+                _ if size > self.largest[column] => Some(Magnitude::Largest),
+                // A year that every row has says nothing either way.
+                _ => (size < self.largest[column]).then_some(Magnitude::Usual),
+            }
+        };
+        let mut columns = Vec::from_iter(row.figures.iter().enumerate().filter_map(of_column));
+        columns.sort_unstable();
+        columns.get(columns.len() / 2).copied().unwrap_or(Magnitude::Usual)
     }
 
     /// How well a labelled row agrees with all the rows so far, `without` some. Unless it has words besides
     /// its label, a row with blanks may also hold a count or a mean.
     fn fit(&self, row: &Candidate, without: &Sums) -> Fit {
-        let label = row.label.as_ref().map(|(_, label)| *label);
+        let label = row.label();
         let has_blanks = (row.has_blanks || label == Some(RowLabel::Statistic))
             && row.words == 0
             && label.is_some();
@@ -307,7 +372,7 @@ impl Totals {
         let has_words = row.words
             > usize::from(
                 row.has_date
-                    && label >= Some(RowLabel::HasTotal)
+                    && label.is_some_and(|it| it.is_sum() || it.is_balance())
                     && self.all.rows > without.rows + 1,
             );
         let rows = self.all.rows - without.rows;
@@ -315,8 +380,11 @@ impl Totals {
             let (stated, Sum { count, sum, .. }) =
                 (row.figures[column]?[mark], self.all.column(column, without));
             // A sheet adds up the digits that it hides.
-            let share =
-                if label == Some(RowLabel::Total) && stated.scale() > 0 { 200 } else { 5000 };
+            let share = if label.is_some_and(RowLabel::is_bare_total) && stated.scale() > 0 {
+                200
+            } else {
+                5000
+            };
             let step = Decimal::new(5, (stated.scale() + 1).min(28));
             let slack = (step * Decimal::from(count + 1)).min(stated.abs() / Decimal::from(share));
             let is_near = |other: Decimal, slack| stated.saturating_sub(other).abs() <= slack;
@@ -402,47 +470,115 @@ impl Totals {
         !self.matches.is_empty()
     }
 
-    /// The lines of the totals, in order. `first_line` is that of the body, for the cure of an error.
-    pub fn finish(mut self, first_line: usize) -> Result<Vec<usize>> {
-        if let Some(last) = self.latest.take() {
-            self.judge(&last, true);
-        }
+    /// Returns the lines of the totals and balances, in order. Fails if a row may as well be a
+    /// wrong total as data. `first_line` is the first line of the body, which that error names.
+    pub fn finish(mut self, first_line: usize, has_labelled_footer: bool) -> Result<Vec<usize>> {
+        let Some(last) = self.latest.take() else { return Ok(Vec::new()) };
+        self.judge(&last, true);
         if let Some((first, _)) = self.first.take().filter(|_| self.matches.is_empty()) {
             self.totals.add(&first.figures);
-            let is_total = match first.label {
+            let is_total = match first.label() {
+                Some(label) if label.is_balance() => false,
                 Some(_) => self.fit(&first, &self.totals) >= Fit::Strong,
                 None => self.is_beyond_chance(&first, true),
             };
             if is_total {
                 return Ok(vec![first.line]);
             }
-        }
-        let is_unlike = |row: &&Candidate| {
-            self.all.rows > self.labelled
-                && (row.is_never_data()
-                    || row.blank_columns.iter().any(|&column| !self.is_optional[column]))
-        };
-        if let Some(Candidate { line, label: Some((label, _)), .. }) =
-            self.misses.iter().find(is_unlike)
-        {
-            let rows = if *line > first_line {
-                format!("{first_line}..{}", line - 1)
-            } else {
-                format!("{}..", line + 1)
-            };
-            return Err(Error::new(format!("line {line} is labelled {}, but the other rows do not add up to it", text::quoted(label)))
-                .help(format!("rows may be missing; to leave it out, add --rows {rows}; if it is data, add --keep-totals")));
+            // No rows stand above the first row, so it is compared with the rows below.
+            let magnitude = self.magnitude(&first);
+            if let Some(own) = self.unproven.first_mut().filter(|it| it.row.line == first.line)
+                && magnitude == Magnitude::BeyondSum
+            {
+                own.magnitude = magnitude;
+            }
         }
         // Small figures may match by chance, but not in most of several rows.
         let is_pattern = self.matches.iter().filter(|it| !it.is_zero).count() >= 2
             && self.matches.len() * 2 > self.labelled;
-        Ok(self
-            .matches
-            .iter()
-            .filter(|it| it.fit >= Fit::Strong || is_pattern)
-            .map(|it| it.line)
-            .collect())
+        let totals = self.matches.iter().filter(|it| it.fit >= Fit::Strong || is_pattern);
+        let mut lines = Vec::from_iter(totals.map(|it| it.line));
+        if self.all.rows <= self.labelled {
+            return Ok(lines);
+        }
+        let has_totals = !lines.is_empty();
+        let unproven = || self.unproven.iter().filter(|it| !it.is_part);
+        let is_bare_total = |it: &&Unproven| it.row.label().is_some_and(RowLabel::is_bare_total);
+        let recurs = unproven().filter(is_bare_total).count() > 1;
+        let is_summary = |it: &&Unproven| self.is_balance_of_statement(&it.row);
+        let is_report = has_totals || has_labelled_footer || unproven().any(|it| is_summary(&it));
+        for Unproven { row, magnitude, .. } in unproven() {
+            match row.label() {
+                Some(RowLabel::Outcome) if is_report && row.words == 0 => lines.push(row.line),
+                Some(label) if label.is_balance() && is_report => lines.push(row.line),
+                Some(label) if label.is_sum() => {
+                    let is_last = row.line == last.line;
+                    let is_large = match magnitude {
+                        // A firm called Total may well have the largest payment of a statement.
+                        _ if row.has_date => is_last && *magnitude == Magnitude::BeyondSum,
+                        Magnitude::Usual => false,
+                        Magnitude::Largest => is_last || recurs,
+                        Magnitude::BeyondSum => true,
+                    };
+                    if self.may_be_wrong_total(row, is_large, has_totals) {
+                        return Err(wrong_total(row, first_line, last.line));
+                    }
+                }
+                _ => {}
+            }
+        }
+        lines.sort_unstable();
+        Ok(lines)
     }
+
+    /// Whether a row leaves blank a column that every row without a label fills.
+    fn lacks_cells(&self, row: &Candidate) -> bool {
+        row.blank_columns.iter().any(|&column| !self.is_optional[column])
+    }
+
+    /// Whether a balance is plainly none of a statement's events. An opening balance that is filled
+    /// in like the other rows may be an event, as the first entry of a ledger is.
+    fn is_balance_of_statement(&self, row: &Candidate) -> bool {
+        match row.label() {
+            Some(RowLabel::ClosingBalance) => self.has_events || self.lacks_cells(row),
+            Some(RowLabel::OpeningBalance) => self.has_events && self.lacks_cells(row),
+            _ => false,
+        }
+    }
+
+    /// Whether a row that is labelled as a total, and does not add up, is too unlike the other rows
+    /// to pass as data. `is_large` says that the row has the size and the place of a total.
+    fn may_be_wrong_total(&self, row: &Candidate, is_large: bool, has_totals: bool) -> bool {
+        // A name such as `Total Recall` has figures of the usual size, and a total has larger ones.
+        let is_above_mean = |(column, figure): (usize, &Option<Figure>)| {
+            let Sum { count, sum, .. } = self.all.column(column, &self.totals);
+            let bound = sum[0].abs().saturating_mul(Decimal::new(11, 1));
+            figure.is_some_and(|[it, _]| it.abs().saturating_mul(count.into()) > bound)
+        };
+        let is_unlike = row.words == 0 && self.lacks_cells(row);
+        // Where other rows are totals, a label is no name unless its row has a date or a rank.
+        let is_among_totals = has_totals && row.words == 0 && !row.is_numbered;
+        match row.label() {
+            Some(RowLabel::CertainTotal) => true,
+            Some(RowLabel::Total) => is_among_totals || is_unlike || (is_large && !row.is_numbered),
+            _ => {
+                is_among_totals || (is_unlike && row.figures.iter().enumerate().any(is_above_mean))
+            }
+        }
+    }
+}
+
+/// The error for a row that is labelled as a total and does not add up.
+fn wrong_total(row: &Candidate, first_line: usize, last_line: usize) -> Error {
+    let (line, label) = (row.line, row.label.as_ref().map_or("", |(text, _)| text));
+    let cure = match line {
+        _ if line == first_line => format!("to leave it out, add --rows {}..", line + 1),
+        _ if line == last_line => format!("to leave it out, add --rows {first_line}..{}", line - 1),
+        _ => format!("to read only the rows above it, add --rows {first_line}..{}", line - 1),
+    };
+    let label = text::quoted(label);
+    Error::new(format!("line {line} is labelled {label}, but the other rows do not add up to it"))
+        .help(format!("rows may be missing; {cure}; if it is data, add --keep-totals"))
 }
 
 fn is_hint(cell: &str) -> bool {

@@ -202,11 +202,16 @@ impl<'a> Sheet<'a> {
             return file.append(&self.text(kind, is_raw, tick)?);
         }
         let style = Delimiting { line_end: file.line_end(), ..Delimiting::new(kind, is_raw) };
-        let has_header =
-            !self.columns.is_empty() && file.has_header(&self.columns, style.separator)?;
-        let heading = if has_header { HeaderStyle::Left } else { HeaderStyle::Marked };
-        let lines = self.delimited(Delimiting { heading, ..style }, tick)?;
-        file.check_numbers(&lines, style.separator).and_then(|()| file.append(&lines))
+        let Some(table) = file.table(style.separator) else {
+            let style = Delimiting { heading: HeaderStyle::Marked, ..style };
+            return file.append(&self.delimited(style, tick)?);
+        };
+        if !self.columns.is_empty() {
+            file.check_table(&table, &self.columns)?;
+        }
+        let lines = self.delimited(Delimiting { heading: HeaderStyle::Left, ..style }, tick)?;
+        append::check_cells(&table, &lines)?;
+        file.append(&lines)
     }
 }
 

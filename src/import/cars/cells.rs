@@ -4,7 +4,7 @@ use super::blanks::{is_blank, is_no_day, is_no_mileage, is_no_price, is_no_vin, 
 use super::currencies::Currencies;
 use super::layout::FeedLayout;
 use super::options::ImportOptions;
-use super::role::{ColumnRole, unaccented};
+use super::role::{ColumnRole, split_distance_unit, unaccented};
 use crate::domain::lot::{
     Car, Currency, Day, DistanceUnit, Field, FieldSlot, Label, Mileage, Money, Year, matching,
 };
@@ -244,7 +244,9 @@ fn unit_in_header(header: &str) -> Option<DistanceUnit> {
     let has = |words: &[&str]| words.iter().any(|word| plain.contains(word));
     if has(&["km", "kilomet", "quilomet", "chilomet", "laufleistung"]) {
         Some(DistanceUnit::Kilometres)
+    } else if has(&["miles"]) {
+        Some(DistanceUnit::Miles)
     } else {
-        (has(&["miles"]) || plain.ends_with("mi")).then_some(DistanceUnit::Miles)
+        split_distance_unit(header).map(|(_, unit)| unit)
     }
 }

@@ -1,6 +1,6 @@
 //! What a column of a feed can stand for, and the headers that say so.
 
-use crate::domain::lot::{Car, Currency, Field, FieldSlot};
+use crate::domain::lot::{Car, Currency, DistanceUnit, Field, FieldSlot};
 use crate::error::{Error, Result};
 use crate::formats::plain_header;
 use crate::text;
@@ -181,10 +181,18 @@ impl ColumnRole {
         if header.bytes().take_while(|&byte| byte != b'(').any(|byte| byte.is_ascii_digit()) {
             return None;
         }
-        Self::of_whole_header(header).or_else(|| Self::of_path(header)).or_else(|| {
+        let with_currency = || {
             let (role, rank) = Self::of_whole_header(&split_currency(header)?.0)?;
             role.is_money().then_some((role, rank | 1))
-        })
+        };
+        let with_unit = || {
+            let (role, rank) = Self::of_whole_header(&split_distance_unit(header)?.0)?;
+            (role == Field::Mileage.into()).then_some((role, rank | 1))
+        };
+        Self::of_whole_header(header)
+            .or_else(|| Self::of_path(header))
+            .or_else(with_currency)
+            .or_else(with_unit)
     }
 
     /// For a field of nested JSON. `car.make` is the make, and `price.amount` the price, but `dealer.location`
@@ -252,6 +260,17 @@ pub fn split_currency(header: &str) -> Option<(String, Currency)> {
     let (name, code) = plain.split_at_checked(plain.len().checked_sub(3)?)?;
     let currency = Currency::coded(code).filter(is_code)?;
     ColumnRole::of_whole_header(name).map(|_| (name.into(), currency))
+}
+
+/// Splits a header such as `Odometer km`, `Mileage in miles` or `odometer_km` into the plain name
+/// and the unit of distance at its end.
+pub fn split_distance_unit(header: &str) -> Option<(String, DistanceUnit)> {
+    let plain = unaccented(header);
+    (plain.len().saturating_sub("kilometres".len())..plain.len()).find_map(|at| {
+        let (name, unit) = plain.split_at_checked(at)?;
+        let unit = DistanceUnit::named(unit)?;
+        Some((name.strip_suffix("in").unwrap_or(name).into(), unit))
+    })
 }
 
 /// How well a header fits a feed's own number for each car; 0 is best.
