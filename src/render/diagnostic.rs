@@ -28,11 +28,11 @@ pub fn render(error: &Error, screen: Screen) -> String {
     let mut group = Group::with_title(title);
     if let Some((source, span)) = error.source.as_deref().zip(error.span) {
         let (line, column, _) = source.locate(span);
-        let (excerpt, marked, is_whole) = excerpt(source, span);
+        let (excerpt, marked, is_whole) = excerpt(source, span, screen.width.map_or(MARGIN, |width| MARGIN.min(width / 2)));
         let snippet = Snippet::source(excerpt)
             .line_start(line)
             .annotation(AnnotationKind::Primary.span(marked));
-        // The crate counts the column itself, which is only right if it sees the line as it is.
+        // The crate counts the column itself, which is only right if the line has not been changed.
         group = if is_whole {
             group.element(snippet.path(safe(&source.name)))
         } else {
@@ -50,13 +50,15 @@ pub fn render(error: &Error, screen: Screen) -> String {
     screen.width.map_or(renderer.clone(), |width| renderer.term_width(width)).render(&[group])
 }
 
-/// The line made safe to show, the span within it, and whether its start is unchanged.
-fn excerpt(source: &Source, span: Span) -> (String, std::ops::Range<usize>, bool) {
+/// Returns the fault's line made safe to show, the span within that text, and whether the text
+/// before the span is unchanged. At most `widest` bytes are marked, because the crate shortens a
+/// line to the screen only outside the mark.
+fn excerpt(source: &Source, span: Span, widest: usize) -> (String, std::ops::Range<usize>, bool) {
     let (.., line) = source.locate(span);
     let text = text::hide_passwords(&source.text[line.clone()]);
     let within = |at: usize| text.floor_char_boundary(at.saturating_sub(line.start));
     let start = within(span.range().start);
-    let end = within(span.range().end.min(span.range().start + MARGIN)).max(start);
+    let end = within(span.range().end.min(span.range().start + widest)).max(start);
     let from = text.floor_char_boundary(start.saturating_sub(MARGIN));
     let to = text.floor_char_boundary(end + MARGIN);
     let ellipsis = |is_cut| if is_cut { "..." } else { "" };
@@ -67,7 +69,7 @@ fn excerpt(source: &Source, span: Span) -> (String, std::ops::Range<usize>, bool
     (excerpt, before.len()..before.len() + marked.len(), before == text[..start])
 }
 
-/// The first and last of a long chain stand for all of it.
+/// Describes the calls that led to the error. A long chain is shown by its two ends.
 fn calls(error: &Error) -> Vec<String> {
     let describe = |call: &crate::error::Caller| match &call.source {
         Some(source) => {

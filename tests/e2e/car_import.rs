@@ -344,7 +344,7 @@ fn a_subtotal_or_a_scaled_price_is_not_taken_at_face_value() {
     let lot = "VIN,Make,Price\nA1,Ford,5250\nA2,Ford,7100\n,Ford (2 units),12350\nA3,Kia,4395\n,Kia (1 unit),4395\n";
     with_csv(lot, "car import a.csv; car total").prints("16745");
     let cents = "VIN,Make,Price (cents)\nA1,Ford,899000\n";
-    with_csv(cents, "car import a.csv").fails("have a scale");
+    with_csv(cents, "car import a.csv").fails("have a scale").says(" / 100)");
     with_csv(cents, "open a.csv | with price (`Price (cents)` / 100) | car import; car total")
         .prints("8990");
 }

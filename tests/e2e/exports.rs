@@ -166,8 +166,10 @@ mod modes {
         car print V1 sticker sticker.html; car print V1 quote quote.html
         car sell V1 900 --buyer Ann --down 100
         car print V1 bill bill.html; car print V1 receipt receipt.html
-        car books 2026 --export books.xlsx; inv export items.csv";
-    const CONFIDENTIAL: [&str; 7] = [
+        car books 2026 --export books.xlsx; inv export items.csv
+        car list --all | export piped.csv; open piped.csv | export streamed.csv
+        car list --all | select vin | write plain.csv";
+    const CONFIDENTIAL: [&str; 9] = [
         "lot.csv",
         "lot.json",
         "lot.xlsx",
@@ -175,8 +177,10 @@ mod modes {
         "bill.html",
         "receipt.html",
         "books.xlsx",
+        "piped.csv",
+        "streamed.csv",
     ];
-    const ORDINARY: [&str; 3] = ["web.csv", "sticker.html", "items.csv"];
+    const ORDINARY: [&str; 4] = ["web.csv", "sticker.html", "items.csv", "plain.csv"];
 
     fn write_all(sandbox: &Sandbox) {
         let mut shell = sandbox.wrapper("sh");
@@ -196,8 +200,8 @@ mod modes {
     #[track_caller]
     fn assert_modes(sandbox: &Sandbox, confidential: u32) {
         write_all(sandbox);
-        assert_eq!(CONFIDENTIAL.map(|name| mode(sandbox, name)), [confidential; 7]);
-        assert_eq!(ORDINARY.map(|name| mode(sandbox, name)), [0o644; 3]);
+        assert_eq!(CONFIDENTIAL.map(|name| mode(sandbox, name)), [confidential; 9]);
+        assert_eq!(ORDINARY.map(|name| mode(sandbox, name)), [0o644; 4]);
     }
 
     #[test]

@@ -27,7 +27,7 @@ impl Choice for FileKind {
         &[Self::Json, Self::Csv, Self::Markdown, Self::Tsv, Self::JsonLines, Self::Toml];
 }
 
-/// A format to read, by the ending that its files have.
+/// A format to read, named by the usual ending of its files.
 #[derive(Clone, Copy)]
 struct FormatName(&'static str);
 
@@ -100,7 +100,7 @@ pub fn commands() -> Vec<Command> {
             .reads()
             .takes((required::<Value>("TEXT"), required::<FormatName>("csv|tsv|json|jsonl|toml|text"), open_options()))
             .run(|oddlot, (text, FormatName(ending), options)| match text {
-                // `open -` may have seen the format for itself.
+                // `open -` may already have recognised the format and read the value.
                 Value::List(ref list) if list.columns().is_some() => Ok(text),
                 Value::Record(_) => Ok(text),
                 _ => {
@@ -135,17 +135,21 @@ pub fn commands() -> Vec<Command> {
             )
             .example("{days: 60} | write limits.toml; open limits.toml --as text | trim", "days = 60")
             .streams(InStream::Folds, Reach::All)
-            .in_batches(writing(), |oddlot, (_, file, appends, is_raw), _| if appends { Ok(None) } else { Writing::start(oddlot, file, is_raw) })
+            .in_batches(writing(), |oddlot, (_, file, appends, is_raw), _| if appends { Ok(None) } else { Writing::start(oddlot, file, Saving::write(is_raw, appends)) })
             .takes(writing())
-            .run(|oddlot, (value, file, appends, is_raw)| match &*value {
-                Value::Nothing => Err(value.blame(Error::new("there is nothing to write"))),
-                Value::List(list) if list.columns().is_some() => save(oddlot, &value, &file, appends, is_raw),
-                Value::Record(_) => save(oddlot, &value, &file, appends, is_raw),
-                // Such a file is not valid without its brackets.
-                Value::List(list) if list.len() == 0 && matches!(FileKind::of(&file), Ok(FileKind::Json | FileKind::Workbook)) => {
-                    save(oddlot, &value, &file, appends, is_raw)
+            .run(|oddlot, (value, file, appends, is_raw)| {
+                let has_structure = match &*value {
+                    Value::Nothing => return Err(value.blame(Error::new("there is nothing to write"))),
+                    Value::List(list) if list.columns().is_some() => true,
+                    // An empty file would not be valid JSON or a valid workbook.
+                    Value::List(list) => list.len() == 0 && matches!(FileKind::of(&file), Ok(FileKind::Json | FileKind::Workbook)),
+                    other => matches!(other, Value::Record(_)),
+                };
+                if has_structure {
+                    save(oddlot, &value, &file, Saving::write(is_raw, appends))
+                } else {
+                    write_lines(oddlot, &value, &file, appends)
                 }
-                _ => write_lines(oddlot, &value, &file, appends),
             }),
         Command::new("to", "Turn a value into text in some format")
             .explains(&[
@@ -173,7 +177,10 @@ pub fn commands() -> Vec<Command> {
                 Value::text(write::text(&value, kind, Style { is_pretty, is_raw })?)
             }),
         Command::new("export", "Write rows to a file, in the format that its name ends in")
-            .details("It is `write`, but takes a plain list as rows too.")
+            .details(
+                "It is like `write`, but takes a plain list as rows too. Once the store has been \
+                 read, or a car or a customer has been added, a new file is as private as the store.",
+            )
             .explains(&[
                 (
                     "--raw",
@@ -186,9 +193,9 @@ pub fn commands() -> Vec<Command> {
                 "4",
             )
             .streams(InStream::Folds, Reach::All)
-            .in_batches(exporting(), |oddlot, (_, file, is_raw), _| Writing::start(oddlot, file, is_raw))
+            .in_batches(exporting(), |oddlot, (_, file, is_raw), _| Writing::start(oddlot, file, Saving::export(is_raw)))
             .takes(exporting())
-            .run(|oddlot, (Rows(rows), file, is_raw)| save(oddlot, &Value::List(rows), &file, false, is_raw)),
+            .run(|oddlot, (Rows(rows), file, is_raw)| save(oddlot, &Value::List(rows), &file, Saving::export(is_raw))),
     ]
 }
 
@@ -221,14 +228,14 @@ fn standard_input(
         Error::new(format!("cannot read standard input: {}", disk::explain(&error)))
     })?;
     let first = input.read(0, 1 << 16)?;
-    // One value of JSON is told from several by where it ends, which may be far.
+    // Only the end of the first line tells one JSON value from JSON lines, and that line may be long.
     let first = if first.trim_ascii_start().starts_with(b"{") && !first.contains(&b'\n') {
         input.read(0, 16 << 20)?
     } else {
         first
     };
     let ending = given.unwrap_or_else(|| document::guess_ending(&first));
-    // One line of JSON is also a table of JSON lines, as two would be.
+    // A single line of JSON can also serve as a table of one row, as two lines would be a table.
     let is_one_line = given.is_none()
         && ending == "json"
         && first.len() as u64 == input.len()
@@ -252,19 +259,43 @@ fn start(
     mut options: OpenOptions,
 ) -> Result<OpenFile> {
     options.read.conventions.usual_dates = oddlot.workspace.ledger.state().date_order();
-    // The day only settles the century of a short year, and finding the local zone takes longer than a small file does.
+    // The date only settles the century of a short year, so the date in UTC is close enough. Finding
+    // the local zone would take longer than reading a small file.
     let in_utc = || jiff::tz::Offset::UTC.to_datetime(jiff::Timestamp::now()).date();
     options.read.conventions.today = oddlot.settings.today.map_or_else(in_utc, |day| day.date());
-    // Long work may be killed before it next looks at the flag.
+    // Send earlier results now, since a long read may be killed before it checks for cancellation.
     oddlot.send_output();
     let contents = Opened::new(input, ending, &options)
         .map_err(|error| error.context(format!("cannot read {name}")))?;
     Ok(OpenFile { name: name.into(), contents, span: None, help: None })
 }
 
-/// A `write` that takes the batches of a stream. They wait in a temporary file until the last has come.
+/// How `write` or `export` puts rows into a file.
+#[derive(Clone, Copy)]
+struct Saving {
+    is_raw: bool,
+    appends: bool,
+    is_export: bool,
+}
+
+impl Saving {
+    fn write(is_raw: bool, appends: bool) -> Self {
+        Self { is_raw, appends, is_export: false }
+    }
+
+    fn export(is_raw: bool) -> Self {
+        Self { is_raw, appends: false, is_export: true }
+    }
+
+    fn destination<'a>(self, oddlot: &Session, path: &'a Path) -> Destination<'a> {
+        if self.is_export { oddlot.workspace.for_export(path) } else { Destination::ordinary(path) }
+    }
+}
+
+/// A `write` or an `export` of a stream. The batches wait in a temporary file until the last one has come.
 struct Writing {
     file: Located<PathBuf>,
+    saving: Saving,
     spool: write::Spool,
 }
 
@@ -272,11 +303,11 @@ impl Writing {
     fn start(
         oddlot: &mut Session,
         file: Located<PathBuf>,
-        is_raw: bool,
+        saving: Saving,
     ) -> Result<Option<Box<dyn Running>>> {
         let kind = types::export_kind(oddlot, &file)?;
-        let spool = write::Spool::new(&file, kind, is_raw).map_err(|error| file.blame(error))?;
-        Ok(spool.map(|spool| Box::new(Self { file, spool }) as _))
+        let spool = write::Spool::new(&file, kind, saving.is_raw).map_err(|error| file.blame(error))?;
+        Ok(spool.map(|spool| Box::new(Self { file, saving, spool }) as _))
     }
 }
 
@@ -289,9 +320,9 @@ impl Running for Writing {
     }
 
     fn finish(self: Box<Self>, oddlot: &mut Session) -> Result<Value> {
-        let Self { file, spool } = *self;
+        let Self { file, saving, spool } = *self;
         oddlot.send_output();
-        let count = spool.finish().map_err(|error| file.blame(error))?;
+        let count = spool.finish(&saving.destination(oddlot, &file)).map_err(|error| file.blame(error))?;
         oddlot.confirm(|_| {
             format!("Exported {} to {}.", text::counted(count, "row"), file.display())
         });
@@ -304,7 +335,7 @@ const FILES: [Heading; 3] = [text("path"), number("size"), date("modified")];
 fn files(pattern: &Path) -> Result<Value> {
     let options =
         glob::MatchOptions { require_literal_leading_dot: true, ..glob::MatchOptions::new() };
-    // The brackets of a folder such as `feeds [old]` are its own.
+    // Brackets in the name of an existing folder, such as `feeds [old]`, are not part of the pattern.
     let folder = pattern.ancestors().find(|it| it.is_dir()).unwrap_or(Path::new(""));
     let escaped = PathBuf::from(glob::Pattern::escape(&folder.to_string_lossy()));
     let pattern = escaped.join(pattern.strip_prefix(folder).unwrap_or(pattern));
@@ -351,7 +382,7 @@ fn write_lines(
             contents.push('\n');
         }
     }
-    // The file may be the output itself, where earlier results must come first.
+    // The file may be standard output, where earlier results must come first.
     oddlot.send_output();
     let written = match appends {
         true => write::Existing::of(file).and_then(|existing| existing.append(&contents)),
@@ -368,9 +399,9 @@ fn save(
     oddlot: &mut Session,
     value: &Value,
     file: &Located<PathBuf>,
-    appends: bool,
-    is_raw: bool,
+    saving: Saving,
 ) -> Result<()> {
+    let Saving { is_raw, appends, .. } = saving;
     let kind = types::export_kind(oddlot, file)?;
     if let (Value::Record(_), FileKind::Json | FileKind::Toml, false) = (value, kind, appends) {
         let style = Style { is_pretty: true, is_raw };
@@ -379,9 +410,10 @@ fn save(
     let sheet = Sheet::of(value);
     let count = sheet.rows.len();
     oddlot.send_output();
+    let destination = saving.destination(oddlot, file);
     let saved = oddlot.with_progress("Writing", |_, tick| match appends {
         true => sheet.append(file, kind, is_raw, tick),
-        false => sheet.save_as(&Destination::ordinary(file), kind, is_raw, tick),
+        false => sheet.save_as(&destination, kind, is_raw, tick),
     });
     saved.map_err(|error| file.blame(error))?;
     oddlot.confirm(|_| format!("Exported {} to {}.", text::counted(count, "row"), file.display()));

@@ -69,7 +69,7 @@ impl Spool {
     }
 
     /// Gives the file its new contents, and tells how many rows they have.
-    pub fn finish(mut self) -> Result<usize> {
+    pub fn finish(mut self, destination: &Destination) -> Result<usize> {
         let heading =
             if self.kind == FileKind::JsonLines { HeaderStyle::Left } else { HeaderStyle::Marked };
         let mut header = Delimiting { heading, ..self.style }.header(&self.names, &self.start);
@@ -79,7 +79,7 @@ impl Spool {
         {
             header.insert(0, '\u{feff}');
         }
-        Destination::ordinary(&self.path).replace_by(|output| {
+        destination.replace_by(|output| {
             output.write_all(header.as_bytes())?;
             self.file.rewind()?;
             io::copy(&mut io::BufReader::with_capacity(1 << 18, &self.file), output).map(drop)

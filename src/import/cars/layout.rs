@@ -1,4 +1,4 @@
-//! Which column of a feed holds what.
+//! Deciding which column of a feed holds each field of a car or a sale.
 
 use super::header::FeedHeader;
 use super::options::ImportOptions;
@@ -19,7 +19,7 @@ pub struct FeedLayout<'a> {
     pub taken: Vec<(ColumnRole, usize)>,
     /// The other columns, with the unique names that they are kept under.
     pub extra: Vec<(usize, EcoString)>,
-    /// The columns that would have been taken but for `--ignore`.
+    /// The columns that would have been read if `--ignore` had not named them.
     ignored: Vec<usize>,
     notes: Vec<String>,
 }
@@ -35,7 +35,7 @@ impl<'a> FeedLayout<'a> {
             notes: Vec::new(),
         };
         let mut fees = Vec::new();
-        // An empty file has no columns for a `--map` to miss.
+        // An empty file has no header, so a `--map` that names a missing column is no error there.
         for role in ColumnRole::all().filter(|_| !header.names.is_empty()) {
             for wanted in options.settings.mapped(role) {
                 let column = header.position(wanted)?;
@@ -48,7 +48,7 @@ impl<'a> FeedLayout<'a> {
             if layout.column(role).is_none() {
                 let mut candidates = layout.candidates(role);
                 candidates.retain(|&column| unfit.iter().all(|it| it.column != column));
-                // Fees of several kinds all count, unless a column has their sum.
+                // Several columns of fees are added up, unless one column already holds their sum.
                 let is_sum = |&column: &usize| {
                     matches!(&*unaccented(&header.names[column]), "fees" | "totalfees")
                 };
@@ -60,7 +60,7 @@ impl<'a> FeedLayout<'a> {
                 layout.choose(role, &candidates, options.settings.ignores(role), is_read);
             }
             if is_read && role == SalePart::Price.into() {
-                // A file with no column of its own for the sale price has it as the price.
+                // If no column is named as the sale price, the `price` column holds the sale price.
                 layout.columns[role.index()] = layout.column(role).or(layout.column(Field::Price));
             }
             if is_read && role == SalePart::Fees.into() {
@@ -76,22 +76,27 @@ impl<'a> FeedLayout<'a> {
 
     /// Refuses a column of figures whose header gives them a scale, as `Price (cents)` and `Mileage (000s)` do.
     fn check_scales(&self) -> Result<()> {
-        const SCALES: [&str; 7] = ["000", "000s", "k", "thousands", "hundreds", "cents", "pence"];
+        let cure = |word: &str| match &*word.to_ascii_lowercase() {
+            "000" | "000s" | "k" | "thousands" => Some("* 1000"),
+            "hundreds" => Some("* 100"),
+            "cents" | "pence" => Some("/ 100"),
+            _ => None,
+        };
         for &(role, column) in self.taken.iter().filter(|(role, _)| role.is_figure()) {
             let name = &self.header.names[column];
             let mut words =
                 name.split('(').skip(1).flat_map(|it| it.split(|c: char| !c.is_alphanumeric()));
-            if words.any(|word| SCALES.iter().any(|scale| scale.eq_ignore_ascii_case(word))) {
+            if let Some(cure) = words.find_map(cure) {
                 let (field, column) = (role.name(), text::quote_column(name));
                 return Err(Error::new(format!("the figures in {} have a scale", text::quoted(name))).help(format!(
-                    "multiply or divide them first, as in: open FILE | with {field} ({column} * 1000) | car import\nto leave them out, add --ignore {field}"
+                    "convert them first, as in: open FILE | with {field} ({column} {cure}) | car import\nto leave them out, add --ignore {field}"
                 )));
             }
         }
         Ok(())
     }
 
-    /// The free columns whose headers fit `role`, the best first.
+    /// The unassigned columns whose headers fit `role`, with the best fit first.
     pub fn candidates(&self, role: ColumnRole) -> Vec<usize> {
         let is_export = self.header.is_export;
         let mut ranked = Vec::new();
@@ -150,17 +155,17 @@ impl<'a> FeedLayout<'a> {
         self.columns[role.into().index()]
     }
 
-    /// The header of a role's column, or empty.
+    /// The header of a role's column, or empty text if the role has no column.
     pub fn name(&self, role: impl Into<ColumnRole>) -> &'a str {
         self.column(role).map_or("", |column| &self.header.names[column])
     }
 
-    /// Whether its costs have the cars' expenses in them.
+    /// Whether the feed's costs already include the cars' expenses.
     pub fn has_total_cost(&self) -> bool {
         unaccented(self.name(Field::Cost)).contains("total")
     }
 
-    /// The row's cell for a role, or empty.
+    /// The row's cell for a role, or empty text if the role has no column.
     pub fn cell<'r>(&self, row: BatchRow<'r>, role: impl Into<ColumnRole>) -> &'r str {
         self.column(role).map_or("", |column| row.get(column))
     }
@@ -187,7 +192,7 @@ impl<'a> FeedLayout<'a> {
     }
 }
 
-/// A column that fits a role by its name, but not by what it holds.
+/// A column whose header fits a role, although its cells do not.
 pub struct Unfit {
     pub role: ColumnRole,
     pub column: usize,

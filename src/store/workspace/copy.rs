@@ -93,6 +93,18 @@ impl Workspace {
         Destination::confidential(path, self.store.as_ref().and_then(|store| store.access()))
     }
 
+    /// The destination for rows of unknown origin. The file is confidential if the rows could have
+    /// come from the store, or from a car or a customer that is not saved yet.
+    pub fn for_export<'a>(&self, path: &'a Path) -> Destination<'a> {
+        let lot = &self.ledger.state().lot;
+        let is_read = self.store.as_ref().is_some_and(|store| store.heading().is_some());
+        if is_read || lot.newest() != Id::FIRST || lot.customers.all().next().is_some() {
+            self.confidential(path)
+        } else {
+            Destination::ordinary(path)
+        }
+    }
+
     fn read_source(
         &self,
         location: &str,
