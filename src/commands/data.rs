@@ -1,4 +1,4 @@
-//! A script's own values, kept in the store.
+//! The `data` commands, which keep a script's own values in the store.
 
 use crate::commands::heading::{Heading, any, rows_of, text};
 use crate::domain::NameKey;

@@ -1,5 +1,7 @@
-//! The columns that a command declares for its result, so that a misspelt column, or a comparison that no
-//! row can meet, is found before the run.
+//! The columns that a command declares for its result.
+//!
+//! With these declarations, the checker finds a misspelt column, or a comparison that no row can
+//! meet, before the script runs.
 
 use crate::error::Result;
 use crate::lang::Arguments;
@@ -8,7 +10,7 @@ use crate::lang::value::Value;
 use crate::session::Returns;
 use std::rc::Rc;
 
-/// A column's name, and the type of its known cells.
+/// A column's name, and a sample value that shows the type of the column's known cells.
 #[derive(Clone, Copy)]
 pub struct Heading {
     pub name: &'static str,
@@ -64,7 +66,7 @@ mod tests {
     use crate::Oddlot;
     use crate::lang::ArgumentList;
 
-    /// It gives a row to every command that declares its columns.
+    /// A script that sets up enough state for every command with declared columns to return a row.
     const STATE: &str = "inv add rope 2; inv add gem --bag Ann; data set n 1; dealer set --tax-rate 6
         car add 2001 Ford Ka Red V1 900 --cost 500 --mileage 9km --stock 7 --location North --acquired 2026-01-05
         car add 2001 Ford Ka Red V2 900 --cost 500 --acquired 2026-01-05; car expense V2 20 tyres --vendor Bo --on 2026-01-06
@@ -88,7 +90,7 @@ mod tests {
         let mut calls: Vec<_> = reports.into_iter().chain(others.map(String::from)).collect();
         for (_, command) in commands.all() {
             let is_given = calls.iter().any(|call| call.starts_with(command.name));
-            // Only a store has a history.
+            // `car history` is skipped, because it needs a store and this session has none.
             if matches!(command.returns, Returns::Like(_))
                 && !is_given
                 && command.name != "car history"

@@ -1,4 +1,4 @@
-//! `help` and the reference page, both made from the declarations.
+//! The `help` command and the reference page, both generated from the commands' declarations.
 
 use crate::error::{Error, Result};
 use crate::lang::value::Value;
@@ -17,7 +17,7 @@ impl Argument for Topic {
     }
 }
 
-/// For each section of the commands: its title, the word that `help` knows it by, and what it is for.
+/// The sections of the commands. Each has a title, a topic word for `help`, and a summary.
 const SECTIONS: [(&str, &str, &str); 13] = [
     ("Inventory", "inv", "Keep count of loot, in one bag or several"),
     ("Car lot", "car", "Buy and sell cars, take payments, and keep the books"),
@@ -82,7 +82,8 @@ fn help(oddlot: &Session, topic: &str) -> Result<String> {
     }
 }
 
-/// Whole words come first, so that `who` does not find every `whole`.
+/// Finds the commands whose help mentions every word of `topic`. Parts of words count only if no
+/// command matches by whole words, so that `who` does not find every `whole`.
 fn search<'a>(commands: &'a Commands, topic: &str) -> Vec<&'a Command> {
     let topic = text::fold(topic);
     let mut by_word = Vec::new();
@@ -113,7 +114,8 @@ fn sections(commands: &Commands) -> Vec<(&str, Vec<&Command>)> {
     sections
 }
 
-/// The topics, on one screen of 80 by 24. A program that embeds oddlot has its own commands named.
+/// Lists the topics, which fit on one screen of 80 by 24. Any sections that an embedding program
+/// has added follow, with the names of their commands.
 fn overview(commands: &Commands) -> String {
     let topics = SECTIONS.iter().map(|&(_, word, about)| (format!("help {word}"), about));
     let is_added = |title: &str| SECTIONS.iter().all(|&(own, ..)| own != title);
@@ -132,7 +134,7 @@ fn names((title, commands): (&str, Vec<&Command>)) -> String {
     format!("{title}\n  {}", names.join(", "))
 }
 
-/// What a command does, how it is called, its examples, its details, and a line for each flag.
+/// The help page of one command: its summary, usage, examples, details and a line for each flag.
 fn page(command: &Command) -> String {
     let examples = lines(command.transcripts());
     let parts = [

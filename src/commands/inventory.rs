@@ -1,4 +1,4 @@
-//! The `inv` commands.
+//! The `inv` commands, which keep count of items in bags.
 
 use super::tell_of_import;
 use super::types::{self, ImportInput, several};
@@ -33,7 +33,8 @@ impl Choice for CountOrder {
     const MEANINGS: &[Self] = &[Self::Descending, Self::Ascending];
 }
 
-/// The count after an item's name. A wrong one is most often the rest of the name.
+/// The count after an item's name. An invalid count is most often the second word of an unquoted
+/// name, so the error suggests quotes.
 struct HowMany(Count);
 
 impl Argument for HowMany {

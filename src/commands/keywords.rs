@@ -1,4 +1,4 @@
-//! Help for the words that the parser itself knows.
+//! Help entries for the keywords and the syntax that the parser handles itself.
 
 use crate::session::Command;
 

@@ -1,5 +1,13 @@
-//! The declarations of the built-in commands. Each reads its arguments, calls a domain, and
-//! returns a value.
+//! The built-in commands. Each command reads its arguments, calls a domain, and returns a value.
+//!
+//! These must stay true:
+//!
+//! - A command is declared once. Its help, its completions and its entry in the reference page all
+//!   come from that declaration.
+//! - Every flag has a line of help, and every section has a topic in `help`.
+//! - The columns that a command declares have the types of the cells that it returns.
+//! - A command changes the state only through the workspace and its ledger, so that the change can
+//!   be saved and undone.
 
 mod car;
 mod data;
@@ -34,7 +42,7 @@ pub fn all() -> Commands {
     all
 }
 
-/// What follows the first line of an import's summary.
+/// Prints the notes and warnings that follow the first line of an import's summary.
 fn tell_of_import(oddlot: &mut Session, notes: &[String], warnings: &[String]) {
     for note in notes {
         oddlot.note(&format!("  {note}"));

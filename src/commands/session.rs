@@ -1,4 +1,4 @@
-//! Printing, running scripts, and leaving.
+//! The commands that print, run scripts, list the prompt's history, and end the program.
 
 use crate::error::{Error, FailureKind, Result};
 use crate::lang::value::Value;

@@ -1,4 +1,4 @@
-//! Saving, reloading and undoing.
+//! The commands that save, reload and undo changes, and that copy and check stores.
 
 use crate::domain::Winner;
 use crate::error::{Error, Result};

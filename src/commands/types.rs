@@ -67,7 +67,7 @@ impl Argument for Count {
     }
 }
 
-/// A day as it was typed, which may need the dealer's order of day and month to be read.
+/// A day as it was typed. Reading it may need the dealer's order of day and month.
 #[derive(Clone)]
 pub enum DayArgument {
     Plain(Day),
@@ -82,7 +82,8 @@ impl Argument for DayArgument {
             return Ok(Self::Plain(day));
         }
         let date = Self::Spelt(typed.into());
-        // Whether it is a date does not depend on the century.
+        // This only checks that the text is a date. The century makes no difference to that, so any
+        // recent day can stand in for today.
         let day = |order| date.day(Some(order), Day::SOME_RECENT);
         day(Order::MonthFirst).or_else(|_| day(Order::DayFirst))?;
         Ok(date)
@@ -90,7 +91,8 @@ impl Argument for DayArgument {
 }
 
 impl DayArgument {
-    /// Without an order, only a spelling that cannot be misread will do, such as `1/13/2026`.
+    /// Reads the day. Without an `order`, only an unambiguous spelling with a whole year is
+    /// accepted, such as `1/13/2026`.
     pub fn day(&self, order: Option<Order>, today: Day) -> Result<Day> {
         const CURE: &str = "say how you write dates with `dealer set --dates mdy` or `dmy`";
         let typed = match self {
@@ -143,12 +145,14 @@ impl Located<Option<DayArgument>> {
     }
 }
 
-/// A percentage. One below so many tenths was most likely meant as a fraction, unless it has its sign.
+/// A rate in percent. A rate above zero but below `TENTHS` tenths of a percent was most likely
+/// meant as a fraction, so it is refused unless it is written with `%`.
 #[derive(Clone, Copy)]
 pub struct Percentage<const TENTHS: i64>(pub Rate);
 
 pub type Percent = Percentage<10>;
-/// Makers do lend at 0.9%.
+/// A loan's annual rate. Its threshold is lower than that of `Percent`, because car makers do lend
+/// at 0.9%.
 pub type Apr = Percentage<4>;
 
 impl<const TENTHS: i64> Argument for Percentage<TENTHS> {
@@ -178,7 +182,7 @@ impl Argument for YesNo {
     }
 }
 
-/// The two sides of `NAME=VALUE`, of which the second may be empty.
+/// Splits `NAME=VALUE` into the name and the value. The value may be empty.
 pub fn split_pair(value: &Value, form: &str, example: &str) -> Result<(String, String)> {
     let pair = spelling(value)?;
     let (name, value) = pair.split_once('=').ok_or_else(|| {
@@ -200,7 +204,8 @@ fn legal(state: &State, is_wanted: fn(&Move) -> bool) -> Vec<String> {
 /// One value, or a list of them.
 struct Several<T>(Vec<T>);
 
-/// All the remaining arguments, whether given as words or as lists; `None` if there are none.
+/// Takes all the remaining arguments, whether given as words or as lists. Gives `None` if there are
+/// no such arguments.
 pub fn several<T: Argument>(
     name: &'static str,
     at_least: usize,
@@ -224,7 +229,7 @@ impl<T: Argument> Argument for Several<T> {
     }
 }
 
-/// A list, or one word with commas.
+/// Reads a list of names, given either as a list or as one word with commas.
 pub fn comma_list(value: &Value) -> Result<Vec<String>> {
     match value {
         Value::List(_) => Several::from_value(value).map(|several| several.0),
@@ -241,7 +246,7 @@ impl Argument for Headers {
     }
 }
 
-/// A value, or `""` or `nothing` for none.
+/// An argument that is either a value, or `""` or `nothing` to clear the value.
 pub struct Clearable<T>(pub Option<T>);
 
 impl<T: Argument> Argument for Clearable<T> {
@@ -292,7 +297,7 @@ impl Choice for Quoting {
 impl Argument for LineRange {
     fn from_value(value: &Value) -> Result<Self> {
         let lines = match value {
-            // A range that was worked out, as in `--rows (2..$last)`.
+            // A computed range, as in `--rows (2..$last)`, arrives as a list of its numbers.
             Value::List(list) => match (list.get(0), list.get(list.len().saturating_sub(1))) {
                 (Some(Value::Int(first)), Some(Value::Int(last)))
                     if last.abs_diff(first) as usize + 1 == list.len() =>
@@ -310,8 +315,8 @@ impl Argument for LineRange {
     }
 }
 
-/// Refuses the store in use, even if it does not exist yet. Every store that does exist is refused
-/// by `disk` when the file is written.
+/// Refuses to write over the store in use, even if that store's file does not exist yet. Any store
+/// that does exist is also protected by `disk`, when the file is written.
 pub fn refuse_store(oddlot: &Session, file: &Located<PathBuf>) -> Result<()> {
     if oddlot.is_stored_at(file) {
         return Err(file.blame(
@@ -321,13 +326,13 @@ pub fn refuse_store(oddlot: &Session, file: &Located<PathBuf>) -> Result<()> {
     Ok(())
 }
 
-/// The kind of file to write, which must not be the store.
+/// The kind of file to export, judging by its name. Fails if the file is the store in use.
 pub fn export_kind(oddlot: &Session, file: &Located<PathBuf>) -> Result<FileKind> {
     refuse_store(oddlot, file)?;
     FileKind::of(file).map_err(|error| file.blame(error))
 }
 
-/// What each flag of `read_options` does.
+/// The help for the flags of `read_options`.
 pub const READ_FLAGS: Glossary = &[
     ("--header", "The line of the header, or its range of lines"),
     ("--no-header", "The file has no header, so name the columns column_1, column_2, …"),
@@ -385,7 +390,7 @@ pub fn read_options() -> impl Parameters<Values = Result<ReadOptions>> {
     )
 }
 
-/// What an import reads: a file, or rows that are piped in.
+/// The input of an import: a file, or rows that are piped in.
 pub enum ImportInput {
     File(PathBuf),
     Rows(Value),
@@ -403,7 +408,7 @@ impl Argument for ImportInput {
 }
 
 impl ImportInput {
-    /// How an importer with this `expectation` would read the table.
+    /// Describes how an importer with this `expectation` would read the table, for `--explain`.
     pub fn explain(
         &self,
         oddlot: &mut Session,

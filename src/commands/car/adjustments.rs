@@ -1,4 +1,4 @@
-//! Changing what someone owes, with no money moving.
+//! The commands for adjustments, which change what someone owes without any money moving.
 
 use super::names::{CarName, dated, money, named, put_car, put_cars};
 use super::payments::{by_date, removal, standing, without_entry};

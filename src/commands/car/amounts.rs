@@ -1,4 +1,4 @@
-//! Typed amounts of money, which may name their currency.
+//! Reading amounts of money from arguments. An amount may name its currency.
 
 use crate::domain::lot::{Amount, Currency, Money};
 use crate::error::Result;
@@ -18,7 +18,7 @@ pub fn currency_of(typed: &str) -> Option<Currency> {
     mark(typed).map(|(currency, _)| currency)
 }
 
-/// Reads an amount in any currency. The session holds that currency to the lot's.
+/// Reads an amount in any currency. The session checks separately that the currency is the lot's.
 pub fn read<T: FromStr<Err: Into<crate::error::Error>>>(typed: &str) -> Result<T> {
     let unmarked = || mark(typed).and_then(|(_, mark)| typed.replacen(mark, "", 1).parse().ok());
     typed.parse().or_else(|error| unmarked().ok_or(error)).map_err(Into::into)

@@ -1,4 +1,5 @@
-//! The books of a period, and closing a month.
+//! The `car books` command, which reports or exports a period's books, and closes or reopens
+//! months.
 
 use super::names::LocationName;
 use super::reports::place;
@@ -86,9 +87,10 @@ fn close(oddlot: &mut Session, period: Period) -> Result<()> {
     Ok(())
 }
 
-/// A later month that is closed keeps this one so too.
+/// Reopens `month` and every later month, because a closing also covers all the months before it.
 fn reopen(oddlot: &mut Session, month: Month) -> Result<()> {
-    // An `undo` closes the month again, which holds its figures against every car.
+    // Fetch every car. An `undo` would close the month again, and its figures would then be checked
+    // against the whole lot.
     oddlot.workspace.lot()?;
     let closings = oddlot.workspace.ledger.state().closings.values();
     let keys: Vec<_> = closings.filter(|it| it.month >= month).map(Named::key).collect();

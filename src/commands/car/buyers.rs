@@ -1,4 +1,4 @@
-//! Which customers the names on a sale or a hold stand for.
+//! Matching the names on a sale or a hold to customers.
 
 use crate::domain::Id;
 use crate::domain::lot::{
@@ -10,26 +10,31 @@ use crate::session::Session;
 use crate::session::parameters::{Parameters, switch};
 use crate::text;
 
-/// The switch that says that a name is not that of anyone on file.
+/// The switch which says that a name belongs to a new customer, and not to anyone on file.
 pub fn new_customer() -> impl Parameters<Values = bool> {
     switch("--new-customer")
 }
 
-/// Adds the cure to an error about namesakes. `otherwise` is any further way out.
+/// Adds help to an error about namesakes, asking for the name with its number. `otherwise` is
+/// appended to the help, to offer another way out.
 pub fn ask_which(error: LotError, otherwise: &str) -> Error {
     let LotError::Namesakes { numbered, .. } = &error else { return error.into() };
     let first = numbered.first().map(|name| quote(name)).unwrap_or_default();
     Error::from(error).help(format!("write the name with its number, as in {first}{otherwise}"))
 }
 
-/// A customer who is not on file yet. The lot must have their namesakes.
+/// Makes the record of a customer who is not on file yet. The customer's namesakes must have been
+/// fetched already, because the new record is numbered after them.
 pub fn new_record(oddlot: &mut Session, given: Customer) -> Customer {
     let (state, ids) = oddlot.workspace.ledger.state_and_ids();
     state.lot.customers.newcomer(given, ids)
 }
 
-/// The customer whom a name and some details stand for on a car, with those details: its holder of that
-/// name, unless the details say not; else someone on file; else a new customer.
+/// Finds the customer whom `given` describes, and returns their record updated with the given
+/// details.
+///
+/// The first choice is the car's holder, if the name matches and the details do not disagree. The
+/// second is a customer on file. Otherwise, or if `is_new` is set, the customer is new.
 pub fn identify(
     oddlot: &mut Session,
     car: &Car,
@@ -65,8 +70,11 @@ pub fn own_hold<'a>(all: &Customers, car: &'a Car, sale: &Sale) -> Option<&'a Ho
     car.hold().filter(|hold| hold.is_for_a_buyer(sale, all))
 }
 
-/// Ties the names that differ from the `old` terms to their customers, and returns those customers. The
-/// sale gets the deposit that they have paid. `typed` has only what the flags have given.
+/// Links the buyer and the co-buyer to customers, where their names differ from the `old` terms.
+/// Returns the customer records to store. The sale is credited with any deposit that the buyers
+/// have paid.
+///
+/// `typed` holds only the terms that were given as flags.
 pub fn name(
     oddlot: &mut Session,
     car: &Car,
@@ -84,7 +92,8 @@ pub fn name(
     if sale.buyer.known().is_none() {
         sale.customer = None;
     } else if differs(&old.buyer, &sale.buyer) || (is_new && typed.buyer.known().is_some()) {
-        // If only the name was mistyped, the bill's details are this buyer's.
+        // If nobody on file has the new name, the old name may only have been mistyped. The buyer
+        // then keeps the phone and the address that are on the bill.
         let all = &oddlot.workspace.lot_with_customer(&given.name)?.customers;
         if all.called(&given.name).is_empty() {
             (given.phone, given.address) = (sale.phone.clone(), sale.address.clone());
@@ -111,7 +120,7 @@ pub fn name(
         (sale.co_buyer, sale.co_customer) = (co_buyer.name.clone(), Some(co_buyer.id));
         customers.push(co_buyer);
     }
-    // A co-buyer who is taken off the deal takes their deposit along.
+    // If the co-buyer who held the car is taken off the deal, their deposit stops counting for it.
     let all = &oddlot.workspace.ledger.state().lot.customers;
     let is_holder = |id| old.holder.is_some_and(|holder| all.are_same(id, holder));
     if sale.co_customer.is_none()
@@ -126,7 +135,7 @@ pub fn name(
     Ok(customers)
 }
 
-/// Makes the deposits of the sale's buyers count for it, and notes what those come to.
+/// Makes the buyers' deposits count towards the sale, and updates `sale.deposit` to match.
 fn take_over_deposits(oddlot: &Session, car: &Car, old: &Sale, sale: &mut Sale) {
     let lot = &oddlot.workspace.ledger.state().lot;
     if car.sale.is_none() {
@@ -146,7 +155,7 @@ fn take_over_deposits(oddlot: &Session, car: &Car, old: &Sale, sale: &mut Sale) 
     sale.deposit = (Amount::from(old.deposit) - had + now).money().and_then(Money::asked);
 }
 
-/// Keeps what a deal or a hold has told of its customer.
+/// Stores a customer's record, as a deal or a hold has created or updated it.
 pub fn remember(oddlot: &mut Session, customer: Customer) {
     match oddlot.workspace.ledger.state().lot.customers.get(customer.id) {
         Some(known) if **known == customer => return,
@@ -162,7 +171,8 @@ pub fn remember(oddlot: &mut Session, customer: Customer) {
     oddlot.workspace.ledger.put_customer(customer.id, Some(customer));
 }
 
-/// Drops the record of a name that was only a typo, unless it has a detail that its `successor` lacks.
+/// Deletes a customer whom the lot no longer needs, such as one made by a mistyped name. The record
+/// stays if it has a detail that its `successor` lacks or gives differently.
 pub fn forget_if_unused(oddlot: &mut Session, id: Id, successor: Option<Id>) -> Result<()> {
     let lot = oddlot.workspace.lot()?;
     let successor = successor.and_then(|id| lot.customers.resolve(id)).cloned().unwrap_or_default();

@@ -1,4 +1,4 @@
-//! Adding, buying, changing and removing cars.
+//! The commands that add, buy, change, move and remove cars.
 
 use super::deals::revalue;
 use super::flags::FIELD_FLAGS;
@@ -189,7 +189,7 @@ fn transfer(
     }
     oddlot.confirm(|_| format!("Moved {} to {}.", old.title(), text::visible(location.as_str())));
     let mut car = Car::clone(&old);
-    // A new car's first location says where it has been all along.
+    // Giving a new car its first location is not a move. The car has been there all along.
     let is_new = car.location.known().is_none() && car.acquired >= Some(on) && !car.has_dealings();
     if let Some(last) = redated {
         car.change_papers(|papers| papers.moves.put(Transfer { on, ..last.clone() }));
@@ -268,7 +268,7 @@ fn set(
     if is_revalued { revalue(oddlot, id, cost, posted) } else { Ok(()) }
 }
 
-/// Checks what the flags have given the car.
+/// Checks the year, the VIN and the make, where flags have set them.
 fn vet(oddlot: &mut Session, id: Option<Id>, car: &Car, edits: &Edits) -> Result<()> {
     if let Some((year, given)) = car.year.zip(edits.given(Field::Year)) {
         year.possible_on(oddlot.today()).map_err(|error| given.blame(error))?;

@@ -1,4 +1,4 @@
-//! The people whom deals and holds name.
+//! The `customer` commands, for the people who are named on deals and holds.
 
 use super::buyers::{ask_which, new_customer, new_record};
 use super::deal_flags::{TermSetter, label};
@@ -112,7 +112,7 @@ fn unknown(name: &Label, cure: Option<String>) -> Error {
         .help("look for them with `customer list`")
 }
 
-/// The one customer who answers to a name or a phone, if any does.
+/// Finds the customer with this name or phone number, if any. Several matches are an error.
 fn find(oddlot: &mut Session, name: &Located<CustomerName>) -> Result<Option<Customer>> {
     let typed = &name.0;
     match oddlot.workspace.lot_with_customer(typed)?.customers.called(typed)[..] {
@@ -192,7 +192,8 @@ fn set(
     Ok(())
 }
 
-/// A name that is nobody's adds a customer, unless it looks like a slip.
+/// Makes a record for a name that no customer has. A name that looks like a typo is refused, unless
+/// `is_meant` is set.
 fn newcomer(
     oddlot: &mut Session,
     name: &Located<CustomerName>,
@@ -214,7 +215,9 @@ fn newcomer(
     Ok(new_record(oddlot, Customer::named(typed.clone())))
 }
 
-/// The customer under another name; or the one who has that name already, with this one's details.
+/// Returns the customer under a new name. If that name belongs to another customer who may be the
+/// same person, returns that other customer instead, with their missing details filled in from
+/// `customer`.
 fn renamed(
     oddlot: &mut Session,
     customer: Customer,

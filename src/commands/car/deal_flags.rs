@@ -27,12 +27,13 @@ impl Argument for Fee {
     }
 }
 
-/// A flag that was given, perhaps to clear its term.
+/// A flag's value. It is `None` if the flag was left out, and `Some(Clearable(None))` if the flag
+/// clears its term.
 type GivenFlag<T> = Option<Clearable<T>>;
 
 pub type TermSetter<Of> = Box<dyn Fn(&mut Of)>;
 
-/// A flag that sets one field, or with `""` clears it.
+/// A flag that sets one field. The value `""` clears the field.
 pub fn term<Of: 'static, T: Argument + Clone>(
     name: &'static str,
     value: &'static str,
@@ -67,11 +68,11 @@ pub struct DealFlags {
     is_new_customer: bool,
 }
 
-/// A sale as offered, and what must be entered with it.
+/// A sale that is not entered yet, with the records that entering it needs.
 pub struct ProposedSale {
     pub sale: Sale,
     pub dealer: Dealer,
-    /// The records of its buyers, with what the sale tells of them.
+    /// The buyers' records, updated with the details that the sale gives.
     pub customers: Vec<Customer>,
 }
 
@@ -92,7 +93,7 @@ fn optional<Typed: Argument + Clone, T: 'static>(
     term(it.flag, it.value, move |sale, typed| *field(sale) = typed.map(convert))
 }
 
-/// What each flag of `deal_flags` does.
+/// The help for the flags of `deal_flags`.
 pub const DEAL_FLAGS: Glossary = &[
     ("--on", "The day of the sale; by default today"),
     ("--buyer", "Who buys the car"),
@@ -122,7 +123,8 @@ pub const DEAL_FLAGS: Glossary = &[
 
 pub fn deal_flags() -> impl Parameters<Values = DealFlags> {
     let mut terms = Vec::from_iter(Sale::TERMS.iter().map(flag_of));
-    // This has no column, as the figure `commission` is made of it.
+    // The commission rate is not among `Sale::TERMS`. It has no column of its own, because the
+    // column `commission` holds the amount that is worked out from the rate.
     terms.push(term("--commission", "PERCENT", |sale: &mut Sale, rate: Option<Percent>| {
         sale.commission = rate.map(|it| it.0)
     }));
@@ -159,7 +161,8 @@ pub fn deal_flags() -> impl Parameters<Values = DealFlags> {
     })
 }
 
-/// A salesperson as their earlier deals spell them.
+/// Returns the salesperson's name as their earlier deals spell it. Warns if a new name looks like a
+/// typo for a known name.
 fn vet_salesperson(oddlot: &mut Session, typed: &Label) -> Result<Label> {
     let known = oddlot.workspace.ledger.state().lot.salespeople();
     if let Some(spelling) = known.spelling(typed.as_str()) {
@@ -172,7 +175,8 @@ fn vet_salesperson(oddlot: &mut Session, typed: &Label) -> Result<Label> {
 }
 
 impl DealFlags {
-    /// The sale of a car on the terms of its location, or its own sale with the terms given.
+    /// Drafts a sale by applying the flags. A car in stock starts from the dealer's terms at its
+    /// location. A sold car starts from its existing sale.
     pub fn draft(&self, oddlot: &mut Session, car: &Car, price: Money) -> Result<ProposedSale> {
         let dealer = Dealer::at(&oddlot.workspace.state()?.dealers, &car.location);
         let old = car.sale.as_deref().cloned();
@@ -188,7 +192,8 @@ impl DealFlags {
         if !text::same_name(sale.salesperson.as_str(), old.salesperson.as_str()) {
             sale.salesperson = vet_salesperson(oddlot, &sale.salesperson)?;
         }
-        // A flag that names what the sale has already is still a detail that was given.
+        // Apply the flags to a blank sale too, to see which terms were given. Comparing with the
+        // old sale would miss a flag that repeats an existing value.
         let mut typed = Sale::default();
         self.terms.iter().for_each(|set| set(&mut typed));
         let customers = buyers::name(oddlot, car, [&old, &typed], &mut sale, self.is_new_customer)?;

@@ -1,4 +1,4 @@
-//! The business's name and terms.
+//! The `dealer` commands, which set and show the business's name, terms and fees.
 
 use super::deal_flags::{TermSetter, label, term};
 use super::names::{LocationName, known_location, similar_location, vet_location};
@@ -15,7 +15,8 @@ use crate::state::{RecordKind, State};
 use crate::text::dates::Order;
 use crate::{render, text};
 
-/// A currency that is typed as its code, since a sign such as `$` does not say which it is.
+/// A currency that must be typed as its code, because a sign such as `$` can stand for several
+/// currencies.
 #[derive(Clone)]
 struct CurrencyCode(Currency);
 
@@ -178,7 +179,8 @@ fn has_amounts(state: &State) -> bool {
     state.dealers.values().any(has_any)
 }
 
-/// Nothing is ever converted, so the currency of a lot with amounts changes only in two steps.
+/// Handles a change of currency on a lot that has amounts. Amounts are never converted, so a direct
+/// change is refused. The user must first clear the currency, which gives a warning.
 fn relabel(oddlot: &mut Session, old: Currency, new: Option<Currency>) -> Result<()> {
     let Some(new) = new else {
         oddlot.warn(format!(
@@ -204,7 +206,8 @@ fn change(
     let mut dealer = old.clone();
     change(&mut dealer)?;
     let place = dealer.location.known().map(|name| format!(" at {}", text::visible(name)));
-    // Naming a location makes it, and clearing its last setting takes it off the list.
+    // Naming a new location creates it, even without settings. Clearing a location's last setting
+    // removes its record.
     let is_kept = dealer != blank || (place.is_some() && old == blank);
     oddlot.confirm(|_| match (Facts::of(&old).changes_to(Facts::of(&dealer)).as_str(), place) {
         ("", Some(place)) if dealer == blank => {
@@ -244,7 +247,8 @@ fn fee(
         (false, None) => present,
     };
     change(oddlot, location, |dealer| {
-        // At a location, 0 sets the business's fee aside.
+        // For the whole business, 0 removes the fee. At a location, 0 is kept, so that it overrides
+        // the business's fee.
         let amount =
             amount.filter(|amount| amount.asked().is_some() || dealer.location.known().is_some());
         if text::same_name(&name, DOC_FEE) {

@@ -1,4 +1,6 @@
-//! Quoting, selling, and correcting or cancelling a sale. A trade-in comes and goes with its deal.
+//! The commands that quote, make, correct and cancel a sale.
+//!
+//! A trade-in enters the stock with its deal, and leaves when the deal is cancelled.
 
 use super::buyers::{self, forget_if_unused, remember};
 use super::deal_flags::DEAL_FLAGS;
@@ -127,12 +129,13 @@ pub fn commands() -> Vec<Command> {
     ]
 }
 
-/// A sold car and its sale. The lot then has the trade-in too.
+/// Finds a sold car and its sale. Also fetches the sale's trade-in, if there is one.
 pub fn find_sale(oddlot: &mut Session, name: &Located<CarName>) -> Result<(Id, Arc<Car>, Sale)> {
     let (id, car) = find(oddlot, name, Among::Sold)?;
     let sale = *car.sale.clone().ok_or_else(|| name.blame(Error::new("it is not sold")))?;
     if let Some((trade, vin)) = sale.trade_id.zip(sale.trade_vin) {
-        // Its VIN may have been corrected since.
+        // If the trade-in's VIN was corrected after the sale, the old VIN does not find it, so
+        // fetch every car.
         if oddlot.workspace.lot_with(vin.as_str())?.get(trade).is_none() {
             oddlot.workspace.lot()?;
         }
@@ -143,7 +146,8 @@ pub fn find_sale(oddlot: &mut Session, name: &Located<CarName>) -> Result<(Id, A
     Ok((id, car, sale))
 }
 
-/// The sale that an offer would make. A hold does not forbid talking to others.
+/// Drafts the sale that an offer would make. A hold for someone else only gives a warning, because
+/// a held car may still be quoted to others.
 pub fn quote(oddlot: &mut Session, car: &Car, price: Money, offer: &DealFlags) -> Result<Sale> {
     let sale = offer.draft(oddlot, car, price)?.sale;
     if let Err(held) = check_hold(oddlot, car, &sale) {
@@ -152,7 +156,8 @@ pub fn quote(oddlot: &mut Session, car: &Car, price: Money, offer: &DealFlags) -
     Ok(sale)
 }
 
-/// Returns whether the hold is the buyers' own.
+/// Fails if the car is still held for someone else. Returns whether it is held for one of the
+/// buyers.
 fn check_hold(oddlot: &Session, car: &Car, sale: &Sale) -> Result<bool> {
     let lot = &oddlot.workspace.ledger.state().lot;
     let is_theirs = buyers::own_hold(&lot.customers, car, sale).is_some();
@@ -182,7 +187,8 @@ fn sell(
         note_lapsed_hold(oddlot, &car);
     }
     vet_date(oddlot, &car, &draft.sale);
-    // A customer may be watching the menu.
+    // The menu captures this message, and a customer may be watching the menu. So a captured
+    // message leaves out the gross.
     oddlot.confirm(|oddlot| {
         describe_sale(oddlot, &car, &draft.sale, oddlot.captured_messages.is_none())
     });
@@ -221,7 +227,8 @@ fn enter(
     put_deal(oddlot, outcome, if_closed)
 }
 
-/// A trade-in's cost is a term of its deal, whose gross bears any difference. The bill keeps its details.
+/// Changes the cost of a trade-in. That cost is a term of the deal that brought the car in, so the
+/// deal is amended and its gross bears the difference. The bill keeps its details.
 pub fn revalue(
     oddlot: &mut Session,
     trade_in: Id,
@@ -289,7 +296,7 @@ fn vet_date(oddlot: &mut Session, car: &Car, sale: &Sale) {
     }
 }
 
-/// Puts a deal's cars on the lot, and tells of the trade-ins that go and come.
+/// Puts a deal's cars on the lot, and reports each trade-in that enters or leaves the stock.
 fn put_deal(oddlot: &mut Session, outcome: ChangedCars, if_closed: &str) -> Result<()> {
     let lot = &oddlot.workspace.ledger.state().lot;
     let trade_ins: Vec<_> =
@@ -319,7 +326,7 @@ fn put_deal(oddlot: &mut Session, outcome: ChangedCars, if_closed: &str) -> Resu
     Ok(())
 }
 
-/// What `car amend` takes besides the flags of a deal.
+/// The arguments that `car amend` takes besides the flags of a deal.
 struct Amendment {
     price: Option<Money>,
     deposit: Option<Clearable<Money>>,
@@ -392,7 +399,8 @@ fn amend(
     Ok(())
 }
 
-/// A new name is a correction, and takes the firm's payments along.
+/// Warns when a lender or a lienholder with payments gets a new name. A new name counts as a
+/// correction, so the payments move to it, which is wrong if it names another firm.
 fn note_renamed_firms(oddlot: &mut Session, car: &Car, old: &Sale, new: &Sale) {
     for (role, cure) in [
         (PartyRole::Lender, "--lender \"\""),
@@ -441,7 +449,7 @@ fn unsell(
     put_deal(oddlot, outcome, REDATE).map_err(cannot)
 }
 
-/// `car` has the cancellation.
+/// The message for a cancelled sale. `car` must already include the cancellation.
 fn describe_cancellation(oddlot: &Session, car: &Car, sale: &Sale) -> String {
     let on = car.cancellations().last().map(|it| format!(", as of {}", it.on)).unwrap_or_default();
     let mut words = format!("Cancelled the sale of {} on {}{on}.", car.title(), sale.on);
@@ -460,7 +468,7 @@ fn describe_cancellation(oddlot: &Session, car: &Car, sale: &Sale) -> String {
     words + &describe_balances(oddlot, car)
 }
 
-/// A sentence for each open balance, each after a space.
+/// Describes each open balance in a sentence. Every sentence starts with a space.
 fn describe_balances(oddlot: &Session, car: &Car) -> String {
     let accounts = oddlot.workspace.ledger.state().lot.accounts(car);
     let mut words = String::new();

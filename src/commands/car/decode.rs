@@ -1,4 +1,4 @@
-//! What a VIN says of its car.
+//! The `car decode` command, which reads the year, make and model from a VIN.
 
 use super::names::warn_of_typo;
 use crate::commands::heading::{like, number, sample_record, text};

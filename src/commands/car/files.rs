@@ -1,4 +1,4 @@
-//! Importing and exporting the lot.
+//! The commands that import cars from a file and export the stock.
 
 use super::names::{LocationName, vet_location};
 use crate::commands::tell_of_import;
@@ -143,7 +143,7 @@ pub fn commands() -> Vec<Command> {
     ]
 }
 
-/// The flags that describe a file, which a feed remembers.
+/// The flags that describe how to read a file. A named feed remembers these settings.
 fn settings() -> impl Parameters<Values = Result<FeedSettings>> {
     let flags = (
         repeated::<Mapping>("--map", "FIELD=HEADER"),

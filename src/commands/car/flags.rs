@@ -1,4 +1,4 @@
-//! A flag for each field of a car.
+//! The flags that set a car's fields, such as `--price` and `--mileage`.
 
 use super::names::{LocationName, vet_location};
 use crate::commands::types::{Clearable, DayArgument, split_pair};
@@ -22,7 +22,8 @@ pub struct Edits {
     details: Vec<DetailEdit>,
 }
 
-/// An imported or new column, and its value unless that is to be cleared.
+/// A `--detail` argument: the name of an imported or new column, and its value. `None` clears the
+/// column.
 struct DetailEdit(String, Option<Label>);
 
 impl Argument for DetailEdit {
@@ -43,7 +44,7 @@ impl Argument for DetailEdit {
     }
 }
 
-/// What each flag of `edits` does. A command has only those for the fields that it does not leave out.
+/// The help for the flags of `edits`. A command shows only the lines for the flags that it takes.
 pub const FIELD_FLAGS: Glossary = &[
     ("--year", "The model year"),
     ("--make", "The make, such as Ford"),
@@ -141,12 +142,12 @@ impl Edits {
         self.details.is_empty() && self.fields.is_empty()
     }
 
-    /// The argument for `field`, if there was one.
+    /// The position of the argument for `field`, if that argument was given.
     pub fn given(&self, field: Field) -> Option<Located<()>> {
         self.fields.iter().find(|edit| edit.0 == field).map(Located::place)
     }
 
-    /// Points at the argument for `field`, if there was one.
+    /// Makes `error` point at the argument for `field`, if that argument was given.
     pub fn blame(&self, field: Field, error: Error) -> Error {
         match self.given(field) {
             Some(given) => given.blame(error),

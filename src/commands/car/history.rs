@@ -1,4 +1,4 @@
-//! Who changed what, and when.
+//! The `car history` command, which lists who changed what, and when.
 
 use super::names::CarName;
 use crate::commands::heading::{self, Heading, rows_of, text};
@@ -76,14 +76,15 @@ fn run(oddlot: &mut Session, name: &Located<Option<CarName>>, since: Option<Day>
     table.finish()
 }
 
-/// In order, the stays that have or once had this whole VIN or stock number; or else those of the
-/// one VIN that ends in it.
+/// The ids, in order, of the stays on the lot that `word` names. A stay matches if `word` is, or
+/// once was, its whole VIN or stock number. If no stay matches, `word` must be the end of exactly
+/// one VIN.
 fn stays(oddlot: &mut Session, word: &str) -> Result<Vec<Id>> {
     let tag = lot::tag(word);
     let mut named: HashSet<_> =
         oddlot.workspace.lot_with(word)?.tagged(tag).map(|it| it.0).collect();
     let mut endings = HashSet::default();
-    // Only the history knows the names of removed cars, and those since corrected.
+    // Only the history knows the names of removed cars, and names that have since been corrected.
     oddlot.workspace.history(
         HistoryFilter::Naming,
         &mut |HistoryEvent { car, field, old, new, .. }| {
@@ -120,7 +121,8 @@ fn of_one_vin(word: &str, stays: HashSet<(Id, EcoString)>) -> Result<HashSet<Id>
         vins.entry(vin.as_str().to_uppercase()).or_default().insert(id);
     }
     let word = text::quoted(word);
-    // A VIN that was corrected may end as it did before.
+    // A corrected VIN may have the same ending as before. Several VINs are therefore not ambiguous
+    // if they all belong to the same stays.
     let mut candidates = vins.values();
     match candidates.next() {
         Some(stays) if candidates.all(|others| others == stays) => Ok(stays.clone()),

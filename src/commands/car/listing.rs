@@ -1,4 +1,4 @@
-//! Listing and finding cars.
+//! The commands that list, find and show cars.
 
 use super::names::{CarName, find, named};
 use crate::commands::heading::{Heading, date, like, number, sample_table, text};
@@ -13,7 +13,7 @@ use crate::session::{Command, Session};
 use crate::{render, text};
 use ecow::EcoString;
 
-/// The switch for every column.
+/// The `--all` switch, which adds the columns that are usually left out.
 pub fn all() -> impl Parameters<Values = bool> {
     switch("--all")
 }
@@ -151,7 +151,8 @@ fn stock(oddlot: &mut Session, words: &[String], all: bool) -> Result<Value> {
     table(lot, &columns.names(), more, rows)
 }
 
-/// The table has no imported columns, so a car found through one would look like a mistake.
+/// Notes which imported columns matched the search. The usual table leaves those columns out, so a
+/// car that was found through one of them would look like a mistake.
 fn tell_imported_matches(oddlot: &mut Session, words: &[String]) -> Result<()> {
     let words: Vec<_> = words.iter().map(|word| text::searchable(word)).collect();
     let cars = oddlot.workspace.lot()?.matching(&words);
@@ -162,7 +163,7 @@ fn tell_imported_matches(oddlot: &mut Session, words: &[String]) -> Result<()> {
     Ok(())
 }
 
-/// Each car's usual cells, and then any more.
+/// Builds a table of each car's `usual` cells, followed by the columns of `more`, if any.
 pub fn table<'a>(
     lot: &Lot,
     usual: &[&str],

@@ -1,4 +1,13 @@
-//! The `car`, `customer` and `dealer` commands. `names`, `flags` and `deal_flags` are the arguments that they share.
+//! The `car`, `customer` and `dealer` commands. The arguments that they share are in `names`,
+//! `flags` and `deal_flags`.
+//!
+//! These must stay true:
+//!
+//! - Every change to a car, except an import, goes through `names::put_cars`, which fetches the
+//!   other cars that the lot's rules look at.
+//! - With a store on a server, only part of the lot may be in memory. A command must fetch the cars
+//!   and customers that it reads, with `Workspace::lot`, `lot_with` or the like.
+//! - A file with costs or customers' details is written through `Workspace::confidential`.
 
 mod adjustments;
 mod amounts;

@@ -36,14 +36,14 @@ impl Argument for LocationName {
     }
 }
 
-/// The parameter for `find`.
+/// The `CAR` parameter, whose value is passed to `find`.
 pub fn named() -> impl Parameters<Values = Located<CarName>> {
     required::<CarName>("CAR").located()
 }
 
 pub fn find(oddlot: &mut Session, name: &Located<CarName>, among: Among) -> Result<(Id, Arc<Car>)> {
     let CarName(word) = &name.value;
-    // A server is asked for all its cars only if the whole VIN or stock number finds none.
+    // Fetch every car from a server only if no car has `word` as its whole VIN or stock number.
     oddlot.workspace.state()?;
     if oddlot.workspace.is_partial()
         && oddlot.workspace.lot_with(word)?.named(word, Among::All).is_empty()
@@ -86,15 +86,17 @@ fn advice(error: &LotError, lot: &Lot, among: Among) -> Option<String> {
     }
 }
 
-/// Puts a typed change to one car on the lot.
+/// Records a change that the user made to one car.
 pub fn put_car(oddlot: &mut Session, id: Id, car: Car) -> Result<()> {
     put_cars(oddlot, [(id, Some(car))], EditOrigin::Typed, REDATE)
 }
 
-/// What to do about a change that would fall in a closed month, unless it has a cure of its own.
+/// The usual advice for a change that would fall in a closed month.
 pub const REDATE: &str = "give it a later date with --on";
 
-/// Puts a typed change on the lot. A server is first asked for the cars that its rules look at.
+/// Records a change that the user made to some cars. The other cars that the lot's rules look at
+/// are first fetched from a server. `if_closed` is the advice to give if the change falls in a
+/// closed month.
 pub fn put_cars(
     oddlot: &mut Session,
     cars: impl AsRef<[(Id, Option<Car>)]> + IntoIterator<Item = (Id, Option<Car>)>,
@@ -104,7 +106,8 @@ pub fn put_cars(
     if oddlot.workspace.is_partial() {
         for (id, car) in cars.as_ref() {
             let seen = oddlot.workspace.ledger.state().lot.get(*id);
-            // Only a search finds the sale that a trade-in came with.
+            // Removing a trade-in by itself needs the sale that it came with. Only a search of
+            // every car finds that sale.
             if car.is_none()
                 && cars.as_ref().len() == 1
                 && seen.is_some_and(|it| it.traded_for().is_some())
@@ -134,17 +137,18 @@ pub fn put_cars(
     })
 }
 
-/// An amount in the lot's currency.
+/// Formats an amount in the lot's currency.
 pub fn money(oddlot: &Session, amount: impl Into<Amount>) -> String {
     render::lot::money(amount, render::lot::currency(oddlot.workspace.ledger.state()))
 }
 
-/// A sentence, after a space, that gives the day of an entry if that is not today.
+/// A sentence that gives the day of an entry, starting with a space. It is empty if that day is
+/// today.
 pub fn dated(oddlot: &Session, on: Day) -> String {
     if on == oddlot.today() { String::new() } else { format!(" It is dated {on}.") }
 }
 
-/// Refuses a VIN that another car in stock has, and warns of one that looks mistyped.
+/// Refuses a VIN that another car in stock has, and warns about a VIN that looks mistyped.
 pub fn vet_vin(oddlot: &mut Session, id: Option<Id>, car: &Car) -> Result<()> {
     let Some(vin) = car.vin else { return Ok(()) };
     let lot = oddlot.workspace.lot_with(vin.as_str())?;
@@ -157,7 +161,7 @@ pub fn vet_vin(oddlot: &mut Session, id: Option<Id>, car: &Car) -> Result<()> {
 
 pub fn check_vin(oddlot: &mut Session, car: &Car) {
     let Some(vin) = car.vin else { return };
-    // Old cars have short VINs, so only a near miss of the standard length is suspect.
+    // Old cars have short VINs, so a length is suspect only if it misses the standard by one.
     let is_near_miss = vin.as_str().len().abs_diff(Vin::STANDARD_LENGTH) == 1;
     let warning = if is_near_miss { vin.length_warning() } else { vin.warning(car.year) };
     if let Some(warning) = warning {
@@ -177,7 +181,7 @@ pub fn vet_make(oddlot: &mut Session, car: &Car) {
     }
 }
 
-/// A location as it is spelt, if it is known.
+/// The stored spelling of a location, or `None` if the location is unknown.
 pub fn known_location(oddlot: &mut Session, typed: &Label) -> Result<Option<Label>> {
     let find = |state: &State| {
         let name = typed.as_str();
@@ -194,7 +198,8 @@ pub fn locations(state: &State) -> impl Iterator<Item = &str> {
     state.branches.all().chain(state.lot.locations().all())
 }
 
-/// The location that is meant. A new one that looks like a typo for a known one is refused.
+/// Returns a known location in its stored spelling, or a new location as it was typed. A new
+/// location that looks like a typo for a known location is refused.
 pub fn vet_location(oddlot: &mut Session, location: &Label) -> Result<Label> {
     if location.known().is_none() {
         return Ok(Label::default());
@@ -209,17 +214,17 @@ pub fn vet_location(oddlot: &mut Session, location: &Label) -> Result<Label> {
         .help("if it is a new one, first make it with `dealer set --location NAME`"))
 }
 
-/// The known location that a new one may be a typo for.
+/// The known location for which `new` may be a typo.
 pub fn similar_location<'a>(state: &'a State, new: &Label) -> Option<&'a str> {
     let typed = new.known()?;
     state.branches.near_miss(typed).or_else(|| state.lot.locations().near_miss(typed))
 }
 
-/// What to do about a correction that would change a closed month.
+/// The advice for a correction that would change a closed month.
 pub const POST_LATER: &str =
     "add --posted with a later day, on which the books will show the difference";
 
-/// The flags for what a bought car's VIN has left unknown.
+/// The flags for whichever of the year, make and model the car still lacks.
 pub fn lacking(car: &Car) -> Vec<&'static str> {
     let fields = [Field::Year, Field::Make, Field::Model].into_iter();
     fields.filter(|field| field.get(car).is_none()).map(Field::flag).collect()

@@ -1,4 +1,5 @@
-//! Money received and paid back, and striking out an entry.
+//! The commands for money received and paid back. Expenses and adjustments share the code here that
+//! lists and strikes out entries.
 
 use super::names::{CarName, dated, money, named, put_car, put_cars};
 use super::stays::{find_account, find_dealt, find_entry};
@@ -21,7 +22,8 @@ const PAYMENTS: [Heading; 6] = [
     number("number"),
 ];
 
-/// For how many days before a car arrives a deposit on it is believed. A mistyped year is further off.
+/// The most days by which a deposit may come before its car is acquired. A longer gap is taken for
+/// a mistyped year.
 const LONGEST_ORDER: i64 = 300;
 
 /// When and how money changed hands.
@@ -105,7 +107,8 @@ fn payments<'a>(cars: impl IntoIterator<Item = &'a Car>) -> Result<Value> {
     Value::table(&PAYMENTS, by_date(cars, Car::payments).into_iter().map(row))
 }
 
-/// The entries of one list of some cars, each with its car and its number on that car.
+/// Collects one kind of entry from some cars, sorted by date. Each entry comes with its car and its
+/// number on that car.
 pub fn by_date<'a, E: Entry>(
     cars: impl IntoIterator<Item = &'a Car>,
     list: fn(&Car) -> &Entries<E>,
@@ -147,7 +150,8 @@ fn pay(
     })
 }
 
-/// Anyone may pay for a buyer, but a customer who has a balance on another car more likely paid that.
+/// Refuses a payer who has no part in this car's deals but has a balance on another car. Anyone may
+/// pay for a buyer, but such a customer more likely meant to pay their own balance.
 fn check_stranger(oddlot: &mut Session, car: &Car, from: &Label) -> Result<()> {
     if oddlot.workspace.ledger.state().lot.accounts(car).has_party(from)
         || oddlot.workspace.lot_with_customer(from)?.customers.called(from).is_empty()
@@ -163,7 +167,8 @@ fn check_stranger(oddlot: &mut Session, car: &Car, from: &Label) -> Result<()> {
         .help("name that car; or if they paid for someone else, give that person as --from"))
 }
 
-/// Puts a payment on a car, and says what its party then owes. `what` leads up to the party's name.
+/// Records a payment on a car, and says what its party then owes. `what` gives the start of the
+/// message, up to the party's name.
 fn enter(
     oddlot: &mut Session,
     id: Id,
@@ -180,7 +185,7 @@ fn enter(
     put_car(oddlot, id, paid)
 }
 
-/// `Ann on 1998 Ford Ka (8YY); they owe $250.`
+/// Describes a party's balance, as in `Ann on 1998 Ford Ka (8YY); they owe $250.`
 pub fn standing(oddlot: &Session, car: &Car, party: Party) -> String {
     let accounts = oddlot.workspace.ledger.state().lot.accounts(car);
     let rest = match accounts.balance(party) {
@@ -228,7 +233,7 @@ impl Tender {
     }
 }
 
-/// The entry that has this number in a listing.
+/// The entry that has this number in a listing, counting from 1.
 fn numbered<'a, E: Entry>(entries: &'a Entries<E>, number: &Located<usize>) -> Result<&'a E> {
     number.checked_sub(1).and_then(|index| entries.iter().nth(index)).ok_or_else(|| {
         let error = Error::new(format!("this car has {}", text::counted(entries.len(), E::NOUN)));
@@ -236,8 +241,8 @@ fn numbered<'a, E: Entry>(entries: &'a Entries<E>, number: &Located<usize>) -> R
     })
 }
 
-/// Returns a car without the entry of this number in one of its lists, and that entry. The user is told
-/// that the entry has been struck out.
+/// Removes the entry with this number from one of a car's lists, and tells the user. Returns the
+/// changed car and the removed entry.
 pub fn without_entry<E: Entry>(
     oddlot: &mut Session,
     old: &Car,

@@ -1,4 +1,4 @@
-//! Printing a sticker, a quote, a bill of sale or a receipt.
+//! The commands that write a sticker, a quote, a bill of sale or a receipt for printing.
 
 use super::deal_flags::DEAL_FLAGS;
 use super::deal_flags::{DealFlags, deal_flags};
@@ -22,7 +22,7 @@ impl Choice for Page {
     const MEANINGS: &[Self] = &[Self::Sticker, Self::Quote, Self::Bill, Self::Receipt];
 }
 
-/// What only a quote takes.
+/// The arguments of `car print` that apply only to a quote.
 struct Proposal {
     price: Option<Money>,
     price_flag: Located<Option<Money>>,
@@ -135,7 +135,7 @@ fn subject(
     let mileage = proposal.offer.trade_mileage(oddlot)?;
     let state = oddlot.workspace.state()?;
     let mut dealer = Dealer::at(&state.dealers, &car.location);
-    // A trade-in that is not on the lot is known by its VIN.
+    // A trade-in that is not on the lot, as in a quote, is described from its VIN.
     let mut trade = trade_in.or_else(|| {
         let sale = sale.as_ref()?;
         let car = state.lot.bought(sale.trade_vin?, sale.allowance?, sale.on, sale.buyer.clone());
@@ -168,7 +168,8 @@ impl Proposal {
     }
 }
 
-/// A column that is blank for this car is only a warning, so that a loop can print the whole lot.
+/// The car's values for the `--with` columns. A column that this car lacks only gives a warning, so
+/// that a loop can print the whole lot.
 fn details(oddlot: &mut Session, car: &Car, columns: &[String]) -> Vec<(String, String)> {
     let mut details = Vec::new();
     for column in columns {

@@ -1,4 +1,4 @@
-//! The cars sold, and the reports.
+//! The `car sold` and `car report` commands.
 
 use super::names::{LocationName, known_location, locations};
 use crate::commands::heading::{Heading, date, like, number, rows_of, sample_table, text};
@@ -47,7 +47,7 @@ impl Choice for Report {
 }
 
 impl Report {
-    /// The report that `--totals` or `--deals` makes of this one.
+    /// The variant of this report that `--totals` or `--deals` selects.
     fn varied(self, has_totals: bool, has_deals: bool) -> Result<Self> {
         match (self, has_totals, has_deals) {
             (_, false, false) => Ok(self),
@@ -239,7 +239,8 @@ fn sold(oddlot: &mut Session, all: bool) -> Result<Value> {
     super::listing::table(lot, &SOLD.map(|it| it.name), more, rows)
 }
 
-/// The location that a report is about. One that no car has ever had is a typo.
+/// The location that a report is about. A location that is not known, and that no car has ever
+/// left, is refused as a typo.
 pub fn place(oddlot: &mut Session, given: &Located<Option<LocationName>>) -> Result<Option<Label>> {
     let Some(LocationName(typed)) = &given.value else { return Ok(None) };
     if let Some(known) = known_location(oddlot, typed)? {

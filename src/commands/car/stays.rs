@@ -1,5 +1,7 @@
-//! Which stay of a car an entry of money is about. A car that comes back has one VIN and several
-//! stays, each with its own stock number and its own accounts.
+//! Choosing which stay of a car a payment or an adjustment is about.
+//!
+//! A stay is one period on the lot. A car that comes back has one VIN and several stays, each with
+//! its own stock number and its own accounts.
 
 use super::names::{CarName, find};
 use crate::domain::lot::{Among, Amount, Car, Entry, Label, LotError};
@@ -12,7 +14,8 @@ use std::sync::Arc;
 
 type CarWithId = (Id, Arc<Car>);
 
-/// A car that has come back and has no deal yet means its last sale.
+/// Finds a car by name. If the car has come back and has no dealings yet, finds its last sale
+/// instead.
 pub fn find_dealt(oddlot: &mut Session, name: &Located<CarName>) -> Result<CarWithId> {
     let found = find(oddlot, name, Among::All)?;
     if found.1.has_dealings() {
@@ -21,7 +24,8 @@ pub fn find_dealt(oddlot: &mut Session, name: &Located<CarName>) -> Result<CarWi
     Ok(find(oddlot, name, Among::Sold).unwrap_or(found))
 }
 
-/// The stay on which `party`, or anyone, is to pay or be paid.
+/// Finds the stay on which `party` is to pay or be paid. Without a `party`, anyone's balance
+/// counts.
 pub fn find_account(
     oddlot: &mut Session,
     name: &Located<CarName>,
@@ -33,7 +37,8 @@ pub fn find_account(
         let has_party = |car: &Car| party.is_some_and(|party| lot.accounts(car).has_party(party));
         let party = party.filter(|_| stays.iter().any(|(_, car)| has_party(car)));
         stays.retain(|(_, car)| party.is_none() || has_party(car));
-        // A holder owes nothing yet, but is as likely to pay as anyone who does.
+        // A held car counts as open. Its holder owes nothing yet, but is as likely to pay as
+        // someone who does owe.
         let is_open = |car: &Car| {
             lot.accounts(car).is_open(party) || (car.sale.is_none() && car.hold.is_some())
         };
@@ -41,7 +46,8 @@ pub fn find_account(
             true => stays.retain(|(_, car)| is_open(car)),
             false => stays.truncate(1),
         }
-        // No money can change hands between the stays of one buyer.
+        // If all the open balances on earlier stays are the latest buyer's, take the latest stay.
+        // The money then counts for the same person whichever stay is chosen.
         let buyer = |car: &Car| car.sale.as_ref()?.customer;
         let is_latest_buyer =
             |id| buyer(&stays[0].1).is_some_and(|it| lot.customers.are_same(it, id));
@@ -57,7 +63,7 @@ pub fn find_account(
     the_only(stays, name)
 }
 
-/// The stay that has an entry of this number in one of its lists.
+/// Finds the stay whose `list` has an entry with this number.
 pub fn find_entry<E: Entry>(
     oddlot: &mut Session,
     name: &Located<CarName>,
@@ -72,7 +78,8 @@ pub fn find_entry<E: Entry>(
     the_only(stays, name)
 }
 
-/// Every stay with dealings that the name can mean, the latest first. There is at least one.
+/// The stay that `find_dealt` gives, followed by the other stays with its VIN that have dealings. A
+/// stock number or an id names just one stay.
 fn stays(oddlot: &mut Session, name: &Located<CarName>) -> Result<Vec<CarWithId>> {
     let (id, car) = find_dealt(oddlot, name)?;
     let vin = car.vin.filter(|_| !car.has_stock(&name.0) && name.0.parse().ok() != Some(id));

@@ -1,4 +1,4 @@
-//! Expenses and holds.
+//! The commands for a car's expenses and holds.
 
 use super::buyers::{identify, new_customer, remember};
 use super::names::{CarName, find, money, named, put_car, put_cars};
@@ -191,7 +191,8 @@ fn strike_out(
     )
 }
 
-/// Takes an amount out of the car's cost if that was imported with the expense in it, and says whether it was.
+/// Subtracts `amount` from the car's cost, if that cost was imported as a total that already
+/// included the expense. Returns whether the subtraction was made.
 fn recost(car: &mut Car, expense: &Expense, amount: Amount) -> bool {
     let held_it = car.papers().costed_on.is_some_and(|day| expense.on < day);
     let cost = car.cost.filter(|_| held_it).and_then(|cost| (Amount::from(cost) - amount).money());
@@ -199,7 +200,7 @@ fn recost(car: &mut Car, expense: &Expense, amount: Amount) -> bool {
     cost.is_some()
 }
 
-/// What `car hold` says of a hold besides whose it is.
+/// The arguments of `car hold`, apart from the car and the customer.
 struct HoldTerms {
     until: Option<Day>,
     deposit: Option<Money>,
@@ -251,7 +252,7 @@ fn hold(
     put_car(oddlot, id, car)
 }
 
-/// For a car that goes to someone else after a hold has run out.
+/// Warns that a deposit is owed back, when a car goes to someone else after its hold has run out.
 pub fn note_lapsed_hold(oddlot: &mut Session, car: &Car) {
     let Some(hold) = car.hold() else { return };
     let deposit = oddlot.workspace.ledger.state().lot.accounts(car).deposit();

@@ -1,4 +1,4 @@
-//! Solving, scoring and counting games of Dandelions.
+//! The commands that solve, score and count games of Dandelions.
 
 use super::play::{current, position, unfinished};
 use super::players::{self, watched};
@@ -15,7 +15,7 @@ use std::time::Duration;
 
 const ANALYSIS: [Heading; 2] = [text("move"), number("empty")];
 
-/// Seconds, or with a unit: `2`, `0.5`, `2s`, `500ms`.
+/// A duration is a number of seconds, or a number with a unit: `2`, `0.5`, `2s` or `500ms`.
 impl Argument for Duration {
     fn from_value(value: &Value) -> Result<Self> {
         let word = String::from_value(value)?;
@@ -88,7 +88,7 @@ pub fn commands() -> Vec<Command> {
     ]
 }
 
-/// The position, if its board is small enough to be solved.
+/// Returns the position, or an error if its board is too large to solve.
 pub fn solvable(position: Position) -> Result<Position> {
     let help = "on a larger one, `game score --together` finds the best play of two partners";
     Solver::check(&position).map(|()| position).map_err(|error| Error::from(error).help(help))

@@ -1,4 +1,4 @@
-//! Learning Dandelions: the rules, hints, reviews and puzzles.
+//! The commands for learning Dandelions: the rules, hints, reviews and puzzles.
 
 use super::analysis::solvable;
 use super::play::BOARD_FLAGS;
@@ -14,7 +14,7 @@ use crate::render;
 use crate::session::parameters::{flag, switch};
 use crate::session::{Choice, Command, Session, View};
 
-/// Those from `line` on need `--why`.
+/// The columns of `game review`. The last three appear only with `--why`.
 const REVIEW: [Heading; 12] = [
     number("turn"),
     text("side"),
@@ -99,7 +99,7 @@ fn hint(oddlot: &mut Session) -> Result<String> {
     let position = unfinished(&game)?;
     let adviser = if game.is_cooperative() { Computer::Together } else { Computer::Perfect };
     let (ChosenMove { choice, is_guess }, score) = watched(oddlot, "Thinking", |watch| {
-        // Dice of its own choose among equal moves, so a position always gets the same hint.
+        // Dice with a fixed seed choose among equal moves, so a position always gets the same hint.
         let (solver, dice) = (Solver::new(watch), &mut Dice::new(0));
         if adviser == Computer::Together || Solver::check(&position).is_err() {
             return Ok((adviser.choose(&position, &solver, dice)?, None));

@@ -1,4 +1,4 @@
-//! Playing Dandelions.
+//! The commands that start, play and show a game of Dandelions.
 
 use super::players::{self, Player, StrategyName, watched};
 use crate::commands::heading::{Heading, any, rows_of, text};
@@ -14,7 +14,7 @@ use crate::session::Glossary;
 use crate::session::parameters::{Located, Parameters, flag, optional, required};
 use crate::session::{Argument, Choice, Command, Session, View};
 
-/// The empty board of a size.
+/// As an argument, a position is written as a size, and stands for the empty board of that size.
 impl Argument for Position {
     fn from_value(value: &Value) -> Result<Self> {
         let size = i64::from_value(value)?;
@@ -22,7 +22,8 @@ impl Argument for Position {
     }
 }
 
-/// A square of `*`, `.` and spaces, reachable or not.
+/// The rows of a square board, drawn with `*`, `.` and spaces. The board need not be one that a
+/// game can reach.
 struct Drawn(Vec<String>);
 
 impl Argument for Drawn {
@@ -50,13 +51,13 @@ impl Choice for Rules {
     const MEANINGS: &[Self] = &[Self::Classic, Self::Double];
 }
 
-/// What each flag of `start` does, for the usual size of 5.
+/// The help for the flags of `start`, for commands whose default size is 5.
 pub const BOARD_FLAGS: Glossary = &[
     ("--size", "The board has N cells a side, from 3 to 16; by default 5"),
     ("--rules", "classic, or double: two flowers open the game and two gusts end it"),
 ];
 
-/// `--size` and `--rules`, as the empty board.
+/// The `--size` and `--rules` flags, which together give the empty board that a game starts from.
 pub fn start(usual_size: u8) -> impl Parameters<Values = Position> {
     let flags = (flag::<Position>("--size", "N"), flag::<Rules>("--rules", "RULES"));
     let usual = Position::new(usual_size).unwrap_or_default();
@@ -198,7 +199,7 @@ pub fn position(oddlot: &mut Session) -> Result<Position> {
     Ok(current(oddlot)?.position())
 }
 
-/// The position, if there is still a move to make.
+/// Returns the game's position, or an error if the game is over.
 pub fn unfinished(game: &Game) -> Result<Position> {
     let position = game.position();
     match position.winner() {
@@ -207,7 +208,8 @@ pub fn unfinished(game: &Game) -> Result<Position> {
     }
 }
 
-/// Shows and keeps a game, or the second round that follows it.
+/// Shows a game and makes it the current game. If the first round of a match has just ended, starts
+/// the second round.
 pub fn store(oddlot: &mut Session, game: Game) -> Result<()> {
     oddlot.workspace.state()?;
     oddlot.confirm(|oddlot| render::game::show(&game, oddlot.console.screen()));
@@ -261,7 +263,8 @@ fn human_move(oddlot: &mut Session, choice: Located<Move>) -> Result<()> {
     Ok(())
 }
 
-/// Makes the computer's moves if it faces a human, and returns them.
+/// Makes the computer's moves until it is the human's turn, and returns those moves. Does nothing
+/// if neither player is human.
 fn reply(oddlot: &mut Session, game: &mut Game) -> Result<Vec<Move>> {
     let faces_human = [Side::Dandelions, Side::Wind].iter().any(|&side| game.player(side) == HUMAN);
     let mut replies = Vec::new();

@@ -47,12 +47,14 @@ impl<'a> Player<'a> {
             .help("use human, random, fixed, greedy, perfect or together, or first run a `def` of that name"))
     }
 
-    /// A legal move, or an error that names the strategy and the position.
+    /// Asks this player for a legal move. If a strategy fails, the error names the strategy and
+    /// says how to see the position.
     pub fn choose(self, oddlot: &mut Session, game: &Game) -> Result<ChosenMove> {
         const SEE: &str = "to see the position";
         self.ask(oddlot, game).map_err(|error| match (self, error.kind) {
             (Self::Human, _) => error,
-            // A strategy that starts a game would show a position at every level.
+            // Add this help only once. A strategy that starts a game of its own would otherwise add
+            // a position at every level of nesting.
             (_, FailureKind::Failure) if !error.help.iter().any(|help| help.contains(SEE)) => {
                 let moves: String =
                     game.moves().iter().map(|choice| format!(" {choice}")).collect();
@@ -92,7 +94,8 @@ impl<'a> Player<'a> {
     }
 }
 
-/// While the procedure runs, the `game` commands work on a copy of the game that it is asked about.
+/// Calls a procedure for a move. While the procedure runs, the `game` commands work on a copy of
+/// `game`.
 fn ask_procedure(oddlot: &mut Session, name: &str, game: &Game) -> Result<Move> {
     let own = oddlot.workspace.state()?.game().cloned();
     let position = record(game)?;
@@ -122,13 +125,13 @@ pub fn moves(moves: impl IntoIterator<Item = impl ToString>) -> Result<Value> {
     Value::list(moves.into_iter().map(|choice| choice.to_string()))
 }
 
-/// The flags that give a game's board and rules, after a space.
+/// The flags that reproduce a game's board size and rules. The text starts with a space.
 pub fn setup(game: &Game) -> String {
     let rules = if game.position().rules() == Rules::Double { " --rules double" } else { "" };
     format!(" --size {}{rules}", game.position().size())
 }
 
-/// The position as a `def` is given it.
+/// The record that describes a game. A strategy's `def` receives it, and `game show` returns it.
 pub fn record(game: &Game) -> Result<Value> {
     let position = &game.position();
     let mut fields = vec![

@@ -1,11 +1,11 @@
-//! What a player may type at the prompt in place of a command.
+//! The short forms that a player may type at the prompt in place of a `game` command.
 
 use super::players::setup;
 use crate::domain::dandelions::{GameError, Move, Side};
 use crate::session::Session;
 
-/// The game command that a line stands for, if it is a bare move, one of a few words, or a game
-/// command without its `game`.
+/// Expands a line to the game command that it stands for, if any. The line may be a bare move, a
+/// word such as `why` or `rematch`, or a game command without its `game`.
 pub fn shorthand(oddlot: &Session, line: &str) -> Option<String> {
     let word = line.trim().to_lowercase();
     let (first, rest) = line.trim().split_once(' ').unwrap_or((line.trim(), ""));
@@ -14,7 +14,8 @@ pub fn shorthand(oddlot: &Session, line: &str) -> Option<String> {
     }
     let (first, game) = (first.to_lowercase(), oddlot.workspace.ledger.state().game());
     let needs_no_game = matches!(&*first, "match" | "puzzle" | "rules" | "tournament");
-    // `match` is also the command for patterns, which never starts with a flag.
+    // A word such as `match` is also a command by itself. That command never starts with a flag, so
+    // the line goes to the game only if a flag or nothing follows the word.
     let is_other_command = oddlot.commands.find(&first, None).is_some()
         && !(rest.is_empty() || rest.starts_with("--"));
     if (game.is_some() || needs_no_game)
@@ -29,7 +30,7 @@ pub fn shorthand(oddlot: &Session, line: &str) -> Option<String> {
     }
     let game = game?;
     let player = |side| crate::quote(game.player(side));
-    // `3c` is `c3`.
+    // The row may come first, so `3c` means `c3`.
     let (row, column) = word.split_at(word.find(|c: char| !c.is_ascii_digit())?);
     Some(match (word.as_str(), format!("{column}{row}").parse()) {
         ("why", _) => "game review --why".into(),

@@ -1,4 +1,4 @@
-//! Measuring strategies against each other.
+//! The `game tournament` command, which measures strategies against each other.
 
 use super::play::BOARD_FLAGS;
 use super::play::start;
@@ -16,7 +16,8 @@ use crate::text;
 use rust_decimal::Decimal;
 use std::ops::Range;
 
-/// The totals have the first eight.
+/// Every column that the result may have, with or without `--each`. The table of totals has the
+/// first eight.
 const EITHER: [Heading; 11] = [
     text("dandelions"),
     text("wind"),
@@ -162,12 +163,13 @@ impl Series<'_> {
         match watched(oddlot, &self.label(), |watch| Ok(dandelions::tournament(&pairing, watch)))? {
             Ok(tally) => Ok(tally),
             Err(Halt::Cancelled) => Err(Error::interrupted()),
-            // Played again, it fails with its position.
+            // Play that game again by itself, to get an error that shows the position.
             Err(Halt::Illegal(game)) => self.play_in_turn(oddlot, game..game + 1, None),
         }
     }
 
-    /// One game after another, as a `def` needs the interpreter.
+    /// Plays the games one after another on this thread, because a `def` needs the interpreter.
+    /// Adds a row for each game to `rows`, if given.
     fn play_in_turn(
         self,
         oddlot: &mut Session,

@@ -1,4 +1,4 @@
-//! Commands that roll the session's dice, and so repeat under `--seed`.
+//! The commands that roll the session's dice. Their results repeat under `--seed`.
 
 use super::column::{ColumnName, RowSet};
 use super::throw::Throw;
@@ -93,7 +93,7 @@ fn weighted(dice: &mut Dice, table: &RowSet, ColumnName(name): &ColumnName) -> R
         return Err(Error::new("every weight is 0"));
     }
     const STEPS: u64 = 1 << f64::MANTISSA_DIGITS;
-    // It is above 0 and at most the total, so it falls to a row that has some weight.
+    // The point is above 0 and at most the total, so it never selects a row whose weight is 0.
     let point = (dice.below(STEPS) + 1) as f64 / STEPS as f64 * total;
     Ok(table.list.get(totals.partition_point(|&so_far| so_far < point)).into())
 }

@@ -1,4 +1,4 @@
-//! Naming a table's columns, and reading them.
+//! The arguments that name a table's columns, and the reading of those columns.
 
 use crate::error::{Error, Result};
 use crate::lang::value::{Column, ColumnReader, Columns, List, Table, Value};
@@ -19,8 +19,8 @@ impl Argument for ColumnName {
     }
 }
 
-/// An argument for a stage that is told column names; `Rows` does for one that is not. Finding the
-/// columns may take a pass over all the rows.
+/// Rows together with their columns, for a stage that takes column names. Finding the columns may
+/// take a pass over all the rows, so other stages take `Rows` instead.
 pub struct RowSet {
     pub list: Rc<List>,
     /// `None` for a plain list.
@@ -48,7 +48,7 @@ impl RowSet {
         self.columns.as_ref().is_some_and(|columns| columns.slot(name).is_some())
     }
 
-    /// An empty list has every column.
+    /// Reads a column by name. An empty list counts as having every column.
     pub fn column(&self, name: &str) -> Result<Column> {
         let reader = ColumnReader::named(name);
         reader.check(&self.list, self.columns.as_ref())?;
@@ -63,7 +63,8 @@ impl RowSet {
         given.iter().map(|name| self.given(name)).collect()
     }
 
-    /// For a stage that was given no column, which only a plain list can do without.
+    /// The items of a plain list as a column, for a stage that was given no column name. Fails for
+    /// a table.
     pub fn items(&self) -> Result<Column> {
         match &self.columns {
             None => Column::of(self.list.iter()),
@@ -72,7 +73,8 @@ impl RowSet {
         }
     }
 
-    /// None for an empty list, of which a stage makes an empty list.
+    /// The rows as a table. Fails for a plain list. Gives `None` for an empty list without columns,
+    /// which the stage should return unchanged.
     pub fn table(&self, stage: &str) -> Result<Option<Cow<'_, Table>>> {
         match self.list.to_table()? {
             None if self.len() > 0 => {

@@ -23,7 +23,8 @@ impl Choice for Repeated {
     const MEANINGS: &[Self] = &[Self::Earlier, Self::Later];
 }
 
-/// A date or a time of day, or text that may need the dealer's order of day and month to be read as one.
+/// A date or a time of day as an argument. Reading a date from text may need the dealer's order of
+/// day and month.
 enum TypedMoment {
     Plain(Moment),
     Spelt(DayArgument, dates::Readings),
@@ -63,7 +64,7 @@ impl Located<Known<TypedMoment>> {
     }
 }
 
-/// How many units a date is moved by.
+/// The number of units by which a date is moved. It may have a fraction.
 struct Steps(rust_decimal::Decimal);
 
 impl Argument for Steps {
@@ -77,7 +78,8 @@ impl Argument for Steps {
     }
 }
 
-/// Gives the date, unless its text names a zone whose offset is not known.
+/// Combines the day with the time and zone that were read. Fails if the text names a zone whose
+/// offset is not known.
 fn with_known_zone(day: jiff::civil::Date, readings: dates::Readings) -> Result<Option<Moment>> {
     if readings.zone == Some(dates::Zone::Unknown) {
         return Err(Error::new(
@@ -93,7 +95,8 @@ fn with_known_zone(day: jiff::civil::Date, readings: dates::Readings) -> Result<
 impl Argument for TimeZone {
     fn from_value(value: &Value) -> Result<Self> {
         let name = spelling(value)?;
-        // These old names are in the database, but as zones that never change their clocks.
+        // Old names such as `EST` are in the database, but as zones that never change their clocks.
+        // They are therefore refused.
         let is_abbreviation = name.len() == 3 && name.to_ascii_uppercase().ends_with("ST");
         match dates::offset(name.trim_start_matches("GMT").trim_start_matches("UTC")) {
             Some(offset) => Ok(Self::fixed(offset)),
@@ -223,7 +226,8 @@ pub fn commands() -> Vec<Command> {
     ]
 }
 
-/// None for text that is no date. A date whose order of day and month is unknown is an error.
+/// Reads a date or a time of day without a pattern. Gives `None` if the text is neither. Fails if
+/// the order of day and month matters and is unknown.
 fn read(
     oddlot: &mut Option<&mut Session>,
     typed: &str,
@@ -254,12 +258,14 @@ fn read(
     with_known_zone(day, readings)
 }
 
-/// The other threads have no session. Their failure only leaves the rows to the thread that has.
+/// The session, or an error on a worker thread, which has no session. The user never sees that
+/// error, because the rows are then handled by the thread that has the session.
 fn session<'s>(oddlot: &'s mut Option<&mut Session>) -> Result<&'s mut Session> {
     oddlot.as_deref_mut().ok_or_else(|| Error::new("this date needs the session"))
 }
 
-/// Today's date `is_needed` only for a year of two digits.
+/// Today's date, which is needed only to read a year of two digits. Unless `is_needed` is set, this
+/// gives a placeholder, so that no session is required.
 fn today(oddlot: &mut Option<&mut Session>, is_needed: bool) -> Result<jiff::civil::Date> {
     if is_needed { Ok(session(oddlot)?.today().date()) } else { Ok(jiff::civil::Date::default()) }
 }

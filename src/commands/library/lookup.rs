@@ -21,7 +21,7 @@ impl Choice for Only {
     const MEANINGS: &[Self] = &[Self::Matched, Self::Unmatched];
 }
 
-/// What to do with a row that matches only in another letter case.
+/// What to do with a row whose key matches only if letter case is ignored.
 #[derive(Clone, Copy, PartialEq)]
 enum OtherCase {
     Refuse,
@@ -97,16 +97,18 @@ fn parameters() -> impl Parameters<Values = (RowSet, Result<Lookup>)> {
     (required::<RowSet>("ROWS"), lookup)
 }
 
-/// The other table, with what has been made of it for the rows so far.
+/// The table to look rows up in. Its indexes are built when first needed, and reused for later
+/// batches.
 struct Lookup {
     other: RowSet,
     given: Located<()>,
     keys: Vec<Located<ColumnName>>,
     options: LookupOptions,
-    /// Its keys as they are, and in one letter case.
+    /// The index of the other table's keys as they are. `loose` indexes the same keys with letter
+    /// case folded.
     exact: Option<Joiner>,
     loose: Option<Joiner>,
-    /// Its other columns.
+    /// The other table's columns apart from its keys. These are added to the rows.
     added: Option<Table>,
 }
 
@@ -176,7 +178,8 @@ impl Lookup {
     }
 }
 
-/// `loose` is made from the keys of `exact` when it is first needed.
+/// Matches our rows to the rows of the other table. `loose` is built from the keys of `exact` when
+/// it is first needed.
 fn join(
     ours: &[Column],
     exact: &mut Joiner,

@@ -1,4 +1,4 @@
-//! Sums, means, medians and extremes, as they are gathered from the cells of a column.
+//! Computing sums, means, medians and extremes from the cells of a column, a batch at a time.
 
 use crate::error::{Error, Result};
 use crate::lang::value::ops::Op;
@@ -35,7 +35,8 @@ impl Measure {
         self.flag().trim_start_matches('-')
     }
 
-    /// For `min` or `max`, the cell if it beats the best so far. Of a day and a time in it, the day is the less.
+    /// For `min` or `max`, returns `cell` if it beats `best`. A day counts as less than any time
+    /// within that day.
     #[inline]
     fn better(self, cell: Value, best: &Value) -> Result<Option<Value>> {
         let wanted = if self == Self::Min { Ordering::Less } else { Ordering::Greater };
@@ -49,7 +50,7 @@ impl Measure {
         Ok(is_better.then_some(cell))
     }
 
-    /// For `min` or `max`, the best of some values, which may be lists.
+    /// For `min` or `max`, the least or the greatest of some values. The values may be lists.
     pub fn best(self, mut values: impl Iterator<Item = Value>) -> Result<Value> {
         let mut best = [Value::Nothing, Value::Nothing];
         values.try_for_each(|value| {
@@ -62,21 +63,24 @@ impl Measure {
     }
 }
 
-/// Times with offsets are compared with each other as instants, but with a day by their own clocks. So the best of
-/// them is found first, or the result would depend on the order of the rows.
+/// Whether the value is a time with an offset.
+///
+/// Two such times are compared as instants, but such a time is compared with a day by its own
+/// clock. So the best of these times is found separately. Otherwise the result would depend on the
+/// order of the rows.
 #[inline(always)]
 fn is_instant(value: &Value) -> bool {
     matches!(CellRef::of(value).map(CellRef::meant), Some(CellRef::Date(date)) if date.has_offset())
 }
 
-/// A column that is fit for a measure.
+/// A column that has been checked for use with a measure.
 pub struct Measured {
     measure: Measure,
     name: EcoString,
     column: Column,
 }
 
-/// The same, as another thread can have it.
+/// A borrowed view of a `Measured` that can be sent to another thread.
 #[derive(Clone, Copy)]
 struct MeasureTask<'a> {
     measure: Measure,
@@ -117,13 +121,14 @@ impl Measured {
     }
 }
 
-/// A measure for each group, of the rows that have come so far.
+/// The running figure of one measure for each group of rows.
 #[derive(Default)]
 pub struct GroupMeasures(Vec<RunningFigure>);
 
 impl GroupMeasures {
-    /// Adds some columns to their figures side by side. `kinds` has each row's group, of `count` in all. A failure
-    /// comes with the place of its column.
+    /// Adds each column to its own figures in `all`, in parallel. `kinds` gives each row's group,
+    /// and `count` is the number of groups. An error comes with the index of the column that caused
+    /// it.
     pub fn add_all(
         all: &mut [Self],
         columns: &[Measured],
@@ -190,13 +195,14 @@ impl MeasureTask<'_> {
     }
 }
 
-/// A measure of the cells that have come so far.
+/// The state of one measure over the cells that have been added so far.
 #[derive(Default)]
 pub struct RunningFigure {
-    /// The sum or the best so far.
+    /// The sum so far, or for `min` and `max` the best cell so far.
     value: Plain,
     known: usize,
-    /// For `min` or `max`, the best of the times with offsets.
+    /// For `min` or `max`, the best of the times with offsets. `is_instant` says why these are kept
+    /// apart.
     instant: Option<Box<Plain>>,
     /// For a median, all the numbers.
     numbers: Option<Box<Cells>>,
@@ -269,7 +275,7 @@ impl RunningFigure {
     }
 }
 
-/// A value that is no list and no record, and so can go to another thread.
+/// A value other than a list or a record. Unlike a `Value`, it can be sent to another thread.
 #[derive(Clone, Default)]
 enum Plain {
     #[default]

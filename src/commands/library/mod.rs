@@ -1,4 +1,11 @@
-//! The commands that work on plain values, whatever they came from.
+//! The general commands, which work on values of any origin: tables, lists, records, text, numbers,
+//! dates and files.
+//!
+//! These must stay true:
+//!
+//! - No command here changes the inventory, the lot, the data or the game.
+//! - A stage that can run a batch at a time gives the same result as it does on the whole table.
+//! - All chance comes from the session's dice, so that `--seed` repeats a run.
 
 mod chance;
 mod column;
@@ -37,7 +44,8 @@ pub fn add_to(all: &mut Commands) {
     all.add("Chance", chance::commands());
 }
 
-/// An argument that may be an unknown cell, which makes the result unknown too.
+/// An argument that may be an unknown cell, which is read as `None`. Most commands then give an
+/// unknown result.
 struct Known<T>(Option<T>);
 
 impl<T: Argument> Argument for Known<T> {

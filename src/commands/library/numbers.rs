@@ -21,7 +21,7 @@ impl Argument for Places {
     }
 }
 
-/// A value, with a bare word as it is spelt.
+/// Any value. A bare word keeps its spelling, and is not first read as a number.
 struct ValueAsSpelt(Value);
 
 impl Argument for ValueAsSpelt {
@@ -91,7 +91,8 @@ pub fn commands() -> Vec<Command> {
             .example("abs (3 - 10)", "7")
             .takes(known_number())
             .compute(|Known(number)| match number {
-                // Subtracting reports the one integer whose size does not fit.
+                // Subtracting from zero gives an error for the one integer whose absolute value
+                // does not fit.
                 Some(number) if number < Decimal::ZERO => {
                     Op::Subtract.apply(&Value::Int(0), &number.into())
                 }
@@ -129,8 +130,8 @@ fn number(value: &Value, default: Option<Value>, mark: Option<DecimalMark>) -> R
     })
 }
 
-/// A number without the last few of its 28 digits, unless as many `places` are wanted. Those digits hold the
-/// error of any quotient that it came from, which must not decide how `2 / 3 * 3` is rounded.
+/// Rounds away the last few of a number's 28 digits, unless `places` asks for those digits. They
+/// hold the error of any earlier division, which must not decide how `2 / 3 * 3` is rounded.
 #[inline]
 fn settled(number: Decimal, places: u32) -> Decimal {
     const SURE_DIGITS: u32 = 24;
@@ -144,7 +145,7 @@ fn settled(number: Decimal, places: u32) -> Decimal {
 }
 
 fn rounded(number: Decimal, places: u32) -> Decimal {
-    // Most numbers have few digits, and dividing those in 64 bits is several times as fast.
+    // Most numbers have few digits, and dividing such numbers in 64 bits is several times as fast.
     if let (Ok(digits @ 1..), Some(dropped @ 1..=12)) =
         (u64::try_from(number.mantissa().abs()), number.scale().checked_sub(places))
         && number.scale() <= 12

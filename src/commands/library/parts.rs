@@ -1,4 +1,4 @@
-//! Taking lists and records apart, and adding to them.
+//! The commands that take lists and records apart, and add to them.
 
 use crate::commands::heading::{any, rows_of, text};
 use crate::error::{Error, Result};
@@ -9,8 +9,8 @@ use crate::session::{Argument, Command, Expecting, Returns, spelling};
 use ecow::EcoString;
 use std::rc::Rc;
 
-// These refuse an unknown cell as they are read, which is how `with` knows to give
-// an unknown result in place of the call.
+// The argument types below refuse an unknown cell while the argument is being read. That is how
+// `with` knows to give an unknown result in place of the call.
 
 struct Length(usize);
 
@@ -29,7 +29,8 @@ impl Argument for Length {
 /// The name of a column or a field, or the number of an item.
 struct PartName {
     name: EcoString,
-    /// A decimal finds its field by its value, whatever its spelling.
+    /// The key as a number, if it is a decimal. A decimal finds its field by value, however it is
+    /// spelt.
     decimal: Option<Value>,
 }
 
@@ -43,7 +44,7 @@ impl Argument for PartName {
 }
 
 impl PartName {
-    /// In a list, a whole number is an index.
+    /// The key with which to look inside `whole`. In a list, a whole number is an index.
     fn within(&self, whole: &Value) -> Value {
         match (whole, &self.decimal) {
             (Value::List(_), _) if let Ok(index) = self.name.parse() => Value::Int(index),
@@ -148,7 +149,8 @@ pub fn commands() -> Vec<Command> {
     ]
 }
 
-/// It looks only at the first row, so that taking one row of many stays quick.
+/// Whether the list has a column of this name. Only the first row is examined, so that taking one
+/// row of many stays quick.
 fn has_column(list: &List, name: &str) -> bool {
     match (list.table(), list.ready(0)) {
         (Some(table), _) => table.column(name).is_some(),
@@ -156,7 +158,7 @@ fn has_column(list: &List, name: &str) -> bool {
     }
 }
 
-/// A field such as `address.country` of a record, or of each row.
+/// Reads a nested field such as `address.country` from a record, or from each row of a list.
 fn nested(whole: &Value, name: &str) -> Option<Result<Value>> {
     let cells = ColumnReader::named(name);
     let Value::List(rows) = whole else { return cells.find(whole).cloned().map(Ok) };
@@ -164,8 +166,8 @@ fn nested(whole: &Value, name: &str) -> Option<Result<Value>> {
     cells.check(rows, rows.columns().as_ref()).is_ok().then(column)
 }
 
-/// Whether `whole` might have had `key`, but does not. Nothing lacks every key, so that defaults
-/// can be chained.
+/// Whether `whole` is a kind of value that could have `key`, but does not have it. The value
+/// `nothing` lacks every key, so that defaults can be chained.
 fn lacks(whole: &Value, key: &Value) -> bool {
     match (whole, key) {
         (Value::List(list), Value::Text(name)) => {
@@ -181,7 +183,7 @@ fn without(whole: &mut Value, names: &[Located<PartName>]) -> Result<()> {
     let mut columns = Vec::new();
     for name in names {
         let key = name.within(whole);
-        // A column may be called `2026`.
+        // A column may be called `2026`, so look for a column before taking a number as an index.
         let is_column = matches!(whole, Value::List(list) if has_column(list, &name.name));
         match path::slot(whole, &key) {
             _ if is_column => columns.push(&name.name),
@@ -209,7 +211,7 @@ fn remove(whole: &mut Value, slots: &[usize]) -> Result<()> {
     let length = whole.count();
     match (&mut *whole, slots) {
         (_, []) => {}
-        // As for a queue or a stack, which are changed in place.
+        // Removing the first or the last item is done in place, as a queue or a stack needs.
         (Value::List(list), [0]) => list.narrow(1..length)?,
         (Value::List(list), &[last]) if last + 1 == length => list.narrow(0..last)?,
         (Value::List(list), _) => {
@@ -244,7 +246,7 @@ fn slice(whole: &mut Value, from: usize, to: Option<usize>) -> Result<()> {
     Ok(())
 }
 
-/// Where the character with this number starts, or else the end.
+/// The byte offset of the character with this index, or the length of the text if it is shorter.
 fn offset(text: &str, character: usize) -> usize {
     let bytes = character.min(text.len());
     if text.as_bytes()[..bytes].is_ascii() {

@@ -1,4 +1,4 @@
-//! Taking text apart, and changing it, by regular expressions.
+//! Matching and replacing text by regular expressions.
 
 use super::Known;
 use crate::error::{Error, Result};
@@ -48,10 +48,12 @@ pub fn command() -> Command {
         })
 }
 
-/// In `new`, `$1` or `${name}` is a group and `$$` a dollar sign.
+/// Replaces each match of the pattern `old`. In `new`, `$1` or `${name}` stands for a group, and
+/// `$$` for a dollar sign.
 pub fn replace(text: &str, old: &str, new: &str) -> Result<String> {
     let regex = pattern::compile(old)?;
-    // The crate would take `$1st` for a group of that name, and put nothing for one that is not there.
+    // The `regex` crate would read `$1st` as a group called `1st`, and would silently put nothing
+    // for a missing group. So each reference is checked here, and rewritten with braces.
     let reference = pattern::compile(r"\$(?:\$|(\d+)|\{(\w+)\}|(\w+))")?;
     let mut unknown = None;
     let template = reference.replace_all(new, |found: &regex::Captures| {

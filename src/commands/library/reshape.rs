@@ -16,8 +16,9 @@ use std::rc::Rc;
 
 type LocatedColumn = Located<ColumnName>;
 
-/// For a stage whose result cannot be told from a sample of its rows by running it. The arguments from
-/// `first` on must be columns, and `sample` is given those.
+/// Declares the result of a stage that the checker cannot work out by running the stage on sample
+/// rows. The arguments from index `first` on must name columns. `sample` receives those names and
+/// returns a sample of the result.
 fn checked(first: usize, sample: fn(&RowSet, &[EcoString]) -> Result<Value>) -> Returns {
     Returns::Checked(Rc::new(move |arguments: &Arguments| {
         let Some((Value::List(rows), _)) = arguments.of(0).next() else {
@@ -117,7 +118,7 @@ pub fn commands() -> Vec<Command> {
     ]
 }
 
-/// A record is a table of one row.
+/// Reads a value as rows. A record counts as a table of one row.
 fn as_rows(value: &Value) -> Result<RowSet> {
     let list =
         if let Value::Record(_) = value { Value::list([value.clone()])? } else { value.clone() };
@@ -133,7 +134,7 @@ fn on_rows(value: &Value, stage: impl FnOnce(&RowSet) -> Result<Value>) -> Resul
     })
 }
 
-/// Fails for a nested field too, which is no column of its own.
+/// Fails unless the table itself has this column. A nested field does not count.
 fn check_own(table: &Table, name: &LocatedColumn) -> Result<()> {
     table
         .column(&name.0)
@@ -141,7 +142,7 @@ fn check_own(table: &Table, name: &LocatedColumn) -> Result<()> {
         .ok_or_else(|| name.blame(Record::unknown("column", &name.0, table.names())))
 }
 
-/// `names` has each old name and then its new one.
+/// `names` alternates between an old name and its new name.
 fn rename(rows: &RowSet, names: &[LocatedColumn]) -> Result<Value> {
     let (pairs, rest) = names.as_chunks();
     if let [odd] = rest {
@@ -188,7 +189,7 @@ fn default(rows: &RowSet, value: &Value, names: &[LocatedColumn]) -> Result<Valu
     Table::new(table.len(), table.columns().map(filled).collect::<Result<Vec<_>>>()?).value()
 }
 
-/// The items of a list, and any other value as it is.
+/// The items of a list. Any other value counts as a single item.
 fn spread(value: Value) -> Vec<Value> {
     if let Value::List(list) = &value { list.iter().collect() } else { vec![value] }
 }

@@ -1,4 +1,4 @@
-//! Stages that keep, add or rename a table's rows and columns.
+//! Stages that pick a table's rows and columns, count the rows, or show them a page at a time.
 
 use super::column::{ColumnName, RowSet};
 use crate::error::{Error, Result};
@@ -145,7 +145,7 @@ impl Running for First {
 
 struct Last {
     count: Option<usize>,
-    /// Just enough of the latest batches, and how many rows they have.
+    /// The fewest of the latest batches that hold the wanted rows. `length` counts their rows.
     batches: VecDeque<Table>,
     length: usize,
 }
@@ -188,7 +188,8 @@ fn select(rows: &RowSet, given: &[Located<ColumnName>]) -> Result<Value> {
     Table::new(rows.len(), columns.collect::<Result<IndexMap<_, _>>>()?).value()
 }
 
-/// `end` tells which items are meant, from how many are wanted and how many there are.
+/// Keeps `count` items at one end of a list, or without a `count` gives the item at that end. `end`
+/// computes the range to keep from the number wanted and the length of the list.
 fn keep_end(
     rows: &mut Value,
     count: Option<usize>,

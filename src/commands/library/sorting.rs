@@ -1,4 +1,4 @@
-//! `sort`.
+//! The `sort` stage, for a whole table or for just the first rows of a stream.
 
 use super::column::{ColumnName, RowSet};
 use crate::error::{Error, Result};
@@ -55,7 +55,7 @@ pub fn command() -> Command {
         .returns(Returns::Derived)
         .streams(InStream::Sorts, Reach::Passes)
         .in_batches(parameters(), |_, (_, words, is_reversed), count| {
-            // The rows that are kept are sorted again with each batch, which pays only for a few.
+            // The kept rows are sorted again with each batch, which pays only if they are few.
             let count = count.filter(|&count| count <= 10_000);
             Ok(count.map(|count| {
                 Box::new(FirstRows { words, is_reversed, count, rows: None, varieties: Vec::new() })
@@ -78,25 +78,25 @@ fn parameters() -> impl Parameters<Values = (Rows, Vec<Located<ColumnName>>, boo
 }
 
 fn sorted(mut rows: Vec<u32>, keys: &[SortKey], is_reversed: bool) -> Result<Vec<u32>> {
-    // Each pass keeps the order of its ties, so the first key is sorted by last.
+    // Each pass is stable, so sorting by the last key first leaves the first key in charge.
     for key in keys.iter().rev() {
         rows = key.sort(rows, key.is_descending(is_reversed))?;
     }
     Ok(rows)
 }
 
-/// The first rows of a sort, among the batches so far.
+/// A sort that keeps only the first `count` rows among the batches so far.
 struct FirstRows {
     words: Vec<Located<ColumnName>>,
     is_reversed: bool,
     count: usize,
     rows: Option<Table>,
-    /// One for each key.
+    /// The kinds of value seen so far in each key's column.
     varieties: Vec<Variety>,
 }
 
 impl FirstRows {
-    /// The rows of a batch that may beat the last of those that are kept.
+    /// The rows of a batch that may sort before the last of the kept rows.
     fn contenders(&self, key: &SortKey, length: usize) -> Vec<u32> {
         let kept = self
             .rows
@@ -131,7 +131,8 @@ impl Running for FirstRows {
             let enough = if key.cells.has_only_numbers() { 0 } else { batch.len() as u32 };
             key.cells.add_to_variety(variety, 0..enough);
             variety.check(variety)?;
-            // Days take their places among times by all the other rows, and lists are checked item by item.
+            // A day's place among times depends on all the other rows, and lists must be checked
+            // item by item. Neither can be done a batch at a time.
             if variety.grains().count() > 1 || key.cells.first_nested().is_some() {
                 return Err(Error::new("these rows cannot be sorted a batch at a time"));
             }
@@ -198,7 +199,7 @@ impl SortKey {
         self.direction.map_or(is_reversed, |it| it == SortDirection::Descending)
     }
 
-    /// Ties keep their order, and unknown cells go last.
+    /// Sorts `rows` by this key. Ties keep their order, and unknown cells go last.
     fn sort(&self, mut rows: Vec<u32>, is_descending: bool) -> Result<Vec<u32>> {
         let view = self.cells.view();
         let unknown: Vec<_> = rows
@@ -228,7 +229,7 @@ impl SortKey {
 
     fn by_items(&self, mut rows: Vec<u32>, is_descending: bool) -> Result<Vec<u32>> {
         let cells: Vec<_> = self.cells.iter().collect();
-        // The first items of lists are compared with each other, and so on.
+        // Lists are compared item by item, so the items at each position must be comparable.
         let mut varieties: Vec<Variety> = Vec::new();
         for cell in &cells {
             let mut place = 0;
@@ -246,7 +247,8 @@ impl SortKey {
         Ok(rows)
     }
 
-    /// Sorts rows whose `cells` are known and plain. Also gives the key of each cell.
+    /// Sorts rows whose `cells` are known and are not lists or records. Also returns each cell's
+    /// order key.
     fn by_value(
         &self,
         cells: &Column,
@@ -261,7 +263,8 @@ impl SortKey {
         let mut classes = vec![Vec::new(); CellRef::Nothing.class().into()];
         rows.into_iter()
             .for_each(|row| classes[usize::from(view.get(row as usize).class())].push(row));
-        // The stray words of a column of numbers or dates stay last, like its unknown cells.
+        // Stray words in a column of numbers or dates go last in either direction, as unknown cells
+        // do.
         let mut strays = Vec::new();
         if cells.doubt.is_some() {
             strays.extend(
@@ -278,7 +281,7 @@ impl SortKey {
         Ok((sorted.collect::<Result<Vec<_>>>()?.concat(), keys))
     }
 
-    /// What each cell is ordered by.
+    /// The key by which each cell is ordered.
     fn order_keys(&self, cells: &Column) -> Result<Column> {
         let is_own_key = |cell: CellRef| match cell {
             CellRef::Text(_) => matches!(cell.order_key(), CellRef::Text(_)),
@@ -310,7 +313,8 @@ impl SortKey {
         })
     }
 
-    /// Refuses a column of dates or times in a spelling that the alphabet would put out of order.
+    /// Refuses a column of text that spells dates or times, which alphabetical order would sort
+    /// wrongly.
     fn check_not_spelt(&self, cells: ColumnView) -> Result<()> {
         let mut known = cells.iter().filter(|cell| !matches!(cell, CellRef::Nothing));
         let is_spelt = |cell: &CellRef| matches!(cell, CellRef::Text(text) if order::spells_date(text) || text::dates::time_of_day(text).is_some());
@@ -330,10 +334,12 @@ impl SortKey {
     }
 }
 
-/// Where days and months stand among times with offsets, each of which is in a day by its own clock.
+/// Places days and months among times with offsets. Each such time belongs to the day that its own
+/// clock shows.
 #[derive(Default)]
 struct DayStarts {
-    /// In the order of their clocks, each time with the key of the latest instant so far.
+    /// The times, sorted by their own clocks. Each is paired with the key of the latest instant up
+    /// to that point in the list.
     times: Vec<(Date, Date)>,
 }
 
@@ -351,7 +357,9 @@ impl DayStarts {
         Self { times }
     }
 
-    /// A key just before midnight on the clock of the next time, but after every time of an earlier day.
+    /// The sort key for a day or a month. The key is just before the day's first midnight, in the
+    /// offset of the next time. It is moved later if needed, to follow every time of an earlier
+    /// day.
     fn of(&self, day: Date) -> Option<Date> {
         let later = self.times.partition_point(|(time, _)| time.clock() < day.clock());
         let (near, _) = self.times.get(later).or(self.times.last())?;
@@ -410,7 +418,8 @@ fn by_key(keys: &Column, rows: &[u32], is_descending: bool) -> Result<Vec<u32>> 
     Ok(by_place(rows, is_descending, place, (!is_exact).then_some(cells)))
 }
 
-/// By a number for each row. Where that is the same, any `cells` decide.
+/// Sorts rows by the number that `place` gives each row. If `cells` is given, the cells settle
+/// ties.
 fn by_place(
     rows: &[u32],
     is_descending: bool,

@@ -9,7 +9,8 @@ use crate::session::{Command, Rows};
 use ecow::EcoString;
 use std::sync::LazyLock;
 
-/// Each ASCII character as a text. Copying one is several times faster than making it.
+/// A ready-made string for each ASCII character. Copying such a string is several times faster than
+/// making it.
 static ASCII: LazyLock<[EcoString; 128]> =
     LazyLock::new(|| std::array::from_fn(|code| char::from(code as u8).into()));
 

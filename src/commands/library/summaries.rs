@@ -80,7 +80,7 @@ impl Running for SingleMeasure {
     }
 }
 
-/// What one of `group`'s flags asks for.
+/// A measure and its column, as one flag of `group` asks for them.
 struct Aggregate {
     measure: Measure,
     column: Located<ColumnName>,
@@ -132,7 +132,7 @@ fn grouping() -> impl Parameters<Values = (RowSet, GroupsSoFar)> {
     (required::<RowSet>("ROWS"), rest.map(|(keys, aggregates)| GroupsSoFar::new(keys, aggregates)))
 }
 
-/// In the order in which they were written.
+/// The flags of `group`, in the order in which they were written.
 fn aggregates() -> impl Parameters<Values = Vec<Aggregate>> {
     let flags =
         Measure::ALL.map(|measure| repeated_located::<ColumnName>(measure.flag(), "COLUMN"));
@@ -154,7 +154,7 @@ struct GroupsSoFar {
     /// The keys of the first row of each group.
     firsts: TableJoiner,
     sizes: Vec<u64>,
-    /// One for each aggregate.
+    /// The running figures of each aggregate, in the order of `aggregates`.
     figures: Vec<GroupMeasures>,
     is_by_item: bool,
 }
@@ -186,7 +186,7 @@ impl GroupsSoFar {
             && (rows.len() > 0 || self.aggregates.is_empty());
         let keys = if self.is_by_item { vec![rows.items()?] } else { rows.all_given(&self.keys)? };
         let Groups { firsts, kinds } = self.grouper.add(&keys, rows.len())?;
-        // Without a key there is one group, even of no rows.
+        // Without a key there is exactly one group, even if there are no rows.
         self.sizes.resize(if keys.is_empty() { 1 } else { self.sizes.len() + firsts.len() }, 0);
         kinds.iter().for_each(|&group| self.sizes[group as usize] += 1);
         GroupMeasures::add_all(&mut self.figures, &measured, &kinds, self.sizes.len())

@@ -1,4 +1,4 @@
-//! Dice as players write them.
+//! Parsing and rolling dice notation, such as `2d6+1` or `4d6kh3`.
 
 use crate::dice::Dice;
 use crate::error::{Error, Result};
@@ -14,12 +14,13 @@ use nom::sequence::{delimited, preceded};
 use nom::{IResult, Parser};
 use std::ops::Range;
 
-/// A sum of products, each with its sign.
+/// A dice expression: a sum of products, each with its sign.
 pub struct Throw(Vec<(i64, Vec<Factor>)>);
 
 enum Factor {
     Number(u32),
-    /// `kept` are the places of those that count, from the lowest up.
+    /// `count` dice of `sides` sides. `kept` is the range of dice that count, once the rolls are
+    /// sorted from the lowest up.
     Dice {
         count: u32,
         sides: u32,
@@ -27,7 +28,7 @@ enum Factor {
     },
 }
 
-/// `kh` or the like, and its number.
+/// A suffix that keeps or drops dice, such as `kh`, and the number after it.
 type Keeping<'a> = (&'a str, Option<u32>);
 
 fn dice(text: &str) -> IResult<&str, Factor, ()> {
@@ -68,7 +69,7 @@ impl Argument for Throw {
     fn from_value(value: &Value) -> Result<Self> {
         let text = spelling(value)?;
         let lower = text.trim().to_lowercase();
-        // `2x6` is a typo for `2d6`.
+        // Refuse `2x6`, which is taken for a typo for `2d6`.
         let is_typo = lower.contains('x') && !lower.contains('d');
         let throw = throw(&lower).ok().filter(|_| !is_typo).map(|(_, it)| it).ok_or_else(|| {
             Error::new(format!("expected dice, found {}", text::quoted(&text)))

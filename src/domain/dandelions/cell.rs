@@ -1,8 +1,10 @@
+//! The cells of a board, and sets of cells stored as bits.
+
 use super::Direction;
 use std::fmt;
 use std::ops::{BitAnd, BitOr, Sub};
 
-/// The most cells along a side.
+/// The number of cells along a side of the largest board.
 pub const LARGEST: u8 = 16;
 
 /// A place on a board of up to 16x16: `a1` is top left, `c2` is column 3 of row 2.
@@ -17,7 +19,7 @@ impl Cell {
         (column < LARGEST && row < LARGEST).then(|| Self::at(column, row))
     }
 
-    /// Both are known to be below 16.
+    /// Like `new`, for a column and a row that are known to be below 16.
     pub(super) const fn at(column: u8, row: u8) -> Self {
         Self(row * LARGEST + column)
     }
@@ -32,12 +34,12 @@ impl Cell {
         self.0 / LARGEST
     }
 
-    /// The cells that a flower here seeds, on the largest board.
+    /// The cells that a flower on this cell seeds in one gust, on the largest board.
     pub(super) const fn ray(self, gust: Direction) -> CellSet {
         RAYS[self.0 as usize][gust as usize]
     }
 
-    /// The cell itself, and its rays in a set of directions.
+    /// The cell itself, and its rays in each direction whose bit is set in `gusts`.
     pub(super) fn star(self, gusts: u8) -> CellSet {
         Direction::each(gusts).fold(CellSet::of(self), |star, gust| star | self.ray(gust))
     }
@@ -64,7 +66,7 @@ impl fmt::Display for Cell {
     }
 }
 
-/// A bit for each cell, with four rows in a word.
+/// A set of cells. Each cell has a bit, and each word holds four rows.
 #[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord, Hash)]
 pub struct CellSet([u64; 4]);
 
@@ -72,7 +74,7 @@ impl CellSet {
     pub const NONE: Self = Self([0; 4]);
 
     pub fn of(cell: Cell) -> Self {
-        // A table, since a word that is written alone is slow to read back with the others.
+        // A table is used because setting one word by itself makes the whole set slow to read back.
         static SINGLE: [CellSet; 256] = {
             let mut sets = [CellSet::NONE; 256];
             let mut i = 0;
@@ -102,7 +104,7 @@ impl CellSet {
         self.0.iter().map(|word| word.count_ones()).sum()
     }
 
-    /// In reading order.
+    /// The cells in reading order.
     pub fn iter(mut self) -> impl Iterator<Item = Cell> {
         let mut at = 0;
         std::iter::from_fn(move || {

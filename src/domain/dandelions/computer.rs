@@ -1,9 +1,12 @@
+//! The built-in strategies, by name, and how each of them chooses a move.
+
 use super::{
     Cancelled, Fixed, Greedy, Limit, Move, Position, Random, Solver, Strategy, score_together,
 };
 use crate::dice::Dice;
 
-/// What `together` may spend on a move. It counts work and not time, so a game is the same on any machine.
+/// The work that `together` may spend on a move. The limit counts steps and not time, so a game is
+/// the same on any machine.
 const BUDGET: Limit = Limit::Steps(500_000);
 
 /// One of the built-in strategies.
@@ -20,7 +23,7 @@ pub enum Computer {
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
 pub struct ChosenMove {
     pub choice: Move,
-    /// Whether a strategy that promises the best move could not prove this one to be.
+    /// Whether the strategy promises the best move, but could not prove that this move is the best.
     pub is_guess: bool,
 }
 
@@ -34,7 +37,7 @@ impl Computer {
     pub const ALL: [Self; 5] =
         [Self::Fixed, Self::Random, Self::Greedy, Self::Perfect, Self::Together];
 
-    /// What players call it.
+    /// The name by which players choose this strategy.
     pub fn name(self) -> &'static str {
         match self {
             Self::Fixed => Fixed.name(),
@@ -45,7 +48,7 @@ impl Computer {
         }
     }
 
-    /// A move in an unfinished game. Only `Fixed` may choose an illegal one.
+    /// Chooses a move in an unfinished game. Only `Fixed` may choose an illegal move.
     pub fn choose(
         self,
         position: &Position,

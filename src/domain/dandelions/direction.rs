@@ -1,3 +1,5 @@
+//! The eight directions in which the wind can blow.
+
 use std::fmt;
 
 /// Where a gust carries the seeds. North is towards row 1.
@@ -14,7 +16,7 @@ pub enum Direction {
     NW,
 }
 
-/// The short name, the long name, and the step in columns and rows.
+/// Each direction's short name, its long name, and its step in columns and rows.
 const COMPASS: [(&str, &str, i8, i8); 8] = [
     ("n", "north", 0, -1),
     ("ne", "northeast", 1, -1),
@@ -31,7 +33,7 @@ impl Direction {
     pub const ALL: [Self; 8] =
         [Self::N, Self::NE, Self::E, Self::SE, Self::S, Self::SW, Self::W, Self::NW];
 
-    /// Its short name and its long one.
+    /// The direction's short name and its long name.
     pub(super) fn names(self) -> (&'static str, &'static str) {
         let (short, long, ..) = COMPASS[self as usize];
         (short, long)

@@ -1,3 +1,5 @@
+//! The errors of Dandelions, with their messages.
+
 use super::{Cell, Direction, Move, Side};
 
 /// Why a move, a board or a strategy was refused.

@@ -1,13 +1,15 @@
+//! A whole game: its players, its moves, and its part in a puzzle or a match.
+
 use super::{CellSet, Computer, GameError, Move, Position, Side};
 
 /// The player name that stands for a person at the keyboard.
 pub const HUMAN: &str = "human";
 
-/// Of Orlin's Keeping Score, in which the first round's dandelions are the second's wind.
+/// A round of Orlin's Keeping Score. Whoever plants in the first round blows in the second.
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
 pub enum Round {
     First,
-    /// With the points that the first round's wind scored.
+    /// The second round, with the points that the wind scored in the first.
     Second(u32),
 }
 
@@ -19,9 +21,9 @@ pub struct Game {
     moves: Vec<Move>,
     dandelions: String,
     wind: String,
-    /// If it is a puzzle, how many of the moves set it up.
+    /// In a puzzle, the number of opening moves that set the puzzle up.
     puzzle: Option<usize>,
-    /// If it is part of a match.
+    /// The round, if the game is part of a match.
     pub round: Option<Round>,
 }
 
@@ -38,12 +40,12 @@ impl Game {
         }
     }
 
-    /// Makes a puzzle of the position so far.
+    /// Turns the game into a puzzle that starts at the current position.
     pub fn pose(&mut self) {
         self.puzzle = Some(self.moves.len());
     }
 
-    /// If it is a puzzle, how many of the moves set it up.
+    /// In a puzzle, the number of opening moves that set the puzzle up.
     pub fn puzzle(&self) -> Option<usize> {
         self.puzzle
     }
@@ -53,12 +55,12 @@ impl Game {
         self.puzzle == Some(self.moves.len())
     }
 
-    /// Whether the computer plays to help.
+    /// Whether either side is played by the strategy `together`.
     pub fn is_cooperative(&self) -> bool {
         [&self.dandelions, &self.wind].iter().any(|name| *name == Computer::Together.name())
     }
 
-    /// Once the first round of a match is over.
+    /// The second round of a match, if this game is the first round and is over.
     pub fn second_round(&self) -> Option<Self> {
         self.position.winner().filter(|_| self.round == Some(Round::First))?;
         let round = Some(Round::Second(self.position.empty_cells()));
@@ -87,7 +89,7 @@ impl Game {
         Ok(())
     }
 
-    /// The same game with both sides left to a human, and no answer awaited.
+    /// A copy of the game in which humans play both sides, and which is no puzzle or match.
     pub fn unattended(&self) -> Self {
         Self {
             dandelions: HUMAN.into(),

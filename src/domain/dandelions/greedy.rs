@@ -1,8 +1,11 @@
+//! The `greedy` strategy, which ranks moves by looking one move ahead.
+
 use super::{CellSet, Move, Position, Strategy};
 use crate::dice::Dice;
 
-/// Looks one move ahead. It counts the cells that the flowers so far would leave empty, for
-/// each direction that the wind might skip: the dandelions want few, and the wind many.
+/// A strategy that looks one move ahead. For each direction that the wind might skip, it counts the
+/// cells that the flowers so far would leave empty. The dandelions want few such cells, and the
+/// wind wants many.
 #[derive(Clone, Copy, Debug)]
 pub struct Greedy;
 
@@ -16,22 +19,25 @@ impl Strategy for Greedy {
     }
 }
 
-/// Every legal move, with the one that `Greedy` likes best first.
+/// Every legal move, from the best to the worst as `Greedy` ranks them.
 pub(super) fn ranked(position: &Position, dice: &mut Dice) -> Vec<Move> {
     let mut moves: Vec<_> = ranks(position, dice).collect();
     moves.sort_unstable();
     moves.into_iter().map(|(_, choice)| choice).collect()
 }
 
-/// Counts a cell once for each skip that leaves it empty.
+/// The total number of gaps. A cell counts once for each skipped direction that would leave it
+/// empty.
 pub(super) fn gap_count(position: &Position) -> u32 {
     position.gaps().into_iter().map(CellSet::len).sum()
 }
 
-/// Lower is better. Empty cells break ties, so that a won game is ended and a lost one is not.
+/// Each legal move with its rank, where lower is better. Ties are broken by the number of empty
+/// cells, so that a winning side ends the game and a losing side prolongs it.
 fn ranks(position: &Position, dice: &mut Dice) -> impl Iterator<Item = ((u32, u32, u64), Move)> {
     let gaps = position.gaps();
-    // A cell is a gap for every skip or for just one, which is then the only gust that reaches it.
+    // A cell that is a gap at all is a gap either for every skip, or for just one skip. In the
+    // second case, the skipped gust is the only gust that reaches the cell.
     let skips = 8 - position.gusts();
     let always =
         position.unused().fold(position.empty, |always, skip| always & gaps[skip as usize]);

@@ -1,4 +1,14 @@
-//! Dandelions, the pen-and-paper game by Ben Orlin: its rules, and a trait for strategies.
+//! Dandelions, the pen-and-paper game by Ben Orlin: its rules, strategies, puzzles and solvers.
+//!
+//! These must stay true:
+//!
+//! - Nothing here reads files, prints, or knows about the interpreter.
+//! - Outside this folder, a move is made only through `Position::play`, which checks the rules.
+//!   Every `Position` can therefore be reached in a legal game.
+//! - Strategies and puzzles get their chance from the `Dice` that the caller passes in, so a seed
+//!   repeats a game.
+//! - A tournament's result does not depend on the number of cores.
+//! - A long search takes a `Watch`, through which the caller can cancel it.
 
 mod cell;
 mod computer;

@@ -1,3 +1,5 @@
+//! The two sides, and the moves that they make.
+
 use super::{Cell, Direction};
 use std::fmt;
 
@@ -28,7 +30,7 @@ impl fmt::Display for Side {
     }
 }
 
-/// What a side does on its turn.
+/// The move that a side makes on its turn.
 #[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord, Hash)]
 pub enum Move {
     /// The dandelions' move.
@@ -38,7 +40,8 @@ pub enum Move {
 }
 
 impl Move {
-    /// What a strategy answers if asked after the end, when `play` refuses every move.
+    /// A placeholder that a strategy returns if it is asked after the game has ended. `play`
+    /// refuses every move by then.
     pub(super) const NONE: Self = Self::Blow(Direction::N);
 }
 

@@ -26,7 +26,7 @@ impl FromStr for Direction {
         let word = text.to_ascii_lowercase().replace(['-', '_', ' '], "");
         for direction in Self::ALL {
             let (short, long) = direction.names();
-            // `no`, `ea`, `so` and `we`.
+            // The four main directions may also be written `no`, `ea`, `so` and `we`.
             let is_first_two_letters = short.len() == 1 && word == long[..2];
             if word == short || word == long || is_first_two_letters {
                 return Ok(direction);

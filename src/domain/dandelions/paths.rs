@@ -1,6 +1,9 @@
+//! Counting the possible sequences of moves.
+
 use super::{Position, rules::TURNS};
 
-/// How many sequences of moves lead from here to the seventh gust, with early wins played on.
+/// How many sequences of moves lead from `position` to the seventh gust. A game that the dandelions
+/// win early is counted as if it were played to the end.
 pub fn paths(position: &Position) -> u128 {
     let cells = position.board().len();
     let flowers = (position.planted()..TURNS).map(|planted| cells - planted);

@@ -1,3 +1,5 @@
+//! A position of the game, and the rules for moving from it.
+
 use super::{Cell, CellSet, Direction, GameError, LARGEST, Move, Rules, Side, rules::TURNS};
 
 /// What a cell holds.
@@ -12,14 +14,15 @@ pub enum Square {
 /// The board and compass at one moment. A move returns a new position.
 #[derive(Clone, Copy, Debug, PartialEq, Eq, Hash)]
 pub struct Position {
-    /// In reading order, and then `Cell::LAST` for each that is still to come.
+    /// The planted flowers in reading order. The remaining slots hold `Cell::LAST`.
     flowers: [Cell; TURNS as usize],
     /// Cells with neither a flower nor a seed.
     pub(super) empty: CellSet,
-    /// Directions that the wind has used.
+    /// A bit for each direction that the wind has used.
     pub(super) used: u8,
     size: u8,
-    /// Moves so far. Counting bits instead is slow on processors with no instruction for it.
+    /// The number of moves so far. It is stored because counting bits is slow on processors that
+    /// have no instruction for it.
     made: u8,
     rules: Rules,
 }
@@ -55,12 +58,12 @@ impl Position {
         Self { flowers, empty, used: 0, size, made: 0, rules: Rules::Classic }
     }
 
-    /// The rules of its game.
+    /// The rules by which this game is played.
     pub fn rules(&self) -> Rules {
         self.rules
     }
 
-    /// Cells along one side.
+    /// The number of cells along one side.
     pub fn size(&self) -> u8 {
         self.size
     }
@@ -88,7 +91,7 @@ impl Position {
         Direction::each(self.used)
     }
 
-    /// The others.
+    /// The directions that the wind has not used, clockwise from north.
     pub fn unused(&self) -> impl Iterator<Item = Direction> + use<> {
         Direction::each(!self.used)
     }
@@ -119,7 +122,7 @@ impl Position {
         cells.iter().map(Move::Plant).chain(Direction::each(directions).map(Move::Blow))
     }
 
-    /// The position after a move, or the rule that it breaks.
+    /// The position after a move, or an error that names the rule that the move breaks.
     pub fn play(&self, choice: Move) -> Result<Self, GameError> {
         if let Some(winner) = self.winner() {
             return Err(GameError::Over(winner));
@@ -176,7 +179,7 @@ impl Position {
         self.rules.gusts_after(self.made)
     }
 
-    /// Of both sides, if the game goes to the seventh gust.
+    /// The number of moves left for both sides together, if the game goes to the seventh gust.
     pub(super) fn moves_left(&self) -> u32 {
         2 * TURNS - u32::from(self.made)
     }
@@ -186,8 +189,11 @@ impl Position {
         u32::from(self.made) - self.gusts()
     }
 
-    /// The wind skips exactly one direction. For each that it may yet skip, the cells that would then
-    /// stay empty if no more flowers were planted.
+    /// The gaps for each direction, indexed by direction.
+    ///
+    /// The wind skips exactly one direction in a game. A direction's gaps are the cells that would
+    /// stay empty if the wind skipped it and no more flowers were planted. A used direction has no
+    /// gaps.
     pub(super) fn gaps(&self) -> [CellSet; 8] {
         let (mut once, mut twice) = (CellSet::NONE, CellSet::NONE);
         let mut seeds = [CellSet::NONE; 8];

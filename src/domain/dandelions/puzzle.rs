@@ -1,3 +1,5 @@
+//! Generating puzzles, which are positions with exactly one winning move.
+
 use super::{
     Cancelled, Computer, Game, HUMAN, Move, Position, Random, Side, Solver, Strategy, Watch,
 };
@@ -7,7 +9,7 @@ use crate::dice::Dice;
 /// How many random games to start from before giving up.
 const STARTS: u64 = 20_000;
 
-/// How many changes to try on each.
+/// How many changes to try on each random game.
 const CHANGES: u32 = 500;
 
 /// How far ahead a puzzle's player must see.
@@ -25,7 +27,8 @@ impl Level {
         if is_one_sided(size) { rank } else { 2 * rank - dice.below(2) }
     }
 
-    /// The move that looks best to `Greedy` is right in an easy puzzle, and wrong in a hard one.
+    /// Whether a puzzle with this answer fits the level. In an easy puzzle, no move looks better to
+    /// `Greedy` than the answer. In a hard puzzle some move does, unless the board is one-sided.
     fn suits(self, position: &Position, answer: Move) -> bool {
         let gaps = |choice| gap_count(&position.after(choice));
         let looks_better = |choice| match position.side() {
@@ -40,15 +43,16 @@ impl Level {
     }
 }
 
-/// On these boards a game is hardly ever close until its last two flowers.
+/// Whether a game on a board of this size is hardly ever close until its last two flowers.
 fn is_one_sided(size: u8) -> bool {
     matches!(size, 3 | 8)
 }
 
-/// A game in which just one of several legal moves wins. A human is to move, against `perfect`.
+/// Searches for a game in which just one of several legal moves wins. A human is to move, against
+/// `perfect`.
 ///
-/// Random games are too one-sided for that on the smallest and largest boards, so the hunt
-/// changes one move at a time, and keeps the changes that help whichever side is losing.
+/// On the smallest and largest boards, random games are too one-sided to give such a position. So
+/// the search changes one move at a time, and keeps the changes that help whichever side is losing.
 pub fn puzzle(
     start: Position,
     level: Option<Level>,
@@ -63,8 +67,9 @@ pub fn puzzle(
         watch.check()?;
         let length = match level {
             Some(level) => before_last_flower + 1 - level.depth(start.size(), dice),
-            // Before the fifth flower is too deep for most. The seventh needs no looking ahead,
-            // so it is a last resort, for boards where the dandelions can hardly force a win.
+            // A puzzle that starts before the fifth flower is too deep for most players. The
+            // seventh flower needs no looking ahead, so it is a last resort, for boards where the
+            // dandelions can hardly force a win.
             None => before_last_flower.min(before_last_flower - 4 + dice.below(4) + failures / 8),
         };
         let is_other_side = side.is_some_and(|side| side != start.rules().side_after(length as u8));
@@ -105,7 +110,8 @@ fn pose(start: Position, moves: &[Option<Move>], human: Side) -> Option<Game> {
     Some(game)
 }
 
-/// Plays `moves` until the game ends, putting a random one for each that is missing or illegal.
+/// Plays `moves` until they run out or the game ends. Each missing or illegal move is replaced in
+/// `moves` by a random move.
 fn replay(mut position: Position, moves: &mut [Option<Move>], dice: &mut Dice) -> Position {
     for slot in moves {
         if position.winner().is_some() {
@@ -119,7 +125,7 @@ fn replay(mut position: Position, moves: &mut [Option<Move>], dice: &mut Dice) -
     position
 }
 
-/// The winning moves, or the first two of them.
+/// The winning moves. The search stops after finding two.
 fn first_wins(solver: &Solver, position: &Position) -> Result<Vec<Move>, Cancelled> {
     let mut wins = Vec::new();
     for choice in position.legal() {

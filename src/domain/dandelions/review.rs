@@ -1,19 +1,20 @@
-//! Where a game's points were lost, and why.
+//! Reviewing a game: which moves lost points, and why.
 
 use super::watch::Meter;
 use super::{Cancelled, Cell, Direction, Game, Move, Position, Side, Solver, Watch};
 
-/// A move of a game, as perfect play sees it.
+/// A move of a game, compared with perfect play.
 #[derive(Clone, Debug, PartialEq, Eq)]
 pub struct Remark {
-    /// Where it was made.
+    /// The position in which the move was made.
     pub position: Position,
     pub choice: Move,
-    /// The score before it, and after.
+    /// The scores before and after the move. A score is the number of cells that perfect play
+    /// leaves empty.
     pub scores: [u8; 2],
-    /// If it lost points, the moves that lose none.
+    /// If the move lost points, the moves that lose none.
     pub best: Vec<Move>,
-    /// If it threw a win away, the moves that keep it.
+    /// If the move threw a win away, the moves that keep the win.
     pub better: Vec<Move>,
 }
 
@@ -21,9 +22,9 @@ pub struct Remark {
 #[derive(Default)]
 pub struct FollowUp {
     pub line: Vec<Move>,
-    /// The cells that are empty at its end.
+    /// The cells that are empty at the end of `line`.
     pub survivors: Vec<Cell>,
-    /// The gust that it never blows, if any cell survives.
+    /// The direction that the wind never uses, if any cell survives.
     pub skipped: Option<Direction>,
 }
 
@@ -40,22 +41,23 @@ impl Remark {
         Ok(remark)
     }
 
-    /// The points that it gave away.
+    /// The points that the move gave away.
     pub fn lost(&self) -> u8 {
         self.scores[0].abs_diff(self.scores[1])
     }
 
-    /// Who wins after it.
+    /// The side that wins with perfect play after the move.
     pub fn winner(&self) -> Side {
         if self.scores[1] == 0 { Side::Dandelions } else { Side::Wind }
     }
 
-    /// Whether it threw a win away.
+    /// Whether the move threw a win away.
     pub fn is_blunder(&self) -> bool {
         self.lost() > 0 && self.scores.contains(&0)
     }
 
-    /// None for a move that lost nothing.
+    /// The best play after the move, which shows why the move lost points. `None` if it lost no
+    /// points.
     pub fn reason(&self, solver: &Solver) -> Result<Option<FollowUp>, Cancelled> {
         if self.lost() == 0 {
             return Ok(None);
@@ -68,7 +70,7 @@ impl Remark {
     }
 }
 
-/// A remark on each move so far; in a puzzle, on each of the player's own.
+/// A remark on each move so far. In a puzzle, only the player's own moves get remarks.
 pub fn review(game: &Game, watch: Watch) -> Result<Vec<Remark>, Cancelled> {
     let mut moves: Vec<_> = game.history().skip(game.puzzle().unwrap_or(0)).collect();
     if game.puzzle().is_some()

@@ -1,3 +1,5 @@
+//! The variants of the game, which differ in the order of the turns.
+
 use super::Side;
 use std::fmt;
 
@@ -16,7 +18,8 @@ pub enum Rules {
 }
 
 impl Rules {
-    /// Bit `n` is set if the move after `n` others is a gust. The top one is for a finished game.
+    /// The order of the turns as bits. Bit `n` is set if move `n`, counted from 0, is a gust. Bit
+    /// 14 gives the side to move in a finished game.
     fn gusts(self) -> u16 {
         match self {
             Self::Classic => 0b010_1010_1010_1010,

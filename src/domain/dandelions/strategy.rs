@@ -1,12 +1,15 @@
+//! The `Strategy` trait, the two simplest strategies, and a loop that plays a game between
+//! strategies.
+
 use super::{Cell, Direction, GameError, Move, Position, Side};
 use crate::dice::Dice;
 
 /// A way of choosing moves, for either side.
 pub trait Strategy {
-    /// What to call it in errors.
+    /// The strategy's name, for error messages.
     fn name(&self) -> &str;
 
-    /// A move for the side whose turn it is. It is never asked once the game is over.
+    /// Chooses a move for the side whose turn it is. This is never called once the game is over.
     fn choose(&mut self, position: &Position, dice: &mut Dice) -> Move;
 }
 
@@ -41,8 +44,8 @@ impl Strategy for Random {
     }
 
     fn choose(&mut self, position: &Position, dice: &mut Dice) -> Move {
-        // The same move as `legal().nth(..)`, but with no branch that depends on the roll:
-        // step past each place at or before the choice that is already taken.
+        // This picks the same move as `legal().nth(..)`, but no branch depends on the roll. The
+        // rolled index steps past each taken place that is at or before it.
         let step_past = |nth: u8, taken: u8| nth + u8::from(taken <= nth);
         let size = position.size();
         let choice = match position.side() {

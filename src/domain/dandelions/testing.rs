@@ -1,4 +1,4 @@
-//! What the tests of this folder share.
+//! Helpers that the tests of this folder share.
 
 use super::{Greedy, Move, Position, Random, Rules, Side, Strategy, Watch};
 use crate::dice::Dice;
@@ -23,7 +23,7 @@ pub fn position(size: u8, text: &str) -> Position {
     position
 }
 
-/// The empty boards of these sizes, by both rules.
+/// The empty boards of these sizes, under both sets of rules.
 pub fn starts(sizes: RangeInclusive<u8>) -> impl Iterator<Item = Position> {
     let both =
         |size| [Rules::Classic, Rules::Double].map(|r| Position::with_rules(size, r).unwrap());

@@ -1,3 +1,5 @@
+//! Playing many games between two built-in strategies, and summing up the results.
+
 use super::{Cancelled, Computer, Move, Position, Side, Solver, Watch, watch::Meter};
 use crate::dice::{Dice, scramble};
 use rayon::prelude::*;
@@ -6,27 +8,28 @@ use std::sync::atomic::{AtomicU64, Ordering::Relaxed};
 /// A series of games between two built-in strategies.
 #[derive(Clone, Copy, Debug)]
 pub struct Pairing {
-    /// Where every game starts.
+    /// The position from which every game starts.
     pub start: Position,
-    /// Who plants.
+    /// The strategy that plants.
     pub dandelions: Computer,
-    /// Who blows.
+    /// The strategy that blows.
     pub wind: Computer,
     /// How many games to play.
     pub games: u64,
-    /// Decides every game, through [`game_dice`].
+    /// The seed from which [`game_dice`] makes the dice of each game.
     pub seed: u64,
 }
 
-/// How a series went.
+/// The summed results of a series.
 #[derive(Clone, Copy, Debug, Default, PartialEq, Eq)]
 pub struct Tally {
-    /// The wind won the other games.
+    /// The number of games that the dandelions won. The wind won the other games.
     pub dandelion_wins: u64,
-    /// In all the games together.
+    /// The number of cells left empty, summed over all the games.
     pub empty: u64,
     pub guesses: u64,
-    /// The least and the greatest of the games' moves, each packed in a number.
+    /// Each game's moves are packed into one number. These are the least and the greatest of those
+    /// numbers, so they are equal only if all the games were the same.
     lines: Option<(u128, u128)>,
 }
 
@@ -51,7 +54,8 @@ impl Tally {
         self.lines = both.or(self.lines).or(other.lines);
     }
 
-    /// Whether every game had the same moves, which tells nothing about chances.
+    /// Whether every game had the same moves. Such a series tells nothing about the chance of a
+    /// win.
     pub fn is_one_game(&self) -> bool {
         self.lines.is_some_and(|(least, greatest)| least == greatest)
     }
@@ -62,7 +66,7 @@ impl Tally {
 pub enum Halt {
     /// The cancel flag was set.
     Cancelled,
-    /// The number of the earliest game with an illegal move.
+    /// A strategy chose an illegal move. This holds the number of the earliest such game.
     Illegal(u64),
 }
 
@@ -72,7 +76,7 @@ impl From<Cancelled> for Halt {
     }
 }
 
-/// Plays a series on all cores. The result does not depend on how many there are.
+/// Plays a series on all cores. The result does not depend on the number of cores.
 pub fn tournament(pairing: &Pairing, watch: Watch) -> Result<Tally, Halt> {
     let slow = [pairing.dandelions, pairing.wind]
         .iter()
@@ -80,7 +84,8 @@ pub fn tournament(pairing: &Pairing, watch: Watch) -> Result<Tally, Halt> {
     let batch = if slow { 1 } else { 256 };
     let solver = Solver::new(watch.quiet());
     let meter = Meter::new(watch, pairing.games);
-    // Batches are taken in order, so when a game halts, all earlier ones are under way.
+    // Batches are taken in order, so when a game halts, every earlier game has already been taken
+    // by a thread.
     let unplayed = AtomicU64::new(0);
     let take_batch = || {
         let end = |first: u64| first.saturating_add(batch).min(pairing.games);
@@ -102,7 +107,7 @@ pub fn tournament(pairing: &Pairing, watch: Watch) -> Result<Tally, Halt> {
     };
     let mut shares: Vec<_> = (0..rayon::current_num_threads()).into_par_iter().map(work).collect();
 
-    // Of several halts, the earliest game's is the one to report.
+    // If several games halted, report the earliest.
     shares.sort_by_key(|share| share.as_ref().err().map(|&(game, _)| game));
     let mut total = Tally::default();
     for share in shares {
@@ -135,10 +140,10 @@ pub fn game_dice(seed: u64, game: u64) -> Dice {
     Dice::new(scramble(Dice::new(seed).roll() ^ game))
 }
 
-/// Wilson's 95% interval for the chance of a win; from 0 to 1 if there were no games.
+/// Wilson's 95% interval for the chance of a win. With no games, the interval runs from 0 to 1.
 pub fn wilson(wins: u64, games: u64) -> (f64, f64) {
     const Z: f64 = 1.959_963_984_540_054;
-    // Taking the upper end from the losses makes it exactly 1 when there are none.
+    // The upper end is computed from the losses, so that it is exactly 1 when there are no losses.
     let lower = |wins: u64| {
         if wins == 0 {
             return 0.0;

@@ -1,3 +1,5 @@
+//! Following, cancelling and limiting a long search.
+
 use std::sync::atomic::{AtomicBool, Ordering::Relaxed};
 use std::sync::{Mutex, PoisonError};
 use std::time::{Duration, Instant};
@@ -5,9 +7,9 @@ use std::time::{Duration, Instant};
 /// How the caller follows a long job, and stops it.
 #[derive(Clone, Copy)]
 pub struct Watch<'a> {
-    /// Set it to stop the job.
+    /// The caller sets this flag to stop the job.
     pub cancel: &'a AtomicBool,
-    /// Told how many steps are done, and of how many, at most 200 times a second.
+    /// Called with the number of steps done and the total, at most 200 times a second.
     pub progress: &'a (dyn Fn(u64, u64) + Sync),
 }
 
@@ -20,13 +22,14 @@ impl Watch<'_> {
         if self.cancel.load(Relaxed) { Err(Cancelled) } else { Ok(()) }
     }
 
-    /// For a part of a job, whose own steps would confuse the count of the whole.
+    /// A copy that reports no progress. It is for a part of a job, whose own steps would confuse
+    /// the count of the whole.
     pub(super) fn quiet(self) -> Self {
         Self { progress: &|_, _| (), ..self }
     }
 }
 
-/// Adds up the steps that any thread finishes, and reports them at a bearable rate.
+/// Adds up the steps that all the threads finish, and reports the sum at most once in each `PAUSE`.
 pub(super) struct Meter<'a> {
     watch: Watch<'a>,
     total: u64,
@@ -52,12 +55,12 @@ impl<'a> Meter<'a> {
     }
 }
 
-/// When a search gives up.
+/// The point at which a search gives up.
 #[derive(Clone, Copy)]
 pub enum Limit {
     Never,
     At(Instant),
-    /// After this many uses of a bound, which is the same point on every machine.
+    /// Stops after this many evaluations of a bound, which is the same point on every machine.
     Steps(u64),
 }
 
@@ -66,7 +69,8 @@ impl Limit {
         time.and_then(|time| Instant::now().checked_add(time)).map_or(Self::Never, Self::At)
     }
 
-    /// For each of so many searches.
+    /// The limit for each of `count` searches that share this limit. Steps are divided among the
+    /// searches, and a deadline stays the same.
     pub(super) fn shared_by(self, count: usize) -> Self {
         if let Self::Steps(most) = self { Self::Steps(most / count.max(1) as u64) } else { self }
     }
@@ -85,7 +89,7 @@ impl Limit {
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
 pub struct Stopped;
 
-/// For a search without a limit.
+/// A search without a limit can only have stopped because it was cancelled.
 impl From<Stopped> for Cancelled {
     fn from(_: Stopped) -> Self {
         Self
