@@ -11,7 +11,7 @@ use ecow::EcoString;
 use std::rc::Rc;
 use std::sync::Arc;
 
-/// The commands that there are.
+/// The set of available commands.
 pub trait Vocabulary {
     /// The command that a call's first two words name.
     fn find(&self, first: &str, second: Option<&str>) -> Option<&Rc<Signature>>;
@@ -29,16 +29,17 @@ pub struct Signature {
     /// One word, or a group and a word.
     pub name: &'static str,
     pub params: Vec<Param>,
-    /// A line about each flag, and about some of the words that a parameter chooses among. A later
-    /// entry for a word replaces an earlier one.
+    /// Lines of help for each flag, and for some of the words that a parameter chooses among. A
+    /// later entry for a word replaces an earlier one.
     pub glossaries: Vec<Glossary>,
     pub body: Body,
     pub returns: Returns,
-    /// Whether it may run statements or procedures, which can use any global.
+    /// Whether the command may run statements or procedures, which can use any global.
     pub calls_back: bool,
-    /// Those that it has if it is hosted.
+    /// The command's effects if its body is `Hosted`. Other bodies have no effects.
     pub effects: Effects,
-    /// The command as any thread can run it on the cells of a table. If that fails, the body is run.
+    /// A form of the command that any thread can run on the cells of a table. If this form fails,
+    /// `body` is run instead.
     pub on_cells: Option<CellFunction>,
     pub in_stream: InStream,
     pub reach: Reach,
@@ -49,12 +50,12 @@ pub type Glossary = &'static [(&'static str, &'static str)];
 
 pub type CellFunction = Arc<dyn Fn(&Arguments) -> Result<Value> + Send + Sync>;
 
-/// What a call may do besides giving a result, from the least to the most.
+/// What a call may do besides giving a result. The variants are ordered from least to most.
 #[derive(Clone, Copy, PartialEq, Eq, PartialOrd, Ord)]
 pub enum Effects {
-    /// It changes nothing, and gives the same result throughout a loop or a stage.
+    /// The call changes nothing, and gives the same result throughout a loop or a stage.
     None,
-    /// It changes nothing, but reads the state or a file, which another call may change.
+    /// The call changes nothing, but reads the state or a file, which another call may change.
     Reads,
     Any,
 }
@@ -64,39 +65,46 @@ type Mutation = Arc<dyn Fn(&mut Value, &Arguments) -> Result<()> + Send + Sync>;
 
 #[derive(Clone)]
 pub enum Body {
-    /// The host runs it, and it may do anything.
+    /// The host runs the command, which may do anything.
     Hosted,
-    /// Its result follows from its arguments alone.
+    /// The result depends only on the arguments.
     Pure(CellFunction),
-    /// Pure, and it turns its first argument into its result, or fails and leaves it as it was. The one that
-    /// `grows` is `ops::append`, for which the machine has an instruction; any other takes parts away.
+    /// A pure command that changes its first argument into its result. If it fails, that argument
+    /// is unchanged. Only `ops::append` has `grows` set, and the machine has an instruction for it.
+    /// Every other such command removes parts.
     InPlace { change: Mutation, grows: bool },
 }
 
-/// What can be known of a command's result before it runs. A sample is a value of the same type:
-/// for a table, one row, with nothing in the cells whose type is not known.
+/// What can be known about a command's result before it runs.
+///
+/// A sample is a value of the same type as the result. A table's sample has one row, with `Nothing`
+/// in each cell whose type is not known.
 #[derive(Clone)]
 pub enum Returns {
     Anything,
-    /// It always fails, or ends the program.
+    /// The command always fails, or ends the program.
     Never,
-    /// A sample, from the arguments that are spelt out. A switch may add columns to it.
+    /// This function makes a sample from the literal arguments. A switch may add columns that the
+    /// sample lacks.
     Like(Function),
-    /// It is pure, and gives a sample if it is run on samples, or fails as it would on the values.
+    /// The command is pure. Run on samples, its body gives a sample, or fails as it would on the
+    /// real values.
     Derived,
-    /// The same, by this function in place of its body. Nothing is a result of any type.
+    /// Like `Derived`, but this function is run instead of the body. If it returns `Nothing`, the
+    /// result may have any type.
     Checked(Function),
-    /// A sample that is good only for an editor's suggestions, and may take a look at a file.
+    /// This function makes a sample that is used only for an editor's suggestions. It may look into
+    /// a file.
     Guessed(Function),
 }
 
 #[derive(Clone)]
 pub struct Param {
-    /// `ITEM`, or `--counts`.
+    /// The name as it is shown in help, such as `ITEM` or `--counts`.
     pub name: &'static str,
     pub presence: Presence,
     pub expecting: Expecting,
-    /// Whether a value would do, for finding mistakes without running anything.
+    /// Checks whether the parameter accepts a value, to find mistakes without running anything.
     pub check: fn(&Value) -> Result<()>,
 }
 
@@ -104,10 +112,10 @@ pub struct Param {
 pub enum Presence {
     Required,
     Optional,
-    /// All remaining arguments, and at least this many.
+    /// All the remaining arguments, of which there must be at least this many.
     Rest(usize),
     Switch,
-    /// A flag with a value, which has this name.
+    /// A flag that takes a value. The text is the value's name in help.
     Flag(&'static str),
     RepeatedFlag(&'static str),
 }
@@ -115,21 +123,21 @@ pub enum Presence {
 /// What a bare word means for a parameter.
 #[derive(Clone, Copy, PartialEq, Eq)]
 pub enum Expecting {
-    /// It keeps its spelling.
+    /// The word keeps its spelling.
     Text,
-    /// As for `Text`, and it is one of a few words, so never a column.
+    /// Like `Text`, but the word is one of a few fixed words, so it is never a column.
     Choice,
-    /// As for `Text`, and it names a column, a field or an item.
+    /// Like `Text`, and the word names a column, a field or an item.
     Column,
-    /// As for `Text`, and it names a file.
+    /// Like `Text`, and the word names a file.
     Path,
-    /// As for `Path`, and the command runs that script.
+    /// Like `Path`, and the command runs that file as a script.
     Script,
-    /// It is a number or a constant if it looks like one.
+    /// The word is a number or a constant if it looks like one.
     Value,
-    /// As for `Value`, but `$5` and `--flag` are left as they were typed.
+    /// Like `Value`, but `$5` and `--flag` are left as they were typed.
     Shown,
-    /// It is a mistake: the rows were not piped in.
+    /// A bare word is a mistake here: the user forgot to pipe the rows in.
     Rows,
 }
 
@@ -139,7 +147,7 @@ impl Expecting {
         match self {
             Self::Value => Literal::of_word(word),
             Self::Shown if !word.contains('$') && word != "nothing" => Literal::of_word(word),
-            // Such an integer is spelt in one way only.
+            // An integer without a leading zero prints as it was typed, so it keeps its spelling.
             _ if matches!(word.as_bytes(), [b'1'..=b'9', ..])
                 && let Ok(int) = word.parse() =>
             {
@@ -163,7 +171,7 @@ impl Signature {
         self.effects() != Effects::None
     }
 
-    /// Whether it is a stage, whose first argument is rows.
+    /// Whether the command is a stage, which takes rows as its first argument.
     pub fn takes_rows(&self) -> bool {
         self.params
             .first()
@@ -249,12 +257,13 @@ impl Signature {
 pub struct Arguments<'a> {
     pub(super) given: &'a [Operand],
     pub(super) constants: &'a [Value],
-    /// The registers; or if `is_gathered`, a value for each of `given`.
+    /// The frame's registers. If `is_gathered` is set, this is instead one value for each of
+    /// `given`.
     pub(super) values: &'a [Value],
     pub(super) is_gathered: bool,
 }
 
-/// Arguments whose values are at hand, and not in the registers of any code.
+/// Arguments that own their values, instead of reading them from the registers of running code.
 #[derive(Default)]
 pub struct ArgumentList {
     given: Vec<Operand>,
@@ -262,9 +271,10 @@ pub struct ArgumentList {
 }
 
 impl ArgumentList {
-    /// Adds a value for the parameter at this index. An error in the value will have `span`.
+    /// Adds a value for the parameter at this index. An error about the value will point at `span`.
     ///
-    /// The value is made right in its place, as copying a new text would stall the processor.
+    /// `value` is a function so that the value is built directly in the vector. Copying a text that
+    /// was just made would stall the processor.
     #[inline(always)]
     pub fn push(&mut self, param: usize, value: impl FnOnce() -> Value, span: Span) {
         self.given.push(Operand::new(Slot::constant(self.values.len()), param as u8, span));
@@ -282,18 +292,18 @@ impl ArgumentList {
 }
 
 impl<'a> Arguments<'a> {
-    /// All but the first, which a command that works in place is given apart.
+    /// All the arguments but the first. A command that works in place gets its first separately.
     pub fn after_the_first(&self) -> Self {
         let values = if self.is_gathered { &self.values[1..] } else { self.values };
         Self { given: &self.given[1..], values, ..*self }
     }
 
-    /// The index of the parameter of each.
+    /// The index of each argument's parameter.
     pub fn params(&self) -> impl Iterator<Item = usize> {
         self.given.iter().map(|given| given.param.into())
     }
 
-    /// Those for the parameter at this index, each with its place in the source.
+    /// The values given for the parameter at this index, each with its span in the source.
     pub fn of(&self, param: usize) -> impl Iterator<Item = (&'a Value, Span)> {
         let all = self
             .given
@@ -315,7 +325,7 @@ impl<'a> Arguments<'a> {
 pub struct ProcedureHeader {
     pub name: EcoString,
     pub parameters: Vec<String>,
-    /// How many of them have no default.
+    /// How many of the parameters have no default.
     pub(super) required: usize,
 }
 

@@ -1,4 +1,4 @@
-//! The body of a command that needs the session, with the reading of its arguments.
+//! Converting a command's arguments and running its body, for commands that need the session.
 
 use super::Session;
 use super::parameters::{ArgumentReader, Parameters};
@@ -10,26 +10,28 @@ use crate::text::source::Span;
 use std::rc::Rc;
 
 pub trait Action {
-    /// Converts the arguments, and runs the body on them.
+    /// Converts the arguments, and runs the command's body on the converted values.
     fn run(&self, session: &mut Session, arguments: &Arguments) -> Result<Value>;
 
-    /// An empty list for calls whose arguments are converted ahead of the run.
+    /// Makes an empty list for this command's prepared calls. The arguments of a prepared call are
+    /// converted before the script starts to run.
     fn prepared_calls(self: Rc<Self>) -> Box<dyn PreparedCalls>;
 }
 
-/// The converted arguments of some calls of one command. Keeping them in a vector of their own type
-/// spares each line of a long script an allocation.
+/// The converted arguments of the prepared calls of one command. They are kept in a vector of their
+/// own type, which saves an allocation for each line of a long script.
 pub trait PreparedCalls {
-    /// Converts the arguments of one call, and gives the index of that call.
+    /// Converts and stores the arguments of one call. Returns the index of that call.
     fn add(&mut self, reader: &mut ArgumentReader) -> Result<u32>;
 
-    /// Runs the body on the arguments of the call with this index, which uses them up.
+    /// Runs the body on the arguments of the call with this index. The arguments are consumed, so
+    /// each call can run only once.
     fn run(&mut self, call: u32, session: &mut Session) -> Result<Value>;
 
     fn clear(&mut self);
 }
 
-/// Joins parameters to the body that is given their values.
+/// Makes an `Action` from a command's parameters and the body that receives their values.
 pub fn action<P: Parameters>(
     parameters: P,
     body: impl Fn(&mut Session, P::Values) -> Result<Value> + 'static,
@@ -39,7 +41,8 @@ pub fn action<P: Parameters>(
 
 type ActionBody<V> = Box<dyn Fn(&mut Session, V) -> Result<Value>>;
 
-/// It is generic only in the values, so commands that take the same types share their code.
+/// An action that is generic only in the types of its values, so that commands which take the same
+/// types share their machine code.
 struct TypedAction<V> {
     parameters: Box<dyn Parameters<Values = V>>,
     body: ActionBody<V>,
@@ -60,7 +63,7 @@ impl<V: 'static> Action for TypedAction<V> {
 
 struct Calls<V> {
     action: Rc<TypedAction<V>>,
-    /// None for a call that has run.
+    /// The arguments of each call. An entry becomes None when its call runs.
     values: Vec<Option<V>>,
 }
 
@@ -83,7 +86,7 @@ impl<V: 'static> PreparedCalls for Calls<V> {
 }
 
 impl Session {
-    /// Refuses an amount in another currency than the lot's.
+    /// Fails if any of the `named` currencies differs from the lot's currency.
     #[inline]
     pub(super) fn check_currencies(&mut self, named: &[(Currency, Span)]) -> Result<()> {
         for &(currency, span) in named {

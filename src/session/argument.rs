@@ -17,24 +17,24 @@ pub trait Argument: Sized + 'static {
 
     fn from_value(value: &Value) -> Result<Self>;
 
-    /// For an amount of money, the currency that it names. No command runs with an amount in
-    /// another currency than the lot's.
+    /// The currency that the value names, if the value is an amount of money. No command runs with
+    /// an amount whose currency differs from the lot's.
     fn currency(_: &Value) -> Option<Currency> {
         None
     }
 }
 
-/// What the Tab key offers, where that is neither a path nor a column.
+/// What the Tab key offers for a parameter that is neither a path nor a column.
 #[derive(Clone, Copy)]
 pub enum Completion {
     None,
     Command,
     Words(&'static [&'static str]),
-    /// Read from the state, and given the names of the procedures.
+    /// This function makes the suggestions from the state and the names of the procedures.
     Live(fn(&State, &[&str]) -> Vec<String>),
 }
 
-/// Text, or a number or a date as it is written.
+/// The text of a value. A number, a boolean, a date or a time gives its written form.
 pub fn spelling(value: &Value) -> Result<Cow<'_, str>> {
     match value {
         Value::Text(text) => Ok(text.as_str().into()),
@@ -80,7 +80,7 @@ impl Argument for String {
     }
 }
 
-/// Text that is not copied.
+/// Text that shares the value's memory instead of being copied.
 impl Argument for EcoString {
     fn from_value(value: &Value) -> Result<Self> {
         match value {
@@ -143,10 +143,10 @@ impl Argument for Rows {
     }
 }
 
-/// One of a few words.
+/// An argument that must be one of a few fixed words.
 pub trait Choice: Copy + 'static {
     const WORDS: &'static [&'static str];
-    /// What each word means.
+    /// The meaning of each word in `WORDS`, in the same order.
     const MEANINGS: &'static [Self];
 }
 

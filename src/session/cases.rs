@@ -1,4 +1,4 @@
-//! `test` blocks, each of which runs as a script on scratch state would.
+//! Running `test` blocks, which are called cases. Each case runs like a script on scratch state.
 
 use super::Session;
 use crate::error::Error;
@@ -13,7 +13,7 @@ pub struct CaseResult {
     pub error: Option<Error>,
 }
 
-/// By the address of its source and its offset there, each case that has not begun.
+/// The cases that have not begun. The key is the address of a case's source and its offset there.
 pub type Unreached = indexmap::IndexMap<(*const Source, usize), (Arc<Source>, Span)>;
 
 impl Session {
@@ -27,7 +27,7 @@ impl Session {
         }
     }
 
-    /// Tells of each case that the run has not come to as a failure.
+    /// Reports a failure for each case that the run never reached.
     pub fn fail_unreached_cases(&mut self) {
         let Some(tell) = &mut self.cases else { return };
         self.unreached.sort_by(|_, (_, a), _, (_, b)| a.range().start.cmp(&b.range().start));

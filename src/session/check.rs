@@ -12,26 +12,27 @@ use crate::text::source::{Source, Span};
 use std::path::{Path, PathBuf};
 use std::sync::Arc;
 
-/// How many scripts are followed from one, and how deep.
+/// The most scripts that one check follows through `run`.
 const SCRIPTS: usize = 1000;
+/// The deepest nesting of `run` that a check follows.
 const DEPTH: usize = 32;
 
-/// Gives the text of a script that is named in a `run`.
+/// A function that loads the text of a script named in a `run`.
 pub type Load<'a> = &'a dyn Fn(&Path) -> Result<Arc<Source>>;
 
 #[derive(Default)]
 pub struct Checked {
-    /// In the order of their places.
+    /// The mistakes, sorted by file and then by position.
     pub problems: Vec<Error>,
     pub followed: Vec<Followed>,
     pub index: Box<EditorIndex>,
 }
 
-/// A script that the checked one runs, directly or not.
+/// A script that the checked script runs, directly or through other scripts.
 pub struct Followed {
     pub path: PathBuf,
     pub source: Arc<Source>,
-    /// In the checked script, the argument of the `run` that leads here.
+    /// The argument of the `run` in the checked script that leads to this script.
     pub argument: Span,
 }
 
@@ -39,18 +40,19 @@ pub struct Checker<'c> {
     resolver: &'c mut Resolver,
     definitions: &'c mut Definitions,
     commands: &'c Commands,
-    /// Without it, no script is followed.
+    /// Loads the scripts named in a `run`. If this is None, no script is followed.
     load: Option<Load<'c>>,
-    /// That of the checked script.
+    /// The path of the checked script.
     path: &'c Path,
-    /// The places in `followed` of the scripts that are being resolved, outermost first.
+    /// The indexes in `followed` of the scripts that are being resolved, outermost first.
     open: Vec<usize>,
     followed: Vec<Followed>,
     visited: Vec<PathBuf>,
 }
 
 impl Session {
-    /// Checks `source`, which is the text of the script at `path`. It defines nothing.
+    /// Checks `source`, which is the text of the script at `path`. The session's definitions do not
+    /// change.
     pub fn check(
         &self,
         source: &Arc<Source>,
@@ -61,7 +63,8 @@ impl Session {
         self.check_into(source, path, load, index, None)
     }
 
-    /// Gives the mistakes of a script, and adds to any `listing` the instructions that it compiles to.
+    /// Returns the mistakes in the script at `path`. If `listing` is given, it is set to the
+    /// instructions that the script compiles to.
     pub fn compile_file(&self, path: &Path, listing: Option<&mut String>) -> Vec<Error> {
         let source = match files::load(path) {
             Ok(source) => source,
@@ -110,7 +113,8 @@ impl<'c> Checker<'c> {
         Self { resolver, definitions, commands, load, path, open, followed, visited }
     }
 
-    /// Goes through the current file from the offset `start`, with one statement's tree at a time.
+    /// Checks the current file from the offset `start`. Only one statement's syntax tree is in
+    /// memory at a time.
     pub fn script(
         &mut self,
         mut start: usize,
@@ -157,7 +161,7 @@ impl<'c> Checker<'c> {
         }
     }
 
-    /// Checks one top-level statement, and adds it to any `program`.
+    /// Checks one top-level statement, and compiles it into `program` if that is given.
     pub fn statement<'a>(
         &mut self,
         arena: &'a Arena,
@@ -171,7 +175,8 @@ impl<'c> Checker<'c> {
             program.compile(statement, &diagnostics[earlier..], &file.source, self.commands);
         }
         if !self.resolver.runs.is_empty() {
-            // The names that this statement uses may be defined by any of its scripts.
+            // The scripts that this statement runs may define the names that it uses, so those
+            // names are judged after the scripts have been followed.
             let uses = self.resolver.postpone();
             std::mem::take(&mut self.resolver.runs).into_iter().for_each(|run| self.follow(run));
             self.resolver.resume(uses);
@@ -216,7 +221,8 @@ impl<'c> Checker<'c> {
         self.open.pop();
     }
 
-    /// All that was found, in the order of its places. `is_whole` is as for `Resolver::finish`.
+    /// Returns all the diagnostics, sorted by file and then by position. See `Resolver::finish` for
+    /// `is_whole`.
     #[inline]
     pub fn finish(&mut self, is_whole: bool) -> Vec<Diagnostic> {
         self.resolver.finish(self.definitions, self.commands, is_whole);

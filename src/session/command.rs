@@ -1,4 +1,4 @@
-//! A command's one declaration, which drives argument checks, help, completion and the manual.
+//! Declaring a command. One declaration drives argument checks, help, completion and the manual.
 
 use super::action::{Action, action};
 use super::parameters::{ArgumentReader, Parameters};
@@ -19,29 +19,32 @@ use std::sync::Arc;
 #[derive(Clone)]
 pub struct Command {
     signature: Rc<Signature>,
-    /// Another name for it, of one word.
+    /// A second name for the command. An alias is one word.
     alias: Option<&'static str>,
     pub summary: &'static str,
     pub details: &'static str,
-    /// One for each parameter.
+    /// The completion for each parameter, in the order of the parameters.
     pub completions: Vec<Completion>,
-    /// Code, and exactly what it prints on empty state.
+    /// Each example is some code, and exactly what that code prints on empty state.
     pub examples: Vec<(&'static str, &'static str)>,
-    /// How a keyword is written. A keyword is here only for `help`.
+    /// The usage line, if this entry is a keyword. Keywords are listed only for `help`.
     syntax: Option<&'static str>,
     pub view: View,
-    /// What it does, unless its signature says.
+    /// The command's body. This is None for a keyword, and for a pure command, whose body is in its
+    /// signature.
     pub(super) action: Option<Rc<dyn Action>>,
-    /// How it starts a stream, if it does.
+    /// Opens the file, if this command starts a stream.
     pub(super) opens: Option<Opener>,
-    /// How it takes the batches of a stream, if it must remember something from one to the next.
+    /// Starts this command as a stage of a stream. Only a stage that must remember something
+    /// between batches has this.
     pub(super) in_batches: Option<Starter>,
 }
 
 type Opener = Rc<dyn Fn(&mut Session, &Arguments) -> Result<OpenFile>>;
 type TypedStarter<Values> =
     fn(&mut Session, Values, Option<usize>) -> Result<Option<Box<dyn Running>>>;
-/// It is given the arguments for the first batch, and how many rows the next stage takes if that is known.
+/// Starts a stage of a stream. The function receives the arguments for the first batch, and the
+/// number of rows that the next stage takes, if that is known.
 type Starter =
     Rc<dyn Fn(&mut Session, &Arguments, Option<usize>) -> Result<Option<Box<dyn Running>>>>;
 
@@ -49,19 +52,19 @@ type Starter =
 #[derive(Clone, Copy)]
 pub enum View {
     Plain,
-    /// It is already formatted, so `--format csv` leaves it alone too.
+    /// The result is already formatted text, so even `--format csv` leaves it unchanged.
     Formatted,
     Custom(fn(&Value, &State, Screen) -> String),
-    /// Like `Custom`, for a report in sentences. A terminal gets it wrapped at words.
+    /// Like `Custom`, for a report in sentences. On a terminal the report is wrapped at words.
     Prose(fn(&Value, &State, Screen) -> String),
-    /// Like `Custom`, for an account of a game as it is played. A strategy that plays on its own copy
-    /// of the game shows none.
+    /// Like `Custom`, for the commentary on a game in progress. No commentary is shown while a
+    /// strategy plays on its own copy of the game.
     Commentary(fn(&Value, &State, Screen) -> String),
-    /// The result is text to read. A terminal gets it wrapped at words, and a screen at a time.
+    /// The result is text to read. A terminal shows it wrapped at words, one screen at a time.
     Article,
     /// At the prompt, the sentence in `Session::caption` is shown in place of the result.
     Captioned,
-    /// Printed line by line, since it may be too long to hold.
+    /// The result is printed line by line, because its text may be too long to hold in memory.
     Long(fn(&Value, Screen, Print) -> Result<()>),
 }
 
@@ -108,8 +111,9 @@ impl Command {
         Self { details, ..self }
     }
 
-    /// Gives a line of help to each flag, or to each word that a parameter chooses among. A command
-    /// that shares its flags gives the shared glossary first, and then the lines that differ.
+    /// Gives a line of help to each flag, or to each word that a parameter chooses among. If
+    /// several commands share flags, call this with the shared glossary first, and then with the
+    /// lines that differ.
     pub fn explains(mut self, glossary: Glossary) -> Self {
         self.signature_mut().glossaries.push(glossary);
         self
@@ -136,32 +140,35 @@ impl Command {
         Self { view: View::Formatted, ..self }
     }
 
-    /// Says what can be known of its result before it runs.
+    /// Declares what the checker can know about the command's result before the run.
     pub fn returns(mut self, returns: Returns) -> Self {
         self.signature_mut().returns = returns;
         self
     }
 
-    /// Says that it changes nothing, so that a stage need not run it again for the same arguments.
+    /// Declares that the command changes nothing, so a stage need not run it again for the same
+    /// arguments.
     pub fn steady(mut self) -> Self {
         self.signature_mut().effects = Effects::None;
         self
     }
 
-    /// Says that it only reads the state or a file, so that a stage which changes neither need run it only once.
+    /// Declares that the command only reads the state or a file. A stage that changes neither needs
+    /// to run the command only once.
     pub fn reads(mut self) -> Self {
         self.signature_mut().effects = Effects::Reads;
         self
     }
 
-    /// Says how a stage takes part in a stream, and which columns it needs.
+    /// Declares how the command takes part in a stream, and which columns it needs.
     pub fn streams(mut self, in_stream: InStream, reach: Reach) -> Self {
         (self.signature_mut().in_stream, self.signature_mut().reach) = (in_stream, reach);
         self
     }
 
-    /// For a stage that filters or folds the batches of a stream. `parameters` are those that it `takes`. A fold may
-    /// give None, and then gets all its rows at once.
+    /// Declares how to start a stage that filters or folds the batches of a stream. `parameters`
+    /// must be the same as those given to `takes`. For a fold, `start` may return None, and the
+    /// command then gets all its rows at once.
     pub fn in_batches<P: Parameters>(self, parameters: P, start: TypedStarter<P::Values>) -> Self {
         let start: Starter = Rc::new(move |session, arguments, taken| {
             start(session, parameters.read(&mut ArgumentReader::new(arguments))?, taken)
@@ -169,13 +176,14 @@ impl Command {
         Self { in_batches: Some(start), ..self }
     }
 
-    /// Says that it may run statements or procedures.
+    /// Declares that the command may run statements or procedures.
     pub fn calls_back(mut self) -> Self {
         self.signature_mut().calls_back = true;
         self
     }
 
-    /// Declares its parameters. The body comes next, and is given their values.
+    /// Declares the command's parameters. A method of `Taking` then adds the body, which receives
+    /// their values.
     pub fn takes<P: Parameters>(mut self, parameters: P) -> Taking<P> {
         let mut declared = Vec::new();
         parameters.declare(&mut declared);
@@ -183,7 +191,7 @@ impl Command {
         Taking { command: self, parameters }
     }
 
-    /// Gives a command without parameters its body; see `Taking::run`.
+    /// Adds the body of a command that has no parameters. See `Taking::run`.
     pub fn run<T: Into<Value>>(self, body: impl Fn(&mut Session) -> Result<T> + 'static) -> Self {
         self.takes(()).run(move |session, ()| body(session))
     }
@@ -205,7 +213,8 @@ impl Command {
         }
     }
 
-    /// The words to choose among that have a line of help, and then each flag with its line.
+    /// Pairs of a word and its line of help. First come the choices that have such a line, and then
+    /// all the flags.
     pub fn explained_words(&self) -> impl Iterator<Item = (String, &'static str)> {
         let positional = self.params.iter().filter(|param| !param.is_flag());
         let choices = positional.flat_map(|param| param.name.split('|'));
@@ -214,7 +223,7 @@ impl Command {
         choices.chain(flags)
     }
 
-    /// Each example's code after `> `, then its output.
+    /// A transcript of each example: its code, with `> ` before each line, and then its output.
     pub fn transcripts(&self) -> impl Iterator<Item = String> {
         self.examples.iter().map(|(code, output)| {
             let typed = code.lines().flat_map(fitted).map(|line| format!("> {line}"));
@@ -227,13 +236,13 @@ impl Command {
         format!("{}. {}", self.summary, self.particulars()).trim_end().into()
     }
 
-    /// The alias, if there is one, and the details.
+    /// A sentence about the alias, if there is one, followed by the details.
     pub fn particulars(&self) -> String {
         let alias = self.alias.map(|alias| format!("`{alias}` is the same. ")).unwrap_or_default();
         alias + self.details
     }
 
-    /// The first word of a name that has two.
+    /// The first word of the command's name, if the name has two words.
     pub fn group(&self) -> Option<&'static str> {
         self.name.split_once(' ').map(|(group, _)| group)
     }
@@ -243,7 +252,7 @@ impl Command {
     }
 }
 
-/// A line of an example, or its statements one by one if the line is too long for a screen.
+/// Splits a line of an example into its statements, if the line is too long for a screen.
 fn fitted(line: &str) -> Vec<&str> {
     const LONGEST: usize = 76;
     let arena = Arena::new();
@@ -268,7 +277,7 @@ pub struct Taking<P> {
 }
 
 impl<P: Parameters> Taking<P> {
-    /// For the command that gives a file's contents, whole or as a stream.
+    /// Adds the body of a command that opens a file, to be read whole or as a stream.
     pub fn opens(self, open: fn(&mut Session, P::Values) -> Result<OpenFile>) -> Command {
         let (mut command, parameters) =
             (self.command.streams(InStream::Opens, Reach::All), Arc::new(self.parameters));
@@ -280,8 +289,9 @@ impl<P: Parameters> Taking<P> {
             .run(move |session, values| open(session, values)?.read(session))
     }
 
-    /// For a command that asks the session only about a few of its arguments. `body` gets no session on the other
-    /// threads, and must then fail if it needs one.
+    /// Adds a body that needs the session for only a few argument values. When the command runs on
+    /// a table's cells, possibly on another thread, `body` gets no session. It must then fail if it
+    /// needs one.
     pub fn compute_or_run<T: Into<Value>>(
         self,
         body: impl Fn(Option<&mut Session>, P::Values) -> Result<T> + Copy + Send + Sync + 'static,
@@ -294,7 +304,8 @@ impl<P: Parameters> Taking<P> {
         Taking { command, parameters }.run(move |session, values| body(Some(session), values))
     }
 
-    /// If `body` fails, what it changed in the state is taken back.
+    /// Adds a body that uses the session. If `body` fails, its changes to the state are rolled
+    /// back.
     pub fn run<T: Into<Value>>(
         self,
         body: impl Fn(&mut Session, P::Values) -> Result<T> + 'static,
@@ -305,7 +316,7 @@ impl<P: Parameters> Taking<P> {
         Command { action: Some(action), ..command }
     }
 
-    /// For a command whose result follows from its arguments alone, which is quicker to call.
+    /// Adds a body whose result depends only on its arguments. Such a command is quicker to call.
     pub fn compute<T: Into<Value>>(
         self,
         body: impl Fn(P::Values) -> Result<T> + Send + Sync + 'static,
@@ -321,8 +332,8 @@ impl<P: Parameters> Taking<P> {
 }
 
 impl<Subject: Parameters, Others: Parameters> Taking<(Subject, Others)> {
-    /// Like `compute`, for a command that turns its first argument into its result by taking parts
-    /// away. `body` must check that argument, and leave it as it was if it fails.
+    /// Like `compute`, for a command that makes its result by removing parts of its first argument.
+    /// `body` must check that argument itself, and must leave it unchanged on failure.
     pub fn shrink(
         self,
         body: impl Fn(&mut Value, Others::Values) -> Result<()> + Send + Sync + 'static,
@@ -351,7 +362,7 @@ impl<Subject: Parameters, Others: Parameters> Taking<(Subject, Others)> {
 }
 
 impl<Subject: Parameters, Item: Parameters<Values = Value>> Taking<(Subject, Item)> {
-    /// Makes this the command that adds its second argument at the end of its first.
+    /// Adds the body of the command that appends its second argument to its first.
     pub fn append(self) -> Command {
         self.in_place(crate::lang::value::ops::append, true)
     }
@@ -360,16 +371,19 @@ impl<Subject: Parameters, Item: Parameters<Values = Value>> Taking<(Subject, Ite
 /// Every command and keyword.
 #[derive(Clone, Default)]
 pub struct Commands {
-    /// By id. One that was replaced stays, for code that was compiled before.
+    /// The commands, indexed by id. A command that was replaced stays here, because code that was
+    /// compiled earlier may still call it.
     declared: Vec<Command>,
     /// The ids in the order of the manual, each with the title of its section.
     listed: Vec<(&'static str, usize)>,
-    /// By first word and second word, which may be empty. Keywords are left out.
+    /// Maps the first word of a name to each second word and its command's id. The second word is
+    /// empty for a name of one word. Keywords are left out.
     by_name: foldhash::HashMap<&'static str, Vec<(&'static str, usize)>>,
 }
 
 impl Commands {
-    /// A command replaces any earlier one of its name.
+    /// Adds commands to a section of the manual. Each replaces any earlier command of the same
+    /// name.
     pub fn add(&mut self, section: &'static str, commands: impl IntoIterator<Item = Command>) {
         for mut command in commands {
             let id = self.declared.len();
@@ -389,7 +403,7 @@ impl Commands {
         }
     }
 
-    /// Each with the title of its section.
+    /// Every command and keyword in the order of the manual, each with the title of its section.
     pub fn all(&self) -> impl Iterator<Item = (&'static str, &Command)> + Clone {
         self.listed.iter().map(|&(section, id)| (section, &self.declared[id]))
     }

@@ -1,4 +1,4 @@
-//! Running one top-level statement, and making its changes final or taking them back.
+//! Running one top-level statement, and then committing its changes or rolling them back.
 
 use super::Session;
 use super::program::{Program, TopLevel};
@@ -31,7 +31,8 @@ impl Session {
             self.remember_result(&value);
         }
         if shows {
-            // Inside a `run`, the failure takes back what the script did.
+            // Once an outermost statement is committed, a closed output is no failure. Inside a
+            // `run` it still is, because the error rolls back the script's changes.
             self.show(&value, command)
                 .map_err(|error| if is_outermost { error.after_the_work() } else { error })?;
         }
@@ -53,7 +54,7 @@ impl Session {
         }
         let edits = self.workspace.ledger.edits();
         self.workspace.ledger.begin();
-        // The result waits until the change behind it is stored.
+        // The caller gets the result only after the statement's changes have been stored.
         let result = self.machine.step(&self.cancel).and_then(|()| work(self));
         match &result {
             Err(error) if !error.is_exit() => self.workspace.ledger.roll_back(),
@@ -69,12 +70,14 @@ impl Session {
         Ok(value)
     }
 
-    /// Stores the changes after an outermost statement. `edits` is the ledger's count from before it.
+    /// Stores the changes after an outermost statement. `edits` is the ledger's count of edits from
+    /// before that statement.
     #[inline(always)]
     pub(super) fn store_after(&mut self, result: Result<Value>, edits: u64) -> Result<Value> {
         match (self.store_changes(), &result) {
             (Ok(()), _) => {}
-            // An earlier statement has failed for this already.
+            // This statement changed nothing. An earlier statement has already failed because these
+            // changes could not be saved, so a warning is enough.
             (Err(error), Ok(_)) if edits == self.workspace.ledger.edits() => {
                 self.warn(&error.message)
             }
@@ -93,7 +96,8 @@ impl Session {
         self.print_aside(&self.console.screen().safe(line))
     }
 
-    /// Among the results if they are text; JSON and CSV must stay pure.
+    /// Prints a line among the results if the format is text. Otherwise the line becomes a note, so
+    /// that JSON and CSV output stay valid.
     fn print_aside(&mut self, line: &str) -> Result<()> {
         if self.settings.format == Format::Text {
             return self.print(line);
@@ -102,7 +106,7 @@ impl Session {
         Ok(())
     }
 
-    /// Autosaves, and keeps the copy of unsaved work current.
+    /// Saves if autosave is on, and updates the recovery copy of any unsaved work.
     pub fn store_changes(&mut self) -> Result<()> {
         let is_due = self.workspace.autosave && self.workspace.has_unsaved();
         if is_due {
@@ -120,7 +124,7 @@ impl Session {
         self.give_notices();
     }
 
-    /// Tells what merges have changed in our work without asking.
+    /// Warns about each change that a merge made to our work without asking.
     pub fn give_notices(&mut self) {
         if !self.workspace.ledger.notices.is_empty() {
             for notice in std::mem::take(&mut self.workspace.ledger.notices) {

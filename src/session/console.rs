@@ -1,26 +1,28 @@
+//! The `Console` trait, through which a session prints and asks questions.
+
 use crate::error::Error;
 use crate::render::Screen;
 use std::{cell::RefCell, io, rc::Rc};
 
-/// Told how much is done, of how much. Dropping it clears what it showed.
+/// A progress bar. It is called with the amount done and the total, and dropping it clears the bar.
 pub type Progress = Box<dyn Fn(u64, u64) + Sync>;
 
-/// The interpreter's only way to the outside.
+/// The session's link to its user. Results, notes and questions all go through the console.
 pub trait Console {
-    /// A line of results.
+    /// Prints a line of results.
     fn print(&mut self, line: &str) -> io::Result<()>;
 
     fn flush(&mut self) -> io::Result<()>;
 
-    /// A warning or a summary, which is no part of the results.
+    /// Shows a warning or a summary, which is not part of the results.
     fn note(&mut self, _line: &str) {}
 
-    /// A line of `--trace`.
+    /// Shows a line of `--trace`.
     fn trace(&mut self, line: &str) {
         self.note(line);
     }
 
-    /// An error that the run goes on after.
+    /// Reports an error that does not stop the run.
     fn report(&mut self, _error: &Error) {}
 
     fn screen(&self) -> Screen {
@@ -31,34 +33,34 @@ pub trait Console {
         Box::new(|_, _| ())
     }
 
-    /// Shows a prompt and returns the answer, or `None` when there are no more.
+    /// Shows a prompt and returns the answer, or `None` at the end of the input.
     fn ask(&mut self, _prompt: &str) -> io::Result<Option<String>> {
         Ok(None)
     }
 
-    /// Asks the reader of a full screen whether to show the next.
+    /// Asks whether to show the next screen, after the current screen has filled.
     fn wants_more(&mut self) -> bool {
         let answer = self.ask("Enter for more, q to stop: ");
         answer.is_ok_and(|answer| answer.is_some_and(|it| it.trim().is_empty()))
     }
 
-    /// All of standard input, unless the statements themselves come from there.
+    /// Takes all of standard input. Fails if the statements themselves come from there.
     fn take_input(&mut self) -> io::Result<crate::formats::Input> {
         Err(io::Error::other("there is none"))
     }
 
-    /// In lines, if someone at a terminal can be asked to turn a page.
+    /// The height of the screen in lines, if there is a user at a terminal who can turn the page.
     fn height(&self) -> Option<usize> {
         None
     }
 
-    /// Says whether output is to be wrapped at words and shown a screen at a time.
+    /// Turns paging on or off. Paged output is wrapped at words and shown one screen at a time.
     fn set_paging(&mut self, _is_on: bool) {}
 
-    /// While paging, waits for the reader if so many more lines would scroll unread ones away.
+    /// While paging, waits for the reader if this many more lines would scroll unread lines away.
     fn make_room(&mut self, _lines: usize) {}
 
-    /// What has been typed at the prompt, oldest first.
+    /// The lines that have been typed at the prompt, oldest first.
     fn history(&self) -> Vec<String> {
         Vec::new()
     }
@@ -88,7 +90,7 @@ impl Console for Recorder {
     }
 }
 
-/// Any writer will do, for results alone.
+/// Any writer can be a console. It receives the results, and everything else is dropped.
 impl<W: io::Write> Console for W {
     fn print(&mut self, line: &str) -> io::Result<()> {
         writeln!(self, "{line}")

@@ -12,7 +12,7 @@ pub fn load(path: &Path) -> Result<Arc<Source>> {
     encoding::script(name, disk::read(path, limits::FILE)?).map(Arc::new)
 }
 
-/// Like `load`, for a script that is only being checked.
+/// Like `load`, for a script that is only being checked. Refuses a device or a pipe.
 pub fn load_ahead(path: &Path) -> Result<Arc<Source>> {
     if disk::is_stream(path) {
         Err(Error::new("this is a device or a pipe, so it cannot be checked"))
@@ -21,7 +21,7 @@ pub fn load_ahead(path: &Path) -> Result<Arc<Source>> {
     }
 }
 
-/// What all names of one file have in common.
+/// The canonical path, which identifies a file however it was named. Falls back to `path` itself.
 pub fn identity(path: &Path) -> PathBuf {
     path.canonicalize().unwrap_or_else(|_| path.into())
 }

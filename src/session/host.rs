@@ -1,4 +1,4 @@
-//! What running code gets from the session.
+//! The session's implementation of `Host`, through which running code reaches commands and state.
 
 use super::{Session, View};
 use crate::error::{Error, Result};
@@ -106,7 +106,8 @@ impl Host for Session {
 }
 
 impl Session {
-    /// Runs `change`, and takes back what it did if it fails.
+    /// Runs `change`, and rolls back its changes to the state if it fails. `exit` is not a failure
+    /// here.
     pub fn atomically<T>(&mut self, change: impl FnOnce(&mut Self) -> Result<T>) -> Result<T> {
         self.begin(Savepoint::Call);
         let result = change(self);
@@ -114,7 +115,7 @@ impl Session {
         result
     }
 
-    /// Calls the `def` called `name`, if there is one.
+    /// Calls the procedure named `name`. Returns None if there is no such procedure.
     pub fn call_procedure(&mut self, name: &str, argument: Value) -> Option<Result<Value>> {
         match self.check_stack() {
             Ok(()) => lang::call_procedure(self, name, argument),
@@ -122,8 +123,8 @@ impl Session {
         }
     }
 
-    /// A command that runs more code does so on the native stack. This refuses to go deeper
-    /// while there is still room to report it.
+    /// Fails if too much of the native stack is in use. A command that runs more code recurses on
+    /// that stack, and the recursion must stop while there is still room to report the error.
     pub(super) fn check_stack(&self) -> Result<()> {
         let used = self.stack_start.map_or(0, |start| stack_address().abs_diff(start));
         if used < self.settings.stack_bytes { Ok(()) } else { Err(self.machine.too_deep()) }

@@ -11,7 +11,7 @@ use crate::text::source::Span;
 #[derive(Clone)]
 pub struct Invocation {
     command: &'static str,
-    /// Each value has its flag, or none if it is positional.
+    /// Each value with its flag. The flag is None for a positional argument.
     arguments: Vec<(Option<&'static str>, Value)>,
 }
 
@@ -31,7 +31,7 @@ impl Invocation {
         self.arguments.len() - 1
     }
 
-    /// Gives a flag this value in place of any that it has.
+    /// Sets a flag to this value, replacing any value that the flag already has.
     pub fn set(&mut self, flag: &'static str, value: Value) {
         match self.arguments.iter_mut().find(|(own, _)| *own == Some(flag)) {
             Some((_, own)) => *own = value,
@@ -45,7 +45,7 @@ impl Invocation {
     }
 }
 
-/// What a command gave and said.
+/// A command's result and its messages.
 #[derive(Clone, PartialEq)]
 pub struct Reply {
     pub value: Value,
@@ -54,7 +54,8 @@ pub struct Reply {
 }
 
 impl Session {
-    /// Runs one command, and takes back its changes if it fails. It prints nothing.
+    /// Runs one command without printing anything. If the command fails, its changes are rolled
+    /// back.
     pub fn call(&mut self, invocation: &Invocation) -> Result<Reply> {
         let (id, arguments) = self.bind(invocation)?;
         let recorder = Recorder::default();
@@ -67,7 +68,7 @@ impl Session {
         Ok(Reply { value: value?, messages })
     }
 
-    /// Like `call`, but takes back the command's changes even if it succeeds.
+    /// Like `call`, but rolls back the command's changes even if it succeeds.
     pub fn rehearse(&mut self, invocation: &Invocation) -> Result<Reply> {
         self.workspace.ledger.begin();
         let reply = self.call(invocation);

@@ -1,8 +1,19 @@
-//! A session: the language, joined to the commands, the state and a console.
+//! A session, which joins the language to the commands, the state and a console.
 //!
-//! It offers `run` and `check` on text, and every front end goes through those. A script is checked
-//! and compiled whole. Then each top-level statement is run, and committed: made a step for `undo`
-//! and, with autosave, saved.
+//! Front ends give it text to `run` or `check`, or they `call` one command with values. A script is
+//! checked and compiled whole. Then each top-level statement is run and committed: it becomes a
+//! step for `undo` and, with autosave, is saved.
+//!
+//! These must stay true:
+//!
+//! - A script with a syntax error does not start. Nor does a script with any other mistake that is
+//!   due before the run, unless `keep_going` is set.
+//! - A statement or a command that fails has its changes to the state rolled back. `exit` does not
+//!   count as a failure.
+//! - With autosave, an outermost statement's result is shown only after the attempt to save.
+//! - A prepared call does the same as the compiled statement would, and a stream does the same as
+//!   reading the whole file first.
+//! - Errors, warnings and traces have the values of environment variables concealed (`secrets`).
 
 mod action;
 mod argument;
@@ -49,16 +60,16 @@ use std::time::UNIX_EPOCH;
 #[derive(Clone, Debug)]
 pub struct Settings {
     pub format: Format,
-    /// Whether CSV goes without the guards against formulas.
+    /// Whether CSV is written without the guards against spreadsheet formulas.
     pub is_raw: bool,
-    /// Print each statement before it runs.
+    /// Whether to print each statement before it runs.
     pub echo: bool,
     pub keep_going: bool,
-    /// At the prompt, commands confirm what they changed.
+    /// Whether a user is at the prompt, where commands confirm what they changed.
     pub interactive: bool,
-    /// Instead of the clock's.
+    /// A date to use as today, instead of reading the clock.
     pub today: Option<Day>,
-    /// How much of the thread's stack may be used up by commands that run more code.
+    /// How many bytes of the thread's stack may be used by commands that run more code.
     pub stack_bytes: usize,
 }
 
@@ -71,7 +82,7 @@ impl Default for Settings {
             keep_going: false,
             interactive: false,
             today: None,
-            // Leaves room to spare on the smallest usual stack, the 1 MiB of Windows.
+            // This leaves room to spare on the smallest common stack, which is 1 MiB on Windows.
             stack_bytes: 512 * 1024,
         }
     }
@@ -83,40 +94,43 @@ pub struct Session {
     pub commands: Commands,
     pub settings: Settings,
     pub dice: Dice,
-    /// Set from outside, as by Ctrl-C, to stop the statement in progress.
+    /// A flag that is set from outside, for example by Ctrl-C, to stop the running statement.
     pub cancel: Arc<AtomicBool>,
-    /// The worst exit status among the errors that `keep_going` went past.
+    /// The highest exit status among the errors that the run has continued after.
     pub status: u8,
     pub machine: Machine,
-    /// Told of each `test` block's outcome. Without it, those blocks are skipped.
+    /// Receives the outcome of each `test` block. If this is None, `test` blocks are skipped.
     pub cases: Option<Box<dyn FnMut(CaseResult)>>,
     /// When each running case began, outermost first.
     case_starts: Vec<std::time::Instant>,
     unreached: cases::Unreached,
-    /// Whether a script has been run from another since this was last reset.
+    /// Whether `run_file` has run a script since this flag was last cleared. Such a script may have
+    /// hidden a command with a `def`.
     has_run_script: bool,
-    /// While a statement runs, an address near the bottom of the part of the stack that is in use.
+    /// While a statement runs, the stack address from which `check_stack` measures the stack in
+    /// use.
     stack_start: Option<usize>,
-    /// The outermost script, or the prompt, comes first.
+    /// The scripts that are running. The first entry is the outermost script or the prompt.
     scripts: Vec<script::OpenScript>,
-    /// The latest second in which the clock was read, and the day of that second.
+    /// A cache for `today`: the second at which the clock was last read, and the day at that
+    /// second.
     clock: Cell<Option<(u64, Day)>>,
     transactions: usize,
     secrets: secrets::Secrets,
     /// The pipelines that are reading a file, outermost first.
     streams: Vec<stream::FileStream>,
-    /// What `$last` was set to.
+    /// The value that the session last gave to `$last`.
     latest_result: Value,
-    /// The buffers of the texts that have ended, for the next to use.
+    /// Buffers left by texts that have finished running, for later texts to reuse.
     #[expect(clippy::vec_box, reason = "one is moved out and back for each piped line")]
     spare: Vec<Box<script::Buffers>>,
     /// The sentence that the latest command with `View::Captioned` gave for its result.
     pub caption: Option<String>,
     /// Whether a strategy of Dandelions is choosing its move.
     pub is_in_strategy: bool,
-    /// What to tell the user once the statement has been committed, if they are to be told.
+    /// The messages to show once the statement is committed. None if this statement shows none.
     confirmations: Option<Vec<String>>,
-    /// The same messages during `call`, which returns them.
+    /// Collects the confirmations during `call`, which returns them instead of showing them.
     pub captured_messages: Option<Vec<String>>,
 }
 
@@ -155,7 +169,8 @@ impl Session {
 
     pub fn today(&self) -> Day {
         self.settings.today.unwrap_or_else(|| {
-            // The day changes only on a whole second, and working it out costs ten times a look at the clock.
+            // Working out the day costs ten times as much as reading the clock. The day can change
+            // only on a whole second, so it is cached for that second.
             let second = UNIX_EPOCH.elapsed().map_or(0, |since| since.as_secs());
             match self.clock.get() {
                 Some((then, day)) if then == second => day,
@@ -168,7 +183,7 @@ impl Session {
         })
     }
 
-    /// Runs `work` with the commands barred that would make part of it final.
+    /// Runs `work`, and meanwhile refuses commands such as `save` that would make part of it final.
     pub fn undivided<T>(&mut self, work: impl FnOnce(&mut Self) -> T) -> T {
         self.transactions += 1;
         let result = work(self);
@@ -176,7 +191,7 @@ impl Session {
         result
     }
 
-    /// Refuses `command` inside `undivided`.
+    /// Refuses `command` inside a transaction or inside `undivided`.
     pub fn check_divisible(&self, command: &str) -> Result<()> {
         if self.transactions > 0 {
             let error =
@@ -190,7 +205,8 @@ impl Session {
         self.machine.definitions.headers()
     }
 
-    /// Says what a command changed, if it was typed at the prompt by itself.
+    /// Records a message that says what a command changed. The message is shown if the command was
+    /// typed by itself at the prompt, and is returned if the command was run by `call`.
     pub fn confirm(&mut self, message: impl FnOnce(&Self) -> String) {
         if self.confirmations.is_some() && self.machine.calls() == 0 {
             let message = message(self);
@@ -201,7 +217,8 @@ impl Session {
         }
     }
 
-    /// For a command whose result already says what it did.
+    /// Drops this statement's confirmations. This is for a command whose result already says what
+    /// it did.
     pub fn skip_confirmations(&mut self) {
         self.confirmations = None;
     }
@@ -210,7 +227,7 @@ impl Session {
         self.note(&format!("warning: {warning}"));
     }
 
-    /// Tells the user something that is no part of the results.
+    /// Tells the user something that is not part of the results.
     pub fn note(&mut self, line: &str) {
         match self.held_notes() {
             Some(held) => held.push(line.into()),
@@ -220,7 +237,8 @@ impl Session {
 
     /// Runs long work with a progress bar, and a `Tick` that fails after Ctrl-C.
     pub fn with_progress<T>(&mut self, label: &str, work: impl FnOnce(&mut Self, Tick) -> T) -> T {
-        // Long work may be killed before it next looks at the flag.
+        // Flush first, because the process may be killed before long work next checks the cancel
+        // flag.
         self.send_output();
         let progress = self.console.progress(label);
         let cancel = self.cancel.clone();
@@ -230,9 +248,10 @@ impl Session {
         })
     }
 
-    /// Called before a save, so that after a kill the output is never more than one save behind.
+    /// Flushes the output. This is called before a save, so that the output of a killed process is
+    /// never more than one save behind.
     pub fn send_output(&mut self) {
-        // The save matters more, and the next flush reports the failure.
+        // A failure is ignored, because the save matters more and the next flush will report it.
         let _ = self.console.flush();
     }
 }

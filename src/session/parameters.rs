@@ -1,7 +1,7 @@
 //! A command's parameters, each declared once with its type.
 //!
-//! Tuples and vectors of parameters are parameters too, so a group can be shared between commands
-//! or made from a table, and `map` turns a group's values into a struct.
+//! Tuples and vectors of parameters are parameters too. So a group can be shared between commands,
+//! or built from a table. `map` turns a group's values into a struct.
 
 use super::{Argument, Completion};
 use crate::domain::lot::Currency;
@@ -12,12 +12,12 @@ use crate::text::source::Span;
 use std::marker::PhantomData;
 
 pub trait Parameters: Send + Sync + 'static {
-    /// What the command's body is given for them.
+    /// The values that the command's body receives for these parameters.
     type Values;
 
     fn declare(&self, declared: &mut Vec<(Param, Completion)>);
 
-    /// Reads as many parameters as `declare` adds.
+    /// Reads the values. This must read exactly as many parameters as `declare` adds.
     fn read(&self, reading: &mut ArgumentReader) -> Result<Self::Values>;
 
     fn map<T>(
@@ -30,7 +30,7 @@ pub trait Parameters: Send + Sync + 'static {
         Mapped(self, move |values, _| make(values))
     }
 
-    /// For a value that an error may have to point at.
+    /// Adds the argument's position in the source to its value, so that an error can point at it.
     fn located(self) -> impl Parameters<Values = Located<Self::Values>>
     where
         Self: Sized,
@@ -38,7 +38,7 @@ pub trait Parameters: Send + Sync + 'static {
         Mapped(self, |value, span| Located { value, span })
     }
 
-    /// For a vector of parameters whose types differ.
+    /// Erases the type, so that parameters of different types can share a vector.
     fn boxed(self) -> Box<dyn Parameters<Values = Self::Values>>
     where
         Self: Sized,
@@ -47,13 +47,13 @@ pub trait Parameters: Send + Sync + 'static {
     }
 }
 
-/// A call's arguments, as they are read in the order of the parameters.
+/// Reads a call's arguments in the order of the command's parameters.
 pub struct ArgumentReader<'a> {
     arguments: &'a Arguments<'a>,
     param: usize,
-    /// Of the latest argument read.
+    /// The span of the argument that was read last.
     span: Option<Span>,
-    /// The currency of each amount read so far that names one, with the place of that amount.
+    /// The currencies named by the amounts read so far, each with the span of its amount.
     pub(super) currencies: Vec<(Currency, Span)>,
 }
 
@@ -78,14 +78,14 @@ impl<'a> ArgumentReader<'a> {
     }
 }
 
-/// A value, and where it was given, if it was.
+/// A value with the span of its argument. There is no span if the argument was left out.
 pub struct Located<T> {
     pub value: T,
     span: Option<Span>,
 }
 
 impl<T> Located<T> {
-    /// Where it was given, without the value.
+    /// The argument's position, without its value.
     pub fn place(&self) -> Located<()> {
         Located { value: (), span: self.span }
     }
@@ -94,7 +94,7 @@ impl<T> Located<T> {
         self.span
     }
 
-    /// For putting arguments in the order in which they were written.
+    /// The argument's offset in the source, for sorting arguments in the order they were written.
     pub fn offset(&self) -> Option<usize> {
         self.span.map(|span| span.range().start)
     }
@@ -158,7 +158,7 @@ pub fn repeated<T: Argument>(
     many(name, Presence::RepeatedFlag(value))
 }
 
-/// Like `rest`, with the place of each.
+/// Like `rest`, with the position of each argument.
 pub fn rest_located<T: Argument>(
     name: &'static str,
     at_least: usize,
@@ -166,7 +166,7 @@ pub fn rest_located<T: Argument>(
     many_located(name, Presence::Rest(at_least))
 }
 
-/// Like `repeated`, with the place of each.
+/// Like `repeated`, with the position of each argument.
 pub fn repeated_located<T: Argument>(
     name: &'static str,
     value: &'static str,
@@ -179,8 +179,9 @@ pub fn switch(name: &'static str) -> impl Parameters<Values = bool> {
     at_most_one::<Value>(name, Presence::Switch).map(|given| given.is_some())
 }
 
-/// Many flags of which a call has few. It gives the values of those that were given, in the order of
-/// `flags`, and spends nothing on the others. Each member must declare one parameter.
+/// A large group of flags, of which a call usually has few. The body receives the values of the
+/// flags that were given, in the order of `flags`. No time is spent on the other flags. Each member
+/// of `flags` must declare exactly one parameter.
 pub fn those_given<P, V>(flags: Vec<P>) -> impl Parameters<Values = Vec<V>>
 where
     P: Parameters<Values = Option<V>>,

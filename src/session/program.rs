@@ -14,19 +14,19 @@ use crate::text::source::{Source, Span};
 use std::rc::Rc;
 use std::sync::Arc;
 
-/// It lasts for a session, so that its buffers serve one text after another.
+/// The statements of one text. The session reuses a `Program` for later texts, to keep its buffers.
 #[derive(Default)]
 pub struct Program {
     mode: Mode,
     statements: Vec<TopLevel>,
     code: Rc<Code>,
-    /// By the id of a command, the converted arguments of its prepared calls.
+    /// The converted arguments of each command's prepared calls, indexed by the command's id.
     calls: Vec<Option<Box<dyn PreparedCalls>>>,
     /// The ids of the commands that have prepared calls.
     called: Vec<u32>,
     /// Each currency that an argument of a prepared call names, in the order of the text.
     currencies: Vec<(Currency, Span)>,
-    /// The values of the call that is being prepared.
+    /// A buffer for the argument values of the call that is being prepared.
     arguments: ArgumentList,
 }
 
@@ -74,9 +74,11 @@ impl Program {
         &self.statements
     }
 
-    /// Adds the statement at an offset in a text, if it only calls a command with constant arguments that
-    /// the command accepts. They are converted now, and not again when the statement runs. Gives the
-    /// offset after the statement.
+    /// Adds the statement at an offset in a text as a prepared call, and returns the offset after
+    /// it. The arguments are converted now, and not again when the statement runs.
+    ///
+    /// Returns None unless the statement is just one call of a command, with constant arguments
+    /// that the command accepts.
     pub fn prepare(
         &mut self,
         place: (&str, usize),
@@ -111,7 +113,7 @@ impl Program {
         Some(words.after())
     }
 
-    /// Adds a statement in which the resolver has found `diagnostics`.
+    /// Compiles and adds a statement. `diagnostics` are the mistakes that the resolver found in it.
     pub fn compile(
         &mut self,
         statement: &Statement,
@@ -125,7 +127,7 @@ impl Program {
         self.statements.push(TopLevel { span: statement.span, work: Runnable::Compiled(index) });
     }
 
-    /// The id of the command whose result is that of the statement, if there is one.
+    /// The id of the command that produces the statement's result, if a command does.
     #[inline]
     pub fn last_command(&self, statement: TopLevel) -> Option<u32> {
         match statement.work {
@@ -140,7 +142,7 @@ impl Program {
         ids.any(|id| definitions.hides(commands.get(id)))
     }
 
-    /// The instructions, and then the statements that need none, for `oddlot check --print-code`.
+    /// Lists the instructions and then the prepared calls, for `oddlot check --print-code`.
     pub fn listing(&self, source: &Source) -> String {
         let mut listing =
             if self.code.is_empty() { "script\n".into() } else { self.code.to_string() };
@@ -155,7 +157,7 @@ impl Program {
         listing
     }
 
-    /// Runs one of the statements. None runs twice.
+    /// Runs one of the statements. No statement may be run twice.
     #[inline]
     pub fn run(&mut self, statement: TopLevel, session: &mut Session) -> Result<Value> {
         let (command, call) = match statement.work {

@@ -1,4 +1,4 @@
-//! Texts that another program sends, with values for their variables.
+//! Running a text that another program sends, with values for its variables.
 
 use super::Session;
 use crate::error::{Error, Result};
@@ -9,7 +9,7 @@ use crate::text::source::{Source, Span};
 use ecow::EcoString;
 use std::sync::Arc;
 
-/// Refuses a name that `$NAME` could not read.
+/// Refuses a variable name that cannot be written as `$NAME`.
 pub fn check_variable_name(name: &str) -> Result<()> {
     if is_variable_name(name) {
         return Ok(());
@@ -20,7 +20,8 @@ pub fn check_variable_name(name: &str) -> Result<()> {
 }
 
 impl Session {
-    /// Runs `work` with these variables. Afterwards each is as it was, unless a `let` has declared it anew.
+    /// Runs `work` with these variables set. Afterwards each variable is restored, unless a `let`
+    /// has declared it again.
     pub fn with_variables<T>(
         &mut self,
         variables: impl IntoIterator<Item = (EcoString, Value)>,
@@ -33,8 +34,9 @@ impl Session {
         outcome
     }
 
-    /// Runs a text as one change, and gives the result of its last statement. If the text or its autosave
-    /// fails, all that the text has changed and not saved is taken back, so it is safe to send it again.
+    /// Runs a text as one change, and returns the result of its last statement. If the text or its
+    /// autosave fails, the text's unsaved changes are rolled back, so it is safe to send the text
+    /// again. The exception is a save whose outcome is unknown: then the changes are kept.
     pub fn request(&mut self, source: &Arc<Source>) -> Result<Value> {
         self.workspace.expire();
         self.workspace.ledger.begin_request();
@@ -42,7 +44,8 @@ impl Session {
         let fails = |outcome: &Result<Value>| outcome.as_ref().is_err_and(|error| !error.is_exit());
         let mut outcome =
             self.commit(Span::default(), false, false, |this| this.run_as_one(source));
-        // What a failed text has settled with `undo` or `reload` must be taken back before any autosave.
+        // A failed text is not autosaved. Any changes that it settled with `undo` or `reload` must
+        // be rolled back first.
         if !fails(&outcome) {
             outcome = self.store_after(outcome, edits).map_err(|error| error.at(Span::default()));
         }

@@ -19,7 +19,8 @@ use std::ops::Range;
 use std::path::{Path, PathBuf};
 use std::sync::Arc;
 
-/// What reads a text. They last for the session, and a script that another runs has its own.
+/// The buffers for parsing, resolving and compiling a text. The session reuses them for later
+/// texts. A script that is run by another script gets a separate set.
 #[derive(Default)]
 pub struct Buffers {
     arena: Arena,
@@ -30,16 +31,18 @@ pub struct Buffers {
 /// A text to run.
 struct Job<'j, 'a> {
     source: &'j Arc<Source>,
-    /// Its statements, if they have been parsed.
+    /// The text's statements, if they have already been parsed.
     parsed: Option<(&'a Arena, &'j mut [Statement<'a>])>,
-    /// From `Definitions::file`.
+    /// The text's file number, from `Definitions::file`.
     file: u32,
-    /// Whether nothing else will define what its procedures use.
+    /// Whether this is the whole program, so no later text can define the names that its procedures
+    /// use.
     is_whole: bool,
     shows_last: bool,
-    /// Whether the scripts that it runs are checked with it, though it is not the outermost text.
+    /// Whether to check the scripts that this text runs, even if this is not the outermost text.
     follows_runs: bool,
-    /// An argument that looks like an option, which must not be ignored.
+    /// A script argument that looks like an option. It is an error if the script never reads
+    /// `$args`.
     option: Option<String>,
 }
 
@@ -59,26 +62,28 @@ impl<'j> Job<'j, '_> {
 
 #[derive(Default)]
 pub struct OpenScript {
-    /// `None` for the prompt, a pipe and `-c`.
+    /// The script's path and its `identity`. `None` for a text without a file, such as the prompt,
+    /// a pipe or `-c`.
     file: Option<(PathBuf, PathBuf)>,
     /// The workspace that `scratch` set aside.
     parked: Option<Workspace>,
 }
 
 impl Session {
-    /// Runs some more statements, as at the prompt, unless a mistake is found in them first.
+    /// Checks some more statements and then runs them, as at the prompt. If the check finds a
+    /// mistake, none of them runs.
     pub fn run(&mut self, source: &Arc<Source>) -> Result<()> {
         self.perform(Job::new(source)).map(drop)
     }
 
-    /// Like `run`, for all that the program is to run.
+    /// Like `run`, for a text that is the whole program.
     pub fn run_whole(&mut self, source: &Arc<Source>, args: Value) -> Result<()> {
         let option = args.items().iter().map(Value::to_string).find(|word| word.starts_with("--"));
         self.machine.replace_variable(SCRIPT_VARIABLES[0], args);
         self.perform(Job { is_whole: true, option, ..Job::new(source) }).map(drop)
     }
 
-    /// Like `run`, for a text that has been parsed as it arrived.
+    /// Like `run`, for a text that was already parsed while it arrived.
     pub fn run_parsed<'a>(
         &mut self,
         source: &Arc<Source>,
@@ -88,8 +93,8 @@ impl Session {
         self.perform(Job { parsed: Some((arena, statements)), ..Job::new(source) }).map(drop)
     }
 
-    /// Like `run`, for the one line of `source` in `line`. None if that is not just one call with constant
-    /// arguments, and must be parsed.
+    /// Like `run`, for the single line of `source` at the range `line`. Returns None unless the
+    /// line is just one call with constant arguments. The caller must then parse the line.
     #[inline]
     pub fn run_prepared(&mut self, source: &Arc<Source>, line: Range<usize>) -> Option<Result<()>> {
         self.with_buffers(|this, Buffers { resolver, program, .. }, is_outermost| {
@@ -111,10 +116,10 @@ impl Session {
         })
     }
 
-    /// Like `run`, but returns the last statement's result in place of showing it.
+    /// Like `run`, but returns the last statement's result instead of showing it.
     pub fn evaluate(&mut self, source: &Arc<Source>) -> Result<Value> {
         let job = Job { shows_last: false, ..Job::new(source) };
-        // If a command is calling back in, its statements are part of the one in progress.
+        // If a running command called this, the text becomes part of the statement in progress.
         if self.stack_start.is_none() {
             self.perform(job)
         } else {
@@ -122,8 +127,8 @@ impl Session {
         }
     }
 
-    /// Like `evaluate`, as a part of the statement in progress. A `scratch` in the text outlasts it,
-    /// unless it fails.
+    /// Like `evaluate`, but the whole text is part of the statement in progress. A `scratch` in the
+    /// text stays in effect afterwards, unless the text fails.
     pub(super) fn run_as_one(&mut self, source: &Arc<Source>) -> Result<Value> {
         self.stack_start = Some(stack_address());
         self.enter_script(None);
@@ -145,7 +150,8 @@ impl Session {
         .map_err(|error| self.conceal_error(error.within(job.source)))
     }
 
-    /// `work` is also told whether no other text is running.
+    /// Lends `work` a set of buffers. The last argument of `work` is true if no other text is
+    /// running.
     #[inline(always)]
     fn with_buffers<T>(&mut self, work: impl FnOnce(&mut Self, &mut Buffers, bool) -> T) -> T {
         let outer_start = self.stack_start;
@@ -213,7 +219,7 @@ impl Session {
         program.start(self.machine.mode);
         resolver.start(job.file, job.source);
         let path = self.scripts[0].file.as_ref().map_or(Path::new(""), |(path, _)| path);
-        // The scripts that an inner one runs have been checked with the outermost.
+        // The scripts that an inner script runs were already checked with the outermost script.
         let load = (is_outermost || job.follows_runs).then_some(&load_ahead as Load);
         let mut checker =
             Checker::new(resolver, &mut self.machine.definitions, &self.commands, path, load);
@@ -233,7 +239,8 @@ impl Session {
         Ok(())
     }
 
-    /// Fails with the first of the mistakes that keep a text from starting, if there is one.
+    /// Fails if any of the mistakes must stop the text from starting. The error is the first syntax
+    /// error, or else the first such mistake.
     #[cold]
     fn refuse_mistakes(&self, mut mistakes: Vec<Diagnostic>, source: &Arc<Source>) -> Result<()> {
         let is_own =
@@ -254,7 +261,8 @@ impl Session {
         }
     }
 
-    /// With `keep_going`, reports the error and notes its status; otherwise gives it back.
+    /// With `keep_going`, reports the error and records its exit status. Returns the error instead
+    /// if `keep_going` is off, or if the error is an interruption or a quiet ending such as `exit`.
     pub fn go_on_after(&mut self, error: Error) -> Result<()> {
         let error = self.conceal_error(error);
         if !self.settings.keep_going || error.is_quiet() || error.kind == FailureKind::Interrupted {
@@ -265,7 +273,8 @@ impl Session {
         Ok(())
     }
 
-    /// Runs the script that the program was started for. A relative path starts from here.
+    /// Runs the script that the program was started with. A relative `path` starts from the current
+    /// folder.
     pub fn run_main(&mut self, path: &Path, args: Value) -> Result<()> {
         let source = load(path)?;
         self.scripts[0].file = Some((path.into(), identity(path)));
@@ -273,7 +282,8 @@ impl Session {
         self.run_whole(&source, args)
     }
 
-    /// Runs a script from another, whose folder a relative path starts from.
+    /// Runs a script from inside another. A relative `path` starts from the calling script's
+    /// folder.
     pub fn run_file(&mut self, path: &Path, args: Value) -> Result<()> {
         let running = || self.scripts.iter().filter_map(|script| script.file.as_ref());
         let path = running()
@@ -323,7 +333,7 @@ impl Session {
         self.scripts.pop();
     }
 
-    /// Gives `SCRIPT_VARIABLES` new values, and returns the old.
+    /// Gives `SCRIPT_VARIABLES` new values, and returns their old values.
     pub(super) fn set_script_variables(&mut self, mut values: [Value; 2]) -> [Value; 2] {
         for (name, value) in SCRIPT_VARIABLES.iter().zip(&mut values) {
             *value = self.machine.replace_variable(name, std::mem::take(value));
@@ -331,7 +341,7 @@ impl Session {
         values
     }
 
-    /// Puts empty, throwaway state in place until the current script ends.
+    /// Replaces the state with empty, throwaway state until the current script ends.
     pub fn enter_scratch(&mut self) {
         let scratch = self.workspace.scratch();
         let real = std::mem::replace(&mut self.workspace, scratch);
@@ -340,7 +350,7 @@ impl Session {
         }
     }
 
-    /// Whether the file is part of the store, even one that `scratch` has set aside.
+    /// Whether the file is part of the current store, or of a store that `scratch` has set aside.
     pub fn is_stored_at(&self, path: &Path) -> bool {
         let mut parked = self.scripts.iter().filter_map(|script| script.parked.as_ref());
         self.workspace.is_stored_at(path) || parked.any(|workspace| workspace.is_stored_at(path))

@@ -1,7 +1,8 @@
-//! Keeping the values of environment variables out of errors, warnings and traces, which end up in logs.
+//! Keeping the values of environment variables out of errors, warnings and traces.
 //!
-//! A value can be joined into other text or stored and read back, so it is found by its spelling, as CI
-//! systems find secrets. The message then has `$env.NAME` in its place.
+//! Those messages end up in logs. A value can be joined to other text, or stored and read back. So
+//! messages are searched for the value's spelling, which is how CI systems find secrets. Each match
+//! is replaced by `$env.NAME`.
 
 use super::Session;
 use crate::error::Error;
@@ -12,14 +13,16 @@ use crate::text;
 use indexmap::IndexMap;
 use std::collections::HashSet;
 
-/// A shorter value, such as `1`, turns up in messages that have nothing to do with it.
+/// A value shorter than this, such as `1`, also occurs in messages that have nothing to do with it.
 const TELLING: usize = 4;
-/// A value of this length is hidden even inside a longer word, and in any letter case.
+/// A value at least this long is hidden even inside a longer word, and in any letter case.
 const UNMISTAKABLE: usize = 8;
-/// A word of this length is hidden if it is any part of a value, as the password of `user:password` is.
+/// A word at least this long is hidden if it is any part of a value, such as the password in
+/// `user:password`.
 const TELLING_PART: usize = 6;
 
-/// By `$env.NAME`, each way in which a message may spell the value that a script has read from there.
+/// The environment variables that a script has read. Each `$env.NAME` maps to all the ways in which
+/// a message may spell its value.
 #[derive(Default)]
 pub struct Secrets(IndexMap<String, Vec<String>>);
 
@@ -42,7 +45,7 @@ impl Secrets {
             &value.to_uppercase(),
         ] {
             if form == value || form == value.trim() || value.len() >= UNMISTAKABLE {
-                // A message may quote a text that holds the value as JSON or CSV has it.
+                // A message may quote text that contains the value with JSON or CSV escapes.
                 let json = unquoted(json_values::json(&form.into()));
                 for form in [form, &json, &form.replace('"', "\"\"")] {
                     let literal = Value::from(form).literal().to_string();
@@ -55,7 +58,8 @@ impl Secrets {
                 }
             }
         }
-        // Every format escapes these in a way of its own, and leaves what is between them as it is.
+        // Each format escapes these characters differently, but leaves the text between them
+        // unchanged. So the pieces between them are hidden too.
         let pieces = value.split(|c: char| c.is_control() || "\"'\\<>&|".contains(c));
         spellings
             .extend(pieces.map(str::trim).filter(|it| it.len() >= UNMISTAKABLE).map(Into::into));
@@ -63,8 +67,10 @@ impl Secrets {
         spellings.retain(|spelling| known.insert(spelling.clone()));
     }
 
-    /// `statement` is the code that the message is about. A value that is too common to be told from the
-    /// message's own words is hidden only if that code names its variable.
+    /// Replaces each known value in `message` with its `$env.NAME`.
+    ///
+    /// `statement` is the code that the message is about. A very common value cannot be told apart
+    /// from the message's own words, so it is hidden only if `statement` names its variable.
     pub fn conceal(&self, message: &str, statement: &str) -> String {
         if self.0.is_empty() {
             return message.into();
@@ -80,7 +86,7 @@ impl Secrets {
         while let Some(next) = message[at..].chars().next() {
             let (before, rest) = message.split_at(at);
             let found = wanted.iter().filter_map(|(name, spellings)| {
-                // A message may pass this way twice.
+                // A message may be concealed twice, so an existing `$env.NAME` is kept as it is.
                 let own = rest.starts_with(name.as_str()).then_some(name.len());
                 Some((
                     own.or_else(|| {
@@ -104,7 +110,8 @@ impl Secrets {
     }
 }
 
-/// How much of `rest` is the spelling, if it starts with all of it or with a part that was cut short.
+/// The length of the match, if `rest` starts with `spelling`, or with a beginning of `spelling`
+/// that was cut short by `…`. `before` is the part of the message before `rest`.
 fn length_at(before: &str, rest: &str, spelling: &str) -> Option<usize> {
     let is_long = spelling.len() >= UNMISTAKABLE;
     let pairs = rest.bytes().zip(spelling.bytes());
@@ -121,8 +128,8 @@ fn length_at(before: &str, rest: &str, spelling: &str) -> Option<usize> {
     }
 }
 
-/// The word that starts where `before` ends, if one does. Only spaces, quotes, brackets and the
-/// signs of a sentence end a word, so a path or an address is one word.
+/// The word at the start of `rest`, or None if `before` ends in the middle of a word. Only spaces,
+/// quotes, brackets and sentence punctuation end a word, so a path or an address is one word.
 fn word_at<'a>(before: &str, rest: &'a str) -> Option<&'a str> {
     let parts_words = |c: char| c.is_whitespace() || "\"'`,;()[]{}…".contains(c);
     let starts = before.is_empty() || before.ends_with(parts_words);
@@ -131,7 +138,8 @@ fn word_at<'a>(before: &str, rest: &'a str) -> Option<&'a str> {
 }
 
 impl Session {
-    /// The error must know its source, if it has a place.
+    /// Conceals the values of environment variables in an error. If the error has a span, its
+    /// source must already be set.
     pub(super) fn conceal_error(&self, error: Error) -> Error {
         if self.secrets.0.is_empty() {
             return error;

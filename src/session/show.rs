@@ -9,14 +9,15 @@ use crate::render::{self, Format, Print, Screen, outline};
 use std::sync::atomic::Ordering;
 use textwrap::core::display_width;
 
-/// The variable that has the prompt's latest result.
+/// The name of the variable that holds the latest result at the prompt.
 const LAST: &str = "last";
 
 impl Session {
     /// Prints a statement's result.
     pub(super) fn render(&mut self, value: &Value, view: View) -> Result<()> {
         let screen = self.console.screen();
-        // A command with a view of its own was asked for just that, such as the whole stock.
+        // A command with its own view may print more rows before they are cut to an outline,
+        // because the user asked for exactly that list, such as the whole stock.
         let longest = outline::LONGEST * if matches!(view, View::Plain) { 1 } else { 10 };
         let is_at_prompt = self.settings.interactive && screen.width.is_some();
         let text = match (self.settings.format, view, value) {
@@ -52,7 +53,7 @@ impl Session {
         self.print_lines(&text, screen)
     }
 
-    /// On a terminal, Ctrl-C stops it between any two.
+    /// Prints text. On a terminal it goes line by line, so that Ctrl-C can stop it between lines.
     fn print_lines(&mut self, text: &str, screen: Screen) -> Result<()> {
         if screen.width.is_some() {
             text.split('\n').try_for_each(|line| self.print(line))
@@ -71,7 +72,7 @@ impl Session {
         self.console.print(line).map_err(output_error)
     }
 
-    /// Shows all of a value, a screen at a time if there is someone to ask.
+    /// Shows all of a value. If there is a user to ask, the value is shown one screen at a time.
     pub fn page(&mut self, value: &Value) -> Result<()> {
         let screen = self.console.screen();
         self.in_pages(|print| print_whole(value, screen, print))
@@ -105,7 +106,7 @@ impl Session {
     }
 }
 
-/// A long list goes a line at a time, so that its text is never all in memory.
+/// Prints all of a value. A list is printed line by line, so that its text is never all in memory.
 fn print_whole(value: &Value, screen: Screen, print: Print) -> Result<()> {
     let text = match value {
         Value::List(list) if list.columns().is_some() => {

@@ -1,9 +1,11 @@
-//! A pipeline that starts with `open`, while its rows flow through it in batches.
+//! Running a stream: a pipeline that starts with `open`, and takes the file's rows in batches.
 //!
-//! The outcome must be the same as if the whole file had been read first. So no stage of a stream has an
-//! effect until the reader has seen the end of the file, and a pass that rested on a wrong guess is thrown
-//! away. If a stage fails, the file is read whole and the stages run again on that, to meet the usual error.
-//! A small file is read whole from the start.
+//! The outcome must be the same as if the whole file had been read first. So no stage has an effect
+//! until the reader has seen the end of the file. The reader has to guess how to read the columns,
+//! and a pass that relied on a wrong guess is thrown away.
+//!
+//! If a stage fails, the file is read whole and the stages run again, so that the user gets the
+//! usual error. A small file is read whole from the start.
 
 use super::{Progress, Session};
 use crate::error::{Error, FailureKind, Result};
@@ -17,12 +19,13 @@ use crate::text::source::Span;
 use std::rc::Rc;
 use std::sync::atomic::Ordering;
 
-/// A loop's rows are kept from the first pass if they weigh no more than this. Otherwise they are read again.
+/// The rows for a `for` loop are kept from the first pass if their weight is at most this.
+/// Otherwise the file is read again, if the stages can be repeated.
 const MOST_KEPT: usize = if cfg!(test) { 1 << 11 } else { 24 << 20 };
 
-/// A stage in the middle of its rows.
+/// A stage that has started, and keeps some state between batches.
 pub trait Running {
-    /// Gives the rows for the next stage, or nothing if this stage folds.
+    /// Takes one batch. Returns the rows for the next stage, or `Nothing` if this stage folds.
     fn take(&mut self, rows: Rc<List>) -> Result<Value>;
 
     /// The result of a fold.
@@ -36,19 +39,19 @@ pub trait Running {
     }
 }
 
-/// The rows of a batch, which the stages of a stream always keep as a table.
+/// A batch's rows as a table. The stages of a stream always keep their rows in a table.
 pub fn batch_of(rows: &List) -> Result<std::borrow::Cow<'_, Table>> {
     rows.to_table()?.ok_or_else(|| Error::new("a batch of rows has lost its columns"))
 }
 
-/// A file that `open` has started on.
+/// A file that `open` has started to read.
 pub struct OpenFile {
-    /// As messages call it.
+    /// The file's name for messages.
     pub name: String,
     pub contents: Opened,
-    /// Where its name is in the source.
+    /// The span of the file's name in the source.
     pub span: Option<Span>,
-    /// What to add to an error in reading it.
+    /// Help to add to any error in reading the file.
     pub help: Option<String>,
 }
 
@@ -56,18 +59,21 @@ pub(super) struct FileStream {
     file: OpenFile,
     plan: Rc<StreamPlan>,
     phase: StreamPhase,
-    /// By step. A fold that cannot take batches after all is `Some(None)`.
+    /// The running stages, indexed by step. An entry is None until its stage starts, and
+    /// `Some(None)` for a fold that turned out to be unable to take batches.
     running: Vec<Option<Option<Box<dyn Running>>>>,
-    /// The rows that have come through the stages. It is None once they are too many to keep for a loop.
+    /// The rows that have come through the stages. This becomes None when they are too many to keep
+    /// for a loop.
     collected: Option<TableJoiner>,
     progress: Option<Progress>,
-    /// The notes that the stages have given, which must wait for the file's own. None once those are told.
+    /// Notes from the stages, which must wait until the file's own notes have been shown. This is
+    /// None after that.
     held_notes: Option<Vec<String>>,
 }
 
 #[derive(Clone, Copy, PartialEq, Eq)]
 enum StreamPhase {
-    /// The rows go through the stages on a guess.
+    /// The rows go through the stages, though the reader's guesses may still prove wrong.
     Flowing,
     /// The rows are known to be right, and go through the stages again on their way to a loop.
     Repeating,
@@ -85,7 +91,7 @@ impl OpenFile {
         if let Some(span) = self.span { error.at(span) } else { error }
     }
 
-    /// All of it as one value.
+    /// Reads the whole file as one value.
     pub fn read(mut self, session: &mut Session) -> Result<Value> {
         let value = session
             .with_progress("Reading", |_, tick| self.contents.whole(tick))
@@ -116,7 +122,7 @@ impl FileStream {
         next.inspect_err(|_| self.phase = StreamPhase::Done)
     }
 
-    /// Gives the file's notes, and then those that have waited for them.
+    /// Shows the file's notes, and then the stages' notes that were waiting for them.
     fn tell(&mut self, session: &mut Session) {
         self.progress = None;
         if let Some(held) = self.held_notes.take() {
@@ -175,7 +181,8 @@ impl FileStream {
         }
     }
 
-    /// Ends a pass whose guesses were all right. Gives None if a loop needs another pass.
+    /// Ends a pass in which all the reader's guesses were right. Returns None if a loop needs
+    /// another pass.
     fn conclude(&mut self, session: &mut Session) -> Result<Option<StreamEvent>> {
         self.tell(session);
         let fold = self.fold().map(Option::take);
@@ -196,8 +203,8 @@ impl FileStream {
         Ok(Some(turn))
     }
 
-    /// A loop's records are quicker to make without the columns that it never reads. If it names a column that
-    /// is not there, they all stay, so that the error lists them.
+    /// Drops the columns that a `for` loop never reads, which makes its records quicker to build.
+    /// If the loop names a missing column, every column is kept, so that the error can list them.
     fn for_loop(&self, rows: Value) -> Result<Value> {
         let Value::List(list) = &rows else { return Ok(rows) };
         let has_all = |table: &&Table| {
@@ -231,14 +238,16 @@ impl FileStream {
         })
     }
 
-    /// Makes the stream go on after a stage has failed, or gives the error that the pipeline ends in.
+    /// Handles the failure of a stage. Returns Ok if the stream is to start again, and otherwise
+    /// the error that ends the pipeline.
     fn recover(&mut self, error: Error, session: &mut Session) -> Result<()> {
         let error = if self.phase == StreamPhase::Whole { error } else { error.without_rows() };
         if self.phase != StreamPhase::Flowing || error.kind != FailureKind::Failure {
             return Err(error);
         }
         self.start_again();
-        // The failure may be due to a wrong guess, and a fault of the file comes before any of a stage.
+        // Check the rest of the file first. The failure may be due to a wrong guess, and an error
+        // in the file takes priority over an error in a stage.
         loop {
             self.file.contents.skim();
             match self.next(session)? {
@@ -282,7 +291,7 @@ impl Session {
         Ok(())
     }
 
-    /// Runs `work` on the innermost stream, which is off the stack meanwhile.
+    /// Runs `work` on the innermost stream. The stream is taken out of `streams` meanwhile.
     fn on_stream<T>(&mut self, work: impl FnOnce(&mut FileStream, &mut Self) -> T) -> T {
         let Some(mut stream) = self.streams.pop() else {
             unreachable!("`OpenStream` comes before a stream's other instructions")
@@ -292,7 +301,7 @@ impl Session {
         result
     }
 
-    /// Where a note must wait, if a stream has yet to give its own.
+    /// The list in which new notes must wait, if a stream has not yet shown its file's notes.
     pub(super) fn held_notes(&mut self) -> Option<&mut Vec<String>> {
         self.streams.iter_mut().rev().find_map(|stream| stream.held_notes.as_mut())
     }
@@ -307,7 +316,7 @@ impl Session {
         })
     }
 
-    /// Gives a batch to the stage at `step`, which is started if this is its first.
+    /// Gives a batch to the stage at `step`. The first batch starts the stage.
     pub(super) fn give_batch(
         &mut self,
         step: usize,

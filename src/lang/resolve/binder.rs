@@ -6,12 +6,12 @@ use crate::lang::{Expecting, Param, Presence, Signature};
 use crate::text;
 use smallvec::SmallVec;
 
-/// It is told the words one by one, and answers with the index of each one's parameter.
+/// Receives a call's words one by one, and returns the index of the parameter for each word.
 pub struct Binder<'s> {
     signature: &'s Signature,
-    /// No parameter before this takes another value that follows no flag.
+    /// The index at which to look for the next positional parameter. Earlier ones are all filled.
     place: usize,
-    /// Whether the parameter at `place`, which takes many values, has one.
+    /// Whether the `Rest` parameter at `place` has received a value yet.
     is_begun: bool,
     flags: SmallVec<[u32; 4]>,
     /// The flag whose value comes next.
@@ -23,20 +23,20 @@ impl<'s> Binder<'s> {
         Self { signature, place: 0, is_begun: false, flags: SmallVec::new(), open_flag: None }
     }
 
-    /// What is piped in is the first argument.
+    /// Binds the value that is piped in, which is the first argument.
     pub fn pipe(&mut self) -> Result<usize> {
         let name = self.signature.name;
         self.next_place().ok_or_else(|| Error::new(format!("nothing can be piped into `{name}`")))
     }
 
-    /// Whether `--name` is a flag here. To `echo` it is a word like any other.
+    /// Whether `--name` is a flag for this command. For `echo` it is an ordinary word.
     pub fn takes_flags(&self) -> bool {
         let params = &self.signature.params;
         params.iter().all(|it| it.expecting != Expecting::Shown)
             || params.iter().any(Param::is_flag)
     }
 
-    /// `name` lacks its hyphens.
+    /// Binds a flag. `name` is given without its leading hyphens.
     pub fn flag(&mut self, name: &str) -> Result<usize> {
         let params = &self.signature.params;
         let is_named = |param: &Param| param.name.strip_prefix("--") == Some(name);
@@ -49,12 +49,12 @@ impl<'s> Binder<'s> {
         Ok(index)
     }
 
-    /// Any argument but a flag.
+    /// Binds a positional argument, or the value of the open flag.
     pub fn value(&mut self) -> Result<usize> {
         self.open_flag.take().or_else(|| self.next_place()).ok_or_else(|| self.too_many())
     }
 
-    /// Fails if the call cannot end here.
+    /// Fails if a required argument is still missing.
     pub fn finish(&self) -> Result<()> {
         let is_missing = |param: &&Param| match param.presence {
             Presence::Required => true,
@@ -73,7 +73,7 @@ impl<'s> Binder<'s> {
         self.open_flag
     }
 
-    /// The parameters that can still be given: those that follow no flag, in order, then flags.
+    /// The parameters that can still be given: the positional ones in order, and then the flags.
     pub fn remaining(&self) -> impl Iterator<Item = usize> {
         let params = &self.signature.params;
         let places = (self.place..params.len()).filter(|&index| !params[index].is_flag());

@@ -1,4 +1,4 @@
-//! Calls of commands and procedures, and pipelines of them.
+//! Resolving pipelines, and calls of commands and procedures.
 
 use super::binder::Binder;
 use super::misplaced::Positionals;
@@ -49,11 +49,12 @@ impl<'r, 'a> Walker<'_, 'r, 'a> {
         kind
     }
 
-    /// The command that a call names, before it has been resolved.
+    /// The command that an unresolved call names. None if there is none, or if a `def` hides it.
     pub(super) fn command(&self, call: &CallExpr<'a>) -> Option<&'r Signature> {
         let command =
             self.vocabulary.find(call.name.text, call.arguments.first().and_then(Expr::word))?;
-        // A procedure runs later than it is written, so a `def` further down hides the command from it too.
+        // A procedure's body runs later, so inside it even a `def` further down the file hides the
+        // command.
         let is_hidden = self.script.procedure(self.definitions, call.name.text).is_some()
             || (self.scope.is_in_def && self.script.will_define(call.name.text));
         (!is_hidden).then_some(command)
@@ -78,7 +79,7 @@ impl<'r, 'a> Walker<'_, 'r, 'a> {
         kind
     }
 
-    /// That of the latest definition.
+    /// The header of the procedure's latest definition.
     fn header(&self, procedure: u32) -> Option<&ProcedureHeader> {
         let own = self.script.procedures.get(&procedure).and_then(|all| Some(&all.last()?.header));
         own.or_else(|| self.definitions.procedures[procedure as usize].as_ref()?.header.as_ref())
@@ -149,7 +150,8 @@ impl<'r, 'a> Walker<'_, 'r, 'a> {
             words = &mut words[1..];
         }
         self.refer(call.name.span, Some(Target::Command(command.id)));
-        // Whoever gives a default for a field of a record may go on to read that field.
+        // A script that gives a default for a record's field may go on to read that field, so the
+        // record's type is no longer certain.
         if let [
             Expr { node: ExprKind::Variable(record), .. },
             ..,
@@ -164,7 +166,8 @@ impl<'r, 'a> Walker<'_, 'r, 'a> {
             || is_used
             || self.script.index.is_some();
         let mut binder = Binder::new(command);
-        // The parameter of each value, and if the result's type is wanted, the value's own.
+        // `parameters` has the index of each argument's parameter. `kinds` has each argument's
+        // type, but only if the type of the result is needed.
         let (mut parameters, mut kinds) = (SmallVec::<[u8; 8]>::new(), Vec::new());
         let (mut mistake, is_piped) = (None, piped.is_some());
         if let Some(kind) = piped {
@@ -222,7 +225,8 @@ impl<'r, 'a> Walker<'_, 'r, 'a> {
         }
         let lacks_arguments = mistake.is_none();
         if let Some(error) = mistake.or_else(|| binder.finish().err()) {
-            // Words that have slipped to the wrong parameter do not fit that either.
+            // Drop the errors about this call's values. The words may have reached the wrong
+            // parameters, and would then not fit them.
             let mut own = self.script.diagnostics.split_off(earlier);
             own.retain(|found| found.problem != Problem::Argument);
             self.script.diagnostics.append(&mut own);
@@ -250,8 +254,12 @@ impl<'r, 'a> Walker<'_, 'r, 'a> {
         if is_typed { self.result(command, call, &kinds, span) } else { Type::Any }
     }
 
-    /// In `with price ($prices | get item --default 0)`, `item` is a field of `$prices`. If the row has such a
-    /// column, its cell was more likely meant, and the default would hide the slip.
+    /// Makes it an error for a call with `--default` to name a column of the current row as a bare
+    /// word.
+    ///
+    /// In `with price ($prices | get item --default 0)`, `item` is a field of `$prices`. If the row
+    /// has a column `item`, the user more likely meant its cell, and the default would hide the
+    /// mistake.
     fn guard_default(
         &self,
         command: &Signature,
@@ -273,7 +281,8 @@ impl<'r, 'a> Walker<'_, 'r, 'a> {
         }
     }
 
-    /// Makes a word of each name in the bare `a,b` at `index`, and tells how many there are.
+    /// Splits a bare word such as `a,b` at `index` into one word for each name. Returns the number
+    /// of words that it became.
     fn split_names(&self, words: &mut &'a mut [Expr<'a>], index: usize) -> usize {
         let Some(names) =
             words[index].word().filter(|it| it.contains(',') && it.contains(|c| c != ','))
@@ -292,7 +301,7 @@ impl<'r, 'a> Walker<'_, 'r, 'a> {
         count
     }
 
-    /// Gives its type, if that is wanted.
+    /// Resolves and checks one argument. Returns the argument's type if `is_typed` is set.
     #[inline(always)]
     fn bind_argument(
         &mut self,
@@ -378,7 +387,8 @@ impl<'r, 'a> Walker<'_, 'r, 'a> {
         kind
     }
 
-    /// Where any value will do, the bare `1..6` or `1..$n` is a range, as it is in an expression.
+    /// Turns a bare `1..6` or `1..$n` into a range, as in an expression, if the parameter takes
+    /// rows or any value.
     fn read_range(&self, given: &mut Expr<'a>, expecting: Expecting) {
         let span = given.span;
         let end = |text: &'a str| {
@@ -436,7 +446,8 @@ impl<'r, 'a> Walker<'_, 'r, 'a> {
     fn note_file(&mut self, param: &Param, given: &Expr<'a>) {
         let spelt = |part: &Expr| part.literal().map(|literal| literal.value().to_string());
         let (path, ending) = match &given.node {
-            // A script's own folder is where a relative path starts from anyway.
+            // A relative path already starts from the script's own folder, so `.` can stand for the
+            // folder variable.
             ExprKind::Text(
                 [Expr { node: ExprKind::Variable(Variable { name, path: [] }), .. }, rest],
             ) if name.text == FOLDER
@@ -455,7 +466,8 @@ impl<'r, 'a> Walker<'_, 'r, 'a> {
         if param.expecting == Expecting::Path {
             self.script.files.insert(name.into());
         } else {
-            // The path starts from the script that is running, which for a library's `def` is another.
+            // A relative path starts from the running script. For a `def` in a library, that is
+            // another script, so the path is not known here.
             let is_lent = self.scope.is_in_def && self.script.file.run.is_some();
             let path = path.filter(|_| !self.script.files.contains(name) && !is_lent);
             let may_be_written = self.script.files.contains("");
@@ -509,7 +521,8 @@ impl<'r, 'a> Walker<'_, 'r, 'a> {
             (Returns::Derived | Returns::Checked(_), body)
                 if constants.first().is_some_and(|subject| !subject.is_nothing()) =>
             {
-                // A sample has no item but its first, and a computed name could be any.
+                // A sample list has only its first item, and a computed name could be any name. So
+                // the type is unknown unless every column is named by literal text.
                 let is_name = |given: &Expr| matches!(given.literal(), Some(Literal::Text(name)) if name.parse::<i64>().is_err());
                 let mut named = parameters.iter().rev().zip(arguments.iter().rev());
                 if named.any(|(index, given)| {
@@ -539,7 +552,8 @@ impl<'r, 'a> Walker<'_, 'r, 'a> {
             }
             _ => return Type::Any,
         };
-        // A count that is not known makes no difference to the columns.
+        // An unknown argument for a text parameter, such as a count of rows, does not affect the
+        // result's columns.
         let is_count = |(index, (kind, _)): (&u8, &(Type, Span))| {
             !kind.sample().is_nothing() || param(index).expecting == Expecting::Text
         };
@@ -566,7 +580,8 @@ struct Before {
     is_piped: bool,
 }
 
-/// The parameter that `word` gives a value for; `None` for a flag whose value is `next`.
+/// The index of the parameter that `word` gives a value for. Returns `None` if `word` is a flag
+/// whose value is `next`.
 fn parameter(
     binder: &mut Binder,
     command: &Signature,
@@ -595,7 +610,7 @@ fn parameter(
     }
 }
 
-/// What to write in place of a word that would be a sign to a shell.
+/// If `word` has a special meaning in a shell, returns what to write in oddlot instead.
 pub(super) fn shell_cure(word: &str) -> Option<&'static str> {
     match word.as_bytes() {
         b">&2" | b"1>&2" => Some("`warn …` for standard error"),

@@ -1,8 +1,11 @@
-//! Statements that only call one command with spelt-out values, as most lines of a command file do.
+//! Recognising statements that only call one command with constant arguments.
 //!
-//! Such a statement needs no instructions: its arguments can be converted as soon as it is read. This
-//! file only recognises the calls in which the resolver and the linter would find no mistake and note no name.
-//! Every other statement goes to the parser and the full resolver, so no diagnostic is made here.
+//! Most lines of a command file are like that. Such a statement needs no instructions, because its
+//! arguments can be converted as soon as it is read.
+//!
+//! A call is recognised only if the resolver and the linter would find no mistake in it and record
+//! no name from it. Every other statement goes to the parser and the full resolver, so this file
+//! makes no diagnostics.
 
 use super::Resolver;
 use super::binder::Binder;
@@ -12,8 +15,9 @@ use crate::lang::value::Value;
 use crate::lang::{ArgumentList, Body, Definitions, Expecting, Presence, Returns, Vocabulary};
 
 impl Resolver {
-    /// If the statement at the offset `start` is such a call, fills `arguments`, and gives the id of the
-    /// command with the words that were read. The caller must still check each value, by converting it.
+    /// If the statement at the offset `start` is a call with constant arguments, fills `arguments`,
+    /// and returns the command's id and the words that were read. The caller must still check each
+    /// value by converting it.
     #[inline(always)]
     pub fn constant_call<'a>(
         &self,
@@ -54,7 +58,8 @@ impl Resolver {
             };
             let index = binder.value().ok()?;
             let param = &command.params[index];
-            // The resolver takes note of files, and splits or refuses the words of the other kinds.
+            // Other kinds of parameter need the full resolver, which records files, splits lists of
+            // columns, and refuses a word in place of rows.
             let (Expecting::Text | Expecting::Choice | Expecting::Value | Expecting::Shown) =
                 param.expecting
             else {

@@ -1,4 +1,4 @@
-//! Expressions.
+//! Resolving expressions, and working out their types.
 
 use super::types::{Type, either};
 use super::{Awaited, Problem, Walker};
@@ -86,8 +86,8 @@ impl<'a> Walker<'_, '_, 'a> {
         }
     }
 
-    /// Like `expression`, where a bare word that names a variable, a procedure or another
-    /// language's constant is far more likely a typo than text.
+    /// Like `expression`, but reports a bare word that names a variable, a procedure or another
+    /// language's constant. In an operand, such a word is far more likely a typo than text.
     pub(super) fn operand(&mut self, expr: &mut Expr<'a>) -> Type {
         let meant = match expr.word() {
             Some("null" | "nil" | "None") => Some("`nothing` for no value".into()),
@@ -119,9 +119,12 @@ impl<'a> Walker<'_, '_, 'a> {
         )
     }
 
-    /// A bare word among the items is text, even in `where` and `with`, unless it starts with `outer`. It is left
-    /// for the stage to make sure that no column was meant. Among the `choices` for an `in`, a word may rightly be
-    /// a column's name too, so there that is a slip only if they all are.
+    /// Resolves the items of a list. A bare word among them is text, even in `where` and `with`,
+    /// unless it starts with `outer.`. The stage checks when it runs that no such word names a
+    /// column.
+    ///
+    /// `are_choices` is set for the list after `in`. One choice may rightly have a column's name,
+    /// so there it is a mistake only if all the choices name columns.
     fn list(&mut self, items: &mut [Expr<'a>], are_choices: bool) -> Type {
         let mut kinds = Vec::with_capacity(items.len());
         let are_all_words = items.len() > 1 && items.iter().all(|item| item.word().is_some());
@@ -263,7 +266,8 @@ impl<'a> Walker<'_, '_, 'a> {
         left
     }
 
-    /// What a column is compared with. A stage checks that at its end, and so must keep it.
+    /// Resolves the value that a column is compared with. The stage checks the comparison when it
+    /// ends, so the value is hoisted to keep it until then.
     fn beside_column(&mut self, expr: &mut Expr<'a>) -> Type {
         let is_kept = self.row().is_some()
             && (matches!(
@@ -273,17 +277,18 @@ impl<'a> Walker<'_, '_, 'a> {
         self.hoisting(expr, is_kept, Self::operand)
     }
 
-    /// What follows `in`.
+    /// Resolves the operand after `in`.
     fn haystack(&mut self, expr: &mut Expr<'a>) -> Type {
         let is_at_hand = match &expr.node {
             ExprKind::Variable(variable) => {
-                // Whoever asks whether a record has a field may go on to read it.
+                // A script that asks whether a record has a field may go on to read that field, so
+                // the record's type is no longer certain.
                 self.forget_type(variable.name.text);
                 variable.path.is_empty()
             }
             other => matches!(other, ExprKind::Literal(_) | ExprKind::Word(_)),
         };
-        // A stage checks what it compared a column with, and so must keep that.
+        // A stage checks the value that it compared a column with, so it must keep that value.
         let is_kept = self.row().is_some() && matches!(expr.node, ExprKind::Variable(_));
         self.hoisting(expr, is_kept || !is_at_hand, |this, expr| match &mut expr.node {
             ExprKind::List(items) => this.list(items, true),
@@ -292,7 +297,8 @@ impl<'a> Walker<'_, '_, 'a> {
     }
 }
 
-/// Text that is compared with an environment variable is read as that is, so `"true"` is equal to it too.
+/// If literal text is compared with an environment variable, converts the text in the same way as
+/// the variable's value. So a variable that holds `true` also equals `"true"`.
 fn read_like(other: &Type, expr: &mut Expr) {
     if let (Type::Environment(_), Some(Literal::Text(text))) = (other, expr.literal())
         && !matches!(Value::from_typed(text), Value::Text(_))

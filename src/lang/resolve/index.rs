@@ -1,4 +1,4 @@
-//! What an editor needs to know: where names are declared and used, and what fits at its cursor.
+//! The index for an editor: where names are declared and used, and what fits at the cursor.
 
 use super::{Resolver, Walker};
 use crate::lang::ProcedureHeader;
@@ -9,12 +9,12 @@ use std::sync::Arc;
 
 #[derive(Default)]
 pub struct EditorIndex {
-    /// An offset inside the word that `focus` is wanted for.
+    /// The offset of the cursor. `focus` describes the word that contains this offset.
     pub cursor: Option<usize>,
     pub focus: Option<Focus>,
-    /// Also those of the scripts that were followed.
+    /// The declarations, including those in the scripts that were followed.
     pub symbols: Vec<Symbol>,
-    /// Declarations count too. Of two at one place, the first is right.
+    /// Every use and declaration of a name. If two entries have the same span, the first is right.
     pub references: Vec<(Span, Target)>,
 }
 
@@ -23,7 +23,7 @@ pub struct Symbol {
     pub span: Span,
     pub source: Arc<Source>,
     pub is_global: bool,
-    /// That of a procedure.
+    /// The header, if the symbol is a procedure.
     pub header: Option<ProcedureHeader>,
 }
 
@@ -39,12 +39,13 @@ pub struct Focus {
     /// Where the word starts.
     pub start: usize,
     pub awaited: Awaited,
-    /// The call that it is an argument of.
+    /// The call that the word is an argument of.
     pub call: Option<CallSite>,
 }
 
 pub enum Awaited {
-    /// With those in sight. A procedure also sees the globals that are declared after it.
+    /// A variable, with the names that are in scope. A procedure also sees the globals that are
+    /// declared after it.
     Variable {
         names: Vec<EcoString>,
         is_in_def: bool,
@@ -63,16 +64,17 @@ pub enum Awaited {
 pub enum CallSite {
     Command {
         id: u32,
-        /// The flag whose value is due.
+        /// The flag whose value must come next.
         open_flag: Option<usize>,
-        /// The parameters that can still be given: those that follow no flag, in order, then flags.
+        /// The parameters that can still be given: the positional ones in order, and then the
+        /// flags.
         remaining: Vec<usize>,
-        /// The word before, if that is an argument too.
+        /// The previous word, if that is also an argument.
         previous: Option<EcoString>,
-        /// Those of its first argument.
+        /// The columns of the call's first argument.
         columns: Vec<EcoString>,
     },
-    /// With the parameters that are still to come.
+    /// A call of a procedure, with the parameters that are still to come.
     Procedure(Vec<String>),
 }
 
@@ -117,7 +119,7 @@ impl Walker<'_, '_, '_> {
             .is_some_and(|cursor| span.range().contains(&cursor) && self.script.file.run.is_none())
     }
 
-    /// Notes what fits at `span`, if the cursor is there and in nothing smaller.
+    /// Records what fits at `span`, if the cursor is there and no smaller span has taken the focus.
     pub(super) fn focus(&mut self, span: Span, awaited: impl FnOnce(&Self) -> Awaited) {
         if self.has_cursor(span) {
             let focus = Focus { start: span.range().start, awaited: awaited(self), call: None };
@@ -125,7 +127,7 @@ impl Walker<'_, '_, '_> {
         }
     }
 
-    /// Notes the innermost call around the focus.
+    /// Records the call around the focus. The innermost call wins.
     pub(super) fn focus_in(&mut self, argument: Span, call: CallSite) {
         self.focus(argument, |_| Awaited::Value);
         if let Some(focus) = self.script.index.as_mut().and_then(|index| index.focus.as_mut()) {

@@ -5,11 +5,12 @@ use crate::lang::{Param, Signature};
 use crate::text;
 use crate::text::source::Span;
 
-/// The arguments of one call that follow no flag, each with the parameter that it reached.
+/// The positional arguments of one call, each with the parameter that it reached.
 pub struct Positionals<'p, 'a>(Vec<(&'p Param, &'p Expr<'a>)>);
 
 impl<'p, 'a> Positionals<'p, 'a> {
-    /// `params` has the index of each argument's parameter, after that of a value that is piped in.
+    /// `params` has the index of each argument's parameter. If a value is piped in, the index of
+    /// its parameter comes first.
     #[cold]
     pub fn of(command: &'p Signature, params: &[u8], arguments: &'p [Expr<'a>]) -> Self {
         let params = params[params.len() - arguments.len()..].iter();
@@ -17,7 +18,7 @@ impl<'p, 'a> Positionals<'p, 'a> {
         Self(pairs.filter(|(param, _)| !param.is_flag()).collect())
     }
 
-    /// Says which parameter took each argument, if there is an argument.
+    /// Says which parameter took each argument. Returns None if there are no arguments.
     pub fn reading(&self, source: &str) -> Option<String> {
         let pair = |(param, given): &(&Param, &Expr)| {
             format!("{} as the {}", text::quoted(&source[given.span.range()]), param.name)
@@ -26,7 +27,8 @@ impl<'p, 'a> Positionals<'p, 'a> {
         (!pairs.is_empty()).then(|| format!("it took {}", pairs.join(", ")))
     }
 
-    /// The text of the `call` with two neighbouring arguments exchanged, if every argument then fits.
+    /// The text of the `call` with two neighbouring arguments swapped, if that makes every argument
+    /// fit.
     pub fn in_another_order(&self, call: Span, source: &str) -> Option<String> {
         let fits = |param: &Param, given: &Expr| {
             given.literal().is_none_or(|literal| (param.check)(&literal.value()).is_ok())

@@ -1,6 +1,17 @@
-//! From a tree to bindings and diagnostics. It goes through a script one statement at a time and
-//! writes what each name and bare word means into the tree, for the compiler, and into an `Index`,
-//! for an editor. Nothing else looks a name up.
+//! The resolver, which binds the names in a syntax tree and finds mistakes before the run.
+//!
+//! It goes through a script one top-level statement at a time. It writes the meaning of each name
+//! and bare word into the tree for the compiler, and into an `EditorIndex` for an editor.
+//!
+//! These must stay true:
+//!
+//! - The compiler and the editor use the bindings made here, and do not work out scopes again.
+//! - Resolving changes no state and runs no procedure. Types come from running pure functions on
+//!   sample values.
+//! - The resolver loads no script. It lists each `run` in `Resolver::runs` for its caller to
+//!   follow.
+//! - A type that is only a guess (`Type::Roughly`) never causes a diagnostic.
+//! - `constant` accepts only calls in which the full resolver and the linter would find no mistake.
 
 mod binder;
 mod call;
@@ -33,54 +44,61 @@ use std::sync::Arc;
 use types::Type;
 use variables::NameScope;
 
-/// Past this many, no more unknown names are reported, since each guess goes through all the others.
+/// The most unknown names to report. Each report guesses what was meant, which searches all the
+/// known names.
 const GUESSES: usize = 100;
 
 /// The script that statements come from.
 #[derive(Clone, Default)]
 pub struct ScriptFile {
-    /// From `Definitions::file`.
+    /// The file's number, from `Definitions::file`.
     pub number: u32,
     pub source: Arc<Source>,
-    /// That of the `run` that leads to it, unless it is the script that all this is for.
+    /// The timing of the `run` that leads to this script. None for the script that is being
+    /// checked.
     pub run: Option<Timing>,
 }
 
-/// A `run`, which whoever can read files should follow before calling `settle`.
+/// A `run` of another script. A caller that can read files should follow it before calling
+/// `settle`.
 pub struct Run {
-    /// Unless it is computed, or the script itself may write that file.
+    /// The script's path. None if the path is computed, or if the calling script may write that
+    /// file.
     pub path: Option<String>,
-    /// Whether the script has written to a computed path, which may be this one.
+    /// Whether the calling script has used a computed path, and so may have written this file.
     pub may_be_written: bool,
     pub argument: Span,
     pub timing: Timing,
 }
 
-/// It lasts for a session, and holds what has been learnt of the text in hand. `start` begins the next
-/// text. What earlier texts have defined is in the `Definitions`.
+/// Holds what has been learnt about the current text. A session reuses its resolver, and calls
+/// `start` for each new text. The names that earlier texts defined are in `Definitions`.
 #[derive(Default)]
 pub struct Resolver {
     pub file: ScriptFile,
     pub diagnostics: Vec<Diagnostic>,
     pub runs: Vec<Run>,
-    /// Whether a script that could not be followed may define anything.
+    /// Whether some script could not be followed, so that any name may have been defined.
     pub is_open_ended: bool,
     pub index: Option<Box<EditorIndex>>,
-    /// What the statements so far declare, which has not run yet.
+    /// The globals declared by the statements so far, by slot. These statements have not run yet.
     globals: HashMap<u32, variables::Declared, FixedState>,
-    /// The slot of the latest of each name among those.
+    /// For each name in `globals`, the slot of its latest declaration.
     latest: HashMap<EcoString, u32, FixedState>,
     procedures: HashMap<u32, Vec<Procedure>, FixedState>,
-    /// The names of files that have been given to commands; an empty one is computed.
+    /// The names of the files that have been given to commands. An empty name stands for a computed
+    /// one.
     files: HashSet<EcoString, FixedState>,
     uses: Vec<Use>,
-    /// Those of procedures and of other scripts, which may run at any later time.
+    /// The names used in procedures and in other scripts. That code may run at any later time, so
+    /// `finish` judges these.
     late_uses: Vec<Use>,
-    /// Counts the scripts that have been run, each of which may change any global.
+    /// The number of `run`s so far. Each script that is run may change any global.
     era: u32,
     guesses: [usize; 3],
     unread: Unread,
-    /// The names that follow a `def` anywhere in the source. They are looked for when a procedure first needs them.
+    /// The names that follow a `def` anywhere in the source. The source is searched when a
+    /// procedure first needs them.
     defined_in_source: std::cell::OnceCell<HashSet<EcoString, FixedState>>,
 }
 
@@ -92,7 +110,7 @@ struct Procedure {
     symbol: Option<usize>,
 }
 
-/// A name that must be defined by the time that it is reached.
+/// A use of a name, which must be defined by the time that the use is reached.
 struct Use {
     kind: UseKind,
     span: Span,
@@ -106,7 +124,7 @@ enum UseKind {
     Call { slot: u32, name: Span, second: EcoString, count: usize, is_used: bool },
 }
 
-/// The resolving of one top-level statement.
+/// The state for resolving one top-level statement.
 struct Walker<'w, 'r, 'a> {
     script: &'w mut Resolver,
     definitions: &'w mut Definitions,
@@ -118,7 +136,8 @@ struct Walker<'w, 'r, 'a> {
 }
 
 impl Resolver {
-    /// Forgets the last text, and begins one from `source`. `number` is as for `ScriptFile`.
+    /// Forgets the previous text, and begins a new text from `source`. `number` is its file number,
+    /// from `Definitions::file`.
     pub fn start(&mut self, number: u32, source: &Arc<Source>) {
         if !Arc::ptr_eq(&self.file.source, source) {
             self.file.source = source.clone();
@@ -171,7 +190,7 @@ impl Resolver {
         self.diagnostics.extend(found);
     }
 
-    /// Judges the names that the latest statement uses.
+    /// Checks that the names used by the latest statement are defined.
     #[inline]
     pub fn settle(&mut self, definitions: &Definitions, vocabulary: &dyn Vocabulary) {
         if !self.uses.is_empty() {
@@ -181,7 +200,8 @@ impl Resolver {
         }
     }
 
-    /// Sets those names aside, while the scripts that it runs are resolved.
+    /// Sets aside the names used by the latest statement, while the scripts that it runs are
+    /// resolved.
     pub fn postpone(&mut self) -> Postponed {
         Postponed(std::mem::take(&mut self.uses))
     }
@@ -190,7 +210,8 @@ impl Resolver {
         self.uses = uses;
     }
 
-    /// Judges the rest. Unless the script `is_whole`, what its procedures use may yet be defined.
+    /// Checks the remaining uses of names. `is_whole` says that no more text will follow. Without
+    /// it, the names used in procedures are not checked, since a later text may define them.
     pub fn finish(
         &mut self,
         definitions: &Definitions,
@@ -209,7 +230,7 @@ impl Resolver {
         }
     }
 
-    /// Notes a mistake that has been found in some other way.
+    /// Records a mistake that was found outside the resolver, such as a syntax error.
     pub fn report(&mut self, problem: Problem, error: Error, timing: Timing) {
         let error = error.within(&self.file.source);
         self.diagnostics.push(Diagnostic { problem, error, timing, statement: Span::default() });
@@ -253,7 +274,8 @@ impl Resolver {
             }
         };
         self.guesses[timing as usize] += 1;
-        // No `try` is meant to catch a misspelt command, unless it stands around the `run` of that script.
+        // Nobody writes a `try` to catch a misspelt command, so that is reported before the run.
+        // The exception is a `try` around the `run` of the script with the mistake.
         let is_in_own_try =
             timing == Timing::WhereItStands && file.run.unwrap_or_default() == Timing::BeforeTheRun;
         let timing = if problem == Problem::UnknownCommand && is_in_own_try {
@@ -265,7 +287,8 @@ impl Resolver {
         self.diagnostics.push(Diagnostic { problem, error, timing, statement: span });
     }
 
-    /// A call is right if it fits any of the definitions; `None` if there is none.
+    /// Checks a call of a procedure. The call is right if it fits any of the procedure's
+    /// definitions. Returns `None` if the procedure has no definition.
     fn check_call(
         &self,
         definitions: &Definitions,
@@ -294,7 +317,8 @@ impl Resolver {
         Some(latest.or_else(|mistake| verdicts.find(Result::is_ok).unwrap_or(Err(mistake))))
     }
 
-    /// A `def` hides a command, so that no later built-in can break a script.
+    /// The slot of the procedure with this name, if one is defined. A `def` hides a command of the
+    /// same name, so that a built-in added later cannot break a script.
     fn procedure(&self, definitions: &Definitions, name: &str) -> Option<u32> {
         let (slot, _, code) = definitions.procedures.get_full(name)?;
         (code.is_some() || self.procedures.contains_key(&(slot as u32))).then_some(slot as u32)

@@ -1,4 +1,7 @@
-//! `where` and `with`, in which bare words are columns, and what such stages and loops leave unchanged.
+//! Resolving `where` and `with`, in which bare words are columns.
+//!
+//! This file also finds the invariants of such stages and of loops. An invariant is an expression
+//! that has the same value on every turn, and so is worked out only once.
 
 use super::types::Type;
 use super::{Awaited, Problem, Walker};
@@ -14,17 +17,17 @@ use std::mem;
 /// A loop, or a stage that goes through rows.
 #[derive(Default)]
 pub struct Repetition<'a> {
-    /// How many variables were in sight at its start.
+    /// How many local variables were in scope when the loop or stage started.
     locals: usize,
     assigned: foldhash::HashSet<&'a str>,
     may_change_globals: bool,
-    /// Counts the places so far whose value may differ from turn to turn.
+    /// The number of expressions seen so far whose value may differ from turn to turn.
     pub variations: u32,
     invariants: u32,
     rows: Option<Type>,
-    /// Whether it is a stage that changes neither the state nor a file.
+    /// Whether this is a stage that changes neither the state nor a file.
     changes_nothing: bool,
-    /// Whether the words in hand belong to a pipeline inside this stage.
+    /// Whether the words being resolved belong to a pipeline inside this stage.
     pub pipeline: InPipeline,
 }
 
@@ -32,13 +35,14 @@ pub struct Repetition<'a> {
 pub enum InPipeline {
     #[default]
     No,
-    /// In the first value of one, or among the arguments of a command that has no rows of its own.
+    /// In a pipeline's first value, or among the arguments of a command that has no rows of its
+    /// own.
     WithoutRows,
     /// Among the arguments of a stage that has rows of its own.
     WithRows,
 }
 
-/// The word for the row outside a pipeline that stands in `where` or `with`.
+/// The word that names the enclosing row, from inside a pipeline in `where` or `with`.
 const OUTER: &str = "outer";
 
 impl Repetition<'_> {
@@ -58,7 +62,7 @@ impl Repetition<'_> {
 }
 
 impl<'a> Walker<'_, '_, 'a> {
-    /// The type of the rows, inside `where` and `with`.
+    /// The type of the current stage's rows. None outside `where` and `with`.
     pub(super) fn row(&self) -> Option<&Type> {
         self.scope.repetitions.last()?.rows.as_ref()
     }
@@ -88,12 +92,13 @@ impl<'a> Walker<'_, '_, 'a> {
         self.scope.repetitions.push(repetition);
     }
 
-    /// Gives the number of its invariants.
+    /// Ends the innermost loop or stage, and returns the number of its invariants.
     pub(super) fn close_repetition(&mut self) -> u32 {
         self.scope.repetitions.pop().map_or(0, |repetition| repetition.invariants)
     }
 
-    /// Resolves `expr`. If it `is_costly`, and the same at every turn, it is worked out only once.
+    /// Resolves `expr`. If it `is_costly` and has the same value on every turn, it becomes an
+    /// invariant, which is worked out only once.
     pub(super) fn hoisting(
         &mut self,
         expr: &mut Expr<'a>,
@@ -153,7 +158,8 @@ impl<'a> Walker<'_, '_, 'a> {
         }
     }
 
-    /// Resolves a part of a pipeline, which may stand in `where` or `with`.
+    /// Resolves one part of a pipeline. Meanwhile any enclosing `where` or `with` is marked as
+    /// being at `place`.
     pub(super) fn in_pipeline(
         &mut self,
         place: InPipeline,
@@ -168,7 +174,8 @@ impl<'a> Walker<'_, '_, 'a> {
         kind
     }
 
-    /// If `word` starts with `outer`, how many stages further out its row is, and the column there.
+    /// If `word` starts with `outer`, returns how many stages further out its row is, and the name
+    /// of the column in that row.
     fn outer(&self, word: &'a str) -> Option<(u32, &'a str)> {
         let after = |word: &'a str| {
             word.strip_prefix(OUTER)
@@ -195,8 +202,11 @@ impl<'a> Walker<'_, '_, 'a> {
         self.column(expr, levels, name)
     }
 
-    /// A name that is given to a stage inside `where` or `with` is one of that stage's own columns. Gives
-    /// None if the call is no stage, or the word names a cell outside it.
+    /// Resolves a column name that is given to a command. For a stage inside `where` or `with`, the
+    /// name refers to that inner stage's own columns.
+    ///
+    /// Returns None if the argument is not a name. Inside `where` or `with`, also returns None if
+    /// the call is not a stage, or if the word names a cell of an outer row.
     pub(super) fn own_column(
         &mut self,
         command: &Signature,
@@ -214,7 +224,8 @@ impl<'a> Walker<'_, '_, 'a> {
         Some(Type::Any)
     }
 
-    /// `levels` is as for `ExprKind::Outer`.
+    /// Makes `expr` read from the rows of the stage that is `levels` stages out, and returns the
+    /// type of those rows.
     fn read_column(&mut self, expr: &mut Expr<'a>, levels: u32, node: ExprKind<'a>) -> Type {
         expr.node = node;
         let Some(stage) = self.scope.repetitions.iter_mut().nth_back(levels as usize) else {
@@ -249,8 +260,9 @@ impl<'a> Walker<'_, '_, 'a> {
         rows.with(column.of(rows.item().guess()).clone())
     }
 
-    /// A command's bare argument is a column, unless it is a number, a constant or a choice. A
-    /// sign, a key or the name of a file is a column only if there is one.
+    /// Resolves a command's bare argument inside `where` or `with`. The word is a column, unless it
+    /// is a number, a constant or a choice. A sign, a key or a file name is a column only if the
+    /// rows have a column of that name.
     pub(super) fn argument_in_rows(
         &mut self,
         given: &mut Expr<'a>,
@@ -268,7 +280,8 @@ impl<'a> Walker<'_, '_, 'a> {
             && self.scope.repetitions.last()?.pipeline != InPipeline::No
             && (word.contains('.') || word == "-")
         {
-            // The name of a file does not keep its pipeline from being worked out once.
+            // Treat a file name as constant, so that its pipeline can still be worked out only
+            // once.
             given.node = ExprKind::NoColumn(word);
             return Some(Type::Any);
         }
@@ -276,7 +289,7 @@ impl<'a> Walker<'_, '_, 'a> {
         Some(Type::Any)
     }
 
-    /// Refuses a comparison that no row can meet, or that every row does.
+    /// Reports a comparison that is false for every row, or true for every row.
     pub(super) fn compare_cells(
         &mut self,
         (left, a): (&Expr<'a>, &Type),

@@ -1,7 +1,7 @@
-//! The values that stand for the plain types.
+//! The sample values that stand for the plain types.
 //!
-//! Every text has the same sample, and so has every date. So a stage that is tried on samples can fail only
-//! for the types of its cells, and never for the particular values of a table's first row.
+//! All text has the same sample, and so do all dates. So when a stage is tried on samples, only the
+//! types of the cells can make it fail. The particular values in a table's first row never can.
 
 use crate::lang::value::{Date, Value};
 

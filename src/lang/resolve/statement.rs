@@ -1,4 +1,4 @@
-//! Statements and blocks.
+//! Resolving statements and blocks.
 
 use super::Problem;
 use super::types::Type;
@@ -116,7 +116,8 @@ impl<'a> Walker<'_, '_, 'a> {
         *invariants = self.close_repetition();
     }
 
-    /// In a pipe or at the prompt, an earlier procedure may have been compiled before this `def` could be seen.
+    /// Reports a `def` that hides a command which an earlier procedure already calls. In a pipe or
+    /// at the prompt, that procedure was compiled before this `def` could be seen.
     fn check_not_called_as_command(&mut self, name: &str, span: crate::text::source::Span) {
         let Some(command) = self.vocabulary.find(name, None) else { return };
         let is_caller = |code: &&std::rc::Rc<crate::lang::code::Code>| {
@@ -160,7 +161,8 @@ impl<'a> Walker<'_, '_, 'a> {
         self.close_block();
         self.scope = outer;
 
-        // One that may always fail can stand where a value is wanted.
+        // A procedure whose last call may always fail can be used where a value is wanted. That is
+        // a command that never returns, or any other procedure.
         let may_give = |statement: &Statement| match &statement.node {
             StatementKind::Show(Expr { node: ExprKind::Call(call), .. }) => match call.name.binding
             {

@@ -1,10 +1,13 @@
+//! Tests of the position and the timing of the resolver's diagnostics.
+
 use super::{Problem, Resolver, Timing};
 use crate::lang::Definitions;
 use crate::lang::syntax::{Arena, Parser};
 use crate::text::source::Source;
 use std::sync::Arc;
 
-/// The text with `«` and `»` around the place of its one diagnostic, and what that is.
+/// Resolves a text that has at most one diagnostic. Returns the text with `«` and `»` around the
+/// diagnostic's span, and the diagnostic's problem and timing.
 fn resolve(text: &str) -> (String, Option<(Problem, Timing)>) {
     let (mut definitions, commands, arena) =
         (Definitions::default(), crate::commands::all(), Arena::new());

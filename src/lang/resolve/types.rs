@@ -1,5 +1,6 @@
-//! What is known of a value before the run. A type is a sample of its values, so the stages that
-//! work on tables can work on types too.
+//! Types, which say what is known about a value before the run.
+//!
+//! A type is represented by a sample value, so a stage that works on tables can work on types too.
 
 use super::samples;
 use crate::lang::syntax::ast::Literal;
@@ -14,10 +15,10 @@ pub enum Type {
     Any,
     /// The value of this environment variable.
     Environment(EcoString),
-    /// A list has one item, and a record every field that it may have. A part of unknown type is
-    /// nothing.
+    /// A value like this sample. A sample list has one item, and a sample record has every field
+    /// that the value may have. A part of unknown type is `Nothing`.
     Like(Value),
-    /// The same, but good only for suggestions.
+    /// Like `Like`, but the sample is only a guess. It is used for suggestions, never for errors.
     Roughly(Value),
 }
 
@@ -28,7 +29,7 @@ impl Type {
     pub fn of_literal(literal: Literal) -> Self {
         match literal {
             Literal::Int(_) | Literal::Decimal(_) => Self::NUMBER,
-            // Such text may be equal to a number or a date.
+            // Text that starts with a figure may be equal to a number or a date.
             Literal::Text(text) if order::starts_with_figure(text) => Self::Any,
             Literal::Text(_) => Self::Like(samples::text()),
             Literal::Date(_) => Self::Like(samples::date()),
@@ -36,7 +37,7 @@ impl Type {
         }
     }
 
-    /// Nothing, unless it is sure.
+    /// The sample if the type is certain, and otherwise `Nothing`.
     pub fn sample(&self) -> &Value {
         if let Self::Like(sample) = self { sample } else { &Value::Nothing }
     }
@@ -45,7 +46,7 @@ impl Type {
         if let Self::Roughly(sample) = self { sample } else { self.sample() }
     }
 
-    /// Another type that is as sure as this one.
+    /// A type with another sample, which is a guess if this type is a guess.
     pub fn with(&self, sample: Value) -> Self {
         if let Self::Roughly(_) = self { Self::Roughly(sample) } else { Self::Like(sample) }
     }
@@ -62,7 +63,7 @@ impl Type {
         self.with(self.guess().items().first().cloned().unwrap_or_default())
     }
 
-    /// Those of a record, or of a table's rows.
+    /// The names of a record's fields, or of a table's columns.
     pub fn columns(&self) -> Vec<EcoString> {
         match self.guess().items().first().unwrap_or(self.guess()) {
             Value::Record(row) => row.columns().to_vec(),
@@ -71,7 +72,7 @@ impl Type {
     }
 }
 
-/// A sample that stands for all of these.
+/// One sample that stands for all of `samples`. Any part in which their types differ is `Nothing`.
 pub fn either(samples: &[&Value]) -> Value {
     let Some(&first) = samples.first() else { return Value::Nothing };
     if samples.iter().any(|other| discriminant(*other) != discriminant(first)) {

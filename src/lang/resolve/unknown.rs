@@ -4,7 +4,7 @@ use crate::error::Error;
 use crate::lang::Vocabulary;
 use crate::text;
 
-/// Other languages' words, and ours.
+/// Words from other languages, each with what to write in oddlot instead.
 const FOREIGN: [(&str, &str); 8] = [
     ("print printf puts", "echo"),
     ("head", "first"),
@@ -16,8 +16,8 @@ const FOREIGN: [(&str, &str); 8] = [
     ("seq range", "1..10"),
 ];
 
-/// Words that people use for one thing, as the second word of a command or as a flag. Each line
-/// starts with the words that some command has.
+/// Groups of words that people use for the same thing, as a command's second word or as a flag.
+/// Each group starts with the words that oddlot's commands really use.
 const SYNONYMS: [&str; 12] = [
     "list show ls all print view display",
     "remove drop delete del rm take use subtract",
@@ -55,7 +55,8 @@ pub fn variable(name: &str, known: Vec<&str>) -> Error {
         ))
 }
 
-/// `second` is the next word, and the known names are those of procedures and of variables.
+/// The error for an unknown command named `first`. `second` is the word after it. The last argument
+/// has the names of the known procedures and variables.
 #[cold]
 pub fn command(
     first: &str,
@@ -98,7 +99,8 @@ pub fn command(
     {
         Some(format!("did you mean `{own}`?"))
     } else if first == "clear" {
-        // Whoever wants a clean screen must not be led to empty the inventory.
+        // A user who wants a clean screen must not be led to `inv clear`, which empties the
+        // inventory.
         Some("Ctrl-L clears the screen".into())
     } else if !by_second_word.is_empty() {
         Some(format!("did you mean `{}`?", by_second_word.join("` or `")))

@@ -9,11 +9,12 @@ use crate::lang::value::Value;
 use foldhash::fast::FixedState;
 use std::collections::HashMap;
 
-/// What is in sight in one procedure or top-level statement.
+/// The names that are in scope in one procedure or top-level statement.
 #[derive(Default)]
 pub struct NameScope<'a> {
     pub is_in_def: bool,
-    /// Where each open block's variables start in `locals`. Outside any, `let` makes a global.
+    /// The index in `locals` at which each open block's variables start. Outside all blocks, `let`
+    /// makes a global.
     blocks: Vec<usize>,
     pub locals: Vec<Local<'a>>,
     visible: HashMap<&'a str, usize, FixedState>,
@@ -30,13 +31,14 @@ pub struct Local<'a> {
 #[derive(Default)]
 pub struct Declared {
     kind: Type,
-    /// `Resolver::era` at the time.
+    /// The value of `Resolver::era` when the variable was declared.
     era: u32,
     pub symbol: Option<usize>,
 }
 
 impl Resolver {
-    /// The file's own global, or else the latest of its name, if a statement so far declares one.
+    /// The declaration that a use of the global `slot` refers to, if a statement so far has made
+    /// it. That is the file's own global, or else the latest global of the same name.
     pub(super) fn declared(
         &mut self,
         definitions: &Definitions,
@@ -92,7 +94,7 @@ impl<'a> Walker<'_, '_, 'a> {
         name.binding = Binding::Local(place as u32);
     }
 
-    /// Binds a use of a variable, and gives its type.
+    /// Binds a use of a variable, and returns the variable's type.
     pub(super) fn bind(&mut self, name: &mut Name<'a>) -> Type {
         self.focus(name.span, |this| {
             let locals = this.scope.visible.keys().copied();
@@ -156,7 +158,7 @@ impl<'a> Walker<'_, '_, 'a> {
         kind
     }
 
-    /// `name` has been bound.
+    /// Records an assignment to `name`, which must already be bound.
     pub(super) fn assign(&mut self, name: &Name<'a>) {
         self.forget_type(name.text);
         if let Binding::Global { slot, .. } = name.binding {

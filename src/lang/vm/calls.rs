@@ -7,7 +7,8 @@ use crate::lang::operand::OperandRange;
 use crate::lang::{Arguments, Signature};
 use std::mem;
 
-/// The host may run more code, so the values are taken off the stack.
+/// Gathers a command's arguments and passes them to `invoke`. The host may run more code, which
+/// uses the stack, so the values are first moved or copied off the stack.
 pub(super) fn with_arguments<H: Host, T>(
     host: &mut H,
     frame: &Frame,
@@ -32,7 +33,7 @@ pub(super) fn with_arguments<H: Host, T>(
     outcome.map_err(|error| error.leaving(command.name, code.spans[frame.next - 1]))
 }
 
-/// Gives every running procedure its savepoint.
+/// Opens a savepoint for each running procedure that does not have one yet.
 pub(super) fn begin_calls(host: &mut impl Host) {
     let machine = host.machine().0;
     for _ in mem::replace(&mut machine.begun, machine.calls)..machine.calls {

@@ -1,5 +1,7 @@
-//! Running instructions one by one, each in its general form. Here are those that need the machine; the
-//! rest need only their frame's `Registers`, or are left to `effects`.
+//! The loop that runs instructions one by one, each in its general form.
+//!
+//! This file has the instructions that need the machine. Those that need only their frame are in
+//! `registers`, and those that need the host are in `effects`.
 
 use super::registers::{Flow, Registers};
 use super::{Frame, Interruption, Machine, OpenGuard};
@@ -10,12 +12,13 @@ use crate::lang::operand::Slot;
 use crate::limits;
 use std::sync::atomic::AtomicBool;
 
-/// Stands in for the flag when steps are counted, so that each turn tests only one thing.
+/// Replaces the cancel flag when steps are being counted. The short cuts then leave every turn of a
+/// loop to `step`, and still have only one flag to test.
 static ALWAYS: AtomicBool = AtomicBool::new(true);
 
 impl Machine {
-    /// Runs `frame` and those that it calls, until something else must be done. `floor` is the number of
-    /// callers that the first frame has.
+    /// Runs `frame` and the procedures that it calls, until the frame ends or the host is needed.
+    /// `floor` is the number of callers that the first frame has.
     pub(super) fn dispatch(
         &mut self,
         frame: &mut Frame,
@@ -95,7 +98,8 @@ impl Machine {
         Ok(None)
     }
 
-    /// Makes `frame` that of the procedure, if it is defined.
+    /// Makes `frame` the frame of the called procedure. If the procedure is not defined, `effects`
+    /// reports that.
     fn call(
         &mut self,
         frame: &mut Frame,

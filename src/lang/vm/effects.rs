@@ -1,4 +1,4 @@
-//! Starting and ending a run, serving its requests through the host, and unwinding after a failure.
+//! The outer loop of a run, which serves requests through the host and unwinds after a failure.
 
 use super::calls::{begin_calls, with_arguments};
 use super::places::VariableAddress;
@@ -16,7 +16,7 @@ use crate::{limits, text};
 use std::mem;
 use std::rc::Rc;
 
-/// How many callers and guards belong to runs that are waiting for this one.
+/// How many callers and guards belong to the outer runs that are waiting for this run.
 #[derive(Clone, Copy)]
 struct Floor {
     callers: usize,
@@ -37,7 +37,8 @@ pub fn execute(host: &mut impl Host, code: &Rc<Code>, statement: usize) -> Resul
             .ok_or_else(|| machine.unknown_variable(global).at(span))
     };
     let globals: Vec<_> = borrowed.iter().map(meant).collect::<Result<_>>()?;
-    // A statement that is waiting for this one may have borrowed them first.
+    // A statement that is waiting for this one may already have borrowed these globals. So remember
+    // where each global lives now, and return it there afterwards.
     let mut homes = Vec::new();
     for (place, &global) in (base..).zip(&globals) {
         machine.keep_whole(VariableAddress::Global(global));
@@ -56,7 +57,7 @@ pub fn execute(host: &mut impl Host, code: &Rc<Code>, statement: usize) -> Resul
     outcome
 }
 
-/// Calls the `def` called `name`, if there is one.
+/// Calls the procedure named `name`. Returns None if there is no such procedure.
 pub fn call_procedure(host: &mut impl Host, name: &str, argument: Value) -> Option<Result<Value>> {
     let code = host.definitions().procedures.get(name)?.clone()?;
     let (machine, cancel) = host.machine();
@@ -103,7 +104,8 @@ fn run(host: &mut impl Host, mut frame: Frame) -> Result<Value> {
     outcome
 }
 
-/// Carries out the instruction that `dispatch` stopped after. Gives the result if that is the end.
+/// Runs the instruction that `dispatch` stopped for. Returns the statement's result if the
+/// instruction ends the statement.
 fn serve(host: &mut impl Host, frame: &mut Frame) -> Result<Option<Value>> {
     let (code, base, start) = (&*frame.code, frame.base, frame.next - 1);
     let machine = host.machine().0;
@@ -212,7 +214,8 @@ fn serve(host: &mut impl Host, frame: &mut Frame) -> Result<Option<Value>> {
     Ok(None)
 }
 
-/// What a procedure did stands if it ends the program on purpose.
+/// Ends a call of a procedure. Its changes are kept if it succeeded or ran `exit`, and are
+/// otherwise rolled back.
 fn end_call(host: &mut impl Host, failure: Option<&Error>) {
     let machine = host.machine().0;
     machine.calls -= 1;
@@ -222,7 +225,8 @@ fn end_call(host: &mut impl Host, failure: Option<&Error>) {
     }
 }
 
-/// Leaves blocks and procedures until one catches `error`, and makes `frame` go on from there.
+/// Leaves blocks and procedures until a block catches `error`, and makes `frame` continue from
+/// there. Returns the error if nothing catches it.
 #[cold]
 fn unwind(host: &mut impl Host, frame: &mut Frame, floor: Floor, error: Error) -> Result<()> {
     let machine = host.machine().0;
@@ -322,12 +326,13 @@ fn release_all(registers: &mut [Value]) {
     }
 }
 
-/// A case that leaves has not been seen to pass, and `exit` has no message of its own.
+/// The error to report for a failed case. A case that runs `exit` has not been seen to pass, and
+/// `exit` has no message of its own, so it gets one here.
 fn case_failure(error: &Error, place: Span) -> Error {
     if error.is_exit() { Error::new("`exit` ended this case").at(place) } else { error.clone() }
 }
 
-/// The message of an error that scripts may catch; any other goes on its way.
+/// Returns the error's message if scripts may catch the error. Any other error is passed on.
 fn caught(error: Error) -> Result<String> {
     // A syntax error gets here only from a script that the block ran.
     match error.kind {
@@ -338,7 +343,7 @@ fn caught(error: Error) -> Result<String> {
     }
 }
 
-/// Whether `error` is the one that an `expect-error` is waiting for.
+/// Succeeds if `error` is the error that an `expect-error` is waiting for.
 fn expected(error: Error, wanted: &str) -> Result<()> {
     if error.is_typo && wanted.is_empty() {
         return Err(

@@ -1,11 +1,12 @@
-//! What open transactions must do to take back their changes to variables.
+//! The journal that lets a failed transaction roll back its changes to variables.
 
 use super::Machine;
 use super::paths::Slots;
 use super::places::{Undo, VariableAddress};
 use crate::lang::value::{Value, path};
 
-/// Past this many changes, a transaction keeps a variable whole, and then no more of its changes.
+/// After this many entries, a transaction saves the whole value of each variable that changes. It
+/// then needs no further entries for that variable.
 const DETAILED: usize = 1000;
 
 #[derive(Default)]
@@ -16,7 +17,8 @@ pub struct VariableJournal {
 
 struct JournalFrame {
     first_entry: usize,
-    /// The variables from this place on the stack are its own, and end with it.
+    /// The variables from this stack index upwards belong to the transaction and end with it, so
+    /// their changes are not recorded.
     limit: usize,
     kept_whole: foldhash::HashSet<VariableAddress>,
 }
@@ -63,7 +65,8 @@ impl VariableJournal {
             .is_some_and(|open| self.entries.len() - open.first_entry > DETAILED)
     }
 
-    /// Its changes become those of the transaction around it.
+    /// Ends the innermost transaction. Its entries pass to the enclosing transaction, if there is
+    /// one.
     pub fn commit(&mut self) {
         let first_entry = self.transactions.pop().map_or(0, |open| open.first_entry);
         for SavedVariable { variable, slots, undo } in self.entries.split_off(first_entry) {
@@ -79,7 +82,8 @@ impl Machine {
             self.journal.entries.split_off(first_entry).into_iter().rev()
         {
             let Some(whole) = self.variable(variable) else { continue };
-            // Each step leads back to a value that was within the limits.
+            // Errors can be ignored, because each step restores a value that was within the size
+            // limits.
             let _ = match undo {
                 Undo::Replace(old) => path::replace(whole, &slots, old),
                 Undo::Truncate(extent) => {
@@ -92,7 +96,8 @@ impl Machine {
         }
     }
 
-    /// For a change that the journal will not hear of in detail.
+    /// Saves the variable's whole value, if a transaction is open. Call this before a change that
+    /// the journal will not record in detail.
     pub(super) fn keep_whole(&mut self, variable: VariableAddress) {
         if self.journal.is_open()
             && let Some(value) = self.variable(variable).cloned()

@@ -1,12 +1,18 @@
-//! Running compiled code.
+//! The virtual machine, which runs compiled code.
 //!
-//! `dispatch` runs instructions for as long as they need only the machine, and then returns a
-//! `Interruption`; `effects` serves that through the `Host`, and unwinds after a failure. Calls are
-//! frames in a vector, so only a command that runs more code uses the native stack.
+//! `dispatch` runs instructions for as long as they need only the machine, and then returns an
+//! `Interruption`. `effects` serves the interruption through the `Host`, and unwinds after a
+//! failure. `quick` adds short cuts, and `taking` changes values in place.
 //!
-//! Each instruction has one general form, in `registers`, `dispatch` or `effects`. `quick` adds short
-//! cuts, and `taking` changes values in place. Neither may change what a program does, and plain mode
-//! uses neither, so that `tests` can compare the two ways.
+//! These must stay true:
+//!
+//! - Each instruction has one general form, which `registers`, `dispatch` or `effects` runs.
+//! - Neither `quick` nor `taking` changes what a program does. Plain mode uses neither, so `tests`
+//!   can compare the two ways.
+//! - Every effect outside the machine goes through the `Host`.
+//! - Calls of procedures are frames in a vector. Only a command that runs more code recurses on the
+//!   native stack.
+//! - Every call of a procedure and every turn of a loop can be interrupted.
 
 mod calls;
 mod dispatch;
@@ -42,17 +48,19 @@ use taking::TakenValue;
 
 /// Everything outside the language that running code can touch.
 pub trait Host {
-    /// The machine, and a flag that is set from outside, as by Ctrl-C, to stop it.
+    /// The machine, and the flag that stops it. The flag is set from outside, for example by
+    /// Ctrl-C.
     fn machine(&mut self) -> (&mut Machine, &AtomicBool);
 
     fn definitions(&self) -> &Definitions;
 
     fn vocabulary(&self) -> &dyn Vocabulary;
 
-    /// Runs the command with this id. If it fails, it has changed nothing.
+    /// Runs the command with this id. If the command fails, it has changed nothing.
     fn invoke(&mut self, command: u32, arguments: &Arguments) -> Result<Value>;
 
-    /// Starts a stream with a command that opens a file. Unless it `may_flow`, the file is one batch.
+    /// Starts a stream with a command that opens a file. Unless `may_flow` is set, the whole file
+    /// is one batch.
     fn open_stream(
         &mut self,
         command: u32,
@@ -61,29 +69,31 @@ pub trait Host {
         may_flow: bool,
     ) -> Result<()>;
 
-    /// This and the next five are about the innermost stream.
+    /// Advances the innermost stream. The next five methods also act on the innermost stream.
     fn next_batch(&mut self) -> Result<StreamEvent>;
 
     /// Whether the rows come in batches.
     fn is_flowing(&self) -> bool;
 
-    /// Gives the batch among the `arguments` to the stage at `step`, and returns what that passes on.
+    /// Gives the batch in `arguments` to the stage at `step`. Returns the rows that the stage
+    /// passes on.
     fn take_batch(&mut self, step: usize, command: u32, arguments: &Arguments) -> Result<Value>;
 
-    /// Takes the rows that have come through the stages. It gives them back if they are ready to be used.
+    /// Takes the rows that have come through the stages. Returns them if they are ready to be used.
     fn deliver(&mut self, rows: Value) -> Result<Option<Value>>;
 
-    /// Succeeds if the stream is to go on with `next_batch` after this failure.
+    /// Handles a failure in the stream. Succeeds if the stream is to continue with `next_batch`.
     fn recover(&mut self, error: Error) -> Result<()>;
 
     fn close_stream(&mut self);
 
-    /// Prints the result of a statement in a block; `command` made it, if one did.
+    /// Prints the result of a statement in a block. `command` is the command that made the result,
+    /// if any.
     fn show(&mut self, value: &Value, command: Option<u32>) -> Result<()>;
 
     fn environment(&mut self, name: &str) -> Option<String>;
 
-    /// Takes what `environment` has given out of an error that a script is about to see.
+    /// Hides the values that `environment` has returned, in an error that a script is about to see.
     fn conceal(&self, error: Error) -> Error;
 
     /// Reports a call that is about to run, with the text that it was compiled from.
@@ -94,13 +104,14 @@ pub trait Host {
 
     fn end(&mut self, savepoint: Savepoint, is_kept: bool);
 
-    /// Whether the case whose name stands there is run. If so, the state is empty until `end_case`.
+    /// Starts the `test` block whose name is at this span, or returns false if the block is to be
+    /// skipped. The block runs on empty state until `end_case`.
     fn begin_case(&mut self, source: &Arc<Source>, name: Span) -> bool;
 
     fn end_case(&mut self, name: String, error: Option<Error>);
 }
 
-/// Changes that a failure takes back together.
+/// A group of changes that a failure rolls back together.
 #[derive(Clone, Copy, PartialEq, Eq)]
 pub enum Savepoint {
     Call,
@@ -111,11 +122,11 @@ pub enum Savepoint {
 pub struct Machine {
     pub definitions: Definitions,
     pub mode: Mode,
-    /// How many more calls and turns of a loop may run, if that is bounded.
+    /// How many more calls and turns of a loop may run. None means that there is no limit.
     pub steps: Option<u64>,
-    /// Whether a failure that nothing catches ends the program, so that no variable is seen again.
+    /// Whether an uncaught failure ends the program, so that no variable can be read afterwards.
     pub is_failure_final: bool,
-    /// The registers of every frame. Those from `top` on hold no text, list or record.
+    /// The registers of every frame. The registers from `top` upwards hold no text, list or record.
     stack: Vec<Value>,
     top: usize,
     /// The frames that wait for a procedure to return.
@@ -123,8 +134,8 @@ pub struct Machine {
     guards: Vec<OpenGuard>,
     /// How many procedures are running.
     calls: usize,
-    /// How many of them, outermost first, have a savepoint. Most procedures never reach
-    /// the host, so theirs is opened only when they do.
+    /// How many of the running procedures, from the outermost inwards, have a savepoint. Most
+    /// procedures never reach the host, so a savepoint is opened only when one does.
     begun: usize,
     journal: VariableJournal,
     taken: Option<TakenValue>,
@@ -133,10 +144,10 @@ pub struct Machine {
     arguments: Vec<Value>,
 }
 
-/// What a variable was before `Machine::bind_for_now`.
+/// The state of a variable before `Machine::bind_for_now`.
 pub struct PreviousBinding {
     global: u32,
-    /// None if it was not defined.
+    /// The variable's former value. None if the variable was not defined.
     former: Option<Value>,
     latest: Option<u32>,
     declarations: u64,
@@ -146,12 +157,13 @@ struct Frame {
     code: Rc<Code>,
     /// The index of the next instruction.
     next: usize,
-    /// Where its registers start on the stack.
+    /// The stack index of the frame's first register.
     base: usize,
 }
 
 impl Frame {
-    /// Joins the `callers`, and becomes the frame of `callee`, whose registers start at `first`.
+    /// Pushes this frame onto `callers`, and turns `self` into the frame of `callee`. The callee's
+    /// registers start at this frame's register `first`.
     #[inline(always)]
     fn call(&mut self, callee: &Rc<Code>, first: usize, start: usize, callers: &mut Vec<Frame>) {
         let code = std::mem::replace(&mut self.code, callee.clone());
@@ -165,21 +177,21 @@ impl Frame {
     }
 }
 
-/// A stream, or a block of `try`, `expect-error`, `transaction` or `test`, that is running.
+/// A running stream, or a running block such as `try`, `expect-error`, `transaction` or `test`.
 struct OpenGuard {
     guard: Guard,
-    /// Its place on the stack. The variables of the block are above it.
+    /// The stack index of the guard's own register. The block's variables are above that register.
     register: usize,
     target: u32,
-    /// The index of its `Enter`.
+    /// The index of the instruction that opened the guard.
     start: usize,
-    /// The number of callers that its frame has.
+    /// The number of callers that the guard's frame has.
     depth: usize,
 }
 
 /// Why `dispatch` has stopped.
 enum Interruption {
-    /// The instruction just passed is for `effects`.
+    /// The instruction just before `Frame::next` must be run by `effects`.
     Effect,
     /// A procedure that had a savepoint has returned.
     Keep,
@@ -187,7 +199,8 @@ enum Interruption {
     Done(usize),
 }
 
-/// How many registers the short cuts can reach: those whose number is a byte, and the two after those.
+/// How many registers the short cuts can reach: the 256 whose number fits in a byte, and two more
+/// for the state of a loop.
 const WINDOW: usize = 258;
 
 impl Machine {
@@ -205,7 +218,7 @@ impl Machine {
         PreviousBinding { global, former: was_defined.then_some(former), latest, declarations }
     }
 
-    /// Makes the variable as it was, unless a `let` has declared it since.
+    /// Restores a variable after `bind_for_now`, unless a `let` has declared it since.
     pub fn unbind(
         &mut self,
         PreviousBinding { global, former, latest, declarations }: PreviousBinding,
@@ -222,7 +235,7 @@ impl Machine {
         }
     }
 
-    /// Gives a global of the outermost script a value, and gives back what it held.
+    /// Sets a global of the outermost script, and returns its former value.
     pub fn replace_variable(&mut self, name: &str, value: Value) -> Value {
         let global = self.definitions.global(0, name);
         self.definitions.define(global);
@@ -230,7 +243,7 @@ impl Machine {
         self.global(global).map(|own| std::mem::replace(own, value)).unwrap_or_default()
     }
 
-    /// Counts a call or a turn of a loop, which is where an interruption is noticed.
+    /// Counts a call or a turn of a loop. Fails if the run was cancelled or has no steps left.
     pub fn step(&mut self, cancel: &AtomicBool) -> Result<()> {
         if self.steps == Some(0) || cancel.load(Ordering::Relaxed) {
             return Err(Error::interrupted());

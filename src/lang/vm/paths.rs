@@ -1,14 +1,14 @@
-//! The one walk along a path such as `$cars.0.vin`. Reading, assigning and taking a part all find it here.
+//! Walking a path such as `$cars.0.vin`, to read, assign or take the part that it leads to.
 
 use crate::lang::code::{Code, FieldName, PathStep};
 use crate::lang::operand::Slot;
 use crate::lang::value::{Value, path};
 use smallvec::SmallVec;
 
-/// For each step of a path, where the container keeps that part.
+/// For each step of a path, the index at which the list or record keeps that part.
 pub type Slots = SmallVec<[usize; 4]>;
 
-/// What names a part of a list or a record.
+/// A key that names a part of a list or a record.
 #[derive(Clone, Copy)]
 pub enum PathKey<'a> {
     Field(&'a FieldName),
@@ -17,7 +17,7 @@ pub enum PathKey<'a> {
 }
 
 impl<'a> PathKey<'a> {
-    /// `operand` gives the value in a register or a constant.
+    /// The key for one step of a path. `operand` looks up the value of a register or a constant.
     #[inline(always)]
     pub fn of(step: PathStep, code: &'a Code, operand: impl FnOnce(Slot) -> &'a Value) -> Self {
         match step {
@@ -35,8 +35,9 @@ impl<'a> PathKey<'a> {
     }
 }
 
-/// The slot of a part, and the part. None if the container does not hold it as a value of its own: a
-/// table that is held by column makes its rows and columns on demand, in `path::member`.
+/// Returns the slot of the part that `key` names, and the part itself. Returns None if `whole` does
+/// not store that part as a value. For example, a table that is stored by column makes its rows and
+/// columns on demand, in `path::member`.
 #[inline(always)]
 pub fn step<'v>(whole: &'v Value, key: PathKey) -> Option<(usize, &'v Value)> {
     let (slot, record) = match (whole, key) {
@@ -52,13 +53,14 @@ pub fn step<'v>(whole: &'v Value, key: PathKey) -> Option<(usize, &'v Value)> {
     Some((slot, record.value(slot)))
 }
 
-/// A path that goes on into a row of a table is usually in a loop, so the table makes all its rows once.
+/// Steps into a row of a table that is stored by column. Such a path is usually in a loop, so the
+/// table makes all its rows once.
 #[cold]
 fn row<'v>(whole: &'v Value, key: &Value) -> Option<(usize, &'v Value)> {
     path::slot(whole, key).map(|slot| (slot, path::part(whole, slot)))
 }
 
-/// Takes each `step` in turn, and tells `visit` its slot.
+/// Follows `keys` from `whole`, and calls `visit` with the slot of each step.
 #[inline(always)]
 pub fn walk<'v, 'k>(
     mut whole: &'v Value,

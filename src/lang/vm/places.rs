@@ -1,4 +1,4 @@
-//! Reading and assigning any variable or part of one.
+//! Reading and assigning a variable, or a part of a variable.
 
 use super::Machine;
 use super::paths::{self, PathKey, Slots};
@@ -9,7 +9,7 @@ use crate::lang::operand::Slot;
 use crate::lang::value::{Value, path};
 use smallvec::SmallVec;
 
-/// A variable, wherever it is seen from.
+/// Identifies a variable independently of the frame that uses it.
 #[derive(Clone, Copy, PartialEq, Eq, Hash)]
 pub enum VariableAddress {
     Stack(usize),
@@ -33,7 +33,7 @@ impl Machine {
         }
     }
 
-    /// The variable that the place is in.
+    /// The value of the whole variable that `place` is part of.
     pub(super) fn whole(&self, base: usize, place: &Place) -> Result<&Value> {
         match place.variable {
             Home::Register(register) => Ok(&self.stack[base + register.index()]),
@@ -63,7 +63,8 @@ impl Machine {
             .map(move |&step| PathKey::of(step, code, |slot| self.operand(code, base, slot)))
     }
 
-    /// The slots of as much of the path as is there, and the part if all of it is.
+    /// Follows the path of `place`. Returns the slots of the steps that exist, and the part itself
+    /// if the whole path exists.
     pub(super) fn locate(
         &self,
         code: &Code,
@@ -91,7 +92,7 @@ impl Machine {
             self.stack[base + to.index()] = part.clone();
             return Ok(());
         }
-        // A table's column has to be made, and a part that is not there is an error.
+        // Take the general way, which builds a table's column and reports a missing part.
         let mut part = self.whole(base, place)?.clone();
         for (key, span) in self.keys(code, base, place).zip(&place.spans) {
             part = path::member(&part, &key.value()).map_err(|error| error.at(*span))?;
@@ -119,7 +120,8 @@ impl Machine {
         } else {
             self.keys(code, base, place).map(PathKey::value).collect()
         };
-        // If the assignment fails, a value that was taken must still be in its register.
+        // Clone the value instead of moving it. If the assignment fails, `put_back` must still find
+        // a taken value in its register.
         let value = self.operand(code, base, from).clone();
         if self.mode.is_plain {
             self.keep_whole(variable);
@@ -143,6 +145,7 @@ impl Machine {
 
 pub enum Undo {
     Replace(Value),
-    /// Keeping the old value would make growing it cost a copy.
+    /// Cuts a value that grew back to this extent. Keeping the old value instead would force a copy
+    /// each time that it grows.
     Truncate(usize),
 }

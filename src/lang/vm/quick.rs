@@ -17,8 +17,9 @@ use std::rc::Rc;
 use std::sync::atomic::{AtomicBool, Ordering};
 
 impl Machine {
-    /// Runs `frame`, and the procedures that it calls, until the next instruction needs the machine or the
-    /// host. While `attention` is set, that is so for each call and each jump, so that a loop notices it.
+    /// Runs `frame` and the procedures that it calls, until the next instruction needs the machine
+    /// or the host. While `attention` is set, every call and jump is left to the machine, so that
+    /// even a tight loop notices the flag.
     pub(super) fn run_quickly(
         &mut self,
         frame: &mut Frame,
@@ -26,7 +27,8 @@ impl Machine {
         attention: &AtomicBool,
     ) -> Result<()> {
         let (callers, calls) = (self.callers.len(), self.calls);
-        // The machine must hear of a return from the first frame, or from a procedure that has a savepoint.
+        // The machine must handle a return from the first frame, or from a procedure that has a
+        // savepoint.
         let least = floor.max(callers - (calls - self.begun).min(callers));
         let outcome = self.take_short_cuts(
             frame,
@@ -38,11 +40,13 @@ impl Machine {
         outcome
     }
 
-    /// Calls and returns keep the number of callers from `depths.start` to `depths.end`.
+    /// Runs short cuts. A call or a return is taken here only if the number of callers stays
+    /// between `depths.start` and `depths.end`.
     #[inline(never)]
     #[rustfmt::skip]
     fn take_short_cuts(&mut self, frame: &mut Frame, depths: Range<usize>, attention: &AtomicBool) -> Result<()> {
-        // A transaction or a `Take` must hear of each `Store`.
+        // While a transaction is open or a value is taken, each `Store` must run in its general
+        // form, which keeps their records.
         let is_watched = self.journal.is_open() || self.taken.is_some();
         'frames: loop {
             let code = &*frame.code;
@@ -179,7 +183,8 @@ impl Machine {
     }
 }
 
-/// Runs the instruction at `next` in its general form, and moves `next` on, unless it needs the machine.
+/// Runs the instruction at `next` in its general form, and advances `next`. Returns false without
+/// running the instruction if it needs the machine.
 #[inline(never)]
 fn run_generally(
     values: &mut [Value],
@@ -200,7 +205,8 @@ fn run_generally(
     Ok(true)
 }
 
-/// What the short cuts can reach. Each method that returns an `Option` has changed nothing if it returns None.
+/// The registers and globals that the short cuts can reach. A method that returns None has changed
+/// nothing.
 struct Window<'a> {
     values: &'a mut [Value; WINDOW],
     code: &'a Code,
@@ -238,7 +244,7 @@ impl Window<'_> {
         }
     }
 
-    /// None for a global that the file has not declared itself.
+    /// The variable's value. Returns None for a global that the file has not declared itself.
     #[inline(always)]
     fn variable(&self, root: Root) -> Option<&Value> {
         match root {
@@ -299,7 +305,8 @@ impl Window<'_> {
         Some(())
     }
 
-    /// Puts a plain value in place of another, if nothing on the way to it is shared. No size changes then.
+    /// Replaces a plain value with another, if no list or record on the path is shared. Plain
+    /// values own no heap memory, so no size changes.
     #[inline(always)]
     fn store<const N: usize>(
         &mut self,
@@ -354,7 +361,7 @@ impl Window<'_> {
         Some(())
     }
 
-    /// Leaves a procedure's result in its first register, and lets go of its variables.
+    /// Moves a procedure's result into its first register, and releases its other variables.
     #[inline(always)]
     fn finish(&mut self, value: ShortValue, variables: Register) {
         match value {
@@ -391,7 +398,8 @@ impl Window<'_> {
         self.small(op, to, ShortValue::Register(a), Small::of(self.at(b))?)
     }
 
-    /// `calculate` gives the result for an integer, if that is an integer too.
+    /// Applies `op` to a register and the integer `b`. `calculate` is the quick way for an integer
+    /// in the register. It returns None if the result is not an integer too.
     #[inline(always)]
     fn with_integer(
         &mut self,
@@ -422,7 +430,7 @@ impl Window<'_> {
 
     #[inline(always)]
     fn small(&mut self, op: Op, to: Register, a: ShortValue, b: Small) -> Option<()> {
-        /// Each operator gets a copy of its own.
+        /// `OP` is a constant, so that each operator gets its own compiled copy of this function.
         #[inline(never)]
         fn apply<const OP: usize>(place: &mut Value, a: Small, b: Small) -> Option<()> {
             a.apply([Op::Add, Op::Subtract, Op::Multiply, Op::Divide][OP], b)?.overwrite(place)
@@ -440,7 +448,7 @@ impl Window<'_> {
         }
     }
 
-    /// Whether there is another turn.
+    /// Advances a loop over a range. Returns whether there is another turn.
     #[inline(always)]
     fn next_in_range(&mut self, state: Register) -> bool {
         if let &Value::Int(last) = self.after(state, 1)

@@ -16,7 +16,7 @@ pub struct Registers<'a> {
     pub code: &'a Code,
 }
 
-/// What instructions keep from one to the next.
+/// Caches and buffers that are reused from one instruction to the next.
 #[derive(Default)]
 pub struct Scratch {
     searches: Searches,
@@ -24,7 +24,7 @@ pub struct Scratch {
     text: String,
 }
 
-/// What comes after an instruction.
+/// Where to continue after an instruction.
 pub enum Flow {
     Next,
     Jump(u32),
@@ -34,11 +34,11 @@ pub enum Flow {
     NeedsMachine,
 }
 
-/// `*place = make()`, without a call to drop what is plain.
+/// Does `*place = make()`, but skips the call to drop the old value if that value is plain.
 ///
-/// The value is made last, so that it is written straight to its place. One that waits on the
-/// native stack is copied from there in wider pieces than were just stored, which stalls the
-/// processor for longer than most instructions take.
+/// The new value is made last, so that it is written straight into `place`. A value made earlier
+/// would wait on the native stack. It would be copied from there in wider pieces than were just
+/// stored, which stalls the processor for longer than most instructions take.
 #[inline(always)]
 pub fn put(place: &mut Value, make: impl FnOnce() -> Value) {
     release(place);
@@ -53,8 +53,8 @@ pub fn put_integer(place: &mut Value, int: i64) {
     put(place, || Value::Int(int));
 }
 
-/// Copies the value that `$from` refers to into the place that `$to` gives, as `put` would. The borrow
-/// of the first has ended by then, so both may be parts of one thing.
+/// Copies the value that `$from` refers to into the place `$to`, as `put` would. The borrow of
+/// `$from` ends before `$to` is evaluated, so both may borrow from the same stack.
 macro_rules! copy_value {
     ($from:expr, $to:expr) => {
         match $from {
@@ -77,7 +77,7 @@ macro_rules! copy_value {
 }
 pub(super) use copy_value;
 
-/// Makes `place` plain.
+/// Drops any text, list or record in `place`. A plain value is left as it is.
 #[inline(always)]
 pub fn release(place: &mut Value) {
     #[cold]
@@ -155,7 +155,7 @@ impl<'a> Registers<'a> {
         Ok(Flow::Next)
     }
 
-    /// Leaves a frame's result in the first of its `own` registers, and lets go of the others.
+    /// Moves a frame's result into the first of its `own` registers, and releases the others.
     pub fn finish(&mut self, value: Slot, own: std::ops::Range<usize>) {
         let result = if value.is_constant() || value.index() < own.start {
             value
@@ -167,14 +167,14 @@ impl<'a> Registers<'a> {
         self.set(Slot::variable(own.start), result);
     }
 
-    /// Whether the range is empty.
+    /// Starts a loop over a range. Returns whether the range is empty.
     fn start_range(&mut self, state: Slot) -> Result<bool> {
         let range = ops::range(self.get(state), self.get(state.after(1)))?;
         self.set(state.after(2), Value::Int(*range.start()));
         Ok(range.is_empty())
     }
 
-    /// Whether there is another turn.
+    /// Advances a loop over a range. Returns whether there is another turn.
     fn next_in_range(&mut self, state: Slot) -> bool {
         let (&Value::Int(count), &Value::Int(last)) = (self.get(state), self.get(state.after(1)))
         else {
@@ -201,7 +201,7 @@ impl<'a> Registers<'a> {
         Ok(())
     }
 
-    /// Whether there is another turn.
+    /// Advances a loop over a list. Returns whether there is another turn.
     #[inline(never)]
     fn next_in_list(&mut self, state: Slot) -> bool {
         let (Value::List(list), &Value::Int(index)) = (self.get(state), self.get(state.after(1)))
@@ -236,7 +236,7 @@ impl<'a> Registers<'a> {
         }
     }
 
-    /// Says that `slot` has been read.
+    /// Releases `slot` if it is a temporary. Call this after reading the slot.
     pub fn spend(&mut self, slot: Slot) {
         if slot.is_temporary() {
             release(&mut self.values[slot.index()]);
@@ -379,7 +379,8 @@ impl<'a> Registers<'a> {
         path::set(&mut self.values[whole.index()], &[key], value)
     }
 
-    /// Runs a command that needs no host. With `spreads_unknown`, it is as for `Outlet::Cell`.
+    /// Runs a command that needs no host. With `spreads_unknown`, the result is `Nothing` if the
+    /// command would refuse an argument for being `Nothing`. See `Outlet::Cell`.
     #[inline(never)]
     pub fn invoke(
         &mut self,

@@ -1,7 +1,13 @@
 //! The instructions of `where` and `with`, which go through the rows of a table.
 //!
-//! A stage has five registers: its rows, the next index, the present row, what it has collected, and a
-//! table that is held by column while the loop goes through an `excerpt` of it.
+//! If the table is stored by column, the loop goes through an excerpt that has only the columns
+//! which the stage reads. A stage has five registers, starting at `state`:
+//!
+//! - 0: the rows that the loop goes through.
+//! - 1: the index of the next row.
+//! - 2: the current row.
+//! - 3: the results collected so far.
+//! - 4: the whole table if register 0 holds an excerpt, and otherwise `Nothing`.
 
 use super::registers::{Registers, copy_value, put};
 use crate::error::{Error, FailedRow, Result};
@@ -12,11 +18,13 @@ use crate::lang::value::comparison::{self, Comparand, Comparison};
 use crate::lang::value::{Column, Groups, List, Table, Value, ops, with_column};
 use crate::text::quote_column;
 
-/// Below this, a formula takes longer to set up than the rows to go through.
+/// With fewer rows than this, setting up a formula takes longer than going through the rows.
 const FEW_ROWS: usize = 32;
 
 impl StageWords {
-    /// The columns that it reads, unless it needs whole rows; and the rows that share one result.
+    /// Returns a table of the columns that the stage reads, or of all columns if it needs whole
+    /// rows. If a pure stage reads one column with repeated values, also returns the groups of rows
+    /// that share one result.
     fn excerpt(&self, table: &Table) -> (Table, Option<Groups>) {
         let is_whole = self.words.iter().any(|word| {
             word.column.is_path() && matches!(word.role, WordRole::Column | WordRole::Either)
@@ -33,8 +41,8 @@ impl StageWords {
 }
 
 impl Registers<'_> {
-    /// The words are checked first, so that a typo is an error even with no rows or behind `and`.
-    /// Returns whether to try the formula.
+    /// Starts a stage, and returns whether to try its formula. The stage's bare words are checked
+    /// first, so that a typo is an error even if there are no rows or `and` would skip the word.
     #[inline(never)]
     pub fn start_rows(&mut self, state: Slot, stage: u32) -> Result<bool> {
         let stage = &self.code.tables.stages[stage as usize];
@@ -95,7 +103,9 @@ impl Registers<'_> {
         Ok(is_long && stage.formula.is_some())
     }
 
-    /// Collects a table of one column: the new cells, or the places of the rows that a filter keeps.
+    /// Tries to run the stage's formula on whole columns, and returns whether that worked. The
+    /// result is collected as a table of one column: the new cells for `with`, or the indexes of
+    /// the kept rows for `where`.
     #[inline(never)]
     pub fn by_column(&mut self, state: Slot, stage: u32) -> Result<bool> {
         let stage = &self.code.tables.stages[stage as usize];
@@ -112,7 +122,7 @@ impl Registers<'_> {
         Ok(true)
     }
 
-    /// Of an excerpt, only its number is of use.
+    /// Keeps the current row in a `where`. For a row of an excerpt, only its number is collected.
     #[inline(never)]
     pub fn keep(&mut self, state: Slot) -> Result<()> {
         let item = self
@@ -134,7 +144,8 @@ impl Registers<'_> {
         }
     }
 
-    /// All the rows of the stage whose registers start at `state`, though it may be going through an excerpt.
+    /// The full rows of the stage whose registers start at `state`, even if its loop uses an
+    /// excerpt.
     fn whole_rows(&self, state: usize) -> Result<&List> {
         let rows = if self.values[state + 4].is_nothing() { state } else { state + 4 };
         Ok(self.values[rows].as_list()?)
@@ -162,8 +173,9 @@ impl Registers<'_> {
         Ok(())
     }
 
-    /// Empties the registers of a loop over rows. Gives the rows, what it collected, and if it went
-    /// through an excerpt, the rows that shared a turn.
+    /// Empties the registers of a loop over rows, and returns the full rows and the collected
+    /// results. The third value is Some if the loop used an excerpt. It then holds the groups of
+    /// rows that shared a turn, if there were any.
     fn leave_rows(&mut self, state: Slot, stage: u32) -> (Value, Value, Option<Option<Groups>>) {
         self.spend(state.after(2));
         let [rows, collected, whole] = [0, 3, 4].map(|at| self.take(state.after(at)));
@@ -181,7 +193,7 @@ impl Registers<'_> {
             None if kept.count() > 0 => kept,
             None => rows.with_items([])?,
             Some(repeats) => {
-                // The index had already moved on.
+                // `keep` collected the index of the next row, so subtract one.
                 let turn =
                     |next: &Value| if let Value::Int(next) = next { *next as u32 - 1 } else { 0 };
                 let turns: Vec<_> = match kept.as_list()?.table().and_then(|table| table.column(""))
@@ -232,7 +244,7 @@ impl Registers<'_> {
         Ok(())
     }
 
-    /// Adds to an error the row of each stage that was running the instruction at `failed`.
+    /// Adds to an error the current row of each stage that was running the instruction at `failed`.
     #[cold]
     pub fn name_rows(&self, failed: usize, error: Error) -> Error {
         let row_of = |stage: &StageWords| {
@@ -250,7 +262,8 @@ impl Registers<'_> {
         running.filter_map(row_of).fold(error, Error::in_row)
     }
 
-    /// If the instruction at `failed` is in a stage, says what its words may have to do with that.
+    /// If the instruction at `failed` is in a stage, adds help about how the stage's bare words may
+    /// have caused the error.
     #[cold]
     pub fn explain_columns(&self, failed: usize, mut error: Error) -> Error {
         let Some(stage) =
@@ -259,7 +272,7 @@ impl Registers<'_> {
             return error;
         };
         let Ok(rows) = self.whole_rows(stage.rows) else { return error };
-        // The check of the whole column can name the column in its cure.
+        // Prefer the error from checking the whole column, because its help can name the column.
         if let Instruction::Binary { op: ops::Op::Equal | ops::Op::NotEqual, .. } =
             self.code.instructions[failed]
             && let Err(better) = self.check_stage(stage)

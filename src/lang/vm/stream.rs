@@ -1,4 +1,4 @@
-//! The instructions of a stream. The host keeps the stream, and these only follow its lead.
+//! The instructions of a stream. The host owns the stream, and tells them where to continue.
 
 use super::calls::with_arguments;
 use super::registers::Registers;
@@ -9,7 +9,7 @@ use crate::lang::instruction::{Guard, Instruction, Outlet};
 use crate::lang::stream::StreamEvent;
 use crate::lang::value::Value;
 
-/// Carries out the instruction just passed, which is one of a stream's.
+/// Runs the instruction just before `frame.next`, which must be a stream instruction.
 pub(super) fn serve(host: &mut impl Host, frame: &mut Frame) -> Result<()> {
     let (code, base, start) = (frame.code.clone(), frame.base, frame.next - 1);
     let set = |host: &mut _, to, value: Value| {

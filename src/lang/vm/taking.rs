@@ -1,12 +1,13 @@
 //! Changing a value in place.
 //!
-//! A value is copied when it is changed while shared, so `$a = ($a | append 1)` would copy the list on
-//! every turn of a loop. Such an assignment therefore takes the value out of its target, works on it in a
-//! register, and stores it back.
+//! A shared value is copied when it is changed, so `$a = ($a | append 1)` would copy the list on
+//! every turn of a loop. Such an assignment therefore takes the value out of its target, changes it
+//! in a register, and stores it back.
 //!
-//! There is one rule: **a value is taken only if no code can find its target empty.** That is so if a
-//! failure puts the value back as it was, or if nothing that can read the variable runs before the store.
-//! Otherwise the value stays where it is, and the first change copies it.
+//! There is one rule: **a value is taken only if no code can find its target empty.** The rule
+//! holds if a failure puts the value back as it was. It also holds if no code that can read the
+//! variable runs before the store. Otherwise the value stays where it is, and the first change
+//! copies it.
 
 use super::Machine;
 use super::paths::Slots;
@@ -18,18 +19,19 @@ use crate::lang::operand::Slot;
 use crate::lang::value::{Value, path};
 use std::mem;
 
-/// A value that is out of its place, and goes back there after a failure.
+/// A value that has been taken out of its variable, and must be put back after a failure.
 pub struct TakenValue {
     variable: VariableAddress,
     slots: Slots,
-    /// The value's place on the stack.
+    /// The stack index of the register that holds the value.
     register: usize,
-    /// If the value grows, its extent before that.
+    /// If the change grows the value, the value's extent before the change.
     pub extent: Option<usize>,
 }
 
 impl Machine {
-    /// Empties the place, if it holds the very value that is in the register and the rule allows it.
+    /// Empties `place`, so that the register `value` no longer shares its value with it. Does
+    /// nothing unless both hold the very same value and the rule above allows it.
     pub(super) fn take(
         &mut self,
         code: &Code,
@@ -51,7 +53,8 @@ impl Machine {
             }
             _ => None,
         };
-        // A transaction must be able to bring back what a successful change has taken away.
+        // Inside a transaction, a value that shrinks cannot be taken on these terms. A rollback
+        // must restore the removed parts even after the change has succeeded.
         let can_put_back =
             extent.is_some() || (change == InPlaceChange::Shrinks && !self.journal.is_open());
         let variable = self.address(base, place.variable);
@@ -66,10 +69,11 @@ impl Machine {
 
     /// Whether any code can read the variable during the change, or after its failure.
     fn has_reader(&mut self, variable: VariableAddress, change: InPlaceChange) -> bool {
-        // A stream catches nothing that an assignment may fail with.
+        // Streams are skipped, because a stream never catches the failure of an assignment.
         let catcher = self.guards.iter().rfind(|open| open.guard != Guard::Stream);
         match variable {
-            // A block that is inside the variable's own would go on after the failure.
+            // If the catching block is inside the variable's scope, the variable can still be read
+            // after the failure.
             VariableAddress::Stack(place) => catcher.is_some_and(|open| open.register >= place),
             VariableAddress::Global(global) => {
                 let goes_on = catcher.is_some() || !self.is_failure_final;
@@ -80,7 +84,7 @@ impl Machine {
         }
     }
 
-    /// After a failure, gives the emptied place its value as it was.
+    /// After a failure, puts any taken value back in its place, as it was before the change.
     pub(super) fn put_back(&mut self) -> Result<()> {
         let Some(TakenValue { variable, slots, register, extent }) = self.taken.take() else {
             return Ok(());

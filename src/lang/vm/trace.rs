@@ -11,7 +11,8 @@ use std::fmt::{self, Write};
 const LONGEST: usize = 200;
 
 impl Registers<'_> {
-    /// The call that `instruction` is about to make, with the values of its arguments as they would be typed.
+    /// Writes out the call that `instruction` is about to make. The argument values appear as they
+    /// would be typed.
     pub fn spell_call(&self, instruction: Instruction, definitions: &Definitions) -> String {
         let mut words = Vec::new();
         match instruction {
@@ -52,7 +53,8 @@ fn spell(value: &Value) -> String {
     if outcome.is_err() { start.0 + "…" } else { start.0 }
 }
 
-/// Takes the first `LONGEST` bytes of what is written to it, and then fails, which stops the writer.
+/// Keeps the first `LONGEST` bytes that are written to it. It then fails, which stops the
+/// formatting.
 struct Start(String);
 
 impl Write for Start {

@@ -1,4 +1,10 @@
-//! The law of the optimisations: a program does the same with them as in plain mode.
+//! Tests that a program does the same with the optimisations as it does in plain mode.
+//!
+//! These must stay true:
+//!
+//! - Each random program comes from a seed, so a failure can be repeated.
+//! - Both modes must print the same results, notes and errors, in the same order.
+//! - Each test checks that enough of its programs succeed and fail for the comparison to matter.
 
 mod programs;
 mod streams;
@@ -37,7 +43,8 @@ impl Console for Transcript {
     }
 }
 
-/// With `keep_going`, the variables are seen after each failure, so fewer values are changed in place.
+/// Runs a program and returns its transcript. With `keep_going`, variables can be read after each
+/// failure, so fewer values are changed in place.
 fn run(commands: &Commands, program: &str, is_plain: bool, keep_going: bool) -> Vec<String> {
     let mut transcript = Transcript::default();
     let mut oddlot =
@@ -45,7 +52,7 @@ fn run(commands: &Commands, program: &str, is_plain: bool, keep_going: bool) -> 
     oddlot.machine.mode = Mode { is_plain, ..Mode::default() };
     oddlot.machine.is_failure_final = !keep_going;
     oddlot.settings.keep_going = keep_going;
-    // The state outlasts even a final failure.
+    // The second text shows the state, which survives even a failure that ends the program.
     for text in [program, "inv show; inv show --bag b; try { undo }; inv total"] {
         oddlot
             .run(&Arc::new(Source::new("random", text)))
@@ -54,7 +61,9 @@ fn run(commands: &Commands, program: &str, is_plain: bool, keep_going: bool) -> 
     transcript.0.take()
 }
 
-/// Runs the programs of some seeds, which `PROGRAMS=0..100000` changes. Gives what the first of them printed.
+/// Runs the program for each seed in both modes, and compares the transcripts. Setting
+/// `PROGRAMS=0..100000` in the environment chooses other seeds. Returns about the first 100,000
+/// lines printed.
 fn compare(seeds: u64, program: &dyn Fn(&mut Dice) -> String) -> Vec<String> {
     let given = std::env::var("PROGRAMS").ok();
     let given = given.as_deref().and_then(|range| range.split_once(".."));
@@ -82,7 +91,7 @@ fn compare(seeds: u64, program: &dyn Fn(&mut Dice) -> String) -> Vec<String> {
 #[test]
 fn random_programs_do_the_same_in_plain_mode() {
     let printed = compare(300, &programs::with_variables);
-    // The programs must get far enough, and fail often enough, for that to mean something.
+    // The comparison means little unless enough programs reach their end, and enough fail.
     for (start, least) in [("end ", 150), ("caught ", 300), ("error: ", 100)] {
         let count = printed.iter().filter(|line| line.starts_with(start)).count();
         assert!(count >= least, "{count} lines start with {start:?}");

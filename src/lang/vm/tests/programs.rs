@@ -1,8 +1,9 @@
-//! Random programs that lean on every optimisation, and that often fail part of the way through.
+//! Generating random programs that use every optimisation, and that often fail partway through.
 
 use crate::dice::Dice;
 
-/// Each sort of value has two variables, so most expressions work, and one often shares the other's value.
+/// The start of every program. Each sort of value has two variables, so most expressions work, and
+/// one variable often shares its value with the other.
 const START: &str = "let a = [1, 2, 3]; let b = (1..20); let s = \"a text that is too long to be inline\"; let u = x
 let n = 3; let m = 2.50; let r = {n: 1, l: [1, 2], s: ab, g: [[1, 2], [3, 4]]}; let q = $r
 let t = (1..40 | with k (it % 4) | with p (it * 1.25) | to csv | from csv)
@@ -18,10 +19,11 @@ def down(x) { if $x < 1 { return 0 }; return 1 + (down ($x - 1)) }
 
 const SHOW: &str = "echo end $a $b $s $u $n $m $r $q ($t | first 2)\n";
 
-/// In a pattern, a capital letter after `@` stands for a random piece of that sort.
+/// The patterns for one sort of code. In a pattern, `@` and a capital letter stand for a random
+/// piece of code of that sort.
 fn patterns(sort: char) -> &'static [&'static str] {
     match sort {
-        // A list, and a place that holds one.
+        // `L` is a list, and `P` is a place that holds a list.
         'L' => &[
             "@P",
             "@P",
@@ -40,7 +42,7 @@ fn patterns(sort: char) -> &'static [&'static str] {
             "(if @B { @L } else { @L })",
         ],
         'P' => &["$a", "$a", "$b", "$r.l", "$q.l", "$r.g.0"],
-        // An integer, and any number.
+        // `I` is an integer, and `N` is any number.
         'I' => &[
             "0",
             "1",
@@ -77,7 +79,7 @@ fn patterns(sort: char) -> &'static [&'static str] {
             "($t | with z (p * @N + k) | sum z)",
             "(9223372036854775807 + @I)",
         ],
-        // Text, a condition, and any value.
+        // `T` is text, `B` is a condition, and `V` is any value.
         'T' => &[
             "$s",
             "$u",
@@ -112,9 +114,9 @@ fn patterns(sort: char) -> &'static [&'static str] {
             "nothing",
             "{n: @I}",
         ],
-        // What is added to a list or to text. None is long, so that no value grows very large.
+        // `W` is added to a list or to text. Each is short, so that no value grows very large.
         'W' => &["\"w\"", "[4]", "1"],
-        // A statement, and one that opens no block.
+        // `S` is any statement, and `A` is a statement without a block.
         'S' => &[
             "@A",
             "@A",
@@ -181,10 +183,11 @@ fn pick<'a>(dice: &mut Dice, choices: &[&'a str]) -> &'a str {
     choices[dice.below(choices.len() as u64) as usize]
 }
 
-/// Each `@Q` in one pattern is the same place, as in an assignment that builds on its own target.
+/// Makes a random piece of code of this sort. Every `@Q` in one pattern becomes the same place, for
+/// an assignment that builds on its own target.
 fn expand(dice: &mut Dice, sort: char, depth: u32) -> String {
     let all = patterns(sort);
-    // The first patterns of each sort lead to an end.
+    // Past this depth, use only the first two patterns of each sort, which end the recursion.
     let pattern = pick(dice, if depth > 3 { &all[..2] } else { all });
     let pattern = pattern.replace("@Q", pick(dice, patterns('P')));
     let mut pieces = pattern.split('@');
@@ -201,7 +204,8 @@ fn expand(dice: &mut Dice, sort: char, depth: u32) -> String {
 pub fn with_variables(dice: &mut Dice) -> String {
     let statements = (0..8).map(|_| {
         let statement = expand(dice, 'S', 0);
-        // A value is taken out of a global only where no `try` would see that.
+        // Leave some statements outside `try`. A value is taken out of a global only where no `try`
+        // could find the global empty.
         if dice.below(3) > 0 {
             format!("try {{ {statement} }} catch e {{ echo caught $e }}\n")
         } else {
@@ -211,7 +215,7 @@ pub fn with_variables(dice: &mut Dice) -> String {
     [START, &statements.collect::<String>(), SHOW].concat()
 }
 
-/// Lines that are, or nearly are, one command with spelt-out arguments.
+/// Makes lines that are, or nearly are, one command with constant arguments.
 pub fn of_command_lines(dice: &mut Dice) -> String {
     const STARTS: &[&str] = &[
         "inv add",

@@ -1,6 +1,7 @@
-//! The law of streams: a pipeline has the same outcome as if the whole file had been read first.
+//! Tests that a stream has the same outcome as reading the whole file first.
 //!
-//! Under test a batch is 2 KB, so these short files have many. Plain mode reads every file whole.
+//! In tests a batch is 2 KB, so even these short files have many batches. Plain mode reads every
+//! file whole.
 
 use crate::dice::Dice;
 use std::path::Path;
@@ -11,7 +12,8 @@ fn pick<'a>(dice: &mut Dice, choices: &[&'a str]) -> &'a str {
 
 const NAMES: [&str; 6] = ["id", "shop", "day", "qty", "price", "note"];
 
-/// Each row's cells. Some late row may have a cell that changes how its column is read.
+/// Makes the cells of each row. A row near the end may have a cell that changes how its column is
+/// read.
 fn rows(dice: &mut Dice) -> Vec<[String; 6]> {
     let count = 200 + dice.below(300);
     let is_american = dice.below(4) == 0;
@@ -185,7 +187,7 @@ fn program(dice: &mut Dice, folder: &Path) -> String {
 fn a_stream_does_the_same_as_reading_the_whole_file_first() {
     let folder = tempfile::tempdir().unwrap();
     let printed = super::compare(250, &|dice| program(dice, folder.path()));
-    // The pipelines must succeed, fail and warn often enough for that to mean something.
+    // The comparison means little unless enough pipelines succeed, fail and warn.
     for (start, least) in [("done", 130), ("error: ", 30), ("warning: ", 30)] {
         let count = printed.iter().filter(|line| line.starts_with(start)).count();
         assert!(count >= least, "{count} lines start with {start:?}");
