@@ -1,5 +1,6 @@
-//! Some rows of a table, with their cells as the file spells them. Every reader fills this one kind of
-//! batch, and nothing in it has a type yet.
+//! A batch holds some rows of a table, with their cells as the file spells them.
+//!
+//! Every reader fills this one kind of batch. Its columns have no types yet.
 
 use super::cell::{CellKind, RawCell};
 use crate::text;
@@ -7,7 +8,7 @@ use jiff::civil::Date;
 use rust_decimal::Decimal;
 use std::sync::Arc;
 
-/// Where a row is, as a person would look for it.
+/// The place of a row as messages name it, such as `line 12`.
 #[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord)]
 pub struct RowPlace {
     pub number: usize,
@@ -24,7 +25,7 @@ impl std::fmt::Display for RowPlace {
 #[derive(Clone)]
 pub struct Batch {
     cells: Arc<Packed>,
-    /// Only rows with something in them are listed.
+    /// The rows of the batch. Empty rows are not listed.
     pub(super) entries: Vec<RowEntry>,
     noun: &'static str,
 }
@@ -34,11 +35,11 @@ pub struct Batch {
 pub(super) struct Packed {
     pub text: String,
     pub spans: Vec<CellSpan>,
-    /// For rows that were piped in, the value behind each span. For a file it is empty.
+    /// For piped rows, the value behind each span. This is empty for a file.
     pub values: Vec<Exact>,
 }
 
-/// A value that needs no reading, since it never was text.
+/// The number or date in a piped cell. It arrived as a value, so it needs no parsing.
 #[derive(Clone, Copy, Default)]
 pub enum Exact {
     #[default]
@@ -51,17 +52,17 @@ pub enum Exact {
 #[derive(Clone, Copy, Default)]
 pub(super) struct CellSpan {
     pub start: u32,
-    /// The length, above four bits of tag.
+    /// The low four bits are the tag, and the other bits are the length.
     length_and_tag: u32,
 }
 
 impl CellSpan {
-    /// The tag of delimited text without quotes. The lower tags are those of `Cell::pack`.
+    /// The tag of delimited text without quotes. The lower tags come from `RawCell::pack`.
     pub const BARE: u8 = 8;
     /// The tag of delimited text that was in quotes, and so keeps its outer spaces.
     pub const QUOTED: u8 = 9;
 
-    /// The caller keeps the length below `limits::TEXT`.
+    /// The caller must keep the length below `limits::TEXT`.
     #[inline(always)]
     pub fn new(start: usize, end: usize, tag: u8) -> Self {
         Self { start: start as u32, length_and_tag: ((end - start) as u32) << 4 | u32::from(tag) }
@@ -81,23 +82,23 @@ impl CellSpan {
 #[derive(Clone, Copy, Default)]
 pub(super) struct RowEntry {
     pub number: u32,
-    /// The index of its first span.
+    /// The index of the row's first cell in `Packed::spans`.
     pub first: u32,
     pub width: u32,
     pub follows_gap: bool,
     pub flaw: Option<Flaw>,
-    /// Whether its cells cannot be matched with the table's columns.
+    /// See `BatchRow::is_misfit`.
     pub is_misfit: bool,
-    /// Whether it is labelled just as a total is, though it was kept.
+    /// See `BatchRow::is_false_total`.
     pub is_false_total: bool,
 }
 
-/// What the splitting of delimited text found odd about a row.
+/// Something odd about a row, found while delimited text was split.
 #[derive(Clone, Copy, PartialEq, Eq, PartialOrd, Ord)]
 pub(super) enum Flaw {
     /// A quoted cell has several lines.
     Tall,
-    /// It is the last row and has no line end, so it may have been cut short.
+    /// The row is the last one and has no line end, so it may have been cut short.
     Unended,
     UnclosedQuote,
 }
@@ -107,13 +108,15 @@ impl Batch {
         Self { cells: cells.into(), entries, noun }
     }
 
-    /// A copy in this thread's memory. An allocator keeps what each thread frees apart, so the room of a batch
-    /// that another thread split could never hold what this thread makes of its rows.
+    /// Copies the batch into memory that this thread allocates.
+    ///
+    /// An allocator keeps each thread's freed memory apart. If another thread allocated the batch,
+    /// freeing it would make no room for the values that this thread builds from its rows.
     pub(super) fn copied(&self) -> Self {
         Self::new(Packed::clone(&self.cells), self.entries.clone(), self.noun)
     }
 
-    /// A batch with the same cells, and other rows of them.
+    /// A batch that shares this batch's cells, but lists the rows in `entries`.
     pub(super) fn with(&self, entries: Vec<RowEntry>) -> Self {
         Self { cells: self.cells.clone(), entries, noun: self.noun }
     }
@@ -148,7 +151,7 @@ impl<'a> BatchRow<'a> {
         RowPlace { number: self.number(), noun: self.batch.noun }
     }
 
-    /// How many cells it has in the file.
+    /// How many cells the row has in the file.
     pub fn width(self) -> usize {
         self.entry.width as usize
     }
@@ -161,7 +164,7 @@ impl<'a> BatchRow<'a> {
         }
     }
 
-    /// The tag and the bytes of a cell. Two cells for which these are the same read the same.
+    /// The tag and the bytes of a cell. Two cells with the same tag and bytes read the same.
     #[inline(always)]
     pub(super) fn raw(self, column: usize) -> (u8, &'a [u8]) {
         let span = self.span(column);
@@ -217,17 +220,19 @@ impl<'a> BatchRow<'a> {
         self.span(column).tag() == CellSpan::QUOTED
     }
 
-    /// Whether its cells cannot be matched with the columns, since they have been shifted or cut off.
+    /// Whether the row's cells cannot be matched with the columns, because they are shifted or cut
+    /// off.
     pub fn is_misfit(self) -> bool {
         self.entry.is_misfit
     }
 
-    /// Whether it is labelled just as a total is, though the rows above do not add up to it.
+    /// Whether the row has a bare label such as `Total`, but was kept because the rows above do not
+    /// add up to it.
     pub fn is_false_total(self) -> bool {
         self.entry.is_false_total
     }
 
-    /// Says what is wrong with a misfit in a table of so many `columns`.
+    /// Says what is wrong with this misfit row. `columns` is the number of columns in the table.
     pub fn misfit(self, columns: usize) -> String {
         let cause = match self.width() < columns {
             true => "some are missing",

@@ -1,18 +1,18 @@
-//! One cell of a table.
+//! One cell of a table before its column has a type, and how the cell is packed into a batch.
 
 use super::guard::{self, NOT_AVAILABLE, is_failure};
 use crate::text;
 
 #[derive(Clone, Copy, Debug, Default, PartialEq, Eq)]
 pub enum CellKind {
-    /// Also `#N/A`, which is how a spreadsheet says "no value".
+    /// An empty cell, or `#N/A`, which is how a spreadsheet says "no value".
     #[default]
     Blank,
-    /// It may spell a number, a date or a boolean; its column decides.
+    /// Text that may spell a number, a date or a boolean. The type of its column decides.
     Text,
-    /// Text whatever it looks like, since its writer said so.
+    /// Text that the file marks as text, even if it looks like a number or a date.
     Verbatim,
-    /// A true number, whose point never marks thousands.
+    /// A number that the file stores as a number, so its point never marks thousands.
     Number,
     Date,
     /// A formula's failure, such as `#REF!`.
@@ -22,19 +22,23 @@ pub enum CellKind {
 #[derive(Clone, Copy, Debug, Default, PartialEq, Eq)]
 pub struct RawCell<'a> {
     pub kind: CellKind,
-    /// With the zeros and the words of its format, such as `00042` or `150000 km`.
+    /// The text that a person sees, with any zeros and words that a number format adds, such as
+    /// `00042` or `150000 km`.
     pub shown: &'a str,
-    /// As the file spells it, without a format, and empty under a merged cell.
+    /// The text as the file stores it, without a format. It is empty in the lower rows of a merged
+    /// cell.
     pub stored: &'a str,
-    /// For a number like `-1234.5`, for a date like `2026-01-31`, and for text without outer spaces.
+    /// The text to parse: a number like `-1234.5`, a date like `2026-01-31`, or text without outer
+    /// spaces.
     pub value: &'a str,
 }
 
-/// Between the texts of a packed cell. No cell may hold it.
+/// Separates the texts of a packed cell. No cell may contain this character.
 pub(super) const BETWEEN: char = '\0';
 
 impl<'a> RawCell<'a> {
-    /// The tag of a packed cell whose texts differ. Any other tag is a kind.
+    /// The tag of a packed cell whose three texts are not all the same. A lower tag is a
+    /// `CellKind`.
     const DRESSED: u8 = 7;
     const KINDS: [CellKind; 6] = {
         use CellKind::*;
@@ -45,7 +49,7 @@ impl<'a> RawCell<'a> {
         Self { kind, shown: text, stored: text, value: text }
     }
 
-    /// Text that keeps its outer spaces.
+    /// A cell whose `shown` text keeps its outer spaces.
     pub(super) fn spaced(kind: CellKind, shown: &'a str) -> Self {
         Self { shown, ..Self::new(kind, text::trim(shown)) }
     }
@@ -54,7 +58,8 @@ impl<'a> RawCell<'a> {
         Self::new(CellKind::Text, text::trim(text))
     }
 
-    /// A cell of delimited text, which may be guarded or name a failed formula.
+    /// A cell of delimited text. The text may have a guard against formulas (see `guard`), or be
+    /// the name of a formula's failure.
     #[inline(always)]
     pub(super) fn delimited(text: &'a str) -> Self {
         match text.as_bytes().first() {
@@ -77,12 +82,12 @@ impl<'a> RawCell<'a> {
         }
     }
 
-    /// `2026-01-31T00:00:00` is shown as `2026-01-31`.
+    /// A date cell. Midnight is left off, so `2026-01-31T00:00:00` is shown as `2026-01-31`.
     pub(super) fn date(iso: &'a str) -> Self {
         Self { stored: iso, ..Self::new(CellKind::Date, iso.trim_end_matches("T00:00:00")) }
     }
 
-    /// As it is shown, without outer spaces.
+    /// The shown text without its outer spaces.
     pub fn trimmed(self) -> &'a str {
         text::trim(self.shown)
     }
@@ -92,7 +97,7 @@ impl<'a> RawCell<'a> {
         is_shown(self.stored) && is_shown(self.value)
     }
 
-    /// Adds its texts to `text`, and returns a tag of three bits for `unpack`.
+    /// Appends the cell's texts to `text`, and returns the three-bit tag that `unpack` needs.
     pub(super) fn pack(self, text: &mut String) -> u8 {
         text.push_str(self.shown);
         if self.is_plain() {

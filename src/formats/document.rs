@@ -1,4 +1,4 @@
-//! A whole file as one value, by the ending of its name.
+//! Opens a file as a value, and chooses its format by the ending of its name.
 
 use super::delimited::Chunks;
 use super::json_lines::JsonLines;
@@ -21,14 +21,15 @@ use toml::de::{DeTable, DeValue};
 #[derive(Default)]
 pub struct OpenOptions {
     pub read: ReadOptions,
-    /// The columns that stay as they are spelt; an empty list means all of them.
+    /// The columns to keep as text. An empty list means all columns.
     pub as_text: Option<Vec<String>>,
     pub skips_bad: bool,
     pub explains: bool,
 }
 
 impl OpenOptions {
-    /// Whether a file with this ending is read as a table: by its kind, or because an option describes one.
+    /// Whether the file is read as a table, either because of its ending or because an option that
+    /// applies only to tables was given.
     pub fn is_table(&self, ending: &str) -> bool {
         let Self { read, as_text, skips_bad, explains } = self;
         let conventions = Conventions { decimal: None, dates: None, ..read.conventions };
@@ -52,7 +53,7 @@ impl OpenOptions {
     }
 }
 
-/// The start of a file, for its columns.
+/// Reads just the start of a file, to learn its columns. A list is cut to its first row.
 pub fn peek(path: &Path) -> Result<Value> {
     const ENOUGH: usize = 1 << 16;
     const SMALL: usize = 1 << 20;
@@ -75,7 +76,8 @@ pub fn peek(path: &Path) -> Result<Value> {
     Ok(value)
 }
 
-/// For bytes that have no name: a workbook, JSON, a table if the first line has a separator, or text.
+/// Guesses the ending for bytes that have no file name. They may be a workbook or JSON. Otherwise
+/// they are a table if the first line has a separator, and plain text if not.
 pub fn guess_ending(bytes: &[u8]) -> &'static str {
     let text = bytes.strip_prefix("\u{feff}".as_bytes()).unwrap_or(bytes).trim_ascii();
     let values = || Deserializer::from_slice(text).into_iter::<serde::de::IgnoredAny>();
@@ -89,17 +91,20 @@ pub fn guess_ending(bytes: &[u8]) -> &'static str {
     }
 }
 
-/// Stands for the ending of one line of JSON, whose record the stages may also take as a table of one row.
+/// A made-up ending for a single line of JSON. The stages of a pipeline may treat its record as a
+/// table of one row.
 pub const ONE_LINE: &str = "json line";
 
 /// A file that is being read, whole or a batch at a time.
 pub enum Opened {
     Table(Box<TypedReader>),
-    /// Only a long file of them, since the others gain nothing from batches.
+    /// A large file of JSON lines. A small one is a `Document`, since it gains nothing from
+    /// batches.
     Lines(JsonLines),
-    /// A table that is to be explained.
+    /// A table that is opened with `--explain`.
     Decision(Option<Box<TypedReader>>),
-    /// JSON, TOML or text: its bytes, its ending, any encoding that was given, and then any note on that.
+    /// JSON, TOML or text. The fields are the bytes, the ending, any encoding that was given, and
+    /// any note about the encoding once the file has been read.
     Document(Input, String, Option<String>, Option<String>),
 }
 
@@ -132,7 +137,7 @@ impl Opened {
         }
     }
 
-    /// Whether it is worth reading with `next`.
+    /// Whether the file is worth reading a batch at a time, with `next`.
     pub fn can_flow(&self) -> bool {
         match self {
             Self::Table(reader) => reader.size() > 2 * Chunks::SIZE as u64,
@@ -141,7 +146,8 @@ impl Opened {
         }
     }
 
-    /// In bytes. It is 0 for a table that is not delimited text.
+    /// The size in bytes of delimited text or JSON lines that can be read in batches. It is 0 for
+    /// anything else.
     pub fn size(&self) -> u64 {
         match self {
             Self::Table(reader) => reader.size(),
@@ -150,7 +156,7 @@ impl Opened {
         }
     }
 
-    /// Refuses a file that is sure to be too large for all of its columns to be held.
+    /// Fails if the file is certainly too large to hold in memory with all its columns.
     pub fn check_size(&self) -> Result<()> {
         if self.size() <= limits::TABLE_FILE as u64 {
             return Ok(());
@@ -167,7 +173,8 @@ impl Opened {
         }
     }
 
-    /// Says that the rest of this pass is needed only to check the file, and its batches may have no values.
+    /// Tells the reader that the rest of this pass only checks the file, so its batches may come
+    /// without values.
     pub fn skim(&mut self) {
         if let Self::Table(reader) = self {
             reader.skim();
@@ -201,7 +208,8 @@ impl Opened {
         }
     }
 
-    /// What had to be skipped or assumed, once the file has been read to its end.
+    /// Notes on anything that was skipped or assumed. Call this after the file has been read to its
+    /// end.
     pub fn notes(&self) -> Vec<String> {
         match self {
             Self::Table(reader) => reader.notes(),
@@ -240,10 +248,10 @@ fn toml_document(text: String) -> Result<Value> {
     toml_table(table.get_ref(), &source.text)
 }
 
-/// The parser bounds the depth.
+/// Converts a TOML table to a record. The recursion is safe, because the parser limits the depth.
 fn toml_table(table: &DeTable, source: &str) -> Result<Value> {
     let mut entries: Vec<_> = table.iter().collect();
-    // The crate sorts them by name.
+    // The toml crate sorts the entries by name, so restore the order of the file.
     entries.sort_by_key(|(name, _)| name.span().start);
     let mut fields = Vec::new();
     for (name, value) in entries {
@@ -254,7 +262,8 @@ fn toml_table(table: &DeTable, source: &str) -> Result<Value> {
 
 fn toml_value(value: &toml::Spanned<DeValue>, source: &str) -> Result<Value> {
     Ok(match value.get_ref() {
-        // Text is a date only if it could not have been written as one, so that it keeps its quotes.
+        // A string becomes a date only if TOML has no syntax for that date. Any other string stays
+        // text, so that it keeps its quotes when written back.
         DeValue::String(text) => match Value::from_iso(text) {
             Some(Value::Date(date)) if !date.fits_toml() => date.into(),
             _ => Value::text(text)?,

@@ -1,4 +1,4 @@
-//! Bytes to text.
+//! Decodes bytes into text, and guesses the encoding when it is not known.
 
 use crate::error::{Error, FailureKind, Result};
 use crate::text::source::{Source, Span};
@@ -11,11 +11,12 @@ use std::sync::Arc;
 pub struct DecodedText {
     pub text: String,
     pub encoding: &'static str,
-    /// It is there if the encoding was guessed.
+    /// A note for the user, if the text is not UTF-8 and its encoding was guessed.
     pub note: Option<String>,
 }
 
-/// A whole file of data.
+/// Decodes a whole data file. A byte order mark decides the encoding, or else `label` does, or else
+/// it is guessed.
 pub fn data(mut bytes: Vec<u8>, label: Option<&str>) -> Result<DecodedText> {
     let given = label.map(named).transpose()?;
     let known = take_mark(&mut bytes).or(given);
@@ -42,7 +43,8 @@ pub fn data(mut bytes: Vec<u8>, label: Option<&str>) -> Result<DecodedText> {
     Ok(DecodedText { text, encoding: encoding.name(), note })
 }
 
-/// If a file that starts so may be UTF-8, the length of its byte order mark and the text after that.
+/// Checks whether a file that begins with `start` may be UTF-8. If so, returns the length of its
+/// byte order mark and the valid text after the mark.
 pub fn utf8_start<'a>(start: &'a [u8], label: Option<&str>) -> Option<(usize, &'a str)> {
     let given = label.map_or(Some(UTF_8), |label| Encoding::for_label(label.as_bytes()))?;
     let (encoding, mark) = Encoding::for_bom(start).unwrap_or((given, 0));
@@ -50,24 +52,27 @@ pub fn utf8_start<'a>(start: &'a [u8], label: Option<&str>) -> Option<(usize, &'
         .then(|| (mark, start[mark..].utf8_chunks().next().map_or("", |chunk| chunk.valid())))
 }
 
-/// Some whole lines of such a file. If they are no text, `data` tells why or finds another encoding.
+/// Decodes some whole lines of a file that was taken for UTF-8. Returns `None` if they are invalid
+/// or contain a NUL. `data` can then report why, or find another encoding.
 pub fn utf8(bytes: Vec<u8>) -> Option<String> {
     String::from_utf8(bytes).ok().filter(|text| memchr::memchr(0, text.as_bytes()).is_none())
 }
 
-/// A script, its expected output or a template: UTF-8 unless it is marked.
+/// Decodes a script, its expected output or a template. The file is UTF-8 unless it has a byte
+/// order mark.
 pub fn script(name: String, mut bytes: Vec<u8>) -> Result<Source> {
     let encoding = take_mark(&mut bytes).unwrap_or(UTF_8);
     let mut source = script_in(encoding, name, bytes, 1)?;
-    // Beside line feeds, a lone carriage return is text; without any, it is what ends a line.
-    // The grammar cannot tell that inside quotes, and the other two kinds of file have no grammar.
+    // A lone carriage return ends a line only in a file that has no line feeds. This is settled
+    // here because the grammar cannot tell inside quotes, and expected output and templates have no
+    // grammar.
     if !source.text.contains('\n') {
         source.text = source.text.replace('\r', "\n");
     }
     Ok(source)
 }
 
-/// Some lines from the middle of a script.
+/// Decodes some lines from the middle of a script.
 pub fn lines(name: String, bytes: Vec<u8>, first_line: usize) -> Result<Source> {
     script_in(UTF_8, name, bytes, first_line)
 }
@@ -93,7 +98,8 @@ fn script_in(
 
 pub type DecodingReader<R> = DecodeReaderBytes<R, Vec<u8>>;
 
-/// UTF-8 unless it is marked. What is not valid comes through as it is.
+/// Decodes a stream, which is UTF-8 unless it has a byte order mark. Invalid UTF-8 passes through
+/// unchanged.
 pub fn stream<R: Read>(input: R) -> DecodingReader<R> {
     DecodeReaderBytesBuilder::new().utf8_passthru(true).strip_bom(true).build(input)
 }
@@ -112,7 +118,7 @@ fn take_mark(bytes: &mut Vec<u8>) -> Option<&'static Encoding> {
 }
 
 fn guess(bytes: &[u8]) -> &'static Encoding {
-    // The detector answers the same for valid UTF-8, but reads only some megabytes in a second.
+    // Test for UTF-8 first. The detector would agree, but reads only a few megabytes a second.
     let valid = Encoding::utf8_valid_up_to(bytes);
     if valid == bytes.len() {
         return UTF_8;
@@ -120,7 +126,8 @@ fn guess(bytes: &[u8]) -> &'static Encoding {
     let sample = &bytes[valid.saturating_sub(64)..bytes.len().min(valid + (1 << 20))];
     let mut detector = EncodingDetector::new(Iso2022JpDetection::Deny);
     detector.feed(sample, false);
-    // Without a Western domain, short Western files are often taken for Baltic or Turkish ones.
+    // Pass a Western domain as a hint. Without it, short Western files are often taken for Baltic
+    // or Turkish ones.
     detector.guess(Some(b"uk"), Utf8Detection::Deny)
 }
 

@@ -1,4 +1,5 @@
-//! Filling batches with cells that have places of their own, as in a workbook, JSON or a pipeline.
+//! Builds batches from cells that come with a row and a column, as in a workbook, JSON or a
+//! pipeline.
 
 use super::batch::{Batch, CellSpan, Exact, Packed, RowEntry};
 use super::cell::{BETWEEN, RawCell};
@@ -8,7 +9,8 @@ use std::collections::BTreeMap;
 
 /// About how many bytes of cells go into one batch.
 const BATCH_BYTES: usize = 1 << 20;
-/// A batch starts only where at least this many rows follow, so the last batch shows how the table ends.
+/// A new batch starts with at least this many rows, so that the last batch shows how the table
+/// ends.
 const LEAST_ROWS: usize = 200;
 
 #[derive(Clone, Default)]
@@ -16,7 +18,7 @@ pub struct Grid {
     pub batches: Vec<Batch>,
     /// The number of cells in the widest row.
     pub width: usize,
-    /// The names of the columns, for JSON and a pipeline, where they are no row.
+    /// The names of the columns, for JSON and pipelines, where the names are not in a row.
     pub names: Option<Vec<String>>,
     /// Whether the sheet has rows or columns that a spreadsheet does not show.
     pub has_hidden_cells: bool,
@@ -24,7 +26,7 @@ pub struct Grid {
 
 /// A cell that is merged with the cells below it.
 struct Carried {
-    /// As `Cell::pack` gives them.
+    /// The text and the tag that `RawCell::pack` gave the cell.
     text: String,
     tag: u8,
     last_row: usize,
@@ -35,9 +37,9 @@ pub struct GridBuilder {
     noun: &'static str,
     cells: Packed,
     entries: Vec<RowEntry>,
-    /// The bytes in the finished batches.
+    /// The number of bytes in the finished batches.
     size: usize,
-    /// By column.
+    /// The merged cells that reach down into later rows, by column.
     carried: BTreeMap<usize, Carried>,
 }
 
@@ -54,7 +56,7 @@ impl GridBuilder {
         Self { grid, noun, cells, entries, size: 0, carried }
     }
 
-    /// Cells must come in reading order.
+    /// Adds a cell. Cells must be added in reading order.
     pub fn push(&mut self, row: usize, column: usize, cell: RawCell) -> Result<()> {
         self.push_merged(row, column, cell, row)
     }
@@ -73,8 +75,9 @@ impl GridBuilder {
         Ok(())
     }
 
-    /// A cell that reaches down to `last_row` is in each of those rows that has a cell of its own.
-    /// It is not repeated sideways, where it would make a title look like a row of the table.
+    /// Adds a cell that is merged down to `last_row`. The cell is repeated in each of those rows
+    /// that has some cell of its own. It is not repeated sideways, because that would make a title
+    /// look like a row of the table.
     pub fn push_merged(
         &mut self,
         row: usize,
@@ -98,7 +101,7 @@ impl GridBuilder {
         }
         self.carry_up_to(column)?;
         if self.carried.contains_key(&column) {
-            // What lies hidden under a merged cell does not count.
+            // Ignore a cell that is hidden under a merged cell.
             return Ok(());
         }
         if last_row > row {

@@ -1,12 +1,13 @@
-//! Keeping a spreadsheet from taking text for a formula.
+//! Guards text so that a spreadsheet does not take it for a formula.
 
 use std::borrow::Cow;
 
-/// The signs that OWASP lists as the start of a formula. Some East Asian spreadsheets take the full-width ones.
+/// The characters that OWASP lists as starting a formula. Some East Asian spreadsheets also accept
+/// the full-width forms.
 const STARTS: [char; 11] = ['=', '+', '-', '@', '\t', '\r', '\n', '＝', '＋', '－', '＠'];
 
-/// Whether a spreadsheet would take the text for a formula, or for one that failed, once any
-/// guards are taken off.
+/// Whether a spreadsheet would take the text for a formula or a formula's failure. Leading
+/// apostrophes are ignored.
 #[inline]
 fn is_formula(text: &str) -> bool {
     if text.as_bytes().first().is_some_and(u8::is_ascii_alphanumeric) {
@@ -23,8 +24,8 @@ pub fn hides_formula(text: &str) -> bool {
         .any(|piece| piece.trim_start_matches(' ').starts_with(STARTS))
 }
 
-/// Puts an apostrophe before a would-be formula. Text that already looks guarded gets another, so
-/// that taking one off always gives the original back.
+/// Puts an apostrophe before text that looks like a formula. Text that already looks guarded gets
+/// another apostrophe, so that removing one always restores the original.
 pub fn guard(text: &str) -> Cow<'_, str> {
     if is_formula(text) { format!("'{text}").into() } else { text.into() }
 }
@@ -33,7 +34,8 @@ pub fn is_guarded(cell: &str) -> bool {
     cell.strip_prefix('\'').is_some_and(is_formula)
 }
 
-/// Whether it is how a spreadsheet, in any language, saves a failed formula: `#REF!`, `#¡VALOR!`.
+/// Whether the text is how a spreadsheet saves a failed formula in any language, such as `#REF!` or
+/// `#¡VALOR!`.
 pub(super) fn is_failure(text: &str) -> bool {
     let name = text.strip_prefix('#').and_then(|rest| rest.strip_suffix(['!', '?']));
     let is_name = |name: &str| {
@@ -44,5 +46,5 @@ pub(super) fn is_failure(text: &str) -> bool {
     name.is_some_and(is_name) || NOT_AVAILABLE.contains(&text)
 }
 
-/// In English, German, the Romance languages and Dutch.
+/// The spellings of `#N/A` in English, German, the Romance languages and Dutch.
 pub(super) const NOT_AVAILABLE: [&str; 4] = ["#N/A", "#NV", "#N/D", "#N/B"];

@@ -1,4 +1,4 @@
-//! Bytes that can be read more than once and from any place: a file, or what a pipe has sent.
+//! Bytes that can be read repeatedly and at any offset, from a file or from a pipe.
 
 use super::{disk, encoding};
 use crate::error::{Error, Result};
@@ -29,7 +29,7 @@ impl Input {
         let open = || {
             let mut file = File::open(path)?;
             let about = file.metadata()?;
-            // The files of /proc claim to be empty.
+            // Files in /proc report a length of 0, so they are read like pipes.
             if about.is_file() && about.len() > 0 {
                 return Ok(Self::File(file.into(), about.len()));
             }
@@ -38,13 +38,13 @@ impl Input {
         open().map_err(|error| disk::cannot_read(path, &error))
     }
 
-    /// Takes all that a pipe or a device sends.
+    /// Reads everything that a pipe or a device sends, into memory or into a temporary file.
     pub fn spool(pipe: &mut dyn Read) -> io::Result<Self> {
         let mut start = Vec::new();
         if (pipe.take(MOST_IN_MEMORY).read_to_end(&mut start)? as u64) < MOST_IN_MEMORY {
             return Ok(start.into());
         }
-        // No text has zeros for so long, and a device such as /dev/zero would fill the disk.
+        // No text starts with this many zeros, and a device such as /dev/zero would fill the disk.
         if start.iter().all(|&byte| byte == 0) {
             return Err(io::Error::other("it has nothing but NUL characters"));
         }
@@ -65,7 +65,7 @@ impl Input {
         }
     }
 
-    /// Gives `count` bytes, or as many as there are from `offset` on.
+    /// Reads `count` bytes at `offset`, or fewer if the input ends first.
     pub fn read(&self, offset: u64, count: usize) -> Result<Vec<u8>> {
         let count = self.len().saturating_sub(offset).min(count as u64) as usize;
         match self {
@@ -83,8 +83,8 @@ impl Input {
         }
     }
 
-    /// Reads a part of a file that is to get more UTF-8 text, and fails if the part is not UTF-8.
-    /// A character that either end of the part cuts through is left out.
+    /// Reads part of a file that UTF-8 text will be appended to, and fails if that part is not
+    /// UTF-8. A character that is cut by either end of the part is left out.
     pub(super) fn read_utf8(&self, offset: u64, count: usize) -> Result<String> {
         let mut bytes = self.read(offset, count)?;
         let is_cut_short = offset + (bytes.len() as u64) < self.len();
@@ -104,7 +104,7 @@ impl Input {
         if self.len() > limit as u64 { Err(Error::new(larger_than(limit))) } else { Ok(()) }
     }
 
-    /// Gives all the bytes, for a format that cannot be read a part at a time.
+    /// Reads all the bytes, for a format that cannot be read a part at a time.
     pub fn whole(self, limit: usize) -> Result<Vec<u8>> {
         self.check_size(limit)?;
         match self {

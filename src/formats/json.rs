@@ -1,4 +1,4 @@
-//! JSON as a table.
+//! Reads JSON into the rows and columns of a table.
 
 use super::cell::{CellKind, RawCell};
 use super::grid::{self, Grid, GridBuilder};
@@ -9,12 +9,14 @@ use indexmap::{IndexMap, IndexSet};
 use serde::de::{Deserialize, Deserializer as _, Error as _, SeqAccess, Visitor};
 use serde_json::{Deserializer, value::RawValue};
 
-/// How far inside records the list of rows is looked for, and the fields of a row.
+/// How many levels of nested records are searched, both for the list of rows and for the fields of
+/// a row.
 pub(super) const DEEPEST: usize = 4;
 
 type Members<'a> = IndexMap<String, &'a RawValue, foldhash::fast::RandomState>;
 
-/// Whether text that no file name vouches for begins as records in JSON do.
+/// Whether the text begins like a JSON record or a list of records. This detects JSON when the
+/// file's name does not show it.
 pub fn begins(text: &str) -> bool {
     let inside = text.trim_start().trim_start_matches('[').trim_start();
     let name = inside.strip_prefix('{').and_then(|rest| rest.trim_start().strip_prefix('"'));
@@ -22,14 +24,15 @@ pub fn begins(text: &str) -> bool {
     after.is_some_and(|(_, rest)| rest.trim_start().starts_with(':'))
 }
 
-/// A row's number is its place in the list. `wanted` picks among several lists.
+/// Reads JSON as a grid, in which a row's number is its position in the list. If the document has
+/// several lists, `wanted` names the one to read.
 pub fn read(json: &str, wanted: Option<&str>) -> Result<Grid> {
     let mut rows = JsonRows { text: json, grid: GridBuilder::new("record"), ..JsonRows::default() };
     let mut values = Deserializer::from_str(json).into_iter::<&RawValue>();
     match (values.next().transpose().map_err(malformed)?, values.next()) {
         (None, _) => {}
         (Some(whole), None) => rows.add_document(whole, wanted)?,
-        // JSON Lines.
+        // Several values in a row are JSON Lines.
         (Some(first), Some(second)) => {
             for value in [Ok(first), second].into_iter().chain(values) {
                 rows.add(value.map_err(malformed)?)?;
@@ -41,12 +44,12 @@ pub fn read(json: &str, wanted: Option<&str>) -> Result<Grid> {
 
 #[derive(Default)]
 struct JsonRows<'t> {
-    /// The whole text, in which an error must name its place.
+    /// The whole text, so that an error can name its line and column.
     text: &'t str,
     grid: GridBuilder,
     columns: IndexSet<String, foldhash::fast::RandomState>,
     count: usize,
-    /// Whether the rows are records, once there is one.
+    /// Whether the rows are records. This is `None` before the first row.
     are_records: Option<bool>,
 }
 
@@ -63,7 +66,7 @@ impl JsonRows<'_> {
         }
         let members = members(whole, self.text)?;
         if members.values().all(|value| is_record(value)) {
-            // Records by their keys.
+            // Each member is a row, and its name goes into the column `key`.
             for (key, record) in members {
                 let column = self.columns.insert_full("key".into()).0;
                 self.count += 1;
@@ -122,7 +125,8 @@ impl JsonRows<'_> {
         Ok(())
     }
 
-    /// The fields of an inner record become columns such as `car.make`.
+    /// Collects a record's fields with their columns. The fields of an inner record become columns
+    /// such as `car.make`.
     fn gather_fields<'a>(
         &mut self,
         record: &'a RawValue,
@@ -176,7 +180,7 @@ impl JsonRows<'_> {
     }
 }
 
-/// The rows in something like `{"updated": "today", "vehicles": […]}`.
+/// Finds the list of rows inside a record such as `{"updated": "today", "vehicles": […]}`.
 fn wrapped_list<'a>(
     whole: &'a RawValue,
     wanted: Option<&str>,
@@ -192,7 +196,8 @@ fn wrapped_list<'a>(
     } else if lists.iter().any(|(_, list)| first_mark(list) == Some('{')) {
         lists.retain(|(_, list)| first_mark(list) == Some('{'));
     } else if members(whole, text)?.len() > 1 {
-        // Beside other fields, a list of plain values is a field of one record.
+        // A list of plain values beside other fields is just a field of one record. But an empty
+        // list is taken for a table with no rows.
         let empty = lists.iter().find(|(_, list)| first_mark(list) == Some(']'));
         return Ok(empty.map(|(_, list)| *list));
     }
@@ -222,7 +227,7 @@ fn gather_lists<'a>(
     Ok(())
 }
 
-/// Goes through a list without holding all of its items.
+/// Calls `take` with each item of a list, without holding all the items at once.
 pub(super) fn each_item<'a>(
     list: &'a RawValue,
     take: impl FnMut(&'a RawValue) -> Result<()>,

@@ -1,7 +1,8 @@
 //! JSON lines as batches of a table, read on every core.
 //!
-//! That works while the lines are records with the same fields. Fields that the pipeline does not need may
-//! also come and go. At any other line the reader gives up, and the file must be read as a list of values.
+//! Reading in batches works while every line is a record with the same fields, apart from fields
+//! that the pipeline does not need. At any other line this reader gives up, and the file is read as
+//! a list of values instead.
 
 use super::ahead::Ahead;
 use super::delimited::{Chunks, LineStart};
@@ -35,7 +36,7 @@ struct KnownFields {
 
 enum ChunkOutcome {
     Rows(ParsedLines),
-    /// The lines have fields that must be among the columns.
+    /// The lines have new fields, which must become columns before the pass starts again.
     NewFields(Vec<EcoString>),
     Irregular,
 }

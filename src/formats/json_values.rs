@@ -1,4 +1,4 @@
-//! Turning JSON text into values, and values into JSON text.
+//! Converts JSON text to values, and values to JSON text.
 
 use super::{Tick, json};
 use crate::error::{Error, Result};
@@ -14,7 +14,7 @@ pub fn from_json(text: &str) -> Result<Value> {
     from_json_at(text, 0)
 }
 
-/// For a value that stands so deep inside others.
+/// Reads a value that lies `depth` levels inside other lists or records.
 pub(super) fn from_json_at(text: &str, depth: usize) -> Result<Value> {
     JsonReader::new(text, &|_, _| Ok(())).document(depth)
 }
@@ -29,7 +29,7 @@ pub(super) fn read_lines(text: &str, tick: Tick) -> Result<Value> {
     JsonReader::new(text, tick).lines(text)
 }
 
-/// The value of valid JSON that is no list and no record.
+/// Reads valid JSON that is neither a list nor a record. `spelling` must be a slice of `text`.
 pub(super) fn plain_json(spelling: &str, text: &str) -> Result<Value> {
     match spelling.bytes().next() {
         Some(b'"') => match &spelling[1..spelling.len() - 1] {
@@ -55,9 +55,10 @@ pub(super) fn number_or_text(spelling: &str) -> Value {
     number.map_or_else(|| spelling.into(), number::unrounded)
 }
 
-/// Works on raw values, since serde would hand over every fraction as a float.
+/// Builds values from raw JSON text, because serde would turn every fraction into a float.
 struct JsonReader<'a> {
-    /// At each depth, the names of the latest record, for the next one to share.
+    /// The columns of the latest record at each depth. The next record shares them if it has the
+    /// same names.
     latest: Vec<Option<Columns>>,
     extent: &'a str,
     tick: Tick<'a>,
@@ -122,7 +123,7 @@ impl<'a> JsonReader<'a> {
     }
 }
 
-/// One line of JSON, with numbers exactly as they are.
+/// Writes a value as one line of JSON. Numbers keep their exact digits.
 pub fn json(value: &Value) -> String {
     serde_json::to_string(&AsJson(value)).expect("every value has a form in JSON")
 }
@@ -131,7 +132,7 @@ pub fn pretty(value: &Value) -> String {
     serde_json::to_string_pretty(&AsJson(value)).expect("every value has a form in JSON")
 }
 
-/// A value as serde_json writes it.
+/// Wraps a value so that serde_json can write it.
 pub struct AsJson<'a>(pub &'a Value);
 
 impl Serialize for AsJson<'_> {

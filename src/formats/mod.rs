@@ -1,7 +1,16 @@
-//! Files as people save them, in and out.
+//! Reads and writes files in the formats that people use: delimited text, workbooks, JSON and TOML.
 //!
-//! A `Source` is any kind of table file, or a pipeline. Each fills one kind of `Batch`, and `table` decides
-//! which of its rows are the header and the body. `open` and the importers all start from that.
+//! A `TableSource` is any kind of table file, or a pipeline. Every source fills the same kind of
+//! `Batch`, and `table` decides which rows are the header and which are the body. `open` and the
+//! importers all start from there. `write` produces each format, and `disk` puts the bytes in a
+//! file.
+//!
+//! These must stay true:
+//!
+//! - A batch keeps each cell as the file spells it. Types are decided later, a column at a time.
+//! - A row with data in it is never dropped silently (see `table`).
+//! - Input that is too large for a limit in `limits` is an error. It is never cut short.
+//! - Writing to a file that a user names goes through `disk`, which protects stores.
 
 mod ahead;
 mod batch;
@@ -35,10 +44,11 @@ pub use table::RawTable;
 use crate::error::{Error, Result};
 use crate::text;
 
-/// Called now and then during long work with how much is done, of how much. An error stops it.
+/// A callback for long work. It is called now and then with the amount done and the total. If it
+/// returns an error, the work stops.
 pub type Tick<'a> = &'a dyn Fn(u64, u64) -> Result<()>;
 
-/// A header without case, spaces and punctuation: `Stock #` and `stock` are one.
+/// A header in lower case, without spaces or punctuation, so that `Stock #` equals `stock`.
 pub fn plain_header(header: &str) -> String {
     header.chars().filter(|c| c.is_alphanumeric()).flat_map(char::to_lowercase).collect()
 }

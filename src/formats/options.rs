@@ -1,4 +1,4 @@
-//! What the user may say about a table file. The reader decides the rest.
+//! The options with which a user describes a table file. The reader decides anything left unset.
 
 use super::delimited::Quoting;
 use crate::lang::value::inference::Conventions;
@@ -8,7 +8,7 @@ pub struct ReadOptions {
     /// The names to use, in place of a header.
     pub columns: Option<Vec<String>>,
     pub conventions: Conventions,
-    /// The sheet of a workbook, or the list in JSON that has several.
+    /// The sheet to read from a workbook, or the list to read from JSON that has several.
     pub sheet: Option<String>,
     /// `Some(None)` says that each line is one cell.
     pub separator: Option<Option<u8>>,
@@ -24,7 +24,7 @@ pub struct ReadOptions {
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
 pub struct LineRange {
     pub first: usize,
-    /// It is `usize::MAX` if they run to the end.
+    /// This is `usize::MAX` if the range runs to the end of the file.
     pub last: usize,
 }
 

@@ -1,4 +1,4 @@
-//! Some crates panic on a full disk or on damaged input, where a person needs an error.
+//! Turns panics into errors, for the crates that panic on a full disk or on damaged input.
 
 use std::cell::Cell;
 use std::panic::{self, AssertUnwindSafe};
@@ -8,8 +8,8 @@ thread_local! {
     static IS_EXPECTED: Cell<bool> = const { Cell::new(false) };
 }
 
-/// What `work` gives, or the words that it panicked with, which are then not printed. After a
-/// panic, the caller must drop whatever `work` was changing.
+/// Runs `work` and returns its result, or the message that it panicked with. The panic is not
+/// printed. After a panic, the caller must drop anything that `work` was changing.
 pub fn contain<T>(work: impl FnOnce() -> T) -> Result<T, String> {
     static QUIETEN: Once = Once::new();
     QUIETEN.call_once(|| {

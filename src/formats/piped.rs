@@ -1,7 +1,7 @@
-//! Rows that are piped into an importer, as batches.
+//! Turns rows that are piped into an importer into batches.
 //!
-//! A number or a date goes in as its value, so no decimal mark or order of day and month is guessed for it.
-//! Its text goes along for messages, and for columns that are kept as they are spelt.
+//! A number or a date is stored as its value, so no decimal mark or order of day and month has to
+//! be guessed. Its text is stored too, for messages and for columns that are kept as text.
 
 use super::batch::Exact;
 use super::cell::{CellKind, RawCell};
@@ -76,7 +76,8 @@ struct Filler {
 }
 
 impl Filler {
-    /// `spelling` is how a file spelt the value, if it came from one and prints otherwise.
+    /// Adds a value as a cell. `spelling` is the value's text in the file that it came from, if
+    /// that differs from how the value prints.
     fn push(
         &mut self,
         row: usize,
@@ -103,7 +104,8 @@ impl Filler {
                 .map_or((CellKind::Text, Exact::None), |it| (CellKind::Number, Exact::Number(it))),
         };
         write!(self.printed, "{value}")?;
-        // A bare `8.995` may have come from a file that meant thousands.
+        // A bare `8.995` may have come from a file in which the point marked thousands, so pass it
+        // on as text.
         if matches!(exact, Exact::Number(number) if number.scale() == 3)
             && spelling.is_none()
             && numbers::plain(&self.printed).is_some_and(Numeral::is_ambiguous)

@@ -11,18 +11,18 @@ use crate::lang::value::Value;
 use crate::limits;
 use std::path::Path;
 
-/// How many lines from the top are enough to decide how a table is laid out.
+/// How many lines from the top are sampled to decide how a table is laid out.
 const SAMPLE_LINES: usize = 160;
-/// How many bytes from the start of a file tell its kind.
+/// How many bytes at the start of a file are read to tell its kind.
 const START: usize = 1 << 12;
 
 #[derive(Clone)]
 pub struct TableSource {
     pub(super) contents: SourceContents,
     pub(super) origin: SourceKind,
-    /// The name of the encoding, if it is text.
+    /// The name of the encoding, if the source is text.
     pub(super) encoding: Option<&'static str>,
-    /// What had to be assumed.
+    /// A note for the user about a guessed encoding or hidden cells.
     pub note: Option<String>,
 }
 
@@ -32,7 +32,7 @@ pub(super) enum SourceContents {
     Grid(Grid),
 }
 
-/// Delimited text. A large file is taken for UTF-8 until a chunk shows that it is not.
+/// Delimited text. A large file is assumed to be UTF-8 until a chunk shows otherwise.
 #[derive(Clone)]
 pub(super) struct Text {
     pub chunks: Chunks,
@@ -47,9 +47,9 @@ pub(super) struct Text {
 pub(super) enum SourceKind {
     /// Delimited text, or a workbook.
     Sheet,
-    /// It has no titles or footers.
+    /// JSON, which has no titles or footers.
     Json,
-    /// It is like JSON, and has no totals either.
+    /// Piped rows, which have no titles, footers or totals.
     Pipeline,
 }
 
@@ -98,13 +98,14 @@ impl TableSource {
         Ok(Self { contents, origin, encoding: Some(decoded.encoding), note: decoded.note })
     }
 
-    /// Takes a list, or one record.
+    /// Makes a source from a piped list, or from a single record.
     pub fn of_value(value: &Value) -> Result<Self> {
         let contents = SourceContents::Grid(piped::grid(value)?);
         Ok(Self { contents, origin: SourceKind::Pipeline, encoding: None, note: None })
     }
 
-    /// Decodes all of a text that was taken for UTF-8 in error.
+    /// Decodes the whole of a text that was only assumed to be UTF-8. Any other source is left
+    /// unchanged.
     pub(super) fn decode(&mut self, options: &ReadOptions) -> Result<()> {
         if let SourceContents::Text(text) = &mut self.contents
             && !text.is_decoded
@@ -123,7 +124,8 @@ impl TableSource {
         if let SourceContents::Text(text) = &self.contents { text.chunks.input.len() } else { 0 }
     }
 
-    /// For a caller that will hold all the rows at once.
+    /// Fails if delimited text is larger than `limit`. This is for a caller that will hold all the
+    /// rows at once.
     pub(super) fn check_size(&self, limit: usize) -> Result<()> {
         if let SourceContents::Text(text) = &self.contents {
             text.chunks.input.check_size(limit)
@@ -145,7 +147,7 @@ impl TableSource {
         RowPlace { number, noun }
     }
 
-    /// The first rows from a line on, split by `dialect` if they are text.
+    /// The first rows, starting at line `from`. Delimited text is split with `dialect`.
     pub(super) fn sample(&self, from: usize, dialect: Dialect) -> Result<Vec<Batch>> {
         match &self.contents {
             SourceContents::Text(text) => {
@@ -188,7 +190,8 @@ impl Text {
         })
     }
 
-    /// The first lines from a line on. If they are not valid UTF-8, the pass over the file finds that out.
+    /// The first lines, starting at line `from`. Invalid UTF-8 is replaced here, and is detected
+    /// later by the pass over the file.
     pub fn sample(&self, from: usize) -> Result<(delimited::Chunk, String)> {
         let mut chunks = self.chunks.clone();
         chunks.seek_line(from)?;
@@ -207,7 +210,8 @@ impl Text {
                 }) {
                     bytes.truncate(cut + 1);
                 }
-                // A quote that is still open counts as unclosed, so that its row is in the sample.
+                // Marking the chunk as the last makes an open quote count as unclosed, so its row
+                // stays in the sample.
                 chunk.is_last = true;
                 return Ok((chunk, String::from_utf8_lossy(&bytes).into_owned()));
             }
@@ -216,14 +220,15 @@ impl Text {
     }
 }
 
-/// The length of a first line such as `sep=;`, without its line end, and the separator that it names.
+/// Reads a first line such as `sep=;`. Returns its length without the line end, and the separator
+/// that it names.
 fn declared_separator(start: &[u8]) -> Option<(usize, u8)> {
     let line = start.split(|byte| b"\r\n".contains(byte)).next()?;
     let bare = line.strip_prefix(b"\"").and_then(|rest| rest.strip_suffix(b"\""));
     let [b's' | b'S', b'e' | b'E', b'p' | b'P', b'=', separator] = *bare.unwrap_or(line) else {
         return None;
     };
-    // In quotes and with no table after it, it is an item of that name.
+    // If the line is quoted and no table follows it, the line is an item with that name.
     let is_item = bare.is_some() && start.trim_ascii_end() == line;
     (!is_item && separator != b'"').then_some((line.len(), separator))
 }
@@ -232,7 +237,8 @@ pub fn ending(path: &Path) -> String {
     path.extension().unwrap_or_default().to_string_lossy().to_lowercase()
 }
 
-/// The kind of a file that people take for a table, though it is none that can be read.
+/// Names the kind of file, if it is a kind that people mistake for a table but that cannot be read
+/// as one.
 pub fn other_kind(bytes: &[u8]) -> Option<&'static str> {
     const KINDS: [(&[u8], &str); 8] = [
         (b"<?xml", "XML"),
@@ -248,7 +254,7 @@ pub fn other_kind(bytes: &[u8]) -> Option<&'static str> {
     let begins =
         |mark: &[u8]| bytes.get(..mark.len()).is_some_and(|start| start.eq_ignore_ascii_case(mark));
     let kind = KINDS.iter().find(|(mark, _)| begins(mark)).map(|(_, kind)| *kind);
-    // XML may do without its declaration.
+    // XML need not start with a declaration.
     let is_tagged = bytes.starts_with(b"<")
         && bytes.trim_ascii_end().ends_with(b">")
         && memchr::memmem::find(bytes, b"</").is_some();

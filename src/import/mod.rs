@@ -1,11 +1,19 @@
-//! What the rows of a file mean as items and cars.
+//! Turns the rows of a file into inventory items (`items`) or cars (`cars`).
+//!
+//! These must stay true for both importers:
+//!
+//! - An importer only interprets cells. Opening, decoding and splitting a file is left to
+//!   `formats`.
+//! - A bad row fails the whole import unless `--skip-bad` is given, and the message says where the
+//!   row is.
+//! - An importer prints nothing. It returns its notes and warnings to the caller.
 
 pub mod cars;
 pub mod items;
 
 use crate::text;
 
-/// Things of one kind found in a file: how many, and the first few.
+/// Counts the findings of one kind in a file, and keeps the first few as examples.
 #[derive(Default)]
 pub struct Occurrences {
     count: usize,

@@ -1,11 +1,11 @@
-//! Cutting a text into chunks of whole lines, which can be split side by side.
+//! Cuts a text into chunks of whole lines, which can be split into cells in parallel.
 
 use crate::error::{Error, Result};
 use crate::formats::input::Input;
 use crate::limits;
 
-/// Whether the line feed or carriage return at `place` is the last byte of a line. LF, CRLF, a lone CR and
-/// the `\r\r\n` of a file converted twice each end one line.
+/// Whether the line feed or carriage return at `place` is the last byte of a line. A line may end
+/// in LF, CRLF, a lone CR, or the `\r\r\n` of a file that was converted twice.
 #[inline(always)]
 pub fn ends_line(bytes: &[u8], place: usize) -> bool {
     !matches!(bytes[place..], [b'\r', b'\n', ..] | [b'\r', b'\r', b'\n', ..])
@@ -33,9 +33,9 @@ pub struct Chunks {
     pub input: Input,
     /// Where the next chunk starts.
     pub position: LineStart,
-    /// Where the text ends, which may be before the input does.
+    /// The offset where the text ends. The input may have more bytes after it.
     pub end: u64,
-    /// The quote that may keep a line end inside a cell.
+    /// The quote character, if any. A line end between quotes is part of a cell.
     pub quote: Option<u8>,
     pub is_finished: bool,
 }
@@ -44,10 +44,11 @@ impl Chunks {
     /// The usual size of a chunk. Tests make it small, to have many chunks in a short text.
     pub const SIZE: usize = if cfg!(test) { 1 << 11 } else { 1 << 19 };
 
-    /// Gives about `size` bytes. The last chunk is at least half that, so it shows how the table ends.
+    /// Returns the next chunk, of about `size` bytes. A short remainder joins the chunk before it,
+    /// so the last chunk has at least half of `size` and shows how the table ends.
     ///
-    /// A chunk should end where a row does, but only the splitting can be sure. If that finds a row
-    /// unfinished, the caller goes on from there with `resume`.
+    /// A chunk should end where a row ends, but only splitting the chunk can confirm that. If
+    /// `split` finds an unfinished row, the caller must `resume` at the start of that row.
     pub fn next(&mut self, mut size: usize) -> Result<Option<(Chunk, Vec<u8>)>> {
         if self.is_finished {
             return Ok(None);
@@ -84,7 +85,7 @@ impl Chunks {
         (self.position, self.is_finished) = (position, false);
     }
 
-    /// Moves on to the start of a line, or to the end if there are not so many.
+    /// Moves forward to the start of `line`, or to the end of the text if it has fewer lines.
     pub fn seek_line(&mut self, line: usize) -> Result<()> {
         while (self.position.line as usize) < line
             && let Some((Chunk { start, .. }, bytes)) = self.next(Self::SIZE)?
@@ -98,13 +99,16 @@ impl Chunks {
         Ok(())
     }
 
-    /// The length up to a late line end that has an even number of quotes before it, or failing that up
-    /// to the last line end. An empty line stays with the row after it, which is judged by that gap.
+    /// Chooses the length of a chunk. The chunk ends at a late line end that has an even number of
+    /// quotes before it, or failing that at the last line end.
+    ///
+    /// An empty line goes into the same chunk as the row after it, because the reader needs to know
+    /// that the row follows a gap.
     fn cut(&self, bytes: &[u8]) -> Option<usize> {
         let quotes =
             |bytes| self.quote.map_or(0, |quote| memchr::memchr_iter(quote, bytes).count());
         let line_end = if memchr::memchr(b'\n', bytes).is_some() { b'\n' } else { b'\r' };
-        // A line feed may still follow the last carriage returns.
+        // Ignore carriage returns at the end, since a line feed may follow them in the next chunk.
         let bytes = &bytes[..bytes.iter().rposition(|&byte| byte != b'\r')? + 1];
         let last = memchr::memrchr(line_end, bytes)?;
         let (mut end, mut count) = (last, quotes(&bytes[..last]));

@@ -1,4 +1,4 @@
-//! Finding the bytes that matter to the splitting, 64 at a time.
+//! Finds the line ends, separators and quotes in a text, 64 bytes at a time.
 
 use wide::u8x16;
 
@@ -6,9 +6,9 @@ use wide::u8x16;
 pub struct Marks<'a> {
     bytes: &'a [u8],
     wanted: [u8x16; 4],
-    /// Where the block of `mask` starts.
+    /// The offset of the 64-byte block that `mask` covers.
     block: usize,
-    /// A bit for each mark in the block that has not been given yet.
+    /// One bit for each mark in the block that `next` has not yet returned.
     mask: u64,
 }
 
@@ -24,7 +24,7 @@ impl<'a> Marks<'a> {
         (self.block, self.mask) = (place, self.mask_at(place));
     }
 
-    /// After the last mark it gives the length of the text.
+    /// The offset of the next mark, or the length of the text if no mark is left.
     #[inline(always)]
     pub fn next(&mut self) -> usize {
         while self.mask == 0 {

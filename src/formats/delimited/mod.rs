@@ -1,7 +1,15 @@
-//! Delimited text: cutting it into chunks of whole lines, and splitting those into cells.
+//! Reads delimited text, such as CSV: cuts it into chunks of whole lines, and splits each chunk
+//! into cells.
 //!
-//! The csv crates are not used for this. They read any mistake with a quote as data, and they do not tell
-//! which cells were quoted or on which line a row starts.
+//! The csv crates are not used for this. They read any mistake with a quote as data, and they do
+//! not tell which cells were quoted or on which line a row starts.
+//!
+//! These must stay true:
+//!
+//! - A chunk is split without looking at any other chunk, so chunks can be split in parallel.
+//! - If a chunk ends inside a quoted cell, `split` leaves that row out and says where it starts.
+//! - Splitting never fails. A row with an unclosed quote is marked, and the caller reports it.
+//! - Each row records the line on which it starts, even after cells that have several lines.
 
 mod chunks;
 mod marks;
@@ -17,18 +25,18 @@ use crate::error::Error;
 /// How a text marks off its cells.
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
 pub struct Dialect {
-    /// None if each line is one cell. A run of spaces counts as one separator.
+    /// `None` if each line is one cell. If the separator is a space, a run of spaces counts as one.
     pub separator: Option<u8>,
     pub quoting: Quoting,
 }
 
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
 pub enum Quoting {
-    /// `"6"" nail"`.
+    /// Double quotes, with an inner quote doubled: `"6"" nail"`.
     Double,
-    /// `"6\" nail"`.
+    /// Double quotes, with a backslash before an inner quote: `"6\" nail"`.
     Backslash,
-    /// `'Ann''s'`.
+    /// Single quotes, with an inner quote doubled: `'Ann''s'`.
     Single,
     /// A quote is a character like any other.
     None,
@@ -67,7 +75,7 @@ pub fn separator_word(separator: Option<u8>) -> String {
         .map_or_else(|| separator.map(char::from).into_iter().collect(), |(word, _)| (*word).into())
 }
 
-/// The reverse of `separator_word`. A sign may also stand for itself.
+/// The reverse of `separator_word`. It also accepts the separator itself, such as `;`.
 pub fn separator_named(word: &str) -> Option<Option<u8>> {
     match *word.as_bytes() {
         [sign] if !sign.is_ascii_alphanumeric() && !b"\"\r\n\0".contains(&sign) => Some(Some(sign)),

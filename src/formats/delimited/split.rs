@@ -1,4 +1,4 @@
-//! Splitting a chunk of text into rows and cells, with quotes as people mistype them.
+//! Splits a chunk of text into rows and cells, allowing for the mistakes people make with quotes.
 
 use super::chunks::ends_line;
 use super::marks::Marks;
@@ -7,13 +7,16 @@ use crate::formats::batch::{Batch, CellSpan, Flaw, Packed, RowEntry};
 
 pub struct Split {
     pub batch: Batch,
-    /// If the chunk ends inside a quoted cell, where that cell's row starts. The batch stops before it.
+    /// If the chunk ends inside a quoted cell, this is the start of that cell's row. The batch
+    /// stops before that row.
     pub rest: Option<LineStart>,
-    /// Whether a cell that makes no sense as it stands has `\"` where it goes wrong.
+    /// Whether a badly quoted cell has `\"` where it goes wrong. That suggests that the file
+    /// escapes quotes with backslashes.
     pub shows_backslash: bool,
 }
 
-/// `text` has the bytes of `chunk`. Empty rows are left out, but a lone `""` is a row.
+/// Splits `text`, which holds the bytes of `chunk`. Empty rows are left out, but a lone `""` is a
+/// row.
 pub fn split(mut text: String, chunk: &Chunk, dialect: Dialect) -> Split {
     let mut splitter = Splitter {
         text: &text,
@@ -42,16 +45,18 @@ struct Splitter<'a> {
     marks: Marks<'a>,
     spans: Vec<CellSpan>,
     entries: Vec<RowEntry>,
-    /// The cells that had escapes, without them. It is put after `text` in the end.
+    /// The text of the cells that had escapes, with the escapes removed. It is appended to `text`
+    /// when the chunk is done.
     unescaped: String,
     line: u32,
-    /// Of the present row.
+    /// The flaw of the row that is being split.
     flaw: Option<Flaw>,
     shows_backslash: bool,
 }
 
 impl Splitter<'_> {
-    /// Gives the start of a row that the chunk does not finish.
+    /// Splits all the rows. If the chunk ends in the middle of a row, returns the start of that
+    /// row.
     fn rows(&mut self) -> Option<LineStart> {
         let bytes = self.text.as_bytes();
         let (mut start, mut follows_gap) = (0, false);
@@ -90,7 +95,8 @@ impl Splitter<'_> {
         None
     }
 
-    /// Splits the row at `start`, and gives the place of its line end.
+    /// Splits the row at `start`, and returns the offset of its line end. Returns `None` if the
+    /// chunk ends inside a quoted cell.
     #[inline(always)]
     fn row(&mut self, mut start: usize) -> Option<usize> {
         let (bytes, separator) = (self.text.as_bytes(), self.dialect.separator);
@@ -111,7 +117,7 @@ impl Splitter<'_> {
         }
     }
 
-    /// Adds the cell at `start`, which has a quote at `opening`, and gives the cell's end.
+    /// Adds the cell at `start`, which has a quote at `opening`, and returns the offset of its end.
     #[inline(always)]
     fn cell_with_quote(&mut self, start: usize, opening: usize) -> Option<usize> {
         let bytes = self.text.as_bytes();
@@ -144,7 +150,7 @@ impl Splitter<'_> {
             if is_tall {
                 return Some(self.unclosed(start, opening));
             }
-            // The quotes of a cell such as `"Lucky" mace` are part of it.
+            // In a cell such as `"Lucky" mace`, the quotes are part of the text.
             self.shows_backslash |= bytes[closing - 1] == b'\\';
             self.spans.push(CellSpan::new(start, end, CellSpan::BARE));
         } else if has_escapes || self.dialect.quoting == Quoting::Backslash {
@@ -159,7 +165,7 @@ impl Splitter<'_> {
         Some(end)
     }
 
-    /// The next mark that is no quote.
+    /// Skips any quotes, and returns the offset of the next separator or line end.
     #[inline(always)]
     fn cell_end(&mut self) -> usize {
         loop {
@@ -181,7 +187,7 @@ impl Splitter<'_> {
         end
     }
 
-    /// Takes a quote that nothing closes as a plain character, and marks its row.
+    /// Reads an unclosed quote as a plain character, and marks its row as flawed.
     #[cold]
     fn unclosed(&mut self, start: usize, opening: usize) -> usize {
         self.flaw = Some(Flaw::UnclosedQuote);

@@ -1,4 +1,4 @@
-//! Rows that two stray quotes have made into part of one cell.
+//! Detects rows that lie between two stray quotes, and so were read as part of one cell.
 
 use super::unclosed_quote;
 use crate::error::Error;
@@ -9,7 +9,7 @@ use crate::text;
 pub struct Swallowed {
     line: usize,
     text: String,
-    /// Whether it also has its figures where a row has them.
+    /// Whether the line also has figures in the same columns as the row around it.
     pub is_certain: bool,
 }
 
@@ -25,7 +25,8 @@ impl Swallowed {
                 lines.next().is_some_and(|first| column + count(first) == row.width());
             while let Some(line) = lines.next() {
                 let is_as_wide = count(line) == row.width();
-                // The rest of the last such row lies after the closing quote.
+                // The last swallowed row is shorter, because its other cells come after the closing
+                // quote.
                 let is_last_part = lines.peek().is_none()
                     && count(line) == column + 1
                     && (count(line) >= 3 || finishes_own_row);
@@ -60,8 +61,9 @@ impl Swallowed {
     }
 }
 
-/// Whether the pieces of the cell have figures where the row has them, as prose with some commas does not.
-/// Each pair is a piece, and the row's own cell in the same column.
+/// Whether the pieces of a swallowed line have figures in the same columns as the row around them.
+/// Prose that happens to have commas does not. Each pair is one piece and the row's own cell in
+/// that column.
 fn resemble<'a>(pairs: impl Iterator<Item = (&'a str, &'a str)>) -> bool {
     let has_digit = |cell: &str| cell.contains(|c: char| c.is_ascii_digit());
     let (mut shared_figures, mut differences) = (0, 0);

@@ -1,18 +1,20 @@
-//! Who may read and write a file, so that the one which replaces it can be given the same.
+//! Records who may read and write a file, so that a replacement can be given the same access.
 
 use std::fs::{File, Permissions};
 use std::io;
 use std::path::Path;
 
-/// On Windows a new file has its folder's access list: `ReplaceFile` would keep the old one, but is
-/// not atomic.
+/// A file's permissions, owner and access control list.
+///
+/// On Windows a new file gets its folder's access list instead. `ReplaceFile` would keep the old
+/// list, but it is not atomic.
 #[derive(Clone)]
 pub struct Access {
-    /// None for a file that is private to whoever makes it.
+    /// `None` for a file that is private to the user who creates it.
     permissions: Option<Permissions>,
     #[cfg(unix)]
     owner: Option<(u32, u32)>,
-    /// As Linux encodes it.
+    /// The access control list, as Linux encodes it.
     list: Option<Vec<u8>>,
 }
 
@@ -38,7 +40,7 @@ impl Access {
         })
     }
 
-    /// The same access, except that the owner may write even if the model is read-only.
+    /// The same access, except that the owner may write even if the original file is read-only.
     pub fn writable(self) -> Self {
         #[cfg(unix)]
         use std::os::unix::fs::PermissionsExt;
@@ -57,7 +59,7 @@ impl Access {
         self.permissions == other.permissions && self.list == other.list
     }
 
-    /// Makes a file that nobody else can open before it has this access.
+    /// Creates a file that nobody else can open until `give_to` gives it this access.
     pub fn create(&self, path: &Path) -> io::Result<File> {
         let mut options = File::options();
         #[cfg(unix)]
@@ -71,15 +73,16 @@ impl Access {
         let (Some(permissions), Some((user, group))) = (&self.permissions, self.owner) else {
             return Ok(());
         };
-        // Only root may give a file away, but a member may keep its group.
+        // Only root may change a file's owner, but any member of the group may set the group.
         let keeps_user = fchown(file, Some(user), None).is_ok();
         let mut mode = permissions.mode();
         if fchown(file, None, Some(group)).is_err() && self.list.is_none() {
-            // Another group gets no more than everyone does.
+            // The file now belongs to a different group. Give that group no more rights than
+            // everyone else has.
             mode &= !0o070 | (mode & 0o007) << 3;
         }
-        // The list goes first. Until it is right, the group's bits of the mode would open the file
-        // to its whole group, or to everyone in a list that it got from its folder.
+        // Set the list before the mode. Until the list is right, the mode's group bits would open
+        // the file to its whole group, or to everyone in a list inherited from its folder.
         list::set(file, self.list.as_deref(), (!keeps_user).then_some(user))?;
         if file.metadata()?.permissions().mode() != mode {
             file.set_permissions(Permissions::from_mode(mode))?;
@@ -99,21 +102,23 @@ mod list {
     use std::{fs::File, io, path::Path};
 
     const NAME: &str = "system.posix_acl_access";
-    /// The kinds of entry. Each entry is its kind, its rights and an id, after four bytes of version.
+    /// The kinds of entry. A list has four bytes of version and then its entries. Each entry has a
+    /// kind, rights and an id.
     const OWNER: u8 = 1;
     const USER: u8 = 2;
 
     pub fn of(path: &Path) -> Option<Vec<u8>> {
-        // No attribute can be longer.
+        // No extended attribute can be longer than this.
         let mut list = vec![0; 1 << 16];
         let length = getxattr(path, NAME, &mut list[..]).ok()?;
         Some(list[..length].into())
     }
 
-    /// A former owner is named in the list, so as not to be locked out.
+    /// Sets or removes the file's access control list. A `former_owner` is added to the list, so
+    /// that this user is not locked out.
     pub fn set(file: &File, list: Option<&[u8]>, former_owner: Option<u32>) -> io::Result<()> {
         let Some((version, entries)) = list.and_then(|list| list.split_at_checked(4)) else {
-            // It may have been given one by its folder.
+            // The file may have inherited a list from its folder.
             let _ = fremovexattr(file, NAME);
             return Ok(());
         };

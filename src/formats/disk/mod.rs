@@ -1,4 +1,13 @@
-//! Whole files in, and whole files out or not at all.
+//! Reads whole files, and writes files so that a failure leaves the old contents in place.
+//!
+//! These must stay true:
+//!
+//! - A regular file is replaced by syncing a temporary file and renaming it. After a failure or a
+//!   crash, the file has either its old contents or its new ones.
+//! - A failed append is undone, if the disk allows that.
+//! - On Unix, a replaced file keeps its access, and its temporary file is private until then.
+//! - A read-only file is never replaced.
+//! - `Destination` and `append` refuse to write to a store, or to a file that is kept with one.
 
 pub mod access;
 pub mod stores;
@@ -17,7 +26,7 @@ pub fn read(path: &Path, limit: usize) -> Result<Vec<u8>> {
         let file = File::open(path)?;
         let size = file.metadata()?.len();
         let mut bytes = Vec::new();
-        // A pipe or a device has no size, so the reading itself is bounded too.
+        // A pipe or a device reports no size, so the read itself must be limited too.
         if size <= limit as u64 {
             bytes.try_reserve_exact(size as usize)?;
             if file.take(limit as u64 + 1).read_to_end(&mut bytes)? <= limit {
@@ -43,7 +52,8 @@ fn where_to_look(path: &Path) -> String {
     let names = files.map(|file| file.file_name().to_string_lossy().into_owned());
     text::did_you_mean(&path.file_name().unwrap_or_default().to_string_lossy(), names)
         .unwrap_or_else(|| {
-            // No part of the name is repeated, since it may be a secret that is hidden only when whole.
+            // Do not repeat any part of the name. It may contain a secret, which is hidden in
+            // messages only when it appears whole.
             match std::env::current_dir() {
                 Ok(current) if path.is_relative() => {
                     format!("check the name; the current folder is {}", current.display())
@@ -54,7 +64,7 @@ fn where_to_look(path: &Path) -> String {
 }
 
 pub fn cannot(verb: &str, path: &Path, error: &io::Error) -> Error {
-    // Windows says of a folder only that access is denied.
+    // For a folder, Windows reports only that access is denied.
     let is_folder = cfg!(windows) && is_denied(error) && path.is_dir();
     let reason =
         if is_folder { explain(&io::ErrorKind::IsADirectory.into()) } else { explain(error) };
@@ -75,7 +85,8 @@ pub fn explain(error: &io::Error) -> String {
     }
 }
 
-/// Windows reports a file that is in use in either of two ways, one of them as a lack of rights.
+/// Whether access was denied or the file is in use. Windows reports a file in use either as a
+/// sharing violation or as a lack of permission.
 fn is_denied(error: &io::Error) -> bool {
     const SHARING_VIOLATION: i32 = 32;
     error.kind() == io::ErrorKind::PermissionDenied
@@ -86,7 +97,7 @@ pub fn folder_of(path: &Path) -> &Path {
     path.parent().filter(|folder| !folder.as_os_str().is_empty()).unwrap_or(Path::new("."))
 }
 
-/// The name that a file really has, at the end of any symbolic links, even if nothing is there yet.
+/// The path at the end of any symbolic links. The file there need not exist yet.
 pub fn follow_links(path: &Path) -> PathBuf {
     let next = |path: &PathBuf| Some(folder_of(path).join(fs::read_link(path).ok()?));
     let path =
@@ -94,13 +105,14 @@ pub fn follow_links(path: &Path) -> PathBuf {
     if cfg!(any(windows, target_os = "macos")) { respell(&path).unwrap_or(path) } else { path }
 }
 
-/// For systems that take `LOT.TOML` for `lot.toml`, where only the disk knows which it holds.
+/// Spells a file's name as the disk does. This is for systems that ignore letter case, where
+/// `LOT.TOML` and `lot.toml` are the same file.
 fn respell(path: &Path) -> Option<PathBuf> {
     if folder_of(path).exists() {
         return Some(path.with_file_name(path.canonicalize().ok()?.file_name()?));
     }
-    // A folder that is missing for now must be spelled as `canonicalize` will spell it later, or
-    // the work that could not be saved there would not be found again.
+    // The folder is missing for now. Spell it as `canonicalize` will once it exists. Otherwise work
+    // that could not be saved there would not be found again.
     let path = std::path::absolute(path).ok()?;
     let present = path.ancestors().find(|folder| folder.exists())?;
     Some(present.canonicalize().ok()?.join(path.strip_prefix(present).ok()?))
@@ -113,13 +125,13 @@ pub fn create_private_folder(folder: &Path) -> io::Result<()> {
     builder.recursive(true).create(folder)
 }
 
-/// Gives `path` new contents. After a failure or a crash it has the old ones.
+/// Replaces the contents of `path`. After a failure or a crash, the file has its old contents.
 pub fn replace(path: &Path, bytes: &[u8]) -> Result<()> {
     Destination::ordinary(path).replace(bytes)
 }
 
-/// A file that is about to be written, and who may read it if it is new. A file that is replaced
-/// keeps the access that it has.
+/// A file that is about to be written, and the access to give it if it is new. An existing file
+/// keeps its own access.
 pub struct Destination<'a> {
     pub path: &'a Path,
     access: Option<Access>,
@@ -130,22 +142,22 @@ impl<'a> Destination<'a> {
         Self { path, access: None }
     }
 
-    /// For costs and customers' details. The file gets the store's access, or is private if the
-    /// store has no file.
+    /// A destination for costs or customers' details. A new file gets the same access as the
+    /// store's file, or is private if the store is not a file.
     pub fn confidential(path: &'a Path, store: Option<Access>) -> Self {
         Self { path, access: Some(store.map_or_else(Access::private, Access::writable)) }
     }
 
-    /// Gives the file new contents. After a failure or a crash it has the old ones.
+    /// Replaces the file's contents. After a failure or a crash, the file has its old contents.
     pub fn replace(&self, bytes: &[u8]) -> Result<()> {
         self.replace_by(|output| output.write_all(bytes))
     }
 
-    /// The same, for contents that `fill` writes.
+    /// Like `replace`, but `fill` writes the contents.
     pub fn replace_by(&self, fill: impl FnOnce(&mut dyn Write) -> io::Result<()>) -> Result<()> {
         let path = self.path;
         write_unless_store(path, fill, |fill| {
-            // A device or a pipe can only be written to.
+            // A device or a pipe cannot be replaced, so write to it directly.
             if is_special(path) {
                 return fill(&mut File::options().append(true).open(path)?);
             }
@@ -166,7 +178,8 @@ impl<'a> Destination<'a> {
     }
 }
 
-/// Every file that a user names is written through here, so that no command can harm a store.
+/// Calls `write`, unless `path` belongs to a store. Every file that a user names is written through
+/// here, so that no command can harm a store.
 fn write_unless_store<Fill: FnOnce(&mut dyn Write) -> io::Result<()>>(
     path: &Path,
     fill: Fill,
@@ -182,7 +195,8 @@ fn write_unless_store<Fill: FnOnce(&mut dyn Write) -> io::Result<()>>(
     outcome.map_err(|error| cannot("write", path, &error))
 }
 
-/// Whether reading it could wait for ever, or use up what it holds.
+/// Whether `path` is a pipe or a device. Reading such a file could wait for ever, or use up its
+/// contents.
 pub fn is_stream(path: &Path) -> bool {
     is_special(path) && !path.is_dir()
 }
@@ -192,7 +206,8 @@ pub fn expand_home(path: &str) -> PathBuf {
     home.unwrap_or_else(|| path.into())
 }
 
-/// Opening one of the program's own streams anew would lose its place, or replace its file.
+/// The program's standard output or error, if `path` names one. Opening the path afresh would lose
+/// the stream's position, or replace the file that the stream is redirected to.
 fn own_stream(path: &Path) -> Option<Box<dyn Write>> {
     match path.to_str()? {
         "/dev/stdout" | "/dev/fd/1" | "/proc/self/fd/1" => Some(Box::new(io::stdout())),
@@ -201,7 +216,8 @@ fn own_stream(path: &Path) -> Option<Box<dyn Write>> {
     }
 }
 
-/// Windows cannot describe a device such as `NUL`, but shows it by its full path.
+/// Whether `path` is anything other than a regular file. Windows has no metadata for a device such
+/// as `NUL`, but the device's absolute path starts with `\\.\`.
 fn is_special(path: &Path) -> bool {
     let is_device = |path: PathBuf| path.to_string_lossy().starts_with(r"\\.\");
     match path.metadata() {
@@ -210,7 +226,8 @@ fn is_special(path: &Path) -> bool {
     }
 }
 
-/// Adds to the end of `path`, which is made if need be. After a failure it is as it was.
+/// Appends to `path`, and creates the file if needed. After a failure, the file is put back as it
+/// was.
 pub fn append(path: &Path, bytes: &[u8]) -> Result<()> {
     write_unless_store(
         path,
@@ -239,11 +256,12 @@ pub struct Replacement {
 }
 
 impl Replacement {
-    /// For a writer whose lock makes the name `temporary` its own. Without `access`, the file is
-    /// like any new file.
+    /// Starts a replacement in the file `temporary`. The caller must hold a lock that keeps other
+    /// writers from using that name. Without `access`, the file gets the same access as any new
+    /// file.
     pub fn new(target: &Path, temporary: PathBuf, access: Option<&Access>) -> io::Result<Self> {
         refuse_read_only(target)?;
-        // What a killed writer left goes first; if it cannot, creating the file says why.
+        // Remove any file that a killed writer left. If that fails, `create` reports why.
         let _ = fs::remove_file(&temporary);
         let file = create(&temporary, access)?;
         let temporary = tempfile::TempPath::try_from_path(temporary)?;
@@ -255,8 +273,8 @@ impl Replacement {
         sync(&self.file)?;
         drop(self.file);
         rename(&self.temporary, &self.target)?;
-        // The rename has happened, so it must not be reported as a failure, which would invite
-        // a repeat; and some shared drives cannot sync a folder at all.
+        // Ignore a failure to sync. The rename has already happened, and an error would invite the
+        // caller to repeat the write. Some shared drives cannot sync a folder at all.
         let _ = sync_folder(folder_of(&self.target));
         Ok(())
     }
@@ -268,12 +286,13 @@ pub fn rename(from: &Path, to: &Path) -> io::Result<()> {
         .map_err(|error| blame_sticky_folder(folder_of(to), error))
 }
 
-/// A file that is to have some `access` starts private, so that nobody can open it too early.
+/// Creates a new file. A file that will be given an `access` starts private, so that nobody can
+/// open it too early.
 fn create(path: &Path, access: Option<&Access>) -> io::Result<File> {
     access.map_or_else(|| File::create_new(path), |access| access.create(path))
 }
 
-/// A rename would replace even a file that its owner has made read-only.
+/// Fails if the file is read-only. A rename would otherwise replace such a file.
 pub fn refuse_read_only(path: &Path) -> io::Result<()> {
     match path.metadata() {
         Ok(file) if file.permissions().readonly() => Err(io::ErrorKind::PermissionDenied.into()),
@@ -281,7 +300,8 @@ pub fn refuse_read_only(path: &Path) -> io::Result<()> {
     }
 }
 
-/// On macOS `sync_all` asks for more than a shared drive offers.
+/// Flushes a file to the disk. On macOS, `sync_all` asks for more than a shared drive supports, so
+/// this falls back to a plain `fsync`.
 pub fn sync(file: &File) -> io::Result<()> {
     match file.sync_all() {
         #[cfg(unix)]
@@ -309,15 +329,17 @@ fn sync_folder(folder: &Path) -> io::Result<()> {
     let mut options = File::options();
     #[cfg(windows)]
     {
-        // Without this flag Windows opens no folder, and it syncs only what is open for writing.
+        // Windows needs this flag to open a folder, and syncs only a handle that is open for
+        // writing.
         const BACKUP_SEMANTICS: u32 = 0x0200_0000;
         std::os::windows::fs::OpenOptionsExt::custom_flags(options.write(true), BACKUP_SEMANTICS);
     }
     sync(&options.read(true).open(folder)?)
 }
 
-/// Tries again while the file is in use. Windows refuses to replace one that another writer, a
-/// virus scanner or an indexer has open, which is usually for a moment.
+/// Repeats `attempt` while the file is in use, for up to `patience`. Windows refuses to replace a
+/// file that another writer, a virus scanner or an indexer has open, which usually lasts only a
+/// moment.
 fn while_in_use(patience: Duration, mut attempt: impl FnMut() -> io::Result<()>) -> io::Result<()> {
     let mut waited = Duration::ZERO;
     loop {

@@ -1,5 +1,6 @@
-//! Recognising any oddlot store and the files that are kept with it, so that nothing is written
-//! over them. The store's reader cannot decide this, since it refuses a damaged or newer store.
+//! Recognises any oddlot store and the files kept with it, so that nothing is written over them.
+//!
+//! The store's own reader cannot do this job, because it refuses a damaged or newer store.
 
 use super::follow_links;
 use crate::error::{Error, Result};
@@ -13,11 +14,11 @@ use toml::de::{DeTable, DeValue};
 /// How many bytes at the start of a file are looked at.
 const HEAD: u64 = 16 << 10;
 
-/// Every format starts with these words, unless someone has removed them.
+/// Every version of the store starts with these words, unless someone has removed them.
 const BANNER: &str = "# The oddlot store.";
 
-/// What is added to a store's name to name the files beside it. `.v` is always followed by a
-/// number, and `.damaged` may be.
+/// The endings that are added to a store's name to name the files kept with it. `is_ending` also
+/// accepts `.v` or `.damaged` followed by a number.
 const ENDINGS: [&str; 9] = [
     ".history",
     ".history.tmp",
@@ -62,8 +63,8 @@ pub fn is_ending(ending: &str) -> bool {
     ENDINGS.contains(&ending) || (unnumbered != ending && [".v", ".damaged"].contains(&unnumbered))
 }
 
-/// `path`, the end of its symbolic links, and the hard links to that file in the same folder. A hard
-/// link from another folder can be recognised only by what the file holds.
+/// The names of a file: `path`, the end of its symbolic links, and its hard links in the same
+/// folder. A hard link from another folder can be recognised only by the file's contents.
 fn names(path: &Path) -> Vec<PathBuf> {
     let real = follow_links(path);
     let mut names = vec![path.to_owned()];
@@ -79,7 +80,8 @@ fn names(path: &Path) -> Vec<PathBuf> {
     names
 }
 
-/// A store that is emptied, missing or private to someone else is known by the files beside it.
+/// Whether `path` is a store. A store that is empty, missing or unreadable is recognised by the
+/// files beside it.
 fn is_store(path: &Path) -> bool {
     let beside = |ending| {
         let mut name = path.as_os_str().to_owned();
@@ -100,7 +102,8 @@ fn has_history(path: &Path) -> bool {
     head(path).is_ok_and(|head| first_save(&head) == Some(true))
 }
 
-/// The start of a file. It is empty for anything else, since reading a pipe could wait for ever.
+/// Reads the start of a regular file. Anything else gives empty text, because reading a pipe could
+/// wait for ever.
 fn head(path: &Path) -> io::Result<String> {
     let mut bytes = Vec::new();
     if path.is_file() {
@@ -109,8 +112,9 @@ fn head(path: &Path) -> io::Result<String> {
     Ok(String::from_utf8_lossy(&bytes).into_owned())
 }
 
-/// Many TOML files have a `version`, so a store without its banner must show something more: the
-/// receipt of its latest save, or a store's records and no other key.
+/// Whether `head` is the start of a store. Many TOML files have a `version`, so a store without its
+/// banner must also have the receipt of its latest save, or else a store's records and no unknown
+/// key.
 fn is_store_text(head: &str) -> bool {
     if head.starts_with(BANNER) {
         return true;
@@ -130,8 +134,8 @@ fn is_store_text(head: &str) -> bool {
             || marks.is_some_and(|marks| marks.contains(&true)))
 }
 
-/// Whether a key at the top of a file holds what it would hold in a store. It is `None` if no
-/// store has such a key.
+/// Whether a top-level key has a value that is evidence of a store. Returns `None` if no store has
+/// such a key.
 fn marks_a_store(key: &str, value: &DeValue) -> Option<bool> {
     let first = value.as_array().and_then(|records| records.first()?.get_ref().as_table());
     let has = |field: &str| first.is_some_and(|record| record.contains_key(field));
@@ -142,7 +146,8 @@ fn marks_a_store(key: &str, value: &DeValue) -> Option<bool> {
         "game" => value.as_table().is_some_and(|game| game.contains_key("dandelions")),
         "items" => has("name") && has("count"),
         "cars" => ["id", "vin", "stock", "make"].into_iter().any(has),
-        // These came after the receipt and `[end]`, by which their stores are known.
+        // These keys are newer than the receipt and `[end]`, so any store that has them is
+        // recognised by those.
         "dealers" | "feeds" | "customers" | "closings" | "data" => false,
         _ => return None,
     })

@@ -13,7 +13,7 @@ const PREFIX: &str = ".oddlot-";
 const SUFFIX: &str = ".tmp";
 const RANDOM_LETTERS: usize = 12;
 
-/// No writer is still at work on a file this old, even if its clock is some hours out.
+/// No writer is still working on a file this old, even if its clock is wrong by some hours.
 const ABANDONED: Duration = Duration::from_secs(24 * 60 * 60);
 
 /// Makes a file with a random name in `folder`. The file is removed when its path is dropped.
@@ -24,8 +24,8 @@ pub fn create(folder: &Path, access: Option<&Access>) -> io::Result<(File, TempP
     Ok(builder.make_in(folder, |path| super::create(path, access))?.into_parts())
 }
 
-/// Removes what killed writers have left. A program lists each folder only once, since a script may
-/// write thousands of files there.
+/// Removes the temporary files that killed writers have left. Each folder is listed only once in a
+/// run, because a script may write thousands of files there.
 fn remove_leftovers(folder: &Path) {
     static TIDIED: Mutex<BTreeSet<PathBuf>> = Mutex::new(BTreeSet::new());
     if TIDIED.lock().unwrap_or_else(PoisonError::into_inner).insert(folder.into()) {

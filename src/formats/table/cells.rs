@@ -1,4 +1,4 @@
-//! One column of a batch: what its cells show of its type, and their values under a type.
+//! Reads one column of a batch: gathers evidence of its type, and turns its cells into values.
 
 use crate::formats::batch::{Batch, BatchRow, CellSpan};
 use crate::formats::{CellKind, RawCell};
@@ -7,10 +7,10 @@ use crate::lang::value::{self, Cells, Evidence, Value, number};
 use crate::text::numbers::{self, DecimalMark, Notation};
 use std::hash::BuildHasher;
 
-/// A column with more different cells in a batch than this is taken to have few repeats.
+/// The most distinct cells that a column may have in a batch and still share them between rows.
 const MOST_SHARED: usize = 1 << 11;
 
-/// The values of a column. If rows share cells, `rows` has the place of each row's cell.
+/// The values of a column. If rows share cells, `rows` holds each row's index into `cells`.
 #[derive(Default)]
 pub struct ColumnValues {
     pub cells: Cells,
@@ -23,8 +23,9 @@ pub fn evidence(batch: &Batch, column: usize, noun: &'static str) -> Evidence {
     evidence
 }
 
-/// Adds the cells to any `evidence`, and makes values of them if a `kind` is given. A cell that is not of
-/// that kind becomes unknown, and the evidence then tells that the kind was wrong.
+/// Adds the column's cells to `evidence`, if given, and makes values of them if `kind` is given. A
+/// cell that does not fit `kind` becomes unknown, and the evidence then shows that `kind` was
+/// wrong.
 pub fn read(
     batch: &Batch,
     column: usize,
@@ -40,7 +41,8 @@ pub fn read(
     let mut cells = Cells::with_capacity(if kind.is_some() { count } else { 0 });
     let mut take = |row: BatchRow, times: usize| {
         let (tag, bytes) = row.raw(column);
-        // Most numbers in a file are like `-12.50`, and most of those tell nothing new of their column.
+        // A fast path. Most numbers in a file look like `-12.50`, and most of those add no new
+        // evidence about their column.
         if takes_digits
             && tag >= CellSpan::BARE
             && let Some(digits) = numbers::digits(bytes).filter(|digits| !digits.may_be_thousands)
@@ -78,7 +80,7 @@ fn observe<'a>(evidence: &mut Evidence, cell: RawCell<'a>, place: usize) -> Opti
             return Some(evidence.add(cell.value, place))
                 .filter(|_| cell.value.len() == cell.shown.len() && cell.kind == CellKind::Text);
         }
-        // A workbook has no form for an offset or a month, so oddlot writes those as text.
+        // A workbook cannot store a month or a time with an offset, so oddlot writes those as text.
         CellKind::Verbatim if Value::from_iso(cell.shown).is_some() => {
             evidence.add(cell.value, place);
         }
@@ -88,7 +90,8 @@ fn observe<'a>(evidence: &mut Evidence, cell: RawCell<'a>, place: usize) -> Opti
     None
 }
 
-/// `parsed` is the cell's value, if it has been parsed already.
+/// Appends the cell's value under the type `kind` to `cells`. `parsed` is the cell if it has
+/// already been parsed.
 fn add(cell: RawCell, parsed: Option<ParsedCell>, kind: ColumnType, cells: &mut Cells) {
     let (value, prints_as_shown) = match kind {
         _ if cell.shown.is_empty() => return cells.push(value::CellRef::Nothing),
@@ -118,28 +121,30 @@ fn add(cell: RawCell, parsed: Option<ParsedCell>, kind: ColumnType, cells: &mut 
             (value, is_plain)
         }
     };
-    // What cannot be read is a mark for unknown.
+    // A cell that cannot be read is taken for a mark such as `n/a`, and becomes unknown.
     cells.push(value.as_ref().and_then(value::CellRef::of).unwrap_or(value::CellRef::Nothing));
     if !prints_as_shown {
         cells.spell(cell.shown);
     }
 }
 
-/// The rows of a column that have the same cell, which then needs to be read only once.
+/// Groups the rows that have the same cell in a column, so that each distinct cell is read only
+/// once.
 struct RepeatedCells {
-    /// The first row with each cell, and how many rows have it.
+    /// For each distinct cell, the first row that has it and the number of rows that have it.
     firsts: Vec<(u32, u32)>,
-    /// For each row, the place of its cell in `firsts`.
+    /// For each row, the index of its cell in `firsts`.
     rows: Vec<u32>,
 }
 
 impl RepeatedCells {
-    /// None if too few cells repeat. A small batch has too little to gain.
+    /// Returns `None` if too few cells repeat, or if the batch is too small to gain from sharing.
     fn find(batch: &Batch, column: usize) -> Option<Self> {
         if batch.len() < if cfg!(test) { 16 } else { 512 } {
             return None;
         }
-        // By the hash of a cell, the place of a cell in `firsts` that may be the same, plus one.
+        // A hash table of cells. Each slot holds an index into `firsts` plus one, or 0 if it is
+        // empty.
         let mut recent = [0u16; 4 * MOST_SHARED];
         let mut known: Vec<(u8, &[u8])> = Vec::new();
         let mut shared = Self { firsts: Vec::new(), rows: Vec::with_capacity(batch.len()) };

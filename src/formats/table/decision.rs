@@ -1,6 +1,7 @@
-//! The one decision about a file: its dialect, its header, and where its body starts.
+//! Decides a file's dialect, its header, and where its body starts.
 //!
-//! It is made from the first rows. `sift` then holds every row to it, and finds where the body ends.
+//! The decision is made from the first rows. `sift` then checks every row against it, and finds
+//! where the body ends.
 
 use super::dialect;
 use super::layout::{self, Expectation, Layout, SampledRows};
@@ -22,24 +23,26 @@ const CLOSE: Cost = 0.6;
 #[derive(Clone)]
 pub struct Decision {
     pub dialect: Dialect,
-    /// The lines of the header.
+    /// The numbers of the header's lines.
     pub header: Vec<usize>,
-    /// As they are written, so some may be empty or alike.
+    /// The names of the columns as they are written, so some may be empty or repeated.
     pub names: Vec<String>,
     /// How many of the names the header or `--columns` gave.
     pub named: usize,
     pub body: LineRange,
-    /// How many cells a row may have without further proof.
+    /// A row with this many cells fits the columns, provided that any extra cells are empty. A
+    /// shorter row must also look like data.
     pub widths: RangeInclusive<usize>,
     pub titles: Vec<Skip>,
     pub notes: Vec<String>,
     /// The first rows of the body.
     pub sample: Vec<Batch>,
-    /// The cells of each row of the header, by which it is known if it comes again.
+    /// The cells of each row of the header, for recognising a header that is repeated further down.
     pub header_rows: Vec<Vec<String>>,
-    /// What the columns hold.
+    /// The shapes of the cells in each column of the sample.
     pub profile: Profile,
-    /// What they hold above the first empty line, unless such lines are too common to set anything apart.
+    /// The same for just the rows above the first empty line. This is `None` if empty lines are too
+    /// common to set anything apart.
     pub first_part: Option<Profile>,
     /// Whether a space usually follows the separator.
     pub is_spaced: bool,
@@ -47,7 +50,7 @@ pub struct Decision {
     pub filled: usize,
 }
 
-/// Text that is no more than a list needs only this part of the decision.
+/// Decides only the dialect, which is all that a plain list needs.
 pub fn dialect_of(
     source: &TableSource,
     options: &ReadOptions,
@@ -68,7 +71,8 @@ impl Decision {
         let dialect = dialect_of(source, options, expectation)?;
         let judge = Judge { source, options, expectation, dialect };
         let wanted = options.rows.unwrap_or(LineRange::ALL);
-        // The first entry of a JSON list of lists may be a header or data, as the first row of a sheet may.
+        // In a JSON list of lists, the first entry may be a header or data, just like the first row
+        // of a sheet.
         let has_no_names = source.origin == SourceKind::Json
             && source.grid().is_some_and(|grid| grid.names.is_none());
         let origin = if has_no_names { SourceKind::Sheet } else { source.origin };
@@ -142,7 +146,8 @@ impl Judge<'_> {
         )
     }
 
-    /// The header, the first line of the body, and the rows above that which are skipped.
+    /// Returns the lines of the header, the first line of the body, and the skipped rows above the
+    /// body.
     fn find_top(&self) -> Result<(Option<LineRange>, usize, Vec<Skip>)> {
         let wanted = self.options.rows.unwrap_or(LineRange::ALL);
         if wanted.first > 2 && self.options.columns.is_none() && self.heads_own_table(wanted)? {
@@ -165,7 +170,8 @@ impl Judge<'_> {
         let mut layouts = top.layouts(self.expectation);
         layouts.retain(|layout| self.allows(&top, layout));
         let Some(best) = layouts.first() else { return Ok((None, 1, Vec::new())) };
-        // Two layouts without a header differ only in a line that is noted as a title.
+        // Only a layout with another header is a rival. Two layouts without a header differ only in
+        // whether a line is skipped as a title, and a note reports that.
         let rival = layouts.iter().find(|other| lines(other) != lines(best));
         if let Some(rival) = rival.filter(|rival| rival.cost - best.cost < CLOSE) {
             let [one, other] = [best, rival].map(|layout| match lines(layout) {
@@ -208,7 +214,7 @@ impl Judge<'_> {
             _ if header.iter().any(|sketch| sketch.row.number() >= first) => false,
             _ if self.options.header.is_none() && self.options.columns.is_none() => true,
             [] => !titles.iter().any(|title| top.is_full(title)),
-            // With --columns, a header is only one that shows itself by its names.
+            // With --columns, a row is a header only if it has at least two known names.
             [only] => {
                 self.options.header.is_none()
                     && only.row.filled().filter(|(_, name)| is_known(name)).count() >= 2
@@ -217,7 +223,8 @@ impl Judge<'_> {
         }
     }
 
-    /// Whether the line just above `--rows` names their columns, as at the start of a second table.
+    /// Whether the line just above `--rows` is a header for those rows, as at the start of a second
+    /// table.
     fn heads_own_table(&self, rows: LineRange) -> Result<bool> {
         let batches = self.sample(LineRange { first: rows.first - 1, ..rows })?;
         let top = self.top(&batches);
@@ -315,7 +322,8 @@ impl Judge<'_> {
     }
 }
 
-/// Whether every row has one more cell than the header names, and no comma in a cell explains that.
+/// Whether every row has one more cell than the header has names, and an unquoted comma in a number
+/// or a sentence does not explain the extra cell.
 fn lacks_one_name(top: &SampledRows, named: usize) -> bool {
     let rows = || top.rows.iter().filter(|sketch| top.is_regular(sketch));
     let splits_number = |sketch: &Sketch| {
@@ -334,7 +342,8 @@ fn lacks_one_name(top: &SampledRows, named: usize) -> bool {
         && (named > 5 || !(rows().all(splits_number) || rows().all(splits_sentence)))
 }
 
-/// Refuses to skip rows above the header that are data: rows of this table, or another table.
+/// Fails if the rows that would be skipped as titles look like data, either of this table or of
+/// another table.
 fn check_titles(top: &SampledRows, layout: &Layout, header: Option<LineRange>) -> Result<()> {
     let titles = &top.rows[..layout.header.start];
     let has_data = |sketch: &Sketch| {

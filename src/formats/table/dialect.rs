@@ -1,5 +1,6 @@
-//! Choosing the separator and the quoting. Each plausible dialect is laid out at its best, and the one
-//! whose rows then agree most is taken.
+//! Chooses the separator and the quoting of a delimited text.
+//!
+//! Each plausible dialect is scored with its best layout. The dialect whose rows agree best wins.
 
 use super::layout::{Expectation, Layout, SampledRows};
 use super::shape::{CellShape, Sketch};
@@ -8,9 +9,10 @@ use crate::formats::delimited::{self, Dialect, Quoting, separator_word};
 use crate::formats::options::ReadOptions;
 use crate::formats::source::Text;
 
-/// Each separator, with the agreement of a cell in which it is left over. Tabs are the rarest in text.
+/// Each separator, with the score of a cell that still contains it after splitting. A tab scores
+/// lowest, because tabs are the rarest in ordinary text.
 const SEPARATORS: [(u8, f32); 4] = [(b',', 0.5), (b';', 0.45), (b'\t', 0.1), (b'|', 0.5)];
-/// The agreement of a cell in which a space follows each such sign, as in a sentence.
+/// The score of a cell in which every leftover separator is followed by a space, as in a sentence.
 const PUNCTUATED: f32 = 0.85;
 /// Two separators whose scores differ by less than this cannot be told apart.
 const CLOSE: f32 = 0.015;
@@ -32,7 +34,7 @@ pub fn choose(text: &Text, options: &ReadOptions, expectation: Expectation) -> R
         || CellShape::of(crate::formats::RawCell::text(first_line)).is_figure();
     if options.separator.is_none() && text.declared.is_none() {
         if separators.is_empty() {
-            // A separator may still come later, and the row with it is then a misfit.
+            // A separator may still appear after the sample. The row that has it is then a misfit.
             separators.push(Some(text.usual));
         } else if is_whole && (!expectation.may_be_list || (expectation.is_known)(first_line)) {
             separators.push(None);
@@ -60,10 +62,10 @@ pub fn choose(text: &Text, options: &ReadOptions, expectation: Expectation) -> R
             Some(b'\t') if text.usual == b'\t' => 0.3,
             Some(sign) if sign == text.usual => 0.03,
             None if text.usual == b'\t' => 0.2,
-            // One column is no way to explain away rows that have cells.
+            // Penalise reading the file as one column if its rows plainly have separators.
             None if top.rows.iter().any(|row| cleanness(row) < PUNCTUATED) => -0.6,
             None => -0.03,
-            // A list is one line as often as not, and its names may hold any sign.
+            // A list often has just one line, and its names may contain any separator.
             Some(_) if expectation.may_be_list && !sample.trim().contains('\n') => -1.0,
             Some(_) => 0.0,
         } - if dialect.quoting == Quoting::Single { 0.03 } else { 0.0 };
@@ -71,7 +73,8 @@ pub fn choose(text: &Text, options: &ReadOptions, expectation: Expectation) -> R
         (score + prior, splits, dialect)
     };
     let best_of = |&separator: &Option<u8>| {
-        // Of equal scores, the earlier quoting is the more usual.
+        // `max_by` takes the last of equal scores, so reverse the list to prefer the more usual
+        // quoting.
         let all = quotings.iter().rev().map(|&quoting| scored(Dialect { separator, quoting }));
         all.max_by(|a, b| a.0.total_cmp(&b.0))
     };
@@ -102,7 +105,8 @@ fn has_single_quotes(sample: &str) -> bool {
         && quotes().any(|place| is_edge(Some(place + 1)))
 }
 
-/// From 0 to 1. The top of the table and its body count half each.
+/// Scores how well the rows agree with each other, from 0 to 1. The top of the table and its body
+/// each count for half.
 fn agreement(top: &SampledRows, layout: &Layout) -> f32 {
     let (titles, body) = (&top.rows[..layout.header.start], &top.rows[layout.body..]);
     let Some(first) = top.rows.get(layout.header.end.saturating_sub(1).max(layout.header.start))
@@ -132,7 +136,8 @@ fn agreement(top: &SampledRows, layout: &Layout) -> f32 {
     (head + rows) / 2.0
 }
 
-/// It is less than 1 if a cell still holds signs that another dialect would have taken out.
+/// Scores a row from 0 to 1. The score is below 1 if a cell still has separators or quotes that
+/// another dialect would have removed.
 fn cleanness(sketch: &Sketch) -> f32 {
     let of_cell = |(column, shape): (usize, CellShape)| match sketch.row.get(column) {
         _ if shape.is_figure() || sketch.row.is_quoted(column) => 1.0,
@@ -140,7 +145,7 @@ fn cleanness(sketch: &Sketch) -> f32 {
         text if text.len() > 1 && text.starts_with('\'') && text.ends_with('\'') => {
             0.7 * leftovers(text)
         }
-        // One sign at the end of a name, as in `sep=;`, parts nothing.
+        // A `;` or `|` at the end of a name, as in `sep=;`, separates nothing.
         text => leftovers(text.trim_end_matches([';', '|'])),
     };
     sketch.cells().map(of_cell).fold(1.0, f32::min)

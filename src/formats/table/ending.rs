@@ -1,4 +1,4 @@
-//! The end of a table's body: the footers below it, and any second table.
+//! Finds the end of a table's body, by recognising footers and any second table.
 
 use super::decision::Decision;
 use super::labels::RowLabel;
@@ -10,11 +10,12 @@ use crate::formats::options::LineRange;
 
 /// How many rows from the end may be footers.
 const MOST_FOOTERS: usize = 60;
-/// How many rows below an empty line show whether they are another table.
+/// How many rows below an empty line are examined to decide whether they are another table.
 const ENOUGH: usize = 8;
 
 impl Decision {
-    /// How many of the last rows of the last batch cost less as footers than as data.
+    /// How many rows at the end of the last batch are footers, because they cost less as footers
+    /// than as data.
     pub fn footers(&self, batch: &Batch) -> usize {
         let (mut saving, mut best, mut count) = (0.0, 0.0, 0);
         let mut rows = batch.rows().rev().take(MOST_FOOTERS + 1).map(Sketch::of).peekable();
@@ -31,7 +32,8 @@ impl Decision {
             let is_apart = (sketch.row.entry.follows_gap && self.first_part.is_some())
                 || above.label().is_some_and(RowLabel::is_bare_total);
             let net = saving - if is_apart { 0.25 } else { 1.5 };
-            // A footer is never drawn upwards over a row that looks like data.
+            // Extend the footers upwards only if that saves something, so that they never take in a
+            // row that looks like data.
             if net > best + 0.01 {
                 (best, count) = (net, taken);
             } else if saving < best - 6.0 {
@@ -46,16 +48,17 @@ impl Decision {
         let (column, shape, text) = sketch.lead();
         let label = sketch.label();
         let is_total = label.is_some_and(RowLabel::is_bare_total);
-        // A row that lacks its separators, or was cut off, is bad data and no footer.
         if sketch.is_rule() && self.filled > 1 {
             return -1.0;
         }
+        // A row that lacks its separators or was cut off is bad data, and not a footer.
         let is_damaged =
             self.has_whole_row(text) || (sketch.filled == 1 && !text.contains(char::is_alphabetic));
         if self.filled < 2 || is_damaged || (is_total && sketch.figures() > 0 && !is_short) {
             return NEVER;
         }
-        // Words where every other row has its date, as in `Closing balance,,1368.35`, label a figure that is no event.
+        // A row with words in the column of dates, such as `Closing balance,,1368.35`, is a summary
+        // and not an event.
         let is_summary = shape.is_text()
             && self.profile.is_usual(column, CellShape::Date)
             && self.profile.has_figures(column)
@@ -67,7 +70,7 @@ impl Decision {
             return -2.0;
         }
         let is_remark = shape == CellShape::Remark || is_total;
-        // A year in the column of years, or a price among prices, is where it belongs.
+        // A figure that suits its column, such as a year among years, shows that the row is data.
         let belongs = |&(column, shape): &(usize, CellShape)| {
             shape.is_figure() && self.profile.is_usual(column, shape)
         };
@@ -83,7 +86,7 @@ impl Decision {
         {
             return NEVER;
         }
-        // A sentence with commas is one cell that has been split.
+        // A sentence that was split at its commas counts as one cell.
         let cells = sketch.filled
             - if is_short || !self.is_spaced { sketch.spaced.min(sketch.filled - 1) } else { 0 };
         let is_full = 5 * cells >= 4 * self.filled && !(is_remark && text.ends_with(':'));
@@ -194,13 +197,13 @@ impl Decision {
             && sketch.cells().any(stands_out)
     }
 
-    /// Whether a row has words in every column of figures that it fills, and fills one.
+    /// Whether a row has no figures at all, and has words in at least one column of figures.
     fn lacks_figures(&self, sketch: &Sketch, profile: &Profile) -> bool {
         sketch.cells().any(|(column, shape)| profile.has_figures(column) && shape.is_text())
             && sketch.figures() == 0
     }
 
-    /// Whether a row is too unlike those above it to be one more of them.
+    /// Whether a row is too unlike the rows above it to belong to the same table.
     fn is_alien(&self, sketch: &Sketch, profile: &Profile) -> bool {
         let foreign = sketch
             .cells()

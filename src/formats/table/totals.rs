@@ -1,4 +1,5 @@
-//! Totals: rows that the rows above add up to, by their label or beyond chance.
+//! Finding the rows that are totals. A total equals the sum of other rows, and either has a label
+//! that says so or matches in more digits than chance could explain.
 
 use super::labels::{self, RowLabel};
 use super::shape::CellShape;
@@ -10,11 +11,11 @@ use crate::text;
 use crate::text::numbers::{self, DecimalMark};
 use rust_decimal::{Decimal, prelude::ToPrimitive};
 
-/// How many digits must match before a last row without a label is a total. Chance does that once in
-/// 10,000 tables.
+/// How many digits must match before a last row without a label is a total. So many digits match
+/// by chance in one of 10,000 tables.
 const BEYOND_CHANCE: f32 = 4.0;
 
-/// A cell's worth with a decimal point, and with a decimal comma.
+/// A cell's value if read with a decimal point, and its value if read with a decimal comma.
 type Figure = [Decimal; 2];
 
 fn figure(cell: RawCell) -> Option<Figure> {
@@ -51,7 +52,7 @@ pub fn outweighs<'a>(mut rows: impl Iterator<Item = BatchRow<'a>> + Clone) -> bo
 #[derive(Clone, Copy, Default)]
 struct Sum {
     count: usize,
-    /// How many of them are not zero, and how many are below zero.
+    /// How many of the figures are not zero, and how many are below zero.
     signed: [usize; 2],
     sum: Figure,
 }
@@ -75,7 +76,7 @@ impl Sums {
         }
     }
 
-    /// The sum of a column in these rows, without some of them.
+    /// The sum of a column in these rows, leaving out a subset of the rows.
     fn column(&self, column: usize, without: &Self) -> Sum {
         let [all, part] =
             [self, without].map(|sums| sums.columns.get(column).copied().unwrap_or_default());
@@ -91,9 +92,9 @@ impl Sums {
 enum Fit {
     #[default]
     None,
-    /// It could be chance.
+    /// The match could be chance.
     Weak,
-    /// It is off by no more than digits that a sheet hides.
+    /// The difference is no more than the digits that a spreadsheet hides could explain.
     Strong,
     Exact,
 }
@@ -102,19 +103,19 @@ enum Fit {
 #[derive(Clone, Default)]
 struct Candidate {
     line: usize,
-    /// The label's text, and what it says.
+    /// The label's text and its meaning.
     label: Option<(String, RowLabel)>,
     figures: Vec<Option<Figure>>,
     /// How many cells are words other than the label.
     words: usize,
     has_date: bool,
-    /// Whether its first cell is its own place in the table, as in a ranking.
+    /// Whether the first cell is the row's own place in the table, as in a ranking.
     is_numbered: bool,
-    /// Whether its only word is one such as `Average` or `Max`.
+    /// Whether the row's only word is one such as `Average` or `Max`.
     is_statistic: bool,
     /// Whether a word such as `All` hints at a total, or the row has no words at all.
     has_hint: bool,
-    /// Whether it fills fewer cells than the first row does.
+    /// Whether the row fills fewer cells than the first row does.
     has_blanks: bool,
     blank_columns: Vec<usize>,
 }
@@ -150,29 +151,29 @@ struct Unproven {
     is_part: bool,
 }
 
-/// A labelled row that is a total if it is the last, or one of several.
+/// A row that agrees with the sum of the rows above it. A weak match counts only as one of several.
 struct Match {
     line: usize,
     fit: Fit,
-    /// Whether all its figures are zero, which matches far too easily to be a sign of anything.
+    /// Whether all the row's figures are zero. Zeros match too easily to prove anything.
     is_zero: bool,
 }
 
-/// Takes the rows of a body in order.
+/// Looks for totals among the rows of a table's body, which it must be given in order.
 #[derive(Default)]
 pub struct Totals {
     /// Every row so far, the totals among them, and the rows up to the latest total.
     all: Sums,
     totals: Sums,
     before_section: Sums,
-    /// For each column, the greatest amount that all its figures are multiples of. Round prices, or those
-    /// of so many of one thing, match far more easily than their digits suggest.
+    /// For each column, the greatest amount that all its figures are multiples of. Round prices, and
+    /// multiples of one price, match far more easily than their digits suggest.
     steps: Vec<Decimal>,
     /// For each column, whether a row without a label leaves it blank.
     is_optional: Vec<bool>,
     first: Option<(Candidate, usize)>,
     first_has_words: bool,
-    /// The latest row is held back, since the last one is judged in its own way.
+    /// The latest row is held back, because a table's last row is judged by other rules.
     latest: Option<Candidate>,
     matches: Vec<Match>,
     labelled: usize,
@@ -447,7 +448,7 @@ impl Totals {
                 }
             }
             let is_lone = matched.len() < 2;
-            // A row with several words of its own, such as a VIN and a make, is a thing and no sum.
+            // A row with several words of its own, such as a VIN and a make, is data and not a sum.
             if misses >= matched.len()
                 || (row.words > 1 && !row.has_blanks)
                 || (is_lone && (row.words > 1 || !(is_last || row.has_hint)))
@@ -456,7 +457,7 @@ impl Totals {
             }
             digits + if row.has_hint && self.first_has_words { 3.0 } else { 0.0 }
         };
-        // Among many rows, chance has many tries.
+        // The more rows a table has, the likelier it is that one of them matches by chance.
         let needed =
             BEYOND_CHANCE + if is_last { 0.0 } else { 1.0 + (self.all.rows as f32 + 1.0).log10() };
         !row.has_date

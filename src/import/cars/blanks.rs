@@ -1,4 +1,4 @@
-//! The words with which feeds say that they have no value.
+//! Recognises the words and signs that feeds write in place of a missing value.
 
 use crate::lang::value::inference;
 
@@ -12,17 +12,18 @@ pub fn is_unknown(cell: &str) -> bool {
         || is_among(&["none", "unknown", "not available", "undefined"], cell)
 }
 
-/// For a stock number, which could well be `NA`.
+/// Whether a cell is a placeholder for no value. This is narrower than `is_unknown`, because a
+/// stock number could well be `NA`.
 pub fn is_blank(cell: &str) -> bool {
     is_among(&["", "null", "n/a", "#n/a", "nan", "\\n", "-", "--"], cell)
 }
 
-/// `0`, or `0000-00-00`.
+/// Whether a cell stands for a missing date or year, as `0` and `0000-00-00` do.
 pub fn is_no_day(cell: &str) -> bool {
     cell.bytes().all(|byte| b"0-/.: ".contains(&byte))
 }
 
-/// `TMU` is "true mileage unknown".
+/// Whether a cell says that the mileage is not known. `TMU` means "true mileage unknown".
 pub fn is_no_mileage(cell: &str) -> bool {
     is_among(&["exempt", "tmu", "unknown"], cell)
 }

@@ -1,4 +1,4 @@
-//! The cells of a row as the fields of a car.
+//! Reads the cells of a row into the fields of a car.
 
 use super::blanks::{is_blank, is_no_day, is_no_mileage, is_no_price, is_no_vin, is_unknown};
 use super::currencies::Currencies;
@@ -19,7 +19,7 @@ use rust_decimal::{Decimal, RoundingStrategy};
 /// Everything that is wrong with a row.
 pub struct RowFault {
     pub problem: String,
-    /// The one column that is to blame, if there is one.
+    /// The role of the column at fault, if just one column is at fault.
     pub role: Option<ColumnRole>,
 }
 
@@ -33,7 +33,7 @@ impl RowFault {
     }
 }
 
-/// What was assumed or altered, for the summary.
+/// The values that the reader assumed or altered, to be reported in the summary.
 #[derive(Default)]
 pub struct Assumptions {
     pub rounded: Occurrences,
@@ -43,12 +43,13 @@ pub struct Assumptions {
 pub struct CellReader<'a> {
     pub layout: FeedLayout<'a>,
     pub options: &'a ImportOptions,
-    /// For each column, how it writes numbers and dates.
+    /// The decimal mark and the order of day and month, for each column.
     pub spellings: Vec<(Option<DecimalMark>, Order)>,
-    /// For readings that name none.
+    /// The unit for a mileage that names no unit.
     unit: Option<DistanceUnit>,
     pub assumptions: Assumptions,
-    /// None while the survey only tries a column, which it must not pass over for its currency.
+    /// Checks the currency of each amount. This is `None` while the survey tries out a column, so
+    /// that a foreign amount does not make the column look unreadable.
     pub currencies: Option<Currencies>,
 }
 
@@ -113,7 +114,8 @@ impl<'a> CellReader<'a> {
             }
             return Ok(());
         };
-        // Only a database's NULL is no text; a model or a color may well be called `-`.
+        // In a text field, only a database's `NULL` means "no value". A model or a color may well
+        // be called `-`.
         let label = || if text == "NULL" { Ok(Label::default()) } else { text.parse() };
         match field.slot(car) {
             FieldSlot::Label(slot) | FieldSlot::Location(slot) => *slot = label()?,
@@ -142,7 +144,8 @@ impl<'a> CellReader<'a> {
         Ok(())
     }
 
-    /// Rounded to `places`, as a sheet that calculated it would show it.
+    /// Reads a number and rounds it to `places` decimals, as a spreadsheet that calculated the
+    /// number would show it.
     fn number<'c>(
         &mut self,
         row: BatchRow<'c>,
@@ -153,7 +156,8 @@ impl<'a> CellReader<'a> {
         let text = cell.trimmed();
         let numeral = numbers::read(text);
         let (numeral, number) = if let Exact::Number(number) = row.exact(column) {
-            // The text is only asked for the currency that a file gave it.
+            // The number is already exact. The text is needed only for the currency or unit that a
+            // file gave it.
             (numeral.or(numbers::plain("0")), Some(number))
         } else if cell.kind == CellKind::Number {
             let bare = numbers::read(cell.value);

@@ -1,4 +1,5 @@
-//! The currency of a feed's amounts, which a cell, its header or a `Currency` column may name.
+//! Checks the currency of a feed's amounts, which a cell, its header or a `Currency` column may
+//! name.
 
 use super::blanks::is_unknown;
 use super::layout::FeedLayout;
@@ -15,26 +16,26 @@ use crate::text;
 const HEADERS: [&str; 9] =
     ["currencycode", "currency", "curr", "ccy", "wahrung", "devise", "moneda", "moeda", "valuta"];
 
-/// What names the currency of one column's amounts, besides the cells themselves.
+/// The places outside a column's own cells that may name the currency of its amounts.
 #[derive(Clone, Copy, Default)]
 struct ColumnMarks {
     in_header: Option<Currency>,
     currency_column: Option<usize>,
 }
 
-/// Holds a feed's amounts to the lot's currency, and notes which currencies they name.
+/// Checks that a feed's amounts are in the lot's currency, and records the currencies they name.
 pub struct Currencies {
     lot: Option<Currency>,
-    /// One for each column of the feed.
+    /// One entry for each column of the feed.
     columns: Vec<ColumnMarks>,
     /// The spellings that have been accepted, so that each is looked up only once.
     accepted: Vec<String>,
-    /// Each currency that has been named, with the place where it first was.
+    /// Each currency that the feed names, with the place where it is first named.
     named: Vec<(Currency, String)>,
 }
 
 impl Currencies {
-    /// Fails if the header of a column of amounts names another currency than the lot's.
+    /// Fails if the header of a column of amounts names a currency other than the lot's.
     pub fn new(layout: &FeedLayout, options: &ImportOptions) -> Result<Self> {
         let lot = options.currency;
         let names = &layout.header.names;
@@ -86,7 +87,8 @@ impl Currencies {
         }
     }
 
-    /// The currency of the lot once it has these amounts. Fails if they name two.
+    /// The currency that the lot will have after the import. Fails if the feed's amounts name two
+    /// different currencies.
     pub fn settle(&self) -> Result<Option<Currency>> {
         let mut settled = self.lot;
         for (at, (currency, place)) in self.named.iter().enumerate() {
@@ -113,8 +115,8 @@ fn is_foreign(currency: Currency, lot: Currency) -> String {
     format!("is in {currency}, and the lot's currency is {lot}")
 }
 
-/// The column that gives the currency of the amounts in `column`. One that is named for those
-/// amounts, such as `Cost Currency`, comes before one for the whole row.
+/// Finds the column that gives the currency of the amounts in `column`. A column named for those
+/// amounts, such as `Cost Currency`, is preferred to a general `Currency` column.
 fn currency_column(names: &[String], role: ColumnRole, column: usize) -> Option<usize> {
     let own = unaccented(&names[column]);
     let mut general = None;
@@ -147,7 +149,8 @@ fn has_own_dealings(car: &Car) -> bool {
     car.has_dealings() && car.sale.as_ref().is_none_or(|sale| !sale.is_imported())
 }
 
-/// Refuses to turn such a lot's dollars into another currency.
+/// Fails unless `currency` is a dollar. An import must not change the currency of a lot that has
+/// already shown dollars (see `has_shown_dollars`).
 pub fn check_is_dollars(currency: Currency) -> Result<()> {
     if Currency::named("$").is_some_and(|dollar| currency.fits(dollar)) {
         return Ok(());
@@ -161,7 +164,7 @@ pub fn check_is_dollars(currency: Currency) -> Result<()> {
     Err(Error::new(problem).help(cure))
 }
 
-/// Makes a currency the lot's, and returns the note that says so.
+/// Sets the lot's currency, and returns a note that tells the user.
 pub fn adopt(currency: Currency, lot: &mut Ledger) -> Result<String> {
     let business = Dealer::business(&lot.state().dealers).cloned().unwrap_or_default();
     let business = Dealer { currency: Some(currency), ..business };

@@ -1,6 +1,7 @@
-//! The fields that a feed has no column for, and which columns may be theirs all the same.
+//! Finds the fields that a feed has no column for, and suggests unused columns for them.
 //!
-//! A column is offered only if its name and its cells both fit, since people follow such advice.
+//! A column is suggested only if both its name and its cells fit, because people follow such
+//! advice.
 
 use super::blanks::is_unknown;
 use super::layout::{FeedLayout, Unfit};
@@ -17,7 +18,7 @@ const FILLER: &str = "vehicle car auto of the in de";
 /// A role that has no column.
 pub struct Gap {
     pub role: ColumnRole,
-    /// ``if `Ask` is it, add --map price=Ask``.
+    /// A hint for the user, such as ``if `Ask` is it, add --map price=Ask``.
     pub advice: Option<String>,
 }
 
@@ -29,7 +30,7 @@ pub fn find(
 ) -> Vec<Gap> {
     let options = survey.options;
     let is_wanted = |role: &ColumnRole| match role {
-        // What a listing needs, such as an asking price, a past sale does not.
+        // A car in stock needs an asking price, but a past sale does not.
         ColumnRole::Field(Field::Price) => !options.are_sales,
         ColumnRole::Field(_) => true,
         ColumnRole::Sale(part) => options.are_sales && *part != SalePart::Status,
@@ -46,7 +47,8 @@ pub fn find(
         let passed_over = unfit.iter().filter(|it| it.role == role).find_map(|it| {
             Some(format!("`{}` was only kept, since {}", names[it.column], it.reason.as_ref()?))
         });
-        // Among sales, a bare `name` may be the buyer's.
+        // A column called just `name` may hold the model. In a file of sales it may hold the buyer
+        // instead.
         let is_title = |name| {
             role == Field::Model.into() && !options.are_sales && role::unaccented(name) == "name"
         };
@@ -64,14 +66,15 @@ pub fn find(
 }
 
 impl Gap {
-    /// Whether it is one of those that `car add` asks for.
+    /// Whether the missing field is one that `car add` asks for.
     pub fn is_main(&self) -> bool {
         use Field::*;
         matches!(self.role, ColumnRole::Field(Year | Make | Model | Color | Vin | Price))
     }
 }
 
-/// Whether a header is a known one with a typo, or is made of nothing but the role's own words.
+/// Whether a header is one of the role's known headers with a typo, or is made only of the role's
+/// hint words and filler.
 fn is_named_for(role: ColumnRole, header: &str) -> bool {
     let plain = role::unaccented(header.split('(').next().unwrap_or_default());
     let is_typo = |known: &str| {
@@ -97,7 +100,7 @@ fn is_made_of(plain: &str, telling: &[&str], others: &[&str], has_telling: bool)
         || starts_with(others, has_telling)
 }
 
-/// Whether nearly all of the column's first cells could be this role's.
+/// Whether more than two thirds of the column's first cells look like values for `role`.
 fn holds(survey: &FeedSurvey, role: ColumnRole, column: usize) -> bool {
     let cells = survey.rows().take(SAMPLE).map(|row| row.get(column));
     let cells: Vec<_> = cells.filter(|cell| !is_unknown(cell)).collect();

@@ -1,4 +1,4 @@
-//! What the names of a feed's columns stand for.
+//! Checks the header of a feed, and works out the role that each column's name suggests.
 
 use super::role::ColumnRole;
 use super::settings::FeedSettings;
@@ -9,14 +9,14 @@ use crate::{limits, text};
 
 pub struct FeedHeader {
     pub names: Vec<String>,
-    /// What each name stands for and how well it fits.
+    /// For each column, the role that its name suggests and the rank of that match (0 is best).
     fits: Vec<Option<(ColumnRole, usize)>>,
-    /// Whether `car export` wrote the file, so that its own columns are the ones to take.
+    /// Whether `car export` wrote the file. If so, the export's own columns are preferred.
     pub is_export: bool,
     pub note: Option<String>,
 }
 
-/// Whether a cell is the name of something about a car.
+/// Whether `name` is a header for a field of a car, or a header that `--map` names.
 pub fn is_known(name: &str, settings: &FeedSettings) -> bool {
     let is_field = matches!(ColumnRole::of_header(name), Some((ColumnRole::Field(_), _)));
     is_field || settings.map.iter().any(|(_, header)| same(header, name))
@@ -38,7 +38,7 @@ impl FeedHeader {
         let own: Vec<_> =
             Field::ALL.iter().map(|field| field.name()).chain([super::DAYS]).collect();
         let is_export = names.get(..own.len()).is_some_and(|first| first == own);
-        // An export adds its own columns to as many as a feed may have.
+        // An export may exceed the limit, since it adds its own columns to those kept from a feed.
         if names.len() > limits::COLUMNS && !is_export {
             return Err(crate::formats::too_wide("it"));
         }
@@ -50,7 +50,7 @@ impl FeedHeader {
         self.fits[column]
     }
 
-    /// The column that `--map` means by `wanted`.
+    /// Finds the column that `--map` names as `wanted`. An exact match is preferred.
     pub fn position(&self, wanted: &str) -> Result<usize> {
         let exact = self.names.iter().position(|name| name == wanted);
         exact.or_else(|| self.names.iter().position(|name| same(name, wanted))).ok_or_else(|| {
@@ -65,7 +65,8 @@ impl FeedHeader {
     }
 }
 
-/// One known name will do, if it stands among nothing but words.
+/// Fails if the table seems to have no header. A single known name is enough for a header, provided
+/// that no name starts with a digit.
 fn check_is_header(table: &RawTable, settings: &FeedSettings) -> Result<()> {
     const COLUMNS: &str = "--columns year,make,model,color,vin,price";
     if let Some(row) = table.rows().next().filter(|_| table.header.is_none()) {

@@ -1,4 +1,4 @@
-//! What a row's car can be known by, in the lot and in tomorrow's feed.
+//! Works out how to recognise a row's car, both on the lot now and in later feeds.
 
 use super::blanks::is_unknown;
 use super::keys::{self, Keys, Lookalikes};
@@ -13,44 +13,47 @@ use ecow::EcoString;
 use foldhash::HashMap;
 use std::sync::Arc;
 
-/// A row as a car.
+/// A car that was read from a row, with the facts needed to match it to the lot.
 pub struct ListedCar {
     pub car: Car,
     pub stock: Stock,
-    /// Few rows have any.
+    /// Other ways to find the car on the lot. They are boxed because few rows have any.
     pub clues: Option<Box<Clues>>,
-    /// Unlike a blank cell, this erases the price that the car had.
+    /// Whether the row withholds the price in words, such as `Call for price`. That erases the
+    /// car's old price, which a blank cell does not.
     pub has_withdrawn_price: bool,
-    /// It is worked out with the row, on the thread that has time for it.
+    /// Any doubt about the VIN. It is worked out on the reading thread, which has time to spare.
     pub vin_warning: Option<VinWarning>,
 }
 
 #[derive(Clone, Copy, PartialEq, Eq)]
 pub enum Stock {
-    /// The row's own, and no other row's.
+    /// The row has a stock number that no other row has.
     Valid,
-    /// Missing, shared or ruined; the row has a VIN instead.
+    /// The stock number is missing, repeated or ruined by a spreadsheet, but the row has a VIN.
     Invalid,
-    /// Made from the row's details.
+    /// The row has no valid stock number and no VIN, so a number is made from its details.
     MadeUp,
 }
 
-/// Other ways to find a row's car, where its VIN and stock number find none.
+/// Other ways to find a row's car, used when its VIN and stock number match nothing.
 #[derive(Default)]
 pub struct Clues {
     /// Whether the feed has a number of its own for this car.
     pub has_key: bool,
-    /// The cars that hold this row's number among their imported columns.
+    /// The cars that have this row's id, stock number or VIN among their extra columns.
     holders: Vec<Id>,
     /// A car that was imported from an identical row.
     same_row: Option<Id>,
-    /// The row under each other VIN or stock number that its cells could give.
+    /// Copies of the row's car, one for each other VIN or stock number that an earlier import could
+    /// have read from the row.
     readings: Vec<Car>,
     pub lookalikes: Option<Lookalikes>,
 }
 
 impl Clues {
-    /// `is_free` says whether a car was there before the import, and is no other row's.
+    /// Finds the row's car on the lot. `is_free` says whether a car may be matched, which usually
+    /// means that it was there before the import and no other row has matched it.
     pub fn find<'a>(
         &self,
         row: &Car,
@@ -60,8 +63,8 @@ impl Clues {
         let holders = self.holders.iter().filter_map(|&id| Some((id, lot.get(id)?)));
         let has_other_vin =
             |car: &Car| row.vin.zip(car.vin).is_some_and(|(own, other)| !own.matches(&other));
-        // Another source may use the same numbers, so one difference is forgiven only where the
-        // two other details bear the number out.
+        // Another source may use the same numbers for other cars. So one of year, make and model
+        // may differ only if the other two are known and agree.
         let is_described = |car: &Car| {
             [Field::Year, Field::Make, Field::Model].iter().all(|field| field.get(car).is_some())
         };
@@ -100,11 +103,12 @@ fn judge_stock(car: &Car, shared: &RepeatedValues) -> Stock {
     }
 }
 
-/// A column of numbers that cars on the lot hold among their imported columns.
+/// A column of identifying numbers, and the cars on the lot that have such a number among their
+/// extra columns.
 struct KnownNumbers {
     column: usize,
     shared: Arc<RepeatedValues>,
-    /// Sorted.
+    /// The tag of each car's number, with the car's id. The list is sorted for binary search.
     holders: Vec<(u64, Id)>,
 }
 
@@ -149,7 +153,8 @@ impl Identifier {
         }
         let mut name_columns = Vec::new();
         for field in [Field::Vin, Field::Stock] {
-            // A workbook or JSON may hold a number otherwise than it shows it.
+            // A workbook or JSON may store a number differently from how it is shown, so the
+            // field's own column has a second reading.
             let own = layout.column(field).filter(|_| !survey.table.is_delimited);
             let columns = layout.candidates(field.into()).into_iter().chain(own);
             if lot.len() > 0 && !survey.options.settings.ignores(field) {
@@ -197,7 +202,8 @@ impl Identifier {
         }
         for (field, column, shared) in &self.name_columns {
             let stored = row.cell(*column).stored;
-            // Lots hold numbers such as 1.234 with a zero that kept them from being read as thousands.
+            // Some lots hold a number such as 1.234 as 1.2340. The zero was added to keep the point
+            // from being read as a thousands separator.
             let padded = stored.contains('.').then(|| format!("{stored}0"));
             for name in [Some(stored), padded.as_deref()].into_iter().flatten() {
                 let mut reading = Car { vin: None, stock: Default::default(), ..car.clone() };
@@ -226,11 +232,13 @@ impl Identifier {
     }
 }
 
-/// The headers of the columns that are now fields, but that an earlier import may have kept.
+/// The columns that this import reads as fields, but that an earlier import may have kept as extra
+/// columns. Each comes with its header.
 pub fn promoted(layout: &FeedLayout) -> Vec<(Field, EcoString)> {
     let mut promoted = Vec::new();
     for &(role, _) in &layout.taken {
-        // A feed's own number stays, for an import that lacks this `--map` to find the car by.
+        // The extra column for a stock number is kept. A later import without this `--map` needs
+        // that column to find the car.
         let name = layout.name(role);
         if let ColumnRole::Field(field) = role
             && field != Field::Stock

@@ -1,4 +1,4 @@
-//! Putting the rows of a feed on the lot.
+//! Applies the rows of a feed to the lot, by adding new cars and updating known ones.
 
 use super::cells::RowFault;
 use super::identity::{self, ListedCar, Stock};
@@ -18,12 +18,14 @@ pub struct Intake<'a> {
     lot: &'a mut Ledger,
     options: &'a ImportOptions,
     promoted: Vec<(Field, EcoString)>,
-    /// An export has no codes: there, a location `0` is one of that name.
+    /// Whether `car export` wrote the file. An export uses no location codes, so its `0` is a
+    /// location with that name.
     is_export: bool,
     has_total_cost: bool,
     earlier: EarlierCars,
     sales: Sales,
-    /// Rows that only resemble a car. They wait, since a later row may be just that car.
+    /// Rows that only resemble a car on the lot. They are handled last, because a later row may
+    /// match that car exactly.
     doubtful: Vec<(ListedCar, RowPlace)>,
     /// The cars in stock that a row marks as sold.
     marked_sold: Vec<Id>,
@@ -156,7 +158,8 @@ impl<'a> Intake<'a> {
         let closed = self.lot.state().closed();
         let is_closed =
             closed.is_some_and(|month| old.acquired.is_none_or(|day| day.month() <= month));
-        // What a deal or a closed month has settled, a feed cannot change.
+        // A feed cannot change the cost or the date acquired of a trade-in, or of a car from a
+        // closed month.
         if is_closed || old.traded_for().is_some() {
             let differs =
                 |field: &Field| field.get(&row).is_some_and(|it| Some(it) != field.get(old));
@@ -202,7 +205,8 @@ impl<'a> Intake<'a> {
             car.change_papers(|papers| papers.costed_on = Some(options.today));
         }
         if self.enrol(&mut car) || is_changed || is_last_try {
-            // A first location says where it has been all along.
+            // A change of location is recorded as a transfer. A car's first location is usually
+            // not, since it says where the car has been all along.
             let has_past = old.acquired.is_none_or(|day| day < options.today) || old.has_dealings();
             if (is_closed || old.location.known().is_some())
                 && has_past
@@ -217,8 +221,8 @@ impl<'a> Intake<'a> {
         Ok(())
     }
 
-    /// Gives `--location` to a row that names none, and says whether a car that already has a
-    /// location is to keep it.
+    /// Gives the value of `--location` to a row that names no location. Returns true if that value
+    /// may only fill a blank, so that a car which already has a location keeps it.
     fn locate(&self, row: &mut Car) -> bool {
         let settings = &self.options.settings;
         let is_coded_none = row.location.as_str() == NO_LOCATION && !self.is_export;
@@ -240,7 +244,8 @@ impl<'a> Intake<'a> {
                 .add(|| format!("{place}: {}, beside {}", car.title(), other.title()));
         }
         if let Some(month) = self.lot.state().closed().filter(|_| car.cost.is_some()) {
-            // With no date it would count as having been in stock in the closed months.
+            // A car with no date gets today's. Otherwise it would count as having been in stock
+            // during the closed months.
             let day = *car.acquired.get_or_insert(self.options.today);
             if day.month() <= month {
                 let problem =
@@ -259,7 +264,7 @@ impl<'a> Intake<'a> {
         Ok(self.lot.put_cars([(id, Some(car))], EditOrigin::Imported)?)
     }
 
-    /// Notes on the car that the feed lists it, and says whether that is new.
+    /// Records on the car that the named feed lists it. Returns whether the car was changed.
     fn enrol(&self, car: &mut Car) -> bool {
         let Some(feed) = self.options.feed.as_ref().filter(|feed| !is_in_feed(car, feed)) else {
             return false;
@@ -269,7 +274,8 @@ impl<'a> Intake<'a> {
     }
 }
 
-/// The detail that keeps a car out of the listing feeds, and the reason that an import gives in it.
+/// The extra column that keeps a car out of the listing feeds. An import that sets it gives
+/// `MARKED_SOLD` as the reason.
 const UNLISTED: &str = "Unlisted";
 const MARKED_SOLD: &str = "an import marked it as sold";
 
@@ -280,7 +286,8 @@ fn is_in_feed(car: &Car, feed: &Label) -> bool {
     car.papers.as_ref().is_some_and(|papers| papers.feeds.get(feed.as_str()).is_some())
 }
 
-/// The cars that were there before the import, in order, and whether a row has been about each.
+/// The cars that were on the lot before the import, sorted by id. The flag says whether a row has
+/// matched the car.
 struct EarlierCars(Vec<(Id, bool)>);
 
 impl EarlierCars {
@@ -288,7 +295,8 @@ impl EarlierCars {
         self.0.binary_search(&(id, false)).is_ok()
     }
 
-    /// Notes that a row is about the car, and says whether it is the first.
+    /// Records that a row has matched the car. Returns true if the car was there before the import
+    /// and no earlier row matched it.
     fn meet(&mut self, id: Id) -> bool {
         self.0.binary_search(&(id, false)).map(|place| self.0[place].1 = true).is_ok()
     }

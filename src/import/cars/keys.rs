@@ -1,4 +1,5 @@
-//! Finding a car that has no VIN by the row that it came from, however that row is read today.
+//! Finds a car that has no VIN by the row that it was imported from, even if that row is now read
+//! with other options.
 
 use crate::domain::Id;
 use crate::domain::lot::{Car, Field, Label, Lot};
@@ -7,14 +8,16 @@ use crate::text;
 use foldhash::{HashMap, HashSet};
 use std::{collections::VecDeque, sync::Arc};
 
-/// A hash of a cell that its punctuation, letter case and outer zeros make no difference to.
+/// Hashes a cell, ignoring punctuation, letter case, and zeros at either end. Returns `None` if
+/// nothing is left.
 fn word(cell: &str) -> Option<u64> {
     let plain: String = text::fold(cell).chars().filter(|c| c.is_alphanumeric()).collect();
     let plain = plain.trim_matches('0');
     (!plain.is_empty()).then(|| text::stable_hash(plain.bytes()))
 }
 
-/// Stores keep it, so it cannot change. No option of the import plays a part in it.
+/// Hashes a row's cells into its import key. Stores keep these keys, so the hash must never change.
+/// The cells are hashed as the file stores them, before any is read as a field.
 pub fn key_of(row: BatchRow) -> Label {
     let cells = row.cells().map(|cell| cell.stored).filter(|cell| !cell.is_empty());
     let hash = text::stable_hash(cells.flat_map(|cell| cell.bytes().chain([0])));
@@ -24,7 +27,8 @@ pub fn key_of(row: BatchRow) -> Label {
 #[derive(Default)]
 pub struct Keys {
     keyed: HashMap<String, VecDeque<Id>>,
-    /// Cars with a made-up stock number and no key, by the rarest word that describes each.
+    /// Cars that have a made-up stock number and no import key. Each is listed under the rarest
+    /// word of its description.
     unkeyed: Arc<HashMap<u64, Vec<Id>>>,
 }
 
@@ -54,12 +58,14 @@ impl Keys {
         self.keyed.is_empty() && self.unkeyed.is_empty()
     }
 
-    /// Identical rows get their cars in turn.
+    /// Removes and returns the next car with this import key, so that identical rows match
+    /// different cars.
     pub fn take(&mut self, key: &Label) -> Option<Id> {
         self.keyed.get_mut(key.as_str())?.pop_front()
     }
 
-    /// The row's words, and the cars without a key that it may describe.
+    /// Collects the row's words, for comparing with the cars that have no import key. Returns
+    /// `None` if there are no such cars.
     pub fn lookalikes(&self, row: BatchRow) -> Option<Lookalikes> {
         if self.unkeyed.is_empty() {
             return None;
@@ -73,7 +79,8 @@ impl Keys {
     }
 }
 
-/// The words of all but what a dealer changes: price, cost, location and date.
+/// The words that describe a car. Price, cost, location and date are left out, because a dealer
+/// changes those.
 fn description(car: &Car) -> Vec<u64> {
     let extra = car.extra.iter().filter_map(|(_, value)| word(value));
     vehicle(car).chain(extra).collect()
@@ -92,8 +99,11 @@ pub struct Lookalikes {
 }
 
 impl Lookalikes {
-    /// One that the row describes, and the other way round. Its price or its location may have
-    /// been changed since it was imported, but with both it is more likely another location's car.
+    /// Finds a car whose description is all in the row, and that has all of the row's vehicle
+    /// details.
+    ///
+    /// Either the price or the location may have changed since the car was imported. If both
+    /// differ, the row is more likely about a similar car at another location.
     pub fn find(&self, row: &Car, lot: &Lot, is_free: impl Fn(Id) -> bool) -> Option<Id> {
         let differences = |car: &Car| {
             let described = description(car);

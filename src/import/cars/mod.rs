@@ -1,9 +1,22 @@
-//! Bringing a feed onto the lot.
+//! Imports a feed of cars, or of past sales, onto the lot.
 //!
-//! `survey` settles the `layout` of a table's columns. Then `rows` reads each row with `cells` and
-//! gives it an `identity`, `intake` puts it on the lot, and `tally` says what happened. `currencies`
-//! holds every amount to the lot's currency. `sale_cells` and `sales` have what differs for a file
-//! of past sales.
+//! An import has these steps:
+//!
+//! 1. `survey` looks over the table and chooses the `layout` of its columns.
+//! 2. `rows` reads each row with `cells`, and `identity` works out how to recognise its car.
+//! 3. `intake` applies each row to the lot.
+//! 4. `tally` reports what happened.
+//!
+//! `currencies` checks the currency of each amount. `sale_cells` and `sales` handle the parts that
+//! differ for a file of past sales.
+//!
+//! These must stay true:
+//!
+//! - Importing the same file again adds no cars.
+//! - A bad row fails the whole import, unless `--skip-bad` is given.
+//! - A blank cell never erases a field of a car that is already on the lot.
+//! - A car that is missing from a feed is reported at most. It is never removed.
+//! - All the amounts that are imported are in one currency, which is the lot's.
 
 mod blanks;
 mod cells;
@@ -48,7 +61,7 @@ use rows::RowReader;
 use status::StatusColumn;
 use survey::FeedSurvey;
 
-/// The columns that an export adds to a car's fields.
+/// The name of a column that an export adds after a car's fields. `MILEAGE_UNIT` is another.
 pub const DAYS: &str = "days";
 pub const MILEAGE_UNIT: &str = "mileage_unit";
 
@@ -56,7 +69,8 @@ pub fn is_own_column(name: &str) -> bool {
     name == DAYS || name == MILEAGE_UNIT || Field::ALL.iter().any(|field| field.name() == name)
 }
 
-/// After an error the caller must roll back what was put.
+/// Imports the table in `source` onto the lot. After an error, the caller must roll back the
+/// changes made so far.
 pub fn import(
     source: TableSource,
     options: &ImportOptions,

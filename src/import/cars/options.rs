@@ -1,4 +1,4 @@
-//! What an import is asked to do, and what a named feed adds to that.
+//! The options of a car import, including those that a named feed remembers.
 
 use super::settings::FeedSettings;
 use crate::domain::NameKey;
@@ -8,10 +8,11 @@ use crate::state::{Ledger, RecordKind, State};
 
 pub struct ImportOptions {
     pub settings: FeedSettings,
-    /// The name that the settings and the cars are remembered under.
+    /// The name of the feed. The settings are remembered under this name, and each car that the
+    /// feed lists is marked with it.
     pub feed: Option<Label>,
     pub skip_bad: bool,
-    /// Whether a sold car in the feed has come back.
+    /// Whether a sold car that the feed lists is put back in stock.
     pub restock: bool,
     /// Whether the rows are past sales, not stock.
     pub are_sales: bool,
@@ -36,8 +37,9 @@ impl ImportOptions {
         }
     }
 
-    /// Takes up the dealer's settings, the spelling of a known feed's name and, unless `is_fresh`,
-    /// that feed's settings.
+    /// Fills in the options that come from the state: the dealer's settings, and the stored
+    /// spelling of the feed's name. Unless `is_fresh`, it also adds the settings that the feed
+    /// remembers.
     pub fn recall(&mut self, state: &State, is_fresh: bool) -> Result<()> {
         self.settings.check()?;
         if let Some(feed) = self.feed.as_ref().and_then(|name| known_feed(state, name)) {
@@ -57,7 +59,7 @@ fn known_feed<'a>(state: &'a State, name: &Label) -> Option<&'a Feed> {
     state.feeds.get(&NameKey::new(name.as_str()))
 }
 
-/// Stores the feed's settings, and says so.
+/// Stores the feed's settings, and returns a note that lists them.
 pub fn remember(name: &Label, settings: &FeedSettings, lot: &mut Ledger) -> Result<String> {
     let feed = Feed { name: name.clone(), options: settings.terms() };
     let known = known_feed(lot.state(), name);

@@ -1,4 +1,4 @@
-//! What a column of a feed can stand for, and the headers that say so.
+//! The roles that a column of a feed can have, and the headers that suggest each role.
 
 use crate::domain::lot::{Car, Currency, DistanceUnit, Field, FieldSlot};
 use crate::error::{Error, Result};
@@ -29,7 +29,8 @@ pub enum SalePart {
     Email,
 }
 
-/// Each part's name, and its headers and hints in the form of `About`.
+/// Each part of a sale, with its name, headers and hints. The last two have the same form as
+/// `About::headers` and `About::hints`.
 const SALE_PARTS: [(SalePart, &str, &str, &str); 10] = [
     (
         SalePart::Day,
@@ -95,7 +96,7 @@ const SALE_PARTS: [(SalePart, &str, &str, &str); 10] = [
     ),
 ];
 
-/// The headers of a feed's own number for each car, the most preferred first.
+/// Headers for a column with the feed's own number for each car. The most preferred come first.
 const KEYS: &str = "vehicleid carid inventoryid unitid unitnumber listingid adid sku reference \
                     ref referenz referencia registration reg regno id";
 
@@ -132,7 +133,7 @@ impl ColumnRole {
         })
     }
 
-    /// Whether it holds an amount or a distance.
+    /// Whether the column holds an amount of money or a distance.
     pub fn is_figure(self) -> bool {
         match self {
             Self::Field(field) => matches!(
@@ -174,10 +175,11 @@ impl ColumnRole {
         self.headers().split_whitespace().take_while(|&header| header != "|").count()
     }
 
-    /// What a header stands for, and how well it fits; 0 is best. A unit in brackets makes no
-    /// difference, and nor does the currency of an amount, as in `Cost EUR`.
+    /// The role that a header suggests, and the rank of the match, where 0 is best. The header may
+    /// also have a unit in brackets, or the currency of an amount, as in `Cost EUR`.
     pub fn of_header(header: &str) -> Option<(Self, usize)> {
-        // The search for the header row asks about many cells of data. No known name has a digit.
+        // Return early, because the search for the header row also asks about many cells of data.
+        // No known name has a digit.
         if header.bytes().take_while(|&byte| byte != b'(').any(|byte| byte.is_ascii_digit()) {
             return None;
         }
@@ -195,8 +197,9 @@ impl ColumnRole {
             .or_else(with_unit)
     }
 
-    /// For a field of nested JSON. `car.make` is the make, and `price.amount` the price, but `dealer.location`
-    /// and `engine.model` are about something else. A plain name for the same field comes first.
+    /// Matches a header that is a path into nested JSON. `car.make` is the make and `price.amount`
+    /// is the price, but `dealer.location` and `engine.model` are not about the car. A path ranks
+    /// just below the same name on its own.
     fn of_path(header: &str) -> Option<(Self, usize)> {
         const OF_THE_CAR: &str = "car vehicle auto listing item details attributes specs spec specification data info build pricing fields properties";
         const OF_A_FIELD: &str = "amount value name";
@@ -233,13 +236,14 @@ impl From<SalePart> for ColumnRole {
     }
 }
 
-/// Whether a header is among those that leave no doubt of their field. They come first in its list.
+/// Whether a header leaves no doubt about its role. Such headers come before the `|` in the role's
+/// list.
 pub fn is_usual(header: &str) -> bool {
     ColumnRole::of_header(header).is_some_and(|(role, rank)| rank / 2 <= role.usual_headers())
 }
 
-/// A header without the currency that it names, and that currency: `Price EUR`, `Cost (£)`, or
-/// `priceusd`.
+/// Splits a header such as `Price EUR`, `Cost (£)` or `priceusd` into the rest of its name and the
+/// currency.
 pub fn split_currency(header: &str) -> Option<(String, Currency)> {
     let is_sign = |c: char| !c.is_alphanumeric();
     // These two codes are more often words, as in `Price (all in)`.
@@ -273,7 +277,7 @@ pub fn split_distance_unit(header: &str) -> Option<(String, DistanceUnit)> {
     })
 }
 
-/// How well a header fits a feed's own number for each car; 0 is best.
+/// Ranks a header as the name for a feed's own number for each car. The best rank is 0.
 pub fn key_rank(header: &str) -> Option<usize> {
     let plain = unaccented(header);
     KEYS.split_whitespace().position(|known| known == plain)

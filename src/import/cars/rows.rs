@@ -1,4 +1,4 @@
-//! What each row of a feed means, worked out on a thread of its own.
+//! Works out what each row of a feed means, on a separate thread.
 
 use super::blanks::withholds_price;
 use super::cells::{CellReader, RowFault};
@@ -11,18 +11,20 @@ use crate::formats::{Batch, BatchRow, RowPlace, Tick};
 use crate::text;
 use std::{sync::mpsc, thread};
 
-/// Rows that the reading thread hands over at a time.
+/// How many rows the reading thread hands over at a time.
 const HANDFUL: usize = 512;
 
 pub enum Meaning {
     Car(ListedCar),
     Sale(ListedCar, Box<super::sales::PastSale>),
     Bad(RowFault),
-    /// Among stock, a car that has been sold: its title, and what names it.
+    /// A row in a file of stock that marks its car as sold. It holds the car's title, and a `Car`
+    /// with only the identifying fields.
     Sold(String, Car),
-    /// Among sales, a row that tells of none, and why.
+    /// A row in a file of sales that records no sale. It holds the reason.
     Unsold(String),
-    /// It is labelled as a total and names no car, but the rows do not add up to it.
+    /// A row that is labelled as a total and names no car, although the other rows do not add up to
+    /// it.
     FalseTotal,
 }
 
@@ -35,7 +37,8 @@ pub struct RowReader<'a> {
 }
 
 impl RowReader<'_> {
-    /// Gives `take` some rows at a time, while a second thread reads on.
+    /// Passes the meanings of the rows to `take`, a handful at a time, while a second thread reads
+    /// ahead.
     pub fn read_all(
         &mut self,
         batches: Vec<Batch>,

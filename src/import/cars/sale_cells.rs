@@ -1,4 +1,4 @@
-//! The cells of a row as a past sale.
+//! Reads the cells of a row into a past sale.
 
 use super::blanks::{is_no_day, is_no_price, is_unknown};
 use super::cells::{CellReader, RowFault, check_failure};
@@ -11,8 +11,8 @@ use crate::text;
 use crate::text::numbers;
 
 impl CellReader<'_> {
-    /// What shows that a row tells of no sale. One that has an asking price but no date may well be
-    /// a car in stock.
+    /// Says what the row lacks to be a sale, if anything. A row with only an asking price and no
+    /// date may well be a car in stock, unless it is marked as sold.
     pub fn lack(&self, row: BatchRow, is_said_sold: bool) -> Option<&'static str> {
         let price = self.layout.cell(row, SalePart::Price);
         let is_zero =
@@ -26,7 +26,7 @@ impl CellReader<'_> {
         }
     }
 
-    /// The sale that a row tells of, once its `car` is read. It counts as paid.
+    /// Reads the sale in a row whose `car` has already been read. The sale counts as paid in full.
     pub fn sale(&mut self, row: BatchRow, car: &Car) -> Result<PastSale, RowFault> {
         let mut past = PastSale::default();
         for at in 0..self.layout.taken.len() {
@@ -84,7 +84,8 @@ impl CellReader<'_> {
     }
 }
 
-/// Databases give a missing date as the first day of 1970.
+/// Whether a cell stands for a missing date. Databases write a missing date as the first day of
+/// 1970, and dates in 1899 and 1900 are treated the same way.
 fn is_undated(cell: &str) -> bool {
     is_unknown(cell)
         || is_no_day(cell)
@@ -93,7 +94,7 @@ fn is_undated(cell: &str) -> bool {
             .any(|part| matches!(part, "1970" | "1900" | "1899"))
 }
 
-/// `doc` for `Doc Fee`.
+/// The name of the fee in a column, such as `doc` for the header `Doc Fee`.
 fn fee_name(header: &str) -> String {
     let name = text::fold(header);
     let kind = name

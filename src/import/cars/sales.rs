@@ -1,4 +1,7 @@
-//! Putting each past sale on the lot once.
+//! Enters past sales on the lot, without entering any sale twice.
+//!
+//! A car that is sold and later comes back has one record for each time on the lot. Each such
+//! record is called a stay.
 
 use super::cells::RowFault;
 use super::identity::{ListedCar, Stock};
@@ -10,16 +13,16 @@ use crate::formats::RowPlace;
 use crate::state::Ledger;
 use foldhash::HashSet;
 
-/// The sales of a file, with their places. They wait until all are read, so that the stays of one
-/// car are entered in the order of their dates.
+/// The sales in a file, with the place of each row. They are entered only after all rows are read,
+/// so that the stays of one car are entered in order of date.
 #[derive(Default)]
 pub struct Sales(Vec<(RowPlace, ListedCar, Box<PastSale>)>);
 
-/// What a row tells of a sale.
+/// A sale as it was read from a row.
 #[derive(Default)]
 pub struct PastSale {
     pub sale: Sale,
-    /// The buyer's, which is on no bill.
+    /// The buyer's email address. It is not part of `Sale`, because no bill shows it.
     pub email: Label,
 }
 
@@ -108,14 +111,17 @@ fn put_sold(lot: &mut Ledger, id: Id, mut car: Car, mut sale: Sale, email: Label
     Ok(lot.put_cars([(id, Some(car.sold(sale)))], EditOrigin::Imported)?)
 }
 
-/// Nobody can be asked which customer a row means, so a doubtful one is kept apart. `own` is the customer
-/// whom the sale has already.
+/// Finds or adds the customer for a row's buyer, and returns the customer's id. `own` is the
+/// customer that the sale already has.
+///
+/// An import cannot ask which customer a row means, so in case of doubt it adds a new customer.
 fn put_buyer(lot: &mut Ledger, given: Customer, own: Option<Id>) -> Id {
     let (state, ids) = lot.state_and_ids();
     let all = &state.lot.customers;
     let mut namesakes = all.namesakes(given.name.as_str());
     let known = match own.and_then(|id| all.resolve(id)) {
-        // An earlier import may have made one customer of all who have this name.
+        // Keep the sale's customer only if the details do not conflict. An earlier import may have
+        // merged everyone with this name into one customer.
         Some(own) if own.agrees_with(&given) != Some(false) => Some(own),
         _ => all
             .identify(&given)
@@ -137,14 +143,14 @@ enum SaleMatch<'a> {
     Known(Id, &'a Car, &'a Sale),
     /// The lot has this sale with another price or date, which may be a correction.
     Differs(&'a Sale),
-    /// On this day.
+    /// The lot had this sale, and it was cancelled on this day.
     Cancelled(Day),
     Sells(Id, &'a Car),
     New,
     Refused(String),
 }
 
-/// `met` has the stays whose sales other rows are about.
+/// Compares a row's sale with the lot. `met` holds the stays that other rows have already matched.
 fn match_sale<'a>(
     lot: &'a Lot,
     listing: &'a ListedCar,
@@ -205,7 +211,8 @@ fn stays<'a>(lot: &'a Lot, listing: &'a ListedCar, met: &HashSet<Id>) -> Vec<(Id
     stays
 }
 
-/// A row only fills blanks, since the lot knows its own car best.
+/// Fills the blanks of `car` from `row`. Nothing is overwritten, since the lot knows its own car
+/// best.
 fn completed(car: &Car, row: &Car) -> Car {
     let mut car = car.clone();
     for field in Field::ALL {
@@ -221,10 +228,11 @@ fn completed(car: &Car, row: &Car) -> Car {
     car
 }
 
-/// The figures of a deal that was made here stand as they are.
+/// Fills the blanks of an imported sale from `row`. A sale that was made in oddlot is returned
+/// unchanged.
 fn completed_sale(own: &Sale, row: &Sale) -> Sale {
     let mut sale = own.clone();
-    // A deal that was made here has a bill, which only `car amend` changes.
+    // A sale that was made in oddlot has a bill, which only `car amend` may change.
     if !own.is_imported() {
         return sale;
     }

@@ -1,4 +1,4 @@
-//! The options of an import that describe its file, which a feed remembers.
+//! The import options that describe the file. A named feed remembers them.
 
 use super::role::{ColumnRole, SalePart};
 use crate::domain::OrderedMap;
@@ -17,9 +17,9 @@ pub struct FeedSettings {
     pub reading: ReadOptions,
     pub map: Vec<(ColumnRole, String)>,
     pub ignore: Vec<ColumnRole>,
-    /// For rows that name none.
+    /// The location for rows that name no location.
     pub location: Option<Label>,
-    /// For readings that name none.
+    /// The unit for mileages that name no unit.
     pub unit: Option<DistanceUnit>,
 }
 
@@ -32,7 +32,8 @@ impl FeedSettings {
         self.map.iter().any(|(mapped, _)| *mapped == role)
     }
 
-    /// The headers that are named for a role: the last one, or all of them for fees.
+    /// The headers that `--map` gives for a role. Only the last counts, except for fees, which may
+    /// have several columns.
     pub fn mapped(&self, role: ColumnRole) -> Vec<&str> {
         let named = self.map.iter().filter(|(mapped, _)| *mapped == role);
         let mut headers: Vec<_> = named.map(|(_, header)| header.as_str()).collect();
@@ -54,7 +55,8 @@ impl FeedSettings {
         }
     }
 
-    /// These, and whatever `feed` remembers that they say nothing about.
+    /// Combines these settings with the ones that `feed` remembers. Where both have a value, these
+    /// settings win.
     pub fn over(&self, feed: &Feed) -> Result<Self> {
         let mut settings = Self::default();
         for (name, value) in feed.options.iter().chain(self.terms().iter()) {
@@ -69,8 +71,8 @@ impl FeedSettings {
         Ok(settings)
     }
 
-    /// Each option with its value. What is said of a field goes under the field's name, so that
-    /// two people may each change another.
+    /// The settings as the names and values that a feed stores. Each field's `--map` or `--ignore`
+    /// has its own entry, so that two people can change different fields without a conflict.
     pub fn terms(&self) -> OrderedMap<EcoString> {
         let Self { reading, map: _, ignore, location, unit } = self;
         let ReadOptions {
@@ -150,7 +152,7 @@ impl FeedSettings {
         Some(())
     }
 
-    /// As they would be typed.
+    /// The settings as options that could be typed in a command.
     pub fn spelling(&self) -> String {
         let mut options = Vec::new();
         for (name, value) in self.terms().iter() {
@@ -171,7 +173,7 @@ impl FeedSettings {
     }
 }
 
-/// `--map price=Retail`, ready to be typed.
+/// Spells an option such as `--map price=Retail`, with quotes if it needs them.
 pub fn map_option(role: &str, header: &str) -> String {
     format!("--map {}", word(&format!("{role}={header}")))
 }

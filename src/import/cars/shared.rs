@@ -1,10 +1,10 @@
-//! Telling whether a number in a feed belongs to one row alone.
+//! Tells whether a number in a feed belongs to just one row.
 
 use crate::domain::lot::{self, matching};
 use crate::formats::RawTable;
 use foldhash::HashSet;
 
-/// The values that more than one row has in a column, as tags.
+/// The values that occur in more than one row of a column, hashed by `lot::tag`.
 pub struct RepeatedValues(HashSet<u64>);
 
 impl RepeatedValues {
@@ -16,7 +16,8 @@ impl RepeatedValues {
         Self(tags.windows(2).filter(|pair| pair[0] == pair[1]).map(|pair| pair[0]).collect())
     }
 
-    /// Whether `number` tells its row from all others.
+    /// Whether `number` can identify its row. It must be unique, and not be blank, zero, or ruined
+    /// by scientific notation.
     pub fn is_valid(&self, number: &str) -> bool {
         !matches!(number, "" | "0")
             && !matching::is_scientific_notation(number)

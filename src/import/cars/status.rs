@@ -1,4 +1,4 @@
-//! Whether a row says that its car has been sold.
+//! Tells whether a row says that its car has been sold.
 
 use super::layout::FeedLayout;
 use super::role::{self, SalePart, unaccented};
@@ -8,7 +8,7 @@ use crate::formats::BatchRow;
 use crate::text::dates::{self, Order};
 
 const SOLD: &str = "sold soldout delivered verkauft vendu vendido venduto verkocht";
-/// These tell of a sale only among sales, or under the header `Sold`.
+/// These words mean "sold" only in a file of sales, or under a header such as `Sold`.
 const DONE: &str = "yes y true 1 x ja oui si sim closed complete completed final finalized funded \
                     paid booked posted retail wholesale cash financed leased";
 const UNSOLD: &str = "available instock unsold notsold nosale forsale onlot listed active pending \
@@ -26,13 +26,14 @@ fn says_sold(cell: &str) -> bool {
 
 #[derive(Default)]
 pub struct StatusColumn {
-    /// A column of words such as `Sold` and `Available`, or of answers under `Sold`.
+    /// A column of words such as `Sold` and `Available`, or a column of yes and no under the header
+    /// `Sold`.
     column: Option<usize>,
     is_answer: bool,
-    /// Whether some row has `Sold` there, so that an unusual word means something else.
+    /// Whether some row has `Sold` in `column`. If so, an unknown word there means "not sold".
     has_sold: bool,
     date: Option<usize>,
-    /// Where `SOLD` may be written in place of a value.
+    /// The other columns in which a feed may write `SOLD` in place of a value.
     others: Vec<usize>,
 }
 
@@ -66,7 +67,7 @@ impl StatusColumn {
         }
     }
 
-    /// The word that denies a sale, if the row has one.
+    /// The row's status, if that status says the car was not sold.
     pub fn denial<'r>(&self, row: BatchRow<'r>) -> Option<&'r str> {
         let cell = row.get(self.column?);
         let plain = unaccented(cell);

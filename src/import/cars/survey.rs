@@ -1,4 +1,4 @@
-//! A look at a feed before any car is taken: which columns to read, and how.
+//! Looks over a feed before any car is imported, to decide which columns to read and how.
 
 use super::blanks::{is_no_price, is_unknown};
 use super::cells::CellReader;
@@ -19,12 +19,14 @@ use std::sync::Arc;
 /// How many rows are looked at to guess what a column holds.
 pub const SAMPLE: usize = 200;
 
-/// `'t` is shorter than `'a`, since the table is used up by what the survey sets up to read it.
+/// The table has its own, shorter lifetime `'t`. The readers that the survey makes live for `'a`,
+/// and go on to consume the table.
 pub struct FeedSurvey<'t, 'a> {
     pub table: &'t RawTable,
     pub header: &'a FeedHeader,
     pub options: &'a ImportOptions,
-    /// What passes over the whole table have found, by column.
+    /// How each column spells numbers and dates. This and `shared` are cached by column, because
+    /// finding them takes a pass over the whole table.
     evidence: RefCell<BTreeMap<usize, Evidence>>,
     shared: RefCell<BTreeMap<Option<usize>, Arc<RepeatedValues>>>,
 }
@@ -34,12 +36,13 @@ impl<'t, 'a> FeedSurvey<'t, 'a> {
         Self { table, header, options, evidence: RefCell::default(), shared: RefCell::default() }
     }
 
-    /// The rows that have as many cells as they should.
+    /// The rows that have the right number of cells and are not labelled as totals.
     pub fn rows(&self) -> impl Iterator<Item = BatchRow<'t>> + use<'t> {
         self.table.rows().filter(|row| !row.is_misfit() && !row.is_false_total())
     }
 
-    /// Fails if the order of day and month cannot be told.
+    /// Makes a reader for the cells of `layout`. Fails if a column of dates may have either the day
+    /// or the month first.
     pub fn reader(&self, layout: FeedLayout<'a>) -> Result<CellReader<'a>> {
         let given = self.options.settings.reading.conventions;
         let taken = layout.taken.iter().filter(|(role, _)| role.is_figure() || role.is_day());
@@ -49,7 +52,8 @@ impl<'t, 'a> FeedSurvey<'t, 'a> {
             evidence.extend(columns.iter().copied().zip(self.table.evidence(&columns)));
         };
         gather(&mut evidence, taken.clone().map(|&(_, column)| column).collect());
-        // The other columns are read only if these leave something open.
+        // Look at the other columns only if the chosen ones leave the decimal mark or the order of
+        // dates in doubt.
         let shown = Evidence::conventions(evidence.values());
         if evidence.values().any(|column| column.is_unsettled(given, shown)) {
             gather(&mut evidence, (0..self.header.names.len()).collect());
@@ -83,8 +87,11 @@ impl<'t, 'a> FeedSurvey<'t, 'a> {
         }
     }
 
-    /// A column is passed over if it is empty while another for the field is not, or if it is in a
-    /// foreign currency while another is not. So is one under a rare name, if it cannot be read.
+    /// Decides whether to pass over a column whose name fits `role`. A column is passed over if:
+    ///
+    /// - it is empty or in a foreign currency, while another column for the role is neither;
+    /// - it is called `Lot` and holds numbers; or
+    /// - it has one of the role's rare names, and its cells cannot be read.
     fn unfit(
         &self,
         layout: &FeedLayout<'a>,
@@ -102,7 +109,7 @@ impl<'t, 'a> FeedSurvey<'t, 'a> {
         let mut rivals = layout.candidates(role);
         rivals.retain(|&rival| unfit.iter().all(|it| it.column != rival));
         let name = &self.header.names[column];
-        // At an auction, a lot is a number.
+        // At an auction, `Lot` is a lot number and not a location.
         let is_number = |row: BatchRow| row.get(column).starts_with(|c: char| c.is_ascii_digit());
         let is_foreign = |column: usize| {
             let own = role::split_currency(&self.header.names[column]).filter(|_| role.is_money());
@@ -123,7 +130,8 @@ impl<'t, 'a> FeedSurvey<'t, 'a> {
         let mut alone = layout.clone();
         alone.taken.retain(|&(_, taken)| taken == column);
         let reason = match self.reader(alone) {
-            // Without its date no row is a sale, so the doubt is raised.
+            // Every sale needs a date, so keep the column. The import will then report the
+            // ambiguous dates as an error.
             Err(_) if role == SalePart::Day.into() => return None,
             Err(_) => {
                 "its dates may have the day or the month first; say which with --dates".into()
@@ -141,8 +149,8 @@ impl<'t, 'a> FeedSurvey<'t, 'a> {
         Some(Unfit { role, column, reason: Some(reason) })
     }
 
-    /// The column with the feed's own number for each car. One that only counts the rows is none,
-    /// since tomorrow each number is another car's.
+    /// Finds the column with the feed's own number for each car. A column that only counts the rows
+    /// is no use, because in the next feed each number will belong to another car.
     pub fn key(&self, layout: &FeedLayout) -> Option<usize> {
         let ranked =
             layout.extra.iter().filter_map(|(column, name)| Some((role::key_rank(name)?, *column)));
@@ -151,7 +159,7 @@ impl<'t, 'a> FeedSurvey<'t, 'a> {
         ranked.into_iter().map(|(_, column)| column).find(|&column| !self.counts_rows(column))
     }
 
-    /// Whether the column runs up from 0 or 1, where it holds anything.
+    /// Whether the column's first cells count up from 0 or 1. Blank cells are ignored.
     pub fn counts_rows(&self, column: usize) -> bool {
         let mut next = None;
         let cells = self.table.rows().filter(|row| !row.is_false_total()).take(SAMPLE);

@@ -1,4 +1,4 @@
-//! What an import of cars did and noticed, and the words for it.
+//! Counts what a car import did and noticed, and writes its notes and warnings.
 
 use super::cells::{Assumptions, RowFault};
 use super::gaps::Gap;
@@ -29,16 +29,16 @@ impl Summary {
 #[derive(Default)]
 pub struct ImportTally {
     pub summary: Summary,
-    /// Cars without a VIN, price, make and color.
+    /// How many cars lack a VIN, a price, a make and a color, in that order.
     lacking: [usize; 4],
-    /// Rows that only the feed's own number can find again.
+    /// How many rows a later import can match only by the feed's own number.
     pub keyed: usize,
-    /// Rows that only their details can find again.
+    /// How many rows a later import can match only by their details.
     pub unidentified: usize,
     pub false_totals: Occurrences,
     pub updates: Occurrences,
     bad: Occurrences,
-    /// The column that every bad row is bad in, if there is one.
+    /// The role of the column at fault, if it is the same in every bad row.
     culprit: Option<ColumnRole>,
     pub sold: Occurrences,
     pub marked_sold: Occurrences,
@@ -46,9 +46,11 @@ pub struct ImportTally {
     pub unsold: Occurrences,
     pub repeated: Occurrences,
     pub repeated_sales: Occurrences,
-    /// Cars whose cost is not the total cost of their rows, since they have expenses here.
+    /// Cars whose cost differs from the total cost in their rows, because the lot has expenses for
+    /// them.
     netted: Occurrences,
-    /// Costs and dates that a deal or a closed month keeps as they are.
+    /// Costs and dates that were not imported, because the car is a trade-in or its month is
+    /// closed.
     pub settled: Occurrences,
     /// Sales that the lot has with another price or date.
     pub other_terms: Occurrences,
@@ -77,7 +79,7 @@ impl ImportTally {
         }
     }
 
-    /// Takes the expenses that `car` has here out of the total cost of its row.
+    /// Turns the total cost in `row` into a cost without the expenses that the lot has for `car`.
     pub fn net_cost(&mut self, row: &mut Car, car: &Car, place: RowPlace) {
         let Some(total) = row.cost else { return };
         let cost = car.cost_within(total);
@@ -87,7 +89,7 @@ impl ImportTally {
         }
     }
 
-    /// Notes what is odd about a row that is taken all the same.
+    /// Records a doubtful VIN or a date in the future. The row is still imported.
     pub fn note_doubts(
         &mut self,
         row: &Car,

@@ -1,4 +1,4 @@
-//! Adding up the items of a file.
+//! Adds up the items of a file, and checks them against any line of totals.
 
 use crate::domain::inventory::{Count, InventoryError, ItemKey, ItemName};
 use crate::error::{Error, Result};
@@ -31,7 +31,8 @@ impl ItemCounts {
 pub struct Counter {
     pub counts: ItemCounts,
     bad: Occurrences,
-    /// A line labelled as a total is an item unless it turns out to be the last.
+    /// The latest line, if it is labelled as a total. It is held back, and counts as an item if
+    /// another line follows.
     total: Option<(RowPlace, String, i64)>,
 }
 
@@ -89,7 +90,7 @@ impl Counter {
     }
 }
 
-/// `mark` is the decimal one, if it is known.
+/// Reads a count, which must be whole and not negative. `mark` is the decimal mark, if known.
 pub fn read_count(cell: &str, mark: Option<DecimalMark>) -> Result<i64> {
     let problem = |what: &str| Error::new(format!("the count {} {what}", text::quoted(cell)));
     let numeral = numbers::read(cell).ok_or_else(|| problem("is not a number"))?;

@@ -1,4 +1,4 @@
-//! A list of items as people type it, with each count in its line: `12 arrow`, `arrow: 12`.
+//! Reads a list of items as people type it, with each count in its line: `12 arrow`, `arrow: 12`.
 
 use crate::formats::table::RawRows;
 
@@ -9,16 +9,17 @@ pub struct ItemLine<'a> {
     pub count: Option<&'a str>,
 }
 
-/// What the lines of a file turn out to be.
+/// The kind of list that the lines of a file make.
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
 pub enum LineStyle {
     /// The output of `inv show` or `inv table`.
     Printed,
-    /// Two or more lines of which most have a count, or all have a bullet.
+    /// At least two lines, where most lines have a count or every line has a bullet.
     Typed,
-    /// Names, though this line may have been meant to hold a count.
+    /// A list of names, although the line with this number may have been meant to hold a count.
     Doubtful(usize),
-    /// Lines that all end in a bare number, from this one on: `arrow 12`, but also `Potion 2`.
+    /// Every line ends in a bare number, which may be a count (`arrow 12`) or part of a name
+    /// (`Potion 2`). This holds the number of the first such line.
     Ambiguous(usize),
     Other,
 }
@@ -46,7 +47,8 @@ pub fn style(source: &RawRows) -> LineStyle {
         lines += 1;
         counted += usize::from(line.count.is_some());
         bulleted += usize::from(without_bullet(text).is_some());
-        // A counted name may hold a comma, but `2 rope, 3 ruby` and `10 foot pole,2` have cells.
+        // A name with a count may contain a comma. But `2 rope, 3 ruby` and `10 foot pole,2` are
+        // rows of several cells.
         let mut cells = separator.iter().flat_map(|&mark| line.name.split(mark).skip(1));
         has_cells |= line.name.starts_with('"')
             || cells.any(|cell| {
@@ -73,14 +75,16 @@ pub fn style(source: &RawRows) -> LineStyle {
     }
 }
 
-/// The lines that head the parts of a list of cards. In a list whose counts come first, such a line is a word such
-/// as `Sideboard`, or one like `Trainer: 4` that the lines below it add up to.
+/// The numbers of the lines that are headings in a list of cards whose counts come first. A heading
+/// is a word such as `Sideboard`, or a line such as `Trainer: 4` whose count is the sum of the
+/// lines below it.
 pub fn headings(source: &RawRows) -> Vec<usize> {
     const WORDS: [&str; 6] =
         ["deck", "mainboard", "sideboard", "maybeboard", "commander", "companion"];
     let amount =
         |count: Option<&str>| count.and_then(|count| count.replace(',', "").parse::<i64>().ok());
-    // Each has its line, the count that it states, and the sum and the number of the lines below it.
+    // For each possible heading: its line number, the count that it states, the sum of the lines
+    // below it, and how many such lines there are.
     let mut parts: Vec<(usize, Option<i64>, i64, usize)> = Vec::new();
     each_line(source, |number, text, _| {
         match (count_first(text), parts.last_mut()) {
@@ -104,7 +108,8 @@ pub fn headings(source: &RawRows) -> Vec<usize> {
     let adds_up = |&(_, stated, sum, lines): &(usize, Option<i64>, i64, usize)| {
         lines > 0 && stated.is_none_or(|stated| stated == sum)
     };
-    // One line below may match by chance, unless another heading has shown that the list has parts.
+    // A stated count may equal a single line below it by chance. Such a line is a heading only if a
+    // surer heading shows that the list has parts.
     let has_parts = parts.iter().any(|part| adds_up(part) && (part.3 > 1 || part.1.is_none()));
     parts.iter().filter(|part| has_parts && adds_up(part)).map(|part| part.0).collect()
 }
@@ -118,7 +123,8 @@ pub fn each_item(source: &RawRows, style: LineStyle, mut take: impl FnMut(ItemLi
             _ if is_first && text.ends_with(':') => true,
             LineStyle::Printed if is_rule || is_header => true,
             LineStyle::Printed if !text.starts_with(TOTAL) => {
-                // Here a name may itself begin with an `x` or a dash.
+                // Do not use `split`: in printed output, a name may itself begin with an `x` or a
+                // dash.
                 let (count, name) = text.split_once(' ').unwrap_or(("", text));
                 take(ItemLine { number, name, count: Some(count) })
             }
@@ -127,8 +133,9 @@ pub fn each_item(source: &RawRows, style: LineStyle, mut take: impl FnMut(ItemLi
     });
 }
 
-/// Whether it got to the end: `take` stops it by returning false, and so does a workbook's row with
-/// several cells. `take` gets a line's number, its text, and whether it is the first.
+/// Calls `take` with each line's number, its text, and whether it is the first line. Returns
+/// whether every line was visited. It stops early if `take` returns false, or at a workbook's row
+/// with several cells.
 fn each_line(source: &RawRows, mut take: impl FnMut(usize, &str, bool) -> bool) -> bool {
     let mut is_first = true;
     let mut take = |number, text: &str| take(number, text, std::mem::take(&mut is_first));
@@ -154,7 +161,7 @@ fn split(number: usize, text: &str) -> ItemLine<'_> {
     }
 }
 
-/// `12 arrow`, `12x arrow`, `12 × arrow`.
+/// Splits a line such as `12 arrow`, `12x arrow` or `12 × arrow` into the name and the count.
 fn count_first(text: &str) -> Option<(&str, &str)> {
     let (first, rest) = text.split_once(char::is_whitespace)?;
     let count = first.strip_suffix(TIMES).unwrap_or(first);
@@ -166,7 +173,8 @@ fn count_first(text: &str) -> Option<(&str, &str)> {
     (is_count(count) && !is_grouped).then_some((name.trim_start(), count))
 }
 
-/// `arrow: 12`, `arrow = 12`, `arrow - 12`, `arrow x12`, `arrow (12)`.
+/// Splits a line such as `arrow: 12`, `arrow = 12`, `arrow - 12`, `arrow x12` or `arrow (12)` into
+/// the name and the count.
 fn count_last(text: &str) -> Option<(&str, &str)> {
     let bracketed = text.strip_suffix(')').and_then(|rest| rest.rsplit_once(" ("));
     let (name, count) = bracketed.or_else(|| {
@@ -181,13 +189,13 @@ fn count_last(text: &str) -> Option<(&str, &str)> {
 
 const TIMES: [char; 3] = ['x', 'X', '×'];
 
-/// Digits, perhaps with commas for thousands.
+/// Whether a word is all digits, perhaps with commas between the thousands.
 fn is_count(word: &str) -> bool {
     let is_digits = |group: &str| !group.is_empty() && group.bytes().all(|b| b.is_ascii_digit());
     word.split(',').all(is_digits) && word.split(',').skip(1).all(|group| group.len() == 3)
 }
 
-/// What follows `- `, `* `, `• ` or `1. `.
+/// The text after a bullet such as `- `, `* `, `• ` or `1. `, if the line starts with one.
 fn without_bullet(text: &str) -> Option<&str> {
     let (mark, rest) = text.split_once(char::is_whitespace)?;
     let is_numbered = mark.strip_suffix(['.', ')']).is_some_and(is_count);

@@ -1,4 +1,13 @@
-//! Reading an inventory: a list of names, lines such as `12 arrow`, or rows of a name and a count.
+//! Reads an inventory: a list of names, lines such as `12 arrow`, or rows of a name and a count.
+//!
+//! `lines` recognises lists that were typed or printed, `shape` decides how to read the other
+//! files, and `counter` adds up the items.
+//!
+//! These must stay true:
+//!
+//! - Reading changes no state. It returns the counts, and the caller adds them to the inventory.
+//! - A count is a whole number that is not negative, and the counts add up to `ItemCounts::total`.
+//! - A bad row fails the whole import, unless `--skip-bad` is given.
 
 mod counter;
 mod lines;
@@ -17,7 +26,7 @@ use counter::{Counter, read_count};
 use lines::{ItemLine, LineStyle};
 use shape::ListShape;
 
-/// How many rows are read between two ticks.
+/// How many rows are read between two reports of progress.
 const STRIDE: usize = 4096;
 
 pub const EXPECTATION: Expectation = Expectation {
@@ -152,7 +161,8 @@ fn read_table(
     let evidence = table.evidence(&Vec::from_iter(0..table.names.len()));
     let mark = evidence[count].mark(options.conventions, Evidence::conventions(&evidence));
     let is_given = options.conventions.decimal.is_some();
-    // Without a header, a further cell may be the rest of a name or a count that lacks its quotes.
+    // Without a header, an extra cell may be the rest of an unquoted name or count that contains
+    // the separator.
     let is_headless = table.header.is_none()
         && options
             .columns
@@ -167,7 +177,8 @@ fn read_table(
             {
                 Err(Error::new("it has too many cells"))
             }
-            // A row may be a name alone, but not a count that was cut off or shifted.
+            // A row with only a name is allowed. Any other short row may have had its count cut off
+            // or shifted.
             _ if row.is_misfit() && row.width() > 1 => {
                 Err(Error::new(format!("it {}", row.misfit(table.names.len()))))
             }

@@ -1,11 +1,11 @@
-//! Whether the cells of an inventory file are all names, or names and counts.
+//! Decides whether the cells of an inventory file are all names, or names and counts.
 
 use crate::error::{Error, Result};
 use crate::formats::table::RawRows;
 use crate::formats::{CellKind, ReadOptions, plain_header};
 use crate::{limits, text};
 
-/// Where a header has several of these, the earliest here is taken.
+/// Headers for the column of names. If a file has several, the earliest in this list is used.
 const NAME_HEADERS: [&str; 11] = [
     "item",
     "itemname",
@@ -19,8 +19,9 @@ const NAME_HEADERS: [&str; 11] = [
     "title",
     "description",
 ];
-/// The same for counts. In a collection of cards, `Number` is a card's number in its set, so it
-/// is a count only where there is no other column but the name.
+/// Headers for the column of counts, also in order of preference. In a collection of cards,
+/// `Number` is a card's number in its set. So `Number` means a count only if the name is the only
+/// other column.
 const COUNT_HEADERS: [&str; 14] = [
     "count",
     "qty",
@@ -39,12 +40,14 @@ const COUNT_HEADERS: [&str; 14] = [
 ];
 
 pub enum ListShape {
-    /// With the number of the row that heads them.
+    /// Every cell is a name. `heading` is the number of the row that heads the list, if any.
     Names {
         heading: Option<usize>,
     },
+    /// A table whose header has columns for the name and the count.
     Headed,
-    /// A name and a count in each row, under these names, which the file lacks.
+    /// Each row has a name and a count, but the file has no header. This holds the names to give
+    /// its columns.
     Pairs(Vec<String>),
 }
 
@@ -65,7 +68,7 @@ pub fn is_count_header(cell: &str) -> bool {
     is_among(&COUNT_HEADERS, cell)
 }
 
-/// Those of the name and the count, if this is a header.
+/// The positions of the name column and the count column, if `cells` is a header that has both.
 pub fn columns<'a>(cells: impl Iterator<Item = &'a str>) -> Option<(usize, usize)> {
     let cells: Vec<_> = cells.take(limits::COLUMNS).collect();
     let find = |headers: &[&str]| {
@@ -107,11 +110,13 @@ pub fn of(source: &RawRows, options: &ReadOptions) -> Result<ListShape> {
     let is_heading = may_have_header
         && first.filled().next().is_some_and(|(_, cell)| is_among(&NAME_HEADERS[..4], cell));
     let is_alone = rows.next().is_none();
-    // One line in quotes is how an export says "these are names, whatever they look like".
+    // An export writes names as a single line of quoted cells. They are names even if they look
+    // like counts.
     if first.is_quoted(0) && is_alone {
         return Ok(ListShape::Names { heading: None });
     }
-    // A title may have a number of its own, above the header.
+    // Look for a header before looking for counts, because a title above the header may contain a
+    // number.
     if may_have_header && source.rows().take(60).any(|row| columns(row.texts()).is_some()) {
         return Ok(ListShape::Headed);
     }
