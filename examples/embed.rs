@@ -14,7 +14,7 @@ fn shop(output: impl Write + 'static) -> anyhow::Result<i64> {
     let buy = Command::new("shop buy", "Pay gold coins for an item").text("ITEM").integer("PRICE");
     let mut oddlot = Oddlot::new(output);
     oddlot.add_command(buy.run(|call| {
-        // Variables are values, so no name of an item can be mistaken for code.
+        // Variables are passed as values, so an item's name can never be mistaken for code.
         let variables =
             [("item", call.text("ITEM")?.into()), ("price", call.integer("PRICE")?.into())];
         // If the payment fails, the item is taken back too.

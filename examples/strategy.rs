@@ -2,7 +2,7 @@
 
 use oddlot::dandelions::{Dice, GameError, Move, Position, Random, Side, Strategy, play};
 
-/// Plants where the gusts that may still come would seed the most.
+/// A strategy that plants where the remaining gusts would seed the most cells.
 struct FarSighted;
 
 impl Strategy for FarSighted {

@@ -13,7 +13,7 @@ pub struct Run {
     input: Option<String>,
     /// Whether each line of the input is sent only once the line before it has been answered.
     awaits_answers: bool,
-    /// What the output must hold, so that a fast wrong answer does not count.
+    /// Text that the output must contain, so that a fast wrong answer does not count.
     answer: String,
 }
 
@@ -102,8 +102,9 @@ impl Bench {
         (time, printed)
     }
 
-    /// Prints a row for each run: the median of `rounds` in which all take turns, after one
-    /// untimed round under GNU time for the memory. Gives the medians, in milliseconds.
+    /// Times the runs, and prints a row for each. One untimed round under GNU time measures memory.
+    /// Then the runs take turns for `rounds` rounds. Returns each run's median time in
+    /// milliseconds.
     pub fn compare(&self, rounds: usize, runs: impl IntoIterator<Item = Run>) -> Vec<f64> {
         let kilobytes = |run: &Run| {
             self.once(run, &["time", "-f", "%M", "-o", "memory"]);

@@ -1,4 +1,4 @@
-//! Ordinary jobs on large files, beside DuckDB.
+//! Benchmarks of ordinary jobs on large files, compared with DuckDB.
 
 use crate::bench::Bench;
 use crate::text;
@@ -97,7 +97,7 @@ const JOBS: &[Job] = &[
     ),
 ];
 
-/// Each of these writes its rows to a file with the given ending.
+/// Jobs that write their rows to a file, each with that file's extension.
 const EXPORTS: &[(Job, &str)] = &[
     (("write as CSV", "open o.csv", "FROM 'o.csv'"), "csv"),
     (("write as JSON lines", "open o.csv", "FROM 'o.csv'"), "jsonl"),
@@ -111,7 +111,7 @@ const EXPORTS: &[(Job, &str)] = &[
     ),
 ];
 
-/// A number below `bound` that is scattered over the rows, and apart for each `column`.
+/// A pseudo-random number below `bound` for this row. Each `column` has its own sequence.
 fn scattered(row: usize, column: u64, bound: usize) -> usize {
     let mix = |bits: u64| (bits ^ bits >> 31).wrapping_mul(0x9E37_79B9_7F4A_7C15);
     (mix(mix(row as u64 * 64 + column + 1)) >> 20) as usize % bound
@@ -129,7 +129,7 @@ fn day(row: usize) -> [usize; 3] {
     [2024 + scattered(row, 0, 3), 1 + scattered(row, 1, 12), 1 + scattered(row, 2, 28)]
 }
 
-/// Writes the same orders plainly, with every cell quoted, and as JSON lines.
+/// Writes the same orders to three files: plain CSV, CSV with every cell quoted, and JSON lines.
 fn write_orders(bench: &Bench, count: usize) {
     let cents = |row| 100 + scattered(row, 3, 300_000);
     let cells = |row: usize| {
@@ -188,7 +188,7 @@ fn write_log(bench: &Bench, count: usize) {
     );
 }
 
-/// Gives oddlot's time as a multiple of DuckDB's.
+/// Times one job, and returns oddlot's time as a multiple of DuckDB's.
 fn ratio(bench: &Bench, (name, pipeline, query): (&str, &str, &str), answer: &str) -> f64 {
     let times = bench.compare(7, crate::tables::beside_duckdb(name, query, pipeline, answer));
     times[1] / times[0]

@@ -1,16 +1,19 @@
-//! The language beside Lua 5.4, and beside itself at ten times the size.
+//! Benchmarks of the language, compared with Lua, with sqlite3, and with itself at ten times the
+//! size.
 
 use crate::bench::{Bench, Run};
 use crate::{additions, text};
 
-/// Each pair of files in `benches/programs` does the same work and prints the same answer.
+/// Times each pair of files in `benches/programs`. Both files of a pair do the same work and print
+/// the same answer.
 pub fn programs(bench: &Bench) {
     let folder = concat!(env!("CARGO_MANIFEST_DIR"), "/benches/programs");
     let files = std::fs::read_dir(folder).unwrap().map(|file| file.unwrap().file_name());
     let mut names: Vec<_> =
         files.filter_map(|file| Some(file.to_str()?.strip_suffix(".cmd")?.to_owned())).collect();
     names.sort();
-    // Lua is slow at the one job of `text`, which would flatter the mean.
+    // The means leave out the `text` program. Lua is slow at its one job, which would flatter
+    // oddlot.
     let (mut ratios, mut marks) = (Vec::new(), Vec::new());
     for name in &names {
         let [lua, own] = ["lua", "cmd"].map(|ending| format!("{folder}/{name}.{ending}"));
@@ -41,7 +44,7 @@ pub fn programs(bench: &Bench) {
     }
 }
 
-/// A day of mixed commands, piped, beside the same work in the sqlite3 shell.
+/// Times a day of mixed commands, piped in, against the same work in the sqlite3 shell.
 pub fn day(bench: &Bench) {
     const ROUNDS: usize = 50_000;
     let commands = text(ROUNDS, |n| {
@@ -78,7 +81,7 @@ pub fn day(bench: &Bench) {
     );
 }
 
-/// A client that awaits each answer before it asks again.
+/// Times a client that waits for each answer before it sends the next request.
 pub fn round_trips(bench: &Bench) {
     const TRIPS: usize = 50_000;
     let statement = |n: usize| format!("inv add item{} 1; inv total", n % 5000);

@@ -1,4 +1,4 @@
-//! The lot as it ages: a long history, and many cars that share a name.
+//! Benchmarks of a lot as it ages: a long history, many cars that share a name, and large books.
 
 use crate::bench::{Bench, ODDLOT, Run};
 use crate::{stock, text};

@@ -1,4 +1,6 @@
-//! Whole processes, timed beside their peers. `docs/performance.md` says how to run this.
+//! Benchmarks that time whole oddlot processes against comparable programs.
+//!
+//! `docs/performance.md` says how to run them.
 
 mod bench;
 mod jobs;
@@ -33,7 +35,7 @@ const GROUPS: &[(&str, Group)] = &[
 
 fn main() {
     let args: Vec<_> = std::env::args().skip(1).collect();
-    // `cargo test --all-targets` runs this too, unoptimised.
+    // `cargo test --all-targets` also runs this program, unoptimised and without `--bench`.
     if !args.iter().any(|arg| arg == "--bench") {
         return;
     }
@@ -64,7 +66,7 @@ fn additions(count: usize) -> (String, String) {
     )
 }
 
-/// A six-column feed with sound VINs, and the sum of its prices.
+/// Makes a six-column CSV of cars with valid VINs. Returns the CSV and the sum of its prices.
 fn feed(cars: usize) -> (String, String) {
     const MODELS: [&str; 4] =
         ["Ford,Mustang", "Toyota,Corolla", "Volkswagen,Golf", "Chevrolet,Silverado"];

@@ -1,4 +1,4 @@
-//! Table work on a CSV: filter, derive, join, group and sort.
+//! Benchmarks of table work on a CSV: filter, derive, join, group and sort.
 
 use crate::bench::{Bench, Run};
 use crate::text;
@@ -36,12 +36,12 @@ fn sale(id: usize) -> Sale {
     }
 }
 
-/// No two are alike, and they come in no order.
+/// The order number for a sale. The numbers are all different, and are not sorted by `id`.
 fn order(id: usize) -> String {
     format!("SO-{:08X}", (id as u32).wrapping_mul(0x9E37_79B1))
 }
 
-/// Writes `count` sales, and gives the start of one row of the right answer.
+/// Writes `count` sales, and returns the start of one row of the right answer.
 fn write_sales(bench: &Bench, file: &str, count: usize) -> String {
     let row = |id| {
         let Sale { region, product, units, cents } = sale(id);
@@ -60,7 +60,7 @@ fn write_sales(bench: &Bench, file: &str, count: usize) -> String {
         |sale: &Sale| sale.units > 2 && sale.region == "West" && sale.product % 20 == 7;
     let counted = || (0..count).map(sale).filter(is_counted);
     let cents: usize = counted().map(|sale| sale.units * sale.cents).sum();
-    // The peers add in floating point, so their last digits vary.
+    // The other programs add in floating point, so the last digits are left out of the answer.
     format!("kind7,West,{},{}", counted().count(), cents / 10_000)
 }
 
@@ -109,7 +109,7 @@ pub fn query(bench: &Bench) {
     bench.compare(3, beside_duckdb("the pipeline on 10,000,000 rows", QUERY, PIPELINE, &answer));
 }
 
-/// Each stage at its worst: with as many keys as rows.
+/// Times each stage in its worst case, which has as many keys as rows.
 pub fn stages(bench: &Bench) {
     let sizes = [100_000, 1_000_000];
     for size in sizes {
