@@ -1,4 +1,4 @@
-//! `oddlot check`.
+//! `oddlot check`, which reports the mistakes in scripts without running them.
 
 use crate::error::{Error, Result};
 use crate::render::Format;
@@ -11,7 +11,7 @@ use std::path::{Path, PathBuf};
 #[derive(Serialize)]
 struct Finding<'a> {
     file: Cow<'a, str>,
-    /// None for a file that cannot be read.
+    /// `None` for a file that cannot be read.
     line: Option<usize>,
     column: Option<usize>,
     severity: &'static str,

@@ -1,4 +1,12 @@
-//! The program: reads the command line, does the task, and makes an exit status of the outcome.
+//! The `oddlot` program: reads the command line, runs the task, and turns the outcome into an exit
+//! status.
+//!
+//! These must stay true:
+//!
+//! - A script that leaves changes unsaved in an existing or named store does not exit with success,
+//!   unless the changes are only to a game.
+//! - A closed standard output never turns a failure into a success.
+//! - The subcommands in `Tool` open no store.
 
 mod check;
 mod options;
@@ -23,10 +31,11 @@ use std::process;
 use std::sync::Arc;
 use testing::journal::TestJournal;
 
-/// Half of what the main thread usually has.
+/// The bytes of stack that commands may use. This is half of the main thread's usual stack.
 const STACK: usize = if cfg!(unix) { 4 << 20 } else { 512 << 10 };
 
-/// Runs the `oddlot` program on this process's arguments and standard streams, and ends the process.
+/// Runs the `oddlot` program on this process's arguments and standard streams, and then ends the
+/// process.
 pub fn main() -> ! {
     process::exit(run().into())
 }
@@ -72,7 +81,8 @@ fn without_store() -> Session {
     Session::new(all_commands(), Workspace::default(), Box::new(io::sink()))
 }
 
-/// A line of a report. A reader that has gone must not turn a failure into a success.
+/// Prints a line of a report. A closed output is ignored, so that the task goes on to return its
+/// own status and a failure cannot turn into a success.
 fn print_line(console: &mut dyn Console, line: &str) -> Result<()> {
     match console.print(line).and_then(|()| console.flush()).map_err(output_error) {
         Err(error) if !error.is_quiet() => Err(error),
@@ -85,12 +95,13 @@ fn print_json(console: &mut dyn Console, item: &impl serde::Serialize) -> Result
     print_line(console, &line)
 }
 
-/// For tasks that do nothing but print.
+/// Converts an output error of a task that only prints. For such a task, a closed output is not a
+/// failure.
 fn printing_error(error: io::Error) -> Error {
     output_error(error).after_the_work()
 }
 
-/// Reports an error, sends the last of the output, and gives the exit status.
+/// Flushes the output, reports the error if there is one, and returns the exit status.
 fn conclude(outcome: Result<u8>, console: &mut dyn Console) -> u8 {
     let flushed = console.flush().map_err(output_error);
     let error = match (outcome, flushed) {
@@ -170,11 +181,16 @@ fn interpret(input: StatementSource, options: &Options) -> Result<u8> {
     Ok(status)
 }
 
-/// Work that a script did on an existing or a named store and did not save is lost, which must not pass
-/// for success. A game, or a first try with no store, is played with rather than kept.
+/// Returns an error if the run is about to lose unsaved changes, so that it does not pass for a
+/// success.
+///
+/// A failed save is always reported. Changes that the script never tried to save are an error only
+/// if the run otherwise succeeded, and the store exists or was named. Changes to a game and first
+/// experiments without a store are not meant to be kept, so they get at most a note.
 fn lost_work(oddlot: &mut Session, status: u8, is_named: bool) -> Option<Error> {
     match oddlot.workspace.verdict() {
-        // An interruption or an `exit` keeps its own status, unless the outcome is unknown.
+        // A higher status, as from an interruption or an `exit`, is kept. Only a save with an
+        // unknown outcome overrides it.
         Some(verdict) if status > 1 && verdict.status() == 1 => {
             oddlot.console.report(&verdict);
             return None;

@@ -1,4 +1,4 @@
-//! The command line.
+//! Parses the command line into options and a task.
 
 use crate::domain::lot::Day;
 use crate::front::terminal::Color;
@@ -97,7 +97,8 @@ enum NamedTask {
     Tool(Tool),
 }
 
-// The subcommands that open no store. A doc comment here would replace the program's own summary.
+// These subcommands open no store. This is not a doc comment, because clap would show a doc comment
+// in place of the program's own summary.
 #[derive(Subcommand)]
 pub enum Tool {
     /// Run scripts and their cases on empty state, and compare their output with their .out files
@@ -155,7 +156,7 @@ pub fn definition() -> clap::Command {
     CommandLine::command()
 }
 
-/// `render` knows nothing of clap, so it cannot derive this.
+/// The parser of `--format`. `Format` cannot derive it, because `render` does not depend on clap.
 fn formats() -> impl TypedValueParser<Value = Format> {
     PossibleValuesParser::new(FORMATS.map(|(name, _)| name)).map(|word| {
         FORMATS.iter().find(|(name, _)| *name == word).map_or(Format::Text, |(_, format)| *format)
@@ -186,7 +187,7 @@ pub fn parse(words: impl Iterator<Item = OsString>) -> Result<(Options, Task), c
     Ok((options, task))
 }
 
-/// As is usual, a `--` may mark where the script's own arguments start.
+/// Splits `words` into a script and its arguments. By convention, a `--` may separate the two.
 fn file(words: Vec<PathBuf>) -> StatementSource {
     let has_dashes = words.get(1).is_some_and(|word| word.as_os_str() == "--");
     StatementSource::File(words[0].clone(), arguments(&words[1 + usize::from(has_dashes)..]))
@@ -206,8 +207,8 @@ impl Options {
         self.store.as_deref().filter(|store| !store.is_empty()).unwrap_or("oddlot.toml")
     }
 
-    /// Those that bear on what a script prints, as words for another run in `format`. A test must
-    /// repeat, so it always has a seed.
+    /// The options that affect what a script prints, as arguments for a test process that prints in
+    /// `format`. They always include a seed, because a test must be repeatable.
     pub fn for_tests(&self, format: Format) -> Vec<String> {
         let format = FORMATS.iter().find(|(_, known)| *known == format);
         let words = [

@@ -1,4 +1,4 @@
-//! Running standard input, each statement as soon as it is whole.
+//! Runs the statements on standard input, each one as soon as its last line has arrived.
 
 use crate::error::{Error, FailureKind, Result};
 use crate::formats::disk;
@@ -17,7 +17,8 @@ pub fn run(oddlot: &mut Session, lines: &RefCell<LineReader>) -> Result<()> {
     let mut arena = Arena::new();
     let mut chunk = Arc::<Source>::default();
     loop {
-        // A command may ask a question, and so take lines too.
+        // The reader is borrowed only briefly, because a command that asks a question reads lines
+        // too.
         let mut input = lines.borrow_mut();
         let line = next_line(&mut input, &mut *oddlot.console)?;
         if line.is_empty() {
@@ -35,7 +36,8 @@ pub fn run(oddlot: &mut Session, lines: &RefCell<LineReader>) -> Result<()> {
     }
 }
 
-/// Runs the statements that start on `line`. The outer error ends the input; the inner one is theirs.
+/// Parses and runs the statements that start on `line`. The outer error ends the input. The inner
+/// error is a failure of these statements, after which later lines can still run.
 fn parse_and_run(
     oddlot: &mut Session,
     lines: &RefCell<LineReader>,
@@ -83,13 +85,14 @@ fn unreadable(lines: &LineReader, reason: &str) -> Error {
     Error::of_kind(FailureKind::Syntax, problem)
 }
 
-/// The reading of the further lines that a statement needs.
+/// Reads the further lines of a statement that does not end on its first line.
 struct Continuation<'a> {
-    /// The text that has the statement's first line.
+    /// The chunk of input that contains the statement's first line.
     chunk: &'a Arc<Source>,
-    /// The bytes of the statement's lines so far.
+    /// The total length in bytes of the statement's lines so far.
     length: usize,
-    /// The chunk with the lines after it, once the statement has run past its end.
+    /// A copy of `chunk` with the later lines appended, if the statement runs past the end of
+    /// `chunk`.
     longer_text: Option<String>,
     /// An error in this statement; later lines can still run.
     mistake: Option<Error>,
@@ -98,7 +101,8 @@ struct Continuation<'a> {
 }
 
 impl Continuation<'_> {
-    /// Adds the next line to `next`; nothing at the end of the input, or after a failure.
+    /// Appends the next line of input to `next`. Appends nothing if the input has ended or the read
+    /// fails.
     fn read(&mut self, lines: &mut LineReader, console: &mut dyn Console, next: &mut String) {
         let line = if self.length > limits::STATEMENT {
             let limit = limits::size(limits::STATEMENT);

@@ -1,5 +1,7 @@
-//! How a script's process tells `oddlot test` what happened: a line of JSON in a file for each
-//! outcome, written at once so that it survives a crash, and apart from what the script prints.
+//! The file through which a script's process reports its results to `oddlot test`.
+//!
+//! Each outcome is one line of JSON. The line is written at once, so that it survives a crash.
+//! Using a file keeps the results apart from the script's own output.
 
 use super::{Failure, TestOutcome, Verdict};
 use crate::error::{Error, Result};
@@ -18,7 +20,7 @@ pub struct TestJournal {
 }
 
 impl TestJournal {
-    /// Runs the script with its cases.
+    /// Runs the script and its cases, and writes their outcomes to the journal.
     pub fn run(self, oddlot: &mut Session) -> Result<()> {
         let journal = self.clone();
         oddlot.cases = Some(Box::new(move |case| {
@@ -40,7 +42,8 @@ impl TestJournal {
         let write =
             || disk::append(&self.path, (serde_json::to_string(&outcome)? + "\n").as_bytes());
         if let Err(error) = write() {
-            // Going on could let a failed case go unseen.
+            // Stop here, because a failed case could go unnoticed if it is missing from the
+            // journal.
             eprintln!("{}", diagnostic::render(&error, Default::default()));
             std::process::exit(error.status().into());
         }

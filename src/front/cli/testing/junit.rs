@@ -1,4 +1,4 @@
-//! Results as JUnit XML, which CI servers read.
+//! Writes test results as JUnit XML, which CI servers read.
 
 use super::{Suite, TestOutcome};
 use crate::error::Result;
@@ -31,11 +31,12 @@ pub fn save(suites: &[Suite], path: &Path) -> Result<()> {
 
 fn write_suite(Suite { file, outcomes }: &Suite, xml: &mut Xml) -> io::Result<()> {
     let file = one_line(file);
-    // Jenkins takes what follows the last dot for the class's name.
+    // Dots are replaced, because Jenkins takes only the part after the last dot as the class name.
     let class = file.strip_suffix(".cmd").unwrap_or(&file).replace('.', "_");
     counting(xml.create_element("testsuite"), &file, outcomes.iter()).write_inner_content(
         |xml| {
-            // GitLab merges cases of one name, as from a loop.
+            // Repeated names, such as a loop produces, are numbered, because GitLab merges cases
+            // that share a name.
             let mut used = HashSet::new();
             let mut counts = HashMap::new();
             for outcome in outcomes {
@@ -89,7 +90,8 @@ fn one_line(words: &str) -> String {
     allowed(&text::visible(words))
 }
 
-/// Besides control characters, XML has no way to write these two.
+/// Replaces U+FFFE and U+FFFF. Apart from control characters, they are the only characters that XML
+/// cannot hold.
 fn allowed(words: &str) -> String {
     words.replace(['\u{fffe}', '\u{ffff}'], "\u{fffd}")
 }

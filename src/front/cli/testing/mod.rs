@@ -1,4 +1,9 @@
-//! `oddlot test`. Each script gets a process and a folder of its own, so none can affect another.
+//! `oddlot test`, which finds test scripts, runs them and reports the results.
+//!
+//! These must stay true:
+//!
+//! - Each script runs in its own process and folder, so that no script can affect another.
+//! - Neither a JUnit report nor a rewritten `.out` file ever replaces a store.
 
 pub mod journal;
 mod junit;
@@ -22,10 +27,10 @@ use walkdir::{DirEntry, WalkDir};
 const GOOD: Style = AnsiColor::Green.on_default();
 const BAD: Style = AnsiColor::Red.on_default().bold();
 
-/// How a case went, or a script as a whole.
+/// The result of one case, or of a script as a whole.
 #[derive(Deserialize, Serialize)]
 struct TestOutcome {
-    /// None for the script.
+    /// The name of the case, or `None` for the script as a whole.
     case: Option<String>,
     seconds: f64,
     verdict: Verdict,
@@ -41,7 +46,7 @@ enum Verdict {
 #[derive(Deserialize, Serialize)]
 struct Failure {
     message: String,
-    /// All that a person is shown.
+    /// The full report of the failure, as a person sees it.
     details: String,
     /// The line and column in the script.
     place: Option<(usize, usize)>,
@@ -88,7 +93,8 @@ pub fn run(testing: &Testing, options: &Options, console: &mut dyn Console) -> R
     Ok((failed > 0).into())
 }
 
-/// The store that the options name is refused even if it does not exist yet.
+/// Fails if writing `file` would replace a store. The store that the options name is protected even
+/// if it does not exist yet.
 fn refuse_store(file: &Path, options: &Options) -> Result<()> {
     if !crate::store::is_file_of(options.store(), file) {
         return disk::stores::refuse(file);
@@ -114,7 +120,9 @@ fn scripts(paths: &[PathBuf]) -> Result<Vec<PathBuf>> {
     Ok(scripts)
 }
 
-/// Leaves out helpers, what is hidden, Cargo's `target`, and links to folders, which could loop.
+/// Adds the test scripts under `folder` to `scripts`. Skips helpers (whose names start with `_`),
+/// hidden files and folders, and caches such as Cargo's `target`. Links to folders are not
+/// followed, because they could form a loop.
 fn search(folder: &Path, scripts: &mut Vec<PathBuf>) -> Result<()> {
     let is_left_out = |entry: &DirEntry| {
         entry.file_name().to_string_lossy().starts_with(['.', '_'])
@@ -136,7 +144,9 @@ fn search(folder: &Path, scripts: &mut Vec<PathBuf>) -> Result<()> {
     Ok(())
 }
 
-/// Any other script is there to do real work. One that cannot be read is left to fail.
+/// Whether the script has a case or a `.out` file. Other scripts do real work, so a search must not
+/// run them. A script that cannot be read or parsed counts as a test, so that its error is
+/// reported.
 fn is_test(script: &Path) -> bool {
     let has_case = |source: Arc<Source>| {
         let arena = Arena::new();

@@ -1,4 +1,4 @@
-//! Running one script as a test, and judging it.
+//! Runs one script as a test, and decides whether it passed.
 
 use super::{Failure, TestOutcome, Verdict, journal};
 use crate::error::Result;
@@ -11,7 +11,8 @@ use std::path::Path;
 use std::process::{Command, Output, Stdio};
 use std::time::{Duration, Instant};
 
-/// The script itself is among them unless it passed and has cases to speak for it.
+/// Returns an outcome for each of the script's cases. The script as a whole gets an outcome too,
+/// unless it passed and has cases.
 pub fn test(script: &Path, bless: bool, options: &Options) -> Vec<TestOutcome> {
     let start = Instant::now();
     let mut outcomes = Vec::new();
@@ -31,7 +32,8 @@ fn judge(
     options: &Options,
     cases: &mut Vec<TestOutcome>,
 ) -> Result<Verdict> {
-    // JSON is asked of the report, and must not fail a script whose .out file is text.
+    // `--format json` is meant for the test report, and must not fail a script whose `.out` file is
+    // text. So the script runs with text output first, and with JSON only if the text differs.
     let format = if options.format == Format::Json { Format::Text } else { options.format };
     let output;
     (output, *cases) = run(script, &options.for_tests(format))?;
@@ -39,7 +41,8 @@ fn judge(
     if !output.status.success() {
         return Ok(Verdict::Failed(ending(&output, end.as_ref().and_then(TestOutcome::failure))));
     }
-    // A failed case has cut the output short, and has been counted.
+    // A failed case has cut the output short, so comparing the output is pointless. That case
+    // already counts as a failure.
     if cases.iter().any(|case| case.failure().is_some()) {
         return Ok(Verdict::Passed);
     }
@@ -52,7 +55,7 @@ fn judge(
     } else {
         return Ok(Verdict::Passed);
     };
-    // Git and editors on Windows change the line ends of a file.
+    // On Windows, Git and editors may have changed the `.out` file's line ends to CRLF.
     let with_line_feeds = expected.replace("\r\n", "\n");
     let is_expected = |output: &Output| {
         output.status.success()
@@ -87,7 +90,8 @@ fn run(script: &Path, options: &[String]) -> Result<(Output, Vec<TestOutcome>)> 
     Ok((output, journal::read(&journal)?))
 }
 
-/// `cause` is the error that the script ended with, if it was one.
+/// Describes a process that did not exit with success. `cause` is the error that ended the script,
+/// if an error ended it.
 fn ending(Output { status, stderr, .. }: &Output, cause: Option<&Failure>) -> Failure {
     let ending = status.code().map_or(status.to_string(), |code| format!("exit status {code}"));
     Failure {
