@@ -1,4 +1,5 @@
-//! What a draft knows, in the protocol's terms.
+//! Answers the editor's requests, by translating the findings of an `ide::Draft` into the
+//! protocol's JSON.
 
 use super::document::{Document, Documents};
 use super::lines::{LineIndex, units};
@@ -10,7 +11,8 @@ use crate::lang::syntax::Class;
 use crate::text;
 use serde_json::{Value, json};
 
-/// The protocol's names for what is coloured. `token_type` gives indexes into this.
+/// The protocol's names for the kinds of coloured token. `token_type` returns indexes into this
+/// array.
 const TOKEN_TYPES: [&str; 7] =
     ["comment", "keyword", "function", "parameter", "number", "string", "variable"];
 
@@ -26,7 +28,7 @@ fn token_type(class: Class) -> u32 {
     }
 }
 
-/// A question about one place.
+/// A request about one position in a document.
 pub struct PositionQuery<'a> {
     pub documents: &'a Documents,
     pub document: &'a Document,
@@ -53,7 +55,8 @@ pub fn completion(PositionQuery { document, draft, offset, .. }: PositionQuery) 
     let (replaced, suggestions) = draft.complete(offset);
     let range = document.lines().range(offset - replaced..offset);
     let items: Value = suggestions.into_iter().map(|suggestion| item(suggestion, range)).collect();
-    // A `-` or a `/` typed next can call for quite other words.
+    // `isIncomplete` makes the editor ask again as the user types, because a `-` or a `/` can
+    // change the suggestions entirely.
     json!({"isIncomplete": true, "items": items})
 }
 
@@ -83,8 +86,9 @@ pub fn hover(
     let value = match meaning {
         Referent::Command(command) if as_markdown => command.reference(),
         Referent::Command(command) => format!("{}\n\n{}", command.usage(), command.about()),
-        // As a block of code, so that nothing of the script is taken for Markdown. Only a line of
-        // nothing but backticks would end it, and these all hold more.
+        // A code block keeps the script's text from being read as Markdown. Only a line of nothing
+        // but backticks could end the block early, and every line of a declaration contains other
+        // characters.
         Referent::Symbol(symbol, _) if as_markdown => {
             format!("```oddlot\n{}```", declaration(&symbol))
         }
@@ -96,7 +100,7 @@ pub fn hover(
     Some(json!({"contents": {"kind": kind, "value": value}, "range": range}))
 }
 
-/// How it is declared, under the comments that stand right above that.
+/// The symbol's declaration, preceded by the comment lines directly above it in the script.
 fn declaration(symbol: &Symbol) -> String {
     let lines = LineIndex::of(&symbol.source.text);
     let mut upwards = lines.upwards_from(symbol.span.range().start).map(str::trim);
@@ -130,8 +134,9 @@ pub fn definition(
     })
 }
 
-/// Each token is five numbers: its line and column from the one before, its length, its type and its
-/// modifiers. It lies within a line.
+/// The document's semantic tokens. Each token is five numbers: its line and its column relative to
+/// the previous token, its length, its type and its modifiers. A token must lie within one line, so
+/// longer stretches are split.
 pub fn colours(draft: &Draft, document: &Document) -> Value {
     let text = &document.source.text;
     let lines = document.lines();

@@ -1,4 +1,4 @@
-//! What `check` found, as an editor underlines it.
+//! Turns the problems that `check` found into diagnostics, which an editor underlines.
 
 use super::document::Documents;
 use super::protocol::Uri;
@@ -7,11 +7,13 @@ use crate::text;
 use serde_json::{Value, json};
 use std::sync::Arc;
 
-/// A generated script may have the same fault on every line.
+/// The most diagnostics to send for a document. A generated script may have the same mistake on
+/// every line.
 const MOST: usize = 1000;
 const SEVERITY_ERROR: u8 = 1;
 
-/// A problem in a script that the document runs is shown at the `run`.
+/// The parameters of `publishDiagnostics` for a document, or `None` if it is not open. A problem in
+/// a script that the document runs is shown at the argument of that `run`.
 pub fn of(documents: &Documents, uri: &Uri) -> Option<Value> {
     let document = documents.get(uri)?;
     let lines = document.lines();

@@ -1,4 +1,4 @@
-//! The texts that the editor has open, which count in place of the files.
+//! The documents that the editor has open. Their text is used instead of the files on disk.
 
 use super::lines::LineIndex;
 use super::protocol::{ContentChange, Location, Uri};
@@ -16,7 +16,8 @@ pub struct Document {
     pub uri: Uri,
     pub version: Option<i32>,
     pub source: Arc<Source>,
-    /// Empty if it is no file; its scripts are then looked for in the current folder.
+    /// Empty if the document is not a file. The scripts that it runs are then looked for in the
+    /// current folder.
     path: PathBuf,
     pub checked: Checked,
 }
@@ -62,7 +63,8 @@ impl Documents {
         self.0.shift_remove(uri);
     }
 
-    /// The changed document and those that run it; without one, all.
+    /// The documents to check again: `changed` and every document that runs it. With `None`,
+    /// returns all the open documents.
     pub fn affected_by(&self, changed: Option<&Uri>) -> Vec<Uri> {
         let Some(changed) = changed else { return self.0.keys().cloned().collect() };
         let mut affected = vec![changed.clone()];
@@ -83,7 +85,7 @@ impl Documents {
         self.0[uri].checked = checked;
     }
 
-    /// Some bytes of a script that a document runs.
+    /// The protocol's location for a range of bytes in a script that a document runs.
     pub fn locate(&self, script: &Followed, bytes: Range<usize>) -> Location {
         let uri = match self.at(&script.path) {
             Some(open) => open.uri.clone(),

@@ -1,11 +1,12 @@
-//! Places as the protocol counts them: lines end with LF, CRLF or CR, and columns are UTF-16 units.
+//! Converts between byte offsets and the protocol's positions. In the protocol, a line ends with
+//! LF, CRLF or CR, and columns count UTF-16 units.
 
 use super::protocol::{Range, TextPosition};
 use std::ops;
 
 pub struct LineIndex<'a> {
     text: &'a str,
-    /// The bytes of each line, without its end. There is at least one.
+    /// The byte range of each line, without its line end. There is always at least one line.
     lines: Vec<ops::Range<usize>>,
 }
 
@@ -23,7 +24,8 @@ impl<'a> LineIndex<'a> {
         Self { text, lines }
     }
 
-    /// A place past the end of its line, or inside a character, is moved back.
+    /// The byte offset of `position`. A position past the end of its line moves back to the end. A
+    /// position inside a character moves back to the start of the character.
     pub fn offset(&self, position: TextPosition) -> usize {
         let Some(line) = self.lines.get(position.line as usize) else { return self.text.len() };
         let mut units = 0;
@@ -48,12 +50,12 @@ impl<'a> LineIndex<'a> {
         Range { start: self.position(bytes.start), end: self.position(end) }
     }
 
-    /// The line that `offset` is in, and then those above it.
+    /// The line that contains `offset`, followed by the lines above it, nearest first.
     pub fn upwards_from(&self, offset: usize) -> impl Iterator<Item = &'a str> {
         self.lines[..=self.number_at(offset)].iter().rev().map(|line| &self.text[line.clone()])
     }
 
-    /// The line that `offset` is in, and then those below it, each with its number.
+    /// The number and byte range of the line that contains `offset`, and of each line below it.
     pub fn onwards_from(&self, offset: usize) -> impl Iterator<Item = (u32, ops::Range<usize>)> {
         let first = self.number_at(offset);
         (first as u32..).zip(self.lines[first..].iter().cloned())

@@ -1,4 +1,10 @@
-//! `oddlot lsp`: an editor's questions, answered by a session that has no store and runs nothing.
+//! `oddlot lsp`, which serves an editor by the Language Server Protocol.
+//!
+//! These must stay true:
+//!
+//! - The server's session has no store, and never runs a script.
+//! - The text of an open document is used instead of its file.
+//! - Standard output carries only the protocol's messages. Warnings go to standard error.
 
 mod answers;
 mod diagnostics;
@@ -33,7 +39,8 @@ struct LanguageServer {
     reads_markdown: bool,
 }
 
-/// Gives the exit status, which the protocol wants to be 1 unless the editor asked for a shutdown.
+/// Serves the editor until it exits, and returns the exit status. The protocol requires status 1
+/// unless the editor asked for a shutdown first.
 pub fn serve(session: Session, mut input: impl BufRead, mut output: impl Write) -> Result<u8> {
     let mut server = LanguageServer {
         session,
@@ -63,18 +70,20 @@ pub fn serve(session: Session, mut input: impl BufRead, mut output: impl Write) 
     Ok(u8::from(server.phase != Lifecycle::ShutDown))
 }
 
-/// The next message that can be read; `None` once the editor has gone.
+/// Returns the next valid message, or `None` once the editor has gone. A malformed message is
+/// answered with an error and skipped.
 fn receive(input: &mut impl BufRead, output: &mut impl Write) -> Result<Option<Message>> {
     let cannot_read = |reason: &dyn Display| {
         format!("cannot read the editor's message: {}", text::shortened(&reason.to_string(), 200))
     };
     loop {
-        // The crate panics on a length that no memory could hold.
+        // `lsp_server` panics on a `Content-Length` that is too large to allocate.
         match panics::contain(|| Message::read(input)) {
             Ok(Ok(message)) => return Ok(message),
             Ok(Err(error)) if error.kind() == io::ErrorKind::InvalidData => {
                 warn(&cannot_read(&error));
-                // The crate's `Response` cannot have the null id that this one needs.
+                // This reply needs a null id, which `lsp_server::Response` cannot hold, so it is
+                // written by hand.
                 let error = refusal(ErrorCode::ParseError, cannot_read(&error));
                 let reply = json!({"jsonrpc": "2.0", "id": null, "error": error}).to_string();
                 write!(output, "Content-Length: {}\r\n\r\n{reply}", reply.len())
@@ -87,7 +96,8 @@ fn receive(input: &mut impl BufRead, output: &mut impl Write) -> Result<Option<M
     }
 }
 
-/// For a fault that has no request to be the answer to. Editors keep a log of this stream.
+/// Reports a problem that cannot be sent as the answer to a request. Editors keep a log of standard
+/// error.
 fn warn(message: &str) {
     let _ = writeln!(io::stderr(), "warning: {}", text::visible(message));
 }
@@ -130,7 +140,7 @@ impl LanguageServer {
         }
     }
 
-    /// Answers a question about one place. For a document that is not open, there is no answer.
+    /// Answers a request about one position. The answer is null if the document is not open.
     fn at<T: Serialize>(
         &self,
         params: serde_json::Value,
@@ -145,11 +155,13 @@ impl LanguageServer {
         json(answer(answers::PositionQuery { documents: &self.documents, document, draft, offset }))
     }
 
-    /// Takes in a change, and gives the diagnostics that it may have changed.
+    /// Applies a notification about a document. Returns new diagnostics for each document that the
+    /// notification may affect.
     fn handle(&mut self, notification: Notification) -> Result<Vec<Message>, ResponseError> {
         let Notification { method, params } = notification;
         let mut messages = Vec::new();
-        // When a file comes or goes, any `run` may find something else.
+        // `None` checks every document again. After a file is opened, closed or saved, any `run`
+        // may find a different script.
         let changed = match method.as_str() {
             "textDocument/didOpen" => {
                 let DocumentParams { text_document: it, .. } = read(params)?;

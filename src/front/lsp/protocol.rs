@@ -1,4 +1,5 @@
-//! The parts of the protocol's messages that are read, or are written in several places.
+//! Types for the parts of the protocol's messages that the server reads, or writes in several
+//! places.
 
 use serde::{Deserialize, Serialize};
 
@@ -22,7 +23,8 @@ pub struct Location {
     pub range: Range,
 }
 
-/// What every message about a document has, and some add to.
+/// The parameters of any message about a document. Every such message has `text_document`, and only
+/// some have the other fields.
 #[derive(Deserialize)]
 #[serde(rename_all = "camelCase")]
 pub struct DocumentParams {
@@ -42,7 +44,7 @@ pub struct TextDocument {
 
 #[derive(Deserialize)]
 pub struct ContentChange {
-    /// Without one, the text is the whole document.
+    /// The range to replace. With `None`, `text` replaces the whole document.
     pub range: Option<Range>,
     pub text: String,
 }

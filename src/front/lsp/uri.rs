@@ -1,4 +1,4 @@
-//! Between `file:` URIs and paths.
+//! Converts between `file:` URIs and paths.
 
 use super::protocol::Uri;
 use percent_encoding::{AsciiSet, NON_ALPHANUMERIC, percent_decode_str, utf8_percent_encode};
@@ -7,10 +7,11 @@ use std::path::{MAIN_SEPARATOR, Path, PathBuf};
 const ESCAPED: &AsciiSet =
     &NON_ALPHANUMERIC.remove(b'/').remove(b':').remove(b'.').remove(b'-').remove(b'_');
 
-/// `None` for a document that is no file, such as a new one.
+/// Returns `None` for a document that is not a file, such as a new, unsaved document.
 pub fn to_path(uri: &str) -> Option<PathBuf> {
     let path = percent_decode_str(uri.strip_prefix("file:")?).decode_utf8().ok()?;
-    // RFC 8089 has three spellings for this computer. Any other `//` starts the name of another.
+    // RFC 8089 spells a local file as `file:/a`, `file:///a` or `file://localhost/a`. Any other
+    // name after `//` is the name of another computer.
     let local = path.strip_prefix("//localhost").or(path.strip_prefix("//"));
     let path = local.filter(|rest| rest.starts_with('/')).unwrap_or(&path);
     let has_drive = cfg!(windows) && !path.starts_with("//");
