@@ -15,7 +15,8 @@ const HISTORY: usize = 10_000;
 const HISTORY_FILE: &str = "history";
 const SUCCESSES_FILE: &str = "suggestions";
 
-/// Clones share one editor, so that what is typed ahead reaches whoever asks next.
+/// The line editor. Clones share one editor, so that text typed ahead reaches the next prompt or
+/// question.
 #[derive(Clone)]
 pub struct Editor(Rc<RefCell<Inner>>);
 
@@ -23,13 +24,15 @@ struct Inner {
     editor: rustyline::Editor<Helper, FileHistory>,
     /// The lines of the history that ran without an error.
     successes: Rc<RefCell<FileHistory>>,
-    /// The folder of the two histories' files, or `None` once it has proved unwritable.
+    /// The folder for the files of the history and of `successes`. `None` if there is no such
+    /// folder, or once a write to it has failed.
     folder: Option<PathBuf>,
 }
 
 impl Editor {
     pub fn new(color: bool) -> Result<Self> {
-        // When results are piped on, the editing must stay out of them.
+        // If standard output is redirected, edit on the terminal itself, so that prompts and typing
+        // stay out of the results.
         let behavior =
             if io::stdout().is_terminal() { Behavior::Stdio } else { Behavior::PreferTerm };
         let config = Config::builder()
@@ -52,12 +55,12 @@ impl Editor {
         Ok(Self(Rc::new(RefCell::new(Inner { editor, successes, folder }))))
     }
 
-    /// The completions, suggestions and colours for statements that are typed to this session.
+    /// A helper that provides completions, suggestions and colours for this session's statements.
     pub fn helper(&self, oddlot: Rc<RefCell<Session>>) -> Helper {
         Helper { oddlot, successes: self.0.borrow().successes.clone() }
     }
 
-    /// `None` is Ctrl-D, and an `Interrupted` error is Ctrl-C.
+    /// Reads a line. Returns `None` for Ctrl-D, and an `Interrupted` error for Ctrl-C.
     pub fn read(&self, prompt: &str, helper: Option<Helper>) -> io::Result<Option<String>> {
         let editor = &mut self.0.borrow_mut().editor;
         editor.set_helper(helper);
@@ -80,7 +83,7 @@ impl Editor {
         append(editor.history_mut(), typed, folder, HISTORY_FILE)
     }
 
-    /// Lets the grey suggestion offer a line, which has just run without an error.
+    /// Records a line that has just run without an error, so that the grey suggestion may offer it.
     pub fn remember_success(&self, typed: &str) -> Result<()> {
         let Inner { successes, folder, .. } = &mut *self.0.borrow_mut();
         append(&mut successes.borrow_mut(), typed, folder, SUCCESSES_FILE)
@@ -91,8 +94,9 @@ impl Editor {
     }
 }
 
-/// Appends a line to a history and at once to its file, so that neither a kill nor a second prompt
-/// loses the line. After a failure, `folder` is `None`, and no more is written.
+/// Appends a line to a history, and writes it to the history's file at once. The line then survives
+/// if the program is killed, or if a second prompt shares the file. A failed write sets `folder` to
+/// `None`, so that no more is written.
 fn append(
     history: &mut FileHistory,
     typed: &str,

@@ -1,4 +1,5 @@
-//! What the editor asks for as a line is typed: completions, a hint, colours, and whether it is whole.
+//! Helps the line editor as the user types: supplies completions, hints and colours, and tells
+//! whether a statement is finished.
 
 use crate::ide::Suggestion;
 use crate::lang::syntax::{Arena, Class, Parser};
@@ -31,14 +32,14 @@ fn style(class: Class) -> Style {
 
 pub struct Helper {
     pub oddlot: Rc<RefCell<Session>>,
-    /// The earlier lines that ran without an error. The grey suggestion comes from these alone.
+    /// The earlier lines that ran without an error. The grey suggestion offers only these lines.
     pub successes: Rc<RefCell<FileHistory>>,
 }
 
 impl rustyline::Helper for Helper {}
 
 impl Validator for Helper {
-    /// An unfinished statement gets another line, and all its lines can still be edited.
+    /// Asks for another line if the statement is unfinished. Its earlier lines can still be edited.
     fn validate(&self, context: &mut ValidationContext) -> rustyline::Result<ValidationResult> {
         let arena = Arena::new();
         let mut parser = Parser::new(&arena, context.input(), 0);
@@ -65,8 +66,9 @@ impl Completer for Helper {
     }
 }
 
-/// What Tab lists. Each name has its summary beside it, cut short if the list needs several columns
-/// to fit the screen, and left out if that leaves too little room.
+/// The list that Tab shows, with a summary beside each name. If the list needs several columns to
+/// fit the screen, the summaries are shortened to fit a column. If too little room is left, they
+/// are omitted.
 fn listing(suggestions: Vec<Suggestion>, width: usize, height: usize) -> Vec<Pair> {
     const GAP: usize = 2;
     const SHORTEST_SUMMARY: usize = 12;
@@ -86,7 +88,8 @@ fn listing(suggestions: Vec<Suggestion>, width: usize, height: usize) -> Vec<Pai
 
 pub struct Suggested {
     shown: String,
-    /// What the right arrow inserts: the rest of an earlier line, but never the names of arguments.
+    /// The rest of an earlier line, which the right arrow inserts. `None` if the hint only names
+    /// the expected arguments.
     rest: Option<String>,
 }
 
@@ -106,7 +109,7 @@ impl Hinter for Helper {
     fn hint(&self, line: &str, cursor: usize, _: &Context) -> Option<Suggested> {
         let oddlot = self.oddlot.borrow();
         let screen = oddlot.console.screen();
-        // Without colour, a hint would pass for typing.
+        // Without colour, a hint would look like typed text.
         if !screen.color || cursor < line.len() {
             return None;
         }

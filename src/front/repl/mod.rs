@@ -1,4 +1,10 @@
-//! The prompt.
+//! The interactive prompt, which reads statements with a line editor and runs them.
+//!
+//! These must stay true:
+//!
+//! - An error in a statement is reported, and the prompt goes on.
+//! - A user who leaves with unsaved changes is asked whether to save them.
+//! - Passwords are hidden before a line is added to the history.
 
 mod editor;
 mod helper;
@@ -15,7 +21,7 @@ use std::sync::Arc;
 use std::sync::atomic::Ordering;
 use std::{cell::RefCell, io, path::PathBuf, rc::Rc};
 
-/// Where history and the copies of unsaved work are kept.
+/// The folder for the prompt's history and for the recovery copies of unsaved work.
 pub fn own_folder() -> Option<PathBuf> {
     match std::env::var_os("ODDLOT_HOME") {
         Some(folder) if !folder.is_empty() => Some(folder.into()),
@@ -23,7 +29,7 @@ pub fn own_folder() -> Option<PathBuf> {
     }
 }
 
-/// Returns the exit status.
+/// Runs the prompt until the user leaves, and returns the exit status.
 pub fn run(mut oddlot: Session, editor: &Editor) -> Result<u8> {
     oddlot.settings.interactive = true;
     greet(&mut oddlot)?;
@@ -63,7 +69,8 @@ pub fn run(mut oddlot: Session, editor: &Editor) -> Result<u8> {
 }
 
 fn greet(oddlot: &mut Session) -> Result<()> {
-    // Completion needs the cars, which a server sends only when asked.
+    // `lot` also fetches the cars from a server, which sends them only on request. Completion needs
+    // them.
     let cars = oddlot.workspace.lot()?.in_stock().count();
     let state = oddlot.workspace.state()?;
     let items = state.inventory.everything().len();
@@ -80,7 +87,7 @@ fn greet(oddlot: &mut Session) -> Result<()> {
     )))
 }
 
-/// Reads whole statements. `None` is the end of input.
+/// Reads lines until they form whole statements. Returns `None` at the end of the input.
 fn read(editor: &Editor, oddlot: &Rc<RefCell<Session>>) -> Result<Option<String>> {
     match editor.read("oddlot> ", Some(editor.helper(oddlot.clone()))) {
         Ok(text) => Ok(text),
