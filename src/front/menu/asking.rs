@@ -1,7 +1,7 @@
-//! The menu's questions, and going back through them.
+//! Asks the menu's questions, and lets the user go back to an earlier question.
 //!
-//! An action is a plain function that asks its questions in turn. To go back, the action is run again
-//! from its start, and is given the earlier answers without showing the questions.
+//! An action is a plain function that asks its questions in turn. To go back, the menu runs the
+//! action again from its start, and replays the earlier answers without showing their questions.
 
 use crate::commands::DayArgument;
 use crate::domain::lot::{Amount, Currency};
@@ -16,21 +16,22 @@ use std::collections::VecDeque;
 /// The answer that goes back a question.
 pub const BACK: &str = "<";
 
-/// The answer that forgets what was typed for a question before.
+/// The answer that discards the remembered answer to a question, and counts as an empty answer.
 const FORGET: &str = "-";
 
 pub struct Menu<'a> {
     pub oddlot: &'a mut Session,
     /// Whether a person is answering at a terminal.
     pub is_typed: bool,
-    /// Whether to show only the five plainest choices and say little, for a pipe and an empty lot.
+    /// Whether to list only the five basic choices and print few messages. This is so when the
+    /// answers are piped in and the lot starts empty.
     pub is_plain: bool,
     progress: ActionProgress,
     /// The latest answer to each question of the action in progress.
     remembered: HashMap<AskedQuestion, String>,
 }
 
-/// A question's wording, and how often the action has asked it before.
+/// Identifies a question by its wording, and by how many times the action has already asked it.
 type AskedQuestion = (String, usize);
 
 /// How far one run of an action has come.
@@ -38,16 +39,17 @@ type AskedQuestion = (String, usize);
 struct ActionProgress {
     /// Each question so far, with its answer.
     asked: Vec<(String, String)>,
-    /// The answers that are yet to be given again.
+    /// The earlier answers that remain to be replayed.
     replay: VecDeque<String>,
     /// The index of the question to go back to.
     back_to: Option<usize>,
-    /// Whether the lot may have changed, so that the same answers could now mean something else.
+    /// Whether going back is ruled out. Once the lot may have changed, replayed answers could mean
+    /// something else.
     is_past_return: bool,
     has_changed: bool,
 }
 
-/// A value for a command, and the index of the question that gave it.
+/// A value for a command's argument, with the index of the question that supplied it.
 #[derive(Clone)]
 pub struct Answer {
     pub value: Value,
@@ -55,7 +57,7 @@ pub struct Answer {
 }
 
 impl Answer {
-    /// A value that no question gave.
+    /// A value that does not come from a question.
     pub fn fixed(value: impl Into<Value>) -> Self {
         Self { value: value.into(), question: None }
     }
@@ -64,7 +66,7 @@ impl Answer {
         T::from_value(&self.value)
     }
 
-    /// Another value that follows from the same question.
+    /// An answer with a different value that still points to the same question.
     pub fn with_value(&self, value: impl Into<Value>) -> Self {
         Self { value: value.into(), question: self.question }
     }
@@ -88,7 +90,8 @@ impl<'a> Menu<'a> {
         if self.progress.replay.is_empty() { self.oddlot.print(line) } else { Ok(()) }
     }
 
-    /// Runs an action to its end, and tells of any failure.
+    /// Runs an action to its end, restarting it whenever the user goes back. Explains a failure to
+    /// the user.
     pub fn perform(&mut self, action: fn(&mut Menu) -> Result<()>) -> Result<()> {
         self.remembered.clear();
         loop {
@@ -123,7 +126,9 @@ impl<'a> Menu<'a> {
         self.progress.has_changed = true;
     }
 
-    /// Tells what is wrong, and returns the error that leads back to a question, by default the last.
+    /// Explains `error` to the user, and returns an interruption that makes `perform` go back to
+    /// `question`, by default the latest question. Returns `error` unchanged if the action cannot
+    /// go back, or if the error is not an ordinary failure.
     pub fn step_back(&mut self, error: Error, question: Option<usize>) -> Error {
         let last = self.progress.asked.len().checked_sub(1);
         if error.kind != FailureKind::Failure || self.progress.is_past_return || last.is_none() {
@@ -133,7 +138,8 @@ impl<'a> Menu<'a> {
         self.explain(error).err().unwrap_or_else(Error::interrupted)
     }
 
-    /// Returns `None` at the end of input.
+    /// Reads one answer, or `None` at the end of input. `BACK` interrupts the action, so that
+    /// `perform` goes back a question.
     fn typed(&mut self, prompt: &str) -> Result<Option<String>> {
         let answer = dialogue::ask(self.oddlot, prompt)?;
         if answer.as_deref() == Some(BACK) {
@@ -143,8 +149,8 @@ impl<'a> Menu<'a> {
         Ok(answer)
     }
 
-    /// Asks until `read` takes the answer. `usual` says what an empty answer means. The end of input
-    /// drops the action, as Ctrl-C does.
+    /// Asks until `read` accepts the answer. `usual` tells the user what an empty answer means. The
+    /// end of input cancels the action, as Ctrl-C does.
     pub fn ask_until<T>(
         &mut self,
         label: &str,
@@ -192,12 +198,12 @@ impl<'a> Menu<'a> {
         })
     }
 
-    /// A value that comes from the latest question.
+    /// Wraps `value` as an answer that points to the latest question.
     pub fn answer(&self, value: impl Into<Value>) -> Answer {
         Answer { value: value.into(), question: self.progress.asked.len().checked_sub(1) }
     }
 
-    /// An answer that is a valid `T` and passes `check`.
+    /// Asks until the answer is a valid `T` and passes `check`.
     pub fn checked<T: Argument>(
         &mut self,
         label: &str,
@@ -216,7 +222,8 @@ impl<'a> Menu<'a> {
         self.checked(label, |_, _: T| Ok(()))
     }
 
-    /// `otherwise` says what an empty answer means.
+    /// Asks for a `T`, and returns `None` for an empty answer. `otherwise` tells the user what an
+    /// empty answer means.
     pub fn optional<T: Argument>(
         &mut self,
         label: &str,
@@ -229,7 +236,7 @@ impl<'a> Menu<'a> {
         Ok(typed.map(|typed| self.answer(typed)))
     }
 
-    /// Takes `usual` for an empty answer, if there is one.
+    /// Asks for a `T`. An empty answer means `usual`. If `usual` is `None`, an answer is required.
     pub fn suggested<T: Argument>(&mut self, label: &str, usual: Option<String>) -> Result<Answer> {
         match usual {
             Some(usual) => {
@@ -240,7 +247,7 @@ impl<'a> Menu<'a> {
         }
     }
 
-    /// A day in its ISO spelling, or `None` for an empty answer.
+    /// Asks for a day, and returns it in its ISO spelling. Returns `None` for an empty answer.
     pub fn date(&mut self, label: &str, otherwise: &str) -> Result<Option<Answer>> {
         let day = self.ask_until(label, Some(otherwise), |oddlot, answer| {
             if answer.is_empty() {
@@ -254,7 +261,8 @@ impl<'a> Menu<'a> {
         Ok(day.map(|day| self.answer(day.to_string())))
     }
 
-    /// An earlier yes is never offered as the usual answer.
+    /// Asks for a yes or a no. An earlier yes is never offered as the default. The end of input
+    /// means no.
     pub fn agrees(&mut self, question: &str) -> Result<bool> {
         loop {
             let answer = match self.progress.replay.pop_front() {
@@ -270,7 +278,7 @@ impl<'a> Menu<'a> {
         }
     }
 
-    /// Shows these lines with numbers, and returns the index of the one that is chosen.
+    /// Shows `lines` as a numbered list, and returns the index of the line that the user chooses.
     pub fn one_of(&mut self, label: &str, lines: &[impl AsRef<str>]) -> Result<usize> {
         for (number, line) in (1..).zip(lines) {
             self.print(&format!("({number}) {}", line.as_ref()))?;
@@ -278,8 +286,8 @@ impl<'a> Menu<'a> {
         self.number(label, lines.len())
     }
 
-    /// An index in a list that people count from 1. The list may have changed since the question
-    /// was last asked, so the earlier answer is not offered.
+    /// Asks for a number from 1 to `count`, and returns it as an index from 0. The list may have
+    /// changed since the question was last asked, so the earlier answer is not offered.
     pub fn number(&mut self, label: &str, count: usize) -> Result<usize> {
         self.remembered.retain(|(asked, _), _| asked != label);
         self.ask_until(label, None, |_, answer| match answer.parse::<usize>() {

@@ -10,7 +10,7 @@ use crate::domain::lot::{Among, Entry, Sale};
 use crate::error::{Error, Result};
 use crate::text;
 
-/// What `car amend` takes besides `Sale::TERMS`, by title and flag.
+/// The title and flag of each term that `car amend` takes besides `Sale::TERMS`.
 const OTHER_TERMS: &[(&str, &str)] = &[
     ("price", "--price"),
     ("date", "--on"),
@@ -21,7 +21,8 @@ const OTHER_TERMS: &[(&str, &str)] = &[
     ("down payment", "--down"),
 ];
 
-/// A line of the list, and the request that strikes out its entry. The sale itself has none.
+/// A line in the list of things to correct, with the command that strikes out its entry. The line
+/// for the sale itself has no command.
 type CorrectableLine = (String, Option<MenuCommand>);
 
 pub fn correct(menu: &mut Menu) -> Result<()> {

@@ -1,4 +1,5 @@
-//! A whole deal. A customer may be watching, so it shows no cost and no profit.
+//! The action that enters a whole deal, with its trade-in, fees and financing. A customer may be
+//! watching, so it shows no cost and no profit.
 
 use super::asking::{Answer, Menu};
 use super::entering::{MenuCommand, Saving};
@@ -14,7 +15,7 @@ use crate::lang::value::Value;
 use crate::render;
 use crate::session::Argument;
 
-/// The flags of a deal. They go to `car quote`, `car sell` and `car print` alike.
+/// The flags of a deal. `car quote`, `car sell` and `car print` all take the same flags.
 type Terms = Vec<(&'static str, Answer)>;
 
 struct DealForm {
@@ -28,7 +29,7 @@ impl DealForm {
         self.terms.extend(answer.into().map(|answer| (flag, answer)));
     }
 
-    /// Like `add`, in place of any earlier answer for the flag.
+    /// Like `add`, but first removes any earlier answer for the flag.
     fn replace(&mut self, flag: &'static str, answer: impl Into<Option<Answer>>) {
         self.terms.retain(|(own, _)| *own != flag);
         self.add(flag, answer);
@@ -97,7 +98,8 @@ fn trade_in(menu: &mut Menu, deal: &mut DealForm) -> Result<()> {
     Ok(())
 }
 
-/// Asks for one of the terms that most deals lack, and returns whether one was given.
+/// Offers the terms that most deals do not need, and asks for the term that the user chooses.
+/// Returns false if the user chooses none.
 fn other_term(menu: &mut Menu, deal: &mut DealForm) -> Result<bool> {
     const WORDS: [&str; 5] = ["date", "co-buyer", "tax", "fee", "wholesale"];
     let label = "Change the (d)ate, (c)o-buyer, (t)ax, a (f)ee, or (w)holesale";
@@ -136,7 +138,8 @@ fn other_term(menu: &mut Menu, deal: &mut DealForm) -> Result<bool> {
     Ok(true)
 }
 
-/// Asks how what is `due` will be paid, and returns whether that changes the figures.
+/// Asks how the amount `due` will be paid. Returns whether a down payment or a loan was added,
+/// either of which changes the figures.
 fn financing(menu: &mut Menu, deal: &mut DealForm, due: Amount) -> Result<bool> {
     if due <= Amount::ZERO {
         return Ok(false);
@@ -167,7 +170,8 @@ pub fn amount_of(record: &Value, field: &str) -> Amount {
     record.field(field).as_decimal().map_or(Amount::ZERO, Amount::rounded)
 }
 
-/// What the customer pays, without the amounts that are zero.
+/// Lays out the amounts that the customer pays. Amounts of zero are omitted, except for the amount
+/// left to pay.
 pub fn figures(menu: &Menu, deal: &Value) -> String {
     const LABELS: [(&str, &str); 11] = [
         ("price", "Price"),

@@ -1,4 +1,4 @@
-//! Running the command that an action's answers make, after showing what it will do.
+//! Builds a command from an action's answers, shows what the command will do, and runs it.
 
 use super::asking::{Answer, Menu};
 use super::picking::Picked;
@@ -9,13 +9,13 @@ use crate::front::dialogue;
 use crate::lang::value::Value;
 use crate::session::{Invocation, Reply};
 
-/// A command whose arguments remember the questions that gave them.
+/// A command that remembers which question supplied each of its arguments.
 #[derive(Clone)]
 pub struct MenuCommand {
     invocation: Invocation,
-    /// The index of an argument, and that of its question.
+    /// Pairs of an argument's index and the index of the question that supplied it.
     questions: Vec<(usize, usize)>,
-    /// The flag that moves the entry out of a closed month.
+    /// The flag to set to a later day if the entry falls in a closed month.
     date_flag: Option<&'static str>,
 }
 
@@ -47,7 +47,8 @@ impl MenuCommand {
         self.flag(flag, Answer::fixed(true))
     }
 
-    /// Like `flag`, for the day of the entry. If a closed month refuses it, another day is asked for.
+    /// Like `flag`, for the flag that dates the entry. If the day is in a closed month, `try_out`
+    /// asks for a later day.
     pub fn dated(self, flag: &'static str, day: Option<Answer>) -> Self {
         Self { date_flag: Some(flag), ..self.flag(flag, day) }
     }
@@ -67,9 +68,10 @@ impl MenuCommand {
 /// When a change reaches the store.
 #[derive(Clone, Copy, PartialEq, Eq)]
 pub enum Saving {
-    /// Other locations must know of it. If one of them got there first, the change is not made.
+    /// The change is saved at once, because other locations must know of it. If it conflicts with a
+    /// change that someone else saved first, it is taken back.
     AtOnce,
-    /// With the next save, or autosave.
+    /// The change is stored by the next save or autosave.
     Later,
 }
 
@@ -80,13 +82,13 @@ impl Menu<'_> {
         self.tell(&messages).map(|()| value)
     }
 
-    /// Runs a command that changes nothing, and shows nothing of it.
+    /// Runs a command that changes nothing, and returns its value without showing any messages.
     pub fn value_of(&mut self, request: &MenuCommand) -> Result<Value> {
         Ok(self.oddlot.call(&request.invocation)?.value)
     }
 
-    /// Works out what a command would give. If it is refused, the action goes back to the question
-    /// that is at fault, and keeps the other answers.
+    /// Rehearses a command without keeping its changes, and returns its reply. If the command is
+    /// refused, the action goes back to the question at fault, and keeps the other answers.
     pub fn try_out(&mut self, request: &mut MenuCommand) -> Result<Reply> {
         loop {
             let error = match self.oddlot.rehearse(&request.invocation) {
@@ -113,7 +115,7 @@ impl Menu<'_> {
         }
     }
 
-    /// Shows what a command will do, and runs it after a yes. A no drops the action.
+    /// Shows what a command will do, and runs it if the user agrees. Otherwise cancels the action.
     pub fn propose(&mut self, mut request: MenuCommand, saving: Saving) -> Result<()> {
         if self.offer(&mut request, "Enter it?", saving)? {
             Ok(())
@@ -122,7 +124,7 @@ impl Menu<'_> {
         }
     }
 
-    /// Like `propose`, with a question of its own, and returns whether the answer was yes.
+    /// Like `propose`, but asks `question`, and returns whether the answer was yes.
     pub fn offer(
         &mut self,
         request: &mut MenuCommand,
@@ -132,8 +134,8 @@ impl Menu<'_> {
         Ok(self.offer_while(request, question, saving, |_| Ok(true))? == Some(true))
     }
 
-    /// Like `offer`, for a command that rests on figures which the user has seen. It returns `None`,
-    /// and runs nothing, if `is_current` finds that others have changed them.
+    /// Like `offer`, for a command that depends on figures which the user has seen. If `is_current`
+    /// finds that someone else has changed those figures, runs nothing and returns `None`.
     pub fn offer_while(
         &mut self,
         request: &mut MenuCommand,
@@ -152,7 +154,8 @@ impl Menu<'_> {
             if !is_current(self)? {
                 return Ok(None);
             }
-            // What others have saved meanwhile may change the outcome, or the entry that a number means.
+            // Rehearse again, because changes that others have saved meanwhile may alter the
+            // outcome, or make an entry's number refer to a different entry.
             let latest = self.try_out(request)?;
             if latest == shown {
                 break;
@@ -166,7 +169,7 @@ impl Menu<'_> {
         Ok(Some(true))
     }
 
-    /// Runs a command without asking, and says what it did.
+    /// Runs a command without asking first, and shows its messages unless the menu is plain.
     pub fn change(&mut self, request: &MenuCommand, saving: Saving) -> Result<()> {
         self.get_ready(saving)?;
         let reply = self.carry_out(request, saving)?;
@@ -185,7 +188,8 @@ impl Menu<'_> {
         Ok(())
     }
 
-    /// The command is a step of its own, to be undone, autosaved and recovered by itself.
+    /// Runs the command as a step of its own, so that it is undone, autosaved and recovered
+    /// separately from other commands.
     fn carry_out(&mut self, request: &MenuCommand, saving: Saving) -> Result<Reply> {
         let reply = self.oddlot.call(&request.invocation)?;
         self.oddlot.workspace.ledger.settle();
@@ -204,7 +208,8 @@ impl Menu<'_> {
         saved.map(|()| reply).map_err(not_yet_saved)
     }
 
-    /// Takes in what others have saved, and returns whether that clashes with nothing unsaved.
+    /// Loads the changes that others have saved. Returns false if they conflict with unsaved
+    /// changes.
     pub fn refresh(&mut self) -> Result<bool> {
         let outcome = self.oddlot.workspace.reload(Winner::Neither);
         self.oddlot.give_notices();

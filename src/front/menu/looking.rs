@@ -7,7 +7,8 @@ use crate::domain::lot::{Among, Car, Field};
 use crate::error::Result;
 use crate::{render, text};
 
-/// A terminal gets a table with a line for each car, and a pipe the plain list.
+/// Lists the cars: as a table with a line for each car at a terminal, and as the plain list for
+/// piped answers.
 pub fn list(menu: &mut Menu) -> Result<()> {
     menu.oddlot.workspace.lot()?;
     let (currency, screen) = (menu.currency(), menu.oddlot.console.screen());
@@ -34,7 +35,8 @@ pub fn find(menu: &mut Menu) -> Result<()> {
     menu.print(if found.is_empty() { "No car in stock matches." } else { &found })
 }
 
-/// A customer may be watching, so the cost and the imported columns wait for a yes.
+/// Shows one car. A customer may be watching, so the cost and the imported columns are shown only
+/// after the user agrees.
 pub fn view(menu: &mut Menu) -> Result<()> {
     let picked = menu.pick("view", Among::All)?;
     let car: &Car = &picked.car;

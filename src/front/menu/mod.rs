@@ -1,4 +1,13 @@
-//! The car lot's letter menu. It changes the lot only by running the commands that scripts use.
+//! The car lot's letter menu, for staff who do not type commands.
+//!
+//! These must stay true:
+//!
+//! - Apart from undoing a step, the menu changes the lot only by running the commands that scripts
+//!   use.
+//! - Going back a question runs the action again from its start. An action must therefore call
+//!   `close_way_back` or `note_change` when it does anything that cannot be repeated.
+//! - A customer may be watching, so selling or viewing a car shows no cost or profit unless the
+//!   user asks for it.
 
 mod asking;
 mod corrections;
@@ -24,11 +33,11 @@ use asking::{BACK, Menu};
 
 const RULE: &str = "----------------------------------------";
 
-/// The columns that a choice takes on a terminal.
+/// The width in columns of one choice on a terminal.
 const CHOICE_WIDTH: usize = 20;
 
 struct MenuAction {
-    /// With its letter in brackets.
+    /// The line that the menu shows, with the action's letter in brackets.
     line: &'static str,
     word: &'static str,
     run: fn(&mut Menu) -> Result<()>,
@@ -72,7 +81,7 @@ const ACTIONS: [MenuAction; 25] = [
     MenuAction::new("(s)ave", "save", save),
 ];
 
-/// What the plain menu lists. The others work all the same.
+/// The actions that the plain menu lists. The unlisted actions can still be chosen.
 const PLAIN: [&str; 4] = ["add", "delete", "list", "save"];
 
 pub fn command() -> Command {
@@ -89,7 +98,7 @@ pub fn command() -> Command {
         })
 }
 
-/// The menu as the whole program. `is_typed` tells a terminal from a pipe.
+/// Runs the menu as the whole program. `is_typed` is true for a terminal, and false for a pipe.
 pub fn run_alone(oddlot: &mut Session, is_typed: bool) -> Result<()> {
     oddlot.settings.keep_going = false;
     oddlot.settings.echo = false;
@@ -98,7 +107,8 @@ pub fn run_alone(oddlot: &mut Session, is_typed: bool) -> Result<()> {
     if parting == Parting::Unanswered && oddlot.workspace.save_has_failed() {
         oddlot.status = 1;
     } else if parting == Parting::Unanswered && !is_typed {
-        // A question at the next start would take a line that was piped in for something else.
+        // Drop the recovery copy. Otherwise the next start would ask whether to restore it, and
+        // that question would consume a piped line that was meant for something else.
         oddlot.console.note("note: the input ended, and changes were not saved");
         parting = Parting::Settled;
     }
@@ -153,7 +163,8 @@ fn take_choices(oddlot: &mut Session, is_typed: bool) -> Result<Parting> {
     }
 }
 
-/// Someone in the wrong folder must not take an empty lot for theirs.
+/// Says where the lot is kept, so that someone in the wrong folder does not mistake an empty lot
+/// for their own.
 fn introduce(menu: &mut Menu) -> Result<()> {
     let workspace = &menu.oddlot.workspace;
     let line = match workspace.whereabouts() {
@@ -178,7 +189,8 @@ fn catch_up(menu: &mut Menu) -> Result<()> {
     menu.print("Some of your changes clash with someone else's; (s)ave to settle that.")
 }
 
-/// On a terminal they stand side by side, so that what an action said stays in sight.
+/// Lays out the list of choices. On a terminal the choices stand side by side, so that the previous
+/// action's output stays on the screen.
 fn choices(menu: &Menu) -> String {
     let actions = ACTIONS.iter().filter(|action| !menu.is_plain || PLAIN.contains(&action.word));
     let lines: Vec<_> = actions.map(|action| action.line).chain(["(q)uit"]).collect();
@@ -193,7 +205,8 @@ fn choices(menu: &Menu) -> String {
     rows.join("\n")
 }
 
-/// An undo may move money, so it is shown before it is kept.
+/// Undoes the latest step. An undo may move money, so the user sees its effect and must agree
+/// before it is kept.
 fn undo(menu: &mut Menu) -> Result<()> {
     menu.oddlot.workspace.state()?;
     let changes = menu.oddlot.workspace.ledger.step_when_settled(UndoDirection::Undo)?;

@@ -15,7 +15,8 @@ pub fn pay(menu: &mut Menu) -> Result<()> {
     take_payment(menu, &picked)
 }
 
-/// The balance says which way the money goes, so nobody has to remember a minus.
+/// Records a payment. The party's balance decides which way the money goes, so the user need not
+/// remember to type a minus.
 pub fn take_payment(menu: &mut Menu, picked: &Picked) -> Result<()> {
     let payer = menu.payer(picked, |_| true)?;
     let amount = if payer.owes < Amount::ZERO && !payer.is_holder {
@@ -63,14 +64,14 @@ pub fn bounce(menu: &mut Menu) -> Result<()> {
     Ok(())
 }
 
-/// Something that changes what a party owes, with no money moving.
+/// A kind of adjustment, which changes the amount that a party owes without moving any money.
 struct Occasion {
     line: &'static str,
-    /// The usual reason, for the books.
+    /// The reason that is suggested for the books.
     reason: Option<&'static str>,
     applies_to: fn(&Balance) -> bool,
     owes_more: bool,
-    /// Whether the usual amount is the party's whole balance.
+    /// Whether the suggested amount is the party's whole balance.
     settles: bool,
 }
 

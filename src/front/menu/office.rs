@@ -34,7 +34,8 @@ pub fn customer(menu: &mut Menu) -> Result<()> {
         is_changed |= new.is_some();
         request = request.flag(flag, new);
     }
-    // A new name can join two customers, and so their money.
+    // The user must confirm the change, because a new name can join two customers and so merge
+    // their money.
     if is_changed { menu.propose(request, Saving::Later) } else { Err(Error::interrupted()) }
 }
 
@@ -63,7 +64,8 @@ pub fn print_page(menu: &mut Menu, picked: &Picked, page: &str) -> Result<()> {
     write_page(menu, &request, file)
 }
 
-/// Asks for the file of a page, and returns it with the request that writes it.
+/// Asks which file to write a page to. Returns the command that writes the page, and the file's
+/// path.
 pub fn page_file(menu: &mut Menu, picked: &Picked, page: &str) -> Result<(MenuCommand, PathBuf)> {
     let name = picked.car.short_handle().unwrap_or("car");
     let name: String = name.chars().filter(|c| c.is_alphanumeric()).collect();
@@ -82,7 +84,8 @@ pub fn write_page(menu: &mut Menu, request: &MenuCommand, file: PathBuf) -> Resu
     Ok(())
 }
 
-/// Asks for a name that no file has. The file is written next, so there is no way back after that.
+/// Asks for the name of a file that does not exist yet. The caller writes the file next, so the
+/// action can no longer go back.
 pub fn new_file(menu: &mut Menu, what: &str, stem: &str, ending: &str) -> Result<PathBuf> {
     let further = (2..).map(|number| format!("{stem}-{number}.{ending}"));
     let mut names = std::iter::once(format!("{stem}.{ending}")).chain(further);

@@ -1,4 +1,4 @@
-//! Asking who is meant: a customer, a salesperson, or a party to a deal.
+//! Asks which person is meant: a customer, a salesperson, or a party to a deal.
 
 use super::asking::{Answer, Menu};
 use super::entering::MenuCommand;
@@ -7,11 +7,12 @@ use crate::domain::lot::{Accounts, Amount, Balance, Customer, Label, Party, Part
 use crate::error::{Error, Result};
 use crate::text;
 
-/// A customer as the answers describe them.
+/// A customer whom the user has named, and who may not be on file yet.
 pub struct Person {
-    /// For a customer on file, it has their number.
+    /// The name to pass to a command. For a customer on file, it includes their number, as in
+    /// `Ann Lee #2`.
     pub name: Answer,
-    /// What is on file of them, if they are.
+    /// The customer's record, if they are on file.
     known: Option<Customer>,
 }
 
@@ -20,15 +21,15 @@ impl Person {
         self.known.is_none()
     }
 
-    /// Says in a request that this is not anyone on file, if it is not.
+    /// Adds `--new-customer` to `request` if this person is not on file.
     pub fn marked_in(&self, request: MenuCommand) -> MenuCommand {
         if self.is_new() { request.switch("--new-customer") } else { request }
     }
 }
 
-/// Someone who owes on a car, or is owed.
+/// A party who owes money on a car, or is owed money.
 pub struct Payer {
-    /// What means this party alone.
+    /// A name that identifies this party among the car's parties.
     pub name: Answer,
     pub owes: Amount,
     /// Whether the car is held for them, so that more of their money is expected.
@@ -36,7 +37,8 @@ pub struct Payer {
 }
 
 impl Menu<'_> {
-    /// The car's holder is the usual answer. A name that is on file is confirmed, never assumed.
+    /// Asks for a customer, and suggests the customer for whom the car is held. If the name matches
+    /// anyone else on file, the user must confirm the match.
     pub fn person(&mut self, label: &str, picked: &Picked) -> Result<Person> {
         let today = self.oddlot.today();
         let customers = &self.oddlot.workspace.lot()?.customers;
@@ -68,7 +70,8 @@ impl Menu<'_> {
         Ok(Person { name, known: known.cloned() })
     }
 
-    /// Asks for a detail of a person, unless it is on file.
+    /// Asks for a detail of a person, such as their phone. Returns `None` without asking if the
+    /// detail is already on file.
     pub fn detail(
         &mut self,
         person: &Person,
@@ -81,7 +84,8 @@ impl Menu<'_> {
         }
     }
 
-    /// A name that has sold no car yet is confirmed, as a slip would lose someone a commission.
+    /// Asks for the salesperson. If a new name looks like a typo for a known name, the user is
+    /// asked which they mean, because a typo would cost someone a commission.
     pub fn salesperson(&mut self) -> Result<Option<Answer>> {
         let Some(name) = self.optional::<Label>("Salesperson", "none")? else { return Ok(None) };
         self.vet_salesperson(name).map(Some)
@@ -96,7 +100,8 @@ impl Menu<'_> {
         Ok(if self.agrees(&question)? { name.with_value(likely) } else { name })
     }
 
-    /// One of the parties to a car's deals who pass `is_eligible`.
+    /// Asks the user to choose among the parties to the car's deals who pass `is_eligible`. If
+    /// there is only one such party, returns it without asking.
     pub fn payer(
         &mut self,
         picked: &Picked,
@@ -135,7 +140,7 @@ impl Menu<'_> {
     }
 }
 
-/// A name that tells a party from the others on its car.
+/// A name that distinguishes `party` from the other parties to the same car.
 fn own_name<'a>(accounts: Accounts<'a>, party: Party<'a>, all: &[Balance<'a>]) -> String {
     let name = accounts.name_of(party);
     let is_shared = all.iter().filter(|it| accounts.name_of(it.party) == name).count() > 1;

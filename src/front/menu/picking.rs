@@ -1,4 +1,4 @@
-//! Asking which car is meant.
+//! Asks which car is meant.
 
 use super::asking::{Answer, Menu};
 use crate::domain::Id;
@@ -6,21 +6,23 @@ use crate::domain::lot::{Among, Amount, Car, Lot};
 use crate::error::{Error, Result};
 use crate::{render, text};
 
-/// A longer list would not fit the screen, so the user searches instead.
+/// The most cars to list. A longer list would not fit the screen, so the user searches instead.
 const LONGEST_LIST: usize = 20;
 
 pub struct Picked {
     pub id: Id,
     pub car: Car,
-    /// What names the car to a command.
+    /// The argument that identifies the car to a command.
     pub answer: Answer,
 }
 
-/// Says which of the cars that a search finds are worth listing, if any of them is.
+/// Narrows a search by words. If any of the cars found passes this test, only the cars that pass
+/// are listed.
 type Preference = fn(&Lot, &Car) -> bool;
 
 impl Menu<'_> {
-    /// Like `pick`; but piped answers choose by number, from a list of the whole stock.
+    /// Like `pick` among the cars in stock, except that piped answers choose by number from a list
+    /// of the whole stock.
     pub fn pick_listed(&mut self, verb: &str) -> Result<Picked> {
         if self.is_typed {
             return self.pick(verb, Among::Stock);
@@ -29,13 +31,14 @@ impl Menu<'_> {
         self.choose(verb, cars)
     }
 
-    /// A car by its number in the list, its stock number, the end of its VIN, or a search.
+    /// Asks for a car. The answer may be its number in the list, its stock number, the end of its
+    /// VIN, or words to search for.
     pub fn pick(&mut self, verb: &str, among: Among) -> Result<Picked> {
         let listed = self.candidates(verb, among)?;
         self.pick_from(verb, among, listed, |_, _| true)
     }
 
-    /// Like `pick`, but leaves out the cars that are paid up, unless nothing else matches.
+    /// Like `pick`, but leaves out the cars that are paid up, unless no other car matches.
     pub fn pick_unsettled(&mut self, verb: &str) -> Result<Picked> {
         let is_unsettled: Preference = |lot, car| {
             let owes = || lot.accounts(car).balances().iter().any(|it| it.amount != Amount::ZERO);
@@ -92,7 +95,8 @@ impl Menu<'_> {
         }
     }
 
-    /// The cars in stock, or else those sold.
+    /// The cars to list: the sold cars for `Among::Sold`, and otherwise the cars in stock. Fails if
+    /// `among` includes no car.
     fn candidates(&mut self, verb: &str, among: Among) -> Result<Vec<Id>> {
         let lot = self.oddlot.workspace.lot()?;
         let cars = match among {
@@ -136,7 +140,7 @@ impl Menu<'_> {
     }
 }
 
-/// The car that has this number in a list, which counts from 1.
+/// The car at position `answer` in `listed`, counting from 1.
 fn numbered(listed: &[Id], answer: &str) -> Option<Id> {
     let number: usize = answer.parse().ok()?;
     listed.get(number.checked_sub(1)?).copied()
@@ -154,7 +158,8 @@ enum FoundBy {
     Words,
 }
 
-/// An answer that is both a number in the list and a car's name may mean either.
+/// Finds the cars that `answer` may mean. If the answer is both a number in the list and a car's
+/// VIN or stock number, both cars are returned.
 fn search(lot: &Lot, answer: &str, among: Among, by_number: Option<Id>) -> Result<Found> {
     let ids = |cars: Vec<(Id, &Car)>| cars.into_iter().map(|(id, _)| id).collect::<Vec<_>>();
     let mut cars = Vec::from_iter(by_number);
@@ -163,7 +168,8 @@ fn search(lot: &Lot, answer: &str, among: Among, by_number: Option<Id>) -> Resul
     if !cars.is_empty() {
         return Ok(Found { cars, by: FoundBy::Name });
     }
-    // The whole name of one car is never taken for a part of another's details.
+    // If the answer is the whole VIN or stock number of a car outside `among`, say so. A search
+    // could wrongly match that answer with part of another car's details.
     if let Some((_, car)) = lot.named(answer, Among::All).first() {
         let state = if car.sale.is_some() { "already sold" } else { "not sold" };
         return Err(Error::new(format!("{} is {state}: {}", text::visible(answer), car.title())));

@@ -1,9 +1,11 @@
-//! The lot's refusals in the menu's own terms, since staff cannot type a command or a flag.
+//! Rewords the lot's errors in the menu's terms, because staff at the menu cannot type a command or
+//! a flag.
 
 use crate::domain::lot::LotError;
 use crate::error::Error;
 
-/// Rewords an error that would name a command, or the id by which the menu names a car.
+/// Rewords an error whose message would mention a command, or the internal id that the menu passes
+/// for a car. Other errors are returned unchanged.
 pub fn for_staff(error: Error) -> Error {
     let Some(refusal) = error.cause::<LotError>() else { return error };
     Error::new(match refusal {

@@ -107,7 +107,7 @@ fn book_figures(menu: &Menu, figures: &Value) -> String {
     }))
 }
 
-/// Goes through a month's tax, commissions and books, and then closes or reopens the month.
+/// Shows a month's tax, commissions and books, and then offers to close or reopen the month.
 pub fn month_end(menu: &mut Menu) -> Result<()> {
     let today = menu.oddlot.today();
     let closed = menu.oddlot.workspace.state()?.closed();
@@ -141,7 +141,8 @@ pub fn month_end(menu: &mut Menu) -> Result<()> {
     }
 }
 
-/// All that month end shows or exports: the reports by deal, and the journal.
+/// All the figures that `month_end` shows or exports: the tax and commission reports by deal, and
+/// the journal. Comparing them reveals whether someone else has changed the month.
 fn month_figures(menu: &mut Menu, period: &Answer) -> Result<(Value, Value, String)> {
     let report =
         |word| MenuCommand::new("car report").with(Answer::fixed(word)).with(period.clone());

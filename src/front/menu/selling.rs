@@ -1,4 +1,5 @@
-//! Quick sales, holds and cancellations. A customer may be watching, so none shows a cost or a profit.
+//! Quick sales, holds and cancellations. A customer may be watching, so none of these actions shows
+//! a cost or a profit.
 
 use super::asking::Menu;
 use super::deal::{amount_of, figures};
@@ -9,7 +10,8 @@ use super::picking::Picked;
 use crate::domain::lot::{Among, Amount, Label, Money};
 use crate::error::{Error, Result};
 
-/// A sale at a price, on the usual terms. Piped answers give only the car and the price.
+/// Sells a car on the usual terms. Piped answers give only the car and the price, and also the
+/// buyer if the car is held.
 pub fn sell(menu: &mut Menu) -> Result<()> {
     let picked = menu.pick_listed("sell")?;
     let sale = MenuCommand::about("car sell", &picked).with(menu.required::<Money>("Sale price")?);

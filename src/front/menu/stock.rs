@@ -15,7 +15,8 @@ pub fn is_free(oddlot: &mut Session, vin: Vin) -> Result<()> {
     Ok(oddlot.workspace.lot()?.check_vin_is_free(&vin, &[])?)
 }
 
-/// Piped answers give just the six details of `car add`.
+/// Adds a car. Piped answers give only the six required details of `car add`. A person at a
+/// terminal is also asked for the cost.
 pub fn add(menu: &mut Menu) -> Result<()> {
     let request = MenuCommand::new("car add")
         .with(year(menu)?)
@@ -118,7 +119,8 @@ pub fn change(menu: &mut Menu) -> Result<()> {
     };
     match field {
         Some(Field::Cost) => menu.propose(request.dated("--posted", None), Saving::Later),
-        // These two move the car's cost to another month or location.
+        // These two fields need confirming too, because they move the car's cost to another month
+        // or location.
         Some(Field::Acquired | Field::Location) => menu.propose(request, Saving::Later),
         _ => {
             menu.try_out(&mut request)?;
