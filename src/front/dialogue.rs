@@ -7,7 +7,7 @@ use crate::store::Orphan;
 use crate::{render, text};
 use std::io;
 
-/// The answer without outer spaces, or `None` at the end of input.
+/// Asks a question, and returns the trimmed answer. Returns `None` at the end of input.
 pub fn ask(oddlot: &mut Session, prompt: &str) -> Result<Option<String>> {
     match oddlot.console.ask(prompt) {
         Ok(answer) => Ok(answer.map(|answer| answer.trim().into())),
@@ -17,7 +17,8 @@ pub fn ask(oddlot: &mut Session, prompt: &str) -> Result<Option<String>> {
     }
 }
 
-/// Asks until the answer is one of `words` or its first letter, and returns that word.
+/// Asks until the answer is one of `words` or the first letter of one, and returns that word.
+/// Returns `None` at the end of input.
 pub fn choose(
     oddlot: &mut Session,
     prompt: &str,
@@ -38,7 +39,8 @@ pub fn meant(answer: &str, words: &[&'static str]) -> Option<&'static str> {
     words.iter().copied().find(is_meant)
 }
 
-/// Tells of a failure as part of the dialogue; any other error goes on its way.
+/// Prints an ordinary failure as a sentence in the dialogue. Returns any other kind of error to the
+/// caller.
 pub fn explain(oddlot: &mut Session, error: Error) -> Result<()> {
     if error.kind != FailureKind::Failure {
         return Err(error);
@@ -50,7 +52,8 @@ pub fn explain(oddlot: &mut Session, error: Error) -> Result<()> {
     oddlot.print(&text::visible_lines(&text::hide_passwords(&message)))
 }
 
-/// Saves, asking how to settle a conflict. Says why if it cannot, and returns whether it did.
+/// Saves, and asks the user how to settle any conflict. Explains why a save failed. Returns whether
+/// the work was saved.
 pub fn save(oddlot: &mut Session) -> Result<bool> {
     let mut winner = Winner::Neither;
     while let Err(error) = oddlot.workspace.save(winner) {
@@ -74,7 +77,7 @@ pub fn save(oddlot: &mut Session) -> Result<bool> {
 
 #[derive(Clone, Copy, PartialEq, Eq)]
 pub enum Parting {
-    /// The work is saved, or the user chose to do without it.
+    /// The work is saved, or the user chose to discard it.
     Settled,
     /// The user changed their mind, or the save failed.
     Staying,
@@ -100,7 +103,8 @@ fn ask_to_save(oddlot: &mut Session) -> Result<Parting> {
     }
 }
 
-/// Drops the copy of unsaved work if the user has dealt with it, and otherwise says that it stays.
+/// Deletes the recovery copy if the user has saved or discarded the work. Otherwise tells the user
+/// that the work will be offered back.
 pub fn leave(oddlot: &mut Session, parting: Parting) {
     if parting == Parting::Settled || !oddlot.workspace.has_unsaved() {
         oddlot.workspace.abandon();
@@ -111,7 +115,7 @@ pub fn leave(oddlot: &mut Session, parting: Parting) {
     }
 }
 
-/// Offers back the work of each program that ended without saving or declining to.
+/// Offers to restore the work of each earlier run that ended without saving or discarding it.
 pub fn offer_recovery(oddlot: &mut Session) -> Result<()> {
     for orphan in oddlot.workspace.orphans()? {
         let orphan = match orphan {

@@ -1,4 +1,5 @@
-//! The public face of the interpreter. It wraps the inner types so that they stay free to change.
+//! The public API for embedding the interpreter. It wraps the inner types, so that they can change
+//! without breaking callers.
 
 use crate::lang::value;
 use crate::session::parameters::{Located, Parameters, required};
@@ -21,19 +22,19 @@ impl Oddlot {
         Self(Session::new(commands::all(), Workspace::default(), Box::new(output)))
     }
 
-    /// Starts on what `store` holds, given as for `--store`.
+    /// Starts on the state that is saved in `store`, which is a path or a URL as for `--store`.
     pub fn open(store: &str, output: impl Write + 'static) -> Result<Self, Error> {
         let mut workspace = Workspace::open(store, None, &Default::default()).map_err(Error)?;
         workspace.state().map_err(Error)?;
         Ok(Self(Session::new(commands::all(), workspace, Box::new(output))))
     }
 
-    /// Adds a command, in place of any other of its name.
+    /// Adds a command, replacing any command with the same name.
     pub fn add_command(&mut self, command: Command) {
         self.0.commands.add("Added commands", [command.declaration()]);
     }
 
-    /// Runs a script as far as its first error.
+    /// Runs a script, and stops at its first error.
     pub fn run(&mut self, script: &str) -> Result<(), Error> {
         match self.0.run(&source(script)) {
             Err(error) if error.kind != error::FailureKind::Exit(0) => Err(Error(error)),
@@ -41,13 +42,13 @@ impl Oddlot {
         }
     }
 
-    /// Like [`run`](Self::run), but returns the last statement's result in place of printing it.
+    /// Like [`run`](Self::run), but returns the last statement's result instead of printing it.
     pub fn eval(&mut self, script: &str) -> Result<Value, Error> {
         self.eval_with(script, [])
     }
 
-    /// Like [`eval`](Self::eval), with variables that last until the script ends. Their values are never
-    /// read as code, so this is the way to pass users' text.
+    /// Like [`eval`](Self::eval), with variables that last until the script ends. Their values are
+    /// never read as code, so this is the safe way to pass text from users.
     ///
     /// ```
     /// let mut oddlot = oddlot::Oddlot::new(std::io::sink());
@@ -64,7 +65,7 @@ impl Oddlot {
         evaluate(&mut self.0, script, variables)
     }
 
-    /// Gives a variable a value, as a `let` would. `name` is without its `$`.
+    /// Sets a variable, as `let` would. Give `name` without the `$`.
     pub fn set(&mut self, name: &str, value: impl Into<Value>) -> Result<(), Error> {
         session::check_variable_name(name).map_err(Error)?;
         self.0.machine.replace_variable(name, value.into().0);
@@ -102,7 +103,7 @@ fn evaluate<'n>(
         .map_err(Error)
 }
 
-/// A command of one's own. The declaration drives argument checks and `help`.
+/// A custom command. Its declaration is used to check arguments and to write its `help`.
 pub struct Command {
     name: &'static str,
     summary: &'static str,
@@ -122,7 +123,7 @@ impl Argument for Untyped {
 }
 
 impl Command {
-    /// `name` is one word, or a group and a word such as `inv double`.
+    /// Declares a command. `name` is one word, or a group and a word such as `inv double`.
     pub fn new(name: &'static str, summary: &'static str) -> Self {
         Self { name, summary, params: Vec::new(), body: None }
     }
@@ -138,7 +139,8 @@ impl Command {
         self.text(name)
     }
 
-    /// Says what the command does. If `body` fails, what it changed in the state is taken back.
+    /// Sets the function that runs the command. If `body` fails, its changes to the state are
+    /// undone.
     pub fn run<T: Into<Value>>(
         self,
         body: impl Fn(&mut Call) -> Result<T, Error> + 'static,
@@ -167,12 +169,12 @@ pub struct Call<'a> {
 }
 
 impl Call<'_> {
-    /// The argument for a parameter, as it was spelt.
+    /// The argument for the parameter `name`, as it was spelt.
     pub fn text(&self, name: &str) -> Result<String, Error> {
         self.read(name)
     }
 
-    /// The argument for a parameter, which must be a whole number.
+    /// The argument for the parameter `name`. Fails unless the argument is a whole number.
     pub fn integer(&self, name: &str) -> Result<i64, Error> {
         self.read(name)
     }
@@ -203,12 +205,12 @@ impl Call<'_> {
 pub struct Value(value::Value);
 
 impl Value {
-    /// A list of these items. It fails only past the limits on a value's size and depth.
+    /// A list of these items. Fails only if the list exceeds the limit on a value's size or depth.
     pub fn list(items: impl IntoIterator<Item = Value>) -> Result<Self, Error> {
         value::Value::list(items.into_iter().map(|item| item.0)).map(Self).map_err(Error)
     }
 
-    /// A record of these fields. Of two with one name, the later stands.
+    /// A record of these fields. If two fields have the same name, the later value is kept.
     pub fn record<'n>(fields: impl IntoIterator<Item = (&'n str, Value)>) -> Result<Self, Error> {
         let fields: indexmap::IndexMap<_, _> =
             fields.into_iter().map(|(name, it)| (name, it.0)).collect();
@@ -235,7 +237,7 @@ impl Value {
         })
     }
 
-    /// What the command `type` gives for it, such as `number` or `date`.
+    /// The name of the value's type as the command `type` gives it, such as `number` or `date`.
     pub fn type_name(&self) -> &'static str {
         self.0.type_name()
     }
@@ -245,12 +247,12 @@ impl Value {
         if let value::Value::Int(int) = self.0 { Some(int) } else { None }
     }
 
-    /// The items of a list or the rows of a table; none for any other value.
+    /// The items of a list or the rows of a table. Any other value has no items.
     pub fn items(&self) -> impl Iterator<Item = Value> {
         self.0.items().iter().cloned().map(Self)
     }
 
-    /// A field of a record, unless it is absent or holds nothing.
+    /// A field of a record. Returns `None` if the field is absent or holds nothing.
     pub fn field(&self, name: &str) -> Option<Value> {
         Some(self.0.field(name)).filter(|value| !value.is_nothing()).cloned().map(Self)
     }
@@ -279,7 +281,7 @@ values_from!((), bool, i64, &str, String);
 pub struct Error(error::Error);
 
 impl Error {
-    /// A failure of a command, which scripts can catch.
+    /// Makes an ordinary failure of a command, which scripts can catch.
     pub fn new(message: impl fmt::Display) -> Self {
         Self(error::Error::new(message))
     }
@@ -296,7 +298,7 @@ impl fmt::Display for Error {
     }
 }
 
-/// The same as `Display`, since this is what `main` and `unwrap` print.
+/// Prints the same text as `Display`, because `main` and `unwrap` show an error with `Debug`.
 impl fmt::Debug for Error {
     fn fmt(&self, f: &mut fmt::Formatter) -> fmt::Result {
         fmt::Display::fmt(self, f)

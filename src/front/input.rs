@@ -1,7 +1,9 @@
-//! Standard input as lines, which a pipe's statements and the answers to questions share.
+//! Reads standard input line by line. Piped statements and the answers to questions share this
+//! reader.
 //!
-//! All the whole lines that have arrived are taken as one `Source`, so a line costs no allocation and no
-//! copy. More input is awaited only when every line in hand has been given out.
+//! All the whole lines that have arrived become one `Source`, called a chunk, so a single line
+//! needs no allocation and no copy. The reader waits for more input only after it has returned
+//! every line of the chunk.
 
 use crate::error::Error;
 use crate::formats::encoding;
@@ -14,23 +16,25 @@ use std::sync::atomic::{AtomicBool, Ordering};
 
 pub const NAME: &str = "<stdin>";
 
-/// Called before a wait for input, so that whoever sends it has seen all the output so far.
+/// A callback that flushes the output before the reader waits, so that the sender of the input has
+/// seen all the output so far.
 pub type Flush<'a> = &'a mut dyn FnMut() -> io::Result<()>;
 
 pub struct LineReader {
-    /// None until the first line is asked for.
+    /// `None` until the first line is requested.
     reader: Option<BufReader<io::Stdin>>,
-    /// The lines in hand. Only the last line of the input can lack its line end.
+    /// The current chunk of whole lines. Only the last line of the input can lack its line end.
     chunk: Arc<Source>,
     /// The offset in `chunk` of the next line.
     next: usize,
-    /// How many lines have been given out.
+    /// How many lines have been returned.
     count: usize,
-    /// Present if `chunk` is one line that is not UTF-8, and has replacement characters in it.
+    /// The error for a line that is not UTF-8. Such a line is a chunk by itself, with replacement
+    /// characters for its invalid bytes.
     pub misencoded: Option<Error>,
     /// Whether `chunk` ends with a carriage return whose line feed may be yet to come.
     is_after_return: bool,
-    /// Set while input is awaited.
+    /// Set while the reader waits for input.
     is_waiting: Arc<AtomicBool>,
 }
 
@@ -44,17 +48,18 @@ impl LineReader {
         self.reader.is_some()
     }
 
-    /// The text that has the latest line.
+    /// The chunk that contains the latest line.
     pub fn chunk(&self) -> &Arc<Source> {
         &self.chunk
     }
 
-    /// The number of the next line, from 1.
+    /// The number of the next line, counting from 1.
     pub fn number(&self) -> usize {
         self.count + 1
     }
 
-    /// Where the next line is in `chunk`, with its line end. It is empty at the end of the input.
+    /// Moves to the next line, and returns its range in `chunk`, including the line end. The range
+    /// is empty at the end of the input.
     #[inline]
     pub fn next(&mut self, flush: Flush) -> io::Result<Range<usize>> {
         if self.next == self.chunk.text.len() {
@@ -85,7 +90,8 @@ impl LineReader {
         Ok(())
     }
 
-    /// All the whole lines of UTF-8 in the buffer. If there is none, waits for the end of one line.
+    /// Takes the whole lines of valid UTF-8 at the start of the buffer. If there is no such line,
+    /// takes a single line, and waits for its end if necessary.
     fn whole_lines(&mut self, flush: Flush) -> io::Result<Vec<u8>> {
         let reader =
             self.reader.get_or_insert_with(|| BufReader::with_capacity(1 << 16, io::stdin()));
@@ -120,7 +126,7 @@ impl LineReader {
     }
 }
 
-/// Makes sure that the reader's buffer has something in it. Returns false at the end of the input.
+/// Waits until the reader's buffer is not empty. Returns false at the end of the input.
 pub fn wait_for(
     reader: &mut BufReader<io::Stdin>,
     is_waiting: &AtomicBool,

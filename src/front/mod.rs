@@ -1,4 +1,11 @@
-//! The ways in: the only code that sees a terminal. Each drives a session.
+//! The ways to use oddlot: the command line, the prompt, the menu, JSON-RPC, the language server
+//! and the embedding API. Each of them drives a `Session`.
+//!
+//! These must stay true:
+//!
+//! - Only the code in this folder deals with a terminal. Lower layers print and ask through the
+//!   session's `Console`.
+//! - This is the top layer, so no other layer imports it.
 
 pub mod cli;
 mod dialogue;

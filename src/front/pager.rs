@@ -1,4 +1,4 @@
-//! Keeping what the menu prints on the screen until it has been read.
+//! Decides when to pause the menu's output, so that no line scrolls away before it has been read.
 
 /// What to do with the next line of output.
 #[derive(Debug, PartialEq, Eq)]
@@ -6,11 +6,11 @@ pub enum PagerVerdict {
     Print,
     /// The screen is full, so ask before printing the line.
     Ask,
-    /// The reader has declined the rest.
+    /// The user has chosen to skip the rest of the output.
     Skip,
 }
 
-/// Counts the lines that have been printed since the reader last typed.
+/// Counts the lines that have been printed since the user last typed.
 #[derive(Default)]
 pub struct Pager {
     unread: usize,
@@ -18,7 +18,8 @@ pub struct Pager {
 }
 
 impl Pager {
-    /// One line of the screen is kept for the question.
+    /// Decides what to do with the next line on a screen of `height` lines. One line of the screen
+    /// is reserved for the question whether to go on.
     pub fn turn(&mut self, height: usize) -> PagerVerdict {
         if self.is_skipping {
             PagerVerdict::Skip
@@ -34,7 +35,7 @@ impl Pager {
         *self = Self { unread: 0, is_skipping: true };
     }
 
-    /// Whether so many more lines would push unread ones off the screen.
+    /// Whether printing `lines` more lines would push unread lines off the screen.
     pub fn would_scroll(&self, lines: usize, height: usize) -> bool {
         self.unread > 0 && self.unread + lines > height
     }

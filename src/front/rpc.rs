@@ -23,12 +23,13 @@ const INVALID_REQUEST: i32 = -32600;
 const METHOD_NOT_FOUND: i32 = -32601;
 const INVALID_PARAMS: i32 = -32602;
 
-/// The members are read loosely, so that a request with a wrong one is still answered under its id.
+/// A request whose members are still raw JSON, so that a request with an invalid member can be
+/// answered under its own id.
 #[derive(Deserialize)]
 struct RpcRequest<'a> {
     #[serde(borrow)]
     jsonrpc: Option<&'a RawValue>,
-    /// None for a notification, which gets no answer. An id of `null` is still an id.
+    /// `None` for a notification, which gets no answer. An id of `null` still counts as an id.
     #[serde(default, deserialize_with = "present")]
     id: Option<&'a RawValue>,
     method: Option<&'a RawValue>,
@@ -39,7 +40,7 @@ fn present<'de, D: Deserializer<'de>>(from: D) -> Result<Option<&'de RawValue>, 
     Deserialize::deserialize(from).map(Some)
 }
 
-/// They may also come by position.
+/// The parameters of `run`. A client may send them as an object, or by position in an array.
 #[derive(Deserialize)]
 #[serde(deny_unknown_fields, expecting = "an object with `text` and optional `vars`")]
 struct Params<'a> {
@@ -86,7 +87,7 @@ struct ErrorData {
 }
 
 impl RpcReply {
-    /// One of the protocol's own errors, for a request that did not run.
+    /// An error that JSON-RPC itself defines, for a request that did not run.
     fn refusal(code: i32, message: impl Into<String>, help: Option<String>) -> Self {
         Self::Error {
             code,
@@ -100,14 +101,15 @@ impl RpcReply {
     }
 }
 
-/// What the request in progress has printed.
+/// The output and warnings of the request in progress.
 #[derive(Default)]
 struct Printed {
     output: String,
     warnings: Vec<String>,
 }
 
-/// The console of a request. It answers no question, since standard input has only requests.
+/// The console that collects a request's output. It cannot answer questions, because standard input
+/// carries only requests.
 struct Capture(Rc<RefCell<Printed>>);
 
 impl Console for Capture {
@@ -143,7 +145,7 @@ impl Console for Capture {
     }
 }
 
-/// Serves requests until the input ends, one of them says `exit`, or a signal comes.
+/// Serves requests until the input ends, a request runs `exit`, or a signal arrives.
 pub fn serve(oddlot: &mut Session, is_waiting: &AtomicBool) -> Result<()> {
     let printed = Rc::<RefCell<Printed>>::default();
     let terminal = std::mem::replace(&mut oddlot.console, Box::new(Capture(printed.clone())));
@@ -157,7 +159,7 @@ pub fn serve(oddlot: &mut Session, is_waiting: &AtomicBool) -> Result<()> {
 struct RpcServer<'s> {
     oddlot: &'s mut Session,
     printed: Rc<RefCell<Printed>>,
-    /// Why no more requests are run.
+    /// The exit or interruption that ends the server. Once it is set, no more requests are run.
     ending: Option<Error>,
 }
 
@@ -226,7 +228,7 @@ impl RpcServer<'_> {
         }
     }
 
-    /// None for a notification.
+    /// Runs one request and returns its response. Returns `None` for a notification.
     fn answer<'a>(&mut self, message: &'a RawValue) -> Option<Response<'a>> {
         let invalid = |id| {
             let help = r#"send {"jsonrpc":"2.0","id":1,"method":"run","params":{"text":"echo 1"}}"#;
@@ -264,7 +266,8 @@ impl RpcServer<'_> {
             _ => return invalid(id.unwrap_or(RawValue::NULL)),
         };
         if let (None, RpcReply::Error { code, message, .. }) = (id, &outcome) {
-            // The protocol forbids an answer, so the failure must show in the log and the exit status.
+            // The protocol forbids answering a notification, so report its failure on standard
+            // error and in the exit status.
             let message = text::visible_lines(message);
             let _ = writeln!(io::stderr(), "error: a request without an id failed: {message}");
             self.oddlot.status = self.oddlot.status.max(u8::try_from(*code).unwrap_or(2));
@@ -308,8 +311,9 @@ impl RpcServer<'_> {
     }
 }
 
-/// The place is in the request's own text. If the failure was in a script or an earlier request's
-/// procedure, the place is that of the call, and the help tells the other.
+/// The help and position of an error. The line and column always refer to the request's own text.
+/// If the failure was inside a script or an earlier request's procedure, they point at the call,
+/// and the help says where the failure itself happened.
 fn describe(error: &Error, request: &Arc<Source>) -> ErrorData {
     let calls = error.calls.iter().map(|call| (&call.source, Some(call.span)));
     let places = [(&error.source, error.span)].into_iter().chain(calls);
@@ -330,7 +334,8 @@ fn describe(error: &Error, request: &Arc<Source>) -> ErrorData {
     }
 }
 
-/// The text, and a record of the variables or nothing.
+/// Returns the text to run, and the variables as a record. The variables are `Value::Nothing` if
+/// the request has none.
 fn read_params(params: Option<&RawValue>) -> Result<(String, Value)> {
     let Params { text, vars } =
         serde_json::from_str(params.map_or("{}", RawValue::get)).map_err(|error| {
@@ -350,7 +355,8 @@ fn read_params(params: Option<&RawValue>) -> Result<(String, Value)> {
     Ok((text, variables))
 }
 
-/// Reads a line, or nothing at the end of the input. Of an overlong line it keeps one byte more than the limit.
+/// Reads one line into `line`, which stays empty at the end of the input. An overlong line is cut
+/// to one byte more than the limit, so that the caller can tell that it was too long.
 fn read_line(
     input: &mut BufReader<io::Stdin>,
     line: &mut Vec<u8>,

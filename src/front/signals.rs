@@ -1,22 +1,24 @@
-//! Ctrl-C, SIGTERM and SIGHUP. Each asks the statement in progress to stop, so that the run ends in
-//! order, with its output written and its unfinished statement taken back.
+//! Handles Ctrl-C, SIGTERM and SIGHUP. Each signal asks the statement in progress to stop. The run
+//! then ends cleanly, with its output written and its unfinished statement undone.
 
 use signal_hook::consts::SIGINT;
 use signal_hook::flag;
 use std::sync::Arc;
 use std::sync::atomic::{AtomicBool, AtomicU8, Ordering};
 
-/// The number of the SIGTERM or SIGHUP that has come, or 0.
+/// The signal number of the SIGTERM or SIGHUP that has arrived, or 0 if neither has.
 static ENDING: AtomicU8 = AtomicU8::new(0);
 
-/// Gives the flag that the signals set. While `is_waiting`, there is nothing to wind down, so a signal
-/// ends the program at once.
+/// Installs the handlers, and returns the cancel flag that they set. While `is_waiting` is set, no
+/// work is in progress, so a signal ends the program at once.
 ///
-/// At a prompt, Ctrl-C only stops a statement, and the other two signals are left to end the program:
-/// each line has been written, and unsaved work has its copy. Elsewhere a second Ctrl-C ends it too.
+/// At a prompt, Ctrl-C only stops the current statement. SIGTERM and SIGHUP are left to kill the
+/// program there, because all output has been written and unsaved work has a recovery copy. Without
+/// a prompt, a second Ctrl-C kills the program.
 pub fn catch(is_waiting: &Arc<AtomicBool>, is_at_prompt: bool) -> Arc<AtomicBool> {
     let cancel = Arc::<AtomicBool>::default();
-    // If a handler cannot be set, the signal ends the program, which the store is proof against.
+    // Errors are ignored. Without a handler the signal kills the program, and the store is safe
+    // against that.
     let _ = flag::register_conditional_default(SIGINT, is_waiting.clone());
     if !is_at_prompt {
         let _ = flag::register_conditional_default(SIGINT, cancel.clone());
@@ -27,7 +29,8 @@ pub fn catch(is_waiting: &Arc<AtomicBool>, is_at_prompt: bool) -> Arc<AtomicBool
     cancel
 }
 
-/// The exit status of an interrupted run, which a shell would report had the signal killed it.
+/// The exit status of an interrupted run. It is the status that a shell would report if the signal
+/// had killed the program.
 pub fn status() -> u8 {
     128 + match ENDING.load(Ordering::Relaxed) {
         0 => SIGINT as u8,
@@ -44,8 +47,8 @@ mod unix {
     use std::sync::Arc;
     use std::sync::atomic::{AtomicBool, Ordering};
 
-    /// Work that cannot stop, such as a read from a named pipe, is killed after this many seconds. A
-    /// second signal does not do that, since `timeout` always sends two.
+    /// The seconds after which work that cannot stop, such as a read from a named pipe, is killed.
+    /// A second signal does not kill the work sooner, because `timeout` always sends two signals.
     const GRACE: u32 = 3;
 
     pub fn catch_endings(is_waiting: &Arc<AtomicBool>, cancel: &Arc<AtomicBool>) {
@@ -61,8 +64,8 @@ mod unix {
                     unsafe { libc::alarm(GRACE) };
                 }
             };
-            // SAFETY: the handler only uses atomics, `alarm`, `_exit` and signal-hook's default action, all of
-            // which are safe in a signal handler.
+            // SAFETY: the handler only uses atomics, `alarm`, `_exit` and signal-hook's default
+            // action, all of which are safe in a signal handler.
             let _ = unsafe { low_level::register(signal, wind_down) };
         }
         let give_up = move || match ENDING.load(Ordering::Relaxed) {
@@ -75,7 +78,8 @@ mod unix {
 
     /// Whether the parent has asked for the signal to be ignored, as `nohup` does.
     fn is_ignored(signal: libc::c_int) -> bool {
-        // SAFETY: all zeros is a valid `sigaction`, and with no new action the call only fills in the old.
+        // SAFETY: all zeros is a valid `sigaction`. With a null new action, the call only writes
+        // the current action to `old`.
         unsafe {
             let mut old: libc::sigaction = std::mem::zeroed();
             libc::sigaction(signal, std::ptr::null(), &mut old) == 0

@@ -1,4 +1,5 @@
-//! The standard streams as the interpreter's `Console`, be they a terminal, pipes or files.
+//! Implements the interpreter's `Console` on the standard streams, which may be a terminal, pipes
+//! or files.
 
 use crate::error::Error;
 use crate::front::input::LineReader;
@@ -18,7 +19,7 @@ use std::time::{Duration, Instant};
 /// Work that ends sooner than this shows no progress bar.
 const BLINK: Duration = Duration::from_millis(200);
 
-/// An unoptimised build says what it is once some work has taken this long.
+/// After work has taken this long, an unoptimised build prints advice on installing a faster build.
 const LONG_WAIT: Duration = Duration::from_secs(2);
 
 #[derive(Clone, Copy, PartialEq, Eq, clap::ValueEnum)]
@@ -30,10 +31,10 @@ pub enum Color {
 
 impl Color {
     fn on(self, stream: &impl IsTerminal) -> bool {
-        // A terminal that does not say what it is still gets colour.
+        // A terminal with no `TERM` variable still gets colour.
         let is_dumb = || std::env::var_os("TERM").is_some_and(|term| term == "dumb");
         let is_refused = || anstyle_query::no_color() || is_dumb();
-        // A Windows console shows colour codes as text until it is told otherwise.
+        // A Windows console shows colour codes as text until they are enabled.
         let obeys_codes = || {
             anstyle_query::windows::enable_ansi_colors().unwrap_or(true)
                 || anstyle_query::term_supports_ansi_color()
@@ -50,16 +51,18 @@ impl Color {
 }
 
 pub struct Terminal {
-    /// Shared with the pipe, if statements come from standard input.
+    /// The reader of standard input. `cli::pipe` shares it if the statements come from there.
     pub lines: Rc<RefCell<LineReader>>,
     /// Whether `open -` has read standard input.
     is_drained: bool,
     output: BufWriter<io::Stdout>,
-    /// Whether results go to a person, who wants each line at once.
+    /// Whether standard output is a terminal. Each line is then flushed at once, for the person who
+    /// is watching.
     is_watched: bool,
     color: bool,
     color_errors: bool,
-    /// Set while input is awaited, when there is nothing for a signal to wind down.
+    /// Set while the program waits for input. A signal then has no work to stop, and ends the
+    /// program at once.
     pub is_waiting: Arc<AtomicBool>,
     /// Present if a person is typing.
     pub editor: Option<Editor>,
@@ -89,9 +92,9 @@ impl Terminal {
         Screen { width, color: self.color_errors, is_menu: self.pager.is_some() }
     }
 
-    /// Writes to standard error, after the results that came before.
+    /// Writes a line to standard error, after flushing the results that were printed earlier.
     fn aside(&mut self, line: &str) {
-        // A failed flush keeps its bytes, so the next one reports it.
+        // A failed flush keeps its bytes, so the next flush reports the error.
         let _ = Write::flush(&mut self.output);
         let _ = io::stderr().write_all(format!("{line}\n").as_bytes());
     }
@@ -126,7 +129,7 @@ impl Console for Terminal {
     fn make_room(&mut self, lines: usize) {
         let Some((pager, height)) = self.pager.as_ref().zip(self.height()) else { return };
         if pager.would_scroll(lines, height) {
-            // Whatever is typed, the lines come next.
+            // The answer is ignored, because the question only makes a pause.
             let _ = self.ask("Enter for the menu: ");
         }
         self.set_paging(true);
@@ -187,7 +190,8 @@ impl Console for Terminal {
     fn ask(&mut self, prompt: &str) -> io::Result<Option<String>> {
         if let Some(editor) = self.editor.clone() {
             let mut prompt = prompt;
-            // A question that is wider than the screen is printed, and its last words are the prompt.
+            // If a question is wider than the screen, print it wrapped, and use only its last word
+            // as the prompt.
             let room = self.screen().width.unwrap_or(usize::MAX);
             if self.pager.is_some()
                 && prompt.chars().count() >= room
@@ -207,7 +211,7 @@ impl Console for Terminal {
             lines.chunk().text[line].to_owned()
         };
         let answer = line.trim_start_matches('\u{feff}').trim_end_matches(['\r', '\n']);
-        // A terminal shows what was typed; for a pipe, this does.
+        // A terminal echoes the typed answer. A pipe does not, so print the answer here.
         if !io::stdin().is_terminal() {
             self.print(&text::visible(answer))?;
         }
