@@ -1,17 +1,19 @@
-//! Which command a half-typed call names, and what it still awaits.
+//! Finds the command that a half-typed call names, and the arguments that the call still expects.
 
 use super::Draft;
 use crate::lang::Presence;
 use crate::lang::resolve::{Awaited, CallSite, EditorIndex, Focus};
 
 impl Draft<'_> {
-    /// Those of the session, of the draft and of the scripts that it runs.
+    /// The names of the procedures defined in the session, in the draft, and in the scripts that
+    /// the draft runs.
     pub(super) fn procedure_names<'i>(&'i self, index: &'i EditorIndex) -> Vec<&'i str> {
         let own = index.symbols.iter().flat_map(|symbol| &symbol.header);
         self.session.procedures().chain(own).map(|header| header.name.as_str()).collect()
     }
 
-    /// The words that can follow `group`, which may be empty, in the name of a command.
+    /// The words that can follow `group` in a command's name. If `group` is empty, returns the
+    /// first words of the names.
     pub(super) fn command_words(&self, group: &str, is_piped: bool) -> Vec<String> {
         let mut found = Vec::new();
         for (_, command) in self.session.commands.all() {
@@ -26,7 +28,7 @@ impl Draft<'_> {
         found
     }
 
-    /// The arguments that may still follow the text, to be shown right after it.
+    /// A hint to show right after the text, which lists the arguments that may still follow.
     pub fn hint(&self) -> Option<String> {
         let gap = if self.text.ends_with(char::is_whitespace) { "" } else { " " };
         let Focus { start, awaited, call } = self.index_at(self.text.len(), gap).focus?;

@@ -1,4 +1,4 @@
-//! Which stretches of a draft an editor colours.
+//! Decides which parts of a draft an editor colours.
 
 use super::Draft;
 use crate::lang::resolve::Target;
@@ -7,7 +7,8 @@ use crate::text::source::Span;
 use std::ops::Range;
 
 impl Draft<'_> {
-    /// A token comes after those that are inside it.
+    /// The draft's tokens. A token that contains other tokens, as a quoted string can, comes after
+    /// them.
     pub(super) fn tokens(&self) -> Vec<(Span, Class)> {
         let arena = Arena::new();
         let mut parser = Parser::new(&arena, self.text, 0);
@@ -16,7 +17,7 @@ impl Draft<'_> {
         parser.tokens.unwrap_or_default()
     }
 
-    /// In order.
+    /// The byte ranges to colour, each with its class. The ranges are in order and do not overlap.
     pub fn colours(&self) -> Vec<(Range<usize>, Class)> {
         let mut classes = vec![None; self.text.len()];
         for (span, class) in self.tokens().into_iter().rev() {

@@ -1,4 +1,4 @@
-//! What Tab offers.
+//! Finds the completions that Tab offers.
 
 use super::Draft;
 use crate::formats::disk;
@@ -13,11 +13,12 @@ use std::path::{Path, is_separator};
 
 pub struct Suggestion {
     pub label: String,
-    /// What takes the place of the half-typed word. It ends with a space if that makes it whole.
+    /// The text that replaces the half-typed word. It ends with a space if it finishes the word.
     pub replacement: String,
-    /// `None` for a command's own choices, a column or a path.
+    /// The kind of word. `None` for a column, a path, or a value that a command offers for its
+    /// argument.
     pub class: Option<Class>,
-    /// A line about the command, flag or chosen word that it completes. It may be empty.
+    /// A one-line description of the suggested command, flag or value. It may be empty.
     pub summary: String,
 }
 
@@ -28,7 +29,8 @@ impl Suggestion {
 }
 
 impl Draft<'_> {
-    /// The suggestions for a cursor at `offset`, and how many bytes before it they replace.
+    /// Returns how many bytes before the cursor at `offset` are to be replaced, and the suggestions
+    /// to replace them with.
     pub fn complete(&self, offset: usize) -> (usize, Vec<Suggestion>) {
         let mut index = self.index_at(offset, "");
         let Some(Focus { start, awaited, call }) = index.focus.take() else {
@@ -37,7 +39,7 @@ impl Draft<'_> {
         let typed = &self.text[start..offset];
         if let Some(typed) = typed.strip_prefix("$script_dir/") {
             let mut found = paths(disk::folder_of(self.path), typed);
-            // Quotes cannot open in the middle of a word.
+            // Drop the paths that need quotes, because a quote cannot open in the middle of a word.
             found.retain(|path| quote(path) == *path);
             return (
                 typed.len(),
@@ -120,7 +122,8 @@ impl Draft<'_> {
         partial.matching(known).into_iter().map(explained).collect()
     }
 
-    /// The words that can follow `group`, which may be empty, in the name of a command or procedure.
+    /// Suggests the words that can follow `group` in a command's name. If `group` is empty,
+    /// suggests the first words of commands, and the names of procedures.
     fn commands(
         &self,
         group: &str,
@@ -155,7 +158,7 @@ impl Draft<'_> {
 
 /// A half-typed word.
 struct Partial {
-    /// What it says so far.
+    /// The text typed so far, without its quotes and escapes.
     start: String,
     is_quoted: bool,
 }
@@ -174,7 +177,8 @@ impl Partial {
         }
     }
 
-    /// In quotes it would be text to `where`, so a name that needs it goes in backticks.
+    /// Suggests the columns that match. A name that needs quoting goes in backticks, because
+    /// `where` would take a name in quotes for text.
     fn columns(&self, columns: &[EcoString]) -> Vec<Suggestion> {
         let mut suggestions = self.matching(columns.iter().map(String::from).collect());
         suggestions
@@ -183,9 +187,10 @@ impl Partial {
         suggestions
     }
 
-    /// Those of `words` that it could become, in order, as they must be typed.
+    /// Suggests each of `words` that starts with the typed text. The suggestions are sorted, and
+    /// quoted where necessary.
     fn matching(&self, mut words: Vec<String>) -> Vec<Suggestion> {
-        // The guard keeps a space at the end of `start` from being trimmed away.
+        // The temporary `|` keeps `searchable` from trimming a space at the end of `start`.
         let mut folded = text::searchable(&format!("{}|", self.start));
         folded.pop();
         words.retain(|word| text::searchable(word).starts_with(folded.as_str()));
@@ -203,7 +208,8 @@ impl Partial {
     }
 }
 
-/// A folder's name is left open, to go on inside it.
+/// Removes the closing quote and the space after a folder's name, so that the user can go on typing
+/// a path inside the folder.
 fn open_folder(mut path: Suggestion) -> Suggestion {
     if path.label.ends_with(is_separator) {
         path.replacement.truncate(path.replacement.trim_end_matches(['"', ' ']).len());
@@ -211,7 +217,8 @@ fn open_folder(mut path: Suggestion) -> Suggestion {
     path
 }
 
-/// What is in the folder that `start`, a path from `base`, has got as far as.
+/// Lists the folder that the half-typed path `start` has reached, relative to `base`. Hidden files
+/// are listed only if the last part of `start` begins with a dot.
 fn paths(base: &Path, start: &str) -> Vec<String> {
     let (folder, typed) =
         start.split_at(start.rfind(is_separator).map_or(0, |separator| separator + 1));

@@ -1,4 +1,4 @@
-//! What a word of a draft refers to.
+//! Finds the command, declaration or script that a word in a draft refers to.
 
 use super::Draft;
 use crate::lang::resolve::{Symbol, Target};
@@ -8,16 +8,18 @@ use crate::text::source::Span;
 use std::sync::Arc;
 
 pub enum Referent<'a> {
-    /// Or a keyword.
+    /// A command or a keyword.
     Command(&'a Command),
-    /// With the script that declares it, unless that is the draft.
+    /// A variable or procedure, with the script that declares it. The script is `None` if the draft
+    /// itself declares the symbol.
     Symbol(Symbol, Option<&'a Followed>),
-    /// The argument of a `run`.
+    /// The script that the argument of a `run` names.
     Script(&'a Followed),
 }
 
 impl Draft<'_> {
-    /// The word that a cursor at `offset` touches, with its meaning.
+    /// The span of the word that a cursor at `offset` touches, and the thing that the word refers
+    /// to.
     pub fn meaning(&self, offset: usize) -> Option<(Span, Referent<'_>)> {
         self.name(offset).or_else(|| self.script(offset)).or_else(|| self.keyword(offset))
     }
@@ -60,7 +62,8 @@ mod tests {
     use super::*;
     use crate::ide::tests::empty_session;
 
-    /// In each text, `^` is the cursor, and `@` stands before the declaration that it leads to.
+    /// In each text, `^` marks the cursor, and `@` marks the declaration that should be found. A
+    /// text without `@` should lead to no declaration.
     #[test]
     fn a_name_leads_to_the_declaration_that_the_compiler_would_use() {
         for marked in [

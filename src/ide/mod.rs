@@ -1,5 +1,11 @@
-//! Help with a text that is being typed, for the prompt and the language server alike. It may be
-//! half typed or wrong, and nothing in it is run. Places are offsets in bytes.
+//! Completion, hints, colours and definitions for text that is being typed. The prompt and the
+//! language server both use them, through a `Draft` of the text.
+//!
+//! These must stay true:
+//!
+//! - Every function accepts text that is half typed or wrong.
+//! - Nothing in the text is ever run.
+//! - Positions are offsets in bytes.
 
 mod calls;
 mod colours;
@@ -19,18 +25,19 @@ use std::sync::Arc;
 pub struct Draft<'a> {
     session: &'a Session,
     text: &'a str,
-    /// That of its file.
+    /// The path of the draft's file. It is empty if the draft has no file.
     path: &'a Path,
     followed: &'a [Followed],
 }
 
 impl Session {
-    /// Text at the prompt.
+    /// A draft of the text that is being typed at the prompt.
     pub fn draft<'a>(&'a self, text: &'a str) -> Draft<'a> {
         self.draft_of_file(text, Path::new(""), &[])
     }
 
-    /// The text of the script at `path`, with the scripts that `check` followed from it.
+    /// A draft of the script at `path`. `followed` holds the scripts that it runs, as `check` found
+    /// them.
     pub fn draft_of_file<'a>(
         &'a self,
         text: &'a str,
@@ -46,7 +53,8 @@ impl Draft<'_> {
         self.resolve(self.text.into(), None)
     }
 
-    /// With `more` typed at `offset`, and then a letter for the cursor to be in.
+    /// Indexes the text with `more` and a placeholder `_` inserted at `offset`. The placeholder
+    /// ensures that the cursor is in a word.
     fn index_at(&self, offset: usize, more: &str) -> Box<EditorIndex> {
         let (before, after) = self.text.split_at(offset);
         self.resolve(format!("{before}{more}_{after}"), Some(offset + more.len()))
