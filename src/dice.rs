@@ -8,7 +8,7 @@
 pub struct Dice(u64);
 
 impl Dice {
-    /// The same seed gives the same rolls.
+    /// Makes a random source. The same seed always gives the same rolls.
     pub fn new(seed: u64) -> Self {
         Self(seed)
     }

@@ -1,11 +1,11 @@
-//! The error that reaches a person: what went wrong, where, and what to do.
+//! The error type that users see. It says what went wrong, where, and what to do about it.
 
 use crate::text::source::{Source, Span};
 use std::{fmt, sync::Arc};
 
 pub type Result<T, E = Error> = std::result::Result<T, E>;
 
-/// Boxed, so that the evaluator's results stay small.
+/// The details are boxed, so that the evaluator's results stay small.
 #[derive(Clone, Debug)]
 pub struct Error(Box<Details>);
 
@@ -14,19 +14,20 @@ pub struct Details {
     pub kind: FailureKind,
     pub message: String,
     pub help: Option<String>,
-    /// Whether the script is miswritten, with an unknown name or arguments that fit no parameter.
+    /// Whether the error is a mistake in the script's text: an unknown name, or arguments that fit
+    /// no parameter.
     pub is_typo: bool,
-    /// Where it happened, once that is known.
+    /// Where the error happened, once that is known.
     pub span: Option<Span>,
-    /// What `span` points into; set as the error leaves the script or procedure.
+    /// The source that `span` points into. It is set as the error leaves the script or procedure.
     pub source: Option<Arc<Source>>,
-    /// The calls that led there, innermost first.
+    /// The calls that led to the error, innermost first.
     pub calls: Vec<Caller>,
     /// The row that each `where` or `with` was working on, innermost first.
     pub rows: Vec<FailedRow>,
     /// A fact that helps to understand the message, such as how the arguments were read.
     pub note: Option<String>,
-    /// The typed error that this one was made from, for code that tells errors apart.
+    /// The typed error that this error was made from, for code that tells errors apart.
     cause: Option<Arc<dyn std::error::Error + Send + Sync>>,
 }
 
@@ -34,15 +35,17 @@ pub struct Details {
 pub enum FailureKind {
     /// A command or assertion failed.
     Failure,
-    /// The text cannot be read, or the command line is wrong. `try` can catch it only from a
-    /// script that its block runs, since the block's own script would not have started.
+    /// The text cannot be parsed, or the command line is wrong. A script with such an error never
+    /// starts, so `try` can catch the error only if it comes from another script that the block
+    /// runs.
     Syntax,
     /// A script is ending, and it is unknown whether its last save took effect.
     Doubt,
     Interrupted,
-    /// The reader of standard output has gone, and nothing was left to do but print.
+    /// Standard output was closed by its reader, when no work remained except printing.
     OutputClosed,
-    /// The reader has gone while work remained, perhaps a `save` or an `assert`.
+    /// Standard output was closed by its reader while work remained, perhaps a `save` or an
+    /// `assert`.
     CutShort,
     Exit(u8),
 }
@@ -60,7 +63,7 @@ pub struct Caller {
 pub struct FailedRow {
     /// `where` or `with`.
     pub stage: &'static str,
-    /// Counted from 1, among the rows that the stage was given.
+    /// The row's number among the rows that the stage was given, counting from 1.
     pub number: usize,
 }
 
@@ -87,7 +90,7 @@ impl Error {
         }))
     }
 
-    /// The error of this type that this one was made from, if it was.
+    /// The error that this error was made from, if it has type `E`.
     pub fn cause<E: std::error::Error + 'static>(&self) -> Option<&E> {
         self.0.cause.as_deref()?.downcast_ref()
     }
@@ -97,7 +100,7 @@ impl Error {
         self
     }
 
-    /// See `Details::is_typo`.
+    /// Marks the error as a mistake in the script's text. See `Details::is_typo`.
     #[cold]
     pub fn typo(mut self) -> Self {
         self.0.is_typo = true;
@@ -108,7 +111,7 @@ impl Error {
         Self::of_kind(FailureKind::Interrupted, "interrupted")
     }
 
-    /// Says what to do, unless the error already does.
+    /// Adds advice on what to do, unless the error already has advice.
     pub fn help(self, help: impl Into<String>) -> Self {
         self.maybe_help(Some(help.into()))
     }
@@ -139,7 +142,7 @@ impl Error {
         self
     }
 
-    /// Drops the numbers of the rows, for an error in a batch, whose rows are not counted from the
+    /// Drops the row numbers. This is for an error in a batch, where rows are not counted from the
     /// start of the table.
     pub fn without_rows(mut self) -> Self {
         self.0.rows.clear();
@@ -153,23 +156,25 @@ impl Error {
         self
     }
 
-    /// Puts what was being attempted in front of the message.
+    /// Puts `attempt`, which describes the work that failed, in front of an ordinary failure's
+    /// message.
     pub fn context(mut self, attempt: impl fmt::Display) -> Self {
         let attempt = format!("{attempt}: ");
-        // Recursion would say it again at every level.
+        // Add each prefix only once, or recursion would repeat it at every level.
         if self.kind == FailureKind::Failure && !self.message.contains(&attempt) {
             self.0.message.insert_str(0, &attempt);
         }
         self
     }
 
-    /// Says where it happened, unless a more exact place is known.
+    /// Sets the error's span, unless it already has one. The earlier span is the more exact.
     pub fn at(mut self, span: Span) -> Self {
         self.0.span.get_or_insert(span);
         self
     }
 
-    /// Says which source its place and its latest call are in, unless that is known.
+    /// Sets the source of the error's span and of its latest call, wherever the source is not yet
+    /// known.
     pub fn within(mut self, source: &Arc<Source>) -> Self {
         if self.span.is_some() {
             self.0.source.get_or_insert_with(|| source.clone());
@@ -180,7 +185,9 @@ impl Error {
         self
     }
 
-    /// Points at the call of `callee`: as the place itself, or as a step on the way to it.
+    /// Records that the error is leaving the call of `callee` at `span`. If the error already has a
+    /// source, the call is added to the chain of calls. If it has no span yet, the call becomes its
+    /// span.
     pub fn leaving(mut self, callee: &str, span: Span) -> Self {
         if self.source.is_some() {
             self.0.calls.push(Caller { callee: callee.into(), span, source: None });
@@ -188,7 +195,7 @@ impl Error {
         self.at(span)
     }
 
-    /// A closed output is no failure once the work stands.
+    /// Marks the work as finished, so that a closed output no longer counts as a failure.
     pub fn after_the_work(mut self) -> Self {
         if self.kind == FailureKind::CutShort {
             self.0.kind = FailureKind::OutputClosed;
@@ -196,7 +203,7 @@ impl Error {
         self
     }
 
-    /// Takes back `after_the_work`, since more statements were to follow.
+    /// Reverses `after_the_work`, for when the closed output keeps later statements from running.
     pub fn skipping_statements(mut self) -> Self {
         if self.kind == FailureKind::OutputClosed {
             self.0.kind = FailureKind::CutShort;
@@ -212,18 +219,18 @@ impl Error {
             FailureKind::Doubt => 3,
             FailureKind::Interrupted => 130,
             FailureKind::OutputClosed => 0,
-            // What a shell reports for SIGPIPE.
+            // A shell reports this status for SIGPIPE.
             FailureKind::CutShort => 141,
             FailureKind::Exit(status) => status,
         }
     }
 
-    /// Whether a script chose to end, so that what it did stands.
+    /// Whether a script chose to end with `exit`, in which case its changes are kept.
     pub fn is_exit(&self) -> bool {
         matches!(self.kind, FailureKind::Exit(_))
     }
 
-    /// Whether this is a way of ending rather than something to report.
+    /// Whether the error just ends the run, with no message to report.
     pub fn is_quiet(&self) -> bool {
         matches!(
             self.kind,
@@ -240,8 +247,8 @@ impl std::ops::Deref for Error {
     }
 }
 
-/// For the domains' errors, which are whole sentences. Where a library's error is expected, say what
-/// was being attempted, as `disk::cannot` does.
+/// This conversion is meant for the domains' errors, whose messages are whole sentences. A
+/// library's error also needs words that say what was being attempted, such as `disk::cannot` adds.
 impl<E: std::error::Error + Send + Sync + 'static> From<E> for Error {
     #[cold]
     fn from(cause: E) -> Self {

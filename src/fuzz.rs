@@ -1,4 +1,4 @@
-//! What the targets in `.ci/fuzz` do with their input. None of it touches a file.
+//! The bodies of the fuzz targets in `.ci/fuzz`. No target reads or writes a file.
 
 use crate::domain::lot::{Day, Mileage, Money};
 use crate::error::Error;
@@ -15,7 +15,8 @@ use std::io;
 use std::path::Path;
 use std::sync::Arc;
 
-/// An error points into its text, and is drawn with its place and nothing that steers a terminal.
+/// Draws an error, and checks the result. The error must point into its text, and the drawing must
+/// show its position and contain no control characters that could steer a terminal.
 fn show(error: Error, text: &str) {
     let error = error.within(&Arc::new(Source::new("fuzz", text)));
     let drawn = diagnostic::render(&error, Default::default());
@@ -27,7 +28,8 @@ fn show(error: Error, text: &str) {
     }
 }
 
-/// Completion, colours and meanings, with the cursor at the end and at some places before it.
+/// Fuzzes completion, colours and meanings, with the cursor at the end of the text and at several
+/// earlier positions.
 pub fn editor(text: &str) {
     let oddlot = Session::new(commands_without_files(), Default::default(), Box::new(io::sink()));
     let no_file = |_: &Path| Err(Error::new("no file is read"));
@@ -60,13 +62,13 @@ fn errors(text: &str) -> Vec<Error> {
     parser.errors
 }
 
-/// The parser, on a file and on a pipe, and the drawing of errors.
+/// Fuzzes the parser, with the text as a file and as piped lines, and the drawing of its errors.
 pub fn parser(text: &str) {
     let found = errors(text);
     let is_right = found.is_empty();
     found.into_iter().for_each(|error| show(error, text));
-    // A pipe may take up a line's end too early to see a `|` or an `else` below it, but it never
-    // takes what a file would not.
+    // A pipe may end a statement before it sees a `|` or an `else` on the next line, and so reject
+    // valid text. But it must never accept text that is invalid in a file.
     let mut lines = text.split_inclusive('\n');
     let mut is_right_piped = true;
     while let Some(line) = lines.next() {
@@ -82,7 +84,8 @@ pub fn parser(text: &str) {
     assert!(errors(&quoted).is_empty(), "{quoted}");
 }
 
-/// A tournament is left out too, since it runs for as long as it is asked to without counting steps.
+/// All the commands, with those that take a path replaced by stubs. `game tournament` is a stub
+/// too, because it runs for as long as it is asked to without counting steps.
 fn commands_without_files() -> Commands {
     let mut commands = commands::all();
     let is_path =
@@ -97,7 +100,8 @@ fn commands_without_files() -> Commands {
     commands
 }
 
-/// The evaluator with a step budget. Whatever state results must survive being stored.
+/// Fuzzes the evaluator, with a budget of steps. The resulting state must survive being stored and
+/// loaded again.
 pub fn evaluator(text: &str) {
     let mut oddlot =
         Session::new(commands_without_files(), Default::default(), Box::new(io::sink()));
@@ -108,7 +112,7 @@ pub fn evaluator(text: &str) {
     assert_storable(oddlot.workspace.ledger.state());
 }
 
-/// What `open` reads comes back the same from JSON.
+/// Checks that any value which `open` reads is unchanged by a round trip through JSON.
 fn documents(bytes: &[u8]) {
     let read = |bytes: &[u8], ending| {
         document::Opened::new(bytes.to_vec().into(), ending, &Default::default())?
@@ -121,7 +125,7 @@ fn documents(bytes: &[u8]) {
     }
 }
 
-/// `open`, and both importers. A feed that was taken in adds nothing the second time.
+/// Fuzzes `open` and both importers. Importing the same feed a second time must add no cars.
 pub fn table(bytes: &[u8]) {
     documents(bytes);
     let ending = if bytes.starts_with(b"[") { "json" } else { "csv" };
@@ -141,7 +145,8 @@ pub fn table(bytes: &[u8]) {
     }
 }
 
-/// The readers of money, mileage and dates. What they accept prints as text that reads the same.
+/// Fuzzes the readers of money, mileage and dates. Any value that they accept must print as text
+/// that reads back as the same value.
 pub fn cells(text: &str) {
     fn assert_stable<T: std::str::FromStr + std::fmt::Display + std::fmt::Debug + PartialEq>(
         value: Option<T>,
@@ -163,7 +168,7 @@ pub fn cells(text: &str) {
     }
 }
 
-/// The loader of the TOML store.
+/// Fuzzes the loader of the TOML store.
 pub fn store(text: &str) {
     store::from_toml(text).map_or_else(|error| show(error, text), |state| assert_storable(&state));
 }
@@ -180,7 +185,7 @@ fn assert_storable(state: &State) {
 mod tests {
     use super::*;
 
-    /// Each folder holds a target's starting points, and every input that once broke it.
+    /// Each folder holds a target's seed inputs, and every input that once made the target fail.
     #[test]
     fn the_kept_inputs_pass() {
         let targets: [(_, fn(&str)); 5] = [

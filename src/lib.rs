@@ -1,7 +1,7 @@
 //! One small command language for a game inventory, a used-car lot and the game Dandelions.
 //!
-//! The library offers two things: [`Oddlot`], to run the language inside a program and give it
-//! commands of one's own, and [`dandelions`], to write a strategy in Rust.
+//! The library offers two things. [`Oddlot`] runs the language inside your program, and lets you
+//! add your own commands. [`dandelions`] lets you write a strategy for the game in Rust.
 //!
 //! ```
 //! let mut oddlot = oddlot::Oddlot::new(std::io::stdout());

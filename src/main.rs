@@ -7,7 +7,8 @@ fn main() {
     oddlot::main()
 }
 
-/// The system's allocator, except that running out ends in an error message and not an abort.
+/// Wraps the system's allocator, so that running out of memory prints an error message instead of
+/// aborting.
 struct Reporting;
 
 #[global_allocator]
