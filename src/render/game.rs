@@ -1,4 +1,4 @@
-//! The board with coordinates, beside the compass and the state of play.
+//! Draws a game of Dandelions: the board with its coordinates, the compass and the state of play.
 
 use super::{Screen, lines};
 use crate::domain::dandelions::{Cell, Game, HUMAN, Position, Round, Side, Square, drawing};
@@ -22,7 +22,8 @@ pub fn announce(side: &str, choice: &str) -> String {
     format!("{} {choice}", if side == "wind" { "Wind blows" } else { "Dandelions plant" })
 }
 
-/// Rows of `side`, `move`, `board`, `compass` and `winner`: each move drawn, then the result.
+/// Draws each move, and then gives the result. `rows` has the columns `side`, `move`, `board`,
+/// `compass` and `winner`.
 pub fn played(rows: &Value) -> String {
     let draw = |row: &Value| {
         let used = words(row.field("compass")).into_iter().filter_map(|name| name.parse().ok());
@@ -38,7 +39,7 @@ pub fn played(rows: &Value) -> String {
     lines(rows.items().iter().map(draw).chain([result(winner).into()]))
 }
 
-/// Each of a game's last moves, and the usual drawing of the board after that move.
+/// Announces each of the game's last `count` moves, and draws the board after that move.
 pub fn last_moves(game: &Game, count: usize, screen: Screen) -> String {
     let moves = game.history().enumerate().skip(game.moves().len().saturating_sub(count));
     lines(moves.map(|(index, (before, choice))| {
@@ -109,7 +110,8 @@ pub fn show(game: &Game, screen: Screen) -> String {
     lines(pairs.chain(match_result(game)))
 }
 
-/// Once the second round is over. Its wind is the player who started the match.
+/// The result of a match, or `None` until its second round is over. "You" is the player who started
+/// the match, who plays the wind in the second round.
 pub fn match_result(game: &Game) -> Option<String> {
     let Some(Round::Second(theirs)) = game.position().winner().and(game.round) else { return None };
     let ours = game.position().empty_cells();

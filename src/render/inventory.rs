@@ -1,4 +1,4 @@
-//! The two views of rows of `item` and `count`.
+//! Shows an inventory as a list or as a table. Both views take rows of `item` and `count`.
 
 use super::table::{WIDEST_PADDING, cut};
 use super::{Screen, align_right, lines};

@@ -1,4 +1,4 @@
-//! What teaches Dandelions: the rules, a word before a game, verdicts and reviews.
+//! The texts that teach Dandelions: the rules, introductions, hints, verdicts and reviews.
 
 use super::game::{announce, grid, words};
 use super::{Screen, align_left, lines};
@@ -32,7 +32,7 @@ two gusts end it; there are still seven of each.
 
 To play, type `game new --wind greedy`, and then a cell such as `c3`.";
 
-/// The picture is a real game, so it cannot drift from the rules.
+/// The rules, with a picture. The picture is drawn from a real game, so it always obeys the rules.
 pub fn rules() -> Result<String, GameError> {
     let mut position = Position::default();
     let mut panels = Vec::new();
@@ -57,7 +57,7 @@ pub fn rules() -> Result<String, GameError> {
     Ok(format!("{GOALS}\n\n{}\n\n{ADVICE}", lines(picture)))
 }
 
-/// Who plays which side, what the marks mean, and what to type.
+/// Tells who plays which side, what the marks mean, and what to type.
 pub fn introduction(game: &Game) -> String {
     let side = |side, goal| match game.player(side) {
         HUMAN => format!("You play the {side}: {goal}."),
@@ -149,7 +149,8 @@ pub fn hint(game: &Game, choice: Move, empty: Option<u8>) -> String {
     format!("{} {choice}. {achievement}", if side == Side::Wind { "Blow" } else { "Plant" })
 }
 
-/// On a move in a puzzle, unless that was lost already. `reply` is what the other side then played.
+/// Tells whether a move in a puzzle was right. `reply` holds the moves that the other side played
+/// next. Returns `None` if the puzzle was already lost before the move.
 pub fn verdict(answer: &Remark, reply: &[Move], is_first: bool) -> Option<String> {
     let (choice, winner) = (answer.choice, answer.winner());
     if !answer.is_blunder() {
@@ -169,7 +170,8 @@ pub fn verdict(answer: &Remark, reply: &[Move], is_first: bool) -> Option<String
     Some(format!("Wrong: {reason}. `undo` lets you try again, and `game review --why` explains."))
 }
 
-/// Rows of `move` and `empty`, each in its place on the board or the compass.
+/// Draws each move's score in the move's place on the board or the compass. `rows` has the columns
+/// `move` and `empty`.
 pub fn analysis(rows: &Value, position: &Position, screen: Screen) -> String {
     let score = |row: &Value| if let Value::Int(empty) = row.field("empty") { *empty } else { 0 };
     let scores: Vec<_> =
@@ -202,7 +204,7 @@ pub fn analysis(rows: &Value, position: &Position, screen: Screen) -> String {
     lines(drawing.iter().map(|line| line.trim_end().to_owned()).chain([key]))
 }
 
-/// The rows of `game review`.
+/// Shows the rows of `game review`, and then the points that each side lost.
 pub fn review(rows: &Value, screen: Screen) -> String {
     if rows.items().is_empty() {
         return "No moves yet.".into();

@@ -17,7 +17,7 @@ pub fn currency(state: &State) -> Currency {
     Dealer::currency(&state.dealers).unwrap_or_default()
 }
 
-/// `1978 Plymouth Duster, Taupe (321CBA): $800`.
+/// A car on one line, such as `1978 Plymouth Duster, Taupe (321CBA): $800`.
 pub fn line(car: &Car, currency: Currency) -> String {
     match car.price {
         Some(price) => format!("{}: {}{price}", car.title(), currency.prefix()),
@@ -25,7 +25,7 @@ pub fn line(car: &Car, currency: Currency) -> String {
     }
 }
 
-/// The same with its stock number, mileage and location, and whether it is held or sold.
+/// Like `line`, with the car's stock number, mileage and location, and any hold or sale.
 pub fn full_line(car: &Car, currency: Currency) -> String {
     let mut line = match &car.sale {
         Some(sale) => format!("{}: sold for {}{}", car.title(), currency.prefix(), sale.describe()),
@@ -51,7 +51,8 @@ pub fn full_line(car: &Car, currency: Currency) -> String {
     text::visible(&line).into_owned()
 }
 
-/// A car in one line of at most `width` columns. Its name gives way to what tells it from others.
+/// A car on one line of at most `width` columns. The name is cut first, because the rest of the
+/// line tells the car apart from similar cars.
 pub fn short_line(car: &Car, currency: Currency, width: usize) -> String {
     let handle = car.short_handle().unwrap_or_default();
     let state = match (&car.sale, car.hold()) {
@@ -75,7 +76,7 @@ fn name_and_color(car: &Car) -> String {
     car.color.known().map_or(car.name(), |color| format!("{}, {color}", car.name()))
 }
 
-/// The stock with a row for each car, and then its total.
+/// A table with a row for each car in stock, followed by the total value.
 pub fn stock_table<'a>(
     cars: impl Iterator<Item = &'a Car> + Clone,
     currency: Currency,
@@ -94,7 +95,7 @@ pub fn stock_table<'a>(
     Ok(format!("{}\n{}", table(&rows, screen), total_line(cars, currency)))
 }
 
-/// `$900` or `-€12.50`.
+/// An amount with its currency, such as `$900` or `-€12.50`.
 pub fn money(amount: impl Into<Amount>, currency: Currency) -> String {
     let amount = amount.into();
     let sign = if amount < Amount::ZERO { "-" } else { "" };
@@ -113,7 +114,8 @@ fn total_line<'a>(cars: impl Iterator<Item = &'a Car>, currency: Currency) -> St
     format!("TOTAL VALUE: {}{}{unpriced}", currency.prefix(), total.amount())
 }
 
-/// A line for each word and imported column through which some of `cars` were found.
+/// Explains which `cars` a search found through an imported column. There is one line for each pair
+/// of a search word and a column that the word matched.
 pub fn imported_matches<'a>(
     cars: impl Iterator<Item = &'a Car>,
     words: &[EcoString],
@@ -139,7 +141,7 @@ pub fn imported_matches<'a>(
     told
 }
 
-/// A table without the columns that no row has anything in.
+/// Draws a table, leaving out the columns that are empty in every row.
 pub fn table(rows: &Value, screen: Screen) -> String {
     super::collected(|print| print_table(rows, screen, print))
 }
@@ -160,7 +162,7 @@ fn print_keeping(rows: &Value, kept: &[&str], screen: Screen, print: Print) -> R
     table::print_bordered(sheet, kept, screen, print)
 }
 
-/// The known fields of a record, and then the one that is a table.
+/// Shows the fields of a record that have a value, and then draws its field `name` as a table.
 pub fn with_table(record: &Value, name: &str, screen: Screen) -> String {
     let Value::Record(fields) = record else { return String::new() };
     let own = fields.fields().filter(|(own, value)| *own != name && !value.is_nothing());
@@ -175,8 +177,9 @@ fn keep<T>(cells: Vec<T>, used: &[bool]) -> Vec<T> {
     cells.into_iter().zip(used).filter_map(|(cell, &used)| used.then_some(cell)).collect()
 }
 
-/// In a report of sums, the first column names the groups. On a terminal, bars show the cars of each
-/// age, or else the money in the third column.
+/// Draws a report. A report of sums has an `uncosted` column, and its first column names the
+/// groups. On a terminal, each group gets a bar. The bar measures the number of cars in a report by
+/// age, and otherwise the money in the third column.
 pub fn report(rows: &Value, screen: Screen) -> String {
     const LONGEST_BAR: f64 = 12.0;
     const FIGURES: [&str; 5] = ["amount", "taxable", "tax", "gross", "commission"];

@@ -1,4 +1,11 @@
-//! Values and errors as text. Nothing here changes state.
+//! Turns values, records and errors into text for people, and into rows for export.
+//!
+//! These must stay true:
+//!
+//! - Nothing here changes the state.
+//! - A view returns its text without a final line end.
+//! - Control characters in a user's text are escaped before they reach a terminal.
+//! - Only a terminal has a width to fit. A pipe gets its text uncut.
 
 pub mod diagnostic;
 pub mod export;
@@ -21,20 +28,20 @@ use unicode_width::UnicodeWidthStr;
 /// Where results are going. The default is a pipe.
 #[derive(Clone, Copy, Debug, Default)]
 pub struct Screen {
-    /// In columns; `None` unless it is a terminal.
+    /// The terminal's width in columns. `None` if the output is not a terminal.
     pub width: Option<usize>,
     pub color: bool,
-    /// Whether the reader is in the menu, and so cannot type a command.
+    /// Whether the user is in the menu, and so cannot type a command.
     pub is_menu: bool,
 }
 
 impl Screen {
-    /// `text` in a style, if there is colour.
+    /// Applies `style` to `text` if the screen uses colour.
     pub fn styled(self, style: Style, text: &str) -> String {
         if self.color { format!("{style}{text}{style:#}") } else { text.into() }
     }
 
-    /// Prose broken at words to fit a terminal. A pipe gets it untouched.
+    /// Breaks prose between words to fit a terminal. A pipe gets the prose unchanged.
     pub fn wrapped(self, prose: String) -> String {
         match self.width {
             Some(width) => text::wrapped(&prose, width),
@@ -42,7 +49,8 @@ impl Screen {
         }
     }
 
-    /// Free text, which must not be able to steer a terminal. A pipe gets it untouched.
+    /// Escapes the control characters in free text, so that the text cannot control a terminal. A
+    /// pipe gets the text unchanged.
     pub fn safe(self, text: String) -> String {
         if self.width.is_some() { text::visible_lines(&text).into_owned() } else { text }
     }
@@ -56,10 +64,10 @@ pub enum Format {
     Csv,
 }
 
-/// Takes a view's lines one at a time.
+/// A callback that receives a view's lines one at a time.
 pub type Print<'a> = &'a mut dyn FnMut(&str) -> Result<()>;
 
-/// The lines of a view that fails only if printing does.
+/// Collects a view's lines into one string. The view must fail only when its `Print` fails.
 fn collected(view: impl FnOnce(Print) -> Result<()>) -> String {
     let mut text = String::new();
     let _ = view(&mut |line| {
@@ -70,7 +78,7 @@ fn collected(view: impl FnOnce(Print) -> Result<()>) -> String {
     text
 }
 
-/// A value whose command has no view of its own. Like all views, it lacks the last line end.
+/// Shows a value whose command has no view of its own. Like all views, it omits the last line end.
 pub fn plain(value: &Value, screen: Screen) -> String {
     match value {
         Value::List(list) if list.columns().is_some() => {
@@ -94,14 +102,14 @@ pub fn fields<'a>(fields: impl Iterator<Item = (&'a str, &'a Value)>) -> String 
     )
 }
 
-/// The same for a record, without what is unknown.
+/// Like `fields`, for a record. Fields without a value are left out.
 pub fn known_fields(record: &Value) -> String {
     let Value::Record(record) = record else { return String::new() };
     let known = record.fields().filter(|(_, value)| !value.is_nothing());
     fields(known.map(|(name, value)| (name.as_str(), value)))
 }
 
-/// What `undo` or `redo` did.
+/// Describes the changes that `undo` or `redo` made.
 pub fn stepped(direction: UndoDirection, changes: &[RecordDifference]) -> String {
     let changes = Vec::from_iter(RecordDifference::worth_showing(changes));
     let lines: Vec<_> = changes.iter().take(3).map(|change| change.details()).collect();
@@ -120,7 +128,7 @@ pub fn lines(lines: impl Iterator<Item = String>) -> String {
     text
 }
 
-/// `text` with spaces before it, up to `width` columns on screen.
+/// Pads `text` on the left until it fills `width` columns on screen.
 pub fn align_right(text: &str, width: usize) -> String {
     " ".repeat(width.saturating_sub(text.width())) + text
 }
@@ -134,7 +142,7 @@ pub fn capitalised(text: &str) -> String {
     initial.to_uppercase() + rest
 }
 
-/// An unsigned number with commas between its thousands.
+/// Puts commas between the thousands of an unsigned number.
 pub fn with_commas(number: &str) -> String {
     let mut grouped = String::with_capacity(2 * number.len());
     grouped += number;
@@ -146,7 +154,7 @@ pub fn with_commas(number: &str) -> String {
     grouped
 }
 
-/// A record of `store`, `autosave` and `unsaved`.
+/// Shows a record with the fields `store`, `autosave` and `unsaved`.
 pub fn status(status: &Value) -> String {
     let store = match status.field("store") {
         Value::Nothing => "none (scratch state)".into(),

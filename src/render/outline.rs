@@ -1,4 +1,4 @@
-//! Values as a person at a terminal wants them: nested ones laid out, and long ones by their ends.
+//! Lays out values for a terminal. Nested values are indented, and long lists show only their ends.
 
 use super::{Screen, lines, table, with_commas};
 use crate::error::Result;
@@ -6,11 +6,11 @@ use crate::formats::write::Sheet;
 use crate::lang::value::{List, Value};
 use crate::text;
 
-/// A longer list is shown by its ends.
+/// A list with more items than this shows only its first and last items.
 pub const LONGEST: usize = 100;
 const END: usize = 10;
 
-/// Its first and last items, with one that stands for the others.
+/// The first and last items of `list`, with a placeholder between them for the omitted items.
 pub fn ends(list: &List) -> Result<Value> {
     let gap = match list.get(0).and(list.columns()) {
         Some(names) => Value::record(names.iter().map(|name| (name.clone(), table::GAP.into())))?,
@@ -25,7 +25,7 @@ pub fn size(list: &List) -> String {
     format!("{} {noun}", with_commas(&list.len().to_string()))
 }
 
-/// A line for each field or item, with what is inside it indented below.
+/// Gives each field or item a line. The contents of a nested value are indented below it.
 pub fn outline(value: &Value, screen: Screen) -> String {
     let inner =
         Screen { width: screen.width.map(|width| width.saturating_sub(2).max(20)), ..screen };

@@ -1,4 +1,4 @@
-//! Tables with borders.
+//! Draws tables with borders, and fits them to a terminal.
 
 use super::{Print, Screen, align_left, align_right};
 use crate::domain::lot::Field;
@@ -11,7 +11,7 @@ use std::fmt::Write;
 use tabled::{builder::Builder, settings::Style};
 use unicode_width::{UnicodeWidthChar, UnicodeWidthStr};
 
-/// tabled takes ten times the size of a table to draw it, so it gets this many rows at a time.
+/// How many rows the `tabled` crate draws at a time. It needs ten times their size in memory.
 const PAGE: usize = 1000;
 
 /// Text is not cut narrower than this; columns are left out instead.
@@ -20,15 +20,16 @@ const NARROWEST: usize = 8;
 /// No cell is padded wider than this, so that one long note does not bloat every row.
 pub(super) const WIDEST_PADDING: usize = 200;
 
-/// The cell of a row that stands for others.
+/// The placeholder in each cell of a row that stands for omitted rows.
 pub const GAP: &str = "…";
 
 struct DrawnColumn {
     width: usize,
     is_numeric: bool,
-    /// Numbers, dates and VINs are no use in part.
+    /// Whether the column may be narrowed. Part of a number, a date or a VIN would be useless.
     is_prose: bool,
-    /// Whether other columns make way for it, as for a stock number or the figure of a report.
+    /// Whether the column stays when others are left out, as a stock number or a report's figure
+    /// does.
     is_kept: bool,
     is_shown: bool,
 }
@@ -65,19 +66,19 @@ impl DrawnColumn {
     }
 }
 
-/// Draws a table whole in a pipe, and fitted to the width of a terminal. The `kept` columns are the
-/// last to be left out.
+/// Draws a table. A pipe gets the whole table, and a terminal gets as much as fits its width. The
+/// `kept` columns are never left out.
 pub fn bordered(sheet: Sheet, kept: &[&str], screen: Screen) -> String {
     super::collected(|print| print_bordered(sheet, kept, screen, print))
 }
 
-/// The same line by line, so that the drawing of a long table is never all in memory.
+/// Like `bordered`, but prints line by line, so a long drawing is never all in memory.
 pub fn print_bordered(sheet: Sheet, kept: &[&str], screen: Screen, print: Print) -> Result<()> {
     let header: Vec<_> = sheet.columns.iter().map(|name| text::visible(name)).collect();
     let mut columns: Vec<_> = header.iter().map(|name| DrawnColumn::headed(name, kept)).collect();
     let height = sheet.rows.len();
-    // Every cell is measured before any is drawn. Meanwhile they wait as text, each on a line,
-    // which takes a fraction of the memory that values do.
+    // Every cell is measured before any is drawn. Until then the cells are kept as lines of one
+    // string, which takes a fraction of the memory that values take.
     let mut cells = String::new();
     let mut plain = String::new();
     for row in sheet.rows {
@@ -105,7 +106,7 @@ pub fn print_bordered(sheet: Sheet, kept: &[&str], screen: Screen, print: Print)
     Ok(())
 }
 
-/// `cells` has one for each name in `header`, row after row.
+/// `cells` yields the rows in order, with one cell for each name in `header`.
 fn draw<'a>(
     header: &[Cow<str>],
     columns: &[DrawnColumn],
@@ -122,7 +123,7 @@ fn draw<'a>(
         }
         let page = page.build().with(Style::sharp()).to_string();
         let (body, last) = page.rsplit_once('\n').unwrap_or_default();
-        // Later pages go on without their top border, header and rule.
+        // Later pages continue the table, so their top border, header and rule are skipped.
         for line in body.lines().skip(if top == 0 { 0 } else { 3 }) {
             print(line)?;
         }
@@ -131,7 +132,7 @@ fn draw<'a>(
     print(&bottom)
 }
 
-/// Takes a cell for each column, and pads those that are drawn.
+/// Takes one cell from `cells` for each column, and returns the padded cells of the shown columns.
 fn shown<'a>(
     columns: &[DrawnColumn],
     cells: impl Iterator<Item = &'a str>,
@@ -153,7 +154,7 @@ fn fit(columns: &mut [DrawnColumn], room: usize) {
     for column in columns.iter_mut() {
         column.width = column.narrowed(most.unwrap_or(NARROWEST)).min(room);
     }
-    // The first column and the stock number always stay, so at last anything may have to be cut.
+    // The first column and the kept columns always stay, so as a last resort any column is cut.
     while needed(columns, room) > room {
         let shown = columns.iter_mut().filter(|column| column.is_shown);
         match shown.max_by_key(|column| column.width) {

@@ -9,7 +9,7 @@ use crate::formats::write::Sheet;
 use crate::lang::value::Value;
 use crate::text;
 
-/// Only a location has transfers.
+/// The period's figures by name. `transfers` is included only in the books of a single location.
 pub fn totals(books: &Books) -> Vec<(&'static str, Value)> {
     let figures =
         FIGURES.iter().filter(|(name, _)| *name != "transfers" || books.location.is_some());
@@ -26,7 +26,7 @@ const CAR: [Field; 7] = [
     Field::Acquired,
 ];
 
-/// What a car may lack, and what the books make of that.
+/// A field that a car may lack, and how the books count a car without that field.
 struct Lack {
     field: Field,
     noun: &'static str,
@@ -103,7 +103,7 @@ fn summary<'a>(books: &Books) -> Sheet<'a> {
     Sheet::new(vec!["figure".into(), books.period.to_string().into()], rows)
 }
 
-/// The figures with these names, for each car that `is_in` them.
+/// A sheet of the figures called `names`, with a row for each car that `is_in` accepts.
 fn by_car<'a>(lines: &[&CarLine<'a>], names: &[&str], is_in: fn(&CarLine) -> bool) -> Sheet<'a> {
     let figures: Vec<_> = FIGURES.into_iter().filter(|(name, _)| names.contains(name)).collect();
     let mut columns = vec!["sold"];
@@ -149,7 +149,7 @@ fn incomplete<'a>(lines: &[&CarLine<'a>]) -> Sheet<'a> {
     sheet(&["lacks", "is"], rows)
 }
 
-/// Rows that start with their car.
+/// Builds a sheet in which each row starts with the `CAR` fields of its car.
 fn sheet<'a>(columns: &[&str], rows: Vec<(&'a Car, Vec<Value>)>) -> Sheet<'a> {
     let columns = CAR.iter().map(|field| field.name()).chain(columns.iter().copied());
     let row = |(car, cells): (&Car, Vec<Value>)| {

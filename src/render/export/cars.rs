@@ -27,8 +27,10 @@ pub fn cell(field: Field, car: &Car) -> Value {
     }
 }
 
-/// The columns for some cars. Readings are never converted, so a last column gives each one's
-/// unit, unless they and the lot's usual unit are all miles.
+/// The columns for a set of cars.
+///
+/// Mileages are never converted, so a last column gives the unit of each mileage. That column is
+/// left out if no car has a mileage, or if every mileage and the lot's usual unit are in miles.
 #[derive(Clone, Copy)]
 pub struct CarColumns {
     has_units: bool,
@@ -66,7 +68,7 @@ impl CarColumns {
     }
 }
 
-/// The cars with every column that was ever imported with them.
+/// A sheet of the cars, with every imported column that any of them has.
 pub fn sheet<'a>(cars: &'a [&'a Car], usual: Option<DistanceUnit>, today: Day) -> Sheet<'a> {
     let own = CarColumns::new(cars.iter().copied(), usual, today);
     let extra = imported(cars);
@@ -112,7 +114,8 @@ fn imported<'a>(cars: &[&'a Car]) -> IndexSet<&'a EcoString> {
     cars.iter().flat_map(|car| car.extra.iter()).map(|(name, _)| name).collect()
 }
 
-/// Only the exact name will do, since a near one may be a column that a buyer is not to see.
+/// Finds an imported column by its exact name. A similar name is not accepted, because it may
+/// belong to a column that a buyer must not see.
 fn imported_column<'a>(known: &IndexSet<&'a EcoString>, name: &str) -> Result<&'a EcoString> {
     known.iter().copied().find(|column| column.as_str() == name).ok_or_else(|| {
         let names: Vec<_> = known.iter().map(|column| text::quoted(column)).collect();
@@ -123,7 +126,8 @@ fn imported_column<'a>(known: &IndexSet<&'a EcoString>, name: &str) -> Result<&'
     })
 }
 
-/// Several wide feeds together can give a lot more columns than one file may have.
+/// Warns if the sheet is too wide to import again. A lot that was filled from several wide feeds
+/// can have more columns than one file may have.
 pub fn width_warning(sheet: &Sheet) -> Option<String> {
     let most = limits::COLUMNS + limits::ADDED_COLUMNS;
     let columns = sheet.columns.len();

@@ -1,4 +1,4 @@
-//! Writing an inventory so that it is read back as it went out.
+//! Exports an inventory in a form that the importer reads back unchanged.
 
 use crate::domain::inventory::{Bag, Inventory};
 use crate::error::{Error, Result};
@@ -7,8 +7,8 @@ use crate::formats::{self, table};
 use crate::import::items::{is_count_header, looks_like_count};
 use crate::{limits, text};
 
-/// Rows of a name and a count. If an item could pass for a totals row, a real one follows,
-/// except in a workbook, whose text is read back as it is.
+/// The name and count of each item. If the importer could mistake an item for a totals row, a real
+/// totals row is added. A workbook needs no such row, because its text is read back verbatim.
 pub fn counted_rows<'a>(
     inventory: &'a Inventory,
     bag: &Bag,
@@ -25,7 +25,7 @@ pub fn counted_rows<'a>(
     Ok(rows)
 }
 
-/// One CSV line with each name repeated.
+/// One CSV line in which each item's name is repeated as often as its count.
 pub fn repeated_names(inventory: &Inventory, bag: &Bag) -> Result<String> {
     let items = inventory.items(bag);
     let misleads = |name: &str| {

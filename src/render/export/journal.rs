@@ -1,5 +1,4 @@
-//! The journal of a period for an accountant: as rows for a CSV file or a workbook, and in the format of
-//! hledger.
+//! Exports the journal of a period for an accountant, as rows or in hledger's format.
 
 use crate::domain::lot::books::{Books, ReportScope};
 use crate::domain::lot::journal::{Account, JournalEvent, Posting};
@@ -10,7 +9,7 @@ use indexmap::IndexMap;
 use std::borrow::Cow;
 use std::fmt::Write;
 
-/// The account that takes up the difference in the opening balances.
+/// The equity account that balances the opening entry.
 const EQUITY: &str = "Opening balances";
 
 /// Each account's name, and the letter by which hledger knows its type.
@@ -59,19 +58,19 @@ fn describe(account: Account) -> (&'static str, char) {
     }]
 }
 
-/// An account, whose balance in it, and at which location.
+/// Identifies a balance by its account, the name of the party that it belongs to, and its location.
 type BalanceKey<'a> = (&'static str, Option<Cow<'a, str>>, Option<&'a str>);
 
 /// One balanced entry.
 pub struct JournalEntry<'a> {
-    /// It follows from the ids of the car and the event, so it is the same in every export.
+    /// The number is derived from the ids of the car and the event, so every export agrees on it.
     number: String,
     on: Day,
     memo: String,
     stock: Option<&'a str>,
     method: Option<&'a str>,
     is_opening: bool,
-    /// What is debited to each place, or below zero credited.
+    /// The amount debited to each balance. A negative amount is a credit.
     lines: IndexMap<BalanceKey<'a>, Amount, foldhash::fast::RandomState>,
 }
 
@@ -89,7 +88,8 @@ impl<'a> JournalEntry<'a> {
     }
 }
 
-/// Whose balance a line is in. A customer has the number that tells them from a namesake.
+/// The name of the party whose balance a line affects. A customer's name includes their number,
+/// which tells them apart from other customers of that name.
 fn name_of<'a>(
     lot: &'a Lot,
     car: &'a Car,
@@ -125,7 +125,7 @@ fn event_name(event: JournalEvent<'_>) -> &str {
     }
 }
 
-/// The entries of the books by date, after the balances at their start if those are wanted.
+/// The period's entries in order of date. With `with_opening`, the opening balances come first.
 pub fn entries<'a>(lot: &'a Lot, books: &Books<'a>, with_opening: bool) -> Vec<JournalEntry<'a>> {
     let blank = |number, on, memo| JournalEntry {
         number,
@@ -209,7 +209,8 @@ pub fn sheet(entries: Vec<JournalEntry<'_>>) -> Sheet<'_> {
     Sheet::new(columns.map(Into::into).into(), rows.collect::<Vec<_>>().into_iter())
 }
 
-/// The opening balances are balance assignments, which add nothing where an earlier export has already led to them.
+/// Writes the entries in hledger's format. The opening balances are balance assignments, so they
+/// add nothing if an earlier export has already brought the accounts to those balances.
 pub fn hledger(entries: &[JournalEntry], books: &Books, currency: Currency) -> String {
     let mut text =
         format!("; The journal of {}, from oddlot. Amounts are in {currency}.\n\n", books.period);
@@ -250,7 +251,8 @@ pub fn hledger(entries: &[JournalEntry], books: &Books, currency: Currency) -> S
     text
 }
 
-/// Text on one line, without the characters that would mean something to hledger where it stands.
+/// Puts `text` on one line, with a space in place of the `special` characters. Those are the
+/// characters that hledger would interpret in this part of an entry.
 fn plain(text: &str, special: &str) -> String {
     let words =
         text.split(|c: char| c.is_whitespace() || text::is_control(c) || special.contains(c));

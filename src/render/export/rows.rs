@@ -29,7 +29,7 @@ fn money(amount: impl Into<Option<Amount>>) -> Value {
     amount.into().map(Amount::decimal).into()
 }
 
-/// A deal's columns: the buyer's, the figures, and then every other term.
+/// A deal's columns: the buyer and salesperson, the figures, the other terms, and the loan.
 fn terms(sale: &Sale, deal: &Deal) -> IndexMap<&'static str, Value> {
     let mut columns = IndexMap::from([
         ("buyer", Value::Nothing),
@@ -81,17 +81,17 @@ pub fn deal(accounts: Accounts, sale: &Sale) -> Result<Value> {
     Value::record(fields)
 }
 
-/// Every column that some cars have beyond the usual ones.
+/// The columns that a set of cars has beyond the usual columns.
 pub struct MoreColumns {
     fields: Vec<Field>,
-    /// None if the cars are sold.
+    /// Works out the advertised prices. `None` if the cars are sold.
     advertised: Option<Advertised>,
     /// Each imported column, and whether all its cells are numbers.
     imported: IndexMap<EcoString, bool>,
 }
 
 impl MoreColumns {
-    /// The cars are either all sold or all in stock.
+    /// The `cars` must be either all sold or all in stock.
     pub fn new<'a>(
         usual: &[&str],
         advertised: Option<Advertised>,
@@ -105,7 +105,8 @@ impl MoreColumns {
         Self { fields: fields.collect(), advertised, imported }
     }
 
-    /// The usual names, and then these. An imported column gives way to one of oddlot's own.
+    /// The usual names, followed by the names of the added columns. An imported column that has the
+    /// name of a built-in column gets the suffix ` (imported)`.
     pub fn names(&self, usual: &[&str]) -> Vec<EcoString> {
         let mut own = usual.to_vec();
         own.extend(self.fields.iter().map(|field| field.name()));
@@ -147,7 +148,7 @@ impl MoreColumns {
     }
 }
 
-/// The number that is spelt just so.
+/// Reads `text` as a number, but only if the number prints as exactly that text.
 fn as_number(text: &str) -> Option<Value> {
     Some(Value::from_typed(text)).filter(|it| it.as_decimal().is_some())
 }

@@ -1,4 +1,6 @@
-//! All that a template is told. A buyer may see any of it, so costs, expenses and profit stay out.
+//! The variables that a template receives.
+//!
+//! A buyer may see any of them, so they never include costs, expenses or profit.
 
 use crate::domain::lot::{
     Accounts, Amount, Car, Currency, DOC_FEE, Dealer, Detail, DistanceUnit, Field, Label, Money,
@@ -24,7 +26,7 @@ impl Page {
     }
 }
 
-/// What a page is about.
+/// The records that a page is filled from.
 pub struct PageSubject {
     pub page: Page,
     pub dealer: Dealer,
@@ -121,7 +123,7 @@ fn deal(sale: &Sale, trade: Option<&Car>, currency: Currency) -> Value {
         lienholder => label(&sale.lienholder),
         loan => loan,
         salesperson => label(&sale.salesperson),
-        // What it is offered for now would tell its last owner the margin.
+        // The trade-in's new asking price is hidden, because it would tell the buyer the margin.
         trade => trade.map(|traded| car(&Car { price: None, ..traded.clone() }, &[], currency)),
         price => exact(figures.price),
         fees => fees,
@@ -137,7 +139,7 @@ fn deal(sale: &Sale, trade: Option<&Car>, currency: Currency) -> Value {
     }
 }
 
-/// The payment that was entered last on a car, and where it leaves its party.
+/// A car's most recently entered payment, with the payer's total paid and remaining balance.
 pub struct PaymentReceipt {
     payment: Payment,
     payer: String,
@@ -150,7 +152,8 @@ impl PaymentReceipt {
         let car = accounts.car;
         let payment = car.payments().last()?;
         let party = car.party_of(payment);
-        // A sale that is in no one's balance still has its own figure.
+        // The buyer's balance comes from the deal, which has an amount due even if the accounts
+        // carry no balance for the sale.
         let sale = car.sale.as_deref().filter(|sale| sale.party(PartyRole::Buyer) == party);
         let balance = sale.map_or_else(|| accounts.balance(party), |sale| accounts.deal(sale).due);
         let payer = payment.payer(car).unwrap_or_default().into();
@@ -183,7 +186,7 @@ fn fee_name(name: &str) -> String {
     shown(&capitalised(name))
 }
 
-/// Not none, which a filter such as `upper` would spell out.
+/// Shows a missing value as empty text. A filter such as `upper` would spell out `none`.
 fn or_blank<T>(value: Option<T>, show: impl FnOnce(T) -> String) -> String {
     value.map(show).unwrap_or_default()
 }
@@ -192,19 +195,20 @@ fn label(label: &Label) -> String {
     shown(label.as_str())
 }
 
-/// A character that reverses the text after it could reach a figure.
+/// Escapes control characters. A character that reverses the text after it could otherwise reverse
+/// a figure on the page.
 fn shown(text: &str) -> String {
     text::visible_lines(&text.replace("\r\n", "\n")).into_owned()
 }
 
-/// `$8,990.00`, for a column of figures.
+/// An amount that always has cents, such as `$8,990.00`, for a column of figures.
 fn exact_amount(amount: Amount, currency: Currency) -> String {
     let amount = amount.decimal();
     let sign = if amount.is_sign_negative() { "-" } else { "" };
     format!("{sign}{}{}", currency.prefix(), with_commas(&format!("{:.2}", amount.abs())))
 }
 
-/// `$8,990`, with cents only where there are any.
+/// An amount such as `$8,990`, with cents only if there are any.
 fn round_amount(money: Money, currency: Currency) -> String {
     format!("{}{}", currency.prefix(), with_commas(&money.to_string()))
 }

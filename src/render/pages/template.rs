@@ -1,4 +1,4 @@
-//! Filling in a template, which may be a dealer's own.
+//! Fills in a template, which is either built in or supplied by the dealer.
 
 use super::PageSubject;
 use crate::error::{Error, Result};
@@ -11,8 +11,8 @@ use std::{panic, thread};
 
 pub const BUILT_IN: &str = include_str!("page.html");
 
-/// Stack for MiniJinja to recurse once for each token, even in an unoptimised build. Only what
-/// is used takes memory.
+/// Enough stack for MiniJinja to recurse once for each token, even in an unoptimised build. Only
+/// the part that is used takes memory.
 const STACK: usize = TEMPLATE_TOKENS * (8 << 10);
 
 pub fn built_in() -> Source {
@@ -38,7 +38,8 @@ pub fn fill(template: Source, subject: &PageSubject) -> Result<String> {
     page.map_err(|error| explain(&error, template))
 }
 
-/// MiniJinja recurses once for each token of a chain such as `1 + 1 + …`, and sets no bound on that.
+/// The offset of the first token beyond `TEMPLATE_TOKENS`, if any. The limit is needed because
+/// MiniJinja recurses without bound, once for each token of a chain such as `1 + 1 + …`.
 fn token_past_the_limit(template: &str) -> Option<usize> {
     use Token::{BlockEnd, BlockStart, TemplateData, VariableEnd, VariableStart};
     let tokens = tokenize(template, false, Default::default()).map_while(Result::ok);
@@ -53,10 +54,10 @@ fn environment() -> Environment<'static> {
     environment.set_undefined_behavior(UndefinedBehavior::Strict);
     environment.set_fuel(Some(limits::TEMPLATE_STEPS));
     environment.set_recursion_limit(limits::NESTING);
-    // With it, a loop could nest a list deeply enough to overflow the stack.
+    // With `namespace`, a loop could nest a list deeply enough to overflow the stack.
     environment.remove_global("namespace");
     environment.set_debug(true);
-    // Nothing lifts the escaping: not the file's name, `safe`, or an `autoescape` block.
+    // Escaping is always on. The file's name, `safe` and `autoescape` blocks cannot turn it off.
     environment.set_auto_escape_callback(|_| AutoEscape::Html);
     environment.remove_filter("safe");
     environment.set_formatter(|page, _, value| {
@@ -93,7 +94,7 @@ fn explain(error: &minijinja::Error, template: Source) -> Error {
     }
 }
 
-/// The bytes of a line, counted from 1.
+/// The byte range of a line in `text`. Lines are counted from 1.
 fn line_range(text: &str, line: usize) -> Option<std::ops::Range<usize>> {
     let mut lines = text.split_inclusive('\n');
     let start: usize = lines.by_ref().take(line.checked_sub(1)?).map(str::len).sum();
