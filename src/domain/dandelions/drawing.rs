@@ -1,4 +1,4 @@
-//! The plain drawings of a board and a compass.
+//! Draws a board and a compass as plain text, without colour or coordinates.
 
 use super::{Cell, Direction, Position, Square};
 
@@ -23,7 +23,7 @@ pub fn rows(position: &Position) -> Vec<String> {
     rows
 }
 
-/// Draws rows of symbols between rules, whether or not a game can reach them.
+/// Draws rows of symbols between horizontal lines. The rows need not be a legal position.
 pub fn board(rows: &[String]) -> String {
     let rule = " -".repeat(rows.len());
     let mut drawing = rule.clone();
@@ -34,7 +34,7 @@ pub fn board(rows: &[String]) -> String {
     drawing
 }
 
-/// Draws three lines, with a stroke for each direction in `used`.
+/// Draws a compass on three lines, with a stroke for each direction in `used`.
 pub fn compass(used: impl IntoIterator<Item = Direction>) -> String {
     let mut lines = [[' '; 3], [' ', '+', ' '], [' '; 3]];
     for direction in used {
