@@ -1,11 +1,12 @@
-//! Dates as people write them: `2024-01-15`, `8/29/2023 4:25 PM`, `29.08.2023`, `Mon, 15 Jan 24`.
+//! Reads dates as people write them: `2024-01-15`, `8/29/2023 4:25 PM`, `29.08.2023`,
+//! `Mon, 15 Jan 24`.
 
 use jiff::SignedDuration;
 use jiff::civil::{Date, Time};
 use jiff::tz::Offset;
 use smallvec::SmallVec;
 
-/// Which comes first in a date such as 01/02/2024.
+/// Whether the day or the month comes first in a date such as 01/02/2024.
 #[derive(Clone, Copy, Debug, PartialEq, Eq, serde::Serialize, serde::Deserialize)]
 pub enum Order {
     #[serde(rename = "dmy")]
@@ -14,23 +15,24 @@ pub enum Order {
     MonthFirst,
 }
 
-/// A written date, read in each order. At least one of them gives a day.
+/// A written date, read both day first and month first. At least one reading is a valid day.
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
 pub struct Readings {
     day_first: Option<Date>,
     month_first: Option<Date>,
-    /// As the writer's clock showed it.
+    /// The time as the writer's clock showed it, with no conversion between zones.
     pub time: Option<Time>,
     pub zone: Option<Zone>,
-    /// Whether the year has two digits. The readings are then in the century that starts with 2000.
+    /// Whether the year has two digits. Such a year is stored as 2000 to 2099.
     pub has_short_year: bool,
-    /// Only countries that put the day first write dates with points.
+    /// Whether points separate the numbers. Only countries that put the day first write that way.
     pub is_dotted: bool,
-    /// `20240115` and `10.1.12` are dates only where one is expected.
+    /// Whether the text counts as a date only where a date is expected, like `20240115` or
+    /// `10.1.12`.
     pub is_loose: bool,
 }
 
-/// What a written time says of its clock.
+/// The time zone that follows a written time.
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
 pub enum Zone {
     Offset(Offset),
@@ -38,7 +40,8 @@ pub enum Zone {
     Unknown,
 }
 
-/// The day that a year of two digits means: the one from 80 years before `today` to 20 after.
+/// Chooses the century for a two-digit year. The result lies between 80 years before `today` and 20
+/// years after it.
 pub fn in_likely_century(day: Date, today: Date) -> Option<Date> {
     let latest = (today.year() + 20, today.month(), today.day());
     let year = latest.0 - (latest.0 - day.year()).rem_euclid(100);
@@ -68,7 +71,7 @@ impl Readings {
         if let Zone::Offset(offset) = self.zone? { Some(offset) } else { None }
     }
 
-    /// The only order that makes this a date.
+    /// The order of day and month, if only one order makes this a valid date.
     pub fn shows(self) -> Option<Order> {
         match (self.day_first, self.month_first) {
             (Some(_), None) => Some(Order::DayFirst),
@@ -82,7 +85,8 @@ impl Readings {
     }
 }
 
-/// Whether `text` begins as `2026-01-31` does, as far as it goes, and so sorts among such dates.
+/// Whether `text` follows the pattern of `2026-01-31` for as many characters as both have. Such a
+/// text sorts correctly among dates in that form.
 pub fn sorts_as_date(text: &str) -> bool {
     let fits = |(byte, shape): (u8, &u8)| {
         if *shape == b'-' { byte == b'-' } else { byte.is_ascii_digit() }
@@ -114,7 +118,7 @@ pub fn time_of_day(text: &str) -> Option<Time> {
     }
 }
 
-/// A time, with any zone and year that follow it.
+/// Reads a time, and any zone and year that follow it.
 fn clock(text: &str) -> Option<(Time, Option<Zone>, Option<&str>)> {
     let end = text.find(|c: char| !c.is_ascii_digit() && !":.,".contains(c)).unwrap_or(text.len());
     let (hour, minutes) =
@@ -133,7 +137,7 @@ fn clock(text: &str) -> Option<(Time, Option<Zone>, Option<&str>)> {
                 zone = Some(Zone::Offset(offset(after_name)?))
             }
             _ if word.len() == 4 && number(word).is_some() => year = Some(word),
-            // A name after an offset, as in `+0100 CET`, only repeats it.
+            // A zone's name after an offset, as in `+0100 CET`, only repeats the offset.
             name @ ("z" | "utc" | "gmt") => zone = zone.or(Some(zone_named(name))),
             // German writes this word for "o'clock".
             "uhr" => {}
@@ -157,8 +161,8 @@ pub fn offset(text: &str) -> Option<Offset> {
     Offset::from_seconds(if text.starts_with('-') { -seconds } else { seconds }).ok()
 }
 
-/// The offset of a zone's letters, in any case. These are the letters of RFC 5322, and those that only one
-/// place commonly uses.
+/// The offset for a zone's abbreviation, in upper or lower case. The known abbreviations are those
+/// of RFC 5322, and others that are common in only one place.
 pub fn offset_named(name: &str) -> Option<Offset> {
     const HOURS: [(i8, &str); 17] = [
         (-10, "hst"),
@@ -188,13 +192,13 @@ fn zone_named(name: &str) -> Zone {
     offset_named(name).map_or(Zone::Unknown, Zone::Offset)
 }
 
-/// The first day of a month such as `Jan-26`, `Nov 2025` or `01/2026`.
+/// Reads a month such as `Jan-26`, `Nov 2025` or `01/2026`, and returns its first day.
 pub fn month(text: &str) -> Option<Readings> {
     let (month, year) =
         text.rsplit_once([' ', '-', '/']).filter(|_| (6..=15).contains(&text.len()))?;
     let month = month.trim_end_matches(['.', ',']);
     let is_named = number(month).is_none();
-    // `May 26` is more likely a day, and `5 2026` or `5-2026` a reference.
+    // `May 26` is more likely a day. `5 2026` and `5-2026` are more likely reference numbers.
     let is_month = match text.as_bytes()[text.len() - year.len() - 1] {
         b' ' => is_named && year.len() == 4,
         b'-' => is_named || (month.len() == 2 && year.len() == 4),
@@ -205,7 +209,7 @@ pub fn month(text: &str) -> Option<Readings> {
     Some(Readings { has_short_year: year.len() == 2, ..Readings::of(Some(first)) })
 }
 
-/// `year` is for a date that has it after the time.
+/// Reads a date without its time. `year` is given if the year was written after the time.
 fn day(text: &str, year: Option<&str>) -> Option<Readings> {
     const WEEKDAYS: [&str; 7] =
         ["monday", "tuesday", "wednesday", "thursday", "friday", "saturday", "sunday"];
@@ -281,14 +285,15 @@ fn month_named(word: &str) -> Option<i8> {
     named(&MONTHS, word).map(|index| index as i8 + 1)
 }
 
-/// From the first three or more letters of a name, as in `Sept`.
+/// The index of the name that starts with `word`, such as `Sept`. At least three letters are
+/// needed.
 fn named(names: &[&str], word: &str) -> Option<usize> {
     let is_it =
         |name: &&str| name.get(..word.len()).is_some_and(|it| it.eq_ignore_ascii_case(word));
     names.iter().position(is_it).filter(|_| word.len() >= 3)
 }
 
-/// A spreadsheet's count of days, from a cell that lost its format.
+/// Reads a spreadsheet's count of days, as found in a date cell that has lost its format.
 pub fn from_serial(serial: &str) -> Option<Date> {
     let days = serial.parse().ok().filter(|days| (25_000..60_000).contains(days))?;
     let days = SignedDuration::from_hours(i64::saturating_mul(24, days));

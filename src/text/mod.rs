@@ -1,4 +1,12 @@
-//! Small things done to people's text everywhere.
+//! Helpers that every layer uses to compare, quote, wrap and read the text that people write.
+//!
+//! These must stay true:
+//!
+//! - This folder is in the bottom layer, so it knows nothing of values, cars or files.
+//! - Text that goes through `quoted` shows no password and no control character.
+//! - The readers of numbers and dates keep every reading of an ambiguous text. The caller chooses
+//!   among them.
+//! - `stable_hash` gives the same result on every system and in every release.
 
 pub mod dates;
 pub mod numbers;
@@ -20,12 +28,12 @@ pub fn fold(name: &str) -> EcoString {
         folded.make_mut().make_ascii_lowercase();
         return folded;
     }
-    // The trip through upper case joins pairs such as ß and ss, or the two Greek sigmas.
+    // Going through upper case makes pairs such as ß and ss, or the two Greek sigmas, equal.
     let lower = name.nfd().flat_map(char::to_lowercase);
     lower.flat_map(char::to_uppercase).flat_map(char::to_lowercase).nfc().collect()
 }
 
-/// Whether two names `fold` alike.
+/// Whether two names are equal after `fold`.
 pub fn same_name(a: &str, b: &str) -> bool {
     if a.is_ascii() && b.is_ascii() {
         a.trim().eq_ignore_ascii_case(b.trim())
@@ -34,10 +42,11 @@ pub fn same_name(a: &str, b: &str) -> bool {
     }
 }
 
-/// `a == b`, without the call that costs more than comparing a short word does.
+/// The same as `a == b`, but faster for short words, where calling `memcmp` costs more than the
+/// comparison.
 #[inline]
 pub fn same_word(a: &str, b: &str) -> bool {
-    /// For lengths from `N` to twice that.
+    /// Compares the first and last `N` bytes, which covers any length from `N` to `2 * N`.
     fn same_ends<const N: usize>(a: &[u8], b: &[u8]) -> bool {
         a.first_chunk::<N>() == b.first_chunk() && a.last_chunk::<N>() == b.last_chunk()
     }
@@ -53,7 +62,7 @@ pub fn same_word(a: &str, b: &str) -> bool {
     }
 }
 
-/// `str::trim`, with a short cut for the usual text that has nothing to trim.
+/// Like `str::trim`, but faster in the usual case where there is nothing to trim.
 pub fn trim(text: &str) -> &str {
     match text.as_bytes() {
         [] | [b'!'..=b'~'] | [b'!'..=b'~', .., b'!'..=b'~'] => text,
@@ -72,7 +81,7 @@ pub fn alphabetical(a: &str, b: &str) -> Ordering {
     letters(a).cmp(letters(b))
 }
 
-/// The first few letters as a number, which never contradicts `alphabetical`.
+/// A sort key made from the first few letters. Its order never contradicts `alphabetical`.
 pub fn alphabetical_start(text: &str) -> u64 {
     let folded: String;
     let mut start = [0; 8];
@@ -97,7 +106,7 @@ fn letters(text: &str) -> impl Iterator<Item = char> {
     text.nfd().filter(|&c| !is_combining_mark(c)).flat_map(char::to_lowercase)
 }
 
-/// `name` as it must be typed to be a column anywhere: bare if it can be, otherwise in backticks.
+/// Spells a column's name so that it can be typed anywhere: bare if possible, or else in backticks.
 pub fn quote_column(name: &str) -> String {
     let is_plain = name.starts_with(|c: char| c.is_alphabetic() || c == '_')
         && name.chars().all(|c| c.is_alphanumeric() || c == '_')
@@ -150,7 +159,7 @@ pub fn counted(count: impl TryInto<u64> + std::fmt::Display + Copy, noun: &str) 
     format!("{count} {noun}{}", if matches!(count.try_into(), Ok(1)) { "" } else { "s" })
 }
 
-/// The first few of `items` with `separator` between them, and how many are left out.
+/// Joins the first `most` of `items` with `separator`, and says how many more there are.
 pub fn some_of(items: &[impl AsRef<str>], most: usize, separator: &str) -> String {
     let shown: Vec<&str> = items.iter().take(most).map(AsRef::as_ref).collect();
     match items.len() - shown.len() {
@@ -159,7 +168,7 @@ pub fn some_of(items: &[impl AsRef<str>], most: usize, separator: &str) -> Strin
     }
 }
 
-/// The names in order, with `_2`, `_3` and so on after those that repeat an earlier one.
+/// Makes the names unique by adding `_2`, `_3` and so on to repeated names. The order is kept.
 pub fn distinct(names: impl IntoIterator<Item = EcoString>) -> IndexSet<EcoString> {
     let mut distinct = IndexSet::new();
     for name in names {
@@ -173,7 +182,7 @@ pub fn distinct(names: impl IntoIterator<Item = EcoString>) -> IndexSet<EcoStrin
     distinct
 }
 
-/// ``did you mean `x`?``, if one of `known` is close to `typed`.
+/// Returns ``did you mean `x`?`` if a name in `known` is close to `typed`.
 pub fn did_you_mean<S: AsRef<str>>(
     typed: &str,
     known: impl IntoIterator<Item = S>,
@@ -181,7 +190,7 @@ pub fn did_you_mean<S: AsRef<str>>(
     closest(typed, known).map(|best| format!("did you mean {}?", quoted(best.as_ref())))
 }
 
-/// The one of `known` that `typed` is most likely a typo for, if any is close.
+/// The name in `known` that `typed` is most likely a typo for, if any name is close.
 pub fn closest<S: AsRef<str>>(typed: &str, known: impl IntoIterator<Item = S>) -> Option<S> {
     let typed = Some(fold(typed)).filter(|typed| typed.len() <= 100)?;
     let allowed = typed.chars().count().div_ceil(3).min(3);
@@ -199,8 +208,8 @@ pub fn closest<S: AsRef<str>>(typed: &str, known: impl IntoIterator<Item = S>) -
     scored.min_by_key(|(edits, _)| *edits).map(|(_, best)| best)
 }
 
-/// Stars out the password in any PostgreSQL URL or list of options, however mistyped, byte for byte
-/// so that spans still fit.
+/// Hides the password in any PostgreSQL URL or list of options, even a mistyped one. Each byte
+/// becomes one star, so spans into the text stay valid.
 pub fn hide_passwords(text: &str) -> Cow<'_, str> {
     let mut hidden = Cow::from(text);
     let mut hide = |secret: std::ops::Range<usize>| {
@@ -214,7 +223,7 @@ pub fn hide_passwords(text: &str) -> Cow<'_, str> {
         if !is_url || text[..colon - scheme.len()].ends_with("//") {
             continue;
         }
-        // An unescaped password may hold anything, so it is taken to run to the last `@`.
+        // An unescaped password may contain any character, so assume that it runs to the last `@`.
         let start = colon + 1;
         let line = line_from(start).split("://").next().unwrap_or_default();
         if let Some(at) = line.rfind('@')

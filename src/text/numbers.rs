@@ -1,4 +1,5 @@
-//! Numbers as people write them: `$10,300`, `12 500`, `8.990,50`, `($67.00)`, `12%`, `45,000 kms`.
+//! Reads numbers as people write them: `$10,300`, `12 500`, `8.990,50`, `($67.00)`, `12%`,
+//! `45,000 kms`.
 
 use rust_decimal::Decimal;
 
@@ -9,28 +10,30 @@ pub enum DecimalMark {
     Comma,
 }
 
-/// A written number. `1.200` has a value under each decimal mark, and `1,200.50` under only one.
+/// A written number, read with each decimal mark. `1.200` has a value with either mark, but
+/// `1,200.50` has a value only with a decimal point.
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
 pub struct Numeral<'a> {
     point: Option<Decimal>,
     comma: Option<Decimal>,
-    /// The currency or unit before or after it, or empty.
+    /// The currency or unit before or after the digits. It is empty if there is none.
     pub unit: &'a str,
-    /// Whether the unit is one of measure, such as `km`.
+    /// Whether `unit` is a unit of measure, such as `km`.
     has_measure: bool,
     pub notation: Notation,
 }
 
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
 pub enum Notation {
-    /// Just as its value prints.
+    /// Spelt exactly as its value prints.
     Plain,
     Formatted,
     /// `+49`, which may be a change or the start of a telephone number.
     Signed,
-    /// `007`, or more digits than a count has. Its value would lose something.
+    /// Leading zeros, as in `007`, or too many digits for an integer. Reading the text as a number
+    /// would lose information.
     Digits,
-    /// `12E12` or `RS3`, which is more likely a name.
+    /// Text such as `12E12` or `RS3`, which is more likely a name than a number.
     Code,
 }
 
@@ -41,7 +44,7 @@ pub fn read(text: &str) -> Option<Numeral<'_>> {
     plain(text).or_else(|| formatted(text.trim())).or_else(|| full_width(text))
 }
 
-/// `１２．５`, from an East Asian keyboard.
+/// Reads full-width digits such as `１２．５`, as typed on an East Asian keyboard.
 fn full_width(text: &str) -> Option<Numeral<'static>> {
     let narrow =
         |c: char| ('！'..='～').contains(&c).then(|| char::from((c as u32 - 0xFEE0) as u8));
@@ -51,13 +54,13 @@ fn full_width(text: &str) -> Option<Numeral<'static>> {
     Some(Numeral { point, comma, unit: "", has_measure: false, notation })
 }
 
-/// A number that is spelt just as it prints, such as `-12.50`.
+/// A number that is spelt exactly as it prints, such as `-12.50`.
 #[derive(Clone, Copy)]
 pub struct Digits {
-    /// Its value without the point.
+    /// The digits as an integer, ignoring the point.
     pub digits: i64,
     pub places: u8,
-    /// Whether its point could also mark thousands, as in `1.200`.
+    /// Whether the point could also mark thousands, as in `1.200`.
     pub may_be_thousands: bool,
 }
 
@@ -65,7 +68,7 @@ pub struct Digits {
 pub fn digits(text: &[u8]) -> Option<Digits> {
     let is_negative = text.first() == Some(&b'-');
     let unsigned = &text[usize::from(is_negative)..];
-    // So many digits fit in 64 bits.
+    // Any 18 digits fit in an `i64`.
     if unsigned.len() > 18 || !matches!(unsigned, [b'1'..=b'9', ..] | [b'0'] | [b'0', b'.', ..]) {
         return None;
     }
@@ -87,7 +90,8 @@ pub fn digits(text: &[u8]) -> Option<Digits> {
     })
 }
 
-/// Most numbers in a file are like `-12.50`, and this reads them several times faster than `formatted`.
+/// Reads a plain number such as `-12.50`. Most numbers in a file are plain, and this function is
+/// several times faster than `formatted`.
 #[inline(always)]
 pub fn plain(text: &str) -> Option<Numeral<'_>> {
     let Digits { digits, places, may_be_thousands } = digits(text.as_bytes())?;
@@ -100,7 +104,8 @@ pub fn plain(text: &str) -> Option<Numeral<'_>> {
     })
 }
 
-/// Whether the text after a number is its unit, and not a multiplier, the rest of a name, or a half of the day.
+/// Whether the text after a number is a unit of measure. A multiplier, the rest of a name, `am` and
+/// `pm` are not units.
 fn is_measure(after: &str) -> bool {
     const ATTACHED: &str =
         "km mi kg lb lbs oz cm mm ft cc hp kw kwh mpg mph gp sp cp pp xp pcs ml mg gb mb °c °f";
@@ -123,7 +128,7 @@ fn is_measure(after: &str) -> bool {
 fn formatted(text: &str) -> Option<Numeral<'_>> {
     let mut first = text.bytes().position(|byte| byte.is_ascii_digit())?;
     let last = text.bytes().rposition(|byte| byte.is_ascii_digit())?;
-    // The point of `.5` is a decimal mark, and that of `Rs.500` is not.
+    // The point in `.5` is a decimal mark, but the point in `Rs.500` is not.
     if text[..first].strip_suffix(['.', ',']).is_some_and(|it| !it.ends_with(char::is_alphabetic)) {
         first -= 1;
     }
@@ -155,9 +160,10 @@ fn formatted(text: &str) -> Option<Numeral<'_>> {
     point.or(comma).map(|_| Numeral { point, comma, unit, has_measure, notation })
 }
 
-/// From what stands around the digits. The second is true for a minus sign or brackets.
+/// Reads the text around the digits. Returns the unit, and whether a minus sign or brackets make
+/// the number negative.
 fn unit_and_sign<'a>(before: &'a str, after: &'a str) -> Option<(&'a str, bool)> {
-    // The dash of `8.990,-` or `500/-` stands for no cents.
+    // The dash in `8.990,-` or `500/-` means "no cents", and is not a minus sign.
     let after =
         after.strip_prefix([',', '.', '/']).map_or(Some(after), |it| it.strip_prefix(MINUS))?;
     if before.contains('(') != after.contains(')') {
@@ -173,14 +179,14 @@ fn unit_and_sign<'a>(before: &'a str, after: &'a str) -> Option<(&'a str, bool)>
     }
 }
 
-/// What the digits are worth if `mark` is the decimal one.
+/// The unsigned value of `digits` if `mark` is the decimal mark.
 fn size(digits: &str, mark: char, may_be_grouped: bool) -> Option<Decimal> {
     let (whole, fraction) = digits.split_once(mark).unwrap_or((digits, ""));
     let grouping = whole.chars().find(|c| !c.is_ascii_digit());
     if let Some(grouping) = grouping {
         let mut groups = whole.split(grouping);
         let (first, last) = (groups.next()?, groups.next_back()?);
-        // India groups by two, except at the end.
+        // In India, digits are grouped in twos, except for the last three.
         let is_group = |group: &str| group.len() == 3 || (group.len() == 2 && grouping == ',');
         let is_first = (1..=3).contains(&first.len()) && !first.starts_with('0');
         let is_grouped = is_first && last.len() == 3 && groups.all(is_group);
@@ -194,7 +200,7 @@ fn size(digits: &str, mark: char, may_be_grouped: bool) -> Option<Decimal> {
     Decimal::try_from_i128_with_scale(size, fraction.len().try_into().ok()?).ok()
 }
 
-/// Exactly, or not at all.
+/// Multiplies `size` by a power of ten. Returns `None` if the result cannot be held exactly.
 fn scaled(size: Decimal, power_of_ten: i32) -> Option<Decimal> {
     if power_of_ten == 0 {
         return Some(size);
@@ -210,7 +216,7 @@ impl Numeral<'_> {
         if mark == DecimalMark::Point { self.point } else { self.comma }
     }
 
-    /// The only decimal mark that makes this a number.
+    /// The decimal mark, if only one mark makes this a valid number.
     pub fn shows(self) -> Option<DecimalMark> {
         match (self.point, self.comma) {
             (Some(_), None) => Some(DecimalMark::Point),
@@ -223,14 +229,14 @@ impl Numeral<'_> {
         self.point.zip(self.comma).is_some_and(|(a, b)| a.scale() != b.scale() && a != b)
     }
 
-    /// Under `mark` where that makes a difference, or else as such a number is usually meant.
-    /// None for `1.200`, which has no usual meaning.
+    /// The number's value. An ambiguous number is read with `mark`. Without a mark, it is read as
+    /// such a number is usually meant, and `1.200` gives `None` because it has no usual meaning.
     #[inline(always)]
     pub fn value(self, mark: Option<DecimalMark>) -> Option<Decimal> {
         if !self.is_ambiguous() {
             return self.point.or(self.comma);
         }
-        // Programs print `1.125`, and leave off the zero of `1.120`.
+        // A program may print the fraction `1.125`, but it would drop the last zero of `1.120`.
         let is_as_printed = matches!(self.unit, "" | "%") && self.comma?.mantissa() % 10 != 0;
         match mark {
             Some(mark) => self.with(mark),
@@ -238,8 +244,10 @@ impl Numeral<'_> {
         }
     }
 
-    /// As money, a distance or a count, none of which has three decimals. So `8,990` is thousands,
-    /// but to take `8.990` so needs a decimal comma nearby, or euros or kilometres.
+    /// The value as money, a distance or a count, none of which has three decimals.
+    ///
+    /// So `8,990` is 8990. `8.990` is also 8990 if `mark` is a comma or the unit is euros or
+    /// kilometres, and otherwise it gives `None`.
     pub fn amount(self, mark: Option<DecimalMark>) -> Option<Decimal> {
         if !self.is_ambiguous() || self.point?.abs() > self.comma?.abs() {
             return self.point.or(self.comma);
@@ -264,18 +272,18 @@ impl Numeral<'_> {
             || CODES.iter().any(|code| unit.eq_ignore_ascii_case(code))
     }
 
-    /// Whether it is a number and nothing more: bare, money or a percentage.
+    /// Whether this is a bare number, an amount of money or a percentage.
     pub fn is_number(self) -> bool {
         self.is_money() || self.unit == "%"
     }
 
-    /// Whether it is such a number, or one with a unit of measure.
+    /// Whether this satisfies `is_number` or has a unit of measure.
     pub fn is_quantity(self) -> bool {
         self.has_measure || self.is_number()
     }
 }
 
-/// If it is a whole number that fits.
+/// Converts `number` to `T` if it is whole and fits.
 pub fn whole<T: TryFrom<i128>>(number: Decimal) -> Option<T> {
     let number = if number.scale() == 0 { number } else { number.normalize() };
     number.mantissa().try_into().ok().filter(|_| number.scale() == 0)

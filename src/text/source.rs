@@ -1,4 +1,4 @@
-//! Text that errors point into.
+//! Source text, and the spans by which errors point into it.
 
 use std::ops::Range;
 use std::sync::OnceLock;
@@ -21,7 +21,7 @@ impl Span {
         Self { start: self.start, end: last.end }
     }
 
-    /// Whether a cursor at this offset is in it or at either end.
+    /// Whether a cursor at `offset` is inside the span or at either end of it.
     pub fn touches(self, offset: usize) -> bool {
         (self.start as usize..=self.end as usize).contains(&offset)
     }
@@ -31,19 +31,19 @@ impl Span {
     }
 }
 
-/// A script, or a piece of one that arrived through a pipe or was typed.
+/// A script, or a piece of a script that was piped in or typed.
 #[derive(Debug, Default)]
 pub struct Source {
     pub name: String,
     pub text: String,
     /// The number of the first line of `text`.
     pub first_line: usize,
-    /// Where each line after the first starts. It is made for the first error, so that a run which goes
-    /// on after many errors does not count the lines again for each.
+    /// The offset at which each line after the first starts. The first error fills this in, so that
+    /// a run with many errors counts the lines only once.
     line_starts: OnceLock<Vec<u32>>,
 }
 
-/// Where each line of `text` ends, after its line feed, its carriage return, or both.
+/// The offset just past each line end in `text`. A line ends in LF, CR or CRLF.
 pub fn line_ends(text: &[u8]) -> impl Iterator<Item = usize> {
     let ends = memchr::memchr2_iter(b'\n', b'\r', text);
     ends.filter(|&at| !text[at..].starts_with(b"\r\n")).map(|at| at + 1)
@@ -54,12 +54,13 @@ impl Source {
         Self::from_line(1, name, text)
     }
 
-    /// A piece of a longer text, which starts at the line with this number.
+    /// Makes a source for a piece of a longer text. The piece starts at line `first_line`.
     pub fn from_line(first_line: usize, name: impl Into<String>, text: impl Into<String>) -> Self {
         Self { name: name.into(), text: text.into(), first_line, line_starts: OnceLock::new() }
     }
 
-    /// The line and column at which `span` starts, from 1, and the bytes of that whole line.
+    /// Returns the line and column at which `span` starts, both counted from 1, and the byte range
+    /// of that whole line.
     pub fn locate(&self, span: Span) -> (usize, usize, Range<usize>) {
         let at = self.text.floor_char_boundary(span.range().start);
         let before = &self.text[..at];

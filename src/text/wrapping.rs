@@ -1,16 +1,16 @@
-//! Laying out prose and lists for a screen.
+//! Lays out prose and lists for a screen.
 
 use textwrap::core::{Word, display_width};
 use textwrap::{Options, WordSeparator, WordSplitter};
 
-/// Code in backticks stays on one line if it has at most this many bytes, so that it can be copied.
+/// Code in backticks of up to this many bytes stays on one line, so that it can be copied.
 const LONGEST_CODE: usize = 60;
 
 /// The first column of a list is at most this wide. A longer name pushes only its own line aside.
 const WIDEST_NAME: usize = 22;
 
 /// Breaks each line that is wider than `width` between words. A longer word stays whole, so that a
-/// path or a VIN can be copied, and so does an example, which is a line that starts with `> `.
+/// path or a VIN can be copied. A line that starts with `> ` is an example, and is never broken.
 pub fn wrapped(text: &str, width: usize) -> String {
     text.split('\n').map(|line| wrapped_line(line, width)).collect::<Vec<_>>().join("\n")
 }
@@ -20,7 +20,7 @@ fn wrapped_line(line: &str, width: usize) -> String {
     if display_width(line) <= width || words.starts_with("> ") {
         return line.into();
     }
-    // The later lines start under the last column, which follows two spaces.
+    // Continuation lines are indented to the line's last column, which starts after two spaces.
     let margin = line.len() - words.len();
     let column = words.rfind("  ").map_or(0, |gap| display_width(&words[..gap]) + 2) + margin;
     let indent = " ".repeat(if column <= width / 2 { column } else { margin + WIDEST_NAME + 2 });
