@@ -1,4 +1,4 @@
-//! Adding lines to the end of a file without changing how its present lines are read.
+//! Adds lines to the end of a file without changing how its existing lines are read.
 
 use crate::error::{Error, Result};
 use crate::formats::table::{LastRow, Rereading, TableEnds, TextEnds};
@@ -18,7 +18,7 @@ pub struct Existing<'a> {
 impl<'a> Existing<'a> {
     /// Reads the two ends of a file. A missing file, a device and a pipe all count as empty.
     pub fn of(path: &'a Path) -> Result<Self> {
-        // A file that may only be written, such as a shared log, cannot be checked.
+        // A write-only file, such as a shared log, cannot be checked, so it counts as empty.
         let input = path.is_file().then(|| Input::open(path).ok()).flatten();
         let ends = TextEnds::of(input.unwrap_or(Vec::new().into()));
         Ok(Self { path, ends: ends.map_err(|error| error.help(REWRITE))? })
@@ -55,11 +55,13 @@ impl<'a> Existing<'a> {
         }
     }
 
-    /// Adds `lines` to the file. If the file's last line has no line end, it gets one first.
+    /// Adds `lines` to the file. If the file's last line has no line end, a line end is added
+    /// first.
     pub fn append(&self, lines: &str) -> Result<()> {
         const PART: usize = 1 << 20;
         let TextEnds { input, end, .. } = &self.ends;
-        // The middle of the file may be in another encoding, and only ASCII is the same in all.
+        // The middle of the file may be in another encoding. Only ASCII is safe to add without
+        // checking that the whole file is UTF-8.
         if !lines.is_ascii() {
             for offset in (0..input.len()).step_by(PART) {
                 input.read_utf8(offset, PART + 4).map_err(|it| it.help(REWRITE))?;
@@ -90,7 +92,8 @@ fn check_last_row(last: LastRow) -> Result<()> {
     Err(Error::new(problem).help(cure))
 }
 
-/// Fails if the new `lines` would be misread in this file, or would change how its cells are read.
+/// Fails if the new `lines` would be misread in this file, or would change how the file's existing
+/// cells are read.
 pub fn check_cells(table: &TableEnds, lines: &str) -> Result<()> {
     let new = table.split(lines);
     check_spelling(table, &new)?;

@@ -1,4 +1,4 @@
-//! Rows as CSV or TSV.
+//! Writes rows as CSV or TSV.
 
 use super::{FileKind, Piece};
 use crate::formats::{guard, table};
@@ -9,7 +9,7 @@ use ecow::EcoString;
 #[derive(Clone, Copy)]
 pub struct Delimiting {
     pub separator: u8,
-    /// Whether cells go without their guards against formulas.
+    /// Whether to omit the guards that stop a spreadsheet from running a cell as a formula.
     pub is_raw: bool,
     pub heading: HeaderStyle,
     pub line_end: &'static str,
@@ -18,9 +18,9 @@ pub struct Delimiting {
 #[derive(Clone, Copy, PartialEq)]
 pub enum HeaderStyle {
     Plain,
-    /// Names that would be read back as data, such as `10` above numbers, get quotes.
+    /// The header is quoted if it would otherwise be read back as data, like `10` above numbers.
     Marked,
-    /// The file has its header already.
+    /// The header is left out, for example because the file already has one.
     Left,
 }
 
@@ -30,7 +30,7 @@ impl Delimiting {
         Self { separator, is_raw, heading: HeaderStyle::Plain, line_end: "\n" }
     }
 
-    /// The line of the header, to stand above text that starts with `rows`.
+    /// The header line for a file whose body starts with the text `rows`.
     pub fn header(self, names: &[EcoString], rows: &str) -> String {
         let line = |is_quoted| {
             let mut line = String::new();
@@ -72,7 +72,7 @@ impl Delimiting {
             if column > 0 {
                 csv.push(char::from(self.separator));
             }
-            // Without quotes, a lone blank would be an empty line.
+            // A row with a single empty cell needs quotes, or it would be an empty line.
             let mut push = |text: &str| {
                 push_cell(
                     csv,
@@ -87,7 +87,7 @@ impl Delimiting {
                 Piece::Plain(CellRef::Text(text)) if self.is_raw => push(text),
                 Piece::Plain(CellRef::Text(text)) => push(&guard::guard(text)),
                 Piece::Plain(CellRef::Nothing) => push(""),
-                // `1.200` would be read back as text, since it may be 1200.
+                // `1.200` could mean 1200 and would be read back as text, so write it as `1.2`.
                 Piece::Plain(CellRef::Decimal(exact))
                     if exact.scale() == 3
                         && (1..1000).contains(&(exact.mantissa().abs() / 1000)) =>
@@ -101,7 +101,10 @@ impl Delimiting {
     }
 }
 
-/// Where `shows_separator`, a reader finds the separator by this record, so the other separators need quotes too.
+/// Appends one cell, with quotes if it needs them or if `is_quoted` is set.
+///
+/// `shows_separator` means that a reader will detect the separator from this row. A cell then needs
+/// quotes if it contains any possible separator.
 pub fn push_cell(
     csv: &mut String,
     cell: &str,
@@ -117,9 +120,9 @@ pub fn push_cell(
         _ => false,
     };
     let is_padded = text::trim(cell).len() < cell.len();
-    // Bare, such a cell could be taken for one in single quotes.
+    // Without double quotes, a reader could take the cell's apostrophes for single quotes.
     let is_wrapped = cell.starts_with('\'') && cell.ends_with('\'');
-    // Without an early exit, the processor tests many bytes at once.
+    // `fold` has no early exit, which lets the processor test many bytes at once.
     let has_sign = cell.bytes().fold(false, |has, byte| {
         has | matches!(byte, b'"' | b'\r' | b'\n' | b',' | b';' | b'|' | b'\t')
     });

@@ -1,4 +1,4 @@
-//! Values as JSON.
+//! Writes rows as JSON.
 
 use super::Sheet;
 use crate::error::Result;
@@ -6,7 +6,7 @@ use crate::formats::Tick;
 use crate::formats::json_values::json;
 use crate::lang::value::{CellRef, Columns, Record, Value};
 
-/// A row of a `Sheet` as a value again.
+/// Turns a row of a `Sheet` back into a value.
 pub(super) fn row(columns: &Columns, mut cells: Vec<Value>) -> Result<Value> {
     match cells.len() {
         _ if !columns.is_empty() => Record::new(columns.clone(), cells).map(Into::into),
@@ -16,7 +16,7 @@ pub(super) fn row(columns: &Columns, mut cells: Vec<Value>) -> Result<Value> {
 }
 
 impl Sheet<'_> {
-    /// Each row, with `end` after it.
+    /// Writes each row as JSON, followed by `end`.
     pub(super) fn json_lines(mut self, end: &str, tick: Tick) -> Result<String> {
         let quoted = |text: &str| serde_json::Value::from(text).to_string();
         if let Some(table) = self.plain_table().filter(|_| !self.columns.is_empty()) {

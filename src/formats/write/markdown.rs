@@ -1,10 +1,11 @@
-//! Tables in Markdown, in which every cell shows as it is.
+//! Writes Markdown tables. Cells are escaped so that they display literally.
 
 use super::Sheet;
 use crate::lang::value::Value;
 use crate::text;
 
-/// Where there are no columns, items are headed `value`, and the items of lists by their numbers.
+/// Writes a sheet as a table. If the sheet has no names, a single column is headed `value`, and
+/// several columns are numbered from 0.
 pub fn table(sheet: Sheet) -> String {
     let (mut body, mut widest) = (String::new(), 0);
     for row in sheet.rows {
@@ -35,7 +36,7 @@ fn push_row(cells: &[Value], markdown: &mut String) {
     *markdown += " |\n";
 }
 
-/// Only what could be markup gets a backslash, so that the source stays readable too.
+/// Escapes only the characters that could be markup, so that the Markdown source stays readable.
 fn escaped(cell: &str) -> String {
     let has_two_tildes = cell.matches('~').count() > 1;
     let mut escaped = String::new();

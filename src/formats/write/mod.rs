@@ -1,4 +1,11 @@
-//! Values and tables in every format that is written. Text stays text in all of them.
+//! Writes values and tables as CSV, TSV, JSON, TOML, Markdown and workbooks.
+//!
+//! These must stay true:
+//!
+//! - Text stays text in every format. Unless the user asks for raw output, a cell never becomes a
+//!   spreadsheet's formula or Markdown's markup.
+//! - A number keeps its exact value. A workbook stores it as text if a float would lose digits.
+//! - Appending rows does not change how the file's existing rows are read.
 
 mod append;
 mod delimited;
@@ -24,22 +31,22 @@ use crate::text;
 use ecow::EcoString;
 use std::path::Path;
 
-/// Rows on their way to a file, made one at a time so that a large export stays small.
+/// Rows to be written. They are made one at a time, so that a large export uses little memory.
 pub struct Sheet<'a> {
     pub columns: Vec<EcoString>,
     pub rows: Box<dyn ExactSizeIterator<Item = Vec<Value>> + 'a>,
-    /// The same rows, if they are held by column.
+    /// The table that the rows come from, if they are stored by column.
     table: Option<&'a Table>,
 }
 
-/// A cell on its way into a line.
+/// A cell that is ready to be written into a delimited line.
 enum Piece<'a> {
     Plain(CellRef<'a>),
-    /// A list or a record.
+    /// A list or a record, written as JSON.
     Json(String),
 }
 
-/// The lines that `push` makes of a table's rows, on every core.
+/// Calls `push` to write each row of `table`, using every core. Returns the lines in order.
 fn lines_of(
     table: &Table,
     tick: Tick,
@@ -73,13 +80,14 @@ impl<'a> Sheet<'a> {
         Self { columns, rows: Box::new(rows), table: None }
     }
 
-    /// The table, if the other threads can read all of its cells.
+    /// The table, unless it has a list or a record in a cell. Other threads cannot read such cells.
     fn plain_table(&self) -> Option<&'a Table> {
         self.table
             .filter(|table| table.columns().all(|(_, column)| column.first_nested().is_none()))
     }
 
-    /// A table as it is, a record as one row, and anything else as one column without a header.
+    /// Makes a sheet of any value. A table keeps its rows, and a record becomes one row. Any other
+    /// list has no header and a row for each item. Any other value becomes a single cell.
     pub fn of(value: &'a Value) -> Self {
         if let Value::List(list) = value
             && let Some(table) = list.table()
@@ -112,7 +120,7 @@ impl<'a> Sheet<'a> {
         Ok(())
     }
 
-    /// With a line end after each row.
+    /// The sheet as text in the format `kind`, with a line end after each row.
     fn text(self, kind: FileKind, is_raw: bool, tick: Tick) -> Result<String> {
         match kind {
             FileKind::Csv | FileKind::Tsv => self.delimited(Delimiting::new(kind, is_raw), tick),
@@ -190,7 +198,7 @@ impl<'a> Sheet<'a> {
         }
     }
 
-    /// Adds its rows to a file, under the header that this has already.
+    /// Adds the rows to the end of a file. A CSV or TSV file gets a header only if it has no rows.
     pub fn append(self, path: &Path, kind: FileKind, is_raw: bool, tick: Tick) -> Result<()> {
         if matches!(kind, FileKind::Json | FileKind::Toml | FileKind::Workbook) {
             return Err(
@@ -219,11 +227,11 @@ impl<'a> Sheet<'a> {
 pub struct Style {
     /// Whether JSON is indented.
     pub is_pretty: bool,
-    /// Whether CSV goes without its guards.
+    /// Whether to omit the guards against formulas in CSV and TSV.
     pub is_raw: bool,
 }
 
-/// Without the last line end.
+/// A value as text in the format `kind`, without the last line end.
 pub fn text(value: &Value, kind: FileKind, style: Style) -> Result<String> {
     let mut text = match kind {
         FileKind::Json if style.is_pretty => return Ok(pretty(value)),
@@ -246,7 +254,8 @@ fn columns_and_rows(
     }
 }
 
-/// Excel needs a byte order mark to see accents, and other programs are better off without one.
+/// Whether a CSV file gets a byte order mark. Excel needs the mark to show accents, but other
+/// programs are better off without it.
 fn needs_mark(path: &Path, is_ascii: bool) -> bool {
     !is_ascii && !disk::is_stream(path) && !path.starts_with("/dev")
 }

@@ -1,6 +1,6 @@
-//! Rows that come in batches, on their way to a file.
+//! Writes rows that arrive in batches to a file.
 //!
-//! They wait in a temporary file, since the stream that they come from may yet fail or start again.
+//! The rows wait in a temporary file, because their stream may still fail or start again.
 
 use super::{Delimiting, FileKind, HeaderStyle, Sheet, needs_mark};
 use crate::error::Result;
@@ -11,7 +11,7 @@ use std::fs::File;
 use std::io::{self, Seek, Write};
 use std::path::{Path, PathBuf};
 
-/// How many bytes of the first rows show whether the header needs quotes.
+/// How many bytes of the first rows are kept, to decide whether the header needs quotes.
 const START: usize = 1 << 14;
 
 pub struct Spool {
@@ -26,12 +26,13 @@ pub struct Spool {
 }
 
 impl Spool {
-    /// None for a kind of file that is written whole.
+    /// Returns `None` if this kind of file cannot be written in batches.
     pub fn new(path: &Path, kind: FileKind, is_raw: bool) -> Result<Option<Self>> {
         if !matches!(kind, FileKind::Csv | FileKind::Tsv | FileKind::JsonLines) {
             return Ok(None);
         }
-        // The usual temporary folder may be in memory, and the file's own disk must have the room anyway.
+        // Put the temporary file beside the destination. The system's temporary folder may be in
+        // memory, and the destination's disk needs room for the rows anyway.
         let beside = Some(path).filter(|path| !disk::is_stream(path) && !path.starts_with("/dev"));
         let file = beside.map_or_else(tempfile::tempfile, |path| {
             tempfile::tempfile_in(disk::folder_of(&disk::follow_links(path)))
@@ -68,7 +69,7 @@ impl Spool {
             .map_err(|error| disk::cannot("write", &self.path, &error))
     }
 
-    /// Gives the file its new contents, and tells how many rows they have.
+    /// Replaces the destination's contents with the header and the rows. Returns the row count.
     pub fn finish(mut self, destination: &Destination) -> Result<usize> {
         let heading =
             if self.kind == FileKind::JsonLines { HeaderStyle::Left } else { HeaderStyle::Marked };

@@ -1,10 +1,13 @@
-//! Values as TOML. The toml crate's only fractions are floats, so it writes just the text.
+//! Writes values as TOML.
+//!
+//! The `toml` crate would turn exact decimals into floats, so it is used only to quote strings.
 
 use crate::error::{Error, Result};
 use crate::formats::json_values::json;
 use crate::lang::value::{Record, Value};
 
-/// A document is a record, so a table is the field `rows`. Unknown fields are left out.
+/// Writes a record as a TOML document. A list becomes the document's field `rows`. Fields without a
+/// value are left out.
 pub fn toml(value: &Value) -> Result<String> {
     let mut document = String::new();
     match value {
@@ -49,7 +52,7 @@ fn push_table(record: &Record, path: &str, document: &mut String) -> Result<()> 
 fn key(name: &str) -> String {
     let is_bare = !name.is_empty()
         && name.bytes().all(|it| it.is_ascii_alphanumeric() || b"_-".contains(&it));
-    // Unlike the crate's choice of quotes, those of JSON never take several lines.
+    // A key must fit on one line. JSON's quoting ensures that, and the `toml` crate's does not.
     if is_bare { name.into() } else { json(&name.into()).replace('\x7f', "\\u007F") }
 }
 

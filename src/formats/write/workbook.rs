@@ -1,4 +1,4 @@
-//! Sheets as an .xlsx workbook.
+//! Writes sheets as an .xlsx workbook.
 
 use super::Sheet;
 use crate::error::{Error, Result};
@@ -22,8 +22,8 @@ pub fn save_workbook(file: &Destination, sheets: Vec<(&str, Sheet)>, tick: Tick)
         }
         Ok(workbook.save_to_buffer()?)
     };
-    // The rows wait in a temporary file, and the crate panics if it cannot write to that. The
-    // words of the panic end in the `Debug` form of the system's error.
+    // `rust_xlsxwriter` keeps the rows in a temporary file, and panics if it cannot write there.
+    // The panic's message ends with the `Debug` form of the system's error.
     let bytes = panics::contain(assemble).unwrap_or_else(|words| {
         Err(no_scratch_space(words.rsplit('"').nth(1).unwrap_or(&words)))
     })?;
@@ -104,8 +104,9 @@ impl CellWriter<'_> {
     }
 }
 
-/// None for what a spreadsheet would lose a part of, which is then written as text: a month, an offset, a
-/// fraction of a second, or a day before its calendar is right.
+/// Converts a date or a time for a spreadsheet. Returns `None` if a spreadsheet cannot hold the
+/// value exactly, and the cell is then written as text. That applies to a month, an offset, a
+/// fraction of a second, and a year outside 1901 to 9799. Excel's calendar is wrong in 1900.
 fn as_moment(cell: &Value) -> Option<ExcelDateTime> {
     let (day, time) = match *cell {
         Value::Date(date) if date.grain() > Grain::Month && !date.has_offset() => {
@@ -128,7 +129,8 @@ fn as_moment(cell: &Value) -> Option<ExcelDateTime> {
         .filter(|_| time.subsec_nanosecond() == 0)
 }
 
-/// None for a number with more digits than a spreadsheet keeps, which is then written as text.
+/// Returns `None` for a number with more than the 15 digits that a spreadsheet keeps. Such a number
+/// is written as text.
 fn as_float(cell: &Value) -> Option<f64> {
     cell.as_decimal().filter(|number| number.mantissa().abs() < 10i128.pow(15))?.to_f64()
 }
