@@ -1,4 +1,4 @@
-//! The zip archive around a workbook.
+//! Checks the zip archive that holds a workbook, and notes which features the workbook uses.
 
 use super::damaged;
 use crate::error::{Error, Result};
@@ -13,16 +13,18 @@ pub struct Archive<'a> {
     pub features: Features,
 }
 
-/// What an .xlsx may hold. Each of the first two takes another pass over a sheet to read.
+/// The features found in an .xlsx workbook. Formulas and merged cells each cost an extra pass over
+/// a sheet, so they are read only if present.
 #[derive(Clone, Copy, Default)]
 pub struct Features {
     pub formulas: bool,
     pub merged_cells: bool,
     /// Whether a row or a column is hidden, on any of the sheets.
     pub hidden_cells: bool,
-    /// Set by programs that write formulas but cannot calculate them.
+    /// Whether the file asks to be recalculated on opening. Programs that write formulas but cannot
+    /// calculate them set this flag.
     pub asks_for_calculation: bool,
-    /// Whether oddlot wrote it, and so stored no number, date or boolean as text.
+    /// Whether oddlot wrote the workbook. If so, no number, date or boolean is stored as text.
     pub is_own: bool,
 }
 
@@ -38,10 +40,11 @@ impl Features {
 }
 
 impl<'a> Archive<'a> {
-    /// The sizes that an archive declares may be false, so it is unpacked and counted.
+    /// Unpacks every part to measure it and to find its features. The sizes that an archive
+    /// declares may be false.
     pub fn survey(bytes: &'a [u8]) -> Result<Self> {
         const CHUNK: u64 = 1 << 16;
-        /// Enough that no mark is missed where two chunks meet.
+        /// Chunks overlap by this many bytes, so that a search cannot miss text that spans two.
         const OVERLAP: usize = 64;
         let mut zip = ZipArchive::new(Cursor::new(bytes)).map_err(invalid)?;
         let mut names = Vec::new();
@@ -72,7 +75,7 @@ impl<'a> Archive<'a> {
         Ok(Self { zip, names, features })
     }
 
-    /// In whichever folder.
+    /// Whether any folder of the archive has a file with this name.
     pub fn has_part(&self, name: &str) -> bool {
         let is_it = |path: &String| {
             path.rsplit(['/', '\\']).next().is_some_and(|last| last.eq_ignore_ascii_case(name))

@@ -1,4 +1,4 @@
-//! The number formats of the cells in .xls and .xlsb workbooks, after [MS-XLS] and [MS-XLSB].
+//! Reads the cells' number formats in .xls and .xlsb workbooks, following [MS-XLS] and [MS-XLSB].
 
 use super::format::NumberFormat;
 use foldhash::HashMap;
@@ -8,7 +8,7 @@ use std::io::{self, Cursor, Read};
 #[derive(Default)]
 pub struct Formats {
     pub styles: Vec<NumberFormat>,
-    /// The style of each number that has a format, by row and column.
+    /// The index into `styles` for each numeric cell that has a format, by row and column.
     pub cells: HashMap<(u32, u32), usize>,
     pub has_hidden_cells: bool,
 }
@@ -42,7 +42,8 @@ impl Styles {
     }
 }
 
-/// Little-endian. A record that is too short reads as zeros, and calamine refuses it.
+/// Reads a little-endian integer. A record that is too short gives 0; calamine refuses such a
+/// record anyway.
 fn integer(record: &[u8], at: usize, length: usize) -> u32 {
     let bytes = record.get(at..at + length).unwrap_or_default();
     bytes.iter().rfold(0, |sum, &byte| sum << 8 | u32::from(byte))
@@ -54,7 +55,7 @@ fn characters(bytes: Option<&[u8]>, count: u32, is_wide: bool) -> String {
     String::from_utf16_lossy(&units.map(|unit| integer(unit, 0, size) as u16).collect::<Vec<_>>())
 }
 
-/// `sheet` counts from 0.
+/// Reads the formats of one sheet of an .xls workbook. `sheet` counts from 0.
 pub fn xls(bytes: &[u8], sheet: usize) -> io::Result<Formats> {
     const FORMULA: u32 = 0x06;
     const EOF: u32 = 0x0A;
@@ -67,7 +68,7 @@ pub fn xls(bytes: &[u8], sheet: usize) -> io::Result<Formats> {
     const RK: u32 = 0x27E;
     const FORMAT: u32 = 0x41E;
     let mut file = cfb::CompoundFile::open(Cursor::new(bytes))?;
-    // Excel 95 called it `Book`, and wrote its text without a flag for wide characters.
+    // Excel 95 named the stream `Book`, and wrote text without a flag for wide characters.
     let is_old = !file.exists("Workbook");
     let mut stream = Vec::new();
     file.open_stream(if is_old { "Book" } else { "Workbook" })?.read_to_end(&mut stream)?;
@@ -136,7 +137,7 @@ pub fn xlsb(bytes: &[u8], sheet: &str) -> io::Result<Formats> {
     for (kind, record) in xlsb_records(&part("xl/styles.bin")?) {
         match kind {
             FORMAT => drop(styles.codes.insert(integer(record, 0, 2), text(record, 2))),
-            // Those before it belong to named styles.
+            // The XF records before this marker belong to named styles, not to cells.
             BEGIN_CELL_XFS => styles.formats.clear(),
             XF => styles.formats.push(integer(record, 2, 2)),
             _ => {}
@@ -163,7 +164,8 @@ pub fn xlsb(bytes: &[u8], sheet: &str) -> io::Result<Formats> {
     Ok(styles.finish())
 }
 
-/// Each has its kind and its length first, in seven bits to a byte.
+/// Splits an .xlsb part into records. Each record starts with its kind and its length, both stored
+/// with seven bits to a byte.
 fn xlsb_records(mut rest: &[u8]) -> impl Iterator<Item = (u32, &[u8])> {
     std::iter::from_fn(move || {
         let mut varint = || {

@@ -1,4 +1,4 @@
-//! Excel's three kinds of workbook.
+//! Reads Excel's three kinds of workbook (.xlsx, .xlsb and .xls) with the calamine crate.
 
 use super::archive::Features;
 use super::biff::{self, Formats};
@@ -26,8 +26,8 @@ impl<'a> Xlsx<'a> {
         Ok(Self { book: Reader::new(Cursor::new(bytes)).map_err(bad_xlsx)?, features })
     }
 
-    /// A program that cannot calculate stores no result, or else 0 for every formula and a request
-    /// to calculate them on opening.
+    /// Fails if the sheet's formulas were never calculated. A program that cannot calculate either
+    /// stores no results, or stores 0 for every formula and asks for a calculation on opening.
     fn check_formulas(&mut self, sheet: &str) -> Result<()> {
         let mut cells = self.book.worksheet_cells_reader(sheet).map_err(bad_xlsx)?;
         let mut first_zero = None;
@@ -89,7 +89,8 @@ impl Workbook for Xlsx<'_> {
     }
 }
 
-/// calamine tells no number formats for the two binary kinds, so `biff` reads them from `bytes`.
+/// An .xls or .xlsb workbook. calamine gives no number formats for these, so `biff` reads the
+/// formats from `bytes`.
 pub struct Binary<'a, Book> {
     book: Book,
     bytes: &'a [u8],
@@ -128,7 +129,8 @@ impl Workbook for Binary<'_, Xlsb<Bytes<'_>>> {
     }
 }
 
-/// calamine holds all of such a workbook at once, with every empty cell between the filled ones.
+/// Opens an .xls workbook. Its size has its own limits, because calamine loads the whole workbook
+/// at once, including every empty cell between the filled cells.
 pub fn open_xls(bytes: &[u8]) -> Result<Binary<'_, Xls<Bytes<'_>>>> {
     let too_large = |limit: String| {
         Error::new(format!("it is larger than the limit of {limit} for an .xls workbook"))
@@ -176,11 +178,11 @@ impl Workbook for Binary<'_, Xls<Bytes<'_>>> {
     }
 }
 
-/// Takes calamine's cells into a grid.
+/// Collects calamine's cells into a grid.
 #[derive(Default)]
 struct Collector {
     builder: GridBuilder,
-    /// By style.
+    /// The number format of each style.
     formats: Vec<NumberFormat>,
     plain: NumberFormat,
     is_verbatim: bool,

@@ -1,12 +1,15 @@
-//! What a number format adds to a number: zeros, a unit or a currency. Digits that it would round
-//! away are kept, and thousands are not marked.
+//! Applies a cell's number format, which may add zeros, a unit or a currency to the number.
+//!
+//! Unlike a spreadsheet, this keeps the digits that the format would round away, and does not mark
+//! thousands.
 
 use crate::formats::cell::{CellKind, RawCell};
 
 #[derive(Clone, Debug, Default)]
 pub struct NumberFormat {
     before: String,
-    /// The whole part: `0` and `#` for digits, and what stands between them, as in `000-0000`.
+    /// The pattern before the decimal point: `0` and `#` for digits, and any text between them, as
+    /// in `000-0000`.
     pattern: String,
     decimals: usize,
     after: String,
@@ -14,7 +17,8 @@ pub struct NumberFormat {
 }
 
 impl NumberFormat {
-    /// From Excel's code, such as `#,##0 "km"`. One that does more than dress a number is ignored.
+    /// Parses Excel's format code, such as `#,##0 "km"`. A code that does more than decorate the
+    /// number is ignored.
     pub fn of_code(code: &str) -> Self {
         Self::parse(&code.replace("General", "#")).unwrap_or_default()
     }
@@ -30,7 +34,7 @@ impl NumberFormat {
                 ';' => break,
                 '"' => words.extend(chars.by_ref().take_while(|&c| c != '"')),
                 '\\' => words.extend(chars.next()),
-                // These pad with the next character.
+                // `_` and `*` pad the cell with the next character, so skip that character.
                 '_' | '*' => {
                     chars.next();
                 }
@@ -54,7 +58,7 @@ impl NumberFormat {
                 }
                 '.' if words.is_empty() => is_in_fraction = true,
                 ',' if matches!(chars.peek(), Some('0' | '#' | '?')) => {}
-                // Thousands left off, an exponent or a fraction.
+                // Ignore a format that divides by thousands, or shows an exponent or a fraction.
                 ',' | 'E' | 'e' | '/' => return None,
                 _ => {
                     format.is_percent |= c == '%';
@@ -66,7 +70,7 @@ impl NumberFormat {
         (!format.pattern.is_empty() && !code.contains('\0')).then_some(format)
     }
 
-    /// From how a number was shown, such as `150.000 km`, in whichever country's way.
+    /// Infers the format from how a number was shown, such as `150.000 km`, in any locale.
     pub fn of_example(shown: &str, is_percent: bool, is_negative: bool) -> Self {
         let is_digit = |c: char| c.is_ascii_digit();
         let Some((first, last)) = shown.find(is_digit).zip(shown.rfind(is_digit)) else {
@@ -88,7 +92,7 @@ impl NumberFormat {
         }
     }
 
-    /// The cell for `number`, with its texts in `scratch`.
+    /// Makes the cell for `number`. The cell's stored and shown texts are kept in `scratch`.
     pub fn entry<'a>(&self, number: f64, scratch: &'a mut String) -> RawCell<'a> {
         *scratch = digits(number);
         if !number.is_finite() {
@@ -124,7 +128,7 @@ impl NumberFormat {
     }
 }
 
-/// A spreadsheet shows 15 digits, which hides the noise of binary fractions.
+/// Rounds to 15 significant digits, as a spreadsheet does, to hide the error of binary fractions.
 pub fn digits(number: f64) -> String {
     if number.fract() == 0.0 && number.abs() < 1e15 {
         return (number as i64).to_string();

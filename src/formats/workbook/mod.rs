@@ -1,4 +1,12 @@
-//! Workbooks: .xlsx, .xlsb, .xls and .ods.
+//! Reads one sheet of an .xlsx, .xlsb, .xls or .ods workbook into a `Grid`.
+//!
+//! These must stay true:
+//!
+//! - A damaged workbook gives an error, even if it makes a library panic.
+//! - Limits apply to the unpacked data, whatever sizes the file declares.
+//! - If several visible sheets have data, the user must choose one.
+//! - A number format never rounds a number.
+//! - An .xlsx or .ods sheet with a formula that was never calculated is refused.
 
 mod archive;
 mod biff;
@@ -13,14 +21,14 @@ use crate::text;
 use archive::Archive;
 
 const ZIP: &[u8] = b"PK\x03\x04";
-/// An .xls workbook, or any kind with a password.
+/// The first bytes of an .xls workbook, and of any Excel workbook that has a password.
 const COMPOUND_FILE: &[u8] = b"\xD0\xCF\x11\xE0";
 
 pub fn begins(bytes: &[u8]) -> bool {
     bytes.starts_with(ZIP) || bytes.starts_with(COMPOUND_FILE)
 }
 
-/// The sheet that is `wanted`, or else the only visible one with anything on it.
+/// Reads the `wanted` sheet, or else the only visible sheet that has data.
 pub fn read(bytes: &[u8], wanted: Option<&str>) -> Result<Grid> {
     panics::contain(|| read_sheet(open(bytes)?.as_mut(), wanted))
         .unwrap_or_else(|words| Err(damaged("workbook", words)))
@@ -90,7 +98,7 @@ fn has_password() -> Error {
     Error::new("it has a password").help("open it in a spreadsheet, and save it without one")
 }
 
-/// `row` and `column` count from 0.
+/// The error for a formula that has no result. `row` and `column` count from 0.
 fn uncalculated(row: usize, column: usize) -> Error {
     let letters = rust_xlsxwriter::column_number_to_name(column.min(16_383) as u16);
     Error::new(format!("the formula in cell {letters}{} was never calculated", row + 1)).help(

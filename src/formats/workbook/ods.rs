@@ -1,5 +1,7 @@
-//! OpenDocument spreadsheets. calamine's reader tells neither merged cells nor what a number looks
-//! like, and it spells out repeated cells before any limit can be applied.
+//! Reads OpenDocument spreadsheets.
+//!
+//! calamine's reader is not used, because it reports neither merged cells nor how a number is
+//! shown. It also expands repeated cells before any limit can be applied.
 
 use super::archive::Archive;
 use super::format::NumberFormat;
@@ -18,7 +20,7 @@ const LONGEST_CELL: usize = 32_767;
 
 pub struct Ods<'a> {
     archive: Archive<'a>,
-    /// The sheets with anything on them, once `sheets` has looked.
+    /// The names of the sheets that have data. `sheets` fills this in.
     filled: HashSet<String>,
 }
 
@@ -113,13 +115,13 @@ impl Workbook for Ods<'_> {
     }
 }
 
-/// A cell as the file writes it.
+/// A cell as it is stored in the file.
 #[derive(Default)]
 struct Written {
     kind: String,
     value: String,
     shown: String,
-    /// Whether it has a formula, and no text for its result.
+    /// Whether the cell has a formula but no text for the formula's result.
     has_bare_formula: bool,
     is_error: bool,
     repeats: usize,
@@ -149,7 +151,7 @@ impl Written {
             }
         }
         let paragraphs = read_paragraphs(xml, &mut cell.shown)?;
-        // A formula whose result is empty text has a paragraph, though no type.
+        // A formula whose result is empty text has no type, but it does have a paragraph.
         cell.has_bare_formula &= paragraphs == 0;
         Ok(cell)
     }
@@ -159,7 +161,8 @@ impl Written {
     }
 }
 
-/// The text of a cell, without that of its comments and drawings. Returns how many lines it has.
+/// Appends a cell's text to `text`, skipping comments and drawings. Returns the number of
+/// paragraphs.
 fn read_paragraphs(xml: &mut Reader<impl BufRead>, text: &mut String) -> Result<usize> {
     let mut buffer = Vec::new();
     let mut paragraphs = 0;
@@ -269,7 +272,7 @@ fn next_event<'b>(
     Ok(Some(xml.read_event_into(buffer).map_err(bad)?).filter(|event| *event != Event::Eof))
 }
 
-/// Empty if there is none.
+/// The value of the tag's attribute `name`, or an empty string if the tag has no such attribute.
 pub(super) fn attribute(tag: &BytesStart, name: &str) -> Result<String> {
     match tag.try_get_attribute(name).map_err(bad)? {
         Some(found) => Ok(found.normalized_value(XmlVersion::Implicit1_0).map_err(bad)?.into()),
