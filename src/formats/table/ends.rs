@@ -1,7 +1,7 @@
-//! What the reader can tell `write --append` about a file, from the file's first and last lines.
+//! Answers the questions that `write --append` has about a file, from its first and last lines.
 //!
 //! A script may append in a loop, so the usual answer must cost the same for a file of any size.
-//! The two ends show whether there is anything to doubt. Only then does the reader make a pass.
+//! The reader goes through the whole file only if the two ends leave the answer in doubt.
 
 use super::labels::{self, RowLabel};
 use super::layout::Expectation;
@@ -16,7 +16,7 @@ use crate::formats::{Input, LineRange, ReadOptions, TableSource};
 use crate::lang::value::Evidence;
 use crate::lang::value::inference::{ColumnType, Conventions};
 
-/// How many rows at each end show what a table is like.
+/// How many rows at each end are taken as a sample of the table.
 const ROWS: usize = 8;
 /// How many bytes at each end are read first.
 const GLANCE: usize = 1 << 9;
@@ -37,7 +37,7 @@ impl TextEnds {
         Self::with_size(input, GLANCE)
     }
 
-    /// Reads `least` bytes at each end, and more if so few bytes do not hold `ROWS` rows.
+    /// Reads `least` bytes at each end, or more if that is needed to get `ROWS` rows.
     fn with_size(input: Input, least: usize) -> Result<Self> {
         let read = |is_start: bool| -> Result<String> {
             let mut size = least;
@@ -61,7 +61,7 @@ impl TextEnds {
         Ok(Self { input, start, end })
     }
 
-    /// Joins a generous part of each end into one text, which is the whole file if that is short.
+    /// Joins about `EXCERPT` bytes from each end into one text. A short file is returned whole.
     fn excerpt(&self) -> Result<Input> {
         let Self { input, start, end } = Self::with_size(self.input.clone(), EXCERPT)?;
         let is_all = (start.len() + end.len()) as u64 >= input.len();
@@ -69,7 +69,8 @@ impl TextEnds {
     }
 }
 
-/// Cuts the partial row off one end of a file. Returns `None` if fewer than `ROWS` rows are left.
+/// Cuts the partial row off `text`, which is the start or the end of a file. Returns `None` if
+/// fewer than `ROWS` rows are left.
 ///
 /// A line end is taken to end a row if the quotes between it and the file's edge are in pairs. A
 /// stray quote spoils that count, so `takes_any_line` lets every line end serve as a last resort.
@@ -92,7 +93,7 @@ fn whole_rows(text: &str, is_start: bool, takes_any_line: bool) -> Option<&str> 
     Some(if is_start { &text[..=*last] } else { &text[first + 1..] })
 }
 
-/// What stands at the end of a delimited file.
+/// The kind of row that a delimited file ends with.
 #[derive(Clone, Copy, PartialEq, Eq)]
 pub enum LastRow {
     /// The header or a row of data, which more rows may follow.
@@ -144,8 +145,8 @@ impl<'a> TableEnds<'a> {
 
     /// Tells how the file ends, given that its first row is its header.
     pub fn last_row(&self) -> LastRow {
-        // Only the sums of all the rows can tell whether a row is a total. An average or a maximum
-        // may stand below the total.
+        // Only adding up all the rows can tell whether a row is a total. Several rows are checked,
+        // because an average or a maximum may stand below the total.
         let is_labelled = |row| labels::of_row(row).is_some_and(|it| it != RowLabel::Statistic);
         let last_rows = || self.bottom.rows().rev();
         let may_be_total =
@@ -199,8 +200,9 @@ impl<'a> TableEnds<'a> {
 
     /// Finds a cell of the file that would get another value if the `new` rows were added.
     ///
-    /// New cells can do that only by showing a decimal mark or an order of day and month. If the
-    /// file's ends show the same in that column, nothing changes. Otherwise the whole file is read.
+    /// That can happen only if a new cell shows a decimal mark or an order of day and month. If
+    /// either end of the file shows the same convention in that column, nothing changes. Otherwise
+    /// the whole file is read.
     pub fn rereading(&self, new: &Batch) -> Option<Rereading> {
         let shown = |batch: &Batch, column| {
             let evidence = cells::evidence(batch, column, "line");
@@ -216,7 +218,7 @@ impl<'a> TableEnds<'a> {
             (mark.is_some() || order.is_some()) && !agrees(&self.top) && !agrees(&self.bottom)
         };
         let width = self.top.rows().next()?.width();
-        // The cells of a file that the reader refuses have no values that could change.
+        // If the reader refuses the file, its cells have no values that could change.
         (0..width).any(shows_more).then(|| self.find_rereading(new).ok())??
     }
 
@@ -236,7 +238,7 @@ impl<'a> TableEnds<'a> {
         };
         let before = types_with(reader.gather(evidence_of, tick)?);
         let after = types_with(vec![evidence_of(new.clone())]);
-        // A column that becomes text keeps its cells as they are spelt, and refuses to be summed.
+        // A column that becomes text is harmless: its cells keep their spelling, and a sum fails.
         let is_changed =
             |&column: &usize| ![before[column], ColumnType::Text].contains(&after[column]);
         let changed = Vec::from_iter((0..width).filter(is_changed));
@@ -259,7 +261,7 @@ impl<'a> TableEnds<'a> {
 
 /// The type that `open` gives each column when it has no options.
 fn types_of(columns: &[Evidence]) -> Vec<ColumnType> {
-    // The day only gives short years their century, so any day serves to compare two readings.
+    // `today` only chooses the century of two-digit years, so any day serves to compare readings.
     let given = Conventions { today: jiff::civil::date(2000, 1, 1), ..Conventions::default() };
     let file = Evidence::conventions(columns);
     let type_of = |column: &Evidence| match column.judge(given, file, false) {

@@ -1,4 +1,4 @@
-//! The reader's decision as a record, for `--explain`.
+//! Describes how the reader read a table, as a record for `--explain`.
 
 use super::layout::Expectation;
 use super::reader::{Next, TableReader};
@@ -11,7 +11,7 @@ use crate::lang::value::inference::ColumnType;
 use crate::lang::value::{TableBuilder, Value};
 
 impl TypedReader {
-    /// The decision that an importer would make, which knows some names of columns.
+    /// Makes a reader that decides as an importer would, by using the column names that it expects.
     pub fn expecting(
         source: TableSource,
         options: &ReadOptions,
@@ -22,7 +22,7 @@ impl TypedReader {
         Self::of(reader.settled(tick)?, None)
     }
 
-    /// Reads the whole file, and tells how.
+    /// Reads the whole file, and returns a record that describes how it was read.
     pub fn explain(mut self, tick: Tick) -> Result<Value> {
         while !matches!(self.next(tick)?, Next::End) {}
         let (reader, decision) = (&self.reader, self.reader.decision());

@@ -1,11 +1,11 @@
-//! The words by which a row says that it sums up other rows, such as `Total` or `Closing balance`.
+//! Recognises the labels of summary rows, such as `Total` or `Closing balance`.
 
 use crate::formats::{BatchRow, CellKind, plain_header};
 use std::sync::LazyLock;
 
 #[derive(Clone, Copy, PartialEq, Eq)]
 pub enum RowLabel {
-    /// A label that starts with a word such as `Average`. A name may start in that way too.
+    /// A label that starts with a word such as `Average`. An ordinary name may start that way too.
     Statistic,
     /// A figure that a report works out from its totals, such as `Net income`.
     Outcome,
@@ -75,13 +75,15 @@ pub fn is_total_label(cell: &str) -> bool {
     may_be_label(cell.as_bytes()) && of_cell(cell).is_some_and(RowLabel::is_bare_total)
 }
 
-/// Every row of a file is asked, so nearly all are turned away by their first and last three letters.
+/// A quick filter, because every row of a file is tested. It rejects nearly all cells by their
+/// first and last three letters.
 #[inline]
 fn may_be_label(cell: &[u8]) -> bool {
     fn slot(letters: &[u8; 3]) -> usize {
         letters.iter().fold(0, |slot, letter| slot << 5 | usize::from(letter & 31))
     }
-    /// Bit 0 marks the start of a label, and bit 1 the end of one.
+    /// Flags for each group of three letters. Bit 0 means that a label can start with the group,
+    /// and bit 1 means that a label can end with it.
     static ENDS: LazyLock<Vec<u8>> = LazyLock::new(|| {
         let mut ends = vec![0; 1 << 15];
         let words = |lists: [&'static str; 2]| {

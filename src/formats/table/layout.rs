@@ -1,45 +1,48 @@
-//! The top of a table: which rows are titles, which are its header, and where its body starts.
+//! Decides which rows at the top of a table are titles, which are its header, and where its body
+//! starts.
 //!
-//! Each row has a cost in each of these roles. A layout gives every row one role, and costs their sum.
+//! Each row has a cost in each of these roles. A layout gives every row one role, and the layout's
+//! cost is the sum of the rows' costs.
 
 use super::shape::{self, CellShape, Cost, Profile, Sketch};
 use std::ops::Range;
 
-/// How far down the body may start.
+/// The body starts within this many rows of the top.
 const DEEPEST: usize = 64;
 const MOST_HEADER_ROWS: usize = 3;
 
-/// Most tables have a header.
+/// The cost of having no header, since most tables have one.
 const NO_HEADER: Cost = 3.5;
-/// A name that has the type of the cells below it, such as a number above numbers.
+/// The cost of a name with the same type as the cells below it, such as a number above numbers.
 const FIGURE_AS_NAME: Cost = 5.0;
-/// A column that has cells, and no name.
+/// The cost of a column that has cells but no name.
 const NO_NAME: Cost = 2.0;
-/// A second or third row of the header.
+/// The cost of a second or third row in the header.
 const FURTHER_HEADER_ROW: Cost = 3.0;
-/// Each cell after the first in a title, or above a name that needs no more words.
+/// The cost of each cell after the first in a title. It is also the cost of a header cell above a
+/// name that is already complete.
 const FURTHER_CELL: Cost = 2.5;
-/// A title that fills as many cells as the table's rows do.
+/// The cost of a title that fills as many cells as the table's rows do.
 const FULL_TITLE: Cost = 4.0;
-/// Each name that the importer knows takes this off.
+/// The amount subtracted from a header's cost for each name that the importer knows.
 const KNOWN_NAME: Cost = 3.0;
 
-/// Places among the sampled rows. The rows before `header` are titles.
+/// The positions of the header and the body among the sampled rows. Earlier rows are titles.
 #[derive(Clone)]
 pub struct Layout {
-    /// It is empty if there is no header.
+    /// The rows of the header. The range is empty if there is no header.
     pub header: Range<usize>,
-    /// It is past the header's end if a row of units lies between them.
+    /// The first row of the body. It is past `header.end` if a row of units lies between them.
     pub body: usize,
     pub cost: Cost,
 }
 
-/// What the caller knows of the table before it is read.
+/// The caller's knowledge of the table before it is read.
 #[derive(Clone, Copy)]
 pub struct Expectation<'a> {
     /// Whether a cell is a name that the caller looks for in a header.
     pub is_known: &'a dyn Fn(&str) -> bool,
-    /// Whether the file may be a mere list, whose lines have any number of cells.
+    /// Whether the file may be a plain list, whose lines have any number of cells.
     pub may_be_list: bool,
 }
 
@@ -47,10 +50,10 @@ impl Expectation<'_> {
     pub const NONE: Self = Self { is_known: &|_| false, may_be_list: false };
 }
 
-/// The sampled rows, and what most of them are like.
+/// The sampled rows, with the features that most of them share.
 pub struct SampledRows<'a> {
     pub rows: Vec<Sketch<'a>>,
-    /// How many cells most rows have, if they are counted off by separators.
+    /// How many cells most rows have. `None` unless the source is delimited text.
     pub width: Option<usize>,
     /// How many cells a row of the body usually fills.
     pub filled: usize,
@@ -65,7 +68,8 @@ impl<'a> SampledRows<'a> {
         let weightiest = |size: fn(&Sketch) -> usize| {
             let mut sizes: Vec<_> = rows.iter().map(size).collect();
             sizes.sort_unstable();
-            // The rows of a long preamble have few cells, so wider rows weigh more, unless one stands alone.
+            // A long preamble has many rows with few cells, so wider rows weigh more. A size that
+            // only one row has weighs less.
             let weight = |run: &[usize]| {
                 if run.len() == 1 { run[0].min(4) } else { run.len() * run[0].min(8) }
             };
@@ -106,7 +110,8 @@ impl<'a> SampledRows<'a> {
                 layouts.push(Layout { cost: titles[header.start] + cost + body_cost, header, body })
             };
             if body < self.rows.len() || body == 0 {
-                // Only a figure or an id can show that a first row is data, since words fit a header too.
+                // Only a figure or an id can show that a first row is data. Words could also be a
+                // header.
                 let is_shown = |sketch: &Sketch| {
                     sketch.cells().any(|(_, shape)| shape.is_figure() || shape == CellShape::Id)
                 };
@@ -118,7 +123,7 @@ impl<'a> SampledRows<'a> {
             let has_units = body > 1 && self.are_units(body - 1, &below);
             let end = body - usize::from(has_units);
             for start in (end.saturating_sub(MOST_HEADER_ROWS)..end).rev() {
-                // A row far down among like rows is no header, and need not be costed.
+                // A row far down that resembles the next row is not a header, so skip its cost.
                 if titles[start] < titles[0] + 12.0 * (start + 1) as Cost
                     && (start < 8 || !self.is_like_next(end - 1))
                 {
@@ -131,7 +136,7 @@ impl<'a> SampledRows<'a> {
         layouts
     }
 
-    /// Whether a row may show what the columns hold.
+    /// Whether a row is typical enough to count as evidence of what the columns hold.
     pub fn is_regular(&self, sketch: &Sketch) -> bool {
         let is_sparse = sketch.filled < self.filled
             && (sketch.filled == 1 || (sketch.filled == 2 && sketch.lead().1 == CellShape::Remark));
@@ -154,7 +159,7 @@ impl<'a> SampledRows<'a> {
         self.width.is_some_and(|width| sketch.row.width() != width)
     }
 
-    /// How many of a row's cells only go on with a sentence that has commas.
+    /// How many of a row's cells merely continue a sentence that was split at its commas.
     fn continuations(&self, sketch: &Sketch) -> usize {
         if self.is_spaced || (sketch.spaced > 4 && sketch.spaced + 1 >= sketch.filled) {
             0
@@ -171,7 +176,7 @@ impl<'a> SampledRows<'a> {
     fn as_title(&self, place: usize) -> Cost {
         let sketch = &self.rows[place];
         let further = match sketch.lead() {
-            // A line of comment may have any number of commas.
+            // A comment line may have any number of commas.
             (0, _, text) if text.starts_with('#') && self.has_other_width(sketch) => 0,
             _ => (sketch.filled - self.continuations(sketch)).saturating_sub(1),
         };
@@ -188,7 +193,8 @@ impl<'a> SampledRows<'a> {
         let is_marked_as_name = sketch
             .cells()
             .any(|(column, shape)| shape.is_figure() && is_quoted_alone(sketch, next, column));
-        // Years or words that stand over amounts, with nothing to say what they are of, name their columns.
+        // Years or words above columns of figures are probably the columns' names, if the row
+        // leaves blank a cell that the rows below fill.
         let are_names = sketch.filled > 1
             && below.lacks_cells(sketch)
             && sketch.cells().all(|(column, shape)| {
@@ -231,7 +237,7 @@ impl<'a> SampledRows<'a> {
             .filter(|&column| {
                 below.is_used(column) && names.get(column).is_none_or(String::is_empty)
             })
-            // The column of row names often has no name itself.
+            // The first column often holds the rows' names and has no name itself.
             .map(|column| if Some(column) == first_used { NO_NAME / 4.0 } else { NO_NAME });
         let too_narrow = match self.width.map(|width| width.saturating_sub(names.len())) {
             Some(missing @ 1..)
@@ -254,7 +260,7 @@ impl<'a> SampledRows<'a> {
             - when(known >= 2, KNOWN_NAME * known.min(8) as Cost)
     }
 
-    /// The cost of the cells of one row as names.
+    /// The cost of taking one row's cells for the names of columns.
     fn as_names(&self, sketch: &Sketch, body: usize, below: &Profile) -> Cost {
         let (row, next) = (sketch.row, self.rows.get(body));
         let is_step =
@@ -286,14 +292,15 @@ impl<'a> SampledRows<'a> {
                 _ => of_others += 0.25,
             }
         }
-        // Sizes or ages may name many columns, which is no more odd than that they name one.
+        // Whole numbers, such as sizes or ages, may name many columns. Many such names are hardly
+        // less likely than one, so their cost is capped.
         of_wholes.min(FIGURE_AS_NAME + 1.0)
             + of_words
             + of_others
             + 2.0 * self.continuations(sketch) as Cost
     }
 
-    /// The cost of joining the names of a row to those above it.
+    /// The cost of joining the names in the row at `place` to the names in the row above.
     fn as_further_row(&self, place: usize) -> Cost {
         let (upper, lower) = (&self.rows[place - 1], &self.rows[place]);
         let names = Vec::from_iter(lower.row.texts());
@@ -315,7 +322,7 @@ impl<'a> SampledRows<'a> {
         FURTHER_HEADER_ROW
             + needless.sum::<Cost>().min(6.0)
             + when(is_lone(upper) || is_lone(lower), 4.0)
-            // A header that names every column needs no second row to name only a few.
+            // A header that names every column is unlikely to have a second row with few names.
             + when(upper.filled >= self.filled.max(lower.row.width()) && 2 * lower.filled <= upper.filled, 3.0)
             + when(
                 self.follows_gap(place)
@@ -329,7 +336,8 @@ pub fn when(is_so: bool, cost: Cost) -> Cost {
     if is_so { cost } else { 0.0 }
 }
 
-/// Whether a cell has quotes that it does not need, and the cell below it has none. Its writer meant text.
+/// Whether a cell has quotes that it does not need, while the cell below it has none. Such quotes
+/// show that the writer meant the cell as text.
 fn is_quoted_alone(sketch: &Sketch, next: Option<&Sketch>, column: usize) -> bool {
     sketch.row.is_quoted(column)
         && !sketch.row.get(column).contains([',', ';'])
@@ -343,7 +351,8 @@ fn repeats(names: &[String]) -> usize {
     named().count() - foldhash::HashSet::from_iter(named()).len()
 }
 
-/// A name in an upper row also stands over the blanks to its right, as far as the rows below name them.
+/// Joins the rows of a header into one name for each column. A name in an upper row also applies to
+/// the blank cells on its right, for as long as the rows below name those columns.
 pub fn joined_names(header: &[Sketch]) -> Vec<String> {
     let width = header.iter().map(|sketch| sketch.row.width()).max().unwrap_or(0);
     let mut names =
@@ -360,7 +369,7 @@ pub fn joined_names(header: &[Sketch]) -> Vec<String> {
             }
             let word = std::mem::take(&mut spanning);
             spanning = if name.is_empty() { "" } else { word };
-            // A cell that is merged down the header has its name in both rows.
+            // A cell that is merged across two header rows repeats its name, so use the name once.
             if !word.is_empty() && word != name {
                 *name = if name.is_empty() { word.into() } else { format!("{word} {name}") };
             }

@@ -1,9 +1,15 @@
-//! The one reader of tables, for `open` and the importers.
+//! Reads tables, both for `open` and for the importers.
 //!
-//! It makes one `Decision` from the top of a file, by weighing the plausible dialects and layouts. Each
-//! batch is then sifted by that decision while it is read. The last batch shows the footers.
+//! The reader makes one `Decision` from the top of a file, by weighing the plausible dialects and
+//! layouts. It then sifts each batch of rows by that decision, and looks for footers in the last
+//! batch.
 //!
-//! No row may go silently: a row is kept, or named in a note, or is an error that names the options.
+//! These must stay true:
+//!
+//! - No row with data is dropped silently. Each row is kept, or is reported in a note, or causes an
+//!   error that names the options to use.
+//! - A pass that proves a guess wrong ends in `Next::Again`. The caller must then discard every
+//!   batch of that pass.
 
 mod cells;
 mod decision;
@@ -39,7 +45,8 @@ use reader::TableReader;
 use scan::{Scan, Scanned};
 use std::sync::Arc;
 
-/// Whether the reader would take the first line of a delimited text, and just that, for its header.
+/// Whether the reader would take exactly the first line of the delimited text `start` as its
+/// header.
 pub fn shows_header(start: &str, separator: u8) -> bool {
     let options = ReadOptions { separator: Some(Some(separator)), ..ReadOptions::default() };
     let decision = TableSource::new(start.as_bytes().to_vec().into(), "csv", &options)
@@ -47,18 +54,18 @@ pub fn shows_header(start: &str, separator: u8) -> bool {
     decision.is_ok_and(|decision| decision.header == [1])
 }
 
-/// The whole body of a table, with its cells as they are spelt. The importers work from this.
+/// The whole body of a table, with its cells as they are spelt. The importers read this form.
 pub struct RawTable {
-    /// As they are written, so some may be empty or alike.
+    /// The columns' names as written. A name may be empty or repeated.
     pub names: Vec<String>,
     /// How many of the names the header or `--columns` gave.
     pub named: usize,
-    /// The place of the header. For the names of JSON or a pipeline, its number is 0.
+    /// The place of the header. Its number is 0 if the names come from JSON or a pipeline.
     pub header: Option<RowPlace>,
-    /// Whether its cells were counted off by a separator, so that a typo shifts them.
+    /// Whether a separator divides the cells, so that a typo can shift them to other columns.
     pub is_delimited: bool,
     pub has_totals: bool,
-    /// What was skipped or assumed.
+    /// Notes on the rows that the reader skipped and the assumptions that it made.
     pub notes: Vec<String>,
     pub warnings: Vec<String>,
     noun: &'static str,
@@ -122,12 +129,12 @@ impl RawTable {
         self.batches.iter().map(Batch::len).sum()
     }
 
-    /// The rows, to be let go as they are used.
+    /// Takes the rows out of the table, so that the caller can free each batch after using it.
     pub fn take_batches(&mut self) -> Vec<Batch> {
         std::mem::take(&mut self.batches)
     }
 
-    /// What the cells of each of `columns` show.
+    /// Gathers the evidence about the type of each of `columns`.
     pub fn evidence(&self, columns: &[usize]) -> Vec<Evidence> {
         let of_batch = |batch: &Batch| {
             Vec::from_iter(columns.iter().map(|&column| cells::evidence(batch, column, self.noun)))
@@ -140,16 +147,16 @@ impl RawTable {
     }
 }
 
-/// Every row of a file that may be a mere list, with no header, titles or totals set aside.
+/// Every row of a file that may be a plain list. Headers, titles and totals are not removed.
 pub struct RawRows {
-    /// The names of JSON's or a pipeline's columns.
+    /// The columns' names, if the source is JSON or a pipeline.
     pub names: Option<Vec<String>>,
     pub note: Option<String>,
     pub text: Option<ListingText>,
     batches: Vec<Batch>,
 }
 
-/// All of a delimited text, for a list whose lines are not split into cells.
+/// The whole of a delimited text, for reading a list whose lines are not split into cells.
 pub struct ListingText {
     text: String,
     wanted: super::LineRange,

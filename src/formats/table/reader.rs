@@ -1,8 +1,8 @@
-//! Going through the body of a table, as often as it takes to be sure of it.
+//! Reads the body of a table, in as many passes as it takes to confirm the reader's guesses.
 //!
-//! A pass rests on guesses: that the text is UTF-8, that its quoting is that of its first lines, and that
-//! it has no totals. A pass that proves a guess wrong mends it and ends in `Next::Again`. The caller then
-//! throws away all that it was given, so nothing is ever done on a guess.
+//! A pass assumes that the text is UTF-8, that its quoting matches its first lines, and that it has
+//! no totals. A pass that proves a guess wrong corrects the guess and ends in `Next::Again`. The
+//! caller then discards every batch of that pass, so no result depends on a wrong guess.
 
 use super::decision::Decision;
 use super::layout::Expectation;
@@ -19,12 +19,12 @@ use crate::formats::source::TableSource;
 use crate::text;
 use std::sync::Arc;
 
-/// How many skipped rows of one kind are named.
+/// The most skipped rows that the notes list for each reason.
 const NAMED: usize = 20;
 
 pub enum Next<T> {
     Batch(T),
-    /// What the pass has given is void. Another pass must be started.
+    /// The batches of this pass are invalid. The caller must discard them and start another pass.
     Again,
     End,
 }
@@ -33,17 +33,17 @@ pub struct TableReader<'a> {
     pub(super) source: TableSource,
     expectation: Expectation<'a>,
     pub(super) sieve: Sieve,
-    /// Of the latest pass.
+    /// The findings of the latest pass.
     pub(super) findings: Findings,
-    /// The last row of the body, if it is labelled as a total and was kept.
+    /// The line number of the body's last row, if that row is labelled as a total but was kept.
     false_total: Option<usize>,
 }
 
-/// A batch after its sifting and the caller's work.
+/// The outcome of sifting a batch and running the caller's work on it.
 struct Sifted<T> {
     result: T,
     findings: Findings,
-    /// The body of the last batch.
+    /// The batch's body rows, if the table's body ends in this batch.
     ending: Option<Batch>,
 }
 
@@ -70,14 +70,15 @@ impl<'a> TableReader<'a> {
         Ok(Self { source, expectation, sieve, findings: Findings::default(), false_total: None })
     }
 
-    /// Makes a whole pass, after which the decision stands and no longer needs the expectation.
+    /// Reads the whole table. The decision is then final, so the expectation can be dropped.
     pub(super) fn settled(mut self, tick: Tick) -> Result<TableReader<'static>> {
         self.gather(drop, tick)?;
         let Self { source, sieve, findings, false_total, .. } = self;
         Ok(TableReader { source, expectation: Expectation::NONE, sieve, findings, false_total })
     }
 
-    /// Makes passes until one stands, and returns what `work` made of each batch in that pass.
+    /// Repeats passes until one reaches `Next::End`. Returns the result of `work` for each batch of
+    /// that pass.
     pub(super) fn gather<T: Send + 'static>(
         &mut self,
         work: impl Fn(Batch) -> T + Clone + Send + Sync + 'static,
@@ -97,7 +98,7 @@ impl<'a> TableReader<'a> {
         &self.sieve.decision
     }
 
-    /// Starts a pass, in which `work` is done to the body of each batch on one of the cores.
+    /// Starts a pass. `work` runs on the body rows of each batch, possibly on another thread.
     pub fn pass<T: Send + 'static>(
         &mut self,
         work: impl Fn(Batch) -> T + Send + Sync + 'static,
@@ -137,7 +138,7 @@ impl<'a> TableReader<'a> {
         Ok(Next::Batch(sifted.result))
     }
 
-    /// Whether the first lines had no `\"`, so that such quoting has not been weighed.
+    /// Whether backslash quoting has not been considered yet, because the first lines had no `\"`.
     fn has_untried_backslashes(&self) -> bool {
         let has_one = |batch: &Batch| {
             batch
@@ -155,7 +156,8 @@ impl<'a> TableReader<'a> {
         Ok(Next::Again)
     }
 
-    /// Ends a pass. If the two ends of the body or its labels suggest totals, the rows are added up.
+    /// Ends a pass. If the body's first rows, last rows or labels suggest totals, the rows are
+    /// added up to find those totals.
     fn conclude<T>(&mut self, ending: Option<Batch>, tick: Tick) -> Result<Next<T>> {
         let last = ending.as_ref().and_then(|batch| batch.rows().next_back());
         self.false_total = last.filter(|row| row.is_false_total()).map(|row| row.number());
@@ -180,7 +182,7 @@ impl<'a> TableReader<'a> {
             || totals::outweighs(self.decision().sample.iter().flat_map(Batch::rows))
             || starts_with_total()
         {
-            // With totals of its own, this pass does not come back here to look for them.
+            // Setting `totals` stops the inner pass from looking for totals again when it ends.
             self.sieve.totals = Some([].into());
             let mut pass = self.pass(|body| body);
             while let Next::Batch(body) = self.next(&mut pass, tick)? {
@@ -194,7 +196,8 @@ impl<'a> TableReader<'a> {
         Ok(if has_totals { Next::Again } else { Next::End })
     }
 
-    /// Whether the body ends in a total, which the other rows add up to whatever they are called.
+    /// Whether a total was found below the line `last_kept`. The kept rows add up to that total, so
+    /// they are data whatever their labels say.
     pub(super) fn ends_in_total(&self, last_kept: usize) -> bool {
         self.sieve
             .totals
@@ -208,7 +211,7 @@ impl<'a> TableReader<'a> {
         self.decision().titles.iter().chain(&self.findings.skipped).copied()
     }
 
-    /// What the finished pass skipped or assumed.
+    /// Notes on the rows that the finished pass skipped and the assumptions that it made.
     pub fn notes(&self) -> Vec<String> {
         let mut notes =
             Vec::from_iter(self.source.note.iter().chain(&self.decision().notes).cloned());

@@ -1,4 +1,4 @@
-//! One pass over a source. Its batches are split and worked on by every core, and come back in order.
+//! Makes one pass over a source. All cores split and process its batches, which come back in order.
 
 use crate::error::Result;
 use crate::formats::ahead::Ahead;
@@ -7,14 +7,14 @@ use crate::formats::delimited::{self, Chunks, Dialect, LineStart};
 use crate::formats::source::{SourceContents, TableSource};
 use std::sync::Arc;
 
-/// What is done to each batch, which is told whether the batch is the last.
+/// The work to do on each batch. The second argument is true for the last batch.
 pub type BatchWork<T> = Arc<dyn Fn(Batch, bool) -> T + Send + Sync>;
 
 pub enum Scanned<T> {
     Batch(T),
     /// The text is not UTF-8, or has a NUL character.
     Undecoded,
-    /// The text has shown that it escapes its quotes with backslashes.
+    /// A batch whose text shows that quotes are escaped with backslashes.
     Backslashes(T),
 }
 
@@ -25,7 +25,7 @@ pub struct Scan<T> {
     ahead: Ahead<(Scanned<T>, Option<LineStart>)>,
     /// The size of the next chunk.
     size: usize,
-    /// Where the latest unfinished row started, and the size of the chunk that was tried for it.
+    /// The start of the latest row that ran past its chunk, and the chunk size last tried for it.
     unfinished: Option<(LineStart, usize)>,
     is_first: bool,
 }
@@ -56,7 +56,7 @@ impl<T: Send + 'static> Scan<T> {
         }
     }
 
-    /// How much has been read, and of how much.
+    /// The amount read so far and the total, in bytes for a text and in batches for a grid.
     pub fn progress(&self) -> (u64, u64) {
         match &self.rest {
             Rest::Text(chunks) => (chunks.position.offset, chunks.end),
@@ -68,7 +68,7 @@ impl<T: Send + 'static> Scan<T> {
         while (self.is_first || self.ahead.has_room()) && self.start_job()? {}
         let Some((scanned, unfinished)) = self.ahead.next() else { return Ok(None) };
         if let (Some(position), Rest::Text(chunks)) = (unfinished, &mut self.rest) {
-            // The later chunks started inside a quoted cell, so what was made of them is wrong.
+            // The later chunks started inside a quoted cell, so their results are wrong.
             self.ahead.clear();
             chunks.resume(position);
             let tried = self.unfinished.filter(|(latest, _)| *latest == position);
@@ -78,7 +78,7 @@ impl<T: Send + 'static> Scan<T> {
         Ok(Some(scanned))
     }
 
-    /// Gives false if there is no more work.
+    /// Starts work on the next batch. Returns false if no batch remains to be started after it.
     fn start_job(&mut self) -> Result<bool> {
         let (work, dialect, is_first) =
             (self.work.clone(), self.dialect, std::mem::take(&mut self.is_first));

@@ -1,4 +1,4 @@
-//! What cells look like, and what the columns of some rows lead one to expect of another row.
+//! Classifies cells by their shape, and measures how well a row fits the columns of other rows.
 
 use super::labels::{self, RowLabel};
 use crate::formats::{BatchRow, CellKind, RawCell, plain_header};
@@ -12,7 +12,7 @@ pub type Cost = f32;
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
 pub enum CellShape {
     Blank,
-    /// A mark such as `n/a`.
+    /// A placeholder for a missing value, such as `n/a`.
     Unknown,
     Year,
     Whole,
@@ -23,7 +23,7 @@ pub enum CellShape {
     /// A day, a month or a time.
     Date,
     Truth,
-    /// Text that nobody would name a column, such as a VIN or an e-mail address.
+    /// Text that nobody would use as a column's name, such as a VIN or an e-mail address.
     Id,
     Words,
     /// Text that reads like a title or a footnote.
@@ -84,7 +84,7 @@ impl CellShape {
         self.is_known() && !self.is_text()
     }
 
-    /// The shapes that give a column the same type as this one does.
+    /// The shapes that give a column the same type as this shape does.
     fn kin(&self) -> &[Self] {
         [NUMBERS, TEXTS]
             .into_iter()
@@ -101,7 +101,7 @@ fn is_remark(text: &str) -> bool {
     }
     let words = text.split_whitespace().count();
     let first = plain_header(text.split([' ', ':']).next().unwrap_or_default());
-    // An `End Table` or a `Report Card` is only a name.
+    // `End Table` and `Report Card` are only names. A remark has more words, a colon or a digit.
     let goes_on = words > 2 || text.contains(|c: char| c == ':' || c.is_ascii_digit());
     text.ends_with(':')
         || text.starts_with(['©', '*', '#', '†'])
@@ -161,13 +161,13 @@ impl<'a> Sketch<'a> {
         labels::of_row(self.row)
     }
 
-    /// Whether it is a line such as `---,---` or `----+----`.
+    /// Whether the row is a horizontal line, such as `---,---` or `----+----`.
     pub fn is_rule(&self) -> bool {
         let is_line = |text: &str| text.len() >= 3 && text.chars().all(|c| "-=_+:~`* ".contains(c));
         self.row.filled().all(|(_, text)| is_line(text))
     }
 
-    /// Whether it has nothing but cells such as `$` and `(km)`.
+    /// Whether every filled cell is a unit, such as `$` or `(km)`.
     pub fn has_only_units(&self) -> bool {
         const UNITS: &str = "- $ € £ % # usd eur gbp km mi miles kg pcs days";
         let is_unit = |text: &str| {
@@ -181,7 +181,7 @@ impl<'a> Sketch<'a> {
     }
 }
 
-/// What the columns of some rows hold.
+/// A count of the cell shapes in each column of some rows.
 #[derive(Clone, Default)]
 pub struct Profile {
     columns: Vec<ColumnProfile>,
@@ -244,15 +244,15 @@ impl Profile {
         self.columns.len()
     }
 
-    /// Whether a cell of this shape would be one of many in the column.
+    /// Whether more than a third of the column's known cells are like `shape`.
     pub fn is_usual(&self, column: usize, shape: CellShape) -> bool {
         let alike =
             if matches!(shape, CellShape::Year | CellShape::Id) { &[shape] } else { shape.kin() };
         3 * self.count(column, alike) > self.known(column)
     }
 
-    /// The cost of a cell of a type that the column does not have. It grows with the number of cells that
-    /// have shown the column's type.
+    /// The cost of a cell whose type is rare or absent in the column. In a column of figures, the
+    /// cost grows with the number of cells that have shown the column's type.
     pub fn foreignness(&self, column: usize, shape: CellShape) -> Cost {
         let (known, kin) = (self.known(column), self.count(column, shape.kin()));
         let full =
@@ -269,7 +269,8 @@ impl Profile {
         self.count(column, &[shape]) == self.known(column)
     }
 
-    /// Whether a row leaves blank a column that all the others fill. It may itself be among those counted.
+    /// Whether `sketch` leaves blank a column that all other rows fill. The profile may include
+    /// `sketch` itself, so one blank is allowed for.
     pub fn lacks_cells(&self, sketch: &Sketch) -> bool {
         (0..self.width())
             .filter(|&column| sketch.shape(column) == CellShape::Blank)
@@ -283,7 +284,7 @@ impl Profile {
             self.is_always_filled(column) && sketch.shape(column) == CellShape::Blank
         };
         let blanks = ((0..self.width()).filter(is_missing).count() as Cost).min(MOST_FOR_BLANKS);
-        // A stray word such as `missing` is one oddity, in however many cells it stands.
+        // A stray word such as `missing` is counted once, however many cells contain it.
         let (mut foreign, mut strays) = (0.0, Vec::new());
         for (column, shape) in sketch.cells() {
             let cost = self.foreignness(column, shape);
@@ -292,7 +293,7 @@ impl Profile {
                 foreign += cost;
             }
         }
-        // Long or odd wording tells something only where the rest of the row is missing too.
+        // Long or unusual wording counts against a row only if most of the row is missing too.
         let (column, shape, text) = sketch.lead();
         let wording = match self.columns.get(column) {
             _ if (blanks == 0.0 && sketch.spaced == 0)
@@ -317,7 +318,8 @@ fn words(text: &str) -> usize {
     1 + memchr::memchr_iter(b' ', text.as_bytes()).count()
 }
 
-/// Whether a cell is one step after another, as in a run of years.
+/// Whether `cell` continues a series from `before`, as years or months do. Whole numbers must
+/// differ by 1, and any two different months count.
 pub fn follows(cell: &str, before: &str) -> bool {
     let step = cell
         .parse()

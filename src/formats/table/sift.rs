@@ -1,4 +1,4 @@
-//! Holding a batch to the decision: keeping the rows of the body, and telling what became of the others.
+//! Applies the decision to a batch: keeps the body's rows, and records why the others are skipped.
 
 use super::decision::Decision;
 use super::labels::{self, RowLabel};
@@ -17,11 +17,11 @@ use std::sync::Arc;
 pub enum Misfits {
     Refuse,
     Skip,
-    /// The importers report such a row among their other bad rows.
+    /// Keep the row with a flag, so that an importer can report it among its other bad rows.
     Keep,
 }
 
-/// What the rows of a batch, or of all the batches so far, have shown.
+/// The results of sifting one batch, or all the batches so far.
 #[derive(Default)]
 pub struct Findings {
     pub rows: usize,
@@ -49,7 +49,8 @@ pub struct Sieve {
     pub options: Arc<ReadOptions>,
     pub origin: SourceKind,
     pub misfits: Misfits,
-    /// The lines of the totals, in order. It is `None` until they have been looked for.
+    /// The line numbers of the totals rows, in order. `None` until the reader has looked for
+    /// totals.
     pub totals: Option<Arc<[usize]>>,
 }
 
@@ -130,7 +131,7 @@ impl Sieve {
         Ok(())
     }
 
-    /// Whether the cells of a row can be matched with the columns, though they are not as many.
+    /// Whether a row can be matched with the columns, although it has more or fewer cells.
     fn fits(&self, row: BatchRow) -> bool {
         let Decision { names, widths, profile, .. } = &*self.decision;
         if row.width() >= *widths.start() {
@@ -138,7 +139,7 @@ impl Sieve {
                 && (names.len()..row.width()).all(|column| row.cell(column).stored.is_empty());
         }
         let sketch = Sketch::of(row);
-        // A last line that has no line end may have been cut short, unless the user has vouched for it.
+        // A last line without a line end may have been cut short, unless `--rows` vouches for it.
         (row.entry.flaw != Some(Flaw::Unended) || self.options.rows.is_some())
             && sketch.cells().all(|(column, shape)| profile.foreignness(column, shape) < 2.0)
             && !self.decision.has_whole_row(sketch.lead().2)
@@ -162,14 +163,15 @@ impl Sieve {
 }
 
 impl Decision {
-    /// A header comes again where two files were joined, or on each page of a report.
+    /// Whether `row` repeats the header. That happens where two files were joined, and on each page
+    /// of a report.
     #[inline]
     pub fn repeats_header(&self, row: BatchRow) -> bool {
         let is_same = |(column, name): (usize, &String)| {
             let cell = row.cell(column);
             cell.value.trim_start_matches('\u{feff}') == name && cell.kind != CellKind::Verbatim
         };
-        // Nearly every row is turned away by the length of its second cell, or by that cell's last byte.
+        // Comparing the last byte of the second cell quickly rejects nearly every row.
         let may_be =
             |names: &[String]| row.raw(1).1.trim_ascii().last() == names[1].as_bytes().last();
         self.header_rows.iter().any(|names| may_be(names) && names.iter().enumerate().all(is_same))

@@ -18,7 +18,7 @@ pub enum SkipReason {
 }
 
 impl SkipReason {
-    /// It follows "skipped, as".
+    /// The reason as text, to follow the words "skipped, as".
     pub fn words(self) -> &'static str {
         match self {
             Self::Title => "it stands above the table",

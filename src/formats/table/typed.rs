@@ -1,8 +1,10 @@
-//! A table as batches of values, with one type for each column.
+//! Reads a table as batches of values, with one type for each column.
 //!
-//! The types are guessed from the first rows, and every cell is held to them while it is read. If the
-//! whole column turns out to have another type, the pass ends in `Next::Again`. Only the columns that
-//! are wanted are typed, unless one of them needs the others to settle its decimal mark or its dates.
+//! The types are guessed from the first rows, and every cell is checked against its column's type
+//! as it is read. If a column turns out to have another type, the pass ends in `Next::Again`.
+//!
+//! Only the wanted columns are examined, unless a wanted column needs the other columns to settle
+//! its decimal mark or its order of day and month.
 
 use super::cells::{self, ColumnValues};
 use super::layout::Expectation;
@@ -23,37 +25,40 @@ use std::sync::atomic::{AtomicBool, Ordering};
 
 pub struct TypedReader {
     pub(super) reader: TableReader<'static>,
-    /// The columns that stay as they are spelt. An empty list means all of them.
+    /// The columns to keep as text, exactly as they are spelt. An empty list means every column.
     as_text: Option<Vec<String>>,
     /// The columns whose values the caller wants.
     needs: Needs,
-    /// Whether the present pass no longer has to make any values.
+    /// Whether the current pass may stop making values.
     is_skimming: Arc<AtomicBool>,
-    /// All but the empty, unnamed columns on either side.
+    /// The range of columns in use. It excludes empty, unnamed columns on either side.
     used: Range<usize>,
-    /// One for each used column.
+    /// A guess for each column in `used`.
     pub(super) columns: Vec<Guess>,
-    /// Whether every column must be looked at, since the wanted ones depend on the others.
+    /// Whether to gather evidence from every column, because a wanted column depends on the others
+    /// or because any column could contradict `--decimal` or `--dates`.
     watches_all: bool,
     pass: Option<Pass<TypedBatch>>,
 }
 
-/// What is assumed of a column in the present pass, and what the pass has seen of it.
+/// The type that the current pass assumes for a column, and the evidence that the pass has
+/// gathered.
 pub(super) struct Guess {
     pub name: EcoString,
     pub kind: ColumnType,
     doubt: Option<Rc<Doubt>>,
     pub evidence: Evidence,
-    /// Whether it is headed as a date, and each cell so far could be a spreadsheet's count of days.
+    /// Whether the column is named as a date, and every cell so far could be a spreadsheet's count
+    /// of days.
     counts_days: bool,
-    /// It is set once the column is plainly words, so that later batches need not gather evidence.
+    /// Set once the column clearly holds words, so that later batches need not gather evidence.
     is_words: Arc<AtomicBool>,
 }
 
-/// What a pass does to one column of each batch.
+/// The work that a pass does on one column of each batch.
 struct ColumnTask {
     column: usize,
-    /// None if its values are not wanted.
+    /// The type to read the cells as. `None` if the column's values are not wanted.
     kind: Option<ColumnType>,
     is_watched: bool,
     counts_days: bool,
@@ -64,7 +69,7 @@ struct TypedBatch {
     length: usize,
     /// For each task, the values, the evidence, and whether all the cells count days.
     columns: Vec<(Option<ColumnValues>, Option<Evidence>, bool)>,
-    /// The used columns, with any others that have a cell in this batch.
+    /// The range of used columns, widened to include any column that has a cell in this batch.
     used: Range<usize>,
 }
 
@@ -106,12 +111,13 @@ impl TypedReader {
         Ok(typed)
     }
 
-    /// From the next pass on, only the columns that are needed get values. The others are unread.
+    /// From the next pass on, only the columns in `needs` get values. The other columns stay
+    /// unread.
     pub fn want(&mut self, needs: Needs) {
         self.needs = needs;
     }
 
-    /// Lets the rest of this pass go without values.
+    /// Stops making values for the rest of this pass. Evidence is still gathered.
     pub fn skim(&mut self) {
         if self.pass.is_none() {
             self.pass = Some(self.start());
@@ -119,7 +125,7 @@ impl TypedReader {
         self.is_skimming.store(true, Ordering::Relaxed);
     }
 
-    /// The length of a delimited text in bytes, and otherwise 0.
+    /// The source's length in bytes if it is delimited text, and otherwise 0.
     pub fn size(&self) -> u64 {
         self.reader.source.text_size()
     }
@@ -169,7 +175,7 @@ impl TypedReader {
             .zip(self.used.clone())
             .map(guess)
             .collect();
-        // A contradiction in the first rows is met again at the end of the pass.
+        // Ignore a contradiction in the first rows here. The end of the pass reports it.
         drop(self.judge(true));
     }
 
@@ -265,8 +271,8 @@ impl TypedReader {
         )))
     }
 
-    /// Gives each column that has been watched the type that its evidence shows. Tells whether the values
-    /// that were made under the former types are right.
+    /// Gives each watched column the type that its evidence shows. Returns whether the values that
+    /// were made with the previous types are still correct.
     fn judge(&mut self, is_sample: bool) -> Result<bool> {
         let given = self.reader.sieve.options.conventions;
         let mut holds = true;
@@ -277,7 +283,7 @@ impl TypedReader {
             (self.watches_all, holds) = (true, false);
         }
         let file = Evidence::conventions(self.columns.iter().map(|column| &column.evidence));
-        // Semicolons are the habit of countries with a decimal comma.
+        // Semicolons suggest a country with a decimal comma, so a decimal point cannot be assumed.
         let needs_proof = self.reader.decision().dialect.separator == Some(b';');
         for place in 0..self.columns.len() {
             let column = &self.columns[place];
@@ -302,7 +308,7 @@ impl TypedReader {
         Ok(holds)
     }
 
-    /// What the finished pass skipped or assumed.
+    /// Notes on the rows that the finished pass skipped and the assumptions that it made.
     pub fn notes(&self) -> Vec<String> {
         let may_be_dates = self
             .columns
@@ -325,7 +331,7 @@ impl TypedReader {
     }
 }
 
-/// The used columns, with any on either side of them that have a cell in the batch.
+/// Widens the range `used` to include every column that has a cell in the batch.
 fn widened(used: Range<usize>, batch: &Batch, width: usize) -> Range<usize> {
     let is_filled = |&column: &usize| batch.rows().any(|row| !row.get(column).is_empty());
     let first = (0..if used.is_empty() { width } else { used.start }).find(is_filled);
