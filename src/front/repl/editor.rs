@@ -46,8 +46,8 @@ impl Editor {
         let mut editor = rustyline::Editor::with_config(config)?;
         let folder = super::own_folder();
         if let Some(folder) = &folder {
-            // The files do not exist at first. A file that cannot be read is reported when a line is
-            // added to it.
+            // Errors are ignored, because the files do not exist at first. A file that cannot be
+            // read is reported when a line is added to it.
             let _ = editor.load_history(&folder.join(HISTORY_FILE));
             let _ = successes.load(&folder.join(SUCCESSES_FILE));
         }
