@@ -8,7 +8,8 @@ const FORD: &str = "car add 1998 Ford Ka Red V1 900";
 const AUDI: &str = "car add 2020 Audi A4 Blue V1 9000";
 const STOCK: &str = "car list | select make vin | to csv";
 
-/// Clears the stock, saves `before`, and makes a conflict that only giving way can end.
+/// Clears the stock, saves `before`, and races `ours` against `theirs`. Checks that even
+/// `save --mine` reports the conflict `clash`, and then drops our work.
 fn settle(sandbox: &Sandbox, [before, ours, theirs]: [&str; 3], clash: &str) {
     sandbox
         .run(&format!("for car in (car list) {{ car remove $car.stock }}; {before}; save"))

@@ -1,3 +1,5 @@
+//! A buyer is matched with the right customer, and people who share a name are kept apart.
+
 use crate::dealership::{A, B, OWED};
 use crate::sandbox::{Sandbox, run};
 

@@ -398,7 +398,7 @@ fn a_backup_that_a_killed_save_left_behind_is_brought_up_to_date() {
     let sandbox = saved();
     let oldest = sandbox.read("oddlot.toml");
     sandbox.run("inv add rope; save; inv add rope; save").exits(0);
-    // This is how a kill between the store's rename and the backup's leaves the files.
+    // Leave the files as a kill would, after the store is renamed but before the backup is.
     std::fs::rename(sandbox.path("oddlot.toml.bak"), sandbox.path("oddlot.toml.bak.next")).unwrap();
     sandbox.write("oddlot.toml.bak", oldest);
     sandbox.run(&format!("{RESTORE}; inv total")).prints("2");

@@ -87,7 +87,7 @@ pub fn opened(name: &str, contents: impl AsRef<[u8]>, flags: &str) -> Outcome {
     Sandbox::new().with(name, contents).run(&format!("open {name} {flags} | to json"))
 }
 
-/// Runs `car import` on a file with these contents, followed by the options or statements in `then`.
+/// Runs `car import` on a file with these contents. `then` has any options or further statements.
 pub fn import(feed: impl AsRef<[u8]>, then: &str) -> Outcome {
     Sandbox::new().with("feed.csv", feed).run(&format!("car import feed.csv {then}"))
 }

@@ -1,5 +1,5 @@
-//! Two people at once never make saved money vanish or change hands. The laws are those of
-//! `docs/storage.md`, and these run on every kind of store.
+//! Two people who work at once never make saved money vanish or change hands. These tests check the
+//! laws of `docs/storage.md`, and run on every kind of store.
 
 use crate::sandbox::Sandbox;
 use crate::shared_stores::{give_way, hold_open, race};

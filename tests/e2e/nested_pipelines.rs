@@ -29,7 +29,7 @@ fn a_pipeline_that_does_not_use_outer_is_worked_out_once() {
     Sandbox::new()
         .pipe(&["-c", "1..50 | where it in (open - | get id)"], "id,x\n7,a\n40,b")
         .prints("7\n40");
-    // A stage that changes what the pipeline reads, or throws dice in it, gets a new result for each row.
+    // The inner pipeline runs again for each row if its input changes or if it throws dice.
     run("def more(n) { inv add rope; return 0 }; 1..3 | with n ((more 1) + (inv show | sum count)) | get n").prints("1\n2\n3");
     run("(1..50 | with n (1..1000 | random) | uniq n | count) > 25").prints("true");
     run("for i in 1..2 { inv add rope; [0] | with n (inv show | sum count) | get n }")

@@ -201,8 +201,8 @@ fn a_bad_template_is_an_error_at_its_line_and_the_old_page_stays() {
 
 #[test]
 fn a_long_chain_in_a_template_is_filled_in_or_refused() {
-    // Each case gives the number of tokens in a link, so that the longest chain allowed can be
-    // tried.
+    // Each case repeats `link` to make a chain. `tokens` is the number of tokens in one link, which
+    // gives the length of the longest chain allowed.
     for (start, link, tokens, end, page) in [
         ("{{ 1", " * 1", 2, " }}", "1"),
         ("{{ 0 * ", "- ", 1, "1 }}", "0"),

@@ -1,11 +1,11 @@
-//! The prompt and the menu, through a pseudo-terminal.
+//! The prompt and the menu respond to keys that are typed on a pseudo-terminal.
 
 use crate::sandbox::Sandbox;
 use expectrl::process::unix::{Signal, WaitStatus};
 use expectrl::{Eof, Expect, session::OsSession};
 use std::time::Duration;
 
-/// What the editor sends as it starts on a line, once it has the terminal in hand.
+/// The line editor sends this sequence when it has taken over the terminal to read a line.
 const READY: &str = "\x1b[?2004h";
 
 struct Screen(OsSession);
@@ -19,14 +19,14 @@ impl Screen {
         Self(session)
     }
 
-    /// Waits for `text`, and returns what came before it.
+    /// Waits for `text`, and returns the output that came before it.
     #[track_caller]
     fn sees(&mut self, text: &str) -> String {
         let found = self.0.expect(text).unwrap_or_else(|error| panic!("{text:?}: {error}"));
         String::from_utf8_lossy(found.before()).into()
     }
 
-    /// Types at the next prompt.
+    /// Waits for the next prompt, and then types `keys`.
     #[track_caller]
     fn types(&mut self, keys: &str) -> &mut Self {
         self.sees(READY);

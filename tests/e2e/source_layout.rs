@@ -1,12 +1,13 @@
-//! The shape of the source: its layers, the imports inside each folder, and the names of its types.
+//! The source keeps its shape: layers import only downwards, no folder has a circle of imports, and
+//! no two types share a name.
 
 use crate::sandbox::own;
 use regex::Regex;
 use std::collections::{BTreeMap, BTreeSet};
 use std::fs;
 
-/// The layers of `src`, from the top down, as `docs/architecture.md` lists them. Layers on one
-/// line stand beside each other.
+/// The layers of `src`, from the top down, as `docs/architecture.md` lists them. Layers on the same
+/// line are at the same level.
 const LAYERS: &[&str] = &[
     "front",
     "commands",
@@ -23,8 +24,8 @@ const LAYERS: &[&str] = &[
 /// A path from the crate's root, such as `["lang", "value", "list"]`.
 type Path = Vec<String>;
 
-/// The code of each module, without its comments and its tests. Tests may reach upwards, to run
-/// whole commands.
+/// The code of each module, without its comments and its tests. Tests are left out because they may
+/// import higher layers to run whole commands.
 fn modules() -> BTreeMap<Path, String> {
     let (source, comment) = (own("src"), Regex::new("(?m)^ *//.*").unwrap());
     let mut modules = BTreeMap::new();
@@ -42,7 +43,7 @@ fn modules() -> BTreeMap<Path, String> {
     modules
 }
 
-/// Every path into this crate that a module spells, in a `use` or in its code.
+/// Every path into this crate that a module names, in a `use` or in its code.
 fn paths_in(module: &Path, code: &str, modules: &BTreeMap<Path, String>) -> Vec<Path> {
     static PATTERNS: std::sync::LazyLock<[Regex; 2]> = std::sync::LazyLock::new(|| {
         [r"\buse ([^;]*);|\b((?:crate|super)(?:::\w+)+)", r"([\w:]*)\{([^{}]*)\}"]
@@ -77,7 +78,8 @@ fn paths_in(module: &Path, code: &str, modules: &BTreeMap<Path, String>) -> Vec<
     paths
 }
 
-/// Each module, with the modules that declare what it imports. A re-export is followed to its source.
+/// Each module, with the modules that declare the items it imports. A re-export is followed to its
+/// source.
 fn imports() -> BTreeMap<Path, BTreeSet<Path>> {
     let modules = modules();
     let spelt: BTreeMap<_, _> =
@@ -120,7 +122,8 @@ fn the_parts_of_a_folder_import_each_other_in_no_circle() {
             }
         }
     }
-    // Taking away each part that needs none of the remaining parts leaves only what leads to a circle.
+    // Repeatedly remove the parts that import no remaining part. Any part that is left leads to a
+    // circle.
     loop {
         let remaining: BTreeSet<Path> = needs.keys().cloned().collect();
         needs.retain(|_, needed| !needed.is_disjoint(&remaining));

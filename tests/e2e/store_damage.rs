@@ -19,7 +19,7 @@ fn every_cut_is_refused_or_reads_the_same() {
         .exits(0);
     let path = sandbox.path("oddlot.toml");
     let whole = std::fs::read(&path).unwrap();
-    // Only a comment follows the table that ends the file.
+    // Only a comment follows the `[end]` table, so a file that is cut after `[end]` still opens.
     let end = String::from_utf8_lossy(&whole).rfind("[end]").unwrap() + "[end]".len();
     for length in 0..=whole.len() {
         std::fs::write(&path, &whole[..length]).unwrap();
@@ -84,8 +84,8 @@ fn a_running_program_notices_an_older_copy() {
 #[test]
 fn a_gap_in_the_history_hides_nothing_else() {
     let prices = "car history | where field == 'price' | get new";
-    // The history has a line for each save, and then a line for its row. `place` counts lines from
-    // 0.
+    // The history has a line for each save, and then a line for that save's row. `place` counts
+    // lines from 0.
     for (place, is_deleted, left) in
         [(3, false, "2\n3"), (2, false, "1\n2\n3"), (5, true, "1\n3"), (6, true, "1\n2\n3")]
     {

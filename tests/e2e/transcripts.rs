@@ -1,5 +1,5 @@
-//! Everything whose exact output is written down: acceptance scripts, `scripts/`, the docs, and
-//! the messages for wrong scripts. With `BLESS=1`, the generated ones are rewritten.
+//! The program's output matches every written transcript: the acceptance scripts, `scripts/`, the
+//! docs, and the messages for wrong scripts. With `BLESS=1`, the generated files are rewritten.
 
 use crate::sandbox::{Sandbox, own};
 use std::{fs, io::Read, path::Path, path::PathBuf};
@@ -75,10 +75,11 @@ fn the_reference_page_is_current() {
     assert_snapshot(&own("docs/commands.md"), &Sandbox::new().call(&["manual"]).exits(0).stdout);
 }
 
-/// In an `oddlot` block, lines after `> ` are run and the rest is what they print; in an
-/// `oddlot stderr` block that includes standard error. A block that names a file, as `csv cars.csv` does, is
-/// written to that file first.
-/// The reference page has every example of `help`.
+/// In an `oddlot` block, the lines that start with `> ` are run, and the other lines are the
+/// expected output. In an `oddlot stderr` block, the output includes standard error. A block that
+/// names a file, such as `csv cars.csv`, is written to that file first.
+///
+/// This also tests the examples of `help`, because the reference page contains them all.
 #[test]
 fn examples_in_the_docs_print_what_they_say() {
     let mut count = 0;

@@ -1,5 +1,5 @@
-//! Each case is given to both psql and oddlot, and the server says how they came in. On Windows
-//! there is only oddlot: the server's psql is a Unix program, which Wine cannot wait for.
+//! Each case is given to both psql and oddlot, and the server reports how each one connected. On
+//! Windows only oddlot runs: the server's psql is a Unix program, which Wine cannot wait for.
 
 use crate::database::{Database, Session, connect, setting};
 use crate::sandbox::Outcome;
