@@ -3,7 +3,8 @@
 //! These must stay true:
 //!
 //! - This folder only builds rows and text. `formats::write` writes the files.
-//! - An export of cars or items is read back by its importer as it was written.
+//! - The importers can read a full export of cars or items back. If an export of cars has too many
+//!   columns for that, it comes with a warning.
 //! - A public export has only the fields that a buyer may see, and the imported columns that the
 //!   user named.
 
