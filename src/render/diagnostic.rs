@@ -28,7 +28,8 @@ pub fn render(error: &Error, screen: Screen) -> String {
     let mut group = Group::with_title(title);
     if let Some((source, span)) = error.source.as_deref().zip(error.span) {
         let (line, column, _) = source.locate(span);
-        let (excerpt, marked, is_whole) = excerpt(source, span, screen.width.map_or(MARGIN, |width| MARGIN.min(width / 2)));
+        let (excerpt, marked, is_whole) =
+            excerpt(source, span, screen.width.map_or(MARGIN, |width| MARGIN.min(width / 2)));
         let snippet = Snippet::source(excerpt)
             .line_start(line)
             .annotation(AnnotationKind::Primary.span(marked));

@@ -392,7 +392,14 @@ fn a_unit_after_the_name_of_the_mileage_is_its_unit() {
     ] {
         for header in headers.split(',') {
             let feed = format!("stock,make,{header}\nA1,Ford,5000\n");
-            import(feed, "; car export b.csv; open b.csv | select mileage mileage_unit | to csv")
+            let other = if unit == "km" { "mi" } else { "km" };
+            let script = format!(
+                "dealer set --unit {other}; car import a.csv
+                 car list | select mileage mileage_unit | to csv"
+            );
+            Sandbox::new()
+                .with("a.csv", feed)
+                .run(&script)
                 .prints(&format!("mileage,mileage_unit\n5000,{unit}"));
         }
     }

@@ -35,6 +35,7 @@ mod limits;
 mod listing_feeds;
 mod loans;
 mod lsp;
+mod manual;
 mod menu;
 mod nested_pipelines;
 mod numbers;

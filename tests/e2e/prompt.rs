@@ -1,5 +1,6 @@
 //! The prompt and the menu respond to keys that are typed on a pseudo-terminal.
 
+use crate::manual;
 use crate::sandbox::Sandbox;
 use expectrl::process::unix::{Signal, WaitStatus};
 use expectrl::{Eof, Expect, session::OsSession};
@@ -7,6 +8,8 @@ use std::time::Duration;
 
 /// The line editor sends this sequence when it has taken over the terminal to read a line.
 const READY: &str = "\x1b[?2004h";
+/// What the editor sends once it has read a whole line.
+const DONE: &str = "\x1b[?2004l";
 
 struct Screen(OsSession);
 
@@ -55,6 +58,33 @@ impl Screen {
         self.0.get_process_mut().kill(signal).unwrap();
         self.0.get_process().wait().unwrap();
     }
+}
+
+/// In a `prompt` block, the lines that start with `oddlot> ` are typed, and the other lines are
+/// what the screen then shows. The blocks of one page are typed into one session.
+#[test]
+fn the_manual_shows_what_the_prompt_shows() {
+    let escapes = regex::Regex::new("\x1b\\[[0-9;?]*[a-zA-Z]|\r").unwrap();
+    let mut count = 0;
+    for page in manual::pages() {
+        let blocks = page.blocks().filter(|(kind, _)| *kind == "prompt");
+        let transcript: String = blocks.map(|(_, block)| block).collect();
+        if transcript.is_empty() {
+            continue;
+        }
+        let sandbox = page.sandbox();
+        let mut screen = Screen::open(&sandbox, &["--seed", "1", "--today", "2026-06-01"]);
+        screen.sees(READY);
+        for exchange in transcript.split("oddlot> ").skip(1) {
+            let (typed, expected) = exchange.split_once('\n').unwrap();
+            screen.presses(typed).presses("\r").sees(DONE);
+            let shown = escapes.replace_all(&screen.sees(READY), "").into_owned();
+            let shown: Vec<_> = shown.lines().skip(1).map(str::trim_end).collect();
+            assert_eq!(shown, expected.lines().collect::<Vec<_>>(), "{}", page.path.display());
+            count += 1;
+        }
+    }
+    assert!(count > 15);
 }
 
 #[test]

@@ -1,6 +1,7 @@
 //! The program's output matches every written transcript: the acceptance scripts, `scripts/`, the
 //! docs, and the messages for wrong scripts. With `BLESS=1`, the generated files are rewritten.
 
+use crate::manual;
 use crate::sandbox::{Sandbox, own};
 use std::{fs, io::Read, path::Path, path::PathBuf};
 
@@ -75,26 +76,15 @@ fn the_reference_page_is_current() {
     assert_snapshot(&own("docs/commands.md"), &Sandbox::new().call(&["manual"]).exits(0).stdout);
 }
 
-/// In an `oddlot` block, the lines that start with `> ` are run, and the other lines are the
-/// expected output. In an `oddlot stderr` block, the output includes standard error. A block that
-/// names a file, such as `csv cars.csv`, is written to that file first.
-///
-/// This also tests the examples of `help`, because the reference page contains them all.
+/// In an `oddlot` block, the lines that start with `> ` are run, and the other lines are their
+/// output. In an `oddlot stderr` block, that output includes standard error. The reference page has
+/// every example of `help`, so those examples run here too.
 #[test]
 fn examples_in_the_docs_print_what_they_say() {
     let mut count = 0;
-    for page in files("docs", "md").into_iter().chain([own("README.md")]) {
-        let text = fs::read_to_string(&page).unwrap();
-        let blocks =
-            || text.split("```").skip(1).step_by(2).filter_map(|block| block.split_once('\n'));
-        for (kind, block) in blocks().filter(|(kind, _)| kind.starts_with("oddlot")) {
-            let sandbox = Sandbox::new();
-            for (kind, file) in blocks() {
-                if let Some((_, name)) = kind.split_once(' ').filter(|(_, name)| name.contains('.'))
-                {
-                    sandbox.write(name, file);
-                }
-            }
+    for page in manual::pages() {
+        for (kind, block) in page.blocks().filter(|(kind, _)| kind.starts_with("oddlot")) {
+            let sandbox = page.sandbox();
             let (typed, expected): (Vec<_>, Vec<_>) =
                 block.lines().partition(|line| line.starts_with("> "));
             let script: Vec<_> = typed.iter().map(|line| &line[2..]).collect();
@@ -110,7 +100,7 @@ fn examples_in_the_docs_print_what_they_say() {
             reader.read_to_string(&mut printed).unwrap();
             let context = format!(
                 "{}\n{block}{printed}{}",
-                page.display(),
+                page.path.display(),
                 String::from_utf8_lossy(&outcome.stderr)
             );
             assert!(
@@ -122,6 +112,30 @@ fn examples_in_the_docs_print_what_they_say() {
         }
     }
     assert!(count > 80);
+}
+
+/// In a `console` block, the lines that start with `$ ` are run by a shell. The blocks of one page
+/// share a folder.
+#[cfg(unix)]
+#[test]
+fn shell_examples_in_the_docs_print_what_they_say() {
+    let programs = Path::new(env!("CARGO_BIN_EXE_oddlot")).parent().unwrap();
+    let path = format!("{}:{}", programs.display(), std::env::var("PATH").unwrap());
+    let mut count = 0;
+    for page in manual::pages() {
+        let sandbox = page.sandbox();
+        for (_, block) in page.blocks().filter(|(kind, _)| *kind == "console") {
+            let (typed, expected): (Vec<_>, Vec<_>) =
+                block.lines().partition(|line| line.starts_with("$ "));
+            let script: Vec<_> = typed.iter().map(|line| &line[2..]).collect();
+            let mut shell = sandbox.wrapper("sh");
+            shell.env("PATH", &path).arg("-c").arg(format!("exec 2>&1\n{}", script.join("\n")));
+            let printed = String::from_utf8(shell.output().unwrap().stdout).unwrap();
+            assert_eq!(printed.lines().collect::<Vec<_>>(), expected, "{}", page.path.display());
+            count += 1;
+        }
+    }
+    assert!(count > 5);
 }
 
 #[test]

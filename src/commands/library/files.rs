@@ -135,7 +135,7 @@ pub fn commands() -> Vec<Command> {
             )
             .example("{days: 60} | write limits.toml; open limits.toml --as text | trim", "days = 60")
             .streams(InStream::Folds, Reach::All)
-            .in_batches(writing(), |oddlot, (_, file, appends, is_raw), _| if appends { Ok(None) } else { Writing::start(oddlot, file, Saving::write(is_raw, appends)) })
+            .in_batches(writing(), |oddlot, (_, file, appends, is_raw), _| if appends { Ok(None) } else { Writing::start(oddlot, file, WriteMode::write(is_raw, appends)) })
             .takes(writing())
             .run(|oddlot, (value, file, appends, is_raw)| {
                 let has_structure = match &*value {
@@ -146,7 +146,7 @@ pub fn commands() -> Vec<Command> {
                     other => matches!(other, Value::Record(_)),
                 };
                 if has_structure {
-                    save(oddlot, &value, &file, Saving::write(is_raw, appends))
+                    save(oddlot, &value, &file, WriteMode::write(is_raw, appends))
                 } else {
                     write_lines(oddlot, &value, &file, appends)
                 }
@@ -193,9 +193,9 @@ pub fn commands() -> Vec<Command> {
                 "4",
             )
             .streams(InStream::Folds, Reach::All)
-            .in_batches(exporting(), |oddlot, (_, file, is_raw), _| Writing::start(oddlot, file, Saving::export(is_raw)))
+            .in_batches(exporting(), |oddlot, (_, file, is_raw), _| Writing::start(oddlot, file, WriteMode::export(is_raw)))
             .takes(exporting())
-            .run(|oddlot, (Rows(rows), file, is_raw)| save(oddlot, &Value::List(rows), &file, Saving::export(is_raw))),
+            .run(|oddlot, (Rows(rows), file, is_raw)| save(oddlot, &Value::List(rows), &file, WriteMode::export(is_raw))),
     ]
 }
 
@@ -228,7 +228,8 @@ fn standard_input(
         Error::new(format!("cannot read standard input: {}", disk::explain(&error)))
     })?;
     let first = input.read(0, 1 << 16)?;
-    // Only the end of the first line tells one JSON value from JSON lines, and that line may be long.
+    // Only the end of the first line tells one JSON value from JSON lines, and that line may be
+    // long.
     let first = if first.trim_ascii_start().starts_with(b"{") && !first.contains(&b'\n') {
         input.read(0, 16 << 20)?
     } else {
@@ -259,8 +260,8 @@ fn start(
     mut options: OpenOptions,
 ) -> Result<OpenFile> {
     options.read.conventions.usual_dates = oddlot.workspace.ledger.state().date_order();
-    // The date only settles the century of a short year, so the date in UTC is close enough. Finding
-    // the local zone would take longer than reading a small file.
+    // The date only settles the century of a short year, so the date in UTC is close enough.
+    // Finding the local zone would take longer than reading a small file.
     let in_utc = || jiff::tz::Offset::UTC.to_datetime(jiff::Timestamp::now()).date();
     options.read.conventions.today = oddlot.settings.today.map_or_else(in_utc, |day| day.date());
     // Send earlier results now, since a long read may be killed before it checks for cancellation.
@@ -272,13 +273,13 @@ fn start(
 
 /// How `write` or `export` puts rows into a file.
 #[derive(Clone, Copy)]
-struct Saving {
+struct WriteMode {
     is_raw: bool,
     appends: bool,
     is_export: bool,
 }
 
-impl Saving {
+impl WriteMode {
     fn write(is_raw: bool, appends: bool) -> Self {
         Self { is_raw, appends, is_export: false }
     }
@@ -292,10 +293,11 @@ impl Saving {
     }
 }
 
-/// A `write` or an `export` of a stream. The batches wait in a temporary file until the last one has come.
+/// A `write` or an `export` of a stream. The batches wait in a temporary file until the last one
+/// has come.
 struct Writing {
     file: Located<PathBuf>,
-    saving: Saving,
+    saving: WriteMode,
     spool: write::Spool,
 }
 
@@ -303,10 +305,11 @@ impl Writing {
     fn start(
         oddlot: &mut Session,
         file: Located<PathBuf>,
-        saving: Saving,
+        saving: WriteMode,
     ) -> Result<Option<Box<dyn Running>>> {
         let kind = types::export_kind(oddlot, &file)?;
-        let spool = write::Spool::new(&file, kind, saving.is_raw).map_err(|error| file.blame(error))?;
+        let spool =
+            write::Spool::new(&file, kind, saving.is_raw).map_err(|error| file.blame(error))?;
         Ok(spool.map(|spool| Box::new(Self { file, saving, spool }) as _))
     }
 }
@@ -322,7 +325,8 @@ impl Running for Writing {
     fn finish(self: Box<Self>, oddlot: &mut Session) -> Result<Value> {
         let Self { file, saving, spool } = *self;
         oddlot.send_output();
-        let count = spool.finish(&saving.destination(oddlot, &file)).map_err(|error| file.blame(error))?;
+        let count =
+            spool.finish(&saving.destination(oddlot, &file)).map_err(|error| file.blame(error))?;
         oddlot.confirm(|_| {
             format!("Exported {} to {}.", text::counted(count, "row"), file.display())
         });
@@ -335,7 +339,8 @@ const FILES: [Heading; 3] = [text("path"), number("size"), date("modified")];
 fn files(pattern: &Path) -> Result<Value> {
     let options =
         glob::MatchOptions { require_literal_leading_dot: true, ..glob::MatchOptions::new() };
-    // Brackets in the name of an existing folder, such as `feeds [old]`, are not part of the pattern.
+    // Brackets in the name of an existing folder, such as `feeds [old]`, are not part of the
+    // pattern.
     let folder = pattern.ancestors().find(|it| it.is_dir()).unwrap_or(Path::new(""));
     let escaped = PathBuf::from(glob::Pattern::escape(&folder.to_string_lossy()));
     let pattern = escaped.join(pattern.strip_prefix(folder).unwrap_or(pattern));
@@ -399,9 +404,9 @@ fn save(
     oddlot: &mut Session,
     value: &Value,
     file: &Located<PathBuf>,
-    saving: Saving,
+    saving: WriteMode,
 ) -> Result<()> {
-    let Saving { is_raw, appends, .. } = saving;
+    let WriteMode { is_raw, appends, .. } = saving;
     let kind = types::export_kind(oddlot, file)?;
     if let (Value::Record(_), FileKind::Json | FileKind::Toml, false) = (value, kind, appends) {
         let style = Style { is_pretty: true, is_raw };

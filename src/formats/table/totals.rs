@@ -36,7 +36,8 @@ pub fn may_end_in_total(batch: &Batch) -> bool {
     last.cells().enumerate().any(is_lone_blank) || outweighs(batch.rows().rev())
 }
 
-/// Whether the first of these rows has a figure that is as large as those of the next fifty together.
+/// Whether the first of these rows has a figure that is as large as those of the next fifty
+/// together.
 pub fn outweighs<'a>(mut rows: impl Iterator<Item = BatchRow<'a>> + Clone) -> bool {
     let Some(first) = rows.next() else { return false };
     first.cells().enumerate().any(|(column, cell)| {
@@ -166,8 +167,8 @@ pub struct Totals {
     all: Sums,
     totals: Sums,
     before_section: Sums,
-    /// For each column, the greatest amount that all its figures are multiples of. Round prices, and
-    /// multiples of one price, match far more easily than their digits suggest.
+    /// For each column, the greatest amount that all its figures are multiples of. Round prices,
+    /// and multiples of one price, match far more easily than their digits suggest.
     steps: Vec<Decimal>,
     /// For each column, whether a row without a label leaves it blank.
     is_optional: Vec<bool>,
@@ -320,7 +321,8 @@ impl Totals {
         // A balance includes the earlier balances, so it does not show that they are data.
         if best > Fit::None && !label.is_some_and(RowLabel::is_balance) {
             if of_all >= enough && of_all > of_data {
-                // The rows that seemed to be subtotals are needed to reach this sum, so they are data.
+                // The rows that seemed to be subtotals are needed to reach this sum, so they are
+                // data.
                 self.matches.clear();
             }
             let start = if of_all.max(of_data) == best { 0 } else { self.section_start() };
@@ -362,8 +364,8 @@ impl Totals {
         columns.get(columns.len() / 2).copied().unwrap_or(Magnitude::Usual)
     }
 
-    /// How well a labelled row agrees with all the rows so far, `without` some. Unless it has words besides
-    /// its label, a row with blanks may also hold a count or a mean.
+    /// How well a labelled row agrees with the rows so far, leaving out those of `without`. Unless
+    /// it has words besides its label, a row with blanks may also hold a count or a mean.
     fn fit(&self, row: &Candidate, without: &Sums) -> Fit {
         let label = row.label();
         let has_blanks = (row.has_blanks || label == Some(RowLabel::Statistic))
@@ -419,8 +421,8 @@ impl Totals {
         }
     }
 
-    /// Whether so many digits of a row without a label equal the sums above it that chance is ruled out.
-    /// A row with a date is an event, such as the payment of the invoices above it.
+    /// Whether so many digits of a row without a label equal the sums above it that chance is ruled
+    /// out. A row with a date is an event, such as the payment of the invoices above it.
     fn is_beyond_chance(&self, row: &Candidate, is_last: bool) -> bool {
         let digits_against = |without: &Sums| {
             let (mut digits, mut misses, mut matched) = (0.0, 0, Vec::new());

@@ -13,7 +13,7 @@ const USAGE: &str = "oddlot [OPTIONS]                a prompt, or the statements
        oddlot [OPTIONS] -c TEXT [-- ARG...]
        oddlot [OPTIONS] <COMMAND>";
 
-const AFTER_HELP: &str = "`oddlot -c help` lists the commands of the language.
+const AFTER_HELP: &str = "`oddlot -c help` lists the topics of the language.
 Exit status: 0 success; 1 a command or assertion failed; 2 usage or syntax error;
 3 it is unknown whether a save to a server took effect.";
 

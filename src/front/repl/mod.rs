@@ -82,7 +82,7 @@ fn greet(oddlot: &mut Session) -> Result<()> {
     };
     let version = env!("CARGO_PKG_VERSION");
     oddlot.print(&oddlot.console.screen().wrapped(format!(
-        "oddlot {version}. Store: {store} ({holdings}).\n`help` lists the commands, Tab \
+        "oddlot {version}. Store: {store} ({holdings}).\n`help` lists the topics, Tab \
          completes, and Ctrl-D leaves."
     )))
 }

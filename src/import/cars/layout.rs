@@ -74,7 +74,8 @@ impl<'a> FeedLayout<'a> {
         Ok(layout)
     }
 
-    /// Refuses a column of figures whose header gives them a scale, as `Price (cents)` and `Mileage (000s)` do.
+    /// Refuses a column of figures whose header gives them a scale, as `Price (cents)` and `Mileage
+    /// (000s)` do.
     fn check_scales(&self) -> Result<()> {
         let cure = |word: &str| match &*word.to_ascii_lowercase() {
             "000" | "000s" | "k" | "thousands" => Some("* 1000"),

@@ -41,9 +41,7 @@ const COUNT_HEADERS: [&str; 14] = [
 
 pub enum ListShape {
     /// Every cell is a name. `heading` is the number of the row that heads the list, if any.
-    Names {
-        heading: Option<usize>,
-    },
+    Names { heading: Option<usize> },
     /// A table whose header has columns for the name and the count.
     Headed,
     /// Each row has a name and a count, but the file has no header. This holds the names to give

@@ -112,5 +112,5 @@ pub fn command(
     Error::new(format!("unknown command {}", text::quoted(first)))
         .typo()
         .maybe_help(help)
-        .help("`help` lists the commands; a `def` must come before its first call")
+        .help("`help all` lists the commands; a `def` must come before its first call")
 }
